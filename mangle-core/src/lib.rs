@@ -1,0 +1,1 @@
+//! Structural typing for games.

@@ -1,0 +1,1 @@
+//! Window, input and drawing.
