@@ -1,1 +1,98 @@
 //! Structural typing for games.
+//!
+//! Game objects are plain structs. A system says which *fields* it needs, and the compiler binds it
+//! to every registered type, and every structure inside one, that has them.
+//!
+//! ```
+//! use mangle_core::prelude::*;
+//!
+//! #[derive(Alias)] struct Position(Vec2);
+//! #[derive(Alias)] struct Velocity(Vec2);
+//!
+//! #[derive(Mangle)] struct Body { position: Position, velocity: Velocity }
+//! #[derive(Mangle)] struct Rock { #[mangle(compose)] body: Body, mass: f32 }
+//! #[derive(Mangle)] struct Comet { position: Position, velocity: Velocity, tail: Vec<Body> }
+//!
+//! // Runs on rocks, on comets, and on every body in a comet's tail.
+//! #[system]
+//! fn integrate(position: &mut Position, velocity: &Velocity, delta: Delta) {
+//!     *position += *velocity * delta.seconds();
+//! }
+//!
+//! #[derive(Schema)]
+//! #[mangle(types(Rock, Comet), systems(integrate))]
+//! struct Game;
+//!
+//! let mut registry = Registry::<Game>::default();
+//! let body = Body { position: Position(Vec2::ZERO), velocity: Velocity(Vec2::X) };
+//! let rock = registry.add(Rock { body, mass: 3.0 });
+//! registry.process(2.0)?;
+//! assert_eq!(registry.find::<&Position>(rock), Some(&vec2(2.0, 0.0)));
+//! # Ok::<(), mangle_core::Error>(())
+//! ```
+//!
+//! | To learn about | Read |
+//! | --- | --- |
+//! | structs, flags and what matches | [`Mangle`], [`Alias`], [`Identity`] |
+//! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
+//! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
+//! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
+
+#[macro_use]
+mod methods;
+
+mod context;
+mod error;
+mod event;
+mod filter;
+mod handle;
+mod matching;
+mod raw;
+mod registry;
+mod slots;
+mod stage;
+mod state;
+mod system;
+mod time;
+mod world;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use mangle_derive::{Alias, Mangle, Schema, Signature, system};
+pub use {bumpalo, glam};
+
+pub use crate::context::{Context, Walk};
+pub use crate::error::{BoxError, Error, SystemResult};
+pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
+pub use crate::filter::{Live, Root, Without};
+pub use crate::handle::{AnyHandle, Handle, WrongType};
+pub use crate::matching::shape::{Field, Shape};
+pub use crate::raw::identity::Identity;
+pub use crate::raw::iter::Iter;
+pub use crate::raw::posts::AnyEvent;
+pub use crate::raw::schema::{Schema, Stores};
+pub use crate::raw::signature::{ReadOnly, Signature};
+pub use crate::raw::structure::Structure;
+pub use crate::registry::{Explain, Registry};
+pub use crate::stage::Stage;
+pub use crate::system::System;
+pub use crate::time::Delta;
+pub use crate::world::{Match, World};
+
+/// What most games need: `use mangle_core::prelude::*;`.
+pub mod prelude {
+    pub use glam::{
+        Affine2, Affine3A, EulerRot, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, Quat, UVec2, UVec3,
+        UVec4, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, ivec2, ivec3,
+        uvec2, uvec3, vec2, vec3, vec4,
+    };
+    pub use mangle_derive::system;
+
+    pub use crate::{
+        Added, Alias, AnyEvent, AnyHandle, Context, Delta, Dropped, Explain as _, Handle, Live,
+        Mangle, Match, Registry, Root, Schema, Signature, Stage, Stores, System, SystemResult,
+        Without, World,
+    };
+}

@@ -1,0 +1,132 @@
+//! What can go wrong while a registry runs.
+
+use std::fmt::Display;
+
+use crate::MAX_EVENT_DEPTH;
+
+/// Any error that a system returns.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// What a hand-written [`System`](crate::System) returns. It suits a `#[system]` too.
+pub type SystemResult = Result<(), BoxError>;
+
+/// Why a call to a registry stopped.
+///
+/// The registry is whole and usable afterwards, as it is after a caught panic. Appends and drops that
+/// were queued stay queued, and take effect when the next call that runs systems begins. Posted
+/// events that weren't yet delivered are discarded.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[system]
+/// fn load() -> Result<(), std::num::ParseIntError> {
+///     "three".parse::<u32>().map(drop)
+/// }
+/// # #[derive(Schema)] #[mangle(systems(load))] struct Game;
+/// let error = Registry::<Game>::default().process(0.0).unwrap_err();
+/// assert_eq!(error.to_string(), "system `load` failed: invalid digit found in string");
+/// ```
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A system returned `Err`.
+    #[error("system `{system}` failed: {source}")]
+    #[non_exhaustive]
+    System {
+        /// The system's name. If it failed inside another's `emit`, this is still the inner one.
+        system: &'static str,
+        /// What it returned.
+        source: BoxError,
+    },
+
+    /// Receivers went on sending events past [`MAX_EVENT_DEPTH`].
+    #[error(
+        "event `{event}` was sent more than {MAX_EVENT_DEPTH} events deep: do its receivers answer each other for ever?"
+    )]
+    #[non_exhaustive]
+    EventDepth {
+        /// The type of the event that was one too many.
+        event: &'static str,
+    },
+
+    /// Within one flush, receivers of [`Added`](crate::Added) or [`Dropped`](crate::Dropped) went on
+    /// appending rows: for more than [`MAX_EVENT_DEPTH`] generations, or more than 2²⁰ rows beyond 64
+    /// for each append or drop that the flush began with. The appends still queued were called off.
+    #[error("receivers of `{event}` append `{appended}` rows without end")]
+    #[non_exhaustive]
+    EndlessAppends {
+        /// The type of the event.
+        event: &'static str,
+        /// The type of the row that was one too many.
+        appended: &'static str,
+    },
+
+    /// A step's time was negative, infinite or not a number. Nothing was run.
+    #[error("a step can't last {seconds} seconds")]
+    #[non_exhaustive]
+    InvalidDelta {
+        /// The time that was given.
+        seconds: f32,
+    },
+}
+
+impl Error {
+    /// An error that a system only passed on from `emit` already names its cause.
+    #[cold]
+    pub(crate) fn of_system(system: &'static str, source: BoxError) -> Self {
+        source.downcast().map_or_else(|source| Self::System { system, source }, |inner| *inner)
+    }
+}
+
+/// What a `#[system]` returned. Its inherent `settle` hides that of [`Settle`] where it applies.
+pub struct Returned<T>(pub T);
+
+impl<E: Into<BoxError>> Returned<Result<(), E>> {
+    /// Keeps the error itself.
+    #[inline(always)]
+    pub fn settle(self) -> SystemResult {
+        self.0.map_err(Into::into)
+    }
+}
+
+/// Turns what a system returned into a [`SystemResult`].
+pub trait Settle {
+    /// Keeps only the message of an error that can't cross threads.
+    fn settle(self) -> SystemResult;
+}
+
+impl<T: Outcome> Settle for Returned<T> {
+    #[inline(always)]
+    fn settle(self) -> SystemResult {
+        self.0.into_result()
+    }
+}
+
+/// What a system may return.
+#[diagnostic::on_unimplemented(
+    message = "a system can't return `{Self}`",
+    label = "expected `()`, or a `Result<(), E>` whose error can be displayed"
+)]
+pub trait Outcome: Sized {
+    /// Whether it can be an error.
+    const FALLIBLE: bool;
+    /// Converts it.
+    fn into_result(self) -> SystemResult;
+}
+
+impl Outcome for () {
+    const FALLIBLE: bool = false;
+
+    #[inline(always)]
+    fn into_result(self) -> SystemResult {
+        Ok(())
+    }
+}
+
+impl<E: Display> Outcome for Result<(), E> {
+    const FALLIBLE: bool = true;
+
+    fn into_result(self) -> SystemResult {
+        self.map_err(|error| error.to_string().into())
+    }
+}

@@ -1,0 +1,320 @@
+//! Mistakes, each reported as one sentence.
+//!
+//! Plans only note what is wrong. The derives call these functions from constants that carry the
+//! user's tokens, so `cargo check` shows each error in its place. `Registry::new` calls
+//! [`registry`], which nothing unsound gets past.
+
+use super::description::MAX_NESTING;
+use super::extra::ExtraFault;
+use super::label::Label;
+use super::miss::Miss;
+use super::model::{Joined, MAX_SCHEMAS, Model, ModelFault, ModelFaultKind};
+use super::plan::{Ambiguity, Summary};
+use super::record::{Condition, Gated, Record, Roster};
+use super::schedule::join;
+use super::sentence::Sentence;
+use super::shape::{MAX_FIELDS, Shape};
+use super::want::{MAX_ENTRIES, Query, Role, Want};
+use crate::raw::structure::Split;
+
+/// Checks that a system's parameters may stand together.
+#[track_caller]
+pub const fn parameters(name: &str, wants: &[Want]) {
+    let (mut lender, mut entries) = (None, wants.len());
+    count!(index in 0, wants.len() => {
+        if let Role::Lender(lent) = wants[index].role {
+            entries += lent.len();
+            if lender.replace(index).is_some() {
+                system(name).text(" takes more than one `World` or `Match`").fail();
+            }
+        }
+    });
+    if entries > MAX_ENTRIES {
+        let mut sentence = system(name);
+        sentence
+            .text(" has more than ")
+            .number(MAX_ENTRIES as i128)
+            .text(" parameters and entries")
+            .fail();
+    }
+    let Some(lender) = lender else { return };
+    count!(index in 0, wants.len() => {
+        if let Role::Field | Role::Owner | Role::Extra = wants[index].role {
+            let mut sentence = system(name);
+            sentence.text(" takes the reference ").code(wants[index].name).text(" beside ");
+            sentence.code(wants[lender].name).text(", which lends the same data: ");
+            sentence.text("reach it through a `Match` or the `World` instead").fail();
+        }
+    });
+}
+
+/// Checks that a composed type may be split.
+#[track_caller]
+pub const fn composed<T: Split>() {
+    if T::IMPLEMENTS_DROP {
+        model_fault(&ModelFault {
+            kind: ModelFaultKind::SplitsDrop,
+            culprit: T::LABEL,
+            table: None,
+        });
+    }
+}
+
+/// Checks the type that the schema itself lists at `index`.
+#[track_caller]
+pub const fn listed_type(model: &Model, index: usize) {
+    if let Some(fault @ ModelFault { table: Some(table), .. }) = &model.fault
+        && *table == model.tables.len() - model.host.tables.len() + index
+    {
+        model_fault(fault);
+    }
+}
+
+/// Checks extra data and plugins' types.
+#[track_caller]
+pub const fn joined_types(model: &Model) {
+    match &model.fault {
+        Some(ModelFault { table: Some(table), .. })
+            if *table >= model.tables.len() - model.host.tables.len() => {}
+        Some(fault) => model_fault(fault),
+        None => {}
+    }
+}
+
+/// Checks the system that the schema itself lists at `index`.
+#[track_caller]
+pub const fn listed_system(model: &Model, host: &Roster, index: usize) {
+    Checker::of_derive(model).system(&host.systems[index]);
+}
+
+/// Checks the systems of the plugin that the schema lists at `index`.
+#[track_caller]
+pub const fn listed_plugin(model: &Model, host: &Roster, index: usize) {
+    let checker = Checker::of_derive(model);
+    checker.conditions(host.plugins[index].1);
+    checker.roster(host.plugins[index].0);
+}
+
+/// Checks everything, including what a plugin may leave for a game to satisfy.
+#[track_caller]
+pub(crate) const fn registry(model: &Model, host: &'static Roster) {
+    if let Some(fault) = &model.fault {
+        model_fault(fault);
+    }
+    Checker { model, needs_matches: true, needs_extras: true }.roster(host);
+}
+
+/// Checks the signature of a look-up or a walk.
+#[track_caller]
+pub(crate) const fn signature(model: &Model, wants: &[Want], summary: &Summary) {
+    assert!(wants.len() <= MAX_ENTRIES, "a signature may have at most 32 entries");
+    if let Some(ambiguity) = summary.ambiguity {
+        ambiguous(Sentence::new().text("a signature"), model, &Query::new(wants), ambiguity).fail();
+    }
+}
+
+/// Checks a type where no trait bound could.
+#[track_caller]
+pub(crate) const fn registered(model: &Model, label: &Label) {
+    if model.table_with_key(label.key).is_none() {
+        Sentence::new()
+            .type_name(label)
+            .text(" is not registered in ")
+            .type_name(model.host.label)
+            .fail();
+    }
+}
+
+#[track_caller]
+const fn model_fault(fault: &ModelFault) {
+    let mut sentence = Sentence::new();
+    sentence.type_name(fault.culprit);
+    match fault.kind {
+        ModelFaultKind::ListedTwice => {
+            sentence.text(" is listed twice among this schema and its plugins")
+        }
+        ModelFaultKind::SplitsDrop => sentence.text(
+            " implements `Drop`, so it can't be split into columns: \
+             mark the type `#[mangle(leaf)]`, or own it as a field",
+        ),
+        ModelFaultKind::TooManyFields => sentence
+            .text(" has more than ")
+            .number(MAX_FIELDS as i128)
+            .text(" fields after `compose`"),
+        ModelFaultKind::TooDeep => {
+            sentence.text(" is nested more than ").number(MAX_NESTING as i128);
+            sentence.text(" types deep, counting containers")
+        }
+        ModelFaultKind::NoDefault => {
+            sentence.text(" is a plugin's extra data, so it must implement `Default`")
+        }
+    };
+    sentence.fail()
+}
+
+struct Checker<'a> {
+    model: &'a Model,
+    needs_matches: bool,
+    needs_extras: bool,
+}
+
+impl<'a> Checker<'a> {
+    /// A schema with no types of its own can only be meant as a plugin.
+    const fn of_derive(model: &'a Model) -> Self {
+        let whole = !model.host.is_plugin;
+        Self { model, needs_matches: whole && !model.host.tables.is_empty(), needs_extras: whole }
+    }
+
+    #[track_caller]
+    const fn roster(&self, roster: &'static Roster) {
+        let (mut rosters, mut len) = ([roster; MAX_SCHEMAS], 0);
+        join(roster, &mut rosters, &mut len);
+        count!(index in 0, len => {
+            let Roster { plugins, systems, .. } = rosters[index];
+            count!(plugin in 0, plugins.len() => { self.conditions(plugins[plugin].1) });
+            count!(system in 0, systems.len() => { self.system(&systems[system]) });
+        });
+    }
+
+    #[track_caller]
+    const fn system(&self, Gated(record, conditions): &Gated<Record>) {
+        if self.model.fault.is_some() {
+            return;
+        }
+        let (name, wants) = (record.info.name, record.info.parameters);
+        if record.traits.acts || wants.len() > MAX_ENTRIES {
+            parameters(name, wants);
+            self.schemas_named(name, wants);
+        }
+        if let Some(ambiguity) = record.plan.summary.ambiguity {
+            ambiguous(&mut system(name), self.model, &Query::new(wants), ambiguity).fail();
+        }
+        let unmatched = record.traits.per_match && record.plan.tables.is_empty();
+        if unmatched && self.needs_matches && !record.info.optional {
+            self.unmatched(name, &Query::new(wants));
+        }
+        if let Some(fault) = record.extras.fault {
+            self.extra(&mut system(name), wants, fault);
+        }
+        self.conditions(record.condition.as_slice());
+        self.conditions(conditions);
+    }
+
+    #[track_caller]
+    const fn conditions(&self, conditions: &[Condition]) {
+        count!(index in 0, conditions.len() => {
+            if let Condition { when, fault: Some(fault), .. } = conditions[index] {
+                self.extra(Sentence::new().text("a `when` condition"), &[when.want], fault);
+            }
+        });
+    }
+
+    #[track_caller]
+    const fn schemas_named(&self, name: &str, wants: &[Want]) {
+        count!(index in 0, wants.len() => {
+            let want = &wants[index];
+            if let Role::Context | Role::Lender(_) = want.role
+                && want.key != self.model.host.label.key
+                && self.needs_extras
+                && !Joined::of(self.model.host).contains(want.key)
+            {
+                let mut sentence = system(name);
+                sentence.text(" names the schema ").type_name(want.label).text(", which is neither ");
+                sentence.type_name(self.model.host.label).text(" nor one of its plugins").fail();
+            }
+        });
+    }
+
+    #[track_caller]
+    const fn unmatched(&self, name: &str, query: &Query) {
+        let mut nearest: Option<(&Shape, Miss)> = None;
+        count!(index in 0, self.model.shapes.len() => {
+            let shape = &self.model.shapes[index];
+            if shape.can_match() {
+                let miss = Miss::of(shape, query);
+                if !matches!(nearest, Some((_, best)) if best.distance <= miss.distance) {
+                    nearest = Some((shape, miss));
+                }
+            }
+        });
+        let mut sentence = system(name);
+        sentence.text(" matches no type in ").type_name(self.model.host.label);
+        if let Some((shape, miss)) = nearest {
+            sentence.text(": the nearest is ").shape(shape).text(", which ");
+            miss.describe(shape, query, &mut sentence);
+        }
+        sentence.text(" (`#[system(optional)]` allows this)").fail();
+    }
+
+    #[track_caller]
+    const fn extra(&self, sentence: &mut Sentence, wants: &[Want], fault: ExtraFault) {
+        match fault {
+            ExtraFault::Missing { .. } if !self.needs_extras => return,
+            ExtraFault::Missing { entry } => {
+                sentence
+                    .text(" asks for ")
+                    .type_name(wants[entry].label)
+                    .text(", which the extra data of ");
+                sentence
+                    .type_name(self.model.host.label)
+                    .text(" lacks: add a field to its `extra(..)` struct");
+            }
+            ExtraFault::Ambiguous { entry } => {
+                sentence.text(" is ambiguous in the extra data: ");
+                let extras = self.model.shapes.split_at(self.model.tables.len()).1;
+                candidates(sentence, &wants[entry], extras.split_at(self.model.extras.len()).0);
+            }
+            ExtraFault::Overlap { whole, other } => {
+                sentence.text(" takes all of ").type_name(wants[whole].label).text(" as ");
+                sentence.code(wants[whole].name).text(" and also ").code(wants[other].name);
+                sentence.text(", which is in it, and one of them is `&mut`");
+            }
+        }
+        sentence.fail();
+    }
+}
+
+const fn system(name: &str) -> Sentence {
+    let mut sentence = Sentence::new();
+    if name.is_empty() {
+        sentence.text("a hand-written system");
+    } else {
+        sentence.text("system ").code(name);
+    }
+    sentence
+}
+
+const fn ambiguous<'a>(
+    sentence: &'a mut Sentence,
+    model: &Model,
+    query: &Query,
+    Ambiguity { shape, entry }: Ambiguity,
+) -> &'a mut Sentence {
+    let shape = &model.shapes[shape];
+    sentence.text(" is ambiguous on ").shape(shape).text(": ");
+    candidates(sentence, &query.entries()[entry], std::slice::from_ref(shape));
+    sentence
+}
+
+const fn candidates(sentence: &mut Sentence, want: &Want, shapes: &[Shape]) {
+    sentence.text("`");
+    if !want.name.is_empty() {
+        sentence.text(want.name).text(": ");
+    }
+    sentence.label(want.label).text("` could bind ");
+    let mut first = true;
+    count!(shape in 0, shapes.len() => {
+        count!(field in 0, shapes[shape].fields.len() => {
+            let field = &shapes[shape].fields[field];
+            if field.offers(want.key) {
+                sentence.text(if first { "`" } else { " or `" });
+                if shapes.len() > 1 {
+                    sentence.label(shapes[shape].label).text(".");
+                }
+                sentence.text(field.name).text("`");
+                first = false;
+            }
+        });
+    });
+    sentence.text("; name it like one field, or give the fields different aliases");
+}

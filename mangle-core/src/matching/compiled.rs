@@ -1,0 +1,185 @@
+//! The constants in which models, plans and schedules are computed, once for each set of types.
+
+use std::marker::PhantomData;
+
+use super::bind::Binding;
+use super::check;
+use super::extra::ExtraBinding;
+use super::graph::Graph;
+use super::model::{Declaration, Model};
+use super::plan::{Plan, Planner, Reach, Summary};
+use super::record::{Condition, Record, Roster, SystemInfo, Traits};
+use super::schedule::{Schedule, Steps};
+use super::shape::Shape;
+use super::want::{Query, Want};
+use crate::raw::kernel::{Kernel, Kernels, Listed};
+use crate::{Schema, Signature};
+
+/// A schema's constants. The implementor knows how long their arrays are.
+pub trait Compiled {
+    /// Its types.
+    const MODEL: &'static Model;
+    /// Its systems.
+    const SCHEDULE: &'static Schedule;
+    /// Plans `Q` against its types.
+    type Planned<Q: Asks>: HasPlan;
+}
+
+/// Anything that has entries.
+pub trait Asks {
+    /// The entries.
+    const WANTS: &'static [Want];
+}
+
+/// Holds a plan.
+pub trait HasPlan {
+    /// The plan.
+    const PLAN: Plan<'static>;
+}
+
+/// Holds a schema's systems, bound to some registry.
+pub trait HasRoster {
+    /// The systems.
+    const ROSTER: &'static Roster;
+}
+
+/// Compiles `R` into arrays of the lengths in its `Counts`.
+pub struct Sizes<
+    R,
+    const SHAPES: usize,
+    const FIELDS: usize,
+    const EDGES: usize,
+    const STEPS: usize,
+>(PhantomData<R>);
+
+impl<R: Schema, const SHAPES: usize, const FIELDS: usize, const EDGES: usize, const STEPS: usize>
+    Sizes<R, SHAPES, FIELDS, EDGES, STEPS>
+{
+    const GRAPH: &'static Graph<SHAPES, FIELDS, EDGES> = &Graph::of(R::DECLARATION);
+    const LINKED: &'static [Shape; SHAPES] = &Self::GRAPH.shapes();
+    const ORDER: &'static Steps<STEPS> = &Steps::of(<R::Roster<R>>::ROSTER, FILLER);
+}
+
+impl<R: Schema, const SHAPES: usize, const FIELDS: usize, const EDGES: usize, const STEPS: usize>
+    Compiled for Sizes<R, SHAPES, FIELDS, EDGES, STEPS>
+{
+    const MODEL: &'static Model = &Self::GRAPH.model(R::DECLARATION, Self::LINKED);
+    const SCHEDULE: &'static Schedule = &Self::ORDER.schedule(<R::Roster<R>>::ROSTER);
+    type Planned<Q: Asks> = Planned<Self, Q, SHAPES>;
+}
+
+/// The plan of `Q` in `C`.
+pub struct Planned<C, Q, const SHAPES: usize>(PhantomData<(C, Q)>);
+
+/// The arrays that a [`Plan`] borrows.
+struct Matches<const SHAPES: usize> {
+    bindings: [Binding; SHAPES],
+    tables: [u16; SHAPES],
+    summary: Summary,
+}
+
+impl<const SHAPES: usize> Matches<SHAPES> {
+    const fn new(model: &Model, wants: &[Want]) -> Self {
+        let (mut bindings, mut tables) = ([Binding::NONE; SHAPES], [0; SHAPES]);
+        let planner = Planner {
+            model,
+            query: &Query::new(wants),
+            bindings: &mut bindings,
+            tables: &mut tables,
+            reach: &mut [Reach::NONE; SHAPES],
+        };
+        let summary = planner.run();
+        Self { bindings, tables, summary }
+    }
+
+    const fn plan(&self) -> Plan<'_> {
+        let tables = self.tables.split_at(self.summary.table_count).0;
+        Plan { bindings: &self.bindings, tables, summary: &self.summary }
+    }
+}
+
+impl<C: Compiled, Q: Asks, const SHAPES: usize> Planned<C, Q, SHAPES> {
+    const MATCHES: &'static Matches<SHAPES> = &Matches::new(C::MODEL, Q::WANTS);
+}
+
+impl<C: Compiled, Q: Asks, const SHAPES: usize> HasPlan for Planned<C, Q, SHAPES> {
+    const PLAN: Plan<'static> = Self::MATCHES.plan();
+}
+
+/// A signature that a look-up or a walk asks for.
+pub(crate) struct Asked<S, R>(PhantomData<(S, R)>);
+
+impl<S: Signature, R> Asks for Asked<S, R> {
+    const WANTS: &'static [Want] = S::WANTS;
+}
+
+impl<S: Signature, R: Schema> Asked<S, R> {
+    pub(crate) const PLAN: Plan<'static> = {
+        let plan = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
+        check::signature(model::<R>(), S::WANTS, plan.summary);
+        plan
+    };
+}
+
+/// The system `K`, which `P` lists, in a registry of `R`.
+struct Recorded<K, P, R>(PhantomData<(K, P, R)>);
+
+impl<K: Kernel<R>, P, R> Asks for Recorded<K, P, R> {
+    const WANTS: &'static [Want] = K::INFO.parameters;
+}
+
+impl<K: Kernel<R>, P: Schema, R: Schema> Recorded<K, P, R> {
+    const RECORD: &'static Record = &{
+        let plan = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
+        let record = bind(K::INFO, plan, model::<R>(), P::DECLARATION);
+        Record { kernels: Kernels::of::<K, R>(&record.traits, &plan), ..record }
+    };
+}
+
+const fn bind(
+    info: &'static SystemInfo,
+    plan: Plan<'static>,
+    model: &Model,
+    schema: &Declaration,
+) -> Record {
+    let query = Query::new(info.parameters);
+    Record {
+        info,
+        traits: Traits::of(info, &query),
+        plan,
+        kernels: Kernels::NONE,
+        extras: ExtraBinding::new(model, schema.label.key, &query),
+        condition: match info.when {
+            Some(when) => Some(Condition::new(when, model, schema)),
+            None => None,
+        },
+    }
+}
+
+const FILLER: &Record = &{
+    const SCHEMA: &Declaration = crate::raw::schema::NoSchema::DECLARATION;
+    const MODEL: &Model =
+        &Model { host: SCHEMA, shapes: &[], tables: &[], extras: &[], fault: None };
+    const MATCHES: &Matches<0> = &Matches::new(MODEL, &[]);
+    const INFO: &SystemInfo = &SystemInfo {
+        name: "",
+        type_name: None,
+        stage: None,
+        event: None,
+        parameters: &[],
+        when: None,
+        optional: true,
+        fallible: false,
+    };
+    bind(INFO, MATCHES.plan(), MODEL, SCHEMA)
+};
+
+/// The record of the system `S`, which `P` lists, in a registry of `R`.
+pub const fn record<S: Listed<P, R, How>, P: Schema, R: Schema, How>() -> &'static Record {
+    Recorded::<S::Kernel, P, R>::RECORD
+}
+
+/// The model of a registry of `R`.
+pub const fn model<R: Schema>() -> &'static Model {
+    <R::Compiled as Compiled>::MODEL
+}

@@ -1,0 +1,125 @@
+//! The compile-time name of a type.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+
+use super::sentence::Sentence;
+
+/// A hash that stands for a type, because a constant can't compare `TypeId`s. Two types may share
+/// one, so no memory is touched on a key's word alone: see `Model::confirm_keys`.
+pub(crate) type Key = u64;
+
+/// The key of every type that has no identity.
+pub(crate) const NO_KEY: Key = 0;
+
+/// A type's key, with what is needed to confirm it and to print it.
+#[derive(Debug)]
+pub struct Label {
+    pub(crate) key: Key,
+    pub(crate) id: TypeId,
+    /// The name without path or arguments.
+    pub(crate) name: &'static str,
+    pub(crate) arguments: &'static [Argument],
+    /// Points at what a system would get, given a pointer to the type.
+    pub(crate) as_any: AsAny,
+}
+
+/// A generic argument.
+#[derive(Debug)]
+pub enum Argument {
+    /// A type.
+    Type(&'static Label),
+    /// A constant.
+    Value(i128),
+}
+
+pub(crate) type AsAny = fn(*mut u8) -> *mut dyn Any;
+
+pub(crate) fn as_any<T: 'static>(value: *mut u8) -> *mut dyn Any {
+    value.cast::<T>()
+}
+
+impl Label {
+    /// Labels `T`, which systems see as `Value`. `origin` tells it from others of the same name.
+    pub const fn new<T: 'static, Value: 'static>(
+        name: &'static str,
+        origin: &str,
+        arguments: &'static [Argument],
+    ) -> Self {
+        assert!(
+            size_of::<T>() == size_of::<Value>() && align_of::<T>() == align_of::<Value>(),
+            "an alias must have the size and alignment of the value it wraps"
+        );
+        let mut key = hash(hash(0xcbf2_9ce4_8422_2325, name), origin);
+        count!(index in 0, arguments.len() => {
+            key = mix(key, match arguments[index] {
+                Argument::Type(label) => label.key,
+                Argument::Value(value) => mix(value as u64, (value >> 64) as u64),
+            });
+        });
+        let key = mix(key, 0) | 1 << 63;
+        Self { key, id: TypeId::of::<T>(), name, arguments, as_any: as_any::<Value> }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(Sentence::new().label(self).as_str())
+    }
+}
+
+/// The bit of a key in the masks that reject most pairs of a system and a type in one step.
+pub(crate) const fn bit(key: Key) -> u128 {
+    1 << (key % 128)
+}
+
+/// FNV-1a.
+const fn hash(mut state: u64, text: &str) -> u64 {
+    let mut bytes = text.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        state = ((state ^ *byte as u64) as u128 * 0x100_0000_01b3) as u64;
+        bytes = rest;
+    }
+    state
+}
+
+const fn mix(state: u64, value: u64) -> u64 {
+    let product = (state.rotate_left(23) ^ value) as u128 * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Whether two names are the same but for leading underscores. A bare `_` is like nothing.
+pub(crate) const fn same_name(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (skip_underscores(a.as_bytes()), skip_underscores(b.as_bytes()));
+    if a.is_empty() || a.len() != b.len() {
+        return false;
+    }
+    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
+        if *x != *y {
+            return false;
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    true
+}
+
+/// Whether a field is named like a type, as `max_health` is like `MaxHealth`.
+pub(crate) const fn named_like_type(field: &str, type_name: &str) -> bool {
+    let (mut a, mut b) = (field.as_bytes(), type_name.as_bytes());
+    loop {
+        match (skip_underscores(a), skip_underscores(b)) {
+            ([], []) => return true,
+            ([x, a_rest @ ..], [y, b_rest @ ..]) if x.eq_ignore_ascii_case(y) => {
+                (a, b) = (a_rest, b_rest);
+            }
+            _ => return false,
+        }
+    }
+}
+
+const fn skip_underscores(mut bytes: &[u8]) -> &[u8] {
+    while let [b'_', rest @ ..] = bytes {
+        bytes = rest;
+    }
+    bytes
+}

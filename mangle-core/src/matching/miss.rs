@@ -1,0 +1,70 @@
+//! Why a structure doesn't match.
+
+use super::sentence::Sentence;
+use super::shape::Shape;
+use super::want::{Query, Role};
+
+/// How far a shape is from matching.
+#[derive(Clone, Copy)]
+pub(crate) struct Miss {
+    /// How many entries it fails.
+    pub(crate) distance: usize,
+    /// One of them.
+    entry: usize,
+}
+
+impl Miss {
+    /// For a shape that is known not to match.
+    pub(crate) const fn of(shape: &Shape, query: &Query) -> Self {
+        let wants = query.entries();
+        let mut miss = Self { distance: 0, entry: 0 };
+        count!(entry in 0, wants.len() => {
+            let want = &wants[entry];
+            let mut fails = false;
+            match want.role {
+                Role::Field if !want.optional => {
+                    let mut needed = 0;
+                    count!(earlier in 0, entry + 1 => {
+                        let competes = query.required >> earlier & 1 == 1;
+                        needed += (competes && wants[earlier].key == want.key) as usize;
+                    });
+                    fails = shape.candidates(want.key) < needed;
+                }
+                Role::Without => count!(field in 0, shape.fields.len() => {
+                    fails |= shape.fields[field].key == want.key;
+                }),
+                Role::Root => fails = !shape.is_row(),
+                _ => {}
+            }
+            if fails && miss.distance == 0 {
+                miss.entry = entry;
+            }
+            miss.distance += fails as usize;
+        });
+        if miss.distance > 0 {
+            return miss;
+        }
+        // All that is left: a missing owner, or `Option<T>` and `T` both asking for one field.
+        let entry = match query.required_owners {
+            0 => query.required.trailing_zeros(),
+            owners => owners.trailing_zeros(),
+        };
+        Self { distance: 1, entry: entry as usize }
+    }
+
+    /// Writes a phrase such as "has no `Velocity` field".
+    pub(crate) const fn describe(&self, shape: &Shape, query: &Query, sentence: &mut Sentence) {
+        let want = &query.entries()[self.entry];
+        match want.role {
+            Role::Root => sentence.text("is an owned part"),
+            Role::Without => sentence.text("has a ").type_name(want.label).text(" field"),
+            Role::Owner => {
+                sentence.text("has no owner with a ").type_name(want.label).text(" field")
+            }
+            _ if shape.candidates(want.key) > 0 => {
+                sentence.text("has too few ").type_name(want.label).text(" fields")
+            }
+            _ => sentence.text("has no ").type_name(want.label).text(" field"),
+        };
+    }
+}

@@ -1,0 +1,171 @@
+//! One system, as it runs in one registry.
+
+use std::any::TypeId;
+
+use super::extra::{ExtraBinding, ExtraFault, ExtraPlace};
+use super::label::Key;
+use super::model::{Declaration, Model};
+use super::plan::Plan;
+use super::want::{Query, Role, Want};
+use crate::raw::access::Test;
+use crate::raw::kernel::Kernels;
+use crate::{Identity, Stage};
+
+/// What a system says about itself.
+pub struct SystemInfo {
+    /// Its name in compile errors.
+    pub name: &'static str,
+    /// Its name at run time, if that is better: a hand-written system's is only known then.
+    pub type_name: Option<fn() -> &'static str>,
+    /// When it is processed, if ever.
+    pub stage: Option<Stage>,
+    /// The type of event it receives, if any.
+    pub event: Option<TypeId>,
+    /// Its parameters.
+    pub parameters: &'static [Want],
+    /// Its own `when`.
+    pub when: Option<When>,
+    /// Whether it may match nothing.
+    pub optional: bool,
+    /// Whether it returns anything but `()`.
+    pub fallible: bool,
+}
+
+impl SystemInfo {
+    pub(crate) fn name(&self) -> &'static str {
+        let Some(type_name) = self.type_name else { return self.name };
+        let full = type_name();
+        let path = full.split('<').next().unwrap_or(full);
+        &full[path.rfind("::").map_or(0, |colons| colons + 2)..]
+    }
+}
+
+/// A `when` function, and the extra data it asks for.
+#[derive(Clone, Copy)]
+pub struct When {
+    pub(crate) test: Test,
+    pub(crate) want: Want,
+}
+
+impl When {
+    /// Takes what the user wrote.
+    pub const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
+        Self { test: Test::new(test), want: Want::of(Role::Extra, T::LABEL) }
+    }
+}
+
+/// A [`When`] that has found its data.
+#[derive(Clone, Copy)]
+pub struct Condition {
+    pub(crate) when: When,
+    pub(crate) place: ExtraPlace,
+    pub(crate) fault: Option<ExtraFault>,
+}
+
+impl Condition {
+    /// Binds a condition that `schema` lists.
+    pub const fn new(when: When, model: &Model, schema: &Declaration) -> Self {
+        let binding = ExtraBinding::new(model, schema.label.key, &Query::new(&[when.want]));
+        Self { when, place: binding.places[0], fault: binding.fault }
+    }
+}
+
+/// How a system must be run.
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    pub(crate) per_match: bool,
+    /// It touches nothing but its own row, so it may be interleaved with others that don't.
+    pub(crate) row_local: bool,
+    /// It has a context or a lender, and so may queue, post and detach.
+    pub(crate) acts: bool,
+    /// It has a lender, so anything may change while it runs.
+    pub(crate) lends: bool,
+}
+
+impl Traits {
+    pub(crate) const fn of(info: &SystemInfo, query: &Query) -> Self {
+        let per_match = query.per_match;
+        let mut this =
+            Self { per_match, row_local: per_match && !info.fallible, acts: false, lends: false };
+        count!(index in 0, info.parameters.len() => {
+            let want = &info.parameters[index];
+            match want.role {
+                Role::Field | Role::Owner | Role::Without | Role::Root | Role::Live | Role::Delta => {}
+                Role::Extra => this.row_local &= !want.writes,
+                Role::Handle | Role::Event => this.row_local = false,
+                Role::Context => (this.row_local, this.acts) = (false, true),
+                Role::Lender(_) => (this.row_local, this.acts, this.lends) = (false, true, true),
+            }
+        });
+        this
+    }
+}
+
+/// A system with its matches and its loops.
+pub struct Record {
+    pub(crate) info: &'static SystemInfo,
+    pub(crate) traits: Traits,
+    pub(crate) plan: Plan<'static>,
+    pub(crate) kernels: Kernels,
+    pub(crate) extras: ExtraBinding,
+    pub(crate) condition: Option<Condition>,
+}
+
+impl Record {
+    /// Panics unless everything that the system binds really has the type it asks for.
+    pub(crate) fn confirm(&self, model: &Model) {
+        let parameters = self.info.parameters;
+        self.plan.confirm(0, parameters);
+        for (want, place) in parameters.iter().zip(self.extras.places) {
+            place.confirm(model, want);
+            if let Role::Lender(lent) = want.role {
+                self.plan.confirm(parameters.len(), lent);
+            }
+        }
+    }
+}
+
+/// The systems and plugins of one schema, bound to one registry.
+pub struct Roster {
+    /// The schema.
+    pub schema: &'static Declaration,
+    /// Its plugins.
+    pub plugins: &'static [Gated<Roster>],
+    /// Its systems.
+    pub systems: &'static [Gated<Record>],
+}
+
+/// Something listed inside any number of `when(..)` groups.
+pub struct Gated<T: 'static>(pub &'static T, pub &'static [Condition]);
+
+impl Roster {
+    /// Whether some chain of plugins with no `when` on it leads to a schema.
+    pub(crate) const fn always_reaches(&self, schema: Key) -> bool {
+        count!(index in 0, self.plugins.len() => {
+            let Gated(plugin, conditions) = self.plugins[index];
+            if conditions.is_empty() && plugin.always_reaches(schema) {
+                return true;
+            }
+        });
+        self.schema.label.key == schema
+    }
+
+    /// Whether some chain of plugins whose conditions all hold leads to a schema.
+    pub(crate) fn reaches(&self, schema: Key, holds: &impl Fn(&Condition) -> bool) -> bool {
+        self.schema.label.key == schema
+            || self.plugins.iter().any(|Gated(plugin, conditions)| {
+                plugin.reaches(schema, holds) && conditions.iter().all(holds)
+            })
+    }
+
+    /// Calls `visit` with every condition, however deep.
+    pub(crate) fn each_condition(&self, visit: &mut impl FnMut(&Condition)) {
+        for Gated(plugin, conditions) in self.plugins {
+            conditions.iter().for_each(&mut *visit);
+            plugin.each_condition(visit);
+        }
+        for Gated(record, conditions) in self.systems {
+            conditions.iter().chain(&record.condition).for_each(&mut *visit);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The order in which a registry's systems run.
+
+use std::any::TypeId;
+
+use super::label::Key;
+use super::model::MAX_SCHEMAS;
+use super::record::{Condition, Gated, Record, Roster};
+use crate::Stage;
+
+/// The most systems that are interleaved with each other. Sets of them are `u64`.
+const MAX_GROUP: usize = 64;
+
+/// The lists of steps: one for each stage, then the receivers.
+const LISTS: usize = Stage::COUNT + 1;
+
+/// One system's place in a stage, or among the receivers.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub(crate) record: &'static Record,
+    /// The schema that lists it, and the groups it is in there.
+    pub(crate) schema: Key,
+    pub(crate) conditions: &'static [Condition],
+    /// Whether any condition bears on it, be it its own, a group's or a plugin's.
+    pub(crate) gated: bool,
+    /// How many row-local steps follow each other from here, this one included.
+    pub(crate) group: usize,
+    pub(crate) event: Option<TypeId>,
+}
+
+/// Every system of a registry.
+pub struct Schedule {
+    pub(crate) roster: &'static Roster,
+    pub(crate) stages: [&'static [Step]; Stage::COUNT],
+    pub(crate) receivers: &'static [Step],
+}
+
+/// The array that a [`Schedule`] borrows.
+pub(crate) struct Steps<const CAPACITY: usize> {
+    steps: [Step; CAPACITY],
+    ends: [usize; LISTS],
+}
+
+impl<const CAPACITY: usize> Steps<CAPACITY> {
+    /// `filler` takes up the room that is left over.
+    pub(crate) const fn of(host: &'static Roster, filler: &'static Record) -> Self {
+        let blank = Step {
+            record: filler,
+            schema: 0,
+            conditions: &[],
+            gated: false,
+            group: 0,
+            event: None,
+        };
+        let mut this = Self { steps: [blank; CAPACITY], ends: [0; LISTS] };
+        let (mut rosters, mut roster_count) = ([host; MAX_SCHEMAS], 0);
+        join(host, &mut rosters, &mut roster_count);
+        let mut len = 0;
+        count!(list in 0, LISTS => {
+            let start = len;
+            count!(index in 0, roster_count => { this.add_list(host, rosters[index], list, &mut len) });
+            this.mark_groups(start, len);
+            this.ends[list] = len;
+        });
+        this
+    }
+
+    const fn add_list(
+        &mut self,
+        host: &Roster,
+        roster: &'static Roster,
+        list: usize,
+        len: &mut usize,
+    ) {
+        let schema = roster.schema.label.key;
+        let mut systems = roster.systems;
+        while let [Gated(record, conditions), rest @ ..] = systems {
+            let belongs = match record.info.stage {
+                _ if list == Stage::COUNT => record.info.event.is_some(),
+                Some(stage) => stage as usize == list,
+                None => false,
+            };
+            if belongs && (!record.traits.per_match || !record.plan.tables.is_empty()) {
+                let gated = !conditions.is_empty()
+                    || record.condition.is_some()
+                    || !host.always_reaches(schema);
+                let event = record.info.event;
+                self.steps[*len] = Step { record, schema, conditions, gated, group: 0, event };
+                *len += 1;
+            }
+            systems = rest;
+        }
+    }
+
+    const fn mark_groups(&mut self, start: usize, mut end: usize) {
+        let mut run = 0;
+        while end > start {
+            end -= 1;
+            run = if self.steps[end].record.traits.row_local { run + 1 } else { 0 };
+            self.steps[end].group = if run < MAX_GROUP { run } else { MAX_GROUP };
+        }
+    }
+
+    pub(crate) const fn schedule(&'static self, roster: &'static Roster) -> Schedule {
+        let mut stages: [&[Step]; Stage::COUNT] = [&[]; Stage::COUNT];
+        count!(stage in 0, Stage::COUNT => { stages[stage] = self.list(stage) });
+        Schedule { roster, stages, receivers: self.list(Stage::COUNT) }
+    }
+
+    const fn list(&'static self, list: usize) -> &'static [Step] {
+        let start = if list == 0 { 0 } else { self.ends[list - 1] };
+        self.steps.split_at(self.ends[list]).0.split_at(start).1
+    }
+}
+
+/// Lists each schema once, plugins before what lists them.
+pub(crate) const fn join(roster: &'static Roster, list: &mut [&'static Roster], len: &mut usize) {
+    count!(index in 0, *len => {
+        if list[index].schema.label.key == roster.schema.label.key {
+            return;
+        }
+    });
+    count!(index in 0, roster.plugins.len() => { join(roster.plugins[index].0, list, len) });
+    list[*len] = roster;
+    *len += 1;
+}

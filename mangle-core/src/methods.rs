@@ -1,0 +1,255 @@
+//! The methods that the registry and the contexts have in common.
+//!
+//! They are stamped out as inherent methods, and not reached through `DerefMut` or a trait, so that
+//! `cx.drop_deferred(cx.handle())` passes the borrow checker and needs no import.
+
+/// For a type with `view()`.
+macro_rules! queue_methods {
+    () => {
+        /// Queues a new row. The handle is good at once, for storing and for `drop_deferred`; the row
+        /// is there after the flush.
+        #[inline]
+        pub fn append_deferred<T: Structure, Via>(&mut self, value: T) -> Handle<T>
+        where
+            R: Stores<T, Via>,
+        {
+            self.view().append_deferred(value)
+        }
+
+        /// Queues a row for dropping; it is still visited until the flush. Returns `true` only the
+        /// first time for a row that is live or queued, so one death is counted once.
+        #[inline]
+        pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
+            self.view().state.drop_deferred(handle.into())
+        }
+
+        /// Whether a row is queued for dropping.
+        #[inline]
+        pub fn is_dropping(&self, handle: impl Into<AnyHandle>) -> bool {
+            self.view().state.is_dropping(handle.into())
+        }
+
+        /// Sends an event to every receiver when this system has finished all its matches. Posts
+        /// arrive in the order they were made.
+        #[inline]
+        pub fn post<E: 'static>(&mut self, event: E) {
+            self.view().state.frame.post(event, None);
+        }
+
+        /// Like [`post`](Self::post), for one row and what it owns. If the row is gone by then, or
+        /// is still waiting for the flush, nobody hears it.
+        #[inline]
+        pub fn post_to<E: 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
+            self.view().state.frame.post(event, Some(handle.into()));
+        }
+
+        /// Scratch memory that is freed all at once, and reused, when the next frame begins.
+        #[inline]
+        pub fn arena(&self) -> &'a bumpalo::Bump {
+            self.view().state.frame.arena()
+        }
+
+        /// Ends the game: [`process`](crate::Registry::process) finishes the frame, and then runs
+        /// the shutdown stages.
+        pub fn exit(&mut self) {
+            self.view().state.exit_requested.set(true);
+        }
+    };
+}
+
+/// For a type with `site()`.
+macro_rules! match_methods {
+    () => {
+        /// The top-level row that the match is, or is in. A system that runs once gets the target
+        /// of its event, or else a dead handle.
+        #[inline]
+        pub fn handle(&self) -> AnyHandle {
+            self.site().handle()
+        }
+
+        /// The type and fields of the matched structure.
+        pub fn shape(&self) -> &'static crate::Shape {
+            self.site().batch.shape
+        }
+
+        /// Removes the nearest `Vec` element or `Option` payload around the match, once this system
+        /// has finished that container. The other elements keep their order. With no such container
+        /// it queues the row for dropping.
+        pub fn detach(&mut self) {
+            self.site().detach();
+        }
+    };
+}
+
+/// For a type with `extra_of()` and `extra_of_mut()`.
+macro_rules! extra_methods {
+    () => {
+        /// The extra data of the schema `R`.
+        #[inline]
+        pub fn extra(&self) -> &R::Extra {
+            self.extra_of().expect("the checks make sure that the schema has joined")
+        }
+
+        /// The extra data of the schema `R`.
+        #[inline]
+        pub fn extra_mut(&mut self) -> &mut R::Extra {
+            self.extra_of_mut().expect("the checks make sure that the schema has joined")
+        }
+    };
+}
+
+/// For a type with `reader()` and `writer()`.
+macro_rules! lookup_methods {
+    () => {
+        /// Whether a row is there. One that is queued for dropping is; one queued for appending isn't.
+        #[inline]
+        pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
+            self.reader().0.state.locate(handle.into().raw).is_some()
+        }
+
+        /// How many rows of type `T` there are.
+        #[inline]
+        pub fn len<T: Structure>(&self) -> usize {
+            let view = self.reader().0;
+            view.state.tables[view.registered::<T>()].len()
+        }
+
+        /// The handles of all rows of type `T`, in the order that systems visit them.
+        pub fn handles<T: Structure>(
+            &self,
+        ) -> impl ExactSizeIterator<Item = Handle<T>> + DoubleEndedIterator {
+            let view = self.reader().0;
+            let table = &view.state.tables[view.registered::<T>()];
+            (0..table.len()).map(|row| Handle::new(table.handle(row).raw))
+        }
+
+        /// A view of a row, with a reference under each of `T`'s field names.
+        #[inline]
+        pub fn get<T: Structure>(&self, handle: Handle<T>) -> Option<T::Ref<'_>> {
+            self.reader().get(handle)
+        }
+
+        /// A view of a row, with a mutable reference under each of `T`'s field names.
+        #[inline]
+        pub fn get_mut<T: Structure>(&mut self, handle: Handle<T>) -> Option<T::Mut<'_>> {
+            self.writer().get_mut(handle)
+        }
+
+        /// Calls `change` with the whole row as a `T`, for its methods. The row is moved out of its
+        /// columns and back, also if `change` panics.
+        pub fn with_mut<T: Structure, U>(
+            &mut self,
+            handle: Handle<T>,
+            change: impl FnOnce(&mut T) -> U,
+        ) -> Option<U> {
+            self.writer().with_mut(handle, change)
+        }
+
+        /// The fields of signature `S` in one row, if it is there and matches. What the row owns
+        /// isn't searched.
+        #[inline]
+        pub fn find<S: Signature>(
+            &mut self,
+            handle: impl Into<AnyHandle>,
+        ) -> Option<S::Fields<'_>> {
+            self.writer().find::<S>(handle.into())
+        }
+
+        /// Like [`find`](Self::find) for a read-only signature, through a shared reference.
+        #[inline]
+        pub fn peek<S: crate::ReadOnly>(
+            &self,
+            handle: impl Into<AnyHandle>,
+        ) -> Option<S::Fields<'_>> {
+            self.reader().peek::<S>(handle.into())
+        }
+
+        /// Like [`find`](Self::find), in two rows at once. Gives `None` if they are the same row.
+        #[inline]
+        pub fn find_pair<A: Signature, B: Signature>(
+            &mut self,
+            a: impl Into<AnyHandle>,
+            b: impl Into<AnyHandle>,
+        ) -> Option<(A::Fields<'_>, B::Fields<'_>)> {
+            self.writer().find_pair::<A, B>(a.into(), b.into())
+        }
+
+        /// Calls `visit` for every match of `S`, in the order that a system would see them.
+        #[inline]
+        pub fn each<S: Signature>(&mut self, visit: impl FnMut(S::Fields<'_>)) {
+            self.writer().each::<S>(visit);
+        }
+
+        /// Every match of a read-only signature, in the order that a system would see them.
+        #[inline]
+        pub fn iter<S: crate::ReadOnly>(&self) -> crate::Iter<'_, S> {
+            self.reader().iter()
+        }
+
+        extra_methods!();
+
+        /// The extra data of type `T`, if the schema or one of its plugins lists that.
+        #[inline]
+        pub fn extra_of<T: 'static>(&self) -> Option<&T> {
+            self.reader().extra()
+        }
+
+        /// The extra data of type `T`, if the schema or one of its plugins lists that.
+        #[inline]
+        pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
+            self.writer().extra_mut()
+        }
+    };
+}
+
+/// For `World` and `Match`.
+macro_rules! lender_methods {
+    () => {
+        /// Interrupts this system with an event. When it returns, every receiver has run on every
+        /// match, this system's own row included. What they queued waits for the usual flush.
+        ///
+        /// # Errors
+        ///
+        /// A receiver failed, or events nest too deeply.
+        #[inline]
+        pub fn emit<E: 'static>(&mut self, event: E) -> Result<(), Error> {
+            self.writer().emit(event, None)
+        }
+
+        /// Like [`emit`](Self::emit), for one row and what it owns. If the row isn't there, nobody
+        /// hears it.
+        ///
+        /// # Errors
+        ///
+        /// As for `emit`.
+        #[inline]
+        pub fn emit_to<E: 'static>(
+            &mut self,
+            handle: impl Into<AnyHandle>,
+            event: E,
+        ) -> Result<(), Error> {
+            self.writer().emit(event, Some(handle.into()))
+        }
+
+        /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through.
+        /// It stops when `visit` breaks, and returns whether it did.
+        #[inline]
+        pub fn walk<S: Signature>(
+            &mut self,
+            visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
+        ) -> bool {
+            self.writer().walk::<S>(visit).is_break()
+        }
+    };
+}
+
+/// A `Debug` that shows only the name: the contents are borrowed elsewhere.
+macro_rules! opaque_debug {
+    ($name:ident<$($generic:ident),*>) => {
+        impl<$($generic),*> std::fmt::Debug for $name<'_, $($generic),*> {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    };
+}

@@ -1,0 +1,56 @@
+//! What the macros' output refers to. It is no part of the public API, and changes at will.
+
+pub use core::any::TypeId;
+pub use core::convert::From;
+pub use core::default::Default;
+pub use core::marker::PhantomData;
+pub use core::mem::offset_of;
+pub use core::ops::{Deref, DerefMut};
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, i128, u8, usize};
+pub use core::result::Result::{Err, Ok};
+pub use core::{column, concat, line, module_path};
+
+pub use crate::error::{Outcome, Returned, Settle};
+pub use crate::matching::compiled::{HasRoster, Sizes, model, record};
+pub use crate::matching::description::{
+    Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Unknown,
+    Variant,
+};
+pub use crate::matching::graph::Counts;
+pub use crate::matching::label::{Argument, Label};
+pub use crate::matching::model::{Declaration, ExtraType, Model};
+pub use crate::matching::record::{Condition, Gated, Roster, SystemInfo, When};
+pub use crate::matching::want::Want;
+pub use crate::raw::batch::{Batch, Lane};
+pub use crate::raw::identity::Wraps;
+pub use crate::raw::kernel::Kernel;
+pub use crate::raw::parameter::{Entry, Extra, Heard, Owner, Parameter};
+pub use crate::raw::schema::{Decoy, NoSchema, Open, Through};
+pub use crate::raw::signature::{entry_admits, entry_get};
+pub use crate::raw::structure::{Columns, Split};
+pub use crate::raw::table::TableType;
+pub use crate::{Identity, ReadOnly, Schema, Signature, Stage, Stores, Structure, SystemResult};
+
+/// The compile-time checks.
+pub mod check {
+    pub use crate::matching::check::{
+        composed, joined_types, listed_plugin, listed_system, listed_type, parameters,
+    };
+}
+
+/// The description of a field that is composed.
+pub const fn composed<T: Split, D: Depth>() -> Option<&'static Description> {
+    Probe::<T, D>::DESCRIPTION
+}
+
+/// The description of a field of type `T` that matches as the alias `A`.
+pub const fn aliased<A: Wraps<T>, T, D: Depth>() -> Option<&'static Description> {
+    Probe::<A, D>::DESCRIPTION
+}
+
+/// Where a variant's field is.
+#[inline(always)]
+pub fn address<T>(field: *const T) -> Option<*const u8> {
+    Some(field.cast())
+}

@@ -1,0 +1,135 @@
+//! The read-only walk, as an iterator.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::batch::{Batch, Place};
+use super::cursor::{Cursor, Manner};
+use crate::ReadOnly;
+use crate::matching::plan::Plan;
+use crate::state::State;
+
+/// The matches of a read-only signature, from [`Registry::iter`](crate::Registry::iter).
+#[must_use = "an iterator does nothing until it is used"]
+pub struct Iter<'a, S: ReadOnly> {
+    /// What is left of the current run. Its `part` is kept apart, as it would point at `cursor`.
+    batch: Batch<'a>,
+    place: Option<Place>,
+    lanes: Option<S::Lanes>,
+    cursor: RefCell<Cursor>,
+    tables: std::slice::Iter<'a, u16>,
+}
+
+impl<'a, S: ReadOnly> Iter<'a, S> {
+    /// # Safety
+    ///
+    /// The plan is the confirmed one of `S` in this state, and no field is written for `'a`.
+    pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
+        let batch = Batch { end: 0, ..Batch::once(state, plan.bindings) };
+        Self {
+            batch,
+            place: None,
+            lanes: None,
+            cursor: RefCell::new(Cursor::new()),
+            tables: plan.tables.iter(),
+        }
+    }
+
+    #[inline(always)]
+    fn batch(&self) -> Batch<'_> {
+        Batch { part: self.place.map(|place| (place, &self.cursor)), ..self.batch }
+    }
+
+    fn next_run(&mut self) -> Option<()> {
+        let (state, batch) = (self.batch.state, &mut self.batch);
+        // SAFETY: the cursor only reads, and was started on rows that exist.
+        if let Some(run) = unsafe { self.cursor.get_mut().advance(batch.bindings, &state.cursors) }
+        {
+            (batch.start, batch.end, self.place) = (0, run.len, Some(run.place));
+            (batch.shape, batch.binding) =
+                (&state.model.shapes[run.shape], &batch.bindings[run.shape]);
+        } else {
+            let table = usize::from(*self.tables.next()?);
+            let (rows, binding) = (state.tables[table].len(), &batch.bindings[table]);
+            batch.aim(table, 0..if binding.matches { rows } else { 0 });
+            self.place = None;
+            let manner = Manner { writes: false, one_by_one: false, lends: false };
+            let owners = 0..if binding.descends { rows } else { 0 };
+            self.cursor.get_mut().start(state.model.shapes, manner, (table, batch.columns), owners);
+        }
+        // SAFETY: a batch that isn't empty is of a shape that matches.
+        self.lanes = (self.batch.end > 0).then(|| unsafe { S::lanes::<false>(&self.batch(), 0) });
+        Some(())
+    }
+
+    /// # Safety
+    ///
+    /// The lanes are of the current run, and the index is in it.
+    #[inline(always)]
+    unsafe fn item<const DENSE: bool>(
+        &self,
+        lanes: &S::Lanes,
+        index: usize,
+    ) -> Option<S::Fields<'a>> {
+        let batch = self.batch();
+        // SAFETY: promised by the caller and by `new`.
+        unsafe {
+            S::admits::<DENSE, true>(&batch, lanes, index)
+                .then(|| S::get::<DENSE>(&batch, lanes, index))
+        }
+    }
+}
+
+impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
+    type Item = S::Fields<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let index = self.batch.start;
+            let Some(lanes) = self.lanes.as_ref().filter(|_| index < self.batch.end) else {
+                self.next_run()?;
+                continue;
+            };
+            self.batch.start += 1;
+            // SAFETY: checked just above.
+            if let found @ Some(_) = unsafe { self.item::<false>(lanes, index) } {
+                return found;
+            }
+        }
+    }
+
+    /// A plain loop for each run, which `sum`, `for_each` and their kin can vectorise.
+    #[inline]
+    fn fold<T, F: FnMut(T, Self::Item) -> T>(mut self, mut total: T, mut add: F) -> T {
+        loop {
+            if let Some(lanes) = self.lanes {
+                let indices = self.batch.start..self.batch.end;
+                // SAFETY: the lanes and indices are the run's, and rows with no stand-in are dense.
+                total = unsafe {
+                    if self.place.is_none() && self.batch.binding.stand_ins == 0 {
+                        indices
+                            .filter_map(|index| self.item::<true>(&lanes, index))
+                            .fold(total, &mut add)
+                    } else {
+                        indices
+                            .filter_map(|index| self.item::<false>(&lanes, index))
+                            .fold(total, &mut add)
+                    }
+                };
+            }
+            if self.next_run().is_none() {
+                return total;
+            }
+        }
+    }
+}
+
+impl<S: ReadOnly> FusedIterator for Iter<'_, S> {}
+
+impl<S: ReadOnly> fmt::Debug for Iter<'_, S> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Iter").finish_non_exhaustive()
+    }
+}

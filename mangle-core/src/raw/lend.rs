@@ -1,0 +1,433 @@
+//! The tokens through which safe code reaches a registry's contents.
+
+use std::any::{Any, TypeId};
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+
+use super::batch::Batch;
+use super::cursor::Manner;
+use super::dispatch::Dispatcher;
+use super::iter::Iter;
+use super::table::Table;
+use crate::matching::check;
+use crate::matching::compiled::{Asked, model};
+use crate::matching::plan::Plan;
+use crate::state::State;
+use crate::{
+    AnyEvent, AnyHandle, Error, Field, Handle, ReadOnly, Schema, Signature, Structure, Walk,
+};
+
+/// A registry as the schema `R` sees it, with no right to any field or extra data.
+pub(crate) struct View<'a, R> {
+    pub(crate) state: &'a State,
+    /// Set where it is known at compile time that the registry is of `R`, and not of a schema that
+    /// has `R` as a plugin.
+    known_host: bool,
+    schema: PhantomData<fn() -> R>,
+}
+
+/// The right to read every field and all extra data.
+pub(crate) struct Reader<'a, R>(pub(crate) View<'a, R>);
+
+/// The sole right to every field and all extra data.
+pub(crate) struct Writer<'a, R>(View<'a, R>);
+
+/// The sole right to the extra data.
+pub(crate) struct ExtraWriter<'a>(&'a State);
+
+impl<R> Clone for View<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for View<'_, R> {}
+
+impl<'a, R: Schema> View<'a, R> {
+    #[inline(always)]
+    pub(crate) fn new(state: &'a State) -> Self {
+        Self { state, known_host: false, schema: PhantomData }
+    }
+
+    #[inline(always)]
+    fn is_host(self) -> bool {
+        self.known_host || self.state.host == const { R::DECLARATION.label.id }
+    }
+
+    /// The index of the table that stores `T`.
+    #[inline(always)]
+    pub(crate) fn table_index<T: Structure>(self) -> Option<usize> {
+        let own = const {
+            match model::<R>().table_with_key(T::LABEL.key) {
+                Some(table) => Some((table, model::<R>().shapes[table].label.id)),
+                None => None,
+            }
+        };
+        match own {
+            Some((table, id)) if id == TypeId::of::<T>() && self.is_host() => Some(table),
+            _ => self.state.model.table_of(TypeId::of::<T>()),
+        }
+    }
+
+    /// Like `table_index`, where any other answer is the user's mistake.
+    #[inline(always)]
+    pub(crate) fn registered<T: Structure>(self) -> usize {
+        const { check::registered(model::<R>(), T::LABEL) };
+        self.table_index::<T>().expect("another type has this one's compile-time identity")
+    }
+
+    #[inline]
+    pub(crate) fn append_deferred<T: Structure>(self, value: T) -> Handle<T> {
+        let table = &self.state.tables[self.registered::<T>()];
+        // SAFETY: the table was confirmed by `TypeId`.
+        Handle::new(unsafe { self.state.queue.append(table, value) })
+    }
+
+    #[inline(always)]
+    fn row<T: Structure>(self, handle: Handle<T>) -> Option<(&'a Table, usize)> {
+        let table = &self.state.tables[self.table_index::<T>()?];
+        Some((table, table.row(handle.raw)?))
+    }
+
+    #[inline(always)]
+    fn plan<S: Signature>(self) -> Plan<'a> {
+        if self.is_host() {
+            let plan = Asked::<S, R>::PLAN;
+            plan.confirm(0, S::WANTS);
+            plan
+        } else {
+            self.state.late_plans.get(self.state.model, S::WANTS)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// For `'a`, the caller has the right to what `S` asks of this row.
+    #[inline(always)]
+    unsafe fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
+        let mut batch = Batch::once(self.state, self.plan::<S>().bindings);
+        let (table, row) = self.state.locate(handle.raw)?;
+        batch.aim(table, row..row + 1);
+        // SAFETY: the row exists and matches, and the rest is promised by the caller.
+        unsafe {
+            match (batch.binding.matches, batch.binding.stand_ins) {
+                (false, _) => None,
+                (true, 0) => fields::<S, true, true>(&batch, 0, row),
+                (true, _) => fields::<S, false, true>(&batch, 0, row),
+            }
+        }
+    }
+}
+
+/// # Safety
+///
+/// The batch has the entries of `S` from `first` on and has this index, and for `'a` the caller has
+/// the right to those fields.
+#[inline(always)]
+unsafe fn fields<'a, S: Signature, const DENSE: bool, const FILTERS: bool>(
+    batch: &Batch<'_>,
+    first: usize,
+    index: usize,
+) -> Option<S::Fields<'a>> {
+    // SAFETY: promised by the caller.
+    unsafe {
+        let lanes = S::lanes::<DENSE>(batch, first);
+        S::admits::<DENSE, FILTERS>(batch, &lanes, index)
+            .then(|| S::get::<DENSE>(batch, &lanes, index))
+    }
+}
+
+impl<R: Schema> crate::Registry<R> {
+    #[inline(always)]
+    pub(crate) fn reader(&self) -> Reader<'_, R> {
+        Reader(View { state: &self.state, known_host: true, schema: PhantomData })
+    }
+
+    #[inline(always)]
+    pub(crate) fn writer(&mut self) -> Writer<'_, R> {
+        Writer(self.reader().0)
+    }
+
+    /// Adds a row, and tells nobody.
+    #[inline(always)]
+    pub(crate) fn insert<T: Structure>(&mut self, value: T) -> Handle<T> {
+        let table = self.reader().0.registered::<T>();
+        // SAFETY: the table was confirmed by `TypeId`.
+        Handle::new(unsafe { self.state.tables[table].add(value) })
+    }
+
+    /// Removes a row, and tells nobody.
+    pub(crate) fn take<T: Structure>(&mut self, handle: Handle<T>) -> Option<T> {
+        let table = self.reader().0.table_index::<T>()?;
+        let table = &mut self.state.tables[table];
+        // SAFETY: the table was confirmed by `TypeId`.
+        table.row(handle.raw).map(|row| unsafe { table.take(row) })
+    }
+}
+
+impl<'a, R: Schema> Reader<'a, R> {
+    #[inline]
+    pub(crate) fn get<T: Structure>(self, handle: Handle<T>) -> Option<T::Ref<'a>> {
+        let (table, row) = self.0.row(handle)?;
+        // SAFETY: the row exists in a table of `T`, and a reader may read it.
+        Some(unsafe { T::view(&mut table.cells(row)) })
+    }
+
+    #[inline]
+    pub(crate) fn peek<S: ReadOnly>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
+        // SAFETY: a reader may read any field.
+        unsafe { self.0.find::<S>(handle) }
+    }
+
+    #[inline]
+    pub(crate) fn iter<S: ReadOnly>(self) -> Iter<'a, S> {
+        // SAFETY: a reader may read any field.
+        unsafe { Iter::new(self.0.state, self.0.plan::<S>()) }
+    }
+
+    #[inline]
+    pub(crate) fn extra<T: 'static>(self) -> Option<&'a T> {
+        // SAFETY: a reader may read any extra data.
+        self.0.state.extras.of_type().map(|extra| unsafe { extra.as_ref() })
+    }
+}
+
+impl ExtraWriter<'_> {
+    #[inline]
+    pub(crate) fn extra<T: 'static>(&self) -> Option<&T> {
+        // SAFETY: this has the sole right, and is borrowed for as long as the result.
+        self.0.extras.of_type().map(|extra| unsafe { extra.as_ref() })
+    }
+
+    #[inline]
+    pub(crate) fn extra_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        // SAFETY: as above.
+        self.0.extras.of_type().map(|mut extra| unsafe { extra.as_mut() })
+    }
+}
+
+impl<'a, R: Schema> Writer<'a, R> {
+    /// # Safety
+    ///
+    /// For `'a`, no field and no extra data is reached in any other way.
+    #[inline(always)]
+    pub(crate) unsafe fn lent(state: &'a State) -> Self {
+        Self(View::new(state))
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> View<'a, R> {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn reader(&self) -> Reader<'_, R> {
+        Reader(self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn writer(&mut self) -> Writer<'_, R> {
+        Writer(self.0)
+    }
+
+    #[inline]
+    pub(crate) fn extra_mut<T: 'static>(self) -> Option<&'a mut T> {
+        // SAFETY: the writer's sole right passes to the result.
+        self.0.state.extras.of_type().map(|mut extra| unsafe { extra.as_mut() })
+    }
+
+    #[inline]
+    pub(crate) fn get_mut<T: Structure>(self, handle: Handle<T>) -> Option<T::Mut<'a>> {
+        let (table, row) = self.0.row(handle)?;
+        // SAFETY: the row exists in a table of `T`, and the writer's right passes to the result.
+        Some(unsafe { T::view_mut(&mut table.cells(row)) })
+    }
+
+    pub(crate) fn with_mut<T: Structure, U>(
+        self,
+        handle: Handle<T>,
+        change: impl FnOnce(&mut T) -> U,
+    ) -> Option<U> {
+        let (table, row) = self.0.row(handle)?;
+        // SAFETY: the row exists in a table of `T`, and the writer is used up.
+        Some(unsafe { table.with_row(row, change) })
+    }
+
+    #[inline]
+    pub(crate) fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
+        // SAFETY: the writer's sole right passes to the result.
+        unsafe { self.0.find::<S>(handle) }
+    }
+
+    #[inline]
+    pub(crate) fn find_pair<A: Signature, B: Signature>(
+        self,
+        a: AnyHandle,
+        b: AnyHandle,
+    ) -> Option<(A::Fields<'a>, B::Fields<'a>)> {
+        // SAFETY: as in `find`. A row has only one live handle, so these are two rows.
+        (a.raw != b.raw).then(|| unsafe { Some((self.0.find::<A>(a)?, self.0.find::<B>(b)?)) })?
+    }
+
+    #[inline]
+    pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
+        // SAFETY: the writer is used up.
+        AnyEvent::with(&event, target, |event| {
+            unsafe { Dispatcher::lent(self.0.state) }.deliver(event)
+        })
+    }
+
+    /// Runs `work`, then delivers what it posted.
+    pub(crate) fn posting<T>(mut self, work: impl FnOnce(Writer<'_, R>) -> T) -> Result<T, Error> {
+        let state = self.0.state;
+        let outbox = state.frame.outbox();
+        let result = work(self.writer());
+        // SAFETY: the writer is used up.
+        outbox.deliver(|event| unsafe { Dispatcher::lent(state) }.deliver(event))?;
+        Ok(result)
+    }
+
+    #[inline]
+    pub(crate) fn each<S: Signature>(self, mut visit: impl FnMut(S::Fields<'_>)) {
+        let _ = self.visit::<S>(false, |fields, _, _| {
+            visit(fields);
+            ControlFlow::Continue(())
+        });
+    }
+
+    #[inline]
+    pub(crate) fn walk<S: Signature>(
+        self,
+        mut visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        // The writer's right is split: fields to one argument, extra data to the other.
+        self.visit::<S>(true, |fields, batch, index| {
+            visit(fields, Walk::new(Site::new(batch, index), ExtraWriter(batch.state)))
+        })
+    }
+
+    #[inline(always)]
+    fn visit<S: Signature>(
+        self,
+        one_by_one: bool,
+        mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (state, plan) = (self.0.state, self.0.plan::<S>());
+        let manner = Manner { writes: true, one_by_one, lends: false };
+        let mut batch = Batch::once(state, plan.bindings);
+        for table in plan.tables.iter().map(|&table| usize::from(table)) {
+            // SAFETY: the plan is that of `S`, the writer is used up, and each match's references
+            // end with its call.
+            unsafe {
+                batch.visit_table(
+                    table,
+                    0..state.tables[table].len(),
+                    manner,
+                    |batch, dense| match dense {
+                        true => visit_batch::<S, true>(batch, &mut visit),
+                        false => visit_batch::<S, false>(batch, &mut visit),
+                    },
+                )?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// # Safety
+///
+/// The batch is bound for `S`, and dense if `DENSE` is set. The caller has the right to its fields.
+#[inline(always)]
+unsafe fn visit_batch<S: Signature, const DENSE: bool>(
+    batch: &Batch<'_>,
+    visit: &mut impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    // SAFETY: promised by the caller.
+    unsafe {
+        let lanes = S::lanes::<DENSE>(batch, 0);
+        for index in batch.start..batch.end {
+            if S::admits::<DENSE, true>(batch, &lanes, index) {
+                visit(S::get::<DENSE>(batch, &lanes, index), batch, index)?;
+            }
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+/// One match, with no right to its fields.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub(crate) batch: &'a Batch<'a>,
+    index: usize,
+}
+
+impl<'a> Site<'a> {
+    #[inline(always)]
+    pub(crate) fn new(batch: &'a Batch<'a>, index: usize) -> Self {
+        Self { batch, index }
+    }
+
+    #[inline]
+    pub(crate) fn handle(self) -> AnyHandle {
+        self.batch.handle(self.index)
+    }
+
+    pub(crate) fn detach(self) {
+        if !self.batch.part.is_some_and(|(_, cursor)| cursor.borrow_mut().detach()) {
+            self.batch.state.drop_deferred(self.handle());
+        }
+    }
+}
+
+/// A `Match`'s entries follow its system's parameters.
+#[inline(always)]
+pub(crate) fn first_entry(batch: &Batch<'_>) -> usize {
+    batch.record.map_or(0, |record| record.info.parameters.len())
+}
+
+/// A writer, and a match of `S` to use it on.
+pub(crate) struct Matched<'a, S, R> {
+    pub(crate) site: Site<'a>,
+    /// Invariant, since the binding is for `S` alone.
+    signature: PhantomData<(fn(S) -> S, fn() -> R)>,
+}
+
+impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
+    /// # Safety
+    ///
+    /// As for [`Writer::lent`], and the batch has this index and the entries of `S`.
+    #[inline(always)]
+    pub(crate) unsafe fn new(batch: &'a Batch<'a>, index: usize) -> Self {
+        Self { site: Site::new(batch, index), signature: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn reader(&self) -> Reader<'_, R> {
+        Reader(View::new(self.site.batch.state))
+    }
+
+    #[inline(always)]
+    pub(crate) fn writer(&mut self) -> Writer<'_, R> {
+        Writer(self.reader().0)
+    }
+
+    #[inline]
+    pub(crate) fn fields(&mut self) -> Option<S::Fields<'_>> {
+        // SAFETY: this has the sole right, and is borrowed for as long as the result.
+        unsafe {
+            let batch = self.site.batch.find_again()?;
+            fields::<S, false, false>(&batch, first_entry(&batch), self.site.index)
+        }
+    }
+
+    pub(crate) fn visit_fields(&mut self, mut visit: impl FnMut(&'static Field, &mut dyn Any)) {
+        // SAFETY: as in `fields`. Each reference ends with its call, which can't reach the others.
+        unsafe {
+            let Some(batch) = self.site.batch.find_again() else { return };
+            for (index, field) in batch.shape.fields.iter().enumerate() {
+                let (first, stride) = batch.field(index);
+                visit(field, &mut *(field.as_any)(first.add(self.site.index * stride)));
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Events with their types erased, and the list of those that wait to be delivered.
+
+use std::any::{Any, TypeId, type_name};
+use std::cell::RefCell;
+use std::fmt;
+use std::ptr::NonNull;
+
+use bumpalo::Bump;
+
+use crate::AnyHandle;
+
+/// An event of any type. A receiver that takes `#[event] event: &AnyEvent` hears them all.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Mangle, Default)] struct Totals { numbers: u32, others: u32 }
+///
+/// #[system]
+/// fn tally(#[event] event: &AnyEvent, #[extra] totals: &mut Totals) {
+///     match event.downcast_ref::<u32>() {
+///         Some(number) => totals.numbers += number,
+///         None => totals.others += 1,
+///     }
+/// }
+/// # #[derive(Schema)] #[mangle(systems(tally), extra(Totals))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.emit(7_u32)?;
+/// registry.emit("hello")?;
+/// assert_eq!((registry.extra().numbers, registry.extra().others), (7, 1));
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+pub struct AnyEvent {
+    /// Alive for as long as anyone outside this module can see the event.
+    value: NonNull<dyn Any>,
+    pub(crate) id: TypeId,
+    name: &'static str,
+    target: Option<AnyHandle>,
+}
+
+impl AnyEvent {
+    #[inline]
+    fn new<E: 'static>(value: NonNull<E>, target: Option<AnyHandle>) -> Self {
+        Self { value, id: TypeId::of::<E>(), name: type_name::<E>(), target }
+    }
+
+    /// Lends an event to `deliver` with its type erased.
+    #[inline]
+    pub(crate) fn with<E: 'static, T>(
+        event: &E,
+        target: Option<AnyHandle>,
+        deliver: impl FnOnce(&Self) -> T,
+    ) -> T {
+        deliver(&Self::new(NonNull::from(event), target))
+    }
+
+    /// The event's type, as [`std::any::type_name`] spells it.
+    pub fn type_name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The row that the event was sent to, unless it was sent to all.
+    #[inline]
+    pub fn target(&self) -> Option<AnyHandle> {
+        self.target
+    }
+
+    /// Whether the event is an `E`.
+    #[inline]
+    pub fn is<E: 'static>(&self) -> bool {
+        self.id == TypeId::of::<E>()
+    }
+
+    /// The event, if it is an `E`.
+    #[inline]
+    pub fn downcast_ref<E: 'static>(&self) -> Option<&E> {
+        // SAFETY: the value is alive, and of the type of `id`.
+        self.is::<E>().then(|| unsafe { self.value.cast().as_ref() })
+    }
+
+    /// The event as a receiver of `E` gets it.
+    pub(crate) fn heard_as<E: 'static>(&self) -> Option<&E> {
+        self.downcast_ref().or_else(|| (self as &dyn Any).downcast_ref())
+    }
+
+    #[inline]
+    pub(crate) fn as_ptr(&self) -> *mut u8 {
+        self.value.as_ptr().cast()
+    }
+}
+
+impl fmt::Debug for AnyEvent {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("AnyEvent")
+            .field("type", &self.name)
+            .field("target", &self.target)
+            .finish()
+    }
+}
+
+/// Owns an event that lies in the arena.
+struct Post(AnyEvent);
+
+impl Drop for Post {
+    fn drop(&mut self) {
+        // SAFETY: this is the value's only owner, and `Frame` keeps the arena while posts exist.
+        unsafe { self.0.value.drop_in_place() }
+    }
+}
+
+/// What lasts for one outside call: scratch memory, and the posted events in it.
+#[derive(Default)]
+pub(crate) struct Frame {
+    /// A stack, so that each running system has its own posts at the top. Declared before the
+    /// arena, so that it is dropped first.
+    posts: RefCell<Vec<Option<Post>>>,
+    arena: Bump,
+}
+
+impl Frame {
+    #[inline]
+    pub(crate) fn arena(&self) -> &Bump {
+        &self.arena
+    }
+
+    #[inline]
+    pub(crate) fn reset(&mut self) {
+        self.posts.get_mut().clear();
+        self.arena.reset();
+    }
+
+    #[inline]
+    pub(crate) fn post<E: 'static>(&self, event: E, target: Option<AnyHandle>) {
+        let value = NonNull::from(self.arena.alloc(event));
+        self.posts.borrow_mut().push(Some(Post(AnyEvent::new(value, target))));
+    }
+
+    /// Collects what is posted from now on.
+    #[inline]
+    pub(crate) fn outbox(&self) -> Outbox<'_> {
+        Outbox { frame: self, first: self.posts.borrow().len() }
+    }
+}
+
+/// The posts of one system. Those that are left when it is dropped are discarded.
+pub(crate) struct Outbox<'a> {
+    frame: &'a Frame,
+    first: usize,
+}
+
+impl Outbox<'_> {
+    /// Hands over the posts in order, until one fails.
+    #[inline]
+    pub(crate) fn deliver<E>(
+        self,
+        mut deliver: impl FnMut(&AnyEvent) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let end = self.frame.posts.borrow().len();
+        for index in self.first..end {
+            let post = self.frame.posts.borrow_mut()[index].take();
+            post.map_or(Ok(()), |post| deliver(&post.0))?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Outbox<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.frame.posts.borrow_mut().truncate(self.first);
+    }
+}

@@ -1,0 +1,136 @@
+//! How a top-level type is laid out in columns.
+
+use std::ptr;
+
+use crate::Identity;
+
+/// A type that a registry can store: one that derives [`Mangle`](crate::Mangle).
+///
+/// A struct is split, with a column for each field after `compose`. An enum, a unit struct, and a
+/// type marked `#[mangle(leaf)]` are kept whole, as a row whose one field is the value itself.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Mangle)] struct Crate { weight: f32 }
+/// # #[derive(Schema)] #[mangle(types(Crate))] struct Game;
+/// let mut registry = Registry::<Game>::default();
+/// let handle = registry.add(Crate { weight: 2.0 });
+/// *registry.get_mut(handle).unwrap().weight += 1.0;
+/// assert_eq!(*registry.get(handle).unwrap().weight, 3.0);
+/// ```
+///
+/// # Safety
+///
+/// Only the derive implements it. The methods must visit exactly the columns of the description.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be stored in a registry",
+    label = "it needs `#[derive(Mangle)]`"
+)]
+pub unsafe trait Structure: Identity {
+    /// A shared view of a row: a reference for each field, under the field's own name and as its
+    /// declared type. For a composed field it holds a view in turn. A type kept whole gives `&Self`.
+    type Ref<'a>;
+
+    /// Like [`Ref`](Self::Ref), with mutable references.
+    type Mut<'a>;
+
+    #[doc(hidden)]
+    const IS_SPLIT: bool = false;
+
+    /// Copies every field to its column if `STORE` is set, and else from it.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn transfer<const STORE: bool>(value: *mut Self, columns: &mut Columns) {
+        // SAFETY: a type that is kept whole is its only column.
+        unsafe { columns.transfer::<Self, STORE>(value) }
+    }
+
+    #[doc(hidden)]
+    unsafe fn view<'a>(columns: &mut Columns) -> Self::Ref<'a>;
+
+    #[doc(hidden)]
+    unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a>;
+}
+
+/// A struct that can be split into columns. Its items are those of [`Structure`].
+///
+/// # Safety
+///
+/// As for [`Structure`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be composed",
+    label = "`compose` needs a struct with fields that derives `Mangle` and is not a `leaf`"
+)]
+#[expect(missing_docs, clippy::missing_safety_doc, reason = "see `Structure`")]
+pub unsafe trait Split: Identity {
+    type Ref<'a>;
+    type Mut<'a>;
+    const IMPLEMENTS_DROP: bool;
+    unsafe fn transfer<const STORE: bool>(value: *mut Self, columns: &mut Columns);
+    unsafe fn view<'a>(columns: &mut Columns) -> Self::Ref<'a>;
+    unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a>;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: `Split` makes the same promises.
+unsafe impl<T: Split> Structure for T {
+    type Ref<'a> = <T as Split>::Ref<'a>;
+    type Mut<'a> = <T as Split>::Mut<'a>;
+    const IS_SPLIT: bool = true;
+
+    #[inline(always)]
+    unsafe fn transfer<const STORE: bool>(value: *mut Self, columns: &mut Columns) {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { <T as Split>::transfer::<STORE>(value, columns) }
+    }
+
+    #[inline(always)]
+    unsafe fn view<'a>(columns: &mut Columns) -> Self::Ref<'a> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { <T as Split>::view(columns) }
+    }
+
+    #[inline(always)]
+    unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { <T as Split>::view_mut(columns) }
+    }
+}
+
+/// Steps through the cells of one row.
+pub struct Columns {
+    pub(crate) next: *const *mut u8,
+    pub(crate) row: usize,
+}
+
+impl Columns {
+    /// The next cell.
+    ///
+    /// # Safety
+    ///
+    /// There is a next column, it holds `F`s, and it has room for this row.
+    #[inline]
+    pub unsafe fn cell<F>(&mut self) -> *mut F {
+        // SAFETY: promised by the caller.
+        unsafe {
+            let column = *self.next;
+            self.next = self.next.add(1);
+            column.cast::<F>().add(self.row)
+        }
+    }
+
+    /// Copies `field` to the next cell if `STORE` is set, and else the other way.
+    ///
+    /// # Safety
+    ///
+    /// As for [`cell`](Self::cell), and `field` is aligned and lies outside the column.
+    #[inline]
+    pub unsafe fn transfer<F, const STORE: bool>(&mut self, field: *mut F) {
+        // SAFETY: promised by the caller.
+        unsafe {
+            let cell = self.cell::<F>();
+            let (from, to) = if STORE { (field, cell) } else { (cell, field) };
+            ptr::copy_nonoverlapping(from, to, 1);
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! The rows of one top-level type, as dense columns.
+
+use std::alloc::{self, Layout};
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ptr;
+
+use super::structure::Columns;
+use crate::handle::RawHandle;
+use crate::matching::description::{Describe, Description, Member, Mode, Top};
+use crate::matching::shape::Shape;
+use crate::slots::{MAX_ROWS, Slots};
+use crate::{AnyHandle, Identity, Structure};
+
+/// Columns start on a cache line, so that no wide load straddles two.
+const COLUMN_ALIGNMENT: usize = 64;
+
+/// A top-level type, with what a table must do without knowing it.
+pub struct TableType {
+    pub(crate) description: &'static Description,
+    /// The only field of a type that isn't split.
+    pub(crate) whole: Option<&'static Member>,
+    /// Moves a value in as the last row, for a slot.
+    pub(crate) push: unsafe fn(&mut Table, u32, *mut u8),
+    pub(crate) drop_row: unsafe fn(&mut Table, usize),
+    pub(crate) drop_value: unsafe fn(*mut u8),
+    pub(crate) needs_drop: bool,
+}
+
+struct Whole<T>(PhantomData<T>);
+
+impl<T: Identity> Whole<T> {
+    const DESCRIPTION: &'static Description = <T::Described<Top>>::DESCRIPTION;
+    const MEMBER: &'static Member =
+        &Member::new::<T>(T::LABEL.name, 0, Mode::Own, Some(Self::DESCRIPTION));
+}
+
+impl TableType {
+    /// Fills the unused end of an array.
+    pub(crate) const BLANK: &'static Self = &Self {
+        description: Whole::<()>::DESCRIPTION,
+        whole: None,
+        push: |_, _, _| {},
+        drop_row: |_, _| {},
+        drop_value: |_| {},
+        needs_drop: false,
+    };
+
+    /// Describes `T`.
+    pub const fn of<T: Structure>() -> Self {
+        Self {
+            description: Whole::<T>::DESCRIPTION,
+            whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
+            // SAFETY: these three are called with tables and values of `T`.
+            push: |table, slot, value| unsafe { table.push::<T>(slot, value.cast()) },
+            // SAFETY: see above.
+            drop_row: |table, row| drop(unsafe { table.take::<T>(row) }),
+            // SAFETY: see above.
+            drop_value: |value| unsafe { value.cast::<T>().drop_in_place() },
+            needs_drop: std::mem::needs_drop::<T>(),
+        }
+    }
+}
+
+/// Dropping a table frees its memory. Its rows must be gone by then, or they leak.
+pub(crate) struct Table {
+    columns: Box<[*mut u8]>,
+    /// The slot of each row.
+    rows: Vec<u32>,
+    capacity: usize,
+    /// Shared, because systems claim and mark slots while they run.
+    pub(crate) slots: RefCell<Slots>,
+    pub(crate) shape: &'static Shape,
+    pub(crate) stored: &'static TableType,
+    pub(crate) hears_added: bool,
+    pub(crate) hears_dropped: bool,
+}
+
+impl Table {
+    pub(crate) fn new(index: usize, shape: &'static Shape, stored: &'static TableType) -> Self {
+        let dangling =
+            shape.fields.iter().map(|field| ptr::without_provenance_mut(field.layout.align()));
+        Self {
+            columns: dangling.collect(),
+            rows: Vec::new(),
+            capacity: 0,
+            slots: RefCell::new(Slots::new(index)),
+            shape,
+            stored,
+            hears_added: false,
+            hears_dropped: false,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> *const *mut u8 {
+        self.columns.as_ptr()
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells(&self, row: usize) -> Columns {
+        Columns { next: self.columns(), row }
+    }
+
+    /// The row of a live handle.
+    #[inline]
+    pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
+        self.read_slots(|slots| slots.row(handle)).filter(|&row| row < self.len())
+    }
+
+    #[inline]
+    pub(crate) fn handle(&self, row: usize) -> AnyHandle {
+        AnyHandle::new(self.read_slots(|slots| slots.handle(self.rows[row])), self.shape.label.key)
+    }
+
+    #[inline]
+    pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
+        self.read_slots(|slots| slots.is_dropping(handle))
+    }
+
+    /// Reads without the `RefCell`'s bookkeeping, which a loop of look-ups would feel.
+    #[inline(always)]
+    fn read_slots<T>(&self, read: impl FnOnce(&Slots) -> T) -> T {
+        // SAFETY: each mutable borrow lasts for one call of a `Slots` method, none of which runs
+        // other code, and the closures above borrow nothing.
+        read(unsafe { &*self.slots.as_ptr() })
+    }
+
+    /// Adds a row under a new handle.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn add<T: Structure>(&mut self, value: T) -> RawHandle {
+        self.reserve(1);
+        let row = self.len();
+        let handle = self.slots.get_mut().claim(Some(row));
+        let mut value = ManuallyDrop::new(value);
+        // SAFETY: the types agree, there is room, and `value` is never used again.
+        unsafe { T::transfer::<true>(&raw mut *value, &mut self.cells(row)) };
+        self.rows.push(handle.index);
+        handle
+    }
+
+    /// # Safety
+    ///
+    /// The table stores `T`, and `value` is one that the caller gives up.
+    unsafe fn push<T: Structure>(&mut self, slot: u32, value: *mut T) {
+        self.reserve(1);
+        let row = self.len();
+        // SAFETY: promised by the caller, and there is room.
+        unsafe { T::transfer::<true>(value, &mut self.cells(row)) };
+        self.rows.push(slot);
+        self.slots.get_mut().place(slot, row);
+    }
+
+    /// Moves a row out and the last one into its place. No destructor runs, so the table is whole
+    /// before the value can panic.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`.
+    #[inline]
+    pub(crate) unsafe fn take<T: Structure>(&mut self, row: usize) -> T {
+        let slot = self.rows.swap_remove(row);
+        self.slots.get_mut().release(slot);
+        // SAFETY: both rows existed. The first is read once and overwritten, and the last is read
+        // once and is now past the end.
+        unsafe {
+            let value = self.read::<T>(row);
+            if let Some(&moved) = self.rows.get(row) {
+                T::transfer::<true>(self.read::<T>(self.len()).as_mut_ptr(), &mut self.cells(row));
+                self.slots.get_mut().place(moved, row);
+            }
+            value.assume_init()
+        }
+    }
+
+    /// Moves a row out for `change`, and back even if that panics.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`, has this row, and nothing else reaches the row meanwhile.
+    pub(crate) unsafe fn with_row<T: Structure, U>(
+        &self,
+        row: usize,
+        change: impl FnOnce(&mut T) -> U,
+    ) -> U {
+        struct Loan<T: Structure>(MaybeUninit<T>, Columns);
+        impl<T: Structure> Drop for Loan<T> {
+            fn drop(&mut self) {
+                // SAFETY: the value goes back to the cells that it was moved out of.
+                unsafe { T::transfer::<true>(self.0.as_mut_ptr(), &mut self.1) }
+            }
+        }
+        // SAFETY: promised by the caller, and `read` fills every field.
+        unsafe { change(Loan(self.read::<T>(row), self.cells(row)).0.assume_init_mut()) }
+    }
+
+    /// A bitwise copy of a row.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`, and has room for this row.
+    #[inline(always)]
+    unsafe fn read<T: Structure>(&self, row: usize) -> MaybeUninit<T> {
+        let mut value = MaybeUninit::uninit();
+        // SAFETY: promised by the caller.
+        unsafe { T::transfer::<false>(value.as_mut_ptr(), &mut self.cells(row)) };
+        value
+    }
+
+    /// Destroys a row.
+    #[inline]
+    pub(crate) fn drop_row(&mut self, row: usize) {
+        // SAFETY: the function was made for this table's type.
+        unsafe { (self.stored.drop_row)(self, row) }
+    }
+
+    /// Ends all rows without running destructors.
+    pub(crate) fn forget_rows(&mut self) {
+        let slots = self.slots.get_mut();
+        self.rows.drain(..).rev().for_each(|slot| slots.release(slot));
+    }
+
+    #[inline(always)]
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        if additional > self.capacity - self.len() {
+            self.grow(additional);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, additional: usize) {
+        let needed = self.len().saturating_add(additional);
+        assert!(needed <= MAX_ROWS, "a table holds at most {MAX_ROWS} rows");
+        self.set_capacity(needed.max(self.capacity * 2).clamp(8, MAX_ROWS));
+        self.rows.reserve_exact(self.capacity - self.len());
+        self.slots.get_mut().reserve(self.capacity);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.set_capacity(self.len());
+        self.rows.shrink_to_fit();
+    }
+
+    fn set_capacity(&mut self, capacity: usize) {
+        let layout = |cell: Layout, rows: usize| {
+            let size = cell.size().checked_mul(rows);
+            size.and_then(|size| {
+                Layout::from_size_align(size, cell.align().max(COLUMN_ALIGNMENT)).ok()
+            })
+            .expect("a column is too large for the address space")
+        };
+        // Any panic must come before the first column has changed.
+        self.shape.fields.iter().for_each(|field| _ = layout(field.layout, capacity));
+        for (column, field) in self.columns.iter_mut().zip(self.shape.fields) {
+            let (old, new) = (layout(field.layout, self.capacity), layout(field.layout, capacity));
+            // SAFETY: a column of non-zero size was allocated with `old`, and one of zero size
+            // never is.
+            *column = unsafe {
+                match (old.size(), new.size()) {
+                    (0, 0) => continue,
+                    (0, _) => alloc::alloc(new),
+                    (_, 0) => {
+                        alloc::dealloc(*column, old);
+                        ptr::without_provenance_mut(new.align())
+                    }
+                    (_, size) => alloc::realloc(*column, old, size),
+                }
+            };
+            if column.is_null() {
+                alloc::handle_alloc_error(new);
+            }
+        }
+        self.capacity = capacity;
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        self.set_capacity(0);
+    }
+}

@@ -1,0 +1,407 @@
+//! The registry: where rows live and frames run.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+
+use crate::handle::RawHandle;
+use crate::matching::check;
+use crate::matching::compiled::{Compiled, model};
+use crate::matching::explain::Explanation;
+use crate::raw::kernel::Width;
+use crate::state::State;
+use crate::time::FixedClock;
+use crate::{AnyHandle, Delta, Error, Handle, Schema, Signature, Stage, Stores, Structure, Walk};
+
+/// The rows and extra data of the schema `R`, and the means to run its systems on them.
+///
+/// A registry is `Send` if all that it stores is.
+///
+/// ```
+/// use mangle_core::prelude::*;
+///
+/// #[derive(Alias)] struct Height(f32);
+/// #[derive(Mangle)] struct Balloon { height: Height }
+///
+/// #[system]
+/// fn rise(height: &mut Height, delta: Delta) {
+///     *height += 2.0 * delta.seconds();
+/// }
+///
+/// #[derive(Schema)]
+/// #[mangle(types(Balloon), systems(rise))]
+/// struct Game;
+///
+/// let mut registry = Registry::<Game>::default();
+/// let balloon = registry.add(Balloon { height: Height(0.0) });
+/// registry.process(0.5)?;
+/// assert_eq!(registry.find::<&Height>(balloon), Some(&1.0));
+/// assert_eq!(registry.remove(balloon).unwrap().height.0, 1.0);
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+///
+/// # Errors in `add`, `extend`, `remove` and `clear`
+///
+/// These run the receivers of [`Added`](crate::Added) and [`Dropped`](crate::Dropped) at once. If one
+/// fails, the method still does its job, and the next call that returns a `Result` returns that
+/// error instead of running.
+pub struct Registry<R: Schema> {
+    /// Always made from `R`'s model.
+    pub(crate) state: State,
+    clock: FixedClock,
+    init_left: &'static [Stage],
+    shutdown_left: &'static [Stage],
+    held_error: Option<Error>,
+    /// Invariant: a registry of one schema is never one of another.
+    schema: PhantomData<fn(R) -> R>,
+}
+
+impl<R: Schema> Registry<R> {
+    /// An empty registry with this extra data. That of plugins is built by `Default`.
+    ///
+    /// # Panics
+    ///
+    /// If two of its types share a compile-time identity, which takes one macro call that defines
+    /// two types under the same name.
+    pub fn new(extra: R::Extra) -> Self {
+        const { check::registry(model::<R>(), <R::Compiled>::SCHEDULE.roster) };
+        Self {
+            state: State::new(const { model::<R>() }, <R::Compiled>::SCHEDULE, Box::new(extra)),
+            clock: FixedClock::new(),
+            init_left: Stage::INIT,
+            shutdown_left: Stage::SHUTDOWN,
+            held_error: None,
+            schema: PhantomData,
+        }
+    }
+
+    /// Says which system binds which field of which type, and which types it misses by one field.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # #[derive(Alias)] struct Position(Vec2);
+    /// # #[derive(Alias)] struct Velocity(Vec2);
+    /// #[derive(Mangle)] struct Ball { at: Position, speed: Velocity }
+    /// #[derive(Mangle)] struct Wall { at: Position }
+    /// #[system] fn roll(position: &mut Position, velocity: &Velocity) { *position += *velocity }
+    /// # #[derive(Schema)] #[mangle(types(Ball, Wall), systems(roll))] struct Game;
+    ///
+    /// assert_eq!(Registry::<Game>::explain(), "\
+    /// roll (Update, from Game)
+    ///   matches Ball: position = at, velocity = speed
+    ///   misses Wall, which has no `Velocity` field
+    /// ");
+    /// ```
+    pub fn explain() -> String {
+        Explanation { model: const { model::<R>() }, roster: <R::Compiled>::SCHEDULE.roster }
+            .to_string()
+    }
+
+    /// Adds a row, which hears [`Added`](crate::Added) at once.
+    #[inline]
+    pub fn add<T: Structure, Via>(&mut self, value: T) -> Handle<T>
+    where
+        R: Stores<T, Via>,
+    {
+        let (table, handle) = (self.reader().0.registered::<T>(), self.insert(value));
+        self.state.note_growth(table);
+        if self.state.tables[table].hears_added {
+            self.announce_added(handle.raw);
+        }
+        handle
+    }
+
+    /// Adds a row for each value, in order.
+    pub fn extend<T: Structure, Via>(&mut self, values: impl IntoIterator<Item = T>)
+    where
+        R: Stores<T, Via>,
+    {
+        let values = values.into_iter();
+        self.reserve::<T>(values.size_hint().0);
+        values.for_each(|value| _ = self.add(value));
+    }
+
+    /// Takes a row out, after it has heard [`Dropped`](crate::Dropped). The last row of its type
+    /// takes its place in the order. Gives `None` if the handle is dead.
+    pub fn remove<T: Structure>(&mut self, handle: Handle<T>) -> Option<T> {
+        let (table, _) = self.state.locate(handle.raw)?;
+        if Some(table) != self.reader().0.table_index::<T>()
+            || !self.state.tables[table].hears_dropped
+        {
+            return self.take(handle);
+        }
+        self.state.begin();
+        self.announce_dropped(handle.into());
+        let value = self.take(handle);
+        self.flush_and_hold();
+        value
+    }
+
+    /// Drops every row, after all have heard [`Dropped`](crate::Dropped), and calls off all queued
+    /// work. Every handle given out so far is dead. Extra data stays.
+    pub fn clear(&mut self) {
+        self.state.begin();
+        for table in 0..self.state.tables.len() {
+            if self.state.tables[table].hears_dropped {
+                for row in 0..self.state.tables[table].len() {
+                    self.announce_dropped(self.state.tables[table].handle(row));
+                }
+            }
+        }
+        self.state.destroy_all();
+    }
+
+    /// Makes room for `additional` more rows of type `T`.
+    ///
+    /// # Panics
+    ///
+    /// If that makes more than 2³⁰ − 1 rows, the most that one type can have.
+    pub fn reserve<T: Structure>(&mut self, additional: usize) {
+        let table = self.reader().0.registered::<T>();
+        self.state.tables[table].reserve(additional);
+    }
+
+    /// Frees the spare room of all types. Eight bytes stay for each row that a type has had at one
+    /// time, to keep old handles dead.
+    pub fn shrink_to_fit(&mut self) {
+        self.state.tables.iter_mut().for_each(|table| table.shrink_to_fit());
+    }
+
+    lookup_methods!();
+
+    /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through. It stops
+    /// when `visit` breaks, and returns whether it did. Posts are then delivered, and queued work
+    /// takes effect.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// use std::ops::ControlFlow;
+    ///
+    /// #[derive(Mangle)] struct Coin { value: u32 }
+    /// #[derive(Mangle, Default)] struct Purse { total: u32 }
+    /// # #[derive(Schema)] #[mangle(types(Coin), extra(Purse))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// registry.extend([5, 5, 5].map(|value| Coin { value }));
+    /// registry.walk::<&u32>(|value, mut cx| {
+    ///     cx.extra_mut().total += value;
+    ///     cx.drop_deferred(cx.handle());
+    ///     if cx.extra().total < 10 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// })?;
+    /// assert_eq!(registry.len::<Coin>(), 1);
+    /// # Ok::<(), mangle_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A receiver failed, or events nest too deeply.
+    pub fn walk<S: Signature>(
+        &mut self,
+        visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
+    ) -> Result<bool, Error> {
+        self.begin()?;
+        let stopped = self.writer().posting(|writer| writer.walk::<S>(visit).is_break())?;
+        self.state.flush().map(|()| stopped)
+    }
+
+    /// Runs one frame that covers `delta` seconds: every [`Stage`] in order.
+    ///
+    /// If a system called `exit`, the frame ends with [`shutdown`](Self::shutdown). After that this
+    /// does nothing.
+    ///
+    /// # Errors
+    ///
+    /// A system failed, events nest too deeply, or `delta` is negative or not finite. The rest of the
+    /// frame is skipped. An init stage is never begun twice.
+    pub fn process(&mut self, delta: f32) -> Result<(), Error> {
+        let delta = Delta::checked(delta)?;
+        self.begin()?;
+        if !self.is_running() {
+            return Ok(());
+        }
+        while let Some(&stage) = self.init_left.split_off_first() {
+            self.state.run_stage(stage, delta)?;
+        }
+        self.run_stages(Stage::BEFORE_FIXED, delta)?;
+        if Self::has_systems_in(Stage::FIXED) {
+            for _ in 0..self.clock.advance(delta) {
+                self.run_stages(Stage::FIXED, Delta::from_seconds(self.clock.step))?;
+            }
+        }
+        self.run_stages(Stage::AFTER_FIXED, delta)?;
+        if self.state.exit_requested.get() { self.shutdown() } else { Ok(()) }
+    }
+
+    /// Runs one stage, whether or not `process` would.
+    ///
+    /// # Errors
+    ///
+    /// As for [`process`](Self::process).
+    pub fn run(&mut self, stage: Stage, delta: f32) -> Result<(), Error> {
+        let delta = Delta::checked(delta)?;
+        self.begin()?;
+        self.state.run_stage(stage, delta)
+    }
+
+    /// Runs every receiver of the event on every match. Then the work they queued takes effect.
+    ///
+    /// # Errors
+    ///
+    /// A receiver failed, or events nest too deeply.
+    #[inline]
+    pub fn emit<E: 'static>(&mut self, event: E) -> Result<(), Error> {
+        self.send(event, None)
+    }
+
+    /// Like [`emit`](Self::emit), for one row and what it owns. Receivers with no field entries hear
+    /// it once. If the row isn't there, nobody does.
+    ///
+    /// # Errors
+    ///
+    /// As for `emit`.
+    #[inline]
+    pub fn emit_to<E: 'static>(
+        &mut self,
+        handle: impl Into<AnyHandle>,
+        event: E,
+    ) -> Result<(), Error> {
+        self.send(event, Some(handle.into()))
+    }
+
+    /// Runs the shutdown stages that haven't run yet. Dropping a registry runs no system, so a game
+    /// that doesn't end by `exit` calls this.
+    ///
+    /// # Errors
+    ///
+    /// As for [`process`](Self::process). Another call goes on with the next stage.
+    pub fn shutdown(&mut self) -> Result<(), Error> {
+        self.begin()?;
+        while let Some(&stage) = self.shutdown_left.split_off_first() {
+            self.state.run_stage(stage, Delta::default())?;
+        }
+        Ok(())
+    }
+
+    /// Whether the shutdown has yet to begin.
+    pub fn is_running(&self) -> bool {
+        self.shutdown_left.len() == Stage::SHUTDOWN.len()
+    }
+
+    /// The seconds that one fixed step covers; at first 1/60.
+    pub fn fixed_step(&self) -> f32 {
+        self.clock.step
+    }
+
+    /// Sets the seconds that one fixed step covers.
+    ///
+    /// # Panics
+    ///
+    /// Unless they are positive and finite.
+    pub fn set_fixed_step(&mut self, seconds: f32) {
+        assert!(seconds > 0.0 && seconds.is_finite(), "a fixed step can't last {seconds} seconds");
+        self.clock.step = seconds;
+    }
+
+    /// Sets the most fixed steps that one frame runs to catch up; at first 8. Time beyond that is
+    /// forgotten.
+    pub fn set_max_fixed_steps(&mut self, steps: u32) {
+        self.clock.max_steps = steps;
+    }
+
+    /// Switches the tuned path, which is on at first: AVX2 where the processor has it, and row-local
+    /// systems taking turns on blocks of rows. Fields end the same either way, so this is only for
+    /// measuring and debugging.
+    pub fn set_tuned(&mut self, tuned: bool) {
+        self.state.width = if tuned { Width::widest() } else { Width::PORTABLE };
+        self.state.blocks_allowed = tuned;
+    }
+
+    #[inline(always)]
+    fn has_systems_in<const N: usize>(stages: [Stage; N]) -> bool {
+        stages.iter().any(|&stage| !<R::Compiled>::SCHEDULE.stages[stage as usize].is_empty())
+    }
+
+    #[inline(always)]
+    fn run_stages<const N: usize>(
+        &mut self,
+        stages: [Stage; N],
+        delta: Delta,
+    ) -> Result<(), Error> {
+        for stage in stages {
+            if Self::has_systems_in([stage]) {
+                self.state.run_stage(stage, delta)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn send<E: 'static>(&mut self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
+        self.begin()?;
+        self.writer().emit(event, target)?;
+        self.state.flush()
+    }
+
+    /// Settles what an earlier call left behind.
+    #[inline]
+    fn begin(&mut self) -> Result<(), Error> {
+        if let Some(error) = self.held_error.take() {
+            return Err(error);
+        }
+        self.state.begin();
+        self.state.flush()
+    }
+
+    #[inline(never)]
+    fn announce_added(&mut self, handle: RawHandle) {
+        self.state.begin();
+        match self.state.announce_added(handle) {
+            Ok(()) => self.flush_and_hold(),
+            failed => self.hold(failed),
+        }
+    }
+
+    /// The row is queued as well, so that it still goes if a receiver panics.
+    fn announce_dropped(&mut self, handle: AnyHandle) {
+        self.state.drop_deferred(handle);
+        let outcome = self.state.announce_dropped(handle.raw);
+        self.hold(outcome);
+    }
+
+    fn flush_and_hold(&mut self) {
+        let outcome = self.state.flush();
+        self.hold(outcome);
+    }
+
+    fn hold(&mut self, outcome: Result<(), Error>) {
+        self.held_error = self.held_error.take().or(outcome.err());
+    }
+}
+
+impl<R: Schema<Extra: Default>> Default for Registry<R> {
+    fn default() -> Self {
+        Self::new(Default::default())
+    }
+}
+
+/// Shows how many rows each type has.
+impl<R: Schema> fmt::Debug for Registry<R> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut registry = formatter.debug_struct("Registry");
+        for table in &self.state.tables {
+            registry.field(&table.shape.label.to_string(), &table.len());
+        }
+        registry.finish()
+    }
+}
+
+/// Lets [`Registry::explain`] be called on a registry too, as `registry.explain()`.
+pub trait Explain {
+    /// See [`Registry::explain`].
+    fn explain(&self) -> String;
+}
+
+impl<R: Schema> Explain for Registry<R> {
+    fn explain(&self) -> String {
+        Self::explain()
+    }
+}

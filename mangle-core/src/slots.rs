@@ -1,0 +1,143 @@
+//! Which handle stands for which row of one table.
+
+use std::num::NonZeroU32;
+
+use crate::handle::{GENERATION_STEP, RawHandle, VACANT};
+
+/// The row is queued for dropping.
+const DROPPING: u32 = 1 << 31;
+/// The row has heard `Dropped`.
+const ANNOUNCED: u32 = 1 << 30;
+/// In place of a row: the value is still queued. It is also the mask of a row's bits.
+const PENDING: u32 = ANNOUNCED - 1;
+const END_OF_LIST: u32 = u32::MAX;
+
+/// The most rows a table holds.
+pub(crate) const MAX_ROWS: usize = PENDING as usize;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// The tag of its handle; with `VACANT` added, that of its next one.
+    tag: NonZeroU32,
+    /// The row and its flags; in a vacant slot, the next vacant one.
+    state: u32,
+}
+
+pub(crate) struct Slots {
+    slots: Vec<Slot>,
+    vacant: u32,
+    first_tag: NonZeroU32,
+}
+
+impl Slots {
+    pub(crate) fn new(table: usize) -> Self {
+        Self { slots: Vec::new(), vacant: END_OF_LIST, first_tag: GENERATION_STEP | table as u32 }
+    }
+
+    /// Makes room for this many rows in all.
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        self.slots.reserve_exact(rows.saturating_sub(self.slots.len()));
+    }
+
+    /// A new handle, for a row or, with `None`, for a value that is still queued.
+    #[inline]
+    pub(crate) fn claim(&mut self, row: Option<usize>) -> RawHandle {
+        let state = row.map_or(PENDING, |row| row as u32);
+        if let Some(slot) = self.slots.get_mut(self.vacant as usize) {
+            let index = std::mem::replace(&mut self.vacant, slot.state);
+            let tag = NonZeroU32::new(slot.tag.get() & !VACANT).unwrap_or(self.first_tag);
+            *slot = Slot { tag, state };
+            return RawHandle { index, tag };
+        }
+        assert!(self.slots.len() < END_OF_LIST as usize, "a table has run out of handles");
+        self.slots.push(Slot { tag: self.first_tag, state });
+        RawHandle { index: self.slots.len() as u32 - 1, tag: self.first_tag }
+    }
+
+    /// Kills a slot's handle. A slot whose generations have run out is never used again.
+    #[inline]
+    pub(crate) fn release(&mut self, index: u32) {
+        let slot = &mut self.slots[index as usize];
+        match slot.tag.checked_add(GENERATION_STEP.get()) {
+            Some(next) => {
+                *slot = Slot { tag: next | VACANT, state: self.vacant };
+                self.vacant = index;
+            }
+            None => slot.tag |= VACANT,
+        }
+    }
+
+    /// Records where a slot's row now is.
+    #[inline]
+    pub(crate) fn place(&mut self, index: u32, row: usize) {
+        let state = &mut self.slots[index as usize].state;
+        *state = *state & !PENDING | row as u32;
+    }
+
+    /// The handle's row. For a queued value it is [`MAX_ROWS`], which is past the end of any table.
+    #[inline]
+    pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
+        Some((self.state(handle)? & PENDING) as usize)
+    }
+
+    #[inline]
+    pub(crate) fn handle(&self, index: u32) -> RawHandle {
+        RawHandle { index, tag: self.slots[index as usize].tag }
+    }
+
+    #[inline]
+    pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
+        self.state(handle).is_some_and(|state| state & DROPPING != 0)
+    }
+
+    /// Returns whether the handle was alive and not yet marked.
+    #[inline]
+    pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> bool {
+        self.mark(handle, DROPPING)
+    }
+
+    /// Returns whether the handle was alive and not yet marked.
+    pub(crate) fn mark_announced(&mut self, handle: RawHandle) -> bool {
+        self.mark(handle, ANNOUNCED)
+    }
+
+    #[inline]
+    fn mark(&mut self, handle: RawHandle, flag: u32) -> bool {
+        let unmarked = self.state(handle).is_some_and(|state| state & flag == 0);
+        if unmarked {
+            self.slots[handle.index as usize].state |= flag;
+        }
+        unmarked
+    }
+
+    #[inline]
+    fn state(&self, handle: RawHandle) -> Option<u32> {
+        let slot = self.slots.get(handle.index as usize)?;
+        (slot.tag == handle.tag).then_some(slot.state)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_is_retired_when_its_generations_run_out() {
+        let mut slots = Slots::new(5);
+        let first = slots.claim(Some(0));
+        slots.release(first.index);
+        let near_the_end = u32::MAX - 3 * GENERATION_STEP.get() + 1;
+        slots.slots[0].tag = NonZeroU32::new(near_the_end | VACANT | 5).unwrap();
+
+        let mut old = vec![first];
+        for _ in 0..6 {
+            let handle = slots.claim(Some(0));
+            assert_eq!((slots.row(handle), handle.table()), (Some(0), 5));
+            assert!(old.iter().all(|&old| old != handle && slots.row(old).is_none()));
+            slots.release(handle.index);
+            old.push(handle);
+        }
+        let indices: Vec<_> = old.iter().map(|handle| handle.index).collect();
+        assert_eq!(indices, [0, 0, 0, 0, 1, 1, 1]);
+    }
+}

@@ -1,0 +1,137 @@
+//! Generates a schema's lists as data, and a check for each thing in them.
+
+use std::collections::HashSet;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::Generics;
+
+use super::parse::{Listed, Schema};
+use crate::tokens::{check_at, label};
+
+pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
+    let Schema { name, types, systems, plugins, extra, is_plugin, .. } = schema;
+    let label = label(name, &Generics::default(), quote!(#name), quote!(#name));
+    let plugin_types: Vec<_> = plugins.iter().map(|plugin| &plugin.ty).collect();
+    let system_count = systems.len();
+    let (extra_type, extra) = match extra {
+        Some(ty) => (
+            quote!(#ty),
+            quote!(__mangle::Some(__mangle::ExtraType::new::<#ty>(__mangle::Probe::<#ty>::DEFAULT))),
+        ),
+        None => (quote!(()), quote!(__mangle::None)),
+    };
+    let (roster, stores, checks) = (roster(schema), stores(schema), checks(schema));
+    quote! {
+        use __mangle::Unknown as _;
+
+        const __DECLARATION: &__mangle::Declaration = &__mangle::Declaration {
+            label: #label,
+            tables: &[#(__mangle::TableType::of::<#types>()),*],
+            extra: #extra,
+            plugins: &[#(<#plugin_types as __mangle::Schema>::DECLARATION),*],
+            systems: #system_count,
+            is_plugin: #is_plugin,
+        };
+        const __COUNTS: __mangle::Counts = __mangle::Counts::of(__DECLARATION);
+
+        #[doc(hidden)]
+        #[allow(dead_code)]
+        pub struct __Stored(#extra_type, #(#types,)* #(<#plugin_types as __mangle::Schema>::Stored,)*);
+
+        #[automatically_derived]
+        unsafe impl __mangle::Schema for #name {
+            type Extra = #extra_type;
+            const DECLARATION: &'static __mangle::Declaration = __DECLARATION;
+            type Compiled =
+                __mangle::Sizes<Self, { __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }, { __COUNTS.steps }>;
+            type Roster<__Host: __mangle::Schema> = __Roster<__Host>;
+            type Stored = __Stored;
+        }
+        #roster
+        #stores
+        #checks
+    }
+}
+
+fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
+    let gated = |listed: &Listed, item: TokenStream| {
+        let conditions = listed.conditions.iter().map(|test| {
+            quote!(__mangle::Condition::new(__mangle::When::new(#test), __mangle::model::<__Host>(), __DECLARATION))
+        });
+        quote!(__mangle::Gated(#item, &[#(#conditions),*]))
+    };
+    let plugins = plugins.iter().map(|plugin @ Listed { ty, .. }| {
+        gated(
+            plugin,
+            quote!(<<#ty as __mangle::Schema>::Roster<__Host> as __mangle::HasRoster>::ROSTER),
+        )
+    });
+    let systems = systems.iter().map(|system @ Listed { ty, .. }| {
+        gated(system, quote!(__mangle::record::<#ty, #name, __Host, _>()))
+    });
+    quote! {
+        #[doc(hidden)]
+        pub struct __Roster<__Host>(__mangle::PhantomData<__Host>);
+
+        #[automatically_derived]
+        impl<__Host: __mangle::Schema> __mangle::HasRoster for __Roster<__Host> {
+            const ROSTER: &'static __mangle::Roster =
+                &__mangle::Roster { schema: __DECLARATION, plugins: &[#(#plugins),*], systems: &[#(#systems),*] };
+        }
+    }
+}
+
+fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
+    // A plugin under two conditions is listed twice, and two ways to one type would be ambiguous.
+    let mut seen = HashSet::new();
+    let plugins = plugins
+        .iter()
+        .map(|plugin| &plugin.ty)
+        .filter(|ty| seen.insert(ty.to_token_stream().to_string()));
+    let forwards = plugins.enumerate().map(|(index, plugin)| {
+        quote! {
+            #[automatically_derived]
+            #[diagnostic::do_not_recommend]
+            impl<__T> __mangle::Stores<__T, __mangle::Through<#index>> for #name where #plugin: __mangle::Stores<__T> {}
+        }
+    });
+    quote! {
+        #(#[automatically_derived] impl __mangle::Stores<#types> for #name {})*
+        #(#forwards)*
+
+        #[automatically_derived]
+        #[diagnostic::do_not_recommend]
+        impl __mangle::Stores<__mangle::Decoy> for #name {}
+    }
+}
+
+fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> TokenStream {
+    let types = types
+        .iter()
+        .enumerate()
+        .map(|(index, ty)| check_at(ty, quote!(listed_type(__MODEL, #index))));
+    let listed = |list: &[Listed], check: TokenStream| -> TokenStream {
+        let each = list.iter().enumerate();
+        each.map(|(index, Listed { ty, .. })| {
+            check_at(ty, quote!(#check(__MODEL, __ROSTER, #index)))
+        })
+        .collect()
+    };
+    let joined_at = plugins
+        .first()
+        .map(|plugin| &plugin.ty)
+        .or(extra.as_ref())
+        .map_or(quote!(#name), |ty| quote!(#ty));
+    let joined = check_at(joined_at, quote!(joined_types(__MODEL)));
+    let (systems, plugins) =
+        (listed(systems, quote!(listed_system)), listed(plugins, quote!(listed_plugin)));
+    quote! {
+        const __MODEL: &__mangle::Model = __mangle::model::<#name>();
+        const __ROSTER: &__mangle::Roster = <__Roster<#name> as __mangle::HasRoster>::ROSTER;
+        #(#types)*
+        #joined
+        #systems
+        #plugins
+    }
+}

@@ -1,0 +1,105 @@
+//! Generates what a table needs of a type: its moves to and from columns, and its views.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Member, parse_quote};
+
+use super::parse::{Body, Field, Flag, Structure};
+use crate::tokens::with_parameter;
+
+pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
+    let Structure { name, generics, body, .. } = structure;
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let Body::Struct(fields) = body else {
+        return quote! {
+            #[automatically_derived]
+            unsafe impl #parameters __mangle::Structure for #name #arguments #bounds {
+                type Ref<'__a> = &'__a Self;
+                type Mut<'__a> = &'__a mut Self;
+                #[inline]
+                unsafe fn view<'__a>(__columns: &mut __mangle::Columns) -> Self::Ref<'__a> {
+                    unsafe { &*__columns.cell() }
+                }
+                #[inline]
+                unsafe fn view_mut<'__a>(__columns: &mut __mangle::Columns) -> Self::Mut<'__a> {
+                    unsafe { &mut *__columns.cell() }
+                }
+            }
+        };
+    };
+    let transfers = fields.iter().map(|Field { member, ty, flag, .. }| match flag {
+        Flag::Compose => quote!(<#ty as __mangle::Split>::transfer::<__STORE>(&raw mut (*__value).#member, __columns);),
+        _ => quote!(__columns.transfer::<#ty, __STORE>(&raw mut (*__value).#member);),
+    });
+    let members = fields.iter().map(|field| &field.member);
+    let (shared_struct, shared) = view(structure, fields, "Ref", quote!(view), quote!());
+    let (unique_struct, unique) = view(structure, fields, "Mut", quote!(view_mut), quote!(mut));
+    quote! {
+        #shared_struct
+        #unique_struct
+
+        #[automatically_derived]
+        unsafe impl #parameters __mangle::Split for #name #arguments #bounds {
+            const IMPLEMENTS_DROP: __mangle::bool = __mangle::Probe::<Self>::IMPLEMENTS_DROP;
+
+            #[inline]
+            unsafe fn transfer<const __STORE: __mangle::bool>(__value: *mut Self, __columns: &mut __mangle::Columns) {
+                unsafe {
+                    // Fails to compile if another macro has added a field since this one ran.
+                    let Self { #(#members: _),* } = *__value;
+                    #(#transfers)*
+                }
+            }
+            #shared
+            #unique
+        }
+    }
+}
+
+/// A struct of references with the type's field names, and the trait items that make one.
+fn view(
+    Structure { name, visibility, generics, .. }: &Structure<'_>,
+    fields: &[Field<'_>],
+    kind: &str,
+    method: TokenStream,
+    mutable: TokenStream,
+) -> (TokenStream, TokenStream) {
+    let kind: Ident = format_ident!("{kind}");
+    let view = format_ident!("__{}{kind}", name, span = proc_macro2::Span::call_site());
+    let arguments = generics.split_for_impl().1;
+    let view_generics = with_parameter(generics, parse_quote!('__a));
+    let (view_parameters, view_arguments, bounds) = view_generics.split_for_impl();
+
+    let declared = fields.iter().map(|Field { member, visibility, ty, flag }| {
+        let label = matches!(member, Member::Named(_)).then(|| quote!(#member:));
+        match flag {
+            Flag::Compose => quote!(#visibility #label <#ty as __mangle::Split>::#kind<'__a>,),
+            _ => quote!(#visibility #label &'__a #mutable #ty,),
+        }
+    });
+    let values = fields.iter().map(|Field { member, ty, flag, .. }| match flag {
+        Flag::Compose => quote!(#member: <#ty as __mangle::Split>::#method(__columns),),
+        _ => quote!(#member: &#mutable *__columns.cell(),),
+    });
+    let marker = quote!(__mangle::PhantomData<(&'__a (), fn() -> #name #arguments)>);
+    let (body, marker_name) = match fields.first().map(|field| &field.member) {
+        Some(Member::Unnamed(_)) => {
+            (quote!((#(#declared)* #marker) #bounds;), Member::from(fields.len()))
+        }
+        _ => (quote!(#bounds { #(#declared)* __row: #marker }), parse_quote!(__row)),
+    };
+    let definition = quote! {
+        #[doc(hidden)]
+        #[allow(dead_code)]
+        #visibility struct #view #view_parameters #body
+    };
+    let items = quote! {
+        type #kind<'__a> = #view #view_arguments;
+
+        #[inline]
+        unsafe fn #method<'__a>(__columns: &mut __mangle::Columns) -> #view #view_arguments {
+            unsafe { #view { #(#values)* #marker_name: __mangle::PhantomData } }
+        }
+    };
+    (definition, items)
+}

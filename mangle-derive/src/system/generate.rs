@@ -1,0 +1,176 @@
+//! Generates a system's type, its description and its loop.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{GenericParam, Generics, ReturnType, parse_quote};
+
+use super::parse::System;
+use crate::tokens::{
+    check_at, mentions, rename_lifetimes, rewrite, scoped, support, with_parameter,
+};
+
+pub(super) fn generate(system: &System) -> TokenStream {
+    let function = &system.function;
+    let (name, visibility) = (&function.sig.ident, &function.vis);
+    let generics = own_generics(system);
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let with_host = with_parameter(&generics, parse_quote!(__Host: __mangle::Schema));
+    let with_host = with_host.split_for_impl().0;
+
+    let support = support(system.options.core.as_ref());
+    let marker = generics.type_params().map(|parameter| &parameter.ident);
+    let marker = (!generics.params.is_empty())
+        .then(|| quote!(__types: #support::PhantomData<(#(fn() -> #marker,)*)>));
+    // Without it, the copy of the loop for wide vectors might only call the portable function.
+    let has_inline = function.attrs.iter().any(|attribute| attribute.path().is_ident("inline"));
+    let inline = (!has_inline).then(|| quote!(#[inline(always)]));
+
+    let host = quote!(__mangle::Open<__Host>);
+    let (wants, info, run) = (wants(system, &host), info(system, &host), run(system, &host));
+    let check = generics.params.is_empty().then(|| {
+        let (text, wants) = (
+            name.unraw().to_string(),
+            self::wants(system, &quote!(__mangle::Open<__mangle::NoSchema>)),
+        );
+        check_at(name, quote!(parameters(#text, #wants)))
+    });
+    let items = quote! {
+        #[automatically_derived]
+        unsafe impl #with_host __mangle::Kernel<__Host> for #name #arguments #bounds {
+            const INFO: &'static __mangle::SystemInfo = &__mangle::SystemInfo { parameters: #wants, #info };
+
+            #[inline(always)]
+            unsafe fn run<const __DENSE: __mangle::bool>(__batch: &__mangle::Batch<'_>) -> __mangle::SystemResult {
+                #run
+            }
+        }
+        #check
+    };
+    let items = scoped(system.options.core.as_ref(), items);
+    quote! {
+        #inline
+        #[allow(clippy::too_many_arguments, clippy::type_complexity)]
+        #function
+
+        #[doc(hidden)]
+        #[allow(non_camel_case_types, dead_code)]
+        #visibility struct #name #parameters #bounds { #marker }
+
+        #items
+    }
+}
+
+/// The generics that a schema fills in when it lists the system: neither lifetimes nor the host.
+fn own_generics(System { function, host, .. }: &System) -> Generics {
+    let mut generics = function.sig.generics.clone();
+    let lifetimes: Vec<_> =
+        generics.lifetimes().map(|declared| declared.lifetime.ident.clone()).collect();
+    let is_foreign =
+        |tokens: &dyn ToTokens| host.iter().chain(&lifetimes).any(|name| mentions(tokens, name));
+    let kept = generics.params.iter().filter(|parameter| match parameter {
+        GenericParam::Type(parameter) => Some(&parameter.ident) != host.as_ref(),
+        GenericParam::Const(_) => true,
+        GenericParam::Lifetime(_) => false,
+    });
+    generics.params = kept.cloned().collect();
+    if let Some(clause) = &mut generics.where_clause {
+        clause.predicates =
+            clause.predicates.iter().filter(|bound| !is_foreign(bound)).cloned().collect();
+    }
+    generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!('static)));
+    generics
+}
+
+/// Tokens from the function's signature, as they are written outside it.
+fn outside(system: &System, tokens: impl ToTokens, host: &TokenStream) -> TokenStream {
+    let tokens = rename_lifetimes(tokens, &system.function.sig.generics, "_");
+    rewrite(tokens, &|ident: &Ident, is_lifetime| {
+        (!is_lifetime && Some(ident) == system.host.as_ref()).then(|| host.clone())
+    })
+}
+
+/// Each parameter as an implementor of the core's trait, unless one of them was refused.
+fn parameters(system: &System, host: &TokenStream) -> Option<Vec<TokenStream>> {
+    let each = system.parameters.iter().map(|parameter| {
+        let ty = outside(system, &parameter.ty, host);
+        (!ty.is_empty()).then(|| quote!(<#ty as __mangle::Parameter>))
+    });
+    each.collect()
+}
+
+fn wants(system: &System, host: &TokenStream) -> TokenStream {
+    let names = system.parameters.iter().map(|parameter| &parameter.name);
+    let parameters = parameters(system, host).unwrap_or_default();
+    quote!(&[#(#parameters::WANT.named(#names)),*])
+}
+
+fn info(system: &System, host: &TokenStream) -> TokenStream {
+    let System { function, options, event, .. } = system;
+    let (name, optional) = (function.sig.ident.unraw().to_string(), options.optional);
+    let (stage, event) = match (event, &options.stage) {
+        (Some(event), _) => {
+            let event = outside(system, event, host);
+            (quote!(__mangle::None), quote!(__mangle::Some(__mangle::TypeId::of::<#event>())))
+        }
+        (None, stage) => {
+            let stage = match stage {
+                Some(path) if path.get_ident().is_none() => quote!(#path),
+                Some(variant) => quote!(__mangle::Stage::#variant),
+                None => quote!(__mangle::Stage::Update),
+            };
+            (quote!(__mangle::Some(#stage)), quote!(__mangle::None))
+        }
+    };
+    let when = match &options.when {
+        Some(test) => quote!(__mangle::Some(__mangle::When::new(#test))),
+        None => quote!(__mangle::None),
+    };
+    let fallible = match &function.sig.output {
+        ReturnType::Default => quote!(false),
+        ReturnType::Type(_, ty) => {
+            let ty = outside(system, ty, host);
+            quote!(<#ty as __mangle::Outcome>::FALLIBLE)
+        }
+    };
+    quote! {
+        name: #name, type_name: __mangle::None, stage: #stage, event: #event, when: #when,
+        optional: #optional, fallible: #fallible,
+    }
+}
+
+/// The loop. Every argument borrows `__batch`, so a system that asks for `&'static mut` is refused.
+fn run(system: &System, host: &TokenStream) -> TokenStream {
+    let Some(parameters) = parameters(system, host) else { return quote!(__mangle::Ok(())) };
+    let signature = &system.function.sig;
+    let name = &signature.ident;
+    let generics = signature.generics.params.iter().filter_map(|parameter| match parameter {
+        GenericParam::Type(syn::TypeParam { ident, .. })
+        | GenericParam::Const(syn::ConstParam { ident, .. }) => Some(outside(system, ident, host)),
+        GenericParam::Lifetime(_) => None,
+    });
+    let entries = 0..parameters.len();
+    let lanes: Vec<_> = entries.clone().map(|entry| format_ident!("__lane{entry}")).collect();
+    let values: Vec<_> = entries.clone().map(|entry| format_ident!("__value{entry}")).collect();
+    let call = quote!(#name::<#(#generics),*>(#(#values),*));
+    let call = match &signature.output {
+        ReturnType::Default => quote!(#call;),
+        ReturnType::Type(_, ty) => {
+            let check = quote_spanned!(ty.span()=> settle);
+            quote!(use __mangle::Settle as _; __mangle::Returned(#call).#check()?;)
+        }
+    };
+    quote! {
+        #(let #lanes = unsafe { #parameters::lane::<__DENSE>(__batch, #entries) };)*
+        let (mut __index, __end) = (__batch.start, __batch.end);
+        while __index < __end {
+            if true #(&& unsafe { #parameters::admits::<__DENSE>(__batch, &#lanes, __index) })* {
+                #(let #values = unsafe { #parameters::get::<__DENSE>(__batch, &#lanes, __index) };)*
+                #call
+            }
+            __index += 1;
+        }
+        __mangle::Ok(())
+    }
+}

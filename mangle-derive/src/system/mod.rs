@@ -1,0 +1,17 @@
+//! `#[system]`.
+
+mod generate;
+mod parse;
+
+use proc_macro2::TokenStream;
+use syn::ItemFn;
+
+use crate::errors::Errors;
+
+pub(crate) fn expand(
+    options: TokenStream,
+    function: ItemFn,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    Some(generate::generate(&parse::System::read(options, function, errors)?))
+}

@@ -1,0 +1,180 @@
+//! Reads and checks a `#[system]` function, and unwraps the aliases in its parameters.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::{
+    Expr, FnArg, ItemFn, Pat, PatType, Path, Token, Type, TypeParamBound, WherePredicate,
+    parse_quote,
+};
+
+use crate::attributes::{set_once, unknown, words};
+use crate::errors::Errors;
+use crate::tokens::{bare, mentions, reference, support};
+
+pub(super) struct System {
+    /// As it will be compiled.
+    pub(super) function: ItemFn,
+    pub(super) options: Options,
+    pub(super) parameters: Vec<Parameter>,
+    /// The type of event that it receives.
+    pub(super) event: Option<Type>,
+    /// The type parameter that stands for whichever schema runs it.
+    pub(super) host: Option<Ident>,
+}
+
+#[derive(Default)]
+pub(super) struct Options {
+    pub(super) stage: Option<Path>,
+    pub(super) when: Option<Expr>,
+    pub(super) optional: bool,
+    pub(super) core: Option<Path>,
+}
+
+pub(super) struct Parameter {
+    pub(super) name: String,
+    /// The type that implements the core's `Parameter`.
+    pub(super) ty: TokenStream,
+}
+
+impl System {
+    pub(super) fn read(
+        tokens: TokenStream,
+        mut function: ItemFn,
+        errors: &mut Errors,
+    ) -> Option<Self> {
+        let mut options = Options::default();
+        errors.keep(words(tokens, |word, rest| match word.to_string().as_str() {
+            "stage" => set_once(&mut options.stage, word, rest),
+            "when" => set_once(&mut options.when, word, rest),
+            "crate" => set_once(&mut options.core, word, rest),
+            "optional" => {
+                options.optional = true;
+                Ok(())
+            }
+            _ => Err(unknown(word, "`stage = ..`, `when = ..`, `optional` or `crate = ..`")),
+        }));
+        check_qualifiers(&function.sig, errors)?;
+
+        let support = support(options.core.as_ref());
+        let (mut parameters, mut event) = (Vec::new(), None);
+        for argument in &mut function.sig.inputs {
+            let FnArg::Typed(argument) = argument else {
+                errors.at(
+                    argument,
+                    "a system is a free function; to make a type one, implement `System`",
+                );
+                return None;
+            };
+            let ty = read_parameter(argument, &support, &mut event, errors);
+            parameters.push(Parameter { name: name_of(&argument.pat), ty });
+        }
+        if let (Some(stage), Some(_)) = (&options.stage, &event) {
+            errors.at(stage, "a receiver runs on its event, so it can't have a `stage`");
+        }
+        let host = find_host(&function.sig.generics);
+        Some(Self { function, options, parameters, event, host })
+    }
+}
+
+fn check_qualifiers(signature: &syn::Signature, errors: &mut Errors) -> Option<()> {
+    if let Some(word) = &signature.asyncness {
+        errors.at(word, "a system can't be `async`");
+    } else if let syn::Safety::Unsafe(word) = &signature.safety {
+        errors
+            .at(word, "a system can't be `unsafe`: the registry has no way to keep its conditions");
+    } else {
+        return Some(());
+    }
+    None
+}
+
+/// Takes the macro's own attribute off the parameter.
+fn read_parameter(
+    argument: &mut PatType,
+    support: &TokenStream,
+    event: &mut Option<Type>,
+    errors: &mut Errors,
+) -> TokenStream {
+    let source_of = |attribute: &syn::Attribute| {
+        ["owner", "extra", "event"].into_iter().find(|name| attribute.path().is_ident(name))
+    };
+    let mut marks = argument.attrs.extract_if(.., |attribute| source_of(attribute).is_some());
+    let source = marks.next().as_ref().and_then(source_of);
+    for second in marks {
+        errors.at(second, "a parameter takes only one of `#[owner]`, `#[extra]` and `#[event]`");
+    }
+
+    let written = argument.ty.clone();
+    if source == Some("event") {
+        let heard = match bare(&mut argument.ty) {
+            Type::Reference(reference) if reference.mutability.is_none() => &*reference.elem,
+            _ => return refuse(errors, &written, "an event is taken as `&E`"),
+        };
+        if event.is_some() {
+            return refuse(errors, &written, "a receiver takes one event; `&AnyEvent` hears all");
+        }
+        *event = Some(heard.clone());
+        return quote!(__mangle::Heard<#heard>);
+    }
+    let Some(reference) = reference(&mut argument.ty) else {
+        return match source {
+            Some(source) => refuse(
+                errors,
+                &written,
+                format!("an `#[{source}]` parameter is a reference, or an `Option` of one"),
+            ),
+            None => quote!(#written),
+        };
+    };
+    let field = &reference.elem;
+    *reference.elem = parse_quote!(<#field as #support::Identity>::Value);
+    match source {
+        Some("owner") if reference.mutability.is_some() => refuse(
+            errors,
+            &written,
+            "an `#[owner]` field is read-only, since all the owner's parts share it",
+        ),
+        Some("owner") => quote!(__mangle::Owner<#written>),
+        Some(_) => quote!(__mangle::Extra<#written>),
+        None => quote!(#written),
+    }
+}
+
+/// Reports a parameter, and gives a stand-in for it that causes no further error.
+fn refuse(errors: &mut Errors, ty: &Type, message: impl std::fmt::Display) -> TokenStream {
+    errors.at(ty, message);
+    TokenStream::new()
+}
+
+fn name_of(pattern: &Pat) -> String {
+    match pattern {
+        Pat::Ident(binding) => binding.ident.unraw().to_string(),
+        Pat::Reference(reference) => name_of(&reference.pat),
+        _ => "_".to_owned(),
+    }
+}
+
+/// The type parameter that is bounded by `Schema` or `Stores`.
+fn find_host(generics: &syn::Generics) -> Option<Ident> {
+    let is_schema = |bounds: &Punctuated<TypeParamBound, Token![+]>| {
+        bounds.iter().any(|bound| match bound {
+            TypeParamBound::Trait(bound) => bound
+                .path
+                .segments
+                .last()
+                .is_some_and(|last| last.ident == "Schema" || last.ident == "Stores"),
+            _ => false,
+        })
+    };
+    let predicates = || generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let host = generics.type_params().find(|parameter| {
+        is_schema(&parameter.bounds)
+            || predicates().any(|predicate| {
+                matches!(predicate, WherePredicate::Type(bounded)
+                    if mentions(&bounded.bounded_ty, &parameter.ident) && is_schema(&bounded.bounds))
+            })
+    });
+    host.map(|parameter| parameter.ident.clone())
+}

@@ -1,0 +1,171 @@
+//! Pieces of output that several macros need.
+
+use proc_macro_crate::{FoundCrate, crate_name};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::{GenericParam, Generics, Member, Path, PathArguments, Type, parse_quote};
+
+/// The path of the core's support module: under `crate = ..`, or under the name that the manifest
+/// gives the dependency.
+pub(crate) fn support(given: Option<&Path>) -> TokenStream {
+    if let Some(path) = given {
+        return quote!(#path::__private);
+    }
+    let name = match crate_name("mangle-core") {
+        Ok(FoundCrate::Name(name)) => name,
+        Ok(FoundCrate::Itself) | Err(_) => "mangle_core".to_owned(),
+    };
+    let name = Ident::new(&name, Span::call_site());
+    quote!(::#name::__private)
+}
+
+/// Hides items from the user's module. Inside, the support module is `__mangle`.
+pub(crate) fn scoped(given: Option<&Path>, items: TokenStream) -> TokenStream {
+    let support = support(given);
+    quote!(const _: () = { use #support as __mangle; #items };)
+}
+
+/// A constant that calls one of the core's checks, and reports its failure at the user's tokens.
+pub(crate) fn check_at(tokens: impl ToTokens, call: TokenStream) -> TokenStream {
+    let mut spans = tokens.into_token_stream().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    let last = spans.last().unwrap_or(first);
+    // An expression's span runs from its first token to its last.
+    let mut call: Vec<_> = call.into_iter().collect();
+    if let Some(arguments) = call.last_mut() {
+        arguments.set_span(Span::call_site().located_at(last));
+    }
+    let start = Ident::new("__mangle", Span::call_site().located_at(first));
+    quote!(const _: () = #start::check::#(#call)*;)
+}
+
+/// An expression for the label of `Self`, whose generics are given.
+pub(crate) fn label(
+    name: &Ident,
+    generics: &Generics,
+    this: TokenStream,
+    value: TokenStream,
+) -> TokenStream {
+    let name = name.unraw().to_string();
+    let arguments = generics.params.iter().filter_map(|parameter| match parameter {
+        GenericParam::Type(syn::TypeParam { ident, .. }) => {
+            Some(quote!(__mangle::Argument::Type(<#ident as __mangle::Identity>::LABEL)))
+        }
+        GenericParam::Const(syn::ConstParam { ident, .. }) => {
+            Some(quote!(__mangle::Argument::Value(#ident as __mangle::i128)))
+        }
+        GenericParam::Lifetime(_) => None,
+    });
+    // The version tells apart two copies of one crate; the place, two types in different functions.
+    let version = std::env::var("CARGO_PKG_VERSION").unwrap_or_default();
+    let origin = quote! {
+        __mangle::concat!(#version, __mangle::module_path!(), __mangle::line!(), ":", __mangle::column!())
+    };
+    quote!(&__mangle::Label::new::<#this, #value>(#name, #origin, &[#(#arguments),*]))
+}
+
+/// The generics, with every type parameter required to have an identity.
+pub(crate) fn with_identity(generics: &Generics) -> Generics {
+    let mut bounded = generics.clone();
+    for syn::TypeParam { ident, .. } in generics.type_params() {
+        bounded.make_where_clause().predicates.push(parse_quote!(#ident: __mangle::Identity));
+    }
+    bounded
+}
+
+/// The generics with one more parameter in front.
+pub(crate) fn with_parameter(generics: &Generics, parameter: GenericParam) -> Generics {
+    let mut more = generics.clone();
+    more.params.insert(0, parameter);
+    more
+}
+
+/// A field's name as users see it.
+pub(crate) fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// Rewrites identifiers at any depth. `rewrite` is also told whether one names a lifetime.
+pub(crate) fn rewrite(
+    tokens: impl ToTokens,
+    rewrite_one: &impl Fn(&Ident, bool) -> Option<TokenStream>,
+) -> TokenStream {
+    let mut after_quote = false;
+    let rewritten = tokens.into_token_stream().into_iter().map(|token| {
+        let is_lifetime = after_quote;
+        after_quote = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        match token {
+            TokenTree::Group(group) => {
+                let mut inner = Group::new(group.delimiter(), rewrite(group.stream(), rewrite_one));
+                inner.set_span(group.span());
+                inner.into_token_stream()
+            }
+            TokenTree::Ident(ident) => {
+                rewrite_one(&ident, is_lifetime).unwrap_or_else(|| ident.into_token_stream())
+            }
+            other => other.into_token_stream(),
+        }
+    });
+    rewritten.collect()
+}
+
+/// Gives the tokens every lifetime of the generics under another name, such as `_` or `static`.
+pub(crate) fn rename_lifetimes(
+    tokens: impl ToTokens,
+    generics: &Generics,
+    name: &str,
+) -> TokenStream {
+    rewrite(tokens, &|ident, is_lifetime| {
+        let declared =
+            is_lifetime && generics.lifetimes().any(|declared| declared.lifetime.ident == *ident);
+        declared.then(|| Ident::new(name, ident.span()).into_token_stream())
+    })
+}
+
+pub(crate) fn mentions(tokens: impl ToTokens, name: &Ident) -> bool {
+    tokens.into_token_stream().into_iter().any(|token| match token {
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        TokenTree::Ident(ident) => ident == *name,
+        _ => false,
+    })
+}
+
+/// The type inside any parentheses, including the invisible ones around a macro's `$ty`.
+pub(crate) fn bare(ty: &mut Type) -> &mut Type {
+    match ty {
+        Type::Group(group) => bare(&mut group.elem),
+        Type::Paren(parenthesised) => bare(&mut parenthesised.elem),
+        other => other,
+    }
+}
+
+/// The last segment of a type's path.
+pub(crate) fn last_segment(ty: &mut Type) -> Option<&mut syn::PathSegment> {
+    match bare(ty) {
+        Type::Path(path) if path.qself.is_none() => path.path.segments.last_mut(),
+        _ => None,
+    }
+}
+
+/// The `T` of a type that is spelt `Option<T>`.
+pub(crate) fn option_payload(ty: &mut Type) -> Option<&mut Type> {
+    let segment = last_segment(ty).filter(|segment| segment.ident == "Option")?;
+    let PathArguments::AngleBracketed(arguments) = &mut segment.arguments else { return None };
+    match arguments.args.first_mut()? {
+        syn::GenericArgument::Type(payload) => Some(payload),
+        _ => None,
+    }
+}
+
+/// The reference in `&T`, `&mut T`, or an `Option` of either.
+pub(crate) fn reference(ty: &mut Type) -> Option<&mut syn::TypeReference> {
+    let ty = if option_payload(ty).is_some() { option_payload(ty)? } else { ty };
+    match bare(ty) {
+        Type::Reference(reference) => Some(reference),
+        _ => None,
+    }
+}
