@@ -1,0 +1,236 @@
+//! The flags that every graphical program takes, and room for its own.
+
+use std::ffi::OsString;
+use std::fmt::{Display, Write as _};
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write as _;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::process;
+use std::str::FromStr;
+
+use lexopt::{Arg, ValueExt};
+
+use crate::Options;
+
+/// Reads [`Options`] from `--headless`, `--frames N`, `--screenshot FILE.png` and `--seed N`, and
+/// answers `--help`.
+///
+/// Without `--seed`, a headless run gets seed 0 and a window gets a new one each time.
+///
+/// ```
+/// use mangle_render::CommandLine;
+///
+/// let (mut map, mut lives) = (None, None::<u8>);
+/// let options = CommandLine::new("A maze game.")
+///     .path("map", "FILE", "Load this maze", &mut map)
+///     .value("lives", "N", "Start with N lives", &mut lives)
+///     .parse();
+/// // This program was given no arguments.
+/// assert_eq!((options.headless, map, lives), (false, None, None));
+/// ```
+#[must_use]
+pub struct CommandLine<'a> {
+    about: &'a str,
+    own_flags: Vec<OwnFlag<'a>>,
+}
+
+struct OwnFlag<'a> {
+    name: &'a str,
+    value_name: &'a str,
+    help: &'a str,
+    store: Box<dyn FnMut(OsString) -> Result<(), lexopt::Error> + 'a>,
+}
+
+enum Request {
+    Run(Options),
+    Help,
+}
+
+impl<'a> CommandLine<'a> {
+    /// Starts with the standard flags. `about` is the first paragraph of the help.
+    pub fn new(about: &'a str) -> Self {
+        Self { about, own_flags: Vec::new() }
+    }
+
+    /// Adds `--name VALUE`, parsed into `target`.
+    pub fn value<T>(
+        mut self,
+        name: &'a str,
+        value_name: &'a str,
+        help: &'a str,
+        target: &'a mut Option<T>,
+    ) -> Self
+    where
+        T: FromStr<Err: Display>,
+    {
+        let store = Box::new(move |text| parse_value(name, text).map(|it| *target = Some(it)));
+        self.own_flags.push(OwnFlag { name, value_name, help, store });
+        self
+    }
+
+    /// Adds `--name PATH`. Unlike a [`value`](Self::value), a path need not be Unicode.
+    pub fn path(
+        mut self,
+        name: &'a str,
+        value_name: &'a str,
+        help: &'a str,
+        target: &'a mut Option<PathBuf>,
+    ) -> Self {
+        let store = Box::new(move |text: OsString| {
+            *target = Some(text.into());
+            Ok(())
+        });
+        self.own_flags.push(OwnFlag { name, value_name, help, store });
+        self
+    }
+
+    /// Reads the program's arguments.
+    ///
+    /// This ends the process after `--help` (status 0), and after printing what is wrong with a
+    /// bad argument (status 2).
+    pub fn parse(mut self) -> Options {
+        let mut parser = lexopt::Parser::from_env();
+        match self.read(&mut parser) {
+            Ok(Request::Run(options)) => options,
+            Ok(Request::Help) => {
+                let program = parser.bin_name().and_then(|path| Path::new(path).file_name());
+                let help = self.help(&program.unwrap_or_default().to_string_lossy());
+                // A reader that closed the pipe has seen all it wants.
+                let _ = std::io::stdout().write_all(help.as_bytes());
+                process::exit(0);
+            }
+            Err(error) => {
+                eprintln!("error: {error}\nRun with --help to list the flags.");
+                process::exit(2);
+            }
+        }
+    }
+
+    fn read(&mut self, parser: &mut lexopt::Parser) -> Result<Request, lexopt::Error> {
+        let mut options = Options::default();
+        let mut seed = None;
+        while let Some(arg) = parser.next()? {
+            match arg {
+                Arg::Long("help") | Arg::Short('h') => return Ok(Request::Help),
+                Arg::Long("headless") => options.headless = true,
+                Arg::Long("frames") => {
+                    let frames = parse_value::<NonZeroU64>("frames", parser.value()?)?;
+                    options.frames = Some(frames.get());
+                }
+                Arg::Long("screenshot") => options.screenshot = Some(png_path(parser.value()?)?),
+                Arg::Long("seed") => seed = Some(parse_value("seed", parser.value()?)?),
+                _ => {
+                    let own = self.own_flags.iter_mut().find(|flag| arg == Arg::Long(flag.name));
+                    let flag = own.ok_or_else(|| arg.unexpected())?;
+                    (flag.store)(parser.value()?)?;
+                }
+            }
+        }
+        let fresh_seed = || RandomState::new().hash_one(());
+        options.seed = seed.unwrap_or_else(|| if options.headless { 0 } else { fresh_seed() });
+        Ok(Request::Run(options))
+    }
+
+    fn help(&self, program: &str) -> String {
+        let frames =
+            format!("Stop after N frames (headless default: {})", Options::HEADLESS_FRAMES);
+        let standard = [
+            ("headless", "", "Run with no window, in steps of 1/60 s"),
+            ("frames", "N", &frames),
+            ("screenshot", "FILE.png", "Save the last frame"),
+            ("seed", "N", "Seed the random numbers (headless default: 0)"),
+            ("help", "", "Print this help"),
+        ];
+        let own = self.own_flags.iter().map(|flag| (flag.name, flag.value_name, flag.help));
+        let mut text = format!("{}\n\nUsage: {program} [FLAGS]\n\n", self.about);
+        for (name, value_name, help) in own.chain(standard) {
+            let _ = writeln!(text, "  {:<23} {help}", format!("--{name} {value_name}"));
+        }
+        text
+    }
+}
+
+fn parse_value<T: FromStr<Err: Display>>(flag: &str, text: OsString) -> Result<T, lexopt::Error> {
+    let text = text.string()?;
+    text.parse().map_err(|cause| format!("--{flag} can't be {text:?}: {cause}").into())
+}
+
+/// Insisting on the extension also stops `--screenshot --seed` from swallowing a flag.
+fn png_path(text: OsString) -> Result<PathBuf, lexopt::Error> {
+    let path = PathBuf::from(text);
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        Ok(path)
+    } else {
+        Err(format!("--screenshot can't be {path:?}: the name must end in .png").into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(mut command_line: CommandLine, args: &str) -> Result<Options, String> {
+        match command_line.read(&mut lexopt::Parser::from_args(args.split_whitespace())) {
+            Ok(Request::Run(options)) => Ok(options),
+            Ok(Request::Help) => Err(command_line.help("game")),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    fn standard(args: &str) -> Result<Options, String> {
+        read(CommandLine::new("About."), args)
+    }
+
+    #[test]
+    fn reads_the_standard_flags() {
+        let screenshot = Some("out/A.PNG".into());
+        assert_eq!(
+            standard("--frames=7 --screenshot out/A.PNG --seed 9 --headless"),
+            Ok(Options { headless: true, frames: Some(7), screenshot, seed: 9 })
+        );
+    }
+
+    #[test]
+    fn only_a_window_gets_a_fresh_seed() {
+        assert_eq!(standard("--headless").unwrap().seed, 0);
+        assert_ne!(standard("").unwrap().seed, standard("").unwrap().seed);
+    }
+
+    #[test]
+    fn reads_a_programs_own_flags() {
+        let (mut map, mut lives) = (None, None::<u8>);
+        let flags = CommandLine::new("").path("map", "", "", &mut map);
+        read(flags.value("lives", "", "", &mut lives), "--lives 3 --map a.txt").unwrap();
+        assert_eq!((map, lives), (Some("a.txt".into()), Some(3)));
+    }
+
+    #[test]
+    fn help_lists_every_flag() {
+        let mut map = None;
+        let flags = CommandLine::new("About.").path("map", "FILE", "Load it", &mut map);
+        let help = read(flags, "-h").unwrap_err();
+        assert!(help.starts_with("About.\n\nUsage: game [FLAGS]"), "{help}");
+        for flag in ["--map FILE", "--headless", "--frames N", "--screenshot FILE.png", "--seed N"]
+        {
+            assert!(help.contains(flag), "{help}");
+        }
+    }
+
+    #[test]
+    fn a_bad_argument_is_named() {
+        for (args, expected) in [
+            ("--frames 0", "--frames can't be \"0\""),
+            ("--frames many", "--frames can't be \"many\""),
+            ("--seed -1", "--seed can't be \"-1\""),
+            ("--seed", "missing argument for option '--seed'"),
+            ("--screenshot a.jpg", "must end in .png"),
+            ("--headless=no", "unexpected argument for option '--headless'"),
+            ("--fames 3", "invalid option '--fames'"),
+            ("stray", "unexpected argument \"stray\""),
+        ] {
+            let error = standard(args).unwrap_err();
+            assert!(error.contains(expected), "{args}: {error}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Colours.
+
+use mangle_core::prelude::*;
+
+/// An sRGB colour with straight (not premultiplied) alpha. Drawing clamps each part to `0..=1`.
+///
+/// ```
+/// use mangle_render::Color;
+///
+/// assert_eq!(Color::hex(0xff0000).with_alpha(0.5), Color::rgba(1.0, 0.0, 0.0, 0.5));
+/// assert_eq!(Color::BLACK.mix(Color::WHITE, 0.25), Color::rgba(0.25, 0.25, 0.25, 1.0));
+/// ```
+#[derive(Mangle, Clone, Copy, Debug, PartialEq)]
+#[mangle(leaf)]
+pub struct Color {
+    /// Red.
+    pub r: f32,
+    /// Green.
+    pub g: f32,
+    /// Blue.
+    pub b: f32,
+    /// Opacity: 0 is invisible and 1 hides what is behind.
+    pub a: f32,
+}
+
+impl Color {
+    /// Opaque black.
+    pub const BLACK: Self = Self::hex(0x000000);
+    /// Opaque white.
+    pub const WHITE: Self = Self::hex(0xffffff);
+
+    /// A colour from its four parts.
+    pub const fn rgba(r: f32, g: f32, b: f32, a: f32) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// An opaque colour from `0xRRGGBB`. Higher bits are ignored.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        Self::rgba(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, 1.0)
+    }
+
+    /// The same colour with another opacity.
+    #[must_use]
+    pub const fn with_alpha(self, a: f32) -> Self {
+        Self { a, ..self }
+    }
+
+    /// Blends part by part: `self` at an `amount` of 0, and `other` at 1.
+    #[must_use]
+    pub fn mix(self, other: Self, amount: f32) -> Self {
+        let mixed = self.to_vec4().lerp(other.to_vec4(), amount);
+        Self::rgba(mixed.x, mixed.y, mixed.z, mixed.w)
+    }
+
+    pub(crate) fn to_vec4(self) -> Vec4 {
+        Vec4::new(self.r, self.g, self.b, self.a)
+    }
+}

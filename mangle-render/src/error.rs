@@ -1,0 +1,66 @@
+//! What can stop an [`App`](crate::App).
+
+use std::io;
+use std::path::PathBuf;
+
+/// Why an [`App`](crate::App) could not start or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No window could be opened: there is no display, the `window` feature is off, or the
+    /// caller is not the main thread.
+    #[error("can't open a window: {cause}; run with --headless to play without one")]
+    #[non_exhaustive]
+    NoWindow {
+        /// The reason, in words.
+        cause: String,
+    },
+
+    /// The driver is missing, is too old, or refused to draw.
+    #[error("can't draw with OpenGL 3.3: {cause}")]
+    #[non_exhaustive]
+    OpenGl {
+        /// The reason, in words.
+        cause: String,
+    },
+
+    /// A side of the size given to [`App::size`](crate::App::size) is zero or too long.
+    #[error("can't draw at {width}x{height}: each side must be from 1 to {limit} pixels")]
+    #[non_exhaustive]
+    BadSize {
+        /// The width asked for.
+        width: u32,
+        /// The height asked for.
+        height: u32,
+        /// The longest side allowed.
+        limit: u32,
+    },
+
+    /// The schema doesn't list [`RenderPlugin`](crate::RenderPlugin).
+    #[error("the schema has nothing to draw on: add `plugins(RenderPlugin)` to it")]
+    MissingPlugin,
+
+    /// The screenshot was not saved. A file that was already at its path is unchanged.
+    #[error("can't write the screenshot {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Screenshot {
+        /// Where it was to go.
+        path: PathBuf,
+        /// What the file system said.
+        cause: io::Error,
+    },
+
+    /// One of the game's systems failed.
+    #[error(transparent)]
+    Game(#[from] mangle_core::Error),
+}
+
+impl Error {
+    pub(crate) fn no_window(cause: impl Into<String>) -> Self {
+        Self::NoWindow { cause: cause.into() }
+    }
+
+    pub(crate) fn open_gl(cause: impl Into<String>) -> Self {
+        Self::OpenGl { cause: cause.into() }
+    }
+}

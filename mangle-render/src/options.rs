@@ -1,0 +1,34 @@
+//! The choices that differ from one run of a game to the next.
+
+use std::path::PathBuf;
+
+/// How to run a game this time. [`CommandLine`](crate::CommandLine) reads it from the program's
+/// arguments, and a test can fill it in.
+///
+/// ```
+/// let mut options = mangle_render::Options::default();
+/// options.headless = true;
+/// options.frames = Some(60);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Draw off screen, with no window and no keys. Each frame is then exactly 1/60 s long.
+    pub headless: bool,
+    /// Stop after this many frames. Without it a window stays open until it is closed, and a
+    /// headless run stops after 600.
+    pub frames: Option<u64>,
+    /// Save the last frame here, as a PNG of the canvas's size.
+    pub screenshot: Option<PathBuf>,
+    /// For the game's random numbers. The engine uses none.
+    pub seed: u64,
+}
+
+impl Options {
+    /// Ten seconds, so that a run with no window to close always ends.
+    pub(crate) const HEADLESS_FRAMES: u64 = 600;
+
+    pub(crate) fn frame_limit(&self) -> Option<u64> {
+        self.frames.or(self.headless.then_some(Self::HEADLESS_FRAMES))
+    }
+}

@@ -1,0 +1,125 @@
+//! How a run starts, ends and fails.
+
+use std::{fs, io, thread};
+
+use mangle_core::prelude::*;
+use mangle_render::{App, Error, RenderPlugin};
+
+use crate::{Picture, SIDE, app};
+
+#[derive(Mangle, Default)]
+struct Log {
+    deltas: Vec<f32>,
+    exit_on_frame: usize,
+    fail_on_frame: usize,
+    shutdowns: u32,
+}
+
+#[system]
+fn tick(#[extra] log: &mut Log, delta: Delta, mut cx: Context<Clock>) -> io::Result<()> {
+    log.deltas.push(delta.seconds());
+    if log.deltas.len() == log.exit_on_frame {
+        cx.exit();
+    }
+    if log.deltas.len() == log.fail_on_frame { Err(io::Error::other("jammed")) } else { Ok(()) }
+}
+
+#[system(stage = Shutdown)]
+fn count_shutdown(#[extra] log: &mut Log) {
+    log.shutdowns += 1;
+}
+
+#[derive(Schema)]
+#[mangle(systems(tick, count_shutdown), extra(Log), plugins(RenderPlugin))]
+struct Clock;
+
+/// Returns how many frames and shutdowns there were.
+fn run(app: App, log: Log) -> (Result<(), Error>, usize, u32) {
+    let mut registry = Registry::<Clock>::new(log);
+    let result = app.run(&mut registry);
+    let log = registry.extra();
+    assert!(log.deltas.iter().all(|&delta| delta == 1.0 / 60.0), "{:?}", log.deltas);
+    (result, log.deltas.len(), log.shutdowns)
+}
+
+#[test]
+fn a_headless_run_takes_fixed_steps_and_then_shuts_down() {
+    for (asked, expected) in [(Some(7), 7), (Some(0), 0), (None, 600)] {
+        let (result, frames, shutdowns) = run(app(asked, None), Log::default());
+        result.unwrap();
+        assert_eq!((frames, shutdowns), (expected, 1));
+    }
+}
+
+#[test]
+fn exit_ends_the_run_and_still_saves_the_screenshot() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("last.png");
+    fs::write(&path, "an older picture").unwrap();
+
+    let log = Log { exit_on_frame: 3, ..Log::default() };
+    let (result, frames, shutdowns) = run(app(Some(10), Some(&path)), log);
+    result.unwrap();
+    assert_eq!((frames, shutdowns), (3, 1));
+    assert_eq!(Picture::load(&path).size, (SIDE, SIDE));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_failing_system_ends_the_run_and_leaves_an_old_screenshot_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("last.png");
+    fs::write(&path, "an older picture").unwrap();
+
+    let log = Log { fail_on_frame: 2, ..Log::default() };
+    let (result, frames, shutdowns) = run(app(Some(10), Some(&path)), log);
+    assert!(matches!(&result, Err(Error::Game(cause)) if cause.to_string().contains("tick")));
+    assert_eq!((frames, shutdowns), (2, 1));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "an older picture");
+}
+
+#[test]
+fn a_missing_screenshot_folder_is_reported_before_the_first_frame() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("absent/a.png");
+    let (result, frames, _) = run(app(Some(10), Some(&path)), Log::default());
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains("a.png: there is no folder"), "{message}");
+    assert_eq!(frames, 0);
+}
+
+#[test]
+fn a_screenshot_that_cannot_be_saved_leaves_nothing_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("taken.png");
+    fs::create_dir(&path).unwrap();
+    let (result, ..) = run(app(Some(1), Some(&path)), Log::default());
+    assert!(matches!(&result, Err(Error::Screenshot { path: named, .. }) if *named == path));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn an_impossible_size_is_refused() {
+    for (width, height) in [(0, 0), (800, 0), (u32::MAX, 1)] {
+        let (result, ..) = run(app(Some(1), None).size(width, height), Log::default());
+        assert!(matches!(result, Err(Error::BadSize { .. })), "{result:?}");
+    }
+}
+
+#[test]
+fn a_schema_without_the_plugin_is_told_to_add_it() {
+    #[derive(Schema)]
+    #[mangle(systems(count_shutdown), extra(Log))]
+    struct Blind;
+
+    let error = app(Some(1), None).run(&mut Registry::<Blind>::default()).unwrap_err();
+    assert!(error.to_string().contains("plugins(RenderPlugin)"), "{error}");
+}
+
+#[test]
+fn a_window_is_refused_off_the_main_thread() {
+    let (result, ..) = thread::spawn(|| run(App::new("Test"), Log::default())).join().unwrap();
+    let cause = if cfg!(feature = "window") { "only the main thread" } else { "`window` feature" };
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
+}
