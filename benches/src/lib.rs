@@ -1,1 +1,8 @@
-//! Benchmarks.
+//! The workloads that Mangle is measured on, each written for Mangle, by hand, and for its peers.
+
+mod parts;
+mod workload;
+mod workloads;
+
+pub use crate::workload::{Contender, Engine, Running, Target, Workload};
+pub use crate::workloads::all;

@@ -47,6 +47,8 @@ mod event;
 mod filter;
 mod handle;
 mod matching;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod raw;
 mod registry;
 mod slots;
@@ -69,6 +71,8 @@ pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
 pub use crate::filter::{Live, Root, Without};
 pub use crate::handle::{AnyHandle, Handle, WrongType};
 pub use crate::matching::shape::{Field, Shape};
+#[cfg(feature = "parallel")]
+pub use crate::parallel::ParallelContext;
 pub use crate::raw::identity::Identity;
 pub use crate::raw::iter::Iter;
 pub use crate::raw::posts::AnyEvent;

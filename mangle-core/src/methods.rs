@@ -114,6 +114,12 @@ macro_rules! lookup_methods {
             view.state.tables[view.registered::<T>()].len()
         }
 
+        /// Whether there is no row of type `T`.
+        #[inline]
+        pub fn is_empty<T: Structure>(&self) -> bool {
+            self.len::<T>() == 0
+        }
+
         /// The handles of all rows of type `T`, in the order that systems visit them.
         pub fn handles<T: Structure>(
             &self,

@@ -25,6 +25,8 @@ pub use crate::matching::want::Want;
 pub use crate::raw::batch::{Batch, Lane};
 pub use crate::raw::identity::Wraps;
 pub use crate::raw::kernel::Kernel;
+#[cfg(feature = "parallel")]
+pub use crate::raw::parallel::{InParallel, threaded};
 pub use crate::raw::parameter::{Entry, Extra, Heard, Owner, Parameter};
 pub use crate::raw::schema::{Decoy, NoSchema, Open, Through};
 pub use crate::raw::signature::{entry_admits, entry_get};

@@ -81,11 +81,6 @@ impl Slots {
     }
 
     #[inline]
-    pub(crate) fn handle(&self, index: u32) -> RawHandle {
-        RawHandle { index, tag: self.slots[index as usize].tag }
-    }
-
-    #[inline]
     pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
         self.state(handle).is_some_and(|state| state & DROPPING != 0)
     }

@@ -30,6 +30,9 @@ pub(crate) struct State {
     pub(crate) extras: Extras,
     pub(crate) queue: Queue,
     pub(crate) frame: Frame,
+    /// After `frame`, whose posts may lie in the workers' arenas.
+    #[cfg(feature = "parallel")]
+    pub(crate) workers: crate::raw::parallel::Workers,
     pub(crate) cursors: Cursors,
     pub(crate) late_plans: LatePlans,
     pub(crate) delta: Delta,
@@ -79,6 +82,8 @@ impl State {
             extras: Extras::new(model, extra),
             queue: Queue::default(),
             frame: Frame::default(),
+            #[cfg(feature = "parallel")]
+            workers: Default::default(),
             cursors: Cursors::default(),
             late_plans: LatePlans::default(),
             delta: Delta::default(),
@@ -127,6 +132,8 @@ impl State {
     #[inline]
     pub(crate) fn begin(&mut self) {
         self.frame.reset();
+        #[cfg(feature = "parallel")]
+        self.workers.reset();
         self.too_deep.set(None);
         self.delta = Delta::default();
     }

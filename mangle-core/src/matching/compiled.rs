@@ -170,6 +170,7 @@ const FILLER: &Record = &{
         when: None,
         optional: true,
         fallible: false,
+        parallel: false,
     };
     bind(INFO, MATCHES.plan(), MODEL, SCHEMA)
 };

@@ -29,6 +29,8 @@ pub struct SystemInfo {
     pub optional: bool,
     /// Whether it returns anything but `()`.
     pub fallible: bool,
+    /// Whether its rows may be split over threads.
+    pub parallel: bool,
 }
 
 impl SystemInfo {
@@ -80,23 +82,35 @@ pub(crate) struct Traits {
     pub(crate) acts: bool,
     /// It has a lender, so anything may change while it runs.
     pub(crate) lends: bool,
+    /// Its rows are split over threads.
+    pub(crate) splits: bool,
 }
 
 impl Traits {
     pub(crate) const fn of(info: &SystemInfo, query: &Query) -> Self {
         let per_match = query.per_match;
-        let mut this =
-            Self { per_match, row_local: per_match && !info.fallible, acts: false, lends: false };
+        let mut this = Self {
+            per_match,
+            row_local: per_match && !info.fallible,
+            acts: false,
+            lends: false,
+            splits: false,
+        };
+        let mut asks_live = false;
         count!(index in 0, info.parameters.len() => {
             let want = &info.parameters[index];
             match want.role {
-                Role::Field | Role::Owner | Role::Without | Role::Root | Role::Live | Role::Delta => {}
+                Role::Field | Role::Owner | Role::Without | Role::Root | Role::Delta => {}
+                Role::Live => asks_live = true,
                 Role::Extra => this.row_local &= !want.writes,
                 Role::Handle | Role::Event => this.row_local = false,
                 Role::Context => (this.row_local, this.acts) = (false, true),
                 Role::Lender(_) => (this.row_local, this.acts, this.lends) = (false, true, true),
             }
         });
+        // With a context, whether a row is live depends on what all the rows before it did.
+        this.splits = info.parallel && per_match && !(asks_live && this.acts);
+        this.row_local &= !this.splits;
         this
     }
 }

@@ -96,6 +96,9 @@ pub struct Batch<'a> {
     pub(crate) binding: &'a Binding,
     /// Present when the matches are owned parts. Otherwise the indices are rows.
     pub(crate) part: Option<(Place, &'a RefCell<Cursor>)>,
+    /// Present when other threads are at work on the same table.
+    #[cfg(feature = "parallel")]
+    pub(crate) turn: Option<&'a super::parallel::Turn<'a>>,
 }
 
 impl<'a> Batch<'a> {
@@ -114,6 +117,8 @@ impl<'a> Batch<'a> {
             shape: &Shape::NOTHING,
             binding: &Binding::NONE,
             part: None,
+            #[cfg(feature = "parallel")]
+            turn: None,
         }
     }
 
@@ -141,14 +146,44 @@ impl<'a> Batch<'a> {
         mut visit: impl FnMut(&Batch<'_>, bool) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         self.aim(table, rows);
+        // SAFETY: promised by the caller.
+        unsafe {
+            self.visit_rows(&mut visit)?;
+            self.visit_owned(table, manner, visit)
+        }
+    }
+
+    /// The first half of [`visit_table`](Self::visit_table), for a batch that is aimed.
+    #[inline(always)]
+    pub(crate) fn visit_rows<B>(
+        &self,
+        visit: impl FnOnce(&Batch<'_>, bool) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         if self.binding.matches {
-            visit(self, self.binding.stand_ins == 0)?;
+            visit(self, self.binding.stand_ins == 0)
+        } else {
+            ControlFlow::Continue(())
         }
+    }
+
+    /// The second half.
+    ///
+    /// # Safety
+    ///
+    /// As for the whole.
+    #[inline(always)]
+    pub(crate) unsafe fn visit_owned<B>(
+        &self,
+        table: usize,
+        manner: Manner,
+        visit: impl FnMut(&Batch<'_>, bool) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        // SAFETY: promised by the caller.
         if self.binding.descends {
-            // SAFETY: promised by the caller.
-            return unsafe { self.visit_parts(table, manner, visit) };
+            unsafe { self.visit_parts(table, manner, visit) }
+        } else {
+            ControlFlow::Continue(())
         }
-        ControlFlow::Continue(())
     }
 
     #[inline(never)]
@@ -159,6 +194,8 @@ impl<'a> Batch<'a> {
         mut visit: impl FnMut(&Batch<'_>, bool) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (shapes, cursors) = (self.state.model.shapes, &self.state.cursors);
+        #[cfg(feature = "parallel")]
+        let cursors = self.turn.map_or(cursors, |turn| &turn.worker.cursors);
         let lease = cursors.lease();
         let (cursor, mut batch) = (lease.cursor(), self);
         cursor.borrow_mut().start(shapes, manner, (table, self.columns), self.start..self.end);

@@ -182,8 +182,8 @@ impl Cursor {
                 _ => shape.edges.get(frame.next)?.to,
             };
             frame.next += 1;
-            // SAFETY: the caller's frames are fresh.
             if bindings[usize::from(to)].leads_to_match()
+                // SAFETY: the caller's frames are fresh.
                 && let Some(at) = unsafe { self.child(depth) }
             {
                 return Some((to.into(), at));

@@ -115,11 +115,43 @@ impl<'a> Dispatcher<'a> {
         }
         for &table in record.plan.tables {
             let len = self.state.tables[usize::from(table)].len();
+            #[cfg(feature = "parallel")]
+            if record.traits.splits && len >= super::parallel::MIN_ROWS {
+                self.run_split(record, batch, table.into());
+                continue;
+            }
             if len > 0 {
                 self.run_rows(record, &mut batch, table.into(), 0..len)?;
             }
         }
         Ok(())
+    }
+
+    /// A system with a context may detach parts, whose types need not be `Send`. So its parts are
+    /// left to this thread.
+    #[cfg(feature = "parallel")]
+    #[inline(never)]
+    fn run_split(self, record: &Record, mut batch: Batch<'_>, table: usize) {
+        let (state, rows) = (self.state, 0..self.state.tables[table].len());
+        let run = |rows, turn: &super::parallel::Turn<'_>| {
+            let mut batch = Batch { turn: Some(turn), ..batch };
+            batch.aim(table, rows);
+            // SAFETY: as in `run_rows`.
+            let outcome = unsafe { batch.visit_rows(self.caller(record)) };
+            debug_assert!(outcome.is_continue(), "a parallel system can't fail");
+            if !record.traits.acts {
+                // SAFETY: as in `run_rows`.
+                _ = unsafe { batch.visit_owned(table, manner(record), self.caller(record)) };
+            }
+        };
+        // SAFETY: every parameter is `Threaded`, each chunk has its own rows, and `State::begin`
+        // resets the workers with the frame.
+        unsafe { state.workers.split(rows.clone(), &state.frame, run) };
+        if record.traits.acts {
+            batch.aim(table, rows);
+            // SAFETY: as in `run_rows`.
+            _ = unsafe { batch.visit_owned(table, manner(record), self.caller(record)) };
+        }
     }
 
     /// Takes each table through all the systems, a block at a time. Nothing that they do reaches
@@ -174,24 +206,27 @@ impl<'a> Dispatcher<'a> {
         table: usize,
         rows: Range<usize>,
     ) -> SystemResult {
-        let manner =
-            Manner { writes: true, one_by_one: record.traits.acts, lends: record.traits.lends };
-        let run = |batch: &Batch<'_>, dense: bool| {
-            let kernels = &record.kernels;
-            let kernel = if dense {
-                kernels.dense[usize::from(self.state.width.is_wide())]
-            } else {
-                kernels.general
-            };
-            // SAFETY: the record was checked and confirmed when the registry was made, the batch
-            // follows its plan, and a dispatcher exists only while nothing is borrowed.
-            match unsafe { kernel(batch) } {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(error) => ControlFlow::<BoxError>::Break(error),
-            }
-        };
-        // SAFETY: as above.
-        unsafe { batch.visit_table(table, rows, manner, run) }.break_value().map_or(Ok(()), Err)
+        // SAFETY: the record was checked and confirmed when the registry was made, the batch is of
+        // its plan, and a dispatcher exists only while nothing is borrowed.
+        let outcome =
+            unsafe { batch.visit_table(table, rows, manner(record), self.caller(record)) };
+        outcome.break_value().map_or(Ok(()), Err)
+    }
+
+    /// Runs the right loop on each batch.
+    ///
+    /// # Safety
+    ///
+    /// The batches will be of the record's plan, and nothing that they reach borrowed.
+    #[inline(always)]
+    unsafe fn caller(self, record: &Record) -> impl Fn(&Batch<'_>, bool) -> ControlFlow<BoxError> {
+        let (kernels, wide) = (&record.kernels, usize::from(self.state.width.is_wide()));
+        move |batch, dense| {
+            // SAFETY: promised by the caller.
+            let outcome =
+                unsafe { (if dense { kernels.dense[wide] } else { kernels.general })(batch) };
+            outcome.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        }
     }
 
     #[inline(never)]
@@ -201,6 +236,11 @@ impl<'a> Dispatcher<'a> {
         self.state.schedule.roster.reaches(step.schema, &holds)
             && step.conditions.iter().chain(&step.record.condition).all(holds)
     }
+}
+
+#[inline(always)]
+fn manner(record: &Record) -> Manner {
+    Manner { writes: true, one_by_one: record.traits.acts, lends: record.traits.lends }
 }
 
 #[inline]

@@ -134,6 +134,7 @@ unsafe impl<S: System<P>, P: Schema, R> Kernel<R> for HandWritten<S, P> {
         when: None,
         optional: S::OPTIONAL,
         fallible: true,
+        parallel: false,
     };
 
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {

@@ -272,9 +272,8 @@ impl<'a, R: Schema> Writer<'a, R> {
     #[inline]
     pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
         // SAFETY: the writer is used up.
-        AnyEvent::with(&event, target, |event| {
-            unsafe { Dispatcher::lent(self.0.state) }.deliver(event)
-        })
+        let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
+        AnyEvent::with(&event, target, |event| dispatcher.deliver(event))
     }
 
     /// Runs `work`, then delivers what it posted.
@@ -389,7 +388,8 @@ pub(crate) fn first_entry(batch: &Batch<'_>) -> usize {
 pub(crate) struct Matched<'a, S, R> {
     pub(crate) site: Site<'a>,
     /// Invariant, since the binding is for `S` alone.
-    signature: PhantomData<(fn(S) -> S, fn() -> R)>,
+    signature: PhantomData<fn(S) -> S>,
+    schema: PhantomData<fn() -> R>,
 }
 
 impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
@@ -398,7 +398,7 @@ impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
     /// As for [`Writer::lent`], and the batch has this index and the entries of `S`.
     #[inline(always)]
     pub(crate) unsafe fn new(batch: &'a Batch<'a>, index: usize) -> Self {
-        Self { site: Site::new(batch, index), signature: PhantomData }
+        Self { site: Site::new(batch, index), signature: PhantomData, schema: PhantomData }
     }
 
     #[inline(always)]

@@ -21,6 +21,8 @@ pub(crate) mod iter;
 pub(crate) mod kernel;
 pub(crate) mod known;
 pub(crate) mod lend;
+#[cfg(feature = "parallel")]
+pub(crate) mod parallel;
 pub(crate) mod parameter;
 pub(crate) mod posts;
 pub(crate) mod queue;

@@ -101,9 +101,16 @@ impl fmt::Debug for AnyEvent {
 /// Owns an event that lies in the arena.
 struct Post(AnyEvent);
 
+impl Post {
+    #[inline]
+    fn new<E: 'static>(arena: &Bump, event: E, target: Option<AnyHandle>) -> Self {
+        Self(AnyEvent::new(NonNull::from(arena.alloc(event)), target))
+    }
+}
+
 impl Drop for Post {
     fn drop(&mut self) {
-        // SAFETY: this is the value's only owner, and `Frame` keeps the arena while posts exist.
+        // SAFETY: this is the value's only owner, and its arena is kept while posts exist.
         unsafe { self.0.value.drop_in_place() }
     }
 }
@@ -131,8 +138,7 @@ impl Frame {
 
     #[inline]
     pub(crate) fn post<E: 'static>(&self, event: E, target: Option<AnyHandle>) {
-        let value = NonNull::from(self.arena.alloc(event));
-        self.posts.borrow_mut().push(Some(Post(AnyEvent::new(value, target))));
+        self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
     }
 
     /// Collects what is posted from now on.
@@ -168,5 +174,55 @@ impl Drop for Outbox<'_> {
     #[inline]
     fn drop(&mut self) {
         self.frame.posts.borrow_mut().truncate(self.first);
+    }
+}
+
+/// The posts of one thread of a parallel system, each with the chunk of rows that made it.
+#[cfg(feature = "parallel")]
+#[derive(Default)]
+pub(crate) struct SidePosts {
+    /// Declared before the arena, so that it is dropped first.
+    posts: RefCell<std::collections::VecDeque<(usize, Post)>>,
+    arena: Bump,
+}
+
+#[cfg(feature = "parallel")]
+impl SidePosts {
+    #[inline]
+    pub(crate) fn post<E: Send + 'static>(
+        &self,
+        chunk: usize,
+        event: E,
+        target: Option<AnyHandle>,
+    ) {
+        self.posts.borrow_mut().push_back((chunk, Post::new(&self.arena, event, target)));
+    }
+
+    pub(crate) fn discard(&self) {
+        self.posts.borrow_mut().clear();
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.discard();
+        self.arena.reset();
+    }
+}
+
+#[cfg(feature = "parallel")]
+impl Frame {
+    /// Takes over the threads' posts, in the order of their chunks.
+    ///
+    /// # Safety
+    ///
+    /// No side is reset or dropped before this frame's posts are gone.
+    pub(crate) unsafe fn adopt<'a>(&self, sides: impl Iterator<Item = &'a SidePosts> + Clone) {
+        let first_chunk = |side: &'a SidePosts| Some((side.posts.borrow().front()?.0, side));
+        while let Some((chunk, side)) =
+            sides.clone().filter_map(first_chunk).min_by_key(|&(chunk, _)| chunk)
+        {
+            let mut posts = side.posts.borrow_mut();
+            let count = posts.partition_point(|&(of, _)| of == chunk);
+            self.posts.borrow_mut().extend(posts.drain(..count).map(|(_, post)| Some(post)));
+        }
     }
 }

@@ -77,7 +77,7 @@ impl Queue {
                 unsafe { (table.stored.drop_value)(value.as_ptr()) }
             }
             // SAFETY: as above.
-            Some(value) => unsafe { (table.stored.push)(table, handle.index, value.as_ptr()) },
+            Some(value) => unsafe { (table.stored.push)(table, handle, value.as_ptr()) },
         }
     }
 

@@ -21,8 +21,8 @@ pub struct TableType {
     pub(crate) description: &'static Description,
     /// The only field of a type that isn't split.
     pub(crate) whole: Option<&'static Member>,
-    /// Moves a value in as the last row, for a slot.
-    pub(crate) push: unsafe fn(&mut Table, u32, *mut u8),
+    /// Moves a value in as the last row, under the handle it was promised.
+    pub(crate) push: unsafe fn(&mut Table, RawHandle, *mut u8),
     pub(crate) drop_row: unsafe fn(&mut Table, usize),
     pub(crate) drop_value: unsafe fn(*mut u8),
     pub(crate) needs_drop: bool,
@@ -53,7 +53,7 @@ impl TableType {
             description: Whole::<T>::DESCRIPTION,
             whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
             // SAFETY: these three are called with tables and values of `T`.
-            push: |table, slot, value| unsafe { table.push::<T>(slot, value.cast()) },
+            push: |table, handle, value| unsafe { table.push::<T>(handle, value.cast()) },
             // SAFETY: see above.
             drop_row: |table, row| drop(unsafe { table.take::<T>(row) }),
             // SAFETY: see above.
@@ -66,8 +66,8 @@ impl TableType {
 /// Dropping a table frees its memory. Its rows must be gone by then, or they leak.
 pub(crate) struct Table {
     columns: Box<[*mut u8]>,
-    /// The slot of each row.
-    rows: Vec<u32>,
+    /// The handle of each row. Threads read it while one of them changes the slots.
+    rows: Vec<RawHandle>,
     capacity: usize,
     /// Shared, because systems claim and mark slots while they run.
     pub(crate) slots: RefCell<Slots>,
@@ -116,7 +116,7 @@ impl Table {
 
     #[inline]
     pub(crate) fn handle(&self, row: usize) -> AnyHandle {
-        AnyHandle::new(self.read_slots(|slots| slots.handle(self.rows[row])), self.shape.label.key)
+        AnyHandle::new(self.rows[row], self.shape.label.key)
     }
 
     #[inline]
@@ -145,20 +145,20 @@ impl Table {
         let mut value = ManuallyDrop::new(value);
         // SAFETY: the types agree, there is room, and `value` is never used again.
         unsafe { T::transfer::<true>(&raw mut *value, &mut self.cells(row)) };
-        self.rows.push(handle.index);
+        self.rows.push(handle);
         handle
     }
 
     /// # Safety
     ///
     /// The table stores `T`, and `value` is one that the caller gives up.
-    unsafe fn push<T: Structure>(&mut self, slot: u32, value: *mut T) {
+    unsafe fn push<T: Structure>(&mut self, handle: RawHandle, value: *mut T) {
         self.reserve(1);
         let row = self.len();
         // SAFETY: promised by the caller, and there is room.
         unsafe { T::transfer::<true>(value, &mut self.cells(row)) };
-        self.rows.push(slot);
-        self.slots.get_mut().place(slot, row);
+        self.rows.push(handle);
+        self.slots.get_mut().place(handle.index, row);
     }
 
     /// Moves a row out and the last one into its place. No destructor runs, so the table is whole
@@ -169,15 +169,15 @@ impl Table {
     /// The table stores `T`.
     #[inline]
     pub(crate) unsafe fn take<T: Structure>(&mut self, row: usize) -> T {
-        let slot = self.rows.swap_remove(row);
-        self.slots.get_mut().release(slot);
+        let handle = self.rows.swap_remove(row);
+        self.slots.get_mut().release(handle.index);
         // SAFETY: both rows existed. The first is read once and overwritten, and the last is read
         // once and is now past the end.
         unsafe {
             let value = self.read::<T>(row);
             if let Some(&moved) = self.rows.get(row) {
                 T::transfer::<true>(self.read::<T>(self.len()).as_mut_ptr(), &mut self.cells(row));
-                self.slots.get_mut().place(moved, row);
+                self.slots.get_mut().place(moved.index, row);
             }
             value.assume_init()
         }
@@ -227,7 +227,7 @@ impl Table {
     /// Ends all rows without running destructors.
     pub(crate) fn forget_rows(&mut self) {
         let slots = self.slots.get_mut();
-        self.rows.drain(..).rev().for_each(|slot| slots.release(slot));
+        self.rows.drain(..).rev().for_each(|handle| slots.release(handle.index));
     }
 
     #[inline(always)]

@@ -134,9 +134,12 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
             quote!(<#ty as __mangle::Outcome>::FALLIBLE)
         }
     };
+    let types = system.parameters.iter().map(|parameter| outside(system, &parameter.ty, host));
+    let threaded = types.filter(|ty| !ty.is_empty()).map(|ty| quote!(__mangle::threaded::<#ty>()));
+    let parallel = if options.parallel { quote!(true #(& #threaded)*) } else { quote!(false) };
     quote! {
         name: #name, type_name: __mangle::None, stage: #stage, event: #event, when: #when,
-        optional: #optional, fallible: #fallible,
+        optional: #optional, fallible: #fallible, parallel: #parallel,
     }
 }
 

@@ -11,7 +11,7 @@ use syn::{
 
 use crate::attributes::{set_once, unknown, words};
 use crate::errors::Errors;
-use crate::tokens::{bare, mentions, reference, support};
+use crate::tokens::{bare, last_segment, mentions, reference, support};
 
 pub(super) struct System {
     /// As it will be compiled.
@@ -29,6 +29,7 @@ pub(super) struct Options {
     pub(super) stage: Option<Path>,
     pub(super) when: Option<Expr>,
     pub(super) optional: bool,
+    pub(super) parallel: bool,
     pub(super) core: Option<Path>,
 }
 
@@ -53,7 +54,18 @@ impl System {
                 options.optional = true;
                 Ok(())
             }
-            _ => Err(unknown(word, "`stage = ..`, `when = ..`, `optional` or `crate = ..`")),
+            "parallel" if cfg!(feature = "parallel") => {
+                options.parallel = true;
+                Ok(())
+            }
+            "parallel" => Err(syn::Error::new(
+                word.span(),
+                "this needs the `parallel` feature of `mangle-core`",
+            )),
+            _ => Err(unknown(
+                word,
+                "`stage = ..`, `when = ..`, `optional`, `parallel` or `crate = ..`",
+            )),
         }));
         check_qualifiers(&function.sig, errors)?;
 
@@ -67,11 +79,21 @@ impl System {
                 );
                 return None;
             };
+            if options.parallel
+                && last_segment(&mut argument.ty).is_some_and(|last| last.ident == "Context")
+            {
+                let context = &argument.ty;
+                *argument.ty = parse_quote!(<#context as #support::InParallel>::Context);
+            }
             let ty = read_parameter(argument, &support, &mut event, errors);
             parameters.push(Parameter { name: name_of(&argument.pat), ty });
         }
         if let (Some(stage), Some(_)) = (&options.stage, &event) {
             errors.at(stage, "a receiver runs on its event, so it can't have a `stage`");
+        }
+        if let (true, syn::ReturnType::Type(_, ty)) = (options.parallel, &function.sig.output) {
+            errors.at(ty, "a parallel system returns nothing: an error couldn't stop the rows on other threads");
+            options.parallel = false;
         }
         let host = find_host(&function.sig.generics);
         Some(Self { function, options, parameters, event, host })

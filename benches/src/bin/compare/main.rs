@@ -1,0 +1,68 @@
+//! Measures Mangle beside its peers, and prints Markdown tables. `scripts/bench` builds and runs it.
+
+mod build_cost;
+mod chart;
+mod scale;
+mod speed;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const USAGE: &str = "\
+Usage: compare speed [--rounds N] [--chart FILE.svg] [NAME...]   workloads whose names start with a NAME, or all
+       compare scale                                            time and memory from 10,000 to 10,000,000 rows
+       compare build --in FOLDER                                build times, of crates that it writes into FOLDER
+
+Exits with 1 if a target is missed, and with 2 on an error.";
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Returns whether every target was met.
+fn run() -> Result<bool> {
+    let mut arguments = pico_args::Arguments::from_env();
+    match arguments.subcommand()?.as_deref() {
+        Some("speed") => {
+            let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(21);
+            let chart: Option<PathBuf> = arguments.opt_value_from_str("--chart")?;
+            let names: Vec<_> =
+                arguments.finish().iter().map(|name| name.to_string_lossy().into_owned()).collect();
+            let rows = speed::measure(&names, rounds)?;
+            if let Some(path) = chart {
+                std::fs::write(&path, chart::draw(&rows))
+                    .map_err(|error| format!("{}: {error}", path.display()))?;
+            }
+            Ok(speed::print(&rows))
+        }
+        Some("scale") => Ok(scale::measure_and_print()),
+        Some("build") => {
+            build_cost::measure_and_print(&arguments.value_from_str::<_, PathBuf>("--in")?)
+        }
+        _ => Err(format!("expected a command\n\n{USAGE}").into()),
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Three significant digits, or all of the whole part.
+fn figure(value: f64) -> String {
+    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 4.0) as usize)
+}
+
+fn verdict(met: bool) -> &'static str {
+    if met { "met" } else { "**missed**" }
+}

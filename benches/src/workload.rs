@@ -1,0 +1,170 @@
+//! What a workload is, whoever runs it.
+
+use std::hint::black_box;
+
+/// Who does the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// This engine, through its public API and with no compiler flag.
+    Mangle,
+    /// Plain loops over plain columns, as anyone would write them.
+    Plain,
+    /// The best that was written by hand: loops fused and compiled for AVX2.
+    HandTuned,
+    /// Another engine, by its crate's name.
+    Peer(&'static str),
+}
+
+impl Engine {
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mangle => "mangle",
+            Self::Plain => "plain",
+            Self::HandTuned => "hand-tuned",
+            Self::Peer(name) => name,
+        }
+    }
+}
+
+/// How many times as fast as a rival Mangle is meant to be.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    /// The rival's time divided by Mangle's.
+    pub ratio: f64,
+    /// The peer that counts; `None` for whichever is fastest.
+    pub peer: Option<&'static str>,
+}
+
+/// One job, and everyone who does it.
+pub struct Workload {
+    /// Its name in reports.
+    pub name: String,
+    /// Absent where no peer has the feature.
+    pub target: Option<Target>,
+    /// Mangle comes first.
+    pub contenders: Vec<Contender>,
+}
+
+/// One engine's way of doing a workload.
+pub struct Contender {
+    /// Whose way it is.
+    pub engine: Engine,
+    start: Box<dyn Fn() -> Box<dyn Running>>,
+}
+
+/// A world that is ready for frames.
+pub trait Running {
+    /// Does the work this many times.
+    fn run(&mut self, frames: u64);
+    /// Sums up the world, whatever the order of its rows.
+    fn checksum(&mut self) -> u64;
+}
+
+impl Contender {
+    /// Builds a fresh world.
+    pub fn start(&self) -> Box<dyn Running> {
+        (self.start)()
+    }
+}
+
+impl Workload {
+    pub(crate) fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), target: None, contenders: Vec::new() }
+    }
+
+    pub(crate) fn aim(mut self, ratio: f64, peer: Option<&'static str>) -> Self {
+        self.target = Some(Target { ratio, peer });
+        self
+    }
+
+    pub(crate) fn with<World: 'static>(
+        mut self,
+        engine: Engine,
+        build: impl Fn() -> World + 'static,
+        frame: impl Fn(&mut World) + Copy + 'static,
+        checksum: impl Fn(&mut World) -> u64 + Copy + 'static,
+    ) -> Self {
+        let start = move || Box::new(Parts { world: build(), frame, checksum }) as Box<dyn Running>;
+        self.contenders.push(Contender { engine, start: Box::new(start) });
+        self
+    }
+
+    /// Adds one hand-written frame twice: as it is, and compiled for AVX2.
+    pub(crate) fn by_hand<World: 'static>(
+        self,
+        build: impl Fn() -> World + Copy + 'static,
+        frame: impl Fn(&mut World) + Copy + 'static,
+        checksum: impl Fn(&mut World) -> u64 + Copy + 'static,
+    ) -> Self {
+        self.with(Engine::Plain, build, frame, checksum).hand_tuned(build, frame, checksum)
+    }
+
+    /// `frame` must be `#[inline(always)]`, or it isn't compiled again.
+    pub(crate) fn hand_tuned<World: 'static>(
+        self,
+        build: impl Fn() -> World + 'static,
+        frame: impl Fn(&mut World) + Copy + 'static,
+        checksum: impl Fn(&mut World) -> u64 + Copy + 'static,
+    ) -> Self {
+        self.with(Engine::HandTuned, build, move |world| with_avx2(frame, world), checksum)
+    }
+
+    /// Checks that a few frames leave every contender with the same world, and a changed one.
+    ///
+    /// # Errors
+    ///
+    /// Names the contender that differs.
+    pub fn verify(&self) -> Result<(), String> {
+        let mut expected = None;
+        for contender in &self.contenders {
+            let mut running = contender.start();
+            let before = running.checksum();
+            running.run(13);
+            let (after, name) = (running.checksum(), contender.engine.name());
+            if after == before {
+                return Err(format!("{}: {name} did no work", self.name));
+            } else if *expected.get_or_insert(after) != after {
+                return Err(format!("{}: {name} and mangle end with different worlds", self.name));
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Parts<World, Frame, Checksum> {
+    world: World,
+    frame: Frame,
+    checksum: Checksum,
+}
+
+impl<World, Frame: Fn(&mut World), Checksum: Fn(&mut World) -> u64> Running
+    for Parts<World, Frame, Checksum>
+{
+    fn run(&mut self, frames: u64) {
+        for _ in 0..frames {
+            (self.frame)(black_box(&mut self.world));
+        }
+    }
+
+    fn checksum(&mut self) -> u64 {
+        (self.checksum)(&mut self.world)
+    }
+}
+
+#[cfg_attr(
+    target_arch = "x86_64",
+    expect(unsafe_code, reason = "calls a function compiled for AVX2")
+)]
+fn with_avx2<World>(frame: impl Fn(&mut World), world: &mut World) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn wide<World>(frame: impl Fn(&mut World), world: &mut World) {
+            frame(world);
+        }
+        // SAFETY: the processor has AVX2.
+        return unsafe { wide(frame, world) };
+    }
+    frame(world);
+}

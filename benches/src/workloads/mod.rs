@@ -1,0 +1,53 @@
+//! One module for each workload. Its `peers` module has the other engines' versions.
+
+mod chain;
+mod churn;
+mod events;
+mod frag_iter;
+mod heavy_compute;
+mod many_systems;
+#[cfg(feature = "peers")]
+mod peer_worlds;
+mod random_access;
+mod schedule;
+mod simple_insert;
+mod simple_iter;
+mod structures;
+
+use crate::Workload;
+
+/// Every workload, in the order of the report.
+pub fn all() -> Vec<Workload> {
+    vec![
+        simple_iter::workload("10k", 10_000).aim(2.3, None),
+        simple_iter::workload("1m", 1_000_000).aim(1.25, None),
+        chain::workload("10k", 10_000).aim(2.5, None),
+        chain::workload("1m", 1_000_000).aim(1.8, None),
+        simple_insert::workload().aim(1.2, None),
+        frag_iter::workload().aim(1.0, Some("gecs")),
+        schedule::workload().aim(1.2, None),
+        heavy_compute::workload().aim(0.97, None),
+        churn::workload().aim(1.0, None),
+        random_access::workload().aim(1.0, None),
+        events::broadcast().aim(1.0, None),
+        events::targeted().aim(8.0, Some("bevy_ecs")),
+        many_systems::workload().aim(10.0, None),
+        structures::own_vec(),
+        structures::deep_compose(),
+        structures::stand_in(),
+        structures::tree(),
+        chain::scalars("10k", 10_000),
+        chain::scalars("1m", 1_000_000),
+    ]
+}
+
+/// Ends a workload's function, with the peers' versions added if they are built.
+macro_rules! and_peers {
+    ($workload:expr, $add:ident $(, $argument:expr)*) => {{
+        let workload = $workload;
+        #[cfg(feature = "peers")]
+        let workload = peers::$add(workload $(, $argument)*);
+        workload
+    }};
+}
+use and_peers;

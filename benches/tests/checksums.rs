@@ -1,0 +1,11 @@
+//! A comparison means something only if everyone does the same work.
+
+#[test]
+fn every_contender_ends_with_the_same_world() {
+    // The large sizes run the same code, and take long unoptimised.
+    for workload in mangle_benches::all().iter().filter(|workload| !workload.name.ends_with("/1m"))
+    {
+        assert!(workload.contenders.len() > 1, "{} has nothing to compare with", workload.name);
+        workload.verify().unwrap();
+    }
+}
