@@ -1,0 +1,128 @@
+//! Plays the waves: opens a portal for each enemy when it is due, and moves on when all are dead.
+
+use mangle_core::prelude::*;
+
+use crate::boss::Boss;
+use crate::dice::Dice;
+use crate::enemies::{Carrier, Chaser, Dart, Enemy, Gunner};
+use crate::game::Arena;
+use crate::motion::{FIELD, Lifetime, Position};
+use crate::session::{Phase, Session};
+use crate::waves::{EnemyKind, Wave, Waves};
+
+/// The lull before each wave, in which its name is shown.
+pub(crate) const LULL_SECONDS: f32 = 1.6;
+const PORTAL_SECONDS: f32 = 0.9;
+const SAFE_DISTANCE: f32 = 300.0;
+/// Further enemies wait their turn, so that no waves file can bring the game to a crawl.
+const MAX_ENEMIES: usize = 80;
+
+#[derive(Mangle)]
+pub(crate) struct Director {
+    waves: Waves,
+    index: usize,
+    /// Seconds since the wave began; negative during the lull.
+    pub(crate) clock: f32,
+    /// How many of each of the wave's groups have been sent.
+    sent: Vec<u16>,
+}
+
+impl Director {
+    pub(crate) fn new(waves: Waves) -> Self {
+        let mut director = Self { waves, index: 0, clock: 0.0, sent: Vec::new() };
+        director.restart();
+        director
+    }
+
+    pub(crate) fn restart(&mut self) {
+        self.start_wave(0);
+    }
+
+    pub(crate) fn wave(&self) -> &Wave {
+        &self.waves[self.index]
+    }
+
+    pub(crate) fn wave_number(&self) -> usize {
+        self.index + 1
+    }
+
+    pub(crate) fn wave_count(&self) -> usize {
+        self.waves.len()
+    }
+
+    fn start_wave(&mut self, index: usize) {
+        self.index = index;
+        self.clock = -LULL_SECONDS;
+        self.sent = vec![0; self.wave().groups.len()];
+    }
+
+    fn next_due(&mut self) -> Option<EnemyKind> {
+        let mut groups = self.waves[self.index].groups.iter().zip(&mut self.sent);
+        let (group, sent) = groups.find(|(group, sent)| group.is_due(**sent, self.clock))?;
+        *sent += 1;
+        Some(group.enemy)
+    }
+
+    fn has_sent_all(&self) -> bool {
+        self.wave().groups.iter().zip(&self.sent).all(|(group, &sent)| sent == group.count)
+    }
+}
+
+/// A moment's warning of where an enemy will appear.
+#[derive(Mangle)]
+pub(crate) struct Portal {
+    position: Position,
+    lifetime: Lifetime,
+    kind: EnemyKind,
+}
+
+/// A `World` reaches the whole registry, for a system that is about no row in particular.
+#[system]
+pub(crate) fn direct(delta: Delta, mut world: World<Arena>) {
+    let enemies = world.iter::<&Enemy>().count() + world.len::<Portal>();
+    let Session { phase, director, dice, player, .. } = world.extra_mut();
+    director.clock += delta.seconds();
+    if *phase != Phase::Playing || enemies >= MAX_ENEMIES {
+        return;
+    }
+
+    if let Some(kind) = director.next_due() {
+        let position = point_away_from(**player, dice).into();
+        world.append_deferred(Portal { position, lifetime: Lifetime::new(PORTAL_SECONDS), kind });
+    } else if enemies == 0 && director.has_sent_all() {
+        if director.wave_number() == director.wave_count() {
+            *phase = Phase::Won;
+        } else {
+            director.start_wave(director.index + 1);
+        }
+    }
+}
+
+fn point_away_from(player: Vec2, dice: &mut Dice) -> Vec2 {
+    loop {
+        let point = dice.point(FIELD - 50.0);
+        if point.distance(player) > SAFE_DISTANCE {
+            return point;
+        }
+    }
+}
+
+#[system]
+pub(crate) fn open_portal(
+    #[event] _: &Dropped,
+    kind: &EnemyKind,
+    lifetime: &Lifetime,
+    position: &Position,
+    mut cx: Context<Arena>,
+) {
+    if lifetime.left > 0.0 {
+        return; // Swept away by a restart.
+    }
+    match kind {
+        EnemyKind::Chaser => _ = cx.append_deferred(Chaser::new(*position)),
+        EnemyKind::Dart => _ = cx.append_deferred(Dart::new(*position)),
+        EnemyKind::Gunner => _ = cx.append_deferred(Gunner::new(*position)),
+        EnemyKind::Carrier => _ = cx.append_deferred(Carrier::new(*position)),
+        EnemyKind::Boss => _ = cx.append_deferred(Boss::new(*position)),
+    }
+}

@@ -1,0 +1,288 @@
+use mangle_core::prelude::*;
+use mangle_render::{Key, RenderData};
+
+use crate::boss::{Boss, Turret};
+use crate::combat::{Attack, Burning, Health, Team};
+use crate::director::Portal;
+use crate::enemies::{Carrier, Chaser, Enemy, Gunner};
+use crate::game::Arena;
+use crate::guns::{Bullet, Gun};
+use crate::missiles::{Missile, Target};
+use crate::motion::{Engine, Position};
+use crate::pickups::{Gift, Pickup};
+use crate::player::{Pilot, Player};
+use crate::session::{Phase, Session};
+use crate::waves::Waves;
+
+/// Out of the range of the player's gun.
+const FAR: Vec2 = Vec2::new(520.0, 200.0);
+
+struct Game(Registry<Arena>);
+
+impl Game {
+    /// Just started, with the player in the middle.
+    fn with_waves(waves: &str) -> Self {
+        let waves = Waves::parse("test", waves.as_bytes()).unwrap();
+        let mut game = Self(Registry::new(Session::new(waves, 0, false)));
+        game.tap(Key::Enter);
+        game
+    }
+
+    /// No enemy comes but those that the test adds.
+    fn calm() -> Self {
+        Self::with_waves(r#"[(name: "Calm", groups: [(enemy: Chaser, count: 1, at: 600)])]"#)
+    }
+
+    /// Adds a ship with a dead engine.
+    fn park(&mut self, ship: impl Into<AnyHandle>) -> AnyHandle {
+        let ship = ship.into();
+        self.0.each::<(&mut Engine, AnyHandle)>(|(engine, handle)| {
+            if handle == ship {
+                engine.speed = 0.0;
+            }
+        });
+        ship
+    }
+
+    fn play(&mut self, frames: u32) {
+        for _ in 0..frames {
+            self.0.process(1.0 / 60.0).unwrap();
+        }
+    }
+
+    fn data(&mut self) -> &mut RenderData {
+        self.0.extra_of_mut().unwrap()
+    }
+
+    fn tap(&mut self, key: Key) {
+        self.data().keys.press(key);
+        self.data().keys.release(key);
+        self.play(1);
+    }
+
+    fn attack(&mut self, team: Team, centre: Vec2, damage: f32) {
+        self.0.emit(Attack::around(centre, 1.0, team, damage)).unwrap();
+        self.play(1);
+    }
+
+    fn player(&self) -> AnyHandle {
+        self.0.iter::<(&Pilot, AnyHandle)>().next().unwrap().1
+    }
+
+    fn health(&self, row: AnyHandle) -> f32 {
+        *self.0.peek::<&Health>(row).unwrap()
+    }
+
+    fn position(&self, row: AnyHandle) -> Vec2 {
+        *self.0.peek::<&Position>(row).unwrap()
+    }
+
+    fn phase(&self) -> Phase {
+        self.0.extra().phase
+    }
+}
+
+#[test]
+fn the_gun_shoots_down_what_comes_near_and_scores() {
+    let mut game = Game::calm();
+    let chaser = game.0.add(Chaser::new(Vec2::X * 400.0));
+    game.play(90);
+    assert!(!game.0.contains(chaser));
+    assert_eq!((game.0.extra().score.points, game.health(game.player())), (10, 100.0));
+}
+
+#[test]
+fn a_bullet_hits_once_even_in_the_longest_frames() {
+    let mut game = Game::calm();
+    let twins = [(); 2].map(|()| {
+        let chaser = game.0.add(Chaser::new(Vec2::X * 225.0));
+        game.park(chaser)
+    });
+    game.0.each::<&mut Gun>(|gun| gun.period = 100.0);
+    for _ in 0..6 {
+        game.0.process(0.1).unwrap();
+    }
+    assert_eq!(twins.map(|twin| game.health(twin)), [14.0, 22.0]);
+    assert_eq!(game.0.len::<Bullet>(), 0);
+}
+
+#[test]
+fn burning_hurts_for_a_while_and_then_goes_out() {
+    let mut game = Game::calm();
+    let carrier = game.0.add(Carrier::new(FAR));
+    let carrier = game.park(carrier);
+    game.0.emit(Attack { ignites: true, ..Attack::around(FAR, 1.0, Team::Player, 0.0) }).unwrap();
+    game.play(60);
+    assert!((game.health(carrier) - (190.0 - 14.0)).abs() < 0.1);
+    assert_eq!(game.0.iter::<&Burning>().count(), 1);
+    game.play(240);
+    assert!((game.health(carrier) - (190.0 - 3.0 * 14.0)).abs() < 0.5);
+    assert_eq!(game.0.iter::<&Burning>().count(), 0);
+}
+
+#[test]
+fn a_dash_passes_through_an_enemy_unhurt_and_ignites_it() {
+    let mut game = Game::calm();
+    let carrier = game.0.add(Carrier::new(Vec2::Y * 90.0));
+    game.park(carrier);
+    game.tap(Key::LeftShift);
+    game.play(20);
+    assert!(game.position(game.player()).y > 150.0);
+    assert_eq!(game.health(game.player()), 100.0);
+    assert!(game.0.peek::<&Burning>(carrier).is_some());
+}
+
+#[test]
+fn missiles_find_a_new_target_when_theirs_is_gone() {
+    let mut game = Game::calm();
+    let first = game.0.add(Gunner::new(FAR));
+    game.tap(Key::Space);
+    game.play(5);
+    let targets = |game: &Game| Vec::from_iter(game.0.iter::<&Target>().copied());
+    assert_eq!(targets(&game), [Some(first.into()); 4]);
+
+    game.0.remove(first).unwrap();
+    let second = game.0.add(Carrier::new(-FAR));
+    let second = game.park(second);
+    game.play(2);
+    assert_eq!(targets(&game), [Some(second); 4]);
+    game.play(120);
+    assert_eq!(game.0.len::<Missile>(), 0);
+    assert!(game.health(second) < 190.0 - 4.0 * 12.0);
+    assert!(game.0.peek::<&Burning>(second).is_some());
+}
+
+#[test]
+fn the_boss_loses_its_turrets_one_by_one_and_only_then_can_be_hurt() {
+    let mut game = Game::calm();
+    let boss = game.0.add(Boss::new(Vec2::new(450.0, 0.0)));
+    let boss = game.park(boss);
+    game.play(1);
+
+    for left in (1..=5).rev() {
+        assert_eq!(game.0.peek::<&Vec<Turret>>(boss).unwrap().len(), left);
+        assert!(game.0.peek::<&Gun>(boss).is_none());
+        let centre = game.position(boss);
+        game.attack(Team::Player, centre, 500.0);
+        assert_eq!(game.health(boss), 1500.0);
+
+        // An owner is visited before what it owns.
+        let turret = *game.0.iter::<(&Enemy, &Position)>().nth(1).unwrap().1;
+        assert!((turret.distance(game.position(boss)) - 92.0).abs() < 0.01);
+        game.attack(Team::Player, turret, 500.0);
+    }
+    assert_eq!(game.0.extra().score.points, 500);
+
+    game.play(35);
+    assert!(game.0.peek::<&Gun>(boss).is_some());
+    let centre = game.position(boss);
+    game.attack(Team::Player, centre, 1500.0);
+    assert!(!game.0.contains(boss));
+}
+
+#[test]
+fn a_carrier_bursts_into_chasers() {
+    let mut game = Game::calm();
+    game.0.add(Carrier::new(FAR));
+    game.attack(Team::Player, FAR, 1000.0);
+    assert_eq!((game.0.len::<Carrier>(), game.0.len::<Chaser>()), (0, 5));
+}
+
+#[test]
+fn a_streak_multiplies_the_score_until_the_player_is_hit() {
+    let mut game = Game::calm();
+    for _ in 0..7 {
+        game.0.add(Chaser::new(FAR));
+        game.attack(Team::Player, FAR, 1000.0);
+    }
+    assert_eq!(game.0.extra().score.points, 6 * 10 + 20);
+    game.attack(Team::Enemies, Vec2::ZERO, 10.0);
+    assert_eq!(game.0.extra().score.multiplier(), 1);
+}
+
+#[test]
+fn a_crowd_hurts_the_player_only_once_at_a_time() {
+    let mut game = Game::calm();
+    game.0.extend([(); 3].map(|()| Carrier::new(Vec2::X)));
+    game.play(30);
+    assert_eq!(game.health(game.player()), 85.0);
+}
+
+#[test]
+fn pickups_repair_and_arm_the_player() {
+    let mut game = Game::calm();
+    game.attack(Team::Enemies, Vec2::ZERO, 10.0);
+    game.0.extend(
+        [Gift::Repair, Gift::Firepower].map(|it| Pickup::new(it, Vec2::X * 90.0, Vec2::ZERO)),
+    );
+    game.play(60);
+    assert_eq!((game.0.len::<Pickup>(), game.health(game.player())), (0, 100.0));
+    assert_eq!(game.0.peek::<&Gun>(game.player()).unwrap().barrels, 2);
+}
+
+#[test]
+fn pausing_stops_the_rules_but_not_the_drawing() {
+    let mut game = Game::calm();
+    game.0.add(Chaser::new(FAR));
+    game.data().keys.press(Key::D);
+    game.play(10);
+    game.tap(Key::P);
+    let (position, picture) = (game.position(game.player()), game.data().canvas.quads().to_vec());
+    game.play(30);
+    assert!(!picture.is_empty() && game.data().canvas.quads() == picture);
+    game.tap(Key::P);
+    assert!(game.position(game.player()).x > position.x);
+}
+
+#[test]
+fn after_game_over_enter_starts_afresh_and_keeps_the_best_score() {
+    let mut game =
+        Game::with_waves(r#"[(name: "A", groups: [(enemy: Dart, count: 9, every: 0.2)])]"#);
+    game.0.add(Chaser::new(FAR));
+    game.attack(Team::Player, FAR, 1000.0);
+    game.play(110);
+    game.0.add(Carrier::new(FAR));
+    game.0.add(Boss::new(-FAR));
+    let first_player = game.player();
+    game.attack(Team::Enemies, Vec2::ZERO, 100.0);
+    assert_eq!((game.phase(), game.0.len::<Player>()), (Phase::Lost, 0));
+    assert!(game.0.len::<Portal>() > 0);
+
+    game.tap(Key::Enter);
+    assert_eq!((game.phase(), game.0.iter::<&Position>().count()), (Phase::Playing, 1));
+    assert!(!game.0.contains(first_player));
+    assert_eq!(game.health(game.player()), 100.0);
+    assert_eq!((game.0.extra().score.points, game.0.extra().score.best), (0, 10));
+}
+
+#[test]
+fn a_wave_ends_with_its_last_enemy_and_the_last_wave_wins() {
+    let wave = r#"(name: "A", groups: [(enemy: Carrier, count: 1)])"#;
+    let mut game = Game::with_waves(&format!("[{wave}, {wave}]"));
+    let nuke = |game: &mut Game| {
+        game.0.emit(Attack::around(Vec2::ZERO, 2000.0, Team::Player, 1000.0)).unwrap();
+        game.play(2);
+    };
+    for number in [1, 2] {
+        game.play(160);
+        nuke(&mut game);
+        // The carrier's brood still counts.
+        assert_eq!((game.0.extra().director.wave_number(), game.phase()), (number, Phase::Playing));
+        nuke(&mut game);
+    }
+    assert_eq!(game.phase(), Phase::Won);
+}
+
+#[test]
+fn the_autopilot_can_win_the_built_in_waves_and_then_plays_again() {
+    let mut game = Game(Registry::new(Session::new(Waves::built_in().unwrap(), 0, true)));
+    let mut plays_until = |done: fn(Phase) -> bool| {
+        let phases = std::iter::repeat_with(|| {
+            game.play(1);
+            game.phase()
+        });
+        phases.take(60 * 240).find(|&phase| done(phase))
+    };
+    assert_eq!(plays_until(|phase| phase != Phase::Playing), Some(Phase::Won));
+    assert_eq!(plays_until(|phase| phase != Phase::Won), Some(Phase::Playing));
+}

@@ -1,0 +1,132 @@
+//! The waves file. Each rule is checked while its value is being read, so that the error can say
+//! where that value is.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Deref;
+use std::path::Path;
+
+use anyhow::{Context as _, anyhow, ensure};
+use mangle_core::prelude::*;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
+use crate::view::font;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_NAME_LENGTH: usize = 24;
+const MAX_COUNT: u16 = 500;
+const MAX_SECONDS: f32 = 600.0;
+
+/// One wave or more.
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(transparent)]
+pub(crate) struct Waves(#[serde(deserialize_with = "not_empty")] Vec<Wave>);
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Wave {
+    #[serde(deserialize_with = "name")]
+    pub(crate) name: String,
+    #[serde(deserialize_with = "not_empty")]
+    pub(crate) groups: Vec<Group>,
+}
+
+/// `count` enemies: the first `at` seconds into the wave, and then one `every` so many seconds.
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Group {
+    pub(crate) enemy: EnemyKind,
+    #[serde(deserialize_with = "count")]
+    pub(crate) count: u16,
+    #[serde(default, deserialize_with = "seconds")]
+    at: f32,
+    #[serde(default, deserialize_with = "seconds")]
+    every: f32,
+}
+
+#[derive(Mangle, Clone, Copy, Debug, Deserialize, PartialEq)]
+pub(crate) enum EnemyKind {
+    Chaser,
+    Dart,
+    Gunner,
+    Carrier,
+    Boss,
+}
+
+impl Group {
+    pub(crate) fn is_due(&self, sent: u16, clock: f32) -> bool {
+        sent < self.count && clock >= self.at + self.every * f32::from(sent)
+    }
+}
+
+impl Waves {
+    pub(crate) fn built_in() -> anyhow::Result<Self> {
+        Self::parse("waves.ron", include_bytes!("../../../assets/waves.ron"))
+    }
+
+    pub(crate) fn load(path: &Path) -> anyhow::Result<Self> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("can't read {name}"))?;
+        ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{name}: a waves file may be at most 1 MiB");
+        Self::parse(&name, &bytes)
+    }
+
+    pub(crate) fn parse(file_name: &str, bytes: &[u8]) -> anyhow::Result<Self> {
+        // Some editors begin a file with a byte order mark, which ron doesn't expect.
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let before = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+            let line = 1 + before.matches('\n').count();
+            let col = 1 + before.chars().rev().take_while(|&it| it != '\n').count();
+            anyhow!("{file_name}:{line}:{col}: this is not UTF-8; save the file as UTF-8")
+        })?;
+        ron::from_str(text).map_err(|error| {
+            let ron::error::Position { line, col } = error.span.start;
+            anyhow!("{file_name}:{line}:{col}: {}", error.code)
+        })
+    }
+}
+
+impl Deref for Waves {
+    type Target = [Wave];
+
+    fn deref(&self) -> &[Wave] {
+        &self.0
+    }
+}
+
+/// Reads a value, and refuses it with `rule` as the reason unless it `obeys`.
+fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+    obeys: impl Fn(&T) -> bool,
+    rule: std::fmt::Arguments,
+) -> Result<T, D::Error> {
+    Some(T::deserialize(input)?).filter(obeys).ok_or_else(|| D::Error::custom(rule))
+}
+
+fn not_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Vec<T>, D::Error> {
+    checked(input, |list: &Vec<T>| !list.is_empty(), format_args!("this list can't be empty"))
+}
+
+fn name<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    let fits = |name: &String| (1..=MAX_NAME_LENGTH).contains(&name.chars().count());
+    let name = checked(input, fits, format_args!("a name has 1 to {MAX_NAME_LENGTH} characters"))?;
+    match name.chars().find(|&letter| !font::has_glyph(letter)) {
+        Some(letter) => Err(D::Error::custom(format!("the game's font has no {letter:?}"))),
+        None => Ok(name),
+    }
+}
+
+fn count<'de, D: Deserializer<'de>>(input: D) -> Result<u16, D::Error> {
+    let in_range = |count: &i64| (1..=MAX_COUNT.into()).contains(count);
+    checked(input, in_range, format_args!("a count is from 1 to {MAX_COUNT}")).map(|it| it as u16)
+}
+
+fn seconds<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
+    let in_range = |seconds: &f32| (0.0..=MAX_SECONDS).contains(seconds);
+    checked(input, in_range, format_args!("a time is from 0 to {MAX_SECONDS} seconds"))
+}

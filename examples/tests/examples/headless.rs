@@ -1,0 +1,99 @@
+//! `arena` with no display.
+
+use std::fs;
+use std::io::Cursor;
+use std::process::Command;
+
+use crate::{assert_fails, stdout};
+
+fn arena(flags: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
+    command.env_remove("DISPLAY").args(flags.split_whitespace());
+    command
+}
+
+/// The PNG file and the report of a ten-second run.
+fn battle(seed: &str) -> (Vec<u8>, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = arena("--headless --frames 600 --screenshot a.png");
+    let report = stdout(command.args(seed.split_whitespace()).current_dir(&folder));
+    (fs::read(folder.path().join("a.png")).unwrap(), report)
+}
+
+#[test]
+fn draws_the_same_battle_for_the_same_seed() {
+    let (picture, report) = battle("");
+    assert!(battle("") == (picture.clone(), report.clone()), "two runs differ");
+    assert!(battle("--seed 1").0 != picture, "the seed changes nothing");
+    assert!(report.starts_with("Wave 1 of 6") && !report.contains("score 0,"), "{report}");
+
+    let mut reader = png::Decoder::new(Cursor::new(picture)).read_info().unwrap();
+    let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut rgb).unwrap();
+    assert_eq!((frame.width, frame.height), (1280, 720));
+
+    // Leave out the gauges above and below, which have colours of their own.
+    let field = &rgb.as_chunks::<3>().0[60 * 1280..660 * 1280];
+    let count = |is: fn(&[u8; 3]) -> bool| field.iter().filter(|pixel| is(pixel)).count();
+    let player_and_bullets = count(|&[r, g, b]| r < 100 && g > 180 && b > 230);
+    let enemies = count(|&[r, g, b]| r > 150 && g < 130 && b > 50);
+    let floor = count(|&pixel| pixel == [0x0a, 0x0d, 0x1c]);
+    assert!(player_and_bullets > 100, "{player_and_bullets}");
+    assert!(enemies > 1000, "{enemies}");
+    assert!(floor > field.len() / 2, "{floor}");
+}
+
+#[test]
+fn plays_the_waves_it_is_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let waves = folder.path().join("mine.ron");
+    let run = || {
+        let mut command = arena("--headless --frames 1 --waves");
+        command.arg(&waves);
+        command
+    };
+    assert_fails(&mut run(), 1, "mine.ron");
+
+    fs::write(&waves, "[(name: \"Mine\", groups: [\n(enemy: Dragon, count: 1)])]").unwrap();
+    assert_fails(&mut run(), 1, "mine.ron:2:9: ");
+
+    fs::write(&waves, "[(name: \"Mine\", groups: [(enemy: Dart, count: 1)])]").unwrap();
+    assert_eq!(stdout(&mut run()), "Wave 1 of 1 (Mine), score 0, best 0\n");
+
+    fs::write(&waves, " ".repeat(2 << 20)).unwrap();
+    assert_fails(&mut run(), 1, "mine.ron: a waves file may be at most 1 MiB");
+}
+
+#[test]
+fn explains_its_flags() {
+    let help = stdout(&mut arena("--help"));
+    for flag in ["--waves FILE", "--headless", "--frames N", "--screenshot FILE.png", "--seed N"] {
+        assert!(help.contains(flag), "{help}");
+    }
+    assert_fails(&mut arena("--frames soon"), 2, "--frames can't be \"soon\"");
+}
+
+#[cfg(feature = "window")]
+#[test]
+fn says_that_there_is_no_display() {
+    assert_fails(&mut arena(""), 1, "there is no display");
+}
+
+#[test]
+fn says_that_there_is_no_driver() {
+    let mut command = arena("--headless");
+    assert_fails(
+        command.env("__EGL_VENDOR_LIBRARY_FILENAMES", ""),
+        1,
+        "can't draw with OpenGL 3.3",
+    );
+}
+
+#[test]
+fn says_that_the_driver_is_too_old() {
+    let mut command = arena("--headless");
+    // Only Mesa can pretend to be old, so keep any other driver out.
+    command.env("__EGL_VENDOR_LIBRARY_FILENAMES", "/usr/share/glvnd/egl_vendor.d/50_mesa.json");
+    command.env("MESA_GL_VERSION_OVERRIDE", "2.1");
+    assert_fails(&mut command, 1, "has no 3.3 core context");
+}
