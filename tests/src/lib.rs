@@ -1,1 +1,12 @@
-//! Tests.
+//! Tests of `mangle-core` through its public API. They are all in `tests/`:
+//!
+//! | Target | What it checks |
+//! | --- | --- |
+//! | `core` | behaviour, by topic and against a naive model; also run under valgrind |
+//! | `allocation` | that a steady frame allocates nothing |
+//! | `compile_fail` | the text and place of each compile error |
+//! | `outside` | the macros in crates outside the workspace |
+//! | `long` | what takes too many steps for valgrind |
+//!
+//! After changing a compile error, `TRYBUILD=overwrite cargo test --test compile_fail` rewrites the
+//! expected text.

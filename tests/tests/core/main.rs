@@ -1,0 +1,40 @@
+//! The behaviour of the core, by topic.
+
+#![forbid(unsafe_code)]
+
+#[macro_use]
+mod support;
+
+mod binding;
+mod conditions;
+mod containers;
+mod derives;
+mod destructors;
+mod detach;
+mod errors;
+mod events;
+mod explain;
+mod fixed_steps;
+mod flags;
+mod hand_written;
+mod handles;
+mod identity;
+mod interrupted;
+mod layout;
+mod lenders;
+mod lifecycle;
+mod lookups;
+mod optional_fields;
+mod order;
+mod owners;
+mod panics;
+mod parameters;
+mod plugins;
+mod queues;
+mod random;
+mod runaway;
+mod scale;
+mod signatures;
+mod stages;
+mod threads;
+mod walks;
