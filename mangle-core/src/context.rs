@@ -47,7 +47,7 @@ impl<'a, R: Schema> Context<'a, R> {
 
     #[inline(always)]
     fn view(&self) -> View<'a, R> {
-        View::new(self.site.batch.state)
+        View::new(self.site.batch.call.state)
     }
 
     match_methods!();

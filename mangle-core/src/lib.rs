@@ -42,6 +42,7 @@
 mod methods;
 
 mod context;
+mod detached;
 mod error;
 mod event;
 mod filter;

@@ -3,6 +3,20 @@
 //! They are stamped out as inherent methods, and not reached through `DerefMut` or a trait, so that
 //! `cx.drop_deferred(cx.handle())` passes the borrow checker and needs no import.
 
+/// Fails the build unless `R` stores the type.
+macro_rules! registered {
+    ($type:ty) => {
+        let () = crate::matching::compiled::Registered::<$type, R>::CHECKED;
+    };
+}
+
+/// Fails the build if a signature is ambiguous on a type of `R`.
+macro_rules! unambiguous {
+    ($($signature:ty),*) => {
+        $(let () = crate::matching::compiled::Asked::<$signature, R>::CHECKED;)*
+    };
+}
+
 /// For a type with `view()`.
 macro_rules! queue_methods {
     () => {
@@ -13,6 +27,7 @@ macro_rules! queue_methods {
         where
             R: Stores<T, Via>,
         {
+            registered!(T);
             self.view().append_deferred(value)
         }
 
@@ -110,6 +125,7 @@ macro_rules! lookup_methods {
         /// How many rows of type `T` there are.
         #[inline]
         pub fn len<T: Structure>(&self) -> usize {
+            registered!(T);
             let view = self.reader().0;
             view.state.tables[view.registered::<T>()].len()
         }
@@ -117,6 +133,7 @@ macro_rules! lookup_methods {
         /// Whether there is no row of type `T`.
         #[inline]
         pub fn is_empty<T: Structure>(&self) -> bool {
+            registered!(T);
             self.len::<T>() == 0
         }
 
@@ -124,6 +141,7 @@ macro_rules! lookup_methods {
         pub fn handles<T: Structure>(
             &self,
         ) -> impl ExactSizeIterator<Item = Handle<T>> + DoubleEndedIterator {
+            registered!(T);
             let view = self.reader().0;
             let table = &view.state.tables[view.registered::<T>()];
             (0..table.len()).map(|row| Handle::new(table.handle(row).raw))
@@ -158,6 +176,7 @@ macro_rules! lookup_methods {
             &mut self,
             handle: impl Into<AnyHandle>,
         ) -> Option<S::Fields<'_>> {
+            unambiguous!(S);
             self.writer().find::<S>(handle.into())
         }
 
@@ -167,6 +186,7 @@ macro_rules! lookup_methods {
             &self,
             handle: impl Into<AnyHandle>,
         ) -> Option<S::Fields<'_>> {
+            unambiguous!(S);
             self.reader().peek::<S>(handle.into())
         }
 
@@ -177,18 +197,21 @@ macro_rules! lookup_methods {
             a: impl Into<AnyHandle>,
             b: impl Into<AnyHandle>,
         ) -> Option<(A::Fields<'_>, B::Fields<'_>)> {
+            unambiguous!(A, B);
             self.writer().find_pair::<A, B>(a.into(), b.into())
         }
 
         /// Calls `visit` for every match of `S`, in the order that a system would see them.
         #[inline]
         pub fn each<S: Signature>(&mut self, visit: impl FnMut(S::Fields<'_>)) {
+            unambiguous!(S);
             self.writer().each::<S>(visit);
         }
 
         /// Every match of a read-only signature, in the order that a system would see them.
         #[inline]
         pub fn iter<S: crate::ReadOnly>(&self) -> crate::Iter<'_, S> {
+            unambiguous!(S);
             self.reader().iter()
         }
 
@@ -244,7 +267,8 @@ macro_rules! lender_methods {
             &mut self,
             visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
         ) -> bool {
-            self.writer().walk::<S>(visit).is_break()
+            unambiguous!(S);
+            self.writer().walk::<S>(visit)
         }
     };
 }

@@ -12,16 +12,17 @@ pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
 pub use crate::error::{Outcome, Returned, Settle};
-pub use crate::matching::compiled::{HasRoster, Sizes, model, record};
+pub use crate::matching::compiled::{HasRoster, Sizes, record};
 pub use crate::matching::description::{
-    Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Unknown,
+    Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,
     Variant,
 };
-pub use crate::matching::graph::Counts;
+pub use crate::matching::graph::{Counts, Graph};
 pub use crate::matching::label::{Argument, Label};
 pub use crate::matching::model::{Declaration, ExtraType, Model};
 pub use crate::matching::record::{Condition, Gated, Roster, SystemInfo, When};
 pub use crate::matching::want::Want;
+pub use crate::raw::access::Link;
 pub use crate::raw::batch::{Batch, Lane};
 pub use crate::raw::identity::Wraps;
 pub use crate::raw::kernel::Kernel;
@@ -30,9 +31,11 @@ pub use crate::raw::parallel::{InParallel, threaded};
 pub use crate::raw::parameter::{Entry, Extra, Heard, Owner, Parameter};
 pub use crate::raw::schema::{Decoy, NoSchema, Open, Through};
 pub use crate::raw::signature::{entry_admits, entry_get};
-pub use crate::raw::structure::{Columns, Split};
+pub use crate::raw::structure::{Columns, Composed, OrNothing, Split};
 pub use crate::raw::table::TableType;
-pub use crate::{Identity, ReadOnly, Schema, Signature, Stage, Stores, Structure, SystemResult};
+pub use crate::{
+    Identity, ReadOnly, Schema, Shape, Signature, Stage, Stores, Structure, SystemResult,
+};
 
 /// The compile-time checks.
 pub mod check {
@@ -41,14 +44,9 @@ pub mod check {
     };
 }
 
-/// The description of a field that is composed.
-pub const fn composed<T: Split, D: Depth>() -> Option<&'static Description> {
-    Probe::<T, D>::DESCRIPTION
-}
-
 /// The description of a field of type `T` that matches as the alias `A`.
-pub const fn aliased<A: Wraps<T>, T, D: Depth>() -> Option<&'static Description> {
-    Probe::<A, D>::DESCRIPTION
+pub const fn aliased<A: Wraps<T>, T>() -> Option<Link> {
+    Probe::<A>::LINK
 }
 
 /// Where a variant's field is.

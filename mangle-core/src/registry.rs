@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use crate::handle::RawHandle;
 use crate::matching::check;
-use crate::matching::compiled::{Compiled, model};
+use crate::matching::compiled::Compiled;
 use crate::matching::explain::Explanation;
 use crate::raw::kernel::Width;
 use crate::state::State;
@@ -57,6 +57,8 @@ pub struct Registry<R: Schema> {
 }
 
 impl<R: Schema> Registry<R> {
+    const CHECKED: () = check::registry(R::MODEL, <R::Compiled>::SCHEDULE.roster);
+
     /// An empty registry with this extra data. That of plugins is built by `Default`.
     ///
     /// # Panics
@@ -64,9 +66,9 @@ impl<R: Schema> Registry<R> {
     /// If two of its types share a compile-time identity, which takes one macro call that defines
     /// two types under the same name.
     pub fn new(extra: R::Extra) -> Self {
-        const { check::registry(model::<R>(), <R::Compiled>::SCHEDULE.roster) };
+        let () = Self::CHECKED;
         Self {
-            state: State::new(const { model::<R>() }, <R::Compiled>::SCHEDULE, Box::new(extra)),
+            state: State::new(R::MODEL, <R::Compiled>::SCHEDULE, Box::new(extra)),
             clock: FixedClock::new(),
             init_left: Stage::INIT,
             shutdown_left: Stage::SHUTDOWN,
@@ -93,8 +95,7 @@ impl<R: Schema> Registry<R> {
     /// ");
     /// ```
     pub fn explain() -> String {
-        Explanation { model: const { model::<R>() }, roster: <R::Compiled>::SCHEDULE.roster }
-            .to_string()
+        Explanation { model: R::MODEL, roster: <R::Compiled>::SCHEDULE.roster }.to_string()
     }
 
     /// Adds a row, which hears [`Added`](crate::Added) at once.
@@ -103,6 +104,7 @@ impl<R: Schema> Registry<R> {
     where
         R: Stores<T, Via>,
     {
+        registered!(T);
         let (table, handle) = (self.reader().0.registered::<T>(), self.insert(value));
         self.state.note_growth(table);
         if self.state.tables[table].hears_added {
@@ -116,9 +118,13 @@ impl<R: Schema> Registry<R> {
     where
         R: Stores<T, Via>,
     {
-        let values = values.into_iter();
-        self.reserve::<T>(values.size_hint().0);
-        values.for_each(|value| _ = self.add(value));
+        registered!(T);
+        let table = self.reader().0.registered::<T>();
+        if self.state.tables[table].hears_added {
+            return values.into_iter().for_each(|value| _ = self.add(value));
+        }
+        self.insert_all(values.into_iter());
+        self.state.note_growth(table);
     }
 
     /// Takes a row out, after it has heard [`Dropped`](crate::Dropped). The last row of its type
@@ -148,7 +154,7 @@ impl<R: Schema> Registry<R> {
                 }
             }
         }
-        self.state.destroy_all();
+        self.state.clear();
     }
 
     /// Makes room for `additional` more rows of type `T`.
@@ -157,6 +163,7 @@ impl<R: Schema> Registry<R> {
     ///
     /// If that makes more than 2³⁰ − 1 rows, the most that one type can have.
     pub fn reserve<T: Structure>(&mut self, additional: usize) {
+        registered!(T);
         let table = self.reader().0.registered::<T>();
         self.state.tables[table].reserve(additional);
     }
@@ -199,7 +206,8 @@ impl<R: Schema> Registry<R> {
         visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
     ) -> Result<bool, Error> {
         self.begin()?;
-        let stopped = self.writer().posting(|writer| writer.walk::<S>(visit).is_break())?;
+        unambiguous!(S);
+        let stopped = self.writer().posting(|writer| writer.walk::<S>(visit))?;
         self.state.flush().map(|()| stopped)
     }
 
@@ -317,7 +325,9 @@ impl<R: Schema> Registry<R> {
 
     #[inline(always)]
     fn has_systems_in<const N: usize>(stages: [Stage; N]) -> bool {
-        stages.iter().any(|&stage| !<R::Compiled>::SCHEDULE.stages[stage as usize].is_empty())
+        stages
+            .iter()
+            .any(|&stage| const { <R::Compiled>::SCHEDULE.busy_stages() } >> stage as u32 & 1 == 1)
     }
 
     #[inline(always)]
@@ -379,6 +389,7 @@ impl<R: Schema> Registry<R> {
 
 impl<R: Schema<Extra: Default>> Default for Registry<R> {
     fn default() -> Self {
+        let () = Self::CHECKED;
         Self::new(Default::default())
     }
 }

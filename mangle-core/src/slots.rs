@@ -54,6 +54,18 @@ impl Slots {
         RawHandle { index: self.slots.len() as u32 - 1, tag: self.first_tag }
     }
 
+    /// Appends a new handle to `rows` for each of the next `count` rows.
+    pub(crate) fn claim_rows(&mut self, rows: &mut Vec<RawHandle>, count: usize) {
+        let end = rows.len() + count;
+        while rows.len() < end && self.vacant != END_OF_LIST {
+            rows.push(self.claim(Some(rows.len())));
+        }
+        let (first, tag, fresh) = (self.slots.len(), self.first_tag, rows.len()..end);
+        assert!(fresh.len() <= END_OF_LIST as usize - first, "a table has run out of handles");
+        self.slots.extend(fresh.map(|row| Slot { tag, state: row as u32 }));
+        rows.extend((first..self.slots.len()).map(|index| RawHandle { index: index as u32, tag }));
+    }
+
     /// Kills a slot's handle. A slot whose generations have run out is never used again.
     #[inline]
     pub(crate) fn release(&mut self, index: u32) {

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId, type_name};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use crate::detached::Detached;
 use crate::handle::RawHandle;
 use crate::matching::late::LatePlans;
 use crate::matching::model::Model;
@@ -34,6 +35,7 @@ pub(crate) struct State {
     #[cfg(feature = "parallel")]
     pub(crate) workers: crate::raw::parallel::Workers,
     pub(crate) cursors: Cursors,
+    pub(crate) detached: Detached,
     pub(crate) late_plans: LatePlans,
     pub(crate) delta: Delta,
     /// How many events are being delivered, one inside another.
@@ -55,8 +57,7 @@ impl State {
         extra: Box<dyn Any>,
     ) -> Self {
         model.confirm_keys();
-        let steps = schedule.stages.iter().copied().flatten().chain(schedule.receivers);
-        steps.for_each(|step| step.record.confirm(model));
+        schedule.steps.iter().for_each(|step| step.record.confirm(model));
         schedule
             .roster
             .each_condition(&mut |condition| condition.place.confirm(model, &condition.when.want));
@@ -67,7 +68,7 @@ impl State {
                     !step.record.traits.per_match
                         || step.record.plan.bindings[index].leads_to_match()
                 };
-                schedule.receivers.iter().any(|step| hears(step, event) && reaches(step))
+                schedule.receivers().iter().any(|step| hears(step, event) && reaches(step))
             };
             let mut table = Table::new(index, &model.shapes[index], stored);
             table.hears_added = listens(TypeId::of::<Added>());
@@ -85,6 +86,7 @@ impl State {
             #[cfg(feature = "parallel")]
             workers: Default::default(),
             cursors: Cursors::default(),
+            detached: Detached::default(),
             late_plans: LatePlans::default(),
             delta: Delta::default(),
             depth: Cell::new(0),
@@ -107,7 +109,7 @@ impl State {
         self.tables.get(raw.table()).is_some_and(|table| table.is_dropping(raw))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn drop_deferred(&self, AnyHandle { raw, .. }: AnyHandle) -> bool {
         let table = self.tables.get(raw.table());
         let first = table.is_some_and(|table| table.slots.borrow_mut().mark_dropping(raw));
@@ -140,7 +142,7 @@ impl State {
 
     #[inline]
     pub(crate) fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
-        if self.schedule.stages[stage as usize].is_empty() {
+        if self.schedule.stage(stage).is_empty() {
             return Ok(());
         }
         self.delta = delta;
@@ -156,45 +158,42 @@ impl State {
 
     fn flush_queued(&mut self) -> Result<(), Error> {
         // A chain of drops must end, since it uses up rows. So only appends are counted.
-        let mut appends_left =
+        let most_appends =
             CHAINED_APPENDS + CHAINED_APPENDS_FOR_EACH.saturating_mul(self.queue.len());
-        let mut rounds_left = MAX_EVENT_DEPTH;
-        while self.queue.len() > 0 {
-            let mut appended = false;
-            for _ in 0..self.queue.len() {
-                match self.queue.front() {
-                    Some(Next::Append(handle)) if appends_left == 0 || rounds_left == 0 => {
-                        return Err(self.stop_endless_appends(handle));
-                    }
-                    Some(Next::Append(handle)) => {
-                        (appended, appends_left) = (true, appends_left - 1);
-                        self.queue.pop_front(&mut self.tables, false);
-                        self.note_growth(handle.table());
-                        self.announce_added(handle)?;
-                    }
-                    Some(Next::Drop(handle)) => {
-                        // It stays queued meanwhile, so a receiver that fails can't strand the row.
-                        self.announce_dropped(handle)?;
-                        self.queue.pop_front(&mut self.tables, false);
-                    }
-                    None => break,
+        let (mut appends, mut generations) = (0, 0);
+        while let mut left @ 1.. = self.queue.len() {
+            let (appends_before, may_append) =
+                (appends, generations <= MAX_EVENT_DEPTH && appends + left <= most_appends);
+            while left > 0
+                && let Some(Next { handle, appends: is_append }) = self.queue.front()
+            {
+                let table = &self.tables[handle.table()];
+                let is_heard = table.hears_added || table.hears_dropped;
+                if is_append && !may_append {
+                    return Err(self.stop_endless_appends(handle));
+                } else if !is_append {
+                    // It stays queued meanwhile, so a receiver that fails can't strand the row.
+                    self.announce_dropped(handle)?;
+                }
+                let applied = self
+                    .queue
+                    .apply(&mut self.tables, if is_heard || !may_append { 1 } else { left });
+                (left, appends) = (left - applied.all, appends + applied.appends);
+                self.note_growth(handle.table());
+                if is_append {
+                    self.announce_added(handle)?;
                 }
             }
-            rounds_left -= usize::from(appended);
+            generations += usize::from(appends > appends_before);
         }
-        self.queue.recycle();
+        self.queue.clear();
         Ok(())
     }
 
     /// Calls off the queued appends, or every later flush would go the same way.
     #[cold]
     fn stop_endless_appends(&mut self, next: RawHandle) -> Error {
-        for _ in 0..self.queue.len() {
-            match self.queue.front() {
-                Some(Next::Drop(_)) => self.queue.postpone_front(),
-                _ => self.queue.pop_front(&mut self.tables, true),
-            }
-        }
+        self.queue.call_off_appends(&mut self.tables);
         let table = &self.tables[next.table()];
         let event = if table.hears_added { type_name::<Added>() } else { type_name::<Dropped>() };
         Error::EndlessAppends { event, appended: table.shape.name() }
@@ -218,34 +217,37 @@ impl State {
         AnyEvent::with(&event, Some(target), |event| Dispatcher::new(self).deliver(event))
     }
 
-    /// Destroys every row and every queued value. A destructor that panics doesn't stop it: the
-    /// first such panic goes on afterwards.
-    pub(crate) fn destroy_all(&mut self) {
-        let mut panic = None;
-        while let Err(payload) = catch_unwind(AssertUnwindSafe(|| self.destroy_until_panic())) {
-            panic.get_or_insert(payload);
-        }
-        if let Some(payload) = panic.filter(|_| !std::thread::panicking()) {
-            resume_unwind(payload);
-        }
+    /// Destroys every row and every queued value, and kills their handles.
+    pub(crate) fn clear(&mut self) {
+        let outcome = self.run_destructors();
+        self.tables.iter_mut().for_each(Table::forget_rows);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
 
-    fn destroy_until_panic(&mut self) {
-        while self.queue.len() > 0 {
-            self.queue.pop_front(&mut self.tables, true);
-        }
-        self.queue.recycle();
-        for table in &mut self.tables {
-            while table.stored.needs_drop && table.len() > 0 {
-                table.drop_row(table.len() - 1);
+    /// Leaves only rows that need no destructor. One that panics doesn't stop it: the first such
+    /// panic is returned.
+    fn run_destructors(&mut self) -> std::thread::Result<()> {
+        let mut until_panic = || {
+            self.queue.call_off_appends(&mut self.tables);
+            self.queue.clear();
+            for table in self.tables.iter_mut().filter(|table| table.stored.needs_drop) {
+                (0..table.len()).rev().for_each(|row| table.drop_row(row));
             }
-            table.forget_rows();
+        };
+        let mut outcome = Ok(());
+        while let failed @ Err(_) = catch_unwind(AssertUnwindSafe(&mut until_panic)) {
+            outcome = outcome.and(failed);
         }
+        outcome
     }
 }
 
 impl Drop for State {
     fn drop(&mut self) {
-        self.destroy_all();
+        if let Err(panic) = self.run_destructors()
+            && !std::thread::panicking()
+        {
+            resume_unwind(panic);
+        }
     }
 }

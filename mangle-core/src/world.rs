@@ -134,7 +134,7 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
 
     #[inline(always)]
     fn view(&self) -> View<'a, R> {
-        View::new(self.0.site.batch.state)
+        View::new(self.0.site.batch.call.state)
     }
 
     #[inline(always)]

@@ -28,16 +28,21 @@ pub(crate) fn scoped(given: Option<&Path>, items: TokenStream) -> TokenStream {
 
 /// A constant that calls one of the core's checks, and reports its failure at the user's tokens.
 pub(crate) fn check_at(tokens: impl ToTokens, call: TokenStream) -> TokenStream {
+    let call = spanning(tokens, quote!(__mangle::check::#call));
+    quote!(const _: () = #call;)
+}
+
+/// Generated code that the compiler takes to stand where the user's tokens do, so that errors in it
+/// are shown there, and those that repeat are shown once. It must not contain `unsafe`.
+pub(crate) fn spanning(tokens: impl ToTokens, code: TokenStream) -> TokenStream {
     let mut spans = tokens.into_token_stream().into_iter().map(|token| token.span());
     let first = spans.next().unwrap_or_else(Span::call_site);
     let last = spans.last().unwrap_or(first);
-    // An expression's span runs from its first token to its last.
-    let mut call: Vec<_> = call.into_iter().collect();
-    if let Some(arguments) = call.last_mut() {
-        arguments.set_span(Span::call_site().located_at(last));
-    }
-    let start = Ident::new("__mangle", Span::call_site().located_at(first));
-    quote!(const _: () = #start::check::#(#call)*;)
+    // A span runs from the first token to the last.
+    let mut code: Vec<_> = code.into_iter().collect();
+    code.first_mut().into_iter().for_each(|token| token.set_span(first));
+    code.last_mut().into_iter().for_each(|token| token.set_span(last));
+    code.into_iter().collect()
 }
 
 /// An expression for the label of `Self`, whose generics are given.

@@ -48,10 +48,14 @@ pub const fn parameters(name: &str, wants: &[Want]) {
     });
 }
 
-/// Checks that a composed type may be split.
+/// Checks that the field of this name can be composed, as a `T`.
 #[track_caller]
-pub const fn composed<T: Split>() {
-    if T::IMPLEMENTS_DROP {
+pub const fn composed<T: Split>(name: &str, is_split: bool) {
+    if !is_split {
+        let mut sentence = Sentence::new();
+        sentence.code(name).text(" can't be composed: its type must be a struct with fields ");
+        sentence.text("that derives `Mangle` and is not a `leaf`").fail();
+    } else if T::IMPLEMENTS_DROP {
         model_fault(&ModelFault {
             kind: ModelFaultKind::SplitsDrop,
             culprit: T::LABEL,
@@ -143,7 +147,7 @@ const fn model_fault(fault: &ModelFault) {
             .text(" fields after `compose`"),
         ModelFaultKind::TooDeep => {
             sentence.text(" is nested more than ").number(MAX_NESTING as i128);
-            sentence.text(" types deep, counting containers")
+            sentence.text(" generic types deep")
         }
         ModelFaultKind::NoDefault => {
             sentence.text(" is a plugin's extra data, so it must implement `Default`")
@@ -232,7 +236,7 @@ impl<'a> Checker<'a> {
             let shape = &self.model.shapes[index];
             if shape.can_match() {
                 let miss = Miss::of(shape, query);
-                if !matches!(nearest, Some((_, best)) if best.distance <= miss.distance) {
+                if !matches!(nearest, Some((_, best)) if !miss.is_nearer_than(&best)) {
                     nearest = Some((shape, miss));
                 }
             }
@@ -243,7 +247,9 @@ impl<'a> Checker<'a> {
             sentence.text(": the nearest is ").shape(shape).text(", which ");
             miss.describe(shape, query, &mut sentence);
         }
-        sentence.text(" (`#[system(optional)]` allows this)").fail();
+        let remedy =
+            if name.is_empty() { "const OPTIONAL: bool = true" } else { "#[system(optional)]" };
+        sentence.text(" (").code(remedy).text(" allows this)").fail();
     }
 
     #[track_caller]
@@ -259,6 +265,12 @@ impl<'a> Checker<'a> {
                     .type_name(self.model.host.label)
                     .text(" lacks: add a field to its `extra(..)` struct");
             }
+            ExtraFault::TooFew { entry } => {
+                sentence
+                    .text(" asks for more ")
+                    .type_name(wants[entry].label)
+                    .text(" fields than the extra data has");
+            }
             ExtraFault::Ambiguous { entry } => {
                 sentence.text(" is ambiguous in the extra data: ");
                 let extras = self.model.shapes.split_at(self.model.tables.len()).1;
@@ -267,7 +279,7 @@ impl<'a> Checker<'a> {
             ExtraFault::Overlap { whole, other } => {
                 sentence.text(" takes all of ").type_name(wants[whole].label).text(" as ");
                 sentence.code(wants[whole].name).text(" and also ").code(wants[other].name);
-                sentence.text(", which is in it, and one of them is `&mut`");
+                sentence.text(", which overlaps it, and one of them is `&mut`");
             }
         }
         sentence.fail();
@@ -311,10 +323,13 @@ const fn candidates(sentence: &mut Sentence, want: &Want, shapes: &[Shape]) {
                 if shapes.len() > 1 {
                     sentence.label(shapes[shape].label).text(".");
                 }
+                if !field.composed_in.is_empty() {
+                    sentence.text(field.composed_in).text(".");
+                }
                 sentence.text(field.name).text("`");
                 first = false;
             }
         });
     });
-    sentence.text("; name it like one field, or give the fields different aliases");
+    sentence.text("; name it like just one field, or give the fields different aliases");
 }

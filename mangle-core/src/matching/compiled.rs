@@ -5,20 +5,16 @@ use std::marker::PhantomData;
 use super::bind::Binding;
 use super::check;
 use super::extra::ExtraBinding;
-use super::graph::Graph;
 use super::model::{Declaration, Model};
 use super::plan::{Plan, Planner, Reach, Summary};
 use super::record::{Condition, Record, Roster, SystemInfo, Traits};
 use super::schedule::{Schedule, Steps};
-use super::shape::Shape;
 use super::want::{Query, Want};
 use crate::raw::kernel::{Kernel, Kernels, Listed};
-use crate::{Schema, Signature};
+use crate::{Identity, Schema, Signature};
 
 /// A schema's constants. The implementor knows how long their arrays are.
 pub trait Compiled {
-    /// Its types.
-    const MODEL: &'static Model;
     /// Its systems.
     const SCHEDULE: &'static Schedule;
     /// Plans `Q` against its types.
@@ -44,28 +40,15 @@ pub trait HasRoster {
 }
 
 /// Compiles `R` into arrays of the lengths in its `Counts`.
-pub struct Sizes<
-    R,
-    const SHAPES: usize,
-    const FIELDS: usize,
-    const EDGES: usize,
-    const STEPS: usize,
->(PhantomData<R>);
+pub struct Sizes<R, const SHAPES: usize, const STEPS: usize>(PhantomData<R>);
 
-impl<R: Schema, const SHAPES: usize, const FIELDS: usize, const EDGES: usize, const STEPS: usize>
-    Sizes<R, SHAPES, FIELDS, EDGES, STEPS>
-{
-    const GRAPH: &'static Graph<SHAPES, FIELDS, EDGES> = &Graph::of(R::DECLARATION);
-    const LINKED: &'static [Shape; SHAPES] = &Self::GRAPH.shapes();
+impl<R: Schema, const SHAPES: usize, const STEPS: usize> Sizes<R, SHAPES, STEPS> {
     const ORDER: &'static Steps<STEPS> = &Steps::of(<R::Roster<R>>::ROSTER, FILLER);
 }
 
-impl<R: Schema, const SHAPES: usize, const FIELDS: usize, const EDGES: usize, const STEPS: usize>
-    Compiled for Sizes<R, SHAPES, FIELDS, EDGES, STEPS>
-{
-    const MODEL: &'static Model = &Self::GRAPH.model(R::DECLARATION, Self::LINKED);
+impl<R: Schema, const SHAPES: usize, const STEPS: usize> Compiled for Sizes<R, SHAPES, STEPS> {
     const SCHEDULE: &'static Schedule = &Self::ORDER.schedule(<R::Roster<R>>::ROSTER);
-    type Planned<Q: Asks> = Planned<Self, Q, SHAPES>;
+    type Planned<Q: Asks> = Planned<R, Q, SHAPES>;
 }
 
 /// The plan of `Q` in `C`.
@@ -98,11 +81,11 @@ impl<const SHAPES: usize> Matches<SHAPES> {
     }
 }
 
-impl<C: Compiled, Q: Asks, const SHAPES: usize> Planned<C, Q, SHAPES> {
+impl<C: Schema, Q: Asks, const SHAPES: usize> Planned<C, Q, SHAPES> {
     const MATCHES: &'static Matches<SHAPES> = &Matches::new(C::MODEL, Q::WANTS);
 }
 
-impl<C: Compiled, Q: Asks, const SHAPES: usize> HasPlan for Planned<C, Q, SHAPES> {
+impl<C: Schema, Q: Asks, const SHAPES: usize> HasPlan for Planned<C, Q, SHAPES> {
     const PLAN: Plan<'static> = Self::MATCHES.plan();
 }
 
@@ -114,25 +97,32 @@ impl<S: Signature, R> Asks for Asked<S, R> {
 }
 
 impl<S: Signature, R: Schema> Asked<S, R> {
-    pub(crate) const PLAN: Plan<'static> = {
-        let plan = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
-        check::signature(model::<R>(), S::WANTS, plan.summary);
-        plan
-    };
+    pub(crate) const PLAN: Plan<'static> = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
+
+    /// Named by each public method itself, so that the compiler's note shows the user's call.
+    pub(crate) const CHECKED: () = check::signature(R::MODEL, S::WANTS, Self::PLAN.summary);
+}
+
+/// A type that a method needs to be registered, where no trait bound can say so.
+pub(crate) struct Registered<T, R>(PhantomData<(T, R)>);
+
+impl<T: Identity, R: Schema> Registered<T, R> {
+    /// Named by each public method itself, so that the compiler's note shows the user's call.
+    pub(crate) const CHECKED: () = check::registered(R::MODEL, T::LABEL);
 }
 
 /// The system `K`, which `P` lists, in a registry of `R`.
-struct Recorded<K, P, R>(PhantomData<(K, P, R)>);
+pub(crate) struct Recorded<K, P, R>(PhantomData<(K, P, R)>);
 
 impl<K: Kernel<R>, P, R> Asks for Recorded<K, P, R> {
     const WANTS: &'static [Want] = K::INFO.parameters;
 }
 
 impl<K: Kernel<R>, P: Schema, R: Schema> Recorded<K, P, R> {
-    const RECORD: &'static Record = &{
+    pub(crate) const BOUND: &'static Record = &{
         let plan = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
-        let record = bind(K::INFO, plan, model::<R>(), P::DECLARATION);
-        Record { kernels: Kernels::of::<K, R>(&record.traits, &plan), ..record }
+        let record = bind(K::INFO, plan, R::MODEL, P::DECLARATION);
+        Record { kernels: Kernels::of::<Self>(&record, R::MODEL), ..record }
     };
 }
 
@@ -157,9 +147,7 @@ const fn bind(
 }
 
 const FILLER: &Record = &{
-    const SCHEMA: &Declaration = crate::raw::schema::NoSchema::DECLARATION;
-    const MODEL: &Model =
-        &Model { host: SCHEMA, shapes: &[], tables: &[], extras: &[], fault: None };
+    const MODEL: &Model = crate::raw::schema::NoSchema::MODEL;
     const MATCHES: &Matches<0> = &Matches::new(MODEL, &[]);
     const INFO: &SystemInfo = &SystemInfo {
         name: "",
@@ -172,15 +160,10 @@ const FILLER: &Record = &{
         fallible: false,
         parallel: false,
     };
-    bind(INFO, MATCHES.plan(), MODEL, SCHEMA)
+    bind(INFO, MATCHES.plan(), MODEL, MODEL.host)
 };
 
 /// The record of the system `S`, which `P` lists, in a registry of `R`.
 pub const fn record<S: Listed<P, R, How>, P: Schema, R: Schema, How>() -> &'static Record {
-    Recorded::<S::Kernel, P, R>::RECORD
-}
-
-/// The model of a registry of `R`.
-pub const fn model<R: Schema>() -> &'static Model {
-    <R::Compiled as Compiled>::MODEL
+    Recorded::<S::Kernel, P, R>::BOUND
 }

@@ -4,9 +4,10 @@ use std::alloc::Layout;
 use std::any::type_name;
 use std::marker::PhantomData;
 
-use super::label::{AsAny, Label, as_any};
+use super::label::{AsAny, Key, Label, as_any};
 use crate::Identity;
-use crate::raw::access::{ContainerAccess, MemberAccess};
+use crate::raw::access::{ContainerAccess, Link, MemberAccess};
+use crate::raw::structure::Split;
 
 /// A type, with the types inside it.
 pub struct Description {
@@ -25,10 +26,10 @@ pub(crate) enum Form {
         access: MemberAccess,
     },
     Container {
-        element: &'static Description,
+        element: Link,
         access: ContainerAccess,
     },
-    /// The depth counter ran out here. That is harmless if the type was also met higher up.
+    /// The description stops here. That is harmless if the type was also met higher up.
     Cut,
 }
 
@@ -73,7 +74,7 @@ pub struct Member {
     pub(crate) position: usize,
     pub(crate) mode: Mode,
     /// What it matches as, if that has an identity.
-    pub(crate) description: Option<&'static Description>,
+    pub(crate) description: Option<Link>,
     pub(crate) layout: Layout,
     pub(crate) as_any: AsAny,
     pub(crate) type_name: fn() -> &'static str,
@@ -85,7 +86,7 @@ impl Member {
         name: &'static str,
         position: usize,
         mode: Mode,
-        description: Option<&'static Description>,
+        description: Option<Link>,
     ) -> Self {
         let layout = Layout::new::<T>();
         let (as_any, type_name) = (as_any::<T>, type_name::<T>);
@@ -93,75 +94,104 @@ impl Member {
     }
 }
 
-/// Holds a description.
+/// Holds a link to a description.
+///
+/// A type without generics keeps its description in a static. That lets types own each other, which
+/// constants can't, and spares incremental builds, which hash a constant by following every pointer
+/// in it, however often they meet the same one.
 pub trait Describe {
     /// The description.
-    const DESCRIPTION: &'static Description;
+    const LINK: Link;
 }
 
 /// Implemented by the derive, for a type whose fields are described one level below `D`.
 pub trait DescribeAt<D> {
     /// The description.
-    const DESCRIPTION: &'static Description;
+    const LINK: Link;
 }
 
 /// Describes a derived type at depth `D`.
 pub struct Derived<T, D>(PhantomData<(T, D)>);
 
-impl<T: DescribeAt<D>, D> Describe for Derived<T, D> {
-    const DESCRIPTION: &'static Description = T::DESCRIPTION;
+impl<T: DescribeAt<D> + Identity, D: Depth> Describe for Derived<T, D> {
+    // A generic type that owns itself is spelt out twice: as a row, and as a part.
+    const LINK: Link = if D::OWNERS[0] == T::LABEL.key && D::OWNERS[1] == T::LABEL.key {
+        Cut::<T>::LINK
+    } else {
+        <T as DescribeAt<D>>::LINK
+    };
 }
 
 /// Describes a type that is never entered.
 pub struct Opaque<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Opaque<T> {
-    const DESCRIPTION: &'static Description = &Description { label: T::LABEL, form: Form::Opaque };
+    const LINK: Link = Link::new(&Description { label: T::LABEL, form: Form::Opaque });
 }
 
-/// Describes a type where the depth counter has run out.
+/// Describes a type by its label alone.
 pub struct Cut<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Cut<T> {
-    const DESCRIPTION: &'static Description = &Description { label: T::LABEL, form: Form::Cut };
+    const LINK: Link = Link::new(&Description { label: T::LABEL, form: Form::Cut });
 }
 
-/// A counter in the type system. Constants may not refer to themselves, so a type that owns itself
-/// is described afresh at each level until this runs out.
+/// How deep in generic types a description is. Those have no statics, so one that owns itself is
+/// described afresh at each level until a counter in the type system runs out.
 pub trait Depth: 'static {
-    /// Describes `T` one level down.
-    type Below<T: Identity>: Describe;
+    /// The keys of the two nearest generic types around.
+    const OWNERS: [Key; 2];
+    /// Describes `T`, a field of `Owner`.
+    type Below<T: Identity, Owner: Identity>: Describe;
+}
+
+/// A depth with `Left` levels to go.
+pub struct Level<Left, Owner = (), Outer = ()>(PhantomData<(Left, Owner, Outer)>);
+
+impl<Left: Counter, Owner: Identity, Outer: Identity> Depth for Level<Left, Owner, Outer> {
+    const OWNERS: [Key; 2] = [Owner::LABEL.key, Outer::LABEL.key];
+    type Below<T: Identity, Inner: Identity> = Left::Describes<T, Inner, Owner>;
+}
+
+/// A number of levels.
+pub trait Counter: 'static {
+    /// Describes `T` with one level less.
+    type Describes<T: Identity, Owner: Identity, Outer: Identity>: Describe;
 }
 
 /// No levels left.
-pub struct Bottom;
+pub struct Zero;
 
-/// One level more than `D`.
-pub(crate) struct Above<D>(PhantomData<D>);
+/// One level more than `C`.
+pub struct Next<C>(PhantomData<C>);
 
-impl Depth for Bottom {
-    type Below<T: Identity> = Cut<T>;
+impl Counter for Zero {
+    type Describes<T: Identity, Owner: Identity, Outer: Identity> = Cut<T>;
 }
 
-impl<D: Depth> Depth for Above<D> {
-    type Below<T: Identity> = T::Described<D>;
+impl<C: Counter> Counter for Next<C> {
+    type Describes<T: Identity, Owner: Identity, Outer: Identity> =
+        T::Described<Level<C, Owner, Outer>>;
 }
 
-type Four<D> = Above<Above<Above<Above<D>>>>;
-type Sixteen<D> = Four<Four<Four<Four<D>>>>;
+type Four<C> = Next<Next<Next<Next<C>>>>;
 
-/// How many different types, containers included, may nest inside a registered one.
-pub(crate) const MAX_NESTING: usize = 32;
-pub(crate) type Top = Sixteen<Sixteen<Bottom>>;
+/// How many different generic types may nest directly in each other.
+pub(crate) const MAX_NESTING: usize = 10;
+
+/// The depth outside all generic types. One level is for the fields of the innermost.
+pub type Top = Level<Four<Four<Next<Next<Next<Zero>>>>>>;
 
 /// Asks about a type without requiring anything of it: an inherent constant hides the one from
 /// [`Unknown`] only where its bounds hold.
-pub struct Probe<T, D = Bottom>(PhantomData<(T, D)>);
+pub struct Probe<T, D = Top, Owner = ()>(PhantomData<(T, D, Owner)>);
 
 /// The answers for a type that doesn't meet a [`Probe`]'s bounds.
 pub trait Unknown {
     /// It has no identity.
-    const DESCRIPTION: Option<&'static Description> = None;
+    const LINK: Option<Link> = None;
+    /// It can't be composed.
+    const IS_SPLIT: bool = false;
     /// It doesn't implement `Drop`.
     const IMPLEMENTS_DROP: bool = false;
     /// It doesn't implement `Default`.
@@ -170,20 +200,25 @@ pub trait Unknown {
 
 pub(crate) type MakeDefault = fn() -> Box<dyn std::any::Any>;
 
-impl<T, D> Unknown for Probe<T, D> {}
+impl<T, D, Owner> Unknown for Probe<T, D, Owner> {}
 
-impl<T: Identity, D: Depth> Probe<T, D> {
+impl<T: Identity, D: Depth, Owner: Identity> Probe<T, D, Owner> {
     /// The type's description.
-    pub const DESCRIPTION: Option<&'static Description> = Some(<D::Below<T>>::DESCRIPTION);
+    pub const LINK: Option<Link> = Some(<D::Below<T, Owner>>::LINK);
+}
+
+impl<T: Split> Probe<T> {
+    /// It can be composed.
+    pub const IS_SPLIT: bool = true;
 }
 
 #[expect(drop_bounds, reason = "the question is whether the type itself implements `Drop`")]
-impl<T: Drop, D> Probe<T, D> {
+impl<T: Drop> Probe<T> {
     /// It implements `Drop`.
     pub const IMPLEMENTS_DROP: bool = true;
 }
 
-impl<T: Default + 'static, D> Probe<T, D> {
+impl<T: Default + 'static> Probe<T> {
     /// Builds its default value.
     pub const DEFAULT: Option<MakeDefault> = Some(|| Box::new(T::default()));
 }

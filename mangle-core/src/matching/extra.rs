@@ -18,6 +18,9 @@ pub(crate) enum ExtraFault {
     Missing {
         entry: usize,
     },
+    TooFew {
+        entry: usize,
+    },
     Ambiguous {
         entry: usize,
     },
@@ -79,7 +82,9 @@ impl ExtraBinding {
         });
         let mut binder = Binder::new(model.extra_shape(extra).fields, wants);
         binder.bind(required, optional);
-        if let Some(entry) = take_first(&mut binder.ambiguous) {
+        if let Some(entry) = take_first(&mut (required & !binder.bound)) {
+            self.fault = Some(ExtraFault::TooFew { entry });
+        } else if let Some(entry) = take_first(&mut binder.ambiguous) {
             self.fault = Some(ExtraFault::Ambiguous { entry });
         }
         count!(entry in 0, wants.len() => {

@@ -41,8 +41,9 @@ struct Draft {
     edges_end: usize,
 }
 
-/// The arrays that a [`Model`] borrows.
-pub(crate) struct Graph<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> {
+/// The arrays that a [`Model`] borrows. They are kept in a static, because every shape points into
+/// them: an incremental build would hash a constant again for each pointer.
+pub struct Graph<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> {
     drafts: [Draft; SHAPES],
     fields: [Field; FIELDS],
     edges: [Edge; EDGES],
@@ -54,7 +55,8 @@ pub(crate) struct Graph<const SHAPES: usize, const FIELDS: usize, const EDGES: u
 }
 
 impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES, FIELDS, EDGES> {
-    pub(crate) const fn of(host: &'static Declaration) -> Self {
+    /// The graph of this schema and its plugins, whose [`Counts`] are the lengths.
+    pub const fn of(host: &'static Declaration) -> Self {
         let mut graph = Self {
             drafts: [Draft { shape: Shape::NOTHING, fields_end: 0, edges_end: 0 }; SHAPES],
             fields: [Field::BLANK; FIELDS],
@@ -82,7 +84,8 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
         graph
     }
 
-    pub(crate) const fn shapes(&'static self) -> [Shape; SHAPES] {
+    /// The finished shapes.
+    pub const fn shapes(&'static self) -> [Shape; SHAPES] {
         let mut shapes = [Shape::NOTHING; SHAPES];
         let (mut fields_start, mut edges_start) = (0, 0);
         count!(index in 0, SHAPES => {
@@ -95,7 +98,8 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
         shapes
     }
 
-    pub(crate) const fn model(
+    /// The model, given those shapes.
+    pub const fn model(
         &'static self,
         host: &'static Declaration,
         shapes: &'static [Shape],
@@ -133,6 +137,7 @@ struct Builder<'a> {
     /// Of the shape being built.
     table: Option<usize>,
     first_field: usize,
+    composed_in: &'static str,
     mask: u128,
 }
 
@@ -152,6 +157,7 @@ impl Builder<'_> {
             fault: None,
             table: None,
             first_field: 0,
+            composed_in: "",
             mask: 0,
         };
         builder.list(Joined::of(host).as_slice());
@@ -175,13 +181,13 @@ impl Builder<'_> {
                 let table = &schemas[index].tables[table];
                 assert!(self.counts.shapes < MAX_TABLES, "a registry may store at most 2048 types");
                 self.table = Some(self.counts.shapes);
-                let label = table.description.label;
+                let label = table.description.get().label;
                 if self.find(0, label).is_some() {
                     self.report(ModelFaultKind::ListedTwice, label);
                 }
-                let members = match (table.whole, &table.description.form) {
-                    (Some(whole), _) => std::slice::from_ref(whole),
-                    (None, _) => self.members_to_split(table.description),
+                let members = match table.whole {
+                    Some(whole) => std::slice::from_ref(whole),
+                    None => self.members_to_split(table.description.get()),
                 };
                 self.enqueue(label, Source::Row(members));
             });
@@ -190,14 +196,14 @@ impl Builder<'_> {
         let first_extra = self.counts.shapes;
         count!(index in 0, schemas.len() => {
             let Some(extra) = &schemas[index].extra else { continue };
-            let label = extra.description.label;
+            let label = extra.description.get().label;
             if self.find(first_extra, label).is_some() {
                 self.report(ModelFaultKind::ListedTwice, label);
             }
             if extra.default.is_none() && index + 1 < schemas.len() {
                 self.report(ModelFaultKind::NoDefault, label);
             }
-            self.enqueue(label, Source::Extra(extra.description));
+            self.enqueue(label, Source::Extra(extra.description.get()));
         });
         self.first_owned = self.counts.shapes;
     }
@@ -246,8 +252,8 @@ impl Builder<'_> {
                 Kind::Enum(access)
             }
             Form::Container { element, access } => {
-                self.enter(0, element);
-                Kind::Container { access, element: element.label }
+                self.enter(0, element.get());
+                Kind::Container { access, element: element.get().label }
             }
             Form::Opaque | Form::Cut => {
                 self.report(ModelFaultKind::TooDeep, description.label);
@@ -276,12 +282,25 @@ impl Builder<'_> {
         enter: bool,
     ) {
         let Member { name, layout, as_any, type_name, .. } = *declared;
-        let mut field = Field { name, member, offset, layout, as_any, type_name, ..Field::BLANK };
-        if let Some(description) = declared.description {
+        let mut field = Field {
+            name,
+            composed_in: self.composed_in,
+            member,
+            offset,
+            layout,
+            as_any,
+            type_name,
+            ..Field::BLANK
+        };
+        if let Some(link) = declared.description {
+            let description = link.get();
             match declared.mode {
                 Mode::Compose => {
                     let members = self.members_to_split(description);
-                    return self.flatten(members, member, offset, enter);
+                    let outer = std::mem::replace(&mut self.composed_in, name);
+                    self.flatten(members, member, offset, enter);
+                    self.composed_in = outer;
+                    return;
                 }
                 Mode::Own if enter && holds_structure(description) => {
                     self.enter(self.counts.fields - self.first_field, description);
@@ -293,7 +312,9 @@ impl Builder<'_> {
             self.mask |= bit(label.key);
             match &description.form {
                 Form::Container { element, access } if access.is_option => {
+                    let element = element.get();
                     (field.payload_key, field.payload) = (element.label.key, Some(element.label));
+                    field.open_option = Some(access.open);
                     self.mask |= bit(element.label.key);
                 }
                 Form::Cut => self.report(ModelFaultKind::TooDeep, label),
@@ -362,7 +383,7 @@ impl Builder<'_> {
 const fn holds_structure(mut description: &Description) -> bool {
     loop {
         match description.form {
-            Form::Container { element, .. } => description = element,
+            Form::Container { element, .. } => description = element.get(),
             Form::Opaque => return false,
             Form::Struct { .. } | Form::Enum { .. } | Form::Cut => return true,
         }

@@ -1,5 +1,6 @@
 //! Why a structure doesn't match.
 
+use super::label::same_name;
 use super::sentence::Sentence;
 use super::shape::Shape;
 use super::want::{Query, Role};
@@ -11,13 +12,15 @@ pub(crate) struct Miss {
     pub(crate) distance: usize,
     /// One of them.
     entry: usize,
+    /// How many of them are fields that it lacks.
+    lacking: usize,
 }
 
 impl Miss {
     /// For a shape that is known not to match.
     pub(crate) const fn of(shape: &Shape, query: &Query) -> Self {
         let wants = query.entries();
-        let mut miss = Self { distance: 0, entry: 0 };
+        let mut miss = Self { distance: 0, entry: 0, lacking: 0 };
         count!(entry in 0, wants.len() => {
             let want = &wants[entry];
             let mut fails = false;
@@ -29,6 +32,7 @@ impl Miss {
                         needed += (competes && wants[earlier].key == want.key) as usize;
                     });
                     fails = shape.candidates(want.key) < needed;
+                    miss.lacking += fails as usize;
                 }
                 Role::Without => count!(field in 0, shape.fields.len() => {
                     fails |= shape.fields[field].key == want.key;
@@ -49,7 +53,12 @@ impl Miss {
             0 => query.required.trailing_zeros(),
             owners => owners.trailing_zeros(),
         };
-        Self { distance: 1, entry: entry as usize }
+        Self { distance: 1, entry: entry as usize, lacking: 0 }
+    }
+
+    pub(crate) const fn is_nearer_than(&self, other: &Self) -> bool {
+        self.distance < other.distance
+            || (self.distance == other.distance && self.lacking < other.lacking)
     }
 
     /// Writes a phrase such as "has no `Velocity` field".
@@ -66,5 +75,10 @@ impl Miss {
             }
             _ => sentence.text("has no ").type_name(want.label).text(" field"),
         };
+        count!(index in 0, shape.fields.len() => {
+            if let Some(label) = shape.fields[index].label && label.key != want.key && label.arguments.is_empty() && same_name(label.name, want.label.name) {
+                sentence.text(" (its ").code(shape.fields[index].name).text(" is of another type with that name)");
+            }
+        });
     }
 }

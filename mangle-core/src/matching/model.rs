@@ -2,10 +2,11 @@
 
 use std::any::TypeId;
 
-use super::description::{Describe, Description, MakeDefault, Top};
+use super::description::{Describe, MakeDefault, Top};
 use super::label::{Key, Label};
 use super::shape::{Kind, Shape};
 use crate::Identity;
+use crate::raw::access::Link;
 use crate::raw::table::TableType;
 
 /// The most schemas that may join in one registry.
@@ -29,14 +30,24 @@ pub struct Declaration {
 
 /// The type of a schema's extra data.
 pub struct ExtraType {
-    pub(crate) description: &'static Description,
+    pub(crate) description: Link,
     pub(crate) default: Option<MakeDefault>,
 }
 
+/// A type that can be extra data.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be extra data",
+    label = "it needs `#[derive(Mangle)]`"
+)]
+pub trait ExtraData: Identity {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Identity> ExtraData for T {}
+
 impl ExtraType {
     /// Describes `T`, with the way to build it if it has a default.
-    pub const fn new<T: Identity>(default: Option<MakeDefault>) -> Self {
-        Self { description: <T::Described<Top>>::DESCRIPTION, default }
+    pub const fn new<T: ExtraData>(default: Option<MakeDefault>) -> Self {
+        Self { description: <T::Described<Top>>::LINK, default }
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) struct Summary {
     pub(crate) table_count: usize,
     /// Whether any match is an owned part or has a stand-in, and so needs the general loop.
     pub(crate) needs_general_loop: bool,
+    pub(crate) has_parts: bool,
     pub(crate) ambiguity: Option<Ambiguity>,
 }
 
@@ -72,6 +73,7 @@ impl Planner<'_> {
             witnesses: [None; MAX_ENTRIES],
             table_count: 0,
             needs_general_loop: false,
+            has_parts: false,
             ambiguity: None,
         };
         if !self.query.per_match || self.model.fault.is_some() {
@@ -100,7 +102,7 @@ impl Planner<'_> {
             if self.query.owners != 0 {
                 self.bind_owners(&mut summary);
             }
-            (summary.needs_general_loop, summary.table_count) = (true, 0);
+            (summary.needs_general_loop, summary.has_parts, summary.table_count) = (true, true, 0);
             count!(table in 0, self.model.tables.len() => {
                 if self.bindings[table].leads_to_match() {
                     self.tables[summary.table_count] = table as u16;

@@ -84,6 +84,8 @@ pub(crate) struct Traits {
     pub(crate) lends: bool,
     /// Its rows are split over threads.
     pub(crate) splits: bool,
+    /// Its `#[owner]` entries.
+    pub(crate) owners: u32,
 }
 
 impl Traits {
@@ -95,6 +97,7 @@ impl Traits {
             acts: false,
             lends: false,
             splits: false,
+            owners: query.owners,
         };
         let mut asks_live = false;
         count!(index in 0, info.parameters.len() => {

@@ -6,6 +6,7 @@ use super::label::Key;
 use super::model::MAX_SCHEMAS;
 use super::record::{Condition, Gated, Record, Roster};
 use crate::Stage;
+use crate::raw::kernel::OnTables;
 
 /// The most systems that are interleaved with each other. Sets of them are `u64`.
 const MAX_GROUP: usize = 64;
@@ -25,19 +26,42 @@ pub(crate) struct Step {
     /// How many row-local steps follow each other from here, this one included.
     pub(crate) group: usize,
     pub(crate) event: Option<TypeId>,
+    /// Present if all there is to do is call this with all the plan's tables.
+    pub(crate) direct: Option<[OnTables; 2]>,
+    pub(crate) tables: &'static [u16],
 }
 
 /// Every system of a registry.
 pub struct Schedule {
     pub(crate) roster: &'static Roster,
-    pub(crate) stages: [&'static [Step]; Stage::COUNT],
-    pub(crate) receivers: &'static [Step],
+    pub(crate) steps: &'static [Step],
+    /// Where each list begins, and the last one ends.
+    bounds: [usize; LISTS + 1],
+}
+
+impl Schedule {
+    #[inline]
+    pub(crate) fn stage(&self, stage: Stage) -> &'static [Step] {
+        &self.steps[self.bounds[stage as usize]..self.bounds[stage as usize + 1]]
+    }
+
+    #[inline(always)]
+    pub(crate) fn receivers(&self) -> &'static [Step] {
+        &self.steps[self.bounds[Stage::COUNT]..]
+    }
+
+    /// A bit for each stage that has a system.
+    pub(crate) const fn busy_stages(&self) -> u32 {
+        let mut busy = 0;
+        count!(stage in 0, Stage::COUNT => { busy |= ((self.bounds[stage] < self.bounds[stage + 1]) as u32) << stage });
+        busy
+    }
 }
 
 /// The array that a [`Schedule`] borrows.
 pub(crate) struct Steps<const CAPACITY: usize> {
     steps: [Step; CAPACITY],
-    ends: [usize; LISTS],
+    bounds: [usize; LISTS + 1],
 }
 
 impl<const CAPACITY: usize> Steps<CAPACITY> {
@@ -50,8 +74,10 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
             gated: false,
             group: 0,
             event: None,
+            direct: None,
+            tables: &[],
         };
-        let mut this = Self { steps: [blank; CAPACITY], ends: [0; LISTS] };
+        let mut this = Self { steps: [blank; CAPACITY], bounds: [0; LISTS + 1] };
         let (mut rosters, mut roster_count) = ([host; MAX_SCHEMAS], 0);
         join(host, &mut rosters, &mut roster_count);
         let mut len = 0;
@@ -59,7 +85,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
             let start = len;
             count!(index in 0, roster_count => { this.add_list(host, rosters[index], list, &mut len) });
             this.mark_groups(start, len);
-            this.ends[list] = len;
+            this.bounds[list + 1] = len;
         });
         this
     }
@@ -83,8 +109,14 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
                 let gated = !conditions.is_empty()
                     || record.condition.is_some()
                     || !host.always_reaches(schema);
-                let event = record.info.event;
-                self.steps[*len] = Step { record, schema, conditions, gated, group: 0, event };
+                let (event, tables) = (record.info.event, record.plan.tables);
+                let is_direct = !(gated
+                    || record.traits.acts
+                    || record.traits.splits
+                    || record.plan.summary.needs_general_loop);
+                let direct = if is_direct { record.kernels.dense } else { None };
+                self.steps[*len] =
+                    Step { record, schema, conditions, gated, group: 0, event, direct, tables };
                 *len += 1;
             }
             systems = rest;
@@ -101,14 +133,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
     }
 
     pub(crate) const fn schedule(&'static self, roster: &'static Roster) -> Schedule {
-        let mut stages: [&[Step]; Stage::COUNT] = [&[]; Stage::COUNT];
-        count!(stage in 0, Stage::COUNT => { stages[stage] = self.list(stage) });
-        Schedule { roster, stages, receivers: self.list(Stage::COUNT) }
-    }
-
-    const fn list(&'static self, list: usize) -> &'static [Step] {
-        let start = if list == 0 { 0 } else { self.ends[list - 1] };
-        self.steps.split_at(self.ends[list]).0.split_at(start).1
+        Schedule { roster, steps: self.steps.split_at(self.bounds[LISTS]).0, bounds: self.bounds }
     }
 }
 

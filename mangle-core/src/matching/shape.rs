@@ -6,7 +6,7 @@ use std::fmt;
 
 use super::label::{AsAny, Key, Label, NO_KEY, as_any};
 use crate::Identity;
-use crate::raw::access::{ContainerAccess, MemberAccess};
+use crate::raw::access::{ContainerAccess, MemberAccess, Open};
 
 /// The most fields a structure may have after `compose`.
 pub(crate) const MAX_FIELDS: usize = 250;
@@ -69,11 +69,14 @@ pub(crate) struct Edge {
 #[derive(Clone, Copy)]
 pub struct Field {
     pub(crate) name: &'static str,
+    /// The name of the composed field that it came from, if any.
+    pub(crate) composed_in: &'static str,
     pub(crate) key: Key,
     pub(crate) label: Option<&'static Label>,
     /// For an `Option<T>`, the key and label of `T`.
     pub(crate) payload_key: Key,
     pub(crate) payload: Option<&'static Label>,
+    pub(crate) open_option: Option<Open>,
     /// In a variant, the number of the declared member that this is, or is composed into.
     pub(crate) member: usize,
     /// From the start of the struct, or of that member.
@@ -135,10 +138,12 @@ impl Shape {
 impl Field {
     pub(crate) const BLANK: Self = Self {
         name: "",
+        composed_in: "",
         key: NO_KEY,
         label: None,
         payload_key: NO_KEY,
         payload: None,
+        open_option: None,
         member: 0,
         offset: 0,
         layout: Layout::new::<()>(),

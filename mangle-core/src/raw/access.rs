@@ -4,8 +4,28 @@ use std::marker::PhantomData;
 use std::mem::transmute;
 use std::ptr;
 
-use crate::Identity;
 use crate::matching::description::{Depth, Describe, Description, Form};
+use crate::{Field, Identity};
+
+/// A `&'static Description` that the compiler doesn't follow when it checks a constant. Following
+/// it would be a cycle, for a type that owns itself.
+#[derive(Clone, Copy)]
+pub struct Link(*const Description);
+
+// SAFETY: it is a shared reference to plain data.
+unsafe impl Sync for Link {}
+
+impl Link {
+    /// Links to a description.
+    pub const fn new(description: &'static Description) -> Self {
+        Self(description)
+    }
+
+    pub(crate) const fn get(self) -> &'static Description {
+        // SAFETY: it was made from such a reference.
+        unsafe { &*self.0 }
+    }
+}
 
 /// A container's elements, which lie side by side.
 #[derive(Clone, Copy)]
@@ -14,14 +34,16 @@ pub(crate) struct Elements {
     pub(crate) len: usize,
 }
 
+/// Takes a pointer to a container, and whether its elements will be written.
+pub(crate) type Open = unsafe fn(*mut u8, bool) -> Elements;
+
 /// Removes the elements that the test picks by index.
 type Remove = unsafe fn(*mut u8, &dyn Fn(usize) -> bool);
 
 /// Reaches into one type of container.
 #[derive(Clone, Copy)]
 pub(crate) struct ContainerAccess {
-    /// Takes a pointer to the container, and whether its elements will be written.
-    pub(crate) open: unsafe fn(*mut u8, bool) -> Elements,
+    pub(crate) open: Open,
     /// For the containers that `detach` can shrink.
     pub(crate) remove: Option<Remove>,
     pub(crate) stride: usize,
@@ -92,18 +114,22 @@ contains! {
 pub struct Container<C, D>(PhantomData<(C, D)>);
 
 impl<C: Contains, D: Depth> Describe for Container<C, D> {
-    const DESCRIPTION: &'static Description = &Description {
-        label: C::LABEL,
-        form: Form::Container {
-            element: <D::Below<C::Element>>::DESCRIPTION,
-            access: ContainerAccess {
-                open: open::<C>,
-                remove: if C::SHRINKS { Some(remove::<C>) } else { None },
-                stride: size_of::<C::Element>(),
-                is_option: C::IS_OPTION,
-            },
+    const LINK: Link = Link::new(
+        const {
+            &Description {
+                label: C::LABEL,
+                form: Form::Container {
+                    element: <<C::Element as Identity>::Described<D>>::LINK,
+                    access: ContainerAccess {
+                        open: open::<C>,
+                        remove: if C::SHRINKS { Some(remove::<C>) } else { None },
+                        stride: size_of::<C::Element>(),
+                        is_option: C::IS_OPTION,
+                    },
+                },
+            }
         },
-    };
+    );
 }
 
 /// # Safety
@@ -129,6 +155,20 @@ unsafe fn remove<C: Contains>(container: *mut u8, picked: &dyn Fn(usize) -> bool
     unsafe { (*container.cast::<C>()).remove(picked) }
 }
 
+impl Field {
+    /// What is in an `Option` field, for reading.
+    ///
+    /// # Safety
+    ///
+    /// `field` points at this field, which isn't mutably borrowed.
+    #[inline(always)]
+    pub(crate) unsafe fn payload_in(&self, field: *mut u8) -> Option<*mut u8> {
+        // SAFETY: promised by the caller.
+        let elements = unsafe { self.open_option?(field, false) };
+        (elements.len == 1).then_some(elements.first)
+    }
+}
+
 /// Finds the fields of one enum, for which there is no `offset_of!`.
 #[derive(Clone, Copy)]
 pub(crate) struct MemberAccess(unsafe fn(*const u8, usize) -> Option<*const u8>);
@@ -145,7 +185,7 @@ impl MemberAccess {
     /// # Safety
     ///
     /// `value` points at such an enum, no part of which is mutably borrowed.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn find(self, value: *mut u8, member: usize) -> Option<*mut u8> {
         // SAFETY: promised by the caller.
         let found = unsafe { (self.0)(value, member) }?;
@@ -158,7 +198,7 @@ impl MemberAccess {
 #[derive(Clone, Copy)]
 pub(crate) struct Test {
     test: unsafe fn(*const u8) -> bool,
-    open_option: unsafe fn(*mut u8, bool) -> Elements,
+    open_option: Open,
 }
 
 impl Test {

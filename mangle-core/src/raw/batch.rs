@@ -1,20 +1,19 @@
 //! A run of matches that share one binding: the unit that a system's loop works through.
 
 use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::ptr;
 
 use super::access::MemberAccess;
-use super::cursor::{Cursor, Manner};
+use super::cursor::{Cursor, Cursors, Manner, Run};
+use super::descent::MAX_OWNERS;
 use super::table::Table;
 use crate::matching::bind::{Binding, SEVERAL, UNBOUND};
 use crate::matching::label::Key;
-use crate::matching::plan::owner_fields;
 use crate::matching::record::Record;
 use crate::matching::shape::{Kind, Shape};
-use crate::matching::want::Query;
 use crate::state::State;
-use crate::{AnyEvent, AnyHandle};
+use crate::{AnyEvent, AnyHandle, Delta, Field, SystemResult};
 
 /// Where the structures of a run are.
 #[derive(Clone, Copy)]
@@ -25,7 +24,7 @@ pub(crate) enum Place {
 }
 
 impl Place {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn owned(shape: &Shape, first: *mut u8, stride: usize) -> Self {
         match shape.kind {
             Kind::Variant(access) => Self::Variant { value: first, access },
@@ -37,10 +36,9 @@ impl Place {
     ///
     /// # Safety
     ///
-    /// The place holds structures of this shape, none of which is mutably borrowed.
-    #[inline]
-    pub(crate) unsafe fn field(self, shape: &Shape, index: usize) -> (*mut u8, usize) {
-        let field = &shape.fields[index];
+    /// The place holds structures that have this field at this index, none mutably borrowed.
+    #[inline(always)]
+    pub(crate) unsafe fn field(self, field: &Field, index: usize) -> (*mut u8, usize) {
         // SAFETY: promised by the caller; a variant's place exists only while it is active.
         unsafe {
             match self {
@@ -74,142 +72,222 @@ impl Lane {
     }
 }
 
+/// What owners hand down to their parts in a compiled descent.
+#[derive(Clone, Copy)]
+pub(crate) struct Inherited {
+    /// For each `#[owner]` entry the nearest field, or null.
+    pub(crate) owners: [*mut u8; MAX_OWNERS],
+    pub(crate) mark: Mark,
+}
+
+impl Inherited {
+    pub(crate) const NONE: Self = Self { owners: [ptr::null_mut(); MAX_OWNERS], mark: Mark::Row };
+}
+
+/// What `detach` removes. `from` is where the container's marks begin in the state's list.
+#[derive(Clone, Copy)]
+pub(crate) enum Mark {
+    Row,
+    Element {
+        from: usize,
+        index: usize,
+    },
+    /// The run is the container's elements.
+    EachOwn {
+        from: usize,
+    },
+}
+
+impl Mark {
+    #[inline(always)]
+    pub(crate) fn of_element(self, index: usize) -> Self {
+        if let Self::EachOwn { from } = self { Self::Element { from, index } } else { self }
+    }
+}
+
+/// Where a run of owned parts is. The way there begins with `above`, and goes on in the cursor.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub(crate) place: Place,
+    pub(crate) row: usize,
+    pub(crate) above: &'a Inherited,
+    pub(crate) cursor: Option<&'a RefCell<Cursor>>,
+    /// Each entry's field, where that is a constant. The optimiser can't see into the model's static.
+    pub(crate) bound: Option<&'static [Field]>,
+}
+
+/// What stays the same for every system of a stage, or every receiver of an event.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub(crate) state: &'a State,
+    pub(crate) event: Option<&'a AnyEvent>,
+    /// Present when other threads are at work on the same table.
+    #[cfg(feature = "parallel")]
+    pub(crate) turn: Option<&'a super::parallel::Turn<'a>>,
+}
+
+impl<'a> Call<'a> {
+    #[inline(always)]
+    pub(crate) fn new(state: &'a State, event: Option<&'a AnyEvent>) -> Self {
+        Self {
+            state,
+            event,
+            #[cfg(feature = "parallel")]
+            turn: None,
+        }
+    }
+
+    /// A batch of one match, with no row.
+    #[inline(always)]
+    pub(crate) fn batch(&self, record: &'static Record) -> Batch<'a> {
+        self.batch_of(record.plan.bindings, Some(record))
+    }
+
+    #[inline(always)]
+    pub(crate) fn batch_of(
+        &self,
+        bindings: &'a [Binding],
+        record: Option<&'static Record>,
+    ) -> Batch<'a> {
+        Batch {
+            start: 0,
+            end: 1,
+            call: *self,
+            delta: self.state.delta,
+            bindings,
+            record,
+            table: None,
+            columns: ptr::null(),
+            shape: &Shape::NOTHING,
+            binding: &Binding::NONE,
+            part: None,
+        }
+    }
+
+    /// This thread's.
+    #[inline]
+    pub(crate) fn cursors(&self) -> &'a Cursors {
+        #[cfg(feature = "parallel")]
+        if let Some(turn) = self.turn {
+            return &turn.worker.cursors;
+        }
+        &self.state.cursors
+    }
+
+    /// Takes over from a compiled descent, for what one container holds.
+    ///
+    /// # Safety
+    ///
+    /// The container is of this shape and in the part's row, and nothing in that is borrowed.
+    #[cold]
+    pub(crate) unsafe fn finish_with_cursor(
+        &self,
+        record: &'static Record,
+        table: &Table,
+        (row, above): (usize, Inherited),
+        (shape, container): (usize, *mut u8),
+    ) -> SystemResult {
+        let lease = self.cursors().lease();
+        let batch = Batch { table: Some(table), ..self.batch(record) };
+        // SAFETY: promised by the caller, and each batch is of the record's plan.
+        unsafe {
+            lease.cursor().borrow_mut().start_inside(
+                self.state.model.shapes,
+                Manner::of(record),
+                row,
+                shape,
+                container,
+            );
+            batch.follow(lease.cursor(), &above, |batch| (record.kernels.general)(batch))
+        }
+    }
+}
+
 /// Matches `start..end` of one shape, and the call that they are part of.
 ///
-/// Whoever passes a batch on vouches that those matches exist at `place`, and that `binding` is the
-/// confirmed binding of `shape` for whatever reads it.
+/// Whoever passes a batch on vouches that those matches exist, and that `binding` is the confirmed
+/// binding of `shape` for whatever reads it.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     /// The first index.
     pub start: usize,
     /// One past the last.
     pub end: usize,
-    pub(crate) state: &'a State,
+    pub(crate) call: Call<'a>,
+    /// A copy, so that a loop needn't read it again after each write.
+    pub(crate) delta: Delta,
     pub(crate) bindings: &'a [Binding],
     /// Absent in a look-up or a walk.
     pub(crate) record: Option<&'static Record>,
-    pub(crate) event: Option<&'a AnyEvent>,
     /// Absent when a system runs once.
     pub(crate) table: Option<&'a Table>,
     pub(crate) columns: *const *mut u8,
     pub(crate) shape: &'static Shape,
     pub(crate) binding: &'a Binding,
     /// Present when the matches are owned parts. Otherwise the indices are rows.
-    pub(crate) part: Option<(Place, &'a RefCell<Cursor>)>,
-    /// Present when other threads are at work on the same table.
-    #[cfg(feature = "parallel")]
-    pub(crate) turn: Option<&'a super::parallel::Turn<'a>>,
+    pub(crate) part: Option<Part<'a>>,
 }
 
 impl<'a> Batch<'a> {
-    /// A batch of one match, with no row.
+    /// A batch for a look-up or a walk, yet to be aimed.
     #[inline(always)]
-    pub(crate) fn once(state: &'a State, bindings: &'a [Binding]) -> Self {
-        Self {
-            start: 0,
-            end: 1,
-            state,
-            bindings,
-            record: None,
-            event: None,
-            table: None,
-            columns: ptr::null(),
-            shape: &Shape::NOTHING,
-            binding: &Binding::NONE,
-            part: None,
-            #[cfg(feature = "parallel")]
-            turn: None,
-        }
+    pub(crate) fn of_signature(state: &'a State, bindings: &'a [Binding]) -> Self {
+        Call::new(state, None).batch_of(bindings, None)
     }
 
     /// Points the batch at rows of a table.
     #[inline(always)]
     pub(crate) fn aim(&mut self, table: usize, rows: Range<usize>) {
-        let stored = &self.state.tables[table];
+        let stored = &self.call.state.tables[table];
         (self.start, self.end) = (rows.start, rows.end);
         (self.table, self.columns, self.shape) = (Some(stored), stored.columns(), stored.shape);
         self.binding = &self.bindings[table];
     }
 
-    /// Calls `visit` for these rows if they match, and then for the parts that match inside them.
-    /// Its second argument says whether the batch is dense: rows, with no stand-in.
+    /// Calls `visit` for the parts that match inside the rows that the batch is aimed at.
     ///
     /// # Safety
     ///
-    /// The rows exist, and the caller may reach them in this manner.
-    #[inline(always)]
-    pub(crate) unsafe fn visit_table<B>(
-        &mut self,
-        table: usize,
-        rows: Range<usize>,
-        manner: Manner,
-        mut visit: impl FnMut(&Batch<'_>, bool) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        self.aim(table, rows);
-        // SAFETY: promised by the caller.
-        unsafe {
-            self.visit_rows(&mut visit)?;
-            self.visit_owned(table, manner, visit)
-        }
-    }
-
-    /// The first half of [`visit_table`](Self::visit_table), for a batch that is aimed.
-    #[inline(always)]
-    pub(crate) fn visit_rows<B>(
-        &self,
-        visit: impl FnOnce(&Batch<'_>, bool) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        if self.binding.matches {
-            visit(self, self.binding.stand_ins == 0)
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
-    /// The second half.
-    ///
-    /// # Safety
-    ///
-    /// As for the whole.
-    #[inline(always)]
-    pub(crate) unsafe fn visit_owned<B>(
-        &self,
-        table: usize,
-        manner: Manner,
-        visit: impl FnMut(&Batch<'_>, bool) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        // SAFETY: promised by the caller.
-        if self.binding.descends {
-            unsafe { self.visit_parts(table, manner, visit) }
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
+    /// The caller may reach the rows in this manner.
     #[inline(never)]
-    unsafe fn visit_parts<B>(
+    pub(crate) unsafe fn visit_parts<E>(
         self,
         table: usize,
         manner: Manner,
-        mut visit: impl FnMut(&Batch<'_>, bool) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let (shapes, cursors) = (self.state.model.shapes, &self.state.cursors);
-        #[cfg(feature = "parallel")]
-        let cursors = self.turn.map_or(cursors, |turn| &turn.worker.cursors);
-        let lease = cursors.lease();
-        let (cursor, mut batch) = (lease.cursor(), self);
-        cursor.borrow_mut().start(shapes, manner, (table, self.columns), self.start..self.end);
+        visit: impl FnMut(&Batch<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (shapes, lease) = (self.call.state.model.shapes, self.call.cursors().lease());
+        lease.cursor().borrow_mut().start(
+            shapes,
+            manner,
+            (table, self.columns),
+            self.start..self.end,
+        );
+        // SAFETY: promised by the caller.
+        unsafe { self.follow(lease.cursor(), &Inherited::NONE, visit) }
+    }
+
+    /// # Safety
+    ///
+    /// The cursor was started on this batch's table, and the caller may reach that in its manner.
+    #[inline(always)]
+    unsafe fn follow<E>(
+        self,
+        cursor: &RefCell<Cursor>,
+        above: &Inherited,
+        mut visit: impl FnMut(&Batch<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (shapes, cursors, mut batch) =
+            (self.call.state.model.shapes, self.call.cursors(), self);
         loop {
             // SAFETY: promised by the caller, and `visit` has given back all that it borrowed.
             let run = unsafe { cursor.borrow_mut().advance(self.bindings, cursors) };
-            let Some(run) = run else { return ControlFlow::Continue(()) };
-            (batch.start, batch.end, batch.part) = (0, run.len, Some((run.place, cursor)));
-            (batch.shape, batch.binding) = (&shapes[run.shape], &self.bindings[run.shape]);
-            if let stop @ ControlFlow::Break(_) = visit(&batch, false) {
-                // SAFETY: as above.
-                unsafe { cursor.borrow_mut().finish(cursors) };
-                return stop;
-            }
+            let Some(Run { shape, place, row, len }) = run else { return Ok(()) };
+            (batch.start, batch.end) = (0, len);
+            (batch.shape, batch.binding) = (&shapes[shape], &self.bindings[shape]);
+            batch.part = Some(Part { place, row, above, cursor: Some(cursor), bound: None });
+            // SAFETY: as above.
+            visit(&batch).inspect_err(|_| unsafe { cursor.borrow_mut().finish(cursors) })?;
         }
     }
 
@@ -220,20 +298,31 @@ impl<'a> Batch<'a> {
     /// Nothing in the row is borrowed.
     #[inline(always)]
     pub(crate) unsafe fn find_again(mut self) -> Option<Self> {
-        if let Some((place, cursor)) = &mut self.part {
-            // SAFETY: promised by the caller.
-            *place = unsafe { cursor.borrow_mut().find_again() }?;
+        if let Some(part) = &mut self.part {
+            // SAFETY: promised by the caller. A lender's parts are always found by a cursor.
+            part.place = unsafe { part.cursor?.borrow_mut().find_again() }?;
         }
         Some(self)
     }
 
     /// The row that a match is, or is in; for a system that runs once, the target of its event.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn handle(&self, index: usize) -> AnyHandle {
-        match (self.table, self.part) {
-            (Some(table), None) => table.handle(index),
-            (Some(table), Some((_, cursor))) => table.handle(cursor.borrow().row),
-            (None, _) => self.event.and_then(AnyEvent::target).unwrap_or_default(),
+        match self.table {
+            Some(table) => table.handle(self.part.map_or(index, |part| part.row)),
+            None => self.call.event.and_then(AnyEvent::target).unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn detach(&self, index: usize) {
+        let mark = match self.part {
+            Some(Part { cursor: Some(cursor), .. }) if cursor.borrow_mut().detach() => return,
+            Some(part) => part.above.mark.of_element(index),
+            None => Mark::Row,
+        };
+        match mark {
+            Mark::Element { from, index } => self.call.state.detached.mark(from, index),
+            _ => _ = self.call.state.drop_deferred(self.handle(index)),
         }
     }
 
@@ -242,11 +331,11 @@ impl<'a> Batch<'a> {
     /// # Safety
     ///
     /// No match of the batch is mutably borrowed.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn field(&self, field: usize) -> (*mut u8, usize) {
-        let place = self.part.map_or(Place::Columns(self.columns), |(place, _)| place);
+        let place = self.part.map_or(Place::Columns(self.columns), |part| part.place);
         // SAFETY: promised by the caller, and by whoever made the batch.
-        unsafe { place.field(self.shape, field) }
+        unsafe { place.field(&self.shape.fields[field], field) }
     }
 
     /// # Safety
@@ -263,24 +352,30 @@ impl<'a> Batch<'a> {
             if DENSE {
                 return Lane::single(*self.columns.add(field as usize));
             }
-            let (first, stride) = self.field(field.into());
+            let (first, stride) = match self.part {
+                Some(Part { place, bound: Some(bound), .. }) => {
+                    place.field(&bound[entry], field.into())
+                }
+                _ => self.field(field.into()),
+            };
+            std::hint::assert_unchecked(!first.is_null());
             Lane { first, stride, stand_in: self.binding.is_stand_in(entry) }
         }
     }
 
-    /// Whether every `Option` of a type is `None` in a match.
+    /// Whether every `Option` of the type with this key is `None` in a match.
     ///
     /// # Safety
     ///
-    /// As for [`field`](Self::field). `payload` unwraps an `Option` of the type with this key.
-    #[cold]
-    pub(crate) unsafe fn all_none(&self, index: usize, key: Key, payload: Payload) -> bool {
-        let options =
+    /// As for [`field`](Self::field).
+    #[inline]
+    pub(crate) unsafe fn all_none(&self, index: usize, key: Key) -> bool {
+        let mut options =
             self.shape.fields.iter().enumerate().filter(|(_, field)| field.payload_key == key);
         // SAFETY: promised by the caller.
-        options.into_iter().all(|(field, _)| unsafe {
-            let (first, stride) = self.field(field);
-            payload(first.add(index * stride)).is_null()
+        options.all(|(position, field)| unsafe {
+            let (first, stride) = self.field(position);
+            field.payload_in(first.add(index * stride)).is_none()
         })
     }
 
@@ -288,38 +383,14 @@ impl<'a> Batch<'a> {
     ///
     /// # Safety
     ///
-    /// Nothing in the row is mutably borrowed. `payload` unwraps an `Option` of the entry's type.
-    pub(crate) unsafe fn owner(&self, entry: usize, payload: Payload) -> *mut u8 {
-        let (Some((_, cursor)), Some(record)) = (self.part, self.record) else {
-            return ptr::null_mut();
-        };
-        let cursor = cursor.borrow();
-        for (depth, frame) in cursor.frames.iter().enumerate().rev().skip(1) {
-            let shape = &self.state.model.shapes[frame.shape];
-            let mut binding = self.bindings[frame.shape];
-            if binding.owner_varies {
-                let through = shape.edges[frame.next - 1].through.into();
-                binding =
-                    owner_fields(shape, &Query::new(record.info.parameters), Some(through)).binding;
-            }
-            if binding.fields[entry] == UNBOUND {
-                continue;
-            }
-            // SAFETY: an `#[owner]` never stands beside a lender, so the frames are fresh. The field
-            // isn't the one that the match is in, so it is apart from all that the match borrows.
-            let found = unsafe {
-                let (first, stride) =
-                    cursor.place(depth).field(shape, binding.fields[entry].into());
-                let field = first.add(cursor.row * stride);
-                if binding.is_stand_in(entry) { payload(field) } else { field }
-            };
-            if !found.is_null() {
-                return found;
-            }
-        }
-        ptr::null_mut()
+    /// The entry is an `#[owner]`, and nothing in the row is mutably borrowed.
+    #[inline(always)]
+    pub(crate) unsafe fn owner(&self, entry: usize) -> *mut u8 {
+        let (Some(part), Some(record)) = (self.part, self.record) else { return ptr::null_mut() };
+        // SAFETY: promised by the caller. An `#[owner]` never stands beside a lender.
+        let nearest =
+            part.cursor.and_then(|cursor| unsafe { cursor.borrow().owner(record, entry) });
+        let rank = (record.traits.owners & ((1 << entry) - 1)).count_ones() as usize;
+        nearest.or(part.above.owners.get(rank).copied()).unwrap_or(ptr::null_mut())
     }
 }
-
-/// Points into an `Option`, or gives null.
-pub(crate) type Payload = unsafe fn(*mut u8) -> *mut u8;

@@ -8,19 +8,22 @@ use smallvec::SmallVec;
 
 use super::access::Elements;
 use super::batch::Place;
-use crate::matching::bind::Binding;
+use crate::matching::bind::{Binding, UNBOUND};
+use crate::matching::plan::owner_fields;
+use crate::matching::record::Record;
 use crate::matching::shape::{Kind, Shape};
+use crate::matching::want::Query;
 
 /// One value on the way from a row down to a match.
 #[derive(Clone, Copy)]
-pub(crate) struct Frame {
-    pub(crate) shape: usize,
+struct Frame {
+    shape: usize,
     /// The value, or for a row its columns.
     at: *mut u8,
     /// If it is a container.
     elements: Elements,
     /// The next edge or element. The one before it is the frame above.
-    pub(crate) next: usize,
+    next: usize,
     /// Whether the frame above has been removed since it was entered.
     lost: bool,
 }
@@ -29,6 +32,7 @@ pub(crate) struct Frame {
 pub(crate) struct Run {
     pub(crate) shape: usize,
     pub(crate) place: Place,
+    pub(crate) row: usize,
     pub(crate) len: usize,
 }
 
@@ -42,14 +46,22 @@ pub(crate) struct Manner {
     pub(crate) lends: bool,
 }
 
+impl Manner {
+    #[inline(always)]
+    pub(crate) fn of(system: &Record) -> Self {
+        Self { writes: true, one_by_one: system.traits.acts, lends: system.traits.lends }
+    }
+}
+
 pub(crate) struct Cursor {
     shapes: &'static [Shape],
     manner: Manner,
     table: usize,
     columns: *const *mut u8,
-    pub(crate) row: usize,
+    row: usize,
     rows_left: Range<usize>,
-    pub(crate) frames: SmallVec<[Frame; 8]>,
+    /// Two for each level of a tree. An iterator has a cursor of its own, so beyond these it allocates.
+    frames: SmallVec<[Frame; 24]>,
     /// The depths and indices of detached elements, ascending.
     detached: SmallVec<[(usize, usize); 4]>,
 }
@@ -77,6 +89,24 @@ impl Cursor {
     ) {
         (self.shapes, self.manner, self.table, self.columns) = (shapes, manner, table, columns);
         self.rows_left = rows;
+    }
+
+    /// Starts on what one container in a row holds.
+    ///
+    /// # Safety
+    ///
+    /// The container is of this shape, and may be reached in this manner.
+    pub(crate) unsafe fn start_inside(
+        &mut self,
+        shapes: &'static [Shape],
+        manner: Manner,
+        row: usize,
+        shape: usize,
+        container: *mut u8,
+    ) {
+        (self.shapes, self.manner, self.row, self.rows_left) = (shapes, manner, row, 0..0);
+        // SAFETY: promised by the caller.
+        unsafe { self.push(shape, container) };
     }
 
     /// Moves on to the next owned matches, each owner before what it owns.
@@ -112,6 +142,7 @@ impl Cursor {
                     return Some(Run {
                         shape,
                         place: Place::owned(&self.shapes[shape], at, stride),
+                        row: self.row,
                         len,
                     });
                 }
@@ -158,7 +189,37 @@ impl Cursor {
         true
     }
 
-    pub(crate) fn place(&self, depth: usize) -> Place {
+    /// The field that the nearest owner on the way offers an `#[owner]` entry. It is never the one
+    /// that the way goes through, so it is apart from all that the match borrows.
+    ///
+    /// # Safety
+    ///
+    /// The frames are fresh, and nothing in the row is mutably borrowed.
+    pub(crate) unsafe fn owner(&self, system: &Record, entry: usize) -> Option<*mut u8> {
+        self.frames.iter().enumerate().rev().skip(1).find_map(|(depth, frame)| {
+            let (shape, mut binding) =
+                (&self.shapes[frame.shape], system.plan.bindings[frame.shape]);
+            if binding.owner_varies {
+                let through = shape.edges[frame.next - 1].through.into();
+                binding =
+                    owner_fields(shape, &Query::new(system.info.parameters), Some(through)).binding;
+            }
+            let index = usize::from(Some(binding.fields[entry]).filter(|&field| field != UNBOUND)?);
+            // SAFETY: promised by the caller.
+            unsafe {
+                let (first, stride) = self.place(depth).field(&shape.fields[index], index);
+                let field = first.add(self.row * stride);
+                if binding.is_stand_in(entry) {
+                    shape.fields[index].payload_in(field)
+                } else {
+                    Some(field)
+                }
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn place(&self, depth: usize) -> Place {
         let frame = &self.frames[depth];
         match &self.shapes[frame.shape] {
             shape if shape.is_row() => Place::Columns(self.columns),
@@ -166,6 +227,7 @@ impl Cursor {
         }
     }
 
+    #[inline(always)]
     unsafe fn next_child(
         &mut self,
         depth: usize,
@@ -192,6 +254,7 @@ impl Cursor {
     }
 
     /// The value that a fresh frame last stepped to, if it is there.
+    #[inline(always)]
     unsafe fn child(&self, depth: usize) -> Option<*mut u8> {
         let frame = &self.frames[depth];
         let (shape, index) = (&self.shapes[frame.shape], frame.next - 1);
@@ -204,8 +267,8 @@ impl Cursor {
                     access.find(frame.at, shape.edges[index].through.into()).map(|_| frame.at)
                 }
                 _ => {
-                    let (first, stride) =
-                        self.place(depth).field(shape, shape.edges[index].through.into());
+                    let through = usize::from(shape.edges[index].through);
+                    let (first, stride) = self.place(depth).field(&shape.fields[through], through);
                     Some(first.add(self.row * stride))
                 }
             }
@@ -213,12 +276,14 @@ impl Cursor {
     }
 
     /// Enters a value of this shape.
+    #[inline(always)]
     unsafe fn push(&mut self, shape: usize, at: *mut u8) {
         // SAFETY: promised by the caller.
         let elements = unsafe { self.open(shape, at) };
         self.frames.push(Frame { shape, at, elements, next: 0, lost: false });
     }
 
+    #[inline(always)]
     unsafe fn open(&self, shape: usize, at: *mut u8) -> Elements {
         match &self.shapes[shape].kind {
             // SAFETY: the caller's pointer is of this shape.
@@ -228,7 +293,16 @@ impl Cursor {
     }
 
     /// Leaves the top frame, which is fresh, and removes what was detached from it.
+    #[inline(always)]
     unsafe fn pop(&mut self, others: &Cursors) {
+        if !self.detached.is_empty() {
+            // SAFETY: the caller's promise is passed on.
+            unsafe { self.remove_detached(others) };
+        }
+        self.frames.pop();
+    }
+
+    unsafe fn remove_detached(&mut self, others: &Cursors) {
         let depth = self.frames.len() - 1;
         let first = self.detached.partition_point(|&(marked, _)| marked < depth);
         let Frame { shape, at, elements, .. } = self.frames[depth];
@@ -243,7 +317,6 @@ impl Cursor {
             unsafe { remove(at, &|index| marks.binary_search(&(depth, index)).is_ok()) };
         }
         self.detached.truncate(first);
-        self.frames.pop();
     }
 
     /// Keeps this interrupted walk on its own element while another removes some around it.
@@ -318,6 +391,12 @@ impl Cursors {
             })
         });
         if level.in_use.replace(true) { level.deeper.lease() } else { Lease(level) }
+    }
+
+    /// Whether no walk over parts is under way.
+    #[inline]
+    pub(crate) fn are_idle(&self) -> bool {
+        self.0.get().is_none_or(|level| !level.in_use.get() && level.deeper.are_idle())
     }
 
     /// The cursor that is advancing is borrowed, and so is left out.

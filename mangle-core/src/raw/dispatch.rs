@@ -2,10 +2,11 @@
 
 use std::any::TypeId;
 use std::cell::Cell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use super::batch::Batch;
+use super::batch::Call;
 use super::cursor::Manner;
+use super::table::Table;
 use crate::matching::record::{Condition, Record};
 use crate::matching::schedule::Step;
 use crate::state::State;
@@ -35,23 +36,42 @@ impl<'a> Dispatcher<'a> {
     }
 
     pub(crate) fn run_stage(self, stage: Stage) -> Result<(), Error> {
-        let mut steps = self.state.schedule.stages[stage as usize];
+        let (call, wide, uses_blocks) =
+            (Call::new(self.state, None), self.wide(), self.state.uses_blocks());
+        let mut steps = self.state.schedule.stage(stage);
         while let [step, rest @ ..] = steps {
-            if step.group > 1 && self.state.uses_blocks() {
-                let (group, rest) = steps.split_at(step.group);
-                self.run_in_blocks(group);
-                steps = rest;
-            } else {
-                self.run_step(step, None, None)?;
-                steps = rest;
+            if uses_blocks && step.group > 1 {
+                let group;
+                (group, steps) = steps.split_at(step.group);
+                self.run_in_blocks(&call, group);
+                continue;
             }
+            match &step.direct {
+                // SAFETY: see `run_rows`; a direct step's tables are all dense.
+                Some(dense) => unsafe { dense[wide](&call, step.tables, 0, usize::MAX) }
+                    .map_err(|error| failure(step, error))?,
+                None => self.run_step(&call, step, None)?,
+            }
+            steps = rest;
         }
         Ok(())
     }
 
     /// Runs every receiver of an event.
+    #[inline]
     pub(crate) fn deliver(self, event: &AnyEvent) -> Result<(), Error> {
-        let state = self.state;
+        self.deliver_among(event, self.state.schedule.receivers())
+    }
+
+    /// `receivers` must be this registry's. Given as a constant, the search for the event's type is
+    /// done by the optimiser.
+    #[inline(always)]
+    pub(crate) fn deliver_among(
+        self,
+        event: &AnyEvent,
+        receivers: &'static [Step],
+    ) -> Result<(), Error> {
+        let (state, id) = (self.state, event.id);
         if state.depth.get() == MAX_EVENT_DEPTH && state.too_deep.get().is_none() {
             state.too_deep.set(Some(event.type_name()));
         }
@@ -60,9 +80,23 @@ impl<'a> Dispatcher<'a> {
             Some(None) => return Ok(()),
             target => target.flatten(),
         };
-        let _deeper = Deeper::new(&state.depth);
-        for step in state.schedule.receivers.iter().filter(|step| hears(step, event.id)) {
-            self.run_step(step, Some(event), row)?;
+        let call = Call::new(state, Some(event));
+        for step in receivers.iter().filter(|step| hears(step, id)) {
+            let Some([portable, wide]) = step.direct else {
+                let _deeper = Deeper::new(&state.depth);
+                self.run_step(&call, step, row)?;
+                continue;
+            };
+            // SAFETY: see `run_rows`; a direct step's tables are all dense.
+            let outcome = unsafe {
+                match row {
+                    None if state.width.is_wide() => wide(&call, step.tables, 0, usize::MAX),
+                    None => portable(&call, step.tables, 0, usize::MAX),
+                    Some((table, _)) if !step.record.plan.bindings[table].matches => Ok(()),
+                    Some((table, row)) => portable(&call, &[table as u16], row, row + 1),
+                }
+            };
+            outcome.map_err(|error| failure(step, error))?;
         }
         Ok(())
     }
@@ -70,58 +104,53 @@ impl<'a> Dispatcher<'a> {
     /// Once events have nested too deeply the whole call fails, even if a receiver ignores its
     /// error: going on could take exponential time.
     #[inline]
-    pub(crate) fn check_depth(self) -> Result<(), Error> {
+    fn check_depth(self) -> Result<(), Error> {
         self.state.too_deep.get().map_or(Ok(()), |event| Err(Error::EventDepth { event }))
     }
 
-    /// `row` is the table and row that a targeted event is for.
     #[inline(always)]
+    fn wide(self) -> usize {
+        self.state.width.is_wide().into()
+    }
+
+    /// `row` is the table and row that a targeted event is for.
     fn run_step(
         self,
+        call: &Call<'_>,
         step: &Step,
-        event: Option<&AnyEvent>,
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
-        let record = step.record;
         if step.gated && !self.is_open(step) {
             return Ok(());
         }
-        let outbox = record.traits.acts.then(|| self.state.frame.outbox());
-        if let Err(source) = self.run_matches(record, event, row) {
-            return Err(Error::of_system(record.info.name(), source));
-        }
-        match outbox {
-            Some(outbox) => {
-                self.check_depth().and_then(|()| outbox.deliver(|event| self.deliver(event)))
-            }
-            None => Ok(()),
-        }
+        let outbox = self.state.frame.outbox();
+        self.run_matches(call, step.record, row).map_err(|error| failure(step, error))?;
+        self.check_depth()?;
+        outbox.deliver(|event| self.deliver(event))
     }
 
     #[inline(always)]
     fn run_matches(
         self,
+        call: &Call<'_>,
         record: &'static Record,
-        event: Option<&AnyEvent>,
         row: Option<(usize, usize)>,
     ) -> SystemResult {
-        let mut batch = Batch { event, ..self.batch(record) };
         if !record.traits.per_match {
             // SAFETY: a system that runs once binds no field, and nothing is borrowed.
-            return unsafe { (record.kernels.general)(&batch) };
+            return unsafe { (record.kernels.general)(&call.batch(record)) };
         }
         if let Some((table, row)) = row {
-            return self.run_rows(record, &mut batch, table, row..row + 1);
+            return self.run_table(call, record, table, row..row + 1);
         }
-        for &table in record.plan.tables {
-            let len = self.state.tables[usize::from(table)].len();
-            #[cfg(feature = "parallel")]
-            if record.traits.splits && len >= super::parallel::MIN_ROWS {
-                self.run_split(record, batch, table.into());
-                continue;
-            }
-            if len > 0 {
-                self.run_rows(record, &mut batch, table.into(), 0..len)?;
+        for table in record.plan.tables.iter().map(|&table| usize::from(table)) {
+            match self.state.tables[table].len() {
+                0 => {}
+                #[cfg(feature = "parallel")]
+                super::parallel::MIN_ROWS.. if record.traits.splits => {
+                    self.run_split(call, record, table)
+                }
+                len => self.run_table(call, record, table, 0..len)?,
             }
         }
         Ok(())
@@ -131,101 +160,128 @@ impl<'a> Dispatcher<'a> {
     /// left to this thread.
     #[cfg(feature = "parallel")]
     #[inline(never)]
-    fn run_split(self, record: &Record, mut batch: Batch<'_>, table: usize) {
-        let (state, rows) = (self.state, 0..self.state.tables[table].len());
+    fn run_split(self, call: &Call<'_>, record: &'static Record, table: usize) {
+        let rows = 0..self.state.tables[table].len();
         let run = |rows, turn: &super::parallel::Turn<'_>| {
-            let mut batch = Batch { turn: Some(turn), ..batch };
-            batch.aim(table, rows);
-            // SAFETY: as in `run_rows`.
-            let outcome = unsafe { batch.visit_rows(self.caller(record)) };
-            debug_assert!(outcome.is_continue(), "a parallel system can't fail");
-            if !record.traits.acts {
-                // SAFETY: as in `run_rows`.
-                _ = unsafe { batch.visit_owned(table, manner(record), self.caller(record)) };
-            }
+            let call = &Call { turn: Some(turn), ..*call };
+            infallible(match record.traits.acts {
+                true => self.run_rows(call, record, table, rows),
+                false => self.run_table(call, record, table, rows),
+            });
         };
         // SAFETY: every parameter is `Threaded`, each chunk has its own rows, and `State::begin`
         // resets the workers with the frame.
-        unsafe { state.workers.split(rows.clone(), &state.frame, run) };
+        unsafe { self.state.workers.split(rows.clone(), &self.state.frame, run) };
         if record.traits.acts {
-            batch.aim(table, rows);
-            // SAFETY: as in `run_rows`.
-            _ = unsafe { batch.visit_owned(table, manner(record), self.caller(record)) };
+            infallible(self.run_parts(call, record, table, rows));
         }
     }
 
     /// Takes each table through all the systems, a block at a time. Nothing that they do reaches
     /// beyond one row, so every field ends as if they had run one after another.
-    fn run_in_blocks(self, group: &[Step]) {
-        let open = group.iter().enumerate().filter(|(_, step)| !step.gated || self.is_open(step));
-        let open = open.fold(0_u64, |set, (index, _)| set | 1 << index);
+    fn run_in_blocks(self, call: &Call<'_>, group: &[Step]) {
+        let set_of = |test: &dyn Fn(&Step) -> bool| {
+            group
+                .iter()
+                .enumerate()
+                .fold(0_u64, |set, (index, step)| set | u64::from(test(step)) << index)
+        };
         let members = |mut set: u64| {
             std::iter::from_fn(move || {
-                let index = set.trailing_zeros() as usize;
-                set &= set.wrapping_sub(1);
-                Some((index, group.get(index)?.record))
+                let step = group.get(set.trailing_zeros() as usize)?;
+                set &= set - 1;
+                Some(step.record)
             })
         };
-        let run = |record, table, rows| {
-            let outcome = self.run_rows(record, &mut self.batch(record), table, rows);
-            debug_assert!(outcome.is_ok(), "a row-local system can't fail");
-        };
-        for (_, record) in members(open) {
-            for &table in record.plan.tables {
-                if let len @ 1..=BLOCK_ROWS = self.state.tables[usize::from(table)].len() {
-                    run(record, table.into(), 0..len);
+        let open = set_of(&|step| !step.gated || self.is_open(step));
+        for record in members(open) {
+            for table in record.plan.tables.iter().map(|&table| usize::from(table)) {
+                if let len @ 1..=BLOCK_ROWS = self.state.tables[table].len() {
+                    infallible(self.run_table(call, record, table, 0..len));
                 }
             }
         }
-        for (table, stored) in
-            self.state.tables.iter().enumerate().filter(|(_, table)| table.len() > BLOCK_ROWS)
+        for (table, len) in self
+            .state
+            .tables
+            .iter()
+            .map(Table::len)
+            .enumerate()
+            .filter(|&(_, len)| len > BLOCK_ROWS)
         {
-            let here =
-                members(open).filter(|(_, record)| record.plan.bindings[table].leads_to_match());
-            let here = here.fold(0_u64, |set, (index, _)| set | 1 << index);
-            let block = if here.count_ones() > 1 { BLOCK_ROWS } else { stored.len() };
-            for start in (0..stored.len()).step_by(block) {
-                members(here).for_each(|(_, record)| {
-                    run(record, table, start..stored.len().min(start + block))
-                });
+            let here = open & set_of(&|step| step.record.plan.bindings[table].leads_to_match());
+            let block = if here.count_ones() > 1 { BLOCK_ROWS } else { len };
+            for start in (0..len).step_by(block) {
+                for record in members(here) {
+                    infallible(self.run_table(call, record, table, start..len.min(start + block)));
+                }
+            }
+        }
+    }
+
+    /// Runs a system on some rows that exist, and then on what they own.
+    #[inline(always)]
+    fn run_table(
+        self,
+        call: &Call<'_>,
+        record: &'static Record,
+        table: usize,
+        rows: Range<usize>,
+    ) -> SystemResult {
+        self.run_rows(call, record, table, rows.clone())?;
+        self.run_parts(call, record, table, rows)
+    }
+
+    #[inline(always)]
+    fn run_rows(
+        self,
+        call: &Call<'_>,
+        record: &'static Record,
+        table: usize,
+        rows: Range<usize>,
+    ) -> SystemResult {
+        let binding = &record.plan.bindings[table];
+        // SAFETY: the record was checked and confirmed when the registry was made, the loop is the
+        // one for this binding, and a dispatcher exists only while nothing is borrowed.
+        unsafe {
+            match &record.kernels.dense {
+                _ if !binding.matches => Ok(()),
+                Some(dense) if binding.stand_ins == 0 => {
+                    dense[self.wide()](call, &[table as u16], rows.start, rows.end)
+                }
+                _ => {
+                    let mut batch = call.batch(record);
+                    batch.aim(table, rows);
+                    (record.kernels.general)(&batch)
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn batch(self, record: &'static Record) -> Batch<'a> {
-        Batch { record: Some(record), ..Batch::once(self.state, record.plan.bindings) }
-    }
-
-    /// The rows must exist.
-    #[inline(always)]
-    fn run_rows(
+    fn run_parts(
         self,
-        record: &Record,
-        batch: &mut Batch<'_>,
+        call: &Call<'_>,
+        record: &'static Record,
         table: usize,
         rows: Range<usize>,
     ) -> SystemResult {
-        // SAFETY: the record was checked and confirmed when the registry was made, the batch is of
-        // its plan, and a dispatcher exists only while nothing is borrowed.
-        let outcome =
-            unsafe { batch.visit_table(table, rows, manner(record), self.caller(record)) };
-        outcome.break_value().map_or(Ok(()), Err)
-    }
-
-    /// Runs the right loop on each batch.
-    ///
-    /// # Safety
-    ///
-    /// The batches will be of the record's plan, and nothing that they reach borrowed.
-    #[inline(always)]
-    unsafe fn caller(self, record: &Record) -> impl Fn(&Batch<'_>, bool) -> ControlFlow<BoxError> {
-        let (kernels, wide) = (&record.kernels, usize::from(self.state.width.is_wide()));
-        move |batch, dense| {
-            // SAFETY: promised by the caller.
-            let outcome =
-                unsafe { (if dense { kernels.dense[wide] } else { kernels.general })(batch) };
-            outcome.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        // SAFETY: as in `run_rows`.
+        unsafe {
+            match record.kernels.parts {
+                _ if !record.plan.bindings[table].descends => Ok(()),
+                // Only a cursor can tell the walks that it has interrupted what it detaches.
+                Some(parts) if !record.traits.acts || call.cursors().are_idle() => {
+                    parts(call, table, rows)
+                }
+                _ => {
+                    let mut batch = call.batch(record);
+                    batch.aim(table, rows);
+                    batch.visit_parts(table, Manner::of(record), |batch| {
+                        (record.kernels.general)(batch)
+                    })
+                }
+            }
         }
     }
 
@@ -238,9 +294,14 @@ impl<'a> Dispatcher<'a> {
     }
 }
 
+#[cold]
+fn failure(step: &Step, error: BoxError) -> Error {
+    Error::of_system(step.record.info.name(), error)
+}
+
 #[inline(always)]
-fn manner(record: &Record) -> Manner {
-    Manner { writes: true, one_by_one: record.traits.acts, lends: record.traits.lends }
+fn infallible(outcome: SystemResult) {
+    assert!(outcome.is_ok(), "row-local and parallel systems return nothing");
 }
 
 #[inline]

@@ -1,23 +1,24 @@
 //! The read-only walk, as an iterator.
 
-use std::cell::RefCell;
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::batch::{Batch, Place};
+use super::batch::{Batch, Inherited, Part};
 use super::cursor::{Cursor, Manner};
 use crate::ReadOnly;
 use crate::matching::plan::Plan;
 use crate::state::State;
 
 /// The matches of a read-only signature, from [`Registry::iter`](crate::Registry::iter).
+///
+/// It allocates only where parts nest more than 11 containers deep; `each` never does in a steady
+/// frame.
 #[must_use = "an iterator does nothing until it is used"]
 pub struct Iter<'a, S: ReadOnly> {
-    /// What is left of the current run. Its `part` is kept apart, as it would point at `cursor`.
+    /// What is left of the current run.
     batch: Batch<'a>,
-    place: Option<Place>,
     lanes: Option<S::Lanes>,
-    cursor: RefCell<Cursor>,
+    cursor: Cursor,
     tables: std::slice::Iter<'a, u16>,
 }
 
@@ -26,40 +27,35 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
     ///
     /// The plan is the confirmed one of `S` in this state, and no field is written for `'a`.
     pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
-        let batch = Batch { end: 0, ..Batch::once(state, plan.bindings) };
-        Self {
-            batch,
-            place: None,
-            lanes: None,
-            cursor: RefCell::new(Cursor::new()),
-            tables: plan.tables.iter(),
-        }
-    }
-
-    #[inline(always)]
-    fn batch(&self) -> Batch<'_> {
-        Batch { part: self.place.map(|place| (place, &self.cursor)), ..self.batch }
+        let batch = Batch { end: 0, ..Batch::of_signature(state, plan.bindings) };
+        Self { batch, lanes: None, cursor: Cursor::new(), tables: plan.tables.iter() }
     }
 
     fn next_run(&mut self) -> Option<()> {
-        let (state, batch) = (self.batch.state, &mut self.batch);
+        let (state, batch) = (self.batch.call.state, &mut self.batch);
         // SAFETY: the cursor only reads, and was started on rows that exist.
-        if let Some(run) = unsafe { self.cursor.get_mut().advance(batch.bindings, &state.cursors) }
-        {
-            (batch.start, batch.end, self.place) = (0, run.len, Some(run.place));
+        if let Some(run) = unsafe { self.cursor.advance(batch.bindings, &state.cursors) } {
+            (batch.start, batch.end) = (0, run.len);
+            batch.part = Some(Part {
+                place: run.place,
+                row: run.row,
+                above: &Inherited::NONE,
+                cursor: None,
+                bound: None,
+            });
             (batch.shape, batch.binding) =
                 (&state.model.shapes[run.shape], &batch.bindings[run.shape]);
         } else {
             let table = usize::from(*self.tables.next()?);
             let (rows, binding) = (state.tables[table].len(), &batch.bindings[table]);
             batch.aim(table, 0..if binding.matches { rows } else { 0 });
-            self.place = None;
+            batch.part = None;
             let manner = Manner { writes: false, one_by_one: false, lends: false };
             let owners = 0..if binding.descends { rows } else { 0 };
-            self.cursor.get_mut().start(state.model.shapes, manner, (table, batch.columns), owners);
+            self.cursor.start(state.model.shapes, manner, (table, batch.columns), owners);
         }
         // SAFETY: a batch that isn't empty is of a shape that matches.
-        self.lanes = (self.batch.end > 0).then(|| unsafe { S::lanes::<false>(&self.batch(), 0) });
+        self.lanes = (self.batch.end > 0).then(|| unsafe { S::lanes::<false>(&self.batch, 0) });
         Some(())
     }
 
@@ -72,11 +68,11 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         lanes: &S::Lanes,
         index: usize,
     ) -> Option<S::Fields<'a>> {
-        let batch = self.batch();
+        let batch = &self.batch;
         // SAFETY: promised by the caller and by `new`.
         unsafe {
-            S::admits::<DENSE, true>(&batch, lanes, index)
-                .then(|| S::get::<DENSE>(&batch, lanes, index))
+            S::admits::<DENSE, true>(batch, lanes, index)
+                .then(|| S::get::<DENSE>(batch, lanes, index))
         }
     }
 }
@@ -108,7 +104,7 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
                 let indices = self.batch.start..self.batch.end;
                 // SAFETY: the lanes and indices are the run's, and rows with no stand-in are dense.
                 total = unsafe {
-                    if self.place.is_none() && self.batch.binding.stand_ins == 0 {
+                    if self.batch.part.is_none() && self.batch.binding.stand_ins == 0 {
                         indices
                             .filter_map(|index| self.item::<true>(&lanes, index))
                             .fold(total, &mut add)

@@ -2,11 +2,15 @@
 
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
+use std::ops::Range;
 
-use super::batch::{Batch, Lane};
+use super::batch::{Batch, Call, Lane};
+use super::descent;
 use super::parameter::Parameter;
-use crate::matching::plan::Plan;
-use crate::matching::record::{SystemInfo, Traits};
+use crate::matching::compiled::Recorded;
+use crate::matching::model::Model;
+use crate::matching::record::{Record, SystemInfo};
+use crate::matching::want::Query;
 use crate::{Match, Schema, System, SystemResult};
 
 /// A system as a registry of `R` runs it. `#[system]` implements this.
@@ -27,29 +31,64 @@ pub unsafe trait Kernel<R>: 'static {
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult;
 }
 
-pub(crate) type Loop = unsafe fn(&Batch<'_>) -> SystemResult;
+/// A system together with its record in one registry, so that its loops can treat that as constant.
+pub(crate) trait Bound: 'static {
+    const RECORD: &'static Record;
+    const MODEL: &'static Model;
+
+    /// # Safety
+    ///
+    /// As for [`Kernel::run`].
+    unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult;
+}
+
+impl<K: Kernel<R>, P: Schema, R: Schema> Bound for Recorded<K, P, R> {
+    const RECORD: &'static Record = Self::BOUND;
+    const MODEL: &'static Model = R::MODEL;
+
+    #[inline(always)]
+    unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { K::run::<DENSE>(batch) }
+    }
+}
+
+/// Runs a system on the rows of some tables, as far as each has rows in the range.
+pub(crate) type OnTables = unsafe fn(&Call<'_>, &[u16], usize, usize) -> SystemResult;
+
+/// Runs a system on what some rows of a table own.
+pub(crate) type OnParts = unsafe fn(&Call<'_>, usize, Range<usize>) -> SystemResult;
 
 /// The compiler emits only the copies that end up in here.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernels {
-    /// For dense batches: the portable copy, then the one for wide vectors.
-    pub(crate) dense: [Loop; 2],
-    pub(crate) general: Loop,
+    /// For rows with no stand-in: the portable copy, then the one for wide vectors.
+    pub(crate) dense: Option<[OnTables; 2]>,
+    pub(crate) parts: Option<OnParts>,
+    /// For any batch that the other two don't serve.
+    pub(crate) general: unsafe fn(&Batch<'_>) -> SystemResult,
 }
 
 impl Kernels {
-    pub(crate) const NONE: Self = Self { dense: [never; 2], general: never };
+    pub(crate) const NONE: Self = Self { dense: None, parts: None, general: never };
 
-    pub(crate) const fn of<K: Kernel<R>, R>(traits: &Traits, plan: &Plan<'_>) -> Self {
-        let mut kernels = Self::NONE;
+    pub(crate) const fn of<B: Bound>(
+        Record { traits, plan, info, .. }: &Record,
+        model: &Model,
+    ) -> Self {
         if !traits.per_match || traits.lends {
-            return Self { dense: [K::run::<false>; 2], general: K::run::<false> };
+            return Self { general: B::run::<false>, ..Self::NONE };
+        }
+        let mut kernels = Self::NONE;
+        if !plan.tables.is_empty() {
+            kernels.dense = Some([portable::<B>, wide::<B>]);
         }
         if plan.summary.needs_general_loop {
-            kernels.general = K::run::<false>;
+            kernels.general = B::run::<false>;
         }
-        if !plan.tables.is_empty() {
-            kernels.dense = [K::run::<true>, wide::<K, R>];
+        if plan.summary.has_parts {
+            kernels.parts =
+                descent::compile::<B>(plan, &Query::new(info.parameters), model.tables.len());
         }
         kernels
     }
@@ -59,15 +98,50 @@ fn never(_: &Batch<'_>) -> SystemResult {
     unreachable!("the plan has no batch for this loop")
 }
 
-/// The dense loop again, for AVX2. Fused multiply-add stays off, because it rounds differently.
+/// # Safety
+///
+/// The state is of the system's registry. There is at least one table, and all match with no
+/// stand-in. Nothing that the system reaches is borrowed.
+#[inline(always)]
+unsafe fn portable<B: Bound>(
+    call: &Call<'_>,
+    tables: &[u16],
+    start: usize,
+    end: usize,
+) -> SystemResult {
+    let mut batch = Batch { start, ..call.batch(B::RECORD) };
+    // With one table to its name, the system finds its columns at constant places.
+    let mut tables = if B::RECORD.plan.tables.len() == 1 { B::RECORD.plan.tables } else { tables };
+    let all = call.state.tables.as_ptr();
+    while let [table, rest @ ..] = tables {
+        // SAFETY: promised by the caller; a plan's tables are those of its registry.
+        unsafe {
+            let stored = &*all.add(*table as usize);
+            (batch.table, batch.columns, batch.shape) =
+                (Some(stored), stored.columns(), stored.shape);
+            batch.binding = &*batch.bindings.as_ptr().add(*table as usize);
+            batch.end = if end < stored.len() { end } else { stored.len() };
+            B::run::<true>(&batch)?;
+        }
+        tables = rest;
+    }
+    Ok(())
+}
+
+/// The same again, for AVX2. Fused multiply-add stays off, because it rounds differently.
 ///
 /// # Safety
 ///
-/// As for [`Kernel::run`], and [`has_wide_vectors`] is true.
+/// As for [`portable`], and [`has_wide_vectors`] is true.
 #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
-unsafe fn wide<K: Kernel<R>, R>(batch: &Batch<'_>) -> SystemResult {
+unsafe fn wide<B: Bound>(
+    call: &Call<'_>,
+    tables: &[u16],
+    start: usize,
+    end: usize,
+) -> SystemResult {
     // SAFETY: promised by the caller.
-    unsafe { K::run::<true>(batch) }
+    unsafe { portable::<B>(call, tables, start, end) }
 }
 
 /// Whether the loops for wide vectors may run. Only this decides it.
@@ -150,7 +224,7 @@ unsafe impl<S: System<P>, P: Schema, R> Kernel<R> for HandWritten<S, P> {
                 }
                 <Match<'_, S::Signature, P> as Parameter>::get::<DENSE>(batch, &Lane::NONE, index)
             };
-            match batch.event.and_then(|event| event.heard_as()) {
+            match batch.call.event.and_then(|event| event.heard_as()) {
                 Some(event) => S::receive(event, it)?,
                 None => S::process(it)?,
             }

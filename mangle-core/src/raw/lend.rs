@@ -9,8 +9,7 @@ use super::cursor::Manner;
 use super::dispatch::Dispatcher;
 use super::iter::Iter;
 use super::table::Table;
-use crate::matching::check;
-use crate::matching::compiled::{Asked, model};
+use crate::matching::compiled::{Asked, Compiled};
 use crate::matching::plan::Plan;
 use crate::state::State;
 use crate::{
@@ -58,8 +57,8 @@ impl<'a, R: Schema> View<'a, R> {
     #[inline(always)]
     pub(crate) fn table_index<T: Structure>(self) -> Option<usize> {
         let own = const {
-            match model::<R>().table_with_key(T::LABEL.key) {
-                Some(table) => Some((table, model::<R>().shapes[table].label.id)),
+            match R::MODEL.table_with_key(T::LABEL.key) {
+                Some(table) => Some((table, R::MODEL.shapes[table].label.id)),
                 None => None,
             }
         };
@@ -69,14 +68,13 @@ impl<'a, R: Schema> View<'a, R> {
         }
     }
 
-    /// Like `table_index`, where any other answer is the user's mistake.
+    /// Like `table_index`, for a type that `Registered` or `Stores` vouches for.
     #[inline(always)]
     pub(crate) fn registered<T: Structure>(self) -> usize {
-        const { check::registered(model::<R>(), T::LABEL) };
         self.table_index::<T>().expect("another type has this one's compile-time identity")
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn append_deferred<T: Structure>(self, value: T) -> Handle<T> {
         let table = &self.state.tables[self.registered::<T>()];
         // SAFETY: the table was confirmed by `TypeId`.
@@ -85,7 +83,8 @@ impl<'a, R: Schema> View<'a, R> {
 
     #[inline(always)]
     fn row<T: Structure>(self, handle: Handle<T>) -> Option<(&'a Table, usize)> {
-        let table = &self.state.tables[self.table_index::<T>()?];
+        // SAFETY: the index is of the registry's own model, which has one for each table.
+        let table = unsafe { self.state.tables.get_unchecked(self.table_index::<T>()?) };
         Some((table, table.row(handle.raw)?))
     }
 
@@ -105,7 +104,7 @@ impl<'a, R: Schema> View<'a, R> {
     /// For `'a`, the caller has the right to what `S` asks of this row.
     #[inline(always)]
     unsafe fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
-        let mut batch = Batch::once(self.state, self.plan::<S>().bindings);
+        let mut batch = Batch::of_signature(self.state, self.plan::<S>().bindings);
         let (table, row) = self.state.locate(handle.raw)?;
         batch.aim(table, row..row + 1);
         // SAFETY: the row exists and matches, and the rest is promised by the caller.
@@ -154,6 +153,14 @@ impl<R: Schema> crate::Registry<R> {
         let table = self.reader().0.registered::<T>();
         // SAFETY: the table was confirmed by `TypeId`.
         Handle::new(unsafe { self.state.tables[table].add(value) })
+    }
+
+    /// Adds rows, and tells nobody.
+    #[inline]
+    pub(crate) fn insert_all<T: Structure>(&mut self, values: impl Iterator<Item = T>) {
+        let table = self.reader().0.registered::<T>();
+        // SAFETY: the table was confirmed by `TypeId`.
+        unsafe { self.state.tables[table].extend(values) }
     }
 
     /// Removes a row, and tells nobody.
@@ -273,7 +280,12 @@ impl<'a, R: Schema> Writer<'a, R> {
     pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
         // SAFETY: the writer is used up.
         let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
-        AnyEvent::with(&event, target, |event| dispatcher.deliver(event))
+        let receivers = if self.0.is_host() {
+            <R::Compiled>::SCHEDULE.receivers()
+        } else {
+            self.0.state.schedule.receivers()
+        };
+        AnyEvent::with(&event, target, |event| dispatcher.deliver_among(event, receivers))
     }
 
     /// Runs `work`, then delivers what it posted.
@@ -290,48 +302,56 @@ impl<'a, R: Schema> Writer<'a, R> {
     pub(crate) fn each<S: Signature>(self, mut visit: impl FnMut(S::Fields<'_>)) {
         let _ = self.visit::<S>(false, |fields, _, _| {
             visit(fields);
-            ControlFlow::Continue(())
+            Ok(())
         });
     }
 
+    /// Returns whether `visit` stopped it.
     #[inline]
     pub(crate) fn walk<S: Signature>(
         self,
         mut visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    ) -> bool {
         // The writer's right is split: fields to one argument, extra data to the other.
-        self.visit::<S>(true, |fields, batch, index| {
-            visit(fields, Walk::new(Site::new(batch, index), ExtraWriter(batch.state)))
-        })
+        let outcome = self.visit::<S>(true, |fields, batch, index| {
+            let walk = Walk::new(Site::new(batch, index), ExtraWriter(batch.call.state));
+            visit(fields, walk).continue_value().ok_or(Stop)
+        });
+        outcome.is_err()
     }
 
     #[inline(always)]
     fn visit<S: Signature>(
         self,
         one_by_one: bool,
-        mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+        mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let (state, plan) = (self.0.state, self.0.plan::<S>());
         let manner = Manner { writes: true, one_by_one, lends: false };
-        let mut batch = Batch::once(state, plan.bindings);
+        let mut batch = Batch::of_signature(state, plan.bindings);
         for table in plan.tables.iter().map(|&table| usize::from(table)) {
+            batch.aim(table, 0..state.tables[table].len());
             // SAFETY: the plan is that of `S`, the writer is used up, and each match's references
             // end with its call.
             unsafe {
-                batch.visit_table(
-                    table,
-                    0..state.tables[table].len(),
-                    manner,
-                    |batch, dense| match dense {
-                        true => visit_batch::<S, true>(batch, &mut visit),
-                        false => visit_batch::<S, false>(batch, &mut visit),
-                    },
-                )?;
+                match (batch.binding.matches, batch.binding.stand_ins) {
+                    (false, _) => {}
+                    (true, 0) => visit_batch::<S, true>(&batch, &mut visit)?,
+                    (true, _) => visit_batch::<S, false>(&batch, &mut visit)?,
+                }
+                if batch.binding.descends {
+                    batch.visit_parts(table, manner, |batch| {
+                        visit_batch::<S, false>(batch, &mut visit)
+                    })?;
+                }
             }
         }
-        ControlFlow::Continue(())
+        Ok(())
     }
 }
+
+/// A walk's closure has asked to stop.
+struct Stop;
 
 /// # Safety
 ///
@@ -339,8 +359,8 @@ impl<'a, R: Schema> Writer<'a, R> {
 #[inline(always)]
 unsafe fn visit_batch<S: Signature, const DENSE: bool>(
     batch: &Batch<'_>,
-    visit: &mut impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> ControlFlow<()>,
-) -> ControlFlow<()> {
+    visit: &mut impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
+) -> Result<(), Stop> {
     // SAFETY: promised by the caller.
     unsafe {
         let lanes = S::lanes::<DENSE>(batch, 0);
@@ -350,7 +370,7 @@ unsafe fn visit_batch<S: Signature, const DENSE: bool>(
             }
         }
     }
-    ControlFlow::Continue(())
+    Ok(())
 }
 
 /// One match, with no right to its fields.
@@ -372,9 +392,7 @@ impl<'a> Site<'a> {
     }
 
     pub(crate) fn detach(self) {
-        if !self.batch.part.is_some_and(|(_, cursor)| cursor.borrow_mut().detach()) {
-            self.batch.state.drop_deferred(self.handle());
-        }
+        self.batch.detach(self.index);
     }
 }
 
@@ -403,7 +421,7 @@ impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
 
     #[inline(always)]
     pub(crate) fn reader(&self) -> Reader<'_, R> {
-        Reader(View::new(self.site.batch.state))
+        Reader(View::new(self.site.batch.call.state))
     }
 
     #[inline(always)]

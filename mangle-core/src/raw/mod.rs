@@ -14,6 +14,7 @@
 pub(crate) mod access;
 pub(crate) mod batch;
 pub(crate) mod cursor;
+pub(crate) mod descent;
 pub(crate) mod dispatch;
 pub(crate) mod extras;
 pub(crate) mod identity;

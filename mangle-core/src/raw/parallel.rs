@@ -159,7 +159,8 @@ impl Worker {
 /// after [`Turn::wait`].
 #[diagnostic::on_unimplemented(
     message = "a parallel system can't take `{Self}`",
-    label = "it can't write extra data, or take a `World` or a `Match`"
+    label = "what it writes must be `Send`, and what it reads `Sync`",
+    note = "it can't write extra data, or take a `World` or a `Match`"
 )]
 pub unsafe trait Threaded: Parameter {}
 
@@ -238,15 +239,15 @@ impl<'a> SharedSite<'a> {
     /// The caller must hand it only values that are `Send`.
     #[inline]
     pub(crate) fn in_turn<R: Schema>(&self) -> Context<'a, R> {
-        self.0.batch.turn.inspect(|turn| turn.wait());
+        self.0.batch.call.turn.inspect(|turn| turn.wait());
         Context::new(self.0)
     }
 
     #[inline]
     pub(crate) fn post<E: Send + 'static>(&self, event: E, target: Option<AnyHandle>) {
-        match self.0.batch.turn {
+        match self.0.batch.call.turn {
             Some(turn) => turn.worker.posts.post(turn.chunk, event, target),
-            None => self.0.batch.state.frame.post(event, target),
+            None => self.0.batch.call.state.frame.post(event, target),
         }
     }
 }

@@ -238,11 +238,11 @@ macro_rules! shared_by_batch {
 
 shared_by_batch!(Owner, |batch, entry| {
     const { assert!(!X::WANT.writes, "an `#[owner]` field is read-only") };
-    if DENSE { ptr::null_mut() } else { batch.owner(entry, payload::<X::Target, false>) }
+    if DENSE { ptr::null_mut() } else { batch.owner(entry) }
 });
 
 shared_by_batch!(Extra, |batch, entry| {
-    match batch.state.extras.at(batch.record.unwrap_unchecked().extras.places[entry]) {
+    match batch.call.state.extras.at(batch.record.unwrap_unchecked().extras.places[entry]) {
         (value, false) => value,
         (option, true) if X::WANT.writes => payload::<X::Target, true>(option),
         (option, true) => payload::<X::Target, false>(option),
@@ -259,7 +259,7 @@ unsafe impl<E: 'static> Parameter for Heard<E> {
 
     #[inline(always)]
     unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Lane {
-        let event = batch.event.expect("a receiver runs only on an event");
+        let event = batch.call.event.expect("a receiver runs only on an event");
         let hears_all = TypeId::of::<E>() == TypeId::of::<AnyEvent>();
         Lane::single(if hears_all {
             ptr::from_ref(event).cast_mut().cast()
@@ -293,7 +293,7 @@ unsafe impl<T: Identity> Parameter for Without<T> {
             match (lane.stand_in, lane.first.is_null()) {
                 (false, _) => true,
                 (true, false) => !lane.has::<T, false>(index),
-                (true, true) => batch.all_none(index, T::LABEL.key, payload::<T, false>),
+                (true, true) => batch.all_none(index, T::LABEL.key),
             }
         }
     }
@@ -331,10 +331,10 @@ macro_rules! parameter {
 
 parameter!([] Root => Self, Want::plain(Role::Root), |_, _| Root);
 parameter!([] AnyHandle => Self, Want::plain(Role::Handle), |batch, index| batch.handle(index));
-parameter!([] Delta => Self, Want::plain(Role::Delta), |batch, _| batch.state.delta);
+parameter!([] Delta => Self, Want::plain(Role::Delta), |batch, _| batch.delta);
 parameter! {
     [] Live => Self, Want::plain(Role::Live), |batch, index| Live,
-    admits if !batch.state.is_dropping(batch.handle(index))
+    admits if !batch.call.state.is_dropping(batch.handle(index))
 }
 parameter! {
     [R: Schema] Context<'_, R> => Context<'a, R>, Want::of(Role::Context, R::DECLARATION.label),
@@ -343,7 +343,7 @@ parameter! {
 parameter! {
     [R: Schema] World<'_, R> => World<'a, R>, Want::of(Role::Lender(&[]), R::DECLARATION.label),
     // SAFETY: the checks allow a lender no other lender and no reference beside it.
-    |batch, _| World::new(unsafe { Writer::lent(batch.state) })
+    |batch, _| World::new(unsafe { Writer::lent(batch.call.state) })
 }
 parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,

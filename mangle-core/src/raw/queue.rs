@@ -1,12 +1,12 @@
 //! Appends and drops that wait for a flush.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
 use super::table::Table;
+use crate::Structure;
 use crate::handle::RawHandle;
 
 #[derive(Clone, Copy)]
@@ -17,15 +17,25 @@ struct Work {
 }
 
 /// The oldest piece of work.
-pub(crate) enum Next {
-    Append(RawHandle),
-    Drop(RawHandle),
+#[derive(Clone, Copy)]
+pub(crate) struct Next {
+    pub(crate) handle: RawHandle,
+    pub(crate) appends: bool,
+}
+
+/// How much work was carried out.
+#[derive(Default)]
+pub(crate) struct Applied {
+    pub(crate) all: usize,
+    pub(crate) appends: usize,
 }
 
 /// Values that are still queued when this is dropped leak, so its owner discards them first.
 #[derive(Default)]
 pub(crate) struct Queue {
-    work: RefCell<VecDeque<Work>>,
+    work: RefCell<Vec<Work>>,
+    /// How much at the front of `work` is over.
+    done: usize,
     /// Apart from the frame's arena, because queued work outlives a call that fails.
     values: Bump,
 }
@@ -35,62 +45,87 @@ impl Queue {
     ///
     /// # Safety
     ///
-    /// The table stores `T`, and is among those that `pop_front` will be given.
-    #[inline]
+    /// The table stores `T`, and is among those that the queue will be given.
+    #[inline(always)]
     pub(crate) unsafe fn append<T>(&self, table: &Table, value: T) -> RawHandle {
         let handle = table.slots.borrow_mut().claim(None);
         let value = Some(NonNull::from(self.values.alloc(value)).cast());
-        self.work.borrow_mut().push_back(Work { handle, value });
+        self.work.borrow_mut().push(Work { handle, value });
         handle
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn drop_row(&self, handle: RawHandle) {
-        self.work.borrow_mut().push_back(Work { handle, value: None });
+        self.work.borrow_mut().push(Work { handle, value: None });
     }
 
     #[inline]
     pub(crate) fn len(&mut self) -> usize {
-        self.work.get_mut().len()
+        self.work.get_mut().len() - self.done
     }
 
     #[inline]
     pub(crate) fn front(&mut self) -> Option<Next> {
-        let &Work { handle, value } = self.work.get_mut().front()?;
-        Some(if value.is_some() { Next::Append(handle) } else { Next::Drop(handle) })
+        let &Work { handle, value } = self.work.get_mut().get(self.done)?;
+        Some(Next { handle, appends: value.is_some() })
     }
 
-    /// Carries out the oldest piece of work, or with `discard`, calls it off if it is an append.
+    /// Carries out up to `most` of the oldest work, as far as it is for one table.
     #[inline]
-    pub(crate) fn pop_front(&mut self, tables: &mut [Table], discard: bool) {
-        let Some(Work { handle, value }) = self.work.get_mut().pop_front() else { return };
-        let table = &mut tables[handle.table()];
-        match value {
-            None => {
-                if let Some(row) = table.row(handle) {
-                    table.drop_row(row);
-                }
-            }
-            Some(value) if discard => {
+    pub(crate) fn apply(&mut self, tables: &mut [Table], most: usize) -> Applied {
+        let Some(next) = self.front() else { return Applied::default() };
+        let table = &mut tables[next.handle.table()];
+        // SAFETY: the function was made for this table's type.
+        unsafe { (table.stored.apply)(table, self, most) }
+    }
+
+    /// Destroys the queued values and kills their handles. Drops stay queued.
+    pub(crate) fn call_off_appends(&mut self, tables: &mut [Table]) {
+        // Each becomes a drop of its dead handle, which does nothing.
+        for Work { handle, value } in &mut self.work.get_mut()[self.done..] {
+            if let Some(value) = value.take() {
+                let table = &mut tables[handle.table()];
                 table.slots.get_mut().release(handle.index);
                 // SAFETY: the value is of the table's type, and the queue no longer has it.
                 unsafe { (table.stored.drop_value)(value.as_ptr()) }
             }
-            // SAFETY: as above.
-            Some(value) => unsafe { (table.stored.push)(table, handle, value.as_ptr()) },
         }
     }
 
-    /// Makes the oldest piece of work the newest.
-    pub(crate) fn postpone_front(&mut self) {
-        self.work.get_mut().rotate_left(1);
-    }
-
-    /// Frees the room of values that have left.
+    /// Forgets all work, and frees the room of the values that have left.
     #[inline]
-    pub(crate) fn recycle(&mut self) {
-        if self.work.get_mut().is_empty() {
-            self.values.reset();
+    pub(crate) fn clear(&mut self) {
+        self.work.get_mut().clear();
+        self.values.reset();
+        self.done = 0;
+    }
+}
+
+/// # Safety
+///
+/// The table stores `T`, and the oldest work is its own.
+pub(super) unsafe fn apply<T: Structure>(
+    table: &mut Table,
+    queue: &mut Queue,
+    most: usize,
+) -> Applied {
+    let (first, mut appends) = (queue.done, 0);
+    let work = &queue.work.get_mut()[first..][..most];
+    for &Work { handle, value } in work {
+        if handle.table() != work[0].handle.table() {
+            break;
+        }
+        // Before a destructor can panic.
+        queue.done += 1;
+        // SAFETY: promised by the caller. A queued value is of its table's type, and leaves once.
+        unsafe {
+            if let Some(value) = value {
+                table.push::<T>(handle, value.cast().as_ptr());
+                appends += 1;
+            } else if let Some(row) = table.row(handle) {
+                drop(table.take::<T>(row));
+            }
         }
     }
+    Applied { all: queue.done - first, appends }
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use crate::matching::compiled::{Compiled, HasRoster, Sizes};
 use crate::matching::label::Label;
-use crate::matching::model::Declaration;
+use crate::matching::model::{Declaration, Model};
 use crate::matching::record::Roster;
 use crate::{Registry, Structure};
 
@@ -25,6 +25,9 @@ pub unsafe trait Schema: Sized + 'static {
 
     #[doc(hidden)]
     const DECLARATION: &'static Declaration;
+
+    #[doc(hidden)]
+    const MODEL: &'static Model;
 
     #[doc(hidden)]
     type Compiled: Compiled;
@@ -85,6 +88,7 @@ pub struct Open<R>(PhantomData<R>);
 unsafe impl<R: Schema> Schema for Open<R> {
     type Extra = R::Extra;
     const DECLARATION: &'static Declaration = R::DECLARATION;
+    const MODEL: &'static Model = R::MODEL;
     type Compiled = R::Compiled;
     type Roster<Host: Schema> = R::Roster<Host>;
     type Stored = R::Stored;
@@ -106,7 +110,9 @@ unsafe impl Schema for NoSchema {
         systems: 0,
         is_plugin: true,
     };
-    type Compiled = Sizes<Self, 0, 0, 0, 0>;
+    const MODEL: &'static Model =
+        &Model { host: Self::DECLARATION, shapes: &[], tables: &[], extras: &[], fault: None };
+    type Compiled = Sizes<Self, 0, 0>;
     type Roster<R: Schema> = Self;
     type Stored = ();
 }

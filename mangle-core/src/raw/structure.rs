@@ -1,8 +1,12 @@
 //! How a top-level type is laid out in columns.
 
+use std::marker::PhantomData;
 use std::ptr;
 
+use super::access::Link;
 use crate::Identity;
+use crate::matching::description::{Depth, Describe, Description};
+use crate::matching::label::Label;
 
 /// A type that a registry can store: one that derives [`Mangle`](crate::Mangle).
 ///
@@ -133,4 +137,46 @@ impl Columns {
             ptr::copy_nonoverlapping(from, to, 1);
         }
     }
+}
+
+/// The type `T` of a composed field, and whether it implements [`Split`].
+pub struct Composed<T, const IS_SPLIT: bool>(PhantomData<T>);
+
+/// Lets the derive's output compile around a field that can't be composed, so that the check which
+/// refuses that field gives the only error.
+pub trait OrNothing {
+    /// `T`, if it can be split.
+    type Split: Split;
+}
+
+impl<T: Split> OrNothing for Composed<T, true> {
+    type Split = T;
+}
+
+impl<T> OrNothing for Composed<T, false> {
+    type Split = Nothing;
+}
+
+/// A struct with no fields.
+pub struct Nothing;
+
+// SAFETY: the description is true.
+unsafe impl Identity for Nothing {
+    type Value = Self;
+    const LABEL: &'static Label = &Label::new::<Self, Self>("Nothing", "", &[]);
+    type Described<D: Depth> = Self;
+}
+
+impl Describe for Nothing {
+    const LINK: Link = Link::new(&Description::of_struct::<Self>(&[], false));
+}
+
+// SAFETY: it has no columns.
+unsafe impl Split for Nothing {
+    type Ref<'a> = ();
+    type Mut<'a> = ();
+    const IMPLEMENTS_DROP: bool = false;
+    unsafe fn transfer<const STORE: bool>(_: *mut Self, _: &mut Columns) {}
+    unsafe fn view<'a>(_: &mut Columns) -> Self::Ref<'a> {}
+    unsafe fn view_mut<'a>(_: &mut Columns) -> Self::Mut<'a> {}
 }

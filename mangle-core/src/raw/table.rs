@@ -6,9 +6,11 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
 
+use super::access::Link;
+use super::queue::{Applied, Queue};
 use super::structure::Columns;
 use crate::handle::RawHandle;
-use crate::matching::description::{Describe, Description, Member, Mode, Top};
+use crate::matching::description::{Describe, Member, Mode, Top};
 use crate::matching::shape::Shape;
 use crate::slots::{MAX_ROWS, Slots};
 use crate::{AnyHandle, Identity, Structure};
@@ -18,11 +20,11 @@ const COLUMN_ALIGNMENT: usize = 64;
 
 /// A top-level type, with what a table must do without knowing it.
 pub struct TableType {
-    pub(crate) description: &'static Description,
+    pub(crate) description: Link,
     /// The only field of a type that isn't split.
     pub(crate) whole: Option<&'static Member>,
-    /// Moves a value in as the last row, under the handle it was promised.
-    pub(crate) push: unsafe fn(&mut Table, RawHandle, *mut u8),
+    /// Carries out the oldest queued work, for as long as it is this table's, up to a number.
+    pub(crate) apply: unsafe fn(&mut Table, &mut Queue, usize) -> Applied,
     pub(crate) drop_row: unsafe fn(&mut Table, usize),
     pub(crate) drop_value: unsafe fn(*mut u8),
     pub(crate) needs_drop: bool,
@@ -31,7 +33,7 @@ pub struct TableType {
 struct Whole<T>(PhantomData<T>);
 
 impl<T: Identity> Whole<T> {
-    const DESCRIPTION: &'static Description = <T::Described<Top>>::DESCRIPTION;
+    const DESCRIPTION: Link = <T::Described<Top>>::LINK;
     const MEMBER: &'static Member =
         &Member::new::<T>(T::LABEL.name, 0, Mode::Own, Some(Self::DESCRIPTION));
 }
@@ -41,7 +43,7 @@ impl TableType {
     pub(crate) const BLANK: &'static Self = &Self {
         description: Whole::<()>::DESCRIPTION,
         whole: None,
-        push: |_, _, _| {},
+        apply: |_, _, _| Applied::default(),
         drop_row: |_, _| {},
         drop_value: |_| {},
         needs_drop: false,
@@ -52,9 +54,8 @@ impl TableType {
         Self {
             description: Whole::<T>::DESCRIPTION,
             whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
-            // SAFETY: these three are called with tables and values of `T`.
-            push: |table, handle, value| unsafe { table.push::<T>(handle, value.cast()) },
-            // SAFETY: see above.
+            apply: super::queue::apply::<T>,
+            // SAFETY: these are called with tables and values of `T`.
             drop_row: |table, row| drop(unsafe { table.take::<T>(row) }),
             // SAFETY: see above.
             drop_value: |value| unsafe { value.cast::<T>().drop_in_place() },
@@ -109,7 +110,7 @@ impl Table {
     }
 
     /// The row of a live handle.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
         self.read_slots(|slots| slots.row(handle)).filter(|&row| row < self.len())
     }
@@ -149,10 +150,45 @@ impl Table {
         handle
     }
 
+    /// Adds a row for each value.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`.
+    #[inline]
+    pub(crate) unsafe fn extend<T: Structure>(&mut self, mut values: impl Iterator<Item = T>) {
+        /// Values in the spare room. They become rows together, also if the iterator panics.
+        struct Written<'a>(&'a mut Table, usize);
+        impl Drop for Written<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.slots.get_mut().claim_rows(&mut self.0.rows, self.1);
+            }
+        }
+
+        while let Some(first) = values.next() {
+            self.reserve(values.size_hint().0.saturating_add(1));
+            let (room, mut cells) = (self.capacity - self.len(), self.cells(self.len()));
+            let (columns, mut written) = (cells.next, Written(self, 0));
+            let mut value = first;
+            loop {
+                // SAFETY: the types agree, there is room, and `value` is never used again.
+                unsafe { T::transfer::<true>(&raw mut *ManuallyDrop::new(value), &mut cells) };
+                (cells.next, cells.row, written.1) = (columns, cells.row + 1, written.1 + 1);
+                if written.1 == room {
+                    break;
+                }
+                let Some(next) = values.next() else { return };
+                value = next;
+            }
+        }
+    }
+
     /// # Safety
     ///
     /// The table stores `T`, and `value` is one that the caller gives up.
-    unsafe fn push<T: Structure>(&mut self, handle: RawHandle, value: *mut T) {
+    #[inline(always)]
+    pub(super) unsafe fn push<T: Structure>(&mut self, handle: RawHandle, value: *mut T) {
         self.reserve(1);
         let row = self.len();
         // SAFETY: promised by the caller, and there is room.
@@ -167,7 +203,7 @@ impl Table {
     /// # Safety
     ///
     /// The table stores `T`.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn take<T: Structure>(&mut self, row: usize) -> T {
         let handle = self.rows.swap_remove(row);
         self.slots.get_mut().release(handle.index);

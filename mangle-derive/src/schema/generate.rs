@@ -3,16 +3,21 @@
 use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Generics;
+use syn::spanned::Spanned;
 
 use super::parse::{Listed, Schema};
-use crate::tokens::{check_at, label};
+use crate::tokens::{check_at, label, spanning};
 
 pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     let Schema { name, types, systems, plugins, extra, is_plugin, .. } = schema;
     let label = label(name, &Generics::default(), quote!(#name), quote!(#name));
     let plugin_types: Vec<_> = plugins.iter().map(|plugin| &plugin.ty).collect();
+    let plugin_parts = |part: TokenStream| {
+        plugin_types.iter().map(move |ty| spanning(ty, quote!(<#ty as __mangle::Schema>::#part)))
+    };
+    let (declarations, stored) = (plugin_parts(quote!(DECLARATION)), plugin_parts(quote!(Stored)));
     let system_count = systems.len();
     let (extra_type, extra) = match extra {
         Some(ty) => (
@@ -29,22 +34,26 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             label: #label,
             tables: &[#(__mangle::TableType::of::<#types>()),*],
             extra: #extra,
-            plugins: &[#(<#plugin_types as __mangle::Schema>::DECLARATION),*],
+            plugins: &[#(#declarations),*],
             systems: #system_count,
             is_plugin: #is_plugin,
         };
         const __COUNTS: __mangle::Counts = __mangle::Counts::of(__DECLARATION);
+        static __GRAPH: __mangle::Graph<{ __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }> =
+            __mangle::Graph::of(__DECLARATION);
+        const __SHAPES: &[__mangle::Shape] = &__GRAPH.shapes();
+        const __MODEL: &__mangle::Model = &__GRAPH.model(__DECLARATION, __SHAPES);
 
         #[doc(hidden)]
         #[allow(dead_code)]
-        pub struct __Stored(#extra_type, #(#types,)* #(<#plugin_types as __mangle::Schema>::Stored,)*);
+        pub struct __Stored(#extra_type, #(#types,)* #(#stored,)*);
 
         #[automatically_derived]
         unsafe impl __mangle::Schema for #name {
             type Extra = #extra_type;
             const DECLARATION: &'static __mangle::Declaration = __DECLARATION;
-            type Compiled =
-                __mangle::Sizes<Self, { __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }, { __COUNTS.steps }>;
+            const MODEL: &'static __mangle::Model = __MODEL;
+            type Compiled = __mangle::Sizes<Self, { __COUNTS.shapes }, { __COUNTS.steps }>;
             type Roster<__Host: __mangle::Schema> = __Roster<__Host>;
             type Stored = __Stored;
         }
@@ -57,7 +66,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
 fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
     let gated = |listed: &Listed, item: TokenStream| {
         let conditions = listed.conditions.iter().map(|test| {
-            quote!(__mangle::Condition::new(__mangle::When::new(#test), __mangle::model::<__Host>(), __DECLARATION))
+            quote!(__mangle::Condition::new(__mangle::When::new(#test), __Host::MODEL, __DECLARATION))
         });
         quote!(__mangle::Gated(#item, &[#(#conditions),*]))
     };
@@ -68,7 +77,7 @@ fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
         )
     });
     let systems = systems.iter().map(|system @ Listed { ty, .. }| {
-        gated(system, quote!(__mangle::record::<#ty, #name, __Host, _>()))
+        gated(system, quote!(__mangle::record::<(#ty), #name, __Host, _>()))
     });
     quote! {
         #[doc(hidden)]
@@ -89,19 +98,19 @@ fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
         .iter()
         .map(|plugin| &plugin.ty)
         .filter(|ty| seen.insert(ty.to_token_stream().to_string()));
+    let own =
+        types.iter().map(|ty| quote_spanned!(ty.span()=> impl __mangle::Stores<#ty> for #name {}));
     let forwards = plugins.enumerate().map(|(index, plugin)| {
         quote! {
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             impl<__T> __mangle::Stores<__T, __mangle::Through<#index>> for #name where #plugin: __mangle::Stores<__T> {}
         }
     });
     quote! {
-        #(#[automatically_derived] impl __mangle::Stores<#types> for #name {})*
+        #(#own)*
         #(#forwards)*
 
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
         impl __mangle::Stores<__mangle::Decoy> for #name {}
     }
 }
@@ -127,7 +136,6 @@ fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> T
     let (systems, plugins) =
         (listed(systems, quote!(listed_system)), listed(plugins, quote!(listed_plugin)));
     quote! {
-        const __MODEL: &__mangle::Model = __mangle::model::<#name>();
         const __ROSTER: &__mangle::Roster = <__Roster<#name> as __mangle::HasRoster>::ROSTER;
         #(#types)*
         #joined

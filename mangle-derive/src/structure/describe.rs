@@ -12,27 +12,40 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
     let Structure { name, generics, body, .. } = structure;
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let label = label(name, generics, quote!(Self), quote!(Self));
+    let is_generic = !generics.params.is_empty();
+    let (this, depth) =
+        if is_generic { (quote!(Self), quote!(__D, Self)) } else { (quote!(#name), quote!()) };
     let description = match body {
         Body::Opaque => None,
-        Body::Struct(fields) => Some(of_struct(fields)),
-        Body::Enum(variants) => Some(of_enum(variants)),
+        Body::Struct(fields) => Some(of_struct(&this, &depth, fields)),
+        Body::Enum(variants) => Some(of_enum(&this, &depth, variants)),
     };
-    let described = match description {
-        Some(_) => quote!(__mangle::Derived<Self, __D>),
-        None => quote!(__mangle::Opaque<Self>),
-    };
-    let description = description.map(|description| {
-        let generics = with_parameter(generics, parse_quote!(__D: __mangle::Depth));
-        let parameters = generics.split_for_impl().0;
-        quote! {
-            #[automatically_derived]
-            impl #parameters __mangle::DescribeAt<__D> for #name #arguments #bounds {
-                const DESCRIPTION: &'static __mangle::Description = &#description;
-            }
+    let (described, description) = match description {
+        None => (quote!(__mangle::Opaque<Self>), quote!()),
+        Some(description) if is_generic => {
+            let generics = with_parameter(generics, parse_quote!(__D: __mangle::Depth));
+            let parameters = generics.split_for_impl().0;
+            let description = quote! {
+                #[automatically_derived]
+                impl #parameters __mangle::DescribeAt<__D> for #name #arguments #bounds {
+                    const LINK: __mangle::Link = __mangle::Link::new(const { &#description });
+                }
+            };
+            (quote!(__mangle::Derived<Self, __D>), description)
         }
-    });
-    // A generic type is checked when a schema lists it.
-    let checks = body.fields().into_iter().filter(|_| generics.params.is_empty()).filter_map(check);
+        Some(description) => {
+            let description = quote! {
+                static __DESCRIPTION: __mangle::Description = #description;
+
+                #[automatically_derived]
+                impl __mangle::Describe for #name {
+                    const LINK: __mangle::Link = __mangle::Link::new(&__DESCRIPTION);
+                }
+            };
+            (quote!(Self), description)
+        }
+    };
+    let checks = body.fields().into_iter().filter_map(check);
     quote! {
         #[automatically_derived]
         unsafe impl #parameters __mangle::Identity for #name #arguments #bounds {
@@ -45,47 +58,56 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
     }
 }
 
-fn of_struct(fields: &[Field<'_>]) -> TokenStream {
+fn of_struct(this: &TokenStream, depth: &TokenStream, fields: &[Field<'_>]) -> TokenStream {
     let members = fields.iter().map(|field| {
         let name = &field.member;
-        member(field, quote!(__mangle::offset_of!(Self, #name)))
+        member(field, depth, quote!(__mangle::offset_of!(#this, #name)))
     });
-    quote!(__mangle::Description::of_struct::<Self>(&[#(#members),*], __mangle::Probe::<Self>::IMPLEMENTS_DROP))
+    quote!(__mangle::Description::of_struct::<#this>(const { &[#(#members),*] }, __mangle::Probe::<#this>::IMPLEMENTS_DROP))
 }
 
-fn of_enum(variants: &[(&syn::Ident, Vec<Field<'_>>)]) -> TokenStream {
+fn of_enum(
+    this: &TokenStream,
+    depth: &TokenStream,
+    variants: &[(&syn::Ident, Vec<Field<'_>>)],
+) -> TokenStream {
     let (mut described, mut arms) = (Vec::new(), Vec::new());
     for (variant, fields) in variants {
         let mut members = Vec::new();
         for field in fields {
             let (number, name, ty) = (arms.len(), &field.member, &field.ty);
-            members.push(member(field, quote!(#number)));
+            members.push(member(field, depth, quote!(#number)));
             arms.push(quote! {
-                (Self::#variant { #name: __field, .. }, #number) => __mangle::address::<#ty>(&raw const *__field),
+                (#this::#variant { #name: __field, .. }, #number) => __mangle::address::<#ty>(&raw const *__field),
             });
         }
         let name = variant.unraw().to_string();
-        described.push(quote!(__mangle::Variant { name: #name, members: &[#(#members),*] }));
+        described
+            .push(quote!(__mangle::Variant { name: #name, members: const { &[#(#members),*] } }));
     }
     quote! {
-        __mangle::Description::of_enum::<Self>(&[#(#described),*], |__value, __number| {
+        __mangle::Description::of_enum::<#this>(const { &[#(#described),*] }, |__value, __number| {
             match (__value, __number) { #(#arms)* _ => __mangle::None }
         })
     }
 }
 
-fn member(field: &Field<'_>, position: TokenStream) -> TokenStream {
+fn member(field: &Field<'_>, depth: &TokenStream, position: TokenStream) -> TokenStream {
     let (name, ty) = (member_name(&field.member), &field.ty);
-    let probe = quote!(__mangle::Probe::<#ty, __D>::DESCRIPTION);
+    let probe = |ty| quote!(__mangle::Probe::<#ty, #depth>::LINK);
     let (mode, description) = match &field.flag {
-        Flag::Own => (quote!(Own), probe),
-        Flag::Leaf => (quote!(Leaf), probe),
-        Flag::Compose => (quote!(Compose), quote!(__mangle::composed::<#ty, __D>())),
-        Flag::Alias(alias) => (quote!(Leaf), quote!(__mangle::aliased::<#alias, #ty, __D>())),
+        Flag::Own => (quote!(Own), probe(ty)),
+        Flag::Leaf => (quote!(Leaf), probe(ty)),
+        Flag::Compose => (quote!(Compose), probe(&field.split_type())),
+        Flag::Alias(alias) => (quote!(Leaf), quote!(__mangle::aliased::<#alias, #ty>())),
     };
     quote!(__mangle::Member::new::<#ty>(#name, #position, __mangle::Mode::#mode, #description))
 }
 
-fn check(Field { ty, flag, .. }: &Field<'_>) -> Option<TokenStream> {
-    matches!(flag, Flag::Compose).then(|| check_at(ty, quote!(composed::<#ty>())))
+/// A generic field has a bound instead, and is checked for `Drop` when a schema lists its owner.
+fn check(field @ Field { ty, member, .. }: &Field<'_>) -> Option<TokenStream> {
+    let (name, split) = (member_name(member), field.split_type());
+    let check =
+        || check_at(ty, quote!(composed::<#split>(#name, __mangle::Probe::<#ty>::IS_SPLIT)));
+    (matches!(field.flag, Flag::Compose) && !field.is_generic).then(check)
 }

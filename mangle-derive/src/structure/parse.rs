@@ -33,6 +33,21 @@ pub(super) struct Field<'a> {
     /// With `Self` spelt out, since the type is also used inside other items.
     pub(super) ty: TokenStream,
     pub(super) flag: Flag,
+    /// Whether the type names a parameter of the structure.
+    pub(super) is_generic: bool,
+}
+
+impl Field<'_> {
+    /// The type that a composed field is split as.
+    pub(super) fn split_type(&self) -> TokenStream {
+        let ty = &self.ty;
+        match self.is_generic {
+            true => ty.clone(),
+            false => {
+                quote!(<__mangle::Composed<#ty, { __mangle::Probe::<#ty>::IS_SPLIT }> as __mangle::OrNothing>::Split)
+            }
+        }
+    }
 }
 
 pub(super) enum Flag {
@@ -72,7 +87,7 @@ impl<'a> Structure<'a> {
         let arguments = input.generics.split_for_impl().1;
         let turbofish = arguments.as_turbofish();
         let spell_self = |ident: &Ident, _| (ident == "Self").then(|| quote!(#name #turbofish));
-        let mut read = |fields| read_fields(fields, leaf, &spell_self, errors);
+        let mut read = |fields| read_fields(fields, &input.generics, leaf, &spell_self, errors);
         let body = match &input.data {
             Data::Struct(data) if matches!(data.fields, Fields::Unit) => Body::Opaque,
             Data::Struct(data) => Body::Struct(read(&data.fields)),
@@ -97,10 +112,8 @@ impl<'a> Structure<'a> {
         let mut generics = with_identity(&input.generics);
         let clause = rewrite(generics.make_where_clause(), &spell_self);
         generics.where_clause = syn::parse2(clause).ok();
-        for Field { ty, flag, .. } in body.fields() {
-            let is_generic =
-                input.generics.type_params().any(|parameter| mentions(ty, &parameter.ident));
-            if is_generic && matches!(flag, Flag::Compose) {
+        for Field { ty, flag, is_generic, .. } in body.fields() {
+            if *is_generic && matches!(flag, Flag::Compose) {
                 generics.make_where_clause().predicates.push(parse_quote!(#ty: __mangle::Split));
             }
         }
@@ -120,15 +133,24 @@ impl<'a> Body<'a> {
 
 fn read_fields<'a>(
     fields: &'a Fields,
+    generics: &Generics,
     in_leaf: bool,
     spell_self: &impl Fn(&Ident, bool) -> Option<TokenStream>,
     errors: &mut Errors,
 ) -> Vec<Field<'a>> {
-    let read = |(field, member): (&'a syn::Field, Member)| Field {
-        member,
-        visibility: &field.vis,
-        ty: rewrite(field.ty.to_token_stream(), spell_self),
-        flag: read_flag(field, in_leaf, errors),
+    let read = |(field, member): (&'a syn::Field, Member)| {
+        let ty = rewrite(field.ty.to_token_stream(), spell_self);
+        let types = generics.type_params().map(|parameter| &parameter.ident);
+        let is_generic = types
+            .chain(generics.const_params().map(|parameter| &parameter.ident))
+            .any(|name| mentions(&ty, name));
+        Field {
+            member,
+            visibility: &field.vis,
+            ty,
+            flag: read_flag(field, in_leaf, errors),
+            is_generic,
+        }
     };
     fields.iter().zip(fields.members()).map(read).collect()
 }

@@ -27,8 +27,14 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             }
         };
     };
-    let transfers = fields.iter().map(|Field { member, ty, flag, .. }| match flag {
-        Flag::Compose => quote!(<#ty as __mangle::Split>::transfer::<__STORE>(&raw mut (*__value).#member, __columns);),
+    let transfers = fields.iter().map(|field @ Field { member, ty, flag, .. }| match flag {
+        Flag::Compose => {
+            let split = field.split_type();
+            quote! {
+                let __field: *mut #ty = &raw mut (*__value).#member;
+                <#split as __mangle::Split>::transfer::<__STORE>(__field.cast(), __columns);
+            }
+        }
         _ => quote!(__columns.transfer::<#ty, __STORE>(&raw mut (*__value).#member);),
     });
     let members = fields.iter().map(|field| &field.member);
@@ -70,15 +76,19 @@ fn view(
     let view_generics = with_parameter(generics, parse_quote!('__a));
     let (view_parameters, view_arguments, bounds) = view_generics.split_for_impl();
 
-    let declared = fields.iter().map(|Field { member, visibility, ty, flag }| {
+    let declared = fields.iter().map(|field @ Field { member, visibility, ty, flag, .. }| {
+        let split = field.split_type();
         let label = matches!(member, Member::Named(_)).then(|| quote!(#member:));
         match flag {
-            Flag::Compose => quote!(#visibility #label <#ty as __mangle::Split>::#kind<'__a>,),
+            Flag::Compose => quote!(#visibility #label <#split as __mangle::Split>::#kind<'__a>,),
             _ => quote!(#visibility #label &'__a #mutable #ty,),
         }
     });
-    let values = fields.iter().map(|Field { member, ty, flag, .. }| match flag {
-        Flag::Compose => quote!(#member: <#ty as __mangle::Split>::#method(__columns),),
+    let values = fields.iter().map(|field @ Field { member, flag, .. }| match flag {
+        Flag::Compose => {
+            let split = field.split_type();
+            quote!(#member: <#split as __mangle::Split>::#method(__columns),)
+        }
         _ => quote!(#member: &#mutable *__columns.cell(),),
     });
     let marker = quote!(__mangle::PhantomData<(&'__a (), fn() -> #name #arguments)>);

@@ -8,7 +8,7 @@ use syn::{GenericParam, Generics, ReturnType, parse_quote};
 
 use super::parse::System;
 use crate::tokens::{
-    check_at, mentions, rename_lifetimes, rewrite, scoped, support, with_parameter,
+    check_at, mentions, rename_lifetimes, rewrite, scoped, spanning, support, with_parameter,
 };
 
 pub(super) fn generate(system: &System) -> TokenStream {
@@ -95,7 +95,7 @@ fn outside(system: &System, tokens: impl ToTokens, host: &TokenStream) -> TokenS
 fn parameters(system: &System, host: &TokenStream) -> Option<Vec<TokenStream>> {
     let each = system.parameters.iter().map(|parameter| {
         let ty = outside(system, &parameter.ty, host);
-        (!ty.is_empty()).then(|| quote!(<#ty as __mangle::Parameter>))
+        (!ty.is_empty()).then(|| spanning(&parameter.written, quote!(<#ty as __mangle::Parameter>)))
     });
     each.collect()
 }

@@ -11,7 +11,7 @@ use syn::{
 
 use crate::attributes::{set_once, unknown, words};
 use crate::errors::Errors;
-use crate::tokens::{bare, last_segment, mentions, reference, support};
+use crate::tokens::{bare, last_segment, mentions, reference, spanning, support};
 
 pub(super) struct System {
     /// As it will be compiled.
@@ -37,6 +37,7 @@ pub(super) struct Parameter {
     pub(super) name: String,
     /// The type that implements the core's `Parameter`.
     pub(super) ty: TokenStream,
+    pub(super) written: Type,
 }
 
 impl System {
@@ -85,8 +86,9 @@ impl System {
                 let context = &argument.ty;
                 *argument.ty = parse_quote!(<#context as #support::InParallel>::Context);
             }
+            let written = (*argument.ty).clone();
             let ty = read_parameter(argument, &support, &mut event, errors);
-            parameters.push(Parameter { name: name_of(&argument.pat), ty });
+            parameters.push(Parameter { name: name_of(&argument.pat), ty, written });
         }
         if let (Some(stage), Some(_)) = (&options.stage, &event) {
             errors.at(stage, "a receiver runs on its event, so it can't have a `stage`");
@@ -151,7 +153,15 @@ fn read_parameter(
         };
     };
     let field = &reference.elem;
-    *reference.elem = parse_quote!(<#field as #support::Identity>::Value);
+    let value = spanning(field, quote!(<#field as #support::Identity>::Value));
+    *reference.elem = parse_quote!(#value);
+    if reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static") {
+        return refuse(
+            errors,
+            &written,
+            "a system borrows a field only for one call, so it can't be `'static`",
+        );
+    }
     match source {
         Some("owner") if reference.mutability.is_some() => refuse(
             errors,
