@@ -22,7 +22,8 @@ pub(crate) struct Applause(f32);
 #[system]
 pub(crate) fn steer(mut world: World<Arena>) {
     let here = *world.extra().player;
-    let mut course = here.perp().normalize_or(Vec2::X) * 0.5 - (here / FIELD).powf(3.0) * 2.0;
+    let mut course =
+        here.perp().normalize_or(Vec2::X) * 0.5 - (here / FIELD).map(|it| it.powi(3)) * 3.0;
     let mut in_danger = false;
 
     let things = world.iter::<(&Team, &Position, &Radius, Option<&Velocity>)>();

@@ -13,7 +13,7 @@ use crate::motion::{Engine, Heading, Position, Radius};
 use crate::view::looks;
 
 const TURRETS: u8 = 5;
-const ARM_LENGTH: f32 = 92.0;
+const ARM_LENGTH: f32 = 112.0;
 
 /// What the core fires once it is exposed: a full ring.
 const CORE_GUN: Gun =
@@ -97,7 +97,6 @@ pub(crate) fn carry_turret(
 
 /// The core can't be hurt while a turret stands, and opens fire when the last one falls.
 #[system]
-#[expect(clippy::ptr_arg, reason = "the type is what picks the field")]
 pub(crate) fn guard_core(
     turrets: &Vec<Turret>,
     shield: &mut Option<Shield>,

@@ -117,7 +117,6 @@ pub(crate) struct Destroyed {
 }
 
 #[system]
-#[expect(clippy::too_many_arguments, reason = "a system's parameters are its signature")]
 pub(crate) fn suffer(
     #[event] attack: &Attack,
     team: &Team,

@@ -14,8 +14,9 @@ use crate::waves::{EnemyKind, Wave, Waves};
 pub(crate) const LULL_SECONDS: f32 = 1.6;
 const PORTAL_SECONDS: f32 = 0.9;
 const SAFE_DISTANCE: f32 = 300.0;
-/// Further enemies wait their turn, so that no waves file can bring the game to a crawl.
+// Beyond these, enemies wait their turn: every attack is checked against every hull.
 const MAX_ENEMIES: usize = 80;
+const MAX_PORTALS: usize = 10;
 
 #[derive(Mangle)]
 pub(crate) struct Director {
@@ -79,10 +80,11 @@ pub(crate) struct Portal {
 /// A `World` reaches the whole registry, for a system that is about no row in particular.
 #[system]
 pub(crate) fn direct(delta: Delta, mut world: World<Arena>) {
-    let enemies = world.iter::<&Enemy>().count() + world.len::<Portal>();
+    let portals = world.len::<Portal>();
+    let enemies = world.iter::<&Enemy>().count() + portals;
     let Session { phase, director, dice, player, .. } = world.extra_mut();
     director.clock += delta.seconds();
-    if *phase != Phase::Playing || enemies >= MAX_ENEMIES {
+    if *phase != Phase::Playing || enemies >= MAX_ENEMIES || portals >= MAX_PORTALS {
         return;
     }
 

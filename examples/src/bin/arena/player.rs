@@ -84,7 +84,6 @@ pub(crate) fn read_keys(#[extra] keys: &Keys, #[extra] controls: &mut Controls) 
 
 /// A dash is shielded, and sets fire to whatever it passes through.
 #[system]
-#[expect(clippy::too_many_arguments, reason = "a system's parameters are its signature")]
 pub(crate) fn fly(
     pilot: &mut Pilot,
     engine: &mut Engine,

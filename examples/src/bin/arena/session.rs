@@ -36,6 +36,7 @@ pub(crate) struct Session {
     pub(crate) controls: Controls,
     pub(crate) player: PlayerPosition,
     pub(crate) dice: Dice,
+    ship: Option<Handle<Player>>,
     loot_debt: LootDebt,
     applause: Applause,
     demo: Demo,
@@ -50,6 +51,7 @@ impl Session {
             controls: Controls::default(),
             player: PlayerPosition::default(),
             dice: Dice::new(seed),
+            ship: None,
             loot_debt: LootDebt::default(),
             applause: Applause::default(),
             demo: Demo(demo),
@@ -65,12 +67,12 @@ pub(crate) fn in_motion(phase: &Phase) -> bool {
     !matches!(phase, Phase::Title | Phase::Paused)
 }
 
-pub(crate) fn piloted_by_autopilot(session: &Session) -> bool {
-    *session.demo
+pub(crate) fn piloted_by_autopilot(demo: &Demo) -> bool {
+    demo.0
 }
 
-pub(crate) fn piloted_by_keyboard(session: &Session) -> bool {
-    !*session.demo
+pub(crate) fn piloted_by_keyboard(demo: &Demo) -> bool {
+    !demo.0
 }
 
 #[system(stage = Init)]
@@ -108,7 +110,10 @@ pub(crate) fn begin(#[event] _: &NewGame, #[extra] session: &mut Session, mut cx
     session.director.restart();
     session.loot_debt = LootDebt::default();
     session.player = PlayerPosition::default();
-    cx.append_deferred(Player::new());
+    // After two restarts in one frame the first ship is still queued, so no sweep has seen it.
+    if let Some(previous) = session.ship.replace(cx.append_deferred(Player::new())) {
+        cx.drop_deferred(previous);
+    }
 }
 
 #[system]

@@ -81,7 +81,6 @@ fn this_frame(per_second: f32, delta: Delta, dice: &mut Dice) -> u32 {
 }
 
 #[system]
-#[expect(clippy::too_many_arguments, reason = "a system's parameters are its signature")]
 pub(crate) fn leave_trail(
     look: &Look,
     position: &Position,

@@ -73,8 +73,8 @@ pub(crate) fn draw_shockwave(
 ) {
     let left = lifetime.fraction();
     let radius = *reach * (1.0 - left.powi(3));
-    shapes::ring(canvas, *position, Vec2::X * radius, 28, color.with_alpha(left));
-    shapes::glow(canvas, *position, *reach, color.with_alpha(0.7 * left * left));
+    shapes::ring(canvas, *position, Vec2::X * radius, 40, color.with_alpha(left));
+    shapes::glow(canvas, *position, 0.9 * radius, color.with_alpha(0.45 * left * left));
 }
 
 #[system(stage = Render)]

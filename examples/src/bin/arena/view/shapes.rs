@@ -31,7 +31,7 @@ pub(super) fn ring(canvas: &mut Canvas, centre: Vec2, spoke: Vec2, sides: u8, co
 pub(super) fn glow(canvas: &mut Canvas, centre: Vec2, radius: f32, color: Color) {
     const STEPS: u8 = 9;
     for step in 0..STEPS {
-        let side = radius * (0.7 + 1.0 * f32::from(step) / f32::from(STEPS));
+        let side = radius * (0.7 + f32::from(step) / f32::from(STEPS));
         let angle = 0.2 + FRAC_PI_2 * 0.382 * f32::from(step);
         let quad = square(centre, side, color.with_alpha(color.a / f32::from(STEPS)));
         canvas.draw(quad.rotated(angle).additive().on_layer(layer::GLOW));
