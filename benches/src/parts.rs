@@ -69,7 +69,8 @@ pub(crate) fn step() -> f32 {
 pub(crate) struct Columns {
     pub(crate) transforms: Vec<Mat4>,
     pub(crate) positions: Vec<Vec3>,
-    pub(crate) rotations: Vec<Vec3>,
+    #[expect(dead_code, reason = "it is there to be stored, as it is by every engine")]
+    rotations: Vec<Vec3>,
     pub(crate) velocities: Vec<Vec3>,
 }
 

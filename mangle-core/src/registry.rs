@@ -8,6 +8,7 @@ use crate::handle::RawHandle;
 use crate::matching::check;
 use crate::matching::compiled::Compiled;
 use crate::matching::explain::Explanation;
+use crate::raw::dispatch::Dispatcher;
 use crate::raw::kernel::Width;
 use crate::state::State;
 use crate::time::FixedClock;
@@ -168,8 +169,8 @@ impl<R: Schema> Registry<R> {
         self.state.tables[table].reserve(additional);
     }
 
-    /// Frees the spare room of all types. Eight bytes stay for each row that a type has had at one
-    /// time, to keep old handles dead.
+    /// Frees the spare room of all types. For each row that a type has lost and not replaced, 16
+    /// bytes stay, to keep old handles dead.
     pub fn shrink_to_fit(&mut self) {
         self.state.tables.iter_mut().for_each(|table| table.shrink_to_fit());
     }
@@ -227,7 +228,7 @@ impl<R: Schema> Registry<R> {
             return Ok(());
         }
         while let Some(&stage) = self.init_left.split_off_first() {
-            self.state.run_stage(stage, delta)?;
+            self.run_stage(stage, delta)?;
         }
         self.run_stages(Stage::BEFORE_FIXED, delta)?;
         if Self::has_systems_in(Stage::FIXED) {
@@ -247,7 +248,7 @@ impl<R: Schema> Registry<R> {
     pub fn run(&mut self, stage: Stage, delta: f32) -> Result<(), Error> {
         let delta = Delta::checked(delta)?;
         self.begin()?;
-        self.state.run_stage(stage, delta)
+        self.run_stage(stage, delta)
     }
 
     /// Runs every receiver of the event on every match. Then the work they queued takes effect.
@@ -284,7 +285,7 @@ impl<R: Schema> Registry<R> {
     pub fn shutdown(&mut self) -> Result<(), Error> {
         self.begin()?;
         while let Some(&stage) = self.shutdown_left.split_off_first() {
-            self.state.run_stage(stage, Delta::default())?;
+            self.run_stage(stage, Delta::default())?;
         }
         Ok(())
     }
@@ -338,10 +339,17 @@ impl<R: Schema> Registry<R> {
     ) -> Result<(), Error> {
         for stage in stages {
             if Self::has_systems_in([stage]) {
-                self.state.run_stage(stage, delta)?;
+                self.run_stage(stage, delta)?;
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
+        self.state.delta = delta;
+        Dispatcher::new(&mut self.state).run_stage::<R>(stage)?;
+        self.state.flush()
     }
 
     #[inline]
@@ -351,14 +359,22 @@ impl<R: Schema> Registry<R> {
         self.state.flush()
     }
 
-    /// Settles what an earlier call left behind.
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self) -> Result<(), Error> {
+        self.state.delta = Delta::default();
+        if self.state.unsettled.get() { self.settle() } else { Ok(()) }
+    }
+
+    /// Deals with what an earlier call left behind.
+    #[inline(never)]
+    fn settle(&mut self) -> Result<(), Error> {
         if let Some(error) = self.held_error.take() {
             return Err(error);
         }
         self.state.begin();
-        self.state.flush()
+        self.state.flush()?;
+        self.state.unsettled.set(false);
+        Ok(())
     }
 
     #[inline(never)]
@@ -372,6 +388,7 @@ impl<R: Schema> Registry<R> {
 
     /// The row is queued as well, so that it still goes if a receiver panics.
     fn announce_dropped(&mut self, handle: AnyHandle) {
+        self.state.unsettled.set(true);
         self.state.drop_deferred(handle);
         let outcome = self.state.announce_dropped(handle.raw);
         self.hold(outcome);
@@ -383,6 +400,7 @@ impl<R: Schema> Registry<R> {
     }
 
     fn hold(&mut self, outcome: Result<(), Error>) {
+        self.state.unsettled.set(true);
         self.held_error = self.held_error.take().or(outcome.err());
     }
 }

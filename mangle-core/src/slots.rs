@@ -10,28 +10,30 @@ const DROPPING: u32 = 1 << 31;
 const ANNOUNCED: u32 = 1 << 30;
 /// In place of a row: the value is still queued. It is also the mask of a row's bits.
 const PENDING: u32 = ANNOUNCED - 1;
-const END_OF_LIST: u32 = u32::MAX;
+/// The next index is the default handle's.
+const MAX_SLOTS: usize = u32::MAX as usize;
 
 /// The most rows a table holds.
 pub(crate) const MAX_ROWS: usize = PENDING as usize;
 
 #[derive(Clone, Copy)]
 struct Slot {
-    /// The tag of its handle; with `VACANT` added, that of its next one.
+    /// The tag of its handle, or with `VACANT` added, of its last one.
     tag: NonZeroU32,
-    /// The row and its flags; in a vacant slot, the next vacant one.
+    /// The row and its flags.
     state: u32,
 }
 
 pub(crate) struct Slots {
     slots: Vec<Slot>,
-    vacant: u32,
+    /// The next handle of each vacant slot. A list through the slots would miss the cache each step.
+    vacant: Vec<RawHandle>,
     first_tag: NonZeroU32,
 }
 
 impl Slots {
     pub(crate) fn new(table: usize) -> Self {
-        Self { slots: Vec::new(), vacant: END_OF_LIST, first_tag: GENERATION_STEP | table as u32 }
+        Self { slots: Vec::new(), vacant: Vec::new(), first_tag: GENERATION_STEP | table as u32 }
     }
 
     /// Makes room for this many rows in all.
@@ -39,17 +41,20 @@ impl Slots {
         self.slots.reserve_exact(rows.saturating_sub(self.slots.len()));
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.slots.shrink_to_fit();
+        self.vacant.shrink_to_fit();
+    }
+
     /// A new handle, for a row or, with `None`, for a value that is still queued.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn claim(&mut self, row: Option<usize>) -> RawHandle {
         let state = row.map_or(PENDING, |row| row as u32);
-        if let Some(slot) = self.slots.get_mut(self.vacant as usize) {
-            let index = std::mem::replace(&mut self.vacant, slot.state);
-            let tag = NonZeroU32::new(slot.tag.get() & !VACANT).unwrap_or(self.first_tag);
-            *slot = Slot { tag, state };
-            return RawHandle { index, tag };
+        if let Some(handle) = self.vacant.pop() {
+            self.slots[handle.index as usize] = Slot { tag: handle.tag, state };
+            return handle;
         }
-        assert!(self.slots.len() < END_OF_LIST as usize, "a table has run out of handles");
+        assert!(self.slots.len() < MAX_SLOTS, "a table has run out of handles");
         self.slots.push(Slot { tag: self.first_tag, state });
         RawHandle { index: self.slots.len() as u32 - 1, tag: self.first_tag }
     }
@@ -57,25 +62,21 @@ impl Slots {
     /// Appends a new handle to `rows` for each of the next `count` rows.
     pub(crate) fn claim_rows(&mut self, rows: &mut Vec<RawHandle>, count: usize) {
         let end = rows.len() + count;
-        while rows.len() < end && self.vacant != END_OF_LIST {
+        for _ in 0..count.min(self.vacant.len()) {
             rows.push(self.claim(Some(rows.len())));
         }
-        let (first, tag, fresh) = (self.slots.len(), self.first_tag, rows.len()..end);
-        assert!(fresh.len() <= END_OF_LIST as usize - first, "a table has run out of handles");
-        self.slots.extend(fresh.map(|row| Slot { tag, state: row as u32 }));
-        rows.extend((first..self.slots.len()).map(|index| RawHandle { index: index as u32, tag }));
+        let (first, tag, fresh) = (self.slots.len(), self.first_tag, rows.len() as u32..end as u32);
+        assert!(fresh.len() <= MAX_SLOTS - first, "a table has run out of handles");
+        self.slots.extend(fresh.map(|state| Slot { tag, state }));
+        rows.extend((first as u32..self.slots.len() as u32).map(|index| RawHandle { index, tag }));
     }
 
-    /// Kills a slot's handle. A slot whose generations have run out is never used again.
-    #[inline]
-    pub(crate) fn release(&mut self, index: u32) {
-        let slot = &mut self.slots[index as usize];
-        match slot.tag.checked_add(GENERATION_STEP.get()) {
-            Some(next) => {
-                *slot = Slot { tag: next | VACANT, state: self.vacant };
-                self.vacant = index;
-            }
-            None => slot.tag |= VACANT,
+    /// Kills a live handle. A slot whose generations have run out is never used again.
+    #[inline(always)]
+    pub(crate) fn release(&mut self, handle: RawHandle) {
+        self.slots[handle.index as usize].tag = handle.tag | VACANT;
+        if let Some(tag) = handle.tag.checked_add(GENERATION_STEP.get()) {
+            self.vacant.push(RawHandle { tag, ..handle });
         }
     }
 
@@ -97,24 +98,22 @@ impl Slots {
         self.state(handle).is_some_and(|state| state & DROPPING != 0)
     }
 
-    /// Returns whether the handle was alive and not yet marked.
-    #[inline]
-    pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> bool {
+    /// If the handle was alive and not yet marked, returns what [`row`](Self::row) would.
+    #[inline(always)]
+    pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> Option<u32> {
         self.mark(handle, DROPPING)
     }
 
     /// Returns whether the handle was alive and not yet marked.
     pub(crate) fn mark_announced(&mut self, handle: RawHandle) -> bool {
-        self.mark(handle, ANNOUNCED)
+        self.mark(handle, ANNOUNCED).is_some()
     }
 
-    #[inline]
-    fn mark(&mut self, handle: RawHandle, flag: u32) -> bool {
-        let unmarked = self.state(handle).is_some_and(|state| state & flag == 0);
-        if unmarked {
-            self.slots[handle.index as usize].state |= flag;
-        }
-        unmarked
+    #[inline(always)]
+    fn mark(&mut self, handle: RawHandle, flag: u32) -> Option<u32> {
+        let state = self.state(handle).filter(|state| state & flag == 0)?;
+        self.slots[handle.index as usize].state = state | flag;
+        Some(state & PENDING)
     }
 
     #[inline]
@@ -132,16 +131,16 @@ mod tests {
     fn a_slot_is_retired_when_its_generations_run_out() {
         let mut slots = Slots::new(5);
         let first = slots.claim(Some(0));
-        slots.release(first.index);
+        slots.release(first);
         let near_the_end = u32::MAX - 3 * GENERATION_STEP.get() + 1;
-        slots.slots[0].tag = NonZeroU32::new(near_the_end | VACANT | 5).unwrap();
+        slots.vacant[0].tag = NonZeroU32::new(near_the_end | 5).unwrap();
 
         let mut old = vec![first];
         for _ in 0..6 {
             let handle = slots.claim(Some(0));
             assert_eq!((slots.row(handle), handle.table()), (Some(0), 5));
             assert!(old.iter().all(|&old| old != handle && slots.row(old).is_none()));
-            slots.release(handle.index);
+            slots.release(handle);
             old.push(handle);
         }
         let indices: Vec<_> = old.iter().map(|handle| handle.index).collect();

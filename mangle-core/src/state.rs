@@ -16,7 +16,7 @@ use crate::raw::kernel::Width;
 use crate::raw::posts::Frame;
 use crate::raw::queue::{Next, Queue};
 use crate::raw::table::Table;
-use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH, Stage};
+use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH};
 
 /// How many rows the receivers of one flush may append, beyond a multiple of the work it began with.
 const CHAINED_APPENDS: usize = 1 << 20;
@@ -42,6 +42,9 @@ pub(crate) struct State {
     pub(crate) depth: Cell<usize>,
     /// The event that went past the limit, for the rest of the outside call.
     pub(crate) too_deep: Cell<Option<&'static str>>,
+    /// Whether the next call from outside may find anything left over: scratch memory, queued work
+    /// or an error.
+    pub(crate) unsettled: Cell<bool>,
     pub(crate) exit_requested: Cell<bool>,
     pub(crate) width: Width,
     pub(crate) blocks_allowed: bool,
@@ -91,6 +94,7 @@ impl State {
             delta: Delta::default(),
             depth: Cell::new(0),
             too_deep: Cell::new(None),
+            unsettled: Cell::new(false),
             exit_requested: Cell::new(false),
             width: Width::widest(),
             blocks_allowed: true,
@@ -112,11 +116,8 @@ impl State {
     #[inline(always)]
     pub(crate) fn drop_deferred(&self, AnyHandle { raw, .. }: AnyHandle) -> bool {
         let table = self.tables.get(raw.table());
-        let first = table.is_some_and(|table| table.slots.borrow_mut().mark_dropping(raw));
-        if first {
-            self.queue.drop_row(raw);
-        }
-        first
+        let row = table.and_then(|table| table.slots.borrow_mut().mark_dropping(raw));
+        row.map(|row| self.queue.drop_row(raw, row)).is_some()
     }
 
     #[inline]
@@ -130,24 +131,13 @@ impl State {
         self.has_large_table |= self.tables[table].len() > BLOCK_ROWS;
     }
 
-    /// Starts a call from outside.
-    #[inline]
+    /// Frees what the last call from outside used.
     pub(crate) fn begin(&mut self) {
         self.frame.reset();
         #[cfg(feature = "parallel")]
         self.workers.reset();
         self.too_deep.set(None);
         self.delta = Delta::default();
-    }
-
-    #[inline]
-    pub(crate) fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
-        if self.schedule.stage(stage).is_empty() {
-            return Ok(());
-        }
-        self.delta = delta;
-        Dispatcher::new(self).run_stage(stage)?;
-        self.flush()
     }
 
     /// Carries out the queued work, in order, with what its receivers add to it.

@@ -40,14 +40,14 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    #[inline]
-    pub(crate) fn stage(&self, stage: Stage) -> &'static [Step] {
-        &self.steps[self.bounds[stage as usize]..self.bounds[stage as usize + 1]]
+    #[inline(always)]
+    pub(crate) const fn list(&self, list: usize) -> &'static [Step] {
+        self.steps.split_at(self.bounds[list + 1]).0.split_at(self.bounds[list]).1
     }
 
     #[inline(always)]
     pub(crate) fn receivers(&self) -> &'static [Step] {
-        &self.steps[self.bounds[Stage::COUNT]..]
+        self.list(Stage::COUNT)
     }
 
     /// A bit for each stage that has a system.

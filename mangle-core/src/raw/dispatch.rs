@@ -7,10 +7,11 @@ use std::ops::Range;
 use super::batch::Call;
 use super::cursor::Manner;
 use super::table::Table;
+use super::unrolled;
 use crate::matching::record::{Condition, Record};
 use crate::matching::schedule::Step;
 use crate::state::State;
-use crate::{AnyEvent, BoxError, Error, MAX_EVENT_DEPTH, Stage, SystemResult};
+use crate::{AnyEvent, BoxError, Error, MAX_EVENT_DEPTH, Schema, Stage, SystemResult};
 
 /// How many rows row-local systems take turns on: few enough to stay in the first-level cache.
 pub(crate) const BLOCK_ROWS: usize = 512;
@@ -35,26 +36,52 @@ impl<'a> Dispatcher<'a> {
         Self { state }
     }
 
-    pub(crate) fn run_stage(self, stage: Stage) -> Result<(), Error> {
-        let (call, wide, uses_blocks) =
-            (Call::new(self.state, None), self.wide(), self.state.uses_blocks());
-        let mut steps = self.state.schedule.stage(stage);
+    /// Runs the systems of a stage, in a registry of `R`.
+    #[inline(always)]
+    pub(crate) fn run_stage<R: Schema>(self, stage: Stage) -> Result<(), Error> {
+        let (state, call) = (self.state, &Call::new(self.state, None));
+        match const { unrolled::stages::<R>() }[stage as usize] {
+            Some(run) if state.width.is_wide() && !state.uses_blocks() => {
+                assert!(state.host == const { R::DECLARATION.label.id });
+                // SAFETY: checked just above.
+                unsafe { run(self, call) }
+            }
+            _ => self.run_steps(call, stage),
+        }
+    }
+
+    fn run_steps(self, call: &Call<'_>, stage: Stage) -> Result<(), Error> {
+        let mut steps = self.state.schedule.list(stage as usize);
         while let [step, rest @ ..] = steps {
-            if uses_blocks && step.group > 1 {
+            if step.group > 1 && self.state.uses_blocks() {
                 let group;
                 (group, steps) = steps.split_at(step.group);
-                self.run_in_blocks(&call, group);
-                continue;
+                self.run_in_blocks(call, group);
+            } else {
+                // SAFETY: the step and the width are this registry's.
+                unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
+                steps = rest;
             }
-            match &step.direct {
-                // SAFETY: see `run_rows`; a direct step's tables are all dense.
-                Some(dense) => unsafe { dense[wide](&call, step.tables, 0, usize::MAX) }
-                    .map_err(|error| failure(step, error))?,
-                None => self.run_step(&call, step, None)?,
-            }
-            steps = rest;
         }
         Ok(())
+    }
+
+    /// Runs a system on all its matches.
+    ///
+    /// # Safety
+    ///
+    /// The step is this registry's, and `wide` is set only if its width is.
+    #[inline(always)]
+    pub(super) unsafe fn run_whole(
+        self,
+        call: &Call<'_>,
+        step: &Step,
+        wide: bool,
+    ) -> Result<(), Error> {
+        let Some(dense) = &step.direct else { return self.run_step(call, step, None) };
+        // SAFETY: see `run_rows`; a direct step's tables are all dense.
+        unsafe { dense[usize::from(wide)](call, step.tables, 0, usize::MAX) }
+            .map_err(|error| failure(step, error))
     }
 
     /// Runs every receiver of an event.
@@ -123,6 +150,7 @@ impl<'a> Dispatcher<'a> {
         if step.gated && !self.is_open(step) {
             return Ok(());
         }
+        self.state.unsettled.set(true);
         let outbox = self.state.frame.outbox();
         self.run_matches(call, step.record, row).map_err(|error| failure(step, error))?;
         self.check_depth()?;

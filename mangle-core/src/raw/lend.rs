@@ -276,7 +276,7 @@ impl<'a, R: Schema> Writer<'a, R> {
         (a.raw != b.raw).then(|| unsafe { Some((self.0.find::<A>(a)?, self.0.find::<B>(b)?)) })?
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
         // SAFETY: the writer is used up.
         let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
@@ -291,6 +291,7 @@ impl<'a, R: Schema> Writer<'a, R> {
     /// Runs `work`, then delivers what it posted.
     pub(crate) fn posting<T>(mut self, work: impl FnOnce(Writer<'_, R>) -> T) -> Result<T, Error> {
         let state = self.0.state;
+        state.unsettled.set(true);
         let outbox = state.frame.outbox();
         let result = work(self.writer());
         // SAFETY: the writer is used up.

@@ -31,3 +31,4 @@ pub(crate) mod schema;
 pub(crate) mod signature;
 pub(crate) mod structure;
 pub(crate) mod table;
+mod unrolled;

@@ -44,7 +44,7 @@ impl AnyEvent {
     }
 
     /// Lends an event to `deliver` with its type erased.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with<E: 'static, T>(
         event: &E,
         target: Option<AnyHandle>,

@@ -14,6 +14,8 @@ struct Work {
     handle: RawHandle,
     /// The value to append, in `values`. Absent for a drop.
     value: Option<NonNull<u8>>,
+    /// Where a row to drop was when it was queued. Mostly it is still there.
+    row: u32,
 }
 
 /// The oldest piece of work.
@@ -50,13 +52,13 @@ impl Queue {
     pub(crate) unsafe fn append<T>(&self, table: &Table, value: T) -> RawHandle {
         let handle = table.slots.borrow_mut().claim(None);
         let value = Some(NonNull::from(self.values.alloc(value)).cast());
-        self.work.borrow_mut().push(Work { handle, value });
+        self.work.borrow_mut().push(Work { handle, value, row: 0 });
         handle
     }
 
     #[inline(always)]
-    pub(crate) fn drop_row(&self, handle: RawHandle) {
-        self.work.borrow_mut().push(Work { handle, value: None });
+    pub(crate) fn drop_row(&self, handle: RawHandle, row: u32) {
+        self.work.borrow_mut().push(Work { handle, value: None, row });
     }
 
     #[inline]
@@ -66,7 +68,7 @@ impl Queue {
 
     #[inline]
     pub(crate) fn front(&mut self) -> Option<Next> {
-        let &Work { handle, value } = self.work.get_mut().get(self.done)?;
+        let &Work { handle, value, .. } = self.work.get_mut().get(self.done)?;
         Some(Next { handle, appends: value.is_some() })
     }
 
@@ -82,10 +84,10 @@ impl Queue {
     /// Destroys the queued values and kills their handles. Drops stay queued.
     pub(crate) fn call_off_appends(&mut self, tables: &mut [Table]) {
         // Each becomes a drop of its dead handle, which does nothing.
-        for Work { handle, value } in &mut self.work.get_mut()[self.done..] {
+        for Work { handle, value, .. } in &mut self.work.get_mut()[self.done..] {
             if let Some(value) = value.take() {
                 let table = &mut tables[handle.table()];
-                table.slots.get_mut().release(handle.index);
+                table.slots.get_mut().release(*handle);
                 // SAFETY: the value is of the table's type, and the queue no longer has it.
                 unsafe { (table.stored.drop_value)(value.as_ptr()) }
             }
@@ -111,7 +113,7 @@ pub(super) unsafe fn apply<T: Structure>(
 ) -> Applied {
     let (first, mut appends) = (queue.done, 0);
     let work = &queue.work.get_mut()[first..][..most];
-    for &Work { handle, value } in work {
+    for &Work { handle, value, row } in work {
         if handle.table() != work[0].handle.table() {
             break;
         }
@@ -122,7 +124,7 @@ pub(super) unsafe fn apply<T: Structure>(
             if let Some(value) = value {
                 table.push::<T>(handle, value.cast().as_ptr());
                 appends += 1;
-            } else if let Some(row) = table.row(handle) {
+            } else if let Some(row) = table.row_near(handle, row as usize) {
                 drop(table.take::<T>(row));
             }
         }

@@ -119,6 +119,7 @@ impl Columns {
         unsafe {
             let column = *self.next;
             self.next = self.next.add(1);
+            std::hint::assert_unchecked(!column.is_null());
             column.cast::<F>().add(self.row)
         }
     }

@@ -11,7 +11,7 @@ use super::queue::{Applied, Queue};
 use super::structure::Columns;
 use crate::handle::RawHandle;
 use crate::matching::description::{Describe, Member, Mode, Top};
-use crate::matching::shape::Shape;
+use crate::matching::shape::{MAX_FIELDS, Shape};
 use crate::slots::{MAX_ROWS, Slots};
 use crate::{AnyHandle, Identity, Structure};
 
@@ -115,7 +115,13 @@ impl Table {
         self.read_slots(|slots| slots.row(handle)).filter(|&row| row < self.len())
     }
 
-    #[inline]
+    /// Like [`row`](Self::row), but quicker if the guess is right.
+    #[inline(always)]
+    pub(crate) fn row_near(&self, handle: RawHandle, guess: usize) -> Option<usize> {
+        if self.rows.get(guess) == Some(&handle) { Some(guess) } else { self.row(handle) }
+    }
+
+    #[inline(always)]
     pub(crate) fn handle(&self, row: usize) -> AnyHandle {
         AnyHandle::new(self.rows[row], self.shape.label.key)
     }
@@ -168,8 +174,12 @@ impl Table {
 
         while let Some(first) = values.next() {
             self.reserve(values.size_hint().0.saturating_add(1));
-            let (room, mut cells) = (self.capacity - self.len(), self.cells(self.len()));
-            let (columns, mut written) = (cells.next, Written(self, 0));
+            // A local copy, which the optimiser knows that no cell overlaps.
+            let mut columns = [MaybeUninit::uninit(); MAX_FIELDS];
+            let columns = columns[..self.columns.len()].write_copy_of_slice(&self.columns).as_ptr();
+            let (room, mut cells) =
+                (self.capacity - self.len(), Columns { next: columns, row: self.len() });
+            let mut written = Written(self, 0);
             let mut value = first;
             loop {
                 // SAFETY: the types agree, there is room, and `value` is never used again.
@@ -206,7 +216,7 @@ impl Table {
     #[inline(always)]
     pub(crate) unsafe fn take<T: Structure>(&mut self, row: usize) -> T {
         let handle = self.rows.swap_remove(row);
-        self.slots.get_mut().release(handle.index);
+        self.slots.get_mut().release(handle);
         // SAFETY: both rows existed. The first is read once and overwritten, and the last is read
         // once and is now past the end.
         unsafe {
@@ -263,7 +273,7 @@ impl Table {
     /// Ends all rows without running destructors.
     pub(crate) fn forget_rows(&mut self) {
         let slots = self.slots.get_mut();
-        self.rows.drain(..).rev().for_each(|handle| slots.release(handle.index));
+        self.rows.drain(..).rev().for_each(|handle| slots.release(handle));
     }
 
     #[inline(always)]
@@ -285,6 +295,7 @@ impl Table {
     pub(crate) fn shrink_to_fit(&mut self) {
         self.set_capacity(self.len());
         self.rows.shrink_to_fit();
+        self.slots.get_mut().shrink_to_fit();
     }
 
     fn set_capacity(&mut self, capacity: usize) {

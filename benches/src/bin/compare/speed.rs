@@ -6,8 +6,8 @@ use mangle_benches::{Engine, Running, Target, Workload};
 
 use crate::{Result, figure, median, verdict};
 
-/// How long one contender runs in one round.
-const TURN: Duration = Duration::from_millis(20);
+/// About how long the slowest contender runs in one round.
+const TURN: Duration = Duration::from_millis(40);
 
 /// The only workload with a target in an unoptimised build.
 const UNOPTIMISED: (&str, Target) = ("simple_iter/10k", Target { ratio: 1.0, peer: None });
@@ -69,15 +69,15 @@ pub(crate) fn measure(names: &[String], rounds: usize) -> Result<Vec<Row>> {
 fn times(workload: &Workload, rounds: usize) -> Vec<(Engine, f64)> {
     let mut worlds: Vec<_> =
         workload.contenders.iter().map(|contender| contender.start()).collect();
-    let frames: Vec<_> = worlds.iter_mut().map(|world| frames_in_a_turn(&mut **world)).collect();
+    let frames = frames_in_a_turn(&mut worlds);
     let mut samples = vec![Vec::new(); worlds.len()];
     for round in 0..rounds {
         for turn in 0..worlds.len() {
             let index = (round + turn) % worlds.len();
             // The caches hold the previous contender's world.
             worlds[index].run(1);
-            let time = time(&mut *worlds[index], frames[index]);
-            samples[index].push(time.as_secs_f64() * 1e6 / frames[index] as f64);
+            let time = time(&mut *worlds[index], frames);
+            samples[index].push(time.as_secs_f64() * 1e6 / frames as f64);
         }
     }
     workload
@@ -88,9 +88,10 @@ fn times(workload: &Workload, rounds: usize) -> Vec<(Engine, f64)> {
         .collect()
 }
 
-fn frames_in_a_turn(world: &mut dyn Running) -> u64 {
-    let mut frames = 2;
-    while time(world, frames) < TURN / 2 {
+/// The same for all, because what a frame costs can depend on how far its world has come.
+fn frames_in_a_turn(worlds: &mut [Box<dyn Running>]) -> u64 {
+    let mut frames = 4;
+    while worlds.iter_mut().map(|world| time(&mut **world, frames)).max() < Some(TURN / 2) {
         frames *= 2;
     }
     frames
