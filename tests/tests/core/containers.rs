@@ -131,3 +131,20 @@ fn parts_that_an_owner_adds_are_visited_by_the_same_system() {
     frame(&mut registry);
     assert_eq!(ids(&registry), [1, 2, 4, 5, 3, 6, 7]);
 }
+
+#[test]
+fn a_type_can_own_itself_in_many_places() {
+    #[derive(Mangle)]
+    enum Formula {
+        Number(Id),
+        Sum(Box<Formula>, Box<Formula>),
+        Choice(Box<Formula>, Box<Formula>, Option<Box<Formula>>),
+    }
+    game!(types(Formula), systems(note_id));
+
+    let number = |id| Box::new(Formula::Number(Id(id)));
+    let sum = Box::new(Formula::Sum(number(2), number(3)));
+    let mut registry = Registry::<Game>::default();
+    registry.add(Formula::Choice(number(1), sum, Some(number(4))));
+    assert_eq!(frame(&mut registry), "1 2 3 4");
+}

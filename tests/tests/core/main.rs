@@ -8,6 +8,7 @@ mod support;
 mod binding;
 mod conditions;
 mod containers;
+mod deep;
 mod derives;
 mod destructors;
 mod detach;

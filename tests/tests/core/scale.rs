@@ -59,24 +59,43 @@ fn a_hundred_types_can_be_registered() {
 }
 
 #[test]
-fn own_and_compose_nest_eight_deep() {
+fn generic_types_nest_eight_deep_by_own_or_compose() {
     #[derive(Mangle)]
-    struct Owns<T>(Vec<T>);
+    struct Has<T>(T);
     #[derive(Mangle)]
     struct Is<T>(#[mangle(compose)] T);
-    type Twice<T> = Owns<Is<Owns<T>>>;
-    type Owned = Twice<Twice<Twice<Twice<Thing>>>>;
+    type Owned = Has<Has<Has<Has<Has<Has<Has<Has<Thing>>>>>>>>;
     type Composed = Is<Is<Is<Is<Is<Is<Is<Is<Thing>>>>>>>>;
-    fn twice<T>(inner: T) -> Twice<T> {
-        Owns(vec![Is(Owns(vec![inner]))])
-    }
     game!(types(Owned, Composed), systems(note_id));
 
     let mut registry = Registry::<Game>::default();
-    registry.add(twice(twice(twice(twice(thing(1))))));
+    registry.add(Has(Has(Has(Has(Has(Has(Has(Has(thing(1))))))))));
     let composed = registry.add(Is(Is(Is(Is(Is(Is(Is(Is(thing(2))))))))));
     assert_eq!(frame(&mut registry), "1 2");
     assert_eq!(registry.peek::<&Id>(composed), Some(&2));
+}
+
+#[test]
+fn plain_types_nest_twenty_deep_through_containers() {
+    macro_rules! nest {
+        ($inner:ident) => {};
+        ($outer:ident $inner:ident $($rest:ident)*) => {
+            #[derive(Mangle)]
+            struct $outer(Vec<$inner>);
+            impl From<Thing> for $outer {
+                fn from(thing: Thing) -> Self {
+                    Self(vec![thing.into()])
+                }
+            }
+            nest!($inner $($rest)*);
+        };
+    }
+    nest!(A B C D E F G H I J K L M N O P Q R S T Thing);
+    game!(types(A), systems(note_id));
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(A::from(thing(1)));
+    assert_eq!(frame(&mut registry), "1");
 }
 
 #[test]
