@@ -5,7 +5,8 @@
 //! | `core` | behaviour, by topic and against a naive model; also run under valgrind |
 //! | `allocation` | that a steady frame allocates nothing |
 //! | `compile_fail` | the text and place of each compile error |
-//! | `outside` | the macros in crates outside the workspace |
+//! | `outside` | the macros in crates outside the workspace, and errors that only `cargo build` gives |
+//! | `parallel` | that `#[system(parallel)]` has the outcome of one thread |
 //! | `long` | what takes too many steps for valgrind |
 //!
 //! After changing a compile error, `TRYBUILD=overwrite cargo test --test compile_fail` rewrites the

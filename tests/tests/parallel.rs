@@ -1,0 +1,229 @@
+//! A `#[system(parallel)]` has the outcome of the same system on one thread.
+
+#![forbid(unsafe_code)]
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Condvar, Mutex};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
+
+use mangle_core::prelude::*;
+use rayon_core::ThreadPoolBuilder;
+
+#[derive(Alias)]
+struct Id(u32);
+
+#[derive(Mangle)]
+struct Cell {
+    id: Id,
+    mass: f32,
+    partner: AnyHandle,
+    buds: Vec<Cell>,
+}
+
+fn cell(id: u32) -> Cell {
+    let bud = |id| Cell { id: Id(id), mass: 0.3, partner: AnyHandle::default(), buds: vec![] };
+    Cell { buds: (0..id % 4).map(|nth| bud(id * 7 + nth)).collect(), ..bud(id) }
+}
+
+#[derive(Mangle, Default)]
+struct Trace(Vec<String>);
+
+struct Pulse;
+
+#[system]
+fn record(#[event] event: &AnyEvent, #[extra] trace: &mut Trace) {
+    let number = event.downcast_ref::<u32>();
+    trace.0.push(format!("{} {number:?} {:?}", event.type_name(), event.target()));
+}
+
+/// Defines the same game under a name, with these options on its systems.
+macro_rules! colony {
+    ($module:ident, $($option:ident)?) => {
+        mod $module {
+            use super::*;
+
+            #[system($($option)?)]
+            fn grow(mass: &mut f32, #[owner] parent: Option<&f32>, delta: Delta) {
+                *mass = *mass * 1.1 + parent.unwrap_or(&0.7) * delta.seconds();
+            }
+
+            #[system($($option)?)]
+            fn act(id: &mut Id, partner: &mut AnyHandle, mut cx: Context<Game>) {
+                *id = id.wrapping_mul(31).wrapping_add(7) % 100_003;
+                match *id % 11 {
+                    0 => *partner = cx.append_deferred(cell(*id)).into(),
+                    1 => cx.detach(),
+                    2 => cx.post(*cx.arena().alloc(*id)),
+                    3 => cx.post_to(cx.handle(), *id),
+                    4 => *id += u32::from(cx.drop_deferred(*partner)),
+                    5 => *id += u32::from(cx.is_dropping(*partner)),
+                    _ => {}
+                }
+            }
+
+            #[system($($option)?)]
+            fn answer(#[event] _: &Pulse, id: &Id, partner: &AnyHandle, _: Live, mut cx: Context<Game>) {
+                if id % 13 == 0 && cx.drop_deferred(*partner) {
+                    cx.post(*id);
+                }
+            }
+
+            #[system($($option)?)]
+            fn echo(#[event] _: &Pulse, id: &Id, mut cx: Context<Game>) {
+                if id % 5 == 0 {
+                    cx.post(*id);
+                }
+            }
+
+            #[system($($option)?)]
+            fn burst(#[event] fatal: &u64, id: &Id, mut cx: Context<Game>) {
+                assert!(u64::from(*id) != *fatal, "burst");
+                if id % 100 == 0 {
+                    cx.drop_deferred(cx.handle());
+                    cx.post(*id);
+                }
+            }
+
+            #[derive(Schema)]
+            #[mangle(types(Cell), systems(grow, act, answer, echo, burst, record), extra(Trace))]
+            pub(super) struct Game;
+        }
+    };
+}
+
+colony!(serial,);
+colony!(threaded, parallel);
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// Many rows share a partner, so it matters which of them drops it first.
+fn populated<R: Schema<Extra = Trace> + Stores<Cell>>(rows: u32) -> Registry<R> {
+    let mut registry = Registry::<R>::default();
+    let handles: Vec<_> = (0..rows).map(|id| registry.add(cell(id))).collect();
+    let mut partners = handles.iter().rev().step_by(9).cycle();
+    registry.each::<&mut AnyHandle>(|partner| *partner = (*partners.next().unwrap()).into());
+    registry
+}
+
+fn outcome<R: Schema<Extra = Trace>>(mut registry: Registry<R>) -> Vec<String> {
+    let mut lines = std::mem::take(&mut registry.extra_mut().0);
+    for (id, mass, partner, row) in registry.iter::<(&Id, &f32, &AnyHandle, AnyHandle)>() {
+        lines.push(format!("{id} {} {partner:?} {row:?}", mass.to_bits()));
+    }
+    lines
+}
+
+fn play<R: Schema<Extra = Trace> + Stores<Cell>>(rows: u32) -> Vec<String> {
+    let mut registry = populated::<R>(rows);
+    for _ in 0..4 {
+        registry.process(0.1).unwrap();
+        registry.emit(Pulse).unwrap();
+    }
+    outcome(registry)
+}
+
+#[track_caller]
+fn assert_same(found: &[String], expected: &[String]) {
+    let difference = found.iter().zip(expected).find(|(found, expected)| found != expected);
+    assert_eq!((difference, found.len()), (None, expected.len()));
+}
+
+#[test]
+fn fields_parts_handles_queues_and_posts_are_those_of_one_thread() {
+    for rows in [1, 255, 256, 257, 3001] {
+        let expected = play::<serial::Game>(rows);
+        assert_same(&play::<threaded::Game>(rows), &expected);
+        for threads in [1, 2, 5] {
+            assert_same(&on_threads(threads, || play::<threaded::Game>(rows)), &expected);
+        }
+    }
+}
+
+#[test]
+fn a_panic_reaches_the_caller_and_leaves_a_usable_registry_without_its_posts() {
+    for fatal in [1_u64, 1501, 2999] {
+        on_threads(4, || {
+            let mut registry = populated::<threaded::Game>(3000);
+            let panic = catch_unwind(AssertUnwindSafe(|| registry.emit(fatal))).unwrap_err();
+            assert_eq!(panic.downcast_ref::<&str>(), Some(&"burst"));
+            registry.run(Stage::Last, 0.0).unwrap();
+            assert!(!registry.extra().0.iter().any(|line| line.starts_with("u32")));
+
+            registry.emit(u64::MAX).unwrap();
+            assert!(registry.iter::<&Id>().all(|id| id % 100 != 0));
+            assert!(registry.len::<Cell>() > 2900);
+        });
+    }
+}
+
+/// The threads that have run a system.
+#[derive(Default)]
+struct Crew {
+    threads: Mutex<HashSet<ThreadId>>,
+    grew: Condvar,
+}
+
+#[derive(Mangle)]
+struct Meeting {
+    crew: Crew,
+    awaited: usize,
+}
+
+/// Waits for the others, so that one quick thread can't take every row.
+#[system(parallel)]
+fn attend(_: &Id, #[extra] Meeting { crew, awaited }: &Meeting) {
+    let mut threads = crew.threads.lock().unwrap();
+    threads.insert(thread::current().id());
+    crew.grew.notify_all();
+    let patience = Duration::from_secs(60);
+    let wait = crew.grew.wait_timeout_while(threads, patience, |seen| seen.len() < *awaited);
+    assert!(!wait.unwrap().1.timed_out(), "no other thread came");
+}
+
+#[derive(Schema)]
+#[mangle(types(Cell), systems(attend), extra(Meeting))]
+struct Assembly;
+
+fn threads_used(rows: u32, awaited: usize) -> HashSet<ThreadId> {
+    let mut registry = Registry::<Assembly>::new(Meeting { crew: Crew::default(), awaited });
+    registry.extend((0..rows).map(cell));
+    registry.process(0.0).unwrap();
+    registry.extra().crew.threads.lock().unwrap().clone()
+}
+
+#[test]
+fn a_small_table_stays_on_the_calling_thread() {
+    assert_eq!(threads_used(255, 1), HashSet::from([thread::current().id()]));
+}
+
+#[test]
+fn a_large_table_is_shared_among_threads() {
+    assert!(on_threads(3, || threads_used(256, 2)).len() >= 2);
+}
+
+#[test]
+fn a_system_may_use_the_thread_pool_itself() {
+    #[system(parallel)]
+    fn fork(id: &Id, _: Root, mut cx: Context<Forking>) {
+        let nested = || rayon_core::join(|| *id, thread::yield_now).0;
+        let (a, b) = rayon_core::join(nested, nested);
+        cx.append_deferred(cell(a + b));
+    }
+    #[derive(Schema)]
+    #[mangle(types(Cell), systems(fork))]
+    struct Forking;
+
+    for threads in [1, 2, 4] {
+        let ids: Vec<u32> = on_threads(threads, || {
+            let mut registry = Registry::<Forking>::default();
+            registry.extend((0..1000).map(cell));
+            registry.process(0.0).unwrap();
+            registry.iter::<(&Id, Root)>().map(|(id, _)| *id).collect()
+        });
+        assert!(ids.into_iter().eq((0..1000).chain((0..1000).map(|id| id * 2))));
+    }
+}
