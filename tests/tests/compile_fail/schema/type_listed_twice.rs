@@ -1,0 +1,10 @@
+use mangle_core::prelude::*;
+
+#[derive(Mangle)]
+struct Ship;
+
+#[derive(Schema)]
+#[mangle(types(Ship, Ship))]
+struct Game;
+
+fn main() {}

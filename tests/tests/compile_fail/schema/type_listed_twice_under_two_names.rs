@@ -1,0 +1,12 @@
+use mangle_core::prelude::*;
+
+#[derive(Mangle)]
+struct Ship;
+
+type Boat = Ship;
+
+#[derive(Schema)]
+#[mangle(types(Ship, Boat))]
+struct Game;
+
+fn main() {}

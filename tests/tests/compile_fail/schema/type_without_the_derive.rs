@@ -1,0 +1,9 @@
+use mangle_core::prelude::*;
+
+struct Ship;
+
+#[derive(Schema)]
+#[mangle(types(Ship))]
+struct Game;
+
+fn main() {}
