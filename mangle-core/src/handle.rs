@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
 
 use crate::Structure;
 
@@ -15,18 +15,38 @@ pub(crate) const MAX_TABLES: usize = 1 << 11;
 pub(crate) const VACANT: u32 = MAX_TABLES as u32;
 pub(crate) const GENERATION_STEP: NonZeroU32 = NonZeroU32::new(VACANT << 1).unwrap();
 
+/// A slot's index above a tag. One word, so that it is always loaded and stored whole.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct RawHandle {
-    pub(crate) index: u32,
-    pub(crate) tag: NonZeroU32,
-}
+pub(crate) struct RawHandle(NonZeroU64);
 
 impl RawHandle {
-    const DEAD: Self = Self { index: u32::MAX, tag: GENERATION_STEP };
+    const DEAD: Self = Self::new(u32::MAX, GENERATION_STEP);
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) const fn new(index: u32, tag: NonZeroU32) -> Self {
+        Self(NonZeroU64::new((index as u64) << 32 | tag.get() as u64).unwrap())
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        (self.0.get() >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn tag(self) -> u32 {
+        self.0.get() as u32
+    }
+
+    #[inline(always)]
     pub(crate) fn table(self) -> usize {
-        self.tag.get() as usize % MAX_TABLES
+        self.tag() as usize % MAX_TABLES
+    }
+
+    /// The next handle of the same slot, unless its generations have run out.
+    #[inline(always)]
+    pub(crate) fn successor(self) -> Option<Self> {
+        self.tag().checked_add(GENERATION_STEP.get())?;
+        self.0.checked_add(GENERATION_STEP.get().into()).map(Self)
     }
 }
 
@@ -34,9 +54,13 @@ impl fmt::Debug for RawHandle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::DEAD => formatter.write_str("dead"),
-            Self { index, tag } => {
-                write!(formatter, "{}:{index}v{}", self.table(), tag.get() / GENERATION_STEP)
-            }
+            _ => write!(
+                formatter,
+                "{}:{}v{}",
+                self.table(),
+                self.index(),
+                self.tag() / GENERATION_STEP
+            ),
         }
     }
 }

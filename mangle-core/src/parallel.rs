@@ -10,7 +10,8 @@ use crate::{AnyHandle, Handle, Schema, Shape, Stores, Structure};
 ///
 /// Handles, return values and the order of queued work are those of one thread. For that, all but
 /// `handle`, `shape` and the posts wait until the earlier rows are done, so a system that queues for
-/// most of its rows gains little from threads.
+/// most of its rows gains little from threads. Hold no lock across those that wait: an earlier row
+/// that needs it would never finish.
 ///
 /// ```
 /// # use mangle_core::prelude::*;

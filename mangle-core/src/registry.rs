@@ -10,7 +10,7 @@ use crate::matching::compiled::Compiled;
 use crate::matching::explain::Explanation;
 use crate::raw::dispatch::Dispatcher;
 use crate::raw::kernel::Width;
-use crate::state::State;
+use crate::state::OwnState;
 use crate::time::FixedClock;
 use crate::{AnyHandle, Delta, Error, Handle, Schema, Signature, Stage, Stores, Structure, Walk};
 
@@ -47,8 +47,7 @@ use crate::{AnyHandle, Delta, Error, Handle, Schema, Signature, Stage, Stores, S
 /// fails, the method still does its job, and the next call that returns a `Result` returns that
 /// error instead of running.
 pub struct Registry<R: Schema> {
-    /// Always made from `R`'s model.
-    pub(crate) state: State,
+    pub(crate) state: OwnState<R>,
     clock: FixedClock,
     init_left: &'static [Stage],
     shutdown_left: &'static [Stage],
@@ -69,7 +68,7 @@ impl<R: Schema> Registry<R> {
     pub fn new(extra: R::Extra) -> Self {
         let () = Self::CHECKED;
         Self {
-            state: State::new(R::MODEL, <R::Compiled>::SCHEDULE, Box::new(extra)),
+            state: OwnState::new(extra),
             clock: FixedClock::new(),
             init_left: Stage::INIT,
             shutdown_left: Stage::SHUTDOWN,
@@ -317,8 +316,8 @@ impl<R: Schema> Registry<R> {
     }
 
     /// Switches the tuned path, which is on at first: AVX2 where the processor has it, and row-local
-    /// systems taking turns on blocks of rows. Fields end the same either way, so this is only for
-    /// measuring and debugging.
+    /// systems taking turns on blocks of rows. Fields end the same either way, unless those
+    /// systems talk through a `Cell` or the like, so this is only for measuring and debugging.
     pub fn set_tuned(&mut self, tuned: bool) {
         self.state.width = if tuned { Width::widest() } else { Width::PORTABLE };
         self.state.blocks_allowed = tuned;
@@ -352,7 +351,7 @@ impl<R: Schema> Registry<R> {
         self.state.flush()
     }
 
-    #[inline]
+    #[inline(always)]
     fn send<E: 'static>(&mut self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
         self.begin()?;
         self.writer().emit(event, target)?;

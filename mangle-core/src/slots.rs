@@ -16,12 +16,21 @@ const MAX_SLOTS: usize = u32::MAX as usize;
 /// The most rows a table holds.
 pub(crate) const MAX_ROWS: usize = PENDING as usize;
 
+/// A row and its flags, above the tag of the slot's handle; with `VACANT` added, of its last one.
+/// One word, so that a look-up is one load.
 #[derive(Clone, Copy)]
-struct Slot {
-    /// The tag of its handle, or with `VACANT` added, of its last one.
-    tag: NonZeroU32,
-    /// The row and its flags.
-    state: u32,
+struct Slot(u64);
+
+impl Slot {
+    #[inline(always)]
+    fn new(tag: u32, state: u32) -> Self {
+        Self(u64::from(state) << 32 | u64::from(tag))
+    }
+
+    #[inline(always)]
+    fn state_for(self, handle: RawHandle) -> Option<u32> {
+        (self.0 as u32 == handle.tag()).then_some((self.0 >> 32) as u32)
+    }
 }
 
 pub(crate) struct Slots {
@@ -51,12 +60,12 @@ impl Slots {
     pub(crate) fn claim(&mut self, row: Option<usize>) -> RawHandle {
         let state = row.map_or(PENDING, |row| row as u32);
         if let Some(handle) = self.vacant.pop() {
-            self.slots[handle.index as usize] = Slot { tag: handle.tag, state };
+            self.slots[handle.index()] = Slot::new(handle.tag(), state);
             return handle;
         }
         assert!(self.slots.len() < MAX_SLOTS, "a table has run out of handles");
-        self.slots.push(Slot { tag: self.first_tag, state });
-        RawHandle { index: self.slots.len() as u32 - 1, tag: self.first_tag }
+        self.slots.push(Slot::new(self.first_tag.get(), state));
+        RawHandle::new(self.slots.len() as u32 - 1, self.first_tag)
     }
 
     /// Appends a new handle to `rows` for each of the next `count` rows.
@@ -67,24 +76,26 @@ impl Slots {
         }
         let (first, tag, fresh) = (self.slots.len(), self.first_tag, rows.len() as u32..end as u32);
         assert!(fresh.len() <= MAX_SLOTS - first, "a table has run out of handles");
-        self.slots.extend(fresh.map(|state| Slot { tag, state }));
-        rows.extend((first as u32..self.slots.len() as u32).map(|index| RawHandle { index, tag }));
+        self.slots.extend(fresh.map(|row| Slot::new(tag.get(), row)));
+        rows.extend(
+            (first as u32..self.slots.len() as u32).map(|index| RawHandle::new(index, tag)),
+        );
     }
 
     /// Kills a live handle. A slot whose generations have run out is never used again.
     #[inline(always)]
     pub(crate) fn release(&mut self, handle: RawHandle) {
-        self.slots[handle.index as usize].tag = handle.tag | VACANT;
-        if let Some(tag) = handle.tag.checked_add(GENERATION_STEP.get()) {
-            self.vacant.push(RawHandle { tag, ..handle });
+        self.slots[handle.index()] = Slot::new(handle.tag() | VACANT, 0);
+        if let Some(next) = handle.successor() {
+            self.vacant.push(next);
         }
     }
 
-    /// Records where a slot's row now is.
-    #[inline]
-    pub(crate) fn place(&mut self, index: u32, row: usize) {
-        let state = &mut self.slots[index as usize].state;
-        *state = *state & !PENDING | row as u32;
+    /// Records where the row of a live handle now is.
+    #[inline(always)]
+    pub(crate) fn place(&mut self, handle: RawHandle, row: usize) {
+        let Slot(slot) = &mut self.slots[handle.index()];
+        *slot = *slot & !Slot::new(0, PENDING).0 | Slot::new(0, row as u32).0;
     }
 
     /// The handle's row. For a queued value it is [`MAX_ROWS`], which is past the end of any table.
@@ -112,14 +123,13 @@ impl Slots {
     #[inline(always)]
     fn mark(&mut self, handle: RawHandle, flag: u32) -> Option<u32> {
         let state = self.state(handle).filter(|state| state & flag == 0)?;
-        self.slots[handle.index as usize].state = state | flag;
+        self.slots[handle.index()] = Slot::new(handle.tag(), state | flag);
         Some(state & PENDING)
     }
 
-    #[inline]
+    #[inline(always)]
     fn state(&self, handle: RawHandle) -> Option<u32> {
-        let slot = self.slots.get(handle.index as usize)?;
-        (slot.tag == handle.tag).then_some(slot.state)
+        self.slots.get(handle.index())?.state_for(handle)
     }
 }
 
@@ -133,7 +143,7 @@ mod tests {
         let first = slots.claim(Some(0));
         slots.release(first);
         let near_the_end = u32::MAX - 3 * GENERATION_STEP.get() + 1;
-        slots.vacant[0].tag = NonZeroU32::new(near_the_end | 5).unwrap();
+        slots.vacant[0] = RawHandle::new(0, NonZeroU32::new(near_the_end | 5).unwrap());
 
         let mut old = vec![first];
         for _ in 0..6 {
@@ -143,7 +153,7 @@ mod tests {
             slots.release(handle);
             old.push(handle);
         }
-        let indices: Vec<_> = old.iter().map(|handle| handle.index).collect();
+        let indices: Vec<_> = old.iter().map(|handle| handle.index()).collect();
         assert_eq!(indices, [0, 0, 0, 0, 1, 1, 1]);
     }
 }

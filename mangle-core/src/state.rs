@@ -2,10 +2,12 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::detached::Detached;
 use crate::handle::RawHandle;
+use crate::matching::compiled::Compiled;
 use crate::matching::late::LatePlans;
 use crate::matching::model::Model;
 use crate::matching::schedule::{Schedule, Step};
@@ -16,18 +18,19 @@ use crate::raw::kernel::Width;
 use crate::raw::posts::Frame;
 use crate::raw::queue::{Next, Queue};
 use crate::raw::table::Table;
-use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH};
+use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH, Schema};
 
 /// How many rows the receivers of one flush may append, beyond a multiple of the work it began with.
 const CHAINED_APPENDS: usize = 1 << 20;
 const CHAINED_APPENDS_FOR_EACH: usize = 64;
 
-pub(crate) struct State {
+/// The tables come last, and lie inside the registry. There the optimiser knows that no write to a
+/// field changes them, so a loop of look-ups keeps them in registers.
+pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) model: &'static Model,
     pub(crate) schedule: &'static Schedule,
     /// The schema.
     pub(crate) host: TypeId,
-    pub(crate) tables: Box<[Table]>,
     pub(crate) extras: Extras,
     pub(crate) queue: Queue,
     pub(crate) frame: Frame,
@@ -50,9 +53,10 @@ pub(crate) struct State {
     pub(crate) blocks_allowed: bool,
     /// Whether any table has ever had more rows than one block.
     pub(crate) has_large_table: bool,
+    pub(crate) tables: Tables,
 }
 
-impl State {
+impl<const TABLES: usize> State<[Table; TABLES]> {
     /// The schedule must have passed the checks.
     pub(crate) fn new(
         model: &'static Model,
@@ -65,7 +69,7 @@ impl State {
             .roster
             .each_condition(&mut |condition| condition.place.confirm(model, &condition.when.want));
 
-        let tables = model.tables.iter().enumerate().map(|(index, stored)| {
+        let tables = std::array::from_fn(|index| {
             let listens = |event| {
                 let reaches = |step: &Step| {
                     !step.record.traits.per_match
@@ -73,7 +77,7 @@ impl State {
                 };
                 schedule.receivers().iter().any(|step| hears(step, event) && reaches(step))
             };
-            let mut table = Table::new(index, &model.shapes[index], stored);
+            let mut table = Table::new(index, &model.shapes[index], model.tables[index]);
             table.hears_added = listens(TypeId::of::<Added>());
             table.hears_dropped = listens(TypeId::of::<Dropped>());
             table
@@ -82,7 +86,7 @@ impl State {
             model,
             schedule,
             host: model.host.label.id,
-            tables: tables.collect(),
+            tables,
             extras: Extras::new(model, extra),
             queue: Queue::default(),
             frame: Frame::default(),
@@ -101,9 +105,11 @@ impl State {
             has_large_table: false,
         }
     }
+}
 
+impl State {
     /// The table and row of a live handle.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn locate(&self, handle: RawHandle) -> Option<(usize, usize)> {
         Some((handle.table(), self.tables.get(handle.table())?.row(handle)?))
     }
@@ -232,7 +238,32 @@ impl State {
     }
 }
 
-impl Drop for State {
+/// The state of a registry of `R`.
+pub(crate) struct OwnState<R: Schema>(State<<R::Compiled as Compiled>::Tables>);
+
+impl<R: Schema> OwnState<R> {
+    pub(crate) fn new(extra: R::Extra) -> Self {
+        Self(<R::Compiled>::new_state(Box::new(extra)))
+    }
+}
+
+impl<R: Schema> Deref for OwnState<R> {
+    type Target = State;
+
+    #[inline(always)]
+    fn deref(&self) -> &State {
+        <R::Compiled>::state(&self.0)
+    }
+}
+
+impl<R: Schema> DerefMut for OwnState<R> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut State {
+        <R::Compiled>::state_mut(&mut self.0)
+    }
+}
+
+impl<R: Schema> Drop for OwnState<R> {
     fn drop(&mut self) {
         if let Err(panic) = self.run_destructors()
             && !std::thread::panicking()

@@ -4,7 +4,8 @@
 //! shims. The matching itself is in the core.
 //!
 //! All of them find the core under whatever name the manifest gives it. Behind a facade crate, say
-//! where it is: `#[mangle(crate = facade::core)]`, or `#[system(crate = facade::core)]`.
+//! where it is: `#[mangle(crate = facade::core)]`, or `#[system(crate = facade::core)]`. That path
+//! must be the real core: the macros' `unsafe` relies on it.
 
 mod alias;
 mod attributes;

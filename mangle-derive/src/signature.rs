@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Fields, GenericParam, Generics, parse_quote};
+use syn::{Data, DeriveInput, Fields, GenericParam, Generics, WherePredicate, parse_quote};
 
 use crate::attributes::{each_word, set_once, unknown};
 use crate::errors::Errors;
@@ -19,7 +19,6 @@ struct Entry<'a> {
     field: &'a syn::Field,
     name: &'a Ident,
     ty: TokenStream,
-    writes: bool,
 }
 
 pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
@@ -54,22 +53,20 @@ fn read_entry<'a>(
     let mut ty = field.ty.clone();
     let is_filter =
         last_segment(&mut ty).is_some_and(|last| FILTERS.iter().any(|name| last.ident == name));
-    let written_out = reference(&mut ty).map(|reference| reference.mutability.is_some());
-    let (entry, writes) = if is_filter || written_out.is_some() {
+    let entry = if is_filter || reference(&mut ty).is_some() {
         if let Some(flag) = &flag {
             errors.at(flag, "`mut` goes on a field whose type is a plain `T` or `Option<T>`");
         }
-        (ty.into_token_stream(), written_out == Some(true))
+        ty.into_token_stream()
     } else if let Some(payload) = option_payload(&mut ty) {
-        (quote!(__mangle::Option<&'static #flag #payload>), flag.is_some())
+        quote!(__mangle::Option<&'static #flag #payload>)
     } else {
-        (quote!(&'static #flag #ty), flag.is_some())
+        quote!(&'static #flag #ty)
     };
     Some(Entry {
         field,
         name: field.ident.as_ref()?,
         ty: rename_lifetimes(entry, generics, "static"),
-        writes,
     })
 }
 
@@ -94,9 +91,13 @@ fn generate(input: &DeriveInput, entries: &[Entry<'_>]) -> TokenStream {
     let types: Vec<_> = entries.iter().map(|entry| &entry.ty).collect();
     let texts = names.iter().map(|name| name.unraw().to_string());
     let visibilities = entries.iter().map(|entry| &entry.field.vis);
-    let read_only = entries.iter().all(|entry| !entry.writes).then(|| {
-        quote!(#[automatically_derived] unsafe impl #parameters __mangle::ReadOnly for #name #arguments #bounds {})
-    });
+    // With `for`, a bound that is plainly false is no error: the trait is then just not implemented.
+    let mut read_only = generics.clone();
+    let entry_bounds = types
+        .iter()
+        .map(|ty| -> WherePredicate { parse_quote!(for<'__a> #ty: __mangle::ReadOnly) });
+    read_only.make_where_clause().predicates.extend(entry_bounds);
+    let read_only = read_only.where_clause;
     quote! {
         #[doc(hidden)]
         #[allow(dead_code)]
@@ -143,6 +144,8 @@ fn generate(input: &DeriveInput, entries: &[Entry<'_>]) -> TokenStream {
                 }
             }
         }
-        #read_only
+
+        #[automatically_derived]
+        unsafe impl #parameters __mangle::ReadOnly for #name #arguments #read_only {}
     }
 }

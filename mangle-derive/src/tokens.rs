@@ -40,7 +40,7 @@ pub(crate) fn spanning(tokens: impl ToTokens, code: TokenStream) -> TokenStream 
     let last = spans.last().unwrap_or(first);
     // A span runs from the first token to the last.
     let mut code: Vec<_> = code.into_iter().collect();
-    code.first_mut().into_iter().for_each(|token| token.set_span(first));
+    code.iter_mut().for_each(|token| token.set_span(first));
     code.last_mut().into_iter().for_each(|token| token.set_span(last));
     code.into_iter().collect()
 }

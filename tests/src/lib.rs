@@ -11,3 +11,18 @@
 //!
 //! After changing a compile error, `TRYBUILD=overwrite cargo test --test compile_fail` rewrites the
 //! expected text.
+
+/// The programs in the manual run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/matching.md")]
+    struct Matching;
+    #[doc = include_str!("../../docs/systems.md")]
+    struct Systems;
+    #[doc = include_str!("../../docs/events.md")]
+    struct Events;
+    #[doc = include_str!("../../docs/plugins.md")]
+    struct Plugins;
+}

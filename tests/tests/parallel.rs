@@ -227,3 +227,33 @@ fn a_system_may_use_the_thread_pool_itself() {
         assert!(ids.into_iter().eq((0..1000).chain((0..1000).map(|id| id * 2))));
     }
 }
+
+/// A thread that waits for a piece of the system's own rayon work must not be handed later rows.
+#[test]
+fn slow_rayon_work_inside_a_system_that_waits_its_turn_comes_to_an_end() {
+    fn fan_out(depth: u32) {
+        match depth {
+            0 => thread::sleep(Duration::from_micros(100)),
+            _ => _ = rayon_core::join(|| fan_out(depth - 1), || fan_out(depth - 1)),
+        }
+    }
+    #[system(parallel)]
+    fn fork(id: &Id, _: Root, mut cx: Context<Forking>) {
+        if *id < 32 && id % 8 == 0 {
+            fan_out(4);
+        }
+        cx.drop_deferred(cx.handle());
+    }
+    #[derive(Schema)]
+    #[mangle(types(Cell), systems(fork))]
+    struct Forking;
+
+    on_threads(8, || {
+        let mut registry = Registry::<Forking>::default();
+        for _ in 0..30 {
+            registry.extend((0..256).map(cell));
+            registry.process(0.0).unwrap();
+            assert!(registry.is_empty::<Cell>());
+        }
+    });
+}

@@ -53,7 +53,10 @@ pub const fn parameters(name: &str, wants: &[Want]) {
 pub const fn composed<T: Split>(name: &str, is_split: bool) {
     if !is_split {
         let mut sentence = Sentence::new();
-        sentence.code(name).text(" can't be composed: its type must be a struct with fields ");
+        sentence
+            .text("the field ")
+            .code(name)
+            .text(" can't be composed: its type must be a struct with fields ");
         sentence.text("that derives `Mangle` and is not a `leaf`").fail();
     } else if T::IMPLEMENTS_DROP {
         model_fault(&ModelFault {

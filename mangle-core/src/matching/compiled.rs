@@ -1,5 +1,6 @@
 //! The constants in which models, plans and schedules are computed, once for each set of types.
 
+use std::any::Any;
 use std::marker::PhantomData;
 
 use super::bind::Binding;
@@ -11,6 +12,8 @@ use super::record::{Condition, Record, Roster, SystemInfo, Traits};
 use super::schedule::{Schedule, Steps};
 use super::want::{Query, Want};
 use crate::raw::kernel::{Kernel, Kernels, Listed};
+use crate::raw::table::Table;
+use crate::state::State;
 use crate::{Identity, Schema, Signature};
 
 /// A schema's constants. The implementor knows how long their arrays are.
@@ -19,6 +22,14 @@ pub trait Compiled {
     const SCHEDULE: &'static Schedule;
     /// Plans `Q` against its types.
     type Planned<Q: Asks>: HasPlan;
+    /// An array of its tables.
+    type Tables;
+    /// An empty state, with this extra data.
+    fn new_state(extra: Box<dyn Any>) -> State<Self::Tables>;
+    /// Forgets the array's length.
+    fn state(state: &State<Self::Tables>) -> &State;
+    /// Forgets the array's length.
+    fn state_mut(state: &mut State<Self::Tables>) -> &mut State;
 }
 
 /// Anything that has entries.
@@ -40,15 +51,34 @@ pub trait HasRoster {
 }
 
 /// Compiles `R` into arrays of the lengths in its `Counts`.
-pub struct Sizes<R, const SHAPES: usize, const STEPS: usize>(PhantomData<R>);
+pub struct Sizes<R, const TABLES: usize, const SHAPES: usize, const STEPS: usize>(PhantomData<R>);
 
-impl<R: Schema, const SHAPES: usize, const STEPS: usize> Sizes<R, SHAPES, STEPS> {
+impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize>
+    Sizes<R, TABLES, SHAPES, STEPS>
+{
     const ORDER: &'static Steps<STEPS> = &Steps::of(<R::Roster<R>>::ROSTER, FILLER);
 }
 
-impl<R: Schema, const SHAPES: usize, const STEPS: usize> Compiled for Sizes<R, SHAPES, STEPS> {
+impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize> Compiled
+    for Sizes<R, TABLES, SHAPES, STEPS>
+{
     const SCHEDULE: &'static Schedule = &Self::ORDER.schedule(<R::Roster<R>>::ROSTER);
     type Planned<Q: Asks> = Planned<R, Q, SHAPES>;
+    type Tables = [Table; TABLES];
+
+    fn new_state(extra: Box<dyn Any>) -> State<Self::Tables> {
+        State::new(R::MODEL, Self::SCHEDULE, extra)
+    }
+
+    #[inline(always)]
+    fn state(state: &State<Self::Tables>) -> &State {
+        state
+    }
+
+    #[inline(always)]
+    fn state_mut(state: &mut State<Self::Tables>) -> &mut State {
+        state
+    }
 }
 
 /// The plan of `Q` in `C`.

@@ -16,6 +16,8 @@ const MAX_SHAPES: usize = 8192;
 /// The lengths of the arrays that a schema compiles to.
 #[derive(Clone, Copy)]
 pub struct Counts {
+    /// Tables.
+    pub tables: usize,
     /// Shapes.
     pub shapes: usize,
     /// Fields of all shapes.
@@ -151,7 +153,7 @@ impl Builder<'_> {
         let mut builder = Builder {
             waiting: [None; MAX_SHAPES],
             first_owned: 0,
-            counts: Counts { shapes: 0, fields: 0, edges: 0, steps: 0 },
+            counts: Counts { tables: 0, shapes: 0, fields: 0, edges: 0, steps: 0 },
             fields,
             edges,
             fault: None,
@@ -194,6 +196,7 @@ impl Builder<'_> {
         });
         self.table = None;
         let first_extra = self.counts.shapes;
+        self.counts.tables = first_extra;
         count!(index in 0, schemas.len() => {
             let Some(extra) = &schemas[index].extra else { continue };
             let label = extra.description.get().label;

@@ -28,6 +28,16 @@ pub struct Declaration {
     pub is_plugin: bool,
 }
 
+impl Declaration {
+    /// Unlike [`Joined`], this goes by `TypeId`.
+    fn list_schemas(&self, labels: &mut Vec<&'static Label>) {
+        if labels.iter().all(|known| known.id != self.label.id) {
+            labels.push(self.label);
+            self.plugins.iter().for_each(|plugin| plugin.list_schemas(labels));
+        }
+    }
+}
+
 /// The type of a schema's extra data.
 pub struct ExtraType {
     pub(crate) description: Link,
@@ -138,6 +148,14 @@ impl Model {
         None
     }
 
+    /// How many columns the table whose type has this key has.
+    pub(crate) const fn columns_with_key(&self, key: Key) -> Option<usize> {
+        match self.table_with_key(key) {
+            Some(table) => Some(self.shapes[table].fields.len()),
+            None => None,
+        }
+    }
+
     pub(crate) fn table_of(&self, id: TypeId) -> Option<usize> {
         self.shapes[..self.tables.len()].iter().position(|shape| shape.label.id == id)
     }
@@ -146,6 +164,7 @@ impl Model {
     /// field of a key against what a system asks for confirms them all.
     pub(crate) fn confirm_keys(&self) {
         let mut labels = Vec::new();
+        self.host.list_schemas(&mut labels);
         for shape in self.shapes {
             labels.push(shape.label);
             labels.extend(

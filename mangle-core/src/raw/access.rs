@@ -54,12 +54,14 @@ pub(crate) struct ContainerAccess {
 ///
 /// # Safety
 ///
-/// The slices must be of memory that the container owns alone.
+/// The slices must be of memory that the container owns alone, and inside it if `IS_INLINE`.
 pub unsafe trait Contains: Identity {
     /// What it holds.
     type Element: Identity;
     /// Whether it stands in for its element.
     const IS_OPTION: bool = false;
+    /// Whether its elements lie inside it.
+    const IS_INLINE: bool = false;
     /// Whether `remove` does anything.
     const SHRINKS: bool = false;
     /// The elements.
@@ -90,7 +92,7 @@ macro_rules! contains {
     };
 }
 
-contains!([T; N][N], |array| array, array);
+contains!([T; N][N], |array| array, array, const IS_INLINE: bool = true;);
 contains!(Box<[T]>, |slice| slice, slice);
 contains!(Box<T>, |boxed| std::slice::from_ref(boxed), std::slice::from_mut(boxed));
 contains! {
@@ -104,6 +106,7 @@ contains! {
 contains! {
     Option<T>, |option| option.as_slice(), option.as_mut_slice(),
     const IS_OPTION: bool = true;
+    const IS_INLINE: bool = true;
     const SHRINKS: bool = true;
     fn remove(&mut self, picked: &dyn Fn(usize) -> bool) {
         drop(self.take_if(|_| picked(0)));
@@ -139,12 +142,14 @@ impl<C: Contains, D: Depth> Describe for Container<C, D> {
 unsafe fn open<C: Contains>(container: *mut u8, writes: bool) -> Elements {
     // SAFETY: promised by the caller.
     let elements = unsafe {
-        match writes {
+        match writes && !C::IS_INLINE {
             true => ptr::from_mut((*container.cast::<C>()).elements_mut()),
             false => ptr::from_ref((*container.cast::<C>()).elements()).cast_mut(),
         }
     };
-    Elements { first: elements.cast(), len: elements.len() }
+    // Taken from the container's own pointer, they stay valid when an enum around it is read.
+    let first = if C::IS_INLINE { container.with_addr(elements.addr()) } else { elements.cast() };
+    Elements { first, len: elements.len() }
 }
 
 /// # Safety

@@ -236,6 +236,10 @@ impl Cursor {
         let frame = &mut self.frames[depth];
         let shape = &self.shapes[frame.shape];
         frame.lost = false;
+        // Even if a lender has since switched it to a later variant.
+        if frame.next > 0 && matches!(shape.kind, Kind::Enum(_)) {
+            return None;
+        }
         loop {
             let frame = &mut self.frames[depth];
             let to = match shape.kind {

@@ -174,7 +174,12 @@ const fn on_run<B: Bound>(shape: usize) -> OnRun {
         digit!(shape >> 4, |MIDDLE| low::<B, HIGH, MIDDLE>(shape))
     }
     const fn low<B: Bound, const HIGH: usize, const MIDDLE: usize>(shape: usize) -> OnRun {
-        digit!(shape, |LOW| run::<B, Digits<HIGH, MIDDLE, LOW>>)
+        // Every cycle passes through a shape with fields. With the rest inlined into those, an
+        // empty container costs no call.
+        match B::MODEL.shapes[shape].can_match() {
+            true => digit!(shape, |LOW| run_of_structures::<B, Digits<HIGH, MIDDLE, LOW>>),
+            false => digit!(shape, |LOW| run::<B, Digits<HIGH, MIDDLE, LOW>>),
+        }
     }
     digit!(shape >> 8, |HIGH| middle::<B, HIGH>(shape))
 }
@@ -225,8 +230,24 @@ unsafe fn in_rows<B: Bound, I: Index>(
 
 /// # Safety
 ///
-/// The run is of values of shape `I` inside the row, and `above` is what their owners hand down.
+/// As for [`run`].
 #[inline]
+unsafe fn run_of_structures<B: Bound, I: Index>(
+    row: &Row<'_>,
+    first: *mut u8,
+    len: usize,
+    stride: usize,
+    above: &Inherited,
+    depth: usize,
+) -> SystemResult {
+    // SAFETY: the caller's promise is passed on.
+    unsafe { run::<B, I>(row, first, len, stride, above, depth) }
+}
+
+/// # Safety
+///
+/// The run is of values of shape `I` inside the row, and `above` is what their owners hand down.
+#[inline(always)]
 unsafe fn run<B: Bound, I: Index>(
     row: &Row<'_>,
     first: *mut u8,

@@ -199,7 +199,9 @@ impl<'a> Dispatcher<'a> {
         };
         // SAFETY: every parameter is `Threaded`, each chunk has its own rows, and `State::begin`
         // resets the workers with the frame.
-        unsafe { self.state.workers.split(rows.clone(), &self.state.frame, run) };
+        unsafe {
+            self.state.workers.split(rows.clone(), &self.state.frame, record.traits.acts, run)
+        };
         if record.traits.acts {
             infallible(self.run_parts(call, record, table, rows));
         }

@@ -81,7 +81,10 @@ impl Kernels {
         }
         let mut kernels = Self::NONE;
         if !plan.tables.is_empty() {
-            kernels.dense = Some([portable::<B>, wide::<B>]);
+            // Work heavy enough for threads mostly calls functions that aren't inlined, and those
+            // are slower to call from wide code.
+            kernels.dense =
+                Some([portable::<B>, if info.parallel { portable::<B> } else { wide::<B> }]);
         }
         if plan.summary.needs_general_loop {
             kernels.general = B::run::<false>;

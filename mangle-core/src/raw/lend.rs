@@ -85,6 +85,12 @@ impl<'a, R: Schema> View<'a, R> {
     fn row<T: Structure>(self, handle: Handle<T>) -> Option<(&'a Table, usize)> {
         // SAFETY: the index is of the registry's own model, which has one for each table.
         let table = unsafe { self.state.tables.get_unchecked(self.table_index::<T>()?) };
+        if let Some(columns) = const { R::MODEL.columns_with_key(T::LABEL.key) }
+            && self.known_host
+        {
+            // SAFETY: the table is of `T` and in this model, where only `T` has its key.
+            unsafe { table.assume_columns(columns) };
+        }
         Some((table, table.row(handle.raw)?))
     }
 

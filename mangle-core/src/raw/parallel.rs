@@ -7,6 +7,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Lane};
 use super::cursor::Cursors;
@@ -58,12 +59,46 @@ impl Turn<'_> {
     }
 }
 
+/// Lets threads join a job only before its first chunk starts.
+///
+/// A system may use rayon itself. A thread that joined later could be in the middle of such work for
+/// an earlier chunk, and would then wait for its turn for ever.
+#[derive(Default)]
+struct Door {
+    inside: AtomicUsize,
+    shut: AtomicBool,
+}
+
+impl Door {
+    /// Threads that are busy with something else for longer than this are done without.
+    const PATIENCE: Duration = Duration::from_micros(200);
+
+    fn enter(&self) -> bool {
+        let entered = !self.shut.load(SeqCst);
+        self.inside.fetch_add(1, SeqCst);
+        while !self.shut.load(SeqCst) {
+            std::thread::yield_now();
+        }
+        entered
+    }
+
+    fn shut_behind(&self, helpers: usize) {
+        let opened = Instant::now();
+        while self.inside.load(SeqCst) < helpers && opened.elapsed() < Self::PATIENCE {
+            std::thread::yield_now();
+        }
+        self.shut.store(true, SeqCst);
+    }
+}
+
 /// The part of a job that all threads see.
 struct Job<'a, F> {
     workers: &'a [Worker],
     rows: Range<usize>,
     chunk_rows: usize,
     next_chunk: AtomicUsize,
+    /// Present if chunks may wait for their turn.
+    door: Option<Door>,
     run: F,
 }
 
@@ -82,7 +117,7 @@ impl<F: Fn(Range<usize>, &Turn<'_>)> Job<'_, F> {
             }
         }
 
-        // A system that uses rayon itself may be handed more of this job, and would wait for itself.
+        // A thread that waits for rayon inside a chunk may be handed this job again.
         let thread = rayon_core::current_thread_index().map_or(0, |index| index + 1);
         let worker = &self.workers[thread % self.workers.len()];
         if worker.busy.swap(true, SeqCst) {
@@ -114,6 +149,7 @@ impl Workers {
         &self,
         rows: Range<usize>,
         frame: &Frame,
+        takes_turns: bool,
         run: impl Fn(Range<usize>, &Turn<'_>),
     ) {
         let threads = rayon_core::current_num_threads();
@@ -127,11 +163,18 @@ impl Workers {
             rows,
             chunk_rows: chunk_rows.max(MIN_CHUNK_ROWS),
             next_chunk: AtomicUsize::new(0),
+            door: takes_turns.then(Door::default),
             run,
         };
         let job = &job;
         rayon_core::in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(move |_| job.work()));
+            let help = move |_: &rayon_core::Scope<'_>| {
+                if job.door.as_ref().is_none_or(Door::enter) {
+                    job.work();
+                }
+            };
+            (1..threads).for_each(|_| scope.spawn(help));
+            job.door.iter().for_each(|door| door.shut_behind(threads - 1));
             job.work();
         });
         // SAFETY: promised by the caller.

@@ -112,7 +112,7 @@ unsafe impl Schema for NoSchema {
     };
     const MODEL: &'static Model =
         &Model { host: Self::DECLARATION, shapes: &[], tables: &[], extras: &[], fault: None };
-    type Compiled = Sizes<Self, 0, 0>;
+    type Compiled = Sizes<Self, 0, 0, 0>;
     type Roster<R: Schema> = Self;
     type Stored = ();
 }

@@ -41,12 +41,12 @@ pub unsafe trait Structure: Identity {
     #[doc(hidden)]
     const IS_SPLIT: bool = false;
 
-    /// Copies every field to its column if `STORE` is set, and else from it.
+    /// Copies every field, in the way of [`Columns::transfer`].
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn transfer<const STORE: bool>(value: *mut Self, columns: &mut Columns) {
+    unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns) {
         // SAFETY: a type that is kept whole is its only column.
-        unsafe { columns.transfer::<Self, STORE>(value) }
+        unsafe { columns.transfer::<Self, HOW>(value) }
     }
 
     #[doc(hidden)]
@@ -70,7 +70,7 @@ pub unsafe trait Split: Identity {
     type Ref<'a>;
     type Mut<'a>;
     const IMPLEMENTS_DROP: bool;
-    unsafe fn transfer<const STORE: bool>(value: *mut Self, columns: &mut Columns);
+    unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns);
     unsafe fn view<'a>(columns: &mut Columns) -> Self::Ref<'a>;
     unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a>;
 }
@@ -83,9 +83,9 @@ unsafe impl<T: Split> Structure for T {
     const IS_SPLIT: bool = true;
 
     #[inline(always)]
-    unsafe fn transfer<const STORE: bool>(value: *mut Self, columns: &mut Columns) {
+    unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns) {
         // SAFETY: the caller's promise is passed on.
-        unsafe { <T as Split>::transfer::<STORE>(value, columns) }
+        unsafe { <T as Split>::transfer::<HOW>(value, columns) }
     }
 
     #[inline(always)]
@@ -101,10 +101,19 @@ unsafe impl<T: Split> Structure for T {
     }
 }
 
+/// From the cell to the field.
+pub(crate) const LOAD: u8 = 0;
+/// From the field to the cell.
+pub(crate) const STORE: u8 = 1;
+/// From another row's cell to this one's.
+pub(crate) const SHIFT: u8 = 2;
+
 /// Steps through the cells of one row.
 pub struct Columns {
     pub(crate) next: *const *mut u8,
     pub(crate) row: usize,
+    /// The row that [`SHIFT`] copies from.
+    pub(crate) from: usize,
 }
 
 impl Columns {
@@ -124,17 +133,22 @@ impl Columns {
         }
     }
 
-    /// Copies `field` to the next cell if `STORE` is set, and else the other way.
+    /// Copies to or from the next cell: `HOW` is `LOAD`, `STORE` or `SHIFT`.
     ///
     /// # Safety
     ///
-    /// As for [`cell`](Self::cell), and `field` is aligned and lies outside the column.
+    /// As for [`cell`](Self::cell), and `field` is aligned and lies outside the column. To
+    /// shift, `from` is another row that the column has room for.
     #[inline]
-    pub unsafe fn transfer<F, const STORE: bool>(&mut self, field: *mut F) {
+    pub unsafe fn transfer<F, const HOW: u8>(&mut self, field: *mut F) {
         // SAFETY: promised by the caller.
         unsafe {
             let cell = self.cell::<F>();
-            let (from, to) = if STORE { (field, cell) } else { (cell, field) };
+            let (from, to) = match HOW {
+                LOAD => (cell, field),
+                STORE => (field, cell),
+                _ => (cell.sub(self.row).add(self.from), cell),
+            };
             ptr::copy_nonoverlapping(from, to, 1);
         }
     }
@@ -177,7 +191,7 @@ unsafe impl Split for Nothing {
     type Ref<'a> = ();
     type Mut<'a> = ();
     const IMPLEMENTS_DROP: bool = false;
-    unsafe fn transfer<const STORE: bool>(_: *mut Self, _: &mut Columns) {}
+    unsafe fn transfer<const HOW: u8>(_: *mut Self, _: &mut Columns) {}
     unsafe fn view<'a>(_: &mut Columns) -> Self::Ref<'a> {}
     unsafe fn view_mut<'a>(_: &mut Columns) -> Self::Mut<'a> {}
 }

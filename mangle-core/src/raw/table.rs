@@ -8,7 +8,7 @@ use std::ptr;
 
 use super::access::Link;
 use super::queue::{Applied, Queue};
-use super::structure::Columns;
+use super::structure::{Columns, LOAD, SHIFT, STORE};
 use crate::handle::RawHandle;
 use crate::matching::description::{Describe, Member, Mode, Top};
 use crate::matching::shape::{MAX_FIELDS, Shape};
@@ -64,9 +64,36 @@ impl TableType {
     }
 }
 
+const INLINE_COLUMNS: usize = 12;
+
+/// Where each column starts. A short list lies in the table itself, which saves a load on the way
+/// to every field. A `SmallVec` would hide from the optimiser which of the two it is.
+struct ColumnList {
+    len: usize,
+    short: [*mut u8; INLINE_COLUMNS],
+    long: Box<[*mut u8]>,
+}
+
+impl ColumnList {
+    fn new(columns: Box<[*mut u8]>) -> Self {
+        let short =
+            std::array::from_fn(|index| columns.get(index).copied().unwrap_or(ptr::null_mut()));
+        Self { len: columns.len(), short, long: columns }
+    }
+
+    #[inline(always)]
+    fn as_ptr(&self) -> *const *mut u8 {
+        if self.len <= INLINE_COLUMNS { self.short.as_ptr() } else { self.long.as_ptr() }
+    }
+
+    fn as_mut_slice(&mut self) -> &mut [*mut u8] {
+        self.short.get_mut(..self.len).unwrap_or(&mut self.long)
+    }
+}
+
 /// Dropping a table frees its memory. Its rows must be gone by then, or they leak.
-pub(crate) struct Table {
-    columns: Box<[*mut u8]>,
+pub struct Table {
+    columns: ColumnList,
     /// The handle of each row. Threads read it while one of them changes the slots.
     rows: Vec<RawHandle>,
     capacity: usize,
@@ -83,7 +110,7 @@ impl Table {
         let dangling =
             shape.fields.iter().map(|field| ptr::without_provenance_mut(field.layout.align()));
         Self {
-            columns: dangling.collect(),
+            columns: ColumnList::new(dangling.collect()),
             rows: Vec::new(),
             capacity: 0,
             slots: RefCell::new(Slots::new(index)),
@@ -104,15 +131,32 @@ impl Table {
         self.columns.as_ptr()
     }
 
+    /// Tells the optimiser where the list of columns is.
+    ///
+    /// # Safety
+    ///
+    /// The table has this many.
+    #[inline(always)]
+    pub(crate) unsafe fn assume_columns(&self, count: usize) {
+        // SAFETY: promised by the caller.
+        unsafe { std::hint::assert_unchecked(self.columns.len == count) }
+    }
+
     #[inline(always)]
     pub(crate) fn cells(&self, row: usize) -> Columns {
-        Columns { next: self.columns(), row }
+        Columns { next: self.columns(), row, from: 0 }
     }
 
     /// The row of a live handle.
     #[inline(always)]
     pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
-        self.read_slots(|slots| slots.row(handle)).filter(|&row| row < self.len())
+        let row = self.read_slots(|slots| slots.row(handle))?;
+        if row < self.len() {
+            Some(row)
+        } else {
+            std::hint::cold_path();
+            None
+        }
     }
 
     /// Like [`row`](Self::row), but quicker if the guess is right.
@@ -151,7 +195,7 @@ impl Table {
         let handle = self.slots.get_mut().claim(Some(row));
         let mut value = ManuallyDrop::new(value);
         // SAFETY: the types agree, there is room, and `value` is never used again.
-        unsafe { T::transfer::<true>(&raw mut *value, &mut self.cells(row)) };
+        unsafe { T::transfer::<STORE>(&raw mut *value, &mut self.cells(row)) };
         self.rows.push(handle);
         handle
     }
@@ -176,14 +220,16 @@ impl Table {
             self.reserve(values.size_hint().0.saturating_add(1));
             // A local copy, which the optimiser knows that no cell overlaps.
             let mut columns = [MaybeUninit::uninit(); MAX_FIELDS];
-            let columns = columns[..self.columns.len()].write_copy_of_slice(&self.columns).as_ptr();
+            let columns = columns[..self.columns.len]
+                .write_copy_of_slice(self.columns.as_mut_slice())
+                .as_ptr();
             let (room, mut cells) =
-                (self.capacity - self.len(), Columns { next: columns, row: self.len() });
+                (self.capacity - self.len(), Columns { next: columns, row: self.len(), from: 0 });
             let mut written = Written(self, 0);
             let mut value = first;
             loop {
                 // SAFETY: the types agree, there is room, and `value` is never used again.
-                unsafe { T::transfer::<true>(&raw mut *ManuallyDrop::new(value), &mut cells) };
+                unsafe { T::transfer::<STORE>(&raw mut *ManuallyDrop::new(value), &mut cells) };
                 (cells.next, cells.row, written.1) = (columns, cells.row + 1, written.1 + 1);
                 if written.1 == room {
                     break;
@@ -202,9 +248,9 @@ impl Table {
         self.reserve(1);
         let row = self.len();
         // SAFETY: promised by the caller, and there is room.
-        unsafe { T::transfer::<true>(value, &mut self.cells(row)) };
+        unsafe { T::transfer::<STORE>(value, &mut self.cells(row)) };
         self.rows.push(handle);
-        self.slots.get_mut().place(handle.index, row);
+        self.slots.get_mut().place(handle, row);
     }
 
     /// Moves a row out and the last one into its place. No destructor runs, so the table is whole
@@ -220,10 +266,13 @@ impl Table {
         // SAFETY: both rows existed. The first is read once and overwritten, and the last is read
         // once and is now past the end.
         unsafe {
-            let value = self.read::<T>(row);
+            let mut value = self.read::<T>(row);
             if let Some(&moved) = self.rows.get(row) {
-                T::transfer::<true>(self.read::<T>(self.len()).as_mut_ptr(), &mut self.cells(row));
-                self.slots.get_mut().place(moved.index, row);
+                T::transfer::<SHIFT>(
+                    value.as_mut_ptr(),
+                    &mut Columns { from: self.len(), ..self.cells(row) },
+                );
+                self.slots.get_mut().place(moved, row);
             }
             value.assume_init()
         }
@@ -243,7 +292,7 @@ impl Table {
         impl<T: Structure> Drop for Loan<T> {
             fn drop(&mut self) {
                 // SAFETY: the value goes back to the cells that it was moved out of.
-                unsafe { T::transfer::<true>(self.0.as_mut_ptr(), &mut self.1) }
+                unsafe { T::transfer::<STORE>(self.0.as_mut_ptr(), &mut self.1) }
             }
         }
         // SAFETY: promised by the caller, and `read` fills every field.
@@ -259,7 +308,7 @@ impl Table {
     unsafe fn read<T: Structure>(&self, row: usize) -> MaybeUninit<T> {
         let mut value = MaybeUninit::uninit();
         // SAFETY: promised by the caller.
-        unsafe { T::transfer::<false>(value.as_mut_ptr(), &mut self.cells(row)) };
+        unsafe { T::transfer::<LOAD>(value.as_mut_ptr(), &mut self.cells(row)) };
         value
     }
 
@@ -308,7 +357,7 @@ impl Table {
         };
         // Any panic must come before the first column has changed.
         self.shape.fields.iter().for_each(|field| _ = layout(field.layout, capacity));
-        for (column, field) in self.columns.iter_mut().zip(self.shape.fields) {
+        for (column, field) in self.columns.as_mut_slice().iter_mut().zip(self.shape.fields) {
             let (old, new) = (layout(field.layout, self.capacity), layout(field.layout, capacity));
             // SAFETY: a column of non-zero size was allocated with `old`, and one of zero size
             // never is.

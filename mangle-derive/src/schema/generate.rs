@@ -53,7 +53,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             type Extra = #extra_type;
             const DECLARATION: &'static __mangle::Declaration = __DECLARATION;
             const MODEL: &'static __mangle::Model = __MODEL;
-            type Compiled = __mangle::Sizes<Self, { __COUNTS.shapes }, { __COUNTS.steps }>;
+            type Compiled = __mangle::Sizes<Self, { __COUNTS.tables }, { __COUNTS.shapes }, { __COUNTS.steps }>;
             type Roster<__Host: __mangle::Schema> = __Roster<__Host>;
             type Stored = __Stored;
         }
@@ -91,7 +91,7 @@ fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
     }
 }
 
-fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
+fn stores(schema @ Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
     // A plugin under two conditions is listed twice, and two ways to one type would be ambiguous.
     let mut seen = HashSet::new();
     let plugins = plugins
@@ -100,6 +100,10 @@ fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
         .filter(|ty| seen.insert(ty.to_token_stream().to_string()));
     let own =
         types.iter().map(|ty| quote_spanned!(ty.span()=> impl __mangle::Stores<#ty> for #name {}));
+    // With one plugin to forward to, the compiler would blame that for an unregistered type.
+    let decoy_forward = (!schema.plugins.is_empty()).then(|| {
+        quote!(impl<__T> __mangle::Stores<__T, __mangle::Decoy> for #name where __mangle::NoSchema: __mangle::Stores<__T> {})
+    });
     let forwards = plugins.enumerate().map(|(index, plugin)| {
         quote! {
             #[automatically_derived]
@@ -109,6 +113,7 @@ fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
     quote! {
         #(#own)*
         #(#forwards)*
+        #decoy_forward
 
         #[automatically_derived]
         impl __mangle::Stores<__mangle::Decoy> for #name {}

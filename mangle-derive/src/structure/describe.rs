@@ -25,10 +25,18 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
         Some(description) if is_generic => {
             let generics = with_parameter(generics, parse_quote!(__D: __mangle::Depth));
             let parameters = generics.split_for_impl().0;
+            // Fails to compile if a field's type means something else here than where it was written.
+            let fields = if let Body::Struct(fields) = body { &fields[..] } else { &[] };
+            let same_types = fields.iter().map(
+                |Field { member, ty, .. }| quote!(let _: *mut #ty = &raw mut __value.#member;),
+            );
             let description = quote! {
                 #[automatically_derived]
                 impl #parameters __mangle::DescribeAt<__D> for #name #arguments #bounds {
-                    const LINK: __mangle::Link = __mangle::Link::new(const { &#description });
+                    const LINK: __mangle::Link = {
+                        let _ = |__value: &mut Self| { #(#same_types)* };
+                        __mangle::Link::new(const { &#description })
+                    };
                 }
             };
             (quote!(__mangle::Derived<Self, __D>), description)

@@ -32,12 +32,12 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             let split = field.split_type();
             quote! {
                 let __field: *mut #ty = &raw mut (*__value).#member;
-                <#split as __mangle::Split>::transfer::<__STORE>(__field.cast(), __columns);
+                <#split as __mangle::Split>::transfer::<__HOW>(__field.cast(), __columns);
             }
         }
-        _ => quote!(__columns.transfer::<#ty, __STORE>(&raw mut (*__value).#member);),
+        _ => quote!(__columns.transfer::<#ty, __HOW>(&raw mut (*__value).#member);),
     });
-    let members = fields.iter().map(|field| &field.member);
+    let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
     let (shared_struct, shared) = view(structure, fields, "Ref", quote!(view), quote!());
     let (unique_struct, unique) = view(structure, fields, "Mut", quote!(view_mut), quote!(mut));
     quote! {
@@ -49,10 +49,14 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             const IMPLEMENTS_DROP: __mangle::bool = __mangle::Probe::<Self>::IMPLEMENTS_DROP;
 
             #[inline]
-            unsafe fn transfer<const __STORE: __mangle::bool>(__value: *mut Self, __columns: &mut __mangle::Columns) {
+            unsafe fn transfer<const __HOW: __mangle::u8>(__value: *mut Self, __columns: &mut __mangle::Columns) {
                 unsafe {
-                    // Fails to compile if another macro has added a field since this one ran.
-                    let Self { #(#members: _),* } = *__value;
+                    // Fails to compile if the struct has a field or a `packed` that this macro
+                    // didn't see.
+                    if false {
+                        let Self { #(#members: _),* } = *__value;
+                        #(let _ = &(*__value).#members;)*
+                    }
                     #(#transfers)*
                 }
             }
@@ -84,12 +88,12 @@ fn view(
             _ => quote!(#visibility #label &'__a #mutable #ty,),
         }
     });
-    let values = fields.iter().map(|field @ Field { member, flag, .. }| match flag {
+    let values = fields.iter().map(|field @ Field { member, ty, flag, .. }| match flag {
         Flag::Compose => {
             let split = field.split_type();
             quote!(#member: <#split as __mangle::Split>::#method(__columns),)
         }
-        _ => quote!(#member: &#mutable *__columns.cell(),),
+        _ => quote!(#member: &#mutable *__columns.cell::<#ty>(),),
     });
     let marker = quote!(__mangle::PhantomData<(&'__a (), fn() -> #name #arguments)>);
     let (body, marker_name) = match fields.first().map(|field| &field.member) {

@@ -42,6 +42,7 @@ pub(super) fn generate(system: &System) -> TokenStream {
             const INFO: &'static __mangle::SystemInfo = &__mangle::SystemInfo { parameters: #wants, #info };
 
             #[inline(always)]
+            #[deny(unsafe_op_in_unsafe_fn)]
             unsafe fn run<const __DENSE: __mangle::bool>(__batch: &__mangle::Batch<'_>) -> __mangle::SystemResult {
                 #run
             }

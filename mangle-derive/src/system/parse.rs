@@ -68,7 +68,7 @@ impl System {
                 "`stage = ..`, `when = ..`, `optional`, `parallel` or `crate = ..`",
             )),
         }));
-        check_qualifiers(&function.sig, errors)?;
+        check_qualifiers(&function, errors)?;
 
         let support = support(options.core.as_ref());
         let (mut parameters, mut event) = (Vec::new(), None);
@@ -102,8 +102,19 @@ impl System {
     }
 }
 
-fn check_qualifiers(signature: &syn::Signature, errors: &mut Errors) -> Option<()> {
-    if let Some(word) = &signature.asyncness {
+fn check_qualifiers(
+    ItemFn { attrs, sig: signature, .. }: &ItemFn,
+    errors: &mut Errors,
+) -> Option<()> {
+    let is_feature = |name: &Ident| name.unraw() == "target_feature";
+    if let Some(attribute) =
+        attrs.iter().find(|attribute| attribute.path().get_ident().is_some_and(is_feature))
+    {
+        errors.at(
+            attribute,
+            "a system can't have `target_feature`; its loop gets AVX2 by itself where there is any",
+        );
+    } else if let Some(word) = &signature.asyncness {
         errors.at(word, "a system can't be `async`");
     } else if let syn::Safety::Unsafe(word) = &signature.safety {
         errors
@@ -133,6 +144,9 @@ fn read_parameter(
     let written = argument.ty.clone();
     if source == Some("event") {
         let heard = match bare(&mut argument.ty) {
+            Type::Reference(reference) if is_static(reference) => {
+                return refuse(errors, &written, NOT_STATIC);
+            }
             Type::Reference(reference) if reference.mutability.is_none() => &*reference.elem,
             _ => return refuse(errors, &written, "an event is taken as `&E`"),
         };
@@ -155,12 +169,8 @@ fn read_parameter(
     let field = &reference.elem;
     let value = spanning(field, quote!(<#field as #support::Identity>::Value));
     *reference.elem = parse_quote!(#value);
-    if reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static") {
-        return refuse(
-            errors,
-            &written,
-            "a system borrows a field only for one call, so it can't be `'static`",
-        );
+    if is_static(reference) {
+        return refuse(errors, &written, NOT_STATIC);
     }
     match source {
         Some("owner") if reference.mutability.is_some() => refuse(
@@ -178,6 +188,12 @@ fn read_parameter(
 fn refuse(errors: &mut Errors, ty: &Type, message: impl std::fmt::Display) -> TokenStream {
     errors.at(ty, message);
     TokenStream::new()
+}
+
+const NOT_STATIC: &str = "a system borrows this only for one call, so it can't be `'static`";
+
+fn is_static(reference: &syn::TypeReference) -> bool {
+    reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static")
 }
 
 fn name_of(pattern: &Pat) -> String {

@@ -112,6 +112,28 @@ mod colliding {
         assert_refused(Registry::<Game>::default);
     }
 
+    macro_rules! plugins {
+        ($($number:literal)*) => {$(
+            const _: () = {
+                #[derive(Schema)]
+                pub(crate) struct Plugin;
+                impl Pick<$number> for () {
+                    type Twin = Plugin;
+                }
+            };
+        )*};
+    }
+    plugins!(100 101);
+
+    #[test]
+    fn two_plugins_with_one_identity_are_refused() {
+        #[derive(Schema)]
+        #[mangle(plugins(<() as Pick<100>>::Twin, <() as Pick<101>>::Twin))]
+        struct Game;
+        let panic = std::panic::catch_unwind(|| drop(Registry::<Game>::default())).unwrap_err();
+        assert!(panic.downcast_ref::<String>().unwrap().contains("the same compile-time identity"));
+    }
+
     #[test]
     fn a_system_that_would_bind_the_wrong_type_is_refused() {
         #[system]

@@ -155,3 +155,29 @@ fn a_container_further_up_may_be_freed_or_replaced() {
     let replace = Meddling::Edit(|ship| ship.boxed = Some(Box::new(bag(5..=7))));
     check(boxed(), replace, "1 2>Some(6) 7", &[5, 106, 7]);
 }
+
+#[test]
+fn an_enum_that_its_own_match_switches_is_visited_once() {
+    #[derive(Mangle, Debug, PartialEq)]
+    enum Phase {
+        Solid(u32),
+        Liquid(u32),
+        Gas(u32),
+    }
+    #[system]
+    fn heat(mut it: Match<&u32, Kitchen>) {
+        let phase = it.find::<&mut Phase>(it.handle()).unwrap();
+        *phase = match *phase {
+            Phase::Solid(mass) => Phase::Liquid(mass),
+            Phase::Liquid(mass) | Phase::Gas(mass) => Phase::Gas(mass),
+        };
+    }
+    #[derive(Schema)]
+    #[mangle(types(Phase), systems(heat))]
+    struct Kitchen;
+
+    let mut registry = Registry::<Kitchen>::default();
+    let ice = registry.add(Phase::Solid(1));
+    registry.process(0.0).unwrap();
+    assert_eq!(registry.get(ice), Some(&Phase::Liquid(1)));
+}
