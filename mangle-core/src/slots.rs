@@ -5,34 +5,46 @@ use std::num::NonZeroU32;
 use crate::handle::{GENERATION_STEP, RawHandle, VACANT};
 
 /// The row is queued for dropping.
-const DROPPING: u32 = 1 << 31;
+const DROPPING: u64 = 1 << 32;
 /// The row has heard `Dropped`.
-const ANNOUNCED: u32 = 1 << 30;
-/// In place of a row: the value is still queued. It is also the mask of a row's bits.
-const PENDING: u32 = ANNOUNCED - 1;
+const ANNOUNCED: u64 = 1 << 33;
+const ROW_SHIFT: u32 = 34;
+
+/// The most rows a table holds. As a row, it stands for a value that is still queued.
+pub(crate) const MAX_ROWS: usize = (u64::MAX >> ROW_SHIFT) as usize;
 /// The next index is the default handle's.
 const MAX_SLOTS: usize = u32::MAX as usize;
 
-/// The most rows a table holds.
-pub(crate) const MAX_ROWS: usize = PENDING as usize;
-
-/// A row and its flags, above the tag of the slot's handle; with `VACANT` added, of its last one.
-/// One word, so that a look-up is one load.
+/// From the top: a row, two flags, and the tag of the slot's handle. The tag has `VACANT` added
+/// while there is no row, so that a look-up is one load and one comparison.
 #[derive(Clone, Copy)]
 struct Slot(u64);
 
 impl Slot {
     #[inline(always)]
-    fn new(tag: u32, state: u32) -> Self {
-        Self(u64::from(state) << 32 | u64::from(tag))
+    fn new(tag: u32, row: usize) -> Self {
+        Self((row as u64) << ROW_SHIFT | u64::from(tag))
     }
 
     #[inline(always)]
-    fn state_for(self, handle: RawHandle) -> Option<u32> {
-        (self.0 as u32 == handle.tag()).then_some((self.0 >> 32) as u32)
+    fn tag(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    fn row(self) -> usize {
+        (self.0 >> ROW_SHIFT) as usize
+    }
+
+    /// Whether the handle's row is there or queued.
+    #[inline(always)]
+    fn answers(self, handle: RawHandle) -> bool {
+        self.tag() == handle.tag()
+            || (self.tag() == handle.tag() | VACANT && self.row() == MAX_ROWS)
     }
 }
 
+/// A table's `unsafe` relies on this: a live handle's row is the one it was last claimed or placed with.
 pub(crate) struct Slots {
     slots: Vec<Slot>,
     /// The next handle of each vacant slot. A list through the slots would miss the cache each step.
@@ -58,13 +70,13 @@ impl Slots {
     /// A new handle, for a row or, with `None`, for a value that is still queued.
     #[inline(always)]
     pub(crate) fn claim(&mut self, row: Option<usize>) -> RawHandle {
-        let state = row.map_or(PENDING, |row| row as u32);
+        let slot = |tag| row.map_or(Slot::new(tag | VACANT, MAX_ROWS), |row| Slot::new(tag, row));
         if let Some(handle) = self.vacant.pop() {
-            self.slots[handle.index()] = Slot::new(handle.tag(), state);
+            self.slots[handle.index()] = slot(handle.tag());
             return handle;
         }
         assert!(self.slots.len() < MAX_SLOTS, "a table has run out of handles");
-        self.slots.push(Slot::new(self.first_tag.get(), state));
+        self.slots.push(slot(self.first_tag.get()));
         RawHandle::new(self.slots.len() as u32 - 1, self.first_tag)
     }
 
@@ -74,7 +86,7 @@ impl Slots {
         for _ in 0..count.min(self.vacant.len()) {
             rows.push(self.claim(Some(rows.len())));
         }
-        let (first, tag, fresh) = (self.slots.len(), self.first_tag, rows.len() as u32..end as u32);
+        let (first, tag, fresh) = (self.slots.len(), self.first_tag, rows.len()..end);
         assert!(fresh.len() <= MAX_SLOTS - first, "a table has run out of handles");
         self.slots.extend(fresh.map(|row| Slot::new(tag.get(), row)));
         rows.extend(
@@ -91,27 +103,29 @@ impl Slots {
         }
     }
 
-    /// Records where the row of a live handle now is.
+    /// Records where the row of a live or queued handle now is.
     #[inline(always)]
     pub(crate) fn place(&mut self, handle: RawHandle, row: usize) {
         let Slot(slot) = &mut self.slots[handle.index()];
-        *slot = *slot & !Slot::new(0, PENDING).0 | Slot::new(0, row as u32).0;
+        *slot = *slot & (DROPPING | ANNOUNCED) | Slot::new(handle.tag(), row).0;
     }
 
-    /// The handle's row. For a queued value it is [`MAX_ROWS`], which is past the end of any table.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
-        Some((self.state(handle)? & PENDING) as usize)
+        let slot = *self.slots.get(handle.index())?;
+        (slot.tag() == handle.tag()).then_some(slot.row())
     }
 
     #[inline]
     pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
-        self.state(handle).is_some_and(|state| state & DROPPING != 0)
+        self.slots
+            .get(handle.index())
+            .is_some_and(|slot| slot.answers(handle) && slot.0 & DROPPING != 0)
     }
 
-    /// If the handle was alive and not yet marked, returns what [`row`](Self::row) would.
+    /// If the handle was alive and not yet marked, returns its row, or for a queued one `MAX_ROWS`.
     #[inline(always)]
-    pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> Option<u32> {
+    pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> Option<usize> {
         self.mark(handle, DROPPING)
     }
 
@@ -121,15 +135,13 @@ impl Slots {
     }
 
     #[inline(always)]
-    fn mark(&mut self, handle: RawHandle, flag: u32) -> Option<u32> {
-        let state = self.state(handle).filter(|state| state & flag == 0)?;
-        self.slots[handle.index()] = Slot::new(handle.tag(), state | flag);
-        Some(state & PENDING)
-    }
-
-    #[inline(always)]
-    fn state(&self, handle: RawHandle) -> Option<u32> {
-        self.slots.get(handle.index())?.state_for(handle)
+    fn mark(&mut self, handle: RawHandle, flag: u64) -> Option<usize> {
+        let slot = self
+            .slots
+            .get_mut(handle.index())
+            .filter(|slot| slot.answers(handle) && slot.0 & flag == 0)?;
+        slot.0 |= flag;
+        Some(slot.row())
     }
 }
 

@@ -78,9 +78,10 @@ pub(super) fn workload(size: &str, rows: usize) -> Workload {
 /// The same, with each coordinate an alias and so a column of its own.
 pub(super) fn scalars(size: &str, rows: usize) -> Workload {
     use scalars::*;
+    type Pick = fn(ThingParts) -> f32;
     let columns = move || {
-        let column = |pick: fn(ThingParts) -> f32| things(rows).map(pick).collect();
-        let (positions, velocities): ([fn(ThingParts) -> f32; 3], [fn(ThingParts) -> f32; 3]) = (
+        let column = |pick: Pick| things(rows).map(pick).collect();
+        let (positions, velocities): ([Pick; 3], [Pick; 3]) = (
             [|row| row.1.x, |row| row.1.y, |row| row.1.z],
             [|row| row.3.x, |row| row.3.y, |row| row.3.z],
         );

@@ -68,6 +68,9 @@ impl<'a> Binder<'a> {
         while let Some(entry) = take_first(&mut left) {
             self.take_if_sole(entry);
         }
+        if self.bound == required | optional {
+            return;
+        }
         self.pass(required, Some(optional), false);
         self.pass(required, Some(optional), true);
         self.pass(optional, None, false);

@@ -4,7 +4,7 @@
 //! into arrays of exactly that size.
 
 use super::description::{Description, Form, Member, Mode};
-use super::label::{Label, NO_KEY, bit};
+use super::label::{Label, NO_KEY};
 use super::model::{Declaration, ExtraSource, Joined, Model, ModelFault, ModelFaultKind};
 use super::shape::{Edge, Field, Kind, MAX_FIELDS, Shape};
 use crate::handle::MAX_TABLES;
@@ -133,6 +133,7 @@ struct Builder<'a> {
     waiting: [Option<Waiting>; MAX_SHAPES],
     first_owned: usize,
     counts: Counts,
+    only_counts: bool,
     fields: &'a mut [Field],
     edges: &'a mut [Edge],
     fault: Option<ModelFault>,
@@ -154,6 +155,7 @@ impl Builder<'_> {
             waiting: [None; MAX_SHAPES],
             first_owned: 0,
             counts: Counts { tables: 0, shapes: 0, fields: 0, edges: 0, steps: 0 },
+            only_counts: drafts.is_empty(),
             fields,
             edges,
             fault: None,
@@ -166,7 +168,7 @@ impl Builder<'_> {
         let mut index = 0;
         while index < builder.counts.shapes {
             let shape = builder.build(builder.waiting[index].unwrap());
-            if index < drafts.len() {
+            if !builder.only_counts {
                 let Counts { fields, edges, .. } = builder.counts;
                 drafts[index] = Draft { shape, fields_end: fields, edges_end: edges };
             }
@@ -284,47 +286,36 @@ impl Builder<'_> {
         offset: usize,
         enter: bool,
     ) {
-        let Member { name, layout, as_any, type_name, .. } = *declared;
-        let mut field = Field {
-            name,
-            composed_in: self.composed_in,
-            member,
-            offset,
-            layout,
-            as_any,
-            type_name,
-            ..Field::BLANK
+        let description = match declared.description {
+            Some(link) => Some(link.get()),
+            None => None,
         };
-        if let Some(link) = declared.description {
-            let description = link.get();
-            match declared.mode {
-                Mode::Compose => {
-                    let members = self.members_to_split(description);
-                    let outer = std::mem::replace(&mut self.composed_in, name);
-                    self.flatten(members, member, offset, enter);
-                    self.composed_in = outer;
-                    return;
+        match (declared.mode, description) {
+            (Mode::Compose, Some(description)) => {
+                let members = self.members_to_split(description);
+                let outer = std::mem::replace(&mut self.composed_in, declared.name);
+                self.flatten(members, member, offset, enter);
+                self.composed_in = outer;
+                return;
+            }
+            (_, Some(Description { form: Form::Opaque, .. }) | None) => {}
+            (mode, Some(description)) => {
+                if let Form::Cut = description.form {
+                    self.report(ModelFaultKind::TooDeep, description.label);
                 }
-                Mode::Own if enter && holds_structure(description) => {
+                if enter && matches!(mode, Mode::Own) && holds_structure(description) {
                     self.enter(self.counts.fields - self.first_field, description);
                 }
-                Mode::Own | Mode::Leaf => {}
-            }
-            let label = description.label;
-            (field.key, field.label, field.as_any) = (label.key, Some(label), label.as_any);
-            self.mask |= bit(label.key);
-            match &description.form {
-                Form::Container { element, access } if access.is_option => {
-                    let element = element.get();
-                    (field.payload_key, field.payload) = (element.label.key, Some(element.label));
-                    field.open_option = Some(access.open);
-                    self.mask |= bit(element.label.key);
-                }
-                Form::Cut => self.report(ModelFaultKind::TooDeep, label),
-                _ => {}
             }
         }
-        if self.counts.fields < self.fields.len() {
+        if !self.only_counts {
+            let field = Field {
+                composed_in: self.composed_in,
+                member,
+                offset,
+                ..as_field(declared, description)
+            };
+            self.mask |= field.mask();
             self.fields[self.counts.fields] = field;
         }
         self.counts.fields += 1;
@@ -352,7 +343,7 @@ impl Builder<'_> {
 
     const fn add_edge(&mut self, through: usize, to: usize) {
         assert!(through <= u16::MAX as usize, "an enum may have at most 65535 fields in all");
-        if self.counts.edges < self.edges.len() {
+        if !self.only_counts {
             self.edges[self.counts.edges] = Edge { through: through as u16, to: to as u16 };
         }
         self.counts.edges += 1;
@@ -380,6 +371,21 @@ impl Builder<'_> {
             self.fault = Some(ModelFault { kind, culprit, table: self.table });
         }
     }
+}
+
+const fn as_field(member: &Member, description: Option<&Description>) -> Field {
+    let Member { name, layout, as_any, type_name, .. } = *member;
+    let mut field = Field { name, layout, as_any, type_name, ..Field::BLANK };
+    let Some(&Description { label, ref form }) = description else { return field };
+    (field.key, field.label, field.as_any) = (label.key, Some(label), label.as_any);
+    if let Form::Container { element, access } = form
+        && access.is_option
+    {
+        let payload = element.get().label;
+        (field.payload_key, field.payload, field.open_option) =
+            (payload.key, Some(payload), Some(access.open));
+    }
+    field
 }
 
 /// Whether there may be anything to match inside; a `Vec<f32>` needs no shape.

@@ -24,6 +24,10 @@ pub(crate) struct Summary {
     /// Whether any match is an owned part or has a stand-in, and so needs the general loop.
     pub(crate) needs_general_loop: bool,
     pub(crate) has_parts: bool,
+    /// The most columns that a matching table has.
+    pub(crate) most_columns: usize,
+    /// Whether all matching tables have each entry in the same column.
+    pub(crate) same_columns: bool,
     pub(crate) ambiguity: Option<Ambiguity>,
 }
 
@@ -74,6 +78,8 @@ impl Planner<'_> {
             table_count: 0,
             needs_general_loop: false,
             has_parts: false,
+            most_columns: 0,
+            same_columns: true,
             ambiguity: None,
         };
         if !self.query.per_match || self.model.fault.is_some() {
@@ -88,8 +94,7 @@ impl Planner<'_> {
                 let index = self.model.shapes.len() - shapes.len();
                 if self.match_shape(index, shape, &mut summary) {
                     if shape.is_row() {
-                        self.tables[summary.table_count] = index as u16;
-                        summary.table_count += 1;
+                        self.add_table(index, shape, &mut summary);
                     } else {
                         parts_match = true;
                     }
@@ -103,6 +108,8 @@ impl Planner<'_> {
                 self.bind_owners(&mut summary);
             }
             (summary.needs_general_loop, summary.has_parts, summary.table_count) = (true, true, 0);
+            // The first table may now be one that only owns matches.
+            summary.same_columns = false;
             count!(table in 0, self.model.tables.len() => {
                 if self.bindings[table].leads_to_match() {
                     self.tables[summary.table_count] = table as u16;
@@ -111,6 +118,20 @@ impl Planner<'_> {
             });
         }
         summary
+    }
+
+    const fn add_table(&mut self, index: usize, shape: &Shape, summary: &mut Summary) {
+        self.tables[summary.table_count] = index as u16;
+        summary.table_count += 1;
+        if shape.fields.len() > summary.most_columns {
+            summary.most_columns = shape.fields.len();
+        }
+        if summary.same_columns {
+            let (first, this) = (&self.bindings[self.tables[0] as usize], &self.bindings[index]);
+            count!(entry in 0, self.query.entries().len() => {
+                summary.same_columns &= first.fields[entry] == this.fields[entry];
+            });
+        }
     }
 
     const fn match_shape(&mut self, index: usize, shape: &Shape, summary: &mut Summary) -> bool {

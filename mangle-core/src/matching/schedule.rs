@@ -80,10 +80,11 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         let mut this = Self { steps: [blank; CAPACITY], bounds: [0; LISTS + 1] };
         let (mut rosters, mut roster_count) = ([host; MAX_SCHEMAS], 0);
         join(host, &mut rosters, &mut roster_count);
-        let mut len = 0;
+        let (mut len, mut used) = (0, [false; LISTS]);
+        count!(index in 0, roster_count => { mark_used(rosters[index], &mut used) });
         count!(list in 0, LISTS => {
-            let start = len;
-            count!(index in 0, roster_count => { this.add_list(host, rosters[index], list, &mut len) });
+            let (start, rosters_to_search) = (len, if used[list] { roster_count } else { 0 });
+            count!(index in 0, rosters_to_search => { this.add_list(host, rosters[index], list, &mut len) });
             this.mark_groups(start, len);
             this.bounds[list + 1] = len;
         });
@@ -134,6 +135,17 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
 
     pub(crate) const fn schedule(&'static self, roster: &'static Roster) -> Schedule {
         Schedule { roster, steps: self.steps.split_at(self.bounds[LISTS]).0, bounds: self.bounds }
+    }
+}
+
+const fn mark_used(roster: &Roster, used: &mut [bool; LISTS]) {
+    let mut systems = roster.systems;
+    while let [Gated(record, _), rest @ ..] = systems {
+        if let Some(stage) = record.info.stage {
+            used[stage as usize] = true;
+        }
+        used[Stage::COUNT] |= record.info.event.is_some();
+        systems = rest;
     }
 }
 

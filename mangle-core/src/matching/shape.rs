@@ -4,7 +4,7 @@ use std::alloc::Layout;
 use std::any::TypeId;
 use std::fmt;
 
-use super::label::{AsAny, Key, Label, NO_KEY, as_any};
+use super::label::{AsAny, Key, Label, NO_KEY, as_any, bit};
 use crate::Identity;
 use crate::raw::access::{ContainerAccess, MemberAccess, Open};
 
@@ -164,6 +164,15 @@ impl Field {
     /// Whether the field matches as a `T`.
     pub fn is<T: Identity>(&self) -> bool {
         self.label.is_some_and(|label| label.id == TypeId::of::<T>())
+    }
+
+    /// The bits of the keys that it matches as or stands in for.
+    pub(crate) const fn mask(&self) -> u128 {
+        match (self.key, self.payload_key) {
+            (NO_KEY, _) => 0,
+            (key, NO_KEY) => bit(key),
+            (key, payload) => bit(key) | bit(payload),
+        }
     }
 
     pub(crate) const fn offers(&self, key: Key) -> bool {

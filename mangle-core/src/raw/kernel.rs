@@ -82,9 +82,10 @@ impl Kernels {
         let mut kernels = Self::NONE;
         if !plan.tables.is_empty() {
             // Work heavy enough for threads mostly calls functions that aren't inlined, and those
-            // are slower to call from wide code.
+            // are slower to call from wide code. A debug build would compile the copy for nothing.
+            let stays_portable = info.parallel || cfg!(debug_assertions);
             kernels.dense =
-                Some([portable::<B>, if info.parallel { portable::<B> } else { wide::<B> }]);
+                Some([portable::<B>, if stays_portable { portable::<B> } else { wide::<B> }]);
         }
         if plan.summary.needs_general_loop {
             kernels.general = B::run::<false>;
@@ -112,17 +113,19 @@ unsafe fn portable<B: Bound>(
     start: usize,
     end: usize,
 ) -> SystemResult {
-    let mut batch = Batch { start, ..call.batch(B::RECORD) };
-    // With one table to its name, the system finds its columns at constant places.
-    let mut tables = if B::RECORD.plan.tables.len() == 1 { B::RECORD.plan.tables } else { tables };
+    let (mut batch, plan) = (Batch { start, ..call.batch(B::RECORD) }, &B::RECORD.plan);
+    // Whatever the plan fixes is taken from there, so that the optimiser needs no load for it.
+    let mut tables = if plan.tables.len() == 1 { plan.tables } else { tables };
     let all = call.state.tables.as_ptr();
     while let [table, rest @ ..] = tables {
         // SAFETY: promised by the caller; a plan's tables are those of its registry.
         unsafe {
             let stored = &*all.add(*table as usize);
+            stored.assume_at_most(plan.summary.most_columns);
+            let like = if plan.summary.same_columns { plan.tables[0] } else { *table };
+            batch.binding = &*batch.bindings.as_ptr().add(like as usize);
             (batch.table, batch.columns, batch.shape) =
                 (Some(stored), stored.columns(), stored.shape);
-            batch.binding = &*batch.bindings.as_ptr().add(*table as usize);
             batch.end = if end < stored.len() { end } else { stored.len() };
             B::run::<true>(&batch)?;
         }

@@ -89,7 +89,7 @@ impl<'a, R: Schema> View<'a, R> {
             && self.known_host
         {
             // SAFETY: the table is of `T` and in this model, where only `T` has its key.
-            unsafe { table.assume_columns(columns) };
+            unsafe { table.assume_at_most(columns) };
         }
         Some((table, table.row(handle.raw)?))
     }

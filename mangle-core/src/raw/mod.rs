@@ -4,8 +4,8 @@
 //!
 //! 1. A binding gives each entry a different field, of the type that the entry asks for. The
 //!    planner sees to the first half, and `Model::confirm_keys` with `Plan::confirm` to the second.
-//! 2. Rows are added, removed and moved only through `&mut State`. Systems run on `&State`, so a
-//!    row stays where it is for as long as any system is running.
+//! 2. Rows are added, removed and moved only through `&mut State`, and their slots with them.
+//!    Systems run on `&State`, so a row stays where it is for as long as any system is running.
 //! 3. At any moment, fields and extra data are reached through one holder: a system's references,
 //!    a `Writer`, or any number of `Reader`s. Other systems start only from a `Writer`.
 

@@ -15,7 +15,7 @@ struct Work {
     /// The value to append, in `values`. Absent for a drop.
     value: Option<NonNull<u8>>,
     /// Where a row to drop was when it was queued. Mostly it is still there.
-    row: u32,
+    row: usize,
 }
 
 /// The oldest piece of work.
@@ -57,7 +57,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub(crate) fn drop_row(&self, handle: RawHandle, row: u32) {
+    pub(crate) fn drop_row(&self, handle: RawHandle, row: usize) {
         self.work.borrow_mut().push(Work { handle, value: None, row });
     }
 
@@ -112,20 +112,31 @@ pub(super) unsafe fn apply<T: Structure>(
     most: usize,
 ) -> Applied {
     let (first, mut appends) = (queue.done, 0);
-    let work = &queue.work.get_mut()[first..][..most];
-    for &Work { handle, value, row } in work {
-        if handle.table() != work[0].handle.table() {
-            break;
-        }
-        // Before a destructor can panic.
-        queue.done += 1;
+    let mut work = &queue.work.get_mut()[first..][..most];
+    let index = work[0].handle.table();
+    while let [this, rest @ ..] = work
+        && this.handle.table() == index
+    {
+        // Counted before a destructor can panic.
+        (work, queue.done) = (rest, queue.done + 1);
         // SAFETY: promised by the caller. A queued value is of its table's type, and leaves once.
         unsafe {
-            if let Some(value) = value {
-                table.push::<T>(handle, value.cast().as_ptr());
-                appends += 1;
-            } else if let Some(row) = table.row_near(handle, row as usize) {
-                drop(table.take::<T>(row));
+            let Some(value) = this.value else {
+                if let Some(row) = table.row_near(this.handle, this.row) {
+                    drop(table.take::<T>(row));
+                }
+                continue;
+            };
+            appends += 1;
+            // A drop that comes next would move the new row into its gap, so it goes straight there.
+            if let [next @ Work { value: None, .. }, rest @ ..] = work
+                && next.handle.table() == index
+                && let Some(row) = table.row_near(next.handle, next.row)
+            {
+                (work, queue.done) = (rest, queue.done + 1);
+                drop(table.replace::<T>(row, this.handle, value.cast().as_ptr()));
+            } else {
+                table.push::<T>(this.handle, value.cast().as_ptr());
             }
         }
     }

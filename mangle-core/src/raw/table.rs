@@ -135,11 +135,11 @@ impl Table {
     ///
     /// # Safety
     ///
-    /// The table has this many.
+    /// The table has no more columns than this.
     #[inline(always)]
-    pub(crate) unsafe fn assume_columns(&self, count: usize) {
+    pub(crate) unsafe fn assume_at_most(&self, columns: usize) {
         // SAFETY: promised by the caller.
-        unsafe { std::hint::assert_unchecked(self.columns.len == count) }
+        unsafe { std::hint::assert_unchecked(self.columns.len <= columns) }
     }
 
     #[inline(always)]
@@ -150,13 +150,9 @@ impl Table {
     /// The row of a live handle.
     #[inline(always)]
     pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
-        let row = self.read_slots(|slots| slots.row(handle))?;
-        if row < self.len() {
-            Some(row)
-        } else {
-            std::hint::cold_path();
-            None
-        }
+        let row = self.read_slots(|slots| slots.row(handle));
+        debug_assert!(row.is_none_or(|row| self.rows.get(row) == Some(&handle)));
+        row
     }
 
     /// Like [`row`](Self::row), but quicker if the guess is right.
@@ -275,6 +271,29 @@ impl Table {
                 self.slots.get_mut().place(moved, row);
             }
             value.assume_init()
+        }
+    }
+
+    /// Has the effect of [`push`](Self::push) and then [`take`](Self::take).
+    ///
+    /// # Safety
+    ///
+    /// As for both.
+    #[inline(always)]
+    pub(super) unsafe fn replace<T: Structure>(
+        &mut self,
+        row: usize,
+        handle: RawHandle,
+        value: *mut T,
+    ) -> T {
+        let slots = self.slots.get_mut();
+        slots.release(std::mem::replace(&mut self.rows[row], handle));
+        slots.place(handle, row);
+        // SAFETY: promised by the caller. The row is read once and overwritten.
+        unsafe {
+            let old = self.read::<T>(row);
+            T::transfer::<STORE>(value, &mut self.cells(row));
+            old.assume_init()
         }
     }
 

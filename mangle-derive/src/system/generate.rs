@@ -29,7 +29,7 @@ pub(super) fn generate(system: &System) -> TokenStream {
 
     let host = quote!(__mangle::Open<__Host>);
     let (wants, info, run) = (wants(system, &host), info(system, &host), run(system, &host));
-    let check = generics.params.is_empty().then(|| {
+    let check = (generics.params.is_empty() && system.may_conflict()).then(|| {
         let (text, wants) = (
             name.unraw().to_string(),
             self::wants(system, &quote!(__mangle::Open<__mangle::NoSchema>)),

@@ -41,6 +41,14 @@ pub(super) struct Parameter {
 }
 
 impl System {
+    /// Whether the parameters need a check of their own, before any schema lists the system. Only a
+    /// lender, which is no reference, or a long list can be wrong by itself.
+    pub(super) fn may_conflict(&self) -> bool {
+        let is_reference =
+            |parameter: &Parameter| reference(&mut parameter.written.clone()).is_some();
+        self.parameters.len() > 16 || !self.parameters.iter().all(is_reference)
+    }
+
     pub(super) fn read(
         tokens: TokenStream,
         mut function: ItemFn,
