@@ -226,16 +226,26 @@ impl<R: Schema> Registry<R> {
         if !self.is_running() {
             return Ok(());
         }
-        while let Some(&stage) = self.init_left.split_off_first() {
-            self.run_stage(stage, delta)?;
-        }
-        self.run_stages(Stage::BEFORE_FIXED, delta)?;
-        if Self::has_systems_in(Stage::FIXED) {
-            for _ in 0..self.clock.advance(delta) {
-                self.run_stages(Stage::FIXED, Delta::from_seconds(self.clock.step))?;
+        if const { Self::has_systems_in(Stage::PreInit, Stage::PostInit) } {
+            while let Some(&stage) = self.init_left.split_off_first() {
+                self.run_stage(stage, delta)?;
             }
         }
-        self.run_stages(Stage::AFTER_FIXED, delta)?;
+        // Written out, so that an empty stage leaves no code.
+        macro_rules! run {
+            ($delta:expr => $($stage:ident)*) => {$(
+                if const { Self::has_systems_in(Stage::$stage, Stage::$stage) } {
+                    self.run_stage(Stage::$stage, $delta)?;
+                }
+            )*};
+        }
+        run!(delta => First PreUpdate);
+        if const { Self::has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) } {
+            for _ in 0..self.clock.advance(delta) {
+                run!(Delta::from_seconds(self.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);
+            }
+        }
+        run!(delta => Update PostUpdate PreRender Render PostRender Last);
         if self.state.exit_requested.get() { self.shutdown() } else { Ok(()) }
     }
 
@@ -323,31 +333,14 @@ impl<R: Schema> Registry<R> {
         self.state.blocks_allowed = tuned;
     }
 
-    #[inline(always)]
-    fn has_systems_in<const N: usize>(stages: [Stage; N]) -> bool {
-        stages
-            .iter()
-            .any(|&stage| const { <R::Compiled>::SCHEDULE.busy_stages() } >> stage as u32 & 1 == 1)
+    const fn has_systems_in(first: Stage, last: Stage) -> bool {
+        <R::Compiled>::SCHEDULE.has_systems_in(first, last)
     }
 
-    #[inline(always)]
-    fn run_stages<const N: usize>(
-        &mut self,
-        stages: [Stage; N],
-        delta: Delta,
-    ) -> Result<(), Error> {
-        for stage in stages {
-            if Self::has_systems_in([stage]) {
-                self.run_stage(stage, delta)?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
+    #[inline]
     fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
         self.state.delta = delta;
-        Dispatcher::new(&mut self.state).run_stage::<R>(stage)?;
+        Dispatcher::run_stage(&mut self.state, stage)?;
         self.state.flush()
     }
 

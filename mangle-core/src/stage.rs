@@ -62,16 +62,5 @@ pub enum Stage {
 impl Stage {
     pub(crate) const COUNT: usize = Self::PostShutdown as usize + 1;
     pub(crate) const INIT: &[Self] = &[Self::PreInit, Self::Init, Self::PostInit];
-    pub(crate) const BEFORE_FIXED: [Self; 2] = [Self::First, Self::PreUpdate];
-    pub(crate) const FIXED: [Self; 3] =
-        [Self::PreFixedUpdate, Self::FixedUpdate, Self::PostFixedUpdate];
-    pub(crate) const AFTER_FIXED: [Self; 6] = [
-        Self::Update,
-        Self::PostUpdate,
-        Self::PreRender,
-        Self::Render,
-        Self::PostRender,
-        Self::Last,
-    ];
     pub(crate) const SHUTDOWN: &[Self] = &[Self::PreShutdown, Self::Shutdown, Self::PostShutdown];
 }

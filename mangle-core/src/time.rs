@@ -37,7 +37,7 @@ impl Delta {
 
     #[inline]
     pub(crate) fn checked(seconds: f32) -> Result<Self, Error> {
-        if seconds >= 0.0 && seconds.is_finite() {
+        if (0.0..f32::INFINITY).contains(&seconds) {
             Ok(Self { seconds })
         } else {
             Err(Error::InvalidDelta { seconds })

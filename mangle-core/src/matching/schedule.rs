@@ -50,11 +50,8 @@ impl Schedule {
         self.list(Stage::COUNT)
     }
 
-    /// A bit for each stage that has a system.
-    pub(crate) const fn busy_stages(&self) -> u32 {
-        let mut busy = 0;
-        count!(stage in 0, Stage::COUNT => { busy |= ((self.bounds[stage] < self.bounds[stage + 1]) as u32) << stage });
-        busy
+    pub(crate) const fn has_systems_in(&self, first: Stage, last: Stage) -> bool {
+        self.bounds[first as usize] < self.bounds[last as usize + 1]
     }
 }
 

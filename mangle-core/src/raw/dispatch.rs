@@ -10,11 +10,16 @@ use super::table::Table;
 use super::unrolled;
 use crate::matching::record::{Condition, Record};
 use crate::matching::schedule::Step;
-use crate::state::State;
+use crate::state::{OwnState, State};
 use crate::{AnyEvent, BoxError, Error, MAX_EVENT_DEPTH, Schema, Stage, SystemResult};
 
 /// How many rows row-local systems take turns on: few enough to stay in the first-level cache.
 pub(crate) const BLOCK_ROWS: usize = 512;
+
+/// A table with more rows than this comes from main memory. In short blocks, fetching the next
+/// overlaps the work on this one.
+const CACHED_ROWS: usize = 1 << 17;
+const UNCACHED_BLOCK_ROWS: usize = 128;
 
 /// The right to run systems: while it exists, no field and no extra data is borrowed.
 #[derive(Clone, Copy)]
@@ -36,17 +41,20 @@ impl<'a> Dispatcher<'a> {
         Self { state }
     }
 
-    /// Runs the systems of a stage, in a registry of `R`.
+    /// Runs the systems of a stage.
     #[inline(always)]
-    pub(crate) fn run_stage<R: Schema>(self, stage: Stage) -> Result<(), Error> {
-        let (state, call) = (self.state, &Call::new(self.state, None));
-        match const { unrolled::stages::<R>() }[stage as usize] {
-            Some(run) if state.width.is_wide() && !state.uses_blocks() => {
-                assert!(state.host == const { R::DECLARATION.label.id });
-                // SAFETY: checked just above.
-                unsafe { run(self, call) }
-            }
-            _ => self.run_steps(call, stage),
+    pub(crate) fn run_stage<R: Schema>(
+        state: &'a mut OwnState<R>,
+        stage: Stage,
+    ) -> Result<(), Error> {
+        let this = Self::new(state);
+        let (state, call) = (this.state, &Call::new(this.state, None));
+        match const { &unrolled::stages::<R>() }[stage as usize] {
+            // SAFETY: the state is of `R`, and its width is checked.
+            Some(run) if state.width.is_wide() && !state.uses_blocks() => unsafe {
+                run(this, call)
+            },
+            _ => this.run_steps(call, stage),
         }
     }
 
@@ -220,11 +228,11 @@ impl<'a> Dispatcher<'a> {
             std::iter::from_fn(move || {
                 let step = group.get(set.trailing_zeros() as usize)?;
                 set &= set - 1;
-                Some(step.record)
+                Some(step)
             })
         };
         let open = set_of(&|step| !step.gated || self.is_open(step));
-        for record in members(open) {
+        for &Step { record, .. } in members(open) {
             for table in record.plan.tables.iter().map(|&table| usize::from(table)) {
                 if let len @ 1..=BLOCK_ROWS = self.state.tables[table].len() {
                     infallible(self.run_table(call, record, table, 0..len));
@@ -240,10 +248,21 @@ impl<'a> Dispatcher<'a> {
             .filter(|&(_, len)| len > BLOCK_ROWS)
         {
             let here = open & set_of(&|step| step.record.plan.bindings[table].leads_to_match());
-            let block = if here.count_ones() > 1 { BLOCK_ROWS } else { len };
+            let block = match len {
+                _ if here.count_ones() <= 1 => len,
+                ..=CACHED_ROWS => BLOCK_ROWS,
+                _ => UNCACHED_BLOCK_ROWS,
+            };
+            let (wide, tables) = (self.wide(), [table as u16]);
             for start in (0..len).step_by(block) {
-                for record in members(here) {
-                    infallible(self.run_table(call, record, table, start..len.min(start + block)));
+                for step in members(here) {
+                    infallible(match &step.direct {
+                        // SAFETY: see `run_rows`; a direct step's tables are all dense.
+                        Some(dense) => unsafe { dense[wide](call, &tables, start, start + block) },
+                        None => {
+                            self.run_table(call, step.record, table, start..len.min(start + block))
+                        }
+                    });
                 }
             }
         }
