@@ -68,7 +68,7 @@ impl Slots {
     }
 
     /// A new handle, for a row or, with `None`, for a value that is still queued.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn claim(&mut self, row: Option<usize>) -> RawHandle {
         let slot = |tag| row.map_or(Slot::new(tag | VACANT, MAX_ROWS), |row| Slot::new(tag, row));
         if let Some(handle) = self.vacant.pop() {
@@ -95,7 +95,7 @@ impl Slots {
     }
 
     /// Kills a live handle. A slot whose generations have run out is never used again.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn release(&mut self, handle: RawHandle) {
         self.slots[handle.index()] = Slot::new(handle.tag() | VACANT, 0);
         if let Some(next) = handle.successor() {
@@ -104,7 +104,7 @@ impl Slots {
     }
 
     /// Records where the row of a live or queued handle now is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn place(&mut self, handle: RawHandle, row: usize) {
         let Slot(slot) = &mut self.slots[handle.index()];
         *slot = *slot & (DROPPING | ANNOUNCED) | Slot::new(handle.tag(), row).0;

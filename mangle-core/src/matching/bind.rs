@@ -1,13 +1,13 @@
 //! The rules that give each entry of a signature one field of a structure.
 
-use super::label::{Key, named_like_type, same_name};
-use super::shape::Field;
+use super::label::{Key, MASK_BITS, named_like_type, same_name};
+use super::shape::{Field, Shape};
 use super::want::{MAX_ENTRIES, Want, take_first};
 
 /// In place of a field's index: there is none.
 pub(crate) const UNBOUND: u8 = u8::MAX;
 
-/// In place of a field's index, for a `Without`: several `Option`s must all be `None`.
+/// In place of a field's index: there are several. A `Without` needs them all to be `None`.
 pub(crate) const SEVERAL: u8 = u8::MAX - 1;
 
 /// Which field of one shape each entry gets.
@@ -46,6 +46,7 @@ impl Binding {
 /// structure that fails to match for another reason is no error.
 pub(crate) struct Binder<'a> {
     fields: &'a [Field],
+    field_of_bit: &'a [u8; MASK_BITS],
     wants: &'a [Want],
     taken: [bool; 256],
     pub(crate) binding: Binding,
@@ -54,8 +55,19 @@ pub(crate) struct Binder<'a> {
 }
 
 impl<'a> Binder<'a> {
-    pub(crate) const fn new(fields: &'a [Field], wants: &'a [Want]) -> Self {
-        Self { fields, wants, taken: [false; 256], binding: Binding::NONE, bound: 0, ambiguous: 0 }
+    pub(crate) const fn new(
+        Shape { fields, field_of_bit, .. }: &'a Shape,
+        wants: &'a [Want],
+    ) -> Self {
+        Self {
+            fields,
+            field_of_bit,
+            wants,
+            taken: [false; 256],
+            binding: Binding::NONE,
+            bound: 0,
+            ambiguous: 0,
+        }
     }
 
     /// Keeps a field out of reach.
@@ -80,19 +92,10 @@ impl<'a> Binder<'a> {
     /// The usual case, and much less work for the compiler: one field has the type.
     const fn take_if_sole(&mut self, entry: usize) {
         let key = self.wants[entry].key;
-        let (mut fields, mut after_sole) = (self.fields, None);
-        while let [field, rest @ ..] = fields {
-            if field.payload_key == key || (field.key == key && after_sole.is_some()) {
-                return;
-            } else if field.key == key {
-                after_sole = Some(rest.len());
-            }
-            fields = rest;
-        }
-        if let Some(after) = after_sole
-            && !self.taken[self.fields.len() - 1 - after]
+        let field = self.field_of_bit[(key % MASK_BITS as Key) as usize];
+        if field < SEVERAL && self.fields[field as usize].key == key && !self.taken[field as usize]
         {
-            self.take(entry, self.fields.len() - 1 - after, false);
+            self.take(entry, field as usize, false);
         }
     }
 

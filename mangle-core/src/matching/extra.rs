@@ -80,7 +80,7 @@ impl ExtraBinding {
                 *if wants[entry].optional { &mut optional } else { &mut required } |= 1 << entry;
             }
         });
-        let mut binder = Binder::new(model.extra_shape(extra).fields, wants);
+        let mut binder = Binder::new(model.extra_shape(extra), wants);
         binder.bind(required, optional);
         if let Some(entry) = take_first(&mut (required & !binder.bound)) {
             self.fault = Some(ExtraFault::TooFew { entry });

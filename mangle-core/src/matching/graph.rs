@@ -3,8 +3,9 @@
 //! A constant can't allocate, so the builder runs twice: once with no room, only to count, and then
 //! into arrays of exactly that size.
 
+use super::bind::{SEVERAL, UNBOUND};
 use super::description::{Description, Form, Member, Mode};
-use super::label::{Label, NO_KEY};
+use super::label::{Key, Label, MASK_BITS, NO_KEY, bit};
 use super::model::{Declaration, ExtraSource, Joined, Model, ModelFault, ModelFaultKind};
 use super::shape::{Edge, Field, Kind, MAX_FIELDS, Shape};
 use crate::handle::MAX_TABLES;
@@ -142,6 +143,7 @@ struct Builder<'a> {
     first_field: usize,
     composed_in: &'static str,
     mask: u128,
+    field_of_bit: [u8; MASK_BITS],
 }
 
 impl Builder<'_> {
@@ -163,6 +165,7 @@ impl Builder<'_> {
             first_field: 0,
             composed_in: "",
             mask: 0,
+            field_of_bit: [UNBOUND; MASK_BITS],
         };
         builder.list(Joined::of(host).as_slice());
         let mut index = 0;
@@ -215,6 +218,7 @@ impl Builder<'_> {
 
     const fn build(&mut self, Waiting { label, source, table }: Waiting) -> Shape {
         (self.table, self.first_field, self.mask) = (table, self.counts.fields, 0);
+        self.field_of_bit = [UNBOUND; MASK_BITS];
         let mut variant = None;
         let kind = match source {
             Source::Row(members) => {
@@ -239,7 +243,15 @@ impl Builder<'_> {
         if self.counts.fields - self.first_field > MAX_FIELDS {
             self.report(ModelFaultKind::TooManyFields, label);
         }
-        Shape { label, variant, kind, fields: &[], edges: &[], mask: self.mask }
+        Shape {
+            label,
+            variant,
+            kind,
+            fields: &[],
+            edges: &[],
+            mask: self.mask,
+            field_of_bit: self.field_of_bit,
+        }
     }
 
     const fn build_owned(&mut self, description: &'static Description) -> Kind {
@@ -315,10 +327,24 @@ impl Builder<'_> {
                 offset,
                 ..as_field(declared, description)
             };
-            self.mask |= field.mask();
+            self.offer(field.key);
+            self.offer(field.payload_key);
             self.fields[self.counts.fields] = field;
         }
         self.counts.fields += 1;
+    }
+
+    /// Notes that the field being added matches as, or stands in for, a key.
+    const fn offer(&mut self, key: Key) {
+        if key != NO_KEY {
+            self.mask |= bit(key);
+            let field = &mut self.field_of_bit[(key % MASK_BITS as Key) as usize];
+            *field = if *field == UNBOUND {
+                (self.counts.fields - self.first_field) as u8
+            } else {
+                SEVERAL
+            };
+        }
     }
 
     const fn members_to_split(&mut self, description: &'static Description) -> &'static [Member] {

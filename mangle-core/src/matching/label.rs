@@ -70,8 +70,10 @@ impl fmt::Display for Label {
 
 /// The bit of a key in the masks that reject most pairs of a system and a type in one step.
 pub(crate) const fn bit(key: Key) -> u128 {
-    1 << (key % 128)
+    1 << (key % MASK_BITS as Key)
 }
+
+pub(crate) const MASK_BITS: usize = u128::BITS as usize;
 
 /// FNV-1a.
 const fn hash(mut state: u64, text: &str) -> u64 {

@@ -1,10 +1,10 @@
 //! Where in a model one signature matches.
 
 use super::bind::{Binder, Binding, SEVERAL, UNBOUND};
-use super::label::Label;
+use super::label::{Key, Label, MASK_BITS};
 use super::model::{Model, confirm};
-use super::shape::Shape;
-use super::want::{MAX_ENTRIES, Query, Want, take_first};
+use super::shape::{Kind, Shape};
+use super::want::{MAX_ENTRIES, Query, Role, Want, take_first};
 
 /// The matches of one signature.
 #[derive(Clone, Copy)]
@@ -20,6 +20,7 @@ pub struct Plan<'a> {
 pub(crate) struct Summary {
     /// For each entry, the type of some field that it binds, to confirm its key by.
     witnesses: [Option<&'static Label>; MAX_ENTRIES],
+    witnessed: u32,
     pub(crate) table_count: usize,
     /// Whether any match is an owned part or has a stand-in, and so needs the general loop.
     pub(crate) needs_general_loop: bool,
@@ -75,6 +76,7 @@ impl Planner<'_> {
     pub(crate) const fn run(mut self) -> Summary {
         let mut summary = Summary {
             witnesses: [None; MAX_ENTRIES],
+            witnessed: 0,
             table_count: 0,
             needs_general_loop: false,
             has_parts: false,
@@ -89,12 +91,16 @@ impl Planner<'_> {
             self.spread_offers();
         }
         let (mut shapes, mask, mut parts_match) = (self.model.shapes, self.query.mask, false);
+        let (wants, is_plain) = (self.query.entries(), self.query.is_plain());
         while let [shape, rest @ ..] = shapes {
             if shape.mask & mask == mask {
                 let index = self.model.shapes.len() - shapes.len();
-                if self.match_shape(index, shape, &mut summary) {
-                    if shape.is_row() {
-                        self.add_table(index, shape, &mut summary);
+                // The first match goes the long way, which also finds the witnesses.
+                let quickly =
+                    is_plain && summary.witnessed != 0 && self.match_plainly(index, shape, wants);
+                if quickly || self.match_shape(index, shape, wants, &mut summary) {
+                    if let Kind::Row = shape.kind {
+                        self.add_table(index, shape, wants, &mut summary);
                     } else {
                         parts_match = true;
                     }
@@ -120,7 +126,13 @@ impl Planner<'_> {
         summary
     }
 
-    const fn add_table(&mut self, index: usize, shape: &Shape, summary: &mut Summary) {
+    const fn add_table(
+        &mut self,
+        index: usize,
+        shape: &Shape,
+        wants: &[Want],
+        summary: &mut Summary,
+    ) {
         self.tables[summary.table_count] = index as u16;
         summary.table_count += 1;
         if shape.fields.len() > summary.most_columns {
@@ -128,13 +140,38 @@ impl Planner<'_> {
         }
         if summary.same_columns {
             let (first, this) = (&self.bindings[self.tables[0] as usize], &self.bindings[index]);
-            count!(entry in 0, self.query.entries().len() => {
+            count!(entry in 0, wants.len() => {
                 summary.same_columns &= first.fields[entry] == this.fields[entry];
             });
         }
     }
 
-    const fn match_shape(&mut self, index: usize, shape: &Shape, summary: &mut Summary) -> bool {
+    /// The usual case: each entry is required, and the shape has just one field of its type. This
+    /// makes no call, since each costs the compiler as much as all the rest.
+    const fn match_plainly(&mut self, index: usize, shape: &Shape, mut wants: &[Want]) -> bool {
+        let (mut binding, mut entry) = (Binding { matches: true, ..Binding::NONE }, 0);
+        while let [want, rest @ ..] = wants {
+            if let Role::Field = want.role {
+                let field = shape.field_of_bit[(want.key % MASK_BITS as Key) as usize];
+                if field >= SEVERAL || shape.fields[field as usize].key != want.key {
+                    return false;
+                }
+                binding.fields[entry] = field;
+            }
+            (wants, entry) = (rest, entry + 1);
+        }
+        let (Kind::Row | Kind::Struct | Kind::Variant(_)) = shape.kind else { return false };
+        self.bindings[index] = binding;
+        true
+    }
+
+    const fn match_shape(
+        &mut self,
+        index: usize,
+        shape: &Shape,
+        wants: &[Want],
+        summary: &mut Summary,
+    ) -> bool {
         let query = self.query;
         if !shape.can_match()
             || (query.rows_only && !shape.is_row())
@@ -142,14 +179,14 @@ impl Planner<'_> {
         {
             return false;
         }
-        let mut binder = Binder::new(shape.fields, query.entries());
+        let mut binder = Binder::new(shape, wants);
         binder.bind(query.required, query.optional);
         if query.required & !binder.bound != 0 {
             return false;
         }
         let mut without = query.without;
         while let Some(entry) = take_first(&mut without) {
-            let key = query.entries()[entry].key;
+            let key = wants[entry].key;
             count!(field in 0, shape.fields.len() => {
                 if shape.fields[field].key == key {
                     summary.witnesses[entry] = shape.fields[field].label;
@@ -251,11 +288,11 @@ impl Planner<'_> {
 
 /// What a shape offers `#[owner]` entries, apart from the field that the match is owned through.
 pub(crate) const fn owner_fields<'a>(
-    shape: &Shape,
+    shape: &'a Shape,
     query: &'a Query,
     through: Option<usize>,
 ) -> Binder<'a> {
-    let mut binder = Binder::new(shape.fields, query.entries());
+    let mut binder = Binder::new(shape, query.entries());
     if shape.can_match() {
         if let Some(field) = through {
             binder.exclude(field);
@@ -271,13 +308,12 @@ impl Summary {
             let entry = ambiguous.trailing_zeros() as usize;
             self.ambiguity = Some(Ambiguity { shape: index, entry });
         }
-        let mut bound = binder.bound;
-        while let Some(entry) = take_first(&mut bound) {
-            if self.witnesses[entry].is_none() {
-                let field = &shape.fields[binder.binding.fields[entry] as usize];
-                let stand_in = binder.binding.is_stand_in(entry);
-                self.witnesses[entry] = if stand_in { field.payload } else { field.label };
-            }
+        let mut new = binder.bound & !self.witnessed;
+        self.witnessed |= new;
+        while let Some(entry) = take_first(&mut new) {
+            let field = &shape.fields[binder.binding.fields[entry] as usize];
+            let stand_in = binder.binding.is_stand_in(entry);
+            self.witnesses[entry] = if stand_in { field.payload } else { field.label };
         }
     }
 }

@@ -4,7 +4,8 @@ use std::alloc::Layout;
 use std::any::TypeId;
 use std::fmt;
 
-use super::label::{AsAny, Key, Label, NO_KEY, as_any, bit};
+use super::bind::UNBOUND;
+use super::label::{AsAny, Key, Label, MASK_BITS, NO_KEY, as_any};
 use crate::Identity;
 use crate::raw::access::{ContainerAccess, MemberAccess, Open};
 
@@ -38,6 +39,8 @@ pub struct Shape {
     pub(crate) edges: &'static [Edge],
     /// The bits of all keys that its fields match as or stand in for.
     pub(crate) mask: u128,
+    /// For each of those bits the one field that has it, or `SEVERAL`. It spares the compiler a search.
+    pub(crate) field_of_bit: [u8; MASK_BITS],
 }
 
 /// A schema's shapes form a graph. Only the kinds with fields are ever matched.
@@ -95,6 +98,7 @@ impl Shape {
         fields: &[],
         edges: &[],
         mask: 0,
+        field_of_bit: [UNBOUND; MASK_BITS],
     };
 
     /// The type's name, without path or generic arguments.
@@ -164,15 +168,6 @@ impl Field {
     /// Whether the field matches as a `T`.
     pub fn is<T: Identity>(&self) -> bool {
         self.label.is_some_and(|label| label.id == TypeId::of::<T>())
-    }
-
-    /// The bits of the keys that it matches as or stands in for.
-    pub(crate) const fn mask(&self) -> u128 {
-        match (self.key, self.payload_key) {
-            (NO_KEY, _) => 0,
-            (key, NO_KEY) => bit(key),
-            (key, payload) => bit(key) | bit(payload),
-        }
     }
 
     pub(crate) const fn offers(&self, key: Key) -> bool {

@@ -119,6 +119,13 @@ impl Query {
         self.per_match = true;
     }
 
+    /// Whether all that decides a match is required fields, each of another type.
+    pub(crate) const fn is_plain(&self) -> bool {
+        self.optional | self.without | self.owners == 0
+            && !self.rows_only
+            && self.mask.count_ones() == self.required.count_ones()
+    }
+
     pub(crate) const fn entries(&self) -> &[Want] {
         self.entries.split_at(self.len).0
     }

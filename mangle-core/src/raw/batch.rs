@@ -138,12 +138,12 @@ impl<'a> Call<'a> {
     }
 
     /// A batch of one match, with no row.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn batch(&self, record: &'static Record) -> Batch<'a> {
         self.batch_of(record.plan.bindings, Some(record))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn batch_of(
         &self,
         bindings: &'a [Binding],
@@ -341,7 +341,7 @@ impl<'a> Batch<'a> {
     /// # Safety
     ///
     /// As for [`field`](Self::field). `DENSE` is set only for a dense batch.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn lane<const DENSE: bool>(&self, entry: usize, may_lack: bool) -> Lane {
         let field = self.binding.fields[entry];
         if may_lack && (field == UNBOUND || field == SEVERAL) {

@@ -104,9 +104,9 @@ fn never(_: &Batch<'_>) -> SystemResult {
 
 /// # Safety
 ///
-/// The state is of the system's registry. There is at least one table, and all match with no
-/// stand-in. Nothing that the system reaches is borrowed.
-#[inline(always)]
+/// The state is of the system's registry. The tables are one of the plan's or all of them, and match
+/// with no stand-in. Nothing that the system reaches is borrowed.
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn portable<B: Bound>(
     call: &Call<'_>,
     tables: &[u16],

@@ -35,7 +35,7 @@ pub unsafe trait Parameter {
     /// # Safety
     ///
     /// The batch was bound with `WANT` as this entry, and nothing that it reaches is borrowed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn lane<const DENSE: bool>(_batch: &Batch<'_>, _entry: usize) -> Lane {
         Lane::NONE
     }
@@ -138,7 +138,7 @@ macro_rules! references {
             type Item<'a> = &'a $($mutable)? T::Value;
             const WANT: Want = Want { writes: $writes, ..Want::of(Role::Field, T::LABEL) };
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
                 // SAFETY: promised by the caller.
                 unsafe { batch.lane::<DENSE>(entry, false) }
@@ -162,7 +162,7 @@ macro_rules! references {
             type Item<'a> = Option<&'a $($mutable)? T::Value>;
             const WANT: Want = Want { optional: true, ..<&$($mutable)? T>::WANT };
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
                 // SAFETY: promised by the caller.
                 unsafe { batch.lane::<DENSE>(entry, true) }
@@ -207,7 +207,7 @@ macro_rules! shared_by_batch {
             type Item<'a> = X::Item<'a>;
             const WANT: Want = Want { role: Role::$kind, ..X::WANT };
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn lane<const DENSE: bool>($batch: &Batch<'_>, $entry: usize) -> Lane {
                 // SAFETY: promised by the caller.
                 Lane::single(unsafe { $find })
@@ -257,7 +257,7 @@ unsafe impl<E: 'static> Parameter for Heard<E> {
     type Item<'a> = &'a E;
     const WANT: Want = Want::plain(Role::Event);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Lane {
         let event = batch.call.event.expect("a receiver runs only on an event");
         let hears_all = TypeId::of::<E>() == TypeId::of::<AnyEvent>();
@@ -280,7 +280,7 @@ unsafe impl<T: Identity> Parameter for Without<T> {
     type Item<'a> = Self;
     const WANT: Want = Want::of(Role::Without, T::LABEL);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
         // SAFETY: promised by the caller.
         if DENSE { Lane::NONE } else { unsafe { batch.lane::<false>(entry, true) } }

@@ -126,7 +126,7 @@ impl Table {
         self.rows.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn columns(&self) -> *const *mut u8 {
         self.columns.as_ptr()
     }
@@ -136,19 +136,19 @@ impl Table {
     /// # Safety
     ///
     /// The table has no more columns than this.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn assume_at_most(&self, columns: usize) {
         // SAFETY: promised by the caller.
         unsafe { std::hint::assert_unchecked(self.columns.len <= columns) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn cells(&self, row: usize) -> Columns {
         Columns { next: self.columns(), row, from: 0 }
     }
 
     /// The row of a live handle.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
         let row = self.read_slots(|slots| slots.row(handle));
         debug_assert!(row.is_none_or(|row| self.rows.get(row) == Some(&handle)));
@@ -156,7 +156,7 @@ impl Table {
     }
 
     /// Like [`row`](Self::row), but quicker if the guess is right.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn row_near(&self, handle: RawHandle, guess: usize) -> Option<usize> {
         if self.rows.get(guess) == Some(&handle) { Some(guess) } else { self.row(handle) }
     }
@@ -184,7 +184,7 @@ impl Table {
     /// # Safety
     ///
     /// The table stores `T`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn add<T: Structure>(&mut self, value: T) -> RawHandle {
         self.reserve(1);
         let row = self.len();
@@ -239,7 +239,7 @@ impl Table {
     /// # Safety
     ///
     /// The table stores `T`, and `value` is one that the caller gives up.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn push<T: Structure>(&mut self, handle: RawHandle, value: *mut T) {
         self.reserve(1);
         let row = self.len();
@@ -255,7 +255,7 @@ impl Table {
     /// # Safety
     ///
     /// The table stores `T`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn take<T: Structure>(&mut self, row: usize) -> T {
         let handle = self.rows.swap_remove(row);
         self.slots.get_mut().release(handle);
@@ -279,7 +279,7 @@ impl Table {
     /// # Safety
     ///
     /// As for both.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn replace<T: Structure>(
         &mut self,
         row: usize,
@@ -323,7 +323,7 @@ impl Table {
     /// # Safety
     ///
     /// The table stores `T`, and has room for this row.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn read<T: Structure>(&self, row: usize) -> MaybeUninit<T> {
         let mut value = MaybeUninit::uninit();
         // SAFETY: promised by the caller.
@@ -344,7 +344,7 @@ impl Table {
         self.rows.drain(..).rev().for_each(|handle| slots.release(handle));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn reserve(&mut self, additional: usize) {
         if additional > self.capacity - self.len() {
             self.grow(additional);

@@ -69,7 +69,8 @@ fn sample(rows: usize) -> [f64; 4] {
     let frames = (0..5).map(|_| nanoseconds(|| registry.process(0.0).expect("no system fails")));
     let frame = median(frames.collect());
     let flushes = (0..5).map(|_| {
-        let event = Replace(registry.handles().step_by(rows / REPLACED).collect());
+        // Neighbours, so that a large table's cache misses aren't taken for work that grows with it.
+        let event = Replace(registry.handles().take(REPLACED).collect());
         nanoseconds(|| registry.emit(event).expect("no system fails"))
     });
     let [bytes, add, frame] = [extra_bytes as f64, add, frame].map(|total| total / rows as f64);
