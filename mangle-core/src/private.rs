@@ -21,6 +21,7 @@ pub use crate::matching::graph::{Counts, Graph};
 pub use crate::matching::label::{Argument, Label};
 pub use crate::matching::model::{Declaration, ExtraType, Model};
 pub use crate::matching::record::{Condition, Gated, Roster, SystemInfo, When};
+pub use crate::matching::routes::Routes;
 pub use crate::matching::want::Want;
 pub use crate::raw::access::Link;
 pub use crate::raw::batch::{Batch, Lane};
@@ -29,7 +30,7 @@ pub use crate::raw::kernel::Kernel;
 #[cfg(feature = "parallel")]
 pub use crate::raw::parallel::{InParallel, threaded};
 pub use crate::raw::parameter::{Entry, Extra, Heard, Owner, Parameter};
-pub use crate::raw::schema::{Decoy, NoSchema, Open, Through};
+pub use crate::raw::schema::{Decoy, Forwards, NoSchema, Open, Route};
 pub use crate::raw::signature::{entry_admits, entry_get};
 pub use crate::raw::structure::{Columns, Composed, OrNothing, Split};
 pub use crate::raw::table::TableType;

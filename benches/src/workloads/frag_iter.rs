@@ -66,6 +66,7 @@ pub(super) fn workload() -> Workload {
 }
 
 #[cfg(feature = "peers")]
+#[expect(clippy::too_many_arguments, reason = "gecs makes a constructor with one for each type")]
 mod peers {
     use gecs::prelude::*;
     use shipyard::{IntoIter, View as ViewRef, ViewMut};

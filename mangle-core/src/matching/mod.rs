@@ -28,6 +28,7 @@ pub(crate) mod miss;
 pub(crate) mod model;
 pub(crate) mod plan;
 pub(crate) mod record;
+pub(crate) mod routes;
 pub(crate) mod schedule;
 pub(crate) mod sentence;
 pub(crate) mod shape;

@@ -4,53 +4,16 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::ptr;
 
-use super::access::MemberAccess;
-use super::cursor::{Cursor, Cursors, Manner, Run};
-use super::descent::MAX_OWNERS;
+use super::call::Call;
+use super::cursor::{Cursor, Manner, Run};
+use super::place::{Inherited, Mark, Part, Place};
 use super::table::Table;
 use crate::matching::bind::{Binding, SEVERAL, UNBOUND};
 use crate::matching::label::Key;
 use crate::matching::record::Record;
-use crate::matching::shape::{Kind, Shape};
+use crate::matching::shape::Shape;
 use crate::state::State;
-use crate::{AnyEvent, AnyHandle, Delta, Field, SystemResult};
-
-/// Where the structures of a run are.
-#[derive(Clone, Copy)]
-pub(crate) enum Place {
-    Columns(*const *mut u8),
-    Structs { first: *mut u8, stride: usize },
-    Variant { value: *mut u8, access: MemberAccess },
-}
-
-impl Place {
-    #[inline(always)]
-    pub(crate) fn owned(shape: &Shape, first: *mut u8, stride: usize) -> Self {
-        match shape.kind {
-            Kind::Variant(access) => Self::Variant { value: first, access },
-            _ => Self::Structs { first, stride },
-        }
-    }
-
-    /// A field of the first structure, and the step to that of the next.
-    ///
-    /// # Safety
-    ///
-    /// The place holds structures that have this field at this index, none mutably borrowed.
-    #[inline(always)]
-    pub(crate) unsafe fn field(self, field: &Field, index: usize) -> (*mut u8, usize) {
-        // SAFETY: promised by the caller; a variant's place exists only while it is active.
-        unsafe {
-            match self {
-                Self::Columns(columns) => (*columns.add(index), field.layout.size()),
-                Self::Structs { first, stride } => (first.add(field.offset), stride),
-                Self::Variant { value, access } => {
-                    (access.find(value, field.member).unwrap_unchecked().add(field.offset), 0)
-                }
-            }
-        }
-    }
-}
+use crate::{AnyEvent, AnyHandle, Delta};
 
 /// One entry's fields throughout a batch.
 #[derive(Clone, Copy)]
@@ -69,137 +32,6 @@ impl Lane {
     #[inline(always)]
     pub(crate) const fn single(value: *mut u8) -> Self {
         Self { first: value, stride: 0, stand_in: false }
-    }
-}
-
-/// What owners hand down to their parts in a compiled descent.
-#[derive(Clone, Copy)]
-pub(crate) struct Inherited {
-    /// For each `#[owner]` entry the nearest field, or null.
-    pub(crate) owners: [*mut u8; MAX_OWNERS],
-    pub(crate) mark: Mark,
-}
-
-impl Inherited {
-    pub(crate) const NONE: Self = Self { owners: [ptr::null_mut(); MAX_OWNERS], mark: Mark::Row };
-}
-
-/// What `detach` removes. `from` is where the container's marks begin in the state's list.
-#[derive(Clone, Copy)]
-pub(crate) enum Mark {
-    Row,
-    Element {
-        from: usize,
-        index: usize,
-    },
-    /// The run is the container's elements.
-    EachOwn {
-        from: usize,
-    },
-}
-
-impl Mark {
-    #[inline(always)]
-    pub(crate) fn of_element(self, index: usize) -> Self {
-        if let Self::EachOwn { from } = self { Self::Element { from, index } } else { self }
-    }
-}
-
-/// Where a run of owned parts is. The way there begins with `above`, and goes on in the cursor.
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    pub(crate) place: Place,
-    pub(crate) row: usize,
-    pub(crate) above: &'a Inherited,
-    pub(crate) cursor: Option<&'a RefCell<Cursor>>,
-    /// Each entry's field, where that is a constant. The optimiser can't see into the model's static.
-    pub(crate) bound: Option<&'static [Field]>,
-}
-
-/// What stays the same for every system of a stage, or every receiver of an event.
-#[derive(Clone, Copy)]
-pub(crate) struct Call<'a> {
-    pub(crate) state: &'a State,
-    pub(crate) event: Option<&'a AnyEvent>,
-    /// Present when other threads are at work on the same table.
-    #[cfg(feature = "parallel")]
-    pub(crate) turn: Option<&'a super::parallel::Turn<'a>>,
-}
-
-impl<'a> Call<'a> {
-    #[inline(always)]
-    pub(crate) fn new(state: &'a State, event: Option<&'a AnyEvent>) -> Self {
-        Self {
-            state,
-            event,
-            #[cfg(feature = "parallel")]
-            turn: None,
-        }
-    }
-
-    /// A batch of one match, with no row.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn batch(&self, record: &'static Record) -> Batch<'a> {
-        self.batch_of(record.plan.bindings, Some(record))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn batch_of(
-        &self,
-        bindings: &'a [Binding],
-        record: Option<&'static Record>,
-    ) -> Batch<'a> {
-        Batch {
-            start: 0,
-            end: 1,
-            call: *self,
-            delta: self.state.delta,
-            bindings,
-            record,
-            table: None,
-            columns: ptr::null(),
-            shape: &Shape::NOTHING,
-            binding: &Binding::NONE,
-            part: None,
-        }
-    }
-
-    /// This thread's.
-    #[inline]
-    pub(crate) fn cursors(&self) -> &'a Cursors {
-        #[cfg(feature = "parallel")]
-        if let Some(turn) = self.turn {
-            return &turn.worker.cursors;
-        }
-        &self.state.cursors
-    }
-
-    /// Takes over from a compiled descent, for what one container holds.
-    ///
-    /// # Safety
-    ///
-    /// The container is of this shape and in the part's row, and nothing in that is borrowed.
-    #[cold]
-    pub(crate) unsafe fn finish_with_cursor(
-        &self,
-        record: &'static Record,
-        table: &Table,
-        (row, above): (usize, Inherited),
-        (shape, container): (usize, *mut u8),
-    ) -> SystemResult {
-        let lease = self.cursors().lease();
-        let batch = Batch { table: Some(table), ..self.batch(record) };
-        // SAFETY: promised by the caller, and each batch is of the record's plan.
-        unsafe {
-            lease.cursor().borrow_mut().start_inside(
-                self.state.model.shapes,
-                Manner::of(record),
-                row,
-                shape,
-                container,
-            );
-            batch.follow(lease.cursor(), &above, |batch| (record.kernels.general)(batch))
-        }
     }
 }
 
@@ -271,7 +103,7 @@ impl<'a> Batch<'a> {
     ///
     /// The cursor was started on this batch's table, and the caller may reach that in its manner.
     #[inline(always)]
-    unsafe fn follow<E>(
+    pub(super) unsafe fn follow<E>(
         self,
         cursor: &RefCell<Cursor>,
         above: &Inherited,

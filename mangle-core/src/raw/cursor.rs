@@ -7,7 +7,7 @@ use std::ptr;
 use smallvec::SmallVec;
 
 use super::access::Elements;
-use super::batch::Place;
+use super::place::Place;
 use crate::matching::bind::{Binding, UNBOUND};
 use crate::matching::plan::owner_fields;
 use crate::matching::record::Record;

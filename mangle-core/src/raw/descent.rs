@@ -10,8 +10,10 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::batch::{Batch, Call, Inherited, Mark, Part, Place};
+use super::batch::Batch;
+use super::call::Call;
 use super::kernel::{Bound, OnParts};
+use super::place::{Inherited, Mark, Part, Place};
 use super::table::Table;
 use crate::matching::bind::{Binding, UNBOUND};
 use crate::matching::plan::{Plan, owner_fields};

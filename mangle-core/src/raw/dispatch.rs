@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::batch::Call;
+use super::call::Call;
 use super::cursor::Manner;
 use super::table::Table;
 use super::unrolled;

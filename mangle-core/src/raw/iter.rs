@@ -3,8 +3,9 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::batch::{Batch, Inherited, Part};
+use super::batch::Batch;
 use super::cursor::{Cursor, Manner};
+use super::place::{Inherited, Part};
 use crate::ReadOnly;
 use crate::matching::plan::Plan;
 use crate::state::State;

@@ -4,7 +4,8 @@ use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::batch::{Batch, Call, Lane};
+use super::batch::{Batch, Lane};
+use super::call::Call;
 use super::descent;
 use super::parameter::Parameter;
 use crate::matching::compiled::Recorded;

@@ -13,6 +13,8 @@
 
 pub(crate) mod access;
 pub(crate) mod batch;
+pub(crate) mod call;
+mod columns;
 pub(crate) mod cursor;
 pub(crate) mod descent;
 pub(crate) mod dispatch;
@@ -25,6 +27,7 @@ pub(crate) mod lend;
 #[cfg(feature = "parallel")]
 pub(crate) mod parallel;
 pub(crate) mod parameter;
+pub(crate) mod place;
 pub(crate) mod posts;
 pub(crate) mod queue;
 pub(crate) mod schema;

@@ -42,8 +42,8 @@ pub unsafe trait Schema: Sized + 'static {
 
 /// A schema to which rows of type `T` can be added.
 ///
-/// That is one that lists `T`, or lists a plugin that does; the compiler infers `Via`. To add a type
-/// of a plugin's own plugin, list that plugin too: it still joins only once.
+/// That is one that lists `T`, or reaches a plugin that does; the compiler infers `Via`. Of the
+/// plugins that it reaches only through others, the first 24 count. Listing one again is harmless.
 ///
 /// A system that is generic over its schema names the types it appends this way:
 ///
@@ -64,13 +64,13 @@ pub unsafe trait Schema: Sized + 'static {
     message = "`{T}` is not registered in `{Self}`",
     label = "list it in the schema's `types(..)`, or its plugin in `plugins(..)`"
 )]
-pub trait Stores<T, Via = Directly>: Schema {}
+pub trait Stores<T, Via = Route<0>>: Schema {}
 
-/// The type is in the schema's own list.
-pub struct Directly;
+/// The type is listed by the schema at the end of this one of the `Routes`.
+pub struct Route<const NUMBER: usize>;
 
-/// The type is in the list of the plugin with this index.
-pub struct Through<const PLUGIN: usize>;
+/// A schema whose plugin with the index `PLUGIN` stores `T` by its route `REST`.
+pub trait Forwards<T, const PLUGIN: usize, const REST: usize> {}
 
 /// Every schema stores this too. With only one type to choose from, the compiler would report a
 /// wrong `add` as a type mismatch.

@@ -1,12 +1,11 @@
 //! The rows of one top-level type, as dense columns.
 
-use std::alloc::{self, Layout};
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
-use std::ptr;
 
 use super::access::Link;
+use super::columns::ColumnList;
 use super::queue::{Applied, Queue};
 use super::structure::{Columns, LOAD, SHIFT, STORE};
 use crate::handle::RawHandle;
@@ -14,9 +13,6 @@ use crate::matching::description::{Describe, Member, Mode, Top};
 use crate::matching::shape::{MAX_FIELDS, Shape};
 use crate::slots::{MAX_ROWS, Slots};
 use crate::{AnyHandle, Identity, Structure};
-
-/// Columns start on a cache line, so that no wide load straddles two.
-const COLUMN_ALIGNMENT: usize = 64;
 
 /// A top-level type, with what a table must do without knowing it.
 pub struct TableType {
@@ -64,33 +60,6 @@ impl TableType {
     }
 }
 
-const INLINE_COLUMNS: usize = 12;
-
-/// Where each column starts. A short list lies in the table itself, which saves a load on the way
-/// to every field. A `SmallVec` would hide from the optimiser which of the two it is.
-struct ColumnList {
-    len: usize,
-    short: [*mut u8; INLINE_COLUMNS],
-    long: Box<[*mut u8]>,
-}
-
-impl ColumnList {
-    fn new(columns: Box<[*mut u8]>) -> Self {
-        let short =
-            std::array::from_fn(|index| columns.get(index).copied().unwrap_or(ptr::null_mut()));
-        Self { len: columns.len(), short, long: columns }
-    }
-
-    #[inline(always)]
-    fn as_ptr(&self) -> *const *mut u8 {
-        if self.len <= INLINE_COLUMNS { self.short.as_ptr() } else { self.long.as_ptr() }
-    }
-
-    fn as_mut_slice(&mut self) -> &mut [*mut u8] {
-        self.short.get_mut(..self.len).unwrap_or(&mut self.long)
-    }
-}
-
 /// Dropping a table frees its memory. Its rows must be gone by then, or they leak.
 pub struct Table {
     columns: ColumnList,
@@ -107,10 +76,8 @@ pub struct Table {
 
 impl Table {
     pub(crate) fn new(index: usize, shape: &'static Shape, stored: &'static TableType) -> Self {
-        let dangling =
-            shape.fields.iter().map(|field| ptr::without_provenance_mut(field.layout.align()));
         Self {
-            columns: ColumnList::new(dangling.collect()),
+            columns: ColumnList::new(shape.fields),
             rows: Vec::new(),
             capacity: 0,
             slots: RefCell::new(Slots::new(index)),
@@ -367,34 +334,8 @@ impl Table {
     }
 
     fn set_capacity(&mut self, capacity: usize) {
-        let layout = |cell: Layout, rows: usize| {
-            let size = cell.size().checked_mul(rows);
-            size.and_then(|size| {
-                Layout::from_size_align(size, cell.align().max(COLUMN_ALIGNMENT)).ok()
-            })
-            .expect("a column is too large for the address space")
-        };
-        // Any panic must come before the first column has changed.
-        self.shape.fields.iter().for_each(|field| _ = layout(field.layout, capacity));
-        for (column, field) in self.columns.as_mut_slice().iter_mut().zip(self.shape.fields) {
-            let (old, new) = (layout(field.layout, self.capacity), layout(field.layout, capacity));
-            // SAFETY: a column of non-zero size was allocated with `old`, and one of zero size
-            // never is.
-            *column = unsafe {
-                match (old.size(), new.size()) {
-                    (0, 0) => continue,
-                    (0, _) => alloc::alloc(new),
-                    (_, 0) => {
-                        alloc::dealloc(*column, old);
-                        ptr::without_provenance_mut(new.align())
-                    }
-                    (_, size) => alloc::realloc(*column, old, size),
-                }
-            };
-            if column.is_null() {
-                alloc::handle_alloc_error(new);
-            }
-        }
+        // SAFETY: these are the fields and the capacity that the columns have had so far.
+        unsafe { self.columns.resize(self.shape.fields, self.capacity, capacity) };
         self.capacity = capacity;
     }
 }

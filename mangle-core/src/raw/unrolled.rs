@@ -6,7 +6,7 @@
 
 use std::marker::PhantomData;
 
-use super::batch::Call;
+use super::call::Call;
 use super::dispatch::Dispatcher;
 use crate::matching::compiled::Compiled;
 use crate::matching::schedule::Step;

@@ -1,9 +1,7 @@
 //! Generates a schema's lists as data, and a check for each thing in them.
 
-use std::collections::HashSet;
-
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::Generics;
 use syn::spanned::Spanned;
 
@@ -91,29 +89,34 @@ fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
     }
 }
 
-fn stores(schema @ Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
-    // A plugin under two conditions is listed twice, and two ways to one type would be ambiguous.
-    let mut seen = HashSet::new();
-    let plugins = plugins
-        .iter()
-        .map(|plugin| &plugin.ty)
-        .filter(|ty| seen.insert(ty.to_token_stream().to_string()));
+/// How many routes the core keeps to plugins that are reached only through others.
+const INDIRECT_ROUTES: usize = 24;
+
+fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
     let own =
         types.iter().map(|ty| quote_spanned!(ty.span()=> impl __mangle::Stores<#ty> for #name {}));
-    // With one plugin to forward to, the compiler would blame that for an unregistered type.
-    let decoy_forward = (!schema.plugins.is_empty()).then(|| {
-        quote!(impl<__T> __mangle::Stores<__T, __mangle::Decoy> for #name where __mangle::NoSchema: __mangle::Stores<__T> {})
-    });
-    let forwards = plugins.enumerate().map(|(index, plugin)| {
+    let forwards = (!plugins.is_empty()).then(|| {
+        let (indices, routes) = (0..plugins.len(), 1..=plugins.len() + INDIRECT_ROUTES);
+        let plugins = plugins.iter().map(|plugin| &plugin.ty);
         quote! {
-            #[automatically_derived]
-            impl<__T> __mangle::Stores<__T, __mangle::Through<#index>> for #name where #plugin: __mangle::Stores<__T> {}
+            const __ROUTES: &__mangle::Routes = &__mangle::Routes::of(__DECLARATION);
+            #(
+                impl<__T, const __REST: __mangle::usize> __mangle::Forwards<__T, #indices, __REST> for #name
+                where
+                    #plugins: __mangle::Stores<__T, __mangle::Route<__REST>>,
+                {}
+            )*
+            #(
+                impl<__T> __mangle::Stores<__T, __mangle::Route<#routes>> for #name
+                where
+                    #name: __mangle::Forwards<__T, { __ROUTES.first_step[#routes] }, { __ROUTES.rest[#routes] }>,
+                {}
+            )*
         }
     });
     quote! {
         #(#own)*
-        #(#forwards)*
-        #decoy_forward
+        #forwards
 
         #[automatically_derived]
         impl __mangle::Stores<__mangle::Decoy> for #name {}

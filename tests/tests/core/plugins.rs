@@ -149,3 +149,25 @@ fn a_schema_marked_as_a_plugin_may_need_what_only_the_game_has() {
     registry.add(thing(1));
     assert_eq!(frame(&mut registry), "1");
 }
+
+#[test]
+fn a_game_adds_the_types_of_a_plugin_that_it_reaches_twice_and_only_through_others() {
+    #[derive(Mangle)]
+    struct Ember(u8);
+    #[derive(Schema)]
+    #[mangle(types(Ember))]
+    struct Deepest;
+    #[derive(Schema)]
+    #[mangle(plugins(Deepest))]
+    struct Near;
+    #[derive(Schema)]
+    #[mangle(plugins(Near, Deepest))]
+    struct Far;
+    #[derive(Schema)]
+    #[mangle(plugins(Far, Near))]
+    struct Host;
+
+    let mut registry = Registry::<Host>::default();
+    let ember = registry.add(Ember(7));
+    assert_eq!(registry.peek::<&u8>(ember), Some(&7));
+}

@@ -1,20 +1,20 @@
 //! The tokens through which safe code reaches a registry's contents.
 
-use std::any::{Any, TypeId};
-use std::marker::PhantomData;
-use std::ops::ControlFlow;
+mod site;
+mod walk;
 
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+pub(crate) use self::site::{Matched, Site, first_entry};
 use super::batch::Batch;
-use super::cursor::Manner;
 use super::dispatch::Dispatcher;
 use super::iter::Iter;
 use super::table::Table;
 use crate::matching::compiled::{Asked, Compiled};
 use crate::matching::plan::Plan;
 use crate::state::State;
-use crate::{
-    AnyEvent, AnyHandle, Error, Field, Handle, ReadOnly, Schema, Signature, Structure, Walk,
-};
+use crate::{AnyEvent, AnyHandle, Error, Handle, ReadOnly, Schema, Signature, Structure};
 
 /// A registry as the schema `R` sees it, with no right to any field or extra data.
 pub(crate) struct View<'a, R> {
@@ -303,156 +303,5 @@ impl<'a, R: Schema> Writer<'a, R> {
         // SAFETY: the writer is used up.
         outbox.deliver(|event| unsafe { Dispatcher::lent(state) }.deliver(event))?;
         Ok(result)
-    }
-
-    #[inline]
-    pub(crate) fn each<S: Signature>(self, mut visit: impl FnMut(S::Fields<'_>)) {
-        let _ = self.visit::<S>(false, |fields, _, _| {
-            visit(fields);
-            Ok(())
-        });
-    }
-
-    /// Returns whether `visit` stopped it.
-    #[inline]
-    pub(crate) fn walk<S: Signature>(
-        self,
-        mut visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
-    ) -> bool {
-        // The writer's right is split: fields to one argument, extra data to the other.
-        let outcome = self.visit::<S>(true, |fields, batch, index| {
-            let walk = Walk::new(Site::new(batch, index), ExtraWriter(batch.call.state));
-            visit(fields, walk).continue_value().ok_or(Stop)
-        });
-        outcome.is_err()
-    }
-
-    #[inline(always)]
-    fn visit<S: Signature>(
-        self,
-        one_by_one: bool,
-        mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
-        let (state, plan) = (self.0.state, self.0.plan::<S>());
-        let manner = Manner { writes: true, one_by_one, lends: false };
-        let mut batch = Batch::of_signature(state, plan.bindings);
-        for table in plan.tables.iter().map(|&table| usize::from(table)) {
-            batch.aim(table, 0..state.tables[table].len());
-            // SAFETY: the plan is that of `S`, the writer is used up, and each match's references
-            // end with its call.
-            unsafe {
-                match (batch.binding.matches, batch.binding.stand_ins) {
-                    (false, _) => {}
-                    (true, 0) => visit_batch::<S, true>(&batch, &mut visit)?,
-                    (true, _) => visit_batch::<S, false>(&batch, &mut visit)?,
-                }
-                if batch.binding.descends {
-                    batch.visit_parts(table, manner, |batch| {
-                        visit_batch::<S, false>(batch, &mut visit)
-                    })?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A walk's closure has asked to stop.
-struct Stop;
-
-/// # Safety
-///
-/// The batch is bound for `S`, and dense if `DENSE` is set. The caller has the right to its fields.
-#[inline(always)]
-unsafe fn visit_batch<S: Signature, const DENSE: bool>(
-    batch: &Batch<'_>,
-    visit: &mut impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    // SAFETY: promised by the caller.
-    unsafe {
-        let lanes = S::lanes::<DENSE>(batch, 0);
-        for index in batch.start..batch.end {
-            if S::admits::<DENSE, true>(batch, &lanes, index) {
-                visit(S::get::<DENSE>(batch, &lanes, index), batch, index)?;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// One match, with no right to its fields.
-#[derive(Clone, Copy)]
-pub(crate) struct Site<'a> {
-    pub(crate) batch: &'a Batch<'a>,
-    index: usize,
-}
-
-impl<'a> Site<'a> {
-    #[inline(always)]
-    pub(crate) fn new(batch: &'a Batch<'a>, index: usize) -> Self {
-        Self { batch, index }
-    }
-
-    #[inline]
-    pub(crate) fn handle(self) -> AnyHandle {
-        self.batch.handle(self.index)
-    }
-
-    pub(crate) fn detach(self) {
-        self.batch.detach(self.index);
-    }
-}
-
-/// A `Match`'s entries follow its system's parameters.
-#[inline(always)]
-pub(crate) fn first_entry(batch: &Batch<'_>) -> usize {
-    batch.record.map_or(0, |record| record.info.parameters.len())
-}
-
-/// A writer, and a match of `S` to use it on.
-pub(crate) struct Matched<'a, S, R> {
-    pub(crate) site: Site<'a>,
-    /// Invariant, since the binding is for `S` alone.
-    signature: PhantomData<fn(S) -> S>,
-    schema: PhantomData<fn() -> R>,
-}
-
-impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
-    /// # Safety
-    ///
-    /// As for [`Writer::lent`], and the batch has this index and the entries of `S`.
-    #[inline(always)]
-    pub(crate) unsafe fn new(batch: &'a Batch<'a>, index: usize) -> Self {
-        Self { site: Site::new(batch, index), signature: PhantomData, schema: PhantomData }
-    }
-
-    #[inline(always)]
-    pub(crate) fn reader(&self) -> Reader<'_, R> {
-        Reader(View::new(self.site.batch.call.state))
-    }
-
-    #[inline(always)]
-    pub(crate) fn writer(&mut self) -> Writer<'_, R> {
-        Writer(self.reader().0)
-    }
-
-    #[inline]
-    pub(crate) fn fields(&mut self) -> Option<S::Fields<'_>> {
-        // SAFETY: this has the sole right, and is borrowed for as long as the result.
-        unsafe {
-            let batch = self.site.batch.find_again()?;
-            fields::<S, false, false>(&batch, first_entry(&batch), self.site.index)
-        }
-    }
-
-    pub(crate) fn visit_fields(&mut self, mut visit: impl FnMut(&'static Field, &mut dyn Any)) {
-        // SAFETY: as in `fields`. Each reference ends with its call, which can't reach the others.
-        unsafe {
-            let Some(batch) = self.site.batch.find_again() else { return };
-            for (index, field) in batch.shape.fields.iter().enumerate() {
-                let (first, stride) = batch.field(index);
-                visit(field, &mut *(field.as_any)(first.add(self.site.index * stride)));
-            }
-        }
     }
 }

@@ -3,18 +3,17 @@ use mangle_core::prelude::*;
 #[derive(Mangle)]
 struct Spark;
 
+#[derive(Mangle)]
+struct Rock;
+
 #[derive(Schema)]
 #[mangle(types(Spark))]
 struct Sparks;
 
 #[derive(Schema)]
 #[mangle(plugins(Sparks))]
-struct Effects;
-
-#[derive(Schema)]
-#[mangle(plugins(Effects))]
 struct Game;
 
 fn main() {
-    Registry::<Game>::default().add(Spark);
+    Registry::<Game>::default().add(Rock);
 }

@@ -1,0 +1,72 @@
+//! The memory of a table's columns.
+
+use std::alloc::{self, Layout};
+use std::ptr;
+
+use crate::Field;
+
+/// Columns start on a cache line, so that no wide load straddles two.
+const COLUMN_ALIGNMENT: usize = 64;
+
+const INLINE_COLUMNS: usize = 12;
+
+/// Where each column starts. A short list lies in the table itself, which saves a load on the way
+/// to every field. A `SmallVec` would hide from the optimiser which of the two it is.
+pub(super) struct ColumnList {
+    pub(super) len: usize,
+    short: [*mut u8; INLINE_COLUMNS],
+    long: Box<[*mut u8]>,
+}
+
+impl ColumnList {
+    pub(super) fn new(fields: &[Field]) -> Self {
+        let columns: Box<[_]> =
+            fields.iter().map(|field| ptr::without_provenance_mut(field.layout.align())).collect();
+        let short =
+            std::array::from_fn(|index| columns.get(index).copied().unwrap_or(ptr::null_mut()));
+        Self { len: columns.len(), short, long: columns }
+    }
+
+    #[inline(always)]
+    pub(super) fn as_ptr(&self) -> *const *mut u8 {
+        if self.len <= INLINE_COLUMNS { self.short.as_ptr() } else { self.long.as_ptr() }
+    }
+
+    pub(super) fn as_mut_slice(&mut self) -> &mut [*mut u8] {
+        self.short.get_mut(..self.len).unwrap_or(&mut self.long)
+    }
+
+    /// # Safety
+    ///
+    /// The list was made for these fields, and has room for `old_capacity` rows.
+    pub(super) unsafe fn resize(&mut self, fields: &[Field], old_capacity: usize, capacity: usize) {
+        let layout = |cell: Layout, rows: usize| {
+            let size = cell.size().checked_mul(rows);
+            size.and_then(|size| {
+                Layout::from_size_align(size, cell.align().max(COLUMN_ALIGNMENT)).ok()
+            })
+            .expect("a column is too large for the address space")
+        };
+        // Any panic must come before the first column has changed.
+        fields.iter().for_each(|field| _ = layout(field.layout, capacity));
+        for (column, field) in self.as_mut_slice().iter_mut().zip(fields) {
+            let (old, new) = (layout(field.layout, old_capacity), layout(field.layout, capacity));
+            // SAFETY: a column of non-zero size was allocated with `old`, and one of zero size
+            // never is.
+            *column = unsafe {
+                match (old.size(), new.size()) {
+                    (0, 0) => continue,
+                    (0, _) => alloc::alloc(new),
+                    (_, 0) => {
+                        alloc::dealloc(*column, old);
+                        ptr::without_provenance_mut(new.align())
+                    }
+                    (_, size) => alloc::realloc(*column, old, size),
+                }
+            };
+            if column.is_null() {
+                alloc::handle_alloc_error(new);
+            }
+        }
+    }
+}
