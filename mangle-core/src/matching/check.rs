@@ -8,10 +8,9 @@ use super::description::MAX_NESTING;
 use super::extra::ExtraFault;
 use super::label::Label;
 use super::miss::Miss;
-use super::model::{Joined, MAX_SCHEMAS, Model, ModelFault, ModelFaultKind};
+use super::model::{Joined, Model, ModelFault, ModelFaultKind};
 use super::plan::{Ambiguity, Summary};
 use super::record::{Condition, Gated, Record, Roster};
-use super::schedule::join;
 use super::sentence::Sentence;
 use super::shape::{MAX_FIELDS, Shape};
 use super::want::{MAX_ENTRIES, Query, Role, Want};
@@ -174,8 +173,7 @@ impl<'a> Checker<'a> {
 
     #[track_caller]
     const fn roster(&self, roster: &'static Roster) {
-        let (mut rosters, mut len) = ([roster; MAX_SCHEMAS], 0);
-        join(roster, &mut rosters, &mut len);
+        let (rosters, len) = roster.joined();
         count!(index in 0, len => {
             let Roster { plugins, systems, .. } = rosters[index];
             count!(plugin in 0, plugins.len() => { self.conditions(plugins[plugin].1) });

@@ -5,9 +5,8 @@ use std::fmt::{self, Display};
 use super::bind::{Binding, SEVERAL, UNBOUND};
 use super::extra::ExtraPlace;
 use super::miss::Miss;
-use super::model::{MAX_SCHEMAS, Model};
+use super::model::Model;
 use super::record::{Gated, Record, Roster};
-use super::schedule::join;
 use super::sentence::Sentence;
 use super::shape::Shape;
 use super::want::{Query, Role, Want};
@@ -19,8 +18,7 @@ pub(crate) struct Explanation {
 
 impl Display for Explanation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut rosters, mut len) = ([self.roster; MAX_SCHEMAS], 0);
-        join(self.roster, &mut rosters, &mut len);
+        let (rosters, len) = self.roster.joined();
         for roster in &rosters[..len] {
             for Gated(record, _) in roster.systems {
                 write!(out, "{} (", record.info.name())?;

@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use super::extra::{ExtraBinding, ExtraFault, ExtraPlace};
 use super::label::Key;
-use super::model::{Declaration, Model};
+use super::model::{Declaration, MAX_SCHEMAS, Model};
 use super::plan::Plan;
 use super::want::{Query, Role, Want};
 use crate::raw::access::Test;
@@ -156,6 +156,24 @@ pub struct Roster {
 pub struct Gated<T: 'static>(pub &'static T, pub &'static [Condition]);
 
 impl Roster {
+    /// Each schema once, plugins before what lists them, and how many those are.
+    pub(crate) const fn joined(&'static self) -> ([&'static Self; MAX_SCHEMAS], usize) {
+        let (mut list, mut len) = ([self; MAX_SCHEMAS], 0);
+        self.join(&mut list, &mut len);
+        (list, len)
+    }
+
+    const fn join(&'static self, list: &mut [&'static Self], len: &mut usize) {
+        count!(index in 0, *len => {
+            if list[index].schema.label.key == self.schema.label.key {
+                return;
+            }
+        });
+        count!(index in 0, self.plugins.len() => { self.plugins[index].0.join(list, len) });
+        list[*len] = self;
+        *len += 1;
+    }
+
     /// Whether some chain of plugins with no `when` on it leads to a schema.
     pub(crate) const fn always_reaches(&self, schema: Key) -> bool {
         count!(index in 0, self.plugins.len() => {

@@ -3,7 +3,6 @@
 use std::any::TypeId;
 
 use super::label::Key;
-use super::model::MAX_SCHEMAS;
 use super::record::{Condition, Gated, Record, Roster};
 use crate::Stage;
 use crate::raw::kernel::OnTables;
@@ -75,8 +74,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
             tables: &[],
         };
         let mut this = Self { steps: [blank; CAPACITY], bounds: [0; LISTS + 1] };
-        let (mut rosters, mut roster_count) = ([host; MAX_SCHEMAS], 0);
-        join(host, &mut rosters, &mut roster_count);
+        let (rosters, roster_count) = host.joined();
         let (mut len, mut used) = (0, [false; LISTS]);
         count!(index in 0, roster_count => { mark_used(rosters[index], &mut used) });
         count!(list in 0, LISTS => {
@@ -144,16 +142,4 @@ const fn mark_used(roster: &Roster, used: &mut [bool; LISTS]) {
         used[Stage::COUNT] |= record.info.event.is_some();
         systems = rest;
     }
-}
-
-/// Lists each schema once, plugins before what lists them.
-pub(crate) const fn join(roster: &'static Roster, list: &mut [&'static Roster], len: &mut usize) {
-    count!(index in 0, *len => {
-        if list[index].schema.label.key == roster.schema.label.key {
-            return;
-        }
-    });
-    count!(index in 0, roster.plugins.len() => { join(roster.plugins[index].0, list, len) });
-    list[*len] = roster;
-    *len += 1;
 }
