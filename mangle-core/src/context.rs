@@ -51,7 +51,7 @@ impl<'a, R: Schema> Context<'a, R> {
     }
 
     match_methods!();
-    queue_methods!();
+    queue_methods!(site);
 }
 
 opaque_debug!(Context<R>);
@@ -80,7 +80,7 @@ impl<'a, R: Schema> Walk<'a, R> {
     }
 
     match_methods!();
-    queue_methods!();
+    queue_methods!(site);
     extra_methods!();
 
     /// The extra data of type `T`, if the schema or one of its plugins lists that.

@@ -17,9 +17,9 @@ macro_rules! unambiguous {
     };
 }
 
-/// For a type with `view()`.
+/// For a type with `view()`. `dropper` is that, or `site` where the type has one.
 macro_rules! queue_methods {
-    () => {
+    ($dropper:ident) => {
         /// Queues a new row. The handle is good at once, for storing and for `drop_deferred`; the row
         /// is there after the flush.
         #[inline]
@@ -35,7 +35,7 @@ macro_rules! queue_methods {
         /// first time for a row that is live or queued, so one death is counted once.
         #[inline]
         pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
-            self.view().state.drop_deferred(handle.into())
+            self.$dropper().drop_deferred(handle.into())
         }
 
         /// Whether a row is queued for dropping.

@@ -129,6 +129,13 @@ impl Slots {
         self.mark(handle, DROPPING)
     }
 
+    /// For a handle known to be alive. Returns whether it was not yet marked.
+    #[inline(always)]
+    pub(crate) fn mark_live_dropping(&mut self, handle: RawHandle) -> bool {
+        let Slot(slot) = &mut self.slots[handle.index()];
+        std::mem::replace(slot, *slot | DROPPING) & DROPPING == 0
+    }
+
     /// Returns whether the handle was alive and not yet marked.
     pub(crate) fn mark_announced(&mut self, handle: RawHandle) -> bool {
         self.mark(handle, ANNOUNCED).is_some()

@@ -122,7 +122,7 @@ impl State {
     #[inline(always)]
     pub(crate) fn drop_deferred(&self, AnyHandle { raw, .. }: AnyHandle) -> bool {
         let table = self.tables.get(raw.table());
-        let row = table.and_then(|table| table.slots.borrow_mut().mark_dropping(raw));
+        let row = table.and_then(|table| table.mark_dropping(raw));
         row.map(|row| self.queue.drop_row(raw, row)).is_some()
     }
 

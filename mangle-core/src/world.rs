@@ -60,7 +60,7 @@ impl<'a, R: Schema> World<'a, R> {
 
     lookup_methods!();
     lender_methods!();
-    queue_methods!();
+    queue_methods!(view);
 }
 
 opaque_debug!(World<R>);
@@ -125,7 +125,7 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     match_methods!();
     lookup_methods!();
     lender_methods!();
-    queue_methods!();
+    queue_methods!(view);
 
     #[inline(always)]
     fn site(&self) -> Site<'a> {

@@ -21,6 +21,7 @@ pub(crate) mod compiled;
 pub(crate) mod description;
 pub(crate) mod explain;
 pub(crate) mod extra;
+pub(crate) mod fusion;
 pub(crate) mod graph;
 pub(crate) mod label;
 pub(crate) mod late;

@@ -137,11 +137,16 @@ impl<'a> Batch<'a> {
         Some(self)
     }
 
+    #[inline(always)]
+    pub(crate) fn row(&self, index: usize) -> usize {
+        self.part.map_or(index, |part| part.row)
+    }
+
     /// The row that a match is, or is in; for a system that runs once, the target of its event.
     #[inline(always)]
     pub(crate) fn handle(&self, index: usize) -> AnyHandle {
         match self.table {
-            Some(table) => table.handle(self.part.map_or(index, |part| part.row)),
+            Some(table) => table.handle(self.row(index)),
             None => self.call.event.and_then(AnyEvent::target).unwrap_or_default(),
         }
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::call::Call;
 use super::cursor::Manner;
+use super::fused::{self, Fused};
 use super::table::Table;
 use super::unrolled;
 use crate::matching::record::{Condition, Record};
@@ -54,17 +55,20 @@ impl<'a> Dispatcher<'a> {
             Some(run) if state.width.is_wide() && !state.uses_blocks() => unsafe {
                 run(this, call)
             },
-            _ => this.run_steps(call, stage),
+            _ => this.run_steps(call, stage, const { &fused::stages::<R>() }[stage as usize]()),
         }
     }
 
-    fn run_steps(self, call: &Call<'_>, stage: Stage) -> Result<(), Error> {
-        let mut steps = self.state.schedule.list(stage as usize);
+    fn run_steps(self, call: &Call<'_>, stage: Stage, fused: &fused::OfStage) -> Result<(), Error> {
+        let all = self.state.schedule.list(stage as usize);
+        let mut steps = all;
         while let [step, rest @ ..] = steps {
             if step.group > 1 && self.state.uses_blocks() {
+                let start = all.len() - steps.len();
                 let group;
                 (group, steps) = steps.split_at(step.group);
-                self.run_in_blocks(call, group);
+                let fused = fused.iter().map_while(Option::as_ref);
+                self.run_in_blocks(call, group, fused.filter(|fused| fused.group == start));
             } else {
                 // SAFETY: the step and the width are this registry's.
                 unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
@@ -217,22 +221,20 @@ impl<'a> Dispatcher<'a> {
 
     /// Takes each table through all the systems, a block at a time. Nothing that they do reaches
     /// beyond one row, so every field ends as if they had run one after another.
-    fn run_in_blocks(self, call: &Call<'_>, group: &[Step]) {
+    fn run_in_blocks<'f>(
+        self,
+        call: &Call<'_>,
+        group: &[Step],
+        fused: impl Iterator<Item = &'f Fused> + Clone,
+    ) {
         let set_of = |test: &dyn Fn(&Step) -> bool| {
             group
                 .iter()
                 .enumerate()
                 .fold(0_u64, |set, (index, step)| set | u64::from(test(step)) << index)
         };
-        let members = |mut set: u64| {
-            std::iter::from_fn(move || {
-                let step = group.get(set.trailing_zeros() as usize)?;
-                set &= set - 1;
-                Some(step)
-            })
-        };
         let open = set_of(&|step| !step.gated || self.is_open(step));
-        for &Step { record, .. } in members(open) {
+        for record in members(open).map(|index| group[index].record) {
             for table in record.plan.tables.iter().map(|&table| usize::from(table)) {
                 if let len @ 1..=BLOCK_ROWS = self.state.tables[table].len() {
                     infallible(self.run_table(call, record, table, 0..len));
@@ -248,21 +250,45 @@ impl<'a> Dispatcher<'a> {
             .filter(|&(_, len)| len > BLOCK_ROWS)
         {
             let here = open & set_of(&|step| step.record.plan.bindings[table].leads_to_match());
-            let block = match len {
-                _ if here.count_ones() <= 1 => len,
-                ..=CACHED_ROWS => BLOCK_ROWS,
-                _ => UNCACHED_BLOCK_ROWS,
-            };
-            let (wide, tables) = (self.wide(), [table as u16]);
-            for start in (0..len).step_by(block) {
-                for step in members(here) {
-                    infallible(match &step.direct {
+            let fused = fused.clone().filter(|fused| {
+                fused.table == table && fused.set & !here == 0 && self.state.width.is_wide()
+            });
+            self.run_table_in_blocks(call, group, (table, len), here, fused);
+        }
+    }
+
+    /// `set` is the steps of the group to run, and holds every step of the fused loops.
+    fn run_table_in_blocks<'f>(
+        self,
+        call: &Call<'_>,
+        group: &[Step],
+        (table, len): (usize, usize),
+        mut set: u64,
+        fused: impl Iterator<Item = &'f Fused>,
+    ) {
+        // A fused loop runs in the place of its first step.
+        let mut loops = [None; u64::BITS as usize];
+        for fused in fused {
+            loops[fused.set.trailing_zeros() as usize] = Some(fused.run);
+            set &= !(fused.set & (fused.set - 1));
+        }
+        let block = match len {
+            _ if set.count_ones() <= 1 => len,
+            ..=CACHED_ROWS => BLOCK_ROWS,
+            _ => UNCACHED_BLOCK_ROWS,
+        };
+        let (wide, tables) = (self.wide(), [table as u16]);
+        for start in (0..len).step_by(block) {
+            let end = len.min(start + block);
+            for index in members(set) {
+                match (loops[index], &group[index].direct) {
+                    // SAFETY: see `run_rows`; the loop is this registry's, and its width is wide.
+                    (Some(run), _) => unsafe { run(call, start, end) },
+                    (_, Some(dense)) => {
                         // SAFETY: see `run_rows`; a direct step's tables are all dense.
-                        Some(dense) => unsafe { dense[wide](call, &tables, start, start + block) },
-                        None => {
-                            self.run_table(call, step.record, table, start..len.min(start + block))
-                        }
-                    });
+                        infallible(unsafe { dense[wide](call, &tables, start, end) })
+                    }
+                    _ => infallible(self.run_table(call, group[index].record, table, start..end)),
                 }
             }
         }
@@ -341,6 +367,15 @@ impl<'a> Dispatcher<'a> {
         self.state.schedule.roster.reaches(step.schema, &holds)
             && step.conditions.iter().chain(&step.record.condition).all(holds)
     }
+}
+
+/// The places in a set of steps, from the first.
+fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = std::num::NonZero::new(set)?.trailing_zeros() as usize;
+        set &= set - 1;
+        Some(index)
+    })
 }
 
 #[cold]

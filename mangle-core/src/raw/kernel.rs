@@ -9,6 +9,7 @@ use super::call::Call;
 use super::descent;
 use super::parameter::Parameter;
 use crate::matching::compiled::Recorded;
+use crate::matching::fusion::is_fusable;
 use crate::matching::model::Model;
 use crate::matching::record::{Record, SystemInfo};
 use crate::matching::want::Query;
@@ -60,21 +61,25 @@ pub(crate) type OnTables = unsafe fn(&Call<'_>, &[u16], usize, usize) -> SystemR
 /// Runs a system on what some rows of a table own.
 pub(crate) type OnParts = unsafe fn(&Call<'_>, usize, Range<usize>) -> SystemResult;
 
+pub(crate) type OnBatch = unsafe fn(&Batch<'_>) -> SystemResult;
+
 /// The compiler emits only the copies that end up in here.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernels {
     /// For rows with no stand-in: the portable copy, then the one for wide vectors.
     pub(crate) dense: Option<[OnTables; 2]>,
+    /// For a dense batch inside a loop that it shares with other systems.
+    pub(crate) fusable: Option<OnBatch>,
     pub(crate) parts: Option<OnParts>,
-    /// For any batch that the other two don't serve.
-    pub(crate) general: unsafe fn(&Batch<'_>) -> SystemResult,
+    /// For any batch that the others don't serve.
+    pub(crate) general: OnBatch,
 }
 
 impl Kernels {
-    pub(crate) const NONE: Self = Self { dense: None, parts: None, general: never };
+    pub(crate) const NONE: Self = Self { dense: None, fusable: None, parts: None, general: never };
 
     pub(crate) const fn of<B: Bound>(
-        Record { traits, plan, info, .. }: &Record,
+        record @ Record { traits, plan, info, .. }: &Record,
         model: &Model,
     ) -> Self {
         if !traits.per_match || traits.lends {
@@ -87,6 +92,10 @@ impl Kernels {
             let stays_portable = info.parallel || cfg!(debug_assertions);
             kernels.dense =
                 Some([portable::<B>, if stays_portable { portable::<B> } else { wide::<B> }]);
+            let first = plan.tables[0] as usize;
+            if !stays_portable && is_fusable(record, first, model.shapes[first].fields) {
+                kernels.fusable = Some(B::run::<true>);
+            }
         }
         if plan.summary.needs_general_loop {
             kernels.general = B::run::<false>;
@@ -171,7 +180,8 @@ impl Width {
 fn has_wide_vectors() -> bool {
     std::cfg_select! {
         any(target_arch = "x86", target_arch = "x86_64") => std::arch::is_x86_feature_detected!("avx2"),
-        _ => false,
+        // Elsewhere the two copies are the same.
+        _ => true,
     }
 }
 

@@ -19,6 +19,7 @@ pub(crate) mod cursor;
 pub(crate) mod descent;
 pub(crate) mod dispatch;
 pub(crate) mod extras;
+mod fused;
 pub(crate) mod identity;
 pub(crate) mod iter;
 pub(crate) mod kernel;

@@ -50,7 +50,7 @@ impl Queue {
     /// The table stores `T`, and is among those that the queue will be given.
     #[inline(always)]
     pub(crate) unsafe fn append<T>(&self, table: &Table, value: T) -> RawHandle {
-        let handle = table.slots.borrow_mut().claim(None);
+        let handle = table.claim_queued();
         let value = Some(NonNull::from(self.values.alloc(value)).cast());
         self.work.borrow_mut().push(Work { handle, value, row: 0 });
         handle

@@ -1,6 +1,6 @@
 //! The rows of one top-level type, as dense columns.
 
-use std::cell::RefCell;
+use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 
@@ -67,7 +67,7 @@ pub struct Table {
     rows: Vec<RawHandle>,
     capacity: usize,
     /// Shared, because systems claim and mark slots while they run.
-    pub(crate) slots: RefCell<Slots>,
+    pub(crate) slots: UnsafeCell<Slots>,
     pub(crate) shape: &'static Shape,
     pub(crate) stored: &'static TableType,
     pub(crate) hears_added: bool,
@@ -80,7 +80,7 @@ impl Table {
             columns: ColumnList::new(shape.fields),
             rows: Vec::new(),
             capacity: 0,
-            slots: RefCell::new(Slots::new(index)),
+            slots: UnsafeCell::new(Slots::new(index)),
             shape,
             stored,
             hears_added: false,
@@ -138,12 +138,33 @@ impl Table {
         self.read_slots(|slots| slots.is_dropping(handle))
     }
 
-    /// Reads without the `RefCell`'s bookkeeping, which a loop of look-ups would feel.
+    /// A new handle, for a value that is still queued.
+    #[inline(always)]
+    pub(crate) fn claim_queued(&self) -> RawHandle {
+        self.write_slots(|slots| slots.claim(None))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark_dropping(&self, handle: RawHandle) -> Option<usize> {
+        self.write_slots(|slots| slots.mark_dropping(handle))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark_live_dropping(&self, handle: RawHandle) -> bool {
+        self.write_slots(|slots| slots.mark_live_dropping(handle))
+    }
+
+    /// A `RefCell`'s bookkeeping would be felt in a loop of look-ups or of queued work.
     #[inline(always)]
     fn read_slots<T>(&self, read: impl FnOnce(&Slots) -> T) -> T {
-        // SAFETY: each mutable borrow lasts for one call of a `Slots` method, none of which runs
-        // other code, and the closures above borrow nothing.
-        read(unsafe { &*self.slots.as_ptr() })
+        // SAFETY: each borrow lasts for one call of a `Slots` method, none of which runs other code.
+        read(unsafe { &*self.slots.get() })
+    }
+
+    #[inline(always)]
+    fn write_slots<T>(&self, write: impl FnOnce(&mut Slots) -> T) -> T {
+        // SAFETY: as in `read_slots`. Threads take turns: see `parallel::Turn`.
+        write(unsafe { &mut *self.slots.get() })
     }
 
     /// Adds a row under a new handle.

@@ -35,6 +35,7 @@ mod queues;
 mod random;
 mod runaway;
 mod scale;
+mod shared_loops;
 mod signatures;
 mod stages;
 mod threads;

@@ -82,6 +82,11 @@ impl<'a, R: Schema> View<'a, R> {
     }
 
     #[inline(always)]
+    pub(crate) fn drop_deferred(self, handle: AnyHandle) -> bool {
+        self.state.drop_deferred(handle)
+    }
+
+    #[inline(always)]
     fn row<T: Structure>(self, handle: Handle<T>) -> Option<(&'a Table, usize)> {
         // SAFETY: the index is of the registry's own model, which has one for each table.
         let table = unsafe { self.state.tables.get_unchecked(self.table_index::<T>()?) };

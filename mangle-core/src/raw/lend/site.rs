@@ -25,6 +25,22 @@ impl<'a> Site<'a> {
         self.batch.handle(self.index)
     }
 
+    /// Mostly a match drops its own row, which needs no look-up.
+    #[inline(always)]
+    pub(crate) fn drop_deferred(self, handle: AnyHandle) -> bool {
+        let state = self.batch.call.state;
+        match self.batch.table {
+            Some(table) if handle.raw == self.handle().raw => {
+                let first = table.mark_live_dropping(handle.raw);
+                if first {
+                    state.queue.drop_row(handle.raw, self.batch.row(self.index));
+                }
+                first
+            }
+            _ => state.drop_deferred(handle),
+        }
+    }
+
     pub(crate) fn detach(self) {
         self.batch.detach(self.index);
     }
