@@ -1,0 +1,184 @@
+//! The shared store, as a game sees it.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use mangle_core::Mangle;
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::handle::Key;
+use crate::loader::decode;
+use crate::store::{Entry, Store};
+use crate::worker::{Finished, Job};
+use crate::{Asset, AssetChange, AssetError, AssetEvent, AssetKind, Source};
+
+/// How far an asset has got.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AssetState {
+    /// Nobody has asked for it, or it has been unloaded.
+    Unloaded,
+    /// Its first load is under way.
+    Loading,
+    /// It has a value. That stays so during a reload, and after one that fails.
+    Loaded,
+    /// It has no value, for this reason.
+    Failed(AssetError),
+}
+
+/// A store of assets. Clones share it, and its threads end when the last clone is dropped.
+#[derive(Mangle, Clone, Default)]
+#[mangle(leaf)]
+pub struct Assets {
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    store: Mutex<Store>,
+    revision: AtomicU64,
+}
+
+impl Assets {
+    /// The value, if it is there. Starts loading an asset that nobody has asked for.
+    pub fn get<T: AssetKind>(&self, asset: &Asset<T>) -> Option<Arc<T>> {
+        self.load(asset);
+        self.peek(asset)
+    }
+
+    /// The value, if it is there. Never starts a load, nor waits for one.
+    pub fn peek<T: Send + Sync + 'static>(&self, asset: &Asset<T>) -> Option<Arc<T>> {
+        self.store().entries.get(&Key::of(asset))?.value.clone()?.downcast().ok()
+    }
+
+    /// Starts loading an asset ahead of its use. Does nothing for one that has loaded or failed.
+    pub fn load<T: AssetKind>(&self, asset: &Asset<T>) {
+        let job = self.store().request(&Key::of(asset), decode::<T>);
+        self.run(job);
+    }
+
+    /// Reads an asset's file again. Does nothing for one that is unloaded, or was inserted.
+    pub fn reload<T: AssetKind>(&self, asset: &Asset<T>) {
+        self.restart(&Key::of(asset));
+    }
+
+    /// How far the asset has got. Never starts a load.
+    pub fn state<T: 'static>(&self, asset: &Asset<T>) -> AssetState {
+        self.store().entries.get(&Key::of(asset)).map_or(AssetState::Unloaded, Entry::state)
+    }
+
+    /// Why the asset's latest load failed, even if an older value is still there.
+    pub fn error<T: 'static>(&self, asset: &Asset<T>) -> Option<AssetError> {
+        self.store().entries.get(&Key::of(asset))?.error.clone()
+    }
+
+    /// How many loads and reloads are under way.
+    pub fn pending(&self) -> usize {
+        self.store().pending.len()
+    }
+
+    /// Whether any load or reload is under way.
+    pub fn is_loading(&self) -> bool {
+        self.pending() > 0
+    }
+
+    /// Stores a value made in code, at once, in place of whatever had that name. No file replaces
+    /// it until it is unloaded, and no event is sent.
+    pub fn insert<T: Send + Sync + 'static>(
+        &self,
+        name: impl Into<Asset<T>>,
+        value: T,
+    ) -> Asset<T> {
+        let asset = name.into();
+        let key = Key::of(&asset);
+        let mut store = self.store();
+        let old = store.remove(&key);
+        store.entries.insert(key, Entry { value: Some(Arc::new(value)), ..Entry::default() });
+        self.revise(store);
+        drop(old);
+        asset
+    }
+
+    /// Forgets an asset, and cancels its load. The value lives on in any `Arc` that was handed out,
+    /// and the next [`get`](Self::get) loads the file afresh.
+    pub fn unload<T: 'static>(&self, asset: &Asset<T>) {
+        let mut store = self.store();
+        if let Some(_old) = store.remove(&Key::of(asset)) {
+            self.revise(store);
+        }
+    }
+
+    /// A number that grows with each finished load, failure, reload, insert and unload. While it
+    /// stays the same, so does every answer of [`peek`](Self::peek).
+    #[inline]
+    pub fn revision(&self) -> u64 {
+        self.shared.revision.load(Ordering::Acquire)
+    }
+
+    /// With blocking on, whoever asks for a load does it there and then, so that tests and headless
+    /// runs repeat exactly. It is off at first.
+    pub fn set_blocking(&self, blocking: bool) {
+        self.store().blocking = blocking;
+    }
+
+    /// Says where files come from. Assets that have been asked for are reloaded from there.
+    pub fn set_source(&self, source: Source) {
+        let mut store = self.store();
+        store.source = Some(Arc::new(source));
+        let mut keys: Vec<_> = store.entries.keys().cloned().collect();
+        drop(store);
+        keys.sort_by(|a, b| a.path().cmp(b.path()));
+        keys.iter().for_each(|key| self.restart(key));
+    }
+
+    /// Takes in the loads that have ended, and returns the events since the last call.
+    ///
+    /// [`AssetPlugin`](crate::AssetPlugin) calls it each frame. Call it only on a store of your own.
+    pub fn update(&self) -> Vec<AssetEvent> {
+        let next = || self.store().worker.as_ref()?.finished.try_recv().ok();
+        std::iter::from_fn(next).for_each(|finished| self.apply(finished));
+        std::mem::take(&mut self.store().events)
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.shared.store.lock()
+    }
+
+    /// Counts a change before it unlocks, so that nobody sees a new value under an old revision.
+    fn revise(&self, _store: MutexGuard<'_, Store>) {
+        self.shared.revision.fetch_add(1, Ordering::Release);
+    }
+
+    fn restart(&self, key: &Key) {
+        let job = self.store().restart(key);
+        self.run(job);
+    }
+
+    fn run(&self, job: Option<Job>) {
+        if let Some(finished) = job.and_then(Job::run) {
+            self.apply(finished);
+        }
+    }
+
+    fn apply(&self, mut finished: Finished) {
+        let mut store = self.store();
+        let Some(change) = store.apply(&mut finished) else { return };
+        self.revise(store);
+        match change {
+            AssetChange::Loaded => log::debug!("loaded `{}`", finished.key.path()),
+            AssetChange::Reloaded => log::info!("reloaded `{}`", finished.key.path()),
+            AssetChange::Failed(error) => log::error!("{error}"),
+        }
+    }
+}
+
+impl fmt::Debug for Assets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let store = self.store();
+        f.debug_struct("Assets")
+            .field("source", &store.source)
+            .field("known", &store.entries.len())
+            .field("pending", &store.pending.len())
+            .finish_non_exhaustive()
+    }
+}

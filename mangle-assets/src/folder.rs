@@ -1,0 +1,73 @@
+//! Finding and reading a file on disk.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::Source;
+use crate::path::{fold, split_root};
+
+/// Where the normalised `path` leads from `folder`. Names that exist are spelt as on disk.
+pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
+    let (root, rest) = split_root(path);
+    let mut place = if root.is_empty() { folder.to_owned() } else { PathBuf::from(root) };
+    for name in rest.split('/') {
+        let exact = place.join(name);
+        place = if exact.exists() { exact } else { lookalike(&place, name)?.unwrap_or(exact) };
+    }
+    Ok(place)
+}
+
+fn lookalike(folder: &Path, name: &str) -> io::Result<Option<PathBuf>> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    Ok(only_lookalike(name, names)?.map(|name| folder.join(name)))
+}
+
+/// The one of `names` that differs from `wanted` only in case.
+pub(crate) fn only_lookalike(
+    wanted: &str,
+    names: impl Iterator<Item = String>,
+) -> io::Result<Option<String>> {
+    let folded = fold(wanted);
+    let mut alike: Vec<_> = names.filter(|name| fold(name) == folded).collect();
+    if alike.len() > 1 {
+        alike.sort();
+        let choices = alike.join("` or `");
+        return Err(io::Error::other(format!("`{wanted}` could mean `{choices}`")));
+    }
+    Ok(alike.pop())
+}
+
+/// The file's bytes, or `None` if nothing is there.
+pub(crate) fn read(file: &Path) -> io::Result<Option<Vec<u8>>> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+
+    match read_plain_file(file) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+fn read_plain_file(file: &Path) -> io::Result<Vec<u8>> {
+    // Asked before opening, because opening a pipe waits for a writer.
+    let metadata = fs::metadata(file)?;
+    if !metadata.is_file() {
+        let what = if metadata.is_dir() { "a folder" } else { "a pipe, socket or device" };
+        return Err(io::Error::other(format!("it is {what}, not a file")));
+    }
+    check_size(metadata.len())?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    // It may be growing.
+    File::open(file)?.take(Source::MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    let limit = Source::MAX_FILE_SIZE;
+    if bytes > limit {
+        return Err(io::Error::other(format!("it has {bytes} bytes, and the limit is {limit}")));
+    }
+    Ok(())
+}

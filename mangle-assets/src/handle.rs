@@ -1,0 +1,149 @@
+//! The typed name of an asset.
+
+use std::any::TypeId;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use mangle_core::Mangle;
+use smol_str::SmolStr;
+
+/// The name of a `T` in an [`Assets`](crate::Assets) store: usually the path of its file.
+///
+/// It is only a name, so making one loads nothing, and holding one keeps nothing alive. Handles are
+/// equal if they are spelt alike. With the `serde` feature, one is saved as a plain string.
+///
+/// ```
+/// # use mangle_assets::Asset;
+/// # struct Image;
+/// const SHIP: Asset<Image> = Asset::new("ships/red.png");
+///
+/// let colour = "red";
+/// assert_eq!(Asset::from(format!("ships/{colour}.png")), SHIP);
+/// ```
+#[derive(Mangle)]
+#[mangle(leaf)]
+pub struct Asset<T> {
+    id: u64,
+    path: SmolStr,
+    kind: PhantomData<fn() -> T>,
+}
+
+impl<T> Asset<T> {
+    /// Names the asset at `path`. For a path made at run time, convert a `String`.
+    pub const fn new(path: &'static str) -> Self {
+        Self { id: fnv1a(path), path: SmolStr::new_static(path), kind: PhantomData }
+    }
+
+    /// The path, as it was given.
+    #[inline]
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// A hash of the path, worked out beforehand. It is the same for every `T` and in every run.
+    #[inline]
+    pub const fn id(&self) -> u64 {
+        self.id
+    }
+}
+
+/// Written out because no hasher of the standard library runs in a `const`.
+const fn fnv1a(text: &str) -> u64 {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut bytes = text.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        hash = (hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3);
+        bytes = rest;
+    }
+    hash
+}
+
+impl<T> From<&'static str> for Asset<T> {
+    fn from(path: &'static str) -> Self {
+        Self::new(path)
+    }
+}
+
+impl<T> From<String> for Asset<T> {
+    fn from(path: String) -> Self {
+        Self { id: fnv1a(&path), path: path.into(), kind: PhantomData }
+    }
+}
+
+impl<T> From<&Asset<T>> for Asset<T> {
+    fn from(asset: &Self) -> Self {
+        asset.clone()
+    }
+}
+
+impl<T> Clone for Asset<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { id: self.id, path: self.path.clone(), kind: PhantomData }
+    }
+}
+
+impl<T> PartialEq for Asset<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.path == other.path
+    }
+}
+
+impl<T> Eq for Asset<T> {}
+
+impl<T> Hash for Asset<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.id);
+    }
+}
+
+impl<T> fmt::Debug for Asset<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Asset").field(&self.path).finish()
+    }
+}
+
+impl<T> fmt::Display for Asset<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.path)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<T> serde::Serialize for Asset<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.path)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, T> serde::Deserialize<'de> for Asset<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(Self::from)
+    }
+}
+
+/// A handle with its kind as a value, so that all kinds share one table.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    kind: TypeId,
+    name: Asset<()>,
+}
+
+impl Key {
+    pub(crate) fn of<T: 'static>(asset: &Asset<T>) -> Self {
+        let name = Asset { id: asset.id, path: asset.path.clone(), kind: PhantomData };
+        Self { kind: TypeId::of::<T>(), name }
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        self.name.path()
+    }
+
+    pub(crate) fn typed<T: 'static>(&self) -> Option<Asset<T>> {
+        let Asset { id, path, .. } = self.name.clone();
+        (self.kind == TypeId::of::<T>()).then_some(Asset { id, path, kind: PhantomData })
+    }
+}

@@ -1,0 +1,77 @@
+//! Turning a file into a value.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use mangle_core::BoxError;
+
+use crate::handle::Key;
+use crate::source::Found;
+use crate::{AssetError, AssetErrorKind, Source, path};
+
+/// A type that is made from a file.
+pub trait AssetKind: Sized + Send + Sync + 'static {
+    /// Makes the value from the file's bytes, usually on the worker thread.
+    ///
+    /// An error need not name the file: the store adds that. A panic counts as an error.
+    fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError>;
+}
+
+pub(crate) type Value = Arc<dyn Any + Send + Sync>;
+pub(crate) type Decode = fn(&[u8], &mut Loader) -> Result<Value, BoxError>;
+
+pub(crate) fn decode<T: AssetKind>(bytes: &[u8], loader: &mut Loader) -> Result<Value, BoxError> {
+    Ok(Arc::new(T::load(bytes, loader)?))
+}
+
+/// What [`AssetKind::load`] knows of its file, and its way to the files that this one names.
+#[derive(Debug)]
+pub struct Loader {
+    key: Key,
+    source: Arc<Source>,
+}
+
+impl Loader {
+    pub(crate) fn new(key: Key, source: Arc<Source>) -> Self {
+        Self { key, source }
+    }
+
+    /// The path of the asset that is loading, as its handle spells it.
+    pub fn path(&self) -> &str {
+        self.key.path()
+    }
+
+    /// The asset path of a file that this one names: in `maps/1.tmx`, `../tiles/grass.png` is
+    /// `tiles/grass.png`. An absolute path stays absolute.
+    pub fn resolve(&self, relative: &str) -> String {
+        path::resolve(self.path(), relative)
+    }
+
+    /// Reads a file that this one names. When that file changes or appears, this asset reloads.
+    pub fn read(&mut self, relative: &str) -> Result<Vec<u8>, AssetError> {
+        self.read_path(&self.resolve(relative))
+    }
+
+    /// Like [`read`](Self::read), for an asset path such as [`resolve`](Self::resolve) returns.
+    pub fn read_path(&mut self, path: &str) -> Result<Vec<u8>, AssetError> {
+        Ok(self.fetch(path)?.bytes.into_owned())
+    }
+
+    fn fetch(&self, path: &str) -> Result<Found, AssetError> {
+        self.source.read(path, |_, _| {})
+    }
+
+    pub(crate) fn run(mut self, decode: Decode) -> Result<Value, AssetError> {
+        let Found { bytes, place } = self.fetch(self.path())?;
+        catch_unwind(AssertUnwindSafe(|| decode(&bytes, &mut self)))
+            .unwrap_or_else(|panic| Err(describe_panic(&*panic).into()))
+            .map_err(|cause| AssetError::new(AssetErrorKind::Invalid, self.path(), &place, cause))
+    }
+}
+
+fn describe_panic(panic: &(dyn Any + Send)) -> String {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    let message = formatted.or(panic.downcast_ref::<&str>().copied());
+    format!("its loader panicked: {}", message.unwrap_or("no message"))
+}

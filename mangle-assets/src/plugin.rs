@@ -1,0 +1,18 @@
+//! The store as a part of a game.
+
+use mangle_core::prelude::*;
+
+use crate::Assets;
+
+/// Gives a game its [`Assets`]. In the `First` stage it takes in the loads that have ended, and
+/// posts an [`AssetEvent`](crate::AssetEvent) for each.
+#[derive(Schema)]
+#[mangle(extra(Assets), systems(update_assets))]
+pub struct AssetPlugin;
+
+#[system(stage = First)]
+fn update_assets(#[extra] assets: &Assets, mut cx: Context<AssetPlugin>) {
+    for event in assets.update() {
+        cx.post(event);
+    }
+}

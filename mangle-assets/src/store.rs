@@ -1,0 +1,103 @@
+//! What a store knows. Nothing here reads a file, or runs or drops what a game supplied: that is
+//! left to [`Assets`](crate::Assets), which does it without the lock.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::handle::Key;
+use crate::loader::{Decode, Value};
+use crate::worker::{Finished, Job, Ticket, Worker};
+use crate::{AssetChange, AssetError, AssetEvent, AssetState, Loader, Source};
+
+#[derive(Default)]
+pub(crate) struct Store {
+    pub(crate) entries: HashMap<Key, Entry>,
+    /// The loads that have been asked for and not yet applied.
+    pub(crate) pending: HashMap<Key, Ticket>,
+    pub(crate) events: Vec<AssetEvent>,
+    pub(crate) source: Option<Arc<Source>>,
+    pub(crate) worker: Option<Worker>,
+    pub(crate) blocking: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Entry {
+    pub(crate) value: Option<Value>,
+    /// Why the latest load failed.
+    pub(crate) error: Option<AssetError>,
+    /// `None` for a value made in code.
+    pub(crate) decode: Option<Decode>,
+}
+
+impl Entry {
+    pub(crate) fn state(&self) -> AssetState {
+        match (&self.value, &self.error) {
+            (Some(_), _) => AssetState::Loaded,
+            (None, Some(error)) => AssetState::Failed(error.clone()),
+            (None, None) => AssetState::Loading,
+        }
+    }
+}
+
+impl Store {
+    /// Starts the asset's first load, if it needs one. Returns the job if the caller must run it.
+    pub(crate) fn request(&mut self, key: &Key, decode: Decode) -> Option<Job> {
+        if self.entries.contains_key(key) {
+            // Whoever ends first wins, so a blocked caller never waits behind other loads.
+            return if self.blocking { self.job(key) } else { None };
+        }
+        self.entries.insert(key.clone(), Entry { decode: Some(decode), ..Entry::default() });
+        self.restart(key)
+    }
+
+    /// Starts a load, in place of any under way. Returns the job if the caller must run it.
+    pub(crate) fn restart(&mut self, key: &Key) -> Option<Job> {
+        self.entries.get(key)?.decode?;
+        self.pending.insert(key.clone(), Ticket::default());
+        let job = self.job(key)?;
+        if self.worker.is_none() && !self.blocking {
+            self.worker = Worker::start();
+        }
+        match &self.worker {
+            Some(worker) if !self.blocking => worker.jobs.send(job).err().map(|unsent| unsent.0),
+            _ => Some(job),
+        }
+    }
+
+    fn job(&mut self, key: &Key) -> Option<Job> {
+        let ticket = Arc::downgrade(self.pending.get(key)?);
+        let decode = self.entries.get(key)?.decode?;
+        let loader = Loader::new(key.clone(), self.source.get_or_insert_default().clone());
+        Some(Job { key: key.clone(), ticket, decode, loader })
+    }
+
+    /// Takes in a load's result, unless it was cancelled. A replaced value is left in `finished`.
+    pub(crate) fn apply(&mut self, finished: &mut Finished) -> Option<AssetChange> {
+        let Finished { key, ticket, result } = finished;
+        ticket.upgrade()?;
+        self.pending.remove(key);
+        let entry = self.entries.get_mut(key)?;
+        let error = result.as_ref().err().cloned();
+        let change = match (result, &mut entry.value) {
+            (Err(error), _) if entry.error.as_ref() == Some(error) => return None,
+            (Err(error), _) => AssetChange::Failed(error.clone()),
+            (Ok(new), Some(old)) => {
+                std::mem::swap(new, old);
+                AssetChange::Reloaded
+            }
+            (Ok(new), empty) => {
+                *empty = Some(new.clone());
+                AssetChange::Loaded
+            }
+        };
+        entry.error = error;
+        self.events.push(AssetEvent { key: key.clone(), change: change.clone() });
+        Some(change)
+    }
+
+    /// Forgets an asset, and cancels its load.
+    pub(crate) fn remove(&mut self, key: &Key) -> Option<Entry> {
+        self.pending.remove(key);
+        self.entries.remove(key)
+    }
+}
