@@ -118,6 +118,14 @@ impl AnyHandle {
         self.kind == T::LABEL.key as u32
     }
 
+    /// A number to sort rows by that, unlike their place in a table, is the same for as long as they
+    /// live. Types rank as listed, and within one the rows rank as added until a row is dropped and
+    /// a new one takes its rank. It is below 2⁴³.
+    #[inline]
+    pub fn rank(self) -> u64 {
+        (self.raw.table() as u64) << u32::BITS | self.raw.index() as u64
+    }
+
     /// The typed handle, if the row is, or was, a `T`.
     #[inline]
     pub fn downcast<T: Structure>(self) -> Option<Handle<T>> {

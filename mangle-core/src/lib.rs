@@ -57,6 +57,7 @@ mod stage;
 mod state;
 mod system;
 mod time;
+mod timing;
 mod world;
 
 #[doc(hidden)]
@@ -84,6 +85,7 @@ pub use crate::registry::{Explain, Registry};
 pub use crate::stage::Stage;
 pub use crate::system::System;
 pub use crate::time::Delta;
+pub use crate::timing::Timing;
 pub use crate::world::{Match, World};
 
 /// What most games need: `use mangle_core::prelude::*;`.

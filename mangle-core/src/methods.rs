@@ -137,6 +137,24 @@ macro_rules! lookup_methods {
             self.len::<T>() == 0
         }
 
+        /// Each registered type, plugins' too, with how many rows it has.
+        pub fn row_counts(&self) -> impl Iterator<Item = (&'static crate::Shape, usize)> {
+            self.reader().0.state.tables.iter().map(|table| (table.shape, table.len()))
+        }
+
+        /// Starts or stops taking [`timings`](Self::timings), from the next stage on. While it is
+        /// on, neighbouring systems don't share blocks or loops, so large tables run slower.
+        pub fn set_timed(&mut self, timed: bool) {
+            self.reader().0.state.timers.switch(timed);
+        }
+
+        /// How long each system took in the last whole frame, in the order they ran. It is empty
+        /// unless [`set_timed`](Self::set_timed) is on.
+        pub fn timings(&self) -> impl Iterator<Item = crate::Timing> {
+            let state = self.reader().0.state;
+            state.timers.read(state.schedule)
+        }
+
         /// The handles of all rows of type `T`, in the order that systems visit them.
         pub fn handles<T: Structure>(
             &self,
@@ -217,13 +235,15 @@ macro_rules! lookup_methods {
 
         extra_methods!();
 
-        /// The extra data of type `T`, if the schema or one of its plugins lists that.
+        /// The extra data of type `T`: a struct that the schema or a plugin lists, or else the only
+        /// field of that type in them. An alias stays wrapped.
         #[inline]
         pub fn extra_of<T: 'static>(&self) -> Option<&T> {
             self.reader().extra()
         }
 
-        /// The extra data of type `T`, if the schema or one of its plugins lists that.
+        /// The extra data of type `T`: a struct that the schema or a plugin lists, or else the only
+        /// field of that type in them. An alias stays wrapped.
         #[inline]
         pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
             self.writer().extra_mut()

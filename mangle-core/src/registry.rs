@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use crate::handle::RawHandle;
 use crate::matching::check;
@@ -246,6 +247,9 @@ impl<R: Schema> Registry<R> {
             }
         }
         run!(delta => Update PostUpdate PreRender Render PostRender Last);
+        if self.state.timers.on.get() {
+            self.state.timers.end_frame();
+        }
         if self.state.exit_requested.get() { self.shutdown() } else { Ok(()) }
     }
 
@@ -340,8 +344,20 @@ impl<R: Schema> Registry<R> {
     #[inline]
     fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
         self.state.delta = delta;
+        if self.state.timers.on.get() {
+            return self.run_timed(stage);
+        }
         Dispatcher::run_stage(&mut self.state, stage)?;
         self.state.flush()
+    }
+
+    #[cold]
+    fn run_timed(&mut self, stage: Stage) -> Result<(), Error> {
+        Dispatcher::new(&mut self.state).run_timed(stage)?;
+        let start = Instant::now();
+        self.state.flush()?;
+        self.state.timers.of_flush(stage).add_since(start);
+        Ok(())
     }
 
     #[inline(always)]

@@ -62,5 +62,18 @@ pub enum Stage {
 impl Stage {
     pub(crate) const COUNT: usize = Self::PostShutdown as usize + 1;
     pub(crate) const INIT: &[Self] = &[Self::PreInit, Self::Init, Self::PostInit];
+    pub(crate) const FRAME: &[Self] = &[
+        Self::First,
+        Self::PreUpdate,
+        Self::PreFixedUpdate,
+        Self::FixedUpdate,
+        Self::PostFixedUpdate,
+        Self::Update,
+        Self::PostUpdate,
+        Self::PreRender,
+        Self::Render,
+        Self::PostRender,
+        Self::Last,
+    ];
     pub(crate) const SHUTDOWN: &[Self] = &[Self::PreShutdown, Self::Shutdown, Self::PostShutdown];
 }

@@ -18,6 +18,7 @@ use crate::raw::kernel::Width;
 use crate::raw::posts::Frame;
 use crate::raw::queue::{Next, Queue};
 use crate::raw::table::Table;
+use crate::timing::Timers;
 use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH, Schema};
 
 /// How many rows the receivers of one flush may append, beyond a multiple of the work it began with.
@@ -49,6 +50,7 @@ pub struct State<Tables: ?Sized = [Table]> {
     /// or an error.
     pub(crate) unsettled: Cell<bool>,
     pub(crate) exit_requested: Cell<bool>,
+    pub(crate) timers: Timers,
     pub(crate) width: Width,
     pub(crate) blocks_allowed: bool,
     /// Whether any table has ever had more rows than one block.
@@ -100,6 +102,7 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             too_deep: Cell::new(None),
             unsettled: Cell::new(false),
             exit_requested: Cell::new(false),
+            timers: Timers::new(schedule),
             width: Width::widest(),
             blocks_allowed: true,
             has_large_table: false,

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::cell::Cell;
 use std::ops::Range;
+use std::time::Instant;
 
 use super::call::Call;
 use super::cursor::Manner;
@@ -74,6 +75,19 @@ impl<'a> Dispatcher<'a> {
                 unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
                 steps = rest;
             }
+        }
+        Ok(())
+    }
+
+    /// Runs the systems of a stage one by one, and notes how long each takes.
+    #[cold]
+    pub(crate) fn run_timed(self, stage: Stage) -> Result<(), Error> {
+        let call = &Call::new(self.state, None);
+        for (index, step) in self.state.schedule.list(stage as usize).iter().enumerate() {
+            let start = Instant::now();
+            // SAFETY: the step and the width are this registry's.
+            unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
+            self.state.timers.of_step(stage, index).add_since(start);
         }
         Ok(())
     }

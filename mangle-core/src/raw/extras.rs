@@ -52,8 +52,21 @@ impl Extras {
 
     #[inline]
     pub(crate) fn of_type<T: 'static>(&self) -> Option<NonNull<T>> {
-        let extra = self.values.iter().rev().find(|extra| extra.id == TypeId::of::<T>())?;
-        Some(extra.value.cast())
+        let whole = self.values.iter().rev().find(|extra| extra.id == TypeId::of::<T>());
+        whole
+            .map(|extra| extra.value.cast())
+            .or_else(|| Some(self.field(TypeId::of::<T>())?.cast()))
+    }
+
+    /// The only field of a type.
+    fn field(&self, id: TypeId) -> Option<NonNull<u8>> {
+        let mut found = (0..self.model.extras.len()).flat_map(|extra| {
+            let (start, shape) = (self.values[extra].value.as_ptr(), self.model.extra_shape(extra));
+            let fields = shape.fields.iter();
+            let of_type = fields.filter(move |field| field.label.is_some_and(|it| it.id == id));
+            of_type.map(move |field| start.cast::<u8>().wrapping_add(field.offset))
+        });
+        NonNull::new(found.next().filter(|_| found.next().is_none())?)
     }
 
     /// The bound data, or null, and whether it is an `Option` that stands in.

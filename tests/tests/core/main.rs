@@ -20,6 +20,7 @@ mod flags;
 mod hand_written;
 mod handles;
 mod identity;
+mod inspection;
 mod interrupted;
 mod layout;
 mod lenders;
