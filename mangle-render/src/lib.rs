@@ -1,65 +1,95 @@
-//! A window, keys and OpenGL drawing for Mangle.
+//! A window, input, sound and 2D drawing on OpenGL for Mangle.
 //!
-//! List [`RenderPlugin`] among a schema's plugins. Its systems can then read the [`Keys`], hear
-//! [`KeyPressed`] and [`KeyReleased`], and draw [`Quad`]s on the [`Canvas`]. An [`App`] runs the
-//! registry in a window, or headless with the same pictures.
+//! List [`RenderPlugin`] among a schema's plugins. Any struct with a [`Transform2d`] and a
+//! [`Sprite`], a shape, a text or a map is then drawn, be it a row or a part of one. An [`App`] runs
+//! the registry in a window, or headless with the same pictures.
 //!
 //! ```
 //! use mangle_core::prelude::*;
-//! use mangle_render::{App, Canvas, Color, CommandLine, Key, Keys, Quad, RenderPlugin};
-//!
-//! #[derive(Alias)]
-//! struct Position(Vec2);
+//! use mangle_render::prelude::*;
 //!
 //! #[derive(Mangle)]
 //! struct Player {
-//!     position: Position,
+//!     transform: Transform2d,
+//!     look: Circle,
 //! }
 //!
 //! #[system]
-//! fn walk(position: &mut Position, #[extra] keys: &Keys, delta: Delta) {
-//!     position.x += keys.axis(Key::Left, Key::Right) * 300.0 * delta.seconds();
-//! }
-//!
-//! #[system(stage = Render)]
-//! fn draw(position: &Position, #[extra] canvas: &mut Canvas) {
-//!     canvas.draw(Quad::new(*position, Vec2::splat(40.0), Color::hex(0x4fd6ff)));
+//! fn walk(transform: &mut Transform2d, #[extra] keys: &Keys, delta: Delta) {
+//!     transform.position.x += keys.axis(Key::Left, Key::Right) * 300.0 * delta.seconds();
 //! }
 //!
 //! #[derive(Schema)]
-//! #[mangle(types(Player), systems(walk, draw), plugins(RenderPlugin))]
+//! #[mangle(types(Player), systems(walk), plugins(RenderPlugin))]
 //! struct Game;
 //!
 //! fn main() -> Result<(), mangle_render::Error> {
-//!     let options = CommandLine::new("A square that walks.").parse();
+//!     let options = CommandLine::new("A disc that walks.").parse();
 //! #   let mut options = options;
 //! #   options.headless = true;
 //! #   options.frames = Some(2);
 //!     let mut registry = Registry::<Game>::default();
-//!     registry.add(Player { position: Position(Vec2::ZERO) });
+//!     let look = Circle::new(20.0, Color::hex(0x4fd6ff));
+//!     registry.add(Player { transform: Transform2d::IDENTITY, look });
 //!     App::new("Walk").options(options).run(&mut registry)
 //! }
 //! ```
 //!
 //! # Features
 //!
-//! `window` (default) builds GLFW, which needs cmake and, on Linux, the X11 headers. Without it
-//! only headless runs work.
+//! | Feature | Default | Gives | Needs to build |
+//! | --- | --- | --- | --- |
+//! | `window` | yes | a window, through GLFW; without it only headless runs work | cmake and, on Linux, the X11 headers |
+//! | `hot-reload` | yes | assets that reload when their files change | |
+//! | `tiled` | yes | maps from `.tmx` files | |
+//! | `sound` | no | effects and music | on Linux, the ALSA headers |
 
+#[macro_use]
+mod setters;
+
+mod animation;
 mod app;
 mod backend;
+mod camera;
+mod canvas;
+mod color;
 mod command_line;
-mod draw;
+mod drawables;
 mod error;
+mod geometry;
+mod image;
 mod input;
 mod options;
-mod picture;
+mod overlay;
 mod plugin;
+#[cfg(feature = "sound")]
+mod sound;
+mod text;
+mod tilemap;
 
-pub use app::App;
-pub use command_line::CommandLine;
-pub use draw::{Canvas, Color, Quad};
-pub use error::Error;
-pub use input::{Key, KeyPressed, KeyReleased, Keys};
-pub use options::Options;
-pub use plugin::{RenderData, RenderPlugin};
+pub use mangle_assets::{self as assets, Asset, Assets};
+pub use mangle_transform::{Placement2d, Transform2d};
+
+pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteSheet};
+pub use crate::app::*;
+pub use crate::camera::Camera2d;
+pub use crate::canvas::{Canvas, FrameStats};
+pub use crate::color::{Blend, Color};
+pub use crate::command_line::CommandLine;
+pub use crate::drawables::{Circle, Draw, Hidden, Line, OnScreen, Rectangle, Sprite, draw_each};
+pub use crate::error::Error;
+pub use crate::geometry::{Anchor, Rect, Region};
+pub use crate::image::{Filter, Image};
+pub use crate::input::*;
+pub use crate::options::Options;
+pub use crate::plugin::RenderPlugin;
+#[cfg(feature = "sound")]
+#[allow(unused_imports, unreachable_pub)]
+pub use crate::sound::*;
+#[allow(unused_imports, unreachable_pub)]
+pub use crate::{overlay::*, text::*, tilemap::*};
+
+/// What most games need, beside the core's prelude: `use mangle_render::prelude::*;`.
+pub mod prelude {
+    pub use crate::*;
+}

@@ -1,61 +1,84 @@
-//! The schema that joins drawing and input to a game.
+//! The schema that joins drawing, input and assets to a game.
 
+use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;
+use mangle_transform::{Transform2d, TransformPlugin};
 
-use crate::input::KeyChange;
-use crate::{Canvas, KeyPressed, KeyReleased, Keys};
+use crate::animation::animate;
+use crate::input::InputPlugin;
+use crate::overlay::OverlayPlugin;
+#[cfg(feature = "sound")]
+use crate::sound::SoundPlugin;
+use crate::text::TextPlugin;
+use crate::tilemap::TilemapPlugin;
+use crate::{AnimationSpeed, Camera2d, Canvas, Circle, Hidden, Line, Rectangle, Sprite, draw_each};
 
-/// Gives a game the [`Canvas`], the [`Keys`] and the key events: list it in `plugins(..)`.
+/// Draws a game's sprites, shapes, text and maps, and gives it input and assets: list it in
+/// `plugins(..)`.
 ///
 /// It only keeps data, and [`App`](crate::App) alone touches OpenGL. So a test can process the
-/// registry by hand, press keys and look at what was drawn:
-///
-/// ```
-/// use mangle_core::prelude::*;
-/// use mangle_render::{Canvas, Color, Key, KeyPressed, Quad, RenderData, RenderPlugin};
-///
-/// #[system]
-/// fn flash(#[event] pressed: &KeyPressed, #[extra] canvas: &mut Canvas) {
-///     if pressed.key == Key::Space {
-///         canvas.draw(Quad::new(Vec2::ZERO, canvas.size(), Color::WHITE));
-///     }
-/// }
-///
-/// #[derive(Schema)]
-/// #[mangle(systems(flash), plugins(RenderPlugin))]
-/// struct Game;
-///
-/// # fn main() -> Result<(), mangle_core::Error> {
-/// let mut registry = Registry::<Game>::default();
-/// registry.extra_of_mut::<RenderData>().unwrap().keys.press(Key::Space);
-/// registry.process(1.0 / 60.0)?;
-/// assert_eq!(registry.extra_of::<RenderData>().unwrap().canvas.quads().len(), 1);
-/// # Ok(())
-/// # }
-/// ```
+/// registry by hand, with no driver.
+// At one depth, what is listed later is drawn on top.
 #[derive(Schema)]
-#[mangle(systems(clear_canvas, deliver_keys), extra(RenderData))]
+#[mangle(plugins(
+    AssetPlugin,
+    TransformPlugin,
+    CanvasPlugin,
+    InputPlugin,
+    TilemapPlugin,
+    SpritePlugin,
+    TextPlugin,
+    OverlayPlugin,
+    SoundPlugin
+))]
 pub struct RenderPlugin;
 
-/// The extra data of [`RenderPlugin`]. A system asks for one field: `#[extra] keys: &Keys`.
-#[derive(Mangle, Debug, Default)]
-#[non_exhaustive]
-pub struct RenderData {
-    /// What this frame has drawn so far.
-    pub canvas: Canvas,
-    /// The keyboard.
-    pub keys: Keys,
+#[cfg(not(feature = "sound"))]
+#[derive(Schema)]
+pub(crate) struct SoundPlugin;
+
+/// Empties the canvas, and reads the cameras before anything is collected.
+#[derive(Schema)]
+#[mangle(plugins(AssetPlugin, TransformPlugin), extra(Canvas))]
+#[mangle(systems(share_assets, clear_canvas, read_camera, settle_cameras))]
+pub(crate) struct CanvasPlugin;
+
+#[derive(Schema)]
+#[mangle(plugins(CanvasPlugin), extra(AnimationSpeed))]
+#[mangle(systems(
+    animate,
+    draw_each::<Rectangle>,
+    draw_each::<Circle>,
+    draw_each::<Line>,
+    draw_each::<Sprite>
+))]
+pub(crate) struct SpritePlugin;
+
+#[system(stage = PreInit)]
+fn share_assets(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
+    canvas.assets = assets.clone();
 }
 
 #[system(stage = First)]
 fn clear_canvas(#[extra] canvas: &mut Canvas) {
-    canvas.clear();
+    canvas.begin_frame();
 }
 
-#[system(stage = First)]
-fn deliver_keys(#[extra] keys: &mut Keys, mut cx: Context<RenderPlugin>) {
-    keys.begin_frame(|change| match change {
-        KeyChange::Down(key) => cx.post(KeyPressed { key }),
-        KeyChange::Up(key) => cx.post(KeyReleased { key }),
-    });
+#[system(optional, stage = Render)]
+fn read_camera(
+    camera: &Camera2d,
+    transform: &Transform2d,
+    _: Without<Hidden>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] canvas: &mut Canvas,
+) {
+    if owner_hidden.is_none() {
+        canvas.add_camera(camera, transform.world(), row);
+    }
+}
+
+#[system(stage = Render)]
+fn settle_cameras(#[extra] canvas: &mut Canvas) {
+    canvas.settle_cameras();
 }

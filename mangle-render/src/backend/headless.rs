@@ -5,12 +5,10 @@ use std::mem::ManuallyDrop;
 use std::ptr;
 
 use khronos_egl as egl;
-use mangle_core::prelude::UVec2;
 
 use super::Backend;
-use super::renderer::{Renderer, Target};
-use crate::picture::Picture;
-use crate::{Canvas, Error, Keys};
+use super::gl::{Renderer, Target};
+use crate::{Canvas, Error, Image, Keys};
 
 const STEP: f32 = 1.0 / 60.0;
 
@@ -23,12 +21,12 @@ pub(super) struct Headless {
 }
 
 impl Headless {
-    pub(super) fn new(size: UVec2) -> Result<Self, Error> {
+    pub(super) fn new() -> Result<Self, Error> {
         let context = EglContext::new()?;
         context.make_current()?;
         let load = |name: &str| context.egl.get_proc_address(name).map_or(ptr::null(), |f| f as _);
         // SAFETY: a new 3.3 context was just made current, and EGL 1.5 finds all its functions.
-        let renderer = unsafe { Renderer::new(load, size) }?;
+        let renderer = unsafe { Renderer::new(load) }?;
         Ok(Self { renderer, context })
     }
 }
@@ -39,13 +37,25 @@ impl Backend for Headless {
         Some(STEP)
     }
 
-    fn show(&mut self, canvas: &Canvas) -> Result<(), Error> {
+    fn adopt(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
         self.context.make_current()?;
         // SAFETY: the renderer's context was just made current.
-        unsafe { self.renderer.draw(canvas, Target::Offscreen) }
+        unsafe { self.renderer.adopt(canvas) };
+        Ok(())
     }
 
-    fn capture(&mut self, canvas: &Canvas) -> Result<Picture, Error> {
+    fn show(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
+        self.context.make_current()?;
+        // SAFETY: the renderer's context was just made current.
+        unsafe {
+            self.renderer.draw(canvas, Target::Offscreen)?;
+            // With no swap to wait for, frames could pile up.
+            self.renderer.finish();
+        }
+        Ok(())
+    }
+
+    fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error> {
         self.context.make_current()?;
         // SAFETY: the renderer's context was just made current.
         unsafe { self.renderer.capture(canvas) }

@@ -11,9 +11,8 @@ use glfw::{Action, Context as _, WindowEvent, WindowHint};
 use mangle_core::prelude::{IVec2, UVec2};
 
 use super::Backend;
-use super::renderer::{Renderer, Target};
-use crate::picture::Picture;
-use crate::{Canvas, Error, Key, Keys};
+use super::gl::{Renderer, Target};
+use crate::{Canvas, Error, Image, Key, Keys};
 
 const LONGEST_FRAME: f32 = 0.1;
 
@@ -74,7 +73,7 @@ impl Window {
 
         let load = |name: &str| window.get_proc_address(name).map_or(ptr::null(), |f| f as _);
         // SAFETY: the window's new 3.3 context was just made current, and GLFW finds its functions.
-        let renderer = unsafe { Renderer::new(load, size) }?;
+        let renderer = unsafe { Renderer::new(load) }?;
         Ok(Self { renderer, window, events, glfw, last_error, last_frame: None, _lock: lock })
     }
 
@@ -105,20 +104,28 @@ impl Backend for Window {
         (!self.window.should_close()).then(|| elapsed.as_secs_f32().min(LONGEST_FRAME))
     }
 
-    fn show(&mut self, canvas: &Canvas) -> Result<(), Error> {
+    fn adopt(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
+        make_current(&mut self.window, &self.last_error)?;
+        // SAFETY: the renderer's context was just made current.
+        unsafe { self.renderer.adopt(canvas) };
+        Ok(())
+    }
+
+    fn show(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
         let Some(pixels) = self.visible_pixels() else {
             // With no swap to wait for, the loop would spin.
             self.glfw.wait_events_timeout(1.0 / 60.0);
             return Ok(());
         };
+        canvas.set_fit(canvas.size(), pixels.as_uvec2());
         make_current(&mut self.window, &self.last_error)?;
         // SAFETY: the renderer's context was just made current.
-        unsafe { self.renderer.draw(canvas, Target::Window(pixels)) }?;
+        unsafe { self.renderer.draw(canvas, Target::Window) }?;
         self.window.swap_buffers();
         Ok(())
     }
 
-    fn capture(&mut self, canvas: &Canvas) -> Result<Picture, Error> {
+    fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error> {
         make_current(&mut self.window, &self.last_error)?;
         // SAFETY: the renderer's context was just made current.
         unsafe { self.renderer.capture(canvas) }

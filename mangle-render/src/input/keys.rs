@@ -34,13 +34,13 @@ pub(crate) enum KeyChange {
 ///
 /// ```
 /// use mangle_core::prelude::*;
-/// use mangle_render::{Key, RenderData, RenderPlugin};
+/// use mangle_render::{Key, Keys, RenderPlugin};
 ///
 /// let mut registry = Registry::<RenderPlugin>::default();
-/// registry.extra_mut().keys.press(Key::Left);
+/// registry.extra_of_mut::<Keys>().unwrap().press(Key::Left);
 /// registry.process(1.0 / 60.0)?;
 ///
-/// let RenderData { keys, .. } = registry.extra();
+/// let keys = registry.extra_of::<Keys>().unwrap();
 /// assert!(keys.is_held(Key::Left) && keys.just_pressed(Key::Left));
 /// assert_eq!(keys.axis(Key::Left, Key::Right), -1.0);
 /// # Ok::<(), mangle_core::Error>(())

@@ -1,5 +1,5 @@
 use mangle_core::prelude::*;
-use mangle_render::{Key, RenderData};
+use mangle_render::{Canvas, Key, Keys};
 
 use crate::boss::{Boss, Turret};
 use crate::combat::{Attack, Burning, Health, Team};
@@ -50,13 +50,13 @@ impl Game {
         }
     }
 
-    fn data(&mut self) -> &mut RenderData {
+    fn keys(&mut self) -> &mut Keys {
         self.0.extra_of_mut().unwrap()
     }
 
     fn tap(&mut self, key: Key) {
-        self.data().keys.press(key);
-        self.data().keys.release(key);
+        self.keys().press(key);
+        self.keys().release(key);
         self.play(1);
     }
 
@@ -224,12 +224,13 @@ fn pickups_repair_and_arm_the_player() {
 fn pausing_stops_the_rules_but_not_the_drawing() {
     let mut game = Game::calm();
     game.0.add(Chaser::new(FAR));
-    game.data().keys.press(Key::D);
+    game.keys().press(Key::D);
     game.play(10);
     game.tap(Key::P);
-    let (position, picture) = (game.position(game.player()), game.data().canvas.quads().to_vec());
+    let quads = |game: &Game| game.0.extra_of::<Canvas>().unwrap().quad_count();
+    let (position, picture) = (game.position(game.player()), quads(&game));
     game.play(30);
-    assert!(!picture.is_empty() && game.data().canvas.quads() == picture);
+    assert!(picture > 0 && quads(&game) == picture);
     game.tap(Key::P);
     assert!(game.position(game.player()).x > position.x);
 }
@@ -258,8 +259,8 @@ fn after_game_over_enter_starts_afresh_and_keeps_the_best_score() {
 #[test]
 fn restarting_twice_in_one_frame_leaves_one_player() {
     let mut game = Game::calm();
-    game.data().keys.press(Key::R);
-    game.data().keys.release(Key::R);
+    game.keys().press(Key::R);
+    game.keys().release(Key::R);
     game.tap(Key::R);
     assert_eq!(game.0.len::<Player>(), 1);
 }

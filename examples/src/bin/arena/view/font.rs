@@ -1,7 +1,9 @@
 //! A block font of capitals, five dots by seven.
 
 use mangle_core::prelude::Vec2;
-use mangle_render::{Canvas, Color, Quad};
+use mangle_render::{Canvas, Color};
+
+use super::quad::{Quad, Quads};
 
 use super::layer;
 
@@ -52,7 +54,7 @@ impl Label {
                         let centre = Vec2::new(x + run / 2.0, -0.5 - y as f32) * self.scale;
                         let size = Vec2::new(run, 1.0) * self.scale;
                         let dots = Quad::new(top_left + centre, size, self.color);
-                        canvas.draw(dots.on_layer(self.layer));
+                        canvas.quad(dots.on_layer(self.layer));
                     }
                     x += run + 1.0;
                 }

@@ -1,7 +1,9 @@
 //! Gauges, score and messages.
 
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, Color, Quad};
+use mangle_render::{Canvas, Color};
+
+use super::quad::{Quad, Quads};
 
 use super::font::Label;
 use super::{layer, looks, shapes};
@@ -44,7 +46,7 @@ pub(crate) fn draw_gauges(
     }
     if *flash > 0.0 {
         let wince = Quad::new(Vec2::ZERO, FIELD * 2.0, looks::ENEMY_FIRE.with_alpha(0.15 * *flash));
-        canvas.draw(wince.on_layer(layer::BACKDROP));
+        canvas.quad(wince.on_layer(layer::BACKDROP));
     }
 }
 
@@ -99,7 +101,7 @@ pub(crate) fn draw_phase(
     };
 
     let veil = Quad::new(Vec2::ZERO, FIELD * 2.0, Color::hex(0x05060f).with_alpha(0.62));
-    canvas.draw(veil.on_layer(layer::HUD));
+    canvas.quad(veil.on_layer(layer::HUD));
     Label::centred(Vec2::new(6.0, 94.0), 14.0, color.mix(Color::BLACK, 0.7)).draw(canvas, title);
     Label::centred(Vec2::Y * 100.0, 14.0, color).draw(canvas, title);
     Label::centred(Vec2::Y * -10.0, 4.0, TEXT).draw(canvas, prompt);

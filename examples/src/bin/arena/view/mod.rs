@@ -7,6 +7,7 @@ pub(crate) mod font;
 pub(crate) mod hud;
 pub(crate) mod looks;
 pub(crate) mod particles;
+mod quad;
 mod shapes;
 pub(crate) mod ships;
 

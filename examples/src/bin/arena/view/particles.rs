@@ -2,7 +2,9 @@
 //! they move and expire by the same systems as everything else.
 
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, Color, Quad};
+use mangle_render::{Canvas, Color};
+
+use super::quad::{Quad, Quads};
 
 use super::font::Label;
 use super::{layer, shapes};
@@ -60,7 +62,7 @@ pub(crate) fn draw_particle(
     let size = Vec2::splat(*grain * (0.3 + 0.7 * left)) + Vec2::X * velocity.length() * 0.035;
     let color = color.mix(Color::WHITE, 0.4 * left.powi(4)).with_alpha(color.a * left);
     let quad = Quad::new(*position, size, color).rotated(velocity.to_angle());
-    canvas.draw(quad.additive().on_layer(layer::SPARKS));
+    canvas.quad(quad.additive().on_layer(layer::SPARKS));
 }
 
 #[system(stage = Render)]

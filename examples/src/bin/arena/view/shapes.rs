@@ -3,7 +3,9 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use mangle_core::prelude::Vec2;
-use mangle_render::{Canvas, Color, Quad};
+use mangle_render::{Canvas, Color};
+
+use super::quad::{Quad, Quads};
 
 use super::layer;
 
@@ -23,7 +25,7 @@ pub(super) fn ring(canvas: &mut Canvas, centre: Vec2, spoke: Vec2, sides: u8, co
     };
     for side in 0..sides {
         let edge = line(corner(side), corner(side + 1), 2.5, color);
-        canvas.draw(edge.additive().on_layer(layer::SPARKS));
+        canvas.quad(edge.additive().on_layer(layer::SPARKS));
     }
 }
 
@@ -34,7 +36,7 @@ pub(super) fn glow(canvas: &mut Canvas, centre: Vec2, radius: f32, color: Color)
         let side = radius * (0.7 + f32::from(step) / f32::from(STEPS));
         let angle = 0.2 + FRAC_PI_2 * 0.382 * f32::from(step);
         let quad = square(centre, side, color.with_alpha(color.a / f32::from(STEPS)));
-        canvas.draw(quad.rotated(angle).additive().on_layer(layer::GLOW));
+        canvas.quad(quad.rotated(angle).additive().on_layer(layer::GLOW));
     }
 }
 
@@ -45,6 +47,6 @@ pub(super) fn bar(canvas: &mut Canvas, frame: Quad, fraction: f32) {
     let mut fill = frame;
     fill.size.x *= fraction.clamp(0.0, 1.0);
     fill.position.x -= (frame.size.x - fill.size.x) / 2.0;
-    canvas.draw(track);
-    canvas.draw(fill);
+    canvas.quad(track);
+    canvas.quad(fill);
 }

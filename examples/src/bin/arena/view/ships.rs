@@ -1,7 +1,9 @@
 //! Draws what is on the field. Each system draws one feature, on everything that has it.
 
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, Color, Quad};
+use mangle_render::{Canvas, Color};
+
+use super::quad::{Quad, Quads};
 
 use super::looks::{self, Look};
 use super::{layer, shapes};
@@ -34,7 +36,7 @@ pub(crate) fn draw_hull(
             let centre = *position + heading.rotate(plate.centre * Vec2::new(1.0, *side));
             let angle = heading.to_angle() + side * plate.degrees.to_radians();
             let quad = Quad::new(centre, plate.size, color.with_alpha(opacity));
-            canvas.draw(quad.rotated(angle).on_layer(layer::SHIPS));
+            canvas.quad(quad.rotated(angle).on_layer(layer::SHIPS));
         }
     }
 }
@@ -52,9 +54,9 @@ pub(crate) fn draw_barrel(
     let muzzle = *position + aim * (*radius + 6.0);
     let color = look.color.mix(Color::WHITE, 0.75);
     let width = radius.sqrt() * 1.1;
-    canvas.draw(shapes::line(*position, muzzle, width, color).on_layer(layer::SHIPS));
+    canvas.quad(shapes::line(*position, muzzle, width, color).on_layer(layer::SHIPS));
     let hub = shapes::square(*position, width * 2.0, color).rotated(aim.to_angle());
-    canvas.draw(hub.on_layer(layer::SHIPS));
+    canvas.quad(hub.on_layer(layer::SHIPS));
 }
 
 #[system(stage = Render)]
@@ -67,7 +69,7 @@ pub(crate) fn draw_strut(
 ) {
     for (width, darkness) in [(11.0, 0.72), (3.0, 0.2)] {
         let color = look.color.mix(Color::BLACK, darkness);
-        canvas.draw(shapes::line(*centre, *position, width, color).on_layer(layer::GLOW));
+        canvas.quad(shapes::line(*centre, *position, width, color).on_layer(layer::GLOW));
     }
 }
 
@@ -112,7 +114,7 @@ pub(crate) fn draw_charge_warning(
         let start = *position + charge.direction * (30.0 + 28.0 * index);
         let color = look.color.with_alpha(0.7 * wind_up * (1.0 - index / f32::from(DASHES)));
         let dash = shapes::line(start, start + charge.direction * 16.0, 2.0, color);
-        canvas.draw(dash.additive().on_layer(layer::GLOW));
+        canvas.quad(dash.additive().on_layer(layer::GLOW));
     }
 }
 
@@ -136,7 +138,7 @@ pub(crate) fn draw_bullet(
         (-1.0, size * 0.55, Color::WHITE),
     ] {
         let quad = Quad::new(*position - *heading * behind, size, color);
-        canvas.draw(quad.rotated(heading.to_angle()).on_layer(layer::BULLETS));
+        canvas.quad(quad.rotated(heading.to_angle()).on_layer(layer::BULLETS));
     }
 }
 

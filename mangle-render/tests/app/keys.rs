@@ -1,7 +1,7 @@
 //! Keys as state and as events.
 
 use mangle_core::prelude::*;
-use mangle_render::{Key, KeyPressed, KeyReleased, Keys, RenderData, RenderPlugin};
+use mangle_render::{Key, KeyPressed, KeyReleased, Keys, RenderPlugin};
 
 #[derive(Mangle, Default)]
 struct Heard {
@@ -24,9 +24,9 @@ struct Listener;
 
 /// Types, runs a frame, and returns the keys as that frame saw them.
 fn frame(registry: &mut Registry<Listener>, typing: impl FnOnce(&mut Keys)) -> &Keys {
-    typing(&mut registry.extra_of_mut::<RenderData>().unwrap().keys);
+    typing(registry.extra_of_mut::<Keys>().unwrap());
     registry.process(0.01).unwrap();
-    &registry.extra_of::<RenderData>().unwrap().keys
+    registry.extra_of().unwrap()
 }
 
 fn state(keys: &Keys) -> [bool; 3] {

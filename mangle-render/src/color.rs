@@ -28,6 +28,13 @@ impl Color {
     pub const BLACK: Self = Self::hex(0x000000);
     /// Opaque white.
     pub const WHITE: Self = Self::hex(0xffffff);
+    /// Invisible.
+    pub const TRANSPARENT: Self = Self::BLACK.with_alpha(0.0);
+
+    /// An opaque colour from its three parts.
+    pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
+        Self::rgba(r, g, b, 1.0)
+    }
 
     /// A colour from its four parts.
     pub const fn rgba(r: f32, g: f32, b: f32, a: f32) -> Self {
@@ -53,7 +60,41 @@ impl Color {
         Self::rgba(mixed.x, mixed.y, mixed.z, mixed.w)
     }
 
-    pub(crate) fn to_vec4(self) -> Vec4 {
+    /// Premultiplied bytes, red lowest. An alpha of zero then adds light, so both blends share one
+    /// draw call.
+    #[inline]
+    pub(crate) fn pack(self, blend: Blend) -> u32 {
+        /// Adding this leaves a small number, rounded, in a float's lowest bits.
+        const TO_LOW_BITS: f32 = (1 << 23) as f32;
+        let color = self.to_vec4().max(Vec4::ZERO).min(Vec4::ONE);
+        let cover = if blend == Blend::Additive { 0.0 } else { 1.0 };
+        let parts = color * vec4(color.w, color.w, color.w, cover) * 255.0 + TO_LOW_BITS;
+        u32::from_le_bytes(parts.to_array().map(|part| part.to_bits() as u8))
+    }
+
+    #[inline]
+    fn to_vec4(self) -> Vec4 {
         Vec4::new(self.r, self.g, self.b, self.a)
     }
+}
+
+/// Tints one colour with another, part by part.
+impl std::ops::Mul for Color {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        Self::rgba(self.r * other.r, self.g * other.g, self.b * other.b, self.a * other.a)
+    }
+}
+
+/// How something is put over what is behind it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// It covers it, as far as it is opaque.
+    #[default]
+    Alpha,
+    /// It adds its light, as a flame does.
+    Additive,
 }

@@ -6,10 +6,8 @@ use std::path::Path;
 use mangle_core::prelude::*;
 
 use crate::backend::{self, Backend};
-use crate::{Canvas, Error, Options, RenderData, picture};
-
-/// The longest side that [`App::size`] takes. Some drivers stop short of it.
-const MAX_SIDE: u32 = 16_384;
+use crate::image::folder_of;
+use crate::{Assets, Canvas, Error, Image, Options};
 
 /// Runs a registry in a window or headless, and shows what it draws.
 ///
@@ -57,6 +55,12 @@ impl App {
         Self { options, ..self }
     }
 
+    /// Draws off screen, as [`Options::headless`] does.
+    pub fn headless(mut self) -> Self {
+        self.options.headless = true;
+        self
+    }
+
     /// Processes and draws frames until the window closes, a system calls `exit`, or
     /// [`Options::frames`] have run. Then it saves the screenshot and runs the shutdown stages,
     /// which also run if a frame fails.
@@ -69,49 +73,90 @@ impl App {
     /// See [`Error`]. A window opens only on the main thread, and only one at a time. Headless
     /// runs work on any thread, side by side.
     pub fn run<R: Schema>(self, registry: &mut Registry<R>) -> Result<(), Error> {
-        let UVec2 { x: width, y: height } = self.size;
-        if self.size.min_element() == 0 || self.size.max_element() > MAX_SIDE {
-            return Err(Error::BadSize { width, height, limit: MAX_SIDE });
-        }
         if let Some(path) = &self.options.screenshot {
             // Better to hear of a mistyped folder before playing than after.
-            picture::folder_of(path).map_err(|cause| screenshot_error(path, cause))?;
+            folder_of(path).map_err(|cause| screenshot_error(path, cause))?;
         }
-        render_data(registry)?.canvas.resize(self.size);
-        let mut backend = if self.options.headless {
-            backend::headless(self.size)?
-        } else {
-            backend::window(&self.title, self.size)?
-        };
-
-        let played = self.play(registry, backend.as_mut());
-        let shut_down = registry.shutdown();
+        let mut runner = self.start(registry)?;
+        let played = self.play(&mut runner);
+        let shut_down = runner.registry.shutdown();
         played.and(shut_down.map_err(Error::from))
     }
 
-    fn play<R: Schema>(
+    /// Opens the window or the headless context, and leaves the loop to the caller.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn start<'a, R: Schema>(
         &self,
-        registry: &mut Registry<R>,
-        backend: &mut dyn Backend,
-    ) -> Result<(), Error> {
+        registry: &'a mut Registry<R>,
+    ) -> Result<Runner<'a, R>, Error> {
+        let UVec2 { x: width, y: height } = self.size;
+        if self.size.min_element() == 0 || self.size.max_element() > Image::MAX_SIDE {
+            return Err(Error::BadSize { width, height, limit: Image::MAX_SIDE });
+        }
+        extra::<Assets, R>(registry)?.set_blocking(self.options.headless);
+        let canvas = extra::<Canvas, R>(registry)?;
+        canvas.set_fit(self.size.as_vec2(), self.size);
+        let mut backend = match self.options.headless {
+            true => backend::headless()?,
+            false => backend::window(&self.title, self.size)?,
+        };
+        backend.adopt(canvas)?;
+        Ok(Runner { registry, backend })
+    }
+
+    fn play<R: Schema>(&self, runner: &mut Runner<'_, R>) -> Result<(), Error> {
         for _ in 0..self.options.frame_limit().unwrap_or(u64::MAX) {
-            if !registry.is_running() {
+            if !runner.registry.is_running() {
                 break;
             }
-            let Some(delta) = backend.next_frame(&mut render_data(registry)?.keys) else { break };
-            registry.process(delta)?;
-            backend.show(&render_data(registry)?.canvas)?;
+            let Some(delta) = runner.backend.next_frame(extra(runner.registry)?) else { break };
+            runner.step(delta)?;
         }
         if let Some(path) = &self.options.screenshot {
-            let picture = backend.capture(&render_data(registry)?.canvas)?;
-            picture.save(path).map_err(|cause| screenshot_error(path, cause))?;
+            extra::<Canvas, R>(runner.registry)?.set_fit(self.size.as_vec2(), self.size);
+            runner.screenshot()?.save(path).map_err(|cause| screenshot_error(path, cause))?;
         }
         Ok(())
     }
 }
 
-fn render_data<R: Schema>(registry: &mut Registry<R>) -> Result<&mut RenderData, Error> {
-    registry.extra_of_mut::<RenderData>().ok_or(Error::MissingPlugin)
+/// A started [`App`], for a loop of one's own or a test.
+pub struct Runner<'a, R: Schema> {
+    registry: &'a mut Registry<R>,
+    backend: Box<dyn Backend>,
+}
+
+impl<R: Schema> Runner<'_, R> {
+    /// The game.
+    pub fn registry(&mut self) -> &mut Registry<R> {
+        self.registry
+    }
+
+    /// Processes and draws one frame of this many seconds.
+    ///
+    /// # Errors
+    ///
+    /// A system or the driver failed.
+    pub fn step(&mut self, seconds: f32) -> Result<(), Error> {
+        self.registry.process(seconds)?;
+        self.backend.show(extra(self.registry)?)
+    }
+
+    /// The last frame.
+    ///
+    /// # Errors
+    ///
+    /// The driver failed.
+    pub fn screenshot(&mut self) -> Result<Image, Error> {
+        self.backend.capture(extra(self.registry)?)
+    }
+}
+
+fn extra<T: 'static, R: Schema>(registry: &mut Registry<R>) -> Result<&mut T, Error> {
+    registry.extra_of_mut().ok_or(Error::MissingPlugin)
 }
 
 fn screenshot_error(path: &Path, cause: io::Error) -> Error {

@@ -5,7 +5,7 @@ use std::{fs, io, thread};
 use mangle_core::prelude::*;
 use mangle_render::{App, Error, RenderPlugin};
 
-use crate::{Picture, SIDE, app};
+use crate::{SIDE, app};
 
 #[derive(Mangle, Default)]
 struct Log {
@@ -61,7 +61,7 @@ fn exit_ends_the_run_and_still_saves_the_screenshot() {
     let (result, frames, shutdowns) = run(app(Some(10), Some(&path)), log);
     result.unwrap();
     assert_eq!((frames, shutdowns), (3, 1));
-    assert_eq!(Picture::load(&path).size, (SIDE, SIDE));
+    assert_eq!(image::image_dimensions(&path).unwrap(), (SIDE, SIDE));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 

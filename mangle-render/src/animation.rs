@@ -1,0 +1,247 @@
+//! Sprites that step through the cells of a sheet.
+
+use std::ops::Range;
+
+use mangle_core::prelude::*;
+
+use crate::{Region, Sprite};
+
+/// How an image is divided into cells of one size, numbered row by row from the top left.
+///
+/// ```
+/// use mangle_render::{Region, SpriteSheet};
+///
+/// let sheet = SpriteSheet::new(16, 24, 4).with_spacing(2);
+/// assert_eq!(sheet.cell(5), Region::new(18, 26, 16, 24));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SpriteSheet {
+    /// The width of a cell, in pixels.
+    pub width: u16,
+    /// The height of a cell.
+    pub height: u16,
+    /// How many cells a row has.
+    pub columns: u16,
+    /// The pixels above and to the left of the first cell.
+    pub margin: u16,
+    /// The pixels between cells.
+    pub spacing: u16,
+}
+
+impl SpriteSheet {
+    /// Cells of this size, with no gaps.
+    pub const fn new(width: u16, height: u16, columns: u16) -> Self {
+        Self { width, height, columns, margin: 0, spacing: 0 }
+    }
+
+    setters! {
+        with_margin => margin: u16,
+        with_spacing => spacing: u16,
+    }
+
+    /// Where a cell is.
+    #[inline]
+    pub fn cell(&self, cell: u32) -> Region {
+        let columns = u32::from(self.columns.max(1));
+        let start = |cells: u32, size: u16| {
+            let pitch = u64::from(size) + u64::from(self.spacing);
+            u16::try_from(u64::from(cells) * pitch + u64::from(self.margin)).unwrap_or(u16::MAX)
+        };
+        let (x, y) = (start(cell % columns, self.width), start(cell / columns, self.height));
+        Region::new(x, y, self.width, self.height)
+    }
+}
+
+/// What an [`Animation`] does after its last cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoopMode {
+    /// It starts again.
+    #[default]
+    Loop,
+    /// It stays there.
+    Once,
+    /// It runs back to the first, and so on. The cells at the ends aren't shown twice.
+    PingPong,
+}
+
+/// What an [`Animation`] posts, in `PostUpdate`, to the row that it is in.
+///
+/// Events come in order, and none is skipped when a frame passes several cells. Only whole rounds
+/// that fit into a single frame are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AnimationEvent {
+    /// It has come to this cell of the sheet, which is among its [`marks`](Animation::marks).
+    Reached(u32),
+    /// It has come round to this, its first cell.
+    Looped(u32),
+    /// It plays once, and this, its last cell, has had its time.
+    Finished(u32),
+}
+
+/// Beside a [`Sprite`], sets its region to one cell after another.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// const SHEET: SpriteSheet = SpriteSheet::new(32, 32, 8);
+///
+/// #[derive(Mangle)]
+/// struct Blast(Transform2d, Sprite, Animation);
+///
+/// #[system]
+/// fn fade(#[event] event: &AnimationEvent, _: &Animation, mut cx: Context<Game>) {
+///     if let AnimationEvent::Finished(_) = event {
+///         cx.drop_deferred(cx.handle());
+///     }
+/// }
+///
+/// #[derive(Schema)]
+/// #[mangle(types(Blast), systems(fade), plugins(RenderPlugin))]
+/// struct Game;
+///
+/// let mut registry = Registry::<Game>::default();
+/// let burst = Animation::new(SHEET, 0..8, 16.0).with_mode(LoopMode::Once);
+/// registry.add(Blast(Transform2d::IDENTITY, Sprite::new("blast.png"), burst));
+/// registry.process(0.6)?;
+/// assert!(registry.is_empty::<Blast>());
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Mangle, Clone, Debug, PartialEq)]
+#[mangle(leaf)]
+#[non_exhaustive]
+pub struct Animation {
+    /// Where the cells are.
+    pub sheet: SpriteSheet,
+    /// Which of them it shows. With none, it leaves the sprite alone.
+    pub cells: Range<u32>,
+    /// Cells a second. At zero or less it stands still.
+    pub rate: f32,
+    /// What happens at the end.
+    pub mode: LoopMode,
+    /// The cells of the sheet at which it posts [`AnimationEvent::Reached`].
+    pub marks: Vec<u32>,
+    /// How many cells it has passed in this round, and how far it is through the present one.
+    step: u64,
+    fraction: f32,
+    started: bool,
+}
+
+impl Animation {
+    /// Loops through these cells, at `rate` a second.
+    pub fn new(sheet: SpriteSheet, cells: Range<u32>, rate: f32) -> Self {
+        let (mode, marks) = (LoopMode::Loop, Vec::new());
+        Self { sheet, cells, rate, mode, marks, step: 0, fraction: 0.0, started: false }
+    }
+
+    setters! { with_mode => mode: LoopMode }
+
+    /// Adds to its [`marks`](Self::marks).
+    #[must_use]
+    pub fn with_mark(mut self, cell: u32) -> Self {
+        self.marks.push(cell);
+        self
+    }
+
+    /// Switches to other cells of the sheet, from their first. If they are already playing in this
+    /// mode it does nothing, so it can be called in every frame.
+    pub fn play(&mut self, cells: Range<u32>, mode: LoopMode) {
+        if (&cells, mode) != (&self.cells, self.mode) {
+            (self.cells, self.mode) = (cells, mode);
+            self.restart();
+        }
+    }
+
+    /// Goes back to its first cell.
+    pub fn restart(&mut self) {
+        (self.step, self.fraction, self.started) = (0, 0.0, false);
+    }
+
+    /// The cell of the sheet that it shows.
+    pub fn cell(&self) -> u32 {
+        let last = (self.cells.len() as u64).saturating_sub(1);
+        let offset = match self.mode {
+            LoopMode::PingPong if self.step > last => (2 * last).saturating_sub(self.step),
+            _ => self.step.min(last),
+        };
+        self.cells.start + offset as u32
+    }
+
+    /// Whether it plays once, and has ended.
+    pub fn is_finished(&self) -> bool {
+        self.mode == LoopMode::Once && self.step >= self.round()
+    }
+
+    /// How many steps lead back to the start.
+    fn round(&self) -> u64 {
+        match (self.mode, self.cells.len() as u64) {
+            (LoopMode::PingPong, cells @ 2..) => 2 * (cells - 1),
+            (_, cells) => cells,
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self, seconds: f32, mut post: impl FnMut(AnimationEvent)) {
+        /// So that a float's rounding can't make six sixtieths less than a tenth.
+        const SLACK: f32 = 1e-4;
+        /// Keeps a frame short whatever the rate and the range.
+        const MOST_STEPS: u64 = 4096;
+        if !std::mem::replace(&mut self.started, true) && self.marks.contains(&self.cell()) {
+            post(AnimationEvent::Reached(self.cell()));
+        }
+        let passed = seconds * self.rate;
+        self.fraction += if (0.0..f32::INFINITY).contains(&passed) { passed } else { 0.0 };
+        let (mut steps, round) = ((self.fraction + SLACK) as u64, self.round());
+        if steps == 0 {
+            return;
+        }
+        self.fraction = (self.fraction - steps as f32).min(1.0);
+        if steps > 2 * round {
+            steps = round + steps % round;
+        }
+        for _ in 0..steps.min(MOST_STEPS) {
+            if self.is_finished() {
+                break;
+            }
+            self.step += 1;
+            if self.is_finished() {
+                post(AnimationEvent::Finished(self.cell()));
+                break;
+            } else if self.step >= round {
+                self.step = 0;
+                post(AnimationEvent::Looped(self.cell()));
+            }
+            if self.marks.contains(&self.cell()) {
+                post(AnimationEvent::Reached(self.cell()));
+            }
+        }
+    }
+}
+
+/// How fast all animations run, of sprites and of tiles: 1 at first, and 0 to pause them. A system
+/// sets it through `#[extra] speed: &mut AnimationSpeed`.
+#[derive(Alias, Clone, Copy, Debug, PartialEq)]
+pub struct AnimationSpeed(pub f32);
+
+impl Default for AnimationSpeed {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+#[system(optional, stage = PostUpdate)]
+pub(crate) fn animate<R: Schema>(
+    animation: &mut Animation,
+    sprite: &mut Sprite,
+    #[extra] speed: &AnimationSpeed,
+    delta: Delta,
+    mut cx: Context<R>,
+) {
+    if !animation.cells.is_empty() {
+        animation.advance(delta.seconds() * speed, |event| cx.post_to(cx.handle(), event));
+        sprite.region = Some(animation.sheet.cell(animation.cell()));
+    }
+}

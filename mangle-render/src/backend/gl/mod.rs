@@ -1,0 +1,159 @@
+//! The one place where draw commands become OpenGL calls. It uses what OpenGL 3.3 core and
+//! OpenGL ES 3 share.
+#![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
+
+mod offscreen;
+mod program;
+mod quads;
+mod replay;
+mod stopwatch;
+mod textures;
+
+use std::ffi::c_void;
+use std::ops::Deref;
+
+use glow::HasContext;
+
+use self::offscreen::Offscreen;
+use self::replay::Replay;
+use self::stopwatch::Stopwatch;
+use crate::{Canvas, Error, FrameStats, Image};
+
+const QUAD_UNIT: u32 = 0;
+const PICTURE_UNIT: u32 = 1;
+
+/// What a frame is drawn on. Either has the size of the canvas's framebuffer.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Offscreen,
+    #[cfg(feature = "window")]
+    Window,
+}
+
+/// It has a context to itself, and draws one canvas for all its life. What it still holds at the
+/// end goes with the context, so dropping it needs no current one.
+pub(super) struct Renderer {
+    gl: glow::Context,
+    offscreen: Offscreen,
+    replay: Replay,
+    stopwatch: Stopwatch,
+}
+
+impl Renderer {
+    /// # Safety
+    ///
+    /// A new context of OpenGL 3.3 or OpenGL ES 3, or later, is current, and `load` finds its
+    /// functions.
+    pub(super) unsafe fn new(load: impl FnMut(&str) -> *const c_void) -> Result<Self, Error> {
+        // SAFETY: promised by the caller.
+        let gl = unsafe { glow::Context::from_loader_function(load) };
+        let (offscreen, replay) = (Offscreen::new(Gl(&gl))?, Replay::new(Gl(&gl))?);
+        Ok(Self { gl, offscreen, replay, stopwatch: Stopwatch::default() })
+    }
+
+    /// Tells a canvas the driver's limits. This comes before anything is drawn on it.
+    ///
+    /// # Safety
+    ///
+    /// The context that was current in `new` is current.
+    pub(super) unsafe fn adopt(&self, canvas: &mut Canvas) {
+        // SAFETY: promised by the caller.
+        let side = unsafe { self.gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) };
+        canvas.pictures.atlas.max_side = side.unsigned_abs().min(Image::MAX_SIDE);
+    }
+
+    /// # Safety
+    ///
+    /// As for [`adopt`](Self::adopt).
+    pub(super) unsafe fn draw(&mut self, canvas: &mut Canvas, target: Target) -> Result<(), Error> {
+        let gl = Gl(&self.gl);
+        match target {
+            Target::Offscreen => self.offscreen.bind(gl, canvas.fit.pixels)?,
+            #[cfg(feature = "window")]
+            // SAFETY: promised by the caller.
+            Target::Window => unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) },
+        }
+        canvas.sort();
+        let mut replay = || self.replay.frame(gl, canvas);
+        let draw_calls = if canvas.times_gpu { self.stopwatch.time(gl, replay) } else { replay() }?;
+        canvas.stats = FrameStats {
+            quads: canvas.quad_count(),
+            draw_calls,
+            textures: self.replay.textures.len(),
+            gpu_time: self.stopwatch.last().filter(|_| canvas.times_gpu),
+        };
+        // SAFETY: promised by the caller.
+        unsafe { gl.flush() };
+        gl.check()
+    }
+
+    /// Draws off screen, and reads that back.
+    ///
+    /// # Safety
+    ///
+    /// As for [`adopt`](Self::adopt).
+    pub(super) unsafe fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error> {
+        // SAFETY: promised by the caller.
+        unsafe { self.draw(canvas, Target::Offscreen) }?;
+        self.offscreen.read(Gl(&self.gl))
+    }
+
+    /// Waits until the GPU has drawn all that it was given.
+    ///
+    /// # Safety
+    ///
+    /// As for [`adopt`](Self::adopt).
+    pub(super) unsafe fn finish(&self) {
+        // SAFETY: promised by the caller.
+        unsafe { self.gl.finish() }
+    }
+}
+
+/// A context that is current. Only the methods of [`Renderer`] make one.
+#[derive(Clone, Copy)]
+struct Gl<'a>(&'a glow::Context);
+
+impl Deref for Gl<'_> {
+    type Target = glow::Context;
+
+    fn deref(&self) -> &glow::Context {
+        self.0
+    }
+}
+
+impl Gl<'_> {
+    fn check(self) -> Result<(), Error> {
+        // SAFETY: the context is current.
+        match unsafe { self.get_error() } {
+            glow::NO_ERROR => Ok(()),
+            glow::OUT_OF_MEMORY => Err(Error::open_gl("the driver is out of memory")),
+            code => Err(Error::open_gl(format!("the driver reported error {code:#06x}"))),
+        }
+    }
+
+    fn bind(self, unit: u32, kind: u32, texture: glow::Texture) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.active_texture(glow::TEXTURE0 + unit);
+            self.bind_texture(kind, Some(texture));
+        }
+    }
+
+    /// A bound texture with no mipmaps, and no storage yet.
+    fn new_texture(self, unit: u32, kind: u32, filter: u32) -> Result<glow::Texture, Error> {
+        // SAFETY: the context is current, and no call takes a pointer.
+        unsafe {
+            let texture = self.create_texture().map_err(Error::open_gl)?;
+            self.bind(unit, kind, texture);
+            for (name, value) in [
+                (glow::TEXTURE_MIN_FILTER, filter),
+                (glow::TEXTURE_MAG_FILTER, filter),
+                (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+                (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+            ] {
+                self.tex_parameter_i32(kind, name, value as i32);
+            }
+            Ok(texture)
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The quad shader, compiled for each set of abilities that a frame needs.
+
+use glow::HasContext;
+use mangle_core::prelude::*;
+
+use super::quads::QUADS_IN_ROW;
+use super::{Gl, PICTURE_UNIT, QUAD_UNIT};
+use crate::Error;
+use crate::canvas::quad::Uses;
+
+const SHAPE: u8 = Uses::BOX | Uses::ELLIPSE;
+
+#[derive(Default)]
+pub(super) struct Programs([Option<Program>; 8]);
+
+pub(super) struct Program {
+    program: glow::Program,
+    to_pixels: Option<glow::UniformLocation>,
+    framebuffer_size: Option<glow::UniformLocation>,
+    texel_size: Option<glow::UniformLocation>,
+}
+
+impl Programs {
+    /// Makes the leanest program for these quads the current one.
+    pub(super) fn activate(&mut self, gl: Gl<'_>, Uses(uses): Uses) -> Result<&Program, Error> {
+        let shapes = if uses & SHAPE == 0 { 0 } else { Uses::BOX };
+        let variant = uses & (Uses::LINEAR | Uses::NEAREST) | shapes;
+        let program = match &mut self.0[usize::from(variant)] {
+            Some(program) => program,
+            empty => empty.insert(Program::compile(gl, variant).map_err(Error::open_gl)?),
+        };
+        // SAFETY: the context is current.
+        unsafe { gl.use_program(Some(program.program)) };
+        Ok(program)
+    }
+}
+
+impl Program {
+    fn compile(gl: Gl<'_>, uses: u8) -> Result<Self, String> {
+        let version = if gl.version().is_embedded { "300 es" } else { "330 core" };
+        let (linear, nearest, ellipse) = (Uses::LINEAR, Uses::NEAREST, Uses::ELLIPSE);
+        let header = format!(
+            "#version {version}\nprecision highp float;\nprecision highp int;\n\
+             #define USES {uses}\n#define LINEAR {linear}\n#define NEAREST {nearest}\n\
+             #define SHAPE {SHAPE}\n#define ELLIPSE {ellipse}\n\
+             #define QUADS_IN_ROW {QUADS_IN_ROW}\n#line 1\n"
+        );
+        let stages = [
+            (glow::VERTEX_SHADER, include_str!("quad.vert")),
+            (glow::FRAGMENT_SHADER, include_str!("quad.frag")),
+        ];
+        // SAFETY: the context is current, and glow passes each source with its length.
+        unsafe {
+            let program = gl.create_program()?;
+            for (stage, source) in stages {
+                let shader = gl.create_shader(stage)?;
+                gl.shader_source(shader, &format!("{header}{source}"));
+                gl.compile_shader(shader);
+                if !gl.get_shader_compile_status(shader) {
+                    return Err(gl.get_shader_info_log(shader));
+                }
+                gl.attach_shader(program, shader);
+                gl.delete_shader(shader);
+            }
+            gl.link_program(program);
+            if !gl.get_program_link_status(program) {
+                return Err(gl.get_program_info_log(program));
+            }
+            gl.use_program(Some(program));
+            let uniform = |name| gl.get_uniform_location(program, name);
+            gl.uniform_1_i32(uniform("quads").as_ref(), QUAD_UNIT as i32);
+            gl.uniform_1_i32(uniform("pictures").as_ref(), PICTURE_UNIT as i32);
+            Ok(Self {
+                program,
+                to_pixels: uniform("to_pixels"),
+                framebuffer_size: uniform("framebuffer_size"),
+                texel_size: uniform("texel_size"),
+            })
+        }
+    }
+
+    pub(super) fn set_view(&self, gl: Gl<'_>, to_pixels: Affine2, UVec2 { x, y }: UVec2) {
+        // SAFETY: the context is current, and the array is one whole matrix.
+        unsafe {
+            let matrix = to_pixels.to_cols_array();
+            gl.uniform_matrix_3x2_f32_slice(self.to_pixels.as_ref(), false, &matrix);
+            gl.uniform_2_f32(self.framebuffer_size.as_ref(), x as f32, y as f32);
+        }
+    }
+
+    pub(super) fn set_texture_size(&self, gl: Gl<'_>, size: UVec2) {
+        let Vec2 { x, y } = size.as_vec2().recip();
+        // SAFETY: the context is current.
+        unsafe { gl.uniform_2_f32(self.texel_size.as_ref(), x, y) }
+    }
+}

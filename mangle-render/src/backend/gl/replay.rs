@@ -1,0 +1,111 @@
+//! Turns a canvas into draw calls.
+
+use glow::HasContext;
+use mangle_core::prelude::*;
+
+use super::Gl;
+use super::program::Programs;
+use super::quads::{MAX_QUADS, QuadBuffer};
+use super::textures::Textures;
+use crate::canvas::Layer;
+use crate::canvas::quad::{Quad, Uses};
+use crate::canvas::view::View;
+use crate::{Canvas, Color, Error, Rect};
+
+pub(super) struct Replay {
+    programs: Programs,
+    /// By layer, so that filling one needn't wait for the GPU to finish with the other.
+    buffers: [QuadBuffer; 2],
+    pub(super) textures: Textures,
+}
+
+impl Replay {
+    pub(super) fn new(gl: Gl<'_>) -> Result<Self, Error> {
+        let buffers = [QuadBuffer::new(gl)?, QuadBuffer::new(gl)?];
+        Ok(Self { programs: Programs::default(), buffers, textures: Textures::default() })
+    }
+
+    /// Draws a sorted canvas on the bound framebuffer, and says how many calls that took.
+    pub(super) fn frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> Result<usize, Error> {
+        self.textures.update(gl, &canvas.pictures.atlas)?;
+        let (pixels, screen) = (canvas.fit.pixels, canvas.screen());
+        // SAFETY: the context is current, and no call takes a pointer.
+        unsafe {
+            gl.viewport(0, 0, pixels.x as i32, pixels.y as i32);
+            gl.enable(glow::BLEND);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            gl.disable(glow::DITHER);
+        }
+        if clip(gl, canvas, screen) {
+            // SAFETY: the context is current.
+            unsafe { gl.disable(glow::SCISSOR_TEST) };
+            fill(gl, Color::BLACK);
+            clip(gl, canvas, screen);
+        }
+        fill(gl, canvas.background());
+        let world = self.layer(gl, canvas, Layer::World, &canvas.views)?;
+        Ok(world + self.layer(gl, canvas, Layer::Screen, &[View::plain(screen)])?)
+    }
+
+    fn layer(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        layer: Layer,
+        views: &[View],
+    ) -> Result<usize, Error> {
+        let (list, buffer) = (&canvas.lists[layer as usize], &mut self.buffers[layer as usize]);
+        let (mut calls, mut held) = (0, None);
+        for view in views {
+            clip(gl, canvas, view.area);
+            view.background.inspect(|&color| fill(gl, color));
+            for (chunk, quads) in list.quads().chunks(MAX_QUADS).enumerate() {
+                if held.replace(chunk) != Some(chunk) {
+                    buffer.fill(gl, quads)?;
+                }
+                let program = self.programs.activate(gl, list.uses())?;
+                program.set_view(gl, canvas.fit.to_pixels() * view.to_screen, canvas.fit.pixels);
+                let mut start = 0;
+                while start < quads.len() {
+                    let (texture, len) = run_of_one_texture(&quads[start..], list.uses());
+                    if let Some(size) = self.textures.bind(gl, texture) {
+                        program.set_texture_size(gl, size);
+                        buffer.draw(gl, start..start + len);
+                    }
+                    (start, calls) = (start + len, calls + 1);
+                }
+            }
+        }
+        Ok(calls)
+    }
+}
+
+/// The texture of the first quads, and how many they are.
+fn run_of_one_texture(quads: &[Quad], uses: Uses) -> (u16, usize) {
+    if uses.0 & Uses::OWN_TEXTURE == 0 {
+        return (0, quads.len());
+    }
+    let first = quads.iter().find_map(|quad| quad.paint.texture()).unwrap_or(0);
+    let differs = |quad: &Quad| quad.paint.texture().is_some_and(|texture| texture != first);
+    (first, quads.iter().position(differs).unwrap_or(quads.len()))
+}
+
+/// Confines drawing to part of the screen, and says whether that is less than the framebuffer.
+fn clip(gl: Gl<'_>, canvas: &Canvas, area: Rect) -> bool {
+    let corner = |point| canvas.fit.to_pixels().transform_point2(point).round().as_ivec2();
+    let (min, size) = (corner(area.min), corner(area.max) - corner(area.min));
+    // SAFETY: the context is current.
+    unsafe {
+        gl.enable(glow::SCISSOR_TEST);
+        gl.scissor(min.x, min.y, size.x, size.y);
+    }
+    (min, size) != (IVec2::ZERO, canvas.fit.pixels.as_ivec2())
+}
+
+fn fill(gl: Gl<'_>, color: Color) {
+    // SAFETY: the context is current.
+    unsafe {
+        gl.clear_color(color.r, color.g, color.b, 1.0);
+        gl.clear(glow::COLOR_BUFFER_BIT);
+    }
+}

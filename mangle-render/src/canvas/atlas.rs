@@ -1,0 +1,133 @@
+//! Where each picture lies in the textures. This is only the plan: the renderer does the copying.
+
+use std::sync::Arc;
+
+use etagere::{AllocId, AtlasAllocator};
+
+use crate::{Image, Region};
+
+/// The side of a page, which every driver supports. The pages are layers of one texture, so one
+/// draw call reaches them all. A larger picture gets a texture of its own.
+pub(crate) const PAGE_SIDE: u32 = 2048;
+/// Half a gigabyte. Past that, each picture gets a texture of its own.
+const MAX_PAGES: usize = 32;
+
+/// The place of one picture.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patch {
+    /// 0 for the shared pages.
+    pub(crate) texture: u16,
+    pub(crate) page: u8,
+    pub(crate) region: Region,
+    entry: u32,
+}
+
+impl Patch {
+    /// All of it, as a part of itself.
+    #[inline]
+    pub(crate) fn whole(&self) -> Region {
+        Region { x: 0, y: 0, ..self.region }
+    }
+
+    /// As much of a part as lies inside it.
+    #[inline]
+    pub(crate) fn clip(&self, part: Region) -> Region {
+        let (x, y) = (part.x.min(self.region.width), part.y.min(self.region.height));
+        let width = part.width.min(self.region.width - x);
+        Region { x, y, width, height: part.height.min(self.region.height - y) }
+    }
+}
+
+pub(crate) struct Entry {
+    pub(crate) patch: Patch,
+    pub(crate) image: Arc<Image>,
+    /// The atlas's revision once this was added.
+    pub(crate) added: u64,
+    allocation: Option<AllocId>,
+}
+
+/// Pictures need no padding between them, because the shader never reads outside a quad's part.
+pub(crate) struct Atlas {
+    pages: Vec<AtlasAllocator>,
+    entries: slab::Slab<Entry>,
+    own_textures: slab::Slab<()>,
+    revision: u64,
+    /// The longest side that the driver takes.
+    pub(crate) max_side: u32,
+}
+
+impl Default for Atlas {
+    fn default() -> Self {
+        Self {
+            pages: Vec::new(),
+            entries: slab::Slab::new(),
+            own_textures: slab::Slab::new(),
+            revision: 0,
+            max_side: Image::MAX_SIDE,
+        }
+    }
+}
+
+impl Atlas {
+    /// Finds a place for a picture, or says why there is none.
+    pub(crate) fn insert(&mut self, image: Arc<Image>) -> Result<Patch, String> {
+        let (size, limit) = (image.size(), self.max_side);
+        if size.min_element() == 0 || size.max_element() > limit {
+            return Err(format!("it is {}x{}, and a side must be 1 to {limit}", size.x, size.y));
+        }
+        let mut patch = Patch {
+            texture: 0,
+            page: 0,
+            region: Region::new(0, 0, size.x as u16, size.y as u16),
+            entry: self.entries.vacant_key() as u32,
+        };
+        let shared = self.allocate(etagere::size2(size.x as i32, size.y as i32));
+        if let Some((page, etagere::Allocation { rectangle, .. })) = shared {
+            patch.page = page as u8;
+            (patch.region.x, patch.region.y) = (rectangle.min.x as u16, rectangle.min.y as u16);
+        } else {
+            patch.texture = u16::try_from(self.own_textures.vacant_key() + 1)
+                .map_err(|_| "too many pictures are loaded")?;
+            self.own_textures.insert(());
+        }
+        self.revision += 1;
+        let allocation = shared.map(|(_, allocation)| allocation.id);
+        self.entries.insert(Entry { patch, image, added: self.revision, allocation });
+        Ok(patch)
+    }
+
+    fn allocate(&mut self, size: etagere::Size) -> Option<(usize, etagere::Allocation)> {
+        let side = PAGE_SIDE as i32;
+        if size.width.max(size.height) > side {
+            return None;
+        }
+        (0..MAX_PAGES).find_map(|page| {
+            if page == self.pages.len() {
+                self.pages.push(AtlasAllocator::new(etagere::size2(side, side)));
+            }
+            Some((page, self.pages[page].allocate(size)?))
+        })
+    }
+
+    /// Frees a place. No quad of this frame may use it.
+    pub(crate) fn remove(&mut self, patch: Patch) {
+        match self.entries.remove(patch.entry as usize).allocation {
+            Some(allocation) => self.pages[usize::from(patch.page)].deallocate(allocation),
+            None => self.own_textures.remove(usize::from(patch.texture) - 1),
+        }
+        self.revision += 1;
+    }
+
+    /// Grows with every change.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().map(|(_, entry)| entry)
+    }
+}

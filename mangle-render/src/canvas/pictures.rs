@@ -1,0 +1,98 @@
+//! From an image's handle to its place in the atlas.
+
+use std::sync::Arc;
+
+use mangle_assets::{Asset, AssetState, Assets};
+use rustc_hash::FxHashMap;
+
+use super::atlas::{Atlas, Patch};
+use crate::Image;
+
+/// What a handle shows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Picture {
+    Ready(Patch),
+    /// Show the placeholder instead.
+    Broken,
+    Loading,
+}
+
+struct Known {
+    handle: Asset<Image>,
+    image: Option<Arc<Image>>,
+    picture: Picture,
+}
+
+pub(crate) struct Pictures {
+    pub(crate) atlas: Atlas,
+    /// One white pixel.
+    pub(crate) white: Patch,
+    pub(crate) placeholder: Patch,
+    known: FxHashMap<u64, Known>,
+    /// Neighbouring rows mostly show the same image.
+    last: Option<(u64, Picture)>,
+    assets_revision: Option<u64>,
+}
+
+impl Default for Pictures {
+    fn default() -> Self {
+        let mut atlas = Atlas::default();
+        let mut add = |image| atlas.insert(Arc::new(image)).expect("an empty atlas has room");
+        let white = add(Image::from_fn(1, 1, |_, _| [255; 4]));
+        let placeholder = add(Image::from_fn(32, 32, |x, y| match (x / 8 + y / 8) % 2 {
+            0 => [255, 0, 255, 255],
+            _ => [0, 0, 0, 255],
+        }));
+        let known = FxHashMap::default();
+        Self { atlas, white, placeholder, known, last: None, assets_revision: None }
+    }
+}
+
+impl Pictures {
+    /// Starts loading the image if need be. The answer stays the same for the rest of the frame.
+    #[inline(always)]
+    pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> Picture {
+        match self.last {
+            Some((id, picture)) if id == handle.id() => picture,
+            _ => {
+                let known = self.known.get(&handle.id()).map(|known| known.picture);
+                let picture = known.unwrap_or_else(|| self.learn(handle, assets));
+                self.last = Some((handle.id(), picture));
+                picture
+            }
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, handle: &Asset<Image>, assets: &Assets) -> Picture {
+        let image = assets.get(handle);
+        let picture = match image.clone().map(|image| self.atlas.insert(image)) {
+            Some(Ok(patch)) => Picture::Ready(patch),
+            Some(Err(cause)) => {
+                log::error!("can't draw {}: {cause}", handle.path());
+                Picture::Broken
+            }
+            None if matches!(assets.state(handle), AssetState::Failed(_)) => Picture::Broken,
+            None => Picture::Loading,
+        };
+        self.known.insert(handle.id(), Known { handle: handle.clone(), image, picture });
+        picture
+    }
+
+    /// Forgets what has been loaded, reloaded or unloaded since the last call. No quad may exist.
+    pub(super) fn refresh(&mut self, assets: &Assets) {
+        let revision = Some(assets.revision());
+        if std::mem::replace(&mut self.assets_revision, revision) == revision {
+            return;
+        }
+        self.last = None;
+        self.known.retain(|_, known| {
+            let now = assets.peek(&known.handle);
+            let same = known.image.as_ref().zip(now).is_some_and(|(a, b)| Arc::ptr_eq(a, &b));
+            if let (Picture::Ready(patch), false) = (known.picture, same) {
+                self.atlas.remove(patch);
+            }
+            same
+        });
+    }
+}

@@ -1,0 +1,72 @@
+//! From the world to the screen, and from the screen to pixels.
+
+use mangle_core::prelude::*;
+use mangle_transform::Placement2d;
+
+use crate::{Anchor, Camera2d, Color, Rect};
+
+/// How the screen lies in the framebuffer: as large as fits, in the middle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fit {
+    /// The screen's size in its own units. It is finite and never zero.
+    pub(crate) size: Vec2,
+    /// The framebuffer's size. It is never zero.
+    pub(crate) pixels: UVec2,
+}
+
+impl Fit {
+    pub(crate) fn screen(self) -> Rect {
+        Rect::around(Vec2::ZERO, self.size)
+    }
+
+    pub(crate) fn pixels_per_unit(self) -> f32 {
+        (self.pixels.as_vec2() / self.size).min_element()
+    }
+
+    /// To pixels from the framebuffer's bottom left. The screen's corner falls on a whole pixel,
+    /// so that what is sharp at one unit a pixel stays sharp between bars.
+    pub(crate) fn to_pixels(self) -> Affine2 {
+        let scale = self.pixels_per_unit();
+        let shown = self.size * scale;
+        let corner = ((self.pixels.as_vec2() - shown.round()) / 2.0).floor();
+        Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, corner + shown / 2.0)
+    }
+}
+
+/// What one camera shows this frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View {
+    pub(crate) to_screen: Affine2,
+    /// Its part of the screen.
+    pub(crate) area: Rect,
+    pub(crate) background: Option<Color>,
+    pub(super) order: (f32, u64),
+}
+
+impl View {
+    /// The world's units are the screen's.
+    pub(crate) fn plain(screen: Rect) -> Self {
+        Self { to_screen: Affine2::IDENTITY, area: screen, background: None, order: (0.0, 0) }
+    }
+
+    /// A camera with no area, no zoom or a NaN has no view.
+    pub(super) fn of(camera: &Camera2d, at: Placement2d, rank: u64, screen: Rect) -> Option<Self> {
+        let corner = |fraction: Vec2| screen.min + fraction * screen.size();
+        let area = Rect::new(corner(camera.viewport.min), corner(camera.viewport.max));
+        let (zoom, center) = (Vec2::splat(camera.zoom), area.point(Anchor::CENTER));
+        let to_screen =
+            Affine2::from_scale_angle_translation(zoom, 0.0, center) * invert(at.to_affine())?;
+        invert(to_screen)?;
+        let area = Rect::new(area.min.max(screen.min), area.max.min(screen.max));
+        let view = Self { to_screen, area, background: camera.background, order: (at.depth, rank) };
+        area.min.cmplt(area.max).all().then_some(view)
+    }
+
+    pub(super) fn visible(&self, margin: f32) -> Rect {
+        Rect::new(self.area.min - margin, self.area.max + margin).mapped(self.to_screen.inverse())
+    }
+}
+
+pub(crate) fn invert(map: Affine2) -> Option<Affine2> {
+    map.matrix2.determinant().is_normal().then(|| map.inverse()).filter(Affine2::is_finite)
+}

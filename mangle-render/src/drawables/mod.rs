@@ -1,0 +1,92 @@
+//! What can be drawn, and the system that draws it wherever it is a field.
+
+mod shapes;
+mod sprite;
+
+use mangle_core::Identity;
+use mangle_core::prelude::*;
+use mangle_transform::{Placement2d, Transform2d};
+
+pub use self::shapes::{Circle, Line, Rectangle};
+pub use self::sprite::Sprite;
+use crate::canvas::Layer;
+use crate::{Anchor, Canvas};
+
+/// Something that can be put on the [`Canvas`].
+///
+/// The engine's own are drawn wherever they are a field beside a [`Transform2d`]. For the same with
+/// a type of yours, list [`draw_each`] for it:
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// #[derive(Mangle)]
+/// struct Gauge {
+///     full: f32,
+/// }
+///
+/// impl Draw for Gauge {
+///     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+///         let bar = |width, color| Rectangle::new(vec2(width, 4.0), color).with_anchor(Anchor::LEFT);
+///         canvas.draw(bar(40.0, Color::hex(0x303030)), at);
+///         canvas.draw(bar(40.0 * self.full, Color::hex(0x40e040)), at);
+///     }
+/// }
+///
+/// #[derive(Mangle)]
+/// struct Tank(Transform2d, Gauge);
+///
+/// #[derive(Schema)]
+/// #[mangle(types(Tank), systems(draw_each::<Gauge>), plugins(RenderPlugin))]
+/// struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// # registry.add(Tank(Transform2d::IDENTITY, Gauge { full: 0.5 }));
+/// # registry.process(0.0).unwrap();
+/// # assert_eq!(registry.extra_of::<Canvas>().unwrap().quad_count(), 2);
+/// ```
+pub trait Draw {
+    /// Adds itself to the canvas, with its origin at this place.
+    fn draw(&self, canvas: &mut Canvas, at: Placement2d);
+}
+
+impl<D: Draw + ?Sized> Draw for &D {
+    #[inline(always)]
+    fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        D::draw(self, canvas, at);
+    }
+}
+
+/// A marker: the struct, and all that it owns, is not drawn, and its cameras are off. As a field
+/// `Option<Hidden>` it can be switched.
+#[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hidden;
+
+/// Puts the struct, and all that it owns, on the screen instead of in the world. Its transform is
+/// then measured from this point of the screen, so it keeps to its corner at any size.
+#[derive(Mangle, Clone, Copy, Debug, Default, PartialEq)]
+#[mangle(leaf)]
+pub struct OnScreen(pub Anchor);
+
+/// Draws each field of type `D` that has a [`Transform2d`] beside it. See [`Draw`].
+#[system(optional, stage = Render)]
+pub fn draw_each<D: Draw + Identity<Value = D>>(
+    drawable: &D,
+    transform: &Transform2d,
+    on_screen: Option<&OnScreen>,
+    _: Without<Hidden>,
+    #[owner] owner_on_screen: Option<&OnScreen>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] canvas: &mut Canvas,
+) {
+    if owner_hidden.is_some() {
+        return;
+    }
+    let (mut at, mut layer) = (transform.world(), Layer::World);
+    if let Some(OnScreen(anchor)) = on_screen.or(owner_on_screen) {
+        at.position += anchor.0 * canvas.size();
+        layer = Layer::Screen;
+    }
+    canvas.collect(drawable, at, layer, row);
+}

@@ -1,0 +1,104 @@
+//! A picture, or part of one.
+
+use mangle_assets::Asset;
+use mangle_core::prelude::*;
+use mangle_transform::Placement2d;
+
+use crate::canvas::pictures::Picture;
+use crate::canvas::quad::{Corners, Paint};
+use crate::{Anchor, Blend, Canvas, Color, Draw, Filter, Image, Region};
+
+/// Shows an image, which is loaded when it is first drawn.
+///
+/// Until then the sprite is invisible. If the image can't be loaded, it is a magenta chequerboard.
+///
+/// ```
+/// use mangle_render::prelude::*;
+///
+/// let hero = Sprite::new("hero.png")
+///     .with_region(Region::new(16, 0, 16, 24))
+///     .with_anchor(Anchor::BOTTOM)
+///     .with_filter(Filter::Nearest);
+/// assert_eq!(hero.image.path(), "hero.png");
+/// ```
+#[derive(Mangle, Clone, Debug, PartialEq)]
+#[mangle(leaf)]
+#[non_exhaustive]
+pub struct Sprite {
+    /// What it shows.
+    pub image: Asset<Image>,
+    /// The part to show, if not all. Its neighbours never bleed in. Whatever of it lies outside
+    /// the image is cut off.
+    pub region: Option<Region>,
+    /// Its width and height, if not one unit for each pixel.
+    pub size: Option<Vec2>,
+    /// The point that sits at its position. Flipping doesn't move it.
+    pub anchor: Anchor,
+    /// What each pixel is multiplied by; white at first.
+    pub color: Color,
+    /// Swaps left and right.
+    pub flip_x: bool,
+    /// Swaps top and bottom.
+    pub flip_y: bool,
+    /// Smooth or sharp.
+    pub filter: Filter,
+    /// Covering or glowing.
+    pub blend: Blend,
+}
+
+impl Sprite {
+    /// The whole of an image, by its path among the assets or by its handle.
+    #[inline]
+    pub fn new(image: impl Into<Asset<Image>>) -> Self {
+        Self {
+            image: image.into(),
+            region: None,
+            size: None,
+            anchor: Anchor::CENTER,
+            color: Color::WHITE,
+            flip_x: false,
+            flip_y: false,
+            filter: Filter::Linear,
+            blend: Blend::Alpha,
+        }
+    }
+
+    setters! {
+        with_region => region: Region as Some,
+        with_size => size: Vec2 as Some,
+        with_anchor => anchor: Anchor,
+        with_color => color: Color,
+        with_flip_x => flip_x: bool,
+        with_flip_y => flip_y: bool,
+        with_filter => filter: Filter,
+        with_blend => blend: Blend,
+    }
+
+    #[cold]
+    fn draw_placeholder(&self, canvas: &mut Canvas, at: Placement2d) {
+        let patch = canvas.pictures.placeholder;
+        let size = self.size.unwrap_or(self.region.unwrap_or(patch.region).size());
+        let color = Color::WHITE.pack(Blend::Alpha);
+        let paint = Paint::picture(&patch, patch.whole(), color, Filter::Nearest);
+        canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
+    }
+}
+
+impl Draw for Sprite {
+    #[inline(always)]
+    fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        let patch = match canvas.picture(&self.image) {
+            Picture::Ready(patch) => patch,
+            Picture::Broken => return self.draw_placeholder(canvas, at),
+            Picture::Loading => return,
+        };
+        let part = self.region.map_or(patch.whole(), |region| patch.clip(region));
+        if part.width == 0 || part.height == 0 {
+            return;
+        }
+        let sign = |flip| if flip { -1.0 } else { 1.0 };
+        let size = self.size.unwrap_or(part.size()) * vec2(sign(self.flip_x), sign(self.flip_y));
+        let paint = Paint::picture(&patch, part, self.color.pack(self.blend), self.filter);
+        canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
+    }
+}

@@ -1,0 +1,114 @@
+//! Rectangles and the points in them.
+
+use mangle_core::prelude::*;
+
+/// An upright rectangle, with y upwards.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::{Anchor, Rect};
+///
+/// let room = Rect::around(Vec2::ZERO, vec2(8.0, 6.0));
+/// assert_eq!(room.point(Anchor::TOP_LEFT), vec2(-4.0, 3.0));
+/// assert!(room.contains(vec2(3.0, -2.0)));
+/// ```
+#[derive(Mangle, Clone, Copy, Debug, Default, PartialEq)]
+#[mangle(leaf)]
+pub struct Rect {
+    /// The bottom left corner.
+    pub min: Vec2,
+    /// The top right corner.
+    pub max: Vec2,
+}
+
+impl Rect {
+    /// From the bottom left corner to the top right.
+    pub const fn new(min: Vec2, max: Vec2) -> Self {
+        Self { min, max }
+    }
+
+    /// From its centre, and its width and height.
+    pub fn around(center: Vec2, size: Vec2) -> Self {
+        Self::new(center - size / 2.0, center + size / 2.0)
+    }
+
+    /// Its width and height.
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// One of its points.
+    pub fn point(self, anchor: Anchor) -> Vec2 {
+        self.min + (anchor.0 + 0.5) * self.size()
+    }
+
+    /// Whether a point is inside it or on its edge.
+    pub fn contains(self, point: Vec2) -> bool {
+        (point.cmpge(self.min) & point.cmple(self.max)).all()
+    }
+
+    /// The smallest rectangle around this one's corners after a map.
+    pub(crate) fn mapped(self, map: Affine2) -> Self {
+        let size = map.matrix2.abs() * self.size();
+        Self::around(map.transform_point2(self.point(Anchor::CENTER)), size)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::new(self.min.min(other.min), self.max.max(other.max))
+    }
+}
+
+/// A point of a rectangle, in fractions of its size from its centre: the corners are at ±0.5.
+///
+/// The anchor of a sprite or a text is the point that sits at its transform's position, and that
+/// it turns about.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Anchor(pub Vec2);
+
+impl Anchor {
+    /// The top left corner.
+    pub const TOP_LEFT: Self = Self(vec2(-0.5, 0.5));
+    /// The middle of the top edge.
+    pub const TOP: Self = Self(vec2(0.0, 0.5));
+    /// The top right corner.
+    pub const TOP_RIGHT: Self = Self(vec2(0.5, 0.5));
+    /// The middle of the left edge.
+    pub const LEFT: Self = Self(vec2(-0.5, 0.0));
+    /// The centre, which is the default.
+    pub const CENTER: Self = Self(Vec2::ZERO);
+    /// The middle of the right edge.
+    pub const RIGHT: Self = Self(vec2(0.5, 0.0));
+    /// The bottom left corner.
+    pub const BOTTOM_LEFT: Self = Self(vec2(-0.5, -0.5));
+    /// The middle of the bottom edge.
+    pub const BOTTOM: Self = Self(vec2(0.0, -0.5));
+    /// The bottom right corner.
+    pub const BOTTOM_RIGHT: Self = Self(vec2(0.5, -0.5));
+}
+
+/// Part of an [`Image`](crate::Image), in its pixels, counted from its top left as in a paint
+/// program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Region {
+    /// Its leftmost column.
+    pub x: u16,
+    /// Its top row.
+    pub y: u16,
+    /// How many columns it has.
+    pub width: u16,
+    /// How many rows it has.
+    pub height: u16,
+}
+
+impl Region {
+    /// From its top left pixel and its size.
+    pub const fn new(x: u16, y: u16, width: u16, height: u16) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// Its width and height.
+    #[inline]
+    pub fn size(self) -> Vec2 {
+        vec2(self.width.into(), self.height.into())
+    }
+}

@@ -1,0 +1,145 @@
+//! Pictures in memory: what sprites show, and what screenshots are.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Cursor, Write};
+use std::path::Path;
+
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+use mangle_assets::{AssetKind, Loader};
+use mangle_core::BoxError;
+use mangle_core::prelude::*;
+
+/// A picture: sRGB bytes of red, green, blue and straight alpha, top row first.
+///
+/// As an asset it loads from PNG and JPEG, whatever the file is called. One made in code is given
+/// a name with [`Assets::insert`](crate::Assets::insert).
+///
+/// ```
+/// use mangle_render::Image;
+///
+/// let fade = Image::from_fn(256, 1, |x, _| [255, 255, 255, x as u8]);
+/// assert_eq!(fade.pixel(10, 0), [255, 255, 255, 10]);
+/// ```
+#[derive(Mangle, Clone, PartialEq, Eq)]
+#[mangle(leaf)]
+pub struct Image {
+    size: UVec2,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    /// The longest side of an image file, and of a canvas. Some drivers stop short of it.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// Asks `pixel` for each column and row.
+    pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self { size: uvec2(width, height), pixels: places.map(|(x, y)| pixel(x, y)).collect() }
+    }
+
+    /// Gives `None` unless there are `width * height` pixels.
+    pub fn from_pixels(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Option<Self> {
+        (u64::from(width) * u64::from(height) == pixels.len() as u64)
+            .then(|| Self { size: uvec2(width, height), pixels })
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// One pixel, counted from the top left.
+    ///
+    /// # Panics
+    ///
+    /// If it lies outside.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
+        assert!(uvec2(x, y).cmplt(self.size).all(), "({x}, {y}) is outside {self:?}");
+        self.pixels[y as usize * self.size.x as usize + x as usize]
+    }
+
+    /// All pixels, row by row.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
+    /// All pixels, row by row.
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        &mut self.pixels
+    }
+
+    /// Writes a PNG.
+    ///
+    /// # Errors
+    ///
+    /// The file can't be written. One that was already at `path` is then unchanged.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let path = path.as_ref();
+        // `make_in` rather than `tempfile_in`, whose files only their owner may read.
+        let mut file =
+            tempfile::Builder::new().make_in(folder_of(path)?, |name| File::create_new(name))?;
+        let mut out = BufWriter::new(file.as_file_mut());
+        let (parts, layout) = match self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
+            true => (3, ExtendedColorType::Rgb8),
+            false => (4, ExtendedColorType::Rgba8),
+        };
+        let bytes: Vec<_> = self.pixels.iter().flat_map(|pixel| &pixel[..parts]).copied().collect();
+        PngEncoder::new(&mut out)
+            .write_image(&bytes, self.size.x, self.size.y, layout)
+            .map_err(io::Error::other)?;
+        out.flush()?;
+        drop(out);
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    }
+}
+
+impl AssetKind for Image {
+    fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        if !reader.format().is_some_and(|format| format.reading_enabled()) {
+            return Err("it is not a PNG or a JPEG".into());
+        }
+        let mut decoder = reader.into_decoder()?;
+        let ((width, height), limit) = (decoder.dimensions(), Self::MAX_SIDE);
+        if width.max(height) > limit {
+            return Err(format!("it is {width}x{height}, and a side is at most {limit}").into());
+        }
+        let orientation = decoder.orientation()?;
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        let image = image.into_rgba8();
+        let (size, pixels) = (image.dimensions().into(), image.as_chunks().0.to_vec());
+        Ok(Self { size, pixels })
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Image({}x{})", self.size.x, self.size.y)
+    }
+}
+
+/// How an image is read between its pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Smoothly.
+    #[default]
+    Linear,
+    /// As sharp squares, for pixel art.
+    Nearest,
+}
+
+/// The folder that a file at `path` would be in, or an error if there is no such folder.
+pub(crate) fn folder_of(path: &Path) -> io::Result<&Path> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if folder.is_dir() {
+        Ok(folder)
+    } else {
+        let message = format!("there is no folder {}", folder.display());
+        Err(io::Error::new(io::ErrorKind::NotFound, message))
+    }
+}

@@ -1,0 +1,6 @@
+//! Effects and music.
+
+use mangle_core::prelude::*;
+
+#[derive(Schema)]
+pub(crate) struct SoundPlugin;

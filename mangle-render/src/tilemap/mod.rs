@@ -1,0 +1,7 @@
+//! Maps of tiles.
+
+use mangle_core::prelude::*;
+
+#[derive(Schema)]
+#[mangle(plugins(crate::plugin::CanvasPlugin))]
+pub(crate) struct TilemapPlugin;

@@ -1,0 +1,11 @@
+//! Sprites, shapes and cameras, checked in the pixels of a real OpenGL driver.
+
+mod animation;
+mod cameras;
+mod images;
+mod order;
+mod shapes;
+mod sprites;
+mod structures;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,113 @@
+//! The field that gives a struct a place.
+
+use mangle_core::prelude::*;
+
+use crate::Placement2d;
+
+/// A place in the plane, where x grows to the right and y upwards.
+///
+/// In a row it is relative to the world, and in an owned part to the nearest owner that has one.
+/// Scale applies first, then rotation, then position.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_transform::Transform2d;
+///
+/// let mut transform = Transform2d::at(vec2(3.0, 0.0)).with_depth(2.0);
+/// transform.position.y += 4.0;
+/// assert_eq!(transform.world().position.length(), 5.0);
+/// ```
+#[derive(Mangle, Clone, Copy, Debug)]
+#[mangle(leaf)]
+pub struct Transform2d {
+    /// Where its origin is.
+    pub position: Vec2,
+    /// Radians anticlockwise.
+    pub rotation: f32,
+    /// How much it is stretched along its own axes. A negative part mirrors it.
+    pub scale: Vec2,
+    /// Greater depths are drawn over lesser ones. A part's adds to its owner's.
+    pub depth: f32,
+    pub(crate) owner: Placement2d,
+}
+
+impl Transform2d {
+    /// At the origin, upright and unscaled.
+    pub const IDENTITY: Self = Self::at(Vec2::ZERO);
+
+    /// Upright and unscaled, at depth 0.
+    #[inline]
+    pub const fn at(position: Vec2) -> Self {
+        Self { position, rotation: 0.0, scale: Vec2::ONE, depth: 0.0, owner: Placement2d::IDENTITY }
+    }
+
+    /// Sets the [`rotation`](Self::rotation).
+    #[must_use]
+    pub const fn with_rotation(self, rotation: f32) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets the [`scale`](Self::scale).
+    #[must_use]
+    pub const fn with_scale(self, scale: Vec2) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Sets the [`depth`](Self::depth).
+    #[must_use]
+    pub const fn with_depth(self, depth: f32) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// Its own fields multiplied out, without its owners'.
+    #[inline]
+    pub fn local(&self) -> Placement2d {
+        let turn = if self.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(self.rotation) };
+        Placement2d {
+            x_axis: turn * self.scale.x,
+            y_axis: turn.perp() * self.scale.y,
+            position: self.position,
+            depth: self.depth,
+        }
+    }
+
+    /// Where it is in the world: its own fields as they are now, inside its
+    /// [`owner`](Self::owner).
+    #[inline]
+    pub fn world(&self) -> Placement2d {
+        self.owner * self.local()
+    }
+
+    /// Where its owner was when [`TransformPlugin`](crate::TransformPlugin) last looked. For a row,
+    /// that is the identity.
+    #[inline]
+    pub fn owner(&self) -> Placement2d {
+        self.owner
+    }
+
+    /// A transform for a row that is to start where this part is, such as a shot that leaves a
+    /// turret. Any skew is lost.
+    #[must_use]
+    pub fn to_world(&self) -> Self {
+        let world = self.world();
+        let mirror = world.x_axis.perp_dot(world.y_axis).signum();
+        Self::at(world.position)
+            .with_rotation(world.rotation())
+            .with_scale(vec2(world.x_axis.length(), world.y_axis.length() * mirror))
+            .with_depth(world.depth)
+    }
+}
+
+impl Default for Transform2d {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// Compares the public fields.
+impl PartialEq for Transform2d {
+    fn eq(&self, other: &Self) -> bool {
+        let own = |it: &Self| (it.position, it.rotation, it.scale, it.depth);
+        own(self) == own(other)
+    }
+}
