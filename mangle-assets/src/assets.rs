@@ -27,6 +27,18 @@ pub enum AssetState {
 }
 
 /// A store of assets. Clones share it, and its threads end when the last clone is dropped.
+///
+/// An asset is known by its path and its kind together, and stays until it is unloaded.
+///
+/// ```
+/// use mangle_assets::{AssetState, Assets};
+///
+/// let assets = Assets::default();
+/// let heights = assets.insert("heights", vec![3_u8, 1, 4]);
+/// assert_eq!(assets.get(&heights).unwrap().len(), 3);
+/// assets.unload(&heights);
+/// assert_eq!(assets.state(&heights), AssetState::Unloaded);
+/// ```
 #[derive(Mangle, Clone, Default)]
 #[mangle(leaf)]
 pub struct Assets {
@@ -53,8 +65,10 @@ impl Assets {
 
     /// Starts loading an asset ahead of its use. Does nothing for one that has loaded or failed.
     pub fn load<T: AssetKind>(&self, asset: &Asset<T>) {
-        let job = self.store().request(&Key::of(asset), decode::<T>);
-        self.run(job);
+        let key = Key::of(asset);
+        // It repeats only if another thread has cancelled the load meanwhile.
+        let next = || self.store().request(&key, decode::<T>);
+        std::iter::from_fn(next).for_each(|job| self.run(job));
     }
 
     /// Reads an asset's file again. Does nothing for one that is unloaded, or was inserted.
@@ -125,18 +139,32 @@ impl Assets {
     pub fn set_source(&self, source: Source) {
         let mut store = self.store();
         store.source = Some(Arc::new(source));
-        let mut keys: Vec<_> = store.entries.keys().cloned().collect();
-        drop(store);
-        keys.sort_by(|a, b| a.path().cmp(b.path()));
-        keys.iter().for_each(|key| self.restart(key));
+        store.watch = None;
+        self.restart_all(store);
     }
 
-    /// Takes in the loads that have ended, and returns the events since the last call.
+    /// Turns hot reload on or off. It is on at first, and needs the `hot-reload` feature.
+    ///
+    /// Turning it back on reloads every asset, because any file may have changed meanwhile.
+    pub fn set_hot_reload(&self, on: bool) {
+        let mut store = self.store();
+        let was_on = !std::mem::replace(&mut store.unwatched, !on);
+        if !on {
+            store.watch = None;
+        } else if !was_on {
+            self.restart_all(store);
+        }
+    }
+
+    /// Takes in the loads that have ended, starts those for files that have changed, and returns
+    /// the events since the last call.
     ///
     /// [`AssetPlugin`](crate::AssetPlugin) calls it each frame. Call it only on a store of your own.
     pub fn update(&self) -> Vec<AssetEvent> {
         let next = || self.store().worker.as_ref()?.finished.try_recv().ok();
         std::iter::from_fn(next).for_each(|finished| self.apply(finished));
+        let changed = self.store().watch.as_ref().map(|watch| watch.take_changed());
+        self.restart_in_order(changed.unwrap_or_default());
         std::mem::take(&mut self.store().events)
     }
 
@@ -151,11 +179,22 @@ impl Assets {
 
     fn restart(&self, key: &Key) {
         let job = self.store().restart(key);
-        self.run(job);
+        job.into_iter().for_each(|job| self.run(job));
     }
 
-    fn run(&self, job: Option<Job>) {
-        if let Some(finished) = job.and_then(Job::run) {
+    fn restart_all(&self, store: MutexGuard<'_, Store>) {
+        let keys = store.entries.keys().cloned().collect();
+        drop(store);
+        self.restart_in_order(keys);
+    }
+
+    fn restart_in_order(&self, mut keys: Vec<Key>) {
+        keys.sort();
+        keys.iter().for_each(|key| self.restart(key));
+    }
+
+    fn run(&self, job: Job) {
+        if let Some(finished) = job.run() {
             self.apply(finished);
         }
     }

@@ -8,6 +8,19 @@ use mangle_core::BoxError;
 /// Why an asset didn't load. Its message names the path, where it was looked for, and the cause.
 ///
 /// Clones are cheap, and two errors are equal if they say the same.
+///
+/// ```
+/// # use mangle_assets::*;
+/// let assets = Assets::default();
+/// assets.set_blocking(true);
+/// assets.set_source(Source::embedded(&[]));
+/// let story = Asset::<String>::new("story.txt");
+/// assets.load(&story);
+/// assert_eq!(
+///     assets.error(&story).unwrap().to_string(),
+///     "can't load `story.txt` from the embedded files: there is no such file",
+/// );
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .0.message)]
 pub struct AssetError(Arc<Details>);

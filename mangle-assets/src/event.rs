@@ -4,6 +4,19 @@ use crate::handle::Key;
 use crate::{Asset, AssetError};
 
 /// A load has ended. [`AssetPlugin`](crate::AssetPlugin) posts these in the `First` stage.
+///
+/// ```
+/// # use mangle_assets::*;
+/// # use mangle_core::prelude::*;
+/// const STORY: Asset<String> = Asset::new("story.txt");
+///
+/// #[system]
+/// fn notice_edits(#[event] event: &AssetEvent) {
+///     if event.is(&STORY) && *event.change() == AssetChange::Reloaded {
+///         println!("{} has changed", event.path());
+///     }
+/// }
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AssetEvent {
     pub(crate) key: Key,

@@ -5,10 +5,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::Source;
-use crate::path::{fold, split_root};
+use crate::path::{only_lookalike, split_root};
 
 /// Where the normalised `path` leads from `folder`. Names that exist are spelt as on disk.
 pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
+    let as_spelt = folder.join(path);
+    if as_spelt.exists() {
+        return Ok(as_spelt);
+    }
     let (root, rest) = split_root(path);
     let mut place = if root.is_empty() { folder.to_owned() } else { PathBuf::from(root) };
     for name in rest.split('/') {
@@ -22,21 +26,6 @@ fn lookalike(folder: &Path, name: &str) -> io::Result<Option<PathBuf>> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     Ok(only_lookalike(name, names)?.map(|name| folder.join(name)))
-}
-
-/// The one of `names` that differs from `wanted` only in case.
-pub(crate) fn only_lookalike(
-    wanted: &str,
-    names: impl Iterator<Item = String>,
-) -> io::Result<Option<String>> {
-    let folded = fold(wanted);
-    let mut alike: Vec<_> = names.filter(|name| fold(name) == folded).collect();
-    if alike.len() > 1 {
-        alike.sort();
-        let choices = alike.join("` or `");
-        return Err(io::Error::other(format!("`{wanted}` could mean `{choices}`")));
-    }
-    Ok(alike.pop())
 }
 
 /// The file's bytes, or `None` if nothing is there.

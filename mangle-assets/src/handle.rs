@@ -1,6 +1,7 @@
 //! The typed name of an asset.
 
 use std::any::TypeId;
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
@@ -130,6 +131,19 @@ impl<'de, T> serde::Deserialize<'de> for Asset<T> {
 pub(crate) struct Key {
     kind: TypeId,
     name: Asset<()>,
+}
+
+/// By path first, so that assets which reload together do so in the same order in every run.
+impl Ord for Key {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.path(), self.kind).cmp(&(other.path(), other.kind))
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Key {

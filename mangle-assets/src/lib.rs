@@ -2,23 +2,52 @@
 //!
 //! An [`Asset`] is a name, an [`AssetKind`] turns bytes into a value, and [`Assets`] holds the
 //! values. [`AssetPlugin`] gives a game one such store.
+//!
+//! ```
+//! use mangle_assets::{Asset, Assets, Source};
+//!
+//! const MOTTO: Asset<String> = Asset::new("motto.txt");
+//!
+//! let assets = Assets::default();
+//! assets.set_source(Source::embedded(&[("motto.txt", b"Onwards")]));
+//! assert_eq!(assets.get(&MOTTO), None);
+//! while assets.is_loading() {
+//!     assets.update(); // in a game, the plugin does this
+//! }
+//! assert_eq!(*assets.get(&MOTTO).unwrap(), "Onwards");
+//! ```
+//!
+//! | Feature | What it adds |
+//! | --- | --- |
+//! | `hot-reload`, a default | Assets reload when their files change. |
+//! | `include-dir` | A [`Source`] from a whole folder that the `include_dir` crate has embedded. |
+//! | `serde` | Handles are written and read as plain strings. |
 
 mod assets;
+mod embedded;
 mod error;
 mod event;
 mod folder;
 mod handle;
+mod kinds;
 mod loader;
 mod path;
 mod plugin;
 mod source;
 mod store;
+#[cfg_attr(not(feature = "hot-reload"), path = "no_watch.rs")]
+mod watch;
 mod worker;
 
 pub use crate::assets::{AssetState, Assets};
 pub use crate::error::{AssetError, AssetErrorKind};
 pub use crate::event::{AssetChange, AssetEvent};
 pub use crate::handle::Asset;
+pub use crate::kinds::decode_text;
 pub use crate::loader::{AssetKind, Loader};
 pub use crate::plugin::AssetPlugin;
 pub use crate::source::Source;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/assets.md")]
+struct Manual;

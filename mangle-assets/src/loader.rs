@@ -1,16 +1,36 @@
 //! Turning a file into a value.
 
 use std::any::Any;
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use mangle_core::BoxError;
 
 use crate::handle::Key;
 use crate::source::Found;
+use crate::watch::Watch;
 use crate::{AssetError, AssetErrorKind, Source, path};
 
-/// A type that is made from a file.
+/// A type that is made from a file. `Vec<u8>` and `String` are kinds already.
+///
+/// ```
+/// use mangle_assets::{Asset, AssetKind, Assets, Loader, Source, decode_text};
+///
+/// struct Par(u32);
+///
+/// impl AssetKind for Par {
+///     fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, mangle_core::BoxError> {
+///         Ok(Par(decode_text(bytes)?.trim().parse()?))
+///     }
+/// }
+///
+/// let assets = Assets::default();
+/// assets.set_blocking(true);
+/// assets.set_source(Source::embedded(&[("hole.par", b"4\r\n")]));
+/// assert_eq!(assets.get(&Asset::<Par>::new("hole.par")).unwrap().0, 4);
+/// ```
 pub trait AssetKind: Sized + Send + Sync + 'static {
     /// Makes the value from the file's bytes, usually on the worker thread.
     ///
@@ -26,15 +46,17 @@ pub(crate) fn decode<T: AssetKind>(bytes: &[u8], loader: &mut Loader) -> Result<
 }
 
 /// What [`AssetKind::load`] knows of its file, and its way to the files that this one names.
-#[derive(Debug)]
 pub struct Loader {
     key: Key,
     source: Arc<Source>,
+    watch: Option<Arc<Watch>>,
+    /// The places on disk that this load has come to depend on.
+    pub(crate) watched: Vec<PathBuf>,
 }
 
 impl Loader {
-    pub(crate) fn new(key: Key, source: Arc<Source>) -> Self {
-        Self { key, source }
+    pub(crate) fn new(key: Key, source: Arc<Source>, watch: Option<Arc<Watch>>) -> Self {
+        Self { key, source, watch, watched: Vec::new() }
     }
 
     /// The path of the asset that is loading, as its handle spells it.
@@ -58,15 +80,25 @@ impl Loader {
         Ok(self.fetch(path)?.bytes.into_owned())
     }
 
-    fn fetch(&self, path: &str) -> Result<Found, AssetError> {
-        self.source.read(path, |_, _| {})
+    fn fetch(&mut self, path: &str) -> Result<Found, AssetError> {
+        self.source.read(path, |root, file| {
+            if let Some(watch) = &self.watch {
+                self.watched.extend(watch.track(&self.key, root, file));
+            }
+        })
     }
 
-    pub(crate) fn run(mut self, decode: Decode) -> Result<Value, AssetError> {
-        let Found { bytes, place } = self.fetch(self.path())?;
-        catch_unwind(AssertUnwindSafe(|| decode(&bytes, &mut self)))
+    pub(crate) fn run(&mut self, decode: Decode) -> Result<Value, AssetError> {
+        let Found { bytes, place } = self.fetch(self.key.clone().path())?;
+        catch_unwind(AssertUnwindSafe(|| decode(&bytes, self)))
             .unwrap_or_else(|panic| Err(describe_panic(&*panic).into()))
             .map_err(|cause| AssetError::new(AssetErrorKind::Invalid, self.path(), &place, cause))
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("path", &self.path()).finish_non_exhaustive()
     }
 }
 

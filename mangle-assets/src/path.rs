@@ -1,5 +1,7 @@
 //! Asset paths, which are text and mean the same on every system.
 
+use std::io;
+
 /// Splits off what makes a path with `/` for its separator absolute: `/`, `C:/` or a share's `//`.
 pub(crate) fn split_root(path: &str) -> (&str, &str) {
     path.split_at(match path.as_bytes() {
@@ -39,4 +41,19 @@ pub(crate) fn resolve(file: &str, relative: &str) -> String {
 /// What all spellings of a name that mean the same file have in common.
 pub(crate) fn fold(name: &str) -> String {
     name.to_lowercase()
+}
+
+/// The one of `names` that differs from `wanted` only in case. Several are an error.
+pub(crate) fn only_lookalike(
+    wanted: &str,
+    names: impl Iterator<Item = String>,
+) -> io::Result<Option<String>> {
+    let folded = fold(wanted);
+    let mut alike: Vec<_> = names.filter(|name| fold(name) == folded).collect();
+    if alike.len() > 1 {
+        alike.sort();
+        let choices = alike.join("` or `");
+        return Err(io::Error::other(format!("`{wanted}` could mean `{choices}`")));
+    }
+    Ok(alike.pop())
 }

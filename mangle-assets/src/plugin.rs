@@ -6,6 +6,17 @@ use crate::Assets;
 
 /// Gives a game its [`Assets`]. In the `First` stage it takes in the loads that have ended, and
 /// posts an [`AssetEvent`](crate::AssetEvent) for each.
+///
+/// ```
+/// # use mangle_assets::*;
+/// # use mangle_core::prelude::*;
+/// #[derive(Schema)]
+/// #[mangle(plugins(AssetPlugin))]
+/// struct Game;
+///
+/// let registry = Registry::<Game>::default();
+/// registry.extra_of::<Assets>().unwrap().set_source(Source::folder("data"));
+/// ```
 #[derive(Schema)]
 #[mangle(extra(Assets), systems(update_assets))]
 pub struct AssetPlugin;

@@ -4,15 +4,23 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, io};
 
+use crate::embedded::Embedded;
 use crate::path::normalise;
 use crate::{AssetError, AssetErrorKind, folder};
-
-type Files = &'static [(&'static str, &'static [u8])];
 
 /// Where a store looks for files: folders and embedded files, in order.
 ///
 /// The default is the first folder named `assets` that exists: beside the package's manifest under
 /// `cargo run`, beside the executable, or in the current folder.
+///
+/// ```
+/// use mangle_assets::{Asset, Assets, Source};
+///
+/// let assets = Assets::default();
+/// assets.set_blocking(true);
+/// assets.set_source(Source::folder("mods").or(Source::embedded(&[("name.txt", b"Ada")])));
+/// assert_eq!(*assets.get(&Asset::<String>::new("name.txt")).unwrap(), "Ada");
+/// ```
 #[derive(Clone, Debug)]
 pub struct Source {
     layers: Vec<Layer>,
@@ -21,7 +29,7 @@ pub struct Source {
 #[derive(Clone)]
 enum Layer {
     Folder(PathBuf),
-    Embedded(Files),
+    Embedded(Embedded),
 }
 
 /// A file's bytes, and where they were found.
@@ -43,7 +51,7 @@ impl Source {
 
     /// Files that are part of the program, each with its path. [`embed!`](crate::embed) lists them.
     pub fn embedded(files: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self { layers: vec![Layer::Embedded(files)] }
+        Self { layers: vec![Layer::Embedded(Embedded::new(files.iter().copied()))] }
     }
 
     /// Looks in `fallback` for the files that this source lacks. A broken file is not passed over.
@@ -53,7 +61,8 @@ impl Source {
         self
     }
 
-    /// Reads from the first layer that has `path`. Each place on disk goes to `visit` beforehand.
+    /// Reads from the first layer that has `path`. Before each look on disk, `visit` gets the
+    /// layer's folder and the file.
     pub(crate) fn read(
         &self,
         path: &str,
@@ -64,12 +73,14 @@ impl Source {
         for layer in &self.layers {
             let mut place = layer.to_string();
             let bytes = match layer {
-                Layer::Embedded(files) => find_embedded(files, &plain),
-                Layer::Folder(root) => folder::locate(root, &plain).and_then(|file| {
-                    visit(root, &file);
-                    place = file.display().to_string();
-                    Ok(folder::read(&file)?.map(Cow::Owned))
-                }),
+                Layer::Embedded(files) => files.find(&plain).map(|bytes| bytes.map(Cow::Borrowed)),
+                Layer::Folder(root) => folder::locate(root, &plain)
+                    .inspect_err(|_| visit(root, &root.join(&plain)))
+                    .and_then(|file| {
+                        visit(root, &file);
+                        place = file.display().to_string();
+                        Ok(folder::read(&file)?.map(Cow::Owned))
+                    }),
             };
             let unreadable = |error: io::Error| {
                 AssetError::new(AssetErrorKind::Unreadable, path, &place, error.into())
@@ -84,14 +95,19 @@ impl Source {
     }
 }
 
-fn find_embedded(files: Files, path: &str) -> io::Result<Option<Cow<'static, [u8]>>> {
-    let named = |wanted: &str| files.iter().find(|(name, _)| normalise(name) == wanted);
-    let file = match named(path) {
-        None => folder::only_lookalike(path, files.iter().map(|(name, _)| normalise(name)))?
-            .and_then(|name| named(&name)),
-        exact => exact,
-    };
-    Ok(file.map(|&(_, bytes)| Cow::Borrowed(bytes)))
+/// Embeds a whole folder. Cargo rebuilds when one of its files changes, but not when one is added.
+///
+/// ```
+/// use include_dir::{Dir, include_dir};
+///
+/// static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/files");
+/// let source = mangle_assets::Source::default().or((&FILES).into());
+/// ```
+#[cfg(feature = "include-dir")]
+impl From<&include_dir::Dir<'static>> for Source {
+    fn from(folder: &include_dir::Dir<'static>) -> Self {
+        Self { layers: vec![Layer::Embedded(Embedded::of_folder(folder))] }
+    }
 }
 
 impl Default for Source {
@@ -120,9 +136,15 @@ impl fmt::Debug for Layer {
     }
 }
 
-/// A [`Source`] of files built into the program: `embed!("assets", ["ship.png", "maps/1.tmx"])`.
+/// A [`Source`] of files built into the program.
 ///
 /// The folder is relative to the package's manifest, and the asset paths to the folder.
+///
+/// ```
+/// use mangle_assets::{Source, embed};
+///
+/// let source = Source::default().or(embed!("tests/files", ["motto.txt", "levels/first.txt"]));
+/// ```
 #[macro_export]
 macro_rules! embed {
     ($folder:literal, [$($path:literal),* $(,)?] $(,)?) => {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use crate::handle::Key;
 use crate::loader::{Decode, Value};
+use crate::watch::Watch;
 use crate::worker::{Finished, Job, Ticket, Worker};
-use crate::{AssetChange, AssetError, AssetEvent, AssetState, Loader, Source};
+use crate::{AssetChange, AssetError, AssetErrorKind, AssetEvent, AssetState, Loader, Source};
 
 #[derive(Default)]
 pub(crate) struct Store {
@@ -17,6 +18,9 @@ pub(crate) struct Store {
     pub(crate) events: Vec<AssetEvent>,
     pub(crate) source: Option<Arc<Source>>,
     pub(crate) worker: Option<Worker>,
+    /// Made by the first load, unless `unwatched`.
+    pub(crate) watch: Option<Arc<Watch>>,
+    pub(crate) unwatched: bool,
     pub(crate) blocking: bool,
 }
 
@@ -67,19 +71,29 @@ impl Store {
     fn job(&mut self, key: &Key) -> Option<Job> {
         let ticket = Arc::downgrade(self.pending.get(key)?);
         let decode = self.entries.get(key)?.decode?;
-        let loader = Loader::new(key.clone(), self.source.get_or_insert_default().clone());
+        let source = self.source.get_or_insert_default().clone();
+        let watch = (!self.unwatched).then(|| self.watch.get_or_insert_default().clone());
+        let loader = Loader::new(key.clone(), source, watch);
         Some(Job { key: key.clone(), ticket, decode, loader })
     }
 
     /// Takes in a load's result, unless it was cancelled. A replaced value is left in `finished`.
     pub(crate) fn apply(&mut self, finished: &mut Finished) -> Option<AssetChange> {
-        let Finished { key, ticket, result } = finished;
+        let Finished { key, ticket, result, watched } = finished;
         ticket.upgrade()?;
         self.pending.remove(key);
         let entry = self.entries.get_mut(key)?;
         let error = result.as_ref().err().cloned();
+        // A failed load may have stopped early, so what earlier ones read still counts.
+        if let (Some(watch), None) = (&self.watch, &error) {
+            watch.keep_only(key, watched);
+        }
+        // Each folder that appears on the way to a missing file makes it be looked for again.
+        let missing = error.as_ref().is_some_and(|error| error.kind() == AssetErrorKind::NotFound);
+        if missing && entry.error == error {
+            return None;
+        }
         let change = match (result, &mut entry.value) {
-            (Err(error), _) if entry.error.as_ref() == Some(error) => return None,
             (Err(error), _) => AssetChange::Failed(error.clone()),
             (Ok(new), Some(old)) => {
                 std::mem::swap(new, old);
@@ -97,6 +111,9 @@ impl Store {
 
     /// Forgets an asset, and cancels its load.
     pub(crate) fn remove(&mut self, key: &Key) -> Option<Entry> {
+        if let Some(watch) = &self.watch {
+            watch.keep_only(key, &[]);
+        }
         self.pending.remove(key);
         self.entries.remove(key)
     }

@@ -1,5 +1,6 @@
 //! The thread that loads.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
 use std::thread;
@@ -25,13 +26,15 @@ pub(crate) struct Finished {
     pub(crate) key: Key,
     pub(crate) ticket: Weak<()>,
     pub(crate) result: Result<Value, AssetError>,
+    pub(crate) watched: Vec<PathBuf>,
 }
 
 impl Job {
     /// Loads, unless the job has been cancelled.
     pub(crate) fn run(self) -> Option<Finished> {
-        let Self { key, ticket, decode, loader } = self;
-        (ticket.strong_count() > 0).then(|| Finished { key, ticket, result: loader.run(decode) })
+        let Self { key, ticket, decode, mut loader } = self;
+        let result = (ticket.strong_count() > 0).then(|| loader.run(decode))?;
+        Some(Finished { key, ticket, result, watched: loader.watched })
     }
 }
 

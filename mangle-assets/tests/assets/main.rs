@@ -1,0 +1,10 @@
+//! The store, through its public API.
+
+mod handles;
+#[cfg(feature = "hot-reload")]
+mod hot_reload;
+mod model;
+mod plugin;
+mod sources;
+mod store;
+mod support;

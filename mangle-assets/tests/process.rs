@@ -1,0 +1,119 @@
+//! What belongs to a whole process: its threads, its log, and the default folder. Each test runs a
+//! copy of this program.
+
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+use std::sync::Mutex;
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use mangle_assets::*;
+
+const NAME: Asset<String> = Asset::new("name.txt");
+
+struct Log(Mutex<Vec<String>>);
+
+impl log::Log for Log {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        self.0.lock().unwrap().push(record.args().to_string());
+    }
+
+    fn flush(&self) {}
+}
+
+fn start_log() -> &'static Log {
+    static LOG: Log = Log(Mutex::new(Vec::new()));
+    log::set_logger(&LOG).unwrap();
+    log::set_max_level(log::LevelFilter::Warn);
+    &LOG
+}
+
+fn threads() -> usize {
+    fs::read_dir("/proc/self/task").unwrap().count()
+}
+
+/// Loads from the default source, checks the threads and the log, and prints what it found.
+fn play() {
+    let log = start_log();
+    let (before, assets) = (threads(), Assets::default());
+    assets.insert("made", 1);
+    assets.update();
+    assert_eq!(threads(), before);
+
+    let gone = Asset::<String>::new("gone.txt");
+    while assets.get(&gone).is_none() && assets.get(&NAME).is_none() {
+        assets.update();
+        assert_eq!(assets.error(&NAME), None);
+    }
+    assert!(threads() > before);
+    assert_eq!(*log.0.lock().unwrap(), [assets.error(&gone).unwrap().to_string()]);
+    println!("found {}.", assets.get(&NAME).unwrap());
+
+    drop(assets);
+    let ended = (0..3000).any(|_| {
+        thread::sleep(Duration::from_millis(10));
+        threads() == before
+    });
+    assert!(ended, "a thread outlived the store");
+}
+
+#[test]
+fn a_program_finds_its_folder_logs_once_and_leaves_no_thread() {
+    if env::var_os("MANGLE_TEST_PLAY").is_some() {
+        return play();
+    }
+    let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let names = ["package", "program", "current"];
+    let [package, program, current] = names.map(|name| home.path().join(name));
+    let folder = |name: &str| home.path().join(name).join("assets");
+    for name in names {
+        fs::create_dir_all(folder(name)).unwrap();
+        fs::write(folder(name).join(NAME.path()), name).unwrap();
+    }
+    // A copy could still be open for writing in the other test's child, and then not run.
+    fs::hard_link(env::current_exe().unwrap(), program.join("game"))
+        .or_else(|_| fs::copy(env::current_exe()?, program.join("game")).map(drop))
+        .unwrap();
+    for name in names {
+        let output = Command::new(program.join("game"))
+            .args(["--nocapture", "a_program_finds"])
+            .env("MANGLE_TEST_PLAY", "1")
+            .env("CARGO_MANIFEST_DIR", &package)
+            .current_dir(&current)
+            .output()
+            .unwrap();
+        let found = String::from_utf8_lossy(&output.stdout).contains(&format!("found {name}."));
+        assert!(output.status.success() && found, "{output:?}");
+        fs::remove_dir_all(folder(name)).unwrap();
+    }
+}
+
+#[cfg(feature = "hot-reload")]
+#[test]
+fn a_watcher_that_cannot_start_is_one_warning() {
+    if env::var_os("MANGLE_TEST_PLAY").is_none() {
+        // Few enough descriptors that the copy can use them all up.
+        let output = Command::new("sh")
+            .args(["-c", r#"ulimit -n 64 && exec "$0" a_watcher_that"#])
+            .arg(env::current_exe().unwrap())
+            .env("MANGLE_TEST_PLAY", "1")
+            .output()
+            .unwrap();
+        return assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+    }
+    let (log, assets) = (start_log(), Assets::default());
+    // One is enough to read a file with, and too few for a watcher.
+    let mut held: Vec<_> = (0..64).map_while(|_| fs::File::open("Cargo.toml").ok()).collect();
+    held.pop();
+    assets.set_blocking(true);
+    assets.set_source(Source::folder("tests/files"));
+    assert_eq!(*assets.get::<String>(&"levels/first.txt".into()).unwrap(), "The meadow");
+    assert_eq!(*assets.get::<String>(&"motto.txt".into()).unwrap(), "Onwards");
+    let log = log.0.lock().unwrap();
+    assert!(matches!(&log[..], [line] if line.starts_with("hot reload can't watch")), "{log:?}");
+}
