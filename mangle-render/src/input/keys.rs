@@ -1,36 +1,24 @@
-//! Which keys are down, and the events that report each change.
+//! The keyboard: which keys are down, and what was typed.
 
 use mangle_core::prelude::*;
 
-use crate::Key;
+use super::buttons::{Buttons, button_methods};
+use super::moment::{Moment, Tally};
+use super::{InputPlugin, Key, KeyPressed, KeyReleased, KeyRepeated, TextTyped};
 
-/// The event for a key going down, posted in the `First` stage. Auto-repeat sends none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct KeyPressed {
-    /// Which key.
-    pub key: Key,
+#[derive(Clone, Copy, Debug)]
+enum Signal {
+    Press(Key),
+    Repeat(Key),
+    Release(Key),
+    ReleaseAll,
+    Text(char),
 }
 
-/// The event for a key coming up, posted in the `First` stage. When the window loses the focus,
-/// every held key is released.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct KeyReleased {
-    /// Which key.
-    pub key: Key,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum KeyChange {
-    Down(Key),
-    Up(Key),
-}
-
-/// The keyboard as this frame sees it, read through `#[extra] keys: &Keys`.
+/// The keyboard, read through `#[extra] keys: &Keys`.
 ///
-/// It changes once a frame, in the `First` stage. A frame runs any number of fixed steps, so to
-/// act on a tap exactly once from there, hear [`KeyPressed`] instead.
+/// In the fixed stages "just" means since the last step, and elsewhere since the last frame. So a
+/// system sees each tap once, whatever its stage.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -48,53 +36,70 @@ pub(crate) enum KeyChange {
 #[derive(Mangle, Debug, Default)]
 #[mangle(leaf)]
 pub struct Keys {
-    held: Vec<Key>,
-    this_frame: Vec<KeyChange>,
-    next_frame: Vec<KeyChange>,
+    buttons: Buttons<Key>,
+    text: Tally<String>,
+    incoming: Vec<Signal>,
 }
 
 impl Keys {
-    /// Whether the key is down.
-    pub fn is_held(&self, key: Key) -> bool {
-        self.held.contains(&key)
-    }
-
-    /// Whether the key went down since the last frame, even if it is already up again.
-    pub fn just_pressed(&self, key: Key) -> bool {
-        self.this_frame.contains(&KeyChange::Down(key))
-    }
-
-    /// Whether the key came up since the last frame.
-    pub fn just_released(&self, key: Key) -> bool {
-        self.this_frame.contains(&KeyChange::Up(key))
-    }
+    button_methods!(key: Key);
 
     /// -1 while only `negative` is held, 1 while only `positive` is, and otherwise 0.
     pub fn axis(&self, negative: Key, positive: Key) -> f32 {
         f32::from(self.is_held(positive)) - f32::from(self.is_held(negative))
     }
 
+    /// What was typed since the last frame, or in the fixed stages since the last step. Enter, Tab
+    /// and Backspace are keys, and type nothing.
+    pub fn text(&self) -> &str {
+        self.text.get()
+    }
+
     /// Presses a key as the keyboard would, for tests and replays. The next frame sees it.
     pub fn press(&mut self, key: Key) {
-        self.next_frame.push(KeyChange::Down(key));
+        self.incoming.push(Signal::Press(key));
     }
 
-    /// Releases a key as the keyboard would. The next frame sees it.
+    /// Makes a held key send [`KeyRepeated`] in the next frame.
+    pub fn repeat(&mut self, key: Key) {
+        self.incoming.push(Signal::Repeat(key));
+    }
+
+    /// Releases a key. The next frame sees it.
     pub fn release(&mut self, key: Key) {
-        self.next_frame.push(KeyChange::Up(key));
+        self.incoming.push(Signal::Release(key));
     }
 
-    /// Applies what happened since the last frame, and reports each real change in order.
-    pub(crate) fn begin_frame(&mut self, mut report: impl FnMut(KeyChange)) {
-        self.this_frame.clear();
-        for change in self.next_frame.drain(..) {
-            match change {
-                KeyChange::Down(key) if !self.held.contains(&key) => self.held.push(key),
-                KeyChange::Up(key) if self.held.contains(&key) => self.held.retain(|&it| it != key),
-                _ => continue,
+    /// Releases every key, as losing the focus does. The next frame sees it.
+    pub fn release_all(&mut self) {
+        self.incoming.push(Signal::ReleaseAll);
+    }
+
+    /// Types text, with no key going down. The next frame sees it.
+    pub fn type_text(&mut self, text: &str) {
+        self.incoming.extend(text.chars().map(Signal::Text));
+    }
+
+    pub(super) fn reach(&mut self, moment: Moment) {
+        self.buttons.reach(moment);
+        self.text.reach(moment);
+    }
+
+    /// Applies what happened since the last frame, and posts each real change.
+    pub(super) fn deliver(&mut self, cx: &mut Context<InputPlugin>) {
+        let buttons = &mut self.buttons;
+        for signal in self.incoming.drain(..) {
+            match signal {
+                Signal::Press(key) if buttons.set(key, true) => cx.post(KeyPressed { key }),
+                Signal::Repeat(key) if buttons.state(key).held => cx.post(KeyRepeated { key }),
+                Signal::Release(key) if buttons.set(key, false) => cx.post(KeyReleased { key }),
+                Signal::Press(_) | Signal::Repeat(_) | Signal::Release(_) => {}
+                Signal::ReleaseAll => buttons.release_all(|key| cx.post(KeyReleased { key })),
+                Signal::Text(character) => {
+                    self.text.record(|text| text.push(character));
+                    cx.post(TextTyped { character });
+                }
             }
-            self.this_frame.push(change);
-            report(change);
         }
     }
 }

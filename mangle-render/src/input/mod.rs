@@ -1,22 +1,63 @@
-//! The keyboard, as state and as events.
+//! The keyboard, the mouse and gamepads, as state and as events.
 
+mod buttons;
+mod events;
+mod gamepad;
+mod gamepads;
 mod key;
 mod keys;
+mod moment;
+mod mouse;
 
 use mangle_core::prelude::*;
 
+pub use self::events::*;
+pub use self::gamepad::{Gamepad, GamepadAxis, GamepadButton, GamepadId};
+pub use self::gamepads::Gamepads;
 pub use self::key::Key;
-use self::keys::KeyChange;
-pub use self::keys::{KeyPressed, KeyReleased, Keys};
+pub use self::keys::Keys;
+use self::moment::Moment;
+pub use self::mouse::{Mouse, MouseButton};
+use crate::Canvas;
+use crate::plugin::CanvasPlugin;
 
 #[derive(Schema)]
-#[mangle(systems(deliver_keys), extra(Keys))]
+#[mangle(plugins(CanvasPlugin), extra(Devices), systems(deliver_input, begin_step, end_steps))]
 pub(crate) struct InputPlugin;
 
+#[derive(Mangle, Default)]
+pub(crate) struct Devices {
+    pub(crate) keys: Keys,
+    pub(crate) mouse: Mouse,
+    pub(crate) gamepads: Gamepads,
+}
+
+impl Devices {
+    fn reach(&mut self, moment: Moment) {
+        self.keys.reach(moment);
+        self.mouse.reach(moment);
+        self.gamepads.reach(moment);
+    }
+}
+
 #[system(stage = First)]
-fn deliver_keys(#[extra] keys: &mut Keys, mut cx: Context<InputPlugin>) {
-    keys.begin_frame(|change| match change {
-        KeyChange::Down(key) => cx.post(KeyPressed { key }),
-        KeyChange::Up(key) => cx.post(KeyReleased { key }),
-    });
+fn deliver_input(
+    #[extra] devices: &mut Devices,
+    #[extra] canvas: &Canvas,
+    mut cx: Context<InputPlugin>,
+) {
+    devices.reach(Moment::FrameBegins);
+    devices.keys.deliver(&mut cx);
+    devices.mouse.deliver(canvas, &mut cx);
+    devices.gamepads.deliver(&mut cx);
+}
+
+#[system(stage = PreFixedUpdate)]
+fn begin_step(#[extra] devices: &mut Devices) {
+    devices.reach(Moment::StepBegins);
+}
+
+#[system(stage = Update)]
+fn end_steps(#[extra] devices: &mut Devices) {
+    devices.reach(Moment::StepsEnded);
 }

@@ -1,0 +1,173 @@
+//! One gamepad: its buttons, sticks and triggers.
+
+use mangle_core::prelude::*;
+
+use super::buttons::{Buttons, button_methods};
+use super::{GamepadMoved, GamepadPressed, GamepadReleased, InputPlugin};
+
+/// A trigger is a button that goes down past the first of these and comes up under the second. The
+/// gap keeps a trembling finger from firing twice.
+const TRIGGER_DOWN_UP: (f32, f32) = (0.55, 0.45);
+
+/// Which gamepad. A new one gets the lowest number that is free, so one that is plugged in again
+/// usually gets its old number back.
+#[derive(Mangle, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[mangle(leaf)]
+pub struct GamepadId(pub usize);
+
+/// A button of a gamepad, by its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GamepadButton {
+    /// A on an Xbox pad, cross on a PlayStation's.
+    South,
+    /// B, or circle.
+    East,
+    /// X, or square.
+    West,
+    /// Y, or triangle.
+    North,
+    /// The left shoulder button.
+    LeftBumper,
+    /// The right shoulder button.
+    RightBumper,
+    /// The left trigger, pulled more than about half way.
+    LeftTrigger,
+    /// The right trigger, pulled more than about half way.
+    RightTrigger,
+    /// Back, Select or Share.
+    Select,
+    /// Start or Options.
+    Start,
+    /// The maker's logo. The system may keep it for itself.
+    Guide,
+    /// The left stick, pressed in.
+    LeftStick,
+    /// The right stick, pressed in.
+    RightStick,
+    /// Up on the cross.
+    DpadUp,
+    /// Down on the cross.
+    DpadDown,
+    /// Left on the cross.
+    DpadLeft,
+    /// Right on the cross.
+    DpadRight,
+}
+
+/// One direction of a stick, or a trigger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GamepadAxis {
+    /// The left stick, from -1 at the left to 1 at the right.
+    LeftX,
+    /// The left stick, from -1 at the bottom to 1 at the top.
+    LeftY,
+    /// The right stick, from -1 at the left to 1 at the right.
+    RightX,
+    /// The right stick, from -1 at the bottom to 1 at the top.
+    RightY,
+    /// The left trigger, from 0 at rest to 1.
+    LeftTrigger,
+    /// The right trigger, from 0 at rest to 1.
+    RightTrigger,
+}
+
+impl GamepadAxis {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::LeftX,
+        Self::LeftY,
+        Self::RightX,
+        Self::RightY,
+        Self::LeftTrigger,
+        Self::RightTrigger,
+    ];
+}
+
+/// One of the [`Gamepads`](crate::Gamepads).
+#[derive(Debug)]
+pub struct Gamepad {
+    id: GamepadId,
+    name: String,
+    pub(super) buttons: Buttons<GamepadButton>,
+    /// By axis, as the device gave them.
+    raw: [f32; 6],
+    /// By axis, after the dead zone.
+    axes: [f32; 6],
+}
+
+impl Gamepad {
+    button_methods!(button: GamepadButton);
+
+    /// Which gamepad this is.
+    pub fn id(&self) -> GamepadId {
+        self.id
+    }
+
+    /// What the system calls it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The left stick, with y upwards. Its length grows from 0 at the edge of the
+    /// [dead zone](crate::Gamepads::set_dead_zone) to at most 1.
+    pub fn left_stick(&self) -> Vec2 {
+        vec2(self.axis(GamepadAxis::LeftX), self.axis(GamepadAxis::LeftY))
+    }
+
+    /// The right stick, like [the left](Self::left_stick).
+    pub fn right_stick(&self) -> Vec2 {
+        vec2(self.axis(GamepadAxis::RightX), self.axis(GamepadAxis::RightY))
+    }
+
+    /// A trigger, or one direction of a stick, after the dead zone.
+    pub fn axis(&self, axis: GamepadAxis) -> f32 {
+        self.axes[axis as usize]
+    }
+
+    pub(super) fn new(id: GamepadId, name: String) -> Self {
+        Self { id, name, buttons: Buttons::default(), raw: [0.0; 6], axes: [0.0; 6] }
+    }
+
+    pub(super) fn set(&mut self, button: GamepadButton, held: bool, cx: &mut Context<InputPlugin>) {
+        let gamepad = self.id;
+        match self.buttons.set(button, held) {
+            true if held => cx.post(GamepadPressed { gamepad, button }),
+            true => cx.post(GamepadReleased { gamepad, button }),
+            false => {}
+        }
+    }
+
+    pub(super) fn set_axis(&mut self, axis: GamepadAxis, raw: f32, cx: &mut Context<InputPlugin>) {
+        self.raw[axis as usize] = raw;
+        let button = match axis {
+            GamepadAxis::LeftTrigger => GamepadButton::LeftTrigger,
+            GamepadAxis::RightTrigger => GamepadButton::RightTrigger,
+            _ => return,
+        };
+        let (down, up) = TRIGGER_DOWN_UP;
+        if !(up..=down).contains(&raw) {
+            self.set(button, raw > down, cx);
+        }
+    }
+
+    pub(super) fn release_all(&mut self, cx: &mut Context<InputPlugin>) {
+        let gamepad = self.id;
+        self.buttons.release_all(|button| cx.post(GamepadReleased { gamepad, button }));
+        self.raw = [0.0; 6];
+    }
+
+    /// The dead zone is round, so that a stick keeps its direction.
+    pub(super) fn settle_axes(&mut self, dead_zone: f32, cx: &mut Context<InputPlugin>) {
+        let live = |length: f32| ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
+        let stick = |raw: Vec2| raw.normalize_or_zero() * live(raw.length());
+        let [left_x, left_y, right_x, right_y, left_trigger, right_trigger] = self.raw;
+        let (left, right) = (stick(vec2(left_x, left_y)), stick(vec2(right_x, right_y)));
+        let axes = [left.x, left.y, right.x, right.y, live(left_trigger), live(right_trigger)];
+        for (axis, value) in GamepadAxis::ALL.into_iter().zip(axes) {
+            if std::mem::replace(&mut self.axes[axis as usize], value) != value {
+                cx.post(GamepadMoved { gamepad: self.id, axis, value });
+            }
+        }
+    }
+}
