@@ -29,8 +29,9 @@ packages_for() {
         libx11-dev libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev \
         libgl1 libglx-mesa0 libgl1-mesa-dri
       ;;
+    sound) echo pkg-config:pkg-config libasound2-dev ;;
     headless) echo libegl1 libegl-mesa0 libgl1-mesa-dri ;;
-    tests) echo xvfb:Xvfb xdotool:xdotool valgrind:valgrind ;;
+    tests) echo xvfb:Xvfb xdotool:xdotool openbox:openbox valgrind:valgrind ;;
     rustup) echo curl:curl ca-certificates ;;
   esac
 }
@@ -49,6 +50,7 @@ has_library() {
       local module=${1#lib}
       pkg-config --exists "${module%-dev}" 2>/dev/null
       ;;
+    libasound2-dev) pkg-config --exists alsa 2>/dev/null ;;
     # The rest can't be told portably, and a program that misses one says which.
     *) return 0 ;;
   esac

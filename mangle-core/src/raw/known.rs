@@ -1,5 +1,6 @@
 //! The identities of types from other crates.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::marker::PhantomData;
@@ -46,6 +47,7 @@ macro_rules! tuples {
 
 plain!(bool, char, f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 plain!(String, &'static str, Box<str>, Rc<str>, Arc<str>, PathBuf, Duration, AnyHandle);
+plain!(Cow<'static, str>);
 plain!(Vec2, Vec3, Vec3A, Vec4, Quat, Mat2, Mat3, Mat3A, Mat4, Affine2, Affine3, Affine3A);
 plain!(DVec2, DVec3, DVec4, DQuat, DMat2, DMat3, DMat4, DAffine2, DAffine3, EulerRot);
 plain!(IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, BVec2, BVec3, BVec3A, BVec4, BVec4A);

@@ -161,10 +161,15 @@ impl Canvas {
     /// Cameras are read as the `Render` stage begins. Before that, this and the conversions below
     /// answer for the last frame, which is the one the player is looking at.
     pub fn visible(&self) -> Rect {
+        self.visible_each().reduce(Rect::union).unwrap_or_default()
+    }
+
+    /// Like [`visible`](Self::visible), for each camera by itself.
+    pub(crate) fn visible_each(&self) -> impl Iterator<Item = Rect> {
         let margin = FRINGE / self.fit.pixels_per_unit();
-        let each = self.views.iter().map(|view| view.visible(margin));
-        let world = (self.layer == Layer::World).then(|| each.reduce(Rect::union)).flatten();
-        world.unwrap_or_else(|| View::plain(self.screen()).visible(margin))
+        let screen = (self.layer == Layer::Screen).then(|| View::plain(self.screen()));
+        let cameras = self.views.iter().copied().filter(move |_| screen.is_none());
+        cameras.chain(screen).map(move |view| view.visible(margin))
     }
 
     /// The point of the world that shows at a point of the screen, through the topmost camera there.
