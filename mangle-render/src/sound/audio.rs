@@ -1,0 +1,109 @@
+//! A game's volume controls.
+
+use std::fmt;
+
+use mangle_assets::{Asset, Assets};
+use mangle_core::prelude::*;
+
+use super::effects::Effects;
+use super::mixer::{Mixer, Settings, decibels};
+use super::music::Music;
+use super::{AudioOutput, Sound, limit};
+
+/// Extra data that sets how loud a game is, whether it is paused, and where its sound goes.
+///
+/// A change takes effect in the `Last` stage, on what is already playing too. Volumes are linear,
+/// from 0 to 1, and start at 1.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// # use mangle_render::prelude::*;
+/// #[system]
+/// fn turn_down(#[extra] audio: &mut Audio, delta: Delta) {
+///     audio.music_volume = (audio.music_volume - delta.seconds()).max(0.2);
+/// }
+/// ```
+#[derive(Mangle)]
+#[mangle(leaf)]
+pub struct Audio {
+    /// Scales everything.
+    pub master_volume: f32,
+    /// Scales what [`PlaySound`](crate::PlaySound) plays.
+    pub effects_volume: f32,
+    /// Scales what [`PlayMusic`](crate::PlayMusic) plays.
+    pub music_volume: f32,
+    /// Holds music and effects where they are. Meanwhile new effects are dropped, unless they
+    /// [ignore it](crate::PlaySound::ignores_pause), and changes of music wait.
+    pub paused: bool,
+    /// Where the sound goes. A change ends the effects, and starts the music afresh.
+    pub output: AudioOutput,
+    pub(super) effects: Effects,
+    pub(super) music: Music,
+    mixer: Mixer,
+}
+
+impl Audio {
+    /// The samples a second that [`mix`](Self::mix) gives.
+    pub const OFFLINE_RATE: u32 = 48_000;
+
+    /// The music that was last asked for and not stopped, whether or not it can be heard.
+    pub fn music(&self) -> Option<&Asset<Sound>> {
+        self.music.wanted()
+    }
+
+    /// Changes [`AudioOutput::Device`] to [`AudioOutput::None`], and leaves any other output.
+    pub fn avoid_device(&mut self) {
+        if self.output == AudioOutput::Device {
+            self.output = AudioOutput::None;
+        }
+    }
+
+    /// Fills `samples` with the next pairs of left and right. They are silent unless the output is
+    /// [`AudioOutput::Offline`].
+    pub fn mix(&mut self, samples: &mut [[f32; 2]]) {
+        self.mixer.mix(samples);
+    }
+
+    pub(super) fn update(&mut self, assets: &Assets, seconds: f32) {
+        let [master, effects, music] = [self.master_volume, self.effects_volume, self.music_volume]
+            .map(|volume| limit(volume, 0.0, 1.0, 0.0));
+        let (effects, music) = (decibels(master * effects), decibels(master * music));
+        if self.mixer.apply(Settings { output: self.output, effects, music, paused: self.paused }) {
+            self.music.forget_voices();
+        }
+        match self.paused {
+            true => self.effects.pause(),
+            false => self.music.update(&mut self.mixer, assets),
+        }
+        self.effects.update(&mut self.mixer, assets, seconds);
+    }
+}
+
+impl Default for Audio {
+    fn default() -> Self {
+        Self {
+            master_volume: 1.0,
+            effects_volume: 1.0,
+            music_volume: 1.0,
+            paused: false,
+            output: AudioOutput::default(),
+            effects: Effects::default(),
+            music: Music::default(),
+            mixer: Mixer::default(),
+        }
+    }
+}
+
+impl fmt::Debug for Audio {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Audio")
+            .field("master_volume", &self.master_volume)
+            .field("effects_volume", &self.effects_volume)
+            .field("music_volume", &self.music_volume)
+            .field("paused", &self.paused)
+            .field("output", &self.output)
+            .field("music", &self.music())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,109 @@
+//! What a game posts to be heard.
+
+use mangle_assets::Asset;
+
+use super::Sound;
+
+const DEFAULT_FADE: f32 = 0.5;
+
+/// An event that plays a sound once.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// # use mangle_render::prelude::*;
+/// struct Hit;
+///
+/// #[system]
+/// fn thud(#[event] _hit: &Hit, mut cx: Context<Game>) {
+///     cx.post(PlaySound::new("hit.wav").with_volume(0.5).with_pan(-1.0));
+/// }
+/// # #[derive(Schema)]
+/// # #[mangle(systems(thud), plugins(RenderPlugin))]
+/// # struct Game;
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlaySound {
+    /// What to play.
+    pub sound: Asset<Sound>,
+    /// What its samples are multiplied by, from 0 to 1.
+    pub volume: f32,
+    /// Its speed, from 1/16 to 16. At 2 it is an octave higher and half as long.
+    pub pitch: f32,
+    /// From -1, the left, to 1, the right.
+    pub pan: f32,
+    /// Whether it plays even while [`Audio::paused`](crate::Audio::paused), as a menu's should.
+    pub ignores_pause: bool,
+}
+
+impl PlaySound {
+    /// The sound as it was recorded.
+    pub fn new(sound: impl Into<Asset<Sound>>) -> Self {
+        Self { sound: sound.into(), volume: 1.0, pitch: 1.0, pan: 0.0, ignores_pause: false }
+    }
+
+    /// Sets [`ignores_pause`](Self::ignores_pause).
+    #[must_use]
+    pub const fn ignoring_pause(mut self) -> Self {
+        self.ignores_pause = true;
+        self
+    }
+
+    setters!(with_volume => volume: f32, with_pitch => pitch: f32, with_pan => pan: f32);
+}
+
+/// An event that loops a sound as the music, in place of any other.
+///
+/// The music that already plays goes on from where it is, so a system may ask in every frame.
+///
+/// ```
+/// # use mangle_render::PlayMusic;
+/// let event = PlayMusic::new("boss.ogg").with_fade(2.0);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlayMusic {
+    /// What to loop.
+    pub sound: Asset<Sound>,
+    /// What its samples are multiplied by, from 0 to 1.
+    pub volume: f32,
+    /// The seconds, up to 60, over which it fades in and the old music fades out.
+    pub fade: f32,
+}
+
+impl PlayMusic {
+    /// At full volume, after a fade of half a second.
+    pub fn new(sound: impl Into<Asset<Sound>>) -> Self {
+        Self { sound: sound.into(), volume: 1.0, fade: DEFAULT_FADE }
+    }
+
+    setters!(with_volume => volume: f32, with_fade => fade: f32);
+}
+
+/// An event that ends the music, and calls off any that is still loading.
+///
+/// ```
+/// # use mangle_render::StopMusic;
+/// let at_once = StopMusic::new().with_fade(0.0);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StopMusic {
+    /// The seconds, up to 60, over which it fades out.
+    pub fade: f32,
+}
+
+impl StopMusic {
+    /// With a fade of half a second.
+    pub const fn new() -> Self {
+        Self { fade: DEFAULT_FADE }
+    }
+
+    setters!(with_fade => fade: f32);
+}
+
+impl Default for StopMusic {
+    fn default() -> Self {
+        Self::new()
+    }
+}
