@@ -1,10 +1,42 @@
-//! Text.
+//! Text: from a string to glyphs in lines, and from those to quads.
+
+mod draw;
+mod faces;
+mod font;
+mod kerning;
+mod layout;
+mod letters;
+mod outline;
+mod rasters;
+mod style;
+
+use std::sync::{Mutex, PoisonError};
 
 use mangle_core::prelude::*;
 
+pub use self::font::Font;
+use self::layout::Typesetter;
+use self::rasters::Rasters;
+pub use self::style::{Align, Text};
+use crate::{Canvas, draw_each};
+
 #[derive(Schema)]
-#[mangle(plugins(crate::plugin::CanvasPlugin))]
+#[mangle(plugins(crate::plugin::CanvasPlugin), systems(tidy_glyphs, draw_each::<Text>))]
 pub(crate) struct TextPlugin;
 
+/// All that the canvas keeps for text. It is empty until the first is drawn or measured.
 #[derive(Default)]
-pub(crate) struct Glyphs;
+pub(crate) struct Glyphs {
+    /// Locked only to measure, which a shared canvas can do.
+    typesetter: Mutex<Typesetter>,
+    rasters: Rasters,
+}
+
+/// The canvas has just been cleared, so no quad uses a glyph.
+#[system(stage = First)]
+fn tidy_glyphs(#[extra] canvas: &mut Canvas) {
+    let Canvas { glyphs: Glyphs { typesetter, rasters }, pictures, assets, .. } = canvas;
+    let faces = &mut typesetter.get_mut().unwrap_or_else(PoisonError::into_inner).faces;
+    faces.refresh(assets, |face| rasters.forget(face, &mut pictures.atlas));
+    rasters.begin_frame(&mut pictures.atlas);
+}

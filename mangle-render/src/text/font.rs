@@ -1,0 +1,66 @@
+//! A font file.
+
+use std::borrow::Cow;
+
+use mangle_assets::{AssetKind, Loader};
+use mangle_core::BoxError;
+use ttf_parser::{Face, FaceParsingError};
+
+/// A TrueType or OpenType font, for [`Text::with_font`](crate::Text::with_font). Of a collection
+/// (`.ttc`) it is the first.
+///
+/// While it loads, its texts are invisible. If it can't be loaded, they are magenta and in the
+/// built-in font, DejaVu Sans, which also stands in for any character that it lacks.
+///
+/// ```
+/// use mangle_render::prelude::*;
+///
+/// const HEADING: Asset<Font> = Asset::new("fonts/heading.ttf");
+///
+/// let title = Text::new("Chapter One").with_font(HEADING);
+/// assert_eq!(title.font, Some(HEADING));
+/// ```
+pub struct Font {
+    bytes: Cow<'static, [u8]>,
+}
+
+impl Font {
+    pub(super) fn built_in() -> Self {
+        Self { bytes: dejavu::sans::regular().into() }
+    }
+
+    /// This only finds the tables, so it is cheap enough to repeat for each new glyph.
+    pub(super) fn tables(&self) -> Face<'_> {
+        Face::parse(&self.bytes, 0).expect("it was parsed when it was loaded")
+    }
+}
+
+impl AssetKind for Font {
+    fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
+        let face = Face::parse(bytes, 0).map_err(|error| match error {
+            _ if bytes.starts_with(b"wOF") => "it is a web font; convert it to TTF or OTF".into(),
+            FaceParsingError::UnknownMagic => "it is not a TrueType or an OpenType font".into(),
+            _ => format!("the font is damaged: {error}"),
+        })?;
+        // The parser takes a table that is cut short as absent, and the text would be invisible.
+        let mut records = face.raw_face().table_records.into_iter();
+        if records.any(|it| u64::from(it.offset) + u64::from(it.length) > bytes.len() as u64) {
+            return Err("the font is damaged: the file is cut short".into());
+        }
+        let tables = face.tables();
+        if tables.glyf.is_none() && tables.cff.is_none() {
+            return Err("the font has no TrueType or CFF outlines".into());
+        }
+        let mut maps = tables.cmap.iter().flat_map(|cmap| cmap.subtables);
+        if tables.hmtx.is_none() || !maps.any(|map| map.is_unicode()) {
+            return Err("the font has no widths, or no map of Unicode characters".into());
+        }
+        Ok(Self { bytes: bytes.to_vec().into() })
+    }
+}
+
+impl std::fmt::Debug for Font {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Font({} glyphs)", self.tables().number_of_glyphs())
+    }
+}
