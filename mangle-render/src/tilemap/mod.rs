@@ -1,7 +1,44 @@
 //! Maps of tiles.
 
+mod draw;
+mod field;
+mod grid;
+mod layer;
+mod look;
+mod map;
+mod object;
+mod properties;
+mod tile;
+mod tileset;
+
 use mangle_core::prelude::*;
 
+use self::field::follow_map;
+pub use self::field::{MapLoaded, Tilemap};
+pub use self::grid::TileGrid;
+pub use self::layer::{LayerImage, MapLayer};
+pub use self::map::{Map, TileOrder};
+pub use self::object::{MapObject, ObjectShape};
+pub use self::properties::{Properties, Property};
+pub use self::tile::{Flip, Tile};
+pub use self::tileset::{TileFrame, TileInfo, Tileset};
+use crate::{AnimationSpeed, draw_each};
+
 #[derive(Schema)]
-#[mangle(plugins(crate::plugin::CanvasPlugin))]
+#[mangle(plugin, plugins(crate::plugin::CanvasPlugin))]
+#[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
 pub(crate) struct TilemapPlugin;
+
+#[system(optional, stage = PostUpdate)]
+fn animate_tiles(tilemap: &mut Tilemap, #[extra] speed: &AnimationSpeed, delta: Delta) {
+    let step = delta.seconds() * speed;
+    if step.is_finite() {
+        tilemap.seconds += f64::from(step);
+    }
+}
+
+impl mangle_assets::AssetKind for Map {
+    fn load(_: &[u8], _: &mut mangle_assets::Loader) -> Result<Self, mangle_core::BoxError> {
+        Err("reading a map needs the `tiled` feature of mangle-render".into())
+    }
+}

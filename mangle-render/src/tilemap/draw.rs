@@ -1,0 +1,137 @@
+//! From a map to the quads that can be seen.
+
+use mangle_assets::AssetState;
+use mangle_core::prelude::*;
+use mangle_transform::Placement2d;
+
+use super::look::{Look, RecentLooks, Style, placeholder};
+use super::map::cell_rect;
+use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
+use crate::canvas::quad::Corners;
+use crate::canvas::view::invert;
+use crate::{Anchor, Canvas, Draw, Rect, Rectangle};
+
+/// The side of what stands in for a map that can't be loaded.
+const PLACEHOLDER_SIDE: f32 = 128.0;
+/// The most copies of a repeated image. Far enough out, any number would be in view.
+const MAX_COPIES: i32 = 1 << 16;
+
+impl Draw for Tilemap {
+    fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        if let Some(map) = self.map() {
+            return self.draw_map(map, canvas, at);
+        }
+        // It is new this frame, or lies in no row, or there is nothing to be had.
+        let Some(asset) = self.asset() else { return };
+        if let Some(map) = canvas.assets.get(asset) {
+            self.draw_map(&map, canvas, at);
+        } else if matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
+            let corners = Corners::of_box(&at, Vec2::splat(PLACEHOLDER_SIDE), Anchor::TOP_LEFT);
+            canvas.push(corners, placeholder(canvas), at.depth);
+        }
+    }
+}
+
+impl Tilemap {
+    fn draw_map(&self, map: &Map, canvas: &mut Canvas, at: Placement2d) {
+        let Some(to_map) = invert(at.to_affine()) else { return };
+        let visible = canvas.visible();
+        let middle = visible.point(Anchor::CENTER);
+        if let Some(color) = map.background.filter(|_| self.draws_background) {
+            let lowest = map.layers.iter().map(|layer| layer.depth).fold(0.0, f32::min);
+            let behind = Placement2d { depth: at.depth + lowest, ..middle.into() };
+            canvas.draw(Rectangle::new(visible.size(), color * self.color), behind);
+        }
+        let travel = to_map.transform_point2(middle) - map.parallax_origin;
+        let reach = map.tilesets.iter().map(|it| it.reach(map.cell_size)).fold(0.0, f32::max);
+        for layer in map.layers.iter().filter(|layer| layer.visible) {
+            let color = (layer.color * self.color).pack(layer.blend);
+            let style = Style { color, filter: self.filter, seconds: self.seconds };
+            let drift = (1.0 - layer.parallax) * travel;
+            let moved = |by: Vec2| at * Placement2d { depth: layer.depth, ..by.into() };
+            let shift = drift + layer.offset;
+            let seen = visible.mapped(Affine2::from_translation(-shift) * to_map);
+            let mut pen = Pen { canvas, map, style, at: moved(shift) };
+            if let Some(image) = &layer.image {
+                pen.image(image, seen);
+            }
+            pen.tiles(layer, Rect::new(seen.min - reach, seen.max + reach));
+            if self.draws_objects {
+                Pen { at: moved(drift), ..pen }.objects(layer);
+            }
+        }
+    }
+}
+
+/// Draws one layer.
+struct Pen<'a> {
+    canvas: &'a mut Canvas,
+    map: &'a Map,
+    style: Style,
+    at: Placement2d,
+}
+
+impl Pen<'_> {
+    fn image(&mut self, image: &LayerImage, seen: Rect) {
+        let Some((first, last)) = cells_in(seen, image.size) else { return };
+        let Some(paint) = self.style.paint(self.canvas, &image.image, Some) else { return };
+        let most = if image.repeat_x && image.repeat_y { MAX_COPIES.isqrt() } else { MAX_COPIES };
+        let copies = |repeats, first: i32, last: i32| {
+            let start = first.max(first.midpoint(last).saturating_sub(most / 2));
+            if repeats { start..=last.min(start.saturating_add(most - 1)) } else { 0..=0 }
+        };
+        for y in copies(image.repeat_y, first.y, last.y) {
+            for x in copies(image.repeat_x, first.x, last.x) {
+                let area = cell_rect(ivec2(x, y), image.size);
+                self.canvas.push(corners(&self.at, area, Flip::None), paint, self.at.depth);
+            }
+        }
+    }
+
+    fn tiles(&mut self, layer: &MapLayer, seen: Rect) {
+        let Self { canvas, map, style, at } = self;
+        let Some((first, last)) = cells_in(seen, map.cell_size) else { return };
+        let mut looks = RecentLooks::new();
+        layer.tiles.within(first, last, map.order).for_each(|(cell, tile)| {
+            if let Some(look) = looks.get(tile, || style.look(canvas, map, tile, None)) {
+                let area = stand(&look, tile.flip, map.cell_rect(cell), map.cell_size);
+                canvas.push(corners(at, area, tile.flip), look.paint, at.depth);
+            }
+        });
+    }
+
+    fn objects(&mut self, layer: &MapLayer) {
+        for object in layer.objects.iter().filter(|object| object.visible) {
+            let Some(tile) = object.tile else { continue };
+            // A packed colour is premultiplied, so all of it fades alike.
+            let fade = |part: u8| (f32::from(part) * object.opacity.min(1.0)).round() as u8;
+            let color = u32::from_le_bytes(self.style.color.to_le_bytes().map(fade));
+            let style = Style { color, ..self.style };
+            if let Some(look) = style.look(self.canvas, self.map, tile, Some(object.size)) {
+                let at = self.at * object.placement();
+                let area = stand(&look, tile.flip, object.own_box(), object.size);
+                self.canvas.push(corners(&at, area, tile.flip), look.paint, at.depth);
+            }
+        }
+    }
+}
+
+/// The first and last cells of this size that touch a rectangle.
+fn cells_in(area: Rect, size: Vec2) -> Option<(IVec2, IVec2)> {
+    let cell = |x: f32, y: f32| (vec2(x, -y) / size).floor().as_ivec2();
+    let is_sound = size.is_finite() && size.min_element() > 0.0;
+    is_sound.then(|| (cell(area.min.x, area.max.y), cell(area.max.x, area.min.y)))
+}
+
+/// Stands a tile on a cell's bottom left corner. One of the cell's size gets the very same edges.
+#[inline]
+fn stand(look: &Look, flip: Flip, cell: Rect, cell_size: Vec2) -> Rect {
+    let size = if flip.swaps_sides() { look.size.yx() } else { look.size };
+    Rect::new(cell.min + look.offset, cell.max + (size - cell_size) + look.offset)
+}
+
+#[inline]
+fn corners(at: &Placement2d, Rect { min, max }: Rect, flip: Flip) -> Corners {
+    let upright = [vec2(min.x, max.y), max, min, vec2(max.x, min.y)];
+    Corners(flip.arrange(upright).map(|corner| at.point(corner).into()))
+}

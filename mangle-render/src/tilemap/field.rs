@@ -1,0 +1,151 @@
+//! The field that shows a map, and keeps up with its file.
+
+use std::sync::Arc;
+
+use mangle_assets::{Asset, Assets};
+use mangle_core::prelude::*;
+use mangle_transform::Placement2d;
+
+use super::Map;
+use crate::canvas::view::invert;
+use crate::{Anchor, Color, Filter};
+
+/// Shows a [`Map`], with the top left corner of cell (0, 0) at its transform's position.
+///
+/// A map that is loading is invisible, and one that can't be loaded is a magenta chequerboard.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// #[derive(Mangle)]
+/// struct Level(Transform2d, Tilemap);
+///
+/// let level = Level(Transform2d::IDENTITY, Tilemap::load("maps/cave.tmx"));
+/// assert!(level.1.map().is_none());
+/// ```
+#[derive(Mangle, Clone, Debug)]
+#[mangle(leaf)]
+pub struct Tilemap {
+    /// What each pixel is multiplied by; white at first.
+    pub color: Color,
+    /// Smooth or sharp; sharp at first.
+    pub filter: Filter,
+    /// Whether objects that have a tile are drawn. Switch it off if the game makes rows of them.
+    pub draws_objects: bool,
+    /// Whether the map's background colour, if it has one, fills the view.
+    pub draws_background: bool,
+    asset: Option<Asset<Map>>,
+    /// The asset's value, as last seen.
+    original: Option<Arc<Map>>,
+    map: Option<Arc<Map>>,
+    /// The row that has heard of this map. A clone in another row hears of it again.
+    announced_to: Option<AnyHandle>,
+    /// The clock of its animated tiles.
+    pub(super) seconds: f64,
+}
+
+/// A [`Tilemap`] has got its map. This is posted to its row in the `First` stage: once for a map
+/// made in code, and for an asset whenever that has loaded or reloaded.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// #[system]
+/// fn list_objects(#[event] loaded: &MapLoaded, transform: &Transform2d, _: &Tilemap) {
+///     for object in loaded.map.objects() {
+///         println!("{} is at {}", object.name, transform.world().point(object.center()));
+///     }
+/// }
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MapLoaded {
+    /// The map.
+    pub map: Arc<Map>,
+    /// Whether it replaces an earlier version, of which the row has heard.
+    pub is_reload: bool,
+}
+
+impl Tilemap {
+    /// Shows a map of its own.
+    pub fn new(map: impl Into<Arc<Map>>) -> Self {
+        Self::of(None, Some(map.into()))
+    }
+
+    /// Shows an asset, by its path or its handle, and follows it when it reloads.
+    pub fn load(asset: impl Into<Asset<Map>>) -> Self {
+        Self::of(Some(asset.into()), None)
+    }
+
+    fn of(asset: Option<Asset<Map>>, map: Option<Arc<Map>>) -> Self {
+        Self {
+            color: Color::WHITE,
+            filter: Filter::Nearest,
+            draws_objects: true,
+            draws_background: true,
+            asset,
+            original: None,
+            map,
+            announced_to: None,
+            seconds: 0.0,
+        }
+    }
+
+    setters! {
+        with_color => color: Color,
+        with_filter => filter: Filter,
+        with_draws_objects => draws_objects: bool,
+        with_draws_background => draws_background: bool,
+    }
+
+    /// The asset that it follows, if any.
+    pub fn asset(&self) -> Option<&Asset<Map>> {
+        self.asset.as_ref()
+    }
+
+    /// Its map. An asset's is there from the [`MapLoaded`] event on.
+    pub fn map(&self) -> Option<&Map> {
+        self.map.as_deref()
+    }
+
+    /// Its map, to be changed. Others that show the same map keep it as it was. The changes are
+    /// lost if the asset reloads.
+    pub fn map_mut(&mut self) -> Option<&mut Map> {
+        self.map.as_mut().map(Arc::make_mut)
+    }
+
+    /// The cell at a point of the world, given the transform beside this field. There is none
+    /// without a map, at a scale of zero, or at a point that isn't finite.
+    pub fn world_to_cell(&self, at: impl Into<Placement2d>, point: Vec2) -> Option<IVec2> {
+        let position = invert(at.into().to_affine())?.transform_point2(point);
+        position.is_finite().then_some(self.map()?.cell_at(position))
+    }
+
+    /// The middle of a cell in the world, given the transform beside this field.
+    pub fn cell_to_world(&self, at: impl Into<Placement2d>, cell: IVec2) -> Option<Vec2> {
+        Some(at.into().point(self.map()?.cell_rect(cell).point(Anchor::CENTER)))
+    }
+}
+
+#[system(optional, stage = First)]
+pub(super) fn follow_map<R: Schema>(
+    tilemap: &mut Tilemap,
+    #[extra] assets: &Assets,
+    mut cx: Context<R>,
+) {
+    let row = cx.handle();
+    let has_heard = tilemap.announced_to == Some(row);
+    let latest = tilemap.asset.as_ref().and_then(|asset| assets.get(asset));
+    let newer = latest.filter(|it| !tilemap.original.as_ref().is_some_and(|o| Arc::ptr_eq(o, it)));
+    if newer.is_some() {
+        (tilemap.map, tilemap.original) = (newer.clone(), newer);
+    } else if has_heard {
+        return;
+    }
+    if let Some(map) = tilemap.map.clone() {
+        tilemap.announced_to = Some(row);
+        cx.post_to(row, MapLoaded { map, is_reload: has_heard });
+    }
+}

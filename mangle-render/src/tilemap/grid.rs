@@ -1,0 +1,118 @@
+//! The cells of one layer, in chunks that exist only where there are tiles.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use mangle_core::prelude::*;
+
+use super::{Tile, TileOrder};
+
+const SIDE: i32 = 16;
+
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Chunk {
+    rows: [[Option<Tile>; SIDE as usize]; SIDE as usize],
+    filled: u16,
+}
+
+/// An endless grid of cells, each empty or with a [`Tile`].
+///
+/// It takes memory only for the chunks of 16 by 16 cells that hold a tile. A clone shares them
+/// until they are changed.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::{Tile, TileGrid};
+///
+/// let mut grid = TileGrid::default();
+/// grid.set(ivec2(-5, 1_000_000), Tile::new(0, 3));
+/// assert_eq!(grid.get(ivec2(-5, 1_000_000)), Some(Tile::new(0, 3)));
+/// grid.set(ivec2(-5, 1_000_000), None);
+/// assert_eq!(grid.iter().count(), 0);
+/// ```
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct TileGrid {
+    /// By row, then by column, so that a search skips whatever is empty. No row or chunk is.
+    chunks: BTreeMap<i32, BTreeMap<i32, Arc<Chunk>>>,
+}
+
+/// A cell's chunk, and its row and column there.
+fn split(cell: IVec2) -> (IVec2, usize, usize) {
+    let inside = cell & (SIDE - 1);
+    (cell >> SIDE.ilog2(), inside.y as usize, inside.x as usize)
+}
+
+impl TileGrid {
+    /// What a cell holds.
+    pub fn get(&self, cell: IVec2) -> Option<Tile> {
+        let (chunk, row, column) = split(cell);
+        self.chunks.get(&chunk.y)?.get(&chunk.x)?.rows[row][column]
+    }
+
+    /// Puts a tile, or `None`, in a cell, and gives what was there.
+    pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) -> Option<Tile> {
+        let (old, new) = (self.get(cell), tile.into());
+        if old != new {
+            let (place, row, column) = split(cell);
+            let band = self.chunks.entry(place.y).or_default();
+            let chunk = Arc::make_mut(band.entry(place.x).or_default());
+            chunk.rows[row][column] = new;
+            chunk.filled = chunk.filled + u16::from(new.is_some()) - u16::from(old.is_some());
+            if chunk.filled == 0 {
+                band.remove(&place.x);
+            }
+            if band.is_empty() {
+                self.chunks.remove(&place.y);
+            }
+        }
+        old
+    }
+
+    /// Every tile with its cell, row by row from the top left.
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
+        self.within(IVec2::MIN, IVec2::MAX, TileOrder::RightDown)
+    }
+
+    /// The tiles from one corner to the other, both included.
+    pub(super) fn within(
+        &self,
+        first: IVec2,
+        last: IVec2,
+        order: TileOrder,
+    ) -> impl Iterator<Item = (IVec2, Tile)> {
+        let (leftwards, upwards) = (order.is_leftwards(), order.is_upwards());
+        let (low, high) = (split(first).0, split(last.max(first)).0);
+        let part = |chunk: i32, first: i32, last: i32, backwards| {
+            directed((chunk * SIDE).max(first)..=(chunk * SIDE + (SIDE - 1)).min(last), backwards)
+        };
+        let bands = directed(self.chunks.range(low.y..=high.y), upwards);
+        let rows = bands
+            .flat_map(move |(&y, band)| part(y, first.y, last.y, upwards).map(move |y| (y, band)));
+        rows.flat_map(move |(y, band)| {
+            directed(band.range(low.x..=high.x), leftwards).flat_map(move |(&x, chunk)| {
+                let row = &chunk.rows[(y & (SIDE - 1)) as usize];
+                part(x, first.x, last.x, leftwards)
+                    .filter_map(move |x| Some((ivec2(x, y), row[(x & (SIDE - 1)) as usize]?)))
+            })
+        })
+    }
+}
+
+fn directed<I: DoubleEndedIterator>(mut all: I, backwards: bool) -> impl Iterator<Item = I::Item> {
+    std::iter::from_fn(move || if backwards { all.next_back() } else { all.next() })
+}
+
+impl Extend<(IVec2, Tile)> for TileGrid {
+    fn extend<I: IntoIterator<Item = (IVec2, Tile)>>(&mut self, tiles: I) {
+        for (cell, tile) in tiles {
+            self.set(cell, tile);
+        }
+    }
+}
+
+impl fmt::Debug for TileGrid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("TileGrid").field("tiles", &self.iter().count()).finish()
+    }
+}
