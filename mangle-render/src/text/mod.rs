@@ -40,3 +40,7 @@ fn tidy_glyphs(#[extra] canvas: &mut Canvas) {
     faces.refresh(assets, |face| rasters.forget(face, &mut pictures.atlas));
     rasters.begin_frame(&mut pictures.atlas);
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/text.md")]
+struct Manual;

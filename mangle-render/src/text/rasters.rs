@@ -97,7 +97,7 @@ impl Rasters {
         Some(raster)
     }
 
-    /// No quad may exist.
+    /// Drops old glyphs if there are too many. No quad may exist.
     pub(super) fn begin_frame(&mut self, atlas: &mut Atlas) {
         let last = self.frame;
         if self.held > KEPT {

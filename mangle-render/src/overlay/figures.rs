@@ -1,0 +1,149 @@
+//! What is measured, and how it is steadied so that it can be read. Times are in milliseconds.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use mangle_core::prelude::*;
+use mangle_core::{Shape, Stage, Timing};
+
+use super::table::Table;
+use crate::{Color, FrameStats};
+
+/// How many frames the graph shows.
+pub(super) const HISTORY: usize = 120;
+/// How long figures stand still. Each is then the mean of that time.
+const PERIOD: f64 = 500.0;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    pub(super) frame: Option<f64>,
+    pub(super) gpu: Option<f64>,
+    pub(super) stats: FrameStats,
+}
+
+#[derive(Default)]
+struct Period {
+    frames: u32,
+    /// By the wall clock.
+    time: f64,
+    /// By the game's clock, which a headless run outpaces the wall with.
+    game_time: f64,
+    gpu_frames: u32,
+    gpu_time: f64,
+}
+
+pub(super) struct Figures {
+    /// Whether timing was on before, and so should stay on afterwards.
+    pub(super) game_wants_timing: bool,
+    pub(super) own_quads: usize,
+    /// Oldest first.
+    pub(super) history: VecDeque<f64>,
+    pub(super) summary: Summary,
+    pub(super) stages: Table,
+    pub(super) systems: Table,
+    pub(super) rows: Table,
+    last_frame: Option<Instant>,
+    period: Period,
+    /// Until the first period is over, its means so far are shown.
+    has_settled: bool,
+}
+
+impl Figures {
+    pub(super) fn new(game_wants_timing: bool) -> Self {
+        Self {
+            game_wants_timing,
+            own_quads: 0,
+            history: VecDeque::with_capacity(HISTORY),
+            summary: Summary::default(),
+            stages: Table::new("Stages, ms", 2),
+            systems: Table::new("Systems, ms", 2),
+            rows: Table::new("Rows", 0),
+            last_frame: None,
+            period: Period::default(),
+            has_settled: false,
+        }
+    }
+
+    pub(super) fn add_frame(
+        &mut self,
+        delta: Delta,
+        mut stats: FrameStats,
+        timings: impl Iterator<Item = Timing>,
+        rows: impl Iterator<Item = (&'static Shape, usize)>,
+    ) {
+        let now = Instant::now();
+        if let Some(last) = self.last_frame.replace(now) {
+            if self.history.len() == HISTORY {
+                self.history.pop_front();
+            }
+            self.history.push_back(milliseconds(now - last));
+            self.period.frames += 1;
+            self.period.time += milliseconds(now - last);
+            self.period.game_time += f64::from(delta.seconds()) * 1000.0;
+            self.add_timings(timings);
+        }
+        let period = &mut self.period;
+        // A driver's first answer may be the largest that it can give.
+        if let Some(time) = stats.gpu_time.filter(|time| time.as_nanos() < u32::MAX.into()) {
+            period.gpu_frames += 1;
+            period.gpu_time += milliseconds(time);
+        }
+
+        let is_over = period.time.max(period.game_time) >= PERIOD;
+        if is_over || !self.has_settled {
+            let mean = |time, frames| (frames > 0).then(|| time / f64::from(frames));
+            let frame = mean(period.time, period.frames);
+            stats.quads = stats.quads.saturating_sub(self.own_quads);
+            self.summary = Summary { frame, gpu: mean(period.gpu_time, period.gpu_frames), stats };
+            self.stages.publish(period.frames.max(1));
+            self.systems.publish(period.frames.max(1));
+            for (index, (shape, count)) in rows.enumerate() {
+                let describe = || (without_paths(shape.name()), Color::hex(0x8fa3bf));
+                self.rows.entry(index, describe).total = count as f64;
+            }
+            self.rows.publish(1);
+        }
+        if is_over {
+            (self.period, self.has_settled) = (Period::default(), true);
+            self.stages.restart();
+            self.systems.restart();
+        }
+    }
+
+    fn add_timings(&mut self, timings: impl Iterator<Item = Timing>) {
+        let mut stage_index = 0;
+        for (index, Timing { stage, system, time, .. }) in timings.enumerate() {
+            let color = color_of(stage);
+            let name = || system.map_or_else(|| format!("end of {stage:?}"), without_paths);
+            self.systems.entry(index, || (name(), color)).total += milliseconds(time);
+            let describe = || (format!("{stage:?}"), color);
+            self.stages.entry(stage_index, describe).total += milliseconds(time);
+            // Each stage ends with its flush.
+            stage_index += usize::from(system.is_none());
+        }
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}
+
+/// Ties each system to its part of the frame.
+fn color_of(stage: Stage) -> Color {
+    Color::hex(match stage {
+        Stage::PreFixedUpdate | Stage::FixedUpdate | Stage::PostFixedUpdate => 0xb78cff,
+        Stage::PreUpdate | Stage::Update | Stage::PostUpdate => 0x4fb0ff,
+        Stage::PreRender | Stage::Render | Stage::PostRender => 0xff9f50,
+        _ => 0x5fd4c4,
+    })
+}
+
+/// From `draw_each<game::ships::Hull>` to `draw_each<Hull>`.
+fn without_paths(name: &str) -> String {
+    let mut short = String::new();
+    for part in name.split_inclusive("::") {
+        let in_path = |letter: char| letter.is_alphanumeric() || letter == '_';
+        short += part.strip_suffix("::").map_or(part, |path| path.trim_end_matches(in_path));
+    }
+    short
+}
