@@ -1,6 +1,6 @@
 //! What the macros' output refers to. It is no part of the public API, and changes at will.
 
-pub use core::any::TypeId;
+pub use core::any::{TypeId, type_name};
 pub use core::convert::From;
 pub use core::default::Default;
 pub use core::marker::PhantomData;

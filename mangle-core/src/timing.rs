@@ -12,7 +12,8 @@ use crate::matching::schedule::Schedule;
 pub struct Timing {
     /// Where it ran.
     pub stage: Stage,
-    /// Its name, or `None` for the flush at the end of the stage.
+    /// Its name, with any generic arguments by their full paths, or `None`
+    /// for the flush at the end of the stage.
     pub system: Option<&'static str>,
     /// All its runs together, with the receivers of the events that it sent.
     pub time: Duration,

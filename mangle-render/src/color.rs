@@ -67,9 +67,12 @@ impl Color {
         /// Adding this leaves a small number, rounded, in a float's lowest bits.
         const TO_LOW_BITS: f32 = (1 << 23) as f32;
         let color = self.to_vec4().max(Vec4::ZERO).min(Vec4::ONE);
-        let cover = if blend == Blend::Additive { 0.0 } else { 1.0 };
-        let parts = color * vec4(color.w, color.w, color.w, cover) * 255.0 + TO_LOW_BITS;
-        u32::from_le_bytes(parts.to_array().map(|part| part.to_bits() as u8))
+        let cover = if blend == Blend::Additive { Vec4::ZERO } else { Vec4::W };
+        let straight = color * vec4(1.0, 1.0, 1.0, 0.0) + cover;
+        let parts = straight * (color.wwww() * 255.0) + TO_LOW_BITS;
+        let [r, g, b, a] = parts.to_array().map(|part| u64::from(part.to_bits()));
+        let spread = (r | g << 32) & 0xff_0000_00ff | ((b | a << 32) & 0xff_0000_00ff) << 16;
+        (spread | spread >> 24) as u32
     }
 
     #[inline]

@@ -37,6 +37,11 @@ impl Rect {
         self.max - self.min
     }
 
+    /// Its middle.
+    pub fn center(self) -> Vec2 {
+        self.min.midpoint(self.max)
+    }
+
     /// One of its points.
     pub fn point(self, anchor: Anchor) -> Vec2 {
         self.min + (anchor.0 + 0.5) * self.size()
@@ -50,7 +55,7 @@ impl Rect {
     /// The smallest rectangle around this one's corners after a map.
     pub(crate) fn mapped(self, map: Affine2) -> Self {
         let size = map.matrix2.abs() * self.size();
-        Self::around(map.transform_point2(self.point(Anchor::CENTER)), size)
+        Self::around(map.transform_point2(self.center()), size)
     }
 
     pub(crate) fn union(self, other: Self) -> Self {

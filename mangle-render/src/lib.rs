@@ -68,7 +68,7 @@ mod text;
 mod tilemap;
 
 pub use mangle_assets::{self as assets, Asset, Assets};
-pub use mangle_transform::{Placement2d, Transform2d};
+pub use mangle_transform::{Placement2d, Transform2d, follow_owner};
 
 pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteSheet};
 pub use crate::app::*;

@@ -40,7 +40,7 @@ pub(crate) struct SoundPlugin;
 /// Empties the canvas, and reads the cameras before anything is collected.
 #[derive(Schema)]
 #[mangle(plugins(AssetPlugin, TransformPlugin), extra(Canvas))]
-#[mangle(systems(share_assets, clear_canvas, read_camera, settle_cameras))]
+#[mangle(systems(share_assets, clear_canvas, read_camera, settle_cameras, sort_quads))]
 pub(crate) struct CanvasPlugin;
 
 #[derive(Schema)]
@@ -81,4 +81,10 @@ fn read_camera(
 #[system(stage = Render)]
 fn settle_cameras(#[extra] canvas: &mut Canvas) {
     canvas.settle_cameras();
+}
+
+/// The renderer would sort them anyway. Here the time shows among the systems'.
+#[system(stage = Last)]
+fn sort_quads(#[extra] canvas: &mut Canvas) {
+    canvas.sort();
 }

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::{Placement2d, Transform2d};
+use crate::Transform2d;
 
 /// Keeps [`Transform2d::world`] right for owned parts.
 ///
@@ -16,7 +16,7 @@ pub struct TransformPlugin;
 /// owners and one that needs their parts' places in the world.
 #[system(optional)]
 pub fn follow_owner(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
-    transform.owner = owner.world();
+    transform.owner = Some(owner.world());
 }
 
 #[system(optional, stage = PreFixedUpdate)]
@@ -27,5 +27,8 @@ fn follow_before_step(transform: &mut Transform2d, #[owner] owner: &Transform2d)
 /// This one visits rows too, since a row may have been given a copy of a part's transform.
 #[system(optional, stage = Render)]
 fn follow_before_render(transform: &mut Transform2d, #[owner] owner: Option<&Transform2d>) {
-    transform.owner = owner.map_or(Placement2d::IDENTITY, Transform2d::world);
+    // Rows are only read, which halves the memory traffic.
+    if owner.is_some() || transform.owner.is_some() {
+        transform.owner = owner.map(Transform2d::world);
+    }
 }

@@ -28,7 +28,7 @@ pub struct Transform2d {
     pub scale: Vec2,
     /// Greater depths are drawn over lesser ones. A part's adds to its owner's.
     pub depth: f32,
-    pub(crate) owner: Placement2d,
+    pub(crate) owner: Option<Placement2d>,
 }
 
 impl Transform2d {
@@ -38,7 +38,7 @@ impl Transform2d {
     /// Upright and unscaled, at depth 0.
     #[inline]
     pub const fn at(position: Vec2) -> Self {
-        Self { position, rotation: 0.0, scale: Vec2::ONE, depth: 0.0, owner: Placement2d::IDENTITY }
+        Self { position, rotation: 0.0, scale: Vec2::ONE, depth: 0.0, owner: None }
     }
 
     /// Sets the [`rotation`](Self::rotation).
@@ -75,14 +75,38 @@ impl Transform2d {
     /// [`owner`](Self::owner).
     #[inline]
     pub fn world(&self) -> Placement2d {
-        self.owner * self.local()
+        let local = self.local();
+        self.owner.map_or(local, |owner| owner * local)
+    }
+
+    /// Where its origin is in the world.
+    #[inline]
+    pub fn world_position(&self) -> Vec2 {
+        self.owner.map_or(self.position, |owner| owner.point(self.position))
+    }
+
+    /// The direction that its rotation gives its x axis, beside its owner, one unit long.
+    #[inline]
+    pub fn forward(&self) -> Vec2 {
+        Vec2::from_angle(self.rotation)
+    }
+
+    /// Turns it so that its x axis points at a place in the world. If it is at that place, it stays
+    /// as it is.
+    pub fn look_at(&mut self, target: Vec2) {
+        let (owner, way) = (self.owner(), target - self.world_position());
+        let handedness = owner.x_axis.perp_dot(owner.y_axis).signum() * self.scale.x.signum();
+        let local = vec2(way.perp_dot(owner.y_axis), owner.x_axis.perp_dot(way)) * handedness;
+        if local.is_finite() && local != Vec2::ZERO {
+            self.rotation = local.to_angle();
+        }
     }
 
     /// Where its owner was when [`TransformPlugin`](crate::TransformPlugin) last looked. For a row,
     /// that is the identity.
     #[inline]
     pub fn owner(&self) -> Placement2d {
-        self.owner
+        self.owner.unwrap_or_default()
     }
 
     /// A transform for a row that is to start where this part is, such as a shot that leaves a

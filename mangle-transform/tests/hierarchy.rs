@@ -66,6 +66,24 @@ fn every_node_is_where_the_product_of_its_owners_puts_it() {
 }
 
 #[test]
+fn any_node_can_look_at_a_place_in_the_world() {
+    let (mut registry, mut random) = (Registry::<Game>::default(), fastrand::Rng::with_seed(1));
+    for _ in 0..50 {
+        registry.add(random_tree(&mut random, 1, (Affine2::IDENTITY, 0.0), &mut Vec::new()));
+    }
+    registry.process(0.0).unwrap();
+    registry.each::<&mut Transform2d>(|transform| {
+        let (target, position) = (vec2(30.0, -40.0), transform.world_position());
+        transform.look_at(target);
+        transform.look_at(position);
+        let world = transform.world();
+        assert_eq!(world.position, position);
+        assert!(world.x_axis.angle_to(target - position).abs() < 0.01, "{transform:?}");
+        assert_eq!(transform.forward() * transform.scale.x, transform.local().x_axis);
+    });
+}
+
+#[test]
 fn a_chain_of_any_length_adds_up_in_one_frame() {
     let step = Transform2d::at(Vec2::X);
     let mut registry = Registry::<Game>::default();

@@ -15,7 +15,8 @@ use crate::{Identity, Stage};
 pub struct SystemInfo {
     /// Its name in compile errors.
     pub name: &'static str,
-    /// Its name at run time, if that is better: a hand-written system's is only known then.
+    /// Its name at run time, if that is better: that of a hand-written or generic system is only
+    /// known then.
     pub type_name: Option<fn() -> &'static str>,
     /// When it is processed, if ever.
     pub stage: Option<Stage>,

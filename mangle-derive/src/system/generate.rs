@@ -138,8 +138,12 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     let types = system.parameters.iter().map(|parameter| outside(system, &parameter.ty, host));
     let threaded = types.filter(|ty| !ty.is_empty()).map(|ty| quote!(__mangle::threaded::<#ty>()));
     let parallel = if options.parallel { quote!(true #(& #threaded)*) } else { quote!(false) };
+    let type_name = match own_generics(system).params.is_empty() {
+        true => quote!(__mangle::None),
+        false => quote!(__mangle::Some(__mangle::type_name::<Self>)),
+    };
     quote! {
-        name: #name, type_name: __mangle::None, stage: #stage, event: #event, when: #when,
+        name: #name, type_name: #type_name, stage: #stage, event: #event, when: #when,
         optional: #optional, fallible: #fallible, parallel: #parallel,
     }
 }

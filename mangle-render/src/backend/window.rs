@@ -62,6 +62,9 @@ impl Window {
         glfw.window_hint(WindowHint::OpenGlProfile(glfw::OpenGlProfileHint::Core));
         glfw.window_hint(WindowHint::OpenGlForwardCompat(true));
         glfw.window_hint(WindowHint::ScaleToMonitor(true));
+        // Nothing uses them, and software rasterisers are quicker without.
+        glfw.window_hint(WindowHint::DepthBits(Some(0)));
+        glfw.window_hint(WindowHint::StencilBits(Some(0)));
         // A NUL would panic inside the glfw crate.
         let title = title.replace('\0', "");
         let (mut window, events) = glfw

@@ -8,7 +8,8 @@ use crate::Rect;
 /// A quad's place in the order. Equal ones stay in the order they came.
 #[derive(Clone, Copy, Default)]
 struct Key {
-    depth: u32,
+    depth: f32,
+    /// Set only while sorting.
     index: u32,
     tie: u64,
 }
@@ -17,6 +18,8 @@ struct Key {
 pub(crate) struct DrawList {
     quads: Vec<Quad>,
     keys: Vec<Key>,
+    /// How many there were at the last sort.
+    sorted: usize,
     uses: Uses,
     /// What can be seen, as `[x, y, x, y]`.
     visible: (Vec4, Vec4),
@@ -29,6 +32,7 @@ impl Default for DrawList {
         Self {
             quads: Vec::new(),
             keys: Vec::new(),
+            sorted: 0,
             uses: Uses::default(),
             visible: (Vec4::NEG_INFINITY, Vec4::INFINITY),
             spare_keys: Vec::new(),
@@ -41,7 +45,7 @@ impl DrawList {
     pub(super) fn clear(&mut self) {
         self.quads.clear();
         self.keys.clear();
-        self.uses = Uses::default();
+        (self.sorted, self.uses) = (0, Uses::default());
         self.visible = (Vec4::NEG_INFINITY, Vec4::INFINITY);
     }
 
@@ -52,11 +56,16 @@ impl DrawList {
 
     #[inline(always)]
     pub(super) fn push(&mut self, quad: Quad, depth: f32, tie: u64) {
-        if quad.corners.touch(self.visible.0, self.visible.1) {
+        if !quad.paint.is_invisible() && quad.corners.touch(self.visible.0, self.visible.1) {
             self.uses.0 |= quad.paint.uses().0;
-            self.keys.push(Key { depth: ordered_bits(depth), index: self.quads.len() as u32, tie });
+            self.keys.push(Key { depth, index: 0, tie });
             self.quads.push(quad);
         }
+    }
+
+    #[inline(never)]
+    pub(super) fn push_outlined(&mut self, quad: Quad, depth: f32, tie: u64) {
+        self.push(quad, depth, tie);
     }
 
     pub(crate) fn quads(&self) -> &[Quad] {
@@ -71,32 +80,33 @@ impl DrawList {
     pub(super) fn sort(&mut self) {
         /// Below this, counting digits costs more than comparing.
         const FEW: usize = 1024;
-        if self.keys.is_sorted_by_key(|key| (key.depth, key.tie)) {
+        let is_unchanged = std::mem::replace(&mut self.sorted, self.keys.len()) == self.keys.len();
+        if is_unchanged || self.keys.is_sorted_by_key(|key| (key.depth, key.tie)) {
             return;
         }
+        for (key, index) in self.keys.iter_mut().zip(0..) {
+            // Adding zero turns -0 into 0.
+            (key.depth, key.index) =
+                (if key.depth.is_nan() { 0.0 } else { key.depth + 0.0 }, index);
+        }
         if self.keys.len() < FEW {
-            self.keys.sort_unstable_by_key(|key| (key.depth, key.tie, key.index));
+            self.keys.sort_unstable_by_key(|key| (ordered_bits(key.depth), key.tie, key.index));
         } else {
             if !self.keys.is_sorted_by_key(|key| key.tie) {
                 radix_sort(&mut self.keys, &mut self.spare_keys, |key| key.tie);
             }
-            radix_sort(&mut self.keys, &mut self.spare_keys, |key| key.depth.into());
+            radix_sort(&mut self.keys, &mut self.spare_keys, |key| ordered_bits(key.depth).into());
         }
         self.spare_quads.clear();
-        self.spare_quads.extend(
-            self.keys
-                .iter_mut()
-                .zip(0..)
-                .map(|(key, place)| self.quads[std::mem::replace(&mut key.index, place) as usize]),
-        );
+        self.spare_quads.extend(self.keys.iter().map(|key| self.quads[key.index as usize]));
         std::mem::swap(&mut self.quads, &mut self.spare_quads);
     }
 }
 
-/// Bits that compare as the depth does. NaN counts as zero.
+/// Bits that compare as the depth does.
 #[inline(always)]
 fn ordered_bits(depth: f32) -> u32 {
-    let bits = if depth.is_nan() { 0 } else { (depth + 0.0).to_bits() };
+    let bits = depth.to_bits();
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }
 

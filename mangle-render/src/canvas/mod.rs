@@ -45,7 +45,6 @@ use crate::{Camera2d, Color, Draw, Image, Rect};
 /// ```
 #[derive(Mangle)]
 #[mangle(leaf)]
-#[allow(dead_code)]
 pub struct Canvas {
     pub(crate) fit: Fit,
     background: Color,
@@ -64,7 +63,7 @@ pub struct Canvas {
     layer: Layer,
     tie: u64,
     /// The kind of field that was last collected, and what its rows' ranks are added to.
-    collecting: (Option<TypeId>, u64),
+    collecting: (TypeId, u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +90,8 @@ pub struct FrameStats {
 /// One more than the greatest `AnyHandle::rank`.
 const RANKS: u64 = 1 << 43;
 
+const NOT_COLLECTING: (TypeId, u64) = (TypeId::of::<()>(), 0);
+
 /// How many pixels a smoothed edge may reach past its quad.
 const FRINGE: f32 = 2.0;
 
@@ -110,12 +111,11 @@ impl Default for Canvas {
             times_gpu: false,
             layer: Layer::World,
             tie: 0,
-            collecting: (None, 0),
+            collecting: NOT_COLLECTING,
         }
     }
 }
 
-#[allow(dead_code)]
 impl Canvas {
     pub(crate) const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 
@@ -203,6 +203,7 @@ impl Canvas {
     }
 
     /// From pixels, counted from the framebuffer's top left, to the screen's units.
+    #[allow(dead_code)]
     pub(crate) fn pixel_to_screen(&self, pixel: Vec2) -> Vec2 {
         let from_below = vec2(pixel.x, self.fit.pixels.y as f32 - pixel.y);
         self.fit.to_pixels().inverse().transform_point2(from_below)
@@ -224,7 +225,12 @@ impl Canvas {
     /// Adds a quad to the current layer, unless it can't be seen or isn't finite.
     #[inline(always)]
     pub(crate) fn push(&mut self, corners: Corners, paint: Paint, depth: f32) {
-        self.lists[self.layer as usize].push(Quad { corners, paint }, depth, self.tie);
+        // A branch is cheaper than working out where the list is.
+        let ([world, screen], quad) = (&mut self.lists, Quad { corners, paint });
+        match self.layer {
+            Layer::World => world.push(quad, depth, self.tie),
+            Layer::Screen => screen.push_outlined(quad, depth, self.tie),
+        }
     }
 
     /// Draws a field of a row. At one depth, the fields of one kind are ordered by their rows'
@@ -237,8 +243,8 @@ impl Canvas {
         layer: Layer,
         row: AnyHandle,
     ) {
-        if self.collecting.0 != Some(TypeId::of::<D>()) {
-            self.collecting = (Some(TypeId::of::<D>()), (self.tie + RANKS).min(u64::MAX / 2));
+        if self.collecting.0 != TypeId::of::<D>() {
+            self.collecting = (TypeId::of::<D>(), (self.tie + RANKS).min(u64::MAX / 2));
         }
         (self.layer, self.tie) = (layer, self.collecting.1 + row.rank());
         what.draw(self, at);
@@ -248,7 +254,7 @@ impl Canvas {
     pub(crate) fn begin_frame(&mut self) {
         self.lists.iter_mut().for_each(DrawList::clear);
         self.next_views.clear();
-        (self.layer, self.tie, self.collecting) = (Layer::World, 0, (None, 0));
+        (self.layer, self.tie, self.collecting) = (Layer::World, 0, NOT_COLLECTING);
         self.pictures.refresh(&self.assets);
     }
 

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use mangle_assets::{Asset, AssetState, Assets};
+use mangle_core::prelude::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Patch};
-use crate::Image;
+use super::quad::Paint;
+use crate::{Filter, Image};
 
 /// What a handle shows.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +32,8 @@ pub(crate) struct Pictures {
     pub(crate) placeholder: Patch,
     known: FxHashMap<u64, Known>,
     /// Neighbouring rows mostly show the same image.
-    last: Option<(u64, Picture)>,
+    last: (Option<u64>, Picture),
+    last_whole: Option<(Paint, Vec2)>,
     assets_revision: Option<u64>,
 }
 
@@ -44,7 +47,15 @@ impl Default for Pictures {
             _ => [0, 0, 0, 255],
         }));
         let known = FxHashMap::default();
-        Self { atlas, white, placeholder, known, last: None, assets_revision: None }
+        Self {
+            atlas,
+            white,
+            placeholder,
+            known,
+            last: (None, Picture::Loading),
+            last_whole: None,
+            assets_revision: None,
+        }
     }
 }
 
@@ -52,15 +63,33 @@ impl Pictures {
     /// Starts loading the image if need be. The answer stays the same for the rest of the frame.
     #[inline(always)]
     pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> Picture {
-        match self.last {
-            Some((id, picture)) if id == handle.id() => picture,
-            _ => {
-                let known = self.known.get(&handle.id()).map(|known| known.picture);
-                let picture = known.unwrap_or_else(|| self.learn(handle, assets));
-                self.last = Some((handle.id(), picture));
-                picture
-            }
+        if self.last.0 != Some(handle.id()) {
+            self.look_up(handle, assets);
         }
+        self.last.1
+    }
+
+    /// All of an image that is ready, as a paint and a size. This is what most sprites need.
+    #[inline(always)]
+    pub(crate) fn whole(
+        &mut self,
+        handle: &Asset<Image>,
+        assets: &Assets,
+    ) -> Option<(Paint, Vec2)> {
+        self.get(handle, assets);
+        self.last_whole
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, handle: &Asset<Image>, assets: &Assets) {
+        let known = self.known.get(&handle.id()).map(|known| known.picture);
+        self.last = (Some(handle.id()), known.unwrap_or_else(|| self.learn(handle, assets)));
+        self.last_whole = match &self.last.1 {
+            Picture::Ready(patch) => {
+                Some((Paint::picture(patch, patch.whole(), 0, Filter::Linear), patch.region.size()))
+            }
+            _ => None,
+        };
     }
 
     #[cold]
@@ -85,7 +114,7 @@ impl Pictures {
         if std::mem::replace(&mut self.assets_revision, revision) == revision {
             return;
         }
-        self.last = None;
+        self.last.0 = None;
         self.known.retain(|_, known| {
             let now = assets.peek(&known.handle);
             let same = known.image.as_ref().zip(now).is_some_and(|(a, b)| Arc::ptr_eq(a, &b));

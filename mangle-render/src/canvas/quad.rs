@@ -25,16 +25,22 @@ impl Corners {
     /// A negative width or height mirrors the picture.
     #[inline]
     pub(crate) fn of_box(at: &Placement2d, size: Vec2, anchor: Anchor) -> Self {
-        let center = at.point(-anchor.0 * size.abs());
-        let (right, up) = (at.x_axis * (size.x / 2.0), at.y_axis * (size.y / 2.0));
-        let (top, bottom) = (center + up, center - up);
-        Self([top - right, top + right, bottom - right, bottom + right].map(Vec2::into))
+        // Each vector holds two corners.
+        let (x_axis, y_axis) = (at.x_axis.xyxy(), at.y_axis.xyxy());
+        let (half, shift) = (size.xyxy() * 0.5, anchor.0.xyxy() * size.xyxy().abs());
+        let across = half.xxxx() * vec4(-1.0, -1.0, 1.0, 1.0) - shift.xxxx();
+        let middle = at.position.xyxy() + x_axis * across - y_axis * shift.yyyy();
+        let up = y_axis * half.yyyy();
+        bytemuck::cast([(middle + up).to_array(), (middle - up).to_array()])
     }
 
-    /// Whether all are finite, and their bounds touch these, which are `[x, y, x, y]`.
+    /// Whether they are finite, and their bounds touch these, which are `[x, y, x, y]`.
     #[inline]
     pub(super) fn touch(&self, min: Vec4, max: Vec4) -> bool {
         let [top, bottom] = bytemuck::cast::<_, [[f32; 4]; 2]>(self.0).map(Vec4::from_array);
+        if (top.cmpgt(min) & top.cmplt(max)).all() {
+            return true;
+        }
         let (low, high) = (top.min(bottom), top.max(bottom));
         let (low, high) = (low.min(low.zwxy()), high.max(high.zwxy()));
         // Only zero times a finite number is zero.
@@ -71,8 +77,7 @@ impl Paint {
     /// Part of a patch, which must lie inside it.
     #[inline]
     pub(crate) fn picture(patch: &Patch, part: Region, color: u32, filter: Filter) -> Self {
-        let filter = if filter == Filter::Nearest { Uses::NEAREST } else { Uses::LINEAR };
-        let uses = filter | if patch.texture == 0 { 0 } else { Uses::OWN_TEXTURE };
+        let uses = if patch.texture == 0 { 0 } else { Uses::OWN_TEXTURE };
         let pair = |x: u16, y: u16| u32::from(x) | u32::from(y) << 16;
         let first = pair(patch.region.x, patch.region.y) + pair(part.x, part.y);
         Self {
@@ -80,6 +85,7 @@ impl Paint {
             style: u32::from(patch.page) | u32::from(uses) << 8 | u32::from(patch.texture) << 16,
             detail: [first, first + pair(part.width, part.height)],
         }
+        .with(color, filter)
     }
 
     /// A smooth-edged [`Uses::BOX`] or [`Uses::ELLIPSE`]. The corners' radius and the outline's
@@ -90,6 +96,32 @@ impl Paint {
         let radius = if radius > 0.0 { radius.min(1.0) } else { 0.0 };
         let detail = [radius.to_bits(), outline.to_bits()];
         Self { color, style: u32::from(kind) << 8, detail }
+    }
+
+    /// As much of a part of this picture as lies inside it, and the size of that.
+    #[inline]
+    pub(crate) fn part(self, part: Region) -> Option<(Self, Vec2)> {
+        let [first, end] = self.detail.map(|pair| uvec2(pair & 0xffff, pair >> 16));
+        let first = first + uvec2(part.x.into(), part.y.into());
+        let end = end.min(first + uvec2(part.width.into(), part.height.into()));
+        let detail = [first, end].map(|texel| texel.x | texel.y << 16);
+        first
+            .cmplt(end)
+            .all()
+            .then(|| (Self { detail, ..self }, (end - first).as_ivec2().as_vec2()))
+    }
+
+    /// The same, in another colour and under another filter.
+    #[inline]
+    pub(crate) fn with(self, color: u32, filter: Filter) -> Self {
+        let filter = if filter == Filter::Nearest { Uses::NEAREST } else { Uses::LINEAR };
+        let others = self.style & !(u32::from(Uses::LINEAR | Uses::NEAREST) << 8);
+        Self { color, style: others | u32::from(filter) << 8, ..self }
+    }
+
+    #[inline]
+    pub(super) fn is_invisible(&self) -> bool {
+        self.color == 0
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use crate::{Anchor, Camera2d, Color, Rect};
+use crate::{Camera2d, Color, Rect};
 
 /// How the screen lies in the framebuffer: as large as fits, in the middle.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ impl View {
     pub(super) fn of(camera: &Camera2d, at: Placement2d, rank: u64, screen: Rect) -> Option<Self> {
         let corner = |fraction: Vec2| screen.min + fraction * screen.size();
         let area = Rect::new(corner(camera.viewport.min), corner(camera.viewport.max));
-        let (zoom, center) = (Vec2::splat(camera.zoom), area.point(Anchor::CENTER));
+        let (zoom, center) = (Vec2::splat(camera.zoom), area.center());
         let to_screen =
             Affine2::from_scale_angle_translation(zoom, 0.0, center) * invert(at.to_affine())?;
         invert(to_screen)?;

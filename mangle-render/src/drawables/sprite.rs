@@ -32,6 +32,9 @@ pub struct Sprite {
     pub region: Option<Region>,
     /// Its width and height, if not one unit for each pixel.
     pub size: Option<Vec2>,
+    /// What that size is multiplied by: 0.5 for art that is drawn at twice its size. Unlike a
+    /// transform's scale, it leaves the parts alone.
+    pub scale: f32,
     /// The point that sits at its position. Flipping doesn't move it.
     pub anchor: Anchor,
     /// What each pixel is multiplied by; white at first.
@@ -54,6 +57,7 @@ impl Sprite {
             image: image.into(),
             region: None,
             size: None,
+            scale: 1.0,
             anchor: Anchor::CENTER,
             color: Color::WHITE,
             flip_x: false,
@@ -66,6 +70,7 @@ impl Sprite {
     setters! {
         with_region => region: Region as Some,
         with_size => size: Vec2 as Some,
+        with_scale => scale: f32,
         with_anchor => anchor: Anchor,
         with_color => color: Color,
         with_flip_x => flip_x: bool,
@@ -74,10 +79,14 @@ impl Sprite {
         with_blend => blend: Blend,
     }
 
+    #[inline(never)]
     #[cold]
-    fn draw_placeholder(&self, canvas: &mut Canvas, at: Placement2d) {
+    fn draw_missing(&self, canvas: &mut Canvas, at: Placement2d) {
+        if !matches!(canvas.picture(&self.image), Picture::Broken) {
+            return;
+        }
         let patch = canvas.pictures.placeholder;
-        let size = self.size.unwrap_or(self.region.unwrap_or(patch.region).size());
+        let size = self.size.unwrap_or(self.region.unwrap_or(patch.region).size()) * self.scale;
         let color = Color::WHITE.pack(Blend::Alpha);
         let paint = Paint::picture(&patch, patch.whole(), color, Filter::Nearest);
         canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
@@ -87,18 +96,17 @@ impl Sprite {
 impl Draw for Sprite {
     #[inline(always)]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        let patch = match canvas.picture(&self.image) {
-            Picture::Ready(patch) => patch,
-            Picture::Broken => return self.draw_placeholder(canvas, at),
-            Picture::Loading => return,
+        let Some((mut paint, mut natural)) = canvas.pictures.whole(&self.image, &canvas.assets)
+        else {
+            return self.draw_missing(canvas, at);
         };
-        let part = self.region.map_or(patch.whole(), |region| patch.clip(region));
-        if part.width == 0 || part.height == 0 {
-            return;
+        if let Some(region) = self.region {
+            let Some(part) = paint.part(region) else { return };
+            (paint, natural) = part;
         }
-        let sign = |flip| if flip { -1.0 } else { 1.0 };
-        let size = self.size.unwrap_or(part.size()) * vec2(sign(self.flip_x), sign(self.flip_y));
-        let paint = Paint::picture(&patch, part, self.color.pack(self.blend), self.filter);
+        let sign = |flip| if flip { -self.scale } else { self.scale };
+        let size = self.size.unwrap_or(natural) * vec2(sign(self.flip_x), sign(self.flip_y));
+        let paint = paint.with(self.color.pack(self.blend), self.filter);
         canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
     }
 }

@@ -63,6 +63,16 @@ fn the_anchor_sits_at_the_position_and_is_the_pivot() {
 }
 
 #[test]
+fn a_scale_multiplies_the_size_and_an_invisible_sprite_costs_no_quad() {
+    let picture = shown(image(&[[RED; 8]; 4]), |it| it.with_scale(0.5), Transform2d::IDENTITY);
+    assert_eq!(picture.bounds(|pixel| pixel == RED), rect(-2.0, -1.0, 2.0, 1.0));
+    drawn(|canvas| {
+        canvas.draw(Circle::new(9.0, Color::TRANSPARENT), Vec2::ZERO);
+        assert_eq!(canvas.quad_count(), 0);
+    });
+}
+
+#[test]
 fn a_tint_multiplies() {
     let picture = flag(|it| it.with_color(Color::rgba(1.0, 0.5, 0.0, 0.5)), Transform2d::IDENTITY);
     let expected = [[128, 0, 0, 255], [0, 64, 0, 255], BLACK, [128, 64, 0, 255]];

@@ -1,12 +1,14 @@
 //! The quad shader, compiled for each set of abilities that a frame needs.
 
+use std::ops::Range;
+
 use glow::HasContext;
 use mangle_core::prelude::*;
 
-use super::quads::QUADS_IN_ROW;
+use super::quads::{QUADS_IN_INSTANCE, QUADS_IN_ROW};
 use super::{Gl, PICTURE_UNIT, QUAD_UNIT};
-use crate::Error;
 use crate::canvas::quad::Uses;
+use crate::{Error, Rect};
 
 const SHAPE: u8 = Uses::BOX | Uses::ELLIPSE;
 
@@ -15,8 +17,9 @@ pub(super) struct Programs([Option<Program>; 8]);
 
 pub(super) struct Program {
     program: glow::Program,
+    run: Option<glow::UniformLocation>,
     to_pixels: Option<glow::UniformLocation>,
-    framebuffer_size: Option<glow::UniformLocation>,
+    viewport: Option<glow::UniformLocation>,
     texel_size: Option<glow::UniformLocation>,
 }
 
@@ -43,7 +46,8 @@ impl Program {
             "#version {version}\nprecision highp float;\nprecision highp int;\n\
              #define USES {uses}\n#define LINEAR {linear}\n#define NEAREST {nearest}\n\
              #define SHAPE {SHAPE}\n#define ELLIPSE {ellipse}\n\
-             #define QUADS_IN_ROW {QUADS_IN_ROW}\n#line 1\n"
+             #define QUADS_IN_ROW {QUADS_IN_ROW}\n\
+             #define QUADS_IN_INSTANCE {QUADS_IN_INSTANCE}\n#line 1\n"
         );
         let stages = [
             (glow::VERTEX_SHADER, include_str!("quad.vert")),
@@ -72,25 +76,30 @@ impl Program {
             gl.uniform_1_i32(uniform("pictures").as_ref(), PICTURE_UNIT as i32);
             Ok(Self {
                 program,
+                run: uniform("run"),
                 to_pixels: uniform("to_pixels"),
-                framebuffer_size: uniform("framebuffer_size"),
+                viewport: uniform("viewport"),
                 texel_size: uniform("texel_size"),
             })
         }
     }
 
-    pub(super) fn set_view(&self, gl: Gl<'_>, to_pixels: Affine2, UVec2 { x, y }: UVec2) {
+    pub(super) fn set_view(&self, gl: Gl<'_>, to_pixels: Affine2, viewport: Rect) {
+        let (center, half) = (viewport.center(), viewport.size() / 2.0);
         // SAFETY: the context is current, and the array is one whole matrix.
         unsafe {
             let matrix = to_pixels.to_cols_array();
             gl.uniform_matrix_3x2_f32_slice(self.to_pixels.as_ref(), false, &matrix);
-            gl.uniform_2_f32(self.framebuffer_size.as_ref(), x as f32, y as f32);
+            gl.uniform_4_f32(self.viewport.as_ref(), center.x, center.y, half.x, half.y);
         }
     }
 
-    pub(super) fn set_texture_size(&self, gl: Gl<'_>, size: UVec2) {
-        let Vec2 { x, y } = size.as_vec2().recip();
+    pub(super) fn set_run(&self, gl: Gl<'_>, quads: &Range<usize>, texture_size: UVec2) {
+        let Vec2 { x, y } = texture_size.as_vec2().recip();
         // SAFETY: the context is current.
-        unsafe { gl.uniform_2_f32(self.texel_size.as_ref(), x, y) }
+        unsafe {
+            gl.uniform_2_i32(self.run.as_ref(), quads.start as i32, quads.end as i32);
+            gl.uniform_2_f32(self.texel_size.as_ref(), x, y);
+        }
     }
 }

@@ -1,9 +1,9 @@
 uniform highp sampler2DArray pictures;
 uniform vec2 texel_size;
 
-flat in vec4 tint;
-flat in vec4 bounds;
-flat in ivec2 style;
+in vec4 tint;
+in vec4 bounds;
+in vec2 style;
 in vec2 place;
 
 out vec4 pixel;
@@ -12,19 +12,19 @@ vec4 picture() {
 #if USES & LINEAR
     vec2 texel = place;
 #if USES & NEAREST
-    texel = (style.y & NEAREST) != 0 ? floor(texel) + 0.5 : texel;
+    texel = (int(style.y + 0.5) & NEAREST) != 0 ? floor(texel) + 0.5 : texel;
 #endif
     texel = clamp(texel, bounds.xy, bounds.zw);
     return textureLod(pictures, vec3(texel * texel_size, style.x), 0.0);
 #else
-    return texelFetch(pictures, ivec3(clamp(place, bounds.xy, bounds.zw), style.x), 0);
+    return texelFetch(pictures, ivec3(clamp(place, bounds.xy, bounds.zw), style.x + 0.5), 0);
 #endif
 }
 
 // How many pixels outside the shape's edge this is.
 float outside() {
     vec2 half_size = bounds.xy;
-    if ((style.y & ELLIPSE) != 0) {
+    if ((int(style.y + 0.5) & ELLIPSE) != 0) {
         vec2 unit = (abs(place) + 1e-4) / half_size;
         float reach = length(unit);
         return (reach - 1.0) * reach / length(unit / half_size);
@@ -47,6 +47,6 @@ void main() {
 #elif (USES & (LINEAR | NEAREST)) == 0
     pixel = tint * shape();
 #else
-    pixel = tint * ((style.y & SHAPE) != 0 ? vec4(shape()) : picture());
+    pixel = tint * ((int(style.y + 0.5) & SHAPE) != 0 ? vec4(shape()) : picture());
 #endif
 }

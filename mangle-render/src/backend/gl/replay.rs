@@ -12,26 +12,38 @@ use crate::canvas::quad::{Quad, Uses};
 use crate::canvas::view::View;
 use crate::{Canvas, Color, Error, Rect};
 
+/// How far the viewport reaches past the framebuffer. The scissor does the cutting, since software
+/// rasterisers are much slower once they must clip a triangle.
+const GUARD_BAND: i32 = 256;
+
 pub(super) struct Replay {
     programs: Programs,
     /// By layer, so that filling one needn't wait for the GPU to finish with the other.
     buffers: [QuadBuffer; 2],
     pub(super) textures: Textures,
+    largest_viewport: IVec2,
+    viewport: Rect,
 }
 
 impl Replay {
     pub(super) fn new(gl: Gl<'_>) -> Result<Self, Error> {
         let buffers = [QuadBuffer::new(gl)?, QuadBuffer::new(gl)?];
-        Ok(Self { programs: Programs::default(), buffers, textures: Textures::default() })
+        let mut largest_viewport = IVec2::ZERO;
+        // SAFETY: the context is current, and this parameter is two numbers.
+        unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, largest_viewport.as_mut()) };
+        let (programs, textures, viewport) = Default::default();
+        Ok(Self { programs, buffers, textures, largest_viewport, viewport })
     }
 
     /// Draws a sorted canvas on the bound framebuffer, and says how many calls that took.
     pub(super) fn frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> Result<usize, Error> {
         self.textures.update(gl, &canvas.pictures.atlas)?;
-        let (pixels, screen) = (canvas.fit.pixels, canvas.screen());
+        let (pixels, screen) = (canvas.fit.pixels.as_ivec2(), canvas.screen());
+        let guard = ((self.largest_viewport - pixels).min_element() / 2).clamp(0, GUARD_BAND);
+        self.viewport = Rect::new(Vec2::splat(-guard as f32), (pixels + guard).as_vec2());
         // SAFETY: the context is current, and no call takes a pointer.
         unsafe {
-            gl.viewport(0, 0, pixels.x as i32, pixels.y as i32);
+            gl.viewport(-guard, -guard, pixels.x + 2 * guard, pixels.y + 2 * guard);
             gl.enable(glow::BLEND);
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             gl.disable(glow::DITHER);
@@ -64,13 +76,13 @@ impl Replay {
                     buffer.fill(gl, quads)?;
                 }
                 let program = self.programs.activate(gl, list.uses())?;
-                program.set_view(gl, canvas.fit.to_pixels() * view.to_screen, canvas.fit.pixels);
+                program.set_view(gl, canvas.fit.to_pixels() * view.to_screen, self.viewport);
                 let mut start = 0;
                 while start < quads.len() {
                     let (texture, len) = run_of_one_texture(&quads[start..], list.uses());
                     if let Some(size) = self.textures.bind(gl, texture) {
-                        program.set_texture_size(gl, size);
-                        buffer.draw(gl, start..start + len);
+                        program.set_run(gl, &(start..start + len), size);
+                        buffer.draw(gl, len);
                     }
                     (start, calls) = (start + len, calls + 1);
                 }

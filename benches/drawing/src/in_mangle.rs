@@ -1,0 +1,74 @@
+//! The scenes in Mangle.
+
+use std::time::Instant;
+
+use mangle_core::prelude::*;
+use mangle_render::prelude::*;
+
+use crate::{FRAMES, Report, SIZE, STEP, WARM_UP, count_lit, swarm};
+
+#[derive(Alias)]
+struct Velocity(Vec2);
+
+#[derive(Mangle)]
+struct Bug(Transform2d, Velocity, Sprite);
+
+#[derive(Mangle, Default)]
+#[mangle(leaf)]
+struct Run {
+    sorts: bool,
+    /// When the frame was ready for OpenGL.
+    ready: Option<Instant>,
+}
+
+#[system]
+fn fly(transform: &mut Transform2d, velocity: &mut Velocity, delta: Delta) {
+    swarm::fly(&mut transform.position, velocity, delta.seconds());
+}
+
+#[system(when = |run: &Run| run.sorts)]
+fn lower_in_front(transform: &mut Transform2d) {
+    transform.depth = -transform.position.y;
+}
+
+/// The plugin's systems, its sort among them, come before this.
+#[system(stage = Last)]
+fn note_ready(#[extra] run: &mut Run) {
+    run.ready = Some(Instant::now());
+}
+
+#[derive(Schema)]
+#[mangle(types(Bug), systems(fly, lower_in_front, note_ready), extra(Run), plugins(RenderPlugin))]
+struct Game;
+
+/// With `sorts`, they have eight images among them, and each has a new depth in every frame.
+pub(crate) fn sprites(count: usize, sorts: bool) -> Result<Report, Error> {
+    let mut registry = Registry::<Game>::new(Run { sorts, ready: None });
+    let (side, assets) = (swarm::SIDE.into(), registry.extra_of::<Assets>().unwrap());
+    let image = Image::from_pixels(side, side, swarm::pixels()).unwrap();
+    let names = (0..if sorts { 8 } else { 1 }).map(|index| format!("bug {index}"));
+    let images: Vec<_> = names.map(|name| assets.insert(name, image.clone())).collect();
+    registry.extend(swarm::start(count).zip(images.iter().cycle()).map(
+        |((position, velocity), image)| {
+            Bug(Transform2d::at(position), Velocity(velocity), Sprite::new(image))
+        },
+    ));
+    measure(registry)
+}
+
+fn measure(mut registry: Registry<Game>) -> Result<Report, Error> {
+    let mut runner = App::new("Mangle").size(SIZE.0, SIZE.1).start(&mut registry)?;
+    let mut report = Report::default();
+    for frame in 0..WARM_UP + FRAMES {
+        let (start, mut outcome) = (Instant::now(), Ok(()));
+        let counted = allocation_counter::measure(|| outcome = runner.step(STEP));
+        outcome?;
+        report.frames.push((runner.registry().extra().ready.unwrap() - start, start.elapsed()));
+        if frame >= WARM_UP {
+            report.allocations = report.allocations.max(counted.count_total);
+        }
+    }
+    report.draw_calls = runner.registry().extra_of::<Canvas>().unwrap().stats().draw_calls;
+    report.lit = count_lit(runner.screenshot()?.pixels());
+    Ok(report)
+}

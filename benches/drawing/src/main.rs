@@ -1,0 +1,59 @@
+//! Draws one scene in a window, and prints a [`Report`]. `compare drawing` runs it many times, since
+//! each engine needs a process and its main thread to itself.
+
+#[cfg(feature = "peers")]
+mod in_macroquad;
+mod in_mangle;
+mod swarm;
+
+use std::error::Error;
+use std::fmt;
+use std::time::Duration;
+
+const SIZE: (u32, u32) = (1280, 720);
+const STEP: f32 = 1.0 / 60.0;
+/// Shaders compile and buffers grow in the first frames, which aren't measured.
+const WARM_UP: usize = 4;
+const FRAMES: usize = 7;
+
+const USAGE: &str = "usage: draw-frames sprites|sorted|map|macroquad COUNT";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [scene, count] = &arguments[..] else { return Err(USAGE.into()) };
+    match scene.as_str() {
+        "sprites" => println!("{}", in_mangle::sprites(count.parse()?, false)?),
+        "sorted" => println!("{}", in_mangle::sprites(count.parse()?, true)?),
+        #[cfg(feature = "peers")]
+        "macroquad" => in_macroquad::print_sprites(count.parse()?),
+        _ => return Err(USAGE.into()),
+    }
+    Ok(())
+}
+
+/// One line of numbers: the two median times in milliseconds, and then the other fields.
+#[derive(Default)]
+struct Report {
+    /// For each frame, the time until all was ready for OpenGL, and the whole time.
+    frames: Vec<(Duration, Duration)>,
+    draw_calls: usize,
+    /// The most that a frame made.
+    allocations: u64,
+    /// How many pixels of the last frame aren't black, to show that the engines drew the same.
+    lit: usize,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (cpu, whole): (Vec<_>, Vec<_>) = self.frames[WARM_UP..].iter().copied().unzip();
+        for mut times in [cpu, whole] {
+            times.sort();
+            write!(formatter, "{} ", times[times.len() / 2].as_secs_f64() * 1e3)?;
+        }
+        write!(formatter, "{} {} {}", self.draw_calls, self.allocations, self.lit)
+    }
+}
+
+fn count_lit(pixels: &[[u8; 4]]) -> usize {
+    pixels.iter().filter(|pixel| pixel[..3] != [0; 3]).count()
+}
