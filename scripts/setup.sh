@@ -31,7 +31,7 @@ packages_for() {
       ;;
     sound) echo pkg-config:pkg-config libasound2-dev ;;
     headless) echo libegl1 libegl-mesa0 libgl1-mesa-dri ;;
-    tests) echo xvfb:Xvfb xdotool:xdotool openbox:openbox valgrind:valgrind ;;
+    tests) echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop valgrind:valgrind ;;
     rustup) echo curl:curl ca-certificates ;;
   esac
 }

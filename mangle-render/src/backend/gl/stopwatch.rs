@@ -29,7 +29,9 @@ impl Stopwatch {
                     return draw();
                 }
                 let nanoseconds = gl.get_query_parameter_u32(query, glow::QUERY_RESULT);
-                self.last = Some(Duration::from_nanos(nanoseconds.into()));
+                // Mesa's first answer overflows.
+                self.last =
+                    (nanoseconds < u32::MAX).then(|| Duration::from_nanos(nanoseconds.into()));
             }
             gl.begin_query(glow::TIME_ELAPSED, query);
             let outcome = draw();
