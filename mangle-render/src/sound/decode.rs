@@ -2,13 +2,13 @@
 //!
 //! kira can do this too, but with no limit, and a small Ogg file can unpack to gigabytes.
 
-use std::io::{Cursor, ErrorKind};
+use std::io::{Cursor, ErrorKind, Read};
 
 use mangle_core::BoxError;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::default::formats::{OggReader, WavReader};
 
 use super::samples::{RATES, Sound};
@@ -21,7 +21,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Sound, BoxError> {
     let Some(CodecParameters::Audio(format)) = &track.codec_params else {
         return Err(UNKNOWN_CODEC.into());
     };
-    let (id, promised) = (track.id, track.num_frames);
+    // A WAV that was written to a pipe states no length or an absurd one, and ends with the file.
+    let absurd = bytes.len().max(Sound::MAX_SAMPLES) as u64;
+    let is_open_ended = bytes.starts_with(b"RIFF") && track.num_frames.is_none_or(|it| it > absurd);
+    let (id, promised) = (track.id, track.num_frames.filter(|_| !is_open_ended));
     let rate = format.sample_rate.unwrap_or(0);
     if !RATES.contains(&rate) {
         let (min, max) = RATES.into_inner();
@@ -35,8 +38,6 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Sound, BoxError> {
     let decoder = symphonia::default::get_codecs().make_audio_decoder(format, &Default::default());
     let mut decoder = decoder.map_err(explain)?;
 
-    // A WAV that was written to a pipe states no length, and ends where the file does.
-    let is_open_ended = promised.is_none() && bytes.starts_with(b"RIFF");
     let (mut samples, mut block) = (Vec::<f32>::new(), Vec::<f32>::new());
     loop {
         let packet = match reader.next_packet() {
@@ -63,12 +64,19 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Sound, BoxError> {
 }
 
 fn open(bytes: &[u8]) -> Result<Box<dyn FormatReader + '_>, BoxError> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let options = Default::default();
-    Ok(match bytes.first_chunk() {
-        Some(b"RIFF") => Box::new(WavReader::try_new(stream, options).map_err(explain)?),
-        Some(b"OggS") => Box::new(OggReader::try_new(stream, options).map_err(explain)?),
-        _ if bytes.is_empty() => return Err("it is empty".into()),
+    let (stream, options) =
+        (|source| MediaSourceStream::new(source, Default::default()), Default::default());
+    Ok(match bytes {
+        [b'R', b'I', b'F', b'F', _, _, _, _, rest @ ..] => {
+            // Many tools get the outer length wrong, and players ignore it. Say that it is unknown.
+            let source = ReadOnlySource::new(b"RIFF\xff\xff\xff\xff".chain(rest));
+            Box::new(WavReader::try_new(stream(Box::new(source)), options).map_err(explain)?)
+        }
+        [b'O', b'g', b'g', b'S', ..] => {
+            let source = Cursor::new(bytes);
+            Box::new(OggReader::try_new(stream(Box::new(source)), options).map_err(explain)?)
+        }
+        [] => return Err("it is empty".into()),
         _ => return Err("it is not a WAV or an Ogg Vorbis file".into()),
     })
 }

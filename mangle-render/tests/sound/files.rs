@@ -18,6 +18,18 @@ fn with_lengths(mut wav: Vec<u8>, whole: u32, data: u32) -> Vec<u8> {
     wav
 }
 
+/// The last page of an Ogg file gives the length, under a checksum.
+fn ogg_that_claims(samples: u64) -> Vec<u8> {
+    let mut file = OGG.to_vec();
+    let page = &mut file[OGG.windows(4).rposition(|it| it == b"OggS").unwrap()..];
+    page[6..14].copy_from_slice(&samples.to_le_bytes());
+    page[22..26].fill(0);
+    let shift = |sum: u32, _| (sum << 1) ^ ((sum >> 31) * 0x04c1_1db7);
+    let sum = page.iter().fold(0, |sum, &byte| (0..8).fold(sum ^ (u32::from(byte) << 24), shift));
+    page[22..26].copy_from_slice(&sum.to_le_bytes());
+    file
+}
+
 #[test]
 fn a_wav_of_any_depth_keeps_its_samples() {
     let studio = Studio::new();
@@ -39,10 +51,14 @@ fn a_wav_of_any_depth_keeps_its_samples() {
 }
 
 #[test]
-fn a_wav_that_states_no_length_loads_whole() {
+fn a_wav_from_a_pipe_or_with_a_wrong_outer_length_loads_whole() {
     let (studio, file) = (Studio::new(), tone_wav(LOW));
-    let piped = with_lengths(file.clone(), u32::MAX, u32::MAX);
-    assert_eq!(load(&studio, &piped).unwrap(), load(&studio, &file).unwrap());
+    let (clean, length) = (load(&studio, &file).unwrap(), file.len() as u32 - 44);
+    for (whole, data) in
+        [(u32::MAX, u32::MAX), (0x7fff_f024, 0x7fff_f000), (0, length), (length, length)]
+    {
+        assert_eq!(load(&studio, &with_lengths(file.clone(), whole, data)).unwrap(), clean);
+    }
 }
 
 #[test]
@@ -71,7 +87,9 @@ fn a_bad_file_is_refused_with_its_path_and_the_cause() {
         (wav(1, 1, 0, 16, &[0; 2]), "rate"),
         (wav(1, 1, u32::MAX, 16, &[0; 2]), "4294967295 Hz"),
         (wav(0x55, 1, 8000, 16, &[0; 2]), "not plain PCM"),
-        (with_lengths(good.clone(), 4_000_000_036, 4_000_000_000), "longer than"),
+        (with_lengths(good.clone(), 100_036, 100_000), "cut short"),
+        (ogg_that_claims(50_000), "of 50000 samples"),
+        (ogg_that_claims(1 << 40), "longer than 67108864 samples"),
     ] {
         let error = load(&studio, &bytes).expect_err(cause);
         assert!(error.contains("`odd.snd`") && error.contains(cause), "{cause}: {error}");
