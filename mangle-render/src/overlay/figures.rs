@@ -83,8 +83,7 @@ impl Figures {
             self.add_timings(timings);
         }
         let period = &mut self.period;
-        // A driver's first answer may be the largest that it can give.
-        if let Some(time) = stats.gpu_time.filter(|time| time.as_nanos() < u32::MAX.into()) {
+        if let Some(time) = stats.gpu_time {
             period.gpu_frames += 1;
             period.gpu_time += milliseconds(time);
         }

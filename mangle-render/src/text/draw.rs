@@ -1,26 +1,18 @@
-//! From placed letters to quads that line up with the pixels.
+//! Measuring a text, and drawing as much of it as can be seen.
 
 use std::fmt::Display;
-use std::sync::PoisonError;
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::Glyphs;
-use super::letters::Letter;
-use super::rasters::{Cut, Raster};
+use super::grid::Grid;
 use super::style::AnyText;
-use crate::canvas::quad::{Corners, Paint};
 use crate::canvas::view::invert;
-use crate::{Anchor, Blend, Canvas, Color, Draw, Filter, Rect, Text};
+use crate::{Anchor, Blend, Canvas, Color, Draw, Rect, Text};
 
-/// Up to this many pixels to the em, a texel of upright text is exactly a pixel.
-const LARGEST_EXACT: f32 = 128.0;
-/// Up to this many, a glyph can start at any quarter of a pixel, or the gaps would look uneven.
-const LARGEST_SHIFTED: f32 = 32.0;
-/// Text outside these sizes is stretched from them.
-const SMALLEST: f32 = 3.0;
-const LARGEST: f32 = 512.0;
+/// In ems.
+const THINNEST_OUTLINE: f32 = 1.0 / 512.0;
+const WIDEST_OUTLINE: f32 = 0.25;
 
 impl Canvas {
     /// The width and height of a text's box, before any transform: its longest line, by all its
@@ -37,7 +29,7 @@ impl Canvas {
     /// ```
     pub fn measure(&self, text: &Text<impl Display>) -> Vec2 {
         let text = &text.erased();
-        let mut typesetter = self.glyphs.typesetter.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut typesetter = self.glyphs.typesetter.lock();
         let draft = typesetter.draft(text, &self.assets);
         draft.map_or(Vec2::ZERO, |draft| typesetter.set(draft, text) * text.size)
     }
@@ -52,7 +44,7 @@ impl<S: Display> Draw for Text<S> {
 
 fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option<()> {
     let (visible, to_pixels) = (canvas.visible(), canvas.to_pixels());
-    let typesetter = canvas.glyphs.typesetter.get_mut().unwrap_or_else(PoisonError::into_inner);
+    let typesetter = canvas.glyphs.typesetter.get_mut();
     let draft = typesetter.draft(text, &canvas.assets)?;
     let mut ems =
         Placement2d { x_axis: at.x_axis * text.size, y_axis: at.y_axis * text.size, ..at };
@@ -65,97 +57,29 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
     let corner = (Anchor::TOP_LEFT.0 - text.anchor.0) * typesetter.set(draft, text);
     ems.position = ems.point(corner);
     let grid = Grid::new(text, ems, to_pixels)?;
-    let color = match draft.has_broken_font {
-        true => Color::hex(0xff00ff).pack(Blend::Alpha),
-        false => text.color.pack(text.blend),
+    let (color, blend) = match draft.has_broken_font {
+        true => (Color::hex(0xff00ff), Blend::Alpha),
+        false => (text.color, text.blend),
     };
-    // The margin allows for snapping, and for each glyph's border.
-    let margin = 2.0 / grid.cut.size;
-    let seen = Rect::new(seen.min - corner - margin, seen.max - corner + margin);
+    let swell = text.outline.map(|width| width / text.size).filter(|&swell| swell > 0.0);
+    let border = text.outline_color * Color::WHITE.with_alpha(color.a);
+    let border = swell.map(|swell| (swell.clamp(THINNEST_OUTLINE, WIDEST_OUTLINE), border));
     let letters = std::mem::take(&mut typesetter.letters);
-    for letter in &letters {
-        let is_seen =
-            |ink| touch(ink, Rect::new(seen.min - letter.position, seen.max - letter.position));
-        if letter.glyph.ink.is_some_and(is_seen) {
-            grid.draw(letter, color, canvas);
+    // All outlines come first, so that none covers its neighbour.
+    for (swell, color) in border.into_iter().chain([(0.0, color)]) {
+        let (margin, color) = (grid.slack() + swell, color.pack(blend));
+        for letter in &letters {
+            let place = corner + letter.position;
+            let seen = Rect::new(seen.min - place - margin, seen.max - place + margin);
+            if letter.glyph.ink.is_some_and(|ink| touch(ink, seen)) {
+                grid.draw(letter, swell, color, canvas);
+            }
         }
     }
-    canvas.glyphs.typesetter.get_mut().unwrap_or_else(PoisonError::into_inner).letters = letters;
+    canvas.glyphs.typesetter.get_mut().letters = letters;
     Some(())
 }
 
 fn touch(a: Rect, b: Rect) -> bool {
     (a.min.cmple(b.max) & a.max.cmpge(b.min)).all()
-}
-
-/// The cells that a text's glyphs are laid on. Each is as large as one of their texels.
-struct Grid {
-    /// From cells, counted from the text's top left, to the layer.
-    at: Placement2d,
-    cells_in_em: f32,
-    /// Into how many steps a cell's width is split, if glyphs keep to the cells at all.
-    steps: Option<f32>,
-    cut: Cut,
-}
-
-impl Grid {
-    fn new(text: &AnyText<'_>, mut ems: Placement2d, to_pixels: Affine2) -> Option<Self> {
-        let shown = to_pixels * ems.to_affine();
-        let axes = [shown.matrix2.x_axis, shown.matrix2.y_axis].map(Vec2::abs);
-        let [wide, high] = axes.map(Vec2::length);
-        let pixels = wide.max(high);
-        let is_upright = axes.iter().all(|axis| axis.min_element() < pixels * 1e-5);
-        if is_upright {
-            let to_whole_pixel = (shown.translation + 0.5).floor() - shown.translation;
-            ems.position += invert(to_pixels)?.transform_vector2(to_whole_pixel);
-        }
-
-        let is_even = (wide - high).abs() < pixels * 1e-4;
-        let (size, cells_in_em, steps) = if text.filter == Filter::Nearest {
-            let size = round_to_bits(text.size.clamp(SMALLEST, LARGEST), 6);
-            (size, size, Some(1.0))
-        } else if is_upright && is_even && (SMALLEST..=LARGEST_EXACT).contains(&pixels) {
-            // The glyphs may be 1.6% off in size, but they are where they should be.
-            let size = round_to_bits(pixels, 5);
-            (size, pixels, Some(if size <= LARGEST_SHIFTED { 4.0 } else { 1.0 }))
-        } else {
-            // Four sizes to each doubling, and rather too fine than too coarse.
-            let size = round_to_bits((pixels * 1.06).clamp(SMALLEST, LARGEST), 2);
-            (size, size, None)
-        };
-        let (x_axis, y_axis) = (ems.x_axis / cells_in_em, ems.y_axis / cells_in_em);
-        let cut = Cut { size, shift: 0.0, filter: text.filter };
-        let at = Placement2d { x_axis, y_axis, ..ems };
-        (pixels.is_finite() && at.position.is_finite()).then_some(Self {
-            at,
-            cells_in_em,
-            steps,
-            cut,
-        })
-    }
-
-    fn draw(&self, letter: &Letter, color: u32, canvas: &mut Canvas) -> Option<()> {
-        let (mut pen, mut wanted) = (letter.position * self.cells_in_em, self.cut);
-        if let Some(steps) = self.steps {
-            pen = vec2((pen.x * steps).round() / steps, pen.y.round());
-            wanted.shift = pen.x - pen.x.floor();
-        }
-        let Glyphs { typesetter, rasters } = &mut canvas.glyphs;
-        let faces = &typesetter.get_mut().unwrap_or_else(PoisonError::into_inner).faces;
-        let font = &faces.get(letter.glyph.face).font;
-        let Raster { patch, cut, area, .. } =
-            rasters.get(font, &letter.glyph, wanted, &mut canvas.pictures.atlas)?;
-        let scale = wanted.size / cut.size;
-        let corner = pen + (area.min - vec2(cut.shift, 0.0)) * scale;
-        let at = Placement2d { position: self.at.point(corner), ..self.at };
-        let corners = Corners::of_box(&at, area.size() * scale, Anchor::BOTTOM_LEFT);
-        canvas.push(corners, Paint::picture(&patch, patch.whole(), color, cut.filter), at.depth);
-        Some(())
-    }
-}
-
-/// The nearest of the sizes that split each doubling into `2^bits` steps.
-fn round_to_bits(size: f32, bits: u32) -> f32 {
-    let step = 1 << (f32::MANTISSA_DIGITS - 1 - bits);
-    f32::from_bits(size.to_bits().saturating_add(step / 2) & !(step - 1))
 }

@@ -41,7 +41,8 @@ impl Typesetter {
     pub(super) fn draft(&mut self, text: &AnyText<'_>, assets: &Assets) -> Option<Draft> {
         /// More than a tab, or the widest glyphs of real fonts.
         const WIDEST_BYTE: f32 = 4.0;
-        if !(text.size > 0.0 && text.size.is_finite() && text.line_spacing.is_finite()) {
+        let is_finite = vec3(text.size, text.line_spacing, text.letter_spacing).is_finite();
+        if !is_finite || text.size <= 0.0 {
             return None;
         }
         let (face, has_broken_font) = match self.faces.choose(text.font.as_ref(), assets) {
@@ -50,7 +51,8 @@ impl Typesetter {
             Choice::Loading => return None,
         };
         rewrite(&mut self.string, text.string);
-        let step = WIDEST_BYTE.max(self.faces.get(face).pitch * text.line_spacing.abs());
+        let across = WIDEST_BYTE + text.letter_spacing.abs() / text.size;
+        let step = across.max(self.faces.get(face).pitch * text.line_spacing.abs());
         Some(Draft { face, has_broken_font, reach: step * (self.string.len() + 1) as f32 })
     }
 
@@ -59,6 +61,9 @@ impl Typesetter {
         /// So that a text still fits the width it was measured to have, despite rounding.
         const SLACK: f32 = 1.0 + 1e-5;
         spell(&self.string, &mut self.faces, draft.face, &mut self.letters);
+        for letter in self.letters.iter_mut().filter(|letter| letter.kind != Kind::Mark) {
+            letter.kerning += text.letter_spacing / text.size;
+        }
         let wrap = text.wrap.filter(|wrap| !wrap.is_nan()).unwrap_or(f32::INFINITY);
         self.lines.clear();
         let mut start = Some(0);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::curves::rasterise;
 use super::faces::Glyph;
-use super::outline::rasterise;
 use crate::canvas::atlas::{Atlas, Patch};
 use crate::{Filter, Font, Rect};
 
@@ -19,6 +19,8 @@ const MOST_HELD: usize = 1 << 23;
 const ROUGH_SIZE: f32 = 32.0;
 /// No glyph has a longer side, however odd its font.
 const LONGEST_SIDE: f32 = 1024.0;
+/// In texels. The work grows with its square, so a wider outline is stretched instead.
+const WIDEST_SWELL: f32 = 12.0;
 
 /// How a glyph is to be rasterised.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +29,8 @@ pub(super) struct Cut {
     pub(super) size: f32,
     /// The fraction of a texel that it is moved to the right.
     pub(super) shift: f32,
+    /// How many ems it is thickened by on every side, to be an outline.
+    pub(super) swell: f32,
     pub(super) filter: Filter,
 }
 
@@ -34,7 +38,7 @@ pub(super) struct Cut {
 struct Key {
     face: usize,
     glyph: u16,
-    size_and_shift: [u32; 2],
+    lengths: [u32; 3],
     filter: Filter,
 }
 
@@ -73,8 +77,9 @@ impl Rasters {
     ) -> Option<Raster> {
         let ink = glyph.ink?;
         cut.size = cut.size.min(LONGEST_SIDE / ink.size().max_element());
-        let size_and_shift = [cut.size, cut.shift].map(f32::to_bits);
-        let key = Key { face: glyph.face, glyph: glyph.id.0, size_and_shift, filter: cut.filter };
+        cut.size = cut.size.min(WIDEST_SWELL / cut.swell);
+        let lengths = [cut.size, cut.shift, cut.swell].map(f32::to_bits);
+        let key = Key { face: glyph.face, glyph: glyph.id.0, lengths, filter: cut.filter };
         if let Some(raster) = self.rasters.get_mut(&key) {
             raster.last_shown = self.frame;
             return Some(*raster);
@@ -86,7 +91,7 @@ impl Rasters {
 
         // The clear border is what makes the edges of a turned glyph smooth.
         let shift = vec2(cut.shift, 0.0);
-        let (min, max) = (ink.min * cut.size + shift, ink.max * cut.size + shift);
+        let [min, max] = [ink.min - cut.swell, ink.max + cut.swell].map(|it| it * cut.size + shift);
         let area = Rect::new(min.floor() - 1.0, max.ceil() + 1.0);
         let image = rasterise(&font.tables(), glyph.id, cut, area);
         let patch = atlas.insert(Arc::new(image)).ok()?;

@@ -40,6 +40,13 @@ pub struct Text<S = Cow<'static, str>> {
     pub wrap: Option<f32>,
     /// The distance between lines, as a multiple of the font's own; 1 at first.
     pub line_spacing: f32,
+    /// How many units are added between letters.
+    pub letter_spacing: f32,
+    /// How many units wide a border round the letters is, up to a quarter of the size. It takes no
+    /// room.
+    pub outline: Option<f32>,
+    /// The border's colour; black at first. It fades with the text's own.
+    pub outline_color: Color,
     /// Smooth, or for a pixel font [`Filter::Nearest`]: hard squares of one unit each.
     pub filter: Filter,
     /// Covering or glowing.
@@ -101,6 +108,9 @@ impl<S: Display> Text<S> {
             align: Align::Left,
             wrap: None,
             line_spacing: 1.0,
+            letter_spacing: 0.0,
+            outline: None,
+            outline_color: Color::BLACK,
             filter: Filter::Linear,
             blend: Blend::Alpha,
         }
@@ -121,6 +131,9 @@ impl<S: Display> Text<S> {
         with_align => align: Align,
         with_wrap => wrap: f32 as Some,
         with_line_spacing => line_spacing: f32,
+        with_letter_spacing => letter_spacing: f32,
+        with_outline => outline: f32 as Some,
+        with_outline_color => outline_color: Color,
         with_filter => filter: Filter,
         with_blend => blend: Blend,
     }
@@ -128,9 +141,21 @@ impl<S: Display> Text<S> {
     /// The same text, so that one copy of the code serves every `S`.
     #[inline]
     pub(super) fn erased(&self) -> AnyText<'_> {
-        let Self { size, color, anchor, align, wrap, line_spacing, filter, blend, .. } = *self;
-        let (string, font) = (&self.string as &dyn Display, self.font.clone());
-        Text { string, font, size, color, anchor, align, wrap, line_spacing, filter, blend }
+        Text {
+            string: &self.string,
+            font: self.font.clone(),
+            size: self.size,
+            color: self.color,
+            anchor: self.anchor,
+            align: self.align,
+            wrap: self.wrap,
+            line_spacing: self.line_spacing,
+            letter_spacing: self.letter_spacing,
+            outline: self.outline,
+            outline_color: self.outline_color,
+            filter: self.filter,
+            blend: self.blend,
+        }
     }
 }
 

@@ -90,7 +90,7 @@ fn the_costliest_system_comes_first_and_stages_keep_their_order() {
     let mut registry = game();
     registry.extra_mut().0 = Duration::from_millis(400);
     let picture = after(&mut open(&mut registry, 640, 720), 2);
-    assert_eq!(picture.line_of("doze"), picture.line_of("Systems, ms") + 15);
+    assert_eq!(picture.line_of("doze<Long>"), picture.line_of("Systems, ms") + 15);
     assert!(
         ["Stages, ms", "First", "PostUpdate", "Render", "Last"]
             .map(|it| picture.line_of(it))

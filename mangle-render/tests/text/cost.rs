@@ -23,7 +23,7 @@ fn decorate(ticks: &u32, #[extra] canvas: &mut Canvas) {
     let text = Text::formatted(arguments).with_wrap(90.0).with_font("missing.ttf");
     canvas.draw(Rectangle::new(canvas.measure(&text), color(BLUE)).with_radius(3.0), Vec2::ZERO);
     canvas.draw(text, Vec2::ZERO);
-    canvas.draw_on_screen(Text::new("Fixed").with_size(40.0), vec2(90.0, 70.0));
+    canvas.draw_on_screen(Text::new("Fixed").with_outline(2.0), vec2(90.0, 70.0));
 }
 
 #[derive(Schema)]
@@ -54,7 +54,7 @@ fn a_zoom_keeps_memory_bounded_and_ends_sharp() {
             sketch(runner, letters(4.0 * 1.02_f32.powi(step)));
         }
     });
-    // The glyphs are allocated once as an image, and twice more on the way.
+    // Each glyph is allocated three times, so keeping all would take over 30 megabytes.
     assert!(zoom.bytes_total as i64 > 100 * MEGABYTE, "{zoom:?}");
     assert!(zoom.bytes_max as i64 <= 14 * MEGABYTE, "{zoom:?}");
     assert!(sketch(runner, letters(40.0)) == before);
@@ -86,7 +86,7 @@ fn a_giant_text_is_stretched_from_a_small_glyph() {
     sketch(runner, |_| {});
     for size in [5e3, 1e6] {
         let giant = allocations(|| {
-            let picture = show(runner, Text::new("█").with_size(size));
+            let picture = show(runner, Text::new("█").with_size(size).with_outline(f32::MAX));
             assert_eq!(picture.count(WHITE), picture.pixels().len(), "{size}");
         });
         assert!(giant.bytes_max as i64 <= 4 * MEGABYTE, "{giant:?}");
@@ -106,6 +106,8 @@ fn senseless_numbers_draw_nothing() {
         assert!(is_blank(&show_at(runner, text(), Transform2d::IDENTITY.with_scale(odd))));
         assert!(is_blank(&show(runner, text().with_anchor(Anchor(odd)))));
         assert!(is_blank(&show(runner, text().with_line_spacing(odd.x))));
+        assert!(is_blank(&show(runner, text().with_letter_spacing(odd.x))));
+        assert!(show(runner, text().with_outline(-odd.x)) == show(runner, text()));
         assert!(show(runner, text().with_wrap(odd.x)) == show(runner, text()));
     }
     assert_eq!(measure(&text().with_size(f32::NAN)), Vec2::ZERO);

@@ -152,3 +152,16 @@ fn any_string_loses_no_glyph_by_wrapping() {
         assert!(canvas.measure(&text.clone().with_wrap(wrap)).x <= wrap + 0.01, "{text:?}");
     }
 }
+
+#[test]
+fn letter_spacing_goes_between_letters_and_not_before_marks() {
+    let mut registry = Registry::default();
+    let runner = &mut page(&mut registry);
+    let text = Text::new("Hq\u{301} H");
+    for spacing in [10.0, -2.0] {
+        let spaced = text.clone().with_letter_spacing(spacing);
+        assert_within(measure(&spaced) - measure(&text), vec2(3.0 * spacing, 0.0), 0.01);
+        let (found, plain) = (ink(&write(runner, spaced)), ink(&write(runner, text.clone())));
+        assert_eq!((found.min, found.max.x), (plain.min, plain.max.x + 3.0 * spacing));
+    }
+}

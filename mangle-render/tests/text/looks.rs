@@ -138,3 +138,39 @@ fn text_keeps_its_depth_among_shapes() {
     });
     assert_eq!([picture.at(-15.0, 0.0), picture.at(15.0, 0.0)], [WHITE, RED]);
 }
+
+#[test]
+fn an_outline_lies_round_and_under_all_the_letters() {
+    let mut registry = Registry::default();
+    let runner = &mut page(&mut registry);
+    for (size, width, expected) in [(32.0, 3.0, 3.0), (32.0, 99.0, 8.0), (128.0, 20.0, 20.0)] {
+        let text = Text::new("HO").with_size(size).with_outline_color(color(RED));
+        let plain = show(runner, text.clone());
+        let outlined = show(runner, text.with_outline(width));
+        assert_within(ink(&outlined).min, ink(&plain).min - expected, size / 64.0 + 0.5);
+        assert_within(ink(&outlined).max, ink(&plain).max + expected, size / 64.0 + 0.5);
+        for (plain, outlined) in plain.pixels().iter().zip(outlined.pixels()) {
+            assert!(plain[1] == outlined[1] && (plain[0] == 0 || outlined[0] >= 254));
+        }
+    }
+}
+
+#[test]
+fn an_outline_fades_with_its_text_and_can_be_pixel_sharp() {
+    let mut registry = Registry::default();
+    let runner = &mut page(&mut registry);
+    let text = Text::new("I").with_size(22.0).with_filter(Filter::Nearest).with_outline(1.0);
+    let text = text.with_outline_color(color(BLUE));
+    let solid = show(runner, text.clone());
+    assert_eq!(solid.count(WHITE) + solid.count(BLUE) + solid.count(BLACK), solid.pixels().len());
+    assert_eq!(ink(&solid).size(), solid.bounds(|it| it == WHITE).unwrap().size() + 2.0);
+    let faded = show(runner, text.with_color(Color::WHITE.with_alpha(0.5)));
+    assert_near(faded.at(ink(&solid).min.x + 0.5, 0.0), [0, 0, 128, 255]);
+}
+
+#[test]
+fn curves_enclose_the_area_they_should() {
+    let picture = show(&mut page(&mut Registry::default()), Text::new("●").with_size(120.0));
+    let disc = ink(&picture).size().map(|side| side - 1.0).element_product() * 0.785;
+    assert!((picture.light() / disc - 1.0).abs() < 0.03, "{} of {disc}", picture.light());
+}
