@@ -29,6 +29,7 @@ packages_for() {
         libx11-dev libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev \
         libgl1 libglx-mesa0 libgl1-mesa-dri
       ;;
+    display) echo xvfb:Xvfb ;;
     sound) echo pkg-config:pkg-config libasound2-dev ;;
     headless) echo libegl1 libegl-mesa0 libgl1-mesa-dri ;;
     tests) echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop valgrind:valgrind ;;

@@ -89,6 +89,10 @@ pub use crate::sound::*;
 #[allow(unused_imports, unreachable_pub)]
 pub use crate::{overlay::*, text::*, tilemap::*};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rendering.md")]
+struct Manual;
+
 /// What most games need, beside the core's prelude: `use mangle_render::prelude::*;`.
 pub mod prelude {
     pub use crate::*;

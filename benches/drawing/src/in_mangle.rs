@@ -13,6 +13,9 @@ struct Velocity(Vec2);
 #[derive(Mangle)]
 struct Bug(Transform2d, Velocity, Sprite);
 
+#[derive(Mangle)]
+struct Ground(Transform2d, Tilemap);
+
 #[derive(Mangle, Default)]
 #[mangle(leaf)]
 struct Run {
@@ -38,7 +41,12 @@ fn note_ready(#[extra] run: &mut Run) {
 }
 
 #[derive(Schema)]
-#[mangle(types(Bug), systems(fly, lower_in_front, note_ready), extra(Run), plugins(RenderPlugin))]
+#[mangle(
+    types(Bug, Ground),
+    systems(fly, lower_in_front, note_ready),
+    extra(Run),
+    plugins(RenderPlugin)
+)]
 struct Game;
 
 /// With `sorts`, they have eight images among them, and each has a new depth in every frame.
@@ -53,6 +61,21 @@ pub(crate) fn sprites(count: usize, sorts: bool) -> Result<Report, Error> {
             Bug(Transform2d::at(position), Velocity(velocity), Sprite::new(image))
         },
     ));
+    measure(registry)
+}
+
+/// A square map of 16-pixel tiles, whose middle fills the window.
+pub(crate) fn map(side: i32) -> Result<Report, Error> {
+    let mut registry = Registry::<Game>::default();
+    let image = Image::from_fn(128, 128, |x, y| [x as u8, y as u8, 90, 255]);
+    let image = registry.extra_of::<Assets>().unwrap().insert("tiles", image);
+    let mut map = Map::new(Vec2::splat(16.0));
+    let tileset = map.add_tileset(Tileset::sheet(image, UVec2::splat(16)));
+    let (tiles, mut random) = (&mut map.add_layer("ground").tiles, fastrand::Rng::with_seed(1));
+    for cell in 0..side * side {
+        tiles.set(ivec2(cell % side, cell / side), Tile::new(tileset, random.u32(..64)));
+    }
+    registry.add(Ground(Transform2d::at(vec2(-8.0, 8.0) * side as f32), Tilemap::new(map)));
     measure(registry)
 }
 

@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     match scene.as_str() {
         "sprites" => println!("{}", in_mangle::sprites(count.parse()?, false)?),
         "sorted" => println!("{}", in_mangle::sprites(count.parse()?, true)?),
+        "map" => println!("{}", in_mangle::map(count.parse()?)?),
         #[cfg(feature = "peers")]
         "macroquad" => in_macroquad::print_sprites(count.parse()?),
         _ => return Err(USAGE.into()),

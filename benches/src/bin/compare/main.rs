@@ -2,6 +2,7 @@
 
 mod build_cost;
 mod chart;
+mod drawing;
 mod scale;
 mod speed;
 
@@ -14,6 +15,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const USAGE: &str = "\
 Usage: compare speed [--rounds N] [--chart FILE.svg] [NAME...]   workloads whose names start with a NAME, or all
        compare scale                                            time and memory from 10,000 to 10,000,000 rows
+       compare drawing --with PROGRAM [--rounds N]              the renderer, through the program `draw-frames`
        compare build --in FOLDER                                build times, of crates that it writes into FOLDER
 
 Exits with 1 if a target is missed, and with 2 on an error.";
@@ -46,6 +48,10 @@ fn run() -> Result<bool> {
             Ok(speed::print(&rows))
         }
         Some("scale") => Ok(scale::measure_and_print()),
+        Some("drawing") => {
+            let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(15);
+            drawing::measure_and_print(&arguments.value_from_str::<_, PathBuf>("--with")?, rounds)
+        }
         Some("build") => {
             build_cost::measure_and_print(&arguments.value_from_str::<_, PathBuf>("--in")?)
         }
