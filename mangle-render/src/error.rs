@@ -17,14 +17,15 @@ pub enum Error {
     },
 
     /// The driver is missing, is too old, or refused to draw.
-    #[error("can't draw with OpenGL 3.3: {cause}")]
+    #[error("can't draw with OpenGL 3.3 or OpenGL ES 3: {cause}")]
     #[non_exhaustive]
     OpenGl {
         /// The reason, in words.
         cause: String,
     },
 
-    /// A side of the size given to [`App::size`](crate::App::size) is zero or too long.
+    /// A side of [`App::size`](crate::App::size) or [`Options::size`](crate::Options::size) is
+    /// zero or too long.
     #[error("can't draw at {width}x{height}: each side must be from 1 to {limit} pixels")]
     #[non_exhaustive]
     BadSize {

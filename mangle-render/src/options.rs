@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use mangle_core::prelude::UVec2;
+
 /// How to run a game this time. [`CommandLine`](crate::CommandLine) reads it from the program's
 /// arguments, and a test can fill it in.
 ///
@@ -13,12 +15,17 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Draw off screen, with no window and no keys. Each frame is then exactly 1/60 s long.
+    /// Draw off screen, with no window. Each frame is then exactly 1/60 s long.
     pub headless: bool,
+    /// Start in fullscreen, whatever the [`App`](crate::App) says.
+    pub fullscreen: bool,
+    /// The window's size in points, or the picture's in a headless run. The screen is
+    /// [scaled](crate::Scaling) to it.
+    pub size: Option<UVec2>,
     /// Stop after this many frames. Without it a window stays open until it is closed, and a
     /// headless run stops after 600.
     pub frames: Option<u64>,
-    /// Save the last frame here, as a PNG of the canvas's size.
+    /// Save the last frame here, as a PNG with as many pixels as the window.
     pub screenshot: Option<PathBuf>,
     /// For the game's random numbers. The engine uses none.
     pub seed: u64,

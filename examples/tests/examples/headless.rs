@@ -94,6 +94,6 @@ fn says_that_the_driver_is_too_old() {
     let mut command = arena("--headless");
     // Only Mesa can pretend to be old, so keep any other driver out.
     command.env("__EGL_VENDOR_LIBRARY_FILENAMES", "/usr/share/glvnd/egl_vendor.d/50_mesa.json");
-    command.env("MESA_GL_VERSION_OVERRIDE", "2.1");
+    command.env("MESA_GL_VERSION_OVERRIDE", "2.1").env("MESA_GLES_VERSION_OVERRIDE", "2.0");
     assert_fails(&mut command, 1, "has no 3.3 core context");
 }

@@ -7,8 +7,6 @@ mod scripts;
 mod text;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;
-#[cfg(all(target_os = "linux", feature = "window"))]
-mod xvfb;
 
 use std::process::{Command, Output};
 

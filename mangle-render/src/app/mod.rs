@@ -1,13 +1,31 @@
 //! The loop that runs a game.
 
+mod clock;
+mod runner;
+mod signal;
+mod window;
+mod window_events;
+
 use std::io;
 use std::path::Path;
 
+use mangle_assets::Source;
 use mangle_core::prelude::*;
 
-use crate::backend::{self, Backend};
+use self::clock::Clock;
+pub use self::runner::Runner;
+pub(crate) use self::signal::Extras;
+pub use self::signal::WindowSignal;
+pub(crate) use self::window::Settings;
+pub use self::window::{Scaling, Window};
+pub(crate) use self::window_events::WindowPlugin;
+pub use self::window_events::{CloseRequested, WindowFocused, WindowMinimized, WindowResized};
 use crate::image::folder_of;
-use crate::{Assets, Canvas, Error, Image, Options};
+use crate::{Assets, Canvas, Error, Image, Options, backend};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/app.md")]
+struct Manual;
 
 /// Runs a registry in a window or headless, and shows what it draws.
 ///
@@ -34,20 +52,45 @@ use crate::{Assets, Canvas, Error, Image, Options};
 #[derive(Clone, Debug)]
 #[must_use = "an app does nothing until it is `run`"]
 pub struct App {
-    title: String,
+    settings: Settings,
     size: UVec2,
+    assets: Option<Source>,
     options: Options,
 }
 
 impl App {
     /// An app with this window title, 1280 by 720, that runs until it is closed.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), size: Canvas::DEFAULT_SIZE, options: Options::default() }
+        let settings = Settings { title: title.into(), ..Settings::default() };
+        Self { settings, size: Canvas::DEFAULT_SIZE, assets: None, options: Options::default() }
     }
 
-    /// Sets the size of the [`Canvas`], of screenshots, and of the window when it opens.
+    /// Sets the size of the [screen](Canvas::screen), and of the window when it opens, in points.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: UVec2::new(width, height), ..self }
+    }
+
+    /// Sets what becomes of the screen when the window has another size.
+    pub fn scaling(mut self, scaling: Scaling) -> Self {
+        self.settings.scaling = scaling;
+        self
+    }
+
+    /// Sets whether frames wait for the display. At first they do.
+    pub fn vsync(mut self, vsync: bool) -> Self {
+        self.settings.vsync = vsync;
+        self
+    }
+
+    /// Sets whether the window starts out filling its monitor.
+    pub fn fullscreen(mut self, fullscreen: bool) -> Self {
+        self.settings.fullscreen = fullscreen;
+        self
+    }
+
+    /// Says where the game's [`Assets`] come from. Without it, their source stays as it is.
+    pub fn assets(self, source: Source) -> Self {
+        Self { assets: Some(source), ..self }
     }
 
     /// Sets how to run: headless or not, for how long, and where the screenshot goes.
@@ -62,11 +105,8 @@ impl App {
     }
 
     /// Processes and draws frames until the window closes, a system calls `exit`, or
-    /// [`Options::frames`] have run. Then it saves the screenshot and runs the shutdown stages,
-    /// which also run if a frame fails.
-    ///
-    /// In a window a frame's `Delta` is the real time since the last frame, but at most 0.1 s, so
-    /// that a game doesn't leap ahead after a stall.
+    /// [`Options::frames`] have run. Then it saves the screenshot. However the run ends, the
+    /// shutdown stages run once.
     ///
     /// # Errors
     ///
@@ -79,11 +119,14 @@ impl App {
         }
         let mut runner = self.start(registry)?;
         let played = self.play(&mut runner);
-        let shut_down = runner.registry.shutdown();
-        played.and(shut_down.map_err(Error::from))
+        played.and(runner.shutdown())
     }
 
     /// Opens the window or the headless context, and leaves the loop to the caller.
+    ///
+    /// Unless the program has a logger, this installs one that prints warnings and errors, or what
+    /// `RUST_LOG` asks for. A headless app makes its assets [blocking](Assets::set_blocking), and
+    /// plays no sound aloud.
     ///
     /// # Errors
     ///
@@ -92,71 +135,57 @@ impl App {
         &self,
         registry: &'a mut Registry<R>,
     ) -> Result<Runner<'a, R>, Error> {
-        let UVec2 { x: width, y: height } = self.size;
-        if self.size.min_element() == 0 || self.size.max_element() > Image::MAX_SIDE {
-            return Err(Error::BadSize { width, height, limit: Image::MAX_SIDE });
+        let _ = env_logger::try_init_from_env(env_logger::Env::new().default_filter_or("warn"));
+        let (screen, size) =
+            (checked(self.size)?, checked(self.options.size.unwrap_or(self.size))?);
+        if registry.extra_of::<Window>().is_none() {
+            return Err(Error::MissingPlugin);
         }
-        extra::<Assets, R>(registry)?.set_blocking(self.options.headless);
-        let canvas = extra::<Canvas, R>(registry)?;
-        canvas.set_fit(self.size.as_vec2(), self.size);
-        let mut backend = match self.options.headless {
-            true => backend::headless()?,
-            false => backend::window(&self.title, self.size)?,
+        let (backend, clock) = match self.options.headless {
+            true => (backend::headless()?, Clock::Steady),
+            false => (backend::window(&self.settings.title, size)?, Clock::Real(None)),
         };
-        backend.adopt(canvas)?;
-        Ok(Runner { registry, backend })
+
+        let assets = registry.extra_of::<Assets>().ok_or(Error::MissingPlugin)?;
+        if self.options.headless {
+            assets.set_blocking(true);
+        }
+        if let Some(source) = &self.assets {
+            assets.set_source(source.clone());
+        }
+        #[cfg(feature = "sound")]
+        if self.options.headless {
+            registry.extra_of_mut::<crate::Audio>().ok_or(Error::MissingPlugin)?.avoid_device();
+        }
+        let mut settings = self.settings.clone();
+        settings.fullscreen |= self.options.fullscreen;
+        if registry.window().is_real {
+            registry.devices().unplug();
+        }
+        registry.window().open(settings, screen, size);
+        registry.window().is_real = !self.options.headless;
+        Runner::new(registry, backend, clock)
     }
 
     fn play<R: Schema>(&self, runner: &mut Runner<'_, R>) -> Result<(), Error> {
         for _ in 0..self.options.frame_limit().unwrap_or(u64::MAX) {
-            if !runner.registry.is_running() {
+            if !runner.is_running() {
                 break;
             }
-            let Some(delta) = runner.backend.next_frame(extra(runner.registry)?) else { break };
-            runner.step(delta)?;
+            runner.next_frame()?;
         }
         if let Some(path) = &self.options.screenshot {
-            extra::<Canvas, R>(runner.registry)?.set_fit(self.size.as_vec2(), self.size);
             runner.screenshot()?.save(path).map_err(|cause| screenshot_error(path, cause))?;
         }
         Ok(())
     }
 }
 
-/// A started [`App`], for a loop of one's own or a test.
-pub struct Runner<'a, R: Schema> {
-    registry: &'a mut Registry<R>,
-    backend: Box<dyn Backend>,
-}
-
-impl<R: Schema> Runner<'_, R> {
-    /// The game.
-    pub fn registry(&mut self) -> &mut Registry<R> {
-        self.registry
+fn checked(size: UVec2) -> Result<UVec2, Error> {
+    if size.min_element() == 0 || size.max_element() > Image::MAX_SIDE {
+        return Err(Error::BadSize { width: size.x, height: size.y, limit: Image::MAX_SIDE });
     }
-
-    /// Processes and draws one frame of this many seconds.
-    ///
-    /// # Errors
-    ///
-    /// A system or the driver failed.
-    pub fn step(&mut self, seconds: f32) -> Result<(), Error> {
-        self.registry.process(seconds)?;
-        self.backend.show(extra(self.registry)?)
-    }
-
-    /// The last frame.
-    ///
-    /// # Errors
-    ///
-    /// The driver failed.
-    pub fn screenshot(&mut self) -> Result<Image, Error> {
-        self.backend.capture(extra(self.registry)?)
-    }
-}
-
-fn extra<T: 'static, R: Schema>(registry: &mut Registry<R>) -> Result<&mut T, Error> {
-    registry.extra_of_mut().ok_or(Error::MissingPlugin)
+    Ok(size)
 }
 
 fn screenshot_error(path: &Path, cause: io::Error) -> Error {

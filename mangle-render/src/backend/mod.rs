@@ -1,5 +1,6 @@
-//! Where frames go, and where time and keys come from: a window, or nothing but EGL.
+//! Where frames go, and where input comes from: a window, or nothing but EGL.
 
+mod egl;
 mod gl;
 mod headless;
 #[cfg(feature = "window")]
@@ -7,17 +8,21 @@ mod window;
 
 use mangle_core::prelude::UVec2;
 
-use crate::{Canvas, Error, Image, Keys};
+use crate::app::Extras;
+use crate::{Canvas, Error, Image};
 
 pub(crate) trait Backend {
-    /// Gathers input, and returns the frame's length in seconds, or `None` if the user has quit.
-    fn next_frame(&mut self, keys: &mut Keys) -> Option<f32>;
-
     /// Readies a canvas, before anything is drawn on it.
     fn adopt(&mut self, canvas: &mut Canvas) -> Result<(), Error>;
 
+    /// Does what the game has asked of the window, and tells it what has happened.
+    fn poll(&mut self, game: &mut dyn Extras) -> Result<(), Error>;
+
     /// Draws the canvas for the user to see.
     fn show(&mut self, canvas: &mut Canvas) -> Result<(), Error>;
+
+    /// Takes the place of `show` while there is nothing to see.
+    fn idle(&mut self) {}
 
     /// Draws the canvas off screen and reads it back, whatever the window's state.
     fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error>;
@@ -29,7 +34,7 @@ pub(crate) fn headless() -> Result<Box<dyn Backend>, Error> {
 
 #[cfg(feature = "window")]
 pub(crate) fn window(title: &str, size: UVec2) -> Result<Box<dyn Backend>, Error> {
-    Ok(Box::new(window::Window::open(title, size)?))
+    Ok(Box::new(window::Windowed::open(title, size)?))
 }
 
 #[cfg(not(feature = "window"))]

@@ -53,6 +53,10 @@ impl<B: Copy + PartialEq> Buttons<B> {
         track.map(|track| if in_step { track.step } else { track.frame }).unwrap_or_default()
     }
 
+    pub(super) fn any_held(&self) -> bool {
+        self.tracks.iter().any(|track| track.frame.held)
+    }
+
     /// Says whether that was a change.
     pub(super) fn set(&mut self, button: B, held: bool) -> bool {
         let index = self.tracks.iter().position(|track| track.button == button);

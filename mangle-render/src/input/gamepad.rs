@@ -74,7 +74,7 @@ pub enum GamepadAxis {
 }
 
 impl GamepadAxis {
-    pub(crate) const ALL: [Self; 6] = [
+    const ALL: [Self; 6] = [
         Self::LeftX,
         Self::LeftY,
         Self::RightX,

@@ -119,6 +119,10 @@ impl Gamepads {
         self.incoming.extend(self.taken.iter().map(|&id| (id, Signal::ReleaseAll)));
     }
 
+    pub(super) fn disconnect_all(&mut self) {
+        self.incoming.extend(self.taken.drain(..).map(|id| (id, Signal::Disconnect)));
+    }
+
     pub(super) fn reach(&mut self, moment: Moment) {
         self.connected.iter_mut().for_each(|gamepad| gamepad.buttons.reach(moment));
     }

@@ -19,10 +19,16 @@ pub use self::keys::Keys;
 use self::moment::Moment;
 pub use self::mouse::{Mouse, MouseButton};
 use crate::Canvas;
+use crate::app::WindowPlugin;
 use crate::plugin::CanvasPlugin;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/input.md")]
+struct Manual;
+
 #[derive(Schema)]
-#[mangle(plugins(CanvasPlugin), extra(Devices), systems(deliver_input, begin_step, end_steps))]
+#[mangle(plugins(CanvasPlugin, WindowPlugin), extra(Devices))]
+#[mangle(systems(deliver_input, begin_step, end_steps))]
 pub(crate) struct InputPlugin;
 
 #[derive(Mangle, Default)]
@@ -33,6 +39,19 @@ pub(crate) struct Devices {
 }
 
 impl Devices {
+    pub(crate) fn release_all(&mut self) {
+        self.keys.release_all();
+        self.mouse.release_all();
+        self.gamepads.release_all();
+    }
+
+    /// Forgets what a window that is now closed had said.
+    pub(crate) fn unplug(&mut self) {
+        self.release_all();
+        self.mouse.leave();
+        self.gamepads.disconnect_all();
+    }
+
     fn reach(&mut self, moment: Moment) {
         self.keys.reach(moment);
         self.mouse.reach(moment);

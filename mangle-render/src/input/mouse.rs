@@ -142,7 +142,9 @@ impl Mouse {
             match signal {
                 Signal::MoveTo(to) if self.in_window && to == position => {}
                 Signal::MoveTo(to) => {
-                    let motion = if self.in_window { to - position } else { Vec2::ZERO };
+                    // A drag goes on outside the window.
+                    let followed = self.in_window || buttons.any_held();
+                    let motion = if followed { to - position } else { Vec2::ZERO };
                     (self.position, self.in_window) = (to, true);
                     self.motion.record(|sum| *sum += motion);
                     cx.post(MouseMoved { position: to, motion });

@@ -1,32 +1,11 @@
-//! Keys as state and as events.
+//! Keys and text, as state and as events.
 
-use mangle_core::prelude::*;
-use mangle_render::{Key, KeyPressed, KeyReleased, Keys, RenderPlugin};
+use crate::fed;
+use crate::heard::{Listener, heard};
+use crate::support::*;
 
-#[derive(Mangle, Default)]
-struct Heard {
-    events: Vec<String>,
-}
-
-#[system]
-fn hear_press(#[event] pressed: &KeyPressed, #[extra] heard: &mut Heard) {
-    heard.events.push(format!("+{:?}", pressed.key));
-}
-
-#[system]
-fn hear_release(#[event] released: &KeyReleased, #[extra] heard: &mut Heard) {
-    heard.events.push(format!("-{:?}", released.key));
-}
-
-#[derive(Schema)]
-#[mangle(systems(hear_press, hear_release), extra(Heard), plugins(RenderPlugin))]
-struct Listener;
-
-/// Types, runs a frame, and returns the keys as that frame saw them.
 fn frame(registry: &mut Registry<Listener>, typing: impl FnOnce(&mut Keys)) -> &Keys {
-    typing(registry.extra_of_mut::<Keys>().unwrap());
-    registry.process(0.01).unwrap();
-    registry.extra_of().unwrap()
+    fed(registry, typing)
 }
 
 fn state(keys: &Keys) -> [bool; 3] {
@@ -40,7 +19,7 @@ fn a_key_is_just_pressed_for_one_frame_and_held_until_released() {
     assert_eq!(state(frame(&mut registry, |_| {})), [false, true, false]);
     assert_eq!(state(frame(&mut registry, |keys| keys.release(Key::A))), [false, false, true]);
     assert_eq!(state(frame(&mut registry, |_| {})), [false; 3]);
-    assert_eq!(registry.extra().events, ["+A", "-A"]);
+    assert_eq!(heard(&mut registry), ["+A", "-A"]);
 }
 
 #[test]
@@ -53,7 +32,7 @@ fn taps_between_two_frames_are_all_heard_in_order() {
         }
     });
     assert_eq!(state(keys), [true, false, true]);
-    assert_eq!(registry.extra().events, ["+A", "-A", "+B", "-B", "+A", "-A"]);
+    assert_eq!(heard(&mut registry), ["+A", "-A", "+B", "-B", "+A", "-A"]);
 }
 
 #[test]
@@ -62,7 +41,7 @@ fn only_a_real_change_is_reported() {
     frame(&mut registry, |keys| keys.release(Key::A));
     frame(&mut registry, |keys| keys.press(Key::A));
     assert_eq!(state(frame(&mut registry, |keys| keys.press(Key::A))), [false, true, false]);
-    assert_eq!(registry.extra().events, ["+A"]);
+    assert_eq!(heard(&mut registry), ["+A"]);
 }
 
 #[test]
@@ -72,4 +51,21 @@ fn opposite_keys_cancel() {
     assert_eq!(axis(frame(&mut registry, |keys| keys.press(Key::Right))), 1.0);
     assert_eq!(axis(frame(&mut registry, |keys| keys.press(Key::Left))), 0.0);
     assert_eq!(axis(frame(&mut registry, |keys| keys.release(Key::Right))), -1.0);
+}
+
+#[test]
+fn text_lasts_one_frame_and_keeps_its_place_among_the_keys() {
+    let mut registry = Registry::default();
+    let keys = frame(&mut registry, |keys| {
+        keys.repeat(Key::Backspace);
+        keys.type_text("aé");
+        keys.press(Key::Backspace);
+        keys.repeat(Key::Backspace);
+        keys.type_text("語");
+    });
+    assert_eq!(keys.text(), "aé語");
+    assert_eq!(heard(&mut registry), ["'a'", "'é'", "+Backspace", "*Backspace", "'語'"]);
+
+    let keys = frame(&mut registry, |keys| keys.repeat(Key::Backspace));
+    assert_eq!((keys.text(), keys.just_pressed(Key::Backspace)), ("", false));
 }

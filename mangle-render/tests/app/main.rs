@@ -1,13 +1,20 @@
 //! The application loop and input.
 
+#[cfg(target_os = "linux")]
+mod drivers;
+mod gamepads;
+mod heard;
 mod keys;
+mod mouse;
 mod run;
+mod steps;
+#[path = "../support/mod.rs"]
+mod support;
+mod window;
 
 use std::path::Path;
 
-use mangle_render::{App, Options};
-
-const SIDE: u32 = 64;
+use crate::support::*;
 
 /// A small headless app.
 fn app(frames: Option<u64>, screenshot: Option<&Path>) -> App {
@@ -16,4 +23,11 @@ fn app(frames: Option<u64>, screenshot: Option<&Path>) -> App {
     options.frames = frames;
     options.screenshot = screenshot.map(Path::to_owned);
     App::new("Test").size(SIDE, SIDE).options(options)
+}
+
+/// Feeds a device, runs a frame, and returns the device as that frame saw it.
+fn fed<T: 'static, R: Schema>(registry: &mut Registry<R>, feed: impl FnOnce(&mut T)) -> &T {
+    feed(registry.extra_of_mut().unwrap());
+    registry.process(STEP).unwrap();
+    registry.extra_of().unwrap()
 }

@@ -2,10 +2,11 @@
 
 use std::{fs, io, thread};
 
-use mangle_core::prelude::*;
-use mangle_render::{App, Error, RenderPlugin};
+use mangle_render::Error;
+use mangle_render::assets::{AssetState, Source};
 
-use crate::{SIDE, app};
+use crate::app;
+use crate::support::*;
 
 #[derive(Mangle, Default)]
 struct Log {
@@ -122,4 +123,40 @@ fn a_window_is_refused_off_the_main_thread() {
     let cause = if cfg!(feature = "window") { "only the main thread" } else { "`window` feature" };
     let message = result.unwrap_err().to_string();
     assert!(message.contains(cause), "{message}");
+}
+
+#[test]
+fn a_loop_of_ones_own_shuts_down_once() {
+    for exit_on_frame in [2, 9] {
+        let mut registry = Registry::<Clock>::new(Log { exit_on_frame, ..Log::default() });
+        let mut runner = start(&mut registry);
+        (0..3).for_each(|_| runner.next_frame().unwrap());
+        assert_eq!(runner.is_running(), exit_on_frame > 3);
+        runner.shutdown().unwrap();
+        let log = registry.extra();
+        assert_eq!((log.deltas.len(), log.shutdowns), (exit_on_frame.min(3), 1));
+    }
+}
+
+#[test]
+fn a_headless_app_loads_from_its_source_at_once() {
+    let mut registry = Registry::<Clock>::default();
+    let source = Source::embedded(&[("name.txt", b"Ada")]);
+    app(Some(0), None).assets(source).run(&mut registry).unwrap();
+    let name = Asset::<String>::new("name.txt");
+    assets(&registry).load(&name);
+    assert_eq!(assets(&registry).state(&name), AssetState::Loaded);
+}
+
+#[test]
+fn the_options_have_the_last_word_on_the_window() {
+    let mut options = Options::default();
+    (options.size, options.fullscreen) = (Some(uvec2(128, 256)), true);
+    let mut registry = Registry::<Clock>::default();
+    let app = App::new("Mine").size(SIDE, SIDE).vsync(false).options(options).headless();
+    let mut runner = app.start(&mut registry).unwrap();
+    assert_eq!(frame(&mut runner).size(), uvec2(128, 256));
+    assert_eq!(canvas(&mut runner).size(), Vec2::splat(64.0));
+    let window = runner.registry().extra_of::<Window>().unwrap();
+    assert_eq!((window.title(), window.is_fullscreen(), window.has_vsync()), ("Mine", true, false));
 }

@@ -1,3 +1,88 @@
-//! A real window under Xvfb. GLFW needs the main thread, so this has no test harness.
+//! A real window under Xvfb, worked with xdotool and judged by what is on the X server's screen.
+//!
+//! GLFW needs the main thread, so this has no test harness. It runs itself again for each test, on
+//! an X server of that test's own.
 
-fn main() {}
+mod desk;
+#[path = "../app/heard.rs"]
+mod heard;
+mod input;
+mod opening;
+mod sizes;
+mod xvfb;
+
+use std::env;
+use std::process::ExitCode;
+
+use crate::xvfb::Xvfb;
+
+/// Set in a child, to the test that it is.
+const TEST: &str = "MANGLE_WINDOW_TEST";
+
+const NO_CORE: (&str, &str) = ("MESA_GL_VERSION_OVERRIDE", "2.1");
+const NO_ES_3: (&str, &str) = ("MESA_GLES_VERSION_OVERRIDE", "2.0");
+
+struct Test {
+    name: &'static str,
+    body: fn(),
+    variables: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! tests {
+    ($($body:path $(: $variables:expr)?),* $(,)?) => {
+        &[$(Test { name: stringify!($body), body: $body, variables: tests!(@or $($variables)?) }),*]
+    };
+    (@or $($variables:expr)?) => { [$(&$variables as &[_],)? &[]][0] };
+}
+
+const TESTS: &[Test] = tests![
+    input::keys_and_text_arrive_in_order,
+    input::the_mouse_clicks_scrolls_drags_and_hides,
+    input::losing_the_focus_releases_everything,
+    sizes::a_scaled_display_is_filled_and_the_cursor_finds_the_sprite,
+    sizes::the_player_and_the_game_can_resize,
+    sizes::fullscreen_comes_and_goes,
+    sizes::it_can_start_in_fullscreen,
+    sizes::it_is_minimised_restored_and_closed,
+    opening::the_title_can_be_anything,
+    opening::a_stall_is_one_short_frame,
+    opening::one_opens_at_a_time,
+    opening::the_next_window_starts_with_nothing_held,
+    opening::it_lives_beside_headless_apps,
+    opening::a_steady_frame_allocates_nothing,
+    opening::the_games_choice_of_blocking_stays,
+    opening::opengl_es_will_do: [NO_CORE],
+    opening::an_old_driver_is_named: [NO_CORE, NO_ES_3],
+    opening::a_missing_display_is_named: [("DISPLAY", "")],
+];
+
+fn main() -> ExitCode {
+    if let Ok(name) = env::var(TEST) {
+        (TESTS.iter().find(|test| test.name == name).unwrap().body)();
+        return ExitCode::SUCCESS;
+    }
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    let has = |flag: &str| arguments.iter().any(|it| it == flag);
+    let filters: Vec<_> = arguments.iter().filter(|it| !it.starts_with('-')).collect();
+    let is_named = |name: &str| filters.is_empty() || filters.iter().any(|it| name.contains(*it));
+    if !cfg!(target_os = "linux") || has("--ignored") {
+        return ExitCode::SUCCESS;
+    }
+    if has("--list") {
+        TESTS.iter().for_each(|test| println!("{}: test", test.name));
+        return ExitCode::SUCCESS;
+    }
+    let failures = TESTS.iter().filter(|test| is_named(test.name) && !passes(test)).count();
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn passes(test: &Test) -> bool {
+    let x = Xvfb::start().with_manager();
+    let mut command = x.command(env::current_exe().unwrap());
+    command.env(TEST, test.name).envs(test.variables.iter().copied()).current_dir(x.folder());
+    // Only Mesa can pretend to be old, and only a UTF-8 locale can type more than ASCII.
+    command.env("__GLX_VENDOR_LIBRARY_NAME", "mesa").env("LC_ALL", "C.UTF-8");
+    let passed = command.status().unwrap().success();
+    println!("test {} ... {}", test.name, if passed { "ok" } else { "FAILED" });
+    passed
+}

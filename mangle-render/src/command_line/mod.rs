@@ -10,11 +10,12 @@ use std::process;
 use std::str::FromStr;
 
 use lexopt::{Arg, ValueExt};
+use mangle_core::prelude::UVec2;
 
-use crate::Options;
+use crate::{Image, Options};
 
-/// Reads [`Options`] from `--headless`, `--frames N`, `--screenshot FILE.png` and `--seed N`, and
-/// answers `--help`.
+/// Reads [`Options`] from `--fullscreen`, `--size WxH`, `--headless`, `--frames N`,
+/// `--screenshot FILE.png` and `--seed N`, and answers `--help`.
 ///
 /// Without `--seed`, a headless run gets seed 0 and a window gets a new one each time.
 ///
@@ -114,6 +115,8 @@ impl<'a> CommandLine<'a> {
             match arg {
                 Arg::Long("help") | Arg::Short('h') => return Ok(Request::Help),
                 Arg::Long("headless") => options.headless = true,
+                Arg::Long("fullscreen") => options.fullscreen = true,
+                Arg::Long("size") => options.size = Some(size(parser.value()?)?),
                 Arg::Long("frames") => {
                     let frames = parse_value::<NonZeroU64>("frames", parser.value()?)?;
                     options.frames = Some(frames.get());
@@ -136,6 +139,8 @@ impl<'a> CommandLine<'a> {
         let frames =
             format!("Stop after N frames (headless default: {})", Options::HEADLESS_FRAMES);
         let standard = [
+            ("fullscreen", "", "Fill the monitor"),
+            ("size", "WxH", "Open the window, or draw headless, at this size"),
             ("headless", "", "Run with no window, in steps of 1/60 s"),
             ("frames", "N", &frames),
             ("screenshot", "FILE.png", "Save the last frame"),
@@ -156,6 +161,20 @@ fn parse_value<T: FromStr<Err: Display>>(flag: &str, text: OsString) -> Result<T
     text.parse().map_err(|cause| format!("--{flag} can't be {text:?}: {cause}").into())
 }
 
+fn size(text: OsString) -> Result<UVec2, lexopt::Error> {
+    let text = text.string()?;
+    let side =
+        |side: &str| side.trim().parse().ok().filter(|it| (1..=Image::MAX_SIDE).contains(it));
+    let sides = text.split_once(['x', 'X', '×']);
+    sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?))).ok_or_else(
+        || {
+            let limit = Image::MAX_SIDE;
+            format!("--size can't be {text:?}: write it like 800x600, each side from 1 to {limit}")
+                .into()
+        },
+    )
+}
+
 /// Insisting on the extension also stops `--screenshot --seed` from swallowing a flag.
 fn png_path(text: OsString) -> Result<PathBuf, lexopt::Error> {
     let path = PathBuf::from(text);
@@ -167,70 +186,4 @@ fn png_path(text: OsString) -> Result<PathBuf, lexopt::Error> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(mut command_line: CommandLine, args: &str) -> Result<Options, String> {
-        match command_line.read(&mut lexopt::Parser::from_args(args.split_whitespace())) {
-            Ok(Request::Run(options)) => Ok(options),
-            Ok(Request::Help) => Err(command_line.help("game")),
-            Err(error) => Err(error.to_string()),
-        }
-    }
-
-    fn standard(args: &str) -> Result<Options, String> {
-        read(CommandLine::new("About."), args)
-    }
-
-    #[test]
-    fn reads_the_standard_flags() {
-        let screenshot = Some("out/A.PNG".into());
-        assert_eq!(
-            standard("--frames=7 --screenshot out/A.PNG --seed 9 --headless"),
-            Ok(Options { headless: true, frames: Some(7), screenshot, seed: 9 })
-        );
-    }
-
-    #[test]
-    fn only_a_window_gets_a_fresh_seed() {
-        assert_eq!(standard("--headless").unwrap().seed, 0);
-        assert_ne!(standard("").unwrap().seed, standard("").unwrap().seed);
-    }
-
-    #[test]
-    fn reads_a_programs_own_flags() {
-        let (mut map, mut lives) = (None, None::<u8>);
-        let flags = CommandLine::new("").path("map", "", "", &mut map);
-        read(flags.value("lives", "", "", &mut lives), "--lives 3 --map a.txt").unwrap();
-        assert_eq!((map, lives), (Some("a.txt".into()), Some(3)));
-    }
-
-    #[test]
-    fn help_lists_every_flag() {
-        let mut map = None;
-        let flags = CommandLine::new("About.").path("map", "FILE", "Load it", &mut map);
-        let help = read(flags, "-h").unwrap_err();
-        assert!(help.starts_with("About.\n\nUsage: game [FLAGS]"), "{help}");
-        for flag in ["--map FILE", "--headless", "--frames N", "--screenshot FILE.png", "--seed N"]
-        {
-            assert!(help.contains(flag), "{help}");
-        }
-    }
-
-    #[test]
-    fn a_bad_argument_is_named() {
-        for (args, expected) in [
-            ("--frames 0", "--frames can't be \"0\""),
-            ("--frames many", "--frames can't be \"many\""),
-            ("--seed -1", "--seed can't be \"-1\""),
-            ("--seed", "missing argument for option '--seed'"),
-            ("--screenshot a.jpg", "must end in .png"),
-            ("--headless=no", "unexpected argument for option '--headless'"),
-            ("--fames 3", "invalid option '--fames'"),
-            ("stray", "unexpected argument \"stray\""),
-        ] {
-            let error = standard(args).unwrap_err();
-            assert!(error.contains(expected), "{args}: {error}");
-        }
-    }
-}
+mod tests;

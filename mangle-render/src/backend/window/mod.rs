@@ -1,0 +1,89 @@
+//! A real window, through GLFW.
+#![expect(unsafe_code, reason = "drawing in the window's OpenGL context")]
+
+mod events;
+mod gamepads;
+mod library;
+mod settings;
+
+use std::ptr;
+
+use glfw::Context as _;
+use mangle_core::prelude::UVec2;
+
+use self::gamepads::Joysticks;
+use self::library::Library;
+use self::settings::Applied;
+use super::Backend;
+use super::gl::{Renderer, Target};
+use crate::app::Extras;
+use crate::{Canvas, Error, Image};
+
+/// The fields drop in order: the renderer, then the window with its context and all that the
+/// renderer made in it, then the library.
+pub(super) struct Windowed {
+    renderer: Renderer,
+    window: glfw::PWindow,
+    events: events::Queue,
+    applied: Applied,
+    joysticks: Joysticks,
+    library: Library,
+}
+
+impl Windowed {
+    pub(super) fn open(title: &str, size: UVec2) -> Result<Self, Error> {
+        let mut library = Library::start()?;
+        let (mut window, events) = library.create_window(&settings::printable(title), size)?;
+        events::listen(&mut window);
+        library.make_current(&mut window)?;
+        let load = |name: &str| window.get_proc_address(name).map_or(ptr::null(), |f| f as _);
+        // SAFETY: the window's new context is of a fit version and was just made current, and GLFW
+        // finds its functions.
+        let renderer = unsafe { Renderer::new(load) }?;
+        let (applied, joysticks) = (Applied::default(), Joysticks::new(&library.glfw));
+        Ok(Self { renderer, window, events, applied, joysticks, library })
+    }
+}
+
+// The context is made current for each call, since a system may have used another in between.
+impl Backend for Windowed {
+    fn adopt(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
+        self.library.make_current(&mut self.window)?;
+        // SAFETY: the renderer's context was just made current.
+        unsafe { self.renderer.adopt(canvas) };
+        Ok(())
+    }
+
+    fn poll(&mut self, game: &mut dyn Extras) -> Result<(), Error> {
+        if self.applied.update(&mut self.library, &mut self.window, game.window())? {
+            events::measure(&self.window).apply(game);
+        }
+        self.library.glfw.poll_events();
+        for (_, event) in glfw::flush_messages(&self.events) {
+            events::report(&event, &self.window, game);
+        }
+        let focused = game.window().is_focused();
+        self.joysticks.poll(&self.library.glfw, focused, &mut game.devices().gamepads);
+        self.library.log_error();
+        Ok(())
+    }
+
+    fn show(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
+        self.library.make_current(&mut self.window)?;
+        // SAFETY: the renderer's context was just made current.
+        unsafe { self.renderer.draw(canvas, Target::Window) }?;
+        self.window.swap_buffers();
+        Ok(())
+    }
+
+    fn idle(&mut self) {
+        // With no swap to wait for, the loop would spin.
+        self.library.glfw.wait_events_timeout(1.0 / 60.0);
+    }
+
+    fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error> {
+        self.library.make_current(&mut self.window)?;
+        // SAFETY: the renderer's context was just made current.
+        unsafe { self.renderer.capture(canvas) }
+    }
+}

@@ -1,0 +1,74 @@
+use super::*;
+
+fn read(mut command_line: CommandLine, args: &str) -> Result<Options, String> {
+    match command_line.read(&mut lexopt::Parser::from_args(args.split_whitespace())) {
+        Ok(Request::Run(options)) => Ok(options),
+        Ok(Request::Help) => Err(command_line.help("game")),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+fn standard(args: &str) -> Result<Options, String> {
+    read(CommandLine::new("About."), args)
+}
+
+#[test]
+fn reads_the_standard_flags() {
+    let (screenshot, size) = (Some("out/A.PNG".into()), Some(UVec2::new(80, 60)));
+    assert_eq!(
+        standard("--frames=7 --screenshot out/A.PNG --seed 9 --headless --fullscreen --size 80X60"),
+        Ok(Options {
+            headless: true,
+            fullscreen: true,
+            size,
+            frames: Some(7),
+            screenshot,
+            seed: 9
+        })
+    );
+}
+
+#[test]
+fn only_a_window_gets_a_fresh_seed() {
+    assert_eq!(standard("--headless").unwrap().seed, 0);
+    assert_ne!(standard("").unwrap().seed, standard("").unwrap().seed);
+}
+
+#[test]
+fn reads_a_programs_own_flags() {
+    let (mut map, mut lives) = (None, None::<u8>);
+    let flags = CommandLine::new("").path("map", "", "", &mut map);
+    read(flags.value("lives", "", "", &mut lives), "--lives 3 --map a.txt").unwrap();
+    assert_eq!((map, lives), (Some("a.txt".into()), Some(3)));
+}
+
+#[test]
+fn help_lists_every_flag() {
+    let mut map = None;
+    let flags = CommandLine::new("About.").path("map", "FILE", "Load it", &mut map);
+    let help = read(flags, "-h").unwrap_err();
+    assert!(help.starts_with("About.\n\nUsage: game [FLAGS]"), "{help}");
+    for flag in ["--map FILE", "--headless", "--frames N", "--screenshot FILE.png", "--seed N"] {
+        assert!(help.contains(flag), "{help}");
+    }
+}
+
+#[test]
+fn a_bad_argument_is_named() {
+    for (args, expected) in [
+        ("--frames 0", "--frames can't be \"0\""),
+        ("--frames many", "--frames can't be \"many\""),
+        ("--size 800", "like 800x600"),
+        ("--size 800x0", "like 800x600"),
+        ("--size 99999x1", "like 800x600"),
+        ("--seed -1", "--seed can't be \"-1\""),
+        ("--seed", "missing argument for option '--seed'"),
+        ("--screenshot a.jpg", "must end in .png"),
+        ("--headless=no", "unexpected argument for option '--headless'"),
+        ("--fames 3", "invalid option '--fames'"),
+        ("stray", "unexpected argument \"stray\""),
+    ] {
+        let error = standard(args).unwrap_err();
+        assert!(error.contains(expected), "{args}: {error}");
+    }
+}
