@@ -27,6 +27,8 @@ pub struct Options {
     pub frames: Option<u64>,
     /// Save the last frame here, as a PNG with as many pixels as the window.
     pub screenshot: Option<PathBuf>,
+    /// Start with the [`Overlay`](crate::Overlay) shown.
+    pub overlay: bool,
     /// For the game's random numbers. The engine uses none.
     pub seed: u64,
 }

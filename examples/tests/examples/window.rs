@@ -3,7 +3,6 @@
 #[path = "../../../mangle-render/tests/window/xvfb.rs"]
 mod xvfb;
 
-use std::collections::HashSet;
 use std::fs;
 use std::io::Cursor;
 
@@ -17,8 +16,9 @@ fn arena_shows_its_title_and_escape_quits() {
     let mut game = Running(command.spawn().unwrap());
     wait_until("a picture shows", || {
         assert_eq!(game.0.try_wait().unwrap(), None, "the game stopped");
-        // The bare screen and its cursor have two colours.
-        screen(x.folder()).1.into_iter().step_by(7).collect::<HashSet<_>>().len() > 4
+        // The bare screen is of one colour, but for the cursor.
+        let (_, pixels) = screen(x.folder());
+        pixels.iter().filter(|&&pixel| pixel != pixels[0]).count() > 20_000
     });
 
     let words = "search --onlyvisible --name Arena windowactivate --sync %1";

@@ -21,7 +21,7 @@ pub use self::window::{Scaling, Window};
 pub(crate) use self::window_events::WindowPlugin;
 pub use self::window_events::{CloseRequested, WindowFocused, WindowMinimized, WindowResized};
 use crate::image::folder_of;
-use crate::{Assets, Canvas, Error, Image, Options, backend};
+use crate::{Assets, Canvas, Error, Image, Options, Overlay, backend};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/app.md")]
@@ -55,6 +55,7 @@ pub struct App {
     settings: Settings,
     size: UVec2,
     assets: Option<Source>,
+    skips_unseen_frames: bool,
     options: Options,
 }
 
@@ -62,7 +63,8 @@ impl App {
     /// An app with this window title, 1280 by 720, that runs until it is closed.
     pub fn new(title: impl Into<String>) -> Self {
         let settings = Settings { title: title.into(), ..Settings::default() };
-        Self { settings, size: Canvas::DEFAULT_SIZE, assets: None, options: Options::default() }
+        let (assets, options) = Default::default();
+        Self { settings, size: Canvas::DEFAULT_SIZE, assets, skips_unseen_frames: false, options }
     }
 
     /// Sets the size of the [screen](Canvas::screen), and of the window when it opens, in points.
@@ -102,6 +104,13 @@ impl App {
     pub fn headless(mut self) -> Self {
         self.options.headless = true;
         self
+    }
+
+    /// Lets a headless [`run`](Self::run) process every frame and draw only the one that it saves,
+    /// which is much faster on a software driver. [`Canvas::stats`] then stays empty. With the
+    /// overlay on from the start, all frames are still drawn.
+    pub fn skip_unseen_frames(self) -> Self {
+        Self { skips_unseen_frames: true, ..self }
     }
 
     /// Processes and draws frames until the window closes, a system calls `exit`, or
@@ -159,6 +168,8 @@ impl App {
         }
         let mut settings = self.settings.clone();
         settings.fullscreen |= self.options.fullscreen;
+        registry.extra_of_mut::<Overlay>().ok_or(Error::MissingPlugin)?.visible |=
+            self.options.overlay;
         if registry.window().is_real {
             registry.devices().unplug();
         }
@@ -168,6 +179,7 @@ impl App {
     }
 
     fn play<R: Schema>(&self, runner: &mut Runner<'_, R>) -> Result<(), Error> {
+        runner.draws = !(self.skips_unseen_frames && self.options.headless) || self.options.overlay;
         for _ in 0..self.options.frame_limit().unwrap_or(u64::MAX) {
             if !runner.is_running() {
                 break;

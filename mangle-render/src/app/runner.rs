@@ -30,6 +30,7 @@ pub struct Runner<'a, R: Schema> {
     registry: &'a mut Registry<R>,
     backend: Box<dyn Backend>,
     clock: Clock,
+    pub(super) draws: bool,
 }
 
 impl<'a, R: Schema> Runner<'a, R> {
@@ -39,7 +40,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         clock: Clock,
     ) -> Result<Self, Error> {
         backend.adopt(registry.canvas())?;
-        let mut runner = Self { registry, backend, clock };
+        let mut runner = Self { registry, backend, clock, draws: true };
         runner.poll()?;
         Ok(runner)
     }
@@ -74,7 +75,7 @@ impl<'a, R: Schema> Runner<'a, R> {
     pub fn step(&mut self, seconds: f32) -> Result<(), Error> {
         self.poll()?;
         self.registry.process(seconds)?;
-        if self.registry.window().is_minimized() {
+        if !self.draws || self.registry.window().is_minimized() {
             self.backend.idle();
             return Ok(());
         }

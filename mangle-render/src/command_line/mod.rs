@@ -15,7 +15,7 @@ use mangle_core::prelude::UVec2;
 use crate::{Image, Options};
 
 /// Reads [`Options`] from `--fullscreen`, `--size WxH`, `--headless`, `--frames N`,
-/// `--screenshot FILE.png` and `--seed N`, and answers `--help`.
+/// `--screenshot FILE.png`, `--overlay` and `--seed N`, and answers `--help`.
 ///
 /// Without `--seed`, a headless run gets seed 0 and a window gets a new one each time.
 ///
@@ -122,6 +122,7 @@ impl<'a> CommandLine<'a> {
                     options.frames = Some(frames.get());
                 }
                 Arg::Long("screenshot") => options.screenshot = Some(png_path(parser.value()?)?),
+                Arg::Long("overlay") => options.overlay = true,
                 Arg::Long("seed") => seed = Some(parse_value("seed", parser.value()?)?),
                 _ => {
                     let own = self.own_flags.iter_mut().find(|flag| arg == Arg::Long(flag.name));
@@ -144,6 +145,7 @@ impl<'a> CommandLine<'a> {
             ("headless", "", "Run with no window, in steps of 1/60 s"),
             ("frames", "N", &frames),
             ("screenshot", "FILE.png", "Save the last frame"),
+            ("overlay", "", "Show the timings that F3 shows"),
             ("seed", "N", "Seed the random numbers (headless default: 0)"),
             ("help", "", "Print this help"),
         ];

@@ -16,10 +16,13 @@ fn standard(args: &str) -> Result<Options, String> {
 fn reads_the_standard_flags() {
     let (screenshot, size) = (Some("out/A.PNG".into()), Some(UVec2::new(80, 60)));
     assert_eq!(
-        standard("--frames=7 --screenshot out/A.PNG --seed 9 --headless --fullscreen --size 80X60"),
+        standard(
+            "--frames=7 --screenshot out/A.PNG --seed 9 --headless --overlay --fullscreen --size 80X60"
+        ),
         Ok(Options {
             headless: true,
             fullscreen: true,
+            overlay: true,
             size,
             frames: Some(7),
             screenshot,

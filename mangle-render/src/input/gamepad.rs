@@ -5,9 +5,9 @@ use mangle_core::prelude::*;
 use super::buttons::{Buttons, button_methods};
 use super::{GamepadMoved, GamepadPressed, GamepadReleased, InputPlugin};
 
-/// A trigger is a button that goes down past the first of these and comes up under the second. The
-/// gap keeps a trembling finger from firing twice.
-const TRIGGER_DOWN_UP: (f32, f32) = (0.55, 0.45);
+/// A trigger, or a direction of the left stick, is a button that goes down past the first of these
+/// and comes up under the second. The gap keeps a trembling finger from firing twice.
+const DOWN_UP: (f32, f32) = (0.55, 0.45);
 
 /// Which gamepad. A new one gets the lowest number that is free, so one that is plugged in again
 /// usually gets its old number back.
@@ -53,6 +53,14 @@ pub enum GamepadButton {
     DpadLeft,
     /// Right on the cross.
     DpadRight,
+    /// The left stick, pushed more than about half way up: for menus.
+    LeftStickUp,
+    /// The left stick, pushed down.
+    LeftStickDown,
+    /// The left stick, pushed left.
+    LeftStickLeft,
+    /// The left stick, pushed right.
+    LeftStickRight,
 }
 
 /// One direction of a stick, or a trigger.
@@ -140,14 +148,17 @@ impl Gamepad {
 
     pub(super) fn set_axis(&mut self, axis: GamepadAxis, raw: f32, cx: &mut Context<InputPlugin>) {
         self.raw[axis as usize] = raw;
-        let button = match axis {
-            GamepadAxis::LeftTrigger => GamepadButton::LeftTrigger,
-            GamepadAxis::RightTrigger => GamepadButton::RightTrigger,
-            _ => return,
+        use GamepadButton::{LeftStickDown, LeftStickLeft, LeftStickRight, LeftStickUp};
+        let pushes: &[_] = match axis {
+            GamepadAxis::LeftX => &[(LeftStickLeft, -raw), (LeftStickRight, raw)],
+            GamepadAxis::LeftY => &[(LeftStickDown, -raw), (LeftStickUp, raw)],
+            GamepadAxis::LeftTrigger => &[(GamepadButton::LeftTrigger, raw)],
+            GamepadAxis::RightTrigger => &[(GamepadButton::RightTrigger, raw)],
+            GamepadAxis::RightX | GamepadAxis::RightY => &[],
         };
-        let (down, up) = TRIGGER_DOWN_UP;
-        if !(up..=down).contains(&raw) {
-            self.set(button, raw > down, cx);
+        let (down, up) = DOWN_UP;
+        for &(button, push) in pushes.iter().filter(|(_, push)| !(up..=down).contains(push)) {
+            self.set(button, push > down, cx);
         }
     }
 

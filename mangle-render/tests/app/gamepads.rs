@@ -88,3 +88,16 @@ fn a_trembling_trigger_is_pressed_once() {
     });
     assert_eq!(held, [false, true, true, true, false, false]);
 }
+
+#[test]
+fn the_left_stick_steps_through_a_menu() {
+    let mut registry = with_one();
+    for y in [0.7, 1.0, 0.5, 0.9, 0.0, 0.8, -0.8, 0.0] {
+        fed(&mut registry, |it: &mut Gamepads| it.set_axis(FIRST, GamepadAxis::LeftY, y));
+    }
+    let presses = heard(&mut registry).into_iter().filter(|it| it.contains('+'));
+    assert_eq!(
+        presses.collect::<Vec<_>>(),
+        ["0: +LeftStickUp", "0: +LeftStickUp", "0: +LeftStickDown"]
+    );
+}

@@ -151,7 +151,7 @@ fn a_headless_app_loads_from_its_source_at_once() {
 #[test]
 fn the_options_have_the_last_word_on_the_window() {
     let mut options = Options::default();
-    (options.size, options.fullscreen) = (Some(uvec2(128, 256)), true);
+    (options.size, options.fullscreen, options.overlay) = (Some(uvec2(128, 256)), true, true);
     let mut registry = Registry::<Clock>::default();
     let app = App::new("Mine").size(SIDE, SIDE).vsync(false).options(options).headless();
     let mut runner = app.start(&mut registry).unwrap();
@@ -159,4 +159,36 @@ fn the_options_have_the_last_word_on_the_window() {
     assert_eq!(canvas(&mut runner).size(), Vec2::splat(64.0));
     let window = runner.registry().extra_of::<Window>().unwrap();
     assert_eq!((window.title(), window.is_fullscreen(), window.has_vsync()), ("Mine", true, false));
+    assert!(runner.registry().extra_of::<Overlay>().unwrap().visible);
+}
+
+#[test]
+fn skipping_unseen_frames_saves_the_same_picture() {
+    #[derive(Mangle, Default)]
+    struct Film {
+        after_drawing: Vec<bool>,
+    }
+
+    #[system(stage = Render)]
+    fn count(#[extra] film: &mut Film, #[extra] canvas: &mut Canvas) {
+        film.after_drawing.push(canvas.stats().quads > 0);
+        canvas.draw(Text::new(film.after_drawing.len().to_string()), Vec2::ZERO);
+        canvas.draw(Sprite::new("tile"), Vec2::splat(20.0));
+    }
+
+    #[derive(Schema)]
+    #[mangle(systems(count), extra(Film), plugins(RenderPlugin))]
+    struct Countdown;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("last.png");
+    let play = |app: App| {
+        let mut registry = Registry::<Countdown>::default();
+        assets(&registry).insert("tile", image(&[[RED, GREEN]]));
+        app.run(&mut registry).unwrap();
+        (fs::read(&path).unwrap(), registry.extra().after_drawing.clone())
+    };
+    let (picture, after_drawing) = play(app(Some(3), Some(&path)));
+    assert_eq!(after_drawing, [false, true, true]);
+    assert_eq!(play(app(Some(3), Some(&path)).skip_unseen_frames()), (picture, vec![false; 3]));
 }

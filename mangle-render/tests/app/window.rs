@@ -147,14 +147,14 @@ fn losing_the_focus_releases_everything() {
     fed(runner.registry(), |gamepads: &mut Gamepads| {
         let id = gamepads.connect("Test");
         gamepads.press(id, GamepadButton::North);
-        gamepads.set_axis(id, GamepadAxis::LeftX, 1.0);
+        gamepads.set_axis(id, GamepadAxis::RightX, 1.0);
     });
     heard(runner.registry());
 
     extra::<Keys>(&mut runner).press(Key::D);
     runner.simulate(WindowSignal::Focused(false));
     runner.step(STEP).unwrap();
-    let released = ["+D", "-W", "-D", "-Left at [1000, -500]", "0: -North", "0: LeftX 0.0"];
+    let released = ["+D", "-W", "-D", "-Left at [1000, -500]", "0: -North", "0: RightX 0.0"];
     assert_eq!(heard(runner.registry()), [&["focused false"], &released[..]].concat());
     assert!(!extra::<Window>(&mut runner).is_focused());
 }

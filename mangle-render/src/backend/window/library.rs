@@ -13,6 +13,12 @@ use crate::Error;
 /// GLFW's own state is global and unguarded: two users at once corrupt the heap.
 static IN_USE: Mutex<()> = Mutex::new(());
 
+/// Quads are sorted, so neither buffer is used, and a software driver is much faster without.
+const ALWAYS: &[WindowHint] = &[
+    WindowHint::DepthBits(Some(0)),
+    WindowHint::StencilBits(Some(0)),
+    WindowHint::ScaleToMonitor(true),
+];
 const CORE: &[WindowHint] = &[
     WindowHint::ContextVersion(3, 3),
     WindowHint::OpenGlProfile(OpenGlProfileHint::Core),
@@ -65,8 +71,8 @@ impl Library {
         let mut first_error = None;
         for hints in [[CORE, &[]], [ES, &[]], [CORE, THROUGH_EGL], [ES, THROUGH_EGL]] {
             self.glfw.default_window_hints();
-            self.glfw.window_hint(WindowHint::ScaleToMonitor(true));
-            hints.concat().into_iter().for_each(|hint| self.glfw.window_hint(hint));
+            let all = hints.into_iter().chain([ALWAYS]).flatten();
+            all.for_each(|hint| self.glfw.window_hint(hint.clone()));
             let opened = self.glfw.create_window(size.x, size.y, title, glfw::WindowMode::Windowed);
             if let Some(opened) = opened {
                 if let Some((_, cause)) = first_error {
