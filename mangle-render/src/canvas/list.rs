@@ -63,11 +63,6 @@ impl DrawList {
         }
     }
 
-    #[inline(never)]
-    pub(super) fn push_outlined(&mut self, quad: Quad, depth: f32, tie: u64) {
-        self.push(quad, depth, tie);
-    }
-
     pub(crate) fn quads(&self) -> &[Quad] {
         &self.quads
     }
@@ -81,7 +76,9 @@ impl DrawList {
         /// Below this, counting digits costs more than comparing.
         const FEW: usize = 1024;
         let is_unchanged = std::mem::replace(&mut self.sorted, self.keys.len()) == self.keys.len();
-        if is_unchanged || self.keys.is_sorted_by_key(|key| (key.depth, key.tie)) {
+        let in_order =
+            |a: &Key, b: &Key| (a.depth < b.depth) | (a.depth == b.depth) & (a.tie <= b.tie);
+        if is_unchanged || self.keys.is_sorted_by(in_order) {
             return;
         }
         for (key, index) in self.keys.iter_mut().zip(0..) {

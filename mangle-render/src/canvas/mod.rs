@@ -225,12 +225,7 @@ impl Canvas {
     /// Adds a quad to the current layer, unless it can't be seen or isn't finite.
     #[inline(always)]
     pub(crate) fn push(&mut self, corners: Corners, paint: Paint, depth: f32) {
-        // A branch is cheaper than working out where the list is.
-        let ([world, screen], quad) = (&mut self.lists, Quad { corners, paint });
-        match self.layer {
-            Layer::World => world.push(quad, depth, self.tie),
-            Layer::Screen => screen.push_outlined(quad, depth, self.tie),
-        }
+        self.lists[self.layer as usize].push(Quad { corners, paint }, depth, self.tie);
     }
 
     /// Draws a field of a row. At one depth, the fields of one kind are ordered by their rows'

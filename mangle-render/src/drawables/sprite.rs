@@ -104,8 +104,9 @@ impl Draw for Sprite {
             let Some(part) = paint.part(region) else { return };
             (paint, natural) = part;
         }
-        let sign = |flip| if flip { -self.scale } else { self.scale };
-        let size = self.size.unwrap_or(natural) * vec2(sign(self.flip_x), sign(self.flip_y));
+        const MIRROR: [Vec2; 4] = [Vec2::ONE, vec2(-1.0, 1.0), vec2(1.0, -1.0), Vec2::NEG_ONE];
+        let mirror = MIRROR[usize::from(self.flip_x) + 2 * usize::from(self.flip_y)];
+        let size = self.size.unwrap_or(natural) * (mirror * self.scale);
         let paint = paint.with(self.color.pack(self.blend), self.filter);
         canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
     }
