@@ -67,6 +67,17 @@ fn an_avoided_device_is_not_looked_for() {
 }
 
 #[test]
+fn a_headless_app_avoids_the_device() {
+    let play = |studio: &mut Studio| {
+        drop(App::new("Test").size(8, 8).headless().start(&mut studio.registry).unwrap());
+        make_noise(studio);
+    };
+    if let Some(stderr) = with_alsa("a_headless_app_avoids_the_device", "", play) {
+        assert!(!stderr.contains("no sound device"), "{stderr}");
+    }
+}
+
+#[test]
 fn a_device_gets_the_samples() {
     let recorder = r#"pcm.default { type file file "heard.raw" slave.pcm { type null } }"#;
     let play = |studio: &mut Studio| {
