@@ -80,7 +80,7 @@ pub(crate) fn map(side: i32) -> Result<Report, Error> {
 }
 
 fn measure(mut registry: Registry<Game>) -> Result<Report, Error> {
-    let mut runner = App::new("Mangle").size(SIZE.0, SIZE.1).start(&mut registry)?;
+    let mut runner = App::new("Mangle").size(SIZE.0, SIZE.1).vsync(false).start(&mut registry)?;
     let mut report = Report::default();
     for frame in 0..WARM_UP + FRAMES {
         let (start, mut outcome) = (Instant::now(), Ok(()));

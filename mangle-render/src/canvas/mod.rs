@@ -203,7 +203,6 @@ impl Canvas {
     }
 
     /// From pixels, counted from the framebuffer's top left, to the screen's units.
-    #[allow(dead_code)]
     pub(crate) fn pixel_to_screen(&self, pixel: Vec2) -> Vec2 {
         let from_below = vec2(pixel.x, self.fit.pixels.y as f32 - pixel.y);
         self.fit.to_pixels().inverse().transform_point2(from_below)
