@@ -8,6 +8,7 @@ mod desk;
 mod heard;
 mod input;
 mod opening;
+mod picture;
 mod sizes;
 mod xvfb;
 
@@ -44,6 +45,8 @@ const TESTS: &[Test] = tests![
     sizes::fullscreen_comes_and_goes,
     sizes::it_can_start_in_fullscreen,
     sizes::it_is_minimised_restored_and_closed,
+    picture::the_window_shows_what_a_screenshot_does,
+    picture::it_does_on_opengl_es_too: [NO_CORE],
     opening::the_title_can_be_anything,
     opening::a_stall_is_one_short_frame,
     opening::one_opens_at_a_time,
@@ -51,7 +54,6 @@ const TESTS: &[Test] = tests![
     opening::it_lives_beside_headless_apps,
     opening::a_steady_frame_allocates_nothing,
     opening::the_games_choice_of_blocking_stays,
-    opening::opengl_es_will_do: [NO_CORE],
     opening::an_old_driver_is_named: [NO_CORE, NO_ES_3],
     opening::a_missing_display_is_named: [("DISPLAY", "")],
 ];
@@ -63,8 +65,17 @@ fn main() -> ExitCode {
     }
     let arguments: Vec<_> = env::args().skip(1).collect();
     let has = |flag: &str| arguments.iter().any(|it| it == flag);
-    let filters: Vec<_> = arguments.iter().filter(|it| !it.starts_with('-')).collect();
-    let is_named = |name: &str| filters.is_empty() || filters.iter().any(|it| name.contains(*it));
+    let (mut wanted, mut skipped, mut rest) = (Vec::new(), Vec::new(), arguments.iter());
+    while let Some(argument) = rest.next() {
+        match argument.as_str() {
+            "--skip" => skipped.extend(rest.next()),
+            "--color" | "--format" | "--test-threads" => _ = rest.next(),
+            flag if flag.starts_with('-') => {}
+            _ => wanted.push(argument),
+        }
+    }
+    let is_in = |name: &str, parts: &[&String]| parts.iter().any(|part| name.contains(*part));
+    let is_named = |name| (wanted.is_empty() || is_in(name, &wanted)) && !is_in(name, &skipped);
     if !cfg!(target_os = "linux") || has("--ignored") {
         return ExitCode::SUCCESS;
     }

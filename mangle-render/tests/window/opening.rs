@@ -114,13 +114,6 @@ pub(crate) fn the_games_choice_of_blocking_stays() {
     }
 }
 
-pub(crate) fn opengl_es_will_do() {
-    let mut registry = range();
-    let mut desk = Desk::open(app(), &mut registry);
-    desk.expect_sizes(SIZE, SIZE);
-    desk.aim();
-}
-
 pub(crate) fn an_old_driver_is_named() {
     let message = failure();
     assert!(message.starts_with("can't draw with OpenGL 3.3 or OpenGL ES 3: "), "{message}");
