@@ -16,7 +16,7 @@ pub struct TransformPlugin;
 /// owners and one that needs their parts' places in the world.
 #[system(optional)]
 pub fn follow_owner(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
-    transform.owner = Some(owner.world());
+    (transform.is_part, transform.owner) = (true, owner.world());
 }
 
 #[system(optional, stage = PreFixedUpdate)]
@@ -27,8 +27,10 @@ fn follow_before_step(transform: &mut Transform2d, #[owner] owner: &Transform2d)
 /// This one visits rows too, since a row may have been given a copy of a part's transform.
 #[system(optional, stage = Render)]
 fn follow_before_render(transform: &mut Transform2d, #[owner] owner: Option<&Transform2d>) {
-    // Rows are only read, which halves the memory traffic.
-    if owner.is_some() || transform.owner.is_some() {
-        transform.owner = owner.map(Transform2d::world);
+    match owner {
+        Some(owner) => follow_owner(transform, owner),
+        // Most rows are only read, which halves the memory traffic.
+        None if transform.is_part => transform.is_part = false,
+        None => {}
     }
 }

@@ -28,7 +28,12 @@ pub struct Transform2d {
     pub scale: Vec2,
     /// Greater depths are drawn over lesser ones. A part's adds to its owner's.
     pub depth: f32,
-    pub(crate) owner: Option<Placement2d>,
+    /// Whether a part goes where its owner goes, but neither turns nor grows with it, as a health
+    /// bar or a following camera should.
+    pub upright: bool,
+    /// Apart from `owner`, where it costs no room. It spares rows the multiplication.
+    pub(crate) is_part: bool,
+    pub(crate) owner: Placement2d,
 }
 
 impl Transform2d {
@@ -38,7 +43,15 @@ impl Transform2d {
     /// Upright and unscaled, at depth 0.
     #[inline]
     pub const fn at(position: Vec2) -> Self {
-        Self { position, rotation: 0.0, scale: Vec2::ONE, depth: 0.0, owner: None }
+        Self {
+            position,
+            rotation: 0.0,
+            scale: Vec2::ONE,
+            depth: 0.0,
+            upright: false,
+            is_part: false,
+            owner: Placement2d::IDENTITY,
+        }
     }
 
     /// Sets the [`rotation`](Self::rotation).
@@ -59,6 +72,12 @@ impl Transform2d {
         Self { depth, ..self }
     }
 
+    /// Sets [`upright`](Self::upright).
+    #[must_use]
+    pub const fn with_upright(self, upright: bool) -> Self {
+        Self { upright, ..self }
+    }
+
     /// Its own fields multiplied out, without its owners'.
     #[inline]
     pub fn local(&self) -> Placement2d {
@@ -76,13 +95,13 @@ impl Transform2d {
     #[inline]
     pub fn world(&self) -> Placement2d {
         let local = self.local();
-        self.owner.map_or(local, |owner| owner * local)
+        if self.is_part { self.owner() * local } else { local }
     }
 
     /// Where its origin is in the world.
     #[inline]
     pub fn world_position(&self) -> Vec2 {
-        self.owner.map_or(self.position, |owner| owner.point(self.position))
+        self.owner().point(self.position)
     }
 
     /// The direction that its rotation gives its x axis, beside its owner, one unit long.
@@ -103,10 +122,14 @@ impl Transform2d {
     }
 
     /// Where its owner was when [`TransformPlugin`](crate::TransformPlugin) last looked. For a row,
-    /// that is the identity.
+    /// that is the identity. For an [`upright`](Self::upright) part, it is neither turned nor scaled.
     #[inline]
     pub fn owner(&self) -> Placement2d {
-        self.owner.unwrap_or_default()
+        match (self.is_part, self.upright) {
+            (false, _) => Placement2d::IDENTITY,
+            (true, false) => self.owner,
+            (true, true) => Placement2d { x_axis: Vec2::X, y_axis: Vec2::Y, ..self.owner },
+        }
     }
 
     /// A transform for a row that is to start where this part is, such as a shot that leaves a
@@ -131,7 +154,7 @@ impl Default for Transform2d {
 /// Compares the public fields.
 impl PartialEq for Transform2d {
     fn eq(&self, other: &Self) -> bool {
-        let own = |it: &Self| (it.position, it.rotation, it.scale, it.depth);
+        let own = |it: &Self| (it.position, it.rotation, it.scale, it.depth, it.upright);
         own(self) == own(other)
     }
 }

@@ -84,6 +84,18 @@ fn any_node_can_look_at_a_place_in_the_world() {
 }
 
 #[test]
+fn an_upright_part_takes_only_its_owners_position_and_depth() {
+    let owner = Transform2d::at(Vec2::X).with_rotation(1.0).with_scale(-Vec2::ONE).with_depth(2.0);
+    let bar =
+        node(Transform2d::at(Vec2::Y).with_upright(true), [node(Transform2d::at(Vec2::Y), [])]);
+    let mut registry = Registry::<Game>::default();
+    registry.add(node(owner, [bar]));
+    registry.process(0.0).unwrap();
+    let expected = [1.0, 2.0].map(|y| Transform2d::at(vec2(1.0, y)).with_depth(2.0).world());
+    assert!(registry.iter::<&Transform2d>().skip(1).map(Transform2d::world).eq(expected));
+}
+
+#[test]
 fn a_chain_of_any_length_adds_up_in_one_frame() {
     let step = Transform2d::at(Vec2::X);
     let mut registry = Registry::<Game>::default();
