@@ -4,6 +4,7 @@ use mangle_assets::AssetState;
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
+use super::in_view::{Cells, CellsInView};
 use super::look::{Look, RecentLooks, Style, placeholder};
 use super::map::cell_rect;
 use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
@@ -50,12 +51,12 @@ impl Tilemap {
             let drift = (1.0 - layer.parallax) * travel;
             let moved = |by: Vec2| at * Placement2d { depth: layer.depth, ..by.into() };
             let shift = drift + layer.offset;
-            let seen = visible.mapped(Affine2::from_translation(-shift) * to_map);
-            let mut pen = Pen { canvas, map, style, at: moved(shift) };
+            let to_layer = Affine2::from_translation(-shift) * to_map;
+            let mut pen = Pen { canvas, map, style, at: moved(shift), to_layer };
             if let Some(image) = &layer.image {
-                pen.image(image, seen);
+                pen.image(image);
             }
-            pen.tiles(layer, Rect::new(seen.min - reach, seen.max + reach));
+            pen.tiles(layer, reach);
             if self.draws_objects {
                 Pen { at: moved(drift), ..pen }.objects(layer);
             }
@@ -69,30 +70,40 @@ struct Pen<'a> {
     map: &'a Map,
     style: Style,
     at: Placement2d,
+    to_layer: Affine2,
 }
 
 impl Pen<'_> {
-    fn image(&mut self, image: &LayerImage, seen: Rect) {
-        let Some((first, last)) = cells_in(seen, image.size) else { return };
+    fn in_view(&self, cell_size: Vec2, reach: f32) -> CellsInView {
+        let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
+        CellsInView::new(areas.map(|it| Rect::new(it.min - reach, it.max + reach)), cell_size)
+    }
+
+    fn image(&mut self, image: &LayerImage) {
         let Some(paint) = self.style.paint(self.canvas, &image.image, Some) else { return };
         let most = if image.repeat_x && image.repeat_y { MAX_COPIES.isqrt() } else { MAX_COPIES };
         let copies = |repeats, first: i32, last: i32| {
             let start = first.max(first.midpoint(last).saturating_sub(most / 2));
-            if repeats { start..=last.min(start.saturating_add(most - 1)) } else { 0..=0 }
+            let end = last.min(start.saturating_add(most - 1));
+            if repeats { start..=end } else { first.max(0)..=last.min(0) }
         };
-        for y in copies(image.repeat_y, first.y, last.y) {
-            for x in copies(image.repeat_x, first.x, last.x) {
-                let area = cell_rect(ivec2(x, y), image.size);
-                self.canvas.push(corners(&self.at, area, Flip::None), paint, self.at.depth);
+        for Cells { first, last } in self.in_view(image.size, 0.0).blocks() {
+            for y in copies(image.repeat_y, first.y, last.y) {
+                for x in copies(image.repeat_x, first.x, last.x) {
+                    let area = cell_rect(ivec2(x, y), image.size);
+                    self.canvas.push(corners(&self.at, area, Flip::None), paint, self.at.depth);
+                }
             }
         }
     }
 
-    fn tiles(&mut self, layer: &MapLayer, seen: Rect) {
-        let Self { canvas, map, style, at } = self;
-        let Some((first, last)) = cells_in(seen, map.cell_size) else { return };
+    fn tiles(&mut self, layer: &MapLayer, reach: f32) {
+        let in_view = self.in_view(self.map.cell_size, reach);
+        let Self { canvas, map, style, at, .. } = self;
         let mut looks = RecentLooks::new();
-        layer.tiles.within(first, last, map.order).for_each(|(cell, tile)| {
+        let tiles =
+            in_view.blocks().flat_map(|it| layer.tiles.within(it.first, it.last, map.order));
+        tiles.for_each(|(cell, tile)| {
             if let Some(look) = looks.get(tile, || style.look(canvas, map, tile, None)) {
                 let area = stand(&look, tile.flip, map.cell_rect(cell), map.cell_size);
                 canvas.push(corners(at, area, tile.flip), look.paint, at.depth);
@@ -114,13 +125,6 @@ impl Pen<'_> {
             }
         }
     }
-}
-
-/// The first and last cells of this size that touch a rectangle.
-fn cells_in(area: Rect, size: Vec2) -> Option<(IVec2, IVec2)> {
-    let cell = |x: f32, y: f32| (vec2(x, -y) / size).floor().as_ivec2();
-    let is_sound = size.is_finite() && size.min_element() > 0.0;
-    is_sound.then(|| (cell(area.min.x, area.max.y), cell(area.max.x, area.min.y)))
 }
 
 /// Stands a tile on a cell's bottom left corner. One of the cell's size gets the very same edges.

@@ -3,6 +3,7 @@
 mod draw;
 mod field;
 mod grid;
+mod in_view;
 mod layer;
 mod look;
 mod map;
@@ -10,6 +11,8 @@ mod object;
 mod properties;
 mod tile;
 mod tileset;
+#[cfg(feature = "tiled")]
+mod tmx;
 
 use mangle_core::prelude::*;
 
@@ -37,6 +40,7 @@ fn animate_tiles(tilemap: &mut Tilemap, #[extra] speed: &AnimationSpeed, delta: 
     }
 }
 
+#[cfg(not(feature = "tiled"))]
 impl mangle_assets::AssetKind for Map {
     fn load(_: &[u8], _: &mut mangle_assets::Loader) -> Result<Self, mangle_core::BoxError> {
         Err("reading a map needs the `tiled` feature of mangle-render".into())
