@@ -1,9 +1,10 @@
 //! A whole map, as plain data.
 
+use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::{MapLayer, MapObject, Properties, Tile, TileInfo, Tileset};
-use crate::{Color, Rect};
+use crate::{Color, Image, Rect};
 
 /// Tilesets, and layers of tiles and objects. A [`Tilemap`](crate::Tilemap) shows one.
 ///
@@ -119,6 +120,15 @@ impl Map {
     /// The objects of all layers, hidden ones too.
     pub fn objects(&self) -> impl Iterator<Item = &MapObject> {
         self.layers.iter().flat_map(|layer| &layer.objects)
+    }
+
+    /// The images of its tilesets and layers, perhaps with repeats. Each is loaded when it is first
+    /// seen, unless the game has [loaded](crate::Assets::load) it before.
+    pub fn images(&self) -> impl Iterator<Item = &Asset<Image>> {
+        let sheets = self.tilesets.iter().flat_map(|tileset| &tileset.image);
+        let tiles = self.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
+        let backdrops = self.layers.iter().flat_map(|layer| &layer.image).map(|it| &it.image);
+        sheets.chain(tiles.flat_map(|tile| &tile.image).map(|(image, _)| image)).chain(backdrops)
     }
 
     /// What a tile's tileset says of it, if anything.

@@ -46,3 +46,7 @@ impl mangle_assets::AssetKind for Map {
         Err("reading a map needs the `tiled` feature of mangle-render".into())
     }
 }
+
+#[cfg(all(doctest, feature = "tiled"))]
+#[doc = include_str!("../../../docs/tilemaps.md")]
+struct Manual;

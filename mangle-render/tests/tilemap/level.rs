@@ -62,3 +62,26 @@ pub(crate) fn game(tilemap: Tilemap) -> (Registry<Game>, Handle<Level>) {
 pub(crate) fn eye(position: Vec2, zoom: f32) -> Eye {
     Eye { transform: Transform2d::at(position), camera: Camera2d::default().with_zoom(zoom) }
 }
+
+/// The first frame of a game that shows this.
+pub(crate) fn picture(tilemap: Tilemap) -> Image {
+    frame(&mut start(&mut game(tilemap).0))
+}
+
+/// The middle of a cell, in the picture of a map at the origin.
+pub(crate) fn cell(picture: &Image, x: i32, y: i32) -> Pixel {
+    picture.at(x as f32 * 8.0 + 4.0, y as f32 * -8.0 - 4.0)
+}
+
+pub(crate) fn area_of(picture: &Image, pixel: Pixel) -> Option<Rect> {
+    picture.bounds(|it| it == pixel)
+}
+
+/// Changes a row between frames.
+pub(crate) fn change<T>(runner: &mut Runner<'_, Game>, row: Handle<T>, how: impl FnOnce(&mut T))
+where
+    Game: Stores<T>,
+    T: mangle_core::Structure,
+{
+    runner.registry().with_mut(row, how).unwrap();
+}

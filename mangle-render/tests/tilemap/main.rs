@@ -4,4 +4,10 @@
 mod support;
 
 mod cost;
+mod grid;
+mod layers;
 mod level;
+mod play;
+mod tiles;
+#[cfg(feature = "tiled")]
+mod tmx;
