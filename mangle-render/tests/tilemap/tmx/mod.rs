@@ -58,6 +58,9 @@ struct Folder(TempDir);
 
 impl Folder {
     fn new(map: impl AsRef<[u8]>) -> Self {
+        // Hundreds of maps fail on purpose. With a logger in place, no app turns the log on again.
+        let _ = env_logger::try_init();
+        log::set_max_level(log::LevelFilter::Off);
         let folder = Self(TempDir::new().unwrap()).with(MAP.path(), map);
         colors().save(folder.0.path().join("colors.png")).unwrap();
         folder
