@@ -8,7 +8,8 @@ use crate::{assert_fails, stdout};
 
 fn arena(flags: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
-    command.env_remove("DISPLAY").args(flags.split_whitespace());
+    // Without cargo's variable it finds no assets folder, as when it has been shipped.
+    command.env_remove("DISPLAY").env_remove("CARGO_MANIFEST_DIR").args(flags.split_whitespace());
     command
 }
 
@@ -35,12 +36,28 @@ fn draws_the_same_battle_for_the_same_seed() {
     // Leave out the gauges above and below, which have colours of their own.
     let field = &rgb.as_chunks::<3>().0[60 * 1280..660 * 1280];
     let count = |is: fn(&[u8; 3]) -> bool| field.iter().filter(|pixel| is(pixel)).count();
-    let player_and_bullets = count(|&[r, g, b]| r < 100 && g > 180 && b > 230);
-    let enemies = count(|&[r, g, b]| r > 150 && g < 130 && b > 50);
-    let floor = count(|&pixel| pixel == [0x0a, 0x0d, 0x1c]);
-    assert!(player_and_bullets > 100, "{player_and_bullets}");
-    assert!(enemies > 1000, "{enemies}");
-    assert!(floor > field.len() / 2, "{floor}");
+    let player_and_bolts = count(|&[r, g, b]| r < 130 && g > 200 && b > 240);
+    let enemies_and_fire = count(|&[r, g, b]| r > 200 && g < 130 && b < 170);
+    let sky = count(|&[r, g, b]| b > 40 && b > r && b > g);
+    assert!(player_and_bolts > 50, "{player_and_bolts}");
+    assert!(enemies_and_fire > 500, "{enemies_and_fire}");
+    assert!(sky > field.len() / 2, "{sky}");
+}
+
+#[test]
+fn a_picture_in_the_assets_folder_replaces_the_built_in_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = || {
+        stdout(arena("--headless --frames 1 --screenshot a.png").current_dir(&folder));
+        fs::read(folder.path().join("a.png")).unwrap()
+    };
+    let built_in = picture();
+    fs::create_dir_all(folder.path().join("assets/images")).unwrap();
+    let player = folder.path().join("assets/images/player.png");
+    for (source, same) in [("assets/images/player.png", true), ("assets/images/dart.png", false)] {
+        fs::copy(source, &player).unwrap();
+        assert_eq!(picture() == built_in, same, "{source}");
+    }
 }
 
 #[test]

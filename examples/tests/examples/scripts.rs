@@ -73,7 +73,7 @@ fn with_no_display_it_plays_headless_and_says_where_the_picture_is() {
 fn with_a_display_or_a_text_example_it_adds_no_flags() {
     let machine = Machine::new();
     let text = transcript(machine.run("").env("DISPLAY", ":any"));
-    assert!(text.ends_with("--features window --bin arena --\n"), "{text}");
+    assert!(text.ends_with("--features window,sound --bin arena --\n"), "{text}");
     assert!(transcript(&mut machine.run("flags")).ends_with("--bin flags --\n"));
 }
 

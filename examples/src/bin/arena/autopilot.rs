@@ -1,40 +1,30 @@
 //! Plays the game when nobody else does, through the same `Controls` as the keyboard.
 
-use mangle_core::prelude::*;
-
-use crate::combat::Team;
-use crate::enemies::Enemy;
-use crate::game::Arena;
-use crate::motion::{FIELD, Position, Radius, Velocity};
-use crate::pickups::Gift;
-use crate::player::Controls;
-use crate::session::{NewGame, Phase};
+use crate::prelude::*;
+use crate::session::Aftermath;
 
 const WARY_DISTANCE: f32 = 130.0;
 const LOOK_AHEAD_SECONDS: f32 = 0.2;
 const ENCORE_SECONDS: f32 = 3.0;
 
-/// How long the last message has been showing.
-#[derive(Alias, Default)]
-pub(crate) struct Applause(f32);
-
 /// Circles the field, pushed by threats and pulled by pickups.
 #[system]
-pub(crate) fn steer(mut world: World<Arena>) {
+pub fn steer(mut world: World<Arena>) {
     let here = *world.extra().player;
     let mut course =
         here.perp().normalize_or(Vec2::X) * 0.5 - (here / FIELD).map(|it| it.powi(3)) * 3.0;
     let mut in_danger = false;
 
-    let things = world.iter::<(&Team, &Position, &Radius, Option<&Velocity>)>();
-    for (_, &position, &radius, velocity) in things.filter(|thing| *thing.0 == Team::Enemies) {
+    let things = world.iter::<(&Team, &Transform2d, &Radius, Option<&Velocity>)>();
+    for (_, transform, &radius, velocity) in things.filter(|thing| *thing.0 == Team::Enemies) {
+        let position = transform.world_position();
         let soon = position + velocity.copied().unwrap_or_default() * LOOK_AHEAD_SECONDS;
         let (away, distance) = (here - soon).normalize_and_length();
         course += away * 4.0 * (1.0 - (distance - radius) / WARY_DISTANCE).max(0.0).powi(2);
         in_danger |= here.distance(position) - radius < 30.0;
     }
-    for (_, &position) in world.iter::<(&Gift, &Position)>() {
-        course += (position - here).normalize_or_zero();
+    for (_, transform) in world.iter::<(&Gift, &Transform2d)>() {
+        course += (transform.position - here).normalize_or_zero();
     }
 
     let launch = world.iter::<&Enemy>().next().is_some();
@@ -43,15 +33,8 @@ pub(crate) fn steer(mut world: World<Arena>) {
 }
 
 #[system]
-pub(crate) fn play_again(
-    #[extra] phase: &Phase,
-    #[extra] applause: &mut Applause,
-    delta: Delta,
-    mut cx: Context<Arena>,
-) {
-    let over = matches!(phase, Phase::Lost | Phase::Won);
-    *applause = if over { *applause + delta.seconds() } else { 0.0 };
-    if *applause > ENCORE_SECONDS {
+pub fn play_again(#[extra] aftermath: &Aftermath, mut cx: Context<Arena>) {
+    if *aftermath > ENCORE_SECONDS {
         cx.post(NewGame);
     }
 }

@@ -1,50 +1,47 @@
 //! Hulls, and what wears them down. Bullets, blasts and rams all post the same `Attack`, and one
 //! receiver applies it to every ship and every turret.
 
-use mangle_core::prelude::*;
-use mangle_render::Color;
-
-use crate::enemies::Enemy;
-use crate::game::Arena;
-use crate::motion::{Body, Engine, Fenced, Position, Radius};
-use crate::view::looks::Look;
+use crate::prelude::*;
+use crate::view::parts::Glint;
 
 const BURN_SECONDS: f32 = 3.0;
 const BURN_DAMAGE_PER_SECOND: f32 = 14.0;
 
 #[derive(Mangle, Clone, Copy, PartialEq)]
-pub(crate) enum Team {
+pub enum Team {
     Player,
     Enemies,
 }
 
 #[derive(Alias)]
-pub(crate) struct Health(pub(crate) f32);
+pub struct Health(pub f32);
 
 #[derive(Alias)]
-pub(crate) struct MaxHealth(f32);
+pub struct MaxHealth(f32);
 
 /// 1 just after a hit, fading to 0.
 #[derive(Alias)]
-pub(crate) struct Flash(f32);
+pub struct Flash(f32);
 
 #[derive(Mangle)]
-pub(crate) struct Burning {
+pub struct Burning {
     seconds: f32,
 }
 
 #[derive(Mangle)]
-pub(crate) struct Shield {
-    pub(crate) seconds: f32,
+pub struct Shield {
+    pub seconds: f32,
 }
 
 /// A status is an `Option`. Systems that ask for `&Burning` see only the hulls that are on fire,
 /// and those that ask for `&mut Option<Burning>` can light one or put it out.
 #[derive(Mangle)]
-pub(crate) struct Hull {
+pub struct Hull {
     team: Team,
-    look: Look,
-    health: Health,
+    sprite: Sprite,
+    color: Color,
+    glint: Glint,
+    pub health: Health,
     max_health: MaxHealth,
     flash: Flash,
     burning: Option<Burning>,
@@ -52,44 +49,57 @@ pub(crate) struct Hull {
 }
 
 impl Hull {
-    pub(crate) fn new(team: Team, look: Look, health: f32) -> Self {
-        let (max_health, flash) = (MaxHealth(health), Flash(0.0));
-        Self { team, look, health: Health(health), max_health, flash, burning: None, shield: None }
+    pub fn new(team: Team, look: Look, health: f32) -> Self {
+        Self {
+            team,
+            sprite: look.sprite(),
+            color: look.color,
+            glint: Glint::new(look),
+            health: Health(health),
+            max_health: MaxHealth(health),
+            flash: Flash(0.0),
+            burning: None,
+            shield: None,
+        }
     }
 }
 
 /// What the player and every enemy have in common. `compose` makes the fields of a part count as
-/// the ship's own, to any depth: a `Chaser` composes this, and so has a `Position`.
+/// the ship's own, to any depth: a `Chaser` composes this, and so has a `Transform2d` and
+/// a `Sprite`. That is all it takes to be drawn.
 #[derive(Mangle)]
-pub(crate) struct Ship {
+pub struct Ship {
     #[mangle(compose)]
-    body: Body,
+    pub body: Body,
     #[mangle(compose)]
     hull: Hull,
     engine: Engine,
     fenced: Fenced,
+    flames: Vec<Flame>,
 }
 
 impl Ship {
-    pub(crate) fn new(position: Vec2, radius: f32, hull: Hull, engine: Engine) -> Self {
-        Self { body: Body::new(position, Vec2::ZERO, radius), hull, engine, fenced: Fenced }
+    pub fn new(position: Vec2, team: Team, look: Look, health: f32, engine: Engine) -> Self {
+        let body = Body::new(position, Vec2::ZERO, look.radius, look.depth);
+        let hull = Hull::new(team, look, health);
+        Self { body, hull, engine, fenced: Fenced, flames: Flame::all(look) }
     }
 }
 
 /// An event: harm to the other team's hulls within `radius` of the line `from`..`to`.
-pub(crate) struct Attack {
-    pub(crate) team: Team,
-    pub(crate) from: Vec2,
-    pub(crate) to: Vec2,
-    pub(crate) radius: f32,
-    pub(crate) damage: f32,
-    pub(crate) ignites: bool,
+pub struct Attack {
+    pub team: Team,
+    pub from: Vec2,
+    pub to: Vec2,
+    pub radius: f32,
+    pub damage: f32,
+    pub ignites: bool,
     /// The row that the first hit uses up.
-    pub(crate) spends: Option<AnyHandle>,
+    pub spends: Option<AnyHandle>,
 }
 
 impl Attack {
-    pub(crate) fn around(centre: Vec2, radius: f32, team: Team, damage: f32) -> Self {
+    pub fn around(centre: Vec2, radius: f32, team: Team, damage: f32) -> Self {
         Self { team, from: centre, to: centre, radius, damage, ignites: false, spends: None }
     }
 
@@ -101,28 +111,28 @@ impl Attack {
 }
 
 /// An event: an attack has landed on one of `team`.
-pub(crate) struct Hit {
-    pub(crate) team: Team,
-    pub(crate) position: Vec2,
-    pub(crate) color: Color,
+pub struct Hit {
+    pub team: Team,
+    pub position: Vec2,
+    pub color: Color,
 }
 
 /// An event: a ship or turret of `team` is gone.
-pub(crate) struct Destroyed {
-    pub(crate) team: Team,
-    pub(crate) position: Vec2,
-    pub(crate) radius: f32,
-    pub(crate) color: Color,
-    pub(crate) bounty: u32,
+pub struct Destroyed {
+    pub team: Team,
+    pub position: Vec2,
+    pub radius: f32,
+    pub color: Color,
+    pub bounty: u32,
 }
 
 #[system]
-pub(crate) fn suffer(
+pub fn suffer(
     #[event] attack: &Attack,
     team: &Team,
-    position: &Position,
+    transform: &Transform2d,
     radius: &Radius,
-    look: &Look,
+    color: &Color,
     health: &mut Health,
     flash: &mut Flash,
     burning: &mut Option<Burning>,
@@ -132,7 +142,9 @@ pub(crate) fn suffer(
     if *team == attack.team {
         return;
     }
-    let offset = attack.nearest_point(*position) - *position;
+    // A turret's own position is measured from the boss; `world` says where that is.
+    let position = transform.world_position();
+    let offset = attack.nearest_point(position) - position;
     let in_reach = offset.length() <= *radius + attack.radius;
     // `drop_deferred` is true only the first time, so a bullet never hits twice.
     if in_reach && attack.spends.is_none_or(|bullet| cx.drop_deferred(bullet)) {
@@ -141,18 +153,18 @@ pub(crate) fn suffer(
         if attack.ignites {
             *burning = Some(Burning { seconds: BURN_SECONDS });
         }
-        let position = *position + offset.clamp_length_max(*radius);
-        cx.post(Hit { team: *team, position, color: look.color });
+        let position = position + offset.clamp_length_max(*radius);
+        cx.post(Hit { team: *team, position, color: *color });
     }
 }
 
 #[system]
-pub(crate) fn burn(health: &mut Health, _: &Burning, delta: Delta) {
+pub fn burn(health: &mut Health, _: &Burning, delta: Delta) {
     *health -= BURN_DAMAGE_PER_SECOND * delta.seconds();
 }
 
 #[system]
-pub(crate) fn recover(
+pub fn recover(
     flash: &mut Flash,
     burning: &mut Option<Burning>,
     shield: &mut Option<Shield>,
@@ -168,12 +180,12 @@ pub(crate) fn recover(
 }
 
 #[system]
-pub(crate) fn die(
+pub fn die(
     health: &Health,
     team: &Team,
-    position: &Position,
+    transform: &Transform2d,
     radius: &Radius,
-    look: &Look,
+    color: &Color,
     enemy: Option<&Enemy>,
     mut cx: Context<Arena>,
 ) {
@@ -182,9 +194,9 @@ pub(crate) fn die(
         cx.detach();
         cx.post(Destroyed {
             team: *team,
-            position: *position,
+            position: transform.world_position(),
             radius: *radius,
-            color: look.color,
+            color: *color,
             bounty: enemy.map_or(0, |enemy| enemy.bounty),
         });
     }

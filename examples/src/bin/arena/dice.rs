@@ -2,30 +2,31 @@
 
 use std::f32::consts::TAU;
 
-use mangle_core::prelude::*;
+use crate::prelude::*;
 
 #[derive(Mangle)]
-pub(crate) struct Dice(fastrand::Rng);
+pub struct Dice(fastrand::Rng);
 
 impl Dice {
-    pub(crate) fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         Self(fastrand::Rng::with_seed(seed))
     }
 
-    pub(crate) fn between(&mut self, low: f32, high: f32) -> f32 {
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.0.f32()
     }
 
-    pub(crate) fn chance(&mut self, probability: f32) -> bool {
-        self.0.f32() < probability
+    /// From 0 to 1.
+    pub fn fraction(&mut self) -> f32 {
+        self.0.f32()
     }
 
-    pub(crate) fn direction(&mut self) -> Vec2 {
+    pub fn direction(&mut self) -> Vec2 {
         Vec2::from_angle(self.between(0.0, TAU))
     }
 
     /// A point at most `reach` from the origin along each axis.
-    pub(crate) fn point(&mut self, reach: Vec2) -> Vec2 {
+    pub fn point(&mut self, reach: Vec2) -> Vec2 {
         Vec2::new(self.between(-reach.x, reach.x), self.between(-reach.y, reach.y))
     }
 }

@@ -1,17 +1,13 @@
 //! Plays the waves: opens a portal for each enemy when it is due, and moves on when all are dead.
 
-use mangle_core::prelude::*;
-
 use crate::boss::Boss;
-use crate::dice::Dice;
-use crate::enemies::{Carrier, Chaser, Dart, Enemy, Gunner};
-use crate::game::Arena;
-use crate::motion::{FIELD, Lifetime, Position};
-use crate::session::{Phase, Session};
-use crate::waves::{EnemyKind, Wave, Waves};
+use crate::enemies::{Carrier, Chaser, Dart, Gunner};
+use crate::prelude::*;
+use crate::view::particles::Swell;
+use crate::waves::Wave;
 
 /// The lull before each wave, in which its name is shown.
-pub(crate) const LULL_SECONDS: f32 = 1.6;
+pub const LULL_SECONDS: f32 = 1.6;
 const PORTAL_SECONDS: f32 = 0.9;
 const SAFE_DISTANCE: f32 = 300.0;
 // Beyond these, enemies wait their turn: every attack is checked against every hull.
@@ -19,35 +15,35 @@ const MAX_ENEMIES: usize = 80;
 const MAX_PORTALS: usize = 10;
 
 #[derive(Mangle)]
-pub(crate) struct Director {
+pub struct Director {
     waves: Waves,
     index: usize,
     /// Seconds since the wave began; negative during the lull.
-    pub(crate) clock: f32,
+    pub clock: f32,
     /// How many of each of the wave's groups have been sent.
     sent: Vec<u16>,
 }
 
 impl Director {
-    pub(crate) fn new(waves: Waves) -> Self {
+    pub fn new(waves: Waves) -> Self {
         let mut director = Self { waves, index: 0, clock: 0.0, sent: Vec::new() };
         director.restart();
         director
     }
 
-    pub(crate) fn restart(&mut self) {
+    pub fn restart(&mut self) {
         self.start_wave(0);
     }
 
-    pub(crate) fn wave(&self) -> &Wave {
+    pub fn wave(&self) -> &Wave {
         &self.waves[self.index]
     }
 
-    pub(crate) fn wave_number(&self) -> usize {
+    pub fn wave_number(&self) -> usize {
         self.index + 1
     }
 
-    pub(crate) fn wave_count(&self) -> usize {
+    pub fn wave_count(&self) -> usize {
         self.waves.len()
     }
 
@@ -71,15 +67,33 @@ impl Director {
 
 /// A moment's warning of where an enemy will appear.
 #[derive(Mangle)]
-pub(crate) struct Portal {
-    position: Position,
-    lifetime: Lifetime,
+pub struct Portal {
+    #[mangle(compose)]
+    body: Body,
     kind: EnemyKind,
+    lifetime: Lifetime,
+    sprite: Sprite,
+    spin: Spin,
+    swell: Swell,
+}
+
+impl Portal {
+    fn new(kind: EnemyKind, position: Vec2) -> Self {
+        let look = looks::of(kind);
+        Self {
+            body: Body::new(position, Vec2::ZERO, look.radius, depth::FLOOR),
+            kind,
+            lifetime: Lifetime::new(PORTAL_SECONDS),
+            sprite: looks::light("images/portal.png", 6.0 * look.radius, look.color),
+            spin: Spin(6.0),
+            swell: Swell { from: 0.0, to: 1.0 },
+        }
+    }
 }
 
 /// A `World` reaches the whole registry, for a system that is about no row in particular.
 #[system]
-pub(crate) fn direct(delta: Delta, mut world: World<Arena>) {
+pub fn direct(delta: Delta, mut world: World<Arena>) {
     let portals = world.len::<Portal>();
     let enemies = world.iter::<&Enemy>().count() + portals;
     let Session { phase, director, dice, player, .. } = world.extra_mut();
@@ -89,8 +103,8 @@ pub(crate) fn direct(delta: Delta, mut world: World<Arena>) {
     }
 
     if let Some(kind) = director.next_due() {
-        let position = point_away_from(**player, dice).into();
-        world.append_deferred(Portal { position, lifetime: Lifetime::new(PORTAL_SECONDS), kind });
+        let position = point_away_from(**player, dice);
+        world.append_deferred(Portal::new(kind, position));
     } else if enemies == 0 && director.has_sent_all() {
         if director.wave_number() == director.wave_count() {
             *phase = Phase::Won;
@@ -110,21 +124,21 @@ fn point_away_from(player: Vec2, dice: &mut Dice) -> Vec2 {
 }
 
 #[system]
-pub(crate) fn open_portal(
+pub fn open_portal(
     #[event] _: &Dropped,
     kind: &EnemyKind,
     lifetime: &Lifetime,
-    position: &Position,
+    transform: &Transform2d,
     mut cx: Context<Arena>,
 ) {
     if lifetime.left > 0.0 {
         return; // Swept away by a restart.
     }
     match kind {
-        EnemyKind::Chaser => _ = cx.append_deferred(Chaser::new(*position)),
-        EnemyKind::Dart => _ = cx.append_deferred(Dart::new(*position)),
-        EnemyKind::Gunner => _ = cx.append_deferred(Gunner::new(*position)),
-        EnemyKind::Carrier => _ = cx.append_deferred(Carrier::new(*position)),
-        EnemyKind::Boss => _ = cx.append_deferred(Boss::new(*position)),
+        EnemyKind::Chaser => _ = cx.append_deferred(Chaser::new(transform.position)),
+        EnemyKind::Dart => _ = cx.append_deferred(Dart::new(transform.position)),
+        EnemyKind::Gunner => _ = cx.append_deferred(Gunner::new(transform.position)),
+        EnemyKind::Carrier => _ = cx.append_deferred(Carrier::new(transform.position)),
+        EnemyKind::Boss => _ = cx.append_deferred(Boss::new(transform.position)),
     }
 }

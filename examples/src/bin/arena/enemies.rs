@@ -3,35 +3,28 @@
 
 use std::f32::consts::TAU;
 
-use mangle_core::prelude::*;
-
-use crate::combat::{Attack, Health, Hull, Ship, Team};
-use crate::game::Arena;
-use crate::guns::Gun;
-use crate::motion::{Engine, Position, Radius, Velocity};
-use crate::player::PlayerPosition;
-use crate::view::looks;
+use crate::prelude::*;
 
 const RAM_DAMAGE: f32 = 15.0;
 
 /// Whatever has this is shot at, hurts to touch, and must die before the wave ends.
 #[derive(Mangle)]
-pub(crate) struct Enemy {
-    pub(crate) bounty: u32,
+pub struct Enemy {
+    pub bounty: u32,
 }
 
 /// Flies straight at the player.
 #[derive(Mangle)]
-pub(crate) struct Chase;
+pub struct Chase;
 
 /// Circles the player at this distance.
 #[derive(Alias)]
-pub(crate) struct Orbit(f32);
+pub struct Orbit(f32);
 
 /// Takes aim, then rushes along a line that no longer follows the player.
 #[derive(Mangle, Default)]
-pub(crate) struct Charge {
-    pub(crate) direction: Vec2,
+pub struct Charge {
+    pub direction: Vec2,
     clock: f32,
 }
 
@@ -41,17 +34,17 @@ impl Charge {
     const RESTS_AT: f32 = 2.1;
 
     /// Rises from 0 to 1 while it takes aim.
-    pub(crate) fn wind_up(&self) -> Option<f32> {
+    pub fn wind_up(&self) -> Option<f32> {
         (self.clock < Self::RUSHES_AT).then_some(self.clock / Self::RUSHES_AT)
     }
 }
 
 /// This many chasers burst out when it dies.
 #[derive(Alias)]
-pub(crate) struct Brood(u8);
+pub struct Brood(u8);
 
 #[derive(Mangle)]
-pub(crate) struct Chaser {
+pub struct Chaser {
     #[mangle(compose)]
     ship: Ship,
     enemy: Enemy,
@@ -59,7 +52,7 @@ pub(crate) struct Chaser {
 }
 
 #[derive(Mangle)]
-pub(crate) struct Dart {
+pub struct Dart {
     #[mangle(compose)]
     ship: Ship,
     enemy: Enemy,
@@ -67,16 +60,17 @@ pub(crate) struct Dart {
 }
 
 #[derive(Mangle)]
-pub(crate) struct Gunner {
+pub struct Gunner {
     #[mangle(compose)]
     ship: Ship,
     enemy: Enemy,
     orbit: Orbit,
     gun: Gun,
+    barrel: Barrel,
 }
 
 #[derive(Mangle)]
-pub(crate) struct Carrier {
+pub struct Carrier {
     #[mangle(compose)]
     ship: Ship,
     enemy: Enemy,
@@ -85,70 +79,73 @@ pub(crate) struct Carrier {
 }
 
 impl Chaser {
-    pub(crate) fn new(position: Vec2) -> Self {
-        let hull = Hull::new(Team::Enemies, looks::CHASER, 22.0);
-        let ship = Ship::new(position, 13.0, hull, Engine::new(185.0, 2.2));
+    pub fn new(position: Vec2) -> Self {
+        let ship = Ship::new(position, Team::Enemies, looks::CHASER, 22.0, Engine::new(185.0, 2.2));
         Self { ship, enemy: Enemy { bounty: 10 }, chase: Chase }
     }
 }
 
 impl Dart {
-    pub(crate) fn new(position: Vec2) -> Self {
-        let hull = Hull::new(Team::Enemies, looks::DART, 40.0);
-        let ship = Ship::new(position, 14.0, hull, Engine::new(680.0, 6.0));
+    pub fn new(position: Vec2) -> Self {
+        let ship = Ship::new(position, Team::Enemies, looks::DART, 40.0, Engine::new(680.0, 6.0));
         Self { ship, enemy: Enemy { bounty: 20 }, charge: Charge::default() }
     }
 }
 
 impl Gunner {
-    pub(crate) fn new(position: Vec2) -> Self {
-        let hull = Hull::new(Team::Enemies, looks::GUNNER, 64.0);
-        let ship = Ship::new(position, 17.0, hull, Engine::new(110.0, 2.0));
+    pub fn new(position: Vec2) -> Self {
+        let ship = Ship::new(position, Team::Enemies, looks::GUNNER, 64.0, Engine::new(110.0, 2.0));
         let gun = Gun { barrels: 3, period: 1.7, ..Gun::PLAIN };
-        Self { ship, enemy: Enemy { bounty: 30 }, orbit: Orbit(320.0), gun }
+        Self {
+            ship,
+            enemy: Enemy { bounty: 30 },
+            orbit: Orbit(320.0),
+            gun,
+            barrel: Barrel::new("images/barrel.png", 0.5, 0.0),
+        }
     }
 }
 
 impl Carrier {
-    pub(crate) fn new(position: Vec2) -> Self {
-        let hull = Hull::new(Team::Enemies, looks::CARRIER, 190.0);
-        let ship = Ship::new(position, 28.0, hull, Engine::new(75.0, 1.2));
+    pub fn new(position: Vec2) -> Self {
+        let ship =
+            Ship::new(position, Team::Enemies, looks::CARRIER, 190.0, Engine::new(75.0, 1.2));
         Self { ship, enemy: Enemy { bounty: 50 }, chase: Chase, brood: Brood(5) }
     }
 }
 
 #[system]
-pub(crate) fn chase(
+pub fn chase(
     _: &Chase,
     engine: &mut Engine,
-    position: &Position,
+    transform: &Transform2d,
     #[extra] player: &PlayerPosition,
 ) {
-    engine.course = (*player - *position).normalize_or_zero();
+    engine.course = (*player - transform.position).normalize_or_zero();
 }
 
 #[system]
-pub(crate) fn circle(
+pub fn circle(
     orbit: &Orbit,
     engine: &mut Engine,
-    position: &Position,
+    transform: &Transform2d,
     #[extra] player: &PlayerPosition,
 ) {
-    let (inward, distance) = (*player - *position).normalize_and_length();
+    let (inward, distance) = (*player - transform.position).normalize_and_length();
     engine.course = (inward.perp() + inward * (distance - *orbit) / 60.0).normalize_or_zero();
 }
 
 #[system]
-pub(crate) fn charge(
+pub fn charge(
     charge: &mut Charge,
     engine: &mut Engine,
-    position: &Position,
+    transform: &Transform2d,
     #[extra] player: &PlayerPosition,
     delta: Delta,
 ) {
     charge.clock = (charge.clock + delta.seconds()) % Charge::RESTS_AT;
     if charge.clock < Charge::LOCKED_AT {
-        charge.direction = (*player - *position).normalize_or(Vec2::X);
+        charge.direction = (*player - transform.position).normalize_or(Vec2::X);
     }
     // A crawl is enough to turn it towards its line.
     engine.course = charge.direction * if charge.wind_up().is_some() { 0.02 } else { 1.0 };
@@ -156,36 +153,36 @@ pub(crate) fn charge(
 
 /// Gunners, the boss, and each of the boss's turrets.
 #[system]
-pub(crate) fn aim(_: &Enemy, gun: &mut Gun, position: &Position, #[extra] player: &PlayerPosition) {
-    gun.aim = (*player - *position).try_normalize();
+pub fn aim(_: &Enemy, gun: &mut Gun, transform: &Transform2d, #[extra] player: &PlayerPosition) {
+    gun.aim = (*player - transform.world_position()).try_normalize();
 }
 
 #[system]
-pub(crate) fn ram(_: &Enemy, position: &Position, radius: &Radius, mut cx: Context<Arena>) {
-    cx.post(Attack::around(*position, *radius, Team::Enemies, RAM_DAMAGE));
+pub fn ram(_: &Enemy, transform: &Transform2d, radius: &Radius, mut cx: Context<Arena>) {
+    cx.post(Attack::around(transform.world_position(), *radius, Team::Enemies, RAM_DAMAGE));
 }
 
 /// An event: an enemy takes up this room. It keeps a swarm from merging into one dot.
-pub(crate) struct Crowding {
+pub struct Crowding {
     position: Vec2,
     radius: f32,
 }
 
 #[system]
-pub(crate) fn crowd(_: &Enemy, position: &Position, radius: &Radius, mut cx: Context<Arena>) {
-    cx.post(Crowding { position: *position, radius: *radius });
+pub fn crowd(_: &Enemy, transform: &Transform2d, radius: &Radius, mut cx: Context<Arena>) {
+    cx.post(Crowding { position: transform.world_position(), radius: *radius });
 }
 
 #[system]
-pub(crate) fn make_room(
+pub fn make_room(
     #[event] other: &Crowding,
     _: &Enemy,
-    position: &Position,
+    transform: &Transform2d,
     radius: &Radius,
     velocity: &mut Velocity,
     delta: Delta,
 ) {
-    let away = *position - other.position;
+    let away = transform.position - other.position;
     if *radius <= other.radius && away.length() < 1.3 * (*radius + other.radius) {
         *velocity += away.normalize_or_zero() * 900.0 * delta.seconds();
     }
@@ -193,11 +190,11 @@ pub(crate) fn make_room(
 
 /// Every row hears `Dropped` just before it goes, whatever the reason.
 #[system]
-pub(crate) fn release_brood(
+pub fn release_brood(
     #[event] _: &Dropped,
     brood: &Brood,
     health: &Health,
-    position: &Position,
+    transform: &Transform2d,
     mut cx: Context<Arena>,
 ) {
     if *health > 0.0 {
@@ -205,6 +202,6 @@ pub(crate) fn release_brood(
     }
     for index in 0..*brood {
         let outward = Vec2::from_angle(TAU * f32::from(index) / f32::from(*brood));
-        cx.append_deferred(Chaser::new(*position + outward * 24.0));
+        cx.append_deferred(Chaser::new(transform.position + outward * 24.0));
     }
 }

@@ -1,16 +1,19 @@
 //! The whole game on one page. Within a stage, systems run in the order listed here.
 
-use mangle_core::prelude::*;
-use mangle_render::RenderPlugin;
-
-use crate::session::{Session, in_motion, piloted_by_autopilot, piloted_by_keyboard};
-use crate::view::{backdrop, effects, hud, particles, ships};
+use crate::prelude::*;
+use crate::session::{
+    in_motion, past_the_title, piloted_by_autopilot, piloted_by_hand, ready_for_a_menu, unpaused,
+};
+#[cfg(feature = "sound")]
+use crate::sound::Sounds;
+use crate::view::{backdrop, camera, effects, hud, particles, parts, screens};
 use crate::{
-    autopilot, boss, combat, director, enemies, guns, missiles, motion, pickups, player, score,
-    session,
+    autopilot, boss, combat, director, enemies, guns, menu, missiles, motion, pickups, player,
+    score, session,
 };
 
 #[derive(Schema)]
+#[cfg_attr(feature = "sound", mangle(plugins(Sounds)))]
 #[mangle(
     plugins(RenderPlugin),
     extra(Session),
@@ -26,20 +29,35 @@ use crate::{
         missiles::Missile,
         pickups::Pickup,
         particles::Particle,
-        particles::Shockwave,
+        particles::Explosion,
         particles::Caption,
+        backdrop::Scenery,
+        backdrop::Fence,
+        camera::Camera,
+        hud::Hud,
     ),
     systems(
-        // Starting, pausing and ending.
+        // Setting up.
+        backdrop::build,
+        camera::build,
+        hud::build,
         session::open,
-        session::obey_menu_key,
-        session::sweep_away,
+        // Menus, and the changes of scene that they ask for.
+        menu::read_key,
+        menu::read_button,
+        menu::hover,
+        menu::click,
+        menu::obey,
+        session::show_title,
         session::begin,
+        session::sweep_away,
+        session::pause_animations,
         session::lose,
+        session::time_aftermath,
         session::report,
-        when(piloted_by_keyboard => player::read_keys),
+        when(piloted_by_hand => player::read_controls),
         when(piloted_by_autopilot => autopilot::steer, autopilot::play_again),
-        // The rules. Pausing is nothing more than this condition.
+        // The rules. To pause them takes nothing more than this condition.
         when(in_motion =>
             director::direct,
             director::open_portal,
@@ -59,9 +77,10 @@ use crate::{
             pickups::drift_to_player,
             // ...move...
             motion::drive,
+            motion::turn,
             motion::integrate,
             motion::stay_inside,
-            boss::carry_turret,
+            follow_owner,
             player::report_position,
             // ...and fight.
             guns::fire,
@@ -79,32 +98,43 @@ use crate::{
             score::award,
             score::break_streak,
             // What the rules' events look like.
+            effects::flash_muzzle,
             effects::spark,
             effects::explode,
             effects::flare,
+            effects::ripple,
             effects::announce_points,
             effects::announce_pickup,
             effects::leave_trail,
             effects::shed_flames,
-            particles::slow_down,
         ),
-        // The picture.
-        backdrop::draw,
-        ships::draw_hull,
-        ships::draw_barrel,
-        ships::draw_strut,
-        ships::draw_shield,
-        ships::draw_health_bar,
-        ships::draw_charge_warning,
-        ships::draw_bullet,
-        ships::draw_portal,
-        particles::draw_particle,
-        particles::draw_shockwave,
-        particles::draw_caption,
-        hud::draw_gauges,
-        hud::draw_score,
-        hud::draw_wave,
-        hud::draw_phase,
+        // The show. Whatever has a transform and a sprite or a text is drawn by the engine.
+        when(unpaused =>
+            motion::spin,
+            parts::swivel,
+            parts::flicker,
+            parts::glint,
+            parts::shimmer,
+            particles::slow_down,
+            particles::swell,
+            particles::fade_sprite,
+            particles::fade_text,
+            particles::burn_out,
+            backdrop::drift,
+            camera::jolt,
+            camera::shake,
+        ),
+        hud::reveal,
+        hud::write,
+        // What is quicker to draw afresh in each frame than to keep.
+        when(past_the_title =>
+            hud::draw_gauges,
+            hud::draw_boss_meter,
+            hud::draw_health_bar,
+            hud::draw_charge_warning,
+            screens::draw_banner,
+        ),
+        when(ready_for_a_menu => screens::draw_heading, screens::draw_choices),
     )
 )]
-pub(crate) struct Arena;
+pub struct Arena;

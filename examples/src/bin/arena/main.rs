@@ -1,19 +1,26 @@
 //! A top-down shooter. Start reading at `game.rs`, which lists every type and system.
 
+#![expect(unreachable_pub, reason = "in a program, `pub` says as much as `pub(crate)`")]
+
 mod autopilot;
 mod boss;
 mod combat;
 mod dice;
 mod director;
 mod enemies;
+mod files;
 mod game;
 mod guns;
+mod menu;
 mod missiles;
 mod motion;
 mod pickups;
 mod player;
+mod prelude;
 mod score;
 mod session;
+#[cfg(feature = "sound")]
+mod sound;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -21,19 +28,14 @@ mod waves;
 
 use std::process::ExitCode;
 
-use mangle_core::prelude::*;
-use mangle_render::{App, CommandLine};
-
-use crate::game::Arena;
-use crate::session::Session;
-use crate::waves::Waves;
+use crate::prelude::*;
 
 const ABOUT: &str = "\
 Arena: outlast every wave. Your gun aims and fires by itself.
 
-  WASD or arrows  fly             P       pause
-  Space           missiles        R       restart
-  Shift or X      dash            Escape  quit
+  WASD or arrows  fly             Escape or P  pause
+  Space           missiles        R            restart
+  Shift or X      dash            F3           figures
 
 With --headless it plays itself.";
 
@@ -54,6 +56,8 @@ fn play() -> anyhow::Result<()> {
     };
 
     let mut registry = Registry::<Arena>::new(Session::new(waves, options.seed, options.headless));
-    App::new("Mangle Arena").options(options).run(&mut registry)?;
-    Ok(())
+    // Files in the `assets` folder reload when they are saved. Without it, the program has its own.
+    let files = assets::Source::default().or(files::built_in());
+    let app = App::new("Mangle Arena").assets(files).options(options).skip_unseen_frames();
+    Ok(app.run(&mut registry)?)
 }

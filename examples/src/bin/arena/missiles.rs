@@ -1,14 +1,8 @@
 //! Homing missiles. Each holds a handle to its target; when the target dies the handle finds
 //! nothing, even if its slot is reused, and the missile picks another.
 
-use mangle_core::prelude::*;
-
-use crate::combat::{Attack, Team};
-use crate::enemies::Enemy;
-use crate::game::Arena;
-use crate::motion::{Body, Engine, Heading, Lifetime, Position, Radius};
-use crate::player::Controls;
-use crate::view::looks::{self, Look};
+use crate::prelude::*;
+use crate::view::looks::MISSILE;
 
 const SALVO: [f32; 4] = [-2.2, -1.1, 1.1, 2.2];
 const RELOAD_SECONDS: f32 = 4.0;
@@ -16,41 +10,41 @@ const BLAST_RADIUS: f32 = 64.0;
 const BLAST_DAMAGE: f32 = 12.0;
 
 #[derive(Mangle, Default)]
-pub(crate) struct Launcher {
+pub struct Launcher {
     cooldown: f32,
 }
 
 impl Launcher {
     /// Reaches 1 when the next salvo is ready.
-    pub(crate) fn charge(&self) -> f32 {
+    pub fn charge(&self) -> f32 {
         1.0 - self.cooldown / RELOAD_SECONDS
     }
 }
 
 #[derive(Alias)]
-pub(crate) struct Target(Option<AnyHandle>);
+pub struct Target(Option<AnyHandle>);
 
 #[derive(Mangle)]
-pub(crate) struct Missile {
+pub struct Missile {
     #[mangle(compose)]
     body: Body,
     engine: Engine,
     target: Target,
     lifetime: Lifetime,
-    look: Look,
+    sprite: Sprite,
+    flames: Vec<Flame>,
 }
 
 /// An event: a missile has gone off.
-pub(crate) struct Blast {
-    pub(crate) position: Vec2,
-    pub(crate) radius: f32,
+pub struct Blast {
+    pub position: Vec2,
+    pub radius: f32,
 }
 
 #[system]
-pub(crate) fn launch(
+pub fn launch(
     launcher: &mut Launcher,
-    position: &Position,
-    heading: &Heading,
+    transform: &Transform2d,
     #[extra] controls: &Controls,
     delta: Delta,
     mut cx: Context<Arena>,
@@ -61,20 +55,22 @@ pub(crate) fn launch(
     }
     launcher.cooldown = RELOAD_SECONDS;
     for angle in SALVO {
+        let velocity = Vec2::from_angle(transform.rotation + angle) * 520.0;
         cx.append_deferred(Missile {
-            body: Body::new(*position, Vec2::from_angle(angle).rotate(*heading) * 520.0, 6.0),
+            body: Body::new(transform.position, velocity, MISSILE.radius, MISSILE.depth),
             engine: Engine::new(560.0, 4.5),
             target: Target(None),
             lifetime: Lifetime::new(3.0),
-            look: looks::MISSILE,
+            sprite: MISSILE.sprite(),
+            flames: Flame::all(MISSILE),
         });
     }
 }
 
 /// A signature with names, for when a tuple would be hard to read.
 #[derive(Signature)]
-pub(crate) struct Seeker {
-    position: Position,
+pub struct Seeker {
+    transform: Transform2d,
     #[mangle(mut)]
     engine: Engine,
     #[mangle(mut)]
@@ -82,13 +78,15 @@ pub(crate) struct Seeker {
 }
 
 #[system]
-pub(crate) fn home_in(mut it: Match<Seeker, Arena>) {
+pub fn home_in(mut it: Match<Seeker, Arena>) {
     let Some(seeker) = it.fields() else { return };
-    let (position, target) = (*seeker.position, *seeker.target);
+    let (position, target) = (seeker.transform.position, *seeker.target);
 
-    let Some((&goal, &radius)) = target.and_then(|row| it.peek::<(&Position, &Radius)>(row)) else {
+    let Some((goal, &radius)) = target.and_then(|row| it.peek::<(&Transform2d, &Radius)>(row))
+    else {
         return choose_target(it);
     };
+    let goal = goal.position;
     if position.distance(goal) < radius + 16.0 {
         it.drop_deferred(it.handle());
         it.post(Blast { position, radius: BLAST_RADIUS });
@@ -101,7 +99,7 @@ pub(crate) fn home_in(mut it: Match<Seeker, Arena>) {
 
 /// Choosing at random spreads a salvo over the field.
 fn choose_target(mut it: Match<Seeker, Arena>) {
-    let roll = it.extra_mut().dice.between(0.0, 1.0);
+    let roll = it.extra_mut().dice.fraction();
     let enemies = || it.iter::<(&Enemy, AnyHandle)>().map(|(_, handle)| handle);
     let choice = enemies().nth((roll * enemies().count() as f32) as usize);
     if let Some(seeker) = it.fields() {

@@ -1,26 +1,18 @@
 //! What wrecks leave behind. It soon fades, so it draws the player out of any safe corner.
 
-use mangle_core::prelude::*;
-
-use crate::combat::{Destroyed, Health, MaxHealth};
-use crate::dice::Dice;
-use crate::game::Arena;
-use crate::guns::Gun;
-use crate::motion::{Body, Engine, Fenced, Lifetime, Position};
-use crate::player::{Pilot, PlayerPosition};
-use crate::view::looks::{self, Look};
+use crate::prelude::*;
 
 const MAGNET_RANGE: f32 = 110.0;
 const MAX_BARRELS: u8 = 3;
 
 #[derive(Mangle, Clone, Copy)]
-pub(crate) enum Gift {
+pub enum Gift {
     Repair,
     Firepower,
 }
 
 impl Gift {
-    pub(crate) fn look(self) -> Look {
+    pub fn look(self) -> Look {
         match self {
             Self::Repair => looks::REPAIR,
             Self::Firepower => looks::FIREPOWER,
@@ -30,40 +22,45 @@ impl Gift {
 
 /// The bounty still to be earned before the next pickup drops.
 #[derive(Alias, Default)]
-pub(crate) struct LootDebt(u32);
+pub struct LootDebt(u32);
 
 #[derive(Mangle)]
-pub(crate) struct Pickup {
+pub struct Pickup {
     #[mangle(compose)]
     body: Body,
     engine: Engine,
     fenced: Fenced,
     lifetime: Lifetime,
     gift: Gift,
-    look: Look,
+    sprite: Sprite,
+    spin: Spin,
 }
 
 impl Pickup {
-    pub(crate) fn new(gift: Gift, position: Vec2, velocity: Vec2) -> Self {
+    pub fn new(gift: Gift, position: Vec2, velocity: Vec2) -> Self {
+        let look = gift.look();
+        let mut body = Body::new(position, velocity, look.radius, look.depth);
+        body.transform.rotation = 0.0;
         Self {
-            body: Body::new(position, velocity, 12.0),
+            body,
             engine: Engine::new(480.0, 5.0),
             fenced: Fenced,
             lifetime: Lifetime::new(8.0),
             gift,
-            look: gift.look(),
+            sprite: look.sprite(),
+            spin: Spin(0.0), // It stays upright as it drifts.
         }
     }
 }
 
 /// An event: the player has touched a pickup.
-pub(crate) struct Collected {
-    pub(crate) gift: Gift,
-    pub(crate) position: Vec2,
+pub struct Collected {
+    pub gift: Gift,
+    pub position: Vec2,
 }
 
 #[system]
-pub(crate) fn drop_loot(
+pub fn drop_loot(
     #[event] wreck: &Destroyed,
     #[extra] debt: &mut LootDebt,
     #[extra] dice: &mut Dice,
@@ -72,29 +69,29 @@ pub(crate) fn drop_loot(
     *debt = debt.saturating_sub(wreck.bounty);
     if *debt == 0 && wreck.bounty > 0 {
         *debt = 260;
-        let gift = if dice.chance(0.4) { Gift::Repair } else { Gift::Firepower };
+        let gift = if dice.fraction() < 0.4 { Gift::Repair } else { Gift::Firepower };
         cx.append_deferred(Pickup::new(gift, wreck.position, dice.direction() * 260.0));
     }
 }
 
 #[system]
-pub(crate) fn drift_to_player(
+pub fn drift_to_player(
     gift: &Gift,
     engine: &mut Engine,
-    position: &Position,
+    transform: &Transform2d,
     #[extra] player: &PlayerPosition,
     mut cx: Context<Arena>,
 ) {
-    let (towards, distance) = (*player - *position).normalize_and_length();
+    let (towards, distance) = (*player - transform.position).normalize_and_length();
     engine.course = if distance < MAGNET_RANGE { towards } else { Vec2::ZERO };
     if distance < 28.0 {
         cx.drop_deferred(cx.handle());
-        cx.post(Collected { gift: *gift, position: *position });
+        cx.post(Collected { gift: *gift, position: transform.position });
     }
 }
 
 #[system]
-pub(crate) fn apply(
+pub fn apply(
     #[event] collected: &Collected,
     _: &Pilot,
     health: &mut Health,

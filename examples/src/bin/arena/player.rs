@@ -1,15 +1,7 @@
 //! The player's ship.
 
-use mangle_core::prelude::*;
-use mangle_render::{Key, Keys};
-
-use crate::combat::{Attack, Hit, Hull, Shield, Ship, Team};
-use crate::enemies::Enemy;
-use crate::game::Arena;
-use crate::guns::Gun;
 use crate::missiles::Launcher;
-use crate::motion::{Engine, Heading, Position, Velocity};
-use crate::view::looks;
+use crate::prelude::*;
 
 const GUN_RANGE: f32 = 480.0;
 const DASH_SPEED: f32 = 1150.0;
@@ -17,44 +9,51 @@ const DASH_SECONDS: f32 = 0.17;
 const DASH_RECHARGE: f32 = 1.4;
 const MERCY_SECONDS: f32 = 0.9;
 
-/// What the keyboard or the autopilot asks of the ship.
+/// What the keys, a gamepad or the autopilot asks of the ship.
 #[derive(Mangle, Default)]
-pub(crate) struct Controls {
-    pub(crate) course: Vec2,
-    pub(crate) launch: bool,
-    pub(crate) dash: bool,
+pub struct Controls {
+    pub course: Vec2,
+    pub launch: bool,
+    pub dash: bool,
 }
 
 /// Where the player was last seen: extra data, so that enemies needn't look it up.
 #[derive(Alias, Default)]
-pub(crate) struct PlayerPosition(Vec2);
+pub struct PlayerPosition(pub Vec2);
 
 #[derive(Mangle)]
-pub(crate) struct Pilot {
+pub struct Pilot {
     since_dash: f32,
 }
 
 impl Pilot {
     /// Reaches 1 when the next dash is ready.
-    pub(crate) fn dash_charge(&self) -> f32 {
+    pub fn dash_charge(&self) -> f32 {
         (self.since_dash / DASH_RECHARGE).min(1.0)
     }
 }
 
 #[derive(Mangle)]
-pub(crate) struct Player {
+pub struct Player {
     #[mangle(compose)]
-    ship: Ship,
+    pub ship: Ship,
     pilot: Pilot,
     gun: Gun,
     launcher: Launcher,
+    barrel: Barrel,
+    bubble: Bubble,
 }
 
 impl Player {
-    pub(crate) fn new() -> Self {
-        let hull = Hull::new(Team::Player, looks::PLAYER, 100.0);
+    pub fn new() -> Self {
         Self {
-            ship: Ship::new(Vec2::ZERO, 12.0, hull, Engine::new(320.0, 11.0)),
+            ship: Ship::new(
+                Vec2::ZERO,
+                Team::Player,
+                looks::PLAYER,
+                100.0,
+                Engine::new(320.0, 11.0),
+            ),
             pilot: Pilot { since_dash: DASH_RECHARGE },
             gun: Gun {
                 spread: 0.07,
@@ -65,12 +64,18 @@ impl Player {
                 ..Gun::PLAIN
             },
             launcher: Launcher::default(),
+            barrel: Barrel::new("images/barrel.png", 0.35, -7.0),
+            bubble: Bubble::new(80.0),
         }
     }
 }
 
 #[system]
-pub(crate) fn read_keys(#[extra] keys: &Keys, #[extra] controls: &mut Controls) {
+pub fn read_controls(
+    #[extra] keys: &Keys,
+    #[extra] gamepads: &Gamepads,
+    #[extra] controls: &mut Controls,
+) {
     // A tap can begin and end between two frames.
     let down = |key| keys.is_held(key) || keys.just_pressed(key);
     let letters = Vec2::new(keys.axis(Key::A, Key::D), keys.axis(Key::S, Key::W));
@@ -80,16 +85,24 @@ pub(crate) fn read_keys(#[extra] keys: &Keys, #[extra] controls: &mut Controls) 
         launch: down(Key::Space),
         dash: [Key::LeftShift, Key::RightShift, Key::X].into_iter().any(down),
     };
+    for pad in gamepads.iter() {
+        use GamepadButton::{LeftBumper, LeftTrigger, RightBumper, RightTrigger};
+        controls.course = (controls.course + pad.left_stick()).clamp_length_max(1.0);
+        controls.launch |= pad.is_held(RightTrigger) || pad.is_held(RightBumper);
+        controls.dash |= pad.is_held(LeftTrigger) || pad.is_held(LeftBumper);
+    }
 }
+
+/// An event: the player has begun a dash.
+pub struct Dashed(pub Vec2);
 
 /// A dash is shielded, and sets fire to whatever it passes through.
 #[system]
-pub(crate) fn fly(
+pub fn fly(
     pilot: &mut Pilot,
     engine: &mut Engine,
-    position: &Position,
+    transform: &mut Transform2d,
     velocity: &mut Velocity,
-    heading: &mut Heading,
     shield: &mut Option<Shield>,
     #[extra] controls: &Controls,
     delta: Delta,
@@ -99,24 +112,29 @@ pub(crate) fn fly(
     engine.course = controls.course;
     if controls.dash && pilot.dash_charge() >= 1.0 {
         pilot.since_dash = 0.0;
-        *heading = controls.course.normalize_or(*heading);
+        transform.rotation =
+            controls.course.try_normalize().map_or(transform.rotation, Vec2::to_angle);
+        cx.post(Dashed(transform.position));
         let shield = shield.get_or_insert(Shield { seconds: 0.0 });
         shield.seconds = shield.seconds.max(DASH_SECONDS + 0.25);
     }
     if pilot.since_dash < DASH_SECONDS {
-        *velocity = *heading * DASH_SPEED;
-        let to = *position + *velocity * delta.seconds();
-        cx.post(Attack { to, ignites: true, ..Attack::around(*position, 26.0, Team::Player, 0.0) });
+        *velocity = transform.forward() * DASH_SPEED;
+        let (from, to) = (transform.position, transform.position + *velocity * delta.seconds());
+        cx.post(Attack { to, ignites: true, ..Attack::around(from, 26.0, Team::Player, 0.0) });
     }
 }
 
 /// A `Match` can look at other rows. It lends its own fields, so the two can never overlap.
 #[system]
-pub(crate) fn aim(mut it: Match<(&Pilot, &Position, &mut Gun), Arena>) {
-    let Some((_, &position, _)) = it.fields() else { return };
+pub fn aim(mut it: Match<(&Pilot, &Transform2d, &mut Gun), Arena>) {
+    let Some((_, transform, _)) = it.fields() else { return };
+    let position = transform.position;
     let nearest = it
-        .iter::<(&Enemy, &Position, Option<&Velocity>, Without<Shield>)>()
-        .map(|(_, &target, velocity, _)| (target - position, velocity.copied().unwrap_or_default()))
+        .iter::<(&Enemy, &Transform2d, Option<&Velocity>, Without<Shield>)>()
+        .map(|(_, target, velocity, _)| {
+            (target.world_position() - position, velocity.copied().unwrap_or_default())
+        })
         .filter(|(offset, _)| offset.length() < GUN_RANGE)
         .min_by(|(a, _), (b, _)| a.length().total_cmp(&b.length()));
 
@@ -128,17 +146,13 @@ pub(crate) fn aim(mut it: Match<(&Pilot, &Position, &mut Gun), Arena>) {
 }
 
 #[system]
-pub(crate) fn report_position(
-    _: &Pilot,
-    position: &Position,
-    #[extra] player: &mut PlayerPosition,
-) {
-    *player = *position;
+pub fn report_position(_: &Pilot, transform: &Transform2d, #[extra] player: &mut PlayerPosition) {
+    *player = transform.position;
 }
 
 /// Without a moment's shield after each hit, one touch would kill within a few frames.
 #[system]
-pub(crate) fn grant_mercy(#[event] hit: &Hit, _: &Pilot, shield: &mut Option<Shield>) {
+pub fn grant_mercy(#[event] hit: &Hit, _: &Pilot, shield: &mut Option<Shield>) {
     if hit.team == Team::Player {
         *shield = Some(Shield { seconds: MERCY_SECONDS });
     }

@@ -1,42 +1,35 @@
 //! Points. Kills in a row raise the multiplier, and a single hit resets it.
 
-use mangle_core::prelude::*;
-
-use crate::combat::{Destroyed, Hit, Team};
-use crate::game::Arena;
+use crate::prelude::*;
 
 const KILLS_PER_STEP: u32 = 6;
 const MAX_MULTIPLIER: u32 = 9;
 
 #[derive(Mangle, Default)]
-pub(crate) struct Score {
-    pub(crate) points: u32,
-    pub(crate) best: u32,
+pub struct Score {
+    pub points: u32,
+    pub best: u32,
     streak: u32,
 }
 
 impl Score {
-    pub(crate) fn multiplier(&self) -> u32 {
+    pub fn multiplier(&self) -> u32 {
         (1 + self.streak / KILLS_PER_STEP).min(MAX_MULTIPLIER)
     }
 
-    pub(crate) fn restart(&mut self) {
+    pub fn restart(&mut self) {
         *self = Self { best: self.best, ..Self::default() };
     }
 }
 
 /// An event: a kill has earned points.
-pub(crate) struct Scored {
-    pub(crate) points: u32,
-    pub(crate) position: Vec2,
+pub struct Scored {
+    pub points: u32,
+    pub position: Vec2,
 }
 
 #[system]
-pub(crate) fn award(
-    #[event] wreck: &Destroyed,
-    #[extra] score: &mut Score,
-    mut cx: Context<Arena>,
-) {
+pub fn award(#[event] wreck: &Destroyed, #[extra] score: &mut Score, mut cx: Context<Arena>) {
     if wreck.team == Team::Enemies {
         let points = wreck.bounty * score.multiplier();
         score.points = score.points.saturating_add(points);
@@ -47,7 +40,7 @@ pub(crate) fn award(
 }
 
 #[system]
-pub(crate) fn break_streak(#[event] hit: &Hit, #[extra] score: &mut Score) {
+pub fn break_streak(#[event] hit: &Hit, #[extra] score: &mut Score) {
     if hit.team == Team::Player {
         score.streak = 0;
     }

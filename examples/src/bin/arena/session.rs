@@ -1,21 +1,12 @@
 //! The game's extra data, which is everything that is not a row, and its phases.
 
-use mangle_core::prelude::*;
-use mangle_render::{Key, KeyPressed};
-
-use crate::autopilot::Applause;
-use crate::combat::{Destroyed, Team};
-use crate::dice::Dice;
-use crate::director::Director;
-use crate::game::Arena;
-use crate::motion::Position;
+use crate::boss::Boss;
+use crate::menu::Cursor;
 use crate::pickups::LootDebt;
-use crate::player::{Controls, Player, PlayerPosition};
-use crate::score::Score;
-use crate::waves::Waves;
+use crate::prelude::*;
 
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Phase {
+pub enum Phase {
     Title,
     Playing,
     Paused,
@@ -25,25 +16,34 @@ pub(crate) enum Phase {
 
 /// Whether the game plays itself.
 #[derive(Alias)]
-pub(crate) struct Demo(bool);
+pub struct Demo(pub bool);
+
+/// Seconds since the game was lost or won.
+#[derive(Alias)]
+pub struct Aftermath(f32);
 
 /// A system asks for just the fields it needs: `#[extra] score: &mut Score`.
 #[derive(Mangle)]
-pub(crate) struct Session {
-    pub(crate) phase: Phase,
-    pub(crate) score: Score,
-    pub(crate) director: Director,
-    pub(crate) controls: Controls,
-    pub(crate) player: PlayerPosition,
-    pub(crate) dice: Dice,
-    ship: Option<Handle<Player>>,
+pub struct Session {
+    pub phase: Phase,
+    pub score: Score,
+    pub director: Director,
+    pub controls: Controls,
+    pub player: PlayerPosition,
+    pub dice: Dice,
+    /// For what is only seen, so that a new effect changes no battle. Of two fields of one type, a
+    /// system gets the one that its parameter is named after.
+    glitter: Dice,
+    pub cursor: Cursor,
+    /// The rows that the scene began with.
+    cast: Vec<AnyHandle>,
     loot_debt: LootDebt,
-    applause: Applause,
-    demo: Demo,
+    pub aftermath: Aftermath,
+    pub demo: Demo,
 }
 
 impl Session {
-    pub(crate) fn new(waves: Waves, seed: u64, demo: bool) -> Self {
+    pub fn new(waves: Waves, seed: u64, demo: bool) -> Self {
         Self {
             phase: Phase::Title,
             score: Score::default(),
@@ -51,80 +51,113 @@ impl Session {
             controls: Controls::default(),
             player: PlayerPosition::default(),
             dice: Dice::new(seed),
-            ship: None,
+            glitter: Dice::new(0),
+            cursor: Cursor(0),
+            cast: Vec::new(),
             loot_debt: LootDebt::default(),
-            applause: Applause::default(),
+            aftermath: Aftermath(0.0),
             demo: Demo(demo),
+        }
+    }
+
+    fn change_scene(&mut self, phase: Phase, cast: Vec<AnyHandle>, cx: &mut Context<Arena>) {
+        (self.phase, self.cursor) = (phase, Cursor(0));
+        cx.post(Sweep);
+        // After two changes in one frame the first cast is still queued, where no sweep sees it.
+        for row in std::mem::replace(&mut self.cast, cast) {
+            cx.drop_deferred(row);
         }
     }
 }
 
 /// An event: clear the field and start from the first wave.
-pub(crate) struct NewGame;
+pub struct NewGame;
+
+/// An event: clear the field and show the title.
+pub struct ShowTitle;
+
+/// An event: everything on the field goes.
+pub struct Sweep;
 
 /// Wrecks go on burning behind the last message.
-pub(crate) fn in_motion(phase: &Phase) -> bool {
+pub fn in_motion(phase: &Phase) -> bool {
     !matches!(phase, Phase::Title | Phase::Paused)
 }
 
-pub(crate) fn piloted_by_autopilot(demo: &Demo) -> bool {
+pub fn unpaused(phase: &Phase) -> bool {
+    *phase != Phase::Paused
+}
+
+pub fn past_the_title(phase: &Phase) -> bool {
+    *phase != Phase::Title
+}
+
+/// The last explosion has a moment to itself.
+pub fn ready_for_a_menu(aftermath: &Aftermath) -> bool {
+    aftermath.0 == 0.0 || aftermath.0 > 0.9
+}
+
+pub fn piloted_by_autopilot(demo: &Demo) -> bool {
     demo.0
 }
 
-pub(crate) fn piloted_by_keyboard(demo: &Demo) -> bool {
+pub fn piloted_by_hand(demo: &Demo) -> bool {
     !demo.0
 }
 
 #[system(stage = Init)]
-pub(crate) fn open(#[extra] demo: &Demo, mut cx: Context<Arena>) {
-    if *demo {
-        cx.post(NewGame);
-    }
+pub fn open(#[extra] demo: &Demo, mut cx: Context<Arena>) {
+    if *demo { cx.post(NewGame) } else { cx.post(ShowTitle) }
+}
+
+/// The game's own systems pause by their `when`. The engine's animations have to be told.
+#[system]
+pub fn pause_animations(#[extra] phase: &Phase, #[extra] speed: &mut AnimationSpeed) {
+    *speed = if unpaused(phase) { 1.0 } else { 0.0 };
 }
 
 #[system]
-pub(crate) fn obey_menu_key(
-    #[event] pressed: &KeyPressed,
-    #[extra] phase: &mut Phase,
-    mut cx: Context<Arena>,
-) {
-    match (pressed.key, *phase) {
-        (Key::Escape, _) => cx.exit(),
-        (Key::P, Phase::Playing) => *phase = Phase::Paused,
-        (Key::P | Key::Enter, Phase::Paused) => *phase = Phase::Playing,
-        (Key::R, _) | (Key::Space, Phase::Title) => cx.post(NewGame),
-        (Key::Enter, Phase::Title | Phase::Lost | Phase::Won) => cx.post(NewGame),
-        _ => {}
-    }
-}
-
-#[system]
-pub(crate) fn sweep_away(#[event] _: &NewGame, _: &Position, _: Root, mut cx: Context<Arena>) {
+pub fn sweep_away(#[event] _: &Sweep, _: &Velocity, mut cx: Context<Arena>) {
     cx.drop_deferred(cx.handle());
 }
 
 #[system]
-pub(crate) fn begin(#[event] _: &NewGame, #[extra] session: &mut Session, mut cx: Context<Arena>) {
-    session.phase = Phase::Playing;
+pub fn begin(#[event] _: &NewGame, #[extra] session: &mut Session, mut cx: Context<Arena>) {
     session.score.restart();
     session.director.restart();
     session.loot_debt = LootDebt::default();
     session.player = PlayerPosition::default();
-    // After two restarts in one frame the first ship is still queued, so no sweep has seen it.
-    if let Some(previous) = session.ship.replace(cx.append_deferred(Player::new())) {
-        cx.drop_deferred(previous);
-    }
+    let player = cx.append_deferred(Player::new());
+    session.change_scene(Phase::Playing, vec![player.into()], &mut cx);
+}
+
+/// The picture behind the title is two real ships, enlarged, with the rules switched off.
+#[system]
+pub fn show_title(#[event] _: &ShowTitle, #[extra] session: &mut Session, mut cx: Context<Arena>) {
+    let (mut player, mut boss) = (Player::new(), Boss::new(Vec2::ZERO));
+    let pose = |x, y| Transform2d::at(vec2(x, y)).with_rotation(0.6).with_scale(Vec2::splat(1.9));
+    (player.ship.body.transform, boss.ship.body.transform) =
+        (pose(20.0, -210.0), pose(440.0, 70.0));
+    session.player = PlayerPosition(player.ship.body.transform.position);
+    let cast = vec![cx.append_deferred(player).into(), cx.append_deferred(boss).into()];
+    session.change_scene(Phase::Title, cast, &mut cx);
 }
 
 #[system]
-pub(crate) fn lose(#[event] wreck: &Destroyed, #[extra] phase: &mut Phase) {
+pub fn lose(#[event] wreck: &Destroyed, #[extra] phase: &mut Phase) {
     if wreck.team == Team::Player && *phase == Phase::Playing {
         *phase = Phase::Lost;
     }
 }
 
+#[system(stage = PostUpdate)]
+pub fn time_aftermath(#[extra] phase: &Phase, #[extra] aftermath: &mut Aftermath, delta: Delta) {
+    let over = matches!(phase, Phase::Lost | Phase::Won);
+    *aftermath = if over { *aftermath + delta.seconds() } else { 0.0 };
+}
+
 #[system(stage = Shutdown)]
-pub(crate) fn report(#[extra] score: &Score, #[extra] director: &Director) {
+pub fn report(#[extra] score: &Score, #[extra] director: &Director) {
     let Score { points, best, .. } = score;
     let (number, of) = (director.wave_number(), director.wave_count());
     println!("Wave {number} of {of} ({}), score {points}, best {best}", director.wave().name);

@@ -6,12 +6,12 @@ use std::io::Read;
 use std::ops::Deref;
 use std::path::Path;
 
-use anyhow::{Context as _, anyhow, ensure};
-use mangle_core::prelude::*;
+use anyhow::{Context as _, anyhow, bail, ensure};
+use mangle_render::assets::decode_text;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use crate::view::font;
+use crate::prelude::*;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_NAME_LENGTH: usize = 24;
@@ -21,24 +21,24 @@ const MAX_SECONDS: f32 = 600.0;
 /// One wave or more.
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(transparent)]
-pub(crate) struct Waves(#[serde(deserialize_with = "not_empty")] Vec<Wave>);
+pub struct Waves(#[serde(deserialize_with = "not_empty")] Vec<Wave>);
 
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Wave {
+pub struct Wave {
     #[serde(deserialize_with = "name")]
-    pub(crate) name: String,
+    pub name: String,
     #[serde(deserialize_with = "not_empty")]
-    pub(crate) groups: Vec<Group>,
+    pub groups: Vec<Group>,
 }
 
 /// `count` enemies: the first `at` seconds into the wave, and then one `every` so many seconds.
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Group {
-    pub(crate) enemy: EnemyKind,
+pub struct Group {
+    pub enemy: EnemyKind,
     #[serde(deserialize_with = "count")]
-    pub(crate) count: u16,
+    pub count: u16,
     #[serde(default, deserialize_with = "seconds")]
     at: f32,
     #[serde(default, deserialize_with = "seconds")]
@@ -46,7 +46,7 @@ pub(crate) struct Group {
 }
 
 #[derive(Mangle, Clone, Copy, Debug, Deserialize, PartialEq)]
-pub(crate) enum EnemyKind {
+pub enum EnemyKind {
     Chaser,
     Dart,
     Gunner,
@@ -55,17 +55,17 @@ pub(crate) enum EnemyKind {
 }
 
 impl Group {
-    pub(crate) fn is_due(&self, sent: u16, clock: f32) -> bool {
+    pub fn is_due(&self, sent: u16, clock: f32) -> bool {
         sent < self.count && clock >= self.at + self.every * f32::from(sent)
     }
 }
 
 impl Waves {
-    pub(crate) fn built_in() -> anyhow::Result<Self> {
+    pub fn built_in() -> anyhow::Result<Self> {
         Self::parse("waves.ron", include_bytes!("../../../assets/waves.ron"))
     }
 
-    pub(crate) fn load(path: &Path) -> anyhow::Result<Self> {
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
         let name = path.display().to_string();
         let mut bytes = Vec::new();
         File::open(path)
@@ -75,16 +75,23 @@ impl Waves {
         Self::parse(&name, &bytes)
     }
 
-    pub(crate) fn parse(file_name: &str, bytes: &[u8]) -> anyhow::Result<Self> {
-        // Some editors begin a file with a byte order mark, which ron doesn't expect.
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let text = str::from_utf8(bytes).map_err(|error| {
-            let before = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-            let line = 1 + before.matches('\n').count();
-            let col = 1 + before.chars().rev().take_while(|&it| it != '\n').count();
-            anyhow!("{file_name}:{line}:{col}: this is not UTF-8; save the file as UTF-8")
-        })?;
-        ron::from_str(text).map_err(|error| {
+    pub fn parse(file_name: &str, bytes: &[u8]) -> anyhow::Result<Self> {
+        let text = decode_text(bytes).map_err(|error| anyhow!("{file_name}: {error}"))?;
+        // ron ends a comment, and counts a line, only at a line feed.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        ensure!(
+            !text.trim().is_empty(),
+            "{file_name}: the file is empty; it needs a list of waves"
+        );
+        for (line, content) in (1..).zip(text.lines()) {
+            if let Some(col) = content.chars().position(|it| it == '\x1b') {
+                bail!(
+                    "{file_name}:{line}:{}: this is a terminal's colour code; remove it",
+                    col + 1
+                );
+            }
+        }
+        ron::from_str(&text).map_err(|error| {
             let ron::error::Position { line, col } = error.span.start;
             anyhow!("{file_name}:{line}:{col}: {}", error.code)
         })
@@ -115,8 +122,8 @@ fn not_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result
 fn name<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
     let fits = |name: &String| (1..=MAX_NAME_LENGTH).contains(&name.chars().count());
     let name = checked(input, fits, format_args!("a name has 1 to {MAX_NAME_LENGTH} characters"))?;
-    match name.chars().find(|&letter| !font::has_glyph(letter)) {
-        Some(letter) => Err(D::Error::custom(format!("the game's font has no {letter:?}"))),
+    match name.chars().find(|letter| letter.is_control()) {
+        Some(letter) => Err(D::Error::custom(format!("a name can't contain {letter:?}"))),
         None => Ok(name),
     }
 }

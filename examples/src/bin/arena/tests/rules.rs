@@ -1,86 +1,12 @@
-use mangle_core::prelude::*;
-use mangle_render::{Canvas, Key, Keys};
-
+use super::support::{FAR, Game};
 use crate::boss::{Boss, Turret};
-use crate::combat::{Attack, Burning, Health, Team};
+use crate::combat::Burning;
 use crate::director::Portal;
-use crate::enemies::{Carrier, Chaser, Enemy, Gunner};
-use crate::game::Arena;
-use crate::guns::{Bullet, Gun};
+use crate::enemies::{Carrier, Chaser, Gunner};
+use crate::guns::Bullet;
 use crate::missiles::{Missile, Target};
-use crate::motion::{Engine, Position};
-use crate::pickups::{Gift, Pickup};
-use crate::player::{Pilot, Player};
-use crate::session::{Phase, Session};
-use crate::waves::Waves;
-
-/// Out of the range of the player's gun.
-const FAR: Vec2 = Vec2::new(520.0, 200.0);
-
-struct Game(Registry<Arena>);
-
-impl Game {
-    /// Just started, with the player in the middle.
-    fn with_waves(waves: &str) -> Self {
-        let waves = Waves::parse("test", waves.as_bytes()).unwrap();
-        let mut game = Self(Registry::new(Session::new(waves, 0, false)));
-        game.tap(Key::Enter);
-        game
-    }
-
-    /// No enemy comes but those that the test adds.
-    fn calm() -> Self {
-        Self::with_waves(r#"[(name: "Calm", groups: [(enemy: Chaser, count: 1, at: 600)])]"#)
-    }
-
-    /// Adds a ship with a dead engine.
-    fn park(&mut self, ship: impl Into<AnyHandle>) -> AnyHandle {
-        let ship = ship.into();
-        self.0.each::<(&mut Engine, AnyHandle)>(|(engine, handle)| {
-            if handle == ship {
-                engine.speed = 0.0;
-            }
-        });
-        ship
-    }
-
-    fn play(&mut self, frames: u32) {
-        for _ in 0..frames {
-            self.0.process(1.0 / 60.0).unwrap();
-        }
-    }
-
-    fn keys(&mut self) -> &mut Keys {
-        self.0.extra_of_mut().unwrap()
-    }
-
-    fn tap(&mut self, key: Key) {
-        self.keys().press(key);
-        self.keys().release(key);
-        self.play(1);
-    }
-
-    fn attack(&mut self, team: Team, centre: Vec2, damage: f32) {
-        self.0.emit(Attack::around(centre, 1.0, team, damage)).unwrap();
-        self.play(1);
-    }
-
-    fn player(&self) -> AnyHandle {
-        self.0.iter::<(&Pilot, AnyHandle)>().next().unwrap().1
-    }
-
-    fn health(&self, row: AnyHandle) -> f32 {
-        *self.0.peek::<&Health>(row).unwrap()
-    }
-
-    fn position(&self, row: AnyHandle) -> Vec2 {
-        *self.0.peek::<&Position>(row).unwrap()
-    }
-
-    fn phase(&self) -> Phase {
-        self.0.extra().phase
-    }
-}
+use crate::pickups::Pickup;
+use crate::prelude::*;
 
 #[test]
 fn the_gun_shoots_down_what_comes_near_and_scores() {
@@ -167,7 +93,7 @@ fn the_boss_loses_its_turrets_one_by_one_and_only_then_can_be_hurt() {
         assert_eq!(game.health(boss), 1500.0);
 
         // An owner is visited before what it owns.
-        let turret = *game.0.iter::<(&Enemy, &Position)>().nth(1).unwrap().1;
+        let turret = game.0.iter::<(&Enemy, &Transform2d)>().nth(1).unwrap().1.world_position();
         assert!((turret.distance(game.position(boss)) - 112.0).abs() < 0.01);
         game.attack(Team::Player, turret, 500.0);
     }
@@ -221,21 +147,6 @@ fn pickups_repair_and_arm_the_player() {
 }
 
 #[test]
-fn pausing_stops_the_rules_but_not_the_drawing() {
-    let mut game = Game::calm();
-    game.0.add(Chaser::new(FAR));
-    game.keys().press(Key::D);
-    game.play(10);
-    game.tap(Key::P);
-    let quads = |game: &Game| game.0.extra_of::<Canvas>().unwrap().quad_count();
-    let (position, picture) = (game.position(game.player()), quads(&game));
-    game.play(30);
-    assert!(picture > 0 && quads(&game) == picture);
-    game.tap(Key::P);
-    assert!(game.position(game.player()).x > position.x);
-}
-
-#[test]
 fn after_game_over_enter_starts_afresh_and_keeps_the_best_score() {
     let mut game =
         Game::with_waves(r#"[(name: "A", groups: [(enemy: Dart, count: 9, every: 0.2)])]"#);
@@ -250,7 +161,7 @@ fn after_game_over_enter_starts_afresh_and_keeps_the_best_score() {
     assert_ne!(game.0.len::<Portal>(), 0);
 
     game.tap(Key::Enter);
-    assert_eq!((game.phase(), game.0.iter::<&Position>().count()), (Phase::Playing, 1));
+    assert_eq!((game.phase(), game.0.iter::<&Velocity>().count()), (Phase::Playing, 1));
     assert!(!game.0.contains(first_player));
     assert_eq!(game.health(game.player()), 100.0);
     assert_eq!((game.0.extra().score.points, game.0.extra().score.best), (0, 10));
@@ -294,7 +205,7 @@ fn a_huge_wave_arrives_a_few_at_a_time() {
 fn the_autopilot_can_win_the_built_in_waves_and_then_plays_again() {
     // The last bit of a sine differs between platforms and can turn one game, so it gets several.
     let wins = |seed| {
-        let mut game = Game(Registry::new(Session::new(Waves::built_in().unwrap(), seed, true)));
+        let mut game = Game::new(Waves::built_in().unwrap(), seed, true);
         let ending = (0..60 * 240).find_map(|_| {
             game.play(1);
             Some(game.phase()).filter(|&phase| phase != Phase::Playing)

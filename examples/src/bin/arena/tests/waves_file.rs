@@ -22,9 +22,10 @@ fn a_group_is_sent_at_its_times() {
 }
 
 #[test]
-fn a_file_saved_on_windows_reads_the_same() {
+fn a_byte_order_mark_and_line_ends_make_no_difference() {
     let windows = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
     assert_eq!(parse(&windows).unwrap(), parse(SAMPLE).unwrap());
+    assert_eq!(parse(&SAMPLE.replace('\n', "\r")).unwrap(), parse(SAMPLE).unwrap());
 }
 
 #[test]
@@ -41,11 +42,12 @@ fn a_mistake_is_reported_with_its_place_and_cause() {
         ("at: 2", "at: NaN", "3:33", "from 0 to 600 seconds"),
         ("at: 2", "at: 1e40", "3:33", "from 0 to 600 seconds"),
         ("One", "", "2:14", "1 to 24 characters"),
-        ("One", "Café", "2:14", "the game's font has no 'é'"),
+        ("One", "O\\ne", "2:17", "a name can't contain '\\n'"),
+        ("Dart", "\x1b[31mDart\x1b[0m", "3:13", "a terminal's colour code"),
         ("(enemy: Dart, count: 3, at: 2, every: 0.5),", "", "4:1", "can't be empty"),
         ("])]", "", "3:48", "Expected"),
         (SAMPLE, "[]", "1:2", "can't be empty"),
-        (SAMPLE, "", "1:1", "Expected opening `[`"),
+        (SAMPLE, " \n", " ", "the file is empty"),
         (SAMPLE, &"[(".repeat(10_000), "1:3", "Expected"),
     ] {
         let error = parse(&SAMPLE.replace(right, wrong)).unwrap_err();
@@ -56,5 +58,5 @@ fn a_mistake_is_reported_with_its_place_and_cause() {
 #[test]
 fn a_file_that_is_not_utf8_says_so() {
     let error = Waves::parse("w.ron", b"[\n// caf\xe9\n]").unwrap_err().to_string();
-    assert!(error.starts_with("w.ron:2:7: ") && error.contains("UTF-8"), "{error}");
+    assert!(error.starts_with("w.ron: line 2 ") && error.contains("UTF-8"), "{error}");
 }

@@ -1,50 +1,58 @@
-//! The floor, the stars beneath it, and the walls.
+//! The sky, in layers that slide past each other, and the fence round the field.
 
-use mangle_core::prelude::*;
-use mangle_render::{Canvas, Color};
+use crate::prelude::*;
 
-use super::quad::{Quad, Quads};
+/// Stars that drift past this corner come back on the other side.
+const SKY: Vec2 = vec2(740.0, 420.0);
 
-use super::{layer, shapes};
-use crate::dice::Dice;
-use crate::motion::FIELD;
-use crate::player::PlayerPosition;
+#[derive(Mangle)]
+pub struct Parallax {
+    home: Vec2,
+    /// How much of the player's movement it makes the other way.
+    nearness: f32,
+    /// Its speed to the left.
+    drift: f32,
+}
 
-const CELL: f32 = 78.0;
+#[derive(Mangle)]
+pub struct Scenery(Transform2d, Sprite, Parallax);
 
-#[system(stage = Render)]
-pub(crate) fn draw(#[extra] player: &PlayerPosition, #[extra] canvas: &mut Canvas) {
-    canvas.set_background(Color::hex(0x0a0d1c));
+#[derive(Mangle)]
+pub struct Fence(Transform2d, Rectangle, Option<Hidden>);
 
-    // The same seed every frame gives the same sky. Nearer stars are brighter and shift more.
-    let mut sky = Dice::new(1);
-    for _ in 0..170 {
-        let nearness = sky.between(0.0, 1.0).powi(2);
-        let position = sky.point(FIELD + 30.0) - *player * (0.01 + 0.05 * nearness);
-        let color = Color::hex(0xaec4ff).with_alpha(0.12 + 0.45 * nearness);
-        let star = shapes::square(position, 1.2 + 1.4 * nearness, color);
-        canvas.quad(star.rotated(0.8).on_layer(layer::BACKDROP));
+#[system(stage = Init)]
+pub fn build(#[extra] glitter: &mut Dice, mut cx: Context<Arena>) {
+    let mut place = |sprite, home, nearness, drift, layer: f32| {
+        let transform = Transform2d::at(home).with_depth(depth::SKY + layer);
+        cx.append_deferred(Scenery(transform, sprite, Parallax { home, nearness, drift }));
+    };
+    place(Sprite::new("images/nebula.jpg"), Vec2::ZERO, 0.02, 0.0, 0.0);
+    place(Sprite::new("images/planet.png"), vec2(-470.0, -340.0), 0.11, 0.0, 2.0);
+    for _ in 0..150 {
+        let near = glitter.fraction().powi(4);
+        let color = looks::CYAN.mix(Color::WHITE, glitter.between(0.4, 1.0));
+        let star =
+            looks::light("images/star.png", 7.0 + 12.0 * near, color.with_alpha(0.45 + 0.3 * near));
+        place(star, glitter.point(SKY), 0.03 + 0.06 * near, 2.0 + 12.0 * near, 1.0);
     }
 
-    let outside = canvas.size() / 2.0 - FIELD;
-    for (axis, across) in [(Vec2::X, Vec2::Y), (Vec2::Y, Vec2::X)] {
-        let strip = |distance: f32, width: f32, length: Vec2, color| {
-            Quad::new(axis * distance, axis * width + across * length, color)
-        };
-        let edge = FIELD.dot(axis);
-        let cells = (edge / CELL) as i16;
-        for cell in -cells..=cells {
-            let grid = strip(f32::from(cell) * CELL, 2.0, FIELD * 2.0, Color::hex(0x10162d));
-            canvas.quad(grid.on_layer(layer::BACKDROP));
-        }
-        // The margin covers whatever flies past the walls.
-        let margin = outside.dot(axis);
-        for side in [-1.0, 1.0] {
-            let middle = side * (edge + 2.0 + margin / 2.0);
-            let cover = strip(middle, margin, canvas.size(), Color::hex(0x05060f));
-            canvas.quad(cover.on_layer(layer::HUD));
-            let wall = strip(side * (edge + 1.0), 2.0, FIELD * 2.0 + 4.0, Color::hex(0x2f4a94));
-            canvas.quad(wall.on_layer(layer::HUD));
-        }
+    let line = Rectangle::new(2.0 * FIELD + 8.0, looks::CYAN.with_alpha(0.22));
+    let transform = Transform2d::IDENTITY.with_depth(depth::FLOOR);
+    cx.append_deferred(Fence(transform, line.with_radius(14.0).with_outline(1.5), None));
+}
+
+#[system]
+pub fn drift(
+    parallax: &mut Parallax,
+    transform: &mut Transform2d,
+    #[extra] player: &PlayerPosition,
+    delta: Delta,
+) {
+    parallax.home.x -= parallax.drift * delta.seconds();
+    if parallax.home.x < -SKY.x {
+        parallax.home.x += 2.0 * SKY.x;
+        transform.position.x += 2.0 * SKY.x;
     }
+    let goal = parallax.home - *player * parallax.nearness;
+    transform.position = transform.position.lerp(goal, easing(8.0, delta));
 }

@@ -1,111 +1,137 @@
-//! Gauges, score and messages.
+//! The score and the gauges, on the screen's layer, and the marks that enemies wear.
 
-use mangle_core::prelude::*;
-use mangle_render::{Canvas, Color};
-
-use super::quad::{Quad, Quads};
-
-use super::font::Label;
-use super::{layer, looks, shapes};
-use crate::combat::{Flash, Health, MaxHealth};
-use crate::director::{Director, LULL_SECONDS};
+use super::looks::{CYAN, GOLD, GREEN, NIGHT, ORANGE, PALE, RED, lettering};
+use crate::boss::{Boss, Patrol, Turret};
+use crate::enemies::Charge;
 use crate::missiles::Launcher;
-use crate::motion::FIELD;
-use crate::player::Pilot;
-use crate::score::Score;
-use crate::session::Phase;
+use crate::prelude::*;
 
-const TEXT: Color = Color::hex(0xe6eeff);
-const DIM: Color = Color::hex(0x7484b4);
-const GOLD: Color = Color::hex(0xffd23f);
-/// The height of the middle of the margin above the field.
-const TOP: f32 = FIELD.y + 27.0;
+#[derive(Mangle, Clone, Copy)]
+pub enum Readout {
+    Score,
+    Multiplier,
+    Wave,
+    Best,
+}
+
+#[derive(Mangle)]
+pub struct Label(Transform2d, OnScreen, Text, Readout);
+
+/// Hiding it hides all that it owns.
+#[derive(Mangle)]
+pub struct Hud([Label; 4], Option<Hidden>);
+
+#[system(stage = Init)]
+pub fn build(mut cx: Context<Arena>) {
+    let labels = [
+        (Readout::Score, Anchor::LEFT, 24.0, 30.0, Color::WHITE),
+        (Readout::Multiplier, Anchor::LEFT, 192.0, 22.0, GOLD),
+        (Readout::Wave, Anchor::CENTER, 0.0, 17.0, Color::WHITE),
+        (Readout::Best, Anchor::RIGHT, -24.0, 17.0, PALE),
+    ];
+    let labels = labels.map(|(readout, side, x, size, color)| {
+        let text = lettering("".into(), size, color).with_anchor(side);
+        Label(Transform2d::at(vec2(x, -25.0)), OnScreen(Anchor(side.0.with_y(0.5))), text, readout)
+    });
+    cx.append_deferred(Hud(labels, None));
+}
+
+/// The title has neither the labels nor the fence.
+#[system]
+pub fn reveal(hidden: &mut Option<Hidden>, #[extra] phase: &Phase) {
+    *hidden = (*phase == Phase::Title).then_some(Hidden);
+}
+
+#[system]
+pub fn write(
+    readout: &Readout,
+    text: &mut Text,
+    #[extra] score: &Score,
+    #[extra] director: &Director,
+) {
+    let (number, count) = (director.wave_number(), director.wave_count());
+    match readout {
+        Readout::Score => text.set(format_args!("{:06}", score.points)),
+        Readout::Multiplier => text.set(format_args!("×{}", score.multiplier())),
+        Readout::Wave => text.set(format_args!("Wave {number}/{count}  {}", director.wave().name)),
+        Readout::Best => text.set(format_args!("Best {:06}", score.best)),
+    }
+}
+
+/// A row of slanted cells, lit from the left.
+struct Meter {
+    cells: u8,
+    full: f32,
+    color: Color,
+}
+
+impl Draw for Meter {
+    fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        let slanted = at * Placement2d { y_axis: vec2(0.4, 1.0), ..Placement2d::IDENTITY };
+        for cell in (0..self.cells).map(f32::from) {
+            let lit = (self.full * f32::from(self.cells) - cell).clamp(0.0, 1.0);
+            let color = self.color.mix(NIGHT, 0.8 * (1.0 - lit));
+            let place = slanted * Placement2d::from(Vec2::X * 14.0 * (cell + 0.5));
+            canvas.draw(Rectangle::new(vec2(11.0, 15.0), color), place);
+        }
+    }
+}
 
 #[system(stage = Render)]
-pub(crate) fn draw_gauges(
+pub fn draw_gauges(
     pilot: &Pilot,
     launcher: &Launcher,
     health: &Health,
     max_health: &MaxHealth,
-    flash: &Flash,
     #[extra] canvas: &mut Canvas,
 ) {
     let hull = *health / *max_health;
-    let hull_color = if hull > 0.3 { looks::REPAIR.color } else { looks::ENEMY_FIRE };
-    let when_full = |charge: f32, color| if charge >= 1.0 { color } else { DIM };
-    let (missiles, dash) = (launcher.charge(), pilot.dash_charge());
-    for (name, left, width, fraction, color) in [
-        ("Hull", -FIELD.x, 300.0, hull, hull_color),
-        ("Space: missiles", -90.0, 130.0, missiles, when_full(missiles, looks::FIRE)),
-        ("Shift: dash", 350.0, 130.0, dash, when_full(dash, looks::FIREPOWER.color)),
+    for (name, x, cells, full, color) in [
+        ("Hull", -554.0, 20, hull, if hull > 0.3 { GREEN } else { RED }),
+        ("Missiles", 278.0, 8, launcher.charge(), ORANGE),
+        ("Dash", 504.0, 8, pilot.dash_charge(), CYAN),
     ] {
-        let end = Label::left(Vec2::new(left, -TOP), 2.0, DIM).draw(canvas, name);
-        let frame =
-            Quad::new(Vec2::new(end + 14.0 + width / 2.0, -TOP), Vec2::new(width, 14.0), color);
-        shapes::bar(canvas, frame.on_layer(layer::HUD), fraction);
-    }
-    if *flash > 0.0 {
-        let wince = Quad::new(Vec2::ZERO, FIELD * 2.0, looks::ENEMY_FIRE.with_alpha(0.15 * *flash));
-        canvas.quad(wince.on_layer(layer::BACKDROP));
+        let at = canvas.screen().point(Anchor::BOTTOM) + vec2(x, 25.0);
+        let label = lettering(name, 15.0, if full >= 1.0 { Color::WHITE } else { PALE });
+        canvas.draw_on_screen(label.with_anchor(Anchor::RIGHT), at - Vec2::X * 10.0);
+        canvas.draw_on_screen(Meter { cells, full, color }, at);
     }
 }
 
 #[system(stage = Render)]
-pub(crate) fn draw_score(#[extra] score: &Score, #[extra] canvas: &mut Canvas) {
-    let points = format!("{:06}", score.points);
-    let end = Label::left(Vec2::new(-FIELD.x, TOP), 4.0, TEXT).draw(canvas, &points);
-    if score.multiplier() > 1 {
-        let multiplier = format!("x{}", score.multiplier());
-        Label::left(Vec2::new(end + 18.0, TOP), 3.0, GOLD).draw(canvas, &multiplier);
-    }
-    let best = format!("Best {:06}", score.best);
-    Label::right(Vec2::new(FIELD.x, TOP), 2.0, DIM).draw(canvas, &best);
+pub fn draw_boss_meter(turrets: &Vec<Turret>, health: &Health, #[extra] canvas: &mut Canvas) {
+    let at = canvas.screen().point(Anchor::TOP) + vec2(-252.0, -49.0);
+    let meter = Meter { cells: 36, full: Boss::strength(*health, turrets), color: RED };
+    canvas.draw_on_screen(meter, Transform2d::at(at).with_scale(vec2(1.0, 0.7)));
 }
 
+/// Were it a part, it would turn with its ship.
 #[system(stage = Render)]
-pub(crate) fn draw_wave(
-    #[extra] director: &Director,
-    #[extra] phase: &Phase,
+pub fn draw_health_bar(
+    _: &Enemy,
+    _: Without<Patrol>,
+    health: &Health,
+    max_health: &MaxHealth,
+    transform: &Transform2d,
+    radius: &Radius,
     #[extra] canvas: &mut Canvas,
 ) {
-    let name = &director.wave().name;
-    let progress = format!("Wave {}/{}", director.wave_number(), director.wave_count());
-    Label::centred(Vec2::Y * TOP, 2.0, TEXT).draw(canvas, &format!("{progress}: {name}"));
-
-    if *phase == Phase::Playing && director.clock < 0.0 {
-        let opacity = 4.0 * (-director.clock).min(director.clock + LULL_SECONDS);
-        Label::centred(Vec2::Y * 200.0, 3.0, GOLD.with_alpha(opacity)).draw(canvas, &progress);
-        Label::centred(Vec2::Y * 150.0, 6.0, TEXT.with_alpha(opacity)).draw(canvas, name);
+    if health < max_health {
+        let left = transform.world_position() + vec2(-*radius, *radius + 18.0);
+        for (full, color) in [(1.0, NIGHT), (health.max(0.0) / *max_health, GOLD)] {
+            let bar = Line::new(Vec2::ZERO, Vec2::X * 2.0 * *radius * full, 3.0, color);
+            canvas.draw(bar, Transform2d::at(left).with_depth(depth::LABELS));
+        }
     }
 }
 
 #[system(stage = Render)]
-pub(crate) fn draw_phase(
-    #[extra] phase: &Phase,
-    #[extra] score: &Score,
-    #[extra] canvas: &mut Canvas,
-) {
-    const HELP: &[&str] = &[
-        "WASD or arrows: fly. Your gun fires by itself.",
-        "Space: homing missiles. Shift: dash through anything.",
-        "Kill without being hit to multiply your score.",
-        "P: pause. R: restart. Escape: quit.",
-    ];
-    let result = format!("Score {}", score.points);
-    let (title, color, prompt, notes) = match phase {
-        Phase::Playing => return,
-        Phase::Title => ("Arena", looks::PLAYER.color, "Press Enter", HELP),
-        Phase::Paused => ("Paused", looks::GUNNER.color, "Press P to go on", HELP),
-        Phase::Lost => ("Game over", looks::ENEMY_FIRE, &*result, &["Enter: try again"][..]),
-        Phase::Won => ("Victory", looks::REPAIR.color, &*result, &["Enter: play again"][..]),
-    };
-
-    let veil = Quad::new(Vec2::ZERO, FIELD * 2.0, Color::hex(0x05060f).with_alpha(0.62));
-    canvas.quad(veil.on_layer(layer::HUD));
-    Label::centred(Vec2::new(6.0, 94.0), 14.0, color.mix(Color::BLACK, 0.7)).draw(canvas, title);
-    Label::centred(Vec2::Y * 100.0, 14.0, color).draw(canvas, title);
-    Label::centred(Vec2::Y * -10.0, 4.0, TEXT).draw(canvas, prompt);
-    for (row, note) in (0_u8..).zip(notes) {
-        Label::centred(Vec2::Y * (-80.0 - 30.0 * f32::from(row)), 2.0, DIM).draw(canvas, note);
+pub fn draw_charge_warning(charge: &Charge, transform: &Transform2d, #[extra] canvas: &mut Canvas) {
+    let Some(wind_up) = charge.wind_up() else { return };
+    for start in (1..=20_u8).map(|index| f32::from(index) * 28.0) {
+        let color = GOLD.with_alpha(0.8 * wind_up * (1.0 - start / 600.0));
+        let dash =
+            Line::new(charge.direction * start, charge.direction * (start + 15.0), 2.0, color);
+        canvas.draw(dash, Transform2d::at(transform.position).with_depth(depth::FLOOR));
     }
 }

@@ -1,133 +1,101 @@
-//! The art: each thing is a few plates of one colour, in lighter and darker shades.
+//! Which picture each thing has, and the game's colours.
 
-use mangle_core::prelude::*;
-use mangle_render::Color;
+use std::fmt::Display;
 
-#[derive(Mangle, Clone, Copy)]
-#[mangle(leaf)]
-pub(crate) struct Look {
-    pub(crate) color: Color,
-    /// The colour of its exhaust, if it leaves any.
-    pub(super) trail: Option<Color>,
-    pub(super) plates: &'static [Plate],
+use crate::prelude::*;
+
+/// Back to front. A part's depth adds to its owner's.
+pub mod depth {
+    pub const SKY: f32 = -9.0;
+    pub const FLOOR: f32 = -3.0;
+    pub const BOSS: f32 = -2.0;
+    pub const SHIPS: f32 = 0.0;
+    pub const FIRE: f32 = 1.0;
+    pub const PLAYER: f32 = 2.0;
+    pub const BULLETS: f32 = 3.0;
+    pub const LABELS: f32 = 4.0;
 }
 
-/// A rectangle of a thing that faces right. One off the middle line, or askew, is also mirrored.
-pub(super) struct Plate {
-    pub(super) centre: Vec2,
-    pub(super) size: Vec2,
-    pub(super) degrees: f32,
-    /// From -1 for black, through the look's own colour, to 1 for white.
-    pub(super) shade: f32,
-}
+pub const CYAN: Color = Color::hex(0x3fd2ff);
+pub const GREEN: Color = Color::hex(0x4dff9a);
+pub const GOLD: Color = Color::hex(0xffd23f);
+pub const ORANGE: Color = Color::hex(0xff8a2a);
+pub const RED: Color = Color::hex(0xff4560);
+pub const PALE: Color = Color::hex(0x9db4e8);
+pub const NIGHT: Color = Color::hex(0x050818);
 
-const fn plate([x, y]: [i8; 2], [length, width]: [u8; 2], degrees: i8, shade: f32) -> Plate {
-    let (centre, size) = (Vec2::new(x as f32, y as f32), Vec2::new(length as f32, width as f32));
-    Plate { centre, size, degrees: degrees as f32, shade }
-}
-
-const fn look(rgb: u32, plates: &'static [Plate]) -> Look {
-    Look { color: Color::hex(rgb), trail: None, plates }
+/// The picture faces right, and has two pixels for each unit.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub image: &'static str,
+    /// How much of it can be hit.
+    pub radius: f32,
+    /// The colour of its flames and sparks.
+    pub color: Color,
+    pub depth: f32,
+    pub nozzles: &'static [Vec2],
 }
 
 impl Look {
-    const fn with_trail(self, rgb: u32) -> Self {
-        Self { trail: Some(Color::hex(rgb)), ..self }
+    const fn new(image: &'static str, radius: f32, color: Color) -> Self {
+        Self { image, radius, color, depth: depth::SHIPS, nozzles: &[] }
+    }
+
+    const fn at(self, depth: f32) -> Self {
+        Self { depth, ..self }
+    }
+
+    const fn driven(self, nozzles: &'static [Vec2]) -> Self {
+        Self { nozzles, ..self }
+    }
+
+    pub fn sprite(self) -> Sprite {
+        Sprite::new(self.image).with_scale(0.5)
     }
 }
 
-pub(super) const FIRE: Color = Color::hex(0xff8a2a);
-pub(super) const ENEMY_FIRE: Color = Color::hex(0xff4560);
+pub const PLAYER: Look = Look::new("images/player.png", 12.0, CYAN)
+    .at(depth::PLAYER)
+    .driven(&[vec2(-19.0, 6.5), vec2(-19.0, -6.5)]);
+pub const CHASER: Look =
+    Look::new("images/chaser.png", 13.0, Color::hex(0xff4f9a)).driven(&[vec2(-14.0, 0.0)]);
+pub const DART: Look = Look::new("images/dart.png", 14.0, GOLD).driven(&[vec2(-17.0, 0.0)]);
+pub const GUNNER: Look = Look::new("images/gunner.png", 17.0, Color::hex(0xb07aff))
+    .driven(&[vec2(-18.0, 19.0), vec2(-18.0, -19.0)]);
+pub const CARRIER: Look = Look::new("images/carrier.png", 28.0, ORANGE).driven(&[
+    vec2(-33.0, 17.0),
+    vec2(-35.0, 0.0),
+    vec2(-33.0, -17.0),
+]);
+pub const BOSS: Look = Look::new("images/boss.png", 46.0, RED).at(depth::BOSS);
+pub const TURRET: Look = Look::new("images/turret.png", 19.0, RED).at(0.5);
+pub const BOLT: Look = Look::new("images/bolt.png", 4.0, CYAN).at(depth::BULLETS);
+pub const PLASMA: Look = Look::new("images/plasma.png", 4.0, RED).at(depth::BULLETS);
+pub const MISSILE: Look = Look::new("images/missile.png", 6.0, ORANGE).driven(&[vec2(-7.0, 0.0)]);
+pub const REPAIR: Look = Look::new("images/repair.png", 12.0, GREEN);
+pub const FIREPOWER: Look = Look::new("images/firepower.png", 12.0, CYAN);
 
-pub(crate) const PLAYER: Look = look(
-    0x3fd2ff,
-    &[
-        plate([-7, 14], [15, 4], 0, -0.25),
-        plate([-3, 8], [21, 7], -40, -0.4),
-        plate([-10, 0], [8, 11], 0, -0.5),
-        plate([4, 3], [28, 6], -12, 0.0),
-        plate([0, 0], [20, 6], 0, 0.55),
-    ],
-)
-.with_trail(0x2f8cff);
+pub fn of(kind: EnemyKind) -> Look {
+    match kind {
+        EnemyKind::Chaser => CHASER,
+        EnemyKind::Dart => DART,
+        EnemyKind::Gunner => GUNNER,
+        EnemyKind::Carrier => CARRIER,
+        EnemyKind::Boss => BOSS,
+    }
+}
 
-pub(crate) const CHASER: Look = look(
-    0xff4f9a,
-    &[
-        plate([8, 9], [14, 4], -25, 0.15),
-        plate([-7, 8], [13, 5], -40, -0.4),
-        plate([0, 0], [17, 17], 45, 0.0),
-        plate([0, 0], [10, 10], 45, -0.65),
-        plate([1, 0], [5, 5], 45, 0.9),
-    ],
-)
-.with_trail(0x8c2458);
+/// A picture, tinted, that adds its light to whatever is behind it.
+pub fn light(image: &'static str, size: f32, color: Color) -> Sprite {
+    Sprite::new(image).with_size(Vec2::splat(size)).with_color(color).with_blend(Blend::Additive)
+}
 
-pub(crate) const DART: Look = look(
-    0xffd23f,
-    &[
-        plate([-10, 8], [17, 5], -42, -0.4),
-        plate([3, 3], [34, 5], -10, 0.0),
-        plate([-5, 0], [14, 5], 0, -0.65),
-        plate([12, 0], [18, 2], 0, 0.8),
-    ],
-)
-.with_trail(0xb8861a);
+pub fn glow(width: f32, height: f32, color: Color) -> Sprite {
+    light("images/glow.png", width, color).with_size(vec2(width, height))
+}
 
-pub(crate) const GUNNER: Look = look(
-    0xb07aff,
-    &[
-        plate([0, 0], [9, 34], 0, -0.55),
-        plate([0, 17], [28, 7], 0, 0.0),
-        plate([9, 17], [6, 3], 0, 0.8),
-        plate([0, 0], [20, 20], 45, -0.1),
-        plate([0, 0], [13, 13], 45, -0.65),
-    ],
-);
-
-pub(crate) const CARRIER: Look = look(
-    0xff7a4a,
-    &[
-        plate([-25, 12], [13, 10], 0, -0.5),
-        plate([14, 0], [29, 29], 45, -0.15),
-        plate([-4, 0], [39, 41], 0, -0.15),
-        plate([-3, 24], [34, 8], 0, 0.1),
-        plate([-2, 0], [34, 30], 0, -0.72),
-        plate([-10, 7], [7, 7], 45, 0.45),
-        plate([6, 7], [7, 7], 45, 0.45),
-        plate([23, 0], [7, 7], 45, 0.85),
-    ],
-);
-
-pub(crate) const BOSS: Look = look(
-    0xff3d55,
-    &[
-        plate([0, 0], [76, 76], 0, -0.2),
-        plate([0, 0], [76, 76], 45, -0.2),
-        plate([0, 0], [66, 66], 0, -0.75),
-        plate([0, 0], [66, 66], 45, -0.75),
-        plate([0, 0], [80, 5], 45, -0.35),
-        plate([0, 0], [38, 38], 22, 0.0),
-        plate([0, 0], [24, 24], 0, -0.7),
-        plate([0, 0], [14, 14], 45, 0.85),
-    ],
-);
-
-pub(crate) const TURRET: Look = look(
-    0xff6b6b,
-    &[
-        plate([0, 0], [29, 29], 0, -0.15),
-        plate([0, 0], [29, 29], 45, -0.15),
-        plate([0, 0], [21, 21], 22, -0.72),
-    ],
-);
-
-pub(crate) const MISSILE: Look =
-    look(0xffe2b0, &[plate([-5, 3], [7, 3], -35, -0.3), plate([0, 0], [15, 5], 0, 0.5)])
-        .with_trail(0xff8a2a);
-
-pub(crate) const REPAIR: Look =
-    look(0x4dff9a, &[plate([0, 0], [20, 7], 0, 0.2), plate([0, 0], [7, 20], 0, 0.2)]);
-
-pub(crate) const FIREPOWER: Look =
-    look(0x7fe9ff, &[plate([5, 4], [14, 4], -45, 0.6), plate([-4, 4], [14, 4], -45, 0.1)]);
+/// A text in the game's own font.
+pub fn lettering<S: Display>(string: S, size: f32, color: Color) -> Text<S> {
+    let text = Text::formatted(string).with_font("arena.ttf").with_size(size);
+    text.with_color(color).with_letter_spacing(size / 30.0)
+}

@@ -1,92 +1,87 @@
-//! Short-lived rows that are only to be seen. Having a `Position`, a `Velocity` and a `Lifetime`,
-//! they move and expire by the same systems as everything else.
+//! Short-lived rows that are only to be seen. Having a `Velocity` and a `Lifetime`, they move and
+//! expire by the same systems as everything else.
 
-use mangle_core::prelude::*;
-use mangle_render::{Canvas, Color};
+use crate::prelude::*;
 
-use super::quad::{Quad, Quads};
-
-use super::font::Label;
-use super::{layer, shapes};
-use crate::motion::{Lifetime, Position, Velocity, easing};
-
+/// The scale at each end of a lifetime.
 #[derive(Mangle)]
-pub(crate) struct Mote {
-    position: Position,
-    velocity: Velocity,
-    lifetime: Lifetime,
-    color: Color,
+pub struct Swell {
+    pub from: f32,
+    pub to: f32,
 }
 
-impl Mote {
-    pub(super) fn new(position: Vec2, velocity: Vec2, seconds: f32, color: Color) -> Self {
-        let lifetime = Lifetime::new(seconds);
-        Self { position: position.into(), velocity: velocity.into(), lifetime, color }
+/// A spark, a shard, a flash or a shock wave: it is all in the sprite.
+#[derive(Mangle)]
+pub struct Particle {
+    #[mangle(compose)]
+    pub body: Body,
+    sprite: Sprite,
+    lifetime: Lifetime,
+    pub swell: Swell,
+    pub spin: Spin,
+}
+
+impl Particle {
+    /// One that shrinks.
+    pub fn new(sprite: Sprite, position: Vec2, velocity: Vec2, seconds: f32) -> Self {
+        let body = Body::new(position, velocity, 0.0, depth::FIRE);
+        let (lifetime, swell) = (Lifetime::new(seconds), Swell { from: 1.0, to: 0.5 });
+        Self { body, sprite, lifetime, swell, spin: Spin(0.0) }
     }
 }
 
-#[derive(Alias)]
-pub(crate) struct Grain(pub(super) f32);
+#[derive(Mangle)]
+pub struct Caption(Transform2d, Text, Velocity, Lifetime);
 
-#[derive(Alias)]
-pub(crate) struct Reach(pub(super) f32);
-
-#[derive(Alias)]
-pub(crate) struct Words(pub(super) String);
+impl Caption {
+    pub fn new(position: Vec2, words: String, color: Color) -> Self {
+        let transform = Transform2d::at(position + Vec2::Y * 50.0).with_depth(depth::LABELS);
+        let text = looks::lettering(words.into(), 17.0, color).with_outline(1.5);
+        Self(transform, text, Velocity(Vec2::Y * 40.0), Lifetime::new(0.9))
+    }
+}
 
 #[derive(Mangle)]
-pub(crate) struct Particle(#[mangle(compose)] pub(super) Mote, pub(super) Grain);
+pub struct Explosion(Transform2d, Sprite, Animation, Velocity);
 
-#[derive(Mangle)]
-pub(crate) struct Shockwave(#[mangle(compose)] pub(super) Mote, pub(super) Reach);
-
-#[derive(Mangle)]
-pub(crate) struct Caption(#[mangle(compose)] pub(super) Mote, pub(super) Words);
+impl Explosion {
+    /// The larger, the slower.
+    pub fn new(position: Vec2, size: f32, dice: &mut Dice) -> Self {
+        let way = dice.direction();
+        let sheet = SpriteSheet::new(160, 160, 6);
+        Self(
+            Transform2d::at(position).with_rotation(way.to_angle()).with_depth(depth::FIRE - 0.1),
+            Sprite::new("images/explosion.png").with_size(Vec2::splat(size)),
+            Animation::new(sheet, 0..24, 380.0 / size.sqrt()).with_mode(LoopMode::Once),
+            Velocity(way * 25.0),
+        )
+    }
+}
 
 #[system]
-pub(crate) fn slow_down(_: &Grain, velocity: &mut Velocity, delta: Delta) {
-    *velocity *= 1.0 - easing(3.5, delta);
+pub fn burn_out(#[event] event: &AnimationEvent, mut cx: Context<Arena>) {
+    if let AnimationEvent::Finished(_) = event {
+        cx.drop_deferred(cx.handle());
+    }
 }
 
-/// A particle cools from white, shrinks, and is stretched by its speed.
-#[system(stage = Render)]
-pub(crate) fn draw_particle(
-    grain: &Grain,
-    position: &Position,
-    velocity: &Velocity,
-    lifetime: &Lifetime,
-    color: &Color,
-    #[extra] canvas: &mut Canvas,
-) {
-    let left = lifetime.fraction();
-    let size = Vec2::splat(*grain * (0.3 + 0.7 * left)) + Vec2::X * velocity.length() * 0.035;
-    let color = color.mix(Color::WHITE, 0.4 * left.powi(4)).with_alpha(color.a * left);
-    let quad = Quad::new(*position, size, color).rotated(velocity.to_angle());
-    canvas.quad(quad.additive().on_layer(layer::SPARKS));
+#[system]
+pub fn slow_down(_: &Swell, velocity: &mut Velocity, delta: Delta) {
+    *velocity *= 1.0 - easing(3.0, delta);
 }
 
-#[system(stage = Render)]
-pub(crate) fn draw_shockwave(
-    reach: &Reach,
-    position: &Position,
-    lifetime: &Lifetime,
-    color: &Color,
-    #[extra] canvas: &mut Canvas,
-) {
-    let left = lifetime.fraction();
-    let radius = *reach * (1.0 - left.powi(3));
-    shapes::ring(canvas, *position, Vec2::X * radius, 40, color.with_alpha(left));
-    shapes::glow(canvas, *position, 0.9 * radius, color.with_alpha(0.45 * left * left));
+#[system]
+pub fn swell(swell: &Swell, lifetime: &Lifetime, transform: &mut Transform2d) {
+    transform.scale = Vec2::splat(swell.to + (swell.from - swell.to) * lifetime.fraction().powi(3));
 }
 
-#[system(stage = Render)]
-pub(crate) fn draw_caption(
-    words: &Words,
-    position: &Position,
-    lifetime: &Lifetime,
-    color: &Color,
-    #[extra] canvas: &mut Canvas,
-) {
-    let color = color.with_alpha((2.0 * lifetime.fraction()).min(1.0));
-    Label::centred(*position, 2.0, color).on_layer(layer::LABELS).draw(canvas, words);
+/// Everything with a lifetime fades at the end of it, except portals.
+#[system]
+pub fn fade_sprite(lifetime: &Lifetime, sprite: &mut Sprite, _: Without<EnemyKind>) {
+    sprite.color.a = sprite.color.a.min(lifetime.left.max(1.3 * lifetime.fraction()));
+}
+
+#[system]
+pub fn fade_text(lifetime: &Lifetime, text: &mut Text) {
+    text.color.a = 3.0 * lifetime.fraction();
 }

@@ -1,0 +1,96 @@
+//! What ships carry. Each part has a transform of its own, inside its owner's, so it follows with
+//! no code. Its system only reads the state of the `#[owner]`, and shows it.
+
+use crate::combat::Flash;
+use crate::prelude::*;
+
+#[derive(Mangle)]
+pub struct Flame(Transform2d, Sprite, Jet);
+
+#[derive(Mangle)]
+pub struct Jet;
+
+impl Flame {
+    pub fn all(look: Look) -> Vec<Self> {
+        let sprite = looks::light("images/flame.png", 0.0, look.color.mix(Color::WHITE, 0.25));
+        let sprite = sprite.with_size(vec2(40.0, 21.0)).with_anchor(Anchor::RIGHT);
+        let flame = |&nozzle| Self(Transform2d::at(nozzle).with_depth(-0.1), sprite.clone(), Jet);
+        look.nozzles.iter().map(flame).collect()
+    }
+}
+
+#[system]
+pub fn flicker(
+    _: &Jet,
+    transform: &mut Transform2d,
+    #[owner] velocity: &Velocity,
+    #[extra] glitter: &mut Dice,
+) {
+    transform.scale.x = glitter.between(0.6, 0.8) + velocity.length() / 600.0;
+}
+
+#[derive(Mangle)]
+pub struct Barrel(Transform2d, Sprite, Swivel);
+
+/// Turns to where its owner's gun aims or, if its owner has none, to the player.
+#[derive(Mangle)]
+pub struct Swivel;
+
+impl Barrel {
+    pub fn new(image: &'static str, scale: f32, forward: f32) -> Self {
+        let sprite = Sprite::new(image).with_scale(scale);
+        Self(Transform2d::at(Vec2::X * forward).with_depth(0.2), sprite, Swivel)
+    }
+}
+
+#[system]
+pub fn swivel(
+    _: &Swivel,
+    transform: &mut Transform2d,
+    #[owner] gun: Option<&Gun>,
+    #[extra] player: &PlayerPosition,
+) {
+    match gun.map(|gun| gun.aim) {
+        Some(Some(aim)) => transform.look_at(transform.world_position() + aim),
+        Some(None) => transform.rotation = 0.0,
+        None => transform.look_at(*player),
+    }
+}
+
+/// A second copy of a hull's picture, which lights it up when it is hit.
+#[derive(Mangle)]
+pub struct Glint(Transform2d, Sprite, Gleam);
+
+#[derive(Mangle)]
+pub struct Gleam;
+
+impl Glint {
+    pub fn new(look: Look) -> Self {
+        let sprite =
+            look.sprite().with_blend(Blend::Additive).with_color(Color::WHITE.with_alpha(0.0));
+        Self(Transform2d::IDENTITY.with_depth(0.1), sprite, Gleam)
+    }
+}
+
+#[system]
+pub fn glint(_: &Gleam, sprite: &mut Sprite, #[owner] flash: &Flash) {
+    sprite.color.a = *flash;
+}
+
+#[derive(Mangle)]
+pub struct Bubble(Transform2d, Sprite, Shimmer);
+
+#[derive(Mangle)]
+pub struct Shimmer;
+
+impl Bubble {
+    pub fn new(size: f32) -> Self {
+        let sprite = looks::light("images/shield.png", size, looks::CYAN.with_alpha(0.0));
+        Self(Transform2d::IDENTITY.with_depth(0.3), sprite, Shimmer)
+    }
+}
+
+#[system]
+pub fn shimmer(_: &Shimmer, sprite: &mut Sprite, #[owner] shield: Option<&Shield>) {
+    sprite.color.a = shield.map_or(0.0, |shield| 3.0 * shield.seconds);
+}
