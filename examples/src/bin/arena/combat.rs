@@ -2,6 +2,7 @@
 //! receiver applies it to every ship and every turret.
 
 use crate::prelude::*;
+use crate::view::hud::HealthBar;
 use crate::view::parts::Glint;
 
 const BURN_SECONDS: f32 = 3.0;
@@ -41,6 +42,7 @@ pub struct Hull {
     sprite: Sprite,
     color: Color,
     glint: Glint,
+    bar: HealthBar,
     pub health: Health,
     max_health: MaxHealth,
     flash: Flash,
@@ -55,6 +57,7 @@ impl Hull {
             sprite: look.sprite(),
             color: look.color,
             glint: Glint::new(look),
+            bar: HealthBar::new(look.radius),
             health: Health(health),
             max_health: MaxHealth(health),
             flash: Flash(0.0),

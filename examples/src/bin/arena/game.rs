@@ -126,11 +126,12 @@ use crate::{
         ),
         hud::reveal,
         hud::write,
+        hud::show_damage,
+        draw_each::<hud::Meter>,
         // What is quicker to draw afresh in each frame than to keep.
         when(past_the_title =>
             hud::draw_gauges,
             hud::draw_boss_meter,
-            hud::draw_health_bar,
             hud::draw_charge_warning,
             screens::draw_banner,
         ),

@@ -1,7 +1,7 @@
 //! The score and the gauges, on the screen's layer, and the marks that enemies wear.
 
 use super::looks::{CYAN, GOLD, GREEN, NIGHT, ORANGE, PALE, RED, lettering};
-use crate::boss::{Boss, Patrol, Turret};
+use crate::boss::{Boss, Turret};
 use crate::enemies::Charge;
 use crate::missiles::Launcher;
 use crate::prelude::*;
@@ -38,7 +38,7 @@ pub fn build(mut cx: Context<Arena>) {
 
 /// The title has neither the labels nor the fence.
 #[system]
-pub fn reveal(hidden: &mut Option<Hidden>, #[extra] phase: &Phase) {
+pub fn reveal(hidden: &mut Option<Hidden>, _: Root, #[extra] phase: &Phase) {
     *hidden = (*phase == Phase::Title).then_some(Hidden);
 }
 
@@ -59,7 +59,8 @@ pub fn write(
 }
 
 /// A row of slanted cells, lit from the left.
-struct Meter {
+#[derive(Mangle)]
+pub struct Meter {
     cells: u8,
     full: f32,
     color: Color,
@@ -105,24 +106,28 @@ pub fn draw_boss_meter(turrets: &Vec<Turret>, health: &Health, #[extra] canvas: 
     canvas.draw_on_screen(meter, Transform2d::at(at).with_scale(vec2(1.0, 0.7)));
 }
 
-/// Were it a part, it would turn with its ship.
-#[system(stage = Render)]
-pub fn draw_health_bar(
-    _: &Enemy,
-    _: Without<Patrol>,
-    health: &Health,
-    max_health: &MaxHealth,
-    transform: &Transform2d,
-    radius: &Radius,
-    #[extra] canvas: &mut Canvas,
-) {
-    if health < max_health {
-        let left = transform.world_position() + vec2(-*radius, *radius + 18.0);
-        for (full, color) in [(1.0, NIGHT), (health.max(0.0) / *max_health, GOLD)] {
-            let bar = Line::new(Vec2::ZERO, Vec2::X * 2.0 * *radius * full, 3.0, color);
-            canvas.draw(bar, Transform2d::at(left).with_depth(depth::LABELS));
-        }
+/// A part of every hull. The schema lists `draw_each::<Meter>`, so it is drawn as a sprite is.
+#[derive(Mangle)]
+pub struct HealthBar(Transform2d, Meter, Option<Hidden>);
+
+impl HealthBar {
+    pub fn new(radius: f32) -> Self {
+        let over = Transform2d::at(vec2(-radius, radius + 20.0)).with_depth(depth::LABELS);
+        let meter = Meter { cells: (radius / 3.0) as u8, full: 1.0, color: GOLD };
+        Self(over.with_scale(vec2(0.45, 0.3)).with_upright(true), meter, Some(Hidden))
     }
+}
+
+#[system]
+pub fn show_damage(
+    meter: &mut Meter,
+    hidden: &mut Option<Hidden>,
+    #[owner] team: &Team,
+    #[owner] health: &Health,
+    #[owner] max_health: &MaxHealth,
+) {
+    meter.full = *health / *max_health;
+    *hidden = (meter.full >= 1.0 || *team == Team::Player).then_some(Hidden);
 }
 
 #[system(stage = Render)]
