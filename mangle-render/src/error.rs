@@ -1,10 +1,10 @@
 //! What can stop an [`App`](crate::App).
 
-use std::io;
 use std::path::PathBuf;
+use std::{fmt, io};
 
 /// Why an [`App`](crate::App) could not start or go on.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No window could be opened: there is no display, the `window` feature is off, or the
@@ -54,6 +54,13 @@ pub enum Error {
     /// One of the game's systems failed.
     #[error(transparent)]
     Game(#[from] mangle_core::Error),
+}
+
+/// The same as `Display`, since this is what a `main` that returns the error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
 }
 
 impl Error {

@@ -82,18 +82,22 @@ pub use crate::geometry::{Anchor, Rect, Region};
 pub use crate::image::{Filter, Image};
 pub use crate::input::*;
 pub use crate::options::Options;
+pub use crate::overlay::Overlay;
 pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "sound")]
-#[allow(unused_imports, unreachable_pub)]
 pub use crate::sound::*;
-#[allow(unused_imports, unreachable_pub)]
-pub use crate::{overlay::*, text::*, tilemap::*};
+pub use crate::text::*;
+pub use crate::tilemap::*;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rendering.md")]
 struct Manual;
 
-/// What most games need, beside the core's prelude: `use mangle_render::prelude::*;`.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+/// All of this crate's names, for use beside the core's prelude: `use mangle_render::prelude::*;`.
 pub mod prelude {
     pub use crate::*;
 }

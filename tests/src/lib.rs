@@ -15,8 +15,6 @@
 /// The programs in the manual run as tests.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../../README.md")]
-    struct Readme;
     #[doc = include_str!("../../docs/matching.md")]
     struct Matching;
     #[doc = include_str!("../../docs/systems.md")]
