@@ -146,8 +146,9 @@ impl Animation {
         self
     }
 
-    /// Switches to other cells of the sheet, from their first. If they are already playing in this
-    /// mode it does nothing, so it can be called in every frame.
+    /// Switches to other cells of the sheet, from their first. If it has these cells and this
+    /// mode already it does nothing, so it can be called in every frame. To play finished cells
+    /// again, [`restart`](Self::restart) it.
     pub fn play(&mut self, cells: Range<u32>, mode: LoopMode) {
         if (&cells, mode) != (&self.cells, self.mode) {
             (self.cells, self.mode) = (cells, mode);
@@ -235,13 +236,19 @@ impl Default for AnimationSpeed {
 #[system(optional, stage = PostUpdate)]
 pub(crate) fn animate<R: Schema>(
     animation: &mut Animation,
-    sprite: &mut Sprite,
     #[extra] speed: &AnimationSpeed,
     delta: Delta,
     mut cx: Context<R>,
 ) {
     if !animation.cells.is_empty() {
         animation.advance(delta.seconds() * speed, |event| cx.post_to(cx.handle(), event));
+    }
+}
+
+/// Apart from `animate`, so that a row which is newer than that never shows its whole sheet.
+#[system(optional, stage = Render)]
+pub(crate) fn show_cell(animation: &Animation, sprite: &mut Sprite) {
+    if !animation.cells.is_empty() {
         sprite.region = Some(animation.sheet.cell(animation.cell()));
     }
 }

@@ -28,6 +28,16 @@ impl Color {
     pub const BLACK: Self = Self::hex(0x000000);
     /// Opaque white.
     pub const WHITE: Self = Self::hex(0xffffff);
+    /// Pure red.
+    pub const RED: Self = Self::hex(0xff0000);
+    /// Pure green.
+    pub const GREEN: Self = Self::hex(0x00ff00);
+    /// Pure blue.
+    pub const BLUE: Self = Self::hex(0x0000ff);
+    /// Pure yellow.
+    pub const YELLOW: Self = Self::hex(0xffff00);
+    /// Halfway between black and white.
+    pub const GRAY: Self = Self::hex(0x808080);
     /// Invisible.
     pub const TRANSPARENT: Self = Self::BLACK.with_alpha(0.0);
 

@@ -68,7 +68,7 @@ mod text;
 mod tilemap;
 
 pub use mangle_assets::{self as assets, Asset, Assets};
-pub use mangle_transform::{Placement2d, Transform2d, follow_owner};
+pub use mangle_transform::{Inherit, Placement2d, Transform2d, follow_owner};
 
 pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteSheet};
 pub use crate::app::*;
@@ -97,7 +97,20 @@ struct Manual;
 #[doc = include_str!("../../README.md")]
 struct Readme;
 
-/// All of this crate's names, for use beside the core's prelude: `use mangle_render::prelude::*;`.
+/// What most games need, beside the core's prelude: `use mangle_render::prelude::*;`.
 pub mod prelude {
-    pub use crate::*;
+    pub use crate::assets::{Asset, AssetEvent, Assets, Source, embed};
+    pub use crate::{
+        Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
+        Circle, CloseRequested, Color, CommandLine, Draw, Filter, Font, Gamepad, GamepadAxis,
+        GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId, GamepadMoved,
+        GamepadPressed, GamepadReleased, Gamepads, Hidden, Image, Inherit, Key, KeyPressed,
+        KeyReleased, KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded, MapObject, Mouse,
+        MouseButton, MouseMoved, MousePressed, MouseReleased, MouseScrolled, ObjectShape, OnScreen,
+        Overlay, Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner, Scaling, Sprite,
+        SpriteSheet, Text, TextTyped, Tile, TileFrame, Tilemap, Tileset, Transform2d, Window,
+        WindowFocused, WindowMinimized, WindowResized, WindowSignal, draw_each, follow_owner,
+    };
+    #[cfg(feature = "sound")]
+    pub use crate::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};
 }

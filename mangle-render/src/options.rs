@@ -37,7 +37,7 @@ impl Options {
     /// Ten seconds, so that a run with no window to close always ends.
     pub(crate) const HEADLESS_FRAMES: u64 = 600;
 
-    pub(crate) fn frame_limit(&self) -> Option<u64> {
-        self.frames.or(self.headless.then_some(Self::HEADLESS_FRAMES))
+    pub(crate) fn frame_limit(&self, headless: bool) -> Option<u64> {
+        self.frames.or(headless.then_some(Self::HEADLESS_FRAMES))
     }
 }

@@ -4,14 +4,18 @@ use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;
 use mangle_transform::{Transform2d, TransformPlugin};
 
-use crate::animation::animate;
+use crate::animation::{animate, show_cell};
+use crate::drawables::{place_on_screen, placement, warn_unplaced};
 use crate::input::InputPlugin;
 use crate::overlay::OverlayPlugin;
 #[cfg(feature = "sound")]
 use crate::sound::SoundPlugin;
 use crate::text::TextPlugin;
 use crate::tilemap::TilemapPlugin;
-use crate::{AnimationSpeed, Camera2d, Canvas, Circle, Hidden, Line, Rectangle, Sprite, draw_each};
+use crate::{
+    AnimationSpeed, Camera2d, Canvas, Circle, Hidden, Line, Rectangle, Sprite, Text, Tilemap,
+    draw_each,
+};
 
 /// Draws a game's sprites, shapes, text and maps, and gives it input and assets: list it in
 /// `plugins(..)`.
@@ -21,8 +25,6 @@ use crate::{AnimationSpeed, Camera2d, Canvas, Circle, Hidden, Line, Rectangle, S
 // At one depth, what is listed later is drawn on top.
 #[derive(Schema)]
 #[mangle(plugins(
-    AssetPlugin,
-    TransformPlugin,
     CanvasPlugin,
     InputPlugin,
     TilemapPlugin,
@@ -37,16 +39,30 @@ pub struct RenderPlugin;
 #[derive(Schema)]
 pub(crate) struct SoundPlugin;
 
-/// Empties the canvas, and reads the cameras before anything is collected.
+/// Goes before all else, so that what receivers draw in `First` is kept.
 #[derive(Schema)]
-#[mangle(plugins(AssetPlugin, TransformPlugin), extra(Canvas))]
-#[mangle(systems(share_assets, clear_canvas, read_camera, settle_cameras, sort_quads))]
+#[mangle(systems(clear_canvas), extra(Canvas))]
+pub(crate) struct ClearPlugin;
+
+/// Reads the cameras before anything is collected.
+#[derive(Schema)]
+#[mangle(plugins(ClearPlugin, AssetPlugin, TransformPlugin))]
+#[mangle(systems(
+    share_assets,
+    share_assets_again,
+    place_on_screen,
+    read_camera,
+    settle_cameras,
+    sort_quads
+))]
+#[mangle(systems(warn_unplaced::<Sprite>, warn_unplaced::<Text>, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
 pub(crate) struct CanvasPlugin;
 
 #[derive(Schema)]
 #[mangle(plugins(CanvasPlugin), extra(AnimationSpeed))]
 #[mangle(systems(
     animate,
+    show_cell,
     draw_each::<Rectangle>,
     draw_each::<Circle>,
     draw_each::<Line>,
@@ -59,6 +75,12 @@ fn share_assets(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
     canvas.assets = assets.clone();
 }
 
+/// The game may have replaced either.
+#[system(stage = First)]
+fn share_assets_again(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
+    share_assets(canvas, assets);
+}
+
 #[system(stage = First)]
 fn clear_canvas(#[extra] canvas: &mut Canvas) {
     canvas.begin_frame();
@@ -69,13 +91,11 @@ fn read_camera(
     camera: &Camera2d,
     transform: &Transform2d,
     _: Without<Hidden>,
-    #[owner] owner_hidden: Option<&Hidden>,
+    #[owner] owner: Option<&Transform2d>,
     row: AnyHandle,
     #[extra] canvas: &mut Canvas,
 ) {
-    if owner_hidden.is_none() {
-        canvas.add_camera(camera, transform.world(), row);
-    }
+    canvas.add_camera(camera, placement(transform, owner), row);
 }
 
 #[system(stage = Render)]

@@ -32,4 +32,4 @@ mod transform;
 
 pub use placement::Placement2d;
 pub use plugin::{TransformPlugin, follow_owner};
-pub use transform::Transform2d;
+pub use transform::{Inherit, Transform2d};

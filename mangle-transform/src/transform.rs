@@ -28,12 +28,22 @@ pub struct Transform2d {
     pub scale: Vec2,
     /// Greater depths are drawn over lesser ones. A part's adds to its owner's.
     pub depth: f32,
-    /// Whether a part goes where its owner goes, but neither turns nor grows with it, as a health
-    /// bar or a following camera should.
-    pub upright: bool,
+    /// What a part takes from its owner.
+    pub inherits: Inherit,
     /// Apart from `owner`, where it costs no room. It spares rows the multiplication.
     pub(crate) is_part: bool,
     pub(crate) owner: Placement2d,
+}
+
+/// What a part takes from its owner's transform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Inherit {
+    /// It moves, turns and grows with it.
+    #[default]
+    All,
+    /// It takes only its position and depth, as a health bar or a following camera should.
+    Position,
 }
 
 impl Transform2d {
@@ -48,10 +58,16 @@ impl Transform2d {
             rotation: 0.0,
             scale: Vec2::ONE,
             depth: 0.0,
-            upright: false,
+            inherits: Inherit::All,
             is_part: false,
             owner: Placement2d::IDENTITY,
         }
+    }
+
+    /// Sets the [`position`](Self::position).
+    #[must_use]
+    pub const fn with_position(self, position: Vec2) -> Self {
+        Self { position, ..self }
     }
 
     /// Sets the [`rotation`](Self::rotation).
@@ -72,10 +88,10 @@ impl Transform2d {
         Self { depth, ..self }
     }
 
-    /// Sets [`upright`](Self::upright).
+    /// Sets what it [`inherits`](Self::inherits).
     #[must_use]
-    pub const fn with_upright(self, upright: bool) -> Self {
-        Self { upright, ..self }
+    pub const fn inheriting(self, inherits: Inherit) -> Self {
+        Self { inherits, ..self }
     }
 
     /// Its own fields multiplied out, without its owners'.
@@ -104,10 +120,11 @@ impl Transform2d {
         self.owner().point(self.position)
     }
 
-    /// The direction that its rotation gives its x axis, beside its owner, one unit long.
+    /// Where its x axis points in the world, one unit long.
     #[inline]
     pub fn forward(&self) -> Vec2 {
-        Vec2::from_angle(self.rotation)
+        let local = Vec2::from_angle(self.rotation) * self.scale.x.signum();
+        if self.is_part { self.owner().vector(local).normalize_or(local) } else { local }
     }
 
     /// Turns it so that its x axis points at a place in the world. If it is at that place, it stays
@@ -122,20 +139,29 @@ impl Transform2d {
     }
 
     /// Where its owner was when [`TransformPlugin`](crate::TransformPlugin) last looked. For a row,
-    /// that is the identity. For an [`upright`](Self::upright) part, it is neither turned nor scaled.
+    /// that is the identity. It holds only what the part [`inherits`](Self::inherits).
     #[inline]
     pub fn owner(&self) -> Placement2d {
-        match (self.is_part, self.upright) {
+        match (self.is_part, self.inherits) {
             (false, _) => Placement2d::IDENTITY,
-            (true, false) => self.owner,
-            (true, true) => Placement2d { x_axis: Vec2::X, y_axis: Vec2::Y, ..self.owner },
+            (true, Inherit::All) => self.owner,
+            (true, Inherit::Position) => {
+                Placement2d { x_axis: Vec2::X, y_axis: Vec2::Y, ..self.owner }
+            }
         }
+    }
+
+    /// Says where its owner is, until the plugin looks again. This is for plugins that place parts
+    /// by a rule of their own.
+    #[inline]
+    pub fn set_owner(&mut self, owner: Placement2d) {
+        (self.is_part, self.owner) = (true, owner);
     }
 
     /// A transform for a row that is to start where this part is, such as a shot that leaves a
     /// turret. Any skew is lost.
     #[must_use]
-    pub fn to_world(&self) -> Self {
+    pub fn detached(&self) -> Self {
         let world = self.world();
         let mirror = world.x_axis.perp_dot(world.y_axis).signum();
         Self::at(world.position)
@@ -154,7 +180,7 @@ impl Default for Transform2d {
 /// Compares the public fields.
 impl PartialEq for Transform2d {
     fn eq(&self, other: &Self) -> bool {
-        let own = |it: &Self| (it.position, it.rotation, it.scale, it.depth, it.upright);
+        let own = |it: &Self| (it.position, it.rotation, it.scale, it.depth, it.inherits);
         own(self) == own(other)
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use mangle_core::prelude::*;
-use mangle_transform::{Transform2d, TransformPlugin, follow_owner};
+use mangle_transform::{Inherit, Transform2d, TransformPlugin, follow_owner};
 
 #[derive(Mangle)]
 struct Node {
@@ -79,15 +79,17 @@ fn any_node_can_look_at_a_place_in_the_world() {
         let world = transform.world();
         assert_eq!(world.position, position);
         assert!(world.x_axis.angle_to(target - position).abs() < 0.01, "{transform:?}");
-        assert_eq!(transform.forward() * transform.scale.x, transform.local().x_axis);
+        assert!(transform.forward().abs_diff_eq((target - position).normalize(), 0.01));
     });
 }
 
 #[test]
-fn an_upright_part_takes_only_its_owners_position_and_depth() {
+fn a_part_can_take_only_its_owners_position_and_depth() {
     let owner = Transform2d::at(Vec2::X).with_rotation(1.0).with_scale(-Vec2::ONE).with_depth(2.0);
-    let bar =
-        node(Transform2d::at(Vec2::Y).with_upright(true), [node(Transform2d::at(Vec2::Y), [])]);
+    let bar = node(
+        Transform2d::at(Vec2::Y).inheriting(Inherit::Position),
+        [node(Transform2d::at(Vec2::Y), [])],
+    );
     let mut registry = Registry::<Game>::default();
     registry.add(node(owner, [bar]));
     registry.process(0.0).unwrap();
@@ -113,7 +115,7 @@ fn a_part_can_leave_its_owner_with_or_without_its_place() {
         registry.add(node(owner.with_scale(vec2(2.0, -2.0)), [node(Transform2d::at(Vec2::X), [])]));
     registry.process(0.0).unwrap();
     let part = registry.get(ship).unwrap().children[0].transform;
-    let (copied, moved) = (registry.add(node(part, [])), registry.add(node(part.to_world(), [])));
+    let (copied, moved) = (registry.add(node(part, [])), registry.add(node(part.detached(), [])));
     registry.process(0.0).unwrap();
 
     let world = |row: Handle<Node>| registry.get(row).unwrap().transform.world();

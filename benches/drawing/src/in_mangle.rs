@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use mangle_core::prelude::*;
+use mangle_render::Error;
 use mangle_render::prelude::*;
 
 use crate::{FRAMES, Report, SIZE, STEP, WARM_UP, count_lit, swarm};

@@ -264,7 +264,7 @@ impl<'a> Checker<'a> {
                     .text(", which the extra data of ");
                 sentence
                     .type_name(self.model.host.label)
-                    .text(" lacks: add a field to its `extra(..)` struct");
+                    .text(" lacks: list the plugin that brings it, or add a field to its `extra(..)` struct");
             }
             ExtraFault::TooFew { entry } => {
                 sentence

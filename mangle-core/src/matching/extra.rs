@@ -139,14 +139,15 @@ enum Source {
     Several,
 }
 
-/// Picks the extra data for an entry: one of just that type, then one with a field named like the
-/// entry, then the schema's own.
+/// Picks the extra data for an entry: the schema's own with a field named like the entry, then one of
+/// just that type, then any with such a field, then the schema's own.
 const fn source_for(model: &Model, schema: Key, want: &Want) -> Source {
-    let (mut best, mut best_rank) = (Source::None, 0);
+    let (mut best, mut best_rank, mut whole) = (Source::None, 0, None);
     count!(extra in 0, model.extras.len() => {
         let shape = model.extra_shape(extra);
         if shape.label.key == want.key {
-            return Source::Whole(extra);
+            whole = Some(extra);
+            continue;
         }
         let mut rank = 0;
         count!(field in 0, shape.fields.len() => {
@@ -161,5 +162,8 @@ const fn source_for(model: &Model, schema: Key, want: &Want) -> Source {
             best = Source::Several;
         }
     });
-    best
+    match whole {
+        Some(extra) if best_rank != 0b111 => Source::Whole(extra),
+        _ => best,
+    }
 }

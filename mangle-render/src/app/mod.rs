@@ -55,6 +55,7 @@ pub struct App {
     settings: Settings,
     size: UVec2,
     assets: Option<Source>,
+    headless: bool,
     skips_unseen_frames: bool,
     options: Options,
 }
@@ -64,7 +65,14 @@ impl App {
     pub fn new(title: impl Into<String>) -> Self {
         let settings = Settings { title: title.into(), ..Settings::default() };
         let (assets, options) = Default::default();
-        Self { settings, size: Canvas::DEFAULT_SIZE, assets, skips_unseen_frames: false, options }
+        Self {
+            settings,
+            size: Canvas::DEFAULT_SIZE,
+            assets,
+            headless: false,
+            skips_unseen_frames: false,
+            options,
+        }
     }
 
     /// Sets the size of the [screen](Canvas::screen), and of the window when it opens, in points.
@@ -102,7 +110,7 @@ impl App {
 
     /// Draws off screen, as [`Options::headless`] does.
     pub fn headless(mut self) -> Self {
-        self.options.headless = true;
+        self.headless = true;
         self
     }
 
@@ -145,25 +153,37 @@ impl App {
         registry: &'a mut Registry<R>,
     ) -> Result<Runner<'a, R>, Error> {
         let _ = env_logger::try_init_from_env(env_logger::Env::new().default_filter_or("warn"));
-        let (screen, size) =
-            (checked(self.size)?, checked(self.options.size.unwrap_or(self.size))?);
+        checked(self.size)?;
+        let size = checked(self.window_size())?;
         if registry.extra_of::<Window>().is_none() {
             return Err(Error::MissingPlugin);
         }
-        let (backend, clock) = match self.options.headless {
+        let (backend, clock) = match self.is_headless() {
             true => (backend::headless()?, Clock::Steady),
             false => (backend::window(&self.settings.title, size)?, Clock::Real(None)),
         };
+        Runner::new(self.clone(), registry, backend, clock)
+    }
 
+    fn is_headless(&self) -> bool {
+        self.headless || self.options.headless
+    }
+
+    fn window_size(&self) -> UVec2 {
+        self.options.size.unwrap_or(self.size)
+    }
+
+    /// Passes its settings on to the plugin's data.
+    fn prepare<R: Schema>(&self, registry: &mut Registry<R>) -> Result<(), Error> {
         let assets = registry.extra_of::<Assets>().ok_or(Error::MissingPlugin)?;
-        if self.options.headless {
+        if self.is_headless() {
             assets.set_blocking(true);
         }
         if let Some(source) = &self.assets {
             assets.set_source(source.clone());
         }
         #[cfg(feature = "sound")]
-        if self.options.headless {
+        if self.is_headless() {
             registry.extra_of_mut::<crate::Audio>().ok_or(Error::MissingPlugin)?.avoid_device();
         }
         let mut settings = self.settings.clone();
@@ -173,14 +193,14 @@ impl App {
         if registry.window().is_real {
             registry.devices().unplug();
         }
-        registry.window().open(settings, screen, size);
-        registry.window().is_real = !self.options.headless;
-        Runner::new(registry, backend, clock)
+        registry.window().open(settings, self.size, self.window_size());
+        registry.window().is_real = !self.is_headless();
+        Ok(())
     }
 
     fn play<R: Schema>(&self, runner: &mut Runner<'_, R>) -> Result<(), Error> {
-        runner.draws = !(self.skips_unseen_frames && self.options.headless) || self.options.overlay;
-        for _ in 0..self.options.frame_limit().unwrap_or(u64::MAX) {
+        runner.draws = !(self.skips_unseen_frames && self.is_headless()) || self.options.overlay;
+        for _ in 0..self.options.frame_limit(self.is_headless()).unwrap_or(u64::MAX) {
             if !runner.is_running() {
                 break;
             }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use mangle_core::prelude::*;
 
-use super::{Clock, Extras, WindowSignal};
+use super::{App, Clock, Extras, WindowSignal};
 use crate::backend::Backend;
 use crate::{Error, Image};
 
@@ -27,6 +27,7 @@ use crate::{Error, Image};
 /// # Ok::<(), mangle_render::Error>(())
 /// ```
 pub struct Runner<'a, R: Schema> {
+    app: App,
     registry: &'a mut Registry<R>,
     backend: Box<dyn Backend>,
     clock: Clock,
@@ -35,12 +36,13 @@ pub struct Runner<'a, R: Schema> {
 
 impl<'a, R: Schema> Runner<'a, R> {
     pub(super) fn new(
+        app: App,
         registry: &'a mut Registry<R>,
-        mut backend: Box<dyn Backend>,
+        backend: Box<dyn Backend>,
         clock: Clock,
     ) -> Result<Self, Error> {
-        backend.adopt(registry.canvas())?;
-        let mut runner = Self { registry, backend, clock, draws: true };
+        registry.canvas().is_adopted = false;
+        let mut runner = Self { app, registry, backend, clock, draws: true };
         runner.poll()?;
         Ok(runner)
     }
@@ -107,6 +109,12 @@ impl<'a, R: Schema> Runner<'a, R> {
     }
 
     fn poll(&mut self) -> Result<(), Error> {
+        // Also when the game has been replaced by a new one.
+        if !self.registry.canvas().is_adopted {
+            self.app.prepare(self.registry)?;
+            self.backend.adopt(self.registry.canvas())?;
+            self.registry.canvas().is_adopted = true;
+        }
         self.backend.poll(self.registry)?;
         // The game may have changed the scaling.
         super::signal::refit(self.registry);

@@ -52,6 +52,10 @@ pub(crate) struct Atlas {
     entries: slab::Slab<Entry>,
     own_textures: slab::Slab<()>,
     revision: u64,
+    /// What was removed in this frame, whose quads may still use it.
+    retired: Vec<Patch>,
+    /// Tells it from another atlas with the same revision.
+    pub(crate) identity: Arc<()>,
     /// The longest side that the driver takes.
     pub(crate) max_side: u32,
 }
@@ -63,6 +67,8 @@ impl Default for Atlas {
             entries: slab::Slab::new(),
             own_textures: slab::Slab::new(),
             revision: 0,
+            retired: Vec::new(),
+            identity: Arc::new(()),
             max_side: Image::MAX_SIDE,
         }
     }
@@ -109,13 +115,20 @@ impl Atlas {
         })
     }
 
-    /// Frees a place. No quad of this frame may use it.
+    /// Frees a place when the next frame begins.
     pub(crate) fn remove(&mut self, patch: Patch) {
-        match self.entries.remove(patch.entry as usize).allocation {
-            Some(allocation) => self.pages[usize::from(patch.page)].deallocate(allocation),
-            None => self.own_textures.remove(usize::from(patch.texture) - 1),
+        self.retired.push(patch);
+    }
+
+    /// No quad may exist.
+    pub(super) fn begin_frame(&mut self) {
+        for patch in self.retired.drain(..) {
+            match self.entries.remove(patch.entry as usize).allocation {
+                Some(allocation) => self.pages[usize::from(patch.page)].deallocate(allocation),
+                None => self.own_textures.remove(usize::from(patch.texture) - 1),
+            }
+            self.revision += 1;
         }
-        self.revision += 1;
     }
 
     /// Grows with every change.

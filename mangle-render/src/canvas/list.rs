@@ -18,8 +18,8 @@ struct Key {
 pub(crate) struct DrawList {
     quads: Vec<Quad>,
     keys: Vec<Key>,
-    /// How many there were at the last sort.
-    sorted: usize,
+    /// Kept up as they come, since a second look would find them gone from the cache.
+    in_order: bool,
     uses: Uses,
     /// What can be seen, as `[x, y, x, y]`.
     visible: (Vec4, Vec4),
@@ -32,7 +32,7 @@ impl Default for DrawList {
         Self {
             quads: Vec::new(),
             keys: Vec::new(),
-            sorted: 0,
+            in_order: true,
             uses: Uses::default(),
             visible: (Vec4::NEG_INFINITY, Vec4::INFINITY),
             spare_keys: Vec::new(),
@@ -45,7 +45,7 @@ impl DrawList {
     pub(super) fn clear(&mut self) {
         self.quads.clear();
         self.keys.clear();
-        (self.sorted, self.uses) = (0, Uses::default());
+        (self.in_order, self.uses) = (true, Uses::default());
         self.visible = (Vec4::NEG_INFINITY, Vec4::INFINITY);
     }
 
@@ -58,6 +58,11 @@ impl DrawList {
     pub(super) fn push(&mut self, quad: Quad, depth: f32, tie: u64) {
         if !quad.paint.is_invisible() && quad.corners.touch(self.visible.0, self.visible.1) {
             self.uses.0 |= quad.paint.uses().0;
+            if let Some(last) = self.keys.last()
+                && !(last.depth == depth && last.tie <= tie || last.depth < depth)
+            {
+                self.in_order = false;
+            }
             self.keys.push(Key { depth, index: 0, tie });
             self.quads.push(quad);
         }
@@ -75,10 +80,7 @@ impl DrawList {
     pub(super) fn sort(&mut self) {
         /// Below this, counting digits costs more than comparing.
         const FEW: usize = 1024;
-        let is_unchanged = std::mem::replace(&mut self.sorted, self.keys.len()) == self.keys.len();
-        let in_order =
-            |a: &Key, b: &Key| (a.depth < b.depth) | (a.depth == b.depth) & (a.tie <= b.tie);
-        if is_unchanged || self.keys.is_sorted_by(in_order) {
+        if std::mem::replace(&mut self.in_order, true) {
             return;
         }
         for (key, index) in self.keys.iter_mut().zip(0..) {

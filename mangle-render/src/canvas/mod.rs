@@ -53,12 +53,17 @@ pub struct Canvas {
     /// Back to front, and never empty.
     pub(crate) views: Vec<View>,
     next_views: Vec<View>,
+    has_turned_view: bool,
     pub(crate) assets: Assets,
     pub(crate) pictures: Pictures,
     pub(crate) glyphs: crate::text::Glyphs,
     pub(crate) stats: FrameStats,
     /// Whether the renderer should ask the driver how long frames take.
     pub(crate) times_gpu: bool,
+    /// Whether an app has set up the registry that it is in.
+    pub(crate) is_adopted: bool,
+    /// The types and fields that have been reported as having no transform.
+    pub(crate) unplaced: Vec<(&'static str, &'static str)>,
     /// Where the next quad goes, and its place among those of its depth.
     layer: Layer,
     tie: u64,
@@ -76,7 +81,7 @@ pub(crate) enum Layer {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameStats {
-    /// How many quads there were. What no camera saw is not among them.
+    /// How many quads there were, after culling.
     pub quads: usize,
     /// How many calls to OpenGL drew them.
     pub draw_calls: usize,
@@ -104,11 +109,14 @@ impl Default for Canvas {
             lists: Default::default(),
             views: vec![View::plain(fit.screen())],
             next_views: Vec::new(),
+            has_turned_view: false,
             assets: Assets::default(),
             pictures: Pictures::default(),
             glyphs: Default::default(),
             stats: FrameStats::default(),
             times_gpu: false,
+            is_adopted: false,
+            unplaced: Vec::new(),
             layer: Layer::World,
             tie: 0,
             collecting: NOT_COLLECTING,
@@ -125,6 +133,7 @@ impl Canvas {
     /// [`Draw`], it goes to the layer that that is drawn on.
     #[inline]
     pub fn draw(&mut self, what: impl Draw, at: impl Into<Placement2d>) {
+        self.pictures.refresh(&self.assets);
         what.draw(self, at.into());
     }
 
@@ -132,7 +141,7 @@ impl Canvas {
     #[inline]
     pub fn draw_on_screen(&mut self, what: impl Draw, at: impl Into<Placement2d>) {
         let outer = std::mem::replace(&mut self.layer, Layer::Screen);
-        what.draw(self, at.into());
+        self.draw(what, at);
         self.layer = outer;
     }
 
@@ -216,6 +225,13 @@ impl Canvas {
         self.fit.to_pixels() * view.map_or(Affine2::IDENTITY, |view| view.to_screen)
     }
 
+    /// Whether something at this place has its edges along the rows and columns of pixels.
+    #[inline]
+    pub(crate) fn is_upright(&self, at: &Placement2d) -> bool {
+        let is_seen_turned = self.has_turned_view && self.layer == Layer::World;
+        at.x_axis.y == 0.0 && at.y_axis.x == 0.0 && !is_seen_turned
+    }
+
     #[inline(always)]
     pub(crate) fn picture(&mut self, image: &Asset<Image>) -> Picture {
         self.pictures.get(image, &self.assets)
@@ -250,6 +266,7 @@ impl Canvas {
         self.next_views.clear();
         (self.layer, self.tie, self.collecting) = (Layer::World, 0, NOT_COLLECTING);
         self.pictures.refresh(&self.assets);
+        self.pictures.atlas.begin_frame();
     }
 
     pub(crate) fn add_camera(&mut self, camera: &Camera2d, at: Placement2d, row: AnyHandle) {
@@ -264,6 +281,10 @@ impl Canvas {
         if self.views.is_empty() {
             self.views.push(View::plain(self.screen()));
         }
+        self.pictures.refresh(&self.assets);
+        let is_turned =
+            |view: &View| view.to_screen.x_axis.y != 0.0 || view.to_screen.y_axis.x != 0.0;
+        self.has_turned_view = self.views.iter().any(is_turned);
         for layer in [Layer::Screen, Layer::World] {
             self.layer = layer;
             let visible = self.visible();

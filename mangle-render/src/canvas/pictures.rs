@@ -60,7 +60,7 @@ impl Default for Pictures {
 }
 
 impl Pictures {
-    /// Starts loading the image if need be. The answer stays the same for the rest of the frame.
+    /// Starts loading the image if need be.
     #[inline(always)]
     pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> Picture {
         if self.last.0 != Some(handle.id()) {
@@ -108,12 +108,18 @@ impl Pictures {
         picture
     }
 
-    /// Forgets what has been loaded, reloaded or unloaded since the last call. No quad may exist.
+    /// Forgets what has been loaded, reloaded or unloaded since the last call.
+    #[inline]
     pub(super) fn refresh(&mut self, assets: &Assets) {
         let revision = Some(assets.revision());
-        if std::mem::replace(&mut self.assets_revision, revision) == revision {
-            return;
+        if self.assets_revision != revision {
+            self.assets_revision = revision;
+            self.forget_changed(assets);
         }
+    }
+
+    #[cold]
+    fn forget_changed(&mut self, assets: &Assets) {
         self.last.0 = None;
         self.known.retain(|_, known| {
             let now = assets.peek(&known.handle);

@@ -57,13 +57,14 @@ impl<D: Draw + ?Sized> Draw for &D {
     }
 }
 
-/// A marker: the struct, and all that it owns, is not drawn, and its cameras are off. As a field
-/// `Option<Hidden>` it can be switched.
+/// A marker: the struct, and all that it owns, is not drawn. A camera beside it is off, but
+/// one that it owns stays on. As a field `Option<Hidden>` it can be switched.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hidden;
 
 /// Puts the struct, and all that it owns, on the screen instead of in the world. Its transform is
-/// then measured from this point of the screen, so it keeps to its corner at any size.
+/// then measured from this point of the screen, and not from any owner, so it keeps to its corner
+/// at any size.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq)]
 #[mangle(leaf)]
 pub struct OnScreen(pub Anchor);
@@ -75,6 +76,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     transform: &Transform2d,
     on_screen: Option<&OnScreen>,
     _: Without<Hidden>,
+    #[owner] owner: Option<&Transform2d>,
     #[owner] owner_on_screen: Option<&OnScreen>,
     #[owner] owner_hidden: Option<&Hidden>,
     row: AnyHandle,
@@ -83,10 +85,48 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     if owner_hidden.is_some() {
         return;
     }
-    let (mut at, mut layer) = (transform.world(), Layer::World);
+    let (mut at, mut layer) = (placement(transform, owner), Layer::World);
     if let Some(OnScreen(anchor)) = on_screen.or(owner_on_screen) {
         at.position += anchor.0 * canvas.size();
         layer = Layer::Screen;
     }
     canvas.collect(drawable, at, layer, row);
+}
+
+/// A row that was made in this frame from a part's transform still remembers that part's owner.
+#[inline(always)]
+pub(crate) fn placement(transform: &Transform2d, owner: Option<&Transform2d>) -> Placement2d {
+    if owner.is_some() { transform.world() } else { transform.local() }
+}
+
+/// Cuts a part that is on the screen loose from its owner, and places its own parts again.
+#[system(optional, stage = Render)]
+pub(crate) fn place_on_screen(
+    transform: &mut Transform2d,
+    on_screen: Option<&OnScreen>,
+    #[owner] owner: &Transform2d,
+    #[owner] owner_on_screen: Option<&OnScreen>,
+) {
+    match (on_screen, owner_on_screen) {
+        (Some(_), _) => transform.set_owner(Placement2d::IDENTITY),
+        (None, Some(_)) => transform.set_owner(owner.world()),
+        (None, None) => {}
+    }
+}
+
+/// Says once why a field isn't shown, since no compile error can: it may be meant as a template.
+#[system(optional, stage = Render)]
+pub(crate) fn warn_unplaced<D: Identity<Value = D>, R: Schema>(
+    _: &D,
+    _: Without<Transform2d>,
+    #[extra] canvas: &mut Canvas,
+    cx: Context<R>,
+) {
+    let (owner, field) = (cx.shape().name(), std::any::type_name::<D>());
+    if !canvas.unplaced.contains(&(owner, field)) {
+        canvas.unplaced.push((owner, field));
+        let path = field.split_once('<').map_or(field, |(path, _)| path);
+        let field = path.rsplit_once("::").map_or(path, |(_, name)| name);
+        log::warn!("`{owner}` has a `{field}` but no `Transform2d`, so it has no effect");
+    }
 }

@@ -61,8 +61,7 @@ impl Draw for Rectangle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
         let (color, half) = (self.color.pack(self.blend), self.size.abs().min_element() / 2.0);
-        let is_upright = at.x_axis.y == 0.0 && at.y_axis.x == 0.0;
-        let paint = if is_upright && self.radius <= 0.0 && self.outline.is_none() {
+        let paint = if canvas.is_upright(&at) && self.radius <= 0.0 && self.outline.is_none() {
             let white = &canvas.pictures.white;
             Paint::picture(white, white.whole(), color, Filter::Linear)
         } else {

@@ -192,3 +192,10 @@ fn skipping_unseen_frames_saves_the_same_picture() {
     assert_eq!(after_drawing, [false, true, true]);
     assert_eq!(play(app(Some(3), Some(&path)).skip_unseen_frames()), (picture, vec![false; 3]));
 }
+
+#[test]
+fn options_given_later_do_not_undo_headless() {
+    let app = App::new("Test").size(SIDE, SIDE).headless().options(Default::default());
+    let (result, frames, _) = run(app.skip_unseen_frames(), Log::default());
+    assert_eq!((result.map_err(|error| error.to_string()), frames), (Ok(()), 600));
+}

@@ -82,3 +82,13 @@ fn playing_the_same_cells_goes_on_and_a_speed_of_zero_pauses() {
     assert_eq!([cell_after(5..8, 1.0), cell_after(5..8, f32::NAN)], [6, 6]);
     assert_eq!([cell_after(1..2, 1e30), cell_after(7..7, 1.0)], [1, 7]);
 }
+
+#[test]
+fn a_row_that_comes_late_in_the_frame_shows_only_its_first_cell() {
+    let (mut registry, _) = game(Animation::new(SHEET, 4..6, 1.0));
+    let mut runner = start(&mut registry);
+    runner.registry().run(Stage::First, 0.0).unwrap();
+    runner.registry().run(Stage::Render, 0.0).unwrap();
+    let picture = runner.screenshot().unwrap();
+    assert_eq!((picture.count([4, 0, 0, 255]), picture.count(GREEN)), (4, 0));
+}

@@ -81,3 +81,19 @@ fn a_hidden_or_senseless_camera_is_off() {
     assert_eq!(frame(&mut runner).count(RED), 16);
     assert_eq!(canvas(&mut runner).screen_to_world(Vec2::ONE), Vec2::ONE);
 }
+
+#[test]
+fn a_turned_camera_smooths_rectangles_and_outlasts_its_owners_hiding() {
+    #[derive(Mangle)]
+    struct Ghost(Transform2d, Hidden, Eye);
+    #[derive(Schema)]
+    #[mangle(types(Mark, Ghost), plugins(RenderPlugin))]
+    struct Game;
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(mark(RED, 500.0, 0.0));
+    let at = Transform2d::at(vec2(500.0, 0.0)).with_rotation(0.5);
+    registry.add(Ghost(at, Hidden, eye(0.0, 0.0, Camera2d::default().with_zoom(4.0))));
+    let picture = frame(&mut start(&mut registry));
+    assert!(picture.count(RED) > 200 && picture.count(RED) + picture.count(BLACK) < 64 * 64 - 40);
+}

@@ -148,3 +148,27 @@ fn a_second_run_shows_what_the_first_had_loaded() {
         assert_eq!(show(&mut start(&mut registry), "dot").count(RED), 64);
     }
 }
+
+#[test]
+fn an_image_that_is_replaced_in_every_frame_shows_each_version() {
+    #[derive(Mangle)]
+    struct Screen(Transform2d, Sprite);
+    #[system]
+    fn paint(#[extra] red: &mut u8, #[extra] assets: &Assets, #[extra] canvas: &mut Canvas) {
+        canvas.draw(Sprite::new("film"), vec2(-20.0, 0.0));
+        *red += 10;
+        assets.insert("film", solid(8, [*red, 0, 0, 255]));
+    }
+    #[derive(Schema)]
+    #[mangle(types(Screen), systems(paint), extra(u8), plugins(RenderPlugin))]
+    struct Game;
+
+    let mut registry = Registry::<Game>::default();
+    assets(&registry).insert("film", solid(8, BLACK));
+    registry.add(Screen(Transform2d::IDENTITY, Sprite::new("film")));
+    let mut runner = start(&mut registry);
+    for red in [10, 20, 30, 40] {
+        let picture = frame(&mut runner);
+        assert_eq!([picture.at(-20.0, 0.0)[0], picture.at(0.0, 0.0)[0]], [red - 10, red]);
+    }
+}

@@ -98,6 +98,42 @@ fn what_is_on_screen_keeps_to_its_corner_wherever_the_camera_is() {
 }
 
 #[test]
+fn a_part_on_screen_and_its_parts_stay_put_while_their_owner_moves() {
+    let mut registry = game();
+    let gauge = dot(RED, 4.0, -4.0, [dot(GREEN, 6.0, 0.0, [])]);
+    let gauge = Dot { on_screen: Some(OnScreen(Anchor::TOP_LEFT)), ..gauge };
+    registry.add(dot(BLUE, 500.0, 0.0, [gauge]));
+    let picture = frame(&mut start(&mut registry));
+    assert_eq!([RED, GREEN].map(|it| find(&picture, it).unwrap()), [(-28.0, 28.0), (-22.0, 28.0)]);
+}
+
+#[test]
+fn a_row_made_from_a_part_is_drawn_without_the_old_owner_at_once() {
+    let mut registry = game();
+    let owner = registry.add(dot(RED, 20.0, 0.0, [dot(GREEN, 4.0, 0.0, [])]));
+    let mut runner = start(&mut registry);
+    frame(&mut runner);
+    let part = runner.registry().get_mut(owner).unwrap().parts.remove(0);
+    runner.registry().add(part);
+    runner.registry().run(Stage::First, 0.0).unwrap();
+    runner.registry().run(Stage::Render, 0.0).unwrap();
+    assert_eq!(find(&runner.screenshot().unwrap(), GREEN), Some((4.0, 0.0)));
+}
+
+#[test]
+fn a_game_can_be_replaced_under_its_runner() {
+    let mut registry = game();
+    registry.add(dot(WHITE, 0.0, 0.0, []));
+    let mut runner = start(&mut registry);
+    assert_eq!(frame(&mut runner).count(WHITE), 4);
+    *runner.registry() = Registry::default();
+    assets(runner.registry()).insert("dot", image(&[[GREEN; 2]; 2]));
+    runner.registry().add(dot(WHITE, 0.0, 0.0, []));
+    let picture = frame(&mut runner);
+    assert_eq!((picture.size(), picture.count(GREEN)), (UVec2::splat(SIDE), 4));
+}
+
+#[test]
 fn a_steady_frame_allocates_nothing_and_takes_one_draw_call_at_any_count() {
     for count in [10, 3000] {
         let (mut registry, mut random) = (game(), fastrand::Rng::with_seed(4));

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 pub(crate) use mangle_core::prelude::*;
-pub(crate) use mangle_render::prelude::*;
+pub(crate) use mangle_render::*;
 
 /// The screen's width and height. Its origin is the corner between pixels 31 and 32.
 pub(crate) const SIDE: u32 = 64;

@@ -35,7 +35,8 @@ pub(crate) fn a_stall_is_one_short_frame() {
     #[mangle(systems(stall), extra(Log), plugins(RenderPlugin))]
     struct Slow;
 
-    let (mut registry, mut options) = (Registry::<Slow>::default(), Options::default());
+    let (mut registry, mut options) =
+        (Registry::<Slow>::default(), mangle_render::Options::default());
     options.frames = Some(3);
     app().options(options).run(&mut registry).unwrap();
     assert_eq!(registry.extra().deltas, [0.0, 0.1, 0.1]);

@@ -79,3 +79,27 @@ fn extra_data_is_found_by_the_type_of_a_field_if_only_one_has_it() {
     assert_eq!((&registry.extra().1.1, registry.extra_of::<u64>()), (&Score(7), Some(&0)));
     assert_eq!((registry.extra_of::<u8>(), registry.extra_of::<u16>()), (None, None));
 }
+
+#[test]
+fn a_games_own_field_wins_over_a_plugins_whole_struct_only_by_its_name() {
+    #[derive(Alias, Default)]
+    struct Pace(u8);
+    #[derive(Schema)]
+    #[mangle(extra(Pace))]
+    struct Pacing;
+    #[derive(Mangle)]
+    struct Session {
+        menu: Pace,
+    }
+    #[system]
+    fn hurry(#[extra] menu: &mut Pace, #[extra] other: &mut Pace) {
+        (*menu, *other) = (*menu + 1, *other + 2);
+    }
+    #[derive(Schema)]
+    #[mangle(systems(hurry), extra(Session), plugins(Pacing))]
+    struct Game;
+
+    let mut registry = Registry::<Game>::new(Session { menu: Pace(10) });
+    registry.process(0.0).unwrap();
+    assert_eq!((registry.extra().menu.0, registry.extra_of::<Pace>().unwrap().0), (11, 2));
+}

@@ -57,7 +57,7 @@ fn play() -> anyhow::Result<()> {
 
     let mut registry = Registry::<Arena>::new(Session::new(waves, options.seed, options.headless));
     // Files in the `assets` folder reload when they are saved. Without it, the program has its own.
-    let files = assets::Source::default().or(files::built_in());
+    let files = Source::default().or(files::built_in());
     let app = App::new("Mangle Arena").assets(files).options(options).skip_unseen_frames();
     Ok(app.run(&mut registry)?)
 }

@@ -30,7 +30,7 @@ pub(super) enum Target {
     Window,
 }
 
-/// It has a context to itself, and draws one canvas for all its life. What it still holds at the
+/// It has a context to itself. What it still holds at the
 /// end goes with the context, so dropping it needs no current one.
 pub(super) struct Renderer {
     gl: glow::Context,

@@ -1,6 +1,7 @@
 //! Keeps the GPU's textures as the atlas describes them.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
+use std::sync::Arc;
 
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D_ARRAY, UNSIGNED_BYTE};
 use mangle_core::prelude::*;
@@ -23,6 +24,7 @@ pub(super) struct Textures {
     /// By `Patch::texture`.
     textures: FxHashMap<u16, Texture>,
     revision: u64,
+    atlas: Arc<()>,
 }
 
 impl Textures {
@@ -38,12 +40,16 @@ impl Textures {
     }
 
     pub(super) fn update(&mut self, gl: Gl<'_>, atlas: &Atlas) -> Result<(), Error> {
-        if atlas.revision() == self.revision {
+        let is_same_atlas = Arc::ptr_eq(&self.atlas, &atlas.identity);
+        if !is_same_atlas {
+            (self.atlas, self.revision) = (atlas.identity.clone(), 0);
+        } else if atlas.revision() == self.revision {
             return Ok(());
         }
         self.textures.retain(|&index, held| {
             let is_its = |entry: &Entry| entry.patch.texture == index && entry.added <= held.made;
             let keep = match index {
+                _ if !is_same_atlas => false,
                 0 => atlas.page_count() <= held.pages,
                 _ => atlas.entries().any(is_its),
             };

@@ -26,6 +26,8 @@ pub(super) struct Windowed {
     window: glfw::PWindow,
     events: events::Queue,
     applied: Applied,
+    /// Whether the game has been told the window's size.
+    is_measured: bool,
     joysticks: Joysticks,
     library: Library,
 }
@@ -41,7 +43,7 @@ impl Windowed {
         // finds its functions.
         let renderer = unsafe { Renderer::new(load) }?;
         let (applied, joysticks) = (Applied::default(), Joysticks::new(&library.glfw));
-        Ok(Self { renderer, window, events, applied, joysticks, library })
+        Ok(Self { renderer, window, events, applied, is_measured: false, joysticks, library })
     }
 }
 
@@ -51,11 +53,13 @@ impl Backend for Windowed {
         self.library.make_current(&mut self.window)?;
         // SAFETY: the renderer's context was just made current.
         unsafe { self.renderer.adopt(canvas) };
+        self.is_measured = false;
         Ok(())
     }
 
     fn poll(&mut self, game: &mut dyn Extras) -> Result<(), Error> {
-        if self.applied.update(&mut self.library, &mut self.window, game.window())? {
+        let changed = self.applied.update(&mut self.library, &mut self.window, game.window())?;
+        if !std::mem::replace(&mut self.is_measured, true) || changed {
             events::measure(&self.window).apply(game);
         }
         self.library.glfw.poll_events();
