@@ -76,6 +76,10 @@ impl Color {
     pub(crate) fn pack(self, blend: Blend) -> u32 {
         /// Adding this leaves a small number, rounded, in a float's lowest bits.
         const TO_LOW_BITS: f32 = (1 << 23) as f32;
+        // Most sprites aren't tinted.
+        if self.to_vec4() == Vec4::ONE && blend == Blend::Alpha {
+            return u32::MAX;
+        }
         let color = self.to_vec4().max(Vec4::ZERO).min(Vec4::ONE);
         let cover = if blend == Blend::Additive { Vec4::ZERO } else { Vec4::W };
         let straight = color * vec4(1.0, 1.0, 1.0, 0.0) + cover;

@@ -22,15 +22,16 @@ use crate::{
 ///
 /// It only keeps data, and [`App`](crate::App) alone touches OpenGL. So a test can process the
 /// registry by hand, with no driver.
-// At one depth, what is listed later is drawn on top.
+// At one depth, what is listed later is drawn on top. The plugins with `Update` systems come first, so
+// that the transforms' own are next to the game's and can share blocks with them.
 #[derive(Schema)]
 #[mangle(plugins(
-    CanvasPlugin,
     InputPlugin,
+    OverlayPlugin,
+    CanvasPlugin,
     TilemapPlugin,
     SpritePlugin,
     TextPlugin,
-    OverlayPlugin,
     SoundPlugin
 ))]
 pub struct RenderPlugin;

@@ -27,10 +27,12 @@ impl Corners {
     pub(crate) fn of_box(at: &Placement2d, size: Vec2, anchor: Anchor) -> Self {
         // Each vector holds two corners.
         let (x_axis, y_axis) = (at.x_axis.xyxy(), at.y_axis.xyxy());
-        let (half, shift) = (size.xyxy() * 0.5, anchor.0.xyxy() * size.xyxy().abs());
-        let across = half.xxxx() * vec4(-1.0, -1.0, 1.0, 1.0) - shift.xxxx();
-        let middle = at.position.xyxy() + x_axis * across - y_axis * shift.yyyy();
-        let up = y_axis * half.yyyy();
+        let across = x_axis * vec4(-0.5, -0.5, 0.5, 0.5) * size.x;
+        let (mut middle, up) = (at.position.xyxy() + across, y_axis * 0.5 * size.y);
+        if anchor != Anchor::CENTER {
+            let shift = anchor.0 * size.abs();
+            middle -= x_axis * shift.x + y_axis * shift.y;
+        }
         bytemuck::cast([(middle + up).to_array(), (middle - up).to_array()])
     }
 

@@ -20,14 +20,14 @@ use self::moment::Moment;
 pub use self::mouse::{Mouse, MouseButton};
 use crate::Canvas;
 use crate::app::WindowPlugin;
-use crate::plugin::CanvasPlugin;
+use crate::plugin::ClearPlugin;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/input.md")]
 struct Manual;
 
 #[derive(Schema)]
-#[mangle(plugins(CanvasPlugin, WindowPlugin), extra(Devices))]
+#[mangle(plugins(ClearPlugin, WindowPlugin), extra(Devices))]
 #[mangle(systems(deliver_input, begin_step, end_steps))]
 pub(crate) struct InputPlugin;
 

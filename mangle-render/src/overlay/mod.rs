@@ -77,7 +77,7 @@ impl std::fmt::Debug for Overlay {
 }
 
 #[derive(Schema)]
-#[mangle(plugins(crate::plugin::CanvasPlugin, crate::input::InputPlugin), extra(Overlay))]
+#[mangle(plugins(crate::input::InputPlugin), extra(Overlay))]
 #[mangle(systems(
     toggle_overlay,
     when(is_active => measure_frame),
