@@ -1,4 +1,4 @@
-//! One way from a schema to each plugin that it reaches.
+//! One way from a schema to each plugin with types that it reaches.
 //!
 //! `Stores` is forwarded along these. Forwarding along every way would make `add` ambiguous for a
 //! plugin that is reached twice.
@@ -28,7 +28,9 @@ impl Routes {
             ([usize::MAX; CAPACITY], [0; CAPACITY], [schema.label.key; CAPACITY]);
         let mut routes = Self { first_step, rest, targets, len: 1 };
         count!(plugin in 0, schema.plugins.len() => {
-            routes.add(schema.plugins[plugin].label.key, plugin, 0);
+            if !schema.plugins[plugin].tables.is_empty() {
+                routes.add(schema.plugins[plugin].label.key, plugin, 0);
+            }
         });
         let most = routes.len + INDIRECT;
         count!(plugin in 0, schema.plugins.len() => {

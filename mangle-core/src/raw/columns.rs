@@ -51,22 +51,55 @@ impl ColumnList {
         fields.iter().for_each(|field| _ = layout(field.layout, capacity));
         for (column, field) in self.as_mut_slice().iter_mut().zip(fields) {
             let (old, new) = (layout(field.layout, old_capacity), layout(field.layout, capacity));
+            if old.size() == new.size() {
+                continue;
+            }
             // SAFETY: a column of non-zero size was allocated with `old`, and one of zero size
-            // never is.
-            *column = unsafe {
-                match (old.size(), new.size()) {
-                    (0, 0) => continue,
-                    (0, _) => alloc::alloc(new),
-                    (_, 0) => {
-                        alloc::dealloc(*column, old);
-                        ptr::without_provenance_mut(new.align())
-                    }
-                    (_, size) => alloc::realloc(*column, old, size),
+            // never is. Both blocks hold what is copied.
+            unsafe {
+                let moved = allocate(new);
+                ptr::copy_nonoverlapping(*column, moved, old.size().min(new.size()));
+                if old.size() != 0 {
+                    alloc::dealloc(*column, old);
                 }
-            };
-            if column.is_null() {
-                alloc::handle_alloc_error(new);
+                *column = moved;
             }
         }
+    }
+}
+
+/// For a size of zero, an aligned address and no memory.
+fn allocate(layout: Layout) -> *mut u8 {
+    if layout.size() == 0 {
+        return ptr::without_provenance_mut(layout.align());
+    }
+    // SAFETY: the size isn't zero.
+    let block = unsafe { alloc::alloc(layout) };
+    if block.is_null() {
+        alloc::handle_alloc_error(layout);
+    }
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(block, layout.size());
+    block
+}
+
+/// The processor's prefetcher stops at the end of each page, which slows a pass over a column that
+/// isn't in the cache. Many systems give huge pages only to those who ask, before the first write.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(block: *mut u8, size: usize) {
+    use std::ffi::{c_int, c_void};
+
+    const HUGE_PAGE: usize = 2 << 20;
+    const MADV_HUGEPAGE: c_int = 14;
+    // The libc crate would add to every game's build for this one line.
+    unsafe extern "C" {
+        fn madvise(start: *mut c_void, size: usize, advice: c_int) -> c_int;
+    }
+    let skipped = block.addr().wrapping_neg() % HUGE_PAGE;
+    let whole_pages = size.saturating_sub(skipped) / HUGE_PAGE;
+    if whole_pages > 0 {
+        // SAFETY: the range lies in the block, and this advice changes none of its contents. If it
+        // is refused, the pages are only small.
+        unsafe { madvise(block.add(skipped).cast(), whole_pages * HUGE_PAGE, MADV_HUGEPAGE) };
     }
 }

@@ -43,7 +43,8 @@ pub unsafe trait Schema: Sized + 'static {
 /// A schema to which rows of type `T` can be added.
 ///
 /// That is one that lists `T`, or reaches a plugin that does; the compiler infers `Via`. Of the
-/// plugins that it reaches only through others, the first 24 count. Listing one again is harmless.
+/// plugins with types that it reaches only through others, the first 24 count. Listing one again is
+/// harmless.
 ///
 /// A system that is generic over its schema names the types it appends this way:
 ///

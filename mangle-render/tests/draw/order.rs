@@ -105,3 +105,17 @@ fn rows_are_drawn_between_what_earlier_and_later_stages_draw() {
     let picture = frame(&mut start(&mut registry));
     assert_eq!([0.0, 4.0, 8.0].map(|x| picture.at(x, 0.0)), [BLUE, GREEN, RED]);
 }
+
+#[test]
+fn more_quads_than_one_call_takes_keep_their_order() {
+    let mut registry = Registry::default();
+    let mut runner = start(&mut registry);
+    let picture = sketch(&mut runner, |canvas| {
+        let bar = |width, pixel| Rectangle::new(vec2(width, 8.0), color(pixel));
+        canvas.draw(bar(20.0, RED), Vec2::ZERO);
+        (0..1 << 20).for_each(|_| canvas.draw(bar(0.0, BLUE), Vec2::ZERO));
+        canvas.draw(bar(8.0, GREEN), Vec2::ZERO);
+    });
+    assert_eq!([picture.at(0.0, 0.0), picture.at(8.0, 0.0)], [GREEN, RED]);
+    assert_eq!(canvas(&mut runner).stats().draw_calls, 2);
+}

@@ -171,3 +171,23 @@ fn a_game_adds_the_types_of_a_plugin_that_it_reaches_twice_and_only_through_othe
     let ember = registry.add(Ember(7));
     assert_eq!(registry.peek::<&u8>(ember), Some(&7));
 }
+
+#[test]
+fn plugins_with_no_types_do_not_crowd_out_one_that_is_reached_through_others() {
+    macro_rules! crowd {
+        ($($name:ident)*) => {
+            $(#[derive(Schema)] struct $name;)*
+            #[derive(Schema)]
+            #[mangle(plugins($($name,)* Sparks))]
+            struct Crowd;
+        };
+    }
+    crowd!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z);
+    #[derive(Schema)]
+    #[mangle(plugins(Crowd))]
+    struct Game;
+
+    let mut registry = Registry::<Game>::default();
+    let spark = registry.add(Spark(Id(3)));
+    assert_eq!(registry.peek::<&Id>(spark), Some(&3));
+}
