@@ -1,18 +1,38 @@
-//! The copies of the game's files that are built into the program.
+//! The game's files: the copies that are built into the program, and loading them ahead.
 
-use mangle_render::assets::{Source, embed};
+use crate::prelude::*;
 
-#[rustfmt::skip]
-pub fn built_in() -> Source {
-    embed!("assets", [
-        "arena.ttf", "images/barrel.png", "images/bolt.png", "images/boss.png",
-        "images/carrier.png", "images/chaser.png", "images/dart.png", "images/explosion.png",
-        "images/eye.png", "images/firepower.png", "images/flame.png", "images/glow.png",
-        "images/gunner.png", "images/logo.png", "images/missile.png", "images/nebula.jpg",
-        "images/planet.png", "images/plasma.png", "images/player.png", "images/portal.png",
-        "images/repair.png", "images/ring.png", "images/shard.png", "images/shield.png",
-        "images/star.png", "images/turret.png", "sounds/blip.ogg", "sounds/boom.ogg",
-        "sounds/hit.ogg", "sounds/music.ogg", "sounds/pickup.ogg", "sounds/shot.ogg",
-        "sounds/whoosh.ogg",
-    ])
+macro_rules! files {
+    ($($path:tt,)*) => {
+        const PATHS: &[&str] = &[$($path),*];
+
+        pub fn built_in() -> Source {
+            embed!("assets", [$($path),*])
+        }
+    };
+}
+
+files! {
+    "arena.ttf", "images/barrel.png", "images/bolt.png", "images/boss.png",
+    "images/carrier.png", "images/chaser.png", "images/dart.png", "images/explosion.png",
+    "images/eye.png", "images/firepower.png", "images/flame.png", "images/glow.png",
+    "images/gunner.png", "images/logo.png", "images/missile.png", "images/nebula.jpg",
+    "images/planet.png", "images/plasma.png", "images/player.png", "images/portal.png",
+    "images/repair.png", "images/ring.png", "images/shard.png", "images/shield.png",
+    "images/star.png", "images/turret.png", "sounds/blip.ogg", "sounds/boom.ogg",
+    "sounds/hit.ogg", "sounds/music.ogg", "sounds/pickup.ogg", "sounds/shot.ogg",
+    "sounds/whoosh.ogg",
+}
+
+/// A file is otherwise read when it is first needed, and the first explosion would be late.
+#[system(stage = Init)]
+pub fn preload(#[extra] assets: &Assets) {
+    for &path in PATHS {
+        match path.split_once('/') {
+            Some(("images", _)) => assets.load(&Asset::<Image>::new(path)),
+            #[cfg(feature = "sound")]
+            Some(("sounds", _)) => assets.load(&Asset::<Sound>::new(path)),
+            _ => {}
+        }
+    }
 }

@@ -8,8 +8,8 @@ use crate::session::{
 use crate::sound::Sounds;
 use crate::view::{backdrop, camera, effects, hud, particles, parts, screens};
 use crate::{
-    autopilot, boss, combat, director, enemies, guns, menu, missiles, motion, pickups, player,
-    score, session,
+    autopilot, boss, combat, director, enemies, files, guns, menu, missiles, motion, pickups,
+    player, score, session,
 };
 
 #[derive(Schema)]
@@ -38,6 +38,7 @@ use crate::{
     ),
     systems(
         // Setting up.
+        files::preload,
         backdrop::build,
         camera::build,
         hud::build,
