@@ -32,7 +32,7 @@ packages_for() {
     display) echo xvfb:Xvfb ;;
     sound) echo pkg-config:pkg-config libasound2-dev ;;
     headless) echo libegl1 libegl-mesa0 libgl1-mesa-dri ;;
-    tests) echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop valgrind:valgrind ;;
+    tests) echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop libgles2 valgrind:valgrind ;;
     rustup) echo curl:curl ca-certificates ;;
   esac
 }
