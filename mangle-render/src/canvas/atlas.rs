@@ -28,14 +28,6 @@ impl Patch {
     pub(crate) fn whole(&self) -> Region {
         Region { x: 0, y: 0, ..self.region }
     }
-
-    /// As much of a part as lies inside it.
-    #[inline]
-    pub(crate) fn clip(&self, part: Region) -> Region {
-        let (x, y) = (part.x.min(self.region.width), part.y.min(self.region.height));
-        let width = part.width.min(self.region.width - x);
-        Region { x, y, width, height: part.height.min(self.region.height - y) }
-    }
 }
 
 pub(crate) struct Entry {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Patch};
 use super::quad::Paint;
-use crate::{Filter, Image};
+use crate::{Blend, Color, Filter, Image};
 
 /// What a handle shows.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +60,12 @@ impl Default for Pictures {
 }
 
 impl Pictures {
+    /// What fills a quad whose image is broken.
+    pub(crate) fn placeholder_paint(&self) -> Paint {
+        let patch = &self.placeholder;
+        Paint::picture(patch, patch.whole(), Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
+    }
+
     /// Starts loading the image if need be.
     #[inline(always)]
     pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> Picture {

@@ -5,7 +5,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use crate::canvas::pictures::Picture;
-use crate::canvas::quad::{Corners, Paint};
+use crate::canvas::quad::Corners;
 use crate::{Anchor, Blend, Canvas, Color, Draw, Filter, Image, Region};
 
 /// Shows an image, which is loaded when it is first drawn.
@@ -87,8 +87,7 @@ impl Sprite {
         }
         let patch = canvas.pictures.placeholder;
         let size = self.size.unwrap_or(self.region.unwrap_or(patch.region).size()) * self.scale;
-        let color = Color::WHITE.pack(Blend::Alpha);
-        let paint = Paint::picture(&patch, patch.whole(), color, Filter::Nearest);
+        let paint = canvas.pictures.placeholder_paint();
         canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
     }
 }

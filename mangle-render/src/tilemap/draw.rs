@@ -5,7 +5,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::in_view::{Cells, CellsInView};
-use super::look::{Look, RecentLooks, Style, placeholder};
+use super::look::{Look, RecentLooks, Style};
 use super::map::cell_rect;
 use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
 use crate::canvas::quad::Corners;
@@ -28,7 +28,7 @@ impl Draw for Tilemap {
             self.draw_map(&map, canvas, at);
         } else if matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
             let corners = Corners::of_box(&at, Vec2::splat(PLACEHOLDER_SIDE), Anchor::TOP_LEFT);
-            canvas.push(corners, placeholder(canvas), at.depth);
+            canvas.push(corners, canvas.pictures.placeholder_paint(), at.depth);
         }
     }
 }

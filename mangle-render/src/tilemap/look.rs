@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 use super::{Map, Tile};
 use crate::canvas::pictures::Picture;
 use crate::canvas::quad::Paint;
-use crate::{Blend, Canvas, Color, Filter, Image, Region};
+use crate::{Canvas, Filter, Image, Region};
 
 #[derive(Clone, Copy)]
 pub(super) struct Look {
@@ -23,11 +23,6 @@ pub(super) struct Style {
     pub(super) seconds: f64,
 }
 
-pub(super) fn placeholder(canvas: &Canvas) -> Paint {
-    let patch = &canvas.pictures.placeholder;
-    Paint::picture(patch, patch.whole(), Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
-}
-
 impl Style {
     /// A tile in a cell, or stretched to a size. It has no look while its image loads.
     pub(super) fn look(
@@ -38,7 +33,8 @@ impl Style {
         stretched: Option<Vec2>,
     ) -> Option<Look> {
         let size = stretched.unwrap_or(map.cell_size);
-        let missing = Some(Look { paint: placeholder(canvas), size, offset: Vec2::ZERO });
+        let missing =
+            Some(Look { paint: canvas.pictures.placeholder_paint(), size, offset: Vec2::ZERO });
         let Some(tileset) = map.tilesets.get(usize::from(tile.tileset)) else { return missing };
         let id = tileset.frame(tile.id, self.seconds);
         let (paint, pixels) = match tileset.tiles.get(&id).and_then(|info| info.image.as_ref()) {
@@ -64,11 +60,13 @@ impl Style {
         let paint = match canvas.picture(image) {
             Picture::Loading => return None,
             Picture::Broken => None,
-            Picture::Ready(patch) => part(patch.whole())
-                .filter(|&part| part.width.min(part.height) > 0 && patch.clip(part) == part)
-                .map(|part| Paint::picture(&patch, part, self.color, self.filter)),
+            Picture::Ready(patch) => part(patch.whole()).and_then(|part| {
+                let whole = Paint::picture(&patch, patch.whole(), self.color, self.filter);
+                let (paint, size) = whole.part(part)?;
+                (size == part.size()).then_some(paint)
+            }),
         };
-        Some(paint.unwrap_or_else(|| placeholder(canvas)))
+        Some(paint.unwrap_or_else(|| canvas.pictures.placeholder_paint()))
     }
 }
 
