@@ -45,6 +45,8 @@ mod context;
 mod detached;
 mod error;
 mod event;
+#[cfg(feature = "scene")]
+mod file;
 mod filter;
 mod handle;
 mod matching;
@@ -70,6 +72,8 @@ pub use {bumpalo, glam};
 pub use crate::context::{Context, Walk};
 pub use crate::error::{BoxError, Error, SystemResult};
 pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
+#[cfg(feature = "scene")]
+pub use crate::file::FileError;
 pub use crate::filter::{Live, Root, Without};
 pub use crate::handle::{AnyHandle, Handle, WrongType};
 pub use crate::matching::shape::{Field, Shape};

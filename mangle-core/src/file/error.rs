@@ -1,0 +1,64 @@
+//! What is wrong with a scene or a save, and where.
+
+use std::fmt;
+
+/// A scene or a save could not be read, loaded or written. Nothing was changed.
+///
+/// It is shown as `level.ron:12:9: the cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileError {
+    file: Option<String>,
+    place: Option<(usize, usize)>,
+    cause: String,
+}
+
+impl FileError {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self { file: None, place: None, cause: cause.to_string() }
+    }
+
+    pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
+        Self { file: Some(file.to_string()), ..self }
+    }
+
+    /// Places it at a byte of the file's text.
+    pub(crate) fn at(self, text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
+        Self { place: Some((before.split('\n').count(), column)), ..self }
+    }
+
+    /// The file, unless it is about a save that came from none.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The line, counted from 1, unless it is about the whole file.
+    pub fn line(&self) -> Option<usize> {
+        self.place.map(|(line, _)| line)
+    }
+
+    /// The character in the line, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.place.map(|(_, column)| column)
+    }
+
+    /// What is wrong, without the place.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.place) {
+            (Some(file), Some((line, column))) => write!(formatter, "{file}:{line}:{column}: ")?,
+            (Some(file), None) => write!(formatter, "{file}: ")?,
+            (None, Some((line, column))) => write!(formatter, "{line}:{column}: ")?,
+            (None, None) => {}
+        }
+        formatter.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for FileError {}
