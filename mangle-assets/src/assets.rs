@@ -65,10 +65,14 @@ impl Assets {
 
     /// Starts loading an asset ahead of its use. Does nothing for one that has loaded or failed.
     pub fn load<T: AssetKind>(&self, asset: &Asset<T>) {
-        let key = Key::of(asset);
-        // It repeats only if another thread has cancelled the load meanwhile.
-        let next = || self.store().request(&key, decode::<T>);
-        std::iter::from_fn(next).for_each(|job| self.run(job));
+        self.request(asset, false);
+    }
+
+    /// Like [`get`](Self::get), but finishes the asset's load there and then, as if
+    /// [blocking](Self::set_blocking) were on. So it gives `None` only if the load has failed.
+    pub fn wait<T: AssetKind>(&self, asset: &Asset<T>) -> Option<Arc<T>> {
+        self.request(asset, true);
+        self.peek(asset)
     }
 
     /// Reads an asset's file again. Does nothing for one that is unloaded, or was inserted.
@@ -175,6 +179,13 @@ impl Assets {
     /// Counts a change before it unlocks, so that nobody sees a new value under an old revision.
     fn revise(&self, _store: MutexGuard<'_, Store>) {
         self.shared.revision.fetch_add(1, Ordering::Release);
+    }
+
+    fn request<T: AssetKind>(&self, asset: &Asset<T>, waits: bool) {
+        let key = Key::of(asset);
+        // It repeats only if another thread has cancelled the load meanwhile.
+        let next = || self.store().request(&key, decode::<T>, waits);
+        std::iter::from_fn(next).for_each(|job| self.run(job));
     }
 
     fn restart(&self, key: &Key) {

@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 /// The name of a `T` in an [`Assets`](crate::Assets) store: usually the path of its file.
 ///
 /// It is only a name, so making one loads nothing, and holding one keeps nothing alive. Handles are
-/// equal if they are spelt alike. With the `serde` feature, one is saved as a plain string.
+/// equal if they are spelt alike. With the `scene` feature, one is saved as a plain string.
 ///
 /// ```
 /// # use mangle_assets::Asset;
@@ -112,14 +112,14 @@ impl<T> fmt::Display for Asset<T> {
     }
 }
 
-#[cfg(feature = "serde")]
+#[cfg(feature = "scene")]
 impl<T> serde::Serialize for Asset<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.path)
     }
 }
 
-#[cfg(feature = "serde")]
+#[cfg(feature = "scene")]
 impl<'de, T> serde::Deserialize<'de> for Asset<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer).map(Self::from)

@@ -21,7 +21,7 @@
 //! | --- | --- |
 //! | `hot-reload`, a default | Assets reload when their files change. |
 //! | `include-dir` | A [`Source`] from a whole folder that the `include_dir` crate has embedded. |
-//! | `serde` | Handles are written and read as plain strings. |
+//! | `scene` | Handles are written as paths in scenes and saves. |
 
 mod assets;
 mod embedded;

@@ -45,13 +45,16 @@ impl Entry {
 
 impl Store {
     /// Starts the asset's first load, if it needs one. Returns the job if the caller must run it.
-    pub(crate) fn request(&mut self, key: &Key, decode: Decode) -> Option<Job> {
-        if self.entries.contains_key(key) {
-            // Whoever ends first wins, so a blocked caller never waits behind other loads.
-            return if self.blocking { self.job(key) } else { None };
+    pub(crate) fn request(&mut self, key: &Key, decode: Decode, waits: bool) -> Option<Job> {
+        if !self.entries.contains_key(key) {
+            self.entries.insert(key.clone(), Entry { decode: Some(decode), ..Entry::default() });
+            if !waits {
+                return self.restart(key);
+            }
+            self.pending.insert(key.clone(), Ticket::default());
         }
-        self.entries.insert(key.clone(), Entry { decode: Some(decode), ..Entry::default() });
-        self.restart(key)
+        // Whoever ends first wins, so a blocked caller never waits behind other loads.
+        if waits || self.blocking { self.job(key) } else { None }
     }
 
     /// Starts a load, in place of any under way. Returns the job if the caller must run it.

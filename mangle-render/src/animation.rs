@@ -16,6 +16,8 @@ use crate::{Region, Sprite};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct SpriteSheet {
     /// The width of a cell, in pixels.
     pub width: u16,
@@ -24,8 +26,10 @@ pub struct SpriteSheet {
     /// How many cells a row has.
     pub columns: u16,
     /// The pixels above and to the left of the first cell.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub margin: u16,
     /// The pixels between cells.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub spacing: u16,
 }
 
@@ -56,6 +60,7 @@ impl SpriteSheet {
 /// What an [`Animation`] does after its last cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum LoopMode {
     /// It starts again.
     #[default]
@@ -72,6 +77,7 @@ pub enum LoopMode {
 /// that fit into a single frame are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum AnimationEvent {
     /// It has come to this cell of the sheet, which is among its [`marks`](Animation::marks).
     Reached(u32),
@@ -113,6 +119,8 @@ pub enum AnimationEvent {
 #[derive(Mangle, Clone, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Animation {
     /// Where the cells are.
     pub sheet: SpriteSheet,
@@ -121,10 +129,23 @@ pub struct Animation {
     /// Cells a second. At zero or less it stands still.
     pub rate: f32,
     /// What happens at the end.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub mode: LoopMode,
     /// The cells of the sheet at which it posts [`AnimationEvent::Reached`].
+    #[cfg_attr(feature = "scene", serde(default))]
     pub marks: Vec<u32>,
-    /// How many cells it has passed in this round, and how far it is through the present one.
+    #[cfg_attr(
+        feature = "scene",
+        serde(default, skip_serializing_if = "crate::forms::is_default")
+    )]
+    progress: Progress,
+}
+
+/// How many cells an animation has passed in this round, and how far it is through the present one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
+struct Progress {
     step: u64,
     fraction: f32,
     started: bool,
@@ -134,7 +155,7 @@ impl Animation {
     /// Loops through these cells, at `rate` a second.
     pub fn new(sheet: SpriteSheet, cells: Range<u32>, rate: f32) -> Self {
         let (mode, marks) = (LoopMode::Loop, Vec::new());
-        Self { sheet, cells, rate, mode, marks, step: 0, fraction: 0.0, started: false }
+        Self { sheet, cells, rate, mode, marks, progress: Progress::default() }
     }
 
     setters! { with_mode => mode: LoopMode }
@@ -158,22 +179,24 @@ impl Animation {
 
     /// Goes back to its first cell.
     pub fn restart(&mut self) {
-        (self.step, self.fraction, self.started) = (0, 0.0, false);
+        self.progress = Progress::default();
     }
 
     /// The cell of the sheet that it shows.
     pub fn cell(&self) -> u32 {
         let last = (self.cells.len() as u64).saturating_sub(1);
         let offset = match self.mode {
-            LoopMode::PingPong if self.step > last => (2 * last).saturating_sub(self.step),
-            _ => self.step.min(last),
+            LoopMode::PingPong if self.progress.step > last => {
+                (2 * last).saturating_sub(self.progress.step)
+            }
+            _ => self.progress.step.min(last),
         };
         self.cells.start + offset as u32
     }
 
     /// Whether it plays once, and has ended.
     pub fn is_finished(&self) -> bool {
-        self.mode == LoopMode::Once && self.step >= self.round()
+        self.mode == LoopMode::Once && self.progress.step >= self.round()
     }
 
     /// How many steps lead back to the start.
@@ -190,16 +213,17 @@ impl Animation {
         const SLACK: f32 = 1e-4;
         /// Keeps a frame short whatever the rate and the range.
         const MOST_STEPS: u64 = 4096;
-        if !std::mem::replace(&mut self.started, true) && self.marks.contains(&self.cell()) {
+        if !std::mem::replace(&mut self.progress.started, true) && self.marks.contains(&self.cell())
+        {
             post(AnimationEvent::Reached(self.cell()));
         }
         let passed = seconds * self.rate;
-        self.fraction += if (0.0..f32::INFINITY).contains(&passed) { passed } else { 0.0 };
-        let (mut steps, round) = ((self.fraction + SLACK) as u64, self.round());
+        self.progress.fraction += if (0.0..f32::INFINITY).contains(&passed) { passed } else { 0.0 };
+        let (mut steps, round) = ((self.progress.fraction + SLACK) as u64, self.round());
         if steps == 0 {
             return;
         }
-        self.fraction = (self.fraction - steps as f32).min(1.0);
+        self.progress.fraction = (self.progress.fraction - steps as f32).min(1.0);
         if steps > 2 * round {
             steps = round + steps % round;
         }
@@ -207,12 +231,12 @@ impl Animation {
             if self.is_finished() {
                 break;
             }
-            self.step += 1;
+            self.progress.step = self.progress.step.saturating_add(1);
             if self.is_finished() {
                 post(AnimationEvent::Finished(self.cell()));
                 break;
-            } else if self.step >= round {
-                self.step = 0;
+            } else if self.progress.step >= round {
+                self.progress.step = 0;
                 post(AnimationEvent::Looped(self.cell()));
             }
             if self.marks.contains(&self.cell()) {
@@ -225,6 +249,8 @@ impl Animation {
 /// How fast all animations run, of sprites and of tiles: 1 at first, and 0 to pause them. A system
 /// sets it through `#[extra] speed: &mut AnimationSpeed`.
 #[derive(Alias, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(transparent))]
 pub struct AnimationSpeed(pub f32);
 
 impl Default for AnimationSpeed {

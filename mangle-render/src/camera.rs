@@ -31,6 +31,8 @@ use crate::{Color, Rect};
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Camera2d {
     /// How many units of the screen one of the world takes. At zero the camera is off.
     pub zoom: f32,

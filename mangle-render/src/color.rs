@@ -95,6 +95,13 @@ impl Color {
     }
 }
 
+/// White, which as a tint changes nothing.
+impl Default for Color {
+    fn default() -> Self {
+        Self::WHITE
+    }
+}
+
 /// Tints one colour with another, part by part.
 impl std::ops::Mul for Color {
     type Output = Self;
@@ -108,6 +115,7 @@ impl std::ops::Mul for Color {
 /// How something is put over what is behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Blend {
     /// It covers it, as far as it is opaque.
     #[default]

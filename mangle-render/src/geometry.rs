@@ -14,6 +14,8 @@ use mangle_core::prelude::*;
 /// ```
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq)]
 #[mangle(leaf)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Rect {
     /// The bottom left corner.
     pub min: Vec2,
@@ -94,10 +96,14 @@ impl Anchor {
 /// Part of an [`Image`](crate::Image), in its pixels, counted from its top left as in a paint
 /// program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Region {
     /// Its leftmost column.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub x: u16,
     /// Its top row.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub y: u16,
     /// How many columns it has.
     pub width: u16,

@@ -125,6 +125,7 @@ impl std::fmt::Debug for Image {
 /// How an image is read between its pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Filter {
     /// Smoothly.
     #[default]

@@ -43,6 +43,7 @@
 //! | `hot-reload` | yes | assets that reload when their files change | |
 //! | `tiled` | yes | maps from `.tmx` files | |
 //! | `sound` | no | effects and music | on Linux, the ALSA headers |
+//! | `scene` | no | its types in scenes and saves, and scenes as assets | |
 
 #[macro_use]
 mod setters;
@@ -56,6 +57,8 @@ mod color;
 mod command_line;
 mod drawables;
 mod error;
+#[cfg(feature = "scene")]
+mod forms;
 mod geometry;
 mod image;
 mod input;

@@ -26,6 +26,8 @@
 //! # Ok::<(), mangle_core::Error>(())
 //! ```
 
+#[cfg(feature = "scene")]
+mod form;
 mod placement;
 mod plugin;
 mod transform;

@@ -19,6 +19,8 @@ use crate::Transform2d;
 /// assert_eq!((ship * Placement2d::from(vec2(3.0, 4.0))).position, vec2(16.0, 4.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Placement2d {
     /// Where a step of one along its own x leads.
     pub x_axis: Vec2,

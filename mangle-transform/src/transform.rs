@@ -19,6 +19,8 @@ use crate::Placement2d;
 /// ```
 #[derive(Mangle, Clone, Copy, Debug)]
 #[mangle(leaf)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(from = "crate::form::Form", into = "crate::form::Form"))]
 pub struct Transform2d {
     /// Where its origin is.
     pub position: Vec2,
@@ -38,6 +40,7 @@ pub struct Transform2d {
 /// What a part takes from its owner's transform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Inherit {
     /// It moves, turns and grows with it.
     #[default]

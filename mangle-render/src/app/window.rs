@@ -8,6 +8,7 @@ use crate::{Canvas, Image};
 /// What becomes of the [screen](Canvas::screen) when the window has another size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scaling {
     /// It keeps the size given to [`App::size`](crate::App::size), and is shown as large as fits,
     /// between black bars.

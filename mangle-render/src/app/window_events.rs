@@ -34,6 +34,7 @@ pub struct WindowMinimized {
 /// calls [`Window::keep_open`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub struct CloseRequested;
 
 /// What the game has been told of the window.

@@ -67,6 +67,8 @@ pub struct Hidden;
 /// at any size.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq)]
 #[mangle(leaf)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(transparent))]
 pub struct OnScreen(pub Anchor);
 
 /// Draws each field of type `D` that has a [`Transform2d`] beside it. See [`Draw`].

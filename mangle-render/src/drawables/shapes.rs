@@ -21,18 +21,24 @@ use crate::{Anchor, Blend, Canvas, Color, Draw, Filter};
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Rectangle {
     /// Its width and height.
     pub size: Vec2,
     /// Its colour.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
     /// The point that sits at its position.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub anchor: Anchor,
     /// How round its corners are.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub radius: f32,
     /// If set, only a band this wide inside its edge is drawn.
     pub outline: Option<f32>,
     /// Covering or glowing.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 
@@ -83,14 +89,18 @@ impl Draw for Rectangle {
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Circle {
     /// From its centre, which is its position, to its edge.
     pub radius: f32,
     /// Its colour.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
     /// If set, only a band this wide inside its edge is drawn.
     pub outline: Option<f32>,
     /// Covering or glowing.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 
@@ -132,18 +142,25 @@ impl Draw for Circle {
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Line {
     /// One end, measured from its position.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub from: Vec2,
     /// The other.
     pub to: Vec2,
     /// How thick it is.
+    #[cfg_attr(feature = "scene", serde(default = "crate::forms::one"))]
     pub width: f32,
     /// Its colour.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
     /// Adds half a disc to each end, so that lines which meet at an angle leave no notch.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub round_ends: bool,
     /// Covering or glowing.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 

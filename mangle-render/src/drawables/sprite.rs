@@ -24,6 +24,8 @@ use crate::{Anchor, Blend, Canvas, Color, Draw, Filter, Image, Region};
 #[derive(Mangle, Clone, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Sprite {
     /// What it shows.
     pub image: Asset<Image>,
@@ -34,18 +36,25 @@ pub struct Sprite {
     pub size: Option<Vec2>,
     /// What that size is multiplied by: 0.5 for art that is drawn at twice its size. Unlike a
     /// transform's scale, it leaves the parts alone.
+    #[cfg_attr(feature = "scene", serde(default = "crate::forms::one"))]
     pub scale: f32,
     /// The point that sits at its position. Flipping doesn't move it.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub anchor: Anchor,
     /// What each pixel is multiplied by; white at first.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
     /// Swaps left and right.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub flip_x: bool,
     /// Swaps top and bottom.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub flip_y: bool,
     /// Smooth or sharp.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub filter: Filter,
     /// Covering or glowing.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 

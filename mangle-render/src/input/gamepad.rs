@@ -13,11 +13,14 @@ const DOWN_UP: (f32, f32) = (0.55, 0.45);
 /// usually gets its old number back.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[mangle(leaf)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(transparent))]
 pub struct GamepadId(pub usize);
 
 /// A button of a gamepad, by its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum GamepadButton {
     /// A on an Xbox pad, cross on a PlayStation's.
     South,
@@ -66,6 +69,7 @@ pub enum GamepadButton {
 /// One direction of a stick, or a trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum GamepadAxis {
     /// The left stick, from -1 at the left to 1 at the right.
     LeftX,

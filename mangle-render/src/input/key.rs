@@ -6,6 +6,7 @@ macro_rules! keys {
         /// A key, by its place on a US keyboard: [`Key::W`] is above [`Key::S`] in every layout.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
+        #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
         pub enum Key {
             $(#[doc = concat!("The ", stringify!($name), " key.")] $name,)*
         }

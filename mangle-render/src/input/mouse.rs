@@ -10,6 +10,7 @@ use crate::Canvas;
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum MouseButton {
     /// The main button.
     Left,

@@ -4,7 +4,9 @@ use mangle_assets::Asset;
 
 use super::Sound;
 
-const DEFAULT_FADE: f32 = 0.5;
+const fn default_fade() -> f32 {
+    0.5
+}
 
 /// An event that plays a sound once.
 ///
@@ -23,16 +25,22 @@ const DEFAULT_FADE: f32 = 0.5;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct PlaySound {
     /// What to play.
     pub sound: Asset<Sound>,
     /// What its samples are multiplied by, from 0 to 1.
+    #[cfg_attr(feature = "scene", serde(default = "crate::forms::one"))]
     pub volume: f32,
     /// Its speed, from 1/16 to 16. At 2 it is an octave higher and half as long.
+    #[cfg_attr(feature = "scene", serde(default = "crate::forms::one"))]
     pub pitch: f32,
     /// From -1, the left, to 1, the right.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub pan: f32,
     /// Whether it plays even while [`Audio::paused`](crate::Audio::paused), as a menu's should.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub ignores_pause: bool,
 }
 
@@ -62,19 +70,23 @@ impl PlaySound {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct PlayMusic {
     /// What to loop.
     pub sound: Asset<Sound>,
     /// What its samples are multiplied by, from 0 to 1.
+    #[cfg_attr(feature = "scene", serde(default = "crate::forms::one"))]
     pub volume: f32,
     /// The seconds, up to 60, over which it fades in and the old music fades out.
+    #[cfg_attr(feature = "scene", serde(default = "default_fade"))]
     pub fade: f32,
 }
 
 impl PlayMusic {
     /// At full volume, after a fade of half a second.
     pub fn new(sound: impl Into<Asset<Sound>>) -> Self {
-        Self { sound: sound.into(), volume: 1.0, fade: DEFAULT_FADE }
+        Self { sound: sound.into(), volume: 1.0, fade: default_fade() }
     }
 
     setters!(with_volume => volume: f32, with_fade => fade: f32);
@@ -88,6 +100,8 @@ impl PlayMusic {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct StopMusic {
     /// The seconds, up to 60, over which it fades out.
     pub fade: f32,
@@ -96,7 +110,7 @@ pub struct StopMusic {
 impl StopMusic {
     /// With a fade of half a second.
     pub const fn new() -> Self {
-        Self { fade: DEFAULT_FADE }
+        Self { fade: default_fade() }
     }
 
     setters!(with_fade => fade: f32);

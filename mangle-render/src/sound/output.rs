@@ -8,6 +8,7 @@ use super::Audio;
 /// Where [`Audio`] sends what it mixes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum AudioOutput {
     /// The system's default device, which is opened for the first sound. If there is none, that is
     /// one warning in the log, and the game goes on in silence.

@@ -22,6 +22,8 @@ use crate::{Anchor, Blend, Color, Filter, Font};
 #[derive(Mangle, Clone, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Text<S = Cow<'static, str>> {
     /// What it says.
     pub string: S,
@@ -56,6 +58,7 @@ pub struct Text<S = Cow<'static, str>> {
 /// Where the lines of a [`Text`] lie in its box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Align {
     /// They start at its left edge.
     #[default]

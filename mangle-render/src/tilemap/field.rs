@@ -1,5 +1,8 @@
 //! The field that shows a map, and keeps up with its file.
 
+#[cfg(feature = "scene")]
+mod form;
+
 use std::sync::Arc;
 
 use mangle_assets::{Asset, Assets};
@@ -26,6 +29,8 @@ use crate::{Anchor, Color, Filter};
 /// ```
 #[derive(Mangle, Clone, Debug)]
 #[mangle(leaf)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(try_from = "form::Form", into = "form::Form"))]
 pub struct Tilemap {
     /// What each pixel is multiplied by; white at first.
     pub color: Color,
@@ -36,7 +41,7 @@ pub struct Tilemap {
     /// Whether the map's background colour, if it has one, fills the view.
     pub draws_background: bool,
     asset: Option<Asset<Map>>,
-    /// The asset's value, as last seen.
+    /// The asset's value, as last seen. A save leaves it out.
     original: Option<Arc<Map>>,
     map: Option<Arc<Map>>,
     /// The row that has heard of this map. A clone in another row hears of it again.
@@ -127,6 +132,27 @@ impl Tilemap {
     pub fn cell_to_world(&self, at: impl Into<Placement2d>, cell: IVec2) -> Option<Vec2> {
         Some(at.into().point(self.map()?.cell_rect(cell).point(Anchor::CENTER)))
     }
+
+    /// Finds the asset again after a save was loaded. That is no news, and undoes no change.
+    fn resume(&mut self, assets: &Assets) {
+        if self.original.is_none() && (self.announced_to.is_some() || self.map.is_some()) {
+            self.original = self.asset.as_ref().and_then(|asset| assets.wait(asset));
+            self.map = self.map.take().or_else(|| self.original.clone());
+        }
+    }
+}
+
+/// Compares what they show, and not how far their animated tiles have got.
+impl PartialEq for Tilemap {
+    fn eq(&self, other: &Self) -> bool {
+        let options = |it: &Self| (it.color, it.filter, it.draws_objects, it.draws_background);
+        (options(self), &self.asset) == (options(other), &other.asset)
+            && (is_same(&self.map, &other.map) || self.map == other.map)
+    }
+}
+
+fn is_same(a: &Option<Arc<Map>>, b: &Option<Arc<Map>>) -> bool {
+    a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
 }
 
 #[system(optional, stage = First)]
@@ -135,6 +161,7 @@ pub(super) fn follow_map<R: Schema>(
     #[extra] assets: &Assets,
     mut cx: Context<R>,
 ) {
+    tilemap.resume(assets);
     let row = cx.handle();
     let has_heard = tilemap.announced_to == Some(row);
     let latest = tilemap.asset.as_ref().and_then(|asset| assets.get(asset));

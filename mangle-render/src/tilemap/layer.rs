@@ -19,6 +19,8 @@ use crate::{Blend, Color, Image};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct MapLayer {
     /// Its name.
     pub name: String,
@@ -69,17 +71,27 @@ impl MapLayer {
     }
 }
 
+impl Default for MapLayer {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
 /// A whole image in a [`MapLayer`], with its top left corner at the layer's offset.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct LayerImage {
     /// What it shows.
     pub image: Asset<Image>,
     /// Its width and height.
     pub size: Vec2,
     /// Repeats it to the left and right.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub repeat_x: bool,
     /// Repeats it above and below.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub repeat_y: bool,
 }
 

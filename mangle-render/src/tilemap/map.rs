@@ -28,30 +28,39 @@ use crate::{Color, Image, Rect};
 #[derive(Mangle, Clone, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Map {
     /// The width and height of a cell. Unless both are above zero, no cell is drawn.
     pub cell_size: Vec2,
     /// The columns and rows that its maker gave it, if it isn't endless. Nothing is kept inside.
     pub size: Option<UVec2>,
     /// What its tiles show.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub tilesets: Vec<Tileset>,
     /// Of those at one depth, later ones cover earlier ones.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub layers: Vec<MapLayer>,
     /// Which tile covers which, where they overlap.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub order: TileOrder,
     /// The colour that fills the view behind it.
     pub background: Option<Color>,
     /// With the camera here, no layer is moved by its parallax.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub parallax_origin: Vec2,
     /// What kind of map it is.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub class: String,
     /// Values for the game.
+    #[cfg_attr(feature = "scene", serde(default))]
     pub properties: Properties,
 }
 
 /// The way in which a layer is drawn: along each row, and from row to row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum TileOrder {
     /// From the top left.
     #[default]

@@ -18,6 +18,8 @@ use crate::{Anchor, Rect};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct MapObject {
     /// Its number in the map's file, or 0.
     pub id: u32,
@@ -48,6 +50,7 @@ pub struct MapObject {
 /// The outline of a [`MapObject`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum ObjectShape {
     /// Only its position.
     Point,
@@ -63,6 +66,13 @@ pub enum ObjectShape {
     Polyline(Vec<Vec2>),
     /// Words in its box.
     Text(String),
+}
+
+/// A point at the origin.
+impl Default for MapObject {
+    fn default() -> Self {
+        Self::new(ObjectShape::Point, Vec2::ZERO)
+    }
 }
 
 impl MapObject {

@@ -14,11 +14,14 @@ use crate::Color;
 /// assert_eq!((lava.number("damage"), lava.flag("solid")), (Some(5.0), false));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(transparent))]
 pub struct Properties(pub BTreeMap<String, Property>);
 
 /// One of [`Properties`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Property {
     /// Yes or no.
     Bool(bool),

@@ -32,6 +32,7 @@ impl Tile {
 
 /// The eight ways in which a tile can lie. The last four swap its width and height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Flip {
     /// As it was painted.
     #[default]

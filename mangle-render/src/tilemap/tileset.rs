@@ -24,6 +24,8 @@ use crate::{Image, Region};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Tileset {
     /// Its name.
     pub name: String,
@@ -50,6 +52,8 @@ pub struct Tileset {
 /// What a [`Tileset`] says of one of its tiles.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct TileInfo {
     /// What kind of thing it is.
     pub class: String,
@@ -66,6 +70,8 @@ pub struct TileInfo {
 /// One step of an animated tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct TileFrame {
     /// The tile to show, from the same tileset.
     pub id: u32,

@@ -1,0 +1,5 @@
+//! The renderer's types in scenes and saves.
+
+mod forms;
+#[path = "../support/mod.rs"]
+mod support;
