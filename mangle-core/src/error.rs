@@ -68,6 +68,26 @@ pub enum Error {
         /// The time that was given.
         seconds: f32,
     },
+
+    /// A world was asked for, or a snapshot was restored, that is of another schema.
+    #[error("a registry of `{expected}` was used as one of `{found}`")]
+    #[non_exhaustive]
+    WrongSchema {
+        /// The registry's schema.
+        expected: &'static str,
+        /// The other one.
+        found: &'static str,
+    },
+
+    /// A snapshot can't copy a type.
+    #[error(
+        "a snapshot can't hold `{name}`: derive `Clone` on it, or mark it `#[mangle(transient)]`"
+    )]
+    #[non_exhaustive]
+    NotClone {
+        /// The type of rows or of extra data.
+        name: &'static str,
+    },
 }
 
 impl Error {

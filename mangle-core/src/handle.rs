@@ -20,7 +20,7 @@ pub(crate) const GENERATION_STEP: NonZeroU32 = NonZeroU32::new(VACANT << 1).unwr
 pub(crate) struct RawHandle(NonZeroU64);
 
 impl RawHandle {
-    const DEAD: Self = Self::new(u32::MAX, GENERATION_STEP);
+    pub(crate) const DEAD: Self = Self::new(u32::MAX, GENERATION_STEP);
 
     #[inline(always)]
     pub(crate) const fn new(index: u32, tag: NonZeroU32) -> Self {
@@ -42,6 +42,11 @@ impl RawHandle {
         self.tag() as usize % MAX_TABLES
     }
 
+    /// Counted from 1.
+    pub(crate) fn generation(self) -> u32 {
+        self.tag() / GENERATION_STEP
+    }
+
     /// The next handle of the same slot, unless its generations have run out.
     #[inline(always)]
     pub(crate) fn successor(self) -> Option<Self> {
@@ -54,13 +59,7 @@ impl fmt::Debug for RawHandle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::DEAD => formatter.write_str("dead"),
-            _ => write!(
-                formatter,
-                "{}:{}v{}",
-                self.table(),
-                self.index(),
-                self.tag() / GENERATION_STEP
-            ),
+            _ => write!(formatter, "{}:{}v{}", self.table(), self.index(), self.generation()),
         }
     }
 }
@@ -103,7 +102,7 @@ impl<T> Handle<T> {
 pub struct AnyHandle {
     pub(crate) raw: RawHandle,
     /// Half of the type's key. It serves `downcast` alone: look-ups go by the table.
-    kind: u32,
+    pub(crate) kind: u32,
 }
 
 impl AnyHandle {

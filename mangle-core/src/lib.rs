@@ -39,8 +39,16 @@
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
 
 #[macro_use]
+mod delays;
+#[macro_use]
 mod methods;
+#[macro_use]
+mod relations;
 
+mod any_registry;
+mod changes;
+#[cfg(feature = "scene")]
+mod contents;
 mod context;
 mod detached;
 mod error;
@@ -69,7 +77,11 @@ pub mod __private;
 pub use mangle_derive::{Alias, Mangle, Schema, Signature, system};
 pub use {bumpalo, glam};
 
+pub use crate::any_registry::AnyRegistry;
+#[cfg(feature = "scene")]
+pub use crate::contents::{Restored, Snapshot};
 pub use crate::context::{Context, Walk};
+pub use crate::delays::PendingPost;
 pub use crate::error::{BoxError, Error, SystemResult};
 pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
 #[cfg(feature = "scene")]
@@ -86,6 +98,7 @@ pub use crate::raw::schema::{Schema, Stores};
 pub use crate::raw::signature::{ReadOnly, Signature};
 pub use crate::raw::structure::Structure;
 pub use crate::registry::{Explain, Registry};
+pub use crate::relations::{RelationError, Relatives};
 pub use crate::stage::Stage;
 pub use crate::system::System;
 pub use crate::time::Delta;
@@ -102,8 +115,8 @@ pub mod prelude {
     pub use mangle_derive::system;
 
     pub use crate::{
-        Added, Alias, AnyEvent, AnyHandle, Context, Delta, Dropped, Explain as _, Handle, Live,
-        Mangle, Match, Registry, Root, Schema, Signature, Stage, Stores, System, SystemResult,
-        Without, World,
+        Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Explain as _,
+        Handle, Live, Mangle, Match, Registry, Root, Schema, Signature, Stage, Stores, System,
+        SystemResult, Without, World,
     };
 }

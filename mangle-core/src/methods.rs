@@ -58,6 +58,31 @@ macro_rules! queue_methods {
             self.view().state.frame.post(event, Some(handle.into()));
         }
 
+        /// Like [`post`](Self::post), for a row and then each of its ancestors in turn. What they own
+        /// doesn't hear it. Receivers with no field entries hear it last, once.
+        pub fn post_up<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
+            self.view().state.frame.post_scoped(event, (from.into(), crate::raw::posts::Way::Up));
+        }
+
+        /// Like [`post`](Self::post), for a row, what it owns, and then each of its children in the
+        /// same way. Receivers with no field entries hear it first, once.
+        pub fn post_down<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
+            self.view().state.frame.post_scoped(event, (from.into(), crate::raw::posts::Way::Down));
+        }
+
+        /// Has `work` called with the whole registry when this frame ends: the time to clear, load
+        /// or save. In an init stage, or in a `run`, `emit` or `walk` from outside, it is called
+        /// when that ends. An error comes back as this system's.
+        pub fn after_frame(
+            &mut self,
+            work: impl FnOnce(&mut crate::AnyRegistry) -> crate::SystemResult + Send + 'static,
+        ) {
+            self.view().state.errands.borrow_mut().push_back(crate::any_registry::Errand::new(work));
+        }
+
+        relation_methods!('a, |this| this.view().state);
+        delay_methods!(|this| this.view().state);
+
         /// Scratch memory that is freed all at once, and reused, when the next frame begins.
         #[inline]
         pub fn arena(&self) -> &'a bumpalo::Bump {
@@ -92,6 +117,24 @@ macro_rules! match_methods {
         /// it queues the row for dropping.
         pub fn detach(&mut self) {
             self.site().detach();
+        }
+
+        /// Stops an event that was sent up or down: no later receiver on this structure hears it,
+        /// and nothing beyond. On the way down, other branches still do.
+        ///
+        /// Returns `false`, and does nothing, unless this system is receiving such an event.
+        pub fn stop_event(&mut self) -> bool {
+            let call = self.site().batch.call;
+            call.state.frame.stop(call.event)
+        }
+
+        /// Sends another event, of any type, on in the place of one that was sent up or down. On
+        /// the way down, other branches still get the old one.
+        ///
+        /// Returns `false`, and drops `event`, unless this system is receiving such an event.
+        pub fn replace_event<E: 'static>(&mut self, event: E) -> bool {
+            let call = self.site().batch.call;
+            call.state.frame.replace(call.event, event)
         }
     };
 }
@@ -251,6 +294,40 @@ macro_rules! lookup_methods {
     };
 }
 
+/// For a type with `emit_scoped`.
+macro_rules! scoped_methods {
+    () => {
+        /// Like [`emit`](Self::emit), for a row and then each of its ancestors in turn, until a
+        /// receiver stops it. What they own doesn't hear it. Receivers with no field entries hear
+        /// it last, once.
+        ///
+        /// # Errors
+        ///
+        /// As for `emit`.
+        pub fn emit_up<E: 'static>(
+            &mut self,
+            from: impl Into<AnyHandle>,
+            event: E,
+        ) -> Result<(), Error> {
+            self.emit_scoped(event, (from.into(), crate::raw::posts::Way::Up))
+        }
+
+        /// Like [`emit`](Self::emit), for a row, what it owns, and then each of its children in the
+        /// same way. Receivers with no field entries hear it first, once.
+        ///
+        /// # Errors
+        ///
+        /// As for `emit`.
+        pub fn emit_down<E: 'static>(
+            &mut self,
+            from: impl Into<AnyHandle>,
+            event: E,
+        ) -> Result<(), Error> {
+            self.emit_scoped(event, (from.into(), crate::raw::posts::Way::Down))
+        }
+    };
+}
+
 /// For `World` and `Match`.
 macro_rules! lender_methods {
     () => {
@@ -278,6 +355,16 @@ macro_rules! lender_methods {
             event: E,
         ) -> Result<(), Error> {
             self.writer().emit(event, Some(handle.into()))
+        }
+
+        scoped_methods!();
+
+        fn emit_scoped<E: 'static>(
+            &mut self,
+            event: E,
+            from: (AnyHandle, Way),
+        ) -> Result<(), Error> {
+            self.writer().emit_scoped(event, from)
         }
 
         /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through.

@@ -11,7 +11,12 @@ pub use core::primitive::{bool, i128, u8, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
+pub use crate::__abilities as abilities;
+pub use crate::changes::{Seen, Watched};
 pub use crate::error::{Outcome, Returned, Settle};
+pub use crate::matching::abilities::Abilities;
+#[cfg(feature = "scene")]
+pub use crate::matching::abilities::Unable;
 pub use crate::matching::compiled::{HasRoster, Sizes, record};
 pub use crate::matching::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,

@@ -11,12 +11,13 @@ use crate::matching::compiled::Compiled;
 use crate::matching::explain::Explanation;
 use crate::raw::dispatch::Dispatcher;
 use crate::raw::kernel::Width;
+use crate::raw::posts::Way;
 use crate::state::OwnState;
-use crate::time::FixedClock;
 use crate::{AnyHandle, Delta, Error, Handle, Schema, Signature, Stage, Stores, Structure, Walk};
 
 /// The rows and extra data of the schema `R`, and the means to run its systems on them.
 ///
+/// It dereferences to an [`AnyRegistry`](crate::AnyRegistry), which clears it, and loads and saves.
 /// A registry is `Send` if all that it stores is.
 ///
 /// ```
@@ -49,10 +50,7 @@ use crate::{AnyHandle, Delta, Error, Handle, Schema, Signature, Stage, Stores, S
 /// error instead of running.
 pub struct Registry<R: Schema> {
     pub(crate) state: OwnState<R>,
-    clock: FixedClock,
-    init_left: &'static [Stage],
     shutdown_left: &'static [Stage],
-    held_error: Option<Error>,
     /// Invariant: a registry of one schema is never one of another.
     schema: PhantomData<fn(R) -> R>,
 }
@@ -68,14 +66,7 @@ impl<R: Schema> Registry<R> {
     /// two types under the same name.
     pub fn new(extra: R::Extra) -> Self {
         let () = Self::CHECKED;
-        Self {
-            state: OwnState::new(extra),
-            clock: FixedClock::new(),
-            init_left: Stage::INIT,
-            shutdown_left: Stage::SHUTDOWN,
-            held_error: None,
-            schema: PhantomData,
-        }
+        Self { state: OwnState::new(extra), shutdown_left: Stage::SHUTDOWN, schema: PhantomData }
     }
 
     /// Says which system binds which field of which type, and which types it misses by one field.
@@ -129,33 +120,21 @@ impl<R: Schema> Registry<R> {
     }
 
     /// Takes a row out, after it has heard [`Dropped`](crate::Dropped). The last row of its type
-    /// takes its place in the order. Gives `None` if the handle is dead.
+    /// takes its place in the order, and its children are dropped. Gives `None` if the handle is dead.
     pub fn remove<T: Structure>(&mut self, handle: Handle<T>) -> Option<T> {
         let (table, _) = self.state.locate(handle.raw)?;
         if Some(table) != self.reader().0.table_index::<T>()
-            || !self.state.tables[table].hears_dropped
+            || !(self.state.tables[table].hears_dropped
+                || self.state.relations.get_mut().reach(table))
         {
             return self.take(handle);
         }
         self.state.begin();
-        self.announce_dropped(handle.into());
+        self.state.condemn(handle.into());
+        self.state.orphan_children(handle.raw);
         let value = self.take(handle);
-        self.flush_and_hold();
+        self.state.flush_and_hold();
         value
-    }
-
-    /// Drops every row, after all have heard [`Dropped`](crate::Dropped), and calls off all queued
-    /// work. Every handle given out so far is dead. Extra data stays.
-    pub fn clear(&mut self) {
-        self.state.begin();
-        for table in 0..self.state.tables.len() {
-            if self.state.tables[table].hears_dropped {
-                for row in 0..self.state.tables[table].len() {
-                    self.announce_dropped(self.state.tables[table].handle(row));
-                }
-            }
-        }
-        self.state.clear();
     }
 
     /// Makes room for `additional` more rows of type `T`.
@@ -176,6 +155,9 @@ impl<R: Schema> Registry<R> {
     }
 
     lookup_methods!();
+    scoped_methods!();
+    relation_methods!('_, |this| this.state);
+    delay_methods!(|this| this.state);
 
     /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through. It stops
     /// when `visit` breaks, and returns whether it did. Posts are then delivered, and queued work
@@ -206,10 +188,10 @@ impl<R: Schema> Registry<R> {
         &mut self,
         visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
     ) -> Result<bool, Error> {
-        self.begin()?;
+        self.state.begin_call()?;
         unambiguous!(S);
         let stopped = self.writer().posting(|writer| writer.walk::<S>(visit))?;
-        self.state.flush().map(|()| stopped)
+        self.end_call().map(|()| stopped)
     }
 
     /// Runs one frame that covers `delta` seconds: every [`Stage`] in order.
@@ -223,15 +205,14 @@ impl<R: Schema> Registry<R> {
     /// frame is skipped. An init stage is never begun twice.
     pub fn process(&mut self, delta: f32) -> Result<(), Error> {
         let delta = Delta::checked(delta)?;
-        self.begin()?;
+        self.state.begin_call()?;
         if !self.is_running() {
             return Ok(());
         }
-        if const { Self::has_systems_in(Stage::PreInit, Stage::PostInit) } {
-            while let Some(&stage) = self.init_left.split_off_first() {
-                self.run_stage(stage, delta)?;
-            }
+        if !self.state.init_left.is_empty() {
+            self.initialise(delta)?;
         }
+        self.state.delays.get_mut().advance(delta);
         // Written out, so that an empty stage leaves no code.
         macro_rules! run {
             ($delta:expr => $($stage:ident)*) => {$(
@@ -240,13 +221,18 @@ impl<R: Schema> Registry<R> {
                 }
             )*};
         }
-        run!(delta => First PreUpdate);
+        run!(delta => First);
+        if !self.state.delays.get_mut().waiting.is_empty() {
+            self.state.deliver_delayed(delta)?;
+        }
+        run!(delta => PreUpdate);
         if const { Self::has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) } {
-            for _ in 0..self.clock.advance(delta) {
-                run!(Delta::from_seconds(self.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);
+            for _ in 0..self.state.clock.advance(delta) {
+                run!(Delta::from_seconds(self.state.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);
             }
         }
         run!(delta => Update PostUpdate PreRender Render PostRender Last);
+        self.run_errands()?;
         if self.state.timers.on.get() {
             self.state.timers.end_frame();
         }
@@ -260,8 +246,9 @@ impl<R: Schema> Registry<R> {
     /// As for [`process`](Self::process).
     pub fn run(&mut self, stage: Stage, delta: f32) -> Result<(), Error> {
         let delta = Delta::checked(delta)?;
-        self.begin()?;
-        self.run_stage(stage, delta)
+        self.state.begin_call()?;
+        self.run_stage(stage, delta)?;
+        self.run_errands()
     }
 
     /// Runs every receiver of the event on every match. Then the work they queued takes effect.
@@ -296,9 +283,10 @@ impl<R: Schema> Registry<R> {
     ///
     /// As for [`process`](Self::process). Another call goes on with the next stage.
     pub fn shutdown(&mut self) -> Result<(), Error> {
-        self.begin()?;
+        self.state.begin_call()?;
         while let Some(&stage) = self.shutdown_left.split_off_first() {
             self.run_stage(stage, Delta::default())?;
+            self.run_errands()?;
         }
         Ok(())
     }
@@ -310,7 +298,7 @@ impl<R: Schema> Registry<R> {
 
     /// The seconds that one fixed step covers; at first 1/60.
     pub fn fixed_step(&self) -> f32 {
-        self.clock.step
+        self.state.clock.step
     }
 
     /// Sets the seconds that one fixed step covers.
@@ -320,13 +308,13 @@ impl<R: Schema> Registry<R> {
     /// Unless they are positive and finite.
     pub fn set_fixed_step(&mut self, seconds: f32) {
         assert!(seconds > 0.0 && seconds.is_finite(), "a fixed step can't last {seconds} seconds");
-        self.clock.step = seconds;
+        self.state.clock.step = seconds;
     }
 
     /// Sets the most fixed steps that one frame runs to catch up; at first 8. Time beyond that is
     /// forgotten.
     pub fn set_max_fixed_steps(&mut self, steps: u32) {
-        self.clock.max_steps = steps;
+        self.state.clock.max_steps = steps;
     }
 
     /// Switches the tuned path, which is on at first: AVX2 where the processor has it, and row-local
@@ -353,7 +341,7 @@ impl<R: Schema> Registry<R> {
 
     #[cold]
     fn run_timed(&mut self, stage: Stage) -> Result<(), Error> {
-        Dispatcher::new(&mut self.state).run_timed(stage)?;
+        Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
         let start = Instant::now();
         self.state.flush()?;
         self.state.timers.of_flush(stage).add_since(start);
@@ -362,54 +350,30 @@ impl<R: Schema> Registry<R> {
 
     #[inline(always)]
     fn send<E: 'static>(&mut self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
-        self.begin()?;
+        self.state.begin_call()?;
         self.writer().emit(event, target)?;
-        self.state.flush()
+        self.end_call()
+    }
+
+    fn emit_scoped<E: 'static>(&mut self, event: E, from: (AnyHandle, Way)) -> Result<(), Error> {
+        self.state.begin_call()?;
+        self.writer().emit_scoped(event, from)?;
+        self.end_call()
     }
 
     #[inline(always)]
-    fn begin(&mut self) -> Result<(), Error> {
-        self.state.delta = Delta::default();
-        if self.state.unsettled.get() { self.settle() } else { Ok(()) }
-    }
-
-    /// Deals with what an earlier call left behind.
-    #[inline(never)]
-    fn settle(&mut self) -> Result<(), Error> {
-        if let Some(error) = self.held_error.take() {
-            return Err(error);
-        }
-        self.state.begin();
+    fn end_call(&mut self) -> Result<(), Error> {
         self.state.flush()?;
-        self.state.unsettled.set(false);
-        Ok(())
+        self.run_errands()
     }
 
     #[inline(never)]
     fn announce_added(&mut self, handle: RawHandle) {
         self.state.begin();
         match self.state.announce_added(handle) {
-            Ok(()) => self.flush_and_hold(),
-            failed => self.hold(failed),
+            Ok(()) => self.state.flush_and_hold(),
+            failed => self.state.hold(failed),
         }
-    }
-
-    /// The row is queued as well, so that it still goes if a receiver panics.
-    fn announce_dropped(&mut self, handle: AnyHandle) {
-        self.state.unsettled.set(true);
-        self.state.drop_deferred(handle);
-        let outcome = self.state.announce_dropped(handle.raw);
-        self.hold(outcome);
-    }
-
-    fn flush_and_hold(&mut self) {
-        let outcome = self.state.flush();
-        self.hold(outcome);
-    }
-
-    fn hold(&mut self, outcome: Result<(), Error>) {
-        self.state.unsettled.set(true);
-        self.held_error = self.held_error.take().or(outcome.err());
     }
 }
 
@@ -423,11 +387,7 @@ impl<R: Schema<Extra: Default>> Default for Registry<R> {
 /// Shows how many rows each type has.
 impl<R: Schema> fmt::Debug for Registry<R> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut registry = formatter.debug_struct("Registry");
-        for table in &self.state.tables {
-            registry.field(&table.shape.label.to_string(), &table.len());
-        }
-        registry.finish()
+        (**self).fmt(formatter)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::handle::{GENERATION_STEP, RawHandle, VACANT};
+use crate::handle::{GENERATION_STEP, MAX_TABLES, RawHandle, VACANT};
 
 /// The row is queued for dropping.
 const DROPPING: u64 = 1 << 32;
@@ -55,6 +55,11 @@ pub(crate) struct Slots {
 impl Slots {
     pub(crate) fn new(table: usize) -> Self {
         Self { slots: Vec::new(), vacant: Vec::new(), first_tag: GENERATION_STEP | table as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn table(&self) -> usize {
+        self.first_tag.get() as usize % MAX_TABLES
     }
 
     /// Makes room for this many rows in all.
@@ -116,6 +121,11 @@ impl Slots {
         (slot.tag() == handle.tag()).then_some(slot.row())
     }
 
+    pub(crate) fn is_queued(&self, handle: RawHandle) -> bool {
+        self.row(handle).is_none()
+            && self.slots.get(handle.index()).is_some_and(|slot| slot.answers(handle))
+    }
+
     #[inline]
     pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
         self.slots
@@ -149,6 +159,54 @@ impl Slots {
             .filter(|slot| slot.answers(handle) && slot.0 & flag == 0)?;
         slot.0 |= flag;
         Some(slot.row())
+    }
+}
+
+#[cfg(feature = "scene")]
+impl Slots {
+    /// Slots that wait for these rows, unless the three lists fail to name each slot once.
+    pub(crate) fn rebuilt(
+        table: usize,
+        rows: &[RawHandle],
+        vacant: Vec<RawHandle>,
+        retired: &[u32],
+    ) -> Option<Self> {
+        let mut slots = vec![None; rows.len() + vacant.len() + retired.len()];
+        let unused = Slot::new(VACANT, 0);
+        let mut all =
+            (rows.iter().map(|row| (row.index(), Slot::new(row.tag() | VACANT, MAX_ROWS))))
+                .chain(vacant.iter().map(|next| (next.index(), unused)))
+                .chain(retired.iter().map(|&index| (index as usize, unused)));
+        let is_whole = rows.iter().chain(&vacant).all(|handle| handle.table() == table)
+            && all.all(|(index, slot)| {
+                slots.get_mut(index).is_some_and(|it| it.replace(slot).is_none())
+            });
+        let slots = slots.into_iter().flatten().collect();
+        is_whole.then_some(Self { slots, vacant, ..Self::new(table) })
+    }
+
+    /// The next handle of each slot that can be used again. The last is used first.
+    pub(crate) fn vacant(&self) -> &[RawHandle] {
+        &self.vacant
+    }
+
+    /// The slots that have no row, and never will.
+    pub(crate) fn retired(&self) -> Vec<u32> {
+        let mut retired: Vec<_> = self.slots.iter().map(|slot| slot.tag() & VACANT != 0).collect();
+        self.vacant.iter().for_each(|next| retired[next.index()] = false);
+        (0..).zip(retired).filter_map(|(index, retired)| retired.then_some(index)).collect()
+    }
+
+    /// What [`claim`](Self::claim) will give after this many others.
+    pub(crate) fn foresee(&self, earlier: usize) -> RawHandle {
+        self.vacant.iter().nth_back(earlier).copied().unwrap_or_else(|| {
+            RawHandle::new((self.slots.len() + earlier - self.vacant.len()) as u32, self.first_tag)
+        })
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.slots.clone_from(&source.slots);
+        self.vacant.clone_from(&source.vacant);
     }
 }
 

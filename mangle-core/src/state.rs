@@ -1,10 +1,14 @@
 //! Everything in a registry, without its schema's type, and the flush that changes it.
 
 use std::any::{Any, TypeId, type_name};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use crate::any_registry::Errand;
+use crate::changes::Watch;
+use crate::delays::Delays;
 use crate::detached::Detached;
 use crate::handle::RawHandle;
 use crate::matching::compiled::Compiled;
@@ -17,9 +21,12 @@ use crate::raw::extras::Extras;
 use crate::raw::kernel::Width;
 use crate::raw::posts::Frame;
 use crate::raw::queue::{Next, Queue};
+use crate::raw::scoped::Itineraries;
 use crate::raw::table::Table;
+use crate::relations::Relations;
+use crate::time::FixedClock;
 use crate::timing::Timers;
-use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH, Schema};
+use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH, Schema, Stage};
 
 /// How many rows the receivers of one flush may append, beyond a multiple of the work it began with.
 const CHAINED_APPENDS: usize = 1 << 20;
@@ -41,6 +48,15 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) cursors: Cursors,
     pub(crate) detached: Detached,
     pub(crate) late_plans: LatePlans,
+    pub(crate) relations: RefCell<Relations>,
+    pub(crate) itineraries: Itineraries,
+    pub(crate) watches: Box<[Watch]>,
+    pub(crate) delays: RefCell<Delays>,
+    pub(crate) errands: RefCell<VecDeque<Errand>>,
+    pub(crate) clock: FixedClock,
+    pub(crate) init_left: &'static [Stage],
+    /// From a call that couldn't return it.
+    held_error: Option<Error>,
     pub(crate) delta: Delta,
     /// How many events are being delivered, one inside another.
     pub(crate) depth: Cell<usize>,
@@ -97,6 +113,14 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             cursors: Cursors::default(),
             detached: Detached::default(),
             late_plans: LatePlans::default(),
+            relations: RefCell::default(),
+            itineraries: Itineraries::default(),
+            watches: Watch::all_of(schedule),
+            delays: RefCell::default(),
+            errands: RefCell::default(),
+            clock: FixedClock::new(),
+            init_left: Stage::INIT,
+            held_error: None,
             delta: Delta::default(),
             depth: Cell::new(0),
             too_deep: Cell::new(None),
@@ -115,6 +139,17 @@ impl State {
     #[inline(always)]
     pub(crate) fn locate(&self, handle: RawHandle) -> Option<(usize, usize)> {
         Some((handle.table(), self.tables.get(handle.table())?.row(handle)?))
+    }
+
+    /// Whether the handle's row is there or queued.
+    pub(crate) fn knows(&self, handle: RawHandle) -> bool {
+        self.tables.get(handle.table()).is_some_and(|table| table.knows(handle))
+    }
+
+    /// For a handle of one of its tables.
+    #[inline]
+    pub(crate) fn any_handle(&self, handle: RawHandle) -> AnyHandle {
+        AnyHandle::new(handle, self.tables[handle.table()].shape.label.key)
     }
 
     #[inline]
@@ -149,6 +184,44 @@ impl State {
         self.delta = Delta::default();
     }
 
+    /// Starts a call from outside that can fail.
+    #[inline(always)]
+    pub(crate) fn begin_call(&mut self) -> Result<(), Error> {
+        self.delta = Delta::default();
+        if self.unsettled.get() { self.settle() } else { Ok(()) }
+    }
+
+    /// Deals with what an earlier call left behind.
+    #[inline(never)]
+    fn settle(&mut self) -> Result<(), Error> {
+        if let Some(error) = self.held_error.take() {
+            return Err(error);
+        }
+        self.begin();
+        self.flush()?;
+        self.unsettled.set(false);
+        Ok(())
+    }
+
+    /// Keeps an error for the next call that can return it.
+    pub(crate) fn hold(&mut self, outcome: Result<(), Error>) {
+        self.unsettled.set(true);
+        self.held_error = self.held_error.take().or(outcome.err());
+    }
+
+    pub(crate) fn flush_and_hold(&mut self) {
+        let outcome = self.flush();
+        self.hold(outcome);
+    }
+
+    /// Tells a row that it is going. It is queued as well, so that it still goes if a receiver panics.
+    pub(crate) fn condemn(&mut self, handle: AnyHandle) {
+        self.unsettled.set(true);
+        self.drop_deferred(handle);
+        let outcome = self.announce_dropped(handle.raw);
+        self.hold(outcome);
+    }
+
     /// Carries out the queued work, in order, with what its receivers add to it.
     #[inline]
     pub(crate) fn flush(&mut self) -> Result<(), Error> {
@@ -167,16 +240,20 @@ impl State {
                 && let Some(Next { handle, appends: is_append }) = self.queue.front()
             {
                 let table = &self.tables[handle.table()];
-                let is_heard = table.hears_added || table.hears_dropped;
+                let one_by_one = table.hears_added
+                    || table.hears_dropped
+                    || !may_append
+                    || self.relations.get_mut().reach(handle.table());
                 if is_append && !may_append {
                     return Err(self.stop_endless_appends(handle));
                 } else if !is_append {
                     // It stays queued meanwhile, so a receiver that fails can't strand the row.
                     self.announce_dropped(handle)?;
+                    if self.relations.get_mut().reach(handle.table()) {
+                        self.orphan_children(handle);
+                    }
                 }
-                let applied = self
-                    .queue
-                    .apply(&mut self.tables, if is_heard || !may_append { 1 } else { left });
+                let applied = self.queue.apply(&mut self.tables, if one_by_one { 1 } else { left });
                 (left, appends) = (left - applied.all, appends + applied.appends);
                 self.note_growth(handle.table());
                 if is_append {
@@ -193,6 +270,7 @@ impl State {
     #[cold]
     fn stop_endless_appends(&mut self, next: RawHandle) -> Error {
         self.queue.call_off_appends(&mut self.tables);
+        self.forget_dead_relatives();
         let table = &self.tables[next.table()];
         let event = if table.hears_added { type_name::<Added>() } else { type_name::<Dropped>() };
         Error::EndlessAppends { event, appended: table.shape.name() }
@@ -212,14 +290,16 @@ impl State {
     }
 
     fn announce<E: 'static>(&mut self, event: E, handle: RawHandle) -> Result<(), Error> {
-        let target = AnyHandle::new(handle, self.tables[handle.table()].shape.label.key);
+        let target = self.any_handle(handle);
         AnyEvent::with(&event, Some(target), |event| Dispatcher::new(self).deliver(event))
     }
 
     /// Destroys every row and every queued value, and kills their handles.
     pub(crate) fn clear(&mut self) {
+        self.relations.get_mut().clear();
         let outcome = self.run_destructors();
         self.tables.iter_mut().for_each(Table::forget_rows);
+        self.delays.get_mut().waiting.clear();
         outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
 
@@ -229,9 +309,7 @@ impl State {
         let mut until_panic = || {
             self.queue.call_off_appends(&mut self.tables);
             self.queue.clear();
-            for table in self.tables.iter_mut().filter(|table| table.stored.needs_drop) {
-                (0..table.len()).rev().for_each(|row| table.drop_row(row));
-            }
+            self.tables.iter_mut().for_each(Table::run_destructors);
         };
         let mut outcome = Ok(());
         while let failed @ Err(_) = catch_unwind(AssertUnwindSafe(&mut until_panic)) {

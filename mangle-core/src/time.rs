@@ -46,11 +46,12 @@ impl Delta {
 }
 
 /// Turns frames of any length into steps of one length.
+#[derive(Clone, Copy)]
 pub(crate) struct FixedClock {
     pub(crate) step: f32,
     pub(crate) max_steps: u32,
     /// Time that has passed and is not yet stepped through.
-    owed: f64,
+    pub(crate) owed: f64,
 }
 
 impl FixedClock {

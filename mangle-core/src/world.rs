@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::ControlFlow;
 
 use crate::raw::lend::{Matched, Reader, Site, View, Writer};
+use crate::raw::posts::Way;
 use crate::{AnyHandle, Error, Field, Handle, Schema, Signature, Stores, Structure, Walk};
 
 /// A system parameter that can look at any row, walk, emit, queue and use extra data.
@@ -114,6 +115,26 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     /// Aliases arrive unwrapped. If the part has been removed, nothing is visited.
     pub fn visit_fields(&mut self, visit: impl FnMut(&'static Field, &mut dyn Any)) {
         self.0.visit_fields(visit);
+    }
+
+    /// Like [`emit_up`](Self::emit_up), starting at the matched structure. From a part it goes
+    /// through each of its owners to the row, and then on to that row's ancestors.
+    ///
+    /// # Errors
+    ///
+    /// As for [`emit`](Self::emit).
+    pub fn emit_up_from_here<E: 'static>(&mut self, event: E) -> Result<(), Error> {
+        self.0.emit_from_here(event, Way::Up)
+    }
+
+    /// Like [`emit_down`](Self::emit_down), starting at the matched structure. From a part it
+    /// reaches that part and what it owns.
+    ///
+    /// # Errors
+    ///
+    /// As for [`emit`](Self::emit).
+    pub fn emit_down_from_here<E: 'static>(&mut self, event: E) -> Result<(), Error> {
+        self.0.emit_from_here(event, Way::Down)
     }
 
     /// Lends the match as a [`World`], for functions that take one.

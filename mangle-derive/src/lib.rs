@@ -45,6 +45,9 @@ fn expand<Input: syn::parse::Parse>(
 /// `own` reaches through `Vec`, arrays, `Box`, `Option` and the active variant of an enum. A field
 /// `Option<T>` also stands for `T` in the rows where it is `Some`. A unit struct is a marker.
 ///
+/// `#[mangle(transient)]` on a type of rows or of extra data keeps it out of saves and snapshots, and
+/// loading one leaves it as it is. To leave out a field, use `#[serde(skip)]`.
+///
 /// ```
 /// use mangle_core::prelude::*;
 ///
@@ -197,6 +200,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | --- | --- |
 /// | `name: &T`, `name: &mut T` | a field that must be there |
 /// | `Option<&T>`, `Option<&mut T>` | a field that may be there |
+/// | `#[changed] name: &T` or `&mut T` | a field of a row, where it differs from when the system last ran |
 /// | `Without<T>`, `Root`, `Live` | filters |
 /// | `AnyHandle` | the row that the match is, or is in |
 /// | `#[owner] name: &T` or `Option<&T>` | a field of the nearest owner that has one |
@@ -206,7 +210,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | `Context<R>` | queues and posts |
 /// | `World<R>`, `Match<S, R>` | lend the whole registry |
 ///
-/// With none of the first five kinds and no `Match`, it runs once. It returns `()` or a `Result`,
+/// With none of the first six kinds and no `Match`, it runs once. It returns `()` or a `Result`,
 /// and can still be called as a function.
 ///
 /// | In `#[system(..)]` | Meaning |

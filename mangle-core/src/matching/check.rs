@@ -194,6 +194,13 @@ impl<'a> Checker<'a> {
         if let Some(ambiguity) = record.plan.summary.ambiguity {
             ambiguous(&mut system(name), self.model, &Query::new(wants), ambiguity).fail();
         }
+        if let [watched, ..] = record.info.watched
+            && record.plan.summary.has_parts
+        {
+            let mut sentence = system(name);
+            sentence.text(" matches owned parts, but ").code(wants[watched.entry].name);
+            sentence.text(" is `#[changed]`, which only a row can be: add `_: Root`").fail();
+        }
         let unmatched = record.traits.per_match && record.plan.tables.is_empty();
         if unmatched && self.needs_matches && !record.info.optional {
             self.unmatched(name, &Query::new(wants));

@@ -189,6 +189,8 @@ const FILLER: &Record = &{
         optional: true,
         fallible: false,
         parallel: false,
+        watched: &[],
+        heard: None,
     };
     bind(INFO, MATCHES.plan(), MODEL, MODEL.host)
 };

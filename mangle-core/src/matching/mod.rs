@@ -15,6 +15,7 @@ macro_rules! count {
     }};
 }
 
+pub(crate) mod abilities;
 pub(crate) mod bind;
 pub(crate) mod check;
 pub(crate) mod compiled;

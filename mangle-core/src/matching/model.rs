@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 
+use super::abilities::Abilities;
 use super::description::{Describe, MakeDefault, Top};
 use super::label::{Key, Label};
 use super::shape::{Kind, Shape};
@@ -42,6 +43,10 @@ impl Declaration {
 pub struct ExtraType {
     pub(crate) description: Link,
     pub(crate) default: Option<MakeDefault>,
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
+    pub(crate) abilities: Abilities,
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
+    pub(crate) is_transient: bool,
 }
 
 /// A type that can be extra data.
@@ -56,8 +61,13 @@ impl<T: Identity> ExtraData for T {}
 
 impl ExtraType {
     /// Describes `T`, with the way to build it if it has a default.
-    pub const fn new<T: ExtraData>(default: Option<MakeDefault>) -> Self {
-        Self { description: <T::Described<Top>>::LINK, default }
+    pub const fn new<T: ExtraData>(default: Option<MakeDefault>, abilities: Abilities) -> Self {
+        Self {
+            description: <T::Described<Top>>::LINK,
+            default,
+            abilities,
+            is_transient: T::IS_TRANSIENT,
+        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::any::TypeId;
 
+use super::abilities::Abilities;
 use super::extra::{ExtraBinding, ExtraFault, ExtraPlace};
 use super::label::Key;
 use super::model::{Declaration, MAX_SCHEMAS, Model};
 use super::plan::Plan;
 use super::want::{Query, Role, Want};
+use crate::changes::Watched;
 use crate::raw::access::Test;
 use crate::raw::kernel::Kernels;
 use crate::{Identity, Stage};
@@ -32,6 +34,10 @@ pub struct SystemInfo {
     pub fallible: bool,
     /// Whether its rows may be split over threads.
     pub parallel: bool,
+    /// Its `#[changed]` parameters.
+    pub watched: &'static [Watched],
+    /// Those of its event, by which a save keeps delayed ones.
+    pub heard: Option<&'static Abilities>,
 }
 
 impl SystemInfo {
@@ -94,7 +100,7 @@ impl Traits {
         let per_match = query.per_match;
         let mut this = Self {
             per_match,
-            row_local: per_match && !info.fallible,
+            row_local: per_match && !info.fallible && info.watched.is_empty(),
             acts: false,
             lends: false,
             splits: false,

@@ -53,6 +53,24 @@ impl Manner {
     }
 }
 
+/// Says which shapes a walk stops at, and which it goes into.
+pub(crate) trait Guide {
+    fn matches(&self, shape: usize) -> bool;
+    fn descends(&self, shape: usize) -> bool;
+}
+
+impl Guide for [Binding] {
+    #[inline(always)]
+    fn matches(&self, shape: usize) -> bool {
+        self[shape].matches
+    }
+
+    #[inline(always)]
+    fn descends(&self, shape: usize) -> bool {
+        self[shape].descends
+    }
+}
+
 pub(crate) struct Cursor {
     shapes: &'static [Shape],
     manner: Manner,
@@ -109,6 +127,42 @@ impl Cursor {
         unsafe { self.push(shape, container) };
     }
 
+    /// Starts on the match that a lender's cursor is on, and goes to no other row.
+    pub(crate) fn start_at(&mut self, other: &Self) {
+        self.start(other.shapes, other.manner, (other.table, other.columns), 0..0);
+        self.row = other.row;
+        self.frames.clone_from(&other.frames);
+        if let Some(top) = self.frames.last_mut() {
+            (top.next, top.lost) = (0, false);
+        }
+    }
+
+    /// How many values lie on the way to where it is, the row included.
+    pub(crate) fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// The shape of the value that it is on, unless that is the row.
+    pub(crate) fn part(&self) -> Option<usize> {
+        Some(self.frames.get(1..)?.last()?.shape)
+    }
+
+    /// Steps out of the part that it is on, to the nearest value around it that is still there.
+    ///
+    /// # Safety
+    ///
+    /// As for [`advance`](Self::advance).
+    pub(crate) unsafe fn leave(&mut self, others: &Cursors) {
+        let depth = self.depth();
+        // SAFETY: as in `advance`.
+        unsafe {
+            self.forget_lost();
+            if self.depth() == depth {
+                self.pop(others);
+            }
+        }
+    }
+
     /// Moves on to the next owned matches, each owner before what it owns.
     ///
     /// # Safety
@@ -116,25 +170,44 @@ impl Cursor {
     /// The rows exist, `bindings` is of the same model, and nothing in the rows is borrowed in a
     /// way that the cursor's manner conflicts with.
     pub(crate) unsafe fn advance(&mut self, bindings: &[Binding], others: &Cursors) -> Option<Run> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.advance_above(0, bindings, others) }
+    }
+
+    /// Like [`advance`](Self::advance), but it ends on leaving the value at the depth `floor`.
+    ///
+    /// # Safety
+    ///
+    /// As for `advance`.
+    #[inline(always)]
+    pub(crate) unsafe fn advance_above(
+        &mut self,
+        floor: usize,
+        guide: &(impl Guide + ?Sized),
+        others: &Cursors,
+    ) -> Option<Run> {
         // SAFETY: promised by the caller. Every frame's pointer is fresh: either just refreshed, or
         // of a value that only its own match, which came before its parts, could have changed.
         unsafe {
             self.forget_lost();
             loop {
+                if self.depth() < floor {
+                    return None;
+                }
                 let Some(depth) = self.frames.len().checked_sub(1) else {
                     self.row = self.rows_left.next()?;
                     self.push(self.table, self.columns.cast_mut().cast());
                     continue;
                 };
-                let Some((shape, at)) = self.next_child(depth, bindings) else {
+                let Some((shape, at)) = self.next_child(depth, guide) else {
                     self.pop(others);
                     continue;
                 };
                 self.push(shape, at);
-                if bindings[shape].matches {
+                if guide.matches(shape) {
                     let (parent, mut len, mut stride) = (&mut self.frames[depth], 1, 0);
                     if let Kind::Container { access, .. } = &self.shapes[parent.shape].kind
-                        && !(self.manner.one_by_one || bindings[shape].descends)
+                        && !(self.manner.one_by_one || guide.descends(shape))
                     {
                         (len, stride) = (parent.elements.len + 1 - parent.next, access.stride);
                         parent.next = parent.elements.len;
@@ -231,7 +304,7 @@ impl Cursor {
     unsafe fn next_child(
         &mut self,
         depth: usize,
-        bindings: &[Binding],
+        guide: &(impl Guide + ?Sized),
     ) -> Option<(usize, *mut u8)> {
         let frame = &mut self.frames[depth];
         let shape = &self.shapes[frame.shape];
@@ -248,7 +321,7 @@ impl Cursor {
                 _ => shape.edges.get(frame.next)?.to,
             };
             frame.next += 1;
-            if bindings[usize::from(to)].leads_to_match()
+            if (guide.matches(to.into()) || guide.descends(to.into()))
                 // SAFETY: the caller's frames are fresh.
                 && let Some(at) = unsafe { self.child(depth) }
             {

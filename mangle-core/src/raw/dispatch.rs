@@ -8,6 +8,7 @@ use std::time::Instant;
 use super::call::Call;
 use super::cursor::Manner;
 use super::fused::{self, Fused};
+use super::posts::Way;
 use super::table::Table;
 use super::unrolled;
 use crate::matching::record::{Condition, Record};
@@ -26,7 +27,7 @@ const UNCACHED_BLOCK_ROWS: usize = 128;
 /// The right to run systems: while it exists, no field and no extra data is borrowed.
 #[derive(Clone, Copy)]
 pub(crate) struct Dispatcher<'a> {
-    state: &'a State,
+    pub(super) state: &'a State,
 }
 
 impl<'a> Dispatcher<'a> {
@@ -79,15 +80,15 @@ impl<'a> Dispatcher<'a> {
         Ok(())
     }
 
-    /// Runs the systems of a stage one by one, and notes how long each takes.
+    /// Runs the systems of a stage one by one, and if they are timed, notes how long each takes.
     #[cold]
-    pub(crate) fn run_timed(self, stage: Stage) -> Result<(), Error> {
+    pub(crate) fn run_one_by_one(self, stage: Stage) -> Result<(), Error> {
         let call = &Call::new(self.state, None);
         for (index, step) in self.state.schedule.list(stage as usize).iter().enumerate() {
-            let start = Instant::now();
+            let start = self.state.timers.on.get().then(Instant::now);
             // SAFETY: the step and the width are this registry's.
             unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
-            self.state.timers.of_step(stage, index).add_since(start);
+            start.inspect(|&start| self.state.timers.of_step(stage, index).add_since(start));
         }
         Ok(())
     }
@@ -113,7 +114,10 @@ impl<'a> Dispatcher<'a> {
     /// Runs every receiver of an event.
     #[inline]
     pub(crate) fn deliver(self, event: &AnyEvent) -> Result<(), Error> {
-        self.deliver_among(event, self.state.schedule.receivers())
+        match event.way {
+            Way::Direct => self.deliver_among(event, self.state.schedule.receivers()),
+            _ => self.deliver_scoped(event, None),
+        }
     }
 
     /// `receivers` must be this registry's. Given as a constant, the search for the event's type is
@@ -125,10 +129,7 @@ impl<'a> Dispatcher<'a> {
         receivers: &'static [Step],
     ) -> Result<(), Error> {
         let (state, id) = (self.state, event.id);
-        if state.depth.get() == MAX_EVENT_DEPTH && state.too_deep.get().is_none() {
-            state.too_deep.set(Some(event.type_name()));
-        }
-        self.check_depth()?;
+        self.enter(event)?;
         let row = match event.target().map(|handle| state.locate(handle.raw)) {
             Some(None) => return Ok(()),
             target => target.flatten(),
@@ -154,6 +155,15 @@ impl<'a> Dispatcher<'a> {
         Ok(())
     }
 
+    /// Refuses an event that is one too deep.
+    #[inline(always)]
+    pub(super) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
+        if self.state.depth.get() == MAX_EVENT_DEPTH && self.state.too_deep.get().is_none() {
+            self.state.too_deep.set(Some(event.type_name()));
+        }
+        self.check_depth()
+    }
+
     /// Once events have nested too deeply the whole call fails, even if a receiver ignores its
     /// error: going on could take exponential time.
     #[inline]
@@ -173,12 +183,27 @@ impl<'a> Dispatcher<'a> {
         step: &Step,
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
+        self.run_posting(step, || self.run_matches(call, step.record, row))
+    }
+
+    /// Runs a receiver on the matches that `run` picks.
+    pub(super) fn run_receiver(
+        self,
+        step: &Step,
+        run: impl FnOnce() -> SystemResult,
+    ) -> Result<(), Error> {
+        let _deeper = Deeper::new(&self.state.depth);
+        self.run_posting(step, run)
+    }
+
+    #[inline(always)]
+    fn run_posting(self, step: &Step, run: impl FnOnce() -> SystemResult) -> Result<(), Error> {
         if step.gated && !self.is_open(step) {
             return Ok(());
         }
         self.state.unsettled.set(true);
         let outbox = self.state.frame.outbox();
-        self.run_matches(call, step.record, row).map_err(|error| failure(step, error))?;
+        run().map_err(|error| failure(step, error))?;
         self.check_depth()?;
         outbox.deliver(|event| self.deliver(event))
     }
@@ -322,7 +347,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     #[inline(always)]
-    fn run_rows(
+    pub(super) fn run_rows(
         self,
         call: &Call<'_>,
         record: &'static Record,

@@ -58,6 +58,20 @@ impl Extras {
             .or_else(|| Some(self.field(TypeId::of::<T>())?.cast()))
     }
 
+    /// The extra data at this place in the model.
+    #[cfg(feature = "scene")]
+    pub(crate) fn whole(&mut self, index: usize) -> &mut dyn Any {
+        // SAFETY: it is owned by `self`, which is borrowed alone.
+        unsafe { self.values[index].value.as_mut() }
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn replace(&mut self, index: usize, value: Box<dyn Any>) {
+        let new = Extra::new(value);
+        assert_eq!(new.id, self.values[index].id, "extra data keeps its type");
+        drop(std::mem::replace(&mut self.values[index], new));
+    }
+
     /// The only field of a type.
     fn field(&self, id: TypeId) -> Option<NonNull<u8>> {
         let mut found = (0..self.model.extras.len()).flat_map(|extra| {

@@ -41,6 +41,9 @@ pub unsafe trait Identity: Sized + 'static {
     const LABEL: &'static Label;
 
     #[doc(hidden)]
+    const IS_TRANSIENT: bool = false;
+
+    #[doc(hidden)]
     type Described<D: Depth>: Describe;
 }
 

@@ -226,6 +226,8 @@ unsafe impl<S: System<P>, P: Schema, R> Kernel<R> for HandWritten<S, P> {
         optional: S::OPTIONAL,
         fallible: true,
         parallel: false,
+        watched: &[],
+        heard: None,
     };
 
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {

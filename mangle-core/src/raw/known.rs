@@ -15,7 +15,7 @@ use glam::*;
 use super::access::Container;
 use crate::matching::description::{Depth, Opaque};
 use crate::matching::label::{Argument, Label};
-use crate::{AnyHandle, Handle, Identity};
+use crate::{AnyHandle, Handle, Identity, PendingPost};
 
 macro_rules! identity {
     ($described:ty, $name:expr, $type:ty $(, $parameter:ident)*) => {
@@ -47,6 +47,7 @@ macro_rules! tuples {
 
 plain!(bool, char, f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 plain!(String, &'static str, Box<str>, Rc<str>, Arc<str>, PathBuf, Duration, AnyHandle);
+plain!(PendingPost);
 plain!(Cow<'static, str>);
 plain!(Vec2, Vec3, Vec3A, Vec4, Quat, Mat2, Mat3, Mat3A, Mat4, Affine2, Affine3, Affine3A);
 plain!(DVec2, DVec3, DVec4, DQuat, DMat2, DMat3, DMat4, DAffine2, DAffine3, EulerRot);

@@ -15,6 +15,8 @@ pub(crate) mod access;
 pub(crate) mod batch;
 pub(crate) mod call;
 mod columns;
+#[cfg(feature = "scene")]
+pub(crate) mod copy;
 pub(crate) mod cursor;
 pub(crate) mod descent;
 pub(crate) mod dispatch;
@@ -32,6 +34,7 @@ pub(crate) mod place;
 pub(crate) mod posts;
 pub(crate) mod queue;
 pub(crate) mod schema;
+pub(crate) mod scoped;
 pub(crate) mod signature;
 pub(crate) mod structure;
 pub(crate) mod table;

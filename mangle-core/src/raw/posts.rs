@@ -35,12 +35,22 @@ pub struct AnyEvent {
     pub(crate) id: TypeId,
     name: &'static str,
     target: Option<AnyHandle>,
+    pub(crate) way: Way,
+}
+
+/// Where an event goes from its target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Way {
+    /// Nowhere; with no target, everywhere.
+    Direct,
+    Up,
+    Down,
 }
 
 impl AnyEvent {
     #[inline]
     fn new<E: 'static>(value: NonNull<E>, target: Option<AnyHandle>) -> Self {
-        Self { value, id: TypeId::of::<E>(), name: type_name::<E>(), target }
+        Self { value, id: TypeId::of::<E>(), name: type_name::<E>(), target, way: Way::Direct }
     }
 
     /// Lends an event to `deliver` with its type erased.
@@ -53,12 +63,31 @@ impl AnyEvent {
         deliver(&Self::new(NonNull::from(event), target))
     }
 
+    /// Like [`with`](Self::with), for an event that travels.
+    pub(crate) fn with_scoped<E: 'static, T>(
+        event: &E,
+        (from, way): (AnyHandle, Way),
+        deliver: impl FnOnce(&Self) -> T,
+    ) -> T {
+        deliver(&Self { way, ..Self::new(NonNull::from(event), Some(from)) })
+    }
+
+    /// Like [`with`](Self::with), for an event whose type is erased already.
+    pub(crate) fn with_erased<T>(
+        event: &dyn Any,
+        name: &'static str,
+        target: Option<AnyHandle>,
+        deliver: impl FnOnce(&Self) -> T,
+    ) -> T {
+        deliver(&Self { value: event.into(), id: event.type_id(), name, target, way: Way::Direct })
+    }
+
     /// The event's type, as [`std::any::type_name`] spells it.
     pub fn type_name(&self) -> &'static str {
         self.name
     }
 
-    /// The row that the event was sent to, unless it was sent to all.
+    /// The row that the event was sent to, or started from, unless it was sent to all.
     #[inline]
     pub fn target(&self) -> Option<AnyHandle> {
         self.target
@@ -99,12 +128,21 @@ impl fmt::Debug for AnyEvent {
 }
 
 /// Owns an event that lies in the arena.
-struct Post(AnyEvent);
+pub(crate) struct Post(AnyEvent);
 
 impl Post {
     #[inline]
     fn new<E: 'static>(arena: &Bump, event: E, target: Option<AnyHandle>) -> Self {
         Self(AnyEvent::new(NonNull::from(arena.alloc(event)), target))
+    }
+
+    fn going(mut self, way: Way) -> Self {
+        self.0.way = way;
+        self
+    }
+
+    pub(crate) fn event(&self) -> &AnyEvent {
+        &self.0
     }
 }
 
@@ -115,12 +153,40 @@ impl Drop for Post {
     }
 }
 
+/// What a receiver has decided about a travelling event.
+#[derive(Default)]
+pub(crate) struct Verdict {
+    pub(crate) stopped: bool,
+    pub(crate) replacement: Option<Post>,
+}
+
+/// Keeps the verdict of the receiver that is interrupted, and gives it back when dropped.
+pub(crate) struct Hearing<'a> {
+    frame: &'a Frame,
+    outer: Verdict,
+}
+
+impl Hearing<'_> {
+    /// The caller drops it before the outside call ends.
+    pub(crate) fn verdict(self) -> Verdict {
+        self.frame.verdict.take()
+    }
+}
+
+impl Drop for Hearing<'_> {
+    fn drop(&mut self) {
+        drop(self.frame.verdict.replace(std::mem::take(&mut self.outer)));
+    }
+}
+
 /// What lasts for one outside call: scratch memory, and the posted events in it.
 #[derive(Default)]
 pub(crate) struct Frame {
     /// A stack, so that each running system has its own posts at the top. Declared before the
     /// arena, so that it is dropped first.
     posts: RefCell<Vec<Option<Post>>>,
+    /// Empty except during a [`Hearing`].
+    verdict: RefCell<Verdict>,
     arena: Bump,
 }
 
@@ -139,6 +205,30 @@ impl Frame {
     #[inline]
     pub(crate) fn post<E: 'static>(&self, event: E, target: Option<AnyHandle>) {
         self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
+    }
+
+    pub(crate) fn post_scoped<E: 'static>(&self, event: E, (from, way): (AnyHandle, Way)) {
+        self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, Some(from)).going(way)));
+    }
+
+    /// Collects what one receiver of a travelling event decides.
+    pub(crate) fn hearing(&self) -> Hearing<'_> {
+        Hearing { frame: self, outer: self.verdict.take() }
+    }
+
+    /// Returns whether `heard` travels, and so is in a hearing.
+    pub(crate) fn stop(&self, heard: Option<&AnyEvent>) -> bool {
+        let travels = heard.is_some_and(|heard| heard.way != Way::Direct);
+        self.verdict.borrow_mut().stopped |= travels;
+        travels
+    }
+
+    /// As for [`stop`](Self::stop).
+    pub(crate) fn replace<E: 'static>(&self, heard: Option<&AnyEvent>, event: E) -> bool {
+        let Some(heard) = heard.filter(|heard| heard.way != Way::Direct) else { return false };
+        let post = Post::new(&self.arena, event, heard.target).going(heard.way);
+        let _earlier = self.verdict.borrow_mut().replacement.replace(post);
+        true
     }
 
     /// Collects what is posted from now on.

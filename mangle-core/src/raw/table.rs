@@ -9,6 +9,7 @@ use super::columns::ColumnList;
 use super::queue::{Applied, Queue};
 use super::structure::{Columns, LOAD, SHIFT, STORE};
 use crate::handle::RawHandle;
+use crate::matching::abilities::Abilities;
 use crate::matching::description::{Describe, Member, Mode, Top};
 use crate::matching::shape::{MAX_FIELDS, Shape};
 use crate::slots::{MAX_ROWS, Slots};
@@ -24,6 +25,12 @@ pub struct TableType {
     pub(crate) drop_row: unsafe fn(&mut Table, usize),
     pub(crate) drop_value: unsafe fn(*mut u8),
     pub(crate) needs_drop: bool,
+    #[cfg(feature = "scene")]
+    pub(crate) boxing: super::copy::Boxing,
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
+    pub(crate) abilities: Abilities,
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
+    pub(crate) is_transient: bool,
 }
 
 struct Whole<T>(PhantomData<T>);
@@ -43,10 +50,14 @@ impl TableType {
         drop_row: |_, _| {},
         drop_value: |_| {},
         needs_drop: false,
+        #[cfg(feature = "scene")]
+        boxing: super::copy::Boxing::BLANK,
+        abilities: Abilities::NONE,
+        is_transient: false,
     };
 
     /// Describes `T`.
-    pub const fn of<T: Structure>() -> Self {
+    pub const fn of<T: Structure>(abilities: Abilities) -> Self {
         Self {
             description: Whole::<T>::DESCRIPTION,
             whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
@@ -56,6 +67,10 @@ impl TableType {
             // SAFETY: see above.
             drop_value: |value| unsafe { value.cast::<T>().drop_in_place() },
             needs_drop: std::mem::needs_drop::<T>(),
+            #[cfg(feature = "scene")]
+            boxing: super::copy::Boxing::of::<T>(),
+            abilities,
+            is_transient: T::IS_TRANSIENT,
         }
     }
 }
@@ -64,7 +79,7 @@ impl TableType {
 pub struct Table {
     columns: ColumnList,
     /// The handle of each row. Threads read it while one of them changes the slots.
-    rows: Vec<RawHandle>,
+    pub(super) rows: Vec<RawHandle>,
     capacity: usize,
     /// Shared, because systems claim and mark slots while they run.
     pub(crate) slots: UnsafeCell<Slots>,
@@ -131,6 +146,22 @@ impl Table {
     #[inline(always)]
     pub(crate) fn handle(&self, row: usize) -> AnyHandle {
         AnyHandle::new(self.rows[row], self.shape.label.key)
+    }
+
+    #[inline(always)]
+    pub(crate) fn handles(&self) -> &[RawHandle] {
+        &self.rows
+    }
+
+    /// Its place among the registry's tables.
+    #[inline]
+    pub(crate) fn index(&self) -> usize {
+        self.read_slots(Slots::table)
+    }
+
+    /// Whether the handle's row is there or queued.
+    pub(crate) fn knows(&self, handle: RawHandle) -> bool {
+        self.read_slots(|slots| slots.row(handle).is_some() || slots.is_queued(handle))
     }
 
     #[inline]
@@ -295,15 +326,8 @@ impl Table {
         row: usize,
         change: impl FnOnce(&mut T) -> U,
     ) -> U {
-        struct Loan<T: Structure>(MaybeUninit<T>, Columns);
-        impl<T: Structure> Drop for Loan<T> {
-            fn drop(&mut self) {
-                // SAFETY: the value goes back to the cells that it was moved out of.
-                unsafe { T::transfer::<STORE>(self.0.as_mut_ptr(), &mut self.1) }
-            }
-        }
-        // SAFETY: promised by the caller, and `read` fills every field.
-        unsafe { change(Loan(self.read::<T>(row), self.cells(row)).0.assume_init_mut()) }
+        // SAFETY: promised by the caller.
+        unsafe { lend_cells(self.cells(row), change) }
     }
 
     /// A bitwise copy of a row.
@@ -324,6 +348,13 @@ impl Table {
     pub(crate) fn drop_row(&mut self, row: usize) {
         // SAFETY: the function was made for this table's type.
         unsafe { (self.stored.drop_row)(self, row) }
+    }
+
+    /// Leaves only rows that need no destructor.
+    pub(crate) fn run_destructors(&mut self) {
+        if self.stored.needs_drop {
+            (0..self.len()).rev().for_each(|row| self.drop_row(row));
+        }
     }
 
     /// Ends all rows without running destructors.
@@ -358,6 +389,32 @@ impl Table {
         // SAFETY: these are the fields and the capacity that the columns have had so far.
         unsafe { self.columns.resize(self.shape.fields, self.capacity, capacity) };
         self.capacity = capacity;
+    }
+}
+
+/// Moves a value out of its cells for `change`, and back even if that panics.
+///
+/// # Safety
+///
+/// The cells hold a `T`, and nothing else reaches them meanwhile.
+#[inline(always)]
+pub(super) unsafe fn lend_cells<T: Structure, U>(
+    cells: Columns,
+    change: impl FnOnce(&mut T) -> U,
+) -> U {
+    struct Loan<T: Structure>(MaybeUninit<T>, Columns);
+    impl<T: Structure> Drop for Loan<T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // SAFETY: the value goes back to the cells that it was moved out of.
+            unsafe { T::transfer::<STORE>(self.0.as_mut_ptr(), &mut self.1) }
+        }
+    }
+    let mut value = MaybeUninit::uninit();
+    // SAFETY: promised by the caller, and loading fills every field.
+    unsafe {
+        T::transfer::<LOAD>(value.as_mut_ptr(), &mut Columns { ..cells });
+        change(Loan(value, cells).0.assume_init_mut())
     }
 }
 

@@ -20,7 +20,10 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     let (extra_type, extra) = match extra {
         Some(ty) => (
             quote!(#ty),
-            quote!(__mangle::Some(__mangle::ExtraType::new::<#ty>(__mangle::Probe::<#ty>::DEFAULT))),
+            quote!(__mangle::Some(__mangle::ExtraType::new::<#ty>(
+                __mangle::Probe::<#ty>::DEFAULT,
+                __mangle::abilities!(#ty: default = DEFAULT, clone = CLONE),
+            ))),
         ),
         None => (quote!(()), quote!(__mangle::None)),
     };
@@ -30,7 +33,9 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
 
         const __DECLARATION: &__mangle::Declaration = &__mangle::Declaration {
             label: #label,
-            tables: &[#(__mangle::TableType::of::<#types>()),*],
+            tables: &[#(__mangle::TableType::of::<#types>(__mangle::abilities!(
+                #types: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
+            ))),*],
             extra: #extra,
             plugins: &[#(#declarations),*],
             systems: #system_count,

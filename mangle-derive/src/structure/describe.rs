@@ -53,12 +53,18 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             (quote!(Self), description)
         }
     };
+    let transient = structure.is_transient.then(|| {
+        quote!(
+            const IS_TRANSIENT: __mangle::bool = true;
+        )
+    });
     let checks = body.fields().into_iter().filter_map(check);
     quote! {
         #[automatically_derived]
         unsafe impl #parameters __mangle::Identity for #name #arguments #bounds {
             type Value = Self;
             const LABEL: &'static __mangle::Label = #label;
+            #transient
             type Described<__D: __mangle::Depth> = #described;
         }
         #description

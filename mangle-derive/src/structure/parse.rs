@@ -16,6 +16,7 @@ pub(super) struct Structure<'a> {
     /// With the bounds that the generated items need.
     pub(super) generics: Generics,
     pub(super) core: Option<Path>,
+    pub(super) is_transient: bool,
     pub(super) body: Body<'a>,
 }
 
@@ -59,14 +60,18 @@ pub(super) enum Flag {
 
 impl<'a> Structure<'a> {
     pub(super) fn read(input: &'a DeriveInput, errors: &mut Errors) -> Option<Self> {
-        let (mut leaf, mut core) = (false, None);
+        let (mut leaf, mut is_transient, mut core) = (false, false, None);
         each_word(&input.attrs, errors, |word, rest| match word.to_string().as_str() {
             "leaf" => {
                 leaf = true;
                 Ok(())
             }
+            "transient" => {
+                is_transient = true;
+                Ok(())
+            }
             "crate" => set_once(&mut core, word, rest),
-            _ => Err(unknown(word, "`leaf` or `crate = ..` on a type")),
+            _ => Err(unknown(word, "`leaf`, `transient` or `crate = ..` on a type")),
         });
         if let Some(lifetime) = input.generics.lifetimes().next() {
             errors.at(
@@ -117,7 +122,7 @@ impl<'a> Structure<'a> {
                 generics.make_where_clause().predicates.push(parse_quote!(#ty: __mangle::Split));
             }
         }
-        Some(Self { name, visibility: &input.vis, generics, core, body })
+        Some(Self { name, visibility: &input.vis, generics, core, is_transient, body })
     }
 }
 

@@ -110,6 +110,13 @@ fn wants(system: &System, host: &TokenStream) -> TokenStream {
 fn info(system: &System, host: &TokenStream) -> TokenStream {
     let System { function, options, event, .. } = system;
     let (name, optional) = (function.sig.ident.unraw().to_string(), options.optional);
+    let heard = event.as_ref().map_or(quote!(__mangle::None), |event| {
+        let event = outside(system, event, host);
+        quote!(__mangle::Some(&__mangle::abilities!(#event: share = SHARE)))
+    });
+    let watched = watched(system, host).into_iter().map(|(entry, value)| {
+        quote!(__mangle::Watched::new::<Self, #value>(#entry, __mangle::abilities!(#value:)))
+    });
     let (stage, event) = match (event, &options.stage) {
         (Some(event), _) => {
             let event = outside(system, event, host);
@@ -145,7 +152,15 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     quote! {
         name: #name, type_name: #type_name, stage: #stage, event: #event, when: #when,
         optional: #optional, fallible: #fallible, parallel: #parallel,
+        watched: &[#(#watched),*], heard: #heard,
     }
+}
+
+/// The place of each `#[changed]` parameter, and the type of its value.
+fn watched(system: &System, host: &TokenStream) -> Vec<(usize, TokenStream)> {
+    let each = system.parameters.iter().enumerate();
+    each.filter_map(|(entry, it)| Some((entry, outside(system, it.watched.as_ref()?, host))))
+        .collect()
 }
 
 /// The loop. Every argument borrows `__batch`, so a system that asks for `&'static mut` is refused.
@@ -169,14 +184,35 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
             quote!(use __mangle::Settle as _; __mangle::Returned(#call).#check()?;)
         }
     };
+    let call = quote! {
+        #(let #values = unsafe { #parameters::get::<__DENSE>(__batch, &#lanes, __index) };)*
+        #call
+    };
+    let (places, types): (Vec<_>, Vec<_>) = watched(system, host).into_iter().unzip();
+    let seen: Vec<_> = places.iter().map(|entry| format_ident!("__seen{entry}")).collect();
+    let fields: Vec<_> = (places.iter().map(|&entry| (&parameters[entry], &lanes[entry])))
+        .map(|(parameter, lane)| quote!(&*unsafe { #parameter::get::<__DENSE>(__batch, &#lane, __index) }))
+        .collect();
+    let branches = match places.is_empty() {
+        true => quote!({ #call }),
+        // The copy is taken afterwards, so that the system's own writes don't count.
+        false => quote! {
+            {
+                if #(#seen.differs(__index, #fields))||* {
+                    { #call }
+                    #(#seen.remember(__index, #fields);)*
+                }
+            } else {
+                #(#seen.forget(__index);)*
+            }
+        },
+    };
     quote! {
         #(let #lanes = unsafe { #parameters::lane::<__DENSE>(__batch, #entries) };)*
+        #(let mut #seen = __mangle::Seen::<#types>::of::<Self>(__batch, #places);)*
         let (mut __index, __end) = (__batch.start, __batch.end);
         while __index < __end {
-            if true #(&& unsafe { #parameters::admits::<__DENSE>(__batch, &#lanes, __index) })* {
-                #(let #values = unsafe { #parameters::get::<__DENSE>(__batch, &#lanes, __index) };)*
-                #call
-            }
+            if true #(&& unsafe { #parameters::admits::<__DENSE>(__batch, &#lanes, __index) })* #branches
             __index += 1;
         }
         __mangle::Ok(())

@@ -38,6 +38,8 @@ pub(super) struct Parameter {
     /// The type that implements the core's `Parameter`.
     pub(super) ty: TokenStream,
     pub(super) written: Type,
+    /// If it is `#[changed]`, the type of the value that it gets.
+    pub(super) watched: Option<Type>,
 }
 
 impl System {
@@ -95,8 +97,21 @@ impl System {
                 *argument.ty = parse_quote!(<#context as #support::InParallel>::Context);
             }
             let written = (*argument.ty).clone();
-            let ty = read_parameter(argument, &support, &mut event, errors);
-            parameters.push(Parameter { name: name_of(&argument.pat), ty, written });
+            let source = take_source(argument, errors);
+            let ty = read_parameter(argument, source, &support, &mut event, errors);
+            let watched = match bare(&mut argument.ty) {
+                _ if source != Some("changed") || ty.is_empty() => None,
+                Type::Reference(_) if options.parallel => {
+                    errors.at(&written, "a parallel system can't have a `#[changed]` parameter");
+                    None
+                }
+                Type::Reference(reference) => Some((*reference.elem).clone()),
+                _ => {
+                    errors.at(&written, "a `#[changed]` field is taken as `&T` or `&mut T`; to see one come and go, take `&Option<T>`");
+                    None
+                }
+            };
+            parameters.push(Parameter { name: name_of(&argument.pat), ty, written, watched });
         }
         if let (Some(stage), Some(_)) = (&options.stage, &event) {
             errors.at(stage, "a receiver runs on its event, so it can't have a `stage`");
@@ -134,21 +149,30 @@ fn check_qualifiers(
 }
 
 /// Takes the macro's own attribute off the parameter.
-fn read_parameter(
-    argument: &mut PatType,
-    support: &TokenStream,
-    event: &mut Option<Type>,
-    errors: &mut Errors,
-) -> TokenStream {
+fn take_source(argument: &mut PatType, errors: &mut Errors) -> Option<&'static str> {
     let source_of = |attribute: &syn::Attribute| {
-        ["owner", "extra", "event"].into_iter().find(|name| attribute.path().is_ident(name))
+        ["owner", "extra", "event", "changed"]
+            .into_iter()
+            .find(|name| attribute.path().is_ident(name))
     };
     let mut marks = argument.attrs.extract_if(.., |attribute| source_of(attribute).is_some());
     let source = marks.next().as_ref().and_then(source_of);
     for second in marks {
-        errors.at(second, "a parameter takes only one of `#[owner]`, `#[extra]` and `#[event]`");
+        errors.at(
+            second,
+            "a parameter takes only one of `#[owner]`, `#[extra]`, `#[event]` and `#[changed]`",
+        );
     }
+    source
+}
 
+fn read_parameter(
+    argument: &mut PatType,
+    source: Option<&str>,
+    support: &TokenStream,
+    event: &mut Option<Type>,
+    errors: &mut Errors,
+) -> TokenStream {
     let written = argument.ty.clone();
     if source == Some("event") {
         let heard = match bare(&mut argument.ty) {
@@ -166,12 +190,12 @@ fn read_parameter(
     }
     let Some(reference) = reference(&mut argument.ty) else {
         return match source {
+            Some("changed") | None => quote!(#written),
             Some(source) => refuse(
                 errors,
                 &written,
                 format!("an `#[{source}]` parameter is a reference, or an `Option` of one"),
             ),
-            None => quote!(#written),
         };
     };
     let field = &reference.elem;
@@ -187,8 +211,8 @@ fn read_parameter(
             "an `#[owner]` field is read-only, since all the owner's parts share it",
         ),
         Some("owner") => quote!(__mangle::Owner<#written>),
-        Some(_) => quote!(__mangle::Extra<#written>),
-        None => quote!(#written),
+        Some("extra") => quote!(__mangle::Extra<#written>),
+        _ => quote!(#written),
     }
 }
 

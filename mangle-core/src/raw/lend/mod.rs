@@ -5,16 +5,21 @@ mod walk;
 
 use std::any::TypeId;
 use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::ptr;
 
 pub(crate) use self::site::{Matched, Site, first_entry};
 use super::batch::Batch;
 use super::dispatch::Dispatcher;
 use super::iter::Iter;
+use super::posts::Way;
 use super::table::Table;
 use crate::matching::compiled::{Asked, Compiled};
 use crate::matching::plan::Plan;
 use crate::state::State;
-use crate::{AnyEvent, AnyHandle, Error, Handle, ReadOnly, Schema, Signature, Structure};
+use crate::{
+    AnyEvent, AnyHandle, AnyRegistry, Error, Handle, ReadOnly, Schema, Signature, Structure,
+};
 
 /// A registry as the schema `R` sees it, with no right to any field or extra data.
 pub(crate) struct View<'a, R> {
@@ -183,7 +188,29 @@ impl<R: Schema> crate::Registry<R> {
     }
 }
 
+impl<R: Schema> Deref for crate::Registry<R> {
+    type Target = AnyRegistry;
+
+    #[inline(always)]
+    fn deref(&self) -> &AnyRegistry {
+        // SAFETY: it is a transparent wrapper of the state.
+        unsafe { &*(ptr::from_ref::<State>(&self.state) as *const AnyRegistry) }
+    }
+}
+
+impl<R: Schema> DerefMut for crate::Registry<R> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut AnyRegistry {
+        // SAFETY: as in `deref`. It has no size, so it can't be swapped for another schema's.
+        unsafe { &mut *(ptr::from_mut::<State>(&mut self.state) as *mut AnyRegistry) }
+    }
+}
+
 impl<'a, R: Schema> Reader<'a, R> {
+    pub(crate) fn of(registry: &'a AnyRegistry) -> Self {
+        Self(View::new(&registry.state))
+    }
+
     #[inline]
     pub(crate) fn get<T: Structure>(self, handle: Handle<T>) -> Option<T::Ref<'a>> {
         let (table, row) = self.0.row(handle)?;
@@ -225,6 +252,10 @@ impl ExtraWriter<'_> {
 }
 
 impl<'a, R: Schema> Writer<'a, R> {
+    pub(crate) fn new(state: &'a mut State) -> Self {
+        Self(View::new(state))
+    }
+
     /// # Safety
     ///
     /// For `'a`, no field and no extra data is reached in any other way.
@@ -297,6 +328,16 @@ impl<'a, R: Schema> Writer<'a, R> {
             self.0.state.schedule.receivers()
         };
         AnyEvent::with(&event, target, |event| dispatcher.deliver_among(event, receivers))
+    }
+
+    pub(crate) fn emit_scoped<E: 'static>(
+        self,
+        event: E,
+        from: (AnyHandle, Way),
+    ) -> Result<(), Error> {
+        // SAFETY: the writer is used up.
+        let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
+        AnyEvent::with_scoped(&event, from, |event| dispatcher.deliver_scoped(event, None))
     }
 
     /// Runs `work`, then delivers what it posted.

@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 
 use super::{Reader, View, Writer, fields};
 use crate::raw::batch::Batch;
-use crate::{AnyHandle, Field, Schema, Signature};
+use crate::raw::dispatch::Dispatcher;
+use crate::raw::posts::Way;
+use crate::{AnyEvent, AnyHandle, Error, Field, Schema, Signature};
 
 /// One match, with no right to its fields.
 #[derive(Clone, Copy)]
@@ -86,6 +88,15 @@ impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
             let batch = self.site.batch.find_again()?;
             fields::<S, false, false>(&batch, first_entry(&batch), self.site.index)
         }
+    }
+
+    pub(crate) fn emit_from_here<E: 'static>(&mut self, event: E, way: Way) -> Result<(), Error> {
+        let batch = self.site.batch;
+        // SAFETY: this has the sole right, and is borrowed meanwhile.
+        let dispatcher = unsafe { Dispatcher::lent(batch.call.state) };
+        AnyEvent::with_scoped(&event, (self.site.handle(), way), |event| {
+            dispatcher.deliver_scoped(event, batch.part.and_then(|part| part.cursor))
+        })
     }
 
     pub(crate) fn visit_fields(&mut self, mut visit: impl FnMut(&'static Field, &mut dyn Any)) {

@@ -1,0 +1,304 @@
+//! A registry's contents, value by value: what a save is made from, and turned back into.
+
+use std::any::Any;
+use std::collections::{BTreeMap, HashSet};
+
+use super::rewind::Ledger;
+use super::types::without_paths;
+use crate::delays::{Delays, Waiting};
+use crate::handle::RawHandle;
+use crate::matching::abilities::Abilities;
+use crate::slots::Slots;
+use crate::state::State;
+use crate::time::FixedClock;
+use crate::{AnyHandle, AnyRegistry, FileError, PendingPost, Stage};
+
+/// All that a loaded game needs in order to go on as the original would.
+pub(crate) struct Image<V> {
+    /// One for each of `row_types`. That of a transient type is empty, and ignored.
+    pub(crate) tables: Vec<TableImage<V>>,
+    /// One for each of `extra_types`. One that is absent stays as it is if it is transient or has
+    /// no default, and is otherwise reset.
+    pub(crate) extras: Vec<Option<V>>,
+    /// Children with their parents, each before its own children.
+    pub(crate) links: Vec<(RawHandle, RawHandle)>,
+    pub(crate) clock: Clock,
+    pub(crate) delayed: Vec<Delayed<V>>,
+    /// What `#[changed]` parameters last saw. A row with no entry counts as changed, so any of
+    /// these may be left out.
+    pub(crate) remembered: Vec<Remembered<V>>,
+}
+
+/// The three lists name each of the table's slots once.
+pub(crate) struct TableImage<V> {
+    pub(crate) rows: Vec<(RawHandle, V)>,
+    /// The next handle of each slot that can be used again. The last is used first.
+    pub(crate) vacant: Vec<RawHandle>,
+    /// The slots whose generations have run out.
+    pub(crate) retired: Vec<u32>,
+}
+
+impl<V> Default for TableImage<V> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), vacant: Vec::new(), retired: Vec::new() }
+    }
+}
+
+pub(crate) struct Clock {
+    pub(crate) fixed_step: f32,
+    pub(crate) max_fixed_steps: u32,
+    /// Time that has passed and is not yet stepped through.
+    pub(crate) owed: f64,
+    /// How many of the three init stages have yet to begin.
+    pub(crate) init_stages_left: usize,
+    pub(crate) game_time: f64,
+    pub(crate) paused: bool,
+    /// How many delayed events have ever been posted.
+    pub(crate) posted: u64,
+}
+
+pub(crate) struct Delayed<V> {
+    /// Its place among `event_types`.
+    pub(crate) event_type: usize,
+    pub(crate) due: f64,
+    pub(crate) number: u64,
+    pub(crate) target: Option<AnyHandle>,
+    pub(crate) value: V,
+}
+
+pub(crate) struct Remembered<V> {
+    /// Its place among `watched_types`.
+    pub(crate) watch: usize,
+    pub(crate) row: RawHandle,
+    pub(crate) value: V,
+}
+
+/// Which value is being written, for an error to name.
+#[derive(Clone, Copy)]
+pub(crate) enum Piece {
+    Row { table: usize, row: usize },
+    Extra(usize),
+    Event(usize),
+    Watched(usize),
+}
+
+fn writer(
+    name: &str,
+    abilities: &Abilities,
+) -> Result<crate::matching::abilities::Write, FileError> {
+    abilities.read.and(abilities.write).ok_or_else(|| {
+        FileError::new(format_args!(
+            "a save can't hold `{name}`: derive `Serialize` and `Deserialize` on it, or mark it `#[mangle(transient)]`"
+        ))
+    })
+}
+
+impl AnyRegistry {
+    /// Fails if a type can be neither saved nor left out, even one with no rows.
+    pub(crate) fn export<V>(
+        &mut self,
+        mut write: impl FnMut(Piece, &dyn erased_serde::Serialize) -> Result<V, FileError>,
+    ) -> Result<Image<V>, FileError> {
+        let state = &mut self.state;
+        state.come_to_rest().map_err(FileError::new)?;
+        let Ledger { links, clock, init_left, delays } = state.ledger();
+        let clock = Clock {
+            fixed_step: clock.step,
+            max_fixed_steps: clock.max_steps,
+            owed: clock.owed,
+            init_stages_left: init_left.len(),
+            game_time: delays.now,
+            paused: delays.paused,
+            posted: delays.posted,
+        };
+        let (mut tables, mut extras, mut delayed, mut remembered) =
+            (vec![], vec![], vec![], vec![]);
+
+        for (index, (kept, table)) in state.row_types().iter().zip(&mut state.tables).enumerate() {
+            if kept.is_transient {
+                tables.push(TableImage::default());
+                continue;
+            }
+            let erase = writer(&kept.name, kept.abilities)?;
+            let rows = (0..table.len()).map(|row| {
+                let piece = Piece::Row { table: index, row };
+                Ok((table.handles()[row], table.lend_row(row, |value| write(piece, erase(value)))?))
+            });
+            let (rows, slots) = (rows.collect::<Result<_, FileError>>()?, table.slots.get_mut());
+            tables.push(TableImage {
+                rows,
+                vacant: slots.vacant().into(),
+                retired: slots.retired(),
+            });
+        }
+        for (index, kept) in state.extra_types().iter().enumerate() {
+            let erase =
+                (!kept.is_transient).then(|| writer(&kept.name, kept.abilities)).transpose()?;
+            let value =
+                erase.map(|erase| write(Piece::Extra(index), erase(state.extras.whole(index))));
+            extras.push(value.transpose()?);
+        }
+        let events = state.saved_events();
+        for (PendingPost { due, number }, Waiting { event, type_name, target }) in delays.waiting {
+            let event: &dyn Any = &*event;
+            let Some(event_type) = events.iter().position(|&(id, _)| id == event.type_id()) else {
+                return Err(FileError::new(format_args!(
+                    "a save can't hold the delayed event `{}`: derive `Serialize` and `Deserialize` on it, and have a `#[system]` receive it by that name",
+                    without_paths(type_name)
+                )));
+            };
+            let erase = writer(type_name, events[event_type].1)?;
+            let value = write(Piece::Event(event_type), erase(event))?;
+            delayed.push(Delayed { event_type, due: f64::from_bits(due), number, target, value });
+        }
+        for (index, watch) in state.watches.iter().enumerate() {
+            let Ok(erase) = writer("", &watch.watched.abilities) else { continue };
+            for memory in &watch.memories {
+                for (row, value) in memory.borrow().copies() {
+                    if state.knows(row) && !state.is_transient(row.table()) {
+                        let value = write(Piece::Watched(index), erase(value))?;
+                        remembered.push(Remembered { watch: index, row, value });
+                    }
+                }
+            }
+        }
+        Ok(Image { tables, extras, links, clock, delayed, remembered })
+    }
+
+    /// Checks an image, and only then puts it in the place of the contents. Each value must have
+    /// been made by the abilities of its own type.
+    pub(crate) fn import(&mut self, mut image: Image<Box<dyn Any>>) -> Result<(), FileError> {
+        let slots = self.state.rebuilt_slots(&image.tables)?;
+        self.state.check_links(&image.links, &slots)?;
+        let ledger = self.state.ledger_of(image.links, &image.clock, image.delayed)?;
+        let replace = |state: &mut State| {
+            for ((table, slots), new) in state.tables.iter_mut().zip(slots).zip(&mut image.tables) {
+                if !table.stored.is_transient {
+                    table.restart(slots);
+                    table.reserve(new.rows.len());
+                    new.rows.drain(..).for_each(|(handle, value)| table.push_boxed(handle, value));
+                }
+            }
+            for (index, (value, declared)) in
+                image.extras.into_iter().zip(state.declared_extras()).enumerate()
+            {
+                if !declared.is_transient
+                    && let Some(value) = value.or_else(|| declared.default.map(|make| make()))
+                {
+                    state.extras.replace(index, value);
+                }
+            }
+            state.replace_memories(&image.remembered);
+        };
+        self.rewind(ledger, replace).map_err(FileError::new)
+    }
+}
+
+impl State {
+    fn rebuilt_slots<V>(&self, images: &[TableImage<V>]) -> Result<Vec<Slots>, FileError> {
+        assert_eq!(images.len(), self.tables.len());
+        let each = images.iter().zip(&self.tables).map(|(image, table)| {
+            let rows: Vec<_> = image.rows.iter().map(|&(handle, _)| handle).collect();
+            Slots::rebuilt(table.index(), &rows, image.vacant.clone(), &image.retired).ok_or_else(
+                || {
+                    let name = table.shape.label;
+                    FileError::new(format_args!(
+                        "the handles of `{name}` repeat a slot, or leave one out"
+                    ))
+                },
+            )
+        });
+        each.collect()
+    }
+
+    /// A child that is new to the forest can close no cycle.
+    fn check_links(
+        &self,
+        links: &[(RawHandle, RawHandle)],
+        slots: &[Slots],
+    ) -> Result<(), FileError> {
+        let is_saved = |row: RawHandle| {
+            slots.get(row.table()).is_some_and(|slots| slots.is_queued(row))
+                && !self.is_transient(row.table())
+        };
+        let mut linked = HashSet::new();
+        for (index, &(child, parent)) in links.iter().enumerate() {
+            linked.insert(parent);
+            let fault = match () {
+                () if !is_saved(child) || !is_saved(parent) => "names a row that isn't in the save",
+                () if !linked.insert(child) => {
+                    "gives a row a second parent, or comes after its children's"
+                }
+                () => continue,
+            };
+            return Err(FileError::new(format_args!("relation {index} {fault}")));
+        }
+        Ok(())
+    }
+
+    fn ledger_of(
+        &self,
+        links: Vec<(RawHandle, RawHandle)>,
+        clock: &Clock,
+        delayed: Vec<Delayed<Box<dyn Any>>>,
+    ) -> Result<Ledger, FileError> {
+        let is_time = |seconds: f64| seconds.is_sign_positive() && !seconds.is_nan();
+        let step = f64::from(clock.fixed_step);
+        // What is owed stays under one step, but the step may have been shortened since.
+        let is_sound = step > 0.0
+            && [step, clock.owed, clock.game_time].iter().all(|it| it.is_finite())
+            && is_time(clock.game_time)
+            && clock.posted < u64::MAX / 2;
+        let begun = Stage::INIT.len().checked_sub(clock.init_stages_left).filter(|_| is_sound);
+        let begun = begun.ok_or_else(|| FileError::new("no game can have this clock"))?;
+
+        let (events, mut waiting) = (self.saved_events(), BTreeMap::new());
+        for Delayed { event_type, due, number, target, value } in delayed {
+            let abilities = events[event_type].1;
+            let event = abilities.share.expect("only shared events are listed")(value);
+            let (post, type_name) =
+                (PendingPost { due: due.to_bits(), number }, (abilities.type_name)());
+            if !is_time(due)
+                || !(1..=clock.posted).contains(&number)
+                || waiting.insert(post, Waiting { event, type_name, target }).is_some()
+            {
+                return Err(FileError::new(format_args!(
+                    "delayed event {number} has an impossible time or number"
+                )));
+            }
+        }
+        Ok(Ledger {
+            links,
+            clock: FixedClock {
+                step: clock.fixed_step,
+                max_steps: clock.max_fixed_steps,
+                owed: clock.owed,
+            },
+            init_left: &Stage::INIT[begun..],
+            delays: Delays {
+                now: clock.game_time,
+                paused: clock.paused,
+                posted: clock.posted,
+                waiting,
+            },
+        })
+    }
+
+    fn replace_memories(&self, remembered: &[Remembered<Box<dyn Any>>]) {
+        for watch in &self.watches {
+            for (&table, memory) in watch.record.plan.tables.iter().zip(&watch.memories) {
+                if !self.is_transient(table.into()) {
+                    memory.replace((watch.watched.new_memory)());
+                }
+            }
+        }
+        for Remembered { watch, row, value } in remembered {
+            if let Some(memory) = self.watches[*watch].memory(row.table())
+                && self.knows(*row)
+                && !self.is_transient(row.table())
+            {
+                memory.borrow_mut().insert(*row, &**value);
+            }
+        }
+    }
+}

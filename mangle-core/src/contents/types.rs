@@ -1,0 +1,89 @@
+//! The types whose values a registry keeps.
+
+use std::any::TypeId;
+
+use crate::matching::abilities::Abilities;
+use crate::matching::model::{ExtraType, Joined};
+use crate::state::State;
+
+/// A type of rows, of extra data, of events, or of a `#[changed]` parameter.
+#[derive(Clone)]
+pub(crate) struct Kept {
+    /// With its generic arguments and no paths. Two types may share one.
+    pub(crate) name: String,
+    pub(crate) abilities: &'static Abilities,
+    pub(crate) is_transient: bool,
+}
+
+impl State {
+    /// One for each table.
+    pub(crate) fn row_types(&self) -> Vec<Kept> {
+        let kept = self.tables.iter().map(|table| Kept {
+            name: table.shape.label.to_string(),
+            abilities: &table.stored.abilities,
+            is_transient: table.stored.is_transient,
+        });
+        kept.collect()
+    }
+
+    /// One for each struct of extra data.
+    pub(crate) fn extra_types(&self) -> Vec<Kept> {
+        let kept = self.declared_extras().into_iter().enumerate().map(|(index, extra)| Kept {
+            name: self.model.extra_shape(index).label.to_string(),
+            abilities: &extra.abilities,
+            is_transient: extra.is_transient,
+        });
+        kept.collect()
+    }
+
+    /// In the model's order.
+    pub(super) fn declared_extras(&self) -> Vec<&'static ExtraType> {
+        Joined::of(self.model.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
+    }
+
+    /// The events that can be delayed and saved: those that a `#[system]` receives, and that have
+    /// serde's traits, `Send` and `Sync`.
+    pub(crate) fn event_types(&self) -> Vec<Kept> {
+        let kept = self.saved_events().into_iter().map(|(_, abilities)| Kept {
+            name: without_paths((abilities.type_name)()),
+            abilities,
+            is_transient: false,
+        });
+        kept.collect()
+    }
+
+    pub(super) fn saved_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+        let mut events = Vec::new();
+        for info in self.schedule.receivers().iter().map(|step| step.record.info) {
+            if let (Some(id), Some(heard)) = (info.event, info.heard)
+                && heard.read.and(heard.write).and(heard.share).is_some()
+                && events.iter().all(|&(known, _)| known != id)
+            {
+                events.push((id, heard));
+            }
+        }
+        events
+    }
+
+    /// One for each `#[changed]` parameter, named as `system.parameter`.
+    pub(crate) fn watched_types(&self) -> Vec<Kept> {
+        let kept = self.watches.iter().map(|watch| {
+            let (info, watched) = (watch.record.info, watch.watched);
+            let parameter = info.parameters[watched.entry].name;
+            let name = match parameter {
+                "_" => format!("{}.{}", without_paths(info.name()), watched.entry),
+                _ => format!("{}.{parameter}", without_paths(info.name())),
+            };
+            Kept { name, abilities: &watched.abilities, is_transient: false }
+        });
+        kept.collect()
+    }
+}
+
+/// Makes `Vec<Hit>` of `alloc::vec::Vec<game::Hit>`, so that a type can move to another module.
+pub(super) fn without_paths(type_name: &str) -> String {
+    let is_in_name = |character: char| character.is_alphanumeric() || "_{}".contains(character);
+    let mut pieces: Vec<_> = type_name.split("::").collect();
+    let last = pieces.pop();
+    pieces.into_iter().map(|piece| piece.trim_end_matches(is_in_name)).chain(last).collect()
+}

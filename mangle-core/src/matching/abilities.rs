@@ -1,0 +1,127 @@
+//! Which of serde's traits, and of `Clone`, a type has. The derives ask, so nothing is registered.
+
+#[cfg(feature = "scene")]
+pub use self::probes::*;
+
+/// Without the `scene` feature there is nothing to ask.
+#[cfg(not(feature = "scene"))]
+#[derive(Clone, Copy)]
+pub struct Abilities;
+
+#[cfg(not(feature = "scene"))]
+impl Abilities {
+    /// Those of a type that has none.
+    pub const NONE: Self = Self;
+}
+
+/// The named [`Abilities`] of a type.
+#[cfg(not(feature = "scene"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __abilities {
+    ($($ignored:tt)*) => {
+        $crate::__private::Abilities::NONE
+    };
+}
+
+/// The named [`Abilities`] of a type. Each that is named is compiled.
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __abilities {
+    ($type:ty: $($ability:ident = $probe:ident),*) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::{Unable as _, Unknown as _};
+        $crate::__private::Abilities {
+            type_name: $crate::__private::type_name::<$type>,
+            read: $crate::__private::Probe::<$type>::READ,
+            write: $crate::__private::Probe::<$type>::WRITE,
+            $($ability: $crate::__private::Probe::<$type>::$probe,)*
+            ..$crate::__private::Abilities::NONE
+        }
+    }};
+}
+
+#[cfg(feature = "scene")]
+mod probes {
+    use std::any::{Any, type_name};
+
+    use serde::Serialize;
+    use serde::de::DeserializeOwned;
+
+    use crate::Structure;
+    use crate::delays::SharedEvent;
+    use crate::matching::description::{MakeDefault, Probe};
+    use crate::raw::copy::{CopyCells, clone_cells, copy_cells};
+
+    pub(crate) type Read =
+        fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Box<dyn Any>, erased_serde::Error>;
+    /// Like the next two, it panics on a value of another type.
+    pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
+    type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
+    type Share = fn(Box<dyn Any>) -> SharedEvent;
+
+    const OWN_TYPE: &str = "a type's abilities are used on its own values";
+
+    /// What can be done with a type's values without knowing it.
+    #[derive(Clone, Copy)]
+    pub struct Abilities {
+        /// As [`std::any::type_name`] spells it.
+        pub type_name: fn() -> &'static str,
+        /// `Deserialize`.
+        pub read: Option<Read>,
+        /// `Serialize`.
+        pub write: Option<Write>,
+        /// `Default`, of rows and extra data.
+        pub default: Option<MakeDefault>,
+        /// `Clone`, of extra data.
+        pub clone: Option<CloneValue>,
+        /// `Clone`, of rows.
+        pub clone_cells: Option<CopyCells>,
+        /// `Copy`, of rows.
+        pub copy_cells: Option<CopyCells>,
+        /// `Send` and `Sync`, of events.
+        pub share: Option<Share>,
+    }
+
+    impl Abilities {
+        /// Those of a type that has none.
+        pub const NONE: Self = Self {
+            type_name: type_name::<()>,
+            read: None,
+            write: None,
+            default: None,
+            clone: None,
+            clone_cells: None,
+            copy_cells: None,
+            share: None,
+        };
+    }
+
+    macro_rules! probes {
+        ($($name:ident: $type:ty where [$($bounds:tt)*] = $value:expr;)*) => {
+            /// The answers for a type that doesn't meet a [`Probe`]'s bounds.
+            pub trait Unable {
+                $(#[doc = "It lacks the trait."] const $name: Option<$type> = None;)*
+            }
+
+            $(impl<T: $($bounds)* + 'static> Probe<T> {
+                #[doc = "It has the trait."]
+                pub const $name: Option<$type> = Some($value);
+            })*
+        };
+    }
+
+    impl<T> Unable for Probe<T> {}
+
+    probes! {
+        READ: Read where [DeserializeOwned] = |from| Ok(Box::new(T::deserialize(from)?));
+        WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
+        CLONE: CloneValue where [Clone] =
+            |value| Box::new(value.downcast_ref::<T>().expect(OWN_TYPE).clone());
+        CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>;
+        COPY_CELLS: CopyCells where [Structure + Copy] = copy_cells::<T>;
+        SHARE: Share where [Send + Sync] =
+            |value| std::sync::Arc::<T>::from(value.downcast().expect(OWN_TYPE));
+    }
+}
