@@ -14,9 +14,9 @@ pub use core::{column, concat, line, module_path};
 pub use crate::__abilities as abilities;
 pub use crate::changes::{Seen, Watched};
 pub use crate::error::{Outcome, Returned, Settle};
-pub use crate::matching::abilities::Abilities;
 #[cfg(feature = "scene")]
 pub use crate::matching::abilities::Unable;
+pub use crate::matching::abilities::{Abilities, Unprobed};
 pub use crate::matching::compiled::{HasRoster, Sizes, record};
 pub use crate::matching::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,

@@ -6,7 +6,7 @@ use syn::{Data, DeriveInput};
 
 use crate::attributes::{each_word, repr, set_once, unknown};
 use crate::errors::Errors;
-use crate::tokens::{label, scoped, with_identity};
+use crate::tokens::{label, probed, scoped, with_identity};
 
 pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
     let mut core = None;
@@ -48,10 +48,12 @@ pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenSt
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let identified = with_identity(&input.generics).where_clause;
     let label = label(name, &input.generics, quote!(Self), quote!(#inner));
+    let probed = probed(inner);
     let items = quote! {
         #[automatically_derived]
         unsafe impl #parameters __mangle::Identity for #name #arguments #identified {
             type Value = #inner;
+            type Probed = #probed;
             const LABEL: &'static __mangle::Label = #label;
             type Described<__D: __mangle::Depth> = __mangle::Opaque<Self>;
         }

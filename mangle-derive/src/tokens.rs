@@ -70,6 +70,13 @@ pub(crate) fn label(
     quote!(&__mangle::Label::new::<#this, #value>(#name, #origin, &[#(#arguments),*]))
 }
 
+/// The type to ask about serde's traits in place of this one. The compiler ignores lifetimes when it
+/// answers, so it would say that `&'static str` can be deserialised, and then refuse to do it.
+pub(crate) fn probed(ty: impl ToTokens) -> TokenStream {
+    let ty = ty.into_token_stream();
+    if ty.to_string().contains('&') { quote!(__mangle::Unprobed) } else { ty }
+}
+
 /// The generics, with every type parameter required to have an identity.
 pub(crate) fn with_identity(generics: &Generics) -> Generics {
     let mut bounded = generics.clone();

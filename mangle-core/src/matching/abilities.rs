@@ -3,6 +3,9 @@
 #[cfg(feature = "scene")]
 pub use self::probes::*;
 
+/// Stands for a type that can't be asked about, and has no ability.
+pub struct Unprobed;
+
 /// Without the `scene` feature there is nothing to ask.
 #[cfg(not(feature = "scene"))]
 #[derive(Clone, Copy)]
@@ -24,18 +27,18 @@ macro_rules! __abilities {
     };
 }
 
-/// The named [`Abilities`] of a type. Each that is named is compiled.
+/// The named [`Abilities`] of a type. Serde's are asked of `$probed`. Each that is named is compiled.
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __abilities {
-    ($type:ty: $($ability:ident = $probe:ident),*) => {{
+    ($type:ty, $probed:ty: $($ability:ident = $probe:ident),*) => {{
         #[allow(unused_imports)]
         use $crate::__private::{Unable as _, Unknown as _};
         $crate::__private::Abilities {
             type_name: $crate::__private::type_name::<$type>,
-            read: $crate::__private::Probe::<$type>::READ,
-            write: $crate::__private::Probe::<$type>::WRITE,
+            read: $crate::__private::Probe::<$probed>::READ,
+            write: $crate::__private::Probe::<$probed>::WRITE,
             $($ability: $crate::__private::Probe::<$type>::$probe,)*
             ..$crate::__private::Abilities::NONE
         }

@@ -60,9 +60,11 @@ pub(crate) unsafe fn clone_cells<T: Structure + Clone>(from: &mut Table, to: &mu
     }
 }
 
+type Visit<'a> = &'a mut dyn FnMut(&mut dyn Any);
+
 /// What a table does with a value whose type only it knows.
 pub(crate) struct Boxing {
-    lend: unsafe fn(&Table, usize, &mut dyn FnMut(&mut dyn Any)),
+    lend: unsafe fn(&Table, usize, Visit<'_>),
     push: unsafe fn(&mut Table, RawHandle, Box<dyn Any>),
 }
 

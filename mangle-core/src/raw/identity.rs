@@ -43,6 +43,10 @@ pub unsafe trait Identity: Sized + 'static {
     #[doc(hidden)]
     const IS_TRANSIENT: bool = false;
 
+    /// `Value`, unless that has a reference in it: see `probed` in the derive.
+    #[doc(hidden)]
+    type Probed: 'static;
+
     #[doc(hidden)]
     type Described<D: Depth>: Describe;
 }

@@ -22,6 +22,7 @@ macro_rules! identity {
         // SAFETY: the value is the type itself, and `Opaque` and `Container` describe it truly.
         unsafe impl<$($parameter: Identity),*> Identity for $type {
             type Value = Self;
+            type Probed = Self;
             const LABEL: &'static Label =
                 &Label::new::<Self, Self>($name, "", &[$(Argument::Type($parameter::LABEL)),*]);
             type Described<D: Depth> = $described;
@@ -73,6 +74,7 @@ tuples!(() (A) (A B) (A B C) (A B C E) (A B C E F) (A B C E F G));
 // SAFETY: as in `identity!`.
 unsafe impl<T: Identity, const N: usize> Identity for [T; N] {
     type Value = Self;
+    type Probed = Self;
     const LABEL: &'static Label = &Label::new::<Self, Self>(
         "array",
         "",

@@ -178,6 +178,7 @@ pub struct Nothing;
 // SAFETY: the description is true.
 unsafe impl Identity for Nothing {
     type Value = Self;
+    type Probed = Self;
     const LABEL: &'static Label = &Label::new::<Self, Self>("Nothing", "", &[]);
     type Described<D: Depth> = Self;
 }

@@ -6,7 +6,7 @@ use syn::Generics;
 use syn::spanned::Spanned;
 
 use super::parse::{Listed, Schema};
-use crate::tokens::{check_at, label, spanning};
+use crate::tokens::{check_at, label, probed, spanning};
 
 pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     let Schema { name, types, systems, plugins, extra, is_plugin, .. } = schema;
@@ -18,15 +18,16 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     let (declarations, stored) = (plugin_parts(quote!(DECLARATION)), plugin_parts(quote!(Stored)));
     let system_count = systems.len();
     let (extra_type, extra) = match extra {
-        Some(ty) => (
-            quote!(#ty),
+        Some(ty) => (quote!(#ty), {
+            let probed = probed(ty);
             quote!(__mangle::Some(__mangle::ExtraType::new::<#ty>(
                 __mangle::Probe::<#ty>::DEFAULT,
-                __mangle::abilities!(#ty: default = DEFAULT, clone = CLONE),
-            ))),
-        ),
+                __mangle::abilities!(#ty, #probed: default = DEFAULT, clone = CLONE),
+            )))
+        }),
         None => (quote!(()), quote!(__mangle::None)),
     };
+    let probed = types.iter().map(probed);
     let (roster, stores, checks) = (roster(schema), stores(schema), checks(schema));
     quote! {
         use __mangle::Unknown as _;
@@ -34,7 +35,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
         const __DECLARATION: &__mangle::Declaration = &__mangle::Declaration {
             label: #label,
             tables: &[#(__mangle::TableType::of::<#types>(__mangle::abilities!(
-                #types: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
+                #types, #probed: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
             ))),*],
             extra: #extra,
             plugins: &[#(#declarations),*],

@@ -63,6 +63,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
         #[automatically_derived]
         unsafe impl #parameters __mangle::Identity for #name #arguments #bounds {
             type Value = Self;
+            type Probed = Self;
             const LABEL: &'static __mangle::Label = #label;
             #transient
             type Described<__D: __mangle::Depth> = #described;

@@ -8,7 +8,8 @@ use syn::{GenericParam, Generics, ReturnType, parse_quote};
 
 use super::parse::System;
 use crate::tokens::{
-    check_at, mentions, rename_lifetimes, rewrite, scoped, spanning, support, with_parameter,
+    check_at, mentions, probed, rename_lifetimes, rewrite, scoped, spanning, support,
+    with_parameter,
 };
 
 pub(super) fn generate(system: &System) -> TokenStream {
@@ -112,10 +113,13 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     let (name, optional) = (function.sig.ident.unraw().to_string(), options.optional);
     let heard = event.as_ref().map_or(quote!(__mangle::None), |event| {
         let event = outside(system, event, host);
-        quote!(__mangle::Some(&__mangle::abilities!(#event: share = SHARE)))
+        let probed = probed(&event);
+        quote!(__mangle::Some(&__mangle::abilities!(#event, #probed: share = SHARE)))
     });
-    let watched = watched(system, host).into_iter().map(|(entry, value)| {
-        quote!(__mangle::Watched::new::<Self, #value>(#entry, __mangle::abilities!(#value:)))
+    let watched = watched(system, host).into_iter().map(|(entry, field)| {
+        let value = quote!(<#field as __mangle::Identity>::Value);
+        let probed = probed(quote!(<#field as __mangle::Identity>::Probed));
+        quote!(__mangle::Watched::new::<Self, #value>(#entry, __mangle::abilities!(#value, #probed:)))
     });
     let (stage, event) = match (event, &options.stage) {
         (Some(event), _) => {
@@ -156,7 +160,7 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     }
 }
 
-/// The place of each `#[changed]` parameter, and the type of its value.
+/// The place of each `#[changed]` parameter, and the type of its field.
 fn watched(system: &System, host: &TokenStream) -> Vec<(usize, TokenStream)> {
     let each = system.parameters.iter().enumerate();
     each.filter_map(|(entry, it)| Some((entry, outside(system, it.watched.as_ref()?, host))))
@@ -209,7 +213,7 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
     };
     quote! {
         #(let #lanes = unsafe { #parameters::lane::<__DENSE>(__batch, #entries) };)*
-        #(let mut #seen = __mangle::Seen::<#types>::of::<Self>(__batch, #places);)*
+        #(let mut #seen = __mangle::Seen::<<#types as __mangle::Identity>::Value>::of::<Self>(__batch, #places);)*
         let (mut __index, __end) = (__batch.start, __batch.end);
         while __index < __end {
             if true #(&& unsafe { #parameters::admits::<__DENSE>(__batch, &#lanes, __index) })* #branches

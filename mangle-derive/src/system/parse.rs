@@ -38,7 +38,7 @@ pub(super) struct Parameter {
     /// The type that implements the core's `Parameter`.
     pub(super) ty: TokenStream,
     pub(super) written: Type,
-    /// If it is `#[changed]`, the type of the value that it gets.
+    /// If it is `#[changed]`, the type of its field.
     pub(super) watched: Option<Type>,
 }
 
@@ -99,7 +99,7 @@ impl System {
             let written = (*argument.ty).clone();
             let source = take_source(argument, errors);
             let ty = read_parameter(argument, source, &support, &mut event, errors);
-            let watched = match bare(&mut argument.ty) {
+            let watched = match bare(&mut written.clone()) {
                 _ if source != Some("changed") || ty.is_empty() => None,
                 Type::Reference(_) if options.parallel => {
                     errors.at(&written, "a parallel system can't have a `#[changed]` parameter");

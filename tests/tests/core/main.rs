@@ -6,6 +6,7 @@
 mod support;
 
 mod binding;
+mod borrowed;
 mod conditions;
 mod containers;
 mod deep;
