@@ -269,6 +269,17 @@ macro_rules! lookup_methods {
             self.writer().each::<S>(visit);
         }
 
+        /// Like [`each`](Self::each), in one row and what it owns.
+        #[inline]
+        pub fn each_in<S: Signature>(
+            &mut self,
+            handle: impl Into<AnyHandle>,
+            visit: impl FnMut(S::Fields<'_>),
+        ) {
+            unambiguous!(S);
+            self.writer().each_in::<S>(handle.into(), visit);
+        }
+
         /// Every match of a read-only signature, in the order that a system would see them.
         #[inline]
         pub fn iter<S: crate::ReadOnly>(&self) -> crate::Iter<'_, S> {

@@ -1,12 +1,16 @@
 //! The links between rows.
 
+use std::collections::BTreeSet;
+use std::iter::successors;
+use std::ops::Bound;
+
 use super::RelationError;
 use crate::handle::RawHandle;
 
-/// One row's links. Those with children and no parent are siblings of each other.
+/// One row's links.
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// Absent unless the slot's row has a parent or a child.
+    /// The row that last had this slot and a link. A row that goes leaves no link behind.
     this: Option<RawHandle>,
     parent: Option<RawHandle>,
     previous: Option<RawHandle>,
@@ -15,13 +19,13 @@ struct Node {
     last_child: Option<RawHandle>,
 }
 
-/// A forest, as linked lists, so that any change takes constant time.
+/// A forest, with each row's children in a linked list.
 #[derive(Default)]
 pub(crate) struct Relations {
     /// By table, then by slot. A table that has had no relation has none.
     nodes: Vec<Vec<Node>>,
-    /// Stands above the rows with no parent.
-    top: Node,
+    /// The rows that have children, in an order that doesn't depend on how they came by them.
+    parents: BTreeSet<RawHandle>,
     pub(super) changes: u64,
 }
 
@@ -42,17 +46,19 @@ impl Relations {
         self.node(row)?.parent
     }
 
-    pub(super) fn first_child(&self, parent: Option<RawHandle>) -> Option<RawHandle> {
-        parent.map_or(Some(&self.top), |parent| self.node(parent))?.first_child
+    pub(super) fn first_child(&self, row: RawHandle) -> Option<RawHandle> {
+        self.node(row)?.first_child
     }
 
-    /// The next sibling of a row, or `None` if the row isn't under that parent.
-    pub(super) fn beside(
-        &self,
-        row: RawHandle,
-        parent: Option<RawHandle>,
-    ) -> Option<Option<RawHandle>> {
-        Some(self.node(row).filter(|node| node.parent == parent)?.next)
+    pub(super) fn next_sibling(&self, row: RawHandle) -> Option<RawHandle> {
+        self.node(row)?.next
+    }
+
+    /// The next row that has children, or the first.
+    #[inline]
+    pub(super) fn next_parent(&self, row: Option<RawHandle>) -> Option<RawHandle> {
+        let after = row.map_or(Bound::Unbounded, Bound::Excluded);
+        self.parents.range((after, Bound::Unbounded)).next().copied()
     }
 
     /// The row after this one, depth first, among those at most `depth` levels above it.
@@ -72,9 +78,9 @@ impl Relations {
 
     /// Each child with its parent, in an order in which linking them again gives the same forest.
     pub(crate) fn links(&self) -> impl Iterator<Item = (RawHandle, RawHandle)> {
-        std::iter::successors(self.top.first_child, |&root| self.node(root)?.next)
-            .flat_map(|root| {
-                std::iter::successors(self.after(root, 0), |&(row, depth)| self.after(row, depth))
+        (self.parents.iter().filter(|&&row| self.parent(row).is_none()))
+            .flat_map(|&root| {
+                successors(self.after(root, 0), |&(row, depth)| self.after(row, depth))
             })
             .filter_map(|(child, _)| Some((child, self.parent(child)?)))
     }
@@ -86,37 +92,51 @@ impl Relations {
         parent: RawHandle,
     ) -> Result<(), RelationError> {
         // Asking only when there are children keeps the building of a long chain linear.
-        let is_above = |this: &Self| {
-            this.first_child(Some(child)).is_some()
-                && std::iter::successors(Some(parent), |&row| this.parent(row))
-                    .any(|row| row == child)
-        };
-        if child == parent || is_above(self) {
+        let is_above = self.first_child(child).is_some()
+            && successors(Some(parent), |&row| self.parent(row)).any(|row| row == child);
+        if child == parent || is_above {
             return Err(RelationError::Cycle);
+        } else if self.parent(child) == Some(parent) {
+            return Ok(());
         }
-        if self.parent(child) != Some(parent) {
-            self.take_out(child);
-            if self.node(parent).is_none() {
-                self.put_under(parent, None);
+        self.remove_parent(child);
+        self.changes += 1;
+        let previous = self.node_mut(parent).last_child.replace(child);
+        match previous {
+            Some(previous) => self.node_mut(previous).next = Some(child),
+            None => {
+                self.node_mut(parent).first_child = Some(child);
+                self.parents.insert(parent);
             }
-            self.put_under(child, Some(parent));
         }
+        let node = self.node_mut(child);
+        (node.parent, node.previous) = (Some(parent), previous);
         Ok(())
     }
 
     pub(crate) fn remove_parent(&mut self, child: RawHandle) -> Option<RawHandle> {
         let parent = self.parent(child)?;
-        self.take_out(child);
-        match self.first_child(Some(child)) {
-            Some(_) => self.put_under(child, None),
-            None => *self.slot(Some(child)) = Node::default(),
+        self.changes += 1;
+        let node = self.node_mut(child);
+        node.parent = None;
+        let (previous, next) = (node.previous.take(), node.next.take());
+        match previous {
+            Some(previous) => self.node_mut(previous).next = next,
+            None => self.node_mut(parent).first_child = next,
+        }
+        match next {
+            Some(next) => self.node_mut(next).previous = previous,
+            None => self.node_mut(parent).last_child = previous,
+        }
+        if previous.or(next).is_none() {
+            self.parents.remove(&parent);
         }
         Some(parent)
     }
 
     /// Undoes all of a row's links, and calls `orphaned` with each child that it had.
     pub(crate) fn forget(&mut self, row: RawHandle, mut orphaned: impl FnMut(RawHandle)) {
-        while let Some(child) = self.first_child(Some(row)) {
+        while let Some(child) = self.first_child(row) {
             self.remove_parent(child);
             orphaned(child);
         }
@@ -125,35 +145,11 @@ impl Relations {
 
     pub(crate) fn clear(&mut self) {
         self.nodes.iter_mut().for_each(Vec::clear);
-        self.top = Node::default();
+        self.parents.clear();
     }
 
-    /// The node of a row that has one, or the top.
-    fn slot(&mut self, row: Option<RawHandle>) -> &mut Node {
-        row.map_or(&mut self.top, |row| &mut self.nodes[row.table()][row.index()])
-    }
-
-    /// Takes a row out of its siblings' list, if it is in one.
-    fn take_out(&mut self, row: RawHandle) {
-        let Some(&Node { parent, previous, next, .. }) = self.node(row) else { return };
-        self.changes += 1;
-        match previous {
-            Some(_) => self.slot(previous).next = next,
-            None => self.slot(parent).first_child = next,
-        }
-        match next {
-            Some(_) => self.slot(next).previous = previous,
-            None => self.slot(parent).last_child = previous,
-        }
-        let above = *self.slot(parent);
-        if let (Some(childless), None, None) = (parent, above.parent, above.first_child) {
-            self.take_out(childless);
-            *self.slot(parent) = Node::default();
-        }
-    }
-
-    fn put_under(&mut self, row: RawHandle, parent: Option<RawHandle>) {
-        self.changes += 1;
+    /// Makes the node if there is none.
+    fn node_mut(&mut self, row: RawHandle) -> &mut Node {
         if self.nodes.len() <= row.table() {
             self.nodes.resize(row.table() + 1, Vec::new());
         }
@@ -161,13 +157,7 @@ impl Relations {
         if nodes.len() <= row.index() {
             nodes.resize(row.index() + 1, Node::default());
         }
-        let this = Some(row);
-        let previous = std::mem::replace(&mut self.slot(parent).last_child, this);
-        match previous {
-            Some(_) => self.slot(previous).next = this,
-            None => self.slot(parent).first_child = this,
-        }
-        let node = self.slot(this);
-        *node = Node { this, parent, previous, next: None, ..*node };
+        nodes[row.index()].this = Some(row);
+        &mut nodes[row.index()]
     }
 }

@@ -44,7 +44,7 @@ macro_rules! relation_methods {
         /// A row's children, in the order they were given to it.
         pub fn children(&self, parent: impl Into<AnyHandle>) -> crate::Relatives<$life> {
             let $this = self;
-            crate::Relatives::children(&$state, Some(parent.into().raw))
+            crate::Relatives::children(&$state, parent.into().raw)
         }
 
         /// A row's parent, then that one's, and so on.
@@ -59,10 +59,11 @@ macro_rules! relation_methods {
             crate::Relatives::descendants(&$state, parent.into().raw)
         }
 
-        /// The rows that have children and no parent.
-        pub fn families(&self) -> crate::Relatives<$life> {
+        /// Every row that has children, in the order that their handles sort.
+        #[inline]
+        pub fn parents(&self) -> crate::Relatives<$life> {
             let $this = self;
-            crate::Relatives::children(&$state, None)
+            crate::Relatives::parents(&$state)
         }
     };
 }

@@ -7,7 +7,7 @@ use crate::AnyHandle;
 use crate::handle::RawHandle;
 use crate::state::State;
 
-/// The children, ancestors or descendants of a row.
+/// The children, ancestors or descendants of a row, or all parents.
 ///
 /// One that comes from a context doesn't borrow it, so a system can act on each row as it goes.
 ///
@@ -44,18 +44,24 @@ pub struct Relatives<'a> {
 
 #[derive(Clone, Copy)]
 enum Order {
-    Children { of: Option<RawHandle> },
+    Children { of: RawHandle },
+    Parents,
     Ancestors,
     Descendants { depth: usize, changes: u64 },
 }
 
 impl<'a> Relatives<'a> {
-    pub(crate) fn children(state: &'a State, of: Option<RawHandle>) -> Self {
+    pub(crate) fn children(state: &'a State, of: RawHandle) -> Self {
         Self {
             state,
             next: state.relations.borrow().first_child(of),
             order: Order::Children { of },
         }
+    }
+
+    #[inline]
+    pub(crate) fn parents(state: &'a State) -> Self {
+        Self { state, next: state.relations.borrow().next_parent(None), order: Order::Parents }
     }
 
     pub(crate) fn ancestors(state: &'a State, of: RawHandle) -> Self {
@@ -64,7 +70,7 @@ impl<'a> Relatives<'a> {
 
     pub(crate) fn descendants(state: &'a State, of: RawHandle) -> Self {
         let order = Order::Descendants { depth: 1, changes: state.relations.borrow().changes };
-        Self { order, ..Self::children(state, Some(of)) }
+        Self { order, ..Self::children(state, of) }
     }
 }
 
@@ -75,7 +81,11 @@ impl Iterator for Relatives<'_> {
         const LOST: &str = "relations changed during a walk over them: collect the rows first";
         let (row, relations) = (self.next?, self.state.relations.borrow());
         self.next = match &mut self.order {
-            Order::Children { of } => relations.beside(row, *of).expect(LOST),
+            Order::Children { of } => {
+                assert!(relations.parent(row) == Some(*of), "{LOST}");
+                relations.next_sibling(row)
+            }
+            Order::Parents => relations.next_parent(Some(row)),
             Order::Ancestors => relations.parent(row),
             Order::Descendants { depth, changes } => {
                 assert!(*changes == relations.changes, "{LOST}");

@@ -5,12 +5,28 @@ use std::ops::ControlFlow;
 use super::{ExtraWriter, Site, Writer};
 use crate::raw::batch::Batch;
 use crate::raw::cursor::Manner;
-use crate::{Schema, Signature, Walk};
+use crate::{AnyHandle, Schema, Signature, Walk};
 
 impl<R: Schema> Writer<'_, R> {
     #[inline]
-    pub(crate) fn each<S: Signature>(self, mut visit: impl FnMut(S::Fields<'_>)) {
-        let _ = self.visit::<S>(false, |fields, _, _| {
+    pub(crate) fn each<S: Signature>(self, visit: impl FnMut(S::Fields<'_>)) {
+        self.each_among::<S>(None, visit);
+    }
+
+    #[inline]
+    pub(crate) fn each_in<S: Signature>(self, handle: AnyHandle, visit: impl FnMut(S::Fields<'_>)) {
+        if let row @ Some(_) = self.0.state.locate(handle.raw) {
+            self.each_among::<S>(row, visit);
+        }
+    }
+
+    #[inline(always)]
+    fn each_among<S: Signature>(
+        self,
+        only: Option<(usize, usize)>,
+        mut visit: impl FnMut(S::Fields<'_>),
+    ) {
+        let _ = self.visit::<S>(only, false, |fields, _, _| {
             visit(fields);
             Ok(())
         });
@@ -23,24 +39,29 @@ impl<R: Schema> Writer<'_, R> {
         mut visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
     ) -> bool {
         // The writer's right is split: fields to one argument, extra data to the other.
-        let outcome = self.visit::<S>(true, |fields, batch, index| {
+        let outcome = self.visit::<S>(None, true, |fields, batch, index| {
             let walk = Walk::new(Site::new(batch, index), ExtraWriter(batch.call.state));
             visit(fields, walk).continue_value().ok_or(Stop)
         });
         outcome.is_err()
     }
 
+    /// `only` is the table and row to keep to, which exist.
     #[inline(always)]
     fn visit<S: Signature>(
         self,
+        only: Option<(usize, usize)>,
         one_by_one: bool,
         mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (state, plan) = (self.0.state, self.0.plan::<S>());
         let manner = Manner { writes: true, one_by_one, lends: false };
         let mut batch = Batch::of_signature(state, plan.bindings);
-        for table in plan.tables.iter().map(|&table| usize::from(table)) {
-            batch.aim(table, 0..state.tables[table].len());
+        let one = only.map(|(table, _)| [table as u16]);
+        for table in
+            one.as_ref().map_or(plan.tables, |one| one).iter().map(|&table| usize::from(table))
+        {
+            batch.aim(table, only.map_or(0..state.tables[table].len(), |(_, row)| row..row + 1));
             // SAFETY: the plan is that of `S`, the writer is used up, and each match's references
             // end with its call.
             unsafe {
