@@ -11,7 +11,7 @@ pub enum Engine {
     Plain,
     /// The best that was written by hand: loops fused and compiled for AVX2.
     HandTuned,
-    /// Another engine, by its crate's name.
+    /// Another engine, by its crate's name, or the baseline of an overhead.
     Peer(&'static str),
 }
 

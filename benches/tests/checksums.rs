@@ -9,3 +9,11 @@ fn every_contender_ends_with_the_same_world() {
         workload.verify().unwrap();
     }
 }
+
+#[test]
+fn every_baseline_does_the_same_job() {
+    for overhead in mangle_benches::overheads(100) {
+        assert_eq!(overhead.workload.contenders.len(), 2);
+        overhead.workload.verify().unwrap();
+    }
+}

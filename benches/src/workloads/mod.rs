@@ -11,7 +11,7 @@ mod peer_worlds;
 mod random_access;
 mod schedule;
 mod simple_insert;
-mod simple_iter;
+pub(crate) mod simple_iter;
 mod structures;
 
 use crate::Workload;

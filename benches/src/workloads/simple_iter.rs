@@ -7,7 +7,7 @@ use crate::parts::*;
 use crate::{Engine, Workload};
 
 #[system]
-pub(super) fn advance(position: &mut Position, velocity: &Velocity) {
+pub(crate) fn advance(position: &mut Position, velocity: &Velocity) {
     *position += *velocity;
 }
 
@@ -16,7 +16,7 @@ pub(super) fn advance(position: &mut Position, velocity: &Velocity) {
 struct Game;
 
 #[inline(always)]
-pub(super) fn by_hand(columns: &mut Columns) {
+pub(crate) fn by_hand(columns: &mut Columns) {
     columns
         .positions
         .iter_mut()

@@ -3,6 +3,7 @@
 mod build_cost;
 mod chart;
 mod drawing;
+mod overheads;
 mod scale;
 mod speed;
 
@@ -14,6 +15,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "\
 Usage: compare speed [--rounds N] [--chart FILE.svg] [NAME...]   workloads whose names start with a NAME, or all
+       compare overheads [--rounds N] [NAME...]                 features beside the least that their job could cost
        compare scale                                            time and memory from 10,000 to 10,000,000 rows
        compare drawing --with PROGRAM [--rounds N]              the renderer, through the program `draw-frames`
        compare build --in FOLDER                                build times, of crates that it writes into FOLDER
@@ -38,14 +40,16 @@ fn run() -> Result<bool> {
         Some("speed") => {
             let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(21);
             let chart: Option<PathBuf> = arguments.opt_value_from_str("--chart")?;
-            let names: Vec<_> =
-                arguments.finish().iter().map(|name| name.to_string_lossy().into_owned()).collect();
-            let rows = speed::measure(&names, rounds)?;
+            let rows = speed::measure(&names(arguments), rounds)?;
             if let Some(path) = chart {
                 std::fs::write(&path, chart::draw(&rows))
                     .map_err(|error| format!("{}: {error}", path.display()))?;
             }
             Ok(speed::print(&rows))
+        }
+        Some("overheads") => {
+            let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(21);
+            overheads::measure_and_print(&names(arguments), rounds)
         }
         Some("scale") => Ok(scale::measure_and_print()),
         Some("drawing") => {
@@ -57,6 +61,10 @@ fn run() -> Result<bool> {
         }
         _ => Err(format!("expected a command\n\n{USAGE}").into()),
     }
+}
+
+fn names(arguments: pico_args::Arguments) -> Vec<String> {
+    arguments.finish().iter().map(|name| name.to_string_lossy().into_owned()).collect()
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

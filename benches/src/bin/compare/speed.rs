@@ -42,9 +42,7 @@ impl Row {
 
 pub(crate) fn measure(names: &[String], rounds: usize) -> Result<Vec<Row>> {
     let mut workloads = mangle_benches::all();
-    workloads.retain(|workload| {
-        names.is_empty() || names.iter().any(|name| workload.name.starts_with(name))
-    });
+    workloads.retain(|workload| is_picked(&workload.name, names));
     if workloads.is_empty() || rounds == 0 {
         let known: Vec<_> =
             mangle_benches::all().into_iter().map(|workload| workload.name).collect();
@@ -66,7 +64,12 @@ pub(crate) fn measure(names: &[String], rounds: usize) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn times(workload: &Workload, rounds: usize) -> Vec<(Engine, f64)> {
+pub(crate) fn is_picked(workload: &str, names: &[String]) -> bool {
+    names.is_empty() || names.iter().any(|name| workload.starts_with(name))
+}
+
+/// Microseconds a frame, for each contender.
+pub(crate) fn times(workload: &Workload, rounds: usize) -> Vec<(Engine, f64)> {
     let mut worlds: Vec<_> =
         workload.contenders.iter().map(|contender| contender.start()).collect();
     let frames = frames_in_a_turn(&mut worlds);

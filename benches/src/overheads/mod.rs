@@ -1,0 +1,27 @@
+//! Features that are measured against the least that their job could cost.
+
+mod changes;
+mod snapshots;
+
+use crate::Workload;
+
+/// A workload of two contenders: Mangle, and its baseline.
+pub struct Overhead {
+    /// The job.
+    pub workload: Workload,
+    /// The most that Mangle's time may be, in times the baseline's.
+    pub at_most: Option<f64>,
+}
+
+/// Every overhead, in the order of the report. With `shrink` above 1, sizes are divided by it.
+pub fn overheads(shrink: usize) -> Vec<Overhead> {
+    let rows = 100_000 / shrink;
+    let all = [
+        (snapshots::of_copies(rows), Some(2.0)),
+        (snapshots::of_clones(rows), Some(2.0)),
+        (snapshots::of_small_rows(rows), Some(2.0)),
+        (changes::unwatched(rows / 10), Some(1.1)),
+        (changes::watched(rows / 10), None),
+    ];
+    all.into_iter().map(|(workload, at_most)| Overhead { workload, at_most }).collect()
+}
