@@ -62,6 +62,8 @@ mod matching;
 mod parallel;
 mod raw;
 mod registry;
+#[cfg(feature = "scene")]
+mod scene;
 mod slots;
 mod stage;
 mod state;
@@ -99,6 +101,8 @@ pub use crate::raw::signature::{ReadOnly, Signature};
 pub use crate::raw::structure::Structure;
 pub use crate::registry::{Explain, Registry};
 pub use crate::relations::{RelationError, Relatives};
+#[cfg(feature = "scene")]
+pub use crate::scene::{LoadedScene, Scene};
 pub use crate::stage::Stage;
 pub use crate::system::System;
 pub use crate::time::Delta;

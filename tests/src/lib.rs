@@ -7,6 +7,7 @@
 //! | `compile_fail` | the text and place of each compile error |
 //! | `outside` | the macros in crates outside the workspace, and errors that only `cargo build` gives |
 //! | `parallel` | that `#[system(parallel)]` has the outcome of one thread |
+//! | `scenes` | scene files, good, bad and mutated |
 //! | `long` | what takes too many steps for valgrind |
 //!
 //! After changing a compile error, `TRYBUILD=overwrite cargo test --test compile_fail` rewrites the
@@ -23,4 +24,6 @@ mod manual {
     struct Events;
     #[doc = include_str!("../../docs/plugins.md")]
     struct Plugins;
+    #[doc = include_str!("../../docs/scenes.md")]
+    struct Scenes;
 }

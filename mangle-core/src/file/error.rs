@@ -28,6 +28,11 @@ impl FileError {
         Self { place: Some((before.split('\n').count(), column)), ..self }
     }
 
+    /// Adds a line to the cause.
+    pub(crate) fn with_note(self, note: impl fmt::Display) -> Self {
+        Self { cause: format!("{}\n  {note}", self.cause), ..self }
+    }
+
     /// The file, unless it is about a save that came from none.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()

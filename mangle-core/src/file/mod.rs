@@ -1,8 +1,7 @@
 //! What scenes and saves share as files: their text, and their errors.
 
-#![expect(dead_code, reason = "its readers are not there yet")]
-
 mod error;
 mod text;
 
 pub use self::error::FileError;
+pub(crate) use self::text::{decode, nearest, read_up_to};

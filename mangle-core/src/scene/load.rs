@@ -1,0 +1,164 @@
+//! Turns a scene's objects into rows, all or none.
+
+use std::any::Any;
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::expand::{Expanded, Object};
+use super::token::Head;
+use super::types::Types;
+use super::value::Reading;
+use super::{LoadedScene, Scene};
+use crate::contents::Kept;
+use crate::{AnyHandle, AnyRegistry, FileError};
+
+impl AnyRegistry {
+    /// Adds a row for each of the scene's objects, in order. When all are there, with their parents,
+    /// each hears [`Added`](crate::Added). See [`Scene`] for an example.
+    ///
+    /// # Errors
+    ///
+    /// An object doesn't fit its type, or names an object that isn't there. Nothing was added.
+    pub fn load_scene(&mut self, scene: &Scene) -> Result<LoadedScene, FileError> {
+        self.load_in_place_of(&[], None, scene)
+    }
+
+    /// Like [`load_scene`](Self::load_scene), and makes its top objects children of `parent`.
+    ///
+    /// # Errors
+    ///
+    /// As for `load_scene`, or the parent is gone.
+    pub fn load_scene_under(
+        &mut self,
+        parent: impl Into<AnyHandle>,
+        scene: &Scene,
+    ) -> Result<LoadedScene, FileError> {
+        self.load_in_place_of(&[], Some(parent.into()), scene)
+    }
+
+    /// Drops those of a scene's rows that are still there, and with them their children.
+    pub fn unload_scene(&mut self, loaded: &LoadedScene) {
+        self.state.add_together(&loaded.rows, Vec::new(), &[]);
+    }
+
+    /// Unloads one scene and loads another, under the same parent. No old handle reaches a new row.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_core::Scene;
+    /// #[derive(Mangle, serde::Deserialize)] struct Coin { value: u32 }
+    /// # #[derive(Schema)] #[mangle(types(Coin))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// let scene = |objects| Scene::parse("a.ron", &format!("(version: 1, objects: [{objects}])"));
+    /// let mut level = registry.load_scene(&scene("Coin(value: 1)")?)?;
+    /// registry.swap_scene(&mut level, &scene("Coin(value: 2)")?)?;
+    /// assert!(registry.swap_scene(&mut level, &scene("Coin(valeu: 3)")?).is_err());
+    /// assert!(registry.iter::<&u32>().eq(&[2]));
+    /// # Ok::<(), mangle_core::FileError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`load_scene_under`](Self::load_scene_under). The old scene stays.
+    pub fn swap_scene(&mut self, loaded: &mut LoadedScene, scene: &Scene) -> Result<(), FileError> {
+        self.load_in_place_of(&loaded.rows, loaded.parent, scene).map(|new| *loaded = new)
+    }
+
+    fn load_in_place_of(
+        &mut self,
+        old: &[AnyHandle],
+        parent: Option<AnyHandle>,
+        scene: &Scene,
+    ) -> Result<LoadedScene, FileError> {
+        if let Some(cause) = parent.and_then(|parent| self.unfit_parent(parent, old)) {
+            let cause = format_args!("the row to load it under {cause}");
+            return Err(FileError::new(cause).in_file(scene.name()));
+        }
+        let (scene, kept) = (&*scene.0, self.state.row_types());
+        let (mut types, mut foresight) = (Types::new(&kept), self.state.foresee());
+        let mut handles = Vec::with_capacity(scene.objects.len());
+        for object in &scene.objects {
+            handles.push(foresight.next(table_of(scene, object, &mut types)?));
+        }
+
+        let maker = Maker { scene, kept: &kept, handles: &handles };
+        let (mut rows, mut links) = (Vec::with_capacity(handles.len()), Vec::new());
+        for (object, &handle) in scene.objects.iter().zip(&handles) {
+            rows.push((handle, maker.make(object, handle)?));
+            let parent = object.parent.map(|parent| handles[parent as usize]).or(parent);
+            links.extend(parent.map(|parent| (handle, parent)));
+        }
+        self.state.add_together(old, rows, &links);
+        Ok(LoadedScene { rows: handles, names: scene.names.clone(), parent })
+    }
+
+    fn unfit_parent(&self, parent: AnyHandle, old: &[AnyHandle]) -> Option<&'static str> {
+        if !self.contains(parent) {
+            return Some("is gone");
+        } else if old.is_empty() {
+            return None;
+        }
+        let above: HashSet<_> = self.ancestors(parent).collect();
+        old.iter().any(|row| above.contains(row)).then_some("hangs from the scene that would go")
+    }
+}
+
+fn table_of<'a>(
+    scene: &'a Expanded,
+    object: &'a Object,
+    types: &mut Types<'a>,
+) -> Result<usize, FileError> {
+    let head = Head::at(scene.text(object), 0);
+    let refuse = |cause| scene.error(scene.origin(object, 0), cause);
+    let Some((stated, origin)) = scene.stated_type(object) else {
+        return types.find(head.name()).map_err(refuse);
+    };
+    let table = types.find(stated).map_err(|cause| scene.error(origin, cause))?;
+    if !types.is_called(table, head.name()) {
+        return Err(refuse(format!("{} is not the entry's `type`, `{stated}`", head.quote())));
+    }
+    Ok(table)
+}
+
+struct Maker<'a> {
+    scene: &'a Expanded,
+    kept: &'a [Kept],
+    /// One for each object.
+    handles: &'a [AnyHandle],
+}
+
+impl<'a> Maker<'a> {
+    fn make(&self, object: &Object, handle: AnyHandle) -> Result<Box<dyn Any>, FileError> {
+        let (scene, Kept { name, abilities, .. }) = (self.scene, &self.kept[handle.raw.table()]);
+        let refuse = |offset, cause| scene.error(scene.origin(object, offset), cause);
+        let read = abilities.read.ok_or_else(|| {
+            refuse(0, format!("`{name}` doesn't implement `Deserialize`, so no scene can hold it"))
+        })?;
+        let resolve = |name: &str, offset| self.resolve(name, object, offset);
+        let reading = Reading::new(scene.text(object), &resolve);
+        let mut deserializer = <dyn erased_serde::Deserializer>::erase(reading.object());
+        let (offset, cause) = match catch_unwind(AssertUnwindSafe(|| read(&mut deserializer))) {
+            Ok(Ok(row)) => return Ok(row),
+            Ok(Err(error)) => reading.explain(&error.to_string()),
+            Err(panic) => {
+                let literal = panic.downcast_ref::<&str>().copied();
+                let message = panic.downcast_ref::<String>().map_or(literal, |text| Some(text));
+                reading.explain(&format!("reading a `{name}` panicked: {}", message.unwrap_or("?")))
+            }
+        };
+        Err(refuse(offset, cause))
+    }
+
+    fn resolve(
+        &self,
+        name: &str,
+        object: &Object,
+        offset: usize,
+    ) -> Result<(AnyHandle, &'a str), String> {
+        if name.is_empty() {
+            return Ok(Default::default());
+        }
+        let handle = self.handles[self.scene.find(name, self.scene.origin(object, offset))?];
+        Ok((handle, &self.kept[handle.raw.table()].name))
+    }
+}

@@ -1,0 +1,49 @@
+//! The paths of includes.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::limits::FILE_BYTES;
+use crate::file::read_up_to;
+
+/// What `written` means in `file`, with `/` between its names and with `.` and `..` folded as text.
+pub(super) fn resolve(file: &str, written: &str) -> String {
+    let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
+    let folder = file.rfind(['/', '\\']).filter(|_| !is_absolute).map_or("", |end| &file[..=end]);
+    let joined = format!("{folder}{written}").replace('\\', "/");
+    let (root, rest) = joined.split_at(joined.len() - joined.trim_start_matches('/').len());
+    let mut kept: Vec<&str> = Vec::new();
+    for name in rest.split('/').filter(|name| !matches!(*name, "" | ".")) {
+        if name != ".." || kept.pop_if(|last| *last != "..").is_none() {
+            kept.push(name);
+        }
+    }
+    format!("{root}{}", kept.join("/"))
+}
+
+pub(super) fn read_include(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
+    let mut found = folder.join(path);
+    if !found.exists() {
+        found = Path::new(path).components().fold(folder.to_owned(), in_any_case);
+    }
+    // Opening a pipe could wait for ever.
+    if !found.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    read_up_to(&found, FILE_BYTES)
+}
+
+/// A scene written where case doesn't matter finds its files everywhere, unless several are alike.
+fn in_any_case(folder: PathBuf, name: Component) -> PathBuf {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return exact;
+    }
+    let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+    let names = folder.join(".").read_dir().into_iter().flatten().flatten();
+    let mut alike = names.filter(|other| lower(&other.file_name()) == lower(name.as_os_str()));
+    match (alike.next(), alike.next()) {
+        (Some(only), None) => folder.join(only.file_name()),
+        _ => exact,
+    }
+}

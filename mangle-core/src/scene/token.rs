@@ -1,0 +1,177 @@
+//! Where RON's words, strings and comments begin and end. What they mean is left to ron.
+
+use std::ops::Range;
+
+/// Bytes of a text.
+pub(super) type Span = Range<usize>;
+
+/// How a value begins: a word or literal, an opening bracket, or both, as in `Rock(`.
+#[derive(Clone, Copy)]
+pub(super) struct Head<'a> {
+    pub(super) start: usize,
+    pub(super) word: &'a str,
+    pub(super) bracket: Option<u8>,
+    /// Whether a colon follows the word.
+    pub(super) is_key: bool,
+    /// Just after the bracket, or else the word.
+    pub(super) end: usize,
+}
+
+impl<'a> Head<'a> {
+    #[inline]
+    pub(super) fn at(text: &'a str, start: usize) -> Self {
+        let word_end = word_end(text.as_bytes(), start);
+        let word = &text[start..word_end];
+        let next = skip_blanks(text, word_end);
+        let (bracket, is_key) = match text.as_bytes().get(next) {
+            Some(&bracket @ (b'(' | b'[' | b'{')) if word.is_empty() => (Some(bracket), false),
+            Some(b'(') if is_name(word) => (Some(b'('), false),
+            byte => (None, byte == Some(&b':')),
+        };
+        let end = if bracket.is_some() { next + 1 } else { word_end };
+        Self { start, word, bracket, is_key, end }
+    }
+
+    /// The first head from `offset` on, past any commas, colons and closing brackets.
+    #[inline]
+    pub(super) fn after(text: &'a str, mut offset: usize) -> Self {
+        loop {
+            offset = skip_blanks(text, offset);
+            match text.as_bytes().get(offset) {
+                Some(b',' | b':' | b')' | b']' | b'}') => offset += 1,
+                _ => return Self::at(text, offset),
+            }
+        }
+    }
+
+    /// The word, less the `r#` of a raw identifier.
+    pub(super) fn name(&self) -> &'a str {
+        self.word.strip_prefix("r#").unwrap_or(self.word)
+    }
+
+    pub(super) fn has_parentheses(&self) -> bool {
+        self.bracket == Some(b'(')
+    }
+
+    /// Whether anything parts the name from its bracket. ron allows that only for some types.
+    pub(super) fn has_gap(&self) -> bool {
+        self.end > self.start + self.word.len() + 1
+    }
+
+    pub(super) fn is_string(&self) -> bool {
+        self.word.starts_with(['"', 'r']) && self.word.ends_with(['"', '#'])
+    }
+
+    /// For a message.
+    pub(super) fn quote(&self) -> String {
+        let bracket = self.bracket.map(char::from);
+        quote(&self.word.chars().take(QUOTED + 1).chain(bracket).collect::<String>())
+    }
+}
+
+/// The most characters of a file that a message repeats.
+const QUOTED: usize = 80;
+
+pub(super) fn quote(text: &str) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    let shown = &line[..line.char_indices().nth(QUOTED).map_or(line.len(), |(end, _)| end)];
+    format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
+}
+
+/// Whether a word is an identifier, and not a number, string or character.
+#[inline]
+pub(super) fn is_name(word: &str) -> bool {
+    word.starts_with(|first: char| first == '_' || first.is_alphabetic())
+        && !word.ends_with(['"', '\'', '#'])
+}
+
+/// Skips white space and comments. It stops at a comment that is never closed.
+#[inline]
+pub(super) fn skip_blanks(text: &str, mut offset: usize) -> usize {
+    let bytes = text.as_bytes();
+    loop {
+        match bytes.get(offset) {
+            Some(b' ' | b'\t'..=b'\r') => offset += 1,
+            Some(b'/' | 0xC2 | 0xE2) => match rare_blank(&bytes[offset..]) {
+                Some(length) => offset += length,
+                None => return offset,
+            },
+            _ => return offset,
+        }
+    }
+}
+
+/// The length of the comment, or of the space beyond ASCII, that `bytes` begin with.
+fn rare_blank(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        [b'/', b'/', ..] => bytes.iter().position(|&byte| byte == b'\n').or(Some(bytes.len())),
+        [b'/', b'*', ..] => {
+            let (mut length, mut depth) = (2, 1_usize);
+            while depth > 0 {
+                (length, depth) = match bytes.get(length..length + 2)? {
+                    b"/*" => (length + 2, depth + 1),
+                    b"*/" => (length + 2, depth - 1),
+                    _ => (length + 1, depth),
+                };
+            }
+            Some(length)
+        }
+        [0xC2, 0x85, ..] => Some(2),
+        [0xE2, 0x80, 0x8E | 0x8F | 0xA8 | 0xA9, ..] => Some(3),
+        _ => None,
+    }
+}
+
+/// The bytes that may end a word.
+const STOPS: [bool; 256] = {
+    let (mut table, mut stops) = ([false; 256], b" \t\n\x0B\x0C\r()[]{},:/\"'\xC2\xE2".as_slice());
+    while let [stop, rest @ ..] = stops {
+        table[*stop as usize] = true;
+        stops = rest;
+    }
+    table
+};
+
+/// The end of the word or literal at `start`. A literal that is never closed is empty.
+#[inline]
+fn word_end(bytes: &[u8], start: usize) -> usize {
+    let mut end = start;
+    while let Some(&byte) = bytes.get(end) {
+        if STOPS[usize::from(byte)] {
+            match byte {
+                b'"' | b'\'' => return literal_end(bytes, start, end).unwrap_or(start),
+                0xC2 | 0xE2 if rare_blank(&bytes[end..]).is_none() => {}
+                _ => break,
+            }
+        }
+        end += 1;
+    }
+    end
+}
+
+/// The end of the string or character that opens at `quote`, after any prefix such as `br#`.
+fn literal_end(bytes: &[u8], start: usize, quote: usize) -> Option<usize> {
+    let mut end = quote + 1;
+    match (&bytes[start..quote], bytes[quote]) {
+        ([] | [b'b'], mark) => loop {
+            match *bytes.get(end)? {
+                b'\\' => end += 2,
+                b'\n' if mark == b'\'' => return None,
+                byte if byte == mark => return Some(end + 1),
+                _ => end += 1,
+            }
+        },
+        ([b'r', hashes @ ..] | [b'b', b'r', hashes @ ..], b'"')
+            if hashes.iter().all(|&byte| byte == b'#') =>
+        {
+            loop {
+                end += bytes[end..].iter().position(|&byte| byte == b'"')? + 1;
+                let found = bytes[end..].iter().take_while(|&&byte| byte == b'#').count();
+                if found >= hashes.len() {
+                    return Some(end + hashes.len());
+                }
+            }
+        }
+        _ => Some(quote),
+    }
+}
