@@ -63,6 +63,8 @@ mod parallel;
 mod raw;
 mod registry;
 #[cfg(feature = "scene")]
+mod save;
+#[cfg(feature = "scene")]
 mod scene;
 mod slots;
 mod stage;
@@ -70,6 +72,8 @@ mod state;
 mod system;
 mod time;
 mod timing;
+#[cfg(feature = "scene")]
+mod value;
 mod world;
 
 #[doc(hidden)]
@@ -102,11 +106,15 @@ pub use crate::raw::structure::Structure;
 pub use crate::registry::{Explain, Registry};
 pub use crate::relations::{RelationError, Relatives};
 #[cfg(feature = "scene")]
+pub use crate::save::Save;
+#[cfg(feature = "scene")]
 pub use crate::scene::{LoadedScene, Scene};
 pub use crate::stage::Stage;
 pub use crate::system::System;
 pub use crate::time::Delta;
 pub use crate::timing::Timing;
+#[cfg(feature = "scene")]
+pub use crate::value::{Value, ValueError};
 pub use crate::world::{Match, World};
 
 /// What most games need: `use mangle_core::prelude::*;`.

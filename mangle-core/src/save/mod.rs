@@ -1,0 +1,106 @@
+//! A registry's contents as plain data, which outlives the build that made it.
+
+mod disk;
+mod encoding;
+mod layout;
+mod loading;
+mod migration;
+mod saving;
+mod source;
+
+use std::fmt;
+
+use self::source::Source;
+use crate::handle::RawHandle;
+use crate::{AnyHandle, Value};
+
+/// All that a game needs in order to go on, bit for bit, from where it was saved.
+///
+/// [`AnyRegistry::save`](crate::AnyRegistry::save) makes one, and
+/// [`load`](crate::AnyRegistry::load) puts it back. It is exact in any serde format;
+/// [`write`](Self::write) and [`read`](Self::read) use RON.
+///
+/// ```
+/// # use mangle_core::{Save, prelude::*};
+/// # use serde::{Deserialize, Serialize};
+/// #[derive(Mangle, Serialize, Deserialize)] struct Coin { value: u32 }
+/// # #[derive(Schema)] #[mangle(types(Coin))] struct Game;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("saves/quick.ron");
+/// let mut registry = Registry::<Game>::default();
+/// let coin = registry.add(Coin { value: 5 });
+/// registry.save()?.write(&path)?;
+///
+/// registry.clear();
+/// registry.load(&Save::read(&path)?)?;
+/// assert_eq!(registry.peek::<&u32>(coin), Some(&5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Types go by their names, without paths. A migration is a function that changes a save before it
+/// is loaded: see [`rows_mut`](Self::rows_mut).
+#[derive(Clone)]
+pub struct Save {
+    game_version: u32,
+    /// Always as `layout` describes it.
+    contents: Value,
+    /// The type that the table of a handle in here stands for. With none, the handle is dead.
+    tables: Vec<Option<String>>,
+    source: Option<Source>,
+}
+
+impl Save {
+    /// The version of the format that is written. This and all earlier ones are read.
+    pub const FORMAT: u32 = 1;
+
+    /// The number that the game gave it, or 0. It is there for migrations to go by.
+    pub fn game_version(&self) -> u32 {
+        self.game_version
+    }
+
+    /// Sets the [`game_version`](Self::game_version).
+    pub fn set_game_version(&mut self, version: u32) {
+        self.game_version = version;
+    }
+
+    /// For each of its own tables, the one that `find` gives for that name.
+    fn match_tables(&self, find: impl Fn(&str) -> Option<usize>) -> Vec<Option<usize>> {
+        self.tables.iter().map(|name| find(name.as_ref()?)).collect()
+    }
+}
+
+/// No slot has this index. With [`NO_ROW`] a save keeps the type of a default `Handle<T>`, which
+/// shows once it has become an `AnyHandle`.
+const NO_SLOT: u32 = u32::MAX;
+/// A generation that the default handle doesn't have.
+const NO_ROW: u32 = 2;
+
+/// The same slot and generation in the table that `tables` gives for its own, or else dead.
+fn moved(AnyHandle { raw, .. }: AnyHandle, tables: &[Option<usize>]) -> AnyHandle {
+    let table = tables.get(raw.table()).copied().flatten().filter(|_| raw != RawHandle::DEAD);
+    let raw = table.and_then(|it| RawHandle::from_parts(it, raw.index() as u32, raw.generation()));
+    raw.map(|raw| AnyHandle::new(raw, 0)).unwrap_or_default()
+}
+
+/// Where a save was read from doesn't count, and nor does the order of its types.
+impl PartialEq for Save {
+    fn eq(&self, other: &Self) -> bool {
+        let alike = |save: &Self| {
+            let tables = save.match_tables(|name| self.types().position(|own| own == name));
+            let mut contents = save.contents.clone();
+            contents.map_handles(&mut |handle| moved(handle, &tables));
+            contents
+        };
+        self.game_version == other.game_version && alike(self) == alike(other)
+    }
+}
+
+impl Eq for Save {}
+
+impl fmt::Debug for Save {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("Save").field("game_version", &self.game_version))
+            .field("contents", &format_args!("{}", self.contents))
+            .finish_non_exhaustive()
+    }
+}

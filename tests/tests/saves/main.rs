@@ -1,0 +1,16 @@
+//! Saves, and the values that they are made of.
+
+#![forbid(unsafe_code)]
+
+mod damage;
+mod everything;
+mod exact;
+mod files;
+mod formats;
+mod game;
+mod handles;
+mod later_fields;
+mod migrations;
+mod refusals;
+mod support;
+mod values;
