@@ -8,6 +8,7 @@
 //! | `outside` | the macros in crates outside the workspace, and errors that only `cargo build` gives |
 //! | `parallel` | that `#[system(parallel)]` has the outcome of one thread |
 //! | `scenes` | scene files, good, bad and mutated |
+//! | `saves` | that a loaded game goes on exactly; old, bad and mutated saves |
 //! | `long` | what takes too many steps for valgrind |
 //!
 //! After changing a compile error, `TRYBUILD=overwrite cargo test --test compile_fail` rewrites the
@@ -26,4 +27,6 @@ mod manual {
     struct Plugins;
     #[doc = include_str!("../../docs/scenes.md")]
     struct Scenes;
+    #[doc = include_str!("../../docs/saves.md")]
+    struct Saves;
 }

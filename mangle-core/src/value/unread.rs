@@ -3,7 +3,7 @@
 //! serde passes over such a field in silence, and under `flatten` or a tag not even a deserializer
 //! sees it happen. So the value is compared with what the type writes back.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Step, Value, ValueError};
 
@@ -41,15 +41,19 @@ fn compare<'a>(
     path: &mut Vec<Step<'a>>,
     lost: &mut Lost<'_>,
 ) -> Result<(), ValueError> {
+    let mut by_name: Option<HashMap<_, _>> = None;
     for (index, (step, inner)) in value.inside().into_iter().enumerate() {
         let twin = match (&step, again) {
             // Neither a map nor a set need keep its order, but any entry shows what fields there are.
             (Step::Key(at), Value::Map(entries)) => entries.get(*at).map(|entry| &entry.0),
             (Step::Entry(at, _), Value::Map(entries)) => entries.get(*at).map(|entry| &entry.1),
-            (Step::Field(name), Value::Struct(fields)) => {
-                let in_place = fields.get(index).filter(|field| field.0 == *name);
-                in_place.map(|field| &field.1).or_else(|| again.get(name))
-            }
+            (Step::Field(name), Value::Struct(fields)) => match fields.get(index) {
+                Some(field) if field.0 == *name => Some(&field.1),
+                _ => (by_name
+                    .get_or_insert_with(|| fields.iter().map(|it| (&*it.0, &it.1)).collect()))
+                .get(&**name)
+                .copied(),
+            },
             _ => step.take(again),
         };
         path.push(step);

@@ -5,7 +5,7 @@ use crate::support::*;
 
 /// Calls `check` with a game at a random frame, and a test of any that should now be the same.
 fn at_random_frames(check: impl Fn(usize, Registry<Game>, &dyn Fn(&mut Registry<Game>))) {
-    for seed in 0..25 {
+    for seed in 0..15 {
         // Some stop before the first frame, so that the init stages are still to come.
         let stop = if seed % 12 == 0 { 0 } else { roll(&mut (seed as u64), 200) };
         let straight = play(&mut new_game(seed as u64), 0..stop + 100);

@@ -130,3 +130,11 @@ fn a_newer_format_is_refused_whatever_its_layout() {
     bytes[0] = 2;
     assert!(Format::Postcard.read(&bytes).is_err());
 }
+
+#[test]
+fn the_save_in_the_manual_is_one() {
+    let (_, rest) = include_str!("../../../docs/saves.md").split_once("```ron").unwrap();
+    let save = read_file(rest.split_once("```").unwrap().0).unwrap();
+    let order = save.rows("Ship").last().and_then(|ship| ship.get("order"));
+    assert_eq!(order.unwrap().to_string(), "Guard(post: 4)");
+}

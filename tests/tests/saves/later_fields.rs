@@ -264,3 +264,18 @@ fn a_missing_field_is_discovered_once_and_not_for_each_row() {
     assert_eq!(loaded::<Game>(&old::save(200)).len::<Ship>(), 200);
     assert_eq!(READS.load(Ordering::Relaxed), 202);
 }
+
+#[test]
+fn a_field_may_widen_or_become_optional() {
+    #[derive(Mangle, Serialize, Deserialize, Default)]
+    struct Session {
+        score: Option<Seconds>,
+    }
+    #[derive(Schema)]
+    #[mangle(types(old::Ship, old::Rock), extra(Session))]
+    struct Game;
+
+    let mut save = old::save(0);
+    save.remove_type("Bonus");
+    assert_eq!(loaded::<Game>(&save).extra().score, Some(Seconds(7.0)));
+}

@@ -6,6 +6,7 @@ mod damage;
 mod everything;
 mod exact;
 mod files;
+mod fixtures;
 mod formats;
 mod game;
 mod handles;
