@@ -16,6 +16,10 @@ pub(crate) const HANDLE_TOKEN: &str = "MangleHandle";
 /// The raw handle, and its kind.
 pub(crate) type HandleBits = (u64, u32);
 
+/// The kind of a handle inside a save, which a migration may read as a `Handle` of any type. Loading
+/// gives it its real kind before any row sees it.
+const ANY_KIND: u32 = u32::from_be_bytes(*b"save");
+
 #[derive(Serialize, Deserialize)]
 struct MangleHandle(HandleBits);
 
@@ -28,6 +32,10 @@ impl RawHandle {
 }
 
 impl AnyHandle {
+    pub(crate) fn in_save(raw: RawHandle) -> Self {
+        Self { raw, kind: if raw == RawHandle::DEAD { 0 } else { ANY_KIND } }
+    }
+
     pub(crate) fn to_bits(self) -> HandleBits {
         ((self.raw.index() as u64) << u32::BITS | u64::from(self.raw.tag()), self.kind)
     }
@@ -67,6 +75,7 @@ impl<'de, T: Structure> Deserialize<'de> for Handle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match AnyHandle::deserialize(deserializer)? {
             handle if handle.raw == RawHandle::DEAD => Ok(Self::default()),
+            AnyHandle { raw, kind: ANY_KIND } => Ok(Self::new(raw)),
             handle => handle.downcast().ok_or_else(|| {
                 D::Error::custom(format_args!("this must refer to a `{}`", T::LABEL))
             }),

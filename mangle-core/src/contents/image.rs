@@ -82,6 +82,18 @@ pub(crate) enum Piece {
     Watched(usize),
 }
 
+/// The part of an image that is at fault.
+pub(crate) enum Part {
+    Slots(usize),
+    Link(usize),
+    Clock,
+    Delayed(usize),
+    None,
+}
+
+/// Why an image can't be imported.
+type Refusal = (Part, String);
+
 fn writer(
     name: &str,
     abilities: &Abilities,
@@ -167,7 +179,7 @@ impl AnyRegistry {
 
     /// Checks an image, and only then puts it in the place of the contents. Each value must have
     /// been made by the abilities of its own type.
-    pub(crate) fn import(&mut self, mut image: Image<Box<dyn Any>>) -> Result<(), FileError> {
+    pub(crate) fn import(&mut self, mut image: Image<Box<dyn Any>>) -> Result<(), Refusal> {
         let slots = self.state.rebuilt_slots(&image.tables)?;
         self.state.check_links(&image.links, &slots)?;
         let ledger = self.state.ledger_of(image.links, &image.clock, image.delayed)?;
@@ -190,21 +202,21 @@ impl AnyRegistry {
             }
             state.replace_memories(&image.remembered);
         };
-        self.rewind(ledger, replace).map_err(FileError::new)
+        self.rewind(ledger, replace).map_err(|error| (Part::None, error.to_string()))
     }
 }
 
 impl State {
-    fn rebuilt_slots<V>(&self, images: &[TableImage<V>]) -> Result<Vec<Slots>, FileError> {
+    fn rebuilt_slots<V>(&self, images: &[TableImage<V>]) -> Result<Vec<Slots>, Refusal> {
         assert_eq!(images.len(), self.tables.len());
         let each = images.iter().zip(&self.tables).map(|(image, table)| {
             let rows: Vec<_> = image.rows.iter().map(|&(handle, _)| handle).collect();
             Slots::rebuilt(table.index(), &rows, image.vacant.clone(), &image.retired).ok_or_else(
                 || {
-                    let name = table.shape.label;
-                    FileError::new(format_args!(
-                        "the handles of `{name}` repeat a slot, or leave one out"
-                    ))
+                    (
+                        Part::Slots(table.index()),
+                        "its handles repeat a slot, or leave one out".into(),
+                    )
                 },
             )
         });
@@ -216,7 +228,7 @@ impl State {
         &self,
         links: &[(RawHandle, RawHandle)],
         slots: &[Slots],
-    ) -> Result<(), FileError> {
+    ) -> Result<(), Refusal> {
         let is_saved = |row: RawHandle| {
             slots.get(row.table()).is_some_and(|slots| slots.is_queued(row))
                 && !self.is_transient(row.table())
@@ -231,7 +243,7 @@ impl State {
                 }
                 () => continue,
             };
-            return Err(FileError::new(format_args!("relation {index} {fault}")));
+            return Err((Part::Link(index), format!("this {fault}")));
         }
         Ok(())
     }
@@ -241,7 +253,7 @@ impl State {
         links: Vec<(RawHandle, RawHandle)>,
         clock: &Clock,
         delayed: Vec<Delayed<Box<dyn Any>>>,
-    ) -> Result<Ledger, FileError> {
+    ) -> Result<Ledger, Refusal> {
         let is_time = |seconds: f64| seconds.is_sign_positive() && !seconds.is_nan();
         let step = f64::from(clock.fixed_step);
         // What is owed stays under one step, but the step may have been shortened since.
@@ -250,10 +262,12 @@ impl State {
             && is_time(clock.game_time)
             && clock.posted < u64::MAX / 2;
         let begun = Stage::INIT.len().checked_sub(clock.init_stages_left).filter(|_| is_sound);
-        let begun = begun.ok_or_else(|| FileError::new("no game can have this clock"))?;
+        let begun = begun.ok_or_else(|| (Part::Clock, "no game can have this clock".into()))?;
 
         let (events, mut waiting) = (self.saved_events(), BTreeMap::new());
-        for Delayed { event_type, due, number, target, value } in delayed {
+        for (index, Delayed { event_type, due, number, target, value }) in
+            delayed.into_iter().enumerate()
+        {
             let abilities = events[event_type].1;
             let event = abilities.share.expect("only shared events are listed")(value);
             let (post, type_name) =
@@ -262,9 +276,7 @@ impl State {
                 || !(1..=clock.posted).contains(&number)
                 || waiting.insert(post, Waiting { event, type_name, target }).is_some()
             {
-                return Err(FileError::new(format_args!(
-                    "delayed event {number} has an impossible time or number"
-                )));
+                return Err((Part::Delayed(index), "its time or its number is impossible".into()));
             }
         }
         Ok(Ledger {

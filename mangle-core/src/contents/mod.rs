@@ -12,7 +12,7 @@ mod types;
 
 pub(crate) use self::adding::Foresight;
 pub(crate) use self::handles::{HANDLE_TOKEN, HandleBits};
-pub(crate) use self::image::{Clock, Delayed, Image, Piece, Remembered, TableImage};
+pub(crate) use self::image::{Clock, Delayed, Image, Part, Piece, Remembered, TableImage};
 pub use self::rewind::Restored;
 pub use self::snapshot::Snapshot;
 pub(crate) use self::types::Kept;

@@ -51,7 +51,7 @@ impl From<Layout<Value>> for Value {
         fn list<T>(items: Vec<T>, each: impl Fn(T) -> Value) -> Value {
             Value::List(items.into_iter().map(each).collect())
         }
-        let handle = |raw| Value::Handle(AnyHandle::new(raw, 0));
+        let handle = |raw| Value::Handle(AnyHandle::in_save(raw));
         let pair = |(row, value)| Value::List(vec![handle(row), value]);
         let table = |TableImage { rows, vacant, retired }| {
             record(TABLE, [list(rows, pair), list(vacant, handle), list(retired, Value::from)])

@@ -8,7 +8,7 @@ use serde::de::Error;
 use super::layout::{self, Layout};
 use super::saving::{Catalogue, dead_handle, find};
 use super::{NO_SLOT, Save, moved};
-use crate::contents::{Delayed, Image, Kept, Remembered, TableImage};
+use crate::contents::{Delayed, Image, Kept, Part, Remembered, TableImage};
 use crate::handle::RawHandle;
 use crate::value::{Heeded, Reading, Step};
 use crate::{AnyHandle, AnyRegistry, FileError, Value, ValueError};
@@ -40,8 +40,23 @@ impl AnyRegistry {
             live => self.state.any_handle(live.raw),
         };
         let layout = Layout::of(&save.contents).map_err(|error| save.error(error))?;
+        let posts = (layout.delayed.iter())
+            .flat_map(|(name, posts)| (0..posts.len()).map(|index| (name.clone(), index)));
+        let posts: Vec<_> = posts.collect();
         let image = build(layout, save, &catalogue, &own).map_err(|error| save.error(error))?;
-        self.import(image).map_err(|error| save.error(ValueError::new(error)))
+
+        self.import(image).map_err(|(part, cause)| {
+            let (section, name, index) = match part {
+                Part::Slots(table) => (layout::TYPES, Some(&catalogue.rows[table].name), None),
+                Part::Link(index) => (layout::RELATIONS, None, Some(index)),
+                Part::Clock => (layout::CLOCK, None, None),
+                Part::Delayed(at) => (layout::DELAYED, Some(&posts[at].0), Some(posts[at].1)),
+                Part::None => return FileError::new(cause),
+            };
+            let steps =
+                [Some(Step::field(section)), name.map(|it| Step::field(it)), index.map(Step::Item)];
+            save.error(ValueError::new(cause).inside(&Vec::from_iter(steps.into_iter().flatten())))
+        })
     }
 }
 
@@ -62,7 +77,7 @@ fn build(
     Catalogue { rows, extras, events, watched }: &Catalogue,
     own: Handles<'_>,
 ) -> Result<Image<Box<dyn Any>>> {
-    let raw = |raw| own(AnyHandle::new(raw, 0)).raw;
+    let raw = |raw| own(AnyHandle::in_save(raw)).raw;
     let is_left_out = save.match_tables(|name| is_transient(rows, name).then_some(0));
     let is_kept = |row: RawHandle| is_left_out.get(row.table()).is_none_or(Option::is_none);
     let links = layout.relations.into_iter().filter(|link| is_kept(link.0) && is_kept(link.1));

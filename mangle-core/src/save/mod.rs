@@ -79,7 +79,7 @@ const NO_ROW: u32 = 2;
 fn moved(AnyHandle { raw, .. }: AnyHandle, tables: &[Option<usize>]) -> AnyHandle {
     let table = tables.get(raw.table()).copied().flatten().filter(|_| raw != RawHandle::DEAD);
     let raw = table.and_then(|it| RawHandle::from_parts(it, raw.index() as u32, raw.generation()));
-    raw.map(|raw| AnyHandle::new(raw, 0)).unwrap_or_default()
+    raw.map(AnyHandle::in_save).unwrap_or_default()
 }
 
 /// Where a save was read from doesn't count, and nor does the order of its types.

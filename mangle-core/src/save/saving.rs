@@ -81,7 +81,7 @@ impl AnyRegistry {
             let no_row = (handle.raw == RawHandle::DEAD)
                 .then(|| dead.iter().position(|&typed| typed == handle))
                 .and_then(|table| RawHandle::from_parts(table?, NO_SLOT, NO_ROW));
-            moved(no_row.map_or(handle, |raw| AnyHandle::new(raw, 0)), &tables)
+            moved(no_row.map_or(handle, AnyHandle::in_save), &tables)
         });
         let tables = tables.iter().map(|&table| Some(rows[table?].name.clone())).collect();
         Ok(Save { game_version: 0, contents, tables, source: None })

@@ -33,7 +33,9 @@ impl Source {
 
     pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         options().from_str(&self.text).map_err(|error| {
-            if let Some(cause) = self.newer_format() {
+            if self.text.trim().is_empty() {
+                return self.error_at("this file is empty", 0);
+            } else if let Some(cause) = self.newer_format() {
                 return FileError::new(cause).in_file(&self.file);
             }
             let ron::error::Position { line, col } = error.span.start;

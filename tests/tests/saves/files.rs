@@ -90,6 +90,7 @@ fn a_huge_file_is_refused() {
 
 #[test]
 fn a_file_that_is_cut_short_is_refused_with_a_place() {
+    assert_eq!(read_file("").unwrap_err().cause(), "this file is empty");
     let text = text_of(&save(0));
     for length in (0..text.len() - 2).step_by(41) {
         let error = read_file(&text[..length]).unwrap_err();

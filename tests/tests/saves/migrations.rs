@@ -117,3 +117,20 @@ fn an_error_after_a_migration_is_still_placed_in_the_file() {
     let line = text.lines().nth(error.line().unwrap() - 1).unwrap();
     assert!(line.trim().starts_with("[\"@Ship:2v1\", {"), "{line}");
 }
+
+#[test]
+fn a_typed_handle_passes_through_a_migration_and_is_checked_at_the_load() {
+    let mut save = old::save(1);
+    migrate(&mut save);
+    let mut save = Format::File.carry(&save);
+    for row in save.rows_mut("Vessel") {
+        *row = Value::of(&Vessel { hull: 9.0, ..row.to().unwrap() }).unwrap();
+    }
+    let game = loaded::<Game>(&save);
+    let vessel = game.get(game.handles::<Vessel>().next().unwrap()).unwrap();
+    assert!(*vessel.hull == 9.0 && game.contains(*vessel.aim));
+
+    let text = text_of(&save).replace(r#""aim": "@Asteroid"#, r#""aim": "@Vessel"#);
+    let error = Registry::<Game>::default().load(&read_file(text).unwrap()).unwrap_err();
+    assert_eq!(error.cause().split(" to ").next(), Some("Vessel[0].aim: this must refer"));
+}

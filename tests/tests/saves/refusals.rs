@@ -32,6 +32,11 @@ fn an_error_has_a_path_a_line_and_a_column() {
         (r#""points": 10"#, r#""points": -1"#, "-1", "delayed.Bonus[0].event.points: -1 is out of range for `u32`"),
         (r#""target": "@Rock"#, r#""target": "@Rokc"#, "\"@Rokc", "Ship[3].target: unknown type `Rokc`; did you mean `Rock`?"),
         (r#""Unused""#, r#""Ship""#, "{", "Ship: this name is there twice"),
+        (r#""@Ship:3v1", {"#, r#""@Ship:2v1", {"#, "{", "Ship: its handles repeat a slot, or leave one out"),
+        ("@Ship:3v1", "@Ship:3v2", "[", "relations[3]: this names a row that isn't in the save"),
+        ("@Ship:3v1", "@Rock:0v1", "[", "relations[3]: this gives a row a second parent, or comes after its children's"),
+        (r#""number": 1"#, r#""number": 2"#, "{", "delayed.Bonus[0]: its time or its number is impossible"),
+        (r#""fixed_step": "#, r#""fixed_step": -"#, "{", "clock: no game can have this clock"),
         (r#""paused""#, r#""pausde""#, "false", "clock.pausde: unknown field `pausde`; did you mean `paused`?"),
         ("#unit", "#nit", "#nit", "`#nit` is not a value; text that starts with `#` or `@` needs `#text ` first"),
     ];

@@ -116,5 +116,5 @@ fn parse_handle(word: &str, types: &mut Vec<String>) -> Option<Value> {
         Some(types.len() - 1)
     })?;
     let raw = RawHandle::from_parts(table, index, generation)?;
-    Some(Value::Handle(AnyHandle::new(raw, 0)))
+    Some(Value::Handle(AnyHandle::in_save(raw)))
 }
