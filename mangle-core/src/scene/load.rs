@@ -10,6 +10,7 @@ use super::types::Types;
 use super::value::Reading;
 use super::{LoadedScene, Scene};
 use crate::contents::Kept;
+use crate::handle::RawHandle;
 use crate::{AnyHandle, AnyRegistry, FileError};
 
 impl AnyRegistry {
@@ -34,6 +35,17 @@ impl AnyRegistry {
         scene: &Scene,
     ) -> Result<LoadedScene, FileError> {
         self.load_in_place_of(&[], Some(parent.into()), scene)
+    }
+
+    /// Gives the error that [`load_scene`](Self::load_scene) would, and changes nothing.
+    pub fn check_scene(&self, scene: &Scene) -> Result<(), FileError> {
+        // The rows are thrown away, so any handles will do that differ and have the right types.
+        let mut index = 0;
+        let stand_in = |table| {
+            index += 1;
+            self.state.any_handle(RawHandle::from_parts(table, index, 1).expect("the table exists"))
+        };
+        make_rows(&scene.0, &self.state.row_types(), stand_in).map(drop)
     }
 
     /// Drops those of a scene's rows that are still there, and with them their children.
@@ -75,19 +87,13 @@ impl AnyRegistry {
             return Err(FileError::new(cause).in_file(scene.name()));
         }
         let (scene, kept) = (&*scene.0, self.state.row_types());
-        let (mut types, mut foresight) = (Types::new(&kept), self.state.foresee());
-        let mut handles = Vec::with_capacity(scene.objects.len());
-        for object in &scene.objects {
-            handles.push(foresight.next(table_of(scene, object, &mut types)?));
-        }
-
-        let maker = Maker { scene, kept: &kept, handles: &handles };
-        let (mut rows, mut links) = (Vec::with_capacity(handles.len()), Vec::new());
-        for (object, &handle) in scene.objects.iter().zip(&handles) {
-            rows.push((handle, maker.make(object, handle)?));
-            let parent = object.parent.map(|parent| handles[parent as usize]).or(parent);
-            links.extend(parent.map(|parent| (handle, parent)));
-        }
+        let mut foresight = self.state.foresee();
+        let rows = make_rows(scene, &kept, |table| foresight.next(table))?;
+        let handles: Vec<_> = rows.iter().map(|&(handle, _)| handle).collect();
+        let link = |(object, &child): (&Object, _)| {
+            Some((child, object.parent.map(|parent| handles[parent as usize]).or(parent)?))
+        };
+        let links: Vec<_> = scene.objects.iter().zip(&handles).filter_map(link).collect();
         self.state.add_together(old, rows, &links);
         Ok(LoadedScene { rows: handles, names: scene.names.clone(), parent })
     }
@@ -101,6 +107,26 @@ impl AnyRegistry {
         let above: HashSet<_> = self.ancestors(parent).collect();
         old.iter().any(|row| above.contains(row)).then_some("hangs from the scene that would go")
     }
+}
+
+type Row = (AnyHandle, Box<dyn Any>);
+
+/// `next_handle` gives that of one more row in a table.
+fn make_rows(
+    scene: &Expanded,
+    kept: &[Kept],
+    mut next_handle: impl FnMut(usize) -> AnyHandle,
+) -> Result<Vec<Row>, FileError> {
+    let (mut types, mut handles) = (Types::new(kept), Vec::with_capacity(scene.objects.len()));
+    for object in &scene.objects {
+        handles.push(next_handle(table_of(scene, object, &mut types)?));
+    }
+    let maker = Maker { scene, kept, handles: &handles };
+    let mut rows = Vec::with_capacity(handles.len());
+    for (object, &handle) in scene.objects.iter().zip(&handles) {
+        rows.push((handle, maker.make(object, handle)?));
+    }
+    Ok(rows)
 }
 
 fn table_of<'a>(

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::scan::{Contents, Scanner};
-use super::token::{Head, Span};
+use super::token::{Head, Span, skip_blanks};
 
 /// A byte of one copy of a file.
 #[derive(Clone, Copy)]
@@ -155,8 +155,14 @@ impl<'a> Value<'a> {
         self.is_bare_struct() && self.contents == Contents::Nothing
     }
 
+    /// It looks only at how the value begins, so that wrappers don't multiply the work.
     fn holds_struct(self) -> bool {
-        self.is_struct() || self.wrapped().is_some_and(Self::holds_struct)
+        let text = &self.source.text;
+        let first_item = |head: &Head| {
+            head.has_parentheses().then(|| Head::at(text, skip_blanks(text, head.end)))
+        };
+        let innermost = std::iter::successors(first_item(&self.head), first_item).last();
+        innermost.is_some_and(|head| head.is_key || text[head.start..].starts_with(')'))
     }
 
     /// The `x` of `Name(x)` or `(x)`.

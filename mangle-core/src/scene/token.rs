@@ -18,7 +18,7 @@ pub(super) struct Head<'a> {
 }
 
 impl<'a> Head<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(text: &'a str, start: usize) -> Self {
         let word_end = word_end(text.as_bytes(), start);
         let word = &text[start..word_end];
@@ -75,7 +75,12 @@ const QUOTED: usize = 80;
 pub(super) fn quote(text: &str) -> String {
     let line = text.lines().next().unwrap_or_default();
     let shown = &line[..line.char_indices().nth(QUOTED).map_or(line.len(), |(end, _)| end)];
-    format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    let visible = |character: char| match character {
+        '"' | '\'' | '\\' => character.to_string(),
+        _ => character.escape_debug().to_string(),
+    };
+    format!("`{}{ellipsis}`", shown.chars().map(visible).collect::<String>())
 }
 
 /// Whether a word is an identifier, and not a number, string or character.
@@ -86,7 +91,7 @@ pub(super) fn is_name(word: &str) -> bool {
 }
 
 /// Skips white space and comments. It stops at a comment that is never closed.
-#[inline]
+#[inline(always)]
 pub(super) fn skip_blanks(text: &str, mut offset: usize) -> usize {
     let bytes = text.as_bytes();
     loop {
@@ -102,6 +107,7 @@ pub(super) fn skip_blanks(text: &str, mut offset: usize) -> usize {
 }
 
 /// The length of the comment, or of the space beyond ASCII, that `bytes` begin with.
+#[inline(never)]
 fn rare_blank(bytes: &[u8]) -> Option<usize> {
     match bytes {
         [b'/', b'/', ..] => bytes.iter().position(|&byte| byte == b'\n').or(Some(bytes.len())),
@@ -133,7 +139,7 @@ const STOPS: [bool; 256] = {
 };
 
 /// The end of the word or literal at `start`. A literal that is never closed is empty.
-#[inline]
+#[inline(always)]
 fn word_end(bytes: &[u8], start: usize) -> usize {
     let mut end = start;
     while let Some(&byte) = bytes.get(end) {
@@ -150,6 +156,7 @@ fn word_end(bytes: &[u8], start: usize) -> usize {
 }
 
 /// The end of the string or character that opens at `quote`, after any prefix such as `br#`.
+#[inline(never)]
 fn literal_end(bytes: &[u8], start: usize, quote: usize) -> Option<usize> {
     let mut end = quote + 1;
     match (&bytes[start..quote], bytes[quote]) {

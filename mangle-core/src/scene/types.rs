@@ -1,6 +1,6 @@
 //! From a type's name in a scene to its table.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::token::quote;
 use super::wording::unknown;
@@ -9,12 +9,12 @@ use crate::contents::Kept;
 /// The types of a registry's rows, one for each table.
 pub(super) struct Types<'a> {
     kept: &'a [Kept],
-    found: HashMap<&'a str, usize>,
+    found: BTreeMap<&'a str, usize>,
 }
 
 impl<'a> Types<'a> {
     pub(super) fn new(kept: &'a [Kept]) -> Self {
-        Self { kept, found: HashMap::new() }
+        Self { kept, found: BTreeMap::new() }
     }
 
     /// The table of the one type that is spelt so.

@@ -60,6 +60,7 @@ fn bad_syntax() {
     refuses("Ship() /* /* */", "/* /*", "never closed");
     refuses("Ship(title: \"\\q\")", "\"\\q", "escape");
     refuses("(name: \"\\q\", object: Ship())", "\"\\q", "escape");
+    refuses("\u{A0}Ship()", "\u{A0}", r"found `\u{a0}Ship`");
     refuses("12", "12", "expected an object");
     refuses("r\"Ship\"", "r\"", "expected an object");
 }

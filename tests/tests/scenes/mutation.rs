@@ -137,10 +137,12 @@ proptest! {
             "tower.ron" => Ok(files[1].clone()),
             _ => Err("no such file"),
         });
+        let verdict = scene.clone().and_then(|scene| registry.check_scene(&scene));
         let outcome = scene.and_then(|scene| match swaps {
             true => registry.swap_scene(&mut loaded, &scene),
             false => registry.load_scene(&scene).map(|new| loaded = new),
         });
+        prop_assert_eq!(&verdict, &outcome);
         match outcome {
             Ok(()) => {
                 prop_assert!(loaded.rows().iter().all(|&row| registry.contains(row)));

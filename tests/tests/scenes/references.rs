@@ -51,6 +51,14 @@ fn each_loading_points_into_itself_and_leaves_older_rows() {
 }
 
 #[test]
+fn checking_a_scene_uses_up_no_handles() {
+    let mut registry = Registry::<Game>::default();
+    assert_eq!(registry.check_scene(&scene(FLEET)), Ok(()));
+    assert!(registry.check_scene(&scene(&format!(r#"{FLEET} Ship(leader: "ore")"#))).is_err());
+    assert_eq!(registry.load_scene(&scene(FLEET)), Ok(Level::new(&scene(FLEET)).loaded));
+}
+
+#[test]
 fn the_empty_name_is_a_dead_handle() {
     let level = Level::new(&scene(r#"(name: "a", object: Ship(target: "", cargo: [""]))"#));
     assert_eq!(level.ship("a").target, AnyHandle::default());

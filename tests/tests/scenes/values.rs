@@ -23,6 +23,12 @@ enum Tagged {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(tag = "kind", content = "value")]
+enum Adjacent {
+    Hurt(Health),
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 struct Flat {
     id: u8,
     #[serde(flatten)]
@@ -68,6 +74,7 @@ struct All {
     order: Order,
     loose: Option<Loose>,
     tagged: Option<Tagged>,
+    adjacent: Option<Adjacent>,
     flat: Option<Flat>,
     ordered: Option<Ordered>,
     endless: Option<Endless>,
@@ -225,6 +232,13 @@ fn values_that_serde_buffers_keep_their_variants() {
     ];
     assert_reads(&spellings, All { flat: Some(Flat { id: 1, body }), ..All::default() });
     refuses("flat: (id: 1, angle: 2, angle: 3)", "angle", "given twice");
+}
+
+#[test]
+fn an_adjacently_tagged_enum_is_read_as_a_struct() {
+    let adjacent = Some(Adjacent::Hurt(Health(2)));
+    assert_reads(&["adjacent: (kind: Hurt, value: 2)"], All { adjacent, ..All::default() });
+    refuses("adjacent: (kind: Hurt, valeu: 2)", "valeu", "did you mean `value`?");
 }
 
 #[test]

@@ -67,10 +67,12 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
 
     forward_whole! { deserialize_bytes deserialize_byte_buf deserialize_ignored_any }
 
+    #[inline]
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let is_string = self.reading.next.get().is_string();
         let visitor = self.reading.enter(visitor, Form::Plain);
         // The tag of an internally tagged enum may be a string.
-        let value = if visitor.head.is_string() {
+        let value = if is_string {
             self.inner.deserialize_str(visitor)
         } else {
             self.inner.deserialize_identifier(visitor)
@@ -87,7 +89,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
             && head.word.trim_end_matches("f32").trim_end_matches("f64").parse::<f64>().is_err()
             && (&visitor as &dyn Expected).to_string() == "any value";
         if !is_variant {
-            let visitor = reading.enter(visitor, Form::Plain);
+            let visitor = reading.enter(visitor, head.bracket.map_or(Form::Word, |_| Form::Plain));
             return self.inner.deserialize_any(visitor).map_err(Fault::custom);
         } else if head.bracket.is_none() {
             return self.deserialize_identifier(visitor);
@@ -122,6 +124,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         self.inner.deserialize_unit_struct(name, visitor).map_err(Fault::custom)
     }
 
+    #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -159,6 +162,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         self.deserialize_tuple_struct("", length, visitor)
     }
 
+    #[inline]
     fn deserialize_tuple_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -171,26 +175,25 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
                 .by_arguments(head, |it| it.deserialize_tuple_struct(name, length, visitor));
         }
         let visitor = self.reading.enter(visitor, Form::Tuple(length));
-        let value = match visitor.head.bracket {
+        let value = match head.bracket {
             Some(b'[') => self.inner.deserialize_seq(visitor),
-            Some(b'(') if visitor.head.word.is_empty() => {
-                self.inner.deserialize_tuple(length, visitor)
-            }
+            Some(b'(') if head.word.is_empty() => self.inner.deserialize_tuple(length, visitor),
             Some(b'(') if !name.is_empty() => {
                 self.inner.deserialize_tuple_struct(name, length, visitor)
             }
             _ => {
                 let wanted = format_args!("{length} values in `(` and `)`");
-                return Err(self.reading.expected(wanted, &visitor.head));
+                return Err(self.reading.expected(wanted, &head));
             }
         };
         value.map_err(Fault::custom)
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let head = self.reading.next.get();
         let visitor = self.reading.enter(visitor, Form::Plain);
         // A struct with a flattened field asks for a map.
-        let value = if visitor.head.has_parentheses() && self.reading.next.get().is_key {
+        let value = if head.has_parentheses() && self.reading.next.get().is_key {
             self.inner.deserialize_any(visitor)
         } else {
             self.inner.deserialize_map(visitor)
@@ -198,13 +201,15 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         value.map_err(Fault::custom)
     }
 
+    #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        let visitor = self.reading.enter(visitor, Form::Struct(fields));
+        let form = self.reading.next.get().bracket.map_or(Form::Word, |_| Form::Struct(fields));
+        let visitor = self.reading.enter(visitor, form);
         self.inner.deserialize_struct(name, fields, visitor).map_err(Fault::custom)
     }
 

@@ -115,6 +115,7 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         value.map_err(|fault| self.blame_name(fault))
     }
 
+    #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         name: &'static str,

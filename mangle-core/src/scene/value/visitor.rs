@@ -18,6 +18,8 @@ pub(super) enum Form {
     /// A newtype with its parentheses, which ron reads as a tuple.
     Newtype,
     Handle,
+    /// It has no brackets, and yet ron may see fields in it, as in `1..5`.
+    Word,
     /// The reading is already past it.
     Taken,
 }
@@ -25,21 +27,21 @@ pub(super) enum Form {
 pub(super) struct Checking<'r, 'de, V> {
     inner: V,
     reading: &'r Reading<'de>,
-    pub(super) head: Head<'de>,
+    start: usize,
     form: Form,
 }
 
 impl<'de> Reading<'de> {
     #[inline]
     pub(super) fn watch<V>(&self, inner: V, head: Head<'de>, form: Form) -> Checking<'_, 'de, V> {
-        Checking { inner, reading: self, head, form }
+        Checking { inner, reading: self, start: head.start, form }
     }
 
     /// Ends a value that had others in it. What goes wrong next is about the whole of it.
     #[inline]
-    fn leave<T, E: Error>(&self, head: &Head, value: Result<T, Fault>) -> Result<T, E> {
+    fn leave<T, E: Error>(&self, start: usize, value: Result<T, Fault>) -> Result<T, E> {
         let value = value.map_err(E::custom)?;
-        self.blamed.set(head.start);
+        self.blamed.set(start);
         self.note(());
         Ok(value)
     }
@@ -59,8 +61,8 @@ macro_rules! forward_floats {
     ($($method:ident($type:ty))*) => {$(
         #[inline]
         fn $method<E: Error>(self, value: $type) -> Result<V::Value, E> {
-            if value.is_infinite() && !self.head.word.contains("inf") {
-                let (found, float) = (self.head.quote(), stringify!($type));
+            if value.is_infinite() && !self.head().word.contains("inf") {
+                let (found, float) = (self.head().quote(), stringify!($type));
                 return Err(E::custom(format_args!("{found} is too large for an `{float}`")));
             }
             self.reading.note(value);
@@ -84,10 +86,13 @@ macro_rules! forward_strings {
 }
 
 impl<'de, V: Visitor<'de>> Checking<'_, 'de, V> {
+    fn head(&self) -> Head<'de> {
+        Head::at(self.reading.text, self.start)
+    }
+
     fn visit_name(self, name: &str) -> Result<V::Value, Fault> {
-        let (handle, row_type) =
-            (self.reading.resolve)(name, self.head.start).map_err(Fault::custom)?;
-        self.reading.named.set(Some((self.head.start, row_type)));
+        let (handle, row_type) = (self.reading.resolve)(name, self.start).map_err(Fault::custom)?;
+        self.reading.named.set(Some((self.start, row_type)));
         let (raw, kind) = handle.to_bits();
         self.inner.visit_newtype_struct(SeqDeserializer::new([raw, kind.into()].into_iter()))
     }
@@ -112,56 +117,58 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checking<'_, 'de, V> {
     forward_strings! { visit_str(&str) visit_borrowed_str(&'de str) visit_string(String) }
 
     fn visit_unit<E: Error>(self) -> Result<V::Value, E> {
-        self.reading.leave(&self.head, self.inner.visit_unit())
+        self.reading.leave(self.start, self.inner.visit_unit())
     }
 
     fn visit_none<E: Error>(self) -> Result<V::Value, E> {
-        self.reading.leave(&self.head, self.inner.visit_none())
+        self.reading.leave(self.start, self.inner.visit_none())
     }
 
     fn visit_some<D: Deserializer<'de>>(self, parser: D) -> Result<V::Value, D::Error> {
         match self.form {
             Form::Taken => self.inner.visit_some(parser),
-            _ => self.reading.leave(&self.head, self.inner.visit_some(self.reading.check(parser))),
+            _ => self.reading.leave(self.start, self.inner.visit_some(self.reading.check(parser))),
         }
     }
 
+    #[inline]
     fn visit_newtype_struct<D: Deserializer<'de>>(self, parser: D) -> Result<V::Value, D::Error> {
         self.inner.visit_newtype_struct(self.reading.check(parser)).map_err(Error::custom)
     }
 
+    #[inline]
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        let Self { inner, reading, head, form } = self;
+        let Self { inner, reading, start, form } = self;
         let length = match form {
             Form::Taken => return inner.visit_seq(items),
             Form::Tuple(length) => Some(length),
             _ => None,
         };
-        let mut items = Items::new(items, reading, head.start, length);
+        let mut items = Items::new(items, reading, start, length);
         let value = match form {
             Form::Newtype => items.only(Newtype(inner)),
             _ => inner.visit_seq(&mut items),
         };
-        reading.leave(&head, value.and_then(|value| items.end().map(|()| value)))
+        reading.leave(start, value.and_then(|value| items.end().map(|()| value)))
     }
 
+    #[inline]
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
-        let Self { inner, reading, head, form } = self;
+        let Self { inner, reading, start, form } = self;
         let fields = match form {
-            // A range such as `1..5` is one word here.
-            _ if head.bracket.is_none() => {
-                reading.note(head.word);
+            Form::Word => {
+                reading.note(Head::at(reading.text, start).word);
                 return inner.visit_map(entries);
             }
             Form::Taken => return inner.visit_map(entries),
             Form::Struct(fields) => Some(fields),
             _ => None,
         };
-        reading.leave(&head, inner.visit_map(Entries::new(entries, reading, head.start, fields)))
+        reading.leave(start, inner.visit_map(Entries::new(entries, reading, start, fields)))
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, inner: A) -> Result<V::Value, A::Error> {
-        let Self { reading, head, .. } = self;
-        reading.leave(&head, self.inner.visit_enum(Variant { inner, reading, head }))
+        let (reading, head, start) = (self.reading, self.head(), self.start);
+        reading.leave(start, self.inner.visit_enum(Variant { inner, reading, head }))
     }
 }
