@@ -180,8 +180,9 @@ impl Errand {
     where
         F: FnOnce(&mut AnyRegistry) -> SystemResult + Send + 'static,
     {
-        // A closure is named after the function that it is in.
-        let path = std::any::type_name::<F>().split(['<', '{']).next().unwrap_or_default();
+        // A closure is named after the function that it is in, or as `<Type as Trait>::method`.
+        let name = std::any::type_name::<F>().trim_start_matches('<');
+        let path = name.split(['<', '{', ' ']).next().unwrap_or_default();
         let system = path.trim_end_matches(':').rsplit(':').next().unwrap_or_default();
         Self { system, work: Box::new(work) }
     }

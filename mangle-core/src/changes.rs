@@ -114,7 +114,7 @@ pub struct Seen<'a, V> {
     rows: &'a [RawHandle],
 }
 
-impl<'a, V: Watchable> Seen<'a, V> {
+impl<'a, V: 'static> Seen<'a, V> {
     /// That of the system `S`. It takes a reference, so it can't be interrupted and run again.
     #[inline]
     pub fn of<S: 'static>(batch: &Batch<'a>, entry: usize) -> Self {
@@ -128,6 +128,14 @@ impl<'a, V: Watchable> Seen<'a, V> {
         Self { copies, rows: table.handles() }
     }
 
+    /// The row doesn't match, so it counts as changed when it next does.
+    #[inline]
+    pub fn forget(&mut self, row: usize) {
+        self.copies.get_mut(self.rows[row].index()).and_then(Option::take);
+    }
+}
+
+impl<V: Watchable> Seen<'_, V> {
     /// Whether the row has no copy, or another one.
     #[inline(always)]
     pub fn differs(&self, row: usize, value: &V) -> bool {
@@ -140,10 +148,18 @@ impl<'a, V: Watchable> Seen<'a, V> {
     pub fn remember(&mut self, row: usize, value: &V) {
         remember(&mut self.copies, self.rows[row], value);
     }
-
-    /// The row doesn't match, so it counts as changed when it next does.
-    #[inline]
-    pub fn forget(&mut self, row: usize) {
-        self.copies.get_mut(self.rows[row].index()).and_then(Option::take);
-    }
 }
+
+/// Has the methods that a [`Seen`] lacks if its field isn't `Watchable`, so that
+/// [`Watched::new`] gives the only error.
+pub trait Unwatchable<V> {
+    /// No program that compiles calls it.
+    fn differs(&self, _row: usize, _value: &V) -> bool {
+        true
+    }
+
+    /// No program that compiles calls it.
+    fn remember(&mut self, _row: usize, _value: &V) {}
+}
+
+impl<V> Unwatchable<V> for Seen<'_, V> {}

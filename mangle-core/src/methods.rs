@@ -72,7 +72,9 @@ macro_rules! queue_methods {
 
         /// Has `work` called with the whole registry when this frame ends: the time to clear, load
         /// or save. In an init stage, or in a `run`, `emit` or `walk` from outside, it is called
-        /// when that ends. An error comes back as this system's.
+        /// when that ends. An error comes back under the name of the function that `work` is written
+        /// in. Work that `work` asks for, or that an error has kept from its turn, waits for the
+        /// next such time.
         pub fn after_frame(
             &mut self,
             work: impl FnOnce(&mut crate::AnyRegistry) -> crate::SystemResult + Send + 'static,

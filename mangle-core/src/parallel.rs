@@ -5,8 +5,9 @@ use std::marker::PhantomData;
 use crate::raw::parallel::SharedSite;
 use crate::{AnyHandle, Handle, Schema, Shape, Stores, Structure};
 
-/// What a [`Context`](crate::Context) parameter becomes in a `#[system(parallel)]`. It has the same
-/// methods, for values that are `Send`.
+/// What a [`Context`](crate::Context) parameter becomes in a `#[system(parallel)]`. It queues and
+/// posts in the same way, for values that are `Send`. It has no relations, delays or `after_frame`,
+/// and can't send, stop or replace an event that travels: post to a receiver that does.
 ///
 /// Handles, return values and the order of queued work are those of one thread. For that, all but
 /// `handle`, `shape` and the posts wait until the earlier rows are done, so a system that queues for

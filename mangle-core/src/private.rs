@@ -12,7 +12,7 @@ pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
 pub use crate::__abilities as abilities;
-pub use crate::changes::{Seen, Watched};
+pub use crate::changes::{Seen, Unwatchable, Watched};
 pub use crate::error::{Outcome, Returned, Settle};
 #[cfg(feature = "scene")]
 pub use crate::matching::abilities::Unable;

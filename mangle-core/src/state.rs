@@ -303,19 +303,32 @@ impl State {
         outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
 
-    /// Leaves only rows that need no destructor. One that panics doesn't stop it: the first such
-    /// panic is returned.
+    /// Leaves only rows that need no destructor.
     fn run_destructors(&mut self) -> std::thread::Result<()> {
-        let mut until_panic = || {
+        despite_panics(|| {
             self.queue.call_off_appends(&mut self.tables);
             self.queue.clear();
             self.tables.iter_mut().for_each(Table::run_destructors);
-        };
-        let mut outcome = Ok(());
-        while let failed @ Err(_) = catch_unwind(AssertUnwindSafe(&mut until_panic)) {
-            outcome = outcome.and(failed);
-        }
-        outcome
+        })
+    }
+}
+
+/// Calls `destroy` until it returns, so that a destructor that panics doesn't leak the values after
+/// it. Returns the first such panic.
+pub(crate) fn despite_panics(mut destroy: impl FnMut()) -> std::thread::Result<()> {
+    let mut outcome = Ok(());
+    while let failed @ Err(_) = catch_unwind(AssertUnwindSafe(&mut destroy)) {
+        outcome = outcome.and(failed);
+    }
+    outcome
+}
+
+/// For a `Drop`: passes a panic on, unless one is already under way.
+pub(crate) fn resume_if_first(outcome: std::thread::Result<()>) {
+    if let Err(panic) = outcome
+        && !std::thread::panicking()
+    {
+        resume_unwind(panic);
     }
 }
 
@@ -346,10 +359,6 @@ impl<R: Schema> DerefMut for OwnState<R> {
 
 impl<R: Schema> Drop for OwnState<R> {
     fn drop(&mut self) {
-        if let Err(panic) = self.run_destructors()
-            && !std::thread::panicking()
-        {
-            resume_unwind(panic);
-        }
+        resume_if_first(self.run_destructors());
     }
 }

@@ -200,7 +200,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | --- | --- |
 /// | `name: &T`, `name: &mut T` | a field that must be there |
 /// | `Option<&T>`, `Option<&mut T>` | a field that may be there |
-/// | `#[changed] name: &T` or `&mut T` | a field of a row, where it differs from when the system last ran |
+/// | `#[changed] name: &T` or `&mut T` | a field of a row, where it differs from what the system last left; needs `Clone` and `PartialEq` |
 /// | `Without<T>`, `Root`, `Live` | filters |
 /// | `AnyHandle` | the row that the match is, or is in |
 /// | `#[owner] name: &T` or `Option<&T>` | a field of the nearest owner that has one |

@@ -92,15 +92,16 @@ impl AnyRegistry {
             state.set_parent(child, parent).expect("the links were checked");
         }
         for (child, parent) in transient_links {
-            if state.relations.get_mut().parent(child).is_none()
-                && state.set_parent(child, parent).is_err()
-                && state.is_transient(child.table())
-            {
+            // Parents come first. A row that is kept mustn't go with one that is transient.
+            let parent_goes = !state.knows(parent) || state.is_dropping(state.any_handle(parent));
+            if parent_goes && state.is_transient(child.table()) {
                 state.drop_deferred(state.any_handle(child));
+            } else if !parent_goes && state.relations.get_mut().parent(child).is_none() {
+                // A kept row may since have gone, or have come to be above this parent.
+                _ = state.set_parent(child, parent);
             }
         }
-        state.flush_and_hold();
-        let outcome = self.emit(Restored);
+        let outcome = state.flush().and(self.emit(Restored));
         self.state.hold(outcome);
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::fmt;
 use super::rewind::Ledger;
 use crate::changes::Memory;
 use crate::raw::table::Table;
-use crate::state::State;
+use crate::state::{State, despite_panics, resume_if_first};
 use crate::{AnyRegistry, Error};
 
 /// A registry as it was at one moment, for undo, replay and rollback. The default one is empty, and
@@ -47,7 +47,7 @@ struct Tables(Vec<Table>);
 
 impl Drop for Tables {
     fn drop(&mut self) {
-        self.0.iter_mut().for_each(Table::run_destructors);
+        resume_if_first(despite_panics(|| self.0.iter_mut().for_each(Table::run_destructors)));
     }
 }
 
@@ -109,7 +109,12 @@ impl AnyRegistry {
     /// # Errors
     ///
     /// The snapshot is empty or of another schema, or a system failed. Only if that was a receiver
-    /// of `Restored` has the snapshot been restored.
+    /// of `Restored`, or of a transient row's `Dropped`, has the snapshot been restored.
+    ///
+    /// # Panics
+    ///
+    /// If a `Clone` or a destructor does. The registry is then partly restored, and can be
+    /// restored again.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let taken = match &snapshot.0 {
             Some(taken) if taken.schema.0 == self.state.host => taken,

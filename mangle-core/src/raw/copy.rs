@@ -1,10 +1,11 @@
 //! Whole tables copied for snapshots, and single rows boxed for scenes and saves.
 
 use std::any::{Any, TypeId};
-use std::mem::{ManuallyDrop, MaybeUninit};
+use std::marker::PhantomData;
+use std::mem::{ManuallyDrop, MaybeUninit, needs_drop};
 use std::ptr;
 
-use super::structure::{Columns, STORE};
+use super::structure::{Columns, LOAD, STORE};
 use super::table::{Table, lend_cells};
 use crate::Structure;
 use crate::handle::RawHandle;
@@ -37,7 +38,29 @@ pub(crate) unsafe fn copy_cells<T: Structure + Copy>(from: &mut Table, to: &mut 
     }
 }
 
-/// If `clone` panics, the clones so far are leaked or have replaced older values.
+/// The first cells of some columns, which hold clones that are no rows yet.
+struct Clones<T: Structure> {
+    columns: *const *mut u8,
+    len: usize,
+    of: PhantomData<T>,
+}
+
+impl<T: Structure> Drop for Clones<T> {
+    fn drop(&mut self) {
+        for row in (0..self.len).take_while(|_| needs_drop::<T>()) {
+            let (mut value, next) = (MaybeUninit::<T>::uninit(), self.columns);
+            // SAFETY: the cells hold a `T`. A table that is copied to has no row of a type with a
+            // destructor, so nothing else owns it.
+            unsafe {
+                T::transfer::<LOAD>(value.as_mut_ptr(), &mut Columns { next, row, from: 0 });
+                value.assume_init_drop();
+            }
+        }
+    }
+}
+
+/// If `clone` panics, the clones so far are destroyed, or with no destructor have replaced older
+/// values.
 ///
 /// # Safety
 ///
@@ -52,11 +75,14 @@ pub(crate) unsafe fn clone_cells<T: Structure + Clone>(from: &mut Table, to: &mu
         let [source, target] = lists.each_mut().map(|list| list.as_mut_ptr().cast::<*mut u8>());
         ptr::copy_nonoverlapping(from.columns(), source, count);
         ptr::copy_nonoverlapping(to.columns(), target, count);
+        let mut clones = Clones::<T> { columns: target, len: 0, of: PhantomData };
         for row in 0..rows {
             let cells = |next: *mut *mut u8| Columns { next, row, from: 0 };
             let clone = lend_cells(cells(source), |value: &mut T| T::clone(value));
             T::transfer::<STORE>(&raw mut *ManuallyDrop::new(clone), &mut cells(target));
+            clones.len = row + 1;
         }
+        std::mem::forget(clones);
     }
 }
 

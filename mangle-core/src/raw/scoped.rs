@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use smallvec::SmallVec;
+use bumpalo::collections::Vec as ArenaVec;
 
 use super::batch::Batch;
 use super::call::Call;
@@ -71,7 +71,7 @@ struct Journey<'a> {
     state: &'a State,
     sent: &'a AnyEvent,
     /// Each holds below the place where it was made.
-    replacements: SmallVec<[(Level, Post); 2]>,
+    replacements: ArenaVec<'a, (Level, Post)>,
 }
 
 impl Dispatcher<'_> {
@@ -99,8 +99,8 @@ impl Dispatcher<'_> {
             },
         ));
         drop(relations);
-        let mut journey =
-            Journey { dispatcher: self, state, sent: event, replacements: SmallVec::new() };
+        let replacements = ArenaVec::new_in(state.frame.arena());
+        let mut journey = Journey { dispatcher: self, state, sent: event, replacements };
         let outcome = match event.way {
             Way::Down => journey.descend(&rows, part),
             _ => journey.climb(&rows, part),
@@ -298,7 +298,9 @@ impl Journey<'_> {
 
 impl Guide for Journey<'_> {
     fn matches(&self, shape: usize) -> bool {
-        self.any_binding(shape, |binding| binding.matches)
+        // A replacement ends where its branch does, so with one, every step down must be seen.
+        let every_step = !self.replacements.is_empty();
+        self.any_binding(shape, |binding| binding.matches || (every_step && binding.descends))
     }
 
     fn descends(&self, shape: usize) -> bool {

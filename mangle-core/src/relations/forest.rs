@@ -1,10 +1,9 @@
 //! The links between rows.
 
-use std::collections::BTreeSet;
 use std::iter::successors;
-use std::ops::Bound;
 
 use super::RelationError;
+use super::slot_set::SlotSet;
 use crate::handle::RawHandle;
 
 /// One row's links.
@@ -17,6 +16,8 @@ struct Node {
     next: Option<RawHandle>,
     first_child: Option<RawHandle>,
     last_child: Option<RawHandle>,
+    /// The count of changes once it had got its parent.
+    linked_at: u64,
 }
 
 /// A forest, with each row's children in a linked list.
@@ -25,7 +26,7 @@ pub(crate) struct Relations {
     /// By table, then by slot. A table that has had no relation has none.
     nodes: Vec<Vec<Node>>,
     /// The rows that have children, in an order that doesn't depend on how they came by them.
-    parents: BTreeSet<RawHandle>,
+    parents: SlotSet,
     pub(super) changes: u64,
 }
 
@@ -57,8 +58,13 @@ impl Relations {
     /// The next row that has children, or the first.
     #[inline]
     pub(super) fn next_parent(&self, row: Option<RawHandle>) -> Option<RawHandle> {
-        let after = row.map_or(Bound::Unbounded, Bound::Excluded);
-        self.parents.range((after, Bound::Unbounded)).next().copied()
+        let (table, slot) = self.parents.next(row)?;
+        self.nodes[table][slot].this
+    }
+
+    /// Whether the row has a parent, and had that one when there had been this many changes.
+    pub(super) fn was_linked_by(&self, row: RawHandle, changes: u64) -> bool {
+        self.node(row).is_some_and(|node| node.parent.is_some() && node.linked_at <= changes)
     }
 
     /// The row after this one, depth first, among those at most `depth` levels above it.
@@ -78,8 +84,9 @@ impl Relations {
 
     /// Each child with its parent, in an order in which linking them again gives the same forest.
     pub(crate) fn links(&self) -> impl Iterator<Item = (RawHandle, RawHandle)> {
-        (self.parents.iter().filter(|&&row| self.parent(row).is_none()))
-            .flat_map(|&root| {
+        successors(self.next_parent(None), |&row| self.next_parent(Some(row)))
+            .filter(|&row| self.parent(row).is_none())
+            .flat_map(|root| {
                 successors(self.after(root, 0), |&(row, depth)| self.after(row, depth))
             })
             .filter_map(|(child, _)| Some((child, self.parent(child)?)))
@@ -109,8 +116,8 @@ impl Relations {
                 self.parents.insert(parent);
             }
         }
-        let node = self.node_mut(child);
-        (node.parent, node.previous) = (Some(parent), previous);
+        let (now, node) = (self.changes, self.node_mut(child));
+        (node.parent, node.previous, node.linked_at) = (Some(parent), previous, now);
         Ok(())
     }
 
@@ -129,7 +136,7 @@ impl Relations {
             None => self.node_mut(parent).last_child = previous,
         }
         if previous.or(next).is_none() {
-            self.parents.remove(&parent);
+            self.parents.remove(parent);
         }
         Some(parent)
     }

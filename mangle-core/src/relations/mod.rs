@@ -2,6 +2,7 @@
 
 mod forest;
 mod relatives;
+mod slot_set;
 
 pub(crate) use self::forest::Relations;
 pub use self::relatives::Relatives;
@@ -59,7 +60,7 @@ macro_rules! relation_methods {
             crate::Relatives::descendants(&$state, parent.into().raw)
         }
 
-        /// Every row that has children, in the order that their handles sort.
+        /// Every row that has children, in the order of their [`rank`](crate::AnyHandle::rank).
         #[inline]
         pub fn parents(&self) -> crate::Relatives<$life> {
             let $this = self;

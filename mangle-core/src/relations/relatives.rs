@@ -3,6 +3,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
+use super::Relations;
 use crate::AnyHandle;
 use crate::handle::RawHandle;
 use crate::state::State;
@@ -30,47 +31,56 @@ use crate::state::State;
 /// assert_eq!(registry.parent(bee), None);
 /// ```
 ///
+/// Children that are linked meanwhile are left out, as are parents that have no others.
+///
 /// # Panics
 ///
-/// If a change of relations makes it lose its way. Among children and ancestors, the row that it
-/// has just given may be moved. Among descendants none may. For more, collect it first.
+/// If a change of relations makes it lose its way. Among children, the row that it has just given
+/// may be moved. Among descendants none may. For more, collect it first.
 #[must_use = "an iterator does nothing until it is used"]
 #[derive(Clone)]
 pub struct Relatives<'a> {
     state: &'a State,
     next: Option<RawHandle>,
     order: Order,
+    /// How many changes there had been when it began.
+    began: u64,
 }
 
 #[derive(Clone, Copy)]
 enum Order {
-    Children { of: RawHandle },
+    Children,
     Parents,
     Ancestors,
-    Descendants { depth: usize, changes: u64 },
+    Descendants { depth: usize },
 }
 
 impl<'a> Relatives<'a> {
     pub(crate) fn children(state: &'a State, of: RawHandle) -> Self {
-        Self {
-            state,
-            next: state.relations.borrow().first_child(of),
-            order: Order::Children { of },
-        }
+        Self::new(state, Order::Children, |relations| relations.first_child(of))
     }
 
     #[inline]
     pub(crate) fn parents(state: &'a State) -> Self {
-        Self { state, next: state.relations.borrow().next_parent(None), order: Order::Parents }
+        Self::new(state, Order::Parents, |relations| relations.next_parent(None))
     }
 
     pub(crate) fn ancestors(state: &'a State, of: RawHandle) -> Self {
-        Self { state, next: state.relations.borrow().parent(of), order: Order::Ancestors }
+        Self::new(state, Order::Ancestors, |relations| relations.parent(of))
     }
 
     pub(crate) fn descendants(state: &'a State, of: RawHandle) -> Self {
-        let order = Order::Descendants { depth: 1, changes: state.relations.borrow().changes };
-        Self { order, ..Self::children(state, of) }
+        Self { order: Order::Descendants { depth: 1 }, ..Self::children(state, of) }
+    }
+
+    #[inline]
+    fn new(
+        state: &'a State,
+        order: Order,
+        first: impl FnOnce(&Relations) -> Option<RawHandle>,
+    ) -> Self {
+        let relations = state.relations.borrow();
+        Self { state, next: first(&relations), order, began: relations.changes }
     }
 }
 
@@ -79,16 +89,24 @@ impl Iterator for Relatives<'_> {
 
     fn next(&mut self) -> Option<AnyHandle> {
         const LOST: &str = "relations changed during a walk over them: collect the rows first";
-        let (row, relations) = (self.next?, self.state.relations.borrow());
+        let (mut row, relations) = (self.next?, self.state.relations.borrow());
+        // With the newer links too, a walk that makes one for each row would never end.
+        let is_old = |child: &RawHandle| relations.was_linked_by(*child, self.began);
         self.next = match &mut self.order {
-            Order::Children { of } => {
-                assert!(relations.parent(row) == Some(*of), "{LOST}");
-                relations.next_sibling(row)
+            Order::Children => {
+                assert!(is_old(&row), "{LOST}");
+                relations.next_sibling(row).filter(is_old)
             }
-            Order::Parents => relations.next_parent(Some(row)),
+            Order::Parents => {
+                while relations.first_child(row).filter(is_old).is_none() {
+                    self.next = relations.next_parent(Some(row));
+                    row = self.next?;
+                }
+                relations.next_parent(Some(row))
+            }
             Order::Ancestors => relations.parent(row),
-            Order::Descendants { depth, changes } => {
-                assert!(*changes == relations.changes, "{LOST}");
+            Order::Descendants { depth } => {
+                assert!(self.began == relations.changes, "{LOST}");
                 relations.after(row, *depth).map(|(next, deeper)| {
                     *depth = deeper;
                     next

@@ -117,7 +117,7 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
         quote!(__mangle::Some(&__mangle::abilities!(#event, #probed: share = SHARE)))
     });
     let watched = watched(system, host).into_iter().map(|(entry, field)| {
-        let value = quote!(<#field as __mangle::Identity>::Value);
+        let value = spanning(&field, quote!(<#field as __mangle::Identity>::Value));
         let probed = probed(quote!(<#field as __mangle::Identity>::Probed));
         quote!(__mangle::Watched::new::<Self, #value>(#entry, __mangle::abilities!(#value, #probed:)))
     });
@@ -202,6 +202,8 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
         // The copy is taken afterwards, so that the system's own writes don't count.
         false => quote! {
             {
+                #[allow(unused_imports)]
+                use __mangle::Unwatchable as _;
                 if #(#seen.differs(__index, #fields))||* {
                     { #call }
                     #(#seen.remember(__index, #fields);)*

@@ -1,0 +1,43 @@
+//! A set of live rows that allocates nothing as they come and go.
+
+use crate::handle::RawHandle;
+
+const BITS: usize = u64::BITS as usize;
+
+/// By table, a bit for each slot.
+#[derive(Default)]
+pub(super) struct SlotSet(Vec<Vec<u64>>);
+
+impl SlotSet {
+    pub(super) fn insert(&mut self, row: RawHandle) {
+        self.0.resize(self.0.len().max(row.table() + 1), Vec::new());
+        let words = &mut self.0[row.table()];
+        words.resize(words.len().max(row.index() / BITS + 1), 0);
+        words[row.index() / BITS] |= 1 << (row.index() % BITS);
+    }
+
+    /// The row must be in it.
+    pub(super) fn remove(&mut self, row: RawHandle) {
+        self.0[row.table()][row.index() / BITS] &= !(1 << (row.index() % BITS));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// The table and slot of the member that ranks next after this row, or of the first.
+    #[inline]
+    pub(super) fn next(&self, after: Option<RawHandle>) -> Option<(usize, usize)> {
+        let (first, mut from) = after.map_or((0, 0), |row| (row.table(), row.index() + 1));
+        for (table, words) in self.0.iter().enumerate().skip(first) {
+            while let Some(word) = words.get(from / BITS) {
+                match word >> (from % BITS) {
+                    0 => from = (from + 1).next_multiple_of(BITS),
+                    rest => return Some((table, from + rest.trailing_zeros() as usize)),
+                }
+            }
+            from = 0;
+        }
+        None
+    }
+}
