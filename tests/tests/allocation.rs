@@ -208,3 +208,56 @@ fn a_game_driven_by_events_alone_reuses_its_scratch_too() {
     emit(3);
     assert_eq!(measure(|| emit(1000)).count_total, 0);
 }
+
+#[test]
+fn nor_do_relations_scoped_events_and_change_detection() {
+    /// Each frame, a new line of three takes the place of the last.
+    #[system]
+    fn bear(_: &Vec<Spark>, _: Root, mut cx: Context<Family>) {
+        cx.children(cx.handle()).for_each(|child| _ = cx.drop_deferred(child));
+        let mut parent = cx.handle();
+        for age in 0..3 {
+            let child = cx.append_deferred(spark(age));
+            cx.set_parent(child, parent).unwrap();
+            parent = child.into();
+        }
+        cx.post_down(cx.handle(), 0_u32);
+    }
+    #[system]
+    fn call_out(mut it: Match<&Position, Family>) -> SystemResult {
+        Ok(it.emit_up_from_here(0_u32)?)
+    }
+    #[system]
+    fn pass_on(
+        #[event] hops: &u32,
+        _: &Position,
+        #[extra] emits: &mut u32,
+        mut cx: Context<Family>,
+    ) {
+        *emits += 1;
+        _ = if *hops < 4 { cx.replace_event(hops + 1) } else { cx.stop_event() };
+    }
+    #[system]
+    fn watch(#[changed] _: &Vec2, #[changed] _: &String, #[extra] walked: &mut u32) {
+        *walked += 1;
+    }
+    #[system]
+    fn wander(at: &mut Vec2, delta: Delta) {
+        at.x += delta.seconds();
+    }
+    #[derive(Mangle)]
+    struct Sign(Vec2, String);
+    #[derive(Schema)]
+    #[mangle(types(Spark, Branch, Sign), extra(Tally))]
+    #[mangle(systems(bear, call_out, pass_on, wander, watch))]
+    struct Family;
+
+    let mut registry = Registry::<Family>::default();
+    registry.extend((0..40).map(|_| branch(3)));
+    registry.add(Sign(Vec2::ZERO, "this way".into()));
+    let mut play = |frames| (0..frames).for_each(|_| registry.process(0.1).unwrap());
+    play(5);
+    assert_eq!(measure(|| play(20)).count_total, 0);
+    assert_eq!((registry.parents().count(), registry.extra().walked), (120, 25));
+    assert!(registry.extra().emits > 0);
+}

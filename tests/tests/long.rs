@@ -45,3 +45,39 @@ fn rows_that_each_append_two_more_end_in_an_error_before_memory_does() {
     registry.process(0.0).unwrap();
     assert!(registry.len::<Cell>() < 1 << 21);
 }
+
+#[test]
+fn a_chain_of_a_hundred_thousand_rows_is_built_walked_copied_and_dropped() {
+    const LENGTH: usize = 100_000;
+    #[derive(Mangle, Clone)]
+    struct Link(usize);
+    #[system]
+    fn count(#[event] before: &usize, seen: &mut usize, mut cx: Context<Game>) {
+        *seen = before + 1;
+        cx.replace_event(*seen);
+    }
+    #[derive(Schema)]
+    #[mangle(types(Link), systems(count))]
+    struct Game;
+
+    for from_the_top in [true, false] {
+        let mut registry = Registry::<Game>::default();
+        let rows: Vec<_> = (0..LENGTH).map(|_| registry.add(Link(0))).collect();
+        for step in 1..LENGTH {
+            let child = if from_the_top { step } else { LENGTH - step };
+            registry.set_parent(rows[child], rows[child - 1]).unwrap();
+        }
+        let (top, bottom) = (rows[0], rows[LENGTH - 1]);
+        assert!(registry.set_parent(top, bottom).is_err());
+        let snapshot = registry.snapshot().unwrap();
+        registry.restore(&snapshot).unwrap();
+        assert_eq!(registry.parents().count(), LENGTH - 1);
+
+        registry.emit_down(top, 0_usize).unwrap();
+        assert_eq!(registry.peek::<&usize>(bottom), Some(&LENGTH));
+        registry.emit_up(bottom, 0_usize).unwrap();
+        assert_eq!(registry.peek::<&usize>(top), Some(&LENGTH));
+        registry.remove(top);
+        assert!(registry.is_empty::<Link>());
+    }
+}

@@ -5,11 +5,14 @@
 #[macro_use]
 mod support;
 
+mod after_frame;
 mod binding;
 mod borrowed;
+mod changes;
 mod conditions;
 mod containers;
 mod deep;
+mod delays;
 mod derives;
 mod destructors;
 mod detach;
@@ -35,10 +38,13 @@ mod parameters;
 mod plugins;
 mod queues;
 mod random;
+mod relations;
 mod runaway;
 mod scale;
+mod scoped;
 mod shared_loops;
 mod signatures;
+mod snapshots;
 mod stages;
 mod threads;
 mod walks;

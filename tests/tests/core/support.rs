@@ -7,6 +7,8 @@ use std::rc::Rc;
 
 use mangle_core::Identity;
 pub(crate) use mangle_core::prelude::*;
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 /// Defines the schema `Game` from these lists, with a [`Log`] as its extra data.
 macro_rules! game {
@@ -23,7 +25,7 @@ pub(crate) struct Id(pub(crate) u32);
 #[derive(Alias, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Health(pub(crate) i32);
 
-#[derive(Mangle, Debug, PartialEq)]
+#[derive(Mangle, Clone, Debug, PartialEq)]
 pub(crate) struct Thing {
     pub(crate) id: Id,
 }
@@ -60,6 +62,7 @@ pub(crate) struct Ping;
 
 /// What happened, in order.
 #[derive(Mangle, Default)]
+#[mangle(transient)]
 pub(crate) struct Log {
     words: Vec<String>,
 }
@@ -109,6 +112,28 @@ pub(crate) fn heard<R: Schema<Extra = Log>>(
 ) -> String {
     registry.emit(event).unwrap();
     registry.extra_mut().take()
+}
+
+/// Takes the log of a call that must succeed.
+#[track_caller]
+pub(crate) fn log_of<R: Schema<Extra = Log>, T>(
+    registry: &mut Registry<R>,
+    call: impl FnOnce(&mut Registry<R>) -> Result<T, mangle_core::Error>,
+) -> String {
+    call(registry).unwrap();
+    registry.extra_mut().take()
+}
+
+/// Runs a test on the same random inputs each time. A release build has time for more.
+pub(crate) fn for_random<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
+    let cases = if cfg!(debug_assertions) { cases } else { 20 * cases };
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    let seeded = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
+    let outcome = TestRunner::new_with_rng(config, seeded).run(&inputs, |input| {
+        test(input);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 /// Every field that matches as `T`, in the order visited.
@@ -168,4 +193,14 @@ pub(crate) struct Kill(pub(crate) AnyHandle);
 #[system]
 pub(crate) fn drop_target<R: Schema>(#[event] kill: &Kill, mut cx: Context<R>) {
     cx.drop_deferred(kill.0);
+}
+
+/// Adds a thing for each number, and makes each the child of the one before.
+pub(crate) fn chain<R: Stores<Thing>, const N: usize>(
+    registry: &mut Registry<R>,
+    ids: [u32; N],
+) -> [Handle<Thing>; N] {
+    let handles = ids.map(|id| registry.add(thing(id)));
+    handles.windows(2).for_each(|pair| registry.set_parent(pair[1], pair[0]).unwrap());
+    handles
 }

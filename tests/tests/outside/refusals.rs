@@ -44,6 +44,7 @@ fn a_parallel_system_is_refused_whatever_is_not_safe_on_threads() {
     let with_feature = core_as("mangle-core").replace(" }", ", features = [\"parallel\"] }");
     let messages = [
         "a parallel system returns nothing",
+        "a parallel system can't have a `#[changed]` parameter",
         "a parallel system can't take `mangle_core::World<",
         "a parallel system can't take `mangle_core::__private::Extra<&mut u8>`",
         "a parallel system can't take `&mut Rc<u32>`",

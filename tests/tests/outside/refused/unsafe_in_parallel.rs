@@ -27,6 +27,9 @@ fn posts_an_rc(_: &f32, mut cx: Context<Game>) {
     cx.post(Rc::new(0_u64));
 }
 
+#[system(parallel)]
+fn watches(#[changed] _: &f32) {}
+
 #[derive(Schema)]
 struct Game;
 

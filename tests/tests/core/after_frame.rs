@@ -1,0 +1,154 @@
+//! Work that waits for the whole registry, and what `AnyRegistry` does for it.
+
+use std::ops::ControlFlow;
+
+use mangle_core::Error;
+
+use crate::support::*;
+
+fn note(word: &'static str) -> impl FnOnce(&mut AnyRegistry) -> SystemResult + Send {
+    move |registry| {
+        let rows: usize = registry.row_counts().map(|(_, rows)| rows).sum();
+        registry.extra_of_mut::<Log>().unwrap().note(format!("{word}{rows}"));
+        Ok(())
+    }
+}
+
+#[system]
+fn ask<R: Schema>(#[event] word: &&'static str, mut cx: Context<R>) {
+    cx.after_frame(note(word));
+}
+
+#[test]
+fn it_runs_in_order_after_the_last_stage_and_after_each_init_and_shutdown_stage() {
+    #[system(stage = PreInit)]
+    fn early(mut cx: Context<Game>) {
+        cx.post("init");
+    }
+    #[system(stage = Init)]
+    fn spawn(mut cx: Context<Game>) {
+        cx.append_deferred(thing(1));
+        cx.post("a");
+    }
+    #[system(stage = First)]
+    fn first(mut world: World<Game>) {
+        world.after_frame(note("b"));
+        world.after_frame(note("c"));
+    }
+    #[system(stage = Last)]
+    fn last(mut cx: Context<Game>) {
+        cx.append_deferred(thing(2));
+        cx.exit();
+    }
+    #[system(stage = Shutdown)]
+    fn end(mut cx: Context<Game>) {
+        cx.post("end");
+    }
+    game!(types(Thing), systems(ask, early, spawn, first, note_id, last, end));
+
+    assert_eq!(frame(&mut Registry::<Game>::default()), "init0 a1 1 b2 c2 end2");
+}
+
+#[test]
+fn it_runs_when_a_call_from_outside_ends() {
+    #[system(stage = Render)]
+    fn draw(mut cx: Context<Game>) {
+        cx.post("run");
+    }
+    game!(types(Thing), systems(ask, draw));
+
+    let mut registry = Registry::<Game>::default();
+    let row = registry.add(thing(1));
+    registry.emit("emit").unwrap();
+    registry.emit_up(row, "up").unwrap();
+    registry.run(Stage::Render, 0.0).unwrap();
+    assert_eq!(registry.extra_mut().take(), "emit1 up1 run1");
+    let log = log_of(&mut registry, |registry| {
+        registry.walk::<&Id>(|_, mut cx| {
+            cx.after_frame(note("walk"));
+            ControlFlow::Continue(())
+        })
+    });
+    assert_eq!(log, "walk1");
+}
+
+#[test]
+fn work_that_asks_for_more_gets_it_next_time() {
+    #[system]
+    fn again(#[event] _: &Ping, #[extra] log: &mut Log, mut cx: Context<Game>) {
+        log.note("ping");
+        cx.after_frame(|registry| Ok(registry.emit(Ping)?));
+    }
+    game!(systems(again));
+
+    let mut registry = Registry::<Game>::default();
+    assert_eq!(heard(&mut registry, Ping), "ping ping");
+    assert_eq!(heard(&mut registry, ()), "ping");
+}
+
+#[test]
+fn an_error_names_the_system_and_later_work_waits() {
+    #[system]
+    fn load(#[event] _: &Ping, mut cx: Context<Game>) {
+        cx.after_frame(|_| Err("no such level".into()));
+        cx.after_frame(|_| panic!("nor this one"));
+        cx.post("later");
+    }
+    struct Saver;
+    impl System<Game> for Saver {
+        type Signature = ();
+        type Event = u8;
+        const STAGE: Option<Stage> = None;
+
+        fn receive(_: &u8, mut it: Match<(), Game>) -> SystemResult {
+            it.after_frame(|_| Err("no room".into()));
+            Ok(())
+        }
+    }
+    game!(systems(ask, load, Saver));
+
+    let mut registry = Registry::<Game>::default();
+    assert_eq!(registry.emit(Ping).unwrap_err().to_string(), "system `load` failed: no such level");
+    assert_eq!(panic_of(|| registry.emit(())), "nor this one");
+    assert_eq!(heard(&mut registry, ()), "later0");
+    assert_eq!(registry.emit(1_u8).unwrap_err().to_string(), "system `Saver` failed: no room");
+}
+
+#[test]
+fn any_registry_reaches_rows_events_and_extra_data() {
+    game!(types(Thing), systems(note_ping, note_dropped));
+
+    let mut typed = Registry::<Game>::default();
+    let [first, second] = chain(&mut typed, [1, 2]);
+    let registry: &mut AnyRegistry = &mut typed;
+    registry.emit(Ping).unwrap();
+    registry.emit_to(second, Ping).unwrap();
+    assert_eq!(registry.parent(second), Some(first.into()));
+    assert_eq!(format!("{registry:?}"), "Registry { Thing: 2 }");
+    assert!(registry.extra_of::<Log>().is_some() && registry.extra_of::<u8>().is_none());
+    registry.clear();
+    assert!(!registry.contains(first));
+    assert_eq!(typed.extra_mut().take(), "ping1 ping2 ping2 -1 -2");
+}
+
+#[test]
+fn a_world_is_lent_for_the_schema_or_a_plugin_and_no_other() {
+    #[derive(Schema)]
+    #[mangle(plugin, types(Thing))]
+    struct Things;
+    #[derive(Schema)]
+    #[mangle(types(Thing))]
+    struct Other;
+    game!(types(Bag), plugins(Things), systems(note_ping));
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(bag([1]));
+    let added = registry.with_world(|mut world: World<Things>| {
+        world.post(Ping);
+        world.append_deferred(thing(2))
+    });
+    assert!(registry.contains(added.unwrap()));
+    assert_eq!(registry.extra_mut().take(), "ping1");
+    let error = registry.with_world(|_: World<Other>| panic!("it isn't lent")).unwrap_err();
+    assert!(matches!(error, Error::WrongSchema { expected: "Game", found: "Other", .. }));
+}
