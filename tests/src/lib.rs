@@ -23,6 +23,8 @@ mod manual {
     struct Systems;
     #[doc = include_str!("../../docs/events.md")]
     struct Events;
+    #[doc = include_str!("../../docs/relations.md")]
+    struct Relations;
     #[doc = include_str!("../../docs/plugins.md")]
     struct Plugins;
     #[doc = include_str!("../../docs/scenes.md")]
