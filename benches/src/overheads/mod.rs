@@ -1,6 +1,7 @@
 //! Features that are measured against the least that their job could cost.
 
 mod changes;
+mod scenes;
 mod snapshots;
 
 use crate::Workload;
@@ -20,6 +21,8 @@ pub fn overheads(shrink: usize) -> Vec<Overhead> {
         (snapshots::of_copies(rows), Some(2.0)),
         (snapshots::of_clones(rows), Some(2.0)),
         (snapshots::of_small_rows(rows), Some(2.0)),
+        (scenes::plain(rows), Some(2.0)),
+        (scenes::named(rows), Some(2.0)),
         (changes::unwatched(rows / 10), Some(1.1)),
         (changes::watched(rows / 10), None),
     ];

@@ -93,7 +93,7 @@ pub(crate) fn times(workload: &Workload, rounds: usize) -> Vec<(Engine, f64)> {
 
 /// The same for all, because what a frame costs can depend on how far its world has come.
 fn frames_in_a_turn(worlds: &mut [Box<dyn Running>]) -> u64 {
-    let mut frames = 4;
+    let mut frames = 1;
     while worlds.iter_mut().map(|world| time(&mut **world, frames)).max() < Some(TURN / 2) {
         frames *= 2;
     }
