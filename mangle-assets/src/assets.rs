@@ -40,7 +40,7 @@ pub enum AssetState {
 /// assert_eq!(assets.state(&heights), AssetState::Unloaded);
 /// ```
 #[derive(Mangle, Clone, Default)]
-#[mangle(leaf)]
+#[mangle(leaf, transient)]
 pub struct Assets {
     shared: Arc<Shared>,
 }

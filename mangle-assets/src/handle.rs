@@ -2,9 +2,10 @@
 
 use std::any::TypeId;
 use std::cmp::Ordering;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::path::Path;
+use std::{fmt, io};
 
 use mangle_core::Mangle;
 use smol_str::SmolStr;
@@ -34,6 +35,19 @@ impl<T> Asset<T> {
     /// Names the asset at `path`. For a path made at run time, convert a `String`.
     pub const fn new(path: &'static str) -> Self {
         Self { id: fnv1a(path), path: SmolStr::new_static(path), kind: PhantomData }
+    }
+
+    /// Names a file wherever it lies, such as one from the command line. A relative `path` starts
+    /// from the current folder. Only a [`Source`](crate::Source) with a folder can read it.
+    ///
+    /// # Errors
+    ///
+    /// The path is empty or isn't Unicode, or the current folder is gone.
+    pub fn from_file(path: impl AsRef<Path>) -> io::Result<Self> {
+        let text = std::path::absolute(path)?.into_os_string().into_string();
+        text.map(Self::from).map_err(|path| {
+            io::Error::new(io::ErrorKind::InvalidFilename, format!("{path:?} is not Unicode"))
+        })
     }
 
     /// The path, as it was given.

@@ -21,7 +21,7 @@
 //! | --- | --- |
 //! | `hot-reload`, a default | Assets reload when their files change. |
 //! | `include-dir` | A [`Source`] from a whole folder that the `include_dir` crate has embedded. |
-//! | `scene` | Handles are written as paths in scenes and saves. |
+//! | `scene` | Handles are written as paths in scenes and saves. Scenes are assets, and a `SceneInstance` keeps one loaded. |
 
 mod assets;
 mod embedded;
@@ -33,6 +33,8 @@ mod kinds;
 mod loader;
 mod path;
 mod plugin;
+#[cfg(feature = "scene")]
+mod scene;
 mod source;
 mod store;
 #[cfg_attr(not(feature = "hot-reload"), path = "no_watch.rs")]
@@ -46,6 +48,8 @@ pub use crate::handle::Asset;
 pub use crate::kinds::decode_text;
 pub use crate::loader::{AssetKind, Loader};
 pub use crate::plugin::AssetPlugin;
+#[cfg(feature = "scene")]
+pub use crate::scene::{SceneFailed, SceneInstance, SceneLoaded};
 pub use crate::source::Source;
 
 #[cfg(doctest)]

@@ -5,7 +5,8 @@ use mangle_core::prelude::*;
 use crate::Assets;
 
 /// Gives a game its [`Assets`]. In the `First` stage it takes in the loads that have ended, and
-/// posts an [`AssetEvent`](crate::AssetEvent) for each.
+/// posts an [`AssetEvent`](crate::AssetEvent) for each. With the `scene` feature it also serves
+/// each `SceneInstance`.
 ///
 /// ```
 /// # use mangle_assets::*;
@@ -19,6 +20,7 @@ use crate::Assets;
 /// ```
 #[derive(Schema)]
 #[mangle(extra(Assets), systems(update_assets))]
+#[cfg_attr(feature = "scene", mangle(plugins(crate::scene::ScenePlugin)))]
 pub struct AssetPlugin;
 
 #[system(stage = First)]

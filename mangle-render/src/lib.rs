@@ -71,7 +71,9 @@ mod text;
 mod tilemap;
 
 pub use mangle_assets::{self as assets, Asset, Assets};
-pub use mangle_transform::{Inherit, Placement2d, Transform2d, follow_owner};
+pub use mangle_transform::{
+    Hierarchy2d, Inherit, Placement2d, Transform2d, follow_owner, follow_parents,
+};
 
 pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteSheet};
 pub use crate::app::*;
@@ -103,16 +105,19 @@ struct Readme;
 /// What most games need, beside the core's prelude: `use mangle_render::prelude::*;`.
 pub mod prelude {
     pub use crate::assets::{Asset, AssetEvent, Assets, Source, embed};
+    #[cfg(feature = "scene")]
+    pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, Font, Gamepad, GamepadAxis,
         GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId, GamepadMoved,
-        GamepadPressed, GamepadReleased, Gamepads, Hidden, Image, Inherit, Key, KeyPressed,
-        KeyReleased, KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded, MapObject, Mouse,
-        MouseButton, MouseMoved, MousePressed, MouseReleased, MouseScrolled, ObjectShape, OnScreen,
-        Overlay, Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner, Scaling, Sprite,
-        SpriteSheet, Text, TextTyped, Tile, TileFrame, Tilemap, Tileset, Transform2d, Window,
-        WindowFocused, WindowMinimized, WindowResized, WindowSignal, draw_each, follow_owner,
+        GamepadPressed, GamepadReleased, Gamepads, Hidden, Hierarchy2d, Image, Inherit, Key,
+        KeyPressed, KeyReleased, KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded,
+        MapObject, Mouse, MouseButton, MouseMoved, MousePressed, MouseReleased, MouseScrolled,
+        ObjectShape, OnScreen, Overlay, Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner,
+        Scaling, Sprite, SpriteSheet, Text, TextTyped, Tile, TileFrame, Tilemap, Tileset,
+        Transform2d, Window, WindowFocused, WindowMinimized, WindowResized, WindowSignal,
+        draw_each, follow_owner, follow_parents,
     };
     #[cfg(feature = "sound")]
     pub use crate::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};

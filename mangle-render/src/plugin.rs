@@ -2,10 +2,14 @@
 
 use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;
-use mangle_transform::{Transform2d, TransformPlugin};
+use mangle_transform::{PlacedRows, Transform2d, TransformPlugin};
 
 use crate::animation::{animate, show_cell};
-use crate::drawables::{place_on_screen, placement, warn_unplaced};
+use crate::drawables::inherited::{
+    cut_loose, follow_heirs, follow_on_screen, heirs_have_moved, no_parent_matters, parents_matter,
+    pass_down,
+};
+use crate::drawables::{draw_sprites, warn_unplaced};
 use crate::input::InputPlugin;
 use crate::overlay::OverlayPlugin;
 #[cfg(feature = "sound")]
@@ -51,7 +55,10 @@ pub(crate) struct ClearPlugin;
 #[mangle(systems(
     share_assets,
     share_assets_again,
-    place_on_screen,
+    pass_down,
+    when(heirs_have_moved => follow_heirs),
+    cut_loose,
+    follow_on_screen,
     read_camera,
     settle_cameras,
     sort_quads
@@ -67,7 +74,8 @@ pub(crate) struct CanvasPlugin;
     draw_each::<Rectangle>,
     draw_each::<Circle>,
     draw_each::<Line>,
-    draw_each::<Sprite>
+    when(parents_matter => draw_each::<Sprite>),
+    when(no_parent_matters => draw_sprites)
 ))]
 pub(crate) struct SpritePlugin;
 
@@ -94,9 +102,10 @@ fn read_camera(
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform2d>,
     row: AnyHandle,
+    #[extra] placed: &PlacedRows,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.add_camera(camera, placement(transform, owner), row);
+    canvas.add_camera(camera, placed.world(transform, owner, row), row);
 }
 
 #[system(stage = Render)]

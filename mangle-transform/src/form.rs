@@ -26,7 +26,8 @@ impl Default for Form {
 
 impl From<Transform2d> for Form {
     fn from(transform: Transform2d) -> Self {
-        let Transform2d { position, rotation, scale, depth, inherits, is_part, owner } = transform;
+        let Transform2d { position, rotation, scale, depth, inherits, is_part, owner, .. } =
+            transform;
         Self { position, rotation, scale, depth, inherits, owner: is_part.then_some(owner) }
     }
 }
@@ -34,6 +35,6 @@ impl From<Transform2d> for Form {
 impl From<Form> for Transform2d {
     fn from(Form { position, rotation, scale, depth, inherits, owner }: Form) -> Self {
         let (is_part, owner) = (owner.is_some(), owner.unwrap_or_default());
-        Self { position, rotation, scale, depth, inherits, is_part, owner }
+        Self { position, rotation, scale, depth, inherits, is_part, is_confirmed: false, owner }
     }
 }

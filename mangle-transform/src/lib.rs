@@ -2,7 +2,8 @@
 //! no OpenGL.
 //!
 //! An owned part's [`Transform2d`] is relative to that of its nearest owner that has one, to any
-//! depth. [`TransformPlugin`] tells each part where its owner is.
+//! depth, and a child row's to that of its nearest ancestor. [`TransformPlugin`] tells each where
+//! that is. With the `scene` feature, transforms can be written in scenes and saves.
 //!
 //! ```
 //! use mangle_core::prelude::*;
@@ -28,10 +29,16 @@
 
 #[cfg(feature = "scene")]
 mod form;
+mod hierarchy;
+mod placed;
 mod placement;
 mod plugin;
+mod rows;
 mod transform;
 
+pub use hierarchy::Hierarchy2d;
+pub use placed::PlacedRows;
 pub use placement::Placement2d;
 pub use plugin::{TransformPlugin, follow_owner};
+pub use rows::{follow_parents, ignore_parent};
 pub use transform::{Inherit, Transform2d};

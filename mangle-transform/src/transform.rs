@@ -6,7 +6,8 @@ use crate::Placement2d;
 
 /// A place in the plane, where x grows to the right and y upwards.
 ///
-/// In a row it is relative to the world, and in an owned part to the nearest owner that has one.
+/// In an owned part it is relative to the nearest owner that has one. Otherwise it is relative to
+/// the nearest ancestor of its row that has one, which then counts as its owner, or to the world.
 /// Scale applies first, then rotation, then position.
 ///
 /// ```
@@ -32,8 +33,10 @@ pub struct Transform2d {
     pub depth: f32,
     /// What a part takes from its owner.
     pub inherits: Inherit,
-    /// Apart from `owner`, where it costs no room. It spares rows the multiplication.
+    /// Apart from `owner`, where it costs no room. It spares most rows the multiplication.
     pub(crate) is_part: bool,
+    /// Set on a child only between two of the plugin's systems, to tell it from a copy.
+    pub(crate) is_confirmed: bool,
     pub(crate) owner: Placement2d,
 }
 
@@ -63,6 +66,7 @@ impl Transform2d {
             depth: 0.0,
             inherits: Inherit::All,
             is_part: false,
+            is_confirmed: false,
             owner: Placement2d::IDENTITY,
         }
     }
@@ -141,7 +145,7 @@ impl Transform2d {
         }
     }
 
-    /// Where its owner was when [`TransformPlugin`](crate::TransformPlugin) last looked. For a row,
+    /// Where its owner was when [`TransformPlugin`](crate::TransformPlugin) last looked. With none,
     /// that is the identity. It holds only what the part [`inherits`](Self::inherits).
     #[inline]
     pub fn owner(&self) -> Placement2d {
@@ -161,16 +165,44 @@ impl Transform2d {
         (self.is_part, self.owner) = (true, owner);
     }
 
+    #[inline]
+    pub(crate) fn follow(&mut self, owner: Option<Placement2d>) {
+        match owner {
+            Some(owner) => self.set_owner(owner),
+            None => self.is_part = false,
+        }
+    }
+
+    /// Sets its own fields so that it is at a place in the world, unless its owner is flat.
+    pub(crate) fn move_to(&mut self, world: Placement2d) {
+        let owner = self.owner();
+        let undo = Mat2::from_cols(owner.x_axis, owner.y_axis).inverse();
+        let [x_axis, y_axis, position] =
+            [world.x_axis, world.y_axis, world.position - owner.position].map(|it| undo * it);
+        if undo.is_finite() {
+            self.set_local(Placement2d {
+                x_axis,
+                y_axis,
+                position,
+                depth: world.depth - owner.depth,
+            });
+        }
+    }
+
+    fn set_local(&mut self, local: Placement2d) {
+        let mirror = local.x_axis.perp_dot(local.y_axis).signum();
+        self.scale = vec2(local.x_axis.length(), local.y_axis.length() * mirror);
+        (self.position, self.rotation, self.depth) =
+            (local.position, local.rotation(), local.depth);
+    }
+
     /// A transform for a row that is to start where this part is, such as a shot that leaves a
     /// turret. Any skew is lost.
     #[must_use]
     pub fn detached(&self) -> Self {
-        let world = self.world();
-        let mirror = world.x_axis.perp_dot(world.y_axis).signum();
-        Self::at(world.position)
-            .with_rotation(world.rotation())
-            .with_scale(vec2(world.x_axis.length(), world.y_axis.length() * mirror))
-            .with_depth(world.depth)
+        let mut detached = Self::IDENTITY;
+        detached.set_local(self.world());
+        detached
     }
 }
 

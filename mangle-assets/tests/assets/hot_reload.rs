@@ -12,7 +12,7 @@ impl Project {
         fs::rename(self.place(from), self.place(to)).unwrap();
     }
 
-    fn save_by_renaming(&self, path: &str, text: &str) {
+    pub(crate) fn save_by_renaming(&self, path: &str, text: &str) {
         self.write("save.tmp", text);
         self.rename("save.tmp", path);
     }

@@ -5,6 +5,9 @@ mod handles;
 mod hot_reload;
 mod model;
 mod plugin;
+#[cfg(feature = "hot-reload")]
+mod scene_edits;
+mod scenes;
 mod sources;
 mod store;
 mod support;

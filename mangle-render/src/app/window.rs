@@ -57,7 +57,7 @@ impl Default for Settings {
 /// # assert!(registry.extra_of::<Window>().unwrap().is_fullscreen());
 /// ```
 #[derive(Mangle, Debug)]
-#[mangle(leaf)]
+#[mangle(leaf, transient)]
 pub struct Window {
     pub(crate) settings: Settings,
     /// In points, until the backend takes it.

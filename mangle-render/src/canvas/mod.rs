@@ -17,6 +17,7 @@ use self::list::DrawList;
 use self::pictures::{Picture, Pictures};
 use self::quad::{Corners, Paint, Quad};
 use self::view::{Fit, View};
+use crate::drawables::inherited::Heirs;
 use crate::{Camera2d, Color, Draw, Image, Rect};
 
 /// What this frame shows. It is emptied in each frame's `First` stage, and replayed to OpenGL after
@@ -44,7 +45,7 @@ use crate::{Camera2d, Color, Draw, Image, Rect};
 /// # assert_eq!(registry.extra_of::<Canvas>().unwrap().quad_count(), 1);
 /// ```
 #[derive(Mangle)]
-#[mangle(leaf)]
+#[mangle(leaf, transient)]
 pub struct Canvas {
     pub(crate) fit: Fit,
     background: Color,
@@ -64,6 +65,7 @@ pub struct Canvas {
     pub(crate) is_adopted: bool,
     /// The types and fields that have been reported as having no transform.
     pub(crate) unplaced: Vec<(&'static str, &'static str)>,
+    pub(crate) heirs: Heirs,
     /// Where the next quad goes, and its place among those of its depth.
     layer: Layer,
     tie: u64,
@@ -117,6 +119,7 @@ impl Default for Canvas {
             times_gpu: false,
             is_adopted: false,
             unplaced: Vec::new(),
+            heirs: Heirs::default(),
             layer: Layer::World,
             tie: 0,
             collecting: NOT_COLLECTING,

@@ -1,11 +1,12 @@
 //! What can be drawn, and the system that draws it wherever it is a field.
 
+pub(crate) mod inherited;
 mod shapes;
 mod sprite;
 
 use mangle_core::Identity;
 use mangle_core::prelude::*;
-use mangle_transform::{Placement2d, Transform2d};
+use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
@@ -57,14 +58,14 @@ impl<D: Draw + ?Sized> Draw for &D {
     }
 }
 
-/// A marker: the struct, and all that it owns, is not drawn. A camera beside it is off, but
-/// one that it owns stays on. As a field `Option<Hidden>` it can be switched.
+/// A marker: the struct, all that it owns and a row's descendants are not drawn. A camera beside it
+/// is off, but one below it stays on. As a field `Option<Hidden>` it can be switched.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hidden;
 
-/// Puts the struct, and all that it owns, on the screen instead of in the world. Its transform is
-/// then measured from this point of the screen, and not from any owner, so it keeps to its corner
-/// at any size.
+/// Puts the struct, all that it owns and a row's descendants on the screen instead of in the world.
+/// Its transform is then measured from this point of the screen, and not from any owner or parent,
+/// so it keeps to its corner at any size.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -82,38 +83,50 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner_on_screen: Option<&OnScreen>,
     #[owner] owner_hidden: Option<&Hidden>,
     row: AnyHandle,
+    #[extra] placed: &PlacedRows,
     #[extra] canvas: &mut Canvas,
 ) {
-    if owner_hidden.is_some() {
-        return;
+    let inherited = canvas.heirs.get(row);
+    if owner_hidden.is_none() && !inherited.is_hidden {
+        let on_screen = on_screen.or(owner_on_screen).or(inherited.on_screen.as_ref());
+        collect(drawable, placed.world(transform, owner, row), on_screen, row, canvas);
     }
-    let (mut at, mut layer) = (placement(transform, owner), Layer::World);
-    if let Some(OnScreen(anchor)) = on_screen.or(owner_on_screen) {
+}
+
+/// Does what `draw_each::<Sprite>` does while no row takes anything from a parent. Sprites come in
+/// such numbers that the tests for it would show.
+#[system(optional, stage = Render)]
+pub(crate) fn draw_sprites(
+    drawable: &Sprite,
+    transform: &Transform2d,
+    on_screen: Option<&OnScreen>,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform2d>,
+    #[owner] owner_on_screen: Option<&OnScreen>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] canvas: &mut Canvas,
+) {
+    if owner_hidden.is_none() {
+        let at = if owner.is_some() { transform.world() } else { transform.local() };
+        collect(drawable, at, on_screen.or(owner_on_screen), row, canvas);
+    }
+}
+
+#[inline(always)]
+fn collect<D: Draw + 'static>(
+    drawable: &D,
+    mut at: Placement2d,
+    on_screen: Option<&OnScreen>,
+    row: AnyHandle,
+    canvas: &mut Canvas,
+) {
+    let mut layer = Layer::World;
+    if let Some(OnScreen(anchor)) = on_screen {
         at.position += anchor.0 * canvas.size();
         layer = Layer::Screen;
     }
     canvas.collect(drawable, at, layer, row);
-}
-
-/// A row that was made in this frame from a part's transform still remembers that part's owner.
-#[inline(always)]
-pub(crate) fn placement(transform: &Transform2d, owner: Option<&Transform2d>) -> Placement2d {
-    if owner.is_some() { transform.world() } else { transform.local() }
-}
-
-/// Cuts a part that is on the screen loose from its owner, and places its own parts again.
-#[system(optional, stage = Render)]
-pub(crate) fn place_on_screen(
-    transform: &mut Transform2d,
-    on_screen: Option<&OnScreen>,
-    #[owner] owner: &Transform2d,
-    #[owner] owner_on_screen: Option<&OnScreen>,
-) {
-    match (on_screen, owner_on_screen) {
-        (Some(_), _) => transform.set_owner(Placement2d::IDENTITY),
-        (None, Some(_)) => transform.set_owner(owner.world()),
-        (None, None) => {}
-    }
 }
 
 /// Says once why a field isn't shown, since no compile error can: it may be meant as a template.

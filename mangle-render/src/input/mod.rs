@@ -32,6 +32,7 @@ struct Manual;
 pub(crate) struct InputPlugin;
 
 #[derive(Mangle, Default)]
+#[mangle(transient)]
 pub(crate) struct Devices {
     pub(crate) keys: Keys,
     pub(crate) mouse: Mouse,

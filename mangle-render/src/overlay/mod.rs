@@ -40,7 +40,7 @@ use crate::{Canvas, Key, Keys};
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
 #[derive(Mangle)]
-#[mangle(leaf)]
+#[mangle(leaf, transient)]
 pub struct Overlay {
     /// Whether it is shown; not at first.
     pub visible: bool,

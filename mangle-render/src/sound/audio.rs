@@ -24,7 +24,7 @@ use super::{AudioOutput, Sound, limit};
 /// }
 /// ```
 #[derive(Mangle)]
-#[mangle(leaf)]
+#[mangle(leaf, transient)]
 pub struct Audio {
     /// Scales everything.
     pub master_volume: f32,

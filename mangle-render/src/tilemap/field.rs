@@ -155,6 +155,17 @@ fn is_same(a: &Option<Arc<Map>>, b: &Option<Arc<Map>>) -> bool {
     a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
 }
 
+/// So that the map is there for whatever runs next, as it was when the game was saved.
+#[cfg(feature = "scene")]
+#[system(optional)]
+pub(super) fn resume_map(
+    #[event] _: &mangle_core::Restored,
+    tilemap: &mut Tilemap,
+    #[extra] assets: &Assets,
+) {
+    tilemap.resume(assets);
+}
+
 #[system(optional, stage = First)]
 pub(super) fn follow_map<R: Schema>(
     tilemap: &mut Tilemap,

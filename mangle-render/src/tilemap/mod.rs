@@ -30,6 +30,7 @@ use crate::{AnimationSpeed, draw_each};
 #[derive(Schema)]
 #[mangle(plugin, plugins(crate::plugin::CanvasPlugin))]
 #[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
+#[cfg_attr(feature = "scene", mangle(systems(field::resume_map)))]
 pub(crate) struct TilemapPlugin;
 
 #[system(optional, stage = PostUpdate)]

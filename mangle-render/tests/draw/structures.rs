@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_PI_2;
 use crate::support::*;
 
 #[derive(Mangle)]
-struct Dot {
+pub(crate) struct Dot {
     transform: Transform2d,
     sprite: Sprite,
-    hidden: Option<Hidden>,
-    on_screen: Option<OnScreen>,
+    pub(crate) hidden: Option<Hidden>,
+    pub(crate) on_screen: Option<OnScreen>,
     parts: Vec<Dot>,
 }
 
@@ -17,13 +17,13 @@ struct Dot {
 struct Wrapper(#[mangle(compose)] Dot);
 
 #[derive(Mangle)]
-struct Eye(Transform2d, Camera2d);
+pub(crate) struct Eye(pub(crate) Transform2d, pub(crate) Camera2d);
 
 #[derive(Schema)]
 #[mangle(types(Dot, Wrapper, Eye), plugins(RenderPlugin))]
-struct Game;
+pub(crate) struct Game;
 
-fn dot(pixel: Pixel, x: f32, y: f32, parts: impl IntoIterator<Item = Dot>) -> Dot {
+pub(crate) fn dot(pixel: Pixel, x: f32, y: f32, parts: impl IntoIterator<Item = Dot>) -> Dot {
     Dot {
         transform: Transform2d::at(vec2(x, y)),
         sprite: Sprite::new("dot").with_color(color(pixel)),
@@ -33,13 +33,13 @@ fn dot(pixel: Pixel, x: f32, y: f32, parts: impl IntoIterator<Item = Dot>) -> Do
     }
 }
 
-fn game() -> Registry<Game> {
+pub(crate) fn game() -> Registry<Game> {
     let registry = Registry::default();
     assets(&registry).insert("dot", image(&[[WHITE; 2]; 2]));
     registry
 }
 
-fn find(picture: &Image, pixel: Pixel) -> Option<(f32, f32)> {
+pub(crate) fn find(picture: &Image, pixel: Pixel) -> Option<(f32, f32)> {
     picture.bounds(|it| it == pixel).map(|bounds| bounds.point(Anchor::CENTER).into())
 }
 
@@ -110,14 +110,16 @@ fn a_part_on_screen_and_its_parts_stay_put_while_their_owner_moves() {
 #[test]
 fn a_row_made_from_a_part_is_drawn_without_the_old_owner_at_once() {
     let mut registry = game();
-    let owner = registry.add(dot(RED, 20.0, 0.0, [dot(GREEN, 4.0, 0.0, [])]));
+    let part = dot(GREEN, 4.0, 0.0, [dot(BLUE, 4.0, 0.0, [])]);
+    let owner = registry.add(dot(RED, 20.0, 0.0, [part]));
     let mut runner = start(&mut registry);
     frame(&mut runner);
     let part = runner.registry().get_mut(owner).unwrap().parts.remove(0);
     runner.registry().add(part);
     runner.registry().run(Stage::First, 0.0).unwrap();
     runner.registry().run(Stage::Render, 0.0).unwrap();
-    assert_eq!(find(&runner.screenshot().unwrap(), GREEN), Some((4.0, 0.0)));
+    let picture = runner.screenshot().unwrap();
+    assert_eq!([GREEN, BLUE].map(|it| find(&picture, it).unwrap()), [(4.0, 0.0), (8.0, 0.0)]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub(super) struct Form {
     filter: Filter,
     draws_objects: bool,
     draws_background: bool,
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     announced_to: Option<AnyHandle>,
     #[serde(skip_serializing_if = "crate::forms::is_default")]
     seconds: f64,

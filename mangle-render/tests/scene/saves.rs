@@ -1,0 +1,103 @@
+//! A scene of the renderer's types, played, saved and loaded.
+
+use mangle_render::assets::{SceneInstance, Source};
+use serde::{Deserialize, Serialize};
+
+use crate::support::*;
+
+#[derive(Mangle, Clone, Serialize, Deserialize)]
+struct Level(SceneInstance);
+
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Thing {
+    transform: Transform2d,
+    sprite: Option<Sprite>,
+    animation: Option<Animation>,
+    tilemap: Option<Tilemap>,
+    hidden: Option<Hidden>,
+    parts: Vec<Thing>,
+}
+
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
+struct Counts {
+    maps_loaded: u32,
+}
+
+#[system]
+fn turn(transform: &mut Transform2d, _: &Animation, delta: Delta) {
+    transform.rotation += delta.seconds();
+}
+
+#[system]
+fn count(#[event] _: &MapLoaded, #[extra] maps_loaded: &mut u32) {
+    *maps_loaded += 1;
+}
+
+#[derive(Schema)]
+#[mangle(types(Level, Thing), systems(turn, count), extra(Counts), plugins(RenderPlugin))]
+struct Game;
+
+const LEVEL: &str = r##"(version: 1, objects: [
+    (name: "plain", object: Thing(transform: (position: (-30, 30)), tilemap: (asset: "map"))),
+    (name: "dug", object: Thing(transform: (position: (-30, -20)), tilemap: (asset: "map"))),
+    (
+        object: Thing(
+            transform: (scale: (4, 4)),
+            sprite: (image: "cells", filter: Nearest),
+            animation: (sheet: (width: 1, height: 1, columns: 3), cells: (start: 0, end: 3), rate: 7),
+        ),
+        children: [
+            Thing(
+                transform: (position: (3, 0)),
+                sprite: (image: "cells", anchor: Left, color: "#ffffff80"),
+                parts: [(transform: (position: (0, 2)), sprite: (image: "cells"))],
+            ),
+            Thing(sprite: (image: "cells", scale: 9), hidden: Hidden),
+        ],
+    ),
+])"##;
+
+fn game() -> Registry<Game> {
+    let registry = Registry::default();
+    let mut map = Map::new(Vec2::splat(4.0));
+    map.add_tileset(Tileset::sheet("cells", UVec2::ONE).with_fits_cell(true));
+    map.tilesets[0].tile_mut(0).frames = vec![TileFrame::new(0, 0.2), TileFrame::new(1, 0.2)];
+    map.add_layer("ground").tiles.set(IVec2::ZERO, Tile::new(0, 0));
+    let assets = assets(&registry);
+    assets.set_source(Source::embedded(const { &[("level.ron", LEVEL.as_bytes())] }));
+    assets.insert("cells", image(&[[RED, GREEN, BLUE]]));
+    assets.insert("map", map);
+    registry
+}
+
+#[test]
+fn a_loaded_game_shows_the_same_pictures_and_ends_in_the_same_state() {
+    let (mut first, mut second) = (game(), game());
+    let level = first.add(Level(SceneInstance::new("level.ron")));
+    let mut straight = start(&mut first);
+    (0..20).for_each(|_| straight.step(STEP).unwrap());
+    let [plain, dug] = ["plain", "dug"]
+        .map(|name| straight.registry().peek::<&SceneInstance>(level).unwrap().get(name).unwrap());
+    let map = straight.registry().find::<&mut Tilemap>(dug).unwrap().map_mut().unwrap();
+    map.layers[0].tiles.set(IVec2::X, Tile::new(0, 2));
+    straight.registry().extra_of_mut::<AnimationSpeed>().unwrap().0 = 1.5;
+    let save = straight.registry().save().unwrap();
+    assert_eq!(
+        ron::to_string(&save).unwrap().matches("cell_size").count(),
+        1,
+        "one map was changed"
+    );
+
+    let mut loaded = start(&mut second);
+    loaded.registry().load(&save).unwrap();
+    assert!(loaded.registry().peek::<&Tilemap>(plain).unwrap().map().is_some());
+    for _ in 0..30 {
+        let picture = frame(&mut straight);
+        assert_eq!(picture.at(-24.0, -22.0), BLUE);
+        assert_eq!(frame(&mut loaded), picture);
+    }
+    assert_eq!(loaded.registry().extra().maps_loaded, 2);
+    assert_eq!(loaded.registry().save().unwrap(), straight.registry().save().unwrap());
+    assert!(loaded.registry().snapshot().is_ok());
+}

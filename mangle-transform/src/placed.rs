@@ -1,0 +1,126 @@
+//! Which rows take their place from another.
+
+use mangle_core::prelude::*;
+
+use crate::{Placement2d, Transform2d};
+
+/// Extra data of [`TransformPlugin`](crate::TransformPlugin): the rows that had an ancestor with a
+/// transform when it last looked. It is for plugins that draw; a game has no need of it.
+#[derive(Mangle, Clone, Debug, Default)]
+#[mangle(leaf)]
+#[cfg_attr(not(feature = "scene"), mangle(transient))]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub struct PlacedRows {
+    /// Saved, because one that has lost its parent since must be told so at the next look.
+    rows: Vec<AnyHandle>,
+    /// The same rows as bits: a list for each type, by the two halves of their ranks.
+    #[cfg_attr(feature = "scene", serde(skip))]
+    bits: Vec<Vec<u64>>,
+    /// A rank, inverted so that zero is none.
+    #[cfg_attr(feature = "scene", serde(skip))]
+    last_checked: u64,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    found_copies: bool,
+    /// This and the next are empty between looks, and kept for their memory.
+    #[cfg_attr(feature = "scene", serde(skip))]
+    doubted: Vec<AnyHandle>,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(crate) waiting: Vec<(AnyHandle, Option<Placement2d>)>,
+}
+
+#[inline(always)]
+fn bit_of(row: AnyHandle) -> (usize, usize, u64) {
+    let rank = row.rank();
+    ((rank >> u32::BITS) as usize, (rank as u32 / u64::BITS) as usize, 1 << (rank % 64))
+}
+
+impl PlacedRows {
+    /// Where a transform is, for a `Render` system that has its `#[owner]` and its row.
+    ///
+    /// [`Transform2d::world`] gives the same, except for a copy of a part's or a child's transform
+    /// that a row got since `Update` began. That one still remembers the original's owner.
+    #[inline(always)]
+    pub fn world(
+        &self,
+        transform: &Transform2d,
+        owner: Option<&Transform2d>,
+        row: AnyHandle,
+    ) -> Placement2d {
+        let follows = owner.is_some() || transform.is_part && self.contains(row);
+        if follows { transform.world() } else { transform.local() }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, row: AnyHandle) -> bool {
+        let (table, word, bit) = bit_of(row);
+        self.bits.get(table).and_then(|words| words.get(word)).is_some_and(|word| word & bit != 0)
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, row: AnyHandle) {
+        let (table, word, bit) = bit_of(row);
+        *grown_to(grown_to(&mut self.bits, table), word) |= bit;
+        self.rows.push(row);
+    }
+
+    /// Takes each part's owner in turn. That of a row's first part has none itself, so if it
+    /// remembers one, the row is a child or a copy.
+    #[inline(always)]
+    pub(crate) fn check_owner(&mut self, owner: &Transform2d, row: AnyHandle) {
+        if std::mem::replace(&mut self.last_checked, !row.rank()) != !row.rank() && owner.is_part {
+            self.doubt(row);
+        }
+    }
+
+    #[cold]
+    fn doubt(&mut self, row: AnyHandle) {
+        if !self.contains(row) {
+            self.doubted.push(row);
+            self.found_copies = true;
+        }
+    }
+
+    /// Whether [`check_owner`](Self::check_owner) has found any in this look.
+    pub(crate) fn found_copies(&self) -> bool {
+        self.found_copies
+    }
+
+    /// Begins a look, in which each row must be inserted again.
+    pub(crate) fn doubt_all(&mut self) {
+        (self.last_checked, self.found_copies) = (0, false);
+        self.doubted.append(&mut self.rows);
+        self.bits.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Ends a look, with the doubted rows that weren't inserted.
+    pub(crate) fn release(&mut self, release: impl FnMut(AnyHandle)) {
+        self.doubted.iter().copied().filter(|&row| !self.contains(row)).for_each(release);
+        self.doubted.clear();
+    }
+
+    /// Takes it out of the world for a while, so that both can be changed.
+    pub(crate) fn lend<'w, R: Schema, T>(
+        world: &mut World<'w, R>,
+        work: impl FnOnce(&mut World<'w, R>, &mut Self) -> T,
+    ) -> T {
+        let mut placed = world.extra_of_mut().map(std::mem::take).unwrap_or_default();
+        let result = work(world, &mut placed);
+        if let Some(home) = world.extra_of_mut() {
+            *home = placed;
+        }
+        result
+    }
+}
+
+#[inline]
+fn grown_to<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if list.len() <= index {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
+}

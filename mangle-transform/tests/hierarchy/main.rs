@@ -1,0 +1,4 @@
+//! Transforms inside other transforms.
+
+mod parts;
+mod rows;
