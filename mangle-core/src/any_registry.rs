@@ -127,10 +127,12 @@ impl AnyRegistry {
         self.state.flush()
     }
 
-    /// Runs the init stages that haven't begun.
+    /// Runs the init stages that haven't begun, but for the last `spared`.
     #[inline(never)]
-    pub(crate) fn initialise(&mut self, delta: Delta) -> Result<(), Error> {
-        while let Some(&stage) = self.state.init_left.split_off_first() {
+    pub(crate) fn initialise(&mut self, delta: Delta, spared: usize) -> Result<(), Error> {
+        // Counted, because an errand may rewind to before them.
+        for _ in spared..self.state.init_left.len() {
+            let Some(&stage) = self.state.init_left.split_off_first() else { break };
             self.state.delta = delta;
             Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
             self.state.flush()?;
@@ -141,14 +143,14 @@ impl AnyRegistry {
 
     #[inline(always)]
     pub(crate) fn run_errands(&mut self) -> Result<(), Error> {
-        if self.state.errands.get_mut().is_empty() { Ok(()) } else { self.run_waiting_errands() }
+        if self.state.errands.get_mut().is_empty() { Ok(()) } else { self.run_errands_from(0) }
     }
 
     /// Those that they cause wait for the next time, or this might never end.
     #[inline(never)]
-    fn run_waiting_errands(&mut self) -> Result<(), Error> {
-        for _ in 0..self.state.errands.get_mut().len() {
-            let Some(Errand { system, work }) = self.state.errands.get_mut().pop_front() else {
+    pub(crate) fn run_errands_from(&mut self, first: usize) -> Result<(), Error> {
+        for _ in first..self.state.errands.get_mut().len() {
+            let Some(Errand { system, work }) = self.state.errands.get_mut().remove(first) else {
                 break;
             };
             work(self).map_err(|error| Error::of_system(system, error))?;

@@ -210,7 +210,7 @@ impl<R: Schema> Registry<R> {
             return Ok(());
         }
         if !self.state.init_left.is_empty() {
-            self.initialise(delta)?;
+            self.initialise(delta, 0)?;
         }
         self.state.delays.get_mut().advance(delta);
         // Written out, so that an empty stage leaves no code.

@@ -53,6 +53,9 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) watches: Box<[Watch]>,
     pub(crate) delays: RefCell<Delays>,
     pub(crate) errands: RefCell<VecDeque<Errand>>,
+    /// Whether the work that a receiver of `Restored` asked for is being done.
+    #[cfg(feature = "scene")]
+    pub(crate) is_catching_up: bool,
     pub(crate) clock: FixedClock,
     pub(crate) init_left: &'static [Stage],
     /// From a call that couldn't return it.
@@ -118,6 +121,8 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             watches: Watch::all_of(schedule),
             delays: RefCell::default(),
             errands: RefCell::default(),
+            #[cfg(feature = "scene")]
+            is_catching_up: false,
             clock: FixedClock::new(),
             init_left: Stage::INIT,
             held_error: None,

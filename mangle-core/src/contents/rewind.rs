@@ -7,7 +7,8 @@ use crate::time::FixedClock;
 use crate::{AnyRegistry, Delta, Error, Stage};
 
 /// Sent to all just after a save is loaded or a snapshot restored, so that whatever is transient can
-/// catch up. No row hears [`Added`](crate::Added) or [`Dropped`](crate::Dropped) for it.
+/// catch up. No row hears [`Added`](crate::Added) or [`Dropped`](crate::Dropped) for it. What its
+/// receivers give to `after_frame` is done before the load returns.
 ///
 /// ```
 /// # use mangle_core::{Restored, prelude::*};
@@ -76,10 +77,8 @@ impl AnyRegistry {
     ) -> Result<(), Error> {
         self.state.come_to_rest()?;
         // Whatever is transient is set up by the init stages, which won't run after this.
-        if ledger.init_left.len() < self.state.init_left.len() {
-            self.initialise(Delta::default())?;
-            self.state.come_to_rest()?;
-        }
+        self.initialise(Delta::default(), ledger.init_left.len())?;
+        self.state.come_to_rest()?;
         let state = &mut self.state;
         let transient_links = state.links(true);
         state.relations.get_mut().clear();
@@ -101,8 +100,23 @@ impl AnyRegistry {
                 _ = state.set_parent(child, parent);
             }
         }
-        let outcome = state.flush().and(self.emit(Restored));
+        let earlier = state.errands.get_mut().len();
+        let outcome = state.flush().and(self.emit(Restored)).and_then(|()| self.catch_up(earlier));
         self.state.hold(outcome);
         Ok(())
+    }
+
+    /// Does the work that was asked for after the `earlier`. If that rewinds again, the next waits.
+    fn catch_up(&mut self, earlier: usize) -> Result<(), Error> {
+        struct CatchingUp<'a>(&'a mut AnyRegistry);
+        impl Drop for CatchingUp<'_> {
+            fn drop(&mut self) {
+                self.0.state.is_catching_up = false;
+            }
+        }
+        match std::mem::replace(&mut self.state.is_catching_up, true) {
+            true => Ok(()),
+            false => CatchingUp(self).0.run_errands_from(earlier),
+        }
     }
 }

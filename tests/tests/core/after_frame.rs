@@ -152,3 +152,53 @@ fn a_world_is_lent_for_the_schema_or_a_plugin_and_no_other() {
     let error = registry.with_world(|_: World<Other>| panic!("it isn't lent")).unwrap_err();
     assert!(matches!(error, Error::WrongSchema { expected: "Game", found: "Other", .. }));
 }
+
+#[test]
+fn what_a_receiver_of_restored_asks_for_is_done_at_once_but_not_without_end() {
+    #[system]
+    fn rewind_again(#[event] _: &mangle_core::Restored, mut cx: Context<Game>) {
+        cx.after_frame(|registry| {
+            registry.extra_of_mut::<Log>().unwrap().note("again");
+            let snapshot = registry.snapshot()?;
+            Ok(registry.restore(&snapshot)?)
+        });
+    }
+    game!(systems(rewind_again));
+
+    let mut registry = Registry::<Game>::default();
+    let snapshot = registry.snapshot().unwrap();
+    registry.restore(&snapshot).unwrap();
+    assert_eq!(registry.extra_mut().take(), "again");
+}
+
+#[test]
+fn a_snapshot_from_between_the_init_stages_has_each_run_once() {
+    #[derive(Mangle, Default)]
+    #[mangle(transient)]
+    struct Outside {
+        snapshot: mangle_core::Snapshot,
+        runs: [u8; 2],
+    }
+    #[system(stage = Init)]
+    fn begin(#[extra] runs: &mut [u8; 2], mut cx: Context<Game>) {
+        runs[0] += 1;
+        cx.after_frame(|registry| {
+            let snapshot = registry.snapshot()?;
+            registry.extra_of_mut::<Outside>().unwrap().snapshot = snapshot;
+            Ok(())
+        });
+    }
+    #[system(stage = PostInit)]
+    fn finish(#[extra] runs: &mut [u8; 2]) {
+        runs[1] += 1;
+    }
+    #[derive(Schema)]
+    #[mangle(systems(begin, finish), extra(Outside))]
+    struct Game;
+
+    let (mut first, mut fresh) = (Registry::<Game>::default(), Registry::<Game>::default());
+    first.process(0.1).unwrap();
+    fresh.restore(&first.extra().snapshot).unwrap();
+    fresh.process(0.1).unwrap();
+    assert_eq!(fresh.extra().runs, [1, 1]);
+}
