@@ -253,6 +253,5 @@ fn a_save_made_just_before_a_restart_is_carried_out_restarts_when_it_is_loaded()
     let (save, straight) = (game.extra_mut().0.take().unwrap(), game.save().unwrap());
     assert_ne!(save, straight);
     game.load(&save).unwrap();
-    game.run(Stage::PreRender, 0.0).unwrap(); // lets the work that `Restored` asked for run
     assert_eq!(game.save().unwrap(), straight);
 }
