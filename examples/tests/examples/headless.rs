@@ -82,6 +82,37 @@ fn plays_the_waves_it_is_given() {
 }
 
 #[test]
+fn plays_the_level_it_is_given() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("my levels")).unwrap();
+    let write = |name, objects: &str| {
+        let text = format!("(version: 1, objects: [\n{objects}])");
+        fs::write(folder.path().join("my levels").join(name), text).unwrap();
+    };
+    let run = || {
+        let mut command = arena("--headless --frames 130 --scene");
+        command.arg("my levels/one.ron").current_dir(&folder);
+        command
+    };
+    assert_fails(&mut run(), 1, "one.ron");
+    write("one.ron", "Pillar(,)");
+    assert_fails(&mut run(), 1, "one.ron:2:8: ");
+    write("one.ron", r#"(include: "a gun.ron")"#);
+    write("a gun.ron", "Emplacement(helth: 1)");
+    assert_fails(&mut run(), 1, "a gun.ron:2:13: ");
+
+    // No enemy of the waves has arrived yet, so these points are the turret's.
+    write("a gun.ron", "Emplacement(health: 1)");
+    assert!(stdout(&mut run()).contains("score 100,"));
+}
+
+#[test]
+fn says_that_a_save_is_missing_or_damaged() {
+    assert_fails(&mut arena("--headless --load nowhere.ron"), 1, "nowhere.ron: ");
+    assert_fails(&mut arena("--headless --load assets/waves.ron"), 1, "waves.ron:");
+}
+
+#[test]
 fn explains_its_flags() {
     let help = stdout(&mut arena("--help"));
     for flag in ["--waves FILE", "--headless", "--frames N", "--screenshot FILE.png", "--seed N"] {

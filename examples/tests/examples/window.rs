@@ -9,10 +9,12 @@ use std::io::Cursor;
 use self::xvfb::{Running, Xvfb, run, screen, wait_until};
 
 #[test]
-fn arena_shows_its_title_and_escape_quits() {
+fn arena_shows_its_title_saves_and_loads_by_key_and_escape_quits() {
     let x = Xvfb::start().with_manager();
     let mut command = x.command(env!("CARGO_BIN_EXE_arena"));
     command.args(["--size", "640x360", "--screenshot", "end.png"]).current_dir(x.folder());
+    let save = x.folder().join("my save.ron");
+    command.arg("--save-file").arg(&save);
     let mut game = Running(command.spawn().unwrap());
     wait_until("a picture shows", || {
         assert_eq!(game.0.try_wait().unwrap(), None, "the game stopped");
@@ -23,7 +25,21 @@ fn arena_shows_its_title_and_escape_quits() {
 
     let words = "search --onlyvisible --name Arena windowactivate --sync %1";
     run(x.command("xdotool").args(words.split(' ')));
-    run(x.command("xdotool").args(["key", "Escape"]));
+    let press = |keys: &str| run(x.command("xdotool").arg("key").args(keys.split(' ')));
+    press("Return F5");
+    wait_until("F5 saves", || save.exists());
+
+    // The next save drops the comment, and has the new name only if this one was loaded.
+    let text = || fs::read_to_string(&save).unwrap();
+    fs::write(&save, text().replace("First contact", "Renamed") + "// Edited.\n").unwrap();
+    press("F9 F5");
+    wait_until("F5 saves again", || !text().contains("Edited"));
+    let mut resumed = x.command(env!("CARGO_BIN_EXE_arena"));
+    let report = run(resumed.args(["--headless", "--frames", "1", "--load"]).arg(&save));
+    assert!(report.starts_with("Wave 1 of 6 (Renamed)"), "{report}");
+
+    // By way of the pause menu and the title.
+    press("Escape Up Return Escape");
     wait_until("Escape quits", || game.0.try_wait().unwrap().is_some());
     assert!(game.0.wait().unwrap().success());
 

@@ -1,5 +1,6 @@
 //! Plays the game when nobody else does, through the same `Controls` as the keyboard.
 
+use crate::level::Solid;
 use crate::prelude::*;
 use crate::session::Aftermath;
 
@@ -7,7 +8,7 @@ const WARY_DISTANCE: f32 = 130.0;
 const LOOK_AHEAD_SECONDS: f32 = 0.2;
 const ENCORE_SECONDS: f32 = 3.0;
 
-/// Circles the field, pushed by threats and pulled by pickups.
+/// Circles the field, pushed by threats and pillars, and pulled by pickups.
 #[system]
 pub fn steer(mut world: World<Arena>) {
     let here = *world.extra().player;
@@ -22,6 +23,10 @@ pub fn steer(mut world: World<Arena>) {
         let (away, distance) = (here - soon).normalize_and_length();
         course += away * 4.0 * (1.0 - (distance - radius) / WARY_DISTANCE).max(0.0).powi(2);
         in_danger |= here.distance(position) - radius < 30.0;
+    }
+    for (_, pillar, &radius) in world.iter::<(&Solid, &Transform2d, &Radius)>() {
+        let (away, distance) = (here - pillar.world_position()).normalize_and_length();
+        course += away * (1.0 - (distance - radius) / 50.0).max(0.0);
     }
     for (_, transform) in world.iter::<(&Gift, &Transform2d)>() {
         course += (transform.position - here).normalize_or_zero();

@@ -18,10 +18,11 @@ const CORE_GUN: Gun =
     Gun { barrels: 22, spread: TAU / 22.0, bullet_speed: 190.0, period: 0.85, ..Gun::PLAIN };
 
 /// How far along its figure of eight the boss is, in radians.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Patrol(f32);
 
-#[derive(Mangle)]
+/// On the boss it is a part. On an emplacement it is a row.
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Turret {
     #[mangle(compose)]
     hull: Hull,
@@ -30,9 +31,24 @@ pub struct Turret {
     swivel: Swivel,
     enemy: Enemy,
     gun: Gun,
+    bubble: Bubble,
 }
 
-#[derive(Mangle)]
+impl Turret {
+    pub fn new(mount: Vec2, health: f32, gun: Gun) -> Self {
+        Self {
+            hull: Hull::new(Team::Enemies, looks::TURRET, health),
+            transform: Transform2d::at(mount).with_depth(looks::TURRET.depth),
+            radius: Radius(looks::TURRET.radius),
+            swivel: Swivel,
+            enemy: Enemy { bounty: 100 },
+            gun,
+            bubble: Bubble::new(76.0),
+        }
+    }
+}
+
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Boss {
     #[mangle(compose)]
     pub ship: Ship,
@@ -50,14 +66,8 @@ impl Boss {
         let turret = |index| {
             let share = f32::from(index) / f32::from(TURRETS);
             let mount = Vec2::from_angle(TAU * share) * ARM_LENGTH;
-            Turret {
-                hull: Hull::new(Team::Enemies, looks::TURRET, TURRET_HEALTH),
-                transform: Transform2d::at(mount).with_depth(looks::TURRET.depth),
-                radius: Radius(looks::TURRET.radius),
-                swivel: Swivel,
-                enemy: Enemy { bounty: 100 },
-                gun: Gun { barrels: 3, period: 1.5, cooldown: 1.0 + 1.5 * share, ..Gun::PLAIN },
-            }
+            let gun = Gun { barrels: 3, period: 1.5, cooldown: 1.0 + 1.5 * share, ..Gun::PLAIN };
+            Turret::new(mount, TURRET_HEALTH, gun)
         };
         Self {
             ship: Ship::new(

@@ -8,35 +8,35 @@ use crate::view::parts::Glint;
 const BURN_SECONDS: f32 = 3.0;
 const BURN_DAMAGE_PER_SECOND: f32 = 14.0;
 
-#[derive(Mangle, Clone, Copy, PartialEq)]
+#[derive(Mangle, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Team {
     Player,
     Enemies,
 }
 
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Health(pub f32);
 
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct MaxHealth(f32);
 
 /// 1 just after a hit, fading to 0.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Flash(f32);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Burning {
     seconds: f32,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Shield {
     pub seconds: f32,
 }
 
 /// A status is an `Option`. Systems that ask for `&Burning` see only the hulls that are on fire,
 /// and those that ask for `&mut Option<Burning>` can light one or put it out.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Hull {
     team: Team,
     sprite: Sprite,
@@ -70,7 +70,7 @@ impl Hull {
 /// What the player and every enemy have in common. `compose` makes the fields of a part count as
 /// the ship's own, to any depth: a `Chaser` composes this, and so has a `Transform2d` and
 /// a `Sprite`. That is all it takes to be drawn.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Ship {
     #[mangle(compose)]
     pub body: Body,
@@ -106,10 +106,12 @@ impl Attack {
         Self { team, from: centre, to: centre, radius, damage, ignites: false, spends: None }
     }
 
-    fn nearest_point(&self, position: Vec2) -> Vec2 {
+    /// Where it touches a circle, if it does.
+    pub fn lands_on(&self, centre: Vec2, radius: f32) -> Option<Vec2> {
         let path = self.to - self.from;
-        let along = (position - self.from).dot(path) / path.length_squared().max(f32::EPSILON);
-        self.from + path * along.clamp(0.0, 1.0)
+        let along = (centre - self.from).dot(path) / path.length_squared().max(f32::EPSILON);
+        let offset = self.from + path * along.clamp(0.0, 1.0) - centre;
+        (offset.length() <= radius + self.radius).then(|| centre + offset.clamp_length_max(radius))
     }
 }
 
@@ -146,17 +148,14 @@ pub fn suffer(
         return;
     }
     // A turret's own position is measured from the boss; `world` says where that is.
-    let position = transform.world_position();
-    let offset = attack.nearest_point(position) - position;
-    let in_reach = offset.length() <= *radius + attack.radius;
+    let Some(position) = attack.lands_on(transform.world_position(), *radius) else { return };
     // `drop_deferred` is true only the first time, so a bullet never hits twice.
-    if in_reach && attack.spends.is_none_or(|bullet| cx.drop_deferred(bullet)) {
+    if attack.spends.is_none_or(|bullet| cx.drop_deferred(bullet)) {
         *health -= attack.damage;
         *flash = 1.0;
         if attack.ignites {
             *burning = Some(Burning { seconds: BURN_SECONDS });
         }
-        let position = position + offset.clamp_length_max(*radius);
         cx.post(Hit { team: *team, position, color: *color });
     }
 }

@@ -4,21 +4,29 @@ use std::f32::consts::TAU;
 
 use crate::prelude::*;
 
-#[derive(Mangle)]
-pub struct Dice(fastrand::Rng);
+/// The state of a generator, so a save holds the rolls to come.
+#[derive(Mangle, Serialize, Deserialize)]
+pub struct Dice(u64);
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
-        Self(fastrand::Rng::with_seed(seed))
+        Self(seed)
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.0.f32()
+        low + (high - low) * self.fraction()
     }
 
     /// From 0 to 1.
     pub fn fraction(&mut self) -> f32 {
-        self.0.f32()
+        let mut generator = fastrand::Rng::with_seed(self.0);
+        let roll = generator.f32();
+        self.0 = generator.get_seed();
+        roll
+    }
+
+    pub fn choose<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
+        choices.get((self.fraction() * choices.len() as f32) as usize).copied()
     }
 
     pub fn direction(&mut self) -> Vec2 {

@@ -2,6 +2,7 @@
 
 use crate::boss::Boss;
 use crate::enemies::{Carrier, Chaser, Dart, Gunner};
+use crate::level::Sends;
 use crate::prelude::*;
 use crate::view::particles::Swell;
 use crate::waves::Wave;
@@ -14,7 +15,7 @@ const SAFE_DISTANCE: f32 = 300.0;
 const MAX_ENEMIES: usize = 80;
 const MAX_PORTALS: usize = 10;
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Director {
     waves: Waves,
     index: usize,
@@ -36,11 +37,12 @@ impl Director {
     }
 
     pub fn wave(&self) -> &Wave {
-        &self.waves[self.index]
+        &self.waves[self.wave_number() - 1]
     }
 
+    /// It is a wave that exists, whatever a save says.
     pub fn wave_number(&self) -> usize {
-        self.index + 1
+        self.index.min(self.waves.len() - 1) + 1
     }
 
     pub fn wave_count(&self) -> usize {
@@ -54,7 +56,8 @@ impl Director {
     }
 
     fn next_due(&mut self) -> Option<EnemyKind> {
-        let mut groups = self.waves[self.index].groups.iter().zip(&mut self.sent);
+        let index = self.wave_number() - 1;
+        let mut groups = self.waves[index].groups.iter().zip(&mut self.sent);
         let (group, sent) = groups.find(|(group, sent)| group.is_due(**sent, self.clock))?;
         *sent += 1;
         Some(group.enemy)
@@ -65,8 +68,11 @@ impl Director {
     }
 }
 
+/// An event: the director has a new wave, or the level has new objects to tell of it.
+pub struct WaveAnnounced;
+
 /// A moment's warning of where an enemy will appear.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Portal {
     #[mangle(compose)]
     body: Body,
@@ -96,30 +102,37 @@ impl Portal {
 pub fn direct(delta: Delta, mut world: World<Arena>) {
     let portals = world.len::<Portal>();
     let enemies = world.iter::<&Enemy>().count() + portals;
-    let Session { phase, director, dice, player, .. } = world.extra_mut();
+    let Session { phase, director, .. } = world.extra_mut();
     director.clock += delta.seconds();
     if *phase != Phase::Playing || enemies >= MAX_ENEMIES || portals >= MAX_PORTALS {
         return;
     }
 
     if let Some(kind) = director.next_due() {
-        let position = point_away_from(**player, dice);
+        let position = entrance(kind, &mut world);
         world.append_deferred(Portal::new(kind, position));
     } else if enemies == 0 && director.has_sent_all() {
         if director.wave_number() == director.wave_count() {
             *phase = Phase::Won;
         } else {
             director.start_wave(director.index + 1);
+            world.post(WaveAnnounced);
         }
     }
 }
 
-fn point_away_from(player: Vec2, dice: &mut Dice) -> Vec2 {
-    loop {
-        let point = dice.point(FIELD - 50.0);
-        if point.distance(player) > SAFE_DISTANCE {
-            return point;
-        }
+/// At a gate that sends this kind and is away from the player, or else anywhere that is.
+fn entrance(kind: EnemyKind, world: &mut World<Arena>) -> Vec2 {
+    let player = *world.extra().player;
+    let is_safe = |point: &Vec2| point.distance(player) > SAFE_DISTANCE;
+    let gates = world.iter::<(&Sends, &Transform2d)>();
+    let gates = gates.filter(|(sends, _)| sends.is_empty() || sends.contains(&kind));
+    let gates = Vec::from_iter(gates.map(|(_, gate)| gate.world_position()).filter(is_safe));
+
+    let dice = &mut world.extra_mut().dice;
+    match dice.choose(&gates) {
+        Some(gate) => gate + dice.point(Vec2::splat(18.0)),
+        None => (0..100).map(|_| dice.point(FIELD - 50.0)).find(is_safe).unwrap_or_default(),
     }
 }
 

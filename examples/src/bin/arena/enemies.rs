@@ -8,21 +8,21 @@ use crate::prelude::*;
 const RAM_DAMAGE: f32 = 15.0;
 
 /// Whatever has this is shot at, hurts to touch, and must die before the wave ends.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Enemy {
     pub bounty: u32,
 }
 
 /// Flies straight at the player.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Chase;
 
 /// Circles the player at this distance.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Orbit(f32);
 
 /// Takes aim, then rushes along a line that no longer follows the player.
-#[derive(Mangle, Default)]
+#[derive(Mangle, Default, Serialize, Deserialize)]
 pub struct Charge {
     pub direction: Vec2,
     clock: f32,
@@ -40,10 +40,10 @@ impl Charge {
 }
 
 /// This many chasers burst out when it dies.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Brood(u8);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Chaser {
     #[mangle(compose)]
     ship: Ship,
@@ -51,7 +51,7 @@ pub struct Chaser {
     chase: Chase,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Dart {
     #[mangle(compose)]
     ship: Ship,
@@ -59,7 +59,7 @@ pub struct Dart {
     charge: Charge,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Gunner {
     #[mangle(compose)]
     ship: Ship,
@@ -69,7 +69,7 @@ pub struct Gunner {
     barrel: Barrel,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Carrier {
     #[mangle(compose)]
     ship: Ship,

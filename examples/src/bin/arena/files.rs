@@ -13,20 +13,20 @@ macro_rules! files {
 }
 
 files! {
-    "arena.ttf", "images/barrel.png", "images/bolt.png", "images/boss.png",
-    "images/carrier.png", "images/chaser.png", "images/dart.png", "images/explosion.png",
-    "images/eye.png", "images/firepower.png", "images/flame.png", "images/glow.png",
-    "images/gunner.png", "images/logo.png", "images/missile.png", "images/nebula.jpg",
+    "arena.ron", "arena.ttf", "images/barrel.png", "images/bolt.png", "images/boss.png",
+    "images/carrier.png", "images/chaser.png", "images/dart.png", "images/dynamo.png",
+    "images/explosion.png", "images/eye.png", "images/firepower.png", "images/flame.png",
+    "images/gate.png", "images/glow.png", "images/gunner.png", "images/logo.png",
+    "images/missile.png", "images/nebula.jpg", "images/pad.png", "images/pillar.png",
     "images/planet.png", "images/plasma.png", "images/player.png", "images/portal.png",
     "images/repair.png", "images/ring.png", "images/shard.png", "images/shield.png",
-    "images/star.png", "images/turret.png", "sounds/blip.ogg", "sounds/boom.ogg",
-    "sounds/hit.ogg", "sounds/music.ogg", "sounds/pickup.ogg", "sounds/shot.ogg",
+    "images/star.png", "images/turret.png", "prefabs/outpost.ron", "sounds/blip.ogg",
+    "sounds/boom.ogg", "sounds/hit.ogg", "sounds/music.ogg", "sounds/pickup.ogg", "sounds/shot.ogg",
     "sounds/whoosh.ogg",
 }
 
 /// A file is otherwise read when it is first needed, and the first explosion would be late.
-#[system(stage = Init)]
-pub fn preload(#[extra] assets: &Assets) {
+pub fn preload(assets: &Assets) {
     for &path in PATHS {
         match path.split_once('/') {
             Some(("images", _)) => assets.load(&Asset::<Image>::new(path)),

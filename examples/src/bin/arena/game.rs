@@ -1,29 +1,42 @@
 //! The whole game on one page. Within a stage, systems run in the order listed here.
 
 use crate::prelude::*;
+use crate::saves::Saves;
 use crate::session::{
     in_motion, past_the_title, piloted_by_autopilot, piloted_by_hand, ready_for_a_menu, unpaused,
 };
 #[cfg(feature = "sound")]
 use crate::sound::Sounds;
+use crate::view::notices::Notices;
 use crate::view::{backdrop, camera, effects, hud, particles, parts, screens};
 use crate::{
-    autopilot, boss, combat, director, enemies, files, guns, menu, missiles, motion, pickups,
-    player, score, session,
+    autopilot, boss, combat, director, enemies, guns, level, menu, missiles, motion, outposts,
+    pickups, player, score, session,
 };
 
 #[derive(Schema)]
 #[cfg_attr(feature = "sound", mangle(plugins(Sounds)))]
 #[mangle(
-    plugins(RenderPlugin),
+    plugins(RenderPlugin, Saves, Notices),
     extra(Session),
     types(
+        // What a scene is made of.
+        level::Start,
+        level::Pivot,
+        level::Gate,
+        outposts::Emplacement,
+        outposts::Generator,
+        level::Pillar,
+        // What the game makes.
+        level::Level,
         player::Player,
         enemies::Chaser,
         enemies::Dart,
         enemies::Gunner,
         enemies::Carrier,
         boss::Boss,
+        boss::Turret,
+        outposts::Dynamo,
         director::Portal,
         guns::Bullet,
         missiles::Missile,
@@ -38,7 +51,6 @@ use crate::{
     ),
     systems(
         // Setting up.
-        files::preload,
         backdrop::build,
         camera::build,
         hud::build,
@@ -50,12 +62,21 @@ use crate::{
         menu::click,
         menu::obey,
         session::show_title,
+        level::locate_start,
         session::begin,
         session::sweep_away,
-        session::pause_animations,
+        session::pause_engine,
         session::lose,
         session::time_aftermath,
         session::report,
+        // The level, which may be edited in any phase.
+        level::reset,
+        level::brief,
+        level::fit_sprite,
+        outposts::stand_down,
+        outposts::stand_by,
+        outposts::raise_turret,
+        outposts::raise_dynamo,
         when(piloted_by_hand => player::read_controls),
         when(piloted_by_autopilot => autopilot::steer, autopilot::play_again),
         // The rules. To pause them takes nothing more than this condition.
@@ -75,11 +96,15 @@ use crate::{
             enemies::make_room,
             boss::patrol,
             boss::guard_core,
+            outposts::supply,
+            outposts::take_power,
             pickups::drift_to_player,
             // ...move...
             motion::drive,
             motion::turn,
             motion::integrate,
+            level::obstruct,
+            level::give_way,
             motion::stay_inside,
             follow_owner,
             player::report_position,
@@ -87,6 +112,7 @@ use crate::{
             guns::fire,
             guns::strike,
             enemies::ram,
+            level::stop_bullet,
             combat::suffer,
             combat::burn,
             combat::recover,
@@ -101,6 +127,7 @@ use crate::{
             // What the rules' events look like.
             effects::flash_muzzle,
             effects::spark,
+            effects::glance,
             effects::explode,
             effects::flare,
             effects::ripple,
@@ -134,6 +161,7 @@ use crate::{
             hud::draw_gauges,
             hud::draw_boss_meter,
             hud::draw_charge_warning,
+            hud::draw_beam,
             screens::draw_banner,
         ),
         when(ready_for_a_menu => screens::draw_heading, screens::draw_choices),

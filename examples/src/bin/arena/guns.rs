@@ -1,17 +1,24 @@
 //! Guns and bullets, the same for both teams.
 
+use crate::checks::within;
 use crate::prelude::*;
 
-#[derive(Mangle, Clone, Copy)]
+#[derive(Mangle, Clone, Copy, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Gun {
     /// The direction to fire in, or `None` to hold fire.
     pub aim: Option<Vec2>,
+    #[serde(deserialize_with = "within::<1, 32, _, _>")]
     pub barrels: u8,
     /// Radians between neighbouring barrels.
+    #[serde(deserialize_with = "within::<0, 7, _, _>")]
     pub spread: f32,
+    #[serde(deserialize_with = "within::<20, 2000, _, _>")]
     pub bullet_speed: f32,
+    #[serde(deserialize_with = "within::<0, 1000, _, _>")]
     pub damage: f32,
     /// Seconds between volleys.
+    #[serde(deserialize_with = "within::<0, 60, _, _>")]
     pub period: f32,
     /// Seconds until the next volley.
     pub cooldown: f32,
@@ -30,10 +37,16 @@ impl Gun {
     };
 }
 
+impl Default for Gun {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
+
 #[derive(Alias)]
 pub struct Damage(f32);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Bullet {
     #[mangle(compose)]
     body: Body,

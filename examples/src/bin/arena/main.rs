@@ -4,6 +4,7 @@
 
 mod autopilot;
 mod boss;
+mod checks;
 mod combat;
 mod dice;
 mod director;
@@ -11,12 +12,15 @@ mod enemies;
 mod files;
 mod game;
 mod guns;
+mod level;
 mod menu;
 mod missiles;
 mod motion;
+mod outposts;
 mod pickups;
 mod player;
 mod prelude;
+mod saves;
 mod score;
 mod session;
 #[cfg(feature = "sound")]
@@ -28,7 +32,12 @@ mod waves;
 
 use std::process::ExitCode;
 
+use anyhow::{Context as _, bail};
+use mangle_core::{Save, Scene};
+
+use crate::level::{LEVEL, Level};
 use crate::prelude::*;
+use crate::saves::SaveFile;
 
 const ABOUT: &str = "\
 Arena: outlast every wave. Your gun aims and fires by itself.
@@ -36,6 +45,7 @@ Arena: outlast every wave. Your gun aims and fires by itself.
   WASD or arrows  fly             Escape or P  pause
   Space           missiles        R            restart
   Shift or X      dash            F3           figures
+  F5              save            F9           load
 
 With --headless it plays itself.";
 
@@ -46,18 +56,41 @@ fn main() -> ExitCode {
 }
 
 fn play() -> anyhow::Result<()> {
-    let mut waves = None;
+    let [mut waves, mut scene, mut save_file, mut load] = [const { None }; 4];
     let options = CommandLine::new(ABOUT)
         .path("waves", "FILE", "Read the waves from this RON file", &mut waves)
+        .path("scene", "FILE", "Read the level from this scene, and follow edits", &mut scene)
+        .path("save-file", "FILE", "Where F5 saves and F9 loads", &mut save_file)
+        .path("load", "FILE", "Start from this save", &mut load)
         .parse();
     let waves = match waves {
         Some(path) => Waves::load(&path)?,
         None => Waves::built_in()?,
     };
-
     let mut registry = Registry::<Arena>::new(Session::new(waves, options.seed, options.headless));
+
     // Files in the `assets` folder reload when they are saved. Without it, the program has its own.
-    let files = Source::default().or(files::built_in());
-    let app = App::new("Mangle Arena").assets(files).options(options).skip_unseen_frames();
-    Ok(app.run(&mut registry)?)
+    let assets = registry.extra_of::<Assets>().context("the game has no assets")?.clone();
+    assets.set_source(Source::default().or(files::built_in()));
+    assets.set_blocking(options.headless);
+    files::preload(&assets);
+
+    let scene = scene.map_or(Ok(LEVEL), Asset::from_file).context("--scene")?;
+    check(&scene, &assets, &registry)?;
+    registry.add(Level::new(scene));
+    if let Some(path) = save_file {
+        *registry.extra_of_mut().context("the game has no saves")? = SaveFile(path);
+    }
+    if let Some(path) = load {
+        registry.load(&Save::read(path)?)?;
+    }
+    Ok(App::new("Mangle Arena").options(options).skip_unseen_frames().run(&mut registry)?)
+}
+
+/// A bad edit only shows on the screen, but at the start there is no good level to go on with.
+fn check(scene: &Asset<Scene>, assets: &Assets, registry: &AnyRegistry) -> anyhow::Result<()> {
+    let Some(scene) = assets.wait(scene) else {
+        bail!("{}", assets.error(scene).context("the level didn't load")?);
+    };
+    Ok(registry.check_scene(&scene)?)
 }

@@ -19,7 +19,7 @@ pub enum Command {
 use Command::{Confirm, Pause, Quit, Restart, Resume, Start, Step, Title};
 
 /// Which choice is lit.
-#[derive(Alias)]
+#[derive(Alias, Default)]
 pub struct Cursor(pub usize);
 
 pub fn choices(phase: Phase) -> &'static [(&'static str, Command)] {

@@ -9,7 +9,7 @@ const RELOAD_SECONDS: f32 = 4.0;
 const BLAST_RADIUS: f32 = 64.0;
 const BLAST_DAMAGE: f32 = 12.0;
 
-#[derive(Mangle, Default)]
+#[derive(Mangle, Default, Serialize, Deserialize)]
 pub struct Launcher {
     cooldown: f32,
 }
@@ -21,10 +21,10 @@ impl Launcher {
     }
 }
 
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Target(Option<AnyHandle>);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Missile {
     #[mangle(compose)]
     body: Body,
@@ -86,7 +86,7 @@ pub fn home_in(mut it: Match<Seeker, Arena>) {
     else {
         return choose_target(it);
     };
-    let goal = goal.position;
+    let goal = goal.world_position();
     if position.distance(goal) < radius + 16.0 {
         it.drop_deferred(it.handle());
         it.post(Blast { position, radius: BLAST_RADIUS });
@@ -99,9 +99,8 @@ pub fn home_in(mut it: Match<Seeker, Arena>) {
 
 /// Choosing at random spreads a salvo over the field.
 fn choose_target(mut it: Match<Seeker, Arena>) {
-    let roll = it.extra_mut().dice.fraction();
-    let enemies = || it.iter::<(&Enemy, AnyHandle)>().map(|(_, handle)| handle);
-    let choice = enemies().nth((roll * enemies().count() as f32) as usize);
+    let enemies = Vec::from_iter(it.iter::<(&Enemy, AnyHandle)>().map(|(_, handle)| handle));
+    let choice = it.extra_mut().dice.choose(&enemies);
     if let Some(seeker) = it.fields() {
         *seeker.target = choice;
     }

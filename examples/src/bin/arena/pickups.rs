@@ -5,7 +5,7 @@ use crate::prelude::*;
 const MAGNET_RANGE: f32 = 110.0;
 const MAX_BARRELS: u8 = 3;
 
-#[derive(Mangle, Clone, Copy)]
+#[derive(Mangle, Clone, Copy, Serialize, Deserialize)]
 pub enum Gift {
     Repair,
     Firepower,
@@ -21,10 +21,10 @@ impl Gift {
 }
 
 /// The bounty still to be earned before the next pickup drops.
-#[derive(Alias, Default)]
+#[derive(Alias, Default, Serialize, Deserialize)]
 pub struct LootDebt(u32);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Pickup {
     #[mangle(compose)]
     body: Body,

@@ -10,7 +10,7 @@ const DASH_RECHARGE: f32 = 1.4;
 const MERCY_SECONDS: f32 = 0.9;
 
 /// What the keys, a gamepad or the autopilot asks of the ship.
-#[derive(Mangle, Default)]
+#[derive(Mangle, Default, Serialize, Deserialize)]
 pub struct Controls {
     pub course: Vec2,
     pub launch: bool,
@@ -18,10 +18,10 @@ pub struct Controls {
 }
 
 /// Where the player was last seen: extra data, so that enemies needn't look it up.
-#[derive(Alias, Default)]
+#[derive(Alias, Default, Serialize, Deserialize)]
 pub struct PlayerPosition(pub Vec2);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Pilot {
     since_dash: f32,
 }
@@ -33,7 +33,7 @@ impl Pilot {
     }
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Player {
     #[mangle(compose)]
     pub ship: Ship,
@@ -45,15 +45,9 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new() -> Self {
+    pub fn new(position: Vec2) -> Self {
         Self {
-            ship: Ship::new(
-                Vec2::ZERO,
-                Team::Player,
-                looks::PLAYER,
-                100.0,
-                Engine::new(320.0, 11.0),
-            ),
+            ship: Ship::new(position, Team::Player, looks::PLAYER, 100.0, Engine::new(320.0, 11.0)),
             pilot: Pilot { since_dash: DASH_RECHARGE },
             gun: Gun {
                 spread: 0.07,

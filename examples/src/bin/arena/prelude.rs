@@ -2,6 +2,7 @@
 
 pub use mangle_core::prelude::*;
 pub use mangle_render::prelude::*;
+pub use serde::{Deserialize, Serialize};
 
 pub use crate::combat::{Attack, Destroyed, Health, Hit, MaxHealth, Shield, Ship, Team};
 pub use crate::dice::Dice;

@@ -1,11 +1,12 @@
 //! The game's extra data, which is everything that is not a row, and its phases.
 
 use crate::boss::Boss;
+use crate::level::LaunchSite;
 use crate::menu::Cursor;
 use crate::pickups::LootDebt;
 use crate::prelude::*;
 
-#[derive(Mangle, Clone, Copy, Debug, PartialEq)]
+#[derive(Mangle, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Phase {
     Title,
     Playing,
@@ -14,16 +15,22 @@ pub enum Phase {
     Won,
 }
 
+impl Phase {
+    pub fn is_in_battle(self) -> bool {
+        matches!(self, Self::Playing | Self::Paused)
+    }
+}
+
 /// Whether the game plays itself.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Demo(pub bool);
 
 /// Seconds since the game was lost or won.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Aftermath(f32);
 
 /// A system asks for just the fields it needs: `#[extra] score: &mut Score`.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Session {
     pub phase: Phase,
     pub score: Score,
@@ -34,8 +41,9 @@ pub struct Session {
     /// For what is only seen, so that a new effect changes no battle. Of two fields of one type, a
     /// system gets the one that its parameter is named after.
     glitter: Dice,
+    #[serde(skip)]
     pub cursor: Cursor,
-    /// The rows that the scene began with.
+    /// The rows that the battle or the title began with.
     cast: Vec<AnyHandle>,
     loot_debt: LootDebt,
     pub aftermath: Aftermath,
@@ -59,15 +67,16 @@ impl Session {
             demo: Demo(demo),
         }
     }
+}
 
-    fn change_scene(&mut self, phase: Phase, cast: Vec<AnyHandle>, cx: &mut Context<Arena>) {
-        (self.phase, self.cursor) = (phase, Cursor(0));
-        cx.post(Sweep);
-        // After two changes in one frame the first cast is still queued, where no sweep sees it.
-        for row in std::mem::replace(&mut self.cast, cast) {
-            cx.drop_deferred(row);
-        }
+fn change_scene(phase: Phase, cast: Vec<AnyHandle>, world: &mut World<Arena>) {
+    let session = world.extra_mut();
+    (session.phase, session.cursor) = (phase, Cursor(0));
+    // After two changes in one frame the first cast is still queued, where no sweep sees it.
+    for row in std::mem::replace(&mut session.cast, cast) {
+        world.drop_deferred(row);
     }
+    world.post(Sweep);
 }
 
 /// An event: clear the field and start from the first wave.
@@ -105,14 +114,20 @@ pub fn piloted_by_hand(demo: &Demo) -> bool {
     !demo.0
 }
 
+/// A game has to wait for the first frame, when the level is there.
 #[system(stage = Init)]
 pub fn open(#[extra] demo: &Demo, mut cx: Context<Arena>) {
-    if *demo { cx.post(NewGame) } else { cx.post(ShowTitle) }
+    if *demo { _ = cx.post_after(0.0, NewGame) } else { cx.post(ShowTitle) }
 }
 
-/// The game's own systems pause by their `when`. The engine's animations have to be told.
+/// The game's own systems pause by their `when`. The engine's animations and delays have to be told.
 #[system]
-pub fn pause_animations(#[extra] phase: &Phase, #[extra] speed: &mut AnimationSpeed) {
+pub fn pause_engine(
+    #[extra] phase: &Phase,
+    #[extra] speed: &mut AnimationSpeed,
+    mut cx: Context<Arena>,
+) {
+    cx.pause_game_time(!unpaused(phase));
     *speed = if unpaused(phase) { 1.0 } else { 0.0 };
 }
 
@@ -122,25 +137,28 @@ pub fn sweep_away(#[event] _: &Sweep, _: &Velocity, mut cx: Context<Arena>) {
 }
 
 #[system]
-pub fn begin(#[event] _: &NewGame, #[extra] session: &mut Session, mut cx: Context<Arena>) {
+pub fn begin(#[event] _: &NewGame, mut world: World<Arena>) {
+    let start = world.iter::<(&LaunchSite, &Transform2d)>().next();
+    let start = start.map_or(Vec2::ZERO, |(_, site)| site.world_position());
+    let session = world.extra_mut();
     session.score.restart();
     session.director.restart();
     session.loot_debt = LootDebt::default();
-    session.player = PlayerPosition::default();
-    let player = cx.append_deferred(Player::new());
-    session.change_scene(Phase::Playing, vec![player.into()], &mut cx);
+    session.player = PlayerPosition(start);
+    let player = world.append_deferred(Player::new(start));
+    change_scene(Phase::Playing, vec![player.into()], &mut world);
 }
 
 /// The picture behind the title is two real ships, enlarged, with the rules switched off.
 #[system]
-pub fn show_title(#[event] _: &ShowTitle, #[extra] session: &mut Session, mut cx: Context<Arena>) {
-    let (mut player, mut boss) = (Player::new(), Boss::new(Vec2::ZERO));
+pub fn show_title(#[event] _: &ShowTitle, mut world: World<Arena>) {
+    let (mut player, mut boss) = (Player::new(Vec2::ZERO), Boss::new(Vec2::ZERO));
     let pose = |x, y| Transform2d::at(vec2(x, y)).with_rotation(0.6).with_scale(Vec2::splat(1.9));
     (player.ship.body.transform, boss.ship.body.transform) =
         (pose(20.0, -210.0), pose(440.0, 70.0));
-    session.player = PlayerPosition(player.ship.body.transform.position);
-    let cast = vec![cx.append_deferred(player).into(), cx.append_deferred(boss).into()];
-    session.change_scene(Phase::Title, cast, &mut cx);
+    world.extra_mut().player = PlayerPosition(player.ship.body.transform.position);
+    let cast = vec![world.append_deferred(player).into(), world.append_deferred(boss).into()];
+    change_scene(Phase::Title, cast, &mut world);
 }
 
 #[system]

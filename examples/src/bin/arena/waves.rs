@@ -1,5 +1,4 @@
-//! The waves file. Each rule is checked while its value is being read, so that the error can say
-//! where that value is.
+//! The waves file.
 
 use std::fs::File;
 use std::io::Read;
@@ -8,9 +7,10 @@ use std::path::Path;
 
 use anyhow::{Context as _, anyhow, bail, ensure};
 use mangle_render::assets::decode_text;
+use serde::Deserializer;
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
 
+use crate::checks::checked;
 use crate::prelude::*;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -19,11 +19,11 @@ const MAX_COUNT: u16 = 500;
 const MAX_SECONDS: f32 = 600.0;
 
 /// One wave or more.
-#[derive(Debug, Deserialize, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Waves(#[serde(deserialize_with = "not_empty")] Vec<Wave>);
 
-#[derive(Debug, Deserialize, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wave {
     #[serde(deserialize_with = "name")]
@@ -33,7 +33,7 @@ pub struct Wave {
 }
 
 /// `count` enemies: the first `at` seconds into the wave, and then one `every` so many seconds.
-#[derive(Debug, Deserialize, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
     pub enemy: EnemyKind,
@@ -45,7 +45,7 @@ pub struct Group {
     every: f32,
 }
 
-#[derive(Mangle, Clone, Copy, Debug, Deserialize, PartialEq)]
+#[derive(Mangle, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EnemyKind {
     Chaser,
     Dart,
@@ -104,15 +104,6 @@ impl Deref for Waves {
     fn deref(&self) -> &[Wave] {
         &self.0
     }
-}
-
-/// Reads a value, and refuses it with `rule` as the reason unless it `obeys`.
-fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    input: D,
-    obeys: impl Fn(&T) -> bool,
-    rule: std::fmt::Arguments,
-) -> Result<T, D::Error> {
-    Some(T::deserialize(input)?).filter(obeys).ok_or_else(|| D::Error::custom(rule))
 }
 
 fn not_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Vec<T>, D::Error> {

@@ -1,11 +1,11 @@
-use super::support::Game;
+use super::support::{CALM, Game};
 use crate::boss::Boss;
 use crate::menu::button;
 use crate::prelude::*;
 use crate::session::Phase::{Lost, Paused, Playing, Title};
 
 fn at_the_title() -> Game {
-    Game::new(Waves::built_in().unwrap(), 0, false)
+    Game::in_level(CALM, "")
 }
 
 #[test]

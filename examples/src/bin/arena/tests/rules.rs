@@ -205,7 +205,7 @@ fn a_huge_wave_arrives_a_few_at_a_time() {
 fn the_autopilot_can_win_the_built_in_waves_and_then_plays_again() {
     // The last bit of a sine differs between platforms and can turn one game, so it gets several.
     let wins = |seed| {
-        let mut game = Game::new(Waves::built_in().unwrap(), seed, true);
+        let mut game = Game::demo(seed);
         let ending = (0..60 * 240).find_map(|_| {
             game.play(1);
             Some(game.phase()).filter(|&phase| phase != Phase::Playing)

@@ -1,34 +1,71 @@
-use mangle_render::assets::Source;
+use mangle_core::Scene;
 
+use crate::level::{LEVEL, Level};
 use crate::prelude::*;
 
 /// Out of the range of the player's gun.
 pub const FAR: Vec2 = Vec2::new(520.0, 200.0);
 
+pub const CALM: &str = r#"[(name: "Calm", groups: [(enemy: Chaser, count: 1, at: 600)])]"#;
+
+/// A scene's text, with the objects on its second line.
+pub fn scene(objects: &str) -> String {
+    format!("(version: 1, objects: [\n{objects}\n])")
+}
+
 pub struct Game(pub Registry<Arena>);
 
 impl Game {
-    /// It has no files and no sound.
-    pub fn new(waves: Waves, seed: u64, demo: bool) -> Self {
+    /// Its level is the `arena.ron` among the files. It plays no sound.
+    pub fn with_files(waves: &str, files: Source, seed: u64, demo: bool) -> Self {
+        Self::new(waves, seed, demo, |assets| assets.set_source(files))
+    }
+
+    /// The autopilot, in the built-in level and waves.
+    pub fn demo(seed: u64) -> Self {
+        Self::with_files(
+            include_str!("../../../../assets/waves.ron"),
+            crate::files::built_in(),
+            seed,
+            true,
+        )
+    }
+
+    /// At the title, with no files and a level of these objects.
+    pub fn in_level(waves: &str, objects: &str) -> Self {
+        Self::new(waves, 0, false, |assets| {
+            assets.set_source(Source::embedded(&[]));
+            assets.insert(&LEVEL, Scene::parse("test", &scene(objects)).unwrap());
+        })
+    }
+
+    fn new(waves: &str, seed: u64, demo: bool, stock: impl FnOnce(&Assets)) -> Self {
+        let waves = Waves::parse("test", waves.as_bytes()).unwrap();
         let mut game = Self(Registry::new(Session::new(waves, seed, demo)));
-        game.0.extra_of::<Assets>().unwrap().set_source(Source::embedded(&[]));
+        let assets = game.0.extra_of::<Assets>().unwrap();
+        stock(assets);
+        assets.wait(&LEVEL).unwrap();
+        game.0.add(Level::new(LEVEL));
         #[cfg(feature = "sound")]
         game.0.extra_of_mut::<Audio>().unwrap().avoid_device();
         game.play(1);
         game
     }
 
-    /// Just started, with the player in the middle.
-    pub fn with_waves(waves: &str) -> Self {
-        let waves = Waves::parse("test", waves.as_bytes()).unwrap();
-        let mut game = Self::new(waves, 0, false);
+    pub fn started(waves: &str, objects: &str) -> Self {
+        let mut game = Self::in_level(waves, objects);
         game.tap(Key::Enter);
         game
     }
 
+    /// Just started, with the player in the middle of an empty level.
+    pub fn with_waves(waves: &str) -> Self {
+        Self::started(waves, "")
+    }
+
     /// No enemy comes but those that the test adds.
     pub fn calm() -> Self {
-        Self::with_waves(r#"[(name: "Calm", groups: [(enemy: Chaser, count: 1, at: 600)])]"#)
+        Self::with_waves(CALM)
     }
 
     /// Adds a ship with a dead engine.

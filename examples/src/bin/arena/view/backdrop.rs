@@ -5,7 +5,7 @@ use crate::prelude::*;
 /// Stars that drift past this corner come back on the other side.
 const SKY: Vec2 = vec2(740.0, 420.0);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Parallax {
     home: Vec2,
     /// How much of the player's movement it makes the other way.
@@ -14,10 +14,10 @@ pub struct Parallax {
     drift: f32,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Scenery(Transform2d, Sprite, Parallax);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Fence(Transform2d, Rectangle, Option<Hidden>);
 
 #[system(stage = Init)]

@@ -5,10 +5,10 @@ use crate::prelude::*;
 /// An event: shake the camera, by up to 1.
 pub struct Jolt(pub f32);
 
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 pub struct Tremor(f32);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Camera(Transform2d, Camera2d, Tremor);
 
 #[system(stage = Init)]

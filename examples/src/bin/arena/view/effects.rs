@@ -5,6 +5,7 @@ use super::looks::{GOLD, ORANGE, RED, glow};
 use super::particles::{Caption, Explosion, Particle, Swell};
 use super::parts::Jet;
 use crate::combat::Burning;
+use crate::level::Ricochet;
 use crate::missiles::Blast;
 use crate::player::Dashed;
 use crate::prelude::*;
@@ -51,6 +52,11 @@ pub fn spark(#[event] hit: &Hit, #[extra] glitter: &mut Dice, mut cx: Context<Ar
     } else {
         burst(&mut cx, glitter, hit.position, 13.0, hit.color.mix(GOLD, 0.5));
     }
+}
+
+#[system]
+pub fn glance(#[event] ricochet: &Ricochet, #[extra] glitter: &mut Dice, mut cx: Context<Arena>) {
+    burst(&mut cx, glitter, ricochet.0, 9.0, looks::PILLAR.color);
 }
 
 #[system]

@@ -4,9 +4,10 @@ use super::looks::{CYAN, GOLD, GREEN, NIGHT, ORANGE, PALE, RED, lettering};
 use crate::boss::{Boss, Turret};
 use crate::enemies::Charge;
 use crate::missiles::Launcher;
+use crate::outposts::Feeds;
 use crate::prelude::*;
 
-#[derive(Mangle, Clone, Copy)]
+#[derive(Mangle, Clone, Copy, Serialize, Deserialize)]
 pub enum Readout {
     Score,
     Multiplier,
@@ -14,11 +15,11 @@ pub enum Readout {
     Best,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Label(Transform2d, OnScreen, Text, Readout);
 
 /// Hiding it hides all that it owns.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Hud([Label; 4], Option<Hidden>);
 
 #[system(stage = Init)]
@@ -36,7 +37,7 @@ pub fn build(mut cx: Context<Arena>) {
     cx.append_deferred(Hud(labels, None));
 }
 
-/// The title has neither the labels nor the fence.
+/// The title has no labels, fence or level.
 #[system]
 pub fn reveal(hidden: &mut Option<Hidden>, _: Root, #[extra] phase: &Phase) {
     *hidden = (*phase == Phase::Title).then_some(Hidden);
@@ -59,7 +60,7 @@ pub fn write(
 }
 
 /// A row of slanted cells, lit from the left.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Meter {
     cells: u8,
     full: f32,
@@ -97,6 +98,8 @@ pub fn draw_gauges(
         canvas.draw_on_screen(label.with_anchor(Anchor::RIGHT), at - Vec2::X * 10.0);
         canvas.draw_on_screen(Meter { cells, full, color }, at);
     }
+    let at = canvas.screen().point(Anchor::BOTTOM) + vec2(-44.0, 25.0);
+    canvas.draw_on_screen(lettering("F5: save    F9: load", 13.0, PALE), at);
 }
 
 #[system(stage = Render)]
@@ -107,7 +110,7 @@ pub fn draw_boss_meter(turrets: &Vec<Turret>, health: &Health, #[extra] canvas: 
 }
 
 /// A part of every hull. The schema lists `draw_each::<Meter>`, so it is drawn as a sprite is.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct HealthBar(Transform2d, Meter, Option<Hidden>);
 
 impl HealthBar {
@@ -138,5 +141,18 @@ pub fn draw_charge_warning(charge: &Charge, transform: &Transform2d, #[extra] ca
         let dash =
             Line::new(charge.direction * start, charge.direction * (start + 15.0), 2.0, color);
         canvas.draw(dash, Transform2d::at(transform.position).with_depth(depth::FLOOR));
+    }
+}
+
+/// A beam from each dynamo to the turret that it shields.
+#[system(stage = Render)]
+pub fn draw_beam(mut it: Match<(&Feeds, &Transform2d), Arena>) {
+    let Some((&pad, from)) = it.fields() else { return };
+    let from = from.world_position();
+    let Some(to) = it.peek::<&Transform2d>(pad).map(Transform2d::world_position) else { return };
+    let Some(canvas) = it.extra_of_mut::<Canvas>() else { return };
+    for (width, alpha) in [(7.0, 0.16), (1.5, 0.8)] {
+        let beam = Line::new(from, to, width, CYAN.with_alpha(alpha));
+        canvas.draw(beam, Transform2d::IDENTITY.with_depth(depth::LEVEL + 0.2));
     }
 }

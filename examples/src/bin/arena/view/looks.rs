@@ -7,6 +7,7 @@ use crate::prelude::*;
 /// Back to front. A part's depth adds to its owner's.
 pub mod depth {
     pub const SKY: f32 = -9.0;
+    pub const LEVEL: f32 = -4.0;
     pub const FLOOR: f32 = -3.0;
     pub const BOSS: f32 = -2.0;
     pub const SHIPS: f32 = 0.0;
@@ -69,6 +70,10 @@ pub const CARRIER: Look = Look::new("images/carrier.png", 28.0, ORANGE).driven(&
 ]);
 pub const BOSS: Look = Look::new("images/boss.png", 46.0, RED).at(depth::BOSS);
 pub const TURRET: Look = Look::new("images/turret.png", 19.0, RED).at(0.5);
+pub const DYNAMO: Look = Look::new("images/dynamo.png", 17.0, CYAN).at(0.5);
+pub const PAD: Look = Look::new("images/pad.png", 30.0, RED);
+pub const GATE: Look = Look::new("images/gate.png", 44.0, RED);
+pub const PILLAR: Look = Look::new("images/pillar.png", 40.0, PALE);
 pub const BOLT: Look = Look::new("images/bolt.png", 4.0, CYAN).at(depth::BULLETS);
 pub const PLASMA: Look = Look::new("images/plasma.png", 4.0, RED).at(depth::BULLETS);
 pub const MISSILE: Look = Look::new("images/missile.png", 6.0, ORANGE).driven(&[vec2(-7.0, 0.0)]);

@@ -6,6 +6,7 @@ pub mod camera;
 pub mod effects;
 pub mod hud;
 pub mod looks;
+pub mod notices;
 pub mod particles;
 pub mod parts;
 pub mod screens;

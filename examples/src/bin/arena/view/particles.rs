@@ -4,14 +4,14 @@
 use crate::prelude::*;
 
 /// The scale at each end of a lifetime.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Swell {
     pub from: f32,
     pub to: f32,
 }
 
 /// A spark, a shard, a flash or a shock wave: it is all in the sprite.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Particle {
     #[mangle(compose)]
     pub body: Body,
@@ -30,7 +30,7 @@ impl Particle {
     }
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Caption(Transform2d, Text, Velocity, Lifetime);
 
 impl Caption {
@@ -41,7 +41,7 @@ impl Caption {
     }
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Explosion(Transform2d, Sprite, Animation, Velocity);
 
 impl Explosion {

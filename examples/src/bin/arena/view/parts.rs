@@ -4,10 +4,10 @@
 use crate::combat::Flash;
 use crate::prelude::*;
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Flame(Transform2d, Sprite, Jet);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Jet;
 
 impl Flame {
@@ -29,11 +29,11 @@ pub fn flicker(
     transform.scale.x = glitter.between(0.6, 0.8) + velocity.length() / 600.0;
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Barrel(Transform2d, Sprite, Swivel);
 
 /// Turns to where its owner's gun aims or, if its owner has none, to the player.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Swivel;
 
 impl Barrel {
@@ -58,10 +58,10 @@ pub fn swivel(
 }
 
 /// A second copy of a hull's picture, which lights it up when it is hit.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Glint(Transform2d, Sprite, Gleam);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Gleam;
 
 impl Glint {
@@ -77,10 +77,10 @@ pub fn glint(_: &Gleam, sprite: &mut Sprite, #[owner] flash: &Flash) {
     sprite.color.a = *flash;
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Bubble(Transform2d, Sprite, Shimmer);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 pub struct Shimmer;
 
 impl Bubble {
@@ -90,7 +90,8 @@ impl Bubble {
     }
 }
 
+/// With `Option<&Shield>`, a turret that has none would show its boss's.
 #[system]
-pub fn shimmer(_: &Shimmer, sprite: &mut Sprite, #[owner] shield: Option<&Shield>) {
-    sprite.color.a = shield.map_or(0.0, |shield| 3.0 * shield.seconds);
+pub fn shimmer(_: &Shimmer, sprite: &mut Sprite, #[owner] shield: &Option<Shield>) {
+    sprite.color.a = shield.as_ref().map_or(0.0, |shield| 3.0 * shield.seconds);
 }

@@ -5,7 +5,8 @@ use crate::director::LULL_SECONDS;
 use crate::menu::{self, Cursor};
 use crate::prelude::*;
 
-const HELP: &str = "WASD: fly      Space: missiles      Shift: dash      Esc: pause";
+const HELP: &str =
+    "WASD: fly    Space: missiles    Shift: dash    Esc: pause    F5: save    F9: load";
 
 /// Over the gauges.
 fn at(x: f32, y: f32) -> Transform2d {

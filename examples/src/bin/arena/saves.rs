@@ -1,0 +1,54 @@
+//! Saving and loading. The schema knows every type, so a save is one call and lists nothing.
+
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy as _;
+use mangle_core::Save;
+
+use crate::prelude::*;
+use crate::view::notices::Notice;
+
+#[derive(Schema)]
+#[mangle(plugin, extra(SaveFile), systems(save_or_load))]
+pub struct Saves;
+
+/// It belongs to this run and not to the game, so a load leaves it alone.
+#[derive(Mangle)]
+#[mangle(leaf, transient)]
+pub struct SaveFile(pub PathBuf);
+
+impl Default for SaveFile {
+    fn default() -> Self {
+        let folder = etcetera::choose_base_strategy().map(|folders| folders.data_dir());
+        Self(folder.unwrap_or_default().join("mangle-arena").join("save.ron"))
+    }
+}
+
+/// No system may be running while the whole registry is read or replaced, so both wait.
+#[system]
+fn save_or_load(
+    #[event] pressed: &KeyPressed,
+    #[extra] file: &SaveFile,
+    #[extra] phase: &Phase,
+    mut cx: Context<Saves>,
+) {
+    let path = file.0.clone();
+    match pressed.key {
+        Key::F5 if !phase.is_in_battle() => cx.post(Notice::bad("There is no battle to save")),
+        Key::F5 => cx.after_frame(move |registry| {
+            let notice = match registry.save().and_then(|save| save.write(path)) {
+                Ok(()) => Notice::good("Saved"),
+                Err(error) => Notice::bad(format!("Can't save: {error}")),
+            };
+            Ok(registry.emit(notice)?)
+        }),
+        Key::F9 => cx.after_frame(move |registry| {
+            let notice = match Save::read(path).and_then(|save| registry.load(&save)) {
+                Ok(()) => Notice::good("Loaded"),
+                Err(error) => Notice::bad(format!("Can't load: {error}")),
+            };
+            Ok(registry.emit(notice)?)
+        }),
+        _ => {}
+    }
+}

@@ -1,0 +1,85 @@
+use std::fs;
+use std::path::Path;
+
+use super::support::Game;
+use crate::prelude::*;
+use crate::saves::SaveFile;
+use crate::view::notices::Notice;
+
+impl Game {
+    fn saving_to(mut self, path: &Path) -> Self {
+        *self.0.extra_of_mut().unwrap() = SaveFile(path.into());
+        self
+    }
+
+    fn notice_after(&mut self, key: Key) -> String {
+        self.tap(key);
+        self.0.extra_of::<Notice>().unwrap().words.clone()
+    }
+
+    fn state(&mut self) -> String {
+        ron::to_string(&self.0.save().unwrap()).unwrap()
+    }
+
+    fn picture(&mut self) -> Vec<u8> {
+        let mut runner = App::new("").size(1280, 720).headless().start(&mut self.0).unwrap();
+        runner.next_frame().unwrap();
+        runner.screenshot().unwrap().pixels().concat()
+    }
+}
+
+#[test]
+fn a_loaded_game_goes_on_bit_for_bit() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new folder/save.ron");
+    let mut straight = Game::demo(1).saving_to(&path);
+    // It has another seed, and from the second round a past of its own.
+    let mut loaded = Game::demo(2).saving_to(&path);
+    // In the lull, with a turret yet to rise; then in battle.
+    for frames in [30, 200, 200] {
+        straight.play(frames);
+        assert_eq!(straight.notice_after(Key::F5), "Saved");
+        assert_eq!(loaded.notice_after(Key::F9), "Loaded");
+        straight.play(100);
+        loaded.play(100);
+        assert!(straight.state() == loaded.state(), "they differ after {frames} more frames");
+    }
+    assert_ne!(loaded.0.extra().score.points, 0);
+    // They first drew things in another order, and a texture's place can tip a pixel's rounding.
+    let pairs = straight.picture().into_iter().zip(loaded.picture());
+    assert!(pairs.map(|(a, b)| a.abs_diff(b)).max() <= Some(1));
+}
+
+#[test]
+fn a_save_that_is_missing_or_damaged_gives_a_message_and_the_game_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("save.ron");
+    let mut game = Game::calm().saving_to(&path);
+    let player = game.player();
+    let refuses = |game: &mut Game| {
+        let notice = game.notice_after(Key::F9);
+        assert!(notice.starts_with("Can't load: ") && notice.contains("save.ron"), "{notice}");
+        assert_eq!((game.player(), game.phase()), (player, Phase::Playing));
+    };
+    refuses(&mut game);
+    game.tap(Key::F5);
+    let text = fs::read_to_string(&path).unwrap();
+    for damaged in ["", &text[..text.len() / 2], &text.replace("Playing", "Dancing")] {
+        fs::write(&path, damaged).unwrap();
+        refuses(&mut game);
+    }
+
+    let mut game = game.saving_to(folder.path());
+    assert!(game.notice_after(Key::F5).starts_with("Can't save: "));
+}
+
+#[test]
+fn a_lost_game_is_not_saved_over_the_one_that_can_be_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::calm().saving_to(&folder.path().join("save.ron"));
+    game.tap(Key::F5);
+    game.attack(Team::Enemies, Vec2::ZERO, 100.0);
+    assert_eq!(game.notice_after(Key::F5), "There is no battle to save");
+    game.tap(Key::F9);
+    assert_eq!((game.phase(), game.health(game.player())), (Phase::Playing, 100.0));
+}
