@@ -55,6 +55,34 @@ macro_rules! delay_methods {
             let $this = self;
             $state.delays.borrow_mut().paused = paused;
         }
+
+        /// How far this frame is from the last fixed step towards the next, from 0 to 1: the weight
+        /// with which to draw between the last two.
+        #[inline]
+        pub fn fixed_fraction(&self) -> f32 {
+            let $this = self;
+            $state.clock.fraction()
+        }
+
+        /// Freezes any game from the next frame on, as a console or an editor must, or thaws it. A
+        /// frozen frame runs only `First`, the render stages and `Last`, and covers no time. Events
+        /// are still heard.
+        pub fn set_frozen(&mut self, frozen: bool) {
+            let $this = self;
+            $state.frozen.set(frozen.then_some(0));
+        }
+
+        /// Whether the game is [frozen](Self::set_frozen), even if it has frames left to step.
+        pub fn is_frozen(&self) -> bool {
+            let $this = self;
+            $state.frozen.get().is_some()
+        }
+
+        /// [Freezes](Self::set_frozen) the game, and lets this many more frames run in full.
+        pub fn step_frames(&mut self, frames: u32) {
+            let $this = self;
+            $state.frozen.set(Some($state.frozen.get().unwrap_or(0).saturating_add(frames)));
+        }
     };
 }
 

@@ -79,6 +79,11 @@ pub enum Error {
         found: &'static str,
     },
 
+    /// A [`Value`](crate::Value) doesn't fit the event that it was to be.
+    #[cfg(feature = "scene")]
+    #[error(transparent)]
+    Value(#[from] crate::ValueError),
+
     /// A snapshot can't copy a type.
     #[error(
         "a snapshot can't hold `{name}`: derive `Clone` on it, or mark it `#[mangle(transient)]`"

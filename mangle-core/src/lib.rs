@@ -61,6 +61,8 @@ mod matching;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod raw;
+#[cfg(feature = "scene")]
+mod reflect;
 mod registry;
 #[cfg(feature = "scene")]
 mod save;
@@ -103,6 +105,8 @@ pub use crate::raw::posts::AnyEvent;
 pub use crate::raw::schema::{Schema, Stores};
 pub use crate::raw::signature::{ReadOnly, Signature};
 pub use crate::raw::structure::Structure;
+#[cfg(feature = "scene")]
+pub use crate::reflect::Reflect;
 pub use crate::registry::{Explain, Registry};
 pub use crate::relations::{RelationError, Relatives};
 #[cfg(feature = "scene")]

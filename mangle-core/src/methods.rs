@@ -182,6 +182,12 @@ macro_rules! lookup_methods {
             self.len::<T>() == 0
         }
 
+        /// The type and fields of a row that is there.
+        pub fn shape_of(&self, handle: impl Into<AnyHandle>) -> Option<&'static crate::Shape> {
+            let state = self.reader().0.state;
+            state.locate(handle.into().raw).map(|(table, _)| state.tables[table].shape)
+        }
+
         /// Each registered type, plugins' too, with how many rows it has.
         pub fn row_counts(&self) -> impl Iterator<Item = (&'static crate::Shape, usize)> {
             self.reader().0.state.tables.iter().map(|table| (table.shape, table.len()))

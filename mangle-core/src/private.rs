@@ -11,12 +11,11 @@ pub use core::primitive::{bool, i128, u8, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
-pub use crate::__abilities as abilities;
 pub use crate::changes::{Seen, Unwatchable, Watched};
 pub use crate::error::{Outcome, Returned, Settle};
 #[cfg(feature = "scene")]
 pub use crate::matching::abilities::Unable;
-pub use crate::matching::abilities::{Abilities, Unprobed};
+pub use crate::matching::abilities::{Abilities, Codec, Unprobed};
 pub use crate::matching::compiled::{HasRoster, Sizes, record};
 pub use crate::matching::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,
@@ -39,6 +38,7 @@ pub use crate::raw::schema::{Decoy, Forwards, NoSchema, Open, Route};
 pub use crate::raw::signature::{entry_admits, entry_get};
 pub use crate::raw::structure::{Columns, Composed, OrNothing, Split};
 pub use crate::raw::table::TableType;
+pub use crate::{__abilities as abilities, __codecs as codecs};
 pub use crate::{
     Identity, ReadOnly, Schema, Shape, Signature, Stage, Stores, Structure, SystemResult,
 };

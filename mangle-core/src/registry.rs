@@ -212,6 +212,11 @@ impl<R: Schema> Registry<R> {
         if !self.state.init_left.is_empty() {
             self.initialise(delta, 0)?;
         }
+        match self.state.frozen.get_mut() {
+            None => {}
+            Some(0) => return self.process_frozen(),
+            Some(allowed) => *allowed -= 1,
+        }
         self.state.delays.get_mut().advance(delta);
         // Written out, so that an empty stage leaves no code.
         macro_rules! run {
@@ -232,6 +237,21 @@ impl<R: Schema> Registry<R> {
             }
         }
         run!(delta => Update PostUpdate PreRender Render PostRender Last);
+        self.end_frame()
+    }
+
+    #[cold]
+    fn process_frozen(&mut self) -> Result<(), Error> {
+        self.state.delta = Delta::default();
+        for stage in [Stage::First, Stage::PreRender, Stage::Render, Stage::PostRender, Stage::Last]
+        {
+            self.run_one_by_one(stage)?;
+        }
+        self.end_frame()
+    }
+
+    #[inline(always)]
+    fn end_frame(&mut self) -> Result<(), Error> {
         self.run_errands()?;
         if self.state.timers.on.get() {
             self.state.timers.end_frame();
@@ -333,18 +353,18 @@ impl<R: Schema> Registry<R> {
     fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
         self.state.delta = delta;
         if self.state.timers.on.get() {
-            return self.run_timed(stage);
+            return self.run_one_by_one(stage);
         }
         Dispatcher::run_stage(&mut self.state, stage)?;
         self.state.flush()
     }
 
     #[cold]
-    fn run_timed(&mut self, stage: Stage) -> Result<(), Error> {
+    fn run_one_by_one(&mut self, stage: Stage) -> Result<(), Error> {
         Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
-        let start = Instant::now();
+        let start = self.state.timers.on.get().then(Instant::now);
         self.state.flush()?;
-        self.state.timers.of_flush(stage).add_since(start);
+        start.inspect(|&start| self.state.timers.of_flush(stage).add_since(start));
         Ok(())
     }
 

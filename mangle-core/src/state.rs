@@ -56,7 +56,11 @@ pub struct State<Tables: ?Sized = [Table]> {
     /// Whether the work that a receiver of `Restored` asked for is being done.
     #[cfg(feature = "scene")]
     pub(crate) is_catching_up: bool,
+    #[cfg(feature = "scene")]
+    pub(crate) catalogue: std::cell::OnceCell<crate::reflect::Catalogue>,
     pub(crate) clock: FixedClock,
+    /// While the game is frozen, how many frames it has been allowed.
+    pub(crate) frozen: Cell<Option<u32>>,
     pub(crate) init_left: &'static [Stage],
     /// From a call that couldn't return it.
     held_error: Option<Error>,
@@ -123,7 +127,10 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             errands: RefCell::default(),
             #[cfg(feature = "scene")]
             is_catching_up: false,
+            #[cfg(feature = "scene")]
+            catalogue: Default::default(),
             clock: FixedClock::new(),
+            frozen: Cell::new(None),
             init_left: Stage::INIT,
             held_error: None,
             delta: Delta::default(),

@@ -62,6 +62,11 @@ impl FixedClock {
         Self { step: 1.0 / 60.0, max_steps: 8, owed: 0.0 }
     }
 
+    #[inline]
+    pub(crate) fn fraction(&self) -> f32 {
+        (self.owed / f64::from(self.step)).clamp(0.0, 1.0) as f32
+    }
+
     /// How many steps a frame holds. Whole steps past the cap are forgotten, so a slow machine runs
     /// in slow motion instead of falling ever further behind.
     #[inline]

@@ -59,6 +59,12 @@ impl<'a, R: Schema> World<'a, R> {
         self.0.writer()
     }
 
+    /// Lends it with types, fields and events going by name.
+    #[cfg(feature = "scene")]
+    pub fn reflect(&mut self) -> crate::Reflect<'_> {
+        crate::Reflect::new(self.writer().without_schema())
+    }
+
     lookup_methods!();
     lender_methods!();
     queue_methods!(view);

@@ -149,6 +149,7 @@ pub fn derive_signature(input: TokenStream) -> TokenStream {
 /// | `types(A, B)` | the types that are stored as rows, in the order they are visited |
 /// | `systems(a, b)` | the systems, in the order they run within a stage |
 /// | `extra(Data)` | a struct that derives `Mangle`, of which the registry keeps one |
+/// | `events(E, F)` | events that saves and scripts should know, though no `#[system]` names them |
 /// | `plugins(P, Q)` | other schemas, which join once each and go first |
 /// | `when(test => ..)`, among systems or plugins | they run only while `test` holds |
 /// | `plugin` | its systems may need types and extra data that only the game will have |

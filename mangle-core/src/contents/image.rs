@@ -155,7 +155,7 @@ impl AnyRegistry {
             let event: &dyn Any = &*event;
             let Some(event_type) = events.iter().position(|&(id, _)| id == event.type_id()) else {
                 return Err(FileError::new(format_args!(
-                    "a save can't hold the delayed event `{}`: derive `Serialize` and `Deserialize` on it, and have a `#[system]` receive it by that name",
+                    "a save can't hold the delayed event `{}`: derive `Serialize` and `Deserialize` on it, and list it in the schema's `events(..)`",
                     without_paths(type_name)
                 )));
             };

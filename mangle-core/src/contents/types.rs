@@ -37,11 +37,11 @@ impl State {
     }
 
     /// In the model's order.
-    pub(super) fn declared_extras(&self) -> Vec<&'static ExtraType> {
+    pub(crate) fn declared_extras(&self) -> Vec<&'static ExtraType> {
         Joined::of(self.model.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
     }
 
-    /// The events that can be delayed and saved: those that a `#[system]` receives, and that have
+    /// The events that can be delayed and saved: those that a `#[system]` receives or a schema lists, and that have
     /// serde's traits, `Send` and `Sync`.
     pub(crate) fn event_types(&self) -> Vec<Kept> {
         let kept = self.saved_events().into_iter().map(|(_, abilities)| Kept {
@@ -52,14 +52,19 @@ impl State {
         kept.collect()
     }
 
-    pub(super) fn saved_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+        let infos = self.schedule.receivers().iter().map(|step| step.record.info);
+        let schemas = Joined::of(self.model.host);
+        let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
         let mut events = Vec::new();
-        for info in self.schedule.receivers().iter().map(|step| step.record.info) {
-            if let (Some(id), Some(heard)) = (info.event, info.heard)
-                && heard.read.and(heard.write).and(heard.share).is_some()
+        for (id, it) in infos
+            .filter_map(|info| info.event.zip(info.heard))
+            .chain(listed.map(|(id, it)| (*id, it)))
+        {
+            if it.read.and(it.write).and(it.share).is_some()
                 && events.iter().all(|&(known, _)| known != id)
             {
-                events.push((id, heard));
+                events.push((id, it));
             }
         }
         events

@@ -17,6 +17,37 @@ impl Abilities {
     pub const NONE: Self = Self;
 }
 
+/// Without the `scene` feature there is none.
+#[cfg(not(feature = "scene"))]
+pub enum Codec {}
+
+/// The [`Codec`] of each type.
+#[cfg(not(feature = "scene"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __codecs {
+    ($($ignored:tt)*) => {
+        &[]
+    };
+}
+
+/// The [`Codec`] of each type, or of what it wraps if it is an alias.
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __codecs {
+    ($($type:ty),*) => {
+        const {
+            #[allow(unused_imports)]
+            use $crate::__private::{Probe, Unable as _};
+            &[$($crate::__private::Codec::new(
+                [Probe::<$type>::ERASE_VALUE, Probe::<$type>::ERASE],
+                [Probe::<$type>::MAKE_VALUE, Probe::<$type>::MAKE],
+            )),*]
+        }
+    };
+}
+
 /// The named [`Abilities`] of a type.
 #[cfg(not(feature = "scene"))]
 #[doc(hidden)]
@@ -39,6 +70,10 @@ macro_rules! __abilities {
             type_name: $crate::__private::type_name::<$type>,
             read: $crate::__private::Probe::<$probed>::READ,
             write: $crate::__private::Probe::<$probed>::WRITE,
+            codec: $crate::__private::Codec::new(
+                [$crate::__private::None, $crate::__private::Probe::<$type>::ERASE],
+                [$crate::__private::None, $crate::__private::Probe::<$type>::MAKE],
+            ),
             $($ability: $crate::__private::Probe::<$type>::$probe,)*
             ..$crate::__private::Abilities::NONE
         }
@@ -49,13 +84,13 @@ macro_rules! __abilities {
 mod probes {
     use std::any::{Any, type_name};
 
-    use serde::Serialize;
     use serde::de::DeserializeOwned;
+    use serde::{Deserialize, Serialize};
 
-    use crate::Structure;
     use crate::delays::SharedEvent;
     use crate::matching::description::{MakeDefault, Probe};
     use crate::raw::copy::{CopyCells, clone_cells, copy_cells};
+    use crate::{Identity, Structure};
 
     pub(crate) type Read =
         fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Box<dyn Any>, erased_serde::Error>;
@@ -63,6 +98,54 @@ mod probes {
     pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
     type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
     type Share = fn(Box<dyn Any>) -> SharedEvent;
+
+    type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
+    /// It borrows nothing, so it serves even a type that has a `&'static str` in it.
+    type Make = fn(
+        &mut dyn erased_serde::Deserializer<'static>,
+    ) -> Result<Box<dyn Any>, erased_serde::Error>;
+    /// Gives `false` if either is of another type.
+    type Assign = fn(&mut dyn Any, Box<dyn Any>) -> bool;
+
+    /// The way between a type and a [`Value`](crate::Value).
+    #[derive(Clone, Copy)]
+    pub struct Codec {
+        pub(crate) erase: Option<Erase>,
+        pub(crate) make: Option<Make>,
+        pub(crate) assign: Assign,
+    }
+
+    impl Codec {
+        pub(crate) const NONE: Self = Self::new([None; 2], [None; 2]);
+
+        /// Takes the first of each that is there.
+        pub const fn new(erase: [Option<Erase>; 2], make: [Option<(Make, Assign)>; 2]) -> Self {
+            let erase = if erase[0].is_some() { erase[0] } else { erase[1] };
+            match make {
+                [Some((make, assign)), _] | [_, Some((make, assign))] => {
+                    Self { erase, make: Some(make), assign }
+                }
+                _ => Self { erase, make: None, assign: |_, _| false },
+            }
+        }
+    }
+
+    fn erase<T: Serialize + 'static>(value: &dyn Any) -> Option<&dyn erased_serde::Serialize> {
+        Some(value.downcast_ref::<T>()?)
+    }
+
+    const fn make<T: Deserialize<'static> + 'static>() -> (Make, Assign) {
+        (
+            |from| Ok(Box::new(T::deserialize(from)?)),
+            |place, new| {
+                place
+                    .downcast_mut()
+                    .zip(new.downcast().ok())
+                    .map(|(old, new): (&mut T, _)| *old = *new)
+                    .is_some()
+            },
+        )
+    }
 
     const OWN_TYPE: &str = "a type's abilities are used on its own values";
 
@@ -75,6 +158,8 @@ mod probes {
         pub read: Option<Read>,
         /// `Serialize`.
         pub write: Option<Write>,
+        /// Both again, for values.
+        pub codec: Codec,
         /// `Default`, of rows and extra data.
         pub default: Option<MakeDefault>,
         /// `Clone`, of extra data.
@@ -93,6 +178,7 @@ mod probes {
             type_name: type_name::<()>,
             read: None,
             write: None,
+            codec: Codec::NONE,
             default: None,
             clone: None,
             clone_cells: None,
@@ -120,6 +206,10 @@ mod probes {
     probes! {
         READ: Read where [DeserializeOwned] = |from| Ok(Box::new(T::deserialize(from)?));
         WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
+        ERASE: Erase where [Serialize] = erase::<T>;
+        ERASE_VALUE: Erase where [Identity<Value: Serialize>] = erase::<T::Value>;
+        MAKE: (Make, Assign) where [Deserialize<'static>] = make::<T>();
+        MAKE_VALUE: (Make, Assign) where [Identity<Value: Deserialize<'static>>] = make::<T::Value>();
         CLONE: CloneValue where [Clone] =
             |value| Box::new(value.downcast_ref::<T>().expect(OWN_TYPE).clone());
         CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>;

@@ -4,6 +4,7 @@ use std::alloc::Layout;
 use std::any::type_name;
 use std::marker::PhantomData;
 
+use super::abilities::Codec;
 use super::label::{AsAny, Key, Label, as_any};
 use crate::Identity;
 use crate::raw::access::{ContainerAccess, Link, MemberAccess};
@@ -13,6 +14,9 @@ use crate::raw::structure::Split;
 pub struct Description {
     pub(crate) label: &'static Label,
     pub(crate) form: Form,
+    /// One for each member of a struct.
+    #[cfg(feature = "scene")]
+    pub(crate) codecs: &'static [Codec],
 }
 
 pub(crate) enum Form {
@@ -34,9 +38,27 @@ pub(crate) enum Form {
 }
 
 impl Description {
+    pub(crate) const fn new(label: &'static Label, form: Form) -> Self {
+        Self {
+            label,
+            form,
+            #[cfg(feature = "scene")]
+            codecs: &[],
+        }
+    }
+
     /// A struct with these fields.
-    pub const fn of_struct<T: Identity>(members: &'static [Member], implements_drop: bool) -> Self {
-        Self { label: T::LABEL, form: Form::Struct { members, implements_drop } }
+    pub const fn of_struct<T: Identity>(
+        members: &'static [Member],
+        implements_drop: bool,
+        _codecs: &'static [Codec],
+    ) -> Self {
+        Self {
+            label: T::LABEL,
+            form: Form::Struct { members, implements_drop },
+            #[cfg(feature = "scene")]
+            codecs: _codecs,
+        }
     }
 
     /// An enum. `member` finds a field by its number, if its variant is the active one.
@@ -44,7 +66,7 @@ impl Description {
         variants: &'static [Variant],
         member: fn(&T, usize) -> Option<*const u8>,
     ) -> Self {
-        Self { label: T::LABEL, form: Form::Enum { variants, access: MemberAccess::new(member) } }
+        Self::new(T::LABEL, Form::Enum { variants, access: MemberAccess::new(member) })
     }
 }
 
@@ -126,14 +148,14 @@ impl<T: DescribeAt<D> + Identity, D: Depth> Describe for Derived<T, D> {
 pub struct Opaque<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Opaque<T> {
-    const LINK: Link = Link::new(&Description { label: T::LABEL, form: Form::Opaque });
+    const LINK: Link = Link::new(&Description::new(T::LABEL, Form::Opaque));
 }
 
 /// Describes a type by its label alone.
 pub struct Cut<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Cut<T> {
-    const LINK: Link = Link::new(&Description { label: T::LABEL, form: Form::Cut });
+    const LINK: Link = Link::new(&Description::new(T::LABEL, Form::Cut));
 }
 
 /// How deep in generic types a description is. Those have no statics, so one that owns itself is

@@ -402,7 +402,7 @@ impl Builder<'_> {
 const fn as_field(member: &Member, description: Option<&Description>) -> Field {
     let Member { name, layout, as_any, type_name, .. } = *member;
     let mut field = Field { name, layout, as_any, type_name, ..Field::BLANK };
-    let Some(&Description { label, ref form }) = description else { return field };
+    let Some(&Description { label, ref form, .. }) = description else { return field };
     (field.key, field.label, field.as_any) = (label.key, Some(label), label.as_any);
     if let Form::Container { element, access } = form
         && access.is_option

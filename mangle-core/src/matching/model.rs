@@ -21,6 +21,8 @@ pub struct Declaration {
     pub tables: &'static [TableType],
     /// Its `extra(..)`.
     pub extra: Option<ExtraType>,
+    /// Its `events(..)`.
+    pub events: &'static [(TypeId, Abilities)],
     /// Its `plugins(..)`.
     pub plugins: &'static [&'static Declaration],
     /// The length of its `systems(..)`.

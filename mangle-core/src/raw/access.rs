@@ -119,9 +119,9 @@ pub struct Container<C, D>(PhantomData<(C, D)>);
 impl<C: Contains, D: Depth> Describe for Container<C, D> {
     const LINK: Link = Link::new(
         const {
-            &Description {
-                label: C::LABEL,
-                form: Form::Container {
+            &Description::new(
+                C::LABEL,
+                Form::Container {
                     element: <<C::Element as Identity>::Described<D>>::LINK,
                     access: ContainerAccess {
                         open: open::<C>,
@@ -130,7 +130,7 @@ impl<C: Contains, D: Depth> Describe for Container<C, D> {
                         is_option: C::IS_OPTION,
                     },
                 },
-            }
+            )
         },
     );
 }

@@ -5,12 +5,14 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit, needs_drop};
 use std::ptr;
 
+use super::queue::Queue;
 use super::structure::{Columns, LOAD, STORE};
 use super::table::{Table, lend_cells};
-use crate::Structure;
 use crate::handle::RawHandle;
 use crate::matching::shape::MAX_FIELDS;
 use crate::slots::Slots;
+use crate::state::State;
+use crate::{AnyHandle, Structure};
 
 /// Writes the values of the first table's rows over the first cells of the second.
 ///
@@ -92,21 +94,37 @@ type Visit<'a> = &'a mut dyn FnMut(&mut dyn Any);
 pub(crate) struct Boxing {
     lend: unsafe fn(&Table, usize, Visit<'_>),
     push: unsafe fn(&mut Table, RawHandle, Box<dyn Any>),
+    append: unsafe fn(&Queue, &Table, Box<dyn Any>) -> RawHandle,
 }
 
 impl Boxing {
-    pub(super) const BLANK: Self = Self { lend: |_, _, _| {}, push: |_, _, _| {} };
+    pub(super) const BLANK: Self =
+        Self { lend: |_, _, _| {}, push: |_, _, _| {}, append: |_, _, _| RawHandle::DEAD };
 
     pub(super) const fn of<T: Structure>() -> Self {
         Self {
             // SAFETY: `lend_row` calls it with a row of a table of `T` that it has to itself.
             lend: |table, row, visit| unsafe { table.with_row(row, |value: &mut T| visit(value)) },
             push: |table, handle, value| {
-                let value = *value.downcast::<T>().expect("a row is of its table's type");
                 // SAFETY: it is called with a table of `T`, and the value is never used again.
-                unsafe { table.push::<T>(handle, &raw mut *ManuallyDrop::new(value)) }
+                unsafe { table.push::<T>(handle, &raw mut *ManuallyDrop::new(unbox::<T>(value))) }
             },
+            // SAFETY: `append_boxed` calls it with a table of `T` and the same state's queue.
+            append: |queue, table, value| unsafe { queue.append(table, unbox::<T>(value)) },
         }
+    }
+}
+
+fn unbox<T: 'static>(value: Box<dyn Any>) -> T {
+    *value.downcast().expect("a row is of its table's type")
+}
+
+impl State {
+    /// Queues a row of the table's type.
+    pub(crate) fn append_boxed(&self, table: usize, value: Box<dyn Any>) -> AnyHandle {
+        let table = &self.tables[table];
+        // SAFETY: the function was made for this table's type.
+        self.any_handle(unsafe { (table.stored.boxing.append)(&self.queue, table, value) })
     }
 }
 

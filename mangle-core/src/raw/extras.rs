@@ -65,6 +65,16 @@ impl Extras {
         unsafe { self.values[index].value.as_mut() }
     }
 
+    /// A field of the extra data at this place in the model, as systems get it, or all of it.
+    #[cfg(feature = "scene")]
+    pub(crate) fn any(&self, index: usize, field: Option<usize>) -> *mut dyn Any {
+        let whole = self.values[index].value.as_ptr();
+        field.map_or(whole, |field| {
+            let field = &self.model.extra_shape(index).fields[field];
+            (field.as_any)(whole.cast::<u8>().wrapping_add(field.offset))
+        })
+    }
+
     #[cfg(feature = "scene")]
     pub(crate) fn replace(&mut self, index: usize, value: Box<dyn Any>) {
         let new = Extra::new(value);

@@ -106,6 +106,12 @@ impl AnyEvent {
         self.is::<E>().then(|| unsafe { self.value.cast().as_ref() })
     }
 
+    #[cfg(feature = "scene")]
+    pub(crate) fn as_any(&self) -> &dyn Any {
+        // SAFETY: the value is alive.
+        unsafe { self.value.as_ref() }
+    }
+
     /// The event as a receiver of `E` gets it.
     pub(crate) fn heard_as<E: 'static>(&self) -> Option<&E> {
         self.downcast_ref().or_else(|| (self as &dyn Any).downcast_ref())

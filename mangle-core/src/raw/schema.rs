@@ -107,6 +107,7 @@ unsafe impl Schema for NoSchema {
         label: &Label::new::<Self, Self>("NoSchema", "", &[]),
         tables: &[],
         extra: None,
+        events: &[],
         plugins: &[],
         systems: 0,
         is_plugin: true,

@@ -184,7 +184,7 @@ unsafe impl Identity for Nothing {
 }
 
 impl Describe for Nothing {
-    const LINK: Link = Link::new(&Description::of_struct::<Self>(&[], false));
+    const LINK: Link = Link::new(&Description::of_struct::<Self>(&[], false, &[]));
 }
 
 // SAFETY: it has no columns.

@@ -24,7 +24,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Reads a value, with the fields that it is already known to need.
-    pub(super) fn once<T>(
+    pub(crate) fn once<T>(
         &self,
         value: &Value,
         default: Option<&Value>,

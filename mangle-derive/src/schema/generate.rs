@@ -9,7 +9,7 @@ use super::parse::{Listed, Schema};
 use crate::tokens::{check_at, label, probed, spanning};
 
 pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
-    let Schema { name, types, systems, plugins, extra, is_plugin, .. } = schema;
+    let Schema { name, types, systems, plugins, events, extra, is_plugin, .. } = schema;
     let label = label(name, &Generics::default(), quote!(#name), quote!(#name));
     let plugin_types: Vec<_> = plugins.iter().map(|plugin| &plugin.ty).collect();
     let plugin_parts = |part: TokenStream| {
@@ -27,6 +27,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
         }),
         None => (quote!(()), quote!(__mangle::None)),
     };
+    let probed_events = events.iter().map(probed);
     let probed = types.iter().map(probed);
     let (roster, stores, checks) = (roster(schema), stores(schema), checks(schema));
     quote! {
@@ -38,6 +39,10 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
                 #types, #probed: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
             ))),*],
             extra: #extra,
+            events: &[#((
+                __mangle::TypeId::of::<#events>(),
+                __mangle::abilities!(#events, #probed_events: share = SHARE),
+            )),*],
             plugins: &[#(#declarations),*],
             systems: #system_count,
             is_plugin: #is_plugin,

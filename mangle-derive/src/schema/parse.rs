@@ -15,6 +15,7 @@ pub(super) struct Schema<'a> {
     pub(super) types: Vec<Type>,
     pub(super) systems: Vec<Listed>,
     pub(super) plugins: Vec<Listed>,
+    pub(super) events: Vec<Type>,
     pub(super) extra: Option<Type>,
     pub(super) is_plugin: bool,
     pub(super) core: Option<Path>,
@@ -34,10 +35,11 @@ impl<'a> Schema<'a> {
         }
         let (mut types, mut extras, mut systems, mut plugins) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (mut is_plugin, mut core) = (false, None);
+        let (mut events, mut is_plugin, mut core) = (Vec::new(), false, None);
         each_word(&input.attrs, errors, |word, rest| match word.to_string().as_str() {
             "types" => read_types(rest, &mut types),
             "extra" => read_types(rest, &mut extras),
+            "events" => read_types(rest, &mut events),
             "systems" => read_list(rest, &mut systems),
             "plugins" => read_list(rest, &mut plugins),
             "crate" => set_once(&mut core, word, rest),
@@ -47,7 +49,7 @@ impl<'a> Schema<'a> {
             }
             _ => Err(unknown(
                 word,
-                "`types(..)`, `systems(..)`, `extra(..)`, `plugins(..)`, `plugin` or `crate = ..`",
+                "`types(..)`, `systems(..)`, `extra(..)`, `events(..)`, `plugins(..)`, `plugin` or `crate = ..`",
             )),
         });
 
@@ -69,6 +71,7 @@ impl<'a> Schema<'a> {
             types,
             systems,
             plugins,
+            events,
             extra: extras.into_iter().next(),
             is_plugin,
             core,

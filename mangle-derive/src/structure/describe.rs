@@ -78,7 +78,14 @@ fn of_struct(this: &TokenStream, depth: &TokenStream, fields: &[Field<'_>]) -> T
         let name = &field.member;
         member(field, depth, quote!(__mangle::offset_of!(#this, #name)))
     });
-    quote!(__mangle::Description::of_struct::<#this>(const { &[#(#members),*] }, __mangle::Probe::<#this>::IMPLEMENTS_DROP))
+    let types = fields.iter().map(|field| &field.ty);
+    quote! {
+        __mangle::Description::of_struct::<#this>(
+            const { &[#(#members),*] },
+            __mangle::Probe::<#this>::IMPLEMENTS_DROP,
+            __mangle::codecs!(#(#types),*),
+        )
+    }
 }
 
 fn of_enum(

@@ -1,5 +1,7 @@
 //! The tokens through which safe code reaches a registry's contents.
 
+#[cfg(feature = "scene")]
+mod erased;
 mod site;
 mod walk;
 

@@ -1,0 +1,90 @@
+//! The names of a registry's types and fields, with the means to read and write each.
+
+use std::any::TypeId;
+
+use crate::contents::Kept;
+use crate::matching::abilities::Codec;
+use crate::matching::description::{Description, Form, Mode};
+use crate::state::State;
+use crate::{Shape, ValueError};
+
+/// A type of rows or of extra data.
+pub(super) struct Listed {
+    pub(super) kept: Kept,
+    pub(super) shape: &'static Shape,
+    /// One for each field of the shape.
+    pub(super) codecs: Vec<Codec>,
+}
+
+/// Built when it is first needed.
+pub(crate) struct Catalogue {
+    pub(super) rows: Vec<Listed>,
+    pub(super) extras: Vec<Listed>,
+    pub(super) events: Vec<(TypeId, Kept)>,
+}
+
+impl Catalogue {
+    pub(super) fn of(state: &State) -> Self {
+        let rows = state.row_types().into_iter().zip(&state.tables).map(|(kept, table)| {
+            let codecs = match table.stored.whole {
+                Some(_) => vec![kept.abilities.codec],
+                None => codecs(table.stored.description.get()),
+            };
+            Listed { kept, shape: table.shape, codecs }
+        });
+        let extras = state.extra_types().into_iter().zip(state.declared_extras()).enumerate();
+        let extras = extras.map(|(index, (kept, declared))| Listed {
+            kept,
+            shape: state.model.extra_shape(index),
+            codecs: codecs(declared.description.get()),
+        });
+        let ids = state.saved_events().into_iter().map(|(id, _)| id);
+        Self {
+            rows: rows.collect(),
+            extras: extras.collect(),
+            events: ids.zip(state.event_types()).collect(),
+        }
+    }
+}
+
+/// In the order that `compose` gives the fields.
+fn codecs(description: &Description) -> Vec<Codec> {
+    let Form::Struct { members, .. } = description.form else { return Vec::new() };
+    let each = members.iter().zip(description.codecs).flat_map(|(member, &codec)| {
+        match (member.mode, member.description) {
+            (Mode::Compose, Some(inner)) => codecs(inner.get()),
+            _ => vec![codec],
+        }
+    });
+    each.collect()
+}
+
+impl Listed {
+    /// The places of the fields that a name may mean. `body.mass` is `mass` in the composed `body`.
+    pub(super) fn fields_named(&self, name: &str) -> impl Iterator<Item = usize> + Clone {
+        let (owner, name) = name.rsplit_once('.').map_or((None, name), |(a, b)| (Some(a), b));
+        let fields = self.shape.fields;
+        let is_declared = fields.iter().any(|it| it.name == name && it.composed_in.is_empty());
+        let owner = owner.or(is_declared.then_some(""));
+        (0..fields.len()).filter(move |&index| {
+            fields[index].name == name && owner.is_none_or(|it| it == fields[index].composed_in)
+        })
+    }
+
+    pub(super) fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.shape.fields.iter().map(|field| field.name)
+    }
+}
+
+/// The only one that was found, or else an error that names the nearest of the `known`.
+pub(super) fn only<'a, T>(
+    (what, name): (&str, &str),
+    mut found: impl Iterator<Item = T>,
+    known: impl Iterator<Item = &'a str>,
+) -> Result<T, ValueError> {
+    match (found.next(), found.next()) {
+        (Some(one), None) => Ok(one),
+        (None, _) => Err(ValueError::unknown(what, name, &Vec::from_iter(known))),
+        _ => Err(ValueError::new(format_args!("more than one {what} is called `{name}`"))),
+    }
+}

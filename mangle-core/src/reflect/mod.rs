@@ -1,0 +1,257 @@
+//! Rows, extra data and events by name, for code that doesn't know their types.
+
+mod catalogue;
+
+use std::any::Any;
+use std::fmt;
+
+use serde::de::Error as _;
+
+pub(crate) use self::catalogue::Catalogue;
+use self::catalogue::{Listed, only};
+use crate::matching::abilities::Codec;
+use crate::raw::lend::Writer;
+use crate::raw::schema::NoSchema;
+use crate::value::{Heeded, Reading, Step};
+use crate::{AnyEvent, AnyHandle, Error, Shape, Value, ValueError};
+
+/// A [`World`](crate::World) in which types, fields and events go by name, and hold [`Value`]s: what
+/// a script, a console or an editor needs. [`World::reflect`](crate::World::reflect) lends it.
+///
+/// A field can be read if its type has `Serialize`, and written if it has `Deserialize` too. Its row
+/// needs neither. Fields are those that systems see: `compose` is flattened, and aliases are
+/// unwrapped. Where two composed fields share a name, say `body.mass`.
+///
+/// ```
+/// # use mangle_core::{Value, prelude::*};
+/// #[derive(Alias)] struct Health(i32);
+/// #[derive(Mangle)] struct Troll { health: Health }
+/// # #[derive(Schema)] #[mangle(types(Troll))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.add(Troll { health: Health(3) });
+/// registry.with_world(|mut world: World<Game>| {
+///     let mut world = world.reflect();
+///     let troll = world.rows("Troll").unwrap().next().unwrap();
+///     world.set_field(troll, "health", &Value::from(9)).unwrap();
+///     assert_eq!(world.field(troll, "health").unwrap().as_i64(), Some(9));
+///
+///     let error = world.field(troll, "helth").unwrap_err();
+///     assert_eq!(error.to_string(), "Troll: unknown field `helth`; did you mean `health`?");
+/// })?;
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+pub struct Reflect<'a> {
+    writer: Writer<'a, NoSchema>,
+    catalogue: &'a Catalogue,
+}
+
+/// A field of the extra data, or a whole struct of it.
+struct ExtraPlace {
+    extra: usize,
+    field: Option<usize>,
+    codec: Codec,
+}
+
+impl<'a> Reflect<'a> {
+    pub(crate) fn new(writer: Writer<'a, NoSchema>) -> Self {
+        let state = writer.view().state;
+        Self { writer, catalogue: state.catalogue.get_or_init(|| Catalogue::of(state)) }
+    }
+
+    /// The types of rows, each under the name that [`rows`](Self::rows) takes.
+    pub fn types(&self) -> impl Iterator<Item = (&'a str, &'static Shape)> + use<'a> {
+        self.catalogue.rows.iter().map(|listed| (&*listed.kept.name, listed.shape))
+    }
+
+    /// The structs of extra data, likewise.
+    pub fn extra_types(&self) -> impl Iterator<Item = (&'a str, &'static Shape)> + use<'a> {
+        self.catalogue.extras.iter().map(|listed| (&*listed.kept.name, listed.shape))
+    }
+
+    /// The events that have names: those with serde's traits, `Send` and `Sync` that a `#[system]`
+    /// receives or a schema lists in `events(..)`.
+    pub fn event_types(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.catalogue.events.iter().map(|(_, kept)| &*kept.name)
+    }
+
+    /// The rows of a type, in the order that systems visit them.
+    ///
+    /// # Errors
+    ///
+    /// Not exactly one type has that name.
+    pub fn rows(
+        &self,
+        type_name: &str,
+    ) -> Result<impl ExactSizeIterator<Item = AnyHandle> + use<'a>, ValueError> {
+        let table = &self.writer.view().state.tables[self.table(type_name)?];
+        Ok((0..table.len()).map(|row| table.handle(row)))
+    }
+
+    /// The value of a row's field.
+    ///
+    /// # Errors
+    ///
+    /// The row is gone, it has no such field, or the field's type lacks `Serialize`.
+    pub fn field(&self, row: impl Into<AnyHandle>, name: &str) -> Result<Value, ValueError> {
+        let (table, row, field) = self.locate(row.into(), name)?;
+        let listed = &self.catalogue.rows[table];
+        read(listed.codecs[field], self.writer.reader().field(table, row, field))
+            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::field)))
+    }
+
+    /// Replaces the value of a row's field. What serde skips inside it gets its default.
+    ///
+    /// # Errors
+    ///
+    /// As for [`field`](Self::field), or the value doesn't fit. The field is then as it was.
+    pub fn set_field(
+        &mut self,
+        row: impl Into<AnyHandle>,
+        name: &str,
+        value: &Value,
+    ) -> Result<(), ValueError> {
+        let (table, row, field) = self.locate(row.into(), name)?;
+        let listed = &self.catalogue.rows[table];
+        write(listed.codecs[field], value, self.writer.writer().field_mut(table, row, field))
+            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::field)))
+    }
+
+    /// The value of a field of the extra data, such as `score` or `Session.score`, or of a whole
+    /// struct of it, such as `Session`.
+    ///
+    /// # Errors
+    ///
+    /// Not exactly one has that name, or its type lacks `Serialize`.
+    pub fn extra(&self, name: &str) -> Result<Value, ValueError> {
+        let ExtraPlace { extra, field, codec } = self.extra_place(name)?;
+        read(codec, self.writer.reader().any_extra(extra, field))
+            .map_err(|error| error.inside(&[Step::field(name)]))
+    }
+
+    /// Replaces what [`extra`](Self::extra) gives.
+    ///
+    /// # Errors
+    ///
+    /// As for `extra`, or the value doesn't fit. The data is then as it was.
+    pub fn set_extra(&mut self, name: &str, value: &Value) -> Result<(), ValueError> {
+        let ExtraPlace { extra, field, codec } = self.extra_place(name)?;
+        write(codec, value, self.writer.writer().any_extra_mut(extra, field))
+            .map_err(|error| error.inside(&[Step::field(name)]))
+    }
+
+    /// Queues a new row, made by its type's own `Deserialize`, as a scene's would be.
+    ///
+    /// # Errors
+    ///
+    /// Not exactly one type has that name, or the value doesn't fit it.
+    pub fn append_deferred(
+        &mut self,
+        type_name: &str,
+        value: &Value,
+    ) -> Result<AnyHandle, ValueError> {
+        let table = self.table(type_name)?;
+        let row = build(self.catalogue.rows[table].kept.abilities.codec, value)
+            .map_err(|error| error.inside(&[Step::field(type_name)]))?;
+        Ok(self.writer.view().state.append_boxed(table, row))
+    }
+
+    /// Emits one of the [`event_types`](Self::event_types), to one row or to all.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Value`] if there is no such event or the value doesn't fit it, and otherwise as for
+    /// [`World::emit`](crate::World::emit).
+    pub fn emit(&mut self, to: Option<AnyHandle>, event: &str, value: &Value) -> Result<(), Error> {
+        let found = self.catalogue.events.iter().filter(|(_, kept)| kept.name == event);
+        let abilities = only(("event", event), found, self.event_types())?.1.abilities;
+        let built = build(abilities.codec, value).map_err(|it| it.inside(&[Step::field(event)]))?;
+        self.writer.writer().emit_erased(&*built, (abilities.type_name)(), to)
+    }
+
+    /// The name of an event that was heard, if it is one of the [`event_types`](Self::event_types).
+    pub fn event_name(&self, event: &AnyEvent) -> Option<&'a str> {
+        self.catalogue.events.iter().find(|(id, _)| *id == event.id).map(|(_, kept)| &*kept.name)
+    }
+
+    /// The value of such an event.
+    ///
+    /// # Errors
+    ///
+    /// It isn't one of those, or its `Serialize` failed.
+    pub fn event(&self, event: &AnyEvent) -> Result<Value, ValueError> {
+        let listed = self.catalogue.events.iter().find(|(id, _)| *id == event.id);
+        read(listed.map_or(Codec::NONE, |(_, kept)| kept.abilities.codec), event.as_any())
+            .map_err(|error| error.inside(&[Step::field(event.type_name())]))
+    }
+
+    fn table(&self, type_name: &str) -> Result<usize, ValueError> {
+        let found = self.types().enumerate().filter(|(_, (name, _))| *name == type_name);
+        Ok(only(("type", type_name), found, self.types().map(|(name, _)| name))?.0)
+    }
+
+    /// The table, the row and the field.
+    fn locate(&self, row: AnyHandle, name: &str) -> Result<(usize, usize, usize), ValueError> {
+        let place = self.writer.view().state.locate(row.raw);
+        let (table, row) = place.ok_or_else(|| ValueError::new("the row isn't there"))?;
+        let listed = &self.catalogue.rows[table];
+        let field = only(("field", name), listed.fields_named(name), listed.field_names());
+        Ok((table, row, field.map_err(|error| error.inside(&[Step::field(&listed.kept.name)]))?))
+    }
+
+    fn extra_place(&self, name: &str) -> Result<ExtraPlace, ValueError> {
+        let extras = &self.catalogue.extras;
+        let found = extras.iter().enumerate().flat_map(|(extra, listed)| {
+            let Listed { kept, codecs, .. } = listed;
+            let whole = ExtraPlace { extra, field: None, codec: kept.abilities.codec };
+            let field = name.strip_prefix(&kept.name).and_then(|rest| rest.strip_prefix('.'));
+            let fields = listed.fields_named(field.unwrap_or(name));
+            (fields.map(move |field| ExtraPlace {
+                extra,
+                field: Some(field),
+                codec: codecs[field],
+            }))
+            .chain((kept.name == name).then_some(whole))
+        });
+        let known = extras.iter().flat_map(|it| it.field_names().chain([&*it.kept.name]));
+        only(("extra data", name), found, known)
+    }
+}
+
+fn read(codec: Codec, value: &dyn Any) -> Result<Value, ValueError> {
+    let value = codec.erase.and_then(|erase| erase(value));
+    Value::of(value.ok_or_else(|| ValueError::new("its type doesn't implement `Serialize`"))?)
+}
+
+/// Refuses a field that the type doesn't have, which serde would pass over.
+fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
+    let make =
+        codec.make.ok_or_else(|| ValueError::new("its type doesn't implement `Deserialize`"))?;
+    let reading = Reading::default();
+    let make = |value: &Value| {
+        reading.once(value, None, |reader| {
+            make(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(ValueError::custom)
+        })
+    };
+    let built = make(value)?;
+    if reading.is_doubtful()
+        && let Ok(again) = read(codec, &*built)
+    {
+        Heeded::default().check(value, &again, |value| make(value).is_ok())?;
+    }
+    Ok(built)
+}
+
+fn write(codec: Codec, value: &Value, place: &mut dyn Any) -> Result<(), ValueError> {
+    match (codec.assign)(place, build(codec, value)?) {
+        true => Ok(()),
+        false => {
+            Err(ValueError::new("its alias wraps a type that doesn't implement `Deserialize`"))
+        }
+    }
+}
+
+impl fmt::Debug for Reflect<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Reflect").finish_non_exhaustive()
+    }
+}
