@@ -1,0 +1,1 @@
+//! Scripts and a console for the Mangle game engine, on rhai.
