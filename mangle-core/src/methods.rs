@@ -85,6 +85,14 @@ macro_rules! queue_methods {
         relation_methods!('a, |this| this.view().state);
         delay_methods!(|this| this.view().state);
 
+        /// Whether any receiver of `E`, or of all events, can match this row or what it owns, or has
+        /// no field entries. It goes by types alone, so it is the same for all rows of one. If it is
+        /// `false`, the work of making an event for the row can be saved.
+        pub fn is_heard<E: 'static>(&self, handle: impl Into<AnyHandle>) -> bool {
+            let table = handle.into().raw.table();
+            self.view().state.schedule.reaches(std::any::TypeId::of::<E>(), table)
+        }
+
         /// Scratch memory that is freed all at once, and reused, when the next frame begins.
         #[inline]
         pub fn arena(&self) -> &'a bumpalo::Bump {

@@ -14,9 +14,9 @@ use crate::handle::RawHandle;
 use crate::matching::compiled::Compiled;
 use crate::matching::late::LatePlans;
 use crate::matching::model::Model;
-use crate::matching::schedule::{Schedule, Step};
+use crate::matching::schedule::Schedule;
 use crate::raw::cursor::Cursors;
-use crate::raw::dispatch::{BLOCK_ROWS, Dispatcher, hears};
+use crate::raw::dispatch::{BLOCK_ROWS, Dispatcher};
 use crate::raw::extras::Extras;
 use crate::raw::kernel::Width;
 use crate::raw::posts::Frame;
@@ -95,16 +95,9 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             .each_condition(&mut |condition| condition.place.confirm(model, &condition.when.want));
 
         let tables = std::array::from_fn(|index| {
-            let listens = |event| {
-                let reaches = |step: &Step| {
-                    !step.record.traits.per_match
-                        || step.record.plan.bindings[index].leads_to_match()
-                };
-                schedule.receivers().iter().any(|step| hears(step, event) && reaches(step))
-            };
             let mut table = Table::new(index, &model.shapes[index], model.tables[index]);
-            table.hears_added = listens(TypeId::of::<Added>());
-            table.hears_dropped = listens(TypeId::of::<Dropped>());
+            table.hears_added = schedule.reaches(TypeId::of::<Added>(), index);
+            table.hears_dropped = schedule.reaches(TypeId::of::<Dropped>(), index);
             table
         });
         Self {

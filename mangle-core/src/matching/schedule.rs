@@ -5,6 +5,7 @@ use std::any::TypeId;
 use super::label::Key;
 use super::record::{Condition, Gated, Record, Roster};
 use crate::Stage;
+use crate::raw::dispatch::hears;
 use crate::raw::kernel::OnTables;
 
 /// The most systems that are interleaved with each other. Sets of them are `u64`.
@@ -47,6 +48,14 @@ impl Schedule {
     #[inline(always)]
     pub(crate) fn receivers(&self) -> &'static [Step] {
         self.list(Stage::COUNT)
+    }
+
+    /// Whether an event that is sent to a row of this table has any receiver.
+    pub(crate) fn reaches(&self, event: TypeId, table: usize) -> bool {
+        let matches = |Record { traits, plan, .. }: &Record| {
+            !traits.per_match || plan.tables.binary_search(&(table as u16)).is_ok()
+        };
+        self.receivers().iter().any(|step| hears(step, event) && matches(step.record))
     }
 
     pub(crate) const fn has_systems_in(&self, first: Stage, last: Stage) -> bool {

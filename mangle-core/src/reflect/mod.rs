@@ -9,6 +9,7 @@ use serde::de::Error as _;
 
 pub(crate) use self::catalogue::Catalogue;
 use self::catalogue::{Listed, only};
+use crate::handle::RawHandle;
 use crate::matching::abilities::Codec;
 use crate::raw::lend::Writer;
 use crate::raw::schema::NoSchema;
@@ -85,6 +86,36 @@ impl<'a> Reflect<'a> {
     ) -> Result<impl ExactSizeIterator<Item = AnyHandle> + use<'a>, ValueError> {
         let table = &self.writer.view().state.tables[self.table(type_name)?];
         Ok((0..table.len()).map(|row| table.handle(row)))
+    }
+
+    /// A handle as text, such as `Ship:3v1` for the first row to have the type's fourth slot. The
+    /// default handle is `dead`.
+    pub fn id(&self, row: impl Into<AnyHandle>) -> String {
+        let raw = row.into().raw;
+        match self.catalogue.rows.get(raw.table()).filter(|_| raw != RawHandle::DEAD) {
+            Some(listed) => format!("{}:{}v{}", listed.kept.name, raw.index(), raw.generation()),
+            None => "dead".to_owned(),
+        }
+    }
+
+    /// The handle that has this [`id`](Self::id), whether or not its row is still there.
+    ///
+    /// # Errors
+    ///
+    /// It is no id, or not exactly one type has its name.
+    pub fn handle(&self, id: &str) -> Result<AnyHandle, ValueError> {
+        if id == "dead" {
+            return Ok(AnyHandle::default());
+        }
+        let malformed =
+            || ValueError::new(format_args!("`{id}` is not a row's id, such as `Ship:3v1`"));
+        let (type_name, slot) = id.rsplit_once(':').ok_or_else(malformed)?;
+        let (table, (index, generation)) =
+            (self.table(type_name)?, slot.split_once('v').ok_or_else(malformed)?);
+        let numbers = index.parse().ok().zip(generation.parse().ok());
+        let raw =
+            numbers.and_then(|(index, generation)| RawHandle::from_parts(table, index, generation));
+        Ok(self.writer.view().state.any_handle(raw.ok_or_else(malformed)?))
     }
 
     /// The value of a row's field.

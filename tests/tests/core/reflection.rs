@@ -199,3 +199,37 @@ fn events_go_by_name_if_they_are_received_or_listed() {
     assert!(registry.iter::<&Health>().eq(&[9, 7]));
     assert_eq!(registry.extra_mut().take(), "Hit=1 Hit=2 Rumour=(about: \"rain\")");
 }
+
+#[test]
+fn an_id_names_one_row_for_good() {
+    let mut registry = Registry::<Game>::default();
+    let old = registry.add(Weather::Calm);
+    registry.remove(old);
+    let new = registry.add(Weather::Calm);
+    reflect(&mut registry, |world| {
+        let rows = [old.into(), new.into(), AnyHandle::default()];
+        assert_eq!(rows.map(|row| world.id(row)), ["Weather:0v1", "Weather:0v2", "dead"]);
+        assert_eq!(rows.map(|row| world.handle(&world.id(row)).unwrap()), rows);
+        for id in ["", "Weather", "Weather:0", "Weather:0v0", "Weather:0v9999999", "Wether:0v1"] {
+            assert!(world.handle(id).is_err(), "{id}");
+        }
+    });
+}
+
+#[test]
+fn a_sender_can_ask_whether_a_row_would_hear() {
+    #[derive(Schema)]
+    #[mangle(types(Plane, Weather), systems(take_hit))]
+    struct Quiet;
+
+    let mut registry = Registry::<Quiet>::default();
+    let (plane, weather) = (registry.add(plane()), registry.add(Weather::Calm));
+    let heard = registry.with_world(|world: World<Quiet>| {
+        [
+            world.is_heard::<Hit>(plane),
+            world.is_heard::<Hit>(weather),
+            world.is_heard::<Ping>(plane),
+        ]
+    });
+    assert_eq!(heard.unwrap(), [true, false, false]);
+}
