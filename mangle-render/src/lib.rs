@@ -72,7 +72,7 @@ mod tilemap;
 
 pub use mangle_assets::{self as assets, Asset, Assets};
 pub use mangle_transform::{
-    Hierarchy2d, Inherit, Placement2d, Transform2d, follow_owner, follow_parents,
+    Hierarchy, Inherit, Placement2d, Transform2d, follow_owner_2d, follow_parents_2d,
 };
 
 pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteSheet};
@@ -111,13 +111,13 @@ pub mod prelude {
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, Font, Gamepad, GamepadAxis,
         GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId, GamepadMoved,
-        GamepadPressed, GamepadReleased, Gamepads, Hidden, Hierarchy2d, Image, Inherit, Key,
+        GamepadPressed, GamepadReleased, Gamepads, Hidden, Hierarchy, Image, Inherit, Key,
         KeyPressed, KeyReleased, KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded,
         MapObject, Mouse, MouseButton, MouseMoved, MousePressed, MouseReleased, MouseScrolled,
         ObjectShape, OnScreen, Overlay, Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner,
         Scaling, Sprite, SpriteSheet, Text, TextTyped, Tile, TileFrame, Tilemap, Tileset,
         Transform2d, Window, WindowFocused, WindowMinimized, WindowResized, WindowSignal,
-        draw_each, follow_owner, follow_parents,
+        draw_each, follow_owner_2d, follow_parents_2d,
     };
     #[cfg(feature = "sound")]
     pub use crate::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};

@@ -2,7 +2,7 @@
 
 use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;
-use mangle_transform::{PlacedRows, Transform2d, TransformPlugin};
+use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 
 use crate::animation::{animate, show_cell};
 use crate::drawables::inherited::{
@@ -51,7 +51,7 @@ pub(crate) struct ClearPlugin;
 
 /// Reads the cameras before anything is collected.
 #[derive(Schema)]
-#[mangle(plugins(ClearPlugin, AssetPlugin, TransformPlugin))]
+#[mangle(plugins(ClearPlugin, AssetPlugin, Transform2dPlugin))]
 #[mangle(systems(
     share_assets,
     share_assets_again,
@@ -102,7 +102,7 @@ fn read_camera(
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform2d>,
     row: AnyHandle,
-    #[extra] placed: &PlacedRows,
+    #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
     canvas.add_camera(camera, placed.world(transform, owner, row), row);

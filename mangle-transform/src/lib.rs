@@ -2,18 +2,21 @@
 //! no OpenGL.
 //!
 //! An owned part's [`Transform2d`] is relative to that of its nearest owner that has one, to any
-//! depth, and a child row's to that of its nearest ancestor. [`TransformPlugin`] tells each where
-//! that is. With the `scene` feature, transforms can be written in scenes and saves.
+//! depth, and a child row's to that of its nearest ancestor. [`Transform2dPlugin`] tells each where
+//! that is.
+//!
+//! With the `3d` feature, `Transform3d` and `Transform3dPlugin` do the same in space. With the
+//! `scene` feature, transforms can be written in scenes and saves.
 //!
 //! ```
 //! use mangle_core::prelude::*;
-//! use mangle_transform::{Transform2d, TransformPlugin};
+//! use mangle_transform::{Transform2d, Transform2dPlugin};
 //!
 //! #[derive(Mangle)] struct Turret { transform: Transform2d }
 //! #[derive(Mangle)] struct Ship { transform: Transform2d, turret: Turret }
 //!
 //! #[derive(Schema)]
-//! #[mangle(types(Ship), plugins(TransformPlugin))]
+//! #[mangle(types(Ship), plugins(Transform2dPlugin))]
 //! struct Game;
 //!
 //! let mut registry = Registry::<Game>::default();
@@ -27,18 +30,22 @@
 //! # Ok::<(), mangle_core::Error>(())
 //! ```
 
-#[cfg(feature = "scene")]
-mod form;
 mod hierarchy;
 mod placed;
-mod placement;
+mod plane;
 mod plugin;
 mod rows;
+#[cfg(feature = "3d")]
+mod space;
 mod transform;
 
-pub use hierarchy::Hierarchy2d;
+pub use hierarchy::Hierarchy;
 pub use placed::PlacedRows;
-pub use placement::Placement2d;
-pub use plugin::{TransformPlugin, follow_owner};
-pub use rows::{follow_parents, ignore_parent};
-pub use transform::{Inherit, Transform2d};
+pub use plane::{Placement2d, Transform2d};
+pub use plugin::{Transform2dPlugin, follow_owner_2d, follow_parents_2d};
+#[cfg(feature = "3d")]
+pub use plugin::{Transform3dPlugin, follow_owner_3d, follow_parents_3d};
+pub use rows::ignore_parent;
+#[cfg(feature = "3d")]
+pub use space::{Placement3d, Transform3d};
+pub use transform::{Inherit, Transform};

@@ -2,15 +2,16 @@
 
 use mangle_core::prelude::*;
 
-use crate::{Placement2d, Transform2d};
+use crate::Transform;
 
-/// Extra data of [`TransformPlugin`](crate::TransformPlugin): the rows that had an ancestor with a
+/// Extra data of the plugin for the transform `T`: the rows that had an ancestor with such a
 /// transform when it last looked. It is for plugins that draw; a game has no need of it.
 #[derive(Mangle, Clone, Debug, Default)]
 #[mangle(leaf)]
 #[cfg_attr(not(feature = "scene"), mangle(transient))]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize), serde(default))]
-pub struct PlacedRows {
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, bound = ""))]
+pub struct PlacedRows<T: Transform> {
     /// Saved, because one that has lost its parent since must be told so at the next look.
     rows: Vec<AnyHandle>,
     /// The same rows as bits: a list for each type, by the two halves of their ranks.
@@ -25,7 +26,7 @@ pub struct PlacedRows {
     #[cfg_attr(feature = "scene", serde(skip))]
     doubted: Vec<AnyHandle>,
     #[cfg_attr(feature = "scene", serde(skip))]
-    pub(crate) waiting: Vec<(AnyHandle, Option<Placement2d>)>,
+    pub(crate) waiting: Vec<(AnyHandle, Option<T::Placement>)>,
 }
 
 #[inline(always)]
@@ -34,19 +35,14 @@ fn bit_of(row: AnyHandle) -> (usize, usize, u64) {
     ((rank >> u32::BITS) as usize, (rank as u32 / u64::BITS) as usize, 1 << (rank % 64))
 }
 
-impl PlacedRows {
+impl<T: Transform> PlacedRows<T> {
     /// Where a transform is, for a `Render` system that has its `#[owner]` and its row.
     ///
-    /// [`Transform2d::world`] gives the same, except for a copy of a part's or a child's transform
+    /// [`Transform::world`] gives the same, except for a copy of a part's or a child's transform
     /// that a row got since `Update` began. That one still remembers the original's owner.
     #[inline(always)]
-    pub fn world(
-        &self,
-        transform: &Transform2d,
-        owner: Option<&Transform2d>,
-        row: AnyHandle,
-    ) -> Placement2d {
-        let follows = owner.is_some() || transform.is_part && self.contains(row);
+    pub fn world(&self, transform: &T, owner: Option<&T>, row: AnyHandle) -> T::Placement {
+        let follows = owner.is_some() || transform.link().is_part && self.contains(row);
         if follows { transform.world() } else { transform.local() }
     }
 
@@ -71,8 +67,10 @@ impl PlacedRows {
     /// Takes each part's owner in turn. That of a row's first part has none itself, so if it
     /// remembers one, the row is a child or a copy.
     #[inline(always)]
-    pub(crate) fn check_owner(&mut self, owner: &Transform2d, row: AnyHandle) {
-        if std::mem::replace(&mut self.last_checked, !row.rank()) != !row.rank() && owner.is_part {
+    pub(crate) fn check_owner(&mut self, owner: &T, row: AnyHandle) {
+        if std::mem::replace(&mut self.last_checked, !row.rank()) != !row.rank()
+            && owner.link().is_part
+        {
             self.doubt(row);
         }
     }
@@ -104,10 +102,10 @@ impl PlacedRows {
     }
 
     /// Takes it out of the world for a while, so that both can be changed.
-    pub(crate) fn lend<'w, R: Schema, T>(
+    pub(crate) fn lend<'w, R: Schema, U>(
         world: &mut World<'w, R>,
-        work: impl FnOnce(&mut World<'w, R>, &mut Self) -> T,
-    ) -> T {
+        work: impl FnOnce(&mut World<'w, R>, &mut Self) -> U,
+    ) -> U {
         let mut placed = world.extra_of_mut().map(std::mem::take).unwrap_or_default();
         let result = work(world, &mut placed);
         if let Some(home) = world.extra_of_mut() {

@@ -2,77 +2,108 @@
 
 use mangle_core::prelude::*;
 
+#[cfg(feature = "3d")]
+use crate::Transform3d;
 use crate::rows::{follow_and_confirm, follow_parents, release_copies};
-use crate::{PlacedRows, Transform2d};
+use crate::{PlacedRows, Transform, Transform2d};
 
-/// Keeps [`Transform2d::world`] right for owned parts, and for rows that have a parent.
-///
-/// It looks before each fixed step, before the game's `Update` systems, and before its `Render`
-/// systems. To look again in between, list [`follow_parents`] and then [`follow_owner`].
-// A copy of a part's or a child's transform still remembers an owner. Only `Update` can afford to
-// look at every row for those. `Render` finds the copies that have parts, and drawing asks
-// `PlacedRows::world` about the rest.
-#[derive(Schema)]
-#[mangle(extra(PlacedRows))]
-#[mangle(systems(place_rows_for_step, place_parts_for_step))]
-#[mangle(systems(follow_and_confirm, follow_or_forget))]
-#[mangle(systems(place_rows, place_parts, when(found_copies => release_copies, place_parts_again)))]
-pub struct TransformPlugin;
+/// A schema can't be generic.
+macro_rules! plugin {
+    ($plugin:ident, $transform:ident, $follow_parents:ident, $follow_owner:ident) => {
+        #[doc = concat!("Keeps [`", stringify!($transform), "::world`] right for owned parts, and")]
+        /// for rows that have a parent.
+        ///
+        /// It looks before each fixed step, before the game's `Update` systems, and before its
+        /// `Render` systems. To look again in between, list
+        #[doc = concat!("[`", stringify!($follow_parents), "`] and then")]
+        #[doc = concat!("[`", stringify!($follow_owner), "`].")]
+        // A copy of a part's or a child's transform still remembers an owner. Only `Update` can
+        // afford to look at every row for those. `Render` finds the copies that have parts, and
+        // drawing asks `PlacedRows::world` about the rest.
+        #[derive(Schema)]
+        #[mangle(extra(PlacedRows<$transform>))]
+        #[mangle(systems(place_rows_for_step::<$transform>, place_parts_for_step::<$transform>))]
+        #[mangle(systems(follow_and_confirm::<$transform>, follow_or_forget::<$transform>))]
+        #[mangle(systems(place_rows::<$transform>, place_parts::<$transform>))]
+        #[mangle(systems(when(found_copies::<$transform> =>
+                    release_copies::<$transform>, place_parts_again::<$transform>
+                )))]
+        pub struct $plugin;
 
-/// Tells each part where its owner is now. A game lists it between an `Update` system that moves
-/// owners and one that needs their parts' places in the world.
-#[system(optional)]
-pub fn follow_owner(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
+        /// Tells each child row where its ancestors are now. A game lists it between an `Update`
+        /// system that moves parents and one that needs their children's places in the world.
+        #[doc = concat!("For the children's parts, [`", stringify!($follow_owner), "`] goes next.")]
+        #[system]
+        pub fn $follow_parents<R: Schema>(world: World<R>) {
+            follow_parents::<$transform, R>(world);
+        }
+
+        /// Tells each part where its owner is now. A game lists it between an `Update` system that
+        /// moves owners and one that needs their parts' places in the world.
+        #[system(optional)]
+        pub fn $follow_owner(transform: &mut $transform, #[owner] owner: &$transform) {
+            follow_owner(transform, owner);
+        }
+    };
+}
+
+plugin!(Transform2dPlugin, Transform2d, follow_parents_2d, follow_owner_2d);
+#[cfg(feature = "3d")]
+plugin!(Transform3dPlugin, Transform3d, follow_parents_3d, follow_owner_3d);
+
+#[inline]
+fn follow_owner<T: Transform>(transform: &mut T, owner: &T) {
     transform.set_owner(owner.world());
 }
 
 /// In `Update` it can share blocks of rows with the game's first systems, and so costs no trip to
 /// memory of its own. That is why it takes no handle, and needs children to be confirmed.
 #[system(optional)]
-fn follow_or_forget(transform: &mut Transform2d, #[owner] owner: Option<&Transform2d>) {
+fn follow_or_forget<T: Transform>(transform: &mut T, #[owner] owner: Option<&T>) {
     match owner {
         Some(owner) => {
             follow_owner(transform, owner);
-            transform.is_confirmed = false;
+            transform.link_mut().is_confirmed = false;
         }
-        None if transform.is_part => {
-            transform.is_part = std::mem::take(&mut transform.is_confirmed)
+        None if transform.link().is_part => {
+            let link = transform.link_mut();
+            link.is_part = std::mem::take(&mut link.is_confirmed);
         }
         None => {}
     }
 }
 
-fn found_copies(placed: &PlacedRows) -> bool {
+fn found_copies<T: Transform>(placed: &PlacedRows<T>) -> bool {
     placed.found_copies()
 }
 
 #[system(stage = PreFixedUpdate)]
-fn place_rows_for_step<R: Schema>(world: World<R>) {
-    follow_parents(world);
+fn place_rows_for_step<T: Transform, R: Schema>(world: World<R>) {
+    follow_parents::<T, R>(world);
 }
 
 #[system(optional, stage = PreFixedUpdate)]
-fn place_parts_for_step(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
+fn place_parts_for_step<T: Transform>(transform: &mut T, #[owner] owner: &T) {
     follow_owner(transform, owner);
 }
 
 #[system(stage = Render)]
-fn place_rows<R: Schema>(world: World<R>) {
-    follow_parents(world);
+fn place_rows<T: Transform, R: Schema>(world: World<R>) {
+    follow_parents::<T, R>(world);
 }
 
 #[system(optional, stage = Render)]
-fn place_parts(
-    transform: &mut Transform2d,
-    #[owner] owner: &Transform2d,
+fn place_parts<T: Transform>(
+    transform: &mut T,
+    #[owner] owner: &T,
     row: AnyHandle,
-    #[extra] placed: &mut PlacedRows,
+    #[extra] placed: &mut PlacedRows<T>,
 ) {
     placed.check_owner(owner, row);
     follow_owner(transform, owner);
 }
 
 #[system(optional, stage = Render)]
-fn place_parts_again(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
+fn place_parts_again<T: Transform>(transform: &mut T, #[owner] owner: &T) {
     follow_owner(transform, owner);
 }

@@ -2,7 +2,7 @@
 //! screen loose from what is above it.
 
 use mangle_core::prelude::*;
-use mangle_transform::{PlacedRows, Placement2d, Transform2d, follow_owner, ignore_parent};
+use mangle_transform::{PlacedRows, Placement2d, Transform2d, follow_owner_2d, ignore_parent};
 use rustc_hash::FxHashMap;
 
 use crate::{Canvas, Hidden, OnScreen};
@@ -56,14 +56,15 @@ pub(crate) fn pass_down<R: Schema>(mut world: World<R>) {
     givers.sort_unstable_by_key(|&(ancestors, ..)| ancestors);
     let mut have_moved = false;
     for (_, row, gift) in givers.drain(..) {
-        have_moved |= gift.on_screen.is_some() && ignore_parent(&mut world, row);
+        have_moved |= gift.on_screen.is_some() && ignore_parent::<Transform2d, _>(&mut world, row);
         for heir in world.descendants(row) {
             let inherited = rows.entry(heir).or_default();
             inherited.is_hidden |= gift.is_hidden;
             inherited.on_screen = gift.on_screen.or(inherited.on_screen);
         }
     }
-    let matter = !rows.is_empty() || world.extra_of().is_some_and(|it| !PlacedRows::is_empty(it));
+    let matter = !rows.is_empty()
+        || world.extra_of().is_some_and(|it| !PlacedRows::<Transform2d>::is_empty(it));
     *heirs(&mut world) = Heirs { rows, givers, have_moved, matter };
 }
 
@@ -81,7 +82,7 @@ pub(crate) fn heirs_have_moved(canvas: &Canvas) -> bool {
 
 #[system(optional, stage = Render)]
 pub(crate) fn follow_heirs(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
-    follow_owner(transform, owner);
+    follow_owner_2d(transform, owner);
 }
 
 #[system(optional, stage = Render)]

@@ -83,7 +83,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner_on_screen: Option<&OnScreen>,
     #[owner] owner_hidden: Option<&Hidden>,
     row: AnyHandle,
-    #[extra] placed: &PlacedRows,
+    #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
     let inherited = canvas.heirs.get(row);

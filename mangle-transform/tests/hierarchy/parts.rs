@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use mangle_core::prelude::*;
-use mangle_transform::{Inherit, Transform2d, TransformPlugin, follow_owner};
+use mangle_transform::{Inherit, Transform2d, Transform2dPlugin, follow_owner_2d};
 
 #[derive(Mangle)]
 struct Node {
@@ -21,7 +21,7 @@ fn node(transform: Transform2d, children: impl IntoIterator<Item = Node>) -> Nod
 }
 
 #[derive(Schema)]
-#[mangle(types(Node), plugins(TransformPlugin))]
+#[mangle(types(Node), plugins(Transform2dPlugin))]
 struct Game;
 
 /// Builds a tree, and lists each node's matrix and depth by glam's sums, owners first.
@@ -146,8 +146,8 @@ fn systems_see_parts_placed_from_the_first_frame_and_can_ask_again() {
     }
     #[derive(Schema)]
     #[expect(clippy::duplicated_attributes, reason = "one system looks three times")]
-    #[mangle(types(Node), extra(Notes), plugins(TransformPlugin))]
-    #[mangle(systems(step, look, advance, look, follow_owner, look))]
+    #[mangle(types(Node), extra(Notes), plugins(Transform2dPlugin))]
+    #[mangle(systems(step, look, advance, look, follow_owner_2d, look))]
     struct Game;
 
     let mut registry = Registry::<Game>::default();

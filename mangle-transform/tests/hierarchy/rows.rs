@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 use mangle_transform::{
-    Hierarchy2d, Inherit, PlacedRows, Placement2d, Transform2d, TransformPlugin,
+    Hierarchy, Inherit, PlacedRows, Placement2d, Transform2d, Transform2dPlugin,
 };
 
 /// A row that may have no transform of its own, while its part has one.
@@ -16,7 +16,7 @@ struct Thing {
 struct Part(Transform2d);
 
 #[derive(Schema)]
-#[mangle(types(Thing), plugins(TransformPlugin))]
+#[mangle(types(Thing), plugins(Transform2dPlugin))]
 struct Game;
 
 fn thing(transform: impl Into<Option<Transform2d>>) -> Thing {
@@ -90,7 +90,9 @@ fn after_any_changes_each_row_and_part_is_inside_its_ancestors() {
                 }
                 _ => drop(registry.add(thing(any_transform(&mut random)))),
             }
-            if let Some((row, found)) = a.and_then(|row| Some((row, registry.placement_of(row)?))) {
+            if let Some((row, found)) =
+                a.and_then(|row| Some((row, registry.placement_of::<Transform2d>(row)?)))
+            {
                 assert!(is_near(found, expected(&registry, Some(row.into()))), "seed {seed}");
             }
             let stage = random.choice([Stage::Update, Stage::Render]);
@@ -103,7 +105,7 @@ fn after_any_changes_each_row_and_part_is_inside_its_ancestors() {
 
 /// In `Render`, an outermost copy may still remember an owner, and only drawing knows better.
 fn all_are_placed(registry: &Registry<Game>, stage: Stage) -> bool {
-    let placed = registry.extra_of::<PlacedRows>().unwrap();
+    let placed = registry.extra_of::<PlacedRows<Transform2d>>().unwrap();
     registry.handles::<Thing>().all(|row| {
         let (thing, place) = (registry.get(row).unwrap(), expected(registry, Some(row.into())));
         let is_at = |transform: &Transform2d, owner, place| {

@@ -106,7 +106,7 @@ use crate::{
             level::obstruct,
             level::give_way,
             motion::stay_inside,
-            follow_owner,
+            follow_owner_2d,
             player::report_position,
             // ...and fight.
             guns::fire,

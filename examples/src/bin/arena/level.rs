@@ -90,7 +90,7 @@ impl Default for Pillar {
 /// Objects that have only just been loaded don't yet know where their parents are.
 #[system]
 pub fn locate_start(#[event] _: &NewGame, world: World<Arena>) {
-    follow_parents(world);
+    follow_parents_2d(world);
 }
 
 /// Every game begins with fresh objects, from the last good version of the file.

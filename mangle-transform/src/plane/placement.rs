@@ -4,11 +4,9 @@ use std::ops::Mul;
 
 use mangle_core::prelude::*;
 
-use crate::Transform2d;
-
 /// Where something ends up in the world: an affine map, and a depth.
 ///
-/// A [`Transform2d`] can't hold this, because a rotated part of a stretched owner is skewed.
+/// A [`Transform2d`](crate::Transform2d) can't hold this, because a rotated part of a stretched owner is skewed.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -54,16 +52,16 @@ impl Placement2d {
         self.x_axis.to_angle()
     }
 
+    /// The lengths of its axes. That of y is negative if it is mirrored.
+    pub fn scale(&self) -> Vec2 {
+        let mirror = self.x_axis.perp_dot(self.y_axis).signum();
+        vec2(self.x_axis.length(), self.y_axis.length() * mirror)
+    }
+
     /// The map alone, as glam's type, which can be inverted.
     #[inline]
     pub fn to_affine(self) -> Affine2 {
         Affine2::from_cols(self.x_axis, self.y_axis, self.position)
-    }
-}
-
-impl Default for Placement2d {
-    fn default() -> Self {
-        Self::IDENTITY
     }
 }
 
@@ -87,19 +85,5 @@ impl From<Vec2> for Placement2d {
     #[inline]
     fn from(position: Vec2) -> Self {
         Self { position, ..Self::IDENTITY }
-    }
-}
-
-impl From<Transform2d> for Placement2d {
-    #[inline]
-    fn from(transform: Transform2d) -> Self {
-        transform.world()
-    }
-}
-
-impl From<&Transform2d> for Placement2d {
-    #[inline]
-    fn from(transform: &Transform2d) -> Self {
-        transform.world()
     }
 }

@@ -3,6 +3,7 @@
 use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::transform::Link;
 use crate::{Inherit, Placement2d, Transform2d};
 
 #[derive(Serialize, Deserialize)]
@@ -26,15 +27,15 @@ impl Default for Form {
 
 impl From<Transform2d> for Form {
     fn from(transform: Transform2d) -> Self {
-        let Transform2d { position, rotation, scale, depth, inherits, is_part, owner, .. } =
-            transform;
-        Self { position, rotation, scale, depth, inherits, owner: is_part.then_some(owner) }
+        let Transform2d { position, rotation, scale, depth, inherits, link, owner } = transform;
+        Self { position, rotation, scale, depth, inherits, owner: link.is_part.then_some(owner) }
     }
 }
 
 impl From<Form> for Transform2d {
     fn from(Form { position, rotation, scale, depth, inherits, owner }: Form) -> Self {
-        let (is_part, owner) = (owner.is_some(), owner.unwrap_or_default());
-        Self { position, rotation, scale, depth, inherits, is_part, is_confirmed: false, owner }
+        let (link, owner) =
+            (Link { is_part: owner.is_some(), ..Link::FREE }, owner.unwrap_or_default());
+        Self { position, rotation, scale, depth, inherits, link, owner }
     }
 }

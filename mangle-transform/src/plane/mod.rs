@@ -1,0 +1,9 @@
+//! Transforms in the plane.
+
+#[cfg(feature = "scene")]
+mod form;
+mod placement;
+mod transform;
+
+pub use placement::Placement2d;
+pub use transform::Transform2d;
