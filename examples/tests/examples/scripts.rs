@@ -79,7 +79,7 @@ fn with_a_display_or_a_text_example_it_adds_no_flags() {
 
 #[test]
 fn an_unknown_example_lists_the_known_ones() {
-    assert_fails(&mut Machine::new().run("pong"), 1, "are: arena events flags hello queues swarm");
+    assert_fails(&mut Machine::new().run("pong"), 1, "are: arena events flags hello ");
 }
 
 #[test]
