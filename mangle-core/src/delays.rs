@@ -83,6 +83,12 @@ macro_rules! delay_methods {
             let $this = self;
             $state.frozen.set(Some($state.frozen.get().unwrap_or(0).saturating_add(frames)));
         }
+
+        /// How many of the frames that [`step_frames`](Self::step_frames) allowed have yet to begin.
+        pub fn frames_to_step(&self) -> u32 {
+            let $this = self;
+            $state.frozen.get().unwrap_or(0)
+        }
     };
 }
 

@@ -14,6 +14,8 @@ pub(super) struct Listed {
     pub(super) shape: &'static Shape,
     /// One for each field of the shape.
     pub(super) codecs: Vec<Codec>,
+    /// Likewise. Each has its composed owner before it where it needs that to be found.
+    pub(super) names: Vec<String>,
 }
 
 /// Built when it is first needed.
@@ -30,13 +32,11 @@ impl Catalogue {
                 Some(_) => vec![kept.abilities.codec],
                 None => codecs(table.stored.description.get()),
             };
-            Listed { kept, shape: table.shape, codecs }
+            Listed::new(kept, table.shape, codecs)
         });
         let extras = state.extra_types().into_iter().zip(state.declared_extras()).enumerate();
-        let extras = extras.map(|(index, (kept, declared))| Listed {
-            kept,
-            shape: state.model.extra_shape(index),
-            codecs: codecs(declared.description.get()),
+        let extras = extras.map(|(index, (kept, declared))| {
+            Listed::new(kept, state.model.extra_shape(index), codecs(declared.description.get()))
         });
         let ids = state.saved_events().into_iter().map(|(id, _)| id);
         Self {
@@ -60,6 +60,17 @@ fn codecs(description: &Description) -> Vec<Codec> {
 }
 
 impl Listed {
+    fn new(kept: Kept, shape: &'static Shape, codecs: Vec<Codec>) -> Self {
+        let names = shape.fields.iter().map(|field| {
+            let is_shared = shape.fields.iter().filter(|it| it.name == field.name).count() > 1;
+            match field.composed_in {
+                owner if is_shared && !owner.is_empty() => format!("{owner}.{}", field.name),
+                _ => field.name.to_owned(),
+            }
+        });
+        Self { kept, shape, codecs, names: names.collect() }
+    }
+
     /// The places of the fields that a name may mean. `body.mass` is `mass` in the composed `body`.
     pub(super) fn fields_named(&self, name: &str) -> impl Iterator<Item = usize> + Clone {
         let (owner, name) = name.rsplit_once('.').map_or((None, name), |(a, b)| (Some(a), b));
@@ -71,8 +82,8 @@ impl Listed {
         })
     }
 
-    pub(super) fn field_names(&self) -> impl Iterator<Item = &str> {
-        self.shape.fields.iter().map(|field| field.name)
+    pub(super) fn field_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.names.iter().map(String::as_str)
     }
 }
 

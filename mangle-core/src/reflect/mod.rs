@@ -69,6 +69,27 @@ impl<'a> Reflect<'a> {
         self.catalogue.extras.iter().map(|listed| (&*listed.kept.name, listed.shape))
     }
 
+    /// For each field in the shape of a type of rows, or else of extra data, the name that
+    /// [`field`](Self::field) takes: `mass`, or where that isn't enough `body.mass`.
+    ///
+    /// # Errors
+    ///
+    /// No type has that name.
+    pub fn field_names(
+        &self,
+        type_name: &str,
+    ) -> Result<impl ExactSizeIterator<Item = &'a str> + Clone + use<'a>, ValueError> {
+        let all = || self.catalogue.rows.iter().chain(&self.catalogue.extras);
+        let found = all().find(|listed| listed.kept.name == type_name).into_iter();
+        Ok(only(("type", type_name), found, all().map(|it| &*it.kept.name))?.field_names())
+    }
+
+    /// The name of a row's type, if the row is there.
+    pub fn type_of(&self, row: impl Into<AnyHandle>) -> Option<&'a str> {
+        let (table, _) = self.writer.view().state.locate(row.into().raw)?;
+        Some(&self.catalogue.rows[table].kept.name)
+    }
+
     /// The events that have names: those with serde's traits, `Send` and `Sync` that a `#[system]`
     /// receives or a schema lists in `events(..)`.
     pub fn event_types(&self) -> impl Iterator<Item = &'a str> + use<'a> {

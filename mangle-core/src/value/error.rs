@@ -28,8 +28,14 @@ impl ValueError {
         Self::new(format_args!("this nests deeper than the limit of {}", Value::MAX_DEPTH))
     }
 
-    /// `what` is a word such as "field".
-    pub(crate) fn unknown(what: &str, name: &str, known: &[&str]) -> Self {
+    /// Says that there is no `what`, such as "field", of this name, and which of the `known` names
+    /// may have been meant.
+    ///
+    /// ```
+    /// let error = mangle_core::ValueError::unknown("key", "Spcae", &["Enter", "Space"]);
+    /// assert_eq!(error.to_string(), "unknown key `Spcae`; did you mean `Space`?");
+    /// ```
+    pub fn unknown(what: &str, name: &str, known: &[&str]) -> Self {
         Self::new(match nearest(name, known.iter().copied()) {
             Some(near) => format!("unknown {what} `{name}`; did you mean `{near}`?"),
             None if known.is_empty() => format!("unknown {what} `{name}`"),

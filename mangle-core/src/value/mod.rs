@@ -88,8 +88,9 @@ impl Value {
 
     /// Builds a `T`.
     ///
-    /// An integer does for a float, and a bare value for `Some` of it. A number out of range is an
-    /// error. Fields that are missing or unknown are as the type's serde attributes have it.
+    /// An integer does for a float, a bare value for `Some` of it, and for a variant its name, or a
+    /// struct or map with one entry under its name. A number out of range is an error. Fields that
+    /// are missing or unknown are as the type's serde attributes have it.
     pub fn to<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
         Reading::default().once(self, None, |reader| T::deserialize(reader))
     }
@@ -193,6 +194,17 @@ impl Value {
     /// The items of a list, to change them.
     pub fn as_list_mut(&mut self) -> Option<&mut Vec<Self>> {
         if let Self::List(items) = self { Some(items) } else { None }
+    }
+
+    /// The name and value of a struct's or a map's entry, if it has just one.
+    fn only_entry(&self) -> Option<(&str, &Self)> {
+        match self {
+            Self::Struct(fields) if fields.len() == 1 => Some((&fields[0].0, &fields[0].1)),
+            Self::Map(entries) if entries.len() == 1 => {
+                Some((entries[0].0.as_str()?, &entries[0].1))
+            }
+            _ => None,
+        }
     }
 
     /// Replaces every handle inside.

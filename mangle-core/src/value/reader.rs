@@ -239,7 +239,13 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.show_struct((name, fields), visitor)
+        match self.value {
+            // It would pass for a struct with one unknown field, and the rest left to default.
+            Value::Variant(variant, Some(_)) => Err(ValueError::new(format_args!(
+                "expected the fields of `{name}` with no name before them, found `{variant}`"
+            ))),
+            _ => self.show_struct((name, fields), visitor),
+        }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -253,7 +259,12 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                 visitor.visit_enum(Variant::new(self, name, variant, inner.as_deref()))
             }
             Value::String(variant) => visitor.visit_enum(Variant::new(self, name, variant, None)),
-            _ => self.show(visitor),
+            other => match other.only_entry() {
+                Some((variant, inner)) => {
+                    visitor.visit_enum(Variant::new(self, name, variant, Some(inner)))
+                }
+                None => self.show(visitor),
+            },
         }
     }
 }

@@ -3,6 +3,7 @@
 //! serde passes over such a field in silence, and under `flatten` or a tag not even a deserializer
 //! sees it happen. So the value is compared with what the type writes back.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::{Step, Value, ValueError};
@@ -43,7 +44,17 @@ fn compare<'a>(
 ) -> Result<(), ValueError> {
     let mut by_name: Option<HashMap<_, _>> = None;
     for (index, (step, inner)) in value.inside().into_iter().enumerate() {
+        let step = match (step, again) {
+            // A map has stood in for a struct or a variant.
+            (Step::Entry(_, Cow::Borrowed(key)), Value::Struct(_) | Value::Variant(..))
+                if let Some(name) = key.as_str() =>
+            {
+                Step::field(name)
+            }
+            (step, _) => step,
+        };
         let twin = match (&step, again) {
+            (Step::Field(_), Value::Variant(_, twin)) => twin.as_deref(),
             // Neither a map nor a set need keep its order, but any entry shows what fields there are.
             (Step::Key(at), Value::Map(entries)) => entries.get(*at).map(|entry| &entry.0),
             (Step::Entry(at, _), Value::Map(entries)) => entries.get(*at).map(|entry| &entry.1),
@@ -54,6 +65,10 @@ fn compare<'a>(
                 .get(&**name)
                 .copied(),
             },
+            (Step::Field(name), Value::Map(entries)) => {
+                let named = entries.iter().filter_map(|(key, it)| Some((key.as_str()?, it)));
+                by_name.get_or_insert_with(|| named.collect()).get(&**name).copied()
+            }
             _ => step.take(again),
         };
         path.push(step);

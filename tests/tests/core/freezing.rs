@@ -39,7 +39,7 @@ fn a_frozen_game_is_drawn_and_covers_no_time_until_it_is_stepped() {
     registry.step_frames(1);
     registry.step_frames(1);
     assert!(registry.is_frozen());
-    assert_eq!(frame(&mut registry, 1.0), FULL);
+    assert_eq!((frame(&mut registry, 1.0), registry.frames_to_step()), (FULL.to_owned(), 1));
     assert_eq!(frame(&mut registry, 1.0), FULL.replace("fixed", "ping fixed"));
     assert_eq!((frame(&mut registry, 1.0), registry.game_time()), (FROZEN.to_owned(), 2.0));
 

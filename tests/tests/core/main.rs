@@ -40,6 +40,7 @@ mod plugins;
 mod queues;
 mod random;
 mod reflection;
+mod reflection_safety;
 mod relations;
 mod runaway;
 mod scale;

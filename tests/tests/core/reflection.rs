@@ -124,6 +124,49 @@ fn fields_are_read_and_written_as_systems_see_them() {
 }
 
 #[test]
+fn every_listed_name_finds_its_field() {
+    let mut registry = Registry::<Game>::default();
+    let row = registry.add(plane());
+    reflect(&mut registry, |world| {
+        let names = world.field_names(world.type_of(row).unwrap()).unwrap();
+        let expected = "left.span health right.span number aim label built escort";
+        assert!(names.clone().eq(expected.split(' ')));
+        assert!(names.filter(|name| world.field(row, name).is_err()).eq(["built"]));
+        assert!(world.field_names("Rules").unwrap().eq(["lives", "health"]));
+        assert!(world.field_names("Rule").is_err());
+        assert_eq!(world.type_of(AnyHandle::default()), None);
+    });
+}
+
+#[test]
+fn a_map_does_for_a_struct_or_a_variant_and_nothing_in_it_is_passed_over() {
+    let map = |key: &str, value: Value| Value::Map(vec![(key.into(), value)]);
+    let mut registry = Registry::<Game>::default();
+    let (row, weather) = (registry.add(plane()), registry.add(Weather::Calm));
+    reflect(&mut registry, |world| {
+        let mut aim = map("angle", 3.into());
+        world.set_field(row, "aim", &aim).unwrap();
+        aim.insert("lokced", true);
+        let error = world.set_field(row, "aim", &aim).unwrap_err();
+        assert!(error.to_string().ends_with("did you mean `locked`?"), "{error}");
+        let named = Value::Variant("Aim".into(), Some(fields([("angle", 1.into())]).into()));
+        let error = world.set_field(row, "aim", &named).unwrap_err();
+        assert!(error.to_string().contains("with no name before them"), "{error}");
+
+        let wind = || fields([("speed", 4.into())]);
+        world.set_field(weather, "Weather", &fields([("Wind", wind())])).unwrap();
+        world.set_field(weather, "Weather", &map("Wind", wind())).unwrap();
+        let gusty = fields([("speed", 5.into()), ("gusts", 1.into())]);
+        for value in [map("Wind", gusty.clone()), fields([("Wind", gusty)])] {
+            let error = world.set_field(weather, "Weather", &value).unwrap_err();
+            assert!(error.to_string().contains("unknown field `gusts`"), "{error}");
+        }
+    });
+    assert_eq!(registry.get(row).unwrap().aim, &Aim { angle: 3.0, locked: false });
+    assert_eq!(registry.remove(weather), Some(Weather::Wind { speed: 4 }));
+}
+
+#[test]
 fn a_mistake_is_named_and_changes_nothing() {
     let mut registry = Registry::<Game>::default();
     let (row, weather) = (registry.add(plane()), registry.add(Weather::Calm));
