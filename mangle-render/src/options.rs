@@ -29,6 +29,9 @@ pub struct Options {
     pub screenshot: Option<PathBuf>,
     /// Start with the [`Overlay`](crate::Overlay) shown.
     pub overlay: bool,
+    /// A console drives the game. A headless run then starts frozen, keeps to real time except
+    /// while it is stepped, counts no frozen frame, and has no limit but [`frames`](Self::frames).
+    pub console: bool,
     /// For the game's random numbers. The engine uses none.
     pub seed: u64,
 }
@@ -38,6 +41,6 @@ impl Options {
     pub(crate) const HEADLESS_FRAMES: u64 = 600;
 
     pub(crate) fn frame_limit(&self, headless: bool) -> Option<u64> {
-        self.frames.or(headless.then_some(Self::HEADLESS_FRAMES))
+        self.frames.or((headless && !self.console).then_some(Self::HEADLESS_FRAMES))
     }
 }

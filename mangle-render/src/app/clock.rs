@@ -1,6 +1,6 @@
 //! How long each frame is.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 const STEADY_FRAME: f32 = 1.0 / 60.0;
 
@@ -23,10 +23,13 @@ impl Clock {
     }
 }
 
+/// Makes a headless frame that began at `start` last as long as it covers.
+pub(super) fn sleep_out_frame(start: Instant) {
+    std::thread::sleep(Duration::from_secs_f32(STEADY_FRAME).saturating_sub(start.elapsed()));
+}
+
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]

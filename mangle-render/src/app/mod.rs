@@ -8,6 +8,7 @@ mod window_events;
 
 use std::io;
 use std::path::Path;
+use std::time::Instant;
 
 use mangle_assets::Source;
 use mangle_core::prelude::*;
@@ -199,12 +200,21 @@ impl App {
     }
 
     fn play<R: Schema>(&self, runner: &mut Runner<'_, R>) -> Result<(), Error> {
-        runner.draws = !(self.skips_unseen_frames && self.is_headless()) || self.options.overlay;
-        for _ in 0..self.options.frame_limit(self.is_headless()).unwrap_or(u64::MAX) {
-            if !runner.is_running() {
-                break;
-            }
+        let is_driven = self.is_headless() && self.options.console;
+        let skips_frames = is_driven || (self.skips_unseen_frames && self.is_headless());
+        runner.draws = !skips_frames || self.options.overlay;
+        if is_driven {
+            runner.registry().set_frozen(true);
+        }
+        let mut left = self.options.frame_limit(self.is_headless()).unwrap_or(u64::MAX);
+        while left > 0 && runner.is_running() {
+            let (start, game) = (Instant::now(), runner.registry());
+            let stands_still = game.is_frozen() && game.frames_to_step() == 0;
+            left -= u64::from(!(stands_still && self.options.console));
             runner.next_frame()?;
+            if is_driven && runner.registry().frames_to_step() == 0 {
+                clock::sleep_out_frame(start);
+            }
         }
         if let Some(path) = &self.options.screenshot {
             runner.screenshot()?.save(path).map_err(|cause| screenshot_error(path, cause))?;

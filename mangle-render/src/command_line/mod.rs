@@ -34,6 +34,7 @@ use crate::{Image, Options};
 pub struct CommandLine<'a> {
     about: &'a str,
     own_flags: Vec<OwnFlag<'a>>,
+    has_console: bool,
 }
 
 struct OwnFlag<'a> {
@@ -51,7 +52,7 @@ enum Request {
 impl<'a> CommandLine<'a> {
     /// Starts with the standard flags. `about` is the first paragraph of the help.
     pub fn new(about: &'a str) -> Self {
-        Self { about, own_flags: Vec::new() }
+        Self { about, own_flags: Vec::new(), has_console: false }
     }
 
     /// Adds `--name VALUE`, parsed into `target`.
@@ -84,6 +85,12 @@ impl<'a> CommandLine<'a> {
         });
         self.own_flags.push(OwnFlag { name, value_name, help, store });
         self
+    }
+
+    /// Adds `--console`, for a game whose schema lists the `ConsolePlugin` of `mangle-script`. It
+    /// sets [`Options::console`].
+    pub fn console(self) -> Self {
+        Self { has_console: true, ..self }
     }
 
     /// Reads the program's arguments.
@@ -123,6 +130,7 @@ impl<'a> CommandLine<'a> {
                 }
                 Arg::Long("screenshot") => options.screenshot = Some(png_path(parser.value()?)?),
                 Arg::Long("overlay") => options.overlay = true,
+                Arg::Long("console") if self.has_console => options.console = true,
                 Arg::Long("seed") => seed = Some(parse_value("seed", parser.value()?)?),
                 _ => {
                     let own = self.own_flags.iter_mut().find(|flag| arg == Arg::Long(flag.name));
@@ -150,8 +158,10 @@ impl<'a> CommandLine<'a> {
             ("help", "", "Print this help"),
         ];
         let own = self.own_flags.iter().map(|flag| (flag.name, flag.value_name, flag.help));
+        let console =
+            self.has_console.then_some(("console", "", "Take commands on standard input"));
         let mut text = format!("{}\n\nUsage: {program} [FLAGS]\n\n", self.about);
-        for (name, value_name, help) in own.chain(standard) {
+        for (name, value_name, help) in own.chain(console).chain(standard) {
             let _ = writeln!(text, "  {:<23} {help}", format!("--{name} {value_name}"));
         }
         text

@@ -23,6 +23,7 @@ fn reads_the_standard_flags() {
             headless: true,
             fullscreen: true,
             overlay: true,
+            console: false,
             size,
             frames: Some(7),
             screenshot,
@@ -54,6 +55,14 @@ fn help_lists_every_flag() {
     for flag in ["--map FILE", "--headless", "--frames N", "--screenshot FILE.png", "--seed N"] {
         assert!(help.contains(flag), "{help}");
     }
+}
+
+#[test]
+fn only_a_game_with_a_console_has_its_flag() {
+    let with_console = |args| read(CommandLine::new("").console(), args);
+    assert!(with_console("--console").unwrap().console && !with_console("").unwrap().console);
+    assert!(with_console("--help").unwrap_err().contains("--console"));
+    assert!(standard("--console").is_err() && !standard("-h").unwrap_err().contains("--console"));
 }
 
 #[test]

@@ -53,6 +53,44 @@ fn a_headless_run_takes_fixed_steps_and_then_shuts_down() {
 }
 
 #[test]
+fn a_run_with_a_console_starts_frozen_and_counts_only_the_frames_that_are_stepped() {
+    #[derive(Mangle, Default)]
+    struct Script {
+        frames: u32,
+        steps: u32,
+    }
+
+    #[system(stage = Last)]
+    fn drive(#[extra] script: &mut Script, mut cx: Context<Driven>) {
+        script.frames += 1;
+        match script.frames {
+            3 => cx.after_frame({
+                let steps = script.steps;
+                move |registry| {
+                    registry.step_frames(steps);
+                    Ok(())
+                }
+            }),
+            frames if frames == script.steps + 5 => cx.exit(),
+            _ => {}
+        }
+    }
+
+    #[derive(Schema)]
+    #[mangle(systems(drive), extra(Script), plugins(Clock))]
+    struct Driven;
+
+    for (limit, steps, expected) in [(Some(2), 9, (5, 2)), (None, 601, (606, 601))] {
+        let mut options = mangle_render::Options::default();
+        (options.headless, options.console, options.frames) = (true, true, limit);
+        let mut registry = Registry::<Driven>::new(Script { frames: 0, steps });
+        App::new("").size(8, 8).options(options).run(&mut registry).unwrap();
+        let updates = registry.extra_of::<Log>().unwrap().deltas.len();
+        assert_eq!((registry.extra().frames, updates), expected);
+    }
+}
+
+#[test]
 fn exit_ends_the_run_and_still_saves_the_screenshot() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("last.png");
