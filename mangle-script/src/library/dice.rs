@@ -1,0 +1,55 @@
+//! Random numbers that a save carries on.
+
+use mangle_core::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::ScriptCall;
+use crate::function::Registered;
+
+/// The extra data behind scripts' `random`. Every run gets the same numbers unless it is replaced,
+/// and saves and snapshots hold it.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// # use mangle_script::{ScriptDice, ScriptPlugin};
+/// # #[derive(Schema)] #[mangle(plugins(ScriptPlugin))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// *registry.extra_of_mut().unwrap() = ScriptDice::new(7);
+/// ```
+#[derive(Mangle, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[mangle(leaf)]
+pub struct ScriptDice {
+    seed: u64,
+}
+
+impl ScriptDice {
+    /// From a seed.
+    pub fn new(seed: u64) -> Self {
+        Self { seed }
+    }
+}
+
+#[derive(Schema)]
+#[mangle(extra(ScriptDice))]
+pub(crate) struct DicePlugin;
+
+fn roll<T>(call: &mut ScriptCall, pick: impl FnOnce(&mut fastrand::Rng) -> T) -> T {
+    let dice = call.world.extra_of_mut::<ScriptDice>().expect("the plugin lists it");
+    let mut generator = fastrand::Rng::with_seed(dice.seed);
+    let picked = pick(&mut generator);
+    dice.seed = generator.get_seed();
+    picked
+}
+
+pub(super) fn functions() -> [Registered; 3] {
+    [
+        Registered::new("random", |call: &mut ScriptCall| roll(call, |dice| dice.f64())),
+        Registered::new("random", |call: &mut ScriptCall, from: f64, to: f64| {
+            from + (to - from) * roll(call, |dice| dice.f64())
+        }),
+        Registered::new("random_int", |call: &mut ScriptCall, from: i64, to: i64| {
+            let number = (from < to).then(|| roll(call, |dice| dice.i64(from..to)));
+            number.ok_or("the first number must be less than the second")
+        }),
+    ]
+}

@@ -1,0 +1,41 @@
+//! What every script can call.
+
+/// Registers a closure that has a `host` to use.
+macro_rules! hosted {
+    ($engine:ident.$register:ident($($name:expr)?; $host:ident, $closure:expr)) => {{
+        let $host = $host.clone();
+        $engine.$register($($name,)? $closure);
+    }};
+}
+
+mod dice;
+mod fields;
+#[cfg(feature = "input")]
+mod input;
+mod numbers;
+mod rows;
+mod text;
+mod vector;
+
+use std::sync::Arc;
+
+use mangle_core::Reflect;
+use rhai::Engine;
+
+pub(crate) use self::dice::DicePlugin;
+pub use self::dice::ScriptDice;
+pub(crate) use self::fields::Extra;
+pub(crate) use self::vector::Vector;
+use crate::sandbox::Host;
+
+pub(crate) fn install(engine: &mut Engine, host: &Arc<Host>, game: &Reflect) {
+    fields::install(engine, host, game);
+    rows::install(engine, host);
+    numbers::install(engine);
+    text::install(engine, host);
+    vector::install(engine);
+    let functions = dice::functions().into_iter();
+    #[cfg(feature = "input")]
+    let functions = functions.chain(input::functions());
+    functions.for_each(|function| function.install(engine, host));
+}

@@ -1,0 +1,81 @@
+//! The systems that call hooks.
+
+use mangle_assets::AssetPlugin;
+use mangle_core::prelude::*;
+
+use crate::convert::to_dynamic;
+use crate::hooks::Runner;
+use crate::library::DicePlugin;
+use crate::program::Occasion;
+use crate::sandbox::{Fault, with_stack};
+use crate::{Script, Scripts};
+
+/// Runs each row's [`Script`], and gives a game its [`Scripts`].
+#[derive(Schema)]
+#[mangle(plugin, extra(Scripts), plugins(AssetPlugin, DicePlugin))]
+#[mangle(systems(fixed_update_scripts, update_scripts, tell_scripts, end_scripts_frame))]
+pub struct ScriptPlugin;
+
+#[system(stage = FixedUpdate)]
+fn fixed_update_scripts(mut world: World<ScriptPlugin>, delta: Delta) {
+    call_all(&mut world, Occasion::FixedUpdate, delta);
+}
+
+#[system]
+fn update_scripts(mut world: World<ScriptPlugin>, delta: Delta) {
+    call_all(&mut world, Occasion::Update, delta);
+}
+
+#[system(stage = Last)]
+fn end_scripts_frame(#[extra] scripts: &mut Scripts) {
+    scripts.end_frame();
+}
+
+/// All new scripts start first, so that no other hook sees one that hasn't.
+fn call_all(world: &mut World<ScriptPlugin>, occasion: Occasion<&str>, delta: Delta) {
+    let scripts = world.iter::<(&Script, AnyHandle, Root)>();
+    let rows: Vec<_> = scripts.map(|(script, row, _)| (row, script.started)).collect();
+    if rows.is_empty() {
+        return;
+    }
+    with_stack(|| {
+        for &(row, _) in rows.iter().filter(|(_, has_started)| !has_started) {
+            started(world, row);
+        }
+        for &(row, _) in &rows {
+            if let Some(runner) = started(world, row) {
+                runner.call(world, occasion, |_| Ok(f64::from(delta.seconds()).into()));
+            }
+        }
+    });
+}
+
+/// Starts a row's script if need be. Gives `None` if it isn't to run.
+fn started(world: &mut World<ScriptPlugin>, row: AnyHandle) -> Option<Runner> {
+    let live = |world: &mut World<_>| Runner::of(world, row).filter(|_| !world.is_dropping(row));
+    let runner = live(world)?;
+    if runner.has_started {
+        return Some(runner);
+    }
+    runner.start(world);
+    live(world).filter(|runner| runner.has_started)
+}
+
+#[system(optional)]
+fn tell_scripts(#[event] event: &AnyEvent, mut it: Match<(&Script, Root), ScriptPlugin>) {
+    let (row, has_started) = (it.handle(), it.fields().is_some_and(|(script, _)| script.started));
+    let world = &mut it.world();
+    if event.is::<Dropped>() {
+        if has_started && let Some(runner) = Runner::of(world, row) {
+            runner.call(world, Occasion::Dropped, |_| Ok(().into()));
+        }
+    } else if let Some(name) = world.reflect().event_name(event).map(str::to_owned)
+        && let occasion = Occasion::Event(name.as_str())
+        && Runner::of(world, row).is_some_and(|runner| runner.has(occasion))
+        && let Some(runner) = started(world, row)
+    {
+        runner.call(world, occasion, |world| {
+            world.reflect().event(event).map(|value| to_dynamic(&value)).map_err(Fault::new)
+        });
+    }
+}

@@ -1,0 +1,107 @@
+//! Counts what running scripts do, and says when it is too much.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicI64};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::Outcome;
+
+/// rhai forgets the line of an error that can't be caught. So a script that has run out first gets
+/// an ordinary error where one can be raised, and is cut off only this many operations later.
+const GRACE: i64 = 64;
+
+/// A hook and all those that its events set off may do as much as this many hooks.
+const CHAIN_SHARES: i64 = 16;
+
+/// More than rhai needs between two operations.
+const STACK_MARGIN: usize = 512 << 10;
+
+/// Only one thread uses it at a time.
+#[derive(Default)]
+pub(super) struct Meter {
+    allowed: AtomicI64,
+    left: AtomicI64,
+    left_in_chain: AtomicI64,
+    is_cut: AtomicBool,
+    /// Set at the first look, so that short hooks never read the clock.
+    began: Mutex<Option<Instant>>,
+}
+
+/// The count of a hook that another has interrupted.
+pub(super) struct Paused {
+    allowed: i64,
+    left: i64,
+}
+
+impl Meter {
+    pub(super) fn begin_chain(&self, operations: u32) {
+        self.left_in_chain.store(i64::from(operations) * CHAIN_SHARES, Relaxed);
+        self.is_cut.store(false, Relaxed);
+        *self.began.lock() = None;
+    }
+
+    pub(super) fn begin(&self, operations: u32) -> Paused {
+        let paused = Paused { allowed: self.allowed.load(Relaxed), left: self.left.load(Relaxed) };
+        self.allowed.store(operations.into(), Relaxed);
+        self.left.store(operations.into(), Relaxed);
+        paused
+    }
+
+    /// Gives the operations that were used.
+    pub(super) fn end(&self, paused: Paused) -> u64 {
+        let used = self.allowed.load(Relaxed) - self.left.load(Relaxed);
+        self.allowed.store(paused.allowed, Relaxed);
+        self.left.store(paused.left, Relaxed);
+        // Beginning a hook is work too, even if it is empty.
+        take(&self.left_in_chain, used + 16);
+        used as u64
+    }
+
+    /// Whether a further hook may interrupt. If not, those that are running fail.
+    pub(super) fn admits(&self, is_too_deep: bool) -> bool {
+        if is_too_deep || self.left_in_chain.load(Relaxed) < 0 {
+            self.is_cut.store(true, Relaxed);
+        }
+        !self.is_cut()
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        self.is_cut.load(Relaxed)
+    }
+
+    pub(super) fn spend(&self, operations: usize) -> Outcome<()> {
+        match take(&self.left, operations as i64) {
+            0.. => Ok(()),
+            _ => Err(self.exhausted().into()),
+        }
+    }
+
+    /// Counts rhai's operation of this number, and gives any reason to stop.
+    pub(super) fn tick(&self, number: u64, time: Duration) -> Option<String> {
+        if take(&self.left, 1) < -GRACE {
+            Some(self.exhausted())
+        } else if stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN) {
+            Some("calls and expressions nest too deeply".to_owned())
+        } else if number.is_multiple_of(64)
+            && self.began.lock().get_or_insert_with(Instant::now).elapsed() > time
+        {
+            Some(format!("it ran for more than {time:?}"))
+        } else {
+            None
+        }
+    }
+
+    fn exhausted(&self) -> String {
+        let allowed = self.allowed.load(Relaxed);
+        format!("it took more than {allowed} operations: is there an endless loop?")
+    }
+}
+
+/// Gives what is left.
+fn take(counter: &AtomicI64, amount: i64) -> i64 {
+    let left = counter.load(Relaxed) - amount;
+    counter.store(left, Relaxed);
+    left
+}

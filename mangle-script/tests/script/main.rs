@@ -1,0 +1,11 @@
+//! Scripts and the console, as a game uses them.
+
+mod fields;
+mod hooks;
+#[cfg(feature = "input")]
+mod input;
+mod limits;
+mod mutation;
+mod reload;
+mod saves;
+mod support;
