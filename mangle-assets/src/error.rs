@@ -47,9 +47,13 @@ pub enum AssetErrorKind {
 
 impl AssetError {
     pub(crate) fn new(kind: AssetErrorKind, path: &str, place: &str, cause: BoxError) -> Self {
-        let mut message = format!("can't load `{path}` from {place}");
-        let first: &dyn Error = &*cause;
-        for link in std::iter::successors(Some(first), |&link| link.source()) {
+        let text = cause.to_string();
+        let mut message = match text.strip_prefix(path).filter(|rest| rest.starts_with(':')) {
+            // A cause such as `1.ron:2:3: ..` names the file itself, in a form that editors follow.
+            Some(rest) if std::path::Path::new(place).ends_with(path) => format!("{place}{rest}"),
+            _ => format!("can't load `{path}` from {place}: {text}"),
+        };
+        for link in std::iter::successors(cause.source(), |&link| link.source()) {
             // Some errors repeat their source in their own message.
             let text = link.to_string();
             if !message.ends_with(&text) {

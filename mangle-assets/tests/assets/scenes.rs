@@ -162,6 +162,7 @@ fn a_bad_edit_is_reported_with_its_place_and_the_last_good_scene_stays() {
         assert_eq!((play.reload(&project, &rock(1)).len(), play.sizes()), (0, vec![-1]));
         let heard = play.reload(&project, bad);
         assert!(heard.len() == 1 && heard[0].contains("a.ron:2:3: "), "{heard:?}");
+        assert_eq!(heard[0].matches("a.ron").count(), 1, "{heard:?}");
         assert_eq!((play.frame().len(), play.sizes()), (0, vec![-1]));
 
         play.instance().restart();
@@ -184,6 +185,17 @@ fn instances_in_scenes_load_at_once_unless_they_hold_themselves() {
     let heard = play.reload(&project, &holding("c.ron"));
     assert_eq!(heard[2], "a.ron: the scene has an instance of itself inside it");
     assert_eq!((play.frame().len(), play.sizes().len(), play.game.len::<Level>()), (0, 0, 3));
+}
+
+#[test]
+fn instances_load_sixteen_levels_deep_in_a_frame_and_the_rest_in_the_next() {
+    let holding = |n| format!(r#"(version: 1, objects: [Level(instance: (scene: "{n}.ron"))])"#);
+    let project = Project::with(&[("a.ron", &rock(1)), ("19.ron", &rock(7))]);
+    (1..19).for_each(|n| project.write(&format!("{n}.ron"), &holding(n + 1)));
+    let mut play = Play::unwatched(&project);
+    play.frame();
+    assert_eq!((play.reload(&project, &holding(1)).len(), play.sizes()), (16, vec![]));
+    assert_eq!((play.frame().len(), play.sizes()), (4, vec![7]));
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! A registry's contents as data, with their types erased: what scenes, saves and snapshots are
 //! built on.
 
-#![allow(dead_code, unused_imports, reason = "its readers are not there yet")]
-
 mod adding;
 mod handles;
 mod image;
@@ -10,8 +8,7 @@ mod rewind;
 mod snapshot;
 mod types;
 
-pub(crate) use self::adding::Foresight;
-pub(crate) use self::handles::{HANDLE_TOKEN, HandleBits};
+pub(crate) use self::handles::HANDLE_TOKEN;
 pub(crate) use self::image::{Clock, Delayed, Image, Part, Piece, Remembered, TableImage};
 pub use self::rewind::Restored;
 pub use self::snapshot::Snapshot;
