@@ -5,11 +5,14 @@ use mangle_core::prelude::*;
 use rhai::{AST, Caches, Dynamic, Scope};
 
 use crate::convert::{View, to_value};
+use crate::program::body_of;
 use crate::sandbox::{Allowed, Code, Fault, Frame, Ran, Sandbox, block, weigh, with_stack};
 use crate::{ScriptFailed, ScriptPlugin, Scripts};
 
 /// What errors give as the file.
 const FILE: &str = "console";
+
+const WRAPPER: &str = "console_line";
 
 /// Keeps variables and functions from line to line.
 #[derive(Default)]
@@ -36,7 +39,12 @@ impl Evaluator {
             printed = ran.frame.printed;
             shown(&sandbox, &ran.result?)
         });
-        Evaluated { printed, result: result.map_err(|fault| ScriptFailed::new(FILE, fault)) }
+        let result = result.map_err(|fault| {
+            let mut failure = ScriptFailed::new(FILE, fault);
+            failure.line = failure.line.map(|line| (line - usize::from(this.is_some())).max(1));
+            failure
+        });
+        Evaluated { printed, result }
     }
 
     fn run(
@@ -46,10 +54,13 @@ impl Evaluator {
         row: Option<AnyHandle>,
         line: &str,
     ) -> Result<Ran, Fault> {
-        let (line, limits) = (sandbox.compile(line)?, &sandbox.host.limits);
+        // rhai allows `this` only in a function.
+        let source = if row.is_some() { &format!("fn {WRAPPER}() {{\n{line}\n}}") } else { line };
+        let (line, limits) = (sandbox.compile(source)?, &sandbox.host.limits);
+        let wrapper = line.iter_fn_def().find(|it| row.is_some() && it.name == WRAPPER);
         self.functions.combine(line.clone_functions_only());
         let code = Code {
-            body: &block(line.statements().iter().cloned()),
+            body: &wrapper.map_or_else(|| block(line.statements().iter().cloned()), body_of),
             functions: &self.functions,
             caches: &mut Caches::new(),
             scope: &mut self.scope,

@@ -29,8 +29,8 @@
 //! | `hot-reload`, a default | Scripts reload when their files change. |
 //! | `input` | Scripts can read the keys, the mouse and gamepads of `mangle-render`. |
 
+mod console;
 mod convert;
-#[allow(dead_code, reason = "for the console")]
 mod evaluate;
 mod events;
 mod function;
@@ -44,6 +44,7 @@ mod script;
 mod scripts;
 mod state;
 
+pub use crate::console::{Console, ConsolePlugin};
 pub use crate::events::{ScriptFailed, ScriptPrinted};
 pub use crate::function::{ScriptCall, ScriptFunction};
 pub use crate::library::ScriptDice;

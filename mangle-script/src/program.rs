@@ -151,7 +151,7 @@ fn hooks(file: &Asset<ScriptFile>, functions: &AST, events: &[&str]) -> Result<V
 }
 
 /// rhai shows a function's statements only to a walk.
-fn body_of(definition: &Arc<ScriptFuncDef>) -> Expr {
+pub(crate) fn body_of(definition: &Arc<ScriptFuncDef>) -> Expr {
     let (mut statements, mut alone) = (Vec::new(), Module::new());
     alone.set_script_fn(definition.clone());
     AST::new([], alone).walk(&mut |path| {

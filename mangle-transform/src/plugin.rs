@@ -26,8 +26,8 @@ macro_rules! plugin {
         #[mangle(systems(follow_and_confirm::<$transform>, follow_or_forget::<$transform>))]
         #[mangle(systems(place_rows::<$transform>, place_parts::<$transform>))]
         #[mangle(systems(when(found_copies::<$transform> =>
-                            release_copies::<$transform>, place_parts_again::<$transform>
-                        )))]
+                                    release_copies::<$transform>, place_parts_again::<$transform>
+                                )))]
         pub struct $plugin;
 
         /// Tells each child row where its ancestors are now. A game lists it between an `Update`

@@ -1,5 +1,6 @@
 //! Scripts and the console, as a game uses them.
 
+mod console;
 mod fields;
 mod hooks;
 #[cfg(feature = "input")]
