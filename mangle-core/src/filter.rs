@@ -58,6 +58,20 @@ impl<T> fmt::Debug for Without<T> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Root;
 
+/// Matches only owned parts, and no top-level row. It isn't in the prelude, and a struct that
+/// derives `Signature` can't have it, since many a game has a `Part` of its own.
+///
+/// ```
+/// # use mangle_core::{Part, prelude::*};
+/// #[derive(Mangle)] struct Doll { size: u8, inside: Option<Box<Doll>> }
+/// # #[derive(Schema)] #[mangle(types(Doll))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.add(Doll { size: 2, inside: Some(Box::new(Doll { size: 1, inside: None })) });
+/// assert!(registry.iter::<(&u8, Part)>().map(|(size, _)| size).eq(&[1]));
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Part;
+
 /// Skips rows that are queued for dropping, and what they own.
 ///
 /// ```

@@ -94,7 +94,7 @@ pub use crate::error::{BoxError, Error, SystemResult};
 pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
 #[cfg(feature = "scene")]
 pub use crate::file::FileError;
-pub use crate::filter::{Live, Root, Without};
+pub use crate::filter::{Live, Part, Root, Without};
 pub use crate::handle::{AnyHandle, Handle, WrongType};
 pub use crate::matching::shape::{Field, Shape};
 #[cfg(feature = "parallel")]

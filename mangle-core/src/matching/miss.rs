@@ -38,6 +38,7 @@ impl Miss {
                     fails |= shape.fields[field].key == want.key;
                 }),
                 Role::Root => fails = !shape.is_row(),
+                Role::Part => fails = shape.is_row(),
                 _ => {}
             }
             if fails && miss.distance == 0 {
@@ -66,6 +67,7 @@ impl Miss {
         let want = &query.entries()[self.entry];
         match want.role {
             Role::Root => sentence.text("is an owned part"),
+            Role::Part => sentence.text("is no owned part"),
             Role::Without => sentence.text("has a ").type_name(want.label).text(" field"),
             Role::Owner => {
                 sentence.text("has no owner with a ").type_name(want.label).text(" field")

@@ -175,6 +175,7 @@ impl Planner<'_> {
         let query = self.query;
         if !shape.can_match()
             || (query.rows_only && !shape.is_row())
+            || (query.parts_only && shape.is_row())
             || query.required_owners & !self.reach[index].offered != 0
         {
             return false;

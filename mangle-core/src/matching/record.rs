@@ -110,7 +110,7 @@ impl Traits {
         count!(index in 0, info.parameters.len() => {
             let want = &info.parameters[index];
             match want.role {
-                Role::Field | Role::Owner | Role::Without | Role::Root | Role::Delta => {}
+                Role::Field | Role::Owner | Role::Without | Role::Root | Role::Part | Role::Delta => {}
                 Role::Live => asks_live = true,
                 Role::Extra => this.row_local &= !want.writes,
                 Role::Handle | Role::Event => this.row_local = false,

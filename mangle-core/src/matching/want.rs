@@ -12,6 +12,7 @@ pub(crate) enum Role {
     Field,
     Without,
     Root,
+    Part,
     Live,
     Handle,
     Owner,
@@ -63,6 +64,7 @@ pub(crate) struct Query {
     pub(crate) required_owners: u32,
     pub(crate) extras: u32,
     pub(crate) rows_only: bool,
+    pub(crate) parts_only: bool,
     /// Whether it runs for each match, rather than once.
     pub(crate) per_match: bool,
 }
@@ -81,6 +83,7 @@ impl Query {
             required_owners: 0,
             extras: 0,
             rows_only: false,
+            parts_only: false,
             per_match: false,
         };
         count!(index in 0, parameters.len() => { query.push(&parameters[index]) });
@@ -108,6 +111,7 @@ impl Query {
             }
             Role::Without => self.without |= entry,
             Role::Root => self.rows_only = true,
+            Role::Part => self.parts_only = true,
             Role::Live | Role::Handle => {}
             Role::Owner => {
                 self.owners |= entry;
@@ -123,6 +127,7 @@ impl Query {
     pub(crate) const fn is_plain(&self) -> bool {
         self.optional | self.without | self.owners == 0
             && !self.rows_only
+            && !self.parts_only
             && self.mask.count_ones() == self.required.count_ones()
     }
 

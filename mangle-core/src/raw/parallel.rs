@@ -227,6 +227,7 @@ threaded! {
     [T: Identity] Without<T>,
     [R: Schema] ParallelContext<'_, R>,
     [] Root,
+    [] crate::Part,
     [] Live,
     [] AnyHandle,
     [] Delta,

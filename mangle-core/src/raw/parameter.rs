@@ -8,8 +8,8 @@ use super::batch::{Batch, Lane};
 use super::lend::{Site, Writer};
 use crate::matching::want::{Role, Want};
 use crate::{
-    AnyEvent, AnyHandle, Context, Delta, Identity, Live, Match, Root, Schema, Signature, Without,
-    World,
+    AnyEvent, AnyHandle, Context, Delta, Identity, Live, Match, Part, Root, Schema, Signature,
+    Without, World,
 };
 
 /// Something a system can take.
@@ -330,6 +330,7 @@ macro_rules! parameter {
 }
 
 parameter!([] Root => Self, Want::plain(Role::Root), |_, _| Root);
+parameter!([] Part => Self, Want::plain(Role::Part), |_, _| Part);
 parameter!([] AnyHandle => Self, Want::plain(Role::Handle), |batch, index| batch.handle(index));
 parameter!([] Delta => Self, Want::plain(Role::Delta), |batch, _| batch.delta);
 parameter! {
@@ -360,6 +361,8 @@ parameter! {
 unsafe impl Entry for AnyHandle {}
 // SAFETY: see above.
 unsafe impl Entry for Root {}
+// SAFETY: see above.
+unsafe impl Entry for Part {}
 // SAFETY: see above.
 unsafe impl Entry for Live {
     const IS_FILTER: bool = true;

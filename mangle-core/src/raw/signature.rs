@@ -3,13 +3,13 @@
 use super::batch::{Batch, Lane};
 use super::parameter::{Entry, Parameter};
 use crate::matching::want::Want;
-use crate::{AnyHandle, Identity, Live, Root, Without};
+use crate::{AnyHandle, Identity, Live, Part, Root, Without};
 
 /// The fields that a look-up, a walk or a [`Match`](crate::Match) asks for.
 ///
 /// A signature is one entry, a tuple of up to 16, or a struct that derives
 /// [`Signature`](macro@crate::Signature). An entry is `&T`, `&mut T`, an `Option` of either,
-/// [`Without<T>`], [`Root`], [`Live`] or [`AnyHandle`].
+/// [`Without<T>`], [`Root`], [`Part`], [`Live`] or [`AnyHandle`].
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -160,7 +160,8 @@ macro_rules! single {
 single! {
     [T: Identity] &T: ReadOnly, [T: Identity] Option<&T>: ReadOnly,
     [T: Identity] &mut T, [T: Identity] Option<&mut T>,
-    [T: Identity] Without<T>: ReadOnly, [] Root: ReadOnly, [] Live: ReadOnly, [] AnyHandle: ReadOnly
+    [T: Identity] Without<T>: ReadOnly, [] Root: ReadOnly, [] Part: ReadOnly,
+    [] Live: ReadOnly, [] AnyHandle: ReadOnly
 }
 
 macro_rules! tuples {
