@@ -1,0 +1,70 @@
+//! The numbers that the simulation accepts. `docs/physics.md` states these limits.
+
+use std::f32::consts::PI;
+use std::fmt::Debug;
+
+use mangle_core::prelude::*;
+
+/// What is wrong with a row, as the end of a sentence that begins with its name.
+pub(crate) type Cause = String;
+
+const LARGEST_NUMBER: f32 = 1e12;
+const SMALLEST_SIZE: f32 = 1e-4;
+const LARGEST_SIZE: f32 = 1e7;
+
+/// A number, a vector or a rotation.
+pub(crate) trait Numbers: Copy + Debug {
+    fn all(self, test: impl Fn(f32) -> bool) -> bool;
+}
+
+impl Numbers for f32 {
+    fn all(self, test: impl Fn(f32) -> bool) -> bool {
+        test(self)
+    }
+}
+
+macro_rules! numbers {
+    ($($type:ty),*) => {$(
+        impl Numbers for $type {
+            fn all(self, test: impl Fn(f32) -> bool) -> bool {
+                self.to_array().into_iter().all(test)
+            }
+        }
+    )*};
+}
+
+numbers!(Vec2, Vec3, Quat);
+
+pub(crate) fn within<T: Numbers>(what: &str, value: T, least: f32, most: f32) -> Result<T, Cause> {
+    if value.all(|number| (least..=most).contains(&number)) {
+        Ok(value)
+    } else {
+        Err(format!("its {what} is {value:?}, and must be from {least:?} to {most:?}"))
+    }
+}
+
+pub(crate) fn number<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+    if value.all(|number| number.abs() <= LARGEST_NUMBER) {
+        Ok(value)
+    } else {
+        Err(format!("its {what} is {value:?}, and must be a number within ±{LARGEST_NUMBER:e}"))
+    }
+}
+
+pub(crate) fn not_negative(what: &str, value: f32) -> Result<f32, Cause> {
+    within(what, value, 0.0, LARGEST_NUMBER)
+}
+
+pub(crate) fn size<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+    within(what, value, SMALLEST_SIZE, LARGEST_SIZE)
+}
+
+/// A place on a body, measured from its origin.
+pub(crate) fn offset<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+    within(what, value, -LARGEST_SIZE, LARGEST_SIZE)
+}
+
+pub(crate) fn limits((least, most): (f32, f32)) -> Result<[f32; 2], Cause> {
+    within("hinge's first limit", least, -PI, PI)?;
+    Ok([least, within("hinge's second limit", most, least, PI)?])
+}

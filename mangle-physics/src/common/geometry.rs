@@ -1,0 +1,104 @@
+//! Checks and builds the shapes that both dimensions have.
+
+use std::sync::Arc;
+
+use super::dimension::rapier::geometry::{Cuboid, SharedShape};
+use super::dimension::{DIMENSIONS, Shape, Vector};
+use crate::check::{self, Cause};
+
+/// Anything thinner than this part of its length counts as flat.
+const FLAT: f32 = 1e-5;
+
+#[inline]
+pub(crate) fn is_same(shape: &Shape, other: &Shape) -> bool {
+    match (shape, other) {
+        (Shape::Ball { radius }, Shape::Ball { radius: theirs }) => radius == theirs,
+        (Shape::Cuboid { size }, Shape::Cuboid { size: theirs }) => size == theirs,
+        (Shape::Hull { points }, Shape::Hull { points: theirs }) => Arc::ptr_eq(points, theirs),
+        (Shape::Mesh { vertices, triangles }, Shape::Mesh { vertices: a, triangles: b }) => {
+            Arc::ptr_eq(vertices, a) && Arc::ptr_eq(triangles, b)
+        }
+        _ => shape == other,
+    }
+}
+
+pub(crate) fn ball(radius: f32, stretch: Vector) -> Result<SharedShape, Cause> {
+    check::size("collider's radius", radius * stretch.max_element()).map(SharedShape::ball)
+}
+
+pub(crate) fn cuboid(size: Vector, stretch: Vector) -> Result<SharedShape, Cause> {
+    Ok(SharedShape::new(Cuboid::new(check::size("collider's size", size * stretch)? / 2.0)))
+}
+
+/// The radius and half the height.
+pub(crate) fn upright(radius: f32, height: f32) -> Result<(f32, f32), Cause> {
+    Ok((check::size("collider's radius", radius)?, check::size("collider's height", height)? / 2.0))
+}
+
+pub(crate) fn capsule(radius: f32, height: f32) -> Result<SharedShape, Cause> {
+    let (radius, half) = upright(radius, height)?;
+    if half - radius > radius * FLAT {
+        Ok(SharedShape::capsule_y(half - radius, radius))
+    } else {
+        Ok(SharedShape::ball(radius))
+    }
+}
+
+pub(crate) fn scaled(points: &[Vector], scale: Vector) -> Result<Vec<Vector>, Cause> {
+    points.iter().map(|&point| check::offset("collider's point", point * scale)).collect()
+}
+
+pub(crate) fn heights(heights: &[f32], scale: f32) -> Result<Vec<f32>, Cause> {
+    heights.iter().map(|height| check::offset("collider's height", height * scale)).collect()
+}
+
+/// How far the others reach from the first.
+pub(crate) fn extent(points: &[Vector]) -> f32 {
+    points.iter().map(|point| point.distance(points[0])).fold(0.0, f32::max)
+}
+
+pub(crate) fn hull(
+    points: &[Vector],
+    scale: Vector,
+    wrap: impl FnOnce(&[Vector]) -> Option<SharedShape>,
+) -> Result<SharedShape, Cause> {
+    let points = scaled(points, scale)?;
+    let hull = spans(&points, DIMENSIONS).then(|| wrap(&points)).flatten();
+    let hull = hull.ok_or_else(|| format!("its hull of {} points is flat", points.len()))?;
+    check::size("collider's extent", extent(&points))?;
+    Ok(hull)
+}
+
+pub(crate) fn mesh(
+    vertices: &[Vector],
+    triangles: &[[u32; 3]],
+    scale: Vector,
+) -> Result<SharedShape, Cause> {
+    let (vertices, count) = (scaled(vertices, scale)?, vertices.len());
+    if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
+        return Err(format!("its mesh uses vertex {index}, and has only {count}"));
+    }
+    // Modelling tools leave flat triangles in good meshes.
+    let has_area = |triangle: &[u32; 3]| spans(&triangle.map(|index| vertices[index as usize]), 2);
+    let triangles: Vec<_> = triangles.iter().copied().filter(has_area).collect();
+    if triangles.is_empty() {
+        return Err("its mesh has no triangle that isn't flat".into());
+    }
+    check::size("collider's extent", extent(&vertices))?;
+    SharedShape::trimesh(vertices, triangles).map_err(|error| format!("its mesh is bad: {error}"))
+}
+
+/// Whether the points reach out in this many directions.
+fn spans(points: &[Vector], directions: i32) -> bool {
+    let least = extent(points) * FLAT;
+    let mut found = [Vector::ZERO; 3];
+    (0..directions as usize).all(|next| {
+        let beyond = |&point: &Vector| {
+            found.iter().fold(point - points[0], |rest, &way| rest - way * rest.dot(way))
+        };
+        let by_length = |a: &Vector, b: &Vector| a.length_squared().total_cmp(&b.length_squared());
+        let farthest = points.iter().map(beyond).max_by(by_length).unwrap_or_default();
+        found[next] = farthest.normalize_or_zero();
+        farthest.length() > least
+    })
+}

@@ -1,0 +1,28 @@
+//! All that is the same in 2D and 3D. It is compiled once for each, beside its `dimension`.
+//!
+//! Rows are the truth. The simulation keeps a `Record` of what it last saw in each, and before a
+//! step gives rapier only what differs.
+
+pub(super) mod body;
+pub(super) mod collider;
+pub(super) mod collision;
+pub(super) mod geometry;
+pub(super) mod joint;
+pub(super) mod outlines;
+pub(super) mod physics;
+pub(super) mod plugin;
+pub(super) mod queries;
+
+mod interpolation;
+mod parts;
+mod place;
+mod rows;
+#[cfg(feature = "scene")]
+mod save;
+mod simulation;
+mod sync_bodies;
+mod sync_colliders;
+mod sync_joints;
+mod touches;
+
+use super::dimension;

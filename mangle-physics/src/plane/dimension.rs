@@ -1,0 +1,69 @@
+//! The types and the sums that differ from those of space.
+
+use std::f32::consts::{PI, TAU};
+
+pub(super) use mangle_core::glam::{Affine2 as Affine, Vec2 as Vector};
+pub(super) use mangle_transform::{
+    Placement2d as Placement, Transform2d as Transform, Transform2dPlugin as TransformPlugin,
+};
+use rapier::dynamics::MassProperties;
+use rapier::math::Rotation as Turn;
+pub(super) use rapier2d as rapier;
+
+pub(super) use super::joint_kind::JointKind2d as JointKind;
+pub(super) use super::shape::Shape2d as Shape;
+use crate::check::{self, Cause};
+
+/// As a transform has it. rapier's is a `Turn`.
+pub(super) type Rotation = f32;
+/// An angular velocity, or a torque.
+pub(super) type Spin = f32;
+
+pub(super) const UPRIGHT: Rotation = 0.0;
+pub(super) const NO_SPIN: Spin = 0.0;
+pub(super) const DIMENSIONS: i32 = 2;
+pub(super) const UNITS_PER_METRE: f32 = 100.0;
+
+pub(super) fn checked_rotation(what: &str, rotation: Rotation) -> Result<Rotation, Cause> {
+    check::number(what, rotation)
+}
+
+pub(super) fn to_turn(rotation: Rotation) -> Turn {
+    Turn::new(rotation)
+}
+
+#[inline]
+pub(super) fn from_turn(turn: Turn) -> Rotation {
+    turn.angle()
+}
+
+pub(super) fn spun(rotation: Rotation, by: Spin) -> Rotation {
+    wrapped(rotation + by)
+}
+
+/// Goes the short way round.
+#[inline]
+pub(super) fn between(from: Rotation, to: Rotation, fraction: f32) -> Rotation {
+    from + wrapped(to - from) * fraction
+}
+
+#[inline]
+fn wrapped(angle: f32) -> f32 {
+    if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
+}
+
+pub(super) fn compose(scale: Vector, rotation: Rotation, position: Vector) -> Affine {
+    Affine::from_scale_angle_translation(scale, rotation, position)
+}
+
+pub(super) fn decompose(map: Affine) -> (Vector, Rotation, Vector) {
+    map.to_scale_angle_translation()
+}
+
+pub(super) fn origin(map: Affine) -> Vector {
+    map.translation
+}
+
+pub(super) fn point_mass(mass: f32, inertia: f32) -> MassProperties {
+    MassProperties::new(Vector::ZERO, mass, inertia)
+}
