@@ -71,7 +71,10 @@ macro_rules! implement {
         }
 
         impl<$($name: $bound),*> Hierarchy for $type {
-            fn placement_of<T: Transform>(&self, row: impl Into<AnyHandle>) -> Option<T::Placement> {
+            fn placement_of<T: Transform>(
+                &self,
+                row: impl Into<AnyHandle>,
+            ) -> Option<T::Placement> {
                 let row = row.into();
                 let mut transform = *self.peek::<Own<T>>(row)?.transform;
                 follow(&mut transform, self.above::<T>(row));

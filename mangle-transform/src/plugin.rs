@@ -25,9 +25,8 @@ macro_rules! plugin {
         #[mangle(systems(place_rows_for_step::<$transform>, place_parts_for_step::<$transform>))]
         #[mangle(systems(follow_and_confirm::<$transform>, follow_or_forget::<$transform>))]
         #[mangle(systems(place_rows::<$transform>, place_parts::<$transform>))]
-        #[mangle(systems(when(found_copies::<$transform> =>
-                                    release_copies::<$transform>, place_parts_again::<$transform>
-                                )))]
+        #[mangle(systems(when(found_copies::<$transform> => release_copies::<$transform>)))]
+        #[mangle(systems(when(found_copies::<$transform> => place_parts_again::<$transform>)))]
         pub struct $plugin;
 
         /// Tells each child row where its ancestors are now. A game lists it between an `Update`

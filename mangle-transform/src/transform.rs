@@ -9,7 +9,7 @@ use mangle_core::Identity;
 /// has these methods of its own too, and documents them.
 pub trait Transform: Linked + Identity<Value = Self> + Copy + Debug + Default {
     /// It, multiplied out.
-    type Placement: Copy + Debug + Default + PartialEq + Mul<Output = Self::Placement> + Send + Sync;
+    type Placement: Copy + Debug + Default + PartialEq + Mul<Output = Self::Placement>;
 
     /// Its own fields multiplied out, without its owners'.
     fn local(&self) -> Self::Placement;
@@ -31,7 +31,8 @@ pub enum Inherit {
     /// It moves, turns and grows with it.
     #[default]
     All,
-    /// It takes only its position, and in the plane its depth, as a health bar or a following camera should.
+    /// It takes only its position, and in the plane its depth, as a health bar or a following
+    /// camera should.
     Position,
 }
 

@@ -6,7 +6,8 @@ use mangle_core::prelude::*;
 
 /// Where something ends up in the world: an affine map, and a depth.
 ///
-/// A [`Transform2d`](crate::Transform2d) can't hold this, because a rotated part of a stretched owner is skewed.
+/// A [`Transform2d`](crate::Transform2d) can't hold this, because a rotated part of a stretched
+/// owner is skewed.
 ///
 /// ```
 /// use mangle_core::prelude::*;

@@ -130,8 +130,8 @@ impl Transform2d {
         }
     }
 
-    /// Where its owner was when [`Transform2dPlugin`](crate::Transform2dPlugin) last looked. With none,
-    /// that is the identity. It holds only what the part [`inherits`](Self::inherits).
+    /// Where its owner was when [`Transform2dPlugin`](crate::Transform2dPlugin) last looked. With
+    /// none, that is the identity. It holds only what the part [`inherits`](Self::inherits).
     #[inline]
     pub fn owner(&self) -> Placement2d {
         match (self.link.is_part, self.inherits) {
@@ -150,8 +150,8 @@ impl Transform2d {
         (self.link.is_part, self.owner) = (true, owner);
     }
 
-    /// Sets its own fields so that it is at a place in the world, unless its owner is flat. Any skew
-    /// is lost.
+    /// Sets its own fields so that it is at a place in the world, unless its owner is flat. Any
+    /// skew is lost.
     pub fn set_world(&mut self, world: Placement2d) {
         let owner = self.owner();
         let undo = Mat2::from_cols(owner.x_axis, owner.y_axis).inverse();

@@ -178,8 +178,8 @@ impl Transform3d {
         (self.link.is_part, self.owner) = (true, owner);
     }
 
-    /// Sets its own fields so that it is at a place in the world, unless its owner is flat. Any skew
-    /// is lost.
+    /// Sets its own fields so that it is at a place in the world, unless its owner is flat. Any
+    /// skew is lost.
     pub fn set_world(&mut self, world: Placement3d) {
         let undo = self.owner().to_affine().inverse();
         if undo.is_finite() {
