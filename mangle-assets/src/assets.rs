@@ -147,6 +147,12 @@ impl Assets {
         self.restart_all(store);
     }
 
+    /// While it is confined, a load is refused if its path leaves the source's folders, by `..` or
+    /// by being absolute. Links inside them are still followed. It is not confined at first.
+    pub fn set_confined(&self, confined: bool) {
+        self.store().confined = confined;
+    }
+
     /// Turns hot reload on or off. It is on at first, and needs the `hot-reload` feature.
     ///
     /// Turning it back on reloads every asset, because any file may have changed meanwhile.

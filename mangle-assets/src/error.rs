@@ -39,7 +39,8 @@ struct Details {
 pub enum AssetErrorKind {
     /// No layer of the source has the file.
     NotFound,
-    /// Something is there, but it is no plain file, is too large, or can't be read.
+    /// Something is there, but it is no plain file, is too large, or can't be read. Or the path
+    /// leaves a [confined](crate::Assets::set_confined) source.
     Unreadable,
     /// [`AssetKind::load`](crate::AssetKind::load) returned an error, or panicked.
     Invalid,

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::Source;
 use crate::path::{only_lookalike, split_root};
@@ -20,6 +20,12 @@ pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
         place = if exact.exists() { exact } else { lookalike(&place, name)?.unwrap_or(exact) };
     }
     Ok(place)
+}
+
+/// Whether the normalised `path` stays inside `folder`, going by its text alone.
+pub(crate) fn contains(folder: &Path, path: &str) -> bool {
+    let is_plain = |rest: &Path| rest.components().all(|it| matches!(it, Component::Normal(_)));
+    folder.join(path).strip_prefix(folder).is_ok_and(is_plain)
 }
 
 fn lookalike(folder: &Path, name: &str) -> io::Result<Option<PathBuf>> {

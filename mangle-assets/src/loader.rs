@@ -49,14 +49,20 @@ pub(crate) fn decode<T: AssetKind>(bytes: &[u8], loader: &mut Loader) -> Result<
 pub struct Loader {
     key: Key,
     source: Arc<Source>,
+    confined: bool,
     watch: Option<Arc<Watch>>,
     /// The places on disk that this load has come to depend on.
     pub(crate) watched: Vec<PathBuf>,
 }
 
 impl Loader {
-    pub(crate) fn new(key: Key, source: Arc<Source>, watch: Option<Arc<Watch>>) -> Self {
-        Self { key, source, watch, watched: Vec::new() }
+    pub(crate) fn new(
+        key: Key,
+        source: Arc<Source>,
+        confined: bool,
+        watch: Option<Arc<Watch>>,
+    ) -> Self {
+        Self { key, source, confined, watch, watched: Vec::new() }
     }
 
     /// The path of the asset that is loading, as its handle spells it.
@@ -81,7 +87,7 @@ impl Loader {
     }
 
     fn fetch(&mut self, path: &str) -> Result<Found, AssetError> {
-        self.source.read(path, |root, file| {
+        self.source.read(path, self.confined, |root, file| {
             if let Some(watch) = &self.watch {
                 self.watched.extend(watch.track(&self.key, root, file));
             }

@@ -43,7 +43,8 @@ impl Source {
     pub const MAX_FILE_SIZE: u64 = 1 << 30;
 
     /// The files in a folder, which need not exist yet. A relative `path` starts from the folder
-    /// that is current now. Asset paths may lead out of it, by `..` or by being absolute.
+    /// that is current now. Asset paths may lead out of it, by `..` or by being absolute, unless
+    /// the store is [confined](crate::Assets::set_confined).
     pub fn folder(path: impl AsRef<Path>) -> Self {
         let path = Path::new(".").join(path);
         Self { layers: vec![Layer::Folder(std::path::absolute(&path).unwrap_or(path))] }
@@ -66,11 +67,24 @@ impl Source {
     pub(crate) fn read(
         &self,
         path: &str,
+        confined: bool,
         mut visit: impl FnMut(&Path, &Path),
     ) -> Result<Found, AssetError> {
         let plain = normalise(path);
         let mut tried = Vec::new();
-        for layer in &self.layers {
+        // Refused before any look on disk, which would tell what is there.
+        let is_open = |layer: &&Layer| match layer {
+            Layer::Folder(root) => !confined || folder::contains(root, &plain),
+            Layer::Embedded(_) => true,
+        };
+        let is_outside = self.layers.iter().any(|layer| !is_open(&layer))
+            && !self.layers.iter().filter(is_open).any(|it| matches!(it, Layer::Folder(_)));
+        if is_outside {
+            let cause = "it leads out of them, and the assets are confined".into();
+            let place = "the source's folders";
+            return Err(AssetError::new(AssetErrorKind::Unreadable, path, place, cause));
+        }
+        for layer in self.layers.iter().filter(is_open) {
             let mut place = layer.to_string();
             let bytes = match layer {
                 Layer::Embedded(files) => files.find(&plain).map(|bytes| bytes.map(Cow::Borrowed)),

@@ -17,6 +17,7 @@ pub(crate) struct Store {
     pub(crate) pending: HashMap<Key, Ticket>,
     pub(crate) events: Vec<AssetEvent>,
     pub(crate) source: Option<Arc<Source>>,
+    pub(crate) confined: bool,
     pub(crate) worker: Option<Worker>,
     /// Made by the first load, unless `unwatched`.
     pub(crate) watch: Option<Arc<Watch>>,
@@ -76,7 +77,7 @@ impl Store {
         let decode = self.entries.get(key)?.decode?;
         let source = self.source.get_or_insert_default().clone();
         let watch = (!self.unwatched).then(|| self.watch.get_or_insert_default().clone());
-        let loader = Loader::new(key.clone(), source, watch);
+        let loader = Loader::new(key.clone(), source, self.confined, watch);
         Some(Job { key: key.clone(), ticket, decode, loader })
     }
 

@@ -29,6 +29,7 @@
 //! | `hot-reload`, a default | Scripts reload when their files change. |
 //! | `input` | Scripts can read the keys, the mouse and gamepads of `mangle-render`. |
 
+mod confine;
 mod console;
 mod convert;
 mod evaluate;

@@ -33,6 +33,9 @@ pub struct ScriptLimits {
     pub appends: usize,
     /// Scripts can't append to a type that has this many rows: 100,000.
     pub rows: usize,
+    /// Whether the first frame [confines](mangle_assets::Assets::set_confined) the assets, so that no
+    /// path that a script writes to a field leads out of their folders: `true`.
+    pub confines_assets: bool,
 }
 
 impl ScriptLimits {
@@ -56,6 +59,7 @@ impl Default for ScriptLimits {
             variables: 256,
             appends: 10_000,
             rows: 100_000,
+            confines_assets: true,
         }
     }
 }

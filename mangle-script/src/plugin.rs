@@ -3,6 +3,7 @@
 use mangle_assets::AssetPlugin;
 use mangle_core::prelude::*;
 
+use crate::confine::confine_assets;
 use crate::convert::to_dynamic;
 use crate::hooks::Runner;
 use crate::library::DicePlugin;
@@ -14,6 +15,7 @@ use crate::{Script, Scripts};
 #[derive(Schema)]
 #[mangle(plugin, extra(Scripts), plugins(AssetPlugin, DicePlugin))]
 #[mangle(systems(fixed_update_scripts, update_scripts, tell_scripts, end_scripts_frame))]
+#[mangle(systems(confine_assets))]
 pub struct ScriptPlugin;
 
 #[system(stage = FixedUpdate)]

@@ -134,3 +134,26 @@ fn a_pipe_and_a_loop_of_links_are_refused() {
     std::os::unix::fs::symlink("loop", project.place("loop")).unwrap();
     assert_eq!(project.error("loop").kind(), AssetErrorKind::Unreadable);
 }
+
+#[test]
+fn a_confined_store_reads_only_inside_its_folders() {
+    let files =
+        [("in/a.sum", "+../b.sum"), ("b.sum", "2"), ("c.sum", "+../d.sum"), ("../d.sum", "4")];
+    let project = Project::with(&files);
+    project.write("../assets-too/e.sum", "5");
+    project.assets.set_confined(true);
+    let at = |path| Asset::<Sum>::from_file(project.place(path)).unwrap();
+    for inside in [Asset::new("in/a.sum"), Asset::new("in/../B.sum"), at("b.sum")] {
+        assert_eq!(project.assets.get(&inside).unwrap().0, 2);
+    }
+    let outside = ["../d.sum", "in\\..\\..\\d.sum", "../none.sum", "c.sum"].map(Asset::new);
+    for outside in outside.into_iter().chain([at("../d.sum"), at("../assets-too/e.sum")]) {
+        assert!(project.assets.get(&outside).is_none());
+        let error = project.assets.error(&outside).unwrap().to_string();
+        assert!(error.contains("the assets are confined"), "{error}");
+    }
+
+    let home = project.place("b.sum").parent().and_then(|it| it.parent()).unwrap().to_owned();
+    project.assets.set_source(project.source().or(Source::folder(home)));
+    assert_eq!(project.assets.get(&at("../d.sum")).unwrap().0, 4);
+}

@@ -6,6 +6,7 @@ mod hooks;
 #[cfg(feature = "input")]
 mod input;
 mod limits;
+mod modders;
 mod mutation;
 mod reload;
 mod saves;
