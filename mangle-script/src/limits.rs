@@ -17,6 +17,9 @@ pub struct ScriptLimits {
     pub operations: u32,
     /// How long one call of a hook may take, however few its operations: 10 seconds.
     pub time: Duration,
+    /// How many bytes the process may grow by during one call of a hook: 256 MiB. It is measured
+    /// every few milliseconds, and other threads count too.
+    pub memory: usize,
     /// Functions calling functions: 48.
     pub call_depth: usize,
     /// Expressions and blocks inside one another: 128.
@@ -51,6 +54,7 @@ impl Default for ScriptLimits {
         Self {
             operations: 1_000_000,
             time: Duration::from_secs(10),
+            memory: 256 << 20,
             call_depth: 48,
             expression_depth: 128,
             source_bytes: 1 << 20,

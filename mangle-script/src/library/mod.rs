@@ -13,6 +13,7 @@ mod fields;
 #[cfg(feature = "input")]
 mod input;
 mod numbers;
+mod padding;
 mod rows;
 mod text;
 mod vector;
@@ -32,6 +33,7 @@ pub(crate) fn install(engine: &mut Engine, host: &Arc<Host>, game: &Reflect) {
     fields::install(engine, host, game);
     rows::install(engine, host);
     numbers::install(engine);
+    padding::install(engine, host);
     text::install(engine, host);
     vector::install(engine);
     let functions = dice::functions().into_iter();

@@ -8,6 +8,7 @@ use mangle_core::prelude::*;
 use parking_lot::Mutex;
 use rhai::{Dynamic, Scope};
 
+use super::captures::{Captures, is_same};
 use super::loan::Loan;
 use super::meter::Meter;
 use super::weight::{Allowed, weigh};
@@ -41,6 +42,7 @@ pub(crate) struct Frame {
     pub(crate) appended: usize,
     /// What was printed, if it isn't a hook.
     pub(crate) printed: Vec<String>,
+    pub(crate) captures: Captures,
 }
 
 impl Host {
@@ -64,6 +66,16 @@ impl Host {
         work(self.frames.lock().last_mut().expect("scripts run only inside a frame"))
     }
 
+    /// Of all that a hook's closures share, only a row's state outlives it.
+    pub(super) fn end_frame(&self) -> Frame {
+        let mut frames = self.frames.lock();
+        let mut frame = frames.pop().expect("scripts run only inside a frame");
+        let states = frames.iter().flat_map(|outer| &outer.state).chain(&frame.state);
+        let is_state = |shared: &Dynamic| states.clone().any(|state| is_same(state, shared));
+        frame.captures.release(&self.limits, |it| frame.program.is_none() || is_state(it));
+        frame
+    }
+
     /// Pays for handling a value, or refuses it as too large.
     pub(crate) fn handle(&self, value: &Dynamic) -> Outcome<()> {
         self.spend(weigh(value, &self.limits, Allowed::Anything).or_raise()?)
@@ -85,7 +97,11 @@ impl Host {
     /// Called for each use of a variable. Gives those that no `let` in the function has made.
     pub(super) fn variable(&self, name: &str, scope: &Scope) -> Outcome<Option<Dynamic>> {
         if let Some(local) = scope.get(name) {
-            return self.handle(local).map(|()| None);
+            self.handle(local)?;
+            if local.is_shared() {
+                self.frame(|frame| frame.captures.note(local));
+            }
+            return Ok(None);
         }
         let value = match name {
             // rhai lets a script write to what it is given here only if that is shared.

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64};
-use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::Outcome;
+use super::watch::Watch;
+use crate::ScriptLimits;
 
 /// rhai forgets the line of an error that can't be caught. So a script that has run out first gets
 /// an ordinary error where one can be raised, and is cut off only this many operations later.
@@ -14,6 +15,9 @@ const GRACE: i64 = 64;
 
 /// A hook and all those that its events set off may do as much as this many hooks.
 const CHAIN_SHARES: i64 = 16;
+
+/// The operations between two looks at the clock.
+const LOOK_EVERY: i64 = 64;
 
 /// More than rhai needs between two operations.
 const STACK_MARGIN: usize = 512 << 10;
@@ -25,8 +29,10 @@ pub(super) struct Meter {
     left: AtomicI64,
     left_in_chain: AtomicI64,
     is_cut: AtomicBool,
-    /// Set at the first look, so that short hooks never read the clock.
-    began: Mutex<Option<Instant>>,
+    /// rhai's own count starts afresh in each call from `map` or `sort`.
+    until_look: AtomicI64,
+    /// Started at the first look, so that short hooks never read the clock.
+    watch: Mutex<Option<Watch>>,
 }
 
 /// The count of a hook that another has interrupted.
@@ -39,7 +45,8 @@ impl Meter {
     pub(super) fn begin_chain(&self, operations: u32) {
         self.left_in_chain.store(i64::from(operations) * CHAIN_SHARES, Relaxed);
         self.is_cut.store(false, Relaxed);
-        *self.began.lock() = None;
+        self.until_look.store(LOOK_EVERY, Relaxed);
+        *self.watch.lock() = None;
     }
 
     pub(super) fn begin(&self, operations: u32) -> Paused {
@@ -78,16 +85,17 @@ impl Meter {
         }
     }
 
-    /// Counts rhai's operation of this number, and gives any reason to stop.
-    pub(super) fn tick(&self, number: u64, time: Duration) -> Option<String> {
+    /// Counts one of rhai's operations, and gives any reason to stop.
+    pub(super) fn tick(&self, limits: &ScriptLimits) -> Option<String> {
         if take(&self.left, 1) < -GRACE {
             Some(self.exhausted())
         } else if stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN) {
             Some("calls and expressions nest too deeply".to_owned())
-        } else if number.is_multiple_of(64)
-            && self.began.lock().get_or_insert_with(Instant::now).elapsed() > time
-        {
-            Some(format!("it ran for more than {time:?}"))
+        } else if take(&self.until_look, 1) <= 0 {
+            let reason = self.watch.lock().get_or_insert_with(Watch::start).look(limits);
+            // `sort` goes on after a failed comparison, so the next operation must fail too.
+            self.until_look.store(if reason.is_some() { 0 } else { LOOK_EVERY }, Relaxed);
+            reason
         } else {
             None
         }

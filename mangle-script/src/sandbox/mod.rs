@@ -1,9 +1,11 @@
 //! The interpreter, and the walls around it.
 
+mod captures;
 mod fault;
 mod host;
 mod loan;
 mod meter;
+mod watch;
 mod weight;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,7 +17,7 @@ use rhai::{AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, Posit
 
 pub(crate) use self::fault::{Fault, OrRaise};
 pub(crate) use self::host::{Frame, Host, show};
-pub(crate) use self::weight::{Allowed, too_much_text, weigh};
+pub(crate) use self::weight::{Allowed, too_much_text, weigh, weigh_copies};
 use crate::function::Registered;
 use crate::{ScriptLimits, ScriptPlugin, library};
 
@@ -106,7 +108,7 @@ impl Sandbox {
             None => self.evaluate(code, this),
         });
         let operations = host.meter.end(paused);
-        Ran { result, operations, frame: host.frames.lock().pop().expect("it was pushed") }
+        Ran { result, operations, frame: host.end_frame() }
     }
 
     /// `Engine::call_fn` would lose the line of an endless loop, and look up each function afresh.
@@ -145,7 +147,8 @@ fn language(limits: &ScriptLimits) -> Engine {
     ] {
         engine.register_global_module(package);
     }
-    for keyword in ["eval", "import", "export"] {
+    // `curry` copies values where nothing weighs them.
+    for keyword in ["eval", "import", "export", "curry"] {
         engine.disable_symbol(keyword);
     }
     // To rhai, a limit of zero is none.
@@ -167,7 +170,7 @@ fn language(limits: &ScriptLimits) -> Engine {
 fn watch(engine: &mut Engine, host: &Arc<Host>) {
     let [a, b, c, d] = [(); 4].map(|()| host.clone());
     engine
-        .on_progress(move |number| a.meter.tick(number, a.limits.time).map(Dynamic::from))
+        .on_progress(move |_| a.meter.tick(&a.limits).map(Dynamic::from))
         .on_var(move |name, _, context| b.variable(name, context.scope()))
         .on_print(move |text| c.print(text))
         .on_debug(move |text, _, _| d.print(text));

@@ -27,11 +27,30 @@ pub(crate) fn weigh(
     allowed: Allowed,
 ) -> Result<usize, String> {
     let mut scales = Scales { limits, allowed, items: 0, bytes: 0 };
-    scales.add(value, 0)?;
-    Ok(scales.items / 16 + scales.bytes / 1024)
+    scales.add(value, 0).map(|()| scales.operations())
+}
+
+/// Likewise for an array of `count` copies of a value, before it is made.
+pub(crate) fn weigh_copies(
+    value: &Dynamic,
+    count: usize,
+    limits: &ScriptLimits,
+) -> Result<usize, String> {
+    let mut scales = Scales { limits, allowed: Allowed::Anything, items: 0, bytes: 0 };
+    scales.add(value, 1)?;
+    scales.items = (scales.items + 1).saturating_mul(count);
+    scales.bytes = scales.bytes.saturating_mul(count);
+    if scales.items > limits.items {
+        return Err(too_many_items(limits));
+    }
+    scales.add_text("").map(|()| scales.operations())
 }
 
 impl Scales<'_> {
+    fn operations(&self) -> usize {
+        self.items / 16 + self.bytes / 1024
+    }
+
     fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), String> {
         if value.is_locked() {
             return Err(IN_USE.to_owned());

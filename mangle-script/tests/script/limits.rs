@@ -97,7 +97,7 @@ fn values_cannot_grow_without_bound() {
         "let a = []; a.pad(4000, 0); let b = [0, 0, 0]; for i in 0..3 { b[i] = a; } b",
         items,
     );
-    assert_fails(r#"let f = Fn("f"); loop { f = Fn("f").curry(f, f); }"#, items);
+    assert_fails("let f = || 1; loop { let g = f; f = || g; let h = f; f = || [g, h]; }", items);
     let nesting = "nests more than 32 deep";
     assert_fails("let a = []; loop { a = [a]; }", nesting);
     assert_fails("let f = || 1; loop { let g = f; f = || g; }", nesting);
