@@ -1,9 +1,11 @@
 //! Features that are measured against the least that their job could cost.
 
 mod changes;
+mod physics;
 mod scenes;
 mod snapshots;
 
+use self::physics::Scene;
 use crate::Workload;
 
 /// A workload of two contenders: Mangle, and its baseline.
@@ -26,5 +28,14 @@ pub fn overheads(shrink: usize) -> Vec<Overhead> {
         (changes::unwatched(rows / 10), Some(1.1)),
         (changes::watched(rows / 10), None),
     ];
-    all.into_iter().map(|(workload, at_most)| Overhead { workload, at_most }).collect()
+    let scenes = [
+        (Scene::Pile, Some(1.15)),
+        (Scene::Flight, Some(1.15)),
+        (Scene::FlightFrame, None),
+        (Scene::Asleep, None),
+    ];
+    let physics = [physics::plane::step, physics::space::step]
+        .map(|step| scenes.map(|(scene, at_most)| (step(scene, rows / 10), at_most)));
+    let all = all.into_iter().chain(physics.into_iter().flatten());
+    all.map(|(workload, at_most)| Overhead { workload, at_most }).collect()
 }
