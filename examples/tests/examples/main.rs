@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod headless;
 #[cfg(target_os = "linux")]
+mod physics;
+#[cfg(target_os = "linux")]
 mod scripts;
 mod text;
 #[cfg(all(target_os = "linux", feature = "window"))]

@@ -78,8 +78,16 @@ fn with_a_display_or_a_text_example_it_adds_no_flags() {
 }
 
 #[test]
+fn a_heavy_plugin_is_built_only_for_an_example_that_uses_it() {
+    let machine = Machine::new();
+    let text = transcript(machine.run("physics").env("DISPLAY", ":any"));
+    assert!(text.ends_with("--features window,sound,physics --bin physics --\n"), "{text}");
+    assert!(transcript(&mut machine.run("physics")).contains("--features physics --bin"));
+}
+
+#[test]
 fn an_unknown_example_lists_the_known_ones() {
-    assert_fails(&mut Machine::new().run("pong"), 1, "are: arena events flags hello ");
+    assert_fails(&mut Machine::new().run("pong"), 1, "are: arena events flags hello physics");
 }
 
 #[test]
