@@ -2,6 +2,8 @@
 
 use mangle_core::prelude::*;
 
+use crate::BodyKind;
+
 /// Which colliders a ray or an area query sees. The default is all but sensors.
 ///
 /// ```
@@ -17,6 +19,8 @@ use mangle_core::prelude::*;
 pub struct QueryFilter {
     /// It sees those that are on any of these layers, one for each bit.
     pub layers: u32,
+    /// If set, it sees only those of bodies of this kind.
+    pub kind: Option<BodyKind>,
     /// A row whose colliders it doesn't see.
     pub excluded: Option<AnyHandle>,
     /// Whether it sees those that are marked as sensors.
@@ -26,6 +30,7 @@ pub struct QueryFilter {
 impl QueryFilter {
     setters! {
         with_layers => layers: u32,
+        with_kind => kind: BodyKind as Some,
         with_sensors => sensors: bool,
     }
 
@@ -38,6 +43,6 @@ impl QueryFilter {
 
 impl Default for QueryFilter {
     fn default() -> Self {
-        Self { layers: u32::MAX, excluded: None, sensors: false }
+        Self { layers: u32::MAX, kind: None, excluded: None, sensors: false }
     }
 }

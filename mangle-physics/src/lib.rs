@@ -97,3 +97,7 @@ pub mod prelude {
     };
     pub use crate::{BodyKind, Phase, QueryFilter};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/physics.md")]
+struct Manual;

@@ -102,6 +102,7 @@ impl Physics {
             let record = &simulation.records[label.record];
             collider.collision_groups().memberships.bits() & filter.layers != 0
                 && (filter.sensors || !label.is_sensor)
+                && (filter.kind.is_none() || filter.kind == record.kind())
                 && filter.excluded != Some(record.row)
                 && !record.is_gone
         };

@@ -24,6 +24,7 @@ fn a_ray_finds_the_first_that_its_filter_sees() {
     assert_eq!((hit.point, hit.normal), (xy(3.5, 0.0), -Vector::X));
     assert_eq!(cast(3.4, all), None);
     assert_eq!(cast(9.0, all.with_sensors(true)).unwrap().row, sensor);
+    assert_eq!(cast(9.0, all.with_sensors(true).with_kind(BodyKind::Dynamic)).unwrap().row, solid);
     assert_eq!(cast(9.0, all.with_layers(1)).unwrap().row, bodiless);
     assert_eq!(cast(9.0, all.excluding(solid)).unwrap().row, bodiless);
 }
