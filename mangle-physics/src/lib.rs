@@ -67,6 +67,7 @@ mod row_index;
 mod seal;
 #[cfg(feature = "3d")]
 mod space;
+mod words;
 
 #[cfg(feature = "draw")]
 pub use draw::Outlines2dPlugin;

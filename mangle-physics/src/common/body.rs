@@ -5,6 +5,7 @@ use mangle_core::prelude::*;
 use super::dimension::{NO_SPIN, Spin, Vector};
 use crate::BodyKind;
 use crate::check::{self, Cause};
+use crate::words::differ;
 
 named! {
     /// Makes a row that has a transform a rigid body. Its colliders give it a shape and a weight.
@@ -165,10 +166,28 @@ impl Body {
         self.asleep = false;
     }
 
+    /// The bits of its settings, which are never all zero.
+    #[inline(always)]
+    pub(super) fn print(&self) -> [u32; 4] {
+        let Self { kind, gravity_scale, damping, angular_damping, .. } = *self;
+        let flags =
+            [self.locks_rotation.into(), self.can_sleep.into(), self.continuous.into(), kind as u8];
+        [
+            gravity_scale.to_bits(),
+            damping.to_bits(),
+            angular_damping.to_bits(),
+            !u32::from_le_bytes(flags),
+        ]
+    }
+
+    #[inline(always)]
     pub(super) fn is_pushed(&self) -> bool {
-        (self.force, self.impulse) != (Vector::ZERO, Vector::ZERO)
-            || (self.torque, self.angular_impulse) != (NO_SPIN, NO_SPIN)
-            || !self.pushes.is_empty()
+        let central = differ(self.force, Vector::ZERO)
+            | differ(self.torque, NO_SPIN)
+            | differ(self.impulse, Vector::ZERO)
+            | differ(self.angular_impulse, NO_SPIN);
+        // Without the sign, since a force of -0 is none.
+        (central << 1 != 0) | !self.pushes.is_empty()
     }
 
     pub(super) fn forget_pushes(&mut self) {

@@ -6,6 +6,7 @@ use mangle_core::prelude::*;
 
 use super::dimension::{Rotation, Shape, UPRIGHT, Vector, checked_rotation};
 use crate::check::{self, Cause};
+use crate::words::{Words, unlike};
 
 named! {
     /// A shape, in a row or in any part that it owns. It grows and mirrors with the transform.
@@ -135,11 +136,11 @@ impl Collider {
         with_tag => tag: u32,
     }
 
-    /// Whether they are equal, if that can be told without reading a list.
-    #[inline]
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    /// Colliders with one print are equal. Equal ones have one print if they share their lists.
+    #[inline(always)]
+    pub(super) fn print(&self) -> ColliderPrint {
         let Self {
-            shape,
+            ref shape,
             offset,
             rotation,
             friction,
@@ -150,16 +151,37 @@ impl Collider {
             layers,
             mask,
             tag,
-        } = self;
-        (*offset == other.offset)
-            & (*rotation == other.rotation)
-            & (*friction == other.friction)
-            & (*restitution == other.restitution)
-            & (*density == other.density)
-            & (*mass == other.mass)
-            & (*sensor == other.sensor)
-            & ([*layers, *mask, *tag] == [other.layers, other.mask, other.tag])
-            && shape.is_same(&other.shape)
+        } = *self;
+        let mut shape = shape.print();
+        shape[0] |= u32::from(sensor) << 8 | u32::from(mass.is_some()) << 9;
+        let (offset, rotation) = (offset.words(), rotation.words());
+        let [friction, restitution, density, mass] = [
+            friction.to_bits(),
+            restitution.to_bits(),
+            density.to_bits(),
+            mass.map_or(0, f32::to_bits),
+        ];
+        ColliderPrint {
+            place: either!(
+                [offset[0], offset[1], rotation[0]],
+                [
+                    offset[0],
+                    offset[1],
+                    offset[2],
+                    rotation[0],
+                    rotation[1],
+                    rotation[2],
+                    rotation[3]
+                ],
+            ),
+            traits: [friction, restitution, density, layers, mask, tag, mass],
+            shape,
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.print().unlike(&other.print()) == 0
     }
 
     /// All but the shape, which is checked as it is built.
@@ -170,5 +192,31 @@ impl Collider {
         check::within("collider's restitution", self.restitution, 0.0, 1.0)?;
         check::not_negative("collider's density", self.density)?;
         check::not_negative("collider's mass", self.mass.unwrap_or(0.0)).map(drop)
+    }
+}
+
+/// A collider's bits. No collider has the default ones, nor `NONE`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct ColliderPrint {
+    place: [u32; either!(3, 7)],
+    traits: [u32; 7],
+    shape: [u32; 6],
+}
+
+impl ColliderPrint {
+    pub(super) const NONE: Self = Self { place: [0; _], traits: [0; _], shape: [0; _] };
+
+    #[inline(always)]
+    pub(super) fn unlike(&self, other: &Self) -> u32 {
+        unlike(&self.place, &other.place)
+            | unlike(&self.traits, &other.traits)
+            | unlike(&self.shape, &other.shape)
+    }
+}
+
+impl Default for ColliderPrint {
+    fn default() -> Self {
+        Self { shape: [u32::MAX; _], ..Self::NONE }
     }
 }

@@ -1,26 +1,11 @@
 //! Checks and builds the shapes that both dimensions have.
 
-use std::sync::Arc;
-
 use super::dimension::rapier::geometry::{Cuboid, SharedShape};
-use super::dimension::{DIMENSIONS, Shape, Vector};
+use super::dimension::{DIMENSIONS, Vector};
 use crate::check::{self, Cause};
 
 /// Anything thinner than this part of its length counts as flat.
 const FLAT: f32 = 1e-5;
-
-#[inline]
-pub(crate) fn is_same(shape: &Shape, other: &Shape) -> bool {
-    match (shape, other) {
-        (Shape::Ball { radius }, Shape::Ball { radius: theirs }) => radius == theirs,
-        (Shape::Cuboid { size }, Shape::Cuboid { size: theirs }) => size == theirs,
-        (Shape::Hull { points }, Shape::Hull { points: theirs }) => Arc::ptr_eq(points, theirs),
-        (Shape::Mesh { vertices, triangles }, Shape::Mesh { vertices: a, triangles: b }) => {
-            Arc::ptr_eq(vertices, a) && Arc::ptr_eq(triangles, b)
-        }
-        _ => shape == other,
-    }
-}
 
 pub(crate) fn ball(radius: f32, stretch: Vector) -> Result<SharedShape, Cause> {
     check::size("collider's radius", radius * stretch.max_element()).map(SharedShape::ball)

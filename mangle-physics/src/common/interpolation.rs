@@ -5,10 +5,12 @@ use mangle_core::prelude::*;
 use super::dimension::{self, Affine, Transform};
 use super::physics::{lend, physics};
 use super::place::Place;
+use super::record::Motion;
 use super::rows::{Moving, visit_children};
-use super::simulation::{Record, Simulation};
+use super::simulation::Simulation;
+use crate::words::differ;
 
-impl Record {
+impl Motion {
     #[inline(always)]
     fn on_way_to(&self, goal: Place, fraction: f32) -> Place {
         let (position, rotation) = self.before;
@@ -23,42 +25,61 @@ impl Record {
 /// Changes the position, and the rotation, unless the game has.
 #[inline(always)]
 fn exchange(transform: &mut Transform, expected: Place, new: Place) {
-    if transform.position == expected.position {
+    if differ(transform.position, expected.position) == 0 {
         transform.position = new.position;
     }
-    if transform.rotation == expected.rotation {
+    if differ(transform.rotation, expected.rotation) == 0 {
         transform.rotation = new.rotation;
     }
 }
 
 impl Simulation {
-    /// `frame` is for a dynamic child.
+    /// One that the game has moved since the step is drawn where it was put.
     #[inline(always)]
-    fn show(
+    fn to_show(&self, row: AnyHandle, transform: &Transform) -> Option<usize> {
+        self.find(row).filter(|&number| {
+            let motion = &self.motions[number];
+            motion.moved_at == self.now && differ(transform.position, motion.place.position) == 0
+        })
+    }
+
+    #[inline(always)]
+    fn show(&mut self, row: AnyHandle, transform: &mut Transform, fraction: f32) {
+        let Some(number) = self.to_show(row, transform) else { return };
+        let motion = &mut self.motions[number];
+        if !motion.is_dynamic_child() {
+            motion.is_shown = true;
+            exchange(transform, motion.place, motion.on_way_to(motion.place, fraction));
+        }
+    }
+
+    fn show_child(
         &mut self,
         row: AnyHandle,
         transform: &mut Transform,
         fraction: f32,
-        frame: Option<Affine>,
+        frame: Affine,
     ) {
+        let Some(number) = self.to_show(row, transform) else { return };
+        if self.motions[number].is_dynamic_child() {
+            let (goal, motion) = (self.world_place(number), &mut self.motions[number]);
+            let shown = motion.place.moved_to(motion.on_way_to(goal, fraction), Some(frame));
+            (motion.is_shown, self.records[number].shown) = (true, shown);
+            exchange(transform, motion.place, shown);
+        }
+    }
+
+    #[inline(always)]
+    fn unshow(&mut self, row: AnyHandle, transform: &mut Transform, fraction: f32) {
         let Some(number) = self.find(row) else { return };
-        let record = &mut self.records[number];
-        // One that the game has moved since is drawn where it was put.
-        if record.moved_at != self.now
-            || transform.position != record.place.position
-            || record.is_dynamic_child() != frame.is_some()
-        {
-            return;
+        let motion = &mut self.motions[number];
+        if std::mem::take(&mut motion.is_shown) {
+            let shown = match motion.is_dynamic_child() {
+                true => self.records[number].shown,
+                false => motion.on_way_to(motion.place, fraction),
+            };
+            exchange(transform, shown, motion.place);
         }
-        record.is_shown = true;
-        if frame.is_none() {
-            return exchange(transform, record.place, record.on_way_to(record.place, fraction));
-        }
-        let pose = self.engine.bodies[record.handle].position();
-        let rotation = dimension::from_turn(pose.rotation);
-        let goal = Place { position: pose.translation, rotation, scale: record.scale };
-        record.shown = record.place.moved_to(record.on_way_to(goal, fraction), frame);
-        exchange(transform, record.place, record.shown);
     }
 }
 
@@ -71,11 +92,11 @@ pub(super) fn interpolate<R: Schema>(mut world: World<R>) {
             return;
         }
         simulation.shown_at = Some(fraction);
-        world.each::<Moving>(|it| simulation.show(it.row, it.transform, fraction, None));
+        world.each::<Moving>(|it| simulation.show(it.row, it.transform, fraction));
         if simulation.has_children {
             visit_children(world, |world, row, parent| {
                 if let Some(it) = world.find::<Moving>(row) {
-                    simulation.show(row, it.transform, fraction, Some(parent.frame));
+                    simulation.show_child(row, it.transform, fraction, parent.frame);
                 }
             });
         }
@@ -84,18 +105,9 @@ pub(super) fn interpolate<R: Schema>(mut world: World<R>) {
 
 pub(super) fn put_back<R: Schema>(world: &mut World<R>) {
     lend(world, |world, simulation| {
-        let Some(fraction) = simulation.shown_at.take() else { return };
-        world.each::<Moving>(|it| {
-            let Some(number) = simulation.find(it.row) else { return };
-            let record = &mut simulation.records[number];
-            if std::mem::take(&mut record.is_shown) {
-                let shown = match record.is_dynamic_child() {
-                    true => record.shown,
-                    false => record.on_way_to(record.place, fraction),
-                };
-                exchange(it.transform, shown, record.place);
-            }
-        });
+        if let Some(fraction) = simulation.shown_at.take() {
+            world.each::<Moving>(|it| simulation.unshow(it.row, it.transform, fraction));
+        }
     });
 }
 

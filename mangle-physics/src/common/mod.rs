@@ -1,6 +1,6 @@
 //! All that is the same in 2D and 3D. It is compiled once for each, beside its `dimension`.
 //!
-//! Rows are the truth. The simulation keeps a `Record` of what it last saw in each, and before a
+//! Rows are the truth. The simulation keeps a record of what it last saw in each, and before a
 //! step gives rapier only what differs.
 
 pub(super) mod body;
@@ -16,6 +16,7 @@ pub(super) mod queries;
 mod interpolation;
 mod parts;
 mod place;
+mod record;
 mod rows;
 #[cfg(feature = "scene")]
 mod save;
@@ -24,5 +25,6 @@ mod sync_bodies;
 mod sync_colliders;
 mod sync_joints;
 mod touches;
+mod write_back;
 
 use super::dimension;

@@ -40,7 +40,7 @@ impl Physics {
             let (other, own) = (&engine.bodies[joint.body1()], &engine.bodies[joint.body2()]);
             let anchor = own.position() * joint.data.local_anchor2();
             for end in [own.translation(), other.position() * joint.data.local_anchor1()] {
-                pen.draw(own.user_data as usize, OutlineKind::Joint, anchor, end);
+                pen.draw(simulation.number_of(joint.body2()), OutlineKind::Joint, anchor, end);
             }
         }
         pen.lines
@@ -54,9 +54,9 @@ struct Pen<'a> {
 
 impl Pen<'_> {
     fn draw(&mut self, record: usize, kind: OutlineKind, from: Vector, to: Vector) {
-        let record = &self.simulation.records[record];
-        if !record.is_gone && from != to {
-            self.lines.push(Outline { from, to, kind, row: record.row });
+        let motion = &self.simulation.motions[record];
+        if !motion.is_gone && from != to {
+            self.lines.push(Outline { from, to, kind, row: motion.row });
         }
     }
 }
@@ -65,9 +65,10 @@ impl DebugRenderBackend for Pen<'_> {
     fn draw_line(&mut self, object: DebugRenderObject, from: Vector, to: Vector, _: DebugColor) {
         let DebugRenderObject::Collider(_, collider) = object else { return };
         let record = Label::of(collider).record;
-        let body = self.simulation.records[record].body.as_ref().filter(|_| !collider.is_sensor());
-        let kind = body.map_or(OutlineKind::Sensor, |body| match body.kind {
-            BodyKind::Dynamic if body.asleep => OutlineKind::Asleep,
+        let motion = &self.simulation.motions[record];
+        let kind = motion.kind.filter(|_| !collider.is_sensor());
+        let kind = kind.map_or(OutlineKind::Sensor, |kind| match kind {
+            BodyKind::Dynamic if motion.is_asleep => OutlineKind::Asleep,
             BodyKind::Dynamic => OutlineKind::Dynamic,
             BodyKind::Kinematic => OutlineKind::Kinematic,
             BodyKind::Fixed => OutlineKind::Fixed,

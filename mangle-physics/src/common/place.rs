@@ -5,6 +5,7 @@ use mangle_transform::Inherit;
 use super::dimension::rapier::math::Pose;
 use super::dimension::{self, Affine, Rotation, Transform, UPRIGHT, Vector};
 use crate::check::{self, Cause};
+use crate::words::differ;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -21,6 +22,14 @@ impl Place {
     #[inline]
     pub(super) fn of(transform: &Transform) -> Self {
         Self { position: transform.position, rotation: transform.rotation, scale: transform.scale }
+    }
+
+    /// Zero if a transform is here.
+    #[inline(always)]
+    pub(super) fn unlike(&self, transform: &Transform) -> u32 {
+        differ(self.position, transform.position)
+            | differ(self.rotation, transform.rotation)
+            | differ(self.scale, transform.scale)
     }
 
     /// Any skew is lost.

@@ -102,7 +102,7 @@ fn hide_dropped_list<R: Schema>(#[event] _: &Dropped, mut it: Match<Listed, R>) 
 fn hide<R: Schema>(world: &mut World<R>, row: AnyHandle) {
     lend(world, |_, simulation| {
         if let Some(number) = simulation.find(row) {
-            simulation.records[number].is_gone = true;
+            simulation.motions[number].is_gone = true;
         }
     });
 }

@@ -99,12 +99,12 @@ impl Physics {
         let simulation = self.simulation.as_deref()?;
         let is_seen = |_, collider: &Collider| {
             let label = Label::of(collider);
-            let record = &simulation.records[label.record];
+            let motion = &simulation.motions[label.record];
             collider.collision_groups().memberships.bits() & filter.layers != 0
                 && (filter.sensors || !label.is_sensor)
-                && (filter.kind.is_none() || filter.kind == record.kind())
-                && filter.excluded != Some(record.row)
-                && !record.is_gone
+                && (filter.kind.is_none() || filter.kind == motion.kind)
+                && filter.excluded != Some(motion.row)
+                && !motion.is_gone
         };
         let filter = pipeline::QueryFilter::new().predicate(&is_seen);
         ask(simulation, &simulation.engine.query_pipeline_with_filter(filter))
@@ -123,7 +123,7 @@ fn placed(shape: &Shape, at: Placement) -> Option<(SharedShape, Pose)> {
 impl Simulation {
     fn hit(&self, collider: ColliderHandle, point: Vector, normal: Vector, distance: f32) -> Hit {
         let Label { record, tag, .. } = Label::of(&self.engine.colliders[collider]);
-        Hit { row: self.records[record].row, tag, point, normal, distance }
+        Hit { row: self.motions[record].row, tag, point, normal, distance }
     }
 
     fn rows<'a>(
@@ -131,7 +131,7 @@ impl Simulation {
         found: impl Iterator<Item = (ColliderHandle, &'a Collider)>,
     ) -> Vec<AnyHandle> {
         let mut rows: Vec<_> =
-            found.map(|(_, it)| self.records[Label::of(it).record].row).collect();
+            found.map(|(_, it)| self.motions[Label::of(it).record].row).collect();
         rows.sort_unstable_by_key(|row| row.rank());
         rows.dedup();
         rows

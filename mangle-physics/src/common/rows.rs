@@ -86,7 +86,7 @@ pub(super) fn read_rows<R: Schema>(
     }
     if has_children {
         visit_children(world, |world, row, parent| {
-            let is_claimed = |&number: &usize| simulation.records[number].seen_at == simulation.now;
+            let is_claimed = |&number: &usize| simulation.motions[number].seen_at == simulation.now;
             if let Some(number) = simulation.find(row).filter(is_claimed)
                 && let Some(fields) = fields_of(world, row)
             {
@@ -103,14 +103,13 @@ pub(super) fn read_rows<R: Schema>(
 }
 
 pub(super) fn write_rows<R: Schema>(world: &mut World<R>, simulation: &mut Simulation) {
-    let was_astir = std::mem::take(&mut simulation.is_astir);
-    if was_astir || !simulation.scratch.awake.is_empty() {
-        world.each::<Moving>(|it| simulation.write(it.row, it.transform, it.body, None));
+    if simulation.collect() {
+        world.each::<Moving>(|it| simulation.write(it.row, it.transform, it.body));
     }
     if simulation.has_children {
         visit_children(world, |world, row, parent| {
             if let Some(it) = world.find::<Moving>(row) {
-                simulation.write(row, it.transform, it.body, Some(parent.frame));
+                simulation.write_child(row, it.transform, parent.frame);
             }
         });
     }

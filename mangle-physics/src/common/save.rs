@@ -54,15 +54,16 @@ impl Default for Form {
 
 impl Cache {
     fn new(simulation: &Simulation) -> Result<Self, postcard::Error> {
-        let rows = simulation.records.iter().map(|record| (record.row, record.parent)).collect();
+        let all = simulation.motions.iter().zip(&simulation.records);
+        let rows = all.map(|(motion, record)| (motion.row, record.parent)).collect();
         Ok(Self { rows, state: Sealed::new(version(), simulation)? })
     }
 
     fn open(self) -> Option<Box<Simulation>> {
         let mut simulation: Box<Simulation> = self.state.open(&version())?;
         let is_whole = simulation.records.len() == self.rows.len();
-        for (record, handles) in simulation.records.iter_mut().zip(self.rows) {
-            (record.row, record.parent) = handles;
+        for (number, handles) in self.rows.into_iter().enumerate().filter(|_| is_whole) {
+            (simulation.motions[number].row, simulation.records[number].parent) = handles;
         }
         is_whole.then_some(simulation)
     }

@@ -4,16 +4,12 @@ use std::ops::{Deref, DerefMut};
 
 use mangle_core::prelude::*;
 
-use super::body::Body;
+use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
 use super::dimension::rapier::pipeline::PhysicsWorld;
-use super::dimension::{Rotation, UPRIGHT, Vector};
-use super::place::Place;
+use super::record::{Motion, Prints, Record};
 use super::sync_bodies::Shove;
-use super::sync_colliders::Attached;
-use super::sync_joints::Tie;
 use super::touches::Crossings;
-use crate::BodyKind;
 use crate::check::Cause;
 use crate::row_index::RowIndex;
 
@@ -24,9 +20,13 @@ pub(super) struct Simulation {
     pub(super) engine: Engine,
     /// What joints to the world hold on to.
     pub(super) ground: RigidBodyHandle,
-    /// A record keeps its number, which its colliders carry.
+    /// A row keeps its number in these three lists, and its colliders carry it.
+    pub(super) motions: Vec<Motion>,
+    pub(super) prints: Vec<Prints>,
     pub(super) records: Vec<Record>,
     vacant: Vec<u32>,
+    /// The numbers, by the index in rapier's handle.
+    pub(super) by_body: Vec<u32>,
     /// Counts the steps.
     pub(super) now: u32,
     /// Whether any body moved in the last step, and whether any dynamic one is awake.
@@ -53,102 +53,8 @@ pub(super) struct Scratch {
     /// Records whose colliders have changed.
     pub(super) reshaped: Vec<usize>,
     pub(super) shoves: Vec<(RigidBodyHandle, Shove)>,
-    /// By the index of rapier's handle.
-    pub(super) awake: Vec<bool>,
     pub(super) fault: Option<(AnyHandle, Cause)>,
     has_faulty_records: bool,
-}
-
-/// One row that has a body or a collider. What each step reads of every row comes first.
-#[derive(Clone)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)]
-pub(super) struct Record {
-    /// Its transform as the last step left it.
-    pub(super) place: Place,
-    /// Its position and rotation before the step in which it last moved. A dynamic child's
-    /// are in the world.
-    pub(super) before: (Vector, Rotation),
-    /// Handles are saved apart, where a load can translate them.
-    #[cfg_attr(feature = "scene", serde(skip))]
-    pub(super) row: AnyHandle,
-    pub(super) moved_at: u32,
-    pub(super) seen_at: u32,
-    /// A row with no body has a fixed one in rapier, for its colliders to hang on.
-    pub(super) handle: RigidBodyHandle,
-    pub(super) is_shown: bool,
-    /// It needs work in the next step, even if its row stays the same.
-    pub(super) is_restless: bool,
-    pub(super) is_child: bool,
-    /// Its row was dropped, or is at fault.
-    pub(super) is_gone: bool,
-    pub(super) mass: f32,
-    pub(super) body: Option<Body>,
-    pub(super) collider: Option<Attached>,
-    /// In the world.
-    pub(super) scale: Vector,
-    #[cfg_attr(feature = "scene", serde(skip))]
-    pub(super) parent: AnyHandle,
-    /// What a dynamic child's transform is shown as, which its parent has a say in.
-    pub(super) shown: Place,
-    pub(super) parts: Vec<Attached>,
-    pub(super) joints: Vec<Option<Tie>>,
-    /// How many of each this step has come to.
-    pub(super) parts_seen: u32,
-    pub(super) joints_seen: u32,
-}
-
-impl Record {
-    fn new(row: AnyHandle, now: u32) -> Self {
-        Self {
-            place: Place::IDENTITY,
-            before: (Vector::ZERO, UPRIGHT),
-            row,
-            moved_at: now.wrapping_sub(1),
-            seen_at: now.wrapping_sub(1),
-            handle: RigidBodyHandle::invalid(),
-            is_shown: false,
-            is_restless: true,
-            is_child: false,
-            is_gone: false,
-            mass: 0.0,
-            body: None,
-            collider: None,
-            scale: Vector::ONE,
-            parent: AnyHandle::default(),
-            shown: Place::IDENTITY,
-            parts: Vec::new(),
-            joints: Vec::new(),
-            parts_seen: 0,
-            joints_seen: 0,
-        }
-    }
-
-    /// A record that is new or vacant has nothing there.
-    pub(super) fn is_in_engine(&self) -> bool {
-        self.handle != RigidBodyHandle::invalid()
-    }
-
-    #[inline]
-    pub(super) fn kind(&self) -> Option<BodyKind> {
-        self.body.as_ref().map(|body| body.kind)
-    }
-
-    /// Such a one moves in the world, whatever its parent does.
-    #[inline]
-    pub(super) fn is_dynamic_child(&self) -> bool {
-        self.is_child && self.kind() == Some(BodyKind::Dynamic)
-    }
-
-    /// Takes its body, colliders and joints out of rapier.
-    pub(super) fn withdraw(&mut self, engine: &mut Engine) {
-        // rapier would do this too, but wake their bodies in the order of a hash set.
-        let joints: Vec<_> = engine.impulse_joints_with(self.handle).map(|it| it.2).collect();
-        joints.into_iter().for_each(|joint| engine.untie(joint));
-        engine.remove_body(std::mem::replace(&mut self.handle, RigidBodyHandle::invalid()));
-        (self.body, self.collider, self.mass) = (None, None, 0.0);
-        self.parts.clear();
-    }
 }
 
 impl Simulation {
@@ -158,7 +64,10 @@ impl Simulation {
         Self {
             ground: engine.insert_body(RigidBodyBuilder::fixed()),
             engine,
+            motions: Vec::new(),
+            prints: Vec::new(),
             records: Vec::new(),
+            by_body: Vec::new(),
             vacant: Vec::new(),
             now: 0,
             has_moved: false,
@@ -174,45 +83,73 @@ impl Simulation {
     }
 
     pub(super) fn body_count(&self) -> usize {
-        let stand_ins = self.records.iter().filter(|it| it.is_in_engine() && it.body.is_none());
+        let all = self.records.iter().zip(&self.motions);
+        let stand_ins =
+            all.filter(|(record, motion)| record.is_in_engine() && motion.kind.is_none());
         self.engine.bodies.len() - stand_ins.count() - 1
     }
 
     /// Does nothing, except after a load.
     pub(super) fn index_rows(&mut self, is_there: impl Fn(AnyHandle) -> bool) {
         if !std::mem::replace(&mut self.is_indexed, true) {
-            let records = self.records.iter().enumerate();
-            for (number, record) in records.filter(|(_, it)| it.is_in_engine() && is_there(it.row))
-            {
-                self.index.insert(record.row, number);
+            for (number, (record, motion)) in self.records.iter().zip(&self.motions).enumerate() {
+                if record.is_in_engine() && is_there(motion.row) {
+                    self.index.insert(motion.row, number);
+                }
             }
         }
     }
 
     #[inline(always)]
     pub(super) fn find(&self, row: AnyHandle) -> Option<usize> {
-        self.index.get(row).filter(|&number| self.records[number].row == row)
+        self.index.get(row).filter(|&number| self.motions[number].row == row)
     }
 
     /// The number of a row's record, unless this step has seen it already. From now on it has.
     #[inline(always)]
     pub(super) fn claim(&mut self, row: AnyHandle) -> Option<usize> {
         let number = self.find(row).unwrap_or_else(|| self.add_record(row));
-        let is_first = std::mem::replace(&mut self.records[number].seen_at, self.now) != self.now;
+        let is_first = std::mem::replace(&mut self.motions[number].seen_at, self.now) != self.now;
         self.scratch.seen += usize::from(is_first);
         is_first.then_some(number)
     }
 
     #[cold]
     fn add_record(&mut self, row: AnyHandle) -> usize {
-        let record = Record::new(row, self.now);
         let number = self.vacant.pop().map_or(self.records.len(), |number| number as usize);
-        match self.records.get_mut(number) {
-            Some(vacant) => *vacant = record,
-            None => self.records.push(record),
+        if number == self.records.len() {
+            self.motions.push(Motion::new(row, self.now));
+            self.prints.push(Prints::default());
+            self.records.push(Record::default());
         }
+        self.motions[number] = Motion::new(row, self.now);
         self.index.insert(row, number);
         number
+    }
+
+    pub(super) fn insert(&mut self, number: usize, body: RigidBodyBuilder) {
+        let handle = self.engine.insert_body(body);
+        let index = handle.into_raw_parts().0 as usize;
+        if self.by_body.len() <= index {
+            self.by_body.resize(index + 1, 0);
+        }
+        (self.by_body[index], self.records[number].handle) = (number as u32, handle);
+    }
+
+    #[inline(always)]
+    pub(super) fn number_of(&self, body: RigidBodyHandle) -> usize {
+        self.by_body[body.into_raw_parts().0 as usize] as usize
+    }
+
+    /// Takes a record's body, colliders and joints out of rapier.
+    pub(super) fn withdraw(&mut self, number: usize) {
+        let (record, engine) = (&mut self.records[number], &mut self.engine);
+        // rapier would do this too, but wake their bodies in the order of a hash set.
+        let joints: Vec<_> = engine.impulse_joints_with(record.handle).map(|it| it.2).collect();
+        joints.into_iter().for_each(|joint| engine.untie(joint));
+        engine.remove_body(std::mem::replace(&mut record.handle, RigidBodyHandle::invalid()));
+        (record.collider, self.prints[number]) = (None, Prints::default());
+        record.parts.clear();
     }
 
     pub(super) fn begin_step(&mut self, gravity: Vector, seconds: f32) {
@@ -232,8 +169,8 @@ impl Simulation {
     /// Leaves a row out of this step.
     #[cold]
     pub(super) fn reject(&mut self, number: usize, cause: Cause) {
-        (self.records[number].is_gone, self.scratch.has_faulty_records) = (true, true);
-        self.complain(self.records[number].row, cause);
+        (self.motions[number].is_gone, self.scratch.has_faulty_records) = (true, true);
+        self.complain(self.motions[number].row, cause);
     }
 
     /// Frees what the rows no longer have.
@@ -243,18 +180,20 @@ impl Simulation {
         {
             return;
         }
-        self.has_parts = false;
+        let had_parts = std::mem::take(&mut self.has_parts);
         for number in 0..self.records.len() {
-            let record = &mut self.records[number];
-            let is_seen = record.seen_at == self.now;
-            if is_seen && !record.is_gone {
-                self.drop_unseen_parts(number);
-            } else if is_seen || record.is_in_engine() {
-                record.withdraw(&mut self.engine);
-                self.index.remove(record.row, number);
-                *record = Record::new(AnyHandle::default(), self.now);
+            let Motion { row, seen_at, is_gone, .. } = self.motions[number];
+            let is_seen = seen_at == self.now;
+            if is_seen && !is_gone {
+                if had_parts {
+                    self.drop_unseen_parts(number);
+                }
+            } else if is_seen || self.records[number].is_in_engine() {
+                self.withdraw(number);
+                self.index.remove(row, number);
+                self.records[number] = Record::default();
+                self.motions[number] = Motion::new(AnyHandle::default(), self.now);
                 self.vacant.push(number as u32);
-                self.scratch.seen -= usize::from(is_seen);
             }
         }
     }
@@ -267,20 +206,15 @@ impl Simulation {
         let of_colliders = of_colliders.filter_map(|&it| self.engine.colliders.get(it)?.parent());
         let overflowed: Vec<_> = quarantine.bodies().iter().copied().chain(of_colliders).collect();
         for body in overflowed {
-            let number = self.engine.bodies[body].user_data as usize;
-            self.records[number].is_restless = true;
-            self.reject(number, "its motion has overflowed".into());
+            self.overflow(self.number_of(body));
         }
+    }
 
-        let awake = &mut self.scratch.awake;
-        awake.clear();
-        for body in self.engine.islands.active_bodies() {
-            let index = body.into_raw_parts().0 as usize;
-            if awake.len() <= index {
-                awake.resize((index + 1).next_power_of_two(), false);
-            }
-            awake[index] = true;
-        }
+    /// The next step starts it afresh from its row.
+    #[cold]
+    pub(super) fn overflow(&mut self, number: usize) {
+        self.motions[number].is_restless = true;
+        self.reject(number, "its motion has overflowed".into());
     }
 }
 

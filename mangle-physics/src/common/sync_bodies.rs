@@ -1,9 +1,9 @@
-//! Tells rapier what has changed in a row's transform and body, and the row what rapier has done.
+//! Tells rapier what has changed in a row's transform and body.
 
 use mangle_core::prelude::*;
 
 use super::body::{Body, Push};
-use super::collider::Collider;
+use super::collider::{Collider, ColliderPrint};
 use super::dimension::rapier::dynamics::{
     RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyType,
 };
@@ -12,6 +12,7 @@ use super::place::{Place, is_near};
 use super::simulation::Simulation;
 use crate::BodyKind;
 use crate::check::Cause;
+use crate::words::unlike;
 
 /// A row's own fields.
 pub(super) struct Fields<'a> {
@@ -39,15 +40,18 @@ impl Simulation {
     #[inline(always)]
     pub(super) fn read_root(&mut self, row: AnyHandle, fields: Fields<'_>) {
         let Some(number) = self.claim(row) else { return };
-        let record = &self.records[number];
-        let is_same = !record.is_restless
-            && fields.transform.as_deref().is_some_and(|it| Place::of(it) == record.place)
-            && fields.body.as_deref() == record.body.as_ref()
-            && match (fields.collider, &record.collider) {
-                (Some(collider), Some(attached)) => collider.is_same(&attached.collider),
-                (collider, attached) => collider.is_none() && attached.is_none(),
-            };
-        if !is_same {
+        let (motion, prints) = (&self.motions[number], &self.prints[number]);
+        let mut change = u32::from(motion.is_restless);
+        change |= fields.transform.as_deref().map_or(1, |it| motion.place.unlike(it));
+        change |= match fields.body.as_deref() {
+            Some(body) => motion.unlike(body) | unlike(&prints.body, &body.print()),
+            None => motion.kind.is_some().into(),
+        };
+        change |= match fields.collider {
+            Some(collider) => prints.collider.unlike(&collider.print()),
+            None => prints.collider.unlike(&ColliderPrint::NONE),
+        };
+        if change != 0 {
             self.read(number, fields, None);
         }
     }
@@ -83,28 +87,29 @@ impl Simulation {
         }
 
         let kind = fields.body.as_ref().map(|body| body.kind);
-        let record = &mut self.records[number];
-        if record.is_in_engine() && (record.kind() != kind || record.is_gone) {
-            record.withdraw(&mut self.engine);
+        let motion = &self.motions[number];
+        if self.records[number].is_in_engine() && (motion.kind != kind || motion.is_gone) {
+            self.withdraw(number);
         }
-        let is_new = !record.is_in_engine();
-        let parent_row = parent.map(|parent| parent.row).unwrap_or_default();
-        let has_jumped = is_new || record.parent != parent_row;
-        let before = std::mem::replace(&mut record.place, place);
-        (record.parent, record.is_child) = (parent_row, parent.is_some());
-        (record.is_restless, record.is_gone) = (record.is_child, false);
-        if is_new || !is_near(world.scale, record.scale) {
-            record.scale = world.scale;
-        }
+        let is_new = !self.records[number].is_in_engine();
         if is_new {
             let builder = RigidBodyBuilder::new(match kind {
                 Some(BodyKind::Dynamic) => RigidBodyType::Dynamic,
                 Some(BodyKind::Kinematic) => RigidBodyType::KinematicPositionBased,
                 Some(BodyKind::Fixed) | None => RigidBodyType::Fixed,
             });
-            record.handle =
-                self.engine.insert_body(builder.pose(world.pose()).user_data(number as u128));
+            self.insert(number, builder.pose(world.pose()));
             self.scratch.reshaped.push(number);
+        }
+        let (record, motion) = (&mut self.records[number], &mut self.motions[number]);
+        let parent_row = parent.map(|parent| parent.row).unwrap_or_default();
+        let has_jumped = is_new || record.parent != parent_row;
+        let before = std::mem::replace(&mut motion.place, place);
+        (record.parent, motion.is_child, motion.kind) = (parent_row, parent.is_some(), kind);
+        (motion.is_restless, motion.is_gone) = (motion.is_child, false);
+        let is_rescaled = is_new || !is_near(world.scale, record.scale);
+        if is_rescaled {
+            record.scale = world.scale;
         }
 
         // A dynamic body stays where it is when its parent moves.
@@ -116,9 +121,9 @@ impl Simulation {
         if is_put && *self.engine.bodies[record.handle].position() != world.pose() {
             self.engine.bodies[record.handle].set_position(world.pose(), true);
         }
-        if parent.is_some() && kind == Some(BodyKind::Dynamic) {
+        if motion.is_dynamic_child() {
             let pose = self.engine.bodies[record.handle].position();
-            record.before = (pose.translation, dimension::from_turn(pose.rotation));
+            motion.before = (pose.translation, dimension::from_turn(pose.rotation));
         }
         if let (Some(body), Some(transform)) = (&mut fields.body, &mut fields.transform) {
             self.read_body(number, body);
@@ -127,15 +132,17 @@ impl Simulation {
                 self.steer(number, from, world, parent).write(transform);
             }
         }
-        self.read_collider(number, fields.collider)
+        self.read_collider(number, fields.collider, is_rescaled)
     }
 
     fn read_body(&mut self, number: usize, body: &mut Body) {
-        let record = &mut self.records[number];
-        let handle = record.handle;
+        let (motion, handle) = (&mut self.motions[number], self.records[number].handle);
+        let has_changed =
+            std::mem::replace(&mut self.prints[number].body, body.print()) != body.print();
         if body.kind != BodyKind::Dynamic {
-            (body.mass, body.asleep) = (0.0, false);
-        } else if record.body.as_ref() != Some(body) || has_force(&self.engine.bodies[handle]) {
+            (body.mass, body.asleep, motion.mass) = (0.0, false, 0.0);
+        } else if has_changed || motion.unlike(body) != 0 || has_force(&self.engine.bodies[handle])
+        {
             configure(&mut self.engine.bodies[handle], body);
             body.asleep = false;
             if body.is_pushed() {
@@ -143,35 +150,34 @@ impl Simulation {
                 let central = Shove::Central { force, torque, impulse, angular_impulse };
                 let shoves = body.pushes.iter().copied().map(Shove::At).chain([central]);
                 self.scratch.shoves.extend(shoves.map(|shove| (handle, shove)));
-                record.is_restless = true;
+                motion.is_restless = true;
             }
         }
-        body.forget_pushes();
-        record.body = Some(body.clone());
+        (motion.velocity, motion.angular_velocity) = (body.velocity, body.angular_velocity);
+        motion.is_asleep = body.asleep;
     }
 
     /// Sends a kinematic body to `world`, and on by its velocity. Returns its transform's new place.
     fn steer(&mut self, number: usize, from: Place, world: Place, parent: Option<Parent>) -> Place {
-        let (record, mut target) = (&mut self.records[number], world);
-        let seconds = self.engine.integration_parameters.dt;
-        if let Some(body) = &record.body
-            && (body.velocity, body.angular_velocity) != (Vector::ZERO, NO_SPIN)
-        {
-            target.position += body.velocity * seconds;
-            if body.angular_velocity != NO_SPIN {
-                target.rotation = dimension::spun(world.rotation, body.angular_velocity * seconds);
+        let (motion, handle) = (&mut self.motions[number], self.records[number].handle);
+        let (seconds, mut target) = (self.engine.integration_parameters.dt, world);
+        if (motion.velocity, motion.angular_velocity) != (Vector::ZERO, NO_SPIN) {
+            target.position += motion.velocity * seconds;
+            if motion.angular_velocity != NO_SPIN {
+                target.rotation =
+                    dimension::spun(world.rotation, motion.angular_velocity * seconds);
             }
-            record.place = record.place.moved_to(target, parent.map(|parent| parent.frame));
-            record.is_restless = true;
+            motion.place = motion.place.moved_to(target, parent.map(|parent| parent.frame));
+            motion.is_restless = true;
         }
-        if *self.engine.bodies[record.handle].position() != target.pose() {
-            self.engine.bodies[record.handle].set_next_kinematic_position(target.pose());
+        if *self.engine.bodies[handle].position() != target.pose() {
+            self.engine.bodies[handle].set_next_kinematic_position(target.pose());
         }
-        if from != record.place {
-            (record.before, record.moved_at) = ((from.position, from.rotation), self.now);
+        if from != motion.place {
+            (motion.before, motion.moved_at) = ((from.position, from.rotation), self.now);
             self.has_moved = true;
         }
-        record.place
+        motion.place
     }
 
     pub(super) fn shove(&mut self) {
@@ -190,45 +196,6 @@ impl Simulation {
                 }
             }
         }
-    }
-
-    /// Gives a dynamic body's row what the step has made of it. `frame` is for a child.
-    #[inline(always)]
-    pub(super) fn write(
-        &mut self,
-        row: AnyHandle,
-        transform: &mut Transform,
-        body: &mut Body,
-        frame: Option<Affine>,
-    ) {
-        let Some(number) = self.find(row) else { return };
-        let record = &mut self.records[number];
-        let Some(kept) = &mut record.body else { return };
-        let index = record.handle.into_raw_parts().0 as usize;
-        let is_asleep = self.scratch.awake.get(index) != Some(&true);
-        let has_stayed = is_asleep && kept.asleep && frame.is_none();
-        if kept.kind != BodyKind::Dynamic || has_stayed || record.is_child != frame.is_some() {
-            return;
-        }
-        let moved = &self.engine.bodies[record.handle];
-        for body in [body, kept] {
-            (body.velocity, body.angular_velocity) = (moved.linvel(), moved.angvel());
-            (body.mass, body.asleep) = (record.mass, is_asleep);
-        }
-        let world = Place {
-            position: moved.translation(),
-            rotation: dimension::from_turn(*moved.rotation()),
-            scale: if frame.is_some() { record.scale } else { record.place.scale },
-        };
-        record.moved_at = self.now;
-        if frame.is_some() {
-            record.place = record.place.moved_to(world, frame);
-        } else {
-            (record.before, record.place) = ((transform.position, transform.rotation), world);
-        }
-        record.place.write(transform);
-        self.has_moved = true;
-        self.is_astir |= !is_asleep;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tells rapier what has changed in a row's colliders.
 
-use super::collider::Collider;
+use super::collider::{Collider, ColliderPrint};
 use super::dimension::rapier::dynamics::CoefficientCombineRule;
 use super::dimension::rapier::geometry::{
     self, ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
@@ -17,7 +17,6 @@ use crate::check::{self, Cause};
 /// A collider that rapier has.
 #[derive(Clone)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)]
 pub(super) struct Attached {
     pub(super) collider: Collider,
     handle: ColliderHandle,
@@ -52,7 +51,14 @@ impl Simulation {
         &mut self,
         number: usize,
         collider: Option<&Collider>,
+        is_rescaled: bool,
     ) -> Result<(), Cause> {
+        let print = collider.map_or(ColliderPrint::NONE, Collider::print);
+        let is_same =
+            std::mem::replace(&mut self.prints[number].collider, print).unlike(&print) == 0;
+        if is_same && !is_rescaled {
+            return Ok(());
+        }
         let record = &mut self.records[number];
         let (old, at) = (record.collider.take(), Affine::from_scale(record.scale));
         match (collider, old) {
@@ -68,7 +74,7 @@ impl Simulation {
     /// Takes in the next collider of a row's parts and lists.
     pub(super) fn read_part(&mut self, number: usize, collider: &Collider, within: Within) {
         let record = &mut self.records[number];
-        if record.is_gone {
+        if self.motions[number].is_gone {
             return;
         }
         let at = within.on_body(record.scale, || *self.engine.bodies[record.handle].rotation());
@@ -138,7 +144,7 @@ impl Simulation {
             }
         };
         // So that small changes can't add up unnoticed.
-        if let Some(old) = fitting.filter(|old| old.collider.shape.is_same(&collider.shape)) {
+        if let Some(old) = fitting.filter(|old| old.collider.shape == collider.shape) {
             place.scale = old.scale;
         }
         self.scratch.reshaped.push(number);
@@ -151,7 +157,7 @@ impl Simulation {
     }
 
     fn build(&self, record: usize, collider: &Collider, shape: SharedShape) -> ColliderBuilder {
-        let kind = self.records[record].kind();
+        let kind = self.motions[record].kind;
         let [layers, mask] = [collider.layers, collider.mask].map(Group::from_bits_retain);
         let builder = ColliderBuilder::new(shape)
             .user_data(Label { record, tag: collider.tag, is_sensor: collider.sensor }.bits())
@@ -185,11 +191,11 @@ impl Simulation {
         reshaped.sort_unstable();
         reshaped.dedup();
         for number in reshaped.drain(..) {
-            let (record, engine) = (&mut self.records[number], &mut *self.engine);
-            if record.kind() != Some(BodyKind::Dynamic) {
+            let (motion, engine) = (&mut self.motions[number], &mut *self.engine);
+            if !motion.is_dynamic() {
                 continue;
             }
-            let body = &mut engine.bodies[record.handle];
+            let body = &mut engine.bodies[self.records[number].handle];
             let has_weight = body.colliders().iter().any(|&it| engine.colliders[it].mass() > 0.0);
             // rapier never moves a body that has no mass.
             if !has_weight || body.mass_properties().additional_local_mprops.is_some() {
@@ -199,7 +205,7 @@ impl Simulation {
             }
             body.recompute_mass_properties_from_colliders(&engine.colliders);
             body.wake_up(true);
-            record.mass = body.mass();
+            motion.mass = body.mass();
         }
         self.scratch.reshaped = reshaped;
     }

@@ -74,7 +74,7 @@ pub(super) fn read_joints<R: Schema>(
 
 impl Simulation {
     fn with_body(&self, row: AnyHandle) -> Option<usize> {
-        self.find(row).filter(|&number| self.records[number].body.is_some())
+        self.find(row).filter(|&number| self.motions[number].kind.is_some())
     }
 
     fn read_joint(&mut self, row: AnyHandle, joint: &Joint) -> Option<LooseEnd> {

@@ -119,8 +119,8 @@ impl Simulation {
     fn touch(&self, own: &Collider, other: &Collider) -> Touch {
         let is_overlap = own.is_sensor() || other.is_sensor();
         let (own, other) = (Label::of(own), Label::of(other));
-        let (row, tag, other_tag) = (self.records[own.record].row, own.tag, other.tag);
-        Touch { row, other: self.records[other.record].row, tag, other_tag, is_overlap }
+        let (row, tag, other_tag) = (self.motions[own.record].row, own.tag, other.tag);
+        Touch { row, other: self.motions[other.record].row, tag, other_tag, is_overlap }
     }
 
     fn overlap(&self, own: ColliderHandle, other: ColliderHandle) -> Found {
@@ -149,7 +149,7 @@ impl Simulation {
         // `dist` is only brought up to date now and then.
         let apart = second.position() * deepest.local_p2 - first.position() * deepest.local_p1;
         let is_firm = impulse > 0.0 || deepest.dist <= 0.0 || {
-            let is_dynamic = |it: &Collider| self.records[Label::of(it).record].mass > 0.0;
+            let is_dynamic = |it: &Collider| self.motions[Label::of(it).record].is_dynamic();
             !is_dynamic(first) && !is_dynamic(second) && apart.dot(normal) <= 0.0
         };
         let (touch, normal) = match is_first {

@@ -1,6 +1,6 @@
 //! The types and the sums that differ from those of space.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 
 pub(super) use mangle_core::glam::{Affine2 as Affine, Vec2 as Vector};
 pub(super) use mangle_transform::{
@@ -32,9 +32,20 @@ pub(super) fn to_turn(rotation: Rotation) -> Turn {
     Turn::new(rotation)
 }
 
-#[inline]
+/// `atan2`, to within 10⁻⁶. The library's would take a seventh as long as rapier's whole step.
+#[inline(always)]
 pub(super) fn from_turn(turn: Turn) -> Rotation {
-    turn.angle()
+    let (x, y) = (turn.re.abs(), turn.im.abs());
+    let (low, high) = if x < y { (x, y) } else { (y, x) };
+    // Measured from the nearest multiple of 45°, the series soon ends.
+    let diagonal = f32::from(low > high * (SQRT_2 - 1.0));
+    let slope = (low - diagonal * high) / (high + diagonal * low);
+    let square = slope * slope;
+    let terms = [-1.0 / 15.0, 1.0 / 13.0, -1.0 / 11.0, 1.0 / 9.0, -1.0 / 7.0, 0.2, -1.0 / 3.0, 1.0];
+    let series = terms[1..].iter().fold(terms[0], |sum, term| sum * square + term);
+    let in_octant = diagonal * FRAC_PI_4 + slope * series;
+    let in_quadrant = (f32::from(x < y) * FRAC_PI_2 - in_octant).abs();
+    (f32::from(turn.re < 0.0) * PI - in_quadrant).copysign(turn.im)
 }
 
 pub(super) fn spun(rotation: Rotation, by: Spin) -> Rotation {

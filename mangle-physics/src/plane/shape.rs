@@ -8,6 +8,7 @@ use rapier2d::geometry::SharedShape;
 use super::common::collider::Collider2d;
 use super::common::geometry;
 use crate::check::{self, Cause};
+use crate::words::address;
 
 /// The outline of a [`Collider2d`], around its origin. A clone shares its lists with the original.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,18 +72,19 @@ impl Collider2d {
 }
 
 impl Shape2d {
-    /// Whether they are equal, if that can be told without reading a list.
-    #[inline]
-    pub(super) fn is_same(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Polyline { points }, Self::Polyline { points: theirs }) => {
-                Arc::ptr_eq(points, theirs)
-            }
-            (Self::Heightfield { heights, width }, Self::Heightfield { heights: a, width: b }) => {
-                Arc::ptr_eq(heights, a) && width == b
-            }
-            _ => geometry::is_same(self, other),
-        }
+    /// Shapes with one print are equal. Equal ones have one print if they share their lists.
+    #[inline(always)]
+    pub(super) fn print(&self) -> [u32; 6] {
+        let (kind, [a, b], [c, d]) = match self {
+            Self::Ball { radius } => (1, [radius.to_bits(), 0], [0; 2]),
+            Self::Cuboid { size } => (2, [size.x.to_bits(), size.y.to_bits()], [0; 2]),
+            Self::Capsule { radius, height } => (3, [radius.to_bits(), height.to_bits()], [0; 2]),
+            Self::Hull { points } => (4, address(points), [0; 2]),
+            Self::Mesh { vertices, triangles } => (5, address(vertices), address(triangles)),
+            Self::Polyline { points } => (6, address(points), [0; 2]),
+            Self::Heightfield { heights, width } => (7, address(heights), [width.to_bits(), 0]),
+        };
+        [kind, a, b, c, d, 0]
     }
 
     pub(super) fn build(&self, scale: Vec2) -> Result<SharedShape, Cause> {

@@ -10,6 +10,7 @@ use rapier3d::parry::utils::Array2;
 use super::common::collider::Collider3d;
 use super::common::geometry;
 use crate::check::{self, Cause};
+use crate::words::address;
 
 /// The surface of a [`Collider3d`], around its origin. A clone shares its lists with the original.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,16 +78,22 @@ impl Collider3d {
 }
 
 impl Shape3d {
-    /// Whether they are equal, if that can be told without reading a list.
-    #[inline]
-    pub(super) fn is_same(&self, other: &Self) -> bool {
-        match (self, other) {
-            (
-                Self::Heightfield { heights, columns, size },
-                Self::Heightfield { heights: a, columns: b, size: c },
-            ) => Arc::ptr_eq(heights, a) && columns == b && size == c,
-            _ => geometry::is_same(self, other),
-        }
+    /// Shapes with one print are equal. Equal ones have one print if they share their lists.
+    #[inline(always)]
+    pub(super) fn print(&self) -> [u32; 6] {
+        let bits = |a: f32, b: f32| [a.to_bits(), b.to_bits()];
+        let (kind, [a, b], [c, d], e) = match self {
+            Self::Ball { radius } => (1, bits(*radius, 0.0), [0; 2], 0),
+            Self::Cuboid { size } => (2, bits(size.x, size.y), bits(size.z, 0.0), 0),
+            Self::Capsule { radius, height } => (3, bits(*radius, *height), [0; 2], 0),
+            Self::Cylinder { radius, height } => (4, bits(*radius, *height), [0; 2], 0),
+            Self::Hull { points } => (5, address(points), [0; 2], 0),
+            Self::Mesh { vertices, triangles } => (6, address(vertices), address(triangles), 0),
+            Self::Heightfield { heights, columns, size } => {
+                (7, address(heights), bits(size.x, size.y), *columns)
+            }
+        };
+        [kind, a, b, c, d, e]
     }
 
     pub(super) fn build(&self, scale: Vec3) -> Result<SharedShape, Cause> {

@@ -39,6 +39,43 @@ fn sleep_ends_with_any_disturbance() {
     }
 }
 
+/// They are compared by their bits, where a field could be forgotten.
+#[test]
+fn a_change_to_any_field_is_noticed() {
+    let edits: [fn(&mut Body, &mut Collider); 20] = [
+        |body, _| body.angular_velocity = spin(0.1),
+        |body, _| body.gravity_scale = 2.0,
+        |body, _| body.damping = 1.0,
+        |body, _| body.angular_damping = 1.0,
+        |body, _| body.locks_rotation = true,
+        |body, _| body.continuous = true,
+        |body, _| body.force = -Vector::Y,
+        |body, _| body.torque = spin(-1.0),
+        |body, _| body.angular_impulse = spin(1.0),
+        |body, _| body.apply_impulse_at(Vector::X, Vector::Y),
+        |_, collider| collider.shape = slab(1.0, 2.0).shape,
+        |_, collider| collider.shape = tables().remove(0).shape,
+        |_, collider| collider.offset = Vector::Y,
+        |_, collider| collider.rotation = turn(0.1),
+        |_, collider| collider.restitution = 0.5,
+        |_, collider| collider.density = 2.0,
+        |_, collider| collider.mass = Some(0.0),
+        |_, collider| collider.sensor = true,
+        |_, collider| collider.layers = 2,
+        |_, collider| collider.tag = 1,
+    ];
+    let mut game = new_game();
+    let things: [_; 20] = std::array::from_fn(|at| game.add(block(at as f32 * 9.0, 0.0)));
+    run(&mut game, 40);
+    for (number, (thing, edit)) in things.into_iter().zip(edits).enumerate() {
+        assert!(body(&game, thing).is_asleep());
+        let (edited, collider) = game.find::<(&mut Body, &mut Collider)>(thing).unwrap();
+        edit(edited, collider);
+        run(&mut game, 1);
+        assert!(!body(&game, thing).is_asleep(), "{number}");
+    }
+}
+
 #[test]
 fn a_copy_of_a_sleeping_body_falls_and_leaves_the_original_alone() {
     let (mut game, _) = game_with_floor();
@@ -61,6 +98,22 @@ fn writing_a_transform_moves_the_body_and_keeps_its_velocity() {
     run(&mut game, 10);
     assert_at(position(&game, ball), 1.0, 50.0, 1e-4);
     assert_near(angle(&game, ball), 2.0, 1e-5);
+}
+
+#[test]
+fn every_rotation_comes_back_from_a_step_as_it_went_in() {
+    let mut game = new_game();
+    let angles = (-314..=314).map(|hundredths| hundredths as f32 / 100.0);
+    let things: Vec<_> = angles
+        .map(|angle| {
+            let transform = Transform::IDENTITY.with_rotation(turn(angle));
+            (game.add(Thing { transform, body: Some(Body::dynamic()), ..Thing::default() }), angle)
+        })
+        .collect();
+    run(&mut game, 1);
+    for (thing, expected) in things {
+        assert_near(angle(&game, thing), expected, 1e-6);
+    }
 }
 
 #[test]
