@@ -155,9 +155,6 @@ fn a_joint_to_a_row_dropped_before_a_save_breaks_even_without_the_cache() {
 
 #[test]
 fn a_save_of_the_first_release_loads() {
-    if std::env::var("WRITE").is_ok() {
-        small_game().save().unwrap().write(FIXTURE).unwrap();
-    }
     assert_goes_on(&Save::read(FIXTURE).unwrap());
 }
 
