@@ -1,5 +1,7 @@
 //! Between the game's values and a script's.
 
+use std::any::TypeId;
+
 use mangle_core::Value;
 use mangle_core::prelude::*;
 use rhai::{Array, Dynamic, DynamicReadLock, ImmutableString, Map};
@@ -24,17 +26,22 @@ pub(crate) enum View<'a> {
 
 impl<'a> View<'a> {
     pub(crate) fn of(value: &'a Dynamic) -> Self {
-        (value.as_float().ok().map(Self::Float))
-            .or_else(|| value.as_int().ok().map(Self::Int))
-            .or_else(|| value.as_bool().ok().map(Self::Bool))
-            .or_else(|| value.as_char().ok().map(Self::Char))
-            .or_else(|| value.is_unit().then_some(Self::Unit))
-            .or_else(|| value.is_map().then(|| value.read_lock().map(Self::Map))?)
-            .or_else(|| value.is_array().then(|| value.read_lock().map(Self::Array))?)
-            .or_else(|| value.is_string().then(|| value.read_lock().map(Self::Text))?)
-            .or_else(|| value.read_lock().map(|vector| Self::Vector(*vector)))
-            .or_else(|| value.read_lock().map(|row| Self::Row(*row)))
-            .unwrap_or(Self::Other)
+        fn copy<T: Copy + 'static>(value: &Dynamic) -> Option<T> {
+            value.read_lock().map(|lock| *lock)
+        }
+        let view = match Dynamic::type_id(value) {
+            id if id == TypeId::of::<f64>() => value.as_float().ok().map(Self::Float),
+            id if id == TypeId::of::<i64>() => value.as_int().ok().map(Self::Int),
+            id if id == TypeId::of::<Vector>() => copy(value).map(Self::Vector),
+            id if id == TypeId::of::<Map>() => value.read_lock().map(Self::Map),
+            id if id == TypeId::of::<AnyHandle>() => copy(value).map(Self::Row),
+            id if id == TypeId::of::<ImmutableString>() => value.read_lock().map(Self::Text),
+            id if id == TypeId::of::<Array>() => value.read_lock().map(Self::Array),
+            id if id == TypeId::of::<bool>() => value.as_bool().ok().map(Self::Bool),
+            id if id == TypeId::of::<char>() => value.as_char().ok().map(Self::Char),
+            _ => value.is_unit().then_some(Self::Unit),
+        };
+        view.unwrap_or(Self::Other)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use mangle_core::prelude::*;
 
-use crate::sandbox::Fault;
+use crate::sandbox::{Fault, harmless};
 
 /// A script has been stopped, or its file can't be used. It is posted to the row, or for a file to
 /// everyone, and has been logged too.
@@ -29,6 +29,7 @@ pub struct ScriptFailed {
 impl ScriptFailed {
     pub(crate) fn new(file: &str, Fault { position, message }: Fault) -> Self {
         let (line, column) = (position.line(), position.position());
+        let message = harmless(&message);
         Self { file: file.to_owned(), line, column, row: None, message, row_id: None }
     }
 }

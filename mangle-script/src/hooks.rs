@@ -1,7 +1,6 @@
 //! Calls one hook of one row's script, and deals with how it ends.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use mangle_core::prelude::*;
 use rhai::{Dynamic, Scope};
@@ -86,15 +85,13 @@ impl Runner {
             functions: &program.functions,
             caches: &mut caches,
             scope: &mut scope,
-            operations: program.allowance(limits.operations),
+            operations: program.allowance(limits),
         };
         let frame =
             Frame { row: Some(self.row), program: Some(program.clone()), ..Frame::default() };
         let Ran { result, frame, operations } = sandbox.run(Some(world), frame, code);
-        if let Err(fault) = result {
-            program.wasted.fetch_add(operations, Relaxed);
-            return Err(fault);
-        }
+        program.count(operations, result.is_err());
+        result.map(drop)?;
         *program.caches.lock() = caches;
 
         // A closure in there may share it.
@@ -121,7 +118,11 @@ impl Runner {
             row_id: Some(world.reflect().id(self.row)),
             ..ScriptFailed::new(self.program.file.path(), fault)
         };
-        if let Some(script) = self.own_script(world) {
+        if let Some(script) = world.find::<&mut Script>(self.row) {
+            // Or two files could fail in turn for ever.
+            if script.file != self.program.file {
+                *script = Script::new(self.program.file.clone());
+            }
             // A hook that interrupted this one has failed already.
             if script.stop.is_some() {
                 return;

@@ -28,12 +28,14 @@
 //! | --- | --- |
 //! | `hot-reload`, a default | Scripts reload when their files change. |
 //! | `input` | Scripts can read the keys, the mouse and gamepads of `mangle-render`. |
+//! | `physics`, `physics-3d` | Scripts can push the bodies of `mangle-physics`, and cast rays. |
 
 mod confine;
 mod console;
 mod convert;
 mod evaluate;
 mod events;
+mod farewells;
 mod function;
 mod hooks;
 mod library;
@@ -54,3 +56,7 @@ pub use crate::plugin::ScriptPlugin;
 pub use crate::program::ScriptFile;
 pub use crate::script::Script;
 pub use crate::scripts::Scripts;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scripts.md")]
+struct Manual;

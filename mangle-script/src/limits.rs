@@ -15,6 +15,9 @@ pub struct ScriptLimits {
     /// Steps of the interpreter in one call of a hook: 1,000,000. Handling a large value counts as
     /// several.
     pub operations: u32,
+    /// Once the hooks of one file have taken this many in a frame, its further ones may take only
+    /// 1,000 each: 20,000,000.
+    pub frame_operations: u64,
     /// How long one call of a hook may take, however few its operations: 10 seconds.
     pub time: Duration,
     /// How many bytes the process may grow by during one call of a hook: 256 MiB. It is measured
@@ -53,6 +56,7 @@ impl Default for ScriptLimits {
     fn default() -> Self {
         Self {
             operations: 1_000_000,
+            frame_operations: 20_000_000,
             time: Duration::from_secs(10),
             memory: 256 << 20,
             call_depth: 48,

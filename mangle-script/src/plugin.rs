@@ -5,6 +5,7 @@ use mangle_core::prelude::*;
 
 use crate::confine::confine_assets;
 use crate::convert::to_dynamic;
+use crate::farewells::Farewells;
 use crate::hooks::Runner;
 use crate::library::DicePlugin;
 use crate::program::Occasion;
@@ -37,6 +38,10 @@ fn end_scripts_frame(#[extra] scripts: &mut Scripts) {
 fn call_all(world: &mut World<ScriptPlugin>, occasion: Occasion<&str>, delta: Delta) {
     let scripts = world.iter::<(&Script, AnyHandle, Root)>();
     let rows: Vec<_> = scripts.map(|(script, row, _)| (row, script.started)).collect();
+    if !Scripts::of(world).has_warned && world.iter::<&Script>().count() > rows.len() {
+        log::warn!("a `Script` is in a part and not in a row, so it doesn't run");
+        Scripts::of(world).has_warned = true;
+    }
     if rows.is_empty() {
         return;
     }
@@ -69,7 +74,9 @@ fn tell_scripts(#[event] event: &AnyEvent, mut it: Match<(&Script, Root), Script
     let world = &mut it.world();
     if event.is::<Dropped>() {
         if has_started && let Some(runner) = Runner::of(world, row) {
-            runner.call(world, Occasion::Dropped, |_| Ok(().into()));
+            Farewells::during(world, row, |world| {
+                runner.call(world, Occasion::Dropped, |_| Ok(().into()));
+            });
         }
     } else if let Some(name) = world.reflect().event_name(event).map(str::to_owned)
         && let occasion = Occasion::Event(name.as_str())

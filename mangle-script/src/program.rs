@@ -12,6 +12,7 @@ use rhai::{
     ScriptFuncDef,
 };
 
+use crate::ScriptLimits;
 use crate::sandbox::{Allowed, Code, Fault, Frame, Sandbox, block, show, weigh};
 
 /// The text of a script, as an asset.
@@ -65,8 +66,9 @@ pub(crate) struct Program {
     pub(crate) constants: Map,
     pub(crate) declared_state: Option<Map>,
     hooks: Vec<Hook>,
-    /// The operations of its hooks that have failed in this frame.
-    pub(crate) wasted: AtomicU64,
+    /// The operations of its hooks in this frame, and of those that failed.
+    used: AtomicU64,
+    wasted: AtomicU64,
 }
 
 impl Program {
@@ -92,6 +94,7 @@ impl Program {
             constants,
             declared_state: declared_state.flatten(),
             hooks,
+            used: AtomicU64::new(0),
             wasted: AtomicU64::new(0),
         })
     }
@@ -109,9 +112,25 @@ impl Program {
 
     /// What its next hook may use. That halves each time that failures have used a whole
     /// allowance, so that an endless loop on many rows doesn't hold up the frame for long.
-    pub(crate) fn allowance(&self, operations: u32) -> u32 {
-        let halvings = self.wasted.load(Relaxed) / u64::from(operations.max(1));
-        (operations >> halvings.min(31)).max(operations.min(1_000))
+    pub(crate) fn allowance(&self, limits: &ScriptLimits) -> u32 {
+        let least = limits.operations.min(1_000);
+        if self.used.load(Relaxed) > limits.frame_operations {
+            return least;
+        }
+        let halvings = self.wasted.load(Relaxed) / u64::from(limits.operations.max(1));
+        (limits.operations >> halvings.min(31)).max(least)
+    }
+
+    pub(crate) fn count(&self, operations: u64, has_failed: bool) {
+        self.used.fetch_add(operations, Relaxed);
+        if has_failed {
+            self.wasted.fetch_add(operations, Relaxed);
+        }
+    }
+
+    pub(crate) fn end_frame(&self) {
+        self.used.store(0, Relaxed);
+        self.wasted.store(0, Relaxed);
     }
 }
 

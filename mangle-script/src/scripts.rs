@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use mangle_assets::{Asset, AssetError, Assets};
 use mangle_core::prelude::*;
 
+use crate::farewells::Farewells;
 use crate::function::Registered;
 use crate::program::Program;
 use crate::sandbox::{Fault, Sandbox, with_stack};
@@ -35,6 +35,8 @@ pub struct Scripts {
     versions: u64,
     /// In this frame, and so perhaps not yet counted among the rows.
     pub(crate) appended: usize,
+    pub(crate) has_warned: bool,
+    pub(crate) farewells: Farewells,
     /// The last one that was logged in this frame, and how many rows have repeated it since.
     last_failure: Option<(ScriptFailed, usize)>,
 }
@@ -138,9 +140,9 @@ impl Scripts {
 
     pub(crate) fn end_frame(&mut self) {
         self.log_repeats();
-        self.appended = 0;
+        (self.appended, self.farewells) = (0, Farewells::default());
         for program in self.files.values().filter_map(|known| known.last_good.as_ref()) {
-            program.wasted.store(0, Relaxed);
+            program.end_frame();
         }
     }
 }

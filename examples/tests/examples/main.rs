@@ -5,6 +5,8 @@ mod headless;
 #[cfg(target_os = "linux")]
 mod physics;
 #[cfg(target_os = "linux")]
+mod scripted;
+#[cfg(target_os = "linux")]
 mod scripts;
 mod text;
 #[cfg(all(target_os = "linux", feature = "window"))]

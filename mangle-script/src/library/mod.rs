@@ -14,23 +14,26 @@ mod fields;
 mod input;
 mod numbers;
 mod padding;
+#[cfg(any(feature = "physics", feature = "physics-3d"))]
+mod physics;
 mod rows;
 mod text;
 mod vector;
 
 use std::sync::Arc;
 
-use mangle_core::Reflect;
+use mangle_core::World;
 use rhai::Engine;
 
 pub(crate) use self::dice::DicePlugin;
 pub use self::dice::ScriptDice;
 pub(crate) use self::fields::Extra;
 pub(crate) use self::vector::Vector;
+use crate::ScriptPlugin;
 use crate::sandbox::Host;
 
-pub(crate) fn install(engine: &mut Engine, host: &Arc<Host>, game: &Reflect) {
-    fields::install(engine, host, game);
+pub(crate) fn install(engine: &mut Engine, host: &Arc<Host>, world: &mut World<ScriptPlugin>) {
+    fields::install(engine, host, &world.reflect());
     rows::install(engine, host);
     numbers::install(engine);
     padding::install(engine, host);
@@ -39,5 +42,7 @@ pub(crate) fn install(engine: &mut Engine, host: &Arc<Host>, game: &Reflect) {
     let functions = dice::functions().into_iter();
     #[cfg(feature = "input")]
     let functions = functions.chain(input::functions());
+    #[cfg(any(feature = "physics", feature = "physics-3d"))]
+    let functions = functions.chain(physics::functions(world));
     functions.for_each(|function| function.install(engine, host));
 }

@@ -41,8 +41,9 @@ pub(super) fn install(engine: &mut Engine, host: &Arc<Host>) {
             let rows: Vec<_> = world.reflect().rows(name).or_raise()?.collect();
             living(host, world, rows)?.len() as i64
         };
-        "first": |world, _, name: &str| {
+        "first": |world, host, name: &str| {
             let rows: Vec<_> = world.reflect().rows(name).or_raise()?.collect();
+            host.spend(rows.len() / 32)?;
             optional(rows.into_iter().find(|&row| !world.is_dropping(row)))
         };
         "exists": |world, _, row: Row| world.contains(row) && !world.is_dropping(row);
@@ -61,7 +62,10 @@ pub(super) fn install(engine: &mut Engine, host: &Arc<Host>) {
         "append": |world, host, name: &str, fields: Array| {
             append(host, world, name, &host.export(&fields.into(), None)?)?
         };
-        "drop": |world, _, row: Row| world.drop_deferred(row);
+        "drop": |world, _, row: Row| {
+            Scripts::of(world).farewells.note_drop(row);
+            world.drop_deferred(row)
+        };
 
         "parent": |world, _, row: Row| optional(world.parent(row));
         "children": |world, host, row: Row| living(host, world, world.children(row).collect())?;
@@ -96,6 +100,7 @@ fn append(host: &Host, world: &mut World<ScriptPlugin>, name: &str, row: &Value)
     if host.frame(|frame| frame.appended) >= appends {
         return Err(format!("it appends more than {appends} rows at once").into());
     }
+    Scripts::of(world).farewells.admit_append()?;
     let there = world.reflect().rows(name).or_raise()?.len();
     if there + Scripts::of(world).appended >= rows {
         return Err(format!("there would be more than {rows} rows of `{name}`").into());

@@ -150,5 +150,10 @@ impl Host {
 
 pub(crate) fn show(file: &str, text: &str) {
     // A closed pipe is no reason to stop a game.
-    let _ = writeln!(std::io::stderr(), "{file}: {text}");
+    let _ = writeln!(std::io::stderr(), "{file}: {}", harmless(text));
+}
+
+/// Without the control characters that would command a terminal.
+pub(crate) fn harmless(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "\u{fffd}")
 }

@@ -16,7 +16,7 @@ use rhai::packages::{self, Package};
 use rhai::{AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, Position, Scope, Stmt};
 
 pub(crate) use self::fault::{Fault, OrRaise};
-pub(crate) use self::host::{Frame, Host, show};
+pub(crate) use self::host::{Frame, Host, harmless, show};
 pub(crate) use self::weight::{Allowed, too_much_text, weigh, weigh_copies};
 use crate::function::Registered;
 use crate::{ScriptLimits, ScriptPlugin, library};
@@ -68,7 +68,7 @@ impl Sandbox {
         let host = Arc::new(Host { limits, ..Host::default() });
         let mut engine = language(&limits);
         watch(&mut engine, &host);
-        library::install(&mut engine, &host, &world.reflect());
+        library::install(&mut engine, &host, world);
         functions.iter().for_each(|function| function.install(&mut engine, &host));
         Self { engine, host }
     }

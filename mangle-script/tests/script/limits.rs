@@ -178,3 +178,45 @@ fn events_that_fan_out_are_stopped_too() {
     );
     assert!(failure.contains("its events set off too much"), "{failure}");
 }
+
+#[test]
+fn a_file_has_a_budget_for_the_frame() {
+    let (mut cave, _) = Cave::with("fn update() { for n in 0..state.work {} this.health += 1; }");
+    cave.0.clear();
+    cave.scripts().limits_mut().frame_operations = 15_000;
+    let bats =
+        [9_000, 9_000, 9_000, 10].map(|it| cave.add(Script::new("bat.rhai").with("work", it)));
+    assert!(matches!(&cave.frame()[..], [one] if one.contains("more than 1000 operations")));
+    cave.run(1);
+    assert_eq!(bats.map(|bat| cave.health(bat)), [2, 2, 0, 2]);
+}
+
+#[test]
+fn changing_files_is_no_way_round_being_stopped() {
+    let (mut cave, _) = Cave::with(r#"fn update() { this.script = "twin.rhai"; loop {} }"#);
+    cave.write("twin.rhai", r#"fn update() { this.script = "bat.rhai"; loop {} }"#);
+    assert_eq!(cave.frame().len(), 1);
+    cave.run(2);
+}
+
+#[test]
+fn rows_that_replace_each_other_as_they_go_do_not_stop_the_game() {
+    let (mut cave, first) = Cave::with(
+        r#"fn on_door_opened() {}
+           fn on_dropped() {
+               append("Bat", #{ script: "bat.rhai" });
+               let next = first("Bat");
+               next.emit_to("DoorOpened");
+               next.drop();
+           }"#,
+    );
+    cave.add(Script::new("bat.rhai"));
+    cave.run(1);
+    cave.0.remove(first);
+    assert!(cave.frame().concat().contains("each dropped by the one before"));
+}
+
+#[test]
+fn an_error_cannot_command_the_terminal() {
+    assert_fails(r#"throw "a\x1b[2Jb""#, "a\u{fffd}[2Jb");
+}

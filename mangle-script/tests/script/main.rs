@@ -8,6 +8,8 @@ mod input;
 mod limits;
 mod modders;
 mod mutation;
+#[cfg(all(feature = "physics", feature = "physics-3d"))]
+mod physics;
 mod reload;
 mod saves;
 mod support;

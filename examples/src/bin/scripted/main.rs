@@ -5,14 +5,16 @@ use std::process::ExitCode;
 use mangle_core::prelude::*;
 use mangle_render::assets::AssetChange;
 use mangle_render::prelude::*;
-use mangle_script::{Script, ScriptCall, ScriptDice, ScriptFailed, ScriptPlugin, Scripts};
+use mangle_script::{
+    ConsolePlugin, Script, ScriptCall, ScriptDice, ScriptFailed, ScriptPlugin, Scripts,
+};
 use serde::{Deserialize, Serialize};
 
 const ABOUT: &str = "\
 Scripted: bat and ball, with all its rules in .rhai files. Edit them while it runs.
 It plays itself until you move the mouse, or press A, D or an arrow key.";
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Paddle {
     transform: Transform2d,
     rectangle: Rectangle,
@@ -20,7 +22,7 @@ struct Paddle {
     script: Script,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Ball {
     transform: Transform2d,
     velocity: Vec2,
@@ -29,7 +31,7 @@ struct Ball {
     script: Script,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Brick {
     transform: Transform2d,
     rectangle: Rectangle,
@@ -37,31 +39,31 @@ struct Brick {
 }
 
 /// A backdrop, a spark or a gift.
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Picture {
     transform: Transform2d,
     sprite: Sprite,
     script: Option<Script>,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Panel {
     transform: Transform2d,
     rectangle: Rectangle,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Label {
     transform: Transform2d,
     text: Text,
     script: Option<Script>,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Level(SceneInstance);
 
 /// Scripts have it as `extra`.
-#[derive(Mangle, Default)]
+#[derive(Mangle, Default, Serialize, Deserialize)]
 struct Tally {
     score: u32,
     wall: u32,
@@ -78,6 +80,7 @@ struct GiftCaught;
 
 /// The latest mistake in a script, until a file is saved.
 #[derive(Mangle)]
+#[mangle(transient)]
 struct Complaint(Transform2d, Text, OnScreen);
 
 /// It has no field entries, so it hears the failures of all rows.
@@ -103,7 +106,7 @@ fn quit(#[extra] keys: &Keys, mut cx: Context<Game>) {
 #[derive(Schema)]
 #[mangle(types(Paddle, Ball, Brick, Picture, Panel, Label, Level, Complaint), extra(Tally))]
 #[mangle(systems(complain, forgive, quit), events(Struck, GiftCaught))]
-#[mangle(plugins(RenderPlugin, ScriptPlugin))]
+#[mangle(plugins(RenderPlugin, ScriptPlugin, ConsolePlugin))]
 struct Game;
 
 /// A colour from round the rainbow, which comes full circle at 1.
@@ -142,7 +145,7 @@ fn game(seed: u64) -> Registry<Game> {
 }
 
 fn main() -> ExitCode {
-    let options = CommandLine::new(ABOUT).parse();
+    let options = CommandLine::new(ABOUT).console().parse();
     let mut registry = game(options.seed);
     if let Err(error) = App::new("Mangle Scripted").options(options).run(&mut registry) {
         eprintln!("error: {error}");
@@ -152,3 +155,6 @@ fn main() -> ExitCode {
     eprintln!("Wall {wall}, score {score}");
     ExitCode::SUCCESS
 }
+
+#[cfg(test)]
+mod tests;
