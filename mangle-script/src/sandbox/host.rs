@@ -43,6 +43,16 @@ pub(crate) struct Frame {
     /// What was printed, if it isn't a hook.
     pub(crate) printed: Vec<String>,
     pub(crate) captures: Captures,
+    pub(crate) last_constant: Option<Dynamic>,
+}
+
+impl Frame {
+    /// rhai would move an unshared one, still constant, into whatever array it is pushed on. While
+    /// this holds a share it makes a copy, which can be changed.
+    fn constant(&mut self, name: &str) -> Option<Dynamic> {
+        let constant = self.program.as_ref()?.constants.get(name)?.clone();
+        Some(self.last_constant.insert(constant.into_read_only().into_shared()).clone())
+    }
 }
 
 impl Host {
@@ -107,7 +117,7 @@ impl Host {
             // rhai lets a script write to what it is given here only if that is shared.
             "extra" => Some(Dynamic::from(Extra).into_shared()),
             "state" => self.state()?,
-            _ => self.frame(|frame| frame.program.as_ref()?.constants.get(name).cloned()),
+            _ => self.frame(|frame| frame.constant(name)),
         };
         value.iter().try_for_each(|value| self.handle(value)).map(|()| value)
     }

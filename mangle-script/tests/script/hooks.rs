@@ -42,7 +42,8 @@ fn each_row_has_its_own_state_and_all_functions_see_the_constants() {
 
 #[test]
 fn a_variable_outside_the_functions_cannot_be_changed() {
-    for source in ["let n = 0; fn update() { n += 1; }", "let n = [0]; fn update() { n[0] = 1; }"] {
+    for change in ["n = 1", "n += [1]", "n[0] = 1", "n.push(1)", "n[0].x = 1"] {
+        let source = &format!("let n = [vec2(0, 0)]; fn update() {{ {change}; }}");
         assert!(failure_of(source).contains("constant"), "{source}");
     }
     assert!(failure_of("rows(\"Bat\");").contains("only from a hook"));
@@ -200,4 +201,23 @@ fn a_print_is_an_event() {
     let [printed] = &cave.0.extra().printed[..] else { panic!("it prints once") };
     assert_eq!((&*printed.file, &*printed.text), ("bat.rhai", "[Bat:0v1, vec2(1, 2)]"));
     assert_eq!(printed.row, bat);
+}
+
+#[test]
+fn a_copy_of_a_constant_can_be_changed() {
+    let (mut cave, bat) = Cave::with(
+        "const HOME = #{ at: vec2(1, 2) };
+         fn moved(place) { place.at.x += 1; place }
+         fn start() {
+             let own = HOME;
+             own.at.x += 1;
+             state.all = [own, moved(HOME), HOME];
+             state.all.push(HOME);
+             for index in 0..4 { state.all[index].at.y = 0; }
+             state.all = state.all.map(|place| place.at);
+         }",
+    );
+    cave.run(1);
+    let expected = [2.0, 2.0, 1.0, 1.0].map(|x| vec2(x, 0.0));
+    assert_eq!(cave.state::<[Vec2; 4]>(bat, "all"), expected);
 }
