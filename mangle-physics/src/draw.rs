@@ -4,14 +4,15 @@ use mangle_core::prelude::*;
 use mangle_render::{Canvas, Color, Line, RenderPlugin};
 use mangle_transform::Transform2d;
 
-use crate::{OutlineKind, Physics2d, Physics2dPlugin};
+use crate::{OutlineKind, Physics2d};
 
 /// Draws every collider and joint over the game, as the last step left them.
 ///
-/// To switch it on and off, list it as `when(test => Outlines2dPlugin)`, beside
-/// [`Physics2dPlugin`] and `RenderPlugin`.
+/// List it beside [`Physics2dPlugin`](crate::Physics2dPlugin). To switch it on and off, list it as
+/// `when(test => Outlines2dPlugin)`.
+// It doesn't list that plugin itself, which would keep a game from pausing it.
 #[derive(Schema)]
-#[mangle(plugins(Physics2dPlugin, RenderPlugin), systems(draw_outlines))]
+#[mangle(plugin, plugins(RenderPlugin), systems(draw_outlines))]
 pub struct Outlines2dPlugin;
 
 const WIDTH_IN_PIXELS: f32 = 1.5;

@@ -2,7 +2,10 @@ use super::all::*;
 
 #[test]
 fn a_ball_comes_to_rest_on_every_shape() {
-    let others = [slab(4.0, 1.0), Collider::capsule(0.5, 4.0).with_rotation(turn(1.570_796))];
+    let others = [
+        slab(4.0, 1.0),
+        Collider::capsule(0.5, 4.0).with_rotation(turn(std::f32::consts::FRAC_PI_2)),
+    ];
     for table in tables().into_iter().chain(others) {
         let (mut game, _) = game_with_floor();
         game.add(thing(0.0, 2.0, Body::fixed(), table.clone()));

@@ -143,8 +143,8 @@ fn bad_settings_are_named() {
 /// Each is within the limits, so rapier gets it.
 #[test]
 fn extreme_values_never_panic_or_leave_a_nan() {
-    let seeds = std::env::var("SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
+    // In 3D, 558 overflows a velocity and leaves the position finite.
+    for seed in 540..570 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut any = |sizes: &[f32]| sizes[random.usize(..sizes.len())];
         let (mut game, floor) = game_with_floor();

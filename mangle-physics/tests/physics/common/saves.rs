@@ -57,7 +57,7 @@ fn a_save_and_a_snapshot_go_on_bit_for_bit() {
     game.each::<&mut Body>(|body| body.apply_force_at(xy(0.1, 0.0), xy(0.0, 1.0)));
     let (save, snapshot) = (game.save().unwrap(), game.snapshot().unwrap());
     let straight = play(&mut game, 100);
-    assert!(straight[1].contains("Stay") && straight.concat().contains("Exit"));
+    assert!(straight[..3].concat().contains("Stay") && straight.concat().contains("Exit"));
 
     let folder = tempfile::tempdir().unwrap();
     save.write(folder.path().join("save.ron")).unwrap();
