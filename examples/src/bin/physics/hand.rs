@@ -11,7 +11,8 @@ pub(crate) fn grab(#[extra] grip: &mut Grip, #[extra] mouse: &Mouse, #[extra] ph
     if !mouse.is_held(MouseButton::Left) {
         *grip = None;
     } else if mouse.just_pressed(MouseButton::Left) {
-        *grip = physics.rows_at(mouse.world_position(), QueryFilter::default()).pop();
+        let loose = QueryFilter::default().with_kind(BodyKind::Dynamic);
+        *grip = physics.rows_at(mouse.world_position(), loose).pop();
     }
 }
 
@@ -24,7 +25,7 @@ pub(crate) fn pull(
     #[extra] grip: &Grip,
     #[extra] mouse: &Mouse,
 ) {
-    if *grip == Some(row) && body.kind == BodyKind::Dynamic {
+    if *grip == Some(row) {
         let way = mouse.world_position() - transform.position;
         body.velocity = (way * 15.0).clamp_length_max(1500.0);
         body.angular_velocity *= 0.9;
@@ -42,13 +43,13 @@ pub(crate) fn drop_ball(#[extra] mouse: &Mouse, mut cx: Context<Yard>) {
 #[system(stage = Render)]
 pub(crate) fn draw_grip(
     transform: &Transform2d,
-    body: &Body2d,
+    _: &Body2d,
     row: AnyHandle,
     #[extra] grip: &Grip,
     #[extra] mouse: &Mouse,
     #[extra] canvas: &mut Canvas,
 ) {
-    if *grip == Some(row) && body.kind == BodyKind::Dynamic {
+    if *grip == Some(row) {
         let line = Line::new(transform.position, mouse.world_position(), 2.0, Color::WHITE);
         canvas.draw(line, Vec2::ZERO);
     }
