@@ -89,6 +89,19 @@ impl Color {
         (spread | spread >> 24) as u32
     }
 
+    /// As amounts of light, with straight alpha. Each part is clamped, and a NaN is zero.
+    #[cfg(feature = "3d")]
+    pub(crate) fn to_linear(self) -> Vec4 {
+        let decode = |part: f32| match part {
+            ..=0.04045 => part / 12.92,
+            1.0 => 1.0,
+            _ => ((part + 0.055) / 1.055).powf(2.4),
+        };
+        let clamped = Vec4::select(self.to_vec4().cmpgt(Vec4::ZERO), self.to_vec4(), Vec4::ZERO);
+        let clamped = clamped.min(Vec4::ONE);
+        clamped.xyz().map(decode).extend(clamped.w)
+    }
+
     #[inline]
     fn to_vec4(self) -> Vec4 {
         Vec4::new(self.r, self.g, self.b, self.a)

@@ -1,4 +1,4 @@
-//! A window, input, sound and 2D drawing on OpenGL for Mangle.
+//! A window, input, sound, and 2D and 3D drawing on OpenGL for Mangle.
 //!
 //! List [`RenderPlugin`] among a schema's plugins. Any struct with a [`Transform2d`] and a
 //! [`Sprite`], a shape, a text or a map is then drawn, be it a row or a part of one. An [`App`] runs
@@ -42,6 +42,7 @@
 //! | `window` | yes | a window, through GLFW; without it only headless runs work | cmake and, on Linux, the X11 headers |
 //! | `hot-reload` | yes | assets that reload when their files change | |
 //! | `tiled` | yes | maps from `.tmx` files | |
+//! | `3d` | no | meshes, lights, glTF models, terrain and water | |
 //! | `sound` | no | effects and music | on Linux, the ALSA headers |
 //! | `scene` | no | its types in scenes and saves, and scenes as assets | |
 
@@ -67,6 +68,8 @@ mod overlay;
 mod plugin;
 #[cfg(feature = "sound")]
 mod sound;
+#[cfg(feature = "3d")]
+mod space;
 mod text;
 mod tilemap;
 
@@ -91,6 +94,8 @@ pub use crate::overlay::Overlay;
 pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "sound")]
 pub use crate::sound::*;
+#[cfg(feature = "3d")]
+pub use crate::space::{GeometryError, prelude::*};
 pub use crate::text::*;
 pub use crate::tilemap::*;
 
@@ -107,6 +112,8 @@ pub mod prelude {
     pub use crate::assets::{Asset, AssetEvent, Assets, Source, embed};
     #[cfg(feature = "scene")]
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
+    #[cfg(feature = "3d")]
+    pub use crate::space::prelude::*;
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, Font, Gamepad, GamepadAxis,

@@ -58,6 +58,8 @@ pub struct Canvas {
     pub(crate) assets: Assets,
     pub(crate) pictures: Pictures,
     pub(crate) glyphs: crate::text::Glyphs,
+    #[cfg(feature = "3d")]
+    pub(crate) space: crate::space::frame::Frame3d,
     pub(crate) stats: FrameStats,
     /// Whether the renderer should ask the driver how long frames take.
     pub(crate) times_gpu: bool,
@@ -85,7 +87,13 @@ pub(crate) enum Layer {
 pub struct FrameStats {
     /// How many quads there were, after culling.
     pub quads: usize,
-    /// How many calls to OpenGL drew them.
+    /// How many meshes the 3D cameras saw, after culling. Shadows don't count.
+    pub meshes: usize,
+    /// How many triangles those have.
+    pub triangles: usize,
+    /// How many geometries and images were sent to OpenGL for 3D.
+    pub uploads: usize,
+    /// How many calls to OpenGL drew it all.
     pub draw_calls: usize,
     /// How many textures OpenGL holds for images and glyphs.
     pub textures: usize,
@@ -115,6 +123,8 @@ impl Default for Canvas {
             assets: Assets::default(),
             pictures: Pictures::default(),
             glyphs: Default::default(),
+            #[cfg(feature = "3d")]
+            space: Default::default(),
             stats: FrameStats::default(),
             times_gpu: false,
             is_adopted: false,
@@ -270,6 +280,8 @@ impl Canvas {
         (self.layer, self.tie, self.collecting) = (Layer::World, 0, NOT_COLLECTING);
         self.pictures.refresh(&self.assets);
         self.pictures.atlas.begin_frame();
+        #[cfg(feature = "3d")]
+        self.space.begin();
     }
 
     pub(crate) fn add_camera(&mut self, camera: &Camera2d, at: Placement2d, row: AnyHandle) {

@@ -137,11 +137,17 @@ pub(crate) fn warn_unplaced<D: Identity<Value = D>, R: Schema>(
     #[extra] canvas: &mut Canvas,
     cx: Context<R>,
 ) {
-    let (owner, field) = (cx.shape().name(), std::any::type_name::<D>());
-    if !canvas.unplaced.contains(&(owner, field)) {
-        canvas.unplaced.push((owner, field));
-        let path = field.split_once('<').map_or(field, |(path, _)| path);
-        let field = path.rsplit_once("::").map_or(path, |(_, name)| name);
-        log::warn!("`{owner}` has a `{field}` but no `Transform2d`, so it has no effect");
+    canvas.warn_lacking::<D>(cx.shape().name(), "Transform2d");
+}
+
+impl Canvas {
+    pub(crate) fn warn_lacking<D>(&mut self, owner: &'static str, lacking: &str) {
+        let field = std::any::type_name::<D>();
+        if !self.unplaced.contains(&(owner, field)) {
+            self.unplaced.push((owner, field));
+            let path = field.split_once('<').map_or(field, |(path, _)| path);
+            let field = path.rsplit_once("::").map_or(path, |(_, name)| name);
+            log::warn!("`{owner}` has a `{field}` but no `{lacking}`, so it has no effect");
+        }
     }
 }

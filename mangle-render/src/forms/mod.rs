@@ -4,6 +4,8 @@
 //! value is refused only if it can't have been written. And no public field is left out, so that a
 //! save never depends on a default.
 
+#[cfg(feature = "3d")]
+pub(crate) mod angle;
 mod color;
 mod image;
 mod markers;

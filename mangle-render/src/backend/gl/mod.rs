@@ -81,6 +81,7 @@ impl Renderer {
             draw_calls,
             textures: self.replay.textures.len(),
             gpu_time: self.stopwatch.last().filter(|_| canvas.times_gpu),
+            ..FrameStats::default()
         };
         // SAFETY: promised by the caller.
         unsafe { gl.flush() };

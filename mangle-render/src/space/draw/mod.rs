@@ -1,0 +1,151 @@
+//! What can be drawn in space, and the systems that draw it wherever it is a field.
+
+mod looks;
+
+use std::borrow::Borrow;
+
+use mangle_core::Identity;
+use mangle_core::prelude::*;
+use mangle_transform::{PlacedRows, Placement3d, Transform3d};
+
+pub(crate) use self::looks::Looks;
+use crate::{Canvas, Hidden, Material, Mesh};
+
+/// Something that can be put in space. A pair of a [`Mesh`] and a [`Material`] is one.
+///
+/// The engine's own are drawn wherever they are a field beside a [`Transform3d`]. For the same with
+/// a type of yours, list [`draw_each_3d`] for it:
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// #[derive(Mangle)]
+/// struct Fence {
+///     posts: u16,
+/// }
+///
+/// impl Draw3d for Fence {
+///     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+///         let post = (Mesh::cylinder(0.05, 1.0), Material::new(Color::hex(0x8a6a40)));
+///         for index in 0..self.posts {
+///             canvas.draw_3d(&post, at * vec3(index.into(), 0.5, 0.0).into());
+///         }
+///     }
+/// }
+///
+/// #[derive(Mangle)]
+/// struct Paddock(Transform3d, Fence);
+///
+/// #[derive(Schema)]
+/// #[mangle(types(Paddock), systems(draw_each_3d::<Fence>), plugins(Render3dPlugin))]
+/// struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// # registry.add(Paddock(Transform3d::IDENTITY, Fence { posts: 3 }));
+/// # registry.process(0.0).unwrap();
+/// # assert_eq!(registry.extra_of::<Canvas>().unwrap().mesh_count(), 3);
+/// ```
+pub trait Draw3d {
+    /// Adds itself to the canvas, with its origin at this place.
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d);
+}
+
+impl<D: Draw3d + ?Sized> Draw3d for &D {
+    #[inline(always)]
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        D::draw_3d(self, canvas, at);
+    }
+}
+
+impl<Shape: Borrow<Mesh>, Look: Borrow<Material>> Draw3d for (Shape, Look) {
+    #[inline(always)]
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        canvas.space.draw_mesh(self.0.borrow(), self.1.borrow(), at.to_affine(), &canvas.assets);
+    }
+}
+
+impl Canvas {
+    /// Adds something to space for this frame, at a position, a transform or a placement.
+    #[inline]
+    pub fn draw_3d(&mut self, what: impl Draw3d, at: impl Into<Placement3d>) {
+        what.draw_3d(self, at.into());
+    }
+
+    /// How many meshes this frame has so far, whether or not a camera sees them.
+    pub fn mesh_count(&self) -> usize {
+        self.space.collected.instances.len()
+    }
+
+    /// A chequered cube, in the place of something that failed to load.
+    pub(crate) fn draw_placeholder_3d(&mut self, at: Placement3d) {
+        self.space.draw_placeholder(at.to_affine());
+    }
+
+    /// Whether a field is drawn, unless a `Hidden` is right beside it.
+    #[inline(always)]
+    pub(crate) fn shows(&self, row: AnyHandle, owner_hidden: Option<&Hidden>) -> bool {
+        owner_hidden.is_none() && !self.heirs.get(row).is_hidden
+    }
+
+    /// Draws a field of a row, which picking will then name.
+    #[inline(always)]
+    pub(crate) fn collect_3d(&mut self, what: impl Draw3d, at: Placement3d, row: AnyHandle) {
+        self.space.row = Some(row);
+        what.draw_3d(self, at);
+        self.space.row = None;
+    }
+}
+
+/// Draws each field of type `D` that has a [`Transform3d`] beside it. See [`Draw3d`].
+#[system(optional, stage = Render)]
+pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
+    drawable: &D,
+    transform: &Transform3d,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    if canvas.shows(row, owner_hidden) {
+        canvas.collect_3d(drawable, placed.world(transform, owner, row), row);
+    }
+}
+
+#[system(optional, stage = Render)]
+pub(super) fn draw_meshes(
+    mesh: &Mesh,
+    material: &Material,
+    transform: &Transform3d,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    if canvas.shows(row, owner_hidden) {
+        canvas.collect_3d((mesh, material), placed.world(transform, owner, row), row);
+    }
+}
+
+#[system(optional, stage = Render)]
+pub(crate) fn warn_unplaced_3d<D: Identity<Value = D>, R: Schema>(
+    _: &D,
+    _: Without<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+    cx: Context<R>,
+) {
+    canvas.warn_lacking::<D>(cx.shape().name(), "Transform3d");
+}
+
+#[system(optional, stage = Render)]
+pub(super) fn warn_bare<R: Schema>(
+    _: &Mesh,
+    _: Without<Material>,
+    #[extra] canvas: &mut Canvas,
+    cx: Context<R>,
+) {
+    canvas.warn_lacking::<Mesh>(cx.shape().name(), "Material");
+}

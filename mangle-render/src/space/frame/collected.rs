@@ -1,0 +1,152 @@
+//! The meshes of one frame, before any culling.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
+
+use mangle_core::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Batch, Extent, Instance, Rows, Surface, to_rows};
+use crate::Geometry;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BatchId(u32);
+
+/// Instances of one batch that were added one after another. Most tests are settled for all of
+/// them at once.
+#[derive(Clone, Debug)]
+pub(crate) struct Span {
+    pub(crate) batch: u32,
+    pub(crate) instances: Range<u32>,
+    min: Vec3A,
+    max: Vec3A,
+}
+
+impl Span {
+    const LONGEST: u32 = 64;
+
+    pub(crate) fn extent(&self) -> Extent {
+        Extent::between(self.min, self.max)
+    }
+}
+
+/// What is known of an instance beside what the GPU needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
+    center: Vec3,
+    half: Vec3,
+    pub(crate) row: Option<AnyHandle>,
+}
+
+impl Origin {
+    #[inline(always)]
+    pub(crate) fn extent(&self) -> Extent {
+        Extent { center: self.center.into(), half: self.half.into() }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Links {
+    /// An earlier batch of the same hash.
+    alike: Option<u32>,
+    mirrored: Option<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Collected {
+    /// Some may have no instances.
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) instances: Vec<Instance>,
+    /// From bind space to an instance's own.
+    pub(crate) joints: Vec<Rows>,
+    /// One for each instance.
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) spans: Vec<Span>,
+    /// One for each batch.
+    links: Vec<Links>,
+    by_hash: FxHashMap<u64, u32>,
+}
+
+/// Beyond this, sums of squares overflow.
+const FARTHEST: f32 = 1e18;
+
+impl Collected {
+    pub(super) fn batch(&mut self, geometry: &Arc<Geometry>, surface: &Surface) -> BatchId {
+        let images = surface.maps.each_ref().map(|it| it.as_ref().map(|it| Arc::as_ptr(&it.image)));
+        let tiling = surface.uv_transform.to_cols_array().map(f32::to_bits);
+        let hash = FxBuildHasher.hash_one((Arc::as_ptr(geometry), images, tiling));
+        let latest = self.by_hash.get(&hash).copied();
+        let found =
+            std::iter::successors(latest, |&id| self.links[id as usize].alike).find(|&id| {
+                let batch = &self.batches[id as usize];
+                Arc::ptr_eq(&batch.geometry, geometry) && batch.surface == *surface
+            });
+        BatchId(found.unwrap_or_else(|| {
+            let (geometry, surface) = (geometry.clone(), surface.clone());
+            let id = self.add_batch(Batch { geometry, surface, is_mirrored: false }, latest);
+            self.by_hash.insert(hash, id);
+            id
+        }))
+    }
+
+    fn add_batch(&mut self, batch: Batch, alike: Option<u32>) -> u32 {
+        self.batches.push(batch);
+        self.links.push(Links { alike, mirrored: None });
+        self.batches.len() as u32 - 1
+    }
+
+    #[inline(never)]
+    fn mirrored(&mut self, id: u32) -> u32 {
+        let twin = self.links[id as usize].mirrored.unwrap_or_else(|| {
+            self.add_batch(Batch { is_mirrored: true, ..self.batches[id as usize].clone() }, None)
+        });
+        self.links[id as usize].mirrored = Some(twin);
+        twin
+    }
+
+    /// `at` takes the place of the instance's own matrix.
+    #[inline(always)]
+    pub(crate) fn push(
+        &mut self,
+        BatchId(batch): BatchId,
+        at: Affine3A,
+        instance: &Instance,
+        local: Extent,
+        row: Option<AnyHandle>,
+    ) {
+        let Extent { center, half } = local.placed(at);
+        if !(center.abs() + half).cmplt(Vec3A::splat(FARTHEST)).all() {
+            return;
+        }
+        let batch = match at.matrix3.determinant() {
+            volume if volume > 0.0 => batch,
+            volume if volume < 0.0 => self.mirrored(batch),
+            _ => return,
+        };
+        let (index, min, max) = (self.instances.len() as u32, center - half, center + half);
+        self.instances.push(Instance { rows: to_rows(at), ..*instance });
+        self.origins.push(Origin { center: center.into(), half: half.into(), row });
+        match self.spans.last_mut() {
+            Some(span)
+                if span.batch == batch
+                    && span.instances.end == index
+                    && index - span.instances.start < Span::LONGEST =>
+            {
+                (span.instances.end, span.min, span.max) =
+                    (index + 1, span.min.min(min), span.max.max(max));
+            }
+            _ => self.spans.push(Span { batch, instances: index..index + 1, min, max }),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.batches.clear();
+        self.instances.clear();
+        self.joints.clear();
+        self.origins.clear();
+        self.spans.clear();
+        self.links.clear();
+        self.by_hash.clear();
+    }
+}

@@ -1,0 +1,130 @@
+//! From what was collected to the draws of each pass.
+
+use std::ops::Range;
+
+use mangle_core::prelude::*;
+
+use super::culling::Frustum;
+use super::shadows::{Cascade, slices};
+use super::{Extent, Frame3d, Run, Surface, View3d};
+use crate::AlphaMode;
+
+/// A transparent instance that a view sees.
+pub(super) struct Pane {
+    depth: f32,
+    /// Settles ties, in a way that doesn't change when another row is dropped.
+    rank: u64,
+    instance: u32,
+    batch: u32,
+}
+
+impl Frame3d {
+    /// Plans the passes, unless that has been done.
+    pub(crate) fn finish(&mut self) {
+        self.is_finished = true;
+        if self.planned.replace(self.collected.instances.len())
+            == Some(self.collected.instances.len())
+        {
+            return;
+        }
+        self.forget_passes();
+        self.collected.spans.sort_unstable_by_key(|span| (span.batch, span.instances.start));
+        let mut views = std::mem::take(&mut self.views);
+        if let Some(view) = views.first() {
+            self.lighting.light_if_unlit(view);
+        }
+        for view in &mut views {
+            view.point_lights = self.lighting.choose_points(view);
+            view.shadows = self.plan_shadows(view);
+            self.plan_meshes(view);
+        }
+        self.views = views;
+    }
+
+    /// Fills in a view's `opaque` and `transparent` runs.
+    pub(crate) fn plan_meshes(&mut self, view: &mut View3d) {
+        let frustum = Frustum::of(view.world_to_clip());
+        let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
+        view.opaque = self.cull(&frustum, |surface| !is_transparent(surface), |_| ());
+        let unsorted = self.cull(&frustum, is_transparent, |_| ());
+        view.transparent = self.sort_back_to_front(unsorted, view.forward().into());
+    }
+
+    fn plan_shadows(&mut self, view: &View3d) -> Range<u32> {
+        let first = self.shadow_passes.len() as u32;
+        for light in 0..self.lighting.directional.len() {
+            let source = self.lighting.directional[light];
+            let Some(shadows) = source.shadows else { continue };
+            for slice in slices(view, shadows) {
+                let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
+                    continue;
+                };
+                let mut nearest = f32::INFINITY;
+                let runs = self.cull(
+                    &cascade.casters(),
+                    |surface| surface.casts_shadow,
+                    |extent| nearest = nearest.min(extent.depths(source.direction.into()).start),
+                );
+                self.shadow_passes.push(cascade.pass(light, nearest, runs));
+            }
+        }
+        first..self.shadow_passes.len() as u32
+    }
+
+    /// Adds one run for each wanted batch of which anything is seen. `note` is given boxes that
+    /// hold all of that.
+    fn cull(
+        &mut self,
+        frustum: &Frustum,
+        is_wanted: impl Fn(&Surface) -> bool,
+        mut note: impl FnMut(Extent),
+    ) -> Range<u32> {
+        let (collected, first_run) = (&self.collected, self.runs.len() as u32);
+        for spans in collected.spans.chunk_by(|a, b| a.batch == b.batch) {
+            let (batch, first) = (spans[0].batch, self.indices.len() as u32);
+            let super::Batch { geometry, surface, .. } = &collected.batches[batch as usize];
+            if !is_wanted(surface) || geometry.triangles.is_empty() {
+                continue;
+            }
+            for span in spans.iter().filter(|span| frustum.touches(span.extent())) {
+                if span.instances.len() == 1 || frustum.holds(span.extent()) {
+                    note(span.extent());
+                    self.indices.extend(span.instances.clone());
+                    continue;
+                }
+                for index in span.instances.clone() {
+                    let extent = collected.origins[index as usize].extent();
+                    if frustum.touches(extent) {
+                        note(extent);
+                        self.indices.push(index);
+                    }
+                }
+            }
+            let indices = first..self.indices.len() as u32;
+            self.runs.extend((!indices.is_empty()).then_some(Run { batch, indices }));
+        }
+        first_run..self.runs.len() as u32
+    }
+
+    /// Replaces the last runs. Neighbours of one batch are still drawn together.
+    fn sort_back_to_front(&mut self, runs: Range<u32>, forward: Vec3A) -> Range<u32> {
+        for Run { batch, indices } in self.runs.drain(runs.start as usize..).rev() {
+            self.panes.extend(self.indices.drain(indices.start as usize..).map(|instance| {
+                let origin = &self.collected.origins[instance as usize];
+                let rank = origin.row.map_or(u64::MAX, AnyHandle::rank);
+                Pane { depth: origin.extent().center.dot(forward), rank, instance, batch }
+            }));
+        }
+        self.panes.sort_unstable_by(|a, b| {
+            b.depth.total_cmp(&a.depth).then((a.rank, a.instance).cmp(&(b.rank, b.instance)))
+        });
+        for panes in self.panes.chunk_by(|a, b| a.batch == b.batch) {
+            let first = self.indices.len() as u32;
+            self.indices.extend(panes.iter().map(|pane| pane.instance));
+            self.runs
+                .push(Run { batch: panes[0].batch, indices: first..self.indices.len() as u32 });
+        }
+        self.panes.clear();
+        runs.start..self.runs.len() as u32
+    }
+}

@@ -1,0 +1,33 @@
+//! 3D, as data: what a game describes, and the frame that the backend replays.
+
+mod bounds;
+mod camera;
+mod controllers;
+pub(crate) mod draw;
+pub(crate) mod frame;
+pub(crate) mod geometry;
+pub(crate) mod known;
+mod lights;
+mod material;
+mod mesh;
+mod picking;
+mod plugin;
+mod primitives;
+
+pub use self::geometry::GeometryError;
+
+/// What the crate's root and its prelude both offer.
+pub(crate) mod prelude {
+    pub use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};
+
+    pub use super::bounds::Bounds3d;
+    pub use super::camera::{Camera3d, Projection, ToneMapping};
+    pub use super::controllers::{FollowCamera, OrbitCamera};
+    pub use super::draw::{Draw3d, draw_each_3d};
+    pub use super::geometry::Geometry;
+    pub use super::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky};
+    pub use super::material::{AlphaMode, Material, MaterialMaps};
+    pub use super::mesh::Mesh;
+    pub use super::picking::{Pick, Ray3d};
+    pub use super::plugin::Render3dPlugin;
+}
