@@ -20,13 +20,17 @@ impl log::Log for Notes {
 }
 
 #[test]
-fn a_drawable_field_with_no_transform_is_reported_once() {
+fn a_drawable_field_that_lacks_a_partner_is_reported_once() {
     #[derive(Mangle)]
     struct Lost(Vec2, Text);
     #[derive(Mangle)]
     struct Placed(Transform2d, Circle);
+    #[derive(Mangle)]
+    struct Adrift(Mesh, Material);
+    #[derive(Mangle)]
+    struct Bare(Transform3d, Mesh);
     #[derive(Schema)]
-    #[mangle(types(Lost, Placed), plugins(RenderPlugin))]
+    #[mangle(types(Lost, Placed, Adrift, Bare), plugins(Render3dPlugin))]
     struct Game;
 
     static NOTES: Notes = Notes(Mutex::new(Vec::new()));
@@ -35,7 +39,13 @@ fn a_drawable_field_with_no_transform_is_reported_once() {
     let mut registry = Registry::<Game>::default();
     registry.extend([Vec2::X, Vec2::Y].map(|position| Lost(position, Text::new("here"))));
     registry.add(Placed(Transform2d::IDENTITY, Circle::new(1.0, Color::RED)));
+    registry.add(Adrift(Mesh::default(), Material::default()));
+    registry.add(Bare(Transform3d::IDENTITY, Mesh::default()));
     (0..2).for_each(|_| registry.process(0.0).unwrap());
-    let expected = "`Lost` has a `Text` but no `Transform2d`, so it has no effect";
-    assert_eq!(*NOTES.0.lock().unwrap(), [expected]);
+    let expected = [
+        "`Lost` has a `Text` but no `Transform2d`, so it has no effect",
+        "`Adrift` has a `Mesh` but no `Transform3d`, so it has no effect",
+        "`Bare` has a `Mesh` but no `Material`, so it has no effect",
+    ];
+    assert_eq!(*NOTES.0.lock().unwrap(), expected);
 }

@@ -9,7 +9,7 @@ use mangle_render::prelude::*;
 use crate::{FRAMES, Report, SIZE, STEP, WARM_UP, count_lit, swarm};
 
 #[derive(Alias)]
-struct Velocity(Vec2);
+pub(crate) struct Velocity(pub(crate) Vec2);
 
 #[derive(Mangle)]
 struct Bug(Transform2d, Velocity, Sprite);
@@ -19,7 +19,7 @@ struct Ground(Transform2d, Tilemap);
 
 #[derive(Mangle, Default)]
 #[mangle(leaf)]
-struct Run {
+pub(crate) struct Run {
     sorts: bool,
     /// When the frame was ready for OpenGL.
     ready: Option<Instant>,
@@ -37,7 +37,7 @@ fn lower_in_front(transform: &mut Transform2d) {
 
 /// The plugin's systems, its sort among them, come before this.
 #[system(stage = Last)]
-fn note_ready(#[extra] run: &mut Run) {
+pub(crate) fn note_ready(#[extra] run: &mut Run) {
     run.ready = Some(Instant::now());
 }
 
@@ -80,14 +80,15 @@ pub(crate) fn map(side: i32) -> Result<Report, Error> {
     measure(registry)
 }
 
-fn measure(mut registry: Registry<Game>) -> Result<Report, Error> {
+pub(crate) fn measure<R: Schema>(mut registry: Registry<R>) -> Result<Report, Error> {
     let mut runner = App::new("Mangle").size(SIZE.0, SIZE.1).vsync(false).start(&mut registry)?;
     let mut report = Report::default();
     for frame in 0..WARM_UP + FRAMES {
         let (start, mut outcome) = (Instant::now(), Ok(()));
         let counted = allocation_counter::measure(|| outcome = runner.step(STEP));
         outcome?;
-        report.frames.push((runner.registry().extra().ready.unwrap() - start, start.elapsed()));
+        let ready = runner.registry().extra_of::<Run>().and_then(|run| run.ready).unwrap();
+        report.frames.push((ready - start, start.elapsed()));
         if frame >= WARM_UP {
             report.allocations = report.allocations.max(counted.count_total);
         }

@@ -4,6 +4,7 @@
 #[cfg(feature = "peers")]
 mod in_macroquad;
 mod in_mangle;
+mod in_space;
 mod swarm;
 
 use std::error::Error;
@@ -16,7 +17,7 @@ const STEP: f32 = 1.0 / 60.0;
 const WARM_UP: usize = 4;
 const FRAMES: usize = 7;
 
-const USAGE: &str = "usage: draw-frames sprites|sorted|map|macroquad COUNT";
+const USAGE: &str = "usage: draw-frames sprites|sorted|map|meshes|mixed|macroquad COUNT";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -25,6 +26,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         "sprites" => println!("{}", in_mangle::sprites(count.parse()?, false)?),
         "sorted" => println!("{}", in_mangle::sprites(count.parse()?, true)?),
         "map" => println!("{}", in_mangle::map(count.parse()?)?),
+        "meshes" => println!("{}", in_space::meshes(count.parse()?, false)?),
+        "mixed" => println!("{}", in_space::meshes(count.parse()?, true)?),
         #[cfg(feature = "peers")]
         "macroquad" => in_macroquad::print_sprites(count.parse()?),
         _ => return Err(USAGE.into()),

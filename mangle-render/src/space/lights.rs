@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::Color;
+use crate::{Canvas, Color, Draw3d, Placement3d};
 
 /// Beside a `Transform3d`, light from far away that shines along its forward, as the sun's does.
 ///
@@ -44,6 +44,12 @@ impl DirectionalLight {
         with_color => color: Color,
         with_intensity => intensity: f32,
         with_shadows => shadows: Shadows as Some,
+    }
+}
+
+impl Draw3d for DirectionalLight {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        canvas.space.lighting.add_directional(self, -at.z_axis);
     }
 }
 
@@ -111,6 +117,12 @@ impl PointLight {
         with_color => color: Color,
         with_intensity => intensity: f32,
         with_range => range: f32,
+    }
+}
+
+impl Draw3d for PointLight {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        canvas.space.lighting.add_point(self, at.position);
     }
 }
 

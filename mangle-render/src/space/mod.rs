@@ -16,6 +16,10 @@ mod primitives;
 
 pub use self::geometry::GeometryError;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/3d.md")]
+struct Manual;
+
 /// What the crate's root and its prelude both offer.
 pub(crate) mod prelude {
     pub use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};

@@ -1,10 +1,11 @@
 //! The schema that joins 3D drawing to a game.
 
+use mangle_core::Identity;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Transform3d};
 
 use super::controllers::ControllerPlugin;
-use super::draw::{draw_meshes, warn_bare, warn_unplaced_3d};
+use super::draw::{draw_each_3d, draw_meshes, warn_bare, warn_unplaced_3d};
 use super::frame::View3d;
 use crate::{AmbientLight, Camera3d, Canvas, DirectionalLight, Hidden, Mesh, PointLight, Sky};
 
@@ -22,13 +23,17 @@ pub struct Render3dPlugin;
     forget_cameras,
     read_camera,
     settle_cameras,
-    read_directional_light,
-    read_point_light,
+    draw_each_3d::<DirectionalLight>,
+    draw_each_3d::<PointLight>,
     read_ambient_light,
     read_sky,
     plan_passes
 ))]
 #[mangle(systems(
+    note_light::<DirectionalLight>,
+    note_light::<PointLight>,
+    note_light::<AmbientLight>,
+    note_light::<Sky>,
     warn_unplaced_3d::<Camera3d>,
     warn_unplaced_3d::<DirectionalLight>,
     warn_unplaced_3d::<PointLight>
@@ -65,36 +70,10 @@ fn settle_cameras(#[extra] canvas: &mut Canvas, delta: Delta) {
     canvas.space.time += f64::from(delta.seconds());
 }
 
+/// Hiding a game's last light must leave it dark.
 #[system(optional, stage = Render)]
-fn read_directional_light(
-    light: &DirectionalLight,
-    transform: &Transform3d,
-    _: Without<Hidden>,
-    #[owner] owner: Option<&Transform3d>,
-    #[owner] owner_hidden: Option<&Hidden>,
-    row: AnyHandle,
-    #[extra] placed: &PlacedRows<Transform3d>,
-    #[extra] canvas: &mut Canvas,
-) {
-    if canvas.shows(row, owner_hidden) {
-        canvas.space.lighting.add_directional(light, -placed.world(transform, owner, row).z_axis);
-    }
-}
-
-#[system(optional, stage = Render)]
-fn read_point_light(
-    light: &PointLight,
-    transform: &Transform3d,
-    _: Without<Hidden>,
-    #[owner] owner: Option<&Transform3d>,
-    #[owner] owner_hidden: Option<&Hidden>,
-    row: AnyHandle,
-    #[extra] placed: &PlacedRows<Transform3d>,
-    #[extra] canvas: &mut Canvas,
-) {
-    if canvas.shows(row, owner_hidden) {
-        canvas.space.lighting.add_point(light, placed.world(transform, owner, row).position);
-    }
+fn note_light<L: Identity<Value = L>>(_: &L, #[extra] canvas: &mut Canvas) {
+    canvas.space.lighting.is_lit = true;
 }
 
 #[system(optional, stage = Render)]

@@ -1,6 +1,10 @@
 //! 3D, checked in what a frame holds and in the pixels of a real OpenGL driver.
 
+mod cameras;
+mod collecting;
 mod picking;
+mod scenes;
+mod shapes;
 mod stage;
 #[path = "../support/mod.rs"]
 mod support;

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::{Result, figure, median, verdict};
 
 /// A row of the table, the arguments that draw it, and the most turns that it is worth.
-const SCENES: [(&str, [&str; 2], usize); 7] = [
+const SCENES: [(&str, [&str; 2], usize); 11] = [
     ("macroquad, 100,000 sprites", ["macroquad", "100000"], usize::MAX),
     ("100,000 sprites", ["sprites", "100000"], usize::MAX),
     ("the same, with eight images and sorted by y", ["sorted", "100000"], 3),
@@ -14,6 +14,10 @@ const SCENES: [(&str, [&str; 2], usize); 7] = [
     ("1,000,000 sprites", ["sprites", "1000000"], 1),
     ("a map of 100×100 tiles", ["map", "100"], usize::MAX),
     ("a map of 1,000×1,000 tiles", ["map", "1000"], usize::MAX),
+    ("10,000 sprites", ["sprites", "10000"], usize::MAX),
+    ("10,000 equal meshes, with shadows", ["meshes", "10000"], usize::MAX),
+    ("the same, of two shapes and many colours", ["mixed", "10000"], 3),
+    ("100 equal meshes, with shadows", ["meshes", "100"], 1),
 ];
 
 /// The numbers in a report, by their places.
@@ -35,7 +39,7 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
             }
         }
     }
-    let [peer, sprites, _, few, many, small_map, large_map] = &turns;
+    let [peer, sprites, _, few, many, small_map, large_map, flat, meshes, _, few_meshes] = &turns;
     if (peer[0][LIT] / sprites[0][LIT] - 1.0).abs() > 1e-3 {
         return Err("Mangle and macroquad drew different pictures".into());
     }
@@ -60,6 +64,8 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
         ("draw calls, 1,000,000 sprites ÷ 1,000", ratio(many, few, CALLS), 0.0, 1.0),
         ("allocations in a steady frame", allocations, 0.0, 0.0),
         ("CPU side, the large map ÷ the small", ratio(large_map, small_map, CPU), 0.0, 1.5),
+        ("CPU side, 10,000 meshes ÷ 10,000 sprites", ratio(meshes, flat, CPU), 0.0, 2.0),
+        ("draw calls, 10,000 meshes ÷ 100", ratio(meshes, few_meshes, CALLS), 0.0, 1.0),
     ];
     println!("\n| Figure | Measured | Target | |\n| --- | ---: | --- | --- |");
     let mut all_met = true;

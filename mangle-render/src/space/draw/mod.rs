@@ -68,6 +68,7 @@ impl Canvas {
     /// Adds something to space for this frame, at a position, a transform or a placement.
     #[inline]
     pub fn draw_3d(&mut self, what: impl Draw3d, at: impl Into<Placement3d>) {
+        self.space.forget_plan();
         what.draw_3d(self, at.into());
     }
 

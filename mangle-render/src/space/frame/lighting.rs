@@ -45,8 +45,8 @@ pub(crate) struct Lighting {
     pub(crate) ambient: Vec3,
     pub(crate) sky: Option<SkyLight>,
     all_points: Vec<Point>,
-    /// Whether the game has any light, even one that is dark.
-    is_lit: bool,
+    /// Whether the game has any light, even one that is dark or hidden.
+    pub(crate) is_lit: bool,
 }
 
 /// The most light of any one source. Half floats end at 65,504.

@@ -56,8 +56,7 @@ pub(crate) struct Frame3d {
     /// The last frame's, for picking while this one is incomplete.
     previous: Collected,
     is_finished: bool,
-    /// How many instances there were when the passes were planned.
-    planned: Option<usize>,
+    is_planned: bool,
     /// Empty, and kept for its memory.
     panes: Vec<passes::Pane>,
 }
@@ -105,7 +104,13 @@ impl Frame3d {
         self.lighting.clear();
         self.looks.forget_batches();
         self.forget_passes();
-        (self.row, self.planned, self.has_followed) = (None, None, false);
+        (self.row, self.is_planned, self.has_followed) = (None, false, false);
+    }
+
+    /// For what is added after [`finish`](Self::finish).
+    #[inline]
+    pub(crate) fn forget_plan(&mut self) {
+        self.is_planned = false;
     }
 
     fn forget_passes(&mut self) {

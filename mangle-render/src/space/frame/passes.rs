@@ -22,9 +22,7 @@ impl Frame3d {
     /// Plans the passes, unless that has been done.
     pub(crate) fn finish(&mut self) {
         self.is_finished = true;
-        if self.planned.replace(self.collected.instances.len())
-            == Some(self.collected.instances.len())
-        {
+        if std::mem::replace(&mut self.is_planned, true) {
             return;
         }
         self.forget_passes();
