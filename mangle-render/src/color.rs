@@ -91,15 +91,18 @@ impl Color {
 
     /// As amounts of light, with straight alpha. Each part is clamped, and a NaN is zero.
     #[cfg(feature = "3d")]
+    #[inline]
     pub(crate) fn to_linear(self) -> Vec4 {
-        let decode = |part: f32| match part {
-            ..=0.04045 => part / 12.92,
-            1.0 => 1.0,
-            _ => ((part + 0.055) / 1.055).powf(2.4),
-        };
-        let clamped = Vec4::select(self.to_vec4().cmpgt(Vec4::ZERO), self.to_vec4(), Vec4::ZERO);
-        let clamped = clamped.min(Vec4::ONE);
-        clamped.xyz().map(decode).extend(clamped.w)
+        /// Of `x.powf(0.8)` from 0.3 to 1, to three parts in 100,000. Three real powers would take
+        /// longer than all else that a mesh needs.
+        const TERMS: [f32; 6] = [0.087_975, -0.372_494, 0.678_427, -0.753_602, 1.322_429, 0.037_27];
+        let parts = Vec4::select(self.to_vec4().cmpgt(Vec4::ZERO), self.to_vec4(), Vec4::ZERO);
+        let parts = parts.min(Vec4::ONE);
+        let base = (parts + 0.055) * (1.0 / 1.055);
+        let root = base.map(f32::sqrt);
+        let curve = base * base * TERMS.into_iter().fold(Vec4::ZERO, |sum, term| sum * root + term);
+        let is_dark = parts.cmple(Vec4::splat(0.04045));
+        Vec4::select(is_dark, parts * (1.0 / 12.92), curve.min(Vec4::ONE)).with_w(parts.w)
     }
 
     #[inline]
@@ -135,4 +138,23 @@ pub enum Blend {
     Alpha,
     /// It adds its light, as a flame does.
     Additive,
+}
+
+#[cfg(all(test, feature = "3d"))]
+mod tests {
+    use super::Color;
+
+    #[test]
+    fn light_follows_the_srgb_curve_and_white_is_exact() {
+        for part in (0..=1000).map(|step| step as f32 / 1000.0) {
+            let exact =
+                if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) };
+            let found = Color::rgba(0.0, part, 0.0, part).to_linear();
+            assert!((found.y - exact).abs() <= exact * 3e-5 && found.w == part, "{part}");
+        }
+        assert_eq!(
+            Color::rgba(1.0, 9.0, f32::NAN, -1.0).to_linear().to_array(),
+            [1.0, 1.0, 0.0, 0.0]
+        );
+    }
 }

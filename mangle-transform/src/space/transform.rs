@@ -97,19 +97,36 @@ impl Transform3d {
     /// Its own fields multiplied out, without its owners'.
     #[inline]
     pub fn local(&self) -> Placement3d {
-        let turn = self.turn();
-        Placement3d {
-            x_axis: turn.x_axis * self.scale.x,
-            y_axis: turn.y_axis * self.scale.y,
-            z_axis: turn.z_axis * self.scale.z,
-            position: self.position,
-        }
+        self.local_affine().into()
+    }
+
+    /// [`local`](Self::local) as glam's type, which is quicker than converting that.
+    #[inline]
+    pub fn local_affine(&self) -> Affine3A {
+        let ([x, y, z], scale) = (self.turned_axes().map(Vec3A::from_vec4), self.scale);
+        Affine3A::from_cols(x * scale.x, y * scale.y, z * scale.z, self.position.into())
     }
 
     #[inline]
     fn turn(&self) -> Mat3 {
-        let length = self.rotation.length();
-        if length == 0.0 { Mat3::IDENTITY } else { Mat3::from_quat(self.rotation / length) }
+        let [x, y, z] = self.turned_axes().map(Vec4::truncate);
+        Mat3::from_cols(x, y, z)
+    }
+
+    /// Four parts at a time, and with no square root: every mesh needs this in every frame.
+    #[inline(always)]
+    fn turned_axes(&self) -> [Vec4; 3] {
+        let q = Vec4::from(self.rotation);
+        let square = q.length_squared();
+        let twice = if square < f32::MIN_POSITIVE { 0.0 } else { 2.0 / square };
+        let signs = |x, y, z| vec4(x, y, z, 0.0);
+        let x = q.yyyy() * q.yxww() * signs(-1.0, 1.0, -1.0)
+            + q.zzzz() * q.zwxx() * signs(-1.0, 1.0, 1.0);
+        let y = q.xxxx() * q.yxww() * signs(1.0, -1.0, 1.0)
+            + q.zzzz() * q.wzyy() * signs(-1.0, -1.0, 1.0);
+        let z = q.xxxx() * q.zwxx() * signs(1.0, -1.0, -1.0)
+            + q.yyyy() * q.wzyy() * signs(1.0, 1.0, -1.0);
+        [Vec4::X + x * twice, Vec4::Y + y * twice, Vec4::Z + z * twice]
     }
 
     /// Where it is in the world: its own fields as they are now, inside its

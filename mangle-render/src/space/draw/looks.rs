@@ -181,6 +181,7 @@ impl Frame3d {
         mesh: &Mesh,
         material: &Material,
         mut at: Affine3A,
+        row: Option<AnyHandle>,
         assets: &Assets,
     ) {
         let shape = match mesh.shape() {
@@ -200,7 +201,7 @@ impl Frame3d {
             self.convert(material);
         }
         if let Some((batch, bounds)) = self.looks.last_target.1 {
-            self.collected.push(batch, at, &self.looks.last_finish.1, bounds, self.row);
+            self.collected.push(batch, at, &self.looks.last_finish.1, bounds, row);
         }
     }
 

@@ -60,7 +60,8 @@ impl<D: Draw3d + ?Sized> Draw3d for &D {
 impl<Shape: Borrow<Mesh>, Look: Borrow<Material>> Draw3d for (Shape, Look) {
     #[inline(always)]
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        canvas.space.draw_mesh(self.0.borrow(), self.1.borrow(), at.to_affine(), &canvas.assets);
+        let (mesh, material, row) = (self.0.borrow(), self.1.borrow(), canvas.space.row);
+        canvas.space.draw_mesh(mesh, material, at.to_affine(), row, &canvas.assets);
     }
 }
 
@@ -127,7 +128,11 @@ pub(super) fn draw_meshes(
     #[extra] canvas: &mut Canvas,
 ) {
     if canvas.shows(row, owner_hidden) {
-        canvas.collect_3d((mesh, material), placed.world(transform, owner, row), row);
+        let at = match owner.is_none() && placed.is_empty() {
+            true => transform.local_affine(),
+            false => placed.world(transform, owner, row).to_affine(),
+        };
+        canvas.space.draw_mesh(mesh, material, at, Some(row), &canvas.assets);
     }
 }
 

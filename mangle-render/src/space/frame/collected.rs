@@ -24,7 +24,7 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    const LONGEST: u32 = 64;
+    const LONGEST: u32 = u64::BITS;
 
     pub(crate) fn extent(&self) -> Extent {
         Extent::between(self.min, self.max)
@@ -34,15 +34,14 @@ impl Span {
 /// What is known of an instance beside what the GPU needs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
-    center: Vec3,
-    half: Vec3,
+    extent: Extent,
     pub(crate) row: Option<AnyHandle>,
 }
 
 impl Origin {
     #[inline(always)]
     pub(crate) fn extent(&self) -> Extent {
-        Extent { center: self.center.into(), half: self.half.into() }
+        self.extent
     }
 }
 
@@ -66,6 +65,9 @@ pub(crate) struct Collected {
     /// One for each batch.
     links: Vec<Links>,
     by_hash: FxHashMap<u64, u32>,
+    /// These two are kept for their memory.
+    spare_spans: Vec<Span>,
+    places: Vec<usize>,
 }
 
 /// Beyond this, sums of squares overflow.
@@ -126,7 +128,7 @@ impl Collected {
         };
         let (index, min, max) = (self.instances.len() as u32, center - half, center + half);
         self.instances.push(Instance { rows: to_rows(at), ..*instance });
-        self.origins.push(Origin { center: center.into(), half: half.into(), row });
+        self.origins.push(Origin { extent: Extent { center, half }, row });
         match self.spans.last_mut() {
             Some(span)
                 if span.batch == batch
@@ -137,6 +139,30 @@ impl Collected {
                     (index + 1, span.min.min(min), span.max.max(max));
             }
             _ => self.spans.push(Span { batch, instances: index..index + 1, min, max }),
+        }
+    }
+
+    /// The box around everything.
+    pub(super) fn extent(&self) -> Option<Extent> {
+        let corners = self.spans.iter().map(|span| (span.min, span.max));
+        let (min, max) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        Some(Extent::between(min, max))
+    }
+
+    /// Sorts the spans by batch, by counting.
+    pub(super) fn group_spans(&mut self) {
+        if self.spans.is_sorted_by_key(|span| span.batch) {
+            return;
+        }
+        self.places.clear();
+        self.places.resize(self.batches.len(), 0);
+        self.spans.iter().for_each(|span| self.places[span.batch as usize] += 1);
+        self.places.iter_mut().fold(0, |sum, place| sum + std::mem::replace(place, sum));
+        self.spare_spans.clone_from(&self.spans);
+        for span in &self.spare_spans {
+            let place = &mut self.places[span.batch as usize];
+            self.spans[*place] = span.clone();
+            *place += 1;
         }
     }
 

@@ -61,21 +61,41 @@ impl Frustum {
 
     /// It may say so of a box that lies just off one of its edges.
     #[inline]
-    pub(crate) fn touches(&self, extent: Extent) -> bool {
-        self.is_inside(extent.center, extent.half)
+    pub(crate) fn touches(&self, Extent { center, half }: Extent) -> bool {
+        is_inside(&self.0[0], center, half) & is_inside(&self.0[1], center, half)
     }
 
     #[inline]
-    pub(super) fn holds(&self, extent: Extent) -> bool {
-        self.is_inside(extent.center, -extent.half)
+    pub(super) fn holds(&self, Extent { center, half }: Extent) -> bool {
+        self.touches(Extent { center, half: -half })
     }
 
-    #[inline(always)]
-    fn is_inside(&self, center: Vec3A, slack: Vec3A) -> bool {
-        let heights = |Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w }: Mat4| {
-            (x * center.x + y * center.y + z * center.z + w)
-                + (x.abs() * slack.x + y.abs() * slack.y + z.abs() * slack.z)
-        };
-        heights(self.0[0]).min(heights(self.0[1])).cmpge(Vec4::ZERO).all()
+    /// The indices of those that it touches, of up to 64 boxes that all lie within `whole`.
+    #[inline]
+    pub(super) fn sift(
+        &self,
+        whole: Extent,
+        boxes: impl DoubleEndedIterator<Item = Extent> + ExactSizeIterator + Clone,
+    ) -> impl Iterator<Item = u32> {
+        // Bits, since which are seen is too random for a branch.
+        let crossed = self.0.iter().filter(|planes| !is_inside(planes, whole.center, -whole.half));
+        let all = !u64::MAX.unbounded_shl(boxes.len() as u32);
+        let mut bits = crossed.fold(all, |seen, planes| {
+            let each = boxes.clone().map(|it| u64::from(is_inside(planes, it.center, it.half)));
+            seen & each.rfold(0, |bits, bit| bits << 1 | bit)
+        });
+        (0..bits.count_ones()).map(move |_| {
+            let index = bits.trailing_zeros();
+            bits &= bits - 1;
+            index
+        })
     }
+}
+
+/// Whether a point is on the inner side of four planes, or within some slack of that.
+#[inline(always)]
+fn is_inside(planes: &Mat4, point: Vec3A, slack: Vec3A) -> bool {
+    let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = *planes;
+    let heights = (x * point.x + y * point.y) + (z * point.z + w);
+    (heights + (x.abs() * slack.x + y.abs() * slack.y + z.abs() * slack.z)).cmpge(Vec4::ZERO).all()
 }

@@ -26,7 +26,7 @@ impl Frame3d {
             return;
         }
         self.forget_passes();
-        self.collected.spans.sort_unstable_by_key(|span| (span.batch, span.instances.start));
+        self.collected.group_spans();
         let mut views = std::mem::take(&mut self.views);
         if let Some(view) = views.first() {
             self.lighting.light_if_unlit(view);
@@ -43,8 +43,8 @@ impl Frame3d {
     pub(crate) fn plan_meshes(&mut self, view: &mut View3d) {
         let frustum = Frustum::of(view.world_to_clip());
         let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
-        view.opaque = self.cull(&frustum, |surface| !is_transparent(surface), |_| ());
-        let unsorted = self.cull(&frustum, is_transparent, |_| ());
+        view.opaque = self.cull(&frustum, |surface| !is_transparent(surface));
+        let unsorted = self.cull(&frustum, is_transparent);
         view.transparent = self.sort_back_to_front(unsorted, view.forward().into());
     }
 
@@ -53,30 +53,29 @@ impl Frame3d {
         for light in 0..self.lighting.directional.len() {
             let source = self.lighting.directional[light];
             let Some(shadows) = source.shadows else { continue };
+            let start = |extent: Extent| extent.depths(source.direction.into()).start;
+            let nearest_of_all = self.collected.extent().map_or(f32::MAX, start);
             for slice in slices(view, shadows) {
                 let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
                     continue;
                 };
-                let mut nearest = f32::INFINITY;
-                let runs = self.cull(
-                    &cascade.casters(),
-                    |surface| surface.casts_shadow,
-                    |extent| nearest = nearest.min(extent.depths(source.direction.into()).start),
-                );
+                let first_index = self.indices.len();
+                let runs = self.cull(&cascade.casters(), |surface| surface.casts_shadow);
+                let nearest = if cascade.is_close_to(nearest_of_all) {
+                    nearest_of_all
+                } else {
+                    let casters = self.indices[first_index..].iter();
+                    let extents = casters.map(|&it| self.collected.origins[it as usize].extent());
+                    extents.map(start).fold(f32::MAX, f32::min)
+                };
                 self.shadow_passes.push(cascade.pass(light, nearest, runs));
             }
         }
         first..self.shadow_passes.len() as u32
     }
 
-    /// Adds one run for each wanted batch of which anything is seen. `note` is given boxes that
-    /// hold all of that.
-    fn cull(
-        &mut self,
-        frustum: &Frustum,
-        is_wanted: impl Fn(&Surface) -> bool,
-        mut note: impl FnMut(Extent),
-    ) -> Range<u32> {
+    /// Adds one run for each wanted batch of which anything is seen.
+    fn cull(&mut self, frustum: &Frustum, is_wanted: impl Fn(&Surface) -> bool) -> Range<u32> {
         let (collected, first_run) = (&self.collected, self.runs.len() as u32);
         for spans in collected.spans.chunk_by(|a, b| a.batch == b.batch) {
             let (batch, first) = (spans[0].batch, self.indices.len() as u32);
@@ -85,17 +84,13 @@ impl Frame3d {
                 continue;
             }
             for span in spans.iter().filter(|span| frustum.touches(span.extent())) {
-                if span.instances.len() == 1 || frustum.holds(span.extent()) {
-                    note(span.extent());
-                    self.indices.extend(span.instances.clone());
-                    continue;
-                }
-                for index in span.instances.clone() {
-                    let extent = collected.origins[index as usize].extent();
-                    if frustum.touches(extent) {
-                        note(extent);
-                        self.indices.push(index);
-                    }
+                let Range { start, end } = span.instances;
+                if end - start == 1 || frustum.holds(span.extent()) {
+                    self.indices.extend(start..end);
+                } else {
+                    let each = collected.origins[start as usize..end as usize].iter();
+                    let seen = frustum.sift(span.extent(), each.map(|origin| origin.extent()));
+                    self.indices.extend(seen.map(|index| start + index));
                 }
             }
             let indices = first..self.indices.len() as u32;

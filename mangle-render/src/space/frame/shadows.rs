@@ -97,6 +97,11 @@ impl Cascade {
         Frustum::without_near(self.project(f32::INFINITY).0)
     }
 
+    /// Whether it can reach back this far along the light's direction, and still be precise.
+    pub(super) fn is_close_to(&self, nearest: f32) -> bool {
+        nearest > -self.center.z - 4.0 * self.reach
+    }
+
     /// `nearest` is how far along the light's direction the first caster begins.
     pub(super) fn pass(self, light: usize, nearest: f32, runs: Range<u32>) -> ShadowPass {
         let (world_to_clip, depth) = self.project(nearest);
