@@ -109,14 +109,13 @@ impl Canvas {
         let (ray, shown) = (Ray3d::new(ray.origin, ray.direction), self.space.shown());
         let mut best: Option<Pick> = None;
         for span in shown.spans.iter().filter(|span| ray.reaches(span.extent(), f32::MAX)) {
-            for index in span.instances.clone().map(|index| index as usize) {
-                let (origin, within) =
-                    (shown.origins[index], best.map_or(f32::MAX, |it| it.distance));
-                if ray.reaches(origin.extent(), within) && is_wanted(origin.row) {
-                    let (batch, instance) =
-                        (&shown.batches[span.batch as usize], &shown.instances[index]);
-                    let hit = hit(ray, within, batch, instance, shown);
-                    best = hit.map(|hit| Pick { row: origin.row, ..hit }).or(best);
+            let batch = &shown.batches[span.batch as usize];
+            for index in span.instances.clone() {
+                let (row, within) =
+                    (shown.rows[index as usize], best.map_or(f32::MAX, |it| it.distance));
+                if ray.reaches(shown.extent_of(index), within) && is_wanted(row) {
+                    let hit = hit(ray, within, batch, &shown.instances[index as usize], shown);
+                    best = hit.map(|hit| Pick { row, ..hit }).or(best);
                 }
             }
         }
@@ -125,9 +124,9 @@ impl Canvas {
 
     /// The box around all that a row and its parts drew in the last finished frame.
     pub fn bounds_3d(&self, row: impl Into<AnyHandle>) -> Option<Bounds3d> {
-        let row = Some(row.into());
-        let extents =
-            self.space.shown().origins.iter().filter(|it| it.row == row).map(|it| it.extent());
+        let (row, shown) = (Some(row.into()), self.space.shown());
+        let own = (0..).zip(&shown.rows).filter(|(_, it)| **it == row);
+        let extents = own.map(|(index, _)| shown.extent_of(index));
         let each = extents.map(|it| Bounds3d::around(it.center.into(), (it.half * 2.0).into()));
         each.reduce(Bounds3d::union)
     }

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::culling::{Block, Frustum};
 use super::{Batch, Extent, Instance, Rows, Surface, to_rows};
 use crate::Geometry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BatchId(u32);
 
-/// Instances of one batch that were added one after another. Most tests are settled for all of
-/// them at once.
+/// Instances of one batch that were added one after another, within one block. Most tests are
+/// settled for all of them at once.
 #[derive(Clone, Debug)]
 pub(crate) struct Span {
     pub(crate) batch: u32,
@@ -24,24 +25,8 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    const LONGEST: u32 = u64::BITS;
-
     pub(crate) fn extent(&self) -> Extent {
         Extent::between(self.min, self.max)
-    }
-}
-
-/// What is known of an instance beside what the GPU needs.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
-    extent: Extent,
-    pub(crate) row: Option<AnyHandle>,
-}
-
-impl Origin {
-    #[inline(always)]
-    pub(crate) fn extent(&self) -> Extent {
-        self.extent
     }
 }
 
@@ -60,7 +45,9 @@ pub(crate) struct Collected {
     /// From bind space to an instance's own.
     pub(crate) joints: Vec<Rows>,
     /// One for each instance.
-    pub(crate) origins: Vec<Origin>,
+    pub(crate) rows: Vec<Option<AnyHandle>>,
+    /// The instances' boxes. Past those, it holds old ones.
+    blocks: Vec<Block>,
     pub(crate) spans: Vec<Span>,
     /// One for each batch.
     links: Vec<Links>,
@@ -128,17 +115,42 @@ impl Collected {
         };
         let (index, min, max) = (self.instances.len() as u32, center - half, center + half);
         self.instances.push(Instance { rows: to_rows(at), ..*instance });
-        self.origins.push(Origin { extent: Extent { center, half }, row });
+        self.rows.push(row);
+        let (block, place) = (index as usize / Block::LENGTH, index as usize % Block::LENGTH);
+        if block == self.blocks.len() {
+            self.add_block();
+        }
+        self.blocks[block].set(place, Extent { center, half });
         match self.spans.last_mut() {
-            Some(span)
-                if span.batch == batch
-                    && span.instances.end == index
-                    && index - span.instances.start < Span::LONGEST =>
-            {
+            Some(span) if span.batch == batch && span.instances.end == index && place > 0 => {
                 (span.instances.end, span.min, span.max) =
                     (index + 1, span.min.min(min), span.max.max(max));
             }
             _ => self.spans.push(Span { batch, instances: index..index + 1, min, max }),
+        }
+    }
+
+    #[cold]
+    fn add_block(&mut self) {
+        self.blocks.push(Block::EMPTY);
+    }
+
+    /// The box around an instance, in the world.
+    #[inline]
+    pub(crate) fn extent_of(&self, instance: u32) -> Extent {
+        self.blocks[instance as usize / Block::LENGTH].get(instance as usize % Block::LENGTH)
+    }
+
+    /// Adds the indices of a span's instances that may be seen.
+    #[inline]
+    pub(super) fn cull(&self, span: &Span, frustum: &Frustum, seen: &mut Vec<u32>) {
+        let (instances, whole) = (span.instances.clone(), span.extent());
+        if frustum.touches(whole) {
+            let block = &self.blocks[instances.start as usize / Block::LENGTH];
+            match instances.len() {
+                1 => seen.push(instances.start),
+                _ => frustum.sift(instances, whole, block, seen),
+            }
         }
     }
 
@@ -170,7 +182,7 @@ impl Collected {
         self.batches.clear();
         self.instances.clear();
         self.joints.clear();
-        self.origins.clear();
+        self.rows.clear();
         self.spans.clear();
         self.links.clear();
         self.by_hash.clear();

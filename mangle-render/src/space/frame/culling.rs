@@ -39,6 +39,35 @@ impl From<Bounds3d> for Extent {
     }
 }
 
+/// The boxes of neighbouring instances, with a list for each part, so that several are tested at
+/// once.
+#[derive(Clone)]
+pub(super) struct Block {
+    centers: [[f32; Self::LENGTH]; 3],
+    halves: [[f32; Self::LENGTH]; 3],
+}
+
+impl Block {
+    pub(super) const LENGTH: usize = 64;
+    pub(super) const EMPTY: Self =
+        Self { centers: [[0.0; Self::LENGTH]; 3], halves: [[0.0; Self::LENGTH]; 3] };
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, place: usize, extent: Extent) {
+        for axis in 0..3 {
+            self.centers[axis][place] = extent.center[axis];
+            self.halves[axis][place] = extent.half[axis];
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, place: usize) -> Extent {
+        let vector =
+            |[x, y, z]: &[[f32; Self::LENGTH]; 3]| Vec3A::new(x[place], y[place], z[place]);
+        Extent { center: vector(&self.centers), half: vector(&self.halves) }
+    }
+}
+
 /// The six planes around what a pass sees, four to a group, with x, y, z and w in a column each.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frustum([Mat4; 2]);
@@ -62,40 +91,60 @@ impl Frustum {
     /// It may say so of a box that lies just off one of its edges.
     #[inline]
     pub(crate) fn touches(&self, Extent { center, half }: Extent) -> bool {
-        is_inside(&self.0[0], center, half) & is_inside(&self.0[1], center, half)
+        self.planes_outside(center, half) == 0
     }
 
-    #[inline]
-    pub(super) fn holds(&self, Extent { center, half }: Extent) -> bool {
-        self.touches(Extent { center, half: -half })
-    }
-
-    /// The indices of those that it touches, of up to 64 boxes that all lie within `whole`.
-    #[inline]
+    /// Adds the indices of those instances that it touches. They all lie within `whole`, and have
+    /// their boxes in `block`.
     pub(super) fn sift(
         &self,
+        instances: Range<u32>,
         whole: Extent,
-        boxes: impl DoubleEndedIterator<Item = Extent> + ExactSizeIterator + Clone,
-    ) -> impl Iterator<Item = u32> {
-        // Bits, since which are seen is too random for a branch.
-        let crossed = self.0.iter().filter(|planes| !is_inside(planes, whole.center, -whole.half));
-        let all = !u64::MAX.unbounded_shl(boxes.len() as u32);
-        let mut bits = crossed.fold(all, |seen, planes| {
-            let each = boxes.clone().map(|it| u64::from(is_inside(planes, it.center, it.half)));
-            seen & each.rfold(0, |bits, bit| bits << 1 | bit)
-        });
-        (0..bits.count_ones()).map(move |_| {
-            let index = bits.trailing_zeros();
-            bits &= bits - 1;
-            index
-        })
+        block: &Block,
+        seen: &mut Vec<u32>,
+    ) {
+        let mut crossed = self.planes_outside(whole.center, -whole.half);
+        if crossed == 0 {
+            return seen.extend(instances);
+        }
+        let first = instances.start as usize % Block::LENGTH;
+        let places = first..first + instances.len();
+        let [x, y, z] = block.centers.each_ref().map(|list| &list[places.clone()]);
+        let [a, b, c] = block.halves.each_ref().map(|list| &list[places.clone()]);
+        let is_seen = &mut [1_u32; Block::LENGTH][places];
+        while crossed != 0 {
+            let index = crossed.trailing_zeros() as usize;
+            crossed &= crossed - 1;
+            let plane = self.0[index / 4].row(index % 4);
+            let ([p, q, r, s], [u, v, w, _]) = (plane.to_array(), plane.abs().to_array());
+            for (at, is_seen) in is_seen.iter_mut().enumerate() {
+                let height = (p * x[at] + q * y[at]) + (r * z[at] + s);
+                *is_seen &= u32::from(height + (u * a[at] + v * b[at] + w * c[at]) >= 0.0);
+            }
+        }
+        match is_seen.iter().sum::<u32>() as usize {
+            0 => {}
+            count if count == instances.len() => seen.extend(instances),
+            count => {
+                // Which are seen is too random for a branch.
+                let (mut kept, mut next) = ([0; Block::LENGTH], 0);
+                for (instance, is_seen) in instances.zip(is_seen) {
+                    kept[next % Block::LENGTH] = instance;
+                    next += *is_seen as usize;
+                }
+                seen.extend_from_slice(&kept[..count]);
+            }
+        }
     }
-}
 
-/// Whether a point is on the inner side of four planes, or within some slack of that.
-#[inline(always)]
-fn is_inside(planes: &Mat4, point: Vec3A, slack: Vec3A) -> bool {
-    let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = *planes;
-    let heights = (x * point.x + y * point.y) + (z * point.z + w);
-    (heights + (x.abs() * slack.x + y.abs() * slack.y + z.abs() * slack.z)).cmpge(Vec4::ZERO).all()
+    /// A bit for each plane that a point is outside of, by more than some slack along each axis.
+    #[inline(always)]
+    fn planes_outside(&self, point: Vec3A, slack: Vec3A) -> u32 {
+        let inside = |Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w }: Mat4| {
+            let heights = (x * point.x + y * point.y) + (z * point.z + w);
+            let slack = x.abs() * slack.x + y.abs() * slack.y + z.abs() * slack.z;
+            (heights + slack).cmpge(Vec4::ZERO).bitmask()
+        };
+        (inside(self.0[0]) | inside(self.0[1]) << 4) ^ 0xff
+    }
 }

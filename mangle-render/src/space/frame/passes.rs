@@ -65,7 +65,7 @@ impl Frame3d {
                     nearest_of_all
                 } else {
                     let casters = self.indices[first_index..].iter();
-                    let extents = casters.map(|&it| self.collected.origins[it as usize].extent());
+                    let extents = casters.map(|&it| self.collected.extent_of(it));
                     extents.map(start).fold(f32::MAX, f32::min)
                 };
                 self.shadow_passes.push(cascade.pass(light, nearest, runs));
@@ -83,16 +83,7 @@ impl Frame3d {
             if !is_wanted(surface) || geometry.triangles.is_empty() {
                 continue;
             }
-            for span in spans.iter().filter(|span| frustum.touches(span.extent())) {
-                let Range { start, end } = span.instances;
-                if end - start == 1 || frustum.holds(span.extent()) {
-                    self.indices.extend(start..end);
-                } else {
-                    let each = collected.origins[start as usize..end as usize].iter();
-                    let seen = frustum.sift(span.extent(), each.map(|origin| origin.extent()));
-                    self.indices.extend(seen.map(|index| start + index));
-                }
-            }
+            spans.iter().for_each(|span| collected.cull(span, frustum, &mut self.indices));
             let indices = first..self.indices.len() as u32;
             self.runs.extend((!indices.is_empty()).then_some(Run { batch, indices }));
         }
@@ -103,9 +94,13 @@ impl Frame3d {
     fn sort_back_to_front(&mut self, runs: Range<u32>, forward: Vec3A) -> Range<u32> {
         for Run { batch, indices } in self.runs.drain(runs.start as usize..).rev() {
             self.panes.extend(self.indices.drain(indices.start as usize..).map(|instance| {
-                let origin = &self.collected.origins[instance as usize];
-                let rank = origin.row.map_or(u64::MAX, AnyHandle::rank);
-                Pane { depth: origin.extent().center.dot(forward), rank, instance, batch }
+                let rank = self.collected.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
+                Pane {
+                    depth: self.collected.extent_of(instance).center.dot(forward),
+                    rank,
+                    instance,
+                    batch,
+                }
             }));
         }
         self.panes.sort_unstable_by(|a, b| {
