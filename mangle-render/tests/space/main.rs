@@ -3,6 +3,7 @@
 mod cameras;
 mod collecting;
 mod picking;
+mod pixels;
 mod scenes;
 mod shapes;
 mod stage;

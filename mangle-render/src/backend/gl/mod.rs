@@ -2,10 +2,15 @@
 //! OpenGL ES 3 share.
 #![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
 
+#[cfg(feature = "3d")]
+mod device;
 mod offscreen;
 mod program;
 mod quads;
 mod replay;
+mod shader;
+#[cfg(feature = "3d")]
+mod space;
 mod stopwatch;
 mod textures;
 
@@ -74,6 +79,8 @@ impl Renderer {
             Target::Window => unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) },
         }
         canvas.sort();
+        #[cfg(feature = "3d")]
+        canvas.space.finish();
         let mut replay = || self.replay.frame(gl, canvas);
         let draw_calls = if canvas.times_gpu { self.stopwatch.time(gl, replay) } else { replay() }?;
         canvas.stats = FrameStats {
@@ -83,6 +90,11 @@ impl Renderer {
             gpu_time: self.stopwatch.last().filter(|_| canvas.times_gpu),
             ..FrameStats::default()
         };
+        #[cfg(feature = "3d")]
+        {
+            (canvas.stats.meshes, canvas.stats.triangles) = canvas.space.count();
+            canvas.stats.uploads = self.replay.space.uploads();
+        }
         // SAFETY: promised by the caller.
         unsafe { gl.flush() };
         gl.check()

@@ -6,6 +6,7 @@ use glow::HasContext;
 use mangle_core::prelude::*;
 
 use super::quads::{QUADS_IN_INSTANCE, QUADS_IN_ROW};
+use super::shader::link;
 use super::{Gl, PICTURE_UNIT, QUAD_UNIT};
 use crate::canvas::quad::Uses;
 use crate::{Error, Rect};
@@ -30,7 +31,7 @@ impl Programs {
         let variant = uses & (Uses::LINEAR | Uses::NEAREST) | shapes;
         let program = match &mut self.0[usize::from(variant)] {
             Some(program) => program,
-            empty => empty.insert(Program::compile(gl, variant).map_err(Error::open_gl)?),
+            empty => empty.insert(Program::compile(gl, variant)?),
         };
         // SAFETY: the context is current.
         unsafe { gl.use_program(Some(program.program)) };
@@ -39,38 +40,17 @@ impl Programs {
 }
 
 impl Program {
-    fn compile(gl: Gl<'_>, uses: u8) -> Result<Self, String> {
-        let version = if gl.version().is_embedded { "300 es" } else { "330 core" };
+    fn compile(gl: Gl<'_>, uses: u8) -> Result<Self, Error> {
         let (linear, nearest, ellipse) = (Uses::LINEAR, Uses::NEAREST, Uses::ELLIPSE);
         let header = format!(
-            "#version {version}\nprecision highp float;\nprecision highp int;\n\
-             #define USES {uses}\n#define LINEAR {linear}\n#define NEAREST {nearest}\n\
+            "#define USES {uses}\n#define LINEAR {linear}\n#define NEAREST {nearest}\n\
              #define SHAPE {SHAPE}\n#define ELLIPSE {ellipse}\n\
              #define QUADS_IN_ROW {QUADS_IN_ROW}\n\
-             #define QUADS_IN_INSTANCE {QUADS_IN_INSTANCE}\n#line 1\n"
+             #define QUADS_IN_INSTANCE {QUADS_IN_INSTANCE}\n"
         );
-        let stages = [
-            (glow::VERTEX_SHADER, include_str!("quad.vert")),
-            (glow::FRAGMENT_SHADER, include_str!("quad.frag")),
-        ];
-        // SAFETY: the context is current, and glow passes each source with its length.
+        let program = link(gl, &header, include_str!("quad.vert"), include_str!("quad.frag"))?;
+        // SAFETY: the context is current.
         unsafe {
-            let program = gl.create_program()?;
-            for (stage, source) in stages {
-                let shader = gl.create_shader(stage)?;
-                gl.shader_source(shader, &format!("{header}{source}"));
-                gl.compile_shader(shader);
-                if !gl.get_shader_compile_status(shader) {
-                    return Err(gl.get_shader_info_log(shader));
-                }
-                gl.attach_shader(program, shader);
-                gl.delete_shader(shader);
-            }
-            gl.link_program(program);
-            if !gl.get_program_link_status(program) {
-                return Err(gl.get_program_info_log(program));
-            }
-            gl.use_program(Some(program));
             let uniform = |name| gl.get_uniform_location(program, name);
             gl.uniform_1_i32(uniform("quads").as_ref(), QUAD_UNIT as i32);
             gl.uniform_1_i32(uniform("pictures").as_ref(), PICTURE_UNIT as i32);

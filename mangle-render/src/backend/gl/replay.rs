@@ -21,6 +21,8 @@ pub(super) struct Replay {
     /// By layer, so that filling one needn't wait for the GPU to finish with the other.
     buffers: [QuadBuffer; 2],
     pub(super) textures: Textures,
+    #[cfg(feature = "3d")]
+    pub(super) space: super::space::Space,
     largest_viewport: IVec2,
     viewport: Rect,
 }
@@ -32,7 +34,15 @@ impl Replay {
         // SAFETY: the context is current, and this parameter is two numbers.
         unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, largest_viewport.as_mut()) };
         let (programs, textures, viewport) = Default::default();
-        Ok(Self { programs, buffers, textures, largest_viewport, viewport })
+        Ok(Self {
+            programs,
+            buffers,
+            textures,
+            #[cfg(feature = "3d")]
+            space: Default::default(),
+            largest_viewport,
+            viewport,
+        })
     }
 
     /// Draws a sorted canvas on the bound framebuffer, and says how many calls that took.
@@ -41,13 +51,8 @@ impl Replay {
         let (pixels, screen) = (canvas.fit.pixels.as_ivec2(), canvas.screen());
         let guard = ((self.largest_viewport - pixels).min_element() / 2).clamp(0, GUARD_BAND);
         self.viewport = Rect::new(Vec2::splat(-guard as f32), (pixels + guard).as_vec2());
-        // SAFETY: the context is current, and no call takes a pointer.
-        unsafe {
-            gl.viewport(-guard, -guard, pixels.x + 2 * guard, pixels.y + 2 * guard);
-            gl.enable(glow::BLEND);
-            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
-            gl.disable(glow::DITHER);
-        }
+        // SAFETY: the context is current.
+        unsafe { gl.disable(glow::DITHER) };
         if clip(gl, canvas, screen) {
             // SAFETY: the context is current.
             unsafe { gl.disable(glow::SCISSOR_TEST) };
@@ -55,8 +60,18 @@ impl Replay {
             clip(gl, canvas, screen);
         }
         fill(gl, canvas.background());
+        #[cfg(feature = "3d")]
+        let space = self.space.frame(gl, canvas)?;
+        #[cfg(not(feature = "3d"))]
+        let space = 0;
+        // SAFETY: the context is current, and no call takes a pointer.
+        unsafe {
+            gl.viewport(-guard, -guard, pixels.x + 2 * guard, pixels.y + 2 * guard);
+            gl.enable(glow::BLEND);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+        }
         let world = self.layer(gl, canvas, Layer::World, &canvas.views)?;
-        Ok(world + self.layer(gl, canvas, Layer::Screen, &[View::plain(screen)])?)
+        Ok(space + world + self.layer(gl, canvas, Layer::Screen, &[View::plain(screen)])?)
     }
 
     fn layer(
@@ -102,10 +117,15 @@ fn run_of_one_texture(quads: &[Quad], uses: Uses) -> (u16, usize) {
     (first, quads.iter().position(differs).unwrap_or(quads.len()))
 }
 
+/// The bottom left corner and the size of a part of the screen, in whole pixels.
+pub(super) fn pixels_of(canvas: &Canvas, area: Rect) -> (IVec2, IVec2) {
+    let corner = |point| canvas.fit.to_pixels().transform_point2(point).round().as_ivec2();
+    (corner(area.min), corner(area.max) - corner(area.min))
+}
+
 /// Confines drawing to part of the screen, and says whether that is less than the framebuffer.
 fn clip(gl: Gl<'_>, canvas: &Canvas, area: Rect) -> bool {
-    let corner = |point| canvas.fit.to_pixels().transform_point2(point).round().as_ivec2();
-    let (min, size) = (corner(area.min), corner(area.max) - corner(area.min));
+    let (min, size) = pixels_of(canvas, area);
     // SAFETY: the context is current.
     unsafe {
         gl.enable(glow::SCISSOR_TEST);

@@ -1,0 +1,96 @@
+//! Replays a frame's 3D. For each camera: the shadow maps, the scene in linear light, and from that
+//! the camera's part of the screen.
+#![deny(unsafe_code)]
+
+mod developing;
+mod images;
+mod painter;
+mod programs;
+mod shadows;
+mod stage;
+mod uniforms;
+mod uploads;
+
+use mangle_core::prelude::*;
+
+use self::developing::Outlet;
+use self::painter::{Painter, Pass};
+use self::shadows::ShadowMaps;
+use self::stage::{Stage, Stages};
+use self::uniforms::{EyeBlock, LightsBlock};
+use super::Gl;
+use super::device::{Block, Raster, Screen};
+use super::replay::pixels_of;
+use crate::space::frame::{Frame3d, View3d};
+use crate::{Canvas, Error};
+
+/// Holds nothing of OpenGL's until a frame has a 3D camera.
+#[derive(Default)]
+pub(super) struct Space {
+    painter: Option<Painter>,
+    shadow_maps: ShadowMaps,
+    stages: Stages,
+}
+
+impl Space {
+    /// Draws a finished frame on the bound framebuffer, and says how many calls that took. It leaves
+    /// the viewport, the scissor and blending changed.
+    pub(super) fn frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> Result<usize, Error> {
+        let frame = &canvas.space;
+        let painter = match &mut self.painter {
+            Some(painter) => painter,
+            None if frame.views.is_empty() => return Ok(0),
+            empty => empty.insert(Painter::new(gl)?),
+        };
+        let screen = Screen::bound(gl);
+        painter.begin(gl, frame)?;
+        self.shadow_maps.fit(gl, frame)?;
+        self.stages.free_unused(gl);
+
+        for (index, view) in frame.views.iter().enumerate() {
+            let (corner, size) = pixels_of(canvas, view.area);
+            if size.min_element() <= 0 {
+                continue;
+            }
+            self.shadow_maps.draw(gl, painter, frame, view)?;
+            let (lights, pass) = LightsBlock::of(frame, view, self.shadow_maps.side());
+            painter.blocks.fill(gl, Block::Lights, &lights);
+
+            let stage = self.stages.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
+            draw_scene(gl, painter, stage, (frame, view), pass)?;
+
+            let overlaps = |lower: &View3d| {
+                lower.area.min.max(view.area.min).cmplt(lower.area.max.min(view.area.max)).all()
+            };
+            let is_lowest = !frame.views[..index].iter().any(overlaps);
+            let background = view.camera.background.or(is_lowest.then(|| canvas.background()));
+            let outlet = Outlet { screen, corner, background };
+            developing::develop(gl, painter, stage, &view.camera, outlet)?;
+        }
+        screen.enter(gl, IVec2::ZERO, canvas.fit.pixels);
+        Raster::PLAIN.apply(gl);
+        Ok(painter.calls)
+    }
+
+    /// How many geometries and images the last frame sent.
+    pub(super) fn uploads(&self) -> usize {
+        self.painter.as_ref().map_or(0, |painter| painter.uploads.count)
+    }
+}
+
+fn draw_scene(
+    gl: Gl<'_>,
+    painter: &mut Painter,
+    stage: &Stage,
+    (frame, view): (&Frame3d, &View3d),
+    pass: Pass,
+) -> Result<(), Error> {
+    stage.enter(gl);
+    gl.wipe();
+    painter.blocks.fill(gl, Block::Eye, &EyeBlock::of(view, stage.scene.size(), frame.time));
+    painter.runs(gl, frame, view.opaque.clone(), pass)?;
+    painter.sky(gl, frame)?;
+    painter.runs(gl, frame, view.transparent.clone(), pass)?;
+    stage.resolve(gl);
+    Ok(())
+}

@@ -1,0 +1,7 @@
+// Covers the viewport, as far away as can be, with a strip of two triangles.
+out vec2 uv;
+
+void main() {
+    uv = vec2(ivec2(gl_VertexID, gl_VertexID >> 1) & 1);
+    gl_Position = vec4(2.0 * uv - 1.0, 1.0, 1.0);
+}

@@ -1,0 +1,34 @@
+// The start of a fragment shader for mesh.vert: its inputs, and the surface's colour.
+#include "eye.glsl"
+#define VARYING in
+#include "varyings.glsl"
+
+uniform sampler2D color_map;
+// A bit for each map that uses the second set.
+uniform int second_uvs;
+uniform float alpha_cutoff;
+
+vec2 uv_of(int map) {
+    return (second_uvs >> map & 1) == 0 ? uvs.xy : uvs.zw;
+}
+
+// With straight alpha.
+vec4 base_color() {
+#ifdef COLOR_MAP
+    vec4 texel = texture(color_map, uv_of(0));
+#if defined(MASKED) || defined(BLENDED)
+    // It was premultiplied, so that the colour of invisible texels can't tint their neighbours.
+    texel.rgb = min(texel.rgb / max(texel.a, 1e-4), 1.0);
+#endif
+    return tint * texel;
+#else
+    return tint;
+#endif
+}
+
+// Call it last: derivatives are undefined once a neighbour has been discarded.
+void discard_unseen(float alpha) {
+#ifdef MASKED
+    if (alpha < alpha_cutoff) discard;
+#endif
+}
