@@ -16,9 +16,7 @@ use mangle_core::prelude::*;
 
 pub(crate) use self::collected::{BatchId, Collected};
 pub(crate) use self::culling::Extent;
-pub(crate) use self::lighting::{
-    Directional, Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, Point, SkyLight, light_of,
-};
+pub(crate) use self::lighting::{Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, light_of};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
 pub(crate) use self::surface::{
     Batch, Instance, Map, Rows, Shading, Surface, Wrap, from_rows, to_rows,

@@ -19,8 +19,6 @@ pub(crate) struct ShadowPass {
     /// Orthographic, to OpenGL's cube. It holds all casters, so nothing needs clamping.
     pub(crate) world_to_clip: Mat4,
     pub(crate) resolution: u32,
-    /// It serves what lies up to this far along the view's forward, and past the cascade before.
-    pub(crate) until: f32,
     /// How many metres a texel is wide.
     pub(crate) texel: f32,
     /// How many metres lie between the depths 0 and 1.
@@ -65,7 +63,6 @@ pub(super) struct Cascade {
     /// Half its side.
     reach: f32,
     resolution: u32,
-    until: f32,
 }
 
 impl Cascade {
@@ -88,7 +85,7 @@ impl Cascade {
         let to_light = Mat3::from_cols(right, right.cross(direction), -direction).transpose();
         let center = (to_light * (view.eye + view.forward() * middle) / texel).round() * texel;
         let (reach, resolution) = (texel * side / 2.0, shadows.resolution);
-        let cascade = Self { to_light, center, reach, resolution, until: far };
+        let cascade = Self { to_light, center, reach, resolution };
         cascade.project(f32::INFINITY).0.is_finite().then_some(cascade)
     }
 
@@ -105,9 +102,9 @@ impl Cascade {
     /// `nearest` is how far along the light's direction the first caster begins.
     pub(super) fn pass(self, light: usize, nearest: f32, runs: Range<u32>) -> ShadowPass {
         let (world_to_clip, depth) = self.project(nearest);
-        let Self { resolution, until, reach, .. } = self;
+        let Self { resolution, reach, .. } = self;
         let texel = 2.0 * reach / resolution as f32;
-        ShadowPass { light, world_to_clip, resolution, until, texel, depth, runs }
+        ShadowPass { light, world_to_clip, resolution, texel, depth, runs }
     }
 
     /// The matrix, and how deep it reaches.
