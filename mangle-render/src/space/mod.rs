@@ -20,6 +20,10 @@ pub use self::geometry::GeometryError;
 #[doc = include_str!("../../../docs/3d.md")]
 struct Manual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/lighting.md")]
+struct LightingManual;
+
 /// What the crate's root and its prelude both offer.
 pub(crate) mod prelude {
     pub use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};

@@ -91,10 +91,7 @@ impl Renderer {
             ..FrameStats::default()
         };
         #[cfg(feature = "3d")]
-        {
-            (canvas.stats.meshes, canvas.stats.triangles) = canvas.space.count();
-            canvas.stats.uploads = self.replay.space.uploads();
-        }
+        self.replay.space.report(canvas);
         // SAFETY: promised by the caller.
         unsafe { gl.flush() };
         gl.check()

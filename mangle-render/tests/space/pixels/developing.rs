@@ -75,6 +75,10 @@ fn one_blinding_pixel_lights_only_its_neighbourhood() {
     }
 }
 
+pub(super) fn blended_pixels(picture: &Image) -> usize {
+    picture.pixels().len() - picture.count(BLACK) - picture.count(WHITE)
+}
+
 pub(super) fn slanted_square(antialiasing: bool) -> Image {
     let mut registry = seen_by(front_camera().with_antialiasing(antialiasing));
     let turned = Transform3d::default().with_rotation(Quat::from_rotation_z(0.3));
@@ -84,8 +88,17 @@ pub(super) fn slanted_square(antialiasing: bool) -> Image {
 
 #[test]
 fn antialiasing_blends_only_the_edges() {
-    let between = |picture: Image| 64 * 64 - picture.count(BLACK) - picture.count(WHITE);
-    assert_eq!(between(slanted_square(false)), 0);
-    let smoothed = between(slanted_square(true));
+    assert_eq!(blended_pixels(&slanted_square(false)), 0);
+    let smoothed = blended_pixels(&slanted_square(true));
     assert!((60..200).contains(&smoothed), "{smoothed}");
+}
+
+#[test]
+fn the_edges_of_very_bright_things_are_smooth_too() {
+    let mut registry = seen_by(front_camera().with_antialiasing(true));
+    let turned = Transform3d::default().with_rotation(Quat::from_rotation_z(0.3));
+    registry.add(Thing(turned, Mesh::cube(30.0), glowing(20.0)));
+    registry.add(wall(unlit(BLACK)));
+    let smoothed = blended_pixels(&render(&mut registry));
+    assert!((50..200).contains(&smoothed), "{smoothed}");
 }

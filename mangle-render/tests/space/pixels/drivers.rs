@@ -1,5 +1,6 @@
 //! The same pictures on lesser drivers. Each test runs itself again as a child.
 
+use std::collections::HashSet;
 use std::process::Command;
 use std::{env, thread};
 
@@ -83,4 +84,14 @@ fn without_float_targets_what_is_darker_than_white_looks_the_same() {
     let Some(es) = drawn_with(&[bytes_only], || everything(6.0)) else { return };
     let worst = differences(&es, &everything(1.0)).max().unwrap();
     assert!(worst <= 4, "{worst}");
+}
+
+#[test]
+fn edges_are_smoothed_without_multisampling_too() {
+    let draw = || developing::slanted_square(true);
+    let Some(smoothed) = drawn_with(&[("GALLIUM_DRIVER", "softpipe")], draw) else { return };
+    let blended = developing::blended_pixels(&smoothed);
+    assert!((60..300).contains(&blended), "{blended}");
+    let shades: HashSet<_> = smoothed.pixels().iter().collect();
+    assert!(shades.len() > 5, "four samples would give five shades, and these are {shades:?}");
 }

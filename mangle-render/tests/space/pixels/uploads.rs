@@ -27,6 +27,19 @@ fn shared_geometry_and_images_are_sent_once_and_again_when_replaced() {
 }
 
 #[test]
+fn an_image_that_the_game_has_let_go_is_freed() {
+    let mut registry = space();
+    let assets = assets(&registry);
+    registry.add(wall(unlit(WHITE).with_color_map(assets.insert("map", image(&[[RED]])))));
+    let mut runner = start(&mut registry);
+    sent(&mut runner);
+    let held = canvas(&mut runner).stats().textures;
+    assets.insert("map", image(&[[GREEN]]));
+    assert_eq!([sent(&mut runner), sent(&mut runner), sent(&mut runner)], [1, 0, 0]);
+    assert_eq!((canvas(&mut runner).stats().textures, held > 0), (held, true));
+}
+
+#[test]
 fn every_instance_of_a_growing_crowd_has_its_own_place_and_colour() {
     let mut registry = space();
     let mut runner = start(&mut registry);

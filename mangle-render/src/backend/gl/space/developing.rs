@@ -45,6 +45,7 @@ pub(super) fn develop(
         Raster::PLAIN
     });
     let features = Features::BLOOM.when(blooms)
+        | Features::MULTISAMPLED.when(stage.is_multisampled())
         | Features::ACES.when(camera.tone_mapping == ToneMapping::Aces);
     painter.cover(gl, (Shader::Develop, features), raster, |program| {
         read_from(gl, program, &stage.scene);

@@ -72,9 +72,13 @@ impl Space {
         Ok(painter.calls)
     }
 
-    /// How many geometries and images the last frame sent.
-    pub(super) fn uploads(&self) -> usize {
-        self.painter.as_ref().map_or(0, |painter| painter.uploads.count)
+    /// Adds the last frame's 3D to the canvas's figures.
+    pub(super) fn report(&self, Canvas { space, stats, .. }: &mut Canvas) {
+        if let Some(Painter { uploads, .. }) = &self.painter {
+            (stats.meshes, stats.triangles) = space.count();
+            stats.uploads = uploads.count;
+            stats.textures += uploads.textures();
+        }
     }
 }
 

@@ -36,6 +36,10 @@ impl Stage {
         })
     }
 
+    pub(super) fn is_multisampled(&self) -> bool {
+        self.samples.is_some()
+    }
+
     /// Draws the scene from now on.
     pub(super) fn enter(&self, gl: Gl<'_>) {
         match &self.samples {

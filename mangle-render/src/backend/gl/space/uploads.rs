@@ -30,6 +30,11 @@ impl Uploads {
         gone.for_each(|(_, (_, texture))| texture.delete(gl));
     }
 
+    /// How many images it holds.
+    pub(super) fn textures(&self) -> usize {
+        self.images.len()
+    }
+
     /// They are ready to be drawn as this primitive.
     pub(super) fn vertices(
         &mut self,

@@ -29,10 +29,41 @@ vec3 to_srgb(vec3 light) {
     return mix(curved, 12.92 * light, lessThan(light, vec3(0.0031308)));
 }
 
+vec4 scene_at(ivec2 offset) {
+    ivec2 size = textureSize(source, 0);
+    return texelFetch(source, clamp(ivec2(uv * vec2(size)) + offset, ivec2(0), size - 1), 0);
+}
+
+// The light of the part of a pixel that is covered, and its greatest part.
+vec4 exposed(vec4 scene) {
+    vec3 light = storable(scene.rgb * (exposure / max(scene.a, 1e-4)));
+    return vec4(light, max(max(light.r, light.g), light.b));
+}
+
+// Samples were averaged as light, so a quarter of a very bright thing makes a whole pixel white, and
+// its edge jagged. This works out the share from the neighbours, and mixes them as they will look.
+vec3 softened(vec4 here) {
+    vec4 darkest = here, brightest = here;
+    for (int side = 0; side < 4; side++) {
+        vec4 scene = scene_at(ivec2(side & 1, 1 - (side & 1)) * ((side & 2) - 1));
+        vec4 there = scene.a > 0.0 ? exposed(scene) : here;
+        darkest = there.a < darkest.a ? there : darkest;
+        brightest = there.a > brightest.a ? there : brightest;
+    }
+    float contrast = brightest.a - darkest.a, share = (here.a - darkest.a) / max(contrast, 1e-6);
+    vec2 weights = vec2(1.0 - share, share) / (1.0 + vec2(darkest.a, brightest.a));
+    vec3 mixed = (darkest.rgb * weights.x + brightest.rgb * weights.y) / (weights.x + weights.y);
+    return mix(here.rgb, mixed, clamp(contrast - 1.0, 0.0, 1.0));
+}
+
 void main() {
-    vec4 scene = texelFetch(source, ivec2(uv * vec2(textureSize(source, 0))), 0);
+    vec4 scene = scene_at(ivec2(0));
     float cover = clamp(scene.a, 0.0, 1.0);
-    vec3 light = storable(scene.rgb * (exposure / max(cover, 1e-4)));
+#ifdef MULTISAMPLED
+    vec3 light = softened(exposed(scene));
+#else
+    vec3 light = exposed(scene).rgb;
+#endif
     vec4 behind = background;
 #ifdef BLOOM
     vec3 halo = storable(textureLod(bloom_map, uv, 0.0).rgb * bloom);
