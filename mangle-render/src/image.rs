@@ -98,6 +98,12 @@ impl Image {
 
 impl AssetKind for Image {
     fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
+        Self::decode(bytes)
+    }
+}
+
+impl Image {
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         if !reader.format().is_some_and(|format| format.reading_enabled()) {
             return Err("it is not a PNG or a JPEG".into());

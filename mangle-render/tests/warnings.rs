@@ -19,6 +19,15 @@ impl log::Log for Notes {
     fn flush(&self) {}
 }
 
+/// The tests share the logger, so each asks only for its own lines.
+fn logged(about: &str, during: impl FnOnce()) -> Vec<String> {
+    static NOTES: Notes = Notes(Mutex::new(Vec::new()));
+    let _ = log::set_logger(&NOTES);
+    log::set_max_level(log::LevelFilter::Warn);
+    during();
+    NOTES.0.lock().unwrap().iter().filter(|line| line.contains(about)).cloned().collect()
+}
+
 #[test]
 fn a_drawable_field_that_lacks_a_partner_is_reported_once() {
     #[derive(Mangle)]
@@ -33,19 +42,45 @@ fn a_drawable_field_that_lacks_a_partner_is_reported_once() {
     #[mangle(types(Lost, Placed, Adrift, Bare), plugins(Render3dPlugin))]
     struct Game;
 
-    static NOTES: Notes = Notes(Mutex::new(Vec::new()));
-    log::set_logger(&NOTES).unwrap();
-    log::set_max_level(log::LevelFilter::Warn);
     let mut registry = Registry::<Game>::default();
     registry.extend([Vec2::X, Vec2::Y].map(|position| Lost(position, Text::new("here"))));
     registry.add(Placed(Transform2d::IDENTITY, Circle::new(1.0, Color::RED)));
     registry.add(Adrift(Mesh::default(), Material::default()));
     registry.add(Bare(Transform3d::IDENTITY, Mesh::default()));
-    (0..2).for_each(|_| registry.process(0.0).unwrap());
+    let lines = logged("no effect", || (0..2).for_each(|_| registry.process(0.0).unwrap()));
     let expected = [
         "`Lost` has a `Text` but no `Transform2d`, so it has no effect",
         "`Adrift` has a `Mesh` but no `Transform3d`, so it has no effect",
         "`Bare` has a `Mesh` but no `Material`, so it has no effect",
     ];
-    assert_eq!(*NOTES.0.lock().unwrap(), expected);
+    assert_eq!(lines, expected);
+}
+
+#[test]
+fn a_misspelt_clip_and_what_a_model_leaves_out_are_reported_once() {
+    #[derive(Mangle)]
+    struct Fox(Transform3d, Model, Animator);
+    #[derive(Schema)]
+    #[mangle(types(Fox), plugins(Render3dPlugin))]
+    struct Game;
+    const FOX: &[u8] = br#"{
+        "asset": {"version": "2.0"},
+        "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_unlit"],
+        "meshes": [{"primitives": [{"attributes": {}, "mode": 0}]}],
+        "animations": [{"name": "Walk", "channels": [], "samplers": []}, {"channels": [], "samplers": []}]
+    }"#;
+
+    let mut registry = Registry::<Game>::default();
+    let assets = registry.extra_of::<Assets>().unwrap();
+    assets.set_blocking(true);
+    assets.set_source(Source::embedded(&[("fox.gltf", FOX)]));
+    for clip in ["Wakl", "Walk", "Wakl", ""] {
+        registry.add(Fox(Transform3d::IDENTITY, Model::new("fox.gltf"), Animator::new(clip)));
+    }
+    let lines = logged("fox.gltf", || (0..2).for_each(|_| registry.process(0.1).unwrap()));
+    let expected = [
+        "`fox.gltf` is shown without its points and lines, KHR_lights_punctual",
+        "`fox.gltf` has no clip `Wakl`; there are `Walk`, `1`",
+    ];
+    assert_eq!(lines, expected);
 }

@@ -9,6 +9,8 @@ mod scripted;
 #[cfg(target_os = "linux")]
 mod scripts;
 mod text;
+#[cfg(target_os = "linux")]
+mod viewer;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;
 

@@ -195,9 +195,3 @@ impl std::fmt::Debug for Geometry {
         write!(formatter, "Geometry({vertices} vertices, {triangles} triangles)")
     }
 }
-
-impl mangle_assets::AssetKind for Geometry {
-    fn load(_: &[u8], _: &mut mangle_assets::Loader) -> Result<Self, mangle_core::BoxError> {
-        Err("geometry is made in code".into())
-    }
-}

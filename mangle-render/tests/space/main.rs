@@ -2,6 +2,7 @@
 
 mod cameras;
 mod collecting;
+mod models;
 mod passes;
 mod picking;
 mod pixels;

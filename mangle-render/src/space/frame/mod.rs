@@ -23,6 +23,7 @@ pub(crate) use self::surface::{
 };
 pub(crate) use self::view::View3d;
 use super::draw::Looks;
+use super::model::ModelScratch;
 use crate::{Bounds3d, Geometry};
 
 /// One instanced draw.
@@ -49,6 +50,7 @@ pub(crate) struct Frame3d {
     /// Whose field is being drawn.
     pub(crate) row: Option<AnyHandle>,
     pub(crate) looks: Looks,
+    pub(crate) models: ModelScratch,
     /// Whether a `FollowCamera` has moved in this frame.
     pub(crate) has_followed: bool,
     /// The last frame's, for picking while this one is incomplete.

@@ -1,0 +1,103 @@
+//! The bytes that a file names: in itself, in data URIs and in other files.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::{Index, Root, buffer};
+use mangle_assets::Loader;
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+
+use super::{Outcome, Within, find, limits};
+
+pub(super) struct Buffers<'a> {
+    root: &'a Root,
+    files: Vec<Cow<'a, [u8]>>,
+    /// For each buffer, which of the files it is the start of.
+    file_of: Vec<usize>,
+}
+
+impl<'a> Buffers<'a> {
+    pub(super) fn read(
+        root: &'a Root,
+        mut chunk: Option<Cow<'a, [u8]>>,
+        loader: &mut Loader,
+    ) -> Outcome<Self> {
+        let mut buffers = Self { root, files: Vec::new(), file_of: Vec::new() };
+        let (mut known, mut size) = (FxHashMap::default(), 0);
+        for (index, buffer) in root.buffers.iter().enumerate() {
+            let file = *known.entry(&buffer.uri).or_insert(buffers.files.len());
+            if file == buffers.files.len() {
+                let bytes = match &buffer.uri {
+                    Some(uri) => read_uri(uri, loader).map(Cow::Owned),
+                    None => {
+                        chunk.take().ok_or("it has no `uri`, and there is no binary chunk".into())
+                    }
+                };
+                buffers.files.push(bytes.within("buffer", index)?);
+                size += buffers.files[file].len() as u64;
+                limits::check(size, limits::BUFFER_BYTES, "bytes of buffers")?;
+            }
+            let (found, length) = (buffers.files[file].len() as u64, buffer.byte_length.0);
+            if found < length {
+                let name = buffer.uri.as_deref().map_or("the binary chunk".into(), describe_uri);
+                let cause = format!("{name} is cut short: it has {found} of its {length} bytes");
+                return Err(cause).within("buffer", index);
+            }
+            buffers.file_of.push(file);
+        }
+        Ok(buffers)
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.files.iter().map(|file| file.len() as u64).sum()
+    }
+
+    /// A buffer view's bytes, and its stride if it has one.
+    pub(super) fn view(&self, index: Index<buffer::View>) -> Outcome<(&[u8], Option<usize>)> {
+        let view = find(&self.root.buffer_views, index, "buffer view")?;
+        let buffer =
+            find(&self.root.buffers, view.buffer, "buffer").within("buffer view", index)?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0);
+        let (end, length) = (start.saturating_add(view.byte_length.0), buffer.byte_length.0);
+        if end > length {
+            return Err(format!("buffer view {index} ends at byte {end} of a buffer of {length}"));
+        }
+        let file = &self.files[self.file_of[view.buffer.value()]];
+        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
+        Ok((&file[start as usize..end as usize], stride))
+    }
+}
+
+pub(super) fn read_uri(uri: &str, loader: &mut Loader) -> Outcome<Vec<u8>> {
+    if let Some(data) = data_of(uri) {
+        let (kind, data) = data.split_once(',').ok_or("its data URI has no comma")?;
+        let data: Cow<'_, [u8]> = percent_decode_str(data).into();
+        if !kind.ends_with(";base64") {
+            return Ok(data.into_owned());
+        }
+        let padding =
+            GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+        let decoded = GeneralPurpose::new(&base64::alphabet::STANDARD, padding).decode(data);
+        return decoded.map_err(|cause| format!("its data URI is not base64: {cause}"));
+    }
+    if uri.contains("://") {
+        return Err(format!("`{uri}` is an address, and only paths can be read"));
+    }
+    let path = percent_decode_str(uri).decode_utf8().unwrap_or(uri.into());
+    // Some exporters write a name such as `100%25.bin` just as it is on disk.
+    let bytes = match loader.read(&path) {
+        Err(error) if path != uri => loader.read(uri).map_err(|_| error),
+        bytes => bytes,
+    };
+    bytes.map_err(|error| error.to_string())
+}
+
+fn data_of(uri: &str) -> Option<&str> {
+    uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data")).map(|it| it.1)
+}
+
+pub(super) fn describe_uri(uri: &str) -> String {
+    data_of(uri).map_or_else(|| format!("`{uri}`"), |_| "its data URI".into())
+}

@@ -1,0 +1,130 @@
+//! Materials, and what a `Model` adds to them.
+
+use super::*;
+
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+const WHITE: [u8; 3] = [255; 3];
+const BLACK: [u8; 3] = [0; 3];
+const COLOR_MAP: &str = "materials/0/pbrMetallicRoughness/baseColorTexture";
+
+pub(super) fn stats(runner: &mut Runner<'_, Game>) -> FrameStats {
+    runner.step(0.0).unwrap();
+    runner.registry().extra_of::<Canvas>().unwrap().stats()
+}
+
+/// Red and green above blue and a clear white.
+fn textured() -> Doc {
+    let mut doc = square();
+    let pixels = vec![[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 0]];
+    let texture = doc.texture(&Image::from_pixels(2, 2, pixels).unwrap());
+    doc.with(COLOR_MAP, json!({"index": texture}))
+}
+
+/// Shows each file in turn, and checks the square's four quarters.
+#[track_caller]
+fn assert_quarters(cases: &[(Doc, [[u8; 3]; 4])]) {
+    let folder = Folder::new("");
+    let mut registry = folder.game();
+    let assets = registry.extra_of::<Assets>().unwrap().clone();
+    registry.add(actor(None));
+    registry.add(Sun(Transform3d::IDENTITY, DirectionalLight::new(Color::BLACK, 0.0)));
+    let mut runner = watch(&mut registry);
+    for (case, (doc, expected)) in cases.iter().enumerate() {
+        folder.save(FILE.path(), doc.glb());
+        assets.reload(&FILE);
+        let shown = picture(&mut runner, 0.0);
+        let found = [(-0.5, 0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)]
+            .map(|(x, y)| color_at(&shown, x, y));
+        let mut parts = found.as_flattened().iter().zip(expected.as_flattened());
+        assert!(parts.all(|(a, b)| a.abs_diff(*b) <= 1), "case {case}: {found:?}");
+    }
+}
+
+#[test]
+fn a_texture_follows_its_coordinates_sampler_and_transform() {
+    let moved = |transform| {
+        textured().with(&format!("{COLOR_MAP}/extensions/KHR_texture_transform"), transform)
+    };
+    let beyond = |wrap: u32| moved(json!({"offset": [1, 0]})).with("samplers/0/wrapS", json!(wrap));
+    let mut second = textured().with(&format!("{COLOR_MAP}/texCoord"), json!(1));
+    let uvs = second.accessor(&[[64u8, 192]; 4]);
+    second.set(&format!("accessors/{uvs}/normalized"), json!(true));
+    second.set("meshes/0/primitives/0/attributes/TEXCOORD_1", json!(uvs));
+    assert_quarters(&[
+        (textured(), [RED, GREEN, BLUE, WHITE]),
+        (beyond(10497), [RED, GREEN, BLUE, WHITE]),
+        (beyond(33648), [GREEN, RED, WHITE, BLUE]),
+        (beyond(33071), [GREEN, GREEN, WHITE, WHITE]),
+        (moved(json!({"rotation": std::f32::consts::FRAC_PI_2})), [BLUE, RED, WHITE, GREEN]),
+        (second.clone(), [BLUE; 4]),
+        (second.with("materials/0/occlusionTexture", json!({"index": 0})), [BLUE; 4]),
+    ]);
+}
+
+#[test]
+fn factors_are_linear_and_alpha_modes_and_sides_are_kept() {
+    let grey = square()
+        .with("materials/0/pbrMetallicRoughness/baseColorFactor", json!([0.5, 0.5, 0.5, 0.5]));
+    let mut painted = square();
+    let colors = painted.accessor(&[[0.5f32, 0.0, 1.0]; 4]);
+    let strength = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 4}});
+    let glowing = json!({"emissiveFactor": [0.125, 0, 0], "extensions": strength});
+    let turned = square().with("nodes/0/rotation", json!([0, 1, 0, 0]));
+    assert_quarters(&[
+        (grey.clone(), [[188; 3]; 4]),
+        (grey.with("materials/0/alphaMode", json!("BLEND")), [[137; 3]; 4]),
+        (textured().with("materials/0/alphaMode", json!("MASK")), [RED, GREEN, BLUE, BLACK]),
+        (
+            painted.with("meshes/0/primitives/0/attributes/COLOR_0", json!(colors)),
+            [[188, 0, 255]; 4],
+        ),
+        (square().with("materials/0", glowing), [[188, 0, 0]; 4]),
+        (turned.clone(), [BLACK; 4]),
+        (turned.with("materials/0/doubleSided", json!(true)), [WHITE; 4]),
+        (square().with("nodes/0/scale", json!([-1, 1, 1])), [WHITE; 4]),
+    ]);
+}
+
+#[test]
+fn a_model_is_tinted_faded_outlined_and_moved_by_its_nodes() {
+    let mut doc = square();
+    doc.clip("Rise", 0, "translation", "STEP", &[0.0], &[[0.0, 1.5, 0.0]]);
+    let folder = Folder::new(doc.glb());
+    let mut registry = folder.game();
+    let row = registry.add(actor(None));
+    let mut runner = watch(&mut registry);
+    let mut show = |model: Model, animator| {
+        runner.registry().with_mut(row, |it| *it = Actor { model, ..actor(animator) });
+        let shown = picture(&mut runner, 0.0);
+        (
+            [color_at(&shown, 0.5, -0.5), color_at(&shown, 0.5, 1.5)],
+            shown.pixels().contains(&[255; 4]),
+        )
+    };
+    let plain = || Model::new(FILE);
+    assert_eq!(show(plain().with_tint(Color::RED), None), ([RED, BLACK], false));
+    assert!(show(plain().with_tint(Color::RED.with_alpha(0.5)), None).0[0][0].abs_diff(188) <= 1);
+    assert_eq!(show(plain().with_wireframe(true), None), ([BLACK, BLACK], true));
+    assert_eq!(show(plain(), Some(Animator::new("Rise"))), ([BLACK, WHITE], true));
+}
+
+#[test]
+fn what_is_used_twice_is_uploaded_and_drawn_once() {
+    let cost = |doc: Doc, rows| {
+        let folder = Folder::new(doc.glb());
+        let mut registry = folder.game();
+        registry.extend((0..rows).map(|_| actor(None)));
+        let mut runner = watch(&mut registry);
+        let first = stats(&mut runner);
+        assert_eq!(stats(&mut runner).uploads, 0);
+        (first.meshes, first.uploads, first.draw_calls)
+    };
+    let (_, uploads, draws) = cost(textured(), 1);
+    let mut twice = textured().with("materials/0/emissiveTexture/index", json!(1));
+    twice.push("nodes", json!({"mesh": 0}));
+    twice.push("images", twice.json["images"][0].clone());
+    twice.push("textures", json!({"source": 1, "sampler": 0}));
+    assert_eq!(cost(twice, 50), (100, uploads, draws));
+}
