@@ -37,6 +37,8 @@
 //! | `3d` | the same in `3d` |
 //! | `scene` | serde's traits, for scenes, saves and scripts |
 //! | `draw` | `Outlines2dPlugin`, which draws colliders and joints |
+//! | `draw-3d` | `Outlines3dPlugin`, the same in 3D |
+//! | `terrain` | `Collider3d::terrain`, which follows a `Terrain` as it is sculpted |
 
 #![cfg(any(feature = "2d", feature = "3d"))]
 
@@ -55,7 +57,7 @@ macro_rules! setters {
 }
 
 mod check;
-#[cfg(feature = "draw")]
+#[cfg(any(feature = "draw", feature = "draw-3d"))]
 mod draw;
 mod error;
 mod filter;
@@ -70,7 +72,9 @@ mod space;
 mod words;
 
 #[cfg(feature = "draw")]
-pub use draw::Outlines2dPlugin;
+pub use draw::plane::Outlines2dPlugin;
+#[cfg(feature = "draw-3d")]
+pub use draw::space::Outlines3dPlugin;
 pub use error::PhysicsError;
 pub use filter::QueryFilter;
 pub use kinds::{BodyKind, OutlineKind, Phase};
@@ -88,6 +92,8 @@ pub mod prelude {
 
     #[cfg(feature = "draw")]
     pub use crate::Outlines2dPlugin;
+    #[cfg(feature = "draw-3d")]
+    pub use crate::Outlines3dPlugin;
     #[cfg(feature = "2d")]
     pub use crate::{
         Body2d, Collider2d, Collision2d, Joint2d, Physics2d, Physics2dPlugin, Shape2d,

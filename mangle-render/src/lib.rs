@@ -95,7 +95,7 @@ pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "sound")]
 pub use crate::sound::*;
 #[cfg(feature = "3d")]
-pub use crate::space::{GeometryError, prelude::*};
+pub use crate::space::{GeometryError, Heightmap, TerrainError, prelude::*};
 pub use crate::text::*;
 pub use crate::tilemap::*;
 

@@ -17,8 +17,7 @@ use crate::sound::SoundPlugin;
 use crate::text::TextPlugin;
 use crate::tilemap::TilemapPlugin;
 use crate::{
-    AnimationSpeed, Camera2d, Canvas, Circle, Hidden, Line, Rectangle, Sprite, Text, Tilemap,
-    draw_each,
+    AnimationSpeed, Camera2d, Canvas, Circle, Hidden, Line, Rectangle, Sprite, Tilemap, draw_each,
 };
 
 /// Draws a game's sprites, shapes, text and maps, and gives it input and assets: list it in
@@ -63,7 +62,7 @@ pub(crate) struct ClearPlugin;
     settle_cameras,
     sort_quads
 ))]
-#[mangle(systems(warn_unplaced::<Sprite>, warn_unplaced::<Text>, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
+#[mangle(systems(warn_unplaced::<Sprite>, crate::text::warn_unplaced_text, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
 pub(crate) struct CanvasPlugin;
 
 #[derive(Schema)]

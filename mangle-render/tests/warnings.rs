@@ -38,12 +38,15 @@ fn a_drawable_field_that_lacks_a_partner_is_reported_once() {
     struct Adrift(Mesh, Material);
     #[derive(Mangle)]
     struct Bare(Transform3d, Mesh);
+    #[derive(Mangle)]
+    struct Sign(Transform3d, Text);
     #[derive(Schema)]
-    #[mangle(types(Lost, Placed, Adrift, Bare), plugins(Render3dPlugin))]
+    #[mangle(types(Lost, Placed, Adrift, Bare, Sign), plugins(Render3dPlugin))]
     struct Game;
 
     let mut registry = Registry::<Game>::default();
     registry.extend([Vec2::X, Vec2::Y].map(|position| Lost(position, Text::new("here"))));
+    registry.add(Sign(Transform3d::IDENTITY, Text::new("there")));
     registry.add(Placed(Transform2d::IDENTITY, Circle::new(1.0, Color::RED)));
     registry.add(Adrift(Mesh::default(), Material::default()));
     registry.add(Bare(Transform3d::IDENTITY, Mesh::default()));

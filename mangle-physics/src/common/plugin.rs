@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 
 use super::collider::Collider;
 use super::collision::Collision;
-use super::dimension::TransformPlugin;
+use super::dimension::{ShapesPlugin, TransformPlugin};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
 use super::parts::{find_misplaced, gather_lists, gather_parts};
 use super::physics::{Physics, lend, physics};
@@ -22,7 +22,7 @@ named! {
     /// It takes a step at the start of each `PostFixedUpdate`. From `PreRender` to the end of
     /// `Render`, moving bodies' transforms are between their last two steps.
     #[derive(Schema)]
-    #[mangle(plugins(TransformPlugin), extra(Physics), events(Collision))]
+    #[mangle(plugins(TransformPlugin, ShapesPlugin), extra(Physics), events(Collision))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
     pub struct Physics2dPlugin or Physics3dPlugin;

@@ -24,6 +24,10 @@ pub(super) const NO_SPIN: Spin = 0.0;
 pub(super) const DIMENSIONS: i32 = 2;
 pub(super) const UNITS_PER_METRE: f32 = 100.0;
 
+/// In space, this keeps shapes up with other fields.
+#[derive(mangle_core::Schema)]
+pub(super) struct ShapesPlugin;
+
 pub(super) fn checked_rotation(what: &str, rotation: Rotation) -> Result<Rotation, Cause> {
     check::number(what, rotation)
 }

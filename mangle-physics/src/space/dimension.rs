@@ -9,6 +9,8 @@ pub(super) use rapier3d as rapier;
 
 pub(super) use super::joint_kind::JointKind3d as JointKind;
 pub(super) use super::shape::Shape3d as Shape;
+#[cfg(feature = "terrain")]
+pub(super) use super::terrain::ShapesPlugin;
 use crate::check::{self, Cause};
 
 /// An angular velocity, or a torque.
@@ -18,6 +20,11 @@ pub(super) const UPRIGHT: Rotation = Rotation::IDENTITY;
 pub(super) const NO_SPIN: Spin = Vector::ZERO;
 pub(super) const DIMENSIONS: i32 = 3;
 pub(super) const UNITS_PER_METRE: f32 = 1.0;
+
+/// Has the systems that keep shapes up with other fields.
+#[cfg(not(feature = "terrain"))]
+#[derive(mangle_core::Schema)]
+pub(super) struct ShapesPlugin;
 
 /// One that was written by hand, or multiplied often, is seldom of length one.
 pub(super) fn checked_rotation(what: &str, rotation: Rotation) -> Result<Rotation, Cause> {

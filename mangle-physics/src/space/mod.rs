@@ -26,6 +26,8 @@ mod common;
 mod dimension;
 mod joint_kind;
 mod shape;
+#[cfg(feature = "terrain")]
+mod terrain;
 
 pub(crate) mod api {
     pub use super::common::body::Body3d;

@@ -63,6 +63,10 @@ pub enum Shape3d {
         /// Its whole length along x and z. Its origin is in the middle.
         size: Vec2,
     },
+    /// That of the `Terrain` beside it. The next step makes this a heightfield, which then follows
+    /// the terrain.
+    #[cfg(feature = "terrain")]
+    Terrain,
 }
 
 impl Collider3d {
@@ -74,6 +78,12 @@ impl Collider3d {
     /// A [heightfield](Shape3d::Heightfield).
     pub fn heightfield(heights: impl Into<Arc<[f32]>>, columns: u32, size: Vec2) -> Self {
         Self::new(Shape3d::Heightfield { heights: heights.into(), columns, size })
+    }
+
+    /// One that follows [the terrain beside it](Shape3d::Terrain).
+    #[cfg(feature = "terrain")]
+    pub const fn terrain() -> Self {
+        Self::new(Shape3d::Terrain)
     }
 }
 
@@ -92,6 +102,8 @@ impl Shape3d {
             Self::Heightfield { heights, columns, size } => {
                 (7, address(heights), bits(size.x, size.y), *columns)
             }
+            #[cfg(feature = "terrain")]
+            Self::Terrain => (8, [0; 2], [0; 2], 0),
         };
         [kind, a, b, c, d, e]
     }
@@ -117,6 +129,8 @@ impl Shape3d {
             Self::Heightfield { heights, columns, size } => {
                 heightfield(&geometry::heights(heights, scale.y)?, *columns as usize, *size, scale)
             }
+            #[cfg(feature = "terrain")]
+            Self::Terrain => Err("its collider's shape is `Terrain`, but it has no terrain".into()),
         }
     }
 }

@@ -4,3 +4,4 @@ mod laws;
 mod other_games;
 mod plane;
 mod space;
+mod terrain;

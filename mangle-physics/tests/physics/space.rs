@@ -93,3 +93,25 @@ fn a_hinge_turns_about_its_axis_alone_and_a_point_joint_about_any() {
         assert!(found.abs_diff_eq(expected, 0.05), "{joint:?}: {found}");
     }
 }
+
+#[test]
+fn outlines_are_drawn_for_what_is_in_front_of_the_camera() {
+    use mangle_physics::prelude::*;
+    use mangle_render::{Camera3d, Canvas};
+
+    #[derive(Mangle)]
+    struct Crate(Transform3d, Collider3d);
+    #[derive(Mangle)]
+    struct Eye(Transform3d, Camera3d);
+    #[derive(Schema)]
+    #[mangle(types(Crate, Eye), plugins(Physics3dPlugin, Outlines3dPlugin))]
+    struct Game;
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(Eye(Transform3d::IDENTITY, Camera3d::default()));
+    for z in [-5.0, 5.0] {
+        registry.add(Crate(Transform3d::at(Vec3::Z * z), Collider3d::cuboid(Vec3::ONE)));
+    }
+    registry.process(1.0 / 60.0).unwrap();
+    assert_eq!(registry.extra_of::<Canvas>().unwrap().quad_count(), 12);
+}

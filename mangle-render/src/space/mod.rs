@@ -1,6 +1,7 @@
 //! 3D, as data: what a game describes, and the frame that the backend replays.
 
 mod animator;
+mod billboard;
 mod bounds;
 mod camera;
 mod controllers;
@@ -16,8 +17,12 @@ mod model;
 mod picking;
 mod plugin;
 mod primitives;
+mod terrain;
+mod text;
+pub(crate) mod water;
 
 pub use self::geometry::GeometryError;
+pub use self::terrain::{Heightmap, TerrainError};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/3d.md")]
@@ -32,6 +37,7 @@ pub(crate) mod prelude {
     pub use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};
 
     pub use super::animator::{Animator, ClipEvent, ClipMark};
+    pub use super::billboard::Billboard;
     pub use super::bounds::Bounds3d;
     pub use super::camera::{Camera3d, Projection, ToneMapping};
     pub use super::controllers::{FollowCamera, OrbitCamera};
@@ -44,4 +50,6 @@ pub(crate) mod prelude {
     pub use super::model::Model;
     pub use super::picking::{Pick, Ray3d};
     pub use super::plugin::Render3dPlugin;
+    pub use super::terrain::{Brush, Terrain, TerrainLayer};
+    pub use super::water::Water;
 }

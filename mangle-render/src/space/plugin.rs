@@ -8,13 +8,16 @@ use super::controllers::ControllerPlugin;
 use super::draw::{draw_each_3d, draw_meshes, warn_bare, warn_unplaced_3d};
 use super::frame::View3d;
 use super::model::ModelPlugin;
+use super::terrain::TerrainPlugin;
+use super::text::TextPlugin;
+use super::water::WaterPlugin;
 use crate::{AmbientLight, Camera3d, Canvas, DirectionalLight, Hidden, Mesh, PointLight, Sky};
 
 /// Draws a game's meshes, models, terrain and water: list it in `plugins(..)`.
 ///
 /// It brings [`RenderPlugin`](crate::RenderPlugin) along, whose 2D layers lie over the 3D picture.
 #[derive(Schema)]
-#[mangle(plugins(ViewPlugin, MeshPlugin, ModelPlugin))]
+#[mangle(plugins(ViewPlugin, MeshPlugin, ModelPlugin, TerrainPlugin, WaterPlugin, TextPlugin))]
 pub struct Render3dPlugin;
 
 /// Reads the cameras and the lights before anything is collected, and plans the passes after.

@@ -7,7 +7,7 @@ use mangle_core::prelude::*;
 use crate::{Bounds3d, Geometry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Primitive {
+pub(crate) enum Primitive {
     Cube,
     Sphere,
     Cylinder,

@@ -83,7 +83,7 @@ impl Grid {
             pen = vec2((pen.x * steps).round() / steps, pen.y.round());
             wanted.shift = pen.x - pen.x.floor();
         }
-        let Glyphs { typesetter, rasters } = &mut canvas.glyphs;
+        let Glyphs { typesetter, rasters, .. } = &mut canvas.glyphs;
         let faces = &typesetter.get_mut().faces;
         let font = &faces.get(letter.glyph.face).font;
         let Raster { patch, cut, area, .. } =

@@ -17,7 +17,7 @@ const TAB_SPACES: f32 = 4.0;
 #[derive(Default)]
 pub(super) struct Typesetter {
     pub(super) faces: Faces,
-    string: String,
+    pub(super) string: String,
     pub(super) letters: Vec<Letter>,
     lines: Vec<Line>,
 }
@@ -25,7 +25,7 @@ pub(super) struct Typesetter {
 /// A text whose string and font are at hand.
 #[derive(Clone, Copy)]
 pub(super) struct Draft {
-    face: usize,
+    pub(super) face: usize,
     pub(super) has_broken_font: bool,
     /// No ink is further than this from any point of its box.
     pub(super) reach: f32,

@@ -7,6 +7,8 @@ mod font;
 mod grid;
 mod kerning;
 mod layout;
+#[cfg(feature = "3d")]
+mod lettering;
 mod letters;
 mod rasters;
 mod style;
@@ -30,6 +32,8 @@ pub(crate) struct TextPlugin;
 pub(crate) struct Glyphs {
     typesetter: Shared,
     rasters: Rasters,
+    #[cfg(feature = "3d")]
+    sheets: lettering::Sheets,
 }
 
 /// Locked only to measure, which a shared canvas can do. A panic in a game's `Display` leaves it
@@ -50,10 +54,31 @@ impl Shared {
 /// The canvas has just been cleared, so no quad uses a glyph.
 #[system(stage = First)]
 fn tidy_glyphs(#[extra] canvas: &mut Canvas) {
-    let Canvas { glyphs: Glyphs { typesetter, rasters }, pictures, assets, .. } = canvas;
-    let faces = &mut typesetter.get_mut().faces;
-    faces.refresh(assets, |face| rasters.forget(face, &mut pictures.atlas));
-    rasters.begin_frame(&mut pictures.atlas);
+    let Canvas { glyphs, pictures, assets, .. } = canvas;
+    glyphs.typesetter.get_mut().faces.refresh(assets, |face| {
+        glyphs.rasters.forget(face, &mut pictures.atlas);
+        #[cfg(feature = "3d")]
+        glyphs.sheets.forget(face);
+    });
+    glyphs.rasters.begin_frame(&mut pictures.atlas);
+    #[cfg(feature = "3d")]
+    glyphs.sheets.begin_frame();
+}
+
+#[cfg(not(feature = "3d"))]
+use crate::Transform2d as OtherTransform;
+#[cfg(feature = "3d")]
+use crate::Transform3d as OtherTransform;
+
+#[system(optional, stage = Render)]
+pub(crate) fn warn_unplaced_text<R: Schema>(
+    _: &Text,
+    _: Without<crate::Transform2d>,
+    _: Without<OtherTransform>,
+    #[extra] canvas: &mut Canvas,
+    cx: Context<R>,
+) {
+    canvas.warn_lacking::<Text>(cx.shape().name(), "Transform2d");
 }
 
 #[cfg(doctest)]

@@ -2,6 +2,7 @@
 
 mod cameras;
 mod collecting;
+mod land;
 mod models;
 mod passes;
 mod picking;

@@ -141,7 +141,7 @@ impl Looks {
         Map::new(image.clone(), Filter::Nearest)
     }
 
-    fn primitive(&mut self, primitive: Primitive) -> Arc<Geometry> {
+    pub(crate) fn primitive(&mut self, primitive: Primitive) -> Arc<Geometry> {
         let made = &mut self.primitives[primitive as usize];
         made.get_or_insert_with(|| Arc::new(primitive.geometry(Vec3::ONE))).clone()
     }

@@ -9,7 +9,7 @@ use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 pub(crate) use self::looks::Looks;
-use crate::{Canvas, Hidden, Material, Mesh};
+use crate::{Billboard, Canvas, Hidden, Material, Mesh};
 
 /// Something that can be put in space. A pair of a [`Mesh`] and a [`Material`] is one.
 ///
@@ -103,6 +103,7 @@ impl Canvas {
 pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     drawable: &D,
     transform: &Transform3d,
+    billboard: Option<&Billboard>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
@@ -111,7 +112,8 @@ pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     #[extra] canvas: &mut Canvas,
 ) {
     if canvas.shows(row, owner_hidden) {
-        canvas.collect_3d(drawable, placed.world(transform, owner, row), row);
+        let at = canvas.turned(placed.world(transform, owner, row), billboard);
+        canvas.collect_3d(drawable, at, row);
     }
 }
 
@@ -120,6 +122,7 @@ pub(super) fn draw_meshes(
     mesh: &Mesh,
     material: &Material,
     transform: &Transform3d,
+    billboard: Option<&Billboard>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
@@ -128,9 +131,9 @@ pub(super) fn draw_meshes(
     #[extra] canvas: &mut Canvas,
 ) {
     if canvas.shows(row, owner_hidden) {
-        let at = match owner.is_none() && placed.is_empty() {
+        let at = match owner.is_none() && placed.is_empty() && billboard.is_none() {
             true => transform.local_affine(),
-            false => placed.world(transform, owner, row).to_affine(),
+            false => canvas.turned(placed.world(transform, owner, row), billboard).to_affine(),
         };
         canvas.space.draw_mesh(mesh, material, at, Some(row), &canvas.assets);
     }

@@ -44,6 +44,7 @@ pub(crate) struct Frame3d {
     pub(crate) shadow_passes: Vec<ShadowPass>,
     /// Back to front. They are read as `Render` begins, and stay until it begins again.
     pub(crate) views: Vec<View3d>,
+    pub(crate) mirrors: Vec<super::water::Mirror>,
     pub(crate) lighting: Lighting,
     /// Seconds of game time.
     pub(crate) time: f64,
@@ -118,6 +119,7 @@ impl Frame3d {
         self.runs.clear();
         self.lighting.points.clear();
         self.shadow_passes.clear();
+        self.mirrors.clear();
         self.views.iter_mut().for_each(View3d::forget_passes);
     }
 }

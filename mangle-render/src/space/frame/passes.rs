@@ -1,5 +1,6 @@
 //! From what was collected to the draws of each pass.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use mangle_core::prelude::*;
@@ -8,9 +9,12 @@ use super::culling::Frustum;
 use super::shadows::{Cascade, slices};
 use super::{Extent, Frame3d, Run, Surface, View3d};
 use crate::AlphaMode;
+use crate::space::water::WaterPlane;
 
 /// A transparent instance that a view sees.
 pub(super) struct Pane {
+    /// Of the water. That is so wide that its middle says nothing of what it covers.
+    side: Ordering,
     depth: f32,
     /// Settles ties, in a way that doesn't change when another row is dropped.
     rank: u64,
@@ -34,18 +38,24 @@ impl Frame3d {
         for view in &mut views {
             view.point_lights = self.lighting.choose_points(view);
             view.shadows = self.plan_shadows(view);
-            self.plan_meshes(view);
+            if let Some(mut mirror) = self.plan_meshes(view).and_then(|water| water.mirror(view)) {
+                self.plan_meshes(&mut mirror.view);
+                view.mirror = Some(self.mirrors.len());
+                self.mirrors.push(mirror);
+            }
         }
         self.views = views;
     }
 
-    /// Fills in a view's `opaque` and `transparent` runs.
-    pub(crate) fn plan_meshes(&mut self, view: &mut View3d) {
+    /// Fills in a view's `opaque` and `transparent` runs, and gives the nearest water among them.
+    pub(crate) fn plan_meshes(&mut self, view: &mut View3d) -> Option<WaterPlane> {
         let frustum = Frustum::of(view.world_to_clip());
         let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
         view.opaque = self.cull(&frustum, |surface| !is_transparent(surface));
         let unsorted = self.cull(&frustum, is_transparent);
-        view.transparent = self.sort_back_to_front(unsorted, view.forward().into());
+        let water = self.nearest_water(unsorted.clone(), view.eye);
+        view.transparent = self.sort_back_to_front(unsorted, view.forward().into(), water);
+        water
     }
 
     fn plan_shadows(&mut self, view: &View3d) -> Range<u32> {
@@ -91,20 +101,23 @@ impl Frame3d {
     }
 
     /// Replaces the last runs. Neighbours of one batch are still drawn together.
-    fn sort_back_to_front(&mut self, runs: Range<u32>, forward: Vec3A) -> Range<u32> {
+    fn sort_back_to_front(
+        &mut self,
+        runs: Range<u32>,
+        forward: Vec3A,
+        water: Option<WaterPlane>,
+    ) -> Range<u32> {
         for Run { batch, indices } in self.runs.drain(runs.start as usize..).rev() {
             self.panes.extend(self.indices.drain(indices.start as usize..).map(|instance| {
                 let rank = self.collected.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
-                Pane {
-                    depth: self.collected.extent_of(instance).center.dot(forward),
-                    rank,
-                    instance,
-                    batch,
-                }
+                let center = self.collected.extent_of(instance).center;
+                let side = water.map_or(Ordering::Equal, |water| water.side(center));
+                Pane { side, depth: center.dot(forward), rank, instance, batch }
             }));
         }
         self.panes.sort_unstable_by(|a, b| {
-            b.depth.total_cmp(&a.depth).then((a.rank, a.instance).cmp(&(b.rank, b.instance)))
+            let farthest_first = a.side.cmp(&b.side).then(b.depth.total_cmp(&a.depth));
+            farthest_first.then((a.rank, a.instance).cmp(&(b.rank, b.instance)))
         });
         for panes in self.panes.chunk_by(|a, b| a.batch == b.batch) {
             let first = self.indices.len() as u32;

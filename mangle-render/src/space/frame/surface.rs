@@ -44,6 +44,7 @@ impl PartialEq for Map {
 pub(crate) enum Shading {
     #[default]
     Standard,
+    Water(crate::Water),
 }
 
 /// What ends a draw call.

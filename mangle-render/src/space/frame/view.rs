@@ -27,6 +27,8 @@ pub(crate) struct View3d {
     pub(crate) shadows: Range<u32>,
     /// Of the lighting's `points`.
     pub(crate) point_lights: Range<u32>,
+    /// Among the frame's mirrors.
+    pub(crate) mirror: Option<usize>,
     pub(crate) rank: u64,
 }
 
@@ -65,6 +67,7 @@ impl View3d {
             transparent: 0..0,
             shadows: 0..0,
             point_lights: 0..0,
+            mirror: None,
             rank,
         })
     }
@@ -98,6 +101,7 @@ impl View3d {
     }
 
     pub(super) fn forget_passes(&mut self) {
+        self.mirror = None;
         (self.opaque, self.transparent, self.shadows, self.point_lights) = (0..0, 0..0, 0..0, 0..0);
     }
 }

@@ -70,7 +70,7 @@ macro_rules! uniforms {
         impl Uniform for $type {
             fn send(self, gl: Gl<'_>, location: Option<&UniformLocation>) {
                 let $value = self;
-                // SAFETY: the context is current, and an array is one whole value.
+                // SAFETY: the context is current, and each array holds whole values.
                 unsafe { gl.$call(location, $($argument),+) }
             }
         }
@@ -83,6 +83,7 @@ uniforms! {
     Vec2: it => uniform_2_f32(it.x, it.y);
     Vec3: it => uniform_3_f32(it.x, it.y, it.z);
     Vec4: it => uniform_4_f32(it.x, it.y, it.z, it.w);
+    &[[f32; 4]]: it => uniform_4_f32_slice(it.as_flattened());
     Affine2: it => uniform_matrix_3x2_f32_slice(false, &it.to_cols_array());
     Mat4: it => uniform_matrix_4_f32_slice(false, &it.to_cols_array());
 }

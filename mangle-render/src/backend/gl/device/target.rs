@@ -88,6 +88,11 @@ impl Target {
         self.framebuffer.size
     }
 
+    /// Copies it to a target of its size and format, and enters that.
+    pub(crate) fn copy_to(&self, gl: Gl<'_>, other: &Self) {
+        self.framebuffer.copy_to(gl, other);
+    }
+
     /// Draws on the whole of it from now on.
     pub(crate) fn enter(&self, gl: Gl<'_>) {
         self.framebuffer.enter(gl);

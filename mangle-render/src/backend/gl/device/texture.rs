@@ -23,6 +23,8 @@ pub(crate) enum Unit {
     EmissiveMap,
     Source,
     BloomMap,
+    SourceDepth,
+    MirrorMap,
 }
 
 impl Unit {
@@ -39,6 +41,8 @@ impl Unit {
         (Self::EmissiveMap, "emissive_map"),
         (Self::Source, "source"),
         (Self::BloomMap, "bloom_map"),
+        (Self::SourceDepth, "source_depth"),
+        (Self::MirrorMap, "mirror_map"),
     ];
 }
 

@@ -10,6 +10,7 @@ mod shadows;
 mod stage;
 mod uniforms;
 mod uploads;
+mod water;
 
 use mangle_core::prelude::*;
 
@@ -57,6 +58,7 @@ impl Space {
             painter.blocks.fill(gl, Block::Lights, &lights);
 
             let stage = self.stages.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
+            water::draw_mirror(gl, painter, stage, (frame, view), pass)?;
             draw_scene(gl, painter, stage, (frame, view), pass)?;
 
             let overlaps = |lower: &View3d| {
@@ -85,7 +87,7 @@ impl Space {
 fn draw_scene(
     gl: Gl<'_>,
     painter: &mut Painter,
-    stage: &Stage,
+    stage: &mut Stage,
     (frame, view): (&Frame3d, &View3d),
     pass: Pass,
 ) -> Result<(), Error> {
@@ -94,7 +96,7 @@ fn draw_scene(
     painter.blocks.fill(gl, Block::Eye, &EyeBlock::of(view, stage.scene.size(), frame.time));
     painter.runs(gl, frame, view.opaque.clone(), pass)?;
     painter.sky(gl, frame)?;
-    painter.runs(gl, frame, view.transparent.clone(), pass)?;
+    water::draw_transparent(gl, painter, stage, (frame, view), pass)?;
     stage.resolve(gl);
     Ok(())
 }

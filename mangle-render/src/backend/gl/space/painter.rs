@@ -74,6 +74,7 @@ impl Painter {
             let batch = &frame.collected.batches[run.batch as usize];
             let (shader, features) = match (pass, &batch.surface.shading) {
                 (Pass::Shadow, _) => (Shader::Depth, depth_features(batch)),
+                (Pass::Shaded(_), Shading::Water(_)) => continue,
                 (Pass::Shaded(lights), Shading::Standard) => {
                     (Shader::Standard, standard_features(batch, lights))
                 }

@@ -15,6 +15,7 @@ use crate::space::frame::{Instance, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
     Standard,
+    Water,
     Depth,
     Sky,
     BloomDown,
@@ -28,6 +29,7 @@ impl Shader {
         let (mesh, cover) = (include_str!("shaders/mesh.vert"), include_str!("shaders/cover.vert"));
         match self {
             Self::Standard => [mesh, include_str!("shaders/standard.frag")],
+            Self::Water => [mesh, include_str!("shaders/water.frag")],
             Self::Depth => [mesh, include_str!("shaders/depth.frag")],
             Self::Sky => [cover, include_str!("shaders/sky.frag")],
             Self::BloomDown => [cover, include_str!("shaders/bloom_down.frag")],
@@ -92,6 +94,7 @@ impl Features {
             ("MAX_DIRECTIONAL", MAX_DIRECTIONAL_LIGHTS),
             ("MAX_POINTS", MAX_POINT_LIGHTS),
             ("MAX_LAYERS", MAX_LAYERS),
+            ("WAVES", crate::space::water::WAVES),
         ]) {
             let _ = writeln!(header, "#define {name} {value}");
         }

@@ -16,6 +16,7 @@ pub(super) struct Stage {
     pub(super) halves: Vec<Target>,
     /// The developed picture, if its edges must be smoothed without multisampling.
     pub(super) jagged: Option<Target>,
+    pub(super) water: super::water::Copies,
     is_antialiased: bool,
     is_used: bool,
 }
@@ -30,6 +31,7 @@ impl Stage {
             format,
             samples,
             halves: Vec::new(),
+            water: Default::default(),
             jagged: is_jagged.then(|| Target::new(gl, size, Format::Bytes, false)).transpose()?,
             is_antialiased,
             is_used: true,
@@ -55,9 +57,22 @@ impl Stage {
         }
     }
 
+    /// Copies what has been drawn to a target of its size and format, and enters that.
+    pub(super) fn copy_to(&self, gl: Gl<'_>, target: &Target) {
+        match &self.samples {
+            Some(samples) => samples.copy_to(gl, target),
+            None => self.scene.copy_to(gl, target),
+        }
+    }
+
     fn delete(self, gl: Gl<'_>) {
         self.samples.into_iter().for_each(|samples| samples.delete(gl));
-        let targets = self.halves.into_iter().chain(self.jagged).chain([self.scene]);
+        let targets = self
+            .halves
+            .into_iter()
+            .chain(self.jagged)
+            .chain([self.scene])
+            .chain(self.water.into_targets());
         targets.for_each(|target| target.delete(gl));
     }
 }

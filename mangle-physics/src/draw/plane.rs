@@ -1,10 +1,11 @@
 //! Puts the outlines of the plane on the canvas.
 
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, Color, Line, RenderPlugin};
+use mangle_render::{Canvas, Line, RenderPlugin};
 use mangle_transform::Transform2d;
 
-use crate::{OutlineKind, Physics2d};
+use super::{WIDTH_IN_PIXELS, color_of};
+use crate::Physics2d;
 
 /// Draws every collider and joint over the game, as the last step left them.
 ///
@@ -15,21 +16,12 @@ use crate::{OutlineKind, Physics2d};
 #[mangle(plugin, plugins(RenderPlugin), systems(draw_outlines))]
 pub struct Outlines2dPlugin;
 
-const WIDTH_IN_PIXELS: f32 = 1.5;
-
 #[system(stage = PostRender)]
 fn draw_outlines(#[extra] physics: &Physics2d, #[extra] canvas: &mut Canvas) {
     let pixel = canvas.screen_to_world(Vec2::X).distance(canvas.screen_to_world(Vec2::ZERO));
     let on_top = Transform2d::IDENTITY.with_depth(f32::MAX).world();
     for line in physics.outlines() {
-        let color = Color::hex(match line.kind {
-            OutlineKind::Dynamic => 0xff9f43,
-            OutlineKind::Asleep => 0x9a8870,
-            OutlineKind::Kinematic => 0x54a0ff,
-            OutlineKind::Fixed => 0x5fd38d,
-            OutlineKind::Sensor => 0xf368e0,
-            OutlineKind::Joint => 0xffffff,
-        });
+        let color = color_of(line.kind);
         canvas.draw(Line::new(line.from, line.to, WIDTH_IN_PIXELS * pixel, color), on_top);
     }
 }

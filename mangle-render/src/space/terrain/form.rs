@@ -1,0 +1,74 @@
+//! How a terrain is written in scenes and saves.
+
+use std::sync::Arc;
+
+use mangle_assets::Asset;
+use mangle_core::BoxError;
+use mangle_core::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::brush::Stroke;
+use super::{Heightmap, Terrain, TerrainLayer};
+
+/// Each may move every point, so these bound the work that a small file can ask for.
+const MOST_STROKES: usize = 1000;
+const MOST_LAYERS: usize = 32;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Terrain", deny_unknown_fields)]
+pub(super) struct Form {
+    size: Vec2,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    heightmap: Option<Asset<Heightmap>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    height: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    points: Option<UVec2>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    heights: Option<Arc<[f32]>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    strokes: Vec<Stroke>,
+    #[serde(default = "TerrainLayer::defaults")]
+    layers: Vec<TerrainLayer>,
+}
+
+impl From<Terrain> for Form {
+    fn from(Terrain { grid, layers, recipe, .. }: Terrain) -> Self {
+        let (heightmap, height, points, heights, strokes) = match recipe {
+            Some(it) => (Some(it.heightmap), Some(it.white), None, None, it.strokes),
+            None => (None, None, Some(grid.points), Some(grid.heights), Vec::new()),
+        };
+        Self { size: grid.size, heightmap, height, points, heights, strokes, layers }
+    }
+}
+
+impl TryFrom<Form> for Terrain {
+    type Error = BoxError;
+
+    fn try_from(form: Form) -> Result<Self, BoxError> {
+        let Form { size, heightmap, height, points, heights, strokes, layers } = form;
+        for (what, count, most) in
+            [("strokes", strokes.len(), MOST_STROKES), ("layers", layers.len(), MOST_LAYERS)]
+        {
+            if count > most {
+                return Err(format!("a terrain has {count} {what}, and can have {most}").into());
+            }
+        }
+        if let Some(index) = strokes.iter().position(|stroke| !stroke.is_valid()) {
+            let cause = "needs finite numbers, and a radius above zero";
+            return Err(format!("a terrain's stroke number {} {cause}", index + 1).into());
+        }
+        let mut terrain = match (heightmap, height, points, heights) {
+            (Some(file), Some(height), None, None) => Self::from_heightmap(size, file, height)?,
+            (None, None, Some(points), Some(heights)) => Self::from_heights(size, points, heights)?,
+            (None, None, Some(points), None) => Self::flat(size, points)?,
+            _ => {
+                return Err("a terrain needs either a `heightmap` and its `height`, \
+                    or `points` and perhaps their `heights`"
+                    .into());
+            }
+        };
+        strokes.into_iter().for_each(|Stroke { at, brush }| terrain.sculpt(at, brush));
+        Ok(terrain.with_layers(layers))
+    }
+}

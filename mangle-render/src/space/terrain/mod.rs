@@ -1,0 +1,81 @@
+//! Land made of a grid of heights.
+
+mod brush;
+mod chunks;
+mod error;
+mod field;
+#[cfg(feature = "scene")]
+mod form;
+mod grid;
+mod heightmap;
+mod layer;
+
+use mangle_core::prelude::*;
+use mangle_transform::{PlacedRows, Placement3d, Transform3d};
+
+pub use self::brush::Brush;
+pub use self::error::TerrainError;
+pub use self::field::Terrain;
+pub use self::heightmap::Heightmap;
+pub use self::layer::TerrainLayer;
+use super::draw::warn_unplaced_3d;
+use super::plugin::ViewPlugin;
+use crate::{Assets, Canvas, Color, Draw3d, Hidden, Material};
+
+#[derive(Schema)]
+#[mangle(plugins(ViewPlugin))]
+#[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
+pub(crate) struct TerrainPlugin;
+
+#[system(optional, stage = PreUpdate)]
+fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) {
+    terrain.follow(|heightmap| assets.get(heightmap));
+}
+
+#[system(optional, stage = Render)]
+fn draw_terrains(
+    terrain: &mut Terrain,
+    material: Option<&Material>,
+    transform: &Transform3d,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    // It may have been added in this frame.
+    if !terrain.is_loaded() {
+        follow_heightmap(terrain, &canvas.assets);
+    }
+    if canvas.shows(row, owner_hidden) {
+        let material = material.unwrap_or(MATT);
+        canvas.collect_3d(Clad(terrain, material), placed.world(transform, owner, row), row);
+    }
+}
+
+const MATT: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
+
+struct Clad<'a>(&'a Terrain, &'a Material);
+
+impl Draw3d for Clad<'_> {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        let Self(terrain, material) = self;
+        let Some(surface) = canvas.space.looks.surface(material, &canvas.assets) else { return };
+        let instance = material.instance(at);
+        for chunk in terrain.chunks() {
+            let batch = canvas.space.batch(chunk, &surface);
+            canvas.space.push(batch, instance, chunk.bounds);
+        }
+    }
+}
+
+impl Draw3d for Terrain {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        Clad(self, MATT).draw_3d(canvas, at);
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/terrain.md")]
+struct Manual;

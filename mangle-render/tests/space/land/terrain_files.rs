@@ -1,0 +1,110 @@
+//! Terrains in heightmaps, scenes and saves.
+
+use mangle_core::Scene;
+use mangle_render::assets::Source;
+
+use super::stage::*;
+
+fn load(registry: &mut Registry<Stage>, terrain: &str) -> Result<AnyHandle, String> {
+    let text =
+        format!(r#"(version: 1, objects: [(name: "it", object: Thing(terrain: {terrain}))])"#);
+    let scene = Scene::parse("land.ron", &text).unwrap();
+    Ok(registry.load_scene(&scene).map_err(|error| error.to_string())?.get("it").unwrap())
+}
+
+/// A game whose `map.png` is three points wide, and the way to write that file.
+fn with_heightmap() -> (Registry<Stage>, impl Fn([u16; 6])) {
+    let (registry, folder) = (Registry::<Stage>::default(), tempfile::tempdir().unwrap());
+    let assets = registry.extra_of::<Assets>().unwrap().clone();
+    assets.set_source(Source::folder(folder.path()));
+    assets.set_hot_reload(false);
+    assets.set_blocking(true);
+    (registry, move |greys| {
+        let picture = image::ImageBuffer::<image::Luma<u16>, _>::from_raw(3, 2, greys.to_vec());
+        picture.unwrap().save(folder.path().join("map.png")).unwrap();
+        assets.reload(&Asset::<Heightmap>::new("map.png"));
+    })
+}
+
+fn terrain(registry: &mut Registry<Stage>, row: AnyHandle) -> &mut Terrain {
+    registry.process(0.0).unwrap();
+    registry.find::<&mut Terrain>(row).unwrap()
+}
+
+#[test]
+fn a_heightmap_keeps_16_bits_and_reloads_under_its_strokes_until_it_is_sculpted() {
+    let (mut registry, write) = with_heightmap();
+    write([0, 1, 2, 300, 301, 65535]);
+    let strokes = "[(at: (-1, -1), brush: Raise(radius: 0.5, amount: 7))]";
+    let text =
+        format!(r#"(size: (2, 2), heightmap: "map.png", height: 65535, strokes: {strokes})"#);
+    let row = load(&mut registry, &text).unwrap();
+    assert_eq!(registry.peek::<&Terrain>(row).unwrap().height_at(Vec2::ZERO), None);
+    assert_eq!(terrain(&mut registry, row).heights()[..], [7.0, 1.0, 2.0, 300.0, 301.0, 65535.0]);
+
+    write([4; 6]);
+    let edge = vec2(-1.0, -1.0);
+    assert_eq!(terrain(&mut registry, row).height_at(edge), Some(11.0));
+    terrain(&mut registry, row).sculpt(edge, Brush::lower(0.5, 1.0));
+    write([0; 6]);
+    assert_eq!(terrain(&mut registry, row).height_at(edge), Some(10.0));
+}
+
+#[test]
+fn it_is_written_and_read_back_exactly() {
+    let (mut registry, write) = with_heightmap();
+    write([9, 80, 700, 6000, 50000, 4]);
+    let layers = r##"[(color: "#102030", above: 0.1, flatter_than: 2)]"##;
+    let text = format!(r#"(size: (2.1, 3), heightmap: "map.png", height: 0.7, layers: {layers})"#);
+    let row = load(&mut registry, &text).unwrap();
+    for follows_the_file in [true, false] {
+        let original = terrain(&mut registry, row).clone();
+        let written = ron::to_string(&original).unwrap();
+        assert_eq!(written.contains("map.png"), follows_the_file);
+        let copy = load(&mut registry, &written).unwrap();
+        assert_eq!(*terrain(&mut registry, copy), original);
+        terrain(&mut registry, row).sculpt(vec2(0.1, 0.2), Brush::raise(3.3, 1.0 / 3.0));
+    }
+}
+
+#[test]
+fn a_bad_terrain_in_a_scene_is_an_error_with_its_place() {
+    let stroke = "(at: (0, 0), brush: Raise(radius: 1, amount: 1)),";
+    let many = format!("(size: (1, 1), points: (2, 2), strokes: [{}])", stroke.repeat(1001));
+    let pointless = "(size: (1, 1), points: (2, 2), strokes: [(at: (0, 0), brush: Lower(radius: 0, amount: 1))])";
+    for (text, cause) in [
+        ("(size: (1, 1))", "needs either a `heightmap`"),
+        (r#"(size: (1, 1), heightmap: "a.png")"#, "and its `height`"),
+        ("(size: (1, 1), points: (90000, 90000))", "from 2 to 2049"),
+        ("(size: (1, 1), points: (2, 2), heights: [1])", "can't have 1 heights"),
+        ("(size: (-1, 1), points: (2, 2))", "size is -1 by 1"),
+        (pointless, "stroke number 1"),
+        (&many, "1001 strokes"),
+    ] {
+        let error = load(&mut Registry::default(), text).unwrap_err();
+        assert!(error.starts_with("land.ron:1:") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_bad_heightmap_is_an_error_of_its_file() {
+    let (folder, assets) = (tempfile::tempdir().unwrap(), Assets::default());
+    assets.set_source(Source::folder(folder.path()));
+    for (name, width) in [("thin.png", 1), ("wide.png", 2050)] {
+        Image::from_fn(width, 2, |_, _| [255; 4]).save(folder.path().join(name)).unwrap();
+    }
+    std::fs::write(folder.path().join("text.png"), "hills").unwrap();
+    for (name, cause) in [("thin.png", "1 by 2"), ("wide.png", "2049"), ("text.png", "not a PNG")] {
+        assert!(!Terrain::from_heightmap(Vec2::ONE, name, 1.0).unwrap().wait(&assets));
+        let error = assets.error(&Asset::<Heightmap>::new(name)).unwrap().to_string();
+        assert!(error.contains(name) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_manuals_scene_loads() {
+    let page = include_str!("../../../../docs/terrain.md");
+    let text = page.split("```ron").nth(1).unwrap().split("```").next().unwrap();
+    let loaded = Registry::<Stage>::default().load_scene(&Scene::parse("page", text).unwrap());
+    assert_eq!(loaded.unwrap().rows().len(), 2);
+}
