@@ -39,7 +39,7 @@ pub(crate) fn set_up(
     registry.add(Eye(Transform3d::IDENTITY, camera, orbit.framing(shown), shown));
 
     // A plane has no back, so the model can be seen from below. It is a little low, for flat models.
-    let floor = Material::new(Color::hex(0x8d949c)).with_roughness(1.0).with_casts_shadow(false);
+    let floor = Material::new(Color::hex(0x59616d)).with_roughness(1.0).with_casts_shadow(false);
     let below = Transform3d::at(Vec3::NEG_Y * SIZE / 1000.0);
     registry.add(Ground(below, Mesh::plane(Vec2::splat(100.0 * SIZE)), floor));
 
@@ -48,7 +48,7 @@ pub(crate) fn set_up(
     let sky = Sky::new(Color::hex(0x7fa3d0), Color::hex(0xc9d6e2), Color::hex(0x8d949c))
         .with_intensity(0.7);
     registry.add(Sun(
-        Transform3d::IDENTITY.looking_at(vec3(-1.1, -1.3, -0.2), Vec3::Y),
+        Transform3d::IDENTITY.looking_at(vec3(-1.0, -1.3, -0.4), Vec3::Y),
         light,
         sky,
     ));

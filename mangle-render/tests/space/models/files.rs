@@ -13,6 +13,7 @@ fn every_way_of_storing_a_model_gives_the_same_one() {
         Folder::new(doc.glb()),
         Folder::new([doc.glb(), b"\r\n".to_vec()].concat()),
         Folder::new(&inline),
+        Folder::new(doc.clone().with("accessors/0/count", json!(4.0)).glb()),
         Folder::new(format!("\u{feff}{}", inline.replace('\n', "\r\n"))),
         Folder::new(utf16.collect::<Vec<_>>()),
         Folder::new(doc.gltf("my%20caf%C3%A9.bin")).with("my café.bin", &doc.bin),

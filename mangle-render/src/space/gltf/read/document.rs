@@ -58,7 +58,7 @@ fn split(bytes: &[u8]) -> Outcome<Chunks<'_>> {
     Ok((glb.json, glb.bin))
 }
 
-/// Finds a better cause than `error`, or fills in what the format may leave out and `Root` can't.
+/// Finds a better cause than `error`, or rewrites what the format allows and `Root` doesn't.
 fn parse_leniently(text: &str, error: &gltf::json::Error) -> Outcome<Root> {
     let describe = || match error.is_eof() {
         true => format!("it is cut short: {error}"),
@@ -82,7 +82,21 @@ fn parse_leniently(text: &str, error: &gltf::json::Error) -> Outcome<Root> {
             channels.retain(|channel| !channel["target"]["node"].is_null());
         }
     }
+    round_whole_numbers(&mut json);
     deserialize::from_value(json).map_err(|_| describe())
+}
+
+/// The format lets an integer be written `100.0` or `1e2`. The parser has limited the depth.
+fn round_whole_numbers(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(round_whole_numbers),
+        Value::Object(fields) => fields.values_mut().for_each(round_whole_numbers),
+        _ => {
+            if let Some(number) = json.as_f64().filter(|&it| it == f64::from(it as u32)) {
+                *json = Value::from(number as u32);
+            }
+        }
+    }
 }
 
 fn list<'a>(object: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {

@@ -78,12 +78,13 @@ fn keep_used(corners: &mut [u32], vertices: usize) -> Vec<u32> {
 }
 
 fn triangles(corners: &[u32], mode: Mode) -> Outcome<Vec<[u32; 3]>> {
-    let windows = corners.array_windows().enumerate();
+    let windows = corners.array_windows();
     Ok(match (mode, corners.as_chunks()) {
         (Mode::TriangleStrip, _) => windows
+            .enumerate()
             .map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] })
             .collect(),
-        (Mode::TriangleFan, _) => windows.map(|(_, &[_, b, c])| [b, c, corners[0]]).collect(),
+        (Mode::TriangleFan, _) => windows.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         (_, (triangles, [])) => triangles.to_vec(),
         _ => return Err(format!("its {} corners don't make whole triangles", corners.len())),
     })
