@@ -50,7 +50,8 @@ fn frames_a_model_whatever_its_size_and_place() {
             "buffers": [{{"uri": "a.bin", "byteLength": 36}}]}}"#
         );
         fs::write(folder.path().join("a.gltf"), text).unwrap();
-        orange("--model a.gltf", folder.path())
+        // The status line gives the size, so it may wrap differently.
+        orange("--model a.gltf", folder.path())[..320 * 200].to_vec()
     });
     assert!(count(tiny.iter().zip(&huge).map(|(a, b)| a != b)) < 50);
     assert!(count(tiny) > 5000);
