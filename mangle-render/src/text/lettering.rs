@@ -74,7 +74,8 @@ impl Canvas {
         let typesetter = self.glyphs.typesetter.get_mut();
         let draft = typesetter.draft(text, &self.assets)?;
         let color = if draft.has_broken_font { Color::hex(0xff00ff) } else { text.color };
-        let swell = text.outline.map_or(0.0, |width| (width / text.size).max(0.0).min(0.25));
+        let swell = text.outline.filter(|&width| width > 0.0);
+        let swell = swell.map_or(0.0, |width| (width / text.size).min(0.25));
         let (inks, tint) = match swell > 0.0 {
             true => ([color.with_alpha(1.0), text.outline_color], Color::WHITE.with_alpha(color.a)),
             false => ([Color::WHITE, Color::TRANSPARENT], color),
@@ -90,7 +91,8 @@ impl Canvas {
         };
         let fineness = match text.filter {
             Filter::Nearest => text.size.clamp(3.0, FINEST),
-            Filter::Linear => (pixels * text.size).max(COARSEST).min(FINEST).log2().ceil().exp2(),
+            Filter::Linear if pixels.is_nan() => return None,
+            Filter::Linear => (pixels * text.size).clamp(COARSEST, FINEST).log2().ceil().exp2(),
         };
 
         let sheets = self.glyphs.sheets.0.entry(style).or_default();

@@ -29,6 +29,8 @@ pub(crate) struct View3d {
     pub(crate) point_lights: Range<u32>,
     /// Among the frame's mirrors.
     pub(crate) mirror: Option<usize>,
+    /// Whether it is a mirror's own.
+    pub(crate) is_reflection: bool,
     pub(crate) rank: u64,
 }
 
@@ -68,6 +70,7 @@ impl View3d {
             shadows: 0..0,
             point_lights: 0..0,
             mirror: None,
+            is_reflection: false,
             rank,
         })
     }

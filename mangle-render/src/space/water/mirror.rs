@@ -55,6 +55,7 @@ impl WaterPlane {
         let highest = Some(highest[0].max(highest[1])).filter(|&it| it > 0.0)?;
         let view = View3d {
             world_to_view,
+            is_reflection: true,
             view_to_clip: Mat4::from_cols(x, y, near * (1.99 / highest) - w, w).transpose(),
             eye: reflection.transform_point3(view.eye),
             rotation: Quat::from_mat4(&view_to_world).normalize(),

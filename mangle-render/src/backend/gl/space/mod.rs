@@ -58,8 +58,13 @@ impl Space {
             painter.blocks.fill(gl, Block::Lights, &lights);
 
             let stage = self.stages.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
-            water::draw_mirror(gl, painter, stage, (frame, view), pass)?;
+            if let Some(mirror) = view.mirror {
+                // It borrows the stage, and so gets its smooth edges.
+                draw_scene(gl, painter, stage, (frame, &frame.mirrors[mirror].view), pass)?;
+                water::keep_mirror(gl, stage)?;
+            }
             draw_scene(gl, painter, stage, (frame, view), pass)?;
+            stage.resolve(gl);
 
             let overlaps = |lower: &View3d| {
                 lower.area.min.max(view.area.min).cmplt(lower.area.max.min(view.area.max)).all()
@@ -96,7 +101,5 @@ fn draw_scene(
     painter.blocks.fill(gl, Block::Eye, &EyeBlock::of(view, stage.scene.size(), frame.time));
     painter.runs(gl, frame, view.opaque.clone(), pass)?;
     painter.sky(gl, frame)?;
-    water::draw_transparent(gl, painter, stage, (frame, view), pass)?;
-    stage.resolve(gl);
-    Ok(())
+    water::draw_transparent(gl, painter, stage, (frame, view), pass)
 }

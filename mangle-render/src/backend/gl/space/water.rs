@@ -5,10 +5,9 @@ use mangle_core::prelude::*;
 use super::painter::{Painter, Pass};
 use super::programs::{Features, Shader};
 use super::stage::Stage;
-use super::uniforms::EyeBlock;
 use crate::Error;
 use crate::backend::gl::Gl;
-use crate::backend::gl::device::{Block, Target, Unit};
+use crate::backend::gl::device::{Target, Unit};
 use crate::space::frame::{Frame3d, Shading, View3d};
 
 /// Copies of a stage, each made when water first needs it.
@@ -24,31 +23,17 @@ impl Copies {
     }
 }
 
-/// Draws what a view's water reflects, if anything, and binds that. It borrows the stage, and so
-/// gets its smooth edges.
-pub(super) fn draw_mirror(
-    gl: Gl<'_>,
-    painter: &mut Painter,
-    stage: &mut Stage,
-    (frame, view): (&Frame3d, &View3d),
-    pass: Pass,
-) -> Result<(), Error> {
-    let Some(mirror) = view.mirror else { return Ok(()) };
-    let (view, size) = (&frame.mirrors[mirror].view, stage.scene.size());
-    stage.enter(gl);
-    gl.wipe();
-    painter.blocks.fill(gl, Block::Eye, &EyeBlock::of(view, size, frame.time));
-    painter.runs(gl, frame, view.opaque.clone(), pass)?;
-    painter.sky(gl, frame)?;
-    painter.runs(gl, frame, view.transparent.clone(), pass)?;
+/// Keeps what is on the stage as the next view's reflection.
+pub(super) fn keep_mirror(gl: Gl<'_>, stage: &mut Stage) -> Result<(), Error> {
     let copy = stage.water.mirror.take();
-    let copy = copy.map_or_else(|| Target::new(gl, size, stage.format, false), Ok)?;
+    let copy = copy.map_or_else(|| Target::new(gl, stage.scene.size(), stage.format, false), Ok)?;
     stage.copy_to(gl, &copy);
     stage.water.mirror.insert(copy).color.bind(gl, Unit::MirrorMap);
     Ok(())
 }
 
-/// Draws a view's transparent runs, of which [`Painter::runs`] would leave out the water.
+/// Draws a view's transparent runs, of which [`Painter::runs`] would leave out the water. A
+/// reflection shows none.
 pub(super) fn draw_transparent(
     gl: Gl<'_>,
     painter: &mut Painter,
@@ -63,6 +48,9 @@ pub(super) fn draw_transparent(
             painter.runs(gl, frame, index..index + 1, pass)?;
             continue;
         };
+        if view.is_reflection {
+            continue;
+        }
         bind_behind(gl, stage)?;
         let plane = view.mirror.map(|mirror| frame.mirrors[mirror].plane);
         let features = lights | Features::NORMALS | Features::BLENDED;
