@@ -29,8 +29,8 @@ use crate::{Geometry, Ray3d};
 /// ```
 #[derive(Mangle, Clone)]
 #[mangle(leaf)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(into = "super::form::Form", try_from = "super::form::Form"))]
+#[cfg_attr(feature = "scene", derive(serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(try_from = "super::form::Form"))]
 pub struct Terrain {
     pub(super) grid: Grid,
     pub(super) layers: Vec<TerrainLayer>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mangle_assets::Asset;
 use mangle_core::BoxError;
 use mangle_core::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::brush::Stroke;
 use super::{Heightmap, Terrain, TerrainLayer};
@@ -32,6 +32,29 @@ pub(super) struct Form {
     layers: Vec<TerrainLayer>,
 }
 
+impl Form {
+    fn check_counts(&self) -> Result<(), String> {
+        let (strokes, layers) = (self.strokes.len(), self.layers.len());
+        for (what, count, most) in
+            [("strokes", strokes, MOST_STROKES), ("layers", layers, MOST_LAYERS)]
+        {
+            if count > most {
+                return Err(format!("a terrain has {count} {what}, and can have {most}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// It fails rather than write what could not be read.
+impl Serialize for Terrain {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let form = Form::from(self.clone());
+        form.check_counts().map_err(serde::ser::Error::custom)?;
+        form.serialize(serializer)
+    }
+}
+
 impl From<Terrain> for Form {
     fn from(Terrain { grid, layers, recipe, .. }: Terrain) -> Self {
         let (heightmap, height, points, heights, strokes) = match recipe {
@@ -46,14 +69,8 @@ impl TryFrom<Form> for Terrain {
     type Error = BoxError;
 
     fn try_from(form: Form) -> Result<Self, BoxError> {
+        form.check_counts()?;
         let Form { size, heightmap, height, points, heights, strokes, layers } = form;
-        for (what, count, most) in
-            [("strokes", strokes.len(), MOST_STROKES), ("layers", layers.len(), MOST_LAYERS)]
-        {
-            if count > most {
-                return Err(format!("a terrain has {count} {what}, and can have {most}").into());
-            }
-        }
         if let Some(index) = strokes.iter().position(|stroke| !stroke.is_valid()) {
             let cause = "needs finite numbers, and a radius above zero";
             return Err(format!("a terrain's stroke number {} {cause}", index + 1).into());

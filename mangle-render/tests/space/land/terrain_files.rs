@@ -68,6 +68,16 @@ fn it_is_written_and_read_back_exactly() {
 }
 
 #[test]
+fn it_is_not_written_with_more_layers_than_can_be_read() {
+    let write = |layers| {
+        let plain = Terrain::flat(Vec2::ONE, uvec2(2, 2)).unwrap();
+        ron::to_string(&plain.with_layers(vec![TerrainLayer::new(Color::RED); layers]))
+    };
+    assert_eq!(ron::from_str::<Terrain>(&write(32).unwrap()).unwrap().layers().len(), 32);
+    assert_eq!(write(33).unwrap_err().to_string(), "a terrain has 33 layers, and can have 32");
+}
+
+#[test]
 fn a_bad_terrain_in_a_scene_is_an_error_with_its_place() {
     let stroke = "(at: (0, 0), brush: Raise(radius: 1, amount: 1)),";
     let many = format!("(size: (1, 1), points: (2, 2), strokes: [{}])", stroke.repeat(1001));
