@@ -178,7 +178,7 @@ impl Assets {
         std::mem::take(&mut self.store().events)
     }
 
-    fn store(&self) -> MutexGuard<'_, Store> {
+    pub(crate) fn store(&self) -> MutexGuard<'_, Store> {
         self.shared.store.lock()
     }
 

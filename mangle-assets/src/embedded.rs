@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 
-use crate::path::{normalise, only_lookalike};
+use crate::path::{is_hidden, normalise, only_lookalike};
 
 /// Bytes by normalised path.
 #[derive(Clone)]
@@ -21,6 +21,10 @@ impl Embedded {
         let mut all = Self::new(files);
         all.0.extend(folder.dirs().flat_map(|inner| Self::of_folder(inner).0));
         all
+    }
+
+    pub(crate) fn list(&self) -> impl Iterator<Item = String> {
+        self.0.keys().filter(|path| !path.split('/').any(is_hidden)).cloned()
     }
 
     pub(crate) fn find(&self, path: &str) -> io::Result<Option<&'static [u8]>> {

@@ -4,8 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::Source;
-use crate::path::{only_lookalike, split_root};
+use crate::path::{is_hidden, only_lookalike, split_root};
+
+/// Where a list stops, since a link may lead to a whole disk.
+const MAX_LISTED: usize = 100_000;
 
 /// Where the normalised `path` leads from `folder`. Names that exist are spelt as on disk.
 pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
@@ -26,6 +31,19 @@ pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
 pub(crate) fn contains(folder: &Path, path: &str) -> bool {
     let is_plain = |rest: &Path| rest.components().all(|it| matches!(it, Component::Normal(_)));
     folder.join(path).strip_prefix(folder).is_ok_and(is_plain)
+}
+
+/// The asset paths of the plain files in `folder`, at any depth.
+pub(crate) fn list(folder: &Path) -> impl Iterator<Item = String> {
+    // No asset path can name a file with a backslash in its name.
+    let is_listed = |entry: &DirEntry| {
+        entry.file_name().to_str().is_some_and(|name| !is_hidden(name) && !name.contains('\\'))
+    };
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    let entries = walk.into_iter().filter_entry(is_listed).take(MAX_LISTED).flatten();
+    entries.filter(|entry| entry.file_type().is_file()).filter_map(move |entry| {
+        Some(entry.path().strip_prefix(folder).ok()?.to_str()?.replace('\\', "/"))
+    })
 }
 
 fn lookalike(folder: &Path, name: &str) -> io::Result<Option<PathBuf>> {

@@ -38,6 +38,11 @@ pub(crate) fn resolve(file: &str, relative: &str) -> String {
     }
 }
 
+/// Whether a file or folder of this name is left out of lists.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.')
+}
+
 /// What all spellings of a name that mean the same file have in common.
 pub(crate) fn fold(name: &str) -> String {
     name.to_lowercase()

@@ -1,10 +1,11 @@
 //! Where files come from.
 
-use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{env, fmt, io};
+use std::{env, io};
 
 use crate::embedded::Embedded;
+use crate::layer::{Bytes, Layer};
 use crate::path::normalise;
 use crate::{AssetError, AssetErrorKind, folder};
 
@@ -26,15 +27,9 @@ pub struct Source {
     layers: Vec<Layer>,
 }
 
-#[derive(Clone)]
-enum Layer {
-    Folder(PathBuf),
-    Embedded(Embedded),
-}
-
 /// A file's bytes, and where they were found.
 pub(crate) struct Found {
-    pub(crate) bytes: Cow<'static, [u8]>,
+    pub(crate) bytes: Bytes,
     pub(crate) place: String,
 }
 
@@ -71,41 +66,59 @@ impl Source {
         mut visit: impl FnMut(&Path, &Path),
     ) -> Result<Found, AssetError> {
         let plain = normalise(path);
-        let mut tried = Vec::new();
-        // Refused before any look on disk, which would tell what is there.
-        let is_open = |layer: &&Layer| match layer {
-            Layer::Folder(root) => !confined || folder::contains(root, &plain),
-            Layer::Embedded(_) => true,
+        let unreadable = |place: &str, error: io::Error| {
+            AssetError::new(AssetErrorKind::Unreadable, path, place, error.into())
         };
-        let is_outside = self.layers.iter().any(|layer| !is_open(&layer))
-            && !self.layers.iter().filter(is_open).any(|it| matches!(it, Layer::Folder(_)));
-        if is_outside {
-            let cause = "it leads out of them, and the assets are confined".into();
-            let place = "the source's folders";
-            return Err(AssetError::new(AssetErrorKind::Unreadable, path, place, cause));
+        // Refused before any look on disk, which would tell what is there.
+        if confined && self.is_left_by(&plain) {
+            let cause = io::Error::other("it leads out of them, and the assets are confined");
+            return Err(unreadable("the source's folders", cause));
         }
-        for layer in self.layers.iter().filter(is_open) {
-            let mut place = layer.to_string();
-            let bytes = match layer {
-                Layer::Embedded(files) => files.find(&plain).map(|bytes| bytes.map(Cow::Borrowed)),
-                Layer::Folder(root) => folder::locate(root, &plain)
-                    .inspect_err(|_| visit(root, &root.join(&plain)))
-                    .and_then(|file| {
-                        visit(root, &file);
-                        place = file.display().to_string();
-                        Ok(folder::read(&file)?.map(Cow::Owned))
-                    }),
-            };
-            let unreadable = |error: io::Error| {
-                AssetError::new(AssetErrorKind::Unreadable, path, &place, error.into())
-            };
-            match bytes.map_err(unreadable)? {
+        let mut tried = Vec::new();
+        for layer in self.layers.iter().filter(|layer| !confined || layer.encloses(&plain)) {
+            let (place, bytes) = layer.read(&plain, &mut visit);
+            match bytes.map_err(|error| unreadable(&place, error))? {
                 Some(bytes) => return Ok(Found { bytes, place }),
                 None => tried.push(place),
             }
         }
         let cause = io::Error::new(io::ErrorKind::NotFound, "there is no such file");
         Err(AssetError::new(AssetErrorKind::NotFound, path, &tried.join(" or "), cause.into()))
+    }
+
+    /// The file on disk that `path` is read from, or would be once it was written.
+    pub(crate) fn file(&self, path: &str) -> Option<PathBuf> {
+        let plain = Some(normalise(path)).filter(|plain| !plain.is_empty())?;
+        let mut first_vacancy = None;
+        for layer in self.layers.iter().filter(|layer| layer.encloses(&plain)) {
+            match layer {
+                Layer::Folder(root) => match folder::locate(root, &plain).ok()? {
+                    file if file.exists() => return Some(file),
+                    file => first_vacancy = first_vacancy.or(Some(file)),
+                },
+                Layer::Embedded(files) if matches!(files.find(&plain), Ok(None)) => {}
+                Layer::Embedded(_) => break,
+            }
+        }
+        first_vacancy
+    }
+
+    pub(crate) fn list(&self) -> Vec<String> {
+        let mut paths = BTreeSet::new();
+        for layer in &self.layers {
+            match layer {
+                Layer::Folder(root) => paths.extend(folder::list(root)),
+                Layer::Embedded(files) => paths.extend(files.list()),
+            }
+        }
+        paths.into_iter().collect()
+    }
+
+    /// Whether there are folders, and the normalised `path` leads out of them all.
+    fn is_left_by(&self, path: &str) -> bool {
+        let mut folders =
+            self.layers.iter().filter(|layer| matches!(layer, Layer::Folder(_))).peekable();
+        folders.peek().is_some() && !folders.any(|layer| layer.encloses(path))
     }
 }
 
@@ -132,21 +145,6 @@ impl Default for Source {
         let folders: Vec<_> = homes.into_iter().flatten().map(|home| home.join("assets")).collect();
         let chosen = folders.iter().find(|folder| folder.is_dir()).or(folders.first());
         Self::folder(chosen.map_or(Path::new("assets"), PathBuf::as_path))
-    }
-}
-
-impl fmt::Display for Layer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Folder(root) => root.display().fmt(f),
-            Self::Embedded(_) => f.write_str("the embedded files"),
-        }
-    }
-}
-
-impl fmt::Debug for Layer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 

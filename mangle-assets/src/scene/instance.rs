@@ -6,6 +6,7 @@ use mangle_core::prelude::*;
 use mangle_core::{LoadedScene, Scene};
 use serde::{Deserialize, Serialize};
 
+use super::settle::settle_now;
 use crate::Asset;
 
 /// As a field of a row, loads a scene's objects as that row's children, and swaps them when the
@@ -79,7 +80,22 @@ impl SceneInstance {
 
     /// The object of this name. The game may have dropped it since.
     pub fn get(&self, name: &str) -> Option<AnyHandle> {
-        self.loaded.as_ref()?.get(name)
+        self.loaded()?.get(name)
+    }
+
+    /// Its objects, be they still those of an earlier scene.
+    pub fn loaded(&self) -> Option<&LoadedScene> {
+        self.loaded.as_deref()
+    }
+
+    /// Does at once, for every instance, what the end of the frame would: those that are new,
+    /// changed or restarted, or whose scene has a new version in the store, get their objects.
+    ///
+    /// It doesn't wait for a file that is still loading. A scene that can't be loaded is that
+    /// instance's [`error`](Self::error), and this fails only if the game has no
+    /// [`AssetPlugin`](crate::AssetPlugin) or a handler of the events fails.
+    pub fn load_now(registry: &mut AnyRegistry) -> SystemResult {
+        settle_now(registry)
     }
 }
 

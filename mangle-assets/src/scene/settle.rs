@@ -14,6 +14,13 @@ type Rows<'a> = World<'a, ScenePlugin>;
 /// Each round loads the instances that the last one brought. Any beyond wait for the next frame.
 const MAX_ROUNDS: usize = 16;
 
+/// Settles without the check at the end of a frame, so any field may have changed.
+pub(super) fn settle_now(registry: &mut AnyRegistry) -> SystemResult {
+    let all = registry.extra_of_mut::<SceneInstances>();
+    all.ok_or("scenes can't be loaded in a game without `AssetPlugin`")?.fields_changed = true;
+    settle(registry)
+}
+
 pub(super) fn settle(registry: &mut AnyRegistry) -> SystemResult {
     for _ in 0..MAX_ROUNDS {
         let (orphans, news) = registry.with_world(|mut rows: Rows| gather(&mut rows))?;

@@ -1,5 +1,6 @@
 //! The store, through its public API.
 
+mod files;
 mod handles;
 #[cfg(feature = "hot-reload")]
 mod hot_reload;

@@ -267,3 +267,41 @@ fn a_save_made_just_before_a_restart_is_carried_out_restarts_when_it_is_loaded()
     game.load(&save).unwrap();
     assert_eq!(game.save().unwrap(), straight);
 }
+
+#[test]
+fn scenes_can_be_loaded_between_frames() {
+    let project = Project::with(&[("a.ron", &rock(1)), ("b.ron", &rock(2))]);
+    let mut play = Play::unwatched(&project);
+    let load = |play: &mut Play| {
+        SceneInstance::load_now(&mut play.game).unwrap();
+        play.sizes()
+    };
+    assert!(play.instance().loaded().is_none());
+    assert_eq!(load(&mut play), [1]);
+    let named = play.instance().get("rock").unwrap();
+    assert_eq!(play.instance().loaded().unwrap().rows(), [named]);
+
+    play.chip();
+    assert_eq!(load(&mut play), [-1]);
+    play.instance().restart();
+    assert_eq!(load(&mut play), [1]);
+    play.instance().scene = "b.ron".into();
+    assert_eq!(load(&mut play), [2]);
+
+    let read = |_: &str| Ok::<_, std::io::Error>(rock(3).into_bytes());
+    play.assets().insert("b.ron", mangle_core::Scene::read_with("b.ron", read).unwrap());
+    assert_eq!(load(&mut play), [3]);
+    play.chip();
+    play.frame();
+    assert_eq!(play.sizes(), [-3]);
+}
+
+#[test]
+fn loading_scenes_without_the_plugin_is_an_error() {
+    #[derive(Schema)]
+    #[mangle(types(Rock))]
+    struct Bare;
+
+    let error = SceneInstance::load_now(&mut Registry::<Bare>::default()).unwrap_err();
+    assert!(error.to_string().contains("AssetPlugin"));
+}
