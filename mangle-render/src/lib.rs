@@ -73,6 +73,8 @@ mod space;
 mod text;
 mod tilemap;
 
+/// The OpenGL bindings that a [`GlPainter`] is given.
+pub use glow;
 pub use mangle_assets::{self as assets, Asset, Assets};
 pub use mangle_transform::{
     Hierarchy, Inherit, Placement2d, Transform2d, follow_owner_2d, follow_parents_2d,

@@ -1,6 +1,9 @@
 //! The loop that runs a game.
 
 mod clock;
+mod game_area;
+mod gl_painter;
+mod interface;
 mod runner;
 mod signal;
 mod window;
@@ -14,9 +17,14 @@ use mangle_assets::Source;
 use mangle_core::prelude::*;
 
 use self::clock::Clock;
+pub use self::gl_painter::GlPainter;
+pub(crate) use self::gl_painter::{Paint, Prepare};
+#[cfg(feature = "window")]
+pub(crate) use self::interface::Clipboard;
+pub use self::interface::CursorShape;
 pub use self::runner::Runner;
 pub(crate) use self::signal::Extras;
-pub use self::signal::WindowSignal;
+pub use self::signal::{Modifiers, WindowSignal};
 pub(crate) use self::window::Settings;
 pub use self::window::{Scaling, Window};
 pub(crate) use self::window_events::WindowPlugin;

@@ -85,7 +85,7 @@ impl<'a, R: Schema> Runner<'a, R> {
     }
 
     /// Acts as if the system had said this of the window. A real window's news takes the same path,
-    /// so a headless test can be resized, scaled, pointed at or closed.
+    /// so a headless test can be resized, scaled, pointed at, typed into or closed.
     pub fn simulate(&mut self, signal: WindowSignal) {
         signal.apply(self.registry);
     }
@@ -116,7 +116,7 @@ impl<'a, R: Schema> Runner<'a, R> {
             self.registry.canvas().is_adopted = true;
         }
         self.backend.poll(self.registry)?;
-        // The game may have changed the scaling.
+        // The game may have changed the scaling or its area.
         super::signal::refit(self.registry);
         Ok(())
     }

@@ -3,10 +3,11 @@
 use mangle_core::prelude::*;
 
 use crate::input::Devices;
-use crate::{Canvas, Window};
+use crate::{Canvas, Key, MouseButton, Window};
 
-/// What the system can say of a window, for [`Runner::simulate`](crate::Runner::simulate). Keys,
-/// buttons and the wheel are fed to their own devices.
+/// What the system can say of a window, its keyboard and its mouse. A test says it with
+/// [`Runner::simulate`](crate::Runner::simulate), and a UI library hears it through
+/// [`Window::set_signal_filter`].
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -47,11 +48,62 @@ pub enum WindowSignal {
     CursorLeft,
     /// The player wants it closed.
     CloseRequested,
+    /// A key went down.
+    KeyPressed(Key),
+    /// A held key repeats.
+    KeyRepeated(Key),
+    /// A key came up.
+    KeyReleased(Key),
+    /// The keyboard's layout has this character on a key, as a German one has `'z'` on [`Key::Y`].
+    /// It is said before each press of such a key, for shortcuts that go by letters.
+    KeyLabeled(Key, char),
+    /// These modifiers apply from here on.
+    ModifiersChanged(Modifiers),
+    /// A character was typed.
+    TextTyped(char),
+    /// A button of the mouse went down.
+    MousePressed(MouseButton),
+    /// A button of the mouse came up.
+    MouseReleased(MouseButton),
+    /// The wheel turned, as [`Mouse::wheel`](crate::Mouse::wheel) counts it.
+    MouseScrolled(Vec2),
+}
+
+/// The modifiers that the system applies to keys and clicks, whichever keys they are mapped to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Modifiers {
+    /// Shift.
+    pub shift: bool,
+    /// Control.
+    pub control: bool,
+    /// Alt, or Option.
+    pub alt: bool,
+    /// Command, or the Windows key.
+    pub logo: bool,
+}
+
+impl Modifiers {
+    /// What they are once a key has gone down or come up. Most keys leave them as they are.
+    #[must_use]
+    pub fn with_key(mut self, key: Key, is_down: bool) -> Self {
+        match key {
+            Key::LeftShift | Key::RightShift => self.shift = is_down,
+            Key::LeftControl | Key::RightControl => self.control = is_down,
+            Key::LeftAlt | Key::RightAlt => self.alt = is_down,
+            Key::LeftSuper | Key::RightSuper => self.logo = is_down,
+            _ => {}
+        }
+        self
+    }
 }
 
 impl WindowSignal {
     pub(crate) fn apply(self, game: &mut dyn Extras) {
         let window = game.window();
+        let is_fact = matches!(self, Self::Resized { .. } | Self::Minimized(_) | Self::Focused(_));
+        if !window.filter.passes(self) && !is_fact {
+            return;
+        }
         match self {
             Self::Resized { size, pixels, scale } => {
                 window.resize(size, pixels, scale);
@@ -73,6 +125,14 @@ impl WindowSignal {
                 game.devices().mouse.leave();
             }
             Self::CloseRequested => window.close_requested = true,
+            Self::KeyPressed(key) => game.devices().keys.press(key),
+            Self::KeyRepeated(key) => game.devices().keys.repeat(key),
+            Self::KeyReleased(key) => game.devices().keys.release(key),
+            Self::KeyLabeled(..) | Self::ModifiersChanged(_) => {}
+            Self::TextTyped(typed) => game.devices().keys.type_text(typed.encode_utf8(&mut [0; 4])),
+            Self::MousePressed(button) => game.devices().mouse.press(button),
+            Self::MouseReleased(button) => game.devices().mouse.release(button),
+            Self::MouseScrolled(wheel) => game.devices().mouse.scroll(wheel),
         }
     }
 }
@@ -80,10 +140,10 @@ impl WindowSignal {
 /// Fits the screen to the window.
 pub(super) fn refit(game: &mut dyn Extras) {
     let window = game.window();
-    let (screen, pixels, has_cursor) = (window.screen(), window.pixels(), window.cursor.is_some());
+    let (fit, has_cursor) = (window.fit(), window.cursor.is_some());
     let canvas = game.canvas();
-    if (canvas.size(), canvas.fit.pixels) != (screen, pixels) {
-        canvas.set_fit(screen, pixels);
+    if canvas.fit != fit {
+        canvas.fit = fit;
         if has_cursor {
             // The picture has moved under the cursor, which is no motion of the mouse.
             game.devices().mouse.leave();
@@ -95,11 +155,11 @@ pub(super) fn refit(game: &mut dyn Extras) {
 fn place_cursor(game: &mut dyn Extras) {
     let window = game.window();
     let Some(cursor) = window.cursor else { return };
-    let (units, pixels) = (window.units().as_vec2(), window.pixels().as_vec2());
-    let position = game.canvas().pixel_to_screen(cursor * pixels / units);
+    let pixel = cursor * window.pixels().as_vec2() / window.units().as_vec2();
+    let fit = game.canvas().fit;
     let mouse = &mut game.devices().mouse;
-    mouse.move_to(position);
-    if !(cursor.cmpge(Vec2::ZERO) & cursor.cmplt(units)).all() {
+    mouse.move_to(fit.pixel_to_screen(pixel));
+    if !fit.area_holds(pixel) {
         mouse.leave();
     }
 }

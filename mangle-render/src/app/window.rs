@@ -2,8 +2,9 @@
 
 use mangle_core::prelude::*;
 
+use super::interface::{Clipboard, Filter};
 use super::window_events::Told;
-use crate::{Canvas, Image};
+use crate::{Canvas, CursorShape, Image, Rect};
 
 /// What becomes of the [screen](Canvas::screen) when the window has another size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,12 +27,13 @@ pub(crate) struct Settings {
     pub(crate) vsync: bool,
     pub(crate) fullscreen: bool,
     pub(crate) cursor_visible: bool,
+    pub(crate) cursor_shape: CursorShape,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (title, scaling) = Default::default();
-        Self { title, scaling, vsync: true, fullscreen: false, cursor_visible: true }
+        let (title, scaling, cursor_shape) = Default::default();
+        Self { title, scaling, vsync: true, fullscreen: false, cursor_visible: true, cursor_shape }
     }
 }
 
@@ -64,7 +66,10 @@ pub struct Window {
     pub(crate) wanted_size: Option<UVec2>,
     /// Whether the devices were fed by the system.
     pub(super) is_real: bool,
-    fitted_screen: UVec2,
+    pub(super) fitted_screen: UVec2,
+    pub(super) game_area: Option<Rect>,
+    pub(super) filter: Filter,
+    pub(crate) clipboard: Clipboard,
     /// These three are from the last time that the window wasn't empty.
     units: UVec2,
     pixels: UVec2,
@@ -86,6 +91,9 @@ impl Default for Window {
             wanted_size: None,
             is_real: false,
             fitted_screen: Canvas::DEFAULT_SIZE,
+            game_area: None,
+            filter: Filter::default(),
+            clipboard: Clipboard::default(),
             units: Canvas::DEFAULT_SIZE,
             pixels: Canvas::DEFAULT_SIZE,
             scale: 1.0,
@@ -188,10 +196,14 @@ impl Window {
         self.close_requested = false;
     }
 
-    /// Starts afresh. An app has no say on the cursor, so the game's choice stays.
+    /// Starts afresh. An app has no say on the cursor, the game area, the filter or the clipboard,
+    /// so those stay.
     pub(super) fn open(&mut self, settings: Settings, screen: UVec2, size: UVec2) {
-        let settings = Settings { cursor_visible: self.settings.cursor_visible, ..settings };
-        *self = Self { settings, fitted_screen: screen, ..Self::default() };
+        let Self { settings: old, game_area, filter, clipboard, .. } = std::mem::take(self);
+        let Settings { cursor_visible, cursor_shape, .. } = old;
+        self.settings = Settings { cursor_visible, cursor_shape, ..settings };
+        (self.fitted_screen, self.game_area) = (screen, game_area);
+        (self.filter, self.clipboard) = (filter, clipboard);
         self.resize(size, size, 1.0);
     }
 
@@ -205,8 +217,8 @@ impl Window {
         }
     }
 
-    /// Its size in the units that the system counts windows and the cursor in.
-    pub(super) fn units(&self) -> UVec2 {
+    /// Its size in the units of [`WindowSignal::CursorMoved`](crate::WindowSignal::CursorMoved).
+    pub fn units(&self) -> UVec2 {
         self.units
     }
 
@@ -216,12 +228,5 @@ impl Window {
         let units = pixels * self.units.as_vec2() / self.pixels.as_vec2();
         let whole = |size: Vec2| size.round().as_uvec2().max(UVec2::ONE);
         (whole(units), whole(pixels))
-    }
-
-    pub(super) fn screen(&self) -> Vec2 {
-        match self.settings.scaling {
-            Scaling::Fit => self.fitted_screen.as_vec2(),
-            Scaling::Follow => self.size(),
-        }
     }
 }

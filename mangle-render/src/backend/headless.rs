@@ -21,6 +21,16 @@ impl Headless {
     }
 }
 
+impl Drop for Headless {
+    fn drop(&mut self) {
+        let _ = self.context.enter(|| {
+            // SAFETY: the renderer's context is current.
+            unsafe { self.renderer.free_painters() };
+            Ok(())
+        });
+    }
+}
+
 impl Backend for Headless {
     fn adopt(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
         self.context.enter(|| {

@@ -61,6 +61,7 @@ pub struct Canvas {
     #[cfg(feature = "3d")]
     pub(crate) space: crate::space::frame::Frame3d,
     pub(crate) stats: FrameStats,
+    pub(crate) painters: Vec<crate::GlPainter>,
     /// Whether the renderer should ask the driver how long frames take.
     pub(crate) times_gpu: bool,
     /// Whether an app has set up the registry that it is in.
@@ -112,7 +113,7 @@ const FRINGE: f32 = 2.0;
 
 impl Default for Canvas {
     fn default() -> Self {
-        let fit = Fit { size: Self::DEFAULT_SIZE.as_vec2(), pixels: Self::DEFAULT_SIZE };
+        let fit = Fit::whole(Self::DEFAULT_SIZE);
         Self {
             fit,
             background: Color::BLACK,
@@ -126,6 +127,7 @@ impl Default for Canvas {
             #[cfg(feature = "3d")]
             space: Default::default(),
             stats: FrameStats::default(),
+            painters: Vec::new(),
             times_gpu: false,
             is_adopted: false,
             unplaced: Vec::new(),
@@ -217,19 +219,6 @@ impl Canvas {
         self.stats
     }
 
-    /// Sets the sizes of the screen and the framebuffer, unless one of them is empty.
-    pub(crate) fn set_fit(&mut self, size: Vec2, pixels: UVec2) {
-        if size.is_finite() && size.min_element() > 0.0 && pixels.min_element() > 0 {
-            self.fit = Fit { size, pixels };
-        }
-    }
-
-    /// From pixels, counted from the framebuffer's top left, to the screen's units.
-    pub(crate) fn pixel_to_screen(&self, pixel: Vec2) -> Vec2 {
-        let from_below = vec2(pixel.x, self.fit.pixels.y as f32 - pixel.y);
-        self.fit.to_pixels().inverse().transform_point2(from_below)
-    }
-
     /// From the current layer to the framebuffer, through the camera that magnifies most.
     pub(crate) fn to_pixels(&self) -> Affine2 {
         let area = |view: &&View| view.to_screen.matrix2.determinant().abs();
@@ -276,6 +265,7 @@ impl Canvas {
 
     pub(crate) fn begin_frame(&mut self) {
         self.lists.iter_mut().for_each(DrawList::clear);
+        self.painters.clear();
         self.next_views.clear();
         (self.layer, self.tie, self.collecting) = (Layer::World, 0, NOT_COLLECTING);
         self.pictures.refresh(&self.assets);

@@ -5,22 +5,48 @@ use mangle_transform::Placement2d;
 
 use crate::{Camera2d, Color, Rect};
 
-/// How the screen lies in the framebuffer: as large as fits, in the middle.
-#[derive(Clone, Copy, Debug)]
+/// How the screen lies in the framebuffer: as large as fits, in the middle of the game area.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Fit {
     /// The screen's size in its own units. It is finite and never zero.
     pub(crate) size: Vec2,
     /// The framebuffer's size. It is never zero.
     pub(crate) pixels: UVec2,
+    /// The game area's top left corner, in pixels from the framebuffer's.
+    pub(crate) corner: UVec2,
+    /// The game area's size in pixels. It is never zero, and lies within the framebuffer.
+    pub(crate) area: UVec2,
 }
 
 impl Fit {
+    pub(crate) fn whole(pixels: UVec2) -> Self {
+        Self { size: pixels.as_vec2(), pixels, corner: UVec2::ZERO, area: pixels }
+    }
+
+    /// This and the next two count pixels from the framebuffer's top left.
+    pub(crate) fn area_holds(self, pixel: Vec2) -> bool {
+        let within = pixel - self.corner.as_vec2();
+        (within.cmpge(Vec2::ZERO) & within.cmplt(self.area.as_vec2())).all()
+    }
+
+    pub(crate) fn pixel_to_screen(self, pixel: Vec2) -> Vec2 {
+        self.to_pixels().inverse().transform_point2(self.flipped(pixel))
+    }
+
+    pub(crate) fn screen_to_pixel(self, point: Vec2) -> Vec2 {
+        self.flipped(self.to_pixels().transform_point2(point))
+    }
+
+    fn flipped(self, pixel: Vec2) -> Vec2 {
+        vec2(pixel.x, self.pixels.y as f32 - pixel.y)
+    }
+
     pub(crate) fn screen(self) -> Rect {
         Rect::around(Vec2::ZERO, self.size)
     }
 
     pub(crate) fn pixels_per_unit(self) -> f32 {
-        (self.pixels.as_vec2() / self.size).min_element()
+        (self.area.as_vec2() / self.size).min_element()
     }
 
     /// To pixels from the framebuffer's bottom left. The screen's corner falls on a whole pixel,
@@ -28,7 +54,8 @@ impl Fit {
     pub(crate) fn to_pixels(self) -> Affine2 {
         let scale = self.pixels_per_unit();
         let shown = self.size * scale;
-        let corner = ((self.pixels.as_vec2() - shown.round()) / 2.0).floor();
+        let bars = ((self.area.as_vec2() - shown.round()) / 2.0).floor();
+        let corner = self.flipped((self.corner + self.area * UVec2::Y).as_vec2()) + bars;
         Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, corner + shown / 2.0)
     }
 }

@@ -81,7 +81,8 @@ impl Mouse {
         self.world_position
     }
 
-    /// Whether the cursor is over the window. It is `false` until the cursor is first seen.
+    /// Whether the cursor is over the window, and in its [game area](crate::Window::game_area). It is
+    /// `false` until the cursor is first seen.
     pub fn is_in_window(&self) -> bool {
         self.in_window
     }

@@ -50,6 +50,6 @@ impl Canvas {
             let distance = view.eye.distance(place).max(view.camera.near);
             view.area.size().y / (2.0 * view.camera.half_height(distance))
         });
-        Some(each.reduce(f32::max)? * self.fit.pixels.y as f32 / self.size().y)
+        Some(each.reduce(f32::max)? * self.fit.area.y as f32 / self.size().y)
     }
 }

@@ -4,6 +4,7 @@
 mod drivers;
 mod gamepads;
 mod heard;
+mod interface;
 mod keys;
 mod mouse;
 mod run;

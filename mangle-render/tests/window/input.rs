@@ -49,6 +49,36 @@ pub(crate) fn the_mouse_clicks_scrolls_drags_and_hides() {
     desk.hear("-Left");
 }
 
+pub(crate) fn a_filter_hears_labels_and_modifiers() {
+    use WindowSignal::{KeyLabeled, KeyPressed, KeyReleased, ModifiersChanged};
+    let mut registry = range();
+    let mut desk = Desk::open(app(), &mut registry);
+    let (sender, signals) = std::sync::mpsc::channel();
+    desk.get::<Window>().set_signal_filter(move |signal| sender.send(signal).is_ok());
+    desk.get::<Window>().set_cursor_shape(mangle_render::CursorShape::Text);
+    xdotool("keydown Control_L key z keyup Control_L key F5");
+    desk.hear("-F5");
+    let none = mangle_render::Modifiers::default();
+    let signals = signals.try_iter().skip_while(|it| !matches!(it, ModifiersChanged(_)));
+    let expected = [
+        ModifiersChanged(none.with_key(Key::LeftControl, true)),
+        KeyPressed(Key::LeftControl),
+        KeyLabeled(Key::Z, 'z'),
+        KeyPressed(Key::Z),
+        KeyReleased(Key::Z),
+        ModifiersChanged(none),
+    ];
+    assert_eq!(signals.take(expected.len()).collect::<Vec<_>>(), expected);
+}
+
+pub(crate) fn the_clipboard_is_the_systems() {
+    let mut registry = range();
+    let mut desk = Desk::open(app(), &mut registry);
+    desk.get::<Window>().set_clipboard("née\0\nhere");
+    desk.get::<Window>().fetch_clipboard();
+    desk.until("the text is back", |desk| desk.get::<Window>().clipboard() == "née\nhere");
+}
+
 pub(crate) fn losing_the_focus_releases_everything() {
     let mut registry = range();
     let mut desk = Desk::open(app(), &mut registry);

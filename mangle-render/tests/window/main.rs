@@ -39,6 +39,8 @@ macro_rules! tests {
 const TESTS: &[Test] = tests![
     input::keys_and_text_arrive_in_order,
     input::the_mouse_clicks_scrolls_drags_and_hides,
+    input::a_filter_hears_labels_and_modifiers,
+    input::the_clipboard_is_the_systems,
     input::losing_the_focus_releases_everything,
     sizes::a_scaled_display_is_filled_and_the_cursor_finds_the_sprite,
     sizes::the_player_and_the_game_can_resize,

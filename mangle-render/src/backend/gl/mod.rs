@@ -5,6 +5,7 @@
 #[cfg(feature = "3d")]
 mod device;
 mod offscreen;
+mod painters;
 mod program;
 mod quads;
 mod replay;
@@ -16,10 +17,12 @@ mod textures;
 
 use std::ffi::c_void;
 use std::ops::Deref;
+use std::sync::Arc;
 
 use glow::HasContext;
 
 use self::offscreen::Offscreen;
+use self::painters::Painters;
 use self::replay::Replay;
 use self::stopwatch::Stopwatch;
 use crate::{Canvas, Error, FrameStats, Image};
@@ -38,10 +41,11 @@ pub(super) enum Target {
 /// It has a context to itself. What it still holds at the
 /// end goes with the context, so dropping it needs no current one.
 pub(super) struct Renderer {
-    gl: glow::Context,
+    gl: Arc<glow::Context>,
     offscreen: Offscreen,
     replay: Replay,
     stopwatch: Stopwatch,
+    painters: Painters,
 }
 
 impl Renderer {
@@ -53,7 +57,8 @@ impl Renderer {
         // SAFETY: promised by the caller.
         let gl = unsafe { glow::Context::from_loader_function(load) };
         let (offscreen, replay) = (Offscreen::new(Gl(&gl))?, Replay::new(Gl(&gl))?);
-        Ok(Self { gl, offscreen, replay, stopwatch: Stopwatch::default() })
+        let (stopwatch, painters) = Default::default();
+        Ok(Self { gl: Arc::new(gl), offscreen, replay, stopwatch, painters })
     }
 
     /// Tells a canvas the driver's limits. This comes before anything is drawn on it.
@@ -92,6 +97,7 @@ impl Renderer {
         };
         #[cfg(feature = "3d")]
         self.replay.space.report(canvas);
+        self.painters.paint(gl, &self.gl, canvas)?;
         // SAFETY: promised by the caller.
         unsafe { gl.flush() };
         gl.check()
@@ -106,6 +112,15 @@ impl Renderer {
         // SAFETY: promised by the caller.
         unsafe { self.draw(canvas, Target::Offscreen) }?;
         self.offscreen.read(Gl(&self.gl))
+    }
+
+    /// Lets the painters free what they have made. Without this, they are leaked.
+    ///
+    /// # Safety
+    ///
+    /// As for [`adopt`](Self::adopt).
+    pub(super) unsafe fn free_painters(&mut self) {
+        self.painters.free(Gl(&self.gl));
     }
 
     /// Waits until the GPU has drawn all that it was given.

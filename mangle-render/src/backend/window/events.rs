@@ -4,7 +4,7 @@ use glfw::{Action, WindowEvent};
 use mangle_core::prelude::*;
 
 use crate::app::Extras;
-use crate::{Key, MouseButton, WindowSignal};
+use crate::{Key, Modifiers, MouseButton, WindowSignal};
 
 pub(super) type Queue = glfw::GlfwReceiver<(f64, WindowEvent)>;
 
@@ -43,29 +43,53 @@ pub(super) fn report(event: &WindowEvent, window: &glfw::Window, game: &mut dyn 
         WindowEvent::Close => WindowSignal::CloseRequested,
         WindowEvent::CursorPos(x, y) => WindowSignal::CursorMoved(vec2(x as f32, y as f32)),
         WindowEvent::CursorEnter(false) => WindowSignal::CursorLeft,
-        _ => return feed(event, game),
+        WindowEvent::Key(real, _, action, _) => {
+            let Some(key) = Key::from_glfw(real) else { return };
+            match action {
+                Action::Press => {
+                    if let Some(label) = real.get_name().and_then(|name| name.chars().next()) {
+                        WindowSignal::KeyLabeled(key, label).apply(game);
+                    }
+                    WindowSignal::KeyPressed(key)
+                }
+                Action::Repeat => WindowSignal::KeyRepeated(key),
+                Action::Release => WindowSignal::KeyReleased(key),
+            }
+        }
+        WindowEvent::Char(character) => WindowSignal::TextTyped(character),
+        WindowEvent::MouseButton(button, action, _) => match (mouse_button(button), action) {
+            (Some(button), Action::Release) => WindowSignal::MouseReleased(button),
+            (Some(button), _) => WindowSignal::MousePressed(button),
+            (None, _) => return,
+        },
+        // GLFW counts to the left.
+        WindowEvent::Scroll(x, y) => WindowSignal::MouseScrolled(vec2(0.0 - x as f32, y as f32)),
+        _ => return,
     };
     signal.apply(game);
 }
 
-fn feed(event: &WindowEvent, game: &mut dyn Extras) {
-    let devices = game.devices();
-    match *event {
-        WindowEvent::Key(key, _, action, _) => match (Key::from_glfw(key), action) {
-            (Some(key), Action::Press) => devices.keys.press(key),
-            (Some(key), Action::Repeat) => devices.keys.repeat(key),
-            (Some(key), Action::Release) => devices.keys.release(key),
-            (None, _) => {}
+pub(super) fn report_modifiers(event: &WindowEvent, told: &mut Modifiers, game: &mut dyn Extras) {
+    let read = |held: glfw::Modifiers| Modifiers {
+        shift: held.contains(glfw::Modifiers::Shift),
+        control: held.contains(glfw::Modifiers::Control),
+        alt: held.contains(glfw::Modifiers::Alt),
+        logo: held.contains(glfw::Modifiers::Super),
+    };
+    let now = match *event {
+        WindowEvent::Key(key, _, action, held) => match Key::from_glfw(key) {
+            // X11 tells what was held before the key. The right Alt key is often AltGr, and no Alt.
+            Some(key) if key != Key::RightAlt || action == Action::Release => {
+                read(held).with_key(key, action != Action::Release)
+            }
+            _ => read(held),
         },
-        WindowEvent::Char(character) => devices.keys.type_text(character.encode_utf8(&mut [0; 4])),
-        WindowEvent::MouseButton(button, action, _) => match (mouse_button(button), action) {
-            (Some(button), Action::Release) => devices.mouse.release(button),
-            (Some(button), _) => devices.mouse.press(button),
-            (None, _) => {}
-        },
-        // GLFW counts to the left.
-        WindowEvent::Scroll(x, y) => devices.mouse.scroll(vec2(0.0 - x as f32, y as f32)),
-        _ => {}
+        WindowEvent::MouseButton(_, _, held) => read(held),
+        WindowEvent::Focus(false) => Modifiers::default(),
+        _ => return,
+    };
+    if std::mem::replace(told, now) != now {
+        WindowSignal::ModifiersChanged(now).apply(game);
     }
 }
 

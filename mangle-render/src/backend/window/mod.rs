@@ -17,7 +17,7 @@ use self::settings::Applied;
 use super::Backend;
 use super::gl::{Renderer, Target};
 use crate::app::Extras;
-use crate::{Canvas, Error, Image};
+use crate::{Canvas, Error, Image, Modifiers};
 
 /// The fields drop in order: the renderer, then the window with its context and all that the
 /// renderer made in it, then the library.
@@ -25,6 +25,7 @@ pub(super) struct Windowed {
     renderer: Renderer,
     window: glfw::PWindow,
     events: events::Queue,
+    modifiers: Modifiers,
     applied: Applied,
     /// Whether the game has been told the window's size.
     is_measured: bool,
@@ -43,7 +44,17 @@ impl Windowed {
         // finds its functions.
         let renderer = unsafe { Renderer::new(load) }?;
         let (applied, joysticks) = (Applied::default(), Joysticks::new(&library.glfw));
-        Ok(Self { renderer, window, events, applied, is_measured: false, joysticks, library })
+        let (modifiers, is_measured) = Default::default();
+        Ok(Self { renderer, window, events, modifiers, applied, is_measured, joysticks, library })
+    }
+}
+
+impl Drop for Windowed {
+    fn drop(&mut self) {
+        if self.library.make_current(&mut self.window).is_ok() {
+            // SAFETY: the renderer's context was just made current.
+            unsafe { self.renderer.free_painters() };
+        }
     }
 }
 
@@ -62,8 +73,10 @@ impl Backend for Windowed {
         if !std::mem::replace(&mut self.is_measured, true) || changed {
             events::measure(&self.window).apply(game);
         }
+        settings::share_clipboard(&mut self.window, &mut game.window().clipboard);
         self.library.glfw.poll_events();
         for (_, event) in glfw::flush_messages(&self.events) {
+            events::report_modifiers(&event, &mut self.modifiers, game);
             events::report(&event, &self.window, game);
         }
         let focused = game.window().is_focused();

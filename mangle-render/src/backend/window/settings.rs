@@ -1,11 +1,11 @@
 //! Makes the real window as the game wants it.
 
-use glfw::{CursorMode, SwapInterval, WindowMode};
+use glfw::{Cursor, CursorMode, StandardCursor, SwapInterval, WindowMode};
 use mangle_core::prelude::*;
 
 use super::library::Library;
-use crate::app::Settings;
-use crate::{Error, Window};
+use crate::app::{Clipboard, Settings};
+use crate::{CursorShape, Error, Window};
 
 /// What the real window has been told.
 #[derive(Default)]
@@ -36,6 +36,9 @@ impl Applied {
         } else {
             CursorMode::Hidden
         });
+        if old.map_or(CursorShape::Arrow, |old| old.cursor_shape) != new.cursor_shape {
+            real.set_cursor(standard_cursor(new.cursor_shape).map(Cursor::standard));
+        }
         match (size, &mut self.windowed) {
             (Some(size), Some((_, later))) => *later = size,
             (Some(size), None) => real.set_size(size.x as i32, size.y as i32),
@@ -57,9 +60,29 @@ impl Applied {
     }
 }
 
+fn standard_cursor(shape: CursorShape) -> Option<StandardCursor> {
+    match shape {
+        CursorShape::Arrow => None,
+        CursorShape::Text => Some(StandardCursor::IBeam),
+        CursorShape::Crosshair => Some(StandardCursor::Crosshair),
+        CursorShape::Hand => Some(StandardCursor::Hand),
+        CursorShape::ResizeHorizontal => Some(StandardCursor::HResize),
+        CursorShape::ResizeVertical => Some(StandardCursor::VResize),
+    }
+}
+
+pub(super) fn share_clipboard(real: &mut glfw::Window, clipboard: &mut Clipboard) {
+    if std::mem::take(&mut clipboard.must_write) {
+        real.set_clipboard_string(&printable(&clipboard.text));
+    }
+    if std::mem::take(&mut clipboard.must_read) {
+        clipboard.text = real.get_clipboard_string().unwrap_or_default();
+    }
+}
+
 /// A NUL would panic inside the glfw crate.
-pub(super) fn printable(title: &str) -> String {
-    title.replace('\0', "")
+pub(super) fn printable(text: &str) -> String {
+    text.replace('\0', "")
 }
 
 /// Gives the position and size that the window had, unless there is no monitor.

@@ -1,0 +1,65 @@
+//! The part of the window that the game is drawn in.
+
+use mangle_core::prelude::*;
+
+use crate::canvas::view::Fit;
+use crate::{Rect, Scaling, Window};
+
+impl Window {
+    /// The part of the window that the game is drawn in, in points from the window's top left. So
+    /// `min` is its top left corner.
+    pub fn game_area(&self) -> Rect {
+        let (corner, size) = self.area_in_pixels();
+        Rect::new(corner.as_vec2() / self.scale(), (corner + size).as_vec2() / self.scale())
+    }
+
+    /// Confines the game to a [part of the window](Self::game_area) from the next frame on, or with
+    /// `None` gives it the whole. The screen is scaled to that part as it would be to a window, so
+    /// cameras and the mouse follow. The rest is black, for a [`GlPainter`](crate::GlPainter) to fill.
+    ///
+    /// The part is cut to the window and rounded to whole pixels, of which it keeps at least one.
+    ///
+    /// ```
+    /// use mangle_core::prelude::*;
+    /// use mangle_render::prelude::*;
+    ///
+    /// let mut window = Window::default();
+    /// window.set_game_area(Some(Rect::new(vec2(200.0, 0.0), vec2(1000.0, 600.0))));
+    /// assert_eq!(window.screen_size(Scaling::Follow), vec2(800.0, 600.0));
+    /// assert_eq!(window.screen_to_point(Vec2::ZERO), vec2(600.0, 300.0));
+    /// ```
+    pub fn set_game_area(&mut self, area: Option<Rect>) {
+        self.game_area = area;
+    }
+
+    /// The size that the [screen](crate::Canvas::screen) has under a scaling.
+    pub fn screen_size(&self, scaling: Scaling) -> Vec2 {
+        match scaling {
+            Scaling::Fit => self.fitted_screen.as_vec2(),
+            Scaling::Follow => self.area_in_pixels().1.as_vec2() / self.scale(),
+        }
+    }
+
+    /// From points, counted from the window's top left, to the [screen](crate::Canvas::screen).
+    pub fn point_to_screen(&self, point: Vec2) -> Vec2 {
+        self.fit().pixel_to_screen(point * self.scale())
+    }
+
+    /// From the [screen](crate::Canvas::screen) to points, counted from the window's top left.
+    pub fn screen_to_point(&self, screen: Vec2) -> Vec2 {
+        self.fit().screen_to_pixel(screen) / self.scale()
+    }
+
+    pub(super) fn fit(&self) -> Fit {
+        let (corner, area) = self.area_in_pixels();
+        Fit { size: self.screen_size(self.scaling()), pixels: self.pixels(), corner, area }
+    }
+
+    /// Its corner and its size.
+    fn area_in_pixels(&self) -> (UVec2, UVec2) {
+        let Some(area) = self.game_area else { return (UVec2::ZERO, self.pixels()) };
+        let whole = |point: Vec2| (point * self.scale()).round().as_uvec2();
+        let corner = whole(area.min).min(self.pixels() - 1);
+        (corner, whole(area.max).clamp(corner + 1, self.pixels()) - corner)
+    }
+}

@@ -1,0 +1,88 @@
+//! Drawing over the finished frame with OpenGL itself.
+
+use std::fmt;
+use std::sync::Arc;
+
+use mangle_core::prelude::*;
+
+use crate::Canvas;
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+pub(crate) type Paint = Box<dyn FnMut(UVec2) -> Result<(), Failure>>;
+pub(crate) type Prepare = dyn Fn(&Arc<glow::Context>) -> Result<Paint, Failure> + Send + Sync;
+
+/// Code that draws over a finished frame with OpenGL, as a UI library does. Keep it, and give it to
+/// [`Canvas::paint_over`] in each frame. Its clones are the same painter.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::glow::{self, HasContext};
+/// use mangle_render::{GlPainter, prelude::*};
+///
+/// #[system(stage = Render)]
+/// fn flash(#[extra] flash: &Flash, #[extra] canvas: &mut Canvas) {
+///     canvas.paint_over(&flash.0);
+/// }
+///
+/// #[derive(Mangle)]
+/// #[mangle(leaf, transient)]
+/// struct Flash(GlPainter);
+///
+/// impl Default for Flash {
+///     fn default() -> Self {
+///         Self(GlPainter::new(|gl| {
+///             let gl = gl.clone();
+///             // SAFETY: the context is current while this is called.
+///             Ok(move |_pixels| unsafe {
+///                 gl.clear_color(1.0, 1.0, 1.0, 1.0);
+///                 gl.clear(glow::COLOR_BUFFER_BIT);
+///                 Ok(())
+///             })
+///         }))
+///     }
+/// }
+/// # #[derive(Schema)] #[mangle(systems(flash), extra(Flash), plugins(RenderPlugin))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// # let mut runner = App::new("Flash").size(8, 8).headless().start(&mut registry)?;
+/// # runner.next_frame()?;
+/// # assert_eq!(runner.screenshot()?.pixel(0, 0), [255; 4]);
+/// # Ok::<(), mangle_render::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct GlPainter(pub(crate) Arc<Prepare>);
+
+impl GlPainter {
+    /// `prepare` is called once for each context that the painter is used in, which has OpenGL 3.3
+    /// core or OpenGL ES 3. It makes what it needs there, and returns the function that paints.
+    ///
+    /// That function is given the size in pixels of the bound framebuffer, which the viewport covers.
+    /// A screenshot calls it again for the same frame. It is dropped after the painter is, or when the
+    /// app ends, and should then free what it made. The context is current during all of these calls,
+    /// and must be used at no other time. An error from either ends the frame with
+    /// [`Error::OpenGl`](crate::Error::OpenGl).
+    ///
+    /// Afterwards the app puts right the framebuffer, viewport, scissor, blending, colour mask, depth
+    /// and stencil tests, culling, program, vertex array, pixel buffers, pixel alignment and row
+    /// length, and texture units 0 and 1. All other state must be left as it was found.
+    pub fn new<F, P>(prepare: F) -> Self
+    where
+        F: Fn(&Arc<glow::Context>) -> Result<P, Failure> + Send + Sync + 'static,
+        P: FnMut(UVec2) -> Result<(), Failure> + 'static,
+    {
+        Self(Arc::new(move |gl| Ok(Box::new(prepare(gl)?))))
+    }
+}
+
+impl fmt::Debug for GlPainter {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("GlPainter").finish_non_exhaustive()
+    }
+}
+
+impl Canvas {
+    /// Has a painter draw over this frame, after all else and after earlier painters. It may draw
+    /// anywhere in the window.
+    pub fn paint_over(&mut self, painter: &GlPainter) {
+        self.painters.push(painter.clone());
+    }
+}

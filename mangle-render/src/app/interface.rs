@@ -1,0 +1,104 @@
+//! What a UI library needs of the window: its raw input, the clipboard and the cursor's shape.
+
+use std::fmt;
+
+use crate::{Window, WindowSignal};
+
+/// How the cursor looks over the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CursorShape {
+    /// The usual arrow.
+    #[default]
+    Arrow,
+    /// The beam that is shown over text.
+    Text,
+    /// A cross, for aiming.
+    Crosshair,
+    /// A pointing hand.
+    Hand,
+    /// An arrow to the left and right.
+    ResizeHorizontal,
+    /// An arrow up and down.
+    ResizeVertical,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Clipboard {
+    pub(crate) text: String,
+    /// What a real window has yet to do.
+    pub(crate) must_write: bool,
+    pub(crate) must_read: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Filter(Option<Box<dyn FnMut(WindowSignal) -> bool + Send + Sync>>);
+
+impl Filter {
+    pub(super) fn passes(&mut self, signal: WindowSignal) -> bool {
+        self.0.as_mut().is_none_or(|filter| filter(signal))
+    }
+}
+
+impl fmt::Debug for Filter {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
+}
+
+impl Window {
+    /// Shows each signal to `filter`, in order and before the game, in place of any earlier filter.
+    /// Where it answers `false`, the game never learns of the key, the click or the request to close.
+    /// Changes of size, focus and minimising take effect whatever it answers.
+    ///
+    /// Let every release through, or a key may stay held. One that the game didn't see go down is
+    /// ignored. Gamepads don't pass here.
+    ///
+    /// ```
+    /// use mangle_core::prelude::*;
+    /// use mangle_render::prelude::*;
+    ///
+    /// let mut registry = Registry::<RenderPlugin>::default();
+    /// let window = registry.extra_of_mut::<Window>().unwrap();
+    /// window.set_signal_filter(|signal| signal != WindowSignal::CloseRequested);
+    ///
+    /// let mut runner = App::new("Stubborn").size(64, 64).headless().start(&mut registry)?;
+    /// runner.simulate(WindowSignal::CloseRequested);
+    /// runner.next_frame()?;
+    /// assert!(runner.is_running());
+    /// # Ok::<(), mangle_render::Error>(())
+    /// ```
+    pub fn set_signal_filter(
+        &mut self,
+        filter: impl FnMut(WindowSignal) -> bool + Send + Sync + 'static,
+    ) {
+        self.filter = Filter(Some(Box::new(filter)));
+    }
+
+    /// The clipboard's text, as it was last [set](Self::set_clipboard) or
+    /// [fetched](Self::fetch_clipboard).
+    pub fn clipboard(&self) -> &str {
+        &self.clipboard.text
+    }
+
+    /// Puts text on the system's clipboard. A headless app has a clipboard of its own.
+    pub fn set_clipboard(&mut self, text: impl Into<String>) {
+        (self.clipboard.text, self.clipboard.must_write) = (text.into(), true);
+    }
+
+    /// Has the system's clipboard read before the next frame. If it holds no text,
+    /// [`clipboard`](Self::clipboard) is then empty.
+    pub fn fetch_clipboard(&mut self) {
+        self.clipboard.must_read = true;
+    }
+
+    /// How the cursor looks over it.
+    pub fn cursor_shape(&self) -> CursorShape {
+        self.settings.cursor_shape
+    }
+
+    /// Sets how the cursor looks over it.
+    pub fn set_cursor_shape(&mut self, shape: CursorShape) {
+        self.settings.cursor_shape = shape;
+    }
+}
