@@ -136,7 +136,26 @@ impl<T> serde::Serialize for Asset<T> {
 #[cfg(feature = "scene")]
 impl<'de, T> serde::Deserialize<'de> for Asset<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(Self::from)
+        deserializer.deserialize_string(PathOf(std::any::type_name::<T>())).map(Self::from)
+    }
+}
+
+/// Reads a path, and names the type of asset to errors and to a `ValueKind`.
+#[cfg(feature = "scene")]
+struct PathOf(&'static str);
+
+#[cfg(feature = "scene")]
+impl serde::de::Visitor<'_> for PathOf {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (path, _) = self.0.split_once('<').unwrap_or((self.0, ""));
+        let name = &self.0[path.rfind("::").map_or(0, |at| at + 2)..];
+        write!(f, "a string with the path of an `Asset<{name}>`")
+    }
+
+    fn visit_str<E: serde::de::Error>(self, path: &str) -> Result<String, E> {
+        Ok(path.to_owned())
     }
 }
 

@@ -7,7 +7,7 @@ use crate::raw::dispatch::Dispatcher;
 use crate::raw::lend::{Reader, Writer};
 use crate::raw::schema::NoSchema;
 use crate::state::State;
-use crate::{AnyHandle, Delta, Error, Schema, Shape, SystemResult, World};
+use crate::{AnyHandle, Delta, Error, Schema, Shape, Stage, SystemResult, World};
 
 /// A [`Registry`](crate::Registry) of any schema, as a slice is an array of any length. Every
 /// registry dereferences to it.
@@ -96,6 +96,18 @@ impl AnyRegistry {
         event: E,
     ) -> Result<(), Error> {
         self.send(event, Some(handle.into()))
+    }
+
+    /// Whether the shutdown has yet to begin.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.state.shutdown_left.len() == Stage::SHUTDOWN.len()
+    }
+
+    /// Takes back a call of [`exit`](crate::Context::exit), so that the game goes on. Returns whether
+    /// there was one. Once the shutdown has begun it is too late, and this returns `false`.
+    pub fn cancel_exit(&mut self) -> bool {
+        self.is_running() && self.state.exit_requested.take()
     }
 
     /// Whether a row is there.

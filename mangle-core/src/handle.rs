@@ -42,6 +42,11 @@ impl RawHandle {
         self.tag() as usize % MAX_TABLES
     }
 
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u64 {
+        self.0.get()
+    }
+
     /// Counted from 1.
     pub(crate) fn generation(self) -> u32 {
         self.tag() / GENERATION_STEP

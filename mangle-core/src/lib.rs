@@ -37,6 +37,7 @@
 //! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
+//! | what matches what, for tools | [`inspect`] |
 
 #[macro_use]
 mod delays;
@@ -57,6 +58,7 @@ mod event;
 mod file;
 mod filter;
 mod handle;
+pub mod inspect;
 mod matching;
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -93,7 +95,7 @@ pub use crate::delays::PendingPost;
 pub use crate::error::{BoxError, Error, SystemResult};
 pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
 #[cfg(feature = "scene")]
-pub use crate::file::FileError;
+pub use crate::file::{FileError, TextStyle, replace_file};
 pub use crate::filter::{Live, Part, Root, Without};
 pub use crate::handle::{AnyHandle, Handle, WrongType};
 pub use crate::matching::shape::{Field, Shape};
@@ -112,13 +114,13 @@ pub use crate::relations::{RelationError, Relatives};
 #[cfg(feature = "scene")]
 pub use crate::save::Save;
 #[cfg(feature = "scene")]
-pub use crate::scene::{LoadedScene, Scene};
+pub use crate::scene::{FieldChange, LoadedScene, Scene, SceneChange, SceneDraft, SceneEdit};
 pub use crate::stage::Stage;
 pub use crate::system::System;
 pub use crate::time::Delta;
 pub use crate::timing::Timing;
 #[cfg(feature = "scene")]
-pub use crate::value::{Value, ValueError};
+pub use crate::value::{Value, ValueError, ValueForm, ValueKind};
 pub use crate::world::{Match, World};
 
 /// What most games need: `use mangle_core::prelude::*;`.

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use crate::handle::RawHandle;
+use crate::inspect::Explanation;
 use crate::matching::check;
 use crate::matching::compiled::Compiled;
-use crate::matching::explain::Explanation;
 use crate::raw::dispatch::Dispatcher;
 use crate::raw::kernel::Width;
 use crate::raw::posts::Way;
@@ -50,7 +50,6 @@ use crate::{AnyHandle, Delta, Error, Handle, Schema, Signature, Stage, Stores, S
 /// error instead of running.
 pub struct Registry<R: Schema> {
     pub(crate) state: OwnState<R>,
-    shutdown_left: &'static [Stage],
     /// Invariant: a registry of one schema is never one of another.
     schema: PhantomData<fn(R) -> R>,
 }
@@ -66,7 +65,7 @@ impl<R: Schema> Registry<R> {
     /// two types under the same name.
     pub fn new(extra: R::Extra) -> Self {
         let () = Self::CHECKED;
-        Self { state: OwnState::new(extra), shutdown_left: Stage::SHUTDOWN, schema: PhantomData }
+        Self { state: OwnState::new(extra), schema: PhantomData }
     }
 
     /// Says which system binds which field of which type, and which types it misses by one field.
@@ -218,6 +217,8 @@ impl<R: Schema> Registry<R> {
             Some(allowed) => *allowed -= 1,
         }
         self.state.delays.get_mut().advance(delta);
+        #[cfg(feature = "scene")]
+        self.state.event_log.get_mut().count_frame();
         // Written out, so that an empty stage leaves no code.
         macro_rules! run {
             ($delta:expr => $($stage:ident)*) => {$(
@@ -304,16 +305,11 @@ impl<R: Schema> Registry<R> {
     /// As for [`process`](Self::process). Another call goes on with the next stage.
     pub fn shutdown(&mut self) -> Result<(), Error> {
         self.state.begin_call()?;
-        while let Some(&stage) = self.shutdown_left.split_off_first() {
+        while let Some(&stage) = self.state.shutdown_left.split_off_first() {
             self.run_stage(stage, Delta::default())?;
             self.run_errands()?;
         }
         Ok(())
-    }
-
-    /// Whether the shutdown has yet to begin.
-    pub fn is_running(&self) -> bool {
-        self.shutdown_left.len() == Stage::SHUTDOWN.len()
     }
 
     /// The seconds that one fixed step covers; at first 1/60.

@@ -58,14 +58,17 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) is_catching_up: bool,
     #[cfg(feature = "scene")]
     pub(crate) catalogue: std::cell::OnceCell<crate::reflect::Catalogue>,
+    #[cfg(feature = "scene")]
+    pub(crate) event_log: RefCell<crate::inspect::EventLog>,
     pub(crate) clock: FixedClock,
     /// While the game is frozen, how many frames it has been allowed.
     pub(crate) frozen: Cell<Option<u32>>,
     pub(crate) init_left: &'static [Stage],
+    pub(crate) shutdown_left: &'static [Stage],
     /// From a call that couldn't return it.
     held_error: Option<Error>,
     pub(crate) delta: Delta,
-    /// How many events are being delivered, one inside another.
+    /// How many events are being delivered, one inside another, and the bit `LOGGING`.
     pub(crate) depth: Cell<usize>,
     /// The event that went past the limit, for the rest of the outside call.
     pub(crate) too_deep: Cell<Option<&'static str>>,
@@ -122,9 +125,12 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             is_catching_up: false,
             #[cfg(feature = "scene")]
             catalogue: Default::default(),
+            #[cfg(feature = "scene")]
+            event_log: RefCell::new(crate::inspect::EventLog::new()),
             clock: FixedClock::new(),
             frozen: Cell::new(None),
             init_left: Stage::INIT,
+            shutdown_left: Stage::SHUTDOWN,
             held_error: None,
             delta: Delta::default(),
             depth: Cell::new(0),

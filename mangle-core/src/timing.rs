@@ -27,6 +27,10 @@ pub(crate) struct Stopwatch {
 }
 
 impl Stopwatch {
+    pub(crate) fn last(&self) -> Duration {
+        self.last.get()
+    }
+
     pub(crate) fn add_since(&self, start: Instant) {
         self.running.set(self.running.get() + start.elapsed());
     }
@@ -69,7 +73,7 @@ impl Timers {
         let stages = Stage::FRAME.iter().map(|&stage| (stage, schedule.list(stage as usize)));
         stages.filter(|(_, steps)| self.on.get() && !steps.is_empty()).flat_map(|(stage, steps)| {
             let names = steps.iter().map(|step| Some(step.record.info.name())).chain([None]);
-            let times = self.stages[stage as usize].iter().map(|watch| watch.last.get());
+            let times = self.stages[stage as usize].iter().map(Stopwatch::last);
             names.zip(times).map(move |(system, time)| Timing { stage, system, time })
         })
     }

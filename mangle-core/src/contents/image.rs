@@ -4,10 +4,10 @@ use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
 
 use super::rewind::Ledger;
-use super::types::without_paths;
 use crate::delays::{Delays, Waiting};
 use crate::handle::RawHandle;
 use crate::matching::abilities::Abilities;
+use crate::matching::label::without_paths;
 use crate::slots::Slots;
 use crate::state::State;
 use crate::time::FixedClock;

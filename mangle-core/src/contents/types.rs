@@ -3,6 +3,7 @@
 use std::any::TypeId;
 
 use crate::matching::abilities::Abilities;
+use crate::matching::label::without_paths;
 use crate::matching::model::{ExtraType, Joined};
 use crate::state::State;
 
@@ -52,15 +53,18 @@ impl State {
         kept.collect()
     }
 
-    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+    /// The events that a `#[system]` receives or a schema lists, some of them several times.
+    pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static Abilities)> {
         let infos = self.schedule.receivers().iter().map(|step| step.record.info);
         let schemas = Joined::of(self.model.host);
         let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
+        let heard = infos.filter_map(|info| info.event.zip(info.heard));
+        heard.chain(listed.map(|(id, it)| (*id, it))).collect()
+    }
+
+    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static Abilities)> {
         let mut events = Vec::new();
-        for (id, it) in infos
-            .filter_map(|info| info.event.zip(info.heard))
-            .chain(listed.map(|(id, it)| (*id, it)))
-        {
+        for (id, it) in self.known_events() {
             if it.read.and(it.write).and(it.share).is_some()
                 && events.iter().all(|&(known, _)| known != id)
             {
@@ -83,12 +87,4 @@ impl State {
         });
         kept.collect()
     }
-}
-
-/// Makes `Vec<Hit>` of `alloc::vec::Vec<game::Hit>`, so that a type can move to another module.
-pub(super) fn without_paths(type_name: &str) -> String {
-    let is_in_name = |character: char| character.is_alphanumeric() || "_{}".contains(character);
-    let mut pieces: Vec<_> = type_name.split("::").collect();
-    let last = pieces.pop();
-    pieces.into_iter().map(|piece| piece.trim_end_matches(is_in_name)).chain(last).collect()
 }

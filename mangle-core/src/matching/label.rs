@@ -68,6 +68,14 @@ impl fmt::Display for Label {
     }
 }
 
+/// Makes `Vec<Hit>` of `alloc::vec::Vec<game::Hit>`, so that a type can move to another module.
+pub(crate) fn without_paths(type_name: &str) -> String {
+    let is_in_name = |character: char| character.is_alphanumeric() || "_{}".contains(character);
+    let mut pieces: Vec<_> = type_name.split("::").collect();
+    let last = pieces.pop();
+    pieces.into_iter().map(|piece| piece.trim_end_matches(is_in_name)).chain(last).collect()
+}
+
 /// The bit of a key in the masks that reject most pairs of a system and a type in one step.
 pub(crate) const fn bit(key: Key) -> u128 {
     1 << (key % MASK_BITS as Key)

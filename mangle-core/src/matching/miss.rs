@@ -3,15 +3,15 @@
 use super::label::same_name;
 use super::sentence::Sentence;
 use super::shape::Shape;
-use super::want::{Query, Role};
+use super::want::{Query, Role, Want};
 
 /// How far a shape is from matching.
 #[derive(Clone, Copy)]
 pub(crate) struct Miss {
     /// How many entries it fails.
     pub(crate) distance: usize,
-    /// One of them.
-    entry: usize,
+    /// The set of them.
+    pub(crate) entries: u32,
     /// How many of them are fields that it lacks.
     lacking: usize,
 }
@@ -20,7 +20,7 @@ impl Miss {
     /// For a shape that is known not to match.
     pub(crate) const fn of(shape: &Shape, query: &Query) -> Self {
         let wants = query.entries();
-        let mut miss = Self { distance: 0, entry: 0, lacking: 0 };
+        let mut miss = Self { distance: 0, entries: 0, lacking: 0 };
         count!(entry in 0, wants.len() => {
             let want = &wants[entry];
             let mut fails = false;
@@ -41,9 +41,7 @@ impl Miss {
                 Role::Part => fails = shape.is_row(),
                 _ => {}
             }
-            if fails && miss.distance == 0 {
-                miss.entry = entry;
-            }
+            miss.entries |= (fails as u32) << entry;
             miss.distance += fails as usize;
         });
         if miss.distance > 0 {
@@ -54,7 +52,7 @@ impl Miss {
             0 => query.required.trailing_zeros(),
             owners => owners.trailing_zeros(),
         };
-        Self { distance: 1, entry: entry as usize, lacking: 0 }
+        Self { distance: 1, entries: 1_u32.wrapping_shl(entry), lacking: 0 }
     }
 
     pub(crate) const fn is_nearer_than(&self, other: &Self) -> bool {
@@ -62,9 +60,17 @@ impl Miss {
             || (self.distance == other.distance && self.lacking < other.lacking)
     }
 
-    /// Writes a phrase such as "has no `Velocity` field".
+    /// Describes the first entry that it fails.
     pub(crate) const fn describe(&self, shape: &Shape, query: &Query, sentence: &mut Sentence) {
-        let want = &query.entries()[self.entry];
+        Self::describe_entry(
+            shape,
+            &query.entries()[self.entries.trailing_zeros() as usize],
+            sentence,
+        );
+    }
+
+    /// Writes a phrase such as "has no `Velocity` field".
+    pub(crate) const fn describe_entry(shape: &Shape, want: &Want, sentence: &mut Sentence) {
         match want.role {
             Role::Root => sentence.text("is an owned part"),
             Role::Part => sentence.text("is no owned part"),

@@ -20,7 +20,6 @@ pub(crate) mod bind;
 pub(crate) mod check;
 pub(crate) mod compiled;
 pub(crate) mod description;
-pub(crate) mod explain;
 pub(crate) mod extra;
 pub(crate) mod fusion;
 pub(crate) mod graph;

@@ -136,6 +136,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// One that matches no type is left out of the schedule.
+    pub(crate) const fn can_run(&self) -> bool {
+        !self.traits.per_match || !self.plan.tables.is_empty()
+    }
+
     /// Panics unless everything that the system binds really has the type it asks for.
     pub(crate) fn confirm(&self, model: &Model) {
         let parameters = self.info.parameters;

@@ -110,7 +110,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
                 Some(stage) => stage as usize == list,
                 None => false,
             };
-            if belongs && (!record.traits.per_match || !record.plan.tables.is_empty()) {
+            if belongs && record.can_run() {
                 let gated = !conditions.is_empty()
                     || record.condition.is_some()
                     || !host.always_reaches(schema);

@@ -121,8 +121,22 @@ impl Shape {
         self.fields
     }
 
-    pub(crate) const fn is_row(&self) -> bool {
+    /// Whether the structure is a top-level row, and no owned part or extra data.
+    pub const fn is_row(&self) -> bool {
         matches!(self.kind, Kind::Row)
+    }
+
+    /// A field's name, after that of the field it is composed into if it needs that to be found.
+    pub(crate) fn field_name(&self, index: usize) -> String {
+        let Field { name, composed_in, .. } = self.fields[index];
+        let is_shared = || self.fields.iter().filter(|it| it.name == name).count() > 1;
+        match composed_in {
+            "" => name.to_owned(),
+            _ if self.can_match() && !self.is_row() || is_shared() => {
+                format!("{composed_in}.{name}")
+            }
+            _ => name.to_owned(),
+        }
     }
 
     pub(crate) const fn can_match(&self) -> bool {
@@ -172,6 +186,14 @@ impl Field {
 
     pub(crate) const fn offers(&self, key: Key) -> bool {
         self.key == key || self.payload_key == key
+    }
+}
+
+/// The type with its generic arguments and its variant, and no paths.
+impl fmt::Display for Shape {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.label)?;
+        self.variant.map_or(Ok(()), |variant| write!(formatter, "::{variant}"))
     }
 }
 

@@ -139,6 +139,14 @@ impl Table {
         result.expect("the row was lent")
     }
 
+    /// A field of a value that could be one of its rows.
+    pub(crate) fn field_of<'v>(&self, value: &'v dyn Any, index: usize) -> &'v dyn Any {
+        assert!(value.type_id() == self.shape.label.id, "the value has the table's type");
+        let (field, start) = (&self.shape.fields[index], std::ptr::from_ref(value).cast::<u8>());
+        // SAFETY: the type has this field at this offset, and the value is borrowed for `'v`.
+        unsafe { &*(field.as_any)(start.add(field.offset).cast_mut()) }
+    }
+
     /// Adds a row under a handle that was claimed for a value that the queue doesn't have.
     pub(crate) fn push_boxed(&mut self, handle: RawHandle, value: Box<dyn Any>) {
         assert!(self.slots.get_mut().is_queued(handle), "a new row has a claimed handle");

@@ -24,6 +24,9 @@ pub(crate) const BLOCK_ROWS: usize = 512;
 const CACHED_ROWS: usize = 1 << 17;
 const UNCACHED_BLOCK_ROWS: usize = 128;
 
+/// Set in the depth of events while they are logged, so that the test of the depth asks about both.
+pub(crate) const LOGGING: usize = 1 << (usize::BITS - 1);
+
 /// The right to run systems: while it exists, no field and no extra data is borrowed.
 #[derive(Clone, Copy)]
 pub(crate) struct Dispatcher<'a> {
@@ -155,11 +158,18 @@ impl<'a> Dispatcher<'a> {
         Ok(())
     }
 
-    /// Refuses an event that is one too deep.
+    /// Refuses an event that is one too deep, and logs it if events are logged.
     #[inline(always)]
     pub(super) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
-        if self.state.depth.get() == MAX_EVENT_DEPTH && self.state.too_deep.get().is_none() {
-            self.state.too_deep.set(Some(event.type_name()));
+        let depth = self.state.depth.get();
+        if depth >= MAX_EVENT_DEPTH {
+            if depth & !LOGGING == MAX_EVENT_DEPTH && self.state.too_deep.get().is_none() {
+                self.state.too_deep.set(Some(event.type_name()));
+            }
+            #[cfg(feature = "scene")]
+            if depth & LOGGING != 0 {
+                self.state.log_event(event.as_any(), event.type_name(), event.target());
+            }
         }
         self.check_depth()
     }
@@ -399,11 +409,22 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn is_open(self, step: &Step) -> bool {
-        // SAFETY: conditions were confirmed when the registry was made, and nothing is borrowed.
-        let holds = |condition: &Condition| unsafe { self.state.extras.hold(condition) };
-        self.state.schedule.roster.reaches(step.schema, &holds)
+        // SAFETY: the step is this registry's, and nothing is borrowed.
+        unsafe { self.state.is_open(step) }
+    }
+}
+
+impl State {
+    /// # Safety
+    ///
+    /// The step is this registry's, and no extra data is mutably borrowed.
+    #[inline(never)]
+    pub(super) unsafe fn is_open(&self, step: &Step) -> bool {
+        // SAFETY: conditions were confirmed when the registry was made, and the caller promises the rest.
+        let holds = |condition: &Condition| unsafe { self.extras.hold(condition) };
+        self.schedule.roster.reaches(step.schema, &holds)
             && step.conditions.iter().chain(&step.record.condition).all(holds)
     }
 }

@@ -27,6 +27,7 @@ pub(crate) mod iter;
 pub(crate) mod kernel;
 pub(crate) mod known;
 pub(crate) mod lend;
+pub(crate) mod node;
 #[cfg(feature = "parallel")]
 pub(crate) mod parallel;
 pub(crate) mod parameter;

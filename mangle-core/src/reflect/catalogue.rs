@@ -6,30 +6,41 @@ use crate::contents::Kept;
 use crate::matching::abilities::Codec;
 use crate::matching::description::{Description, Form, Mode};
 use crate::state::State;
+use crate::value::Step;
 use crate::{Shape, ValueError};
 
 /// A type of rows or of extra data.
-pub(super) struct Listed {
-    pub(super) kept: Kept,
+pub(crate) struct Listed {
+    pub(crate) kept: Kept,
     pub(super) shape: &'static Shape,
     /// One for each field of the shape.
-    pub(super) codecs: Vec<Codec>,
+    pub(crate) codecs: Vec<Codec>,
+    /// Likewise: the declared fields that lead to it. A type that isn't split needs none.
+    pub(crate) paths: Vec<Vec<&'static str>>,
     /// Likewise. Each has its composed owner before it where it needs that to be found.
     pub(super) names: Vec<String>,
 }
 
 /// Built when it is first needed.
 pub(crate) struct Catalogue {
-    pub(super) rows: Vec<Listed>,
+    pub(crate) rows: Vec<Listed>,
+    /// Those of `rows` again, side by side.
+    kept: Vec<Kept>,
     pub(super) extras: Vec<Listed>,
     pub(super) events: Vec<(TypeId, Kept)>,
 }
 
+impl State {
+    pub(crate) fn catalogue(&self) -> &Catalogue {
+        self.catalogue.get_or_init(|| Catalogue::of(self))
+    }
+}
+
 impl Catalogue {
-    pub(super) fn of(state: &State) -> Self {
+    fn of(state: &State) -> Self {
         let rows = state.row_types().into_iter().zip(&state.tables).map(|(kept, table)| {
             let codecs = match table.stored.whole {
-                Some(_) => vec![kept.abilities.codec],
+                Some(_) => vec![(Vec::new(), kept.abilities.codec)],
                 None => codecs(table.stored.description.get()),
             };
             Listed::new(kept, table.shape, codecs)
@@ -41,26 +52,50 @@ impl Catalogue {
         let ids = state.saved_events().into_iter().map(|(id, _)| id);
         Self {
             rows: rows.collect(),
+            kept: state.row_types(),
             extras: extras.collect(),
             events: ids.zip(state.event_types()).collect(),
         }
     }
+
+    pub(crate) fn kept(&self) -> &[Kept] {
+        &self.kept
+    }
+
+    /// The table of a type of rows.
+    pub(crate) fn table(&self, type_name: &str) -> Result<usize, ValueError> {
+        let names = || self.rows.iter().map(|listed| &*listed.kept.name);
+        let found = names().enumerate().filter(|&(_, name)| name == type_name);
+        Ok(only(("type", type_name), found, names())?.0)
+    }
+
+    /// A type of rows, or else of extra data.
+    pub(super) fn named(&self, type_name: &str) -> Result<&Listed, ValueError> {
+        let all = || self.rows.iter().chain(&self.extras);
+        let found = all().find(|listed| listed.kept.name == type_name).into_iter();
+        only(("type", type_name), found, all().map(|it| &*it.kept.name))
+    }
 }
 
+/// A field's codec, and the way to it.
+type Reached = (Vec<&'static str>, Codec);
+
 /// In the order that `compose` gives the fields.
-fn codecs(description: &Description) -> Vec<Codec> {
+fn codecs(description: &Description) -> Vec<Reached> {
     let Form::Struct { members, .. } = description.form else { return Vec::new() };
     let each = members.iter().zip(description.codecs).flat_map(|(member, &codec)| {
-        match (member.mode, member.description) {
+        let inner = match (member.mode, member.description) {
             (Mode::Compose, Some(inner)) => codecs(inner.get()),
-            _ => vec![codec],
-        }
+            _ => vec![(Vec::new(), codec)],
+        };
+        inner.into_iter().map(|(path, codec)| ([vec![member.name], path].concat(), codec))
     });
     each.collect()
 }
 
 impl Listed {
-    fn new(kept: Kept, shape: &'static Shape, codecs: Vec<Codec>) -> Self {
+    fn new(kept: Kept, shape: &'static Shape, fields: Vec<Reached>) -> Self {
+        let (paths, codecs) = fields.into_iter().unzip();
         let names = shape.fields.iter().map(|field| {
             let is_shared = shape.fields.iter().filter(|it| it.name == field.name).count() > 1;
             match field.composed_in {
@@ -68,7 +103,13 @@ impl Listed {
                 _ => field.name.to_owned(),
             }
         });
-        Self { kept, shape, codecs, names: names.collect() }
+        Self { kept, shape, codecs, paths, names: names.collect() }
+    }
+
+    /// The place of the one field that a name means.
+    pub(crate) fn field(&self, name: &str) -> Result<usize, ValueError> {
+        only(("field", name), self.fields_named(name), self.field_names())
+            .map_err(|error| error.inside(&[Step::field(&self.kept.name)]))
     }
 
     /// The places of the fields that a name may mean. `body.mass` is `mass` in the composed `body`.

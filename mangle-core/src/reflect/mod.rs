@@ -1,14 +1,15 @@
 //! Rows, extra data and events by name, for code that doesn't know their types.
 
 mod catalogue;
+mod kinds;
 
 use std::any::Any;
 use std::fmt;
 
 use serde::de::Error as _;
 
-pub(crate) use self::catalogue::Catalogue;
-use self::catalogue::{Listed, only};
+use self::catalogue::only;
+pub(crate) use self::catalogue::{Catalogue, Listed};
 use crate::handle::RawHandle;
 use crate::matching::abilities::Codec;
 use crate::raw::lend::Writer;
@@ -55,8 +56,7 @@ struct ExtraPlace {
 
 impl<'a> Reflect<'a> {
     pub(crate) fn new(writer: Writer<'a, NoSchema>) -> Self {
-        let state = writer.view().state;
-        Self { writer, catalogue: state.catalogue.get_or_init(|| Catalogue::of(state)) }
+        Self { catalogue: writer.view().state.catalogue(), writer }
     }
 
     /// The types of rows, each under the name that [`rows`](Self::rows) takes.
@@ -79,9 +79,7 @@ impl<'a> Reflect<'a> {
         &self,
         type_name: &str,
     ) -> Result<impl ExactSizeIterator<Item = &'a str> + Clone + use<'a>, ValueError> {
-        let all = || self.catalogue.rows.iter().chain(&self.catalogue.extras);
-        let found = all().find(|listed| listed.kept.name == type_name).into_iter();
-        Ok(only(("type", type_name), found, all().map(|it| &*it.kept.name))?.field_names())
+        Ok(self.catalogue.named(type_name)?.field_names())
     }
 
     /// The name of a row's type, if the row is there.
@@ -105,7 +103,7 @@ impl<'a> Reflect<'a> {
         &self,
         type_name: &str,
     ) -> Result<impl ExactSizeIterator<Item = AnyHandle> + use<'a>, ValueError> {
-        let table = &self.writer.view().state.tables[self.table(type_name)?];
+        let table = &self.writer.view().state.tables[self.catalogue.table(type_name)?];
         Ok((0..table.len()).map(|row| table.handle(row)))
     }
 
@@ -132,7 +130,7 @@ impl<'a> Reflect<'a> {
             || ValueError::new(format_args!("`{id}` is not a row's id, such as `Ship:3v1`"));
         let (type_name, slot) = id.rsplit_once(':').ok_or_else(malformed)?;
         let (table, (index, generation)) =
-            (self.table(type_name)?, slot.split_once('v').ok_or_else(malformed)?);
+            (self.catalogue.table(type_name)?, slot.split_once('v').ok_or_else(malformed)?);
         let numbers = index.parse().ok().zip(generation.parse().ok());
         let raw =
             numbers.and_then(|(index, generation)| RawHandle::from_parts(table, index, generation));
@@ -201,7 +199,7 @@ impl<'a> Reflect<'a> {
         type_name: &str,
         value: &Value,
     ) -> Result<AnyHandle, ValueError> {
-        let table = self.table(type_name)?;
+        let table = self.catalogue.table(type_name)?;
         let row = build(self.catalogue.rows[table].kept.abilities.codec, value)
             .map_err(|error| error.inside(&[Step::field(type_name)]))?;
         Ok(self.writer.view().state.append_boxed(table, row))
@@ -236,18 +234,11 @@ impl<'a> Reflect<'a> {
             .map_err(|error| error.inside(&[Step::field(event.type_name())]))
     }
 
-    fn table(&self, type_name: &str) -> Result<usize, ValueError> {
-        let found = self.types().enumerate().filter(|(_, (name, _))| *name == type_name);
-        Ok(only(("type", type_name), found, self.types().map(|(name, _)| name))?.0)
-    }
-
     /// The table, the row and the field.
     fn locate(&self, row: AnyHandle, name: &str) -> Result<(usize, usize, usize), ValueError> {
         let place = self.writer.view().state.locate(row.raw);
         let (table, row) = place.ok_or_else(|| ValueError::new("the row isn't there"))?;
-        let listed = &self.catalogue.rows[table];
-        let field = only(("field", name), listed.fields_named(name), listed.field_names());
-        Ok((table, row, field.map_err(|error| error.inside(&[Step::field(&listed.kept.name)]))?))
+        Ok((table, row, self.catalogue.rows[table].field(name)?))
     }
 
     fn extra_place(&self, name: &str) -> Result<ExtraPlace, ValueError> {
@@ -274,10 +265,13 @@ fn read(codec: Codec, value: &dyn Any) -> Result<Value, ValueError> {
     Value::of(value.ok_or_else(|| ValueError::new("its type doesn't implement `Serialize`"))?)
 }
 
+fn no_deserialize() -> ValueError {
+    ValueError::new("its type doesn't implement `Deserialize`")
+}
+
 /// Refuses a field that the type doesn't have, which serde would pass over.
-fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
-    let make =
-        codec.make.ok_or_else(|| ValueError::new("its type doesn't implement `Deserialize`"))?;
+pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
+    let make = codec.make.ok_or_else(no_deserialize)?;
     let reading = Reading::default();
     let make = |value: &Value| {
         reading.once(value, None, |reader| {

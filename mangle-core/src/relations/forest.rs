@@ -27,7 +27,7 @@ pub(crate) struct Relations {
     nodes: Vec<Vec<Node>>,
     /// The rows that have children, in an order that doesn't depend on how they came by them.
     parents: SlotSet,
-    pub(super) changes: u64,
+    pub(crate) changes: u64,
 }
 
 impl Relations {
@@ -153,6 +153,7 @@ impl Relations {
     pub(crate) fn clear(&mut self) {
         self.nodes.iter_mut().for_each(Vec::clear);
         self.parents.clear();
+        self.changes += 1;
     }
 
     /// Makes the node if there is none.

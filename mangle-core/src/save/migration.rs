@@ -98,7 +98,7 @@ impl Save {
         self.rename_table(type_name, None);
         let tables: Vec<_> =
             (0..).zip(&self.tables).map(|(at, it)| it.as_ref().map(|_| at)).collect();
-        self.contents.map_handles(&mut |handle| moved(handle, &tables));
+        self.contents.map_handles(|handle| moved(handle, &tables));
 
         let is_dead = |end: &Value| *end == Value::Handle(AnyHandle::default());
         if let Some(Value::List(relations)) = self.contents.get_mut(RELATIONS) {

@@ -88,7 +88,7 @@ impl PartialEq for Save {
         let alike = |save: &Self| {
             let tables = save.match_tables(|name| self.types().position(|own| own == name));
             let mut contents = save.contents.clone();
-            contents.map_handles(&mut |handle| moved(handle, &tables));
+            contents.map_handles(|handle| moved(handle, &tables));
             contents
         };
         self.game_version == other.game_version && alike(self) == alike(other)

@@ -77,7 +77,7 @@ impl AnyRegistry {
         let saved = |table: usize| (!rows[table].is_transient).then_some(table);
         let tables: Vec<_> = (0..rows.len()).map(saved).collect();
         let dead: Vec<_> = (0..rows.len()).map(|table| dead_handle(&self.state, table)).collect();
-        contents.map_handles(&mut |handle| {
+        contents.map_handles(|handle| {
             let no_row = (handle.raw == RawHandle::DEAD)
                 .then(|| dead.iter().position(|&typed| typed == handle))
                 .and_then(|table| RawHandle::from_parts(table?, NO_SLOT, NO_ROW));

@@ -18,6 +18,8 @@ pub(super) struct Expanded {
     copies: Vec<FileCopy>,
     pub(super) objects: Vec<Object>,
     pub(super) names: Arc<Names>,
+    /// For each entry of the first file, how many objects come before it.
+    pub(super) firsts: Vec<u32>,
 }
 
 /// One use of a file.
@@ -48,14 +50,30 @@ impl Expanded {
             names: Names(HashMap::with_capacity(named)),
             bytes,
         };
-        expander.add(FileCopy { file: root, prefix: String::new(), included_at: None }, None)?;
+        let whole = FileCopy { file: root, prefix: String::new(), included_at: None };
+        let firsts = expander.add(whole, None)?;
         let Expander { copies, objects, names, .. } = expander;
-        Ok(Self { files, copies, objects, names: Arc::new(names) })
+        Ok(Self { files, copies, objects, names: Arc::new(names), firsts })
     }
 
-    fn entry(&self, object: &Object) -> (&File, &Entry) {
+    pub(super) fn entry(&self, object: &Object) -> (&File, &Entry) {
         let file = &self.files[self.copies[object.copy as usize].file];
         (file, &file.entries[object.entry as usize])
+    }
+
+    /// It begins with `/` if the object is in an include that has no name.
+    pub(super) fn full_name(&self, object: &Object) -> Option<String> {
+        let name = self.entry(object).1.name.as_ref()?;
+        Some([&*self.copies[object.copy as usize].prefix, &name.text].concat())
+    }
+
+    /// The object's name in the file that the first file includes it by, if it can be reached.
+    pub(super) fn name_in_include(&self, object: &Object) -> Option<String> {
+        let mut outer = &self.copies[object.copy as usize];
+        while let Some(origin) = outer.included_at.filter(|origin| origin.copy != 0) {
+            outer = &self.copies[origin.copy as usize];
+        }
+        Some(self.full_name(object)?.strip_prefix(&outer.prefix)?.to_owned())
     }
 
     pub(super) fn text<'a>(&'a self, object: &'a Object) -> &'a str {
@@ -107,7 +125,8 @@ struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    fn add(&mut self, copy: FileCopy, under: Option<u32>) -> Result<(), FileError> {
+    /// Gives how many objects come before each of its entries.
+    fn add(&mut self, copy: FileCopy, under: Option<u32>) -> Result<Vec<u32>, FileError> {
         let entries = &self.files[copy.file].entries;
         self.copies.push(copy);
         let copy = self.copies.len() as u32 - 1;
@@ -129,7 +148,7 @@ impl Expander<'_> {
                 }),
             }
         }
-        Ok(())
+        Ok(first_objects)
     }
 
     fn name(&mut self, copy: u32, name: &Word, object: Option<u32>) -> Result<(), FileError> {

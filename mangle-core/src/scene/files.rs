@@ -16,6 +16,8 @@ pub(super) struct File {
     pub(super) name: String,
     /// With `\n` for every line's end.
     pub(super) text: String,
+    /// Past any comments and attributes.
+    pub(super) start: usize,
     pub(super) entries: Vec<Entry>,
     pub(super) expanded: Size,
 }
@@ -71,9 +73,9 @@ impl Gatherer<'_, '_> {
     fn add(&mut self, path: &str, bytes: &[u8]) -> Result<usize, FileError> {
         let name = self.folder.join(path).display().to_string();
         let text = text_of(bytes).map_err(|error| error.in_file(&name))?;
-        let mut entries = outline(&text).map_err(|error| error.in_file(&name))?;
+        let (start, mut entries) = outline(&text).map_err(|error| error.in_file(&name))?;
         let expanded = Size { bytes: text.len(), entries: entries.len(), depth: 0 };
-        let mut file = File { name, text, entries: Vec::new(), expanded };
+        let mut file = File { name, text, start, entries: Vec::new(), expanded };
         self.bytes += expanded.bytes;
 
         self.chain.push(resolve("", path));

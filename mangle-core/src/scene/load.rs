@@ -2,12 +2,11 @@
 
 use std::any::Any;
 use std::collections::HashSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::expand::{Expanded, Object};
+use super::maker::Maker;
 use super::token::Head;
 use super::types::Types;
-use super::value::Reading;
 use super::{LoadedScene, Scene};
 use crate::contents::Kept;
 use crate::handle::RawHandle;
@@ -123,8 +122,8 @@ fn make_rows(
     }
     let maker = Maker { scene, kept, handles: &handles };
     let mut rows = Vec::with_capacity(handles.len());
-    for (object, &handle) in scene.objects.iter().zip(&handles) {
-        rows.push((handle, maker.make(object, handle)?));
+    for (object, &handle) in handles.iter().enumerate() {
+        rows.push((handle, maker.make(object, |_, _| ())?));
     }
     Ok(rows)
 }
@@ -144,47 +143,4 @@ fn table_of<'a>(
         return Err(refuse(format!("{} is not the entry's `type`, `{stated}`", head.quote())));
     }
     Ok(table)
-}
-
-struct Maker<'a> {
-    scene: &'a Expanded,
-    kept: &'a [Kept],
-    /// One for each object.
-    handles: &'a [AnyHandle],
-}
-
-impl<'a> Maker<'a> {
-    fn make(&self, object: &Object, handle: AnyHandle) -> Result<Box<dyn Any>, FileError> {
-        let (scene, Kept { name, abilities, .. }) = (self.scene, &self.kept[handle.raw.table()]);
-        let refuse = |offset, cause| scene.error(scene.origin(object, offset), cause);
-        let read = abilities.read.ok_or_else(|| {
-            refuse(0, format!("`{name}` doesn't implement `Deserialize`, so no scene can hold it"))
-        })?;
-        let resolve = |name: &str, offset| self.resolve(name, object, offset);
-        let reading = Reading::new(scene.text(object), &resolve);
-        let mut deserializer = <dyn erased_serde::Deserializer>::erase(reading.object());
-        let (offset, cause) = match catch_unwind(AssertUnwindSafe(|| read(&mut deserializer))) {
-            Ok(Ok(row)) => return Ok(row),
-            Ok(Err(error)) => reading.explain(&error.to_string()),
-            Err(panic) => {
-                let literal = panic.downcast_ref::<&str>().copied();
-                let message = panic.downcast_ref::<String>().map_or(literal, |text| Some(text));
-                reading.explain(&format!("reading a `{name}` panicked: {}", message.unwrap_or("?")))
-            }
-        };
-        Err(refuse(offset, cause))
-    }
-
-    fn resolve(
-        &self,
-        name: &str,
-        object: &Object,
-        offset: usize,
-    ) -> Result<(AnyHandle, &'a str), String> {
-        if name.is_empty() {
-            return Ok(Default::default());
-        }
-        let handle = self.handles[self.scene.find(name, self.scene.origin(object, offset))?];
-        Ok((handle, &self.kept[handle.raw.table()].name))
-    }
 }

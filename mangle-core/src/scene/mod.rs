@@ -4,11 +4,13 @@
 //! and lays the objects out in order with their overrides (`expand`). Loading then gives each
 //! object's text to its type (`value`), and adds the rows only when all have been made (`load`).
 
+mod draft;
 mod expand;
 mod files;
 mod limits;
 mod load;
 mod loaded;
+mod maker;
 mod merge;
 mod names;
 mod outline;
@@ -23,6 +25,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::draft::{FieldChange, SceneChange, SceneDraft, SceneEdit};
 use self::expand::Expanded;
 use self::files::{Reader, gather};
 pub use self::loaded::LoadedScene;

@@ -13,6 +13,8 @@ const VERSION: u64 = 1;
 /// One item of `objects` or `children`.
 #[derive(Default)]
 pub(super) struct Entry {
+    /// Where all of it begins.
+    pub(super) start: usize,
     /// The object's text, or the include's path.
     pub(super) span: Span,
     pub(super) name: Option<Word>,
@@ -43,12 +45,13 @@ pub(super) struct Word {
     pub(super) offset: usize,
 }
 
-/// The entries in the order in which they begin.
-pub(super) fn outline(text: &str) -> Scanned<Vec<Entry>> {
+/// Where the file's struct begins, and the entries in the order in which they do.
+pub(super) fn outline(text: &str) -> Scanned<(usize, Vec<Entry>)> {
     let mut outliner = Outliner { scanner: Scanner::new(text, 0), entries: Vec::new() };
     outliner.attributes()?;
+    let start = outliner.scanner.offset;
     outliner.file()?;
-    Ok(outliner.entries)
+    Ok((start, outliner.entries))
 }
 
 struct Outliner<'a> {
@@ -158,7 +161,7 @@ impl Outliner<'_> {
         } else if self.entries.len() == ENTRIES {
             too_many_entries()
         } else {
-            self.entries.push(Entry { parent, ..Entry::default() });
+            self.entries.push(Entry { start: self.scanner.offset, parent, ..Entry::default() });
             return Ok(());
         };
         Err(self.scanner.error(self.scanner.offset, cause))

@@ -47,3 +47,14 @@ fn in_any_case(folder: PathBuf, name: Component) -> PathBuf {
         _ => exact,
     }
 }
+
+/// What must be written in `file` to mean `target`. Both are as `resolve` gives them.
+pub(super) fn relative(file: &str, target: &str) -> String {
+    if resolve("elsewhere/", target) == target {
+        return target.to_owned();
+    }
+    let (from, to): (Vec<_>, Vec<_>) = (file.split('/').collect(), target.split('/').collect());
+    let folders = &from[..from.len() - 1];
+    let shared = folders.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
+    "../".repeat(folders.len() - shared) + &to[shared..].join("/")
+}

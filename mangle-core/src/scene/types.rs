@@ -61,7 +61,7 @@ impl<'a> Types<'a> {
     }
 
     /// The shortest spelling that is this table's alone.
-    fn spell(&self, table: usize) -> String {
+    pub(super) fn spell(&self, table: usize) -> String {
         let full = (self.kept[table].abilities.type_name)();
         let (path, arguments) = (split(full).0, split(&self.kept[table].name).1);
         let endings = path.rmatch_indices("::").map(|(start, _)| &path[start + 2..]);

@@ -3,6 +3,7 @@
 mod access;
 mod display;
 mod error;
+mod kind;
 mod path;
 mod reader;
 mod reading;
@@ -16,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::error::ValueError;
+pub use self::kind::{ValueForm, ValueKind};
 pub(crate) use self::path::Step;
 pub(crate) use self::reading::Reading;
 pub(crate) use self::unread::Heeded;
@@ -207,8 +209,8 @@ impl Value {
         }
     }
 
-    /// Replaces every handle inside.
-    pub(crate) fn map_handles(&mut self, map: &mut impl FnMut(AnyHandle) -> AnyHandle) {
+    /// Replaces every handle inside, in an order that depends only on its shape.
+    pub fn map_handles(&mut self, mut map: impl FnMut(AnyHandle) -> AnyHandle) {
         let mut waiting = vec![self];
         while let Some(value) = waiting.pop() {
             match value {

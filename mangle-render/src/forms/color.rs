@@ -49,7 +49,7 @@ impl<'de> Visitor<'de> for AnyColor {
     type Value = Color;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(r##"a colour: "#rrggbb", "#rrggbbaa", or 3 or 4 numbers from 0 to 1"##)
+        formatter.write_str(r##"a `Color`: "#rrggbb", "#rrggbbaa", or 3 or 4 numbers from 0 to 1"##)
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Color, E> {

@@ -202,3 +202,22 @@ fn a_snapshot_from_between_the_init_stages_has_each_run_once() {
     fresh.process(0.1).unwrap();
     assert_eq!(fresh.extra().runs, [1, 1]);
 }
+
+#[test]
+fn an_errand_can_take_back_an_exit() {
+    #[system]
+    fn quit(mut cx: Context<Game>) {
+        cx.exit();
+        cx.after_frame(|registry| {
+            assert!(registry.cancel_exit() && !registry.cancel_exit());
+            Ok(())
+        });
+    }
+    game!(systems(quit));
+
+    let mut registry = Registry::<Game>::default();
+    registry.process(0.1).unwrap();
+    assert!(registry.is_running());
+    registry.shutdown().unwrap();
+    assert!(!registry.is_running() && !registry.cancel_exit());
+}

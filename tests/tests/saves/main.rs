@@ -10,6 +10,7 @@ mod fixtures;
 mod formats;
 mod game;
 mod handles;
+mod kinds;
 mod later_fields;
 mod migrations;
 mod refusals;

@@ -232,6 +232,13 @@ impl<'a, R: Schema> Reader<'a, R> {
         unsafe { Iter::new(self.0.state, self.0.plan::<S>()) }
     }
 
+    /// Whether the `when` conditions of a step of the schedule hold.
+    pub(crate) fn lets_run(self, list: usize, index: usize) -> bool {
+        let state = self.0.state;
+        // SAFETY: the step is this registry's, and a reader may read any extra data.
+        unsafe { state.is_open(&state.schedule.list(list)[index]) }
+    }
+
     #[inline]
     pub(crate) fn extra<T: 'static>(self) -> Option<&'a T> {
         // SAFETY: a reader may read any extra data.

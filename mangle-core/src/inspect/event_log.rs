@@ -1,0 +1,154 @@
+//! The last events that were sent, whatever their types.
+
+use std::any::{Any, TypeId};
+use std::collections::VecDeque;
+
+use crate::matching::abilities::Codec;
+use crate::matching::label::without_paths;
+use crate::raw::dispatch::LOGGING;
+use crate::state::State;
+use crate::{AnyHandle, AnyRegistry, Value};
+
+/// The last [`CAPACITY`](Self::CAPACITY) events, in the order they set out, heard or not.
+///
+/// It is no receiver, so the game runs as it would without it. [`Added`](crate::Added) and
+/// [`Dropped`](crate::Dropped) are sent, and so logged, only for types that hear them.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(serde::Serialize)] struct Goal { team: u8 }
+/// # #[derive(Schema)] #[mangle(events(Goal))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.set_logging_events(true);
+/// registry.emit(Goal { team: 2 })?;
+///
+/// let log = registry.event_log();
+/// let event = &log.events()[0];
+/// assert_eq!(log.kinds()[event.kind].name, "Goal");
+/// assert_eq!(event.value.as_ref().unwrap().to_string(), "(team: 2)");
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct EventLog {
+    events: VecDeque<LoggedEvent>,
+    kinds: Vec<EventKind>,
+    frame: u64,
+}
+
+/// One event in the [`EventLog`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoggedEvent {
+    /// How many frames had begun, not counting frozen ones.
+    pub frame: u64,
+    /// Its place among the [`kinds`](EventLog::kinds).
+    pub kind: usize,
+    /// The row that it was sent to, or started from, unless it was sent to all.
+    pub target: Option<AnyHandle>,
+    /// It has one if its type has `Serialize`, and a `#[system]` receives it or a schema lists it in
+    /// `events(..)`.
+    pub value: Option<Value>,
+}
+
+/// A type of event that the [`EventLog`] has seen.
+#[derive(Clone)]
+pub struct EventKind {
+    /// Without paths.
+    pub name: String,
+    /// How many have been sent since the log was cleared, muted ones included.
+    pub count: u64,
+    /// Whether they are only counted, so that they don't crowd out the others.
+    pub is_muted: bool,
+    id: TypeId,
+    codec: Codec,
+}
+
+impl std::fmt::Debug for EventKind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut kind = formatter.debug_struct("EventKind");
+        kind.field("name", &self.name).field("count", &self.count);
+        kind.field("is_muted", &self.is_muted).finish_non_exhaustive()
+    }
+}
+
+impl EventLog {
+    /// How many events it keeps.
+    pub const CAPACITY: usize = 2048;
+
+    pub(crate) fn new() -> Self {
+        Self { events: VecDeque::new(), kinds: Vec::new(), frame: 0 }
+    }
+
+    /// Oldest first.
+    pub fn events(&self) -> &VecDeque<LoggedEvent> {
+        &self.events
+    }
+
+    /// In the order first seen.
+    pub fn kinds(&self) -> &[EventKind] {
+        &self.kinds
+    }
+
+    /// Mutes one of the [`kinds`](Self::kinds) from now on, or stops that.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such kind.
+    pub fn set_muted(&mut self, kind: usize, muted: bool) {
+        self.kinds[kind].is_muted = muted;
+    }
+
+    /// Forgets the events and their counts. The kinds stay.
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.kinds.iter_mut().for_each(|kind| kind.count = 0);
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_frame(&mut self) {
+        self.frame += 1;
+    }
+}
+
+impl AnyRegistry {
+    /// Starts or stops adding to the [`event_log`](Self::event_log). It is off at first.
+    pub fn set_logging_events(&mut self, logging: bool) {
+        let depth = self.state.depth.get_mut();
+        *depth = if logging { *depth | LOGGING } else { *depth & !LOGGING };
+    }
+
+    /// Whether events are being [logged](Self::set_logging_events).
+    pub fn is_logging_events(&self) -> bool {
+        self.state.depth.get() & LOGGING != 0
+    }
+
+    /// The events that have been [logged](Self::set_logging_events). Clearing, loading and
+    /// restoring leave it as it is.
+    pub fn event_log(&mut self) -> &mut EventLog {
+        self.state.event_log.get_mut()
+    }
+}
+
+impl State {
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn log_event(&self, event: &dyn Any, name: &'static str, target: Option<AnyHandle>) {
+        let (id, log) = (event.type_id(), &mut *self.event_log.borrow_mut());
+        let kind = log.kinds.iter().position(|kind| kind.id == id).unwrap_or_else(|| {
+            let known = self.known_events().into_iter().filter(|&(known, _)| known == id);
+            let codec = known.map(|(_, it)| it.codec).find(|codec| codec.erase.is_some());
+            let (name, codec) = (without_paths(name), codec.unwrap_or(Codec::NONE));
+            log.kinds.push(EventKind { name, count: 0, is_muted: false, id, codec });
+            log.kinds.len() - 1
+        });
+        let EventKind { count, is_muted, codec, .. } = &mut log.kinds[kind];
+        *count += 1;
+        if !*is_muted {
+            let value = codec.erase.and_then(|erase| Value::of(erase(event)?).ok());
+            if log.events.len() == EventLog::CAPACITY {
+                log.events.pop_front();
+            }
+            log.events.push_back(LoggedEvent { frame: log.frame, kind, target, value });
+        }
+    }
+}

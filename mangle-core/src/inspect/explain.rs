@@ -1,0 +1,54 @@
+//! A readable account of what every system binds.
+
+use std::fmt::{self, Display};
+
+use super::fit::{Bound, Fit};
+use super::planned::Planned;
+use crate::Shape;
+use crate::matching::model::Model;
+use crate::matching::record::Roster;
+
+pub(crate) struct Explanation {
+    pub(crate) model: &'static Model,
+    pub(crate) roster: &'static Roster,
+}
+
+impl Display for Explanation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Planned::all(self.model, self.roster).try_for_each(|system| explain(system, out))
+    }
+}
+
+fn explain(system: Planned, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let info = system.record.info;
+    let stage = info.stage.map_or("receiver".to_owned(), |stage| format!("{stage:?}"));
+    writeln!(out, "{} ({stage}, from {})", info.name(), system.schema.label)?;
+    for extra in system.extras() {
+        writeln!(out, "  extra {extra}")?;
+    }
+    if !system.record.traits.per_match {
+        return writeln!(out, "  runs once");
+    }
+    let (matches, misses): (Vec<_>, Vec<_>) = system.fits().partition(Fit::matches);
+    for fit in matches {
+        writeln!(out, "  matches {}{}", name(fit.shape), listed(&fit.bindings))?;
+    }
+    for bindings in system.owners() {
+        writeln!(out, "  reads the owner {}{}", name(bindings[0].shape), listed(&bindings))?;
+    }
+    for fit in misses {
+        if let [reason] = &fit.mismatches[..] {
+            writeln!(out, "  misses {}, which {reason}", name(fit.shape))?;
+        }
+    }
+    Ok(())
+}
+
+fn listed(bindings: &[Bound]) -> String {
+    let separators = std::iter::once(": ").chain(std::iter::repeat(", "));
+    separators.zip(bindings).map(|(separator, bound)| format!("{separator}{bound}")).collect()
+}
+
+fn name(shape: &Shape) -> String {
+    format!("{shape}{}", if shape.is_row() { "" } else { " (owned)" })
+}

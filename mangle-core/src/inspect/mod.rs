@@ -1,0 +1,63 @@
+//! What matches what, as data, for editors and other tools.
+//!
+//! [`AnyRegistry::systems`] reports on each system, and [`AnyRegistry::inspect`] on a row and its
+//! parts. [`Registry::explain`](crate::Registry::explain) prints the same facts.
+//!
+//! ```
+//! # use mangle_core::prelude::*;
+//! #[derive(Alias)] struct Heat(f32);
+//! #[derive(Mangle)] struct Turret { heat: Option<Heat> }
+//! #[derive(Mangle)] struct Ship { turrets: Vec<Turret> }
+//! #[system] fn cool(heat: &mut Heat) { *heat *= 0.9 }
+//! # #[derive(Schema)] #[mangle(types(Ship), systems(cool))] struct Game;
+//! # let mut registry = Registry::<Game>::default();
+//! let turrets = vec![Turret { heat: Some(Heat(1.0)) }, Turret { heat: None }];
+//! let ship = registry.add(Ship { turrets });
+//! assert_eq!(registry.systems().next().unwrap().count_matches(), 1);
+//!
+//! let cold = registry.inspect(ship).unwrap().parts().last().unwrap();
+//! let (system, fit) = cold.fits().next().unwrap();
+//! assert_eq!((cold.path(), system.name()), ("turrets[1]".into(), "cool".into()));
+//! assert_eq!(fit.mismatches[0].to_string(), "has `None` in `heat`");
+//! ```
+
+#[cfg(feature = "scene")]
+mod event_log;
+mod explain;
+mod fields;
+mod fit;
+mod planned;
+mod specimen;
+mod systems;
+mod trail;
+
+#[cfg(feature = "scene")]
+pub use self::event_log::{EventKind, EventLog, LoggedEvent};
+pub(crate) use self::explain::Explanation;
+pub use self::fields::{FieldReport, Flag};
+pub use self::fit::{Bound, Cause, Fit, Mismatch, Source};
+pub use self::specimen::Specimen;
+pub use self::systems::SystemReport;
+use crate::{AnyHandle, AnyRegistry};
+
+impl AnyRegistry {
+    /// Every row, type by type.
+    pub fn rows(&self) -> impl Iterator<Item = AnyHandle> {
+        let tables = self.state.tables.iter();
+        tables.flat_map(|table| (0..table.len()).map(move |row| table.handle(row)))
+    }
+
+    /// A hash that changes when a row comes, goes or gets another parent: the time to make a list
+    /// of [`rows`](Self::rows) again. It reads eight bytes for each row, so that the game itself
+    /// counts nothing.
+    pub fn rows_stamp(&self) -> u64 {
+        let mut stamp = self.state.relations.borrow().changes;
+        for table in &self.state.tables {
+            for handle in table.handles() {
+                let mixed = handle.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                stamp = stamp.wrapping_add(mixed ^ mixed >> 29);
+            }
+        }
+        stamp
+    }
+}
