@@ -45,3 +45,17 @@ pub enum OutlineKind {
     /// A joint.
     Joint,
 }
+
+impl OutlineKind {
+    /// The colour that such lines are drawn in, as `0xrrggbb`.
+    pub const fn hex_color(self) -> u32 {
+        match self {
+            Self::Dynamic => 0xff9f43,
+            Self::Asleep => 0x9a8870,
+            Self::Kinematic => 0x54a0ff,
+            Self::Fixed => 0x5fd38d,
+            Self::Sensor => 0xf368e0,
+            Self::Joint => 0xffffff,
+        }
+    }
+}

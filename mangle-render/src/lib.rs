@@ -83,6 +83,7 @@ pub use mangle_transform::{
 pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteSheet};
 pub use crate::app::*;
 pub use crate::camera::Camera2d;
+pub use crate::canvas::picking::Footprint;
 pub use crate::canvas::{Canvas, FrameStats};
 pub use crate::color::{Blend, Color};
 pub use crate::command_line::CommandLine;
@@ -97,7 +98,7 @@ pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "sound")]
 pub use crate::sound::*;
 #[cfg(feature = "3d")]
-pub use crate::space::{GeometryError, Heightmap, TerrainError, prelude::*};
+pub use crate::space::{Footprint3d, GeometryError, Heightmap, TerrainError, prelude::*};
 pub use crate::text::*;
 pub use crate::tilemap::*;
 

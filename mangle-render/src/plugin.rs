@@ -6,8 +6,8 @@ use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 
 use crate::animation::{animate, show_cell};
 use crate::drawables::inherited::{
-    cut_loose, follow_heirs, follow_on_screen, heirs_have_moved, no_parent_matters, parents_matter,
-    pass_down,
+    cut_loose, follow_heirs, follow_on_screen, heirs_have_moved, pass_down, sprites_are_plain,
+    sprites_need_care,
 };
 use crate::drawables::{draw_sprites, warn_unplaced};
 use crate::input::InputPlugin;
@@ -73,8 +73,8 @@ pub(crate) struct CanvasPlugin;
     draw_each::<Rectangle>,
     draw_each::<Circle>,
     draw_each::<Line>,
-    when(parents_matter => draw_each::<Sprite>),
-    when(no_parent_matters => draw_sprites)
+    when(sprites_need_care => draw_each::<Sprite>),
+    when(sprites_are_plain => draw_sprites)
 ))]
 pub(crate) struct SpritePlugin;
 

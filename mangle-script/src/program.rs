@@ -80,7 +80,7 @@ impl Program {
         events: &[&str],
     ) -> Result<Self, Fault> {
         let functions = sandbox.compile(&source.0)?;
-        let hooks = hooks(file, &functions, events)?;
+        let hooks = hooks(&functions, events, |line, doubt| log::warn!("{file}:{line}: {doubt}"))?;
         let mut constants = variables(sandbox, file, &functions)?;
         let declared_state = constants.remove("state").map(Dynamic::try_cast);
         if matches!(declared_state, Some(None)) {
@@ -97,6 +97,15 @@ impl Program {
             used: AtomicU64::new(0),
             wasted: AtomicU64::new(0),
         })
+    }
+
+    /// The part of compiling that runs nothing.
+    pub(crate) fn check(
+        sandbox: &Sandbox,
+        source: &ScriptFile,
+        events: &[&str],
+    ) -> Result<(), Fault> {
+        hooks(&sandbox.compile(&source.0)?, events, |_, _| {}).map(drop)
     }
 
     pub(crate) fn hook(&self, occasion: Occasion<&str>) -> Option<&Hook> {
@@ -134,7 +143,12 @@ impl Program {
     }
 }
 
-fn hooks(file: &Asset<ScriptFile>, functions: &AST, events: &[&str]) -> Result<Vec<Hook>, Fault> {
+/// `warn` hears of each function that is named like a hook but is none, and of its line.
+fn hooks(
+    functions: &AST,
+    events: &[&str],
+    warn: impl Fn(usize, ValueError),
+) -> Result<Vec<Hook>, Fault> {
     let mut names: Vec<_> = events.iter().map(|it| format!("on_{}", it.to_snake_case())).collect();
     names.push("on_dropped".to_owned());
     let mut definitions: Vec<_> = functions.iter_fn_def().collect();
@@ -151,8 +165,7 @@ fn hooks(file: &Asset<ScriptFile>, functions: &AST, events: &[&str]) -> Result<V
             (_, Some(index)) => (Occasion::Event(events[index].to_owned()), 1),
             _ if name.starts_with("on_") => {
                 let known: Vec<_> = names.iter().map(String::as_str).collect();
-                let line = position.line().unwrap_or(1);
-                log::warn!("{file}:{line}: {}", ValueError::unknown("hook", name, &known));
+                warn(position.line().unwrap_or(1), ValueError::unknown("hook", name, &known));
                 continue;
             }
             _ => continue,

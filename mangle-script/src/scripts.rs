@@ -80,6 +80,31 @@ impl Scripts {
         self.files.get(file)?.failure.as_ref()
     }
 
+    /// Compiles `text` as the file at `path`, to find its first mistake of syntax or in a hook's
+    /// definition. Nothing is run, kept, logged or posted.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_script::{ScriptPlugin, Scripts};
+    /// # #[derive(Schema)] #[mangle(plugins(ScriptPlugin))] struct Game;
+    /// let mut registry = Registry::<Game>::default();
+    /// let checked = registry.with_world(|mut world: World<ScriptPlugin>| {
+    ///     Scripts::check(&mut world, "bat.rhai", "fn start() {\n  let = 1;\n}")
+    /// })?;
+    /// assert_eq!(checked.unwrap_err().line, Some(2));
+    /// # Ok::<(), mangle_core::Error>(())
+    /// ```
+    pub fn check(
+        world: &mut World<ScriptPlugin>,
+        path: &str,
+        text: &str,
+    ) -> Result<(), ScriptFailed> {
+        let (sandbox, source) = (Self::sandbox(world), ScriptFile::new(text));
+        let events: Vec<_> = world.reflect().event_types().collect();
+        with_stack(|| Program::check(&sandbox, &source, &events))
+            .map_err(|fault| ScriptFailed::new(path, fault))
+    }
+
     fn start_afresh(&mut self) {
         self.sandbox = None;
         for known in self.files.values_mut() {

@@ -17,6 +17,7 @@ mod interpolation;
 mod parts;
 mod place;
 mod record;
+mod row_outlines;
 mod rows;
 #[cfg(feature = "scene")]
 mod save;

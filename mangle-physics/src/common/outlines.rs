@@ -3,12 +3,13 @@
 use mangle_core::prelude::*;
 
 use super::dimension::Vector;
+use super::dimension::rapier::dynamics::RigidBodySet;
+use super::dimension::rapier::geometry::{self, ColliderSet};
 use super::dimension::rapier::pipeline::{
     DebugColor, DebugRenderBackend, DebugRenderMode, DebugRenderObject, DebugRenderPipeline,
     DebugRenderStyle,
 };
 use super::physics::Physics;
-use super::simulation::Simulation;
 use super::sync_colliders::Label;
 use crate::{BodyKind, OutlineKind};
 
@@ -33,46 +34,57 @@ impl Physics {
     /// through both anchors.
     pub fn outlines(&self) -> Vec<Outline> {
         let Some(simulation) = self.simulation.as_deref() else { return Vec::new() };
-        let (engine, mut pen) = (&simulation.engine, Pen { simulation, lines: Vec::new() });
-        DebugRenderPipeline::new(DebugRenderStyle::default(), DebugRenderMode::COLLIDER_SHAPES)
-            .render_colliders(&mut pen, &engine.bodies, &engine.colliders);
+        let engine = &simulation.engine;
+        let living = |record: usize| Some(&simulation.motions[record]).filter(|it| !it.is_gone);
+        let mut lines = trace(&engine.bodies, &engine.colliders, |collider| {
+            let motion = living(Label::of(collider).record)?;
+            Some((motion.row, kind_of(motion.kind, collider.is_sensor(), motion.is_asleep)))
+        });
         for (_, joint) in engine.impulse_joints.iter() {
+            let Some(motion) = living(simulation.number_of(joint.body2())) else { continue };
             let (other, own) = (&engine.bodies[joint.body1()], &engine.bodies[joint.body2()]);
-            let anchor = own.position() * joint.data.local_anchor2();
-            for end in [own.translation(), other.position() * joint.data.local_anchor1()] {
-                pen.draw(simulation.number_of(joint.body2()), OutlineKind::Joint, anchor, end);
-            }
+            let from = own.position() * joint.data.local_anchor2();
+            let ends = [own.translation(), other.position() * joint.data.local_anchor1()];
+            let line = |to| Outline { from, to, kind: OutlineKind::Joint, row: motion.row };
+            lines.extend(ends.into_iter().filter(|&end| end != from).map(line));
         }
-        pen.lines
+        lines
     }
 }
 
-struct Pen<'a> {
-    simulation: &'a Simulation,
+pub(super) fn kind_of(body: Option<BodyKind>, is_sensor: bool, is_asleep: bool) -> OutlineKind {
+    body.filter(|_| !is_sensor).map_or(OutlineKind::Sensor, |kind| match kind {
+        BodyKind::Dynamic if is_asleep => OutlineKind::Asleep,
+        BodyKind::Dynamic => OutlineKind::Dynamic,
+        BodyKind::Kinematic => OutlineKind::Kinematic,
+        BodyKind::Fixed => OutlineKind::Fixed,
+    })
+}
+
+/// The lines of each collider for which `describe` has a row and a kind.
+pub(super) fn trace(
+    bodies: &RigidBodySet,
+    colliders: &ColliderSet,
+    describe: impl Fn(&geometry::Collider) -> Option<(AnyHandle, OutlineKind)>,
+) -> Vec<Outline> {
+    let mut pen = Pen { describe, lines: Vec::new() };
+    DebugRenderPipeline::new(DebugRenderStyle::default(), DebugRenderMode::COLLIDER_SHAPES)
+        .render_colliders(&mut pen, bodies, colliders);
+    pen.lines
+}
+
+struct Pen<F> {
+    describe: F,
     lines: Vec<Outline>,
 }
 
-impl Pen<'_> {
-    fn draw(&mut self, record: usize, kind: OutlineKind, from: Vector, to: Vector) {
-        let motion = &self.simulation.motions[record];
-        if !motion.is_gone && from != to {
-            self.lines.push(Outline { from, to, kind, row: motion.row });
-        }
-    }
-}
-
-impl DebugRenderBackend for Pen<'_> {
+impl<F: Fn(&geometry::Collider) -> Option<(AnyHandle, OutlineKind)>> DebugRenderBackend for Pen<F> {
     fn draw_line(&mut self, object: DebugRenderObject, from: Vector, to: Vector, _: DebugColor) {
-        let DebugRenderObject::Collider(_, collider) = object else { return };
-        let record = Label::of(collider).record;
-        let motion = &self.simulation.motions[record];
-        let kind = motion.kind.filter(|_| !collider.is_sensor());
-        let kind = kind.map_or(OutlineKind::Sensor, |kind| match kind {
-            BodyKind::Dynamic if motion.is_asleep => OutlineKind::Asleep,
-            BodyKind::Dynamic => OutlineKind::Dynamic,
-            BodyKind::Kinematic => OutlineKind::Kinematic,
-            BodyKind::Fixed => OutlineKind::Fixed,
-        });
-        self.draw(record, kind, from, to);
+        if let DebugRenderObject::Collider(_, collider) = object
+            && let Some((row, kind)) = (self.describe)(collider)
+            && from != to
+        {
+            self.lines.push(Outline { from, to, kind, row });
+        }
     }
 }

@@ -46,8 +46,8 @@ pub(super) struct Moving<'a> {
 }
 
 #[derive(Signature)]
-struct Placed<'a> {
-    transform: &'a Transform,
+pub(super) struct Placed<'a> {
+    pub(super) transform: &'a Transform,
 }
 
 fn fields_of<'a, R: Schema>(world: &'a mut World<R>, row: AnyHandle) -> Option<Fields<'a>> {

@@ -46,6 +46,18 @@ impl Label {
     }
 }
 
+impl Collider {
+    /// Checks it, and says where its shape is if its transform is at `at`.
+    pub(super) fn place_within(&self, at: Affine) -> Result<Place, Cause> {
+        self.check()?;
+        let rotation = dimension::checked_rotation("collider's rotation", self.rotation)?;
+        let own = Place { position: self.offset, rotation, scale: Vector::ONE };
+        let names = ["collider's position", "collider's rotation", "collider's scale"];
+        let place = Place::from_map(at * own.map()).checked(names)?;
+        check::offset(names[0], place.position).map(|_| place)
+    }
+}
+
 impl Simulation {
     pub(super) fn read_collider(
         &mut self,
@@ -120,12 +132,7 @@ impl Simulation {
         {
             return Ok(Attached { collider: collider.clone(), ..*old });
         }
-        collider.check()?;
-        let rotation = dimension::checked_rotation("collider's rotation", collider.rotation)?;
-        let own = Place { position: collider.offset, rotation, scale: Vector::ONE };
-        let names = ["collider's position", "collider's rotation", "collider's scale"];
-        let mut place = Place::from_map(at * own.map()).checked(names)?;
-        check::offset(names[0], place.position)?;
+        let mut place = collider.place_within(at)?;
 
         let fitting = old.as_ref().filter(|old| is_near(old.scale, place.scale));
         let handle = match fitting {

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 use mangle_physics::{
     Body2d as Body, Collider2d as Collider, Collision2d as Collision, Joint2d as Joint,
-    Physics2d as Physics, Physics2dPlugin as PhysicsPlugin, Shape2d as Shape,
+    Outline2d as Outline, Physics2d as Physics, Physics2dPlugin as PhysicsPlugin, Shape2d as Shape,
 };
 use mangle_transform::Transform2d as Transform;
 

@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use mangle_core::prelude::*;
 use mangle_physics::{
     Body3d as Body, Collider3d as Collider, Collision3d as Collision, Joint3d as Joint,
-    JointKind3d, Physics3d as Physics, Physics3dPlugin as PhysicsPlugin, QueryFilter,
-    Shape3d as Shape,
+    JointKind3d, Outline3d as Outline, Physics3d as Physics, Physics3dPlugin as PhysicsPlugin,
+    QueryFilter, Shape3d as Shape,
 };
 use mangle_transform::Transform3d as Transform;
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use etagere::{AllocId, AtlasAllocator};
+use mangle_core::prelude::*;
 
 use crate::{Image, Region};
 
@@ -105,6 +106,16 @@ impl Atlas {
             }
             Some((page, self.pages[page].allocate(size)?))
         })
+    }
+
+    /// Looks through every picture. One that has been removed counts as solid.
+    pub(super) fn alpha_at(&self, texture: u16, page: u8, texel: UVec2) -> u8 {
+        let alpha = self.entries.iter().find_map(|(_, Entry { patch, image, .. })| {
+            let inside = texel.checked_sub(uvec2(patch.region.x.into(), patch.region.y.into()))?;
+            ((patch.texture, patch.page) == (texture, page) && inside.cmplt(image.size()).all())
+                .then(|| image.pixel(inside.x, inside.y)[3])
+        });
+        alpha.unwrap_or(u8::MAX)
     }
 
     /// Frees a place when the next frame begins.

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use super::quad::{Quad, Uses};
+use super::quad::{Corners, Quad, Uses};
 use crate::Rect;
 
 /// A quad's place in the order. Equal ones stay in the order they came.
@@ -55,8 +55,13 @@ impl DrawList {
     }
 
     #[inline(always)]
+    pub(super) fn sees(&self, corners: &Corners) -> bool {
+        corners.touch(self.visible.0, self.visible.1)
+    }
+
+    #[inline(always)]
     pub(super) fn push(&mut self, quad: Quad, depth: f32, tie: u64) {
-        if !quad.paint.is_invisible() && quad.corners.touch(self.visible.0, self.visible.1) {
+        if !quad.paint.is_invisible() && self.sees(&quad.corners) {
             self.uses.0 |= quad.paint.uses().0;
             if let Some(last) = self.keys.last()
                 && !(last.depth == depth && last.tie <= tie || last.depth < depth)
@@ -70,6 +75,11 @@ impl DrawList {
 
     pub(crate) fn quads(&self) -> &[Quad] {
         &self.quads
+    }
+
+    /// Each quad, with its depth and its tie.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (Quad, f32, u64)> {
+        self.quads.iter().zip(&self.keys).map(|(&quad, key)| (quad, key.depth, key.tie))
     }
 
     pub(crate) fn uses(&self) -> Uses {

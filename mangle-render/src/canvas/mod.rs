@@ -1,7 +1,10 @@
 //! What a frame shows, as data.
 
 pub(crate) mod atlas;
+mod cover;
+mod free_camera;
 pub(crate) mod list;
+pub(crate) mod picking;
 pub(crate) mod pictures;
 pub(crate) mod quad;
 pub(crate) mod view;
@@ -14,6 +17,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use self::list::DrawList;
+use self::picking::Picking;
 use self::pictures::{Picture, Pictures};
 use self::quad::{Corners, Paint, Quad};
 use self::view::{Fit, View};
@@ -55,6 +59,9 @@ pub struct Canvas {
     pub(crate) views: Vec<View>,
     next_views: Vec<View>,
     has_turned_view: bool,
+    free_camera: Option<(Camera2d, Placement2d)>,
+    is_screen_hidden: bool,
+    pub(crate) picking: Picking,
     pub(crate) assets: Assets,
     pub(crate) pictures: Pictures,
     pub(crate) glyphs: crate::text::Glyphs,
@@ -121,6 +128,9 @@ impl Default for Canvas {
             views: vec![View::plain(fit.screen())],
             next_views: Vec::new(),
             has_turned_view: false,
+            free_camera: None,
+            is_screen_hidden: false,
+            picking: Picking::default(),
             assets: Assets::default(),
             pictures: Pictures::default(),
             glyphs: Default::default(),
@@ -199,8 +209,11 @@ impl Canvas {
     /// The point of the world that shows at a point of the screen, through the topmost camera there.
     /// Where there is none, the lowest camera answers.
     pub fn screen_to_world(&self, point: Vec2) -> Vec2 {
-        let view = self.views.iter().rfind(|view| view.area.contains(point));
-        view.unwrap_or(&self.views[0]).to_screen.inverse().transform_point2(point)
+        self.view_at(point).to_screen.inverse().transform_point2(point)
+    }
+
+    fn view_at(&self, point: Vec2) -> &View {
+        self.views.iter().rfind(|view| view.area.contains(point)).unwrap_or(&self.views[0])
     }
 
     /// Where the lowest camera shows a point of the world.
@@ -254,18 +267,25 @@ impl Canvas {
         at: Placement2d,
         layer: Layer,
         row: AnyHandle,
+        is_noted: bool,
     ) {
         if self.collecting.0 != TypeId::of::<D>() {
             self.collecting = (TypeId::of::<D>(), (self.tie + RANKS).min(u64::MAX / 2));
         }
         (self.layer, self.tie) = (layer, self.collecting.1 + row.rank());
-        what.draw(self, at);
+        if is_noted {
+            self.draw_noted(what, at, row)
+        } else {
+            what.draw(self, at)
+        }
         (self.layer, self.tie) = (Layer::World, self.collecting.1 + RANKS);
     }
 
     pub(crate) fn begin_frame(&mut self) {
         self.lists.iter_mut().for_each(DrawList::clear);
         self.painters.clear();
+        self.cull_screen_if_hidden();
+        self.picking.begin_frame();
         self.next_views.clear();
         (self.layer, self.tie, self.collecting) = (Layer::World, 0, NOT_COLLECTING);
         self.pictures.refresh(&self.assets);
@@ -281,6 +301,10 @@ impl Canvas {
     /// Looks through the cameras that were added. From here on, what they can't see is left out.
     pub(crate) fn settle_cameras(&mut self) {
         self.views.clear();
+        if let Some((camera, at)) = &self.free_camera {
+            self.next_views.clear();
+            self.next_views.extend(View::of(camera, *at, 0, self.screen()));
+        }
         self.views.append(&mut self.next_views);
         self.views.sort_by(|a, b| a.order.0.total_cmp(&b.order.0).then(a.order.1.cmp(&b.order.1)));
         if self.views.is_empty() {
@@ -295,10 +319,24 @@ impl Canvas {
             let visible = self.visible();
             self.lists[layer as usize].cull_to(visible);
         }
+        self.cull_screen_if_hidden();
+    }
+
+    fn cull_screen_if_hidden(&mut self) {
+        if self.is_screen_hidden {
+            self.lists[Layer::Screen as usize].cull_to(Rect::new(Vec2::MAX, Vec2::MIN));
+        }
+    }
+
+    /// Lets the rest of this frame's quads on the screen, even if that is hidden.
+    pub(crate) fn uncover_screen(&mut self) {
+        let screen = View::plain(self.screen()).visible(FRINGE / self.fit.pixels_per_unit());
+        self.lists[Layer::Screen as usize].cull_to(screen);
     }
 
     pub(crate) fn sort(&mut self) {
         self.lists.iter_mut().for_each(DrawList::sort);
+        self.picking.finish();
     }
 }
 

@@ -62,6 +62,13 @@ pub(crate) struct Paint {
     detail: [u32; 2],
 }
 
+/// A [`Paint`], unpacked. Radii and outlines are fractions of half the quad's shorter side.
+pub(super) enum Fill {
+    Picture { texture: u16, page: u8, first: UVec2, end: UVec2 },
+    Box { radius: f32, outline: Option<f32> },
+    Ellipse { outline: Option<f32> },
+}
+
 /// A set of the shader's abilities. A frame is drawn with no more than it needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Uses(pub(crate) u8);
@@ -103,7 +110,7 @@ impl Paint {
     /// As much of a part of this picture as lies inside it, and the size of that.
     #[inline]
     pub(crate) fn part(self, part: Region) -> Option<(Self, Vec2)> {
-        let [first, end] = self.detail.map(|pair| uvec2(pair & 0xffff, pair >> 16));
+        let [first, end] = self.texels();
         let first = first + uvec2(part.x.into(), part.y.into());
         let end = end.min(first + uvec2(part.width.into(), part.height.into()));
         let detail = [first, end].map(|texel| texel.x | texel.y << 16);
@@ -111,6 +118,21 @@ impl Paint {
             .cmplt(end)
             .all()
             .then(|| (Self { detail, ..self }, (end - first).as_ivec2().as_vec2()))
+    }
+
+    #[inline]
+    fn texels(&self) -> [UVec2; 2] {
+        self.detail.map(|pair| uvec2(pair & 0xffff, pair >> 16))
+    }
+
+    pub(super) fn fill(&self) -> Fill {
+        let ([first, end], [radius, outline]) = (self.texels(), self.detail.map(f32::from_bits));
+        let outline = (outline >= 0.0).then_some(outline);
+        match self.texture() {
+            Some(texture) => Fill::Picture { texture, page: self.style as u8, first, end },
+            None if self.uses().0 & Uses::ELLIPSE != 0 => Fill::Ellipse { outline },
+            None => Fill::Box { radius, outline },
+        }
     }
 
     /// The same, in another colour and under another filter.

@@ -68,12 +68,12 @@ pub(crate) fn pass_down<R: Schema>(mut world: World<R>) {
     *heirs(&mut world) = Heirs { rows, givers, have_moved, matter };
 }
 
-pub(crate) fn parents_matter(canvas: &Canvas) -> bool {
-    canvas.heirs.matter
+pub(crate) fn sprites_need_care(canvas: &Canvas) -> bool {
+    canvas.heirs.matter || canvas.picking.is_on
 }
 
-pub(crate) fn no_parent_matters(canvas: &Canvas) -> bool {
-    !canvas.heirs.matter
+pub(crate) fn sprites_are_plain(canvas: &Canvas) -> bool {
+    !sprites_need_care(canvas)
 }
 
 pub(crate) fn heirs_have_moved(canvas: &Canvas) -> bool {

@@ -89,12 +89,13 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     let inherited = canvas.heirs.get(row);
     if owner_hidden.is_none() && !inherited.is_hidden {
         let on_screen = on_screen.or(owner_on_screen).or(inherited.on_screen.as_ref());
-        collect(drawable, placed.world(transform, owner, row), on_screen, row, canvas);
+        let at = placed.world(transform, owner, row);
+        collect(drawable, at, on_screen, row, canvas.picking.is_on, canvas);
     }
 }
 
-/// Does what `draw_each::<Sprite>` does while no row takes anything from a parent. Sprites come in
-/// such numbers that the tests for it would show.
+/// Does what `draw_each::<Sprite>` does while no row takes anything from a parent, and none can be
+/// picked. Sprites come in such numbers that the tests for those would show.
 #[system(optional, stage = Render)]
 pub(crate) fn draw_sprites(
     drawable: &Sprite,
@@ -109,7 +110,7 @@ pub(crate) fn draw_sprites(
 ) {
     if owner_hidden.is_none() {
         let at = if owner.is_some() { transform.world() } else { transform.local() };
-        collect(drawable, at, on_screen.or(owner_on_screen), row, canvas);
+        collect(drawable, at, on_screen.or(owner_on_screen), row, false, canvas);
     }
 }
 
@@ -119,6 +120,7 @@ fn collect<D: Draw + 'static>(
     mut at: Placement2d,
     on_screen: Option<&OnScreen>,
     row: AnyHandle,
+    is_noted: bool,
     canvas: &mut Canvas,
 ) {
     let mut layer = Layer::World;
@@ -126,7 +128,7 @@ fn collect<D: Draw + 'static>(
         at.position += anchor.0 * canvas.size();
         layer = Layer::Screen;
     }
-    canvas.collect(drawable, at, layer, row);
+    canvas.collect(drawable, at, layer, row, is_noted);
 }
 
 /// Says once why a field isn't shown, since no compile error can: it may be meant as a template.

@@ -128,6 +128,7 @@ fn end_step_notes(#[extra] overlay: &mut Overlay) {
 #[system(stage = Last)]
 fn draw_overlay(#[extra] overlay: &mut Overlay, #[extra] canvas: &mut Canvas) {
     if let (true, Some(figures)) = (overlay.visible, &mut overlay.figures) {
+        canvas.uncover_screen();
         let before = canvas.quad_count();
         cards::draw(figures, &overlay.notes, canvas);
         figures.own_quads = canvas.quad_count() - before;

@@ -22,6 +22,7 @@ mod text;
 pub(crate) mod water;
 
 pub use self::geometry::GeometryError;
+pub use self::picking::Footprint3d;
 pub use self::terrain::{Heightmap, TerrainError};
 
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::frame::{Batch, Collected, Extent, Instance, from_rows};
-use crate::{Bounds3d, Canvas, Geometry};
+use crate::{Bounds3d, Camera3d, Canvas, Geometry, Placement3d};
 
 /// A half line.
 ///
@@ -78,7 +78,25 @@ pub struct Pick {
     pub distance: f32,
 }
 
+/// The box around one mesh that a row drew, turned as that is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Footprint3d {
+    /// The row that the mesh is in, which may have been dropped since.
+    pub row: AnyHandle,
+    /// The box, inside `at`.
+    pub bounds: Bounds3d,
+    /// Where that is in the world.
+    pub at: Placement3d,
+}
+
 impl Canvas {
+    /// The lowest camera that is on, and where it is.
+    pub fn camera_3d(&self) -> Option<(Camera3d, Placement3d)> {
+        let view = self.space.views.first()?;
+        Some((view.camera, Affine3A::from_rotation_translation(view.rotation, view.eye).into()))
+    }
+
     /// The ray through a point of the screen, such as the mouse's position, from the near plane of
     /// the topmost [`Camera3d`](crate::Camera3d) there. Where there is none, the lowest answers.
     pub fn screen_to_ray(&self, point: Vec2) -> Option<Ray3d> {
@@ -126,10 +144,30 @@ impl Canvas {
     pub fn bounds_3d(&self, row: impl Into<AnyHandle>) -> Option<Bounds3d> {
         let (row, shown) = (Some(row.into()), self.space.shown());
         let own = (0..).zip(&shown.rows).filter(|(_, it)| **it == row);
-        let extents = own.map(|(index, _)| shown.extent_of(index));
-        let each = extents.map(|it| Bounds3d::around(it.center.into(), (it.half * 2.0).into()));
-        each.reduce(Bounds3d::union)
+        own.map(|(index, _)| world_bounds(shown, index)).reduce(Bounds3d::union)
     }
+
+    /// Where each mesh of a row was drawn in the last finished frame, whether or not a camera saw it.
+    pub fn footprints_3d(&self) -> impl Iterator<Item = Footprint3d> {
+        let shown = self.space.shown();
+        shown.spans.iter().flat_map(move |span| {
+            let at_rest = shown.batches[span.batch as usize].geometry.bounds;
+            span.instances.clone().filter_map(move |index| {
+                let (row, instance) =
+                    (shown.rows[index as usize]?, &shown.instances[index as usize]);
+                let (bounds, at) = match instance.first_joint >= 0.0 {
+                    true => (world_bounds(shown, index), Placement3d::IDENTITY),
+                    false => (at_rest, from_rows(&instance.rows).into()),
+                };
+                Some(Footprint3d { row, bounds, at })
+            })
+        })
+    }
+}
+
+fn world_bounds(shown: &Collected, instance: u32) -> Bounds3d {
+    let Extent { center, half } = shown.extent_of(instance);
+    Bounds3d::around(center.into(), (half * 2.0).into())
 }
 
 fn hit(

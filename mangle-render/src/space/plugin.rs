@@ -69,6 +69,10 @@ fn read_camera(
 
 #[system(stage = Render)]
 fn settle_cameras(#[extra] canvas: &mut Canvas, delta: Delta) {
+    if let Some((camera, at)) = canvas.space.free_camera {
+        canvas.space.views.clear();
+        canvas.space.views.extend(View3d::of(&camera, at, 0, canvas.screen()));
+    }
     canvas.space.views.sort_by_key(|view| (view.camera.order, view.rank));
     canvas.space.looks.refresh(&canvas.assets);
     canvas.space.time += f64::from(delta.seconds());

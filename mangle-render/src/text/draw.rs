@@ -7,6 +7,7 @@ use mangle_transform::Placement2d;
 
 use super::grid::Grid;
 use super::style::AnyText;
+use crate::canvas::quad::Corners;
 use crate::canvas::view::invert;
 use crate::{Anchor, Blend, Canvas, Color, Draw, Rect, Text};
 
@@ -28,7 +29,10 @@ impl Canvas {
     /// assert_eq!(canvas.measure(&text.with_wrap(line.x - 1.0)).y, line.y * 2.0);
     /// ```
     pub fn measure(&self, text: &Text<impl Display>) -> Vec2 {
-        let text = &text.erased();
+        self.measure_erased(&text.erased())
+    }
+
+    fn measure_erased(&self, text: &AnyText<'_>) -> Vec2 {
         let mut typesetter = self.glyphs.typesetter.lock();
         let draft = typesetter.draft(text, &self.assets);
         draft.map_or(Vec2::ZERO, |draft| typesetter.set(draft, text) * text.size)
@@ -43,6 +47,10 @@ impl<S: Display> Draw for Text<S> {
 }
 
 fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option<()> {
+    if canvas.picking.is_noting() {
+        let size = canvas.measure_erased(text);
+        canvas.picking.claim_label(Corners::of_box(&at, size, text.anchor));
+    }
     let (visible, to_pixels) = (canvas.visible(), canvas.to_pixels());
     let typesetter = canvas.glyphs.typesetter.get_mut();
     let draft = typesetter.draft(text, &canvas.assets)?;

@@ -30,7 +30,7 @@ use crate::{Anchor, Color, Filter};
 #[derive(Mangle, Clone, Debug)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(try_from = "form::Form", into = "form::Form"))]
+#[cfg_attr(feature = "scene", serde(from = "form::Form", into = "form::Form"))]
 pub struct Tilemap {
     /// What each pixel is multiplied by; white at first.
     pub color: Color,
@@ -139,6 +139,13 @@ impl Tilemap {
             self.original = self.asset.as_ref().and_then(|asset| assets.wait(asset));
             self.map = self.map.take().or_else(|| self.original.clone());
         }
+    }
+}
+
+/// An empty map of its own, with cells of 16 by 16.
+impl Default for Tilemap {
+    fn default() -> Self {
+        Self::new(Map::new(Vec2::splat(16.0)))
     }
 }
 

@@ -73,7 +73,7 @@ impl Flip {
     /// From a box's corners to those that show the picture's. Both go top left, top right, bottom
     /// left, bottom right.
     #[inline]
-    pub(super) fn arrange<T: Copy>(self, corners: [T; 4]) -> [T; 4] {
+    pub fn arrange<T: Copy>(self, corners: [T; 4]) -> [T; 4] {
         let order = if self.swaps_sides() { [0, 2, 1, 3] } else { [0, 1, 2, 3] };
         order.map(|corner| corners[corner ^ (self as usize & 3)])
     }

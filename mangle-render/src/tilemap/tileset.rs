@@ -117,8 +117,9 @@ impl Tileset {
         current.unwrap_or(first).id
     }
 
-    /// Where a tile lies in a sheet of this width. That may be below the sheet's end.
-    pub(super) fn region(&self, id: u32, sheet_width: u16) -> Option<Region> {
+    /// Where a tile lies in a sheet of this width. That may be below the sheet's end. There is no
+    /// such place if not one tile fits into a row.
+    pub fn region(&self, id: u32, sheet_width: u16) -> Option<Region> {
         let short = |pixels: u32| u16::try_from(pixels).ok();
         let (width, height) = (short(self.tile_size.x)?, short(self.tile_size.y)?);
         let (margin, spacing) = (u32::from(short(self.margin)?), u32::from(short(self.spacing)?));

@@ -97,3 +97,27 @@ fn a_turned_camera_smooths_rectangles_and_outlasts_its_owners_hiding() {
     let picture = frame(&mut start(&mut registry));
     assert!(picture.count(RED) > 200 && picture.count(RED) + picture.count(BLACK) < 64 * 64 - 40);
 }
+
+#[test]
+fn a_free_camera_stands_in_for_the_games_and_the_screen_can_be_hidden() {
+    #[derive(Mangle)]
+    struct Badge(Transform2d, Rectangle, OnScreen);
+    #[derive(Schema)]
+    #[mangle(types(Eye, Mark, Badge), plugins(RenderPlugin))]
+    struct Game;
+
+    let mut registry = Registry::<Game>::default();
+    registry.extend([mark(RED, 0.0, 0.0), mark(GREEN, 900.0, 0.0)]);
+    registry.add(eye(0.0, 0.0, Camera2d::default()));
+    let Mark(at, look, _) = mark(BLUE, 20.0, 0.0);
+    registry.add(Badge(at, look, OnScreen::default()));
+    let mut runner = start(&mut registry);
+    let free = (Camera2d::default().with_zoom(2.0), vec2(900.0, 0.0).into());
+    for (camera, counts) in [(Some(free), [0, 64, 0]), (None, [16, 0, 16])] {
+        let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
+        canvas.set_free_camera(camera);
+        canvas.set_screen_hidden(camera.is_some());
+        let picture = frame(&mut runner);
+        assert_eq!([RED, GREEN, BLUE].map(|pixel| picture.count(pixel)), counts);
+    }
+}

@@ -4,6 +4,7 @@ mod animation;
 mod cameras;
 mod images;
 mod order;
+mod picking;
 mod relations;
 mod shapes;
 mod sprites;

@@ -103,7 +103,7 @@ fn a_colour_is_digits_or_numbers() {
     means("Color(r: 2, g: -0.0, b: 0)", Color::rgb(2.0, -0.0, 0.0));
     assert_eq!(ron::to_string(&Color::hex(0x00d6ff)).unwrap(), r##""#00d6ff""##);
     for text in [r##""#fff""##, r#""red""#, r##""#+fffff""##, r##""#ééé""##, "0xff0000", "Red"] {
-        refused::<Color>(text, "a colour: \"#rrggbb\"");
+        refused::<Color>(text, "a `Color`: \"#rrggbb\"");
     }
     for text in ["(255, 0, 0)", "(1, 1)", "(1, 1, 1, 1, 1)", "(NaN, 0, 0)"] {
         refused::<Color>(text, "3 or 4 numbers from 0 to 1");
@@ -130,7 +130,7 @@ fn mistakes_are_refused_with_their_cause() {
     refused::<Sprite>(r#"(image: "a.png", colour: (1, 1, 1))"#, "colour");
     refused::<Transform2d>("(pos: (1, 2))", "position");
     refused::<Anchor>("Middle", "Center");
-    refused::<Tilemap>("()", "needs an `asset`");
+    assert_eq!(ron::from_str::<Tilemap>("()"), Ok(Tilemap::default()));
     refused::<Image>("(size: (2, 2), pixels: [0])", "2 by 2 can't have 1 pixels");
     refused::<Tile>("-1", "a tile");
     refused::<TileGrid>("[(from: (2147483647, 0), tiles: [1, 1])]", "pass the last column");
@@ -200,4 +200,19 @@ fn no_progress_in_a_file_makes_an_animation_panic() {
     }
     registry.process(1.0).unwrap();
     assert!(registry.iter::<&Animation>().all(|animation| (1..4).contains(&animation.cell())));
+}
+
+#[test]
+fn colours_and_assets_name_themselves_and_blanks_keep_their_defaults() {
+    use mangle_core::{Value, ValueKind};
+
+    let kind = ValueKind::of::<Sprite>();
+    assert_eq!(kind.field("color").name(), Some("Color"));
+    assert_eq!(kind.field("image").name(), Some("Asset<Image>"));
+    let sprite: Sprite = kind.blank().unwrap().to().unwrap();
+    assert_eq!(Value::of(&sprite), Value::of(&Sprite::new("")));
+
+    let transform: Transform2d = ValueKind::of::<Transform2d>().blank().unwrap().to().unwrap();
+    assert_eq!(transform.scale, Vec2::ONE);
+    ValueKind::of::<(Tilemap, Color, Tile)>().blank().unwrap();
 }

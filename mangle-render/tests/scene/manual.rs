@@ -57,7 +57,7 @@ fn a_bad_value_is_refused_at_its_line() {
         ("circle: (radius: 1,\n color: \"#12\")", "#rrggbb"),
         ("circle: (radius: 1,\n colour: \"#123456\")", "`color`"),
         ("\n on_screen: TopLft", "`TopLeft`"),
-        ("\n tilemap: ()", "needs an `asset`"),
+        ("\n tilemap: (map: ())", "cell_size"),
     ] {
         let error = load("a.ron", &format!("Thing({fields})")).unwrap_err();
         assert!(error.line() == Some(3) && error.cause().contains(cause), "{error}");

@@ -99,3 +99,22 @@ fn picking_turned_and_mirrored_boxes_agrees_with_a_simple_model() {
     }
     assert!((40..160).contains(&hits), "{hits} rays hit");
 }
+
+#[test]
+fn a_free_camera_needs_no_row_and_footprints_turn_with_their_meshes() {
+    let mut registry = Registry::<Space>::default();
+    let mut cube = cube_at(Vec3::X * 50.0);
+    cube.0.rotation = Quat::from_rotation_y(0.5);
+    let (corner, cube) = (cube.0.world().point(Vec3::ONE), registry.add(cube));
+    let free = (Camera3d::default(), vec3(50.0, 0.0, 9.0).into());
+    registry.extra_of_mut::<Canvas>().unwrap().set_free_camera_3d(Some(free));
+    let canvas = collect(&mut registry);
+    assert_eq!((canvas.camera_3d(), ahead(canvas).unwrap().row), (Some(free), Some(cube.into())));
+    let [footprint] = canvas.footprints_3d().collect::<Vec<_>>()[..] else { panic!("one mesh") };
+    assert!(
+        footprint.row == cube && footprint.at.point(footprint.bounds.max).distance(corner) < 1e-4
+    );
+
+    registry.extra_of_mut::<Canvas>().unwrap().set_free_camera_3d(None);
+    assert_eq!(collect(&mut registry).camera_3d(), None);
+}

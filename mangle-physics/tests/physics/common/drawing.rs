@@ -88,3 +88,30 @@ fn outlines_follow_colliders_and_joints() {
         of(OutlineKind::Joint).map(|line| [line.from, line.to]).eq([[xy(3.0, 0.0), xy(0.0, 5.0)]])
     );
 }
+
+#[test]
+fn rows_have_the_outlines_that_their_first_step_will_give_them() {
+    let mut game = new_game();
+    let mut wall = thing(9.0, 1.0, Body::fixed(), slab(2.0, 4.0).with_offset(xy(1.0, 0.0)));
+    (wall.transform.rotation, wall.transform.scale) = (turn(0.5), Vector::splat(2.0));
+    let wall = game.add(wall);
+    let sensor = game.add(thing(0.0, 7.0, None, Collider::ball(0.5)));
+    game.set_parent(sensor, wall).unwrap();
+    let senseless = game.add(thing(0.0, 0.0, None, Collider::ball(-1.0)));
+    game.process(0.0).unwrap();
+    let mut of_rows = |is_wanted: &dyn Fn(Vector) -> bool| {
+        let outlines = |world: World<Game>| Outline::of_rows(&world, |_, at| is_wanted(at));
+        game.with_world(outlines).unwrap()
+    };
+    let (all, high) = (of_rows(&|_| true), of_rows(&|at| at.y > 5.0));
+    assert!(!high.is_empty() && high.iter().all(|line| line.row == sensor));
+
+    game.with_world(|mut world: World<Game>| world.drop_deferred(senseless)).unwrap();
+    run(&mut game, 1);
+    let stepped = physics(&game).outlines();
+    assert_eq!(all.len(), stepped.len());
+    for line in all {
+        let is_same = |it: &Outline| it.from.distance(line.from) + it.to.distance(line.to) < 1e-3;
+        assert!(stepped.iter().any(|it| is_same(it) && (it.kind, it.row) == (line.kind, line.row)));
+    }
+}

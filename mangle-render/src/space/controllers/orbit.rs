@@ -170,7 +170,7 @@ pub(super) fn swing(
         if let Some(bounds) = controller.frames.take() {
             controller.fit(bounds, camera, area);
         }
-        if controller.uses_mouse {
+        if controller.uses_mouse && canvas.space.free_camera.is_none() {
             let mut above = canvas.space.views.iter().filter(|it| it.camera.order > camera.order);
             let is_pointed_at = area.contains(cursor) && !above.any(|it| it.area.contains(cursor));
             controller.obey(mouse, camera, area, is_pointed_at);

@@ -89,13 +89,30 @@ impl Canvas {
         owner_hidden.is_none() && !self.heirs.get(row).is_hidden
     }
 
-    /// Draws a field of a row, which picking will then name.
+    /// Draws a field of a row where it is, unless it is hidden. Picking will then name the row.
     #[inline(always)]
-    pub(crate) fn collect_3d(&mut self, what: impl Draw3d, at: Placement3d, row: AnyHandle) {
-        self.space.row = Some(row);
-        what.draw_3d(self, at);
-        self.space.row = None;
+    pub(crate) fn collect_3d(
+        &mut self,
+        what: impl Draw3d,
+        site: Site,
+        billboard: Option<&Billboard>,
+    ) {
+        let Site { transform, owner, owner_hidden, row, placed } = site;
+        if self.shows(row, owner_hidden) {
+            self.space.row = Some(row);
+            what.draw_3d(self, self.turned(placed.world(transform, owner, row), billboard));
+            self.space.row = None;
+        }
     }
+}
+
+/// What tells a drawing system whether its field is shown, and where.
+pub(crate) struct Site<'a> {
+    pub(crate) transform: &'a Transform3d,
+    pub(crate) owner: Option<&'a Transform3d>,
+    pub(crate) owner_hidden: Option<&'a Hidden>,
+    pub(crate) row: AnyHandle,
+    pub(crate) placed: &'a PlacedRows<Transform3d>,
 }
 
 /// Draws each field of type `D` that has a [`Transform3d`] beside it. See [`Draw3d`].
@@ -111,10 +128,7 @@ pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    if canvas.shows(row, owner_hidden) {
-        let at = canvas.turned(placed.world(transform, owner, row), billboard);
-        canvas.collect_3d(drawable, at, row);
-    }
+    canvas.collect_3d(drawable, Site { transform, owner, owner_hidden, row, placed }, billboard);
 }
 
 #[system(optional, stage = Render)]

@@ -24,7 +24,7 @@ pub(crate) use self::surface::{
 pub(crate) use self::view::View3d;
 use super::draw::Looks;
 use super::model::ModelScratch;
-use crate::{Bounds3d, Geometry};
+use crate::{Bounds3d, Camera3d, Geometry, Placement3d};
 
 /// One instanced draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +44,7 @@ pub(crate) struct Frame3d {
     pub(crate) shadow_passes: Vec<ShadowPass>,
     /// Back to front. They are read as `Render` begins, and stay until it begins again.
     pub(crate) views: Vec<View3d>,
+    pub(crate) free_camera: Option<(Camera3d, Placement3d)>,
     pub(crate) mirrors: Vec<super::water::Mirror>,
     pub(crate) lighting: Lighting,
     /// Seconds of game time.

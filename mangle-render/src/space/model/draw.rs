@@ -4,6 +4,7 @@ use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 use crate::space::animator::Posing;
+use crate::space::draw::Site;
 use crate::space::frame::{Frame3d, Instance, Surface, from_rows};
 use crate::space::gltf::{Part, Skin, bounds};
 use crate::{AlphaMode, Animator, Canvas, Draw3d, Gltf, Hidden, Model};
@@ -140,7 +141,6 @@ pub(super) fn draw_models(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    if canvas.shows(row, owner_hidden) {
-        canvas.collect_3d(model.posed(animator), placed.world(transform, owner, row), row);
-    }
+    let site = Site { transform, owner, owner_hidden, row, placed };
+    canvas.collect_3d(model.posed(animator), site, None);
 }

@@ -35,6 +35,15 @@ pub enum Brush {
         /// From 0 to 1: how much of the way a point goes to the mean of itself and its neighbours.
         amount: f32,
     },
+    /// Makes a level place.
+    Flatten {
+        /// How far it reaches.
+        radius: f32,
+        /// From 0 to 1: how much of the way a point goes to the height.
+        amount: f32,
+        /// The height of that place.
+        height: f32,
+    },
 }
 
 /// One use of a brush.
@@ -62,37 +71,61 @@ impl Brush {
         Self::Smooth { radius, amount }
     }
 
+    /// One that [flattens](Self::Flatten).
+    pub const fn flatten(radius: f32, amount: f32, height: f32) -> Self {
+        Self::Flatten { radius, amount, height }
+    }
+
     fn radius_and_amount(self) -> (f32, f32) {
         let (Self::Raise { radius, amount }
         | Self::Lower { radius, amount }
-        | Self::Smooth { radius, amount }) = self;
+        | Self::Smooth { radius, amount }
+        | Self::Flatten { radius, amount, .. }) = self;
         (radius, amount)
+    }
+}
+
+/// What lies under a brush.
+#[derive(Clone, Copy)]
+pub(super) struct Disc {
+    pub(super) at: Vec2,
+    pub(super) radius: f32,
+}
+
+impl Disc {
+    fn is_valid(self) -> bool {
+        self.at.is_finite() && self.radius.is_finite() && self.radius > 0.0
+    }
+
+    /// The corners of the points that it may cover.
+    pub(super) fn reach(self, grid: &Grid) -> Option<[UVec2; 2]> {
+        let first = grid.in_cells(self.at - self.radius).ceil().max(Vec2::ZERO);
+        let last = grid.in_cells(self.at + self.radius).floor().min(grid.cells().as_vec2());
+        (self.is_valid() && first.cmple(last).all()).then(|| [first.as_uvec2(), last.as_uvec2()])
+    }
+
+    /// From 1 in the middle to 0 at the rim.
+    pub(super) fn weight(self, place: Vec2) -> f32 {
+        let near = (1.0 - ((place - self.at) / self.radius).length_squared()).max(0.0);
+        near * near
     }
 }
 
 impl Stroke {
     pub(super) fn is_valid(&self) -> bool {
         let (radius, amount) = self.brush.radius_and_amount();
-        self.at.is_finite() && radius.is_finite() && radius > 0.0 && amount.is_finite()
+        let is_lost = matches!(self.brush, Brush::Flatten { height, .. } if !height.is_finite());
+        Disc { at: self.at, radius }.is_valid() && amount.is_finite() && !is_lost
     }
 
-    /// The corners of the points that it may move.
-    pub(super) fn reach(&self, grid: &Grid) -> Option<[UVec2; 2]> {
-        let (radius, amount) = self.brush.radius_and_amount();
-        let first = grid.in_cells(self.at - radius).ceil().max(Vec2::ZERO);
-        let last = grid.in_cells(self.at + radius).floor().min(grid.cells().as_vec2());
-        let matters = self.is_valid() && amount != 0.0 && first.cmple(last).all();
-        matters.then(|| [first.as_uvec2(), last.as_uvec2()])
-    }
-
-    /// Gives its [reach](Self::reach). It only adds, multiplies and divides, so every machine gets
-    /// the same heights.
+    /// Gives the corners of the points that it may have moved. It only adds, multiplies and
+    /// divides, so every machine gets the same heights.
     pub(super) fn apply(&self, grid: &mut Grid) -> Option<[UVec2; 2]> {
-        let [first, last] = self.reach(grid)?;
         let (radius, amount) = self.brush.radius_and_amount();
+        let disc = Disc { at: self.at, radius };
+        let [first, last] = disc.reach(grid).filter(|_| self.is_valid() && amount != 0.0)?;
         let moved = between(first, last).map(|point| {
-            let near = (1.0 - ((grid.place(point) - self.at) / radius).length_squared()).max(0.0);
-            let (weight, height) = (near * near, grid.height(point));
+            let (weight, height) = (disc.weight(grid.place(point)), grid.height(point));
             let change = match self.brush {
                 Brush::Raise { .. } => amount,
                 Brush::Lower { .. } => -amount,
@@ -101,6 +134,7 @@ impl Stroke {
                     let gaps: f32 = around.map(|other| grid.height(other) - height).sum();
                     gaps / 5.0 * amount.clamp(0.0, 1.0)
                 }
+                Brush::Flatten { height: level, .. } => (level - height) * amount.clamp(0.0, 1.0),
             };
             let height = (height + change * weight).clamp(-Terrain::MAX_SIZE, Terrain::MAX_SIZE);
             (grid.index(point), height)

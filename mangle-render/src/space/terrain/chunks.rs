@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use mangle_core::prelude::*;
 
+use super::coats::Coats;
 use super::grid::{Grid, between, normal_of};
 use super::layer::{TerrainLayer, paint};
 use crate::Geometry;
@@ -35,14 +36,14 @@ impl Chunks {
     pub(super) fn iter(
         &self,
         grid: &Grid,
-        layers: &[TerrainLayer],
+        palette: (&[TerrainLayer], &Coats),
     ) -> impl Iterator<Item = &Arc<Geometry>> {
         let chunks = between(UVec2::ZERO, self.count - 1).zip(&self.built);
-        chunks.map(move |(chunk, built)| built.get_or_init(|| build(grid, layers, chunk * SIDE)))
+        chunks.map(move |(chunk, built)| built.get_or_init(|| build(grid, palette, chunk * SIDE)))
     }
 }
 
-fn build(grid: &Grid, layers: &[TerrainLayer], first: UVec2) -> Arc<Geometry> {
+fn build(grid: &Grid, palette: (&[TerrainLayer], &Coats), first: UVec2) -> Arc<Geometry> {
     let cells = (first + SIDE).min(grid.cells()) - first;
     let [mut positions, mut normals] = [Vec::new(), Vec::new()];
     let (mut uvs, mut colors) = (Vec::new(), Vec::new());
@@ -52,7 +53,7 @@ fn build(grid: &Grid, layers: &[TerrainLayer], first: UVec2) -> Arc<Geometry> {
         positions.push(vec3(place.x, height, place.y));
         normals.push(normal_of(gradient));
         uvs.push(place / grid.size + 0.5);
-        colors.push(paint(layers, point, height, gradient.length()));
+        colors.push(paint(palette, point, height, gradient.length()));
     }
     let triangles = between(UVec2::ZERO, cells - 1).flat_map(|cell| {
         let near = cell.y * (cells.x + 1) + cell.x;

@@ -6,8 +6,9 @@ use mangle_assets::{Asset, Assets};
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-use super::brush::Stroke;
+use super::brush::{Disc, Stroke};
 use super::chunks::Chunks;
+use super::coats::Coats;
 use super::grid::{Grid, normal_of};
 use super::{Brush, Heightmap, TerrainError, TerrainLayer};
 use crate::{Geometry, Ray3d};
@@ -34,6 +35,7 @@ use crate::{Geometry, Ray3d};
 pub struct Terrain {
     pub(super) grid: Grid,
     pub(super) layers: Vec<TerrainLayer>,
+    pub(super) coats: Coats,
     /// Where the heights come from, until the game changes them.
     pub(super) recipe: Option<Recipe>,
     chunks: Chunks,
@@ -56,7 +58,8 @@ impl Terrain {
     pub const MAX_SIZE: f32 = 1_000_000.0;
 
     fn of(grid: Grid) -> Self {
-        Self { chunks: Chunks::of(&grid), grid, layers: TerrainLayer::defaults(), recipe: None }
+        let (layers, coats) = (TerrainLayer::defaults(), Coats::default());
+        Self { chunks: Chunks::of(&grid), grid, layers, coats, recipe: None }
     }
 
     /// A plain of this whole size, with this many points along x and z.
@@ -124,7 +127,7 @@ impl Terrain {
         &self.layers
     }
 
-    /// Paints it all again.
+    /// Colours it all again. What was [painted](Self::paint) keeps the numbers of its layers.
     pub fn set_layers(&mut self, layers: impl Into<Vec<TerrainLayer>>) {
         (self.layers, self.chunks) = (layers.into(), Chunks::of(&self.grid));
     }
@@ -190,6 +193,24 @@ impl Terrain {
         }
     }
 
+    /// Paints one of its [`layers`](Self::layers) over what their tests give, or with `None` rubs
+    /// paint off. It fades towards the radius as a [`Brush`] does, and an amount of 1 covers the
+    /// middle.
+    ///
+    /// Nothing happens unless it is loaded and has that layer, the numbers are finite and the
+    /// radius is above zero.
+    pub fn paint(&mut self, place: Vec2, radius: f32, layer: Option<usize>, amount: f32) {
+        let known =
+            |layer| u8::try_from(layer).ok().filter(|_| layer < self.layers.len()).ok_or(());
+        if let Ok(layer) = layer.map(known).transpose()
+            && self.is_loaded()
+            && let Some(reach) =
+                self.coats.paint(&self.grid, Disc { at: place, radius }, layer, amount)
+        {
+            self.chunks.forget(reach);
+        }
+    }
+
     fn loaded(&self) -> Option<&Grid> {
         self.is_loaded().then_some(&self.grid)
     }
@@ -207,17 +228,19 @@ impl Terrain {
     }
 
     pub(super) fn chunks(&self) -> impl Iterator<Item = &Arc<Geometry>> {
-        self.loaded().into_iter().flat_map(|grid| self.chunks.iter(grid, &self.layers))
+        self.loaded()
+            .into_iter()
+            .flat_map(|grid| self.chunks.iter(grid, (&self.layers, &self.coats)))
     }
 }
 
-/// Two are equal if they have the same heights and layers, or wait for the same.
+/// Two are equal if they have the same heights, layers and paint, or wait for the same.
 impl PartialEq for Terrain {
     fn eq(&self, other: &Self) -> bool {
         let [mine, theirs] = [self, other].map(|terrain| {
             let awaited = terrain.recipe.as_ref().filter(|_| !terrain.is_loaded());
             let awaited = awaited.map(|it| (&it.heightmap, it.white, &it.strokes));
-            (awaited, &terrain.layers, &terrain.grid)
+            (awaited, &terrain.layers, &terrain.coats, &terrain.grid)
         });
         mine == theirs
     }

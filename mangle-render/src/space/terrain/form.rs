@@ -8,15 +8,20 @@ use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::brush::Stroke;
+use super::coats::Coats;
 use super::{Heightmap, Terrain, TerrainLayer};
 
 /// Each may move every point, so these bound the work that a small file can ask for.
 const MOST_STROKES: usize = 1000;
 const MOST_LAYERS: usize = 32;
 
+/// The cells along a side of a terrain that says nothing of its heights. Each is a metre long.
+const PLAIN_CELLS: u32 = 64;
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Terrain", deny_unknown_fields)]
 pub(super) struct Form {
+    #[serde(default = "plain_size")]
     size: Vec2,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     heightmap: Option<Asset<Heightmap>>,
@@ -30,6 +35,12 @@ pub(super) struct Form {
     strokes: Vec<Stroke>,
     #[serde(default = "TerrainLayer::defaults")]
     layers: Vec<TerrainLayer>,
+    #[serde(default, skip_serializing_if = "crate::forms::is_default")]
+    paint: Coats,
+}
+
+fn plain_size() -> Vec2 {
+    Vec2::splat(PLAIN_CELLS as f32)
 }
 
 impl Form {
@@ -56,12 +67,12 @@ impl Serialize for Terrain {
 }
 
 impl From<Terrain> for Form {
-    fn from(Terrain { grid, layers, recipe, .. }: Terrain) -> Self {
+    fn from(Terrain { grid, layers, coats: paint, recipe, .. }: Terrain) -> Self {
         let (heightmap, height, points, heights, strokes) = match recipe {
             Some(it) => (Some(it.heightmap), Some(it.white), None, None, it.strokes),
             None => (None, None, Some(grid.points), Some(grid.heights), Vec::new()),
         };
-        Self { size: grid.size, heightmap, height, points, heights, strokes, layers }
+        Self { size: grid.size, heightmap, height, points, heights, strokes, layers, paint }
     }
 }
 
@@ -70,7 +81,7 @@ impl TryFrom<Form> for Terrain {
 
     fn try_from(form: Form) -> Result<Self, BoxError> {
         form.check_counts()?;
-        let Form { size, heightmap, height, points, heights, strokes, layers } = form;
+        let Form { size, heightmap, height, points, heights, strokes, layers, paint } = form;
         if let Some(index) = strokes.iter().position(|stroke| !stroke.is_valid()) {
             let cause = "needs finite numbers, and a radius above zero";
             return Err(format!("a terrain's stroke number {} {cause}", index + 1).into());
@@ -79,6 +90,7 @@ impl TryFrom<Form> for Terrain {
             (Some(file), Some(height), None, None) => Self::from_heightmap(size, file, height)?,
             (None, None, Some(points), Some(heights)) => Self::from_heights(size, points, heights)?,
             (None, None, Some(points), None) => Self::flat(size, points)?,
+            (None, None, None, None) => Self::flat(size, UVec2::splat(PLAIN_CELLS + 1))?,
             _ => {
                 return Err("a terrain needs either a `heightmap` and its `height`, \
                     or `points` and perhaps their `heights`"
@@ -86,6 +98,7 @@ impl TryFrom<Form> for Terrain {
             }
         };
         strokes.into_iter().for_each(|Stroke { at, brush }| terrain.sculpt(at, brush));
+        terrain.coats = paint;
         Ok(terrain.with_layers(layers))
     }
 }

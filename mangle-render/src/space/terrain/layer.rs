@@ -2,6 +2,7 @@
 
 use mangle_core::prelude::*;
 
+use super::coats::{Coats, FULL};
 use crate::Color;
 
 /// A colour for the parts of a [`Terrain`](crate::Terrain) that pass all its tests. Each layer is
@@ -31,6 +32,8 @@ pub struct TerrainLayer {
     pub blend: f32,
     /// From 0 to 1: how patchy its colour is, and how ragged its edges; 0.3 at first.
     pub mottling: f32,
+    /// Whether it shows only where it is [painted](crate::Terrain::paint), whatever its tests say.
+    pub painted_only: bool,
 }
 
 /// Over how much slope a layer fades.
@@ -47,6 +50,7 @@ impl TerrainLayer {
             flatter_than: None,
             blend: 1.0,
             mottling: 0.3,
+            painted_only: false,
         }
     }
 
@@ -57,6 +61,7 @@ impl TerrainLayer {
         with_flatter_than => flatter_than: f32 as Some,
         with_blend => blend: f32,
         with_mottling => mottling: f32,
+        with_painted_only => painted_only: bool,
     }
 
     /// Grass, with rock where it is steep.
@@ -65,6 +70,10 @@ impl TerrainLayer {
             Self::new(Color::hex(0x5c8a3c)),
             Self::new(Color::hex(0x7d766e)).with_steeper_than(0.8),
         ]
+    }
+
+    fn shade(&self, patch: f32) -> Vec3 {
+        self.color.to_linear().xyz() * (1.0 + patch)
     }
 
     fn cover(&self, height: f32, slope: f32, patch: f32) -> f32 {
@@ -88,9 +97,25 @@ impl Default for TerrainLayer {
 }
 
 /// The linear colour of one point.
-pub(super) fn paint(layers: &[TerrainLayer], point: UVec2, height: f32, slope: f32) -> Vec4 {
+pub(super) fn paint(
+    (layers, coats): (&[TerrainLayer], &Coats),
+    point: UVec2,
+    height: f32,
+    slope: f32,
+) -> Vec4 {
+    let natural = by_rules(layers, point, height, slope);
+    let changes = coats.at(point).filter_map(|(index, weight)| {
+        let layer = layers.get(usize::from(index))?;
+        let patch = patchiness(point, index.into()) * layer.mottling.clamp(0.0, 1.0);
+        let cover = f32::from(weight) / f32::from(FULL) * layer.color.a.clamp(0.0, 1.0);
+        Some((layer.shade(patch) - natural) * cover)
+    });
+    (natural + changes.sum::<Vec3>()).extend(1.0)
+}
+
+fn by_rules(layers: &[TerrainLayer], point: UVec2, height: f32, slope: f32) -> Vec3 {
     let mut painted = Vec3::ONE;
-    for (seed, layer) in (0..).zip(layers) {
+    for (seed, layer) in (0..).zip(layers).filter(|(_, layer)| !layer.painted_only) {
         let mottling = layer.mottling.clamp(0.0, 1.0);
         // The noise is most of the work, and most layers are far from most points.
         if layer.cover(height, slope, mottling * 2.0) == 0.0 {
@@ -99,10 +124,10 @@ pub(super) fn paint(layers: &[TerrainLayer], point: UVec2, height: f32, slope: f
         let patch = patchiness(point, seed) * mottling;
         let cover = layer.cover(height, slope, patch * 2.0);
         if cover > 0.0 {
-            painted = painted.lerp(layer.color.to_linear().xyz() * (1.0 + patch), cover);
+            painted = painted.lerp(layer.shade(patch), cover);
         }
     }
-    painted.extend(1.0)
+    painted
 }
 
 /// Smooth noise from -1 to 1, in blotches of a few sizes.

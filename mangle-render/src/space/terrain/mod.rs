@@ -2,6 +2,7 @@
 
 mod brush;
 mod chunks;
+mod coats;
 mod error;
 mod field;
 #[cfg(feature = "scene")]
@@ -18,7 +19,7 @@ pub use self::error::TerrainError;
 pub use self::field::Terrain;
 pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
-use super::draw::warn_unplaced_3d;
+use super::draw::{Site, warn_unplaced_3d};
 use super::plugin::ViewPlugin;
 use crate::{Assets, Canvas, Color, Draw3d, Hidden, Material};
 
@@ -48,10 +49,8 @@ fn draw_terrains(
     if !terrain.is_loaded() {
         follow_heightmap(terrain, &canvas.assets);
     }
-    if canvas.shows(row, owner_hidden) {
-        let material = material.unwrap_or(MATT);
-        canvas.collect_3d(Clad(terrain, material), placed.world(transform, owner, row), row);
-    }
+    let site = Site { transform, owner, owner_hidden, row, placed };
+    canvas.collect_3d(Clad(terrain, material.unwrap_or(MATT)), site, None);
 }
 
 const MATT: &Material = &Material::new(Color::WHITE).with_roughness(1.0);

@@ -42,16 +42,14 @@ impl From<Tilemap> for Form {
     }
 }
 
-impl TryFrom<Form> for Tilemap {
-    type Error = &'static str;
-
-    fn try_from(form: Form) -> Result<Self, Self::Error> {
-        if form.asset.is_none() && form.map.is_none() {
-            return Err("a `Tilemap` needs an `asset`, such as \"cave.tmx\", or a `map`");
-        }
+impl From<Form> for Tilemap {
+    fn from(form: Form) -> Self {
         let Form { color, filter, draws_objects, draws_background, announced_to, seconds, .. } =
             form;
-        let plain = Self::of(form.asset, form.map);
-        Ok(Self { color, filter, draws_objects, draws_background, announced_to, seconds, ..plain })
+        let plain = match (form.asset, form.map) {
+            (None, None) => Self::default(),
+            (asset, map) => Self::of(asset, map),
+        };
+        Self { color, filter, draws_objects, draws_background, announced_to, seconds, ..plain }
     }
 }

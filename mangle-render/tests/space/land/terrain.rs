@@ -151,3 +151,32 @@ fn layers_colour_it_by_height_and_slope_under_its_material() {
     let picture = set.after(0.0);
     assert_light(set.light_at(&picture, top), Vec3::Z);
 }
+
+#[test]
+fn flattening_draws_the_ground_to_a_height() {
+    let mut terrain = flat(9);
+    terrain.sculpt(Vec2::ZERO, Brush::flatten(3.0, 0.5, 4.0));
+    assert_eq!(terrain.height_at(Vec2::ZERO), Some(2.0));
+    terrain.sculpt(Vec2::ZERO, Brush::flatten(3.0, 9.0, 1.0));
+    terrain.sculpt(Vec2::ZERO, Brush::flatten(3.0, 1.0, f32::NAN));
+    assert_eq!([0.0, 3.0].map(|x| terrain.height_at(vec2(x, 0.0))), [Some(1.0), Some(0.0)]);
+}
+
+#[test]
+fn paint_covers_the_rules_and_earlier_paint_until_it_is_rubbed_off() {
+    let layer = |color| TerrainLayer::new(color).with_mottling(0.0);
+    let layers =
+        [layer(Color::BLUE), layer(Color::GREEN), layer(Color::RED).with_painted_only(true)];
+    let mut registry = Registry::default();
+    let mut set = Set::new(&mut registry);
+    let land = set.add(Thing { terrain: Some(flat(17).with_layers(layers)), ..Thing::default() });
+    set.look(vec3(0.0, 24.0, 1.0), Vec3::ZERO);
+    for (layer, middle) in
+        [(Some(2), Vec3::X), (Some(3), Vec3::X), (Some(0), Vec3::Z), (None, Vec3::Y)]
+    {
+        set.change(land, |it| it.terrain.as_mut().unwrap().paint(Vec2::ZERO, 4.0, layer, 9.0));
+        let picture = set.after(0.0);
+        assert_light(set.light_at(&picture, Vec3::ZERO), middle);
+        assert_light(set.light_at(&picture, vec3(6.0, 0.0, 0.0)), Vec3::Y);
+    }
+}

@@ -68,6 +68,24 @@ fn it_is_written_and_read_back_exactly() {
 }
 
 #[test]
+fn any_paint_is_read_back_and_leaves_the_heightmap_in_use() {
+    let ((mut registry, write), mut dice) = (with_heightmap(), fastrand::Rng::with_seed(5));
+    write([0; 6]);
+    for text in ["()", r#"(size: (9, 9), heightmap: "map.png", height: 1)"#] {
+        let row = load(&mut registry, text).unwrap();
+        let mut land = terrain(&mut registry, row).clone();
+        for _ in 0..60 {
+            let (place, layer) = (vec2(dice.f32(), dice.f32()) * 6.0, dice.usize(..4));
+            land.paint(place, 9.0 * dice.f32(), layer.checked_sub(1), dice.f32() - 0.1);
+        }
+        let written = ron::to_string(&land).unwrap();
+        assert!(written.contains("weights") && written.contains("map.png") == (text != "()"));
+        let copy = load(&mut registry, &written).unwrap();
+        assert_eq!(*terrain(&mut registry, copy), land);
+    }
+}
+
+#[test]
 fn it_is_not_written_with_more_layers_than_can_be_read() {
     let write = |layers| {
         let plain = Terrain::flat(Vec2::ONE, uvec2(2, 2)).unwrap();
@@ -81,9 +99,16 @@ fn it_is_not_written_with_more_layers_than_can_be_read() {
 fn a_bad_terrain_in_a_scene_is_an_error_with_its_place() {
     let stroke = "(at: (0, 0), brush: Raise(radius: 1, amount: 1)),";
     let many = format!("(size: (1, 1), points: (2, 2), strokes: [{}])", stroke.repeat(1001));
+    let painted_twice = |layer: u8, weight: u8| {
+        let first = "(layer: 0, from: (1, 1), weights: [200])";
+        format!("(paint: [{first}, (layer: {layer}, from: (1, 1), weights: [{weight}])])")
+    };
     let pointless = "(size: (1, 1), points: (2, 2), strokes: [(at: (0, 0), brush: Lower(radius: 0, amount: 1))])";
     for (text, cause) in [
-        ("(size: (1, 1))", "needs either a `heightmap`"),
+        ("(heights: [1])", "needs either a `heightmap`"),
+        ("(paint: [(layer: 0, from: (4294967295, 0), weights: [1, 1])])", "passes the edge"),
+        (&painted_twice(0, 1), "overlaps earlier paint"),
+        (&painted_twice(1, 56), "more than 255"),
         (r#"(size: (1, 1), heightmap: "a.png")"#, "and its `height`"),
         ("(size: (1, 1), points: (90000, 90000))", "from 2 to 2049"),
         ("(size: (1, 1), points: (2, 2), heights: [1])", "can't have 1 heights"),

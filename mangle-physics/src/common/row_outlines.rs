@@ -1,0 +1,66 @@
+//! Outlines of colliders that no step has seen.
+
+use std::iter::once;
+
+use mangle_core::prelude::*;
+
+use super::body::Body;
+use super::collider::Collider;
+use super::dimension::rapier::dynamics::RigidBodySet;
+use super::dimension::rapier::geometry::{ColliderBuilder, ColliderSet};
+use super::dimension::{Placement, Transform, Vector};
+use super::outlines::{Outline, kind_of, trace};
+use super::rows::Placed;
+
+#[derive(Signature)]
+struct Single<'a> {
+    transform: Option<&'a Transform>,
+    collider: &'a Collider,
+    row: AnyHandle,
+}
+
+#[derive(Signature)]
+struct Listed<'a> {
+    transform: Option<&'a Transform>,
+    colliders: &'a Vec<Collider>,
+    row: AnyHandle,
+}
+
+#[derive(Signature)]
+struct Moved<'a> {
+    body: &'a Body,
+}
+
+impl Outline {
+    /// The colliders as their rows have them now, whether or not a step has ever run. `is_wanted`
+    /// gets the row and the origin of each, before its shape is built.
+    ///
+    /// A collider that a step would refuse is left out. One in a part that has no transform goes by
+    /// its row's.
+    pub fn of_rows<R: Schema>(
+        world: &World<R>,
+        mut is_wanted: impl FnMut(AnyHandle, Vector) -> bool,
+    ) -> Vec<Self> {
+        let single = world.iter::<Single>().map(|it| (it.row, it.transform, it.collider));
+        let listed = world.iter::<Listed>().flat_map(|it| {
+            it.colliders.iter().map(move |collider| (it.row, it.transform, collider))
+        });
+        let (mut built, mut labels) = (ColliderSet::new(), Vec::new());
+        for (row, transform, collider) in single.chain(listed) {
+            let above =
+                || once(row).chain(world.ancestors(row)).find_map(|it| world.peek::<Placed>(it));
+            let transform = transform.or_else(|| Some(above()?.transform));
+            let at = transform.map_or(Placement::IDENTITY, Transform::world);
+            if is_wanted(row, at.point(collider.offset))
+                && let Ok(place) = collider.place_within(at.to_affine())
+                && let Ok(shape) = collider.shape.build(place.scale)
+            {
+                let builder = ColliderBuilder::new(shape).position(place.pose());
+                built.insert(builder.user_data(labels.len() as u128));
+                let body = world.peek::<Moved>(row).map(|it| it.body.kind);
+                labels.push((row, kind_of(body, collider.sensor, false)));
+            }
+        }
+        trace(&RigidBodySet::new(), &built, |it| Some(labels[it.user_data as usize]))
+    }
+}

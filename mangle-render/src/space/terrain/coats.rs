@@ -1,0 +1,63 @@
+//! Layers that are painted by hand, over what their rules give.
+
+#[cfg(feature = "scene")]
+mod form;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mangle_core::prelude::*;
+
+use super::brush::Disc;
+use super::grid::{Grid, between};
+
+/// The weight of a layer that covers a point. Those at one point add up to no more.
+pub(super) const FULL: u8 = u8::MAX;
+
+/// Weights above zero, by a point's line and column and then by layer.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Coats(Arc<BTreeMap<(u32, u32, u8), u8>>);
+
+impl Coats {
+    /// Each layer that is painted at a point, with its weight.
+    pub(super) fn at(&self, UVec2 { x, y }: UVec2) -> impl Iterator<Item = (u8, u8)> {
+        self.0.range((y, x, 0)..=(y, x, u8::MAX)).map(|(&(.., layer), &weight)| (layer, weight))
+    }
+
+    /// Adds to a layer at the cost of the others, or with none takes from all. Gives the corners
+    /// of the points that it may have changed.
+    pub(super) fn paint(
+        &mut self,
+        grid: &Grid,
+        disc: Disc,
+        layer: Option<u8>,
+        amount: f32,
+    ) -> Option<[UVec2; 2]> {
+        let [first, last] = disc.reach(grid).filter(|_| amount.is_finite())?;
+        for point in between(first, last) {
+            let step = (amount * disc.weight(grid.place(point)) * f32::from(FULL)).round() as u8;
+            if step > 0 {
+                self.dab(point, layer, step);
+            }
+        }
+        Some([first, last])
+    }
+
+    fn dab(&mut self, point: UVec2, layer: Option<u8>, step: u8) {
+        let (own, others): (Vec<_>, Vec<_>) = self.at(point).partition(|it| Some(it.0) == layer);
+        let own = own.first().map_or(0, |it| it.1).saturating_add(step);
+        let total: u32 = others.iter().map(|it| u32::from(it.1)).sum();
+        let room = match layer {
+            Some(_) => total.min(u32::from(FULL - own)),
+            None => total.saturating_sub(step.into()),
+        };
+        let shrunk = others.iter().map(|it| (it.0, (u32::from(it.1) * room / total) as u8));
+        let weights = Arc::make_mut(&mut self.0);
+        for (layer, weight) in shrunk.chain(layer.map(|layer| (layer, own))) {
+            match weight {
+                0 => weights.remove(&(point.y, point.x, layer)),
+                _ => weights.insert((point.y, point.x, layer), weight),
+            };
+        }
+    }
+}
