@@ -1,1 +1,37 @@
-//! An editor.
+//! An editor for any Mangle game. List [`EditorPlugin`], and the game opens in it, with its own
+//! types, in 2D or 3D.
+//!
+//! ```no_run
+//! use mangle_core::prelude::*;
+//! use mangle_editor::EditorPlugin;
+//! use mangle_render::prelude::*;
+//!
+//! #[derive(Mangle, Clone, serde::Deserialize)]
+//! struct Wall { transform: Transform2d, shape: Rectangle }
+//!
+//! #[derive(Schema)]
+//! #[mangle(types(Wall), plugins(RenderPlugin, EditorPlugin))]
+//! struct Game;
+//!
+//! App::new("Mine").run(&mut Registry::<Game>::default())?;
+//! # Ok::<(), mangle_render::Error>(())
+//! ```
+//!
+//! All that its panels do, code can do through [`Editor`].
+
+mod editor;
+mod events;
+mod hierarchy;
+mod host;
+mod inspector;
+mod plugin;
+mod shell;
+mod systems;
+mod tools;
+mod viewport;
+
+pub use crate::editor::{Editor, Error, Mode, Origin};
+pub use crate::plugin::{EditorPlugin, PlayStarted};
+
+/// The path of a file that is being dragged out of the list of assets.
+pub(crate) struct DraggedAsset(pub(crate) String);

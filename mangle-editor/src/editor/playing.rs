@@ -1,0 +1,157 @@
+//! Play, pause, step and stop.
+
+use std::collections::HashSet;
+
+use mangle_core::prelude::*;
+use mangle_core::{Save, Snapshot, Value};
+
+use super::history::History;
+use super::objects::{Renumbering, Target};
+use super::{Editor, Error};
+use crate::PlayStarted;
+
+/// Whether the game is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// It is frozen, and edits change the scene.
+    Editing,
+    /// It runs, and edits last until it is stopped.
+    Playing,
+    /// It has been played, and is frozen.
+    Paused,
+}
+
+/// What Stop goes back to.
+pub(super) struct Play {
+    contents: Contents,
+    /// No snapshot holds the transient ones.
+    rows: HashSet<AnyHandle>,
+    pub(super) history: History,
+    selection: Vec<Target>,
+}
+
+enum Contents {
+    Snapshot(Snapshot),
+    Save(Save),
+    /// The game's types allow neither, so only its scene can be put back.
+    Scene,
+}
+
+impl Editor<'_> {
+    /// Whether the game is running.
+    pub fn mode(&self) -> Mode {
+        match self.state.play {
+            None => Mode::Editing,
+            Some(_) if self.registry.is_frozen() => Mode::Paused,
+            Some(_) => Mode::Playing,
+        }
+    }
+
+    /// Starts the game on the scene as it is, saved or not, or goes on after a pause.
+    ///
+    /// # Errors
+    ///
+    /// As for [`commit`](Self::commit), or a receiver of [`PlayStarted`] failed.
+    pub fn play(&mut self) -> Result<(), Error> {
+        self.start()?;
+        self.registry.set_frozen(false);
+        Ok(())
+    }
+
+    /// Freezes a game that is playing.
+    pub fn pause(&mut self) {
+        self.registry.set_frozen(true);
+    }
+
+    /// Plays one frame, and pauses.
+    ///
+    /// # Errors
+    ///
+    /// As for [`play`](Self::play).
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.start()?;
+        self.registry.step_frames(1);
+        Ok(())
+    }
+
+    /// Puts the game back as it was before it was played.
+    ///
+    /// That takes a snapshot, or else a save. If the game's types allow neither, the scene is loaded
+    /// again and new rows are dropped, but other rows and extra data stay as they have become.
+    ///
+    /// # Errors
+    ///
+    /// A system failed, or the save didn't load. The game has stopped all the same.
+    pub fn stop(&mut self) -> Result<(), Error> {
+        let Some(play) = self.state.play.take() else { return Ok(()) };
+        self.cancel();
+        self.registry.set_frozen(true);
+        self.state.history = play.history;
+        let restored = match &play.contents {
+            Contents::Snapshot(snapshot) => self.registry.restore(snapshot).map_err(Error::from),
+            Contents::Save(save) => self.registry.load(save).map_err(Error::from),
+            Contents::Scene => Ok(()),
+        };
+        let mut newcomers = self.all_rows();
+        newcomers.retain(|row| !play.rows.contains(row));
+        self.world(|world| {
+            newcomers.into_iter().for_each(|row| _ = world.drop_deferred(row));
+            // By name, since only a game with sound has the event.
+            _ = world.reflect().emit(None, "StopMusic", &Value::Struct(Vec::new()));
+        });
+        // A save lacks what serde skips, and neither it nor a snapshot holds transient objects.
+        let is_whole = matches!(play.contents, Contents::Snapshot(_)) && restored.is_ok();
+        self.follow_game();
+        let is_whole = is_whole && self.objects().iter().all(|&row| self.registry.contains(row));
+        let reloaded = if is_whole { Ok(()) } else { self.publish(Renumbering::Same) };
+        self.select_targets(&play.selection);
+        self.state.revision += 1;
+        restored.and(reloaded)
+    }
+
+    /// A game that exits only stops, and none is left running by a system that thaws it.
+    pub(super) fn follow_play(&mut self) {
+        if self.state.play.is_none() {
+            return self.registry.set_frozen(true);
+        }
+        self.state.revision += 1;
+        if !self.registry.is_running() {
+            self.registry.cancel_exit();
+            let stopped = self.stop();
+            self.report(stopped);
+        }
+    }
+
+    fn start(&mut self) -> Result<(), Error> {
+        self.attach();
+        self.commit()?;
+        if self.state.play.is_some() {
+            return Ok(());
+        }
+        // The game may restart its scene, and must then get this one.
+        if self.state.objects.is_unpublished {
+            self.publish(Renumbering::Same)?;
+        }
+        let contents = match self.registry.snapshot() {
+            Ok(snapshot) => Contents::Snapshot(snapshot),
+            Err(error) => self.registry.save().map_or_else(
+                |_| {
+                    self.notice(format_args!("Stop will put back only the scene: {error}"));
+                    Contents::Scene
+                },
+                Contents::Save,
+            ),
+        };
+        let (rows, selection) = (self.all_rows().into_iter().collect(), self.selected_targets());
+        let history = std::mem::take(&mut self.state.history);
+        self.state.play = Some(Play { contents, rows, history, selection });
+        Ok(self.registry.emit(PlayStarted)?)
+    }
+
+    fn all_rows(&mut self) -> Vec<AnyHandle> {
+        self.reflect(|reflect| {
+            reflect.types().filter_map(|(name, _)| reflect.rows(name).ok()).flatten().collect()
+        })
+    }
+}

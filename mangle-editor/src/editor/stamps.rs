@@ -1,0 +1,52 @@
+//! Notices that files have changed. The store's own watcher can't, since the edited scene has
+//! taken its file's place there.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::time::SystemTime;
+
+use mangle_render::assets::{AssetError, Assets};
+
+/// Files as they were when they were read.
+#[derive(Default)]
+pub(super) struct Stamps(HashMap<String, Stamp>);
+
+#[derive(Clone, Copy)]
+struct Stamp {
+    /// While this stays the same, the file isn't read.
+    outside: Option<(SystemTime, u64)>,
+    contents: u64,
+}
+
+impl Stamps {
+    pub(super) fn read(&mut self, assets: &Assets, path: &str) -> Result<Vec<u8>, AssetError> {
+        let (outside, bytes) = (outside(assets, path), assets.read(path)?);
+        self.0.insert(path.to_owned(), Stamp { outside, contents: digest(&bytes) });
+        Ok(bytes)
+    }
+
+    /// Whether any has other bytes than at the last call. One that can't be read has no news.
+    pub(super) fn have_changed(&mut self, assets: &Assets, trusts_times: bool) -> bool {
+        let mut have_changed = false;
+        for (path, stamp) in &mut self.0 {
+            let now = outside(assets, path);
+            if !(trusts_times && now == stamp.outside)
+                && let Ok(bytes) = assets.read(path)
+            {
+                let before =
+                    std::mem::replace(stamp, Stamp { outside: now, contents: digest(&bytes) });
+                have_changed |= before.contents != stamp.contents;
+            }
+        }
+        have_changed
+    }
+}
+
+fn outside(assets: &Assets, path: &str) -> Option<(SystemTime, u64)> {
+    let metadata = assets.file(path)?.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+fn digest(bytes: &[u8]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes)
+}

@@ -1,0 +1,1 @@
+//! The window: menus, dialogs, and where each panel goes.
