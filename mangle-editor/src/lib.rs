@@ -19,6 +19,7 @@
 //!
 //! All that its panels do, code can do through [`Editor`].
 
+mod assets;
 mod editor;
 mod events;
 mod hierarchy;
@@ -33,5 +34,6 @@ mod viewport;
 pub use crate::editor::{Editor, Error, Mode, Origin};
 pub use crate::plugin::{EditorPlugin, PlayStarted};
 
-/// The path of a file that is being dragged out of the list of assets.
-pub(crate) struct DraggedAsset(pub(crate) String);
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/editor.md")]
+struct Manual;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Editor;
 use crate::editor::Session;
+use crate::host::Host;
 
 /// Opens the game in the editor: list it in `plugins(..)`.
 ///
@@ -25,7 +26,7 @@ pub struct PlayStarted;
 
 /// Holds the scene for a game that has no `SceneInstance` of its own.
 #[derive(Mangle, Clone, Serialize, Deserialize)]
-pub(crate) struct EditedScene(pub(crate) SceneInstance);
+pub struct EditedScene(pub(crate) SceneInstance);
 
 #[system(stage = PreInit)]
 fn freeze_for_editor(#[extra] session: &Session, mut cx: Context<EditorPlugin>) {
@@ -44,7 +45,7 @@ fn run_editor(#[extra] session: &Session, mut cx: Context<EditorPlugin>) {
 fn show_editor(registry: &mut AnyRegistry) -> SystemResult {
     let Some(mut editor) = Editor::of(registry) else { return Ok(()) };
     editor.begin_frame();
-    let mut host = editor.session().host.take().unwrap_or_default();
+    let mut host = editor.session().host.take().unwrap_or_else(|| Box::new(Host::new(&mut editor)));
     host.frame(&mut editor);
     editor.session().host = Some(host);
     Ok(())

@@ -151,6 +151,9 @@ struct Progress {
     started: bool,
 }
 
+/// So that a float's rounding can't make six sixtieths less than a tenth.
+const SLACK: f32 = 1e-4;
+
 impl Animation {
     /// Loops through these cells, at `rate` a second.
     pub fn new(sheet: SpriteSheet, cells: Range<u32>, rate: f32) -> Self {
@@ -182,6 +185,31 @@ impl Animation {
         self.progress = Progress::default();
     }
 
+    /// Jumps to a time in its round, past any marks on the way. A time past the end means the end.
+    ///
+    /// ```
+    /// # use mangle_render::prelude::*;
+    /// let mut walk = Animation::new(SpriteSheet::new(16, 16, 8), 4..8, 10.0);
+    /// walk.seek(0.25);
+    /// assert_eq!((walk.cell(), walk.time(), walk.duration()), (6, 0.25, 0.4));
+    /// ```
+    pub fn seek(&mut self, seconds: f32) {
+        let steps = (seconds * self.rate).max(0.0);
+        let step = ((steps + SLACK) as u64).min(self.round().saturating_sub(1));
+        let fraction = (steps - step as f32).clamp(0.0, 1.0);
+        self.progress = Progress { step, fraction, started: steps > 0.0 };
+    }
+
+    /// Seconds from the start of its round.
+    pub fn time(&self) -> f32 {
+        (self.progress.step as f32 + self.progress.fraction) / self.rate
+    }
+
+    /// How many seconds a round takes: once through its cells, or there and back.
+    pub fn duration(&self) -> f32 {
+        self.round() as f32 / self.rate
+    }
+
     /// The cell of the sheet that it shows.
     pub fn cell(&self) -> u32 {
         let last = (self.cells.len() as u64).saturating_sub(1);
@@ -209,8 +237,6 @@ impl Animation {
 
     #[inline]
     fn advance(&mut self, seconds: f32, mut post: impl FnMut(AnimationEvent)) {
-        /// So that a float's rounding can't make six sixtieths less than a tenth.
-        const SLACK: f32 = 1e-4;
         /// Keeps a frame short whatever the rate and the range.
         const MOST_STEPS: u64 = 4096;
         if !std::mem::replace(&mut self.progress.started, true) && self.marks.contains(&self.cell())

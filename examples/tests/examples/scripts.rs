@@ -87,6 +87,15 @@ fn a_heavy_plugin_is_built_only_for_an_example_that_uses_it() {
 }
 
 #[test]
+fn the_editor_is_an_example_with_a_flag() {
+    let machine = Machine::new();
+    let text = transcript(machine.run("editor").env("DISPLAY", ":any"));
+    assert!(text.ends_with("window,sound,editor --bin arena -- --edit\n"), "{text}");
+    let text = transcript(machine.run("editor --3d --overlay").env("DISPLAY", ":any"));
+    assert!(text.ends_with("3d,physics,editor --bin showcase -- --edit --overlay\n"), "{text}");
+}
+
+#[test]
 fn an_unknown_example_lists_the_known_ones() {
     assert_fails(&mut Machine::new().run("pong"), 1, "are: arena events flags hello physics");
 }

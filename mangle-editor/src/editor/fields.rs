@@ -73,13 +73,35 @@ impl Editor<'_> {
         row: AnyHandle,
         change: impl FnOnce(&mut T) -> U,
     ) -> Option<U> {
-        let name = self.world(|world| {
-            let position = world.shape_of(row)?.fields().iter().position(|it| it.is::<T>())?;
-            let reflect = world.reflect();
-            Some(reflect.field_names(reflect.type_of(row)?).ok()?.nth(position)?.to_owned())
-        })?;
+        let name = self.field_name::<T>(row)?;
         self.touch(&Place { row: Some(row), name }).ok()?;
         self.world(|world| world.find::<&mut T>(row).map(change))
+    }
+
+    /// Changes a field only to be looked at. Play loads the scene again first.
+    pub(crate) fn preview<T: Identity<Value = T>>(
+        &mut self,
+        row: AnyHandle,
+        change: impl FnOnce(&mut T),
+    ) {
+        self.world(|world| world.find::<&mut T>(row).map(change));
+        self.state.objects.is_unpublished |= self.state.play.is_none();
+        self.state.revision += 1;
+    }
+
+    pub(crate) fn field_names(&mut self, type_name: &str) -> Vec<String> {
+        self.reflect(|reflect| {
+            reflect.field_names(type_name).into_iter().flatten().map(str::to_owned).collect()
+        })
+    }
+
+    /// That of the row's own field that is a `T`, or stands in for one.
+    pub(crate) fn field_name<T: Identity>(&mut self, row: AnyHandle) -> Option<String> {
+        let fields = self.shape_of(row)?.fields();
+        let position = fields.iter().position(|it| it.is::<T>() || it.is::<Option<T>>())?;
+        self.reflect(|reflect| {
+            Some(reflect.field_names(reflect.type_of(row)?).ok()?.nth(position)?.to_owned())
+        })
     }
 
     /// Ends a gesture: what it changed is written into the scene, as one step to undo. The panels

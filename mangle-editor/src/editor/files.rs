@@ -1,5 +1,8 @@
 //! Opening and saving scenes.
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
 use mangle_core::SceneDraft;
 use mangle_core::prelude::*;
 use mangle_render::assets::SceneInstance;
@@ -7,12 +10,13 @@ use mangle_render::assets::SceneInstance;
 use super::history::History;
 use super::objects::Renumbering;
 use super::stamps::Stamps;
-use super::{Editor, Error, Request};
+use super::{Editor, Error, Request, State};
 
 /// The asset that a scene with no file stands in for.
 pub(super) const UNTITLED: &str = "untitled scene";
 
 const FRAMES_BETWEEN_LOOKS: u32 = 20;
+const LIFE_OF_A_LISTING: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct File {
@@ -22,7 +26,11 @@ pub(super) struct File {
     saved: Option<u64>,
     /// Whether someone else has written the file since.
     is_overtaken: bool,
+    /// Whether the user has chosen to lose the edits.
+    pub(super) is_abandoned: bool,
     frames: u32,
+    /// The assets' files, and when they were listed.
+    listing: Option<(Instant, Arc<[String]>)>,
 }
 
 impl Editor<'_> {
@@ -38,7 +46,20 @@ impl Editor<'_> {
 
     /// Whether the scene has edits that aren't saved.
     pub fn is_modified(&self) -> bool {
-        self.holder().is_some() && self.state.file.saved != Some(self.history().version())
+        self.state.is_modified()
+    }
+
+    /// Its path, or what stands for one.
+    pub(crate) fn file_name(&self) -> &str {
+        self.state.draft.path()
+    }
+
+    /// The paths of all the assets' files.
+    pub(crate) fn files(&mut self) -> Arc<[String]> {
+        let assets = self.assets().clone();
+        let listing = &mut self.state.file.listing;
+        listing.take_if(|(listed, _)| listed.elapsed() > LIFE_OF_A_LISTING);
+        listing.get_or_insert_with(|| (Instant::now(), assets.list().into())).1.clone()
     }
 
     /// Starts an empty scene. Unsaved edits are lost.
@@ -103,8 +124,9 @@ impl Editor<'_> {
         }
         let mut own = Stamps::default();
         _ = own.read(&assets, path);
-        let (saved, file) = (Some(self.history().version()), &mut self.state.file);
+        let (saved, file) = (Some(self.state.scenes_history().version()), &mut self.state.file);
         (file.own, file.saved, file.is_overtaken) = (own, saved, false);
+        file.listing = None;
         Ok(())
     }
 
@@ -190,9 +212,15 @@ impl Editor<'_> {
             Some((row, instance.scene.path().to_owned()))
         })
     }
+}
 
-    /// The scene's, even while the game plays.
-    fn history(&self) -> &History {
-        self.state.play.as_ref().map_or(&self.state.history, |play| &play.history)
+impl State {
+    pub(super) fn is_modified(&self) -> bool {
+        self.objects.holder.is_some() && self.file.saved != Some(self.scenes_history().version())
+    }
+
+    /// Even while the game plays.
+    fn scenes_history(&self) -> &History {
+        self.play.as_ref().map_or(&self.history, |play| &play.history)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 
-use super::Editor;
+use super::{Editor, Error};
 
 #[derive(Default)]
 pub(super) struct Messages {
@@ -23,6 +23,7 @@ pub(crate) struct Notice {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
     Open(String),
+    #[cfg(feature = "script")]
     EditScript(String),
     /// The scene has unsaved edits, and its file has changed: keep them, or open it again?
     ResolveConflict,
@@ -37,6 +38,12 @@ impl Editor<'_> {
     pub(crate) fn report<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
         let notice = |error: _| Notice { text: format!("{error}"), is_error: true };
         result.map_err(|error| self.state.messages.notices.push(notice(error))).ok()
+    }
+
+    /// Does something for the user, who is told if it fails.
+    pub(crate) fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) {
+        let outcome = work(self);
+        self.report(outcome);
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<Notice> {

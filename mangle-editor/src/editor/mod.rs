@@ -3,6 +3,7 @@
 //! The scene's text is the truth. An edit to a field changes the row at once, and the text when the
 //! gesture ends (`fields`). Any other edit changes the text, which is loaded again (`structure`).
 
+mod blanks;
 mod error;
 mod fields;
 mod files;
@@ -11,22 +12,26 @@ mod messages;
 mod objects;
 mod placing;
 mod playing;
+mod rescue;
 mod selection;
 mod stamps;
 mod structure;
 
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use mangle_core::prelude::*;
 use mangle_core::{Reflect, SceneDraft};
-use mangle_render::Assets;
+use mangle_render::{Assets, Rect};
 
+pub(crate) use self::blanks::sized;
 pub use self::error::Error;
 pub(crate) use self::messages::{Notice, Request};
 pub use self::objects::Origin;
 pub use self::playing::Mode;
 use crate::EditorPlugin;
-use crate::host::Host;
+use crate::host::{Host, from_pos};
 
 /// The editor of a registry that has the [`EditorPlugin`]. Its panels do all their work through
 /// this, so a tool or a test can do the same.
@@ -58,11 +63,17 @@ pub struct Editor<'a> {
 /// Where the state is kept while no [`Editor`] has it.
 #[derive(Mangle, Default)]
 #[mangle(leaf, transient)]
-pub(crate) struct Session {
+pub struct Session {
     state: Option<Box<State>>,
     /// Taken out while it runs, since it needs the whole registry.
     pub(crate) host: Option<Box<Host>>,
     is_dismissed: bool,
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.state.iter().for_each(|state| state.rescue());
+    }
 }
 
 impl Session {
@@ -81,6 +92,10 @@ struct State {
     play: Option<playing::Play>,
     messages: messages::Messages,
     spawn_point: Vec3,
+    /// Made when it is first needed.
+    creatable_types: Option<Arc<[String]>>,
+    /// Where unsaved edits go if the program ends unasked.
+    rescue_file: Option<PathBuf>,
     revision: u64,
 }
 
@@ -96,6 +111,8 @@ impl Default for State {
             play: None,
             messages: Default::default(),
             spawn_point: Vec3::ZERO,
+            creatable_types: None,
+            rescue_file: None,
             revision: 0,
         }
     }
@@ -116,12 +133,27 @@ impl<'a> Editor<'a> {
     /// a flag calls this before its first frame.
     pub fn dismiss(mut self) {
         self.session().is_dismissed = true;
+        if let Some(host) = self.session().host.take() {
+            host.close(&mut self);
+        }
         self.registry.set_frozen(false);
     }
 
     /// The game.
     pub fn registry(&self) -> &AnyRegistry {
         self.registry
+    }
+
+    /// Each text that the panels showed in the last frame, with its place in the window. It serves
+    /// this crate's tests, and is no part of the API.
+    #[doc(hidden)]
+    pub fn shown_texts(&mut self) -> Vec<(String, Rect)> {
+        let texts = self.session().host.iter().flat_map(|host| &host.texts);
+        texts
+            .map(|(text, rect)| {
+                (text.text().to_owned(), Rect::new(from_pos(rect.min), from_pos(rect.max)))
+            })
+            .collect()
     }
 
     /// What is changed through this is neither undone nor saved.
@@ -147,7 +179,15 @@ impl<'a> Editor<'a> {
     }
 
     pub(crate) fn assets(&self) -> &Assets {
-        self.registry.extra_of().expect("the renderer brings it")
+        self.extra()
+    }
+
+    pub(crate) fn extra<T: 'static>(&self) -> &T {
+        self.registry.extra_of().expect("a plugin brings it")
+    }
+
+    pub(crate) fn extra_mut<T: 'static>(&mut self) -> &mut T {
+        self.registry.extra_of_mut().expect("a plugin brings it")
     }
 
     /// Grows with each edit, undo, load, and frame that is played.
@@ -159,6 +199,7 @@ impl<'a> Editor<'a> {
         self.attach();
         self.follow_play();
         self.follow_files();
+        self.prepare_rescue();
     }
 
     pub(crate) fn session(&mut self) -> &mut Session {

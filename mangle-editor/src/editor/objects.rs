@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use mangle_core::prelude::*;
-use mangle_core::{Scene, SceneChange};
+use mangle_core::{Scene, SceneChange, Shape};
 use mangle_render::assets::{Asset, SceneInstance};
 
-use super::{Editor, Error};
+use super::{Editor, Error, State};
 use crate::plugin::EditedScene;
 
 /// Where a row comes from.
@@ -124,9 +124,33 @@ impl Editor<'_> {
     }
 
     /// Its name, or else its type's.
-    pub(crate) fn label(&mut self, row: AnyHandle) -> String {
-        self.name(row)
-            .unwrap_or_else(|| self.reflect(|it| it.type_of(row).unwrap_or("(gone)").to_owned()))
+    pub(crate) fn label(&self, row: AnyHandle) -> String {
+        self.name(row).unwrap_or_else(|| self.type_name(row))
+    }
+
+    pub(crate) fn shape_of(&self, row: AnyHandle) -> Option<&'static Shape> {
+        Some(self.registry.inspect(row)?.shape())
+    }
+
+    pub(crate) fn type_name(&self, row: AnyHandle) -> String {
+        self.shape_of(row).map(ToString::to_string).unwrap_or_default()
+    }
+
+    /// The top object of the prefab that a row is in, or else the row.
+    pub(crate) fn outermost(&self, row: AnyHandle) -> AnyHandle {
+        let State { draft, objects, .. } = &self.state;
+        let above = |&object: &usize| draft.parent(object).filter(|&it| draft.prefab(it).is_some());
+        std::iter::successors(objects.number(row), above)
+            .last()
+            .map_or(row, |object| objects.rows[object])
+    }
+
+    /// What [`rename`](Self::rename) changes, which for a prefab's top object is its include's name.
+    pub(crate) fn entry_name(&self, row: AnyHandle) -> String {
+        match (self.name(row).unwrap_or_default(), self.origin(row)) {
+            (name, Origin::Scene) => name,
+            (name, _) => name.split_once('/').unwrap_or_default().0.to_owned(),
+        }
     }
 
     /// The row that the scene's top objects are children of.

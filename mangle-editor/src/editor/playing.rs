@@ -93,7 +93,7 @@ impl Editor<'_> {
             Contents::Save(save) => self.registry.load(save).map_err(Error::from),
             Contents::Scene => Ok(()),
         };
-        let mut newcomers = self.all_rows();
+        let mut newcomers: Vec<_> = self.registry.rows().collect();
         newcomers.retain(|row| !play.rows.contains(row));
         self.world(|world| {
             newcomers.into_iter().for_each(|row| _ = world.drop_deferred(row));
@@ -116,10 +116,8 @@ impl Editor<'_> {
             return self.registry.set_frozen(true);
         }
         self.state.revision += 1;
-        if !self.registry.is_running() {
-            self.registry.cancel_exit();
-            let stopped = self.stop();
-            self.report(stopped);
+        if self.registry.cancel_exit() {
+            self.attempt(Self::stop);
         }
     }
 
@@ -143,15 +141,9 @@ impl Editor<'_> {
                 Contents::Save,
             ),
         };
-        let (rows, selection) = (self.all_rows().into_iter().collect(), self.selected_targets());
+        let (rows, selection) = (self.registry.rows().collect(), self.selected_targets());
         let history = std::mem::take(&mut self.state.history);
         self.state.play = Some(Play { contents, rows, history, selection });
         Ok(self.registry.emit(PlayStarted)?)
-    }
-
-    fn all_rows(&mut self) -> Vec<AnyHandle> {
-        self.reflect(|reflect| {
-            reflect.types().filter_map(|(name, _)| reflect.rows(name).ok()).flatten().collect()
-        })
     }
 }

@@ -1,21 +1,27 @@
 //! Edits to which objects there are. Each changes the text, and loads the scene from it again.
 
+use std::sync::Arc;
+
 use mangle_core::prelude::*;
 use mangle_core::{SceneChange, SceneEdit};
 
+use super::blanks::blank;
 use super::history::Action;
 use super::objects::{Renumbering, Target};
 use super::{Editor, Error};
 
 impl Editor<'_> {
     /// The types that a scene can hold, in the order of the alphabet.
-    pub(crate) fn creatable_types(&mut self) -> Vec<String> {
+    pub(crate) fn creatable_types(&mut self) -> Arc<[String]> {
+        if let Some(known) = &self.state.creatable_types {
+            return known.clone();
+        }
         let mut names: Vec<_> = self.reflect(|reflect| {
             let is_fit = |name: &&str| *name != "EditedScene" && reflect.blank(name).is_ok();
             reflect.types().map(|(name, _)| name).filter(is_fit).map(str::to_owned).collect()
         });
         names.sort();
-        names
+        self.state.creatable_types.insert(names.into()).clone()
     }
 
     /// Adds an object with its type's defaults, and selects it. With no parent it is put at the
@@ -30,7 +36,7 @@ impl Editor<'_> {
         parent: Option<AnyHandle>,
     ) -> Result<AnyHandle, Error> {
         let (number, value) =
-            (self.parent_number(parent)?, self.reflect(|it| it.blank(type_name))?);
+            (self.parent_number(parent)?, self.reflect(|it| blank(it, type_name))?);
         self.restructure(
             SceneEdit::Add { type_name, value: &value, parent: number },
             |editor, change| {

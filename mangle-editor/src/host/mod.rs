@@ -1,10 +1,115 @@
 //! Runs egui on the game's window.
 
-use crate::Editor;
+mod input;
+mod look;
+mod picture;
 
-#[derive(Default)]
-pub(crate) struct Host;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use egui::{CursorIcon, OutputCommand, PlatformOutput, RawInput};
+use mangle_core::prelude::*;
+use mangle_render::{Canvas, CursorShape, GlPainter, Window};
+
+pub(crate) use self::input::Routing;
+use self::input::{Inbox, Translator};
+use self::picture::Picture;
+use crate::Editor;
+use crate::shell::Shell;
+
+pub(crate) struct Host {
+    context: egui::Context,
+    started: Instant,
+    inbox: Arc<Mutex<Inbox>>,
+    translator: Translator,
+    picture: Arc<Mutex<Picture>>,
+    painter: GlPainter,
+    shell: Shell,
+    /// Each text of the last frame, and where it was.
+    pub(crate) texts: Vec<(Arc<egui::Galley>, egui::Rect)>,
+}
 
 impl Host {
-    pub(crate) fn frame(&mut self, _editor: &mut Editor) {}
+    pub(crate) fn new(editor: &mut Editor) -> Self {
+        let (context, picture) = (egui::Context::default(), Arc::default());
+        look::apply(&context);
+        Self {
+            context,
+            started: Instant::now(),
+            inbox: Inbox::listen(editor.extra_mut()),
+            translator: Translator::default(),
+            painter: picture::painter(&picture),
+            picture,
+            shell: Shell::new(editor),
+            texts: Vec::new(),
+        }
+    }
+
+    pub(crate) fn frame(&mut self, editor: &mut Editor) {
+        let (signals, window) =
+            (std::mem::take(&mut lock(&self.inbox).signals), editor.extra_mut());
+        let mut input = RawInput {
+            events: self.translator.translate(&signals, window),
+            screen_rect: Some(egui::Rect::from_min_size(
+                egui::Pos2::ZERO,
+                to_pos(window.size()).to_vec2(),
+            )),
+            time: Some(self.started.elapsed().as_secs_f64()),
+            focused: window.is_focused(),
+            ..RawInput::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(window.scale());
+        if signals.contains(&mangle_render::WindowSignal::CloseRequested) {
+            self.shell.ask_to_quit(editor);
+        }
+        let output = self.context.run_ui(input, |ui| self.shell.show(ui, editor));
+        lock(&self.inbox).routing = self.shell.routing();
+        obey(output.platform_output, editor.extra_mut(), self.shell.routing());
+        self.texts = picture::texts(&output.shapes);
+        let primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
+        lock(&self.picture).update(primitives, output.textures_delta, output.pixels_per_point);
+        editor.extra_mut::<Canvas>().paint_over(&self.painter);
+    }
+
+    /// Gives the window back to the game.
+    pub(crate) fn close(mut self, editor: &mut Editor) {
+        self.shell.close(editor);
+    }
+}
+
+fn obey(output: PlatformOutput, window: &mut Window, routing: Routing) {
+    for command in output.commands {
+        if let OutputCommand::CopyText(text) = command {
+            window.set_clipboard(text);
+        }
+    }
+    if !routing.mouse_to_game {
+        window.set_cursor_visible(true);
+    }
+    window.set_cursor_shape(match output.cursor_icon {
+        CursorIcon::Text => CursorShape::Text,
+        CursorIcon::Crosshair => CursorShape::Crosshair,
+        CursorIcon::PointingHand | CursorIcon::Grab | CursorIcon::Grabbing => CursorShape::Hand,
+        CursorIcon::ResizeHorizontal | CursorIcon::ResizeEast | CursorIcon::ResizeWest => {
+            CursorShape::ResizeHorizontal
+        }
+        CursorIcon::ResizeVertical | CursorIcon::ResizeNorth | CursorIcon::ResizeSouth => {
+            CursorShape::ResizeVertical
+        }
+        _ => CursorShape::Arrow,
+    });
+}
+
+/// What these guard is sound after any panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn to_pos(point: Vec2) -> egui::Pos2 {
+    egui::pos2(point.x, point.y)
+}
+
+pub(crate) fn from_pos(point: egui::Pos2) -> Vec2 {
+    vec2(point.x, point.y)
 }

@@ -1,11 +1,143 @@
-//! The view of the world.
+//! The view of the world: the editor's own camera, and what the mouse does through it.
 
-use crate::Editor;
-use crate::tools::Tools;
+mod camera;
+mod gizmo;
+mod lens;
+mod markers;
+mod motion;
+mod outlines;
+mod picking;
+mod pointer;
+mod toolbar;
+
+use egui::{Response, Sense, Ui};
+use mangle_core::prelude::*;
+use mangle_render::{Canvas, Scaling, Window};
+
+use self::camera::Camera;
+pub(crate) use self::lens::Lens;
+#[cfg(feature = "3d")]
+pub(crate) use self::lens::circle;
+use self::pointer::Drag;
+use self::toolbar::Options;
+use crate::host::from_pos;
+use crate::{Editor, Mode};
+
+/// A tool that takes the left button in place of the gizmo.
+pub(crate) trait Brush {
+    /// Gives `false` if nothing that it works on is selected.
+    fn apply(&mut self, ui: &Ui, editor: &mut Editor, lens: &Lens, area: &Response) -> bool;
+}
 
 #[derive(Default)]
-pub(crate) struct Viewport;
+pub(crate) struct Viewport {
+    camera: Camera,
+    options: Options,
+    drag: Option<Drag>,
+    /// The game's own, while the editor's camera has the view.
+    scaling: Option<Scaling>,
+    /// Framing goes by what was drawn, so it waits for that.
+    frames_until_focus: Option<u8>,
+    /// Where the menu was opened.
+    menu_point: Vec3,
+}
 
 impl Viewport {
-    pub(crate) fn show(&mut self, _ui: &mut egui::Ui, _editor: &mut Editor, _tools: &mut Tools) {}
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        brush: Option<&mut dyn Brush>,
+    ) -> Response {
+        let toolbar = egui::Panel::top("toolbar").show_separator_line(false);
+        toolbar.show(ui, |ui| self.options.toolbar(ui, editor, &mut self.camera));
+        let (rect, area) = ui.allocate_exact_size(
+            ui.available_size().max(egui::Vec2::splat(1.0)),
+            Sense::CLICK | Sense::DRAG,
+        );
+        ui.set_clip_rect(rect);
+        let place = mangle_render::Rect::new(from_pos(rect.min), from_pos(rect.max));
+        editor.extra_mut::<Window>().set_game_area(Some(place));
+        if editor.mode() == Mode::Playing {
+            self.give_view_back(editor);
+            return area;
+        }
+        // The frame under the panels was drawn before the camera moves.
+        let lens = self.camera.lens(rect);
+        editor.set_spawn_point(motion::tidy(self.camera.target(), lens.unit(self.camera.target())));
+        let markers = markers::find(editor, &lens, self.options.shows_markers);
+        outlines::paint(ui.painter(), editor, &lens, &self.options);
+        markers::paint(ui.painter(), editor, &lens, &markers, area.hover_pos());
+        if !brush.is_some_and(|brush| brush.apply(ui, editor, &lens, &area)) {
+            self.point(ui, editor, &lens, &area, &markers);
+        }
+        self.camera.steer(ui, &area, &lens);
+        self.focus(editor, rect);
+        self.take_view(editor);
+        area
+    }
+
+    /// The items of the View menu.
+    pub(crate) fn options(&mut self, ui: &mut Ui) {
+        self.options.menu(ui);
+    }
+
+    pub(crate) fn hint(&self, editor: &Editor) -> &'static str {
+        match (editor.mode(), self.camera.is_3d) {
+            (Mode::Playing, _) => {
+                "The game has the keys, and the mouse while that is over it. Ctrl+P stops it."
+            }
+            (_, false) => {
+                "Right button: pan.  Wheel: zoom.  F: frame.  W, E, R: move, rotate, scale.  Ctrl: snap."
+            }
+            (_, true) => {
+                "Right button: orbit.  Middle: pan.  Wheel: zoom.  F: frame.  W, E, R: move, rotate, scale.  Ctrl: snap."
+            }
+        }
+    }
+
+    pub(crate) fn close(&mut self, editor: &mut Editor) {
+        self.give_view_back(editor);
+        editor.extra_mut::<Window>().set_game_area(None);
+    }
+
+    fn focus(&mut self, editor: &mut Editor, rect: egui::Rect) {
+        if editor.take_focus_request() {
+            let is_whole = editor.selected().is_none();
+            if is_whole {
+                self.camera.choose_dimension(editor);
+            }
+            self.frames_until_focus = Some(if is_whole { 2 } else { 0 });
+        }
+        match &mut self.frames_until_focus {
+            Some(frames @ 1..) => *frames -= u8::from(!editor.assets().is_loading()),
+            Some(0) => {
+                self.camera.frame(editor, rect);
+                self.frames_until_focus = None;
+            }
+            None => {}
+        }
+    }
+
+    fn take_view(&mut self, editor: &mut Editor) {
+        let window = editor.extra_mut::<Window>();
+        self.scaling.get_or_insert(window.scaling());
+        window.set_scaling(Scaling::Follow);
+        self.camera.install(editor);
+        let canvas = editor.extra_mut::<Canvas>();
+        canvas.set_screen_hidden(!self.options.shows_screen);
+        canvas.set_pickable(true);
+    }
+
+    fn give_view_back(&mut self, editor: &mut Editor) {
+        self.drag = None;
+        let Some(scaling) = self.scaling.take() else { return };
+        editor.extra_mut::<Window>().set_scaling(scaling);
+        let canvas = editor.extra_mut::<Canvas>();
+        canvas.set_free_camera(None);
+        #[cfg(feature = "3d")]
+        canvas.set_free_camera_3d(None);
+        canvas.set_screen_hidden(false);
+        canvas.set_pickable(false);
+    }
 }

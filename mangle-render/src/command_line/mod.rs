@@ -41,8 +41,10 @@ struct OwnFlag<'a> {
     name: &'a str,
     value_name: &'a str,
     help: &'a str,
-    store: Box<dyn FnMut(OsString) -> Result<(), lexopt::Error> + 'a>,
+    store: Box<Store<'a>>,
 }
+
+type Store<'a> = dyn FnMut(&mut lexopt::Parser) -> Result<(), lexopt::Error> + 'a;
 
 enum Request {
     Run(Options),
@@ -53,6 +55,16 @@ impl<'a> CommandLine<'a> {
     /// Starts with the standard flags. `about` is the first paragraph of the help.
     pub fn new(about: &'a str) -> Self {
         Self { about, own_flags: Vec::new(), has_console: false }
+    }
+
+    /// Adds `--name`, which takes no value and sets `target`.
+    pub fn flag(mut self, name: &'a str, help: &'a str, target: &'a mut bool) -> Self {
+        let store = Box::new(move |_: &mut lexopt::Parser| {
+            *target = true;
+            Ok(())
+        });
+        self.own_flags.push(OwnFlag { name, value_name: "", help, store });
+        self
     }
 
     /// Adds `--name VALUE`, parsed into `target`.
@@ -66,7 +78,9 @@ impl<'a> CommandLine<'a> {
     where
         T: FromStr<Err: Display>,
     {
-        let store = Box::new(move |text| parse_value(name, text).map(|it| *target = Some(it)));
+        let store = Box::new(move |parser: &mut lexopt::Parser| {
+            parse_value(name, parser.value()?).map(|it| *target = Some(it))
+        });
         self.own_flags.push(OwnFlag { name, value_name, help, store });
         self
     }
@@ -79,9 +93,8 @@ impl<'a> CommandLine<'a> {
         help: &'a str,
         target: &'a mut Option<PathBuf>,
     ) -> Self {
-        let store = Box::new(move |text: OsString| {
-            *target = Some(text.into());
-            Ok(())
+        let store = Box::new(move |parser: &mut lexopt::Parser| {
+            parser.value().map(|it| *target = Some(it.into()))
         });
         self.own_flags.push(OwnFlag { name, value_name, help, store });
         self
@@ -135,7 +148,7 @@ impl<'a> CommandLine<'a> {
                 _ => {
                     let own = self.own_flags.iter_mut().find(|flag| arg == Arg::Long(flag.name));
                     let flag = own.ok_or_else(|| arg.unexpected())?;
-                    (flag.store)(parser.value()?)?;
+                    (flag.store)(parser)?;
                 }
             }
         }

@@ -84,3 +84,12 @@ fn a_bad_argument_is_named() {
         assert!(error.contains(expected), "{args}: {error}");
     }
 }
+
+#[test]
+fn a_flag_of_the_games_own_takes_no_value() {
+    let mut edits = false;
+    let options = read(CommandLine::new("").flag("edit", "", &mut edits), "--edit --headless");
+    assert!(options.unwrap().headless && edits);
+    let error = read(CommandLine::new("").flag("edit", "", &mut edits), "--edit=no").unwrap_err();
+    assert!(error.contains("--edit"), "{error}");
+}

@@ -45,7 +45,7 @@ fn rows_come_topmost_first_and_only_when_asked_for() {
 
     let canvas = noted(&mut registry);
     assert_eq!(canvas.pick_2d(Vec2::ONE), [badge, owner, late, early]);
-    assert_eq!(canvas.pick_2d(vec2(0.0, 9.0)), []);
+    assert!(canvas.pick_2d(vec2(0.0, 9.0)).is_empty());
     assert_eq!(canvas.bounds_2d(owner), rect(-4.5, -4.5, 54.5, 4.5));
     assert_eq!(canvas.bounds_2d(badge), None);
 }
@@ -88,7 +88,7 @@ fn text_and_maps_have_footprints_out_of_view_too() {
     let mut registry = Registry::<Game>::default();
     assets(&registry).insert("tiles.png", image(&[[RED]]));
     let mut map = Map::new(Vec2::splat(10.0));
-    let tileset = map.add_tileset(Tileset::new("tiles.png", UVec2::ONE));
+    let tileset = map.add_tileset(Tileset::sheet("tiles.png", UVec2::ONE));
     map.add_layer("ground").tiles.extend([0, 2].map(|x| (ivec2(x, 0), Tile::new(tileset, 0))));
     let text = Text::new("i     i");
     let size = Canvas::default().measure(&text);

@@ -16,6 +16,7 @@ use crate::{
 
 #[derive(Schema)]
 #[cfg_attr(feature = "sound", mangle(plugins(Sounds)))]
+#[cfg_attr(all(feature = "editor", not(test)), mangle(plugins(crate::editing::Editing)))]
 #[mangle(
     plugins(RenderPlugin, Saves, Notices),
     extra(Session),

@@ -8,6 +8,8 @@ mod checks;
 mod combat;
 mod dice;
 mod director;
+#[cfg(all(feature = "editor", not(test)))]
+mod editing;
 mod enemies;
 mod files;
 mod game;
@@ -57,7 +59,9 @@ fn main() -> ExitCode {
 
 fn play() -> anyhow::Result<()> {
     let [mut waves, mut scene, mut save_file, mut load] = [const { None }; 4];
+    let mut edits = false;
     let options = CommandLine::new(ABOUT)
+        .flag("edit", "Open the level in the editor", &mut edits)
         .path("waves", "FILE", "Read the waves from this RON file", &mut waves)
         .path("scene", "FILE", "Read the level from this scene, and follow edits", &mut scene)
         .path("save-file", "FILE", "Where F5 saves and F9 loads", &mut save_file)
@@ -67,7 +71,9 @@ fn play() -> anyhow::Result<()> {
         Some(path) => Waves::load(&path)?,
         None => Waves::built_in()?,
     };
-    let mut registry = Registry::<Arena>::new(Session::new(waves, options.seed, options.headless));
+    let plays_itself = options.headless && !edits;
+    let mut registry = Registry::<Arena>::new(Session::new(waves, options.seed, plays_itself));
+    mangle_examples::set_editing(&mut registry, edits);
 
     // Files in the `assets` folder reload when they are saved. Without it, the program has its own.
     let assets = registry.extra_of::<Assets>().context("the game has no assets")?.clone();

@@ -107,6 +107,7 @@ fn quit(#[extra] keys: &Keys, mut cx: Context<Game>) {
 #[mangle(types(Paddle, Ball, Brick, Picture, Panel, Label, Level, Complaint), extra(Tally))]
 #[mangle(systems(complain, forgive, quit), events(Struck, GiftCaught))]
 #[mangle(plugins(RenderPlugin, ScriptPlugin, ConsolePlugin))]
+#[cfg_attr(all(feature = "editor", not(test)), mangle(plugins(mangle_editor::EditorPlugin)))]
 struct Game;
 
 /// A colour from round the rainbow, which comes full circle at 1.
@@ -145,8 +146,11 @@ fn game(seed: u64) -> Registry<Game> {
 }
 
 fn main() -> ExitCode {
-    let options = CommandLine::new(ABOUT).console().parse();
+    let mut edits = false;
+    let flags = CommandLine::new(ABOUT).flag("edit", "Open the level in the editor", &mut edits);
+    let options = flags.console().parse();
     let mut registry = game(options.seed);
+    mangle_examples::set_editing(&mut registry, edits);
     if let Err(error) = App::new("Mangle Scripted").options(options).run(&mut registry) {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;

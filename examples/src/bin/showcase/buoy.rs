@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 pub(crate) struct Buoy {
     #[serde(default)]
     transform: Transform3d,
@@ -11,7 +11,7 @@ pub(crate) struct Buoy {
 }
 
 /// For how many seconds it has floated.
-#[derive(Alias, Default, Deserialize)]
+#[derive(Alias, Clone, Default, Deserialize)]
 pub(crate) struct Swell(f32);
 
 #[system]

@@ -9,7 +9,7 @@ use crate::prelude::*;
 
 const PINE: Asset<Geometry> = Asset::new("pine");
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Serialize, Deserialize)]
 #[mangle(leaf)]
 pub(crate) struct Forest {
     /// How many places are tried.

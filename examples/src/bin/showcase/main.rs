@@ -12,7 +12,7 @@ mod prelude {
     pub(crate) use mangle_core::prelude::*;
     pub(crate) use mangle_physics::prelude::*;
     pub(crate) use mangle_render::prelude::*;
-    pub(crate) use serde::Deserialize;
+    pub(crate) use serde::{Deserialize, Serialize};
 }
 
 use std::process::ExitCode;
@@ -26,10 +26,10 @@ Showcase: terrain, water, lights, shadows and bodies in 3D.
   right button   pan, or with Shift lower       R       start again
   middle button  with Shift, smooth             Escape  quit";
 
-#[derive(Mangle)]
+#[derive(Mangle, Clone)]
 struct Level(SceneInstance);
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 struct Eye {
     #[serde(default)]
     transform: Transform3d,
@@ -37,18 +37,18 @@ struct Eye {
     orbit: OrbitCamera,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 struct Air {
     sky: Sky,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 struct Sun {
     transform: Transform3d,
     light: DirectionalLight,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 struct Land {
     transform: Transform3d,
     terrain: Terrain,
@@ -58,13 +58,13 @@ struct Land {
     collider: Option<Collider3d>,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 struct Lake {
     transform: Transform3d,
     water: Water,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 struct Prop {
     #[serde(default)]
     transform: Transform3d,
@@ -75,7 +75,7 @@ struct Prop {
     collider: Option<Collider3d>,
 }
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 struct Label {
     transform: Transform3d,
     text: Text,
@@ -87,6 +87,7 @@ struct Label {
 #[mangle(types(Level, Eye, Air, Sun, Land, Lake, Prop, Label, buoy::Buoy, toy::Toy))]
 #[mangle(systems(restart, quit, buoy::bob, toy::fall_again, forest::make_pine, forest::draw))]
 #[mangle(systems(sculpting::hold_camera, sculpting::sculpt, sculpting::explain))]
+#[cfg_attr(all(feature = "editor", not(test)), mangle(plugins(mangle_editor::EditorPlugin)))]
 struct Showcase;
 
 #[system]
@@ -114,7 +115,10 @@ fn game() -> Registry<Showcase> {
 }
 
 fn main() -> ExitCode {
-    let (options, mut registry) = (CommandLine::new(ABOUT).parse(), game());
+    let (mut registry, mut edits) = (game(), false);
+    let options =
+        CommandLine::new(ABOUT).flag("edit", "Open the world in the editor", &mut edits).parse();
+    mangle_examples::set_editing(&mut registry, edits);
     let result =
         App::new("Mangle Showcase").options(options).skip_unseen_frames().run(&mut registry);
     result

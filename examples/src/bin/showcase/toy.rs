@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 
-#[derive(Mangle, Deserialize)]
+#[derive(Mangle, Clone, Deserialize)]
 pub(crate) struct Toy {
     transform: Transform3d,
     mesh: Mesh,
@@ -14,7 +14,7 @@ pub(crate) struct Toy {
     round: Round,
 }
 
-#[derive(Mangle, Default)]
+#[derive(Mangle, Clone, Default)]
 #[mangle(leaf)]
 pub(crate) struct Round {
     start: Option<Transform3d>,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::SceneDraft;
 use super::splice::Splices;
 use super::syntax::{INDENT, Node};
+use super::term::indented;
 use crate::FileError;
 use crate::scene::outline::Kind;
 
@@ -106,7 +107,10 @@ impl SceneDraft {
         let node = self.node(entry);
         if let Some(list) = Some(node).filter(is_long).and_then(|node| node.field(field)) {
             let items = list.items();
-            let added: Vec<_> = added.into_iter().map(|text| (items.len(), text)).collect();
+            let added: Vec<_> = added
+                .into_iter()
+                .map(|text| (items.len(), indented(&text, &(list.indent().to_owned() + INDENT))))
+                .collect();
             return list.reshape(
                 &items,
                 |_| false,
@@ -118,7 +122,10 @@ impl SceneDraft {
         let own =
             Some(node).filter(is_long).and_then(|node| node.item_indent(&node.items(), false));
         let indent = own.as_deref().unwrap_or(node.indent());
-        let lines: String = added.iter().map(|text| format!("\n{indent}{INDENT}{text},")).collect();
+        let lines: String = added
+            .iter()
+            .map(|text| indented(&format!("\n{text},"), &(indent.to_owned() + INDENT)))
+            .collect();
         let end = if added.is_empty() { String::new() } else { format!("\n{indent}") };
         add_field(node, format!("{field}: {open}{lines}{end}{close}"), false, splices);
     }

@@ -2,7 +2,7 @@
 
 use super::splice::Splices;
 use super::syntax::{Item, Node};
-use super::term::{Brackets, Group, NONE, Namer, Term, spell_item};
+use super::term::{Brackets, Group, NONE, Namer, Term, indented, spell_item};
 
 /// How much is written. Only the type knows what its defaults are, so each is tried in turn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,10 @@ impl Rewriter<'_> {
         };
         if !is_done {
             let arguments = self.difference(from, to).spell_as_arguments(self.namer)?;
-            self.splices.replace(node.span(), format!("{}{arguments}", node.head.word));
+            self.splices.replace(
+                node.span(),
+                node.head.word.to_owned() + &indented(&arguments, node.indent()),
+            );
         }
         Ok(())
     }
@@ -100,7 +103,12 @@ impl Rewriter<'_> {
             // `Some`, or a newtype.
             return self.value(value, from, to);
         }
+        let is_on_a_line = node.head.bracket == Some(b'[') && !node.source().contains(['\n', '/']);
         match group.zip(to.as_group()) {
+            // It has outgrown its line.
+            _ if is_on_a_line && to.spell(self.namer).is_ok_and(|it| it.contains('\n')) => {
+                self.replace(node, to)
+            }
             Some((old, new))
                 if (old.name.is_empty() || old.name == name) && fits(node, &items, old, new) =>
             {
@@ -111,7 +119,8 @@ impl Rewriter<'_> {
     }
 
     fn replace(&mut self, node: Node, to: &Term) -> Outcome {
-        to.spell(self.namer).map(|text| self.splices.replace(node.span(), text))
+        to.spell(self.namer)
+            .map(|text| self.splices.replace(node.span(), indented(&text, node.indent())))
     }
 
     fn inside(&mut self, node: Node, items: &[Item], from: &Group, to: &Group) -> Outcome {
@@ -120,6 +129,9 @@ impl Rewriter<'_> {
             Brackets::Fields => self.fields(items, from, to)?,
             _ => self.sequence(items, from, to)?,
         };
+        let inner = indent.as_deref().unwrap_or(node.indent());
+        let added: Vec<_> =
+            added.iter().map(|(place, text)| (*place, indented(text, inner))).collect();
         let is_removed = |index| removed.binary_search(&index).is_ok();
         node.reshape(items, is_removed, &added, indent.as_deref(), self.splices);
         Ok(())

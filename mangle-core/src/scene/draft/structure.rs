@@ -39,7 +39,8 @@ impl Editing<'_> {
         let (parent, len) = (self.draft.parent_for(parent)?, self.draft.len());
         let at = parent.map_or(len, |parent| self.draft.objects_of(parent).end);
         self.give_children(parent)?;
-        let changes = Changes { removed: Vec::new(), added: vec![(None, Piece(text, None))] };
+        let changes =
+            Changes { removed: Vec::new(), added: vec![(None, Piece(text, Some(String::new())))] };
         self.apply(self.draft.reshape(Lists::from([(parent, changes)]), Splices::default()))?;
         self.change.renumber([Stretch::Old(0..at), Stretch::New(count), Stretch::Old(at..len)]);
         self.note_added(at..at + count);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::syntax::INDENT;
 use crate::{AnyHandle, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +30,9 @@ pub(super) enum Brackets {
     List,
     Map,
 }
+
+/// A longer list is broken into lines, so that tiles and heights can be compared by line.
+const LONGEST_LINE: usize = 100;
 
 pub(super) const NONE: Term = Term::Word(Cow::Borrowed("None"));
 
@@ -166,7 +170,15 @@ impl Term {
             Brackets::Map => ["{", "}"],
         };
         let items: Result<Vec<_>, _> = items.iter().map(|item| spell_item(item, namer)).collect();
-        Ok(format!("{name}{open}{}{close}", items?.join(", ")))
+        let (items, line) = items.map(|items| (items.clone(), items.join(", ")))?;
+        if line.len() <= LONGEST_LINE || !matches!(kind, Brackets::List | Brackets::Map) {
+            return Ok(format!("{name}{open}{line}{close}"));
+        }
+        let longest = items.iter().map(String::len).max().unwrap_or_default();
+        let lines = items
+            .chunks((LONGEST_LINE / (longest + 2)).max(1))
+            .map(|line| format!("\n{},", line.join(", ")));
+        Ok(format!("{open}{}\n{close}", indented(&String::from_iter(lines), INDENT)))
     }
 
     /// As it is written after the name of its type.
@@ -200,4 +212,9 @@ pub(super) fn spell_item(
 
 pub(super) fn quoted(text: &str) -> String {
     ron::to_string(text).expect("any string can be written")
+}
+
+/// For what has been spelt here, where no string has a line break in it.
+pub(super) fn indented(text: &str, indent: &str) -> String {
+    text.replace('\n', &format!("\n{indent}"))
 }

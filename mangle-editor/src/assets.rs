@@ -1,0 +1,118 @@
+//! What the panels share about the game's files.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use egui::{ColorImage, TextureHandle, TextureOptions, Ui};
+use mangle_render::{Asset, Image};
+
+use crate::Editor;
+
+/// The path of a file that is being dragged out of the list of assets.
+pub(crate) struct DraggedAsset(pub(crate) String);
+
+/// What a file is, by its extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FileKind {
+    Scene,
+    Image,
+    Map,
+    Model,
+    Font,
+    Sound,
+    Script,
+    Other,
+}
+
+/// Each with the types of asset that are read from it, and its extensions.
+const KINDS: [(FileKind, &[&str], &[&str]); 7] = [
+    (FileKind::Scene, &["Scene"], &["ron"]),
+    (FileKind::Image, &["Image", "Heightmap"], &["png", "jpg", "jpeg"]),
+    (FileKind::Map, &["Map"], &["tmx"]),
+    (FileKind::Model, &["Gltf", "Geometry"], &["glb", "gltf"]),
+    (FileKind::Font, &["Font"], &["ttf", "otf"]),
+    (FileKind::Sound, &["Sound"], &["ogg", "wav", "mp3", "flac"]),
+    (FileKind::Script, &["ScriptFile"], &["rhai"]),
+];
+
+impl FileKind {
+    pub(crate) fn of(path: &str) -> Self {
+        let extension = path.rsplit_once('.').map_or("", |(_, end)| end).to_lowercase();
+        KINDS.iter().find(|(.., known)| known.contains(&&*extension)).map_or(Self::Other, |it| it.0)
+    }
+
+    /// For the name of a type such as `Asset<Image>`.
+    pub(crate) fn wanted_by(type_name: &str) -> Option<Self> {
+        let asset = type_name.strip_prefix("Asset<")?.strip_suffix('>')?;
+        Some(
+            KINDS
+                .iter()
+                .find(|(_, types, _)| types.contains(&asset))
+                .map_or(Self::Other, |it| it.0),
+        )
+    }
+
+    /// A path as it was typed, with an extension if it has none.
+    pub(crate) fn complete(self, typed: &str) -> String {
+        let path = typed.trim().replace('\\', "/");
+        let lacks_one = !path.rsplit('/').next().is_some_and(|name| name.contains('.'));
+        match KINDS.iter().find(|(kind, ..)| *kind == self && lacks_one) {
+            Some((.., extensions)) => format!("{path}.{}", extensions[0]),
+            None => path,
+        }
+    }
+}
+
+/// The items of a menu of files. `Other` lists them all.
+pub(crate) fn choose_file(ui: &mut Ui, editor: &mut Editor, kind: FileKind) -> Option<String> {
+    let files = editor.files();
+    let fitting: Vec<_> =
+        files.iter().filter(|it| kind == FileKind::Other || FileKind::of(it) == kind).collect();
+    if fitting.is_empty() {
+        ui.weak("There is no such file among the assets.");
+    }
+    let mut chosen = None;
+    egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        chosen = fitting.into_iter().filter(|&path| ui.button(path).clicked()).last().cloned();
+    });
+    chosen
+}
+
+/// The game's images as egui's textures.
+#[derive(Default)]
+pub(crate) struct Pictures(HashMap<Asset<Image>, (Weak<Image>, TextureHandle)>);
+
+impl Pictures {
+    /// A larger one is thinned out to this, which every GPU takes.
+    const LONGEST_SIDE: u32 = 2048;
+    const CAPACITY: usize = 256;
+
+    /// With the image's size. It starts to load one that isn't there.
+    pub(crate) fn get(
+        &mut self,
+        ui: &Ui,
+        editor: &Editor,
+        asset: &Asset<Image>,
+    ) -> Option<(egui::TextureId, egui::Vec2)> {
+        let image = editor.assets().get(asset)?;
+        if self.0.get(asset).is_none_or(|(known, _)| known.as_ptr() != Arc::as_ptr(&image)) {
+            if self.0.len() >= Self::CAPACITY {
+                self.0.clear();
+            }
+            let step = image.size().max_element().div_ceil(Self::LONGEST_SIDE);
+            let size = (image.size() + step - 1) / step;
+            let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x * step, y * step)));
+            let bytes: Vec<_> = places.flat_map(|(x, y)| image.pixel(x, y)).collect();
+            let pixels =
+                ColorImage::from_rgba_unmultiplied([size.x as usize, size.y as usize], &bytes);
+            let options = TextureOptions {
+                minification: egui::TextureFilter::Linear,
+                ..TextureOptions::NEAREST
+            };
+            let texture = ui.ctx().load_texture(asset.path(), pixels, options);
+            self.0.insert(asset.clone(), (Arc::downgrade(&image), texture));
+        }
+        Some((self.0[asset].1.id(), crate::host::to_pos(image.size().as_vec2()).to_vec2()))
+    }
+}

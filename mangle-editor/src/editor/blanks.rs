@@ -1,0 +1,33 @@
+//! What a new object starts as.
+
+use mangle_core::{Reflect, Value, ValueError};
+use mangle_transform::Transform2d;
+
+/// The type's defaults, and for a size that has none, one that can be seen.
+pub(super) fn blank(reflect: &Reflect, type_name: &str) -> Result<Value, ValueError> {
+    let mut value = reflect.blank(type_name)?;
+    let shape = reflect.types().find(|(name, _)| *name == type_name).map(|(_, shape)| shape);
+    let is_in_pixels =
+        shape.is_some_and(|it| it.fields().iter().any(|field| field.is::<Transform2d>()));
+    for name in reflect.field_names(type_name)? {
+        let plain = reflect.field_kind(type_name, name).and_then(|kind| kind.blank()).ok();
+        if let Some(field) = value.get_mut(name).filter(|field| plain.as_ref() == Some(field)) {
+            sized(name, field, if is_in_pixels { 32.0 } else { 1.0 });
+        }
+    }
+    Ok(value)
+}
+
+/// Gives each size that is zero this length.
+pub(crate) fn sized(name: &str, value: &mut Value, length: f32) {
+    match value {
+        Value::F32(size @ 0.0) if matches!(name, "size" | "height" | "width") => *size = length,
+        Value::F32(radius @ 0.0) if name == "radius" => *radius = length / 2.0,
+        Value::List(items) => items.iter_mut().for_each(|item| sized(name, item, length)),
+        Value::Struct(fields) => {
+            fields.iter_mut().for_each(|(name, field)| sized(name, field, length))
+        }
+        Value::Variant(_, Some(inner)) => sized("", inner, length),
+        _ => {}
+    }
+}

@@ -1,0 +1,125 @@
+//! The two panels that have tabs.
+
+use egui::{Panel, ScrollArea, Ui};
+
+use super::Shell;
+use crate::tools::Tool;
+use crate::{Editor, systems};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Side {
+    #[default]
+    Inspector,
+    Matches,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Drawer {
+    Assets,
+    Systems,
+    Events,
+    Tiles,
+    #[cfg(feature = "3d")]
+    Terrain,
+    #[cfg(feature = "3d")]
+    Lighting,
+    Timeline,
+    #[cfg(feature = "script")]
+    Script,
+}
+
+impl Drawer {
+    const ALL: &[Self] = &[
+        Self::Assets,
+        Self::Systems,
+        Self::Events,
+        Self::Tiles,
+        #[cfg(feature = "3d")]
+        Self::Terrain,
+        #[cfg(feature = "3d")]
+        Self::Lighting,
+        Self::Timeline,
+        #[cfg(feature = "script")]
+        Self::Script,
+    ];
+
+    /// What the mouse does in the viewport while it is open.
+    pub(super) fn tool(self) -> Option<Tool> {
+        match self {
+            Self::Tiles => Some(Tool::Tiles),
+            #[cfg(feature = "3d")]
+            Self::Terrain => Some(Tool::Terrain),
+            _ => None,
+        }
+    }
+}
+
+impl Shell {
+    pub(super) fn side_panel(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        ui.add_space(2.0);
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.side, Side::Inspector, "Inspector");
+            ui.selectable_value(&mut self.side, Side::Matches, "Matches");
+        });
+        ui.separator();
+        let area = ScrollArea::vertical().id_salt(self.side as u8).auto_shrink(false);
+        area.show(ui, |ui| match self.side {
+            Side::Inspector => self.inspector.show(ui, editor),
+            Side::Matches => {
+                if let Some(system) = systems::show_matches(ui, editor) {
+                    self.systems.choose(system);
+                    self.drawer = Some(Drawer::Systems);
+                }
+            }
+        });
+    }
+
+    pub(super) fn drawer_panel(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        self.events.follow(editor);
+        if self.drawer != Some(Drawer::Systems) {
+            self.systems.rest(editor);
+        }
+        let panel = match self.drawer {
+            Some(_) => Panel::bottom("drawer").resizable(true).default_size(200.0).min_size(110.0),
+            None => Panel::bottom("shut drawer"),
+        };
+        let open = self.drawer;
+        panel.show(ui, |ui| {
+            ui.add_space(2.0);
+            ui.horizontal(|ui| {
+                for &tab in Drawer::ALL {
+                    if ui.selectable_label(open == Some(tab), format!("{tab:?}")).clicked() {
+                        self.drawer = Some(tab).filter(|_| open != Some(tab));
+                    }
+                }
+            });
+            if let Some(drawer) = open {
+                ui.separator();
+                // In a child of its own, so that nothing in it makes the panel grow.
+                let rect = ui.available_rect_before_wrap();
+                let mut inner =
+                    ui.new_child(egui::UiBuilder::new().id_salt(drawer as u8).max_rect(rect));
+                inner.shrink_clip_rect(rect.expand(2.0));
+                self.drawer_contents(drawer, &mut inner, editor);
+                ui.advance_cursor_after_rect(rect);
+            }
+        });
+    }
+
+    fn drawer_contents(&mut self, drawer: Drawer, ui: &mut Ui, editor: &mut Editor) {
+        let tools = &mut self.tools;
+        match drawer {
+            Drawer::Assets => tools.assets.show(ui, editor, &mut tools.pictures),
+            Drawer::Systems => self.systems.show(ui, editor),
+            Drawer::Events => self.events.show(ui, editor),
+            Drawer::Tiles => tools.tiles.show(ui, editor, &mut tools.pictures),
+            #[cfg(feature = "3d")]
+            Drawer::Terrain => tools.terrain.show(ui, editor),
+            #[cfg(feature = "3d")]
+            Drawer::Lighting => crate::tools::show_lighting(ui, editor, &mut self.inspector),
+            Drawer::Timeline => tools.timeline.show(ui, editor),
+            #[cfg(feature = "script")]
+            Drawer::Script => tools.script.show(ui, editor),
+        }
+    }
+}

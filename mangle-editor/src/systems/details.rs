@@ -1,0 +1,71 @@
+//! One system: the types that it matches, the fields that it binds, and its near misses.
+
+use egui::{RichText, Ui};
+use mangle_core::inspect::{Bound, Fit, SystemReport};
+
+use crate::Editor;
+
+pub(super) fn when(system: &SystemReport) -> String {
+    match system.stage() {
+        Some(stage) => format!("{stage:?}"),
+        None => format!("on {}", system.event().as_deref().unwrap_or("an event")),
+    }
+}
+
+pub(super) fn bindings(ui: &mut Ui, bindings: &[Bound]) {
+    let text = |bound: &Bound| format!("{}{bound}", if bound.writes { "mut " } else { "" });
+    if !bindings.is_empty() {
+        note(ui, &Vec::from_iter(bindings.iter().map(text)).join(", "));
+    }
+}
+
+pub(super) fn reasons(ui: &mut Ui, fit: &Fit) {
+    note(ui, &Vec::from_iter(fit.mismatches.iter().map(ToString::to_string)).join(", and "));
+}
+
+fn note(ui: &mut Ui, text: &str) {
+    ui.horizontal(|ui| {
+        ui.add_space(12.0);
+        ui.add(egui::Label::new(RichText::new(text).weak()).wrap());
+    });
+}
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, index: usize) {
+    let Some(system) = editor.registry().systems().nth(index) else { return };
+    let mut selection = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.strong(system.name());
+        ui.weak(format!("{}, from {}", when(&system), system.schema()));
+        if !system.runs_once() && ui.small_button("Select its matches").clicked() {
+            selection = Some(Vec::from_iter(system.matches().map(|found| found.row())));
+        }
+    });
+    if system.is_held_back() {
+        ui.label("A `when` condition holds it back at present.");
+    }
+    for (title, bound) in
+        [("Extra data", Vec::from_iter(system.extras())), ("Owners", system.owners().collect())]
+    {
+        if !bound.is_empty() {
+            ui.label(title);
+            bindings(ui, &bound);
+        }
+    }
+    let name =
+        |fit: &Fit| format!("{}{}", fit.shape, if fit.shape.is_row() { "" } else { " (owned)" });
+    let (matches, mut misses): (Vec<_>, Vec<_>) = system.fits().partition(Fit::matches);
+    for fit in matches {
+        ui.label(format!("Matches {}", name(&fit)));
+        bindings(ui, &fit.bindings);
+    }
+    misses.retain(|fit| fit.mismatches.len() == 1);
+    if !misses.is_empty() {
+        ui.collapsing(format!("Misses by one field ({})", misses.len()), |ui| {
+            for fit in misses {
+                ui.label(name(&fit));
+                reasons(ui, &fit);
+            }
+        });
+    }
+    selection.into_iter().for_each(|rows| editor.select(rows));
+}

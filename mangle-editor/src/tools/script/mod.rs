@@ -1,0 +1,216 @@
+//! Editing scripts, with their mistakes shown where they are.
+
+mod highlight;
+
+use std::collections::BTreeMap;
+
+use egui::{Align2, Color32, Key, Rect, ScrollArea, TextEdit, TextStyle, Ui};
+use mangle_core::{TextStyle as FileStyle, replace_file};
+use mangle_render::assets::decode_text;
+use mangle_script::{Script, ScriptFailed, ScriptFile, ScriptPlugin, Scripts};
+
+use super::selected;
+use crate::Editor;
+use crate::assets::{FileKind, choose_file};
+
+const NEW_SCRIPT: &str = "fn update(seconds) {\n}\n";
+
+#[derive(Default)]
+pub(crate) struct ScriptEditor {
+    open: BTreeMap<String, Document>,
+    shown: Option<String>,
+    new_name: String,
+}
+
+struct Document {
+    text: String,
+    /// The file as it was read, unless it is new.
+    bytes: Option<Vec<u8>>,
+    /// What that says.
+    saved: Option<String>,
+    /// The text that was last checked, and its first mistake.
+    checked: Option<(String, Option<ScriptFailed>)>,
+}
+
+impl Document {
+    fn read(path: &str, editor: &Editor) -> Result<Self, String> {
+        let bytes = editor.assets().read(path).map_err(|error| error.to_string())?;
+        let text =
+            decode_text(&bytes).map_err(|cause| format!("{path}: {cause}"))?.replace("\r\n", "\n");
+        Ok(Self { saved: Some(text.clone()), text, bytes: Some(bytes), checked: None })
+    }
+
+    fn is_modified(&self) -> bool {
+        self.saved.as_ref() != Some(&self.text)
+    }
+
+    /// A file that another program has changed is written over only at the second try.
+    fn save(&mut self, path: &str, editor: &Editor) -> Result<(), String> {
+        let file = editor
+            .assets()
+            .file(path)
+            .ok_or_else(|| crate::Error::NoFolder(path.to_owned()).to_string())?;
+        let found = editor.assets().read(path).ok();
+        if found.is_some() && std::mem::replace(&mut self.bytes, found.clone()) != found {
+            return Err(format!(
+                "{path} has been changed by another program. Save again to replace that."
+            ));
+        }
+        let bytes = self.bytes.as_deref().map(FileStyle::of).unwrap_or_default().encode(&self.text);
+        replace_file(&file, &bytes).map_err(|cause| format!("{}: {cause}", file.display()))?;
+        (self.bytes, self.saved) = (Some(bytes), Some(self.text.clone()));
+        editor.assets().reload::<ScriptFile>(&path.to_owned().into());
+        Ok(())
+    }
+
+    /// Its mistake of syntax, or else what stopped the saved text when it ran.
+    fn mistake(&mut self, path: &str, editor: &mut Editor) -> Option<ScriptFailed> {
+        editor.registry().extra_of::<Scripts>()?;
+        if self.checked.as_ref().is_none_or(|(text, _)| *text != self.text) {
+            let check = |mut world: mangle_core::World<ScriptPlugin>| {
+                Scripts::check(&mut world, path, &self.text).err()
+            };
+            self.checked =
+                Some((self.text.clone(), editor.registry_mut().with_world(check).ok().flatten()));
+        }
+        let of_syntax = self.checked.as_ref().and_then(|(_, mistake)| mistake.clone());
+        if of_syntax.is_some() || self.is_modified() {
+            return of_syntax;
+        }
+        let of_file = editor.extra::<Scripts>().error(&path.to_owned().into()).cloned();
+        of_file.or_else(|| {
+            editor.world(|world| {
+                world
+                    .iter::<&Script>()
+                    .filter_map(Script::error)
+                    .find(|it| it.file == path)
+                    .cloned()
+            })
+        })
+    }
+}
+
+impl ScriptEditor {
+    pub(crate) fn open(&mut self, path: &str, editor: &mut Editor) {
+        if !self.open.get(path).is_some_and(Document::is_modified) {
+            let Some(document) = editor.report(Document::read(path, editor)) else { return };
+            self.open.insert(path.to_owned(), document);
+        }
+        self.shown = Some(path.to_owned());
+    }
+
+    pub(crate) fn is_modified(&self) -> bool {
+        self.open.values().any(Document::is_modified)
+    }
+
+    pub(crate) fn save(&mut self, editor: &Editor) -> Result<(), String> {
+        self.open
+            .iter_mut()
+            .filter(|(_, it)| it.is_modified())
+            .try_for_each(|(path, it)| it.save(path, editor))
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        ui.horizontal(|ui| self.bar(ui, editor));
+        let Some((path, document)) =
+            self.shown.as_ref().and_then(|path| Some((path, self.open.get_mut(path)?)))
+        else {
+            return;
+        };
+        let mistake = document.mistake(path, editor);
+        if let Some(mistake) = &mistake {
+            let text = egui::RichText::new(mistake.to_string()).color(ui.visuals().error_fg_color);
+            let bar = egui::Panel::bottom("mistake").frame(egui::Frame::NONE.inner_margin(2));
+            bar.show(ui, |ui| ui.add(egui::Label::new(text).truncate()));
+        }
+        ScrollArea::both().id_salt(path).auto_shrink(false).show(ui, |ui| {
+            ui.horizontal_top(|ui| code(ui, &mut document.text, mistake.as_ref()));
+        });
+    }
+
+    fn bar(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let mut chosen = ui
+            .menu_button("Open a script", |ui| choose_file(ui, editor, FileKind::Script))
+            .inner
+            .flatten();
+        let field = ui.add(
+            TextEdit::singleline(&mut self.new_name)
+                .hint_text("or name a new one")
+                .desired_width(120.0),
+        );
+        if field.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+            && !self.new_name.trim().is_empty()
+        {
+            let path =
+                chosen.insert(FileKind::Script.complete(&std::mem::take(&mut self.new_name)));
+            if editor.assets().read(path).is_err() {
+                let new = Document {
+                    text: NEW_SCRIPT.to_owned(),
+                    bytes: None,
+                    saved: None,
+                    checked: None,
+                };
+                self.open.entry(path.clone()).or_insert(new);
+            }
+        }
+        for (path, document) in &self.open {
+            let label = format!("{path}{}", if document.is_modified() { "*" } else { "" });
+            if ui.selectable_label(self.shown.as_ref() == Some(path), label).clicked() {
+                chosen = Some(path.clone());
+            }
+        }
+        if let Some((_, path)) = selected(editor, |script: &Script| script.file().path().to_owned())
+            && !self.open.contains_key(&path)
+            && ui.button(format!("Open {path}")).clicked()
+        {
+            chosen = Some(path);
+        }
+        chosen.into_iter().for_each(|path| self.open(&path, editor));
+    }
+}
+
+/// The text, with the numbers of its lines, and a mistake on its own line.
+fn code(ui: &mut Ui, text: &mut String, mistake: Option<&ScriptFailed>) {
+    let (font, wrong) = (TextStyle::Monospace.resolve(ui.style()), ui.visuals().error_fg_color);
+    ui.add_space(34.0);
+    let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
+        ui.painter().layout_job(highlight::job(text.as_str(), &font))
+    };
+    let field = TextEdit::multiline(text)
+        .code_editor()
+        .desired_width(f32::INFINITY)
+        .min_size(ui.available_size());
+    let shown = field.layouter(&mut layouter).show(ui);
+    let last = shown.galley.rows.len();
+    for (number, row) in (1..).zip(&shown.galley.rows) {
+        let rect = row.rect().translate(shown.galley_pos.to_vec2());
+        let mistake = mistake.filter(|it| it.line.is_some_and(|line| line.min(last) == number));
+        if !ui.clip_rect().y_range().intersects(rect.y_range()) {
+            continue;
+        }
+        let color = if mistake.is_some() { wrong } else { Color32::from_gray(110) };
+        ui.painter().text(
+            rect.left_top() - egui::vec2(10.0, 0.0),
+            Align2::RIGHT_TOP,
+            number,
+            font.clone(),
+            color,
+        );
+        if let Some(mistake) = mistake {
+            let line = Rect::from_x_y_ranges(rect.left()..=ui.clip_rect().right(), rect.y_range());
+            ui.painter().rect_filled(line, 0.0, wrong.gamma_multiply(0.12));
+            let left =
+                rect.left() + row.x_offset(mistake.column.unwrap_or(1).saturating_sub(1).into());
+            ui.painter().hline(left..=rect.right().max(left + 8.0), rect.bottom(), (1.5, wrong));
+            let message = mistake.message.lines().next().unwrap_or_default();
+            ui.painter().text(
+                rect.right_top() + egui::vec2(20.0, 0.0),
+                Align2::LEFT_TOP,
+                message,
+                font.clone(),
+                wrong,
+            );
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What the mouse does to a map.
+
+use std::collections::HashSet;
+
+use egui::{Color32, Response, Ui};
+use mangle_core::prelude::*;
+use mangle_render::{Map, Placement2d, Tile, TileGrid, Tilemap, Transform2d};
+
+use super::{Tiles, add_layer, change_map};
+use crate::Editor;
+use crate::viewport::{Brush, Lens};
+
+/// The most cells that one box or fill sets.
+const MOST_CELLS: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Stroke {
+    #[default]
+    Paint,
+    Erase,
+    Box,
+    Fill,
+    Pick,
+}
+
+impl Stroke {
+    pub(super) const ALL: [Self; 5] = [Self::Paint, Self::Erase, Self::Box, Self::Fill, Self::Pick];
+}
+
+impl Brush for Tiles {
+    fn apply(&mut self, ui: &Ui, editor: &mut Editor, lens: &Lens, area: &Response) -> bool {
+        let Some(row) = editor.selected() else { return false };
+        let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
+        let found = editor.world(|world| {
+            let (tilemap, transform) = world.peek::<(&Tilemap, &Transform2d)>(row)?;
+            let (map, mut at) =
+                (tilemap.map().filter(|map| !map.tilesets.is_empty())?, transform.world());
+            at.position =
+                at.point(map.layers.get(self.layer).map_or(Vec2::ZERO, |layer| layer.offset));
+            let cell = |place| {
+                tilemap.world_to_cell(at, lens.on_plane(place?, Vec3::ZERO, Vec3::Z)?.truncate())
+            };
+            let cell = cell(area.interact_pointer_pos().or(area.hover_pos()));
+            let start = self.dragged.filter(|_| self.stroke == Stroke::Box).map(|[start, _]| start);
+            cell.into_iter()
+                .for_each(|cell| outline(ui, lens, map, at, [start.unwrap_or(cell), cell]));
+            Some(cell)
+        });
+        let Some(cell) = found else { return false };
+        let is_down = area.is_pointer_button_down_on() && pointer.primary_down();
+        let is_pressed = !modifiers.alt && (is_down || area.clicked() || self.dragged.is_some());
+        if let Some(cell) = cell.filter(|_| is_pressed) {
+            let tile =
+                Some(self.tile()).filter(|_| self.stroke != Stroke::Erase && !modifiers.shift);
+            self.press(editor, row, cell, tile, is_down);
+        }
+        self.dragged = self.dragged.filter(|_| is_down);
+        true
+    }
+}
+
+impl Tiles {
+    fn press(
+        &mut self,
+        editor: &mut Editor,
+        row: AnyHandle,
+        cell: IVec2,
+        tile: Option<Tile>,
+        is_down: bool,
+    ) {
+        let is_first = self.dragged.is_none();
+        let [start, last] = self.dragged.unwrap_or([cell; 2]);
+        self.dragged = Some([start, cell]);
+        let cells = editor.world(|world| {
+            let (map, none) = (world.peek::<&Tilemap>(row)?.map()?, TileGrid::default());
+            let grid = map.layers.get(self.layer).map_or(&none, |layer| &layer.tiles);
+            let mut cells = match self.stroke {
+                Stroke::Paint | Stroke::Erase => line(last, cell),
+                Stroke::Box if !is_down => block(start.min(cell), start.max(cell)),
+                Stroke::Fill if is_first => region(grid, cell, map.size),
+                Stroke::Pick if !is_down && let Some(tile) = grid.get(cell) => {
+                    (self.tileset, self.id, self.flip, self.stroke) =
+                        (tile.tileset, tile.id, tile.flip, Stroke::Paint);
+                    Vec::new()
+                }
+                _ => Vec::new(),
+            };
+            let is_too_large = cells.len() > MOST_CELLS;
+            cells.retain(|&cell| grid.get(cell) != tile);
+            Some(if is_too_large {
+                Err(format!("that is open all round, or over {MOST_CELLS} cells"))
+            } else {
+                Ok(cells)
+            })
+        });
+        let Some(cells) =
+            cells.and_then(|cells| editor.report(cells)).filter(|cells| !cells.is_empty())
+        else {
+            return;
+        };
+        change_map(editor, row, |map| {
+            if map.layers.is_empty() {
+                add_layer(map);
+            }
+            let Some(layer) = map.layers.get_mut(self.layer) else { return };
+            cells.into_iter().for_each(|cell| _ = layer.tiles.set(cell, tile));
+        });
+    }
+}
+
+fn outline(ui: &Ui, lens: &Lens, map: &Map, at: Placement2d, cells: [IVec2; 2]) {
+    let [a, b] = cells.map(|cell| map.cell_rect(cell));
+    let (min, max) = (a.min.min(b.min), a.max.max(b.max));
+    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
+        .map(|corner| at.point(corner).extend(0.0));
+    lens.ring(ui.painter(), &corners, (1.5, Color32::WHITE));
+}
+
+/// A quick hand leaves no gaps.
+fn line(from: IVec2, to: IVec2) -> Vec<IVec2> {
+    let steps = (to.as_dvec2() - from.as_dvec2()).abs().max_element().max(1.0);
+    let cell =
+        |step: usize| from.as_dvec2().lerp(to.as_dvec2(), step as f64 / steps).round().as_ivec2();
+    (0..=steps as usize).take(MOST_CELLS + 1).map(cell).collect()
+}
+
+fn block(min: IVec2, max: IVec2) -> Vec<IVec2> {
+    (min.y..=max.y)
+        .flat_map(|y| (min.x..=max.x).map(move |x| ivec2(x, y)))
+        .take(MOST_CELLS + 1)
+        .collect()
+}
+
+/// The cells that are joined to one by their sides, and have the same tile.
+fn region(grid: &TileGrid, start: IVec2, size: Option<UVec2>) -> Vec<IVec2> {
+    let is_inside = |cell: IVec2| {
+        size.is_none_or(|size| cell.cmpge(IVec2::ZERO).all() && cell.as_uvec2().cmplt(size).all())
+    };
+    let (mut found, mut seen, mut done) = (vec![start], HashSet::from([start]), 0);
+    while let Some(&cell) = found.get(done).filter(|_| found.len() <= MOST_CELLS) {
+        let around =
+            [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|step| cell.saturating_add(step));
+        found.extend(around.into_iter().filter(|&next| {
+            is_inside(next) && grid.get(next) == grid.get(start) && seen.insert(next)
+        }));
+        done += 1;
+    }
+    found
+}
