@@ -6,7 +6,7 @@ use mangle_render::assets::SceneInstance;
 use serde::{Deserialize, Serialize};
 
 use crate::Editor;
-use crate::editor::Session;
+use crate::editor::EditorSession;
 use crate::host::Host;
 
 /// Opens the game in the editor: list it in `plugins(..)`.
@@ -14,7 +14,7 @@ use crate::host::Host;
 /// The game starts frozen, after its init stages. The editor takes the scene of the game's first
 /// `SceneInstance`, or if there is none starts an empty one.
 #[derive(Schema)]
-#[mangle(plugins(RenderPlugin), types(EditedScene), extra(Session))]
+#[mangle(plugins(RenderPlugin), types(EditedScene), extra(EditorSession))]
 #[mangle(systems(freeze_for_editor, run_editor))]
 pub struct EditorPlugin;
 
@@ -29,14 +29,14 @@ pub struct PlayStarted;
 pub struct EditedScene(pub(crate) SceneInstance);
 
 #[system(stage = PreInit)]
-fn freeze_for_editor(#[extra] session: &Session, mut cx: Context<EditorPlugin>) {
-    if !session.is_dismissed() {
+fn freeze_for_editor(#[extra] session: &EditorSession, mut cx: Context<EditorPlugin>) {
+    if !session.is_dismissed() && !session.is_playing() {
         cx.set_frozen(true);
     }
 }
 
 #[system(stage = Last)]
-fn run_editor(#[extra] session: &Session, mut cx: Context<EditorPlugin>) {
+fn run_editor(#[extra] session: &EditorSession, mut cx: Context<EditorPlugin>) {
     if !session.is_dismissed() {
         cx.after_frame(show_editor);
     }

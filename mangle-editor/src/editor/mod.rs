@@ -63,22 +63,26 @@ pub struct Editor<'a> {
 /// Where the state is kept while no [`Editor`] has it.
 #[derive(Mangle, Default)]
 #[mangle(leaf, transient)]
-pub struct Session {
+pub struct EditorSession {
     state: Option<Box<State>>,
     /// Taken out while it runs, since it needs the whole registry.
     pub(crate) host: Option<Box<Host>>,
     is_dismissed: bool,
 }
 
-impl Drop for Session {
+impl Drop for EditorSession {
     fn drop(&mut self) {
         self.state.iter().for_each(|state| state.rescue());
     }
 }
 
-impl Session {
+impl EditorSession {
     pub(crate) fn is_dismissed(&self) -> bool {
         self.is_dismissed
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.play.is_some())
     }
 }
 
@@ -122,7 +126,7 @@ impl<'a> Editor<'a> {
     /// The registry's editor, unless it lacks the plugin or the editor has been
     /// [dismissed](Self::dismiss).
     pub fn of(registry: &'a mut AnyRegistry) -> Option<Self> {
-        let session = registry.extra_of_mut::<Session>().filter(|it| !it.is_dismissed)?;
+        let session = registry.extra_of_mut::<EditorSession>().filter(|it| !it.is_dismissed)?;
         let state = session.state.take().map_or_else(State::default, |state| *state);
         let mut editor = Self { registry, state };
         editor.follow_game();
@@ -202,7 +206,7 @@ impl<'a> Editor<'a> {
         self.prepare_rescue();
     }
 
-    pub(crate) fn session(&mut self) -> &mut Session {
+    pub(crate) fn session(&mut self) -> &mut EditorSession {
         self.registry.extra_of_mut().expect("`of` found it")
     }
 }

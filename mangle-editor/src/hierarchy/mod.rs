@@ -35,7 +35,7 @@ pub(crate) struct Hierarchy {
 impl Hierarchy {
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         ui.add_space(4.0);
-        ui.add(
+        let search = ui.add(
             TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY),
         );
         let selected = editor.selected();
@@ -50,6 +50,8 @@ impl Hierarchy {
             && !self.shown.contains(&index)
         {
             area = area.vertical_scroll_offset(index.saturating_sub(4) as f32 * LINE_HEIGHT);
+        } else if search.changed() {
+            area = area.vertical_scroll_offset(0.0);
         }
         let selection: HashSet<_> = editor.selection().iter().copied().collect();
         let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);

@@ -51,10 +51,11 @@ impl Shell {
         }
         Panel::top("menus").show(ui, |ui| self.menu_bar(ui, editor));
         Panel::bottom("status").show(ui, |ui| self.status_bar(ui, editor));
-        let left = Panel::left("hierarchy").default_size(220.0).size_range(120.0..=600.0);
-        left.show(ui, |ui| self.hierarchy.show(ui, editor));
+        // First, so that what has been typed takes effect before a click selects another row.
         let right = Panel::right("side").default_size(330.0).size_range(220.0..=800.0);
         right.show(ui, |ui| self.side_panel(ui, editor));
+        let left = Panel::left("hierarchy").default_size(220.0).size_range(120.0..=600.0);
+        left.show(ui, |ui| self.hierarchy.show(ui, editor));
         self.drawer_panel(ui, editor);
         let brush = self.drawer.and_then(Drawer::tool).map(|tool| self.tools.brush(tool));
         let view = CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor, brush));

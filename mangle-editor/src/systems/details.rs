@@ -1,7 +1,8 @@
 //! One system: the types that it matches, the fields that it binds, and its near misses.
 
 use egui::{RichText, Ui};
-use mangle_core::inspect::{Bound, Fit, SystemReport};
+use mangle_core::AnyRegistry;
+use mangle_core::inspect::{Bound, Fit, Source, SystemReport};
 
 use crate::Editor;
 
@@ -14,9 +15,19 @@ pub(super) fn when(system: &SystemReport) -> String {
 
 pub(super) fn bindings(ui: &mut Ui, bindings: &[Bound]) {
     let text = |bound: &Bound| format!("{}{bound}", if bound.writes { "mut " } else { "" });
-    if !bindings.is_empty() {
-        note(ui, &Vec::from_iter(bindings.iter().map(text)).join(", "));
+    let is_bound = |bound: &&Bound| {
+        bound.field.is_some() || !matches!(bound.source, Source::Match | Source::Owner)
+    };
+    let texts: Vec<_> = bindings.iter().filter(is_bound).map(text).collect();
+    if !texts.is_empty() {
+        note(ui, &texts.join(", "));
     }
+}
+
+/// The numbers of the systems, with the game's own before its plugins'.
+pub(super) fn own_first(registry: &AnyRegistry) -> Vec<usize> {
+    let schemas: Vec<_> = registry.systems().map(|system| system.schema()).zip(0..).collect();
+    schemas.chunk_by(|a, b| a.0 == b.0).rev().flatten().map(|&(_, number)| number).collect()
 }
 
 pub(super) fn reasons(ui: &mut Ui, fit: &Fit) {

@@ -3,7 +3,7 @@
 use egui::{CollapsingHeader, Grid, Label, Ui};
 use mangle_core::inspect::{FieldReport, Fit, Flag, SystemReport};
 
-use super::details::{bindings, reasons, when};
+use super::details::{bindings, own_first, reasons, when};
 use crate::Editor;
 
 /// Gives the number of a system that was clicked.
@@ -27,7 +27,8 @@ pub(crate) fn show_matches(ui: &mut Ui, editor: &Editor) -> Option<usize> {
     let numbers =
         registry.systems().enumerate().filter(|(_, system)| !system.runs_once()).map(|it| it.0);
     let mut fits: Vec<_> = numbers.zip(specimen.fits()).collect();
-    fits.sort_by_key(|(_, (_, fit))| fit.mismatches.len());
+    let order = own_first(registry);
+    fits.sort_by_cached_key(|(number, _)| order.iter().position(|it| it == number));
     let mut clicked = None;
     for (title, distances) in
         [("Matched by", 0..=0), ("Missed by one field", 1..=1), ("Missed by more", 2..=usize::MAX)]

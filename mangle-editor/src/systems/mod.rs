@@ -63,12 +63,12 @@ impl Systems {
                     .hint_text("Find a system")
                     .desired_width(130.0),
             );
-            ui.checkbox(&mut self.is_by_cost, "Dearest first");
+            ui.checkbox(&mut self.is_by_cost, "Costliest first");
             let total: f32 = self.lines.iter().filter_map(|line| line.microseconds).sum();
             ui.weak(format!("{:.2} ms", total / 1000.0));
         });
         let search = self.search.to_lowercase();
-        let mut order: Vec<_> = (0..self.lines.len()).collect();
+        let mut order = details::own_first(editor.registry());
         order.retain(|&at| self.lines[at].name.to_lowercase().contains(&search));
         if self.is_by_cost {
             let cost = |at: usize| self.lines[at].microseconds.unwrap_or(-1.0);
@@ -91,9 +91,9 @@ impl Systems {
 
     fn measure(&mut self, editor: &mut Editor) {
         editor.world(|world| world.set_timed(true));
-        // The first frame with timers has no times yet.
+        // Times are those of the frame before, so the first two have none.
         let is_due = !std::mem::replace(&mut self.is_timing, true)
-            || self.frames % FRAMES_BETWEEN_COUNTS == 1;
+            || self.frames % FRAMES_BETWEEN_COUNTS == 2;
         self.frames = self.frames.wrapping_add(1);
         if is_due {
             self.lines = Vec::from_iter(editor.registry().systems().map(|system| Line {

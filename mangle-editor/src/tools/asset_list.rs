@@ -144,7 +144,7 @@ fn card(
 fn respond(response: &Response, editor: &mut Editor, path: &str, known: Option<&KnownAsset>) {
     response.dnd_set_drag_payload(DraggedAsset(path.to_owned()));
     match FileKind::of(path) {
-        _ if !response.double_clicked() => {}
+        _ if !response.double_clicked() && !response.triple_clicked() => {}
         FileKind::Scene => editor.request(Request::Open(path.to_owned())),
         #[cfg(feature = "script")]
         FileKind::Script => editor.request(Request::EditScript(path.to_owned())),

@@ -42,7 +42,7 @@ impl Sculptor {
         ui.horizontal(|ui| {
             let actions =
                 [Action::Raise, Action::Lower, Action::Smooth, Action::Flatten, Action::Paint];
-            actions
+            _ = actions
                 .map(|action| ui.selectable_value(&mut self.action, action, format!("{action:?}")));
             ui.weak("Shift lowers instead of raising, and rubs paint off.");
         });

@@ -81,10 +81,17 @@ impl Camera {
         }
     }
 
-    /// Space, if the game has more rows there than in the plane, or with none, any type for it.
+    /// Space, if the game has more rows there than in the plane, or no type for the plane.
     pub(super) fn choose_dimension(&mut self, editor: &Editor) {
         let [plane, space] = [false, true].map(|is_3d| Pose::count(editor, is_3d));
-        self.is_3d = space.is_some() && space >= plane;
+        self.is_3d = space > plane;
+    }
+
+    /// Goes over to the other dimension if a row is only there.
+    pub(super) fn follow(&mut self, editor: &mut Editor, row: AnyHandle) {
+        let [is_here, is_there] =
+            [self.is_3d, !self.is_3d].map(|is_3d| !Pose::of_each(editor, is_3d, &[row]).is_empty());
+        self.is_3d ^= is_there && !is_here;
     }
 
     /// Shows the selection, or with none the scene.

@@ -54,8 +54,15 @@ pub(super) fn find(editor: &mut Editor, lens: &Lens, are_shown: bool) -> Vec<Mar
         let drawn = drawn.chain(canvas.footprints_3d().map(|it| it.row));
         let mut blank: HashSet<_> = editor.objects().iter().copied().collect();
         drawn.for_each(|row| _ = blank.remove(&row));
-        let blank: Vec<_> =
-            editor.objects().iter().copied().filter(|row| blank.contains(row)).collect();
+        // A click on any part of a prefab selects its top, which so needs no sign.
+        let has_parts = |row| {
+            editor
+                .registry()
+                .children(row)
+                .any(|it| editor.outermost(it) == row && !blank.contains(&it))
+        };
+        let is_marked = |&row: &AnyHandle| blank.contains(&row) && !has_parts(row);
+        let blank: Vec<_> = editor.objects().iter().copied().filter(is_marked).collect();
         for (row, pose) in Pose::of_each(editor, !lens.is_flat, &blank) {
             add(row, pose.position(), "◇", PALE, Vec::new());
         }
@@ -140,7 +147,7 @@ pub(super) fn paint(
         painter.circle(
             marker.at,
             RADIUS,
-            Color32::from_black_alpha(150),
+            Color32::from_black_alpha(90),
             Stroke::new(1.0, color.gamma_multiply(0.6)),
         );
         painter.text(

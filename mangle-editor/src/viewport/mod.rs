@@ -38,6 +38,8 @@ pub(crate) struct Viewport {
     scaling: Option<Scaling>,
     /// Framing goes by what was drawn, so it waits for that.
     frames_until_focus: Option<u8>,
+    /// As of the last frame.
+    selected: Option<AnyHandle>,
     /// Where the menu was opened.
     menu_point: Vec3,
 }
@@ -62,6 +64,9 @@ impl Viewport {
             self.give_view_back(editor);
             return area;
         }
+        let selected = editor.selected().filter(|_| self.selected != editor.selected());
+        self.selected = editor.selected();
+        selected.into_iter().for_each(|row| self.camera.follow(editor, row));
         // The frame under the panels was drawn before the camera moves.
         let lens = self.camera.lens(rect);
         editor.set_spawn_point(motion::tidy(self.camera.target(), lens.unit(self.camera.target())));

@@ -38,7 +38,7 @@ impl Pose {
             let pose = |row| match is_3d {
                 #[cfg(feature = "3d")]
                 true => world.peek::<&Transform3d>(row).copied().map(Self::Space),
-                _ => world.peek::<&Transform2d>(row).copied().map(Self::Plane),
+                _ => world.peek::<&Transform2d>(row).filter(|_| !is_3d).copied().map(Self::Plane),
             };
             rows.iter().filter_map(|&row| Some((row, pose(row)?))).collect()
         })

@@ -1,1 +1,14 @@
-//! Tests.
+//! The editor, through its API and through simulated clicks and keys.
+
+mod desk;
+mod editing;
+mod files;
+mod game;
+mod insight;
+mod inspector;
+mod playing;
+mod space;
+mod tools;
+mod tree;
+mod undo;
+mod viewport;

@@ -27,6 +27,9 @@ pub(super) struct Rewriter<'a> {
     pub(super) splices: &'a mut Splices,
 }
 
+/// How many of a list's items a new one is looked for among.
+const MOST_COMPARED: usize = 64;
+
 type Outcome = Result<(), String>;
 
 impl Rewriter<'_> {
@@ -103,10 +106,11 @@ impl Rewriter<'_> {
             // `Some`, or a newtype.
             return self.value(value, from, to);
         }
-        let is_on_a_line = node.head.bracket == Some(b'[') && !node.source().contains(['\n', '/']);
+        let is_plain_list =
+            node.head.bracket == Some(b'[') && !node.source().contains(['\n', '/', '(']);
         match group.zip(to.as_group()) {
             // It has outgrown its line.
-            _ if is_on_a_line && to.spell(self.namer).is_ok_and(|it| it.contains('\n')) => {
+            _ if is_plain_list && to.spell(self.namer).is_ok_and(|it| it.contains('\n')) => {
                 self.replace(node, to)
             }
             Some((old, new))
@@ -171,8 +175,14 @@ impl Rewriter<'_> {
             (start..paired).try_for_each(|at| self.value(items[at].value, &old[at].1, &new[at].1));
         self.is_override = is_override;
         let added = new[paired..new.len() - end].iter();
-        let added: Result<_, String> =
-            added.map(|it| Ok((paired, spell_item(it, self.namer)?))).collect();
+        // A copy of an item is spelt as that is.
+        let spell = |item| match old.iter().take(MOST_COMPARED).position(|it| it == item) {
+            Some(twin) if !items[twin].value.source().contains('\n') => {
+                Ok(items[twin].value.source().to_owned())
+            }
+            _ => spell_item(item, self.namer),
+        };
+        let added: Result<_, String> = added.map(|item| Ok((paired, spell(item)?))).collect();
         outcome.and(Ok(((paired..old.len() - end).collect(), added?)))
     }
 }

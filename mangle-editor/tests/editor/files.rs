@@ -1,0 +1,111 @@
+//! Opening and saving, and the questions that go with them.
+
+use crate::desk::*;
+use crate::game::*;
+
+fn moved() -> String {
+    LEVEL.replace("(200, 0)", "(1, 1)")
+}
+
+fn with_an_edit() -> Desk {
+    let mut desk = Desk::new(LEVEL);
+    move_to(&mut desk.editor(), "cart", Vec2::ONE);
+    desk
+}
+
+#[test]
+fn a_save_keeps_the_mark_and_the_line_ends() {
+    let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let (folder, mut game) = opened(&windows(LEVEL));
+    let mut editor = editor(&mut game);
+    move_to(&mut editor, "cart", Vec2::ONE);
+    editor.save().unwrap();
+    assert_eq!((folder.read("level.ron"), editor.is_modified()), (windows(&moved()), false));
+    editor.undo().unwrap();
+    assert!(editor.is_modified());
+}
+
+#[test]
+fn a_failed_save_or_open_loses_nothing() {
+    let (folder, mut game) = opened(LEVEL);
+    let mut editor = editor(&mut game);
+    move_to(&mut editor, "cart", Vec2::ONE);
+    folder.write("bad.ron", scene("Blok()"));
+    assert_eq!(
+        editor.open("bad.ron").unwrap_err().to_string(),
+        "bad.ron:2:5: there is no type `Blok`; did you mean `Block`?"
+    );
+    assert!(editor.open("absent.ron").is_err());
+    for path in ["level.ron/inner.ron", "parts", "../outside.ron", "parts/fort.ron"] {
+        assert!(editor.save_as(path).is_err(), "{path}");
+    }
+    assert_eq!((folder.read("level.ron"), editor.text()), (LEVEL.into(), &*moved()));
+    assert!(editor.is_modified() && editor.path() == Some("level.ron"));
+}
+
+#[test]
+fn leaving_unsaved_work_asks_first() {
+    let mut desk = with_an_edit();
+    desk.signal(&[WindowSignal::CloseRequested]);
+    desk.assert_shows("level.ron has unsaved edits.");
+    desk.click(&["Cancel", "File", "New", "Save"]);
+    assert_eq!((desk.folder.read("level.ron"), desk.editor().path()), (moved(), None));
+
+    desk.click(&["Add", "Block", "File", "Open…", "parts/fort.ron", "Open", "Discard"]);
+    assert_eq!(desk.editor().path(), Some("parts/fort.ron"));
+    desk.signal(&[WindowSignal::CloseRequested]);
+    assert!(!desk.runner.is_running());
+}
+
+#[test]
+fn save_as_completes_the_name_and_asks_before_replacing() {
+    let mut desk = with_an_edit();
+    desk.folder.write("more/old.ron", "precious");
+    desk.click(&["File", "Save as…"]);
+    desk.enter("more/old");
+    desk.click(&["Cancel"]);
+    assert_eq!(desk.folder.read("more/old.ron"), "precious");
+    desk.click(&["File", "Save as…"]);
+    desk.enter(r"more\old");
+    desk.click(&["Replace it"]);
+    assert_eq!(desk.folder.read("more/old.ron"), moved().replace("\"parts/", "\"../parts/"));
+    assert_eq!(desk.folder.read("level.ron"), LEVEL);
+}
+
+#[test]
+fn it_follows_other_programs_unless_that_would_lose_an_edit() {
+    let mut desk = Desk::new(LEVEL);
+    desk.folder.write("level.ron", moved());
+    desk.frames(22);
+    assert_eq!(place(desk.game(), "cart"), Vec2::ONE);
+
+    move_to(&mut desk.editor(), "wall", Vec2::ZERO);
+    desk.folder.write("parts/fort.ron", desk.folder.read("parts/fort.ron").replace("-150", "-7"));
+    desk.frames(22);
+    assert_eq!((place(desk.game(), "fort/keep").y, place(desk.game(), "wall")), (-7.0, Vec2::ZERO));
+
+    desk.folder.write("level.ron", LEVEL);
+    desk.frames(22);
+    desk.click(&["Decide later"]);
+    assert!(matches!(desk.editor().save(), Err(Error::ChangedOnDisk(_))));
+    desk.control(Key::S);
+    desk.click(&["Save mine over it"]);
+    assert_eq!(desk.folder.read("level.ron"), moved().replace("(-200, 0)", "(0, 0)"));
+}
+
+#[test]
+fn edits_outlive_a_game_that_fails() {
+    let (folder, mut game) = opened(LEVEL);
+    move_to(&mut editor(&mut game), "cart", Vec2::ONE);
+    editor(&mut game).play().unwrap();
+    let mut runner = App::new("Test").size(640, 480).headless().start(&mut game).unwrap();
+    runner.next_frame().unwrap();
+    runner.simulate(WindowSignal::KeyPressed(Key::X));
+    assert!(runner.next_frame().unwrap_err().to_string().contains("the game has broken"));
+    drop(runner);
+    drop(game);
+    assert_eq!(
+        (folder.read("level.ron"), folder.read("level.ron.unsaved")),
+        (LEVEL.into(), moved())
+    );
+}

@@ -1,0 +1,95 @@
+//! Play, pause, step and stop.
+
+use crate::desk::*;
+use crate::game::*;
+
+#[test]
+fn stop_puts_back_rows_extra_data_and_history() {
+    let (_folder, mut game) = opened(LEVEL);
+    move_to(&mut editor(&mut game), "cart", vec2(10.0, 0.0));
+    let edited = editor(&mut game).text().to_owned();
+    editor(&mut game).play().unwrap();
+    (0..3).for_each(|_| game.process(0.1).unwrap());
+    assert_eq!((place(&mut game, "cart").x, game.len::<Spark>(), game.extra().plays), (16.0, 3, 1));
+
+    move_to(&mut editor(&mut game), "wall", Vec2::ZERO);
+    assert!(matches!(editor(&mut game).create("Block", None), Err(Error::Playing)));
+    editor(&mut game).stop().unwrap();
+    game.process(0.1).unwrap();
+    assert_eq!((place(&mut game, "cart").x, place(&mut game, "wall").x), (10.0, -200.0));
+    assert_eq!(
+        (game.len::<Spark>(), game.extra().frames, editor(&mut game).text()),
+        (0, 0, &*edited)
+    );
+    editor(&mut game).undo().unwrap();
+    assert_eq!(place(&mut game, "cart").x, 200.0);
+}
+
+#[test]
+fn a_game_that_restarts_its_scene_gets_the_unsaved_one() {
+    let (_folder, mut game) = opened(LEVEL);
+    move_to(&mut editor(&mut game), "wall", Vec2::ONE);
+    editor(&mut game).play().unwrap();
+    game.each::<&mut SceneInstance>(SceneInstance::restart);
+    (0..2).for_each(|_| game.process(0.1).unwrap());
+    assert_eq!(place(&mut game, "wall"), Vec2::ONE);
+    editor(&mut game).stop().unwrap();
+    move_to(&mut editor(&mut game), "wall", vec2(-200.0, 0.0));
+    assert_eq!(editor(&mut game).text(), LEVEL);
+}
+
+#[test]
+fn the_buttons_step_pause_and_resume() {
+    let mut desk = Desk::new(LEVEL);
+    desk.click(&["Step", "Step"]);
+    assert_eq!((desk.mode(), desk.game().extra().frames), (Mode::Paused, 2));
+    desk.click(&["Resume", "Pause"]);
+    let frames = desk.game().extra().frames;
+    desk.frames(3);
+    assert!(frames > 2 && desk.game().extra().frames == frames);
+    desk.click(&["■ Stop"]);
+    assert_eq!((desk.mode(), desk.game().extra().frames), (Mode::Editing, 0));
+}
+
+#[test]
+fn the_game_hears_keys_only_while_it_plays_and_its_exit_only_stops_it() {
+    let mut desk = Desk::new(LEVEL);
+    desk.press(&[Key::Q]);
+    desk.click(&["▶ Play"]);
+    desk.press(&[Key::Delete]);
+    assert_eq!((desk.mode(), desk.game().extra().keys), (Mode::Playing, 1));
+    desk.click(&["Search"]);
+    desk.press(&[Key::Q, Key::Enter]);
+    assert_eq!((desk.mode(), desk.game().extra().keys), (Mode::Playing, 1));
+    desk.press(&[Key::Q]);
+    assert!(desk.mode() == Mode::Editing && desk.runner.is_running());
+}
+
+#[derive(Mangle, serde::Deserialize)]
+struct Snail {
+    miles: u32,
+}
+
+#[system]
+fn crawl(miles: &mut u32, mut cx: Context<Bare>) {
+    *miles += 1;
+    cx.append_deferred(Snail { miles: 0 });
+}
+
+#[derive(Schema)]
+#[mangle(plugins(EditorPlugin), types(Snail), systems(crawl))]
+struct Bare;
+
+#[test]
+fn a_game_with_no_scene_and_no_clone_can_be_edited_and_stopped() {
+    let folder = Folder::new("");
+    let mut game = Registry::<Bare>::default();
+    game.extra_of::<Assets>().unwrap().set_source(Source::folder(folder.0.path()));
+    editor(&mut game).create("Snail", None).unwrap();
+    editor(&mut game).play().unwrap();
+    (0..3).for_each(|_| game.process(0.1).unwrap());
+    assert_eq!(game.len::<Snail>(), 8);
+    editor(&mut game).stop().unwrap();
+    assert!(game.iter::<&u32>().eq(&[0]));
+    assert!(matches!(editor(&mut game).save(), Err(Error::Untitled)));
+}
