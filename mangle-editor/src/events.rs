@@ -1,14 +1,21 @@
 //! The log of events.
 
+use std::collections::HashSet;
+
 use egui::{Label, Panel, RichText, ScrollArea, Ui};
 use mangle_core::inspect::{EventLog, LoggedEvent};
 
 use crate::{Editor, Mode};
 
+/// After this many frames in a row, a kind of event is muted.
+const CONSTANT: u64 = 10;
+
 #[derive(Default)]
 pub(crate) struct Events {
     is_for_selection: bool,
     was_editing: bool,
+    /// The kinds that have been muted unasked, which happens only once to each.
+    hushed: HashSet<usize>,
 }
 
 impl Events {
@@ -20,6 +27,20 @@ impl Events {
             registry.event_log().clear();
         }
         registry.set_logging_events(!is_editing);
+        self.hush(registry.event_log());
+    }
+
+    /// An event that comes in every frame would bury all others.
+    fn hush(&mut self, log: &mut EventLog) {
+        let Some(now) = log.events().back().map(|event| event.frame) else { return };
+        let recent = log.events().iter().rev().take_while(|event| event.frame + CONSTANT > now);
+        let mut frames = vec![HashSet::new(); log.kinds().len()];
+        recent.for_each(|event| _ = frames[event.kind].insert(event.frame));
+        for (kind, frames) in frames.iter().enumerate() {
+            if frames.len() as u64 == CONSTANT && self.hushed.insert(kind) {
+                log.set_muted(kind, true);
+            }
+        }
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {

@@ -1,5 +1,7 @@
 //! Runs the example programs and the scripts as a user does.
 
+#[cfg(all(target_os = "linux", feature = "window"))]
+mod editor;
 #[cfg(target_os = "linux")]
 mod headless;
 #[cfg(target_os = "linux")]
@@ -13,6 +15,9 @@ mod text;
 mod viewer;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;
+#[cfg(all(target_os = "linux", feature = "window"))]
+#[path = "../../../mangle-render/tests/window/xvfb.rs"]
+mod xvfb;
 
 use std::process::{Command, Output};
 

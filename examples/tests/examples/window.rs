@@ -1,12 +1,9 @@
 //! `arena` in a real window. The window itself is tested in `mangle-render`.
 
-#[path = "../../../mangle-render/tests/window/xvfb.rs"]
-mod xvfb;
-
 use std::fs;
 use std::io::Cursor;
 
-use self::xvfb::{Running, Xvfb, run, screen, wait_until};
+use crate::xvfb::{Running, Xvfb, run, screen, wait_until};
 
 #[test]
 fn arena_shows_its_title_saves_and_loads_by_key_and_escape_quits() {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use mangle_core::prelude::*;
-use mangle_core::{FieldChange, Identity, Reflect, SceneEdit, Value, ValueError};
+use mangle_core::{Field, FieldChange, Identity, Reflect, SceneEdit, Value, ValueError};
 
 use super::history::{Action, FieldEdit};
 use super::{Editor, Error};
@@ -95,10 +95,15 @@ impl Editor<'_> {
         })
     }
 
+    /// Whether any type of row has a field that is a `T`, or stands in for one.
+    pub(crate) fn is_in_schema<T: Identity>(&self) -> bool {
+        self.registry.row_counts().any(|(shape, _)| shape.fields().iter().any(holds::<T>))
+    }
+
     /// That of the row's own field that is a `T`, or stands in for one.
     pub(crate) fn field_name<T: Identity>(&mut self, row: AnyHandle) -> Option<String> {
         let fields = self.shape_of(row)?.fields();
-        let position = fields.iter().position(|it| it.is::<T>() || it.is::<Option<T>>())?;
+        let position = fields.iter().position(holds::<T>)?;
         self.reflect(|reflect| {
             Some(reflect.field_names(reflect.type_of(row)?).ok()?.nth(position)?.to_owned())
         })
@@ -186,6 +191,10 @@ impl Editor<'_> {
         }
         Ok(())
     }
+}
+
+fn holds<T: Identity>(field: &Field) -> bool {
+    field.is::<T>() || field.is::<Option<T>>()
 }
 
 /// A transform notes where its owner is, which no scene should say.

@@ -11,16 +11,15 @@ use super::objects::{Renumbering, Target};
 use super::{Editor, Error};
 
 impl Editor<'_> {
-    /// The types that a scene can hold, in the order of the alphabet.
+    /// The types that a scene can hold, in the order of the schema.
     pub(crate) fn creatable_types(&mut self) -> Arc<[String]> {
         if let Some(known) = &self.state.creatable_types {
             return known.clone();
         }
-        let mut names: Vec<_> = self.reflect(|reflect| {
+        let names: Vec<_> = self.reflect(|reflect| {
             let is_fit = |name: &&str| *name != "EditedScene" && reflect.blank(name).is_ok();
             reflect.types().map(|(name, _)| name).filter(is_fit).map(str::to_owned).collect()
         });
-        names.sort();
         self.state.creatable_types.insert(names.into()).clone()
     }
 

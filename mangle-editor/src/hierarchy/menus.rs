@@ -1,13 +1,16 @@
 //! The menus that add and change objects, in the tree and elsewhere.
 
-use egui::{ScrollArea, Ui};
+use egui::{Align, Layout, Ui};
 use mangle_core::prelude::AnyHandle;
 
 use crate::Editor;
 use crate::assets::{FileKind, choose_file};
 
+const MOST_LINES: usize = 16;
+const COLUMN_WIDTH: f32 = 120.0;
+
 pub(crate) fn add_menu(ui: &mut Ui, editor: &mut Editor, parent: Option<AnyHandle>) {
-    ui.set_min_width(140.0);
+    ui.set_min_width(COLUMN_WIDTH);
     ui.menu_button("Prefab", |ui| {
         if let Some(path) = choose_file(ui, editor, FileKind::Scene) {
             editor.attempt(|editor| editor.add_prefab(&path, parent));
@@ -18,11 +21,17 @@ pub(crate) fn add_menu(ui: &mut Ui, editor: &mut Editor, parent: Option<AnyHandl
     if types.is_empty() {
         ui.weak("Derive `Deserialize` for a type, and it is listed here.");
     }
-    ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
-        for name in types.iter() {
-            if ui.button(name).clicked() {
-                editor.attempt(|editor| editor.create(name, parent).map(drop));
-            }
+    let lines = types.len().div_ceil(types.len().div_ceil(MOST_LINES).max(1)).max(1);
+    ui.horizontal_top(|ui| {
+        for column in types.chunks(lines) {
+            let size = egui::vec2(COLUMN_WIDTH, 0.0);
+            ui.allocate_ui_with_layout(size, Layout::top_down_justified(Align::LEFT), |ui| {
+                for name in column {
+                    if ui.button(name).clicked() {
+                        editor.attempt(|editor| editor.create(name, parent).map(drop));
+                    }
+                }
+            });
         }
     });
 }

@@ -154,7 +154,7 @@ fn paint(
     is_selected: bool,
     is_branch: bool,
 ) -> f32 {
-    let (painter, visuals, rect) = (ui.painter(), ui.visuals(), response.rect);
+    let (painter, visuals, rect) = (ui.painter_at(response.rect), ui.visuals(), response.rect);
     if is_selected || response.hovered() {
         let fill = if is_selected {
             visuals.selection.bg_fill

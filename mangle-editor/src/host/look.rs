@@ -20,6 +20,8 @@ pub(super) fn apply(context: &egui::Context) {
         // The game's area is in the window's points, and a second pass would repeat every edit.
         options.zoom_with_keyboard = false;
         options.max_passes = std::num::NonZeroUsize::MIN;
+        // Or a click would be lost in a slow frame.
+        options.input_options.max_click_duration = f64::INFINITY;
     });
     context.all_styles_mut(|style| {
         style.animation_time = 0.0;

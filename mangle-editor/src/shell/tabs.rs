@@ -2,6 +2,8 @@
 
 use egui::{Panel, ScrollArea, Ui};
 
+use mangle_render::prelude::*;
+
 use super::Shell;
 use crate::tools::Tool;
 use crate::{Editor, systems};
@@ -42,6 +44,23 @@ impl Drawer {
         #[cfg(feature = "script")]
         Self::Script,
     ];
+
+    /// Whether the game has anything for it to work on.
+    fn is_of_use(self, editor: &Editor) -> bool {
+        match self {
+            Self::Assets | Self::Systems | Self::Events => true,
+            Self::Tiles => editor.is_in_schema::<Tilemap>(),
+            #[cfg(feature = "3d")]
+            Self::Terrain => editor.is_in_schema::<Terrain>(),
+            #[cfg(feature = "3d")]
+            Self::Lighting => editor.is_in_schema::<Transform3d>(),
+            #[cfg(feature = "3d")]
+            Self::Timeline if editor.is_in_schema::<Animator>() => true,
+            Self::Timeline => editor.is_in_schema::<Animation>(),
+            #[cfg(feature = "script")]
+            Self::Script => editor.registry().extra_of::<mangle_script::Scripts>().is_some(),
+        }
+    }
 
     /// What the mouse does in the viewport while it is open.
     pub(super) fn tool(self) -> Option<Tool> {
@@ -87,7 +106,9 @@ impl Shell {
         panel.show(ui, |ui| {
             ui.add_space(2.0);
             ui.horizontal(|ui| {
-                for &tab in Drawer::ALL {
+                for &tab in
+                    Drawer::ALL.iter().filter(|&&tab| tab.is_of_use(editor) || open == Some(tab))
+                {
                     if ui.selectable_label(open == Some(tab), format!("{tab:?}")).clicked() {
                         self.drawer = Some(tab).filter(|_| open != Some(tab));
                     }

@@ -2,11 +2,11 @@
 
 use egui::{PointerButton, Rect, Response, Ui};
 use mangle_core::prelude::*;
-use mangle_render::{Camera2d, Canvas};
+use mangle_render::{Camera2d, Canvas, Scaling, Window};
 
 use super::lens::Lens;
 use super::motion::Pose;
-use super::outlines::boxes;
+use super::outlines::{boxes, descendants};
 use crate::Editor;
 use crate::host::from_pos;
 
@@ -100,8 +100,10 @@ impl Camera {
         if self.is_3d && editor.selected().is_none() && self.take_games_view(editor) {
             return;
         }
-        let rows = if editor.selected().is_some() { editor.selection() } else { editor.objects() }
-            .to_vec();
+        let rows = match editor.selected().filter(|&row| editor.holder() != Some(row)) {
+            Some(_) => [editor.selection(), &descendants(editor, editor.selection())].concat(),
+            None => editor.objects().to_vec(),
+        };
         let mut points: Vec<_> =
             boxes(editor, self.is_3d, &rows).into_iter().flat_map(|(_, it)| it).collect();
         points.extend(
@@ -111,7 +113,11 @@ impl Camera {
         let Some((min, max)) =
             points.iter().copied().reduce(Vec3::min).zip(points.iter().copied().reduce(Vec3::max))
         else {
-            return *self = Self { is_3d: self.is_3d, ..Self::default() };
+            // As much as the game would show.
+            let screen = editor.extra::<Window>().screen_size(Scaling::Fit);
+            let zoom = (from_pos(area.size().to_pos2()) / screen).min_element() * 0.92;
+            return *self =
+                Self { is_3d: self.is_3d, zoom: zoom.clamp(ZOOMS.0, 1.0), ..Self::default() };
         };
         let (middle, size) = (min.midpoint(max), max - min);
         if self.is_3d {

@@ -23,9 +23,25 @@ pub(super) fn paint(painter: &Painter, editor: &mut Editor, lens: &Lens, options
     if options.shows_colliders {
         colliders(painter, editor, lens);
     }
-    let stroke = Stroke::new(1.5, SELECTED);
     let selection = &editor.selection()[editor.selection().len().saturating_sub(MOST)..];
-    for (is_on_screen, corners) in boxes(editor, !lens.is_flat, selection).into_iter().take(MOST) {
+    outline(
+        painter,
+        editor,
+        lens,
+        &descendants(editor, selection),
+        Stroke::new(1.0, SELECTED.gamma_multiply(0.5)),
+    );
+    outline(painter, editor, lens, selection, Stroke::new(1.5, SELECTED));
+}
+
+/// Those of some rows, up to a limit. A whole scene's would be all that there is.
+pub(super) fn descendants(editor: &Editor, rows: &[AnyHandle]) -> Vec<AnyHandle> {
+    let parents = rows.iter().filter(|&&row| editor.holder() != Some(row));
+    parents.flat_map(|&row| editor.registry().descendants(row)).take(MOST).collect()
+}
+
+fn outline(painter: &Painter, editor: &Editor, lens: &Lens, rows: &[AnyHandle], stroke: Stroke) {
+    for (is_on_screen, corners) in boxes(editor, !lens.is_flat, rows).into_iter().take(MOST) {
         if is_on_screen {
             painter.add(Shape::closed_line(
                 corners.iter().map(|it| lens.place_of_screen(it.truncate())).collect(),

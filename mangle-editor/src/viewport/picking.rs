@@ -10,6 +10,7 @@ use mangle_render::{Pick, Ray3d, Terrain, Water};
 use super::lens::Lens;
 use super::markers::{self, Marker};
 use super::motion::Pose;
+use crate::plugin::EditedScene;
 use crate::{Editor, Mode, Origin};
 
 /// The nearest first.
@@ -27,9 +28,13 @@ pub(super) fn rows_at(
     rows.into_iter().filter_map(|row| selectable(editor, row)).collect()
 }
 
-/// While a scene is edited, what the game has made around it stays out of the way.
+/// While a scene is edited, what the game has made around it stays out of the way. A game with no
+/// scene has nothing else.
 fn selectable(editor: &Editor, row: AnyHandle) -> Option<AnyHandle> {
-    if editor.mode() != Mode::Editing || editor.objects().is_empty() {
+    let is_stand_in = |holder| editor.shape_of(holder).is_some_and(|it| it.is::<EditedScene>());
+    if editor.mode() != Mode::Editing
+        || editor.objects().is_empty() && editor.holder().is_none_or(is_stand_in)
+    {
         return Some(row);
     }
     [row]

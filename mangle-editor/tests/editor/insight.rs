@@ -15,8 +15,6 @@ fn a_row_shows_its_flags_its_systems_and_why_others_miss() {
         let header = desk.texts().into_iter().find(|text| text.starts_with(title)).unwrap();
         desk.click(&[&header]);
     }
-    desk.signal(&[WindowSignal::MouseScrolled(vec2(0.0, -100.0))]);
-    desk.frames(20);
     desk.assert_shows("has `None` in `speed`");
 }
 
@@ -42,4 +40,7 @@ fn events_are_logged_with_their_values_and_can_be_muted() {
     desk.assert_shows("(frame: 2)");
     desk.click(&["Tick × 2"]);
     assert!(desk.find_all("(frame: 2)").is_empty());
+    desk.click(&["Tick × 2", "Resume"]);
+    desk.frames(15);
+    assert!(desk.game().event_log().kinds().iter().all(|it| it.is_muted == (it.name == "Tick")));
 }

@@ -76,10 +76,10 @@ fn it_pans_zooms_about_the_pointer_and_frames() {
     desk.frames(20);
     assert!(desk.in_plane(200.0, 0.0).distance(cart + vec2(-50.0, 30.0)) < 1.0);
     assert!(desk.in_plane(-200.0, 0.0).x < wall.x - 100.0);
-    desk.click(&["wall"]);
+    desk.click(&["knob"]);
     desk.press(&[Key::F]);
     let middle = desk.game().extra_of::<Window>().unwrap().game_area().center();
-    assert!(desk.in_plane(-200.0, 0.0).distance(middle) < 1.0 && !desk.editor().can_undo());
+    assert!(desk.in_plane(-200.0, 100.0).distance(middle) < 1.0 && !desk.editor().can_undo());
 }
 
 #[test]

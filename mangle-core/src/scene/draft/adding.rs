@@ -20,7 +20,8 @@ impl Editing<'_> {
         let listed = &state.catalogue().rows[table];
         let row = build(listed.kept.abilities.codec, value).map_err(|it| self.draft.error(it))?;
         let fields = self.terms(table, &*row);
-        let term = refine(value, Layout::of(listed).assemble(&fields).as_ref());
+        let typed = Layout::of(listed).assemble(&fields);
+        let term = refine(value, typed.as_ref());
         let numbers = self.name_targets([&term].into_iter())?;
 
         let (draft, word) = (&self.draft, state.tables[table].shape.name());
@@ -38,9 +39,7 @@ impl Editing<'_> {
             let again = spell(term).ok().and_then(read);
             again.is_some_and(|again| self.terms(table, &*again) == fields)
         };
-        // A field that can't be read back might be lost unseen.
-        let can_prune = fields.iter().all(Option::is_some);
-        let mut text = spell(&if can_prune { pruned(term, &means_the_row) } else { term })?;
+        let mut text = spell(&pruned(term, typed.as_ref(), &means_the_row))?;
         let mut types = Types::new(state.catalogue().kept());
         if types.find(word) != Ok(table) {
             text = format!("(type: {}, object: {text})", quoted(&types.spell(table)));
@@ -71,12 +70,16 @@ fn refine(value: &Value, typed: Option<&Term>) -> Term {
     }
 }
 
-/// Leaves out each field, at any depth of structs, without which the whole is still right.
-fn pruned(mut term: Term, is_right: &dyn Fn(&Term) -> bool) -> Term {
-    let count =
-        term.as_group().filter(|it| it.kind == Brackets::Fields).map_or(0, |it| it.items.len());
-    for index in (0..count).rev() {
+/// Leaves out each field, at any depth of structs, without which the whole is still right. One that
+/// `typed` lacks can't be read back, and so stays.
+fn pruned(mut term: Term, typed: Option<&Term>, is_right: &dyn Fn(&Term) -> bool) -> Term {
+    let Some(typed) = typed.and_then(Term::as_group).filter(|it| it.kind == Brackets::Fields)
+    else {
+        return term;
+    };
+    for (key, typed) in typed.items.iter().rev() {
         let Term::Group(group) = &term else { break };
+        let Some(index) = group.items.iter().position(|item| item.0 == *key) else { continue };
         let with = |value: Option<Term>| {
             let mut group = group.clone();
             match value {
@@ -85,8 +88,8 @@ fn pruned(mut term: Term, is_right: &dyn Fn(&Term) -> bool) -> Term {
             }
             Term::Group(group)
         };
-        let inner =
-            || pruned(group.items[index].1.clone(), &|it| is_right(&with(Some(it.clone()))));
+        let is_right_inside = |inner: &Term| is_right(&with(Some(inner.clone())));
+        let inner = || pruned(group.items[index].1.clone(), Some(typed), &is_right_inside);
         term = Some(with(None)).filter(is_right).unwrap_or_else(|| with(Some(inner())));
     }
     term

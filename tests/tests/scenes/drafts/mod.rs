@@ -48,7 +48,12 @@ struct Rock {
     size: u32,
     friend: AnyHandle,
     note: String,
+    secret: Secret,
 }
+
+/// It can be read but not written.
+#[derive(Deserialize, Default)]
+struct Secret(#[expect(dead_code)] u8);
 
 fn cannon() -> Gun {
     Gun { range: 90.0, ..Gun::default() }

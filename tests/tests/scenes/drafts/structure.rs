@@ -40,7 +40,8 @@ fn a_new_object_says_no_more_than_it_must() {
 "#;
     assert_eq!(bench.objects(), expected);
     bench.edit(SceneEdit::Remove(&[1, 2])).unwrap();
-    assert_eq!(bench.objects(), "\n    Rock(at: (1, 0)),\n");
+    add(&mut bench, "Rock", fields(&[("secret", 7.into()), ("size", 0.into())]), None);
+    assert_eq!(bench.objects(), "\n    Rock(at: (1, 0)),\n    Rock(secret: 7),\n");
 }
 
 #[test]
