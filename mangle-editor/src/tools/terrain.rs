@@ -6,6 +6,7 @@ use mangle_render::{Ray3d, Terrain, Transform3d};
 
 use super::{offer, selected};
 use crate::Editor;
+use crate::assets::{FileKind, choose_file};
 use crate::viewport::{Brush, Lens, circle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl Sculptor {
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let colors =
             |terrain: &Terrain| Vec::from_iter(terrain.layers().iter().map(|layer| layer.color));
-        let Some((_, colors)) = selected(editor, colors) else {
+        let Some((row, colors)) = selected(editor, colors) else {
             return offer::<Terrain>(ui, editor, "a `Terrain`");
         };
         ui.horizontal(|ui| {
@@ -63,6 +64,11 @@ impl Sculptor {
                 }
             }
         });
+        ui.horizontal(|ui| {
+            let chosen = ui.menu_button("Start from a heightmap", |ui| choose_file(ui, editor, FileKind::Image));
+            chosen.inner.flatten().into_iter().for_each(|file| start_from(editor, row, file));
+            ui.weak("Sculpting writes every height into the scene.");
+        });
     }
 
     fn dab(&self, terrain: &mut Terrain, place: Vec2, amount: f32, is_reversed: bool) {
@@ -84,6 +90,15 @@ impl Sculptor {
         };
         terrain.sculpt(place, brush);
     }
+}
+
+/// The inspector can't do this, since it takes a change to several fields at once.
+fn start_from(editor: &mut Editor, row: AnyHandle, heightmap: String) {
+    let replaced = editor.change(row, |terrain: &mut Terrain| {
+        let new = Terrain::from_heightmap(terrain.size(), heightmap, terrain.size().max_element() / 4.0);
+        new.map(|new| *terrain = new.with_layers(terrain.layers()))
+    });
+    editor.report(replaced.transpose());
 }
 
 impl Brush for Sculptor {

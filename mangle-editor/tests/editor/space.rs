@@ -89,6 +89,8 @@ fn brushes_sculpt_and_paint_and_each_stroke_is_one_edit() {
     assert_ne!(heights(&mut desk), raised);
     desk.control(Key::Z);
     assert_eq!((heights(&mut desk), desk.text()), (raised, saved));
+    desk.click(&["Start from a heightmap", "sheet.png"]);
+    assert!(desk.text().contains(r#"heightmap: "sheet.png""#) && !desk.text().contains("heights"));
 }
 
 #[test]

@@ -136,7 +136,7 @@ impl ScriptEditor {
         let field = ui.add(
             TextEdit::singleline(&mut self.new_name)
                 .hint_text("or name a new one")
-                .desired_width(120.0),
+                .desired_width(150.0),
         );
         if field.lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter))
