@@ -95,7 +95,7 @@ pub use crate::delays::PendingPost;
 pub use crate::error::{BoxError, Error, SystemResult};
 pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
 #[cfg(feature = "scene")]
-pub use crate::file::{FileError, TextStyle, replace_file};
+pub use crate::file::{FileError, TextEncoding, replace_file};
 pub use crate::filter::{Live, Part, Root, Without};
 pub use crate::handle::{AnyHandle, Handle, WrongType};
 pub use crate::matching::shape::{Field, Shape};
@@ -114,7 +114,7 @@ pub use crate::relations::{RelationError, Relatives};
 #[cfg(feature = "scene")]
 pub use crate::save::Save;
 #[cfg(feature = "scene")]
-pub use crate::scene::{FieldChange, LoadedScene, Scene, SceneChange, SceneDraft, SceneEdit};
+pub use crate::scene::{FieldEdit, LoadedScene, Scene, SceneChange, SceneDraft, SceneEdit};
 pub use crate::stage::Stage;
 pub use crate::system::System;
 pub use crate::time::Delta;

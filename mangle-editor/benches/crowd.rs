@@ -33,7 +33,8 @@ struct Game;
 
 fn crowd() -> String {
     let block = |x, y| format!("Block(transform: (position: ({x}, {y})), shape: (size: (8, 8)))");
-    let children: String = (1..=CHILDREN).map(|at| format!("    {},\n", block(at * 10, 0))).collect();
+    let children: String =
+        (1..=CHILDREN).map(|at| format!("    {},\n", block(at * 10, 0))).collect();
     let family = |at| {
         let object = block(at % SIDE * 100, at / SIDE * 100);
         format!("(name: \"block {at}\", object: {object}, children: [\n{children}]),\n")
@@ -45,7 +46,10 @@ fn crowd() -> String {
 fn time(what: &str, runs: u32, mut work: impl FnMut(u32)) {
     let start = Instant::now();
     (0..runs).for_each(&mut work);
-    println!("| {what} | {:.1} |", (start.elapsed() / runs).div_duration_f64(Duration::from_millis(1)));
+    println!(
+        "| {what} | {:.1} |",
+        (start.elapsed() / runs).div_duration_f64(Duration::from_millis(1))
+    );
 }
 
 fn editor<'a>(runner: &'a mut Runner<Game>) -> Editor<'a> {
@@ -68,19 +72,26 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     (0..5).try_for_each(|_| runner.next_frame())?;
 
     frame(runner, &[CursorMoved(vec2(100.0, 300.0))]);
-    time("a frame, scrolling the hierarchy", 100, |_| frame(runner, &[MouseScrolled(Vec2::NEG_Y * 9.0)]));
+    time("a frame, scrolling the hierarchy", 100, |_| {
+        frame(runner, &[MouseScrolled(Vec2::NEG_Y * 9.0)])
+    });
     let click = [MousePressed(MouseButton::Left), MouseReleased(MouseButton::Left)];
     time("a frame, selecting another row", 100, |run| {
-        frame(runner, &[CursorMoved(vec2(150.0, 100.0 + (run % 20 * 19) as f32)), click[0], click[1]]);
+        frame(
+            runner,
+            &[CursorMoved(vec2(150.0, 100.0 + (run % 20 * 19) as f32)), click[0], click[1]],
+        );
     });
     frame(runner, &[CursorMoved(vec2(100.0, 40.0)), click[0], click[1]]);
-    time("a frame, typing a search", 8, |run| frame(runner, &[WindowSignal::TextTyped(b"block 77"[run as usize].into())]));
+    time("a frame, typing a search", 8, |run| {
+        frame(runner, &[WindowSignal::TextTyped(b"block 77"[run as usize].into())])
+    });
     (0..8).for_each(|_| frame(runner, &[WindowSignal::KeyPressed(Key::Backspace)]));
 
     let row = editor(runner).objects()[50_000];
     time("the end of a drag", 5, |run| {
         editor(runner).change(row, |it: &mut Transform2d| it.position.x = run as f32 + 0.5);
-        editor(runner).commit().expect("it can be written");
+        editor(runner).commit_edit().expect("it can be written");
     });
     time("its undo", 5, |_| editor(runner).undo().expect("it was made"));
     time("add an object", 5, |_| _ = editor(runner).create("Block", None).expect("it can be made"));
@@ -89,6 +100,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     time("stop", 1, |_| editor(runner).stop().expect("it stops"));
     editor(runner).save()?;
     editor(runner).dismiss();
-    time("a frame of the game without the editor", 100, |_| frame(runner, &[]));
+    runner.registry().set_frozen(true);
+    time("a frame without the editor, frozen", 100, |_| frame(runner, &[]));
+    runner.registry().set_frozen(false);
+    time("a frame without the editor, playing", 100, |_| frame(runner, &[]));
     Ok(())
 }

@@ -24,16 +24,16 @@ impl Events {
         let is_editing = editor.mode() == Mode::Editing;
         let registry = editor.registry_mut();
         if std::mem::replace(&mut self.was_editing, is_editing) && !is_editing {
-            registry.event_log().clear();
+            registry.event_log_mut().clear();
         }
         registry.set_logging_events(!is_editing);
-        self.hush(registry.event_log());
+        self.hush(registry.event_log_mut());
     }
 
     /// An event that comes in every frame would bury all others.
     fn hush(&mut self, log: &mut EventLog) {
-        let Some(now) = log.events().back().map(|event| event.frame) else { return };
-        let recent = log.events().iter().rev().take_while(|event| event.frame + CONSTANT > now);
+        let Some(now) = log.events().next_back().map(|event| event.frame) else { return };
+        let recent = log.events().rev().take_while(|event| event.frame + CONSTANT > now);
         let mut frames = vec![HashSet::new(); log.kinds().len()];
         recent.for_each(|event| _ = frames[event.kind].insert(event.frame));
         for (kind, frames) in frames.iter().enumerate() {
@@ -45,7 +45,7 @@ impl Events {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         Panel::left("kinds").default_size(190.0).frame(egui::Frame::NONE).show(ui, |ui| {
-            let log = editor.registry_mut().event_log();
+            let log = editor.registry_mut().event_log_mut();
             ui.horizontal(|ui| {
                 ui.checkbox(&mut self.is_for_selection, "To the selection");
                 if ui.button("Clear").clicked() {
@@ -55,13 +55,13 @@ impl Events {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| kinds(ui, log));
         });
         let selection = editor.selection().to_vec();
-        let log = editor.registry_mut().event_log();
+        let log = editor.registry_mut().event_log_mut();
         let is_shown = |event: &LoggedEvent| {
             let is_theirs = || event.target.is_some_and(|row| selection.contains(&row));
             !log.kinds()[event.kind].is_muted && (!self.is_for_selection || is_theirs())
         };
         let shown: Vec<_> =
-            (0..log.events().len()).filter(|&at| is_shown(&log.events()[at])).collect();
+            log.events().zip(0..).filter(|(event, _)| is_shown(event)).map(|it| it.1).collect();
         if shown.is_empty() {
             ui.weak(" Events are logged while the game plays.");
         }
@@ -84,8 +84,10 @@ fn kinds(ui: &mut Ui, log: &mut EventLog) {
 }
 
 fn line(ui: &mut Ui, editor: &mut Editor, at: usize) {
-    let log = editor.registry_mut().event_log();
-    let LoggedEvent { frame, kind, target, value, .. } = log.events()[at].clone();
+    let log = editor.registry_mut().event_log_mut();
+    let Some(LoggedEvent { frame, kind, target, value, .. }) = log.events().nth(at).cloned() else {
+        return;
+    };
     ui.label(RichText::new(format!("{frame:6}")).monospace().weak());
     ui.label(&log.kinds()[kind].name);
     if let Some(row) = target {

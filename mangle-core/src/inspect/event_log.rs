@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
+use std::ops::Deref;
 
 use crate::matching::abilities::Codec;
 use crate::matching::label::without_paths;
@@ -23,7 +24,7 @@ use crate::{AnyHandle, AnyRegistry, Value};
 /// registry.emit(Goal { team: 2 })?;
 ///
 /// let log = registry.event_log();
-/// let event = &log.events()[0];
+/// let event = log.events().next().unwrap();
 /// assert_eq!(log.kinds()[event.kind].name, "Goal");
 /// assert_eq!(event.value.as_ref().unwrap().to_string(), "(team: 2)");
 /// # Ok::<(), mangle_core::Error>(())
@@ -80,8 +81,10 @@ impl EventLog {
     }
 
     /// Oldest first.
-    pub fn events(&self) -> &VecDeque<LoggedEvent> {
-        &self.events
+    pub fn events(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = &LoggedEvent> + ExactSizeIterator + Clone {
+        self.events.iter()
     }
 
     /// In the order first seen.
@@ -124,7 +127,12 @@ impl AnyRegistry {
 
     /// The events that have been [logged](Self::set_logging_events). Clearing, loading and
     /// restoring leave it as it is.
-    pub fn event_log(&mut self) -> &mut EventLog {
+    pub fn event_log(&self) -> impl Deref<Target = EventLog> {
+        self.state.event_log.borrow()
+    }
+
+    /// The [`event_log`](Self::event_log), to clear it or to mute something.
+    pub fn event_log_mut(&mut self) -> &mut EventLog {
         self.state.event_log.get_mut()
     }
 }

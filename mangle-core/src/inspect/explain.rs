@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::fit::{Bound, Fit};
+use super::fit::{Binding, Fit};
 use super::planned::Planned;
 use crate::Shape;
 use crate::matching::model::Model;
@@ -44,7 +44,7 @@ fn explain(system: Planned, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     Ok(())
 }
 
-fn listed(bindings: &[Bound]) -> String {
+fn listed(bindings: &[Binding]) -> String {
     let separators = std::iter::once(": ").chain(std::iter::repeat(", "));
     separators.zip(bindings).map(|(separator, bound)| format!("{separator}{bound}")).collect()
 }

@@ -14,7 +14,7 @@ pub struct Fit {
     /// The structure's type.
     pub shape: &'static Shape,
     /// What the parameters get. It is empty unless the type matches.
-    pub bindings: Vec<Bound>,
+    pub bindings: Vec<Binding>,
     /// One for each parameter that fails, so the fewer, the nearer the miss.
     pub mismatches: Vec<Mismatch>,
 }
@@ -29,7 +29,7 @@ impl Fit {
 /// What one parameter gets. It is displayed as `velocity = speed`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Bound {
+pub struct Binding {
     /// The parameter's name or, if it has none, its type.
     pub parameter: String,
     /// Where it looks.
@@ -59,7 +59,7 @@ pub enum Source {
     Extra,
 }
 
-impl Bound {
+impl Binding {
     pub(super) fn new(want: &Want, shape: &'static Shape, field: u8, is_stand_in: bool) -> Self {
         let source = match want.role {
             Role::Without => Source::Without,
@@ -76,7 +76,7 @@ impl Bound {
     }
 }
 
-impl fmt::Display for Bound {
+impl fmt::Display for Binding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { parameter, shape, .. } = self;
         match (self.source, self.field.map(Field::name)) {

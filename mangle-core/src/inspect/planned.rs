@@ -1,6 +1,6 @@
 //! What the compiler decided for one system, with no registry at hand.
 
-use super::fit::{Bound, Fit, Mismatch};
+use super::fit::{Binding, Fit, Mismatch};
 use crate::matching::bind::UNBOUND;
 use crate::matching::extra::ExtraPlace;
 use crate::matching::miss::Miss;
@@ -35,14 +35,14 @@ impl Planned {
         parameters.iter().chain(lent).enumerate()
     }
 
-    pub(super) fn extras(self) -> impl Iterator<Item = Bound> {
+    pub(super) fn extras(self) -> impl Iterator<Item = Binding> {
         self.entries().filter_map(move |(entry, want)| {
             let (extra, field, stand_in) = match self.record.extras.places[entry] {
                 ExtraPlace::Nowhere => return None,
                 ExtraPlace::Whole { extra } => (extra, UNBOUND, false),
                 ExtraPlace::Field { extra, field, stand_in } => (extra, field, stand_in),
             };
-            Some(Bound::new(want, self.model.extra_shape(extra.into()), field, stand_in))
+            Some(Binding::new(want, self.model.extra_shape(extra.into()), field, stand_in))
         })
     }
 
@@ -67,7 +67,7 @@ impl Planned {
     }
 
     /// For each shape that serves `#[owner]` entries, what they get from it.
-    pub(super) fn owners(self) -> impl Iterator<Item = Vec<Bound>> {
+    pub(super) fn owners(self) -> impl Iterator<Item = Vec<Binding>> {
         let bindings = self.record.plan.bindings;
         (0..bindings.len())
             .filter(move |&shape| bindings[shape].descends)
@@ -75,7 +75,7 @@ impl Planned {
             .filter(|bound| !bound.is_empty())
     }
 
-    fn bindings(self, index: usize, is_wanted: impl Fn(Role) -> bool) -> Vec<Bound> {
+    fn bindings(self, index: usize, is_wanted: impl Fn(Role) -> bool) -> Vec<Binding> {
         let (shape, binding) = (&self.model.shapes[index], &self.record.plan.bindings[index]);
         let bound = self.entries().filter(|&(entry, want)| {
             is_wanted(want.role)
@@ -83,7 +83,7 @@ impl Planned {
         });
         bound
             .map(|(entry, want)| {
-                Bound::new(want, shape, binding.fields[entry], binding.is_stand_in(entry))
+                Binding::new(want, shape, binding.fields[entry], binding.is_stand_in(entry))
             })
             .collect()
     }

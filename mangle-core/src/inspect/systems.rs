@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::fit::{Bound, Fit};
+use super::fit::{Binding, Fit};
 use super::planned::Planned;
 use super::specimen::Specimen;
 use super::trail::Trail;
@@ -81,12 +81,12 @@ impl<'a> SystemReport<'a> {
     }
 
     /// What its `#[extra]` parameters get.
-    pub fn extras(&self) -> impl Iterator<Item = Bound> + use<> {
+    pub fn extras(&self) -> impl Iterator<Item = Binding> + use<> {
         self.planned.extras()
     }
 
     /// What its `#[owner]` parameters can get, from each type of owner.
-    pub fn owners(&self) -> impl Iterator<Item = Bound> + use<> {
+    pub fn owners(&self) -> impl Iterator<Item = Binding> + use<> {
         self.planned.owners().flatten()
     }
 

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::fit::{Bound, Cause, Mismatch};
+use super::fit::{Binding, Cause, Mismatch};
 use super::planned::Planned;
 use crate::matching::bind::UNBOUND;
 use crate::matching::plan::owner_fields;
@@ -102,13 +102,13 @@ impl<'a> Trail<'a> {
     }
 
     /// What the `#[owner]` entries get, for a system that matches the type at the end.
-    pub(super) fn owners(&self, system: Planned) -> impl Iterator<Item = Bound> {
+    pub(super) fn owners(&self, system: Planned) -> impl Iterator<Item = Binding> {
         let owners = system.entries().filter(|(_, want)| matches!(want.role, Role::Owner));
         owners.filter_map(move |(entry, want)| match self.owner(system, entry) {
             Some((node, field, is_stand_in)) => {
-                Some(Bound::new(want, node.shape(), field, is_stand_in))
+                Some(Binding::new(want, node.shape(), field, is_stand_in))
             }
-            None => want.optional.then(|| Bound::new(want, self.end().shape(), UNBOUND, false)),
+            None => want.optional.then(|| Binding::new(want, self.end().shape(), UNBOUND, false)),
         })
     }
 

@@ -163,7 +163,8 @@ impl<'a> Dispatcher<'a> {
     pub(super) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
         let depth = self.state.depth.get();
         if depth >= MAX_EVENT_DEPTH {
-            if depth & !LOGGING == MAX_EVENT_DEPTH && self.state.too_deep.get().is_none() {
+            let is_too_deep = depth & !LOGGING == MAX_EVENT_DEPTH;
+            if is_too_deep && self.state.too_deep.get().is_none() {
                 self.state.too_deep.set(Some(event.type_name()));
             }
             #[cfg(feature = "scene")]

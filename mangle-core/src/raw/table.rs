@@ -29,7 +29,6 @@ pub struct TableType {
     pub(crate) boxing: super::copy::Boxing,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) abilities: Abilities,
-    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) is_transient: bool,
 }
 

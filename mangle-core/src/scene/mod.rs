@@ -25,7 +25,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use self::draft::{FieldChange, SceneChange, SceneDraft, SceneEdit};
+pub use self::draft::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
 use self::expand::Expanded;
 use self::files::{Reader, gather};
 pub use self::loaded::LoadedScene;

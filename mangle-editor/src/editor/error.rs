@@ -2,7 +2,7 @@
 
 use mangle_core::{FileError, ValueError};
 
-/// Why an [`Editor`](crate::Editor) didn't do what it was asked. The scene is then as it was.
+/// Why an [`Editor`](crate::Editor) didn't do what it was asked.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

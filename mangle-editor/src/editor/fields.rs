@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use mangle_core::prelude::*;
-use mangle_core::{Field, FieldChange, Identity, Reflect, SceneEdit, Value, ValueError};
+use mangle_core::{Field, FieldEdit, Identity, Reflect, SceneEdit, Value, ValueError};
 
-use super::history::{Action, FieldEdit};
+use super::history::{Action, FieldRecord};
 use super::{Editor, Error};
 
 /// A field of a row, or with no row some extra data.
@@ -48,7 +48,7 @@ impl Editor<'_> {
         Ok(self.reflect(|reflect| reflect.field(row, name))?)
     }
 
-    /// Sets a row's field. All that is set before the next [`commit`](Self::commit) is one edit.
+    /// Sets a row's field. All that is set before the next [`commit_edit`](Self::commit_edit) is one edit.
     ///
     /// # Errors
     ///
@@ -84,6 +84,10 @@ impl Editor<'_> {
         row: AnyHandle,
         change: impl FnOnce(&mut T),
     ) {
+        // It would be taken for a part of the edit.
+        if self.is_in_gesture() {
+            return;
+        }
         self.world(|world| world.find::<&mut T>(row).map(change));
         self.state.objects.is_unpublished |= self.state.play.is_none();
         self.state.revision += 1;
@@ -115,15 +119,15 @@ impl Editor<'_> {
     /// # Errors
     ///
     /// The scene can't say it, as when the type refuses the value. The gesture has been taken back.
-    pub fn commit(&mut self) -> Result<(), Error> {
+    pub fn commit_edit(&mut self) -> Result<(), Error> {
         let action = self.end_gesture()?;
         let selection = self.selected_targets();
         self.record(action.into_iter().collect(), selection);
         Ok(())
     }
 
-    /// Takes back what has been set since the last [`commit`](Self::commit).
-    pub fn cancel(&mut self) {
+    /// Takes back what has been set since the last [`commit_edit`](Self::commit_edit).
+    pub fn cancel_edit(&mut self) {
         let before = std::mem::take(&mut self.state.gesture).before;
         self.write_all(before.iter().rev().map(|(place, value)| (place, value)));
     }
@@ -156,7 +160,7 @@ impl Editor<'_> {
             })
             .collect();
         let written: Vec<_> = (written.iter())
-            .map(|&(object, field, [ref old, ref new])| FieldChange { object, field, old, new })
+            .map(|&(object, field, [ref old, ref new])| FieldEdit { object, field, old, new })
             .collect();
         let text = (!written.is_empty()).then(|| {
             state.draft.edit(self.registry, &state.objects.rows, SceneEdit::Set(&written))
@@ -166,7 +170,7 @@ impl Editor<'_> {
         })?;
         let text = text.filter(|text| !text.is_empty());
         self.state.objects.is_unpublished |= text.is_some();
-        let edit = |(place, old, new)| FieldEdit::new(place, old, new, &self.state.objects);
+        let edit = |(place, old, new)| FieldRecord::new(place, old, new, &self.state.objects);
         Ok(Some(Action::Fields { edits: changed.into_iter().map(edit).collect(), text }))
     }
 
@@ -202,7 +206,10 @@ fn without_owners(value: &Value) -> Value {
     let mut value = value.clone();
     let mut waiting = vec![&mut value];
     while let Some(inner) = waiting.pop() {
-        if inner.get("inherits").is_some() {
+        if ["position", "rotation", "scale", "inherits"]
+            .iter()
+            .all(|name| inner.get(name).is_some())
+        {
             inner.remove("owner");
         }
         match inner {

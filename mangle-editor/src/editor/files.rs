@@ -49,6 +49,15 @@ impl Editor<'_> {
         self.state.is_modified()
     }
 
+    /// Whether closing it would lose anything, if only because its file has gone.
+    pub(crate) fn has_unsaved_work(&self) -> bool {
+        self.is_modified() || !self.objects().is_empty() && self.is_missing(self.file_name())
+    }
+
+    fn is_missing(&self, path: &str) -> bool {
+        self.assets().file(path).is_some_and(|file| !file.exists())
+    }
+
     /// Its path, or what stands for one.
     pub(crate) fn file_name(&self) -> &str {
         self.state.draft.path()
@@ -83,7 +92,9 @@ impl Editor<'_> {
             stamps.read(self.assets(), asked).map_err(|error| error.cause().to_string())
         })?;
         self.registry.check_scene(&draft.scene())?;
-        self.replace_draft(draft, file)
+        self.replace_draft(draft, file)?;
+        self.mention_rescue(path);
+        Ok(())
     }
 
     /// Writes the scene to its file. Comments and layout stay as they were.
@@ -104,10 +115,10 @@ impl Editor<'_> {
     ///
     /// # Errors
     ///
-    /// The file can't be written, and is then as it was. Or as for [`commit`](Self::commit).
+    /// The file can't be written, and is then as it was. Or as for [`commit_edit`](Self::commit_edit).
     pub fn save_as(&mut self, path: &str) -> Result<(), Error> {
         self.attach();
-        self.commit()?;
+        self.commit_edit()?;
         let assets = self.assets().clone();
         let place = assets.file(path).ok_or_else(|| Error::NoFolder(path.to_owned()))?;
         if self.path() == Some(path) {
@@ -117,7 +128,8 @@ impl Editor<'_> {
             let mut moved = self.state.draft.clone();
             moved.set_path(path)?;
             moved.write(place)?;
-            if moved.text() != self.text() {
+            let folder = |path: &str| path.rsplit_once(['/', '\\']).map(|it| it.0.to_owned());
+            if folder(path) != folder(self.file_name()) {
                 self.state.history = History::default();
             }
             self.swap_draft(moved, Renumbering::Same)?;
@@ -136,7 +148,10 @@ impl Editor<'_> {
             return;
         }
         let path = self.game_instance().map(|(_, path)| path);
-        let opened = path.map(|path| self.open(&path));
+        let opened = path.map(|path| match self.is_missing(&path) {
+            true => self.replace_draft(SceneDraft::new(&path), File::default()),
+            false => self.open(&path),
+        });
         if opened.and_then(|opened| self.report(opened)).is_none() {
             let started = self.new_scene();
             self.report(started);
@@ -156,7 +171,8 @@ impl Editor<'_> {
             if self.is_modified() {
                 return self.request(Request::ResolveConflict);
             }
-            self.open(&path)
+            let again = format!("Loaded {path} again, since it has changed");
+            self.open(&path).map(|()| self.notice(again))
         } else if self.state.file.prefabs.have_changed(&assets, true) {
             self.reread_prefabs(&path)
         } else {
@@ -164,7 +180,6 @@ impl Editor<'_> {
         };
         if self.report(outcome).is_some() {
             self.take_focus_request();
-            self.notice(format_args!("Loaded {path} again, since a file has changed"));
         }
     }
 
@@ -177,7 +192,12 @@ impl Editor<'_> {
                 self.state.file.prefabs.read(&assets, asked).map_err(|it| it.cause().to_string())
             }
         })?;
+        if draft.scene() == self.state.draft.scene() {
+            // It is no longer included, or never was.
+            return Ok(());
+        }
         self.registry.check_scene(&draft.scene())?;
+        self.notice(format_args!("Loaded {path} again, since a prefab has changed"));
         self.state.file.saved = (!self.is_modified()).then_some(0);
         self.state.history = History::default();
         self.swap_draft(draft, Renumbering::Unrelated)
@@ -185,7 +205,7 @@ impl Editor<'_> {
 
     fn replace_draft(&mut self, draft: SceneDraft, file: File) -> Result<(), Error> {
         self.stop()?;
-        self.cancel();
+        self.cancel_edit();
         self.state.objects.holder = self.holder().or_else(|| Some(self.game_instance()?.0));
         self.state.history = History::default();
         self.state.file = File { saved: Some(0), ..file };

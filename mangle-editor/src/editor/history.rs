@@ -23,18 +23,18 @@ struct Step {
 }
 
 pub(super) enum Action {
-    Fields { edits: Vec<FieldEdit>, text: Option<SceneChange> },
+    Fields { edits: Vec<FieldRecord>, text: Option<SceneChange> },
     Structure(SceneChange),
 }
 
-pub(super) struct FieldEdit {
+pub(super) struct FieldRecord {
     row: Option<Target>,
     name: String,
     old: Kept,
     new: Kept,
 }
 
-impl FieldEdit {
+impl FieldRecord {
     pub(super) fn new(place: Place, old: Value, new: Value, objects: &Objects) -> Self {
         let [old, new] = [old, new].map(|value| Kept::new(value, objects));
         Self { row: place.row.map(|row| objects.target(row)), name: place.name, old, new }
@@ -88,9 +88,9 @@ impl Editor<'_> {
     ///
     /// # Errors
     ///
-    /// As for [`commit`](Self::commit), or the scene didn't load.
+    /// As for [`commit_edit`](Self::commit_edit), or the scene didn't load.
     pub fn undo(&mut self) -> Result<(), Error> {
-        self.commit()?;
+        self.commit_edit()?;
         let Some(step) = self.state.history.done.pop() else { return Ok(()) };
         let outcome = self.take_back(&step.actions);
         self.select_targets(&step.selected_before);
@@ -104,7 +104,7 @@ impl Editor<'_> {
     ///
     /// As for [`undo`](Self::undo).
     pub fn redo(&mut self) -> Result<(), Error> {
-        self.commit()?;
+        self.commit_edit()?;
         let Some(step) = self.state.history.undone.pop() else { return Ok(()) };
         let outcome = self.replay(step.actions.iter(), Direction::Forward);
         self.select_targets(&step.selected_after);
@@ -167,9 +167,9 @@ impl Editor<'_> {
         outcome
     }
 
-    fn set_fields(&mut self, edits: &[FieldEdit], direction: Direction) {
+    fn set_fields(&mut self, edits: &[FieldRecord], direction: Direction) {
         let objects = &self.state.objects;
-        let revive = |edit: &FieldEdit| {
+        let revive = |edit: &FieldRecord| {
             let place = Place { row: edit.row.map(|it| objects.row(it)), name: edit.name.clone() };
             let kept = if direction == Direction::Back { &edit.old } else { &edit.new };
             (place, kept.revive(objects))

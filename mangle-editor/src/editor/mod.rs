@@ -30,6 +30,8 @@ pub use self::error::Error;
 pub(crate) use self::messages::{Notice, Request};
 pub use self::objects::Origin;
 pub use self::playing::Mode;
+#[cfg(feature = "script")]
+pub(crate) use self::rescue::rescue;
 use crate::EditorPlugin;
 use crate::host::{Host, from_pos};
 
@@ -49,7 +51,7 @@ use crate::host::{Host, from_pos};
 /// let mut editor = Editor::of(&mut registry).unwrap();
 /// let coin = editor.create("Coin", None)?;
 /// editor.set_field(coin, "worth", &Value::from(5))?;
-/// editor.commit()?;
+/// editor.commit_edit()?;
 /// assert!(editor.text().contains("Coin(worth: 5)"));
 /// editor.undo()?;
 /// assert_eq!(editor.field(coin, "worth")?.as_i64(), Some(0));

@@ -52,7 +52,7 @@ impl Editor<'_> {
     ///
     /// # Errors
     ///
-    /// As for [`commit`](Self::commit), or a receiver of [`PlayStarted`] failed.
+    /// As for [`commit_edit`](Self::commit_edit), or a receiver of [`PlayStarted`] failed.
     pub fn play(&mut self) -> Result<(), Error> {
         self.start()?;
         self.registry.set_frozen(false);
@@ -85,7 +85,7 @@ impl Editor<'_> {
     /// A system failed, or the save didn't load. The game has stopped all the same.
     pub fn stop(&mut self) -> Result<(), Error> {
         let Some(play) = self.state.play.take() else { return Ok(()) };
-        self.cancel();
+        self.cancel_edit();
         self.registry.set_frozen(true);
         self.state.history = play.history;
         let restored = match &play.contents {
@@ -123,7 +123,7 @@ impl Editor<'_> {
 
     fn start(&mut self) -> Result<(), Error> {
         self.attach();
-        self.commit()?;
+        self.commit_edit()?;
         if self.state.play.is_some() {
             return Ok(());
         }

@@ -1,12 +1,26 @@
 //! Keeps unsaved edits when the program ends unasked, as when a system of the game fails or panics.
 
+use std::path::{Path, PathBuf};
+
 use super::{Editor, State};
 
 impl Editor<'_> {
     pub(super) fn prepare_rescue(&mut self) {
         let is_due = self.is_modified() && !self.state.file.is_abandoned;
-        let file = || self.assets().file(&format!("{}.unsaved", self.file_name()));
-        self.state.rescue_file = is_due.then(file).flatten();
+        self.state.rescue_file = is_due.then(|| self.rescue_file(self.file_name())).flatten();
+    }
+
+    /// Where unsaved edits to an asset go.
+    pub(crate) fn rescue_file(&self, path: &str) -> Option<PathBuf> {
+        self.assets().file(&format!("{path}.unsaved"))
+    }
+
+    pub(crate) fn mention_rescue(&mut self, path: &str) {
+        if self.rescue_file(path).is_some_and(|file| file.exists()) {
+            self.notice(format_args!(
+                "{path}.unsaved has edits that were never saved. Rename it, or delete it."
+            ));
+        }
     }
 
     /// Ends the program, whatever is unsaved.
@@ -19,10 +33,15 @@ impl Editor<'_> {
 
 impl State {
     pub(super) fn rescue(&self) {
-        let Some(file) = self.rescue_file.as_ref().filter(|_| self.is_modified()) else { return };
-        match self.draft.write(file) {
-            Ok(()) => log::warn!("the scene's unsaved edits are in {}", file.display()),
-            Err(error) => log::error!("the scene's unsaved edits are lost: {error}"),
+        if let Some(file) = self.rescue_file.as_ref().filter(|_| self.is_modified()) {
+            rescue(file, &self.draft.to_bytes());
         }
+    }
+}
+
+pub(crate) fn rescue(file: &Path, bytes: &[u8]) {
+    match mangle_core::replace_file(file, bytes) {
+        Ok(()) => log::warn!("unsaved edits are in {}", file.display()),
+        Err(cause) => log::error!("unsaved edits are lost: {}: {cause}", file.display()),
     }
 }

@@ -127,7 +127,7 @@ impl Editor<'_> {
             return Err(Error::Playing);
         }
         self.attach();
-        self.commit()?;
+        self.commit_edit()?;
         let selected = self.selected_targets();
         let change = self.state.draft.edit(self.registry, &self.state.objects.rows, edit)?;
         if change.is_empty() {

@@ -1,12 +1,11 @@
 //! From the window's signals to egui's events, and which of them the game gets too.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
 
 use egui::{Event, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase};
 use mangle_render::{Key, Modifiers, MouseButton, Window, WindowSignal};
 
-use super::{lock, to_pos};
+use super::to_pos;
 
 /// What a game that is playing hears of.
 #[derive(Clone, Copy, Default)]
@@ -23,23 +22,15 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    /// Once it is dropped, the game hears everything again.
-    pub(super) fn listen(window: &mut Window) -> Arc<Mutex<Self>> {
-        let inbox = Arc::<Mutex<Self>>::default();
-        let weak = Arc::downgrade(&inbox);
-        window.set_signal_filter(move |signal| {
-            weak.upgrade().is_none_or(|it| lock(&it).take(signal))
-        });
-        inbox
-    }
-
-    fn take(&mut self, signal: WindowSignal) -> bool {
+    pub(super) fn take(&mut self, signal: WindowSignal) -> bool {
         self.signals.push(signal);
         self.modifiers = after(self.modifiers, signal);
         match signal {
             WindowSignal::CloseRequested => false,
             // These stop and pause it.
-            WindowSignal::KeyPressed(Key::P) if self.modifiers.control || self.modifiers.logo => {
+            WindowSignal::KeyPressed(Key::P)
+                if self.modifiers.control || self.modifiers.super_key =>
+            {
                 false
             }
             WindowSignal::KeyPressed(_)
@@ -104,7 +95,7 @@ impl Translator {
         };
         match signal {
             WindowSignal::CursorMoved(point) => {
-                self.pointer = to_pos(point * window.size() / window.units().as_vec2());
+                self.pointer = to_pos(point * window.size() / window.size_in_units().as_vec2());
                 Some(Event::PointerMoved(self.pointer))
             }
             WindowSignal::CursorLeft => Some(Event::PointerGone),
@@ -152,10 +143,10 @@ impl Translator {
     }
 
     fn modifiers(&self) -> egui::Modifiers {
-        let (Modifiers { shift, control, alt, logo }, is_mac) =
+        let (Modifiers { shift, control, alt, super_key, .. }, is_mac) =
             (self.modifiers, cfg!(target_os = "macos"));
-        let command = if is_mac { logo } else { control };
-        egui::Modifiers { alt, ctrl: control, shift, mac_cmd: is_mac && logo, command }
+        let command = if is_mac { super_key } else { control };
+        egui::Modifiers { alt, ctrl: control, shift, mac_cmd: is_mac && super_key, command }
     }
 }
 

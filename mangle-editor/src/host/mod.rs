@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use egui::{CursorIcon, OutputCommand, PlatformOutput, RawInput};
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, CursorShape, GlPainter, Window};
+use mangle_render::{Canvas, CursorShape, GlPainter, SignalFilter, Window};
 
 pub(crate) use self::input::Routing;
 use self::input::{Inbox, Translator};
@@ -21,6 +21,7 @@ pub(crate) struct Host {
     context: egui::Context,
     started: Instant,
     inbox: Arc<Mutex<Inbox>>,
+    _filter: SignalFilter,
     translator: Translator,
     picture: Arc<Mutex<Picture>>,
     painter: GlPainter,
@@ -32,11 +33,15 @@ pub(crate) struct Host {
 impl Host {
     pub(crate) fn new(editor: &mut Editor) -> Self {
         let (context, picture) = (egui::Context::default(), Arc::default());
+        let inbox = Arc::<Mutex<Inbox>>::default();
         look::apply(&context);
         Self {
             context,
             started: Instant::now(),
-            inbox: Inbox::listen(editor.extra_mut()),
+            inbox: inbox.clone(),
+            _filter: editor
+                .extra_mut::<Window>()
+                .add_signal_filter(move |it| lock(&inbox).take(it)),
             translator: Translator::default(),
             painter: picture::painter(&picture),
             picture,
@@ -61,7 +66,7 @@ impl Host {
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(window.scale());
         if signals.contains(&mangle_render::WindowSignal::CloseRequested) {
-            self.shell.ask_to_quit(editor);
+            self.shell.ask_to_quit(&self.context);
         }
         let output = self.context.run_ui(input, |ui| self.shell.show(ui, editor));
         lock(&self.inbox).routing = self.shell.routing();

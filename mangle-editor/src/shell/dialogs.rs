@@ -23,23 +23,24 @@ pub(super) enum Dialog {
     Conflict,
 }
 
-impl Leaving {
-    pub(super) fn go(self, editor: &mut Editor) {
-        match self {
-            Self::New => editor.attempt(Editor::new_scene),
-            Self::Open(path) => editor.attempt(|editor| editor.open(&path)),
-            Self::Quit => editor.quit(),
-        }
-    }
-}
-
 impl Shell {
     pub(super) fn leave(&mut self, leaving: Leaving, editor: &mut Editor) {
-        editor.attempt(Editor::commit);
-        if editor.is_modified() || matches!(leaving, Leaving::Quit) && self.tools.is_modified() {
+        if editor.has_unsaved_work() || matches!(leaving, Leaving::Quit) && self.tools.is_modified()
+        {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
-            leaving.go(editor);
+            self.go(leaving, editor);
+        }
+    }
+
+    pub(super) fn go(&mut self, leaving: Leaving, editor: &mut Editor) {
+        match leaving {
+            Leaving::New => editor.attempt(Editor::new_scene),
+            Leaving::Open(path) => editor.attempt(|editor| editor.open(&path)),
+            Leaving::Quit => {
+                self.tools.abandon();
+                editor.quit();
+            }
         }
     }
 
@@ -69,7 +70,9 @@ impl Shell {
             }
             Dialog::SaveAs(typed, then) => {
                 let Some(path) = choose_scene(ui, editor, "Save", typed)? else { return Some(()) };
-                if editor.path() != Some(&path) && editor.assets().read(&path).is_ok() {
+                if editor.path() == Some(&path) {
+                    self.save(then.take(), editor);
+                } else if editor.assets().read(&path).is_ok() {
                     self.dialog = Some(Dialog::Overwrite(path, then.take()));
                 } else {
                     self.after_saving(editor.save_as(&path), then.take(), editor);
@@ -83,14 +86,14 @@ impl Shell {
                 }
             }
             Dialog::Unsaved(leaving) => {
-                let what = if editor.is_modified() { editor.file_name() } else { "A script" };
+                let what = if editor.has_unsaved_work() { editor.file_name() } else { "A script" };
                 match question(
                     ui,
                     &format!("{what} has unsaved edits."),
                     &["Save", "Discard", "Cancel"],
                 )? {
                     0 => self.save(Some(leaving.clone()), editor),
-                    1 => leaving.clone().go(editor),
+                    1 => self.go(leaving.clone(), editor),
                     _ => {}
                 }
             }

@@ -5,10 +5,12 @@ mod commands;
 mod dialogs;
 mod tabs;
 
+use std::collections::VecDeque;
+
 use egui::{CentralPanel, Panel, Ui};
 use mangle_render::Window;
 
-use self::commands::Command;
+use self::commands::{Command, Waiting};
 use self::dialogs::Dialog;
 use self::tabs::{Drawer, Side};
 use crate::editor::{Notice, Request};
@@ -32,6 +34,7 @@ pub(crate) struct Shell {
     side: Side,
     drawer: Option<Drawer>,
     dialog: Option<Dialog>,
+    waiting: VecDeque<Waiting>,
     notice: Option<Notice>,
     /// The game's own, for the window.
     title: String,
@@ -47,8 +50,11 @@ impl Shell {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         if self.dialog.is_none() {
-            Command::pressed(ui, editor).into_iter().for_each(|command| self.run(command, editor));
+            Command::pressed(ui, editor)
+                .into_iter()
+                .for_each(|command| self.order(command, ui.ctx()));
         }
+        self.obey(ui, editor);
         Panel::top("menus").show(ui, |ui| self.menu_bar(ui, editor));
         Panel::bottom("status").show(ui, |ui| self.status_bar(ui, editor));
         // First, so that what has been typed takes effect before a click selects another row.
@@ -75,8 +81,8 @@ impl Shell {
         self.routing
     }
 
-    pub(crate) fn ask_to_quit(&mut self, editor: &mut Editor) {
-        self.run(Command::Quit, editor);
+    pub(crate) fn ask_to_quit(&mut self, context: &egui::Context) {
+        self.order(Command::Quit, context);
     }
 
     pub(crate) fn close(&mut self, editor: &mut Editor) {
@@ -105,7 +111,7 @@ impl Shell {
         let focus = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
         let is_typing = std::mem::replace(&mut self.focus, focus) == focus && focus.is_some();
         if editor.is_in_gesture() && !is_typing && !ui.input(|input| input.pointer.any_down()) {
-            editor.attempt(Editor::commit);
+            editor.attempt(Editor::commit_edit);
         }
     }
 

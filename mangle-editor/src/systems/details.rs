@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use mangle_core::AnyRegistry;
-use mangle_core::inspect::{Bound, Fit, Source, SystemReport};
+use mangle_core::inspect::{Binding, Fit, Source, SystemReport};
 
 use crate::Editor;
 
@@ -13,9 +13,9 @@ pub(super) fn when(system: &SystemReport) -> String {
     }
 }
 
-pub(super) fn bindings(ui: &mut Ui, bindings: &[Bound]) {
-    let text = |bound: &Bound| format!("{}{bound}", if bound.writes { "mut " } else { "" });
-    let is_bound = |bound: &&Bound| {
+pub(super) fn bindings(ui: &mut Ui, bindings: &[Binding]) {
+    let text = |bound: &Binding| format!("{}{bound}", if bound.writes { "mut " } else { "" });
+    let is_bound = |bound: &&Binding| {
         bound.field.is_some() || !matches!(bound.source, Source::Match | Source::Owner)
     };
     let texts: Vec<_> = bindings.iter().filter(is_bound).map(text).collect();

@@ -57,6 +57,12 @@ impl Tools {
         false
     }
 
+    /// Lets their unsaved edits be lost.
+    pub(crate) fn abandon(&mut self) {
+        #[cfg(feature = "script")]
+        self.script.abandon();
+    }
+
     pub(crate) fn save(&mut self, _editor: &mut Editor) -> Result<(), String> {
         #[cfg(feature = "script")]
         self.script.save(_editor)?;

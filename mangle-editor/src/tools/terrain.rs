@@ -65,7 +65,9 @@ impl Sculptor {
             }
         });
         ui.horizontal(|ui| {
-            let chosen = ui.menu_button("Start from a heightmap", |ui| choose_file(ui, editor, FileKind::Image));
+            let chosen = ui.menu_button("Start from a heightmap", |ui| {
+                choose_file(ui, editor, FileKind::Image)
+            });
             chosen.inner.flatten().into_iter().for_each(|file| start_from(editor, row, file));
             ui.weak("Sculpting writes every height into the scene.");
         });
@@ -95,7 +97,8 @@ impl Sculptor {
 /// The inspector can't do this, since it takes a change to several fields at once.
 fn start_from(editor: &mut Editor, row: AnyHandle, heightmap: String) {
     let replaced = editor.change(row, |terrain: &mut Terrain| {
-        let new = Terrain::from_heightmap(terrain.size(), heightmap, terrain.size().max_element() / 4.0);
+        let new =
+            Terrain::from_heightmap(terrain.size(), heightmap, terrain.size().max_element() / 4.0);
         new.map(|new| *terrain = new.with_layers(terrain.layers()))
     });
     editor.report(replaced.transpose());

@@ -49,7 +49,7 @@ pub(super) fn find(editor: &mut Editor, lens: &Lens, are_shown: bool) -> Vec<Mar
     }
     if editor.objects().len() <= MOST_OBJECTS {
         let canvas = editor.extra::<Canvas>();
-        let drawn = canvas.footprints().iter().map(|it| it.row);
+        let drawn = canvas.footprints().map(|it| it.row);
         #[cfg(feature = "3d")]
         let drawn = drawn.chain(canvas.footprints_3d().map(|it| it.row));
         let mut blank: HashSet<_> = editor.objects().iter().copied().collect();

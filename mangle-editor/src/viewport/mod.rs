@@ -130,7 +130,7 @@ impl Viewport {
         window.set_scaling(Scaling::Follow);
         self.camera.install(editor);
         let canvas = editor.extra_mut::<Canvas>();
-        canvas.set_screen_hidden(!self.options.shows_screen);
+        canvas.set_screen_visible(self.options.shows_screen);
         canvas.set_pickable(true);
     }
 
@@ -142,7 +142,7 @@ impl Viewport {
         canvas.set_free_camera(None);
         #[cfg(feature = "3d")]
         canvas.set_free_camera_3d(None);
-        canvas.set_screen_hidden(false);
+        canvas.set_screen_visible(true);
         canvas.set_pickable(false);
     }
 }

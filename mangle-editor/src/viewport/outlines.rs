@@ -63,10 +63,8 @@ pub(super) fn boxes(editor: &Editor, is_3d: bool, rows: &[AnyHandle]) -> Vec<(bo
     if rows.is_empty() {
         return Vec::new();
     }
-    let flat = canvas
-        .footprints()
-        .iter()
-        .filter(|it| (it.is_on_screen || !is_3d) && rows.contains(&it.row));
+    let flat =
+        canvas.footprints().filter(|it| (it.is_on_screen || !is_3d) && rows.contains(&it.row));
     let flat = flat.map(|it| (it.is_on_screen, it.corners.map(|corner| corner.extend(0.0)).into()));
     #[cfg(feature = "3d")]
     let flat = flat.chain(solids(canvas, &rows).filter(|_| is_3d).map(|corners| (false, corners)));

@@ -22,7 +22,7 @@ pub(super) fn rows_at(
 ) -> Vec<AnyHandle> {
     let marked = markers.iter().filter(|marker| marker.at.distance(at) <= markers::RADIUS + 1.0);
     let mut rows: Vec<_> = marked.map(|marker| marker.row).collect();
-    rows.extend(editor.extra::<Canvas>().pick_2d(lens.to_screen(at)));
+    rows.extend(editor.extra::<Canvas>().rows_at(lens.to_screen(at)));
     #[cfg(feature = "3d")]
     rows.extend(pick(editor, lens, at).and_then(|pick| pick.row));
     rows.into_iter().filter_map(|row| selectable(editor, row)).collect()
@@ -84,10 +84,5 @@ pub(super) fn is_ground(editor: &Editor, row: AnyHandle) -> bool {
 }
 
 pub(super) fn is_on_screen(editor: &Editor, row: AnyHandle) -> bool {
-    editor
-        .extra::<Canvas>()
-        .footprints()
-        .iter()
-        .find(|it| it.row == row)
-        .is_some_and(|it| it.is_on_screen)
+    editor.extra::<Canvas>().footprints().find(|it| it.row == row).is_some_and(|it| it.is_on_screen)
 }

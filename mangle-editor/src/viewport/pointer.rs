@@ -115,7 +115,7 @@ impl Viewport {
             ui.input(|input| (input.modifiers, input.key_pressed(Key::Escape)));
         match &self.drag {
             Some(_) if is_cancelled => {
-                editor.cancel();
+                editor.cancel_edit();
                 self.drag = None;
             }
             Some(Drag::Grip { gizmo, grip, from, rows }) => {

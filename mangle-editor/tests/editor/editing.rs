@@ -39,9 +39,9 @@ fn a_gesture_is_one_edit_and_can_be_cancelled() {
     let mut editor = editor(&mut game);
     let cart = named(&mut editor, "cart");
     (3..=5).for_each(|speed| editor.set_field(cart, "speed", &speed.into()).unwrap());
-    editor.commit().unwrap();
+    editor.commit_edit().unwrap();
     editor.set_field(cart, "speed", &9.into()).unwrap();
-    editor.cancel();
+    editor.cancel_edit();
     assert_eq!(editor.field(cart, "speed").unwrap().to_string(), "Some(5.0)");
     assert_eq!(editor.text(), LEVEL.replace("speed: 2", "speed: 5"));
     editor.undo().unwrap();
@@ -54,7 +54,7 @@ fn what_the_type_refuses_is_taken_back() {
     let mut editor = editor(&mut game);
     let chest = named(&mut editor, "chest");
     editor.set_field(chest, "coins", &3.into()).unwrap();
-    assert!(editor.commit().unwrap_err().to_string().ends_with("coins come in pairs"));
+    assert!(editor.commit_edit().unwrap_err().to_string().ends_with("coins come in pairs"));
     assert_eq!((editor.field(chest, "coins").unwrap(), editor.text()), (0.into(), LEVEL));
 }
 
@@ -67,7 +67,7 @@ fn a_parent_and_its_child_move_in_one_gesture_and_no_owner_is_written() {
         game.with_world(follow_parents_2d::<Game>).unwrap();
     }
     let mut editor = editor(&mut game);
-    editor.commit().unwrap();
+    editor.commit_edit().unwrap();
     assert_eq!(
         editor.text(),
         LEVEL.replace("(-200, 0)", "(-200, 1)").replace("(0, 100)", "(0, 102)")
@@ -115,7 +115,8 @@ fn no_edit_or_undo_loads_an_asset_again() {
     std::fs::remove_file(folder.0.path().join("sheet.png")).unwrap();
     let mut editor = editor(&mut game);
     move_to(&mut editor, "a", Vec2::ONE);
-    editor.delete(&editor.objects().to_vec()).unwrap();
+    let all = editor.objects().to_vec();
+    editor.delete(&all).unwrap();
     (0..2).for_each(|_| editor.undo().unwrap());
     let is_news =
         |it: &AssetEvent| it.path() == "sheet.png" && !matches!(it.change(), AssetChange::Loaded);

@@ -109,3 +109,45 @@ fn edits_outlive_a_game_that_fails() {
         (LEVEL.into(), moved())
     );
 }
+
+#[test]
+fn what_is_still_being_typed_is_saved_or_else_said_to_be_wrong() {
+    let mut desk = Desk::new(LEVEL);
+    desk.click(&["chest"]);
+    desk.click_field("coins");
+    for (typed, notice) in [("42", "Saved level.ron"), ("7", "coins come in pairs")] {
+        desk.control(Key::A);
+        desk.write(typed);
+        desk.control(Key::S);
+        desk.assert_shows(notice);
+        assert!(desk.folder.read("level.ron").contains("coins: 42"));
+    }
+}
+
+#[test]
+fn a_scene_whose_file_is_missing_is_started_or_written_again() {
+    let folder = Folder::new("");
+    let file = folder.0.path().join("level.ron");
+    std::fs::remove_file(&file).unwrap();
+    let mut desk = Desk::at(folder);
+    desk.click(&["Add", "Block"]);
+    desk.control(Key::S);
+    std::fs::remove_file(&file).unwrap();
+    desk.click(&["File", "New", "Save"]);
+    assert!(desk.folder.read("level.ron").contains("Block("));
+}
+
+#[test]
+fn the_history_outlasts_a_stranger_but_not_a_change_of_folder() {
+    let (folder, mut game) = opened(LEVEL);
+    folder.write("bad.ron", scene("Blok()"));
+    assert!(editor(&mut game).add_prefab("bad.ron", None).is_err());
+    let keep = named(&mut editor(&mut game), "fort/keep");
+    editor(&mut game).delete(&[keep]).unwrap();
+    folder.write("bad.ron", scene("Chest()"));
+    (0..22).for_each(|_| game.process(0.0).unwrap());
+    let mut editor = editor(&mut game);
+    assert!(editor.can_undo());
+    editor.save_as("elsewhere/level.ron").unwrap();
+    assert!(!editor.can_undo(), "the include would mean another file");
+}

@@ -220,7 +220,7 @@ pub(crate) fn named(editor: &mut Editor, name: &str) -> AnyHandle {
 pub(crate) fn move_to(editor: &mut Editor, name: &str, position: Vec2) {
     let row = named(editor, name);
     editor.change(row, |it: &mut Transform2d| it.position = position).unwrap();
-    editor.commit().unwrap();
+    editor.commit_edit().unwrap();
 }
 
 pub(crate) fn place(registry: &mut Registry<Game>, name: &str) -> Vec2 {

@@ -82,6 +82,7 @@ fn a_script_shows_its_mistakes_and_is_saved_as_it_was_written() {
     desk.write("fn update(seconds) { this.transform.position.x = ");
     desk.assert_shows("a.rhai:2:");
     desk.signal(&[WindowSignal::CloseRequested]);
+    desk.frames(2);
     desk.click(&["Cancel"]);
     desk.click_at(below);
     desk.write("far; }");
@@ -99,6 +100,8 @@ fn a_script_shows_its_mistakes_and_is_saved_as_it_was_written() {
     desk.control(Key::S);
     desk.assert_shows("changed by another program");
     assert_eq!(desk.folder.read("a.rhai"), "// Theirs.");
+    *desk.game() = Registry::default();
+    assert!(desk.folder.read("a.rhai.unsaved").ends_with("far; } "));
 }
 
 #[test]
@@ -113,4 +116,23 @@ fn the_list_of_assets_has_files_and_what_was_asked_for_in_vain() {
     desk.signal(&[WindowSignal::CursorMoved(file)]);
     desk.signal(&[down, up, down, up]);
     assert_eq!(desk.editor().path(), Some("parts/fort.ron"));
+}
+
+#[test]
+fn looking_at_a_tileset_or_previewing_writes_nothing() {
+    let animation =
+        "(sheet: (width: 16, height: 16, columns: 4), cells: (start: 0, end: 4), rate: 9)";
+    let level = scene(&format!(
+        r#"(name: "g", object: Ground(tilemap: (map: (cell_size: (8, 8), tilesets: [()])))),
+        (name: "a", object: Walker(sprite: (image: "sheet.png"), animation: {animation}))"#
+    ));
+    let mut desk = Desk::new(&level);
+    desk.click(&["g", "Tiles", "a", "Timeline", "Preview"]);
+    let rate = desk.field("rate");
+    desk.drag(rate, rate + vec2(30.0, 0.0));
+    let text = desk.text();
+    assert!(
+        text.contains("tilesets: [()]") && !text.contains("progress") && text != level,
+        "{text}"
+    );
 }

@@ -80,7 +80,7 @@ fn edit(editor: &mut Editor, dice: &mut Rng) -> Result<(), Error> {
             Ok(())
         }
     }?;
-    editor.commit()
+    editor.commit_edit()
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What a UI library needs of the window: its raw input, the clipboard and the cursor's shape.
 
 use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use crate::{Window, WindowSignal};
 
@@ -31,24 +32,33 @@ pub(crate) struct Clipboard {
     pub(crate) must_read: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Filter(Option<Box<dyn FnMut(WindowSignal) -> bool + Send + Sync>>);
+type Test = Mutex<dyn FnMut(WindowSignal) -> bool + Send>;
 
-impl Filter {
-    pub(super) fn passes(&mut self, signal: WindowSignal) -> bool {
-        self.0.as_mut().is_none_or(|filter| filter(signal))
+/// Keeps a [filter](Window::add_signal_filter) in place until it is dropped.
+#[must_use = "the filter is removed when this is dropped"]
+pub struct SignalFilter(Arc<Test>);
+
+impl fmt::Debug for SignalFilter {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("SignalFilter").finish_non_exhaustive()
     }
 }
 
-impl fmt::Debug for Filter {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+#[derive(Debug, Default)]
+pub(super) struct Filters(Vec<Weak<Test>>);
+
+impl Filters {
+    pub(super) fn pass(&mut self, signal: WindowSignal) -> bool {
+        self.0.retain(|filter| filter.strong_count() > 0);
+        let refuses =
+            |filter: &Arc<Test>| !filter.lock().unwrap_or_else(PoisonError::into_inner)(signal);
+        self.0.iter().filter_map(Weak::upgrade).filter(refuses).count() == 0
     }
 }
 
 impl Window {
-    /// Shows each signal to `filter`, in order and before the game, in place of any earlier filter.
-    /// Where it answers `false`, the game never learns of the key, the click or the request to close.
+    /// Shows each signal to `filter`, in order and before the game, whatever other filters answer.
+    /// Where one answers `false`, the game never learns of the key, the click or the request to close.
     /// Changes of size, focus and minimising take effect whatever it answers.
     ///
     /// Let every release through, or a key may stay held. One that the game didn't see go down is
@@ -60,7 +70,7 @@ impl Window {
     ///
     /// let mut registry = Registry::<RenderPlugin>::default();
     /// let window = registry.extra_of_mut::<Window>().unwrap();
-    /// window.set_signal_filter(|signal| signal != WindowSignal::CloseRequested);
+    /// let _stubborn = window.add_signal_filter(|signal| signal != WindowSignal::CloseRequested);
     ///
     /// let mut runner = App::new("Stubborn").size(64, 64).headless().start(&mut registry)?;
     /// runner.simulate(WindowSignal::CloseRequested);
@@ -68,11 +78,13 @@ impl Window {
     /// assert!(runner.is_running());
     /// # Ok::<(), mangle_render::Error>(())
     /// ```
-    pub fn set_signal_filter(
+    pub fn add_signal_filter(
         &mut self,
-        filter: impl FnMut(WindowSignal) -> bool + Send + Sync + 'static,
-    ) {
-        self.filter = Filter(Some(Box::new(filter)));
+        filter: impl FnMut(WindowSignal) -> bool + Send + 'static,
+    ) -> SignalFilter {
+        let filter = SignalFilter(Arc::new(Mutex::new(filter)));
+        self.filters.0.push(Arc::downgrade(&filter.0));
+        filter
     }
 
     /// The clipboard's text, as it was last [set](Self::set_clipboard) or

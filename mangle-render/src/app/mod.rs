@@ -21,7 +21,7 @@ pub use self::gl_painter::GlPainter;
 pub(crate) use self::gl_painter::{Paint, Prepare};
 #[cfg(feature = "window")]
 pub(crate) use self::interface::Clipboard;
-pub use self::interface::CursorShape;
+pub use self::interface::{CursorShape, SignalFilter};
 pub use self::runner::Runner;
 pub(crate) use self::signal::Extras;
 pub use self::signal::{Modifiers, WindowSignal};

@@ -7,7 +7,7 @@ use crate::{Canvas, Key, MouseButton, Window};
 
 /// What the system can say of a window, its keyboard and its mouse. A test says it with
 /// [`Runner::simulate`](crate::Runner::simulate), and a UI library hears it through
-/// [`Window::set_signal_filter`].
+/// [`Window::add_signal_filter`].
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -71,6 +71,7 @@ pub enum WindowSignal {
 
 /// The modifiers that the system applies to keys and clicks, whichever keys they are mapped to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Modifiers {
     /// Shift.
     pub shift: bool,
@@ -79,7 +80,7 @@ pub struct Modifiers {
     /// Alt, or Option.
     pub alt: bool,
     /// Command, or the Windows key.
-    pub logo: bool,
+    pub super_key: bool,
 }
 
 impl Modifiers {
@@ -90,7 +91,7 @@ impl Modifiers {
             Key::LeftShift | Key::RightShift => self.shift = is_down,
             Key::LeftControl | Key::RightControl => self.control = is_down,
             Key::LeftAlt | Key::RightAlt => self.alt = is_down,
-            Key::LeftSuper | Key::RightSuper => self.logo = is_down,
+            Key::LeftSuper | Key::RightSuper => self.super_key = is_down,
             _ => {}
         }
         self
@@ -101,7 +102,7 @@ impl WindowSignal {
     pub(crate) fn apply(self, game: &mut dyn Extras) {
         let window = game.window();
         let is_fact = matches!(self, Self::Resized { .. } | Self::Minimized(_) | Self::Focused(_));
-        if !window.filter.passes(self) && !is_fact {
+        if !window.filters.pass(self) && !is_fact {
             return;
         }
         match self {
@@ -155,7 +156,7 @@ pub(super) fn refit(game: &mut dyn Extras) {
 fn place_cursor(game: &mut dyn Extras) {
     let window = game.window();
     let Some(cursor) = window.cursor else { return };
-    let pixel = cursor * window.pixels().as_vec2() / window.units().as_vec2();
+    let pixel = cursor * window.pixels().as_vec2() / window.size_in_units().as_vec2();
     let fit = game.canvas().fit;
     let mouse = &mut game.devices().mouse;
     mouse.move_to(fit.pixel_to_screen(pixel));

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use super::interface::{Clipboard, Filter};
+use super::interface::{Clipboard, Filters};
 use super::window_events::Told;
 use crate::{Canvas, CursorShape, Image, Rect};
 
@@ -68,7 +68,7 @@ pub struct Window {
     pub(super) is_real: bool,
     pub(super) fitted_screen: UVec2,
     pub(super) game_area: Option<Rect>,
-    pub(super) filter: Filter,
+    pub(super) filters: Filters,
     pub(crate) clipboard: Clipboard,
     /// These three are from the last time that the window wasn't empty.
     units: UVec2,
@@ -92,7 +92,7 @@ impl Default for Window {
             is_real: false,
             fitted_screen: Canvas::DEFAULT_SIZE,
             game_area: None,
-            filter: Filter::default(),
+            filters: Filters::default(),
             clipboard: Clipboard::default(),
             units: Canvas::DEFAULT_SIZE,
             pixels: Canvas::DEFAULT_SIZE,
@@ -199,11 +199,11 @@ impl Window {
     /// Starts afresh. An app has no say on the cursor, the game area, the filter or the clipboard,
     /// so those stay.
     pub(super) fn open(&mut self, settings: Settings, screen: UVec2, size: UVec2) {
-        let Self { settings: old, game_area, filter, clipboard, .. } = std::mem::take(self);
+        let Self { settings: old, game_area, filters, clipboard, .. } = std::mem::take(self);
         let Settings { cursor_visible, cursor_shape, .. } = old;
         self.settings = Settings { cursor_visible, cursor_shape, ..settings };
         (self.fitted_screen, self.game_area) = (screen, game_area);
-        (self.filter, self.clipboard) = (filter, clipboard);
+        (self.filters, self.clipboard) = (filters, clipboard);
         self.resize(size, size, 1.0);
     }
 
@@ -218,7 +218,7 @@ impl Window {
     }
 
     /// Its size in the units of [`WindowSignal::CursorMoved`](crate::WindowSignal::CursorMoved).
-    pub fn units(&self) -> UVec2 {
+    pub fn size_in_units(&self) -> UVec2 {
         self.units
     }
 

@@ -42,15 +42,20 @@ impl EglContext {
     /// Makes the context current for one job. Left current, it would keep a window on this thread
     /// from using its own.
     pub(super) fn enter<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let make_current = |context| self.egl.make_current(self.display, None, None, context);
-        make_current(Some(self.context)).map_err(|cause| match cause {
-            egl::Error::BadAccess => Error::open_gl(
-                "this thread has a window open; run a headless app on another thread",
-            ),
-            cause => Error::open_gl(format!("EGL can't use its context: {cause}")),
-        })?;
+        // A painter may run an app of its own, and needs its context back.
+        let (egl, outer) = (&self.egl, self.egl.get_current_context());
+        let outer_display = egl.get_current_display().unwrap_or(self.display);
+        let [draw, read] = [egl::DRAW, egl::READ].map(|which| egl.get_current_surface(which));
+        egl.make_current(self.display, None, None, Some(self.context)).map_err(
+            |cause| match cause {
+                egl::Error::BadAccess => Error::open_gl(
+                    "this thread has a window open; run a headless app on another thread",
+                ),
+                cause => Error::open_gl(format!("EGL can't use its context: {cause}")),
+            },
+        )?;
         let outcome = job();
-        let _ = make_current(None);
+        let _ = egl.make_current(outer_display, draw, read, outer);
         outcome
     }
 

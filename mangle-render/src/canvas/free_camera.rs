@@ -17,7 +17,7 @@ impl Canvas {
     /// let photo_mode = (Camera2d::default().with_zoom(2.0), vec2(500.0, 0.0).into());
     /// let canvas = registry.extra_of_mut::<Canvas>().unwrap();
     /// canvas.set_free_camera(Some(photo_mode));
-    /// canvas.set_screen_hidden(true);
+    /// canvas.set_screen_visible(false);
     /// registry.process(0.0)?;
     /// let canvas = registry.extra_of::<Canvas>().unwrap();
     /// assert_eq!(canvas.world_to_screen(vec2(510.0, 0.0)), vec2(20.0, 0.0));
@@ -34,9 +34,9 @@ impl Canvas {
         self.space.free_camera = camera;
     }
 
-    /// Leaves out all that the game draws on the screen layer, from the next frame on. The
+    /// Shows or leaves out all that the game draws on the screen layer, from the next frame on. The
     /// [`Overlay`](crate::Overlay) still shows.
-    pub fn set_screen_hidden(&mut self, is_hidden: bool) {
-        self.is_screen_hidden = is_hidden;
+    pub fn set_screen_visible(&mut self, visible: bool) {
+        self.is_screen_hidden = !visible;
     }
 }

@@ -89,7 +89,7 @@ impl Picking {
 
 impl Canvas {
     /// Starts or stops noting what each row draws in 2D, from the next frame on. It is off at first,
-    /// and [`pick_2d`](Self::pick_2d) and [`footprints`](Self::footprints) then find nothing.
+    /// and [`rows_at`](Self::rows_at) and [`footprints`](Self::footprints) then find nothing.
     ///
     /// ```
     /// use mangle_core::prelude::*;
@@ -102,8 +102,8 @@ impl Canvas {
     /// registry.extra_of_mut::<Canvas>().unwrap().set_pickable(true);
     /// registry.process(0.0)?;
     /// let canvas = registry.extra_of::<Canvas>().unwrap();
-    /// assert_eq!(canvas.pick_2d(vec2(15.0, 0.0)), [AnyHandle::from(coin)]);
-    /// assert_eq!(canvas.bounds_2d(coin).unwrap().size(), vec2(40.0, 40.0));
+    /// assert_eq!(canvas.rows_at(vec2(15.0, 0.0)), [AnyHandle::from(coin)]);
+    /// assert_eq!(canvas.bounds(coin).unwrap().size(), vec2(40.0, 40.0));
     /// # Ok::<(), mangle_core::Error>(())
     /// ```
     pub fn set_pickable(&mut self, is_pickable: bool) {
@@ -115,7 +115,7 @@ impl Canvas {
     /// It passes through an image's clear pixels, a hollow shape and a map's empty cells. A text
     /// counts with its whole box. A shape reaches two units of the screen further, so that a thin
     /// line can be hit.
-    pub fn pick_2d(&self, point: Vec2) -> Vec<AnyHandle> {
+    pub fn rows_at(&self, point: Vec2) -> Vec<AnyHandle> {
         const REACH: f32 = 2.0;
         let Notes { footprints, targets } = self.picking.shown();
         let world = self.screen_to_world(point);
@@ -138,14 +138,14 @@ impl Canvas {
     }
 
     /// Where each field was drawn in the last finished frame, whether or not a camera saw it.
-    pub fn footprints(&self) -> &[Footprint] {
-        &self.picking.shown().footprints
+    pub fn footprints(&self) -> impl Iterator<Item = Footprint> {
+        self.picking.shown().footprints.iter().copied()
     }
 
     /// The rectangle around all the [`footprints`](Self::footprints) that a row has in the world.
-    pub fn bounds_2d(&self, row: impl Into<AnyHandle>) -> Option<Rect> {
+    pub fn bounds(&self, row: impl Into<AnyHandle>) -> Option<Rect> {
         let row = row.into();
-        let own = self.footprints().iter().filter(|it| it.row == row && !it.is_on_screen);
+        let own = self.footprints().filter(|it| it.row == row && !it.is_on_screen);
         own.flat_map(|it| it.corners).map(|corner| Rect::new(corner, corner)).reduce(Rect::union)
     }
 

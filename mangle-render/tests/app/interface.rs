@@ -24,7 +24,7 @@ fn a_filter_sees_all_in_order_and_the_game_what_it_lets_through() {
         MousePressed(MouseButton::Right),
         MouseScrolled(Vec2::Y),
     ];
-    extra::<Window>(&mut runner).set_signal_filter(move |signal| {
+    let _filter = extra::<Window>(&mut runner).add_signal_filter(move |signal| {
         sink.lock().unwrap().push(signal);
         passed.contains(&signal)
     });
@@ -142,4 +142,32 @@ fn a_painters_error_ends_the_frame() {
     extra::<Canvas>(&mut runner).paint_over(&GlPainter::new(|_| Ok(|_| Err("no ink".into()))));
     let error = runner.screenshot().unwrap_err().to_string();
     assert!(error.contains("a painter failed: no ink"), "{error}");
+}
+
+#[test]
+fn filters_add_up_and_end_when_they_are_dropped() {
+    let mut registry = Registry::<RenderPlugin>::default();
+    let mut runner = start(&mut registry);
+    let window = runner.registry().extra_of_mut::<Window>().unwrap();
+    let [strict, _lax] = [false, true].map(|passes| window.add_signal_filter(move |_| passes));
+    runner.simulate(CloseRequested);
+    runner.step(STEP).unwrap();
+    assert!(runner.is_running());
+    drop(strict);
+    runner.simulate(CloseRequested);
+    runner.step(STEP).unwrap();
+    assert!(!runner.is_running());
+}
+
+#[test]
+fn a_painter_that_runs_another_app_keeps_its_context() {
+    let mut registry = Registry::<RenderPlugin>::default();
+    let mut runner = start(&mut registry);
+    let painter =
+        GlPainter::new(|_| Ok(|_| Ok(start(&mut Registry::<RenderPlugin>::default()).step(STEP)?)));
+    runner.step(STEP).unwrap();
+    let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
+    canvas.set_background(Color::RED);
+    canvas.paint_over(&painter);
+    assert_eq!(runner.screenshot().unwrap().pixel(1, 1), RED);
 }

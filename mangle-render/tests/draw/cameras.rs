@@ -116,7 +116,7 @@ fn a_free_camera_stands_in_for_the_games_and_the_screen_can_be_hidden() {
     for (camera, counts) in [(Some(free), [0, 64, 0]), (None, [16, 0, 16])] {
         let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
         canvas.set_free_camera(camera);
-        canvas.set_screen_hidden(camera.is_some());
+        canvas.set_screen_visible(camera.is_none());
         let picture = frame(&mut runner);
         assert_eq!([RED, GREEN, BLUE].map(|pixel| picture.count(pixel)), counts);
     }

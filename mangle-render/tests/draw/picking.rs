@@ -41,13 +41,13 @@ fn rows_come_topmost_first_and_only_when_asked_for() {
     let things = [badge, owner, square(0.0, 9.0, 0.0), square(0.0, 9.0, 0.0)];
     let [badge, owner, early, late] = things.map(|it| AnyHandle::from(registry.add(it)));
     registry.process(STEP).unwrap();
-    assert_eq!(registry.extra_of::<Canvas>().unwrap().footprints(), []);
+    assert_eq!(registry.extra_of::<Canvas>().unwrap().footprints().count(), 0);
 
     let canvas = noted(&mut registry);
-    assert_eq!(canvas.pick_2d(Vec2::ONE), [badge, owner, late, early]);
-    assert!(canvas.pick_2d(vec2(0.0, 9.0)).is_empty());
-    assert_eq!(canvas.bounds_2d(owner), rect(-4.5, -4.5, 54.5, 4.5));
-    assert_eq!(canvas.bounds_2d(badge), None);
+    assert_eq!(canvas.rows_at(Vec2::ONE), [badge, owner, late, early]);
+    assert!(canvas.rows_at(vec2(0.0, 9.0)).is_empty());
+    assert_eq!(canvas.bounds(owner), rect(-4.5, -4.5, 54.5, 4.5));
+    assert_eq!(canvas.bounds(badge), None);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn what_is_picked_is_what_is_seen() {
         let picture = frame(&mut runner);
         assert!(picture.count(pixel) > 300);
         for point in (0..57 * 57).map(|it| ivec2(it % 57, it / 57).as_vec2() - 28.5) {
-            let is_picked = !canvas(&mut runner).pick_2d(point).is_empty();
+            let is_picked = !canvas(&mut runner).rows_at(point).is_empty();
             let mut around = (0..49).map(|it| point + ivec2(it % 7 - 3, it / 7 - 3).as_vec2());
             let is_near = around.any(|it| picture.at(it.x, it.y) != BLACK);
             let is_inside = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]
@@ -98,11 +98,11 @@ fn text_and_maps_have_footprints_out_of_view_too() {
         let label = AnyHandle::from(registry.add(Thing { text: Some(text.clone()), ..at(99.0) }));
         let level = registry.add(Thing { tilemap: Some(Tilemap::new(map.clone())), ..at(0.0) });
         let canvas = noted(&mut registry);
-        assert!(canvas.bounds_2d(label).unwrap().size().abs_diff_eq(size, 3.0));
-        assert_eq!(canvas.bounds_2d(level), rect(x, -10.0, x + 30.0, 0.0));
+        assert!(canvas.bounds(label).unwrap().size().abs_diff_eq(size, 3.0));
+        assert_eq!(canvas.bounds(level), rect(x, -10.0, x + 30.0, 0.0));
         if x == 0.0 {
-            assert_eq!(canvas.pick_2d(vec2(0.0, 99.0)), [label]);
-            assert_eq!([0.5, 10.5].map(|x| canvas.pick_2d(vec2(x, -9.5)).len()), [1, 0]);
+            assert_eq!(canvas.rows_at(vec2(0.0, 99.0)), [label]);
+            assert_eq!([0.5, 10.5].map(|x| canvas.rows_at(vec2(x, -9.5)).len()), [1, 0]);
         }
     }
 }

@@ -54,7 +54,7 @@ pub(crate) fn a_filter_hears_labels_and_modifiers() {
     let mut registry = range();
     let mut desk = Desk::open(app(), &mut registry);
     let (sender, signals) = std::sync::mpsc::channel();
-    desk.get::<Window>().set_signal_filter(move |signal| sender.send(signal).is_ok());
+    let _filter = desk.get::<Window>().add_signal_filter(move |signal| sender.send(signal).is_ok());
     desk.get::<Window>().set_cursor_shape(mangle_render::CursorShape::Text);
     xdotool("keydown Control_L key z keyup Control_L key F5");
     desk.hear("-F5");

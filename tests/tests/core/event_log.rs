@@ -43,8 +43,8 @@ fn events_are_logged_however_they_are_sent_and_whether_or_not_they_are_heard() {
     registry.set_logging_events(false);
     registry.process(0.1).unwrap();
 
-    let log = &*registry.event_log();
-    let lines = log.events().iter().map(|event| {
+    let log = &*registry.event_log_mut();
+    let lines = log.events().map(|event| {
         let value = event.value.as_ref().and_then(|value| value.as_i64());
         (event.frame, &*log.kinds()[event.kind].name, event.target, value)
     });
@@ -62,12 +62,12 @@ fn the_oldest_go_first_and_a_muted_kind_is_only_counted() {
     let mut registry = logging();
     registry.emit(Ping).unwrap();
     (0..EventLog::CAPACITY).for_each(|_| registry.emit(Hit(0)).unwrap());
-    assert!(registry.event_log().events().iter().map(|it| it.kind).eq([1; EventLog::CAPACITY]));
+    assert!(registry.event_log().events().map(|it| it.kind).eq([1; EventLog::CAPACITY]));
 
-    registry.event_log().clear();
-    registry.event_log().set_muted(1, true);
+    registry.event_log_mut().clear();
+    registry.event_log_mut().set_muted(1, true);
     registry.emit(Hit(0)).unwrap();
-    let log = registry.event_log();
+    let log = registry.event_log_mut();
     assert_eq!((log.events().len(), log.kinds()[1].count), (0, 1));
 }
 

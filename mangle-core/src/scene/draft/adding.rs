@@ -40,6 +40,9 @@ impl Editing<'_> {
             again.is_some_and(|again| self.terms(table, &*again) == fields)
         };
         let mut text = spell(&pruned(term, typed.as_ref(), &means_the_row))?;
+        let checked = read_row(&listed.kept, &text, &|name, _| Ok((named(name), "")));
+        checked
+            .map_err(|(_, cause)| draft.error(format_args!("no scene can hold {text}: {cause}")))?;
         let mut types = Types::new(state.catalogue().kept());
         if types.find(word) != Ok(table) {
             text = format!("(type: {}, object: {text})", quoted(&types.spell(table)));

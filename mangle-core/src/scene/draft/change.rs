@@ -13,7 +13,7 @@ use crate::Value;
 #[non_exhaustive]
 pub enum SceneEdit<'a> {
     /// Changes fields. An object that a handle now refers to gets a name, if it has none.
-    Set(&'a [FieldChange<'a>]),
+    Set(&'a [FieldEdit<'a>]),
     /// Adds an object, as the last child of its parent or else of the scene.
     Add {
         /// As in [`Reflect::types`](crate::Reflect::types).
@@ -61,7 +61,7 @@ impl fmt::Debug for SceneEdit<'_> {
 /// A field's values before and after an edit. Only what differs between them is written, so they
 /// may hold more than the scene does, such as a timer that the game keeps.
 #[derive(Clone, Copy, Debug)]
-pub struct FieldChange<'a> {
+pub struct FieldEdit<'a> {
     /// The number of its object.
     pub object: usize,
     /// Its name, as for [`Reflect::field`](crate::Reflect::field).
@@ -76,6 +76,8 @@ pub struct FieldChange<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct SceneChange {
     pub(super) steps: Vec<Step>,
+    /// Of the text before it and after it.
+    pub(super) digests: [u64; 2],
     /// Where the objects that stayed were and are, in each order. With `None`, none has moved.
     runs: Option<[Vec<Run>; 2]>,
     pub(super) added: Vec<usize>,

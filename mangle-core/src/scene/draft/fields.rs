@@ -8,7 +8,7 @@ use super::row::{Layout, term_of};
 use super::splice::Splices;
 use super::syntax::Node;
 use super::term::{Namer, Term, quoted};
-use super::{Editing, FieldChange, SceneDraft};
+use super::{Editing, FieldEdit, SceneDraft};
 use crate::reflect::{Listed, build};
 use crate::scene::maker::Maker;
 use crate::scene::outline::Kind;
@@ -23,7 +23,7 @@ struct Goal {
 }
 
 impl Editing<'_> {
-    pub(super) fn set(&mut self, changes: &[FieldChange]) -> Result<(), FileError> {
+    pub(super) fn set(&mut self, changes: &[FieldEdit]) -> Result<(), FileError> {
         let mut by_object = BTreeMap::<_, Vec<_>>::new();
         changes.iter().for_each(|change| by_object.entry(change.object).or_default().push(change));
         let (mut layouts, mut goals) = (HashMap::new(), Vec::new());
@@ -59,7 +59,7 @@ impl Editing<'_> {
     fn goal(
         &self,
         object: usize,
-        changes: &[&FieldChange],
+        changes: &[&FieldEdit],
         layout: &Layout,
     ) -> Result<Option<Goal>, FileError> {
         let (listed, from) = (self.listed(object), self.read(object)?);
@@ -85,11 +85,10 @@ impl Editing<'_> {
 
     /// A row that is gone and was never in the scene is as good as dead.
     fn living(&self, row: AnyHandle) -> AnyHandle {
-        if self.registry.contains(row) || self.rows.contains(&row) {
-            row
-        } else {
-            AnyHandle::default()
-        }
+        let is_known =
+            || self.known_rows.get_or_init(|| self.rows.iter().copied().collect()).contains(&row);
+        let is_dead = row == AnyHandle::default() || !self.registry.contains(row) && !is_known();
+        if is_dead { AnyHandle::default() } else { row }
     }
 
     fn verify(&self, goal: &Goal, layout: &Layout) -> Result<(), FileError> {
@@ -106,10 +105,17 @@ impl Editing<'_> {
     fn write(&self, goals: &[Goal], numbers: &HashMap<u64, usize>) -> Result<Splices, FileError> {
         let (draft, mut splices) = (&self.draft, Splices::default());
         let namer = |bits| draft.handle_name(numbers, bits);
-        let mut overrides = BTreeMap::<_, Vec<_>>::new();
+        let (mut overrides, mut written) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
+        for (index, entry) in draft.file().entries.iter().enumerate() {
+            if let Kind::Include(include) = &entry.kind {
+                written.extend(
+                    include.overrides.iter().map(|(key, span)| ((index, &*key.text), span.start)),
+                );
+            }
+        }
         for goal in goals {
             let entry = draft.entry_of(goal.object)?;
-            let added = draft.rewrite(goal, entry, &namer, &mut splices);
+            let added = draft.rewrite(goal, entry, &written, &namer, &mut splices);
             if let Some(added) = added.map_err(|cause| draft.error_at(goal.object, cause))? {
                 overrides.entry(entry).or_default().push(added);
             }
@@ -145,22 +151,23 @@ impl Editing<'_> {
 }
 
 impl SceneDraft {
-    /// Gives the override that must be added for it, if it needs one.
+    /// Gives the override that must be added for it, if it needs one. `overrides` says where each
+    /// that is there begins, by its include and its name.
     fn rewrite(
         &self,
         goal: &Goal,
-        entry: usize,
+        index: usize,
+        overrides: &HashMap<(usize, &str), usize>,
         namer: Namer,
         splices: &mut Splices,
     ) -> Result<Option<String>, String> {
-        let (entry, Goal { object, from, to, reach }) = (&self.file().entries[entry], goal);
+        let (entry, Goal { object, from, to, reach }) = (&self.file().entries[index], goal);
         let mut rewriter =
             Rewriter { reach: Reach::ALL[*reach], is_override: false, namer, splices };
-        let Kind::Include(include) = &entry.kind else {
-            return rewriter
-                .object(Node::at(self.text(), entry.span.start), from, to)
-                .map(|()| None);
-        };
+        if !matches!(entry.kind, Kind::Include(_)) {
+            let node = Node::at(self.text(), entry.span.start);
+            return rewriter.object(node, from, to).map(|()| None);
+        }
         let name = self.expanded().name_in_include(&self.expanded().objects[*object]).ok_or_else(
             || {
                 let prefab = self.prefab(*object).unwrap_or_default();
@@ -168,10 +175,8 @@ impl SceneDraft {
             },
         )?;
         rewriter.is_override = true;
-        match include.overrides.iter().find(|(key, _)| *key.text == name) {
-            Some((_, span)) => {
-                rewriter.object(Node::at(self.text(), span.start), from, to).map(|()| None)
-            }
+        match overrides.get(&(index, &*name)) {
+            Some(&start) => rewriter.object(Node::at(self.text(), start), from, to).map(|()| None),
             None => {
                 let arguments = rewriter.difference(from, to).spell_as_arguments(namer)?;
                 Ok(Some(format!("{}: {arguments}", quoted(&name))))

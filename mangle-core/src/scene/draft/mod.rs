@@ -15,19 +15,21 @@ mod syntax;
 mod term;
 mod term_writer;
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 use std::sync::Arc;
 
-pub use self::change::{FieldChange, SceneChange, SceneEdit};
+pub use self::change::{FieldEdit, SceneChange, SceneEdit};
 use self::splice::Splices;
 use super::Scene;
 use super::expand::Expanded;
 use super::files::File;
 use super::outline::Kind;
 use super::path::{relative, resolve};
-use crate::{AnyHandle, AnyRegistry, FileError, TextStyle, replace_file};
+use crate::{AnyHandle, AnyRegistry, FileError, TextEncoding, replace_file};
 
 const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 
@@ -38,7 +40,7 @@ const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 ///
 /// ```
 /// # use mangle_core::prelude::*;
-/// use mangle_core::{FieldChange, SceneDraft, SceneEdit};
+/// use mangle_core::{FieldEdit, SceneDraft, SceneEdit};
 ///
 /// #[derive(Mangle, serde::Deserialize)] struct Door { width: f32, is_open: bool }
 /// # #[derive(Schema)] #[mangle(types(Door))] struct Game;
@@ -47,7 +49,7 @@ const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 /// let mut draft = SceneDraft::read_with("hall.ron", |_| Ok::<_, &str>(text))?;
 /// let loaded = registry.load_scene(&draft.scene())?;
 ///
-/// let wider = FieldChange { object: 0, field: "width", old: &2.into(), new: &3.5.into() };
+/// let wider = FieldEdit { object: 0, field: "width", old: &2.into(), new: &3.5.into() };
 /// let change = draft.edit(&registry, loaded.rows(), SceneEdit::Set(&[wider]))?;
 /// assert_eq!(draft.text(), text.replace('2', "3.5"));
 /// draft.undo(&change)?;
@@ -58,7 +60,7 @@ const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 pub struct SceneDraft {
     path: String,
     scene: Scene,
-    style: TextStyle,
+    encoding: TextEncoding,
     /// Every file that it has ever included, since an undo may need it again.
     included: HashMap<String, Arc<[u8]>>,
 }
@@ -70,6 +72,7 @@ struct Editing<'a> {
     registry: &'a AnyRegistry,
     /// One for each object that there was before the edit.
     rows: &'a [AnyHandle],
+    known_rows: OnceCell<HashSet<AnyHandle>>,
 }
 
 impl SceneDraft {
@@ -89,8 +92,9 @@ impl SceneDraft {
             included.insert(path.to_owned(), bytes.as_slice().into());
             Ok::<_, E>(bytes)
         })?;
-        let style = included.remove(path).map(|bytes| TextStyle::of(&bytes)).unwrap_or_default();
-        Ok(Self { path: path.to_owned(), scene, style, included })
+        let encoding =
+            included.remove(path).map(|bytes| TextEncoding::of(&bytes)).unwrap_or_default();
+        Ok(Self { path: path.to_owned(), scene, encoding, included })
     }
 
     /// The scene as it now is, to be loaded.
@@ -105,7 +109,7 @@ impl SceneDraft {
 
     /// Its file, with the encoding and the line ends that it was read in.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.style.encode(self.text())
+        self.encoding.encode(self.text())
     }
 
     /// Writes its file as [`replace_file`] does, so after an error the old one is whole.
@@ -183,8 +187,8 @@ impl SceneDraft {
         if rows.len() != self.len() || rows.iter().any(is_foreign) {
             return Err(self.error("these are not the rows that the scene was loaded as"));
         }
-        let mut editing =
-            Editing { draft: self.clone(), change: Default::default(), registry, rows };
+        let (change, known_rows) = Default::default();
+        let mut editing = Editing { draft: self.clone(), change, registry, rows, known_rows };
         match edit {
             SceneEdit::Set(changes) => editing.set(changes),
             SceneEdit::Add { type_name, value, parent } => editing.add(type_name, value, parent),
@@ -194,6 +198,7 @@ impl SceneDraft {
             SceneEdit::Reparent { objects, parent } => editing.reparent(objects, parent),
             SceneEdit::Rename { object, name } => editing.rename(object, name),
         }?;
+        editing.change.digests = [self.digest(), editing.draft.digest()];
         *self = editing.draft;
         Ok(editing.change)
     }
@@ -204,7 +209,7 @@ impl SceneDraft {
     ///
     /// The text isn't as that edit left it.
     pub fn undo(&mut self, change: &SceneChange) -> Result<(), FileError> {
-        self.replay(change.steps.iter().rev().map(|step| step.inverse()))
+        self.replay(change.digests[1], change.steps.iter().rev().map(|step| step.inverse()))
     }
 
     /// Makes again the edit that was last [undone](Self::undo).
@@ -213,11 +218,16 @@ impl SceneDraft {
     ///
     /// The text isn't as that edit found it.
     pub fn redo(&mut self, change: &SceneChange) -> Result<(), FileError> {
-        self.replay(change.steps.iter().cloned())
+        self.replay(change.digests[0], change.steps.iter().cloned())
     }
 
-    fn replay(&mut self, mut steps: impl Iterator<Item = splice::Step>) -> Result<(), FileError> {
-        let text = steps.try_fold(self.text().to_owned(), |text, step| step.apply(&text));
+    fn replay(
+        &mut self,
+        digest: u64,
+        mut steps: impl Iterator<Item = splice::Step>,
+    ) -> Result<(), FileError> {
+        let own = (digest == self.digest()).then(|| self.text().to_owned());
+        let text = own.and_then(|own| steps.try_fold(own, |text, step| step.apply(&text)));
         self.set_text(&text.ok_or_else(|| self.error("this edit was made to another text"))?)
     }
 
@@ -228,6 +238,10 @@ impl SceneDraft {
             None => self.included.get(path).map(|bytes| &**bytes).ok_or("it hasn't been read"),
         })?;
         Ok(())
+    }
+
+    fn digest(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(self.text())
     }
 
     fn expanded(&self) -> &Expanded {

@@ -30,6 +30,9 @@ pub(super) struct Rewriter<'a> {
 /// How many of a list's items a new one is looked for among.
 const MOST_COMPARED: usize = 64;
 
+/// A larger map is written whole.
+const MOST_ENTRIES: usize = 1000;
+
 type Outcome = Result<(), String>;
 
 impl Rewriter<'_> {
@@ -131,7 +134,16 @@ impl Rewriter<'_> {
         let indent = node.item_indent(items, false);
         let (removed, added) = match from.kind {
             Brackets::Fields => self.fields(items, from, to)?,
-            _ => self.sequence(items, from, to)?,
+            kind => {
+                // An override replaces these whole, so nothing inside one is merged.
+                let is_override = std::mem::take(&mut self.is_override);
+                let reshaping = match kind {
+                    Brackets::Map => self.fields(items, from, to),
+                    _ => self.sequence(items, from, to),
+                };
+                self.is_override = is_override;
+                reshaping?
+            }
         };
         let inner = indent.as_deref().unwrap_or(node.indent());
         let added: Vec<_> =
@@ -142,8 +154,7 @@ impl Rewriter<'_> {
     }
 
     fn fields(&mut self, items: &[Item], from: &Group, to: &Group) -> Result<Reshaping, String> {
-        let place =
-            |key: &Option<Term>| items.iter().position(|it| it.name().map(Term::key) == *key);
+        let place = |key: &Option<Term>| place(items, key);
         let (cleared, mut added) = (self.cleared(from, to), Vec::new());
         for (key, value) in to.items.iter().chain(&cleared) {
             match (from.get(key), place(key)) {
@@ -169,11 +180,7 @@ impl Rewriter<'_> {
         let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
         let end = ends.take_while(|(a, b)| a == b).count();
         let paired = old.len().min(new.len()) - end;
-        // An override replaces a list whole, so nothing inside one is merged.
-        let is_override = std::mem::take(&mut self.is_override);
-        let outcome =
-            (start..paired).try_for_each(|at| self.value(items[at].value, &old[at].1, &new[at].1));
-        self.is_override = is_override;
+        (start..paired).try_for_each(|at| self.value(items[at].value, &old[at].1, &new[at].1))?;
         let added = new[paired..new.len() - end].iter();
         // A copy of an item is spelt as that is.
         let spell = |item| match old.iter().take(MOST_COMPARED).position(|it| it == item) {
@@ -183,14 +190,14 @@ impl Rewriter<'_> {
             _ => spell_item(item, self.namer),
         };
         let added: Result<_, String> = added.map(|item| Ok((paired, spell(item)?))).collect();
-        outcome.and(Ok(((paired..old.len() - end).collect(), added?)))
+        Ok(((paired..old.len() - end).collect(), added?))
     }
 }
 
 /// The items to remove, in order, and those to add.
 type Reshaping = (Vec<usize>, Vec<(usize, String)>);
 
-/// Whether the text has the items of `from` where they can be found. A map's may be in any order.
+/// Whether the text has the items of `from` where they can be found.
 fn fits(node: Node, items: &[Item], from: &Group, to: &Group) -> bool {
     let has_keys = items.first().map(|item| item.key.is_some());
     let is_as_long = items.len() == from.items.len() && has_keys != Some(true);
@@ -199,6 +206,20 @@ fn fits(node: Node, items: &[Item], from: &Group, to: &Group) -> bool {
             Brackets::Fields => node.head.has_parentheses() && has_keys != Some(false),
             Brackets::Tuple => node.head.bracket.is_some() && is_as_long && from.has_keys_of(to),
             Brackets::List => node.head.bracket == Some(b'[') && is_as_long,
-            Brackets::Map => false,
+            Brackets::Map => {
+                let is_found = |(key, _): &(_, _)| place(items, key).is_some();
+                node.head.bracket == Some(b'{')
+                    && from.items.len().max(to.items.len()) <= MOST_ENTRIES
+                    && from.items.iter().all(is_found)
+            }
         }
+}
+
+/// Where a field is, or an entry whose key is one word and is spelt as it would be here.
+fn place(items: &[Item], key: &Option<Term>) -> Option<usize> {
+    let Some(Term::Word(word)) = key else { return None };
+    let word = word.strip_prefix("r#").unwrap_or(word);
+    items.iter().position(|item| {
+        item.key.is_some_and(|key| key.head.bracket.is_none() && key.head.name() == word)
+    })
 }

@@ -15,6 +15,10 @@ impl Splices {
         self.0.push((span, text.into()));
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn insert(&mut self, offset: usize, text: impl Into<String>) {
         self.replace(offset..offset, text);
     }

@@ -44,7 +44,7 @@ impl Editing<'_> {
         self.apply(self.draft.reshape(Lists::from([(parent, changes)]), Splices::default()))?;
         self.change.renumber([Stretch::Old(0..at), Stretch::New(count), Stretch::Old(at..len)]);
         self.note_added(at..at + count);
-        self.registry.check_scene(&self.draft.scene)
+        Ok(())
     }
 
     pub(super) fn include(
@@ -61,6 +61,7 @@ impl Editing<'_> {
             None => reader(path)
                 .inspect(|it| _ = included.insert(path.to_owned(), it.as_slice().into())),
         })?;
+        self.registry.check_scene(&inner)?;
         let name = Inventor::new(&self.draft).like(file_stem(&path));
         let text =
             format!("(name: {}, include: {})", quoted(&name), quoted(&relative(&own, &path)));
@@ -119,8 +120,9 @@ impl Editing<'_> {
             }
         }
         self.change.renumber(draft.others(&entries, 0..draft.len()));
+        let has_dead_handles = !splices.is_empty();
         self.apply(draft.reshape(draft.without(&entries), splices))?;
-        self.registry.check_scene(&self.draft.scene)
+        if has_dead_handles { self.registry.check_scene(&self.draft.scene) } else { Ok(()) }
     }
 
     pub(super) fn reparent(
@@ -141,16 +143,8 @@ impl Editing<'_> {
         self.give_children(target)?;
         let (draft, len) = (&self.draft, self.draft.len());
         let mut lists = draft.without(&entries);
-        lists.entry(target).or_default().added.extend(entries.iter().map(|&entry| {
-            let node = draft.node(entry);
-            (
-                None,
-                Piece(
-                    node.source().to_owned(),
-                    node.can_be_indented().then(|| node.indent().to_owned()),
-                ),
-            )
-        }));
+        let pieces = draft.pieces(&entries).into_iter().map(|piece| (None, piece));
+        lists.entry(target).or_default().added.extend(pieces);
         let at = target.map_or(len, |target| draft.objects_of(target).end);
         let moved = entries.iter().map(|&entry| Stretch::Old(draft.objects_of(entry)));
         let order = draft.others(&entries, 0..at).into_iter().chain(moved);
@@ -174,6 +168,26 @@ impl Editing<'_> {
 }
 
 impl SceneDraft {
+    /// A comment that ends an entry's line goes above it, where it is safe in any layout.
+    fn pieces(&self, entries: &[usize]) -> Vec<Piece> {
+        let mut lists = HashMap::new();
+        let piece = |&entry: &usize| {
+            let (node, parent) = (self.node(entry), self.parent_entry(entry));
+            let (list, items) = lists.entry(parent).or_insert_with(|| {
+                let list = self.list(parent).expect("the entry is in it");
+                (list, list.items())
+            });
+            let text = match list
+                .comment_of(items, items.partition_point(|it| it.start() < node.head.start))
+            {
+                "" => node.source().to_owned(),
+                comment => format!("{comment}\n{}{}", node.indent(), node.source()),
+            };
+            Piece(text, node.can_be_indented().then(|| node.indent().to_owned()))
+        };
+        entries.iter().map(piece).collect()
+    }
+
     fn without(&self, entries: &[usize]) -> Lists {
         let mut lists = Lists::new();
         for &entry in entries {
@@ -200,9 +214,8 @@ impl SceneDraft {
         for (parent, Changes { removed, added }) in lists {
             let list = self.list(parent).expect("the entry has children");
             let items = list.items();
-            if let Some(parent) =
-                parent.filter(|_| added.is_empty() && removed.len() == items.len())
-            {
+            let is_emptied = added.is_empty() && removed.len() == items.len();
+            if let Some(parent) = parent.filter(|_| is_emptied && !list.has_loose_comment(&items)) {
                 remove_field(self.node(parent), "children", &mut splices);
                 continue;
             }

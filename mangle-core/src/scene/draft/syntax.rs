@@ -128,10 +128,31 @@ impl<'a> Node<'a> {
         if items.is_empty() && indent.is_some() && !self.source().contains('\n') {
             splices.replace(self.head.end..self.head.end, format!("\n{}", self.indent()));
         }
+        let last =
+            kept.last().filter(|&&last| indent.is_none() && !self.has_comment(&items[last..]));
         for index in (0..items.len()).filter(|&index| is_removed(index)) {
-            let is_in_tail = indent.is_none() && kept.last().is_some_and(|&last| last < index);
+            let is_in_tail = last.is_some_and(|&last| last < index);
             splices.replace(self.extent(items, index, is_in_tail), "");
         }
+    }
+
+    /// Whether one stands between these items.
+    fn has_comment(self, items: &[Item]) -> bool {
+        items.windows(2).any(|pair| self.text[pair[0].value.end..pair[1].start()].contains('/'))
+    }
+
+    /// Whether one would be left if all its items were removed.
+    pub(super) fn has_loose_comment(self, items: &[Item]) -> bool {
+        let mut done = self.head.end;
+        let extents = (0..items.len()).map(|index| self.extent(items, index, false));
+        extents
+            .chain(Some(self.end..self.end))
+            .any(|it| self.text[std::mem::replace(&mut done, it.end)..it.start].contains('/'))
+    }
+
+    /// The comment that would go with an item, since it ends the item's own line.
+    pub(super) fn comment_of(self, items: &[Item], index: usize) -> &'a str {
+        self.text[items[index].end()..self.extent(items, index, false).end].trim()
     }
 
     /// What goes with an item. In the tail of a line, that is the comma before it.
@@ -159,7 +180,11 @@ impl<'a> Node<'a> {
 }
 
 fn indent_at(text: &str, offset: usize) -> &str {
-    let line = &text[text[..offset].rfind('\n').map_or(0, |end| end + 1)..offset];
+    // A scene that a program wrote may be one line, which mustn't be searched for each object.
+    const REACH: usize = 4096;
+    let near = &text[text.floor_char_boundary(offset.saturating_sub(REACH))..offset];
+    let line =
+        near.rsplit_once('\n').map_or(if near.len() == offset { near } else { "" }, |it| it.1);
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 

@@ -1,19 +1,17 @@
 //! Editing scripts, with their mistakes shown where they are.
 
+mod document;
 mod highlight;
 
 use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, Key, Rect, ScrollArea, TextEdit, TextStyle, Ui};
-use mangle_core::{TextStyle as FileStyle, replace_file};
-use mangle_render::assets::decode_text;
-use mangle_script::{Script, ScriptFailed, ScriptFile, ScriptPlugin, Scripts};
+use mangle_script::{Script, ScriptFailed};
 
+use self::document::Document;
 use super::selected;
 use crate::Editor;
 use crate::assets::{FileKind, choose_file};
-
-const NEW_SCRIPT: &str = "fn update(seconds) {\n}\n";
 
 #[derive(Default)]
 pub(crate) struct ScriptEditor {
@@ -22,81 +20,18 @@ pub(crate) struct ScriptEditor {
     new_name: String,
 }
 
-struct Document {
-    text: String,
-    /// The file as it was read, unless it is new.
-    bytes: Option<Vec<u8>>,
-    /// What that says.
-    saved: Option<String>,
-    /// The text that was last checked, and its first mistake.
-    checked: Option<(String, Option<ScriptFailed>)>,
-}
-
-impl Document {
-    fn read(path: &str, editor: &Editor) -> Result<Self, String> {
-        let bytes = editor.assets().read(path).map_err(|error| error.to_string())?;
-        let text =
-            decode_text(&bytes).map_err(|cause| format!("{path}: {cause}"))?.replace("\r\n", "\n");
-        Ok(Self { saved: Some(text.clone()), text, bytes: Some(bytes), checked: None })
-    }
-
-    fn is_modified(&self) -> bool {
-        self.saved.as_ref() != Some(&self.text)
-    }
-
-    /// A file that another program has changed is written over only at the second try.
-    fn save(&mut self, path: &str, editor: &Editor) -> Result<(), String> {
-        let file = editor
-            .assets()
-            .file(path)
-            .ok_or_else(|| crate::Error::NoFolder(path.to_owned()).to_string())?;
-        let found = editor.assets().read(path).ok();
-        if found.is_some() && std::mem::replace(&mut self.bytes, found.clone()) != found {
-            return Err(format!(
-                "{path} has been changed by another program. Save again to replace that."
-            ));
-        }
-        let bytes = self.bytes.as_deref().map(FileStyle::of).unwrap_or_default().encode(&self.text);
-        replace_file(&file, &bytes).map_err(|cause| format!("{}: {cause}", file.display()))?;
-        (self.bytes, self.saved) = (Some(bytes), Some(self.text.clone()));
-        editor.assets().reload::<ScriptFile>(&path.to_owned().into());
-        Ok(())
-    }
-
-    /// Its mistake of syntax, or else what stopped the saved text when it ran.
-    fn mistake(&mut self, path: &str, editor: &mut Editor) -> Option<ScriptFailed> {
-        editor.registry().extra_of::<Scripts>()?;
-        if self.checked.as_ref().is_none_or(|(text, _)| *text != self.text) {
-            let check = |mut world: mangle_core::World<ScriptPlugin>| {
-                Scripts::check(&mut world, path, &self.text).err()
-            };
-            self.checked =
-                Some((self.text.clone(), editor.registry_mut().with_world(check).ok().flatten()));
-        }
-        let of_syntax = self.checked.as_ref().and_then(|(_, mistake)| mistake.clone());
-        if of_syntax.is_some() || self.is_modified() {
-            return of_syntax;
-        }
-        let of_file = editor.extra::<Scripts>().error(&path.to_owned().into()).cloned();
-        of_file.or_else(|| {
-            editor.world(|world| {
-                world
-                    .iter::<&Script>()
-                    .filter_map(Script::error)
-                    .find(|it| it.file == path)
-                    .cloned()
-            })
-        })
-    }
-}
-
 impl ScriptEditor {
     pub(crate) fn open(&mut self, path: &str, editor: &mut Editor) {
         if !self.open.get(path).is_some_and(Document::is_modified) {
             let Some(document) = editor.report(Document::read(path, editor)) else { return };
             self.open.insert(path.to_owned(), document);
+            editor.mention_rescue(path);
         }
         self.shown = Some(path.to_owned());
+    }
+
+    pub(crate) fn abandon(&mut self) {
+        self.open.values_mut().for_each(Document::abandon);
     }
 
     pub(crate) fn is_modified(&self) -> bool {
@@ -145,13 +80,7 @@ impl ScriptEditor {
             let path =
                 chosen.insert(FileKind::Script.complete(&std::mem::take(&mut self.new_name)));
             if editor.assets().read(path).is_err() {
-                let new = Document {
-                    text: NEW_SCRIPT.to_owned(),
-                    bytes: None,
-                    saved: None,
-                    checked: None,
-                };
-                self.open.entry(path.clone()).or_insert(new);
+                self.open.entry(path.clone()).or_insert_with(|| Document::new(path, editor));
             }
         }
         for (path, document) in &self.open {

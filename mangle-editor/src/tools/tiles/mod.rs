@@ -122,8 +122,14 @@ impl Tiles {
         let Some(old) = tileset.map(|tileset| tileset.tile_size) else { return };
         let mut size = old;
         for side in size.as_mut() {
-            ui.add(DragValue::new(side).range(1..=4096).speed(0.2).update_while_editing(false))
-                .on_hover_text("The size of a tile");
+            ui.add(
+                DragValue::new(side)
+                    .range(1..=4096)
+                    .clamp_existing_to_range(false)
+                    .speed(0.2)
+                    .update_while_editing(false),
+            )
+            .on_hover_text("The size of a tile");
         }
         if size != old {
             change_map(editor, row, |map| {

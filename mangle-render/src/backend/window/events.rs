@@ -74,7 +74,7 @@ pub(super) fn report_modifiers(event: &WindowEvent, told: &mut Modifiers, game: 
         shift: held.contains(glfw::Modifiers::Shift),
         control: held.contains(glfw::Modifiers::Control),
         alt: held.contains(glfw::Modifiers::Alt),
-        logo: held.contains(glfw::Modifiers::Super),
+        super_key: held.contains(glfw::Modifiers::Super),
     };
     let now = match *event {
         WindowEvent::Key(key, _, action, held) => match Key::from_glfw(key) {

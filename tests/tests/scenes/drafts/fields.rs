@@ -81,7 +81,7 @@ fn what_only_the_game_changed_is_not_written() {
     let mut bench = Bench::new("Rock(at: (1, 2))");
     let [old, new] = [vec2(50.0, 2.0), vec2(50.0, 3.0)].map(|at| Value::of(&at).unwrap());
     bench
-        .edit(SceneEdit::Set(&[FieldChange { object: 0, field: "at", old: &old, new: &new }]))
+        .edit(SceneEdit::Set(&[FieldEdit { object: 0, field: "at", old: &old, new: &new }]))
         .unwrap();
     assert_eq!(bench.objects(), "Rock(at: (1, 3))");
 }
@@ -120,4 +120,12 @@ fn a_value_that_no_scene_can_hold_is_refused() {
     assert!(bench.set(0, "orders", "many").unwrap_err().to_string().starts_with("a.ron:1:24: "));
     let edit = SceneEdit::Remove(&[0]);
     assert!(bench.draft.edit(&bench.registry, &[], edit).unwrap_err().cause().contains("rows"));
+}
+
+#[test]
+fn maps_keep_their_order_and_comments() {
+    let lines = |items: &[&str]| format!("Tower(stock: {{\n  {}\n}})", items.join("\n  "));
+    let before = lines(&[r#""z": 1, // tuned"#, r#""b": 2,"#]);
+    let after = lines(&[r#""z": 5, // tuned"#, r#""a": 3,"#]);
+    becomes(&before, "stock", BTreeMap::from([("a", 3), ("z", 5)]), &after);
 }

@@ -42,4 +42,6 @@ fn an_edit_of_another_text_is_not_undone() {
     assert!(bench.draft.redo(&change).is_err());
     assert!(SceneDraft::new("b.ron").undo(&change).is_err());
     assert_eq!(bench.objects(), "Rock(size: 2)");
+    let copying = bench.edit(SceneEdit::Duplicate(&[0])).unwrap();
+    assert!(bench.draft.redo(&copying).is_err());
 }

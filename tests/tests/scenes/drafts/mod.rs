@@ -8,7 +8,7 @@ mod structure;
 use std::collections::{BTreeMap, HashSet};
 
 use mangle_core::prelude::*;
-use mangle_core::{FieldChange, FileError, LoadedScene, SceneChange, SceneDraft, SceneEdit, Value};
+use mangle_core::{FieldEdit, FileError, LoadedScene, SceneChange, SceneDraft, SceneEdit, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Alias, Serialize, Deserialize)]
@@ -182,6 +182,6 @@ impl Bench {
         new: impl Serialize,
     ) -> Result<SceneChange, FileError> {
         let (old, new) = (&self.field(object, field), &Value::of(&new).unwrap());
-        self.edit(SceneEdit::Set(&[FieldChange { object, field, old, new }]))
+        self.edit(SceneEdit::Set(&[FieldEdit { object, field, old, new }]))
     }
 }

@@ -109,3 +109,14 @@ fn an_include_is_edited_whole() {
     bench.edit(SceneEdit::Remove(&[3, 4, 6])).unwrap();
     assert_eq!(bench.draft.len(), 3);
 }
+
+#[test]
+fn a_comment_goes_only_with_the_object_whose_line_it_ends() {
+    let text = "(object: Rock(), children: [\n  // Rock(size: 9),\n  Rock(size: 1), // small\n]), // big\nRock(size: 2)";
+    let mut bench = Bench::new(text);
+    bench.edit(SceneEdit::Reparent { objects: &[1], parent: None }).unwrap();
+    bench.edit(SceneEdit::Remove(&[1])).unwrap();
+    for kept in ["// Rock(size: 9),", "// small", "// big", "Rock(size: 1)"] {
+        assert!(bench.objects().contains(kept), "{}", bench.objects());
+    }
+}

@@ -5,16 +5,16 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 /// A text file's byte order mark, encoding and line ends. The default is plain UTF-8 with `\n`.
 ///
 /// ```
-/// let style = mangle_core::TextStyle::of(b"\xEF\xBB\xBFold\r\n");
-/// assert_eq!(style.encode("new\n"), b"\xEF\xBB\xBFnew\r\n");
+/// let encoding = mangle_core::TextEncoding::of(b"\xEF\xBB\xBFold\r\n");
+/// assert_eq!(encoding.encode("new\n"), b"\xEF\xBB\xBFnew\r\n");
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct TextStyle {
+pub struct TextEncoding {
     marked: Option<&'static Encoding>,
     has_returns: bool,
 }
 
-impl TextStyle {
+impl TextEncoding {
     /// That of a file. Its first line decides how lines end.
     pub fn of(bytes: &[u8]) -> Self {
         let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
