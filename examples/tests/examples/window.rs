@@ -28,9 +28,9 @@ fn arena_shows_its_title_saves_and_loads_by_key_and_escape_quits() {
 
     // The next save drops the comment, and has the new name only if this one was loaded.
     let text = || fs::read_to_string(&save).unwrap();
-    fs::write(&save, text().replace("First contact", "Renamed") + "// Edited.\n").unwrap();
+    fs::write(&save, text().replace("First contact", "Renamed") + "// By hand.\n").unwrap();
     press("F9 F5");
-    wait_until("F5 saves again", || !text().contains("Edited"));
+    wait_until("F5 saves again", || !text().contains("By hand"));
     let mut resumed = x.command(env!("CARGO_BIN_EXE_arena"));
     let report = run(resumed.args(["--headless", "--frames", "1", "--load"]).arg(&save));
     assert!(report.starts_with("Wave 1 of 6 (Renamed)"), "{report}");

@@ -52,7 +52,7 @@ pub enum Source {
     /// In the match.
     Match,
     /// In the match, for a field that must be `None`.
-    Without,
+    Absence,
     /// In an owner of the match.
     Owner,
     /// In the extra data.
@@ -62,13 +62,13 @@ pub enum Source {
 impl Binding {
     pub(super) fn new(want: &Want, shape: &'static Shape, field: u8, is_stand_in: bool) -> Self {
         let source = match want.role {
-            Role::Without => Source::Without,
+            Role::Without => Source::Absence,
             Role::Owner => Source::Owner,
             Role::Extra => Source::Extra,
             _ => Source::Match,
         };
         let parameter = match (want.name, source) {
-            ("" | "_", _) | (_, Source::Without) => want.label.to_string(),
+            ("" | "_", _) | (_, Source::Absence) => want.label.to_string(),
             (name, _) => name.to_owned(),
         };
         let field = shape.fields.get(usize::from(field));
@@ -82,8 +82,8 @@ impl fmt::Display for Binding {
         match (self.source, self.field.map(Field::name)) {
             (Source::Extra, None) => write!(out, "{parameter} = {shape}"),
             (Source::Extra, Some(field)) => write!(out, "{parameter} = {shape}.{field}"),
-            (Source::Without, None) => write!(out, "while every Option<{parameter}> is None"),
-            (Source::Without, Some(field)) => write!(out, "while {field} is None"),
+            (Source::Absence, None) => write!(out, "while every Option<{parameter}> is None"),
+            (Source::Absence, Some(field)) => write!(out, "while {field} is None"),
             (_, None) => write!(out, "{parameter} = None"),
             (_, Some(field)) if self.is_stand_in => write!(out, "{parameter} = {field} when Some"),
             (_, Some(field)) => write!(out, "{parameter} = {field}"),

@@ -113,7 +113,7 @@ impl Traits {
                 Role::Field | Role::Owner | Role::Without | Role::Root | Role::Part | Role::Delta => {}
                 Role::Live => asks_live = true,
                 Role::Extra => this.row_local &= !want.writes,
-                Role::Handle | Role::Event => this.row_local = false,
+                Role::Handle | Role::Event(_) => this.row_local = false,
                 Role::Context => (this.row_local, this.acts) = (false, true),
                 Role::Lender(_) => (this.row_local, this.acts, this.lends) = (false, true, true),
             }
@@ -147,6 +147,12 @@ impl Record {
         self.plan.confirm(0, parameters);
         for (want, place) in parameters.iter().zip(self.extras.places) {
             place.confirm(model, want);
+            if let Role::Event(heard) = want.role {
+                assert!(
+                    self.info.event == Some(heard),
+                    "a parameter takes the event for another type"
+                );
+            }
             if let Role::Lender(lent) = want.role {
                 self.plan.confirm(parameters.len(), lent);
             }

@@ -1,5 +1,7 @@
 //! What a system or a signature asks for.
 
+use std::any::TypeId;
+
 use super::label::{Key, Label, NO_KEY, bit};
 use crate::Identity;
 
@@ -17,7 +19,8 @@ pub(crate) enum Role {
     Handle,
     Owner,
     Extra,
-    Event,
+    /// With the type that it takes the event for.
+    Event(TypeId),
     Delta,
     Context,
     /// `World`, or `Match` with the entries of its signature.
@@ -118,7 +121,7 @@ impl Query {
                 self.required_owners |= if want.optional { 0 } else { entry };
             }
             Role::Extra => return self.extras |= entry,
-            Role::Event | Role::Delta | Role::Context | Role::Lender(_) => return,
+            Role::Event(_) | Role::Delta | Role::Context | Role::Lender(_) => return,
         }
         self.per_match = true;
     }

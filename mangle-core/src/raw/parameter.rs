@@ -255,7 +255,7 @@ pub struct Heard<E>(PhantomData<E>);
 // SAFETY: an event belongs to its sender's stack or to the arena, and is only ever read.
 unsafe impl<E: 'static> Parameter for Heard<E> {
     type Item<'a> = &'a E;
-    const WANT: Want = Want::plain(Role::Event);
+    const WANT: Want = Want::plain(Role::Event(TypeId::of::<E>()));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Lane {
@@ -270,7 +270,8 @@ unsafe impl<E: 'static> Parameter for Heard<E> {
 
     #[inline(always)]
     unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, lane: &Lane, _: usize) -> &'a E {
-        // SAFETY: a receiver runs only on the type of event in its `SystemInfo`, which is `E`.
+        // SAFETY: a receiver runs only on the type of event in its `SystemInfo`, and that was
+        // confirmed to be `E`.
         unsafe { &*lane.first.cast() }
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn paint(painter: &Painter, editor: &mut Editor, lens: &Lens, options
         &descendants(editor, selection),
         Stroke::new(1.0, SELECTED.gamma_multiply(0.5)),
     );
-    outline(painter, editor, lens, selection, Stroke::new(1.5, SELECTED));
+    outline(painter, editor, lens, selection, Stroke::new(2.0, SELECTED));
 }
 
 /// Those of some rows, up to a limit. A whole scene's would be all that there is.

@@ -7,7 +7,6 @@ mod game;
 mod insight;
 mod inspector;
 mod playing;
-mod shots;
 mod space;
 mod tools;
 mod tree;

@@ -210,7 +210,7 @@ mod plane {
     /// A disc's, in times m·r².
     const BALL_INERTIA: f32 = 0.5;
 
-    fn size_in_units(metres: Vec2) -> Vec2 {
+    fn units(metres: Vec2) -> Vec2 {
         metres * METRE
     }
 
@@ -250,7 +250,7 @@ mod space {
         Quat::from_rotation_y(0.6)
     }
 
-    fn size_in_units(metres: Vec2) -> Vec3 {
+    fn units(metres: Vec2) -> Vec3 {
         heading() * metres.extend(0.0)
     }
 

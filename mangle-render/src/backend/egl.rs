@@ -42,21 +42,16 @@ impl EglContext {
     /// Makes the context current for one job. Left current, it would keep a window on this thread
     /// from using its own.
     pub(super) fn enter<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        // A painter may run an app of its own, and needs its context back.
-        let (egl, outer) = (&self.egl, self.egl.get_current_context());
-        let outer_display = egl.get_current_display().unwrap_or(self.display);
-        let [draw, read] = [egl::DRAW, egl::READ].map(|which| egl.get_current_surface(which));
-        egl.make_current(self.display, None, None, Some(self.context)).map_err(
-            |cause| match cause {
+        let _outer = Outer::of(self);
+        self.egl.make_current(self.display, None, None, Some(self.context)).map_err(|cause| {
+            match cause {
                 egl::Error::BadAccess => Error::open_gl(
                     "this thread has a window open; run a headless app on another thread",
                 ),
                 cause => Error::open_gl(format!("EGL can't use its context: {cause}")),
-            },
-        )?;
-        let outcome = job();
-        let _ = egl.make_current(outer_display, draw, read, outer);
-        outcome
+            }
+        })?;
+        job()
     }
 
     pub(super) fn function(&self, name: &str) -> *const c_void {
@@ -68,6 +63,30 @@ impl Drop for EglContext {
     fn drop(&mut self) {
         // A failure here would only leak the context.
         let _ = self.egl.destroy_context(self.display, self.context);
+    }
+}
+
+/// What was current before a job, and is again after it, even after a panic. A painter may run an
+/// app of its own, and needs its context back.
+struct Outer<'a> {
+    egl: &'a Egl,
+    display: egl::Display,
+    surfaces: [Option<egl::Surface>; 2],
+    context: Option<egl::Context>,
+}
+
+impl<'a> Outer<'a> {
+    fn of(EglContext { egl, display, .. }: &'a EglContext) -> Self {
+        let surfaces = [egl::DRAW, egl::READ].map(|which| egl.get_current_surface(which));
+        let display = egl.get_current_display().unwrap_or(*display);
+        Self { egl, display, surfaces, context: egl.get_current_context() }
+    }
+}
+
+impl Drop for Outer<'_> {
+    fn drop(&mut self) {
+        let [draw, read] = self.surfaces;
+        let _ = self.egl.make_current(self.display, draw, read, self.context);
     }
 }
 

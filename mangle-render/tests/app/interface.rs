@@ -160,11 +160,22 @@ fn filters_add_up_and_end_when_they_are_dropped() {
 }
 
 #[test]
-fn a_painter_that_runs_another_app_keeps_its_context() {
+fn a_painter_that_runs_another_app_keeps_its_context_even_after_a_panic() {
     let mut registry = Registry::<RenderPlugin>::default();
     let mut runner = start(&mut registry);
-    let painter =
-        GlPainter::new(|_| Ok(|_| Ok(start(&mut Registry::<RenderPlugin>::default()).step(STEP)?)));
+    let another_app = || {
+        let mut registry = Registry::<RenderPlugin>::default();
+        let mut runner = start(&mut registry);
+        runner.step(STEP).unwrap();
+        let failing = GlPainter::new(|_| Ok(|_| panic!("it slips")));
+        runner.registry().extra_of_mut::<Canvas>().unwrap().paint_over(&failing);
+        runner.screenshot().is_ok()
+    };
+    let painter = GlPainter::new(move |_| {
+        Ok(move |_| {
+            std::panic::catch_unwind(another_app).map_or(Ok(()), |_| Err("no panic".into()))
+        })
+    });
     runner.step(STEP).unwrap();
     let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
     canvas.set_background(Color::RED);

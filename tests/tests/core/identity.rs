@@ -172,3 +172,25 @@ mod colliding {
         assert!(registry.contains(small));
     }
 }
+
+#[test]
+#[should_panic = "takes the event for another type"]
+fn a_parameter_that_is_disguised_as_an_event_is_refused() {
+    trait Disguise {
+        type As;
+    }
+    impl Disguise for &Id {
+        type As = mangle_core::__private::Heard<String>;
+    }
+    impl<'a> Disguise for &'a <Id as mangle_core::Identity>::Value {
+        type As = &'a String;
+    }
+    type Option<T> = <T as Disguise>::As;
+
+    #[system]
+    fn hear(#[event] _: &u8, text: Option<&Id>) {
+        assert_ne!(text.len(), 0);
+    }
+    game!(systems(hear));
+    _ = Registry::<Game>::default().emit(7_u8);
+}

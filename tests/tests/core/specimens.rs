@@ -172,7 +172,8 @@ fn a_system_tells_when_it_runs_and_what_it_costs() {
     #[derive(Mangle, Default)]
     struct Awake(bool);
     #[system]
-    fn nap<T: 'static>() {
+    fn nap<T: 'static>(_: Delta) {
+        _ = std::any::TypeId::of::<T>();
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
     #[system(optional)]

@@ -227,6 +227,10 @@ impl SceneDraft {
                     Some((old, new)) => {
                         (place, text.replace(&format!("\n{old}"), &format!("\n{new}")))
                     }
+                    // Or the comment would end the line of the entry before.
+                    None if indent.is_none() && text.starts_with("//") => {
+                        (place, format!("\n{text}"))
+                    }
                     None => (place, text),
                 }
             };
