@@ -19,7 +19,7 @@ pub(crate) fn add_menu(ui: &mut Ui, editor: &mut Editor, parent: Option<AnyHandl
     ui.separator();
     let types = editor.creatable_types();
     if types.is_empty() {
-        ui.weak("Derive `Deserialize` for a type, and it is listed here.");
+        ui.weak("Derive Deserialize for a type, and it is listed here.");
     }
     let lines = types.len().div_ceil(types.len().div_ceil(MOST_LINES).max(1)).max(1);
     ui.horizontal_top(|ui| {

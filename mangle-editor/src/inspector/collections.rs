@@ -6,7 +6,8 @@ use egui::{DragValue, Ui};
 use mangle_core::{Value, ValueForm};
 
 use super::kinds::Kind;
-use super::values::{Form, labeled};
+use super::labels::labeled;
+use super::values::Form;
 
 /// How many items are shown at once.
 const PAGE: usize = 24;

@@ -2,6 +2,7 @@
 
 mod collections;
 mod kinds;
+mod labels;
 mod references;
 mod scalars;
 mod values;
@@ -13,7 +14,8 @@ use mangle_core::Value;
 use mangle_core::prelude::AnyHandle;
 
 use self::kinds::Kind;
-use self::values::{Form, labeled};
+use self::labels::{begin_form, labeled};
+use self::values::Form;
 use crate::editor::Request;
 use crate::{Editor, Mode, Origin};
 
@@ -37,6 +39,7 @@ pub(crate) struct Inspector {
 
 impl Inspector {
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        begin_form(ui);
         let Some(row) = editor.selected() else { return self.show_extras(ui, editor) };
         let type_name = editor.type_name(row);
         heading(ui, editor, row, &type_name);
@@ -55,6 +58,7 @@ impl Inspector {
     /// One field of any row.
     #[cfg(feature = "3d")]
     pub(crate) fn field(&mut self, ui: &mut Ui, editor: &mut Editor, row: AnyHandle, name: &str) {
+        begin_form(ui);
         self.edit(ui, editor, (&Owner::Row(row), name), None, &[]);
     }
 

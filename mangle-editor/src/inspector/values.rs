@@ -1,17 +1,15 @@
 //! Chooses the widgets for a value. Each method gives whether the value was changed.
 
 use egui::collapsing_header::CollapsingState;
-use egui::{Align, ComboBox, Label, Layout, Sense, Ui};
+use egui::{Align, ComboBox, Sense, Ui};
 use mangle_core::{Value, ValueForm};
 
 use super::kinds::Kind;
+use super::labels::{caption, labeled};
 use super::scalars;
 use crate::Editor;
 use crate::assets::FileKind;
 use crate::editor::sized;
-
-/// Where widgets begin, as a share of the panel's width.
-const LABEL_SHARE: f32 = 0.36;
 
 /// What the engine's types keep for saves, and no one would edit.
 const BOOKKEEPING: [(&str, &[&str]); 5] = [
@@ -28,27 +26,6 @@ pub(super) struct Form<'a, 'e> {
     pub(super) path: String,
     /// The sections on the way to this path are to be opened.
     pub(super) to_open: Option<&'a str>,
-}
-
-/// A line with a label, whose widgets start where those of the other lines do.
-pub(super) fn labeled<R>(ui: &mut Ui, label: &str, widgets: impl FnOnce(&mut Ui) -> R) -> R {
-    let line = ui.horizontal(|ui| {
-        ui.add_space(ui.spacing().indent);
-        caption(ui, label, Sense::hover());
-        widgets(ui)
-    });
-    line.inner
-}
-
-fn caption(ui: &mut Ui, label: &str, sense: Sense) -> egui::Response {
-    let whole = ui.clip_rect();
-    let width = (whole.left() + whole.width() * LABEL_SHARE - ui.cursor().left()).max(48.0);
-    let size = egui::vec2(width, ui.spacing().interact_size.y);
-    let cell = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_width(width);
-        ui.add(Label::new(label).truncate().sense(sense))
-    });
-    cell.inner
 }
 
 impl Form<'_, '_> {

@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, index: usize) {
         }
     });
     if system.is_held_back() {
-        ui.label("A `when` condition holds it back at present.");
+        ui.label("A when condition holds it back at present.");
     }
     for (title, bound) in
         [("Extra data", Vec::from_iter(system.extras())), ("Owners", system.owners().collect())]

@@ -8,7 +8,7 @@ use mangle_render::{AmbientLight, Camera3d, DirectionalLight, PointLight, Sky, T
 use crate::Editor;
 use crate::inspector::Inspector;
 
-const COLUMN: f32 = 270.0;
+const COLUMN: f32 = 290.0;
 /// Of each kind.
 const MOST: usize = 16;
 
@@ -21,7 +21,7 @@ pub(crate) fn show_lighting(ui: &mut Ui, editor: &mut Editor, inspector: &mut In
         having::<PointLight>(editor, false),
     ];
     if fields.iter().all(Vec::is_empty) {
-        ui.weak("No row has a `Sky`, a light or a `Camera3d`, so the world has the default light.");
+        ui.weak("No row has a Sky, a light or a Camera3d, so the world has the default light.");
     }
     let height = ui.available_height() - 10.0;
     ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {

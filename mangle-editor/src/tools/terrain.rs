@@ -38,7 +38,7 @@ impl Sculptor {
         let colors =
             |terrain: &Terrain| Vec::from_iter(terrain.layers().iter().map(|layer| layer.color));
         let Some((row, colors)) = selected(editor, colors) else {
-            return offer::<Terrain>(ui, editor, "a `Terrain`");
+            return offer::<Terrain>(ui, editor, "a Terrain");
         };
         ui.horizontal(|ui| {
             let actions =

@@ -31,9 +31,9 @@ impl Timeline {
             return self.model(ui, editor, row, &animator);
         }
         self.is_running = false;
-        offer::<Animation>(ui, editor, "an `Animation`");
+        offer::<Animation>(ui, editor, "an Animation");
         #[cfg(feature = "3d")]
-        offer::<mangle_render::Animator>(ui, editor, "an `Animator`");
+        offer::<mangle_render::Animator>(ui, editor, "an Animator");
     }
 
     fn sprite(&mut self, ui: &mut Ui, editor: &mut Editor, row: AnyHandle, animation: &Animation) {

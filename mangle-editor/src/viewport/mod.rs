@@ -53,10 +53,10 @@ impl Viewport {
     ) -> Response {
         let toolbar = egui::Panel::top("toolbar").show_separator_line(false);
         toolbar.show(ui, |ui| self.options.toolbar(ui, editor, &mut self.camera));
-        let (rect, area) = ui.allocate_exact_size(
-            ui.available_size().max(egui::Vec2::splat(1.0)),
-            Sense::CLICK | Sense::DRAG,
-        );
+        let (id, rect) = ui.allocate_space(ui.available_size().max(egui::Vec2::splat(1.0)));
+        // The panels' edges are dragged from both sides.
+        let inner = rect.shrink(ui.style().interaction.resize_grab_radius_side);
+        let area = ui.interact(inner, id, Sense::CLICK | Sense::DRAG);
         ui.set_clip_rect(rect);
         let place = mangle_render::Rect::new(from_pos(rect.min), from_pos(rect.max));
         editor.extra_mut::<Window>().set_game_area(Some(place));

@@ -28,7 +28,7 @@ fn a_click_selects_and_outlines_and_another_goes_into_a_prefab() {
     assert_eq!(click(&mut desk, 0.0, 150.0), ["chest"], "it draws nothing, but has a marker");
     assert!(click(&mut desk, 100.0, 100.0).is_empty());
 
-    let (from, to) = (desk.in_plane(-260.0, 170.0), desk.in_plane(20.0, -20.0));
+    let (from, to) = (desk.in_plane(-245.0, 160.0), desk.in_plane(20.0, -20.0));
     desk.drag(from, to);
     assert_eq!(desk.selected(), ["wall", "knob", "chest"]);
 }
@@ -112,4 +112,15 @@ fn cameras_and_colliders_are_shown() {
     assert_eq!(are_dark(&mut desk), [false; 2]);
     desk.click(&["View", "Colliders", "View", "Cameras, lights and empty objects"]);
     assert_eq!(are_dark(&mut desk), [true; 2]);
+}
+
+#[test]
+fn it_takes_the_room_that_the_panels_leave() {
+    let mut desk = Desk::new(LEVEL);
+    let area = |desk: &mut Desk| desk.game().extra_of::<Window>().unwrap().game_area();
+    let before = area(&mut desk);
+    desk.drag(vec2(700.0, before.max.y - 1.0), vec2(700.0, 400.0));
+    assert!((area(&mut desk).max.y - 400.0).abs() < 3.0, "{:?}", area(&mut desk));
+    desk.click(&["Assets"]);
+    assert!(area(&mut desk).max.y > before.max.y + 100.0);
 }

@@ -31,7 +31,7 @@ impl Tiles {
             Some((layers, map.tilesets.clone(), tilemap.asset().cloned()))
         };
         let Some((row, map)) = selected(editor, read) else {
-            return offer::<Tilemap>(ui, editor, "a `Tilemap`");
+            return offer::<Tilemap>(ui, editor, "a Tilemap");
         };
         let Some((layers, tilesets, asset)) = map else {
             return drop(ui.weak("Its map hasn't been loaded."));
@@ -48,9 +48,10 @@ impl Tiles {
                     });
                     ui.horizontal(|ui| self.layers(ui, editor, row, &layers));
                     ui.horizontal(|ui| self.tilesets(ui, editor, row, &tilesets));
-                    ui.horizontal(|ui| {
-                        self.tile_size(ui, editor, row, tilesets.get(usize::from(self.tileset)))
-                    });
+                    if let Some(tileset) = tilesets.get(usize::from(self.tileset)) {
+                        ui.horizontal(|ui| self.cuts(ui, editor, row, tileset));
+                        self.flips(ui);
+                    }
                     if let Some(asset) = asset {
                         ui.weak(format!("Painting copies {asset} into the scene."));
                     }
@@ -105,39 +106,34 @@ impl Tiles {
         });
     }
 
-    fn tile_size(
-        &mut self,
-        ui: &mut Ui,
-        editor: &mut Editor,
-        row: AnyHandle,
-        tileset: Option<&Tileset>,
-    ) {
-        ComboBox::from_id_salt("flip")
-            .width(100.0)
-            .selected_text(format!("Flip: {:?}", self.flip))
-            .truncate()
-            .show_ui(ui, |ui| {
-                Flip::ALL.map(|flip| ui.selectable_value(&mut self.flip, flip, format!("{flip:?}")))
-            });
-        let Some(old) = tileset.map(|tileset| tileset.tile_size) else { return };
-        let mut size = old;
-        for side in size.as_mut() {
-            ui.add(
-                DragValue::new(side)
-                    .range(1..=4096)
-                    .clamp_existing_to_range(false)
-                    .speed(0.2)
-                    .update_while_editing(false),
-            )
-            .on_hover_text("The size of a tile");
+    fn flips(&mut self, ui: &mut Ui) {
+        let menu = ComboBox::from_id_salt("flip").width(130.0);
+        menu.selected_text(format!("Flip: {:?}", self.flip)).show_ui(ui, |ui| {
+            Flip::ALL.map(|flip| ui.selectable_value(&mut self.flip, flip, format!("{flip:?}")))
+        });
+    }
+
+    /// How the sheet is cut into tiles.
+    fn cuts(&self, ui: &mut Ui, editor: &mut Editor, row: AnyHandle, tileset: &Tileset) {
+        let old = [tileset.tile_size.x, tileset.tile_size.y, tileset.margin, tileset.spacing];
+        let mut new = old;
+        for (number, (name, least)) in
+            new.iter_mut().zip([("width", 1), ("height", 1), ("margin", 0), ("spacing", 0)])
+        {
+            let field = DragValue::new(number).range(least..=4096).clamp_existing_to_range(false);
+            let field =
+                field.speed(0.1).update_while_editing(false).prefix(format!("{} ", &name[..1]));
+            ui.add(field).on_hover_text(format!("The tiles' {name}"));
         }
-        if size != old {
+        if new != old {
             change_map(editor, row, |map| {
+                let size = uvec2(new[0], new[1]);
                 // Cells that fitted the tiles go on doing so.
-                if map.tilesets.len() == 1 && map.cell_size == old.as_vec2() {
+                if map.tilesets.len() == 1 && map.cell_size == tileset.tile_size.as_vec2() {
                     map.cell_size = size.as_vec2();
                 }
-                map.tilesets[usize::from(self.tileset)].tile_size = size;
+                let tileset = &mut map.tilesets[usize::from(self.tileset)];
+                (tileset.tile_size, tileset.margin, tileset.spacing) = (size, new[2], new[3]);
             });
         }
     }
