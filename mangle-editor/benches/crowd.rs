@@ -95,7 +95,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     });
     time("its undo", 5, |_| editor(runner).undo().expect("it was made"));
     time("add an object", 5, |_| _ = editor(runner).create("Block", None).expect("it can be made"));
-    time("play", 1, |_| editor(runner).play().expect("it starts"));
+    time("play, after an edit", 1, |_| editor(runner).play().expect("it starts"));
     time("a frame of play, with rows coming and going", 200, |_| frame(runner, &[]));
     time("stop", 1, |_| editor(runner).stop().expect("it stops"));
     editor(runner).save()?;

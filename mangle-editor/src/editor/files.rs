@@ -9,7 +9,7 @@ use mangle_render::assets::SceneInstance;
 
 use super::history::History;
 use super::objects::Renumbering;
-use super::stamps::Stamps;
+use super::stamps::{Stamps, file_of};
 use super::{Editor, Error, Request, State};
 
 /// The asset that a scene with no file stands in for.
@@ -55,7 +55,7 @@ impl Editor<'_> {
     }
 
     fn is_missing(&self, path: &str) -> bool {
-        self.assets().file(path).is_some_and(|file| !file.exists())
+        file_of(self.assets(), path).is_some_and(|file| !file.exists())
     }
 
     /// Its path, or what stands for one.
@@ -120,7 +120,7 @@ impl Editor<'_> {
         self.attach();
         self.commit_edit()?;
         let assets = self.assets().clone();
-        let place = assets.file(path).ok_or_else(|| Error::NoFolder(path.to_owned()))?;
+        let place = file_of(&assets, path).ok_or_else(|| Error::NoFolder(path.to_owned()))?;
         if self.path() == Some(path) {
             self.state.draft.write(place)?;
         } else {

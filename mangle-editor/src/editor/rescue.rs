@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::stamps::file_of;
 use super::{Editor, State};
 
 impl Editor<'_> {
@@ -12,7 +13,7 @@ impl Editor<'_> {
 
     /// Where unsaved edits to an asset go.
     pub(crate) fn rescue_file(&self, path: &str) -> Option<PathBuf> {
-        self.assets().file(&format!("{path}.unsaved"))
+        file_of(self.assets(), &format!("{path}.unsaved"))
     }
 
     pub(crate) fn mention_rescue(&mut self, path: &str) {

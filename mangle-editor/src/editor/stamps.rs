@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use mangle_render::assets::{AssetError, Assets};
@@ -42,8 +43,13 @@ impl Stamps {
     }
 }
 
+/// Where an asset is on disk, or would be. A game may also be given a scene by its whole path.
+pub(super) fn file_of(assets: &Assets, path: &str) -> Option<PathBuf> {
+    assets.file(path).or_else(|| Some(PathBuf::from(path)).filter(|file| file.is_absolute()))
+}
+
 fn outside(assets: &Assets, path: &str) -> Option<(SystemTime, u64)> {
-    let metadata = assets.file(path)?.metadata().ok()?;
+    let metadata = file_of(assets, path)?.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }
 

@@ -151,3 +151,13 @@ fn the_history_outlasts_a_stranger_but_not_a_change_of_folder() {
     editor.save_as("elsewhere/level.ron").unwrap();
     assert!(!editor.can_undo(), "the include would mean another file");
 }
+
+#[test]
+fn a_scene_outside_the_assets_is_saved_where_it_is() {
+    let ((_assets, mut game), outside) = (opened(&scene("")), Folder::new(LEVEL));
+    let mut editor = editor(&mut game);
+    editor.open(outside.0.path().join("level.ron").to_str().unwrap()).unwrap();
+    move_to(&mut editor, "cart", Vec2::ONE);
+    editor.save().unwrap();
+    assert_eq!(outside.read("level.ron"), moved());
+}
