@@ -111,7 +111,7 @@ impl<'de> Visitor<'de> for PathOrForm {
     type Value = Script;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a script's path, or its `file` and `state`")
+        formatter.write_str("a `Script`: its path, or its `file` and `state`")
     }
 
     fn visit_str<E: Error>(self, path: &str) -> Result<Script, E> {
