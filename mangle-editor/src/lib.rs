@@ -17,7 +17,7 @@
 //! # Ok::<(), mangle_render::Error>(())
 //! ```
 //!
-//! All that its panels do, code can do through [`Editor`].
+//! Code can select, edit, undo, play and save too, through [`Editor`].
 
 mod assets;
 mod editor;

@@ -55,7 +55,7 @@ impl Shell {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let rows: usize = editor.registry().row_counts().map(|(_, count)| count).sum();
-                ui.weak(format!("{} objects, {rows} rows", editor.objects().len()));
+                ui.weak(format!("objects: {}, rows: {rows}", editor.objects().len()));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let (text, color) = match &self.notice {
                         Some(notice) if notice.is_error => {

@@ -54,7 +54,7 @@ impl Command {
         let is_dragging = editor.is_in_gesture() && ui.input(|input| input.pointer.any_down());
         let is_heard = |command| match command {
             Self::PlayOrStop | Self::Pause | Self::Step => !is_dragging,
-            Self::Save | Self::SaveAs | Self::Quit => !is_dragging && !is_playing,
+            Self::Save | Self::SaveAs | Self::Quit => !is_dragging && (is_typing || !is_playing),
             _ => !is_typing && !is_playing && !is_dragging,
         };
         let is_pressed = |&(command, modifiers, key): &(Self, _, _)| {
@@ -103,40 +103,7 @@ impl Command {
     }
 }
 
-/// A command that waits for the field that has the focus to give up what has been typed into it.
-pub(super) struct Waiting {
-    command: Command,
-    focus: Option<egui::Id>,
-    frames: u8,
-}
-
 impl Shell {
-    pub(super) fn order(&mut self, command: Command, context: &egui::Context) {
-        let focus =
-            context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
-        focus.into_iter().for_each(|id| context.memory_mut(|memory| memory.surrender_focus(id)));
-        self.notice = self.notice.take().filter(|_| focus.is_none());
-        self.waiting.push_back(Waiting {
-            command,
-            focus,
-            frames: if focus.is_some() { 2 } else { 0 },
-        });
-    }
-
-    /// If what was typed is refused, the user sees why, and the command is dropped.
-    pub(super) fn obey(&mut self, ui: &Ui, editor: &mut Editor) {
-        while let Some(Waiting { command, focus, .. }) =
-            self.waiting.pop_front_if(|it| it.frames == 0)
-        {
-            if focus.is_none() || self.notice.as_ref().is_none_or(|notice| !notice.is_error) {
-                self.run(command, editor);
-            }
-            let focus = focus.filter(|_| command == Command::Save);
-            focus.into_iter().for_each(|id| ui.memory_mut(|memory| memory.request_focus(id)));
-        }
-        self.waiting.front_mut().into_iter().for_each(|first| first.frames -= 1);
-    }
-
     pub(super) fn run(&mut self, command: Command, editor: &mut Editor) {
         self.notice = None;
         let committed = editor.commit_edit();
@@ -165,6 +132,9 @@ impl Shell {
 
     /// Saves the scene and the scripts, and if that goes well does what was waiting for it.
     pub(super) fn save(&mut self, then: Option<Leaving>, editor: &mut Editor) {
+        if then.is_none() && !editor.has_unsaved_work() && !self.tools.is_modified() {
+            return editor.notice("There is nothing to save");
+        }
         let saved = self.tools.save(editor);
         if editor.report(saved).is_none() {
             return;

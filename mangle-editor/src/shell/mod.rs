@@ -4,15 +4,17 @@ mod bars;
 mod commands;
 mod dialogs;
 mod tabs;
+mod waiting;
 
 use std::collections::VecDeque;
 
 use egui::{CentralPanel, Panel, Ui};
 use mangle_render::Window;
 
-use self::commands::{Command, Waiting};
+use self::commands::Command;
 use self::dialogs::Dialog;
 use self::tabs::{Drawer, Side};
+use self::waiting::Waiting;
 use crate::editor::{Notice, Request};
 use crate::events::Events;
 use crate::hierarchy::Hierarchy;

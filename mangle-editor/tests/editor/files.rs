@@ -155,6 +155,8 @@ fn the_history_outlasts_a_stranger_but_not_a_change_of_folder() {
 #[test]
 fn a_scene_outside_the_assets_is_saved_where_it_is() {
     let ((_assets, mut game), outside) = (opened(&scene("")), Folder::new(LEVEL));
+    // Scripts have confined them.
+    game.extra_of::<Assets>().unwrap().set_confined(false);
     let mut editor = editor(&mut game);
     editor.open(outside.0.path().join("level.ron").to_str().unwrap()).unwrap();
     move_to(&mut editor, "cart", Vec2::ONE);

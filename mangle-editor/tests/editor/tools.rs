@@ -76,10 +76,11 @@ fn a_script_shows_its_mistakes_and_is_saved_as_it_was_written() {
     ));
     folder.write("a.rhai", "\u{FEFF}// Idle.\r\n");
     let mut desk = Desk::at(folder);
-    desk.click(&["a", "Script", "Open a.rhai"]);
+    desk.click(&["Script", "a", "Open a.rhai"]);
     let below = desk.find("// Idle.\n") + vec2(200.0, 50.0);
     desk.click_at(below);
-    desk.write("fn update(seconds) { this.transform.position.x = ");
+    desk.write("fn update(seconds) {");
+    desk.write(" this.transform.position.x = ");
     desk.assert_shows("a.rhai:2:");
     desk.signal(&[WindowSignal::CloseRequested]);
     desk.frames(2);
@@ -93,7 +94,6 @@ fn a_script_shows_its_mistakes_and_is_saved_as_it_was_written() {
     desk.click(&["▶ Play"]);
     desk.assert_shows("a.rhai:2:");
 
-    desk.click(&["■ Stop"]);
     desk.folder.write("a.rhai", "// Theirs.");
     desk.click_at(below);
     desk.write(" ");

@@ -98,7 +98,7 @@ fn mistakes_in_a_scene_are_named() {
         (r#"(file: "hunt.rhai", stat: ())"#, "did you mean `state`?"),
         (r#"(file: "hunt.rhai", state: 3)"#, "a set of named entries"),
         (r#"(file: "hunt.rhai", rows: {"prey": "nobody"})"#, "nobody"),
-        ("3", "a script's path"),
+        ("3", "a `Script`: its path"),
     ] {
         let error = load(&mut cave, &format!("Bat(script: {script})")).unwrap_err();
         assert!(error.contains(cause), "{error}");

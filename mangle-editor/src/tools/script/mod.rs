@@ -59,7 +59,7 @@ impl ScriptEditor {
             bar.show(ui, |ui| ui.add(egui::Label::new(text).truncate()));
         }
         ScrollArea::both().id_salt(path).auto_shrink(false).show(ui, |ui| {
-            ui.horizontal_top(|ui| code(ui, &mut document.text, mistake.as_ref()));
+            ui.horizontal_top(|ui| code(ui, path, &mut document.text, mistake.as_ref()));
         });
     }
 
@@ -100,7 +100,7 @@ impl ScriptEditor {
 }
 
 /// The text, with the numbers of its lines, and a mistake on its own line.
-fn code(ui: &mut Ui, text: &mut String, mistake: Option<&ScriptFailed>) {
+fn code(ui: &mut Ui, path: &str, text: &mut String, mistake: Option<&ScriptFailed>) {
     let (font, wrong) = (TextStyle::Monospace.resolve(ui.style()), ui.visuals().error_fg_color);
     ui.add_space(34.0);
     let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
@@ -110,7 +110,8 @@ fn code(ui: &mut Ui, text: &mut String, mistake: Option<&ScriptFailed>) {
         .code_editor()
         .desired_width(f32::INFINITY)
         .min_size(ui.available_size());
-    let shown = field.layouter(&mut layouter).show(ui);
+    // With an id of its own, it keeps the focus as the line about a mistake comes and goes.
+    let shown = field.id(egui::Id::unique(("script", path))).layouter(&mut layouter).show(ui);
     let last = shown.galley.rows.len();
     for (number, row) in (1..).zip(&shown.galley.rows) {
         let rect = row.rect().translate(shown.galley_pos.to_vec2());
