@@ -17,6 +17,8 @@
 /// The programs in the manual run as tests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../docs/from-an-ecs.md")]
+    struct FromAnEcs;
     #[doc = include_str!("../../docs/matching.md")]
     struct Matching;
     #[doc = include_str!("../../docs/systems.md")]
