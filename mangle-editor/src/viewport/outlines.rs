@@ -137,7 +137,7 @@ fn colliders(painter: &Painter, editor: &mut Editor, lens: &Lens) {
             .for_each(|line| draw(line.from.extend(0.0), line.to.extend(0.0), line.kind))
         }
         #[cfg(feature = "physics-3d")]
-        false => (mangle_physics::Outline3d::of_rows(world, is_wanted).into_iter())
+        false => (mangle_physics::Outline3d::of_rows(world, &mut is_wanted).into_iter())
             .for_each(|line| draw(line.from, line.to, line.kind)),
         #[cfg(not(all(feature = "physics", feature = "physics-3d")))]
         _ => {}
