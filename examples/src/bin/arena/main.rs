@@ -25,6 +25,9 @@ mod prelude;
 mod saves;
 mod score;
 mod session;
+#[cfg(test)]
+#[path = "../../soak.rs"]
+mod soak;
 #[cfg(feature = "sound")]
 mod sound;
 #[cfg(test)]

@@ -5,6 +5,9 @@ mod buoy;
 mod forest;
 mod sculpting;
 #[cfg(test)]
+#[path = "../../soak.rs"]
+mod soak;
+#[cfg(test)]
 mod tests;
 mod toy;
 

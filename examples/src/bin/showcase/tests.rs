@@ -41,3 +41,12 @@ fn it_shows_three_coloured_shadows_drops_its_toys_and_is_sculpted_by_the_mouse()
     assert!(land(registry) > before + 10.0);
     assert_eq!(registry.iter::<&Body3d>().filter(|body| body.velocity.y < -0.5).count(), 7);
 }
+
+#[test]
+fn a_soak_of_frames_and_reloads_leaks_no_gl_object() {
+    crate::soak::assert_no_gl_leak(&mut game(), 3, 60, |registry| {
+        registry.each::<&mut SceneInstance>(SceneInstance::restart);
+        let assets = registry.extra_of::<Assets>().unwrap();
+        assets.reload(&Asset::<mangle_render::Heightmap>::new("showcase/valley.png"));
+    });
+}

@@ -1,6 +1,9 @@
 //! Shows a glTF model, plays its clips, and follows it as it is saved.
 
 mod controls;
+#[cfg(test)]
+#[path = "../../soak.rs"]
+mod soak;
 mod stand;
 
 use std::path::Path;
@@ -87,4 +90,16 @@ fn from_disk(file: &Path) -> anyhow::Result<(Source, Asset<Gltf>)> {
     let parts = file.parent().zip(file.file_name().and_then(|name| name.to_str()));
     let (folder, name) = parts.with_context(|| format!("`{}` names no model", file.display()))?;
     Ok((Source::folder(folder), name.to_owned().into()))
+}
+
+#[test]
+fn a_soak_of_frames_and_reloads_leaks_no_gl_object() {
+    let (mut registry, (source, file)) = (Registry::<Viewer>::default(), robot());
+    let assets = registry.extra_of::<Assets>().unwrap().clone();
+    assets.set_source(source);
+    let gltf = assets.wait(&file).unwrap();
+    let animator = Animator::new(first_clip(&gltf, &file, None).unwrap());
+    set_up(&mut registry, Model::new(file.clone()), animator, gltf.bounds());
+    drop(gltf);
+    soak::assert_no_gl_leak(&mut registry, 2, 1000, |_| assets.reload(&file));
 }

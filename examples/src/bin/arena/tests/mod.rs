@@ -5,5 +5,6 @@ mod menus;
 mod rules;
 mod saves;
 mod show;
+mod soak;
 mod support;
 mod waves_file;
