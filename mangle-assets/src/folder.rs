@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Source;
-use crate::path::{is_hidden, only_lookalike, split_root};
+use crate::path::{is_hidden, only_lookalike};
 
 /// Where a list stops, since a link may lead to a whole disk.
 const MAX_LISTED: usize = 100_000;
@@ -18,7 +18,7 @@ pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
     if as_spelt.exists() {
         return Ok(as_spelt);
     }
-    let (root, rest) = split_root(path);
+    let (root, rest) = path.split_at(mangle_core::file::root(path).len());
     let mut place = if root.is_empty() { folder.to_owned() } else { PathBuf::from(root) };
     for name in rest.split('/') {
         let exact = place.join(name);

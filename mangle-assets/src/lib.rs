@@ -43,12 +43,13 @@ mod store;
 mod watch;
 mod worker;
 
+pub use mangle_core::file::decode_text;
+
 pub use crate::assets::{AssetState, Assets};
 pub use crate::error::{AssetError, AssetErrorKind};
 pub use crate::event::{AssetChange, AssetEvent};
 pub use crate::files::KnownAsset;
 pub use crate::handle::Asset;
-pub use crate::kinds::decode_text;
 pub use crate::loader::{AssetKind, Loader};
 pub use crate::plugin::AssetPlugin;
 #[cfg(feature = "scene")]

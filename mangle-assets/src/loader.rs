@@ -11,7 +11,7 @@ use mangle_core::BoxError;
 use crate::handle::Key;
 use crate::source::Found;
 use crate::watch::Watch;
-use crate::{AssetError, AssetErrorKind, Source, path};
+use crate::{AssetError, AssetErrorKind, Source};
 
 /// A type that is made from a file. `Vec<u8>` and `String` are kinds already.
 ///
@@ -73,7 +73,7 @@ impl Loader {
     /// The asset path of a file that this one names: in `maps/1.tmx`, `../tiles/grass.png` is
     /// `tiles/grass.png`. An absolute path stays absolute.
     pub fn resolve(&self, relative: &str) -> String {
-        path::resolve(self.path(), relative)
+        mangle_core::file::resolve(self.path(), relative)
     }
 
     /// Reads a file that this one names. When that file changes or appears, this asset reloads.

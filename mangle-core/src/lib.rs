@@ -54,12 +54,13 @@ mod context;
 mod detached;
 mod error;
 mod event;
-#[cfg(feature = "scene")]
-mod file;
+#[cfg(feature = "file")]
+pub mod file;
 mod filter;
 mod handle;
 pub mod inspect;
 mod matching;
+mod panics;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod raw;
@@ -73,6 +74,8 @@ mod scene;
 mod slots;
 mod stage;
 mod state;
+#[cfg(feature = "scene")]
+mod suggest;
 mod system;
 mod time;
 mod timing;
@@ -94,8 +97,8 @@ pub use crate::context::{Context, Walk};
 pub use crate::delays::PendingPost;
 pub use crate::error::{BoxError, Error, SystemResult};
 pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
-#[cfg(feature = "scene")]
-pub use crate::file::{FileError, TextEncoding, replace_file};
+#[cfg(feature = "file")]
+pub use crate::file::error::FileError;
 pub use crate::filter::{Live, Part, Root, Without};
 pub use crate::handle::{AnyHandle, Handle, WrongType};
 pub use crate::matching::shape::{Field, Shape};

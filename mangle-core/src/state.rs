@@ -4,7 +4,6 @@ use std::any::{Any, TypeId, type_name};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::any_registry::Errand;
 use crate::changes::Watch;
@@ -15,6 +14,7 @@ use crate::matching::compiled::Compiled;
 use crate::matching::late::LatePlans;
 use crate::matching::model::Model;
 use crate::matching::schedule::Schedule;
+use crate::panics::{despite_panics, resume_if_first};
 use crate::raw::cursor::Cursors;
 use crate::raw::dispatch::{BLOCK_ROWS, Dispatcher};
 use crate::raw::extras::Extras;
@@ -311,7 +311,7 @@ impl State {
         let outcome = self.run_destructors();
         self.tables.iter_mut().for_each(Table::forget_rows);
         self.delays.get_mut().waiting.clear();
-        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
 
     /// Leaves only rows that need no destructor.
@@ -321,25 +321,6 @@ impl State {
             self.queue.clear();
             self.tables.iter_mut().for_each(Table::run_destructors);
         })
-    }
-}
-
-/// Calls `destroy` until it returns, so that a destructor that panics doesn't leak the values after
-/// it. Returns the first such panic.
-pub(crate) fn despite_panics(mut destroy: impl FnMut()) -> std::thread::Result<()> {
-    let mut outcome = Ok(());
-    while let failed @ Err(_) = catch_unwind(AssertUnwindSafe(&mut destroy)) {
-        outcome = outcome.and(failed);
-    }
-    outcome
-}
-
-/// For a `Drop`: passes a panic on, unless one is already under way.
-pub(crate) fn resume_if_first(outcome: std::thread::Result<()>) {
-    if let Err(panic) = outcome
-        && !std::thread::panicking()
-    {
-        resume_unwind(panic);
     }
 }
 

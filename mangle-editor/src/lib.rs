@@ -22,6 +22,7 @@
 mod assets;
 mod editor;
 mod events;
+mod hash;
 mod hierarchy;
 mod host;
 mod inspector;
@@ -31,8 +32,8 @@ mod systems;
 mod tools;
 mod viewport;
 
-pub use crate::editor::{Editor, Error, Mode, Origin};
-pub use crate::plugin::{EditorPlugin, PlayStarted};
+pub use crate::editor::{Editor, Error, Mode, Origin, PlayStarted};
+pub use crate::plugin::EditorPlugin;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/editor.md")]

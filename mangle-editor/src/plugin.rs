@@ -7,22 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::Editor;
 use crate::editor::EditorSession;
-use crate::host::Host;
+use crate::host::HostPlugin;
 
 /// Opens the game in the editor: list it in `plugins(..)`.
 ///
 /// The game starts frozen, after its init stages. The editor takes the scene of the game's first
 /// `SceneInstance`, or if there is none starts an empty one.
 #[derive(Schema)]
-#[mangle(plugins(RenderPlugin), types(EditedScene), extra(EditorSession))]
+#[mangle(plugins(RenderPlugin, HostPlugin), types(EditedScene), extra(EditorSession))]
 #[mangle(systems(freeze_for_editor, run_editor))]
 pub struct EditorPlugin;
-
-/// Sent to all when Play is pressed, after the state that Stop goes back to has been kept. A game
-/// that opens on a title screen can skip it here.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PlayStarted;
 
 /// Holds the scene for a game that has no `SceneInstance` of its own.
 #[derive(Mangle, Clone, Serialize, Deserialize)]
@@ -30,14 +24,14 @@ pub struct EditedScene(pub(crate) SceneInstance);
 
 #[system(stage = PreInit)]
 fn freeze_for_editor(#[extra] session: &EditorSession, mut cx: Context<EditorPlugin>) {
-    if !session.is_dismissed() && !session.is_playing() {
+    if !session.is_dismissed && !session.is_playing() {
         cx.set_frozen(true);
     }
 }
 
 #[system(stage = Last)]
 fn run_editor(#[extra] session: &EditorSession, mut cx: Context<EditorPlugin>) {
-    if !session.is_dismissed() {
+    if !session.is_dismissed {
         cx.after_frame(show_editor);
     }
 }
@@ -45,8 +39,6 @@ fn run_editor(#[extra] session: &EditorSession, mut cx: Context<EditorPlugin>) {
 fn show_editor(registry: &mut AnyRegistry) -> SystemResult {
     let Some(mut editor) = Editor::of(registry) else { return Ok(()) };
     editor.begin_frame();
-    let mut host = editor.session().host.take().unwrap_or_else(|| Box::new(Host::new(&mut editor)));
-    host.frame(&mut editor);
-    editor.session().host = Some(host);
+    editor.show();
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! Pictures in memory: what sprites show, and what screenshots are.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Cursor, Write};
+use std::io::{self, Cursor};
 use std::path::Path;
 
 use image::codecs::png::PngEncoder;
@@ -76,10 +75,8 @@ impl Image {
     /// The file can't be written. One that was already at `path` is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
-        // `make_in` rather than `tempfile_in`, whose files only their owner may read.
-        let mut file =
-            tempfile::Builder::new().make_in(folder_of(path)?, |name| File::create_new(name))?;
-        let mut out = BufWriter::new(file.as_file_mut());
+        folder_of(path)?;
+        let mut out = Vec::new();
         let (parts, layout) = match self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
             true => (3, ExtendedColorType::Rgb8),
             false => (4, ExtendedColorType::Rgba8),
@@ -88,11 +85,7 @@ impl Image {
         PngEncoder::new(&mut out)
             .write_image(&bytes, self.size.x, self.size.y, layout)
             .map_err(io::Error::other)?;
-        out.flush()?;
-        drop(out);
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
+        mangle_core::file::replace(path, &out)
     }
 }
 

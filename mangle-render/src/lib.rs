@@ -70,8 +70,10 @@ mod plugin;
 mod sound;
 #[cfg(feature = "3d")]
 mod space;
+mod sprite_sheet;
 mod text;
 mod tilemap;
+mod window;
 
 /// The OpenGL bindings that a [`GlPainter`] is given.
 pub use glow;
@@ -80,9 +82,10 @@ pub use mangle_transform::{
     Hierarchy, Inherit, Placement2d, Transform2d, follow_owner_2d, follow_parents_2d,
 };
 
-pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteSheet};
-pub use crate::app::*;
+pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode};
+pub use crate::app::{App, Runner};
 pub use crate::camera::Camera2d;
+pub use crate::canvas::painter::GlPainter;
 pub use crate::canvas::picking::Footprint;
 pub use crate::canvas::{Canvas, FrameStats};
 pub use crate::color::{Blend, Color};
@@ -99,8 +102,10 @@ pub use crate::plugin::RenderPlugin;
 pub use crate::sound::*;
 #[cfg(feature = "3d")]
 pub use crate::space::{Footprint3d, GeometryError, Heightmap, TerrainError, prelude::*};
+pub use crate::sprite_sheet::SpriteSheet;
 pub use crate::text::*;
 pub use crate::tilemap::*;
+pub use crate::window::*;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rendering.md")]

@@ -37,7 +37,7 @@ fn a_path_is_placed_where_the_store_would_read_it() {
 fn the_list_has_each_visible_file_of_each_layer_once() {
     let project = Project::with(&[]);
     assert!(project.assets.list().is_empty());
-    for path in ["b", "a b/c/d", ".git/e", "a b/.f", "../shared/g"] {
+    for path in ["b", "a b/c/d", ".git/e", "a b/.f", "../common/g"] {
         project.write(path, "");
     }
     let built_in = Source::embedded(&[("b", b""), ("./a", b""), ("x/.h", b"")]);
@@ -46,7 +46,7 @@ fn the_list_has_each_visible_file_of_each_layer_once() {
 
     #[cfg(unix)]
     {
-        for (target, link) in [("..", "a b/up"), ("loop", "loop"), ("../shared", "linked")] {
+        for (target, link) in [("..", "a b/up"), ("loop", "loop"), ("../common", "linked")] {
             std::os::unix::fs::symlink(target, project.place(link)).unwrap();
         }
         assert_eq!(project.assets.list(), ["a", "a b/c/d", "b", "linked/g"]);

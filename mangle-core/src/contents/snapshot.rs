@@ -6,8 +6,9 @@ use std::fmt;
 
 use super::rewind::Ledger;
 use crate::changes::Memory;
+use crate::panics::{despite_panics, resume_if_first};
 use crate::raw::table::Table;
-use crate::state::{State, despite_panics, resume_if_first};
+use crate::state::State;
 use crate::{AnyRegistry, Error};
 
 /// A registry as it was at one moment, for undo, replay and rollback. The default one is empty, and

@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 /// A text file's byte order mark, encoding and line ends. The default is plain UTF-8 with `\n`.
 ///
 /// ```
-/// let encoding = mangle_core::TextEncoding::of(b"\xEF\xBB\xBFold\r\n");
+/// let encoding = mangle_core::file::TextEncoding::of(b"\xEF\xBB\xBFold\r\n");
 /// assert_eq!(encoding.encode("new\n"), b"\xEF\xBB\xBFnew\r\n");
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

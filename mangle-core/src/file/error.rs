@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A scene or a save could not be read, loaded or written. Nothing was changed.
+/// A scene, a save or another file could not be read, loaded or written. Nothing was changed.
 ///
 /// It is shown as `level.ron:12:9: the cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ impl FileError {
         Self { file: None, place: None, cause: cause.to_string() }
     }
 
+    #[cfg(feature = "scene")]
     pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
         Self { file: Some(file.to_string()), ..self }
     }
@@ -29,6 +30,7 @@ impl FileError {
     }
 
     /// Adds a line to the cause.
+    #[cfg(feature = "scene")]
     pub(crate) fn with_note(self, note: impl fmt::Display) -> Self {
         Self { cause: format!("{}\n  {note}", self.cause), ..self }
     }
@@ -59,7 +61,7 @@ impl fmt::Display for FileError {
         match (&self.file, self.place) {
             (Some(file), Some((line, column))) => write!(formatter, "{file}:{line}:{column}: ")?,
             (Some(file), None) => write!(formatter, "{file}: ")?,
-            (None, Some((line, column))) => write!(formatter, "{line}:{column}: ")?,
+            (None, Some((line, column))) => write!(formatter, "line {line}, column {column}: ")?,
             (None, None) => {}
         }
         formatter.write_str(&self.cause)

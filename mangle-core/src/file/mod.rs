@@ -1,11 +1,15 @@
-//! What scenes and saves share as files: their text, and their errors.
+//! What every reader and writer of files needs, for plugins that have formats of their own.
 
 mod encoding;
-mod error;
+pub(crate) mod error;
+mod path;
 mod replace;
 mod text;
 
 pub use self::encoding::TextEncoding;
-pub use self::error::FileError;
-pub use self::replace::replace_file;
-pub(crate) use self::text::{decode, nearest, read_up_to};
+use self::error::FileError;
+pub use self::path::{resolve, root};
+pub use self::replace::replace;
+pub use self::text::decode_text;
+#[cfg(feature = "scene")]
+pub(crate) use self::text::read_up_to;

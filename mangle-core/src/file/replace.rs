@@ -15,11 +15,11 @@ const MAX_LINKS: usize = 40;
 /// ```
 /// let folder = tempfile::tempdir()?;
 /// let path = folder.path().join("scores/best.txt");
-/// mangle_core::replace_file(&path, b"9000")?;
+/// mangle_core::file::replace(&path, b"9000")?;
 /// assert_eq!(std::fs::read(path)?, b"9000");
 /// # Ok::<(), std::io::Error>(())
 /// ```
-pub fn replace_file(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
     let path = follow_links(std::path::absolute(path)?)?;
     let old = fs::metadata(&path).ok();
     let Some(folder) = path.parent().filter(|_| old.as_ref().is_none_or(|old| old.is_file()))

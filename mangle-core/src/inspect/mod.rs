@@ -38,6 +38,7 @@ pub use self::fields::{FieldReport, Flag};
 pub use self::fit::{Binding, Cause, Fit, Mismatch, Source};
 pub use self::specimen::Specimen;
 pub use self::systems::SystemReport;
+pub use crate::matching::label::without_paths;
 use crate::{AnyHandle, AnyRegistry};
 
 impl AnyRegistry {

@@ -68,8 +68,12 @@ impl fmt::Display for Label {
     }
 }
 
-/// Makes `Vec<Hit>` of `alloc::vec::Vec<game::Hit>`, so that a type can move to another module.
-pub(crate) fn without_paths(type_name: &str) -> String {
+/// A type's name as saves and tools spell it, so that the type can move to another module.
+///
+/// ```
+/// assert_eq!(mangle_core::inspect::without_paths("alloc::vec::Vec<game::Hit>"), "Vec<Hit>");
+/// ```
+pub fn without_paths(type_name: &str) -> String {
     let is_in_name = |character: char| character.is_alphanumeric() || "_{}".contains(character);
     let mut pieces: Vec<_> = type_name.split("::").collect();
     let last = pieces.pop();

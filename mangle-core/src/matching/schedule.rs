@@ -5,7 +5,6 @@ use std::any::TypeId;
 use super::label::Key;
 use super::record::{Condition, Gated, Record, Roster};
 use crate::Stage;
-use crate::raw::dispatch::hears;
 use crate::raw::kernel::OnTables;
 
 /// The most systems that are interleaved with each other. Sets of them are `u64`.
@@ -29,6 +28,13 @@ pub(crate) struct Step {
     /// Present if all there is to do is call this with all the plan's tables.
     pub(crate) direct: Option<[OnTables; 2]>,
     pub(crate) tables: &'static [u16],
+}
+
+impl Step {
+    #[inline]
+    pub(crate) fn hears(&self, event: TypeId) -> bool {
+        self.event == Some(event) || self.event == Some(TypeId::of::<crate::AnyEvent>())
+    }
 }
 
 /// Every system of a registry.
@@ -55,7 +61,7 @@ impl Schedule {
         let matches = |Record { traits, plan, .. }: &Record| {
             !traits.per_match || plan.tables.binary_search(&(table as u16)).is_ok()
         };
-        self.receivers().iter().any(|step| hears(step, event) && matches(step.record))
+        self.receivers().iter().any(|step| step.hears(event) && matches(step.record))
     }
 
     pub(crate) const fn has_systems_in(&self, first: Stage, last: Stage) -> bool {

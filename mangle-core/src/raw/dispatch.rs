@@ -1,6 +1,5 @@
 //! Runs systems: those of a stage, and the receivers of an event.
 
-use std::any::TypeId;
 use std::cell::Cell;
 use std::ops::Range;
 use std::time::Instant;
@@ -138,7 +137,7 @@ impl<'a> Dispatcher<'a> {
             target => target.flatten(),
         };
         let call = Call::new(state, Some(event));
-        for step in receivers.iter().filter(|step| hears(step, id)) {
+        for step in receivers.iter().filter(|step| step.hears(id)) {
             let Some([portable, wide]) = step.direct else {
                 let _deeper = Deeper::new(&state.depth);
                 self.run_step(&call, step, row)?;
@@ -447,11 +446,6 @@ fn failure(step: &Step, error: BoxError) -> Error {
 #[inline(always)]
 fn infallible(outcome: SystemResult) {
     assert!(outcome.is_ok(), "row-local and parallel systems return nothing");
-}
-
-#[inline]
-pub(crate) fn hears(step: &Step, event: TypeId) -> bool {
-    step.event == Some(event) || step.event == Some(TypeId::of::<AnyEvent>())
 }
 
 /// Counts one level of nested events, until it is dropped.

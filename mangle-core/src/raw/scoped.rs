@@ -8,7 +8,7 @@ use bumpalo::collections::Vec as ArenaVec;
 use super::batch::Batch;
 use super::call::Call;
 use super::cursor::{Cursor, Guide, Manner};
-use super::dispatch::{Dispatcher, hears};
+use super::dispatch::Dispatcher;
 use super::place::{Inherited, Part};
 use super::posts::{Post, Way};
 use crate::handle::RawHandle;
@@ -246,7 +246,7 @@ impl Journey<'_> {
                     step.record.plan.bindings[shape].matches
                 }
             };
-            if !matches || !hears(step, event.id) {
+            if !matches || !step.hears(event.id) {
                 continue;
             }
             let call = &Call::new(self.state, Some(event));
@@ -291,7 +291,7 @@ impl Journey<'_> {
     fn any_binding(&self, shape: usize, test: impl Fn(&Binding) -> bool) -> bool {
         let events = || self.replacements.iter().map(|(_, post)| post.event()).chain([self.sent]);
         self.state.schedule.receivers().iter().any(|step| {
-            test(&step.record.plan.bindings[shape]) && events().any(|event| hears(step, event.id))
+            test(&step.record.plan.bindings[shape]) && events().any(|event| step.hears(event.id))
         })
     }
 }

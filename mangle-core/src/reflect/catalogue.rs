@@ -96,13 +96,7 @@ fn codecs(description: &Description) -> Vec<Reached> {
 impl Listed {
     fn new(kept: Kept, shape: &'static Shape, fields: Vec<Reached>) -> Self {
         let (paths, codecs) = fields.into_iter().unzip();
-        let names = shape.fields.iter().map(|field| {
-            let is_shared = shape.fields.iter().filter(|it| it.name == field.name).count() > 1;
-            match field.composed_in {
-                owner if is_shared && !owner.is_empty() => format!("{owner}.{}", field.name),
-                _ => field.name.to_owned(),
-            }
-        });
+        let names = (0..shape.fields.len()).map(|index| shape.field_name(index));
         Self { kept, shape, codecs, paths, names: names.collect() }
     }
 

@@ -8,7 +8,7 @@ use super::Save;
 use super::encoding::Unchecked;
 use super::source::{self, Source};
 use crate::FileError;
-use crate::file::{decode, read_up_to, replace_file};
+use crate::file::{decode_text, read_up_to, replace};
 
 impl Save {
     /// The size of the largest file that is read or written: 256 MiB.
@@ -20,7 +20,7 @@ impl Save {
         let in_file = |error: FileError| error.in_file(path.display());
         let bytes = read_up_to(path, Self::MAX_BYTES).map_err(FileError::new).map_err(in_file)?;
         check_size(bytes.len()).map_err(in_file)?;
-        let source = Source::new(path, decode(&bytes).map_err(in_file)?);
+        let source = Source::new(path, decode_text(&bytes).map_err(in_file)?.into_owned());
         drop(bytes);
         match source.parse::<Unchecked>()?.check() {
             Ok(save) => Ok(Self { source: Some(source), ..save }),
@@ -28,7 +28,7 @@ impl Save {
         }
     }
 
-    /// Writes a RON file as [`replace_file`] does, so after an error or a crash the old one is whole.
+    /// Writes a RON file as [`replace`] does, so after an error or a crash the old one is whole.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let path = path.as_ref();
         // A row to a line.
@@ -37,7 +37,7 @@ impl Save {
             let text = source::options().to_string_pretty(self, style).map_err(FileError::new)?;
             let text = text + "\n";
             check_size(text.len())?;
-            replace_file(path, text.as_bytes()).map_err(FileError::new)
+            replace(path, text.as_bytes()).map_err(FileError::new)
         };
         write().map_err(|error| error.in_file(path.display()))
     }

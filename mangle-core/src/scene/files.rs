@@ -6,10 +6,9 @@ use std::path::Path;
 
 use super::limits::{self, ENTRIES, EXPANDED_BYTES, FILE_BYTES, INCLUDE_DEPTH};
 use super::outline::{Entry, Kind, outline};
-use super::path::resolve;
 use super::token::quote;
 use crate::FileError;
-use crate::file::decode;
+use crate::file::{decode_text, resolve};
 
 pub(super) struct File {
     /// As errors show it.
@@ -127,7 +126,7 @@ fn text_of(bytes: &[u8]) -> Result<String, FileError> {
     if bytes.len() > FILE_BYTES {
         return Err(FileError::new(format_args!("the file is over {} MiB", FILE_BYTES >> 20)));
     }
-    let text = decode(bytes)?;
+    let text = decode_text(bytes)?.into_owned();
     // So that a string of several lines is the same however the file was saved.
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }

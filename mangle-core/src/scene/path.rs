@@ -4,22 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::limits::FILE_BYTES;
-use crate::file::read_up_to;
-
-/// What `written` means in `file`, with `/` between its names and with `.` and `..` folded as text.
-pub(super) fn resolve(file: &str, written: &str) -> String {
-    let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
-    let folder = file.rfind(['/', '\\']).filter(|_| !is_absolute).map_or("", |end| &file[..=end]);
-    let joined = format!("{folder}{written}").replace('\\', "/");
-    let (root, rest) = joined.split_at(joined.len() - joined.trim_start_matches('/').len());
-    let mut kept: Vec<&str> = Vec::new();
-    for name in rest.split('/').filter(|name| !matches!(*name, "" | ".")) {
-        if name != ".." || kept.pop_if(|last| *last != "..").is_none() {
-            kept.push(name);
-        }
-    }
-    format!("{root}{}", kept.join("/"))
-}
+use crate::file::{read_up_to, resolve};
 
 pub(super) fn read_include(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
     let mut found = folder.join(path);

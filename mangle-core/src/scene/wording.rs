@@ -1,7 +1,7 @@
 //! Phrases that several errors share.
 
 use super::token::quote;
-use crate::file::nearest;
+use crate::suggest::nearest;
 
 /// Says that `name` is not a known `kind` of thing, and what might have been meant.
 pub(super) fn unknown<'a>(

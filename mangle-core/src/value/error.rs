@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::{Step, Value};
-use crate::file::nearest;
+use crate::suggest::nearest;
 
 /// A [`Value`] could not be made, or doesn't fit a type.
 ///

@@ -203,12 +203,17 @@ fn holds<T: Identity>(field: &Field) -> bool {
 
 /// A transform notes where its owner is, which no scene should say.
 fn without_owners(value: &Value) -> Value {
+    let is_placement = |owner: &Value| match owner {
+        Value::Option(Some(inner)) => inner.get("x_axis").is_some(),
+        _ => false,
+    };
     let mut value = value.clone();
     let mut waiting = vec![&mut value];
     while let Some(inner) = waiting.pop() {
         if ["position", "rotation", "scale", "inherits"]
             .iter()
             .all(|name| inner.get(name).is_some())
+            && inner.get("owner").is_some_and(is_placement)
         {
             inner.remove("owner");
         }

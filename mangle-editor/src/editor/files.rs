@@ -91,6 +91,7 @@ impl Editor<'_> {
             let stamps = if asked == path { &mut file.own } else { &mut file.prefabs };
             stamps.read(self.assets(), asked).map_err(|error| error.cause().to_string())
         })?;
+        // First, because replacing the draft wipes the history.
         self.registry.check_scene(&draft.scene())?;
         self.replace_draft(draft, file)?;
         self.mention_rescue(path);

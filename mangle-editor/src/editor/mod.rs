@@ -23,17 +23,16 @@ use std::sync::Arc;
 
 use mangle_core::prelude::*;
 use mangle_core::{Reflect, SceneDraft};
-use mangle_render::{Assets, Rect};
+use mangle_render::Assets;
 
 pub(crate) use self::blanks::sized;
 pub use self::error::Error;
 pub(crate) use self::messages::{Notice, Request};
 pub use self::objects::Origin;
-pub use self::playing::Mode;
+pub use self::playing::{Mode, PlayStarted};
 #[cfg(feature = "script")]
 pub(crate) use self::rescue::rescue;
 use crate::EditorPlugin;
-use crate::host::{Host, from_pos};
 
 /// The editor of a registry that has the [`EditorPlugin`]. Its panels do all their work through
 /// this, so a tool or a test can do the same.
@@ -67,9 +66,7 @@ pub struct Editor<'a> {
 #[mangle(leaf, transient)]
 pub struct EditorSession {
     state: Option<Box<State>>,
-    /// Taken out while it runs, since it needs the whole registry.
-    pub(crate) host: Option<Box<Host>>,
-    is_dismissed: bool,
+    pub(crate) is_dismissed: bool,
 }
 
 impl Drop for EditorSession {
@@ -79,10 +76,6 @@ impl Drop for EditorSession {
 }
 
 impl EditorSession {
-    pub(crate) fn is_dismissed(&self) -> bool {
-        self.is_dismissed
-    }
-
     pub(crate) fn is_playing(&self) -> bool {
         self.state.as_ref().is_some_and(|state| state.play.is_some())
     }
@@ -135,31 +128,9 @@ impl<'a> Editor<'a> {
         Some(editor)
     }
 
-    /// Closes the editor for good, and the game runs as if it had none. A game that edits only with
-    /// a flag calls this before its first frame.
-    pub fn dismiss(mut self) {
-        self.session().is_dismissed = true;
-        if let Some(host) = self.session().host.take() {
-            host.close(&mut self);
-        }
-        self.registry.set_frozen(false);
-    }
-
     /// The game.
     pub fn registry(&self) -> &AnyRegistry {
         self.registry
-    }
-
-    /// Each text that the panels showed in the last frame, with its place in the window. It serves
-    /// this crate's tests, and is no part of the API.
-    #[doc(hidden)]
-    pub fn shown_texts(&mut self) -> Vec<(String, Rect)> {
-        let texts = self.session().host.iter().flat_map(|host| &host.texts);
-        texts
-            .map(|(text, rect)| {
-                (text.text().to_owned(), Rect::new(from_pos(rect.min), from_pos(rect.max)))
-            })
-            .collect()
     }
 
     /// What is changed through this is neither undone nor saved.

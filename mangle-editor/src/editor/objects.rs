@@ -1,13 +1,13 @@
 //! Which row each of the scene's objects is, as the scene is loaded again and again.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use mangle_core::prelude::*;
 use mangle_core::{Scene, SceneChange, Shape};
 use mangle_render::assets::{Asset, SceneInstance};
 
 use super::{Editor, Error, State};
+use crate::hash::hash;
 use crate::plugin::EditedScene;
 
 /// Where a row comes from.
@@ -162,7 +162,7 @@ impl Editor<'_> {
     pub(crate) fn key(&self, row: AnyHandle) -> u64 {
         match self.state.objects.number(row) {
             Some(number) => self.state.objects.keys[number],
-            None => BuildHasherDefault::<DefaultHasher>::new().hash_one(row) | 1 << 63,
+            None => hash(row) | 1 << 63,
         }
     }
 

@@ -8,7 +8,6 @@ use mangle_core::{Save, Snapshot, Value};
 use super::history::History;
 use super::objects::{Renumbering, Target};
 use super::{Editor, Error};
-use crate::PlayStarted;
 
 /// Whether the game is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,3 +146,9 @@ impl Editor<'_> {
         Ok(self.registry.emit(PlayStarted)?)
     }
 }
+
+/// Sent to all when Play is pressed, after the state that Stop goes back to has been kept. A game
+/// that opens on a title screen can skip it here.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlayStarted;

@@ -41,7 +41,7 @@ impl State {
 }
 
 pub(crate) fn rescue(file: &Path, bytes: &[u8]) {
-    match mangle_core::replace_file(file, bytes) {
+    match mangle_core::file::replace(file, bytes) {
         Ok(()) => log::warn!("unsaved edits are in {}", file.display()),
         Err(cause) => log::error!("unsaved edits are lost: {}: {cause}", file.display()),
     }

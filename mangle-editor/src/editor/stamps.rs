@@ -2,11 +2,12 @@
 //! taken its file's place there.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use mangle_render::assets::{AssetError, Assets};
+
+use crate::hash::hash;
 
 /// Files as they were when they were read.
 #[derive(Default)]
@@ -22,7 +23,7 @@ struct Stamp {
 impl Stamps {
     pub(super) fn read(&mut self, assets: &Assets, path: &str) -> Result<Vec<u8>, AssetError> {
         let (outside, bytes) = (outside(assets, path), assets.read(path)?);
-        self.0.insert(path.to_owned(), Stamp { outside, contents: digest(&bytes) });
+        self.0.insert(path.to_owned(), Stamp { outside, contents: hash(&bytes) });
         Ok(bytes)
     }
 
@@ -35,7 +36,7 @@ impl Stamps {
                 && let Ok(bytes) = assets.read(path)
             {
                 let before =
-                    std::mem::replace(stamp, Stamp { outside: now, contents: digest(&bytes) });
+                    std::mem::replace(stamp, Stamp { outside: now, contents: hash(&bytes) });
                 have_changed |= before.contents != stamp.contents;
             }
         }
@@ -51,8 +52,4 @@ pub(super) fn file_of(assets: &Assets, path: &str) -> Option<PathBuf> {
 fn outside(assets: &Assets, path: &str) -> Option<(SystemTime, u64)> {
     let metadata = file_of(assets, path)?.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
-}
-
-fn digest(bytes: &[u8]) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes)
 }

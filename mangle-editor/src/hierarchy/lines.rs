@@ -1,12 +1,12 @@
 //! The tree as a list of lines, which is made again only when something has changed.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use mangle_core::Shape;
 use mangle_core::inspect::Specimen;
 use mangle_core::prelude::AnyHandle;
 
+use crate::hash::hash;
 use crate::{Editor, Mode, Origin};
 
 /// While the game plays, a list has a frame's rest for each so many lines.
@@ -202,8 +202,4 @@ impl Lines {
 
 fn kind_key(shape: &'static Shape) -> u64 {
     hash(std::ptr::from_ref(shape))
-}
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

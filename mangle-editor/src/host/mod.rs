@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use egui::{CursorIcon, OutputCommand, PlatformOutput, RawInput};
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, CursorShape, GlPainter, SignalFilter, Window};
+use mangle_render::{Canvas, CursorShape, GlPainter, Rect, SignalFilter, Window};
 
 pub(crate) use self::input::Routing;
 use self::input::{Inbox, Translator};
@@ -17,7 +17,7 @@ use self::picture::Picture;
 use crate::Editor;
 use crate::shell::Shell;
 
-pub(crate) struct Host {
+struct Host {
     context: egui::Context,
     started: Instant,
     inbox: Arc<Mutex<Inbox>>,
@@ -27,11 +27,51 @@ pub(crate) struct Host {
     painter: GlPainter,
     shell: Shell,
     /// Each text of the last frame, and where it was.
-    pub(crate) texts: Vec<(Arc<egui::Galley>, egui::Rect)>,
+    texts: Vec<(Arc<egui::Galley>, egui::Rect)>,
+}
+
+#[derive(Schema)]
+#[mangle(extra(HostSlot))]
+pub(crate) struct HostPlugin;
+
+/// The host is taken out while it runs, since it needs the whole registry.
+#[derive(Mangle, Default)]
+#[mangle(leaf, transient)]
+pub(crate) struct HostSlot(Option<Box<Host>>);
+
+impl Editor<'_> {
+    /// Closes the editor for good, and the game runs as if it had none. A game that edits only with
+    /// a flag calls this before its first frame.
+    pub fn dismiss(mut self) {
+        self.session().is_dismissed = true;
+        if let Some(host) = self.extra_mut::<HostSlot>().0.take() {
+            host.close(&mut self);
+        }
+        self.registry_mut().set_frozen(false);
+    }
+
+    /// Each text that the panels showed in the last frame, with its place in the window. It serves
+    /// this crate's tests, and is no part of the API.
+    #[doc(hidden)]
+    pub fn shown_texts(&self) -> Vec<(String, Rect)> {
+        let texts = self.extra::<HostSlot>().0.iter().flat_map(|host| &host.texts);
+        texts
+            .map(|(text, rect)| {
+                (text.text().to_owned(), Rect::new(from_pos(rect.min), from_pos(rect.max)))
+            })
+            .collect()
+    }
+
+    pub(crate) fn show(&mut self) {
+        let host = self.extra_mut::<HostSlot>().0.take();
+        let mut host = host.unwrap_or_else(|| Box::new(Host::new(self)));
+        host.frame(self);
+        self.extra_mut::<HostSlot>().0 = Some(host);
+    }
 }
 
 impl Host {
-    pub(crate) fn new(editor: &mut Editor) -> Self {
+    fn new(editor: &mut Editor) -> Self {
         let (context, picture) = (egui::Context::default(), Arc::default());
         let inbox = Arc::<Mutex<Inbox>>::default();
         look::apply(&context);
@@ -50,7 +90,7 @@ impl Host {
         }
     }
 
-    pub(crate) fn frame(&mut self, editor: &mut Editor) {
+    fn frame(&mut self, editor: &mut Editor) {
         let (signals, window) =
             (std::mem::take(&mut lock(&self.inbox).signals), editor.extra_mut());
         let mut input = RawInput {
@@ -78,7 +118,7 @@ impl Host {
     }
 
     /// Gives the window back to the game.
-    pub(crate) fn close(mut self, editor: &mut Editor) {
+    fn close(mut self, editor: &mut Editor) {
         self.shell.close(editor);
     }
 }

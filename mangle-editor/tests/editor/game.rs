@@ -183,7 +183,7 @@ impl Folder {
     }
 
     pub(crate) fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
-        mangle_core::replace_file(self.0.path().join(path), bytes.as_ref()).unwrap();
+        mangle_core::file::replace(self.0.path().join(path), bytes.as_ref()).unwrap();
     }
 
     pub(crate) fn read(&self, path: &str) -> String {

@@ -1,13 +1,7 @@
 //! The loop that runs a game.
 
 mod clock;
-mod game_area;
-mod gl_painter;
-mod interface;
 mod runner;
-mod signal;
-mod window;
-mod window_events;
 
 use std::io;
 use std::path::Path;
@@ -17,20 +11,10 @@ use mangle_assets::Source;
 use mangle_core::prelude::*;
 
 use self::clock::Clock;
-pub use self::gl_painter::GlPainter;
-pub(crate) use self::gl_painter::{Paint, Prepare};
-#[cfg(feature = "window")]
-pub(crate) use self::interface::Clipboard;
-pub use self::interface::{CursorShape, SignalFilter};
 pub use self::runner::Runner;
-pub(crate) use self::signal::Extras;
-pub use self::signal::{Modifiers, WindowSignal};
-pub(crate) use self::window::Settings;
-pub use self::window::{Scaling, Window};
-pub(crate) use self::window_events::WindowPlugin;
-pub use self::window_events::{CloseRequested, WindowFocused, WindowMinimized, WindowResized};
 use crate::image::folder_of;
-use crate::{Assets, Canvas, Error, Image, Options, Overlay, backend};
+use crate::window::{Extras, Settings};
+use crate::{Assets, Canvas, Error, Image, Options, Overlay, Scaling, Window, backend};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/app.md")]

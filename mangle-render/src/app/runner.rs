@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use mangle_core::prelude::*;
 
-use super::{App, Clock, Extras, WindowSignal};
+use super::{App, Clock};
 use crate::backend::Backend;
-use crate::{Error, Image};
+use crate::window::{Extras, refit};
+use crate::{Error, Image, WindowSignal};
 
 /// A started [`App`](crate::App), for a loop of one's own or a test. Dropping it closes the window
 /// and runs no system.
@@ -117,7 +118,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         }
         self.backend.poll(self.registry)?;
         // The game may have changed the scaling or its area.
-        super::signal::refit(self.registry);
+        refit(self.registry);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@
 use super::Backend;
 use super::egl::EglContext;
 use super::gl::{Renderer, Target};
-use crate::app::Extras;
+use crate::window::Extras;
 use crate::{Canvas, Error, Image, WindowSignal};
 
 pub(super) struct Headless {

@@ -8,7 +8,7 @@ mod window;
 
 use mangle_core::prelude::UVec2;
 
-use crate::app::Extras;
+use crate::window::Extras;
 use crate::{Canvas, Error, Image};
 
 pub(crate) trait Backend {

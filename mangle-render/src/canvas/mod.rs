@@ -4,8 +4,10 @@ pub(crate) mod atlas;
 mod cover;
 mod free_camera;
 pub(crate) mod list;
+pub(crate) mod painter;
 pub(crate) mod picking;
 pub(crate) mod pictures;
+pub(crate) mod plugin;
 pub(crate) mod quad;
 pub(crate) mod view;
 

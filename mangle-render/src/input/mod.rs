@@ -19,8 +19,8 @@ pub use self::keys::Keys;
 use self::moment::Moment;
 pub use self::mouse::{Mouse, MouseButton};
 use crate::Canvas;
-use crate::app::WindowPlugin;
-use crate::plugin::ClearPlugin;
+use crate::canvas::plugin::ClearPlugin;
+use crate::window::WindowPlugin;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/input.md")]

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use mangle_core::inspect::without_paths;
 use mangle_core::prelude::*;
 use mangle_core::{Shape, Stage, Timing};
 
@@ -135,14 +136,4 @@ fn color_of(stage: Stage) -> Color {
         Stage::PreRender | Stage::Render | Stage::PostRender => 0xff9f50,
         _ => 0x5fd4c4,
     })
-}
-
-/// From `draw_each<game::ships::Hull>` to `draw_each<Hull>`.
-fn without_paths(name: &str) -> String {
-    let mut short = String::new();
-    for part in name.split_inclusive("::") {
-        let in_path = |letter: char| letter.is_alphanumeric() || letter == '_';
-        short += part.strip_suffix("::").map_or(part, |path| path.trim_end_matches(in_path));
-    }
-    short
 }

@@ -24,7 +24,7 @@ pub use self::style::{Align, Text};
 use crate::{Canvas, draw_each};
 
 #[derive(Schema)]
-#[mangle(plugins(crate::plugin::CanvasPlugin), systems(tidy_glyphs, draw_each::<Text>))]
+#[mangle(plugins(crate::canvas::plugin::CanvasPlugin), systems(tidy_glyphs, draw_each::<Text>))]
 pub(crate) struct TextPlugin;
 
 /// All that the canvas keeps for text. It is empty until the first is drawn or measured.

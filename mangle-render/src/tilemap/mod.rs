@@ -28,7 +28,7 @@ pub use self::tileset::{TileFrame, TileInfo, Tileset};
 use crate::{AnimationSpeed, draw_each};
 
 #[derive(Schema)]
-#[mangle(plugin, plugins(crate::plugin::CanvasPlugin))]
+#[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin))]
 #[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
 #[cfg_attr(feature = "scene", mangle(systems(field::resume_map)))]
 pub(crate) struct TilemapPlugin;

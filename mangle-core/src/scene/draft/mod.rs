@@ -28,8 +28,9 @@ use super::Scene;
 use super::expand::Expanded;
 use super::files::File;
 use super::outline::Kind;
-use super::path::{relative, resolve};
-use crate::{AnyHandle, AnyRegistry, FileError, TextEncoding, replace_file};
+use super::path::relative;
+use crate::file::{TextEncoding, replace, resolve};
+use crate::{AnyHandle, AnyRegistry, FileError};
 
 const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 
@@ -112,11 +113,10 @@ impl SceneDraft {
         self.encoding.encode(self.text())
     }
 
-    /// Writes its file as [`replace_file`] does, so after an error the old one is whole.
+    /// Writes its file as [`replace`] does, so after an error the old one is whole.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<(), FileError> {
         let file = file.as_ref();
-        replace_file(file, &self.to_bytes())
-            .map_err(|it| FileError::new(it).in_file(file.display()))
+        replace(file, &self.to_bytes()).map_err(|it| FileError::new(it).in_file(file.display()))
     }
 
     /// The path that its includes are relative to.

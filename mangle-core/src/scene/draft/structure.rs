@@ -10,7 +10,8 @@ use super::splice::Splices;
 use super::term::quoted;
 use super::{Editing, SceneDraft};
 use crate::FileError;
-use crate::scene::path::{relative, resolve};
+use crate::file::resolve;
+use crate::scene::path::relative;
 use crate::scene::{Reader, Scene};
 
 /// What becomes of one list of entries.

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use mangle_core::{TextEncoding, replace_file};
-use mangle_render::assets::decode_text;
+use mangle_core::file::{TextEncoding, decode_text, replace};
 use mangle_script::{Script, ScriptFailed, ScriptFile, ScriptPlugin, Scripts};
 
 use crate::Editor;
@@ -63,7 +62,7 @@ impl Document {
         }
         let bytes =
             self.bytes.as_deref().map(TextEncoding::of).unwrap_or_default().encode(&self.text);
-        replace_file(&file, &bytes).map_err(|cause| format!("{}: {cause}", file.display()))?;
+        replace(&file, &bytes).map_err(|cause| format!("{}: {cause}", file.display()))?;
         (self.bytes, self.saved) = (Some(bytes), Some(self.text.clone()));
         editor.assets().reload::<ScriptFile>(&path.to_owned().into());
         Ok(())

@@ -6,7 +6,7 @@ use glow::HasContext;
 use mangle_core::prelude::*;
 
 use super::{Gl, PICTURE_UNIT, QUAD_UNIT};
-use crate::app::{Paint, Prepare};
+use crate::canvas::painter::{Paint, Prepare};
 use crate::{Canvas, Error};
 
 /// What each painter has made in this context.

@@ -3,7 +3,7 @@
 use glfw::{Action, WindowEvent};
 use mangle_core::prelude::*;
 
-use crate::app::Extras;
+use crate::window::Extras;
 use crate::{Key, Modifiers, MouseButton, WindowSignal};
 
 pub(super) type Queue = glfw::GlfwReceiver<(f64, WindowEvent)>;

@@ -16,7 +16,7 @@ use self::library::Library;
 use self::settings::Applied;
 use super::Backend;
 use super::gl::{Renderer, Target};
-use crate::app::Extras;
+use crate::window::Extras;
 use crate::{Canvas, Error, Image, Modifiers};
 
 /// The fields drop in order: the renderer, then the window with its context and all that the

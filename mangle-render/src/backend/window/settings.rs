@@ -4,7 +4,7 @@ use glfw::{Cursor, CursorMode, StandardCursor, SwapInterval, WindowMode};
 use mangle_core::prelude::*;
 
 use super::library::Library;
-use crate::app::{Clipboard, Settings};
+use crate::window::{Clipboard, Settings};
 use crate::{CursorShape, Error, Window};
 
 /// What the real window has been told.

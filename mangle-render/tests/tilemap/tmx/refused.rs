@@ -80,7 +80,7 @@ fn what_is_broken_is_placed() {
         ("<map", "<svg", "line 1: expected <map>, but found <svg>"),
     ]);
     assert_refused(&Folder::new(""), "line 1: there is no <map>");
-    assert_refused(&Folder::new(b"\n\xff"), "line 2 is not valid UTF-8");
+    assert_refused(&Folder::new(b"\n\xff"), "line 2, column 1: this is not valid UTF-8");
     assert_refused(&Folder::new(tmx("", &packed_layer("gzip", "AAAA"))), "the gzip data is broken");
 }
 

@@ -1,10 +1,21 @@
 //! The window, as data that systems read and set.
 
+mod events;
+mod game_area;
+mod interface;
+mod signal;
+
 use mangle_core::prelude::*;
 
-use super::interface::{Clipboard, Filters};
-use super::window_events::Told;
-use crate::{Canvas, CursorShape, Image, Rect};
+use self::events::Told;
+pub(crate) use self::events::WindowPlugin;
+pub use self::events::{CloseRequested, WindowFocused, WindowMinimized, WindowResized};
+pub(crate) use self::interface::Clipboard;
+use self::interface::Filters;
+pub use self::interface::{CursorShape, SignalFilter};
+pub(crate) use self::signal::{Extras, refit};
+pub use self::signal::{Modifiers, WindowSignal};
+use crate::{Canvas, Image, Rect};
 
 /// What becomes of the [screen](Canvas::screen) when the window has another size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,23 +76,23 @@ pub struct Window {
     /// In points, until the backend takes it.
     pub(crate) wanted_size: Option<UVec2>,
     /// Whether the devices were fed by the system.
-    pub(super) is_real: bool,
-    pub(super) fitted_screen: UVec2,
-    pub(super) game_area: Option<Rect>,
-    pub(super) filters: Filters,
+    pub(crate) is_real: bool,
+    fitted_screen: UVec2,
+    game_area: Option<Rect>,
+    filters: Filters,
     pub(crate) clipboard: Clipboard,
     /// These three are from the last time that the window wasn't empty.
     units: UVec2,
     pixels: UVec2,
     scale: f32,
     empty: bool,
-    pub(super) iconified: bool,
-    pub(super) focused: bool,
+    iconified: bool,
+    focused: bool,
     /// In `units`.
-    pub(super) cursor: Option<Vec2>,
-    pub(super) close_requested: bool,
+    cursor: Option<Vec2>,
+    close_requested: bool,
     /// The first frame is told of no change.
-    pub(super) told: Option<Told>,
+    told: Option<Told>,
 }
 
 impl Default for Window {
@@ -198,7 +209,7 @@ impl Window {
 
     /// Starts afresh. An app has no say on the cursor, the game area, the filter or the clipboard,
     /// so those stay.
-    pub(super) fn open(&mut self, settings: Settings, screen: UVec2, size: UVec2) {
+    pub(crate) fn open(&mut self, settings: Settings, screen: UVec2, size: UVec2) {
         let Self { settings: old, game_area, filters, clipboard, .. } = std::mem::take(self);
         let Settings { cursor_visible, cursor_shape, .. } = old;
         self.settings = Settings { cursor_visible, cursor_shape, ..settings };
@@ -207,7 +218,7 @@ impl Window {
         self.resize(size, size, 1.0);
     }
 
-    pub(super) fn resize(&mut self, units: UVec2, pixels: UVec2, scale: f32) {
+    fn resize(&mut self, units: UVec2, pixels: UVec2, scale: f32) {
         self.empty = units.min(pixels).min_element() == 0;
         if !self.empty {
             let is_usable =

@@ -139,7 +139,7 @@ impl WindowSignal {
 }
 
 /// Fits the screen to the window.
-pub(super) fn refit(game: &mut dyn Extras) {
+pub(crate) fn refit(game: &mut dyn Extras) {
     let window = game.window();
     let (fit, has_cursor) = (window.fit(), window.cursor.is_some());
     let canvas = game.canvas();

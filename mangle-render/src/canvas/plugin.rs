@@ -1,0 +1,73 @@
+//! Readies the canvas for each frame, and finishes it.
+
+use mangle_assets::{AssetPlugin, Assets};
+use mangle_core::prelude::*;
+use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
+
+use crate::drawables::inherited::{
+    cut_loose, follow_heirs, follow_on_screen, heirs_have_moved, pass_down,
+};
+use crate::drawables::warn_unplaced;
+use crate::{Camera2d, Canvas, Circle, Hidden, Line, Rectangle, Sprite, Tilemap};
+
+/// Goes before all else, so that what receivers draw in `First` is kept.
+#[derive(Schema)]
+#[mangle(systems(clear_canvas), extra(Canvas))]
+pub(crate) struct ClearPlugin;
+
+/// Reads the cameras before anything is collected.
+#[derive(Schema)]
+#[mangle(plugins(ClearPlugin, AssetPlugin, Transform2dPlugin))]
+#[mangle(systems(
+    share_assets,
+    share_assets_again,
+    pass_down,
+    when(heirs_have_moved => follow_heirs),
+    cut_loose,
+    follow_on_screen,
+    read_camera,
+    settle_cameras,
+    sort_quads
+))]
+#[mangle(systems(warn_unplaced::<Sprite>, crate::text::warn_unplaced_text, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
+pub(crate) struct CanvasPlugin;
+
+#[system(stage = PreInit)]
+fn share_assets(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
+    canvas.assets = assets.clone();
+}
+
+/// The game may have replaced either.
+#[system(stage = First)]
+fn share_assets_again(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
+    share_assets(canvas, assets);
+}
+
+#[system(stage = First)]
+fn clear_canvas(#[extra] canvas: &mut Canvas) {
+    canvas.begin_frame();
+}
+
+#[system(optional, stage = Render)]
+fn read_camera(
+    camera: &Camera2d,
+    transform: &Transform2d,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform2d>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform2d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    canvas.add_camera(camera, placed.world(transform, owner, row), row);
+}
+
+#[system(stage = Render)]
+fn settle_cameras(#[extra] canvas: &mut Canvas) {
+    canvas.settle_cameras();
+}
+
+/// The renderer would sort them anyway. Here the time shows among the systems'.
+#[system(stage = Last)]
+fn sort_quads(#[extra] canvas: &mut Canvas) {
+    canvas.sort();
+}
