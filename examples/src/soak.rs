@@ -4,9 +4,9 @@
 use std::num::NonZeroU32;
 use std::sync::mpsc;
 
+use glow::HasContext;
 use mangle_core::prelude::*;
 use mangle_render::GlPainter;
-use mangle_render::glow::{self, HasContext};
 use mangle_render::prelude::*;
 
 /// Drivers hand names out from 1 upwards. Past this, a count would fall, which fails a test too.
@@ -35,12 +35,14 @@ struct GlObjects {
 impl GlObjects {
     fn of<R: Schema>(runner: &mut Runner<'_, R>) -> Self {
         let (sender, counts) = mpsc::channel();
-        let painter = GlPainter::new(move |gl| {
-            // SAFETY: the context is current while a painter is prepared.
-            sender.send(unsafe { Self::count(gl) })?;
+        let painter = GlPainter::new(move |functions| {
+            // SAFETY: the context is current while a painter is prepared, and these are its functions.
+            sender.send(unsafe {
+                Self::count(&glow::Context::from_loader_function(|name| functions.address(name)))
+            })?;
             Ok(|_| Ok(()))
         });
-        runner.registry().extra_of_mut::<Canvas>().unwrap().paint_over(&painter);
+        runner.registry_mut().extra_of_mut::<Canvas>().unwrap().paint_over(&painter);
         runner.screenshot().unwrap();
         let objects = counts.try_recv().expect("the painter ran");
         assert!(objects.textures > 0 && objects.programs > 0, "none were found: {objects:?}");
@@ -85,8 +87,8 @@ pub(crate) fn assert_no_gl_leak<R: Schema>(
     let mut play = |rounds: u32| {
         for round in 0..rounds {
             let width = [96, 128][round as usize % 2];
-            runner.registry().extra_of_mut::<Window>().unwrap().set_size(width, 72);
-            begin_round(runner.registry());
+            runner.registry_mut().extra_of_mut::<Window>().unwrap().set_size(width, 72);
+            begin_round(runner.registry_mut());
             (0..frames_a_round).for_each(|_| runner.next_frame().unwrap());
         }
         GlObjects::of(&mut runner)

@@ -15,6 +15,7 @@ use crate::{Asset, AssetChange, AssetError, AssetEvent, AssetKind, Source};
 
 /// How far an asset has got.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum AssetState {
     /// Nobody has asked for it, or it has been unloaded.
     Unloaded,

@@ -75,7 +75,7 @@ impl AssetError {
     }
 
     /// The error underneath, such as the one that the kind returned. The message includes it.
-    pub fn cause(&self) -> &(dyn Error + Send + Sync + 'static) {
+    pub fn get_ref(&self) -> &(dyn Error + Send + Sync + 'static) {
         &*self.0.cause
     }
 }

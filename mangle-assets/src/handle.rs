@@ -56,7 +56,8 @@ impl<T> Asset<T> {
         &self.path
     }
 
-    /// A hash of the path, worked out beforehand. It is the same for every `T` and in every run.
+    /// A hash of the path, worked out beforehand. It is the same for every `T` and in every run, but may
+    /// differ in another release.
     #[inline]
     pub const fn id(&self) -> u64 {
         self.id
@@ -140,7 +141,7 @@ impl<'de, T> serde::Deserialize<'de> for Asset<T> {
     }
 }
 
-/// Reads a path, and names the type of asset to errors and to a `ValueKind`.
+/// Reads a path, and names the type of asset to errors and to a `ValueType`.
 #[cfg(feature = "scene")]
 struct PathOf(&'static str);
 

@@ -51,7 +51,7 @@ macro_rules! delay_methods {
 
         /// Stops or starts [`game_time`](Self::game_time), and so holds back delayed events. Systems
         /// still run, and get the same [`Delta`](crate::Delta): a `when` condition pauses those.
-        pub fn pause_game_time(&mut self, paused: bool) {
+        pub fn set_game_time_paused(&mut self, paused: bool) {
             let $this = self;
             $state.delays.borrow_mut().paused = paused;
         }

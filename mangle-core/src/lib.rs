@@ -38,6 +38,15 @@
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
 //! | what matches what, for tools | [`inspect`] |
+//!
+//! # Features
+//!
+//! | Feature | Gives |
+//! | --- | --- |
+//! | `scene` | scenes, saves, snapshots and reflection, and serde's traits on handles and glam's types |
+//! | `parallel` | `#[system(parallel)]` |
+//! | `file` | the `file` module, for plugins with formats of their own; `scene` includes it |
+//! | `glam-all-types` | glam's 8-, 16- and 64-bit and pointer-sized vectors |
 
 #[macro_use]
 mod delays;
@@ -123,7 +132,7 @@ pub use crate::system::System;
 pub use crate::time::Delta;
 pub use crate::timing::Timing;
 #[cfg(feature = "scene")]
-pub use crate::value::{Value, ValueError, ValueForm, ValueKind};
+pub use crate::value::{Value, ValueError, ValueForm, ValueType};
 pub use crate::world::{Match, World};
 
 /// What most games need: `use mangle_core::prelude::*;`.
@@ -137,7 +146,9 @@ pub mod prelude {
 
     pub use crate::{
         Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Explain as _,
-        Handle, Live, Mangle, Match, Registry, Root, Schema, Signature, Stage, Stores, System,
-        SystemResult, Without, World,
+        Handle, Live, Mangle, Match, Part, Registry, Root, Schema, Signature, Stage, Stores,
+        System, SystemResult, Without, World,
     };
+    #[cfg(feature = "scene")]
+    pub use crate::{Save, Scene};
 }

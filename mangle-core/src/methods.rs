@@ -23,6 +23,7 @@ macro_rules! queue_methods {
         /// Queues a new row. The handle is good at once, for storing and for `drop_deferred`; the row
         /// is there after the flush.
         #[inline]
+        #[doc(alias("add", "spawn"))]
         pub fn append_deferred<T: Structure, Via>(&mut self, value: T) -> Handle<T>
         where
             R: Stores<T, Via>,
@@ -34,6 +35,7 @@ macro_rules! queue_methods {
         /// Queues a row for dropping; it is still visited until the flush. Returns `true` only the
         /// first time for a row that is live or queued, so one death is counted once.
         #[inline]
+        #[doc(alias("remove", "despawn"))]
         pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
             self.$dropper().drop_deferred(handle.into())
         }
@@ -47,6 +49,7 @@ macro_rules! queue_methods {
         /// Sends an event to every receiver when this system has finished all its matches. Posts
         /// arrive in the order they were made.
         #[inline]
+        #[doc(alias("emit", "send"))]
         pub fn post<E: 'static>(&mut self, event: E) {
             self.view().state.frame.post(event, None);
         }
@@ -280,6 +283,7 @@ macro_rules! lookup_methods {
 
         /// Calls `visit` for every match of `S`, in the order that a system would see them.
         #[inline]
+        #[doc(alias("iter_mut", "query_mut"))]
         pub fn each<S: Signature>(&mut self, visit: impl FnMut(S::Fields<'_>)) {
             unambiguous!(S);
             self.writer().each::<S>(visit);
@@ -298,6 +302,7 @@ macro_rules! lookup_methods {
 
         /// Every match of a read-only signature, in the order that a system would see them.
         #[inline]
+        #[doc(alias("query"))]
         pub fn iter<S: crate::ReadOnly>(&self) -> crate::Iter<'_, S> {
             unambiguous!(S);
             self.reader().iter()
@@ -366,7 +371,7 @@ macro_rules! lender_methods {
         /// A receiver failed, or events nest too deeply.
         #[inline]
         pub fn emit<E: 'static>(&mut self, event: E) -> Result<(), Error> {
-            self.writer().emit(event, None)
+            self.writer().interrupting(|writer| writer.emit(event, None))
         }
 
         /// Like [`emit`](Self::emit), for one row and what it owns. If the row isn't there, nobody
@@ -381,7 +386,7 @@ macro_rules! lender_methods {
             handle: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.writer().emit(event, Some(handle.into()))
+            self.writer().interrupting(|writer| writer.emit(event, Some(handle.into())))
         }
 
         scoped_methods!();
@@ -391,7 +396,7 @@ macro_rules! lender_methods {
             event: E,
             from: (AnyHandle, Way),
         ) -> Result<(), Error> {
-            self.writer().emit_scoped(event, from)
+            self.writer().interrupting(|writer| writer.emit_scoped(event, from))
         }
 
         /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through.

@@ -91,6 +91,7 @@ impl<R: Schema> Registry<R> {
 
     /// Adds a row, which hears [`Added`](crate::Added) at once.
     #[inline]
+    #[doc(alias("spawn"))]
     pub fn add<T: Structure, Via>(&mut self, value: T) -> Handle<T>
     where
         R: Stores<T, Via>,
@@ -120,6 +121,7 @@ impl<R: Schema> Registry<R> {
 
     /// Takes a row out, after it has heard [`Dropped`](crate::Dropped). The last row of its type
     /// takes its place in the order, and its children are dropped. Gives `None` if the handle is dead.
+    #[doc(alias("despawn"))]
     pub fn remove<T: Structure>(&mut self, handle: Handle<T>) -> Option<T> {
         let (table, _) = self.state.locate(handle.raw)?;
         if Some(table) != self.reader().0.table_index::<T>()
@@ -408,9 +410,15 @@ impl<R: Schema> fmt::Debug for Registry<R> {
 }
 
 /// Lets [`Registry::explain`] be called on a registry too, as `registry.explain()`.
-pub trait Explain {
+pub trait Explain: sealed::Sealed {
     /// See [`Registry::explain`].
     fn explain(&self) -> String;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<R: crate::Schema> Sealed for crate::Registry<R> {}
 }
 
 impl<R: Schema> Explain for Registry<R> {

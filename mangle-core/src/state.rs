@@ -324,6 +324,17 @@ impl State {
     }
 }
 
+impl State {
+    /// Runs `send` for a lender. That may hold the arena or a context meanwhile, and hand it to this
+    /// thread's share of a parallel receiver through a scoped thread-local. So none may be split.
+    #[inline(always)]
+    pub(crate) fn interrupting<T>(&self, send: impl FnOnce() -> T) -> T {
+        #[cfg(feature = "parallel")]
+        let _hold = self.workers.hold_back();
+        send()
+    }
+}
+
 /// The state of a registry of `R`.
 pub(crate) struct OwnState<R: Schema>(State<<R::Compiled as Compiled>::Tables>);
 

@@ -101,6 +101,9 @@ pub fn derive_mangle(input: TokenStream) -> TokenStream {
 /// heal(&mut health);
 /// assert_eq!(*health, 10);
 /// ```
+///
+/// Only what is matched is unwrapped: a parameter, or an entry of `find` or `iter`. In the view that
+/// `get` gives, and inside an `Option` or a `Vec`, it is still the alias, and `.0` or `*` opens it.
 #[proc_macro_derive(Alias, attributes(mangle))]
 pub fn derive_alias(input: TokenStream) -> TokenStream {
     expand(input, |input, errors| alias::expand(&input, errors))
@@ -196,6 +199,10 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 }
 
 /// Turns a function into a system, whose parameters say what it matches.
+///
+/// A parameter is matched by its *type*. Its name only chooses among several fields of that type, so
+/// `gold: &mut u32` binds a structure's only `u32`, whatever that is called. Give values that mean
+/// different things an [`Alias`](macro@Alias) each. `Registry::explain` lists what is bound.
 ///
 /// | Parameter | Meaning |
 /// | --- | --- |

@@ -53,13 +53,13 @@ fn time(what: &str, runs: u32, mut work: impl FnMut(u32)) {
 }
 
 fn editor<'a>(runner: &'a mut Runner<Game>) -> Editor<'a> {
-    Editor::of(runner.registry()).expect("the game has one")
+    Editor::of(runner.registry_mut()).expect("the game has one")
 }
 
 /// It isn't drawn, which would time the GPU.
 fn frame(runner: &mut Runner<Game>, signals: &[WindowSignal]) {
     signals.iter().for_each(|&signal| runner.simulate(signal));
-    runner.registry().process(1.0 / 60.0).expect("the game runs");
+    runner.registry_mut().process(1.0 / 60.0).expect("the game runs");
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -100,9 +100,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     time("stop", 1, |_| editor(runner).stop().expect("it stops"));
     editor(runner).save()?;
     editor(runner).dismiss();
-    runner.registry().set_frozen(true);
+    runner.registry_mut().set_frozen(true);
     time("a frame without the editor, frozen", 100, |_| frame(runner, &[]));
-    runner.registry().set_frozen(false);
+    runner.registry_mut().set_frozen(false);
     time("a frame without the editor, playing", 100, |_| frame(runner, &[]));
     Ok(())
 }

@@ -19,7 +19,7 @@ pub enum BodyKind {
 /// How far a collision has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-pub enum Phase {
+pub enum CollisionPhase {
     /// The first step in which they touch.
     Enter,
     /// Each later one, also while they sleep.

@@ -36,7 +36,7 @@
 //! | `2d`, the default | the types that end in `2d` |
 //! | `3d` | the same in `3d` |
 //! | `scene` | serde's traits, for scenes, saves and scripts |
-//! | `draw` | `Outlines2dPlugin`, which draws colliders and joints |
+//! | `draw-2d` | `Outlines2dPlugin`, which draws colliders and joints |
 //! | `draw-3d` | `Outlines3dPlugin`, the same in 3D |
 //! | `terrain` | `Collider3d::terrain`, which follows a `Terrain` as it is sculpted |
 
@@ -57,7 +57,7 @@ macro_rules! setters {
 }
 
 mod check;
-#[cfg(any(feature = "draw", feature = "draw-3d"))]
+#[cfg(any(feature = "draw-2d", feature = "draw-3d"))]
 mod draw;
 mod error;
 mod filter;
@@ -71,13 +71,13 @@ mod seal;
 mod space;
 mod words;
 
-#[cfg(feature = "draw")]
+#[cfg(feature = "draw-2d")]
 pub use draw::plane::Outlines2dPlugin;
 #[cfg(feature = "draw-3d")]
 pub use draw::space::Outlines3dPlugin;
 pub use error::PhysicsError;
 pub use filter::QueryFilter;
-pub use kinds::{BodyKind, OutlineKind, Phase};
+pub use kinds::{BodyKind, CollisionPhase, OutlineKind};
 #[cfg(feature = "2d")]
 pub use plane::api::*;
 #[cfg(feature = "3d")]
@@ -90,7 +90,7 @@ pub mod prelude {
     #[cfg(feature = "3d")]
     pub use mangle_transform::Transform3d;
 
-    #[cfg(feature = "draw")]
+    #[cfg(feature = "draw-2d")]
     pub use crate::Outlines2dPlugin;
     #[cfg(feature = "draw-3d")]
     pub use crate::Outlines3dPlugin;
@@ -102,7 +102,7 @@ pub mod prelude {
     pub use crate::{
         Body3d, Collider3d, Collision3d, Joint3d, Physics3d, Physics3dPlugin, Shape3d,
     };
-    pub use crate::{BodyKind, Phase, QueryFilter};
+    pub use crate::{BodyKind, CollisionPhase, QueryFilter};
 }
 
 #[cfg(doctest)]

@@ -4,6 +4,8 @@ use mangle_core::prelude::*;
 
 /// An sRGB colour with straight (not premultiplied) alpha. Drawing clamps each part to `0..=1`.
 ///
+/// A scene writes `"#ff8000"`, `"#ff800080"`, or three or four numbers: `(1, 0.5, 0)`.
+///
 /// ```
 /// use mangle_render::Color;
 ///

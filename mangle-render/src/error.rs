@@ -51,6 +51,19 @@ pub enum Error {
         cause: io::Error,
     },
 
+    /// A scene or a save could not be read, loaded or written. An app never returns this; it lets
+    /// a `main` use `?` on both.
+    #[error(transparent)]
+    File(#[from] mangle_core::FileError),
+
+    /// A headless run ended with a `SceneInstance` whose file had failed and never loaded.
+    #[error("a scene never loaded: {cause}")]
+    #[non_exhaustive]
+    NoScene {
+        /// The file, the place and the reason.
+        cause: String,
+    },
+
     /// One of the game's systems failed.
     #[error(transparent)]
     Game(#[from] mangle_core::Error),

@@ -68,7 +68,7 @@ impl Rect {
 /// A point of a rectangle, in fractions of its size from its centre: the corners are at ±0.5.
 ///
 /// The anchor of a sprite or a text is the point that sits at its transform's position, and that
-/// it turns about.
+/// it turns about. A scene writes `TopLeft`, `Center` and so on, or `At(0.25, 0)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Anchor(pub Vec2);
 

@@ -75,8 +75,6 @@ mod text;
 mod tilemap;
 mod window;
 
-/// The OpenGL bindings that a [`GlPainter`] is given.
-pub use glow;
 pub use mangle_assets::{self as assets, Asset, Assets};
 pub use mangle_transform::{
     Hierarchy, Inherit, Placement2d, Transform2d, follow_owner_2d, follow_parents_2d,
@@ -85,7 +83,7 @@ pub use mangle_transform::{
 pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode};
 pub use crate::app::{App, Runner};
 pub use crate::camera::Camera2d;
-pub use crate::canvas::painter::GlPainter;
+pub use crate::canvas::painter::{GlFunctions, GlPainter};
 pub use crate::canvas::picking::Footprint;
 pub use crate::canvas::{Canvas, FrameStats};
 pub use crate::color::{Blend, Color};
@@ -101,7 +99,9 @@ pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "sound")]
 pub use crate::sound::*;
 #[cfg(feature = "3d")]
-pub use crate::space::{Footprint3d, GeometryError, Heightmap, TerrainError, prelude::*};
+pub use crate::space::{
+    Footprint3d, GeometryError, Heightmap, TerrainError, TerrainHit, prelude::*,
+};
 pub use crate::sprite_sheet::SpriteSheet;
 pub use crate::text::*;
 pub use crate::tilemap::*;

@@ -28,7 +28,7 @@
 //! | --- | --- |
 //! | `hot-reload`, a default | Scripts reload when their files change. |
 //! | `input` | Scripts can read the keys, the mouse and gamepads of `mangle-render`. |
-//! | `physics`, `physics-3d` | Scripts can push the bodies of `mangle-physics`, and cast rays. |
+//! | `physics-2d`, `physics-3d` | Scripts can push the bodies of `mangle-physics`, and cast rays. |
 
 mod confine;
 mod console;

@@ -30,7 +30,7 @@ use crate::{PlacedRows, Transform};
 /// assert_eq!((transform.position.x, transform.world_position().x), (3.0, 103.0));
 /// # Ok::<(), mangle_core::RelationError>(())
 /// ```
-pub trait Hierarchy {
+pub trait Hierarchy: sealed::Sealed {
     /// Where a row is in the world, if it has a transform of the type `T`.
     fn placement_of<T: Transform>(&self, row: impl Into<AnyHandle>) -> Option<T::Placement>;
 
@@ -52,6 +52,10 @@ pub trait Hierarchy {
     fn remove_parent_in_place(&mut self, child: impl Into<AnyHandle>);
 }
 
+mod sealed {
+    pub trait Sealed {}
+}
+
 /// The three types have the same methods, but no trait for them.
 macro_rules! implement {
     ($(impl<$($name:ident: $bound:ident),*> for $type:ty;)*) => {$(
@@ -69,6 +73,8 @@ macro_rules! implement {
                 self.extra_of_mut()
             }
         }
+
+        impl<$($name: $bound),*> sealed::Sealed for $type {}
 
         impl<$($name: $bound),*> Hierarchy for $type {
             fn placement_of<T: Transform>(

@@ -34,6 +34,8 @@ mod hierarchy;
 mod placed;
 mod plane;
 mod plugin;
+#[cfg(all(feature = "3d", feature = "scene"))]
+pub mod rotation;
 mod rows;
 #[cfg(feature = "3d")]
 mod space;

@@ -257,3 +257,31 @@ fn slow_rayon_work_inside_a_system_that_waits_its_turn_comes_to_an_end() {
         }
     });
 }
+
+/// The lender may still hold the frame's arena, which only one thread may use.
+#[test]
+fn a_receiver_is_split_unless_it_interrupts_a_lender() {
+    #[system(parallel)]
+    fn hear(#[event] _: &Pulse, id: &Id, _: Root, #[extra] meeting: &Meeting) {
+        attend(id, meeting);
+        thread::sleep(Duration::from_micros(200));
+    }
+    #[system]
+    fn lend(mut world: World<Hall>) -> SystemResult {
+        Ok(world.emit(Pulse)?)
+    }
+    #[derive(Schema)]
+    #[mangle(types(Cell), systems(hear, lend), extra(Meeting))]
+    struct Hall;
+
+    on_threads(3, || {
+        let mut registry = Registry::<Hall>::new(Meeting { crew: Crew::default(), awaited: 1 });
+        registry.extend((0..256).map(cell));
+        let used = |registry: &Registry<Hall>| registry.extra().crew.threads.lock().unwrap().len();
+        (0..5).for_each(|_| registry.process(0.0).unwrap());
+        assert_eq!(used(&registry), 1);
+        registry.extra_mut().awaited = 2;
+        registry.emit(Pulse).unwrap();
+        assert!(used(&registry) >= 2);
+    });
+}

@@ -87,13 +87,13 @@ pub(crate) fn measure<R: Schema>(mut registry: Registry<R>) -> Result<Report, Er
         let (start, mut outcome) = (Instant::now(), Ok(()));
         let counted = allocation_counter::measure(|| outcome = runner.step(STEP));
         outcome?;
-        let ready = runner.registry().extra_of::<Run>().and_then(|run| run.ready).unwrap();
+        let ready = runner.registry_mut().extra_of::<Run>().and_then(|run| run.ready).unwrap();
         report.frames.push((ready - start, start.elapsed()));
         if frame >= WARM_UP {
             report.allocations = report.allocations.max(counted.count_total);
         }
     }
-    report.draw_calls = runner.registry().extra_of::<Canvas>().unwrap().stats().draw_calls;
+    report.draw_calls = runner.registry_mut().extra_of::<Canvas>().unwrap().stats().draw_calls;
     report.lit = count_lit(runner.screenshot()?.pixels());
     Ok(report)
 }

@@ -99,12 +99,12 @@ macro_rules! workload {
         fn in_mangle(scene: Scene, count: usize) -> Registry<Game> {
             let mut registry = Registry::<Game>::default();
             let physics = registry.extra_of_mut::<Physics>().unwrap();
-            (physics.gravity, physics.units_per_metre) = (vector(scene.gravity()), 1.0);
+            (physics.gravity, physics.units_per_meter) = (vector(scene.gravity()), 1.0);
             registry.extend(scene.things(count, depth(count)).map(|it| {
                 let body = if it.is_fixed { Body::fixed() } else { Body::dynamic() }
                     .with_velocity(vector(it.velocity))
                     .with_angular_velocity(spin(it.spin))
-                    .with_sleep(it.can_sleep);
+                    .with_can_sleep(it.can_sleep);
                 let collider = it.size.map(vector).map_or(Collider::ball(0.5), Collider::cuboid);
                 Row(Transform::at(vector(it.position)), body, collider)
             }));

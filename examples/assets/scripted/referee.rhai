@@ -32,7 +32,7 @@ fn build_wall() {
             let is_tough = (abs(across).to_int() + line + extra.wall) % 5 == 0;
             let brick = append("Brick", #{
                 transform: #{ position: vec2(across * 86, 236 - line * 36) },
-                rectangle: #{ size: vec2(80, 30), radius: 7 },
+                rectangle: #{ size: vec2(80, 30), corner_radius: 7 },
                 script: #{
                     file: "scripted/brick.rhai",
                     state: #{ hue: 0.97 + line * 0.105, lives: if is_tough { 2 } else { 1 } },

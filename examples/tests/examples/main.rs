@@ -2,6 +2,7 @@
 
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod editor;
+mod formats;
 #[cfg(target_os = "linux")]
 mod headless;
 #[cfg(target_os = "linux")]

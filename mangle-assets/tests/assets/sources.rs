@@ -106,7 +106,7 @@ fn a_broken_file_is_named_with_the_cause() {
     let project = Project::with(&[("a.sum", "one"), ("b.sum", "+parts/gone")]);
     let error = project.error("a.sum");
     assert_says(&error, &["`a.sum`", project.place("a.sum").to_str().unwrap(), "invalid digit"]);
-    assert!(error.cause().is::<ParseIntError>());
+    assert!(error.get_ref().is::<ParseIntError>());
     assert_says(&project.error("b.sum"), &["`b.sum`", "`parts/gone`", "no such file"]);
 }
 

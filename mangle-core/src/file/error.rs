@@ -51,7 +51,7 @@ impl FileError {
     }
 
     /// What is wrong, without the place.
-    pub fn cause(&self) -> &str {
+    pub fn message(&self) -> &str {
         &self.cause
     }
 }

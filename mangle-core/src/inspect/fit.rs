@@ -94,7 +94,7 @@ impl fmt::Display for Binding {
 /// One reason why a structure doesn't match. It is displayed as "has no `Velocity` field".
 #[derive(Clone, Copy)]
 pub struct Mismatch {
-    pub(super) cause: Cause,
+    pub(super) cause: MismatchKind,
     pub(super) want: &'static Want,
     pub(super) shape: &'static Shape,
     pub(super) field: Option<&'static Field>,
@@ -103,7 +103,7 @@ pub struct Mismatch {
 /// The kinds of [`Mismatch`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum MismatchKind {
     /// It has no field of the type, or too few.
     Lacks,
     /// It has a field that a `Without` rules out.
@@ -123,23 +123,24 @@ pub enum Cause {
 impl Mismatch {
     pub(super) fn of_type(want: &'static Want, shape: &'static Shape) -> Self {
         let cause = match want.role {
-            Role::Without => Cause::Has,
-            Role::Root => Cause::IsPart,
-            Role::Part => Cause::IsRow,
-            Role::Owner => Cause::NoOwner,
-            _ => Cause::Lacks,
+            Role::Without => MismatchKind::Has,
+            Role::Root => MismatchKind::IsPart,
+            Role::Part => MismatchKind::IsRow,
+            Role::Owner => MismatchKind::NoOwner,
+            _ => MismatchKind::Lacks,
         };
         Self { cause, want, shape, field: None }
     }
 
     /// What is wrong.
-    pub fn cause(&self) -> Cause {
+    pub fn kind(&self) -> MismatchKind {
         self.cause
     }
 
     /// The type that the parameter names, unless that is `Root` or `Part`.
     pub fn wanted_type(&self) -> Option<String> {
-        (!matches!(self.cause, Cause::IsPart | Cause::IsRow)).then(|| self.want.label.to_string())
+        (!matches!(self.cause, MismatchKind::IsPart | MismatchKind::IsRow))
+            .then(|| self.want.label.to_string())
     }
 
     /// The `Option` that decides, if a change of value would mend this.
@@ -151,7 +152,7 @@ impl Mismatch {
 impl fmt::Display for Mismatch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(field) = self.field {
-            let state = if self.cause == Cause::IsNone { "None" } else { "Some" };
+            let state = if self.cause == MismatchKind::IsNone { "None" } else { "Some" };
             return write!(out, "has `{state}` in `{}`", field.name);
         }
         let mut reason = Sentence::new();

@@ -35,7 +35,7 @@ mod trail;
 pub use self::event_log::{EventKind, EventLog, LoggedEvent};
 pub(crate) use self::explain::Explanation;
 pub use self::fields::{FieldReport, Flag};
-pub use self::fit::{Binding, Cause, Fit, Mismatch, Source};
+pub use self::fit::{Binding, Fit, Mismatch, MismatchKind, Source};
 pub use self::specimen::Specimen;
 pub use self::systems::SystemReport;
 pub use crate::matching::label::without_paths;

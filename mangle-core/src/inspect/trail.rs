@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::fit::{Binding, Cause, Mismatch};
+use super::fit::{Binding, Mismatch, MismatchKind};
 use super::planned::Planned;
 use crate::matching::bind::UNBOUND;
 use crate::matching::plan::owner_fields;
@@ -126,13 +126,13 @@ impl<'a> Trail<'a> {
             }
             Role::Field if !want.optional && binding.is_stand_in(entry) => {
                 let field = usize::from(binding.fields[entry]);
-                (Cause::IsNone, (node.is_some(field) == Some(false)).then_some(field)?)
+                (MismatchKind::IsNone, (node.is_some(field) == Some(false)).then_some(field)?)
             }
             Role::Without if binding.is_stand_in(entry) => {
                 let is_there = |&field: &usize| {
                     shape.fields[field].payload_key == want.key && node.is_some(field) == Some(true)
                 };
-                (Cause::IsSome, (0..shape.fields.len()).find(is_there)?)
+                (MismatchKind::IsSome, (0..shape.fields.len()).find(is_there)?)
             }
             _ => return None,
         };

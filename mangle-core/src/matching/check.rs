@@ -12,7 +12,7 @@ use super::model::{Joined, Model, ModelFault, ModelFaultKind};
 use super::plan::{Ambiguity, Summary};
 use super::record::{Condition, Gated, Record, Roster};
 use super::sentence::Sentence;
-use super::shape::{MAX_FIELDS, Shape};
+use super::shape::{Kind, MAX_FIELDS, Shape};
 use super::want::{MAX_ENTRIES, Query, Role, Want};
 use crate::raw::structure::Split;
 
@@ -127,6 +127,7 @@ pub(crate) const fn registered(model: &Model, label: &Label) {
             .type_name(label)
             .text(" is not registered in ")
             .type_name(model.host.label)
+            .text(": list it in `types(..)`")
             .fail();
     }
 }
@@ -239,6 +240,7 @@ impl<'a> Checker<'a> {
 
     #[track_caller]
     const fn unmatched(&self, name: &str, query: &Query) {
+        self.forgets_extra(name, query.entries());
         let mut nearest: Option<(&Shape, Miss)> = None;
         count!(index in 0, self.model.shapes.len() => {
             let shape = &self.model.shapes[index];
@@ -260,6 +262,25 @@ impl<'a> Checker<'a> {
         sentence.text(" (").code(remedy).text(" allows this)").fail();
     }
 
+    /// Fails for a field entry that only the extra data has.
+    #[track_caller]
+    const fn forgets_extra(&self, name: &str, wants: &[Want]) {
+        count!(entry in 0, wants.len() => {
+            let (want, mut is_extra, mut is_field) = (&wants[entry], false, false);
+            count!(index in 0, self.model.shapes.len() => {
+                let shape = &self.model.shapes[index];
+                let has_it = shape.candidates(want.key) > 0;
+                is_field |= has_it && shape.can_match();
+                is_extra |= matches!(shape.kind, Kind::Extra) && (has_it || shape.label.key == want.key);
+            });
+            if matches!(want.role, Role::Field) && !want.optional && is_extra && !is_field && !name.is_empty() {
+                let mut sentence = system(name);
+                sentence.text(" matches no type in ").type_name(self.model.host.label).text(": ");
+                sentence.type_name(want.label).text(" is extra data, so write `#[extra]` before its parameter").fail();
+            }
+        });
+    }
+
     #[track_caller]
     const fn extra(&self, sentence: &mut Sentence, wants: &[Want], fault: ExtraFault) {
         match fault {
@@ -271,7 +292,7 @@ impl<'a> Checker<'a> {
                     .text(", which the extra data of ");
                 sentence
                     .type_name(self.model.host.label)
-                    .text(" lacks: list the plugin that brings it, or add a field to its `extra(..)` struct");
+                    .text(" lacks: list the plugin that brings it, or make it a field of its `extra(..)` struct, or of one that is `compose`d there");
             }
             ExtraFault::TooFew { entry } => {
                 sentence

@@ -236,7 +236,9 @@ impl<'a> Dispatcher<'a> {
             match self.state.tables[table].len() {
                 0 => {}
                 #[cfg(feature = "parallel")]
-                super::parallel::MIN_ROWS.. if record.traits.splits => {
+                super::parallel::MIN_ROWS..
+                    if record.traits.splits && !self.state.workers.are_held_back() =>
+                {
                     self.run_split(call, record, table)
                 }
                 len => self.run_table(call, record, table, 0..len)?,
@@ -258,8 +260,8 @@ impl<'a> Dispatcher<'a> {
                 false => self.run_table(call, record, table, rows),
             });
         };
-        // SAFETY: every parameter is `Threaded`, each chunk has its own rows, and `State::begin`
-        // resets the workers with the frame.
+        // SAFETY: every parameter is `Threaded`, each chunk has its own rows, no lender is
+        // interrupted, and `State::begin` resets the workers with the frame.
         unsafe {
             self.state.workers.split(rows.clone(), &self.state.frame, record.traits.acts, run)
         };

@@ -31,7 +31,8 @@ use crate::matching::label::Label;
 /// must be the type itself or its only field.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no compile-time identity, so it can't be asked for",
-    label = "derive `Mangle` on it, or wrap it: `#[derive(Alias)] struct Name({Self});`"
+    label = "derive `Mangle` on it, or wrap it: `#[derive(Alias)] struct Name({Self});`",
+    note = "if it is an event, write `#[event]` before the parameter"
 )]
 pub unsafe trait Identity: Sized + 'static {
     /// What a system gets a reference to: the inner value of an alias, or else the type itself.

@@ -38,7 +38,26 @@ pub(crate) struct Worker {
 
 /// One worker for each thread of the pool, and one for a caller from outside it.
 #[derive(Default)]
-pub(crate) struct Workers(OnceCell<Box<[Worker]>>);
+pub(crate) struct Workers(OnceCell<Box<[Worker]>>, Cell<bool>);
+
+impl Workers {
+    pub(crate) fn are_held_back(&self) -> bool {
+        self.1.get()
+    }
+
+    /// No table is split until the guard is dropped.
+    #[inline(always)]
+    pub(crate) fn hold_back(&self) -> impl Drop {
+        struct Hold<'a>(&'a Cell<bool>, bool);
+        impl Drop for Hold<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        Hold(&self.1, self.1.replace(true))
+    }
+}
 
 /// One chunk's place in the order.
 pub(crate) struct Turn<'a> {

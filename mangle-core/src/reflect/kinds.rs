@@ -2,7 +2,7 @@
 
 use super::{Reflect, build, no_deserialize, read};
 use crate::value::Step;
-use crate::{Value, ValueError, ValueKind};
+use crate::{Value, ValueError, ValueType};
 
 impl Reflect<'_> {
     /// What a field may hold. Its type and name are as for [`field_names`](Self::field_names).
@@ -10,15 +10,15 @@ impl Reflect<'_> {
     /// # Errors
     ///
     /// There is no such type or field, or the field's type lacks `Deserialize`.
-    pub fn field_kind(&self, type_name: &str, name: &str) -> Result<ValueKind, ValueError> {
+    pub fn field_type(&self, type_name: &str, name: &str) -> Result<ValueType, ValueError> {
         let listed = self.catalogue.named(type_name)?;
         let make = listed.codecs[listed.field(name)?].make;
-        make.map(ValueKind::new)
+        make.map(ValueType::new)
             .ok_or_else(|| no_deserialize().inside(&[type_name, name].map(Step::field)))
     }
 
     /// A value for [`append_deferred`](Self::append_deferred) to make a plain row of: the type's
-    /// `Default` if it has that and `Serialize`, and otherwise as for [`ValueKind::blank`].
+    /// `Default` if it has that and `Serialize`, and otherwise as for [`ValueType::blank`].
     ///
     /// ```
     /// # use mangle_core::prelude::*;
@@ -44,7 +44,7 @@ impl Reflect<'_> {
         let blank = match default.filter(|value| build(abilities.codec, value).is_ok()) {
             Some(value) => Ok(value),
             None => (abilities.codec.make.ok_or_else(no_deserialize))
-                .and_then(|make| ValueKind::new(make).blank()),
+                .and_then(|make| ValueType::new(make).blank()),
         };
         blank.map_err(|error| error.inside(&[Step::field(type_name)]))
     }

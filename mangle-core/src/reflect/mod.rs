@@ -6,6 +6,8 @@ mod kinds;
 use std::any::Any;
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use serde::de::Error as _;
 
 use self::catalogue::only;
@@ -256,7 +258,14 @@ impl<'a> Reflect<'a> {
             .chain((kept.name == name).then_some(whole))
         });
         let known = extras.iter().flat_map(|it| it.field_names().chain([&*it.kept.name]));
-        only(("extra data", name), found, known)
+        // The game's own wins, so that what a plugin gains later breaks none of its scripts.
+        let own = self.writer.view().state.model.host.extra.as_ref().map(|_| extras.len() - 1);
+        let is_own = |place: &ExtraPlace| Some(place.extra) == own;
+        let mut found: SmallVec<[_; 2]> = found.collect();
+        if found.iter().any(is_own) {
+            found.retain(|place| is_own(place));
+        }
+        only(("extra data", name), found.into_iter(), known)
     }
 }
 

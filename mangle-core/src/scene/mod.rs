@@ -57,6 +57,15 @@ use crate::file::read_up_to;
 /// assert!(registry.iter::<&Handle<Door>>().all(|&door| door == hall.get("gate").unwrap()));
 /// # Ok::<(), mangle_core::FileError>(())
 /// ```
+///
+/// An object is written as its type is declared, and that type must be in the schema's `types(..)`.
+///
+/// | For | Write |
+/// | --- | --- |
+/// | children | `(object: Cart(), children: [Wheel(), Wheel()])` |
+/// | a prefab, which is another scene file | `(name: "left", include: "prefabs/tower.ron")` |
+/// | changes to its objects, by name | beside `include`, `overrides: { "gun": (range: 9) }` |
+/// | a handle to one of them | `"left/gun"` |
 #[derive(Clone)]
 pub struct Scene(Arc<Expanded>);
 

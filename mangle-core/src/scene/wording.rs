@@ -9,7 +9,7 @@ pub(super) fn unknown<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    const LISTED: usize = 12;
+    const LISTED: usize = 24;
     let mut known: Vec<_> = known.into_iter().collect();
     known.sort_unstable();
     known.dedup();
@@ -39,7 +39,9 @@ pub(super) fn from_ron(message: &str, found: &str) -> String {
         .iter()
         .any(|start| message.starts_with(start))
     {
-        return format!("{found} is not a value of the type that belongs here");
+        let is_fraction = found.trim_matches('`').parse::<f64>().is_ok();
+        let help = if is_fraction { ", which takes a whole number" } else { "" };
+        return format!("{found} is not a value of the type that belongs here{help}");
     }
     match message.strip_prefix("Expected ") {
         Some(wanted) if wanted.contains(" found ") => format!("expected {wanted}"),

@@ -17,7 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::error::ValueError;
-pub use self::kind::{ValueForm, ValueKind};
+pub use self::kind::{ValueForm, ValueType};
 pub(crate) use self::path::Step;
 pub(crate) use self::reading::Reading;
 pub(crate) use self::unread::Heeded;

@@ -64,7 +64,7 @@ impl<'a> Schema<'a> {
             first
         });
         if let Some(second) = extras.get(1) {
-            errors.at(second, "a schema has one `extra` struct: make this a field of the first");
+            errors.at(second, "a schema has one `extra` struct: give this one a schema of its own, and list that in `plugins(..)`");
         }
         Some(Self {
             name: &input.ident,

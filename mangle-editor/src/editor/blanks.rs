@@ -10,7 +10,7 @@ pub(super) fn blank(reflect: &Reflect, type_name: &str) -> Result<Value, ValueEr
     let is_in_pixels =
         shape.is_some_and(|it| it.fields().iter().any(|field| field.is::<Transform2d>()));
     for name in reflect.field_names(type_name)? {
-        let plain = reflect.field_kind(type_name, name).and_then(|kind| kind.blank()).ok();
+        let plain = reflect.field_type(type_name, name).and_then(|kind| kind.blank()).ok();
         if let Some(field) = value.get_mut(name).filter(|field| plain.as_ref() == Some(field)) {
             sized(name, field, if is_in_pixels { 32.0 } else { 1.0 });
         }

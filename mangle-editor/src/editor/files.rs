@@ -89,7 +89,7 @@ impl Editor<'_> {
         let mut file = File::default();
         let draft = SceneDraft::read_with(path, |asked| {
             let stamps = if asked == path { &mut file.own } else { &mut file.prefabs };
-            stamps.read(self.assets(), asked).map_err(|error| error.cause().to_string())
+            stamps.read(self.assets(), asked).map_err(|error| error.get_ref().to_string())
         })?;
         // First, because replacing the draft wipes the history.
         self.registry.check_scene(&draft.scene())?;
@@ -190,7 +190,7 @@ impl Editor<'_> {
         let draft = SceneDraft::read_with(path, |asked| match asked == path {
             true => Ok(bytes.clone()),
             false => {
-                self.state.file.prefabs.read(&assets, asked).map_err(|it| it.cause().to_string())
+                self.state.file.prefabs.read(&assets, asked).map_err(|it| it.get_ref().to_string())
             }
         })?;
         if draft.scene() == self.state.draft.scene() {

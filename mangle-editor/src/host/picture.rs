@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use egui::epaint::{ClippedShape, ImageDelta};
 use egui::{ClippedPrimitive, Galley, ImageData, Rect, Shape, TextureId, TexturesDelta};
+use egui_glow::glow;
 use mangle_render::GlPainter;
 
 use super::lock;
@@ -83,9 +84,13 @@ impl Drop for Easel {
 
 pub(super) fn painter(picture: &Arc<Mutex<Picture>>) -> GlPainter {
     let picture = picture.clone();
-    GlPainter::new(move |gl| {
+    GlPainter::new(move |functions| {
+        #[expect(unsafe_code, reason = "loading OpenGL for egui")]
+        // SAFETY: the context is current, and these are its functions. Only the easel keeps them,
+        // and the app runs and drops that with the context current.
+        let gl = unsafe { glow::Context::from_loader_function(|name| functions.address(name)) };
         let painter =
-            egui_glow::Painter::new(gl.clone(), "", None, false).map_err(|it| it.to_string())?;
+            egui_glow::Painter::new(Arc::new(gl), "", None, false).map_err(|it| it.to_string())?;
         let (mut easel, picture) = (Easel(painter, HashMap::new()), picture.clone());
         Ok(move |pixels: mangle_core::prelude::UVec2| {
             easel.paint(&lock(&picture), pixels.to_array());

@@ -1,18 +1,18 @@
-//! A `ValueKind` that remembers what it has found inside itself, since finding it is slow.
+//! A `ValueType` that remembers what it has found inside itself, since finding it is slow.
 
 use std::collections::HashMap;
 
-use mangle_core::{ValueForm, ValueKind};
+use mangle_core::{ValueForm, ValueType};
 
 pub(super) struct Kind {
-    pub(super) own: ValueKind,
+    pub(super) own: ValueType,
     fields: HashMap<String, Kind>,
     /// A map's key is under `None`.
     items: HashMap<Option<usize>, Kind>,
 }
 
 impl Kind {
-    pub(super) fn new(own: ValueKind) -> Self {
+    pub(super) fn new(own: ValueType) -> Self {
         Self { own, fields: HashMap::new(), items: HashMap::new() }
     }
 

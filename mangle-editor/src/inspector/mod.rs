@@ -132,7 +132,7 @@ impl Inspector {
     ) -> &mut Result<Kind, String> {
         self.kinds.entry((type_name.to_owned(), name.to_owned())).or_insert_with(|| {
             editor
-                .reflect(|it| it.field_kind(type_name, name))
+                .reflect(|it| it.field_type(type_name, name))
                 .map(Kind::new)
                 .map_err(|it| it.to_string())
         })

@@ -113,7 +113,7 @@ impl Brush for Sculptor {
             let hit = ray.and_then(|(origin, direction)| {
                 terrain.cast_ray(Ray3d::new(origin, direction), at)
             });
-            let hit = hit.map(|point| at.to_affine().inverse().transform_point3(point));
+            let hit = hit.map(|hit| vec3(hit.place.x, hit.height, hit.place.y));
             if let Some(middle) = hit {
                 let drape = |point: Vec3| {
                     at.point(point.with_y(terrain.height_at(point.xz()).unwrap_or(point.y)))

@@ -19,7 +19,7 @@ pub(super) fn paint(painter: &Painter, editor: &mut Editor, lens: &Lens, options
     if options.shows_grid[usize::from(!lens.is_flat)] {
         grid(painter, lens, options.steps(lens).distance);
     }
-    #[cfg(any(feature = "physics", feature = "physics-3d"))]
+    #[cfg(any(feature = "physics-2d", feature = "physics-3d"))]
     if options.shows_colliders {
         colliders(painter, editor, lens);
     }
@@ -116,7 +116,7 @@ fn grid(painter: &Painter, lens: &Lens, distance: f32) {
     }
 }
 
-#[cfg(any(feature = "physics", feature = "physics-3d"))]
+#[cfg(any(feature = "physics-2d", feature = "physics-3d"))]
 fn colliders(painter: &Painter, editor: &mut Editor, lens: &Lens) {
     let (selected, mut count) = (editor.selected(), 0);
     let mut is_wanted = |row, origin: Vec3| {
@@ -130,7 +130,7 @@ fn colliders(painter: &Painter, editor: &mut Editor, lens: &Lens) {
         lens.line(painter, from, to, (1.0, Color32::from_rgb(r, g, b).gamma_multiply(0.7)));
     };
     editor.world(|world| match lens.is_flat {
-        #[cfg(feature = "physics")]
+        #[cfg(feature = "physics-2d")]
         true => {
             (mangle_physics::Outline2d::of_rows(world, |row, at| is_wanted(row, at.extend(0.0)))
                 .into_iter())
@@ -139,7 +139,7 @@ fn colliders(painter: &Painter, editor: &mut Editor, lens: &Lens) {
         #[cfg(feature = "physics-3d")]
         false => (mangle_physics::Outline3d::of_rows(world, &mut is_wanted).into_iter())
             .for_each(|line| draw(line.from, line.to, line.kind)),
-        #[cfg(not(all(feature = "physics", feature = "physics-3d")))]
+        #[cfg(not(all(feature = "physics-2d", feature = "physics-3d")))]
         _ => {}
     });
 }

@@ -93,7 +93,7 @@ impl Options {
 
     pub(super) fn menu(&mut self, ui: &mut Ui) {
         ui.checkbox(&mut self.shows_markers, "Cameras, lights and empty objects");
-        if cfg!(any(feature = "physics", feature = "physics-3d")) {
+        if cfg!(any(feature = "physics-2d", feature = "physics-3d")) {
             ui.checkbox(&mut self.shows_colliders, "Colliders");
         }
         ui.checkbox(&mut self.shows_screen, "The screen layer");

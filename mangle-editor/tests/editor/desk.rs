@@ -23,7 +23,7 @@ impl Desk {
     }
 
     pub(crate) fn game(&mut self) -> &mut Registry<Game> {
-        self.runner.registry()
+        self.runner.registry_mut()
     }
 
     pub(crate) fn editor(&mut self) -> Editor<'_> {
@@ -48,7 +48,7 @@ impl Desk {
         for _ in 0..count {
             self.game().process(1.0 / 60.0).unwrap();
             self.runner.simulate(Resized {
-                size: uvec2(1280, 800),
+                units: uvec2(1280, 800),
                 pixels: uvec2(1280, 800),
                 scale: 1.0,
             });

@@ -94,6 +94,21 @@ fn brushes_sculpt_and_paint_and_each_stroke_is_one_edit() {
 }
 
 #[test]
+fn a_brush_works_under_the_cursor_on_land_that_has_been_moved() {
+    let land = "transform: (position: (3, 0, 0)), terrain: (size: (32, 32), points: (33, 33))";
+    let mut desk = Desk::new(&scene(&format!(r#"(name: "land", object: Prop({land}))"#)));
+    desk.click(&["Terrain"]);
+    let button = desk.find_all("land")[1].center();
+    desk.click_at(button);
+    let under_the_cursor = desk.in_space(-2.0, 0.0, 0.0);
+    desk.drag(under_the_cursor, under_the_cursor + Vec2::X);
+    let terrain = desk.game().iter::<&Terrain>().next().unwrap();
+    let [left, middle, right] =
+        [-6.0, -5.0, -4.0].map(|x| terrain.height_at(vec2(x, 0.0)).unwrap());
+    assert!(left < middle && middle > right, "{left} {middle} {right}");
+}
+
+#[test]
 fn the_lighting_panel_edits_lights_that_are_not_selected() {
     let mut desk = Desk::new(&scene(YARD));
     desk.click(&["Lighting", "3"]);

@@ -116,8 +116,8 @@ impl Body {
         with_gravity_scale => gravity_scale: f32,
         with_damping => damping: f32,
         with_angular_damping => angular_damping: f32,
-        with_locked_rotation => locks_rotation: bool,
-        with_sleep => can_sleep: bool,
+        with_locks_rotation => locks_rotation: bool,
+        with_can_sleep => can_sleep: bool,
         with_continuous => continuous: bool,
     }
 

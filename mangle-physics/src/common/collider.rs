@@ -34,7 +34,7 @@ named! {
         #[cfg_attr(feature = "scene", serde(default))]
         pub offset: Vector,
         /// How the shape is turned, inside the transform.
-        #[cfg_attr(feature = "scene", serde(default))]
+        #[cfg_attr(feature = "scene", serde(default, with = "super::dimension::rotation"))]
         pub rotation: Rotation,
         /// 0 for ice, about 1 for rubber. Two that touch use the root of their product.
         #[cfg_attr(feature = "scene", serde(default = "defaults::friction"))]

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::dimension::Vector;
-use crate::Phase;
+use crate::CollisionPhase;
 
 named! {
     /// Sent to a row, and what it owns, after each step in which it touches or has left another.
@@ -22,7 +22,7 @@ named! {
         "fn dent(#[event] collision: &Collision3d, dents: &mut Dents) {",
     )]
     ///     let is_hard = collision.contact.is_some_and(|contact| contact.impulse > 50.0);
-    ///     *dents += u32::from(collision.phase == Phase::Enter && is_hard);
+    ///     *dents += u32::from(collision.phase == CollisionPhase::Enter && is_hard);
     /// }
     /// ```
     #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,7 @@ named! {
     #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
     pub struct Collision2d or Collision3d as Collision {
         /// How far it has come.
-        pub phase: Phase,
+        pub phase: CollisionPhase,
         /// The other row. On exit it may be gone.
         pub other: AnyHandle,
         /// The tag of this row's collider.

@@ -82,7 +82,7 @@ impl Joint {
 
     setters! {
         with_anchor => anchor: Vector,
-        with_collisions => collides: bool,
+        with_collides => collides: bool,
     }
 }
 

@@ -33,7 +33,7 @@ named! {
         /// How many of the world's units make a metre. It scales gravity, density and the solver's
         /// tolerances, which suit bodies from about 0.1 to 10 metres.
         #[doc = either!("The default, 100, suits pixels.", "The default is 1.")]
-        pub units_per_metre: f32,
+        pub units_per_meter: f32,
         /// Whether moving bodies are drawn between their last two steps. The default is `true`.
         pub interpolates: bool,
         /// It is made from the rows when there is none.
@@ -67,7 +67,7 @@ impl Physics {
 
     pub(super) fn check(&self) -> Result<(), Cause> {
         check::number("gravity", self.gravity)?;
-        check::within("units_per_metre", self.units_per_metre, 1e-3, 1e5).map(drop)
+        check::within("units_per_meter", self.units_per_meter, 1e-3, 1e5).map(drop)
     }
 }
 
@@ -75,7 +75,7 @@ impl Default for Physics {
     fn default() -> Self {
         Self {
             gravity: Vector::NEG_Y * 9.81,
-            units_per_metre: UNITS_PER_METRE,
+            units_per_meter: UNITS_PER_METRE,
             interpolates: true,
             simulation: None,
             touches: Touches::default(),
@@ -91,7 +91,7 @@ impl fmt::Debug for Physics {
         formatter
             .debug_struct(Self::NAME)
             .field("gravity", &self.gravity)
-            .field("units_per_metre", &self.units_per_metre)
+            .field("units_per_meter", &self.units_per_meter)
             .field("interpolates", &self.interpolates)
             .finish_non_exhaustive()
     }

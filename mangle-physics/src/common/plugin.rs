@@ -37,7 +37,7 @@ fn step_physics<R: Schema>(mut world: World<R>, delta: Delta) -> Result<(), Phys
         home.gathered.clear();
         return Err(PhysicsError::of_settings(Physics::NAME, cause));
     }
-    let metre = home.units_per_metre;
+    let metre = home.units_per_meter;
     let kept = home.simulation.take();
     let kept = kept.filter(|it| it.engine.integration_parameters.length_unit == metre);
     let mut simulation = kept.unwrap_or_else(|| Box::new(Simulation::new(metre)));

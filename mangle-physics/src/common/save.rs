@@ -23,7 +23,7 @@ fn version() -> String {
 #[serde(default, deny_unknown_fields)]
 struct Form {
     gravity: Vector,
-    units_per_metre: f32,
+    units_per_meter: f32,
     interpolates: bool,
     touches: Vec<Touch>,
     cache: Option<Cache>,
@@ -40,9 +40,9 @@ struct Cache {
 
 impl Form {
     fn without_cache(physics: &Physics) -> Self {
-        let Physics { gravity, units_per_metre, interpolates, .. } = *physics;
+        let Physics { gravity, units_per_meter, interpolates, .. } = *physics;
         let touches = physics.touches.last.clone();
-        Self { gravity, units_per_metre, interpolates, touches, cache: None }
+        Self { gravity, units_per_meter, interpolates, touches, cache: None }
     }
 }
 
@@ -81,12 +81,12 @@ impl Serialize for Physics {
 
 impl<'de> Deserialize<'de> for Physics {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Form { gravity, units_per_metre, interpolates, touches, cache } =
+        let Form { gravity, units_per_meter, interpolates, touches, cache } =
             Form::deserialize(deserializer)?;
         let opened = cache.map(Cache::open);
         Ok(Self {
             gravity,
-            units_per_metre,
+            units_per_meter,
             interpolates,
             is_rebuilding: matches!(opened, Some(None)),
             simulation: opened.flatten(),

@@ -58,9 +58,9 @@ pub(super) struct Scratch {
 }
 
 impl Simulation {
-    pub(super) fn new(units_per_metre: f32) -> Self {
+    pub(super) fn new(units_per_meter: f32) -> Self {
         let mut engine = Engine(PhysicsWorld::new());
-        engine.integration_parameters.length_unit = units_per_metre;
+        engine.integration_parameters.length_unit = units_per_meter;
         Self {
             ground: engine.insert_body(RigidBodyBuilder::fixed()),
             engine,

@@ -16,7 +16,7 @@ use super::dimension::rapier::geometry::{
 use super::dimension::rapier::pipeline::EventHandler;
 use super::simulation::Simulation;
 use super::sync_colliders::Label;
-use crate::Phase;
+use crate::CollisionPhase;
 
 /// That a row, which hears of it, touches another.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Touch {
         (row.rank(), row, other.rank(), other, tag, other_tag, is_overlap)
     }
 
-    fn event(self, phase: Phase, contact: Option<Contact>) -> Collision {
+    fn event(self, phase: CollisionPhase, contact: Option<Contact>) -> Collision {
         let Self { other, tag, other_tag, is_overlap, .. } = self;
         Collision { phase, other, tag, other_tag, is_overlap, contact }
     }
@@ -94,15 +94,16 @@ impl Touches {
         for alike in self.found.chunk_by(|a, b| a.touch == b.touch) {
             let touch = alike[0].touch;
             while let Some(ended) = last.next_if(|it| *it != touch && it.order() < touch.order()) {
-                send(ended.row, ended.event(Phase::Exit, None));
+                send(ended.row, ended.event(CollisionPhase::Exit, None));
             }
-            let phase = last.next_if_eq(&touch).map_or(Phase::Enter, |_| Phase::Stay);
-            if phase == Phase::Stay || alike.iter().any(|it| it.is_firm) {
+            let phase =
+                last.next_if_eq(&touch).map_or(CollisionPhase::Enter, |_| CollisionPhase::Stay);
+            if phase == CollisionPhase::Stay || alike.iter().any(|it| it.is_firm) {
                 self.next.push(touch);
                 send(touch.row, touch.event(phase, joined(alike)));
             }
         }
-        last.for_each(|ended| send(ended.row, ended.event(Phase::Exit, None)));
+        last.for_each(|ended| send(ended.row, ended.event(CollisionPhase::Exit, None)));
         self.found.clear();
         std::mem::swap(&mut self.last, &mut self.next);
     }

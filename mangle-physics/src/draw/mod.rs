@@ -1,6 +1,6 @@
 //! Puts outlines on the canvas.
 
-#[cfg(feature = "draw")]
+#[cfg(feature = "draw-2d")]
 pub(crate) mod plane;
 #[cfg(feature = "draw-3d")]
 pub(crate) mod space;

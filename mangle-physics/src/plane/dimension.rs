@@ -82,3 +82,17 @@ pub(super) fn origin(map: Affine) -> Vector {
 pub(super) fn point_mass(mass: f32, inertia: f32) -> MassProperties {
     MassProperties::new(Vector::ZERO, mass, inertia)
 }
+
+/// In files it is a bare number, as a transform's is.
+#[cfg(feature = "scene")]
+pub(super) mod rotation {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(radians: &f32, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_f32(*radians)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+        f32::deserialize(from)
+    }
+}

@@ -11,6 +11,9 @@ pub(super) use super::joint_kind::JointKind3d as JointKind;
 pub(super) use super::shape::Shape3d as Shape;
 #[cfg(feature = "terrain")]
 pub(super) use super::terrain::ShapesPlugin;
+#[cfg(feature = "scene")]
+pub(super) use mangle_transform::rotation;
+
 use crate::check::{self, Cause};
 
 /// An angular velocity, or a torque.

@@ -33,7 +33,7 @@ enum Trap {
 
 #[derive(Mangle, Default)]
 #[mangle(transient)]
-struct Heard(Vec<Phase>);
+struct Heard(Vec<CollisionPhase>);
 
 #[system]
 fn hear(#[event] collision: &Collision2d, #[extra] heard: &mut Heard) {
@@ -52,7 +52,9 @@ struct Reordered;
 
 #[test]
 fn a_save_of_both_dimensions_goes_on_exactly_after_its_types_have_moved() {
-    fn play<R: Schema>(game: &mut Registry<R>) -> (Vec<Transform2d>, Vec<Transform3d>, Vec<Phase>) {
+    fn play<R: Schema>(
+        game: &mut Registry<R>,
+    ) -> (Vec<Transform2d>, Vec<Transform3d>, Vec<CollisionPhase>) {
         game.extra_of_mut::<Heard>().unwrap().0.clear();
         (0..20).for_each(|_| game.process(STEP).unwrap());
         let heard = game.extra_of::<Heard>().unwrap().0.clone();
@@ -66,7 +68,7 @@ fn a_save_of_both_dimensions_goes_on_exactly_after_its_types_have_moved() {
     play(&mut game);
     reordered.load(&game.save().unwrap()).unwrap();
     let expected = play(&mut game);
-    assert!(expected.1[0].position.y < -2.0 && expected.2.contains(&Phase::Enter));
+    assert!(expected.1[0].position.y < -2.0 && expected.2.contains(&CollisionPhase::Enter));
     assert_eq!(play(&mut reordered), expected);
 }
 

@@ -196,23 +196,35 @@ impl App {
         let skips_frames = is_driven || (self.skips_unseen_frames && self.is_headless());
         runner.draws = !skips_frames || self.options.overlay;
         if is_driven {
-            runner.registry().set_frozen(true);
+            runner.registry_mut().set_frozen(true);
         }
         let mut left = self.options.frame_limit(self.is_headless()).unwrap_or(u64::MAX);
         while left > 0 && runner.is_running() {
-            let (start, game) = (Instant::now(), runner.registry());
+            let (start, game) = (Instant::now(), runner.registry_mut());
             let stands_still = game.is_frozen() && game.frames_to_step() == 0;
             left -= u64::from(!(stands_still && self.options.console));
             runner.next_frame()?;
-            if is_driven && runner.registry().frames_to_step() == 0 {
+            if is_driven && runner.registry_mut().frames_to_step() == 0 {
                 clock::sleep_out_frame(start);
             }
         }
         if let Some(path) = &self.options.screenshot {
             runner.screenshot()?.save(path).map_err(|cause| screenshot_error(path, cause))?;
         }
+        #[cfg(feature = "scene")]
+        if self.is_headless() {
+            check_scenes(runner.registry())?;
+        }
         Ok(())
     }
+}
+
+/// Nobody watches a headless run, so a level that is missing has to fail it.
+#[cfg(feature = "scene")]
+fn check_scenes<R: Schema>(registry: &Registry<R>) -> Result<(), Error> {
+    let empty = registry.iter::<&mangle_assets::SceneInstance>().filter(|it| !it.is_loaded());
+    let cause = empty.filter_map(|instance| instance.error()).next();
+    cause.map_or(Ok(()), |cause| Err(Error::NoScene { cause: cause.to_owned() }))
 }
 
 fn checked(size: UVec2) -> Result<UVec2, Error> {

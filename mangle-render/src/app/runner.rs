@@ -8,7 +8,7 @@ use mangle_core::prelude::*;
 use super::{App, Clock};
 use crate::backend::Backend;
 use crate::window::{Extras, refit};
-use crate::{Error, Image, WindowSignal};
+use crate::{Error, Image, Key, WindowSignal};
 
 /// A started [`App`](crate::App), for a loop of one's own or a test. Dropping it closes the window
 /// and runs no system.
@@ -49,7 +49,12 @@ impl<'a, R: Schema> Runner<'a, R> {
     }
 
     /// The game.
-    pub fn registry(&mut self) -> &mut Registry<R> {
+    pub fn registry(&self) -> &Registry<R> {
+        self.registry
+    }
+
+    /// The game, to be changed between frames.
+    pub fn registry_mut(&mut self) -> &mut Registry<R> {
         self.registry
     }
 
@@ -89,6 +94,28 @@ impl<'a, R: Schema> Runner<'a, R> {
     /// so a headless test can be resized, scaled, pointed at, typed into or closed.
     pub fn simulate(&mut self, signal: WindowSignal) {
         signal.apply(self.registry);
+    }
+
+    /// Presses a key, releases it, and runs the [next frame](Self::next_frame), which sees both.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_render::prelude::*;
+    /// # let mut registry = Registry::<RenderPlugin>::default();
+    /// # let mut runner = App::new("Mine").size(8, 8).headless().start(&mut registry)?;
+    /// runner.tap(Key::Space)?;
+    /// let keys = runner.registry().extra_of::<Keys>().unwrap();
+    /// assert!(keys.just_pressed(Key::Space) && !keys.is_held(Key::Space));
+    /// # Ok::<(), mangle_render::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`step`](Self::step).
+    pub fn tap(&mut self, key: Key) -> Result<(), Error> {
+        self.simulate(WindowSignal::KeyPressed(key));
+        self.simulate(WindowSignal::KeyReleased(key));
+        self.next_frame()
     }
 
     /// The last frame, with as many pixels as the window has, or had before it was minimised.

@@ -4,10 +4,12 @@
 use std::ffi::c_void;
 use std::fmt::Display;
 use std::mem::{self, ManuallyDrop};
+use std::rc::Rc;
 use std::{iter, ptr};
 
 use khronos_egl as egl;
 
+use super::claim::{Claim, User};
 use crate::Error;
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
@@ -20,7 +22,7 @@ const DEVICE: egl::Enum = 0x313F;
 /// The library is never unloaded and the display never terminated: the driver's threads, and
 /// contexts on other threads, go on using both.
 pub(super) struct EglContext {
-    egl: ManuallyDrop<Egl>,
+    egl: Rc<ManuallyDrop<Egl>>,
     display: egl::Display,
     context: egl::Context,
 }
@@ -42,20 +44,18 @@ impl EglContext {
     /// Makes the context current for one job. Left current, it would keep a window on this thread
     /// from using its own.
     pub(super) fn enter<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let _outer = Outer::of(self);
-        self.egl.make_current(self.display, None, None, Some(self.context)).map_err(|cause| {
-            match cause {
-                egl::Error::BadAccess => Error::open_gl(
-                    "this thread has a window open; run a headless app on another thread",
-                ),
-                cause => Error::open_gl(format!("EGL can't use its context: {cause}")),
-            }
+        let _claim = Claim::new(User::Headless).ok_or_else(|| {
+            Error::open_gl("this thread has a window open; run a headless app on another thread")
         })?;
+        let _outer = Outer::of(self);
+        let made = self.egl.make_current(self.display, None, None, Some(self.context));
+        made.map_err(|cause| Error::open_gl(format!("EGL can't use its context: {cause}")))?;
         job()
     }
 
-    pub(super) fn function(&self, name: &str) -> *const c_void {
-        self.egl.get_proc_address(name).map_or(ptr::null(), |function| function as _)
+    pub(super) fn loader(&self) -> impl Fn(&str) -> *const c_void + use<> {
+        let egl = Rc::clone(&self.egl);
+        move |name| egl.get_proc_address(name).map_or(ptr::null(), |function| function as _)
     }
 }
 
@@ -90,10 +90,11 @@ impl Drop for Outer<'_> {
     }
 }
 
-fn load() -> Result<ManuallyDrop<Egl>, Error> {
+fn load() -> Result<Rc<ManuallyDrop<Egl>>, Error> {
     // SAFETY: the system's libEGL is trusted to implement EGL.
     let egl = unsafe { Egl::load_required() };
-    egl.map(ManuallyDrop::new).map_err(|cause| missing_driver("EGL 1.5 didn't load", cause))
+    egl.map(|egl| Rc::new(ManuallyDrop::new(egl)))
+        .map_err(|cause| missing_driver("EGL 1.5 didn't load", cause))
 }
 
 fn surfaceless(egl: &Egl) -> Result<egl::Display, egl::Error> {
@@ -181,7 +182,7 @@ mod tests {
         canvas.set_background(Color::hex(0x00ff00));
         // SAFETY: a new context of a fit version is current.
         let picture = context.enter(|| unsafe {
-            let mut renderer = Renderer::new(|name| context.function(name))?;
+            let mut renderer = Renderer::new(context.loader())?;
             renderer.adopt(&mut canvas);
             renderer.capture(&mut canvas)
         });

@@ -16,7 +16,7 @@ impl Headless {
     pub(super) fn new() -> Result<Self, Error> {
         let context = EglContext::new()?;
         // SAFETY: a new context of a fit version is current, and EGL 1.5 finds all its functions.
-        let renderer = context.enter(|| unsafe { Renderer::new(|name| context.function(name)) })?;
+        let renderer = context.enter(|| unsafe { Renderer::new(context.loader()) })?;
         Ok(Self { renderer, context })
     }
 }
@@ -44,7 +44,7 @@ impl Backend for Headless {
         let window = game.window();
         if let Some(points) = window.wanted_size.take() {
             let (size, pixels) = window.measure(points);
-            WindowSignal::Resized { size, pixels, scale: window.scale() }.apply(game);
+            WindowSignal::Resized { units: size, pixels, scale: window.scale() }.apply(game);
         }
         Ok(())
     }

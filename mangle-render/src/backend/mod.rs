@@ -1,5 +1,6 @@
 //! Where frames go, and where input comes from: a window, or nothing but EGL.
 
+mod claim;
 mod egl;
 mod gl;
 mod headless;

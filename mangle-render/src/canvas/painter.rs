@@ -1,22 +1,23 @@
 //! Drawing over the finished frame with OpenGL itself.
 
+use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 
+use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
 use crate::Canvas;
 
-type Failure = Box<dyn std::error::Error + Send + Sync>;
-pub(crate) type Paint = Box<dyn FnMut(UVec2) -> Result<(), Failure>>;
-pub(crate) type Prepare = dyn Fn(&Arc<glow::Context>) -> Result<Paint, Failure> + Send + Sync;
+pub(crate) type Paint = Box<dyn FnMut(UVec2) -> Result<(), BoxError>>;
+pub(crate) type Prepare = dyn Fn(&GlFunctions<'_>) -> Result<Paint, BoxError> + Send + Sync;
 
 /// Code that draws over a finished frame with OpenGL, as a UI library does. Keep it, and give it to
 /// [`Canvas::paint_over`] in each frame. Its clones are the same painter.
 ///
 /// ```
+/// use glow::HasContext;
 /// use mangle_core::prelude::*;
-/// use mangle_render::glow::{self, HasContext};
 /// use mangle_render::{GlPainter, prelude::*};
 ///
 /// #[system(stage = Render)]
@@ -30,8 +31,9 @@ pub(crate) type Prepare = dyn Fn(&Arc<glow::Context>) -> Result<Paint, Failure> 
 ///
 /// impl Default for Flash {
 ///     fn default() -> Self {
-///         Self(GlPainter::new(|gl| {
-///             let gl = gl.clone();
+///         Self(GlPainter::new(|functions| {
+///             // SAFETY: the context is current, and these are its functions.
+///             let gl = unsafe { glow::Context::from_loader_function(|it| functions.address(it)) };
 ///             // SAFETY: the context is current while this is called.
 ///             Ok(move |_pixels| unsafe {
 ///                 gl.clear_color(1.0, 1.0, 1.0, 1.0);
@@ -58,7 +60,7 @@ impl GlPainter {
     /// That function is given the size in pixels of the bound framebuffer, which the viewport covers.
     /// A screenshot calls it again for the same frame. It is dropped after the painter is, or when the
     /// app ends, and should then free what it made. The context is current during all of these calls,
-    /// and must be used at no other time. An error from either ends the frame with
+    /// and must be used at no other time. No window can be opened from them. An error from either ends the frame with
     /// [`Error::OpenGl`](crate::Error::OpenGl).
     ///
     /// Afterwards the app puts right the framebuffer, viewport, scissor, blending, colour mask, depth
@@ -66,16 +68,32 @@ impl GlPainter {
     /// length, and texture units 0 and 1. All other state must be left as it was found.
     pub fn new<F, P>(prepare: F) -> Self
     where
-        F: Fn(&Arc<glow::Context>) -> Result<P, Failure> + Send + Sync + 'static,
-        P: FnMut(UVec2) -> Result<(), Failure> + 'static,
+        F: Fn(&GlFunctions<'_>) -> Result<P, BoxError> + Send + Sync + 'static,
+        P: FnMut(UVec2) -> Result<(), BoxError> + 'static,
     {
-        Self(Arc::new(move |gl| Ok(Box::new(prepare(gl)?))))
+        Self(Arc::new(move |functions| Ok(Box::new(prepare(functions)?))))
     }
 }
 
 impl fmt::Debug for GlPainter {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("GlPainter").finish_non_exhaustive()
+    }
+}
+
+/// The OpenGL functions of the context that a [`GlPainter`] is prepared in, for any bindings to load.
+pub struct GlFunctions<'a>(pub(crate) &'a dyn Fn(&str) -> *const c_void);
+
+impl GlFunctions<'_> {
+    /// The address of a function such as `glClear`. Null means that there is none.
+    pub fn address(&self, name: &str) -> *const c_void {
+        if name.contains('\0') { std::ptr::null() } else { self.0(name) }
+    }
+}
+
+impl fmt::Debug for GlFunctions<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("GlFunctions").finish_non_exhaustive()
     }
 }
 

@@ -132,6 +132,11 @@ impl<'a> CommandLine<'a> {
         let mut options = Options::default();
         let mut seed = None;
         while let Some(arg) = parser.next()? {
+            // First, so that a flag which a later release adds takes nothing from a game.
+            if let Some(own) = self.own_flags.iter_mut().find(|it| arg == Arg::Long(it.name)) {
+                (own.store)(parser)?;
+                continue;
+            }
             match arg {
                 Arg::Long("help") | Arg::Short('h') => return Ok(Request::Help),
                 Arg::Long("headless") => options.headless = true,
@@ -145,11 +150,7 @@ impl<'a> CommandLine<'a> {
                 Arg::Long("overlay") => options.overlay = true,
                 Arg::Long("console") if self.has_console => options.console = true,
                 Arg::Long("seed") => seed = Some(parse_value("seed", parser.value()?)?),
-                _ => {
-                    let own = self.own_flags.iter_mut().find(|flag| arg == Arg::Long(flag.name));
-                    let flag = own.ok_or_else(|| arg.unexpected())?;
-                    (flag.store)(parser)?;
-                }
+                _ => return Err(arg.unexpected()),
             }
         }
         let fresh_seed = || RandomState::new().hash_one(());
@@ -174,7 +175,9 @@ impl<'a> CommandLine<'a> {
         let console =
             self.has_console.then_some(("console", "", "Take commands on standard input"));
         let mut text = format!("{}\n\nUsage: {program} [FLAGS]\n\n", self.about);
-        for (name, value_name, help) in own.chain(console).chain(standard) {
+        let standard = console.into_iter().chain(standard);
+        let left = standard.filter(|flag| self.own_flags.iter().all(|own| own.name != flag.0));
+        for (name, value_name, help) in own.chain(left) {
             let _ = writeln!(text, "  {:<23} {help}", format!("--{name} {value_name}"));
         }
         text

@@ -93,3 +93,13 @@ fn a_flag_of_the_games_own_takes_no_value() {
     let error = read(CommandLine::new("").flag("edit", "", &mut edits), "--edit=no").unwrap_err();
     assert!(error.contains("--edit"), "{error}");
 }
+
+#[test]
+fn a_games_own_flag_takes_the_place_of_a_standard_one() {
+    let mut size = None::<String>;
+    let mut with =
+        |args| read(CommandLine::new("").value("size", "NAME", "Of map", &mut size), args);
+    assert_eq!(with("--help").unwrap_err().matches("--size").count(), 1);
+    assert_eq!(with("--size huge").unwrap().size, None);
+    assert_eq!(size.unwrap(), "huge");
+}

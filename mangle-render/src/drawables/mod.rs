@@ -73,6 +73,8 @@ pub struct Hidden;
 pub struct OnScreen(pub Anchor);
 
 /// Draws each field of type `D` that has a [`Transform2d`] beside it. See [`Draw`].
+///
+/// It is for listing in `systems(..)`. A later release may give it other parameters.
 #[system(optional, stage = Render)]
 pub fn draw_each<D: Draw + Identity<Value = D>>(
     drawable: &D,

@@ -15,7 +15,7 @@ use crate::{Anchor, Blend, Canvas, Color, Draw, Filter};
 /// use mangle_core::prelude::*;
 /// use mangle_render::prelude::*;
 ///
-/// let button = Rectangle::new(vec2(200.0, 48.0), Color::WHITE).with_radius(8.0).with_outline(2.0);
+/// let button = Rectangle::new(vec2(200.0, 48.0), Color::WHITE).with_corner_radius(8.0).with_outline(2.0);
 /// assert_eq!(button.outline, Some(2.0));
 /// ```
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Rectangle {
     pub anchor: Anchor,
     /// How round its corners are.
     #[cfg_attr(feature = "scene", serde(default))]
-    pub radius: f32,
+    pub corner_radius: f32,
     /// If set, only a band this wide inside its edge is drawn.
     pub outline: Option<f32>,
     /// Covering or glowing.
@@ -49,7 +49,7 @@ impl Rectangle {
             size,
             color,
             anchor: Anchor::CENTER,
-            radius: 0.0,
+            corner_radius: 0.0,
             outline: None,
             blend: Blend::Alpha,
         }
@@ -57,7 +57,7 @@ impl Rectangle {
 
     setters! {
         with_anchor => anchor: Anchor,
-        with_radius => radius: f32,
+        with_corner_radius => corner_radius: f32,
         with_outline => outline: f32 as Some,
         with_blend => blend: Blend,
     }
@@ -67,12 +67,13 @@ impl Draw for Rectangle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
         let (color, half) = (self.color.pack(self.blend), self.size.abs().min_element() / 2.0);
-        let paint = if canvas.is_upright(&at) && self.radius <= 0.0 && self.outline.is_none() {
+        let paint = if canvas.is_upright(&at) && self.corner_radius <= 0.0 && self.outline.is_none()
+        {
             let white = &canvas.pictures.white;
             Paint::picture(white, white.whole(), color, Filter::Linear)
         } else {
             let outline = self.outline.map(|width| width / half);
-            Paint::shape(Uses::BOX, color, self.radius / half, outline)
+            Paint::shape(Uses::BOX, color, self.corner_radius / half, outline)
         };
         canvas.push(Corners::of_box(&at, self.size, self.anchor), paint, at.depth);
     }

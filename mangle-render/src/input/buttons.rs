@@ -107,6 +107,7 @@ impl<B: Copy + PartialEq> Buttons<B> {
 macro_rules! button_methods {
     ($name:ident: $type:ty) => {
         /// Whether it is down.
+        #[doc(alias("pressed", "is_down"))]
         pub fn is_held(&self, $name: $type) -> bool {
             self.buttons.state($name).held
         }

@@ -47,7 +47,7 @@ impl<'a> Painter<'a> {
     /// Draws a card's back, and gives its first line.
     pub(super) fn card(&mut self, card: Card) -> Row {
         let back = Rectangle::new(card.size(), Color::hex(0x141821).with_alpha(0.9));
-        self.draw(back.with_radius(5.0).with_anchor(Anchor::TOP_LEFT), card.corner);
+        self.draw(back.with_corner_radius(5.0).with_anchor(Anchor::TOP_LEFT), card.corner);
         Row { corner: card.corner + PADDING, width: card.width - 2.0 * PADDING.x }
     }
 

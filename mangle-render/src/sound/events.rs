@@ -50,14 +50,8 @@ impl PlaySound {
         Self { sound: sound.into(), volume: 1.0, pitch: 1.0, pan: 0.0, ignores_pause: false }
     }
 
-    /// Sets [`ignores_pause`](Self::ignores_pause).
-    #[must_use]
-    pub const fn ignoring_pause(mut self) -> Self {
-        self.ignores_pause = true;
-        self
-    }
-
     setters!(with_volume => volume: f32, with_pitch => pitch: f32, with_pan => pan: f32);
+    setters!(with_ignores_pause => ignores_pause: bool);
 }
 
 /// An event that loops a sound as the music, in place of any other.

@@ -22,7 +22,7 @@ pub(super) const RATES: RangeInclusive<u32> = 1_000..=768_000;
 /// use mangle_render::{Assets, Sound};
 ///
 /// let beep = Sound::from_fn(0.25, |time| (time * 440.0 * std::f32::consts::TAU).sin());
-/// assert_eq!(beep.seconds(), 0.25);
+/// assert_eq!(beep.duration(), 0.25);
 /// Assets::default().insert("beep", beep);
 /// ```
 #[derive(Clone, PartialEq)]
@@ -69,7 +69,7 @@ impl Sound {
     }
 
     /// How long it lasts.
-    pub fn seconds(&self) -> f32 {
+    pub fn duration(&self) -> f32 {
         (self.frames.len() as f64 / f64::from(self.rate)) as f32
     }
 
@@ -97,6 +97,6 @@ impl AssetKind for Sound {
 
 impl fmt::Debug for Sound {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Sound({} s at {} Hz)", self.seconds(), self.rate)
+        write!(formatter, "Sound({} s at {} Hz)", self.duration(), self.rate)
     }
 }

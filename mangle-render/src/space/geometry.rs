@@ -42,6 +42,7 @@ pub struct Geometry {
 pub enum GeometryError {
     /// A triangle names a vertex that isn't there.
     #[error("triangle {triangle} names vertex {vertex}, but there are only {vertices}")]
+    #[non_exhaustive]
     NoSuchVertex {
         /// The triangle's index.
         triangle: usize,
@@ -52,6 +53,7 @@ pub enum GeometryError {
     },
     /// A list doesn't have one item for each position.
     #[error("there are {found} {what}s for {vertices} vertices")]
+    #[non_exhaustive]
     WrongCount {
         /// What the list holds, such as `normal`.
         what: &'static str,
@@ -62,6 +64,7 @@ pub enum GeometryError {
     },
     /// A number is infinite or NaN.
     #[error("the {what} of vertex {vertex} is not finite")]
+    #[non_exhaustive]
     NotFinite {
         /// What it is a part of, such as `position`.
         what: &'static str,

@@ -39,7 +39,7 @@ pub struct Material {
     /// What the glow is multiplied by; 1 at first.
     pub emissive_strength: f32,
     /// What its alpha does.
-    pub alpha: AlphaMode,
+    pub alpha_mode: AlphaMode,
     /// Whether the backs of its triangles are drawn too.
     pub double_sided: bool,
     /// Whether it shows its colour whatever the light.
@@ -113,7 +113,7 @@ impl Material {
             roughness: 0.6,
             emissive: Color::BLACK,
             emissive_strength: 1.0,
-            alpha: AlphaMode::Opaque,
+            alpha_mode: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
             wireframe: false,
@@ -128,7 +128,7 @@ impl Material {
         with_roughness => roughness: f32,
         with_emissive => emissive: Color,
         with_emissive_strength => emissive_strength: f32,
-        with_alpha => alpha: AlphaMode,
+        with_alpha_mode => alpha_mode: AlphaMode,
         with_double_sided => double_sided: bool,
         with_unlit => unlit: bool,
         with_wireframe => wireframe: bool,

@@ -23,7 +23,7 @@ pub(crate) mod water;
 
 pub use self::geometry::GeometryError;
 pub use self::picking::Footprint3d;
-pub use self::terrain::{Heightmap, TerrainError};
+pub use self::terrain::{Heightmap, TerrainError, TerrainHit};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/3d.md")]

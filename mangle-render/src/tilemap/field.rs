@@ -24,7 +24,7 @@ use crate::{Anchor, Color, Filter};
 /// #[derive(Mangle)]
 /// struct Level(Transform2d, Tilemap);
 ///
-/// let level = Level(Transform2d::IDENTITY, Tilemap::load("maps/cave.tmx"));
+/// let level = Level(Transform2d::IDENTITY, Tilemap::from_asset("maps/cave.tmx"));
 /// assert!(level.1.map().is_none());
 /// ```
 #[derive(Mangle, Clone, Debug)]
@@ -80,7 +80,7 @@ impl Tilemap {
     }
 
     /// Shows an asset, by its path or its handle, and follows it when it reloads.
-    pub fn load(asset: impl Into<Asset<Map>>) -> Self {
+    pub fn from_asset(asset: impl Into<Asset<Map>>) -> Self {
         Self::of(Some(asset.into()), None)
     }
 

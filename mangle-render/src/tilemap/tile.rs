@@ -48,7 +48,7 @@ pub enum Flip {
     /// A quarter turn to the right.
     Clockwise,
     /// A quarter turn to the left.
-    Anticlockwise,
+    Counterclockwise,
     /// The top left and bottom right corners are swapped.
     Antidiagonal,
 }
@@ -62,7 +62,7 @@ impl Flip {
         Self::HalfTurn,
         Self::Diagonal,
         Self::Clockwise,
-        Self::Anticlockwise,
+        Self::Counterclockwise,
         Self::Antidiagonal,
     ];
 

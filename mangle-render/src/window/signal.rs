@@ -16,12 +16,12 @@ use crate::{Canvas, Key, MouseButton, Window};
 /// let mut registry = Registry::<RenderPlugin>::default();
 /// let mut runner = App::new("Sharp").size(100, 50).headless().start(&mut registry)?;
 /// let (size, pixels) = (uvec2(100, 50), uvec2(200, 100));
-/// runner.simulate(WindowSignal::Resized { size, pixels, scale: 2.0 });
+/// runner.simulate(WindowSignal::Resized { units: size, pixels, scale: 2.0 });
 /// runner.simulate(WindowSignal::CursorMoved(vec2(75.0, 25.0)));
 /// runner.next_frame()?;
 ///
 /// assert_eq!(runner.screenshot()?.size(), pixels);
-/// assert_eq!(runner.registry().extra_of::<Mouse>().unwrap().position(), vec2(25.0, 0.0));
+/// assert_eq!(runner.registry_mut().extra_of::<Mouse>().unwrap().position(), vec2(25.0, 0.0));
 /// # Ok::<(), mangle_render::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub enum WindowSignal {
     Resized {
         /// Its size in the units that the cursor is counted in: points on macOS, and pixels on
         /// Windows and X11.
-        size: UVec2,
+        units: UVec2,
         /// The size of its framebuffer.
         pixels: UVec2,
         /// How many pixels make a point. What isn't a positive number counts as 1.
@@ -106,7 +106,7 @@ impl WindowSignal {
             return;
         }
         match self {
-            Self::Resized { size, pixels, scale } => {
+            Self::Resized { units: size, pixels, scale } => {
                 window.resize(size, pixels, scale);
                 refit(game);
             }

@@ -32,7 +32,7 @@ fn everything() -> Image {
             canvas.draw(sprite, vec2(x + 0.3, 16.0));
         }
         canvas.draw(Circle::new(12.0, color(BLUE)).with_outline(4.0), vec2(-16.0, -16.0));
-        let rounded = Rectangle::new(vec2(24.0, 18.0), color(MAGENTA)).with_radius(5.0);
+        let rounded = Rectangle::new(vec2(24.0, 18.0), color(MAGENTA)).with_corner_radius(5.0);
         canvas.draw(rounded, vec2(16.0, -16.0));
         canvas.draw(Line::new(Vec2::splat(-30.0), vec2(30.0, 9.0), 3.0, color(glass)), Vec2::ZERO);
         canvas.draw(Text::new("ES").with_size(14.0), Vec2::ZERO);

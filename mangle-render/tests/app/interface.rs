@@ -3,13 +3,13 @@
 
 use std::sync::{Arc, Mutex};
 
+use glow::HasContext;
 use mangle_render::WindowSignal::*;
-use mangle_render::glow::{self, HasContext};
 
 use crate::support::*;
 
 fn extra<'a, T: 'static>(runner: &'a mut Runner<'_, Sketch>) -> &'a mut T {
-    runner.registry().extra_of_mut().unwrap()
+    runner.registry_mut().extra_of_mut().unwrap()
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_filter_sees_all_in_order_and_the_game_what_it_lets_through() {
 fn the_picture_and_the_mouse_keep_to_the_game_area() {
     let mut registry = Registry::<Sketch>::default();
     let mut runner = start(&mut registry);
-    runner.simulate(Resized { size: uvec2(32, 32), pixels: uvec2(SIDE, SIDE), scale: 2.0 });
+    runner.simulate(Resized { units: uvec2(32, 32), pixels: uvec2(SIDE, SIDE), scale: 2.0 });
     extra::<Window>(&mut runner).set_game_area(rect(4.0, 2.0, 20.0, 10.0));
     let fill = |canvas: &mut Canvas| canvas.draw(Circle::new(999.0, color(RED)), Vec2::ZERO);
     for (scaling, shown, screen) in [
@@ -78,7 +78,7 @@ fn the_picture_and_the_mouse_keep_to_the_game_area() {
 
 type Log = Arc<Mutex<Vec<&'static str>>>;
 
-struct Resource(Arc<glow::Context>, glow::Texture, Log);
+struct Resource(glow::Context, glow::Texture, Log);
 
 impl Drop for Resource {
     fn drop(&mut self) {
@@ -91,10 +91,14 @@ impl Drop for Resource {
 /// Paints a green corner, and leaves the state as awkward as it may.
 fn untidy(log: &Log) -> GlPainter {
     let log = log.clone();
-    GlPainter::new(move |gl| {
+    GlPainter::new(move |functions| {
         log.lock().unwrap().push("made");
+        assert!(functions.address("gl\0Clear").is_null());
+        // SAFETY: the context is current, and these are its functions.
+        let gl = unsafe { glow::Context::from_loader_function(|name| functions.address(name)) };
         // SAFETY: the context is current.
-        let held = Resource(gl.clone(), unsafe { gl.create_texture() }?, log.clone());
+        let texture = unsafe { gl.create_texture() }?;
+        let held = Resource(gl, texture, log.clone());
         // SAFETY: the context is current, and no call takes a pointer.
         Ok(move |_| unsafe {
             let Resource(gl, texture, _) = &held;
@@ -148,7 +152,7 @@ fn a_painters_error_ends_the_frame() {
 fn filters_add_up_and_end_when_they_are_dropped() {
     let mut registry = Registry::<RenderPlugin>::default();
     let mut runner = start(&mut registry);
-    let window = runner.registry().extra_of_mut::<Window>().unwrap();
+    let window = runner.registry_mut().extra_of_mut::<Window>().unwrap();
     let [strict, _lax] = [false, true].map(|passes| window.add_signal_filter(move |_| passes));
     runner.simulate(CloseRequested);
     runner.step(STEP).unwrap();
@@ -168,7 +172,7 @@ fn a_painter_that_runs_another_app_keeps_its_context_even_after_a_panic() {
         let mut runner = start(&mut registry);
         runner.step(STEP).unwrap();
         let failing = GlPainter::new(|_| Ok(|_| panic!("it slips")));
-        runner.registry().extra_of_mut::<Canvas>().unwrap().paint_over(&failing);
+        runner.registry_mut().extra_of_mut::<Canvas>().unwrap().paint_over(&failing);
         runner.screenshot().is_ok()
     };
     let painter = GlPainter::new(move |_| {
@@ -177,7 +181,7 @@ fn a_painter_that_runs_another_app_keeps_its_context_even_after_a_panic() {
         })
     });
     runner.step(STEP).unwrap();
-    let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
+    let canvas = runner.registry_mut().extra_of_mut::<Canvas>().unwrap();
     canvas.set_background(Color::RED);
     canvas.paint_over(&painter);
     assert_eq!(runner.screenshot().unwrap().pixel(1, 1), RED);

@@ -57,12 +57,12 @@ fn coming_back_is_no_motion_but_a_drag_goes_on_outside() {
     let mut registry = Registry::<Listener>::default();
     let mut runner = start(&mut registry);
     let mut after = |held, signals: &[WindowSignal]| {
-        let mouse = runner.registry().extra_of_mut::<Mouse>().unwrap();
+        let mouse = runner.registry_mut().extra_of_mut::<Mouse>().unwrap();
         if held {
             mouse.press(MouseButton::Left);
         }
         signals.iter().for_each(|&signal| runner.simulate(signal));
-        let mouse = fed(runner.registry(), |_: &mut Mouse| {});
+        let mouse = fed(runner.registry_mut(), |_: &mut Mouse| {});
         (mouse.is_in_window(), mouse.position().x, mouse.motion().x)
     };
     let to = |x| WindowSignal::CursorMoved(vec2(x, 32.0));

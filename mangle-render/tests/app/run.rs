@@ -195,9 +195,9 @@ fn the_options_have_the_last_word_on_the_window() {
     let mut runner = app.start(&mut registry).unwrap();
     assert_eq!(frame(&mut runner).size(), uvec2(128, 256));
     assert_eq!(canvas(&mut runner).size(), Vec2::splat(64.0));
-    let window = runner.registry().extra_of::<Window>().unwrap();
+    let window = runner.registry_mut().extra_of::<Window>().unwrap();
     assert_eq!((window.title(), window.is_fullscreen(), window.has_vsync()), ("Mine", true, false));
-    assert!(runner.registry().extra_of::<Overlay>().unwrap().visible);
+    assert!(runner.registry_mut().extra_of::<Overlay>().unwrap().visible);
 }
 
 #[test]

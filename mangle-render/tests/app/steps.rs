@@ -99,10 +99,10 @@ fn play(frames: &[(usize, f32)]) -> Vec<String> {
     let mut runner = start(&mut registry);
     let play_one = |&(taps, seconds): &(usize, f32)| {
         for down in [true, false].repeat(taps) {
-            (0..3).for_each(|device| set(runner.registry(), device, down));
+            (0..3).for_each(|device| set(runner.registry_mut(), device, down));
         }
         runner.step(seconds).unwrap();
-        let (frame, steps) = sights(runner.registry());
+        let (frame, steps) = sights(runner.registry_mut());
         assert_eq!(frame.pressed, [taps > 0; 3]);
         let mark = |step: &Sight| {
             assert_eq!([step.pressed, step.released], [[step.pressed[0]; 3]; 2]);
@@ -139,9 +139,9 @@ fn steps_slower_than_their_period_never_pile_up() {
     let mut runner = start(&mut registry);
     let mut count = 1;
     let counts = [(); 6].map(|()| {
-        [true, false].into_iter().for_each(|down| set(runner.registry(), 0, down));
+        [true, false].into_iter().for_each(|down| set(runner.registry_mut(), 0, down));
         runner.step(3.0 * STEP * count as f32).unwrap();
-        let (_, steps) = sights(runner.registry());
+        let (_, steps) = sights(runner.registry_mut());
         assert_eq!(steps.iter().filter(|step| step.pressed[0]).count(), 1);
         count = steps.len();
         count
@@ -210,13 +210,13 @@ fn steady_input_allocates_nothing() {
     let mut play = || {
         for round in [0.0, 1.0, 3.0, 1.0] {
             runner.simulate(WindowSignal::CursorMoved(Vec2::splat(round)));
-            let keys = runner.registry().extra_of_mut::<Keys>().unwrap();
+            let keys = runner.registry_mut().extra_of_mut::<Keys>().unwrap();
             keys.press(Key::A);
             keys.type_text("a");
             keys.release(Key::A);
-            let gamepads = runner.registry().extra_of_mut::<Gamepads>().unwrap();
+            let gamepads = runner.registry_mut().extra_of_mut::<Gamepads>().unwrap();
             gamepads.set_axis(PAD, GamepadAxis::LeftTrigger, round);
-            runner.registry().extra_of_mut::<Window>().unwrap().set_title("Same");
+            runner.registry_mut().extra_of_mut::<Window>().unwrap().set_title("Same");
             runner.step(STEP * round).unwrap();
         }
     };

@@ -5,11 +5,11 @@ use crate::heard::{Heard, Range, TARGET, heard, range};
 use crate::support::*;
 
 fn resize(runner: &mut Runner<'_, Range>, size: [u32; 2], pixels: [u32; 2], scale: f32) {
-    runner.simulate(WindowSignal::Resized { size: size.into(), pixels: pixels.into(), scale });
+    runner.simulate(WindowSignal::Resized { units: size.into(), pixels: pixels.into(), scale });
 }
 
 fn extra<'a, T: 'static>(runner: &'a mut Runner<'_, Range>) -> &'a mut T {
-    runner.registry().extra_of_mut().unwrap()
+    runner.registry_mut().extra_of_mut().unwrap()
 }
 
 fn is_red(pixel: Pixel) -> bool {
@@ -43,7 +43,7 @@ fn a_scaled_display_is_filled_from_the_first_frame_and_the_cursor_finds_the_spri
             let sprite = rect(12.0 * scale, 8.0 * scale, 20.0 * scale, 16.0 * scale);
             assert_eq!(picture.bounds(is_red), sprite);
             assert_eq!(extra::<Window>(&mut runner).size(), Vec2::splat(64.0));
-            assert_eq!(heard(runner.registry()), [""; 0]);
+            assert_eq!(heard(runner.registry_mut()), [""; 0]);
 
             assert!(aim(&mut runner, &picture, size).distance(TARGET) < 1e-3);
             assert!(extra::<Mouse>(&mut runner).position().distance(vec2(16.0, 12.0)) < 1e-3);
@@ -58,7 +58,7 @@ fn the_screen_fits_between_bars_or_follows_the_window() {
     runner.step(STEP).unwrap();
     resize(&mut runner, [200, 128], [200, 128], 1.0);
     let picture = frame(&mut runner);
-    assert_eq!(heard(runner.registry()), ["size [200, 128] in [200, 128]"]);
+    assert_eq!(heard(runner.registry_mut()), ["size [200, 128] in [200, 128]"]);
     assert_eq!(picture.bounds(|it| it != BLACK), rect(-64.0, -64.0, 64.0, 64.0));
     assert_eq!(picture.bounds(is_red), rect(24.0, 16.0, 40.0, 32.0));
     assert_eq!(aim(&mut runner, &picture, [200, 128]), TARGET);
@@ -88,8 +88,8 @@ fn an_empty_window_is_survived_and_closes_with_a_texture_held() {
             assert_eq!((window.is_minimized(), window.size()), (true, Vec2::splat(64.0)));
         }
         // What arrives while nothing is drawn must reach the driver afterwards.
-        let held = assets(runner.registry()).insert("target", image(&[[GREEN; 4]; 4]));
-        let held = assets(runner.registry()).peek(&held).unwrap();
+        let held = assets(runner.registry_mut()).insert("target", image(&[[GREEN; 4]; 4]));
+        let held = assets(runner.registry_mut()).peek(&held).unwrap();
         (0..3).for_each(|_| runner.step(STEP).unwrap());
 
         resize(&mut runner, [64, 64], [64, 64], 1.0);
@@ -144,18 +144,18 @@ fn losing_the_focus_releases_everything() {
     let mut runner = start(&mut registry);
     extra::<Keys>(&mut runner).press(Key::W);
     extra::<Mouse>(&mut runner).press(MouseButton::Left);
-    fed(runner.registry(), |gamepads: &mut Gamepads| {
+    fed(runner.registry_mut(), |gamepads: &mut Gamepads| {
         let id = gamepads.connect("Test");
         gamepads.press(id, GamepadButton::North);
         gamepads.set_axis(id, GamepadAxis::RightX, 1.0);
     });
-    heard(runner.registry());
+    heard(runner.registry_mut());
 
     extra::<Keys>(&mut runner).press(Key::D);
     runner.simulate(WindowSignal::Focused(false));
     runner.step(STEP).unwrap();
     let released = ["+D", "-W", "-D", "-Left at [1000, -500]", "0: -North", "0: RightX 0.0"];
-    assert_eq!(heard(runner.registry()), [&["focused false"], &released[..]].concat());
+    assert_eq!(heard(runner.registry_mut()), [&["focused false"], &released[..]].concat());
     assert!(!extra::<Window>(&mut runner).is_focused());
 }
 
@@ -167,7 +167,7 @@ fn a_game_can_refuse_to_close() {
         extra::<Heard>(&mut runner).refuses_to_close = refuses;
         runner.simulate(WindowSignal::CloseRequested);
         (0..2).for_each(|_| runner.step(STEP).unwrap());
-        assert_eq!(heard(runner.registry()), ["close"]);
+        assert_eq!(heard(runner.registry_mut()), ["close"]);
         assert_eq!(runner.is_running(), refuses);
     }
 }

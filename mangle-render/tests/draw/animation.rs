@@ -55,7 +55,7 @@ fn each_mode_shows_its_cells_and_posts_its_events() {
             assert_eq!(shown, [before, before, before, before, before, cell], "{mode:?}");
             before = cell;
         }
-        assert_eq!(runner.registry().extra().0, events, "{mode:?}");
+        assert_eq!(runner.registry_mut().extra().0, events, "{mode:?}");
     }
 }
 
@@ -87,8 +87,8 @@ fn playing_the_same_cells_goes_on_and_a_speed_of_zero_pauses() {
 fn a_row_that_comes_late_in_the_frame_shows_only_its_first_cell() {
     let (mut registry, _) = game(Animation::new(SHEET, 4..6, 1.0));
     let mut runner = start(&mut registry);
-    runner.registry().run(Stage::First, 0.0).unwrap();
-    runner.registry().run(Stage::Render, 0.0).unwrap();
+    runner.registry_mut().run(Stage::First, 0.0).unwrap();
+    runner.registry_mut().run(Stage::Render, 0.0).unwrap();
     let picture = runner.screenshot().unwrap();
     assert_eq!((picture.count([4, 0, 0, 255]), picture.count(GREEN)), (4, 0));
 }

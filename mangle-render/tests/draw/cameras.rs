@@ -114,7 +114,7 @@ fn a_free_camera_stands_in_for_the_games_and_the_screen_can_be_hidden() {
     let mut runner = start(&mut registry);
     let free = (Camera2d::default().with_zoom(2.0), vec2(900.0, 0.0).into());
     for (camera, counts) in [(Some(free), [0, 64, 0]), (None, [16, 0, 16])] {
-        let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
+        let canvas = runner.registry_mut().extra_of_mut::<Canvas>().unwrap();
         canvas.set_free_camera(camera);
         canvas.set_screen_visible(camera.is_none());
         let picture = frame(&mut runner);

@@ -51,11 +51,11 @@ fn a_bad_file_is_a_placeholder_and_an_error_with_its_path() {
     for (name, cause) in ["absent.png", "cut.png", "words.png", "wide.png"].into_iter().zip(causes)
     {
         assert_eq!(show(&mut runner, name).count(MAGENTA), 32 * 32 / 2, "{name}");
-        let state = assets(runner.registry()).state(&Asset::<Image>::new(name));
+        let state = assets(runner.registry_mut()).state(&Asset::<Image>::new(name));
         let AssetState::Failed(error) = state else { panic!("{name} is {state:?}") };
         assert!(error.to_string().contains(name) && error.to_string().contains(cause), "{error}");
     }
-    assets(runner.registry()).insert("empty", solid(0, RED));
+    assets(runner.registry_mut()).insert("empty", solid(0, RED));
     assert_eq!(show(&mut runner, "empty").count(MAGENTA), 32 * 32 / 2);
 }
 

@@ -31,7 +31,7 @@ fn translucent_sprites_at_one_depth_keep_their_order_when_another_row_goes() {
     let mut runner = start(&mut registry);
     let before = frame(&mut runner).at(0.0, 0.0);
     assert_near(before, [32, 64, 128, 255]);
-    runner.registry().remove(far);
+    runner.registry_mut().remove(far);
     assert_eq!(frame(&mut runner).at(0.0, 0.0), before);
 }
 
@@ -51,8 +51,8 @@ fn each_pixel_shows_the_row_of_greatest_depth_and_rank() {
                 let at = Transform2d::at(cell.as_vec2() * 4.0 - 30.0).with_depth(depth);
                 let look = Rectangle::new(Vec2::splat(4.0), color(pixel));
                 let row = match random.bool() {
-                    true => runner.registry().add(Card(at, look)).into(),
-                    false => runner.registry().add(Token(at, look)).into(),
+                    true => runner.registry_mut().add(Card(at, look)).into(),
+                    false => runner.registry_mut().add(Token(at, look)).into(),
                 };
                 model.push((row, cell, depth, pixel));
             }
@@ -64,8 +64,8 @@ fn each_pixel_shows_the_row_of_greatest_depth_and_rank() {
                 assert_eq!(picture.at(x, y), top, "seed {seed}, cell {cell}");
             }
             for (row, ..) in model.extract_if(.., |_| random.u8(..3) == 0) {
-                row.downcast::<Card>().map(|card| runner.registry().remove(card));
-                row.downcast::<Token>().map(|token| runner.registry().remove(token));
+                row.downcast::<Card>().map(|card| runner.registry_mut().remove(card));
+                row.downcast::<Token>().map(|token| runner.registry_mut().remove(token));
             }
         }
     }

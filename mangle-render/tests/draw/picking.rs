@@ -60,7 +60,9 @@ fn what_is_picked_is_what_is_seen() {
         Thing { circle: Some(Circle::new(20.0, color(RED)).with_outline(6.0)), ..Thing::default() },
         Thing { sprite: Some(sprite.with_flip_x(true)), ..Thing::default() },
         Thing {
-            rectangle: Some(Rectangle::new(vec2(50.0, 30.0), color(GREEN)).with_radius(14.0)),
+            rectangle: Some(
+                Rectangle::new(vec2(50.0, 30.0), color(GREEN)).with_corner_radius(14.0),
+            ),
             ..Thing::default()
         },
     ];

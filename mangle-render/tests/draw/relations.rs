@@ -27,8 +27,8 @@ fn family(registry: &mut Registry<Game>) -> [Handle<Dot>; 3] {
 
 /// Draws with no `Update`, as when a change is made after that.
 fn redraw(runner: &mut Runner<'_, Game>) -> Image {
-    runner.registry().run(Stage::First, 0.0).unwrap();
-    runner.registry().run(Stage::Render, 0.0).unwrap();
+    runner.registry_mut().run(Stage::First, 0.0).unwrap();
+    runner.registry_mut().run(Stage::Render, 0.0).unwrap();
     runner.screenshot().unwrap()
 }
 
@@ -40,14 +40,14 @@ fn children_and_their_parts_follow_and_leave_with_no_lag() {
     let expected = [(2.0, 3.0), (12.0, 3.0), (12.0, 8.0), (15.0, 8.0)];
     assert_eq!(places(frame(&mut runner)), expected.map(Some));
 
-    runner.registry().find::<&mut Transform2d>(red).unwrap().rotation = FRAC_PI_2;
+    runner.registry_mut().find::<&mut Transform2d>(red).unwrap().rotation = FRAC_PI_2;
     let expected = [(2.0, 3.0), (2.0, 13.0), (-3.0, 13.0), (-3.0, 16.0)];
     assert_eq!(places(redraw(&mut runner)), expected.map(Some));
 
-    let copy = *runner.registry().peek::<&Transform2d>(blue).unwrap();
-    let copied = runner.registry().add(dot(MAGENTA, 0.0, 0.0, []));
-    *runner.registry().find::<&mut Transform2d>(copied).unwrap() = copy;
-    runner.registry().remove_parent(green);
+    let copy = *runner.registry_mut().peek::<&Transform2d>(blue).unwrap();
+    let copied = runner.registry_mut().add(dot(MAGENTA, 0.0, 0.0, []));
+    *runner.registry_mut().find::<&mut Transform2d>(copied).unwrap() = copy;
+    runner.registry_mut().remove_parent(green);
     let picture = redraw(&mut runner);
     assert_eq!(find(&picture, MAGENTA), Some((0.0, 5.0)));
     assert_eq!(places(picture), [(2.0, 3.0), (10.0, 0.0), (10.0, 5.0), (13.0, 5.0)].map(Some));
@@ -60,7 +60,7 @@ fn hiding_a_parent_hides_its_descendants_until_they_leave() {
     *registry.get_mut(green).unwrap().hidden = Some(Hidden);
     let mut runner = start(&mut registry);
     assert_eq!(places(frame(&mut runner)), [Some((2.0, 3.0)), None, None, None]);
-    runner.registry().remove_parent(blue);
+    runner.registry_mut().remove_parent(blue);
     assert_eq!(places(frame(&mut runner))[1..], [None, Some((0.0, 5.0)), Some((3.0, 5.0))]);
 }
 
@@ -71,7 +71,7 @@ fn the_nearest_row_on_screen_places_its_descendants() {
     registry.add(Eye(Transform2d::at(vec2(1000.0, 0.0)), Camera2d::default()));
     let mut runner = start(&mut registry);
     let mut put = |row, anchor| {
-        *runner.registry().get_mut::<Dot>(row).unwrap().on_screen = Some(OnScreen(anchor));
+        *runner.registry_mut().get_mut::<Dot>(row).unwrap().on_screen = Some(OnScreen(anchor));
         places(frame(&mut runner))
     };
     let below_green = [(-22.0, 0.0), (-22.0, 5.0), (-19.0, 5.0)].map(Some);

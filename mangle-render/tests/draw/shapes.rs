@@ -29,9 +29,9 @@ fn other_rectangles_are_smooth_and_keep_their_area() {
     assert!(turned.count(BLACK) + turned.count(WHITE) < 64 * 64 - 80);
     assert_eq!([turned.at(14.0, 14.0), turned.at(14.0, -10.0)], [WHITE, BLACK]);
 
-    let round = assert_area(plank.with_radius(10.0), STILL, 400.0 + PI * 100.0);
+    let round = assert_area(plank.with_corner_radius(10.0), STILL, 400.0 + PI * 100.0);
     assert_eq!([round.at(19.5, 9.5), round.at(0.5, 9.5)], [BLACK, WHITE]);
-    assert_area(plank.with_radius(1e9), STILL, 400.0 + PI * 100.0);
+    assert_area(plank.with_corner_radius(1e9), STILL, 400.0 + PI * 100.0);
 
     let frame = assert_area(plank.with_outline(2.0), STILL, 800.0 - 36.0 * 16.0);
     assert_eq!((frame.count(WHITE), frame.at(0.0, 0.0)), (800 - 36 * 16, BLACK));

@@ -53,7 +53,7 @@ fn parts_follow_their_owners_to_any_depth_in_the_same_frame() {
     let places = |picture| [RED, GREEN, BLUE, WHITE].map(|it| find(&picture, it).unwrap());
     assert_eq!(places(frame(&mut runner)), [(2.0, 3.0), (12.0, 3.0), (12.0, 8.0), (-20.0, -20.0)]);
 
-    let transform = runner.registry().find::<&mut Transform2d>(robot).unwrap();
+    let transform = runner.registry_mut().find::<&mut Transform2d>(robot).unwrap();
     (transform.rotation, transform.scale) = (FRAC_PI_2, Vec2::splat(2.0));
     let picture = frame(&mut runner);
     assert_eq!(picture.count(BLUE), 16);
@@ -79,7 +79,7 @@ fn hiding_an_owner_hides_what_it_owns() {
     let owner = registry.add(Dot { hidden: Some(Hidden), ..owner });
     let mut runner = start(&mut registry);
     assert_eq!(frame(&mut runner).count(BLACK), 64 * 64);
-    let row = runner.registry().get_mut(owner).unwrap();
+    let row = runner.registry_mut().get_mut(owner).unwrap();
     row.parts[0].parts[0].hidden = row.hidden.take();
     let picture = frame(&mut runner);
     assert_eq!([RED, GREEN, BLUE].map(|pixel| picture.count(pixel)), [4, 4, 0]);
@@ -114,10 +114,10 @@ fn a_row_made_from_a_part_is_drawn_without_the_old_owner_at_once() {
     let owner = registry.add(dot(RED, 20.0, 0.0, [part]));
     let mut runner = start(&mut registry);
     frame(&mut runner);
-    let part = runner.registry().get_mut(owner).unwrap().parts.remove(0);
-    runner.registry().add(part);
-    runner.registry().run(Stage::First, 0.0).unwrap();
-    runner.registry().run(Stage::Render, 0.0).unwrap();
+    let part = runner.registry_mut().get_mut(owner).unwrap().parts.remove(0);
+    runner.registry_mut().add(part);
+    runner.registry_mut().run(Stage::First, 0.0).unwrap();
+    runner.registry_mut().run(Stage::Render, 0.0).unwrap();
     let picture = runner.screenshot().unwrap();
     assert_eq!([GREEN, BLUE].map(|it| find(&picture, it).unwrap()), [(4.0, 0.0), (8.0, 0.0)]);
 }
@@ -128,9 +128,9 @@ fn a_game_can_be_replaced_under_its_runner() {
     registry.add(dot(WHITE, 0.0, 0.0, []));
     let mut runner = start(&mut registry);
     assert_eq!(frame(&mut runner).count(WHITE), 4);
-    *runner.registry() = Registry::default();
-    assets(runner.registry()).insert("dot", image(&[[GREEN; 2]; 2]));
-    runner.registry().add(dot(WHITE, 0.0, 0.0, []));
+    *runner.registry_mut() = Registry::default();
+    assets(runner.registry_mut()).insert("dot", image(&[[GREEN; 2]; 2]));
+    runner.registry_mut().add(dot(WHITE, 0.0, 0.0, []));
     let picture = frame(&mut runner);
     assert_eq!((picture.size(), picture.count(GREEN)), (UVec2::splat(SIDE), 4));
 }

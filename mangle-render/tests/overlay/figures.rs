@@ -69,8 +69,8 @@ fn figures_stand_still_for_half_a_second() {
     let runner = &mut open(&mut registry, 640, 720);
     (0..2).for_each(|_| runner.step(0.5).unwrap());
     let mut add_ant = |seconds| {
-        runner.registry().add(Ant(0));
-        runner.registry().process(seconds).unwrap();
+        runner.registry_mut().add(Ant(0));
+        runner.registry_mut().process(seconds).unwrap();
         runner.screenshot().unwrap()
     };
     // Each of these is held up by the wall clock too, which a loaded machine may run down.
@@ -81,7 +81,7 @@ fn figures_stand_still_for_half_a_second() {
     });
     assert!(held);
     let picture = add_ant(0.5);
-    let ants = runner.registry().len::<Ant>();
+    let ants = runner.registry_mut().len::<Ant>();
     assert!(picture.pairs("Ant", &format!("1,{}", ants - 1000)));
 }
 
@@ -106,7 +106,7 @@ fn the_graph_follows_the_wall_clock_and_moves_left() {
     let mut registry = game();
     let runner = &mut open(&mut registry, 640, 720);
     assert_eq!(frame(runner).count(SLOW), 0);
-    runner.registry().extra_mut().0 = Duration::from_millis(50);
+    runner.registry_mut().extra_mut().0 = Duration::from_millis(50);
     let [few, more] =
         [after(runner, 3), after(runner, 4)].map(|it| it.bounds(|it| it == SLOW).unwrap());
     assert_eq!(few.max.x, more.max.x);

@@ -12,7 +12,7 @@ pub(crate) fn open<R: Schema>(
 }
 
 pub(crate) fn overlay<'a, R: Schema>(runner: &'a mut Runner<'_, R>) -> &'a mut Overlay {
-    runner.registry().extra_of_mut().unwrap()
+    runner.registry_mut().extra_of_mut().unwrap()
 }
 
 /// The picture after some frames.

@@ -4,14 +4,14 @@ use crate::reading::*;
 use crate::support::*;
 
 fn tap(runner: &mut Runner<'_, Sketch>, key: Key) -> Image {
-    let keys = runner.registry().extra_of_mut::<Keys>().unwrap();
+    let keys = runner.registry_mut().extra_of_mut::<Keys>().unwrap();
     keys.press(key);
     keys.release(key);
     after(runner, 3)
 }
 
 fn is_measuring(runner: &mut Runner<'_, Sketch>) -> [bool; 2] {
-    let is_timed = runner.registry().timings().next().is_some();
+    let is_timed = runner.registry_mut().timings().next().is_some();
     [is_timed, canvas(runner).stats().gpu_time.is_some()]
 }
 

@@ -42,7 +42,7 @@ fn omitted_fields_are_those_of_the_constructor() {
     means("(radius: 2)", Circle::new(2.0, Color::WHITE));
     means("(to: (1, 0))", Line::new(Vec2::ZERO, Vec2::X, 1.0, Color::WHITE));
     means(r#"(string: "Hi")"#, Text::new("Hi"));
-    means(r#"(asset: "a.tmx")"#, Tilemap::load("a.tmx"));
+    means(r#"(asset: "a.tmx")"#, Tilemap::from_asset("a.tmx"));
     means("(map: (cell_size: (1, 1)))", Tilemap::new(Map::new(Vec2::ONE)));
     means(
         "(sheet: (width: 8, height: 9, columns: 4), cells: (start: 2, end: 5), rate: 10)",
@@ -58,7 +58,7 @@ fn fields_are_written_by_name() {
             .with_rotation(3.0)
             .with_scale(vec2(4.0, 5.0))
             .with_depth(6.0)
-            .inheriting(Inherit::Position),
+            .with_inherits(Inherit::Position),
     );
     means(
         r##"Sprite(image: "a.png", region: (x: 1, width: 2, height: 3), size: (1, 1), scale: 2,
@@ -204,15 +204,15 @@ fn no_progress_in_a_file_makes_an_animation_panic() {
 
 #[test]
 fn colours_and_assets_name_themselves_and_blanks_keep_their_defaults() {
-    use mangle_core::{Value, ValueKind};
+    use mangle_core::{Value, ValueType};
 
-    let kind = ValueKind::of::<Sprite>();
+    let kind = ValueType::of::<Sprite>();
     assert_eq!(kind.field("color").name(), Some("Color"));
     assert_eq!(kind.field("image").name(), Some("Asset<Image>"));
     let sprite: Sprite = kind.blank().unwrap().to().unwrap();
     assert_eq!(Value::of(&sprite), Value::of(&Sprite::new("")));
 
-    let transform: Transform2d = ValueKind::of::<Transform2d>().blank().unwrap().to().unwrap();
+    let transform: Transform2d = ValueType::of::<Transform2d>().blank().unwrap().to().unwrap();
     assert_eq!(transform.scale, Vec2::ONE);
-    ValueKind::of::<(Tilemap, Color, Tile)>().blank().unwrap();
+    ValueType::of::<(Tilemap, Color, Tile)>().blank().unwrap();
 }

@@ -2,6 +2,7 @@
 
 mod forms;
 mod manual;
+mod runs;
 mod saves;
 #[path = "../support/mod.rs"]
 mod support;

@@ -60,6 +60,6 @@ fn a_bad_value_is_refused_at_its_line() {
         ("\n tilemap: (map: ())", "cell_size"),
     ] {
         let error = load("a.ron", &format!("Thing({fields})")).unwrap_err();
-        assert!(error.line() == Some(3) && error.cause().contains(cause), "{error}");
+        assert!(error.line() == Some(3) && error.message().contains(cause), "{error}");
     }
 }

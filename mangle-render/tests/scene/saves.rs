@@ -77,12 +77,13 @@ fn a_loaded_game_shows_the_same_pictures_and_ends_in_the_same_state() {
     let level = first.add(Level(SceneInstance::new("level.ron")));
     let mut straight = start(&mut first);
     (0..20).for_each(|_| straight.step(STEP).unwrap());
-    let [plain, dug] = ["plain", "dug"]
-        .map(|name| straight.registry().peek::<&SceneInstance>(level).unwrap().get(name).unwrap());
-    let map = straight.registry().find::<&mut Tilemap>(dug).unwrap().map_mut().unwrap();
+    let [plain, dug] = ["plain", "dug"].map(|name| {
+        straight.registry_mut().peek::<&SceneInstance>(level).unwrap().get(name).unwrap()
+    });
+    let map = straight.registry_mut().find::<&mut Tilemap>(dug).unwrap().map_mut().unwrap();
     map.layers[0].tiles.set(IVec2::X, Tile::new(0, 2));
-    straight.registry().extra_of_mut::<AnimationSpeed>().unwrap().0 = 1.5;
-    let save = straight.registry().save().unwrap();
+    straight.registry_mut().extra_of_mut::<AnimationSpeed>().unwrap().0 = 1.5;
+    let save = straight.registry_mut().save().unwrap();
     assert_eq!(
         ron::to_string(&save).unwrap().matches("cell_size").count(),
         1,
@@ -90,14 +91,14 @@ fn a_loaded_game_shows_the_same_pictures_and_ends_in_the_same_state() {
     );
 
     let mut loaded = start(&mut second);
-    loaded.registry().load(&save).unwrap();
-    assert!(loaded.registry().peek::<&Tilemap>(plain).unwrap().map().is_some());
+    loaded.registry_mut().load(&save).unwrap();
+    assert!(loaded.registry_mut().peek::<&Tilemap>(plain).unwrap().map().is_some());
     for _ in 0..30 {
         let picture = frame(&mut straight);
         assert_eq!(picture.at(-24.0, -22.0), BLUE);
         assert_eq!(frame(&mut loaded), picture);
     }
-    assert_eq!(loaded.registry().extra().maps_loaded, 2);
-    assert_eq!(loaded.registry().save().unwrap(), straight.registry().save().unwrap());
-    assert!(loaded.registry().snapshot().is_ok());
+    assert_eq!(loaded.registry_mut().extra().maps_loaded, 2);
+    assert_eq!(loaded.registry_mut().save().unwrap(), straight.registry_mut().save().unwrap());
+    assert!(loaded.registry_mut().snapshot().is_ok());
 }

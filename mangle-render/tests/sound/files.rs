@@ -65,7 +65,7 @@ fn a_wav_from_a_pipe_or_with_a_wrong_outer_length_loads_whole() {
 fn an_ogg_has_its_exact_length_and_so_loops_in_tune() {
     let mut studio = Studio::new();
     let sound = load(&studio, OGG).unwrap();
-    assert_eq!((sound.rate(), sound.samples().len(), sound.seconds()), (24_000, 6000, 0.25));
+    assert_eq!((sound.rate(), sound.samples().len(), sound.duration()), (24_000, 6000, 0.25));
     let heard = studio.send(PlayMusic::new(FILE).with_fade(0.0)).hear(1.0);
     assert_near(heard.sides(LOW), [0.5, 0.0]);
     assert_near(heard.sides(HIGH), [0.0, 0.5]);

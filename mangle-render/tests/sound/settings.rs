@@ -51,7 +51,7 @@ fn in_a_pause_effects_are_dropped_unless_they_ignore_it_and_music_waits() {
     studio.send(PlaySound::new("low")).send(PlayMusic::new("low").with_fade(0.0).with_volume(0.2));
     assert!(studio.hear(0.1).is_silent());
     assert_near(
-        studio.send(PlaySound::new("high").ignoring_pause()).hear(0.1).tones(),
+        studio.send(PlaySound::new("high").with_ignores_pause(true)).hear(0.1).tones(),
         [0.0, 0.25],
     );
     studio.audio().paused = false;

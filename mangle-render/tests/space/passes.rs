@@ -34,13 +34,13 @@ fn meshes_of_any_size_and_colour_are_one_call_a_pass() {
     registry.add(cube(0));
     let runner = &mut start(&mut registry);
     let one = stats(runner);
-    runner.registry().extend((1..900).map(cube));
+    runner.registry_mut().extend((1..900).map(cube));
     let many = stats(runner);
     assert_eq!((many.meshes, many.triangles), (900, 900 * 12));
     assert_eq!((many.draw_calls, many.uploads), (one.draw_calls, 0));
 
-    runner.registry().add(Thing(Transform3d::IDENTITY, Mesh::sphere(1.0), Material::default()));
-    runner.registry().add(cube(0));
+    runner.registry_mut().add(Thing(Transform3d::IDENTITY, Mesh::sphere(1.0), Material::default()));
+    runner.registry_mut().add(cube(0));
     assert_eq!(stats(runner).draw_calls, one.draw_calls + 2, "one for the view, one for shadows");
 }
 
@@ -77,7 +77,7 @@ fn glass_is_drawn_back_to_front_and_ties_outlast_a_drop() {
         let [[red, green, blue, _], tie] = [-10.0, 10.0].map(|x| picture.at(x, 0.0));
         assert!(green > 250 && red < blue && blue < 30, "{red} {green} {blue}");
         assert!(tie[2] > 250 && tie[0] < 30, "{tie:?}");
-        runner.registry().remove(unrelated);
+        runner.registry_mut().remove(unrelated);
     }
 }
 
@@ -115,7 +115,7 @@ fn what_is_far_out_of_view_casts_a_shadow_that_holds_still() {
     assert!(before.at(0.0, 0.0)[0] < 40 && before.at(25.0, -25.0)[0] > 150);
 
     // One pixel, but only a part of a shadow map's.
-    runner.registry().find::<&mut Transform3d>(eye).unwrap().position.x += 1.0;
+    runner.registry_mut().find::<&mut Transform3d>(eye).unwrap().position.x += 1.0;
     let after = frame(runner);
     for x in (-20..20).map(|x| x as f32) {
         assert!(after.at(x, 0.0)[0].abs_diff(before.at(x + 1.0, 0.0)[0]) <= 3, "at {x}");
@@ -163,10 +163,10 @@ fn only_a_game_with_no_light_at_all_is_lent_one() {
     registry.add(wall(Vec3::ZERO, 64.0, Material::default()));
     let runner = &mut start(&mut registry);
     assert!(frame(runner).at(0.0, 0.0)[0] > 150);
-    runner.registry().add(Off(Transform3d::at(Vec3::Z), PointLight::default(), Hidden));
+    runner.registry_mut().add(Off(Transform3d::at(Vec3::Z), PointLight::default(), Hidden));
     assert_eq!(frame(runner).at(0.0, 0.0), BLACK);
 
-    let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
+    let canvas = runner.registry_mut().extra_of_mut::<Canvas>().unwrap();
     canvas.draw_3d(PointLight::new(Color::RED, 16.0), Vec3::Z * 4.0);
     assert!(runner.screenshot().unwrap().at(0.0, 0.0)[0] > 200);
 }

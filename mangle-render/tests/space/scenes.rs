@@ -90,6 +90,6 @@ fn a_bad_value_is_refused_at_its_line() {
         ("camera: (projection: Perspective(fov: Degree(60)))", "`Degrees`"),
     ] {
         let error = load(&format!("Thing(\n{fields})")).map(drop).unwrap_err();
-        assert!(error.line() == Some(2) && error.cause().contains(cause), "{error}");
+        assert!(error.line() == Some(2) && error.message().contains(cause), "{error}");
     }
 }

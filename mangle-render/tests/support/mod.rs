@@ -37,7 +37,7 @@ pub(crate) fn assets<R: Schema>(registry: &Registry<R>) -> Assets {
 }
 
 pub(crate) fn canvas<'a, R: Schema>(runner: &'a mut Runner<'_, R>) -> &'a Canvas {
-    runner.registry().extra_of().unwrap()
+    runner.registry_mut().extra_of().unwrap()
 }
 
 /// An image from rows of pixels.
@@ -65,7 +65,7 @@ pub(crate) fn sketch(
     runner: &mut Runner<'_, Sketch>,
     draw: impl Fn(&mut Canvas) + 'static,
 ) -> Image {
-    runner.registry().extra_mut().0 = Some(Rc::new(draw));
+    runner.registry_mut().extra_mut().0 = Some(Rc::new(draw));
     frame(runner)
 }
 

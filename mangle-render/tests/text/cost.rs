@@ -21,7 +21,10 @@ fn decorate(ticks: &u32, #[extra] canvas: &mut Canvas) {
     let last = ticks % 10;
     let arguments = format_args!("It ends in {last}, and wraps");
     let text = Text::formatted(arguments).with_wrap(90.0).with_font("missing.ttf");
-    canvas.draw(Rectangle::new(canvas.measure(&text), color(BLUE)).with_radius(3.0), Vec2::ZERO);
+    canvas.draw(
+        Rectangle::new(canvas.measure(&text), color(BLUE)).with_corner_radius(3.0),
+        Vec2::ZERO,
+    );
     canvas.draw(text, Vec2::ZERO);
     canvas.draw_on_screen(Text::new("Fixed").with_outline(2.0), vec2(90.0, 70.0));
 }
@@ -118,7 +121,7 @@ fn what_is_off_screen_is_neither_rasterised_nor_drawn() {
     let mut registry = Registry::default();
     let runner = &mut page(&mut registry);
     show(runner, Text::new("Warm up, so that only new glyphs allocate"));
-    let canvas = runner.registry().extra_of_mut::<Canvas>().unwrap();
+    let canvas = runner.registry_mut().extra_of_mut::<Canvas>().unwrap();
     let far = || canvas.draw(Text::new("Θάλασσα"), vec2(1e4, 0.0));
     assert_eq!(allocations(far).count_total, 0);
 

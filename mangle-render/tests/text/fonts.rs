@@ -85,7 +85,7 @@ fn a_broken_font_is_reported_and_shows_in_magenta() {
         with_file(bytes, |runner, _| {
             let picture = show(runner, sample().with_color(color(GREEN)));
             assert!(picture == show(runner, Text::new(sample().string).with_color(color(MAGENTA))));
-            let error = assets(runner.registry()).error(&FONT).unwrap().to_string();
+            let error = assets(runner.registry_mut()).error(&FONT).unwrap().to_string();
             assert!(error.contains("my font.ttf") && error.contains(cause), "{error}");
         });
     }
@@ -96,7 +96,7 @@ fn a_damaged_font_is_refused_or_drawn_within_bounds() {
     let (mut dice, font) = (fastrand::Rng::with_seed(2), dejavu::sans::extra_light());
     let mut drawn = 0;
     with_file(None, |runner, folder| {
-        let assets = assets(runner.registry());
+        let assets = assets(runner.registry_mut());
         assets.set_hot_reload(false);
         for _ in 0..40 {
             let mut bytes = font.to_vec();
@@ -114,7 +114,7 @@ fn a_damaged_font_is_refused_or_drawn_within_bounds() {
 #[test]
 fn nothing_shows_while_a_font_loads() {
     with_file(Some(dejavu::sans::bold()), |runner, _| {
-        let assets = assets(runner.registry());
+        let assets = assets(runner.registry_mut());
         assets.set_blocking(false);
         assert!(is_blank(&show(runner, sample())));
         assert_eq!(assets.state(&FONT), AssetState::Loading);
@@ -135,7 +135,7 @@ fn saving_a_font_replaces_it_on_screen_unless_it_is_broken() {
             save(folder, font);
             play_until(runner, |picture| *picture == expected);
         }
-        let (last_good, assets) = (frame(runner), assets(runner.registry()));
+        let (last_good, assets) = (frame(runner), assets(runner.registry_mut()));
         save(folder, &fonts[0][..5000]);
         play_until(runner, |_| assets.error(&FONT).is_some());
         assert!(frame(runner) == last_good);
@@ -146,7 +146,7 @@ fn saving_a_font_replaces_it_on_screen_unless_it_is_broken() {
 fn an_unloaded_font_is_let_go() {
     with_file(Some(dejavu::sans::bold()), |runner, _| {
         show(runner, sample());
-        let assets = assets(runner.registry());
+        let assets = assets(runner.registry_mut());
         let font = std::sync::Arc::downgrade(&assets.peek(&FONT).unwrap());
         assets.unload(&FONT);
         show(runner, Text::new("Gone"));

@@ -124,7 +124,7 @@ fn a_field_on_the_screen_ignores_the_camera_and_can_be_rewritten() {
     let runner = &mut page(&mut registry);
     let expected = |string| write(&mut page(&mut Registry::default()), Text::new(string));
     assert!(frame(runner) == expected("one"));
-    runner.registry().find::<&mut Text>(caption).unwrap().set(format_args!("{} up", 2));
+    runner.registry_mut().find::<&mut Text>(caption).unwrap().set(format_args!("{} up", 2));
     assert!(frame(runner) == expected("2 up"));
 }
 

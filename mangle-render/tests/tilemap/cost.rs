@@ -16,8 +16,8 @@ fn a_million_tiles_cost_only_those_in_view_and_allocate_nothing() {
     let mut runner = start(&mut registry);
     assert_eq!(frame(&mut runner).count(RED), (SIDE * SIDE) as usize);
     // Eight by eight, and the ring that touches them.
-    assert_eq!(quads(runner.registry()), 10 * 10);
-    let steady = allocation_counter::measure(|| assert_eq!(quads(runner.registry()), 10 * 10));
+    assert_eq!(quads(runner.registry_mut()), 10 * 10);
+    let steady = allocation_counter::measure(|| assert_eq!(quads(runner.registry_mut()), 10 * 10));
     assert_eq!(steady.count_total, 0);
 }
 
@@ -45,7 +45,7 @@ fn a_split_screen_pays_for_neither_the_cells_between_its_views_nor_those_they_sh
         }
         let mut runner = start(&mut registry);
         frame(&mut runner).pixels().iter().for_each(|&it| assert_near(it, [128, 0, 0, 255]));
-        assert_eq!(quads(runner.registry()), expected);
+        assert_eq!(quads(runner.registry_mut()), expected);
     }
 }
 

@@ -83,5 +83,5 @@ where
     Game: Stores<T>,
     T: mangle_core::Structure,
 {
-    runner.registry().with_mut(row, how).unwrap();
+    runner.registry_mut().with_mut(row, how).unwrap();
 }

@@ -21,7 +21,7 @@ fn an_animated_tile_follows_the_animation_speed() {
         (-5.0, 1.0, BLUE),
     ];
     for (speed, seconds, expected) in steps {
-        *runner.registry().extra_of_mut().unwrap() = AnimationSpeed(speed);
+        *runner.registry_mut().extra_of_mut().unwrap() = AnimationSpeed(speed);
         runner.step(seconds).unwrap();
         assert_eq!(cell(&runner.screenshot().unwrap(), 0, 0), expected, "{seconds} s at {speed}");
     }
@@ -29,10 +29,10 @@ fn an_animated_tile_follows_the_animation_speed() {
 
 #[test]
 fn a_change_shows_at_once_and_only_in_its_own_row() {
-    let (mut registry, level) = game(Tilemap::load("made"));
+    let (mut registry, level) = game(Tilemap::from_asset("made"));
     assets(&registry).insert("made", map_of([(0, 0, 0)]));
     let transform = Transform2d::at(vec2(-8.0, 0.0));
-    registry.add(Level { transform, tilemap: Tilemap::load("made") });
+    registry.add(Level { transform, tilemap: Tilemap::from_asset("made") });
     let mut runner = start(&mut registry);
     assert_eq!(frame(&mut runner).count(RED), 2 * 64);
     change(&mut runner, level, |it| {
@@ -41,7 +41,7 @@ fn a_change_shows_at_once_and_only_in_its_own_row() {
     });
     let shown = frame(&mut runner);
     assert_eq!([cell(&shown, -1, 0), cell(&shown, 0, 0)], [RED, BLUE]);
-    assert_eq!(runner.registry().extra().0.len(), 2, "a change is no reload");
+    assert_eq!(runner.registry_mut().extra().0.len(), 2, "a change is no reload");
 }
 
 #[test]

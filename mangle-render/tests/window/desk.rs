@@ -51,12 +51,12 @@ impl<'a> Desk<'a> {
         xdotool(&format!("windowactivate --sync {id}"));
         let mut desk = Self { runner, id };
         desk.until("the picture shows", |_| find(RED).is_some());
-        heard(desk.runner.registry());
+        heard(desk.runner.registry_mut());
         desk
     }
 
     pub(crate) fn get<T: 'static>(&mut self) -> &mut T {
-        self.runner.registry().extra_of_mut().unwrap()
+        self.runner.registry_mut().extra_of_mut().unwrap()
     }
 
     #[track_caller]
@@ -71,7 +71,7 @@ impl<'a> Desk<'a> {
     #[track_caller]
     pub(crate) fn hear(&mut self, last: &str) -> Vec<String> {
         self.until(last, |desk| desk.get::<Heard>().events.iter().any(|it| it.starts_with(last)));
-        heard(self.runner.registry())
+        heard(self.runner.registry_mut())
     }
 
     /// Plays until the window has one size, and the picture in it another.
@@ -96,6 +96,6 @@ impl<'a> Desk<'a> {
             let mouse = desk.get::<Mouse>();
             mouse.is_in_window() && mouse.world_position().distance(TARGET) < 0.4
         });
-        heard(self.runner.registry());
+        heard(self.runner.registry_mut());
     }
 }

@@ -54,6 +54,7 @@ const TESTS: &[Test] = tests![
     opening::one_opens_at_a_time,
     opening::the_next_window_starts_with_nothing_held,
     opening::it_lives_beside_headless_apps,
+    opening::none_opens_in_the_middle_of_a_headless_frame,
     opening::a_steady_frame_allocates_nothing,
     opening::the_games_choice_of_blocking_stays,
     opening::an_old_driver_is_named: [NO_CORE, NO_ES_3],

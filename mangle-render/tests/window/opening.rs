@@ -93,6 +93,22 @@ pub(crate) fn it_lives_beside_headless_apps() {
     assert!(earlier.screenshot().unwrap() == expected);
 }
 
+pub(crate) fn none_opens_in_the_middle_of_a_headless_frame() {
+    let mut registry = range();
+    let mut runner = app().headless().start(&mut registry).unwrap();
+    runner.next_frame().unwrap();
+    let expected = runner.screenshot().unwrap();
+    let (sender, refusals) = std::sync::mpsc::channel();
+    let opener = mangle_render::GlPainter::new(move |_| {
+        sender.send(app().start(&mut range()).map(drop))?;
+        Ok(|_| Ok(()))
+    });
+    runner.registry_mut().extra_of_mut::<Canvas>().unwrap().paint_over(&opener);
+    assert!(runner.screenshot().unwrap() == expected);
+    let refusal = refusals.try_recv().unwrap().unwrap_err().to_string();
+    assert!(refusal.contains("a headless app is drawing on this thread"), "{refusal}");
+}
+
 pub(crate) fn a_steady_frame_allocates_nothing() {
     let mut registry = range();
     let mut desk = Desk::open(app(), &mut registry);

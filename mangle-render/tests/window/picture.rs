@@ -22,7 +22,7 @@ fn draw_everything(#[extra] canvas: &mut Canvas) {
     }
     let glass = Color::rgba(0.2, 0.9, 1.0, 0.5);
     canvas.draw(Circle::new(25.0, Color::hex(0xffd040)).with_outline(6.0), vec2(110.0, 45.0));
-    canvas.draw(Rectangle::new(vec2(70.0, 30.0), glass).with_radius(9.0), vec2(100.0, 20.0));
+    canvas.draw(Rectangle::new(vec2(70.0, 30.0), glass).with_corner_radius(9.0), vec2(100.0, 20.0));
     canvas.draw(Line::new(vec2(-200.0, -120.0), vec2(200.0, -20.0), 3.0, glass), Vec2::ZERO);
     canvas.draw_on_screen(Text::new("Same both ways").with_size(20.0), vec2(-60.0, -55.0));
     canvas.draw(Sprite::new("sheet").with_size(Vec2::splat(80.0)), vec2(150.0, -80.0));
@@ -56,7 +56,7 @@ pub(crate) fn the_window_shows_what_a_screenshot_does() {
 
     // As it opens, then at fractional zooms with bars at the sides, and above and below.
     for size in [SIZE, uvec2(600, 247), uvec2(531, 400)] {
-        runner.registry().extra_of_mut::<Window>().unwrap().set_size(size.x, size.y);
+        runner.registry_mut().extra_of_mut::<Window>().unwrap().set_size(size.x, size.y);
         xvfb::wait_until(&format!("the window shows its screenshot at {size}"), || {
             runner.next_frame().unwrap();
             let picture = runner.screenshot().unwrap();

@@ -15,7 +15,7 @@ pub(crate) fn a_scaled_display_is_filled_and_the_cursor_finds_the_sprite() {
 
         let mut registry = range();
         let mut runner = app().scaling(scaling).start(&mut registry).unwrap();
-        let window = runner.registry().extra_of::<Window>().unwrap();
+        let window = runner.registry_mut().extra_of::<Window>().unwrap();
         assert_eq!((window.size(), window.scale()), (SIZE.as_vec2(), scale));
         runner.next_frame().unwrap();
         let first = runner.screenshot().unwrap();

@@ -84,7 +84,7 @@ impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
         let file = error.file().map(|file| shortened(file.to_owned(), LONGEST_MESSAGE));
         let place = Place { file, line: error.line(), column: error.column() };
-        Self { place, ..Self::new(Kind::File, error.cause()) }
+        Self { place, ..Self::new(Kind::File, error.message()) }
     }
 }
 

@@ -58,9 +58,9 @@ pub struct ConsolePlugin;
 ///
 /// let mut game = Registry::<Game>::default();
 /// let (replies, writer) = io::pipe()?;
-/// Console::of(&mut game).attach("set lives 9\nquit".as_bytes(), writer)?;
+/// Console::of(&mut game).unwrap().attach("set lives 9\nquit".as_bytes(), writer)?;
 /// while game.is_running() {
-///     Console::of(&mut game).wait(Duration::from_millis(16));
+///     Console::of(&mut game).unwrap().wait(Duration::from_millis(16));
 ///     game.process(1.0 / 60.0)?;
 /// }
 /// assert_eq!(game.extra().lives, 9);
@@ -85,13 +85,14 @@ impl Console {
     /// The most bytes in one line of input: 1 MiB.
     pub const MAX_LINE: usize = 1 << 20;
 
-    /// A game's console. A system takes `#[extra] console: &mut Console` instead.
-    ///
-    /// # Panics
-    ///
-    /// If the game's schema doesn't list [`ConsolePlugin`].
-    pub fn of(registry: &mut AnyRegistry) -> &mut Self {
-        registry.extra_of_mut().expect("the schema should list `ConsolePlugin`")
+    /// A game's console, if its schema lists [`ConsolePlugin`]. A system takes
+    /// `#[extra] console: &mut Console` instead.
+    pub fn of(registry: &mut AnyRegistry) -> Option<&mut Self> {
+        registry.extra_of_mut()
+    }
+
+    fn listed(registry: &mut AnyRegistry) -> &mut Self {
+        Self::of(registry).expect("the plugin that calls this brings it")
     }
 
     /// Takes commands from `reader` and answers to `writer`, in place of any earlier pair.
@@ -212,7 +213,7 @@ fn take_turn(#[extra] console: &Console, mut cx: Context<ConsolePlugin>) {
 fn finish(mut cx: Context<ConsolePlugin>) {
     cx.after_frame(|registry| {
         serve::finish(registry);
-        Console::of(registry).closing.clear();
+        Console::listed(registry).closing.clear();
         Ok(())
     });
 }

@@ -82,7 +82,7 @@ pub(super) fn run(registry: &mut AnyRegistry, command: Command) -> Outcome {
         }
         Command::Save(file) => {
             let mut save = registry.save()?;
-            save.set_game_version(Console::of(registry).game_version);
+            save.set_game_version(Console::listed(registry).game_version);
             Ok(save.write(file).map(|()| Answer::Done)?)
         }
         Command::Load(file) => load(registry, &file),
@@ -163,7 +163,7 @@ fn load(registry: &mut AnyRegistry, file: &FilePath) -> Outcome {
         return Err(failure);
     }
     let mut save = Save::read(file)?;
-    (Console::of(registry).migrate)(&mut save);
+    (Console::listed(registry).migrate)(&mut save);
     registry.load(&save)?;
     // This gives the error of a receiver of `Restored`.
     in_world(registry, |_| Ok(Answer::Done))

@@ -14,9 +14,9 @@ pub(super) fn eval(
     code: &str,
     row: Option<AnyHandle>,
 ) -> Result<Value, Failure> {
-    let mut evaluator = std::mem::take(&mut Console::of(registry).evaluator);
+    let mut evaluator = std::mem::take(&mut Console::listed(registry).evaluator);
     let evaluated = registry.with_world(|mut world| evaluator.evaluate(&mut world, row, code));
-    let console = Console::of(registry);
+    let console = Console::listed(registry);
     console.evaluator = evaluator;
     let Evaluated { printed, result } = evaluated?;
     printed.into_iter().for_each(|text| console.print(text));

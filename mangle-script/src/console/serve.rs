@@ -36,11 +36,11 @@ pub(super) fn finish(registry: &mut AnyRegistry) -> Option<()> {
         let failure = Failure::new(Kind::Ended, "the game ended before all the frames had run");
         reply(registry, &asker, Err(failure));
     }
-    Console::of(registry).connection.take().map(|mut connection| connection.say_farewell())
+    Console::listed(registry).connection.take().map(|mut connection| connection.say_farewell())
 }
 
 fn connection(registry: &mut AnyRegistry) -> Option<&mut Connection> {
-    Console::of(registry).connection.as_mut()
+    Console::listed(registry).connection.as_mut()
 }
 
 /// Answers a `step` whose frames have run.
@@ -105,6 +105,6 @@ fn hang_up(registry: &mut AnyRegistry) -> Option<()> {
     if *holds_game {
         registry.set_frozen(false);
     }
-    Console::of(registry).replace(None);
+    Console::listed(registry).replace(None);
     Some(())
 }

@@ -14,7 +14,7 @@ mod fields;
 mod input;
 mod numbers;
 mod padding;
-#[cfg(any(feature = "physics", feature = "physics-3d"))]
+#[cfg(any(feature = "physics-2d", feature = "physics-3d"))]
 mod physics;
 mod rows;
 mod text;
@@ -42,7 +42,7 @@ pub(crate) fn install(engine: &mut Engine, host: &Arc<Host>, world: &mut World<S
     let functions = dice::functions().into_iter();
     #[cfg(feature = "input")]
     let functions = functions.chain(input::functions());
-    #[cfg(any(feature = "physics", feature = "physics-3d"))]
+    #[cfg(any(feature = "physics-2d", feature = "physics-3d"))]
     let functions = functions.chain(physics::functions(world));
     functions.for_each(|function| function.install(engine, host));
 }

@@ -103,7 +103,7 @@ pub(super) fn functions(world: &World<ScriptPlugin>) -> Vec<Registered> {
     let mut all = Vec::new();
     #[cfg(feature = "physics-3d")]
     all.extend(functions!(world, Physics3d, Body3d, Shape3d, Vec3, Vec3));
-    #[cfg(feature = "physics")]
+    #[cfg(feature = "physics-2d")]
     all.extend(functions!(world, Physics2d, Body2d, Shape2d, Vec2, f32));
     all
 }

@@ -8,7 +8,7 @@ mod input;
 mod limits;
 mod modders;
 mod mutation;
-#[cfg(all(feature = "physics", feature = "physics-3d"))]
+#[cfg(all(feature = "physics-2d", feature = "physics-3d"))]
 mod physics;
 mod reload;
 mod saves;

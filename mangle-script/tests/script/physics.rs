@@ -90,3 +90,23 @@ fn pushes_change_the_velocity_as_they_should() {
     let velocity = registry.peek::<&Body3d>(solid).unwrap().velocity;
     assert!(velocity.abs_diff_eq(vec3(4.0, 6.0, 3.0), 1e-3), "{velocity}");
 }
+
+#[test]
+fn a_rotation_in_space_is_spelt_as_in_a_scene() {
+    let source = "fn start() {
+        this.transform.rotation = #{ Degrees: #{ yaw: 180 } };
+        this.collider.rotation = this.transform.rotation;
+        state.y = this.collider.rotation.Quat.y;
+    }";
+    let mut registry = Registry::<Space>::default();
+    let solid = registry.add(Solid {
+        transform: Transform3d::IDENTITY,
+        body: Body3d::fixed(),
+        collider: Collider3d::ball(1.0),
+        script: script(&registry, source),
+    });
+    registry.process(0.0).unwrap();
+    let solid = registry.get(solid).unwrap();
+    assert_eq!((solid.script.error(), solid.script.get::<f32>("y")), (None, Some(1.0)));
+    assert!(solid.transform.forward().abs_diff_eq(Vec3::Z, 1e-5));
+}

@@ -44,6 +44,7 @@ impl Transform2d {
 
     /// Upright and unscaled, at depth 0.
     #[inline]
+    #[doc(alias("new", "from_translation"))]
     pub const fn at(position: Vec2) -> Self {
         Self {
             position,
@@ -82,7 +83,7 @@ impl Transform2d {
 
     /// Sets what it [`inherits`](Self::inherits).
     #[must_use]
-    pub const fn inheriting(self, inherits: Inherit) -> Self {
+    pub const fn with_inherits(self, inherits: Inherit) -> Self {
         Self { inherits, ..self }
     }
 

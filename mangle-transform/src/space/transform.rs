@@ -52,6 +52,7 @@ impl Transform3d {
 
     /// Facing −z, and unscaled.
     #[inline]
+    #[doc(alias("new", "from_translation"))]
     pub const fn at(position: Vec3) -> Self {
         Self {
             position,
@@ -83,7 +84,7 @@ impl Transform3d {
 
     /// Sets what it [`inherits`](Self::inherits).
     #[must_use]
-    pub const fn inheriting(self, inherits: Inherit) -> Self {
+    pub const fn with_inherits(self, inherits: Inherit) -> Self {
         Self { inherits, ..self }
     }
 

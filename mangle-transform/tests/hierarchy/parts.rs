@@ -87,7 +87,7 @@ fn any_node_can_look_at_a_place_in_the_world() {
 fn a_part_can_take_only_its_owners_position_and_depth() {
     let owner = Transform2d::at(Vec2::X).with_rotation(1.0).with_scale(-Vec2::ONE).with_depth(2.0);
     let bar = node(
-        Transform2d::at(Vec2::Y).inheriting(Inherit::Position),
+        Transform2d::at(Vec2::Y).with_inherits(Inherit::Position),
         [node(Transform2d::at(Vec2::Y), [])],
     );
     let mut registry = Registry::<Game>::default();

@@ -29,7 +29,7 @@ fn any_transform(random: &mut fastrand::Rng) -> Transform2d {
     let scale = vec2(1.0, if random.bool() { 1.0 } else { -1.0 }) * (0.8 + random.f32() * 0.4);
     let mut number = || random.f32() * 4.0 - 2.0;
     let transform = Transform2d::at(vec2(number(), number())).with_rotation(number());
-    transform.with_scale(scale).with_depth(number()).inheriting(inherits)
+    transform.with_scale(scale).with_depth(number()).with_inherits(inherits)
 }
 
 type Place = (Affine2, f32);

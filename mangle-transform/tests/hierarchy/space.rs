@@ -30,7 +30,7 @@ fn any_transform(random: &mut fastrand::Rng, stretch: f32) -> Transform3d {
     let inherits = if random.u8(..5) == 0 { Inherit::Position } else { Inherit::All };
     let mut vector = || vec3(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0;
     let scale = vector().signum() * (1.0 + vector().x * 0.2 + vector() * stretch);
-    let transform = Transform3d::at(vector() * 2.0).with_scale(scale).inheriting(inherits);
+    let transform = Transform3d::at(vector() * 2.0).with_scale(scale).with_inherits(inherits);
     transform.with_rotation(Quat::from_scaled_axis(vector() * 3.0))
 }
 

@@ -116,9 +116,9 @@ fn a_pause_holds_back_time_and_events_but_not_systems() {
     let mut registry = Registry::<Game>::default();
     registry.post_after(0.0, "a");
     registry.post_after(2.0, "b");
-    registry.pause_game_time(true);
+    registry.set_game_time_paused(true);
     assert_eq!((after(&mut registry, 5.0), registry.game_time()), ("5".into(), 0.0));
-    registry.pause_game_time(false);
+    registry.set_game_time_paused(false);
     assert_eq!(after(&mut registry, 1.0), "a 1");
 }
 

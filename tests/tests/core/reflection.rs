@@ -276,3 +276,27 @@ fn a_sender_can_ask_whether_a_row_would_hear() {
     });
     assert_eq!(heard.unwrap(), [true, false, false]);
 }
+
+#[test]
+fn the_games_extra_data_wins_a_name_that_a_plugin_has_too() {
+    #[derive(Mangle, Default)]
+    struct Board {
+        keys: u8,
+    }
+    #[derive(Mangle)]
+    struct Purse {
+        keys: u32,
+    }
+    #[derive(Schema)]
+    #[mangle(extra(Board))]
+    struct Input;
+    #[derive(Schema)]
+    #[mangle(extra(Purse), plugins(Input))]
+    struct Dungeon;
+
+    let mut registry = Registry::<Dungeon>::new(Purse { keys: 3 });
+    let read = |mut world: World<Dungeon>| {
+        ["keys", "Board.keys"].map(|name| world.reflect().extra(name).unwrap().as_i64())
+    };
+    assert_eq!(registry.with_world(read).unwrap(), [Some(3), Some(0)]);
+}

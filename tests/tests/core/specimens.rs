@@ -1,6 +1,6 @@
 //! Rows, parts and systems as `inspect` reports them.
 
-use mangle_core::inspect::{Cause, Fit, Flag, Specimen};
+use mangle_core::inspect::{Fit, Flag, MismatchKind, Specimen};
 use proptest::collection::vec;
 use proptest::prelude::any;
 
@@ -142,12 +142,12 @@ fn a_fit_names_the_fields_that_are_bound_and_every_reason_for_a_miss() {
     let broken = fit_of(registry.inspect_part(manned, "turrets[1]"), "fire");
     assert_eq!(texts(&broken.mismatches), ["has `None` in `health`", "has `Some` in `stunned`"]);
     let hull = fit_of(registry.inspect(manned), "fire").mismatches[0];
-    assert_eq!((hull.cause(), hull.wanted_type()), (Cause::Lacks, Some("Id".into())));
+    assert_eq!((hull.kind(), hull.wanted_type()), (MismatchKind::Lacks, Some("Id".into())));
 
     let crewed = fit_of(registry.inspect_part(manned, "turrets[0]"), "man");
     assert!(crewed.matches() && crewed.bindings[1].shape.is::<Ship>());
     let alone = fit_of(registry.inspect_part(empty, "turrets[0]"), "man");
-    assert_eq!(alone.mismatches[0].cause(), Cause::NoOwner);
+    assert_eq!(alone.mismatches[0].kind(), MismatchKind::NoOwner);
 }
 
 #[test]

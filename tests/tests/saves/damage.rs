@@ -37,7 +37,7 @@ fn damage_bytes(bytes: &[u8], seed: &mut u64) -> Vec<u8> {
 }
 
 fn assert_placed(error: &FileError) {
-    assert!(error.line().is_some() || error.cause().contains("format"), "{error}");
+    assert!(error.line().is_some() || error.message().contains("format"), "{error}");
 }
 
 fn assert_sound(game: &mut Registry<Game>) {

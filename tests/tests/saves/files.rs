@@ -68,7 +68,7 @@ fn permissions_are_kept_and_links_are_followed() {
     assert_eq!((Save::read(at("cloud/real.ron")), mode("cloud/real.ron")), (Ok(save(1)), 0o640));
 
     symlink("loop.ron", at("loop.ron")).unwrap();
-    assert!(save(0).write(at("loop.ron")).unwrap_err().cause().contains("circle"));
+    assert!(save(0).write(at("loop.ron")).unwrap_err().message().contains("circle"));
 }
 
 #[test]
@@ -85,12 +85,12 @@ fn a_huge_file_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(Save::MAX_BYTES as u64 + 1).unwrap();
     let error = Save::read(file.path()).unwrap_err();
-    assert_eq!(error.cause(), "this save is larger than the limit of 256 MiB");
+    assert_eq!(error.message(), "this save is larger than the limit of 256 MiB");
 }
 
 #[test]
 fn a_file_that_is_cut_short_is_refused_with_a_place() {
-    assert_eq!(read_file("").unwrap_err().cause(), "this file is empty");
+    assert_eq!(read_file("").unwrap_err().message(), "this file is empty");
     let text = text_of(&save(0));
     for length in (0..text.len() - 2).step_by(41) {
         let error = read_file(&text[..length]).unwrap_err();

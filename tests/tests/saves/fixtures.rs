@@ -74,7 +74,7 @@ fn format_1_opens_for_ever() {
 
         // Half a step is owed, one coin has changed, and game time is paused.
         assert_eq!(frame(&mut game, 0.125), "step, worth 6");
-        game.pause_game_time(false);
+        game.set_game_time_paused(false);
         assert_eq!(frame(&mut game, 0.125), "first 2, first 4, first 6");
         assert_eq!(frame(&mut game, 9.0), "second 4, step, step, step");
 

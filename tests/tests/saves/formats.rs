@@ -87,7 +87,7 @@ fn what_a_migration_made_too_deep_is_not_written() {
     save.rows_mut("Deep").for_each(|row| *row = vec![row.clone()].into());
     let folder = tempfile::tempdir().unwrap();
     let error = save.write(folder.path().join("deep.ron")).unwrap_err();
-    assert_eq!(error.cause(), "this nests deeper than the limit of 120");
+    assert_eq!(error.message(), "this nests deeper than the limit of 120");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
@@ -123,7 +123,7 @@ fn a_length_that_lies_gets_no_memory() {
 fn a_newer_format_is_refused_whatever_its_layout() {
     let cause = "this save is in format 2, from a newer version; this one reads up to format 1";
     for text in ["(format: 2, <unheard of>", "Save(world: Some([1]), format: 2)"] {
-        assert_eq!(read_file(text).unwrap_err().cause(), cause);
+        assert_eq!(read_file(text).unwrap_err().message(), cause);
     }
     assert!(Format::Json.read(br#"{"format": 2, "world": []}"#).unwrap_err().starts_with(cause));
     let mut bytes = Format::Postcard.write(&deep(1).unwrap());

@@ -145,7 +145,7 @@ pub(crate) fn play(game: &mut Registry<Game>, frames: std::ops::Range<usize>) ->
     let frame = |frame: usize| {
         game.extra_mut().log.clear();
         if frame.is_multiple_of(23) {
-            game.pause_game_time(frame % 69 == 23);
+            game.set_game_time_paused(frame % 69 == 23);
         }
         game.process(roll(&mut (frame as u64), 50) as f32 / 997.0).unwrap();
         observe(game)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 
 use mangle_core::prelude::*;
-use mangle_core::{Reflect, Value, ValueForm, ValueKind};
+use mangle_core::{Reflect, Value, ValueForm, ValueType};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -65,23 +65,23 @@ fn reflect(check: impl FnOnce(&mut Reflect<'_>)) -> Registry<Game> {
 }
 
 fn blank<T: DeserializeOwned + 'static>() -> T {
-    ValueKind::of::<T>().blank().unwrap().to().unwrap()
+    ValueType::of::<T>().blank().unwrap().to().unwrap()
 }
 
 #[test]
 fn fields_of_rows_and_extra_data_say_what_they_hold() {
     reflect(|world| {
-        let kind = |field| world.field_kind("Ship", field).unwrap();
+        let kind = |field| world.field_type("Ship", field).unwrap();
         assert_eq!(kind("health").form(), ValueForm::Int { min: -32768, max: 32767 });
         assert_eq!((kind("turn").form(), kind("turn").name()), (ValueForm::Tuple(4), Some("Quat")));
         let leader = kind("leader").item(0);
         assert_eq!((leader.form(), leader.name()), (ValueForm::Handle, Some("Ship")));
         assert_eq!((kind("target").form(), kind("target").name()), (ValueForm::Handle, None));
 
-        let score = world.field_kind("Session", "scores").unwrap().item(9);
+        let score = world.field_type("Session", "scores").unwrap().item(9);
         assert_eq!(score.form(), ValueForm::Int { min: 0, max: u32::MAX.into() });
 
-        let error = |ty, field| world.field_kind(ty, field).unwrap_err().to_string();
+        let error = |ty, field| world.field_type(ty, field).unwrap_err().to_string();
         assert_eq!(error("Ship", "crow"), "Ship: unknown field `crow`; did you mean `crew`?");
         let expected = "Vault._secret: its type doesn't implement `Deserialize`";
         assert_eq!(error("Vault", "_secret"), expected);
@@ -90,7 +90,7 @@ fn fields_of_rows_and_extra_data_say_what_they_hold() {
 
 #[test]
 fn a_type_that_contains_itself_is_seen_to_any_depth() {
-    let mut order = ValueKind::of::<Order>();
+    let mut order = ValueType::of::<Order>();
     for _ in 0..10 {
         order = order.field("Both").item(1);
     }
@@ -105,7 +105,7 @@ fn a_type_that_contains_itself_is_seen_to_any_depth() {
 
 #[test]
 fn maps_and_tuples_are_seen_past_what_comes_first() {
-    let map = ValueKind::of::<BTreeMap<NonZeroU8, (Order, char, bool)>>();
+    let map = ValueType::of::<BTreeMap<NonZeroU8, (Order, char, bool)>>();
     assert_eq!(map.key().form(), ValueForm::Int { min: 0, max: 255 });
     assert_eq!(map.item(0).item(2).form(), ValueForm::Bool);
     assert_eq!(map.item(0).item(3).form(), ValueForm::Any);
@@ -176,7 +176,7 @@ fn flattened_and_untagged_types_are_seen_as_far_as_they_allow() {
         #[serde(flatten)]
         inner: Inner,
     }
-    let outer = ValueKind::of::<Outer>();
+    let outer = ValueType::of::<Outer>();
     assert_eq!((outer.form(), outer.field("loose").form()), (ValueForm::Any, ValueForm::Any));
     assert_eq!(outer.field("at").name(), Some("Vec2"));
     let loose = Loose::Word(String::new());
@@ -194,7 +194,7 @@ fn a_type_with_no_value_is_an_error() {
     }
     #[derive(Deserialize)]
     enum Never {}
-    for kind in [ValueKind::of::<Knot>(), ValueKind::of::<Tree>(), ValueKind::of::<Never>()] {
+    for kind in [ValueType::of::<Knot>(), ValueType::of::<Tree>(), ValueType::of::<Never>()] {
         assert!(kind.blank().is_err(), "{kind:?}");
     }
 }

@@ -113,7 +113,7 @@ fn an_error_after_a_migration_is_still_placed_in_the_file() {
     migrate(&mut save);
     save.rows_mut("Vessel").last().unwrap().insert("hull", "thick");
     let error = Registry::<Game>::default().load(&save).unwrap_err();
-    assert_eq!(error.cause(), "Vessel[2].hull: invalid type: string \"thick\", expected f32");
+    assert_eq!(error.message(), "Vessel[2].hull: invalid type: string \"thick\", expected f32");
     let line = text.lines().nth(error.line().unwrap() - 1).unwrap();
     assert!(line.trim().starts_with("[\"@Ship:2v1\", {"), "{line}");
 }
@@ -132,5 +132,5 @@ fn a_typed_handle_passes_through_a_migration_and_is_checked_at_the_load() {
 
     let text = text_of(&save).replace(r#""aim": "@Asteroid"#, r#""aim": "@Vessel"#);
     let error = Registry::<Game>::default().load(&read_file(text).unwrap()).unwrap_err();
-    assert_eq!(error.cause().split(" to ").next(), Some("Vessel[0].aim: this must refer"));
+    assert_eq!(error.message().split(" to ").next(), Some("Vessel[0].aim: this must refer"));
 }

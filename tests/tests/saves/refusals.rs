@@ -14,7 +14,7 @@ fn refused<R: Schema>(mut game: Registry<R>, text: &str, from: &str, to: &str) -
     assert_eq!(game.save().unwrap(), untouched);
     assert!(error.file().unwrap().ends_with("game.ron"));
     let line = text.lines().nth(error.line().unwrap() - 1).unwrap();
-    (error.cause().into(), line.chars().skip(error.column().unwrap() - 1).collect())
+    (error.message().into(), line.chars().skip(error.column().unwrap() - 1).collect())
 }
 
 #[test]

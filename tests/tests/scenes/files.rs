@@ -46,10 +46,10 @@ fn includes_are_found_beside_their_file_in_any_case() {
     let level = write("levels/2.ron", r#"(include: "../My Parts")"#);
     let error = refusal::<Game>(Scene::read(&level));
     assert_eq!((error.file(), error.line()), (level.to_str(), Some(2)));
-    assert!(error.cause().ends_with("it is not a file"), "{error}");
+    assert!(error.message().ends_with("it is not a file"), "{error}");
 
     let level = write("levels/3.ron", r#"(include: "../levels/3.ron")"#);
-    assert!(refusal::<Game>(Scene::read(level)).cause().contains("cycle"));
+    assert!(refusal::<Game>(Scene::read(level)).message().contains("cycle"));
 
     let missing = folder.path().join("gone.ron");
     assert_eq!(refusal::<Game>(Scene::read(&missing)).file(), missing.to_str());

@@ -122,7 +122,7 @@ pub(crate) fn refusal<R: Schema<Extra: Default>>(scene: Result<Scene, FileError>
 #[track_caller]
 pub(crate) fn assert_blames(error: &FileError, line: &str, at: &str, words: &str) {
     let column = line[..line.rfind(at).unwrap()].chars().count() + 1;
-    assert!(error.cause().contains(words), "{line} gave {error}");
+    assert!(error.message().contains(words), "{line} gave {error}");
     assert_eq!((error.line(), error.column()), (Some(2), Some(column)), "{line} gave {error}");
 }
 

@@ -11,7 +11,7 @@ use crate::game::{Game, Level, file, refusal};
 #[track_caller]
 fn assert_over(scene: Result<Scene, FileError>, words: &str) {
     let error = refusal::<Game>(scene);
-    assert!(error.cause().contains(words) && error.column().is_some(), "{error}");
+    assert!(error.message().contains(words) && error.column().is_some(), "{error}");
 }
 
 fn nested(open: &str, middle: &str, close: &str, depth: usize) -> String {
@@ -146,6 +146,6 @@ fn a_message_quotes_little_of_a_long_word() {
     for object in ["X()", "Ship(X: 1)", "Ship(health: X)", "Ship(target: \"X\")", "Ship(gun: X())"]
     {
         let error = refusal::<Game>(Scene::parse("a", &file(&object.replace('X', &long))));
-        assert!(error.cause().len() < 1000, "{object}");
+        assert!(error.message().len() < 1000, "{object}");
     }
 }

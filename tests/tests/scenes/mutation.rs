@@ -150,7 +150,7 @@ proptest! {
                 prop_assert_eq!(old_rows, if swaps { 0 } else { 3 });
             }
             Err(error) => {
-                prop_assert!(!edits.is_empty() && !error.cause().contains("panicked"), "{error}");
+                prop_assert!(!edits.is_empty() && !error.message().contains("panicked"), "{error}");
                 prop_assert!(error.file().is_some() && error.column().is_some(), "{error}");
                 prop_assert_eq!(loaded, before);
                 prop_assert_eq!(contents(registry), contents(untouched));

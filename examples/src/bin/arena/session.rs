@@ -127,7 +127,7 @@ pub fn pause_engine(
     #[extra] speed: &mut AnimationSpeed,
     mut cx: Context<Arena>,
 ) {
-    cx.pause_game_time(!unpaused(phase));
+    cx.set_game_time_paused(!unpaused(phase));
     *speed = if unpaused(phase) { 1.0 } else { 0.0 };
 }
 

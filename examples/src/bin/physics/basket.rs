@@ -29,9 +29,9 @@ pub(crate) fn build(world: &mut World<Yard>) {
 #[system]
 pub(crate) fn count(#[event] collision: &Collision2d, contents: &mut Contents) {
     match collision.phase {
-        Phase::Enter => *contents += 1,
-        Phase::Stay => {}
-        Phase::Exit => *contents -= 1,
+        CollisionPhase::Enter => *contents += 1,
+        CollisionPhase::Stay => {}
+        CollisionPhase::Exit => *contents -= 1,
     }
 }
 

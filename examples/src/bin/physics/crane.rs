@@ -50,6 +50,6 @@ pub(crate) fn draw(#[extra] canvas: &mut Canvas) {
     for (x, width) in [(mast - 88.0, 1.0), (mast - 12.0, 3.0), (mast + 12.0, 3.0), (HOOK.x, 1.0)] {
         bar(peak, vec2(x, HOOK.y + 24.0), width);
     }
-    let ballast = Rectangle::new(vec2(44.0, 44.0), Paint::CONCRETE.0).with_radius(3.0);
+    let ballast = Rectangle::new(vec2(44.0, 44.0), Paint::CONCRETE.0).with_corner_radius(3.0);
     canvas.draw(ballast, vec2(mast - 76.0, HOOK.y + 6.0));
 }

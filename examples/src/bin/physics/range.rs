@@ -72,7 +72,7 @@ pub(crate) fn draw_gun(reload: &Reload, #[extra] canvas: &mut Canvas) {
         (vec2(-24.0, 0.0) + recoil, vec2(56.0, 11.0), Paint::IRON),
         (vec2(-46.0, 0.0), vec2(40.0, 24.0), Paint::IRON),
     ] {
-        canvas.draw(Rectangle::new(size, paint.0).with_radius(4.0), MUZZLE + offset);
+        canvas.draw(Rectangle::new(size, paint.0).with_corner_radius(4.0), MUZZLE + offset);
     }
 }
 

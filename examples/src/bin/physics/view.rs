@@ -47,8 +47,11 @@ pub(crate) fn draw_prop(
     match collider.shape {
         Shape2d::Cuboid { size } => {
             let border = (size.min_element() / 8.0).min(2.5);
-            canvas.draw(Rectangle::new(size, edge).with_radius(2.5), transform);
-            canvas.draw(Rectangle::new(size - 2.0 * border, color).with_radius(1.0), transform);
+            canvas.draw(Rectangle::new(size, edge).with_corner_radius(2.5), transform);
+            canvas.draw(
+                Rectangle::new(size - 2.0 * border, color).with_corner_radius(1.0),
+                transform,
+            );
         }
         Shape2d::Ball { radius } => {
             canvas.draw(Circle::new(radius, edge), transform);

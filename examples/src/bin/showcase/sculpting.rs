@@ -32,9 +32,9 @@ pub(crate) fn sculpt(
     if is_sculpting(keys)
         && let Some((_, brush)) = brushes.into_iter().find(|&(button, _)| mouse.is_held(button))
         && let Some(ray) = canvas.screen_to_ray(mouse.position())
-        && let Some(point) = terrain.cast_ray(ray, transform.world())
+        && let Some(hit) = terrain.cast_ray(ray, transform.world())
     {
-        terrain.sculpt(point.xz(), brush);
+        terrain.sculpt(hit.place, brush);
     }
 }
 

@@ -7,12 +7,12 @@ fn it_shows_three_coloured_shadows_drops_its_toys_and_is_sculpted_by_the_mouse()
     let mut registry = game();
     let app = App::new("Test").size(256, 144).headless();
     let mut runner = app.start(&mut registry).unwrap();
-    runner.registry().process(0.0).unwrap();
-    runner.registry().process(1.0 / 60.0).unwrap();
+    runner.registry_mut().process(0.0).unwrap();
+    runner.registry_mut().process(1.0 / 60.0).unwrap();
     let picture = runner.screenshot().unwrap();
 
     // Each light's shadow of the statue's head lacks that light's colour.
-    let registry = runner.registry();
+    let registry = runner.registry_mut();
     let (head, floor) = (vec3(4.6, 2.5, 11.6), 0.3);
     let canvas = registry.extra_of::<Canvas>().unwrap();
     let color_at = |point| {

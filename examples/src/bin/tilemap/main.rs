@@ -59,7 +59,7 @@ fn show() -> anyhow::Result<()> {
     }
 
     let title = format!("Mangle Tilemap: {map}");
-    registry.add(Level { transform: Transform2d::IDENTITY, tilemap: Tilemap::load(map) });
+    registry.add(Level { transform: Transform2d::IDENTITY, tilemap: Tilemap::from_asset(map) });
     registry.add(Eye::default());
     Ok(App::new(title).scaling(Scaling::Follow).options(options).run(&mut registry)?)
 }

@@ -67,7 +67,9 @@ fn outline(canvas: &mut Canvas, object: &MapObject, at: Placement2d, width: f32)
             let point = |angle| (Vec2::from_angle(angle) / 2.0 - object.anchor.0) * object.size;
             path(&mut around.map(point));
         }
-        ObjectShape::Capsule => canvas.draw(frame.with_radius(object.size.min_element() / 2.0), at),
+        ObjectShape::Capsule => {
+            canvas.draw(frame.with_corner_radius(object.size.min_element() / 2.0), at)
+        }
         ObjectShape::Text(words) => {
             let text = Text::formatted(words).with_size(16.0).with_anchor(Anchor::TOP_LEFT);
             canvas.draw(text.with_wrap(object.size.x).with_color(OUTLINE), at);

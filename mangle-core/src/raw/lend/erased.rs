@@ -53,6 +53,8 @@ impl<'a, R> Writer<'a, R> {
     ) -> Result<(), Error> {
         // SAFETY: the writer is used up.
         let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
-        AnyEvent::with_erased(event, type_name, target, |event| dispatcher.deliver(event))
+        AnyEvent::with_erased(event, type_name, target, |event| {
+            self.0.state.interrupting(|| dispatcher.deliver(event))
+        })
     }
 }

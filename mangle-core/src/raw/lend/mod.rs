@@ -327,6 +327,12 @@ impl<'a, R: Schema> Writer<'a, R> {
         (a.raw != b.raw).then(|| unsafe { Some((self.0.find::<A>(a)?, self.0.find::<B>(b)?)) })?
     }
 
+    /// For sending an event from a `World` or a `Match`.
+    #[inline(always)]
+    pub(crate) fn interrupting<T>(self, send: impl FnOnce(Self) -> T) -> T {
+        self.0.state.interrupting(|| send(self))
+    }
+
     #[inline(always)]
     pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
         // SAFETY: the writer is used up.

@@ -95,7 +95,8 @@ impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
         // SAFETY: this has the sole right, and is borrowed meanwhile.
         let dispatcher = unsafe { Dispatcher::lent(batch.call.state) };
         AnyEvent::with_scoped(&event, (self.site.handle(), way), |event| {
-            dispatcher.deliver_scoped(event, batch.part.and_then(|part| part.cursor))
+            let cursor = batch.part.and_then(|part| part.cursor);
+            batch.call.state.interrupting(|| dispatcher.deliver_scoped(event, cursor))
         })
     }
 

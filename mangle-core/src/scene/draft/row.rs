@@ -5,7 +5,7 @@ use std::any::Any;
 use super::term::{Brackets, Term};
 use crate::matching::abilities::Codec;
 use crate::reflect::Listed;
-use crate::{ValueForm, ValueKind};
+use crate::{ValueForm, ValueType};
 
 /// A field's term, if its type has `Serialize`.
 pub(super) fn term_of(codec: Codec, value: &dyn Any) -> Option<Term> {
@@ -22,10 +22,10 @@ pub(super) enum Layout {
 impl Layout {
     pub(super) fn of(listed: &Listed) -> Self {
         let fields: Vec<_> = listed.paths.iter().map(Vec::as_slice).zip(0..).collect();
-        Self::new(&fields, listed.kept.abilities.codec.make.map(ValueKind::new))
+        Self::new(&fields, listed.kept.abilities.codec.make.map(ValueType::new))
     }
 
-    fn new(fields: &[(&[&'static str], usize)], kind: Option<ValueKind>) -> Self {
+    fn new(fields: &[(&[&'static str], usize)], kind: Option<ValueType>) -> Self {
         if let [([], field)] = fields {
             return Self::Field(*field);
         }
@@ -44,12 +44,12 @@ impl Layout {
                 _ => Self::Positional(members.into_iter().enumerate().map(item).collect()),
             };
         }
-        let form = kind.as_ref().map(ValueKind::form);
+        let form = kind.as_ref().map(ValueType::form);
         let mut named = Vec::new();
         for (member, key) in members.into_iter().zip(keys(&names, form)) {
             let kind = kind.as_ref().map(|it| it.field(key));
             let is_unseen = |form| form == Some(ValueForm::Any);
-            let is_flattened = is_unseen(form) && is_unseen(kind.as_ref().map(ValueKind::form));
+            let is_flattened = is_unseen(form) && is_unseen(kind.as_ref().map(ValueType::form));
             match inner(member, kind) {
                 Self::Named(inner) if is_flattened => named.extend(inner),
                 layout => named.push((Term::key(key), layout)),

@@ -1,7 +1,7 @@
 //! The search for a plain value that a type takes.
 
 use super::tracer::{self, Hop};
-use super::{ValueForm, ValueKind};
+use super::{ValueForm, ValueType};
 use crate::AnyHandle;
 use crate::value::reader::Result;
 use crate::value::{Step, Value, ValueError};
@@ -23,7 +23,7 @@ pub(super) struct Search {
 /// A value, and whether its type takes it.
 type Tried = (Value, Result<()>);
 
-fn offer(kind: &ValueKind, value: Value) -> Tried {
+fn offer(kind: &ValueType, value: Value) -> Tried {
     let outcome = tracer::offer(kind.make, &kind.hops, &value);
     (value, outcome)
 }
@@ -41,7 +41,7 @@ fn guesses(number: u8) -> [Value; 6] {
 
 impl Search {
     /// Its numbers are `least`, or as little more as the type takes.
-    pub(super) fn blank(&mut self, kind: &ValueKind, least: u8) -> Result<Value> {
+    pub(super) fn blank(&mut self, kind: &ValueType, least: u8) -> Result<Value> {
         self.steps += 1;
         if self.steps > MOST_STEPS || kind.hops.len() > MOST_HOPS {
             return Err(ValueError::new("its type has no plain value, as it contains itself"));
@@ -60,7 +60,7 @@ impl Search {
         found.ok_or(refusal)
     }
 
-    fn attempt(&mut self, kind: &ValueKind, number: u8) -> Result<Tried> {
+    fn attempt(&mut self, kind: &ValueType, number: u8) -> Result<Tried> {
         let value = match kind.form {
             ValueForm::Unit => Value::Unit,
             ValueForm::Bool => false.into(),
@@ -86,7 +86,7 @@ impl Search {
         Ok(offer(kind, value))
     }
 
-    fn tuple(&mut self, kind: &ValueKind, length: usize, number: u8) -> Result<Value> {
+    fn tuple(&mut self, kind: &ValueType, length: usize, number: u8) -> Result<Value> {
         let mut items = Vec::new();
         for index in 0..length {
             let is_one = index == 3 && matches!(kind.name(), Some("Quat" | "DQuat"));
@@ -96,7 +96,7 @@ impl Search {
         Ok(items.into())
     }
 
-    fn variant(&mut self, kind: &ValueKind, names: tracer::Names, number: u8) -> Result<Value> {
+    fn variant(&mut self, kind: &ValueType, names: tracer::Names, number: u8) -> Result<Value> {
         let mut found = Err(ValueError::new("none of its variants has a plain value"));
         // Once isn't yet recursion: a generic enum may hold another of its kind.
         if self.enums.iter().filter(|&&outer| outer == names).count() > 1 {
@@ -114,7 +114,7 @@ impl Search {
     }
 
     /// Adds each field that the type says is missing.
-    fn fields(&mut self, kind: &ValueKind, number: u8) -> Result<Tried> {
+    fn fields(&mut self, kind: &ValueType, number: u8) -> Result<Tried> {
         let mut tried = offer(kind, Value::Struct(Vec::new()));
         while let Some(name) = missing_field(&tried.1).filter(|it| tried.0.get(it).is_none()) {
             let field = kind.field(&name);
@@ -134,7 +134,7 @@ impl Search {
     }
 
     /// For a struct that needs one of its optional fields.
-    fn with_an_option(&mut self, kind: &ValueKind, value: &Value, number: u8) -> Option<Value> {
+    fn with_an_option(&mut self, kind: &ValueType, value: &Value, number: u8) -> Option<Value> {
         let ValueForm::Struct(names) = kind.form else { return None };
         names.iter().find_map(|name| {
             let field = Some(kind.field(name)).filter(|it| it.form == ValueForm::Option)?;

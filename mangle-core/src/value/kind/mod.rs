@@ -20,11 +20,11 @@ use super::{Value, ValueError};
 /// that isn't there, has the form [`Any`](ValueForm::Any).
 ///
 /// ```
-/// # use mangle_core::{ValueForm, ValueKind, prelude::*};
+/// # use mangle_core::{ValueForm, ValueType, prelude::*};
 /// # use serde::Deserialize;
 /// #[derive(Deserialize)] enum Order { Wait, Patrol { stops: Vec<Vec2>, laps: u8 } }
 ///
-/// let order = ValueKind::of::<Order>();
+/// let order = ValueType::of::<Order>();
 /// assert_eq!(order.form(), ValueForm::Enum(&["Wait", "Patrol"]));
 ///
 /// let patrol = order.field("Patrol");
@@ -34,7 +34,7 @@ use super::{Value, ValueError};
 /// # Ok::<(), mangle_core::ValueError>(())
 /// ```
 #[derive(Clone)]
-pub struct ValueKind {
+pub struct ValueType {
     make: Make,
     /// The way here from the type that `make` makes.
     hops: Vec<Hop>,
@@ -42,12 +42,12 @@ pub struct ValueKind {
     name: Option<String>,
 }
 
-/// The outermost level of a [`ValueKind`]. A newtype has the form of what it wraps.
+/// The outermost level of a [`ValueType`]. A newtype has the form of what it wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ValueForm {
     /// The type doesn't say: it takes several forms, as an untagged enum does, or flattens a field.
-    /// Go by the value that it has. [`ValueKind::field`] may still see into it.
+    /// Go by the value that it has. [`ValueType::field`] may still see into it.
     Any,
     /// `()`, a unit struct, or what a unit variant holds.
     Unit,
@@ -70,23 +70,23 @@ pub enum ValueForm {
     String,
     /// Bytes.
     Bytes,
-    /// An `Option` of its [`item`](ValueKind::item).
+    /// An `Option` of its [`item`](ValueType::item).
     Option,
-    /// Any number of its [`item`](ValueKind::item).
+    /// Any number of its [`item`](ValueType::item).
     List,
     /// A tuple, tuple struct or array with this many items.
     Tuple(usize),
-    /// A map from its [`key`](ValueKind::key) to its [`item`](ValueKind::item).
+    /// A map from its [`key`](ValueType::key) to its [`item`](ValueType::item).
     Map,
     /// A struct with these fields. serde lists their aliases too.
     Struct(&'static [&'static str]),
     /// An enum with these variants, likewise.
     Enum(&'static [&'static str]),
-    /// A handle. Its [`name`](ValueKind::name) is the type of row that it wants, if any.
+    /// A handle. Its [`name`](ValueType::name) is the type of row that it wants, if any.
     Handle,
 }
 
-impl ValueKind {
+impl ValueType {
     /// That of a `T`.
     pub fn of<T: DeserializeOwned + 'static>() -> Self {
         Self::new(|from| Ok(Box::new(T::deserialize(from)?)))
@@ -157,9 +157,9 @@ impl ValueKind {
     }
 }
 
-impl fmt::Debug for ValueKind {
+impl fmt::Debug for ValueType {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut kind = formatter.debug_struct("ValueKind");
+        let mut kind = formatter.debug_struct("ValueType");
         kind.field("name", &self.name).field("form", &self.form).finish_non_exhaustive()
     }
 }

@@ -149,7 +149,7 @@ fn a_bodys_settings_take_effect() {
     let [light, damped, locked] = [
         (0.0, Body::dynamic().with_gravity_scale(-0.5)),
         (9.0, afloat.clone().with_velocity(Vector::Y).with_damping(1.0)),
-        (18.0, afloat.with_locked_rotation(true)),
+        (18.0, afloat.with_locks_rotation(true)),
     ]
     .map(|(x, body)| game.add(thing(x, 5.0, body, slab(1.0, 1.0))));
     body_mut(&mut game, locked).apply_angular_impulse(spin(1.0));
@@ -272,7 +272,7 @@ fn a_new_scale_of_the_world_keeps_its_bodies_going() {
     let (mut game, _) = game_with_floor();
     let ball = game.add(ball(0.0, 500.0));
     run(&mut game, 6);
-    settings(&mut game).units_per_metre = 2.0;
+    settings(&mut game).units_per_meter = 2.0;
     run(&mut game, 6);
     assert_near(body(&game, ball).velocity.y, -3.0, 1e-3);
 }

@@ -1,4 +1,4 @@
-use Phase::{Enter, Exit, Stay};
+use CollisionPhase::{Enter, Exit, Stay};
 
 use super::all::*;
 

@@ -135,9 +135,9 @@ fn bad_settings_are_named() {
     let mut game = new_game();
     settings(&mut game).gravity.y = f32::NAN;
     assert!(error_of(&mut game).to_string().starts_with(&format!("{NAME}: its gravity is")));
-    (settings(&mut game).gravity.y, settings(&mut game).units_per_metre) = (0.0, 0.0);
+    (settings(&mut game).gravity.y, settings(&mut game).units_per_meter) = (0.0, 0.0);
     let error = error_of(&mut game);
-    assert!(error.row().is_none() && error.to_string().contains("units_per_metre is 0.0"));
+    assert!(error.row().is_none() && error.to_string().contains("units_per_meter is 0.0"));
 }
 
 /// Each is within the limits, so rapier gets it.

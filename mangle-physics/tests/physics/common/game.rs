@@ -1,6 +1,6 @@
 //! A game with a type for each way of having bodies and colliders.
 
-use mangle_physics::Phase;
+use mangle_physics::CollisionPhase;
 use serde::{Deserialize, Serialize};
 
 use super::super::*;
@@ -81,7 +81,7 @@ pub(crate) struct Game;
 /// One unit is a metre, and there is no gravity.
 pub(crate) fn new_game() -> Registry<Game> {
     let mut game = Registry::<Game>::default();
-    (settings(&mut game).units_per_metre, settings(&mut game).gravity) = (1.0, Vector::ZERO);
+    (settings(&mut game).units_per_meter, settings(&mut game).gravity) = (1.0, Vector::ZERO);
     game
 }
 
@@ -166,10 +166,10 @@ pub(crate) fn transform_mut(game: &mut Registry<Game>, thing: Handle<Thing>) -> 
 /// What a thing has heard since this was last asked, but for `Stay`.
 pub(crate) fn changes(game: &mut Registry<Game>, thing: Handle<Thing>) -> Vec<Collision> {
     let heard = game.extra_mut().heard.extract_if(.., |(row, _)| *row == thing);
-    heard.map(|(_, collision)| collision).filter(|it| it.phase != Phase::Stay).collect()
+    heard.map(|(_, collision)| collision).filter(|it| it.phase != CollisionPhase::Stay).collect()
 }
 
-pub(crate) fn phases(game: &mut Registry<Game>, thing: Handle<Thing>) -> Vec<Phase> {
+pub(crate) fn phases(game: &mut Registry<Game>, thing: Handle<Thing>) -> Vec<CollisionPhase> {
     changes(game, thing).iter().map(|collision| collision.phase).collect()
 }
 

@@ -58,7 +58,7 @@ fn joints_in_lists_and_in_parts_all_hold() {
 fn joined_bodies_collide_only_if_asked() {
     for collides in [false, true] {
         let (mut game, floor) = game_with_floor();
-        let rope = Joint::rope(9.0).to_row(floor, Vector::ZERO).with_collisions(collides);
+        let rope = Joint::rope(9.0).to_row(floor, Vector::ZERO).with_collides(collides);
         let ball = game.add(Thing { joints: vec![rope], ..ball(0.0, 0.6) });
         run(&mut game, 30);
         assert_eq!(position(&game, ball).y > 0.4, collides);

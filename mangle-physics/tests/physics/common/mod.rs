@@ -12,7 +12,7 @@ mod saves;
 
 /// What every test needs.
 mod all {
-    pub(super) use mangle_physics::{BodyKind, Phase, QueryFilter};
+    pub(super) use mangle_physics::{BodyKind, CollisionPhase, QueryFilter};
 
     pub(super) use super::super::*;
 }

@@ -96,9 +96,9 @@ fn counts_queries_and_overlaps_follow_the_rows() {
             for (row, collision) in std::mem::take(&mut game.extra_mut().heard) {
                 let pair = (row, collision.other);
                 assert!(match collision.phase {
-                    Phase::Enter => told.insert(pair),
-                    Phase::Stay => told.contains(&pair),
-                    Phase::Exit => told.remove(&pair),
+                    CollisionPhase::Enter => told.insert(pair),
+                    CollisionPhase::Stay => told.contains(&pair),
+                    CollisionPhase::Exit => told.remove(&pair),
                 });
             }
             told.retain(|&(row, _)| game.contains(row));

@@ -93,7 +93,7 @@ fn assert_goes_on(save: &Save) {
         assert_near(position(&loaded, thing).distance(position(&original, thing)), 0.0, 0.02);
     }
     let heard = &loaded.extra().heard;
-    assert!(heard.len() == 40 && heard.iter().all(|(_, it)| it.phase == Phase::Stay));
+    assert!(heard.len() == 40 && heard.iter().all(|(_, it)| it.phase == CollisionPhase::Stay));
 }
 
 fn cache(save: &mut Save) -> &mut Value {

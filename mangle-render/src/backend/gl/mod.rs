@@ -17,7 +17,6 @@ mod textures;
 
 use std::ffi::c_void;
 use std::ops::Deref;
-use std::sync::Arc;
 
 use glow::HasContext;
 
@@ -25,7 +24,7 @@ use self::offscreen::Offscreen;
 use self::painters::Painters;
 use self::replay::Replay;
 use self::stopwatch::Stopwatch;
-use crate::{Canvas, Error, FrameStats, Image};
+use crate::{Canvas, Error, FrameStats, GlFunctions, Image};
 
 const QUAD_UNIT: u32 = 0;
 const PICTURE_UNIT: u32 = 1;
@@ -41,7 +40,8 @@ pub(super) enum Target {
 /// It has a context to itself. What it still holds at the
 /// end goes with the context, so dropping it needs no current one.
 pub(super) struct Renderer {
-    gl: Arc<glow::Context>,
+    gl: glow::Context,
+    load: Box<dyn Fn(&str) -> *const c_void>,
     offscreen: Offscreen,
     replay: Replay,
     stopwatch: Stopwatch,
@@ -51,14 +51,16 @@ pub(super) struct Renderer {
 impl Renderer {
     /// # Safety
     ///
-    /// A new context of OpenGL 3.3 or OpenGL ES 3, or later, is current, and `load` finds its
-    /// functions.
-    pub(super) unsafe fn new(load: impl FnMut(&str) -> *const c_void) -> Result<Self, Error> {
+    /// A new context of OpenGL 3.3 or OpenGL ES 3, or later, is current, and whenever it is,
+    /// `load` finds its functions.
+    pub(super) unsafe fn new(
+        load: impl Fn(&str) -> *const c_void + 'static,
+    ) -> Result<Self, Error> {
         // SAFETY: promised by the caller.
-        let gl = unsafe { glow::Context::from_loader_function(load) };
+        let gl = unsafe { glow::Context::from_loader_function(&load) };
         let (offscreen, replay) = (Offscreen::new(Gl(&gl))?, Replay::new(Gl(&gl))?);
         let (stopwatch, painters) = Default::default();
-        Ok(Self { gl: Arc::new(gl), offscreen, replay, stopwatch, painters })
+        Ok(Self { gl, load: Box::new(load), offscreen, replay, stopwatch, painters })
     }
 
     /// Tells a canvas the driver's limits. This comes before anything is drawn on it.
@@ -97,7 +99,7 @@ impl Renderer {
         };
         #[cfg(feature = "3d")]
         self.replay.space.report(canvas);
-        self.painters.paint(gl, &self.gl, canvas)?;
+        self.painters.paint(gl, &GlFunctions(&self.load), canvas)?;
         // SAFETY: promised by the caller.
         unsafe { gl.flush() };
         gl.check()

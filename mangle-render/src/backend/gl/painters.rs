@@ -7,18 +7,18 @@ use mangle_core::prelude::*;
 
 use super::{Gl, PICTURE_UNIT, QUAD_UNIT};
 use crate::canvas::painter::{Paint, Prepare};
-use crate::{Canvas, Error};
+use crate::{Canvas, Error, GlFunctions};
 
 /// What each painter has made in this context.
 #[derive(Default)]
 pub(super) struct Painters(Vec<(Weak<Prepare>, Paint)>);
 
 impl Painters {
-    /// Paints on the bound framebuffer. `gl` is `context`.
+    /// Paints on the bound framebuffer.
     pub(super) fn paint(
         &mut self,
         gl: Gl<'_>,
-        context: &Arc<glow::Context>,
+        functions: &GlFunctions<'_>,
         canvas: &Canvas,
     ) -> Result<(), Error> {
         if self.0.is_empty() && canvas.painters.is_empty() {
@@ -33,7 +33,7 @@ impl Painters {
             let wanted = Arc::downgrade(&painter.0);
             let painted = match self.0.iter_mut().find(|(held, _)| held.ptr_eq(&wanted)) {
                 Some((_, paint)) => paint(pixels),
-                None => painter.0(context).and_then(|paint| {
+                None => painter.0(functions).and_then(|paint| {
                     reset(gl, target, pixels);
                     self.0.push_mut((wanted, paint)).1(pixels)
                 }),

@@ -27,7 +27,7 @@ pub(super) fn listen(window: &mut glfw::Window) {
 pub(super) fn measure(window: &glfw::Window) -> WindowSignal {
     let size = |sides: (i32, i32)| IVec2::from(sides).max(IVec2::ZERO).as_uvec2();
     WindowSignal::Resized {
-        size: size(window.get_size()),
+        units: size(window.get_size()),
         pixels: size(window.get_framebuffer_size()),
         scale: window.get_content_scale().0,
     }

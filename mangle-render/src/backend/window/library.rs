@@ -9,6 +9,7 @@ use mangle_core::prelude::UVec2;
 
 use super::events::Queue;
 use crate::Error;
+use crate::backend::claim::{Claim, User};
 
 /// GLFW's own state is global and unguarded: two users at once corrupt the heap.
 static IN_USE: Mutex<()> = Mutex::new(());
@@ -35,6 +36,7 @@ pub(super) struct Library {
     pub(super) glfw: glfw::Glfw,
     /// GLFW gives its reasons only to a callback.
     last_error: Rc<Cell<Option<(glfw::Error, String)>>>,
+    _claim: Claim,
     _lock: MutexGuard<'static, ()>,
 }
 
@@ -52,6 +54,8 @@ impl Library {
                 return Err(Error::no_window("another is already open"));
             }
         };
+        let claim = Claim::new(User::Window)
+            .ok_or_else(|| Error::no_window("a headless app is drawing on this thread"))?;
         let last_error = Rc::new(Cell::new(None));
         let sink = Rc::clone(&last_error);
         let glfw =
@@ -59,7 +63,7 @@ impl Library {
                 let (_, message) = last_error.take().unzip();
                 Error::no_window(format!("there is no display ({})", message.unwrap_or_default()))
             })?;
-        Ok(Self { glfw, last_error, _lock: lock })
+        Ok(Self { glfw, last_error, _claim: claim, _lock: lock })
     }
 
     /// A window with a context of OpenGL 3.3 core, or else of OpenGL ES 3.

@@ -6,6 +6,7 @@ mod gamepads;
 mod library;
 mod settings;
 
+use std::ffi::{CString, c_void};
 use std::ptr;
 
 use glfw::Context as _;
@@ -39,14 +40,20 @@ impl Windowed {
         let (mut window, events) = library.create_window(&settings::printable(title), size)?;
         events::listen(&mut window);
         library.make_current(&mut window)?;
-        let load = |name: &str| window.get_proc_address(name).map_or(ptr::null(), |f| f as _);
         // SAFETY: the window's new context is of a fit version and was just made current, and GLFW
         // finds its functions.
-        let renderer = unsafe { Renderer::new(load) }?;
+        let renderer = unsafe { Renderer::new(current_function) }?;
         let (applied, joysticks) = (Applied::default(), Joysticks::new(&library.glfw));
         let (modifiers, is_measured) = Default::default();
         Ok(Self { renderer, window, events, modifiers, applied, is_measured, joysticks, library })
     }
+}
+
+/// Only a renderer calls this, while its window is open.
+fn current_function(name: &str) -> *const c_void {
+    let Ok(name) = CString::new(name) else { return ptr::null() };
+    // SAFETY: GLFW has started, and the name ends with a zero.
+    unsafe { glfw::ffi::glfwGetProcAddress(name.as_ptr()) }.map_or(ptr::null(), |it| it as _)
 }
 
 impl Drop for Windowed {

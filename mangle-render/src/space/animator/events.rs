@@ -13,6 +13,7 @@ use super::playhead::Move;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum ClipEvent {
     /// It has come to one of its [`marks`](crate::Animator::marks), from either side.
+    #[non_exhaustive]
     Reached {
         /// The clip that it plays.
         clip: Arc<str>,

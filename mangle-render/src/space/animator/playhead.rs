@@ -14,7 +14,7 @@ const MOST_ROUNDS: f64 = 1024.0;
 pub(super) struct Playhead {
     pub(super) time: f32,
     /// It has moved on from where it was started or sought to.
-    pub(super) has_begun: bool,
+    pub(super) started: bool,
     /// It is on the way back of a ping-pong.
     pub(super) is_returning: bool,
     pub(super) is_finished: bool,
@@ -37,7 +37,7 @@ impl Playhead {
     /// Its time within a clip. Played backwards, a clip begins at its end.
     pub(super) fn time_in(&self, duration: f32, speed: f32) -> f32 {
         match self.time {
-            0.0 if !self.has_begun && speed < 0.0 => duration,
+            0.0 if !self.started && speed < 0.0 => duration,
             time if time > 0.0 => time.min(duration),
             _ => 0.0,
         }
@@ -56,7 +56,7 @@ impl Playhead {
         }
         self.time = self.time_in(duration, seconds);
         self.is_returning &= mode == LoopMode::PingPong;
-        if !std::mem::replace(&mut self.has_begun, true) {
+        if !std::mem::replace(&mut self.started, true) {
             tell(Move::Landed(self.time));
         }
         if duration == 0.0 && mode != LoopMode::Once {

@@ -47,7 +47,7 @@ pub struct OrbitCamera {
     pub uses_mouse: bool,
     /// What it is yet to frame.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Option::is_none"))]
-    frames: Option<Bounds3d>,
+    framing: Option<Bounds3d>,
     /// Whether the last press was within its viewport.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "crate::forms::is_default"))]
     is_held: bool,
@@ -64,7 +64,7 @@ impl OrbitCamera {
             min_distance: 1e-4,
             max_distance: 1e7,
             uses_mouse: true,
-            frames: None,
+            framing: None,
             is_held: false,
         }
     }
@@ -84,7 +84,7 @@ impl OrbitCamera {
     /// This happens when it next moves the camera, whose `near` and `far` it also changes if they
     /// don't suit a box of that size.
     pub const fn frame(&mut self, bounds: Bounds3d) {
-        self.frames = Some(bounds);
+        self.framing = Some(bounds);
     }
 
     /// Does what [`frame`](Self::frame) does.
@@ -167,7 +167,7 @@ pub(super) fn swing(
 ) {
     let (area, cursor) = (camera.area(canvas.screen()), mouse.position());
     if area.min.cmplt(area.max).all() {
-        if let Some(bounds) = controller.frames.take() {
+        if let Some(bounds) = controller.framing.take() {
             controller.fit(bounds, camera, area);
         }
         if controller.uses_mouse && canvas.space.free_camera.is_none() {

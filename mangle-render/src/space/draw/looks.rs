@@ -155,7 +155,7 @@ impl Looks {
 impl Material {
     #[inline(always)]
     fn acting_alpha(&self) -> AlphaMode {
-        match self.alpha {
+        match self.alpha_mode {
             AlphaMode::Opaque if self.color.a < 1.0 => AlphaMode::Blend,
             alpha => alpha,
         }

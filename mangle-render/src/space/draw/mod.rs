@@ -116,6 +116,8 @@ pub(crate) struct Site<'a> {
 }
 
 /// Draws each field of type `D` that has a [`Transform3d`] beside it. See [`Draw3d`].
+///
+/// It is for listing in `systems(..)`. A later release may give it other parameters.
 #[system(optional, stage = Render)]
 pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     drawable: &D,

@@ -106,7 +106,7 @@ impl ModelScratch {
             (self.node(part.node, file), -1.0, geometry.bounds)
         };
 
-        let tint = model.tint.to_linear();
+        let tint = model.color.to_linear();
         let batch = if tint.w >= 1.0 && !model.wireframe && model.casts_shadow {
             frame.batch(geometry, &look.surface)
         } else {

@@ -33,7 +33,7 @@ struct Manual;
 /// #[derive(Mangle)]
 /// struct Tree(Transform3d, Model);
 ///
-/// let autumn = Model::new("models/oak.glb").with_tint(Color::hex(0xffc080));
+/// let autumn = Model::new("models/oak.glb").with_color(Color::hex(0xffc080));
 /// let tree = Tree(Transform3d::at(vec3(4.0, 0.0, -9.0)), autumn);
 /// ```
 #[derive(Mangle, Clone, Debug, PartialEq)]
@@ -46,7 +46,7 @@ pub struct Model {
     pub file: Asset<Gltf>,
     /// Multiplies the colour of every material. An alpha below 1 makes them all transparent.
     #[cfg_attr(feature = "scene", serde(default))]
-    pub tint: Color,
+    pub color: Color,
     /// Whether only the edges of its triangles are drawn.
     #[cfg_attr(feature = "scene", serde(default))]
     pub wireframe: bool,
@@ -63,11 +63,11 @@ fn yes() -> bool {
 impl Model {
     /// Shows a file as it is.
     pub fn new(file: impl Into<Asset<Gltf>>) -> Self {
-        Self { file: file.into(), tint: Color::WHITE, wireframe: false, casts_shadow: true }
+        Self { file: file.into(), color: Color::WHITE, wireframe: false, casts_shadow: true }
     }
 
     setters! {
-        with_tint => tint: Color,
+        with_color => color: Color,
         with_wireframe => wireframe: bool,
         with_casts_shadow => casts_shadow: bool,
     }

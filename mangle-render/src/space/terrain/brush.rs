@@ -15,6 +15,7 @@ use super::grid::{Grid, between};
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub enum Brush {
     /// Makes a hill.
+    #[non_exhaustive]
     Raise {
         /// How far it reaches.
         radius: f32,
@@ -22,6 +23,7 @@ pub enum Brush {
         amount: f32,
     },
     /// Makes a hollow.
+    #[non_exhaustive]
     Lower {
         /// How far it reaches.
         radius: f32,
@@ -29,6 +31,7 @@ pub enum Brush {
         amount: f32,
     },
     /// Evens out bumps.
+    #[non_exhaustive]
     Smooth {
         /// How far it reaches.
         radius: f32,
@@ -36,6 +39,7 @@ pub enum Brush {
         amount: f32,
     },
     /// Makes a level place.
+    #[non_exhaustive]
     Flatten {
         /// How far it reaches.
         radius: f32,

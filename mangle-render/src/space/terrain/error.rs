@@ -22,6 +22,7 @@ pub enum TerrainError {
     Points(UVec2),
     /// There isn't one height for each point.
     #[error("a terrain of {} by {} points can't have {heights} heights", points.x, points.y)]
+    #[non_exhaustive]
     Count {
         /// How many points there are along x and z.
         points: UVec2,

@@ -171,13 +171,14 @@ impl Terrain {
         Some(normal_of(self.loaded()?.surface(place)?.1))
     }
 
-    /// Where a ray in the world first meets it, from above or below, if it is placed `at` there. The
-    /// point is its own, ready for [`sculpt`](Self::sculpt); `at.point(..)` is that in the world.
-    pub fn cast_ray(&self, ray: Ray3d, at: impl Into<Placement3d>) -> Option<Vec3> {
-        let to_own = at.into().to_affine().inverse();
+    /// Where a ray in the world first meets it, from above or below, if it is placed `at` there.
+    pub fn cast_ray(&self, ray: Ray3d, at: impl Into<Placement3d>) -> Option<TerrainHit> {
+        let at = at.into();
+        let to_own = at.to_affine().inverse();
         let origin = to_own.transform_point3(ray.origin);
         let direction = to_own.transform_vector3(ray.direction);
-        Some(origin + direction * self.loaded()?.cast(origin, direction)?)
+        let own = origin + direction * self.loaded()?.cast(origin, direction)?;
+        Some(TerrainHit { point: at.point(own), place: own.xz(), height: own.y })
     }
 
     /// Uses a brush once. If its heightmap is still loading, that is done when it arrives.
@@ -253,4 +254,16 @@ impl std::fmt::Debug for Terrain {
         out.field("heightmap", &self.recipe.as_ref().map(|it| &it.heightmap));
         out.finish_non_exhaustive()
     }
+}
+
+/// Where a ray met a [`Terrain`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainHit {
+    /// In the world.
+    pub point: Vec3,
+    /// On the terrain's own x and z, as [`Terrain::sculpt`] takes it.
+    pub place: Vec2,
+    /// The terrain's own height there.
+    pub height: f32,
 }

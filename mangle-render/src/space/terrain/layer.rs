@@ -11,7 +11,7 @@ use crate::Color;
 /// ```
 /// use mangle_render::prelude::*;
 ///
-/// let snow = TerrainLayer::new(Color::WHITE).with_above(40.0).with_flatter_than(1.0).with_blend(3.0);
+/// let snow = TerrainLayer::new(Color::WHITE).with_above(40.0).with_flatter_than(1.0).with_fade(3.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -29,7 +29,7 @@ pub struct TerrainLayer {
     /// The slope where it ends.
     pub flatter_than: Option<f32>,
     /// Over how much height it fades in and out; 1 at first.
-    pub blend: f32,
+    pub fade: f32,
     /// From 0 to 1: how patchy its colour is, and how ragged its edges; 0.3 at first.
     pub mottling: f32,
     /// Whether it shows only where it is [painted](crate::Terrain::paint), whatever its tests say.
@@ -48,7 +48,7 @@ impl TerrainLayer {
             below: None,
             steeper_than: None,
             flatter_than: None,
-            blend: 1.0,
+            fade: 1.0,
             mottling: 0.3,
             painted_only: false,
         }
@@ -59,7 +59,7 @@ impl TerrainLayer {
         with_below => below: f32 as Some,
         with_steeper_than => steeper_than: f32 as Some,
         with_flatter_than => flatter_than: f32 as Some,
-        with_blend => blend: f32,
+        with_fade => fade: f32,
         with_mottling => mottling: f32,
         with_painted_only => painted_only: bool,
     }
@@ -82,8 +82,8 @@ impl TerrainLayer {
             let part = part.clamp(0.0, 1.0);
             part * part * (3.0 - 2.0 * part)
         };
-        let cover = fade(self.above.map(|edge| height - edge), self.blend)
-            * fade(self.below.map(|edge| edge - height), self.blend)
+        let cover = fade(self.above.map(|edge| height - edge), self.fade)
+            * fade(self.below.map(|edge| edge - height), self.fade)
             * fade(self.steeper_than.map(|edge| slope - edge), SLOPE_BLEND)
             * fade(self.flatter_than.map(|edge| edge - slope), SLOPE_BLEND);
         cover * self.color.a.clamp(0.0, 1.0)

@@ -16,7 +16,7 @@ use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 pub use self::brush::Brush;
 pub use self::error::TerrainError;
-pub use self::field::Terrain;
+pub use self::field::{Terrain, TerrainHit};
 pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
 use super::draw::{Site, warn_unplaced_3d};

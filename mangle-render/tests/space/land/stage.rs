@@ -68,11 +68,11 @@ impl<'a> Set<'a> {
     }
 
     pub(super) fn add(&mut self, thing: Thing) -> Handle<Thing> {
-        self.runner.registry().add(thing)
+        self.runner.registry_mut().add(thing)
     }
 
     pub(super) fn change(&mut self, thing: Handle<Thing>, change: impl FnOnce(&mut Thing)) {
-        self.runner.registry().with_mut(thing, change).unwrap();
+        self.runner.registry_mut().with_mut(thing, change).unwrap();
     }
 
     pub(super) fn look(&mut self, from: Vec3, to: Vec3) -> Image {
@@ -92,7 +92,7 @@ impl<'a> Set<'a> {
     }
 
     pub(super) fn canvas(&mut self) -> &Canvas {
-        self.runner.registry().extra_of().unwrap()
+        self.runner.registry_mut().extra_of().unwrap()
     }
 
     /// The linear light in the pixel where a point of the world shows.

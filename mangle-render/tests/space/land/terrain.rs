@@ -27,15 +27,15 @@ fn heights_normals_and_rays_agree_with_the_drawn_triangles() {
         let (from, to) = (anywhere(), anywhere() / 2.0);
         let way = [to - from, Vec3::NEG_Y, placed.x_axis][dice.usize(..3)];
         let ray = Ray3d::new(from, way);
-        let (own, drawn) = (terrain.cast_ray(ray, placed), set.canvas().pick(ray));
-        if let Some(own) = own {
-            assert!((terrain.height_at(own.xz()).unwrap() - own.y).abs() < 1e-3, "{ray:?}");
-            let normal = terrain.normal_at(own.xz()).unwrap();
+        let (hit, drawn) = (terrain.cast_ray(ray, placed), set.canvas().pick(ray));
+        if let Some(hit) = hit {
+            assert!((terrain.height_at(hit.place).unwrap() - hit.height).abs() < 1e-3, "{ray:?}");
+            let normal = terrain.normal_at(hit.place).unwrap();
             let is_from_above =
                 placed.to_affine().inverse().transform_vector3(way).dot(normal) < 0.0;
             if is_from_above {
                 let drawn = drawn.unwrap_or_else(|| panic!("{ray:?} meets nothing that is drawn"));
-                assert!(placed.point(own).abs_diff_eq(drawn.point, 2e-3), "{ray:?}");
+                assert!(hit.point.abs_diff_eq(drawn.point, 2e-3), "{ray:?}");
                 let normal = (transform.rotation * (normal / transform.scale)).normalize();
                 assert!(normal.abs_diff_eq(drawn.normal, 2e-3), "{ray:?}");
                 hits += 1;

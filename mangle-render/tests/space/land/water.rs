@@ -29,7 +29,7 @@ fn it_mirrors_more_at_a_grazing_angle() {
             let picture = set.look(eye, Vec3::ZERO);
             assert_light(set.light_at(&picture, Vec3::ZERO), Vec3::X * mirrored_share(eye));
         }
-        set.runner.registry().remove(lake);
+        set.runner.registry_mut().remove(lake);
     }
 }
 
@@ -106,7 +106,7 @@ fn its_waves_run_on_game_time() {
     let later = set.after(0.5);
     let moved = first.pixels().iter().zip(later.pixels()).filter(|(a, b)| a != b).count();
     assert!(moved > first.pixels().len() / 3, "{moved}");
-    set.runner.registry().set_frozen(true);
+    set.runner.registry_mut().set_frozen(true);
     assert!(set.after(0.5) == later);
 }
 

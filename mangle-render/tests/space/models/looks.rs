@@ -11,7 +11,7 @@ const COLOR_MAP: &str = "materials/0/pbrMetallicRoughness/baseColorTexture";
 
 pub(super) fn stats(runner: &mut Runner<'_, Game>) -> FrameStats {
     runner.step(0.0).unwrap();
-    runner.registry().extra_of::<Canvas>().unwrap().stats()
+    runner.registry_mut().extra_of::<Canvas>().unwrap().stats()
 }
 
 /// Red and green above blue and a clear white.
@@ -96,7 +96,7 @@ fn a_model_is_tinted_faded_outlined_and_moved_by_its_nodes() {
     let row = registry.add(actor(None));
     let mut runner = watch(&mut registry);
     let mut show = |model: Model, animator| {
-        runner.registry().with_mut(row, |it| *it = Actor { model, ..actor(animator) });
+        runner.registry_mut().with_mut(row, |it| *it = Actor { model, ..actor(animator) });
         let shown = picture(&mut runner, 0.0);
         (
             [color_at(&shown, 0.5, -0.5), color_at(&shown, 0.5, 1.5)],
@@ -104,8 +104,8 @@ fn a_model_is_tinted_faded_outlined_and_moved_by_its_nodes() {
         )
     };
     let plain = || Model::new(FILE);
-    assert_eq!(show(plain().with_tint(Color::RED), None), ([RED, BLACK], false));
-    assert!(show(plain().with_tint(Color::RED.with_alpha(0.5)), None).0[0][0].abs_diff(188) <= 1);
+    assert_eq!(show(plain().with_color(Color::RED), None), ([RED, BLACK], false));
+    assert!(show(plain().with_color(Color::RED.with_alpha(0.5)), None).0[0][0].abs_diff(188) <= 1);
     assert_eq!(show(plain().with_wireframe(true), None), ([BLACK, BLACK], true));
     assert_eq!(show(plain(), Some(Animator::new("Rise"))), ([BLACK, WHITE], true));
 }

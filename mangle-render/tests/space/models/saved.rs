@@ -5,11 +5,11 @@ use super::*;
 #[test]
 fn a_scene_writes_only_what_differs_from_the_defaults() {
     let text = r##"(
-        model: (file: "model.glb", tint: "#ff0000"),
+        model: (file: "model.glb", color: "#ff0000"),
         animator: Some((clip: "X", mode: Once, libraries: ["a.glb"], progress: (time: 0.5), marks: [(clip: "X", time: 1, name: "hit")])),
     )"##;
     let Actor { model, animator, .. } = ron::from_str(text).unwrap();
-    assert_eq!(model, Model::new(FILE).with_tint(Color::RED));
+    assert_eq!(model, Model::new(FILE).with_color(Color::RED));
     let expected = Animator::new("X").with_mode(LoopMode::Once).with_library("a.glb");
     assert_eq!(animator, Some(expected.with_time(0.5).with_mark("X", 1.0, "hit")));
     assert!(ron::from_str::<Animator>(r#"(clips: "X")"#).is_err());

@@ -121,7 +121,7 @@ fn it_is_culled_by_where_its_pose_puts_it_and_many_poses_are_one_draw() {
     let shown = picture(&mut runner, 0.0);
     assert_eq!([1.0, 0.0].map(|x| color_at(&shown, x, 0.0)), [[255; 3], [0; 3]]);
     let one = looks::stats(&mut runner);
-    runner.registry().add(place(-1.0, "Bend"));
+    runner.registry_mut().add(place(-1.0, "Bend"));
     let shown = picture(&mut runner, 0.0);
     assert_eq!([1.0, 0.0, -1.0].map(|x| color_at(&shown, x, 0.0)), [[255; 3], [0; 3], [255; 3]]);
     let two = looks::stats(&mut runner);

@@ -52,7 +52,7 @@ fn everything(brightness: f32) -> Image {
         .with_occlusion_map(map.clone())
         .with_emissive_map(map)
         .with_filter(Filter::Nearest)
-        .with_alpha(AlphaMode::Mask(0.5));
+        .with_alpha_mode(AlphaMode::Mask(0.5));
     let lamp = unlit(BLACK).with_emissive(Color::YELLOW).with_emissive_strength(brightness);
     for (place, mesh, material) in [
         (Vec3::NEG_Y * 0.5, Mesh::plane(Vec2::splat(7.0)), matt(GREY)),

@@ -67,7 +67,7 @@ fn the_picture_fits_between_bars_at_every_size() {
     let mut runner = start(&mut registry);
     for (pixels, scale) in [([200, 128], 2.0), ([1, 1], 0.0), ([0, 0], 0.0), ([32, 90], 0.5)] {
         let pixels = UVec2::from(pixels);
-        runner.simulate(WindowSignal::Resized { size: pixels, pixels, scale: 1.0 });
+        runner.simulate(WindowSignal::Resized { units: pixels, pixels, scale: 1.0 });
         let picture = frame(&mut runner);
         if scale > 0.0 {
             let around =

@@ -38,7 +38,7 @@ fn stripes_stay_sharp_on_a_surface_that_is_foreshortened_along_them() {
 
 #[test]
 fn invisible_texels_lend_their_neighbours_no_colour() {
-    let blended = |map| unlit(WHITE).with_color_map(map).with_alpha(AlphaMode::Blend);
+    let blended = |map| unlit(WHITE).with_color_map(map).with_alpha_mode(AlphaMode::Blend);
     let picture = render(&mut mapped(image(&[[RED, [0, 255, 0, 0]]]), blended));
     assert!(picture.pixels().iter().all(|pixel| pixel[1] == 0));
     assert_near(picture.at(0.5, 0.5), shown(Vec3::X * 15.5 / 32.0));

@@ -136,7 +136,7 @@ fn light_passes_through_holes_and_what_casts_no_shadow() {
         [14.0, 18.0].map(|x| is_dark(picture.at(x, -8.0)))
     };
     assert_eq!(shadow_of(&|it| it), [true, true]);
-    assert_eq!(shadow_of(&|it| it.with_alpha(AlphaMode::Mask(0.5))), [true, false]);
-    assert_eq!(shadow_of(&|it| it.with_alpha(AlphaMode::Blend)), [true, false]);
+    assert_eq!(shadow_of(&|it| it.with_alpha_mode(AlphaMode::Mask(0.5))), [true, false]);
+    assert_eq!(shadow_of(&|it| it.with_alpha_mode(AlphaMode::Blend)), [true, false]);
     assert_eq!(shadow_of(&|it| it.with_casts_shadow(false)), [false, false]);
 }

@@ -72,7 +72,7 @@ fn vertex_colours_blend_in_linear_light_and_tint_the_material() {
 fn each_alpha_mode_does_what_it_says() {
     let mut registry = space();
     let faint = assets(&registry).insert("faint", image(&[[[255, 0, 0, 102]]]));
-    let faint = |mode| unlit(WHITE).with_color_map(faint.clone()).with_alpha(mode);
+    let faint = |mode| unlit(WHITE).with_color_map(faint.clone()).with_alpha_mode(mode);
     let blended = shown(vec3(0.4, 0.0, 0.6));
     let cases = [
         (faint(AlphaMode::Opaque), RED),

@@ -47,7 +47,7 @@ fn every_instance_of_a_growing_crowd_has_its_own_place_and_colour() {
     for rows in [0..1, 1..20, 20..SIDE] {
         for (x, y) in rows.flat_map(|y| (0..SIDE).map(move |x| (x, y))) {
             let place = vec3(x as f32 - 31.5, 31.5 - y as f32, 0.0);
-            runner.registry().add(card(place, Vec2::ONE, unlit(wanted.pixel(x, y))));
+            runner.registry_mut().add(card(place, Vec2::ONE, unlit(wanted.pixel(x, y))));
         }
         runner.step(STEP).unwrap();
         assert_eq!(canvas(&mut runner).stats().draw_calls, 2, "the meshes, and the tone mapping");

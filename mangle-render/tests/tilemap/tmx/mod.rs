@@ -83,7 +83,7 @@ impl Folder {
         let mut registry = Registry::<Game>::default();
         assets(&registry).set_hot_reload(hot_reload);
         assets(&registry).set_source(Source::folder(self.0.path()));
-        let level = Level { transform: Transform2d::IDENTITY, tilemap: Tilemap::load(MAP) };
+        let level = Level { transform: Transform2d::IDENTITY, tilemap: Tilemap::from_asset(MAP) };
         let level = registry.add(level);
         (registry, level)
     }

@@ -57,7 +57,7 @@ fn no_damage_causes_a_panic() {
         folder.save(MAP.path(), &text);
         assets.reload(&MAP);
         if let Some(error) = assets.error(&MAP) {
-            assert!(error.cause().to_string().contains("line "), "{error}\n{text}");
+            assert!(error.get_ref().to_string().contains("line "), "{error}\n{text}");
             assert!(!error.to_string().contains("panicked"), "{error}\n{text}");
             refused += 1;
         }

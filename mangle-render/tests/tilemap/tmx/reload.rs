@@ -37,7 +37,7 @@ fn every_good_save_is_shown_and_a_bad_one_keeps_the_last() {
     folder.save(MAP.path(), showing(5));
     run_until(&mut runner, |_| assets.error(&MAP).is_some());
     assert_eq!(cell(&frame(&mut runner), 0, 0), WHITE);
-    let reloads = runner.registry().extra().0.iter().map(|(_, event)| event.is_reload);
+    let reloads = runner.registry_mut().extra().0.iter().map(|(_, event)| event.is_reload);
     assert!(reloads.take(4).eq([false, true, true, true]));
 }
 
@@ -51,10 +51,10 @@ fn a_missing_or_broken_map_is_a_placeholder_until_it_is_mended() {
         let (mut registry, _) = folder.game(true);
         let mut runner = start(&mut registry);
         assert_eq!(area_of(&frame(&mut runner), MAGENTA), rect(0.0, -32.0, 32.0, 0.0));
-        assert_eq!(assets(runner.registry()).error(&MAP).unwrap().path(), MAP.path());
+        assert_eq!(assets(runner.registry_mut()).error(&MAP).unwrap().path(), MAP.path());
         folder.save(MAP.path(), showing(2));
         run_until(&mut runner, |shown| (shown.count(GREEN), shown.count(MAGENTA)) == (64, 0));
-        assert!(!runner.registry().extra().0[0].1.is_reload);
+        assert!(!runner.registry_mut().extra().0[0].1.is_reload);
     }
 }
 

@@ -200,7 +200,7 @@ fn a_save_is_written_with_the_games_version_and_migrated_when_it_is_loaded() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("boss fight.ron");
     let mut desk = Desk::new();
-    Console::of(&mut desk.game).set_migration(3, |save| {
+    Console::of(&mut desk.game).unwrap().set_migration(3, |save| {
         save.extra_mut("Session").unwrap().insert("lives", 9);
     });
     desk.follow(&format!(

@@ -84,7 +84,7 @@ fn each_error_has_its_kind_and_its_requests_id() {
 #[test]
 fn notices_wait_for_the_first_line_and_come_in_its_form() {
     let mut desk = Desk::new();
-    (0..103).for_each(|number| Console::of(&mut desk.game).print(format!("{number}\n")));
+    (0..103).for_each(|number| Console::of(&mut desk.game).unwrap().print(format!("{number}\n")));
     desk.game.process(0.0).unwrap();
     let first = desk.request(json!({"command": "status"}));
     assert_eq!(first, json!({"notice": "print", "text": "0\n"}));

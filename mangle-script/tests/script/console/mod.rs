@@ -168,7 +168,7 @@ fn play_until<T>(
             return result;
         }
         assert!(start.elapsed() < DEADLINE, "it never happened");
-        Console::of(game).wait(Duration::from_micros(200));
+        Console::of(game).unwrap().wait(Duration::from_micros(200));
         game.process(0.25).unwrap();
     }
 }
@@ -177,8 +177,8 @@ fn play_until<T>(
 fn transcript(game: &mut Registry<Game>, input: impl Read + Send + 'static) -> Vec<String> {
     let (replies, writer) = io::pipe().unwrap();
     let lines = lines_of(replies);
-    Console::of(game).attach(input, writer).unwrap();
-    play_until(game, |game| (!Console::of(game).is_attached()).then_some(()));
+    Console::of(game).unwrap().attach(input, writer).unwrap();
+    play_until(game, |game| (!Console::of(game).unwrap().is_attached()).then_some(()));
     lines.iter().collect()
 }
 
@@ -193,7 +193,7 @@ impl Desk {
     fn new() -> Self {
         let ((commands, keyboard), (replies, writer)) = (io::pipe().unwrap(), io::pipe().unwrap());
         let mut game = harbour();
-        Console::of(&mut game).attach(commands, writer).unwrap();
+        Console::of(&mut game).unwrap().attach(commands, writer).unwrap();
         Self { game, keyboard, screen: lines_of(replies) }
     }
 

@@ -90,7 +90,7 @@ fn play(folder: &Path) -> ! {
         if cfg!(unix) {
             println!("a game's own chatter");
         }
-        Console::of(&mut game).wait(Duration::from_millis(10));
+        Console::of(&mut game).unwrap().wait(Duration::from_millis(10));
     }
     std::process::exit(0)
 }

@@ -57,10 +57,10 @@ fn a_writer_that_takes_nothing_holds_up_commands_and_notices_but_no_frame() {
     let (replies, writer) = io::pipe().unwrap();
     let request = br#"{"command":"get","path":"tree"}
         "#;
-    Console::of(&mut game).attach(Endless(request, taken.clone()), writer).unwrap();
+    Console::of(&mut game).unwrap().attach(Endless(request, taken.clone()), writer).unwrap();
     play_until(&mut game, |_| (taken.load(Relaxed) > 20).then_some(()));
     for _ in 0..300 {
-        Console::of(&mut game).print("anyone?");
+        Console::of(&mut game).unwrap().print("anyone?");
         game.process(0.0).unwrap();
     }
     assert!(taken.load(Relaxed) < 30, "{taken:?} requests were read");
@@ -85,8 +85,8 @@ fn a_game_that_was_paused_goes_on_when_the_input_ends() {
 #[test]
 fn a_closed_output_detaches_the_console() {
     let (mut game, (_, writer)) = (harbour(), io::pipe().unwrap());
-    Console::of(&mut game).attach(Endless(b"status\n", Arc::default()), writer).unwrap();
-    play_until(&mut game, |game| (!Console::of(game).is_attached()).then_some(()));
+    Console::of(&mut game).unwrap().attach(Endless(b"status\n", Arc::default()), writer).unwrap();
+    play_until(&mut game, |game| (!Console::of(game).unwrap().is_attached()).then_some(()));
     assert!(game.is_running());
 }
 

@@ -57,7 +57,7 @@ fn take(registry: &mut Registry<Game>, &(kind, first, second, number): &Step) ->
         5 | 6 => _ = registry.set_parent(first, second),
         7 => registry.emit_down(first, number).unwrap(),
         8 => _ = registry.post_to_after(first, seconds, number),
-        9 => registry.pause_game_time(number < 3),
+        9 => registry.set_game_time_paused(number < 3),
         _ => registry.process(seconds).unwrap(),
     }
     let fields: Vec<_> = registry.iter::<(AnyHandle, &Id)>().collect();

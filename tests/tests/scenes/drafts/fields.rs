@@ -110,16 +110,16 @@ fn a_handle_gives_its_object_a_name() {
     let named = r#"(name: "rock", object: Rock(friend: "fort/gun")), (name: "fort", include: "parts/fort.ron")"#;
     assert_eq!(bench.objects(), format!(r#"Rock(friend: "rock"), {named}"#));
     let stranger = bench.registry.add(Rock::default());
-    assert!(bench.set(0, "friend", stranger).unwrap_err().cause().contains("not in the scene"));
+    assert!(bench.set(0, "friend", stranger).unwrap_err().message().contains("not in the scene"));
 }
 
 #[test]
 fn a_value_that_no_scene_can_hold_is_refused() {
     let mut bench = Bench::new("Tower()");
-    assert!(bench.set(0, "heat", 3.0).unwrap_err().cause().contains("no field `heat`"));
+    assert!(bench.set(0, "heat", 3.0).unwrap_err().message().contains("no field `heat`"));
     assert!(bench.set(0, "orders", "many").unwrap_err().to_string().starts_with("a.ron:1:24: "));
     let edit = SceneEdit::Remove(&[0]);
-    assert!(bench.draft.edit(&bench.registry, &[], edit).unwrap_err().cause().contains("rows"));
+    assert!(bench.draft.edit(&bench.registry, &[], edit).unwrap_err().message().contains("rows"));
 }
 
 #[test]

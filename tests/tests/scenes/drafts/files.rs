@@ -19,7 +19,7 @@ fn a_file_keeps_its_encoding_and_line_ends() {
         assert_eq!(std::fs::read(&file).unwrap(), encode(text(2)));
     }
     let error = SceneDraft::new("a.ron").write(folder.path()).unwrap_err();
-    assert_eq!(error.cause(), "this is not a file");
+    assert_eq!(error.message(), "this is not a file");
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn includes_follow_a_change_of_folder() {
         bench.draft.set_path(path).unwrap();
         assert_eq!(bench.objects(), format!("(include: \"{written}\")"));
     }
-    assert!(bench.draft.set_path("parts/fort.ron").unwrap_err().cause().contains("cycle"));
+    assert!(bench.draft.set_path("parts/fort.ron").unwrap_err().message().contains("cycle"));
     assert_eq!(bench.draft.path(), "parts/b.ron");
 }
 

@@ -65,7 +65,7 @@ fn handles_follow_a_name_and_die_with_their_object() {
     );
     for (name, cause) in [("", "needs a name"), ("peg", "is taken"), ("a/b", "contain `/`")] {
         let error = bench.edit(SceneEdit::Rename { object: 0, name }).unwrap_err();
-        assert!(error.cause().contains(cause), "{error}");
+        assert!(error.message().contains(cause), "{error}");
     }
     bench.edit(SceneEdit::Remove(&[0])).unwrap();
     let left = r#"
@@ -90,19 +90,19 @@ fn an_entry_moves_with_its_children_and_comments() {
 "#;
     assert!(bench.objects().contains(moved), "{}", bench.objects());
     let error = bench.edit(SceneEdit::Reparent { objects: &[0], parent: Some(2) }).unwrap_err();
-    assert!(error.cause().contains("its own descendant"));
+    assert!(error.message().contains("its own descendant"));
 }
 
 #[test]
 fn an_include_is_edited_whole() {
     let mut bench = Bench::new(CAMP);
     for edit in [SceneEdit::Remove(&[4]), SceneEdit::Reparent { objects: &[2], parent: Some(3) }] {
-        assert!(bench.edit(edit).unwrap_err().cause().contains("part of parts/fort.ron"));
+        assert!(bench.edit(edit).unwrap_err().message().contains("part of parts/fort.ron"));
     }
     let mut include =
         |path| bench.edit(SceneEdit::Include { path, parent: None, reader: &mut read });
-    assert!(include("a.ron").unwrap_err().cause().contains("itself"));
-    assert!(include("b.ron").unwrap_err().cause().contains("no such file"));
+    assert!(include("a.ron").unwrap_err().message().contains("itself"));
+    assert!(include("b.ron").unwrap_err().message().contains("no such file"));
     assert_eq!(include("parts/fort.ron").unwrap().added(), [6]);
     assert_eq!(bench.draft.name(7).unwrap(), "fort 2/gun");
     assert_eq!((bench.draft.prefab(7), bench.draft.prefab(0)), (Some("parts/fort.ron"), None));

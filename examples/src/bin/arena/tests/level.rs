@@ -97,7 +97,7 @@ fn a_value_that_makes_no_game_is_refused() {
     ] {
         let scene = mangle_core::Scene::parse("a.ron", &scene(object)).unwrap();
         let error = Game::calm().0.load_scene(&scene).unwrap_err();
-        assert!(error.line() == Some(2) && error.cause().contains(cause), "{error}");
+        assert!(error.line() == Some(2) && error.message().contains(cause), "{error}");
     }
 }
 

@@ -58,5 +58,5 @@ fn a_mistake_is_reported_with_its_place_and_cause() {
 #[test]
 fn a_file_that_is_not_utf8_says_so() {
     let error = Waves::parse("w.ron", b"[\n// caf\xe9\n]").unwrap_err().to_string();
-    assert!(error.starts_with("w.ron: line 2 ") && error.contains("UTF-8"), "{error}");
+    assert!(error.starts_with("w.ron: line 2, column 7: ") && error.contains("UTF-8"), "{error}");
 }

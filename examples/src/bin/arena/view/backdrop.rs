@@ -38,7 +38,7 @@ pub fn build(#[extra] glitter: &mut Dice, mut cx: Context<Arena>) {
 
     let line = Rectangle::new(2.0 * FIELD + 8.0, looks::CYAN.with_alpha(0.22));
     let transform = Transform2d::IDENTITY.with_depth(depth::FLOOR);
-    cx.append_deferred(Fence(transform, line.with_radius(14.0).with_outline(1.5), None));
+    cx.append_deferred(Fence(transform, line.with_corner_radius(14.0).with_outline(1.5), None));
 }
 
 #[system]

@@ -117,7 +117,7 @@ impl HealthBar {
     pub fn new(radius: f32) -> Self {
         let over = Transform2d::at(vec2(-radius, radius + 20.0)).with_depth(depth::LABELS);
         let meter = Meter { cells: (radius / 3.0) as u8, full: 1.0, color: GOLD };
-        Self(over.with_scale(vec2(0.45, 0.3)).inheriting(Inherit::Position), meter, Some(Hidden))
+        Self(over.with_scale(vec2(0.45, 0.3)).with_inherits(Inherit::Position), meter, Some(Hidden))
     }
 }
 

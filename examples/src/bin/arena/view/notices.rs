@@ -51,7 +51,7 @@ fn draw_level_error(level: &SceneInstance, #[extra] canvas: &mut Canvas) {
 fn draw_panel(canvas: &mut Canvas, words: &str, color: Color, y: f32) {
     let text = Text::formatted(words).with_size(18.0).with_wrap(1100.0);
     let size = canvas.measure(&text) + vec2(36.0, 20.0);
-    let plate = |color| Rectangle::new(size, color).with_radius(6.0);
+    let plate = |color| Rectangle::new(size, color).with_corner_radius(6.0);
     let at = Transform2d::at(vec2(0.0, y)).with_depth(2.0);
     canvas.draw_on_screen(plate(NIGHT.with_alpha(0.88)), at);
     canvas.draw_on_screen(plate(color).with_outline(1.5), at);

@@ -74,7 +74,7 @@ pub fn draw_choices(
         let button = menu::button(*phase, row);
         let Vec2 { x, y } = button.center();
         let slanted = Placement2d { y_axis: vec2(0.21, 1.0), ..at(x, y).world() };
-        let plate = |color| Rectangle::new(button.size(), color).with_radius(3.0);
+        let plate = |color| Rectangle::new(button.size(), color).with_corner_radius(3.0);
         let (fill, edge, ink) = if row == *cursor {
             canvas.draw_on_screen(glow(780.0, 125.0, CYAN), at(x, y));
             (CYAN, Color::WHITE, NIGHT)
