@@ -130,9 +130,10 @@ impl<'a> Dispatcher<'a> {
         event: &AnyEvent,
         receivers: &'static [Step],
     ) -> Result<(), Error> {
-        let (state, id) = (self.state, event.id);
+        // The target is read before any call, or the optimiser forgets whether there is one.
+        let (state, id, target) = (self.state, event.id, event.target());
         self.enter(event)?;
-        let row = match event.target().map(|handle| state.locate(handle.raw)) {
+        let row = match target.map(|handle| state.locate(handle.raw)) {
             Some(None) => return Ok(()),
             target => target.flatten(),
         };
