@@ -12,7 +12,7 @@ use crate::{AssetError, AssetErrorKind, folder};
 /// Where a store looks for files: folders and embedded files, in order.
 ///
 /// The default is the first folder named `assets` that exists: beside the package's manifest under
-/// `cargo run`, beside the executable, or in the current folder.
+/// `cargo run`, beside the executable, or in the current folder. If none does, it is all of them.
 ///
 /// ```
 /// use mangle_assets::{Asset, Assets, Source};
@@ -142,9 +142,16 @@ impl Default for Source {
         let manifest = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
         let executable = env::current_exe().ok().and_then(|file| Some(file.parent()?.to_owned()));
         let homes = [manifest, executable, env::current_dir().ok()];
-        let folders: Vec<_> = homes.into_iter().flatten().map(|home| home.join("assets")).collect();
-        let chosen = folders.iter().find(|folder| folder.is_dir()).or(folders.first());
-        Self::folder(chosen.map_or(Path::new("assets"), PathBuf::as_path))
+        let mut folders = Vec::new();
+        for folder in homes.into_iter().flatten().map(|home| home.join("assets")) {
+            if folder.is_dir() {
+                return Self::folder(folder);
+            } else if !folders.contains(&folder) {
+                folders.push(folder);
+            }
+        }
+        // So that an error names every place that would have done.
+        folders.into_iter().map(Self::folder).reduce(Self::or).unwrap_or(Self::folder("assets"))
     }
 }
 

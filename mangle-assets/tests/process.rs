@@ -93,6 +93,28 @@ fn a_program_finds_its_folder_logs_once_and_leaves_no_thread() {
     }
 }
 
+#[test]
+fn with_no_folder_anywhere_an_error_names_each_place_once() {
+    if env::var_os("MANGLE_TEST_PLAY").is_some() {
+        let assets = Assets::default();
+        assert_eq!(assets.wait(&NAME), None);
+        return println!("{}", assets.error(&NAME).unwrap());
+    }
+    let (package, program) = (tempfile::tempdir().unwrap(), env::current_exe().unwrap());
+    let package = package.path().canonicalize().unwrap();
+    let output = Command::new(&program)
+        .args(["--nocapture", "with_no_folder_anywhere"])
+        .env("MANGLE_TEST_PLAY", "1")
+        .env("CARGO_MANIFEST_DIR", &package)
+        .current_dir(&package)
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    for place in [package.join("assets"), program.with_file_name("assets")] {
+        assert_eq!(said.matches(place.to_str().unwrap()).count(), 1, "{said}");
+    }
+}
+
 #[cfg(feature = "hot-reload")]
 #[test]
 fn a_watcher_that_cannot_start_is_one_warning() {
