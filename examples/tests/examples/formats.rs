@@ -7,6 +7,10 @@ use mangle_script::{Script, ScriptPlugin};
 use serde::{Deserialize, Serialize};
 
 const SAVE: &str = "tests/examples/format_1/save.ron";
+const COUNT: &[u8] = b"
+    fn start() { state.count = 0; }
+    fn update() { state.count += state.step; }
+";
 
 #[derive(Mangle, Serialize, Deserialize)]
 struct Level(SceneInstance);
@@ -59,7 +63,7 @@ fn game() -> Registry<Game> {
     assets.set_blocking(true);
     assets.set_source(Source::default().or(Source::embedded(&[
         ("scene.ron", include_bytes!("format_1/scene.ron")),
-        ("count.rhai", b"fn update() { state.count = (state.count ?? 0) + state.step; }"),
+        ("count.rhai", COUNT),
     ])));
     registry
 }
