@@ -115,6 +115,12 @@ impl AnyRegistry {
         self.state.locate(handle.into().raw).is_some()
     }
 
+    /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. For the default
+    /// handle it is `false`.
+    pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
+        self.state.is_transient_row(handle.into().raw)
+    }
+
     /// Each registered type, plugins' too, with how many rows it has.
     pub fn row_counts(&self) -> impl Iterator<Item = (&'static Shape, usize)> {
         self.state.tables.iter().map(|table| (table.shape, table.len()))

@@ -84,6 +84,17 @@ pub enum Error {
     #[error(transparent)]
     Value(#[from] crate::ValueError),
 
+    /// A delayed event was posted that a save couldn't hold, in a game that can otherwise be saved.
+    /// This is reported once for each type of event, when the frame of its first post ends.
+    #[error("a save can't hold the delayed event `{event}`: {cure}")]
+    #[non_exhaustive]
+    UnsavedEvent {
+        /// The type of the event.
+        event: String,
+        /// What to change.
+        cure: &'static str,
+    },
+
     /// A snapshot can't copy a type.
     #[error(
         "a snapshot can't hold `{name}`: derive `Clone` on it, or mark it `#[mangle(transient)]`"

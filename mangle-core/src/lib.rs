@@ -101,7 +101,7 @@ pub use {bumpalo, glam};
 
 pub use crate::any_registry::AnyRegistry;
 #[cfg(feature = "scene")]
-pub use crate::contents::{Restored, Snapshot};
+pub use crate::contents::{Reparented, Restored, Restoring, Snapshot};
 pub use crate::context::{Context, Walk};
 pub use crate::delays::PendingPost;
 pub use crate::error::{BoxError, Error, SystemResult};

@@ -85,6 +85,12 @@ macro_rules! queue_methods {
             self.view().state.errands.borrow_mut().push_back(crate::any_registry::Errand::new(work));
         }
 
+        /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. For the default
+        /// handle it is `false`.
+        pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
+            self.view().state.is_transient_row(handle.into().raw)
+        }
+
         relation_methods!('a, |this| this.view().state);
         delay_methods!(|this| this.view().state);
 

@@ -230,7 +230,7 @@ impl<R: Schema> Registry<R> {
             )*};
         }
         run!(delta => First);
-        if !self.state.delays.get_mut().waiting.is_empty() {
+        if !self.state.delays.get_mut().is_empty() {
             self.state.deliver_delayed(delta)?;
         }
         run!(delta => PreUpdate);

@@ -56,6 +56,9 @@ pub struct State<Tables: ?Sized = [Table]> {
     /// Whether the work that a receiver of `Restored` asked for is being done.
     #[cfg(feature = "scene")]
     pub(crate) is_catching_up: bool,
+    /// A random number, by which a save or a snapshot knows the registry that its transient rows are in.
+    #[cfg(feature = "scene")]
+    pub(crate) identity: u64,
     #[cfg(feature = "scene")]
     pub(crate) catalogue: std::cell::OnceCell<crate::reflect::Catalogue>,
     #[cfg(feature = "scene")]
@@ -124,6 +127,8 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             #[cfg(feature = "scene")]
             is_catching_up: false,
             #[cfg(feature = "scene")]
+            identity: std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()),
+            #[cfg(feature = "scene")]
             catalogue: Default::default(),
             #[cfg(feature = "scene")]
             event_log: RefCell::new(crate::inspect::EventLog::new()),
@@ -155,6 +160,12 @@ impl State {
     /// Whether the handle's row is there or queued.
     pub(crate) fn knows(&self, handle: RawHandle) -> bool {
         self.tables.get(handle.table()).is_some_and(|table| table.knows(handle))
+    }
+
+    /// Whether the handle is of a transient type, even if its row is gone.
+    pub(crate) fn is_transient_row(&self, handle: RawHandle) -> bool {
+        let table = self.tables.get(handle.table()).filter(|_| handle != RawHandle::DEAD);
+        table.is_some_and(|table| table.stored.is_transient)
     }
 
     /// For a handle of one of its tables.
@@ -300,7 +311,11 @@ impl State {
         if first { self.announce(Dropped, handle) } else { Ok(()) }
     }
 
-    fn announce<E: 'static>(&mut self, event: E, handle: RawHandle) -> Result<(), Error> {
+    pub(crate) fn announce<E: 'static>(
+        &mut self,
+        event: E,
+        handle: RawHandle,
+    ) -> Result<(), Error> {
         let target = self.any_handle(handle);
         AnyEvent::with(&event, Some(target), |event| Dispatcher::new(self).deliver(event))
     }
@@ -310,7 +325,7 @@ impl State {
         self.relations.get_mut().clear();
         let outcome = self.run_destructors();
         self.tables.iter_mut().for_each(Table::forget_rows);
-        self.delays.get_mut().waiting.clear();
+        self.delays.get_mut().clear();
         outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
 

@@ -1,13 +1,13 @@
 //! A registry's contents, value by value: what a save is made from, and turned back into.
 
 use std::any::Any;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use super::Links;
 use super::rewind::Ledger;
-use crate::delays::{Delays, Waiting};
+use crate::delays::{Timeline, Waiting};
 use crate::handle::RawHandle;
 use crate::matching::abilities::Abilities;
-use crate::matching::label::without_paths;
 use crate::slots::Slots;
 use crate::state::State;
 use crate::time::FixedClock;
@@ -20,8 +20,8 @@ pub(crate) struct Image<V> {
     /// One for each of `extra_types`. One that is absent stays as it is if it is transient or has
     /// no default, and is otherwise reset.
     pub(crate) extras: Vec<Option<V>>,
-    /// Children with their parents, each before its own children.
-    pub(crate) links: Vec<(RawHandle, RawHandle)>,
+    /// Any transient row that they name is, or was, in this registry.
+    pub(crate) links: Links,
     pub(crate) clock: Clock,
     pub(crate) delayed: Vec<Delayed<V>>,
     /// What `#[changed]` parameters last saw. A row with no entry counts as changed, so any of
@@ -63,6 +63,8 @@ pub(crate) struct Delayed<V> {
     pub(crate) due: f64,
     pub(crate) number: u64,
     pub(crate) target: Option<AnyHandle>,
+    /// If it is due already, the receivers that `when` has held back.
+    pub(crate) held_for: Vec<String>,
     pub(crate) value: V,
 }
 
@@ -113,14 +115,14 @@ impl AnyRegistry {
     ) -> Result<Image<V>, FileError> {
         let state = &mut self.state;
         state.come_to_rest().map_err(FileError::new)?;
-        let Ledger { links, clock, init_left, delays } = state.ledger();
+        let Ledger { links, clock, init_left, delays, paused } = state.ledger();
         let clock = Clock {
             fixed_step: clock.step,
             max_fixed_steps: clock.max_steps,
             owed: clock.owed,
             init_stages_left: init_left.len(),
             game_time: delays.now,
-            paused: delays.paused,
+            paused,
             posted: delays.posted,
         };
         let (mut tables, mut extras, mut delayed, mut remembered) =
@@ -151,17 +153,22 @@ impl AnyRegistry {
             extras.push(value.transpose()?);
         }
         let events = state.saved_events();
-        for (PendingPost { due, number }, Waiting { event, type_name, target }) in delays.waiting {
-            let event: &dyn Any = &*event;
-            let Some(event_type) = events.iter().position(|&(id, _)| id == event.type_id()) else {
-                return Err(FileError::new(format_args!(
-                    "a save can't hold the delayed event `{}`: derive `Serialize` and `Deserialize` on it, and list it in the schema's `events(..)`",
-                    without_paths(type_name)
-                )));
+        let mut event_types = HashMap::new();
+        let posts = delays.held.into_iter().chain(delays.waiting);
+        for (PendingPost { due, number }, waiting) in posts {
+            let Waiting { type_name, target, .. } = waiting;
+            let event_type = match event_types.get(&waiting.event_type()) {
+                Some(&known) => known,
+                None => match state.saved_event_index(waiting.event_type(), type_name) {
+                    Ok(index) => *event_types.entry(waiting.event_type()).or_insert(index),
+                    Err(_) if !state.is_needed(&waiting) => continue,
+                    Err(error) => return Err(FileError::new(error)),
+                },
             };
             let erase = writer(type_name, events[event_type].1)?;
-            let value = write(Piece::Event(event_type), erase(event))?;
-            delayed.push(Delayed { event_type, due: f64::from_bits(due), number, target, value });
+            let value = write(Piece::Event(event_type), erase(&*waiting.event))?;
+            let (due, held_for) = (f64::from_bits(due), state.held_names(&waiting));
+            delayed.push(Delayed { event_type, due, number, target, held_for, value });
         }
         for (index, watch) in state.watches.iter().enumerate() {
             let Ok(erase) = writer("", &watch.watched.abilities) else { continue };
@@ -224,17 +231,13 @@ impl State {
     }
 
     /// A child that is new to the forest can close no cycle.
-    fn check_links(
-        &self,
-        links: &[(RawHandle, RawHandle)],
-        slots: &[Slots],
-    ) -> Result<(), Refusal> {
+    fn check_links(&self, links: &Links, slots: &[Slots]) -> Result<(), Refusal> {
         let is_saved = |row: RawHandle| {
             slots.get(row.table()).is_some_and(|slots| slots.is_queued(row))
-                && !self.is_transient(row.table())
+                || self.is_transient_row(row)
         };
         let mut linked = HashSet::new();
-        for (index, &(child, parent)) in links.iter().enumerate() {
+        for (index, &(child, parent)) in links.pairs.iter().enumerate() {
             linked.insert(parent);
             let fault = match () {
                 () if !is_saved(child) || !is_saved(parent) => "names a row that isn't in the save",
@@ -245,12 +248,15 @@ impl State {
             };
             return Err((Part::Link(index), format!("this {fault}")));
         }
-        Ok(())
+        match links.orphans.iter().all(|&(child, _)| is_saved(child)) {
+            true => Ok(()),
+            false => Err((Part::None, "a relation names a row that isn't in the save".into())),
+        }
     }
 
     fn ledger_of(
         &self,
-        links: Vec<(RawHandle, RawHandle)>,
+        links: Links,
         clock: &Clock,
         delayed: Vec<Delayed<Box<dyn Any>>>,
     ) -> Result<Ledger, Refusal> {
@@ -264,17 +270,24 @@ impl State {
         let begun = Stage::INIT.len().checked_sub(clock.init_stages_left).filter(|_| is_sound);
         let begun = begun.ok_or_else(|| (Part::Clock, "no game can have this clock".into()))?;
 
-        let (events, mut waiting) = (self.saved_events(), BTreeMap::new());
-        for (index, Delayed { event_type, due, number, target, value }) in
+        let events = self.saved_events();
+        let mut delays =
+            Timeline { now: clock.game_time, posted: clock.posted, ..Timeline::default() };
+        for (index, Delayed { event_type, due, number, target, held_for, value }) in
             delayed.into_iter().enumerate()
         {
             let abilities = events[event_type].1;
             let event = abilities.share.expect("only shared events are listed")(value);
-            let (post, type_name) =
-                (PendingPost { due: due.to_bits(), number }, (abilities.type_name)());
+            let mut waiting = Waiting::new(event, (abilities.type_name)(), target);
+            if !held_for.is_empty() {
+                waiting.held_for = self.held_indices(&waiting, &held_for);
+            }
+            // If no receiver has a condition any longer, the event is simply due.
+            let queue =
+                if waiting.held_for.is_empty() { &mut delays.waiting } else { &mut delays.held };
             if !is_time(due)
                 || !(1..=clock.posted).contains(&number)
-                || waiting.insert(post, Waiting { event, type_name, target }).is_some()
+                || queue.insert(PendingPost { due: due.to_bits(), number }, waiting).is_some()
             {
                 return Err((Part::Delayed(index), "its time or its number is impossible".into()));
             }
@@ -287,12 +300,8 @@ impl State {
                 owed: clock.owed,
             },
             init_left: &Stage::INIT[begun..],
-            delays: Delays {
-                now: clock.game_time,
-                paused: clock.paused,
-                posted: clock.posted,
-                waiting,
-            },
+            delays,
+            paused: clock.paused,
         })
     }
 

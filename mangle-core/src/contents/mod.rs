@@ -2,14 +2,17 @@
 //! built on.
 
 mod adding;
+mod delayed;
 mod handles;
 mod image;
+mod links;
 mod rewind;
 mod snapshot;
 mod types;
 
 pub(crate) use self::handles::HANDLE_TOKEN;
 pub(crate) use self::image::{Clock, Delayed, Image, Part, Piece, Remembered, TableImage};
-pub use self::rewind::Restored;
+pub(crate) use self::links::Links;
+pub use self::rewind::{Reparented, Restored, Restoring};
 pub use self::snapshot::Snapshot;
 pub(crate) use self::types::Kept;

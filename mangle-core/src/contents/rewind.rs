@@ -1,7 +1,9 @@
 //! What loading a save and restoring a snapshot have in common.
 
-use crate::delays::Delays;
-use crate::handle::RawHandle;
+use std::any::TypeId;
+
+use super::Links;
+use crate::delays::Timeline;
 use crate::state::State;
 use crate::time::FixedClock;
 use crate::{AnyRegistry, Delta, Error, Stage};
@@ -32,27 +34,75 @@ use crate::{AnyRegistry, Delta, Error, Stage};
 #[non_exhaustive]
 pub struct Restored;
 
+/// Sent to all just before a load or a restore replaces the saved rows and extra data, which nothing
+/// can then prevent. A plugin that keeps something transient in saved extra data can set it aside
+/// here, and put it back on [`Restored`].
+///
+/// It is sent only if a receiver names it. A receiver's error fails the load.
+///
+/// ```
+/// # use mangle_core::{Restoring, prelude::*};
+/// #[derive(Mangle, Clone)] struct Coin { value: u32 }
+/// #[derive(Mangle, Default)] #[mangle(transient)] struct Statistics { given_up: u32 }
+///
+/// #[system]
+/// fn count(#[event] _: &Restoring, value: &u32, #[extra] given_up: &mut u32) {
+///     *given_up += value;
+/// }
+/// # #[derive(Schema)] #[mangle(types(Coin), systems(count), extra(Statistics))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let empty = registry.snapshot()?;
+/// registry.add(Coin { value: 5 });
+/// registry.restore(&empty)?;
+/// assert_eq!(registry.extra().given_up, 5);
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restoring;
+
+/// Sent to a saved row whose parent has been replaced or taken away by a load or a restore, and not
+/// by the game: the parent was transient, and is gone or has been made again. The row already has
+/// its new parent, if any. A receiver rewrites what was relative to the old parent, as the transform
+/// plugins do to keep the row in its place.
+///
+/// ```
+/// # use mangle_core::{Reparented, prelude::*};
+/// #[derive(Mangle, Clone)] struct Hero { is_riding: bool }
+/// #[derive(Mangle)] #[mangle(transient)] struct Lift;
+///
+/// #[system]
+/// fn dismount(#[event] _: &Reparented, is_riding: &mut bool) {
+///     *is_riding = false;
+/// }
+/// # #[derive(Schema)] #[mangle(types(Hero, Lift), systems(dismount))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let (hero, lift) = (registry.add(Hero { is_riding: true }), registry.add(Lift));
+/// registry.set_parent(hero, lift).unwrap();
+/// let snapshot = registry.snapshot()?;
+/// registry.remove(lift);
+/// registry.restore(&snapshot)?;
+/// assert_eq!((registry.parent(hero), registry.peek::<&bool>(hero)), (None, Some(&false)));
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reparented;
+
 /// All that is kept beside the rows, the extra data and what systems have seen of them.
 #[derive(Clone)]
 pub(super) struct Ledger {
-    /// Children with their parents, none transient, each before its own children.
-    pub(super) links: Vec<(RawHandle, RawHandle)>,
+    /// Any transient row that they name is, or was, in the registry that is to be rewound.
+    pub(super) links: Links,
     pub(super) clock: FixedClock,
     pub(super) init_left: &'static [Stage],
-    pub(super) delays: Delays,
+    pub(super) delays: Timeline,
+    pub(super) paused: bool,
 }
 
 impl State {
     pub(super) fn is_transient(&self, table: usize) -> bool {
         self.tables[table].stored.is_transient
-    }
-
-    /// The links that have a transient row at either end, or the others.
-    fn links(&self, transient: bool) -> Vec<(RawHandle, RawHandle)> {
-        let is_wanted = |&(child, parent): &(RawHandle, RawHandle)| {
-            transient == (self.is_transient(child.table()) || self.is_transient(parent.table()))
-        };
-        self.relations.borrow().links().filter(is_wanted).collect()
     }
 
     /// Leaves no work queued, as tables need in order to be copied or replaced.
@@ -62,8 +112,9 @@ impl State {
     }
 
     pub(super) fn ledger(&self) -> Ledger {
-        let (links, delays) = (self.links(false), self.delays.borrow().clone());
-        Ledger { links, clock: self.clock, init_left: self.init_left, delays }
+        let (links, delays) = (self.links_to_save(), self.delays.borrow());
+        let (delays, paused) = (delays.saved.clone(), delays.paused);
+        Ledger { links, clock: self.clock, init_left: self.init_left, delays, paused }
     }
 }
 
@@ -79,29 +130,23 @@ impl AnyRegistry {
         // Whatever is transient is set up by the init stages, which won't run after this.
         self.initialise(Delta::default(), ledger.init_left.len())?;
         self.state.come_to_rest()?;
+        let restoring = Some(TypeId::of::<Restoring>());
+        if self.state.schedule.receivers().iter().any(|step| step.event == restoring) {
+            self.emit(Restoring)?;
+        }
         let state = &mut self.state;
-        let transient_links = state.links(true);
+        let transient_links = state.transient_links();
         state.relations.get_mut().clear();
         replace(state);
         (0..state.tables.len()).for_each(|table| state.note_growth(table));
         (state.clock, state.init_left) = (ledger.clock, ledger.init_left);
-        *state.delays.get_mut() = ledger.delays;
+        state.delays.get_mut().rewind(ledger.delays, ledger.paused);
 
-        for (child, parent) in ledger.links {
-            state.set_parent(child, parent).expect("the links were checked");
-        }
-        for (child, parent) in transient_links {
-            // Parents come first. A row that is kept mustn't go with one that is transient.
-            let parent_goes = !state.knows(parent) || state.is_dropping(state.any_handle(parent));
-            if parent_goes && state.is_transient(child.table()) {
-                state.drop_deferred(state.any_handle(child));
-            } else if !parent_goes && state.relations.get_mut().parent(child).is_none() {
-                // A kept row may since have gone, or have come to be above this parent.
-                _ = state.set_parent(child, parent);
-            }
-        }
         let earlier = state.errands.get_mut().len();
-        let outcome = state.flush().and(self.emit(Restored)).and_then(|()| self.catch_up(earlier));
+        let orphans = state.relink(ledger.links, &transient_links);
+        let outcome = orphans.into_iter().try_for_each(|row| state.announce(Reparented, row));
+        let outcome = outcome.and(state.flush()).and(self.emit(Restored));
+        let outcome = outcome.and_then(|()| self.catch_up(earlier));
         self.state.hold(outcome);
         Ok(())
     }

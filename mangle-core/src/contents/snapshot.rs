@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::fmt;
 
+use super::Links;
 use super::rewind::Ledger;
 use crate::changes::Memory;
 use crate::panics::{despite_panics, resume_if_first};
@@ -34,6 +35,8 @@ pub struct Snapshot(Option<Taken>);
 
 struct Taken {
     schema: (TypeId, &'static str),
+    /// The identity of the registry.
+    registry: u64,
     /// A row is moved out of its columns to be cloned, so they are never shared.
     tables: RefCell<Tables>,
     /// Absent where transient.
@@ -91,6 +94,7 @@ impl AnyRegistry {
             .map(|watch| watch.memories.iter().map(|memory| memory.borrow().cloned()).collect());
         snapshot.0 = Some(Taken {
             schema: (state.host, state.model.host.label.name),
+            registry: state.identity,
             tables: RefCell::new(tables),
             extras,
             memories: memories.collect(),
@@ -103,8 +107,9 @@ impl AnyRegistry {
     /// [`Restored`](crate::Restored). From there the same inputs give the same frames and handles
     /// as they did before.
     ///
-    /// Transient rows and extra data stay as they are, except that such a row goes if its parent
-    /// does. If the snapshot was taken after the init stages and this registry has yet to run
+    /// Transient rows, their delayed events and transient extra data stay as they are, except that
+    /// such a row goes if its parent does. A restored row whose transient parent is gone passes to
+    /// the nearest ancestor that is left, and hears [`Reparented`](crate::Reparented). If the snapshot was taken after the init stages and this registry has yet to run
     /// them, it does that first.
     ///
     /// # Errors
@@ -127,7 +132,12 @@ impl AnyRegistry {
                 });
             }
         };
-        self.rewind(taken.ledger.clone(), |state| {
+        let mut ledger = taken.ledger.clone();
+        if taken.registry != self.state.identity {
+            ledger.links =
+                Links::without(ledger.links.pairs, |row| self.state.is_transient_row(row));
+        }
+        self.rewind(ledger, |state| {
             copy_tables(&mut taken.tables.borrow_mut().0, &mut state.tables);
             for (index, (value, declared)) in
                 taken.extras.iter().zip(state.declared_extras()).enumerate()

@@ -46,6 +46,10 @@ impl<'a> Dispatcher<'a> {
         Self { state }
     }
 
+    pub(crate) fn state(self) -> &'a State {
+        self.state
+    }
+
     /// Runs the systems of a stage.
     #[inline(always)]
     pub(crate) fn run_stage<R: Schema>(
@@ -130,15 +134,26 @@ impl<'a> Dispatcher<'a> {
         event: &AnyEvent,
         receivers: &'static [Step],
     ) -> Result<(), Error> {
+        let id = event.id;
+        self.deliver_to(event, receivers.iter().filter(move |step| step.hears(id)))
+    }
+
+    /// `receivers` must be this registry's, and hear the event.
+    #[inline(always)]
+    pub(crate) fn deliver_to(
+        self,
+        event: &AnyEvent,
+        receivers: impl Iterator<Item = &'static Step>,
+    ) -> Result<(), Error> {
         // The target is read before any call, or the optimiser forgets whether there is one.
-        let (state, id, target) = (self.state, event.id, event.target());
+        let (state, target) = (self.state, event.target());
         self.enter(event)?;
         let row = match target.map(|handle| state.locate(handle.raw)) {
             Some(None) => return Ok(()),
             target => target.flatten(),
         };
         let call = Call::new(state, Some(event));
-        for step in receivers.iter().filter(|step| step.hears(id)) {
+        for step in receivers {
             let Some([portable, wide]) = step.direct else {
                 let _deeper = Deeper::new(&state.depth);
                 self.run_step(&call, step, row)?;
@@ -413,7 +428,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     #[inline(always)]
-    fn is_open(self, step: &Step) -> bool {
+    pub(crate) fn is_open(self, step: &Step) -> bool {
         // SAFETY: the step is this registry's, and nothing is borrowed.
         unsafe { self.state.is_open(step) }
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use serde::de::{DeserializeOwned, Error};
 
+use super::is_transient_table;
 use crate::contents::{Clock, Delayed, TableImage};
 use crate::handle::RawHandle;
 use crate::value::Step;
@@ -24,6 +25,8 @@ pub(super) const EVENT: &str = "event";
 const SECTIONS: [&str; 6] = [TYPES, EXTRA, DELAYED, RELATIONS, CLOCK, CHANGES];
 const TABLE: [&str; 3] = [ROWS, "vacant", "retired"];
 const POST: [&str; 4] = ["due", "number", "target", EVENT];
+/// An event that is due, and waits for receivers that `when` holds back.
+const HELD_POST: [&str; 5] = ["due", "number", "target", "held_for", EVENT];
 const TIMES: [&str; 7] =
     ["fixed_step", "max_fixed_steps", "owed", "init_stages_left", "game_time", "paused", "posted"];
 
@@ -56,9 +59,13 @@ impl From<Layout<Value>> for Value {
         let table = |TableImage { rows, vacant, retired }| {
             record(TABLE, [list(rows, pair), list(vacant, handle), list(retired, Value::from)])
         };
-        let post = |Delayed { due, number, target, value, .. }| {
+        let post = |Delayed { due, number, target, held_for, value, .. }| {
             let target = Value::Option(target.map(|target| Box::new(target.into())));
-            record(POST, [due.into(), number.into(), target, value])
+            if held_for.is_empty() {
+                return record(POST, [due.into(), number.into(), target, value]);
+            }
+            let held_for = list(held_for, Value::String);
+            record(HELD_POST, [due.into(), number.into(), target, held_for, value])
         };
         let Layout { types, extra, delayed, relations, clock, changes } = layout;
         let times = [
@@ -103,9 +110,15 @@ fn table(value: &Value) -> Result<TableImage<&Value>> {
 }
 
 fn post(value: &Value) -> Result<Delayed<&Value>> {
-    let [due, number, target, event] = record(value, POST)?;
+    let ([due, number, target, event], held_for) = match value.get(HELD_POST[3]) {
+        None => (record(value, POST)?, Vec::new()),
+        Some(_) => {
+            let [due, number, target, held_for, event] = record(value, HELD_POST)?;
+            ([due, number, target, event], held_for.to()?)
+        }
+    };
     let (due, number, target) = (due.to()?, number.to()?, target.to()?);
-    Ok(Delayed { event_type: 0, due, number, target, value: event.value })
+    Ok(Delayed { event_type: 0, due, number, target, held_for, value: event.value })
 }
 
 fn times(value: &Value) -> Result<Clock> {
@@ -189,7 +202,8 @@ pub(super) fn check(contents: &Value, tables: &[String]) -> Result<()> {
     let layout = Layout::of(contents)?;
     let types: Vec<_> = layout.types.iter().map(|(name, _)| &**name).collect();
     let known: HashSet<_> = types.iter().collect();
-    let Some(table) = tables.iter().position(|name| !known.contains(&&**name)) else {
+    let is_known = |name: &String| known.contains(&&**name) || is_transient_table(name);
+    let Some(table) = tables.iter().position(|name| !is_known(name)) else {
         return Ok(());
     };
     let dangles =

@@ -7,8 +7,8 @@ use serde::de::Error;
 
 use super::layout::{self, Layout};
 use super::saving::{Catalogue, dead_handle, find};
-use super::{NO_SLOT, Save, moved};
-use crate::contents::{Delayed, Image, Kept, Part, Remembered, TableImage};
+use super::{NO_SLOT, Save, is_transient_table, moved, transient_table};
+use crate::contents::{Delayed, Image, Kept, Links, Part, Remembered, TableImage};
 use crate::handle::RawHandle;
 use crate::value::{Heeded, Reading, Step};
 use crate::{AnyHandle, AnyRegistry, FileError, Value, ValueError};
@@ -31,7 +31,12 @@ impl AnyRegistry {
     /// of `Restored` fails, the save is loaded and the next call that runs systems has the error.
     pub fn load(&mut self, save: &Save) -> std::result::Result<(), FileError> {
         let catalogue = Catalogue::of(&self.state)?;
-        let tables = save.match_tables(|name| find(&catalogue.rows, name).ok()?);
+        let tables = save.match_tables(|name| match is_transient_table(name) {
+            true => (0..catalogue.rows.len()).find(|&table| {
+                catalogue.rows[table].is_transient && transient_table(&self.state, table) == name
+            }),
+            false => find(&catalogue.rows, name).ok()?,
+        });
         let own = |handle| match moved(handle, &tables) {
             dead if dead.raw == RawHandle::DEAD => dead,
             typed if typed.raw.index() == NO_SLOT as usize => {
@@ -78,13 +83,18 @@ fn build(
     own: Handles<'_>,
 ) -> Result<Image<Box<dyn Any>>> {
     let raw = |raw| own(AnyHandle::in_save(raw)).raw;
-    let is_left_out = save.match_tables(|name| is_transient(rows, name).then_some(0));
-    let is_kept = |row: RawHandle| is_left_out.get(row.table()).is_none_or(Option::is_none);
-    let links = layout.relations.into_iter().filter(|link| is_kept(link.0) && is_kept(link.1));
+    let transient = save
+        .match_tables(|name| (is_transient_table(name) || is_transient(rows, name)).then_some(0));
+    let is_left_out = |row: RawHandle| {
+        transient.get(row.table()).is_some_and(Option::is_some) && raw(row) == RawHandle::DEAD
+    };
+    let mut links = Links::without(layout.relations, is_left_out);
+    links.pairs.iter_mut().for_each(|link| *link = (raw(link.0), raw(link.1)));
+    links.orphans.iter_mut().for_each(|link| link.0 = raw(link.0));
     let mut image = Image {
         tables: rows.iter().map(|_| TableImage::default()).collect(),
         extras: extras.iter().map(|_| None).collect(),
-        links: links.map(|(child, parent)| (raw(child), raw(parent))).collect(),
+        links,
         clock: layout.clock,
         delayed: Vec::new(),
         remembered: Vec::new(),
@@ -110,10 +120,12 @@ fn build(
     for (name, posts) in layout.delayed.into_iter().filter(|(_, posts)| !posts.is_empty()) {
         let Some(event_type) = look_up(layout::DELAYED, "event", events, &name)? else { continue };
         let mut builder = Builder::new(&events[event_type], own);
-        for (index, Delayed { due, number, target, value, .. }) in posts.into_iter().enumerate() {
+        for (index, post) in posts.into_iter().enumerate() {
+            let Delayed { due, number, target, held_for, value, .. } = post;
             let [section, name, event] = [layout::DELAYED, &name, layout::EVENT].map(Step::field);
             let value = builder.build(value, &[section, name, Step::Item(index), event])?;
-            image.delayed.push(Delayed { event_type, due, number, target: target.map(own), value });
+            let target = target.map(own);
+            image.delayed.push(Delayed { event_type, due, number, target, held_for, value });
         }
     }
     // What no longer fits is forgotten, and those rows count as changed.

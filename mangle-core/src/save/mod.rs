@@ -12,6 +12,7 @@ use std::fmt;
 
 use self::source::Source;
 use crate::handle::RawHandle;
+use crate::state::State;
 use crate::{AnyHandle, Value};
 
 /// All that a game needs in order to go on, bit for bit, from where it was saved.
@@ -68,6 +69,19 @@ impl Save {
         self.tables.iter().map(|name| find(name.as_ref()?)).collect()
     }
 }
+
+/// What a handle of a transient row has in place of its type's name. Only the registry that made the
+/// save knows this name, so in any other the handle loads as dead.
+fn transient_table(state: &State, table: usize) -> String {
+    format!("{TRANSIENT}{table} of {:016x}", state.identity)
+}
+
+fn is_transient_table(name: &str) -> bool {
+    name.starts_with(TRANSIENT)
+}
+
+/// No type's name starts with this.
+const TRANSIENT: &str = "transient ";
 
 /// No slot has this index. With [`NO_ROW`] a save keeps the type of a default `Handle<T>`, which
 /// shows once it has become an `AnyHandle`.

@@ -1,7 +1,7 @@
 //! From a registry to a save.
 
 use super::layout::{Layout, Named};
-use super::{NO_ROW, NO_SLOT, Save, moved};
+use super::{NO_ROW, NO_SLOT, Save, moved, transient_table};
 use crate::contents::{Image, Kept, Piece};
 use crate::handle::RawHandle;
 use crate::state::State;
@@ -72,37 +72,40 @@ impl AnyRegistry {
                 })
             })
         })?;
-        let mut contents = Value::from(lay_out(image, &catalogue)?);
+        let mut contents = Value::from(lay_out(image, &catalogue));
 
-        let saved = |table: usize| (!rows[table].is_transient).then_some(table);
-        let tables: Vec<_> = (0..rows.len()).map(saved).collect();
+        let tables: Vec<_> = (0..rows.len()).map(Some).collect();
         let dead: Vec<_> = (0..rows.len()).map(|table| dead_handle(&self.state, table)).collect();
         contents.map_handles(|handle| {
             let no_row = (handle.raw == RawHandle::DEAD)
                 .then(|| dead.iter().position(|&typed| typed == handle))
-                .and_then(|table| RawHandle::from_parts(table?, NO_SLOT, NO_ROW));
+                .and_then(|table| table.filter(|&table| !rows[table].is_transient))
+                .and_then(|table| RawHandle::from_parts(table, NO_SLOT, NO_ROW));
             moved(no_row.map_or(handle, AnyHandle::in_save), &tables)
         });
-        let tables = tables.iter().map(|&table| Some(rows[table?].name.clone())).collect();
+        let name = |(table, kept): (usize, &Kept)| match kept.is_transient {
+            true => Some(transient_table(&self.state, table)),
+            false => Some(kept.name.clone()),
+        };
+        let tables = rows.iter().enumerate().map(name).collect();
         Ok(Save { game_version: 0, contents, tables, source: None })
     }
 }
 
-fn lay_out(image: Image<Value>, catalogue: &Catalogue) -> Result<Layout<Value>, FileError> {
+fn lay_out(image: Image<Value>, catalogue: &Catalogue) -> Layout<Value> {
     let Catalogue { rows, extras, events, watched } = catalogue;
     let Image { tables, extras: values, links, clock, delayed, remembered } = image;
     let types = rows.iter().zip(tables).filter(|(kept, _)| !kept.is_transient);
     let extra = extras.iter().zip(values).filter_map(|(kept, it)| Some((kept.name.clone(), it?)));
     let delayed = grouped(events, delayed.into_iter().map(|post| (post.event_type, post)));
-    delayed.iter().try_for_each(|(name, _)| find(events, name).map(drop))?;
-    Ok(Layout {
+    Layout {
         types: types.map(|(kept, table)| (kept.name.clone(), table)).collect(),
         extra: extra.collect(),
         delayed,
-        relations: links,
+        relations: links.pairs,
         clock,
         changes: grouped(watched, remembered.into_iter().map(|it| (it.watch, (it.row, it.value)))),
-    })
+    }
 }
 
 /// Items under the names of their types, for the types that have any.

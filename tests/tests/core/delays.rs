@@ -150,3 +150,85 @@ fn the_event_is_destroyed_however_its_wait_ends() {
     drop(registry);
     assert_eq!(Arc::strong_count(&event), 1);
 }
+
+mod held_back {
+    use super::*;
+
+    #[derive(Mangle, Default)]
+    struct Switches {
+        playing: bool,
+    }
+
+    #[derive(Schema)]
+    #[mangle(extra(Switches))]
+    struct SwitchPlugin;
+
+    fn playing(switches: &Switches) -> bool {
+        switches.playing
+    }
+
+    #[system]
+    fn boom(#[event] _: &Ping, #[extra] log: &mut Log) {
+        log.note("boom");
+    }
+
+    #[system]
+    fn trace(#[event] event: &AnyEvent, #[extra] log: &mut Log) {
+        log.note(if event.is::<Ping>() { "traced" } else { "" });
+    }
+
+    game!(
+        types(Thing),
+        plugins(SwitchPlugin),
+        systems(boom, when(playing => note_ping, note_word, trace))
+    );
+
+    fn resume(registry: &mut Registry<Game>) {
+        registry.extra_of_mut::<Switches>().unwrap().playing = true;
+    }
+
+    #[test]
+    fn each_receiver_hears_it_once_and_a_logger_is_not_waited_for() {
+        let mut registry = Registry::<Game>::default();
+        let [first, second] = [1, 2].map(|id| registry.add(thing(id)));
+        registry.post_to_after(second, 2.0, Ping);
+        registry.post_to_after(first, 1.0, Ping);
+        assert_eq!([3.0, 3.0].map(|step| after(&mut registry, step)), ["boom boom", ""]);
+
+        registry.post_to_after(first, 0.0, Ping);
+        resume(&mut registry);
+        let heard = [0.0, 9.0].map(|step| after(&mut registry, step));
+        assert_eq!(heard, ["ping1 ping2 boom ping1 traced", ""]);
+    }
+
+    #[test]
+    fn it_can_be_cancelled_and_waits_for_the_clock_too() {
+        let mut registry = Registry::<Game>::default();
+        let [cancelled, _] = ["a", "b"].map(|word| registry.post_after(1.0, word));
+        assert_eq!(after(&mut registry, 2.0), "");
+        assert!(registry.cancel_post(cancelled));
+        registry.set_game_time_paused(true);
+        resume(&mut registry);
+        assert_eq!(after(&mut registry, 1.0), "");
+        registry.set_game_time_paused(false);
+        assert_eq!(after(&mut registry, 0.0), "b");
+    }
+
+    #[test]
+    fn events_for_rows_that_are_gone_do_not_pile_up() {
+        #[system]
+        fn count(#[event] _: &Arc<()>, id: &mut Id) {
+            *id += 1;
+        }
+        game!(types(Thing), plugins(SwitchPlugin), systems(when(playing => count)));
+
+        let (mut registry, event) = (Registry::<Game>::default(), Arc::new(()));
+        for _ in 0..100 {
+            let row = registry.add(thing(0));
+            registry.post_to_after(row, 0.0, event.clone());
+            registry.process(1.0).unwrap();
+            registry.remove(row);
+        }
+        assert!(Arc::strong_count(&event) < 10);
+    }
+}

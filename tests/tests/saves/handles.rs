@@ -84,8 +84,14 @@ fn what_is_transient_is_neither_held_nor_touched() {
     game.extra_mut().events = "before ".into();
     game.load(&save).unwrap();
     assert!(game.contains(spark) && game.contains(later));
-    assert_eq!(*game.get(node).unwrap().others, [AnyHandle::default()]);
+    assert_eq!(*game.get(node).unwrap().others, [AnyHandle::from(spark)]);
     assert_eq!(game.extra().events, "before restored ");
+
+    // Another registry's row in the same slot is another row.
+    let mut other = Registry::<Game>::default();
+    assert_eq!(other.add(Spark), spark);
+    other.load(&save).unwrap();
+    assert_eq!(*other.get(node).unwrap().others, [AnyHandle::default()]);
 }
 
 #[test]

@@ -15,4 +15,5 @@ mod later_fields;
 mod migrations;
 mod refusals;
 mod support;
+mod transient;
 mod values;

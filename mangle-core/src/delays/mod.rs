@@ -1,9 +1,14 @@
 //! Game time, and the events that wait for it.
 
-use std::any::{Any, type_name};
-use std::collections::BTreeMap;
+mod timeline;
+
+use std::any::{TypeId, type_name};
 use std::sync::Arc;
 
+pub(crate) use self::timeline::{Delays, Waiting};
+#[cfg(feature = "scene")]
+pub(crate) use self::timeline::{SharedEvent, Timeline};
+use crate::matching::schedule::Step;
 use crate::raw::dispatch::Dispatcher;
 use crate::state::State;
 use crate::{AnyEvent, AnyHandle, Delta, Error};
@@ -14,17 +19,22 @@ macro_rules! delay_methods {
         /// Sends an event to every receiver once [`game_time`](Self::game_time) has gone on by
         /// this much. It arrives after the `First` stage of that frame; those due together arrive
         /// soonest first, and then in the order posted. A delay that isn't positive counts as zero.
+        /// A receiver that a `when` condition holds back hears the event once it is let through.
+        ///
+        /// In a game that can be saved, the first post of an event that a save couldn't hold ends
+        /// the frame with [`Error::UnsavedEvent`](crate::Error::UnsavedEvent).
         pub fn post_after<E: Send + Sync + 'static>(
             &mut self,
             seconds: f32,
             event: E,
         ) -> crate::PendingPost {
             let $this = self;
-            $state.delays.borrow_mut().post(seconds, event, None)
+            $state.post_delayed(seconds, event, None)
         }
 
         /// Like [`post_after`](Self::post_after), for one row and what it owns. If the row is gone
-        /// by then, nobody hears it.
+        /// by then, nobody hears it. An event for a transient row is transient too: no save holds
+        /// it, and a load leaves it with the time that it had left.
         pub fn post_to_after<E: Send + Sync + 'static>(
             &mut self,
             handle: impl Into<AnyHandle>,
@@ -32,13 +42,13 @@ macro_rules! delay_methods {
             event: E,
         ) -> crate::PendingPost {
             let ($this, target) = (self, handle.into());
-            $state.delays.borrow_mut().post(seconds, event, Some(target))
+            $state.post_delayed(seconds, event, Some(target))
         }
 
         /// Calls off a delayed event. Returns whether it was still waiting.
         pub fn cancel_post(&mut self, post: crate::PendingPost) -> bool {
             let $this = self;
-            let cancelled = $state.delays.borrow_mut().waiting.remove(&post);
+            let cancelled = $state.delays.borrow_mut().cancel(post);
             cancelled.is_some()
         }
 
@@ -46,7 +56,7 @@ macro_rules! delay_methods {
         /// was paused.
         pub fn game_time(&self) -> f64 {
             let $this = self;
-            $state.delays.borrow().now
+            $state.delays.borrow().saved.now
         }
 
         /// Stops or starts [`game_time`](Self::game_time), and so holds back delayed events. Systems
@@ -118,75 +128,86 @@ macro_rules! delay_methods {
 pub struct PendingPost {
     /// The bits of a time that isn't negative, which sort as it does.
     pub(crate) due: u64,
-    /// Counted from 1.
+    /// Counted from 1. The top bit marks an event for a transient row.
     pub(crate) number: u64,
 }
 
-/// Shared, so that a snapshot can keep an event that isn't `Clone`.
-pub(crate) type SharedEvent = Arc<dyn Any + Send + Sync>;
-
-#[derive(Clone)]
-pub(crate) struct Waiting {
-    pub(crate) event: SharedEvent,
-    pub(crate) type_name: &'static str,
-    pub(crate) target: Option<AnyHandle>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Delays {
-    pub(crate) now: f64,
-    pub(crate) paused: bool,
-    /// How many have ever been posted.
-    pub(crate) posted: u64,
-    pub(crate) waiting: BTreeMap<PendingPost, Waiting>,
-}
-
-impl Delays {
-    /// A delay ends this fraction early, so that rounding can't make it last a frame longer.
-    const SLACK: f64 = 1e-6;
-
-    pub(crate) fn post<E: Send + Sync + 'static>(
-        &mut self,
+impl State {
+    pub(crate) fn post_delayed<E: Send + Sync + 'static>(
+        &self,
         seconds: f32,
         event: E,
         target: Option<AnyHandle>,
     ) -> PendingPost {
-        let delay = if seconds > 0.0 { f64::from(seconds) * (1.0 - Self::SLACK) } else { 0.0 };
-        self.posted += 1;
-        let post = PendingPost { due: (self.now + delay).to_bits(), number: self.posted };
-        let waiting = Waiting { event: Arc::new(event), type_name: type_name::<E>(), target };
-        self.waiting.insert(post, waiting);
-        post
-    }
-
-    #[inline(always)]
-    pub(crate) fn advance(&mut self, frame: Delta) {
-        if !self.paused {
-            self.now += f64::from(frame.seconds());
+        let is_transient = target.is_some_and(|row| self.is_transient_row(row.raw));
+        #[cfg(feature = "scene")]
+        if !is_transient && target.is_none_or(|row| self.knows(row.raw)) {
+            self.check_first_post(TypeId::of::<E>(), type_name::<E>());
         }
+        let waiting = Waiting::new(Arc::new(event), type_name::<E>(), target);
+        self.delays.borrow_mut().post(seconds, waiting, is_transient)
     }
 
-    /// The next one that is due, among the first `posted`.
-    fn take_due(&mut self, posted: u64) -> Option<Waiting> {
-        let first = self.waiting.first_entry()?;
-        let PendingPost { due, number } = *first.key();
-        (!self.paused && due <= self.now.to_bits() && number <= posted).then(|| first.remove())
-    }
-}
-
-impl State {
-    /// What their receivers post with no delay waits for the next frame, or this might never end.
+    /// Events that receivers post with no delay wait for the next frame, which prevents an infinite
+    /// loop.
     #[inline(never)]
     pub(crate) fn deliver_delayed(&mut self, delta: Delta) -> Result<(), Error> {
         self.delta = delta;
-        let posted = self.delays.get_mut().posted;
-        while let Some(Waiting { event, type_name, target }) =
-            self.delays.get_mut().take_due(posted)
-        {
-            AnyEvent::with_erased(&*event, type_name, target, |event| {
-                Dispatcher::new(self).deliver(event)
-            })?;
+        let posted = self.delays.get_mut().posted();
+        for post in self.released_posts() {
+            // An earlier receiver may have cancelled the event, or paused the clock.
+            if let Some(waiting) = self.delays.get_mut().take_held(post) {
+                self.deliver_or_hold(post, waiting)?;
+            }
+        }
+        while let Some((post, waiting)) = self.delays.get_mut().take_due(posted) {
+            self.deliver_or_hold(post, waiting)?;
         }
         self.flush()
+    }
+
+    /// The held events that a receiver can now hear, oldest first.
+    fn released_posts(&mut self) -> Vec<PendingPost> {
+        if !self.delays.get_mut().has_held() {
+            return Vec::new();
+        }
+        let (receivers, dispatcher) = (self.schedule.receivers(), Dispatcher::new(self));
+        let (state, is_open) = (dispatcher.state(), |at: usize| dispatcher.is_open(&receivers[at]));
+        let is_alive = |row: AnyHandle| state.knows(row.raw);
+        state.delays.borrow_mut().released(is_open, is_alive)
+    }
+
+    /// Delivers to the receivers that have yet to hear the event, and keeps it for any that `when`
+    /// holds back.
+    fn deliver_or_hold(&mut self, post: PendingPost, mut waiting: Waiting) -> Result<(), Error> {
+        let (receivers, event) = (self.schedule.receivers(), waiting.event.clone());
+        let (id, target) = (waiting.event_type(), waiting.target);
+        let held_for = std::mem::take(&mut waiting.held_for);
+        let dispatcher = Dispatcher::new(self);
+        // Lazy, because one receiver may open or close the condition of the next.
+        let open = receivers.iter().enumerate().filter_map(|(index, step)| {
+            if !step.hears(id) || !(held_for.is_empty() || held_for.contains(&index)) {
+                return None;
+            }
+            let is_held = step.gated && is_waited_for(step, target) && !dispatcher.is_open(step);
+            waiting.held_for.extend(is_held.then_some(index));
+            (!is_held).then_some(step)
+        });
+        let outcome = AnyEvent::with_erased(&*event, waiting.type_name, target, |event| {
+            dispatcher.deliver_to(event, open)
+        });
+        if !waiting.held_for.is_empty() {
+            self.delays.get_mut().hold(post, waiting);
+        }
+        outcome
+    }
+}
+
+/// A receiver of all events with no field entries is a logger, for which every event would pile up.
+pub(crate) fn is_waited_for(step: &Step, target: Option<AnyHandle>) -> bool {
+    match (step.record.traits.per_match, target) {
+        (false, _) => step.event != Some(TypeId::of::<AnyEvent>()),
+        (true, Some(row)) => step.tables.contains(&(row.raw.table() as u16)),
+        (true, None) => !step.tables.is_empty(),
     }
 }
