@@ -98,7 +98,7 @@ fn links_and_the_order_of_siblings_hold_while_the_transient_rows_are_there() {
         let checkpoint = take(game);
         game.remove_parent(rider);
         game.set_parent(walker, last).unwrap();
-        assert_eq!(checkpoint.restore(game), []);
+        assert!(checkpoint.restore(game).is_empty());
         assert_eq!(Vec::from_iter(game.descendants(root)), [first, rider, second, last]);
     }
 }
