@@ -4,6 +4,8 @@ mod events;
 mod instance;
 mod plugin;
 mod record;
+mod records;
+mod resume;
 mod settle;
 
 use mangle_core::{BoxError, Scene};

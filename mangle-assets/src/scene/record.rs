@@ -3,6 +3,7 @@
 //! It isn't kept in the field, because a game may overwrite that or switch it off, and the objects
 //! must still be found.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
@@ -13,6 +14,7 @@ use crate::{Asset, AssetError, AssetErrorKind, Assets, SceneInstance};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
+    /// The default handle if a load brought back the saved objects of a transient row that is gone.
     pub(super) row: AnyHandle,
     /// What the field last asked for.
     pub(super) scene: Asset<Scene>,
@@ -21,6 +23,9 @@ pub(super) struct Record {
     /// The row of the instance whose scene this row came from.
     pub(super) source: Option<AnyHandle>,
     pub(super) loaded: Option<Arc<LoadedScene>>,
+    /// The rows that a load brought back, below which the transient objects have yet to be made.
+    #[serde(skip)]
+    pub(super) back: Option<HashSet<AnyHandle>>,
     #[serde(skip)]
     seen: Seen,
 }
@@ -43,12 +48,33 @@ struct Seen {
 pub(super) enum News {
     Version(Arc<Scene>),
     Failure(String),
+    /// The version from which to make the missing transient objects.
+    Refill(Arc<Scene>),
 }
 
 impl Record {
     pub(super) fn new(row: AnyHandle, scene: Asset<Scene>, source: Option<AnyHandle>) -> Self {
         let seen = Seen { is_known: true, ..Seen::default() };
-        Self { row, scene, is_waiting: true, source, loaded: None, seen }
+        Self { row, scene, is_waiting: true, source, loaded: None, back: None, seen }
+    }
+
+    pub(super) fn is_vacant(&self) -> bool {
+        self.row == AnyHandle::default()
+    }
+
+    pub(super) fn move_to(&mut self, row: AnyHandle, source: Option<AnyHandle>) {
+        (self.row, self.source) = (row, source);
+        self.loaded.iter_mut().for_each(|loaded| Arc::make_mut(loaded).set_parent(row));
+    }
+
+    pub(super) fn forget(&mut self, is_forgotten: impl Fn(AnyHandle) -> bool) {
+        self.loaded.iter_mut().for_each(|loaded| Arc::make_mut(loaded).forget(&is_forgotten));
+        let holders = [&mut self.row].into_iter().chain(&mut self.source);
+        holders.filter(|row| is_forgotten(**row)).for_each(|row| *row = AnyHandle::default());
+    }
+
+    pub(super) fn refill_all(&mut self) {
+        self.back = Some(self.objects().iter().copied().chain([self.row]).collect());
     }
 
     /// Asks for fresh objects. Those of the same scene come from its last good version.
@@ -66,12 +92,20 @@ impl Record {
     /// Takes the store's present version for the one that the restored rows came from.
     pub(super) fn resume(&mut self, assets: &Assets) {
         self.seen = Seen { good: self.seen.good.take(), ..Seen::default() };
+        self.back = None;
         if !self.is_waiting {
-            self.look(assets);
+            self.look_in_store(assets);
         }
     }
 
     pub(super) fn look(&mut self, assets: &Assets) -> Option<News> {
+        self.look_in_store(assets).or_else(|| {
+            let needs_refill = self.back.is_some() && !self.is_waiting;
+            self.seen.good.clone().filter(|_| needs_refill).map(News::Refill)
+        })
+    }
+
+    fn look_in_store(&mut self, assets: &Assets) -> Option<News> {
         if std::mem::take(&mut self.seen.restarts) {
             return self.seen.good.clone().map(News::Version);
         }
@@ -103,7 +137,7 @@ impl Record {
     }
 
     pub(super) fn succeed(&mut self, version: Arc<Scene>, loaded: Arc<LoadedScene>) {
-        (self.loaded, self.is_waiting) = (Some(loaded), false);
+        (self.loaded, self.is_waiting, self.back) = (Some(loaded), false, None);
         self.seen.good = Some(version);
     }
 
@@ -118,7 +152,7 @@ impl Record {
         instance.loaded.clone_from(&self.loaded);
     }
 
-    pub(super) fn object_count(&self) -> usize {
-        self.loaded.as_ref().map_or(0, |loaded| loaded.rows().len())
+    pub(super) fn objects(&self) -> &[AnyHandle] {
+        self.loaded.as_ref().map_or(&[], |loaded| loaded.rows())
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 use mangle_core::{LoadedScene, Scene};
 
-use super::plugin::{SceneInstances, ScenePlugin, assets};
+use super::plugin::{ScenePlugin, assets};
 use super::record::{News, Record};
+use super::records::SceneInstances;
 use crate::{SceneFailed, SceneInstance, SceneLoaded};
 
 type Rows<'a> = World<'a, ScenePlugin>;
@@ -22,14 +23,23 @@ pub(super) fn settle_now(registry: &mut AnyRegistry) -> SystemResult {
 }
 
 pub(super) fn settle(registry: &mut AnyRegistry) -> SystemResult {
+    settle_in_rounds(registry, true)
+}
+
+/// Leaves new and changed fields for the end of the frame, as if there had been no load.
+pub(super) fn settle_records(registry: &mut AnyRegistry) -> SystemResult {
+    settle_in_rounds(registry, false)
+}
+
+fn settle_in_rounds(registry: &mut AnyRegistry, reads_fields: bool) -> SystemResult {
     for _ in 0..MAX_ROUNDS {
         let (orphans, news) = registry.with_world(|mut rows: Rows| gather(&mut rows))?;
         orphans.iter().for_each(|loaded| registry.unload_scene(loaded));
         if news.is_empty() {
             break;
         }
-        let nested = instances(registry).records.iter().filter(|record| record.source.is_some());
-        let mut nested = nested.map(Record::object_count).sum();
+        let nested = instances(registry).records().iter().filter(|record| record.source.is_some());
+        let mut nested = nested.map(|record| record.objects().len()).sum();
         let answer = |(row, news)| Some((row, answer(registry, row, news, &mut nested)?));
         let outcomes: Vec<_> = news.into_iter().filter_map(answer).collect();
         // Only now may anything fail, so that no record is left half told.
@@ -37,12 +47,13 @@ pub(super) fn settle(registry: &mut AnyRegistry) -> SystemResult {
             for (row, outcome) in outcomes {
                 introduce(&mut rows, row, outcome.is_ok());
                 match outcome {
-                    Ok(loaded) => rows.post_to(row, loaded),
+                    Ok(Some(loaded)) => rows.post_to(row, loaded),
+                    Ok(None) => {}
                     Err(failed) => rows.post_to(row, failed),
                 }
             }
         })?;
-        instances(registry).fields_changed = true;
+        instances(registry).fields_changed = reads_fields;
     }
     instances(registry).fields_changed = false;
     Ok(())
@@ -57,68 +68,76 @@ fn gather(rows: &mut Rows) -> (Vec<Arc<LoadedScene>>, Vec<(AnyHandle, News)>) {
     let (assets, mut all) = (assets(rows).clone(), std::mem::take(SceneInstances::of(rows)));
     let mut orphans = Vec::new();
     if all.fields_changed {
-        let is_gone = |record: &mut Record| rows.peek::<&SceneInstance>(record.row).is_none();
-        let gone = all.records.extract_if(.., is_gone).filter(|record| rows.contains(record.row));
-        orphans.extend(gone.filter_map(|record| record.loaded));
+        let is_gone = |record: &mut Record| match record.is_vacant() {
+            true => !record.objects().iter().any(|&row| rows.contains(row)),
+            false => rows.peek::<&SceneInstance>(record.row).is_none(),
+        };
+        orphans = all.rebuild(|records| {
+            let gone = records.extract_if(.., is_gone).filter(|record| rows.contains(record.row));
+            gone.filter_map(|record| record.loaded).collect()
+        });
+        let mut new = Vec::new();
         rows.each::<(&mut SceneInstance, AnyHandle, Root)>(|(instance, row, _)| {
             match all.get_mut(row) {
                 Some(record) if instance.started && record.scene == instance.scene => {}
                 Some(record) => record.ask_for(&instance.scene),
-                None => all.insert(Record::new(row, instance.scene.clone(), None)),
+                None => new.push(Record::new(row, instance.scene.clone(), None)),
             }
             instance.started = true;
         });
+        new.into_iter().for_each(|record| all.start(record, rows));
     }
     all.revision = Some(assets.revision());
-    let look = |record: &mut Record| Some((record.row, record.look(&assets)?));
-    let news = all.records.iter_mut().filter_map(look).collect();
-    for record in &all.records {
+    let mut news = Vec::new();
+    for record in all.held_mut() {
+        news.extend(record.look(&assets).map(|news| (record.row, news)));
         rows.find::<&mut SceneInstance>(record.row).into_iter().for_each(|it| record.tell(it));
     }
     *SceneInstances::of(rows) = all;
     (orphans, news)
 }
 
-/// Gives the row's event, unless the row has gone with an outer scene meanwhile.
+/// Gives the row's event, of which a refill has none, unless the row has gone with an outer scene.
 fn answer(
     registry: &mut AnyRegistry,
     row: AnyHandle,
     news: News,
     nested: &mut usize,
-) -> Option<Result<SceneLoaded, SceneFailed>> {
+) -> Option<Result<Option<SceneLoaded>, SceneFailed>> {
     let record = instances(registry).get(row).cloned().filter(|_| registry.contains(row))?;
     let scene = record.scene.clone();
-    let version = match news {
+    let outcome = match news {
         News::Failure(message) => return Some(Err(SceneFailed { scene, message })),
-        News::Version(version) => version,
+        News::Refill(version) => {
+            let outcome = refill(registry, &record, &version);
+            let record = instances(registry).get_mut(row)?;
+            record.back = None;
+            outcome.map(|loaded| record.loaded = loaded).map(|()| None)
+        }
+        News::Version(version) => {
+            let allowed = check_nesting(instances(registry), &record, *nested);
+            let outcome = allowed.and_then(|()| load(registry, &record, &version));
+            let record = instances(registry).get_mut(row)?;
+            outcome.map(|loaded| {
+                if record.source.is_some() {
+                    *nested = nested.saturating_sub(record.objects().len()) + loaded.rows().len();
+                }
+                let is_reload = !record.is_waiting;
+                record.succeed(version, Arc::new(loaded));
+                Some(SceneLoaded { scene: scene.clone(), is_reload })
+            })
+        }
     };
-    let allowed = check_nesting(instances(registry), &record, *nested);
-    let outcome = allowed.and_then(|()| load(registry, &record, &version));
-    let record = instances(registry).get_mut(row)?;
-    match outcome {
-        Ok(loaded) => {
-            if record.source.is_some() {
-                *nested = nested.saturating_sub(record.object_count()) + loaded.rows().len();
-            }
-            let is_reload = !record.is_waiting;
-            record.succeed(version, Arc::new(loaded));
-            Some(Ok(SceneLoaded { scene, is_reload }))
-        }
-        Err(message) => {
-            log::error!("{message}");
-            record.refuse(&message);
-            Some(Err(SceneFailed { scene, message }))
-        }
+    if let Err(message) = &outcome {
+        log::error!("{message}");
+        instances(registry).get_mut(row)?.refuse(message);
     }
+    Some(outcome.map_err(|message| SceneFailed { scene, message }))
 }
 
 fn check_nesting(all: &SceneInstances, record: &Record, nested: usize) -> Result<(), String> {
     let (scene, most) = (&record.scene, SceneInstance::MAX_NESTED_OBJECTS);
-    let source = |record: &Record| all.get(record.source?);
-    // The count bounds the walk even in a save that was tampered with.
-    let mut sources =
-        std::iter::successors(source(record), |it| source(it)).take(all.records.len());
-    if sources.any(|outer| outer.scene == *scene) {
+    if all.sources(record).any(|outer| outer.scene == *scene) {
         Err(format!("{scene}: the scene has an instance of itself inside it"))
     } else if record.source.is_some() && nested >= most {
         Err(format!("{scene}: instances inside other scenes have {most} objects already"))
@@ -139,14 +158,31 @@ fn load(
     loaded.map_err(|error| error.to_string())
 }
 
+fn refill(
+    registry: &mut AnyRegistry,
+    record: &Record,
+    version: &Scene,
+) -> Result<Option<Arc<LoadedScene>>, String> {
+    let (Some(mut loaded), Some(back)) = (record.loaded.clone(), &record.back) else {
+        return Ok(record.loaded.clone());
+    };
+    let refilled =
+        registry.refill_scene(Arc::make_mut(&mut loaded), version, |row| back.contains(&row));
+    refilled.map(|()| Some(loaded)).map_err(|error| error.to_string())
+}
+
 /// Tells a row's field how its load went, and notes the instances among its new objects.
 fn introduce(rows: &mut Rows, row: AnyHandle, has_loaded: bool) {
     let Some(record) = SceneInstances::of(rows).get(row).cloned() else { return };
     rows.find::<&mut SceneInstance>(row).into_iter().for_each(|instance| record.tell(instance));
-    for &object in record.loaded.iter().filter(|_| has_loaded).flat_map(|loaded| loaded.rows()) {
-        if let Some(inner) = rows.peek::<&SceneInstance>(object) {
-            let inner = Record::new(object, inner.scene.clone(), Some(row));
-            SceneInstances::of(rows).insert(inner);
+    let mut all = std::mem::take(SceneInstances::of(rows));
+    for &object in record.objects().iter().filter(|_| has_loaded) {
+        if all.get(object).is_none()
+            && let Some(inner) = rows.find::<&mut SceneInstance>(object)
+        {
+            inner.started = true;
+            all.start(Record::new(object, inner.scene.clone(), Some(row)), rows);
         }
     }
+    *SceneInstances::of(rows) = all;
 }

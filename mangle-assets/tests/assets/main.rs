@@ -8,6 +8,7 @@ mod model;
 mod plugin;
 #[cfg(feature = "hot-reload")]
 mod scene_edits;
+mod scene_saves;
 mod scenes;
 mod sources;
 mod store;

@@ -84,9 +84,13 @@ impl State {
         self.schedule.receivers().iter().any(|step| step.hears(event))
     }
 
+    /// A game with no saved rows or extra data of its own has nothing to save.
     fn can_be_saved(&self) -> bool {
         let has_serde = |kept: &Kept| kept.abilities.read.and(kept.abilities.write).is_some();
-        let types = self.row_types().into_iter().chain(self.extra_types());
-        types.filter(|kept| !kept.is_transient).all(|kept| has_serde(&kept))
+        let rows = self.row_types();
+        let has_state = rows.iter().any(|kept| !kept.is_transient)
+            || self.model.host.extra.as_ref().is_some_and(|extra| !extra.is_transient);
+        let types = rows.into_iter().chain(self.extra_types());
+        has_state && types.filter(|kept| !kept.is_transient).all(|kept| has_serde(&kept))
     }
 }

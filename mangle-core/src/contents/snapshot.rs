@@ -109,8 +109,9 @@ impl AnyRegistry {
     ///
     /// Transient rows, their delayed events and transient extra data stay as they are, except that
     /// such a row goes if its parent does. A restored row whose transient parent is gone passes to
-    /// the nearest ancestor that is left, and hears [`Reparented`](crate::Reparented). If the snapshot was taken after the init stages and this registry has yet to run
-    /// them, it does that first.
+    /// the nearest ancestor that is left, and hears [`Reparented`](crate::Reparented). If the
+    /// snapshot was taken after the init stages and this registry has yet to run them,
+    /// it does that first.
     ///
     /// # Errors
     ///

@@ -128,7 +128,7 @@ fn make_rows(
     Ok(rows)
 }
 
-fn table_of<'a>(
+pub(super) fn table_of<'a>(
     scene: &'a Expanded,
     object: &'a Object,
     types: &mut Types<'a>,

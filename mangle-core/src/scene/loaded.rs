@@ -33,6 +33,18 @@ impl LoadedScene {
     pub fn rows(&self) -> &[AnyHandle] {
         &self.rows
     }
+
+    /// Sets the row under which a later [swap](crate::AnyRegistry::swap_scene) or
+    /// [refill](crate::AnyRegistry::refill_scene) puts the top objects. No row moves.
+    pub fn set_parent(&mut self, parent: impl Into<AnyHandle>) {
+        self.parent = Some(parent.into());
+    }
+
+    /// Puts the default handle in place of each row that `is_forgotten`. No row is dropped.
+    pub fn forget(&mut self, is_forgotten: impl Fn(AnyHandle) -> bool) {
+        let forgotten = self.rows.iter_mut().filter(|row| is_forgotten(**row));
+        forgotten.for_each(|row| *row = AnyHandle::default());
+    }
 }
 
 /// In order, so that equal games have equal saves.

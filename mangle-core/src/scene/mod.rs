@@ -15,6 +15,7 @@ mod merge;
 mod names;
 mod outline;
 mod path;
+mod refill;
 mod scan;
 mod token;
 mod types;
