@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mangle_core::Mangle;
+use mangle_core::{Mangle, log};
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::handle::Key;
@@ -27,7 +27,8 @@ pub enum AssetState {
     Failed(AssetError),
 }
 
-/// A store of assets. Clones share it, and its threads end when the last clone is dropped.
+/// A store of assets. Clones share it, and its threads end when the last clone is dropped. That
+/// waits up to half a second for loads under way, so that their errors are logged.
 ///
 /// An asset is known by its path and its kind together, and stays until it is unloaded.
 ///
@@ -78,7 +79,7 @@ impl Assets {
 
     /// Reads an asset's file again. Does nothing for one that is unloaded, or was inserted.
     pub fn reload<T: AssetKind>(&self, asset: &Asset<T>) {
-        self.restart(&Key::of(asset));
+        self.reread(vec![Key::of(asset)]);
     }
 
     /// How far the asset has got. Never starts a load.
@@ -143,7 +144,7 @@ impl Assets {
     /// Says where files come from. Assets that have been asked for are reloaded from there.
     pub fn set_source(&self, source: Source) {
         let mut store = self.store();
-        store.source = Some(Arc::new(source));
+        (store.source, store.is_source_set) = (Some(Arc::new(source)), true);
         store.watch = None;
         self.restart_all(store);
     }
@@ -175,7 +176,7 @@ impl Assets {
         let next = || self.store().worker.as_ref()?.finished.try_recv().ok();
         std::iter::from_fn(next).for_each(|finished| self.apply(finished));
         let changed = self.store().watch.as_ref().map(|watch| watch.take_changed());
-        self.restart_in_order(changed.unwrap_or_default());
+        self.reread(changed.unwrap_or_default());
         std::mem::take(&mut self.store().events)
     }
 
@@ -206,6 +207,12 @@ impl Assets {
         self.restart_in_order(keys);
     }
 
+    /// Loads files again that have changed.
+    fn reread(&self, keys: Vec<Key>) {
+        keys.iter().for_each(|key| self.store().forget_reported(key));
+        self.restart_in_order(keys);
+    }
+
     fn restart_in_order(&self, mut keys: Vec<Key>) {
         keys.sort();
         keys.iter().for_each(|key| self.restart(key));
@@ -221,10 +228,11 @@ impl Assets {
         let mut store = self.store();
         let Some(change) = store.apply(&mut finished) else { return };
         self.revise(store);
+        finished.report();
         match change {
             AssetChange::Loaded => log::debug!("loaded `{}`", finished.key.path()),
             AssetChange::Reloaded => log::info!("reloaded `{}`", finished.key.path()),
-            AssetChange::Failed(error) => log::error!("{error}"),
+            AssetChange::Failed(_) => {}
         }
     }
 }

@@ -3,34 +3,45 @@
 use std::collections::HashMap;
 use std::io;
 
-use crate::path::{is_hidden, normalise, only_lookalike};
+use crate::path::{fold, is_hidden, normalise, only_lookalike};
 
-/// Bytes by normalised path.
-#[derive(Clone)]
-pub(crate) struct Embedded(HashMap<String, &'static [u8]>);
+/// Bytes by normalised path, in groups whose paths differ only in case, by their folded path.
+#[derive(Clone, Default)]
+pub(crate) struct Embedded(HashMap<String, HashMap<String, &'static [u8]>>);
 
 impl Embedded {
     pub(crate) fn new<'a>(files: impl Iterator<Item = (&'a str, &'static [u8])>) -> Self {
-        Self(files.map(|(path, bytes)| (normalise(path), bytes)).collect())
+        let mut all = Self::default();
+        for (path, bytes) in files {
+            let path = normalise(path);
+            all.0.entry(fold(&path)).or_default().insert(path, bytes);
+        }
+        all
     }
 
     #[cfg(feature = "include-dir")]
     pub(crate) fn of_folder(folder: &include_dir::Dir<'static>) -> Self {
-        let files =
-            folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents())));
-        let mut all = Self::new(files);
-        all.0.extend(folder.dirs().flat_map(|inner| Self::of_folder(inner).0));
-        all
+        let (mut folders, mut files) = (vec![folder], Vec::new());
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            files.extend(folder.files());
+        }
+        Self::new(files.iter().filter_map(|file| Some((file.path().to_str()?, file.contents()))))
     }
 
     pub(crate) fn list(&self) -> impl Iterator<Item = String> {
-        self.0.keys().filter(|path| !path.split('/').any(is_hidden)).cloned()
+        self.0
+            .values()
+            .flat_map(HashMap::keys)
+            .filter(|path| !path.split('/').any(is_hidden))
+            .cloned()
     }
 
     pub(crate) fn find(&self, path: &str) -> io::Result<Option<&'static [u8]>> {
-        if let Some(bytes) = self.0.get(path) {
+        let Some(alike) = self.0.get(&fold(path)) else { return Ok(None) };
+        if let Some(bytes) = alike.get(path) {
             return Ok(Some(bytes));
         }
-        Ok(only_lookalike(path, self.0.keys().cloned())?.map(|path| self.0[&path]))
+        Ok(only_lookalike(path, alike.keys().cloned())?.map(|path| alike[&path]))
     }
 }

@@ -35,6 +35,7 @@ mod layer;
 mod loader;
 mod path;
 mod plugin;
+mod report;
 #[cfg(feature = "scene")]
 mod scene;
 mod source;

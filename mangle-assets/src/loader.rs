@@ -53,6 +53,7 @@ pub struct Loader {
     watch: Option<Arc<Watch>>,
     /// The places on disk that this load has come to depend on.
     pub(crate) watched: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Loader {
@@ -62,7 +63,7 @@ impl Loader {
         confined: bool,
         watch: Option<Arc<Watch>>,
     ) -> Self {
-        Self { key, source, confined, watch, watched: Vec::new() }
+        Self { key, source, confined, watch, watched: Vec::new(), warnings: Vec::new() }
     }
 
     /// The path of the asset that is loading, as its handle spells it.
@@ -84,6 +85,13 @@ impl Loader {
     /// Like [`read`](Self::read), for an asset path such as [`resolve`](Self::resolve) returns.
     pub fn read_path(&mut self, path: &str) -> Result<Vec<u8>, AssetError> {
         Ok(self.fetch(path)?.bytes.into_owned())
+    }
+
+    /// Tells the user of a flaw that doesn't stop the load. The message should name the file.
+    ///
+    /// It is logged once when the load ends, even if the store has to run the load twice.
+    pub fn warn(&mut self, message: impl Into<String>) {
+        self.warnings.push(message.into());
     }
 
     fn fetch(&mut self, path: &str) -> Result<Found, AssetError> {

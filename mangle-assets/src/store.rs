@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::handle::Key;
 use crate::loader::{Decode, Value};
+use crate::report::Reported;
 use crate::watch::Watch;
 use crate::worker::{Finished, Job, Ticket, Worker};
 use crate::{AssetChange, AssetError, AssetErrorKind, AssetEvent, AssetState, Loader, Source};
@@ -17,6 +18,7 @@ pub(crate) struct Store {
     pub(crate) pending: HashMap<Key, Ticket>,
     pub(crate) events: Vec<AssetEvent>,
     pub(crate) source: Option<Arc<Source>>,
+    pub(crate) is_source_set: bool,
     pub(crate) confined: bool,
     pub(crate) worker: Option<Worker>,
     /// Made by the first load, unless `unwatched`.
@@ -32,6 +34,7 @@ pub(crate) struct Entry {
     pub(crate) error: Option<AssetError>,
     /// `None` for a value made in code.
     pub(crate) decode: Option<Decode>,
+    pub(crate) reported: Reported,
 }
 
 impl Entry {
@@ -72,18 +75,27 @@ impl Store {
         }
     }
 
+    /// Lets a new version of a file log what the old one did. A missing file has no versions.
+    pub(crate) fn forget_reported(&mut self, key: &Key) {
+        if let Some(entry) = self.entries.get_mut(key).filter(|it| !is_missing(&it.error)) {
+            entry.reported = Reported::default();
+        }
+    }
+
     fn job(&mut self, key: &Key) -> Option<Job> {
         let ticket = Arc::downgrade(self.pending.get(key)?);
-        let decode = self.entries.get(key)?.decode?;
+        let entry = self.entries.get(key)?;
+        let (decode, reported) = (entry.decode?, entry.reported.clone());
         let source = self.source.get_or_insert_default().clone();
         let watch = (!self.unwatched).then(|| self.watch.get_or_insert_default().clone());
         let loader = Loader::new(key.clone(), source, self.confined, watch);
-        Some(Job { key: key.clone(), ticket, decode, loader })
+        let has_default_source = !self.is_source_set;
+        Some(Job { key: key.clone(), ticket, decode, loader, reported, has_default_source })
     }
 
     /// Takes in a load's result, unless it was cancelled. A replaced value is left in `finished`.
     pub(crate) fn apply(&mut self, finished: &mut Finished) -> Option<AssetChange> {
-        let Finished { key, ticket, result, watched } = finished;
+        let Finished { key, ticket, result, watched, .. } = finished;
         ticket.upgrade()?;
         self.pending.remove(key);
         let entry = self.entries.get_mut(key)?;
@@ -93,8 +105,7 @@ impl Store {
             watch.keep_only(key, watched);
         }
         // Each folder that appears on the way to a missing file makes it be looked for again.
-        let missing = error.as_ref().is_some_and(|error| error.kind() == AssetErrorKind::NotFound);
-        if missing && entry.error == error {
+        if is_missing(&error) && entry.error == error {
             return None;
         }
         let change = match (result, &mut entry.value) {
@@ -121,4 +132,16 @@ impl Store {
         self.pending.remove(key);
         self.entries.remove(key)
     }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if let Some(worker) = self.worker.take().filter(|_| !self.pending.is_empty()) {
+            worker.finish();
+        }
+    }
+}
+
+fn is_missing(error: &Option<AssetError>) -> bool {
+    error.as_ref().is_some_and(|error| error.kind() == AssetErrorKind::NotFound)
 }

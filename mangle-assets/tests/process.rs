@@ -5,6 +5,7 @@
 
 use std::process::Command;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -138,4 +139,105 @@ fn a_watcher_that_cannot_start_is_one_warning() {
     assert_eq!(*assets.get::<String>(&"motto.txt".into()).unwrap(), "Onwards");
     let log = log.0.lock().unwrap();
     assert!(matches!(&log[..], [line] if line.starts_with("hot reload can't watch")), "{log:?}");
+}
+
+/// Warns of every file, and fails on one that says `bad`.
+struct Flawed;
+
+impl AssetKind for Flawed {
+    fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, mangle_core::BoxError> {
+        loader.warn(format!("{} is odd", loader.path()));
+        if bytes == b"bad" { Err("it is broken".into()) } else { Ok(Self) }
+    }
+}
+
+fn load_flawed_files(way: &str) {
+    const FILES: &[(&str, &[u8])] = &[("good", b""), ("bad", b"bad")];
+    let (assets, files) = (Assets::default(), ["good", "bad"].map(Asset::<Flawed>::new));
+    let load = || files.iter().for_each(|file| assets.load(file));
+    let wait = || files.iter().for_each(|file| drop(assets.wait(file)));
+    if way == "source set late" {
+        load();
+        thread::sleep(Duration::from_millis(100));
+    }
+    assets.set_source(Source::embedded(FILES));
+    match way {
+        "blocking" | "source set late" => wait(),
+        "dropped" => load(),
+        "raced" => {
+            load();
+            wait();
+        }
+        "exited" => {
+            static IS_DONE: AtomicBool = AtomicBool::new(false);
+            struct Last;
+            impl AssetKind for Last {
+                fn load(_: &[u8], _: &mut Loader) -> Result<Self, mangle_core::BoxError> {
+                    IS_DONE.store(true, Ordering::SeqCst);
+                    Ok(Self)
+                }
+            }
+            load();
+            assets.load(&Asset::<Last>::new("good"));
+            while !IS_DONE.load(Ordering::SeqCst) {
+                thread::yield_now();
+            }
+            std::process::exit(0);
+        }
+        "source set again" => {
+            wait();
+            assets.set_source(Source::embedded(FILES));
+            wait();
+        }
+        "reloaded" => {
+            wait();
+            files.iter().for_each(|file| assets.reload(file));
+        }
+        "logger first" | "logger later" => {
+            if way == "logger later" {
+                wait();
+            }
+            let log = start_log();
+            wait();
+            log.0.lock().unwrap().iter().for_each(|line| eprintln!("mine: {line}"));
+        }
+        "logger off" => {
+            start_log();
+            log::set_max_level(log::LevelFilter::Off);
+            wait();
+        }
+        _ => unreachable!(),
+    }
+}
+
+#[test]
+fn each_warning_and_error_is_seen_once_with_or_without_a_logger() {
+    if let Ok(way) = env::var("MANGLE_TEST_PLAY") {
+        return load_flawed_files(&way);
+    }
+    for (way, filter, times) in [
+        ("blocking", "warn", 1),
+        ("dropped", "warn", 1),
+        ("raced", "warn", 1),
+        ("exited", "warn", 1),
+        ("source set again", "warn", 1),
+        ("source set late", "warn", 1),
+        ("reloaded", "warn", 2),
+        ("logger first", "warn", 1),
+        ("logger later", "warn", 1),
+        ("logger off", "warn", 0),
+        ("blocking", "off", 0),
+    ] {
+        let output = Command::new(env::current_exe().unwrap())
+            .args(["--nocapture", "each_warning_and_error"])
+            .envs([("MANGLE_TEST_PLAY", way), ("RUST_LOG", filter)])
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        let counts =
+            ["good is odd", "bad is odd", "it is broken"].map(|it| said.matches(it).count());
+        assert!(output.status.success() && counts == [times; 3], "{way}: {said}");
+        assert!(!said.contains("no such file") && !said.contains("no folder"), "{way}: {said}");
+        assert_eq!(said.contains("mine: "), way == "logger first", "{way}: {said}");
+    }
 }

@@ -68,6 +68,8 @@ pub mod file;
 mod filter;
 mod handle;
 pub mod inspect;
+#[cfg(feature = "log")]
+pub mod log;
 mod matching;
 mod panics;
 #[cfg(feature = "parallel")]

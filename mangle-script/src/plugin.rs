@@ -1,6 +1,7 @@
 //! The systems that call hooks.
 
 use mangle_assets::AssetPlugin;
+use mangle_core::log;
 use mangle_core::prelude::*;
 
 use crate::confine::confine_assets;

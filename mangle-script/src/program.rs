@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use heck::ToSnakeCase;
 use mangle_assets::{Asset, AssetKind, Loader, decode_text};
-use mangle_core::{BoxError, ValueError};
+use mangle_core::{BoxError, ValueError, log};
 use parking_lot::Mutex;
 use rhai::{
     AST, ASTNode, Caches, Dynamic, Expr, ImmutableString, Map, Module, Position, Scope,

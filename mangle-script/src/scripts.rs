@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use mangle_assets::{Asset, AssetError, Assets};
+use mangle_core::log;
 use mangle_core::prelude::*;
 
 use crate::farewells::Farewells;

@@ -1,6 +1,7 @@
 //! Notices that scenes need loading. Systems can't add rows of any type, so that waits for the end
 //! of the frame.
 
+use mangle_core::log;
 use mangle_core::prelude::*;
 
 use super::records::SceneInstances;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
-use mangle_core::{LoadedScene, Scene};
+use mangle_core::{LoadedScene, Scene, log};
 
 use super::plugin::{ScenePlugin, assets};
 use super::record::{News, Record};

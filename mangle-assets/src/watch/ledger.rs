@@ -19,8 +19,8 @@ pub(super) struct Ledger {
     readers: BTreeMap<PathBuf, HashSet<Key>>,
     /// The reverse of `readers`.
     reads: HashMap<Key, HashSet<PathBuf>>,
-    /// The folders that are watched, and whether with all that is in them.
-    folders: HashMap<PathBuf, bool>,
+    /// The folders that are watched, and whether with all that is in them. Ordered as `readers` is.
+    folders: BTreeMap<PathBuf, bool>,
     /// When each asset's files last changed.
     changed: HashMap<Key, Instant>,
 }
@@ -58,7 +58,11 @@ impl Ledger {
 
     /// Counts `top`, and every folder in it, as no longer watched.
     pub(super) fn forget_folders(&mut self, top: &Path) {
-        self.folders.retain(|folder, _| !folder.starts_with(top));
+        let following = self.folders.range(top.to_owned()..).map(|(folder, _)| folder);
+        let inside: Vec<_> = following.take_while(|it| it.starts_with(top)).cloned().collect();
+        for folder in inside {
+            self.folders.remove(&folder);
+        }
     }
 
     pub(super) fn hear(&mut self, event: &Event, now: Instant) {
@@ -119,6 +123,19 @@ mod tests {
         assert_eq!(ledger.take_settled(|| start + QUIET), []);
         assert_eq!(ledger.take_settled(|| start + QUIET * 2), [key]);
         assert_eq!(ledger.take_settled(|| start + QUIET * 3), []);
+    }
+
+    #[test]
+    fn a_replaced_folder_ends_only_its_own_watches_however_many_there_are() {
+        let mut ledger = Ledger::default();
+        let folder = |number: u32| PathBuf::from(format!("/game/{number}"));
+        for number in 0..50_000 {
+            ledger.add_folder(&folder(number).join("inner"), false);
+        }
+        (0..50_000).step_by(2).for_each(|number| ledger.forget_folders(&folder(number)));
+        for number in 0..50_000 {
+            assert_eq!(ledger.add_folder(&folder(number).join("inner"), false), number % 2 == 0);
+        }
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use mangle_core::log;
+
 use super::stamps::file_of;
 use super::{Editor, State};
 

@@ -1,6 +1,7 @@
 //! The menus along the top, and the status line along the bottom.
 
 use egui::{Align, Button, Layout, MenuBar, Ui};
+use mangle_core::log;
 
 use super::Shell;
 use super::commands::Command::{self, *};

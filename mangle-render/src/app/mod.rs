@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use mangle_assets::Source;
+use mangle_core::log;
 use mangle_core::prelude::*;
 
 use self::clock::Clock;
@@ -145,7 +146,7 @@ impl App {
         &self,
         registry: &'a mut Registry<R>,
     ) -> Result<Runner<'a, R>, Error> {
-        let _ = env_logger::try_init_from_env(env_logger::Env::new().default_filter_or("warn"));
+        log::install_default_logger();
         checked(self.size)?;
         let size = checked(self.window_size())?;
         if registry.extra_of::<Window>().is_none() {

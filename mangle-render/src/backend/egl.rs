@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::{iter, ptr};
 
 use khronos_egl as egl;
+use mangle_core::log;
 
 use super::claim::{Claim, User};
 use crate::Error;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mangle_assets::{Asset, AssetState, Assets};
+use mangle_core::log;
 use mangle_core::prelude::Vec2;
 use rustc_hash::FxHashMap;
 

@@ -4,8 +4,8 @@ pub(crate) mod inherited;
 mod shapes;
 mod sprite;
 
-use mangle_core::Identity;
 use mangle_core::prelude::*;
+use mangle_core::{Identity, log};
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
 pub use self::shapes::{Circle, Line, Rectangle};

@@ -2,7 +2,7 @@
 
 use kira::track::{TrackBuilder, TrackHandle, TrackPlaybackState};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
-use mangle_core::BoxError;
+use mangle_core::{BoxError, log};
 
 use super::output::Sink;
 use super::{AudioOutput, limit};

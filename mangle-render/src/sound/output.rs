@@ -67,7 +67,11 @@ fn quietly<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         let messages = alsa::Output::local_error_handler();
         let result = work();
         if let Ok(messages) = messages {
-            messages.borrow().to_string().lines().for_each(|line| log::debug!("ALSA: {line}"));
+            messages
+                .borrow()
+                .to_string()
+                .lines()
+                .for_each(|line| mangle_core::log::debug!("ALSA: {line}"));
         }
         result
     };

@@ -1,7 +1,7 @@
 //! Evaluating script, and passing on what scripts say.
 
-use mangle_core::Value;
 use mangle_core::prelude::*;
+use mangle_core::{Value, log};
 
 use super::Console;
 use super::failure::{Failure, Kind, Place};
@@ -29,7 +29,7 @@ pub(super) fn eval(
 #[system]
 pub(super) fn pass_on_failure(#[event] failed: &ScriptFailed, mut world: World<ScriptPlugin>) {
     let row = failed.row.map(|row| world.reflect().id(row));
-    let was_logged = log::log_enabled!(log::Level::Error);
+    let was_logged = log::is_enabled(log::Level::Error, module_path!());
     if let Some(console) = listener(&mut world, was_logged) {
         let Failure { message, .. } = Failure::new(Kind::Script, &failed.message);
         console.notify(Notice::ScriptError { message, place: place(failed), row });

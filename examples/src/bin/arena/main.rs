@@ -37,7 +37,7 @@ mod waves;
 
 use std::process::ExitCode;
 
-use anyhow::{Context as _, bail};
+use anyhow::Context as _;
 use mangle_core::{Save, Scene};
 
 use crate::level::{LEVEL, Level};
@@ -98,8 +98,7 @@ fn play() -> anyhow::Result<()> {
 
 /// A bad edit only shows on the screen, but at the start there is no good level to go on with.
 fn check(scene: &Asset<Scene>, assets: &Assets, registry: &AnyRegistry) -> anyhow::Result<()> {
-    let Some(scene) = assets.wait(scene) else {
-        bail!("{}", assets.error(scene).context("the level didn't load")?);
-    };
+    // The store logs the cause.
+    let scene = assets.wait(scene).context("the level didn't load")?;
     Ok(registry.check_scene(&scene)?)
 }

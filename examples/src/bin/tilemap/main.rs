@@ -51,12 +51,9 @@ fn show() -> anyhow::Result<()> {
     let mut registry = Registry::<Viewer>::default();
     let assets = registry.extra_of::<Assets>().context("there are no assets")?;
     assets.set_source(source);
-    // Load it now, so that a bad file opens no window.
+    // Load it now, so that a bad file opens no window. The store logs the cause.
     assets.set_blocking(true);
-    assets.load(&map);
-    if let Some(error) = assets.error(&map) {
-        return Err(error.into());
-    }
+    assets.get(&map).context("the map didn't load")?;
 
     let title = format!("Mangle Tilemap: {map}");
     registry.add(Level { transform: Transform2d::IDENTITY, tilemap: Tilemap::from_asset(map) });

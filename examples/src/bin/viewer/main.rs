@@ -50,10 +50,8 @@ fn show() -> anyhow::Result<()> {
     let mut registry = Registry::<Viewer>::default();
     let assets = registry.extra_of::<Assets>().context("there are no assets")?;
     assets.set_source(source);
-    // Load it now, so that a bad file opens no window.
-    let Some(gltf) = assets.wait(&file) else {
-        return Err(assets.error(&file).context("the model didn't load")?.into());
-    };
+    // Load it now, so that a bad file opens no window. The store logs the cause.
+    let gltf = assets.wait(&file).context("the model didn't load")?;
     let animator = Animator::new(first_clip(&gltf, &file, clip.as_deref())?);
 
     let title = format!("Mangle Viewer: {file}");

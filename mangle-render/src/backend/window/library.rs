@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use glfw::{ClientApiHint, Context as _, ContextCreationApi, OpenGlProfileHint, WindowHint};
+use mangle_core::log;
 use mangle_core::prelude::UVec2;
 
 use super::events::Queue;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mangle_assets::{Asset, Assets};
+use mangle_core::log;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashSet;
 

@@ -98,6 +98,7 @@ impl Folder {
 
 /// Keeps the errors of a thousand bad files out of the tests' output.
 fn hush() {
+    mangle_core::log::install_default_logger();
     log::set_max_level(log::LevelFilter::Off);
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use mangle_core::log;
 use mangle_core::prelude::*;
 
 use crate::{Color, Image};

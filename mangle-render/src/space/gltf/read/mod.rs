@@ -51,7 +51,7 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader, wanted: Wanted) -> Outcome
 
     let ignored = ignored(&root);
     if !ignored.is_empty() {
-        log::warn!("`{}` is shown without its {}", loader.path(), ignored.join(", "));
+        loader.warn(format!("`{}` is shown without its {}", loader.path(), ignored.join(", ")));
     }
     let bounds = bounds::at_rest(&tree, &parts, &skins)?;
     Ok(Gltf { tree, parts, skins, clips, bounds })
