@@ -9,7 +9,7 @@ pub(super) const NEAR: f32 = 0.05;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lens {
-    pub(super) area: Rect,
+    pub(crate) area: Rect,
     pub(super) eye: Vec3,
     pub(super) rotation: Quat,
     /// Points for each unit of the world: anywhere if it is flat, and else at a distance of one.

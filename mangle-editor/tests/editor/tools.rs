@@ -3,7 +3,7 @@
 use crate::desk::*;
 use crate::game::*;
 
-fn tiles(desk: &mut Desk) -> Vec<(i32, i32, u32)> {
+pub(crate) fn tiles(desk: &mut Desk) -> Vec<(i32, i32, u32)> {
     let map = desk.game().iter::<&Tilemap>().next().unwrap().map().unwrap();
     let all = map.layers.iter().flat_map(|layer| layer.tiles.iter());
     let mut all: Vec<_> = all.map(|(cell, tile)| (cell.x, cell.y, tile.id)).collect();
@@ -17,7 +17,7 @@ fn cell(desk: &mut Desk, x: i32, y: i32) -> Vec2 {
     desk.in_plane(middle.x, middle.y)
 }
 
-fn stroke(desk: &mut Desk, from: (i32, i32), to: (i32, i32)) {
+pub(crate) fn stroke(desk: &mut Desk, from: (i32, i32), to: (i32, i32)) {
     let [start, end] = [from, to].map(|(x, y)| cell(desk, x, y));
     if from == to { desk.click_at(start) } else { desk.drag(start, end) }
 }
@@ -135,4 +135,19 @@ fn looking_at_a_tileset_or_previewing_writes_nothing() {
         text.contains("tilesets: [()]") && !text.contains("progress") && text != level,
         "{text}"
     );
+}
+
+#[test]
+fn a_layer_with_parallax_is_painted_under_the_pointer() {
+    let mut desk = Desk::new(&scene(
+        r#"(name: "g", object: Ground(tilemap: (map: (cell_size: (16, 16), size: (20, 20),
+            tilesets: [(image: "sheet.png", tile_size: (16, 16))], layers: [(parallax: (0.5, 0.5))]))))"#,
+    ));
+    desk.click(&["g", "Tiles"]);
+    let at = desk.in_plane(200.0, -200.0);
+    desk.click_at(at);
+    desk.signal(&[WindowSignal::CursorLeft]);
+    desk.runner.next_frame().unwrap();
+    let at = at.as_uvec2();
+    assert_eq!(desk.runner.screenshot().unwrap().pixel(at.x, at.y), [0, 0, 160, 255]);
 }

@@ -24,8 +24,8 @@ impl Draw for Tilemap {
         }
         // It is new this frame, or lies in no row, or there is nothing to be had.
         let Some(asset) = self.asset() else { return };
-        if let Some(map) = canvas.assets.get(asset) {
-            self.draw_map(&map, canvas, at);
+        if let Some(file) = canvas.assets.get(asset) {
+            self.draw_map(&self.edited(&file), canvas, at);
         } else if matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
             let corners = Corners::of_box(&at, Vec2::splat(PLACEHOLDER_SIDE), Anchor::TOP_LEFT);
             canvas.push(corners, canvas.pictures.placeholder_paint(), at.depth);

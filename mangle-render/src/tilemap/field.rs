@@ -2,13 +2,16 @@
 
 #[cfg(feature = "scene")]
 mod form;
+mod source;
 
 use std::sync::Arc;
 
 use mangle_assets::{Asset, Assets};
+use mangle_core::log;
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
+use self::source::MapSource;
 use super::Map;
 use crate::canvas::view::invert;
 use crate::{Anchor, Color, Filter};
@@ -30,7 +33,7 @@ use crate::{Anchor, Color, Filter};
 #[derive(Mangle, Clone, Debug)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(from = "form::Form", into = "form::Form"))]
+#[cfg_attr(feature = "scene", serde(try_from = "form::Form", into = "form::Form"))]
 pub struct Tilemap {
     /// What each pixel is multiplied by; white at first.
     pub color: Color,
@@ -40,10 +43,7 @@ pub struct Tilemap {
     pub draws_objects: bool,
     /// Whether the map's background colour, if it has one, fills the view.
     pub draws_background: bool,
-    asset: Option<Asset<Map>>,
-    /// The asset's value, as last seen. A save leaves it out.
-    original: Option<Arc<Map>>,
-    map: Option<Arc<Map>>,
+    source: MapSource,
     /// The row that has heard of this map. A clone in another row hears of it again.
     announced_to: Option<AnyHandle>,
     /// The clock of its animated tiles.
@@ -76,23 +76,21 @@ pub struct MapLoaded {
 impl Tilemap {
     /// Shows a map of its own.
     pub fn new(map: impl Into<Arc<Map>>) -> Self {
-        Self::of(None, Some(map.into()))
+        Self::of(MapSource::whole(None, map.into()))
     }
 
     /// Shows an asset, by its path or its handle, and follows it when it reloads.
     pub fn from_asset(asset: impl Into<Asset<Map>>) -> Self {
-        Self::of(Some(asset.into()), None)
+        Self::of(MapSource::edited(asset.into(), Arc::default()))
     }
 
-    fn of(asset: Option<Asset<Map>>, map: Option<Arc<Map>>) -> Self {
+    fn of(source: MapSource) -> Self {
         Self {
             color: Color::WHITE,
             filter: Filter::Nearest,
             draws_objects: true,
             draws_background: true,
-            asset,
-            original: None,
-            map,
+            source,
             announced_to: None,
             seconds: 0.0,
         }
@@ -107,18 +105,47 @@ impl Tilemap {
 
     /// The asset that it follows, if any.
     pub fn asset(&self) -> Option<&Asset<Map>> {
-        self.asset.as_ref()
+        self.source.asset.as_ref()
     }
 
     /// Its map. An asset's is there from the [`MapLoaded`] event on.
     pub fn map(&self) -> Option<&Map> {
-        self.map.as_deref()
+        self.source.map.as_deref()
     }
 
-    /// Its map, to be changed. Others that show the same map keep it as it was. The changes are
-    /// lost if the asset reloads.
+    /// Its map, to be changed. Others that show the same map keep it as it was.
+    ///
+    /// Changes to an asset's map lie over it as edits. They stay when the asset reloads, and a
+    /// scene or a save holds only them.
     pub fn map_mut(&mut self) -> Option<&mut Map> {
-        self.map.as_mut().map(Arc::make_mut)
+        self.source.map_mut()
+    }
+
+    /// Discards all changes to an asset's map. Does nothing to a map of its own.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_render::prelude::*;
+    /// #[system]
+    /// fn start_afresh(#[event] loaded: &MapLoaded, tilemap: &mut Tilemap) {
+    ///     if loaded.is_reload {
+    ///         tilemap.revert();
+    ///     }
+    /// }
+    /// ```
+    pub fn revert(&mut self) {
+        self.source.revert();
+    }
+
+    /// Why the asset and the changes to it don't both show in full, as when a layer that was
+    /// painted has been deleted from the file. Nothing is discarded for that.
+    ///
+    /// ```
+    /// # use mangle_render::Tilemap;
+    /// assert_eq!(Tilemap::from_asset("maps/cave.tmx").conflict(), None);
+    /// ```
+    pub fn conflict(&self) -> Option<&str> {
+        self.source.conflict()
     }
 
     /// The cell at a point of the world, given the transform beside this field. There is none
@@ -133,11 +160,34 @@ impl Tilemap {
         Some(at.into().point(self.map()?.cell_rect(cell).point(Anchor::CENTER)))
     }
 
-    /// Finds the asset again after a save was loaded. That is no news, and undoes no change.
-    fn resume(&mut self, assets: &Assets) {
-        if self.original.is_none() && (self.announced_to.is_some() || self.map.is_some()) {
-            self.original = self.asset.as_ref().and_then(|asset| assets.wait(asset));
-            self.map = self.map.take().or_else(|| self.original.clone());
+    /// What it would show of this version of its asset.
+    pub(super) fn edited(&self, file: &Arc<Map>) -> Arc<Map> {
+        self.source.over(file).0
+    }
+
+    /// Finds the asset again after a save was loaded, which is no news to the row. Returns whether
+    /// edits have been applied to it.
+    fn resume(&mut self, assets: &Assets) -> bool {
+        let source = &mut self.source;
+        let is_due = source.file.is_none() && (self.announced_to.is_some() || source.map.is_some());
+        let file = source.asset.as_ref().filter(|_| is_due).and_then(|asset| assets.wait(asset));
+        file.is_some_and(|file| source.follow(file))
+    }
+
+    /// Takes the asset's latest version. Returns whether the map is a new one.
+    fn follow(&mut self, assets: &Assets) -> bool {
+        let Some(latest) = self.asset().and_then(|asset| assets.get(asset)) else { return false };
+        if self.source.file.as_ref().is_some_and(|file| Arc::ptr_eq(file, &latest)) {
+            return false;
+        }
+        let is_new = self.source.follow(latest);
+        self.warn_of_conflict();
+        is_new
+    }
+
+    fn warn_of_conflict(&self) {
+        if let Some((asset, conflict)) = self.asset().zip(self.conflict()) {
+            log::warn!("`{asset}`: {conflict}");
         }
     }
 }
@@ -153,13 +203,8 @@ impl Default for Tilemap {
 impl PartialEq for Tilemap {
     fn eq(&self, other: &Self) -> bool {
         let options = |it: &Self| (it.color, it.filter, it.draws_objects, it.draws_background);
-        (options(self), &self.asset) == (options(other), &other.asset)
-            && (is_same(&self.map, &other.map) || self.map == other.map)
+        options(self) == options(other) && self.source == other.source
     }
-}
-
-fn is_same(a: &Option<Arc<Map>>, b: &Option<Arc<Map>>) -> bool {
-    a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
 }
 
 /// So that the map is there for whatever runs next, as it was when the game was saved.
@@ -170,7 +215,9 @@ pub(super) fn resume_map(
     tilemap: &mut Tilemap,
     #[extra] assets: &Assets,
 ) {
-    tilemap.resume(assets);
+    if tilemap.resume(assets) {
+        tilemap.warn_of_conflict();
+    }
 }
 
 #[system(optional, stage = First)]
@@ -182,14 +229,8 @@ pub(super) fn follow_map<R: Schema>(
     tilemap.resume(assets);
     let row = cx.handle();
     let has_heard = tilemap.announced_to == Some(row);
-    let latest = tilemap.asset.as_ref().and_then(|asset| assets.get(asset));
-    let newer = latest.filter(|it| !tilemap.original.as_ref().is_some_and(|o| Arc::ptr_eq(o, it)));
-    if newer.is_some() {
-        (tilemap.map, tilemap.original) = (newer.clone(), newer);
-    } else if has_heard {
-        return;
-    }
-    if let Some(map) = tilemap.map.clone() {
+    let is_due = tilemap.follow(assets) || !has_heard;
+    if is_due && let Some(map) = tilemap.source.map.clone() {
         tilemap.announced_to = Some(row);
         cx.post_to(row, MapLoaded { map, is_reload: has_heard });
     }

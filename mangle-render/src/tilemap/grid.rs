@@ -1,6 +1,6 @@
 //! The cells of one layer, in chunks that exist only where there are tiles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -72,6 +72,23 @@ impl TileGrid {
     /// Every tile with its cell, row by row from the top left.
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
         self.within(IVec2::MIN, IVec2::MAX, TileOrder::RightDown)
+    }
+
+    /// The cells that hold something else in `other`. Chunks that the two share are skipped.
+    pub(super) fn differences(&self, other: &Self) -> impl Iterator<Item = IVec2> {
+        let places: BTreeSet<_> = [self, other]
+            .into_iter()
+            .flat_map(|grid| &grid.chunks)
+            .flat_map(|(&y, band)| band.keys().map(move |&x| (y, x)))
+            .collect();
+        let chunk = |grid: &Self, y, x| grid.chunks.get(&y)?.get(&x).cloned();
+        let changed =
+            places.into_iter().filter(move |&(y, x)| chunk(self, y, x) != chunk(other, y, x));
+        let cells = changed.flat_map(|(y, x)| {
+            (0..SIDE * SIDE)
+                .map(move |index| ivec2(x, y) * SIDE + ivec2(index % SIDE, index / SIDE))
+        });
+        cells.filter(|&cell| self.get(cell) != other.get(cell))
     }
 
     /// The tiles from one corner to the other, both included.

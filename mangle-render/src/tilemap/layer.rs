@@ -48,6 +48,18 @@ pub struct MapLayer {
     pub objects: Vec<MapObject>,
     /// Values for the game.
     pub properties: Properties,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) id: LayerId,
+}
+
+/// The number that Tiled gave a layer, or 0. It is no part of the layer's value, so all are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct LayerId(pub(super) u32);
+
+impl PartialEq for LayerId {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl MapLayer {
@@ -67,6 +79,7 @@ impl MapLayer {
             tiles: TileGrid::default(),
             objects: Vec::new(),
             properties: Properties::default(),
+            id: LayerId::default(),
         }
     }
 }

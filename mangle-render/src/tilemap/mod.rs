@@ -1,6 +1,7 @@
 //! Maps of tiles.
 
 mod draw;
+mod edits;
 mod field;
 mod grid;
 mod in_view;

@@ -45,8 +45,11 @@ fn each_page_has_an_example_that_loads() {
     for page in ["rendering", "text", "tilemaps", "input"].into_iter().chain(sound) {
         let path = format!("{}/../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(path).unwrap();
-        let (objects, _) = text.split_once("```ron").unwrap().1.split_once("```").unwrap();
-        assert_eq!(load(page, objects), Ok(objects.matches("Thing(").count()));
+        assert!(text.contains("```ron"));
+        for block in text.split("```ron").skip(1) {
+            let (objects, _) = block.split_once("```").unwrap();
+            assert_eq!(load(page, objects), Ok(objects.matches("Thing(").count()));
+        }
     }
 }
 

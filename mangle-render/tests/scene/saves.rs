@@ -84,11 +84,8 @@ fn a_loaded_game_shows_the_same_pictures_and_ends_in_the_same_state() {
     map.layers[0].tiles.set(IVec2::X, Tile::new(0, 2));
     straight.registry_mut().extra_of_mut::<AnimationSpeed>().unwrap().0 = 1.5;
     let save = straight.registry_mut().save().unwrap();
-    assert_eq!(
-        ron::to_string(&save).unwrap().matches("cell_size").count(),
-        1,
-        "one map was changed"
-    );
+    let written = ron::to_string(&save).unwrap();
+    assert_eq!(["Paint", "cell_size"].map(|it| written.matches(it).count()), [1, 0], "{written}");
 
     let mut loaded = start(&mut second);
     loaded.registry_mut().load(&save).unwrap();
@@ -101,4 +98,50 @@ fn a_loaded_game_shows_the_same_pictures_and_ends_in_the_same_state() {
     assert_eq!(loaded.registry_mut().extra().maps_loaded, 2);
     assert_eq!(loaded.registry_mut().save().unwrap(), straight.registry_mut().save().unwrap());
     assert!(loaded.registry_mut().snapshot().is_ok());
+}
+
+#[derive(Mangle)]
+#[mangle(transient)]
+struct Glow(Transform2d, Rectangle);
+
+#[derive(Mangle, Clone, Serialize, Deserialize)]
+struct Card(Transform2d, Rectangle);
+
+#[derive(Schema)]
+#[mangle(types(Card, Glow, Thing), systems(count), extra(Counts), plugins(RenderPlugin))]
+struct Table;
+
+#[derive(Schema)]
+#[mangle(types(Thing, Card, Glow), systems(count), extra(Counts), plugins(RenderPlugin))]
+struct Reordered;
+
+#[test]
+fn a_load_keeps_the_order_of_drawing_beside_transient_rows_and_in_a_reordered_schema() {
+    let look = |step: u8| {
+        let at = Transform2d::at(Vec2::splat(f32::from(step) * 3.0 - 15.0));
+        (at, Rectangle::new(Vec2::splat(20.0), Color::hex(0x1a_3305 * u32::from(step))))
+    };
+    let card = |step| Card(look(step).0, look(step).1);
+    let glow = || Glow(look(7).0, look(7).1);
+    let mut first = Registry::<Table>::default();
+    let cards = [1, 2, 3, 4].map(|step| first.add(card(step)));
+    first.remove(cards[0]);
+    first.add(card(5));
+    let (held, light) = (first.add(card(6)), first.add(glow()));
+    first.set_parent(light, held).unwrap();
+    first.add(Thing { tilemap: Some(Tilemap::default()), ..Thing::default() });
+    let mut runner = start(&mut first);
+    let picture = frame(&mut runner);
+    let save = runner.registry_mut().save().unwrap();
+    runner.registry_mut().remove(cards[1]);
+    runner.registry_mut().load(&save).unwrap();
+    assert_eq!(frame(&mut runner), picture);
+    runner.registry_mut().remove(light);
+    let picture = frame(&mut runner);
+    drop(runner);
+
+    let mut second = Registry::<Reordered>::default();
+    second.load(&save).unwrap();
+    assert_eq!(frame(&mut start(&mut second)), picture);
+    assert_eq!(second.extra().maps_loaded, 1);
 }

@@ -28,12 +28,13 @@ impl Tiles {
         let read = |tilemap: &Tilemap| {
             let map = tilemap.map()?;
             let layers: Vec<_> = map.layers.iter().map(|layer| layer.name.clone()).collect();
-            Some((layers, map.tilesets.clone(), tilemap.asset().cloned()))
+            let conflict = tilemap.conflict().map(str::to_owned);
+            Some((layers, map.tilesets.clone(), tilemap.asset().cloned(), conflict))
         };
         let Some((row, map)) = selected(editor, read) else {
             return offer::<Tilemap>(ui, editor, "a Tilemap");
         };
-        let Some((layers, tilesets, asset)) = map else {
+        let Some((layers, tilesets, asset, conflict)) = map else {
             return drop(ui.weak("Its map hasn't been loaded."));
         };
         self.layer = self.layer.min(layers.len().saturating_sub(1));
@@ -52,12 +53,15 @@ impl Tiles {
                         ui.horizontal(|ui| self.cuts(ui, editor, row, tileset));
                         self.flips(ui);
                     }
-                    if let Some(asset) = asset {
-                        ui.weak(format!("Painting copies {asset} into the scene."));
+                    if let Some(asset) = &asset {
+                        discard_button(ui, editor, row, asset.path());
                     }
                 });
             },
         );
+        if let Some((asset, conflict)) = asset.zip(conflict) {
+            ui.colored_label(ui.visuals().warn_fg_color, format!(" {asset}: {conflict}."));
+        }
         match tilesets.get(usize::from(self.tileset)) {
             Some(tileset) => palette::show(ui, editor, pictures, tileset, &mut self.id),
             None => _ = ui.weak(" Add a tileset, which is an image of tiles."),
@@ -136,6 +140,13 @@ impl Tiles {
                 (tileset.tile_size, tileset.margin, tileset.spacing) = (size, new[2], new[3]);
             });
         }
+    }
+}
+
+fn discard_button(ui: &mut Ui, editor: &mut Editor, row: AnyHandle, path: &str) {
+    let hint = format!("The scene keeps what you paint over {path}.");
+    if ui.button("Discard the painting").on_hover_text(hint).clicked() {
+        editor.change(row, Tilemap::revert);
     }
 }
 

@@ -35,8 +35,14 @@ impl Brush for Tiles {
             let (tilemap, transform) = world.peek::<(&Tilemap, &Transform2d)>(row)?;
             let (map, mut at) =
                 (tilemap.map().filter(|map| !map.tilesets.is_empty())?, transform.world());
-            at.position =
-                at.point(map.layers.get(self.layer).map_or(Vec2::ZERO, |layer| layer.offset));
+            if let Some(layer) = map.layers.get(self.layer) {
+                // Parallax moves the layer by how far the view's middle is from the map's origin.
+                let middle = lens.on_plane(lens.area.center(), Vec3::ZERO, Vec3::Z);
+                let middle = middle.unwrap_or_default().truncate();
+                let travel =
+                    at.to_affine().inverse().transform_point2(middle) - map.parallax_origin;
+                at.position = at.point(layer.offset + (1.0 - layer.parallax) * travel);
+            }
             let cell = |place| {
                 tilemap.world_to_cell(at, lens.on_plane(place?, Vec3::ZERO, Vec3::Z)?.truncate())
             };

@@ -6,7 +6,8 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Map, Tilemap, is_same};
+use super::{Map, MapSource, Tilemap};
+use crate::tilemap::edits::Edit;
 use crate::{Color, Filter};
 
 #[derive(Serialize, Deserialize)]
@@ -14,9 +15,11 @@ use crate::{Color, Filter};
 pub(super) struct Form {
     #[serde(skip_serializing_if = "Option::is_none")]
     asset: Option<Asset<Map>>,
-    /// A map of its own, or the asset's once the game has changed it.
+    /// A map of its own, or a whole copy that is shown in place of the asset's.
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<Arc<Map>>,
+    #[serde(skip_serializing_if = "<[Edit]>::is_empty")]
+    edits: Arc<[Edit]>,
     color: Color,
     filter: Filter,
     draws_objects: bool,
@@ -29,27 +32,46 @@ pub(super) struct Form {
 
 impl Default for Form {
     fn default() -> Self {
-        Tilemap::of(None, None).into()
+        Self { map: None, ..Tilemap::default().into() }
     }
 }
 
 impl From<Tilemap> for Form {
     fn from(tilemap: Tilemap) -> Self {
         let Tilemap { color, filter, draws_objects, draws_background, .. } = tilemap;
-        let Tilemap { asset, original, map, announced_to, seconds, .. } = tilemap;
-        let map = if is_same(&map, &original) { None } else { map };
-        Self { asset, map, color, filter, draws_objects, draws_background, announced_to, seconds }
+        let Tilemap { source, announced_to, seconds, .. } = tilemap;
+        let (map, edits) = match source.edits() {
+            Some(edits) => (None, edits),
+            None => (source.map, Arc::default()),
+        };
+        Self {
+            asset: source.asset,
+            map,
+            edits,
+            color,
+            filter,
+            draws_objects,
+            draws_background,
+            announced_to,
+            seconds,
+        }
     }
 }
 
-impl From<Form> for Tilemap {
-    fn from(form: Form) -> Self {
+impl TryFrom<Form> for Tilemap {
+    type Error = &'static str;
+
+    fn try_from(form: Form) -> Result<Self, Self::Error> {
         let Form { color, filter, draws_objects, draws_background, announced_to, seconds, .. } =
             form;
-        let plain = match (form.asset, form.map) {
-            (None, None) => Self::default(),
-            (asset, map) => Self::of(asset, map),
+        let source = match (form.asset, form.map) {
+            (Some(asset), None) => MapSource::edited(asset, form.edits),
+            _ if !form.edits.is_empty() => {
+                return Err("a tilemap's `edits` need an `asset`, and no `map`");
+            }
+            (asset, Some(map)) => MapSource::whole(asset, map),
+            (None, None) => Self::default().source,
         };
-        Self { color, filter, draws_objects, draws_background, announced_to, seconds, ..plain }
+        Ok(Self { color, filter, draws_objects, draws_background, source, announced_to, seconds })
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use tiled::{ChunkData, LayerTileData, LayerType, RenderOrder, TileLayer};
 
 use super::{objects, tilesets, values};
+use crate::tilemap::layer::LayerId;
 use crate::{Blend, Color, LayerImage, Map, MapLayer, MapObject, Tile, TileGrid, TileOrder};
 
 pub(super) fn map(from: &tiled::Map) -> Map {
@@ -51,6 +52,7 @@ impl<'a> Builder<'a> {
             blend: if from.blend_mode == "add" { Blend::Additive } else { Blend::Alpha },
             visible: group.visible && from.visible,
             properties: values::properties(&from.properties),
+            id: LayerId(from.id()),
             ..MapLayer::new(&from.name)
         };
         match from.layer_type() {

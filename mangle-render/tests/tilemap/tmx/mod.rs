@@ -1,6 +1,7 @@
 //! Maps from Tiled's files.
 
 mod drawn;
+mod edits;
 mod mutation;
 mod objects;
 mod refused;

@@ -29,14 +29,16 @@ fn every_good_save_is_shown_and_a_bad_one_keeps_the_last() {
     let assets = assets(&registry);
     let mut runner = start(&mut registry);
     assert_eq!(cell(&frame(&mut runner), 0, 0), RED);
-    change(&mut runner, level, |it| it.tilemap.map_mut().unwrap().layers.clear());
+    change(&mut runner, level, |it| {
+        it.tilemap.map_mut().unwrap().layers[0].tiles.set(IVec2::X, Tile::new(0, 0));
+    });
     for tile in 2..=4 {
         folder.save(MAP.path(), showing(tile));
         run_until(&mut runner, first_cell(COLORS[tile as usize - 1]));
     }
     folder.save(MAP.path(), showing(5));
     run_until(&mut runner, |_| assets.error(&MAP).is_some());
-    assert_eq!(cell(&frame(&mut runner), 0, 0), WHITE);
+    assert_eq!([0, 1].map(|x| cell(&frame(&mut runner), x, 0)), [WHITE, RED]);
     let reloads = runner.registry_mut().extra().0.iter().map(|(_, event)| event.is_reload);
     assert!(reloads.take(4).eq([false, true, true, true]));
 }
