@@ -12,10 +12,11 @@ use crate::assets::FileKind;
 use crate::editor::sized;
 
 /// What the engine's types keep for saves, and no one would edit.
-const BOOKKEEPING: [(&str, &[&str]); 5] = [
+const BOOKKEEPING: [(&str, &[&str]); 6] = [
     ("Transform2d", &["owner"]),
     ("Transform3d", &["owner"]),
     ("Tilemap", &["announced_to", "seconds"]),
+    ("Terrain", &["dabs"]),
     ("Animation", &["progress"]),
     ("Animator", &["progress", "fading"]),
 ];

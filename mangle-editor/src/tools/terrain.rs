@@ -69,7 +69,7 @@ impl Sculptor {
                 choose_file(ui, editor, FileKind::Image)
             });
             chosen.inner.flatten().into_iter().for_each(|file| start_from(editor, row, file));
-            ui.weak("Sculpting writes every height into the scene.");
+            ui.weak("The scene keeps what you sculpt over the heightmap.");
         });
     }
 

@@ -80,7 +80,7 @@ impl Brush {
         Self::Flatten { radius, amount, height }
     }
 
-    fn radius_and_amount(self) -> (f32, f32) {
+    pub(super) fn radius_and_amount(self) -> (f32, f32) {
         let (Self::Raise { radius, amount }
         | Self::Lower { radius, amount }
         | Self::Smooth { radius, amount }

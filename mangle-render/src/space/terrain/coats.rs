@@ -9,7 +9,7 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 
 use super::brush::Disc;
-use super::grid::{Grid, between};
+use super::grid::{Grid, between, counterpart};
 
 /// The weight of a layer that covers a point. Those at one point add up to no more.
 pub(super) const FULL: u8 = u8::MAX;
@@ -18,7 +18,28 @@ pub(super) const FULL: u8 = u8::MAX;
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Coats(Arc<BTreeMap<(u32, u32, u8), u8>>);
 
+/// One use of the paint brush.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
+pub(super) struct Dab {
+    pub(super) at: Vec2,
+    pub(super) radius: f32,
+    pub(super) layer: Option<u8>,
+    pub(super) amount: f32,
+}
+
 impl Coats {
+    /// The same paint on a grid with another number of points, each of which takes the nearest's.
+    pub(super) fn resampled(&self, from: UVec2, to: UVec2) -> Self {
+        let points = between(UVec2::ZERO, to - 1).take_while(|_| !self.0.is_empty());
+        let weights = points.flat_map(|point| {
+            let nearest = self.at(counterpart(point, to, from).round().as_uvec2());
+            nearest.map(move |(layer, weight)| ((point.y, point.x, layer), weight))
+        });
+        Self(Arc::new(weights.collect()))
+    }
+
     /// Each layer that is painted at a point, with its weight.
     pub(super) fn at(&self, UVec2 { x, y }: UVec2) -> impl Iterator<Item = (u8, u8)> {
         self.0.range((y, x, 0)..=(y, x, u8::MAX)).map(|(&(.., layer), &weight)| (layer, weight))
@@ -26,24 +47,20 @@ impl Coats {
 
     /// Adds to a layer at the cost of the others, or with none takes from all. Gives the corners
     /// of the points that it may have changed.
-    pub(super) fn paint(
-        &mut self,
-        grid: &Grid,
-        disc: Disc,
-        layer: Option<u8>,
-        amount: f32,
-    ) -> Option<[UVec2; 2]> {
+    pub(super) fn paint(&mut self, grid: &Grid, dab: Dab) -> Option<[UVec2; 2]> {
+        let Dab { at, radius, layer, amount } = dab;
+        let disc = Disc { at, radius };
         let [first, last] = disc.reach(grid).filter(|_| amount.is_finite())?;
         for point in between(first, last) {
             let step = (amount * disc.weight(grid.place(point)) * f32::from(FULL)).round() as u8;
             if step > 0 {
-                self.dab(point, layer, step);
+                self.add(point, layer, step);
             }
         }
         Some([first, last])
     }
 
-    fn dab(&mut self, point: UVec2, layer: Option<u8>, step: u8) {
+    fn add(&mut self, point: UVec2, layer: Option<u8>, step: u8) {
         let (own, others): (Vec<_>, Vec<_>) = self.at(point).partition(|it| Some(it.0) == layer);
         let own = own.first().map_or(0, |it| it.1).saturating_add(step);
         let total: u32 = others.iter().map(|it| u32::from(it.1)).sum();

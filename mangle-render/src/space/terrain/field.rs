@@ -6,10 +6,11 @@ use mangle_assets::{Asset, Assets};
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-use super::brush::{Disc, Stroke};
+use super::brush::Stroke;
 use super::chunks::Chunks;
-use super::coats::Coats;
+use super::coats::{Coats, Dab};
 use super::grid::{Grid, normal_of};
+use super::recipe::Recipe;
 use super::{Brush, Heightmap, TerrainError, TerrainLayer};
 use crate::{Geometry, Ray3d};
 
@@ -36,17 +37,9 @@ pub struct Terrain {
     pub(super) grid: Grid,
     pub(super) layers: Vec<TerrainLayer>,
     pub(super) coats: Coats,
-    /// Where the heights come from, until the game changes them.
+    /// Where the heights come from, if from a file.
     pub(super) recipe: Option<Recipe>,
     chunks: Chunks,
-}
-
-#[derive(Clone)]
-pub(super) struct Recipe {
-    pub(super) heightmap: Asset<Heightmap>,
-    pub(super) white: f32,
-    pub(super) strokes: Vec<Stroke>,
-    followed: Option<Arc<Heightmap>>,
 }
 
 impl Terrain {
@@ -98,7 +91,7 @@ impl Terrain {
     }
 
     /// With a point for each pixel of a picture, whose top is towards -z. Black is at 0, and white
-    /// at `height`. It follows the file until it is sculpted after loading.
+    /// at `height`. It follows the file, under whatever is sculpted and painted on it.
     ///
     /// # Errors
     ///
@@ -109,8 +102,7 @@ impl Terrain {
         height: f32,
     ) -> Result<Self, TerrainError> {
         Grid::check_height(height)?;
-        let heightmap = heightmap.into();
-        let recipe = Recipe { heightmap, white: height, strokes: Vec::new(), followed: None };
+        let recipe = Recipe::new(heightmap.into(), height);
         Ok(Self { recipe: Some(recipe), ..Self::flat(size, UVec2::splat(2))? })
     }
 
@@ -190,25 +182,26 @@ impl Terrain {
             strokes.extend(Some(stroke).filter(Stroke::is_valid));
         } else if let Some(reach) = stroke.apply(&mut self.grid) {
             self.chunks.forget(reach);
-            self.recipe = None;
+            self.recipe.iter_mut().for_each(|recipe| recipe.record(&mut self.grid, reach));
         }
     }
 
     /// Paints one of its [`layers`](Self::layers) over what their tests give, or with `None` rubs
     /// paint off. It fades towards the radius as a [`Brush`] does, and an amount of 1 covers the
-    /// middle.
+    /// middle. If its heightmap is still loading, that is done when it arrives.
     ///
-    /// Nothing happens unless it is loaded and has that layer, the numbers are finite and the
-    /// radius is above zero.
+    /// Nothing happens unless it has that layer, the numbers are finite and the radius is above
+    /// zero.
     pub fn paint(&mut self, place: Vec2, radius: f32, layer: Option<usize>, amount: f32) {
         let known =
             |layer| u8::try_from(layer).ok().filter(|_| layer < self.layers.len()).ok_or(());
-        if let Ok(layer) = layer.map(known).transpose()
-            && self.is_loaded()
-            && let Some(reach) =
-                self.coats.paint(&self.grid, Disc { at: place, radius }, layer, amount)
-        {
+        let Ok(layer) = layer.map(known).transpose() else { return };
+        let dab = Dab { at: place, radius, layer, amount };
+        if let Some(Recipe { dabs, followed: None, .. }) = &mut self.recipe {
+            dabs.push(dab);
+        } else if let Some(reach) = self.coats.paint(&self.grid, dab) {
             self.chunks.forget(reach);
+            self.recipe.iter_mut().for_each(|recipe| recipe.edit_on(self.grid.points));
         }
     }
 
@@ -221,11 +214,8 @@ impl Terrain {
         let Some(recipe) = &mut self.recipe else { return };
         let is_new = |now: &_| recipe.followed.as_ref().is_none_or(|old| !Arc::ptr_eq(old, now));
         let Some(now) = get(&recipe.heightmap).filter(is_new) else { return };
-        (self.grid.points, self.grid.heights) = (now.points, now.heights(recipe.white).collect());
-        for stroke in &recipe.strokes {
-            stroke.apply(&mut self.grid);
-        }
-        (recipe.followed, self.chunks) = (Some(now), Chunks::of(&self.grid));
+        recipe.follow(now, &mut self.grid, &mut self.coats);
+        self.chunks = Chunks::of(&self.grid);
     }
 
     pub(super) fn chunks(&self) -> impl Iterator<Item = &Arc<Geometry>> {
@@ -240,7 +230,8 @@ impl PartialEq for Terrain {
     fn eq(&self, other: &Self) -> bool {
         let [mine, theirs] = [self, other].map(|terrain| {
             let awaited = terrain.recipe.as_ref().filter(|_| !terrain.is_loaded());
-            let awaited = awaited.map(|it| (&it.heightmap, it.white, &it.strokes));
+            let awaited = awaited
+                .map(|it| (&it.heightmap, it.white, &it.strokes, &it.dabs, it.points, &it.rises));
             (awaited, &terrain.layers, &terrain.coats, &terrain.grid)
         });
         mine == theirs

@@ -181,3 +181,8 @@ pub(super) fn between(first: UVec2, last: UVec2) -> impl Iterator<Item = UVec2> 
 pub(super) fn normal_of(gradient: Vec2) -> Vec3 {
     vec3(-gradient.x, 1.0, -gradient.y).normalize()
 }
+
+/// Where a point of a grid of `own` points lies among those of another over the same land.
+pub(super) fn counterpart(point: UVec2, own: UVec2, other: UVec2) -> Vec2 {
+    (point * (other - 1)).as_vec2() / (own - 1).as_vec2()
+}

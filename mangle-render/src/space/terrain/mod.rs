@@ -10,6 +10,8 @@ mod form;
 mod grid;
 mod heightmap;
 mod layer;
+mod recipe;
+mod rises;
 
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
@@ -26,7 +28,19 @@ use crate::{Assets, Canvas, Color, Draw3d, Hidden, Material};
 #[derive(Schema)]
 #[mangle(plugins(ViewPlugin))]
 #[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
+#[cfg_attr(feature = "scene", mangle(systems(resume_terrain)))]
 pub(crate) struct TerrainPlugin;
+
+/// So that the land is there for whatever runs next, as it was when the game was saved.
+#[cfg(feature = "scene")]
+#[system(optional)]
+fn resume_terrain(
+    #[event] _: &mangle_core::Restored,
+    terrain: &mut Terrain,
+    #[extra] assets: &Assets,
+) {
+    terrain.wait(assets);
+}
 
 #[system(optional, stage = PreUpdate)]
 fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) {
@@ -45,10 +59,8 @@ fn draw_terrains(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    // It may have been added in this frame.
-    if !terrain.is_loaded() {
-        follow_heightmap(terrain, &canvas.assets);
-    }
+    // It may have been added in this frame, and a frozen game runs no `PreUpdate`.
+    follow_heightmap(terrain, &canvas.assets);
     let site = Site { transform, owner, owner_hidden, row, placed };
     canvas.collect_3d(Clad(terrain, material.unwrap_or(MATT)), site, None);
 }

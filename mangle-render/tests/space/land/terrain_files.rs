@@ -32,7 +32,7 @@ fn terrain(registry: &mut Registry<Stage>, row: AnyHandle) -> &mut Terrain {
 }
 
 #[test]
-fn a_heightmap_keeps_16_bits_and_reloads_under_its_strokes_until_it_is_sculpted() {
+fn a_heightmap_keeps_16_bits_and_reloads_under_its_strokes_and_its_sculpting() {
     let (mut registry, write) = with_heightmap();
     write([0, 1, 2, 300, 301, 65535]);
     let strokes = "[(at: (-1, -1), brush: Raise(radius: 0.5, amount: 7))]";
@@ -47,7 +47,79 @@ fn a_heightmap_keeps_16_bits_and_reloads_under_its_strokes_until_it_is_sculpted(
     assert_eq!(terrain(&mut registry, row).height_at(edge), Some(11.0));
     terrain(&mut registry, row).sculpt(edge, Brush::lower(0.5, 1.0));
     write([0; 6]);
-    assert_eq!(terrain(&mut registry, row).height_at(edge), Some(10.0));
+    assert_eq!(terrain(&mut registry, row).height_at(edge), Some(6.0));
+}
+
+#[test]
+fn sculpting_and_paint_keep_their_places_on_a_heightmap_of_another_size() {
+    let (mut registry, folder) = (Registry::<Stage>::default(), tempfile::tempdir().unwrap());
+    let assets = registry.extra_of::<Assets>().unwrap().clone();
+    assets.set_source(Source::folder(folder.path()));
+    assets.set_blocking(true);
+    let write = |side| {
+        Image::from_fn(side, side, |_, _| [255; 4]).save(folder.path().join("map.png")).unwrap();
+        assets.reload(&Asset::<Heightmap>::new("map.png"));
+    };
+    write(5);
+    let row = load(&mut registry, r#"(size: (4, 4), heightmap: "map.png", height: 1)"#).unwrap();
+    terrain(&mut registry, row).sculpt(Vec2::ONE, Brush::raise(0.5, 2.0));
+    terrain(&mut registry, row).paint(Vec2::ONE, 0.5, Some(1), 1.0);
+    let before = terrain(&mut registry, row).clone();
+    write(9);
+    let mut finer = terrain(&mut registry, row).clone();
+    assert_eq!([1.0, 0.5, 0.0].map(|x| finer.height_at(vec2(x, 1.0)).unwrap()), [3.0, 2.0, 1.0]);
+    assert_eq!(ron::to_string(&finer), ron::to_string(&before));
+    finer.sculpt(-Vec2::ONE, Brush::raise(0.1, 1.0));
+    let written = ron::to_string(&finer).unwrap();
+    assert!(written.contains("(layer:1,from:(5,6),weights:[255,255])"), "{written}");
+    write(5);
+    assert_eq!(*terrain(&mut registry, row), before);
+}
+
+#[test]
+fn any_sculpting_is_there_exactly_as_soon_as_a_save_has_loaded() {
+    let ((mut registry, write), mut dice) = (with_heightmap(), fastrand::Rng::with_seed(9));
+    write([9, 80, 700, 6000, 50000, 4]);
+    let row = load(&mut registry, r#"(size: (2, 2), heightmap: "map.png", height: 77)"#).unwrap();
+    let assets = registry.extra_of::<Assets>().unwrap().clone();
+    for _ in 0..100 {
+        let (radius, amount) = (dice.f32() * 3.0, dice.f32());
+        let brushes = [
+            Brush::raise(radius, amount),
+            Brush::smooth(radius, amount),
+            Brush::flatten(radius, 1.0, 1e-9),
+        ];
+        let land = terrain(&mut registry, row);
+        land.sculpt(vec2(dice.f32(), dice.f32()) * 2.0 - 1.0, brushes[dice.usize(..3)]);
+        let (before, written) = (land.clone(), ron::to_string(land).unwrap());
+        let mut game = Registry::<Saved>::default();
+        *game.extra_of_mut::<Assets>().unwrap() = assets.clone();
+        let copy = game.add(Thing { terrain: ron::from_str(&written).ok(), ..Thing::default() });
+        let save = game.save().unwrap();
+        game.load(&save).unwrap();
+        assert_eq!(game.peek::<&Terrain>(copy), Some(&before));
+    }
+}
+
+#[derive(Schema)]
+#[mangle(types(Thing), plugins(Render3dPlugin))]
+struct Saved;
+
+#[test]
+fn brushes_that_are_used_before_the_heightmap_arrives_wait_for_it_even_in_a_save() {
+    let (registry, write) = with_heightmap();
+    write([0; 6]);
+    let assets = registry.extra_of::<Assets>().unwrap();
+    let [mut early, mut late] =
+        [(); 2].map(|()| Terrain::from_heightmap(vec2(2.0, 2.0), "map.png", 1.0).unwrap());
+    late.wait(assets);
+    for land in [&mut early, &mut late] {
+        (0..2000).for_each(|_| land.sculpt(Vec2::ONE, Brush::raise(0.1, 1.0)));
+        land.paint(Vec2::ONE, 0.1, Some(1), 1.0);
+    }
+    let mut early: Terrain = ron::from_str(&ron::to_string(&early).unwrap()).unwrap();
+    early.wait(assets);
+    assert_eq!(early, late);
 }
 
 #[test]
@@ -57,10 +129,10 @@ fn it_is_written_and_read_back_exactly() {
     let layers = r##"[(color: "#102030", above: 0.1, flatter_than: 2)]"##;
     let text = format!(r#"(size: (2.1, 3), heightmap: "map.png", height: 0.7, layers: {layers})"#);
     let row = load(&mut registry, &text).unwrap();
-    for follows_the_file in [true, false] {
+    for is_sculpted in [false, true] {
         let original = terrain(&mut registry, row).clone();
         let written = ron::to_string(&original).unwrap();
-        assert_eq!(written.contains("map.png"), follows_the_file);
+        assert!(written.contains("map.png") && written.contains("sculpted") == is_sculpted);
         let copy = load(&mut registry, &written).unwrap();
         assert_eq!(*terrain(&mut registry, copy), original);
         terrain(&mut registry, row).sculpt(vec2(0.1, 0.2), Brush::raise(3.3, 1.0 / 3.0));
@@ -104,7 +176,14 @@ fn a_bad_terrain_in_a_scene_is_an_error_with_its_place() {
         format!("(paint: [{first}, (layer: {layer}, from: (1, 1), weights: [{weight}])])")
     };
     let pointless = "(size: (1, 1), points: (2, 2), strokes: [(at: (0, 0), brush: Lower(radius: 0, amount: 1))])";
+    let sculpted = |runs: &str| {
+        format!(r#"(heightmap: "a.png", height: 1, points: (2, 2), sculpted: [{runs}])"#)
+    };
     for (text, cause) in [
+        ("(sculpted: [(from: (0, 0), rises: [1])])", "needs a `heightmap` and `points`"),
+        (&sculpted("(from: (1, 1), rises: [1, 1])"), "passes the edge"),
+        (&sculpted("(from: (0, 0), rises: [NaN])"), "not a number"),
+        (&sculpted("(from: (0, 0), rises: [1, 1]), (from: (1, 0), rises: [1])"), "overlaps"),
         ("(heights: [1])", "needs either a `heightmap`"),
         ("(paint: [(layer: 0, from: (4294967295, 0), weights: [1, 1])])", "passes the edge"),
         (&painted_twice(0, 1), "overlaps earlier paint"),
