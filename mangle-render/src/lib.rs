@@ -68,6 +68,8 @@ mod overlay;
 mod plugin;
 #[cfg(feature = "sound")]
 mod sound;
+#[cfg(feature = "scene")]
+mod sound_state;
 #[cfg(feature = "3d")]
 mod space;
 mod sprite_sheet;
@@ -98,6 +100,9 @@ pub use crate::overlay::Overlay;
 pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "sound")]
 pub use crate::sound::*;
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+pub use crate::sound_state::AudioControls;
 #[cfg(feature = "3d")]
 pub use crate::space::{
     Footprint3d, GeometryError, Heightmap, TerrainError, TerrainHit, prelude::*,

@@ -35,6 +35,7 @@ pub struct RenderPlugin;
 
 #[cfg(not(feature = "sound"))]
 #[derive(Schema)]
+#[cfg_attr(feature = "scene", mangle(plugins(crate::sound_state::SavedMusicPlugin)))]
 pub(crate) struct SoundPlugin;
 
 #[derive(Schema)]

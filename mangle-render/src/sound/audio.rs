@@ -48,7 +48,7 @@ impl Audio {
 
     /// The music that was last asked for and not stopped, whether or not it can be heard.
     pub fn music(&self) -> Option<&Asset<Sound>> {
-        self.music.wanted()
+        self.music.wanted().map(|wanted| &wanted.sound)
     }
 
     /// Changes [`AudioOutput::Device`] to [`AudioOutput::None`], and leaves any other output.

@@ -7,7 +7,8 @@ use mangle_assets::{AssetState, Assets};
 use super::mixer::{MAX_EFFECTS, Mixer, Tracks, decibels};
 use super::{PlaySound, Sound, limit};
 
-/// The seconds after which an effect would no longer seem to belong to its cause.
+/// The seconds after which an effect would no longer seem to belong to its cause. If its file is
+/// still loading then, the frame waits for it.
 const MAX_WAIT: f32 = 0.25;
 /// Copies that start together only add up to one louder sound, and crowd out the others.
 const MAX_COPIES: usize = 4;
@@ -35,7 +36,7 @@ impl Effects {
         if copies < MAX_COPIES && self.waiting.len() < MAX_EFFECTS {
             return self.waiting.push(new);
         }
-        // It takes the place of a quieter copy, or of one that has waited and may soon be too late.
+        // It takes the place of a quieter copy, or of one that has already waited.
         let worth = |it: &Request| (it.volume.0, -it.waited.unwrap_or(0.0));
         let rivals = self.waiting.iter_mut().filter(|old| is_copy(old));
         let least = rivals.reduce(|a, b| if worth(b) < worth(a) { b } else { a });
@@ -49,16 +50,15 @@ impl Effects {
         self.waiting.retain(|request| request.event.ignores_pause);
     }
 
-    /// Starts those whose sound is there, and forgets those that are too late.
+    /// Starts the effects whose sounds are there, and forgets those whose files have failed.
     pub(super) fn update(&mut self, mixer: &mut Mixer, assets: &Assets, seconds: f32) {
         self.waiting.retain_mut(|request| {
             let waited = request.waited.map_or(0.0, |waited| waited + seconds);
             request.waited = Some(waited);
-            if waited > MAX_WAIT {
-                return false;
-            }
-            let Some(sound) = assets.get(&request.event.sound) else {
-                return assets.state(&request.event.sound) == AssetState::Loading;
+            let file = &request.event.sound;
+            let sound = if waited > MAX_WAIT { assets.wait(file) } else { assets.get(file) };
+            let Some(sound) = sound else {
+                return assets.state(file) == AssetState::Loading;
             };
             if let Some(tracks) = mixer.tracks() {
                 request.start(&sound, tracks);

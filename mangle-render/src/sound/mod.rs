@@ -10,6 +10,8 @@ mod mixer;
 mod music;
 mod output;
 mod samples;
+#[cfg(feature = "scene")]
+mod saving;
 
 use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;
@@ -22,6 +24,7 @@ pub use self::samples::Sound;
 #[derive(Schema)]
 #[mangle(plugins(AssetPlugin), extra(Audio))]
 #[mangle(systems(play_sound, play_music, stop_music, update_audio))]
+#[cfg_attr(feature = "scene", mangle(plugins(saving::MusicSavingPlugin)))]
 pub(crate) struct SoundPlugin;
 
 #[system]

@@ -49,8 +49,8 @@ impl Music {
         (self.wanted, self.stop) = (None, Some(event.fade));
     }
 
-    pub(super) fn wanted(&self) -> Option<&Asset<Sound>> {
-        self.wanted.as_ref().map(|wanted| &wanted.sound)
+    pub(super) fn wanted(&self) -> Option<&PlayMusic> {
+        self.wanted.as_ref()
     }
 
     /// For when the mixer has gone, and its voices with it.

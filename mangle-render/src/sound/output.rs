@@ -67,11 +67,9 @@ fn quietly<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         let messages = alsa::Output::local_error_handler();
         let result = work();
         if let Ok(messages) = messages {
-            messages
-                .borrow()
-                .to_string()
-                .lines()
-                .for_each(|line| mangle_core::log::debug!("ALSA: {line}"));
+            for line in messages.borrow().to_string().lines() {
+                mangle_core::log::debug!("ALSA: {line}");
+            }
         }
         result
     };

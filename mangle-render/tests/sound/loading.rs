@@ -26,14 +26,19 @@ fn arrive(studio: &Studio) {
 }
 
 #[test]
-fn an_effect_plays_when_its_file_arrives_unless_that_is_too_late() {
-    for (wait, level) in [(0.1, 0.5), (0.3, 0.0)] {
+fn an_effect_plays_when_its_file_arrives_and_if_that_is_late_the_frame_waits() {
+    for is_late in [false, true] {
         let mut studio = with_slow_file();
         // The time before it was asked for doesn't count.
         stall(studio.send(PlaySound::new(FILE)), 5.0);
-        stall(&mut studio, wait);
-        arrive(&studio);
-        assert_near(studio.hear(0.05).tones(), [0.0, level]);
+        stall(&mut studio, 0.1);
+        if is_late {
+            studio.registry.run(Stage::Last, 0.2).unwrap();
+            assert_eq!(studio.assets.state(&FILE), AssetState::Loaded);
+        } else {
+            arrive(&studio);
+        }
+        assert_near(studio.hear(0.05).tones(), [0.0, 0.5]);
     }
 }
 

@@ -8,4 +8,5 @@ mod files;
 mod listen;
 mod loading;
 mod music;
+mod saves;
 mod settings;

@@ -1,0 +1,53 @@
+//! Keeps [`SavedMusic`] in step with what the game asks for, and plays it after a load.
+
+use mangle_core::Restored;
+use mangle_core::prelude::*;
+
+use super::{Audio, PlayMusic, StopMusic};
+use crate::sound_state::{MusicState, SavedMusic, SavedMusicPlugin};
+
+#[derive(Schema)]
+#[mangle(plugin, plugins(SavedMusicPlugin))]
+#[mangle(systems(note_silence, note_play, note_stop, resume_music))]
+pub(crate) struct MusicSavingPlugin;
+
+#[system(stage = PreInit)]
+fn note_silence(#[extra] saved: &mut SavedMusic) {
+    if matches!(saved.music, MusicState::Unknown) {
+        saved.music = MusicState::Silent;
+    }
+}
+
+#[system]
+fn note_play(#[event] event: &PlayMusic, #[extra] saved: &mut SavedMusic) {
+    // A game may ask in every frame, so the path's memory is reused.
+    let mut sound = match std::mem::take(&mut saved.music) {
+        MusicState::Playing { sound, .. } => sound,
+        _ => String::new(),
+    };
+    event.sound.path().clone_into(&mut sound);
+    saved.music = MusicState::Playing { sound, volume: event.volume, fade: event.fade };
+}
+
+#[system]
+fn note_stop(#[event] _: &StopMusic, #[extra] saved: &mut SavedMusic) {
+    saved.music = MusicState::Silent;
+}
+
+#[system]
+fn resume_music(
+    #[event] _: &Restored,
+    #[extra] saved: &mut SavedMusic,
+    #[extra] audio: &mut Audio,
+) {
+    match (&saved.music, audio.music.wanted()) {
+        (MusicState::Playing { sound, volume, fade }, _) => {
+            audio
+                .music
+                .request(&PlayMusic::new(sound.clone()).with_volume(*volume).with_fade(*fade));
+        }
+        (MusicState::Silent, Some(_)) => audio.music.stop(&StopMusic::new()),
+        (MusicState::Unknown, Some(playing)) => note_play(playing, saved),
+        (_, None) => saved.music = MusicState::Silent,
+    }
+}

@@ -1,0 +1,57 @@
+//! What is kept of a game's sound. It is here with or without the `sound` feature, so that a save
+//! from either build loads in the other, and so that the editor needn't know which this is.
+
+use mangle_core::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[derive(Schema)]
+#[mangle(extra(SavedMusic))]
+pub(crate) struct SavedMusicPlugin;
+
+/// The music that the game has asked for. `Audio` is transient, so saves hold this.
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
+#[mangle(leaf)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedMusic {
+    pub(crate) music: MusicState,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum MusicState {
+    /// The save doesn't say, so loading it leaves the music as it is.
+    #[default]
+    Unknown,
+    Silent,
+    Playing {
+        sound: String,
+        volume: f32,
+        fade: f32,
+    },
+}
+
+/// The volumes and the pause of a game's `Audio`, for the editor to put back after a play.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct AudioControls {
+    #[cfg(feature = "sound")]
+    values: Option<(f32, f32, f32, bool)>,
+}
+
+#[cfg_attr(not(feature = "sound"), expect(unused_variables, reason = "there is no `Audio`"))]
+impl AudioControls {
+    pub fn of(registry: &AnyRegistry) -> Self {
+        Self {
+            #[cfg(feature = "sound")]
+            values: (registry.extra_of::<crate::Audio>())
+                .map(|it| (it.master_volume, it.effects_volume, it.music_volume, it.paused)),
+        }
+    }
+
+    pub fn put_back(&self, registry: &mut AnyRegistry) {
+        #[cfg(feature = "sound")]
+        if let Some((it, values)) = registry.extra_of_mut::<crate::Audio>().zip(self.values) {
+            (it.master_volume, it.effects_volume, it.music_volume, it.paused) = values;
+        }
+    }
+}
