@@ -54,7 +54,7 @@ impl Events {
             });
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| kinds(ui, log));
         });
-        let selection = editor.selection().to_vec();
+        let selection: HashSet<_> = editor.selection().iter().copied().collect();
         let log = editor.registry_mut().event_log_mut();
         let is_shown = |event: &LoggedEvent| {
             let is_theirs = || event.target.is_some_and(|row| selection.contains(&row));

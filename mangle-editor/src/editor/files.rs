@@ -159,11 +159,16 @@ impl Editor<'_> {
         }
     }
 
+    /// Whether this is one of the frames in which files are checked for changes.
+    pub(crate) fn is_looking_at_files(&self) -> bool {
+        self.state.file.frames == 0
+    }
+
     /// Follows edits that are made in another program.
     pub(super) fn follow_files(&mut self) {
         let file = &mut self.state.file;
         file.frames = (file.frames + 1) % FRAMES_BETWEEN_LOOKS;
-        if file.frames != 0 || self.state.play.is_some() || self.is_in_gesture() {
+        if !self.is_looking_at_files() || self.state.play.is_some() || self.is_in_gesture() {
             return;
         }
         let (assets, path) = (self.assets().clone(), self.state.draft.path().to_owned());

@@ -171,8 +171,7 @@ impl Editor<'_> {
         if self.holder().is_none() {
             return;
         }
-        let known = (self.objects().first().copied(), self.objects().len());
-        if self.read_rows(|rows| (rows.first().copied(), rows.len())) != known {
+        if self.read_rows() != self.objects() {
             self.take_rows(Renumbering::Same);
             if self.state.objects.is_unpublished && self.state.play.is_none() {
                 let published = self.publish(Renumbering::Same);
@@ -216,7 +215,7 @@ impl Editor<'_> {
     }
 
     fn take_rows(&mut self, renumbering: Renumbering) {
-        let rows = self.read_rows(<[_]>::to_vec);
+        let rows = self.read_rows();
         let state = &mut self.state;
         let selected: Vec<_> =
             state.selection.rows.iter().map(|&it| state.objects.target(it)).collect();
@@ -231,12 +230,12 @@ impl Editor<'_> {
     }
 
     /// There are none while the game has gone on to another scene.
-    fn read_rows<T>(&mut self, read: impl FnOnce(&[AnyHandle]) -> T) -> T {
+    fn read_rows(&mut self) -> Vec<AnyHandle> {
         let (holder, asset, len) = (self.holder(), self.asset(), self.state.draft.len());
         self.world(|world| {
             let instance = holder.and_then(|row| world.peek::<&SceneInstance>(row));
             let loaded = instance.filter(|it| it.scene == asset).and_then(SceneInstance::loaded);
-            read(loaded.map(|it| it.rows()).filter(|rows| rows.len() == len).unwrap_or_default())
+            loaded.map(|it| it.rows()).filter(|rows| rows.len() == len).unwrap_or_default().to_vec()
         })
     }
 }

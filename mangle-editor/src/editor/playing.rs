@@ -4,10 +4,15 @@ use std::collections::HashSet;
 
 use mangle_core::prelude::*;
 use mangle_core::{Save, Snapshot, Value};
+use mangle_render::AudioControls;
+use mangle_render::assets::SceneInstance;
 
 use super::history::History;
 use super::objects::{Renumbering, Target};
 use super::{Editor, Error};
+
+/// How often Stop drops the rows that dropping others has made, since a game may do so for ever.
+const MOST_SWEEPS: usize = 16;
 
 /// Whether the game is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +31,7 @@ pub(super) struct Play {
     contents: Contents,
     /// No snapshot holds the transient ones.
     rows: HashSet<AnyHandle>,
+    audio: AudioControls,
     pub(super) history: History,
     selection: Vec<Target>,
 }
@@ -78,6 +84,7 @@ impl Editor<'_> {
     ///
     /// That takes a snapshot, or else a save. If the game's types allow neither, the scene is loaded
     /// again and new rows are dropped, but other rows and extra data stay as they have become.
+    /// A scene with transient objects is loaded again too, and new transient rows are dropped.
     ///
     /// # Errors
     ///
@@ -87,26 +94,65 @@ impl Editor<'_> {
         self.cancel_edit();
         self.registry.set_frozen(true);
         self.state.history = play.history;
+        // First, so that the restore also undoes whatever the game does as they go.
+        let keeps_contents = !matches!(play.contents, Contents::Scene);
+        self.drop_newcomers(&play.rows, keeps_contents);
         let restored = match &play.contents {
             Contents::Snapshot(snapshot) => self.registry.restore(snapshot).map_err(Error::from),
             Contents::Save(save) => self.registry.load(save).map_err(Error::from),
             Contents::Scene => Ok(()),
         };
-        let mut newcomers: Vec<_> = self.registry.rows().collect();
-        newcomers.retain(|row| !play.rows.contains(row));
-        self.world(|world| {
-            newcomers.into_iter().for_each(|row| _ = world.drop_deferred(row));
+        if restored.is_err() || !keeps_contents {
+            self.drop_newcomers(&play.rows, false);
             // By name, since only a game with sound has the event.
-            _ = world.reflect().emit(None, "StopMusic", &Value::Struct(Vec::new()));
-        });
-        // A save lacks what serde skips, and neither it nor a snapshot holds transient objects.
-        let is_whole = matches!(play.contents, Contents::Snapshot(_)) && restored.is_ok();
+            _ = self.reflect(|it| it.emit(None, "StopMusic", &Value::Struct(Vec::new())));
+        }
+        play.audio.put_back(self.registry);
         self.follow_game();
-        let is_whole = is_whole && self.objects().iter().all(|&row| self.registry.contains(row));
+        let is_holder_stale = self.restart_transient_scenes();
+        // A save lacks what serde skips.
+        let is_whole = matches!(play.contents, Contents::Snapshot(_))
+            && restored.is_ok()
+            && !is_holder_stale
+            && self.objects().len() == self.state.draft.len()
+            && self.objects().iter().all(|&row| self.registry.contains(row));
         let reloaded = if is_whole { Ok(()) } else { self.publish(Renumbering::Same) };
         self.select_targets(&play.selection);
         self.state.revision += 1;
         restored.and(reloaded)
+    }
+
+    /// Drops the rows that the play has made.
+    fn drop_newcomers(&mut self, before: &HashSet<AnyHandle>, only_transient: bool) {
+        for _ in 0..MOST_SWEEPS {
+            let mut rows: Vec<_> = self.registry.rows().collect();
+            rows.retain(|&row| {
+                (!only_transient || self.registry.is_transient(row)) && !before.contains(&row)
+            });
+            if rows.is_empty() {
+                return;
+            }
+            self.world(|world| rows.into_iter().for_each(|row| _ = world.drop_deferred(row)));
+        }
+    }
+
+    /// A restore leaves transient rows as the play has left them, so a scene that has any, or is
+    /// held by one, must be loaded again. Returns whether the edited scene must, which is left to
+    /// the caller.
+    fn restart_transient_scenes(&mut self) -> bool {
+        let holder = self.holder();
+        self.world(|world| {
+            let is_stale = |&(instance, row, _): &(&SceneInstance, AnyHandle, Root)| {
+                let objects = instance.loaded().map_or(&[][..], |loaded| loaded.rows());
+                world.is_transient(row) || objects.iter().any(|&it| world.is_transient(it))
+            };
+            let instances = world.iter::<(&SceneInstance, AnyHandle, Root)>();
+            let stale: Vec<_> = instances.filter(is_stale).map(|(_, row, _)| row).collect();
+            for &row in stale.iter().filter(|&&row| Some(row) != holder) {
+                world.find::<&mut SceneInstance>(row).into_iter().for_each(SceneInstance::restart);
+            }
+            holder.is_some_and(|holder| stale.contains(&holder))
+        })
     }
 
     /// A game that exits only stops, and none is left running by a system that thaws it.
@@ -142,7 +188,8 @@ impl Editor<'_> {
         };
         let (rows, selection) = (self.registry.rows().collect(), self.selected_targets());
         let history = std::mem::take(&mut self.state.history);
-        self.state.play = Some(Play { contents, rows, history, selection });
+        let audio = AudioControls::of(self.registry);
+        self.state.play = Some(Play { contents, rows, audio, history, selection });
         Ok(self.registry.emit(PlayStarted)?)
     }
 }

@@ -42,8 +42,12 @@ impl State {
     }
 }
 
+/// The file of an earlier rescue may hold other edits, so this one then gets a number.
 pub(crate) fn rescue(file: &Path, bytes: &[u8]) {
-    match mangle_core::file::replace(file, bytes) {
+    let numbered = (2..).map(|number: u32| file.with_extension(format!("{number}.unsaved")));
+    let mut names = std::iter::once(file.to_owned()).chain(numbered);
+    let file = names.find(|name| !name.exists()).unwrap_or_else(|| file.to_owned());
+    match mangle_core::file::replace(&file, bytes) {
         Ok(()) => log::warn!("unsaved edits are in {}", file.display()),
         Err(cause) => log::error!("unsaved edits are lost: {}: {cause}", file.display()),
     }

@@ -79,10 +79,9 @@ impl Viewport {
                 let mut hits = picking::rows_at(editor, lens, from, markers);
                 hits.retain(|&row| !adds && !picking::is_ground(editor, row));
                 let Some(&top) = hits.first() else { return Some(Drag::Box { from }) };
-                let is_selected = |row| {
-                    editor.selection().contains(&row)
-                        || editor.selection().contains(&editor.outermost(row))
-                };
+                let selected = selected(editor);
+                let is_selected =
+                    |row| selected.contains(&row) || selected.contains(&editor.outermost(row));
                 if !hits.iter().copied().any(is_selected) {
                     editor.select([editor.outermost(top)]);
                 }
@@ -90,7 +89,7 @@ impl Viewport {
             }
         };
         // A child goes along with its parent.
-        let selected: HashSet<_> = editor.selection().iter().copied().collect();
+        let selected = selected(editor);
         let mut rows = editor.selection().to_vec();
         rows.retain(|&row| {
             !editor.registry().ancestors(row).any(|above| selected.contains(&above))
@@ -171,7 +170,8 @@ impl Viewport {
         if area.secondary_clicked() {
             self.menu_point = place(editor);
             let hits = picking::rows_at(editor, lens, at, markers);
-            if !hits.iter().any(|row| editor.selection().contains(row)) {
+            let selected = selected(editor);
+            if !hits.iter().any(|row| selected.contains(row)) {
                 editor.select(hits.first().map(|&row| editor.outermost(row)));
             }
         }
@@ -183,6 +183,10 @@ impl Viewport {
             }
         });
     }
+}
+
+fn selected(editor: &Editor) -> HashSet<AnyHandle> {
+    editor.selection().iter().copied().collect()
 }
 
 /// Each further click at one place goes on to the next row there: into a prefab, and then behind.

@@ -108,6 +108,14 @@ fn edits_outlive_a_game_that_fails() {
         (folder.read("level.ron"), folder.read("level.ron.unsaved")),
         (LEVEL.into(), moved())
     );
+
+    let mut again = folder.game();
+    again.process(0.0).unwrap();
+    move_to(&mut editor(&mut again), "cart", vec2(7.0, 7.0));
+    again.process(0.0).unwrap();
+    drop(again);
+    assert_eq!(folder.read("level.ron.unsaved"), moved());
+    assert!(folder.read("level.ron.2.unsaved").contains("(7, 7)"));
 }
 
 #[test]

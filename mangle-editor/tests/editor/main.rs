@@ -6,6 +6,7 @@ mod files;
 mod game;
 mod insight;
 mod inspector;
+mod overlays;
 mod playing;
 mod space;
 mod tools;

@@ -93,3 +93,65 @@ fn a_game_with_no_scene_and_no_clone_can_be_edited_and_stopped() {
     assert!(game.iter::<&u32>().eq(&[0]));
     assert!(matches!(editor(&mut game).save(), Err(Error::Untitled)));
 }
+
+#[derive(Mangle, serde::Deserialize)]
+#[mangle(transient)]
+struct Moth {
+    miles: u32,
+}
+
+#[derive(Mangle)]
+#[mangle(transient)]
+struct Dust(bool);
+
+#[derive(Mangle, Clone, Default)]
+struct Swept {
+    specks: u8,
+}
+
+#[system]
+fn flutter(miles: &mut u32, mut cx: Context<Airy>) {
+    *miles += 1;
+    cx.append_deferred(Dust(true));
+}
+
+/// A large speck leaves a small one.
+#[system]
+fn sweep(#[event] _: &Dropped, is_large: &bool, #[extra] specks: &mut u8, mut cx: Context<Airy>) {
+    *specks += 1;
+    if *is_large {
+        cx.append_deferred(Dust(false));
+    }
+}
+
+#[derive(Schema)]
+#[mangle(plugins(EditorPlugin), types(Level, Moth, Dust), systems(flutter, sweep), extra(Swept))]
+struct Airy;
+
+#[test]
+fn stop_puts_back_transient_objects_and_leaves_no_trace_of_transient_newcomers() {
+    let folder = Folder::new(&scene(r#"(name: "moth", object: Moth(miles: 5))"#));
+    folder.write("other.ron", scene("Moth(miles: 9)"));
+    let mut game = Registry::<Airy>::default();
+    let assets = game.extra_of::<Assets>().unwrap();
+    assets.set_source(Source::folder(folder.0.path()));
+    assets.set_blocking(true);
+    for path in ["level.ron", "other.ron"] {
+        game.add(Level(SceneInstance::new(path)));
+    }
+    let old_dust = game.add(Dust(true));
+    game.process(0.0).unwrap();
+    let moth = named(&mut editor(&mut game), "moth");
+    editor(&mut game).select([moth]);
+    editor(&mut game).play().unwrap();
+    (0..3).for_each(|_| game.process(0.1).unwrap());
+    editor(&mut game).stop().unwrap();
+    game.process(0.1).unwrap();
+
+    let mut miles = Vec::from_iter(game.iter::<&u32>().copied());
+    miles.sort_unstable();
+    assert_eq!((miles, game.len::<Dust>(), game.extra().specks), (vec![5, 9], 1, 0));
+    assert!(game.contains(old_dust));
+    let moth = named(&mut editor(&mut game), "moth");
+    assert_eq!(editor(&mut game).selection(), [moth]);
+}

@@ -44,6 +44,16 @@ impl Document {
         })
     }
 
+    /// Takes the file's text if another program has changed it, unless there are unsaved edits.
+    pub(super) fn follow_file(&mut self, path: &str, editor: &Editor) {
+        if !self.is_modified()
+            && editor.assets().read(path).is_ok_and(|bytes| self.bytes.as_ref() != Some(&bytes))
+            && let Ok(document) = Self::read(path, editor)
+        {
+            *self = document;
+        }
+    }
+
     pub(super) fn is_modified(&self) -> bool {
         self.saved.as_ref() != Some(&self.text)
     }

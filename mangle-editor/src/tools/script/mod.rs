@@ -52,6 +52,9 @@ impl ScriptEditor {
         else {
             return;
         };
+        if editor.is_looking_at_files() {
+            document.follow_file(path, editor);
+        }
         let mistake = document.mistake(path, editor);
         if let Some(mistake) = &mistake {
             let text = egui::RichText::new(mistake.to_string()).color(ui.visuals().error_fg_color);
