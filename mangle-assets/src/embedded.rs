@@ -21,12 +21,12 @@ impl Embedded {
 
     #[cfg(feature = "include-dir")]
     pub(crate) fn of_folder(folder: &include_dir::Dir<'static>) -> Self {
-        let (mut folders, mut files) = (vec![folder], Vec::new());
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            files.extend(folder.files());
+        let (mut folders, mut files) = (vec![folder.entries()], Vec::new());
+        while let Some(entries) = folders.pop() {
+            folders.extend(entries.iter().map(include_dir::DirEntry::children));
+            files.extend(entries.iter().filter_map(include_dir::DirEntry::as_file));
         }
-        Self::new(files.iter().filter_map(|file| Some((file.path().to_str()?, file.contents()))))
+        Self::new(files.into_iter().filter_map(|it| Some((it.path().to_str()?, it.contents()))))
     }
 
     pub(crate) fn list(&self) -> impl Iterator<Item = String> {

@@ -7,13 +7,14 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Source;
-use crate::path::{is_hidden, only_lookalike};
+use crate::listings::Listings;
+use crate::path::is_hidden;
 
 /// Where a list stops, since a link may lead to a whole disk.
 const MAX_LISTED: usize = 100_000;
 
 /// Where the normalised `path` leads from `folder`. Names that exist are spelt as on disk.
-pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
+pub(crate) fn locate(folder: &Path, path: &str, listings: &Listings) -> io::Result<PathBuf> {
     let as_spelt = folder.join(path);
     if as_spelt.exists() {
         return Ok(as_spelt);
@@ -22,7 +23,8 @@ pub(crate) fn locate(folder: &Path, path: &str) -> io::Result<PathBuf> {
     let mut place = if root.is_empty() { folder.to_owned() } else { PathBuf::from(root) };
     for name in rest.split('/') {
         let exact = place.join(name);
-        place = if exact.exists() { exact } else { lookalike(&place, name)?.unwrap_or(exact) };
+        let alike = if exact.exists() { None } else { listings.lookalike(&place, name)? };
+        place = alike.map_or(exact, |name| place.join(name));
     }
     Ok(place)
 }
@@ -44,12 +46,6 @@ pub(crate) fn list(folder: &Path) -> impl Iterator<Item = String> {
     entries.filter(|entry| entry.file_type().is_file()).filter_map(move |entry| {
         Some(entry.path().strip_prefix(folder).ok()?.to_str()?.replace('\\', "/"))
     })
-}
-
-fn lookalike(folder: &Path, name: &str) -> io::Result<Option<PathBuf>> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    Ok(only_lookalike(name, names)?.map(|name| folder.join(name)))
 }
 
 /// The file's bytes, or `None` if nothing is there.

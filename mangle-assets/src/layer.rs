@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use crate::embedded::Embedded;
 use crate::folder;
+use crate::listings::Listings;
 
 pub(crate) type Bytes = Cow<'static, [u8]>;
 
@@ -27,13 +28,14 @@ impl Layer {
     pub(crate) fn read(
         &self,
         path: &str,
+        listings: &Listings,
         mut visit: impl FnMut(&Path, &Path),
     ) -> (String, io::Result<Option<Bytes>>) {
         match self {
             Self::Embedded(files) => {
                 (self.to_string(), files.find(path).map(|bytes| bytes.map(Cow::Borrowed)))
             }
-            Self::Folder(root) => match folder::locate(root, path) {
+            Self::Folder(root) => match folder::locate(root, path, listings) {
                 Ok(file) => {
                     visit(root, &file);
                     let bytes = folder::read(&file).map(|bytes| bytes.map(Cow::Owned));

@@ -32,6 +32,7 @@ mod folder;
 mod handle;
 mod kinds;
 mod layer;
+mod listings;
 mod loader;
 mod path;
 mod plugin;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, io};
 
 use crate::embedded::Embedded;
 use crate::layer::{Bytes, Layer};
+use crate::listings::Listings;
 use crate::path::normalise;
 use crate::{AssetError, AssetErrorKind, folder};
 
@@ -25,6 +27,7 @@ use crate::{AssetError, AssetErrorKind, folder};
 #[derive(Clone, Debug)]
 pub struct Source {
     layers: Vec<Layer>,
+    listings: Arc<Listings>,
 }
 
 /// A file's bytes, and where they were found.
@@ -42,12 +45,16 @@ impl Source {
     /// the store is [confined](crate::Assets::set_confined).
     pub fn folder(path: impl AsRef<Path>) -> Self {
         let path = Path::new(".").join(path);
-        Self { layers: vec![Layer::Folder(std::path::absolute(&path).unwrap_or(path))] }
+        Self::of(Layer::Folder(std::path::absolute(&path).unwrap_or(path)))
     }
 
     /// Files that are part of the program, each with its path. [`embed!`](crate::embed) lists them.
     pub fn embedded(files: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self { layers: vec![Layer::Embedded(Embedded::new(files.iter().copied()))] }
+        Self::of(Layer::Embedded(Embedded::new(files.iter().copied())))
+    }
+
+    fn of(layer: Layer) -> Self {
+        Self { layers: vec![layer], listings: Arc::default() }
     }
 
     /// Looks in `fallback` for the files that this source lacks. A broken file is not passed over.
@@ -76,7 +83,7 @@ impl Source {
         }
         let mut tried = Vec::new();
         for layer in self.layers.iter().filter(|layer| !confined || layer.encloses(&plain)) {
-            let (place, bytes) = layer.read(&plain, &mut visit);
+            let (place, bytes) = layer.read(&plain, &self.listings, &mut visit);
             match bytes.map_err(|error| unreadable(&place, error))? {
                 Some(bytes) => return Ok(Found { bytes, place }),
                 None => tried.push(place),
@@ -92,7 +99,7 @@ impl Source {
         let mut first_vacancy = None;
         for layer in self.layers.iter().filter(|layer| layer.encloses(&plain)) {
             match layer {
-                Layer::Folder(root) => match folder::locate(root, &plain).ok()? {
+                Layer::Folder(root) => match folder::locate(root, &plain, &self.listings).ok()? {
                     file if file.exists() => return Some(file),
                     file => first_vacancy = first_vacancy.or(Some(file)),
                 },
@@ -133,7 +140,7 @@ impl Source {
 #[cfg(feature = "include-dir")]
 impl From<&include_dir::Dir<'static>> for Source {
     fn from(folder: &include_dir::Dir<'static>) -> Self {
-        Self { layers: vec![Layer::Embedded(Embedded::of_folder(folder))] }
+        Self::of(Layer::Embedded(Embedded::of_folder(folder)))
     }
 }
 
