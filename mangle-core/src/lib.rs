@@ -46,6 +46,7 @@
 //! | `scene` | scenes, saves, snapshots and reflection, and serde's traits on handles and glam's types |
 //! | `parallel` | `#[system(parallel)]` |
 //! | `file` | the `file` module, for plugins with formats of their own; `scene` includes it |
+//! | `log` | the `log` module, for plugins that warn |
 //! | `glam-all-types` | glam's 8-, 16- and 64-bit and pointer-sized vectors |
 
 #[macro_use]
