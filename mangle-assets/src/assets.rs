@@ -119,6 +119,11 @@ impl Assets {
         asset
     }
 
+    /// Whether the asset's value was [made in code](Self::insert), so that no file has it.
+    pub fn is_inserted<T: 'static>(&self, asset: &Asset<T>) -> bool {
+        self.store().entries.get(&Key::of(asset)).is_some_and(|entry| entry.decode.is_none())
+    }
+
     /// Forgets an asset, and cancels its load. The value lives on in any `Arc` that was handed out,
     /// and the next [`get`](Self::get) loads the file afresh.
     pub fn unload<T: 'static>(&self, asset: &Asset<T>) {

@@ -171,7 +171,7 @@ impl Tilemap {
         let source = &mut self.source;
         let is_due = source.file.is_none() && (self.announced_to.is_some() || source.map.is_some());
         let file = source.asset.as_ref().filter(|_| is_due).and_then(|asset| assets.wait(asset));
-        file.is_some_and(|file| source.follow(file))
+        file.is_some_and(|file| source.follow(file, assets))
     }
 
     /// Takes the asset's latest version. Returns whether the map is a new one.
@@ -180,7 +180,7 @@ impl Tilemap {
         if self.source.file.as_ref().is_some_and(|file| Arc::ptr_eq(file, &latest)) {
             return false;
         }
-        let is_new = self.source.follow(latest);
+        let is_new = self.source.follow(latest, assets);
         self.warn_of_conflict();
         is_new
     }

@@ -80,6 +80,7 @@ fn change_scene(phase: Phase, cast: Vec<AnyHandle>, world: &mut World<Arena>) {
 }
 
 /// An event: clear the field and start from the first wave.
+#[derive(Serialize, Deserialize)]
 pub struct NewGame;
 
 /// An event: clear the field and show the title.

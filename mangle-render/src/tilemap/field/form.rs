@@ -40,7 +40,7 @@ impl From<Tilemap> for Form {
     fn from(tilemap: Tilemap) -> Self {
         let Tilemap { color, filter, draws_objects, draws_background, .. } = tilemap;
         let Tilemap { source, announced_to, seconds, .. } = tilemap;
-        let (map, edits) = match source.edits() {
+        let (map, edits) = match source.edits().filter(|it| it.is_empty() || !source.is_generated) {
             Some(edits) => (None, edits),
             None => (source.map, Arc::default()),
         };

@@ -3,18 +3,20 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mangle_assets::Asset;
+use mangle_assets::{Asset, Assets};
 
 use crate::Map;
 use crate::tilemap::edits::{Edit, apply, diff};
 
 const IS_A_COPY: &str = "a whole copy of the map is shown, and not the changes to its file";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct MapSource {
     pub(super) asset: Option<Asset<Map>>,
     /// The asset's value, as last seen. A save leaves it out.
     pub(super) file: Option<Arc<Map>>,
+    /// Whether that value was made in code. A later run may lack it, so a save can't rely on it.
+    pub(super) is_generated: bool,
     /// What is shown.
     pub(super) map: Option<Arc<Map>>,
     /// What made `map` of `file`. `None` if `map` is made in code, or is a whole copy.
@@ -27,12 +29,11 @@ pub(super) struct MapSource {
 
 impl MapSource {
     pub(super) fn whole(asset: Option<Asset<Map>>, map: Arc<Map>) -> Self {
-        Self { asset, file: None, map: Some(map), edits: None, is_changed: false, unplaced: None }
+        Self { asset, map: Some(map), ..Self::default() }
     }
 
     pub(super) fn edited(asset: Asset<Map>, edits: Arc<[Edit]>) -> Self {
-        let (asset, edits) = (Some(asset), Some(edits));
-        Self { asset, file: None, map: None, edits, is_changed: false, unplaced: None }
+        Self { asset: Some(asset), edits: Some(edits), ..Self::default() }
     }
 
     pub(super) fn map_mut(&mut self) -> Option<&mut Map> {
@@ -51,7 +52,8 @@ impl MapSource {
     }
 
     /// Takes a new version of the file. Returns whether that shows.
-    pub(super) fn follow(&mut self, file: Arc<Map>) -> bool {
+    pub(super) fn follow(&mut self, file: Arc<Map>, assets: &Assets) -> bool {
+        self.is_generated = self.asset.as_ref().is_some_and(|asset| assets.is_inserted(asset));
         (self.edits, self.is_changed, self.unplaced) = (self.edits(), false, None);
         if self.edits.is_some() {
             let (map, unplaced) = self.over(&file);
@@ -76,12 +78,18 @@ impl MapSource {
     pub(super) fn revert(&mut self) {
         if let Some(asset) = self.asset.clone() {
             let (file, map) = (self.file.clone(), self.file.clone());
-            *self = Self { file, map, ..Self::edited(asset, Arc::default()) };
+            *self = Self {
+                file,
+                map,
+                is_generated: self.is_generated,
+                ..Self::edited(asset, Arc::default())
+            };
         }
     }
 
     pub(super) fn conflict(&self) -> Option<&str> {
-        let is_copy = self.asset.is_some() && self.edits.is_none() && !self.is_changed;
+        let is_copy =
+            self.asset.is_some() && self.edits.is_none() && !self.is_changed && !self.is_generated;
         if is_copy { Some(IS_A_COPY) } else { self.unplaced.as_deref() }
     }
 }
