@@ -184,6 +184,12 @@ macro_rules! lookup_methods {
             self.reader().0.state.locate(handle.into().raw).is_some()
         }
 
+        /// Whether a row is queued for appending, and so will be there after the next flush.
+        pub fn is_appending(&self, handle: impl Into<AnyHandle>) -> bool {
+            let (state, raw) = (self.reader().0.state, handle.into().raw);
+            state.knows(raw) && state.locate(raw).is_none()
+        }
+
         /// How many rows of type `T` there are.
         #[inline]
         pub fn len<T: Structure>(&self) -> usize {
@@ -208,6 +214,12 @@ macro_rules! lookup_methods {
         /// Each registered type, plugins' too, with how many rows it has.
         pub fn row_counts(&self) -> impl Iterator<Item = (&'static crate::Shape, usize)> {
             self.reader().0.state.tables.iter().map(|table| (table.shape, table.len()))
+        }
+
+        /// Each structure that a system can match: the registered types, and the structs and variants
+        /// that they own. A plugin can check their fields once, whether or not they have rows.
+        pub fn shapes(&self) -> impl Iterator<Item = &'static crate::Shape> {
+            self.reader().0.state.model.shapes.iter().filter(|shape| shape.can_match())
         }
 
         /// Starts or stops taking [`timings`](Self::timings), from the next stage on. While it is
