@@ -9,7 +9,7 @@ use mangle_core::prelude::*;
 pub(crate) type Cause = String;
 
 const LARGEST_NUMBER: f32 = 1e12;
-const SMALLEST_SIZE: f32 = 1e-4;
+pub(crate) const SMALLEST_SIZE: f32 = 1e-4;
 const LARGEST_SIZE: f32 = 1e7;
 
 /// A number, a vector or a rotation.
@@ -57,6 +57,11 @@ pub(crate) fn not_negative(what: &str, value: f32) -> Result<f32, Cause> {
 
 pub(crate) fn size<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
     within(what, value, SMALLEST_SIZE, LARGEST_SIZE)
+}
+
+/// A size that may be zero.
+pub(crate) fn length<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+    within(what, value, 0.0, LARGEST_SIZE)
 }
 
 /// A place on a body, measured from its origin.

@@ -4,7 +4,8 @@ use mangle_core::prelude::*;
 
 use crate::check::Cause;
 
-/// A row, or a setting, has a value that can't be simulated.
+/// A row or a setting has a value that can't be simulated, or a struct has a field that would be
+/// ignored.
 ///
 /// `process` returns it as the source of an `Error::System`. The step has been taken without that
 /// row, or without that joint, which comes back once it is put right.
@@ -15,7 +16,7 @@ use crate::check::Cause;
 /// #[derive(Mangle)] struct Coin { collider: Collider2d }
 /// # #[derive(Schema)] #[mangle(types(Coin), plugins(Physics2dPlugin))] struct Game;
 /// # let mut registry = Registry::<Game>::default();
-/// let coin = registry.add(Coin { collider: Collider2d::ball(0.0) });
+/// let coin = registry.add(Coin { collider: Collider2d::ball(8.0).with_friction(-1.0) });
 /// let Err(mangle_core::Error::System { source, .. }) = registry.process(0.1) else { panic!() };
 /// assert_eq!(source.downcast_ref::<PhysicsError>().unwrap().row(), Some(coin.into()));
 /// ```
@@ -28,7 +29,7 @@ pub struct PhysicsError {
 }
 
 impl PhysicsError {
-    /// The row at fault, unless it is a setting.
+    /// The row at fault, unless it is a setting or a struct's field.
     pub fn row(&self) -> Option<AnyHandle> {
         self.row
     }
@@ -37,7 +38,7 @@ impl PhysicsError {
         Self { row: Some(row), subject: name_of(world, row), cause }
     }
 
-    pub(crate) fn of_settings(subject: &str, cause: Cause) -> Self {
+    pub(crate) fn of_type(subject: &str, cause: Cause) -> Self {
         Self { row: None, subject: subject.to_owned(), cause }
     }
 }

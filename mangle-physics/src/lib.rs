@@ -65,6 +65,7 @@ mod kinds;
 #[cfg(feature = "2d")]
 mod plane;
 mod row_index;
+mod row_order;
 #[cfg(feature = "scene")]
 mod seal;
 #[cfg(feature = "3d")]

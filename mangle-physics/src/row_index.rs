@@ -2,6 +2,8 @@
 
 use mangle_core::prelude::*;
 
+use crate::row_order::RowOrder;
+
 /// Goes by rank, so a number may be that of an earlier row in the same slot.
 #[derive(Clone, Default)]
 pub(crate) struct RowIndex {
@@ -18,7 +20,7 @@ struct Numbers {
 const NONE: u32 = u32::MAX;
 
 #[inline(always)]
-fn type_and_slot(row: AnyHandle) -> (usize, usize) {
+pub(crate) fn type_and_slot(row: AnyHandle) -> (usize, usize) {
     let rank = row.rank();
     ((rank >> u32::BITS) as usize, rank as u32 as usize)
 }
@@ -52,9 +54,14 @@ impl RowIndex {
         }
     }
 
-    /// The numbers of all rows of the types for which one row passes a test, by rank.
-    pub(crate) fn of_types(&self, test: impl Fn(AnyHandle) -> bool) -> impl Iterator<Item = usize> {
-        let types = self.types.iter().filter(move |it| !it.by_slot.is_empty() && test(it.sample));
+    /// The numbers of all rows of the types for which one row passes a test, in order.
+    pub(crate) fn of_types(
+        &self,
+        order: &RowOrder,
+        test: impl Fn(AnyHandle) -> bool,
+    ) -> impl Iterator<Item = usize> {
+        let types = order.tables().iter().filter_map(|&table| self.types.get(table));
+        let types = types.filter(move |it| !it.by_slot.is_empty() && test(it.sample));
         types.flat_map(|it| &it.by_slot).filter(|&&it| it != NONE).map(|&it| it as usize)
     }
 }

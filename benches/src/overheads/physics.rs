@@ -115,12 +115,14 @@ macro_rules! workload {
         fn in_rapier(scene: Scene, count: usize) -> PhysicsWorld {
             let mut world = PhysicsWorld::new();
             (world.gravity, world.integration_parameters.dt) = (vector(scene.gravity()), STEP);
+            world.integration_parameters.normalized_max_linear_velocity = 2e4;
             for it in scene.things(count, depth(count)) {
                 let kind = if it.is_fixed { RigidBodyType::Fixed } else { RigidBodyType::Dynamic };
                 let body = RigidBodyBuilder::new(kind)
                     .translation(vector(it.position))
                     .linvel(vector(it.velocity))
                     .angvel(spin(it.spin))
+                    .allow_fast_rotation(it.size.is_none())
                     .can_sleep(it.can_sleep);
                 world.insert(body, it.size.map_or(ColliderBuilder::ball(0.5), cuboid));
             }

@@ -13,6 +13,7 @@ named! {
     ///
     /// If the row has a body, this is a piece of it. Otherwise it stops nothing, and only reports
     /// overlaps and answers queries. A struct can have one, an `Option` of one, or a `Vec` of them.
+    /// One that has no size is left out, with a warning, until it gets one.
     ///
     /// ```
     /// # use mangle_physics::prelude::*;

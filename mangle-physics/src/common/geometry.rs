@@ -65,12 +65,31 @@ pub(crate) fn mesh(
     }
     // Modelling tools leave flat triangles in good meshes.
     let has_area = |triangle: &[u32; 3]| spans(&triangle.map(|index| vertices[index as usize]), 2);
-    let triangles: Vec<_> = triangles.iter().copied().filter(has_area).collect();
+    let mut triangles: Vec<_> = triangles.iter().copied().filter(has_area).collect();
+    // A mirror would turn the triangles' fronts inwards.
+    if scale.element_product() < 0.0 {
+        triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    }
     if triangles.is_empty() {
         return Err("its mesh has no triangle that isn't flat".into());
     }
     check::size("collider's extent", extent(&vertices))?;
     SharedShape::trimesh(vertices, triangles).map_err(|error| format!("its mesh is bad: {error}"))
+}
+
+/// Of a hull's faces, each a normal and a corner, the normals of the one that faces most nearly
+/// towards `rough`, and of the one that `point` is furthest in front of.
+pub(crate) fn likely_faces(
+    faces: impl Iterator<Item = (Vector, Vector)> + Clone,
+    rough: Vector,
+    point: Vector,
+) -> impl Iterator<Item = Vector> {
+    let best = |score: &dyn Fn(Vector, Vector) -> f32| {
+        let scored = faces.clone().map(|(normal, corner)| (normal, score(normal, corner)));
+        scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(normal, _)| normal)
+    };
+    let aligned = best(&|normal, _| normal.dot(rough));
+    aligned.into_iter().chain(best(&|normal, corner| normal.dot(point - corner)))
 }
 
 /// Whether the points reach out in this many directions.

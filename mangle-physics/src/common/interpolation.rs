@@ -6,8 +6,10 @@ use super::dimension::{self, Affine, Transform};
 use super::physics::{lend, physics};
 use super::place::Place;
 use super::record::Motion;
+use super::resume::resume;
 use super::rows::{Moving, visit_children};
 use super::simulation::Simulation;
+use super::unsaved::UnsavedPhysics;
 use crate::words::differ;
 
 impl Motion {
@@ -94,11 +96,13 @@ pub(super) fn interpolate<R: Schema>(mut world: World<R>) {
         simulation.shown_at = Some(fraction);
         world.each::<Moving>(|it| simulation.show(it.row, it.transform, fraction));
         if simulation.has_children {
-            visit_children(world, |world, row, parent| {
+            let unsaved = UnsavedPhysics::take(world);
+            visit_children(world, &unsaved.order, |world, row, parent| {
                 if let Some(it) = world.find::<Moving>(row) {
                     simulation.show_child(row, it.transform, fraction, parent.frame);
                 }
             });
+            unsaved.put_back(world);
         }
     });
 }
@@ -119,5 +123,6 @@ pub(super) fn end_interpolation<R: Schema>(mut world: World<R>) {
 /// An error may have cut the last frame short.
 #[system(stage = First)]
 pub(super) fn recover<R: Schema>(mut world: World<R>) {
+    resume(&mut world);
     put_back(&mut world);
 }

@@ -39,7 +39,8 @@ named! {
         /// Whether the two bodies collide with each other.
         #[cfg_attr(feature = "scene", serde(default))]
         pub collides: bool,
-        /// A broken joint does nothing. One that has held breaks when the other row is dropped.
+        /// A broken joint does nothing. A joint breaks when the other row is gone, when either row
+        /// has no body, or when both ends are one row.
         #[cfg_attr(feature = "scene", serde(default))]
         pub broken: bool,
     }
@@ -87,5 +88,5 @@ impl Joint {
 }
 
 pub(in super::super) fn rope(length: f32) -> Result<GenericJoint, Cause> {
-    Ok(RopeJoint::new(check::size("rope's length", length)?).into())
+    Ok(RopeJoint::new(check::length("rope's length", length)?.max(check::SMALLEST_SIZE)).into())
 }

@@ -1,7 +1,8 @@
 //! All that is the same in 2D and 3D. It is compiled once for each, beside its `dimension`.
 //!
 //! Rows are the truth. The simulation keeps a record of what it last saw in each, and before a
-//! step gives rapier only what differs.
+//! step gives rapier only what differs. rapier is always told in a `RowOrder`, never in the order of a
+//! walk or of handles.
 
 pub(super) mod body;
 pub(super) mod collider;
@@ -13,19 +14,25 @@ pub(super) mod physics;
 pub(super) mod plugin;
 pub(super) mod queries;
 
+mod casts;
+mod fields;
 mod interpolation;
 mod parts;
+mod pieces;
 mod place;
 mod record;
+mod resume;
 mod row_outlines;
 mod rows;
 #[cfg(feature = "scene")]
 mod save;
+mod separation;
 mod simulation;
 mod sync_bodies;
 mod sync_colliders;
 mod sync_joints;
 mod touches;
+mod unsaved;
 mod write_back;
 
 use super::dimension;

@@ -6,6 +6,7 @@ use mangle_core::prelude::*;
 
 use super::dimension::{UNITS_PER_METRE, Vector};
 use super::parts::Gathered;
+use super::resume::Fitted;
 use super::simulation::Simulation;
 use super::touches::Touches;
 use crate::PhysicsError;
@@ -39,8 +40,7 @@ named! {
         /// It is made from the rows when there is none.
         pub(super) simulation: Option<Box<Simulation>>,
         pub(super) touches: Touches,
-        /// A save was loaded without its simulation, so its joints may well have held before.
-        pub(super) is_rebuilding: bool,
+        pub(super) fitted: Fitted,
         /// This and the next are passed between the systems of one step.
         pub(super) gathered: Gathered,
         pub(super) error: Option<PhysicsError>,
@@ -79,7 +79,7 @@ impl Default for Physics {
             interpolates: true,
             simulation: None,
             touches: Touches::default(),
-            is_rebuilding: false,
+            fitted: Fitted::default(),
             gathered: Gathered::default(),
             error: None,
         }

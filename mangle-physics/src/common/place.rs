@@ -47,7 +47,7 @@ impl Place {
     }
 
     pub(super) fn checked(self, [position, rotation, scale]: [&str; 3]) -> Result<Self, Cause> {
-        check::size(scale, self.scale.abs())?;
+        check::length(scale, self.scale.abs())?;
         check::number(position, self.position)?;
         Ok(Self { rotation: dimension::checked_rotation(rotation, self.rotation)?, ..self })
     }
@@ -71,6 +71,15 @@ pub(super) fn inherited(owner: Affine, transform: &Transform) -> Affine {
         Inherit::Position => Affine::from_translation(dimension::origin(owner)),
         _ => owner,
     }
+}
+
+/// Whether a map squashes some direction to nothing, so that it has no rotation and no inverse.
+pub(super) fn is_collapsed(map: Affine) -> bool {
+    let matrix = either!(map.matrix2, map.matrix3);
+    let lengths = Vector::from_array(std::array::from_fn(|axis| matrix.col(axis).length()));
+    lengths.is_finite()
+        && (lengths.min_element() < check::SMALLEST_SIZE
+            || matrix.determinant().abs() < lengths.element_product() * 1e-6)
 }
 
 /// A scale that is worked out from a turning frame wavers, and no shape should be rebuilt for that.

@@ -10,11 +10,14 @@ use super::dimension::{ShapesPlugin, TransformPlugin};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
 use super::parts::{find_misplaced, gather_lists, gather_parts};
 use super::physics::{Physics, lend, physics};
+use super::resume::{ResumePlugin, resume};
 use super::rows::{read_rows, write_rows};
 use super::simulation::Simulation;
 use super::sync_joints::read_joints;
 use super::touches::Crossings;
+use super::unsaved::{UnsavedPhysics, UnsavedPlugin};
 use crate::PhysicsError;
+use crate::error::name_of;
 
 named! {
     /// Simulates a game's bodies, colliders and joints: list it in `plugins(..)`.
@@ -22,7 +25,8 @@ named! {
     /// It takes a step at the start of each `PostFixedUpdate`. From `PreRender` to the end of
     /// `Render`, moving bodies' transforms are between their last two steps.
     #[derive(Schema)]
-    #[mangle(plugins(TransformPlugin, ShapesPlugin), extra(Physics), events(Collision))]
+    #[mangle(plugins(TransformPlugin, ShapesPlugin, UnsavedPlugin, ResumePlugin))]
+    #[mangle(extra(Physics), events(Collision))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
     pub struct Physics2dPlugin or Physics3dPlugin;
@@ -31,39 +35,47 @@ named! {
 #[system(stage = PostFixedUpdate)]
 fn step_physics<R: Schema>(mut world: World<R>, delta: Delta) -> Result<(), PhysicsError> {
     let world = &mut world;
+    resume(world);
     put_back(world);
     let home = physics(world);
     if let Err(cause) = home.check() {
         home.gathered.clear();
-        return Err(PhysicsError::of_settings(Physics::NAME, cause));
+        return Err(PhysicsError::of_type(Physics::NAME, cause));
     }
     let metre = home.units_per_meter;
     let kept = home.simulation.take();
     let kept = kept.filter(|it| it.engine.integration_parameters.length_unit == metre);
     let mut simulation = kept.unwrap_or_else(|| Box::new(Simulation::new(metre)));
     let (mut gathered, mut touches) = (take(&mut home.gathered), take(&mut home.touches));
-    let is_rebuilding = take(&mut home.is_rebuilding);
 
     simulation.begin_step(home.gravity * metre, delta.seconds());
+    let mut unsaved = UnsavedPhysics::take(world);
+
     if let Some(row) = gathered.misplaced.take() {
         let cause = "a part of it has a body, which only a row can: `compose` that part";
         simulation.complain(row, cause.into());
     }
-    read_rows(world, &mut simulation, &gathered);
+    read_rows(world, &mut simulation, &gathered, &unsaved.order);
     gathered.clear();
     simulation.sweep();
     simulation.weigh();
     simulation.shove();
-    read_joints(world, &mut simulation, is_rebuilding);
+    read_joints(world, &mut simulation, &unsaved);
 
     let crossings = Crossings::default();
     simulation.step(&crossings);
-    write_rows(world, &mut simulation);
-    touches.find(&simulation, crossings, |row| world.is_heard::<Collision>(row));
-    touches.report(|row, collision| world.post_to(row, collision));
+    write_rows(world, &mut simulation, &unsaved.order);
+    touches.find(&simulation, crossings, &unsaved.order, |row| world.is_heard::<Collision>(row));
+    touches.report(&unsaved.order, |row, collision| world.post_to(row, collision));
+    unsaved.remember(&simulation, &touches, |row| world.is_transient(row));
 
+    for (row, warning) in simulation.scratch.warnings.drain(..) {
+        log::warn!("{}: {warning}", name_of(world, row));
+    }
     let fault = simulation.scratch.fault.take();
     let error = fault.map(|(row, cause)| PhysicsError::of_row(world, row, cause));
+    let error = unsaved.schema_fault.clone().or(error);
+    unsaved.put_back(world);
     let home = physics(world);
     (home.simulation, home.error) = (Some(simulation), error);
     (home.gathered, home.touches) = (gathered, touches);

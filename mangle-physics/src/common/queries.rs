@@ -2,15 +2,16 @@
 
 use mangle_core::prelude::*;
 
-use super::dimension::rapier::geometry::{Collider, ColliderHandle, Ray, SharedShape};
+use super::casts::{Cast, Impact};
+use super::dimension::rapier::geometry::{Collider, ColliderHandle, SharedShape};
 use super::dimension::rapier::math::Pose;
-use super::dimension::rapier::parry::query::ShapeCastOptions;
 use super::dimension::rapier::pipeline::{self, QueryPipeline};
 use super::dimension::{Placement, Shape, Vector};
 use super::physics::Physics;
 use super::place::Place;
 use super::simulation::Simulation;
 use super::sync_colliders::Label;
+use crate::row_index::type_and_slot;
 use crate::{QueryFilter, check};
 
 named! {
@@ -33,6 +34,9 @@ named! {
 
 /// Queries see the colliders of the last step, less those whose rows have been dropped since. One
 /// with a NaN, no direction or a shape of no size finds nothing.
+///
+/// A cast that starts touching a surface hits it only by moving into it. An overlap of up to a
+/// centimetre counts as touching. From any deeper, a cast hits at distance zero.
 impl Physics {
     /// The first collider along a ray. The `direction` may be of any length, and the `reach`
     /// infinite.
@@ -43,13 +47,8 @@ impl Physics {
         reach: f32,
         filter: QueryFilter,
     ) -> Option<Hit> {
-        let ray = Ray::new(check::number("", from).ok()?, direction.try_normalize()?);
-        let reach = checked_reach(reach)?;
-        self.query(filter, |simulation, query| {
-            let (collider, hit) = query.cast_ray_and_get_normal(&ray, reach, true)?;
-            let distance = hit.time_of_impact;
-            Some(simulation.hit(collider, ray.point_at(distance), hit.normal, distance))
-        })
+        let from = check::number("", from).ok()?;
+        self.cast(direction, reach, filter, |cast| cast.ray(from))
     }
 
     /// The first collider that a shape meets as it slides from a position or a transform.
@@ -61,15 +60,11 @@ impl Physics {
         reach: f32,
         filter: QueryFilter,
     ) -> Option<Hit> {
-        let ((shape, pose), direction) = (placed(shape, from.into())?, direction.try_normalize()?);
-        let options = ShapeCastOptions::with_max_time_of_impact(checked_reach(reach)?);
-        self.query(filter, |simulation, query| {
-            let (collider, hit) = query.cast_shape(&pose, direction, &*shape, options)?;
-            Some(simulation.hit(collider, hit.witness1, hit.normal1, hit.time_of_impact))
-        })
+        let (shape, pose) = placed(shape, from.into())?;
+        self.cast(direction, reach, filter, |cast| cast.shape(&*shape, &pose))
     }
 
-    /// The rows that have a collider around a point, each once and by rank.
+    /// The rows that have a collider around a point, each once.
     pub fn rows_at(&self, point: Vector, filter: QueryFilter) -> Vec<AnyHandle> {
         let found = self.query(filter, |simulation, query| {
             Some(simulation.rows(query.intersect_point(check::number("", point).ok()?)))
@@ -77,7 +72,7 @@ impl Physics {
         found.unwrap_or_default()
     }
 
-    /// The rows that have a collider in a shape at a position or a transform, each once and by rank.
+    /// The rows that have a collider in a shape at a position or a transform, each once.
     pub fn rows_in(
         &self,
         shape: &Shape,
@@ -89,6 +84,20 @@ impl Physics {
             Some(simulation.rows(query.intersect_shape(pose, &*shape)))
         });
         found.unwrap_or_default()
+    }
+
+    fn cast(
+        &self,
+        direction: Vector,
+        reach: f32,
+        filter: QueryFilter,
+        run: impl FnOnce(&Cast<'_>) -> Option<Impact>,
+    ) -> Option<Hit> {
+        let (direction, reach) = (direction.try_normalize()?, checked_reach(reach)?);
+        self.query(filter, |simulation, query| {
+            let skin = 2.0 * simulation.engine.integration_parameters.allowed_linear_error();
+            run(&Cast { query, direction, reach, skin }).map(|impact| simulation.hit(impact))
+        })
     }
 
     fn query<T>(
@@ -121,7 +130,7 @@ fn placed(shape: &Shape, at: Placement) -> Option<(SharedShape, Pose)> {
 }
 
 impl Simulation {
-    fn hit(&self, collider: ColliderHandle, point: Vector, normal: Vector, distance: f32) -> Hit {
+    fn hit(&self, Impact { collider, point, normal, distance }: Impact) -> Hit {
         let Label { record, tag, .. } = Label::of(&self.engine.colliders[collider]);
         Hit { row: self.motions[record].row, tag, point, normal, distance }
     }
@@ -130,10 +139,10 @@ impl Simulation {
         &self,
         found: impl Iterator<Item = (ColliderHandle, &'a Collider)>,
     ) -> Vec<AnyHandle> {
-        let mut rows: Vec<_> =
-            found.map(|(_, it)| self.motions[Label::of(it).record].row).collect();
-        rows.sort_unstable_by_key(|row| row.rank());
-        rows.dedup();
-        rows
+        let mut records: Vec<_> = found.map(|(_, collider)| Label::of(collider).record).collect();
+        // Not by rank, which changes with the order of the schema's types.
+        records.sort_unstable_by_key(|&it| (type_and_slot(self.motions[it].row).1, it));
+        records.dedup();
+        records.into_iter().map(|record| self.motions[record].row).collect()
     }
 }

@@ -108,7 +108,7 @@ pub(super) struct Record {
     pub(super) shown: Place,
     pub(super) parts: Vec<Attached>,
     pub(super) joints: Vec<Option<Tie>>,
-    /// How many of each this step has come to.
+    /// How many of each this step has come to. Both are zero between steps.
     pub(super) parts_seen: u32,
     pub(super) joints_seen: u32,
 }

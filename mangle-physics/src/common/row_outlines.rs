@@ -1,16 +1,16 @@
 //! Outlines of colliders that no step has seen.
 
+use std::collections::HashMap;
 use std::iter::once;
 
 use mangle_core::prelude::*;
 
-use super::body::Body;
 use super::collider::Collider;
 use super::dimension::rapier::dynamics::RigidBodySet;
 use super::dimension::rapier::geometry::{ColliderBuilder, ColliderSet};
 use super::dimension::{Placement, Transform, Vector};
 use super::outlines::{Outline, kind_of, trace};
-use super::rows::Placed;
+use super::rows::{Bodied, Placed};
 
 #[derive(Signature)]
 struct Single<'a> {
@@ -24,11 +24,6 @@ struct Listed<'a> {
     transform: Option<&'a Transform>,
     colliders: &'a Vec<Collider>,
     row: AnyHandle,
-}
-
-#[derive(Signature)]
-struct Moved<'a> {
-    body: &'a Body,
 }
 
 impl Outline {
@@ -46,21 +41,36 @@ impl Outline {
             it.colliders.iter().map(move |collider| (it.row, it.transform, collider))
         });
         let (mut built, mut labels) = (ColliderSet::new(), Vec::new());
+        let mut nearest = HashMap::new();
         for (row, transform, collider) in single.chain(listed) {
-            let above =
-                || once(row).chain(world.ancestors(row)).find_map(|it| world.peek::<Placed>(it));
-            let transform = transform.or_else(|| Some(above()?.transform));
+            let transform = transform.or_else(|| nearest_transform(world, row, &mut nearest));
             let at = transform.map_or(Placement::IDENTITY, Transform::world);
             if is_wanted(row, at.point(collider.offset))
-                && let Ok(place) = collider.place_within(at.to_affine())
+                && let Ok(Some(place)) = collider.place_within(at.to_affine())
                 && let Ok(shape) = collider.shape.build(place.scale)
             {
                 let builder = ColliderBuilder::new(shape).position(place.pose());
                 built.insert(builder.user_data(labels.len() as u128));
-                let body = world.peek::<Moved>(row).map(|it| it.body.kind);
+                let body = world.peek::<Bodied>(row).map(|it| it.body.kind);
                 labels.push((row, kind_of(body, collider.sensor, false)));
             }
         }
         trace(&RigidBodySet::new(), &built, |it| Some(labels[it.user_data as usize]))
     }
+}
+
+/// The transform of a row or of its nearest ancestor. `known` keeps a long chain from being climbed
+/// again for each of its rows.
+fn nearest_transform<'a, R: Schema>(
+    world: &'a World<R>,
+    row: AnyHandle,
+    known: &mut HashMap<AnyHandle, Option<&'a Transform>>,
+) -> Option<&'a Transform> {
+    let mut climbed = Vec::new();
+    let found = once(row).chain(world.ancestors(row)).find_map(|row| {
+        climbed.push(row);
+        known.get(&row).copied().or_else(|| world.peek::<Placed>(row).map(|it| Some(it.transform)))
+    });
+    known.extend(climbed.into_iter().map(|row| (row, found.flatten())));
+    found.flatten()
 }

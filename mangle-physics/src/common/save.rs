@@ -71,10 +71,8 @@ impl Cache {
 
 impl Serialize for Physics {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cache = match self.simulation.as_deref() {
-            Some(simulation) => Some(Cache::new(simulation).map_err(S::Error::custom)?),
-            None => self.is_rebuilding.then(Cache::default),
-        };
+        let cache = self.simulation.as_deref().map(Cache::new);
+        let cache = cache.transpose().map_err(S::Error::custom)?;
         Form { cache, ..Form::without_cache(self) }.serialize(serializer)
     }
 }
@@ -83,13 +81,11 @@ impl<'de> Deserialize<'de> for Physics {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Form { gravity, units_per_meter, interpolates, touches, cache } =
             Form::deserialize(deserializer)?;
-        let opened = cache.map(Cache::open);
         Ok(Self {
             gravity,
             units_per_meter,
             interpolates,
-            is_rebuilding: matches!(opened, Some(None)),
-            simulation: opened.flatten(),
+            simulation: cache.and_then(Cache::open),
             touches: Touches::loaded(touches),
             ..Self::default()
         })

@@ -7,11 +7,15 @@ use mangle_core::prelude::*;
 use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
 use super::dimension::rapier::pipeline::PhysicsWorld;
+use super::joint::Joint;
 use super::record::{Motion, Prints, Record};
 use super::sync_bodies::Shove;
 use super::touches::Crossings;
 use crate::check::Cause;
 use crate::row_index::RowIndex;
+
+/// In metres a second. rapier's default of 400 is slower than a rifle bullet.
+const TOP_SPEED: f32 = 2e4;
 
 /// A change to what this saves needs a new `save::LAYOUT`.
 #[derive(Clone)]
@@ -50,10 +54,14 @@ pub(super) struct Simulation {
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
     pub(super) seen: usize,
+    /// Rows to be read in full, each with its record unless it is new.
+    pub(super) changed: Vec<(AnyHandle, Option<usize>)>,
+    pub(super) joints: Vec<(AnyHandle, Joint)>,
     /// Records whose colliders have changed.
     pub(super) reshaped: Vec<usize>,
     pub(super) shoves: Vec<(RigidBodyHandle, Shove)>,
     pub(super) fault: Option<(AnyHandle, Cause)>,
+    pub(super) warnings: Vec<(AnyHandle, String)>,
     has_faulty_records: bool,
 }
 
@@ -109,9 +117,15 @@ impl Simulation {
     #[inline(always)]
     pub(super) fn claim(&mut self, row: AnyHandle) -> Option<usize> {
         let number = self.find(row).unwrap_or_else(|| self.add_record(row));
+        self.see(number).then_some(number)
+    }
+
+    /// Marks a record as seen in this step. Returns whether it wasn't yet.
+    #[inline(always)]
+    pub(super) fn see(&mut self, number: usize) -> bool {
         let is_first = std::mem::replace(&mut self.motions[number].seen_at, self.now) != self.now;
         self.scratch.seen += usize::from(is_first);
-        is_first.then_some(number)
+        is_first
     }
 
     #[cold]
@@ -156,6 +170,7 @@ impl Simulation {
         self.now = self.now.wrapping_add(1);
         (self.scratch.seen, self.has_moved) = (0, false);
         self.engine.integration_parameters.dt = seconds;
+        self.engine.integration_parameters.normalized_max_linear_velocity = TOP_SPEED;
         if std::mem::replace(&mut self.engine.gravity, gravity) != gravity {
             self.engine.wake_up_all(true);
         }
@@ -164,6 +179,11 @@ impl Simulation {
     /// Only the first of a step is reported.
     pub(super) fn complain(&mut self, row: AnyHandle, cause: Cause) {
         self.scratch.fault.get_or_insert((row, cause));
+    }
+
+    #[cold]
+    pub(super) fn warn(&mut self, row: AnyHandle, warning: String) {
+        self.scratch.warnings.push((row, warning));
     }
 
     /// Leaves a row out of this step.
@@ -181,7 +201,9 @@ impl Simulation {
             return;
         }
         let had_parts = std::mem::take(&mut self.has_parts);
-        for number in 0..self.records.len() {
+        // rapier searches a body's joints and contacts from the newest, so oldest first would be
+        // quadratic.
+        for number in (0..self.records.len()).rev() {
             let Motion { row, seen_at, is_gone, .. } = self.motions[number];
             let is_seen = seen_at == self.now;
             if is_seen && !is_gone {

@@ -1,5 +1,7 @@
 //! Tells rapier what has changed in a row's transform and body.
 
+use std::f32::consts::FRAC_PI_4;
+
 use mangle_core::prelude::*;
 
 use super::body::{Body, Push};
@@ -7,8 +9,8 @@ use super::collider::{Collider, ColliderPrint};
 use super::dimension::rapier::dynamics::{
     RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyType,
 };
-use super::dimension::{self, Affine, NO_SPIN, Spin, Transform, Vector};
-use super::place::{Place, is_near};
+use super::dimension::{self, Affine, NO_SPIN, Spin, Transform, UPRIGHT, Vector};
+use super::place::{Place, is_collapsed, is_near};
 use super::simulation::Simulation;
 use crate::BodyKind;
 use crate::check::Cause;
@@ -36,10 +38,14 @@ pub(super) enum Shove {
 }
 
 impl Simulation {
-    /// Takes in a row that has no parent. Most are as the last step left them.
+    /// Notes a row that has no parent, if it is new or has changed. Most are as the last step left
+    /// them.
     #[inline(always)]
-    pub(super) fn read_root(&mut self, row: AnyHandle, fields: Fields<'_>) {
-        let Some(number) = self.claim(row) else { return };
+    pub(super) fn check_root(&mut self, row: AnyHandle, fields: Fields<'_>) {
+        let Some(number) = self.find(row) else { return self.scratch.changed.push((row, None)) };
+        if !self.see(number) {
+            return;
+        }
         let (motion, prints) = (&self.motions[number], &self.prints[number]);
         let mut change = u32::from(motion.is_restless);
         change |= fields.transform.as_deref().map_or(1, |it| motion.place.unlike(it));
@@ -52,7 +58,7 @@ impl Simulation {
             None => prints.collider.unlike(&ColliderPrint::NONE),
         };
         if change != 0 {
-            self.read(number, fields, None);
+            self.scratch.changed.push((row, Some(number)));
         }
     }
 
@@ -74,9 +80,22 @@ impl Simulation {
     ) -> Result<(), Cause> {
         let place = fields.transform.as_deref().map_or(Place::IDENTITY, Place::of);
         let mut world = place.checked(["position", "rotation", "scale"])?;
+        // A child that is scaled to nothing has no way back from the world to its transform, so its
+        // body waits.
+        let mut is_waiting = false;
         if let Some(parent) = parent {
+            let map = parent.frame * world.map();
+            is_waiting = is_collapsed(map);
+            world = match is_waiting {
+                true => Place {
+                    position: dimension::origin(map),
+                    rotation: UPRIGHT,
+                    scale: Vector::ZERO,
+                },
+                false => Place::from_map(map),
+            };
             let names = ["position in the world", "rotation in the world", "scale in the world"];
-            world = Place::from_map(parent.frame * world.map()).checked(names)?;
+            world = world.checked(names)?;
         }
         if let Some(body) = &fields.body {
             body.check()?;
@@ -86,7 +105,7 @@ impl Simulation {
             }
         }
 
-        let kind = fields.body.as_ref().map(|body| body.kind);
+        let kind = fields.body.as_ref().filter(|_| !is_waiting).map(|body| body.kind);
         let motion = &self.motions[number];
         if self.records[number].is_in_engine() && (motion.kind != kind || motion.is_gone) {
             self.withdraw(number);
@@ -125,7 +144,9 @@ impl Simulation {
             let pose = self.engine.bodies[record.handle].position();
             motion.before = (pose.translation, dimension::from_turn(pose.rotation));
         }
-        if let (Some(body), Some(transform)) = (&mut fields.body, &mut fields.transform) {
+        if let (Some(body), Some(transform)) = (&mut fields.body, &mut fields.transform)
+            && !is_waiting
+        {
             self.read_body(number, body);
             if body.kind == BodyKind::Kinematic {
                 let from = if has_jumped { place } else { before };
@@ -143,7 +164,8 @@ impl Simulation {
             (body.mass, body.asleep, motion.mass) = (0.0, false, 0.0);
         } else if has_changed || motion.unlike(body) != 0 || has_force(&self.engine.bodies[handle])
         {
-            configure(&mut self.engine.bodies[handle], body);
+            let seconds = self.engine.integration_parameters.dt;
+            configure(&mut self.engine.bodies[handle], body, seconds);
             body.asleep = false;
             if body.is_pushed() {
                 let Body { force, torque, impulse, angular_impulse, .. } = *body;
@@ -203,9 +225,13 @@ fn has_force(body: &RigidBody) -> bool {
     (body.user_force(), body.user_torque()) != (Vector::ZERO, NO_SPIN)
 }
 
-fn configure(target: &mut RigidBody, body: &Body) {
+fn configure(target: &mut RigidBody, body: &Body, seconds: f32) {
     target.set_linvel(body.velocity, false);
     target.set_angvel(body.angular_velocity, false);
+    // rapier would slow it to an eighth of a turn in each step.
+    if either!(body.angular_velocity.abs(), body.angular_velocity.length()) * seconds > FRAC_PI_4 {
+        target.set_allow_fast_rotation(true);
+    }
     target.set_gravity_scale(body.gravity_scale, false);
     target.set_linear_damping(body.damping);
     target.set_angular_damping(body.angular_damping);

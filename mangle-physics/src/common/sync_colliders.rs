@@ -1,5 +1,7 @@
 //! Tells rapier what has changed in a row's colliders.
 
+use std::collections::{HashMap, HashSet};
+
 use super::collider::{Collider, ColliderPrint};
 use super::dimension::rapier::dynamics::CoefficientCombineRule;
 use super::dimension::rapier::geometry::{
@@ -9,21 +11,41 @@ use super::dimension::rapier::geometry::{
 use super::dimension::rapier::pipeline::ActiveEvents;
 use super::dimension::{self, Affine, DIMENSIONS, Vector};
 use super::parts::Within;
-use super::place::{Place, is_near};
+use super::place::{Place, is_collapsed, is_near};
 use super::simulation::Simulation;
 use crate::BodyKind;
 use crate::check::{self, Cause};
+use crate::words::Words;
 
-/// A collider that rapier has.
+/// A collider as the last step read it.
 #[derive(Clone)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Attached {
     pub(super) collider: Collider,
+    /// Invalid while the collider is left out for lack of a shape.
     handle: ColliderHandle,
     /// Where its transform is on the body.
     at: Affine,
     /// What its shape was built at.
     scale: Vector,
+}
+
+impl Attached {
+    fn is_in_engine(&self) -> bool {
+        self.handle != ColliderHandle::invalid()
+    }
+
+    fn is_equal(&self, collider: &Collider) -> bool {
+        collider.is_same(&self.collider) || *collider == self.collider
+    }
+}
+
+/// What is to be done for a collider that is new or has changed.
+enum Plan {
+    /// Only its place differs from that of the one before.
+    Move(Place),
+    Build(Place, SharedShape),
+    LeaveOut(Cause),
 }
 
 /// What rapier's collider carries for us.
@@ -47,14 +69,19 @@ impl Label {
 }
 
 impl Collider {
-    /// Checks it, and says where its shape is if its transform is at `at`.
-    pub(super) fn place_within(&self, at: Affine) -> Result<Place, Cause> {
+    /// Checks it, and says where its shape is if its transform is at `at`. Gives `None` if it is
+    /// scaled to nothing.
+    pub(super) fn place_within(&self, at: Affine) -> Result<Option<Place>, Cause> {
         self.check()?;
         let rotation = dimension::checked_rotation("collider's rotation", self.rotation)?;
         let own = Place { position: self.offset, rotation, scale: Vector::ONE };
         let names = ["collider's position", "collider's rotation", "collider's scale"];
-        let place = Place::from_map(at * own.map()).checked(names)?;
-        check::offset(names[0], place.position).map(|_| place)
+        let map = at * own.map();
+        if is_collapsed(map) {
+            return Ok(None);
+        }
+        let place = Place::from_map(map).checked(names)?;
+        check::offset(names[0], place.position).map(|_| Some(place))
     }
 }
 
@@ -73,94 +100,142 @@ impl Simulation {
         }
         let record = &mut self.records[number];
         let (old, at) = (record.collider.take(), Affine::from_scale(record.scale));
-        match (collider, old) {
-            (Some(collider), old) => {
-                self.records[number].collider = Some(self.attach(number, old, collider, at)?);
-            }
-            (None, Some(old)) => self.detach(number, &old),
-            (None, None) => {}
-        }
+        let wanted = collider.map(|collider| (collider, at));
+        let new = self.refit(number, Vec::from_iter(old), wanted.as_slice(), false)?;
+        self.records[number].collider = new.into_iter().next();
         Ok(())
     }
 
-    /// Takes in the next collider of a row's parts and lists.
-    pub(super) fn read_part(&mut self, number: usize, collider: &Collider, within: Within) {
-        let record = &mut self.records[number];
+    /// Takes in all the colliders of a row's lists and parts.
+    pub(super) fn read_parts<'a>(
+        &mut self,
+        number: usize,
+        parts: impl Iterator<Item = (&'a Collider, Within)> + Clone,
+    ) {
         if self.motions[number].is_gone {
             return;
         }
-        let at = within.on_body(record.scale, || *self.engine.bodies[record.handle].rotation());
-        let place = record.parts_seen as usize;
-        record.parts_seen += 1;
-        self.has_parts = true;
-        let old = record.parts.get(place);
-        if old.is_some_and(|old| old.at == at && collider.is_same(&old.collider)) {
+        let record = &mut self.records[number];
+        let (bodies, body, scale) = (&self.engine.bodies, record.handle, record.scale);
+        let parts = parts.map(|(collider, within)| {
+            (collider, within.on_body(scale, || *bodies[body].rotation()))
+        });
+        (record.parts_seen, self.has_parts) = (parts.clone().count() as u32, true);
+        let is_same = |((collider, at), old): ((&Collider, Affine), &Attached)| {
+            old.at == at && collider.is_same(&old.collider)
+        };
+        if record.parts_seen as usize == record.parts.len()
+            && parts.clone().zip(&record.parts).all(is_same)
+        {
             return;
         }
-        let old = old.cloned();
-        let attached = self.attach(number, old, collider, at);
-        let parts = &mut self.records[number].parts;
-        match attached {
-            Ok(attached) if place < parts.len() => parts[place] = attached,
-            Ok(attached) => parts.push(attached),
+        let (wanted, old) = (Vec::from_iter(parts), std::mem::take(&mut record.parts));
+        match self.refit(number, old, &wanted, true) {
+            Ok(new) => self.records[number].parts = new,
             Err(cause) => self.reject(number, cause),
         }
     }
 
+    /// Frees the colliders of a row's lists and parts, if this step found none.
     pub(super) fn drop_unseen_parts(&mut self, number: usize) {
         let record = &mut self.records[number];
-        let seen = std::mem::take(&mut record.parts_seen) as usize;
-        self.has_parts |= seen > 0;
-        for old in record.parts.split_off(seen) {
-            self.detach(number, &old);
+        if std::mem::take(&mut record.parts_seen) > 0 {
+            self.has_parts = true;
+        } else if !record.parts.is_empty() {
+            let old = std::mem::take(&mut record.parts);
+            self.detach(number, old.iter());
         }
     }
 
-    /// Keeps as much of the `old` one as still fits.
-    fn attach(
+    /// Replaces the `old` colliders with the `wanted` ones, each with its place on the body, and
+    /// keeps as much as still fits. After an error the caller must reject the row.
+    fn refit(
         &mut self,
         number: usize,
-        old: Option<Attached>,
-        collider: &Collider,
-        at: Affine,
-    ) -> Result<Attached, Cause> {
-        let is_equal =
-            |old: &Attached| collider.is_same(&old.collider) || *collider == old.collider;
-        if let Some(old) = &old
-            && old.at == at
-            && is_equal(old)
-        {
-            return Ok(Attached { collider: collider.clone(), ..*old });
-        }
-        let mut place = collider.place_within(at)?;
-
-        let fitting = old.as_ref().filter(|old| is_near(old.scale, place.scale));
-        let handle = match fitting {
-            Some(old) if is_equal(old) => {
-                self.engine.colliders[old.handle].set_position_wrt_parent(place.pose());
-                old.handle
+        old: Vec<Attached>,
+        wanted: &[(&Collider, Affine)],
+        are_parts: bool,
+    ) -> Result<Vec<Attached>, Cause> {
+        let mut old: Vec<_> = old.into_iter().map(Some).collect();
+        let unchanged = take_unchanged(&mut old, wanted);
+        let (mut new, mut inserted) = (Vec::with_capacity(wanted.len()), Vec::new());
+        for (index, (&(collider, at), unchanged)) in wanted.iter().zip(unchanged).enumerate() {
+            let (mut handle, mut scale) = (ColliderHandle::invalid(), Vector::ONE);
+            let before = old.get(index).and_then(Option::as_ref);
+            match unchanged {
+                Some(unchanged) => (handle, scale) = (unchanged.handle, unchanged.scale),
+                None => match self.plan(before, collider, at)? {
+                    Plan::Move(place) => {
+                        let before = old[index].take().expect("it is what moves");
+                        (handle, scale) = (before.handle, before.scale);
+                        self.engine.colliders[handle].set_position_wrt_parent(place.pose());
+                        self.scratch.reshaped.push(number);
+                    }
+                    Plan::Build(place, shape) => {
+                        scale = place.scale;
+                        let built = self.build(number, collider, shape).position(place.pose());
+                        inserted.push((index, built));
+                    }
+                    Plan::LeaveOut(cause) if before.is_none_or(Attached::is_in_engine) => {
+                        let which = match are_parts {
+                            true => format!("collider {index} of its lists and parts"),
+                            false => "the collider".to_owned(),
+                        };
+                        let warning = format!("{cause}, so {which} is left out");
+                        self.warn(self.motions[number].row, warning);
+                    }
+                    Plan::LeaveOut(_) => {}
+                },
             }
-            _ => {
-                let shape = match fitting.filter(|old| old.collider.shape == collider.shape) {
-                    Some(old) => self.engine.colliders[old.handle].shared_shape().clone(),
-                    None => collider.shape.build(place.scale)?,
-                };
-                old.iter().for_each(|old| self.detach(number, old));
-                let built = self.build(number, collider, shape).position(place.pose());
-                self.engine.insert_collider(built, Some(self.records[number].handle))
-            }
-        };
-        // So that small changes can't add up unnoticed.
-        if let Some(old) = fitting.filter(|old| old.collider.shape == collider.shape) {
-            place.scale = old.scale;
+            new.push(Attached { collider: collider.clone(), handle, at, scale });
         }
-        self.scratch.reshaped.push(number);
-        Ok(Attached { collider: collider.clone(), handle, at, scale: place.scale })
+        self.detach(number, old.iter().flatten());
+        for (index, built) in inserted {
+            let body = self.records[number].handle;
+            new[index].handle = self.engine.insert_collider(built, Some(body));
+            self.scratch.reshaped.push(number);
+        }
+        Ok(new)
     }
 
-    fn detach(&mut self, number: usize, old: &Attached) {
-        self.engine.remove_collider(old.handle);
-        self.scratch.reshaped.push(number);
+    fn plan(
+        &self,
+        before: Option<&Attached>,
+        collider: &Collider,
+        at: Affine,
+    ) -> Result<Plan, Cause> {
+        let Some(place) = collider.place_within(at)? else {
+            return Ok(Plan::LeaveOut("its collider is scaled to nothing".into()));
+        };
+        Ok(match before.filter(|it| it.is_in_engine() && is_near(it.scale, place.scale)) {
+            Some(before) if before.is_equal(collider) => Plan::Move(place),
+            Some(before) if before.collider.shape == collider.shape => {
+                let shape = self.engine.colliders[before.handle].shared_shape().clone();
+                // The shape keeps its old scale, so that small changes can't add up unnoticed.
+                Plan::Build(Place { scale: before.scale, ..place }, shape)
+            }
+            _ => match collider.shape.build(place.scale) {
+                Ok(shape) => Plan::Build(place, shape),
+                Err(cause) => Plan::LeaveOut(cause),
+            },
+        })
+    }
+
+    fn detach<'a>(&mut self, number: usize, old: impl Iterator<Item = &'a Attached>) {
+        let mut doomed: HashSet<_> =
+            old.filter(|it| it.is_in_engine()).map(|it| it.handle).collect();
+        self.scratch.reshaped.extend((!doomed.is_empty()).then_some(number));
+        // rapier searches the body's list from the front, and moves the last collider into the gap.
+        // In this order, emptying the list is linear.
+        let (body, mut index) = (self.records[number].handle, 0);
+        while !doomed.is_empty() {
+            let handle = self.engine.bodies[body].colliders()[index];
+            if doomed.remove(&handle) {
+                self.engine.remove_collider(handle);
+            } else {
+                index += 1;
+            }
+        }
     }
 
     fn build(&self, record: usize, collider: &Collider, shape: SharedShape) -> ColliderBuilder {
@@ -210,10 +285,42 @@ impl Simulation {
                 let inertia = 0.1 * mass * engine.integration_parameters.length_unit.powi(2);
                 body.set_additional_mass_properties(dimension::point_mass(mass, inertia), true);
             }
+            // rapier limits spin for the sake of corners, which a wheel doesn't have.
+            let is_round = |&collider: &ColliderHandle| {
+                let shape = engine.colliders[collider].shape();
+                shape.as_ball().is_some() || either!(false, shape.as_cylinder().is_some())
+            };
+            if body.colliders().iter().all(is_round) {
+                body.set_allow_fast_rotation(true);
+            }
             body.recompute_mass_properties_from_colliders(&engine.colliders);
             body.wake_up(true);
             motion.mass = body.mass();
         }
         self.scratch.reshaped = reshaped;
     }
+}
+
+/// For each wanted collider, takes out an old one that is the same, if there is one: at its own
+/// index, or else at its offset. So taking one tile out of a long list rebuilds no other.
+fn take_unchanged(
+    old: &mut [Option<Attached>],
+    wanted: &[(&Collider, Affine)],
+) -> Vec<Option<Attached>> {
+    let take = |old: &mut Option<Attached>, &(collider, at): &(&Collider, Affine)| {
+        old.take_if(|old| old.at == at && old.is_equal(collider))
+    };
+    let mut found: Vec<_> = old.iter_mut().zip(wanted).map(|(old, new)| take(old, new)).collect();
+    found.resize_with(wanted.len(), || None);
+    if old.iter().flatten().nth(1).is_some() {
+        let key =
+            |collider: &Collider, at| (collider.offset.words(), dimension::origin(at).words());
+        let left = old.iter().enumerate().filter_map(|(index, old)| Some((old.as_ref()?, index)));
+        let left: HashMap<_, _> =
+            left.map(|(old, index)| (key(&old.collider, old.at), index)).collect();
+        for (found, new) in found.iter_mut().zip(wanted).filter(|(found, _)| found.is_none()) {
+            *found = left.get(&key(new.0, new.1)).and_then(|&index| take(&mut old[index], new));
+        }
+    }
+    found
 }

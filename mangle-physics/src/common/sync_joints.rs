@@ -1,11 +1,15 @@
 //! Tells rapier what has changed in the rows' joints.
 
+use std::collections::HashSet;
+
 use mangle_core::prelude::*;
 
 use super::dimension::rapier::dynamics::{ImpulseJointHandle, RigidBodyHandle};
 use super::dimension::{JointKind, Vector};
 use super::joint::Joint;
+use super::rows::Bodied;
 use super::simulation::{Engine, Simulation};
+use super::unsaved::UnsavedPhysics;
 use crate::check::{self, Cause};
 use crate::error::name_of;
 
@@ -39,37 +43,70 @@ struct Many<'a> {
     row: AnyHandle,
 }
 
-/// A joint whose other row has no body. Telling why takes the world, which a walk has borrowed.
-struct LooseEnd {
-    row: AnyHandle,
-    other: AnyHandle,
-    has_held: bool,
+pub(super) fn each_joint<R: Schema>(
+    world: &mut World<R>,
+    mut visit: impl FnMut(AnyHandle, &mut Joint),
+) {
+    world.each::<One>(|it| visit(it.row, it.joint));
+    world.each::<Many>(|it| it.joints.iter_mut().for_each(|joint| visit(it.row, joint)));
+}
+
+/// What one step does to rapier's joints.
+#[derive(Default)]
+struct Changes {
+    removed: Vec<ImpulseJointHandle>,
+    /// The record, the index among its joints, and the new joint.
+    added: Vec<(usize, usize, Terms)>,
 }
 
 pub(super) fn read_joints<R: Schema>(
     world: &mut World<R>,
     simulation: &mut Simulation,
-    is_rebuilding: bool,
+    unsaved: &UnsavedPhysics,
 ) {
-    let mut loose = Vec::new();
-    world.each::<One>(|it| loose.extend(simulation.read_joint(it.row, it.joint)));
-    world.each::<Many>(|it| {
-        loose.extend(it.joints.iter().filter_map(|joint| simulation.read_joint(it.row, joint)));
-    });
-    simulation.drop_unseen_joints();
+    let mut joints = std::mem::take(&mut simulation.scratch.joints);
+    each_joint(world, |row, joint| joints.push((row, *joint)));
+    joints.sort_by_key(|&(row, _)| unsaved.order.of_type(row));
 
-    for LooseEnd { row, other, has_held } in loose {
-        let is_there = world.contains(other);
-        if !is_there && (has_held || is_rebuilding) {
-            let snap = |joint: &mut Joint| joint.broken |= joint.other == Some(other);
-            world.each_in::<One>(row, |it| snap(it.joint));
-            world.each_in::<Many>(row, |it| it.joints.iter_mut().for_each(snap));
-        } else {
-            let lack = if is_there { "has no body" } else { "is gone" };
-            let other = name_of(world, other);
-            simulation.complain(row, format!("its joint is to {other}, which {lack}"));
+    let (mut changes, mut broken) = (Changes::default(), HashSet::new());
+    for (row, joint) in joints.drain(..) {
+        let is_lost = joint.other.is_some_and(|other| unsaved.lost_joints.contains(&(row, other)));
+        let terms = simulation.terms(row, &joint).filter(|_| !is_lost);
+        if terms.is_none()
+            && !joint.broken
+            && !broken.contains(&(row, joint.other))
+            && (is_lost || breaks(world, simulation, row, joint.other))
+        {
+            broken.insert((row, joint.other));
         }
+        simulation.read_joint(row, terms, &mut changes);
     }
+    simulation.scratch.joints = joints;
+    simulation.apply(changes);
+    if !broken.is_empty() {
+        each_joint(world, |row, joint| joint.broken |= broken.contains(&(row, joint.other)));
+    }
+}
+
+/// Whether a joint that can't be made now breaks. It waits for a body that is only left out of this
+/// step, or still queued. Warns if the cause may be a mistake.
+fn breaks<R: Schema>(
+    world: &mut World<R>,
+    simulation: &mut Simulation,
+    row: AnyHandle,
+    other: Option<AnyHandle>,
+) -> bool {
+    let cause = match other {
+        Some(other) if !world.contains(other) => return !world.is_appending(other),
+        _ if world.peek::<Bodied>(row).is_none() => "it has a joint and no body".to_owned(),
+        Some(other) if other == row => "its joint is to itself".to_owned(),
+        Some(other) if world.peek::<Bodied>(other).is_none() => {
+            format!("its joint is to {}, which has no body", name_of(world, other))
+        }
+        _ => return false,
+    };
+    simulation.warn(row, format!("{cause}, so the joint is broken"));
+    true
 }
 
 impl Simulation {
@@ -77,50 +114,50 @@ impl Simulation {
         self.find(row).filter(|&number| self.motions[number].kind.is_some())
     }
 
-    fn read_joint(&mut self, row: AnyHandle, joint: &Joint) -> Option<LooseEnd> {
-        let Some(number) = self.with_body(row) else {
-            if !joint.broken {
-                self.complain(row, "it has a joint, and so needs a body".into());
-            }
-            return None;
-        };
-        let other = match joint.other {
-            None => Some((self.ground, Vector::ONE)),
-            Some(other) => {
-                self.with_body(other).map(|it| (self.records[it].handle, self.records[it].scale))
-            }
-        };
-        let record = &mut self.records[number];
-        let terms = other.filter(|_| !joint.broken).map(|(other, scale)| Terms {
+    /// Gives `None` unless the joint has two bodies to hold.
+    fn terms(&self, row: AnyHandle, joint: &Joint) -> Option<Terms> {
+        let end =
+            |row| self.with_body(row).map(|it| (self.records[it].handle, self.records[it].scale));
+        let (own, own_scale) = end(row)?;
+        let (other, other_scale) = joint.other.map_or(Some((self.ground, Vector::ONE)), end)?;
+        (!joint.broken && own != other).then_some(Terms {
             kind: joint.kind,
-            bodies: [other, record.handle],
-            anchors: [joint.other_anchor * scale, joint.anchor * record.scale],
+            bodies: [other, own],
+            anchors: [joint.other_anchor * other_scale, joint.anchor * own_scale],
             collides: joint.collides,
-        });
-        let place = record.joints_seen as usize;
-        (record.joints_seen, self.has_joints) = (record.joints_seen + 1, true);
-        if place == record.joints.len() {
-            record.joints.push(None);
-        }
-        let tie = &mut record.joints[place];
-        let has_held = tie.is_some();
-        if tie.map(|tie| tie.terms) != terms {
-            tie.take().into_iter().for_each(|old| self.engine.untie(old.handle));
-            match terms.map(|terms| self.engine.tie(terms)).transpose() {
-                Ok(new) => *tie = new,
-                Err(cause) => self.complain(row, cause),
-            }
-        }
-        let is_loose = other.is_none() && !joint.broken;
-        joint.other.filter(|_| is_loose).map(|other| LooseEnd { row, other, has_held })
+        })
     }
 
-    fn drop_unseen_joints(&mut self) {
+    /// Takes in the next of a row's joints.
+    fn read_joint(&mut self, row: AnyHandle, terms: Option<Terms>, changes: &mut Changes) {
+        let Some(number) = self.with_body(row) else { return };
+        let record = &mut self.records[number];
+        let index = record.joints_seen as usize;
+        (record.joints_seen, self.has_joints) = (record.joints_seen + 1, true);
+        if index == record.joints.len() {
+            record.joints.push(None);
+        }
+        let tie = &mut record.joints[index];
+        if tie.map(|tie| tie.terms) != terms {
+            changes.removed.extend(tie.take().map(|old| old.handle));
+            changes.added.extend(terms.map(|terms| (number, index, terms)));
+        }
+    }
+
+    fn apply(&mut self, Changes { mut removed, added }: Changes) {
         if std::mem::take(&mut self.has_joints) {
             for record in &mut self.records {
                 let seen = std::mem::take(&mut record.joints_seen) as usize;
                 self.has_joints |= seen > 0;
-                record.joints.drain(seen..).flatten().for_each(|old| self.engine.untie(old.handle));
+                removed.extend(record.joints.drain(seen..).flatten().map(|old| old.handle));
+            }
+        }
+        // rapier searches a body's joints from the newest, so oldest first would be quadratic.
+        removed.into_iter().rev().for_each(|joint| self.engine.untie(joint));
+        for (number, index, terms) in added {
+            match self.engine.tie(terms) {
+                Ok(tie) => self.records[number].joints[index] = Some(tie),
+                Err(cause) => self.complain(self.motions[number].row, cause),
             }
         }
     }
@@ -131,9 +168,6 @@ impl Simulation {
 impl Engine {
     fn tie(&mut self, terms: Terms) -> Result<Tie, Cause> {
         let Terms { kind, bodies: [other, own], anchors, collides } = terms;
-        if other == own {
-            return Err("its joint is to itself".into());
-        }
         let mut joint = kind.build()?;
         joint.set_local_anchor1(check::number("joint's other anchor", anchors[0])?);
         joint.set_local_anchor2(check::offset("joint's anchor", anchors[1])?);

@@ -17,12 +17,13 @@ use super::dimension::rapier::pipeline::EventHandler;
 use super::simulation::Simulation;
 use super::sync_colliders::Label;
 use crate::CollisionPhase;
+use crate::row_order::RowOrder;
 
 /// That a row, which hears of it, touches another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Touch {
-    row: AnyHandle,
+    pub(super) row: AnyHandle,
     other: AnyHandle,
     tag: u32,
     other_tag: u32,
@@ -30,9 +31,9 @@ pub(super) struct Touch {
 }
 
 impl Touch {
-    fn order(&self) -> impl Ord + use<> {
+    fn key(&self, order: &RowOrder) -> impl Ord + use<> {
         let Self { row, other, tag, other_tag, is_overlap } = *self;
-        (row.rank(), row, other.rank(), other, tag, other_tag, is_overlap)
+        (order.of_row(row), row, order.of_row(other), other, tag, other_tag, is_overlap)
     }
 
     fn event(self, phase: CollisionPhase, contact: Option<Contact>) -> Collision {
@@ -58,26 +59,40 @@ pub(super) struct Touches {
 }
 
 impl Touches {
-    /// Types may rank otherwise than in the game that saved them.
     #[cfg(feature = "scene")]
-    pub(super) fn loaded(mut last: Vec<Touch>) -> Self {
-        last.sort_by_key(Touch::order);
-        last.dedup();
+    pub(super) fn loaded(last: Vec<Touch>) -> Self {
         Self { last, ..Self::default() }
+    }
+
+    /// After a load, saved rows go on from what they had heard when saved, and transient rows from
+    /// what they have heard by now.
+    pub(super) fn resume(
+        &mut self,
+        of_transient_rows: &[Touch],
+        order: &RowOrder,
+        is_transient: impl Fn(AnyHandle) -> bool,
+    ) {
+        let dead = AnyHandle::default();
+        self.last.retain(|touch| touch.row != dead && !is_transient(touch.row));
+        self.last.extend(of_transient_rows);
+        self.last.sort_by_key(|touch| touch.key(order));
+        // Different rows may have loaded as the dead handle, and each owes an exit.
+        self.last.dedup_by(|a, b| a == b && a.other != dead);
     }
 
     pub(super) fn find(
         &mut self,
         simulation: &Simulation,
         crossings: Crossings,
+        order: &RowOrder,
         is_heard: impl Fn(AnyHandle) -> bool,
     ) {
         let found = &mut self.found;
-        for number in simulation.index.of_types(&is_heard) {
+        for number in simulation.index.of_types(order, &is_heard) {
             let start = found.len();
             let body = &simulation.engine.bodies[simulation.records[number].handle];
             body.colliders().iter().for_each(|&collider| simulation.find_touches(collider, found));
-            found[start..].sort_unstable_by_key(|it| it.touch.order());
+            found[start..].sort_unstable_by_key(|it| it.touch.key(order));
         }
         let sorted = found.len();
         for (a, b) in crossings.0.into_inner().unwrap_or_else(PoisonError::into_inner) {
@@ -85,15 +100,17 @@ impl Touches {
             found.extend(both_ways.into_iter().filter(|it| is_heard(it.touch.row)));
         }
         if found.len() > sorted {
-            found.sort_by_key(|it| it.touch.order());
+            found.sort_by_key(|it| it.touch.key(order));
         }
     }
 
-    pub(super) fn report(&mut self, mut send: impl FnMut(AnyHandle, Collision)) {
+    pub(super) fn report(&mut self, order: &RowOrder, mut send: impl FnMut(AnyHandle, Collision)) {
         let mut last = self.last.drain(..).peekable();
         for alike in self.found.chunk_by(|a, b| a.touch == b.touch) {
             let touch = alike[0].touch;
-            while let Some(ended) = last.next_if(|it| *it != touch && it.order() < touch.order()) {
+            while let Some(ended) =
+                last.next_if(|it| *it != touch && it.key(order) < touch.key(order))
+            {
                 send(ended.row, ended.event(CollisionPhase::Exit, None));
             }
             let phase =

@@ -25,6 +25,7 @@ macro_rules! named {
 mod common;
 mod dimension;
 mod joint_kind;
+mod normals;
 mod shape;
 
 pub(crate) mod api {

@@ -5,3 +5,4 @@ mod other_games;
 mod plane;
 mod space;
 mod terrain;
+mod warnings;

@@ -90,6 +90,38 @@ fn an_enums_variant_can_have_a_collider() {
     assert!(!is_at(&mut game, 400.0));
 }
 
+#[derive(Mangle)]
+struct Hook {
+    transform: Transform2d,
+    body: Body2d,
+    joint: Option<Joint2d>,
+}
+
+/// Runs in the step's own stage, just before the step.
+#[system(stage = PostFixedUpdate)]
+fn catch(joint: &mut Option<Joint2d>, mut cx: Context<Fishing>) {
+    if joint.is_none() {
+        let fish = cx.append_deferred(crate_at(-50.0, Body2d::dynamic()));
+        *joint = Some(Joint2d::rope(50.0).to_row(fish, Vec2::ZERO));
+    }
+}
+
+#[derive(Schema)]
+#[mangle(types(Hook, Crate), systems(catch))]
+struct Fishing;
+
+#[test]
+fn a_joint_waits_for_a_row_that_is_still_queued() {
+    #[derive(Schema)]
+    #[mangle(plugins(Fishing, Physics2dPlugin))]
+    struct Game;
+
+    let mut game = Registry::<Game>::default();
+    game.add(Hook { transform: Transform2d::IDENTITY, body: Body2d::fixed(), joint: None });
+    (0..2).for_each(|_| game.process(STEP).unwrap());
+    assert_eq!(game.extra_of::<Physics2d>().unwrap().joint_count(), 1);
+}
+
 #[derive(Mangle, Default)]
 struct Switches {
     is_paused: bool,

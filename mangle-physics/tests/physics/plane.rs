@@ -5,7 +5,7 @@ use mangle_physics::{
     Body2d as Body, Collider2d as Collider, Collision2d as Collision, Joint2d as Joint,
     Outline2d as Outline, Physics2d as Physics, Physics2dPlugin as PhysicsPlugin, Shape2d as Shape,
 };
-use mangle_transform::Transform2d as Transform;
+use mangle_transform::{Transform2d as Transform, Transform3d as OtherTransform};
 
 #[path = "common/mod.rs"]
 mod common;
@@ -31,6 +31,10 @@ fn spin(speed: f32) -> f32 {
     speed
 }
 
+fn spin_about_z(body: &Body) -> f32 {
+    body.angular_velocity
+}
+
 fn hinge(least: f32, most: f32) -> Joint {
     Joint::limited_hinge(least, most)
 }
@@ -49,6 +53,11 @@ fn tables() -> Vec<Collider> {
         Collider::polyline([corners[2], corners[2], corners[3]]),
         Collider::heightfield([0.5; 4], 4.0),
     ]
+}
+
+/// More convex shapes that reach 0.25 below their origins.
+fn own_casters() -> Vec<Collider> {
+    vec![Collider::hull([vec2(-0.2, -0.25), vec2(0.2, -0.25), vec2(0.0, 0.3)])]
 }
 
 fn bad_shapes() -> Vec<(Collider, &'static str)> {

@@ -8,7 +8,7 @@ use mangle_physics::{
     JointKind3d, Outline3d as Outline, Physics3d as Physics, Physics3dPlugin as PhysicsPlugin,
     QueryFilter, Shape3d as Shape,
 };
-use mangle_transform::Transform3d as Transform;
+use mangle_transform::{Transform2d as OtherTransform, Transform3d as Transform};
 
 #[allow(clippy::duplicate_mod, reason = "it runs once for each dimension")]
 #[path = "common/mod.rs"]
@@ -33,6 +33,10 @@ fn spin(speed: f32) -> Vec3 {
     Vec3::Z * speed
 }
 
+fn spin_about_z(body: &Body) -> f32 {
+    body.angular_velocity.z
+}
+
 fn hinge(least: f32, most: f32) -> Joint {
     Joint::limited_hinge(Vec3::Z, least, most)
 }
@@ -51,14 +55,26 @@ fn tables() -> Vec<Collider> {
     ]
 }
 
+/// More convex shapes that reach 0.25 below their origins.
+fn own_casters() -> Vec<Collider> {
+    let base = [(-0.2, -0.2), (0.2, -0.2), (0.0, 0.2)].map(|(x, z)| vec3(x, -0.25, z));
+    vec![Collider::hull([&base[..], &[Vec3::Y * 0.3]].concat()), Collider::cylinder(0.2, 0.5)]
+}
+
 fn bad_shapes() -> Vec<(Collider, &'static str)> {
     vec![
         (Collider::cylinder(1.0, 0.0), "height is 0.0"),
         (Collider::hull([Vec3::X, Vec3::Y, Vec3::ZERO, Vec3::NEG_X]), "is flat"),
         (Collider::heightfield([0.0; 5], 2, Vec2::ONE), "5 heights in 2 columns"),
         (Collider::heightfield([0.0; 4], 0, Vec2::ONE), "4 heights in 0 columns"),
-        (Collider::ball(1.0).with_rotation(Quat::from_array([0.0; 4])), "has no length"),
     ]
+}
+
+#[test]
+fn a_rotation_of_no_length_is_an_error() {
+    let mut game = new_game();
+    game.add(thing(0.0, 0.0, None, Collider::ball(1.0).with_rotation(Quat::from_array([0.0; 4]))));
+    assert!(game.process(STEP).unwrap_err().to_string().contains("has no length"));
 }
 
 #[test]

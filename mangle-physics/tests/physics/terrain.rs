@@ -80,9 +80,9 @@ fn the_first_step_waits_for_a_heightmap() {
 }
 
 #[test]
-fn a_terrain_collider_with_no_terrain_is_an_error() {
+fn a_terrain_collider_with_no_terrain_is_left_out() {
     let mut registry = Registry::<Game>::default();
     registry.add(Thing(Transform3d::IDENTITY, Body3d::fixed(), Collider3d::terrain()));
-    let error = registry.process(1.0 / 60.0).unwrap_err().to_string();
-    assert!(error.contains("its collider's shape is `Terrain`, but it has no terrain"), "{error}");
+    let warnings = crate::warnings::during(|| run(&mut registry, 2));
+    assert!(matches!(&warnings[..], [it] if it.contains("it has no terrain")), "{warnings:?}");
 }

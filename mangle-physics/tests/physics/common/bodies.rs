@@ -276,3 +276,20 @@ fn a_new_scale_of_the_world_keeps_its_bodies_going() {
     run(&mut game, 6);
     assert_near(body(&game, ball).velocity.y, -3.0, 1e-3);
 }
+
+#[test]
+fn bullets_and_wheels_keep_their_speed() {
+    let mut game = new_game();
+    let [bullet, wheel, blade] =
+        [ball(0.0, 0.0), ball(0.0, 5.0), block(0.0, 9.0)].map(|it| game.add(it));
+    body_mut(&mut game, bullet).velocity = xy(900.0, 0.0);
+    body_mut(&mut game, blade).angular_velocity = spin(200.0);
+    for _ in 0..10 {
+        body_mut(&mut game, wheel).apply_angular_impulse(spin(2.0));
+        run(&mut game, 1);
+    }
+    assert_at(position(&game, bullet), 150.0, 0.0, 0.01);
+    for fast in [wheel, blade] {
+        assert!(spin_about_z(body(&game, fast)) > 190.0, "{:?}", body(&game, fast));
+    }
+}

@@ -126,7 +126,7 @@ fn colliders_count_as_one_unless_their_tags_differ() {
 }
 
 #[test]
-fn collisions_come_by_rank_and_also_from_rows_that_hear_none() {
+fn collisions_come_by_type_name_then_slot_and_also_from_rows_that_hear_none() {
     let mut game = new_game();
     let collider = Collider::ball(0.5);
     let pebble = Pebble { transform: Transform::IDENTITY, body: Body::fixed(), collider };
@@ -134,5 +134,5 @@ fn collisions_come_by_rank_and_also_from_rows_that_hear_none() {
     let [a, b] = [0.1, -0.1].map(|x| game.add(thing(x, 0.0, None, Collider::ball(0.5))).into());
     run(&mut game, 1);
     let heard = game.extra().heard.iter().map(|(row, it)| (*row, it.other));
-    assert!(heard.eq([(a, b), (a, pebble), (b, a), (b, pebble)]));
+    assert!(heard.eq([(a, pebble), (a, b), (b, pebble), (b, a)]));
 }

@@ -52,33 +52,19 @@ fn a_bad_transform_or_body_names_its_row() {
         spoil("point is", |body, bad| body.apply_force_at(Vector::X, xy(bad, 0.0)));
     }
     assert_refused(|thing| thing.transform.rotation = turn(f32::NAN), "its rotation is");
-    assert_refused(|thing| thing.transform.scale.x = 0.0, "its scale is");
 }
 
 #[test]
 fn a_bad_collider_names_its_row_also_from_a_part() {
-    let (ball, line) = (Collider::ball(1.0), [xy(0.0, 0.0), xy(1.0, 1.0), xy(2.0, 2.0)]);
-    let common = [
-        (Collider::ball(0.0), "radius is 0.0, and must be from 0.0001 to 10000000.0"),
-        (Collider::ball(-1.0), "radius is -1.0"),
-        (Collider::ball(f32::NAN), "radius is NaN"),
-        (Collider::capsule(1.0, f32::INFINITY), "height is inf"),
-        (slab(1.0, 0.0), "size is"),
-        (Collider::hull([]), "hull of 0 points is flat"),
-        (Collider::hull(line), "hull of 3 points is flat"),
-        (Collider::hull([Vector::NAN; 4]), "point is"),
-        (Collider::mesh(line, []), "no triangle"),
-        (Collider::mesh(line, [[0, 1, 2]]), "no triangle"),
-        (Collider::mesh(line, [[0, 1, 3]]), "uses vertex 3, and has only 3"),
-        (ridge(&[0.0, f32::NAN], 1.0), "height is NaN"),
-        (ridge(&[0.0, 1.0], 0.0), "must be from 0.0001"),
+    let ball = Collider::ball(1.0);
+    for (collider, cause) in [
         (ball.clone().with_offset(Vector::NAN), "offset is"),
         (ball.clone().with_friction(-1.0), "friction is -1.0"),
         (ball.clone().with_restitution(1.5), "restitution is 1.5"),
         (ball.clone().with_density(f32::NAN), "density is NaN"),
         (ball.clone().with_mass(-1.0), "mass is -1.0"),
-    ];
-    for (collider, cause) in common.into_iter().chain(bad_shapes()) {
+        (ball.clone().with_rotation(turn(f32::NAN)), "rotation is"),
+    ] {
         assert_refused(|thing| thing.collider = Some(collider.clone()), cause);
         assert_refused(|thing| thing.limbs.push(limb(1.0, 0.0, collider.clone())), cause);
     }
@@ -88,31 +74,14 @@ fn a_bad_collider_names_its_row_also_from_a_part() {
 #[test]
 fn a_bad_joint_names_its_row() {
     for (joint, cause) in [
-        (Joint::rope(0.0), "rope's length is 0.0"),
+        (Joint::rope(-1.0), "rope's length is -1.0"),
         (hinge(1.0, -1.0), "second limit is -1.0"),
         (hinge(f32::NAN, 1.0), "first limit is NaN"),
         (Joint::point().with_anchor(Vector::NAN), "joint's anchor is"),
         (Joint::point().to_world(Vector::INFINITY), "other anchor is"),
-        (Joint::point().to_row(AnyHandle::default(), Vector::ZERO), "is gone"),
     ] {
         assert_refused(|thing| thing.joints.push(joint), cause);
     }
-
-    let mut game = new_game();
-    let (bodiless, tied) =
-        (game.add(Thing { body: None, ..ball(0.0, 0.0) }), game.add(ball(3.0, 0.0)));
-    let mut error_with = |row: Handle<Thing>, other: Handle<Thing>| {
-        game.get_mut(row).unwrap().joints.push(Joint::point().to_row(other, Vector::ZERO));
-        let error = error_of(&mut game).to_string();
-        game.get_mut(row).unwrap().joints.clear();
-        error
-    };
-    assert_eq!(
-        error_with(tied, bodiless),
-        "Thing:1v1: its joint is to Thing:0v1, which has no body"
-    );
-    assert_eq!(error_with(tied, tied), "Thing:1v1: its joint is to itself");
-    assert_eq!(error_with(bodiless, tied), "Thing:0v1: it has a joint, and so needs a body");
 }
 
 #[test]

@@ -114,3 +114,17 @@ fn other_children_follow_their_ancestors() {
         assert_eq!(counts(&game), [0; 3]);
     }
 }
+
+#[test]
+fn a_long_list_keeps_its_other_colliders_when_one_is_taken_out() {
+    let mut game = new_game();
+    let tile = |x: u32| slab(1.0 - (x % 2) as f32, 1.0).with_offset(xy(x as f32 * 2.0, 0.0));
+    // Every other tile has no size, and would warn again if it were built again.
+    let colliders = (0..50).map(|x| tile(x));
+    let level = game.add(Level { colliders: colliders.collect(), ..Level::default() });
+    assert_eq!(crate::warnings::during(|| run(&mut game, 1)).len(), 25);
+    game.get_mut(level).unwrap().colliders.remove(0);
+    assert!(crate::warnings::during(|| run(&mut game, 1)).is_empty());
+    assert!((0..50).all(|x| is_at(&game, x as f32 * 2.0, 0.0) == (x > 0 && x % 2 == 0)));
+    assert_eq!(counts(&game), [0, 24, 0]);
+}

@@ -80,3 +80,50 @@ fn a_joint_outlasts_a_change_of_kind_and_breaks_when_the_other_is_dropped() {
     assert!(game.get(weight).unwrap().joints[0].broken && position(&game, weight).y < 8.0);
     assert_eq!(counts(&game), [2, 2, 0]);
 }
+
+#[test]
+fn a_joint_with_nothing_to_hold_breaks_before_its_first_step() {
+    for (row, other, warning) in [
+        (0, 2, None),
+        (0, 3, None),
+        (0, 1, Some("Thing:0v1: its joint is to Thing:1v1, which has no body")),
+        (0, 0, Some("Thing:0v1: its joint is to itself")),
+        (1, 0, Some("Thing:1v1: it has a joint and no body")),
+    ] {
+        let mut game = new_game();
+        let things = [ball(0.0, 0.0), Thing { body: None, ..ball(3.0, 0.0) }, ball(6.0, 0.0)];
+        let [solid, bodiless, dropped] = things.map(|thing| game.add(thing));
+        let rows = [solid, bodiless, dropped, Handle::default()];
+        game.get_mut(rows[row]).unwrap().joints.push(Joint::point().to_row(rows[other], Vector::X));
+        game.remove(dropped);
+        let warnings = crate::warnings::during(|| run(&mut game, 3));
+        let expected = warning.map(|cause| format!("{cause}, so the joint is broken"));
+        assert_eq!(warnings, Vec::from_iter(expected));
+        assert!(game.get(rows[row]).unwrap().joints[0].broken);
+        assert_eq!((counts(&game)[2], position(&game, solid)), (0, Vector::ZERO));
+    }
+}
+
+#[test]
+fn a_joint_waits_for_a_body_that_is_left_out_of_a_step() {
+    let mut game = new_game();
+    let hook = game.add(ball(0.0, 0.0));
+    let joints = vec![Joint::rope(9.0).to_row(hook, Vector::ZERO)];
+    let weight = game.add(Thing { joints, ..ball(3.0, 0.0) });
+    for faulty in [hook, weight] {
+        body_mut(&mut game, faulty).damping = -1.0;
+        assert!(game.process(STEP).is_err());
+        body_mut(&mut game, faulty).damping = 0.0;
+        run(&mut game, 1);
+        assert_eq!(counts(&game), [2, 2, 1]);
+    }
+}
+
+#[test]
+fn a_rope_can_be_wound_in_to_nothing() {
+    let (mut game, _) = game_with_floor();
+    let joints = vec![Joint::rope(0.0).to_world(xy(0.0, 5.0))];
+    let weight = game.add(Thing { joints, ..ball(0.0, 4.9) });
+    run(&mut game, 60);
+    assert_at(position(&game, weight), 0.0, 5.0, 0.02);
+}

@@ -1,14 +1,20 @@
 pub(super) mod game;
 
 mod bodies;
+mod casts;
 mod collisions;
+mod continuity;
 mod drawing;
 mod errors;
 mod families;
+mod fields;
 mod joints;
 mod model;
 mod queries;
+mod sandbox;
 mod saves;
+mod sizeless;
+mod transient;
 
 /// What every test needs.
 mod all {

@@ -41,7 +41,7 @@ fn a_shape_slides_until_it_touches() {
 }
 
 #[test]
-fn areas_give_rows_by_rank_and_never_a_dropped_one() {
+fn areas_give_rows_by_slot_and_never_a_dropped_one() {
     let (mut game, [sensor, solid, bodiless]) = three_balls();
     let (pole, all) = (Shape::Capsule { radius: 0.1, height: 9.0 }, QueryFilter::default());
     let lying = Transform::at(xy(4.0, 0.0)).with_rotation(turn(1.57));

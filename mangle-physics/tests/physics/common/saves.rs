@@ -156,6 +156,7 @@ fn a_joint_to_a_row_dropped_before_a_save_breaks_even_without_the_cache() {
 #[test]
 fn a_save_of_the_first_release_loads() {
     assert_goes_on(&Save::read(FIXTURE).unwrap());
+    assert_goes_on(&Save::read(FIXTURE.replace(".ron", "-cached.ron")).unwrap());
 }
 
 #[test]
