@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use mangle_core::log;
 use mangle_core::prelude::*;
 
 use super::collider::Collider;
