@@ -67,6 +67,7 @@ fn step_physics<R: Schema>(mut world: World<R>, delta: Delta) -> Result<(), Phys
     simulation.step(&crossings);
     write_rows(world, &mut simulation, &unsaved.order);
     touches.find(&simulation, crossings, &unsaved.order, |row| world.is_heard::<Collision>(row));
+    touches.pass_on(&unsaved.order, |row| world.is_transient(row));
     touches.report(&unsaved.order, |row, collision| world.post_to(row, collision));
     unsaved.remember(&simulation, &touches, |row| world.is_transient(row));
 

@@ -3,6 +3,7 @@
 //! They go by rows and tags, and not by rapier's colliders, so they stay true when a collider is
 //! rebuilt, or the whole simulation.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
 use mangle_core::prelude::*;
@@ -20,7 +21,7 @@ use crate::CollisionPhase;
 use crate::row_order::RowOrder;
 
 /// That a row, which hears of it, touches another.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Touch {
     pub(super) row: AnyHandle,
@@ -102,6 +103,26 @@ impl Touches {
         if found.len() > sorted {
             found.sort_by_key(|it| it.touch.key(order));
         }
+    }
+
+    /// Another registry's transient rows load as the dead handle. A touch of such a row goes on with
+    /// a transient row that is found in its place, so a crate doesn't land again on the new ground.
+    pub(super) fn pass_on(&mut self, order: &RowOrder, is_transient: impl Fn(AnyHandle) -> bool) {
+        let dead = AnyHandle::default();
+        if self.last.iter().all(|touch| touch.other != dead) {
+            return;
+        }
+        let mut known: HashSet<_> = self.last.iter().copied().collect();
+        let mut successors = HashMap::<_, Vec<_>>::new();
+        for &Found { touch, .. } in &self.found {
+            if is_transient(touch.other) && known.insert(touch) {
+                successors.entry(Touch { other: dead, ..touch }).or_default().push(touch.other);
+            }
+        }
+        for touch in &mut self.last {
+            touch.other = successors.get_mut(touch).and_then(Vec::pop).unwrap_or(touch.other);
+        }
+        self.last.sort_by_key(|touch| touch.key(order));
     }
 
     pub(super) fn report(&mut self, order: &RowOrder, mut send: impl FnMut(AnyHandle, Collision)) {

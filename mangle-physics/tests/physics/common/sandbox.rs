@@ -50,10 +50,13 @@ fn playing(session: &Session) -> bool {
 #[system]
 fn hear(#[event] it: &Collision, open: &mut Open, row: AnyHandle, #[extra] session: &mut Session) {
     session.heard.push((row, *it));
-    let index = open.iter().position(|&known| known == (it.other, it.is_overlap));
+    let find = |other| open.iter().position(|&known| known == (other, it.is_overlap));
+    // A collision with another registry's transient row goes on with one of this registry's.
+    let is_stay = it.phase == CollisionPhase::Stay;
+    let index = find(it.other).or_else(|| find(AnyHandle::default()).filter(|_| is_stay));
     match (it.phase, index) {
         (CollisionPhase::Enter, None) => open.push((it.other, it.is_overlap)),
-        (CollisionPhase::Stay, Some(_)) => {}
+        (CollisionPhase::Stay, Some(index)) => open[index].0 = it.other,
         (CollisionPhase::Exit, Some(index)) => drop(open.remove(index)),
         _ => panic!("{row:?} heard {it:?}, with {open:?} open"),
     }

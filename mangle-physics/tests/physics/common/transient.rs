@@ -61,7 +61,7 @@ fn a_transient_lift_that_has_moved_on_flings_nothing() {
 }
 
 #[test]
-fn in_another_registry_links_end_once_and_nothing_stirs() {
+fn in_another_registry_joints_break_but_collisions_go_on_and_nothing_stirs() {
     let level = |game: &mut Sandboxed| {
         [-0.5, 0.5].map(|x| {
             Listed::add(game, Type::Debris, fields(x * 9.0, -0.5, Body::fixed(), slab(9.0, 1.0)))
@@ -82,15 +82,18 @@ fn in_another_registry_links_end_once_and_nothing_stirs() {
     let below = physics.cast_ray(xy(-4.0, 5.0), -Vector::Y, 9.0, QueryFilter::default()).unwrap();
     assert_eq!((below.row, below.distance), (new[0], 5.0));
     play(&mut fresh, 3);
-    let dead = AnyHandle::default();
-    assert_eq!(
-        news(&mut fresh, block),
-        [(Exit, dead), (Exit, dead), (Enter, new[0]), (Enter, new[1])]
-    );
+    let heard = session(&mut fresh).heard.iter().filter(|it| it.0 == block);
+    let heard: Vec<_> = heard.map(|(_, it)| (it.phase, it.other)).collect();
+    assert_eq!(heard, [(Stay, new[0]), (Stay, new[1])].repeat(3));
     assert!(fresh.peek::<&Body>(block).unwrap().is_asleep());
     assert_eq!(place(&fresh, block), place(&game, block));
     assert!(fresh.peek::<&Vec<Joint>>(tied).unwrap()[0].broken);
     assert_eq!(fresh.extra_of::<Physics>().unwrap().body_count(), 4);
+
+    let mut bare = Listed::empty();
+    bare.load(&game.save().unwrap()).unwrap();
+    play(&mut bare, 3);
+    assert_eq!(news(&mut bare, block), [(Exit, AnyHandle::default()); 2]);
 }
 
 #[test]
