@@ -122,7 +122,11 @@ impl Simulation {
         }
         let (record, motion) = (&mut self.records[number], &mut self.motions[number]);
         let parent_row = parent.map(|parent| parent.row).unwrap_or_default();
-        let has_jumped = is_new || record.parent != parent_row;
+        // Another registry's transient parent loads as the dead handle. The load has rewritten the
+        // transform unless the new parent is where the old one was.
+        let has_lost_parent = motion.is_child && record.parent == AnyHandle::default();
+        let has_jumped = is_new
+            || if has_lost_parent { place != motion.place } else { record.parent != parent_row };
         let before = std::mem::replace(&mut motion.place, place);
         (record.parent, motion.is_child, motion.kind) = (parent_row, parent.is_some(), kind);
         (motion.is_restless, motion.is_gone) = (motion.is_child, false);
