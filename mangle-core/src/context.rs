@@ -83,15 +83,17 @@ impl<'a, R: Schema> Walk<'a, R> {
     queue_methods!(site);
     extra_methods!();
 
-    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else the only
-    /// field of that type in them. An alias stays wrapped.
+    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
+    /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
+    /// like the type; a tie gives `None`. An alias stays wrapped.
     #[inline]
     pub fn extra_of<T: 'static>(&self) -> Option<&T> {
         self.extras.extra()
     }
 
-    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else the only
-    /// field of that type in them. An alias stays wrapped.
+    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
+    /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
+    /// like the type; a tie gives `None`. An alias stays wrapped.
     #[inline]
     pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
         self.extras.extra_mut()

@@ -54,7 +54,7 @@ pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenSt
         unsafe impl #parameters __mangle::Identity for #name #arguments #identified {
             type Value = #inner;
             type Probed = #probed;
-            const LABEL: &'static __mangle::Label = #label;
+            const LABEL: &'static __mangle::Label = #label.of_alias();
             type Described<__D: __mangle::Depth> = __mangle::Opaque<Self>;
         }
 

@@ -200,15 +200,17 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 
 /// Turns a function into a system, whose parameters say what it matches.
 ///
-/// A parameter is matched by its *type*. Its name only chooses among several fields of that type, so
-/// `gold: &mut u32` binds a structure's only `u32`, whatever that is called. Give values that mean
-/// different things an [`Alias`](macro@Alias) each. `Registry::explain` lists what is bound.
+/// A parameter is matched by its *type*, so `gold: &mut u32` binds a structure's only `u32`, whatever
+/// that is called. Among several it binds the one named like it or like the type, and if the names
+/// disagree that is a compile error. Give values that mean different things an
+/// [`Alias`](macro@Alias) each. `Registry::explain` lists what is bound.
 ///
 /// | Parameter | Meaning |
 /// | --- | --- |
 /// | `name: &T`, `name: &mut T` | a field that must be there |
 /// | `Option<&T>`, `Option<&mut T>` | a field that may be there |
 /// | `#[changed] name: &T` or `&mut T` | a field of a row, where it differs from what the system last left; needs `Clone` and `PartialEq` |
+/// | `#[exhaustive] name: &T` or `&mut T` | a field; any field of the type that no such parameter gets is a compile error |
 /// | `Without<T>`, `Root`, `Live` | filters |
 /// | `AnyHandle` | the row that the match is, or is in |
 /// | `#[owner] name: &T` or `Option<&T>` | a field of the nearest owner that has one |
@@ -218,7 +220,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | `Context<R>` | queues and posts |
 /// | `World<R>`, `Match<S, R>` | lend the whole registry |
 ///
-/// With none of the first six kinds and no `Match`, it runs once. It returns `()` or a `Result`,
+/// With none of the first seven kinds and no `Match`, it runs once. It returns `()` or a `Result`,
 /// and can still be called as a function.
 ///
 /// | In `#[system(..)]` | Meaning |

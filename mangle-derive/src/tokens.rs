@@ -65,7 +65,7 @@ pub(crate) fn label(
     // The version tells apart two copies of one crate; the place, two types in different functions.
     let version = std::env::var("CARGO_PKG_VERSION").unwrap_or_default();
     let origin = quote! {
-        __mangle::concat!(#version, __mangle::module_path!(), __mangle::line!(), ":", __mangle::column!())
+        __mangle::concat!(#version, __mangle::module_path!(), "::", __mangle::line!(), ":", __mangle::column!())
     };
     quote!(&__mangle::Label::new::<#this, #value>(#name, #origin, &[#(#arguments),*]))
 }

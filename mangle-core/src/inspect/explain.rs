@@ -5,8 +5,10 @@ use std::fmt::{self, Display};
 use super::fit::{Binding, Fit};
 use super::planned::Planned;
 use crate::Shape;
+use crate::matching::extra::ExtraPlace;
 use crate::matching::model::Model;
 use crate::matching::record::Roster;
+use crate::matching::want::Role;
 
 pub(crate) struct Explanation {
     pub(crate) model: &'static Model,
@@ -25,6 +27,12 @@ fn explain(system: Planned, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     writeln!(out, "{} ({stage}, from {})", info.name(), system.schema.label)?;
     for extra in system.extras() {
         writeln!(out, "  extra {extra}")?;
+    }
+    for (entry, want) in system.entries() {
+        if let (Role::Extra, ExtraPlace::Nowhere) = (want.role, system.record.extras.places[entry])
+        {
+            writeln!(out, "  extra {} = None", want.name)?;
+        }
     }
     if !system.record.traits.per_match {
         return writeln!(out, "  runs once");

@@ -79,7 +79,14 @@ impl Binding {
 impl fmt::Display for Binding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { parameter, shape, .. } = self;
-        match (self.source, self.field.map(Field::name)) {
+        let name = self.field.map(|field| {
+            let is_shared = shape.fields.iter().filter(|it| it.name == field.name).count() > 1;
+            match field.composed_in {
+                outer if is_shared && !outer.is_empty() => format!("{outer}.{}", field.name),
+                _ => field.name.to_owned(),
+            }
+        });
+        match (self.source, name) {
             (Source::Extra, None) => write!(out, "{parameter} = {shape}"),
             (Source::Extra, Some(field)) => write!(out, "{parameter} = {shape}.{field}"),
             (Source::Absence, None) => write!(out, "while every Option<{parameter}> is None"),

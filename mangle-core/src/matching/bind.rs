@@ -1,8 +1,12 @@
 //! The rules that give each entry of a signature one field of a structure.
+//!
+//! Type decides first, then names. Order and elimination decide only where the entries or the
+//! fields have no names, so that no names can disagree.
 
-use super::label::{Key, MASK_BITS, named_like_type, same_name};
+use super::label::{Key, MASK_BITS};
+use super::names::{is_name, named_like_type, same_name, without_dimension};
 use super::shape::{Field, Shape};
-use super::want::{MAX_ENTRIES, Want, take_first};
+use super::want::{MAX_ENTRIES, Role, Want, take_first};
 
 /// In place of a field's index: there is none.
 pub(crate) const UNBOUND: u8 = u8::MAX;
@@ -49,6 +53,8 @@ pub(crate) struct Binder<'a> {
     field_of_bit: &'a [u8; MASK_BITS],
     wants: &'a [Want],
     taken: [bool; 256],
+    /// The field that is out of reach, or `usize::MAX`.
+    excluded: usize,
     pub(crate) binding: Binding,
     pub(crate) bound: u32,
     pub(crate) ambiguous: u32,
@@ -64,6 +70,7 @@ impl<'a> Binder<'a> {
             field_of_bit,
             wants,
             taken: [false; 256],
+            excluded: usize::MAX,
             binding: Binding::NONE,
             bound: 0,
             ambiguous: 0,
@@ -72,30 +79,62 @@ impl<'a> Binder<'a> {
 
     /// Keeps a field out of reach.
     pub(crate) const fn exclude(&mut self, field: usize) {
-        self.taken[field] = true;
+        (self.taken[field], self.excluded) = (true, field);
     }
 
     pub(crate) const fn bind(&mut self, required: u32, optional: u32) {
-        let mut left = required;
+        let (mut left, mut open) = (required | optional, 0);
         while let Some(entry) = take_first(&mut left) {
-            self.take_if_sole(entry);
+            let Want { key, name, .. } = self.wants[entry];
+            let mut field = self.field_of_bit[(key % MASK_BITS as Key) as usize];
+            if field == UNBOUND || self.names_excluded(key, name) {
+                continue;
+            }
+            let is_required = required >> entry & 1 == 1;
+            if is_required && field == SEVERAL {
+                field = self.only_candidate(key);
+            }
+            // The usual case, and much less work for the compiler: one field has the type.
+            let index = field as usize;
+            if is_required && field < SEVERAL && self.fields[index].key == key && !self.taken[index]
+            {
+                self.take(entry, index);
+            } else {
+                open |= 1 << entry;
+            }
         }
-        if self.bound == required | optional {
+        if open == 0 {
             return;
         }
+        let (required, optional) = (required & open, optional & open);
+        self.bind_by_name(required, optional);
         self.pass(required, Some(optional), false);
         self.pass(required, Some(optional), true);
         self.pass(optional, None, false);
         self.pass(optional, None, true);
     }
 
-    /// The usual case, and much less work for the compiler: one field has the type.
-    const fn take_if_sole(&mut self, entry: usize) {
-        let key = self.wants[entry].key;
-        let field = self.field_of_bit[(key % MASK_BITS as Key) as usize];
-        if field < SEVERAL && self.fields[field as usize].key == key && !self.taken[field as usize]
-        {
-            self.take(entry, field as usize, false);
+    /// An entry that names the excluded field means no other.
+    const fn names_excluded(&self, key: Key, name: &str) -> bool {
+        self.excluded != usize::MAX
+            && self.fields[self.excluded].offers(key)
+            && same_name(self.fields[self.excluded].name, name)
+    }
+
+    /// Optional entries get their namesakes only if that leaves a field for each required entry.
+    const fn bind_by_name(&mut self, required: u32, optional: u32) {
+        let mut left = required;
+        while let Some(entry) = take_first(&mut left) {
+            self.take_if_named(entry, Among::Both);
+        }
+        let mut left = optional;
+        while let Some(entry) = take_first(&mut left) {
+            let key = self.wants[entry].key;
+            let needed = self.with_key(required & !self.bound, key).count_ones();
+            if needed == 0 || self.free(key, Among::Both) >= needed + self.namesakes(optional, key)
+            {
+                self.take_if_named(entry, Among::Both);
+            }
         }
     }
 
@@ -110,103 +149,179 @@ impl<'a> Binder<'a> {
                 Some(optional) => Some(self.with_key(optional & !self.bound, key)),
                 None => None,
             };
-            self.bind_group(group, later, key, stand_in);
+            let among = if stand_in { Among::StandIns } else { Among::Exact };
+            if self.free(key, among) != 0 {
+                self.bind_group(group, later, key, among);
+            }
         }
     }
 
-    /// Binds entries that all ask for one type.
-    const fn bind_group(&mut self, group: u32, later: Option<u32>, key: Key, stand_in: bool) {
-        if self.free(key, stand_in) == 0 {
-            return;
+    /// Binds entries that all ask for one type, and that no name has settled yet.
+    const fn bind_group(&mut self, group: u32, later: Option<u32>, key: Key, among: Among) {
+        let first = group.trailing_zeros() as usize;
+        if group.count_ones() == 1
+            && let Some(field) = self.only_of_type(key, among)
+        {
+            return self.take(first, field);
         }
+
+        // Where `compose` brought in a name twice, another entry may have taken one by now.
         let mut left = group;
         while let Some(entry) = take_first(&mut left) {
-            self.take_if_named(entry, stand_in);
+            self.take_if_named(entry, among);
         }
         let mut waiting = group & !self.bound;
+        if waiting == 0 {
+            return;
+        }
+        let named = self.with_name(waiting);
+        let names_disagree = named != 0 && self.any_free_field_named(key);
 
-        // With too few exact fields, an entry named like a stand-in waits for that one.
-        let mut left = if stand_in { 0 } else { waiting };
-        while let Some(entry) = take_first(&mut left) {
-            let name = Name::Entry(self.wants[entry].name);
-            if waiting.count_ones() > self.free(key, false) && self.sole(key, true, name).is_some()
-            {
-                waiting &= !(1 << entry);
-            }
+        if (waiting.count_ones() == 1 || !names_disagree)
+            && let Some(field) = self.named_like_type(waiting, among)
+        {
+            self.take(waiting.trailing_zeros() as usize, field);
+            waiting &= waiting - 1;
         }
 
-        // With fields to spare, one named like an optional entry is no candidate for these.
-        let mut left = if let Some(optional) = later { optional } else { 0 };
-        let optional = left;
-        while let Some(entry) = take_first(&mut left) {
-            if self.free(key, stand_in) > waiting.count_ones() {
-                self.take_if_named(entry, stand_in);
-            }
-        }
-
-        if waiting != 0 {
-            let entry = waiting.trailing_zeros() as usize;
-            if let Some(field) = self.sole(key, stand_in, Name::Type(self.wants[entry].label.name))
-            {
-                self.take(entry, field, stand_in);
-                waiting &= waiting - 1;
-            }
-        }
-
-        let (entries, fields) = (waiting.count_ones(), self.free(key, stand_in));
-        let pair_up = fields == 0
-            || fields == entries
-            || fields == entries + (optional & !self.bound).count_ones()
+        let (entries, fields) = (waiting.count_ones(), self.free(key, among));
+        let optional = if let Some(optional) = later { optional.count_ones() } else { 0 };
+        let pair_up = fields == entries
+            || fields == entries + optional
             || (fields < entries && later.is_some())
-            || (!stand_in && fields + self.free(key, true) == entries);
-        if !pair_up {
-            self.ambiguous |= waiting;
+            || self.free(key, Among::Both) == entries;
+        if fields != 0 && (names_disagree || !pair_up) {
+            self.ambiguous |= if names_disagree { waiting & named } else { waiting };
         }
         count!(field in 0, self.fields.len() => {
-            if self.is_free(field, key, stand_in) && let Some(entry) = take_first(&mut waiting) {
-                self.take(entry, field, stand_in);
+            if self.is_free(field, key, among) && let Some(entry) = take_first(&mut waiting) {
+                self.take(entry, field);
             }
         });
     }
 
-    const fn take_if_named(&mut self, entry: usize, stand_in: bool) {
-        let Want { key, name, .. } = self.wants[entry];
-        if let Some(field) = self.sole(key, stand_in, Name::Entry(name)) {
-            self.take(entry, field, stand_in);
+    const fn take_if_named(&mut self, entry: usize, among: Among) {
+        if let Some(field) = self.namesake(entry, among) {
+            self.take(entry, field);
         }
     }
 
-    const fn take(&mut self, entry: usize, field: usize, stand_in: bool) {
+    const fn namesake(&self, entry: usize, among: Among) -> Option<usize> {
+        let Want { key, name, .. } = self.wants[entry];
+        match self.sole(key, among, Name::Entry(name)) {
+            None => self.sole(key, among, Name::Path(name)),
+            found => found,
+        }
+    }
+
+    /// How many of these entries ask for the key, are unbound, and have a free namesake.
+    const fn namesakes(&self, entries: u32, key: Key) -> u32 {
+        let (mut left, mut found) = (self.with_key(entries & !self.bound, key), 0);
+        while let Some(entry) = take_first(&mut left) {
+            found += self.namesake(entry, Among::Both).is_some() as u32;
+        }
+        found
+    }
+
+    const fn take(&mut self, entry: usize, field: usize) {
         self.taken[field] = true;
         self.bound |= 1 << entry;
         self.binding.fields[entry] = field as u8;
-        self.binding.stand_ins |= (stand_in as u32) << entry;
+        self.binding.stand_ins |=
+            ((self.fields[field].key != self.wants[entry].key) as u32) << entry;
+    }
+
+    /// The free field that is named like the type of these entries.
+    const fn named_like_type(&self, entries: u32, among: Among) -> Option<usize> {
+        let Want { key, name, label, role, .. } = self.wants[entries.trailing_zeros() as usize];
+        match self.sole(key, among, Name::Type(label.name)) {
+            // Neither kind of entry can be expected to have the name `transform` itself.
+            None if entries.count_ones() == 1
+                && (!is_name(name) || matches!(role, Role::Owner)) =>
+            {
+                self.sole(key, among, Name::Type(without_dimension(label.name)))
+            }
+            found => found,
+        }
     }
 
     /// The free field with this name, unless `compose` brought in two.
-    const fn sole(&self, key: Key, stand_in: bool, name: Name<'_>) -> Option<usize> {
+    const fn sole(&self, key: Key, among: Among, name: Name<'_>) -> Option<usize> {
         let mut found = None;
-        count!(field in 0, self.fields.len() => {
-            let named = self.is_free(field, key, stand_in) && match name {
-                Name::Entry(name) => same_name(self.fields[field].name, name),
-                Name::Type(name) => named_like_type(self.fields[field].name, name),
-            };
-            if named && found.replace(field).is_some() {
+        count!(index in 0, self.fields.len() => {
+            let field = &self.fields[index];
+            let named = (field.key == key || field.payload_key == key)
+                && self.is_free(index, key, among)
+                && match name {
+                    Name::Entry(name) => same_name(field.name, name),
+                    Name::Path(name) => field.has_path(name),
+                    Name::Type(name) => named_like_type(field.name, name),
+                };
+            if named && found.replace(index).is_some() {
                 return None;
             }
         });
         found
     }
 
-    const fn free(&self, key: Key, stand_in: bool) -> u32 {
+    /// What `field_of_bit` would hold for this key if no other key shared its bit.
+    const fn only_candidate(&self, key: Key) -> u8 {
+        let mut found = UNBOUND;
+        count!(index in 0, self.fields.len() => {
+            if self.fields[index].key == key || self.fields[index].payload_key == key {
+                found = if found == UNBOUND { index as u8 } else { SEVERAL };
+            }
+        });
+        found
+    }
+
+    /// The structure's only field of the type or, if it has none, its only stand-in. Taken fields
+    /// count, so this is never found by elimination.
+    const fn only_of_type(&self, key: Key, among: Among) -> Option<usize> {
+        let (mut found, counts_stand_ins) = (None, matches!(among, Among::StandIns));
+        count!(index in 0, self.fields.len() => {
+            let field = &self.fields[index];
+            if (field.key == key || (counts_stand_ins && field.payload_key == key))
+                && index != self.excluded
+                && found.replace(index).is_some()
+            {
+                return None;
+            }
+        });
+        found
+    }
+
+    const fn with_name(&self, mut entries: u32) -> u32 {
+        let mut named = 0;
+        while let Some(entry) = take_first(&mut entries) {
+            named |= (is_name(self.wants[entry].name) as u32) << entry;
+        }
+        named
+    }
+
+    const fn any_free_field_named(&self, key: Key) -> bool {
+        count!(index in 0, self.fields.len() => {
+            if self.is_free(index, key, Among::Both) && self.fields[index].has_name() {
+                return true;
+            }
+        });
+        false
+    }
+
+    const fn free(&self, key: Key, among: Among) -> u32 {
         let mut free = 0;
-        count!(field in 0, self.fields.len() => { free += self.is_free(field, key, stand_in) as u32 });
+        count!(field in 0, self.fields.len() => { free += self.is_free(field, key, among) as u32 });
         free
     }
 
-    const fn is_free(&self, index: usize, key: Key, stand_in: bool) -> bool {
+    const fn is_free(&self, index: usize, key: Key, among: Among) -> bool {
         let field = &self.fields[index];
-        key == if stand_in { field.payload_key } else { field.key } && !self.taken[index]
+        let offers = match among {
+            Among::Exact => field.key == key,
+            Among::StandIns => field.payload_key == key,
+            Among::Both => field.key == key || field.payload_key == key,
+        };
+        offers && !self.taken[index]
     }
 
     const fn with_key(&self, mut entries: u32, key: Key) -> u32 {
@@ -218,8 +333,17 @@ impl<'a> Binder<'a> {
     }
 }
 
+/// Which fields are candidates: those of the type, the `Option`s of it, or both.
+#[derive(Clone, Copy)]
+enum Among {
+    Exact,
+    StandIns,
+    Both,
+}
+
 #[derive(Clone, Copy)]
 enum Name<'a> {
     Entry(&'a str),
+    Path(&'a str),
     Type(&'a str),
 }

@@ -5,10 +5,12 @@
 //! [`registry`], which nothing unsound gets past.
 
 use super::description::MAX_NESTING;
+use super::exhaustive::Unreached;
 use super::extra::ExtraFault;
 use super::label::Label;
 use super::miss::Miss;
 use super::model::{Joined, Model, ModelFault, ModelFaultKind};
+use super::names::is_name;
 use super::plan::{Ambiguity, Summary};
 use super::record::{Condition, Gated, Record, Roster};
 use super::sentence::Sentence;
@@ -89,14 +91,14 @@ pub const fn joined_types(model: &Model) {
 
 /// Checks the system that the schema itself lists at `index`.
 #[track_caller]
-pub const fn listed_system(model: &Model, host: &Roster, index: usize) {
-    Checker::of_derive(model).system(&host.systems[index]);
+pub const fn listed_system(model: &Model, host: &'static Roster, index: usize) {
+    Checker::of_derive(model, host).system(&host.systems[index]);
 }
 
 /// Checks the systems of the plugin that the schema lists at `index`.
 #[track_caller]
-pub const fn listed_plugin(model: &Model, host: &Roster, index: usize) {
-    let checker = Checker::of_derive(model);
+pub const fn listed_plugin(model: &Model, host: &'static Roster, index: usize) {
+    let checker = Checker::of_derive(model, host);
     checker.conditions(host.plugins[index].1);
     checker.roster(host.plugins[index].0);
 }
@@ -107,7 +109,7 @@ pub(crate) const fn registry(model: &Model, host: &'static Roster) {
     if let Some(fault) = &model.fault {
         model_fault(fault);
     }
-    Checker { model, needs_matches: true, needs_extras: true }.roster(host);
+    Checker { model, host, needs_matches: true, needs_extras: true }.roster(host);
 }
 
 /// Checks the signature of a look-up or a walk.
@@ -161,15 +163,21 @@ const fn model_fault(fault: &ModelFault) {
 
 struct Checker<'a> {
     model: &'a Model,
+    host: &'static Roster,
     needs_matches: bool,
     needs_extras: bool,
 }
 
 impl<'a> Checker<'a> {
     /// A schema with no types of its own can only be meant as a plugin.
-    const fn of_derive(model: &'a Model) -> Self {
+    const fn of_derive(model: &'a Model, host: &'static Roster) -> Self {
         let whole = !model.host.is_plugin;
-        Self { model, needs_matches: whole && !model.host.tables.is_empty(), needs_extras: whole }
+        Self {
+            model,
+            host,
+            needs_matches: whole && !model.host.tables.is_empty(),
+            needs_extras: whole,
+        }
     }
 
     #[track_caller]
@@ -191,6 +199,15 @@ impl<'a> Checker<'a> {
         if record.traits.acts || wants.len() > MAX_ENTRIES {
             parameters(name, wants);
             self.schemas_named(name, wants);
+        }
+        // A plugin's check leaves this to the game's, which may list more systems for the type.
+        if record.traits.exhaustive != 0
+            && self.needs_matches
+            && let Some(unreached) = Unreached::find(self.model, self.host, record)
+        {
+            let mut sentence = system(name);
+            unreached.describe(self.model, record, &mut sentence);
+            sentence.fail();
         }
         if let Some(ambiguity) = record.plan.summary.ambiguity {
             ambiguous(&mut system(name), self.model, &Query::new(wants), ambiguity).fail();
@@ -283,8 +300,22 @@ impl<'a> Checker<'a> {
 
     #[track_caller]
     const fn extra(&self, sentence: &mut Sentence, wants: &[Want], fault: ExtraFault) {
+        // The game's data may still have a field with the entry's name.
+        if !self.needs_extras && !matches!(fault, ExtraFault::Overlap { .. }) {
+            return;
+        }
         match fault {
-            ExtraFault::Missing { .. } if !self.needs_extras => return,
+            ExtraFault::Misnamed { entry } => {
+                sentence.text(" asks for ").entry(&wants[entry]);
+                sentence.text(", but only another schema's extra data has that type, as ");
+                candidates(sentence, &wants[entry], self.model.extra_shapes(), true);
+                sentence.text("; add a field for it to the schema's own `extra(..)` struct or, to share that field, ");
+                sentence.text(if is_name(wants[entry].name) {
+                    "give the parameter and the field the same name"
+                } else {
+                    "ask for its whole struct or give it an `Alias`"
+                });
+            }
             ExtraFault::Missing { entry } => {
                 sentence
                     .text(" asks for ")
@@ -302,8 +333,7 @@ impl<'a> Checker<'a> {
             }
             ExtraFault::Ambiguous { entry } => {
                 sentence.text(" is ambiguous in the extra data: ");
-                let extras = self.model.shapes.split_at(self.model.tables.len()).1;
-                candidates(sentence, &wants[entry], extras.split_at(self.model.extras.len()).0);
+                could_bind(sentence, &wants[entry], self.model.extra_shapes());
             }
             ExtraFault::Overlap { whole, other } => {
                 sentence.text(" takes all of ").type_name(wants[whole].label).text(" as ");
@@ -333,32 +363,41 @@ const fn ambiguous<'a>(
 ) -> &'a mut Sentence {
     let shape = &model.shapes[shape];
     sentence.text(" is ambiguous on ").shape(shape).text(": ");
-    candidates(sentence, &query.entries()[entry], std::slice::from_ref(shape));
+    could_bind(sentence, &query.entries()[entry], std::slice::from_ref(shape));
     sentence
 }
 
-const fn candidates(sentence: &mut Sentence, want: &Want, shapes: &[Shape]) {
-    sentence.text("`");
-    if !want.name.is_empty() {
-        sentence.text(want.name).text(": ");
-    }
-    sentence.label(want.label).text("` could bind ");
-    let mut first = true;
-    count!(shape in 0, shapes.len() => {
-        count!(field in 0, shapes[shape].fields.len() => {
-            let field = &shapes[shape].fields[field];
-            if field.offers(want.key) {
-                sentence.text(if first { "`" } else { " or `" });
-                if shapes.len() > 1 {
-                    sentence.label(shapes[shape].label).text(".");
+const fn could_bind(sentence: &mut Sentence, want: &Want, shapes: &[Shape]) {
+    sentence.entry(want).text(" could bind ");
+    candidates(sentence, want, shapes, shapes.len() > 1);
+    sentence.text(match want.role {
+        _ if is_name(want.name) => {
+            "; rename the parameter or a field so that exactly one field has the parameter's name"
+        }
+        Role::Extra if want.name.is_empty() => "; ask for the whole struct",
+        _ => "; name the parameter like one field (in place of a tuple, derive `Signature`)",
+    });
+    sentence.text(", or give each field that isn't meant an `Alias`");
+}
+
+/// Lists the fields and the whole extra structs that have an entry's type.
+const fn candidates(sentence: &mut Sentence, want: &Want, shapes: &[Shape], with_owner: bool) {
+    let mut separator = "`";
+    count!(index in 0, shapes.len() => {
+        let shape = &shapes[index];
+        if matches!(shape.kind, Kind::Extra) && shape.label.key == want.key {
+            sentence.text(separator).label(shape.label).text("` itself");
+            separator = " or `";
+        }
+        count!(field in 0, shape.fields.len() => {
+            if shape.fields[field].offers(want.key) {
+                sentence.text(separator);
+                if with_owner {
+                    sentence.label(shape.label).text(".");
                 }
-                if !field.composed_in.is_empty() {
-                    sentence.text(field.composed_in).text(".");
-                }
-                sentence.text(field.name).text("`");
-                first = false;
+                sentence.field(&shape.fields[field]).text("`");
+                separator = " or `";
             }
         });
     });
-    sentence.text("; name it like just one field, or give the fields different aliases");
 }

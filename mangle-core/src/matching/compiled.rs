@@ -160,7 +160,7 @@ const fn bind(
     info: &'static SystemInfo,
     plan: Plan<'static>,
     model: &Model,
-    schema: &Declaration,
+    schema: &'static Declaration,
 ) -> Record {
     let query = Query::new(info.parameters);
     Record {
@@ -168,7 +168,7 @@ const fn bind(
         traits: Traits::of(info, &query),
         plan,
         kernels: Kernels::NONE,
-        extras: ExtraBinding::new(model, schema.label.key, &query),
+        extras: ExtraBinding::new(model, schema, &query),
         condition: match info.when {
             Some(when) => Some(Condition::new(when, model, schema)),
             None => None,

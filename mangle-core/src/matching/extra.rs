@@ -1,8 +1,8 @@
 //! Binds `#[extra]` parameters and `when` conditions to extra data.
 
 use super::bind::{Binder, UNBOUND};
-use super::label::{Key, same_name};
-use super::model::{Model, confirm};
+use super::extra_source::{Source, may_be_meant, source_for};
+use super::model::{Declaration, MAX_SCHEMAS, Model, confirm};
 use super::want::{MAX_ENTRIES, Query, Want, take_first};
 
 /// Where one entry's extra data is.
@@ -16,6 +16,10 @@ pub(crate) enum ExtraPlace {
 #[derive(Clone, Copy)]
 pub(crate) enum ExtraFault {
     Missing {
+        entry: usize,
+    },
+    /// Only other schemas have a field of the type, under names that disagree with the entry's.
+    Misnamed {
         entry: usize,
     },
     TooFew {
@@ -38,26 +42,33 @@ pub(crate) struct ExtraBinding {
 }
 
 impl ExtraBinding {
-    /// `schema` lists the system. Its own data is preferred, so a plugin keeps working whatever
-    /// fields the game adds.
-    pub(crate) const fn new(model: &Model, schema: Key, query: &Query) -> Self {
+    /// `schema` lists the system.
+    pub(crate) const fn new(model: &Model, schema: &'static Declaration, query: &Query) -> Self {
         let mut this = Self { places: [ExtraPlace::Nowhere; MAX_ENTRIES], fault: None };
         if query.extras == 0 || model.fault.is_some() {
             return this;
         }
         let wants = query.entries();
-        let (mut sources, mut left) = ([None; MAX_ENTRIES], query.extras);
+        let (mut sources, mut left) = ([0_u32; MAX_SCHEMAS], query.extras);
         while let Some(entry) = take_first(&mut left) {
             match source_for(model, schema, &wants[entry]) {
-                Source::None => {}
+                Source::Misnamed if !wants[entry].optional && this.fault.is_none() => {
+                    this.fault = Some(ExtraFault::Misnamed { entry })
+                }
+                Source::None | Source::Misnamed => {}
                 Source::Several => this.fault = Some(ExtraFault::Ambiguous { entry }),
                 Source::Whole(extra) => {
                     this.places[entry] = ExtraPlace::Whole { extra: extra as u8 }
                 }
-                Source::Fields(extra) => sources[entry] = Some(extra),
+                Source::Fields(extra) => sources[extra] |= 1 << entry,
             }
         }
-        count!(extra in 0, model.extras.len() => { this.bind_fields(model, wants, &sources, extra) });
+        count!(extra in 0, model.extras.len() => {
+            if sources[extra] != 0 {
+                let is_own = model.extras[extra].schema == schema.label.key;
+                this.bind_fields(model, wants, sources[extra], extra, is_own);
+            }
+        });
         let mut left = query.extras;
         while let Some(entry) = take_first(&mut left)
             && this.fault.is_none()
@@ -71,16 +82,16 @@ impl ExtraBinding {
         &mut self,
         model: &Model,
         wants: &[Want],
-        sources: &[Option<usize>],
+        mut entries: u32,
         extra: usize,
+        is_own: bool,
     ) {
         let (mut required, mut optional) = (0, 0);
-        count!(entry in 0, wants.len() => {
-            if let Some(source) = sources[entry] && source == extra {
-                *if wants[entry].optional { &mut optional } else { &mut required } |= 1 << entry;
-            }
-        });
-        let mut binder = Binder::new(model.extra_shape(extra), wants);
+        while let Some(entry) = take_first(&mut entries) {
+            *if wants[entry].optional { &mut optional } else { &mut required } |= 1 << entry;
+        }
+        let shape = model.extra_shape(extra);
+        let mut binder = Binder::new(shape, wants);
         binder.bind(required, optional);
         if let Some(entry) = take_first(&mut (required & !binder.bound)) {
             self.fault = Some(ExtraFault::TooFew { entry });
@@ -90,6 +101,9 @@ impl ExtraBinding {
         count!(entry in 0, wants.len() => {
             let (field, stand_in) = (binder.binding.fields[entry], binder.binding.is_stand_in(entry));
             if field != UNBOUND {
+                if !is_own && self.fault.is_none() && !may_be_meant(&shape.fields[field as usize], &wants[entry]) {
+                    self.fault = Some(ExtraFault::Ambiguous { entry });
+                }
                 self.places[entry] = ExtraPlace::Field { extra: extra as u8, field, stand_in };
             }
         });
@@ -129,41 +143,5 @@ impl ExtraPlace {
         if let Some(label) = label {
             confirm(label, want.label);
         }
-    }
-}
-
-enum Source {
-    None,
-    Whole(usize),
-    Fields(usize),
-    Several,
-}
-
-/// Picks the extra data for an entry: the schema's own with a field named like the entry, then one of
-/// just that type, then any with such a field, then the schema's own.
-const fn source_for(model: &Model, schema: Key, want: &Want) -> Source {
-    let (mut best, mut best_rank, mut whole) = (Source::None, 0, None);
-    count!(extra in 0, model.extras.len() => {
-        let shape = model.extra_shape(extra);
-        if shape.label.key == want.key {
-            whole = Some(extra);
-            continue;
-        }
-        let mut rank = 0;
-        count!(field in 0, shape.fields.len() => {
-            if shape.fields[field].offers(want.key) {
-                rank |= if same_name(shape.fields[field].name, want.name) { 0b101 } else { 0b001 };
-                rank |= if model.extras[extra].schema == schema { 0b010 } else { 0 };
-            }
-        });
-        if rank > best_rank {
-            (best, best_rank) = (Source::Fields(extra), rank);
-        } else if rank == best_rank && rank != 0 {
-            best = Source::Several;
-        }
-    });
-    match whole {
-        Some(extra) if best_rank != 0b111 => Source::Whole(extra),
-        _ => best,
     }
 }

@@ -143,6 +143,7 @@ struct Builder<'a> {
     first_field: usize,
     composed_in: &'static str,
     mask: u128,
+    element_mask: u128,
     field_of_bit: [u8; MASK_BITS],
 }
 
@@ -165,6 +166,7 @@ impl Builder<'_> {
             first_field: 0,
             composed_in: "",
             mask: 0,
+            element_mask: 0,
             field_of_bit: [UNBOUND; MASK_BITS],
         };
         builder.list(Joined::of(host).as_slice());
@@ -218,7 +220,7 @@ impl Builder<'_> {
 
     const fn build(&mut self, Waiting { label, source, table }: Waiting) -> Shape {
         (self.table, self.first_field, self.mask) = (table, self.counts.fields, 0);
-        self.field_of_bit = [UNBOUND; MASK_BITS];
+        (self.element_mask, self.field_of_bit) = (0, [UNBOUND; MASK_BITS]);
         let mut variant = None;
         let kind = match source {
             Source::Row(members) => {
@@ -250,6 +252,7 @@ impl Builder<'_> {
             fields: &[],
             edges: &[],
             mask: self.mask,
+            element_mask: self.element_mask,
             field_of_bit: self.field_of_bit,
         }
     }
@@ -329,6 +332,9 @@ impl Builder<'_> {
             };
             self.offer(field.key);
             self.offer(field.payload_key);
+            if field.element_key != NO_KEY {
+                self.element_mask |= bit(field.element_key);
+            }
             self.fields[self.counts.fields] = field;
         }
         self.counts.fields += 1;
@@ -410,6 +416,11 @@ const fn as_field(member: &Member, description: Option<&Description>) -> Field {
         let payload = element.get().label;
         (field.payload_key, field.payload, field.open_option) =
             (payload.key, Some(payload), Some(access.open));
+    }
+    let mut form = form;
+    while let (Form::Container { element, .. }, Mode::Own) = (form, member.mode) {
+        let element = element.get();
+        (field.element_key, form) = (element.label.key, &element.form);
     }
     field
 }

@@ -20,8 +20,22 @@ pub struct Label {
     /// The name without path or arguments.
     pub(crate) name: &'static str,
     pub(crate) arguments: &'static [Argument],
+    /// The crate version, module and place of its derive. It is empty for a built-in type.
+    origin: &'static str,
+    pub(crate) meaning: Meaning,
     /// Points at what a system would get, given a pointer to the type.
     pub(crate) as_any: AsAny,
+}
+
+/// How much a type says about what its values are for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Meaning {
+    /// Nothing: it is `u32`, `Vec<String>` or the like.
+    Plain,
+    /// It derives `Mangle`. It may have one use, as `Keys` has, or many, as `Color` has.
+    Declared,
+    /// It derives `Alias`, and so has one use.
+    Alias,
 }
 
 /// A generic argument.
@@ -43,7 +57,7 @@ impl Label {
     /// Labels `T`, which systems see as `Value`. `origin` tells it from others of the same name.
     pub const fn new<T: 'static, Value: 'static>(
         name: &'static str,
-        origin: &str,
+        origin: &'static str,
         arguments: &'static [Argument],
     ) -> Self {
         assert!(
@@ -51,14 +65,36 @@ impl Label {
             "an alias must have the size and alignment of the value it wraps"
         );
         let mut key = hash(hash(0xcbf2_9ce4_8422_2325, name), origin);
+        let mut meaning = if origin.is_empty() { Meaning::Plain } else { Meaning::Declared };
         count!(index in 0, arguments.len() => {
+            if let (Meaning::Plain, Argument::Type(label)) = (meaning, &arguments[index]) {
+                meaning = label.meaning;
+            }
             key = mix(key, match arguments[index] {
                 Argument::Type(label) => label.key,
                 Argument::Value(value) => mix(value as u64, (value >> 64) as u64),
             });
         });
         let key = mix(key, 0) | 1 << 63;
-        Self { key, id: TypeId::of::<T>(), name, arguments, as_any: as_any::<Value> }
+        Self {
+            key,
+            id: TypeId::of::<T>(),
+            name,
+            arguments,
+            origin,
+            meaning,
+            as_any: as_any::<Value>,
+        }
+    }
+
+    /// Marks the label as an alias's.
+    pub const fn of_alias(self) -> Self {
+        Self { meaning: Meaning::Alias, ..self }
+    }
+
+    /// Whether one crate declares both types.
+    pub(crate) fn shares_crate_with(&self, other: &Self) -> bool {
+        self.origin.split("::").next() == other.origin.split("::").next()
     }
 }
 
@@ -100,40 +136,4 @@ const fn hash(mut state: u64, text: &str) -> u64 {
 const fn mix(state: u64, value: u64) -> u64 {
     let product = (state.rotate_left(23) ^ value) as u128 * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64
-}
-
-/// Whether two names are the same but for leading underscores. A bare `_` is like nothing.
-pub(crate) const fn same_name(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (skip_underscores(a.as_bytes()), skip_underscores(b.as_bytes()));
-    if a.is_empty() || a.len() != b.len() {
-        return false;
-    }
-    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
-        if *x != *y {
-            return false;
-        }
-        (a, b) = (a_rest, b_rest);
-    }
-    true
-}
-
-/// Whether a field is named like a type, as `max_health` is like `MaxHealth`.
-pub(crate) const fn named_like_type(field: &str, type_name: &str) -> bool {
-    let (mut a, mut b) = (field.as_bytes(), type_name.as_bytes());
-    loop {
-        match (skip_underscores(a), skip_underscores(b)) {
-            ([], []) => return true,
-            ([x, a_rest @ ..], [y, b_rest @ ..]) if x.eq_ignore_ascii_case(y) => {
-                (a, b) = (a_rest, b_rest);
-            }
-            _ => return false,
-        }
-    }
-}
-
-const fn skip_underscores(mut bytes: &[u8]) -> &[u8] {
-    while let [b'_', rest @ ..] = bytes {
-        bytes = rest;
-    }
-    bytes
 }

@@ -1,6 +1,6 @@
 //! Why a structure doesn't match.
 
-use super::label::same_name;
+use super::names::same_name;
 use super::sentence::Sentence;
 use super::shape::Shape;
 use super::want::{Query, Role, Want};

@@ -17,16 +17,21 @@ macro_rules! count {
 
 pub(crate) mod abilities;
 pub(crate) mod bind;
+#[cfg(test)]
+mod bind_tests;
 pub(crate) mod check;
 pub(crate) mod compiled;
 pub(crate) mod description;
+pub(crate) mod exhaustive;
 pub(crate) mod extra;
+pub(crate) mod extra_source;
 pub(crate) mod fusion;
 pub(crate) mod graph;
 pub(crate) mod label;
 pub(crate) mod late;
 pub(crate) mod miss;
 pub(crate) mod model;
+pub(crate) mod names;
 pub(crate) mod plan;
 pub(crate) mod record;
 pub(crate) mod routes;

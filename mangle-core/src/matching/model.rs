@@ -150,6 +150,10 @@ impl Model {
         &self.shapes[self.tables.len() + extra]
     }
 
+    pub(crate) const fn extra_shapes(&self) -> &'static [Shape] {
+        self.shapes.split_at(self.tables.len()).1.split_at(self.extras.len()).0
+    }
+
     /// The table whose type has this key.
     pub(crate) const fn table_with_key(&self, key: Key) -> Option<usize> {
         count!(table in 0, self.tables.len() => {

@@ -7,7 +7,7 @@ use super::extra::{ExtraBinding, ExtraFault, ExtraPlace};
 use super::label::Key;
 use super::model::{Declaration, MAX_SCHEMAS, Model};
 use super::plan::Plan;
-use super::want::{Query, Role, Want};
+use super::want::{MAX_ENTRIES, Query, Role, Want};
 use crate::changes::Watched;
 use crate::raw::access::Test;
 use crate::raw::kernel::Kernels;
@@ -73,8 +73,8 @@ pub struct Condition {
 
 impl Condition {
     /// Binds a condition that `schema` lists.
-    pub const fn new(when: When, model: &Model, schema: &Declaration) -> Self {
-        let binding = ExtraBinding::new(model, schema.label.key, &Query::new(&[when.want]));
+    pub const fn new(when: When, model: &Model, schema: &'static Declaration) -> Self {
+        let binding = ExtraBinding::new(model, schema, &Query::new(&[when.want]));
         Self { when, place: binding.places[0], fault: binding.fault }
     }
 }
@@ -93,6 +93,8 @@ pub(crate) struct Traits {
     pub(crate) splits: bool,
     /// Its `#[owner]` entries.
     pub(crate) owners: u32,
+    /// Its `#[exhaustive]` entries.
+    pub(crate) exhaustive: u32,
 }
 
 impl Traits {
@@ -105,11 +107,13 @@ impl Traits {
             lends: false,
             splits: false,
             owners: query.owners,
+            exhaustive: 0,
         };
         let mut asks_live = false;
         count!(index in 0, info.parameters.len() => {
             let want = &info.parameters[index];
             match want.role {
+                Role::Field if want.exhaustive && index < MAX_ENTRIES => this.exhaustive |= 1 << index,
                 Role::Field | Role::Owner | Role::Without | Role::Root | Role::Part | Role::Delta => {}
                 Role::Live => asks_live = true,
                 Role::Extra => this.row_local &= !want.writes,

@@ -1,7 +1,8 @@
 //! Text built inside a constant, for compile errors.
 
 use super::label::{Argument, Label};
-use super::shape::Shape;
+use super::shape::{Field, Shape};
+use super::want::Want;
 
 const CAPACITY: usize = 768;
 
@@ -75,6 +76,23 @@ impl Sentence {
             self.text("::").text(variant);
         }
         self.text("`")
+    }
+
+    /// A field's name, after that of the field it is composed into.
+    pub(crate) const fn field(&mut self, field: &Field) -> &mut Self {
+        if !field.composed_in.is_empty() {
+            self.text(field.composed_in).text(".");
+        }
+        self.text(field.name)
+    }
+
+    /// An entry's name, if it has one, and its type, in backticks.
+    pub(crate) const fn entry(&mut self, want: &Want) -> &mut Self {
+        self.text("`");
+        if !want.name.is_empty() {
+            self.text(want.name).text(": ");
+        }
+        self.label(want.label).text("`")
     }
 
     pub(crate) const fn as_str(&self) -> &str {

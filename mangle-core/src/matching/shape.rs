@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::bind::UNBOUND;
 use super::label::{AsAny, Key, Label, MASK_BITS, NO_KEY, as_any};
+use super::names::{is_name, joins, same_name};
 use crate::Identity;
 use crate::raw::access::{ContainerAccess, MemberAccess, Open};
 
@@ -39,7 +40,9 @@ pub struct Shape {
     pub(crate) edges: &'static [Edge],
     /// The bits of all keys that its fields match as or stand in for.
     pub(crate) mask: u128,
-    /// For each of those bits the one field that has it, or `SEVERAL`. It spares the compiler a search.
+    /// The bits of all its fields' `element_key`s.
+    pub(crate) element_mask: u128,
+    /// For each bit of `mask` the one field that has it, or `SEVERAL`. It spares the compiler a search.
     pub(crate) field_of_bit: [u8; MASK_BITS],
 }
 
@@ -79,6 +82,8 @@ pub struct Field {
     /// For an `Option<T>`, the key and label of `T`.
     pub(crate) payload_key: Key,
     pub(crate) payload: Option<&'static Label>,
+    /// For containers that aren't `leaf`, the key of their innermost elements.
+    pub(crate) element_key: Key,
     pub(crate) open_option: Option<Open>,
     /// In a variant, the number of the declared member that this is, or is composed into.
     pub(crate) member: usize,
@@ -98,6 +103,7 @@ impl Shape {
         fields: &[],
         edges: &[],
         mask: 0,
+        element_mask: 0,
         field_of_bit: [UNBOUND; MASK_BITS],
     };
 
@@ -161,6 +167,7 @@ impl Field {
         label: None,
         payload_key: NO_KEY,
         payload: None,
+        element_key: NO_KEY,
         open_option: None,
         member: 0,
         offset: 0,
@@ -186,6 +193,18 @@ impl Field {
 
     pub(crate) const fn offers(&self, key: Key) -> bool {
         self.key == key || self.payload_key == key
+    }
+
+    /// Whether the field, or the field that it is composed into, has a name and not a number.
+    pub(crate) const fn has_name(&self) -> bool {
+        is_name(self.name) || is_name(self.composed_in)
+    }
+
+    /// Whether `name` spells the way to a composed field: `head` or `head_position` for
+    /// `head.position`.
+    pub(crate) const fn has_path(&self, name: &str) -> bool {
+        !self.composed_in.is_empty()
+            && (same_name(name, self.composed_in) || joins(name, self.composed_in, self.name))
     }
 }
 

@@ -37,11 +37,21 @@ pub struct Want {
     pub(crate) key: Key,
     pub(crate) optional: bool,
     pub(crate) writes: bool,
+    /// Whether every field of the type, in any structure, must be bound.
+    pub(crate) exhaustive: bool,
 }
 
 impl Want {
     pub(crate) const fn plain(role: Role) -> Self {
-        Self { name: "", role, label: <()>::LABEL, key: NO_KEY, optional: false, writes: false }
+        Self {
+            name: "",
+            role,
+            label: <()>::LABEL,
+            key: NO_KEY,
+            optional: false,
+            writes: false,
+            exhaustive: false,
+        }
     }
 
     pub(crate) const fn of(role: Role, label: &'static Label) -> Self {
@@ -51,6 +61,11 @@ impl Want {
     /// Gives the entry the name that tells several fields of its type apart.
     pub const fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
+    }
+
+    /// Marks the entry `#[exhaustive]`.
+    pub const fn exhaustive(self) -> Self {
+        Self { exhaustive: true, ..self }
     }
 }
 

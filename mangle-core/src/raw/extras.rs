@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::ptr::NonNull;
 
 use crate::matching::extra::ExtraPlace;
+use crate::matching::extra_source::main_field;
 use crate::matching::model::Model;
 use crate::matching::record::Condition;
 
@@ -82,15 +83,10 @@ impl Extras {
         drop(std::mem::replace(&mut self.values[index], new));
     }
 
-    /// The only field of a type.
+    /// The field that is a type's main one: see [`main_field`].
     fn field(&self, id: TypeId) -> Option<NonNull<u8>> {
-        let mut found = (0..self.model.extras.len()).flat_map(|extra| {
-            let (start, shape) = (self.values[extra].value.as_ptr(), self.model.extra_shape(extra));
-            let fields = shape.fields.iter();
-            let of_type = fields.filter(move |field| field.label.is_some_and(|it| it.id == id));
-            of_type.map(move |field| start.cast::<u8>().wrapping_add(field.offset))
-        });
-        NonNull::new(found.next().filter(|_| found.next().is_none())?)
+        let (extra, field) = main_field(self.model, id)?;
+        NonNull::new(self.values[extra].value.as_ptr().cast::<u8>().wrapping_add(field.offset))
     }
 
     /// The bound data, or null, and whether it is an `Option` that stands in.

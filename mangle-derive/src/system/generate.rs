@@ -105,7 +105,8 @@ fn parameters(system: &System, host: &TokenStream) -> Option<Vec<TokenStream>> {
 fn wants(system: &System, host: &TokenStream) -> TokenStream {
     let names = system.parameters.iter().map(|parameter| &parameter.name);
     let parameters = parameters(system, host).unwrap_or_default();
-    quote!(&[#(#parameters::WANT.named(#names)),*])
+    let marks = system.parameters.iter().map(|it| it.is_exhaustive.then(|| quote!(.exhaustive())));
+    quote!(&[#(#parameters::WANT.named(#names) #marks),*])
 }
 
 fn info(system: &System, host: &TokenStream) -> TokenStream {

@@ -40,6 +40,7 @@ pub(super) struct Parameter {
     pub(super) written: Type,
     /// If it is `#[changed]`, the type of its field.
     pub(super) watched: Option<Type>,
+    pub(super) is_exhaustive: bool,
 }
 
 impl System {
@@ -111,7 +112,8 @@ impl System {
                     None
                 }
             };
-            parameters.push(Parameter { name: name_of(&argument.pat), ty, written, watched });
+            let (name, is_exhaustive) = (name_of(&argument.pat), source == Some("exhaustive"));
+            parameters.push(Parameter { name, ty, written, watched, is_exhaustive });
         }
         if let (Some(stage), Some(_)) = (&options.stage, &event) {
             errors.at(stage, "a receiver runs on its event, so it can't have a `stage`");
@@ -151,7 +153,7 @@ fn check_qualifiers(
 /// Takes the macro's own attribute off the parameter.
 fn take_source(argument: &mut PatType, errors: &mut Errors) -> Option<&'static str> {
     let source_of = |attribute: &syn::Attribute| {
-        ["owner", "extra", "event", "changed"]
+        ["owner", "extra", "event", "changed", "exhaustive"]
             .into_iter()
             .find(|name| attribute.path().is_ident(name))
     };
@@ -160,7 +162,7 @@ fn take_source(argument: &mut PatType, errors: &mut Errors) -> Option<&'static s
     for second in marks {
         errors.at(
             second,
-            "a parameter takes only one of `#[owner]`, `#[extra]`, `#[event]` and `#[changed]`",
+            "a parameter takes only one of `#[owner]`, `#[extra]`, `#[event]`, `#[changed]` and `#[exhaustive]`",
         );
     }
     source

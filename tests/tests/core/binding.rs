@@ -63,17 +63,22 @@ fn required_entries_bind_before_optional_ones() {
 }
 
 #[test]
-fn an_exact_type_binds_before_a_stand_in_even_one_with_the_right_name() {
+fn a_name_binds_before_an_exact_type_and_that_before_a_stand_in() {
     #[derive(Mangle)]
     struct Both {
         id: Option<Id>,
         exact: Id,
     }
-    game!(types(Both), systems(note_id));
+    #[system]
+    fn note_other(other: &Id, id: Option<&Id>, #[extra] log: &mut Log) {
+        log.note(format!("{other}:{id:?}"));
+    }
+    game!(types(Both), systems(note_id, note_other));
 
     let mut registry = Registry::<Game>::default();
     registry.add(Both { id: Some(Id(1)), exact: Id(2) });
-    assert_eq!(frame(&mut registry), "2");
+    registry.add(Both { id: None, exact: Id(3) });
+    assert_eq!(frame(&mut registry), "1 2:Some(1) 3:None");
     assert!(registry.iter::<(&Id, &Id)>().eq([(&2, &1)]));
 }
 
@@ -94,8 +99,8 @@ fn the_name_of_the_entry_wins_and_then_the_name_of_the_type() {
         log.note(port);
     }
     #[system]
-    fn named_entry_first(port: &HomePort, home_port: &HomePort, next: &HomePort) {
-        assert_eq!((*port, *home_port, *next), (1, 2, 3));
+    fn named_entry_first(port: &HomePort, last: &HomePort, next: &HomePort) {
+        assert_eq!((*last, *port, *next), (1, 2, 3));
     }
     game!(types(Ferry), systems(by_entry, by_type, named_entry_first));
 
@@ -105,22 +110,96 @@ fn the_name_of_the_entry_wins_and_then_the_name_of_the_type() {
 }
 
 #[test]
-fn entries_and_fields_that_are_left_pair_up_in_order() {
+fn order_decides_where_the_entries_or_the_fields_have_no_names() {
     #[derive(Mangle)]
     struct Route {
         first: Id,
         named: Id,
         last: Id,
     }
+    #[derive(Mangle)]
+    struct Unnamed(Health, Health);
     #[system]
-    fn note(named: &Id, a: &Id, b: &Id, #[extra] log: &mut Log) {
-        log.note(format!("{named} {a} {b}"));
+    fn note(_: &Id, _: &Id, named: &Id, #[extra] log: &mut Log) {
+        log.note(named);
     }
-    game!(types(Route), systems(note));
+    #[system]
+    fn note_unnamed(b: &Health, a: Option<&Health>, #[extra] log: &mut Log) {
+        log.note(format!("{b} {a:?}"));
+    }
+    game!(types(Route, Unnamed), systems(note, note_unnamed));
 
     let mut registry = Registry::<Game>::default();
     registry.add(Route { first: Id(1), named: Id(2), last: Id(3) });
-    assert_eq!(frame(&mut registry), "2 1 3");
+    registry.add(Unnamed(Health(4), Health(5)));
+    assert_eq!(frame(&mut registry), "2 4 Some(5)");
+    assert!(registry.iter::<(&Id, &Id, &Id)>().eq([(&1, &2, &3)]));
+}
+
+#[test]
+fn a_composed_field_is_named_by_the_way_to_it() {
+    #[derive(Mangle)]
+    struct Tether {
+        #[mangle(compose)]
+        head: Thing,
+        #[mangle(compose)]
+        tail: Thing,
+    }
+    #[system]
+    fn by_outer(tail: &Id, head: &Id, #[extra] log: &mut Log) {
+        log.note(format!("{head}-{tail}"));
+    }
+    #[system]
+    fn by_both(tail_id: &Id, #[extra] log: &mut Log) {
+        log.note(tail_id);
+    }
+    game!(types(Tether), systems(by_outer, by_both));
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(Tether { head: thing(1), tail: thing(2) });
+    assert_eq!(frame(&mut registry), "1-2 2");
+    let explained = Registry::<Game>::explain().to_string();
+    assert!(explained.contains("tail = tail.id, head = head.id"), "{explained}");
+}
+
+#[test]
+fn an_owner_entry_that_names_the_way_to_its_match_gets_no_sibling() {
+    #[derive(Mangle)]
+    struct Plane {
+        left: Thing,
+        right: Thing,
+    }
+    #[system]
+    fn note(id: &Id, #[owner] left: Option<&Thing>, #[extra] log: &mut Log) {
+        log.note(format!("{id}:{:?}", left.map(|left| left.id.0)));
+    }
+    game!(types(Plane), systems(note));
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(Plane { left: thing(1), right: thing(2) });
+    assert_eq!(frame(&mut registry), "1:None 2:Some(1)");
+}
+
+#[test]
+fn look_ups_and_owners_need_no_dimension_in_a_name() {
+    #[derive(Alias)]
+    struct Place2d(u32);
+    #[derive(Mangle)]
+    struct Cart {
+        previous: Place2d,
+        place: Place2d,
+        load: Thing,
+    }
+    #[system]
+    fn note(_: &Id, #[owner] owner: &Place2d, #[extra] log: &mut Log) {
+        log.note(owner);
+    }
+    game!(types(Cart), systems(note));
+
+    let mut registry = Registry::<Game>::default();
+    let cart = registry.add(Cart { previous: Place2d(1), place: Place2d(2), load: thing(3) });
+    assert_eq!(frame(&mut registry), "2");
+    assert_eq!(registry.peek::<&Place2d>(cart), Some(&2));
 }
 
 #[test]
@@ -136,4 +215,33 @@ fn a_match_never_spans_an_owner_and_its_part_but_both_can_match() {
     registry.add(Raft(Health(20), thing(3)));
     assert!(registry.iter::<(&Id, &Health)>().eq([(&1, &10)]));
     assert_eq!(ids(&registry), [1, 2, 3]);
+}
+
+#[test]
+fn exhaustive_parameters_share_a_type_and_pass_over_what_is_set_aside() {
+    #[derive(Mangle)]
+    struct Hidden;
+    #[derive(Alias)]
+    struct Spare(Id);
+    #[derive(Mangle)]
+    struct Healthy(Id, Health, Spare, #[mangle(leaf)] Vec<Id>);
+    #[derive(Mangle)]
+    struct Counted(Option<Id>, u8);
+    #[derive(Mangle)]
+    struct Unseen(Id, Hidden);
+    #[system]
+    fn by_health(#[exhaustive] id: &Id, _: &Health, _: Without<Hidden>, #[extra] log: &mut Log) {
+        log.note(id);
+    }
+    #[system]
+    fn by_count(#[exhaustive] id: &Id, _: &u8, _: Without<Hidden>, #[extra] log: &mut Log) {
+        log.note(id);
+    }
+    game!(types(Healthy, Counted, Unseen), systems(by_health, by_count));
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(Healthy(Id(1), Health(0), Spare(Id(7)), vec![Id(8)]));
+    registry.add(Counted(Some(Id(2)), 0));
+    registry.add(Unseen(Id(9), Hidden));
+    assert_eq!(frame(&mut registry), "1 2");
 }

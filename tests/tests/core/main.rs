@@ -20,6 +20,7 @@ mod errors;
 mod event_log;
 mod events;
 mod explain;
+mod extras;
 mod fixed_steps;
 mod flags;
 mod freezing;

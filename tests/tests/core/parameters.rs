@@ -123,12 +123,12 @@ fn extra_data_is_matched_by_the_same_rules_as_fields() {
     }
     #[system]
     fn update(
-        #[extra] current: &Id,
+        #[extra] id: &Id,
         #[extra] best: &mut Id,
         #[extra] health: Option<&mut Health>,
         #[extra] absent: Option<&i32>,
     ) {
-        *best += current;
+        *best += id;
         *health.unwrap() -= 1;
         assert_eq!(absent, None);
     }
