@@ -29,32 +29,28 @@ fn logged(about: &str, during: impl FnOnce()) -> Vec<String> {
 }
 
 #[test]
-fn a_drawable_field_that_lacks_a_partner_is_reported_once() {
+fn a_drawable_field_whose_transform_is_none_is_reported_once() {
     #[derive(Mangle)]
-    struct Lost(Vec2, Text);
+    struct Lost(Option<Transform2d>, Text);
     #[derive(Mangle)]
     struct Placed(Transform2d, Circle);
     #[derive(Mangle)]
-    struct Adrift(Mesh, Material);
-    #[derive(Mangle)]
-    struct Bare(Transform3d, Mesh);
+    struct Adrift(Option<Transform3d>, Mesh, Material);
     #[derive(Mangle)]
     struct Sign(Transform3d, Text);
     #[derive(Schema)]
-    #[mangle(types(Lost, Placed, Adrift, Bare, Sign), plugins(Render3dPlugin))]
+    #[mangle(types(Lost, Placed, Adrift, Sign), plugins(Render3dPlugin))]
     struct Game;
 
     let mut registry = Registry::<Game>::default();
-    registry.extend([Vec2::X, Vec2::Y].map(|position| Lost(position, Text::new("here"))));
+    registry.extend(["here", "again"].map(|text| Lost(None, Text::new(text))));
     registry.add(Sign(Transform3d::IDENTITY, Text::new("there")));
     registry.add(Placed(Transform2d::IDENTITY, Circle::new(1.0, Color::RED)));
-    registry.add(Adrift(Mesh::default(), Material::default()));
-    registry.add(Bare(Transform3d::IDENTITY, Mesh::default()));
+    registry.add(Adrift(None, Mesh::default(), Material::default()));
     let lines = logged("no effect", || (0..2).for_each(|_| registry.process(0.0).unwrap()));
     let expected = [
         "`Lost` has a `Text` but no `Transform2d`, so it has no effect",
         "`Adrift` has a `Mesh` but no `Transform3d`, so it has no effect",
-        "`Bare` has a `Mesh` but no `Material`, so it has no effect",
     ];
     assert_eq!(lines, expected);
 }

@@ -50,7 +50,7 @@ fn clear_canvas(#[extra] canvas: &mut Canvas) {
 
 #[system(optional, stage = Render)]
 fn read_camera(
-    camera: &Camera2d,
+    #[exhaustive] camera: &Camera2d,
     transform: &Transform2d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform2d>,

@@ -72,12 +72,22 @@ pub struct Hidden;
 #[cfg_attr(feature = "scene", serde(transparent))]
 pub struct OnScreen(pub Anchor);
 
-/// Draws each field of type `D` that has a [`Transform2d`] beside it. See [`Draw`].
+/// Draws each field of type `D` at the [`Transform2d`] beside it. See [`Draw`].
+///
+/// A field that it couldn't draw is a compile error: one with no transform beside it, a second in
+/// one struct, or a `Vec<D>`. Give a field that is only kept for later use an `Alias`.
+///
+/// ```compile_fail,E0080
+/// # use mangle_core::prelude::*;
+/// # use mangle_render::prelude::*;
+/// #[derive(Mangle)] struct Knight { transform: Transform2d, sprite: Sprite, sword: Sprite }
+/// #[derive(Schema)] #[mangle(types(Knight), plugins(RenderPlugin))] struct Game;
+/// ```
 ///
 /// It is for listing in `systems(..)`. A later release may give it other parameters.
 #[system(optional, stage = Render)]
 pub fn draw_each<D: Draw + Identity<Value = D>>(
-    drawable: &D,
+    #[exhaustive] drawable: &D,
     transform: &Transform2d,
     on_screen: Option<&OnScreen>,
     _: Without<Hidden>,
@@ -133,7 +143,7 @@ fn collect<D: Draw + 'static>(
     canvas.collect(drawable, at, layer, row, is_noted);
 }
 
-/// Says once why a field isn't shown, since no compile error can: it may be meant as a template.
+/// Says once that a field isn't shown because the `Option<Transform2d>` beside it is `None`.
 #[system(optional, stage = Render)]
 pub(crate) fn warn_unplaced<D: Identity<Value = D>, R: Schema>(
     _: &D,

@@ -5,7 +5,7 @@ use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Transform3d};
 
 use super::controllers::ControllerPlugin;
-use super::draw::{draw_each_3d, draw_meshes, warn_bare, warn_unplaced_3d};
+use super::draw::{Site, draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::frame::View3d;
 use super::model::ModelPlugin;
 use super::terrain::TerrainPlugin;
@@ -27,7 +27,7 @@ pub struct Render3dPlugin;
     forget_cameras,
     read_camera,
     settle_cameras,
-    draw_each_3d::<DirectionalLight>,
+    read_directional_light,
     draw_each_3d::<PointLight>,
     read_ambient_light,
     read_sky,
@@ -45,7 +45,7 @@ pub struct Render3dPlugin;
 pub(crate) struct ViewPlugin;
 
 #[derive(Schema)]
-#[mangle(plugins(ViewPlugin), systems(draw_meshes, warn_unplaced_3d::<Mesh>, warn_bare))]
+#[mangle(plugins(ViewPlugin), systems(draw_meshes, warn_unplaced_3d::<Mesh>))]
 pub(crate) struct MeshPlugin;
 
 #[system(stage = Render)]
@@ -55,7 +55,7 @@ fn forget_cameras(#[extra] canvas: &mut Canvas) {
 
 #[system(optional, stage = Render)]
 fn read_camera(
-    camera: &Camera3d,
+    #[exhaustive] camera: &Camera3d,
     transform: &Transform3d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
@@ -84,9 +84,24 @@ fn note_light<L: Identity<Value = L>>(_: &L, #[extra] canvas: &mut Canvas) {
     canvas.space.lighting.is_lit = true;
 }
 
+/// A `Billboard` beside the light is for a sun's disc, and mustn't turn the light.
+#[system(optional, stage = Render)]
+fn read_directional_light(
+    #[exhaustive] light: &DirectionalLight,
+    transform: &Transform3d,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    canvas.collect_3d(light, Site { transform, owner, owner_hidden, row, placed }, None);
+}
+
 #[system(optional, stage = Render)]
 fn read_ambient_light(
-    light: &AmbientLight,
+    #[exhaustive] light: &AmbientLight,
     _: Without<Hidden>,
     #[owner] owner_hidden: Option<&Hidden>,
     row: AnyHandle,

@@ -9,7 +9,7 @@ use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 pub(crate) use self::looks::Looks;
-use crate::{Billboard, Canvas, Hidden, Material, Mesh};
+use crate::{Billboard, Canvas, Color, Hidden, Material, Mesh};
 
 /// Something that can be put in space. A pair of a [`Mesh`] and a [`Material`] is one.
 ///
@@ -48,12 +48,23 @@ use crate::{Billboard, Canvas, Hidden, Material, Mesh};
 pub trait Draw3d {
     /// Adds itself to the canvas, with its origin at this place.
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d);
+
+    /// Whether it lies flat, as [`Mesh::plane`] does. A [`Billboard`] then turns its +y to the
+    /// camera, with −z at the top. Otherwise a billboard shows its +z.
+    fn faces_up(&self) -> bool {
+        false
+    }
 }
 
 impl<D: Draw3d + ?Sized> Draw3d for &D {
     #[inline(always)]
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         D::draw_3d(self, canvas, at);
+    }
+
+    #[inline]
+    fn faces_up(&self) -> bool {
+        D::faces_up(self)
     }
 }
 
@@ -62,6 +73,11 @@ impl<Shape: Borrow<Mesh>, Look: Borrow<Material>> Draw3d for (Shape, Look) {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let (mesh, material, row) = (self.0.borrow(), self.1.borrow(), canvas.space.row);
         canvas.space.draw_mesh(mesh, material, at.to_affine(), row, &canvas.assets);
+    }
+
+    #[inline]
+    fn faces_up(&self) -> bool {
+        matches!(self.0.borrow(), Mesh::Plane { .. })
     }
 }
 
@@ -100,7 +116,8 @@ impl Canvas {
         let Site { transform, owner, owner_hidden, row, placed } = site;
         if self.shows(row, owner_hidden) {
             self.space.row = Some(row);
-            what.draw_3d(self, self.turned(placed.world(transform, owner, row), billboard));
+            let at = self.turned(placed.world(transform, owner, row), billboard, what.faces_up());
+            what.draw_3d(self, at);
             self.space.row = None;
         }
     }
@@ -115,12 +132,14 @@ pub(crate) struct Site<'a> {
     pub(crate) placed: &'a PlacedRows<Transform3d>,
 }
 
-/// Draws each field of type `D` that has a [`Transform3d`] beside it. See [`Draw3d`].
+/// Draws each field of type `D` at the [`Transform3d`] beside it. See [`Draw3d`].
+///
+/// A field that it couldn't draw is a compile error, as for [`draw_each`](crate::draw_each).
 ///
 /// It is for listing in `systems(..)`. A later release may give it other parameters.
 #[system(optional, stage = Render)]
 pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
-    drawable: &D,
+    #[exhaustive] drawable: &D,
     transform: &Transform3d,
     billboard: Option<&Billboard>,
     _: Without<Hidden>,
@@ -133,10 +152,13 @@ pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     canvas.collect_3d(drawable, Site { transform, owner, owner_hidden, row, placed }, billboard);
 }
 
+/// For a mesh with no material beside it.
+const WHITE: &Material = &Material::new(Color::WHITE);
+
 #[system(optional, stage = Render)]
 pub(super) fn draw_meshes(
-    mesh: &Mesh,
-    material: &Material,
+    #[exhaustive] mesh: &Mesh,
+    material: Option<&Material>,
     transform: &Transform3d,
     billboard: Option<&Billboard>,
     _: Without<Hidden>,
@@ -147,9 +169,13 @@ pub(super) fn draw_meshes(
     #[extra] canvas: &mut Canvas,
 ) {
     if canvas.shows(row, owner_hidden) {
+        let material = material.unwrap_or(WHITE);
         let at = match owner.is_none() && placed.is_empty() && billboard.is_none() {
             true => transform.local_affine(),
-            false => canvas.turned(placed.world(transform, owner, row), billboard).to_affine(),
+            false => {
+                let at = placed.world(transform, owner, row);
+                canvas.turned(at, billboard, (mesh, material).faces_up()).to_affine()
+            }
         };
         canvas.space.draw_mesh(mesh, material, at, Some(row), &canvas.assets);
     }
@@ -163,14 +189,4 @@ pub(crate) fn warn_unplaced_3d<D: Identity<Value = D>, R: Schema>(
     cx: Context<R>,
 ) {
     canvas.warn_lacking::<D>(cx.shape().name(), "Transform3d");
-}
-
-#[system(optional, stage = Render)]
-pub(super) fn warn_bare<R: Schema>(
-    _: &Mesh,
-    _: Without<Material>,
-    #[extra] canvas: &mut Canvas,
-    cx: Context<R>,
-) {
-    canvas.warn_lacking::<Mesh>(cx.shape().name(), "Material");
 }

@@ -7,7 +7,7 @@ use crate::space::animator::Posing;
 use crate::space::draw::Site;
 use crate::space::frame::{Frame3d, Instance, Surface, from_rows};
 use crate::space::gltf::{Part, Skin, bounds};
-use crate::{AlphaMode, Animator, Canvas, Draw3d, Gltf, Hidden, Model};
+use crate::{AlphaMode, Animator, Billboard, Canvas, Draw3d, Gltf, Hidden, Model};
 
 /// At rest.
 impl Draw3d for Model {
@@ -131,9 +131,10 @@ impl ModelScratch {
 
 #[system(optional, stage = Render)]
 pub(super) fn draw_models(
-    model: &Model,
+    #[exhaustive] model: &Model,
     animator: Option<&Animator>,
     transform: &Transform3d,
+    billboard: Option<&Billboard>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
@@ -142,5 +143,5 @@ pub(super) fn draw_models(
     #[extra] canvas: &mut Canvas,
 ) {
     let site = Site { transform, owner, owner_hidden, row, placed };
-    canvas.collect_3d(model.posed(animator), site, None);
+    canvas.collect_3d(model.posed(animator), site, billboard);
 }

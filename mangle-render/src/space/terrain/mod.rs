@@ -23,7 +23,7 @@ pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
 use super::draw::{Site, warn_unplaced_3d};
 use super::plugin::ViewPlugin;
-use crate::{Assets, Canvas, Color, Draw3d, Hidden, Material};
+use crate::{Assets, Billboard, Canvas, Color, Draw3d, Hidden, Material};
 
 #[derive(Schema)]
 #[mangle(plugins(ViewPlugin))]
@@ -49,9 +49,10 @@ fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) {
 
 #[system(optional, stage = Render)]
 fn draw_terrains(
-    terrain: &mut Terrain,
+    #[exhaustive] terrain: &mut Terrain,
     material: Option<&Material>,
     transform: &Transform3d,
+    billboard: Option<&Billboard>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
@@ -62,7 +63,7 @@ fn draw_terrains(
     // It may have been added in this frame, and a frozen game runs no `PreUpdate`.
     follow_heightmap(terrain, &canvas.assets);
     let site = Site { transform, owner, owner_hidden, row, placed };
-    canvas.collect_3d(Clad(terrain, material.unwrap_or(MATT)), site, None);
+    canvas.collect_3d(Clad(terrain, material.unwrap_or(MATT)), site, billboard);
 }
 
 const MATT: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
@@ -79,11 +80,19 @@ impl Draw3d for Clad<'_> {
             canvas.space.push(batch, instance, chunk.bounds);
         }
     }
+
+    fn faces_up(&self) -> bool {
+        true
+    }
 }
 
 impl Draw3d for Terrain {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         Clad(self, MATT).draw_3d(canvas, at);
+    }
+
+    fn faces_up(&self) -> bool {
+        true
     }
 }
 

@@ -35,4 +35,8 @@ impl Draw3d for Water {
         let batch = canvas.space.batch(&plane, &surface);
         canvas.space.push(batch, instance, plane.bounds);
     }
+
+    fn faces_up(&self) -> bool {
+        true
+    }
 }

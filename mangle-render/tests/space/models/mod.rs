@@ -1,5 +1,6 @@
 //! glTF files, the models that show them and the animators that move them.
 
+mod billboards;
 mod bumps;
 mod clips;
 mod fades;
