@@ -171,7 +171,8 @@ impl Slots {
         vacant: Vec<RawHandle>,
         retired: &[u32],
     ) -> Option<Self> {
-        let mut slots = vec![None; rows.len() + vacant.len() + retired.len()];
+        // No slot that has been named is zero.
+        let mut slots = vec![Slot(0); rows.len() + vacant.len() + retired.len()];
         let unused = Slot::new(VACANT, 0);
         let mut all =
             (rows.iter().map(|row| (row.index(), Slot::new(row.tag() | VACANT, MAX_ROWS))))
@@ -179,9 +180,8 @@ impl Slots {
                 .chain(retired.iter().map(|&index| (index as usize, unused)));
         let is_whole = rows.iter().chain(&vacant).all(|handle| handle.table() == table)
             && all.all(|(index, slot)| {
-                slots.get_mut(index).is_some_and(|it| it.replace(slot).is_none())
+                slots.get_mut(index).is_some_and(|it| std::mem::replace(it, slot).0 == 0)
             });
-        let slots = slots.into_iter().flatten().collect();
         is_whole.then_some(Self { slots, vacant, ..Self::new(table) })
     }
 

@@ -59,6 +59,9 @@ pub struct State<Tables: ?Sized = [Table]> {
     /// A random number, by which a save or a snapshot knows the registry that its transient rows are in.
     #[cfg(feature = "scene")]
     pub(crate) identity: u64,
+    /// The game version of the save that was loaded last.
+    #[cfg(feature = "scene")]
+    pub(crate) loaded_version: u32,
     #[cfg(feature = "scene")]
     pub(crate) catalogue: std::cell::OnceCell<crate::reflect::Catalogue>,
     #[cfg(feature = "scene")]
@@ -128,6 +131,8 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             is_catching_up: false,
             #[cfg(feature = "scene")]
             identity: std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()),
+            #[cfg(feature = "scene")]
+            loaded_version: 0,
             #[cfg(feature = "scene")]
             catalogue: Default::default(),
             #[cfg(feature = "scene")]

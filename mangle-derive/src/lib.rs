@@ -156,6 +156,7 @@ pub fn derive_signature(input: TokenStream) -> TokenStream {
 /// | `plugins(P, Q)` | other schemas, which join once each and go first |
 /// | `when(test => ..)`, among systems or plugins | they run only while `test` holds |
 /// | `plugin` | its systems may need types and extra data that only the game will have |
+/// | `version = 2` | the game's version, a `u32` that each save carries for migrations to go by |
 ///
 /// A test is a function from one piece of extra data to `bool`. It gates receivers too.
 ///

@@ -5,43 +5,31 @@ use std::collections::{HashMap, HashSet};
 
 use super::Links;
 use super::rewind::Ledger;
+use super::snapshot::Tables;
+use crate::changes::Memory;
 use crate::delays::{Timeline, Waiting};
 use crate::handle::RawHandle;
-use crate::matching::abilities::Abilities;
+use crate::raw::table::Table;
 use crate::slots::Slots;
 use crate::state::State;
 use crate::time::FixedClock;
 use crate::{AnyHandle, AnyRegistry, FileError, PendingPost, Stage};
 
-/// All that a loaded game needs in order to go on as the original would.
-pub(crate) struct Image<V> {
-    /// One for each of `row_types`. That of a transient type is empty, and ignored.
-    pub(crate) tables: Vec<TableImage<V>>,
+/// All that a loaded game needs in order to go on as the original would. It is built beside the
+/// registry's own contents, in the same form, so that importing it moves no row.
+pub(crate) struct Image {
+    /// That of a transient type stays empty, and is ignored.
+    tables: Tables,
     /// One for each of `extra_types`. One that is absent stays as it is if it is transient or has
     /// no default, and is otherwise reset.
-    pub(crate) extras: Vec<Option<V>>,
+    pub(crate) extras: Vec<Option<Box<dyn Any>>>,
     /// Any transient row that they name is, or was, in this registry.
-    pub(crate) links: Links,
-    pub(crate) clock: Clock,
-    pub(crate) delayed: Vec<Delayed<V>>,
-    /// What `#[changed]` parameters last saw. A row with no entry counts as changed, so any of
-    /// these may be left out.
-    pub(crate) remembered: Vec<Remembered<V>>,
-}
-
-/// The three lists name each of the table's slots once.
-pub(crate) struct TableImage<V> {
-    pub(crate) rows: Vec<(RawHandle, V)>,
-    /// The next handle of each slot that can be used again. The last is used first.
-    pub(crate) vacant: Vec<RawHandle>,
-    /// The slots whose generations have run out.
-    pub(crate) retired: Vec<u32>,
-}
-
-impl<V> Default for TableImage<V> {
-    fn default() -> Self {
-        Self { rows: Vec::new(), vacant: Vec::new(), retired: Vec::new() }
-    }
+    links: Links,
+    clock: Clock,
+    pub(crate) delayed: Vec<Delayed<Box<dyn Any>>>,
+    /// What `#[changed]` parameters last saw: for each watch, for each of its tables.
+    memories: Vec<Vec<Box<dyn Memory>>>,
+    game_version: u32,
 }
 
 pub(crate) struct Clock {
@@ -68,25 +56,8 @@ pub(crate) struct Delayed<V> {
     pub(crate) value: V,
 }
 
-pub(crate) struct Remembered<V> {
-    /// Its place among `watched_types`.
-    pub(crate) watch: usize,
-    pub(crate) row: RawHandle,
-    pub(crate) value: V,
-}
-
-/// Which value is being written, for an error to name.
-#[derive(Clone, Copy)]
-pub(crate) enum Piece {
-    Row { table: usize, row: usize },
-    Extra(usize),
-    Event(usize),
-    Watched(usize),
-}
-
 /// The part of an image that is at fault.
 pub(crate) enum Part {
-    Slots(usize),
     Link(usize),
     Clock,
     Delayed(usize),
@@ -96,26 +67,106 @@ pub(crate) enum Part {
 /// Why an image can't be imported.
 type Refusal = (Part, String);
 
-fn writer(
-    name: &str,
-    abilities: &Abilities,
-) -> Result<crate::matching::abilities::Write, FileError> {
-    abilities.read.and(abilities.write).ok_or_else(|| {
-        FileError::new(format_args!(
-            "a save can't hold `{name}`: derive `Serialize` and `Deserialize` on it, or mark it `#[mangle(transient)]`"
-        ))
-    })
+impl Image {
+    /// One with no rows, extra data, delayed events or memories yet.
+    pub(crate) fn new(state: &State, links: Links, clock: Clock, game_version: u32) -> Self {
+        let tables = state.tables.iter().map(|it| Table::new(it.index(), it.shape, it.stored));
+        let memories = (state.watches.iter())
+            .map(|watch| watch.memories.iter().map(|_| (watch.watched.new_memory)()).collect());
+        Self {
+            tables: Tables(tables.collect()),
+            extras: state.declared_extras().iter().map(|_| None).collect(),
+            links,
+            clock,
+            delayed: Vec::new(),
+            memories: memories.collect(),
+            game_version,
+        }
+    }
+
+    /// Gives a table its slots. Returns `false` unless the three lists name each slot once.
+    pub(crate) fn start_table(
+        &mut self,
+        table: usize,
+        rows: Vec<RawHandle>,
+        vacant: Vec<RawHandle>,
+        retired: &[u32],
+    ) -> bool {
+        let slots = Slots::rebuilt(table, &rows, vacant, retired);
+        slots.map(|slots| self.tables.0[table].restart(slots)).is_some()
+    }
+
+    /// Adds the next of the `count` rows that its table was started with. The value must have been
+    /// made by the abilities of the table's type.
+    pub(crate) fn push_row(&mut self, handle: RawHandle, value: Box<dyn Any>, count: usize) {
+        let table = &mut self.tables.0[handle.table()];
+        table.reserve(count - table.len());
+        table.push_boxed(handle, value);
+    }
+
+    /// Notes what a `#[changed]` parameter last saw. A row with no entry counts as changed.
+    pub(crate) fn remember(
+        &mut self,
+        state: &State,
+        watch: usize,
+        row: RawHandle,
+        value: &dyn Any,
+    ) {
+        let tables = state.watches[watch].record.plan.tables;
+        if let Ok(index) = tables.binary_search(&(row.table() as u16))
+            && self.has_row(row)
+        {
+            self.memories[watch][index].insert(row, value);
+        }
+    }
+
+    fn has_row(&self, row: RawHandle) -> bool {
+        self.tables.0.get(row.table()).is_some_and(|table| table.knows(row))
+    }
 }
 
 impl AnyRegistry {
-    /// Fails if a type can be neither saved nor left out, even one with no rows.
-    pub(crate) fn export<V>(
-        &mut self,
-        mut write: impl FnMut(Piece, &dyn erased_serde::Serialize) -> Result<V, FileError>,
-    ) -> Result<Image<V>, FileError> {
-        let state = &mut self.state;
-        state.come_to_rest().map_err(FileError::new)?;
-        let Ledger { links, clock, init_left, delays, paused } = state.ledger();
+    /// Checks an image, and only then puts it in the place of the contents.
+    pub(crate) fn import(&mut self, image: Image) -> Result<(), Refusal> {
+        self.state.check_links(&image)?;
+        let Image { mut tables, extras, links, clock, delayed, memories, game_version } = image;
+        let ledger = self.state.ledger_of(links, &clock, delayed)?;
+        let replace = move |state: &mut State| {
+            for (table, new) in state.tables.iter_mut().zip(&mut tables.0) {
+                if !table.stored.is_transient {
+                    table.swap_rows(new);
+                }
+            }
+            // These are now the old rows.
+            drop(tables);
+            for (index, (value, declared)) in
+                extras.into_iter().zip(state.declared_extras()).enumerate()
+            {
+                if !declared.is_transient
+                    && let Some(value) = value.or_else(|| declared.default.map(|make| make()))
+                {
+                    state.extras.replace(index, value);
+                }
+            }
+            state.replace_memories(memories);
+            state.loaded_version = game_version;
+        };
+        self.rewind(ledger, replace).map_err(|error| (Part::None, error.to_string()))
+    }
+}
+
+impl State {
+    /// Must come before any part of the contents is exported.
+    pub(crate) fn prepare_export(&mut self) -> Result<(), FileError> {
+        self.come_to_rest().map_err(FileError::new)
+    }
+
+    /// `write` gets each delayed event, and the place of its type among `event_types`.
+    pub(crate) fn export_ledger<V>(
+        &self,
+        mut write: impl FnMut(usize, &dyn erased_serde::Serialize) -> Result<V, FileError>,
+    ) -> Result<(Links, Clock, Vec<Delayed<V>>), FileError> {
+        let Ledger { links, clock, init_left, delays, paused } = self.ledger();
         let clock = Clock {
             fixed_step: clock.step,
             max_fixed_steps: clock.max_steps,
@@ -125,117 +176,40 @@ impl AnyRegistry {
             paused,
             posted: delays.posted,
         };
-        let (mut tables, mut extras, mut delayed, mut remembered) =
-            (vec![], vec![], vec![], vec![]);
-
-        for (index, (kept, table)) in state.row_types().iter().zip(&mut state.tables).enumerate() {
-            if kept.is_transient {
-                tables.push(TableImage::default());
-                continue;
-            }
-            let erase = writer(&kept.name, kept.abilities)?;
-            let rows = (0..table.len()).map(|row| {
-                let piece = Piece::Row { table: index, row };
-                Ok((table.handles()[row], table.lend_row(row, |value| write(piece, erase(value)))?))
-            });
-            let (rows, slots) = (rows.collect::<Result<_, FileError>>()?, table.slots.get_mut());
-            tables.push(TableImage {
-                rows,
-                vacant: slots.vacant().into(),
-                retired: slots.retired(),
-            });
-        }
-        for (index, kept) in state.extra_types().iter().enumerate() {
-            let erase =
-                (!kept.is_transient).then(|| writer(&kept.name, kept.abilities)).transpose()?;
-            let value =
-                erase.map(|erase| write(Piece::Extra(index), erase(state.extras.whole(index))));
-            extras.push(value.transpose()?);
-        }
-        let events = state.saved_events();
+        let (events, mut delayed) = (self.event_types(), Vec::new());
         let mut event_types = HashMap::new();
         let posts = delays.held.into_iter().chain(delays.waiting);
         for (PendingPost { due, number }, waiting) in posts {
             let Waiting { type_name, target, .. } = waiting;
             let event_type = match event_types.get(&waiting.event_type()) {
                 Some(&known) => known,
-                None => match state.saved_event_index(waiting.event_type(), type_name) {
+                None => match self.saved_event_index(waiting.event_type(), type_name) {
                     Ok(index) => *event_types.entry(waiting.event_type()).or_insert(index),
-                    Err(_) if !state.is_needed(&waiting) => continue,
+                    Err(_) if !self.is_needed(&waiting) => continue,
                     Err(error) => return Err(FileError::new(error)),
                 },
             };
-            let erase = writer(type_name, events[event_type].1)?;
-            let value = write(Piece::Event(event_type), erase(&*waiting.event))?;
-            let (due, held_for) = (f64::from_bits(due), state.held_names(&waiting));
+            let value = write(event_type, events[event_type].writer()?(&*waiting.event))?;
+            let (due, held_for) = (f64::from_bits(due), self.held_names(&waiting));
             delayed.push(Delayed { event_type, due, number, target, held_for, value });
         }
-        for (index, watch) in state.watches.iter().enumerate() {
-            let Ok(erase) = writer("", &watch.watched.abilities) else { continue };
-            for memory in &watch.memories {
-                for (row, value) in memory.borrow().copies() {
-                    if state.knows(row) && !state.is_transient(row.table()) {
-                        let value = write(Piece::Watched(index), erase(value))?;
-                        remembered.push(Remembered { watch: index, row, value });
-                    }
+        Ok((links, clock, delayed))
+    }
+
+    /// Calls `visit` with what a `#[changed]` parameter last saw of each saved row.
+    pub(crate) fn each_remembered(&self, watch: usize, mut visit: impl FnMut(RawHandle, &dyn Any)) {
+        for memory in &self.watches[watch].memories {
+            for (row, value) in memory.borrow().copies() {
+                if self.knows(row) && !self.is_transient(row.table()) {
+                    visit(row, value);
                 }
             }
         }
-        Ok(Image { tables, extras, links, clock, delayed, remembered })
-    }
-
-    /// Checks an image, and only then puts it in the place of the contents. Each value must have
-    /// been made by the abilities of its own type.
-    pub(crate) fn import(&mut self, mut image: Image<Box<dyn Any>>) -> Result<(), Refusal> {
-        let slots = self.state.rebuilt_slots(&image.tables)?;
-        self.state.check_links(&image.links, &slots)?;
-        let ledger = self.state.ledger_of(image.links, &image.clock, image.delayed)?;
-        let replace = |state: &mut State| {
-            for ((table, slots), new) in state.tables.iter_mut().zip(slots).zip(&mut image.tables) {
-                if !table.stored.is_transient {
-                    table.restart(slots);
-                    table.reserve(new.rows.len());
-                    new.rows.drain(..).for_each(|(handle, value)| table.push_boxed(handle, value));
-                }
-            }
-            for (index, (value, declared)) in
-                image.extras.into_iter().zip(state.declared_extras()).enumerate()
-            {
-                if !declared.is_transient
-                    && let Some(value) = value.or_else(|| declared.default.map(|make| make()))
-                {
-                    state.extras.replace(index, value);
-                }
-            }
-            state.replace_memories(&image.remembered);
-        };
-        self.rewind(ledger, replace).map_err(|error| (Part::None, error.to_string()))
-    }
-}
-
-impl State {
-    fn rebuilt_slots<V>(&self, images: &[TableImage<V>]) -> Result<Vec<Slots>, Refusal> {
-        assert_eq!(images.len(), self.tables.len());
-        let each = images.iter().zip(&self.tables).map(|(image, table)| {
-            let rows: Vec<_> = image.rows.iter().map(|&(handle, _)| handle).collect();
-            Slots::rebuilt(table.index(), &rows, image.vacant.clone(), &image.retired).ok_or_else(
-                || {
-                    (
-                        Part::Slots(table.index()),
-                        "its handles repeat a slot, or leave one out".into(),
-                    )
-                },
-            )
-        });
-        each.collect()
     }
 
     /// A child that is new to the forest can close no cycle.
-    fn check_links(&self, links: &Links, slots: &[Slots]) -> Result<(), Refusal> {
-        let is_saved = |row: RawHandle| {
-            slots.get(row.table()).is_some_and(|slots| slots.is_queued(row))
-                || self.is_transient_row(row)
-        };
+    fn check_links(&self, image @ Image { links, .. }: &Image) -> Result<(), Refusal> {
+        let is_saved = |row| image.has_row(row) || self.is_transient_row(row);
         let mut linked = HashSet::new();
         for (index, &(child, parent)) in links.pairs.iter().enumerate() {
             linked.insert(parent);
@@ -305,20 +279,13 @@ impl State {
         })
     }
 
-    fn replace_memories(&self, remembered: &[Remembered<Box<dyn Any>>]) {
-        for watch in &self.watches {
-            for (&table, memory) in watch.record.plan.tables.iter().zip(&watch.memories) {
+    fn replace_memories(&self, memories: Vec<Vec<Box<dyn Memory>>>) {
+        for (watch, memories) in self.watches.iter().zip(memories) {
+            let places = watch.record.plan.tables.iter().zip(&watch.memories);
+            for ((&table, memory), new) in places.zip(memories) {
                 if !self.is_transient(table.into()) {
-                    memory.replace((watch.watched.new_memory)());
+                    memory.replace(new);
                 }
-            }
-        }
-        for Remembered { watch, row, value } in remembered {
-            if let Some(memory) = self.watches[*watch].memory(row.table())
-                && self.knows(*row)
-                && !self.is_transient(row.table())
-            {
-                memory.borrow_mut().insert(*row, &**value);
             }
         }
     }

@@ -15,6 +15,9 @@ pub(crate) struct Links {
     pub(crate) pairs: Vec<Link>,
     /// Each row whose parent has been left out, with that parent.
     pub(crate) orphans: Vec<Link>,
+    /// Format 1 of saves left out the links to transient parents, so a row that has no parent in
+    /// `pairs` keeps a transient one that it has at the load.
+    pub(crate) lacks_transient_parents: bool,
 }
 
 impl Links {
@@ -55,7 +58,7 @@ impl State {
             });
             pairs.reverse();
         }
-        Links { pairs, orphans: Vec::new() }
+        Links { pairs, ..Links::default() }
     }
 
     /// The links that have a transient row at either end, parents first.
@@ -97,6 +100,13 @@ impl State {
         for &(child, parent) in before {
             if self.is_transient_row(child) && !is_gone(child) {
                 // This fails only if the parent was saved as a descendant of the child.
+                _ = self.set_parent(child, parent);
+            } else if saved.lacks_transient_parents
+                && !self.is_transient_row(child)
+                && !is_gone(parent)
+                && self.relations.borrow().parent(child).is_none()
+            {
+                // This fails if the child isn't in the save.
                 _ = self.set_parent(child, parent);
             }
         }

@@ -11,7 +11,7 @@ mod snapshot;
 mod types;
 
 pub(crate) use self::handles::HANDLE_TOKEN;
-pub(crate) use self::image::{Clock, Delayed, Image, Part, Piece, Remembered, TableImage};
+pub(crate) use self::image::{Clock, Delayed, Image, Part};
 pub(crate) use self::links::Links;
 pub use self::rewind::{Reparented, Restored, Restoring};
 pub use self::snapshot::Snapshot;

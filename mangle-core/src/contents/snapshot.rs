@@ -47,7 +47,7 @@ struct Taken {
 }
 
 /// Those of transient types stay empty.
-struct Tables(Vec<Table>);
+pub(super) struct Tables(pub(super) Vec<Table>);
 
 impl Drop for Tables {
     fn drop(&mut self) {

@@ -1,11 +1,15 @@
 //! The types whose values a registry keeps.
 
 use std::any::TypeId;
+use std::collections::HashSet;
 
-use crate::matching::abilities::Abilities;
+use crate::FileError;
+use crate::matching::abilities::{Abilities, Write};
+use crate::matching::description::{Description, Form};
 use crate::matching::label::without_paths;
 use crate::matching::model::{ExtraType, Joined};
 use crate::state::State;
+use crate::value::{DefaultValue, Defaults};
 
 /// A type of rows, of extra data, of events, or of a `#[changed]` parameter.
 #[derive(Clone)]
@@ -16,7 +20,60 @@ pub(crate) struct Kept {
     pub(crate) is_transient: bool,
 }
 
+impl Kept {
+    /// Fails unless the type has both of serde's traits.
+    pub(crate) fn writer(&self) -> Result<Write, FileError> {
+        self.abilities.read.and(self.abilities.write).ok_or_else(|| {
+            FileError::new(format_args!(
+                "a save can't hold `{}`: derive `Serialize` and `Deserialize` on it, or mark it \
+                 `#[mangle(transient)]`",
+                self.name
+            ))
+        })
+    }
+}
+
+/// The defaults of the described types, and of every type that is a field in them at any depth.
+fn defaults_in(mut waiting: Vec<&'static Description>) -> Vec<DefaultValue> {
+    let (mut seen, mut defaults) = (HashSet::new(), Vec::new());
+    while let Some(description) = waiting.pop() {
+        if matches!(description.form, Form::Cut) || !seen.insert(description.label.id) {
+            continue;
+        }
+        defaults.extend(description.codecs.iter().filter_map(|codec| codec.default));
+        let members = match description.form {
+            Form::Struct { members, .. } => Vec::from_iter(members),
+            Form::Enum { variants, .. } => variants.iter().flat_map(|it| it.members).collect(),
+            Form::Container { element, .. } => {
+                waiting.push(element.get());
+                continue;
+            }
+            Form::Opaque | Form::Cut => continue,
+        };
+        waiting.extend(members.into_iter().filter_map(|member| Some(member.description?.get())));
+    }
+    defaults
+}
+
 impl State {
+    /// The `version` of the schema. A schema that only joins a game to tools has that of the game.
+    pub(crate) fn declared_version(&self) -> Option<u32> {
+        Joined::of(self.model.host).as_slice().iter().rev().find_map(|schema| schema.version)
+    }
+
+    /// Those that the derives have seen.
+    pub(crate) fn defaults(&self) -> Defaults {
+        let (model, extras) = (self.model, self.declared_extras());
+        Defaults::new(move || {
+            let rows = model.tables.iter().map(|table| (table.description, &table.abilities));
+            let roots =
+                rows.chain(extras.iter().map(|extra| (extra.description, &extra.abilities)));
+            let mut defaults = defaults_in(roots.clone().map(|(link, _)| link.get()).collect());
+            defaults.extend(roots.filter_map(|(_, abilities)| abilities.codec.default));
+            defaults
+        })
+    }
+
     /// One for each table.
     pub(crate) fn row_types(&self) -> Vec<Kept> {
         let kept = self.tables.iter().map(|table| Kept {

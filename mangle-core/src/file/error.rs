@@ -10,11 +10,18 @@ pub struct FileError {
     file: Option<String>,
     place: Option<(usize, usize)>,
     cause: String,
+    is_not_found: bool,
 }
 
 impl FileError {
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self { file: None, place: None, cause: cause.to_string() }
+        Self { file: None, place: None, cause: cause.to_string(), is_not_found: false }
+    }
+
+    /// That of opening a file to read it.
+    #[cfg(feature = "scene")]
+    pub(crate) fn of_io(error: std::io::Error) -> Self {
+        Self { is_not_found: error.kind() == std::io::ErrorKind::NotFound, ..Self::new(error) }
     }
 
     #[cfg(feature = "scene")]
@@ -48,6 +55,11 @@ impl FileError {
     /// The character in the line, counted from 1.
     pub fn column(&self) -> Option<usize> {
         self.place.map(|(_, column)| column)
+    }
+
+    /// Whether the save or the scene that was to be read isn't there, as before a game's first save.
+    pub fn is_not_found(&self) -> bool {
+        self.is_not_found
     }
 
     /// What is wrong, without the place.

@@ -4,13 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::temporary;
+
 /// As on Linux.
 const MAX_LINKS: usize = 40;
 
 /// Writes a file, and any folders that it needs.
 ///
 /// The file is replaced in one step, so after an error or a crash the old one is whole. It keeps its
-/// permissions, and a symbolic link is followed.
+/// permissions, and a symbolic link is followed. A read-only file is refused. If the process is killed
+/// meanwhile, its temporary file is removed by the next call for the same folder.
 ///
 /// ```
 /// let folder = tempfile::tempdir()?;
@@ -20,24 +23,42 @@ const MAX_LINKS: usize = 40;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path.as_ref(), |file| file.write_all(bytes))
+}
+
+/// As [`replace`], with the contents that `write` gives the new file.
+pub(crate) fn replace_with(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let path = follow_links(std::path::absolute(path)?)?;
     let old = fs::metadata(&path).ok();
     let Some(folder) = path.parent().filter(|_| old.as_ref().is_none_or(|old| old.is_file()))
     else {
         return Err(io::Error::other("this is not a file"));
     };
+    if old.as_ref().is_some_and(|old| is_read_only(&path, old)) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "this file is read-only"));
+    }
     fs::create_dir_all(folder)?;
-    // Opened here, because tempfile's own files are private to their owner.
-    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut new = temporary::create_in(folder)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }
-    new.write_all(bytes)?;
+    write(new.as_file_mut())?;
     new.as_file().sync_all()?;
     new.persist(&path)?;
     // This makes the rename durable where folders can be synced. The file is in place either way.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// A rename needs no right to the file that it replaces, so the right is checked here. The flag
+/// holds even for a user who may write anything.
+fn is_read_only(path: &Path, metadata: &fs::Metadata) -> bool {
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    metadata.permissions().readonly()
+        || File::options().write(true).open(path).is_err_and(is_denied)
 }
 
 /// Unlike `canonicalize`, it also follows a link to a file that isn't there yet.

@@ -31,19 +31,21 @@ macro_rules! __codecs {
     };
 }
 
-/// The [`Codec`] of each type, or of what it wraps if it is an alias.
+/// The [`Codec`] of each type, or of what it wraps if it is an alias. Those of the types after the
+/// semicolon only make defaults.
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __codecs {
-    ($($type:ty),*) => {
+    ($($type:ty),*; $($other:ty),*) => {
         const {
             #[allow(unused_imports)]
             use $crate::__private::{Probe, Unable as _};
             &[$($crate::__private::Codec::new(
                 [Probe::<$type>::ERASE_VALUE, Probe::<$type>::ERASE],
                 [Probe::<$type>::MAKE_VALUE, Probe::<$type>::MAKE],
-            )),*]
+                Probe::<$type>::DEFAULT_VALUE,
+            ),)* $($crate::__private::Codec::of_default(Probe::<$other>::DEFAULT_VALUE),)*]
         }
     };
 }
@@ -69,10 +71,12 @@ macro_rules! __abilities {
         $crate::__private::Abilities {
             type_name: $crate::__private::type_name::<$type>,
             read: $crate::__private::Probe::<$probed>::READ,
+            find: $crate::__private::Probe::<$probed>::FIND,
             write: $crate::__private::Probe::<$probed>::WRITE,
             codec: $crate::__private::Codec::new(
                 [$crate::__private::None, $crate::__private::Probe::<$type>::ERASE],
                 [$crate::__private::None, $crate::__private::Probe::<$type>::MAKE],
+                $crate::__private::Probe::<$type>::DEFAULT_VALUE,
             ),
             $($ability: $crate::__private::Probe::<$type>::$probe,)*
             ..$crate::__private::Abilities::NONE
@@ -90,10 +94,12 @@ mod probes {
     use crate::delays::SharedEvent;
     use crate::matching::description::{MakeDefault, Probe};
     use crate::raw::copy::{CopyCells, clone_cells, copy_cells};
+    use crate::value::{DefaultValue, TypeFinder};
     use crate::{Identity, Structure};
 
     pub(crate) type Read =
         fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Box<dyn Any>, erased_serde::Error>;
+    type Find = fn(TypeFinder<'_>);
     /// Like the next two, it panics on a value of another type.
     pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
     type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
@@ -113,19 +119,30 @@ mod probes {
         pub(crate) erase: Option<Erase>,
         pub(crate) make: Option<Make>,
         pub(crate) assign: Assign,
+        /// That of the type itself, even if it is an alias.
+        pub(crate) default: Option<DefaultValue>,
     }
 
     impl Codec {
-        pub(crate) const NONE: Self = Self::new([None; 2], [None; 2]);
+        pub(crate) const NONE: Self = Self::of_default(None);
+
+        /// One that only makes the type's default.
+        pub const fn of_default(default: Option<DefaultValue>) -> Self {
+            Self::new([None; 2], [None; 2], default)
+        }
 
         /// Takes the first of each that is there.
-        pub const fn new(erase: [Option<Erase>; 2], make: [Option<(Make, Assign)>; 2]) -> Self {
+        pub const fn new(
+            erase: [Option<Erase>; 2],
+            make: [Option<(Make, Assign)>; 2],
+            default: Option<DefaultValue>,
+        ) -> Self {
             let erase = if erase[0].is_some() { erase[0] } else { erase[1] };
             match make {
                 [Some((make, assign)), _] | [_, Some((make, assign))] => {
-                    Self { erase, make: Some(make), assign }
+                    Self { erase, make: Some(make), assign, default }
                 }
-                _ => Self { erase, make: None, assign: |_, _| false },
+                _ => Self { erase, make: None, assign: |_, _| false, default },
             }
         }
     }
@@ -156,6 +173,8 @@ mod probes {
         pub type_name: fn() -> &'static str,
         /// `Deserialize`.
         pub read: Option<Read>,
+        /// `Deserialize` again, to name the type of a field that a save lacks.
+        pub find: Option<Find>,
         /// `Serialize`.
         pub write: Option<Write>,
         /// Both again, for values.
@@ -177,6 +196,7 @@ mod probes {
         pub const NONE: Self = Self {
             type_name: type_name::<()>,
             read: None,
+            find: None,
             write: None,
             codec: Codec::NONE,
             default: None,
@@ -205,6 +225,8 @@ mod probes {
 
     probes! {
         READ: Read where [DeserializeOwned] = |from| Ok(Box::new(T::deserialize(from)?));
+        FIND: Find where [DeserializeOwned] = |finder| drop(T::deserialize(finder));
+        DEFAULT_VALUE: DefaultValue where [Default + Serialize] = DefaultValue::of::<T>();
         WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
         ERASE: Erase where [Serialize] = erase::<T>;
         ERASE_VALUE: Erase where [Identity<Value: Serialize>] = erase::<T::Value>;

@@ -14,7 +14,7 @@ use crate::raw::structure::Split;
 pub struct Description {
     pub(crate) label: &'static Label,
     pub(crate) form: Form,
-    /// One for each member of a struct.
+    /// One for each member of a struct, and then some that only make defaults.
     #[cfg(feature = "scene")]
     pub(crate) codecs: &'static [Codec],
 }
@@ -65,8 +65,14 @@ impl Description {
     pub const fn of_enum<T: Identity>(
         variants: &'static [Variant],
         member: fn(&T, usize) -> Option<*const u8>,
+        _codecs: &'static [Codec],
     ) -> Self {
-        Self::new(T::LABEL, Form::Enum { variants, access: MemberAccess::new(member) })
+        Self {
+            label: T::LABEL,
+            form: Form::Enum { variants, access: MemberAccess::new(member) },
+            #[cfg(feature = "scene")]
+            codecs: _codecs,
+        }
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Declaration {
     pub systems: usize,
     /// Whether it has the `plugin` flag, which leaves its systems for the game to satisfy.
     pub is_plugin: bool,
+    /// Its `version = ..`.
+    pub version: Option<u32>,
 }
 
 impl Declaration {

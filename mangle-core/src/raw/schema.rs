@@ -111,6 +111,7 @@ unsafe impl Schema for NoSchema {
         plugins: &[],
         systems: 0,
         is_plugin: true,
+        version: None,
     };
     const MODEL: &'static Model =
         &Model { host: Self::DECLARATION, shapes: &[], tables: &[], extras: &[], fault: None };

@@ -342,6 +342,16 @@ impl Table {
         value
     }
 
+    /// Exchanges rows and handles with another table of its type. No work may be queued for either.
+    #[cfg(feature = "scene")]
+    pub(crate) fn swap_rows(&mut self, other: &mut Self) {
+        assert!(self.shape.label.id == other.shape.label.id, "both tables store one type");
+        std::mem::swap(&mut self.columns, &mut other.columns);
+        std::mem::swap(&mut self.rows, &mut other.rows);
+        std::mem::swap(&mut self.capacity, &mut other.capacity);
+        std::mem::swap(&mut self.slots, &mut other.slots);
+    }
+
     /// Destroys a row.
     #[inline]
     pub(crate) fn drop_row(&mut self, row: usize) {

@@ -1,15 +1,15 @@
 //! How the contents of a save are laid out. This is the format, so it only ever grows.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde::de::{DeserializeOwned, Error};
 
 use super::is_transient_table;
-use crate::contents::{Clock, Delayed, TableImage};
+use super::vacant::{self, Run};
+use crate::contents::{Clock, Delayed};
 use crate::handle::RawHandle;
-use crate::value::Step;
-use crate::{AnyHandle, Value, ValueError};
+use crate::value::{Items, Node, Reading, Step, Store, Stored};
+use crate::{Value, ValueError};
 
 type Result<T> = std::result::Result<T, ValueError>;
 
@@ -22,75 +22,58 @@ pub(super) const CHANGES: &str = "changes";
 pub(super) const ROWS: &str = "rows";
 pub(super) const EVENT: &str = "event";
 
-const SECTIONS: [&str; 6] = [TYPES, EXTRA, DELAYED, RELATIONS, CLOCK, CHANGES];
-const TABLE: [&str; 3] = [ROWS, "vacant", "retired"];
-const POST: [&str; 4] = ["due", "number", "target", EVENT];
+pub(super) const SECTIONS: [&str; 6] = [TYPES, EXTRA, DELAYED, RELATIONS, CLOCK, CHANGES];
+pub(super) const TABLE: [&str; 3] = [ROWS, "vacant", "retired"];
+pub(super) const POST: [&str; 4] = ["due", "number", "target", EVENT];
 /// An event that is due, and waits for receivers that `when` holds back.
-const HELD_POST: [&str; 5] = ["due", "number", "target", "held_for", EVENT];
+pub(super) const HELD_POST: [&str; 5] = ["due", "number", "target", "held_for", EVENT];
 const TIMES: [&str; 7] =
     ["fixed_step", "max_fixed_steps", "owed", "init_stages_left", "game_time", "paused", "posted"];
 
 pub(super) type Named<T> = Vec<(String, T)>;
 
-/// The contents, with their values owned or borrowed. Handles are numbered as in the save.
-pub(super) struct Layout<V> {
-    pub(super) types: Named<TableImage<V>>,
-    pub(super) extra: Named<V>,
+type Borrowed<'a, T> = Vec<(&'a str, T)>;
+
+/// The contents, checked. Handles are numbered as in the save.
+pub(super) struct Layout<'a> {
+    pub(super) types: Borrowed<'a, Table<'a>>,
+    pub(super) extra: Borrowed<'a, Node<'a>>,
     /// Their `event_type` isn't kept.
-    pub(super) delayed: Named<Vec<Delayed<V>>>,
+    pub(super) delayed: Borrowed<'a, Vec<Delayed<Node<'a>>>>,
     pub(super) relations: Vec<(RawHandle, RawHandle)>,
     pub(super) clock: Clock,
-    pub(super) changes: Named<Vec<(RawHandle, V)>>,
+    pub(super) changes: Borrowed<'a, Pairs<'a>>,
 }
 
-impl From<Layout<Value>> for Value {
-    fn from(layout: Layout<Value>) -> Self {
-        fn record<const N: usize>(names: [&'static str; N], values: [Value; N]) -> Value {
-            Value::Struct(names.into_iter().map(Cow::from).zip(values).collect())
-        }
-        fn named<T>(entries: Named<T>, each: impl Fn(T) -> Value) -> Value {
-            Value::Struct(entries.into_iter().map(|(name, it)| (name.into(), each(it))).collect())
-        }
-        fn list<T>(items: Vec<T>, each: impl Fn(T) -> Value) -> Value {
-            Value::List(items.into_iter().map(each).collect())
-        }
-        let handle = |raw| Value::Handle(AnyHandle::in_save(raw));
-        let pair = |(row, value)| Value::List(vec![handle(row), value]);
-        let table = |TableImage { rows, vacant, retired }| {
-            record(TABLE, [list(rows, pair), list(vacant, handle), list(retired, Value::from)])
-        };
-        let post = |Delayed { due, number, target, held_for, value, .. }| {
-            let target = Value::Option(target.map(|target| Box::new(target.into())));
-            if held_for.is_empty() {
-                return record(POST, [due.into(), number.into(), target, value]);
-            }
-            let held_for = list(held_for, Value::String);
-            record(HELD_POST, [due.into(), number.into(), target, held_for, value])
-        };
-        let Layout { types, extra, delayed, relations, clock, changes } = layout;
-        let times = [
-            clock.fixed_step.into(),
-            clock.max_fixed_steps.into(),
-            clock.owed.into(),
-            (clock.init_stages_left as u64).into(),
-            clock.game_time.into(),
-            clock.paused.into(),
-            clock.posted.into(),
-        ];
-        let sections = [
-            named(types, table),
-            named(extra, |value| value),
-            named(delayed, |posts| list(posts, post)),
-            list(relations, |(child, parent)| pair((child, handle(parent)))),
-            record(TIMES, times),
-            named(changes, |rows| list(rows, pair)),
-        ];
-        record(SECTIONS, sections)
+/// The three lists should name each of the table's slots once.
+pub(super) struct Table<'a> {
+    pub(super) rows: Pairs<'a>,
+    /// The next handle of each slot that can be used again. The last is used first.
+    pub(super) vacant: Vec<Run>,
+    /// The slots whose generations have run out.
+    pub(super) retired: Vec<u32>,
+}
+
+/// A list that was found to hold only pairs of a handle and a value.
+pub(super) struct Pairs<'a>(Items<'a>);
+
+impl<'a> Pairs<'a> {
+    fn of(value: Node<'a>) -> Result<Self> {
+        list(value, |item| pair(item).map(drop))?;
+        items(value).map(Self)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (RawHandle, Node<'a>)> + use<'a> {
+        self.0.clone().map(|item| pair(item).expect("the pairs were checked"))
     }
 }
 
-impl<'a> Layout<&'a Value> {
-    pub(super) fn of(contents: &'a Value) -> Result<Self> {
+impl<'a> Layout<'a> {
+    pub(super) fn of(contents: Node<'a>) -> Result<Self> {
         let [types, extra, delayed, relations, clock, changes] = record(contents, SECTIONS)?;
         Ok(Self {
             types: types.read(|it| named(it, table))?,
@@ -98,18 +81,38 @@ impl<'a> Layout<&'a Value> {
             delayed: delayed.read(|it| named(it, |posts| list(posts, post)))?,
             relations: relations.read(|it| list(it, relation))?,
             clock: clock.read(times)?,
-            changes: changes.read(|it| named(it, |rows| list(rows, pair)))?,
+            changes: changes.read(|it| named(it, Pairs::of))?,
         })
     }
 }
 
-fn table(value: &Value) -> Result<TableImage<&Value>> {
-    let [rows, vacant, retired] = record(value, TABLE)?;
-    let (rows, vacant) = (rows.read(|it| list(it, pair))?, vacant.read(|it| list(it, handle))?);
-    Ok(TableImage { rows, vacant, retired: retired.to()? })
+/// Splits checked contents, so that a migration unpacks only the type that it touches.
+pub(super) fn split(contents: &mut Stored, store: &Store) {
+    for (name, section) in contents.split(store) {
+        match &**name {
+            TYPES => section.split(store).iter_mut().for_each(|(_, it)| _ = it.split(store)),
+            EXTRA | DELAYED => _ = section.split(store),
+            _ => {}
+        }
+    }
 }
 
-fn post(value: &Value) -> Result<Delayed<&Value>> {
+fn table(value: Node<'_>) -> Result<Table<'_>> {
+    let [rows, vacant, retired] = record(value, TABLE)?;
+    Ok(Table { rows: rows.read(Pairs::of)?, vacant: vacant.read(runs)?, retired: retired.to()? })
+}
+
+/// Format 1 has a handle for each slot, and format 2 has lines of runs.
+fn runs(value: Node<'_>) -> Result<Vec<Run>> {
+    let mut runs = Vec::new();
+    list(value, |item| match item.as_str() {
+        Some(line) => vacant::parse(line, &mut runs).map_err(ValueError::new),
+        None => handle(item).map(|slot| runs.push(slot.into())),
+    })?;
+    Ok(runs)
+}
+
+fn post(value: Node<'_>) -> Result<Delayed<Node<'_>>> {
     let ([due, number, target, event], held_for) = match value.get(HELD_POST[3]) {
         None => (record(value, POST)?, Vec::new()),
         Some(_) => {
@@ -121,7 +124,20 @@ fn post(value: &Value) -> Result<Delayed<&Value>> {
     Ok(Delayed { event_type: 0, due, number, target, held_for, value: event.value })
 }
 
-fn times(value: &Value) -> Result<Clock> {
+pub(super) fn clock_value(clock: &Clock) -> Value {
+    let times = [
+        clock.fixed_step.into(),
+        clock.max_fixed_steps.into(),
+        clock.owed.into(),
+        (clock.init_stages_left as u64).into(),
+        clock.game_time.into(),
+        clock.paused.into(),
+        clock.posted.into(),
+    ];
+    Value::Struct(TIMES.into_iter().map(Into::into).zip(times).collect())
+}
+
+fn times(value: Node<'_>) -> Result<Clock> {
     let [step, max_steps, owed, init_left, game_time, paused, posted] = record(value, TIMES)?;
     Ok(Clock {
         fixed_step: step.to()?,
@@ -134,61 +150,61 @@ fn times(value: &Value) -> Result<Clock> {
     })
 }
 
-fn relation(value: &Value) -> Result<(RawHandle, RawHandle)> {
+fn relation(value: Node<'_>) -> Result<(RawHandle, RawHandle)> {
     let (child, parent) = pair(value)?;
     Ok((child, handle(parent)?))
 }
 
-fn pair(value: &Value) -> Result<(RawHandle, &Value)> {
-    match value.as_list() {
-        Some([row, value]) => Ok((handle(row)?, value)),
+fn pair(value: Node<'_>) -> Result<(RawHandle, Node<'_>)> {
+    match value.as_list().map(|mut items| [items.next(), items.next(), items.next()]) {
+        Some([Some(row), Some(value), None]) => Ok((handle(row)?, value)),
         _ => Err(ValueError::new("expected a list of a handle and a value")),
     }
 }
 
-fn handle(value: &Value) -> Result<RawHandle> {
+fn handle(value: Node<'_>) -> Result<RawHandle> {
     value.as_handle().map(|it| it.raw).ok_or_else(|| ValueError::new("expected a handle"))
 }
 
-fn list<'a, T>(value: &'a Value, each: impl Fn(&'a Value) -> Result<T>) -> Result<Vec<T>> {
-    let items = value.as_list().ok_or_else(|| ValueError::new("expected a list"))?;
-    let item = |(at, item)| each(item).map_err(|error| error.inside(&[Step::Item(at)]));
-    items.iter().enumerate().map(item).collect()
+fn items(value: Node<'_>) -> Result<Items<'_>> {
+    value.as_list().ok_or_else(|| ValueError::new("expected a list"))
 }
 
-fn named<'a, T>(value: &'a Value, each: impl Fn(&'a Value) -> Result<T>) -> Result<Named<T>> {
-    let Value::Struct(fields) = value else { return Err(ValueError::new("expected a map")) };
+fn list<'a, T>(value: Node<'a>, mut each: impl FnMut(Node<'a>) -> Result<T>) -> Result<Vec<T>> {
+    let item = |(at, item)| each(item).map_err(|error| error.inside(&[Step::Item(at)]));
+    items(value)?.enumerate().map(item).collect()
+}
+
+fn named<'a, T>(value: Node<'a>, each: impl Fn(Node<'a>) -> Result<T>) -> Result<Borrowed<'a, T>> {
+    let fields = value.as_struct().ok_or_else(|| ValueError::new("expected a map"))?;
     let mut seen = HashSet::new();
-    let field = |(name, value): &'a (Cow<'_, str>, Value)| {
+    let field = |(name, value)| {
         let once = |it| if seen.insert(name) { each(it) } else { Err(ValueError::new(TWICE)) };
-        Ok((name.to_string(), Field { name, value }.read(once)?))
+        Ok((name, Field { name, value }.read(once)?))
     };
-    fields.iter().map(field).collect()
+    fields.map(field).collect()
 }
 
 const TWICE: &str = "this name is there twice";
 
 struct Field<'a> {
     name: &'a str,
-    value: &'a Value,
+    value: Node<'a>,
 }
 
 impl<'a> Field<'a> {
-    fn read<T>(self, read: impl FnOnce(&'a Value) -> Result<T>) -> Result<T> {
+    fn read<T>(self, read: impl FnOnce(Node<'a>) -> Result<T>) -> Result<T> {
         read(self.value).map_err(|error| error.inside(&[Step::field(self.name)]))
     }
 
     fn to<T: DeserializeOwned>(self) -> Result<T> {
-        self.read(Value::to)
+        self.read(|value| Reading::default().once(value, None, |reader| T::deserialize(reader)))
     }
 }
 
 /// Exactly these fields, in any order.
-fn record<'a, const N: usize>(
-    value: &'a Value,
-    names: [&'static str; N],
-) -> Result<[Field<'a>; N]> {
-    if let Some((name, _)) = named(value, Ok)?.iter().find(|it| !names.contains(&&*it.0)) {
+fn record<'a, const N: usize>(value: Node<'a>, names: [&'static str; N]) -> Result<[Field<'a>; N]> {
+    if let Some((name, _)) = named(value, Ok)?.iter().find(|it| !names.contains(&it.0)) {
         return Err(ValueError::unknown("field", name, &names).inside(&[Step::field(name)]));
     }
     match names.into_iter().find(|name| value.get(name).is_none()) {
@@ -198,16 +214,17 @@ fn record<'a, const N: usize>(
 }
 
 /// Checks contents that have just been decoded. `tables` are the types that its handles name.
-pub(super) fn check(contents: &Value, tables: &[String]) -> Result<()> {
+pub(super) fn check(contents: Node<'_>, tables: &[String]) -> Result<()> {
     let layout = Layout::of(contents)?;
-    let types: Vec<_> = layout.types.iter().map(|(name, _)| &**name).collect();
+    let types: Vec<_> = layout.types.iter().map(|&(name, _)| name).collect();
     let known: HashSet<_> = types.iter().collect();
     let is_known = |name: &String| known.contains(&&**name) || is_transient_table(name);
     let Some(table) = tables.iter().position(|name| !is_known(name)) else {
         return Ok(());
     };
-    let dangles =
-        |it: &Value| handle(it).is_ok_and(|it| it != RawHandle::DEAD && it.table() == table);
+    let dangles = |it: Node<'_>| {
+        it.as_handle().is_some_and(|it| it.raw != RawHandle::DEAD && it.raw.table() == table)
+    };
     let path = contents.path_to(&dangles).unwrap_or_default();
     Err(ValueError::unknown("type", &tables[table], &types).inside(&path))
 }

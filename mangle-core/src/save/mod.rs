@@ -1,5 +1,7 @@
 //! A registry's contents as plain data, which outlives the build that made it.
 
+mod builder;
+mod catalogue;
 mod disk;
 mod encoding;
 mod layout;
@@ -7,13 +9,18 @@ mod loading;
 mod migration;
 mod saving;
 mod source;
+mod stream;
+mod vacant;
+mod version;
 
 use std::fmt;
+use std::sync::Arc;
 
 use self::source::Source;
+use crate::AnyHandle;
 use crate::handle::RawHandle;
 use crate::state::State;
-use crate::{AnyHandle, Value};
+use crate::value::{Node, Store, Stored};
 
 /// All that a game needs in order to go on, bit for bit, from where it was saved.
 ///
@@ -42,26 +49,54 @@ use crate::{AnyHandle, Value};
 /// is loaded: see [`rows_mut`](Self::rows_mut).
 #[derive(Clone)]
 pub struct Save {
+    /// A save is written in the format that it was read in, since the formats differ in meaning.
+    format: u32,
     game_version: u32,
-    /// Always as `layout` describes it.
-    contents: Value,
+    /// The game version that it was made or read with.
+    first_version: u32,
+    /// Always as `layout` describes and splits it.
+    contents: Stored,
+    store: Arc<Store>,
     /// The type that the table of a handle in here stands for. With none, the handle is dead.
     tables: Vec<Option<String>>,
+    /// The save as it was before a migration first touched it.
+    unedited: Option<Arc<Self>>,
     source: Option<Source>,
 }
 
 impl Save {
-    /// The version of the format that is written. This and all earlier ones are read.
-    pub const FORMAT: u32 = 1;
+    /// The version of the format that new saves have. This and all earlier ones are read.
+    pub const FORMAT: u32 = 2;
 
-    /// The number that the game gave it, or 0. It is there for migrations to go by.
-    pub fn game_version(&self) -> u32 {
-        self.game_version
+    fn new(
+        format: u32,
+        game_version: u32,
+        contents: Stored,
+        store: Arc<Store>,
+        tables: Vec<Option<String>>,
+    ) -> Self {
+        let first_version = game_version;
+        Self {
+            format,
+            game_version,
+            first_version,
+            contents,
+            store,
+            tables,
+            unedited: None,
+            source: None,
+        }
     }
 
-    /// Sets the [`game_version`](Self::game_version).
-    pub fn set_game_version(&mut self, version: u32) {
-        self.game_version = version;
+    fn node(&self) -> Node<'_> {
+        self.contents.node(&self.store)
+    }
+
+    fn has_contents_of(&self, other: &Self) -> bool {
+        // Handles of transient rows count as dead, as they are in any other registry.
+        let [own, others] = [self, other]
+            .map(|save| save.match_tables(|name| self.types().position(|own| own == name)));
+        self.node().equals(other.node(), &|a, b| moved(a, &own) == moved(b, &others))
     }
 
     /// For each of its own tables, the one that `find` gives for that name.
@@ -99,13 +134,7 @@ fn moved(AnyHandle { raw, .. }: AnyHandle, tables: &[Option<usize>]) -> AnyHandl
 /// Where a save was read from doesn't count, and nor does the order of its types.
 impl PartialEq for Save {
     fn eq(&self, other: &Self) -> bool {
-        let alike = |save: &Self| {
-            let tables = save.match_tables(|name| self.types().position(|own| own == name));
-            let mut contents = save.contents.clone();
-            contents.map_handles(|handle| moved(handle, &tables));
-            contents
-        };
-        self.game_version == other.game_version && alike(self) == alike(other)
+        self.game_version == other.game_version && self.has_contents_of(other)
     }
 }
 
@@ -114,7 +143,7 @@ impl Eq for Save {}
 impl fmt::Debug for Save {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("Save").field("game_version", &self.game_version))
-            .field("contents", &format_args!("{}", self.contents))
+            .field("contents", &format_args!("{}", self.node().to_value()))
             .finish_non_exhaustive()
     }
 }

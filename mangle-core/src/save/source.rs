@@ -1,14 +1,14 @@
-//! The text that a save came from. It is walked again only to place an error.
+//! The text that a save came from. Once it is parsed, it is walked again only to place an error.
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use serde::de::{self, DeserializeOwned, DeserializeSeed, Error, IgnoredAny, Visitor};
+use serde::de::{self, DeserializeSeed, Error, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::encoding::{self, word};
+use super::encoding::{self, Unchecked, word};
 use super::layout;
 use crate::value::Step;
 use crate::{FileError, ValueError};
@@ -18,44 +18,67 @@ pub(super) fn options() -> ron::Options {
     ron::Options::default().with_recursion_limit(2 * encoding::MAX_DEPTH + 8)
 }
 
+pub(super) fn parse(text: &str) -> Result<Unchecked, FileError> {
+    options().from_str(text).map_err(|error| match newer_format(text) {
+        Some(cause) => FileError::new(cause),
+        None if text.trim().is_empty() => FileError::new("this file is empty").at(text, 0),
+        None => FileError::new(error.code).at(text, offset_of(error.span.start, text)),
+    })
+}
+
+/// Refuses a long text whose start already shows that it is no save.
+pub(super) fn check_start(start: &str) -> Result<(), FileError> {
+    use ron::Error::{Eof, ExpectedStringEnd, UnclosedBlockComment, UnclosedLineComment};
+    /// More than any number or keyword that the cut may have gone through.
+    const MARGIN: usize = 1024;
+
+    let Err(error) = options().from_str::<Unchecked>(start) else { return Ok(()) };
+    if matches!(error.code, Eof | ExpectedStringEnd | UnclosedBlockComment | UnclosedLineComment)
+        || offset_of(error.span.end, start) + MARGIN > start.len()
+    {
+        return Ok(());
+    }
+    Err(FileError::new(error.code).at(start, offset_of(error.span.start, start)))
+}
+
+fn offset_of(ron::error::Position { line, col }: ron::error::Position, text: &str) -> usize {
+    let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    start + text[start..].chars().take(col - 1).map(char::len_utf8).sum::<usize>()
+}
+
+/// A later format may not put its number first.
+fn newer_format(text: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Save {
+        format: u32,
+    }
+    encoding::refusal_of(options().from_str::<Save>(text).ok()?.format)
+}
+
+/// Gives the text, unless it is no longer to be had.
+trait Text: Fn() -> Option<Arc<String>> + Send + Sync + RefUnwindSafe {}
+
+impl<F: Fn() -> Option<Arc<String>> + Send + Sync + RefUnwindSafe> Text for F {}
+
 #[derive(Clone)]
 pub(super) struct Source {
     file: String,
-    text: Arc<String>,
+    text: Arc<dyn Text>,
     /// Each name that a migration changed, and what to.
     pub(super) renamed: Vec<(String, String)>,
 }
 
 impl Source {
-    pub(super) fn new(path: &Path, text: String) -> Self {
-        Self { file: path.display().to_string(), text: Arc::new(text), renamed: Vec::new() }
-    }
-
-    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
-        options().from_str(&self.text).map_err(|error| {
-            if self.text.trim().is_empty() {
-                return self.error_at("this file is empty", 0);
-            } else if let Some(cause) = self.newer_format() {
-                return FileError::new(cause).in_file(&self.file);
-            }
-            let ron::error::Position { line, col } = error.span.start;
-            let start: usize = self.text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-            let before = self.text[start..].chars().take(col - 1).map(char::len_utf8);
-            self.error_at(error.code, start + before.sum::<usize>())
-        })
-    }
-
-    /// A later format may not put its number first.
-    fn newer_format(&self) -> Option<String> {
-        #[derive(Deserialize)]
-        struct Save {
-            format: u32,
-        }
-        encoding::refusal_of(options().from_str::<Save>(&self.text).ok()?.format)
+    pub(super) fn new(
+        file: String,
+        text: impl Fn() -> Option<Arc<String>> + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self { file, text: Arc::new(text), renamed: Vec::new() }
     }
 
     /// Places an error whose path starts at the save's contents.
     pub(super) fn error(&self, error: ValueError) -> FileError {
+        let Some(text) = (self.text)() else { return self.error_in_file(layout::describe(error)) };
         let mut turns = vec![Turn::Key("contents".into())];
         for (index, step) in error.0.path.iter().enumerate() {
             match step {
@@ -75,24 +98,24 @@ impl Source {
         // A field that was filled in or migrated isn't in the text. Then what holds it will do.
         let mut reached = 0;
         let offset =
-            self.find(&turns, &mut reached).or_else(|| self.find(&turns[..reached], &mut 0));
-        self.error_at(layout::describe(error), offset.unwrap_or(0))
+            find(&text, &turns, &mut reached).or_else(|| find(&text, &turns[..reached], &mut 0));
+        self.error_in_file(layout::describe(error)).at(&text, offset.unwrap_or(0))
     }
 
-    fn error_at(&self, cause: impl fmt::Display, offset: usize) -> FileError {
-        FileError::new(cause).in_file(&self.file).at(&self.text, offset)
+    pub(super) fn error_in_file(&self, cause: impl fmt::Display) -> FileError {
+        FileError::new(cause).in_file(&self.file)
     }
 
     fn name_in_file<'a>(&'a self, name: &'a str) -> &'a str {
         self.renamed.iter().rfold(name, |name, (from, to)| if to == name { from } else { name })
     }
+}
 
-    /// Where the value at the end of the turns starts. `reached` counts those that could be taken.
-    fn find(&self, turns: &[Turn<'_>], reached: &mut usize) -> Option<usize> {
-        let mut parser = ron::Deserializer::from_str_with_options(&self.text, &options()).ok()?;
-        _ = Walk { turns, reached }.deserialize(&mut parser);
-        (*reached == turns.len()).then(|| self.text.len() - parser.remainder().len())
-    }
+/// Where the value at the end of the turns starts. `reached` counts those that could be taken.
+fn find(text: &str, turns: &[Turn<'_>], reached: &mut usize) -> Option<usize> {
+    let mut parser = ron::Deserializer::from_str_with_options(text, &options()).ok()?;
+    _ = Walk { turns, reached }.deserialize(&mut parser);
+    (*reached == turns.len()).then(|| text.len() - parser.remainder().len())
 }
 
 enum Turn<'a> {

@@ -75,7 +75,7 @@ impl Scene {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         let bytes = read_up_to(path, limits::FILE_BYTES)
-            .map_err(|cause| FileError::new(cause).in_file(path.display()))?;
+            .map_err(|cause| FileError::of_io(cause).in_file(path.display()))?;
         let folder = path.parent().unwrap_or(path);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         Self::new(folder, &name, &bytes, &mut |included| {

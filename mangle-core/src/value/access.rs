@@ -1,33 +1,33 @@
 //! How a visitor goes through a list, a map, a struct or a variant.
 
-use std::borrow::Cow;
-
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
+use super::path::Hop;
 use super::reader::{Reader, Result};
-use super::zero::Zero;
-use super::{Step, Value, ValueError};
+use super::{Node, ValueError, node};
 
 fn out_of_turn() -> ValueError {
     ValueError::new("a value was asked for before its key")
 }
 
 pub(super) struct Items<'a> {
-    reader: Reader<'a>,
-    items: &'a [Value],
+    reader: &'a Reader<'a>,
+    items: node::Items<'a>,
+    hop: fn(usize) -> Hop<'a>,
     next: usize,
 }
 
 impl<'a> Items<'a> {
     pub(super) fn show<'de, V: Visitor<'de>>(
-        reader: Reader<'a>,
-        items: &'a [Value],
+        reader: &'a Reader<'a>,
+        items: node::Items<'a>,
+        hop: fn(usize) -> Hop<'a>,
         visitor: V,
     ) -> Result<V::Value> {
-        let mut access = Self { reader, items, next: 0 };
+        let mut access = Self { reader, items, hop, next: 0 };
         let value = visitor.visit_seq(&mut access)?;
-        match (access.next, items.len()) {
+        match (access.next, access.next + access.items.len()) {
             (read, found) if read == found => Ok(value),
             (read, found) => Err(ValueError::new(format!("expected {read} items, found {found}"))),
         }
@@ -38,25 +38,27 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = ValueError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(item) = self.items.get(self.next) else { return Ok(None) };
+        let Some(item) = self.items.next() else { return Ok(None) };
         self.next += 1;
-        self.reader.seed(Step::Item(self.next - 1), item, seed).map(Some)
+        self.reader.seed((self.hop)(self.next - 1), item, seed).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.items.len() - self.next)
+        Some(self.items.len())
     }
 }
 
 pub(super) struct Entries<'a> {
-    reader: Reader<'a>,
-    entries: &'a [(Value, Value)],
+    reader: &'a Reader<'a>,
+    entries: node::Entries<'a>,
+    /// The entry whose key was read last.
+    current: Option<(Node<'a>, Node<'a>)>,
     next: usize,
 }
 
 impl<'a> Entries<'a> {
-    pub(super) fn new(reader: Reader<'a>, entries: &'a [(Value, Value)]) -> Self {
-        Self { reader, entries, next: 0 }
+    pub(super) fn new(reader: &'a Reader<'a>, entries: node::Entries<'a>) -> Self {
+        Self { reader, entries, current: None, next: 0 }
     }
 }
 
@@ -64,35 +66,38 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some((key, _)) = self.entries.get(self.next) else { return Ok(None) };
-        self.reader.seed(Step::Key(self.next), key, seed).map(Some)
+        self.current = self.entries.next();
+        let Some((key, _)) = self.current else { return Ok(None) };
+        self.next += 1;
+        self.reader.seed(Hop::Key(self.next - 1), key, seed).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let (key, value) = self.entries.get(self.next).ok_or_else(out_of_turn)?;
-        self.next += 1;
-        self.reader.seed(Step::Entry(self.next - 1, Cow::Borrowed(key)), value, seed)
+        let (key, value) = self.current.take().ok_or_else(out_of_turn)?;
+        self.reader.seed(Hop::Entry(self.next - 1, key), value, seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.entries.len() - self.next)
+        Some(self.entries.len())
     }
 }
 
 pub(super) struct Fields<'a> {
-    reader: Reader<'a>,
-    fields: &'a [(Cow<'static, str>, Value)],
-    /// These follow the others, and are made up.
+    reader: &'a Reader<'a>,
+    fields: node::Fields<'a>,
+    /// These follow the others, and get defaults.
     lacking: Vec<&'static str>,
+    /// The field whose name was read last, with its value unless it is lacking.
+    current: Option<(&'a str, Option<Node<'a>>)>,
 }
 
 impl<'a> Fields<'a> {
     pub(super) fn new(
-        reader: Reader<'a>,
-        fields: &'a [(Cow<'static, str>, Value)],
+        reader: &'a Reader<'a>,
+        fields: node::Fields<'a>,
         lacking: Vec<&'static str>,
     ) -> Self {
-        Self { reader, fields, lacking }
+        Self { reader, fields, lacking, current: None }
     }
 }
 
@@ -100,26 +105,34 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let name = self.fields.first().map(|field| &*field.0).or(self.lacking.last().copied());
-        let Some(name) = name else { return Ok(None) };
+        self.current = match self.fields.next() {
+            Some((name, value)) => Some((name, Some(value))),
+            None => self.lacking.pop().map(|name| (name, None)),
+        };
+        let Some((name, _)) = self.current else { return Ok(None) };
         let read = |_: Reader<'_>| seed.deserialize(Name(name)).map(Some);
-        Reader { default: None, ..self.reader }.enter(Step::field(name), &Value::Unit, read)
+        Reader { default: None, ..*self.reader }.enter(Hop::Field(name), Node::UNIT, read)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        if let Some((name, value)) = self.fields.split_off_first() {
-            return self.reader.seed(Step::field(name), value, seed);
-        }
-        let name = self.lacking.pop().ok_or_else(out_of_turn)?;
-        self.reader.enter(Step::field(name), &Value::Unit, |inner| match inner.default {
-            Some(value) => seed.deserialize(Reader { value, ..inner }),
-            None => seed.deserialize(Zero(inner)),
+        let (name, value) = self.current.take().ok_or_else(out_of_turn)?;
+        self.reader.enter(Hop::Field(name), value.unwrap_or(Node::UNIT), |inner| {
+            let found;
+            let value = match (value, inner.default) {
+                (Some(value), _) => value,
+                (None, Some(default)) => default.into(),
+                (None, None) => {
+                    found = inner.reading.default_for(&inner, name)?;
+                    Node::Tree(&found)
+                }
+            };
+            seed.deserialize(Reader { value, ..inner })
         })
     }
 }
 
 /// A field's name. As the key of a map, its type may be a newtype of a string.
-struct Name<'a>(&'a str);
+pub(super) struct Name<'a>(pub(super) &'a str);
 
 impl<'de> Deserializer<'de> for Name<'_> {
     type Error = ValueError;
@@ -139,24 +152,24 @@ impl<'de> Deserializer<'de> for Name<'_> {
 }
 
 pub(super) struct Variant<'a> {
-    reader: Reader<'a>,
+    reader: &'a Reader<'a>,
     enum_name: &'static str,
     name: &'a str,
-    inner: Option<&'a Value>,
+    inner: Option<Node<'a>>,
 }
 
 impl<'a> Variant<'a> {
     pub(super) fn new(
-        reader: Reader<'a>,
+        reader: &'a Reader<'a>,
         enum_name: &'static str,
         name: &'a str,
-        inner: Option<&'a Value>,
+        inner: Option<Node<'a>>,
     ) -> Self {
         Self { reader, enum_name, name, inner }
     }
 
     fn enter<T>(&self, read: impl FnOnce(Reader<'_>) -> Result<T>) -> Result<T> {
-        self.reader.enter(Step::Variant(self.name.into()), self.inner.unwrap_or(&Value::Unit), read)
+        self.reader.enter(Hop::Variant(self.name), self.inner.unwrap_or(Node::UNIT), read)
     }
 }
 

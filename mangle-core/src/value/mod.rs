@@ -1,25 +1,34 @@
 //! Any serde value as a tree that describes itself.
 
 mod access;
+mod defaults;
 mod display;
+mod drift;
 mod error;
+mod finder;
 mod kind;
+mod node;
+mod packed;
 mod path;
 mod reader;
 mod reading;
 mod unread;
 mod writer;
-mod zero;
 
 use std::borrow::Cow;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::defaults::{DefaultValue, Defaults};
+pub(crate) use self::drift::check_drift;
 pub use self::error::ValueError;
+pub(crate) use self::finder::TypeFinder;
 pub use self::kind::{ValueForm, ValueType};
+pub(crate) use self::node::{Entries, Items, Node, View};
+pub(crate) use self::packed::{Container, Packer, Store, Stored};
 pub(crate) use self::path::Step;
-pub(crate) use self::reading::Reading;
+pub(crate) use self::reading::{Filling, Reading};
 pub(crate) use self::unread::Heeded;
 use crate::AnyHandle;
 
@@ -198,17 +207,6 @@ impl Value {
         if let Self::List(items) = self { Some(items) } else { None }
     }
 
-    /// The name and value of a struct's or a map's entry, if it has just one.
-    fn only_entry(&self) -> Option<(&str, &Self)> {
-        match self {
-            Self::Struct(fields) if fields.len() == 1 => Some((&fields[0].0, &fields[0].1)),
-            Self::Map(entries) if entries.len() == 1 => {
-                Some((entries[0].0.as_str()?, &entries[0].1))
-            }
-            _ => None,
-        }
-    }
-
     /// Replaces every handle inside, in an order that depends only on its shape.
     pub fn map_handles(&mut self, mut map: impl FnMut(AnyHandle) -> AnyHandle) {
         let mut waiting = vec![self];
@@ -229,34 +227,11 @@ impl Value {
 
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Unit, Self::Unit) => true,
-            (Self::Bool(a), Self::Bool(b)) => a == b,
-            (Self::Int(a), Self::Int(b)) => a == b,
-            (Self::BigInt(a), Self::BigInt(b)) => a == b,
-            (Self::F32(a), Self::F32(b)) => a.to_bits() == b.to_bits(),
-            (Self::F64(a), Self::F64(b)) => a.to_bits() == b.to_bits(),
-            (Self::Char(a), Self::Char(b)) => a == b,
-            (Self::String(a), Self::String(b)) => a == b,
-            (Self::Bytes(a), Self::Bytes(b)) => a == b,
-            (Self::Option(a), Self::Option(b)) => a == b,
-            (Self::List(a), Self::List(b)) => a == b,
-            (Self::Map(a), Self::Map(b)) => a == b,
-            (Self::Struct(a), Self::Struct(b)) => a.len() == b.len() && by_name(a) == by_name(b),
-            (Self::Variant(a, x), Self::Variant(b, y)) => a == b && x == y,
-            (Self::Handle(a), Self::Handle(b)) => a.raw == b.raw,
-            _ => false,
-        }
+        Node::Tree(self).equals(other.into(), &|a, b| a.raw == b.raw)
     }
 }
 
 impl Eq for Value {}
-
-fn by_name<'a>(fields: &'a [(Cow<'static, str>, Value)]) -> Vec<(&'a str, &'a Value)> {
-    let mut sorted: Vec<_> = fields.iter().map(|(name, value)| (&**name, value)).collect();
-    sorted.sort_by_key(|&(name, _)| name);
-    sorted
-}
 
 macro_rules! from {
     ($($variant:ident: $($source:ty),*;)*) => {$($(

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::Value;
+use super::{Node, Value, View};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step<'a> {
@@ -14,7 +14,7 @@ pub(crate) enum Step<'a> {
     /// The key of a map's entry at this index.
     Key(usize),
     /// The value of the entry at this index, which has this key.
-    Entry(usize, Cow<'a, Value>),
+    Entry(usize, Box<Value>),
 }
 
 impl<'a> Step<'a> {
@@ -29,20 +29,7 @@ impl<'a> Step<'a> {
             Self::Item(index) => Step::Item(*index),
             Self::Some => Step::Some,
             Self::Key(index) => Step::Key(*index),
-            Self::Entry(index, key) => Step::Entry(*index, Cow::Owned(Value::clone(key))),
-        }
-    }
-
-    /// Takes the same step in another value of the same type.
-    pub(crate) fn take<'v>(&self, value: &'v Value) -> Option<&'v Value> {
-        match (self, value) {
-            (Self::Field(name), _) => value.get(name),
-            (Self::Variant(wanted), Value::Variant(name, inner)) if wanted == name => {
-                inner.as_deref()
-            }
-            (Self::Item(index), Value::List(items)) => items.get(*index),
-            (Self::Some, Value::Option(inner)) => inner.as_deref(),
-            _ => None,
+            Self::Entry(index, key) => Step::Entry(*index, key.clone()),
         }
     }
 }
@@ -59,42 +46,79 @@ impl fmt::Display for Step<'_> {
     }
 }
 
-impl Value {
-    /// The values that are one step further in.
-    pub(super) fn inside(&self) -> Vec<(Step<'_>, &Self)> {
+/// A [`Step`] that only borrows, for walks that seldom need to show their path.
+#[derive(Clone, Copy)]
+pub(super) enum Hop<'a> {
+    Field(&'a str),
+    Variant(&'a str),
+    /// An item of a tuple, or of a list whose items may differ in type.
+    Item(usize),
+    /// An item of a sequence, all of whose items have one type.
+    Element(usize),
+    Some,
+    Key(usize),
+    Entry(usize, Node<'a>),
+}
+
+impl<'a> Hop<'a> {
+    pub(super) fn to_step(self) -> Step<'a> {
         match self {
-            Self::Option(Some(inner)) => vec![(Step::Some, inner)],
-            Self::Variant(name, Some(inner)) => vec![(Step::Variant(Cow::Borrowed(name)), inner)],
-            Self::List(items) => (0..).map(Step::Item).zip(items).collect(),
-            Self::Struct(fields) => fields.iter().map(|it| (Step::field(&it.0), &it.1)).collect(),
-            Self::Map(entries) => (entries.iter().enumerate())
-                .flat_map(|(at, (key, value))| {
-                    [(Step::Key(at), key), (Step::Entry(at, Cow::Borrowed(key)), value)]
-                })
-                .collect(),
-            _ => Vec::new(),
+            Self::Field(name) => Step::field(name),
+            Self::Variant(name) => Step::Variant(name.into()),
+            Self::Item(index) | Self::Element(index) => Step::Item(index),
+            Self::Some => Step::Some,
+            Self::Key(index) => Step::Key(index),
+            Self::Entry(index, key) => Step::Entry(index, Box::new(key.to_value())),
+        }
+    }
+
+    /// Takes the same hop in another value of the same type. The items of two sequences or maps
+    /// have nothing to do with each other.
+    pub(super) fn take(self, value: &Value) -> Option<&Value> {
+        match (self, value) {
+            (Self::Field(name), _) => value.get(name),
+            (Self::Variant(wanted), Value::Variant(name, inner)) if wanted == name => {
+                inner.as_deref()
+            }
+            (Self::Item(index), Value::List(items)) => items.get(index),
+            (Self::Some, Value::Option(inner)) => inner.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    /// Calls `visit` with each value that is one hop further in, until it fails.
+    pub(super) fn each_inside<E>(
+        self,
+        mut visit: impl FnMut(Hop<'a>, Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self.view() {
+            View::Option(Some(inner)) => visit(Hop::Some, inner),
+            View::Variant(name, Some(inner)) => visit(Hop::Variant(name), inner),
+            View::List(items) => {
+                items.enumerate().try_for_each(|(at, it)| visit(Hop::Item(at), it))
+            }
+            View::Struct(mut fields) => {
+                fields.try_for_each(|(name, it)| visit(Hop::Field(name), it))
+            }
+            View::Map(entries) => entries.enumerate().try_for_each(|(at, (key, value))| {
+                visit(Hop::Key(at), key)?;
+                visit(Hop::Entry(at, key), value)
+            }),
+            _ => Ok(()),
         }
     }
 
     /// The way to the first value inside that passes a test.
-    pub(crate) fn path_to(&self, test: &impl Fn(&Self) -> bool) -> Option<Vec<Step<'_>>> {
+    pub(crate) fn path_to(self, test: &impl Fn(Self) -> bool) -> Option<Vec<Step<'a>>> {
         if test(self) {
             return Some(Vec::new());
         }
-        let mut inside = self.inside().into_iter();
-        inside.find_map(|(step, inner)| inner.path_to(test).map(|rest| [vec![step], rest].concat()))
+        let search = self.each_inside(|hop, inner| match inner.path_to(test) {
+            Some(rest) => Err([vec![hop.to_step()], rest].concat()),
+            None => Ok(()),
+        });
+        search.err()
     }
-}
-
-/// The steps taken so far. It lives on the stack, so it costs nothing until there is an error.
-pub(super) struct Trail<'a> {
-    pub(super) before: Option<&'a Trail<'a>>,
-    pub(super) step: Step<'a>,
-}
-
-pub(super) fn steps(trail: Option<&Trail<'_>>) -> Vec<Step<'static>> {
-    let backwards = std::iter::successors(trail, |trail| trail.before);
-    let mut steps: Vec<_> = backwards.map(|trail| trail.step.to_static()).collect();
-    steps.reverse();
-    steps
 }

@@ -1,12 +1,12 @@
-//! The deserializer that reads a [`Value`].
+//! The deserializer that reads a [`Value`], packed or not.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use serde::de::{self, DeserializeSeed, Expected, Visitor};
 
 use super::access::{Entries, Fields, Items, Variant};
-use super::path::{self, Trail};
-use super::{Reading, Step, Value, ValueError};
+use super::path::Hop;
+use super::{Node, Reading, Step, Value, ValueError, View};
 use crate::AnyHandle;
 use crate::contents::HANDLE_TOKEN;
 
@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 2 * Value::MAX_DEPTH + 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
-    pub(super) value: &'a Value,
+    pub(super) value: Node<'a>,
     /// What the row's `Default` has at this place.
     pub(super) default: Option<&'a Value>,
     pub(super) trail: Option<&'a Trail<'a>>,
@@ -25,70 +25,79 @@ pub(crate) struct Reader<'a> {
     pub(super) reading: &'a Reading<'a>,
 }
 
-impl Reader<'_> {
-    pub(super) fn place(self, error: ValueError) -> ValueError {
-        self.reading.fail(error, path::steps(self.trail))
+/// The last hop that was taken. It lives on the stack, so it costs nothing until a path is needed.
+pub(super) struct Trail<'a> {
+    pub(super) from: &'a Reader<'a>,
+    pub(super) hop: Hop<'a>,
+}
+
+impl<'a> Reader<'a> {
+    /// The hops that led here, from the last.
+    pub(super) fn hops_back(&self) -> impl Iterator<Item = &'a Trail<'a>> + use<'a> {
+        std::iter::successors(self.trail, |trail| trail.from.trail)
     }
 
-    pub(super) fn deeper(self) -> Result<Self> {
+    pub(super) fn place(&self, error: ValueError) -> ValueError {
+        let mut path: Vec<Step<'_>> =
+            self.hops_back().map(|trail| trail.hop.to_step().to_static()).collect();
+        path.reverse();
+        self.reading.fail(error, path)
+    }
+
+    fn deeper(&self) -> Result<Self> {
         let depth = self.depth + 1;
-        if depth > MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(Self { depth, ..self }) }
+        if depth > MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(Self { depth, ..*self }) }
     }
 
-    /// Reads a value that is one step further in.
+    /// Reads a value that is one hop further in.
     pub(super) fn enter<T>(
-        self,
-        step: Step<'_>,
-        value: &Value,
+        &self,
+        hop: Hop<'_>,
+        value: Node<'_>,
         read: impl FnOnce(Reader<'_>) -> Result<T>,
     ) -> Result<T> {
-        let default = self.default.and_then(|default| step.take(default));
-        let trail = Trail { before: self.trail, step };
+        let default = self.default.and_then(|default| hop.take(default));
+        let trail = Trail { from: self, hop };
         let inner = Reader { value, default, trail: Some(&trail), ..self.deeper()? };
         read(inner).map_err(|error| inner.place(error))
     }
 
     pub(super) fn seed<'de, S: DeserializeSeed<'de>>(
-        self,
-        step: Step<'_>,
-        value: &Value,
+        &self,
+        hop: Hop<'_>,
+        value: Node<'_>,
         seed: S,
     ) -> Result<S::Value> {
-        self.enter(step, value, |inner| seed.deserialize(inner))
+        self.enter(hop, value, |inner| seed.deserialize(inner))
     }
 
     /// Shows the value as it is, whatever the visitor hoped for.
     fn show<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.value {
-            Value::Unit => visitor.visit_unit(),
-            Value::Bool(value) => visitor.visit_bool(*value),
-            Value::Int(value) => show_integer(*value, visitor),
-            Value::BigInt(value) => visitor.visit_u128(*value),
-            Value::F32(value) => visitor.visit_f32(*value),
-            Value::F64(value) => visitor.visit_f64(*value),
-            Value::Char(value) => visitor.visit_char(*value),
-            Value::String(value) => visitor.visit_str(value),
-            Value::Bytes(value) => visitor.visit_bytes(value),
-            Value::Option(None) => visitor.visit_none(),
-            Value::Option(Some(inner)) => {
-                self.enter(Step::Some, inner, |it| visitor.visit_some(it))
+        match self.value.view() {
+            View::Unit => visitor.visit_unit(),
+            View::Bool(value) => visitor.visit_bool(value),
+            View::Int(value) => show_integer(value, visitor),
+            View::BigInt(value) => visitor.visit_u128(value),
+            View::F32(value) => visitor.visit_f32(value),
+            View::F64(value) => visitor.visit_f64(value),
+            View::Char(value) => visitor.visit_char(value),
+            View::String(value) => visitor.visit_str(value),
+            View::Bytes(value) => visitor.visit_bytes(value),
+            View::Option(None) => visitor.visit_none(),
+            View::Option(Some(inner)) => self.enter(Hop::Some, inner, |it| visitor.visit_some(it)),
+            View::List(items) => Items::show(&self, items, Hop::Item, visitor),
+            View::Map(entries) => visitor.visit_map(Entries::new(&self, entries)),
+            View::Struct(fields) => {
+                self.reading.doubtful.set(true);
+                visitor.visit_map(Fields::new(&self, fields, Vec::new()))
             }
-            Value::List(items) => Items::show(self, items, visitor),
-            Value::Map(entries) => visitor.visit_map(Entries::new(self, entries)),
-            Value::Struct(fields) => visitor.visit_map(Fields::new(self, fields, Vec::new())),
-            Value::Variant(name, None) => visitor.visit_str(name),
-            Value::Variant(name, Some(inner)) => {
-                visitor.visit_map(Variant::new(self, "", name, Some(inner)))
-            }
-            Value::Handle(handle) => self.show_handle(*handle, visitor),
+            View::Variant(name, None) => visitor.visit_str(name),
+            View::Variant(name, inner) => visitor.visit_map(Variant::new(&self, "", name, inner)),
+            View::Handle(handle) => self.show_handle(handle, visitor),
         }
     }
 
-    pub(super) fn show_handle<'de, V: Visitor<'de>>(
-        self,
-        handle: AnyHandle,
-        visitor: V,
-    ) -> Result<V::Value> {
+    fn show_handle<'de, V: Visitor<'de>>(self, handle: AnyHandle, visitor: V) -> Result<V::Value> {
         let (raw, kind) = self.reading.handles.map_or(handle, |map| map(handle)).to_bits();
         let bits = de::value::SeqDeserializer::new([raw, kind.into()].into_iter());
         visitor.visit_newtype_struct(bits)
@@ -101,19 +110,30 @@ impl Reader<'_> {
         owner: impl Hash,
         visitor: V,
     ) -> Result<V::Value> {
-        let fields = match self.value {
-            Value::Struct(fields) => &fields[..],
-            Value::Unit => &[],
+        let fields = match self.value.view() {
+            View::Struct(fields) => fields,
+            View::Unit => Default::default(),
             _ => return self.show(visitor),
         };
         let owner = || BuildHasherDefault::<DefaultHasher>::new().hash_one(&owner);
         let mut lacking = self.reading.needs(owner);
         lacking.retain(|name| self.value.get(name).is_none());
-        visitor.visit_map(Fields::new(self, fields, lacking)).inspect_err(|error| {
+        visitor.visit_map(Fields::new(&self, fields, lacking)).inspect_err(|error| {
             if let Some(field) = error.0.missing {
                 self.reading.learn(owner(), field);
             }
         })
+    }
+
+    /// Any number, rounded if need be.
+    fn number(&self) -> Option<f64> {
+        match self.value.view() {
+            View::Int(value) => Some(value as f64),
+            View::BigInt(value) => Some(value as f64),
+            View::F32(value) => Some(value.into()),
+            View::F64(value) => Some(value),
+            _ => None,
+        }
     }
 }
 
@@ -126,19 +146,27 @@ fn show_integer<'de, V: Visitor<'de>>(value: i128, visitor: V) -> Result<V::Valu
     }
 }
 
-fn out_of_range(value: &Value, type_name: &str) -> ValueError {
-    ValueError::new(format_args!("{value} is out of range for `{type_name}`"))
+fn out_of_range(value: Node<'_>, type_name: &str) -> ValueError {
+    ValueError::new(format_args!("{} is out of range for `{type_name}`", value.to_value()))
 }
 
 macro_rules! integers {
     ($($method:ident $visit:ident $ty:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            let value = match *self.value {
-                Value::Int(value) => $ty::try_from(value).ok(),
-                Value::BigInt(value) => $ty::try_from(value).ok(),
+            let value = match self.value.view() {
+                View::Int(value) => $ty::try_from(value).ok(),
+                View::BigInt(value) => $ty::try_from(value).ok(),
                 _ => return self.show(visitor),
             };
             visitor.$visit(value.ok_or_else(|| out_of_range(self.value, stringify!($ty)))?)
+        }
+    )*};
+}
+
+macro_rules! shown {
+    ($($method:ident($($ignored:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $(_: $ignored,)* visitor: V) -> Result<V::Value> {
+            self.show(visitor)
         }
     )*};
 }
@@ -154,15 +182,15 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         deserialize_i128 visit_i128 i128    deserialize_u128 visit_u128 u128
     }
 
-    serde::forward_to_deserialize_any! {
-        bool char str string bytes byte_buf identifier tuple tuple_struct
+    shown! {
+        deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
+        deserialize_bytes() deserialize_byte_buf() deserialize_identifier()
+        deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize)
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        // For tagged and untagged enums serde reads into a buffer, and then drops what it likes.
-        if matches!(self.value, Value::Struct(_)) {
-            self.reading.doubtful.set(true);
-        }
+        // For tagged and untagged enums serde reads into a buffer, and then picks what it likes.
+        self.reading.guessed.set(true);
         self.show(visitor)
     }
 
@@ -172,26 +200,29 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match (self.value, self.value.as_f64()) {
-            (Value::F32(_), _) | (_, None) => self.show(visitor),
-            (_, Some(wide)) if wide.is_finite() && (wide as f32).is_infinite() => {
+        if let View::F32(value) = self.value.view() {
+            return visitor.visit_f32(value);
+        }
+        match self.number() {
+            None => self.show(visitor),
+            Some(wide) if wide.is_finite() && (wide as f32).is_infinite() => {
                 Err(out_of_range(self.value, "f32"))
             }
-            (_, Some(wide)) => visitor.visit_f32(wide as f32),
+            Some(wide) => visitor.visit_f32(wide as f32),
         }
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.value.as_f64() {
+        match self.number() {
             Some(value) => visitor.visit_f64(value),
             None => self.show(visitor),
         }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.value {
+        match self.value.view() {
             // A migration has removed its last field.
-            Value::Struct(fields) if fields.is_empty() => visitor.visit_unit(),
+            View::Struct(fields) if fields.len() == 0 => visitor.visit_unit(),
             _ => self.show(visitor),
         }
     }
@@ -201,8 +232,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.value {
-            Value::Option(_) => self.show(visitor),
+        match self.value.view() {
+            View::Option(_) => self.show(visitor),
             _ => visitor.visit_some(self.deeper()?),
         }
     }
@@ -212,20 +243,22 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value> {
-        match self.value {
+        match self.value.view() {
             _ if name != HANDLE_TOKEN => visitor.visit_newtype_struct(self.deeper()?),
-            Value::Handle(handle) => self.show_handle(*handle, visitor),
+            View::Handle(handle) => self.show_handle(handle, visitor),
             _ => Err(ValueError::new("expected a handle")),
         }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        // The default's items have nothing to do with these.
-        Self { default: None, ..self }.deserialize_any(visitor)
+        match self.value.view() {
+            View::List(items) => Items::show(&self, items, Hop::Element, visitor),
+            _ => Self { default: None, ..self }.show(visitor),
+        }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if matches!(self.value, Value::Map(_)) {
+        if matches!(self.value.view(), View::Map(_)) {
             return self.show(visitor);
         }
         // A struct with a flattened field, which is known only by what it says that it expects.
@@ -239,9 +272,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        match self.value {
+        match self.value.view() {
             // It would pass for a struct with one unknown field, and the rest left to default.
-            Value::Variant(variant, Some(_)) => Err(ValueError::new(format_args!(
+            View::Variant(variant, Some(_)) => Err(ValueError::new(format_args!(
                 "expected the fields of `{name}` with no name before them, found `{variant}`"
             ))),
             _ => self.show_struct((name, fields), visitor),
@@ -254,14 +287,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        match self.value {
-            Value::Variant(variant, inner) => {
-                visitor.visit_enum(Variant::new(self, name, variant, inner.as_deref()))
+        match self.value.view() {
+            View::Variant(variant, inner) => {
+                visitor.visit_enum(Variant::new(&self, name, variant, inner))
             }
-            Value::String(variant) => visitor.visit_enum(Variant::new(self, name, variant, None)),
-            other => match other.only_entry() {
+            View::String(variant) => visitor.visit_enum(Variant::new(&self, name, variant, None)),
+            _ => match self.value.only_entry() {
                 Some((variant, inner)) => {
-                    visitor.visit_enum(Variant::new(self, name, variant, Some(inner)))
+                    visitor.visit_enum(Variant::new(&self, name, variant, Some(inner)))
                 }
                 None => self.show(visitor),
             },

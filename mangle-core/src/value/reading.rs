@@ -3,35 +3,56 @@
 //! An error that passes through `erased_serde` keeps only its text, so its place is kept here.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
 
+use super::path::Hop;
 use super::reader::Reader;
-use super::{Step, Value, ValueError};
+use super::{Defaults, Node, Step, TypeFinder, Value, ValueError};
 use crate::AnyHandle;
 
 #[derive(Default)]
 pub(crate) struct Reading<'a> {
-    /// Turns a save's handles into the registry's. With it, missing fields are filled in.
+    /// Turns a save's handles into the registry's.
     pub(super) handles: Option<&'a dyn Fn(AnyHandle) -> AnyHandle>,
+    filling: Option<Filling<'a>>,
     /// Fields that serde has no default for, each with a hash that stands for its struct.
     needed: RefCell<Vec<(u64, &'static str)>>,
+    /// Their defaults, by a hash of the place in the type.
+    found: RefCell<HashMap<u64, Rc<Value>>>,
     failure: RefCell<Option<ValueError>>,
     pub(super) doubtful: Cell<bool>,
+    pub(super) guessed: Cell<bool>,
+}
+
+/// What it takes to give a missing field its default.
+#[derive(Clone, Copy)]
+pub(crate) struct Filling<'a> {
+    /// Runs the `Deserialize` of the type that is being read.
+    pub(crate) find: fn(TypeFinder<'_>),
+    pub(crate) defaults: &'a Defaults,
 }
 
 impl<'a> Reading<'a> {
-    pub(crate) fn of_save(handles: &'a dyn Fn(AnyHandle) -> AnyHandle) -> Self {
-        Self { handles: Some(handles), ..Self::default() }
+    /// With no `filling`, a missing field is an error.
+    pub(crate) fn of_save(
+        handles: &'a dyn Fn(AnyHandle) -> AnyHandle,
+        filling: Option<Filling<'a>>,
+    ) -> Self {
+        Self { handles: Some(handles), filling, ..Self::default() }
     }
 
     /// Reads a value, with the fields that it is already known to need.
-    pub(crate) fn once<T>(
+    pub(crate) fn once<'v, T>(
         &self,
-        value: &Value,
+        value: impl Into<Node<'v>>,
         default: Option<&Value>,
         read: impl FnOnce(Reader<'_>) -> Result<T, ValueError>,
     ) -> Result<T, ValueError> {
         self.doubtful.set(false);
-        let reader = Reader { value, default, trail: None, depth: 0, reading: self };
+        self.guessed.set(false);
+        let reader = Reader { value: value.into(), default, trail: None, depth: 0, reading: self };
         let result = read(reader).map_err(|error| reader.place(error));
         let failure = self.failure.take();
         result.map_err(|error| failure.unwrap_or(error))
@@ -41,7 +62,7 @@ impl<'a> Reading<'a> {
     /// the whole reading. `default` is called only once there is one.
     pub(crate) fn filling<'d, T>(
         &self,
-        value: &Value,
+        value: Node<'_>,
         default: impl Fn() -> Option<&'d Value>,
         read: impl Fn(Reader<'_>) -> Result<T, ValueError>,
     ) -> Result<T, ValueError> {
@@ -59,6 +80,40 @@ impl<'a> Reading<'a> {
         self.doubtful.get()
     }
 
+    /// Whether a type went by the form of the last value, as an untagged enum does.
+    pub(crate) fn has_guessed(&self) -> bool {
+        self.guessed.get()
+    }
+
+    /// The default of the missing field that the reader is at.
+    pub(super) fn default_for(&self, at: &Reader<'_>, name: &str) -> Result<Rc<Value>, ValueError> {
+        let mut place = DefaultHasher::new();
+        for hop in at.hops_back().map(|trail| trail.hop) {
+            std::mem::discriminant(&hop).hash(&mut place);
+            match hop {
+                Hop::Field(name) | Hop::Variant(name) => name.hash(&mut place),
+                Hop::Item(index) => index.hash(&mut place),
+                _ => {}
+            }
+        }
+        if let Some(known) = self.found.borrow().get(&place.finish()) {
+            return Ok(known.clone());
+        }
+        let value = self.filling.and_then(|Filling { find, defaults }| {
+            let types = TypeFinder::run(find, at);
+            let in_owner = || defaults.of(types.owner?)?.remove(name);
+            in_owner().or_else(|| defaults.of(types.field?))
+        });
+        let value = Rc::new(value.ok_or_else(|| {
+            ValueError::new(
+                "the save lacks this field, and no default is known for it; give it \
+                 `#[serde(default)]`, or add it in a migration",
+            )
+        })?);
+        self.found.borrow_mut().insert(place.finish(), value.clone());
+        Ok(value)
+    }
+
     pub(super) fn needs(&self, owner: impl Fn() -> u64) -> Vec<&'static str> {
         let needed = self.needed.borrow();
         let owner = if needed.is_empty() { 0 } else { owner() };
@@ -67,7 +122,7 @@ impl<'a> Reading<'a> {
 
     pub(super) fn learn(&self, owner: u64, field: &'static str) {
         let mut needed = self.needed.borrow_mut();
-        if self.handles.is_some() && !needed.contains(&(owner, field)) {
+        if self.filling.is_some() && !needed.contains(&(owner, field)) {
             needed.push((owner, field));
         }
     }

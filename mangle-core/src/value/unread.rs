@@ -3,10 +3,10 @@
 //! serde passes over such a field in silence, and under `flatten` or a tag not even a deserializer
 //! sees it happen. So the value is compared with what the type writes back.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::{Step, Value, ValueError};
+use super::path::Hop;
+use super::{Node, Step, Value, ValueError, View};
 
 /// The fields that a type reads though it doesn't write them: aliases, and those that it skips.
 #[derive(Default)]
@@ -15,82 +15,90 @@ pub(crate) struct Heeded(HashSet<String>);
 impl Heeded {
     /// `again` is `value` once it has been read and written. `reads` tells whether a value can be
     /// read at all.
-    pub(crate) fn check(
+    pub(crate) fn check<'a>(
         &mut self,
-        value: &Value,
-        again: &Value,
+        value: impl Into<Node<'a>>,
+        again: impl Into<Node<'a>>,
         reads: impl Fn(&Value) -> bool,
     ) -> Result<(), ValueError> {
-        compare(value, again, &mut Vec::new(), &mut |path, known| {
+        let value = value.into();
+        compare(value, again.into(), &mut Vec::new(), &mut |path, known| {
+            let Some(Hop::Field(name)) = path.last() else { return Ok(()) };
+            let path: Vec<_> = path.iter().map(|hop| hop.to_step()).collect();
             let named = path.iter().filter(|it| matches!(it, Step::Field(_) | Step::Variant(_)));
-            let Some(Step::Field(name)) = path.last() else { return Ok(()) };
             // If nonsense can go in the field and the whole is still read, nothing reads the field.
-            if self.0.insert(named.map(Step::to_string).collect()) && reads(&spoil(value, path)) {
-                return Err(ValueError::unknown("field", name, known).inside(path));
+            if self.0.insert(named.map(Step::to_string).collect()) && reads(&spoil(value, &path)) {
+                return Err(ValueError::unknown("field", name, known).inside(&path));
             }
             Ok(())
         })
     }
 }
 
-type Lost<'a> = dyn FnMut(&[Step<'_>], &[&str]) -> Result<(), ValueError> + 'a;
+type Lost<'a> = dyn FnMut(&[Hop<'_>], &[&str]) -> Result<(), ValueError> + 'a;
 
 /// Calls `lost` with each field that `again` lacks, and those that it has there.
 fn compare<'a>(
-    value: &'a Value,
-    again: &Value,
-    path: &mut Vec<Step<'a>>,
+    value: Node<'a>,
+    again: Node<'a>,
+    path: &mut Vec<Hop<'a>>,
     lost: &mut Lost<'_>,
 ) -> Result<(), ValueError> {
-    let mut by_name: Option<HashMap<_, _>> = None;
-    for (index, (step, inner)) in value.inside().into_iter().enumerate() {
-        let step = match (step, again) {
+    let mut twins = again.view();
+    if let (View::Option(Some(twin)), false) = (&twins, matches!(value.view(), View::Option(_))) {
+        return compare(value, *twin, path, lost);
+    }
+    let (mut by_name, mut entry) = (None, None);
+    let mut named = |name| by_name.get_or_insert_with(|| names_in(again)).get(name).copied();
+    value.each_inside(|hop, inner| {
+        let hop = match (hop, &twins) {
             // A map has stood in for a struct or a variant.
-            (Step::Entry(_, Cow::Borrowed(key)), Value::Struct(_) | Value::Variant(..))
-                if let Some(name) = key.as_str() =>
-            {
-                Step::field(name)
+            (Hop::Entry(_, key), View::Struct(_) | View::Variant(..)) => {
+                key.as_str().map_or(hop, Hop::Field)
             }
-            (step, _) => step,
+            _ => hop,
         };
-        let twin = match (&step, again) {
-            (Step::Field(_), Value::Variant(_, twin)) => twin.as_deref(),
+        let twin = match (hop, &mut twins) {
+            (Hop::Field(_), View::Variant(_, twin)) | (Hop::Some, View::Option(twin)) => *twin,
+            (Hop::Variant(name), View::Variant(other, twin)) if name == *other => *twin,
+            (Hop::Item(_), View::List(items)) => items.next(),
             // Neither a map nor a set need keep its order, but any entry shows what fields there are.
-            (Step::Key(at), Value::Map(entries)) => entries.get(*at).map(|entry| &entry.0),
-            (Step::Entry(at, _), Value::Map(entries)) => entries.get(*at).map(|entry| &entry.1),
-            (Step::Field(name), Value::Struct(fields)) => match fields.get(index) {
-                Some(field) if field.0 == *name => Some(&field.1),
-                _ => (by_name
-                    .get_or_insert_with(|| fields.iter().map(|it| (&*it.0, &it.1)).collect()))
-                .get(&**name)
-                .copied(),
+            (Hop::Key(_), View::Map(entries)) => {
+                entry = entries.next();
+                entry.map(|(key, _)| key)
+            }
+            (Hop::Entry(..), View::Map(_)) => entry.map(|(_, value)| value),
+            (Hop::Field(name), View::Struct(fields)) => match fields.next() {
+                Some((other, twin)) if other == name => Some(twin),
+                _ => named(name),
             },
-            (Step::Field(name), Value::Map(entries)) => {
-                let named = entries.iter().filter_map(|(key, it)| Some((key.as_str()?, it)));
-                by_name.get_or_insert_with(|| named.collect()).get(&**name).copied()
-            }
-            _ => step.take(again),
+            (Hop::Field(name), View::Map(_)) => named(name),
+            _ => None,
         };
-        path.push(step);
-        match (twin, again) {
+        path.push(hop);
+        match (twin, hop) {
             (Some(twin), _) => compare(inner, twin, path, lost)?,
-            (None, Value::Struct(fields)) => {
-                lost(path, &fields.iter().map(|field| &*field.0).collect::<Vec<_>>())?;
-            }
-            (None, Value::Option(Some(twin))) => {
-                path.pop();
-                return compare(value, twin, path, lost);
+            (None, Hop::Field(_)) if let Some(fields) = again.as_struct() => {
+                lost(path, &fields.map(|field| field.0).collect::<Vec<_>>())?;
             }
             (None, _) => {}
         }
         path.pop();
+        Ok(())
+    })
+}
+
+fn names_in(value: Node<'_>) -> HashMap<&str, Node<'_>> {
+    match value.view() {
+        View::Struct(fields) => fields.collect(),
+        View::Map(entries) => entries.filter_map(|(key, it)| Some((key.as_str()?, it))).collect(),
+        _ => HashMap::new(),
     }
-    Ok(())
 }
 
 /// A copy that has, at the end of the path, a value that no type takes.
-fn spoil(value: &Value, path: &[Step<'_>]) -> Value {
-    let mut copy = value.clone();
+fn spoil(value: Node<'_>, path: &[Step<'_>]) -> Value {
+    let mut copy = value.to_value();
     let place = path.iter().try_fold(&mut copy, |value, step| match (step, value) {
         (Step::Field(name), value) => value.get_mut(name),
         (_, Value::Option(inner) | Value::Variant(_, inner)) => inner.as_deref_mut(),

@@ -9,7 +9,7 @@ use super::parse::{Listed, Schema};
 use crate::tokens::{check_at, label, probed, spanning};
 
 pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
-    let Schema { name, types, systems, plugins, events, extra, is_plugin, .. } = schema;
+    let Schema { name, types, systems, plugins, events, extra, is_plugin, version, .. } = schema;
     let label = label(name, &Generics::default(), quote!(#name), quote!(#name));
     let plugin_types: Vec<_> = plugins.iter().map(|plugin| &plugin.ty).collect();
     let plugin_parts = |part: TokenStream| {
@@ -27,6 +27,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
         }),
         None => (quote!(()), quote!(__mangle::None)),
     };
+    let version = version.as_ref().map_or(quote!(__mangle::None), |it| quote!(__mangle::Some(#it)));
     let probed_events = events.iter().map(probed);
     let probed = types.iter().map(probed);
     let (roster, stores, checks) = (roster(schema), stores(schema), checks(schema));
@@ -46,6 +47,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             plugins: &[#(#declarations),*],
             systems: #system_count,
             is_plugin: #is_plugin,
+            version: #version,
         };
         const __COUNTS: __mangle::Counts = __mangle::Counts::of(__DECLARATION);
         static __GRAPH: __mangle::Graph<{ __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }> =

@@ -18,6 +18,7 @@ pub(super) struct Schema<'a> {
     pub(super) events: Vec<Type>,
     pub(super) extra: Option<Type>,
     pub(super) is_plugin: bool,
+    pub(super) version: Option<Expr>,
     pub(super) core: Option<Path>,
 }
 
@@ -35,13 +36,14 @@ impl<'a> Schema<'a> {
         }
         let (mut types, mut extras, mut systems, mut plugins) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (mut events, mut is_plugin, mut core) = (Vec::new(), false, None);
+        let (mut events, mut is_plugin, mut version, mut core) = (Vec::new(), false, None, None);
         each_word(&input.attrs, errors, |word, rest| match word.to_string().as_str() {
             "types" => read_types(rest, &mut types),
             "extra" => read_types(rest, &mut extras),
             "events" => read_types(rest, &mut events),
             "systems" => read_list(rest, &mut systems),
             "plugins" => read_list(rest, &mut plugins),
+            "version" => set_once(&mut version, word, rest),
             "crate" => set_once(&mut core, word, rest),
             "plugin" if !rest.peek(token::Paren) => {
                 is_plugin = true;
@@ -49,7 +51,7 @@ impl<'a> Schema<'a> {
             }
             _ => Err(unknown(
                 word,
-                "`types(..)`, `systems(..)`, `extra(..)`, `events(..)`, `plugins(..)`, `plugin` or `crate = ..`",
+                "`types(..)`, `systems(..)`, `extra(..)`, `events(..)`, `plugins(..)`, `plugin`, `version = ..` or `crate = ..`",
             )),
         });
 
@@ -74,6 +76,7 @@ impl<'a> Schema<'a> {
             events,
             extra: extras.into_iter().next(),
             is_plugin,
+            version,
             core,
         })
     }

@@ -83,7 +83,7 @@ fn of_struct(this: &TokenStream, depth: &TokenStream, fields: &[Field<'_>]) -> T
         __mangle::Description::of_struct::<#this>(
             const { &[#(#members),*] },
             __mangle::Probe::<#this>::IMPLEMENTS_DROP,
-            __mangle::codecs!(#(#types),*),
+            __mangle::codecs!(#(#types),*; #this),
         )
     }
 }
@@ -107,10 +107,13 @@ fn of_enum(
         described
             .push(quote!(__mangle::Variant { name: #name, members: const { &[#(#members),*] } }));
     }
+    let types = variants.iter().flat_map(|(_, fields)| fields).map(|field| &field.ty);
     quote! {
-        __mangle::Description::of_enum::<#this>(const { &[#(#described),*] }, |__value, __number| {
-            match (__value, __number) { #(#arms)* _ => __mangle::None }
-        })
+        __mangle::Description::of_enum::<#this>(
+            const { &[#(#described),*] },
+            |__value, __number| match (__value, __number) { #(#arms)* _ => __mangle::None },
+            __mangle::codecs!(; #(#types),*),
+        )
     }
 }
 

@@ -82,7 +82,7 @@ pub(super) fn run(registry: &mut AnyRegistry, command: Command) -> Outcome {
         }
         Command::Save(file) => {
             let mut save = registry.save()?;
-            save.set_game_version(Console::listed(registry).game_version);
+            save.set_game_version(save.game_version().max(Console::listed(registry).game_version));
             Ok(save.write(file).map(|()| Answer::Done)?)
         }
         Command::Load(file) => load(registry, &file),

@@ -81,11 +81,108 @@ fn a_file_that_an_editor_has_saved_reads_the_same() {
 }
 
 #[test]
-fn a_huge_file_is_refused() {
+fn a_huge_file_that_is_no_save_is_refused_with_little_memory() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(Save::MAX_BYTES as u64 + 1).unwrap();
-    let error = Save::read(file.path()).unwrap_err();
-    assert_eq!(error.message(), "this save is larger than the limit of 256 MiB");
+    let opening = "(format: 2, game_version: 0, contents: [".to_owned() + &"1, ".repeat(50_000);
+    for (start, cause) in [("", "Expected"), ("A diary.", "Expected"), (&opening, "all zeros")] {
+        fs::write(file.path(), start).unwrap();
+        file.as_file().set_len(1 << 30).unwrap();
+        let used = allocation_counter::measure(|| {
+            let error = Save::read(file.path()).unwrap_err();
+            assert!(error.message().contains(cause) && error.file().is_some(), "{error}");
+        });
+        assert!(used.bytes_max < 1 << 20, "{used:?}");
+    }
+}
+
+#[test]
+fn a_long_file_is_read_wherever_its_first_part_ends() {
+    let text = text_of(&save(0));
+    for length in (0..text.len()).step_by(text.len() / 23) {
+        let comment = format!("/* {} */", "é".repeat(((64 << 10) - length) / 2));
+        assert_eq!(read_file(comment + &text), Ok(save(0)), "{length}");
+    }
+}
+
+/// A long file is streamed, and a short one isn't.
+#[test]
+fn a_long_file_reads_as_a_short_one_does() {
+    let (text, mut seed) = (include_str!("fixtures/format_2.ron"), 0);
+    let (padding, mut accepted) = (" ".repeat(64 << 10), 0);
+    let pieces =
+        ["", ",", "-", ".", "e", "_", "0", "x", "\\", "\\u{", "\"", "]", "}", ")", "\n", "é"];
+    for case in 0..500 {
+        let at = text.floor_char_boundary(roll(&mut seed, text.len()));
+        let end = text.ceil_char_boundary(at + roll(&mut seed, 2));
+        let text = [&text[..at], pieces[case % pieces.len()], &text[end..]].concat();
+        let [short, long] = [read_file(&text), read_file(text + &padding)].map(Result::ok);
+        assert_eq!(short, long, "case {case}");
+        accepted += usize::from(long.is_some());
+    }
+    assert!(accepted > 100, "{accepted}");
+}
+
+#[test]
+fn an_error_in_a_long_file_is_placed_unless_the_file_has_changed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = text_of(&save(0)).replace("\"steps\"", "\"stpes\"");
+    let line = text.lines().position(|line| line.contains("stpes")).map(|index| index + 1);
+    fs::write(file.path(), text + &" ".repeat(2 << 20)).unwrap();
+    let save = Save::read(file.path()).unwrap();
+    assert_eq!(new_game(0).load(&save).unwrap_err().line(), line);
+
+    fs::write(file.path(), "").unwrap();
+    let error = new_game(0).load(&save).unwrap_err();
+    assert_eq!((error.file(), error.line()), (file.path().to_str(), None));
+    assert_eq!(error.message(), "Session.stpes: unknown field `stpes`; did you mean `steps`?");
+}
+
+#[test]
+fn a_missing_file_is_told_from_a_damaged_one() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(Save::read(folder.path().join("saves/quick.ron")).unwrap_err().is_not_found());
+    assert!(mangle_core::Scene::read(folder.path().join("level.ron")).unwrap_err().is_not_found());
+    assert!(!read_file("(").unwrap_err().is_not_found());
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.ron");
+    save(0).write(&path).unwrap();
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+
+    assert_eq!(save(1).write(&path).unwrap_err().message(), "this file is read-only");
+    let error = mangle_core::file::replace(&path, b"other").unwrap_err();
+    assert_eq!(error.kind(), std::io::ErrorKind::PermissionDenied);
+    assert_eq!((Save::read(&path), folder.path().read_dir().unwrap().count()), (Ok(save(0)), 1));
+}
+
+#[test]
+fn the_next_write_removes_a_temporary_file_whose_writer_is_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = [".mangle-killed00.tmp", ".mangle-writing0.tmp", ".mangle-notes.tmp", ".tmpOthers"];
+    let [killed, writing, ..] = names.map(|it| fs::File::create(folder.path().join(it)).unwrap());
+    drop(killed);
+    writing.lock().unwrap();
+    save(0).write(folder.path().join("game.ron")).unwrap();
+    assert_eq!(names.map(|name| folder.path().join(name).exists()), [false, true, true, true]);
+}
+
+#[test]
+fn writers_in_one_folder_leave_each_others_temporary_files_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    std::thread::scope(|scope| {
+        for writer in 0..4 {
+            let path = folder.path().join(writer.to_string());
+            scope.spawn(move || {
+                (0..25).for_each(|_| mangle_core::file::replace(&path, b"x").unwrap())
+            });
+        }
+    });
+    assert_eq!(folder.path().read_dir().unwrap().count(), 4);
 }
 
 #[test]

@@ -82,6 +82,19 @@ fn what_can_be_saved_can_be_read_however_deep() {
 }
 
 #[test]
+fn a_long_list_of_bytes_can_be_at_the_deepest_level() {
+    on_a_small_stack(|| {
+        let bytes = Value::of(&vec![7_u8; 5000]).unwrap();
+        let mut save = deep(1).unwrap();
+        let nested = (1..Value::MAX_DEPTH).fold(bytes, |inner, _| vec![inner].into());
+        save.rows_mut("Deep").for_each(|row| *row = nested.clone());
+        for format in [Format::File, Format::Json, Format::Postcard] {
+            assert_eq!(format.carry(&save), save);
+        }
+    });
+}
+
+#[test]
 fn what_a_migration_made_too_deep_is_not_written() {
     let mut save = deep(Value::MAX_DEPTH).unwrap();
     save.rows_mut("Deep").for_each(|row| *row = vec![row.clone()].into());
@@ -121,13 +134,13 @@ fn a_length_that_lies_gets_no_memory() {
 
 #[test]
 fn a_newer_format_is_refused_whatever_its_layout() {
-    let cause = "this save is in format 2, from a newer version; this one reads up to format 1";
-    for text in ["(format: 2, <unheard of>", "Save(world: Some([1]), format: 2)"] {
+    let cause = "this save is in format 3, from a newer version; this one reads up to format 2";
+    for text in ["(format: 3, <unheard of>", "Save(world: Some([1]), format: 3)"] {
         assert_eq!(read_file(text).unwrap_err().message(), cause);
     }
-    assert!(Format::Json.read(br#"{"format": 2, "world": []}"#).unwrap_err().starts_with(cause));
+    assert!(Format::Json.read(br#"{"format": 3, "world": []}"#).unwrap_err().starts_with(cause));
     let mut bytes = Format::Postcard.write(&deep(1).unwrap());
-    bytes[0] = 2;
+    bytes[0] = 3;
     assert!(Format::Postcard.read(&bytes).is_err());
 }
 

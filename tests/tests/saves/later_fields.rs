@@ -77,9 +77,8 @@ fn nine() -> u8 {
     9
 }
 
-#[derive(Serialize, Deserialize, Debug, PartialEq)]
+#[derive(Serialize, Deserialize, Debug, PartialEq, Default)]
 struct Cargo {
-    #[serde(default = "nine")]
     room: u8,
     zeros: (bool, f32, String, [i128; 2], Vec2, Seconds),
     #[serde(alias = "wares")]
@@ -187,7 +186,7 @@ fn an_old_save_opens_from_every_format() {
         let (ship, rock) = (game.handles::<Ship>().last(), game.handles::<Rock>().next());
         let (handle, rock) = (ship.unwrap(), rock.unwrap());
         let ship = game.get(handle).unwrap();
-        // serde's default comes first, then the row's, then zero.
+        // serde's default comes first, then the row's, then that of the field's type.
         assert_eq!((*ship.fuel, *ship.shield, ship.team), (9, 50, &Team::Blue));
         assert_eq!(*ship.main, Turret { range: 30, health: 1 });
         assert_eq!(ship.turrets[0], Turret { range: 0, health: 1 });
@@ -195,9 +194,7 @@ fn an_old_save_opens_from_every_format() {
         assert_eq!(ship.target.downcast(), Some(rock));
         assert_eq!(game.parent(handle).and_then(AnyHandle::downcast), Some(rock));
 
-        let (zeros, goods, teams, team, owner) = Default::default();
-        let cargo = Cargo { room: 9, zeros, goods, teams, team, owner };
-        assert_eq!(*game.get(rock).unwrap().cargo, cargo);
+        assert_eq!(*game.get(rock).unwrap().cargo, Cargo::default());
         game.process(1.5).unwrap();
         assert_eq!((game.extra().lives, game.extra().score), (3, 17));
     }
@@ -215,12 +212,12 @@ macro_rules! with_rock {
 }
 
 #[test]
-fn a_new_field_with_no_zero_asks_for_a_default() {
-    with_rock! { #[derive(Mangle, Serialize, Deserialize)] struct Rock { sides: (u8, Team) } }
+fn a_new_field_with_no_default_asks_for_one() {
+    with_rock! { #[derive(Mangle, Serialize, Deserialize)] struct Rock { sides: (u8, Order) } }
     assert_eq!(
         Registry::<Game>::default().load(&old::save(1)).unwrap_err().to_string(),
-        "Rock[0].sides[1]: the save lacks this field, and no zero can stand in for it; give it \
-         `#[serde(default)]`, give the whole type a `Default`, or add it in a migration"
+        "Rock[0].sides: the save lacks this field, and no default is known for it; give it \
+         `#[serde(default)]`, or add it in a migration"
     );
 }
 

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod damage;
+mod defaults;
 mod everything;
 mod exact;
 mod files;
@@ -12,8 +13,11 @@ mod game;
 mod handles;
 mod kinds;
 mod later_fields;
+mod memory;
 mod migrations;
 mod refusals;
+mod round_trips;
 mod support;
 mod transient;
 mod values;
+mod versions;

@@ -120,8 +120,8 @@ mod buffered {
 
 #[test]
 fn a_panic_in_the_last_value_changes_nothing() {
-    fn fail<'de, D: serde::Deserializer<'de>>(_: D) -> Result<u32, D::Error> {
-        panic!("on purpose")
+    fn fail<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+        u32::deserialize(from).inspect(|&score| assert_ne!(score, 7, "on purpose"))
     }
     #[derive(Mangle, Serialize, Deserialize, Default)]
     struct Session {

@@ -8,6 +8,8 @@ mod decode;
 mod encode;
 pub(super) mod word;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use self::decode::Decoded;
@@ -62,8 +64,8 @@ pub(super) fn refusal_of(format: u32) -> Option<String> {
 
 impl Serialize for Save {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let contents = Encoded::new(&self.contents, &self.tables);
-        Envelope { format: Self::FORMAT, game_version: self.game_version, contents }
+        let contents = Encoded::new(self);
+        Envelope { format: self.format, game_version: self.game_version, contents }
             .serialize(serializer)
     }
 }
@@ -82,9 +84,11 @@ pub(super) struct Unchecked(Envelope<Decoded>);
 
 impl Unchecked {
     pub(super) fn check(self) -> Result<Save, crate::ValueError> {
-        let Envelope { game_version, contents: Decoded { value, types }, .. } = self.0;
-        super::layout::check(&value, &types)?;
+        let Envelope { format, game_version, contents: Decoded { mut packer, types } } = self.0;
+        let (mut contents, store) = (packer.take(), packer.into_store());
+        super::layout::check(contents.node(&store), &types)?;
+        super::layout::split(&mut contents, &store);
         let tables = types.into_iter().map(Some).collect();
-        Ok(Save { game_version, contents: value, tables, source: None })
+        Ok(Save::new(format, game_version, contents, Arc::new(store), tables))
     }
 }

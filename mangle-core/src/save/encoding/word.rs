@@ -1,11 +1,11 @@
 //! The values that are spelt out in strings, because some format would lose them.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
+use crate::AnyHandle;
 use crate::handle::{MAX_TABLES, RawHandle};
 use crate::save::{NO_ROW, NO_SLOT};
-use crate::{AnyHandle, Value};
+use crate::value::{Packer, View};
 
 /// The only key of a map that stands for `Some`.
 pub(in crate::save) const SOME: &str = "#some";
@@ -13,6 +13,9 @@ pub(in crate::save) const SOME: &str = "#some";
 pub(in crate::save) const MAP: &str = "#map";
 /// Starts the name of a variant.
 pub(in crate::save) const VARIANT: char = ':';
+
+/// The only key of a map that stands for a list of integers from 0 to 255. Its value lists bytes.
+pub(super) const BYTE_LIST: &str = "#u8";
 
 /// Whether a parser that goes by way of `f64`, as serde_json's does, gets it back exactly. Outside
 /// this range it may round a power of ten.
@@ -25,7 +28,7 @@ pub(super) fn is_plain_integer(value: i128) -> bool {
     value.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS
 }
 
-pub(super) fn is_marked(word: &str) -> bool {
+fn is_marked(word: &str) -> bool {
     word.starts_with(['#', '@', VARIANT])
 }
 
@@ -34,25 +37,44 @@ pub(in crate::save) fn text(text: &str) -> Cow<'_, str> {
     if is_marked(text) { format!("#text {text}").into() } else { text.into() }
 }
 
+/// The name that a key stands for. The reverse of [`text`].
+pub(super) fn name(key: &str) -> Option<&str> {
+    if is_marked(key) { key.strip_prefix("#text ") } else { Some(key) }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    const MARK: &str = "#bytes ";
+    let mut word = String::with_capacity(MARK.len() + 2 * bytes.len()) + MARK;
+    let digit = |half: u8| char::from(b"0123456789abcdef"[usize::from(half)]);
+    bytes.iter().for_each(|byte| word.extend([digit(byte >> 4), digit(byte & 15)]));
+    word
+}
+
+fn unhex(text: &str) -> Option<Vec<u8>> {
+    let digit = |letter: Option<&u8>| char::from(*letter?).to_digit(16);
+    let mut bytes = Vec::with_capacity(text.len() / 2);
+    for pair in text.as_bytes().chunks(2) {
+        bytes.push((digit(pair.first())? << 4 | digit(pair.get(1))?) as u8);
+    }
+    Some(bytes)
+}
+
 /// Spells a value that has no other inside. `types` names the tables of handles.
-pub(super) fn spell<'a>(value: &'a Value, types: &[Option<String>]) -> Cow<'a, str> {
+pub(super) fn spell<'a>(value: View<'a>, types: &[Option<String>]) -> Cow<'a, str> {
     Cow::Owned(match value {
-        Value::String(string) => return text(string),
-        Value::Option(_) => return "#none".into(),
-        Value::Int(value) => format!("#int {value}"),
-        Value::BigInt(value) => format!("#int {value}"),
-        Value::F32(value) if value.is_nan() => format!("#f32 {:#x}", value.to_bits()),
-        Value::F64(value) if value.is_nan() => format!("#f64 {:#x}", value.to_bits()),
-        Value::F32(value) => format!("#f32 {value:?}"),
-        Value::F64(value) => format!("#f64 {value:?}"),
-        Value::Char(value) => format!("#char {value}"),
-        Value::Bytes(bytes) => bytes.iter().fold("#bytes ".to_owned(), |mut word, byte| {
-            _ = write!(word, "{byte:02x}");
-            word
-        }),
-        Value::Variant(name, _) => format!("{VARIANT}{name}"),
-        Value::Handle(AnyHandle { raw, .. }) => match types.get(raw.table()) {
-            Some(Some(name)) if *raw != RawHandle::DEAD => match raw.index() as u32 {
+        View::String(string) => return text(string),
+        View::Option(_) => return "#none".into(),
+        View::Int(value) => format!("#int {value}"),
+        View::BigInt(value) => format!("#int {value}"),
+        View::F32(value) if value.is_nan() => format!("#f32 {:#x}", value.to_bits()),
+        View::F64(value) if value.is_nan() => format!("#f64 {:#x}", value.to_bits()),
+        View::F32(value) => format!("#f32 {value:?}"),
+        View::F64(value) => format!("#f64 {value:?}"),
+        View::Char(value) => format!("#char {value}"),
+        View::Bytes(bytes) => hex(bytes),
+        View::Variant(name, _) => format!("{VARIANT}{name}"),
+        View::Handle(AnyHandle { raw, .. }) => match types.get(raw.table()) {
+            Some(Some(name)) if raw != RawHandle::DEAD => match raw.index() as u32 {
                 NO_SLOT => format!("@{name}:dead"),
                 index => format!("@{name}:{index}v{}", raw.generation()),
             },
@@ -62,48 +84,53 @@ pub(super) fn spell<'a>(value: &'a Value, types: &[Option<String>]) -> Cow<'a, s
     })
 }
 
-/// A handle's table is its type's place in `types`, which grows as names are met.
-pub(super) fn parse(word: &str, types: &mut Vec<String>) -> Result<Value, String> {
-    let value = match word.as_bytes().first() {
-        Some(b'#') => parse_marked(word),
-        Some(b'@') => parse_handle(&word[1..], types),
-        _ => Some(match word.strip_prefix(VARIANT) {
-            Some(name) => Value::Variant(name.to_owned().into(), None),
-            None => word.into(),
-        }),
+/// Packs the value that a word stands for. A handle's table is its type's place in `types`, which
+/// grows as names are met.
+pub(super) fn parse(word: &str, types: &mut Vec<String>, out: &mut Packer) -> Result<(), String> {
+    let parsed = match word.as_bytes().first() {
+        Some(b'#') => parse_marked(word, out),
+        Some(b'@') => parse_handle(&word[1..], types).map(|handle| out.handle(handle)),
+        _ => {
+            match word.strip_prefix(VARIANT) {
+                Some(name) => out.variant(name, false),
+                None => out.string(word),
+            }
+            Some(())
+        }
     };
-    value.ok_or_else(|| {
+    parsed.ok_or_else(|| {
         format!(
             "`{word:.60}` is not a value; text that starts with `#` or `@` needs `#text ` first"
         )
     })
 }
 
-fn parse_marked(word: &str) -> Option<Value> {
-    Some(match word.split_once(' ').unwrap_or((word, "")) {
-        ("#unit", "") => Value::Unit,
-        ("#none", "") => Value::Option(None),
-        ("#dead", "") => Value::Handle(AnyHandle::default()),
-        ("#text", text) => text.into(),
-        ("#char", text) => Value::Char(text.parse().ok()?),
-        ("#int", text) => text.parse().map(Value::Int).or(text.parse().map(Value::BigInt)).ok()?,
-        ("#f32", text) => Value::F32(match text.strip_prefix("0x") {
+fn parse_marked(word: &str, out: &mut Packer) -> Option<()> {
+    match word.split_once(' ').unwrap_or((word, "")) {
+        ("#unit", "") => out.unit(),
+        ("#none", "") => out.none(),
+        ("#dead", "") => out.handle(RawHandle::DEAD),
+        ("#text", text) => out.string(text),
+        ("#char", text) => out.char(text.parse().ok()?),
+        ("#int", text) => match text.parse() {
+            Ok(value) => out.int(value),
+            Err(_) => out.unsigned(text.parse().ok()?),
+        },
+        ("#f32", text) => out.f32(match text.strip_prefix("0x") {
             Some(bits) => f32::from_bits(u32::from_str_radix(bits, 16).ok()?),
             None => text.parse().ok().filter(|it: &f32| it.is_finite() || text.ends_with("inf"))?,
         }),
-        ("#f64", text) => Value::F64(match text.strip_prefix("0x") {
+        ("#f64", text) => out.f64(match text.strip_prefix("0x") {
             Some(bits) => f64::from_bits(u64::from_str_radix(bits, 16).ok()?),
             None => text.parse().ok().filter(|it: &f64| it.is_finite() || text.ends_with("inf"))?,
         }),
-        ("#bytes", text) => {
-            let byte = |at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
-            Value::Bytes((0..text.len()).step_by(2).map(byte).collect::<Option<_>>()?)
-        }
+        ("#bytes", text) => out.bytes(unhex(text)?),
         _ => return None,
-    })
+    }
+    Some(())
 }
 
-fn parse_handle(word: &str, types: &mut Vec<String>) -> Option<Value> {
+fn parse_handle(word: &str, types: &mut Vec<String>) -> Option<RawHandle> {
     let (name, slot) = word.rsplit_once(':')?;
     let (index, generation) = match slot.split_once('v') {
         Some((index, generation)) => {
@@ -115,6 +142,5 @@ fn parse_handle(word: &str, types: &mut Vec<String>) -> Option<Value> {
         (types.len() < MAX_TABLES).then(|| types.push(name.to_owned()))?;
         Some(types.len() - 1)
     })?;
-    let raw = RawHandle::from_parts(table, index, generation)?;
-    Some(Value::Handle(AnyHandle::in_save(raw)))
+    RawHandle::from_parts(table, index, generation)
 }

@@ -1,0 +1,305 @@
+//! The serializer that packs a value. It gives what [`Value::of`] would.
+
+use serde::ser::{self, Serialize};
+
+use super::{Container, Open, Packer};
+use crate::contents::HANDLE_TOKEN;
+use crate::handle::RawHandle;
+use crate::value::{Node, View};
+use crate::{AnyHandle, Value, ValueError};
+
+type Result<T = ()> = std::result::Result<T, ValueError>;
+
+/// Gives the handle to store in place of one that a value has.
+type Handles<'a> = &'a dyn Fn(AnyHandle) -> RawHandle;
+
+impl Packer {
+    /// Writes a value. After an error nothing has been written.
+    pub(crate) fn pack<T: Serialize + ?Sized>(
+        &mut self,
+        value: &T,
+        handles: Handles<'_>,
+    ) -> Result {
+        let start = self.position();
+        let outcome = value.serialize(Writer { packer: self, handles, depth: 0 });
+        outcome.inspect_err(|_| self.truncate(start))
+    }
+}
+
+struct Writer<'a> {
+    packer: &'a mut Packer,
+    handles: Handles<'a>,
+    depth: usize,
+}
+
+impl<'a> Writer<'a> {
+    fn again(&mut self) -> Writer<'_> {
+        Writer { packer: self.packer, handles: self.handles, depth: self.depth }
+    }
+
+    fn deeper(self, levels: usize) -> Result<Self> {
+        let depth = self.depth + levels;
+        if depth > Value::MAX_DEPTH {
+            Err(ValueError::too_deep())
+        } else {
+            Ok(Self { depth, ..self })
+        }
+    }
+
+    fn variant(self, name: &str) -> Result<Self> {
+        self.packer.variant(name, true);
+        self.deeper(1)
+    }
+
+    fn open(self, kind: Container, levels: usize) -> Result<Gather<'a>> {
+        let writer = self.deeper(levels)?;
+        Ok(Gather {
+            open: writer.packer.open(),
+            writer,
+            kind,
+            has_key: false,
+            is_incomplete: false,
+        })
+    }
+}
+
+fn handle_of(bits: Node<'_>) -> Option<AnyHandle> {
+    let mut numbers = bits.as_list()?.map(|number| match number.view() {
+        View::Int(number) => u64::try_from(number).ok(),
+        _ => None,
+    });
+    AnyHandle::from_bits((numbers.next()??, numbers.next()??.try_into().ok()?))
+}
+
+macro_rules! scalars {
+    ($($write:ident: $($method:ident($ty:ty))*;)*) => {$($(
+        fn $method(self, value: $ty) -> Result {
+            self.packer.$write(value.into());
+            Ok(())
+        }
+    )*)*};
+}
+
+impl<'a> ser::Serializer for Writer<'a> {
+    type Ok = ();
+    type Error = ValueError;
+    type SerializeSeq = Gather<'a>;
+    type SerializeTuple = Gather<'a>;
+    type SerializeTupleStruct = Gather<'a>;
+    type SerializeTupleVariant = Gather<'a>;
+    type SerializeMap = Gather<'a>;
+    type SerializeStruct = Gather<'a>;
+    type SerializeStructVariant = Gather<'a>;
+
+    scalars! {
+        int: serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
+            serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64)
+            serialize_i128(i128);
+        unsigned: serialize_u128(u128);
+        bool: serialize_bool(bool);
+        char: serialize_char(char);
+        f32: serialize_f32(f32);
+        f64: serialize_f64(f64);
+        string: serialize_str(&str);
+        bytes: serialize_bytes(&[u8]);
+    }
+
+    fn serialize_none(self) -> Result {
+        self.packer.none();
+        Ok(())
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        self.packer.some();
+        value.serialize(self.deeper(1)?)
+    }
+
+    fn serialize_unit(self) -> Result {
+        self.packer.unit();
+        Ok(())
+    }
+
+    fn serialize_unit_struct(self, _: &'static str) -> Result {
+        self.serialize_unit()
+    }
+
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
+        self.packer.variant(variant, false);
+        Ok(())
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(mut self, name: &str, value: &T) -> Result {
+        if name != HANDLE_TOKEN {
+            return value.serialize(self);
+        }
+        let start = self.packer.position();
+        value.serialize(Writer { depth: 0, ..self.again() })?;
+        let handle = handle_of(self.packer.node(start));
+        let handle = handle.ok_or_else(|| ValueError::new("this is not a handle"))?;
+        self.packer.truncate(start);
+        self.packer.handle((self.handles)(handle));
+        Ok(())
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Result {
+        value.serialize(self.variant(variant)?)
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Result<Gather<'a>> {
+        self.open(Container::List, 1)
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<Gather<'a>> {
+        self.open(Container::List, 1)
+    }
+
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Gather<'a>> {
+        self.open(Container::List, 1)
+    }
+
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Gather<'a>> {
+        self.variant(variant)?.open(Container::List, 1)
+    }
+
+    fn serialize_map(self, length: Option<usize>) -> Result<Gather<'a>> {
+        // A struct with a flattened field writes itself as a map of unknown length.
+        self.open(if length.is_some() { Container::Map } else { Container::Struct }, 3)
+    }
+
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Gather<'a>> {
+        self.open(Container::Struct, 1)
+    }
+
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Gather<'a>> {
+        self.variant(variant)?.open(Container::Struct, 1)
+    }
+}
+
+struct Gather<'a> {
+    writer: Writer<'a>,
+    open: Open,
+    kind: Container,
+    /// Whether a map's key waits for its value.
+    has_key: bool,
+    /// Whether half a value was written. A type that ignores the error must still fail.
+    is_incomplete: bool,
+}
+
+impl Gather<'_> {
+    /// `values` is two if a name or a key was written first.
+    fn add<T: Serialize + ?Sized>(&mut self, value: &T, values: usize) -> Result {
+        value.serialize(self.writer.again()).inspect_err(|_| self.is_incomplete = true)?;
+        self.writer.packer.added(&mut self.open, values);
+        Ok(())
+    }
+
+    fn close(self) -> Result {
+        if self.has_key || self.is_incomplete {
+            return Err(ValueError::new("a part of this value was not written"));
+        }
+        self.writer.packer.close(self.open, self.kind);
+        Ok(())
+    }
+}
+
+macro_rules! lists {
+    ($($trait:ident::$method:ident)*) => {$(
+        impl ser::$trait for Gather<'_> {
+            type Ok = ();
+            type Error = ValueError;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+                self.add(value, 1)
+            }
+
+            fn end(self) -> Result {
+                self.close()
+            }
+        }
+    )*};
+}
+
+lists! {
+    SerializeSeq::serialize_element SerializeTuple::serialize_element
+    SerializeTupleStruct::serialize_field SerializeTupleVariant::serialize_field
+}
+
+macro_rules! structs {
+    ($($trait:ident)*) => {$(
+        impl ser::$trait for Gather<'_> {
+            type Ok = ();
+            type Error = ValueError;
+
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result {
+                self.writer.packer.name(name);
+                self.add(value, 2)
+            }
+
+            fn skip_field(&mut self, name: &'static str) -> Result {
+                if !self.writer.packer.skipped.contains(&name) {
+                    self.writer.packer.skipped.push(name);
+                }
+                Ok(())
+            }
+
+            fn end(self) -> Result {
+                self.close()
+            }
+        }
+    )*};
+}
+
+structs! { SerializeStruct SerializeStructVariant }
+
+impl ser::SerializeMap for Gather<'_> {
+    type Ok = ();
+    type Error = ValueError;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+        if std::mem::replace(&mut self.has_key, true) {
+            return Err(ValueError::new("a key has no value"));
+        }
+        let start = self.writer.packer.position();
+        key.serialize(self.writer.again()).inspect_err(|_| self.is_incomplete = true)?;
+        if self.kind == Container::Struct {
+            let packer = &mut *self.writer.packer;
+            match packer.node(start).as_str().map(str::to_owned) {
+                Some(name) => {
+                    packer.truncate(start);
+                    packer.name(&name);
+                }
+                None => self.kind = Container::Map,
+            }
+        }
+        Ok(())
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        if !std::mem::take(&mut self.has_key) {
+            return Err(ValueError::new("a value has no key"));
+        }
+        self.add(value, 2)
+    }
+
+    fn end(self) -> Result {
+        self.close()
+    }
+}
