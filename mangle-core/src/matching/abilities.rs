@@ -40,12 +40,23 @@ macro_rules! __codecs {
     ($($type:ty),*; $($other:ty),*) => {
         const {
             #[allow(unused_imports)]
-            use $crate::__private::{Probe, Unable as _};
-            &[$($crate::__private::Codec::new(
-                [Probe::<$type>::ERASE_VALUE, Probe::<$type>::ERASE],
-                [Probe::<$type>::MAKE_VALUE, Probe::<$type>::MAKE],
-                Probe::<$type>::DEFAULT_VALUE,
-            ),)* $($crate::__private::Codec::of_default(Probe::<$other>::DEFAULT_VALUE),)*]
+            use $crate::__private::Unable as _;
+            &[
+                $($crate::__private::Codec::new(
+                    [
+                        $crate::__private::Probe::<$type>::ERASE_VALUE,
+                        $crate::__private::Probe::<$type>::ERASE,
+                    ],
+                    [
+                        $crate::__private::Probe::<$type>::MAKE_VALUE,
+                        $crate::__private::Probe::<$type>::MAKE,
+                    ],
+                    $crate::__private::Probe::<$type>::DEFAULT_VALUE,
+                ),)*
+                $($crate::__private::Codec::of_default(
+                    $crate::__private::Probe::<$other>::DEFAULT_VALUE,
+                ),)*
+            ]
         }
     };
 }

@@ -115,7 +115,11 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn as_byte(self) -> Option<u8> {
-        if let View::Int(value) = self.view() { value.try_into().ok() } else { None }
+        match self {
+            Self::Byte(byte) => Some(byte),
+            _ if let View::Int(value) = self.view() => value.try_into().ok(),
+            _ => None,
+        }
     }
 
     pub(crate) fn as_handle(self) -> Option<AnyHandle> {

@@ -45,6 +45,7 @@ fn save_or_load(
         Key::F9 => cx.after_frame(move |registry| {
             let notice = match Save::read(path).and_then(|save| registry.load(&save)) {
                 Ok(()) => Notice::good("Loaded"),
+                Err(error) if error.is_not_found() => Notice::bad("There is no save yet"),
                 Err(error) => Notice::bad(format!("Can't load: {error}")),
             };
             Ok(registry.emit(notice)?)

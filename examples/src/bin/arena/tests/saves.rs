@@ -61,7 +61,7 @@ fn a_save_that_is_missing_or_damaged_gives_a_message_and_the_game_goes_on() {
         assert!(notice.starts_with("Can't load: ") && notice.contains("save.ron"), "{notice}");
         assert_eq!((game.player(), game.phase()), (player, Phase::Playing));
     };
-    refuses(&mut game);
+    assert_eq!(game.notice_after(Key::F9), "There is no save yet");
     game.tap(Key::F5);
     let text = fs::read_to_string(&path).unwrap();
     for damaged in ["", &text[..text.len() / 2], &text.replace("Playing", "Dancing")] {
