@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::process::Command;
-use std::time::Instant;
 
 use mangle_core::Save;
 use mangle_core::prelude::*;
@@ -55,18 +54,18 @@ fn megabytes(line: &str) -> Result<f64, Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     if let [_, case, work, file] = &Vec::from_iter(std::env::args())[..] {
         let mut game = game(case.parse()?);
-        let (before, start) = (megabytes("VmRSS:")?, Instant::now());
+        let before = megabytes("VmRSS:")?;
         if work == "save" {
             game.save()?.write(file)?;
             print!("{before:.0} | {:.2} | ", std::fs::metadata(file)?.len() as f64 / 1e6);
         } else {
             game.load(&Save::read(file)?)?;
         }
-        print!("{:.0} | {:.2} |", megabytes("VmHWM:")?, start.elapsed().as_secs_f64());
+        print!("{:.0} |", megabytes("VmHWM:")?);
         return Ok(());
     }
-    println!("| Game | Before, MB | File, MB | Saving, peak MB | s | Loading, peak MB | s |");
-    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    println!("| Game | Before, MB | File, MB | Saving, peak MB | Loading, peak MB |");
+    println!("| --- | ---: | ---: | ---: | ---: |");
     let folder = tempfile::tempdir()?;
     for (case, name) in CASES.iter().enumerate() {
         let mut line = format!("| {name} |");

@@ -67,12 +67,11 @@ pub(super) fn write(vacant: &[RawHandle], mut line: impl FnMut(&str)) {
 pub(super) fn parse(line: &str, runs: &mut Vec<Run>) -> Result<(), String> {
     let mut generation = 0;
     let mut run = |word: &str| {
-        let slots = match word.split_once('v') {
-            Some((slots, number)) => {
-                number.parse().map(|it| generation = it).ok().map(|()| slots)?
-            }
-            None => word,
-        };
+        let (slots, stated) = word.split_once('v').unzip();
+        if let Some(number) = stated {
+            generation = number.parse().ok()?;
+        }
+        let slots = slots.unwrap_or(word);
         let (first, last) = slots.split_once('-').unwrap_or((slots, slots));
         let run = Run { first: first.parse().ok()?, last: last.parse().ok()?, generation };
         RawHandle::from_parts(0, 0, generation)?;
