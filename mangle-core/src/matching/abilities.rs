@@ -105,6 +105,8 @@ mod probes {
     use crate::delays::SharedEvent;
     use crate::matching::description::{MakeDefault, Probe};
     use crate::raw::copy::{CopyCells, clone_cells, copy_cells};
+    use crate::raw::graft::Survey;
+    use crate::reflect::audit::Examine;
     use crate::value::{DefaultValue, TypeFinder};
     use crate::{Identity, Structure};
 
@@ -117,6 +119,7 @@ mod probes {
     type Share = fn(Box<dyn Any>) -> SharedEvent;
 
     type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
+    type Measure = fn(&dyn Any) -> Option<Survey>;
     /// It borrows nothing, so it serves even a type that has a `&'static str` in it.
     type Make = fn(
         &mut dyn erased_serde::Deserializer<'static>,
@@ -128,7 +131,9 @@ mod probes {
     #[derive(Clone, Copy)]
     pub struct Codec {
         pub(crate) erase: Option<Erase>,
+        pub(crate) survey: Option<Measure>,
         pub(crate) make: Option<Make>,
+        pub(crate) examine: Option<Examine>,
         pub(crate) assign: Assign,
         /// That of the type itself, even if it is an alias.
         pub(crate) default: Option<DefaultValue>,
@@ -144,25 +149,37 @@ mod probes {
 
         /// Takes the first of each that is there.
         pub const fn new(
-            erase: [Option<Erase>; 2],
-            make: [Option<(Make, Assign)>; 2],
+            erase: [Option<(Erase, Measure)>; 2],
+            make: [Option<(Make, Assign, Examine)>; 2],
             default: Option<DefaultValue>,
         ) -> Self {
-            let erase = if erase[0].is_some() { erase[0] } else { erase[1] };
-            match make {
-                [Some((make, assign)), _] | [_, Some((make, assign))] => {
-                    Self { erase, make: Some(make), assign, default }
+            let (erase, survey) = match erase {
+                [Some((erase, survey)), _] | [_, Some((erase, survey))] => {
+                    (Some(erase), Some(survey))
                 }
-                _ => Self { erase, make: None, assign: |_, _| false, default },
+                _ => (None, None),
+            };
+            match make {
+                [Some((make, assign, examine)), _] | [_, Some((make, assign, examine))] => Self {
+                    erase,
+                    survey,
+                    make: Some(make),
+                    examine: Some(examine),
+                    assign,
+                    default,
+                },
+                _ => {
+                    Self { erase, survey, make: None, examine: None, assign: |_, _| false, default }
+                }
             }
         }
     }
 
-    fn erase<T: Serialize + 'static>(value: &dyn Any) -> Option<&dyn erased_serde::Serialize> {
-        Some(value.downcast_ref::<T>()?)
+    const fn erase<T: Serialize + 'static>() -> (Erase, Measure) {
+        (|value| Some(value.downcast_ref::<T>()?), |value| Survey::of(value.downcast_ref::<T>()?))
     }
 
-    const fn make<T: Deserialize<'static> + 'static>() -> (Make, Assign) {
+    const fn make<T: Deserialize<'static> + 'static>() -> (Make, Assign, Examine) {
         (
             |from| Ok(Box::new(T::deserialize(from)?)),
             |place, new| {
@@ -172,6 +189,7 @@ mod probes {
                     .map(|(old, new): (&mut T, _)| *old = *new)
                     .is_some()
             },
+            |replay| T::deserialize(replay).is_ok(),
         )
     }
 
@@ -239,10 +257,11 @@ mod probes {
         FIND: Find where [DeserializeOwned] = |finder| drop(T::deserialize(finder));
         DEFAULT_VALUE: DefaultValue where [Default + Serialize] = DefaultValue::of::<T>();
         WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
-        ERASE: Erase where [Serialize] = erase::<T>;
-        ERASE_VALUE: Erase where [Identity<Value: Serialize>] = erase::<T::Value>;
-        MAKE: (Make, Assign) where [Deserialize<'static>] = make::<T>();
-        MAKE_VALUE: (Make, Assign) where [Identity<Value: Deserialize<'static>>] = make::<T::Value>();
+        ERASE: (Erase, Measure) where [Serialize] = erase::<T>();
+        ERASE_VALUE: (Erase, Measure) where [Identity<Value: Serialize>] = erase::<T::Value>();
+        MAKE: (Make, Assign, Examine) where [Deserialize<'static>] = make::<T>();
+        MAKE_VALUE: (Make, Assign, Examine) where [Identity<Value: Deserialize<'static>>] =
+            make::<T::Value>();
         CLONE: CloneValue where [Clone] =
             |value| Box::new(value.downcast_ref::<T>().expect(OWN_TYPE).clone());
         CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>;

@@ -22,6 +22,8 @@ pub(crate) mod descent;
 pub(crate) mod dispatch;
 pub(crate) mod extras;
 mod fused;
+#[cfg(feature = "scene")]
+pub(crate) mod graft;
 pub(crate) mod identity;
 pub(crate) mod iter;
 pub(crate) mod kernel;

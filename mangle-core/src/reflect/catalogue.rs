@@ -1,10 +1,12 @@
 //! The names of a registry's types and fields, with the means to read and write each.
 
 use std::any::TypeId;
+use std::cell::RefCell;
 
 use crate::contents::Kept;
 use crate::matching::abilities::Codec;
 use crate::matching::description::{Description, Form, Mode};
+use crate::raw::graft::Layouts;
 use crate::state::State;
 use crate::value::Step;
 use crate::{Shape, ValueError};
@@ -28,6 +30,8 @@ pub(crate) struct Catalogue {
     kept: Vec<Kept>,
     pub(super) extras: Vec<Listed>,
     pub(super) events: Vec<(TypeId, Kept)>,
+    /// What writing to fields has found out about their types.
+    pub(super) layouts: RefCell<Layouts>,
 }
 
 impl State {
@@ -55,6 +59,7 @@ impl Catalogue {
             kept: state.row_types(),
             extras: extras.collect(),
             events: ids.zip(state.event_types()).collect(),
+            layouts: RefCell::default(),
         }
     }
 

@@ -1,22 +1,24 @@
 //! Rows, extra data and events by name, for code that doesn't know their types.
 
+pub(crate) mod audit;
 mod catalogue;
 mod kinds;
+mod writing;
 
 use std::any::Any;
 use std::fmt;
 
 use smallvec::SmallVec;
 
-use serde::de::Error as _;
-
 use self::catalogue::only;
 pub(crate) use self::catalogue::{Catalogue, Listed};
+pub(crate) use self::writing::build;
+use self::writing::write;
 use crate::handle::RawHandle;
 use crate::matching::abilities::Codec;
 use crate::raw::lend::Writer;
 use crate::raw::schema::NoSchema;
-use crate::value::{Heeded, Reading, Step};
+use crate::value::Step;
 use crate::{AnyEvent, AnyHandle, Error, Shape, Value, ValueError};
 
 /// A [`World`](crate::World) in which types, fields and events go by name, and hold [`Value`]s: what
@@ -109,6 +111,32 @@ impl<'a> Reflect<'a> {
         Ok((0..table.len()).map(|row| table.handle(row)))
     }
 
+    /// As [`rows`](Self::rows), without those that are queued for dropping.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// #[derive(Mangle)] struct Coin;
+    /// # #[derive(Schema)] #[mangle(types(Coin))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// let (taken, left) = (registry.add(Coin), registry.add(Coin));
+    /// registry.with_world(|mut world: World<Game>| {
+    ///     world.drop_deferred(taken);
+    ///     assert!(world.reflect().living_rows("Coin").unwrap().eq([AnyHandle::from(left)]));
+    /// })?;
+    /// # Ok::<(), mangle_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Not exactly one type has that name.
+    pub fn living_rows(
+        &self,
+        type_name: &str,
+    ) -> Result<impl Iterator<Item = AnyHandle> + use<'a>, ValueError> {
+        let state = self.writer.view().state;
+        Ok(self.rows(type_name)?.filter(move |&row| !state.is_dropping(row)))
+    }
+
     /// A handle as text, such as `Ship:3v1` for the first row to have the type's fourth slot. The
     /// default handle is `dead`.
     pub fn id(&self, row: impl Into<AnyHandle>) -> String {
@@ -151,7 +179,9 @@ impl<'a> Reflect<'a> {
             .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::field)))
     }
 
-    /// Replaces the value of a row's field. What serde skips inside it gets its default.
+    /// Replaces the value of a row's field. What serde skips inside it stays as it was, as if each
+    /// visible part had been assigned. A part whose `Deserialize` isn't derived is built afresh if it
+    /// has changed.
     ///
     /// # Errors
     ///
@@ -164,7 +194,8 @@ impl<'a> Reflect<'a> {
     ) -> Result<(), ValueError> {
         let (table, row, field) = self.locate(row.into(), name)?;
         let listed = &self.catalogue.rows[table];
-        write(listed.codecs[field], value, self.writer.writer().field_mut(table, row, field))
+        let place = self.writer.writer().field_mut(table, row, field);
+        write(listed.codecs[field], value, place, &self.catalogue.layouts)
             .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::field)))
     }
 
@@ -187,7 +218,8 @@ impl<'a> Reflect<'a> {
     /// As for `extra`, or the value doesn't fit. The data is then as it was.
     pub fn set_extra(&mut self, name: &str, value: &Value) -> Result<(), ValueError> {
         let ExtraPlace { extra, field, codec } = self.extra_place(name)?;
-        write(codec, value, self.writer.writer().any_extra_mut(extra, field))
+        let place = self.writer.writer().any_extra_mut(extra, field);
+        write(codec, value, place, &self.catalogue.layouts)
             .map_err(|error| error.inside(&[Step::field(name)]))
     }
 
@@ -276,33 +308,6 @@ fn read(codec: Codec, value: &dyn Any) -> Result<Value, ValueError> {
 
 fn no_deserialize() -> ValueError {
     ValueError::new("its type doesn't implement `Deserialize`")
-}
-
-/// Refuses a field that the type doesn't have, which serde would pass over.
-pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
-    let make = codec.make.ok_or_else(no_deserialize)?;
-    let reading = Reading::default();
-    let make = |value: &Value| {
-        reading.once(value, None, |reader| {
-            make(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(ValueError::custom)
-        })
-    };
-    let built = make(value)?;
-    if reading.is_doubtful()
-        && let Ok(again) = read(codec, &*built)
-    {
-        Heeded::default().check(value, &again, |value| make(value).is_ok())?;
-    }
-    Ok(built)
-}
-
-fn write(codec: Codec, value: &Value, place: &mut dyn Any) -> Result<(), ValueError> {
-    match (codec.assign)(place, build(codec, value)?) {
-        true => Ok(()),
-        false => {
-            Err(ValueError::new("its alias wraps a type that doesn't implement `Deserialize`"))
-        }
-    }
 }
 
 impl fmt::Debug for Reflect<'_> {

@@ -51,7 +51,7 @@ pub(super) fn read_row<'a>(
     let reading = Reading::new(text, resolve);
     let mut deserializer = <dyn erased_serde::Deserializer>::erase(reading.object());
     match catch_unwind(AssertUnwindSafe(|| read(&mut deserializer))) {
-        Ok(Ok(row)) => Ok(row),
+        Ok(Ok(row)) => reading.audit(read, abilities.codec, &*row).map(|()| row),
         Ok(Err(error)) => Err(reading.explain(&error.to_string())),
         Err(panic) => {
             let literal = panic.downcast_ref::<&str>().copied();

@@ -26,6 +26,7 @@ mod flags;
 mod freezing;
 mod hand_written;
 mod handles;
+mod hidden_fields;
 mod identity;
 mod inspection;
 mod interrupted;

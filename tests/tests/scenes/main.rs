@@ -1,5 +1,6 @@
 //! Scenes, from their text to their rows.
 
+mod buffered;
 mod drafts;
 mod errors;
 mod files;

@@ -1,11 +1,12 @@
 //! The deserializer that a type sees.
 
 use serde::de::value::MapDeserializer;
-use serde::de::{DeserializeSeed, Deserializer, Error, Expected, IgnoredAny, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, Visitor};
 
 use super::visitor::{Checking, Form};
 use super::{Arguments, Fault, Reading};
 use crate::contents::HANDLE_TOKEN;
+use crate::reflect::audit::is_buffering;
 use crate::scene::scan::Contents;
 use crate::scene::token::{Head, is_name};
 
@@ -65,7 +66,12 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         deserialize_f32 deserialize_f64 deserialize_unit deserialize_seq
     }
 
-    forward_whole! { deserialize_bytes deserialize_byte_buf deserialize_ignored_any }
+    forward_whole! { deserialize_bytes deserialize_byte_buf }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.reading.is_doubtful.set(true);
+        self.skip(visitor)
+    }
 
     #[inline]
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -82,12 +88,14 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         let (reading, head) = (self.reading, self.reading.next.get());
+        let is_buffered = is_buffering(&visitor);
+        reading.is_doubtful.update(|is_doubtful| is_doubtful || is_buffered);
         // serde buffers untagged and flattened values, and wants variants in them as in JSON. ron
         // knows that buffer by its type, which is erased here, so it would drop their names.
         let is_variant = is_name(head.word)
             && !matches!(head.word, "true" | "false" | "Some" | "None")
             && head.word.trim_end_matches("f32").trim_end_matches("f64").parse::<f64>().is_err()
-            && (&visitor as &dyn Expected).to_string() == "any value";
+            && is_buffered;
         if !is_variant {
             let visitor = reading.enter(visitor, head.bracket.map_or(Form::Word, |_| Form::Plain));
             return self.inner.deserialize_any(visitor).map_err(Fault::custom);
@@ -240,7 +248,14 @@ impl<'r, 'de, D: Deserializer<'de>> Checked<'r, 'de, D> {
     ) -> Result<T, Fault> {
         let value = read(Arguments { reading: self.reading, head })?;
         self.reading.next.set(head);
-        self.deserialize_ignored_any(IgnoredAny).map(|_| value)
+        self.skip(IgnoredAny).map(|_| value)
+    }
+
+    fn skip<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let head = self.reading.next.get();
+        self.reading.take_whole();
+        let visitor = self.reading.watch(visitor, head, Form::Taken);
+        self.inner.deserialize_ignored_any(visitor).map_err(Fault::custom)
     }
 
     fn handle<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {

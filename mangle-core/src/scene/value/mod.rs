@@ -7,6 +7,7 @@
 mod access;
 mod adapter;
 mod arguments;
+mod audit;
 mod fault;
 mod visitor;
 
@@ -37,12 +38,30 @@ pub(super) struct Reading<'de> {
     open_keys: Cell<usize>,
     /// The values in those keys, spelt one way, so that `"a"` and `r"a"` are seen to be the same.
     key: RefCell<String>,
+    /// Whether serde has buffered or ignored a value.
+    is_doubtful: Cell<bool>,
+    /// Where there is a range, such as `0..1e40`, that would overflow if it is of `f32`s.
+    wide_range: Cell<Option<usize>>,
+    /// The handles that names have given, in order.
+    handles: RefCell<Vec<AnyHandle>>,
 }
 
 impl<'de> Reading<'de> {
     pub(super) fn new(text: &'de str, resolve: Resolve<'de>) -> Self {
-        let (blamed, named, open_keys, key) = Default::default();
-        Self { text, resolve, next: Cell::new(Head::at(text, 0)), blamed, named, open_keys, key }
+        let (blamed, named, open_keys, key, is_doubtful, wide_range, handles) = Default::default();
+        let next = Cell::new(Head::at(text, 0));
+        Self {
+            text,
+            resolve,
+            next,
+            blamed,
+            named,
+            open_keys,
+            key,
+            is_doubtful,
+            wide_range,
+            handles,
+        }
     }
 
     /// The object as a deserializer.

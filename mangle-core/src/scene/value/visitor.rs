@@ -7,6 +7,7 @@ use serde::de::{Deserializer, EnumAccess, Error, MapAccess, SeqAccess, Visitor};
 
 use super::access::{Entries, Items, Newtype, Variant};
 use super::{Fault, Reading};
+use crate::reflect::audit::overflows_f32;
 use crate::scene::token::Head;
 
 /// What the type asked for, where that changes what its visitor is given.
@@ -93,6 +94,7 @@ impl<'de, V: Visitor<'de>> Checking<'_, 'de, V> {
     fn visit_name(self, name: &str) -> Result<V::Value, Fault> {
         let (handle, row_type) = (self.reading.resolve)(name, self.start).map_err(Fault::custom)?;
         self.reading.named.set(Some((self.start, row_type)));
+        self.reading.handles.borrow_mut().push(handle);
         let (raw, kind) = handle.to_bits();
         self.inner.visit_newtype_struct(SeqDeserializer::new([raw, kind.into()].into_iter()))
     }
@@ -157,7 +159,12 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checking<'_, 'de, V> {
         let Self { inner, reading, start, form } = self;
         let fields = match form {
             Form::Word => {
-                reading.note(Head::at(reading.text, start).word);
+                let word = Head::at(reading.text, start).word;
+                let mut bounds = word.split("..").map(|bound| bound.trim_start_matches('='));
+                if bounds.any(|bound| bound.parse().is_ok_and(overflows_f32)) {
+                    reading.wide_range.set(Some(start));
+                }
+                reading.note(word);
                 return inner.visit_map(entries);
             }
             Form::Taken => return inner.visit_map(entries),

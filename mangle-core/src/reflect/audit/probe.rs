@@ -1,0 +1,124 @@
+//! Finds out whether a type looks at a part of its input, by putting there a value that no type takes.
+
+use std::cell::Cell;
+use std::fmt::{self, Display};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde::de::{self, Expected, Unexpected};
+
+use super::Examine;
+use super::replay::{Replay, Settings};
+use super::tape::{Tape, Visit};
+
+/// Not UTF-8, so not even a string takes it.
+const BAIT: &[u8] = b"\xffmangle";
+
+/// The values that may be replayed without pruning in one audit. This bounds the cost of the rare
+/// type that pruning breaks, which would otherwise be quadratic.
+const UNPRUNED_BUDGET: usize = 4_000_000;
+
+/// What a type did with the bait.
+#[derive(Clone, Copy)]
+pub(super) struct Reaction {
+    pub(super) has_looked: bool,
+    /// Whether the first float that it wanted there was an `f32`.
+    pub(super) wants_f32: Option<bool>,
+}
+
+impl Reaction {
+    const NONE: Self = Self { has_looked: false, wants_f32: None };
+}
+
+thread_local! {
+    /// An untagged enum discards its variants' errors, and serde gives an error's constructor no
+    /// context, so this is the only way out. It means nothing outside `Prober::replay`.
+    static REACTION: Cell<Reaction> = const { Cell::new(Reaction::NONE) };
+}
+
+/// The error of a [`Replay`].
+#[derive(Debug)]
+pub struct Refusal;
+
+impl Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("the value was refused")
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl de::Error for Refusal {
+    fn custom<T: Display>(_: T) -> Self {
+        Self
+    }
+
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        if found == Unexpected::Bytes(BAIT) {
+            let expected = expected.to_string();
+            let wants_f32 = matches!(&*expected, "f32" | "f64").then_some(expected == "f32");
+            REACTION.set(Reaction {
+                has_looked: true,
+                wants_f32: REACTION.get().wants_f32.or(wants_f32),
+            });
+        }
+        Self
+    }
+
+    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        Self::invalid_type(found, expected)
+    }
+
+    fn duplicate_field(_: &'static str) -> Self {
+        REACTION.set(Reaction { has_looked: true, ..REACTION.get() });
+        Self
+    }
+}
+
+pub(super) struct Prober<'a> {
+    root: &'a Tape,
+    examine: Examine,
+    bait: Tape,
+    unpruned: Cell<usize>,
+}
+
+impl<'a> Prober<'a> {
+    pub(super) fn new(root: &'a Tape, examine: Examine) -> Self {
+        let bait = Tape::scalar(Visit::Bytes(BAIT.to_vec()));
+        Self { root, examine, bait, unpruned: Cell::new(0) }
+    }
+
+    /// Puts the bait in place of the value at `focus`.
+    pub(super) fn value(&self, focus: &[usize]) -> Reaction {
+        self.probe(focus, &[&self.bait])
+    }
+
+    /// Whether an entry called `name` would be read, in place of the one whose key is at `focus`.
+    pub(super) fn reads(&self, focus: &[usize], name: &str) -> bool {
+        let (key, bait) = (&Tape::scalar(Visit::Str(name.to_owned())), &self.bait);
+        // A field that takes any value still refuses a duplicate, and a map refuses a bad key.
+        self.probe(focus, &[key, bait]).has_looked
+            || self.probe(focus, &[key, bait, key, bait, bait, bait]).has_looked
+    }
+
+    /// Where it can't tell, it says that the type has looked, so valid input is never refused.
+    fn probe(&self, focus: &[usize], replacement: &[&Tape]) -> Reaction {
+        let (is_read, reaction) = self.replay(focus, replacement, true);
+        if is_read || reaction.has_looked {
+            return reaction;
+        }
+        self.unpruned.update(|spent| spent.saturating_add(self.root.size));
+        if self.unpruned.get() > UNPRUNED_BUDGET {
+            return Reaction { has_looked: true, ..reaction };
+        }
+        let (is_read, reaction) = self.replay(focus, replacement, false);
+        Reaction { has_looked: reaction.has_looked || !is_read, ..reaction }
+    }
+
+    fn replay(&self, focus: &[usize], replacement: &[&Tape], prunes: bool) -> (bool, Reaction) {
+        let settings = &Settings { replacement, prunes, layouts: None };
+        let tape = if focus.is_empty() { replacement[0] } else { self.root };
+        let outer = REACTION.replace(Reaction::NONE);
+        let read = || (self.examine)(Replay { tape, focus, settings });
+        (catch_unwind(AssertUnwindSafe(read)).unwrap_or(false), REACTION.replace(outer))
+    }
+}

@@ -1,0 +1,313 @@
+//! Records what a deserializer shows to a type, so that it can be shown again with changes.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::fmt;
+
+use serde::de::{
+    DeserializeSeed, Deserializer, EnumAccess, Error, Expected, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
+};
+
+/// The visitor method that was called, and its argument.
+#[derive(Default)]
+pub(super) enum Visit {
+    #[default]
+    Unit,
+    Bool(bool),
+    I64(i64),
+    U64(u64),
+    I128(i128),
+    U128(u128),
+    F32(f32),
+    F64(f64),
+    Char(char),
+    Str(String),
+    Bytes(Vec<u8>),
+    None,
+    Some,
+    Newtype,
+    Seq,
+    /// The children are keys and values in turn.
+    Map,
+    /// The children are the variant and any payload.
+    Enum,
+}
+
+/// One recorded value.
+#[derive(Default)]
+pub(crate) struct Tape {
+    pub(super) visit: Visit,
+    pub(super) children: Vec<Tape>,
+    /// The number of its descendants.
+    pub(super) size: usize,
+    /// Whether it was read with no type: buffered by serde, or ignored.
+    pub(super) is_untyped: bool,
+    /// The field names, if it was read as a struct.
+    pub(super) fields: Option<&'static [&'static str]>,
+    /// Where a scalar is in the source.
+    pub(super) offset: usize,
+}
+
+/// Whether this is the visitor that serde buffers a value with, for `flatten` and for tagged and
+/// untagged enums.
+pub(crate) fn is_buffering(visitor: &dyn Expected) -> bool {
+    visitor.to_string() == "any value"
+}
+
+type Erased<'a, 'de> = &'a mut dyn erased_serde::Deserializer<'de>;
+
+impl Tape {
+    /// Records what `read` takes from `source`. `offset` gives the position of the latest scalar.
+    pub(crate) fn record<'de>(
+        source: Erased<'_, 'de>,
+        read: &dyn Fn(Erased<'_, 'de>) -> Result<Box<dyn Any>, erased_serde::Error>,
+        offset: &dyn Fn() -> usize,
+    ) -> Option<Self> {
+        let recorder = Recorder { open: RefCell::new(vec![Self::default()]), offset };
+        read(&mut <dyn erased_serde::Deserializer>::erase(recorder.tap(source))).ok()?;
+        recorder.open.into_inner().pop()?.children.pop()
+    }
+
+    pub(super) fn scalar(visit: Visit) -> Self {
+        Self { visit, ..Self::default() }
+    }
+
+    pub(super) fn as_str(&self) -> Option<&str> {
+        if let Visit::Str(text) = &self.visit { Some(text) } else { None }
+    }
+
+    pub(crate) fn has_infinite_f32(&self) -> bool {
+        matches!(self.visit, Visit::F32(value) if value.is_infinite())
+            || self.children.iter().any(Self::has_infinite_f32)
+    }
+}
+
+struct Recorder<'a> {
+    /// The values that are being read, outermost first.
+    open: RefCell<Vec<Tape>>,
+    offset: &'a dyn Fn() -> usize,
+}
+
+impl Recorder<'_> {
+    fn tap<T>(&self, inner: T) -> Tapped<'_, T> {
+        Tapped { inner, recorder: self }
+    }
+
+    fn value<T>(&self, tape: Tape, read: impl FnOnce() -> T) -> T {
+        self.open.borrow_mut().push(tape);
+        let result = read();
+        let mut open = self.open.borrow_mut();
+        if let (Some(tape), Some(parent)) = (open.pop(), open.last_mut()) {
+            parent.size += tape.size + 1;
+            parent.children.push(tape);
+        }
+        result
+    }
+
+    fn note(&self, visit: Visit) {
+        if let Some(tape) = self.open.borrow_mut().last_mut() {
+            (tape.visit, tape.offset) = (visit, (self.offset)());
+        }
+    }
+}
+
+/// A deserializer, visitor, seed or accessor that reports to a recorder.
+struct Tapped<'a, T> {
+    inner: T,
+    recorder: &'a Recorder<'a>,
+}
+
+macro_rules! requests {
+    ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(
+            self,
+            $($argument: $type,)*
+            visitor: V,
+        ) -> Result<V::Value, Self::Error> {
+            let Self { inner, recorder } = self;
+            recorder.value(Tape::default(), || inner.$method($($argument,)* recorder.tap(visitor)))
+        }
+    )*};
+}
+
+impl<'de, D: Deserializer<'de>> Deserializer<'de> for Tapped<'_, D> {
+    type Error = D::Error;
+
+    requests! {
+        deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
+        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_f64() deserialize_bytes() deserialize_byte_buf()
+        deserialize_option() deserialize_unit() deserialize_seq() deserialize_map()
+        deserialize_identifier() deserialize_tuple(length: usize)
+        deserialize_unit_struct(name: &'static str) deserialize_newtype_struct(name: &'static str)
+        deserialize_tuple_struct(name: &'static str, length: usize)
+        deserialize_enum(name: &'static str, variants: &'static [&'static str])
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        let Self { inner, recorder } = self;
+        recorder.value(Tape::default(), || {
+            let value = inner.deserialize_f32(recorder.tap(visitor));
+            // What the type will have made of it.
+            if let Some(tape) = recorder.open.borrow_mut().last_mut()
+                && let Visit::F64(wide) = tape.visit
+            {
+                tape.visit = Visit::F32(wide as f32);
+            }
+            value
+        })
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        let tape = Tape { is_untyped: is_buffering(&visitor), ..Tape::default() };
+        self.recorder.value(tape, || self.inner.deserialize_any(self.recorder.tap(visitor)))
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        let tape = Tape { is_untyped: true, ..Tape::default() };
+        self.recorder.value(tape, || self.inner.deserialize_ignored_any(visitor))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, D::Error> {
+        let (tape, visitor) =
+            (Tape { fields: Some(fields), ..Tape::default() }, self.recorder.tap(visitor));
+        self.recorder.value(tape, || self.inner.deserialize_struct(name, fields, visitor))
+    }
+}
+
+macro_rules! scalars {
+    ($($method:ident($type:ty) => $visit:ident,)*) => {$(
+        fn $method<E: Error>(self, value: $type) -> Result<V::Value, E> {
+            self.recorder.note(Visit::$visit(value.into()));
+            self.inner.$method(value)
+        }
+    )*};
+}
+
+macro_rules! containers {
+    ($($method:ident($bound:ident) => $visit:ident,)*) => {$(
+        fn $method<A: $bound<'de>>(self, inside: A) -> Result<V::Value, A::Error> {
+            self.recorder.note(Visit::$visit);
+            self.inner.$method(self.recorder.tap(inside))
+        }
+    )*};
+}
+
+impl<'de, V: Visitor<'de>> Visitor<'de> for Tapped<'_, V> {
+    type Value = V::Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inner.expecting(formatter)
+    }
+
+    // Narrower integers and owned strings come here through serde's default methods.
+    scalars! {
+        visit_bool(bool) => Bool,
+        visit_i64(i64) => I64,
+        visit_u64(u64) => U64,
+        visit_i128(i128) => I128,
+        visit_u128(u128) => U128,
+        visit_f32(f32) => F32,
+        visit_f64(f64) => F64,
+        visit_char(char) => Char,
+        visit_str(&str) => Str,
+        visit_borrowed_str(&'de str) => Str,
+        visit_bytes(&[u8]) => Bytes,
+    }
+
+    containers! {
+        visit_some(Deserializer) => Some,
+        visit_newtype_struct(Deserializer) => Newtype,
+        visit_seq(SeqAccess) => Seq,
+        visit_map(MapAccess) => Map,
+        visit_enum(EnumAccess) => Enum,
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<V::Value, E> {
+        self.inner.visit_unit()
+    }
+
+    fn visit_none<E: Error>(self) -> Result<V::Value, E> {
+        self.recorder.note(Visit::None);
+        self.inner.visit_none()
+    }
+}
+
+impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Tapped<'_, S> {
+    type Value = S::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<S::Value, D::Error> {
+        self.inner.deserialize(self.recorder.tap(source))
+    }
+}
+
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Tapped<'_, A> {
+    type Error = A::Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, A::Error> {
+        self.inner.next_element_seed(self.recorder.tap(seed))
+    }
+}
+
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Tapped<'_, A> {
+    type Error = A::Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, A::Error> {
+        self.inner.next_key_seed(self.recorder.tap(seed))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
+        self.inner.next_value_seed(self.recorder.tap(seed))
+    }
+}
+
+impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Tapped<'a, A> {
+    type Error = A::Error;
+    type Variant = Tapped<'a, A::Variant>;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Self::Variant), A::Error> {
+        let Self { inner, recorder } = self;
+        let (variant, inner) = inner.variant_seed(recorder.tap(seed))?;
+        Ok((variant, Tapped { inner, recorder }))
+    }
+}
+
+impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Tapped<'_, A> {
+    type Error = A::Error;
+
+    requests! { tuple_variant(length: usize) }
+
+    fn unit_variant(self) -> Result<(), A::Error> {
+        self.inner.unit_variant()
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, A::Error> {
+        self.inner.newtype_variant_seed(self.recorder.tap(seed))
+    }
+
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, A::Error> {
+        let (tape, visitor) =
+            (Tape { fields: Some(fields), ..Tape::default() }, self.recorder.tap(visitor));
+        self.recorder.value(tape, || self.inner.struct_variant(fields, visitor))
+    }
+}
