@@ -1,7 +1,6 @@
 //! Keeps the files that scripts name among the game's assets.
 
 use mangle_assets::Assets;
-use mangle_core::Field;
 use mangle_core::prelude::*;
 
 use crate::{Script, ScriptPlugin};
@@ -10,9 +9,8 @@ use crate::{Script, ScriptPlugin};
 /// its console is left as it is.
 #[system(stage = PreInit)]
 pub(crate) fn confine_assets(world: World<ScriptPlugin>) {
-    let is_script = |field: &Field| field.is::<Script>() || field.is::<Option<Script>>();
     if world.extra().limits().confines_assets
-        && world.row_counts().any(|(shape, _)| shape.fields().iter().any(is_script))
+        && world.row_counts().any(|(shape, _)| Script::is_in(shape))
         && let Some(assets) = world.extra_of::<Assets>()
     {
         assets.set_confined(true);

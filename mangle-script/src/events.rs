@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 
 use crate::sandbox::{Fault, harmless};
 
-/// A script has been stopped, or its file can't be used. It is posted to the row, or for a file to
+/// A script has been stopped, or its file has a mistake. It is posted to the row, or for a file to
 /// everyone, and has been logged too.
 ///
 /// It is shown as `bat.rhai:3:10: the cause (in Bat:0v1)`.
@@ -29,7 +29,8 @@ pub struct ScriptFailed {
 impl ScriptFailed {
     pub(crate) fn new(file: &str, Fault { position, message }: Fault) -> Self {
         let (line, column) = (position.line(), position.position());
-        let message = harmless(&message);
+        // Each stopped row keeps one, and a script can throw any text.
+        let message = harmless(&message[..message.floor_char_boundary(2048)]);
         Self { file: file.to_owned(), line, column, row: None, message, row_id: None }
     }
 }

@@ -116,6 +116,10 @@ impl Registered {
         Self { name: name.to_owned(), arity: F::ARITY, function: Arc::new(function) }
     }
 
+    pub(crate) fn signature(&self) -> (&str, usize) {
+        (&self.name, self.arity)
+    }
+
     pub(crate) fn install(&self, engine: &mut Engine, host: &Arc<Host>) {
         let (function, host) = (self.clone(), host.clone());
         let types = vec![TypeId::of::<Dynamic>(); self.arity];

@@ -7,8 +7,8 @@ use rhai::{Dynamic, Scope};
 
 use crate::program::{Hook, Occasion, Program};
 use crate::sandbox::{Allowed, Code, Fault, Frame, Ran, weigh, with_stack};
-use crate::script::Stop;
 use crate::state::State;
+use crate::stop::Stop;
 use crate::{Script, ScriptFailed, ScriptPlugin, Scripts};
 
 type Rows<'a> = World<'a, ScriptPlugin>;
@@ -25,10 +25,15 @@ impl Runner {
     pub(crate) fn of(world: &mut Rows, row: AnyHandle) -> Option<Self> {
         let script = world.peek::<&Script>(row)?;
         let (file, has_started) = (script.file.clone(), script.started);
-        let stopped_in = script.stop.as_ref().map(|stop| stop.version);
-        let program = Scripts::program(world, &file).filter(|it| stopped_in != Some(it.version))?;
-        if stopped_in.is_some() {
-            world.find::<&mut Script>(row)?.stop = None;
+        let is_stopped = script.stop.is_some();
+        let program = Scripts::program(world, &file)?;
+        if is_stopped {
+            let stop = &mut world.find::<&mut Script>(row)?.stop;
+            stop.take_if(|stop| !stop.applies_to(&program));
+            if let Some(stop) = stop {
+                stop.adopt(&program).inspect(|failure| Scripts::of(world).log(failure));
+                return None;
+            }
         }
         Some(Self { row, program, has_started })
     }
@@ -38,18 +43,25 @@ impl Runner {
     }
 
     pub(crate) fn start(&self, world: &mut Rows) {
-        let Some(script) = world.find::<&mut Script>(self.row) else { return };
+        let Some(script) = world.peek::<&Script>(self.row) else { return };
         let given = script.state.clone();
         match self.program.declared_state.as_ref().map(|declared| given.initial(declared)) {
             Some(Err(error)) => return self.stop(world, Fault::new(error)),
-            Some(Ok(state)) => script.state = state,
+            Some(Ok(state)) => {
+                if let Err(fault) = self.set_state(world, state) {
+                    return self.stop(world, fault);
+                }
+            }
             None => {}
         }
+        let Some(script) = self.own_script(world) else { return };
         script.started = true;
         if !self.call(world, Occasion::Start, |_| Ok(Dynamic::UNIT))
             && let Some(script) = self.own_script(world)
         {
-            (script.started, script.state) = (false, given);
+            script.started = false;
+            let (bytes, undone) = (given.bytes(), std::mem::replace(&mut script.state, given));
+            Scripts::of(world).count_state(undone.bytes(), bytes);
         }
     }
 
@@ -101,8 +113,17 @@ impl Runner {
             .map_err(|cause| Fault::new(format_args!("in `state`, {cause}")))?;
         let state =
             state.flatten().try_cast().ok_or_else(|| Fault::new("`state` must be a map"))?;
-        if let Some(script) = self.own_script(world).filter(|script| script.started) {
-            script.state = State(state);
+        match self.own_script(world).is_some_and(|script| script.started) {
+            true => self.set_state(world, State::new(state)),
+            false => Ok(()),
+        }
+    }
+
+    fn set_state(&self, world: &mut Rows, state: State) -> Result<(), Fault> {
+        let old = self.own_script(world).map_or(0, |script| script.state.bytes());
+        Scripts::of(world).admit_state(old, state.bytes()).map_err(Fault::new)?;
+        if let Some(script) = self.own_script(world) {
+            script.state = state;
         }
         Ok(())
     }
@@ -127,8 +148,7 @@ impl Runner {
             if script.stop.is_some() {
                 return;
             }
-            let version = self.program.version;
-            script.stop = Some(Arc::new(Stop { version, failure: failure.clone() }));
+            script.stop = Some(Box::new(Stop::new(&self.program, failure.clone())));
         }
         Scripts::of(world).log(&failure);
         world.post_to(self.row, failure);

@@ -40,12 +40,15 @@ mod function;
 mod hooks;
 mod library;
 mod limits;
+mod order;
 mod plugin;
 mod program;
 mod sandbox;
 mod script;
 mod scripts;
+mod spelling;
 mod state;
+mod stop;
 
 pub use crate::console::{Console, ConsolePlugin};
 pub use crate::events::{ScriptFailed, ScriptPrinted};

@@ -9,7 +9,7 @@ use std::time::Duration;
 /// # let mut scripts = Scripts::default();
 /// scripts.limits_mut().operations = 50_000;
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ScriptLimits {
     /// Steps of the interpreter in one call of a hook: 1,000,000. Handling a large value counts as
@@ -23,6 +23,9 @@ pub struct ScriptLimits {
     /// How many bytes the process may grow by during one call of a hook: 256 MiB. It is measured
     /// every few milliseconds, and other threads count too.
     pub memory: usize,
+    /// About how many bytes the `state` of all rows may take together: 512 MiB. A hook that would
+    /// make it grow beyond that is stopped.
+    pub state_memory: usize,
     /// Functions calling functions: 48.
     pub call_depth: usize,
     /// Expressions and blocks inside one another: 128.
@@ -59,6 +62,7 @@ impl Default for ScriptLimits {
             frame_operations: 20_000_000,
             time: Duration::from_secs(10),
             memory: 256 << 20,
+            state_memory: 512 << 20,
             call_depth: 48,
             expression_depth: 128,
             source_bytes: 1 << 20,

@@ -9,15 +9,16 @@ use crate::convert::to_dynamic;
 use crate::farewells::Farewells;
 use crate::hooks::Runner;
 use crate::library::DicePlugin;
+use crate::order::{Order, OrderPlugin, note_script_order, resume_scripts};
 use crate::program::Occasion;
 use crate::sandbox::{Fault, with_stack};
 use crate::{Script, Scripts};
 
 /// Runs each row's [`Script`], and gives a game its [`Scripts`].
 #[derive(Schema)]
-#[mangle(plugin, extra(Scripts), plugins(AssetPlugin, DicePlugin))]
+#[mangle(plugin, extra(Scripts), plugins(AssetPlugin, DicePlugin, OrderPlugin))]
 #[mangle(systems(fixed_update_scripts, update_scripts, tell_scripts, end_scripts_frame))]
-#[mangle(systems(confine_assets))]
+#[mangle(systems(confine_assets, note_script_order, resume_scripts))]
 pub struct ScriptPlugin;
 
 #[system(stage = FixedUpdate)]
@@ -37,8 +38,7 @@ fn end_scripts_frame(#[extra] scripts: &mut Scripts) {
 
 /// All new scripts start first, so that no other hook sees one that hasn't.
 fn call_all(world: &mut World<ScriptPlugin>, occasion: Occasion<&str>, delta: Delta) {
-    let scripts = world.iter::<(&Script, AnyHandle, Root)>();
-    let rows: Vec<_> = scripts.map(|(script, row, _)| (row, script.started)).collect();
+    let rows = Order::rows(world);
     if !Scripts::of(world).has_warned && world.iter::<&Script>().count() > rows.len() {
         log::warn!("a `Script` is in a part and not in a row, so it doesn't run");
         Scripts::of(world).has_warned = true;
@@ -79,9 +79,21 @@ fn tell_scripts(#[event] event: &AnyEvent, mut it: Match<(&Script, Root), Script
                 runner.call(world, Occasion::Dropped, |_| Ok(().into()));
             });
         }
-    } else if let Some(name) = world.reflect().event_name(event).map(str::to_owned)
-        && let occasion = Occasion::Event(name.as_str())
-        && Runner::of(world, row).is_some_and(|runner| runner.has(occasion))
+    } else if let Some(name) = world.reflect().event_name(event).map(str::to_owned) {
+        let tell = |world: &mut World<ScriptPlugin>, row| tell(world, row, event, &name);
+        match event.target() {
+            Some(_) => tell(world, row),
+            None => Order::broadcast(world, row, tell),
+        }
+    } else {
+        // A game may be saved as soon as it has a row, before its first frame.
+        Order::of(world);
+    }
+}
+
+fn tell(world: &mut World<ScriptPlugin>, row: AnyHandle, event: &AnyEvent, name: &str) {
+    let occasion = Occasion::Event(name);
+    if Runner::of(world, row).is_some_and(|runner| runner.has(occasion))
         && let Some(runner) = started(world, row)
     {
         runner.call(world, occasion, |world| {

@@ -1,5 +1,6 @@
 //! A script's file, and the hooks that it is compiled to.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -14,6 +15,7 @@ use rhai::{
 
 use crate::ScriptLimits;
 use crate::sandbox::{Allowed, Code, Fault, Frame, Sandbox, block, show, weigh};
+use crate::spelling::{meant_hook, used_names};
 
 /// The text of a script, as an asset.
 ///
@@ -24,7 +26,7 @@ use crate::sandbox::{Allowed, Code, Fault, Frame, Sandbox, block, show, weigh};
 /// let file = assets.insert("made in code", ScriptFile::new("fn start() { print(this); }"));
 /// let script = Script::new(file);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ScriptFile(String);
 
 impl ScriptFile {
@@ -59,8 +61,10 @@ pub(crate) struct Hook {
 
 pub(crate) struct Program {
     pub(crate) file: Asset<ScriptFile>,
-    /// No other program of the game has had it.
-    pub(crate) version: u64,
+    /// Of its text, and of the names and limits that the game gives it.
+    pub(crate) fingerprint: u64,
+    /// That of the game's `Scripts` when it was compiled.
+    pub(crate) generation: u64,
     pub(crate) functions: AST,
     pub(crate) caches: Mutex<Caches>,
     pub(crate) constants: Map,
@@ -72,23 +76,26 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// `events` are the names of the game's.
+    /// `events` are the names of the game's. It also gives the misspelt hooks, which don't keep the
+    /// rest from running.
     pub(crate) fn compile(
         sandbox: &Sandbox,
-        (file, version): (&Asset<ScriptFile>, u64),
+        (file, fingerprint, generation): (&Asset<ScriptFile>, u64, u64),
         source: &ScriptFile,
         events: &[&str],
-    ) -> Result<Self, Fault> {
+    ) -> Result<(Self, Vec<Fault>), Fault> {
         let functions = sandbox.compile(&source.0)?;
-        let hooks = hooks(&functions, events, |line, doubt| log::warn!("{file}:{line}: {doubt}"))?;
+        let (hooks, misspelt) =
+            hooks(&functions, events, |line, doubt| log::warn!("{file}:{line}: {doubt}"))?;
         let mut constants = variables(sandbox, file, &functions)?;
         let declared_state = constants.remove("state").map(Dynamic::try_cast);
         if matches!(declared_state, Some(None)) {
             return Err(Fault::new("`state` must be a map, such as `#{ speed: 3.0 }`"));
         }
-        Ok(Self {
+        let program = Self {
             file: file.clone(),
-            version,
+            fingerprint,
+            generation,
             functions,
             caches: Mutex::default(),
             constants,
@@ -96,7 +103,8 @@ impl Program {
             hooks,
             used: AtomicU64::new(0),
             wasted: AtomicU64::new(0),
-        })
+        };
+        Ok((program, misspelt))
     }
 
     /// The part of compiling that runs nothing.
@@ -105,7 +113,8 @@ impl Program {
         source: &ScriptFile,
         events: &[&str],
     ) -> Result<(), Fault> {
-        hooks(&sandbox.compile(&source.0)?, events, |_, _| {}).map(drop)
+        let (_, misspelt) = hooks(&sandbox.compile(&source.0)?, events, |_, _| {})?;
+        misspelt.into_iter().next().map_or(Ok(()), Err)
     }
 
     pub(crate) fn hook(&self, occasion: Occasion<&str>) -> Option<&Hook> {
@@ -143,19 +152,27 @@ impl Program {
     }
 }
 
-/// `warn` hears of each function that is named like a hook but is none, and of its line.
+/// Gives the hooks, and a fault for each that is misspelt. `warn` hears of any other unused `on_`
+/// function, and of its line: it may be for an event that only another game has.
 fn hooks(
     functions: &AST,
     events: &[&str],
     warn: impl Fn(usize, ValueError),
-) -> Result<Vec<Hook>, Fault> {
+) -> Result<(Vec<Hook>, Vec<Fault>), Fault> {
     let mut names: Vec<_> = events.iter().map(|it| format!("on_{}", it.to_snake_case())).collect();
     names.push("on_dropped".to_owned());
     let mut definitions: Vec<_> = functions.iter_fn_def().collect();
     definitions.sort_by_key(|definition| definition.body.start_position());
 
-    let mut hooks = Vec::<Hook>::new();
-    for definition in definitions {
+    let (defined, used) = (
+        HashSet::<_>::from_iter(definitions.iter().map(|it| it.name.as_str())),
+        used_names(functions),
+    );
+    let all = names.iter().map(String::as_str).chain(["start", "update", "fixed_update"]);
+    let missing = all.filter(|name| !defined.contains(name));
+
+    let (mut hooks, mut misspelt) = (Vec::<Hook>::new(), Vec::new());
+    for &definition in &definitions {
         let (name, position) = (definition.name.as_str(), definition.body.start_position());
         let (occasion, most) = match (name, names.iter().position(|known| known == name)) {
             ("start", _) => (Occasion::Start, 0),
@@ -163,6 +180,12 @@ fn hooks(
             ("fixed_update", _) => (Occasion::FixedUpdate, 1),
             ("on_dropped", _) => (Occasion::Dropped, 0),
             (_, Some(index)) => (Occasion::Event(events[index].to_owned()), 1),
+            _ if used.contains(name) => continue,
+            _ if let Some(meant) = meant_hook(name, missing.clone()) => {
+                let cause = format_args!("unknown hook `{name}`; did you mean `{meant}`?");
+                misspelt.push(Fault::new(cause).or_at(position));
+                continue;
+            }
             _ if name.starts_with("on_") => {
                 let known: Vec<_> = names.iter().map(String::as_str).collect();
                 warn(position.line().unwrap_or(1), ValueError::unknown("hook", name, &known));
@@ -179,7 +202,7 @@ fn hooks(
         let (parameter, body) = (definition.params.first().cloned(), body_of(definition));
         hooks.push(Hook { occasion, parameter, body, position });
     }
-    Ok(hooks)
+    Ok((hooks, misspelt))
 }
 
 /// rhai shows a function's statements only to a walk.

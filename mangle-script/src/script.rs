@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
-use mangle_core::{Value, ValueError};
+use mangle_core::{Shape, Value, ValueError};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::state::State;
+use crate::stop::Stop;
 use crate::{ScriptFailed, ScriptFile, convert};
 
 /// As a field of a row, runs a file's hooks on that row, and holds their state.
@@ -31,15 +31,8 @@ pub struct Script {
     pub(crate) file: Asset<ScriptFile>,
     pub(crate) state: State,
     pub(crate) started: bool,
-    #[serde(skip)]
-    pub(crate) stop: Option<Arc<Stop>>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Stop {
-    /// Of the program that failed. Any other may run.
-    pub(crate) version: u64,
-    pub(crate) failure: ScriptFailed,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stop: Option<Box<Stop>>,
 }
 
 impl Script {
@@ -67,7 +60,7 @@ impl Script {
 
     /// An entry of its state, if it has that and it fits a `T`.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        convert::to_value(self.state.0.get(name)?, None).ok()?.to().ok()
+        convert::to_value(self.state.get(name)?, None).ok()?.to().ok()
     }
 
     /// Sets an entry of its state, or adds it.
@@ -76,13 +69,17 @@ impl Script {
     ///
     /// As for [`Value::of`].
     pub fn set(&mut self, name: &str, value: impl Serialize) -> Result<(), ValueError> {
-        self.state.0.insert(name.into(), convert::to_dynamic(&Value::of(&value)?));
+        self.state.insert(name, convert::to_dynamic(&Value::of(&value)?));
         Ok(())
     }
 
-    /// Why it has been stopped, if it has. It goes on when its file is changed.
+    /// Why it has been stopped, if it has. Saves keep this. It goes on when its file is changed.
     pub fn error(&self) -> Option<&ScriptFailed> {
         self.stop.as_ref().map(|stop| &stop.failure)
+    }
+
+    pub(crate) fn is_in(shape: &Shape) -> bool {
+        shape.fields().iter().any(|field| field.is::<Self>() || field.is::<Option<Self>>())
     }
 }
 
@@ -97,6 +94,8 @@ struct Form {
     rows: BTreeMap<String, AnyHandle>,
     #[serde(default)]
     started: bool,
+    #[serde(default)]
+    stop: Option<Box<Stop>>,
 }
 
 impl<'de> Deserialize<'de> for Script {
@@ -119,9 +118,9 @@ impl<'de> Visitor<'de> for PathOrForm {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Script, A::Error> {
-        let Form { file, mut state, rows, started } =
+        let Form { file, mut state, rows, started, stop } =
             Form::deserialize(MapAccessDeserializer::new(fields))?;
-        state.0.extend(rows.into_iter().map(|(name, row)| (name.into(), rhai::Dynamic::from(row))));
-        Ok(Script { file, state, started, stop: None })
+        rows.into_iter().for_each(|(name, row)| state.insert(&name, rhai::Dynamic::from(row)));
+        Ok(Script { file, state, started, stop })
     }
 }

@@ -1,6 +1,6 @@
 //! The game's settings for scripts, and the programs that it has compiled.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,8 +10,10 @@ use mangle_core::prelude::*;
 
 use crate::farewells::Farewells;
 use crate::function::Registered;
+use crate::order::Order;
 use crate::program::Program;
 use crate::sandbox::{Fault, Sandbox, with_stack};
+use crate::stop::{fingerprint, schema_fingerprint};
 use crate::{ScriptFailed, ScriptFile, ScriptFunction, ScriptLimits, ScriptPlugin};
 
 /// The extra data of [`ScriptPlugin`]: the functions that scripts may call, and their limits. No
@@ -33,7 +35,13 @@ pub struct Scripts {
     /// Built when it is first needed.
     sandbox: Option<Arc<Sandbox>>,
     files: HashMap<Asset<ScriptFile>, Known>,
-    versions: u64,
+    /// How often the functions or the limits have been changed.
+    generation: u64,
+    /// Of all rows. It is counted afresh before each stage's hooks, and kept up in between.
+    pub(crate) state_bytes: usize,
+    pub(crate) order: Order,
+    /// The dice of transient rows, once they have been rolled.
+    pub(crate) transient_seed: Option<u64>,
     /// In this frame, and so perhaps not yet counted among the rows.
     pub(crate) appended: usize,
     pub(crate) has_warned: bool,
@@ -81,8 +89,8 @@ impl Scripts {
         self.files.get(file)?.failure.as_ref()
     }
 
-    /// Compiles `text` as the file at `path`, to find its first mistake of syntax or in a hook's
-    /// definition. Nothing is run, kept, logged or posted.
+    /// Compiles `text` as the file at `path`, to find its first mistake of syntax, or in a hook's
+    /// name or definition. Nothing is run, kept, logged or posted.
     ///
     /// ```
     /// # use mangle_core::prelude::*;
@@ -107,7 +115,7 @@ impl Scripts {
     }
 
     fn start_afresh(&mut self) {
-        self.sandbox = None;
+        (self.sandbox, self.generation) = (None, self.generation + 1);
         for known in self.files.values_mut() {
             (known.revision, known.source) = (None, None);
             known.last_good.iter().for_each(|old| *old.caches.lock() = rhai::Caches::new());
@@ -116,6 +124,22 @@ impl Scripts {
 
     pub(crate) fn of<'a>(world: &'a mut World<ScriptPlugin>) -> &'a mut Self {
         world.extra_mut()
+    }
+
+    /// Counts a change in the size of a row's state, unless it grows past the limit.
+    pub(crate) fn admit_state(&mut self, old: usize, new: usize) -> Result<(), String> {
+        let limit = self.limits.state_memory;
+        if new > old && self.state_bytes + (new - old) > limit {
+            return Err(format!(
+                "the `state` of all scripts together would take more than {limit} bytes of memory"
+            ));
+        }
+        self.count_state(old, new);
+        Ok(())
+    }
+
+    pub(crate) fn count_state(&mut self, old: usize, new: usize) {
+        self.state_bytes = self.state_bytes.saturating_sub(old) + new;
     }
 
     pub(crate) fn sandbox(world: &mut World<ScriptPlugin>) -> Arc<Sandbox> {
@@ -205,17 +229,22 @@ impl Known {
         file: &Asset<ScriptFile>,
         source: &ScriptFile,
     ) {
-        let (sandbox, scripts) = (Scripts::sandbox(world), Scripts::of(world));
-        scripts.versions += 1;
-        let identity = (file, scripts.versions);
+        let (sandbox, schema) = (Scripts::sandbox(world), schema_fingerprint(&world.reflect()));
+        let scripts = Scripts::of(world);
+        let functions = BTreeSet::from_iter(scripts.functions.iter().map(Registered::signature));
+        let fingerprint = fingerprint((source, schema, functions, scripts.limits));
+        let identity = (file, fingerprint, scripts.generation);
         let events: Vec<_> = world.reflect().event_types().collect();
-        match with_stack(|| Program::compile(&sandbox, identity, source, &events)) {
-            Ok(program) => (self.last_good, self.failure) = (Some(Arc::new(program)), None),
-            Err(fault) => {
-                let failure = ScriptFailed::new(file.path(), fault);
-                log::error!("{failure}");
-                self.fail(world, failure);
+        let faults = match with_stack(|| Program::compile(&sandbox, identity, source, &events)) {
+            Ok((program, misspelt)) => {
+                (self.last_good, self.failure) = (Some(Arc::new(program)), None);
+                misspelt
             }
+            Err(fault) => vec![fault],
+        };
+        for failure in faults.into_iter().map(|fault| ScriptFailed::new(file.path(), fault)) {
+            log::error!("{failure}");
+            self.fail(world, failure);
         }
     }
 

@@ -4,21 +4,45 @@ use std::fmt;
 
 use mangle_core::ValueError;
 use mangle_core::prelude::*;
-use rhai::{Array, Dynamic, Map};
+use rhai::{Array, Dynamic, Identifier, ImmutableString, Map};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use crate::convert::View;
-use crate::library::Vector;
+use crate::library::{Vector, Wide};
 
 /// Only plain data, so a clone shares nothing that can change.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct State(pub(crate) Map);
+pub(crate) struct State {
+    entries: Map,
+    bytes: usize,
+}
 
 impl State {
+    pub(crate) fn new(mut entries: Map) -> Self {
+        Self { bytes: map_bytes(&mut entries), entries }
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Dynamic> {
+        self.entries.get(name)
+    }
+
+    pub(crate) fn insert(&mut self, name: &str, mut value: Dynamic) {
+        self.bytes += heap_bytes(&mut value);
+        match self.entries.insert(name.into(), value) {
+            Some(mut old) => self.bytes -= heap_bytes(&mut old),
+            None => self.bytes += ENTRY + name.len() + NODE * usize::from(self.entries.len() == 1),
+        }
+    }
+
     /// With the declared entries that it lacks.
     pub(crate) fn filled(&self, declared: Option<&Map>) -> Map {
-        let mut state = self.0.clone();
+        let mut state = self.entries.clone();
         for (name, default) in declared.into_iter().flatten() {
             if !state.contains_key(name) {
                 state.insert(name.clone(), default.clone());
@@ -31,7 +55,7 @@ impl State {
     /// may say `3` for a float and `(1, 2)` for a vector.
     pub(crate) fn initial(&self, declared: &Map) -> Result<Self, ValueError> {
         let mut state = declared.clone();
-        for (name, given) in &self.0 {
+        for (name, given) in &self.entries {
             let Some(entry) = state.get_mut(name) else {
                 let known: Vec<_> = declared.keys().map(|name| name.as_str()).collect();
                 return Err(ValueError::unknown("entry of state", name, &known));
@@ -46,13 +70,47 @@ impl State {
             };
             *entry = fitted;
         }
-        Ok(Self(state))
+        Ok(Self::new(state))
     }
+}
+
+/// The smallest allocation of a map that isn't empty, and what each entry adds.
+const NODE: usize = 448;
+const ENTRY: usize = 64;
+
+/// The box of a map, an array, a string or a vector.
+const BOX: usize = 48;
+
+fn map_bytes(map: &mut Map) -> usize {
+    let node = if map.is_empty() { 0 } else { NODE };
+    map.iter_mut().map(|(name, value)| ENTRY + name.len() + heap_bytes(value)).sum::<usize>() + node
+}
+
+/// About how much memory a value owns. It depends only on the contents, so that a loaded game counts
+/// the same, and so much spare capacity is freed here.
+pub(crate) fn heap_bytes(value: &mut Dynamic) -> usize {
+    let is_roomy = |length: usize, capacity: usize| capacity > 2 * length + 32;
+    if let Some(mut items) = value.write_lock::<Array>() {
+        if is_roomy(items.len(), items.capacity()) {
+            items.shrink_to_fit();
+        }
+        return BOX + size_of_val(&items[..]) + items.iter_mut().map(heap_bytes).sum::<usize>();
+    }
+    if let Some(mut map) = value.write_lock::<Map>() {
+        return BOX + map_bytes(&mut map);
+    }
+    if let Some(mut text) = value.write_lock::<ImmutableString>() {
+        if is_roomy(text.len(), AsRef::<Identifier>::as_ref(&*text).capacity()) {
+            *text = text.as_str().into();
+        }
+        return BOX + text.len();
+    }
+    if value.is_variant() { BOX } else { 0 }
 }
 
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write_map(&self.0, serializer)
+        write_map(&self.entries, serializer)
     }
 }
 
@@ -65,9 +123,15 @@ struct Written<'a>(&'a Dynamic);
 impl Serialize for Written<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match View::of(self.0) {
-            View::Unit => serializer.serialize_unit(),
+            // A unit would come back through `row.script.state` as an empty map.
+            View::Unit => serializer.serialize_none(),
             View::Bool(value) => value.serialize(serializer),
             View::Int(value) => value.serialize(serializer),
+            View::Wide(Wide::Signed(value)) => match u64::try_from(value) {
+                Ok(value) => value.serialize(serializer),
+                Err(_) => value.serialize(serializer),
+            },
+            View::Wide(Wide::Unsigned(value)) => value.serialize(serializer),
             View::Float(value) => value.serialize(serializer),
             View::Char(value) => value.serialize(serializer),
             View::Text(text) => text.as_str().serialize(serializer),
@@ -84,7 +148,7 @@ impl<'de> Deserialize<'de> for State {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Read::deserialize(deserializer)?.into_dynamic() {
             empty if empty.is_unit() => Ok(Self::default()),
-            other => other.try_cast().map(Self).ok_or_else(|| {
+            other => other.try_cast().map(Self::new).ok_or_else(|| {
                 de::Error::custom(
                     "a script's state is a set of named entries, such as `(speed: 3)`",
                 )
@@ -138,8 +202,15 @@ impl<'de> Visitor<'de> for Plain {
     scalars!(visit_bool(bool) visit_i64(i64) visit_f64(f64) visit_char(char) visit_str(&str));
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<Read, E> {
-        let too_large = |_| E::custom(format_args!("{value} is too large for a script"));
-        i64::try_from(value).map(Read::of).map_err(too_large)
+        self.visit_u128(value.into())
+    }
+
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<Read, E> {
+        Ok(Read::Other(Wide::Signed(value).into_dynamic()))
+    }
+
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<Read, E> {
+        Ok(Read::Other(Wide::Unsigned(value).into_dynamic()))
     }
 
     fn visit_f32<E: de::Error>(self, value: f32) -> Result<Read, E> {

@@ -3,11 +3,12 @@
 use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::ScriptCall;
 use crate::function::Registered;
+use crate::{ScriptCall, Scripts};
 
 /// The extra data behind scripts' `random`. Every run gets the same numbers unless it is replaced,
-/// and saves and snapshots hold it.
+/// and saves and snapshots hold it. Transient rows have dice of their own, seeded from this at their
+/// first roll, which a load leaves alone.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -33,11 +34,17 @@ impl ScriptDice {
 #[mangle(extra(ScriptDice))]
 pub(crate) struct DicePlugin;
 
+/// A load doesn't rewind transient rows, so their rolls mustn't change what saved rows get.
 fn roll<T>(call: &mut ScriptCall, pick: impl FnOnce(&mut fastrand::Rng) -> T) -> T {
-    let dice = call.world.extra_of_mut::<ScriptDice>().expect("the plugin lists it");
-    let mut generator = fastrand::Rng::with_seed(dice.seed);
+    let is_transient = call.world.contains(call.row) && call.world.is_transient(call.row);
+    let mut seed = &mut call.world.extra_of_mut::<ScriptDice>().expect("the plugin lists it").seed;
+    if is_transient {
+        let first = !*seed;
+        seed = Scripts::of(call.world).transient_seed.get_or_insert(first);
+    }
+    let mut generator = fastrand::Rng::with_seed(*seed);
     let picked = pick(&mut generator);
-    dice.seed = generator.get_seed();
+    *seed = generator.get_seed();
     picked
 }
 

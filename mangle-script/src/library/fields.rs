@@ -9,9 +9,9 @@ use mangle_core::prelude::*;
 use mangle_core::{Reflect, Value, ValueError};
 use rhai::{Dynamic, Engine};
 
-use crate::ScriptPlugin;
-use crate::convert::to_array;
+use crate::convert::{to_array, to_loose_value};
 use crate::sandbox::{Host, OrRaise, Outcome};
+use crate::{Script, ScriptPlugin, Scripts};
 
 /// What a script has as `extra`.
 #[derive(Clone, Copy)]
@@ -24,6 +24,11 @@ trait Owner: Copy + Send + Sync + 'static {
     /// Whether the field is declared as a `Vec`, whose few floats mustn't be taken for a vector.
     fn is_list(self, _: &World<ScriptPlugin>, _name: &str) -> bool {
         false
+    }
+
+    /// The memory of its script's state, which a write to a field can change.
+    fn state_bytes(self, _: &World<ScriptPlugin>) -> usize {
+        0
     }
 }
 
@@ -39,6 +44,10 @@ impl Owner for AnyHandle {
     fn is_list(self, world: &World<ScriptPlugin>, name: &str) -> bool {
         let mut fields = world.shape_of(self).into_iter().flat_map(|shape| shape.fields());
         fields.any(|field| field.name() == name && field.type_name().contains("vec::Vec<"))
+    }
+
+    fn state_bytes(self, world: &World<ScriptPlugin>) -> usize {
+        world.peek::<&Script>(self).map_or(0, |script| script.state.bytes())
     }
 }
 
@@ -83,20 +92,32 @@ fn get(host: &Host, owner: impl Owner, name: &str) -> Outcome<Dynamic> {
             let array = to_array(&items);
             host.handle(&array).map(|()| array)
         }
-        value => host.import(value),
+        value => {
+            host.frame(|frame| frame.keys.note(&value));
+            host.import(value)
+        }
     })
 }
 
 fn set(host: &Host, owner: impl Owner, name: &str, value: &Dynamic) -> Outcome<()> {
     host.world(|world| {
-        let mut game = world.reflect();
-        let old = owner.read(&game, name).ok();
+        let old = owner.read(&world.reflect(), name).ok();
         let new = host.export(value, old.as_ref())?;
-        // rhai also writes back after a method that only looks, and a write resets what serde skips.
+        // rhai also writes back after a method that only looks.
         if old.as_ref() == Some(&new) {
-            Ok(())
-        } else {
-            owner.write(&mut game, name, &new).or_raise()
+            return Ok(());
         }
+        let state_bytes = owner.state_bytes(world);
+        if let Err(error) = owner.write(&mut world.reflect(), name, &new) {
+            let loose = host.frame(|frame| to_loose_value(value, old.as_ref(), &frame.keys))?;
+            let retried = (loose != new).then(|| owner.write(&mut world.reflect(), name, &loose));
+            retried.unwrap_or(Err(error)).or_raise()?;
+        }
+        let grown = owner.state_bytes(world);
+        let admitted = Scripts::of(world).admit_state(state_bytes, grown);
+        if let (Err(_), Some(old)) = (&admitted, &old) {
+            owner.write(&mut world.reflect(), name, old).or_raise()?;
+        }
+        admitted.or_raise()
     })
 }

@@ -19,6 +19,7 @@ mod physics;
 mod rows;
 mod text;
 mod vector;
+mod wide;
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub(crate) use self::dice::DicePlugin;
 pub use self::dice::ScriptDice;
 pub(crate) use self::fields::Extra;
 pub(crate) use self::vector::Vector;
+pub(crate) use self::wide::Wide;
 use crate::ScriptPlugin;
 use crate::sandbox::Host;
 
@@ -39,6 +41,7 @@ pub(crate) fn install(engine: &mut Engine, host: &Arc<Host>, world: &mut World<S
     padding::install(engine, host);
     text::install(engine, host);
     vector::install(engine);
+    wide::install(engine);
     let functions = dice::functions().into_iter();
     #[cfg(feature = "input")]
     let functions = functions.chain(input::functions());

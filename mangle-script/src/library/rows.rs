@@ -7,7 +7,8 @@ use mangle_core::prelude::*;
 use rhai::{Array, Dynamic, Engine, Map};
 
 use crate::sandbox::{Host, OrRaise, Outcome};
-use crate::{ScriptPlugin, Scripts};
+use crate::state::heap_bytes;
+use crate::{Script, ScriptPlugin, Scripts};
 
 type Row = AnyHandle;
 
@@ -38,14 +39,10 @@ pub(super) fn install(engine: &mut Engine, host: &Arc<Host>) {
             living(host, world, rows)?
         };
         "count": |world, host, name: &str| {
-            let rows: Vec<_> = world.reflect().rows(name).or_raise()?.collect();
-            living(host, world, rows)?.len() as i64
+            let count = world.reflect().living_rows(name).or_raise()?.count();
+            host.spend(count / 256).map(|()| count as i64)?
         };
-        "first": |world, host, name: &str| {
-            let rows: Vec<_> = world.reflect().rows(name).or_raise()?.collect();
-            host.spend(rows.len() / 32)?;
-            optional(rows.into_iter().find(|&row| !world.is_dropping(row)))
-        };
+        "first": |world, _, name: &str| optional(world.reflect().living_rows(name).or_raise()?.next());
         "exists": |world, _, row: Row| world.contains(row) && !world.is_dropping(row);
         "type_name": |world, _, row: Row| {
             let id = world.reflect().id(row);
@@ -55,12 +52,12 @@ pub(super) fn install(engine: &mut Engine, host: &Arc<Host>) {
             world.shape_of(row).is_some_and(|it| it.fields().iter().any(|it| it.name() == name))
         };
 
-        "append": |world, host, name: &str| append(host, world, name, &Value::Unit)?;
+        "append": |world, host, name: &str| append(host, world, name, &Value::Unit, 0)?;
         "append": |world, host, name: &str, fields: Map| {
-            append(host, world, name, &host.export(&fields.into(), None)?)?
+            append_with(host, world, name, fields.into())?
         };
         "append": |world, host, name: &str, fields: Array| {
-            append(host, world, name, &host.export(&fields.into(), None)?)?
+            append_with(host, world, name, fields.into())?
         };
         "drop": |world, _, row: Row| {
             Scripts::of(world).farewells.note_drop(row);
@@ -95,7 +92,25 @@ fn living(host: &Host, world: &World<ScriptPlugin>, rows: Vec<Row>) -> Outcome<A
     Ok(rows.into_iter().filter(|&row| !world.is_dropping(row)).map(Dynamic::from).collect())
 }
 
-fn append(host: &Host, world: &mut World<ScriptPlugin>, name: &str, row: &Value) -> Outcome<Row> {
+fn append_with(
+    host: &Host,
+    world: &mut World<ScriptPlugin>,
+    name: &str,
+    mut fields: Dynamic,
+) -> Outcome<Row> {
+    let row = host.export(&fields, None)?;
+    let has_script = world.reflect().types().any(|it| it.0 == name && Script::is_in(it.1));
+    append(host, world, name, &row, if has_script { heap_bytes(&mut fields) } else { 0 })
+}
+
+/// `state_bytes` is the most that the new row's script may have been given.
+fn append(
+    host: &Host,
+    world: &mut World<ScriptPlugin>,
+    name: &str,
+    row: &Value,
+    state_bytes: usize,
+) -> Outcome<Row> {
     let (appends, rows) = (host.limits.appends, host.limits.rows);
     if host.frame(|frame| frame.appended) >= appends {
         return Err(format!("it appends more than {appends} rows at once").into());
@@ -105,6 +120,7 @@ fn append(host: &Host, world: &mut World<ScriptPlugin>, name: &str, row: &Value)
     if there + Scripts::of(world).appended >= rows {
         return Err(format!("there would be more than {rows} rows of `{name}`").into());
     }
+    Scripts::of(world).admit_state(0, state_bytes)?;
     let row = world.reflect().append_deferred(name, row).or_raise()?;
     host.frame(|frame| frame.appended += 1);
     Scripts::of(world).appended += 1;

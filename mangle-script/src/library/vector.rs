@@ -6,7 +6,6 @@ use mangle_core::prelude::*;
 use rhai::{Array, Dynamic, Engine};
 
 use super::numbers::float;
-use crate::convert::number;
 use crate::sandbox::Outcome;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +27,7 @@ impl Vector {
     }
 
     pub(crate) fn from_array(items: &[Dynamic]) -> Option<Self> {
-        Self::collect(items.iter().map(|item| number(item).map(|part| part as f32)))
+        Self::collect(items.iter().map(|item| narrow(item).ok()))
     }
 
     pub(crate) fn parts(&self) -> &[f32] {
@@ -40,7 +39,10 @@ impl Vector {
     }
 
     fn new(parts: &[Dynamic]) -> Outcome<Self> {
-        Self::from_array(parts).ok_or_else(|| "a vector is two to four numbers".into())
+        Self::from_array(parts).ok_or_else(|| {
+            let refusal = parts.iter().find_map(|part| narrow(part).err());
+            refusal.unwrap_or_else(|| "a vector is two to four numbers".into())
+        })
     }
 
     fn wide(self) -> Vec4 {
@@ -81,7 +83,23 @@ impl fmt::Display for Vector {
 }
 
 fn narrow(value: &Dynamic) -> Outcome<f32> {
-    float(value).map(|wide| wide as f32)
+    let wide = float(value)?;
+    match wide.is_finite() && (wide as f32).is_infinite() {
+        true => Err(format!("{wide:?} is out of range for `f32`").into()),
+        false => Ok(wide as f32),
+    }
+}
+
+/// Works part by part. As with floats, dividing by zero gives an infinity.
+fn combine(a: Vector, b: Vec4, operator: fn(Vec4, Vec4) -> Vec4) -> Outcome<Vector> {
+    let result = a.with(operator(a.wide(), b));
+    let overflows = |at: usize| {
+        result.all[at].is_infinite() && a.all[at].is_finite() && b[at].is_finite() && b[at] != 0.0
+    };
+    match (0..a.size).any(overflows) {
+        true => Err("the result is out of range for `f32`".into()),
+        false => Ok(result),
+    }
 }
 
 pub(super) fn install(engine: &mut Engine) {
@@ -130,17 +148,18 @@ fn arithmetic(engine: &mut Engine) {
     macro_rules! between_vectors {
         ($($operator:tt)*) => {$(
             engine.register_fn(stringify!($operator), |a: Vector, b: Vector| -> Outcome<_> {
-                Ok(a.with(a.wide() $operator b.sized(a.size)?))
+                combine(a, b.sized(a.size)?, |a, b| a $operator b)
             });
         )*};
     }
     between_vectors!(+ - * /);
     macro_rules! with_numbers {
         ($($number:ty)*) => {$(
+            let splat = |number: $number| narrow(&number.into()).map(Vec4::splat);
             engine
-                .register_fn("*", |a: Vector, b: $number| a.with(a.wide() * b as f32))
-                .register_fn("*", |b: $number, a: Vector| a.with(a.wide() * b as f32))
-                .register_fn("/", |a: Vector, b: $number| a.with(a.wide() / b as f32));
+                .register_fn("*", move |a: Vector, b: $number| combine(a, splat(b)?, |a, b| a * b))
+                .register_fn("*", move |b: $number, a: Vector| combine(a, splat(b)?, |a, b| a * b))
+                .register_fn("/", move |a: Vector, b: $number| combine(a, splat(b)?, |a, b| a / b));
         )*};
     }
     with_numbers!(i64 f64);

@@ -42,6 +42,7 @@ pub(crate) struct Frame {
     pub(crate) appended: usize,
     /// What was printed, if it isn't a hook.
     pub(crate) printed: Vec<String>,
+    pub(crate) keys: convert::Keys,
     pub(crate) captures: Captures,
     pub(crate) last_constant: Option<Dynamic>,
 }

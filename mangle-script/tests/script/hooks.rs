@@ -221,3 +221,41 @@ fn a_copy_of_a_constant_can_be_changed() {
     let expected = [2.0, 2.0, 1.0, 1.0].map(|x| vec2(x, 0.0));
     assert_eq!(cave.state::<[Vec2; 4]>(bat, "all"), expected);
 }
+
+#[test]
+fn a_misspelt_hook_is_named_and_the_rest_runs() {
+    for (name, meant) in [
+        ("updat", "update"),
+        ("Update", "update"),
+        ("on_update", "update"),
+        ("fixedUpdate", "fixed_update"),
+        ("on_hti", "on_hit"),
+        ("door_opened", "on_door_opened"),
+        ("on_door_open", "on_door_opened"),
+        ("on_drop", "on_dropped"),
+    ] {
+        let (mut cave, bat) =
+            Cave::with(&format!("fn start() {{ this.health = 1; }}\nfn {name}() {{}}"));
+        let [failure] = &cave.frame()[..] else { panic!("{name} is named once") };
+        assert!(failure.starts_with("bat.rhai:2:"), "{failure}");
+        assert!(failure.ends_with(&format!("unknown hook `{name}`; did you mean `{meant}`?")));
+        assert_eq!(cave.health(bat), 1);
+    }
+}
+
+#[test]
+fn a_helper_is_not_taken_for_a_misspelt_hook() {
+    let (mut cave, _) = Cave::with(
+        r#"fn hit() {} fn dropped(n) {} fn star() {} fn on_hot() {} fn restart() {} fn update2() {}
+           fn update() { this.hit(); [1].map(dropped); Fn("star").call(); `${(|| on_hot()).call()}`; }"#,
+    );
+    cave.run(1);
+}
+
+#[test]
+fn finding_the_first_of_many_rows_costs_little() {
+    let (mut cave, _) =
+        Cave::with(r#"fn start() { for n in 0..100 { first("Rock"); count("Rock"); } }"#);
+    cave.0.extend((0..20_000).map(|_| Rock { mass: 1.0 }));
+    cave.run(1);
+}

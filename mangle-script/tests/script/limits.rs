@@ -220,3 +220,32 @@ fn rows_that_replace_each_other_as_they_go_do_not_stop_the_game() {
 fn an_error_cannot_command_the_terminal() {
     assert_fails(r#"throw "a\x1b[2Jb""#, "a\u{fffd}[2Jb");
 }
+
+#[test]
+fn state_is_limited_over_all_rows() {
+    const BIG: &str = r#"fn big() { let text = ""; text.pad(50000, 'a'); text }"#;
+    let new_bat = r#"append("Bat", #{ script: #{ file: "idle.rhai", state: #{ text: big() } } })"#;
+    for source in [
+        "fn start() { state.text = big(); }".to_owned(),
+        "let state = #{ text: big() };".to_owned(),
+        "fn start() { this.script.state.text = big(); }".to_owned(),
+        format!("fn start() {{ {new_bat}; }}"),
+    ] {
+        let (mut cave, _) = Cave::with(&format!("{BIG} {source}"));
+        cave.write("idle.rhai", "fn update() { state.text = (); }");
+        cave.scripts().limits_mut().state_memory = 520_000;
+        for _ in 1..30 {
+            cave.add(Script::new("bat.rhai"));
+        }
+        let failures = cave.frame();
+        let cause = "all scripts together would take more than 520000 bytes";
+        assert!(failures.iter().all(|it| it.contains(cause)), "{failures:?}");
+        let full = cave.0.iter::<&Script>().filter_map(|it| it.get::<String>("text")).count();
+        assert_eq!((failures.len(), full), (20, 10), "{source}");
+
+        // Rows that go give their share back.
+        cave.0.clear();
+        cave.add(Script::new("bat.rhai"));
+        cave.run(1);
+    }
+}
