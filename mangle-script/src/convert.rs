@@ -136,17 +136,19 @@ impl Keys {
 /// `like` is the value that this one replaces. It says what a script can't, such as the width of a
 /// float, so that what wasn't changed comes back equal.
 pub(crate) fn to_value(value: &Dynamic, like: Option<&Value>) -> Result<Value, String> {
-    Exporter { loose: None }.within(value, like, Value::MAX_DEPTH)
+    Exporter { keys: None, rounds: false }.within(value, like, Value::MAX_DEPTH)
 }
 
-/// For a place that has refused what [`to_value`] gave. A whole float replaces an integer as an
-/// integer, and a key is read as what it spells.
-pub(crate) fn to_loose_value(
+/// Other readings, for a place that has refused what [`to_value`] gave: with each key as what it
+/// spells, with each whole float that replaces an integer as an integer, and with both.
+pub(crate) fn to_looser_values(
     value: &Dynamic,
     like: Option<&Value>,
     keys: &Keys,
-) -> Result<Value, String> {
-    Exporter { loose: Some(keys) }.within(value, like, Value::MAX_DEPTH)
+) -> Result<Vec<Value>, String> {
+    let ways = [(Some(keys), false), (None, true), (Some(keys), true)].into_iter();
+    ways.map(|(keys, rounds)| Exporter { keys, rounds }.within(value, like, Value::MAX_DEPTH))
+        .collect()
 }
 
 pub(crate) fn not_plain(value: &Dynamic) -> String {
@@ -156,7 +158,9 @@ pub(crate) fn not_plain(value: &Dynamic) -> String {
 
 #[derive(Clone, Copy)]
 struct Exporter<'a> {
-    loose: Option<&'a Keys>,
+    keys: Option<&'a Keys>,
+    /// Whether a whole float that replaces an integer becomes one.
+    rounds: bool,
 }
 
 impl Exporter<'_> {
@@ -206,7 +210,7 @@ impl Exporter<'_> {
         match like {
             Some(&Value::F32(old)) if f64::from(old).to_bits() == float.to_bits() => old.into(),
             Some(Value::Int(_) | Value::BigInt(_))
-                if self.loose.is_some() && float.fract() == 0.0 && float.abs() < 1e38 =>
+                if self.rounds && float.fract() == 0.0 && float.abs() < 1e38 =>
             {
                 (float as i128).into()
             }
@@ -215,7 +219,7 @@ impl Exporter<'_> {
     }
 
     fn map(self, map: &Map, like: Option<&Value>, depth: usize) -> Result<Value, String> {
-        let spelt = |name: &str| self.loose?.get(name);
+        let spelt = |name: &str| self.keys?.get(name);
         match (like, map.first_key_value()) {
             (Some(Value::Unit), None) => Ok(Value::Unit),
             (Some(Value::Variant(old_name, old)), Some((name, inner))) if map.len() == 1 => {
@@ -264,7 +268,7 @@ impl Exporter<'_> {
         let has_text_keys = matches!(old.first(), Some((Value::String(_), _)));
         let is_numbered = matches!(old.first(), Some((Value::Int(_), _)));
         for (name, value) in map.iter().filter(|(name, _)| !seen.contains(name.as_str())) {
-            let key = match self.loose.filter(|_| !has_text_keys) {
+            let key = match self.keys.filter(|_| !has_text_keys) {
                 Some(keys) => keys.get(name),
                 None => name.parse().ok().filter(|_| is_numbered).map(Value::Int),
             };

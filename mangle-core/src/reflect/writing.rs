@@ -23,7 +23,6 @@ pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueEr
     // The reader doubts only structs, but a map can stand in for one.
     let is_doubtful = |value: &Value| match value {
         Value::Map(entries) => entries.iter().any(|(key, _)| key.as_str().is_some()),
-        Value::Variant(_, inner) => inner.is_some(),
         Value::F64(float) => overflows_f32(*float),
         _ => false,
     };

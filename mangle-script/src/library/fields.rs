@@ -9,7 +9,7 @@ use mangle_core::prelude::*;
 use mangle_core::{Reflect, Value, ValueError};
 use rhai::{Dynamic, Engine};
 
-use crate::convert::{to_array, to_loose_value};
+use crate::convert::{to_array, to_looser_values};
 use crate::sandbox::{Host, OrRaise, Outcome};
 use crate::{Script, ScriptPlugin, Scripts};
 
@@ -108,11 +108,15 @@ fn set(host: &Host, owner: impl Owner, name: &str, value: &Dynamic) -> Outcome<(
             return Ok(());
         }
         let state_bytes = owner.state_bytes(world);
-        if let Err(error) = owner.write(&mut world.reflect(), name, &new) {
-            let loose = host.frame(|frame| to_loose_value(value, old.as_ref(), &frame.keys))?;
-            let retried = (loose != new).then(|| owner.write(&mut world.reflect(), name, &loose));
-            retried.unwrap_or(Err(error)).or_raise()?;
+        let mut written = owner.write(&mut world.reflect(), name, &new);
+        if written.is_err() {
+            for other in host.frame(|frame| to_looser_values(value, old.as_ref(), &frame.keys))? {
+                if written.is_err() && other != new {
+                    written = owner.write(&mut world.reflect(), name, &other);
+                }
+            }
         }
+        written.or_raise()?;
         let grown = owner.state_bytes(world);
         let admitted = Scripts::of(world).admit_state(state_bytes, grown);
         if let (Err(_), Some(old)) = (&admitted, &old) {

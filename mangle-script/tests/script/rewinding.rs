@@ -140,3 +140,24 @@ fn a_script_that_was_saved_stopped_goes_on_once_its_file_is_mended() {
     play(&mut loaded, 1);
     assert_eq!(stopped(&loaded), 0);
 }
+
+/// The fixture was written by 0.1.0, after one frame. The numbers are what that version went on to.
+#[test]
+fn a_save_of_the_first_release_goes_on_as_it_would_have() {
+    #[derive(Mangle, Serialize, Deserialize)]
+    struct Owl {
+        health: i64,
+        script: Script,
+    }
+    #[derive(Schema)]
+    #[mangle(types(Owl), plugins(ScriptPlugin))]
+    struct Barn;
+
+    let mut game = Registry::<Barn>::default();
+    let file = ScriptFile::new(include_str!("fixtures/owl.rhai"));
+    game.extra_of::<Assets>().unwrap().insert("owl.rhai", file);
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/script/fixtures/owls_format_1.ron");
+    game.load(&mangle_core::Save::read(path).unwrap()).unwrap();
+    game.process(0.0).unwrap();
+    assert!(game.iter::<&i64>().eq(&[1111, 1000]));
+}

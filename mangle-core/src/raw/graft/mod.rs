@@ -21,6 +21,9 @@ use self::layouts::{Contents, Layout};
 pub(crate) use self::survey::Survey;
 use self::survey::{Part, Place};
 
+/// A plan may show that types must be learnt, and the next one that fields of those must.
+const ROUNDS: usize = 3;
+
 /// The means to graft values of one type.
 pub(crate) struct Grafter<'a> {
     pub(crate) layouts: &'a RefCell<Layouts>,
@@ -38,7 +41,7 @@ impl Grafter<'_> {
         if root != (*new).type_id() || self.layouts.borrow().is_opaque(root, root) {
             return;
         }
-        for has_learnt in [false, true] {
+        for round in 0..ROUNDS {
             let (Some(before), Some(after)) = ((self.survey)(old), (self.survey)(new)) else {
                 return;
             };
@@ -61,7 +64,7 @@ impl Grafter<'_> {
             plan.merge(pair);
             let Plan { swaps, unknown, lacks_field, .. } = plan;
             drop(layouts);
-            if has_learnt || unknown.is_empty() && !lacks_field {
+            if round + 1 == ROUNDS || unknown.is_empty() && !lacks_field {
                 unknown.into_iter().for_each(|it| self.layouts.borrow_mut().set_opaque(root, it));
                 for ([old, new], size) in swaps {
                     // SAFETY: both point to values of one type and this size, one owned by each
@@ -70,8 +73,11 @@ impl Grafter<'_> {
                 }
                 return;
             }
-            (self.learn)(old);
             (self.learn)(new);
+            // A field that only the old value writes can be learnt only from that.
+            if lacks_field {
+                (self.learn)(old);
+            }
         }
     }
 }
