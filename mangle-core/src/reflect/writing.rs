@@ -48,9 +48,8 @@ pub(super) fn write(
                 tape.teach(examine, layouts);
             }
         };
-        let names = LazyCell::new(|| field_names(value));
-        let is_given = &|name: &str| names.contains(name);
-        Grafter { layouts, survey, learn, is_given }.graft(place, &mut *built);
+        let given = &LazyCell::new(|| field_names(value));
+        Grafter { layouts, survey, learn, given }.graft(place, &mut *built);
     }
     match (codec.assign)(place, built) {
         true => Ok(()),

@@ -26,6 +26,8 @@ enum Plan {
     Go(Nav),
     Chase {
         range: u32,
+        #[serde(default, skip_serializing)]
+        secret: u8,
         #[serde(skip)]
         seen: String,
     },
@@ -123,7 +125,7 @@ fn all() -> All {
         pair: (Tuple(1, 2), [nav(9), nav(10)]),
         hashed: (11..20).map(|speed| (speed.to_string(), nav(speed))).collect(),
         sorted: [(1, vec![nav(20)])].into(),
-        plans: vec![Plan::Go(nav(21)), Plan::Chase { range: 1, seen: seen() }],
+        plans: vec![Plan::Go(nav(21)), Plan::Chase { range: 1, secret: 1, seen: seen() }],
         tagged: Some(Tagged::Guard { range: 1, seen: seen() }),
         adjacent: Adjacent::Guard { range: 1, seen: seen() },
         flat: Flat { nav: nav(22), mark: 3 },
@@ -229,6 +231,11 @@ fn a_field_that_is_only_read_can_be_given() {
     value.get_mut("one_way").unwrap().insert("secret", 7);
     let after = written(&mut Registry::default(), all(), &value);
     assert_eq!((after.one_way.secret, after.nav), (7, nav(1)));
+
+    let mut value = Value::of(&all()).unwrap();
+    value.get_mut("plans").unwrap().as_list_mut().unwrap()[1].insert("secret", 7);
+    let after = written(&mut Registry::default(), all(), &value);
+    assert!(matches!(after.plans[1], Plan::Chase { secret: 7, .. }));
 }
 
 #[test]

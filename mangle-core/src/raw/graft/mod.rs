@@ -13,8 +13,9 @@ mod layouts;
 mod survey;
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
-use std::collections::{HashMap, VecDeque};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Deref;
 
 pub(crate) use self::layouts::Layouts;
 use self::layouts::{Contents, Layout};
@@ -25,16 +26,18 @@ use self::survey::{Part, Place};
 const ROUNDS: usize = 3;
 
 /// The means to graft values of one type.
-pub(crate) struct Grafter<'a> {
+pub(crate) struct Grafter<'a, 'n> {
     pub(crate) layouts: &'a RefCell<Layouts>,
     pub(crate) survey: fn(&dyn Any) -> Option<Survey>,
     /// Runs the type's `Deserialize` on a value, to add to the `layouts`.
     pub(crate) learn: &'a dyn Fn(&dyn Any),
-    /// Whether the new value was built from input that had a field of this name.
-    pub(crate) is_given: &'a dyn Fn(&str) -> bool,
+    pub(crate) given: Given<'a, 'n>,
 }
 
-impl Grafter<'_> {
+/// The field names in the input that the new value was built from. They are seldom needed.
+type Given<'a, 'n> = &'a dyn Deref<Target = HashSet<&'n str>>;
+
+impl Grafter<'_, '_> {
     /// Afterwards `new` serializes as it did before, and `old` has what is left over.
     pub(crate) fn graft(&self, old: &mut dyn Any, new: &mut dyn Any) {
         let root = (*old).type_id();
@@ -55,7 +58,8 @@ impl Grafter<'_> {
             let mut plan = Plan {
                 surveys: [&before, &after],
                 layouts: &layouts,
-                is_given: self.is_given,
+                given: self.given,
+                has_unwritten: OnceCell::new(),
                 root,
                 swaps: Vec::new(),
                 unknown: Vec::new(),
@@ -99,10 +103,11 @@ impl Pair<'_> {
     }
 }
 
-struct Plan<'a> {
+struct Plan<'a, 'n> {
     surveys: [&'a Survey; 2],
     layouts: &'a Layouts,
-    is_given: &'a dyn Fn(&str) -> bool,
+    given: Given<'a, 'n>,
+    has_unwritten: OnceCell<bool>,
     root: TypeId,
     swaps: Vec<([*mut u8; 2], usize)>,
     /// Types that were taken as opaque, but of which more may be learnt.
@@ -110,7 +115,7 @@ struct Plan<'a> {
     lacks_field: bool,
 }
 
-impl<'a> Plan<'a> {
+impl<'a, 'n> Plan<'a, 'n> {
     /// Plans swaps after which the new side holds the merged value.
     fn merge(&mut self, pair: Pair<'a>) {
         let layout = self.layouts.get(pair.type_id, pair.parts[0].type_name);
@@ -156,12 +161,27 @@ impl<'a> Plan<'a> {
         for &field in fields.iter().filter(|it| it.parts.iter().all(|part| !part.is_skipped)) {
             self.merge(field);
         }
-        // A field that is read but never written can't be found, so the old value can't be given it.
-        let is_written = |name| pair.parts[1].parts.iter().any(|part| part.name == name);
-        let mut read = read.into_iter().flatten();
-        if is_complete && !read.any(|&name| !is_written(name) && (self.is_given)(name)) {
+        if is_complete && !self.may_be_given_more(pair.parts[1], read) {
             fields.into_iter().for_each(|field| self.swap(field));
             self.swap(pair);
+        }
+    }
+
+    /// Whether the input may have set a field that is read but never written. That field can't be
+    /// found, so the old value can't be given it.
+    fn may_be_given_more(&self, new: &Part, read: Option<&[&str]>) -> bool {
+        let is_written = |name| new.parts.iter().any(|part| part.name == name);
+        let has_unwritten = || {
+            let written: HashSet<_> = self.surveys.into_iter().flat_map(Survey::names).collect();
+            self.given.iter().any(|name| !written.contains(name.as_bytes()))
+        };
+        match read {
+            Some(read) => read.iter().any(|&name| !is_written(name) && self.given.contains(name)),
+            // serde doesn't list the fields of a flattened struct or a tagged variant.
+            None => {
+                self.surveys[1].head(new).ends_with(b"{")
+                    && *self.has_unwritten.get_or_init(has_unwritten)
+            }
         }
     }
 
@@ -224,7 +244,7 @@ impl<'a> Plan<'a> {
         Some(Pair { parts, pointers, size: place.size, type_id: place.type_id })
     }
 
-    fn merge_items(&mut self, pair: Pair<'a>, contents: Contents, matching: Matching<'a>) {
+    fn merge_items(&mut self, pair: Pair<'a>, contents: Contents, matching: Matching<'a, 'n>) {
         let ([old, new], Contents { type_id, size, .. }) = (open(pair, contents), contents);
         if [old.len(), new.len()] == pair.parts.map(|part| part.parts.len()) {
             for (from, to) in matching(self, pair.parts) {
@@ -280,7 +300,7 @@ impl<'a> Plan<'a> {
 }
 
 /// Gives pairs of indices, in which no index of a side comes twice.
-type Matching<'a> = fn(&Plan<'a>, [&'a Part; 2]) -> Vec<(usize, usize)>;
+type Matching<'a, 'n> = fn(&Plan<'a, 'n>, [&'a Part; 2]) -> Vec<(usize, usize)>;
 
 fn open(pair: Pair<'_>, contents: Contents) -> [Vec<*mut u8>; 2] {
     // SAFETY: `contents` was listed for the pair's type, and a pair's pointers are valid for writes.

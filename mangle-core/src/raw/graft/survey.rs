@@ -40,6 +40,8 @@ pub(super) struct Part {
 /// A value's parts, and an encoding in which equal parts have equal bytes.
 pub struct Survey {
     bytes: Vec<u8>,
+    /// Where the strings, field names and variant names are in `bytes`.
+    names: Vec<Range<usize>>,
     /// The parts being written, outermost first. At the end, only the whole value.
     open: Vec<Part>,
     /// The key that the next part is to have.
@@ -48,7 +50,8 @@ pub struct Survey {
 
 impl Survey {
     pub(crate) fn of<T: Serialize>(value: &T) -> Option<Self> {
-        let mut survey = Self { bytes: Vec::new(), open: vec![Part::default()], key: 0..0 };
+        let mut survey =
+            Self { bytes: Vec::new(), names: Vec::new(), open: vec![Part::default()], key: 0..0 };
         survey.part("", value).ok()?;
         survey.open = survey.open.pop()?.parts;
         Some(survey)
@@ -64,6 +67,10 @@ impl Survey {
 
     pub(super) fn content(&self, part: &Part) -> &[u8] {
         &self.bytes[part.content.clone()]
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &[u8]> {
+        self.names.iter().map(|name| &self.bytes[name.clone()])
     }
 
     /// What comes before its own parts: its kind and variant, or all of a scalar.
@@ -98,6 +105,7 @@ impl Survey {
         self.bytes.push(kind);
         if kind.is_ascii_uppercase() {
             self.bytes.extend(bytes.len().to_ne_bytes());
+            self.names.push(self.bytes.len()..self.bytes.len() + bytes.len());
         }
         self.bytes.extend(bytes);
         self
