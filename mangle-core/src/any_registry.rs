@@ -153,7 +153,7 @@ impl AnyRegistry {
             let Some(&stage) = self.state.init_left.split_off_first() else { break };
             self.state.delta = delta;
             Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
-            self.state.flush()?;
+            self.state.end_stage()?;
             self.run_errands()?;
         }
         Ok(())
@@ -164,7 +164,7 @@ impl AnyRegistry {
         if self.state.errands.get_mut().is_empty() { Ok(()) } else { self.run_errands_from(0) }
     }
 
-    /// Those that they cause wait for the next time, or this might never end.
+    /// Callbacks that these queue wait for the next time, which prevents an infinite loop.
     #[inline(never)]
     pub(crate) fn run_errands_from(&mut self, first: usize) -> Result<(), Error> {
         for _ in first..self.state.errands.get_mut().len() {
@@ -174,7 +174,7 @@ impl AnyRegistry {
             work(self).map_err(|error| Error::of_system(system, error))?;
             self.state.begin_call()?;
         }
-        Ok(())
+        self.state.announce_relinked()
     }
 }
 

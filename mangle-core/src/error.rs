@@ -2,8 +2,6 @@
 
 use std::fmt::Display;
 
-use crate::MAX_EVENT_DEPTH;
-
 /// Any error that a system returns.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
@@ -13,8 +11,8 @@ pub type SystemResult = Result<(), BoxError>;
 /// Why a call to a registry stopped.
 ///
 /// The registry is whole and usable afterwards, as it is after a caught panic. Appends and drops that
-/// were queued stay queued, and take effect when the next call that runs systems begins. Posted
-/// events that weren't yet delivered are discarded.
+/// were queued stay queued, and take effect when the next call that runs systems begins. Events
+/// that were waiting for an appended row stay with it. Other undelivered posts are discarded.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -39,19 +37,19 @@ pub enum Error {
         source: BoxError,
     },
 
-    /// Receivers went on sending events past [`MAX_EVENT_DEPTH`].
-    #[error(
-        "event `{event}` was sent more than {MAX_EVENT_DEPTH} events deep: do its receivers answer each other for ever?"
-    )]
+    /// Calls of `emit` nested more than [`MAX_EVENT_DEPTH`](crate::MAX_EVENT_DEPTH) deep, or a chain of posts went past its
+    /// [limit](crate::DEFAULT_CHAIN_LIMIT).
+    #[error("event `{event}` {cause}")]
     #[non_exhaustive]
     EventDepth {
         /// The type of the event that was one too many.
         event: &'static str,
+        /// Which limit it met, in words.
+        cause: &'static str,
     },
 
-    /// Within one flush, receivers of [`Added`](crate::Added) or [`Dropped`](crate::Dropped) went on
-    /// appending rows: for more than [`MAX_EVENT_DEPTH`] generations, or more than 2²⁰ rows beyond 64
-    /// for each append or drop that the flush began with. The appends still queued were called off.
+    /// Within one flush, the receivers of new rows went on appending rows past the
+    /// [limit](crate::DEFAULT_CHAIN_LIMIT). The appends still queued were called off.
     #[error("receivers of `{event}` append `{appended}` rows without end")]
     #[non_exhaustive]
     EndlessAppends {
@@ -106,7 +104,27 @@ pub enum Error {
     },
 }
 
+/// Why events were stopped.
+#[derive(Clone, Copy)]
+pub(crate) enum Overrun {
+    Depth,
+    Posts,
+}
+
 impl Error {
+    #[inline]
+    pub(crate) fn of_overrun(event: &'static str, overrun: Overrun) -> Self {
+        const { assert!(crate::MAX_EVENT_DEPTH == 128, "the message states the limit") };
+        let cause = match overrun {
+            Overrun::Depth => {
+                "was sent more than 128 events deep: `emit` nests on the call stack, so use `post` \
+                 for a longer chain"
+            }
+            Overrun::Posts => "is posted without end: do its receivers answer each other for ever?",
+        };
+        Self::EventDepth { event, cause }
+    }
+
     /// An error that a system only passed on from `emit` already names its cause.
     #[cold]
     pub(crate) fn of_system(system: &'static str, source: BoxError) -> Self {

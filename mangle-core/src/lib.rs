@@ -57,6 +57,7 @@ mod methods;
 mod relations;
 
 mod any_registry;
+mod budget;
 mod changes;
 #[cfg(feature = "scene")]
 mod contents;
@@ -67,6 +68,7 @@ mod event;
 #[cfg(feature = "file")]
 pub mod file;
 mod filter;
+mod flush;
 mod handle;
 pub mod inspect;
 #[cfg(feature = "log")]
@@ -79,6 +81,7 @@ mod raw;
 #[cfg(feature = "scene")]
 mod reflect;
 mod registry;
+mod revision;
 #[cfg(feature = "scene")]
 mod save;
 #[cfg(feature = "scene")]
@@ -108,7 +111,9 @@ pub use crate::contents::{Reparented, Restored, Restoring, Snapshot};
 pub use crate::context::{Context, Walk};
 pub use crate::delays::PendingPost;
 pub use crate::error::{BoxError, Error, SystemResult};
-pub use crate::event::{Added, Dropped, MAX_EVENT_DEPTH};
+#[cfg(feature = "scene")]
+pub use crate::event::Saving;
+pub use crate::event::{Added, DEFAULT_CHAIN_LIMIT, Dropped, MAX_EVENT_DEPTH};
 #[cfg(feature = "file")]
 pub use crate::file::error::FileError;
 pub use crate::filter::{Live, Part, Root, Without};
@@ -125,7 +130,7 @@ pub use crate::raw::structure::Structure;
 #[cfg(feature = "scene")]
 pub use crate::reflect::Reflect;
 pub use crate::registry::{Explain, Registry};
-pub use crate::relations::{RelationError, Relatives};
+pub use crate::relations::{RelationError, Relatives, Relinked};
 #[cfg(feature = "scene")]
 pub use crate::save::Save;
 #[cfg(feature = "scene")]

@@ -20,8 +20,8 @@ macro_rules! unambiguous {
 /// For a type with `view()`. `dropper` is that, or `site` where the type has one.
 macro_rules! queue_methods {
     ($dropper:ident) => {
-        /// Queues a new row. The handle is good at once, for storing and for `drop_deferred`; the row
-        /// is there after the flush.
+        /// Queues a new row. The handle is good at once, for storing, linking, sending events to and
+        /// dropping. The row and its fields are there after the flush.
         #[inline]
         #[doc(alias("add", "spawn"))]
         pub fn append_deferred<T: Structure, Via>(&mut self, value: T) -> Handle<T>
@@ -54,8 +54,8 @@ macro_rules! queue_methods {
             self.view().state.frame.post(event, None);
         }
 
-        /// Like [`post`](Self::post), for one row and what it owns. If the row is gone by then, or
-        /// is still waiting for the flush, nobody hears it.
+        /// Like [`post`](Self::post), for one row and what it owns. A row that is waiting for the
+        /// flush hears it there, after [`Added`](crate::Added). If the row is gone, nobody hears it.
         #[inline]
         pub fn post_to<E: 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
             self.view().state.frame.post(event, Some(handle.into()));
@@ -82,6 +82,7 @@ macro_rules! queue_methods {
             &mut self,
             work: impl FnOnce(&mut crate::AnyRegistry) -> crate::SystemResult + Send + 'static,
         ) {
+            self.view().state.budget.charge_for(&work);
             self.view().state.errands.borrow_mut().push_back(crate::any_registry::Errand::new(work));
         }
 
@@ -186,8 +187,29 @@ macro_rules! lookup_methods {
 
         /// Whether a row is queued for appending, and so will be there after the next flush.
         pub fn is_appending(&self, handle: impl Into<AnyHandle>) -> bool {
-            let (state, raw) = (self.reader().0.state, handle.into().raw);
-            state.knows(raw) && state.locate(raw).is_none()
+            self.reader().0.state.is_pending(handle.into().raw)
+        }
+
+        /// A number that stays the same for as long as no field of a row can have been written, and
+        /// no relation has changed. It grows with each mutable loan, event and system run, whether
+        /// or not anything was written. A plugin can use it to check a cache between two calls.
+        ///
+        /// ```
+        /// # use mangle_core::prelude::*;
+        /// #[derive(Mangle)] struct Coin { value: u32 }
+        /// # #[derive(Schema)] #[mangle(types(Coin))] struct Game;
+        /// # let mut registry = Registry::<Game>::default();
+        /// let coin = registry.add(Coin { value: 1 });
+        /// let before = registry.revision();
+        /// registry.get(coin);
+        /// assert_eq!(registry.revision(), before);
+        /// registry.get_mut(coin);
+        /// assert_ne!(registry.revision(), before);
+        /// ```
+        #[inline]
+        pub fn revision(&self) -> u64 {
+            let state = self.reader().0.state;
+            state.revision.read() + state.relations.borrow().changes
         }
 
         /// How many rows of type `T` there are.
@@ -394,8 +416,8 @@ macro_rules! lender_methods {
             self.writer().interrupting(|writer| writer.emit(event, None))
         }
 
-        /// Like [`emit`](Self::emit), for one row and what it owns. If the row isn't there, nobody
-        /// hears it.
+        /// Like [`emit`](Self::emit), for one row and what it owns. A row that is waiting for the
+        /// flush hears it there, after [`Added`](crate::Added). If the row is gone, nobody hears it.
         ///
         /// # Errors
         ///
@@ -406,7 +428,7 @@ macro_rules! lender_methods {
             handle: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.writer().interrupting(|writer| writer.emit(event, Some(handle.into())))
+            self.writer().interrupting(|writer| writer.emit_or_hold(event, handle.into()))
         }
 
         scoped_methods!();

@@ -210,6 +210,7 @@ impl<R: Schema> Registry<R> {
         if !self.is_running() {
             return Ok(());
         }
+        self.state.announce_relinked()?;
         if !self.state.init_left.is_empty() {
             self.initialise(delta, 0)?;
         }
@@ -270,6 +271,7 @@ impl<R: Schema> Registry<R> {
     pub fn run(&mut self, stage: Stage, delta: f32) -> Result<(), Error> {
         let delta = Delta::checked(delta)?;
         self.state.begin_call()?;
+        self.state.announce_relinked()?;
         self.run_stage(stage, delta)?;
         self.run_errands()
     }
@@ -307,6 +309,7 @@ impl<R: Schema> Registry<R> {
     /// As for [`process`](Self::process). Another call goes on with the next stage.
     pub fn shutdown(&mut self) -> Result<(), Error> {
         self.state.begin_call()?;
+        self.state.announce_relinked()?;
         while let Some(&stage) = self.state.shutdown_left.split_off_first() {
             self.run_stage(stage, Delta::default())?;
             self.run_errands()?;
@@ -354,14 +357,14 @@ impl<R: Schema> Registry<R> {
             return self.run_one_by_one(stage);
         }
         Dispatcher::run_stage(&mut self.state, stage)?;
-        self.state.flush()
+        self.state.end_stage()
     }
 
     #[cold]
     fn run_one_by_one(&mut self, stage: Stage) -> Result<(), Error> {
         Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
         let start = self.state.timers.on.get().then(Instant::now);
-        self.state.flush()?;
+        self.state.end_stage()?;
         start.inspect(|&start| self.state.timers.of_flush(stage).add_since(start));
         Ok(())
     }
@@ -381,7 +384,9 @@ impl<R: Schema> Registry<R> {
 
     #[inline(always)]
     fn end_call(&mut self) -> Result<(), Error> {
-        self.state.flush()?;
+        if self.state.unsettled.get() {
+            self.state.flush()?;
+        }
         self.run_errands()
     }
 

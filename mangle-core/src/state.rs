@@ -1,14 +1,16 @@
-//! Everything in a registry, without its schema's type, and the flush that changes it.
+//! Everything in a registry, without its schema's type.
 
-use std::any::{Any, TypeId, type_name};
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
 use crate::any_registry::Errand;
+use crate::budget::Budget;
 use crate::changes::Watch;
 use crate::delays::Delays;
 use crate::detached::Detached;
+use crate::error::Overrun;
 use crate::handle::RawHandle;
 use crate::matching::compiled::Compiled;
 use crate::matching::late::LatePlans;
@@ -16,21 +18,17 @@ use crate::matching::model::Model;
 use crate::matching::schedule::Schedule;
 use crate::panics::{despite_panics, resume_if_first};
 use crate::raw::cursor::Cursors;
-use crate::raw::dispatch::{BLOCK_ROWS, Dispatcher};
+use crate::raw::dispatch::BLOCK_ROWS;
 use crate::raw::extras::Extras;
 use crate::raw::kernel::Width;
 use crate::raw::posts::Frame;
-use crate::raw::queue::{Next, Queue};
-use crate::raw::scoped::Itineraries;
+use crate::raw::queue::Queue;
 use crate::raw::table::Table;
-use crate::relations::Relations;
+use crate::relations::{Itineraries, Relations};
+use crate::revision::Revision;
 use crate::time::FixedClock;
 use crate::timing::Timers;
-use crate::{Added, AnyEvent, AnyHandle, Delta, Dropped, Error, MAX_EVENT_DEPTH, Schema, Stage};
-
-/// How many rows the receivers of one flush may append, beyond a multiple of the work it began with.
-const CHAINED_APPENDS: usize = 1 << 20;
-const CHAINED_APPENDS_FOR_EACH: usize = 64;
+use crate::{Added, AnyHandle, Delta, Dropped, Error, Relinked, Schema, Stage};
 
 /// The tables come last, and lie inside the registry. There the optimiser knows that no write to a
 /// field changes them, so a loop of look-ups keeps them in registers.
@@ -49,6 +47,8 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) detached: Detached,
     pub(crate) late_plans: LatePlans,
     pub(crate) relations: RefCell<Relations>,
+    /// The list of the last `Relinked`, emptied and kept for its memory.
+    pub(crate) relinked: Vec<AnyHandle>,
     pub(crate) itineraries: Itineraries,
     pub(crate) watches: Box<[Watch]>,
     pub(crate) delays: RefCell<Delays>,
@@ -76,10 +76,12 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) delta: Delta,
     /// How many events are being delivered, one inside another, and the bit `LOGGING`.
     pub(crate) depth: Cell<usize>,
-    /// The event that went past the limit, for the rest of the outside call.
-    pub(crate) too_deep: Cell<Option<&'static str>>,
+    /// The event that went past a limit, for the rest of the outside call.
+    pub(crate) overrun: Cell<Option<(&'static str, Overrun)>>,
+    pub(crate) budget: Budget,
+    pub(crate) revision: Revision,
     /// Whether the next call from outside may find anything left over: scratch memory, queued work
-    /// or an error.
+    /// or an error. It is set before any system with a context runs.
     pub(crate) unsettled: Cell<bool>,
     pub(crate) exit_requested: Cell<bool>,
     pub(crate) timers: Timers,
@@ -109,6 +111,8 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             table.hears_dropped = schedule.reaches(TypeId::of::<Dropped>(), index);
             table
         });
+        let relinked = Some(TypeId::of::<Relinked>());
+        let tracks_moves = schedule.receivers().iter().any(|step| step.event == relinked);
         Self {
             model,
             schedule,
@@ -122,7 +126,8 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             cursors: Cursors::default(),
             detached: Detached::default(),
             late_plans: LatePlans::default(),
-            relations: RefCell::default(),
+            relations: RefCell::new(Relations::new(tracks_moves)),
+            relinked: Vec::new(),
             itineraries: Itineraries::default(),
             watches: Watch::all_of(schedule),
             delays: RefCell::default(),
@@ -144,7 +149,9 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             held_error: None,
             delta: Delta::default(),
             depth: Cell::new(0),
-            too_deep: Cell::new(None),
+            overrun: Cell::new(None),
+            budget: Budget::new(),
+            revision: Revision::default(),
             unsettled: Cell::new(false),
             exit_requested: Cell::new(false),
             timers: Timers::new(schedule),
@@ -165,6 +172,12 @@ impl State {
     /// Whether the handle's row is there or queued.
     pub(crate) fn knows(&self, handle: RawHandle) -> bool {
         self.tables.get(handle.table()).is_some_and(|table| table.knows(handle))
+    }
+
+    /// Whether the handle's row has been appended, and is waiting for the flush.
+    #[inline]
+    pub(crate) fn is_pending(&self, handle: RawHandle) -> bool {
+        self.locate(handle).is_none() && self.knows(handle)
     }
 
     /// Whether the handle is of a transient type, even if its row is gone.
@@ -204,10 +217,14 @@ impl State {
 
     /// Frees what the last call from outside used.
     pub(crate) fn begin(&mut self) {
-        self.frame.reset();
-        #[cfg(feature = "parallel")]
-        self.workers.reset();
-        self.too_deep.set(None);
+        // Events that wait for a row lie in the arenas.
+        if self.frame.mail.get_mut().is_empty() {
+            self.frame.reset();
+            #[cfg(feature = "parallel")]
+            self.workers.reset();
+        }
+        self.overrun.set(None);
+        self.revision.touch();
         self.delta = Delta::default();
     }
 
@@ -215,6 +232,7 @@ impl State {
     #[inline(always)]
     pub(crate) fn begin_call(&mut self) -> Result<(), Error> {
         self.delta = Delta::default();
+        self.revision.touch();
         if self.unsettled.get() { self.settle() } else { Ok(()) }
     }
 
@@ -236,95 +254,6 @@ impl State {
         self.held_error = self.held_error.take().or(outcome.err());
     }
 
-    pub(crate) fn flush_and_hold(&mut self) {
-        let outcome = self.flush();
-        self.hold(outcome);
-    }
-
-    /// Tells a row that it is going. It is queued as well, so that it still goes if a receiver panics.
-    pub(crate) fn condemn(&mut self, handle: AnyHandle) {
-        self.unsettled.set(true);
-        self.drop_deferred(handle);
-        let outcome = self.announce_dropped(handle.raw);
-        self.hold(outcome);
-    }
-
-    /// Carries out the queued work, in order, with what its receivers add to it.
-    #[inline]
-    pub(crate) fn flush(&mut self) -> Result<(), Error> {
-        if self.queue.len() == 0 { Ok(()) } else { self.flush_queued() }
-    }
-
-    fn flush_queued(&mut self) -> Result<(), Error> {
-        // A chain of drops must end, since it uses up rows. So only appends are counted.
-        let most_appends =
-            CHAINED_APPENDS + CHAINED_APPENDS_FOR_EACH.saturating_mul(self.queue.len());
-        let (mut appends, mut generations) = (0, 0);
-        while let mut left @ 1.. = self.queue.len() {
-            let (appends_before, may_append) =
-                (appends, generations <= MAX_EVENT_DEPTH && appends + left <= most_appends);
-            while left > 0
-                && let Some(Next { handle, appends: is_append }) = self.queue.front()
-            {
-                let table = &self.tables[handle.table()];
-                let one_by_one = table.hears_added
-                    || table.hears_dropped
-                    || !may_append
-                    || self.relations.get_mut().reach(handle.table());
-                if is_append && !may_append {
-                    return Err(self.stop_endless_appends(handle));
-                } else if !is_append {
-                    // It stays queued meanwhile, so a receiver that fails can't strand the row.
-                    self.announce_dropped(handle)?;
-                    if self.relations.get_mut().reach(handle.table()) {
-                        self.orphan_children(handle);
-                    }
-                }
-                let applied = self.queue.apply(&mut self.tables, if one_by_one { 1 } else { left });
-                (left, appends) = (left - applied.all, appends + applied.appends);
-                self.note_growth(handle.table());
-                if is_append {
-                    self.announce_added(handle)?;
-                }
-            }
-            generations += usize::from(appends > appends_before);
-        }
-        self.queue.clear();
-        Ok(())
-    }
-
-    /// Calls off the queued appends, or every later flush would go the same way.
-    #[cold]
-    fn stop_endless_appends(&mut self, next: RawHandle) -> Error {
-        self.queue.call_off_appends(&mut self.tables);
-        self.forget_dead_relatives();
-        let table = &self.tables[next.table()];
-        let event = if table.hears_added { type_name::<Added>() } else { type_name::<Dropped>() };
-        Error::EndlessAppends { event, appended: table.shape.name() }
-    }
-
-    #[inline]
-    pub(crate) fn announce_added(&mut self, handle: RawHandle) -> Result<(), Error> {
-        if self.tables[handle.table()].hears_added { self.announce(Added, handle) } else { Ok(()) }
-    }
-
-    /// A row hears it once, however often its removal is tried.
-    #[inline]
-    pub(crate) fn announce_dropped(&mut self, handle: RawHandle) -> Result<(), Error> {
-        let table = &mut self.tables[handle.table()];
-        let first = table.hears_dropped && table.slots.get_mut().mark_announced(handle);
-        if first { self.announce(Dropped, handle) } else { Ok(()) }
-    }
-
-    pub(crate) fn announce<E: 'static>(
-        &mut self,
-        event: E,
-        handle: RawHandle,
-    ) -> Result<(), Error> {
-        let target = self.any_handle(handle);
-        AnyEvent::with(&event, Some(target), |event| Dispatcher::new(self).deliver(event))
-    }
-
     /// Destroys every row and every queued value, and kills their handles.
     pub(crate) fn clear(&mut self) {
         self.relations.get_mut().clear();
@@ -339,6 +268,7 @@ impl State {
         despite_panics(|| {
             self.queue.call_off_appends(&mut self.tables);
             self.queue.clear();
+            self.frame.mail.get_mut().clear();
             self.tables.iter_mut().for_each(Table::run_destructors);
         })
     }
@@ -351,6 +281,7 @@ impl State {
     pub(crate) fn interrupting<T>(&self, send: impl FnOnce() -> T) -> T {
         #[cfg(feature = "parallel")]
         let _hold = self.workers.hold_back();
+        let _writes = self.revision.touch_on_drop();
         send()
     }
 }

@@ -285,3 +285,29 @@ fn a_receiver_is_split_unless_it_interrupts_a_lender() {
         assert!(used(&registry) >= 2);
     });
 }
+
+#[test]
+fn posts_to_rows_that_the_threads_have_just_appended_are_heard() {
+    #[derive(Mangle)]
+    struct Hen(u32);
+    #[derive(Mangle)]
+    struct Egg(u64);
+    struct Numbers(Vec<u64>);
+    #[system(parallel)]
+    fn lay(number: &u32, mut cx: Context<Farm>) {
+        let egg = cx.append_deferred(Egg(0));
+        cx.post_to(egg, Numbers(vec![u64::from(*number)]));
+    }
+    #[system]
+    fn stamp(#[event] numbers: &Numbers, stamp: &mut u64) {
+        *stamp = numbers.0[0];
+    }
+    #[derive(Schema)]
+    #[mangle(types(Hen, Egg), systems(lay, stamp))]
+    struct Farm;
+
+    let mut registry = Registry::<Farm>::default();
+    registry.extend((1..=2000).map(Hen));
+    registry.process(0.0).unwrap();
+    assert!(registry.iter::<&u64>().copied().eq(1..=2000));
+}

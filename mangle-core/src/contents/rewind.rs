@@ -4,9 +4,10 @@ use std::any::TypeId;
 
 use super::Links;
 use crate::delays::Timeline;
+use crate::raw::dispatch::Dispatcher;
 use crate::state::State;
 use crate::time::FixedClock;
-use crate::{AnyRegistry, Delta, Error, Stage};
+use crate::{AnyEvent, AnyRegistry, Delta, Error, Saving, Stage};
 
 /// Sent to all just after a save is loaded or a snapshot restored, so that whatever is transient can
 /// catch up. No row hears [`Added`](crate::Added) or [`Dropped`](crate::Dropped) for it. What its
@@ -105,10 +106,18 @@ impl State {
         self.tables[table].stored.is_transient
     }
 
-    /// Leaves no work queued, as tables need in order to be copied or replaced.
+    /// Gets ready for a save or a snapshot.
     pub(super) fn come_to_rest(&mut self) -> Result<(), Error> {
+        self.finish_work()?;
+        AnyEvent::with(&Saving, None, |event| Dispatcher::new(self).notify(event, None))?;
+        self.finish_work()
+    }
+
+    /// Leaves no work queued, as tables need in order to be copied or replaced.
+    fn finish_work(&mut self) -> Result<(), Error> {
         self.begin_call()?;
-        self.flush()
+        self.flush()?;
+        self.announce_relinked()
     }
 
     pub(super) fn ledger(&self) -> Ledger {
@@ -126,10 +135,10 @@ impl AnyRegistry {
         ledger: Ledger,
         replace: impl FnOnce(&mut State),
     ) -> Result<(), Error> {
-        self.state.come_to_rest()?;
+        self.state.finish_work()?;
         // Whatever is transient is set up by the init stages, which won't run after this.
         self.initialise(Delta::default(), ledger.init_left.len())?;
-        self.state.come_to_rest()?;
+        self.state.finish_work()?;
         let restoring = Some(TypeId::of::<Restoring>());
         if self.state.schedule.receivers().iter().any(|step| step.event == restoring) {
             self.emit(Restoring)?;
@@ -144,7 +153,9 @@ impl AnyRegistry {
 
         let earlier = state.errands.get_mut().len();
         let orphans = state.relink(ledger.links, &transient_links);
+        state.relations.get_mut().set_moved_rows(&orphans);
         let outcome = orphans.into_iter().try_for_each(|row| state.announce(Reparented, row));
+        // `Relinked` comes after catching up, by when a scene may have made an orphan's parent again.
         let outcome = outcome.and(state.flush()).and(self.emit(Restored));
         let outcome = outcome.and_then(|()| self.catch_up(earlier));
         self.state.hold(outcome);

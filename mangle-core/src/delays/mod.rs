@@ -144,6 +144,7 @@ impl State {
         if !is_transient && target.is_none_or(|row| self.knows(row.raw)) {
             self.check_first_post(TypeId::of::<E>(), type_name::<E>());
         }
+        self.budget.charge_for(&event);
         let waiting = Waiting::new(Arc::new(event), type_name::<E>(), target);
         self.delays.borrow_mut().post(seconds, waiting, is_transient)
     }
@@ -163,7 +164,7 @@ impl State {
         while let Some((post, waiting)) = self.delays.get_mut().take_due(posted) {
             self.deliver_or_hold(post, waiting)?;
         }
-        self.flush()
+        self.end_stage()
     }
 
     /// The held events that a receiver can now hear, oldest first.

@@ -7,13 +7,14 @@ use std::time::Instant;
 use super::call::Call;
 use super::cursor::Manner;
 use super::fused::{self, Fused};
-use super::posts::Way;
+use super::kernel::OnTables;
 use super::table::Table;
 use super::unrolled;
+use crate::error::Overrun;
 use crate::matching::record::{Condition, Record};
 use crate::matching::schedule::Step;
 use crate::state::{OwnState, State};
-use crate::{AnyEvent, BoxError, Error, MAX_EVENT_DEPTH, Schema, Stage, SystemResult};
+use crate::{AnyEvent, AnyHandle, BoxError, Error, MAX_EVENT_DEPTH, Schema, Stage, SystemResult};
 
 /// How many rows row-local systems take turns on: few enough to stay in the first-level cache.
 pub(crate) const BLOCK_ROWS: usize = 512;
@@ -117,13 +118,29 @@ impl<'a> Dispatcher<'a> {
             .map_err(|error| failure(step, error))
     }
 
-    /// Runs every receiver of an event.
+    /// Runs every receiver of an event that doesn't travel.
     #[inline]
     pub(crate) fn deliver(self, event: &AnyEvent) -> Result<(), Error> {
-        match event.way {
-            Way::Direct => self.deliver_among(event, self.state.schedule.receivers()),
-            _ => self.deliver_scoped(event, None),
+        self.deliver_among(event, self.state.schedule.receivers())
+    }
+
+    /// Runs only the receivers that name the event, and doesn't log it. If there are `rows`,
+    /// receivers with field entries keep to those.
+    pub(crate) fn notify(self, event: &AnyEvent, rows: Option<&[AnyHandle]>) -> Result<(), Error> {
+        let (state, call) = (self.state, &Call::new(self.state, Some(event)));
+        for step in state.schedule.receivers().iter().filter(|it| it.event == Some(event.id)) {
+            let Some(rows) = rows.filter(|_| step.record.traits.per_match) else {
+                self.run_receiver(step, || self.run_matches(call, step.record, None))?;
+                continue;
+            };
+            self.run_receiver(step, || {
+                let mut rows = rows.iter().filter_map(|row| state.locate(row.raw));
+                rows.try_for_each(|(table, row)| {
+                    self.run_table(call, step.record, table, row..row + 1)
+                })
+            })?;
         }
+        Ok(())
     }
 
     /// `receivers` must be this registry's. Given as a constant, the search for the event's type is
@@ -152,25 +169,80 @@ impl<'a> Dispatcher<'a> {
             Some(None) => return Ok(()),
             target => target.flatten(),
         };
-        let call = Call::new(state, Some(event));
+        self.run_receivers(event, receivers, row)
+    }
+
+    /// Like [`deliver_among`](Self::deliver_among), for a target that is at this table and row.
+    #[inline(always)]
+    pub(super) fn deliver_at(
+        self,
+        event: &AnyEvent,
+        receivers: &'static [Step],
+        row: (usize, usize),
+    ) -> Result<(), Error> {
+        let id = event.id;
+        self.enter(event)?;
+        self.run_receivers(event, receivers.iter().filter(move |step| step.hears(id)), Some(row))
+    }
+
+    #[inline(always)]
+    fn run_receivers(
+        self,
+        event: &AnyEvent,
+        receivers: impl Iterator<Item = &'static Step>,
+        row: Option<(usize, usize)>,
+    ) -> Result<(), Error> {
+        let (state, call) = (self.state, Call::new(self.state, Some(event)));
         for step in receivers {
-            let Some([portable, wide]) = step.direct else {
-                let _deeper = Deeper::new(&state.depth);
-                self.run_step(&call, step, row)?;
-                continue;
-            };
-            // SAFETY: see `run_rows`; a direct step's tables are all dense.
-            let outcome = unsafe {
-                match row {
-                    None if state.width.is_wide() => wide(&call, step.tables, 0, usize::MAX),
-                    None => portable(&call, step.tables, 0, usize::MAX),
-                    Some((table, _)) if !step.record.plan.bindings[table].matches => Ok(()),
-                    Some((table, row)) => portable(&call, &[table as u16], row, row + 1),
+            match step.direct {
+                Some(loops) => self.run_direct(&call, step, loops, row)?,
+                None => {
+                    let _deeper = Deeper::new(&state.depth);
+                    self.run_step(&call, step, row)?;
                 }
-            };
-            outcome.map_err(|error| failure(step, error))?;
+            }
         }
         Ok(())
+    }
+
+    /// Runs one of this registry's receivers, and leaves its posts in the frame.
+    #[inline(always)]
+    pub(super) fn run_leaving_posts(
+        self,
+        call: &Call<'_>,
+        step: &Step,
+        row: Option<(usize, usize)>,
+    ) -> Result<(), Error> {
+        match step.direct {
+            Some(loops) => self.run_direct(call, step, loops, row),
+            None => self.run_nested(step, || self.run_matches(call, step.record, row)),
+        }
+    }
+
+    /// `loops` are the step's `direct` ones.
+    #[inline(always)]
+    fn run_direct(
+        self,
+        call: &Call<'_>,
+        step: &Step,
+        [portable, wide]: [OnTables; 2],
+        row: Option<(usize, usize)>,
+    ) -> Result<(), Error> {
+        // SAFETY: see `run_rows`; a direct step's tables are all dense.
+        let outcome = unsafe {
+            match row {
+                None if self.state.width.is_wide() => wide(call, step.tables, 0, usize::MAX),
+                None => portable(call, step.tables, 0, usize::MAX),
+                Some((table, _)) if !step.record.plan.bindings[table].matches => Ok(()),
+                Some((table, row)) => portable(call, &[table as u16], row, row + 1),
+            }
+        };
+        outcome.map_err(|error| failure(step, error))
+    }
+
+    /// How many receivers are running, one inside another.
+    pub(super) fn depth(self) -> usize {
+        self.state.depth.get() & !LOGGING
     }
 
     /// Refuses an event that is one too deep, and logs it if events are logged.
@@ -179,22 +251,25 @@ impl<'a> Dispatcher<'a> {
         let depth = self.state.depth.get();
         if depth >= MAX_EVENT_DEPTH {
             let is_too_deep = depth & !LOGGING == MAX_EVENT_DEPTH;
-            if is_too_deep && self.state.too_deep.get().is_none() {
-                self.state.too_deep.set(Some(event.type_name()));
+            if is_too_deep && self.state.overrun.get().is_none() {
+                self.state.overrun.set(Some((event.type_name(), Overrun::Depth)));
             }
             #[cfg(feature = "scene")]
             if depth & LOGGING != 0 {
                 self.state.log_event(event.as_any(), event.type_name(), event.target());
             }
         }
-        self.check_depth()
+        self.check_overrun()
     }
 
-    /// Once events have nested too deeply the whole call fails, even if a receiver ignores its
-    /// error: going on could take exponential time.
-    #[inline]
-    fn check_depth(self) -> Result<(), Error> {
-        self.state.too_deep.get().map_or(Ok(()), |event| Err(Error::EventDepth { event }))
+    /// Once events have passed a limit the whole call fails, even if a receiver ignores its error:
+    /// going on could take exponential time.
+    #[inline(always)]
+    pub(super) fn check_overrun(self) -> Result<(), Error> {
+        match self.state.overrun.get() {
+            None => Ok(()),
+            Some((event, overrun)) => Err(Error::of_overrun(event, overrun)),
+        }
     }
 
     #[inline(always)]
@@ -222,16 +297,34 @@ impl<'a> Dispatcher<'a> {
         self.run_posting(step, run)
     }
 
+    /// Like [`run_receiver`](Self::run_receiver), and leaves its posts in the frame.
+    #[inline(always)]
+    pub(super) fn run_nested(
+        self,
+        step: &Step,
+        run: impl FnOnce() -> SystemResult,
+    ) -> Result<(), Error> {
+        let _deeper = Deeper::new(&self.state.depth);
+        self.run_if_open(step, run)
+    }
+
     #[inline(always)]
     fn run_posting(self, step: &Step, run: impl FnOnce() -> SystemResult) -> Result<(), Error> {
+        let outbox = self.state.frame.outbox();
+        self.run_if_open(step, run)?;
+        self.deliver_posts(outbox)
+    }
+
+    #[inline(always)]
+    fn run_if_open(self, step: &Step, run: impl FnOnce() -> SystemResult) -> Result<(), Error> {
         if step.gated && !self.is_open(step) {
             return Ok(());
         }
         self.state.unsettled.set(true);
-        let outbox = self.state.frame.outbox();
+        self.state.revision.touch();
+        let _writes = self.state.revision.touch_on_drop();
         run().map_err(|error| failure(step, error))?;
-        self.check_depth()?;
-        outbox.deliver(|event| self.deliver(event))
+        self.check_overrun()
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@
 pub(crate) mod access;
 pub(crate) mod batch;
 pub(crate) mod call;
+mod chain;
 mod columns;
 #[cfg(feature = "scene")]
 pub(crate) mod copy;
@@ -29,6 +30,7 @@ pub(crate) mod iter;
 pub(crate) mod kernel;
 pub(crate) mod known;
 pub(crate) mod lend;
+pub(crate) mod mail;
 pub(crate) mod node;
 #[cfg(feature = "parallel")]
 pub(crate) mod parallel;

@@ -1,13 +1,16 @@
 //! Events with their types erased, and the list of those that wait to be delivered.
 
 use std::any::{Any, TypeId, type_name};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
+use super::mail::{Letter, Mail};
 use crate::AnyHandle;
+use crate::budget::weight;
+use crate::handle::RawHandle;
 
 /// An event of any type. A receiver that takes `#[event] event: &AnyEvent` hears them all.
 ///
@@ -133,29 +136,79 @@ impl fmt::Debug for AnyEvent {
     }
 }
 
-/// Owns an event that lies in the arena.
-pub(crate) struct Post(AnyEvent);
+/// Owns an event that lies in the arena, or in a box.
+pub(crate) struct Post {
+    event: AnyEvent,
+    /// How many posts own the event, once it has been shared. The count lies in the arena.
+    owners: Cell<Option<NonNull<Cell<usize>>>>,
+    is_boxed: bool,
+    /// How many posts came before it in its chain. It stops counting at its maximum.
+    pub(super) links: u8,
+    /// If its delivery has been interrupted, the index of the receiver that is to hear it next.
+    pub(super) next_receiver: u16,
+    /// What it costs a chain.
+    pub(super) weight: u32,
+}
 
 impl Post {
     #[inline]
     fn new<E: 'static>(arena: &Bump, event: E, target: Option<AnyHandle>) -> Self {
-        Self(AnyEvent::new(NonNull::from(arena.alloc(event)), target))
+        let event = AnyEvent::new(NonNull::from(arena.alloc(event)), target);
+        Self::owning(event, weight(size_of::<E>(), std::mem::needs_drop::<E>()))
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn boxed(event: Box<dyn Any>, name: &'static str, target: AnyHandle) -> Self {
+        let (id, weight) = ((*event).type_id(), weight(size_of_val(&*event), true));
+        let value = NonNull::from(Box::leak(event));
+        let event = AnyEvent { value, id, name, target: Some(target), way: Way::Direct };
+        let mut post = Self::owning(event, weight);
+        post.is_boxed = true;
+        post
+    }
+
+    #[inline]
+    fn owning(event: AnyEvent, weight: u32) -> Self {
+        Self { event, owners: Cell::new(None), is_boxed: false, links: 0, next_receiver: 0, weight }
     }
 
     fn going(mut self, way: Way) -> Self {
-        self.0.way = way;
+        self.event.way = way;
         self
     }
 
+    /// Another owner of the same event, which has yet to be delivered.
+    fn share(&self, arena: &Bump) -> Self {
+        let owners = self.owners.get().unwrap_or_else(|| NonNull::from(arena.alloc(Cell::new(1))));
+        self.owners.set(Some(owners));
+        // SAFETY: the arena is kept while posts exist.
+        unsafe { owners.as_ref() }.update(|count| count + 1);
+        let (event, owners) = (AnyEvent { ..self.event }, Cell::new(Some(owners)));
+        Self { event, owners, links: 0, next_receiver: 0, ..*self }
+    }
+
+    #[inline]
     pub(crate) fn event(&self) -> &AnyEvent {
-        &self.0
+        &self.event
     }
 }
 
 impl Drop for Post {
+    #[inline]
     fn drop(&mut self) {
-        // SAFETY: this is the value's only owner, and its arena is kept while posts exist.
-        unsafe { self.0.value.drop_in_place() }
+        // SAFETY: the arena is kept while posts exist, and only the last owner destroys the value.
+        unsafe {
+            if let Some(owners) = self.owners.get().map(|owners| owners.as_ref()) {
+                owners.update(|count| count - 1);
+                if owners.get() > 0 {
+                    return;
+                }
+            }
+            match self.is_boxed {
+                true => drop(Box::from_raw(self.event.value.as_ptr())),
+                false => self.event.value.drop_in_place(),
+            }
+        }
     }
 }
 
@@ -193,6 +246,7 @@ pub(crate) struct Frame {
     posts: RefCell<Vec<Option<Post>>>,
     /// Empty except during a [`Hearing`].
     verdict: RefCell<Verdict>,
+    pub(crate) mail: RefCell<Mail>,
     arena: Bump,
 }
 
@@ -205,6 +259,7 @@ impl Frame {
     #[inline]
     pub(crate) fn reset(&mut self) {
         self.posts.get_mut().clear();
+        self.mail.get_mut().clear();
         self.arena.reset();
     }
 
@@ -213,8 +268,46 @@ impl Frame {
         self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
     }
 
-    pub(crate) fn post_scoped<E: 'static>(&self, event: E, (from, way): (AnyHandle, Way)) {
-        self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, Some(from)).going(way)));
+    pub(crate) fn post_scoped<E: 'static>(&self, event: E, from: (AnyHandle, Way)) {
+        self.posts.borrow_mut().push(Some(self.own(event, from)));
+    }
+
+    /// Moves an event into the arena. The caller drops it, or holds it, before the outside call ends.
+    pub(crate) fn own<E: 'static>(&self, event: E, (from, way): (AnyHandle, Way)) -> Post {
+        Post::new(&self.arena, event, Some(from)).going(way)
+    }
+
+    /// Keeps an event until a row has arrived.
+    #[cold]
+    pub(crate) fn hold(&self, row: RawHandle, post: &Post) {
+        self.mail.borrow_mut().push(Letter { row, post: post.share(&self.arena) });
+    }
+
+    #[inline]
+    pub(super) fn post_count(&self) -> usize {
+        self.posts.borrow().len()
+    }
+
+    /// Arranges the posts from `first` on so that `pop_above` gives them in order, and then the
+    /// post that they have `interrupted`. Returns their weight.
+    pub(super) fn stack(&self, first: usize, links: u8, interrupted: Option<Post>) -> u64 {
+        let (mut posts, mut weight) = (self.posts.borrow_mut(), 0);
+        for post in posts[first..].iter_mut().flatten() {
+            post.links = links;
+            weight += u64::from(post.weight);
+        }
+        if interrupted.is_some() {
+            posts.push(interrupted);
+        }
+        posts[first..].reverse();
+        weight
+    }
+
+    /// Takes the newest post, if there are more than `floor`.
+    #[inline]
+    pub(super) fn pop_above(&self, floor: usize) -> Option<Post> {
+        let mut posts = self.posts.borrow_mut();
+        if posts.len() > floor { posts.pop().flatten() } else { None }
     }
 
     /// Collects what one receiver of a travelling event decides.
@@ -240,7 +333,7 @@ impl Frame {
     /// Collects what is posted from now on.
     #[inline]
     pub(crate) fn outbox(&self) -> Outbox<'_> {
-        Outbox { frame: self, first: self.posts.borrow().len() }
+        Outbox { frame: self, first: self.post_count() }
     }
 }
 
@@ -251,16 +344,20 @@ pub(crate) struct Outbox<'a> {
 }
 
 impl Outbox<'_> {
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.frame.post_count() == self.first
+    }
+
     /// Hands over the posts in order, until one fails.
-    #[inline]
-    pub(crate) fn deliver<E>(
+    #[inline(always)]
+    pub(super) fn deliver<E>(
         self,
-        mut deliver: impl FnMut(&AnyEvent) -> Result<(), E>,
+        mut deliver: impl FnMut(&mut Option<Post>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let end = self.frame.posts.borrow().len();
-        for index in self.first..end {
-            let post = self.frame.posts.borrow_mut()[index].take();
-            post.map_or(Ok(()), |post| deliver(&post.0))?;
+        for index in self.first..self.frame.post_count() {
+            let mut post = self.frame.posts.borrow_mut()[index].take();
+            deliver(&mut post)?;
         }
         Ok(())
     }

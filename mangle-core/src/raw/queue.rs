@@ -66,6 +66,28 @@ impl Queue {
         self.work.get_mut().len() - self.done
     }
 
+    /// The index of the oldest work. Indices hold until the queue is cleared.
+    #[inline]
+    pub(crate) fn start(&self) -> usize {
+        self.done
+    }
+
+    /// The index that the next work will have.
+    #[inline]
+    pub(crate) fn end(&self) -> usize {
+        self.work.borrow().len()
+    }
+
+    /// Calls `visit` with the table of each append from an index on.
+    #[inline]
+    pub(crate) fn each_append_from(&self, index: usize, mut visit: impl FnMut(usize)) {
+        for work in &self.work.borrow()[index..] {
+            if work.value.is_some() {
+                visit(work.handle.table());
+            }
+        }
+    }
+
     #[inline]
     pub(crate) fn front(&mut self) -> Option<Next> {
         let &Work { handle, value, .. } = self.work.get_mut().get(self.done)?;

@@ -77,8 +77,8 @@ pub trait Forwards<T, const PLUGIN: usize, const REST: usize> {}
 /// wrong `add` as a type mismatch.
 pub enum Decoy {}
 
-// SAFETY: the registry's pointers are to what it owns. That is `Stored`, and events, which never
-// outlive the call that posted them.
+// SAFETY: the registry's pointers are to what it owns. That is `Stored`, and events. An event
+// outlives the call that posted it only in `Mail`, which never touches it on another thread.
 unsafe impl<R: Schema<Stored: Send>> Send for Registry<R> {}
 
 /// `R` as a generic system sees it. Whether it stores a type is settled by a constant instead of a

@@ -1,9 +1,11 @@
 //! Takes an event up or down the tree of rows and parts, one structure at a time.
 
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use bumpalo::collections::Vec as ArenaVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::batch::Batch;
 use super::call::Call;
@@ -14,15 +16,12 @@ use super::posts::{Post, Way};
 use crate::handle::RawHandle;
 use crate::matching::bind::Binding;
 use crate::matching::record::Record;
+use crate::relations::Itinerary;
 use crate::state::State;
-use crate::{AnyEvent, Error, SystemResult};
+use crate::{AnyEvent, AnyHandle, Error, SystemResult};
 
 /// A receiver may change anything, so the way is followed again after each.
 const MANNER: Manner = Manner { writes: true, one_by_one: true, lends: true };
-
-/// Lists of rows, each with its generation below the first. They are kept for their memory.
-#[derive(Default)]
-pub(crate) struct Itineraries(RefCell<Vec<Vec<(RawHandle, usize)>>>);
 
 /// Where an event is: in which generation of rows, and how many frames deep in that row.
 #[derive(Clone, Copy)]
@@ -66,62 +65,87 @@ enum Station<'a> {
     },
 }
 
+/// How a travelling event sets out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Trip<'a> {
+    /// The event's owner, through which it can wait for a row. Only needed while rows are queued.
+    pub(super) post: Option<&'a Post>,
+    /// A lender's cursor, if the event starts at the part that the cursor is on.
+    pub(super) part: Option<&'a RefCell<Cursor>>,
+    /// The row that the event has waited for, if it has been part of its way already.
+    pub(super) resumes_at: Option<RawHandle>,
+    /// Whether the caller delivers what the receivers post.
+    pub(super) leaves_posts: bool,
+}
+
+impl<'a> Trip<'a> {
+    pub(super) fn of(post: &'a Post) -> Self {
+        Self { post: Some(post), ..Self::default() }
+    }
+}
+
 struct Journey<'a> {
     dispatcher: Dispatcher<'a>,
     state: &'a State,
     sent: &'a AnyEvent,
+    trip: Trip<'a>,
     /// Each holds below the place where it was made.
     replacements: ArenaVec<'a, (Level, Post)>,
+    /// Every type that the event has had.
+    types: SmallVec<[TypeId; 2]>,
 }
 
 impl Dispatcher<'_> {
-    /// Starts at the event's target, or at the part in it that a lender's cursor is on.
-    #[inline(never)]
-    pub(crate) fn deliver_scoped(
+    /// Starts at `from`, or at the part in it that a lender's cursor is on.
+    pub(crate) fn emit_scoped<E: 'static>(
         self,
-        event: &AnyEvent,
+        event: E,
+        from: (AnyHandle, Way),
         part: Option<&RefCell<Cursor>>,
     ) -> Result<(), Error> {
-        self.enter(event)?;
-        let state = self.state;
-        let Some(start) = event.target().filter(|row| state.locate(row.raw).is_some()) else {
+        let (frame, queue) = (&self.state.frame, &self.state.queue);
+        if queue.start() == queue.end() {
+            let trip = Trip { part, ..Trip::default() };
+            return AnyEvent::with_scoped(&event, from, |event| self.deliver_scoped(event, trip));
+        }
+        let post = frame.own(event, from);
+        if self.state.is_pending(from.0.raw) {
+            frame.hold(from.0.raw, &post);
             return Ok(());
-        };
-        // The rows are settled first, or receivers that move them could keep it going for ever.
-        let mut rows = state.itineraries.0.borrow_mut().pop().unwrap_or_default();
-        let relations = state.relations.borrow();
-        rows.extend(std::iter::successors(
-            Some((start.raw, 0)),
-            |&(row, generation)| match event.way {
-                Way::Down if part.is_some() => None,
-                Way::Down => relations.after(row, generation),
-                _ => Some((relations.parent(row)?, 0)),
-            },
-        ));
-        drop(relations);
-        let replacements = ArenaVec::new_in(state.frame.arena());
-        let mut journey = Journey { dispatcher: self, state, sent: event, replacements };
-        let outcome = match event.way {
-            Way::Down => journey.descend(&rows, part),
-            _ => journey.climb(&rows, part),
-        };
-        rows.clear();
-        state.itineraries.0.borrow_mut().push(rows);
-        outcome
+        }
+        self.deliver_scoped(post.event(), Trip { part, ..Trip::of(&post) })
+    }
+
+    #[inline(never)]
+    pub(super) fn deliver_scoped(self, event: &AnyEvent, trip: Trip<'_>) -> Result<(), Error> {
+        let (state, part) = (self.state, trip.part);
+        if trip.resumes_at.is_none() {
+            self.enter(event)?;
+        }
+        let start = trip.resumes_at.or(event.target().map(|row| row.raw));
+        let Some(start) = start.filter(|&row| state.locate(row).is_some()) else { return Ok(()) };
+        // From a part, the way down stays in its row.
+        let stays = event.way == Way::Down && part.is_some();
+        let rows = state.itinerary(start, if stays { Way::Direct } else { event.way });
+        let (replacements, types) = (ArenaVec::new_in(state.frame.arena()), smallvec![event.id]);
+        let mut journey =
+            Journey { dispatcher: self, state, sent: event, trip, replacements, types };
+        match event.way {
+            Way::Down => journey.descend(start, &rows),
+            _ => journey.climb(start, &rows),
+        }
     }
 }
 
 impl Journey<'_> {
-    fn climb(
-        &mut self,
-        rows: &[(RawHandle, usize)],
-        part: Option<&RefCell<Cursor>>,
-    ) -> Result<(), Error> {
-        let state = self.state;
-        for (index, (table, row)) in
-            rows.iter().filter_map(|&(row, _)| state.locate(row)).enumerate()
-        {
-            if let Some(part) = part.filter(|_| index == 0)
+    fn climb(&mut self, start: RawHandle, rows: &Itinerary<'_>) -> Result<(), Error> {
+        let (mut next, mut part) = (Some(start), self.trip.part);
+        while let Some(handle) = next {
+            let Some((table, row)) = self.state.locate(handle) else {
+                self.wait_for(handle);
+                return Ok(());
+            };
+            if let Some(part) = part.take()
                 && self
                     .with_cursor(|this, cursor| {
                         cursor.borrow_mut().start_at(&part.borrow());
@@ -134,6 +158,7 @@ impl Journey<'_> {
             if self.visit(Station::Row { table, row }, Level::TOP)?.is_break() {
                 return Ok(());
             }
+            next = rows.advance(false).map(|(row, _)| row);
         }
         self.visit(Station::Once, Level::TOP).map(drop)
     }
@@ -153,32 +178,33 @@ impl Journey<'_> {
         }
     }
 
-    fn descend(
-        &mut self,
-        rows: &[(RawHandle, usize)],
-        part: Option<&RefCell<Cursor>>,
-    ) -> Result<(), Error> {
-        if self.visit(Station::Once, Level::TOP)?.is_break() {
+    fn descend(&mut self, start: RawHandle, rows: &Itinerary<'_>) -> Result<(), Error> {
+        if self.trip.resumes_at.is_none() && self.visit(Station::Once, Level::TOP)?.is_break() {
             return Ok(());
         }
-        let mut stopped_at = usize::MAX;
-        for &(handle, generation) in rows {
-            if generation > stopped_at {
-                continue;
-            }
-            stopped_at = usize::MAX;
-            let level = Level::of_row(generation + 1);
-            self.come_back_to(level);
-            let Some((table, row)) = self.state.locate(handle) else { continue };
-            if part.is_none() && self.visit(Station::Row { table, row }, level)?.is_break() {
-                stopped_at = generation;
-            } else if self.descends(table) {
-                self.with_cursor(|this, cursor| {
-                    this.descend_parts((table, row), level, part, cursor)
-                })?;
-            }
+        let mut next = Some((start, 0));
+        while let Some((handle, generation)) = next {
+            let flow = self.descend_row(handle, Level::of_row(generation + 1))?;
+            next = rows.advance(flow.is_break());
         }
         Ok(())
+    }
+
+    /// Breaks if the row's children are not to hear the event now.
+    fn descend_row(&mut self, handle: RawHandle, level: Level) -> Result<ControlFlow<()>, Error> {
+        let part = self.trip.part;
+        self.come_back_to(level);
+        let Some((table, row)) = self.state.locate(handle) else {
+            self.wait_for(handle);
+            return Ok(Break(()));
+        };
+        if part.is_none() && self.visit(Station::Row { table, row }, level)?.is_break() {
+            return Ok(Break(()));
+        }
+        if self.descends(table) {
+            self.with_cursor(|this, cursor| this.descend_parts((table, row), level, part, cursor))?;
+        }
+        Ok(Continue(()))
     }
 
     fn descend_parts(
@@ -220,6 +246,13 @@ impl Journey<'_> {
         }
     }
 
+    /// Leaves the event as it now is to go on from a row that has yet to arrive.
+    fn wait_for(&self, row: RawHandle) {
+        if let Some(post) = self.replacements.last().map(|(_, post)| post).or(self.trip.post) {
+            self.state.frame.hold(row, post);
+        }
+    }
+
     /// Afterwards, what the receivers detached is removed.
     fn with_cursor<T>(&mut self, walk: impl FnOnce(&mut Self, &RefCell<Cursor>) -> T) -> T {
         let lease = self.state.cursors.lease();
@@ -251,12 +284,21 @@ impl Journey<'_> {
             }
             let call = &Call::new(self.state, Some(event));
             let hearing = self.state.frame.hearing();
-            self.dispatcher.run_receiver(step, || self.run(call, step.record, station))?;
+            let run = || self.run(call, step.record, station);
+            match self.trip.leaves_posts {
+                true => self.dispatcher.run_nested(step, run)?,
+                false => self.dispatcher.run_receiver(step, run)?,
+            }
             let verdict = hearing.verdict();
             if verdict.stopped {
                 return Ok(Break(()));
             }
-            self.replacements.extend(verdict.replacement.map(|post| (level, post)));
+            if let Some(post) = verdict.replacement {
+                if !self.types.contains(&post.event().id) {
+                    self.types.push(post.event().id);
+                }
+                self.replacements.push((level, post));
+            }
         }
         Ok(Continue(()))
     }
@@ -289,9 +331,8 @@ impl Journey<'_> {
 
     /// Whether any receiver that the event may yet reach, as it is or as it was, has such a binding.
     fn any_binding(&self, shape: usize, test: impl Fn(&Binding) -> bool) -> bool {
-        let events = || self.replacements.iter().map(|(_, post)| post.event()).chain([self.sent]);
         self.state.schedule.receivers().iter().any(|step| {
-            test(&step.record.plan.bindings[shape]) && events().any(|event| step.hears(event.id))
+            test(&step.record.plan.bindings[shape]) && self.types.iter().any(|&id| step.hears(id))
         })
     }
 }

@@ -8,6 +8,7 @@ use super::access::Link;
 use super::columns::ColumnList;
 use super::queue::{Applied, Queue};
 use super::structure::{Columns, LOAD, SHIFT, STORE};
+use crate::budget::weight;
 use crate::handle::RawHandle;
 use crate::matching::abilities::Abilities;
 use crate::matching::description::{Describe, Member, Mode, Top};
@@ -86,10 +87,13 @@ pub struct Table {
     pub(crate) stored: &'static TableType,
     pub(crate) hears_added: bool,
     pub(crate) hears_dropped: bool,
+    /// What one row costs a chain of appends.
+    pub(crate) weight: u32,
 }
 
 impl Table {
     pub(crate) fn new(index: usize, shape: &'static Shape, stored: &'static TableType) -> Self {
+        let size = shape.fields.iter().map(|field| field.layout.size()).sum();
         Self {
             columns: ColumnList::new(shape.fields),
             rows: Vec::new(),
@@ -99,6 +103,7 @@ impl Table {
             stored,
             hears_added: false,
             hears_dropped: false,
+            weight: weight(size, stored.needs_drop),
         }
     }
 

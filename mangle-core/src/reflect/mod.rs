@@ -249,7 +249,7 @@ impl<'a> Reflect<'a> {
         let found = self.catalogue.events.iter().filter(|(_, kept)| kept.name == event);
         let abilities = only(("event", event), found, self.event_types())?.1.abilities;
         let built = build(abilities.codec, value).map_err(|it| it.inside(&[Step::field(event)]))?;
-        self.writer.writer().emit_erased(&*built, (abilities.type_name)(), to)
+        self.writer.writer().emit_erased(built, (abilities.type_name)(), to)
     }
 
     /// The name of an event that was heard, if it is one of the [`event_types`](Self::event_types).

@@ -28,9 +28,19 @@ pub(crate) struct Relations {
     /// The rows that have children, in an order that doesn't depend on how they came by them.
     parents: SlotSet,
     pub(crate) changes: u64,
+    /// Whether anything listens for `Relinked`.
+    tracks_moves: bool,
+    /// The slots whose rows have changed parents since the last `Relinked`. Listing slots, each
+    /// once, bounds the list however many rows come and go.
+    moved: Vec<RawHandle>,
+    is_moved: SlotSet,
 }
 
 impl Relations {
+    pub(crate) fn new(tracks_moves: bool) -> Self {
+        Self { tracks_moves, ..Self::default() }
+    }
+
     /// Whether any row of the table may have a parent or a child.
     #[inline]
     pub(crate) fn reach(&self, table: usize) -> bool {
@@ -68,11 +78,20 @@ impl Relations {
     }
 
     /// The row after this one, depth first, among those at most `depth` levels above it.
-    pub(crate) fn after(&self, row: RawHandle, mut depth: usize) -> Option<(RawHandle, usize)> {
-        let mut node = self.node(row)?;
-        if let Some(child) = node.first_child {
-            return Some((child, depth + 1));
+    pub(crate) fn after(&self, row: RawHandle, depth: usize) -> Option<(RawHandle, usize)> {
+        match self.node(row)?.first_child {
+            Some(child) => Some((child, depth + 1)),
+            None => self.after_descendants(row, depth),
         }
+    }
+
+    /// Like [`after`](Self::after), and passes over the row's descendants.
+    pub(super) fn after_descendants(
+        &self,
+        row: RawHandle,
+        mut depth: usize,
+    ) -> Option<(RawHandle, usize)> {
+        let mut node = self.node(row)?;
         while depth > 0 {
             match node.next {
                 Some(sibling) => return Some((sibling, depth)),
@@ -98,15 +117,12 @@ impl Relations {
         child: RawHandle,
         parent: RawHandle,
     ) -> Result<(), RelationError> {
-        // Asking only when there are children keeps the building of a long chain linear.
-        let is_above = self.first_child(child).is_some()
-            && successors(Some(parent), |&row| self.parent(row)).any(|row| row == child);
-        if child == parent || is_above {
-            return Err(RelationError::Cycle);
-        } else if self.parent(child) == Some(parent) {
+        if self.parent(child) == Some(parent) {
             return Ok(());
+        } else if self.is_within(parent, child) {
+            return Err(RelationError::Cycle);
         }
-        self.remove_parent(child);
+        self.unlink(child);
         self.changes += 1;
         let previous = self.node_mut(parent).last_child.replace(child);
         match previous {
@@ -118,10 +134,23 @@ impl Relations {
         }
         let (now, node) = (self.changes, self.node_mut(child));
         (node.parent, node.previous, node.linked_at) = (Some(parent), previous, now);
+        self.note_move(child);
         Ok(())
     }
 
+    /// Whether `row` is `top` or one of its descendants. The way up to `top` can't be longer than
+    /// the list of those, so the search ends with the shorter of the two. That keeps the joining of
+    /// many small trees to a deep one linear.
+    fn is_within(&self, row: RawHandle, top: RawHandle) -> bool {
+        let below = successors(Some((top, 0)), |&(row, depth)| self.after(row, depth));
+        successors(Some(row), |&row| self.parent(row)).zip(below).any(|(row, _)| row == top)
+    }
+
     pub(crate) fn remove_parent(&mut self, child: RawHandle) -> Option<RawHandle> {
+        self.unlink(child).inspect(|_| self.note_move(child))
+    }
+
+    fn unlink(&mut self, child: RawHandle) -> Option<RawHandle> {
         let parent = self.parent(child)?;
         self.changes += 1;
         let node = self.node_mut(child);
@@ -144,15 +173,55 @@ impl Relations {
     /// Undoes all of a row's links, and calls `orphaned` with each child that it had.
     pub(crate) fn forget(&mut self, row: RawHandle, mut orphaned: impl FnMut(RawHandle)) {
         while let Some(child) = self.first_child(row) {
-            self.remove_parent(child);
+            self.unlink(child);
             orphaned(child);
         }
-        self.remove_parent(row);
+        self.unlink(row);
+    }
+
+    fn note_move(&mut self, row: RawHandle) {
+        if self.tracks_moves && !self.is_moved.contains(row) {
+            self.is_moved.insert(row);
+            self.moved.push(row);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_moved_rows(&self) -> bool {
+        !self.moved.is_empty()
+    }
+
+    /// Calls `visit` once for each row that has moved or is below one that has. Some may be dead.
+    pub(super) fn take_moved_rows(&mut self, mut visit: impl FnMut(RawHandle)) {
+        // The list becomes a breadth-first queue. A moved descendant is in it already.
+        let (moved, mut next) = (self.moved.len(), 0);
+        while let Some(&slot) = self.moved.get(next) {
+            next += 1;
+            let Node { this, first_child: mut child, .. } = self.nodes[slot.table()][slot.index()];
+            this.into_iter().for_each(&mut visit);
+            while let Some(row) = child {
+                self.moved.extend(Some(row).filter(|&row| !self.is_moved.contains(row)));
+                child = self.next_sibling(row);
+            }
+        }
+        self.moved.drain(..).take(moved).for_each(|row| self.is_moved.remove(row));
+    }
+
+    /// Counts these rows as the only ones that have moved.
+    #[cfg(feature = "scene")]
+    pub(crate) fn set_moved_rows(&mut self, rows: &[RawHandle]) {
+        self.moved.drain(..).for_each(|row| self.is_moved.remove(row));
+        for &row in rows {
+            self.node_mut(row);
+            self.note_move(row);
+        }
     }
 
     pub(crate) fn clear(&mut self) {
         self.nodes.iter_mut().for_each(Vec::clear);
         self.parents.clear();
+        self.moved.clear();
+        self.is_moved.clear();
         self.changes += 1;
     }
 

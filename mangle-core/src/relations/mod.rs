@@ -1,11 +1,15 @@
 //! Which rows hang from which.
 
 mod forest;
+mod itinerary;
 mod relatives;
+mod relinked;
 mod slot_set;
 
 pub(crate) use self::forest::Relations;
+pub(crate) use self::itinerary::{Itineraries, Itinerary};
 pub use self::relatives::Relatives;
+pub use self::relinked::Relinked;
 use crate::handle::RawHandle;
 use crate::state::State;
 
@@ -30,7 +34,7 @@ macro_rules! relation_methods {
         /// Frees a row from its parent, and returns that. It keeps its own children.
         pub fn remove_parent(&mut self, child: impl Into<AnyHandle>) -> Option<AnyHandle> {
             let $this = self;
-            let parent = $state.relations.borrow_mut().remove_parent(child.into().raw);
+            let parent = $state.remove_parent(child.into().raw);
             parent.map(|parent| $state.any_handle(parent))
         }
 
@@ -107,8 +111,16 @@ impl State {
         match (self.knows(child), self.knows(parent)) {
             (false, _) => Err(RelationError::DeadChild),
             (_, false) => Err(RelationError::DeadParent),
-            _ => self.relations.borrow_mut().link(child, parent),
+            _ => {
+                self.fix_itineraries();
+                self.relations.borrow_mut().link(child, parent)
+            }
         }
+    }
+
+    pub(crate) fn remove_parent(&self, child: RawHandle) -> Option<RawHandle> {
+        self.fix_itineraries();
+        self.relations.borrow_mut().remove_parent(child)
     }
 
     /// Queues the children of a row that is going.

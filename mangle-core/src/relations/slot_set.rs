@@ -1,4 +1,4 @@
-//! A set of live rows that allocates nothing as they come and go.
+//! A set of slots that allocates nothing as they come and go.
 
 use crate::handle::RawHandle;
 
@@ -19,6 +19,12 @@ impl SlotSet {
     /// The row must be in it.
     pub(super) fn remove(&mut self, row: RawHandle) {
         self.0[row.table()][row.index() / BITS] &= !(1 << (row.index() % BITS));
+    }
+
+    /// Whether the row's slot is in it.
+    pub(super) fn contains(&self, row: RawHandle) -> bool {
+        let word = self.0.get(row.table()).and_then(|words| words.get(row.index() / BITS));
+        word.is_some_and(|word| word >> (row.index() % BITS) & 1 != 0)
     }
 
     pub(super) fn clear(&mut self) {

@@ -21,8 +21,8 @@ fn absorb(#[event] _: &Hit, _: &Id, mut cx: Context<Game>) {
 }
 
 #[system]
-fn echo(#[event] _: &Echo, mut cx: Context<Game>) {
-    cx.post(Echo);
+fn echo(#[event] _: &Echo, mut world: World<Game>) -> Result<(), Error> {
+    world.emit(Echo)
 }
 
 game!(types(Thing), systems(shout, absorb, echo));

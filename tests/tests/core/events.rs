@@ -115,7 +115,7 @@ fn an_emit_does_not_deliver_the_posts_of_the_system_it_interrupts() {
 }
 
 #[test]
-fn a_post_reaches_a_dropping_row_but_not_a_pending_one() {
+fn a_post_reaches_a_dropping_row_and_a_pending_one() {
     #[system]
     fn send(_: &Id, mut cx: Context<Game>) {
         let pending = cx.append_deferred(thing(2));
@@ -127,7 +127,7 @@ fn a_post_reaches_a_dropping_row_but_not_a_pending_one() {
 
     let mut registry = Registry::<Game>::default();
     registry.add(thing(1));
-    assert_eq!(frame(&mut registry), "ping1");
+    assert_eq!(frame(&mut registry), "ping1 ping2");
 }
 
 #[test]

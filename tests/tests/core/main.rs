@@ -39,6 +39,7 @@ mod order;
 mod owners;
 mod panics;
 mod parameters;
+mod pending;
 mod plugins;
 mod queues;
 mod random;

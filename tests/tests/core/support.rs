@@ -97,6 +97,13 @@ pub(crate) fn note_dropped(#[event] _: &Dropped, id: &Id, #[extra] log: &mut Log
     log.note(format!("-{id}"));
 }
 
+/// A registry that stops a chain of posts or appends after about a thousand.
+pub(crate) fn limited<R: Schema<Extra = Log>>() -> Registry<R> {
+    let mut registry = Registry::<R>::default();
+    registry.set_chain_limit(110_000);
+    registry
+}
+
 /// Runs a frame too short for a fixed step, and takes the log.
 #[track_caller]
 pub(crate) fn frame<R: Schema<Extra = Log>>(registry: &mut Registry<R>) -> String {

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::{Reader, View, Writer};
 use crate::raw::dispatch::Dispatcher;
+use crate::raw::posts::Post;
 use crate::raw::schema::NoSchema;
 use crate::{AnyEvent, AnyHandle, Error};
 
@@ -36,6 +37,7 @@ impl<'a, R> Writer<'a, R> {
     }
 
     pub(crate) fn field_mut(self, table: usize, row: usize, index: usize) -> &'a mut dyn Any {
+        self.0.state.revision.touch();
         // SAFETY: the writer's sole right passes to the result.
         unsafe { &mut *self.0.field(table, row, index) }
     }
@@ -47,14 +49,19 @@ impl<'a, R> Writer<'a, R> {
 
     pub(crate) fn emit_erased(
         self,
-        event: &dyn Any,
+        event: Box<dyn Any>,
         type_name: &'static str,
         target: Option<AnyHandle>,
     ) -> Result<(), Error> {
+        let state = self.0.state;
+        if let Some(row) = target.filter(|row| state.is_pending(row.raw)) {
+            state.frame.hold(row.raw, &Post::boxed(event, type_name, row));
+            return Ok(());
+        }
         // SAFETY: the writer is used up.
-        let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
-        AnyEvent::with_erased(event, type_name, target, |event| {
-            self.0.state.interrupting(|| dispatcher.deliver(event))
+        let dispatcher = unsafe { Dispatcher::lent(state) };
+        AnyEvent::with_erased(&*event, type_name, target, |event| {
+            state.interrupting(|| dispatcher.deliver(event))
         })
     }
 }

@@ -18,6 +18,8 @@ use super::posts::Way;
 use super::table::Table;
 use crate::matching::compiled::{Asked, Compiled};
 use crate::matching::plan::Plan;
+use crate::matching::schedule::Step;
+use crate::matching::want::Want;
 use crate::state::State;
 use crate::{
     AnyEvent, AnyHandle, AnyRegistry, Error, Handle, ReadOnly, Schema, Signature, Structure,
@@ -60,6 +62,16 @@ impl<'a, R: Schema> View<'a, R> {
         self.known_host || self.state.host == const { R::DECLARATION.label.id }
     }
 
+    /// A constant where it can be, so that the optimiser does the search for an event's type.
+    #[inline(always)]
+    fn receivers(self) -> &'static [Step] {
+        if self.is_host() {
+            <R::Compiled>::SCHEDULE.receivers()
+        } else {
+            self.state.schedule.receivers()
+        }
+    }
+
     /// The index of the table that stores `T`.
     #[inline(always)]
     pub(crate) fn table_index<T: Structure>(self) -> Option<usize> {
@@ -91,6 +103,14 @@ impl<'a, R: Schema> View<'a, R> {
     #[inline(always)]
     pub(crate) fn drop_deferred(self, handle: AnyHandle) -> bool {
         self.state.drop_deferred(handle)
+    }
+
+    /// Must precede every loan of the fields of `S`.
+    #[inline(always)]
+    fn note_loan<S: Signature>(self) {
+        if const { writes(S::WANTS) } {
+            self.state.revision.touch();
+        }
     }
 
     #[inline(always)]
@@ -134,6 +154,10 @@ impl<'a, R: Schema> View<'a, R> {
             }
         }
     }
+}
+
+const fn writes(wants: &[Want]) -> bool {
+    matches!(wants, [first, rest @ ..] if first.writes || writes(rest))
 }
 
 /// # Safety
@@ -296,6 +320,7 @@ impl<'a, R: Schema> Writer<'a, R> {
 
     #[inline]
     pub(crate) fn get_mut<T: Structure>(self, handle: Handle<T>) -> Option<T::Mut<'a>> {
+        self.0.state.revision.touch();
         let (table, row) = self.0.row(handle)?;
         // SAFETY: the row exists in a table of `T`, and the writer's right passes to the result.
         Some(unsafe { T::view_mut(&mut table.cells(row)) })
@@ -306,6 +331,7 @@ impl<'a, R: Schema> Writer<'a, R> {
         handle: Handle<T>,
         change: impl FnOnce(&mut T) -> U,
     ) -> Option<U> {
+        self.0.state.revision.touch();
         let (table, row) = self.0.row(handle)?;
         // SAFETY: the row exists in a table of `T`, and the writer is used up.
         Some(unsafe { table.with_row(row, change) })
@@ -313,6 +339,7 @@ impl<'a, R: Schema> Writer<'a, R> {
 
     #[inline]
     pub(crate) fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
+        self.0.note_loan::<S>();
         // SAFETY: the writer's sole right passes to the result.
         unsafe { self.0.find::<S>(handle) }
     }
@@ -323,6 +350,8 @@ impl<'a, R: Schema> Writer<'a, R> {
         a: AnyHandle,
         b: AnyHandle,
     ) -> Option<(A::Fields<'a>, B::Fields<'a>)> {
+        self.0.note_loan::<A>();
+        self.0.note_loan::<B>();
         // SAFETY: as in `find`. A row has only one live handle, so these are two rows.
         (a.raw != b.raw).then(|| unsafe { Some((self.0.find::<A>(a)?, self.0.find::<B>(b)?)) })?
     }
@@ -337,12 +366,32 @@ impl<'a, R: Schema> Writer<'a, R> {
     pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
         // SAFETY: the writer is used up.
         let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
-        let receivers = if self.0.is_host() {
-            <R::Compiled>::SCHEDULE.receivers()
-        } else {
-            self.0.state.schedule.receivers()
-        };
+        let receivers = self.0.receivers();
         AnyEvent::with(&event, target, |event| dispatcher.deliver_among(event, receivers))
+    }
+
+    /// Like [`emit`](Self::emit), for a lender, whose target may be waiting for the flush.
+    #[inline(always)]
+    pub(crate) fn emit_or_hold<E: 'static>(self, event: E, target: AnyHandle) -> Result<(), Error> {
+        let Some(row) = self.0.state.locate(target.raw) else {
+            return self.emit_to_absent(event, target);
+        };
+        // SAFETY: the writer is used up.
+        let (dispatcher, receivers) =
+            (unsafe { Dispatcher::lent(self.0.state) }, self.0.receivers());
+        AnyEvent::with(&event, Some(target), |event| dispatcher.deliver_at(event, receivers, row))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn emit_to_absent<E: 'static>(self, event: E, target: AnyHandle) -> Result<(), Error> {
+        let state = self.0.state;
+        if !state.is_pending(target.raw) {
+            return self.emit(event, Some(target));
+        }
+        state.budget.charge_for(&event);
+        state.frame.hold(target.raw, &state.frame.own(event, (target, Way::Direct)));
+        Ok(())
     }
 
     pub(crate) fn emit_scoped<E: 'static>(
@@ -352,17 +401,18 @@ impl<'a, R: Schema> Writer<'a, R> {
     ) -> Result<(), Error> {
         // SAFETY: the writer is used up.
         let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
-        AnyEvent::with_scoped(&event, from, |event| dispatcher.deliver_scoped(event, None))
+        dispatcher.emit_scoped(event, from, None)
     }
 
     /// Runs `work`, then delivers what it posted.
     pub(crate) fn posting<T>(mut self, work: impl FnOnce(Writer<'_, R>) -> T) -> Result<T, Error> {
         let state = self.0.state;
         state.unsettled.set(true);
+        let _writes = state.revision.touch_on_drop();
         let outbox = state.frame.outbox();
         let result = work(self.writer());
         // SAFETY: the writer is used up.
-        outbox.deliver(|event| unsafe { Dispatcher::lent(state) }.deliver(event))?;
+        unsafe { Dispatcher::lent(state) }.deliver_posts(outbox)?;
         Ok(result)
     }
 }

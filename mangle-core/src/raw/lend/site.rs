@@ -7,7 +7,7 @@ use super::{Reader, View, Writer, fields};
 use crate::raw::batch::Batch;
 use crate::raw::dispatch::Dispatcher;
 use crate::raw::posts::Way;
-use crate::{AnyEvent, AnyHandle, Error, Field, Schema, Signature};
+use crate::{AnyHandle, Error, Field, Schema, Signature};
 
 /// One match, with no right to its fields.
 #[derive(Clone, Copy)]
@@ -83,6 +83,7 @@ impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
 
     #[inline]
     pub(crate) fn fields(&mut self) -> Option<S::Fields<'_>> {
+        self.reader().0.note_loan::<S>();
         // SAFETY: this has the sole right, and is borrowed for as long as the result.
         unsafe {
             let batch = self.site.batch.find_again()?;
@@ -94,13 +95,12 @@ impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
         let batch = self.site.batch;
         // SAFETY: this has the sole right, and is borrowed meanwhile.
         let dispatcher = unsafe { Dispatcher::lent(batch.call.state) };
-        AnyEvent::with_scoped(&event, (self.site.handle(), way), |event| {
-            let cursor = batch.part.and_then(|part| part.cursor);
-            batch.call.state.interrupting(|| dispatcher.deliver_scoped(event, cursor))
-        })
+        let (from, cursor) = ((self.site.handle(), way), batch.part.and_then(|part| part.cursor));
+        batch.call.state.interrupting(|| dispatcher.emit_scoped(event, from, cursor))
     }
 
     pub(crate) fn visit_fields(&mut self, mut visit: impl FnMut(&'static Field, &mut dyn Any)) {
+        self.site.batch.call.state.revision.touch();
         // SAFETY: as in `fields`. Each reference ends with its call, which can't reach the others.
         unsafe {
             let Some(batch) = self.site.batch.find_again() else { return };

@@ -55,6 +55,7 @@ impl<R: Schema> Writer<'_, R> {
         mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (state, plan) = (self.0.state, self.0.plan::<S>());
+        self.0.note_loan::<S>();
         let manner = Manner { writes: true, one_by_one, lends: false };
         let mut batch = Batch::of_signature(state, plan.bindings);
         let one = only.map(|(table, _)| [table as u16]);

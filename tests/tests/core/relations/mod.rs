@@ -1,6 +1,7 @@
 //! Rows that hang from other rows.
 
 mod random;
+mod relinked;
 
 use mangle_core::{Error, RelationError};
 
@@ -129,7 +130,7 @@ fn rows_that_are_called_off_leave_no_link() {
     }
     game!(types(Thing), systems(breed));
 
-    let mut registry = Registry::<Game>::default();
+    let mut registry = limited::<Game>();
     let root = registry.add(thing(0));
     assert!(matches!(registry.process(0.0), Err(Error::EndlessAppends { .. })));
     assert_eq!(registry.descendants(root).count(), registry.len::<Thing>() - 1);

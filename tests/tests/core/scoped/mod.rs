@@ -67,7 +67,7 @@ fn from_a_part_it_goes_through_the_owners_or_through_what_the_part_owns() {
 }
 
 #[test]
-fn posts_travel_when_the_system_is_done_and_pass_over_queued_rows() {
+fn posts_travel_when_the_system_is_done_and_wait_at_queued_rows() {
     let (mut registry, [_, _, leaf, last]) = tree::<Game>();
     let log = log_of(&mut registry, |registry| {
         registry.with_world(|mut world: World<Game>| {
@@ -79,7 +79,8 @@ fn posts_travel_when_the_system_is_done_and_pass_over_queued_rows() {
             world.set_parent(leaf, queued).unwrap();
         })
     });
-    assert_eq!(log, "ping7 ping8 ping1 once once ping8 ping7");
+    let (before_the_flush, rest_of_up) = ("ping7 once ping8", "ping9 ping8 ping1 once");
+    assert_eq!(log, format!("{before_the_flush} {rest_of_up} ping9 ping7 once ping9 ping7"));
 }
 
 #[test]
