@@ -2,15 +2,18 @@
 
 use std::convert::Infallible;
 
-use mangle_core::RelationError;
 use mangle_core::prelude::*;
+use mangle_core::{RelationError, Relatives};
 
+use crate::frames::{Frame, Frames, Keep, Origin, Rows};
 use crate::rows::{Own, OwnMut};
-use crate::transform::follow;
 use crate::{PlacedRows, Transform};
 
 /// Methods of a `Registry`, a `World` and a `Match` that go by a row's and its ancestors'
 /// transforms as they are now, whenever the plugin last looked.
+///
+/// A call walks the ancestors. With the plugin listed, a run of calls walks each ancestor once, as
+/// long as nothing else lends a field mutably or changes a relation in between.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -31,13 +34,16 @@ use crate::{PlacedRows, Transform};
 /// # Ok::<(), mangle_core::RelationError>(())
 /// ```
 pub trait Hierarchy: sealed::Sealed {
-    /// Where a row is in the world, if it has a transform of the type `T`.
+    /// Where a row is in the world, if it has a transform of the type `T`, and neither it nor an
+    /// ancestor is waiting for the flush.
     fn placement_of<T: Transform>(&self, row: impl Into<AnyHandle>) -> Option<T::Placement>;
 
     /// Like `set_parent`, and changes the child's transform so that it stays where it is.
     ///
-    /// Any skew is lost. The transform is left alone under a parent whose scale is zero, and if
-    /// either row is still waiting for the flush.
+    /// If the child has no transform, its outermost descendants and parts stay where they are. The
+    /// plugin changes those parts before the next stage, as it does all transforms if a row is still
+    /// waiting for the flush. Any skew is lost, and under a parent whose scale is zero the
+    /// transform is left alone.
     ///
     /// # Errors
     ///
@@ -60,16 +66,35 @@ mod sealed {
 macro_rules! implement {
     ($(impl<$($name:ident: $bound:ident),*> for $type:ty;)*) => {$(
         impl<$($name: $bound),*> Rows for $type {
-            fn own<T: Transform>(&mut self, row: AnyHandle) -> Option<&mut T> {
+            fn has(&self, row: AnyHandle) -> bool {
+                self.contains(row)
+            }
+
+            fn parent_of(&self, row: AnyHandle) -> Option<AnyHandle> {
+                self.parent(row)
+            }
+
+            fn children_of(&self, row: AnyHandle) -> Relatives<'_> {
+                self.children(row)
+            }
+
+            fn current_revision(&self) -> u64 {
+                self.revision()
+            }
+
+            fn own<T: Transform>(&self, row: AnyHandle) -> Option<T> {
+                Some(*self.peek::<Own<T>>(row)?.transform)
+            }
+
+            fn own_mut<T: Transform>(&mut self, row: AnyHandle) -> Option<&mut T> {
                 Some(self.find::<OwnMut<T>>(row)?.transform)
             }
 
-            fn above<T: Transform>(&self, row: AnyHandle) -> Option<T::Placement> {
-                let own = |row| Some(*self.peek::<Own<T>>(row)?.transform);
-                innermost(self.ancestors(row).filter_map(own))
+            fn placed<T: Transform>(&self) -> Option<&PlacedRows<T>> {
+                self.extra_of()
             }
 
-            fn placed<T: Transform>(&mut self) -> Option<&mut PlacedRows<T>> {
+            fn placed_mut<T: Transform>(&mut self) -> Option<&mut PlacedRows<T>> {
                 self.extra_of_mut()
             }
         }
@@ -82,9 +107,10 @@ macro_rules! implement {
                 row: impl Into<AnyHandle>,
             ) -> Option<T::Placement> {
                 let row = row.into();
-                let mut transform = *self.peek::<Own<T>>(row)?.transform;
-                follow(&mut transform, self.above::<T>(row));
-                Some(transform.world())
+                let mut transform = self.own::<T>(row)?;
+                let frame = Frames::<T>::with(self, |frames| frames.around(self, row));
+                frame.place(&mut transform);
+                frame.is_known.then(|| transform.world())
             }
 
             fn set_parent_in_place(
@@ -93,16 +119,14 @@ macro_rules! implement {
                 parent: impl Into<AnyHandle>,
             ) -> Result<(), RelationError> {
                 let (child, parent) = (child.into(), parent.into());
-                if !self.contains(parent) {
-                    return self.set_parent(child, parent);
-                }
-                keeping_places(self, child, |rows| rows.set_parent(child, parent))
+                keeping_places(self, child, Some(parent), |rows| rows.set_parent(child, parent))
             }
 
             fn remove_parent_in_place(&mut self, child: impl Into<AnyHandle>) {
                 let child = child.into();
-                let Ok(_) = keeping_places(self, child, |rows| {
-                    Ok::<_, Infallible>(rows.remove_parent(child))
+                let Ok(()) = keeping_places(self, child, None, |rows| {
+                    rows.remove_parent(child);
+                    Ok::<_, Infallible>(())
                 });
             }
         }
@@ -115,50 +139,112 @@ implement! {
     impl<S: Signature, R: Schema> for Match<'_, S, R>;
 }
 
-trait Rows {
-    fn own<T: Transform>(&mut self, row: AnyHandle) -> Option<&mut T>;
-    /// Where the row's nearest ancestor with a transform is.
-    fn above<T: Transform>(&self, row: AnyHandle) -> Option<T::Placement>;
-    fn placed<T: Transform>(&mut self) -> Option<&mut PlacedRows<T>>;
-}
-
-/// Where the first of some transforms is, if each is inside the next.
-fn innermost<T: Transform>(line: impl Iterator<Item = T>) -> Option<T::Placement> {
-    line.collect::<Vec<_>>().into_iter().rfold(None, |above, mut transform| {
-        follow(&mut transform, above);
-        Some(transform.world())
-    })
-}
-
-/// Changes a row's parent by `change`, and then whichever transforms it has.
-fn keeping_places<W: Rows, U, E>(
+/// Gives a row the `parent` by `change`, and keeps whichever transforms it has in their places.
+fn keeping_places<W: Rows, E>(
     rows: &mut W,
     child: AnyHandle,
-    change: impl FnOnce(&mut W) -> Result<U, E>,
-) -> Result<U, E> {
+    parent: Option<AnyHandle>,
+    change: impl FnOnce(&mut W) -> Result<(), E>,
+) -> Result<(), E> {
+    let in_plane = Move::<crate::Transform2d>::plan(rows, child, parent);
     #[cfg(feature = "3d")]
-    let change = |rows: &mut W| keeping_place::<crate::Transform3d, W, U, E>(rows, child, change);
-    keeping_place::<crate::Transform2d, W, U, E>(rows, child, change)
+    let in_space = Move::<crate::Transform3d>::plan(rows, child, parent);
+    change(rows)?;
+    in_plane.carry_out(rows, child);
+    #[cfg(feature = "3d")]
+    in_space.carry_out(rows, child);
+    // Last, or the write to one kind of transform would empty the other's cache.
+    note_change::<crate::Transform2d>(rows, child);
+    #[cfg(feature = "3d")]
+    note_change::<crate::Transform3d>(rows, child);
+    Ok(())
 }
 
-fn keeping_place<T: Transform, W: Rows, U, E>(
-    rows: &mut W,
-    child: AnyHandle,
-    change: impl FnOnce(&mut W) -> Result<U, E>,
-) -> Result<U, E> {
-    let before = rows.above::<T>(child);
-    let outcome = change(rows)?;
-    let after = rows.above::<T>(child);
-    let Some(transform) = rows.own::<T>(child) else { return Ok(outcome) };
-    follow(transform, before);
-    let (place, old_owner) = (transform.world(), transform.owner());
-    follow(transform, after);
-    if transform.owner() != old_owner {
-        transform.set_world(place);
+fn note_change<T: Transform>(rows: &impl Rows, child: AnyHandle) {
+    if let Some(placed) = rows.placed::<T>() {
+        placed.frames.with(|frames| frames.note_change(rows, child));
     }
-    // So that it is set free at the next look if it has left again by then.
-    if let Some(placed) = rows.placed::<T>().filter(|_| after.is_some()) {
-        placed.insert(child);
+}
+
+/// What a change of parent does to one kind of transform.
+enum Move<T: Transform> {
+    Nothing,
+    /// The outermost transforms are put in this frame at once.
+    Now(Frame<T::Placement>),
+    /// The next `Relinked` does it.
+    Later(Keep<T::Placement>),
+}
+
+impl<T: Transform> Move<T> {
+    fn plan(rows: &impl Rows, child: AnyHandle, parent: Option<AnyHandle>) -> Self {
+        let (has_own, old_parent) = (rows.own::<T>(child).is_some(), rows.parent_of(child));
+        if !has_own && rows.placed::<T>().is_none() {
+            return Self::Nothing;
+        }
+        Frames::<T>::with(rows, |frames| {
+            let (before, after) = (frames.around(rows, child), frames.below(rows, parent));
+            let from = match (frames.keeps.get(child), old_parent) {
+                (Some(earlier), _) => earlier.from,
+                (None, Some(old_parent)) if !before.is_known => Origin::Under(old_parent),
+                (None, _) => before.origin(),
+            };
+            let keep = Keep { from, to: after.is_known.then_some(after.above) };
+            let is_settled = before.is_settled() && after.is_settled();
+            let is_needless = parent == old_parent || is_settled && before.above == after.above;
+            match is_settled {
+                true if has_own || !is_needless => Self::Now(Frame { keep: Some(keep), ..after }),
+                false if !is_needless => Self::Later(keep),
+                _ => Self::Nothing,
+            }
+        })
     }
-    Ok(outcome)
+
+    fn carry_out(self, rows: &mut impl Rows, child: AnyHandle) {
+        match self {
+            Self::Nothing => {}
+            Self::Now(frame) => {
+                let (mut next, mut waiting) = (Some(child), Vec::new());
+                while let Some(row) = next {
+                    if place_now::<T>(rows, row, frame) {
+                        waiting.extend(rows.children_of(row));
+                    }
+                    next = waiting.pop();
+                }
+            }
+            Self::Later(keep) => {
+                let Some(placed) = rows.placed_mut::<T>() else { return };
+                let frames = placed.frames.get_mut();
+                let is_new = frames.keeps.insert(child, keep);
+                if is_new && matches!(keep.from, Origin::Under(_)) {
+                    frames.unresolved.push(child);
+                }
+            }
+        }
+    }
+}
+
+/// Returns whether the row has no transform, so that its children are in the same frame.
+fn place_now<T: Transform>(
+    rows: &mut impl Rows,
+    row: AnyHandle,
+    frame: Frame<T::Placement>,
+) -> bool {
+    let (is_there, has_own) = (rows.has(row), rows.own::<T>(row).is_some());
+    if let Some(frames) = rows.placed_mut::<T>().map(|placed| placed.frames.get_mut()) {
+        if let Some(earlier) = frames.keeps.get_mut(row) {
+            earlier.to = Some(frame.above);
+            return false;
+        } else if !is_there {
+            frame.keep.into_iter().for_each(|keep| _ = frames.keeps.insert(row, keep));
+            return false;
+        } else if !has_own {
+            match frames.part_moves.get_mut(row) {
+                Some(moves) => moves.push(frame),
+                None => _ = frames.part_moves.insert(row, vec![frame]),
+            }
+            return true;
+        }
+    }
+    rows.own_mut::<T>(row).into_iter().for_each(|own| frame.place(own));
+    false
 }

@@ -30,12 +30,17 @@
 //! # Ok::<(), mangle_core::Error>(())
 //! ```
 
+#[cfg(feature = "scene")]
+mod anchors;
+mod frames;
 mod hierarchy;
 mod placed;
 mod plane;
 mod plugin;
+mod relink;
 #[cfg(all(feature = "3d", feature = "scene"))]
 pub mod rotation;
+mod row_map;
 mod rows;
 #[cfg(feature = "3d")]
 mod space;

@@ -3,6 +3,8 @@
 use mangle_core::prelude::*;
 
 use crate::Transform;
+use crate::frames::SharedFrames;
+use crate::row_map::grown_to;
 
 /// Extra data of the plugin for the transform `T`: the rows that had an ancestor with such a
 /// transform when it last looked. It is for plugins that draw; a game has no need of it.
@@ -27,6 +29,17 @@ pub struct PlacedRows<T: Transform> {
     doubted: Vec<AnyHandle>,
     #[cfg_attr(feature = "scene", serde(skip))]
     pub(crate) waiting: Vec<(AnyHandle, Option<T::Placement>)>,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(crate) frames: SharedFrames<T>,
+    /// From a save until the next look: each saved row that has a transient parent, with what its
+    /// transform is relative to.
+    #[cfg(feature = "scene")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    anchors: Vec<(AnyHandle, T::Placement)>,
+    /// Whether a load has sorted the anchors by their rows, whose handles it may have changed.
+    #[cfg(feature = "scene")]
+    #[serde(skip)]
+    are_anchors_sorted: bool,
 }
 
 #[inline(always)]
@@ -88,9 +101,20 @@ impl<T: Transform> PlacedRows<T> {
         self.found_copies
     }
 
+    /// Makes a whole look for a game that has no parents, unless there is a row to set free.
+    #[inline]
+    pub(crate) fn skip_look(&mut self) -> bool {
+        let is_idle = self.rows.is_empty() && self.doubted.is_empty();
+        if is_idle {
+            self.doubt_all();
+        }
+        is_idle
+    }
+
     /// Begins a look, in which each row must be inserted again.
     pub(crate) fn doubt_all(&mut self) {
         (self.last_checked, self.found_copies) = (0, false);
+        self.forget_anchors();
         self.doubted.append(&mut self.rows);
         self.bits.iter_mut().for_each(Vec::clear);
     }
@@ -99,6 +123,25 @@ impl<T: Transform> PlacedRows<T> {
     pub(crate) fn release(&mut self, release: impl FnMut(AnyHandle)) {
         self.doubted.iter().copied().filter(|&row| !self.contains(row)).for_each(release);
         self.doubted.clear();
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn set_anchors(&mut self, anchors: Vec<(AnyHandle, T::Placement)>) {
+        (self.anchors, self.are_anchors_sorted) = (anchors, false);
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn anchor(&mut self, row: AnyHandle) -> Option<T::Placement> {
+        if !std::mem::replace(&mut self.are_anchors_sorted, true) {
+            self.anchors.sort_unstable_by_key(|&(row, _)| row);
+        }
+        let index = self.anchors.binary_search_by_key(&row, |&(row, _)| row).ok()?;
+        Some(self.anchors[index].1)
+    }
+
+    pub(crate) fn forget_anchors(&mut self) {
+        #[cfg(feature = "scene")]
+        self.anchors.clear();
     }
 
     /// Takes it out of the world for a while, so that both can be changed.
@@ -113,12 +156,4 @@ impl<T: Transform> PlacedRows<T> {
         }
         result
     }
-}
-
-#[inline]
-fn grown_to<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
-    if list.len() <= index {
-        list.resize_with(index + 1, T::default);
-    }
-    &mut list[index]
 }

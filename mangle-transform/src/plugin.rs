@@ -4,6 +4,9 @@ use mangle_core::prelude::*;
 
 #[cfg(feature = "3d")]
 use crate::Transform3d;
+#[cfg(feature = "scene")]
+use crate::anchors::{keep_place, note_anchors};
+use crate::relink::{place_new_parts, place_relinked_parts, place_relinked_rows};
 use crate::rows::{follow_and_confirm, follow_parents, release_copies};
 use crate::{PlacedRows, Transform, Transform2d};
 
@@ -13,8 +16,9 @@ macro_rules! plugin {
         #[doc = concat!("Keeps [`", stringify!($transform), "::world`] right for owned parts, and")]
         /// for rows that have a parent.
         ///
-        /// It looks before each fixed step, before the game's `Update` systems, and before its
-        /// `Render` systems. To look again in between, list
+        /// New rows, and rows whose ancestors have changed, are placed before the next stage. To
+        /// follow what has moved, it looks before each fixed step, before the game's `Update`
+        /// systems, and before its `Render` systems. To look again in between, list
         #[doc = concat!("[`", stringify!($follow_parents), "`] and then")]
         #[doc = concat!("[`", stringify!($follow_owner), "`].")]
         // A copy of a part's or a child's transform still remembers an owner. Only `Update` can
@@ -27,6 +31,10 @@ macro_rules! plugin {
         #[mangle(systems(place_rows::<$transform>, place_parts::<$transform>))]
         #[mangle(systems(when(found_copies::<$transform> => release_copies::<$transform>)))]
         #[mangle(systems(when(found_copies::<$transform> => place_parts_again::<$transform>)))]
+        #[mangle(systems(place_new_parts::<$transform>))]
+        #[mangle(systems(place_relinked_rows::<$transform>, place_relinked_parts::<$transform>))]
+        #[cfg_attr(feature = "scene", mangle(systems(note_anchors::<$transform>)))]
+        #[cfg_attr(feature = "scene", mangle(systems(keep_place::<$transform>)))]
         pub struct $plugin;
 
         /// Tells each child row where its ancestors are now. A game lists it between an `Update`

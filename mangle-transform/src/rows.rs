@@ -2,6 +2,8 @@
 
 use mangle_core::prelude::*;
 
+use crate::frames::SHALLOW;
+use crate::row_map::RowMap;
 use crate::transform::follow;
 use crate::{PlacedRows, Transform};
 
@@ -26,12 +28,21 @@ pub(crate) fn follow_and_confirm<T: Transform, R: Schema>(world: World<R>) {
 }
 
 fn follow_rows<T: Transform, R: Schema>(mut world: World<R>, confirms: bool) {
+    if world.parents().next().is_none()
+        && world.extra_of_mut().is_some_and(PlacedRows::<T>::skip_look)
+    {
+        return;
+    }
     PlacedRows::<T>::lend(&mut world, |world, placed| {
         placed.doubt_all();
         let has_transform = |row| world.peek::<Own<T>>(row).is_some();
         let tops = world.parents().filter(|&row| has_transform(row));
-        let tops = tops.filter(|&row| !world.ancestors(row).any(has_transform));
+        let is_covered = &mut placed.frames.get_mut().is_covered;
+        let tops = tops.filter(|&row| {
+            world.parent(row).is_none() || !any_ancestor(world, row, has_transform, is_covered)
+        });
         placed.waiting.extend(tops.map(|row| (row, None)));
+        is_covered.clear();
         while let Some((row, above)) = placed.waiting.pop() {
             place_family(world, row, above, confirms, placed);
             if above.is_some() {
@@ -40,6 +51,26 @@ fn follow_rows<T: Transform, R: Schema>(mut world: World<R>, confirms: bool) {
         }
         placed.release(|row| set_free::<T, R>(world, row));
     });
+}
+
+/// Remembers the answer for a long line of ancestors that fail the test, so that none is walked twice.
+fn any_ancestor<R: Schema>(
+    world: &World<R>,
+    row: AnyHandle,
+    test: impl Fn(AnyHandle) -> bool,
+    answers: &mut RowMap<bool>,
+) -> bool {
+    let mut passed = 0;
+    let answer = world.ancestors(row).find_map(|ancestor| {
+        let answer = if test(ancestor) { Some(true) } else { answers.get(ancestor).copied() };
+        passed += usize::from(answer.is_none());
+        answer
+    });
+    let answer = answer.unwrap_or(false);
+    if passed > SHALLOW {
+        world.ancestors(row).take(passed).for_each(|it| _ = answers.insert(it, answer));
+    }
+    answer
 }
 
 #[system(stage = Render)]

@@ -9,7 +9,7 @@ use mangle_core::Identity;
 /// has these methods of its own too, and documents them.
 pub trait Transform: Linked + Identity<Value = Self> + Copy + Debug + Default {
     /// It, multiplied out.
-    type Placement: Copy + Debug + Default + PartialEq + Mul<Output = Self::Placement>;
+    type Placement: Copy + Debug + Default + PartialEq + Mul<Output = Self::Placement> + Storable;
 
     /// Its own fields multiplied out, without its owners'.
     fn local(&self) -> Self::Placement;
@@ -36,6 +36,7 @@ pub enum Inherit {
     Position,
 }
 
+use sealed::Storable;
 pub(crate) use sealed::{Link, Linked};
 
 mod sealed {
@@ -56,6 +57,12 @@ mod sealed {
         fn link(&self) -> Link;
         fn link_mut(&mut self) -> &mut Link;
     }
+
+    #[cfg(feature = "scene")]
+    pub trait Storable: serde::Serialize + serde::de::DeserializeOwned {}
+
+    #[cfg(not(feature = "scene"))]
+    pub trait Storable {}
 }
 
 /// Puts a transform inside `owner`, or else the world.
@@ -108,6 +115,8 @@ macro_rules! implement {
                 &mut self.link
             }
         }
+
+        impl Storable for $placement {}
 
         impl Default for $transform {
             fn default() -> Self {

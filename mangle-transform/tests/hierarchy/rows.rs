@@ -118,15 +118,16 @@ fn all_are_placed(registry: &Registry<Game>, stage: Stage) -> bool {
 }
 
 #[test]
-fn a_row_that_has_left_is_free_in_the_next_step_even_after_a_restore() {
+fn a_row_that_has_left_is_free_in_a_snapshot_and_in_the_next_step() {
     let mut registry = Registry::<Game>::default();
     let [parent, child] = [10.0, 1.0].map(|x| registry.add(thing(Transform2d::at(vec2(x, 0.0)))));
     registry.set_parent(child, parent).unwrap();
     registry.process(0.0).unwrap();
+    assert_eq!(world_x(&registry, child), 11.0);
     registry.remove_parent(child);
     let snapshot = registry.snapshot().unwrap();
     for _ in 0..2 {
-        assert_eq!(world_x(&registry, child), 11.0);
+        assert_eq!(world_x(&registry, child), 1.0);
         registry.run(Stage::PreFixedUpdate, 0.0).unwrap();
         assert_eq!(world_x(&registry, child), 1.0);
         registry.restore(&snapshot).unwrap();
