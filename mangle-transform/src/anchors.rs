@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 use mangle_core::{Reparented, Saving};
 
-use crate::frames::{Frames, Keep, Origin};
+use crate::frames::{Frames, Keep, Origin, Rows};
 use crate::{PlacedRows, Transform};
 
 /// The owner that a child remembers is as old as the last look, and its parent may have moved
@@ -29,13 +29,33 @@ pub(crate) fn note_anchors<T: Transform, R: Schema>(#[event] _: &Saving, mut wor
 #[system]
 pub(crate) fn keep_place<T: Transform, R: Schema>(
     #[event] _: &Reparented,
-    #[extra] placed: &mut PlacedRows<T>,
+    mut world: World<R>,
     cx: Context<R>,
 ) {
     let row = cx.handle();
-    let from = placed.anchor(row).map_or(Origin::Remembered, |above| Origin::Known(Some(above)));
-    let keeps = &mut placed.frames.get_mut().keeps;
-    if row != AnyHandle::default() && keeps.get(row).is_none() {
-        keeps.insert(row, Keep { from, to: None });
+    PlacedRows::<T>::lend(&mut world, |world, placed| {
+        let from = placed.anchor(row).map_or(Origin::Remembered, |it| Origin::Known(Some(it)));
+        let frames = placed.frames.get_mut();
+        // Starting from the saved fields again, a parent that is back in its place changes no bit.
+        if let (Some(&[saved, rewritten]), Some(own)) =
+            (frames.rewritten.get(row), world.own_mut::<T>(row))
+            && (own.local(), own.world()) == (rewritten.local(), rewritten.world())
+        {
+            *own = saved;
+        }
+        if world.contains(row) && frames.keeps.get(row).is_none() {
+            frames.keeps.insert(row, Keep { from, to: None });
+        }
+    });
+}
+
+pub(crate) fn note_rewrite<T: Transform>(
+    placed: &mut PlacedRows<T>,
+    row: AnyHandle,
+    [mut saved, rewritten]: [T; 2],
+) {
+    if let Some(anchor) = placed.anchor(row) {
+        saved.set_owner(anchor);
+        placed.frames.get_mut().rewritten.insert(row, [saved, rewritten]);
     }
 }

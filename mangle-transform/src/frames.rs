@@ -112,6 +112,10 @@ pub(crate) struct Frames<T: Transform> {
     pub(crate) bare: RowMap<Frame<T::Placement>>,
     /// The `part_moves` that the current `Relinked` is making.
     pub(crate) bare_moves: RowMap<Vec<Frame<T::Placement>>>,
+    /// The rows that the last `Relinked` kept at their anchors: each transform as it was saved, and
+    /// as it was rewritten.
+    #[cfg(feature = "scene")]
+    pub(crate) rewritten: RowMap<[T; 2]>,
     /// During a look: for deep rows with no transform, whether an ancestor has one.
     pub(crate) is_covered: RowMap<bool>,
 }

@@ -42,8 +42,15 @@ pub(crate) fn place_relinked_rows<T: Transform, R: Schema>(
                 placed.insert(row);
             }
         }
+        #[cfg(feature = "scene")]
+        placed.frames.get_mut().rewritten.clear();
         for (row, frame) in rewrites {
-            world.own_mut::<T>(row).into_iter().for_each(|own| frame.place(own));
+            let Some(own) = world.own_mut::<T>(row) else { continue };
+            #[cfg(feature = "scene")]
+            let saved = *own;
+            frame.place(own);
+            #[cfg(feature = "scene")]
+            crate::anchors::note_rewrite(placed, row, [saved, *own]);
         }
         placed.frames.get_mut().keeps.clear();
         placed.forget_anchors();

@@ -155,8 +155,8 @@ impl AnyRegistry {
         let orphans = state.relink(ledger.links, &transient_links);
         state.relations.get_mut().set_moved_rows(&orphans);
         let outcome = orphans.into_iter().try_for_each(|row| state.announce(Reparented, row));
-        // `Relinked` comes after catching up, by when a scene may have made an orphan's parent again.
-        let outcome = outcome.and(state.flush()).and(self.emit(Restored));
+        let outcome = outcome.and(state.flush()).and(state.announce_relinked());
+        let outcome = outcome.and(self.emit(Restored));
         let outcome = outcome.and_then(|()| self.catch_up(earlier));
         self.state.hold(outcome);
         Ok(())

@@ -140,6 +140,8 @@ fn a_parent_that_is_made_again_during_the_load_leaves_the_fields_exactly_as_they
     #[system]
     fn remake(#[event] _: &mangle_core::Restored, mut world: World<Remaking>) {
         let hero = world.handles::<Rider>().next().unwrap();
+        let own = world.peek::<&Transform2d>(hero).unwrap();
+        assert!(own.position.y > 7.0, "it is relative to the world by now");
         let again = world.append_deferred(askew());
         world.after_frame(move |registry| {
             registry.set_parent(hero, again)?;
