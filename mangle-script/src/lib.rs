@@ -35,7 +35,6 @@ mod console;
 mod convert;
 mod evaluate;
 mod events;
-mod farewells;
 mod function;
 mod hooks;
 mod library;

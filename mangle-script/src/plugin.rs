@@ -6,7 +6,6 @@ use mangle_core::prelude::*;
 
 use crate::confine::confine_assets;
 use crate::convert::to_dynamic;
-use crate::farewells::Farewells;
 use crate::hooks::Runner;
 use crate::library::DicePlugin;
 use crate::order::{Order, OrderPlugin, note_script_order, resume_scripts};
@@ -75,9 +74,7 @@ fn tell_scripts(#[event] event: &AnyEvent, mut it: Match<(&Script, Root), Script
     let world = &mut it.world();
     if event.is::<Dropped>() {
         if has_started && let Some(runner) = Runner::of(world, row) {
-            Farewells::during(world, row, |world| {
-                runner.call(world, Occasion::Dropped, |_| Ok(().into()));
-            });
+            runner.call(world, Occasion::Dropped, |_| Ok(().into()));
         }
     } else if let Some(name) = world.reflect().event_name(event).map(str::to_owned) {
         let tell = |world: &mut World<ScriptPlugin>, row| tell(world, row, event, &name);

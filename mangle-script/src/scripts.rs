@@ -8,7 +8,6 @@ use mangle_assets::{Asset, AssetError, Assets};
 use mangle_core::log;
 use mangle_core::prelude::*;
 
-use crate::farewells::Farewells;
 use crate::function::Registered;
 use crate::order::Order;
 use crate::program::Program;
@@ -45,7 +44,6 @@ pub struct Scripts {
     /// In this frame, and so perhaps not yet counted among the rows.
     pub(crate) appended: usize,
     pub(crate) has_warned: bool,
-    pub(crate) farewells: Farewells,
     /// The last one that was logged in this frame, and how many rows have repeated it since.
     last_failure: Option<(ScriptFailed, usize)>,
 }
@@ -190,7 +188,7 @@ impl Scripts {
 
     pub(crate) fn end_frame(&mut self) {
         self.log_repeats();
-        (self.appended, self.farewells) = (0, Farewells::default());
+        self.appended = 0;
         for program in self.files.values().filter_map(|known| known.last_good.as_ref()) {
             program.end_frame();
         }

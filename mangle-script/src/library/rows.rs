@@ -59,10 +59,7 @@ pub(super) fn install(engine: &mut Engine, host: &Arc<Host>) {
         "append": |world, host, name: &str, fields: Array| {
             append_with(host, world, name, fields.into())?
         };
-        "drop": |world, _, row: Row| {
-            Scripts::of(world).farewells.note_drop(row);
-            world.drop_deferred(row)
-        };
+        "drop": |world, _, row: Row| world.drop_deferred(row);
 
         "parent": |world, _, row: Row| optional(world.parent(row));
         "children": |world, host, row: Row| living(host, world, world.children(row).collect())?;
@@ -115,7 +112,6 @@ fn append(
     if host.frame(|frame| frame.appended) >= appends {
         return Err(format!("it appends more than {appends} rows at once").into());
     }
-    Scripts::of(world).farewells.admit_append()?;
     let there = world.reflect().rows(name).or_raise()?.len();
     if there + Scripts::of(world).appended >= rows {
         return Err(format!("there would be more than {rows} rows of `{name}`").into());

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use mangle_core::World;
 use mangle_script::{Script, ScriptCall};
 
 use crate::support::*;
@@ -210,10 +211,28 @@ fn rows_that_replace_each_other_as_they_go_do_not_stop_the_game() {
                next.drop();
            }"#,
     );
+    cave.scripts().limits_mut().rows = 500;
     cave.add(Script::new("bat.rhai"));
     cave.run(1);
     cave.0.remove(first);
-    assert!(cave.frame().concat().contains("each dropped by the one before"));
+    assert!(cave.frame().concat().contains("more than 500 rows"));
+}
+
+#[test]
+fn a_long_chain_of_rows_that_append_as_they_go_runs_to_its_end() {
+    let (mut cave, first) = Cave::with(
+        r#"fn on_dropped() {
+               append("Rock", #{ mass: 1 });
+               if count("Bat") > 0 { first("Bat").drop(); }
+           }"#,
+    );
+    for _ in 1..300 {
+        cave.add(Script::new("bat.rhai"));
+    }
+    cave.run(1);
+    cave.0.with_world(|mut world: World<Game>| world.drop_deferred(first)).unwrap();
+    cave.run(1);
+    assert_eq!((cave.0.len::<Bat>(), cave.0.len::<Rock>()), (0, 300));
 }
 
 #[test]
