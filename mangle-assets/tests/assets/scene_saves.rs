@@ -174,6 +174,27 @@ fn a_transient_row_that_comes_late_takes_over_the_saved_objects() {
     assert_eq!((second.len::<Rock>(), second.len::<Grass>()), (0, 0));
 }
 
+#[test]
+fn a_plugin_that_is_paused_still_follows_a_load() {
+    #[derive(Mangle, Default, Serialize, Deserialize)]
+    struct Menu {
+        is_open: bool,
+    }
+    fn playing(is_open: &bool) -> bool {
+        !is_open
+    }
+    #[derive(Schema)]
+    #[mangle(types(Level, Rock, Grass), extra(Menu), plugins(when(playing => AssetPlugin)))]
+    struct Pausing;
+
+    let (mut first, mut second) = (game::<Pausing>(), game::<Pausing>());
+    let level = first.add(Level(SceneInstance::new("meadow.ron")));
+    first.process(0.1).unwrap();
+    first.extra_mut().is_open = true;
+    second.load(&first.save().unwrap()).unwrap();
+    assert_eq!(tree(&second, level), SCENES[0].1);
+}
+
 /// Each instance has its scene exactly once, and no transient object is left over.
 fn assert_whole(game: &Registry<Game>, story: &[String]) {
     for (instance, row, _) in game.iter::<(&SceneInstance, AnyHandle, Root)>() {

@@ -35,6 +35,21 @@ impl Step {
     pub(crate) fn hears(&self, event: TypeId) -> bool {
         self.event == Some(event) || self.event == Some(TypeId::of::<crate::AnyEvent>())
     }
+
+    /// Whether it receives one of the events of saving and loading. These pass a plugin's `when`,
+    /// because games are saved and loaded while paused, and the plugin's state must follow.
+    pub(crate) fn follows_saves(&self) -> bool {
+        #[cfg(feature = "scene")]
+        let events = [
+            TypeId::of::<crate::Saving>(),
+            TypeId::of::<crate::Restoring>(),
+            TypeId::of::<crate::Reparented>(),
+            TypeId::of::<crate::Restored>(),
+        ];
+        #[cfg(not(feature = "scene"))]
+        let events = [];
+        self.event.is_some_and(|event| events.contains(&event))
+    }
 }
 
 /// Every system of a registry.

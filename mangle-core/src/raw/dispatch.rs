@@ -535,7 +535,7 @@ impl State {
     pub(super) unsafe fn is_open(&self, step: &Step) -> bool {
         // SAFETY: conditions were confirmed when the registry was made, and the caller promises the rest.
         let holds = |condition: &Condition| unsafe { self.extras.hold(condition) };
-        self.schedule.roster.reaches(step.schema, &holds)
+        (self.schedule.roster.reaches(step.schema, &holds) || step.follows_saves())
             && step.conditions.iter().chain(&step.record.condition).all(holds)
     }
 }

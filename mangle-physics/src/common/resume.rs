@@ -48,8 +48,8 @@ fn resume_when_restored<R: Schema>(#[event] _: &mangle_core::Restored, mut world
     resume(&mut world);
 }
 
-/// Acts once after each load or restore. Frames and steps call it too, because a plugin that is
-/// paused doesn't hear `Restored`.
+/// Acts once after each load or restore. Frames and steps call it too, because an earlier receiver's
+/// error may have stopped `Restored`.
 pub(super) fn resume<R: Schema>(world: &mut World<R>) {
     if replace(&mut physics(world).fitted.0, true) {
         return;

@@ -46,7 +46,7 @@ impl UnsavedPhysics {
         *home(world) = self;
     }
 
-    /// Runs after each step. A `Restoring` receiver can't do this, since `when` may hold it back.
+    /// Runs after each step, so that a load finds it up to date.
     pub(super) fn remember(
         &mut self,
         simulation: &Simulation,
