@@ -49,7 +49,8 @@ pub enum Error {
     },
 
     /// Within one flush, the receivers of new rows went on appending rows past the
-    /// [limit](crate::DEFAULT_CHAIN_LIMIT). The appends still queued were called off.
+    /// [limit](crate::DEFAULT_CHAIN_LIMIT). The appends still queued, and the events that waited
+    /// for new rows, were called off. The queued drops were carried out.
     #[error("receivers of `{event}` append `{appended}` rows without end")]
     #[non_exhaustive]
     EndlessAppends {

@@ -12,6 +12,9 @@ pub const MAX_EVENT_DEPTH: usize = 128;
 /// costs one more for each row that hears it. On top of the limit, a chain may spend four times the
 /// cost of the registry's other rows. [`set_chain_limit`](crate::AnyRegistry::set_chain_limit)
 /// changes it.
+///
+/// On Linux, a chain of more than 128 links is also stopped once the process has grown by four
+/// times the limit, or by 256 MiB if that is more. This catches values that own much heap memory.
 pub const DEFAULT_CHAIN_LIMIT: u64 = 1 << 29;
 
 /// Sent to a row, and what it owns, just after the row arrives.

@@ -44,10 +44,8 @@ impl Chain {
             self.meter.skip_work(state);
         }
         match self.meter.read(state) {
-            Some(table) if self.meter.is_exhausted(state) => {
-                // Otherwise every later flush would go the same way.
-                state.queue.call_off_appends(&mut state.tables);
-                state.forget_dead_relatives();
+            Some(table) if self.meter.is_exhausted(state, self.generation) => {
+                state.wind_down()?;
                 Err(Error::EndlessAppends { event, appended: state.tables[table].shape.name() })
             }
             _ => Ok(()),
@@ -98,6 +96,25 @@ impl State {
             chain.generation = chain.generation.saturating_add(1);
             self.flush_generation(Some(&mut chain))?;
         }
+        Ok(())
+    }
+
+    /// Ends an endless chain, and leaves nothing that would start it again in the next flush. Appends
+    /// and waiting events are called off. Drops are carried out, without what their receivers append.
+    #[cold]
+    fn wind_down(&mut self) -> Result<(), Error> {
+        let (mut first_new, mut appended) = (self.queue.start(), Vec::new());
+        loop {
+            self.frame.mail.get_mut().clear();
+            self.queue.each_append_from(first_new, |row| appended.push(row));
+            appended.drain(..).for_each(|row| self.orphan_children(row));
+            self.queue.call_off_appends(&mut self.tables);
+            first_new = self.queue.end();
+            let Some(Next { handle, .. }) = self.queue.front() else { break };
+            self.prepare_drop(handle, None)?;
+            self.queue.apply(&mut self.tables, 1);
+        }
+        self.queue.clear();
         Ok(())
     }
 

@@ -186,6 +186,20 @@ macro_rules! lookup_methods {
         }
 
         /// Whether a row is queued for appending, and so will be there after the next flush.
+        ///
+        /// ```
+        /// # use mangle_core::prelude::*;
+        /// #[derive(Mangle)] struct Coin;
+        /// # #[derive(Schema)] #[mangle(types(Coin))] struct Game;
+        /// # let mut registry = Registry::<Game>::default();
+        /// let coin = registry.with_world(|mut world: World<Game>| {
+        ///     let coin = world.append_deferred(Coin);
+        ///     assert!(world.is_appending(coin) && !world.contains(coin));
+        ///     coin
+        /// })?;
+        /// assert!(!registry.is_appending(coin) && registry.contains(coin));
+        /// # Ok::<(), mangle_core::Error>(())
+        /// ```
         pub fn is_appending(&self, handle: impl Into<AnyHandle>) -> bool {
             self.reader().0.state.is_pending(handle.into().raw)
         }
@@ -240,6 +254,16 @@ macro_rules! lookup_methods {
 
         /// Each structure that a system can match: the registered types, and the structs and variants
         /// that they own. A plugin can check their fields once, whether or not they have rows.
+        ///
+        /// ```
+        /// # use mangle_core::prelude::*;
+        /// #[derive(Mangle)] struct Wheel { radius: f32 }
+        /// #[derive(Mangle)] struct Cart { wheels: Vec<Wheel> }
+        /// # #[derive(Schema)] #[mangle(types(Cart))] struct Game;
+        /// let registry = Registry::<Game>::default();
+        /// let wheel = registry.shapes().find(|shape| shape.is::<Wheel>()).unwrap();
+        /// assert_eq!(wheel.fields()[0].name(), "radius");
+        /// ```
         pub fn shapes(&self) -> impl Iterator<Item = &'static crate::Shape> {
             self.reader().0.state.model.shapes.iter().filter(|shape| shape.can_match())
         }

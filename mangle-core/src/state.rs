@@ -243,7 +243,11 @@ impl State {
             return Err(error);
         }
         self.begin();
+        let kept_arenas = !self.frame.mail.get_mut().is_empty();
         self.flush()?;
+        if kept_arenas {
+            self.begin();
+        }
         self.unsettled.set(false);
         Ok(())
     }

@@ -201,3 +201,38 @@ fn an_event_that_is_stopped_costs_nothing_for_the_rows_beyond() {
     }
     assert!(registry.iter::<&u32>().all(|&hits| hits == 2));
 }
+
+/// By their counted cost alone, these chains would fill 45 GB.
+#[test]
+#[cfg(target_os = "linux")]
+fn an_endless_chain_that_fills_the_heap_ends_before_memory_does() {
+    #[derive(Mangle)]
+    struct Chunk(Vec<u8>);
+    struct Grow;
+    #[derive(Mangle, Default)]
+    struct Tally(usize);
+    fn append_chunk(tally: &mut Tally, cx: &mut Context<Game>) {
+        tally.0 += 1;
+        assert!(tally.0 < 10_000, "the chain went on past 2.5 GB");
+        cx.append_deferred(Chunk(vec![1; 1 << 18]));
+    }
+    #[system]
+    fn spread(#[event] _: &Added, #[extra] tally: &mut Tally, mut cx: Context<Game>) {
+        append_chunk(tally, &mut cx);
+    }
+    #[system]
+    fn grow(#[event] _: &Grow, #[extra] tally: &mut Tally, mut cx: Context<Game>) {
+        append_chunk(tally, &mut cx);
+        cx.post(Grow);
+    }
+    #[derive(Schema)]
+    #[mangle(types(Chunk), systems(spread, grow), extra(Tally))]
+    struct Game;
+
+    let [mut appending, mut posting] = [(); 2].map(|()| Registry::<Game>::default());
+    appending.set_chain_limit(64 << 20);
+    appending.add(Chunk(Vec::new()));
+    assert!(matches!(appending.process(0.0), Err(mangle_core::Error::EndlessAppends { .. })));
+    posting.set_chain_limit(64 << 20);
+    assert!(matches!(posting.emit(Grow), Err(mangle_core::Error::EventDepth { .. })));
+}

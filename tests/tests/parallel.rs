@@ -311,3 +311,47 @@ fn posts_to_rows_that_the_threads_have_just_appended_are_heard() {
     registry.process(0.0).unwrap();
     assert!(registry.iter::<&u64>().copied().eq(1..=2000));
 }
+
+/// The events lie in the threads' arenas, which the next call must not reuse while they wait.
+#[test]
+fn the_threads_posts_to_new_rows_outlast_an_error() {
+    #[derive(Mangle)]
+    struct Hen(u32);
+    #[derive(Mangle)]
+    struct Egg(u64);
+    struct Number(Box<u64>);
+    #[system(parallel)]
+    fn lay(number: &u32, mut cx: Context<Farm>) {
+        let egg = cx.append_deferred(Egg(0));
+        cx.post_to(egg, Number(Box::new(u64::from(*number))));
+    }
+    #[system]
+    fn fail() -> SystemResult {
+        Err("no".into())
+    }
+    #[system]
+    fn stamp(#[event] number: &Number, stamp: &mut u64) {
+        *stamp = *number.0;
+    }
+    /// Fills the same arenas before the waiting events are heard.
+    #[system(parallel)]
+    fn cluck(#[event] _: &Pulse, _: &u32, mut cx: Context<Farm>) {
+        cx.post([usize::MAX; 4]);
+    }
+    #[system]
+    fn hatch(#[event] _: &Added, _: &u64, #[extra] trace: &mut Trace, mut cx: Context<Farm>) {
+        if trace.0.is_empty() {
+            trace.0.push("clucked".into());
+            cx.post(Pulse);
+        }
+    }
+    #[derive(Schema)]
+    #[mangle(types(Hen, Egg), extra(Trace), systems(lay, fail, stamp, cluck, hatch))]
+    struct Farm;
+
+    let mut registry = Registry::<Farm>::default();
+    registry.extend((1..=2000).map(Hen));
+    assert!(registry.process(0.0).is_err());
+    registry.run(Stage::First, 0.0).unwrap();
+    assert!(registry.iter::<&u64>().copied().eq(1..=2000));
+}

@@ -79,7 +79,7 @@ impl Dispatcher<'_> {
         match meter {
             Some(meter) if post.links > FREE_LINKS => {
                 meter.read(state);
-                if meter.is_exhausted(state) {
+                if meter.is_exhausted(state, post.links) {
                     state.overrun.set(Some((post.event().type_name(), Overrun::Posts)));
                 }
             }

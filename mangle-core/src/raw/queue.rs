@@ -38,6 +38,8 @@ pub(crate) struct Queue {
     work: RefCell<Vec<Work>>,
     /// How much at the front of `work` is over.
     done: usize,
+    /// How much at the front of `work` is known to hold no value, since it was called off.
+    called_off: usize,
     /// Apart from the frame's arena, because queued work outlives a call that fails.
     values: Bump,
 }
@@ -66,7 +68,7 @@ impl Queue {
         self.work.get_mut().len() - self.done
     }
 
-    /// The index of the oldest work. Indices hold until the queue is cleared.
+    /// The index of the oldest work. Indices hold until the queue is cleared or called off.
     #[inline]
     pub(crate) fn start(&self) -> usize {
         self.done
@@ -78,12 +80,12 @@ impl Queue {
         self.work.borrow().len()
     }
 
-    /// Calls `visit` with the table of each append from an index on.
+    /// Calls `visit` with the handle of each append from an index on.
     #[inline]
-    pub(crate) fn each_append_from(&self, index: usize, mut visit: impl FnMut(usize)) {
+    pub(crate) fn each_append_from(&self, index: usize, mut visit: impl FnMut(RawHandle)) {
         for work in &self.work.borrow()[index..] {
             if work.value.is_some() {
-                visit(work.handle.table());
+                visit(work.handle);
             }
         }
     }
@@ -103,10 +105,12 @@ impl Queue {
         unsafe { (table.stored.apply)(table, self, most) }
     }
 
-    /// Destroys the queued values and kills their handles. Drops stay queued.
+    /// Destroys the queued values and kills their handles. Drops of other rows stay queued. It
+    /// takes time only for the work that was queued since the last such call.
     pub(crate) fn call_off_appends(&mut self, tables: &mut [Table]) {
-        // Each becomes a drop of its dead handle, which does nothing.
-        for Work { handle, value, .. } in &mut self.work.get_mut()[self.done..] {
+        let (first, work) = (self.done.max(self.called_off), self.work.get_mut());
+        // If a destructor panics, the appends before it are drops of dead handles, which do nothing.
+        for Work { handle, value, .. } in &mut work[first..] {
             if let Some(value) = value.take() {
                 let table = &mut tables[handle.table()];
                 table.slots.get_mut().release(*handle);
@@ -114,6 +118,9 @@ impl Queue {
                 unsafe { (table.stored.drop_value)(value.as_ptr()) }
             }
         }
+        work.extract_if(first.., |it| !tables[it.handle.table()].knows(it.handle)).for_each(drop);
+        self.called_off = work.len();
+        self.values.reset();
     }
 
     /// Forgets all work, and frees the room of the values that have left.
@@ -121,7 +128,7 @@ impl Queue {
     pub(crate) fn clear(&mut self) {
         self.work.get_mut().clear();
         self.values.reset();
-        self.done = 0;
+        (self.done, self.called_off) = (0, 0);
     }
 }
 

@@ -102,6 +102,7 @@ impl Relations {
     }
 
     /// Each child with its parent, in an order in which linking them again gives the same forest.
+    #[cfg(feature = "scene")]
     pub(crate) fn links(&self) -> impl Iterator<Item = (RawHandle, RawHandle)> {
         successors(self.next_parent(None), |&row| self.next_parent(Some(row)))
             .filter(|&row| self.parent(row).is_none())

@@ -129,10 +129,4 @@ impl State {
             self.drop_deferred(self.any_handle(child));
         });
     }
-
-    /// For after queued rows have been called off.
-    pub(crate) fn forget_dead_relatives(&self) {
-        let rows: Vec<_> = self.relations.borrow().links().flat_map(<[_; 2]>::from).collect();
-        rows.into_iter().filter(|&row| !self.knows(row)).for_each(|row| self.orphan_children(row));
-    }
 }

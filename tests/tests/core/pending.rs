@@ -204,3 +204,75 @@ fn an_event_that_waits_is_never_touched_on_another_thread() {
     assert!(registry.emit(Ping).is_err());
     assert_eq!(std::thread::spawn(move || frame(&mut registry)).join().unwrap(), "1");
 }
+
+#[test]
+fn calls_that_keep_failing_with_an_event_waiting_do_not_grow_the_arena() {
+    #[system]
+    fn fail(#[extra] log: &mut Log, mut cx: Context<Game>) {
+        log.note(cx.arena().allocated_bytes());
+        let row = cx.append_deferred(thing(1));
+        cx.post_to(row, [0_u8; 1000]);
+        cx.post(Script(|_| Err("no".into())));
+    }
+    #[system]
+    fn obey(#[event] _: &Script) -> SystemResult {
+        Err("no".into())
+    }
+    game!(types(Thing), systems(fail, obey));
+
+    let mut registry = Registry::<Game>::default();
+    (0..200).for_each(|_| assert!(registry.process(0.0).is_err()));
+    let log = registry.extra_mut().take();
+    assert!(log.split(' ').all(|bytes| bytes.parse::<usize>().unwrap() < 20_000), "{log}");
+}
+
+#[test]
+fn a_receiver_that_panics_loses_only_its_own_event() {
+    #[system]
+    fn choke(#[event] _: &Token, id: &Id) {
+        assert_ne!(*id, 2, "choked");
+    }
+    game!(types(Thing), systems(choke, note_token));
+
+    let (mut registry, ledger) = (Registry::<Game>::default(), Ledger::default());
+    let top = registry.add(thing(1));
+    let send = |mut world: World<Game>| {
+        for id in [2, 3] {
+            let child = world.append_deferred(thing(id));
+            world.set_parent(child, top).unwrap();
+        }
+        // Both children wait for the same value.
+        world.post_down(top, ledger.token(7));
+    };
+    assert!(panic_of(|| registry.with_world(send)).contains("choked"));
+    assert!(ledger.destroyed().is_empty());
+    assert_eq!((frame(&mut registry), ledger.destroyed()), ("1:token7 3:token7".into(), vec![7]));
+}
+
+#[test]
+fn a_waiting_event_is_heard_before_a_snapshot_or_a_restore_and_in_a_frozen_game() {
+    #[system]
+    fn grow(#[event] give: &Give, id: &mut Id) {
+        *id += give.0;
+    }
+    #[system]
+    fn spawn(#[event] _: &Ping, mut world: World<Game>) -> SystemResult {
+        let row = world.append_deferred(thing(1));
+        world.emit_to(row, Give(10))?;
+        Err("no".into())
+    }
+    game!(types(Thing), systems(grow, spawn));
+
+    let mut registry = Registry::<Game>::default();
+    assert!(registry.emit(Ping).is_err());
+    let snapshot = registry.snapshot().unwrap();
+    assert!(registry.emit(Ping).is_err());
+    registry.restore(&snapshot).unwrap();
+    assert_eq!(ids(&registry), [11]);
+
+    // The new row has the handle of the one that the restore took away.
+    registry.set_frozen(true);
+    assert!(registry.emit(Ping).is_err());
+    frame(&mut registry);
+    assert_eq!(ids(&registry), [11, 11]);
+}

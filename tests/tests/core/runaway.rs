@@ -330,3 +330,79 @@ fn endless_appends_end_in_an_error_however_they_grow() {
         assert!(registry.len::<Seed>() < 1000);
     }
 }
+
+/// Each row starts the chain again when it hears `Ping`, or when it is dropped.
+#[test]
+fn an_endless_chain_leaves_nothing_that_starts_it_again() {
+    #[system]
+    fn on_ping(#[event] _: &Ping, _: &Id, mut cx: Context<Game>) {
+        for id in 0..3 {
+            let row = cx.append_deferred(thing(id));
+            cx.post_to(row, Ping);
+        }
+    }
+    #[system]
+    fn on_added(#[event] _: &Added, _: &Vec<Thing>, #[extra] log: &mut Log, mut cx: Context<Game>) {
+        log.note("+");
+        cx.drop_deferred(cx.handle());
+    }
+    #[system]
+    fn on_dropped(
+        #[event] _: &Dropped,
+        _: &Vec<Thing>,
+        #[extra] log: &mut Log,
+        mut cx: Context<Game>,
+    ) {
+        log.note("-");
+        let [parent, child] = [(); 2].map(|()| cx.append_deferred(bag([])));
+        cx.set_parent(child, parent).unwrap();
+    }
+    game!(types(Thing, Bag), systems(on_ping, on_added, on_dropped));
+
+    let mut registry = limited::<Game>();
+    registry.add(thing(0));
+    assert!(matches!(registry.emit(Ping), Err(Error::EndlessAppends { .. })));
+    let rows = registry.len::<Thing>();
+    frame(&mut registry);
+    assert_eq!(registry.len::<Thing>(), rows);
+
+    let mut registry = limited::<Game>();
+    registry.add(bag([]));
+    assert!(matches!(registry.process(0.0), Err(Error::EndlessAppends { .. })));
+    let log = frame(&mut registry);
+    assert_eq!(log.matches('+').count(), log.matches('-').count());
+    assert_eq!((registry.len::<Bag>(), registry.parents().count()), (0, 0));
+}
+
+#[test]
+fn what_an_endless_chain_leaves_is_destroyed_once() {
+    #[derive(Mangle)]
+    struct Spark(Token, Source);
+    #[derive(Mangle, Clone)]
+    #[mangle(leaf)]
+    struct Source(Ledger, std::rc::Rc<std::cell::Cell<u32>>);
+    impl Source {
+        fn token(&self) -> Token {
+            self.0.token(self.1.replace(self.1.get() + 1))
+        }
+    }
+    #[system]
+    fn expire(#[event] _: &Token, _: &Source, mut cx: Context<Game>) {
+        cx.drop_deferred(cx.handle());
+    }
+    #[system]
+    fn split(#[event] _: &Dropped, source: &Source, mut cx: Context<Game>) {
+        for _ in 0..3 {
+            let row = cx.append_deferred(Spark(source.token(), source.clone()));
+            cx.post_to(row, source.token());
+        }
+    }
+    game!(types(Spark), systems(expire, split));
+
+    let (mut registry, source) = (limited::<Game>(), Source(Ledger::default(), Default::default()));
+    let first = registry.add(Spark(source.token(), source.clone()));
+    assert!(matches!(registry.emit_to(first, source.token()), Err(Error::EndlessAppends { .. })));
+    frame(&mut registry);
+    drop(registry);
+    assert!(source.0.destroyed().into_iter().eq(0..source.1.get()));
+}

@@ -2,8 +2,11 @@
 //!
 //! Work is measured in bytes, so that one limit bounds both memory and time.
 
+mod memory;
+
 use std::cell::Cell;
 
+use self::memory::MemoryWatch;
 use crate::state::State;
 use crate::{AnyRegistry, DEFAULT_CHAIN_LIMIT};
 
@@ -12,6 +15,13 @@ pub(crate) const FREE_LINKS: u8 = 8;
 
 /// A chain may do this many times the work of appending the rows that it didn't append itself.
 const ALLOWANCE_PER_ROW: u64 = 4;
+
+/// A chain that is longer than this is also stopped by how much the process has grown.
+const UNWATCHED_LINKS: u8 = 128;
+/// The process may grow by this many times the limit.
+const GROWTH_PER_LIMIT: u64 = 4;
+/// The growth that is allowed under any limit, since other threads allocate too.
+const MIN_GROWTH: u64 = 1 << 28;
 
 /// About what the registry needs to keep track of one row or one post.
 const OVERHEAD: usize = 96;
@@ -58,13 +68,15 @@ pub(crate) struct Meter {
     worked: u64,
     /// Found once the chain has passed the limit, since it takes a look at every table.
     allowance: Option<u64>,
+    memory: MemoryWatch,
 }
 
 impl Meter {
     #[inline]
     pub(crate) fn start(state: &State) -> Self {
         let (queue_mark, work_mark) = (state.queue.end(), state.budget.work.get());
-        Self { queue_mark, work_mark, appended: 0, worked: 0, allowance: None }
+        let memory = MemoryWatch::default();
+        Self { queue_mark, work_mark, appended: 0, worked: 0, allowance: None, memory }
     }
 
     /// Leaves out the appends since the last reading.
@@ -80,9 +92,9 @@ impl Meter {
     /// Adds all work since the last reading. Returns the table of the last append in it.
     pub(crate) fn read(&mut self, state: &State) -> Option<usize> {
         let mut last = None;
-        state.queue.each_append_from(self.queue_mark, |table| {
-            self.appended += u64::from(state.tables[table].weight);
-            last = Some(table);
+        state.queue.each_append_from(self.queue_mark, |row| {
+            self.appended += u64::from(state.tables[row.table()].weight);
+            last = Some(row.table());
         });
         self.worked += state.budget.work.get().wrapping_sub(self.work_mark);
         self.skip_appends(state);
@@ -90,10 +102,14 @@ impl Meter {
         last
     }
 
-    pub(crate) fn is_exhausted(&mut self, state: &State) -> bool {
-        let Some(excess) = (self.appended + self.worked).checked_sub(state.budget.limit) else {
-            return false;
-        };
+    /// `links` is the length of the chain so far.
+    pub(crate) fn is_exhausted(&mut self, state: &State, links: u8) -> bool {
+        let limit = state.budget.limit;
+        let most_growth = limit.saturating_mul(GROWTH_PER_LIMIT).max(MIN_GROWTH);
+        let growth = if links > UNWATCHED_LINKS { self.memory.growth() } else { None };
+        let excess_growth = growth.and_then(|growth| growth.checked_sub(most_growth));
+        let excess_work = (self.appended + self.worked).checked_sub(limit);
+        let Some(excess) = excess_work.max(excess_growth) else { return false };
         let allowance = || state.weight_of_rows().saturating_sub(self.appended) * ALLOWANCE_PER_ROW;
         excess > *self.allowance.get_or_insert_with(allowance)
     }
@@ -104,8 +120,8 @@ impl State {
     fn weight_of_rows(&self) -> u64 {
         let of_tables = self.tables.iter().map(|it| it.len() as u64 * u64::from(it.weight));
         let mut weight = of_tables.sum();
-        self.queue.each_append_from(self.queue.start(), |table| {
-            weight += u64::from(self.tables[table].weight);
+        self.queue.each_append_from(self.queue.start(), |row| {
+            weight += u64::from(self.tables[row.table()].weight);
         });
         weight
     }
