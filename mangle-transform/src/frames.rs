@@ -118,6 +118,8 @@ pub(crate) struct Frames<T: Transform> {
     pub(crate) rewritten: RowMap<[T; 2]>,
     /// During a look: for deep rows with no transform, whether an ancestor has one.
     pub(crate) is_covered: RowMap<bool>,
+    /// The rows that `ignore_parent` has cut loose since the last look.
+    pub(crate) loose: RowMap<()>,
 }
 
 impl<T: Transform> Frames<T> {

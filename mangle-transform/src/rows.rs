@@ -35,6 +35,7 @@ fn follow_rows<T: Transform, R: Schema>(mut world: World<R>, confirms: bool) {
     }
     PlacedRows::<T>::lend(&mut world, |world, placed| {
         placed.doubt_all();
+        placed.frames.get_mut().loose.clear();
         let has_transform = |row| world.peek::<Own<T>>(row).is_some();
         let tops = world.parents().filter(|&row| has_transform(row));
         let is_covered = &mut placed.frames.get_mut().is_covered;
@@ -83,15 +84,22 @@ pub(crate) fn release_copies<T: Transform, R: Schema>(mut world: World<R>) {
 /// Places a row and its descendants as if it had no parent, until the plugin looks again. If that
 /// moves any, it returns `true`, and their parts need to follow their owners again.
 ///
-/// This is for plugins that place rows by a rule of their own, as drawing does on the screen.
+/// This is for plugins that place rows by a rule of their own, as drawing does on the screen. A
+/// descendant that already ignores its parent is passed over with its own descendants, so calls for
+/// nested rows take linear time if the deepest come first.
 pub fn ignore_parent<T: Transform, R: Schema>(world: &mut World<R>, row: AnyHandle) -> bool {
     PlacedRows::<T>::lend(world, |world, placed| {
-        let is_placed = placed.contains(row);
-        placed.waiting.extend(is_placed.then_some((row, None)));
-        while let Some((row, above)) = placed.waiting.pop() {
-            place_family(world, row, above, false, placed);
+        if !placed.contains(row) {
+            return false;
         }
-        is_placed
+        place_family::<T, R>(world, row, None, false, placed);
+        while let Some((row, above)) = placed.waiting.pop() {
+            if placed.frames.get_mut().loose.get(row).is_none() {
+                place_family(world, row, above, false, placed);
+            }
+        }
+        placed.frames.get_mut().loose.insert(row, ());
+        true
     })
 }
 

@@ -81,6 +81,32 @@ fn the_nearest_row_on_screen_places_its_descendants() {
     assert_eq!(put(blue, Anchor::CENTER)[2..], [(0.0, 5.0), (3.0, 5.0)].map(Some));
 }
 
+/// It would take many minutes if it were quadratic.
+#[test]
+fn a_deep_line_of_hidden_rows_on_screen_is_drawn_in_linear_time() {
+    const LENGTH: usize = 60_000;
+    for is_top_first in [true, false] {
+        let mut registry = game();
+        let mut rows: Vec<_> = (0..LENGTH).map(|_| registry.add(dot(RED, 1.0, 0.0, []))).collect();
+        if !is_top_first {
+            rows.reverse();
+        }
+        rows.windows(2).for_each(|pair| registry.set_parent(pair[1], pair[0]).unwrap());
+        for (depth, &row) in rows.iter().enumerate() {
+            let row = registry.get_mut(row).unwrap();
+            *row.on_screen = (depth % 2 == 0).then_some(OnScreen(Anchor::CENTER));
+            *row.hidden = (depth >= 100 && depth % 3 == 1).then_some(Hidden);
+        }
+        let mut runner = start(&mut registry);
+        frame(&mut runner);
+        assert_eq!(canvas(&mut runner).stats().quads, 100);
+        for (depth, &row) in rows.iter().enumerate() {
+            let transform = runner.registry_mut().peek::<&Transform2d>(row).unwrap();
+            assert_eq!(transform.world_position().x, (1 + depth % 2) as f32);
+        }
+    }
+}
+
 #[test]
 fn a_camera_follows_its_parent_even_when_that_is_hidden() {
     let mut registry = game();
