@@ -41,7 +41,9 @@ pub struct Ship {
 }
 
 #[derive(::mangle_core::Mangle)]
-struct Session(u32);
+struct Session {
+    total: u32,
+}
 
 /// A signature.
 #[derive(::mangle_core::Signature)]
@@ -88,9 +90,9 @@ struct Game;
 
 /// Plays a frame.
 pub fn play() {
-    let mut registry = ::mangle_core::Registry::<Game>::new(Session(0));
+    let mut registry = ::mangle_core::Registry::<Game>::new(Session { total: 0 });
     let body = Body { health: Health(1), parts: [Mount::Empty, Mount::Armed(Health(5))] };
     let ship = registry.add(Ship { body, last: 10, hostile: ::std::option::Option::Some(Hostile) });
     registry.process(0.1).unwrap();
-    ::std::assert_eq!((registry.get(ship).unwrap().body.health.0, registry.extra().0), (12, 2));
+    ::std::assert_eq!((registry.get(ship).unwrap().body.health.0, registry.extra().total), (12, 2));
 }

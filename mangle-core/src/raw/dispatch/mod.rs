@@ -1,20 +1,22 @@
-//! Runs systems: those of a stage, and the receivers of an event.
+//! Runs the systems of a stage, and any one system on its matches.
 
-use std::cell::Cell;
+mod deliver;
+
 use std::ops::Range;
 use std::time::Instant;
 
+#[cfg(feature = "scene")]
+pub(crate) use self::deliver::LOGGING;
 use super::call::Call;
 use super::cursor::Manner;
 use super::fused::{self, Fused};
 use super::kernel::OnTables;
 use super::table::Table;
 use super::unrolled;
-use crate::error::Overrun;
 use crate::matching::record::{Condition, Record};
 use crate::matching::schedule::Step;
 use crate::state::{OwnState, State};
-use crate::{AnyEvent, AnyHandle, BoxError, Error, MAX_EVENT_DEPTH, Schema, Stage, SystemResult};
+use crate::{BoxError, Error, Schema, Stage, SystemResult};
 
 /// How many rows row-local systems take turns on: few enough to stay in the first-level cache.
 pub(crate) const BLOCK_ROWS: usize = 512;
@@ -23,9 +25,6 @@ pub(crate) const BLOCK_ROWS: usize = 512;
 /// overlaps the work on this one.
 const CACHED_ROWS: usize = 1 << 17;
 const UNCACHED_BLOCK_ROWS: usize = 128;
-
-/// Set in the depth of events while they are logged, so that the test of the depth asks about both.
-pub(crate) const LOGGING: usize = 1 << (usize::BITS - 1);
 
 /// The right to run systems: while it exists, no field and no extra data is borrowed.
 #[derive(Clone, Copy)]
@@ -118,150 +117,6 @@ impl<'a> Dispatcher<'a> {
             .map_err(|error| failure(step, error))
     }
 
-    /// Runs every receiver of an event that doesn't travel.
-    #[inline]
-    pub(crate) fn deliver(self, event: &AnyEvent) -> Result<(), Error> {
-        self.deliver_among(event, self.state.schedule.receivers())
-    }
-
-    /// Runs only the receivers that name the event, and doesn't log it. If there are `rows`,
-    /// receivers with field entries keep to those.
-    pub(crate) fn notify(self, event: &AnyEvent, rows: Option<&[AnyHandle]>) -> Result<(), Error> {
-        let (state, call) = (self.state, &Call::new(self.state, Some(event)));
-        for step in state.schedule.receivers().iter().filter(|it| it.event == Some(event.id)) {
-            let Some(rows) = rows.filter(|_| step.record.traits.per_match) else {
-                self.run_receiver(step, || self.run_matches(call, step.record, None))?;
-                continue;
-            };
-            self.run_receiver(step, || {
-                let mut rows = rows.iter().filter_map(|row| state.locate(row.raw));
-                rows.try_for_each(|(table, row)| {
-                    self.run_table(call, step.record, table, row..row + 1)
-                })
-            })?;
-        }
-        Ok(())
-    }
-
-    /// `receivers` must be this registry's. Given as a constant, the search for the event's type is
-    /// done by the optimiser.
-    #[inline(always)]
-    pub(crate) fn deliver_among(
-        self,
-        event: &AnyEvent,
-        receivers: &'static [Step],
-    ) -> Result<(), Error> {
-        let id = event.id;
-        self.deliver_to(event, receivers.iter().filter(move |step| step.hears(id)))
-    }
-
-    /// `receivers` must be this registry's, and hear the event.
-    #[inline(always)]
-    pub(crate) fn deliver_to(
-        self,
-        event: &AnyEvent,
-        receivers: impl Iterator<Item = &'static Step>,
-    ) -> Result<(), Error> {
-        // The target is read before any call, or the optimiser forgets whether there is one.
-        let (state, target) = (self.state, event.target());
-        self.enter(event)?;
-        let row = match target.map(|handle| state.locate(handle.raw)) {
-            Some(None) => return Ok(()),
-            target => target.flatten(),
-        };
-        self.run_receivers(event, receivers, row)
-    }
-
-    /// Like [`deliver_among`](Self::deliver_among), for a target that is at this table and row.
-    #[inline(always)]
-    pub(super) fn deliver_at(
-        self,
-        event: &AnyEvent,
-        receivers: &'static [Step],
-        row: (usize, usize),
-    ) -> Result<(), Error> {
-        let id = event.id;
-        self.enter(event)?;
-        self.run_receivers(event, receivers.iter().filter(move |step| step.hears(id)), Some(row))
-    }
-
-    #[inline(always)]
-    fn run_receivers(
-        self,
-        event: &AnyEvent,
-        receivers: impl Iterator<Item = &'static Step>,
-        row: Option<(usize, usize)>,
-    ) -> Result<(), Error> {
-        let (state, call) = (self.state, Call::new(self.state, Some(event)));
-        for step in receivers {
-            match step.direct {
-                Some(loops) => self.run_direct(&call, step, loops, row)?,
-                None => {
-                    let _deeper = Deeper::new(&state.depth);
-                    self.run_step(&call, step, row)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs one of this registry's receivers, and leaves its posts in the frame.
-    #[inline(always)]
-    pub(super) fn run_leaving_posts(
-        self,
-        call: &Call<'_>,
-        step: &Step,
-        row: Option<(usize, usize)>,
-    ) -> Result<(), Error> {
-        match step.direct {
-            Some(loops) => self.run_direct(call, step, loops, row),
-            None => self.run_nested(step, || self.run_matches(call, step.record, row)),
-        }
-    }
-
-    /// `loops` are the step's `direct` ones.
-    #[inline(always)]
-    fn run_direct(
-        self,
-        call: &Call<'_>,
-        step: &Step,
-        [portable, wide]: [OnTables; 2],
-        row: Option<(usize, usize)>,
-    ) -> Result<(), Error> {
-        // SAFETY: see `run_rows`; a direct step's tables are all dense.
-        let outcome = unsafe {
-            match row {
-                None if self.state.width.is_wide() => wide(call, step.tables, 0, usize::MAX),
-                None => portable(call, step.tables, 0, usize::MAX),
-                Some((table, _)) if !step.record.plan.bindings[table].matches => Ok(()),
-                Some((table, row)) => portable(call, &[table as u16], row, row + 1),
-            }
-        };
-        outcome.map_err(|error| failure(step, error))
-    }
-
-    /// How many receivers are running, one inside another.
-    pub(super) fn depth(self) -> usize {
-        self.state.depth.get() & !LOGGING
-    }
-
-    /// Refuses an event that is one too deep, and logs it if events are logged.
-    #[inline(always)]
-    pub(super) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
-        let depth = self.state.depth.get();
-        if depth >= MAX_EVENT_DEPTH {
-            let is_too_deep = depth & !LOGGING == MAX_EVENT_DEPTH;
-            if is_too_deep && self.state.overrun.get().is_none() {
-                self.state.overrun.set(Some((event.type_name(), Overrun::Depth)));
-            }
-            #[cfg(feature = "scene")]
-            if depth & LOGGING != 0 {
-                self.state.log_event(event.as_any(), event.type_name(), event.target());
-            }
-        }
-        self.check_overrun()
-    }
-
     /// Once events have passed a limit the whole call fails, even if a receiver ignores its error:
     /// going on could take exponential time.
     #[inline(always)]
@@ -285,27 +140,6 @@ impl<'a> Dispatcher<'a> {
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
         self.run_posting(step, || self.run_matches(call, step.record, row))
-    }
-
-    /// Runs a receiver on the matches that `run` picks.
-    pub(super) fn run_receiver(
-        self,
-        step: &Step,
-        run: impl FnOnce() -> SystemResult,
-    ) -> Result<(), Error> {
-        let _deeper = Deeper::new(&self.state.depth);
-        self.run_posting(step, run)
-    }
-
-    /// Like [`run_receiver`](Self::run_receiver), and leaves its posts in the frame.
-    #[inline(always)]
-    pub(super) fn run_nested(
-        self,
-        step: &Step,
-        run: impl FnOnce() -> SystemResult,
-    ) -> Result<(), Error> {
-        let _deeper = Deeper::new(&self.state.depth);
-        self.run_if_open(step, run)
     }
 
     #[inline(always)]
@@ -557,20 +391,4 @@ fn failure(step: &Step, error: BoxError) -> Error {
 #[inline(always)]
 fn infallible(outcome: SystemResult) {
     assert!(outcome.is_ok(), "row-local and parallel systems return nothing");
-}
-
-/// Counts one level of nested events, until it is dropped.
-struct Deeper<'a>(&'a Cell<usize>);
-
-impl<'a> Deeper<'a> {
-    fn new(depth: &'a Cell<usize>) -> Self {
-        depth.set(depth.get() + 1);
-        Self(depth)
-    }
-}
-
-impl Drop for Deeper<'_> {
-    fn drop(&mut self) {
-        self.0.set(self.0.get() - 1);
-    }
 }
