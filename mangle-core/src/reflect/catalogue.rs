@@ -53,13 +53,21 @@ impl Catalogue {
         let extras = extras.map(|(index, (kept, declared))| {
             Listed::new(kept, state.model.extra_shape(index), codecs(declared.description.get()))
         });
+        let kept = state.row_types().into_iter().chain(state.extra_types());
+        let mut derived: Vec<_> = kept.map(|it| (it.abilities.type_name)()).collect();
+        for table in &state.tables {
+            add_derived_fields(table.stored.description.get(), &mut derived);
+        }
+        for declared in state.declared_extras() {
+            add_derived_fields(declared.description.get(), &mut derived);
+        }
         let ids = state.saved_events().into_iter().map(|(id, _)| id);
         Self {
             rows: rows.collect(),
             kept: state.row_types(),
             extras: extras.collect(),
             events: ids.zip(state.event_types()).collect(),
-            layouts: RefCell::default(),
+            layouts: RefCell::new(Layouts::new(derived.into_iter())),
         }
     }
 
@@ -96,6 +104,19 @@ fn codecs(description: &Description) -> Vec<Reached> {
         inner.into_iter().map(|(path, codec)| ([vec![member.name], path].concat(), codec))
     });
     each.collect()
+}
+
+/// Adds the type names of the fields that match as their own type.
+fn add_derived_fields(description: &Description, names: &mut Vec<&'static str>) {
+    let Form::Struct { members, .. } = description.form else { return };
+    for member in members {
+        if let (Mode::Own | Mode::Compose, Some(inner)) = (member.mode, member.description) {
+            names.push((member.type_name)());
+            if matches!(member.mode, Mode::Compose) {
+                add_derived_fields(inner.get(), names);
+            }
+        }
+    }
 }
 
 impl Listed {

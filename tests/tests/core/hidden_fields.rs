@@ -1,11 +1,15 @@
 //! A write by name keeps what serde skips.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::ops::{Range, RangeFrom};
 
 use mangle_core::Value;
 use mangle_core::prelude::*;
+use ron::ser::PrettyConfig;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Nav {
@@ -54,12 +58,14 @@ enum Adjacent {
         #[serde(skip)]
         seen: String,
     },
+    Go(Nav),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Flat {
     #[serde(flatten)]
     nav: Nav,
+    own: u32,
     #[serde(skip)]
     mark: u8,
 }
@@ -97,6 +103,17 @@ struct OneWay {
 struct Tuple(u32, #[serde(skip)] u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Generic<T>(Result<T, ()>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Checked {
+    #[serde(deserialize_with = "u32::deserialize")]
+    level: u32,
+    #[serde(skip)]
+    mark: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct All {
     nav: Nav,
     maybe: Option<Box<Nav>>,
@@ -107,7 +124,9 @@ struct All {
     sorted: BTreeMap<u8, Vec<Nav>>,
     plans: Vec<Plan>,
     tagged: Option<Tagged>,
-    adjacent: Adjacent,
+    adjacent: [Adjacent; 2],
+    generic: Generic<Nav>,
+    checked: Checked,
     flat: Flat,
     square: Square,
     one_way: OneWay,
@@ -127,8 +146,10 @@ fn all() -> All {
         sorted: [(1, vec![nav(20)])].into(),
         plans: vec![Plan::Go(nav(21)), Plan::Chase { range: 1, secret: 1, seen: seen() }],
         tagged: Some(Tagged::Guard { range: 1, seen: seen() }),
-        adjacent: Adjacent::Guard { range: 1, seen: seen() },
-        flat: Flat { nav: nav(22), mark: 3 },
+        adjacent: [Adjacent::Guard { range: 1, seen: seen() }, Adjacent::Go(nav(23))],
+        generic: Generic(Ok(nav(24))),
+        checked: Checked { level: 1, mark: 2 },
+        flat: Flat { nav: nav(22), own: 1, mark: 3 },
         square: Square { side: 2, area: 5 },
         one_way: OneWay { secret: 1, shown: 2, plain: 3 },
         name: "kept".to_owned(),
@@ -192,12 +213,17 @@ const EDITS: &[fn(&mut All, u32)] = &[
     },
     |all, _| all.tagged = Some(Tagged::Patrol { range: 1 }),
     |all, number| {
-        let Adjacent::Guard { range, .. } = &mut all.adjacent;
-        *range = number;
+        for adjacent in &mut all.adjacent {
+            let (Adjacent::Guard { range: it, .. } | Adjacent::Go(Nav { speed: it, .. })) =
+                adjacent;
+            *it = number;
+        }
     },
-    |all, number| all.flat.nav.speed = number,
+    |all, number| all.flat.own = number,
     |all, number| all.square = Side { side: number % 1000 + 3 }.into(),
     |all, _| all.one_way.plain ^= 1,
+    |all, number| all.generic.0.iter_mut().for_each(|nav| nav.speed = number),
+    |all, number| all.checked.level = number,
 ];
 
 #[test]
@@ -245,4 +271,229 @@ fn a_whole_struct_of_extra_data_keeps_its_hidden_fields() {
     let write = |mut world: World<Game>| world.reflect().set_extra("Session", &value);
     registry.with_world(write).unwrap().unwrap();
     assert_eq!((registry.extra().score, &registry.extra().log[..]), (2, &[4][..]));
+}
+
+/// Defines `after`, which writes `new` over `old` in a field of the given type.
+macro_rules! field_of {
+    ($type:ty) => {
+        #[derive(Mangle)]
+        struct Holder {
+            field: $type,
+        }
+
+        #[derive(Schema)]
+        #[mangle(types(Holder))]
+        struct Holders;
+
+        fn after(old: $type, new: &impl Serialize) -> $type {
+            let (mut registry, value) = (Registry::<Holders>::default(), Value::of(new).unwrap());
+            let row = registry.add(Holder { field: old });
+            let write = |mut world: World<Holders>| world.reflect().set_field(row, "field", &value);
+            registry.with_world(write).unwrap().unwrap();
+            registry.remove(row).unwrap().field
+        }
+    };
+}
+
+fn square(side: u32) -> Square {
+    Side { side }.into()
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Flattened {
+    #[serde(flatten)]
+    square: Square,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct With {
+    #[serde(serialize_with = "Square::serialize")]
+    square: Square,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind")]
+enum Internal {
+    Square(Square),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "value")]
+enum VariantWith {
+    #[serde(serialize_with = "Square::serialize")]
+    Square(Square),
+}
+
+/// Shows the inside of its field as if that were its own.
+#[derive(Debug, PartialEq, Deserialize)]
+struct Delegating(Square);
+
+impl Serialize for Delegating {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(to)
+    }
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(tag = "kind")]
+enum ByHand {
+    Square(Square),
+}
+
+impl Serialize for ByHand {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (Self::Square(square), mut fields) = (self, to.serialize_struct("ByHand", 2)?);
+        fields.serialize_field("kind", "Square")?;
+        fields.serialize_field("side", &square.side)?;
+        fields.end()
+    }
+}
+
+#[test]
+fn nothing_is_written_inside_a_field_that_keeps_an_invariant() {
+    type Ways = (Flattened, With, Internal, VariantWith, Delegating, ByHand);
+    field_of!(Ways);
+    let ways = |side| {
+        (
+            Flattened { square: square(side) },
+            With { square: square(side) },
+            Internal::Square(square(side)),
+            VariantWith::Square(square(side)),
+            Delegating(square(side)),
+            ByHand::Square(square(side)),
+        )
+    };
+    assert_eq!(after(ways(2), &ways(3)), ways(3));
+}
+
+#[test]
+fn a_field_shown_with_another_type_than_it_is_read_with_is_not_written() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    #[serde(from = "u8")]
+    struct Doubled([u8; 2]);
+
+    impl From<u8> for Doubled {
+        fn from(byte: u8) -> Self {
+            Self([byte; 2])
+        }
+    }
+
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Outer {
+        byte: Doubled,
+    }
+
+    impl Serialize for Outer {
+        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            let mut fields = to.serialize_struct("Outer", 1)?;
+            fields.serialize_field("byte", &self.byte.0[0])?;
+            fields.end()
+        }
+    }
+
+    field_of!(Outer);
+    let outer = |byte: u8| Outer { byte: byte.into() };
+    assert_eq!(after(outer(1), &outer(2)), outer(2));
+}
+
+#[test]
+fn a_remote_derive_does_not_open_a_type() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(remote = "Self")]
+    struct Cached {
+        side: u32,
+        #[serde(skip)]
+        area: u32,
+    }
+
+    impl Serialize for Cached {
+        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            Self::serialize(self, to)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Cached {
+        fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+            Self::deserialize(from).map(|Self { side, .. }| Self { side, area: side * side })
+        }
+    }
+
+    field_of!(Cached);
+    let new = Cached { side: 3, area: 9 };
+    assert_eq!(after(Cached { side: 2, area: 4 }, &new), new);
+}
+
+#[test]
+fn a_range_does_not_change_how_its_bounds_and_tuples_are_written() {
+    #[derive(Mangle)]
+    struct Ranged {
+        range: (Range<u8>, RangeFrom<Square>),
+        plain: ((u8, u8), Square),
+    }
+
+    #[derive(Schema)]
+    #[mangle(types(Ranged))]
+    struct Ranges;
+
+    let mut registry = Registry::<Ranges>::default();
+    let row = registry.add(Ranged { range: (0..1, square(1)..), plain: ((1, 1), square(1)) });
+    let plain = ((2, 2), square(2));
+    for (name, value) in [("range", Value::of(&(0..2, square(2)..))), ("plain", Value::of(&plain))]
+    {
+        let value = value.unwrap();
+        let write = |mut world: World<Ranges>| world.reflect().set_field(row, name, &value);
+        registry.with_world(write).unwrap().unwrap();
+    }
+    assert_eq!(registry.remove(row).unwrap().plain, plain);
+}
+
+#[test]
+fn a_type_of_another_library_is_kept_or_replaced_whole() {
+    field_of!(PrettyConfig);
+    // Only the old value borrows its text.
+    let old = || PrettyConfig::new().indentor("\t");
+    assert!(matches!(after(old(), &old()).indentor, Cow::Borrowed(_)));
+    assert!(matches!(after(old(), &old().depth_limit(1)).indentor, Cow::Owned(_)));
+}
+
+#[test]
+fn variants_that_share_a_name_share_no_fields() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[repr(u8)]
+    enum Order {
+        Go {
+            #[serde(default, skip_serializing_if = "String::is_empty")]
+            to: String,
+        },
+        #[serde(rename = "Go", skip_deserializing)]
+        Legacy {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            to: Option<u8>,
+        },
+    }
+
+    field_of!(Order);
+    let new = Order::Go { to: "home".to_owned() };
+    assert_eq!(after(Order::Legacy { to: None }, &new), new);
+}
+
+#[test]
+fn packed_and_zero_sized_values_are_written() {
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    #[repr(C, packed)]
+    struct Packed {
+        small: u8,
+        large: u64,
+    }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Empty {}
+
+    type Odd = (Packed, Vec<Empty>, Box<Empty>, Empty, Nav);
+    field_of!(Odd);
+    let odd = |small: u8| {
+        let empties = (0..small).map(|_| Empty {}).collect();
+        (Packed { small, large: small.into() }, empties, Box::new(Empty {}), Empty {}, nav(1))
+    };
+    assert_eq!(after(odd(2), &odd(3)), odd(3));
 }

@@ -77,6 +77,35 @@ enum Counted {
     One { tick: Tick },
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Picture {
+    Pixels { rows: [[u8; 8]; 8], scale: f32 },
+    Blank {},
+}
+
+static LEAVES: AtomicUsize = AtomicUsize::new(0);
+
+fn count_leaf<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
+    LEAVES.fetch_add(1, Relaxed);
+    <[u8; 2]>::deserialize(from).map(drop)
+}
+
+#[derive(Deserialize)]
+enum Tree {
+    Fork(Box<Tree>, Box<Tree>),
+    Leaf(Leaf),
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "kind")]
+enum Leaf {
+    At {
+        #[serde(deserialize_with = "count_leaf")]
+        at: (),
+    },
+}
+
 #[derive(Mangle, Deserialize)]
 struct Elf {
     #[serde(default)]
@@ -94,6 +123,8 @@ struct Orc {
     outline: Option<Outline>,
     open: Option<Open>,
     counted: Vec<Counted>,
+    picture: Option<Picture>,
+    tree: Option<Tree>,
     range: Range<f32>,
     wide_range: Range<f64>,
 }
@@ -159,6 +190,20 @@ fn a_long_list_is_checked_to_its_end_in_linear_time() {
     assert!(TICKS.load(Relaxed) < 5 * 1000, "{TICKS:?}");
     let error = load(&format!(r#"Orc(counted: [{items} (kind: "One", tick: 1, tock: 1)])"#));
     assert!(error.unwrap_err().contains("no field `tock`"));
+}
+
+#[test]
+fn a_tree_is_not_read_again_for_each_leaf() {
+    let leaf = r#"Leaf((kind: "At", at: [1, 2]))"#.to_owned();
+    let tree = (0..11).fold(leaf, |tree, _| format!("Fork({tree}, {tree})"));
+    assert_eq!(load(&format!("Orc(tree: {tree})")), Ok(()));
+    assert!(LEAVES.load(Relaxed) < 2048 * 1024, "{LEAVES:?}");
+}
+
+#[test]
+fn a_field_after_a_long_array_in_an_untagged_enum_is_accepted() {
+    let rows = "[0, 0, 0, 0, 0, 0, 0, 0],".repeat(8);
+    assert_eq!(load(&format!("Orc(picture: (rows: [{rows}], scale: 2))")), Ok(()));
 }
 
 #[test]

@@ -5,7 +5,8 @@
 
 use std::any::{TypeId, type_name};
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
-use std::ptr;
+use std::marker::PhantomData;
+use std::{mem, ptr};
 
 /// Gives a pointer to each item of a collection, in the order that it serializes them.
 ///
@@ -14,6 +15,13 @@ use std::ptr;
 /// The argument must be valid for writes, and point to the type that the function is listed for.
 type Open = unsafe fn(*mut u8) -> Vec<*mut u8>;
 
+/// Whether two values are of one variant. It is true of any two values of a struct.
+///
+/// # Safety
+///
+/// Both pointers must be valid for reads, and point to the type that the function is listed for.
+type IsSameVariant = unsafe fn([*mut u8; 2]) -> bool;
+
 #[derive(Clone, Copy)]
 pub(super) struct Contents {
     pub(super) open: Open,
@@ -21,24 +29,75 @@ pub(super) struct Contents {
     pub(super) size: usize,
 }
 
+/// A struct or enum whose `Deserialize` is derived.
+#[derive(Clone, Copy)]
+pub(super) struct Derived {
+    /// Without its path and parameters.
+    pub(super) name: &'static str,
+    /// The names that a struct reads, unless it has a flattened field.
+    pub(super) read: Option<&'static [&'static str]>,
+    pub(super) is_same_variant: IsSameVariant,
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Layout {
-    /// Its `Deserialize` is derived, or is serde's own. A struct has the names that it reads.
-    Inline(Option<&'static [&'static str]>),
+    /// An `Option`, `Result`, tuple or array.
+    Standard,
+    Derived(Derived),
+    /// An internally tagged enum, with its name as in [`Derived`].
+    Tagged(&'static str),
     Boxed(Contents),
     List(Contents),
     Map(Contents),
 }
 
+/// What a derived `Deserialize` reads for a field.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Declared {
+    As(TypeId),
+    /// The type is hidden by `deserialize_with`, or this is an adjacently tagged enum's content.
+    Wrapped,
+}
+
+/// A type, or a field of a type.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Subject {
+    type_id: TypeId,
+    /// Empty for the type itself.
+    field: Vec<u8>,
+}
+
+impl Subject {
+    pub(super) fn whole(type_id: TypeId) -> Self {
+        Self { type_id, field: Vec::new() }
+    }
+
+    /// A field goes by its name if it has one, and otherwise by its position.
+    pub(crate) fn field(owner: TypeId, variant: &str, name: Option<&[u8]>, index: usize) -> Self {
+        // Neither separator is valid UTF-8.
+        let field = match name {
+            Some(name) => [variant.as_bytes(), b"\xff", name].concat(),
+            None => [variant.as_bytes(), b"\xfe", &index.to_ne_bytes()].concat(),
+        };
+        Self { type_id: owner, field }
+    }
+
+    pub(super) fn is_field(&self) -> bool {
+        !self.field.is_empty()
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Layouts {
+    /// The crates, besides the engine's, whose types may be taken apart.
+    crates: HashSet<&'static str>,
     by_type: HashMap<TypeId, Layout>,
-    /// Internally tagged enums, which are seen only in the name of a visitor.
+    /// The paths of internally tagged enums, which are seen only in the name of a visitor. All
+    /// instances of a generic enum share one derive, so the parameters don't matter.
     tagged: HashSet<&'static str>,
-    /// The struct or enum, the name of a field that it declares, and that field's type.
-    fields: HashSet<(TypeId, String, TypeId)>,
-    /// The type of a whole value, and a type in it of which nothing could be learnt.
-    opaque: HashSet<(TypeId, TypeId)>,
+    fields: HashMap<Subject, Declared>,
+    /// The type of a whole value, and something in it of which nothing could be learnt.
+    opaque: HashSet<(TypeId, Subject)>,
 }
 
 /// The [`Contents`] of a `$collection` of `$item`s.
@@ -55,25 +114,69 @@ macro_rules! contents {
 }
 
 impl Layouts {
-    /// The visitor `V` is about to build a `T`.
-    pub(crate) fn note_visitor<V, T>(&mut self, fields: Option<&'static [&'static str]>) {
-        if builds_from_parts(type_name::<V>()) {
-            self.add((typeid::of::<T>(), fields), Layout::Inline);
-            self.add(contents!(T, |it: Box<T>| std::iter::once(&mut **it)), Layout::Boxed);
+    /// Takes the names of types that derive one of the engine's traits. Their crates are written
+    /// for the engine, and so for its rule that a write by name assigns to private fields.
+    pub(crate) fn new(type_names: impl Iterator<Item = &'static str>) -> Self {
+        Self { crates: type_names.filter_map(crate_of).collect(), ..Self::default() }
+    }
+
+    fn may_take_apart(&self, path: &str) -> bool {
+        crate_of(path).is_some_and(|name| name.starts_with("mangle_") || self.crates.contains(name))
+    }
+
+    /// The visitor `V` is about to build a `T`. Returns `T` if what `V` reads are its fields.
+    pub(crate) fn note_visitor<V, T>(
+        &mut self,
+        read: Option<&'static [&'static str]>,
+    ) -> Option<TypeId> {
+        let is_same_variant: IsSameVariant = |pointers| {
+            // SAFETY: promised by the caller of an `IsSameVariant`.
+            let [old, new] = pointers.map(|it| mem::discriminant(unsafe { &*it.cast::<T>() }));
+            old == new
+        };
+        let layout = self.classify(type_name::<V>(), type_name::<T>(), read, is_same_variant)?;
+        self.by_type.insert(typeid::of::<T>(), layout);
+        self.add(contents!(T, |it: Box<T>| std::iter::once(&mut **it)), Layout::Boxed);
+        matches!(layout, Layout::Derived(_)).then(typeid::of::<T>)
+    }
+
+    fn classify(
+        &self,
+        visitor: &'static str,
+        built: &'static str,
+        read: Option<&'static [&'static str]>,
+        is_same_variant: IsSameVariant,
+    ) -> Option<Layout> {
+        // By the type and not by the visitor: the visitors of ranges build tuples and bounds.
+        let standard = ["(", "[", "core::option::Option<", "core::result::Result<"];
+        if standard.iter().any(|start| built.starts_with(start)) {
+            return Some(Layout::Standard);
         }
+        let path = derived_for(visitor, "__Visitor")?;
+        (path == without_parameters(built) && self.may_take_apart(path))
+            .then(|| Layout::Derived(Derived { name: last_segment(path), read, is_same_variant }))
     }
 
     /// A visitor of this name has asked for any value.
     pub(crate) fn note_any(&mut self, visitor: &'static str) {
-        if let Some((_, tag)) = visitor.split_once("::TaggedContentVisitor<")
-            && let Some((_, name)) = tag.split_once(" for ")
+        if let Some((module, tag)) = visitor.split_once("::TaggedContentVisitor<")
+            && without_parameters(module) == module
+            && crate_of(module) == Some("serde")
+            && let Some(path) = derived_for(tag, "__Field")
+            && self.may_take_apart(path)
         {
-            self.tagged.insert(without_parameters(name));
+            self.tagged.insert(path);
         }
     }
 
-    pub(crate) fn note_field(&mut self, owner: TypeId, name: &str, field: TypeId) {
-        self.fields.insert((owner, name.to_owned(), field));
+    /// A derived visitor is about to read a `T` for a field, with the seed `S`.
+    pub(crate) fn note_field<S, T>(&mut self, field: Subject) {
+        if typeid::of::<T>() == field.type_id || type_name::<T>().contains("::__DeserializeWith") {
+            self.fields.insert(field, Declared::Wrapped);
+        } else if typeid::of::<S>() == typeid::of::<PhantomData<T>>() {
+            // Any other seed is serde's own, such as the one that buffers for `flatten`.
+            self.fields.insert(field, Declared::As(typeid::of::<T>()));
+        }
     }
 
     pub(crate) fn note_lists<T>(&mut self) {
@@ -86,39 +189,54 @@ impl Layouts {
         self.add(contents!(V, |it: BTreeMap<K, V>| it.values_mut()), Layout::Map);
     }
 
-    fn add<T>(&mut self, (type_id, details): (TypeId, T), layout: fn(T) -> Layout) {
-        self.by_type.insert(type_id, layout(details));
+    fn add(&mut self, (type_id, contents): (TypeId, Contents), layout: fn(Contents) -> Layout) {
+        self.by_type.insert(type_id, layout(contents));
     }
 
+    /// A collection shows its items as references, so `name` may be that of a reference.
     pub(super) fn get(&self, type_id: TypeId, name: &str) -> Option<Layout> {
-        let is_tagged = || self.tagged.contains(without_parameters(name.trim_start_matches('&')));
-        self.by_type.get(&type_id).copied().or_else(|| is_tagged().then_some(Layout::Inline(None)))
+        self.by_type.get(&type_id).copied().or_else(|| {
+            let path = self.tagged.get(without_parameters(name.trim_start_matches('&')))?;
+            Some(Layout::Tagged(last_segment(path)))
+        })
     }
 
-    pub(super) fn declares(&self, owner: TypeId, name: &str, field: TypeId) -> bool {
-        self.fields.contains(&(owner, name.to_owned(), field))
+    pub(super) fn declared(&self, field: &Subject) -> Option<Declared> {
+        self.fields.get(field).copied()
     }
 
-    pub(super) fn is_opaque(&self, root: TypeId, type_id: TypeId) -> bool {
-        self.opaque.contains(&(root, type_id))
+    pub(super) fn is_opaque(&self, within: &(TypeId, Subject)) -> bool {
+        self.opaque.contains(within)
     }
 
-    pub(super) fn set_opaque(&mut self, root: TypeId, type_id: TypeId) {
-        self.opaque.insert((root, type_id));
+    pub(super) fn set_opaque(&mut self, within: Vec<(TypeId, Subject)>) {
+        self.opaque.extend(within);
     }
 }
 
-/// Whether a visitor is derived, or is serde's own. Should these names ever change, every type
-/// becomes opaque, which is safe.
-fn builds_from_parts(visitor: &str) -> bool {
-    let is_derived =
-        visitor.contains("::de::Deserialize") && visitor.contains(">::deserialize::__Visitor");
-    is_derived
-        || ["serde::de::impls::", "serde_core::de::impls::"]
-            .iter()
-            .any(|it| visitor.starts_with(it))
+/// The path of the type in whose derived `Deserialize` the type `name` is declared as `item`.
+///
+/// That rules out `remote`, which derives an inherent function, and a visitor that wraps a derived
+/// one. Should serde or the compiler change these names, every type becomes opaque, which is safe.
+fn derived_for<'a>(name: &'a str, item: &str) -> Option<&'a str> {
+    let (module, rest) = name.split_once("::_::<impl ")?;
+    let (implemented, rest) = rest.split_once(" for ")?;
+    let (target, declared) = rest.split_once(">::deserialize::")?;
+    let traits = ["serde::de::Deserialize", "serde_core::de::Deserialize"];
+    (without_parameters(module) == module
+        && traits.contains(&without_parameters(implemented))
+        && without_parameters(declared) == item)
+        .then(|| without_parameters(target))
 }
 
 fn without_parameters(name: &str) -> &str {
     name.split(['<', '>']).next().unwrap_or(name)
+}
+
+fn crate_of(name: &str) -> Option<&str> {
+    Some(without_parameters(name).split_once("::")?.0)
+}
+
+fn last_segment(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
 }

@@ -3,6 +3,7 @@
 use std::any::{TypeId, type_name};
 use std::fmt::Error;
 use std::ops::Range;
+use std::panic::Location;
 
 use serde::ser::{self, Serialize};
 
@@ -27,8 +28,14 @@ pub(super) struct Part {
     /// Absent for an unsized value, and for a skipped field.
     pub(super) place: Option<Place>,
     pub(super) type_name: &'static str,
-    /// A field's name.
-    pub(super) name: &'static str,
+    /// The name that `Serialize` gave for a struct, or for the enum of a variant with fields.
+    pub(super) container: &'static str,
+    /// Empty unless it is an externally tagged enum.
+    pub(super) variant: &'static str,
+    /// The macro call that generated its `Serialize`. All calls in a macro's output have that one
+    /// location, whereas hand-written code begins and ends a struct at two. A map has none, since
+    /// the entries that `flatten` writes may come from any code.
+    pub(super) expansion: Option<&'static Location<'static>>,
     /// Whether `skip_serializing_if` has left it out.
     pub(super) is_skipped: bool,
     /// A field's name or an entry's key. Empty for any other part.
@@ -52,7 +59,7 @@ impl Survey {
     pub(crate) fn of<T: Serialize>(value: &T) -> Option<Self> {
         let mut survey =
             Self { bytes: Vec::new(), names: Vec::new(), open: vec![Part::default()], key: 0..0 };
-        survey.part("", value).ok()?;
+        survey.part(value).ok()?;
         survey.open = survey.open.pop()?.parts;
         Some(survey)
     }
@@ -63,6 +70,11 @@ impl Survey {
 
     pub(super) fn key(&self, part: &Part) -> &[u8] {
         &self.bytes[part.key.clone()]
+    }
+
+    /// A field's name, or an entry's key if that is a string.
+    pub(super) fn name(&self, part: &Part) -> Option<&[u8]> {
+        self.key(part).strip_prefix(b"S")?.get(size_of::<usize>()..)
     }
 
     pub(super) fn content(&self, part: &Part) -> &[u8] {
@@ -79,11 +91,11 @@ impl Survey {
         &self.bytes[part.content.start..end]
     }
 
-    fn part<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result {
+    fn part<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         let (address, size) = (std::ptr::from_ref(value).addr(), size_of_val(value));
         let is_sized = size_of::<&T>() == size_of::<usize>();
         let place = is_sized.then_some(Place { address, size, type_id: typeid::of::<T>() });
-        self.begin(Part { place, type_name: type_name::<T>(), name, ..Part::default() })?;
+        self.begin(Part { place, type_name: type_name::<T>(), ..Part::default() })?;
         value.serialize(&mut *self)?;
         self.finish()
     }
@@ -117,8 +129,27 @@ impl Survey {
         self.key = start..self.bytes.len();
     }
 
-    fn variant(&mut self, name: &str) -> &mut Self {
+    fn variant(&mut self, name: &'static str) -> &mut Self {
+        if let Some(part) = self.open.last_mut() {
+            part.variant = name;
+        }
         self.write(b'V', name.as_bytes())
+    }
+
+    /// Begins a struct or a tuple. [`Self::end_fields`] must follow.
+    #[track_caller]
+    fn begin_fields(&mut self, kind: u8, container: &'static str) -> Result<&mut Self> {
+        let part = self.open.last_mut().ok_or(Error)?;
+        (part.container, part.expansion) = (container, Some(Location::caller()));
+        Ok(self.write(kind, &[]))
+    }
+
+    #[track_caller]
+    fn end_fields(&mut self) -> Result {
+        let (part, caller) = (self.open.last_mut().ok_or(Error)?, Location::caller());
+        part.expansion = part.expansion.filter(|&begun| begun == caller);
+        self.write(b')', &[]);
+        Ok(())
     }
 }
 
@@ -175,7 +206,7 @@ impl ser::Serializer for &mut Survey {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        self.write(b's', &[]).part("", value)
+        self.write(b's', &[]).part(value)
     }
 
     fn serialize_unit(self) -> Result {
@@ -187,50 +218,67 @@ impl ser::Serializer for &mut Survey {
         self.serialize_unit()
     }
 
-    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Result {
+    fn serialize_unit_variant(self, _: &str, _: u32, variant: &'static str) -> Result {
         self.variant(variant).serialize_unit()
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result {
-        self.write(b'w', &[]).part("", value)
+        self.write(b'w', &[]).part(value)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &str,
         _: u32,
-        variant: &str,
+        variant: &'static str,
         value: &T,
     ) -> Result {
-        self.variant(variant).part("", value)
+        self.variant(variant).part(value)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Self> {
         Ok(self.write(b'(', &[]))
     }
 
+    #[track_caller]
     fn serialize_tuple(self, _: usize) -> Result<Self> {
-        self.serialize_seq(None)
+        self.begin_fields(b'(', "")
     }
 
-    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self> {
-        self.serialize_seq(None)
+    #[track_caller]
+    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Self> {
+        self.begin_fields(b'(', name)
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, variant: &str, _: usize) -> Result<Self> {
-        self.variant(variant).serialize_seq(None)
+    #[track_caller]
+    fn serialize_tuple_variant(
+        self,
+        name: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Self> {
+        self.variant(variant).begin_fields(b'(', name)
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Self> {
         Ok(self.write(b'{', &[]))
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Self> {
-        self.serialize_map(None)
+    #[track_caller]
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Self> {
+        self.begin_fields(b'{', name)
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, variant: &str, _: usize) -> Result<Self> {
-        self.variant(variant).serialize_map(None)
+    #[track_caller]
+    fn serialize_struct_variant(
+        self,
+        name: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Self> {
+        self.variant(variant).begin_fields(b'{', name)
     }
 }
 
@@ -242,16 +290,16 @@ macro_rules! compound {
 
             $($method)*
 
+            #[track_caller]
             fn end(self) -> Result {
-                self.write(b')', &[]);
-                Ok(())
+                self.end_fields()
             }
         }
     };
     ($trait:ident::$method:ident) => {
         compound!($trait {
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-                self.part("", value)
+                self.part(value)
             }
         });
     };
@@ -262,12 +310,12 @@ macro_rules! compound {
                 T: Serialize + ?Sized,
             {
                 self.write_name(name);
-                self.part(name, value)
+                self.part(value)
             }
 
             fn skip_field(&mut self, name: &'static str) -> Result {
                 self.write_name(name);
-                self.begin(Part { name, is_skipped: true, ..Part::default() })?;
+                self.begin(Part { is_skipped: true, ..Part::default() })?;
                 self.write(b'-', &[]).finish()
             }
         });
@@ -282,12 +330,12 @@ compound!(SerializeStruct with names);
 compound!(SerializeStructVariant with names);
 compound!(SerializeMap {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
-        self.part("", key)?;
+        self.part(key)?;
         self.key = self.open.last_mut().and_then(|map| map.parts.pop()).ok_or(Error)?.content;
         Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        self.part("", value)
+        self.part(value)
     }
 });

@@ -115,7 +115,13 @@ impl<'a> Audit<'a> {
         }
         let known = match map.fields {
             Some(fields) => fields.iter().map(|&field| field.to_owned()).collect(),
-            None => Vec::from_iter(respellings(name).find(|it| self.prober.reads(&focus, it))),
+            None if !self.prober.ignores(&[&self.focus[..], &[index + 1]].concat()) => {
+                return Ok(());
+            }
+            None => {
+                let guess = respellings(name).find(|it| self.prober.reads(&focus, it));
+                Vec::from_iter(guess.filter(|_| !self.prober.is_spent()))
+            }
         };
         Err(self.finding(key, Mistake::UnknownField { name: name.to_owned(), known }))
     }

@@ -13,9 +13,11 @@ use super::tape::{Tape, Visit};
 /// Not UTF-8, so not even a string takes it.
 const BAIT: &[u8] = b"\xffmangle";
 
-/// The values that may be replayed without pruning in one audit. This bounds the cost of the rare
-/// type that pruning breaks, which would otherwise be quadratic.
-const UNPRUNED_BUDGET: usize = 4_000_000;
+/// An audit may replay this many values, and [`BUDGET_PER_VALUE`] more for each in its input. The
+/// rest of the input is then accepted unchecked. A tree, or a type that pruning breaks, is replayed
+/// whole for each probe, which would otherwise be quadratic.
+const BUDGET: usize = 4_000_000;
+const BUDGET_PER_VALUE: usize = 256;
 
 /// What a type did with the bait.
 #[derive(Clone, Copy)]
@@ -78,13 +80,19 @@ pub(super) struct Prober<'a> {
     root: &'a Tape,
     examine: Examine,
     bait: Tape,
-    unpruned: Cell<usize>,
+    /// How many more values may be replayed.
+    budget: Cell<usize>,
 }
 
 impl<'a> Prober<'a> {
     pub(super) fn new(root: &'a Tape, examine: Examine) -> Self {
         let bait = Tape::scalar(Visit::Bytes(BAIT.to_vec()));
-        Self { root, examine, bait, unpruned: Cell::new(0) }
+        let budget = Cell::new(root.size.saturating_mul(BUDGET_PER_VALUE).saturating_add(BUDGET));
+        Self { root, examine, bait, budget }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.budget.get() == 0
     }
 
     /// Puts the bait in place of the value at `focus`.
@@ -100,25 +108,33 @@ impl<'a> Prober<'a> {
             || self.probe(focus, &[key, bait, key, bait, bait, bait]).has_looked
     }
 
+    /// Whether the whole input is read with no look at the value at `focus`. Pruning can make an
+    /// untagged enum take another variant, so a refusal must not rest on a pruned replay.
+    pub(super) fn ignores(&self, focus: &[usize]) -> bool {
+        let (is_read, reaction) = self.replay(focus, &[&self.bait], false);
+        is_read && !reaction.has_looked
+    }
+
     /// Where it can't tell, it says that the type has looked, so valid input is never refused.
     fn probe(&self, focus: &[usize], replacement: &[&Tape]) -> Reaction {
+        if self.is_spent() {
+            return Reaction { has_looked: true, wants_f32: None };
+        }
         let (is_read, reaction) = self.replay(focus, replacement, true);
         if is_read || reaction.has_looked {
             return reaction;
-        }
-        self.unpruned.update(|spent| spent.saturating_add(self.root.size));
-        if self.unpruned.get() > UNPRUNED_BUDGET {
-            return Reaction { has_looked: true, ..reaction };
         }
         let (is_read, reaction) = self.replay(focus, replacement, false);
         Reaction { has_looked: reaction.has_looked || !is_read, ..reaction }
     }
 
     fn replay(&self, focus: &[usize], replacement: &[&Tape], prunes: bool) -> (bool, Reaction) {
-        let settings = &Settings { replacement, prunes, layouts: None };
+        let settings = &Settings { replacement, prunes, ..Settings::default() };
         let tape = if focus.is_empty() { replacement[0] } else { self.root };
         let outer = REACTION.replace(Reaction::NONE);
         let read = || (self.examine)(Replay { tape, focus, settings });
-        (catch_unwind(AssertUnwindSafe(read)).unwrap_or(false), REACTION.replace(outer))
+        let is_read = catch_unwind(AssertUnwindSafe(read)).unwrap_or(false);
+        self.budget.update(|left| left.saturating_sub(settings.cost.get()));
+        (is_read, REACTION.replace(outer))
     }
 }

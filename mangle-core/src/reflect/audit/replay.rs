@@ -5,7 +5,7 @@
 //! the visitor methods that can answer it, which keeps the code for each type small.
 
 use std::any::TypeId;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::vec;
 
 use serde::de::{
@@ -15,7 +15,7 @@ use serde::de::{
 
 use super::probe::Refusal;
 use super::tape::{Tape, Visit};
-use crate::raw::graft::Layouts;
+use crate::raw::graft::{Layouts, Subject};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -32,6 +32,8 @@ pub(super) struct Settings<'a> {
     /// Whether to leave out most of each large collection, so that a probe costs little.
     pub(super) prunes: bool,
     pub(super) layouts: Option<&'a RefCell<Layouts>>,
+    /// How many values have been made ready to show.
+    pub(super) cost: Cell<usize>,
 }
 
 /// A deserializer of a recorded value.
@@ -48,6 +50,15 @@ impl<'a> Replay<'a> {
         if let Some(layouts) = self.settings.layouts {
             lesson(&mut layouts.borrow_mut());
         }
+    }
+
+    /// Returns the type that `V` builds, if its fields are to be noted.
+    fn note<'de, V: Visitor<'de>>(
+        self,
+        read: Option<&'static [&'static str]>,
+    ) -> Option<Owner<'a>> {
+        let type_id = self.settings.layouts?.borrow_mut().note_visitor::<V, V::Value>(read)?;
+        Some(Owner { type_id, variant: "" })
     }
 
     /// A list of up to `fixed_length` items may be a tuple, so it is never pruned.
@@ -79,7 +90,8 @@ impl<'a> Replay<'a> {
                 }
             }
         }
-        Inside { items: items.into_iter(), parent: self, owner: None, key: None }
+        settings.cost.update(|cost| cost + items.len());
+        Inside { items: items.into_iter(), parent: self, owner: None, key: None, index: 0 }
     }
 
     fn only_child(self) -> Result<Self> {
@@ -93,15 +105,23 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn show_seq<'de, V: Visitor<'de>>(self, fixed_length: usize, visitor: V) -> Result<V::Value> {
+    fn show_seq<'de, V: Visitor<'de>>(
+        self,
+        fixed_length: usize,
+        owner: Option<Owner<'a>>,
+        visitor: V,
+    ) -> Result<V::Value> {
         match self.tape.visit {
-            Visit::Seq => visitor.visit_seq(self.inside(fixed_length)),
+            Visit::Seq => visitor.visit_seq(Inside { owner, ..self.inside(fixed_length) }),
             _ => Err(self.mismatch(&visitor)),
         }
     }
 
-    fn show_map<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let owner = Some(typeid::of::<V::Value>());
+    fn show_map<'de, V: Visitor<'de>>(
+        self,
+        owner: Option<Owner<'a>>,
+        visitor: V,
+    ) -> Result<V::Value> {
         match self.tape.visit {
             Visit::Map => visitor.visit_map(Inside { owner, ..self.inside(0) }),
             _ => Err(self.mismatch(&visitor)),
@@ -134,7 +154,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
             Visit::Some => visitor.visit_some(self.only_child()?),
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
             Visit::Seq => visitor.visit_seq(self.inside(4)),
-            Visit::Map => self.show_map(visitor),
+            Visit::Map => self.show_map(None, visitor),
             Visit::Enum => visitor.visit_enum(self.inside(usize::MAX)),
         }
     }
@@ -152,7 +172,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.learn(|layouts| layouts.note_visitor::<V, V::Value>(None));
+        self.note::<V>(None);
         match self.tape.visit {
             Visit::None | Visit::Unit => visitor.visit_none(),
             Visit::Some => visitor.visit_some(self.only_child()?),
@@ -165,8 +185,12 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        self.learn(|layouts| layouts.note_visitor::<V, V::Value>(None));
+        let owner = self.note::<V>(None);
         match &self.tape.visit {
+            // A derived visitor takes a list too, and only then names the type of its field.
+            Visit::Newtype if owner.is_some() => {
+                visitor.visit_seq(Inside { owner, ..self.inside(usize::MAX) })
+            }
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
             // ron's `RawValue`.
             Visit::Str(text) => visitor.visit_str(text),
@@ -175,12 +199,11 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.show_seq(0, visitor)
+        self.show_seq(0, None, visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        self.learn(|layouts| layouts.note_visitor::<V, V::Value>(None));
-        self.show_seq(usize::MAX, visitor)
+        self.show_seq(usize::MAX, self.note::<V>(None), visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -193,8 +216,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.learn(|layouts| layouts.note_visitor::<V, V::Value>(None));
-        self.show_map(visitor)
+        self.show_map(self.note::<V>(None), visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -203,31 +225,46 @@ impl<'de> Deserializer<'de> for Replay<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.learn(|layouts| layouts.note_visitor::<V, V::Value>(Some(fields)));
-        self.show_map(visitor)
+        self.show_map(self.note::<V>(Some(fields)), visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], to: V) -> Result<V::Value> {
-        self.learn(|layouts| layouts.note_visitor::<V, V::Value>(None));
+        let owner = self.note::<V>(None);
         match self.tape.visit {
-            Visit::Enum => to.visit_enum(self.inside(usize::MAX)),
+            Visit::Enum => to.visit_enum(Inside { owner, ..self.inside(usize::MAX) }),
             _ => Err(self.mismatch(&to)),
         }
     }
+}
+
+/// The struct or variant that a derived visitor is building.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    type_id: TypeId,
+    variant: &'a str,
 }
 
 /// The children of a list, map or enum that are yet to be shown.
 struct Inside<'a> {
     items: vec::IntoIter<Replay<'a>>,
     parent: Replay<'a>,
-    /// For a map, the type that is being built, and the latest key.
-    owner: Option<TypeId>,
+    owner: Option<Owner<'a>>,
+    /// The name, if any, and the position of the next field.
     key: Option<&'a str>,
+    index: usize,
 }
 
 impl<'a> Inside<'a> {
     fn next(&mut self) -> Result<Replay<'a>> {
         self.items.next().ok_or(Refusal)
+    }
+
+    fn note_field<S, T>(&mut self) {
+        if let Some(Owner { type_id, variant }) = self.owner {
+            let field = Subject::field(type_id, variant, self.key.map(str::as_bytes), self.index);
+            self.parent.learn(|layouts| layouts.note_field::<S, T>(field));
+            self.index += 1;
+        }
     }
 }
 
@@ -237,6 +274,7 @@ impl<'de> SeqAccess<'de> for Inside<'_> {
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         self.parent.learn(Layouts::note_lists::<S::Value>);
         let Some(item) = self.items.next() else { return Ok(None) };
+        self.note_field::<S, S::Value>();
         seed.deserialize(item).map(Some)
     }
 }
@@ -251,10 +289,7 @@ impl<'de> MapAccess<'de> for Inside<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        if let (Some(owner), Some(name), Some(_)) = (self.owner, self.key, self.parent.tape.fields)
-        {
-            self.parent.learn(|layouts| layouts.note_field(owner, name, typeid::of::<S::Value>()));
-        }
+        self.note_field::<S, S::Value>();
         seed.deserialize(self.next()?)
     }
 
@@ -274,7 +309,10 @@ impl<'de> EnumAccess<'de> for Inside<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(self.next()?)?, self))
+        let name = self.next()?;
+        self.owner =
+            self.owner.zip(name.tape.as_str()).map(|(it, variant)| Owner { variant, ..it });
+        Ok((seed.deserialize(name)?, self))
     }
 }
 
@@ -286,14 +324,15 @@ impl<'de> VariantAccess<'de> for Inside<'_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value> {
+        self.note_field::<S, S::Value>();
         seed.deserialize(self.next()?)
     }
 
     fn tuple_variant<V: Visitor<'de>>(mut self, _: usize, visitor: V) -> Result<V::Value> {
-        self.next()?.show_seq(usize::MAX, visitor)
+        self.next()?.show_seq(usize::MAX, self.owner, visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(mut self, _: &[&str], visitor: V) -> Result<V::Value> {
-        self.next()?.show_map(visitor)
+        self.next()?.show_map(self.owner, visitor)
     }
 }
