@@ -288,7 +288,10 @@ impl Simulation {
             // rapier limits spin for the sake of corners, which a wheel doesn't have.
             let is_round = |&collider: &ColliderHandle| {
                 let shape = engine.colliders[collider].shape();
-                shape.as_ball().is_some() || either!(false, shape.as_cylinder().is_some())
+                either!(
+                    shape.as_ball().is_some(),
+                    shape.as_ball().is_some() || shape.as_cylinder().is_some()
+                )
             };
             if body.colliders().iter().all(is_round) {
                 body.set_allow_fast_rotation(true);

@@ -10,7 +10,6 @@ pub(crate) use self::deliver::LOGGING;
 use super::call::Call;
 use super::cursor::Manner;
 use super::fused::{self, Fused};
-use super::kernel::OnTables;
 use super::table::Table;
 use super::unrolled;
 use crate::matching::record::{Condition, Record};

@@ -56,12 +56,13 @@ pub(crate) fn is_buffering(visitor: &dyn Expected) -> bool {
 }
 
 type Erased<'a, 'de> = &'a mut dyn erased_serde::Deserializer<'de>;
+type Built = Result<Box<dyn Any>, erased_serde::Error>;
 
 impl Tape {
     /// Records what `read` takes from `source`. `offset` gives the position of the latest scalar.
     pub(crate) fn record<'de>(
         source: Erased<'_, 'de>,
-        read: &dyn Fn(Erased<'_, 'de>) -> Result<Box<dyn Any>, erased_serde::Error>,
+        read: &dyn Fn(Erased<'_, 'de>) -> Built,
         offset: &dyn Fn() -> usize,
     ) -> Option<Self> {
         let recorder = Recorder { open: RefCell::new(vec![Self::default()]), offset };

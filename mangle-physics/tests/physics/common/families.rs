@@ -120,7 +120,7 @@ fn a_long_list_keeps_its_other_colliders_when_one_is_taken_out() {
     let mut game = new_game();
     let tile = |x: u32| slab(1.0 - (x % 2) as f32, 1.0).with_offset(xy(x as f32 * 2.0, 0.0));
     // Every other tile has no size, and would warn again if it were built again.
-    let colliders = (0..50).map(|x| tile(x));
+    let colliders = (0..50).map(tile);
     let level = game.add(Level { colliders: colliders.collect(), ..Level::default() });
     assert_eq!(crate::warnings::during(|| run(&mut game, 1)).len(), 25);
     game.get_mut(level).unwrap().colliders.remove(0);

@@ -32,7 +32,7 @@ pub(super) struct Form {
 
 impl Default for Form {
     fn default() -> Self {
-        Self { map: None, ..Tilemap::default().into() }
+        Tilemap::of(MapSource::default()).into()
     }
 }
 
