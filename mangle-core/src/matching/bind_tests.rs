@@ -1,6 +1,7 @@
 //! Tries the binder on every small structure and signature, which real types couldn't list.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use super::bind::{Binder, SEVERAL, UNBOUND};
 use super::label::{MASK_BITS, NO_KEY};
@@ -34,7 +35,11 @@ fn shape(items: &[Item], has_collision: bool) -> Shape {
     let mut field_of_bit = [UNBOUND; MASK_BITS];
     field_of_bit[(key % MASK_BITS as u64) as usize] =
         if items.len() > 1 || has_collision { SEVERAL } else { 0 };
-    Shape { fields: fields.collect::<Vec<_>>().leak(), field_of_bit, ..Shape::NOTHING }
+    // A shape's fields are `'static`. While they are listed here, valgrind sees no leak.
+    static LEAKED: Mutex<Vec<&[Field]>> = Mutex::new(Vec::new());
+    let fields: &[Field] = fields.collect::<Vec<_>>().leak();
+    LEAKED.lock().unwrap().push(fields);
+    Shape { fields, field_of_bit, ..Shape::NOTHING }
 }
 
 #[derive(Clone, Debug, PartialEq)]
