@@ -331,7 +331,7 @@ fn save(game: &mut Registry<Game>) -> Save {
     ron::from_str(&ron::to_string(&game.save().unwrap()).unwrap()).unwrap()
 }
 
-const SEEDS: std::ops::Range<u64> = 0..4;
+const SEEDS: std::ops::Range<u64> = 4..8;
 
 #[test]
 fn the_game_uses_all_that_it_claims_to() {

@@ -34,7 +34,8 @@ pub(crate) fn keep_place<T: Transform, R: Schema>(
 ) {
     let row = cx.handle();
     PlacedRows::<T>::lend(&mut world, |world, placed| {
-        let from = placed.anchor(row).map_or(Origin::Remembered, |it| Origin::Known(Some(it)));
+        let anchor = placed.anchor(row);
+        let from = anchor.map_or(Origin::Remembered, |it| Origin::Known(Some(it)));
         let frames = placed.frames.get_mut();
         // Starting from the saved fields again, a parent that is back in its place changes no bit.
         if let (Some(&[saved, rewritten]), Some(own)) =
@@ -45,6 +46,17 @@ pub(crate) fn keep_place<T: Transform, R: Schema>(
         }
         if world.contains(row) && frames.keeps.get(row).is_none() {
             frames.keeps.insert(row, Keep { from, to: None });
+        }
+        // If the row's `world()` stays the same, its parts and descendants keep their saved owners.
+        // Newer ones would make the loaded game differ from the saved one until the next look.
+        let stays =
+            world.own::<T>(row).is_some_and(|own| anchor.is_none_or(|it| own.owner() == it));
+        if stays && frames.unmoved.get(row).is_none() {
+            for row in [row].into_iter().chain(world.descendants(row)) {
+                if !world.is_transient(row) {
+                    frames.unmoved.insert(row, world.parent(row));
+                }
+            }
         }
     });
 }

@@ -116,6 +116,10 @@ pub(crate) struct Frames<T: Transform> {
     /// as it was rewritten.
     #[cfg(feature = "scene")]
     pub(crate) rewritten: RowMap<[T; 2]>,
+    /// The saved rows that a load has left in place for the next `Relinked`, each with its parent.
+    pub(crate) unmoved: RowMap<Option<AnyHandle>>,
+    /// The `unmoved` of the current `Relinked`.
+    pub(crate) passed_over: RowMap<Option<AnyHandle>>,
     /// During a look: for deep rows with no transform, whether an ancestor has one.
     pub(crate) is_covered: RowMap<bool>,
     /// The rows that `ignore_parent` has cut loose since the last look.

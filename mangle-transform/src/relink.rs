@@ -27,13 +27,19 @@ pub(crate) fn place_relinked_rows<T: Transform, R: Schema>(
         frames.bare.clear();
         frames.bare_moves.clear();
         std::mem::swap(&mut frames.bare_moves, &mut frames.part_moves);
+        frames.passed_over.clear();
+        std::mem::swap(&mut frames.passed_over, &mut frames.unmoved);
         // Fields are rewritten last, since the frames go by the old ones.
         let mut rewrites = Vec::new();
         for &row in relinked.rows() {
             let frames = placed.frames.get_mut();
             let frame = frames.around(world, row);
+            if frames.passed_over.get(row).is_some_and(|&parent| parent != world.parent(row)) {
+                frames.passed_over.remove(row);
+            }
             match world.own_mut::<T>(row) {
                 Some(_) if frame.keep.is_some() => rewrites.push((row, frame)),
+                Some(_) if frames.passed_over.get(row).is_some() => {}
                 Some(own) => frame.place(own),
                 None if frame.above.is_none() && frame.keep.is_none() => {}
                 None => _ = frames.bare.insert(row, frame),
@@ -82,10 +88,13 @@ pub(crate) fn place_relinked_parts<T: Transform>(
     row: AnyHandle,
     #[extra] placed: &mut PlacedRows<T>,
 ) {
-    if let Some(owner) = owner {
-        return transform.set_owner(owner.world());
-    }
     let frames = placed.frames.get_mut();
+    if let Some(owner) = owner {
+        if frames.passed_over.get(row).is_none() || frames.bare.get(row).is_some() {
+            transform.set_owner(owner.world());
+        }
+        return;
+    }
     frames.bare_moves.get(row).into_iter().flatten().for_each(|frame| frame.place(transform));
     frames.bare.get(row).unwrap_or(&Frame::WORLD).place(transform);
 }
