@@ -64,7 +64,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         print!("{:.0} |", megabytes("VmHWM:")?);
         return Ok(());
     }
-    println!("| Game | Before, MB | File, MB | Saving, peak MB | Loading, peak MB |");
+    println!("| Game | Running, MB | File, MB | Saving, peak MB | Loading, peak MB |");
     println!("| --- | ---: | ---: | ---: | ---: |");
     let folder = tempfile::tempdir()?;
     for (case, name) in CASES.iter().enumerate() {
