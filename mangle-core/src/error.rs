@@ -81,7 +81,7 @@ pub enum Error {
     /// A [`Value`](crate::Value) doesn't fit the event that it was to be.
     #[cfg(feature = "scene")]
     #[error(transparent)]
-    Value(#[from] crate::ValueError),
+    Value(#[from] crate::value::ValueError),
 
     /// A delayed event was posted that a save couldn't hold, in a game that can otherwise be saved.
     /// This is reported once for each type of event, when the frame of its first post ends.
@@ -115,7 +115,7 @@ pub(crate) enum Overrun {
 impl Error {
     #[inline]
     pub(crate) fn of_overrun(event: &'static str, overrun: Overrun) -> Self {
-        const { assert!(crate::MAX_EVENT_DEPTH == 128, "the message states the limit") };
+        const { assert!(crate::events::builtin::MAX_EVENT_DEPTH == 128, "the message states the limit") };
         let cause = match overrun {
             Overrun::Depth => {
                 "was sent more than 128 events deep: `emit` nests on the call stack, so use `post` \

@@ -50,53 +50,25 @@
 //! | `glam-all-types` | glam's 8-, 16- and 64-bit and pointer-sized vectors |
 
 #[macro_use]
-mod delays;
+mod model;
 #[macro_use]
-mod methods;
+mod events;
 #[macro_use]
-mod relations;
+mod api;
 
-mod any_registry;
-mod budget;
-mod changes;
 #[cfg(feature = "scene")]
-mod contents;
-mod context;
-mod detached;
+mod data;
 mod error;
-mod event;
 #[cfg(feature = "file")]
 pub mod file;
-mod filter;
-mod flush;
-mod handle;
 pub mod inspect;
 #[cfg(feature = "log")]
 pub mod log;
-mod matching;
-mod panics;
-#[cfg(feature = "parallel")]
-mod parallel;
-mod raw;
-#[cfg(feature = "scene")]
-mod reflect;
-mod registry;
-mod revision;
-#[cfg(feature = "scene")]
-mod save;
-#[cfg(feature = "scene")]
-mod scene;
-mod slots;
-mod stage;
-mod state;
-#[cfg(feature = "scene")]
-mod suggest;
-mod system;
-mod time;
-mod timing;
+mod plan;
+mod run;
+mod storage;
 #[cfg(feature = "scene")]
 mod value;
-mod world;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -105,43 +77,43 @@ pub mod __private;
 pub use mangle_derive::{Alias, Mangle, Schema, Signature, system};
 pub use {bumpalo, glam};
 
-pub use crate::any_registry::AnyRegistry;
+pub use crate::api::any_registry::AnyRegistry;
+pub use crate::api::context::{Context, Walk};
+pub use crate::api::filter::{Live, Part, Root, Without};
+pub use crate::api::iter::Iter;
+#[cfg(feature = "parallel")]
+pub use crate::api::parallel::ParallelContext;
+pub use crate::api::registry::{Explain, Registry};
+pub use crate::api::relations::{RelationError, Relatives, Relinked};
+pub use crate::api::signature::{ReadOnly, Signature};
+pub use crate::api::system::System;
+pub use crate::api::world::{Match, World};
 #[cfg(feature = "scene")]
-pub use crate::contents::{Reparented, Restored, Restoring, Snapshot};
-pub use crate::context::{Context, Walk};
-pub use crate::delays::PendingPost;
+pub use crate::data::contents::{Reparented, Restored, Restoring, Snapshot};
+#[cfg(feature = "scene")]
+pub use crate::data::reflect::Reflect;
+#[cfg(feature = "scene")]
+pub use crate::data::save::Save;
+#[cfg(feature = "scene")]
+pub use crate::data::scene::{FieldEdit, LoadedScene, Scene, SceneChange, SceneDraft, SceneEdit};
 pub use crate::error::{BoxError, Error, SystemResult};
 #[cfg(feature = "scene")]
-pub use crate::event::Saving;
-pub use crate::event::{Added, DEFAULT_CHAIN_LIMIT, Dropped, MAX_EVENT_DEPTH};
+pub use crate::events::builtin::Saving;
+pub use crate::events::builtin::{Added, DEFAULT_CHAIN_LIMIT, Dropped, MAX_EVENT_DEPTH};
+pub use crate::events::delays::PendingPost;
+pub use crate::events::posts::AnyEvent;
 #[cfg(feature = "file")]
 pub use crate::file::error::FileError;
-pub use crate::filter::{Live, Part, Root, Without};
-pub use crate::handle::{AnyHandle, Handle, WrongType};
-pub use crate::matching::shape::{Field, Shape};
-#[cfg(feature = "parallel")]
-pub use crate::parallel::ParallelContext;
-pub use crate::raw::identity::Identity;
-pub use crate::raw::iter::Iter;
-pub use crate::raw::posts::AnyEvent;
-pub use crate::raw::schema::{Schema, Stores};
-pub use crate::raw::signature::{ReadOnly, Signature};
-pub use crate::raw::structure::Structure;
-#[cfg(feature = "scene")]
-pub use crate::reflect::Reflect;
-pub use crate::registry::{Explain, Registry};
-pub use crate::relations::{RelationError, Relatives, Relinked};
-#[cfg(feature = "scene")]
-pub use crate::save::Save;
-#[cfg(feature = "scene")]
-pub use crate::scene::{FieldEdit, LoadedScene, Scene, SceneChange, SceneDraft, SceneEdit};
-pub use crate::stage::Stage;
-pub use crate::system::System;
-pub use crate::time::Delta;
-pub use crate::timing::Timing;
+pub use crate::model::identity::Identity;
+pub use crate::model::shape::{Field, Shape};
+pub use crate::model::structure::Structure;
+pub use crate::run::schema::{Schema, Stores};
+pub use crate::run::stage::Stage;
+pub use crate::run::time::Delta;
+pub use crate::run::timing::Timing;
+pub use crate::storage::handle::{AnyHandle, Handle, WrongType};
 #[cfg(feature = "scene")]
 pub use crate::value::{Value, ValueError, ValueForm, ValueType};
-pub use crate::world::{Match, World};
 
 /// What most games need: `use mangle_core::prelude::*;`.
 pub mod prelude {

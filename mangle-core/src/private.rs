@@ -11,41 +11,40 @@ pub use core::primitive::{bool, i128, u8, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
-pub use crate::changes::{Seen, Unwatchable, Watched};
-pub use crate::error::{Outcome, Returned, Settle};
-#[cfg(feature = "scene")]
-pub use crate::matching::abilities::Unable;
-pub use crate::matching::abilities::{Abilities, Codec, Unprobed};
-pub use crate::matching::compiled::{HasRoster, Sizes, record};
-pub use crate::matching::description::{
+pub use crate::api::parameter::{Entry, Extra, Heard, Owner, Parameter};
+pub use crate::api::signature::{ReadOnly, Signature, entry_admits, entry_get};
+pub use crate::error::{Outcome, Returned, Settle, SystemResult};
+pub use crate::model::access::Link;
+pub use crate::model::declaration::{Declaration, ExtraType, Model};
+pub use crate::model::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,
     Variant,
 };
-pub use crate::matching::graph::{Counts, Graph};
-pub use crate::matching::label::{Argument, Label};
-pub use crate::matching::model::{Declaration, ExtraType, Model};
-pub use crate::matching::record::{Condition, Gated, Roster, SystemInfo, When};
-pub use crate::matching::routes::Routes;
-pub use crate::matching::want::Want;
-pub use crate::raw::access::Link;
-pub use crate::raw::batch::{Batch, Lane};
-pub use crate::raw::identity::Wraps;
-pub use crate::raw::kernel::Kernel;
+pub use crate::model::graph::{Counts, Graph};
+pub use crate::model::identity::{Identity, Wraps};
+pub use crate::model::label::{Argument, Label};
+pub use crate::model::routes::Routes;
+pub use crate::model::shape::Shape;
+pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
+#[cfg(feature = "scene")]
+pub use crate::model::vtable::Unable;
+pub use crate::model::vtable::{Abilities, Codec, Unprobed};
+pub use crate::plan::query::Want;
+pub use crate::run::batch::{Batch, Lane};
+pub use crate::run::changes::{Seen, Unwatchable, Watched};
+pub use crate::run::compiled::{HasRoster, Sizes, record};
+pub use crate::run::kernel::Kernel;
+pub use crate::run::record::{Condition, Gated, Roster, SystemInfo, When};
+pub use crate::run::schema::{Decoy, Forwards, NoSchema, Open, Route, Schema, Stores};
+pub use crate::run::stage::Stage;
 #[cfg(feature = "parallel")]
-pub use crate::raw::parallel::{InParallel, threaded};
-pub use crate::raw::parameter::{Entry, Extra, Heard, Owner, Parameter};
-pub use crate::raw::schema::{Decoy, Forwards, NoSchema, Open, Route};
-pub use crate::raw::signature::{entry_admits, entry_get};
-pub use crate::raw::structure::{Columns, Composed, OrNothing, Split};
-pub use crate::raw::table::TableType;
+pub use crate::run::threads::{InParallel, threaded};
+pub use crate::storage::table::TableType;
 pub use crate::{__abilities as abilities, __codecs as codecs};
-pub use crate::{
-    Identity, ReadOnly, Schema, Shape, Signature, Stage, Stores, Structure, SystemResult,
-};
 
 /// The compile-time checks.
 pub mod check {
-    pub use crate::matching::check::{
+    pub use crate::plan::check::{
         composed, joined_types, listed_plugin, listed_system, listed_type, parameters,
     };
 }

@@ -4,11 +4,13 @@ use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use crate::matching::abilities::Codec;
-use crate::matching::label::without_paths;
-use crate::raw::dispatch::LOGGING;
-use crate::state::State;
-use crate::{AnyHandle, AnyRegistry, Value};
+use crate::api::any_registry::AnyRegistry;
+use crate::model::label::without_paths;
+use crate::model::vtable::Codec;
+use crate::run::dispatch::LOGGING;
+use crate::run::state::State;
+use crate::storage::handle::AnyHandle;
+use crate::value::Value;
 
 /// The last [`CAPACITY`](Self::CAPACITY) events, in the order they set out, heard or not.
 ///

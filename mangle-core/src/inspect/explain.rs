@@ -4,11 +4,11 @@ use std::fmt::{self, Display};
 
 use super::fit::{Binding, Fit};
 use super::planned::Planned;
-use crate::Shape;
-use crate::matching::extra::ExtraPlace;
-use crate::matching::model::Model;
-use crate::matching::record::Roster;
-use crate::matching::want::Role;
+use crate::model::declaration::Model;
+use crate::model::shape::Shape;
+use crate::plan::extra::ExtraPlace;
+use crate::plan::query::Role;
+use crate::run::record::Roster;
 
 pub(crate) struct Explanation {
     pub(crate) model: &'static Model,

@@ -1,7 +1,7 @@
 //! How each field of a structure takes part in matching.
 
-use crate::Field;
-use crate::raw::node::Node;
+use crate::model::shape::Field;
+use crate::run::parts::node::Node;
 
 /// One field of a [`Specimen`](super::Specimen).
 #[derive(Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::matching::miss::Miss;
-use crate::matching::sentence::Sentence;
-use crate::matching::want::{Role, Want};
-use crate::{Field, Shape};
+use crate::model::const_string::Sentence;
+use crate::model::shape::{Field, Shape};
+use crate::plan::miss::Miss;
+use crate::plan::query::{Role, Want};
 
 /// How one system fits one structure.
 #[derive(Clone, Debug)]

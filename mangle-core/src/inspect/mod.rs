@@ -38,8 +38,9 @@ pub use self::fields::{FieldReport, Flag};
 pub use self::fit::{Binding, Fit, Mismatch, MismatchKind, Source};
 pub use self::specimen::Specimen;
 pub use self::systems::SystemReport;
-pub use crate::matching::label::without_paths;
-use crate::{AnyHandle, AnyRegistry};
+use crate::api::any_registry::AnyRegistry;
+pub use crate::model::label::without_paths;
+use crate::storage::handle::AnyHandle;
 
 impl AnyRegistry {
     /// Every row, type by type.

@@ -1,12 +1,12 @@
 //! What the compiler decided for one system, with no registry at hand.
 
 use super::fit::{Binding, Fit, Mismatch};
-use crate::matching::bind::UNBOUND;
-use crate::matching::extra::ExtraPlace;
-use crate::matching::miss::Miss;
-use crate::matching::model::{Declaration, Model};
-use crate::matching::record::{Gated, Record, Roster};
-use crate::matching::want::{Query, Role, Want};
+use crate::model::declaration::{Declaration, Model};
+use crate::plan::bind::UNBOUND;
+use crate::plan::extra::ExtraPlace;
+use crate::plan::miss::Miss;
+use crate::plan::query::{Query, Role, Want};
+use crate::run::record::{Gated, Record, Roster};
 
 #[derive(Clone, Copy)]
 pub(super) struct Planned {

@@ -6,8 +6,10 @@ use super::fields::FieldReport;
 use super::fit::Fit;
 use super::systems::SystemReport;
 use super::trail::Trail;
-use crate::raw::node::Node;
-use crate::{AnyHandle, AnyRegistry, Shape};
+use crate::api::any_registry::AnyRegistry;
+use crate::model::shape::Shape;
+use crate::run::parts::node::Node;
+use crate::storage::handle::AnyHandle;
 
 /// A row or one of its owned parts, as systems see it. It is read in place, so its type needs none
 /// of serde's traits. See the [module](super) for an example.

@@ -7,11 +7,12 @@ use super::fit::{Binding, Fit};
 use super::planned::Planned;
 use super::specimen::Specimen;
 use super::trail::Trail;
-use crate::matching::label::without_paths;
-use crate::raw::lend::Reader;
-use crate::raw::node::Node;
-use crate::raw::schema::NoSchema;
-use crate::{AnyRegistry, Stage};
+use crate::api::any_registry::AnyRegistry;
+use crate::api::lend::Reader;
+use crate::model::label::without_paths;
+use crate::run::parts::node::Node;
+use crate::run::schema::NoSchema;
+use crate::run::stage::Stage;
 
 /// One system of a registry. See the [module](super) for an example.
 #[derive(Clone, Copy)]

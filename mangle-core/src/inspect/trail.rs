@@ -4,11 +4,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::fit::{Binding, Mismatch, MismatchKind};
 use super::planned::Planned;
-use crate::matching::bind::UNBOUND;
-use crate::matching::plan::owner_fields;
-use crate::matching::shape::Kind;
-use crate::matching::want::{Query, Role, Want};
-use crate::raw::node::Node;
+use crate::model::shape::Kind;
+use crate::plan::bind::UNBOUND;
+use crate::plan::planner::owner_fields;
+use crate::plan::query::{Query, Role, Want};
+use crate::run::parts::node::Node;
 
 /// Each value on the way, with how many of the ways from it have been taken. Never empty.
 #[derive(Clone)]

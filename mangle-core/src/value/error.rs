@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::suggest::nearest;
 use super::{Step, Value};
-use crate::suggest::nearest;
 
 /// A [`Value`] could not be made, or doesn't fit a type.
 ///

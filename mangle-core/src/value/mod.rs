@@ -1,17 +1,20 @@
 //! Any serde value as a tree that describes itself.
 
 mod access;
+pub(crate) mod audit;
 mod defaults;
 mod display;
 mod drift;
 mod error;
 mod finder;
+pub(crate) mod graft;
 mod kind;
 mod node;
 mod packed;
 mod path;
 mod reader;
 mod reading;
+pub(crate) mod suggest;
 mod unread;
 mod writer;
 
@@ -30,7 +33,7 @@ pub(crate) use self::packed::{Container, Packer, Store, Stored};
 pub(crate) use self::path::Step;
 pub(crate) use self::reading::{Filling, Reading};
 pub(crate) use self::unread::Heeded;
-use crate::AnyHandle;
+use crate::storage::handle::AnyHandle;
 
 /// Any serde value as a tree, for code that doesn't know its type.
 ///

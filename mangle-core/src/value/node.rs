@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::slice::Iter;
 
-use super::Value;
-use super::packed::{self, Cursor, Store, Stored};
-use crate::AnyHandle;
+use super::packed::{Cursor, Store, Stored};
+use super::{Value, packed};
+use crate::storage::handle::AnyHandle;
 
 /// A borrowed value.
 #[derive(Clone, Copy)]

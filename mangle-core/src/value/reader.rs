@@ -7,8 +7,8 @@ use serde::de::{self, DeserializeSeed, Expected, Visitor};
 use super::access::{Entries, Fields, Items, Variant};
 use super::path::Hop;
 use super::{Node, Reading, Step, Value, ValueError, View};
-use crate::AnyHandle;
-use crate::contents::HANDLE_TOKEN;
+use crate::data::contents::HANDLE_TOKEN;
+use crate::storage::handle::AnyHandle;
 
 pub(super) type Result<T> = std::result::Result<T, ValueError>;
 

@@ -1,8 +1,8 @@
 //! The search for a plain value that a type takes.
 
-use super::tracer::{self, Hop};
-use super::{ValueForm, ValueType};
-use crate::AnyHandle;
+use super::tracer::Hop;
+use super::{ValueForm, ValueType, tracer};
+use crate::storage::handle::AnyHandle;
 use crate::value::reader::Result;
 use crate::value::{Step, Value, ValueError};
 

@@ -3,10 +3,9 @@
 use serde::ser::{self, Serialize};
 
 use super::{Container, Open, Packer};
-use crate::contents::HANDLE_TOKEN;
-use crate::handle::RawHandle;
-use crate::value::{Node, View};
-use crate::{AnyHandle, Value, ValueError};
+use crate::data::contents::HANDLE_TOKEN;
+use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::value::{Node, Value, ValueError, View};
 
 type Result<T = ()> = std::result::Result<T, ValueError>;
 

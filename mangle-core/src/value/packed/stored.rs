@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Store, skip};
-use crate::Value;
-use crate::value::Node;
+use crate::value::{Node, Value};
 
 #[derive(Clone)]
 pub(crate) enum Stored {

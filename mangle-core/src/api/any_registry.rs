@@ -1,0 +1,214 @@
+//! A registry whatever its schema, and the work that waits for the end of a frame to have it.
+
+use std::fmt;
+
+use super::lend::{Reader, Writer};
+use super::world::World;
+use crate::error::{Error, SystemResult};
+use crate::model::declaration::Joined;
+use crate::model::shape::Shape;
+use crate::run::dispatch::Dispatcher;
+use crate::run::schema::{NoSchema, Schema};
+use crate::run::stage::Stage;
+use crate::run::state::State;
+use crate::run::time::Delta;
+use crate::storage::handle::AnyHandle;
+
+/// A [`Registry`](crate::Registry) of any schema, as a slice is an array of any length. Every
+/// registry dereferences to it.
+///
+/// No system is running while it is held, so it can do what a system can't: clear, load, save. A
+/// system asks for it with [`after_frame`](crate::Context::after_frame).
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Mangle)] struct Brick;
+/// struct Restart;
+///
+/// #[system]
+/// fn restart(#[event] _: &Restart, mut cx: Context<Game>) {
+///     cx.after_frame(|registry| {
+///         registry.clear();
+///         registry.with_world(|mut world: World<Game>| world.append_deferred(Brick))?;
+///         Ok(())
+///     });
+/// }
+/// # #[derive(Schema)] #[mangle(types(Brick), systems(restart))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.extend([Brick, Brick, Brick]);
+/// registry.emit(Restart)?;
+/// assert_eq!(registry.len::<Brick>(), 1);
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[repr(transparent)]
+pub struct AnyRegistry {
+    pub(crate) state: State,
+}
+
+impl AnyRegistry {
+    /// Drops every row, after all have heard [`Dropped`](crate::Dropped), and calls off all queued
+    /// work and delayed events. Every handle given out so far is dead. Extra data stays.
+    pub fn clear(&mut self) {
+        let state = &mut self.state;
+        state.begin();
+        for table in 0..state.tables.len() {
+            if state.tables[table].hears_dropped {
+                for row in 0..state.tables[table].len() {
+                    state.condemn(state.tables[table].handle(row));
+                }
+            }
+        }
+        state.clear();
+    }
+
+    /// Lends it as a system of the schema `P` would get it. Afterwards posts are delivered, and
+    /// queued work takes effect.
+    ///
+    /// # Errors
+    ///
+    /// `P` is neither the registry's schema nor one of its plugins, a receiver failed, or events
+    /// nest too deeply.
+    pub fn with_world<P: Schema, T>(
+        &mut self,
+        work: impl FnOnce(World<'_, P>) -> T,
+    ) -> Result<T, Error> {
+        let (host, asked) = (self.state.model.host, P::DECLARATION.label);
+        if !Joined::of(host).as_slice().iter().any(|schema| schema.label.id == asked.id) {
+            return Err(Error::WrongSchema { found: asked.name, expected: host.label.name });
+        }
+        self.state.begin_call()?;
+        let result = Writer::new(&mut self.state).posting(|writer| work(World::new(writer)))?;
+        self.state.flush().map(|()| result)
+    }
+
+    /// Runs every receiver of the event on every match. Then the work they queued takes effect.
+    ///
+    /// # Errors
+    ///
+    /// A receiver failed, or events nest too deeply.
+    pub fn emit<E: 'static>(&mut self, event: E) -> Result<(), Error> {
+        self.send(event, None)
+    }
+
+    /// Like [`emit`](Self::emit), for one row and what it owns.
+    ///
+    /// # Errors
+    ///
+    /// As for `emit`.
+    pub fn emit_to<E: 'static>(
+        &mut self,
+        handle: impl Into<AnyHandle>,
+        event: E,
+    ) -> Result<(), Error> {
+        self.send(event, Some(handle.into()))
+    }
+
+    /// Whether the shutdown has yet to begin.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.state.shutdown_left.len() == Stage::SHUTDOWN.len()
+    }
+
+    /// Takes back a call of [`exit`](crate::Context::exit), so that the game goes on. Returns whether
+    /// there was one. Once the shutdown has begun it is too late, and this returns `false`.
+    pub fn cancel_exit(&mut self) -> bool {
+        self.is_running() && self.state.exit_requested.take()
+    }
+
+    /// Whether a row is there.
+    pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
+        self.state.locate(handle.into().raw).is_some()
+    }
+
+    /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. For the default
+    /// handle it is `false`.
+    pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
+        self.state.is_transient_row(handle.into().raw)
+    }
+
+    /// Each registered type, plugins' too, with how many rows it has.
+    pub fn row_counts(&self) -> impl Iterator<Item = (&'static Shape, usize)> {
+        self.state.tables.iter().map(|table| (table.shape, table.len()))
+    }
+
+    /// See [`Registry::extra_of`](crate::Registry::extra_of).
+    pub fn extra_of<T: 'static>(&self) -> Option<&T> {
+        Reader::<NoSchema>::of(self).extra()
+    }
+
+    /// See [`Registry::extra_of_mut`](crate::Registry::extra_of_mut).
+    pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        Writer::<NoSchema>::new(&mut self.state).extra_mut()
+    }
+
+    relation_methods!('_, |this| this.state);
+    delay_methods!(|this| this.state);
+
+    fn send<E: 'static>(&mut self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
+        self.state.begin_call()?;
+        Writer::<NoSchema>::new(&mut self.state).emit(event, target)?;
+        self.state.flush()
+    }
+
+    /// Runs the init stages that haven't begun, but for the last `spared`.
+    #[inline(never)]
+    pub(crate) fn initialise(&mut self, delta: Delta, spared: usize) -> Result<(), Error> {
+        // Counted, because an errand may rewind to before them.
+        for _ in spared..self.state.init_left.len() {
+            let Some(&stage) = self.state.init_left.split_off_first() else { break };
+            self.state.delta = delta;
+            Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
+            self.state.end_stage()?;
+            self.run_errands()?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_errands(&mut self) -> Result<(), Error> {
+        if self.state.errands.get_mut().is_empty() { Ok(()) } else { self.run_errands_from(0) }
+    }
+
+    /// Callbacks that these queue wait for the next time, which prevents an infinite loop.
+    #[inline(never)]
+    pub(crate) fn run_errands_from(&mut self, first: usize) -> Result<(), Error> {
+        for _ in first..self.state.errands.get_mut().len() {
+            let Some(Errand { system, work }) = self.state.errands.get_mut().remove(first) else {
+                break;
+            };
+            work(self).map_err(|error| Error::of_system(system, error))?;
+            self.state.begin_call()?;
+        }
+        self.state.announce_relinked()
+    }
+}
+
+/// Shows how many rows each type has.
+impl fmt::Debug for AnyRegistry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut registry = formatter.debug_struct("Registry");
+        for (shape, rows) in self.row_counts() {
+            registry.field(&shape.label.to_string(), &rows);
+        }
+        registry.finish()
+    }
+}
+
+/// What `after_frame` was given.
+pub(crate) struct Errand {
+    system: &'static str,
+    work: Box<dyn FnOnce(&mut AnyRegistry) -> SystemResult + Send>,
+}
+
+impl Errand {
+    pub(crate) fn new<F>(work: F) -> Self
+    where
+        F: FnOnce(&mut AnyRegistry) -> SystemResult + Send + 'static,
+    {
+        // A closure is named after the function that it is in, or as `<Type as Trait>::method`.
+        let name = std::any::type_name::<F>().trim_start_matches('<');
+        let path = name.split(['<', '{', ' ']).next().unwrap_or_default();
+        let system = path.trim_end_matches(':').rsplit(':').next().unwrap_or_default();
+        Self { system, work: Box::new(work) }
+    }
+}

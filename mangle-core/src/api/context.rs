@@ -1,0 +1,105 @@
+//! What a system or a walk can do beside plain references to fields.
+
+use std::marker::PhantomData;
+
+use super::lend::{ExtraWriter, Site, View};
+use crate::model::structure::Structure;
+use crate::run::schema::{Schema, Stores};
+use crate::storage::handle::{AnyHandle, Handle};
+
+/// A system parameter that knows its match, and can queue work and post events.
+///
+/// `R` is the game's schema, or in a plugin's system the plugin's.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Alias)] struct Fuse(f32);
+/// #[derive(Mangle)] struct Bomb { fuse: Fuse }
+/// #[derive(Mangle)] struct Crater { depth: f32 }
+///
+/// #[system]
+/// fn burn(fuse: &mut Fuse, delta: Delta, mut cx: Context<Game>) {
+///     *fuse -= delta.seconds();
+///     if *fuse <= 0.0 && cx.drop_deferred(cx.handle()) {
+///         cx.append_deferred(Crater { depth: 2.0 });
+///     }
+/// }
+/// # #[derive(Schema)] #[mangle(types(Bomb, Crater), systems(burn))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.add(Bomb { fuse: Fuse(0.5) });
+/// registry.process(1.0)?;
+/// assert_eq!((registry.len::<Bomb>(), registry.len::<Crater>()), (0, 1));
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+pub struct Context<'a, R> {
+    site: Site<'a>,
+    schema: PhantomData<fn() -> R>,
+}
+
+impl<'a, R: Schema> Context<'a, R> {
+    #[inline(always)]
+    pub(crate) fn new(site: Site<'a>) -> Self {
+        Self { site, schema: PhantomData }
+    }
+
+    #[inline(always)]
+    fn site(&self) -> Site<'a> {
+        self.site
+    }
+
+    #[inline(always)]
+    fn view(&self) -> View<'a, R> {
+        View::new(self.site.batch.call.state)
+    }
+
+    match_methods!();
+    queue_methods!(site);
+}
+
+opaque_debug!(Context<R>);
+
+/// What [`walk`](crate::Registry::walk) gives beside each match: all of [`Context`], and the extra
+/// data.
+pub struct Walk<'a, R> {
+    context: Context<'a, R>,
+    extras: ExtraWriter<'a>,
+}
+
+impl<'a, R: Schema> Walk<'a, R> {
+    #[inline(always)]
+    pub(crate) fn new(site: Site<'a>, extras: ExtraWriter<'a>) -> Self {
+        Self { context: Context::new(site), extras }
+    }
+
+    #[inline(always)]
+    fn site(&self) -> Site<'a> {
+        self.context.site
+    }
+
+    #[inline(always)]
+    fn view(&self) -> View<'a, R> {
+        self.context.view()
+    }
+
+    match_methods!();
+    queue_methods!(site);
+    extra_methods!();
+
+    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
+    /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
+    /// like the type; a tie gives `None`. An alias stays wrapped.
+    #[inline]
+    pub fn extra_of<T: 'static>(&self) -> Option<&T> {
+        self.extras.extra()
+    }
+
+    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
+    /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
+    /// like the type; a tie gives `None`. An alias stays wrapped.
+    #[inline]
+    pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        self.extras.extra_mut()
+    }
+}
+
+opaque_debug!(Walk<R>);

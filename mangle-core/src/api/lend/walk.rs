@@ -1,0 +1,110 @@
+//! The walks that call a closure for every match.
+#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+
+use std::ops::ControlFlow;
+
+use super::{ExtraWriter, Site, Writer};
+use crate::api::context::Walk;
+use crate::api::signature::Signature;
+use crate::run::batch::Batch;
+use crate::run::parts::cursor::Manner;
+use crate::run::schema::Schema;
+use crate::storage::handle::AnyHandle;
+
+impl<R: Schema> Writer<'_, R> {
+    #[inline]
+    pub(crate) fn each<S: Signature>(self, visit: impl FnMut(S::Fields<'_>)) {
+        self.each_among::<S>(None, visit);
+    }
+
+    #[inline]
+    pub(crate) fn each_in<S: Signature>(self, handle: AnyHandle, visit: impl FnMut(S::Fields<'_>)) {
+        if let row @ Some(_) = self.0.state.locate(handle.raw) {
+            self.each_among::<S>(row, visit);
+        }
+    }
+
+    #[inline(always)]
+    fn each_among<S: Signature>(
+        self,
+        only: Option<(usize, usize)>,
+        mut visit: impl FnMut(S::Fields<'_>),
+    ) {
+        let _ = self.visit::<S>(only, false, |fields, _, _| {
+            visit(fields);
+            Ok(())
+        });
+    }
+
+    /// Returns whether `visit` stopped it.
+    #[inline]
+    pub(crate) fn walk<S: Signature>(
+        self,
+        mut visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
+    ) -> bool {
+        // The writer's right is split: fields to one argument, extra data to the other.
+        let outcome = self.visit::<S>(None, true, |fields, batch, index| {
+            let walk = Walk::new(Site::new(batch, index), ExtraWriter(batch.call.state));
+            visit(fields, walk).continue_value().ok_or(Stop)
+        });
+        outcome.is_err()
+    }
+
+    /// `only` is the table and row to keep to, which exist.
+    #[inline(always)]
+    fn visit<S: Signature>(
+        self,
+        only: Option<(usize, usize)>,
+        one_by_one: bool,
+        mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (state, plan) = (self.0.state, self.0.plan::<S>());
+        self.0.note_loan::<S>();
+        let manner = Manner { writes: true, one_by_one, lends: false };
+        let mut batch = Batch::of_signature(state, plan.bindings);
+        let one = only.map(|(table, _)| [table as u16]);
+        for table in
+            one.as_ref().map_or(plan.tables, |one| one).iter().map(|&table| usize::from(table))
+        {
+            batch.aim(table, only.map_or(0..state.tables[table].len(), |(_, row)| row..row + 1));
+            // SAFETY: the plan is that of `S`, the writer is used up, and each match's references
+            // end with its call.
+            unsafe {
+                match (batch.binding.matches, batch.binding.stand_ins) {
+                    (false, _) => {}
+                    (true, 0) => visit_batch::<S, true>(&batch, &mut visit)?,
+                    (true, _) => visit_batch::<S, false>(&batch, &mut visit)?,
+                }
+                if batch.binding.descends {
+                    batch.visit_parts(table, manner, |batch| {
+                        visit_batch::<S, false>(batch, &mut visit)
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A walk's closure has asked to stop.
+struct Stop;
+
+/// # Safety
+///
+/// The batch is bound for `S`, and dense if `DENSE` is set. The caller has the right to its fields.
+#[inline(always)]
+unsafe fn visit_batch<S: Signature, const DENSE: bool>(
+    batch: &Batch<'_>,
+    visit: &mut impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    // SAFETY: promised by the caller.
+    unsafe {
+        let lanes = S::lanes::<DENSE>(batch, 0);
+        for index in batch.start..batch.end {
+            if S::admits::<DENSE, true>(batch, &lanes, index) {
+                visit(S::get::<DENSE>(batch, &lanes, index), batch, index)?;
+            }
+        }
+    }
+    Ok(())
+}

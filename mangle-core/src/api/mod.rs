@@ -1,0 +1,20 @@
+//! What games call: the registry, and the parameters that systems take.
+
+#[macro_use]
+pub(crate) mod methods;
+#[macro_use]
+pub(crate) mod relations;
+
+pub(crate) mod any_registry;
+pub(crate) mod context;
+pub(crate) mod filter;
+pub(crate) mod iter;
+pub(crate) mod lend;
+#[cfg(feature = "parallel")]
+pub(crate) mod parallel;
+pub(crate) mod parameter;
+pub(crate) mod registry;
+pub(crate) mod relatives;
+pub(crate) mod signature;
+pub(crate) mod system;
+pub(crate) mod world;

@@ -1,0 +1,110 @@
+//! The context of a system that runs on several threads.
+
+use std::marker::PhantomData;
+
+use crate::model::shape::Shape;
+use crate::model::structure::Structure;
+use crate::run::schema::{Schema, Stores};
+use crate::run::threads::SharedSite;
+use crate::storage::handle::{AnyHandle, Handle};
+
+/// What a [`Context`](crate::Context) parameter becomes in a `#[system(parallel)]`. It queues and
+/// posts in the same way, for values that are `Send`. It has no relations, delays or `after_frame`,
+/// and can't send, stop or replace an event that travels: post to a receiver that does.
+///
+/// Handles, return values and the order of queued work are those of one thread. For that, all but
+/// `handle`, `shape` and the posts wait until the earlier rows are done, so a system that queues for
+/// most of its rows gains little from threads. Hold no lock across those that wait: an earlier row
+/// that needs it would never finish.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Alias)] struct Age(u32);
+/// #[derive(Mangle)] struct Cell { age: Age }
+///
+/// #[system(parallel)]
+/// fn divide(age: &mut Age, mut cx: Context<Game>) {
+///     *age += 1;
+///     if *age == 100 {
+///         cx.append_deferred(Cell { age: Age(0) });
+///     }
+/// }
+/// # #[derive(Schema)] #[mangle(types(Cell), systems(divide))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.extend((0..1000).map(|row| Cell { age: Age(row % 100) }));
+/// registry.process(0.1)?;
+/// assert_eq!(registry.len::<Cell>(), 1010);
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+pub struct ParallelContext<'a, R> {
+    site: SharedSite<'a>,
+    schema: PhantomData<fn() -> R>,
+}
+
+impl<'a, R: Schema> ParallelContext<'a, R> {
+    #[inline(always)]
+    pub(crate) fn new(site: SharedSite<'a>) -> Self {
+        Self { site, schema: PhantomData }
+    }
+
+    /// See [`Context::handle`](crate::Context::handle).
+    #[inline]
+    pub fn handle(&self) -> AnyHandle {
+        self.site.handle()
+    }
+
+    /// See [`Context::shape`](crate::Context::shape).
+    pub fn shape(&self) -> &'static Shape {
+        self.site.shape()
+    }
+
+    /// See [`Context::post`](crate::Context::post).
+    #[inline]
+    pub fn post<E: Send + 'static>(&mut self, event: E) {
+        self.site.post(event, None);
+    }
+
+    /// See [`Context::post_to`](crate::Context::post_to).
+    #[inline]
+    pub fn post_to<E: Send + 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
+        self.site.post(event, Some(handle.into()));
+    }
+
+    /// See [`Context::append_deferred`](crate::Context::append_deferred).
+    #[inline]
+    pub fn append_deferred<T: Structure + Send, Via>(&mut self, value: T) -> Handle<T>
+    where
+        R: Stores<T, Via>,
+    {
+        self.site.in_turn::<R>().append_deferred(value)
+    }
+
+    /// See [`Context::drop_deferred`](crate::Context::drop_deferred).
+    #[inline]
+    pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
+        self.site.in_turn::<R>().drop_deferred(handle)
+    }
+
+    /// See [`Context::is_dropping`](crate::Context::is_dropping).
+    #[inline]
+    pub fn is_dropping(&self, handle: impl Into<AnyHandle>) -> bool {
+        self.site.in_turn::<R>().is_dropping(handle)
+    }
+
+    /// See [`Context::detach`](crate::Context::detach).
+    pub fn detach(&mut self) {
+        self.site.in_turn::<R>().detach();
+    }
+
+    /// See [`Context::arena`](crate::Context::arena).
+    pub fn arena(&self) -> &'a bumpalo::Bump {
+        self.site.in_turn::<R>().arena()
+    }
+
+    /// See [`Context::exit`](crate::Context::exit).
+    pub fn exit(&mut self) {
+        self.site.in_turn::<R>().exit();
+    }
+}
+
+opaque_debug!(ParallelContext<R>);

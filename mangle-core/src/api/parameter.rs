@@ -1,0 +1,380 @@
+//! How each kind of system parameter gets its value.
+#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::ptr;
+
+use super::context::Context;
+use super::filter::{Live, Part, Root, Without};
+use super::lend::{Site, Writer};
+use super::signature::Signature;
+use super::world::{Match, World};
+use crate::events::posts::AnyEvent;
+use crate::model::identity::Identity;
+use crate::plan::query::{Role, Want};
+use crate::run::batch::{Batch, Lane};
+use crate::run::schema::Schema;
+use crate::run::time::Delta;
+use crate::storage::handle::AnyHandle;
+
+/// Something a system can take.
+///
+/// A loop finds every parameter's lane once. Then for each match it asks them all whether they
+/// admit it, and only then gets their values. `DENSE` says that the batch is dense, so that each
+/// lane is a plain array.
+///
+/// # Safety
+///
+/// `WANT` must declare all that the methods touch.
+#[diagnostic::on_unimplemented(
+    message = "a system can't take `{Self}`",
+    label = "a field is taken as `&T`, `&mut T`, or an `Option` of either",
+    note = "the other parameters are `Without<T>`, `Root`, `Live`, `AnyHandle`, `Delta`, `Context`, `World` and `Match`"
+)]
+pub unsafe trait Parameter {
+    /// What the system gets.
+    type Item<'a>;
+    /// What it asks for.
+    const WANT: Want;
+
+    /// # Safety
+    ///
+    /// The batch was bound with `WANT` as this entry, and nothing that it reaches is borrowed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn lane<const DENSE: bool>(_batch: &Batch<'_>, _entry: usize) -> Lane {
+        Lane::NONE
+    }
+
+    /// # Safety
+    ///
+    /// The lane is this parameter's, the index is in the batch, and that match isn't borrowed.
+    #[inline(always)]
+    unsafe fn admits<const DENSE: bool>(_batch: &Batch<'_>, _lane: &Lane, _index: usize) -> bool {
+        true
+    }
+
+    /// # Safety
+    ///
+    /// It admitted the match, and for `'a` nothing else reaches what `WANT` declares.
+    unsafe fn get<'a, const DENSE: bool>(
+        batch: &'a Batch<'a>,
+        lane: &Lane,
+        index: usize,
+    ) -> Self::Item<'a>;
+}
+
+/// A parameter that may also be an entry of a signature.
+///
+/// # Safety
+///
+/// Its item must not point at the batch.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be an entry of a signature",
+    label = "expected `&T`, `&mut T`, an `Option` of either, `Without<T>`, `Root`, `Live` or `AnyHandle`"
+)]
+pub unsafe trait Entry: Parameter {
+    /// Whether it only picks matches, and gives nothing that could have gone missing.
+    const IS_FILTER: bool = false;
+}
+
+/// A reference to a field, or an `Option` of one.
+pub trait Reference: Parameter {
+    /// The field's type.
+    type Target: Identity;
+}
+
+/// # Safety
+///
+/// `option` points at an `Option<T>` that may be read, and if `WRITES` is set, written.
+#[inline(always)]
+unsafe fn payload<T, const WRITES: bool>(option: *mut u8) -> *mut u8 {
+    // SAFETY: promised by the caller.
+    unsafe {
+        match WRITES {
+            true => {
+                (*option.cast::<Option<T>>()).as_mut().map_or(ptr::null_mut(), ptr::from_mut).cast()
+            }
+            false => (*option.cast::<Option<T>>())
+                .as_ref()
+                .map_or(ptr::null(), ptr::from_ref)
+                .cast_mut()
+                .cast(),
+        }
+    }
+}
+
+impl Lane {
+    /// # Safety
+    ///
+    /// The lane is of `T`s, and the index is in its batch.
+    #[inline(always)]
+    unsafe fn has<T, const DENSE: bool>(&self, index: usize) -> bool {
+        // SAFETY: promised by the caller.
+        !self.first.is_null()
+            && (DENSE
+                || !self.stand_in
+                || unsafe { (*self.first.add(index * self.stride).cast::<Option<T>>()).is_some() })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`has`](Self::has), which is true.
+    #[inline(always)]
+    unsafe fn value<T: Identity, const DENSE: bool, const WRITES: bool>(
+        &self,
+        index: usize,
+    ) -> *mut T::Value {
+        // SAFETY: promised by the caller. An alias has the layout of its value, as `Label::new`
+        // asserts.
+        unsafe {
+            if DENSE {
+                return (self.first as *mut T::Value).add(index);
+            }
+            let field = self.first.add(index * self.stride);
+            (if self.stand_in { payload::<T, WRITES>(field) } else { field }).cast()
+        }
+    }
+}
+
+macro_rules! references {
+    ($writes:literal, $($mutable:tt)?) => {
+        // SAFETY: it touches its own field, as declared.
+        unsafe impl<T: Identity> Parameter for &$($mutable)? T {
+            type Item<'a> = &'a $($mutable)? T::Value;
+            const WANT: Want = Want { writes: $writes, ..Want::of(Role::Field, T::LABEL) };
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
+                // SAFETY: promised by the caller.
+                unsafe { batch.lane::<DENSE>(entry, false) }
+            }
+
+            #[inline(always)]
+            unsafe fn admits<const DENSE: bool>(_: &Batch<'_>, lane: &Lane, index: usize) -> bool {
+                // SAFETY: promised by the caller.
+                DENSE || unsafe { lane.has::<T, false>(index) }
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, lane: &Lane, index: usize) -> Self::Item<'a> {
+                // SAFETY: promised by the caller.
+                unsafe { &$($mutable)? *lane.value::<T, DENSE, $writes>(index) }
+            }
+        }
+
+        // SAFETY: it touches its own field, as declared.
+        unsafe impl<T: Identity> Parameter for Option<&$($mutable)? T> {
+            type Item<'a> = Option<&'a $($mutable)? T::Value>;
+            const WANT: Want = Want { optional: true, ..<&$($mutable)? T>::WANT };
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
+                // SAFETY: promised by the caller.
+                unsafe { batch.lane::<DENSE>(entry, true) }
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, lane: &Lane, index: usize) -> Self::Item<'a> {
+                // SAFETY: promised by the caller.
+                unsafe { lane.has::<T, DENSE>(index).then(|| &$($mutable)? *lane.value::<T, DENSE, $writes>(index)) }
+            }
+        }
+
+        // SAFETY: it points at a field.
+        unsafe impl<T: Identity> Entry for &$($mutable)? T {}
+        // SAFETY: it points at a field.
+        unsafe impl<T: Identity> Entry for Option<&$($mutable)? T> {}
+
+        impl<T: Identity> Reference for &$($mutable)? T {
+            type Target = T;
+        }
+
+        impl<T: Identity> Reference for Option<&$($mutable)? T> {
+            type Target = T;
+        }
+    };
+}
+
+references!(false,);
+references!(true, mut);
+
+/// An `#[owner]` parameter.
+pub struct Owner<X>(PhantomData<X>);
+
+/// An `#[extra]` parameter.
+pub struct Extra<X>(PhantomData<X>);
+
+/// A reference that is the same throughout a batch.
+macro_rules! shared_by_batch {
+    ($kind:ident, |$batch:ident, $entry:ident| $find:expr) => {
+        // SAFETY: it touches what it declares, in the way that `X` does.
+        unsafe impl<X: Reference> Parameter for $kind<X> {
+            type Item<'a> = X::Item<'a>;
+            const WANT: Want = Want { role: Role::$kind, ..X::WANT };
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            unsafe fn lane<const DENSE: bool>($batch: &Batch<'_>, $entry: usize) -> Lane {
+                // SAFETY: promised by the caller.
+                Lane::single(unsafe { $find })
+            }
+
+            #[inline(always)]
+            unsafe fn admits<const DENSE: bool>(
+                batch: &Batch<'_>,
+                lane: &Lane,
+                index: usize,
+            ) -> bool {
+                // SAFETY: promised by the caller.
+                unsafe { X::admits::<false>(batch, lane, index) }
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const DENSE: bool>(
+                batch: &'a Batch<'a>,
+                lane: &Lane,
+                index: usize,
+            ) -> X::Item<'a> {
+                // SAFETY: promised by the caller.
+                unsafe { X::get::<false>(batch, lane, index) }
+            }
+        }
+    };
+}
+
+shared_by_batch!(Owner, |batch, entry| {
+    const { assert!(!X::WANT.writes, "an `#[owner]` field is read-only") };
+    if DENSE { ptr::null_mut() } else { batch.owner(entry) }
+});
+
+shared_by_batch!(Extra, |batch, entry| {
+    match batch.call.state.extras.at(batch.record.unwrap_unchecked().extras.places[entry]) {
+        (value, false) => value,
+        (option, true) if X::WANT.writes => payload::<X::Target, true>(option),
+        (option, true) => payload::<X::Target, false>(option),
+    }
+});
+
+/// An `#[event]` parameter.
+pub struct Heard<E>(PhantomData<E>);
+
+// SAFETY: an event belongs to its sender's stack or to the arena, and is only ever read.
+unsafe impl<E: 'static> Parameter for Heard<E> {
+    type Item<'a> = &'a E;
+    const WANT: Want = Want::plain(Role::Event(TypeId::of::<E>()));
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Lane {
+        let event = batch.call.event.expect("a receiver runs only on an event");
+        let hears_all = TypeId::of::<E>() == TypeId::of::<AnyEvent>();
+        Lane::single(if hears_all {
+            ptr::from_ref(event).cast_mut().cast()
+        } else {
+            event.as_ptr()
+        })
+    }
+
+    #[inline(always)]
+    unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, lane: &Lane, _: usize) -> &'a E {
+        // SAFETY: a receiver runs only on the type of event in its `SystemInfo`, and that was
+        // confirmed to be `E`.
+        unsafe { &*lane.first.cast() }
+    }
+}
+
+// SAFETY: it reads only the `Option`s that the binding gave it, before anything is borrowed.
+unsafe impl<T: Identity> Parameter for Without<T> {
+    type Item<'a> = Self;
+    const WANT: Want = Want::of(Role::Without, T::LABEL);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
+        // SAFETY: promised by the caller.
+        if DENSE { Lane::NONE } else { unsafe { batch.lane::<false>(entry, true) } }
+    }
+
+    #[inline(always)]
+    unsafe fn admits<const DENSE: bool>(batch: &Batch<'_>, lane: &Lane, index: usize) -> bool {
+        // SAFETY: promised by the caller.
+        unsafe {
+            match (lane.stand_in, lane.first.is_null()) {
+                (false, _) => true,
+                (true, false) => !lane.has::<T, false>(index),
+                (true, true) => batch.all_none(index, T::LABEL.key),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, _: &Lane, _: usize) -> Self {
+        Self::default()
+    }
+}
+
+/// A parameter that needs no lane.
+macro_rules! parameter {
+    (
+        [$($generics:tt)*] $type:ty => $item:ty, $want:expr,
+        |$batch:pat_param, $index:pat_param| $get:expr $(, admits if $admits:expr)?
+    ) => {
+        // SAFETY: it touches no field, or declares itself a lender.
+        unsafe impl<$($generics)*> Parameter for $type {
+            type Item<'a> = $item;
+            const WANT: Want = $want;
+
+            $(#[inline(always)]
+            unsafe fn admits<const DENSE: bool>($batch: &Batch<'_>, _: &Lane, $index: usize) -> bool {
+                $admits
+            })?
+
+            #[inline(always)]
+            #[allow(unused_variables, reason = "some need the match only to admit it")]
+            unsafe fn get<'a, const DENSE: bool>($batch: &'a Batch<'a>, _: &Lane, $index: usize) -> $item {
+                $get
+            }
+        }
+    };
+}
+
+parameter!([] Root => Self, Want::plain(Role::Root), |_, _| Root);
+parameter!([] Part => Self, Want::plain(Role::Part), |_, _| Part);
+parameter!([] AnyHandle => Self, Want::plain(Role::Handle), |batch, index| batch.handle(index));
+parameter!([] Delta => Self, Want::plain(Role::Delta), |batch, _| batch.delta);
+parameter! {
+    [] Live => Self, Want::plain(Role::Live), |batch, index| Live,
+    admits if !batch.call.state.is_dropping(batch.handle(index))
+}
+parameter! {
+    [R: Schema] Context<'_, R> => Context<'a, R>, Want::of(Role::Context, R::DECLARATION.label),
+    |batch, index| Context::new(Site::new(batch, index))
+}
+parameter! {
+    [R: Schema] World<'_, R> => World<'a, R>, Want::of(Role::Lender(&[]), R::DECLARATION.label),
+    // SAFETY: the checks allow a lender no other lender and no reference beside it.
+    |batch, _| World::new(unsafe { Writer::lent(batch.call.state) })
+}
+parameter! {
+    [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
+    Want::of(Role::Lender(S::WANTS), R::DECLARATION.label),
+    // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
+    |batch, index| Match::new(unsafe { super::lend::Matched::new(batch, index) }),
+    // SAFETY: as above, and nothing is borrowed before the system is called.
+    admits if unsafe {
+        S::admits::<DENSE, true>(batch, &S::lanes::<DENSE>(batch, super::lend::first_entry(batch)), index)
+    }
+}
+
+// SAFETY: none of these holds a pointer.
+unsafe impl Entry for AnyHandle {}
+// SAFETY: see above.
+unsafe impl Entry for Root {}
+// SAFETY: see above.
+unsafe impl Entry for Part {}
+// SAFETY: see above.
+unsafe impl Entry for Live {
+    const IS_FILTER: bool = true;
+}
+// SAFETY: see above.
+unsafe impl<T: Identity> Entry for Without<T> {
+    const IS_FILTER: bool = true;
+}

@@ -1,0 +1,135 @@
+//! Which rows hang from which.
+
+pub use super::relatives::Relatives;
+pub(crate) use crate::events::itinerary::{Itineraries, Itinerary};
+pub use crate::events::relinked::Relinked;
+use crate::run::state::State;
+use crate::storage::handle::RawHandle;
+pub(crate) use crate::storage::relations::Relations;
+
+/// For a type that can reach the state for `$life`.
+macro_rules! relation_methods {
+    ($life:lifetime, |$this:ident| $state:expr) => {
+        /// Makes `child` the last child of `parent`, at once, in place of any parent it had. When a
+        /// row is dropped, so are its children. Either row may still be waiting for the flush.
+        ///
+        /// # Errors
+        ///
+        /// A handle is dead, or `parent` is `child` or one of its descendants. Nothing changes.
+        pub fn set_parent(
+            &mut self,
+            child: impl Into<AnyHandle>,
+            parent: impl Into<AnyHandle>,
+        ) -> Result<(), crate::api::relations::RelationError> {
+            let $this = self;
+            $state.set_parent(child.into().raw, parent.into().raw)
+        }
+
+        /// Frees a row from its parent, and returns that. It keeps its own children.
+        pub fn remove_parent(&mut self, child: impl Into<AnyHandle>) -> Option<AnyHandle> {
+            let $this = self;
+            let parent = $state.remove_parent(child.into().raw);
+            parent.map(|parent| $state.any_handle(parent))
+        }
+
+        /// The row that [`set_parent`](Self::set_parent) gave this one.
+        #[inline]
+        pub fn parent(&self, child: impl Into<AnyHandle>) -> Option<AnyHandle> {
+            let $this = self;
+            let parent = $state.relations.borrow().parent(child.into().raw);
+            parent.map(|parent| $state.any_handle(parent))
+        }
+
+        /// A row's children, in the order they were given to it.
+        pub fn children(
+            &self,
+            parent: impl Into<AnyHandle>,
+        ) -> crate::api::relations::Relatives<$life> {
+            let $this = self;
+            crate::api::relations::Relatives::children(&$state, parent.into().raw)
+        }
+
+        /// A row's parent, then that one's, and so on.
+        pub fn ancestors(
+            &self,
+            child: impl Into<AnyHandle>,
+        ) -> crate::api::relations::Relatives<$life> {
+            let $this = self;
+            crate::api::relations::Relatives::ancestors(&$state, child.into().raw)
+        }
+
+        /// A row's children, each followed by its own descendants.
+        pub fn descendants(
+            &self,
+            parent: impl Into<AnyHandle>,
+        ) -> crate::api::relations::Relatives<$life> {
+            let $this = self;
+            crate::api::relations::Relatives::descendants(&$state, parent.into().raw)
+        }
+
+        /// Every row that has children, in the order of their [`rank`](crate::AnyHandle::rank).
+        #[inline]
+        pub fn parents(&self) -> crate::api::relations::Relatives<$life> {
+            let $this = self;
+            crate::api::relations::Relatives::parents(&$state)
+        }
+    };
+}
+
+/// Why a row can't have that parent.
+///
+/// ```
+/// # use mangle_core::{RelationError, prelude::*};
+/// #[derive(Mangle)] struct Wagon;
+/// # #[derive(Schema)] #[mangle(types(Wagon))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let (first, second) = (registry.add(Wagon), registry.add(Wagon));
+/// registry.set_parent(second, first)?;
+/// assert_eq!(registry.set_parent(first, second), Err(RelationError::Cycle));
+///
+/// registry.remove(first);
+/// assert!(!registry.contains(second));
+/// # Ok::<(), RelationError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RelationError {
+    /// The parent is the child itself, or one of its descendants.
+    #[error("a row can't be its own ancestor")]
+    Cycle,
+    /// The child's handle is dead.
+    #[error("the row that was to get a parent is gone")]
+    DeadChild,
+    /// The parent's handle is dead.
+    #[error("the row that was to be the parent is gone")]
+    DeadParent,
+}
+
+impl State {
+    pub(crate) fn set_parent(
+        &self,
+        child: RawHandle,
+        parent: RawHandle,
+    ) -> Result<(), RelationError> {
+        match (self.knows(child), self.knows(parent)) {
+            (false, _) => Err(RelationError::DeadChild),
+            (_, false) => Err(RelationError::DeadParent),
+            _ => {
+                self.fix_itineraries();
+                self.relations.borrow_mut().link(child, parent)
+            }
+        }
+    }
+
+    pub(crate) fn remove_parent(&self, child: RawHandle) -> Option<RawHandle> {
+        self.fix_itineraries();
+        self.relations.borrow_mut().remove_parent(child)
+    }
+
+    /// Queues the children of a row that is going.
+    pub(crate) fn orphan_children(&self, row: RawHandle) {
+        self.relations.borrow_mut().forget(row, |child| {
+            self.drop_deferred(self.any_handle(child));
+        });
+    }
+}

@@ -1,0 +1,125 @@
+//! Walks over the links.
+
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::relations::Relations;
+use crate::run::state::State;
+use crate::storage::handle::{AnyHandle, RawHandle};
+
+/// The children, ancestors or descendants of a row, or all parents.
+///
+/// One that comes from a context doesn't borrow it, so a system can act on each row as it goes.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Mangle)] struct Hive;
+/// #[derive(Mangle)] struct Bee;
+///
+/// #[system]
+/// fn swarm(_: &Hive, mut cx: Context<Game>) {
+///     for bee in cx.children(cx.handle()) {
+///         cx.remove_parent(bee);
+///     }
+/// }
+/// # #[derive(Schema)] #[mangle(types(Hive, Bee), systems(swarm))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let (hive, bee) = (registry.add(Hive), registry.add(Bee));
+/// registry.set_parent(bee, hive).unwrap();
+/// registry.process(0.1).unwrap();
+/// assert_eq!(registry.parent(bee), None);
+/// ```
+///
+/// Children that are linked meanwhile are left out, as are parents that have no others.
+///
+/// # Panics
+///
+/// If a change of relations makes it lose its way. Among children, the row that it has just given
+/// may be moved. Among descendants none may. For more, collect it first.
+#[must_use = "an iterator does nothing until it is used"]
+#[derive(Clone)]
+pub struct Relatives<'a> {
+    state: &'a State,
+    next: Option<RawHandle>,
+    order: Order,
+    /// How many changes there had been when it began.
+    began: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Order {
+    Children,
+    Parents,
+    Ancestors,
+    Descendants { depth: usize },
+}
+
+impl<'a> Relatives<'a> {
+    pub(crate) fn children(state: &'a State, of: RawHandle) -> Self {
+        Self::new(state, Order::Children, |relations| relations.first_child(of))
+    }
+
+    #[inline]
+    pub(crate) fn parents(state: &'a State) -> Self {
+        Self::new(state, Order::Parents, |relations| relations.next_parent(None))
+    }
+
+    pub(crate) fn ancestors(state: &'a State, of: RawHandle) -> Self {
+        Self::new(state, Order::Ancestors, |relations| relations.parent(of))
+    }
+
+    pub(crate) fn descendants(state: &'a State, of: RawHandle) -> Self {
+        Self { order: Order::Descendants { depth: 1 }, ..Self::children(state, of) }
+    }
+
+    #[inline]
+    fn new(
+        state: &'a State,
+        order: Order,
+        first: impl FnOnce(&Relations) -> Option<RawHandle>,
+    ) -> Self {
+        let relations = state.relations.borrow();
+        Self { state, next: first(&relations), order, began: relations.changes }
+    }
+}
+
+impl Iterator for Relatives<'_> {
+    type Item = AnyHandle;
+
+    fn next(&mut self) -> Option<AnyHandle> {
+        const LOST: &str = "relations changed during a walk over them: collect the rows first";
+        let (mut row, relations) = (self.next?, self.state.relations.borrow());
+        // With the newer links too, a walk that makes one for each row would never end.
+        let is_old = |child: &RawHandle| relations.was_linked_by(*child, self.began);
+        self.next = match &mut self.order {
+            Order::Children => {
+                assert!(is_old(&row), "{LOST}");
+                relations.next_sibling(row).filter(is_old)
+            }
+            Order::Parents => {
+                while relations.first_child(row).filter(is_old).is_none() {
+                    self.next = relations.next_parent(Some(row));
+                    row = self.next?;
+                }
+                relations.next_parent(Some(row))
+            }
+            Order::Ancestors => relations.parent(row),
+            Order::Descendants { depth } => {
+                assert!(self.began == relations.changes, "{LOST}");
+                relations.after(row, *depth).map(|(next, deeper)| {
+                    *depth = deeper;
+                    next
+                })
+            }
+        };
+        Some(self.state.any_handle(row))
+    }
+}
+
+impl FusedIterator for Relatives<'_> {}
+
+impl fmt::Debug for Relatives<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.clone()).finish()
+    }
+}

@@ -1,0 +1,181 @@
+//! Lists of entries, for look-ups, walks and `Match`.
+#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+
+use super::filter::{Live, Part, Root, Without};
+use super::parameter::{Entry, Parameter};
+use crate::model::identity::Identity;
+use crate::plan::query::Want;
+use crate::run::batch::{Batch, Lane};
+use crate::storage::handle::AnyHandle;
+
+/// The fields that a look-up, a walk or a [`Match`](crate::Match) asks for.
+///
+/// A signature is one entry, a tuple of up to 16, or a struct that derives
+/// [`Signature`](macro@crate::Signature). An entry is `&T`, `&mut T`, an `Option` of either,
+/// [`Without<T>`], [`Root`], [`Part`], [`Live`] or [`AnyHandle`].
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Alias)] struct Heat(f32);
+/// #[derive(Mangle)] struct Engine { heat: Heat, running: bool }
+/// # #[derive(Schema)] #[mangle(types(Engine))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.add(Engine { heat: Heat(1.0), running: true });
+/// registry.each::<(&mut Heat, &bool)>(|(heat, running)| *heat += f32::from(*running));
+/// assert_eq!(registry.iter::<&Heat>().sum::<f32>(), 2.0);
+/// ```
+///
+/// # Safety
+///
+/// Only this crate and its derive implement it. `WANTS` must declare all that the methods touch.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a signature",
+    label = "expected an entry such as `&T` or `&mut T`, a tuple of them, or a struct that derives `Signature`"
+)]
+pub unsafe trait Signature {
+    /// The references that a match gives, with aliases unwrapped.
+    type Fields<'a>;
+
+    #[doc(hidden)]
+    const WANTS: &'static [Want];
+
+    #[doc(hidden)]
+    type Lanes: Copy;
+
+    // These are `Parameter`'s methods, for the entries from `first` on.
+
+    #[doc(hidden)]
+    unsafe fn lanes<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Lanes;
+
+    /// Without `FILTERS`, it asks only whether the required fields are there.
+    #[doc(hidden)]
+    unsafe fn admits<const DENSE: bool, const FILTERS: bool>(
+        batch: &Batch<'_>,
+        lanes: &Self::Lanes,
+        index: usize,
+    ) -> bool;
+
+    #[doc(hidden)]
+    unsafe fn get<'a, const DENSE: bool>(
+        batch: &Batch<'_>,
+        lanes: &Self::Lanes,
+        index: usize,
+    ) -> Self::Fields<'a>;
+}
+
+/// A [`Signature`] with no `&mut` in it.
+///
+/// # Safety
+///
+/// Only this crate and its derive implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a read-only signature",
+    label = "to write, use `each` or `find`"
+)]
+pub unsafe trait ReadOnly: Signature {}
+
+/// [`Signature::admits`] for one entry.
+///
+/// # Safety
+///
+/// As for [`Parameter::admits`].
+#[inline(always)]
+pub unsafe fn entry_admits<E: Entry, const DENSE: bool, const FILTERS: bool>(
+    batch: &Batch<'_>,
+    lane: &Lane,
+    index: usize,
+) -> bool {
+    // SAFETY: promised by the caller.
+    (E::IS_FILTER && !FILTERS) || unsafe { E::admits::<DENSE>(batch, lane, index) }
+}
+
+/// [`Signature::get`] for one entry.
+///
+/// # Safety
+///
+/// As for [`Parameter::get`].
+#[inline(always)]
+pub unsafe fn entry_get<'a, E: Entry, const DENSE: bool>(
+    batch: &Batch<'_>,
+    lane: &Lane,
+    index: usize,
+) -> E::Item<'a> {
+    // SAFETY: promised by the caller. An entry keeps nothing of the batch, so may outlive it.
+    unsafe { E::get::<DENSE>(&*std::ptr::from_ref(batch).cast(), lane, index) }
+}
+
+macro_rules! signature {
+    ([$($generics:tt)*] $type:ty => $fields:ty, $wrap:ident, $len:expr; $($index:tt $entry:ty),*) => {
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
+        // SAFETY: it declares and touches just what its entries do.
+        unsafe impl<$($generics)*> Signature for $type {
+            type Fields<'a> = $fields;
+            const WANTS: &'static [Want] = &[$(<$entry>::WANT),*];
+            type Lanes = [Lane; $len];
+
+            #[inline(always)]
+            unsafe fn lanes<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Lanes {
+                // SAFETY: the caller's promise is passed on.
+                unsafe { [$(<$entry>::lane::<DENSE>(batch, first + $index)),*] }
+            }
+
+            #[inline(always)]
+            unsafe fn admits<const DENSE: bool, const FILTERS: bool>(
+                batch: &Batch<'_>,
+                lanes: &Self::Lanes,
+                index: usize,
+            ) -> bool {
+                // SAFETY: the caller's promise is passed on.
+                unsafe { true $(&& entry_admits::<$entry, DENSE, FILTERS>(batch, &lanes[$index], index))* }
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const DENSE: bool>(batch: &Batch<'_>, lanes: &Self::Lanes, index: usize) -> Self::Fields<'a> {
+                // SAFETY: the caller's promise is passed on.
+                unsafe { $wrap!($(entry_get::<$entry, DENSE>(batch, &lanes[$index], index)),*) }
+            }
+        }
+    };
+}
+
+macro_rules! alone {
+    ($value:expr) => {
+        $value
+    };
+}
+
+macro_rules! tuple {
+    ($($value:expr),*) => { ($($value,)*) };
+}
+
+macro_rules! single {
+    ($([$($generics:tt)*] $entry:ty $(: $read_only:ident)?),*) => {$(
+        signature!([$($generics)*] $entry => <Self as Parameter>::Item<'a>, alone, 1; 0 Self);
+        single!(@mark [$($generics)*] $entry $(, $read_only)?);
+    )*};
+    (@mark [$($generics:tt)*] $entry:ty) => {};
+    (@mark [$($generics:tt)*] $entry:ty, $read_only:ident) => {
+        // SAFETY: it doesn't write.
+        unsafe impl<$($generics)*> $read_only for $entry {}
+    };
+}
+
+single! {
+    [T: Identity] &T: ReadOnly, [T: Identity] Option<&T>: ReadOnly,
+    [T: Identity] &mut T, [T: Identity] Option<&mut T>,
+    [T: Identity] Without<T>: ReadOnly, [] Root: ReadOnly, [] Part: ReadOnly,
+    [] Live: ReadOnly, [] AnyHandle: ReadOnly
+}
+
+macro_rules! tuples {
+    ([$($index:tt $entry:ident)*] $len:tt $($rest:tt)*) => {
+        signature!([$($entry: Entry),*] ($($entry,)*) => ($($entry::Item<'a>,)*), tuple, $len; $($index $entry),*);
+        // SAFETY: none of its entries writes.
+        unsafe impl<$($entry: Entry + ReadOnly),*> ReadOnly for ($($entry,)*) {}
+        tuples!(@next [$($index $entry)* $len] $($rest)*);
+    };
+    (@next [$($done:tt)*] $entry:ident $($rest:tt)*) => { tuples!([$($done)* $entry] $($rest)*); };
+    (@next [$($done:tt)*]) => {};
+}
+
+tuples!([] 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K 11 L 12 M 13 N 14 O 15 P 16);

@@ -1,0 +1,97 @@
+//! Which delayed events a save can hold, and the names of the receivers that they wait for.
+
+use std::any::TypeId;
+use std::collections::HashSet;
+
+use super::Kept;
+use crate::api::any_registry::Errand;
+use crate::error::Error;
+use crate::events::delays::{Waiting, is_waited_for};
+use crate::model::label::without_paths;
+use crate::run::state::State;
+use crate::storage::handle::AnyHandle;
+
+impl State {
+    /// Fails the frame if a save would fail whenever an event of this type was waiting.
+    pub(crate) fn check_first_post(&self, event: TypeId, type_name: &'static str) {
+        let checked = &mut self.delays.borrow_mut().checked;
+        if checked.contains(&event) {
+            return;
+        }
+        checked.push(event);
+        if self.has_receiver(event)
+            && self.can_be_saved()
+            && let Err(error) = self.saved_event_index(event, type_name)
+        {
+            self.errands.borrow_mut().push_back(Errand::new(|_| Err(error.into())));
+        }
+    }
+
+    /// Whether any receiver may yet hear the event.
+    pub(super) fn is_needed(&self, waiting: &Waiting) -> bool {
+        self.has_receiver(waiting.event_type())
+            && waiting.target.is_none_or(|row| self.knows(row.raw))
+    }
+
+    /// The event's place among `saved_events`.
+    pub(super) fn saved_event_index(&self, event: TypeId, type_name: &str) -> Result<usize, Error> {
+        let (events, name) = (self.saved_events(), without_paths(type_name));
+        let namesakes = events.iter().filter(|(_, it)| without_paths((it.type_name)()) == name);
+        let cure = match events.iter().position(|&(id, _)| id == event) {
+            Some(index) if namesakes.count() == 1 => return Ok(index),
+            Some(_) => "another event has the same name, so rename one of them",
+            None => {
+                "derive `Serialize` and `Deserialize` on it, and list it in the schema's `events(..)`"
+            }
+        };
+        Err(Error::UnsavedEvent { event: name, cure })
+    }
+
+    /// The names by which a save knows the receivers that an event is held for.
+    pub(super) fn held_names(&self, waiting: &Waiting) -> Vec<String> {
+        if waiting.held_for.is_empty() {
+            return Vec::new();
+        }
+        let gated = self.gated_receivers(waiting.event_type(), waiting.target).into_iter();
+        gated.filter(|(index, _)| waiting.held_for.contains(index)).map(|(_, name)| name).collect()
+    }
+
+    /// The reverse of `held_names`. If a receiver has since been renamed, the event waits for all
+    /// that have a condition, so that it isn't lost.
+    pub(super) fn held_indices(&self, waiting: &Waiting, names: &[String]) -> Vec<usize> {
+        let gated = self.gated_receivers(waiting.event_type(), waiting.target);
+        let are_known = names.iter().all(|name| gated.iter().any(|(_, known)| known == name));
+        let held = gated.into_iter().filter(|(_, name)| !are_known || names.contains(name));
+        held.map(|(index, _)| index).collect()
+    }
+
+    /// Each receiver that an event may be held for, with a name that no other has.
+    fn gated_receivers(&self, event: TypeId, target: Option<AnyHandle>) -> Vec<(usize, String)> {
+        let mut names = HashSet::new();
+        let steps = self.schedule.receivers().iter().enumerate();
+        let gated =
+            steps.filter(|(_, it)| it.gated && it.hears(event) && is_waited_for(it, target));
+        let named = gated.map(|(index, step)| {
+            let mut name = without_paths(step.record.info.name());
+            while !names.insert(name.clone()) {
+                name.push('\'');
+            }
+            (index, name)
+        });
+        named.collect()
+    }
+
+    fn has_receiver(&self, event: TypeId) -> bool {
+        self.schedule.receivers().iter().any(|step| step.hears(event))
+    }
+
+    /// A game with no saved rows or extra data of its own has nothing to save.
+    fn can_be_saved(&self) -> bool {
+        let has_serde = |kept: &Kept| kept.abilities.read.and(kept.abilities.write).is_some();
+        let rows = self.row_types();
+        let has_state = rows.iter().any(|kept| !kept.is_transient)
+            || self.model.host.extra.as_ref().is_some_and(|extra| !extra.is_transient);
+        let types = rows.into_iter().chain(self.extra_types());
+        has_state && types.filter(|kept| !kept.is_transient).all(|kept| has_serde(&kept))
+    }
+}

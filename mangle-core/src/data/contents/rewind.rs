@@ -1,0 +1,182 @@
+//! What loading a save and restoring a snapshot have in common.
+
+use std::any::TypeId;
+
+use super::Links;
+use crate::api::any_registry::AnyRegistry;
+use crate::error::Error;
+use crate::events::builtin::Saving;
+use crate::events::delays::Timeline;
+use crate::events::posts::AnyEvent;
+use crate::run::dispatch::Dispatcher;
+use crate::run::stage::Stage;
+use crate::run::state::State;
+use crate::run::time::{Delta, FixedClock};
+
+/// Sent to all just after a save is loaded or a snapshot restored, so that whatever is transient can
+/// catch up. No row hears [`Added`](crate::Added) or [`Dropped`](crate::Dropped) for it. What its
+/// receivers give to `after_frame` is done before the load returns.
+///
+/// ```
+/// # use mangle_core::{Restored, prelude::*};
+/// #[derive(Mangle, Default)]
+/// #[mangle(transient)]
+/// struct Statistics { rewinds: u32 }
+///
+/// #[system]
+/// fn count(#[event] _: &Restored, #[extra] rewinds: &mut u32) {
+///     *rewinds += 1;
+/// }
+/// # #[derive(Schema)] #[mangle(systems(count), extra(Statistics))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let snapshot = registry.snapshot()?;
+/// registry.restore(&snapshot)?;
+/// registry.restore(&snapshot)?;
+/// assert_eq!(registry.extra().rewinds, 2);
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restored;
+
+/// Sent to all just before a load or a restore replaces the saved rows and extra data, which nothing
+/// can then prevent. A plugin that keeps something transient in saved extra data can set it aside
+/// here, and put it back on [`Restored`].
+///
+/// It is sent only if a receiver names it. A receiver's error fails the load.
+///
+/// ```
+/// # use mangle_core::{Restoring, prelude::*};
+/// #[derive(Mangle, Clone)] struct Coin { value: u32 }
+/// #[derive(Mangle, Default)] #[mangle(transient)] struct Statistics { given_up: u32 }
+///
+/// #[system]
+/// fn count(#[event] _: &Restoring, value: &u32, #[extra] given_up: &mut u32) {
+///     *given_up += value;
+/// }
+/// # #[derive(Schema)] #[mangle(types(Coin), systems(count), extra(Statistics))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let empty = registry.snapshot()?;
+/// registry.add(Coin { value: 5 });
+/// registry.restore(&empty)?;
+/// assert_eq!(registry.extra().given_up, 5);
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restoring;
+
+/// Sent to a saved row whose parent has been replaced or taken away by a load or a restore, and not
+/// by the game: the parent was transient, and is gone or has been made again. The row already has
+/// its new parent, if any. A receiver rewrites what was relative to the old parent, as the transform
+/// plugins do to keep the row in its place.
+///
+/// ```
+/// # use mangle_core::{Reparented, prelude::*};
+/// #[derive(Mangle, Clone)] struct Hero { is_riding: bool }
+/// #[derive(Mangle)] #[mangle(transient)] struct Lift;
+///
+/// #[system]
+/// fn dismount(#[event] _: &Reparented, is_riding: &mut bool) {
+///     *is_riding = false;
+/// }
+/// # #[derive(Schema)] #[mangle(types(Hero, Lift), systems(dismount))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let (hero, lift) = (registry.add(Hero { is_riding: true }), registry.add(Lift));
+/// registry.set_parent(hero, lift).unwrap();
+/// let snapshot = registry.snapshot()?;
+/// registry.remove(lift);
+/// registry.restore(&snapshot)?;
+/// assert_eq!((registry.parent(hero), registry.peek::<&bool>(hero)), (None, Some(&false)));
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reparented;
+
+/// All that is kept beside the rows, the extra data and what systems have seen of them.
+#[derive(Clone)]
+pub(super) struct Ledger {
+    /// Any transient row that they name is, or was, in the registry that is to be rewound.
+    pub(super) links: Links,
+    pub(super) clock: FixedClock,
+    pub(super) init_left: &'static [Stage],
+    pub(super) delays: Timeline,
+    pub(super) paused: bool,
+}
+
+impl State {
+    pub(super) fn is_transient(&self, table: usize) -> bool {
+        self.tables[table].stored.is_transient
+    }
+
+    /// Gets ready for a save or a snapshot.
+    pub(super) fn come_to_rest(&mut self) -> Result<(), Error> {
+        self.finish_work()?;
+        AnyEvent::with(&Saving, None, |event| Dispatcher::new(self).notify(event, None))?;
+        self.finish_work()
+    }
+
+    /// Leaves no work queued, as tables need in order to be copied or replaced.
+    fn finish_work(&mut self) -> Result<(), Error> {
+        self.begin_call()?;
+        self.flush()?;
+        self.announce_relinked()
+    }
+
+    pub(super) fn ledger(&self) -> Ledger {
+        let (links, delays) = (self.links_to_save(), self.delays.borrow());
+        let (delays, paused) = (delays.saved.clone(), delays.paused);
+        Ledger { links, clock: self.clock, init_left: self.init_left, delays, paused }
+    }
+}
+
+impl AnyRegistry {
+    /// `replace` puts in the rows, the extra data and the systems' memories. An error comes before
+    /// that; one from a receiver afterwards is held.
+    pub(super) fn rewind(
+        &mut self,
+        ledger: Ledger,
+        replace: impl FnOnce(&mut State),
+    ) -> Result<(), Error> {
+        self.state.finish_work()?;
+        // Whatever is transient is set up by the init stages, which won't run after this.
+        self.initialise(Delta::default(), ledger.init_left.len())?;
+        self.state.finish_work()?;
+        let restoring = Some(TypeId::of::<Restoring>());
+        if self.state.schedule.receivers().iter().any(|step| step.event == restoring) {
+            self.emit(Restoring)?;
+        }
+        let state = &mut self.state;
+        let transient_links = state.transient_links();
+        state.relations.get_mut().clear();
+        replace(state);
+        (0..state.tables.len()).for_each(|table| state.note_growth(table));
+        (state.clock, state.init_left) = (ledger.clock, ledger.init_left);
+        state.delays.get_mut().rewind(ledger.delays, ledger.paused);
+
+        let earlier = state.errands.get_mut().len();
+        let orphans = state.relink(ledger.links, &transient_links);
+        state.relations.get_mut().set_moved_rows(&orphans);
+        let outcome = orphans.into_iter().try_for_each(|row| state.announce(Reparented, row));
+        let outcome = outcome.and(state.flush()).and(state.announce_relinked());
+        let outcome = outcome.and(self.emit(Restored));
+        let outcome = outcome.and_then(|()| self.catch_up(earlier));
+        self.state.hold(outcome);
+        Ok(())
+    }
+
+    /// Does the work that was asked for after the `earlier`. If that rewinds again, the next waits.
+    fn catch_up(&mut self, earlier: usize) -> Result<(), Error> {
+        struct CatchingUp<'a>(&'a mut AnyRegistry);
+        impl Drop for CatchingUp<'_> {
+            fn drop(&mut self) {
+                self.0.state.is_catching_up = false;
+            }
+        }
+        match std::mem::replace(&mut self.state.is_catching_up, true) {
+            true => Ok(()),
+            false => CatchingUp(self).0.run_errands_from(earlier),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The types whose values a registry keeps.
+
+use std::any::TypeId;
+use std::collections::HashSet;
+
+use crate::file::error::FileError;
+use crate::model::declaration::{ExtraType, Joined};
+use crate::model::description::{Description, Form};
+use crate::model::label::without_paths;
+use crate::model::vtable::{Abilities, Write};
+use crate::run::state::State;
+use crate::value::{DefaultValue, Defaults};
+
+/// A type of rows, of extra data, of events, or of a `#[changed]` parameter.
+#[derive(Clone)]
+pub(crate) struct Kept {
+    /// With its generic arguments and no paths. Two types may share one.
+    pub(crate) name: String,
+    pub(crate) abilities: &'static Abilities,
+    pub(crate) is_transient: bool,
+}
+
+impl Kept {
+    /// Fails unless the type has both of serde's traits.
+    pub(crate) fn writer(&self) -> Result<Write, FileError> {
+        self.abilities.read.and(self.abilities.write).ok_or_else(|| {
+            FileError::new(format_args!(
+                "a save can't hold `{}`: derive `Serialize` and `Deserialize` on it, or mark it \
+                 `#[mangle(transient)]`",
+                self.name
+            ))
+        })
+    }
+}
+
+/// The defaults of the described types, and of every type that is a field in them at any depth.
+fn defaults_in(mut waiting: Vec<&'static Description>) -> Vec<DefaultValue> {
+    let (mut seen, mut defaults) = (HashSet::new(), Vec::new());
+    while let Some(description) = waiting.pop() {
+        if matches!(description.form, Form::Cut) || !seen.insert(description.label.id) {
+            continue;
+        }
+        defaults.extend(description.codecs.iter().filter_map(|codec| codec.default));
+        let members = match description.form {
+            Form::Struct { members, .. } => Vec::from_iter(members),
+            Form::Enum { variants, .. } => variants.iter().flat_map(|it| it.members).collect(),
+            Form::Container { element, .. } => {
+                waiting.push(element.get());
+                continue;
+            }
+            Form::Opaque | Form::Cut => continue,
+        };
+        waiting.extend(members.into_iter().filter_map(|member| Some(member.description?.get())));
+    }
+    defaults
+}
+
+impl State {
+    /// The `version` of the schema. A schema that only joins a game to tools has that of the game.
+    pub(crate) fn declared_version(&self) -> Option<u32> {
+        Joined::of(self.model.host).as_slice().iter().rev().find_map(|schema| schema.version)
+    }
+
+    /// Those that the derives have seen.
+    pub(crate) fn defaults(&self) -> Defaults {
+        let (model, extras) = (self.model, self.declared_extras());
+        Defaults::new(move || {
+            let rows = model.tables.iter().map(|table| (table.description, &table.abilities));
+            let roots =
+                rows.chain(extras.iter().map(|extra| (extra.description, &extra.abilities)));
+            let mut defaults = defaults_in(roots.clone().map(|(link, _)| link.get()).collect());
+            defaults.extend(roots.filter_map(|(_, abilities)| abilities.codec.default));
+            defaults
+        })
+    }
+
+    /// One for each table.
+    pub(crate) fn row_types(&self) -> Vec<Kept> {
+        let kept = self.tables.iter().map(|table| Kept {
+            name: table.shape.label.to_string(),
+            abilities: &table.stored.abilities,
+            is_transient: table.stored.is_transient,
+        });
+        kept.collect()
+    }
+
+    /// One for each struct of extra data.
+    pub(crate) fn extra_types(&self) -> Vec<Kept> {
+        let kept = self.declared_extras().into_iter().enumerate().map(|(index, extra)| Kept {
+            name: self.model.extra_shape(index).label.to_string(),
+            abilities: &extra.abilities,
+            is_transient: extra.is_transient,
+        });
+        kept.collect()
+    }
+
+    /// In the model's order.
+    pub(crate) fn declared_extras(&self) -> Vec<&'static ExtraType> {
+        Joined::of(self.model.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
+    }
+
+    /// The events that can be delayed and saved: those that a `#[system]` receives or a schema lists, and that have
+    /// serde's traits, `Send` and `Sync`.
+    pub(crate) fn event_types(&self) -> Vec<Kept> {
+        let kept = self.saved_events().into_iter().map(|(_, abilities)| Kept {
+            name: without_paths((abilities.type_name)()),
+            abilities,
+            is_transient: false,
+        });
+        kept.collect()
+    }
+
+    /// The events that a `#[system]` receives or a schema lists, some of them several times.
+    pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+        let infos = self.schedule.receivers().iter().map(|step| step.record.info);
+        let schemas = Joined::of(self.model.host);
+        let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
+        let heard = infos.filter_map(|info| info.event.zip(info.heard));
+        heard.chain(listed.map(|(id, it)| (*id, it))).collect()
+    }
+
+    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+        let mut events = Vec::new();
+        for (id, it) in self.known_events() {
+            if it.read.and(it.write).and(it.share).is_some()
+                && events.iter().all(|&(known, _)| known != id)
+            {
+                events.push((id, it));
+            }
+        }
+        events
+    }
+
+    /// One for each `#[changed]` parameter, named as `system.parameter`.
+    pub(crate) fn watched_types(&self) -> Vec<Kept> {
+        let kept = self.watches.iter().map(|watch| {
+            let (info, watched) = (watch.record.info, watch.watched);
+            let parameter = info.parameters[watched.entry].name;
+            let name = match parameter {
+                "_" => format!("{}.{}", without_paths(info.name()), watched.entry),
+                _ => format!("{}.{parameter}", without_paths(info.name())),
+            };
+            Kept { name, abilities: &watched.abilities, is_transient: false }
+        });
+        kept.collect()
+    }
+}

@@ -1,0 +1,6 @@
+//! A registry's contents as data: snapshots, saves, scenes and reflection.
+
+pub(crate) mod contents;
+pub(crate) mod reflect;
+pub(crate) mod save;
+pub(crate) mod scene;

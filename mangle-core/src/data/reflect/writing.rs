@@ -1,0 +1,107 @@
+//! From a [`Value`] to a value of a type that is known only by its [`Codec`].
+
+use std::any::Any;
+use std::cell::{LazyCell, RefCell};
+use std::collections::HashSet;
+
+use serde::de::Error as _;
+
+use super::{no_deserialize, read};
+use crate::model::vtable::Codec;
+use crate::value::audit::{Finding, Mistake, Tape, overflows_f32};
+use crate::value::graft::{Grafter, Layouts};
+use crate::value::{Reading, Value, ValueError};
+
+/// Refuses a field that the type doesn't have, and a number that overflows, even where serde
+/// wouldn't.
+pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
+    let (make, reading) = (codec.make.ok_or_else(no_deserialize)?, Reading::default());
+    let built = reading.once(value, None, |reader| {
+        make(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(ValueError::custom)
+    })?;
+    // The reader doubts only structs, but a map can stand in for one.
+    let is_doubtful = |value: &Value| match value {
+        Value::Map(entries) => entries.iter().any(|(key, _)| key.as_str().is_some()),
+        Value::F64(float) => overflows_f32(*float),
+        _ => false,
+    };
+    if (reading.is_doubtful() || all_inside(value).any(is_doubtful))
+        && let Some(tape) = record(codec, value)
+    {
+        tape.audit(codec, &*built).map_err(describe)?;
+    }
+    Ok(built)
+}
+
+/// Builds a value and puts it in a place, keeping what serde skips in the value that was there.
+pub(super) fn write(
+    codec: Codec,
+    value: &Value,
+    place: &mut dyn Any,
+    layouts: &RefCell<Layouts>,
+) -> Result<(), ValueError> {
+    let mut built = build(codec, value)?;
+    if let (Some(survey), Some(examine)) = (codec.survey, codec.examine) {
+        let learn = &|example: &dyn Any| {
+            if let Some(tape) = read(codec, example).ok().and_then(|it| record(codec, &it)) {
+                tape.teach(examine, layouts);
+            }
+        };
+        let given = &LazyCell::new(|| field_names(value));
+        Grafter { layouts, survey, learn, given }.graft(place, &mut *built);
+    }
+    match (codec.assign)(place, built) {
+        true => Ok(()),
+        false => {
+            Err(ValueError::new("its alias wraps a type that doesn't implement `Deserialize`"))
+        }
+    }
+}
+
+fn record(codec: Codec, value: &Value) -> Option<Tape> {
+    let make = codec.make?;
+    let recorded = Reading::default().once(value, None, |reader| {
+        Ok(Tape::record(&mut <dyn erased_serde::Deserializer>::erase(reader), &make, &|| 0))
+    });
+    recorded.ok()?
+}
+
+fn describe(Finding { path, mistake, .. }: Finding) -> ValueError {
+    let error = match mistake {
+        Mistake::UnknownField { name, known } => {
+            ValueError::unknown("field", &name, &Vec::from_iter(known.iter().map(String::as_str)))
+        }
+        Mistake::TooLargeForF32(value) => {
+            ValueError::new(format_args!("{value:?} is out of range for `f32`"))
+        }
+    };
+    error.inside(&path)
+}
+
+/// A value, and every value inside it.
+fn all_inside(value: &Value) -> impl Iterator<Item = &Value> {
+    let (mut first, mut waiting) = (Some(value), Vec::new());
+    std::iter::from_fn(move || {
+        let value = first.take().or_else(|| waiting.pop())?;
+        match value {
+            Value::Option(inner) | Value::Variant(_, inner) => waiting.extend(inner.as_deref()),
+            Value::List(items) => waiting.extend(items),
+            Value::Map(entries) => waiting.extend(entries.iter().flat_map(|(key, it)| [key, it])),
+            Value::Struct(fields) => waiting.extend(fields.iter().map(|field| &field.1)),
+            _ => {}
+        }
+        Some(value)
+    })
+}
+
+fn field_names(value: &Value) -> HashSet<&str> {
+    let mut names = HashSet::new();
+    for value in all_inside(value) {
+        match value {
+            Value::Struct(fields) => names.extend(fields.iter().map(|field| &*field.0)),
+            Value::Map(entries) => names.extend(entries.iter().filter_map(|it| it.0.as_str())),
+            _ => {}
+        }
+    }
+    names
+}

@@ -1,0 +1,105 @@
+//! Builds the values of one type from a save.
+
+use std::any::Any;
+use std::cell::OnceCell;
+
+use serde::de::Error;
+
+use crate::data::contents::Kept;
+use crate::storage::handle::AnyHandle;
+use crate::value::{
+    Defaults, Filling, Heeded, Node, Packer, Reading, Value, ValueError, check_drift,
+};
+
+type Result<T> = std::result::Result<T, ValueError>;
+
+/// What the builders of one save have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Tools<'a> {
+    /// Turns a save's handles into the registry's.
+    pub(super) handles: &'a dyn Fn(AnyHandle) -> AnyHandle,
+    /// With none, a missing field is an error.
+    pub(super) defaults: Option<&'a Defaults>,
+}
+
+pub(super) struct Builder<'a> {
+    kept: &'a Kept,
+    reading: Reading<'a>,
+    default: OnceCell<Option<Value>>,
+    heeded: Heeded,
+    /// Holds a value that was built and written again.
+    scratch: Packer,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(kept: &'a Kept, Tools { handles, defaults }: Tools<'a>) -> Self {
+        let filling = kept.abilities.find.zip(defaults);
+        let filling = filling.map(|(find, defaults)| Filling { find, defaults });
+        Self {
+            kept,
+            reading: Reading::of_save(handles, filling),
+            default: OnceCell::new(),
+            heeded: Heeded::default(),
+            scratch: Packer::default(),
+        }
+    }
+
+    pub(super) fn read(&self, value: Node<'_>) -> Result<Box<dyn Any>> {
+        let abilities = self.kept.abilities;
+        let Some(read) = abilities.read else {
+            let cure = "derive `Deserialize` on it, or mark it `#[mangle(transient)]`";
+            return Err(ValueError::new(format_args!("this type can't be loaded: {cure}")));
+        };
+        let make_default = || abilities.codec.default?.value();
+        self.reading.filling(
+            value,
+            || self.default.get_or_init(make_default).as_ref(),
+            |reader| {
+                read(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(Error::custom)
+            },
+        )
+    }
+
+    /// Reads a value, and refuses a field that the type doesn't have.
+    pub(super) fn build(&mut self, value: Node<'_>) -> Result<Box<dyn Any>> {
+        let built = self.read(value)?;
+        if self.reading.is_doubtful() && self.write_again(&*built, value) {
+            self.check_fields(value)?;
+        }
+        Ok(built)
+    }
+
+    /// Makes sure that a value which was just written loads, and as what it was. `skipped` names
+    /// the fields that `skip_serializing_if` left out.
+    pub(super) fn verify(&mut self, value: Node<'_>, skipped: &[&str]) -> Result<()> {
+        let built = self.read(value)?;
+        let may_drift = self.reading.has_guessed() || !skipped.is_empty();
+        let is_doubtful = self.reading.is_doubtful();
+        if !(may_drift || is_doubtful) || !self.write_again(&*built, value) {
+            return Ok(());
+        }
+        drop(built);
+        if value.equals(self.scratch.node(0), &|_, _| true) {
+            return Ok(());
+        }
+        if is_doubtful {
+            self.check_fields(value)?;
+        }
+        if may_drift { check_drift(value, self.scratch.node(0), skipped) } else { Ok(()) }
+    }
+
+    /// Puts a value that was built from `original` in `scratch`. Returns whether it could.
+    fn write_again(&mut self, built: &dyn Any, original: Node<'_>) -> bool {
+        self.scratch.restart(original);
+        let write = self.kept.abilities.write;
+        write.is_some_and(|write| self.scratch.pack(write(built), &|handle| handle.raw).is_ok())
+    }
+
+    fn check_fields(&mut self, value: Node<'_>) -> Result<()> {
+        let mut heeded = std::mem::take(&mut self.heeded);
+        let reads = |value: &Value| self.read(value.into()).is_ok();
+        let checked = heeded.check(value, self.scratch.node(0), reads);
+        self.heeded = heeded;
+        checked
+    }
+}

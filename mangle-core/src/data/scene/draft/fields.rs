@@ -1,0 +1,201 @@
+//! Writes changes to fields, and reads them back to see that the text means what it should.
+
+use std::any::Any;
+use std::collections::{BTreeMap, HashMap};
+
+use super::rewrite::{Reach, Rewriter};
+use super::row::{Layout, term_of};
+use super::splice::Splices;
+use super::syntax::Node;
+use super::term::{Namer, Term, quoted};
+use super::{Editing, FieldEdit, SceneDraft};
+use crate::data::reflect::{Listed, build};
+use crate::data::scene::maker::Maker;
+use crate::data::scene::outline::Kind;
+use crate::file::error::FileError;
+use crate::storage::handle::AnyHandle;
+use crate::value::{Value, ValueError};
+
+/// What an object's text means, and what it is to mean.
+struct Goal {
+    object: usize,
+    from: Term,
+    to: Term,
+    reach: usize,
+}
+
+impl Editing<'_> {
+    pub(super) fn set(&mut self, changes: &[FieldEdit]) -> Result<(), FileError> {
+        let mut by_object = BTreeMap::<_, Vec<_>>::new();
+        changes.iter().for_each(|change| by_object.entry(change.object).or_default().push(change));
+        let (mut layouts, mut goals) = (HashMap::new(), Vec::new());
+        for (object, changes) in by_object {
+            self.draft.entry_of(object)?;
+            let layout = layouts
+                .entry(self.table(object))
+                .or_insert_with(|| Layout::of(self.listed(object)));
+            goals.extend(self.goal(object, &changes, layout)?);
+        }
+        let numbers = self.name_targets(goals.iter().map(|goal| &goal.to))?;
+        // Each round writes more for the objects that the last one got wrong.
+        while !goals.is_empty() {
+            let (splices, before) = (self.write(&goals, &numbers)?, self.draft.clone());
+            let (text, step) = splices.apply(before.text());
+            self.draft.set_text(&text)?;
+            let mut is_right = true;
+            for goal in &mut goals {
+                if let Err(error) = self.verify(goal, &layouts[&self.table(goal.object)]) {
+                    (goal.reach, is_right) = (goal.reach + 1, false);
+                    Reach::ALL.get(goal.reach).ok_or(error)?;
+                }
+            }
+            if is_right {
+                self.change.steps.push(step);
+                break;
+            }
+            self.draft = before;
+        }
+        Ok(())
+    }
+
+    fn goal(
+        &self,
+        object: usize,
+        changes: &[&FieldEdit],
+        layout: &Layout,
+    ) -> Result<Option<Goal>, FileError> {
+        let (listed, from) = (self.listed(object), self.read(object)?);
+        let mut to = from.clone();
+        for change in changes {
+            let refuse = |error: ValueError| self.draft.error_at(object, error);
+            let field = listed.field(change.field).map_err(refuse)?;
+            let term = |value: &Value| {
+                let mut value = value.clone();
+                value.map_handles(|row| self.living(row));
+                let built = build(listed.codecs[field], &value).map_err(refuse)?;
+                term_of(listed.codecs[field], &*built).ok_or_else(|| {
+                    self.draft.error_at(object, format_args!("`{}` can't be written", change.field))
+                })
+            };
+            let (old, new) = (term(change.old)?, term(change.new)?);
+            to[field] = Some(to[field].as_ref().unwrap_or(&old).patched(&old, &new));
+        }
+        let terms = layout.assemble(&from).zip(layout.assemble(&to));
+        let differs = |(from, to): &(Term, Term)| !is_same_but_for_fields(from, to);
+        Ok(terms.filter(differs).map(|(from, to)| Goal { object, from, to, reach: 0 }))
+    }
+
+    /// A row that is gone and was never in the scene is as good as dead.
+    fn living(&self, row: AnyHandle) -> AnyHandle {
+        let is_known =
+            || self.known_rows.get_or_init(|| self.rows.iter().copied().collect()).contains(&row);
+        let is_dead = row == AnyHandle::default() || !self.registry.contains(row) && !is_known();
+        if is_dead { AnyHandle::default() } else { row }
+    }
+
+    fn verify(&self, goal: &Goal, layout: &Layout) -> Result<(), FileError> {
+        let meant = layout.assemble(&self.read(goal.object)?);
+        if meant.map(Term::sorted) == Some(goal.to.clone().sorted()) {
+            return Ok(());
+        }
+        let name = &self.listed(goal.object).kept.name;
+        let cause =
+            format_args!("a `{name}` reads this in a way of its own, so edit it in the file");
+        Err(self.draft.error_at(goal.object, cause))
+    }
+
+    fn write(&self, goals: &[Goal], numbers: &HashMap<u64, usize>) -> Result<Splices, FileError> {
+        let (draft, mut splices) = (&self.draft, Splices::default());
+        let namer = |bits| draft.handle_name(numbers, bits);
+        let (mut overrides, mut written) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
+        for (index, entry) in draft.file().entries.iter().enumerate() {
+            if let Kind::Include(include) = &entry.kind {
+                written.extend(
+                    include.overrides.iter().map(|(key, span)| ((index, &*key.text), span.start)),
+                );
+            }
+        }
+        for goal in goals {
+            let entry = draft.entry_of(goal.object)?;
+            let added = draft.rewrite(goal, entry, &written, &namer, &mut splices);
+            if let Some(added) = added.map_err(|cause| draft.error_at(goal.object, cause))? {
+                overrides.entry(entry).or_default().push(added);
+            }
+        }
+        for (entry, added) in overrides {
+            draft.add_to_field(entry, "overrides", ["{", "}"], added, &mut splices);
+        }
+        Ok(splices)
+    }
+
+    /// What the text makes of each of an object's fields.
+    fn read(&self, object: usize) -> Result<Vec<Option<Term>>, FileError> {
+        let kept = self.registry.state.catalogue().kept();
+        let maker = Maker { scene: self.draft.expanded(), kept, handles: self.rows };
+        Ok(self.terms(self.table(object), &*maker.make(object, |_, _| ())?))
+    }
+
+    pub(super) fn terms(&self, table: usize, row: &dyn Any) -> Vec<Option<Term>> {
+        let state = &self.registry.state;
+        let codecs = state.catalogue().rows[table].codecs.iter().enumerate();
+        codecs
+            .map(|(field, &codec)| term_of(codec, state.tables[table].field_of(row, field)))
+            .collect()
+    }
+
+    fn table(&self, object: usize) -> usize {
+        self.rows[object].raw.table()
+    }
+
+    fn listed(&self, object: usize) -> &Listed {
+        &self.registry.state.catalogue().rows[self.table(object)]
+    }
+}
+
+impl SceneDraft {
+    /// Gives the override that must be added for it, if it needs one. `overrides` says where each
+    /// that is there begins, by its include and its name.
+    fn rewrite(
+        &self,
+        goal: &Goal,
+        index: usize,
+        overrides: &HashMap<(usize, &str), usize>,
+        namer: Namer,
+        splices: &mut Splices,
+    ) -> Result<Option<String>, String> {
+        let (entry, Goal { object, from, to, reach }) = (&self.file().entries[index], goal);
+        let mut rewriter =
+            Rewriter { reach: Reach::ALL[*reach], is_override: false, namer, splices };
+        if !matches!(entry.kind, Kind::Include(_)) {
+            let node = Node::at(self.text(), entry.span.start);
+            return rewriter.object(node, from, to).map(|()| None);
+        }
+        let name = self.expanded().name_in_include(&self.expanded().objects[*object]).ok_or_else(
+            || {
+                let prefab = self.prefab(*object).unwrap_or_default();
+                format!("this object has no name in {prefab}, so no override can reach it")
+            },
+        )?;
+        rewriter.is_override = true;
+        match overrides.get(&(index, &*name)) {
+            Some(&start) => rewriter.object(Node::at(self.text(), start), from, to).map(|()| None),
+            None => {
+                let arguments = rewriter.difference(from, to).spell_as_arguments(namer)?;
+                Ok(Some(format!("{}: {arguments}", quoted(&name))))
+            }
+        }
+    }
+}
+
+/// A patch may put a struct's fields in another order.
+fn is_same_but_for_fields(a: &Term, b: &Term) -> bool {
+    match a.as_group().zip(b.as_group()) {
+        Some((a, b)) if a.is_like(b) && a.items.len() == b.items.len() => {
+            a.items.iter().zip(&b.items).all(|((key, own), (other_key, other))| {
+                let twin = if key == other_key { Some(other) } else { b.get(key) };
+                twin.is_some_and(|twin| is_same_but_for_fields(own, twin))
+            })
+        }
+        _ => a == b,
+    }
+}

@@ -1,0 +1,171 @@
+//! Names, and the handles that are written as them.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::entries::{add_field, remove_field};
+use super::splice::Splices;
+use super::syntax::Node;
+use super::term::{Term, quoted};
+use super::{Editing, SceneDraft};
+use crate::data::scene::maker::Maker;
+use crate::data::scene::outline::Kind;
+use crate::data::scene::token::Span;
+use crate::file::error::FileError;
+use crate::storage::handle::AnyHandle;
+
+/// A handle that is written in the draft's own file.
+pub(super) struct Reference {
+    pub(super) span: Span,
+    /// The entry whose name it begins with.
+    pub(super) entry: usize,
+    /// The rest of it, such as `/gun`.
+    rest: String,
+}
+
+impl Reference {
+    pub(super) fn rename(&self, name: &str, splices: &mut Splices) {
+        splices.replace(self.span.clone(), quoted(&[name, &self.rest].concat()));
+    }
+}
+
+/// Makes up names that the file doesn't have.
+pub(super) struct Inventor {
+    taken: HashSet<String>,
+    /// For each stem, the number to try next.
+    next: HashMap<String, u64>,
+}
+
+impl Inventor {
+    pub(super) fn new(draft: &SceneDraft) -> Self {
+        let names = draft.file().entries.iter().filter_map(|entry| entry.name.as_ref());
+        Self { taken: names.map(|name| name.text.to_string()).collect(), next: HashMap::new() }
+    }
+
+    /// `gate` if that is free, and otherwise `gate 2` and so on.
+    pub(super) fn like(&mut self, name: &str) -> String {
+        let stem =
+            name.rsplit_once(' ').filter(|it| it.1.parse::<u64>().is_ok()).map_or(name, |it| it.0);
+        let stem = &stem[..stem.floor_char_boundary(LONGEST_STEM)];
+        let (mut name, next) = (name.to_owned(), self.next.entry(stem.to_owned()).or_insert(2));
+        while !self.taken.insert(name.clone()) {
+            (name, *next) = (format!("{stem} {next}"), *next + 1);
+        }
+        name
+    }
+}
+
+/// It leaves room for a number.
+const LONGEST_STEM: usize = crate::data::scene::limits::NAME_BYTES - 10;
+
+/// `outpost` for `prefabs/outpost.ron`.
+pub(super) fn file_stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.split('.').find(|part| !part.is_empty()).unwrap_or("prefab")
+}
+
+impl SceneDraft {
+    /// `numbers` has the object of each row, by the bits of its handle.
+    pub(super) fn handle_name(
+        &self,
+        numbers: &HashMap<u64, usize>,
+        bits: u64,
+    ) -> Result<String, String> {
+        if Term::Handle(bits) == Term::handle(AnyHandle::default()) {
+            return Ok(String::new());
+        }
+        let object =
+            *numbers.get(&bits).ok_or("a handle refers to a row that is not in the scene")?;
+        let name = self.expanded().full_name(&self.expanded().objects[object]);
+        name.filter(|name| !name.starts_with('/')).ok_or_else(|| {
+            let prefab = self.prefab(object).unwrap_or_default();
+            format!("a handle refers to an object that has no name in {prefab}")
+        })
+    }
+
+    /// Where an entry's name is written.
+    pub(super) fn name_span(&self, entry: usize) -> Option<Span> {
+        Some(Node::at(self.text(), self.file().entries[entry].name.as_ref()?.offset).span())
+    }
+}
+
+impl Editing<'_> {
+    /// Names the entries that handles in these terms need, and gives what `handle_name` takes.
+    pub(super) fn name_targets<'t>(
+        &mut self,
+        terms: impl Iterator<Item = &'t Term>,
+    ) -> Result<HashMap<u64, usize>, FileError> {
+        let mut wanted = HashSet::new();
+        terms.for_each(|term| term.for_each_handle(&mut |bits| _ = wanted.insert(bits)));
+        let all = self.rows.iter().map(|row| row.raw.bits()).zip(0..);
+        let numbers: HashMap<_, _> = all.filter(|(bits, _)| wanted.contains(bits)).collect();
+        let (draft, mut unnamed) = (&self.draft, BTreeSet::new());
+        for &object in numbers.values() {
+            let entry = draft.entry_of(object)?;
+            unnamed.extend(draft.file().entries[entry].name.is_none().then_some(entry));
+        }
+        if unnamed.is_empty() {
+            return Ok(numbers);
+        }
+        let (mut inventor, mut splices) = (Inventor::new(draft), Splices::default());
+        for entry in unnamed {
+            let name = match &draft.file().entries[entry].kind {
+                Kind::Include(include) => inventor.like(file_stem(&include.path.text)),
+                _ => {
+                    let table = self.rows[draft.objects_of(entry).start].raw.table();
+                    inventor.like(&self.registry.state.tables[table].shape.name().to_lowercase())
+                }
+            };
+            add_field(draft.node(entry), format!("name: {}", quoted(&name)), true, &mut splices);
+        }
+        self.apply(splices).map(|()| numbers)
+    }
+
+    /// The handles that refer to objects of these entries or their descendants, in the file's order.
+    pub(super) fn references_to(&self, entries: &[usize]) -> Result<Vec<Reference>, FileError> {
+        let draft = &self.draft;
+        let families = entries.iter().flat_map(|&entry| draft.family(entry));
+        let named: HashSet<_> =
+            families.filter(|&it| draft.file().entries[it].name.is_some()).collect();
+        let (kept, found) = (self.registry.state.catalogue().kept(), RefCell::new(BTreeSet::new()));
+        let maker = Maker { scene: draft.expanded(), kept, handles: self.rows };
+        // Only its type can tell a handle from a string.
+        let may_have_one = |&object: &usize| {
+            draft.expanded().text(&draft.expanded().objects[object]).contains('"')
+        };
+        for object in (0..draft.len()).filter(|_| !named.is_empty()).filter(may_have_one) {
+            maker.make(object, |origin, target| {
+                found.borrow_mut().extend((origin.copy == 0).then_some((origin.offset, target)));
+            })?;
+        }
+        let reference = |(offset, target): (usize, usize)| {
+            let entry = draft.entry_of(target).ok().filter(|entry| named.contains(entry))?;
+            let name = draft.name(target)?;
+            let rest = name.find('/').map_or("", |slash| &name[slash..]).to_owned();
+            Some(Reference { span: Node::at(draft.text(), offset).span(), entry, rest })
+        };
+        Ok(found.into_inner().into_iter().filter_map(reference).collect())
+    }
+
+    pub(super) fn rename(&mut self, object: usize, name: &str) -> Result<(), FileError> {
+        let (draft, mut splices) = (&self.draft, Splices::default());
+        let entry = draft.own_entry(object)?;
+        let mut references = self.references_to(&[entry])?;
+        references.retain(|reference| reference.entry == entry);
+        match (draft.name_span(entry), name) {
+            (None, "") => {}
+            (Some(_), "") if references.is_empty() => {
+                remove_field(draft.node(entry), "name", &mut splices)
+            }
+            (Some(_), "") => {
+                return Err(draft.error_at(object, "a handle refers to it, so it needs a name"));
+            }
+            (None, _) => {
+                add_field(draft.node(entry), format!("name: {}", quoted(name)), true, &mut splices)
+            }
+            (Some(span), _) => splices.replace(span, quoted(name)),
+        }
+        references.iter().for_each(|reference| reference.rename(name, &mut splices));
+        self.apply(splices)
+    }
+}

@@ -1,0 +1,94 @@
+//! A whole row as a term, pieced together from its fields, since it need not have `Serialize`.
+
+use std::any::Any;
+
+use super::term::{Brackets, Term};
+use crate::data::reflect::Listed;
+use crate::model::vtable::Codec;
+use crate::value::{ValueForm, ValueType};
+
+/// A field's term, if its type has `Serialize`.
+pub(super) fn term_of(codec: Codec, value: &dyn Any) -> Option<Term> {
+    Term::of(codec.erase?(value)?).ok()
+}
+
+/// Where the fields of a type of rows stand in its text.
+pub(super) enum Layout {
+    Field(usize),
+    Named(Vec<(Term, Layout)>),
+    Positional(Vec<Layout>),
+}
+
+impl Layout {
+    pub(super) fn of(listed: &Listed) -> Self {
+        let fields: Vec<_> = listed.paths.iter().map(Vec::as_slice).zip(0..).collect();
+        Self::new(&fields, listed.kept.abilities.codec.make.map(ValueType::new))
+    }
+
+    fn new(fields: &[(&[&'static str], usize)], kind: Option<ValueType>) -> Self {
+        if let [([], field)] = fields {
+            return Self::Field(*field);
+        }
+        let members: Vec<_> = fields.chunk_by(|a, b| a.0[0] == b.0[0]).collect();
+        let names: Vec<_> = members.iter().map(|member| member[0].0[0]).collect();
+        let inner = |member: &[(&[&'static str], usize)], kind| {
+            Self::new(
+                &Vec::from_iter(member.iter().map(|&(path, field)| (&path[1..], field))),
+                kind,
+            )
+        };
+        if names.first() == Some(&"0") {
+            let item = |(index, member)| inner(member, kind.as_ref().map(|it| it.item(index)));
+            return match members[..] {
+                [only] => inner(only, kind),
+                _ => Self::Positional(members.into_iter().enumerate().map(item).collect()),
+            };
+        }
+        let form = kind.as_ref().map(ValueType::form);
+        let mut named = Vec::new();
+        for (member, key) in members.into_iter().zip(keys(&names, form)) {
+            let kind = kind.as_ref().map(|it| it.field(key));
+            let is_unseen = |form| form == Some(ValueForm::Any);
+            let is_flattened = is_unseen(form) && is_unseen(kind.as_ref().map(ValueType::form));
+            match inner(member, kind) {
+                Self::Named(inner) if is_flattened => named.extend(inner),
+                layout => named.push((Term::key(key), layout)),
+            }
+        }
+        Self::Named(named)
+    }
+
+    /// A field that has no term is left out.
+    pub(super) fn assemble(&self, fields: &[Option<Term>]) -> Option<Term> {
+        Some(match self {
+            Self::Field(field) => fields[*field].clone()?,
+            Self::Named(named) => {
+                let item = |(key, inner): &(Term, Self)| {
+                    Some((Some(key.clone()), inner.assemble(fields)?))
+                };
+                Term::group(Brackets::Fields, named.iter().filter_map(item).collect())
+            }
+            Self::Positional(all) => {
+                let item = |inner: &Self| (None, inner.assemble(fields).unwrap_or(Term::key("_")));
+                Term::group(Brackets::Tuple, all.iter().map(item).collect())
+            }
+        })
+    }
+}
+
+/// What serde calls each field. It lists its names in order, without those that it skips.
+fn keys(names: &[&'static str], form: Option<ValueForm>) -> Vec<&'static str> {
+    let Some(ValueForm::Struct(known)) = form else { return names.to_vec() };
+    let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+    let alike = |name: &str| {
+        let exact = known.iter().find(|&&key| key == name);
+        exact.or_else(|| known.iter().find(|key| letters(key) == letters(name))).copied()
+    };
+    let found: Vec<_> = names.iter().map(|name| alike(name)).collect();
+    let mut renamed = known.iter().copied().filter(|key| !found.contains(&Some(key)));
+    found
+        .iter()
+        .zip(names)
+        .map(|(key, name)| key.or_else(|| renamed.next()).unwrap_or(name))
+        .collect()
+}

@@ -1,0 +1,205 @@
+//! A scene's transient objects after a load, which brings back only the saved ones.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use super::expand::{Expanded, Object};
+use super::load::table_of;
+use super::maker::Maker;
+use super::types::Types;
+use super::{LoadedScene, Scene};
+use crate::api::any_registry::AnyRegistry;
+use crate::data::contents::Reparented;
+use crate::file::error::FileError;
+use crate::storage::handle::{AnyHandle, RawHandle};
+
+/// No table has a slot with this index.
+const NO_SLOT: u32 = u32::MAX - 1;
+
+impl AnyRegistry {
+    /// Makes a scene's missing transient objects again, as is needed after a load: those whose parent
+    /// `is_back`, and the transient objects below them. A saved object that the load left without its
+    /// transient parent goes back under that parent, and hears [`Reparented`].
+    ///
+    /// If the scene has been edited, its objects are matched to `loaded` by name, and otherwise in
+    /// order within each type. `mangle-assets` does all this for a `SceneInstance`.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_core::{LoadedScene, Scene};
+    /// # use serde::{Deserialize, Serialize};
+    /// #[derive(Mangle, Serialize, Deserialize)] struct Rock;
+    /// #[derive(Mangle, Deserialize)] #[mangle(transient)] struct Grass;
+    /// #[derive(Mangle, Default, Serialize, Deserialize)] struct Level { loaded: LoadedScene }
+    /// # #[derive(Schema)] #[mangle(types(Rock, Grass), extra(Level))] struct Game;
+    /// let meadow = Scene::parse("meadow.ron", "(version: 1, objects: [Rock, Grass])")?;
+    /// let mut first = Registry::<Game>::default();
+    /// first.extra_mut().loaded = first.load_scene(&meadow)?;
+    ///
+    /// let mut second = Registry::<Game>::default();
+    /// second.load(&first.save()?)?;
+    /// let mut loaded = second.extra().loaded.clone();
+    /// second.refill_scene(&mut loaded, &meadow, |_| true)?;
+    /// assert_eq!((second.len::<Rock>(), second.len::<Grass>()), (1, 1));
+    /// second.unload_transient_objects(&loaded);
+    /// assert_eq!((second.len::<Rock>(), second.len::<Grass>()), (1, 0));
+    /// # Ok::<(), mangle_core::FileError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// An object doesn't fit its type. Nothing was added.
+    pub fn refill_scene(
+        &mut self,
+        loaded: &mut LoadedScene,
+        scene: &Scene,
+        is_back: impl Fn(AnyHandle) -> bool,
+    ) -> Result<(), FileError> {
+        let (scene, kept) = (&*scene.0, self.state.row_types());
+        let mut types = Types::new(&kept);
+        let tables = scene.objects.iter().map(|object| table_of(scene, object, &mut types));
+        let tables: Vec<_> = tables.collect::<Result<_, _>>()?;
+        let places = match_objects(loaded, scene, &tables, |table| kept[table].is_transient);
+
+        // An object with no row needs a dead handle of its own type, since others may name it.
+        let handle = |(place, &table): (&Option<usize>, _)| {
+            let row = place.map(|place| loaded.rows[place]).filter(|it| it.raw != RawHandle::DEAD);
+            let dead = RawHandle::from_parts(table, NO_SLOT, 1).expect("the table exists");
+            row.unwrap_or_else(|| self.state.any_handle(dead))
+        };
+        let mut handles: Vec<_> = places.iter().zip(&tables).map(handle).collect();
+        let top = loaded.parent;
+        let parent_of = |object: &Object, handles: &[AnyHandle]| {
+            object.parent.map(|parent| handles[parent as usize]).or(top)
+        };
+
+        let mut is_new = vec![false; handles.len()];
+        for (number, object) in scene.objects.iter().enumerate() {
+            let has_parent = object.parent.is_some_and(|parent| is_new[parent as usize])
+                || parent_of(object, &handles).is_none_or(|it| self.contains(it) && is_back(it));
+            let is_missing = kept[tables[number]].is_transient && !self.contains(handles[number]);
+            is_new[number] = is_missing && has_parent;
+        }
+        let new: Vec<_> = (0..handles.len()).filter(|&number| is_new[number]).collect();
+        let mut foresight = self.state.foresee();
+        new.iter().for_each(|&number| handles[number] = foresight.next(tables[number]));
+        let maker = Maker { scene, kept: &kept, handles: &handles };
+        let rows = new.iter().map(|&number| Ok((handles[number], maker.make(number, |_, _| ())?)));
+        let rows = rows.collect::<Result<_, FileError>>()?;
+
+        let link =
+            |number: usize| Some((handles[number], parent_of(&scene.objects[number], &handles)?));
+        let links: Vec<_> = new.iter().copied().filter_map(link).collect();
+        self.state.add_together(&[], rows, &links);
+        loaded.note_rows(scene, &new, &places, &handles);
+        for (number, object) in scene.objects.iter().enumerate() {
+            if let Some((child, parent)) = link(number)
+                && self.is_transient(parent)
+                && (object.parent.is_some_and(|parent| is_new[parent as usize]) || is_back(parent))
+                && self.is_orphan_of(child, parent)
+            {
+                self.rehome(child, Some(parent));
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops a scene's transient objects, as is needed when a load has taken its saved ones away. No
+    /// saved row goes with them: each loses its parent, and hears [`Reparented`].
+    /// See [`refill_scene`](Self::refill_scene) for an example.
+    pub fn unload_transient_objects(&mut self, loaded: &LoadedScene) {
+        let objects: Vec<_> =
+            loaded.rows.iter().copied().filter(|&row| self.is_transient(row)).collect();
+        let (mut stack, mut seen, mut saved) = (objects.clone(), HashSet::new(), Vec::new());
+        while let Some(row) = stack.pop() {
+            if !self.is_transient(row) {
+                saved.push(row);
+            } else if seen.insert(row) {
+                stack.extend(self.children(row));
+            }
+        }
+        // The load may have taken an unrelated row for the saved object that had its handle.
+        let holder = loaded.parent.filter(|&parent| self.is_transient(parent));
+        let is_held = |&row: &AnyHandle| holder.is_some() && self.parent(row) == holder;
+        saved.extend(
+            loaded.rows.iter().copied().filter(is_held).filter(|&it| !self.is_transient(it)),
+        );
+        saved.into_iter().for_each(|child| self.rehome(child, None));
+        self.state.add_together(&objects, Vec::new(), &[]);
+    }
+
+    /// Whether `row` is saved, and is where a load leaves the child of a `parent` that is gone.
+    fn is_orphan_of(&self, row: AnyHandle, parent: AnyHandle) -> bool {
+        let is_above = |stand_in| self.ancestors(parent).any(|ancestor| ancestor == stand_in);
+        !self.is_transient(row) && self.parent(row).is_none_or(is_above)
+    }
+
+    fn rehome(&mut self, child: AnyHandle, parent: Option<AnyHandle>) {
+        let has_moved = self.parent(child) != parent
+            && match parent {
+                Some(parent) => self.set_parent(child, parent).is_ok(),
+                None => self.remove_parent(child).is_some(),
+            };
+        if has_moved {
+            let outcome = self.emit_to(child, Reparented);
+            self.state.hold(outcome);
+        }
+    }
+}
+
+impl LoadedScene {
+    /// Takes in the rows of the `new` objects, and their names.
+    fn note_rows(
+        &mut self,
+        scene: &Expanded,
+        new: &[usize],
+        places: &[Option<usize>],
+        handles: &[AnyHandle],
+    ) {
+        let mut taken = HashMap::new();
+        for &number in new {
+            let place = places[number].unwrap_or(self.rows.len());
+            self.rows.resize(self.rows.len().max(place + 1), AnyHandle::default());
+            self.rows[place] = handles[number];
+            taken.insert(number as u32, place as u32);
+        }
+        for (name, object) in &scene.names.0 {
+            if let Some(&place) = object.and_then(|object| taken.get(&object))
+                && self.names.0.get(name) != Some(&Some(place))
+            {
+                Arc::make_mut(&mut self.names).0.insert(name.clone(), Some(place));
+            }
+        }
+    }
+}
+
+/// For each of the scene's objects, its index among the loaded rows.
+fn match_objects(
+    loaded: &LoadedScene,
+    scene: &Expanded,
+    tables: &[usize],
+    is_transient: impl Fn(usize) -> bool,
+) -> Vec<Option<usize>> {
+    // A transient row of another registry loads as the default handle, which has no table.
+    let table_of = |row: &AnyHandle| (row.raw != RawHandle::DEAD).then(|| row.raw.table());
+    let mut places = vec![None; tables.len()];
+    for (name, object) in &scene.names.0 {
+        if let (Some(object), Some(&Some(place))) = (*object, loaded.names.0.get(name))
+            && let Some(row) = loaded.rows.get(place as usize)
+            && let table = tables[object as usize]
+            && table_of(row).map_or(is_transient(table), |it| it == table)
+        {
+            places[object as usize] = Some(place as usize);
+        }
+    }
+    let named: HashSet<_> = loaded.names.0.values().flatten().map(|&it| it as usize).collect();
+    let mut unnamed: HashMap<_, VecDeque<_>> = HashMap::new();
+    for (place, row) in loaded.rows.iter().enumerate().filter(|(it, _)| !named.contains(it)) {
+        unnamed.entry(table_of(row)).or_default().push_back(place);
+    }
+    for (place, &table) in places.iter_mut().zip(tables).filter(|(place, _)| place.is_none()) {
+        let mut take = |table| unnamed.get_mut(&table)?.pop_front();
+        *place = take(Some(table)).or_else(|| is_transient(table).then(|| take(None))?);
+    }
+    places
+}

@@ -1,0 +1,199 @@
+//! Steps over RON values, and checks their brackets, commas and colons.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use super::limits::VALUE_DEPTH;
+use super::token::{Head, Span, is_name, quote, skip_blanks};
+use super::wording::from_ron;
+use crate::file::error::FileError;
+
+pub(super) type Scanned<T = ()> = Result<T, Box<FileError>>;
+
+pub(super) struct Scanner<'a> {
+    pub(super) text: &'a str,
+    pub(super) offset: usize,
+}
+
+/// What stands between a pair of parentheses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Contents {
+    Nothing,
+    Fields,
+    /// One value, from and to these offsets.
+    One(usize, usize),
+    Several,
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(text: &'a str, offset: usize) -> Self {
+        Self { text, offset }
+    }
+
+    #[cold]
+    pub(super) fn error(&self, offset: usize, cause: impl Display) -> Box<FileError> {
+        Box::new(FileError::new(cause).at(self.text, offset))
+    }
+
+    /// Moves to the next byte that matters, and returns it.
+    #[inline]
+    pub(super) fn peek(&mut self) -> Option<u8> {
+        self.offset = skip_blanks(self.text, self.offset);
+        self.text.as_bytes().get(self.offset).copied()
+    }
+
+    #[inline]
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.offset += usize::from(found);
+        found
+    }
+
+    #[inline]
+    pub(super) fn head(&mut self) -> Head<'a> {
+        self.peek();
+        let head = Head::at(self.text, self.offset);
+        self.offset = head.end;
+        head
+    }
+
+    /// The error for finding what is at `offset` where `wanted` should be.
+    #[cold]
+    pub(super) fn expected(&self, wanted: &str, offset: usize) -> Box<FileError> {
+        let (head, rest) = (Head::at(self.text, offset), &self.text[offset..]);
+        let found = match rest.chars().next() {
+            None => "the end of the file".to_owned(),
+            Some(_) if head.end > offset => head.quote(),
+            Some('/') if rest.starts_with("/*") => "a comment that is never closed".to_owned(),
+            Some('"' | '\'' | 'r' | 'b') => "a quotation mark that is never closed".to_owned(),
+            Some(other) => format!("`{other}`"),
+        };
+        self.error(offset, format_args!("expected {wanted}, but found {found}"))
+    }
+
+    /// Takes a bracket that has no name before it.
+    pub(super) fn open(&mut self, bracket: u8, wanted: &str) -> Scanned<Head<'a>> {
+        let head = self.head();
+        if head.word.is_empty() && head.bracket == Some(bracket) {
+            Ok(head)
+        } else {
+            Err(self.expected(wanted, head.start))
+        }
+    }
+
+    /// Moves to the next item in the brackets that `head` opened, or else past their end.
+    #[inline]
+    pub(super) fn has_item(&mut self, head: &Head) -> Scanned<bool> {
+        let close = match head.bracket {
+            Some(b'(') => b')',
+            Some(b'[') => b']',
+            _ => b'}',
+        };
+        let parted = self.offset == head.end || self.eat(b',');
+        match self.peek() {
+            Some(byte) if byte == close => self.offset += 1,
+            Some(_) if parted => return Ok(true),
+            next => return Err(self.unclosed(head, close, next)),
+        }
+        Ok(false)
+    }
+
+    #[cold]
+    fn unclosed(&self, head: &Head, close: u8, next: Option<u8>) -> Box<FileError> {
+        if next.is_some() {
+            return self.expected(&format!("`,` or `{}`", char::from(close)), self.offset);
+        }
+        self.error(head.start, format_args!("the file ends before this {} is closed", head.quote()))
+    }
+
+    #[inline]
+    pub(super) fn colon(&mut self) -> Scanned {
+        if self.eat(b':') { Ok(()) } else { Err(self.expected("`:`", self.offset)) }
+    }
+
+    /// Takes a field's name and its colon.
+    #[inline]
+    pub(super) fn field(&mut self) -> Scanned<Head<'a>> {
+        let head = self.head();
+        if !is_name(head.word) || head.bracket.is_some() {
+            return Err(self.expected("the name of a field", head.start));
+        }
+        self.colon().map(|()| head)
+    }
+
+    pub(super) fn string(&mut self) -> Scanned<(Cow<'a, str>, usize)> {
+        let head = self.head();
+        if !head.is_string() {
+            return Err(self.expected("a string in double quotes", head.start));
+        }
+        let string = match head.word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(plain) if !plain.contains('\\') => Cow::Borrowed(plain),
+            _ => Cow::Owned(ron::from_str(head.word).map_err(|error| {
+                self.error(head.start, from_ron(&error.code.to_string(), &quote(head.word)))
+            })?),
+        };
+        Ok((string, head.start))
+    }
+
+    /// Steps over a value.
+    pub(super) fn value(&mut self) -> Scanned<Span> {
+        let head = self.head();
+        self.value_from(&head)
+    }
+
+    /// Steps over the value whose head has just been taken.
+    pub(super) fn value_from(&mut self, head: &Head) -> Scanned<Span> {
+        self.rest_of(head, 0).map(|()| head.start..self.offset)
+    }
+
+    #[inline]
+    fn rest_of(&mut self, head: &Head, depth: usize) -> Scanned {
+        match head.bracket {
+            None if head.word.is_empty() => Err(self.expected("a value", head.start)),
+            None => Ok(()),
+            Some(bracket) => self.items(head, bracket, depth),
+        }
+    }
+
+    fn items(&mut self, head: &Head, bracket: u8, depth: usize) -> Scanned {
+        if depth == VALUE_DEPTH {
+            let cause = format_args!("brackets are nested over {VALUE_DEPTH} deep in one object");
+            return Err(self.error(head.start, cause));
+        }
+        // In parentheses, the first item says whether the items have names.
+        let mut keyed = (bracket != b'(').then_some(bracket == b'{');
+        while self.has_item(head)? {
+            let mut item = self.head();
+            self.rest_of(&item, depth + 1)?;
+            if *keyed.get_or_insert(item.is_key) {
+                if bracket == b'(' && (item.bracket.is_some() || !is_name(item.word)) {
+                    return Err(self.expected("the name of a field", item.start));
+                }
+                self.colon()?;
+                item = self.head();
+                self.rest_of(&item, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks into the parentheses of `head`, in a text that is known to be sound.
+    pub(super) fn contents(text: &str, head: &Head) -> Contents {
+        let mut scanner = Scanner::new(text, head.end);
+        if !head.has_parentheses() || scanner.peek() == Some(b')') {
+            return Contents::Nothing;
+        }
+        let first = scanner.head();
+        if first.is_key {
+            return Contents::Fields;
+        }
+        let end = scanner.rest_of(&first, 0).map(|()| scanner.offset);
+        // As in Rust, `(1,)` is a tuple.
+        let closed =
+            scanner.eat(b')') || !head.word.is_empty() && scanner.eat(b',') && scanner.eat(b')');
+        match end {
+            Ok(end) if closed => Contents::One(first.start, end),
+            _ => Contents::Several,
+        }
+    }
+}

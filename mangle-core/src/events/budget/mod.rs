@@ -1,0 +1,151 @@
+//! Tells an endless chain of posts or appends from a long one, by how much work it has done.
+//!
+//! Work is measured in bytes, so that one limit bounds both memory and time.
+
+mod memory;
+
+use std::cell::Cell;
+
+use self::memory::MemoryWatch;
+use super::builtin::DEFAULT_CHAIN_LIMIT;
+use crate::api::any_registry::AnyRegistry;
+use crate::run::state::State;
+
+/// A chain that is no longer than this isn't charged for its time, however wide it is.
+pub(crate) const FREE_LINKS: u8 = 8;
+
+/// A chain may do this many times the work of appending the rows that it didn't append itself.
+const ALLOWANCE_PER_ROW: u64 = 4;
+
+/// A chain that is longer than this is also stopped by how much the process has grown.
+const UNWATCHED_LINKS: u8 = 128;
+/// The process may grow by this many times the limit.
+const GROWTH_PER_LIMIT: u64 = 4;
+/// The growth that is allowed under any limit, since other threads allocate too.
+const MIN_GROWTH: u64 = 1 << 28;
+
+/// About what the registry needs to keep track of one row or one post.
+const OVERHEAD: usize = 96;
+/// A guess at the heap memory of a value with a destructor.
+const HEAP: usize = 256;
+
+/// The cost of appending or posting one value.
+#[inline]
+pub(crate) fn weight(size: usize, needs_drop: bool) -> u32 {
+    let heap = if needs_drop { HEAP } else { 0 };
+    u32::try_from(size + OVERHEAD + heap).unwrap_or(u32::MAX)
+}
+
+pub(crate) struct Budget {
+    limit: u64,
+    /// The cost of all work so far, except for appends, which a [`Meter`] reads from the queue.
+    work: Cell<u64>,
+}
+
+impl Budget {
+    pub(crate) fn new() -> Self {
+        Self { limit: DEFAULT_CHAIN_LIMIT, work: Cell::new(0) }
+    }
+
+    #[inline]
+    pub(crate) fn charge(&self, cost: u64) {
+        self.work.set(self.work.get().wrapping_add(cost));
+    }
+
+    /// For an event or a closure that is kept on the heap.
+    #[inline]
+    pub(crate) fn charge_for<T>(&self, _value: &T) {
+        self.charge(weight(size_of::<T>(), true).into());
+    }
+}
+
+/// Adds up the cost of one chain. It must not be used after the queue has been cleared.
+pub(crate) struct Meter {
+    /// The end of the queue at the last reading.
+    queue_mark: usize,
+    /// `Budget::work` at the last reading.
+    work_mark: u64,
+    appended: u64,
+    worked: u64,
+    /// Found once the chain has passed the limit, since it takes a look at every table.
+    allowance: Option<u64>,
+    memory: MemoryWatch,
+}
+
+impl Meter {
+    #[inline]
+    pub(crate) fn start(state: &State) -> Self {
+        let (queue_mark, work_mark) = (state.queue.end(), state.budget.work.get());
+        let memory = MemoryWatch::default();
+        Self { queue_mark, work_mark, appended: 0, worked: 0, allowance: None, memory }
+    }
+
+    /// Leaves out the appends since the last reading.
+    pub(crate) fn skip_appends(&mut self, state: &State) {
+        self.queue_mark = state.queue.end();
+    }
+
+    /// Leaves out the other work since the last reading.
+    pub(crate) fn skip_work(&mut self, state: &State) {
+        self.work_mark = state.budget.work.get();
+    }
+
+    /// Adds all work since the last reading. Returns the table of the last append in it.
+    pub(crate) fn read(&mut self, state: &State) -> Option<usize> {
+        let mut last = None;
+        state.queue.each_append_from(self.queue_mark, |row| {
+            self.appended += u64::from(state.tables[row.table()].weight);
+            last = Some(row.table());
+        });
+        self.worked += state.budget.work.get().wrapping_sub(self.work_mark);
+        self.skip_appends(state);
+        self.skip_work(state);
+        last
+    }
+
+    /// `links` is the length of the chain so far.
+    pub(crate) fn is_exhausted(&mut self, state: &State, links: u8) -> bool {
+        let limit = state.budget.limit;
+        let most_growth = limit.saturating_mul(GROWTH_PER_LIMIT).max(MIN_GROWTH);
+        let growth = if links > UNWATCHED_LINKS { self.memory.growth() } else { None };
+        let excess_growth = growth.and_then(|growth| growth.checked_sub(most_growth));
+        let excess_work = (self.appended + self.worked).checked_sub(limit);
+        let Some(excess) = excess_work.max(excess_growth) else { return false };
+        let allowance = || state.weight_of_rows().saturating_sub(self.appended) * ALLOWANCE_PER_ROW;
+        excess > *self.allowance.get_or_insert_with(allowance)
+    }
+}
+
+impl State {
+    /// Includes the rows that are queued.
+    fn weight_of_rows(&self) -> u64 {
+        let of_tables = self.tables.iter().map(|it| it.len() as u64 * u64::from(it.weight));
+        let mut weight = of_tables.sum();
+        self.queue.each_append_from(self.queue.start(), |row| {
+            weight += u64::from(self.tables[row.table()].weight);
+        });
+        weight
+    }
+}
+
+impl AnyRegistry {
+    /// Sets how much work, in bytes, a chain of posts or of appends may do before it is stopped as
+    /// endless. See [`DEFAULT_CHAIN_LIMIT`] for how work is counted.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// struct Echo;
+    ///
+    /// #[system]
+    /// fn echo(#[event] _: &Echo, mut cx: Context<Game>) {
+    ///     cx.post(Echo);
+    /// }
+    /// # #[derive(Schema)] #[mangle(systems(echo))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// registry.set_chain_limit(1 << 20);
+    /// assert!(registry.emit(Echo).is_err());
+    /// ```
+    pub fn set_chain_limit(&mut self, bytes: u64) {
+        self.state.budget.limit = bytes;
+    }
+}

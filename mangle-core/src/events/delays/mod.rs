@@ -1,0 +1,217 @@
+//! Game time, and the events that wait for it.
+
+mod timeline;
+
+use std::any::{TypeId, type_name};
+use std::sync::Arc;
+
+pub(crate) use self::timeline::{Delays, Waiting};
+#[cfg(feature = "scene")]
+pub(crate) use self::timeline::{SharedEvent, Timeline};
+use super::posts::AnyEvent;
+use crate::error::Error;
+use crate::run::dispatch::Dispatcher;
+use crate::run::schedule::Step;
+use crate::run::state::State;
+use crate::run::time::Delta;
+use crate::storage::handle::AnyHandle;
+
+/// For a type that can reach the state.
+macro_rules! delay_methods {
+    (|$this:ident| $state:expr) => {
+        /// Sends an event to every receiver once [`game_time`](Self::game_time) has gone on by
+        /// this much. It arrives after the `First` stage of that frame; those due together arrive
+        /// soonest first, and then in the order posted. A delay that isn't positive counts as zero.
+        /// A receiver that a `when` condition holds back hears the event once it is let through.
+        ///
+        /// In a game that can be saved, the first post of an event that a save couldn't hold ends
+        /// the frame with [`Error::UnsavedEvent`](crate::Error::UnsavedEvent).
+        pub fn post_after<E: Send + Sync + 'static>(
+            &mut self,
+            seconds: f32,
+            event: E,
+        ) -> crate::events::delays::PendingPost {
+            let $this = self;
+            $state.post_delayed(seconds, event, None)
+        }
+
+        /// Like [`post_after`](Self::post_after), for one row and what it owns. If the row is gone
+        /// by then, nobody hears it. An event for a transient row is transient too: no save holds
+        /// it, and a load leaves it with the time that it had left.
+        pub fn post_to_after<E: Send + Sync + 'static>(
+            &mut self,
+            handle: impl Into<AnyHandle>,
+            seconds: f32,
+            event: E,
+        ) -> crate::events::delays::PendingPost {
+            let ($this, target) = (self, handle.into());
+            $state.post_delayed(seconds, event, Some(target))
+        }
+
+        /// Calls off a delayed event. Returns whether it was still waiting.
+        pub fn cancel_post(&mut self, post: crate::events::delays::PendingPost) -> bool {
+            let $this = self;
+            let cancelled = $state.delays.borrow_mut().cancel(post);
+            cancelled.is_some()
+        }
+
+        /// The seconds that all frames so far have covered, this one included, except while it
+        /// was paused.
+        pub fn game_time(&self) -> f64 {
+            let $this = self;
+            $state.delays.borrow().saved.now
+        }
+
+        /// Stops or starts [`game_time`](Self::game_time), and so holds back delayed events. Systems
+        /// still run, and get the same [`Delta`](crate::Delta): a `when` condition pauses those.
+        pub fn set_game_time_paused(&mut self, paused: bool) {
+            let $this = self;
+            $state.delays.borrow_mut().paused = paused;
+        }
+
+        /// How far this frame is from the last fixed step towards the next, from 0 to 1: the weight
+        /// with which to draw between the last two.
+        #[inline]
+        pub fn fixed_fraction(&self) -> f32 {
+            let $this = self;
+            $state.clock.fraction()
+        }
+
+        /// Freezes any game from the next frame on, as a console or an editor must, or thaws it. A
+        /// frozen frame runs only `First`, the render stages and `Last`, and covers no time. Events
+        /// are still heard.
+        pub fn set_frozen(&mut self, frozen: bool) {
+            let $this = self;
+            $state.frozen.set(frozen.then_some(0));
+        }
+
+        /// Whether the game is [frozen](Self::set_frozen), even if it has frames left to step.
+        pub fn is_frozen(&self) -> bool {
+            let $this = self;
+            $state.frozen.get().is_some()
+        }
+
+        /// [Freezes](Self::set_frozen) the game, and lets this many more frames run in full.
+        pub fn step_frames(&mut self, frames: u32) {
+            let $this = self;
+            $state.frozen.set(Some($state.frozen.get().unwrap_or(0).saturating_add(frames)));
+        }
+
+        /// How many of the frames that [`step_frames`](Self::step_frames) allowed have yet to begin.
+        pub fn frames_to_step(&self) -> u32 {
+            let $this = self;
+            $state.frozen.get().unwrap_or(0)
+        }
+    };
+}
+
+/// Names a delayed event, so that it can be called off. The default one names none.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Mangle, Default)] struct Clock { chimes: u32 }
+/// struct Chime;
+///
+/// #[system]
+/// fn chime(#[event] _: &Chime, #[extra] chimes: &mut u32) {
+///     *chimes += 1;
+/// }
+/// # #[derive(Schema)] #[mangle(systems(chime), extra(Clock))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// registry.post_after(1.0, Chime);
+/// let second = registry.post_after(2.0, Chime);
+/// registry.process(1.5)?;
+/// assert!(registry.cancel_post(second));
+/// registry.process(1.5)?;
+/// assert_eq!(registry.extra().chimes, 1);
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+pub struct PendingPost {
+    /// The bits of a time that isn't negative, which sort as it does.
+    pub(crate) due: u64,
+    /// Counted from 1. The top bit marks an event for a transient row.
+    pub(crate) number: u64,
+}
+
+impl State {
+    pub(crate) fn post_delayed<E: Send + Sync + 'static>(
+        &self,
+        seconds: f32,
+        event: E,
+        target: Option<AnyHandle>,
+    ) -> PendingPost {
+        let is_transient = target.is_some_and(|row| self.is_transient_row(row.raw));
+        #[cfg(feature = "scene")]
+        if !is_transient && target.is_none_or(|row| self.knows(row.raw)) {
+            self.check_first_post(TypeId::of::<E>(), type_name::<E>());
+        }
+        self.budget.charge_for(&event);
+        let waiting = Waiting::new(Arc::new(event), type_name::<E>(), target);
+        self.delays.borrow_mut().post(seconds, waiting, is_transient)
+    }
+
+    /// Events that receivers post with no delay wait for the next frame, which prevents an infinite
+    /// loop.
+    #[inline(never)]
+    pub(crate) fn deliver_delayed(&mut self, delta: Delta) -> Result<(), Error> {
+        self.delta = delta;
+        let posted = self.delays.get_mut().posted();
+        for post in self.released_posts() {
+            // An earlier receiver may have cancelled the event, or paused the clock.
+            if let Some(waiting) = self.delays.get_mut().take_held(post) {
+                self.deliver_or_hold(post, waiting)?;
+            }
+        }
+        while let Some((post, waiting)) = self.delays.get_mut().take_due(posted) {
+            self.deliver_or_hold(post, waiting)?;
+        }
+        self.end_stage()
+    }
+
+    /// The held events that a receiver can now hear, oldest first.
+    fn released_posts(&mut self) -> Vec<PendingPost> {
+        if !self.delays.get_mut().has_held() {
+            return Vec::new();
+        }
+        let (receivers, dispatcher) = (self.schedule.receivers(), Dispatcher::new(self));
+        let (state, is_open) = (dispatcher.state(), |at: usize| dispatcher.is_open(&receivers[at]));
+        let is_alive = |row: AnyHandle| state.knows(row.raw);
+        state.delays.borrow_mut().released(is_open, is_alive)
+    }
+
+    /// Delivers to the receivers that have yet to hear the event, and keeps it for any that `when`
+    /// holds back.
+    fn deliver_or_hold(&mut self, post: PendingPost, mut waiting: Waiting) -> Result<(), Error> {
+        let (receivers, event) = (self.schedule.receivers(), waiting.event.clone());
+        let (id, target) = (waiting.event_type(), waiting.target);
+        let held_for = std::mem::take(&mut waiting.held_for);
+        let dispatcher = Dispatcher::new(self);
+        // Lazy, because one receiver may open or close the condition of the next.
+        let open = receivers.iter().enumerate().filter_map(|(index, step)| {
+            if !step.hears(id) || !(held_for.is_empty() || held_for.contains(&index)) {
+                return None;
+            }
+            let is_held = step.gated && is_waited_for(step, target) && !dispatcher.is_open(step);
+            waiting.held_for.extend(is_held.then_some(index));
+            (!is_held).then_some(step)
+        });
+        let outcome = AnyEvent::with_erased(&*event, waiting.type_name, target, |event| {
+            dispatcher.deliver_to(event, open)
+        });
+        if !waiting.held_for.is_empty() {
+            self.delays.get_mut().hold(post, waiting);
+        }
+        outcome
+    }
+}
+
+/// A receiver of all events with no field entries is a logger, for which every event would pile up.
+pub(crate) fn is_waited_for(step: &Step, target: Option<AnyHandle>) -> bool {
+    match (step.record.traits.per_match, target) {
+        (false, _) => step.event != Some(TypeId::of::<AnyEvent>()),
+        (true, Some(row)) => step.tables.contains(&(row.raw.table() as u16)),
+        (true, None) => !step.tables.is_empty(),
+    }
+}

@@ -1,0 +1,210 @@
+//! The queues in which delayed events wait.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::PendingPost;
+use crate::run::time::Delta;
+use crate::storage::handle::AnyHandle;
+
+/// Set in the number of an event for a transient row.
+const TRANSIENT: u64 = 1 << 63;
+
+/// A delay ends this fraction early, so that rounding can't make it last a frame longer.
+const SLACK: f64 = 1e-6;
+
+/// Shared, so that a snapshot can keep an event that isn't `Clone`.
+pub(crate) type SharedEvent = Arc<dyn Any + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Waiting {
+    pub(crate) event: SharedEvent,
+    pub(crate) type_name: &'static str,
+    pub(crate) target: Option<AnyHandle>,
+    /// Indices of the receivers that `when` held back. Empty until the event is due.
+    pub(crate) held_for: Vec<usize>,
+    /// For a transient event, how many saved ones were posted before it. This orders the two kinds.
+    saved_before: u64,
+}
+
+impl Waiting {
+    pub(crate) fn new(
+        event: SharedEvent,
+        type_name: &'static str,
+        target: Option<AnyHandle>,
+    ) -> Self {
+        Self { event, type_name, target, held_for: Vec::new(), saved_before: 0 }
+    }
+
+    pub(crate) fn event_type(&self) -> TypeId {
+        <dyn Any>::type_id(&*self.event)
+    }
+}
+
+/// A clock, and the events that wait for it.
+#[derive(Clone, Default)]
+pub(crate) struct Timeline {
+    pub(crate) now: f64,
+    /// How many events have ever been posted.
+    pub(crate) posted: u64,
+    pub(crate) waiting: BTreeMap<PendingPost, Waiting>,
+    /// Events that are due, and wait for a receiver that `when` holds back.
+    pub(crate) held: BTreeMap<PendingPost, Waiting>,
+}
+
+impl Timeline {
+    /// The next event that is due, among the first `posted`.
+    fn first_due(&self, posted: u64) -> Option<(&PendingPost, &Waiting)> {
+        self.waiting.first_key_value().filter(|(post, _)| {
+            post.due <= self.now.to_bits() && post.number & !TRANSIENT <= posted
+        })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Delays {
+    pub(crate) paused: bool,
+    /// Game time, which saves and snapshots hold.
+    pub(crate) saved: Timeline,
+    /// For events whose target is a transient row. A load never rewinds this clock.
+    transient: Timeline,
+    /// Spares the frames of a long pause from looking through the held events.
+    last_look: Option<Look>,
+    /// The event types that have been checked for whether a save could hold them.
+    #[cfg(feature = "scene")]
+    pub(crate) checked: Vec<TypeId>,
+}
+
+/// What the last look through the held events found.
+struct Look {
+    /// Every receiver that an event is held for.
+    receivers: Vec<usize>,
+    held: usize,
+}
+
+impl Delays {
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, frame: Delta) {
+        if !self.paused {
+            self.saved.now += f64::from(frame.seconds());
+            self.transient.now += f64::from(frame.seconds());
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.saved.waiting.is_empty() && self.transient.waiting.is_empty() && !self.has_held()
+    }
+
+    #[inline(always)]
+    pub(super) fn has_held(&self) -> bool {
+        !(self.saved.held.is_empty() && self.transient.held.is_empty())
+    }
+
+    /// Cancels every event.
+    pub(crate) fn clear(&mut self) {
+        for timeline in [&mut self.saved, &mut self.transient] {
+            timeline.waiting.clear();
+            timeline.held.clear();
+        }
+    }
+
+    /// Puts in what a save or a snapshot held.
+    #[cfg(feature = "scene")]
+    pub(crate) fn rewind(&mut self, saved: Timeline, paused: bool) {
+        (self.saved, self.paused, self.last_look) = (saved, paused, None);
+    }
+
+    pub(super) fn post(&mut self, seconds: f32, event: Waiting, is_transient: bool) -> PendingPost {
+        let delay = if seconds > 0.0 { f64::from(seconds) * (1.0 - SLACK) } else { 0.0 };
+        let event = Waiting { saved_before: self.saved.posted, ..event };
+        let (timeline, mark) =
+            if is_transient { (&mut self.transient, TRANSIENT) } else { (&mut self.saved, 0) };
+        timeline.posted += 1;
+        let (due, number) = ((timeline.now + delay).to_bits(), timeline.posted | mark);
+        timeline.waiting.insert(PendingPost { due, number }, event);
+        PendingPost { due, number }
+    }
+
+    pub(crate) fn cancel(&mut self, post: PendingPost) -> Option<Waiting> {
+        let timeline = self.timeline_of(post);
+        timeline.waiting.remove(&post).or_else(|| timeline.held.remove(&post))
+    }
+
+    /// How many events each timeline has had, for [`take_due`](Self::take_due).
+    pub(super) fn posted(&self) -> [u64; 2] {
+        [self.saved.posted, self.transient.posted]
+    }
+
+    /// The next event that is due, among those that had been `posted`.
+    pub(super) fn take_due(&mut self, posted: [u64; 2]) -> Option<(PendingPost, Waiting)> {
+        let firsts = [self.saved.first_due(posted[0]), self.transient.first_due(posted[1])];
+        let first =
+            firsts.into_iter().flatten().min_by_key(|&(post, event)| self.order(post, event));
+        let post = *first.filter(|_| !self.paused)?.0;
+        self.timeline_of(post).waiting.remove_entry(&post)
+    }
+
+    pub(super) fn hold(&mut self, post: PendingPost, event: Waiting) {
+        if let Some(look) = &mut self.last_look {
+            add_new(&mut look.receivers, &event.held_for);
+        }
+        self.timeline_of(post).held.insert(post, event);
+    }
+
+    pub(super) fn take_held(&mut self, post: PendingPost) -> Option<Waiting> {
+        if self.paused { None } else { self.timeline_of(post).held.remove(&post) }
+    }
+
+    /// The held events that an open receiver has yet to hear, oldest first. Forgets those whose
+    /// target is gone.
+    pub(super) fn released(
+        &mut self,
+        is_open: impl Fn(usize) -> bool,
+        is_alive: impl Fn(AnyHandle) -> bool,
+    ) -> Vec<PendingPost> {
+        let count = |delays: &Self| delays.saved.held.len() + delays.transient.held.len();
+        // Looking again whenever the count has doubled bounds the events with dead targets.
+        let is_as_before = |look: &Look| {
+            count(self) <= 2 * look.held && !look.receivers.iter().any(|&it| is_open(it))
+        };
+        if self.paused || self.last_look.as_ref().is_some_and(is_as_before) {
+            return Vec::new();
+        }
+        for timeline in [&mut self.saved, &mut self.transient] {
+            timeline.held.retain(|_, event| event.target.is_none_or(&is_alive));
+        }
+        let (mut released, mut receivers) = (Vec::new(), Vec::new());
+        for (post, event) in self.saved.held.iter().chain(&self.transient.held) {
+            add_new(&mut receivers, &event.held_for);
+            if event.held_for.iter().any(|&receiver| is_open(receiver)) {
+                released.push((self.order(post, event), *post));
+            }
+        }
+        self.last_look = Some(Look { receivers, held: count(self) });
+        released.sort_unstable();
+        released.into_iter().map(|(_, post)| post).collect()
+    }
+
+    /// Sorts the events of both timelines: soonest first, and then as posted.
+    fn order(&self, post: &PendingPost, event: &Waiting) -> (u64, u64, u64) {
+        if post.number & TRANSIENT == 0 {
+            return (post.due, post.number, 0);
+        }
+        let game_time = f64::from_bits(post.due) + (self.saved.now - self.transient.now);
+        (game_time.max(0.0).to_bits(), event.saved_before, post.number)
+    }
+
+    fn timeline_of(&mut self, post: PendingPost) -> &mut Timeline {
+        if post.number & TRANSIENT == 0 { &mut self.saved } else { &mut self.transient }
+    }
+}
+
+fn add_new(set: &mut Vec<usize>, items: &[usize]) {
+    for item in items {
+        if !set.contains(item) {
+            set.push(*item);
+        }
+    }
+}

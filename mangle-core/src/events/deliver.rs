@@ -1,0 +1,199 @@
+//! Delivers an event to its receivers, and counts how deeply events are nested.
+#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+
+use std::cell::Cell;
+
+use super::builtin::MAX_EVENT_DEPTH;
+use super::posts::AnyEvent;
+use crate::error::{Error, Overrun, SystemResult};
+use crate::run::call::Call;
+use crate::run::dispatch::{Dispatcher, failure};
+use crate::run::kernel::OnTables;
+use crate::run::schedule::Step;
+use crate::storage::handle::AnyHandle;
+
+/// Set in the depth of events while they are logged, so that the test of the depth asks about both.
+pub(crate) const LOGGING: usize = 1 << (usize::BITS - 1);
+
+impl Dispatcher<'_> {
+    /// Runs every receiver of an event that doesn't travel.
+    #[inline]
+    pub(crate) fn deliver(self, event: &AnyEvent) -> Result<(), Error> {
+        self.deliver_among(event, self.state.schedule.receivers())
+    }
+
+    /// Runs only the receivers that name the event, and doesn't log it. If there are `rows`,
+    /// receivers with field entries keep to those.
+    pub(crate) fn notify(self, event: &AnyEvent, rows: Option<&[AnyHandle]>) -> Result<(), Error> {
+        let (state, call) = (self.state, &Call::new(self.state, Some(event)));
+        for step in state.schedule.receivers().iter().filter(|it| it.event == Some(event.id)) {
+            let Some(rows) = rows.filter(|_| step.record.traits.per_match) else {
+                self.run_receiver(step, || self.run_matches(call, step.record, None))?;
+                continue;
+            };
+            self.run_receiver(step, || {
+                let mut rows = rows.iter().filter_map(|row| state.locate(row.raw));
+                rows.try_for_each(|(table, row)| {
+                    self.run_table(call, step.record, table, row..row + 1)
+                })
+            })?;
+        }
+        Ok(())
+    }
+
+    /// `receivers` must be this registry's. Given as a constant, the search for the event's type is
+    /// done by the optimiser.
+    #[inline(always)]
+    pub(crate) fn deliver_among(
+        self,
+        event: &AnyEvent,
+        receivers: &'static [Step],
+    ) -> Result<(), Error> {
+        let id = event.id;
+        self.deliver_to(event, receivers.iter().filter(move |step| step.hears(id)))
+    }
+
+    /// `receivers` must be this registry's, and hear the event.
+    #[inline(always)]
+    pub(crate) fn deliver_to(
+        self,
+        event: &AnyEvent,
+        receivers: impl Iterator<Item = &'static Step>,
+    ) -> Result<(), Error> {
+        // The target is read before any call, or the optimiser forgets whether there is one.
+        let (state, target) = (self.state, event.target());
+        self.enter(event)?;
+        let row = match target.map(|handle| state.locate(handle.raw)) {
+            Some(None) => return Ok(()),
+            target => target.flatten(),
+        };
+        self.run_receivers(event, receivers, row)
+    }
+
+    /// Like [`deliver_among`](Self::deliver_among), for a target that is at this table and row.
+    #[inline(always)]
+    pub(crate) fn deliver_at(
+        self,
+        event: &AnyEvent,
+        receivers: &'static [Step],
+        row: (usize, usize),
+    ) -> Result<(), Error> {
+        let id = event.id;
+        self.enter(event)?;
+        self.run_receivers(event, receivers.iter().filter(move |step| step.hears(id)), Some(row))
+    }
+
+    #[inline(always)]
+    fn run_receivers(
+        self,
+        event: &AnyEvent,
+        receivers: impl Iterator<Item = &'static Step>,
+        row: Option<(usize, usize)>,
+    ) -> Result<(), Error> {
+        let (state, call) = (self.state, Call::new(self.state, Some(event)));
+        for step in receivers {
+            match step.direct {
+                Some(loops) => self.run_direct(&call, step, loops, row)?,
+                None => {
+                    let _deeper = Deeper::new(&state.depth);
+                    self.run_step(&call, step, row)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one of this registry's receivers, and leaves its posts in the frame.
+    #[inline(always)]
+    pub(crate) fn run_leaving_posts(
+        self,
+        call: &Call<'_>,
+        step: &Step,
+        row: Option<(usize, usize)>,
+    ) -> Result<(), Error> {
+        match step.direct {
+            Some(loops) => self.run_direct(call, step, loops, row),
+            None => self.run_nested(step, || self.run_matches(call, step.record, row)),
+        }
+    }
+
+    /// `loops` are the step's `direct` ones.
+    #[inline(always)]
+    fn run_direct(
+        self,
+        call: &Call<'_>,
+        step: &Step,
+        [portable, wide]: [OnTables; 2],
+        row: Option<(usize, usize)>,
+    ) -> Result<(), Error> {
+        // SAFETY: see `run_rows`; a direct step's tables are all dense.
+        let outcome = unsafe {
+            match row {
+                None if self.state.width.is_wide() => wide(call, step.tables, 0, usize::MAX),
+                None => portable(call, step.tables, 0, usize::MAX),
+                Some((table, _)) if !step.record.plan.bindings[table].matches => Ok(()),
+                Some((table, row)) => portable(call, &[table as u16], row, row + 1),
+            }
+        };
+        outcome.map_err(|error| failure(step, error))
+    }
+
+    /// How many receivers are running, one inside another.
+    pub(crate) fn depth(self) -> usize {
+        self.state.depth.get() & !LOGGING
+    }
+
+    /// Refuses an event that is one too deep, and logs it if events are logged.
+    #[inline(always)]
+    pub(crate) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
+        let depth = self.state.depth.get();
+        if depth >= MAX_EVENT_DEPTH {
+            let is_too_deep = depth & !LOGGING == MAX_EVENT_DEPTH;
+            if is_too_deep && self.state.overrun.get().is_none() {
+                self.state.overrun.set(Some((event.type_name(), Overrun::Depth)));
+            }
+            #[cfg(feature = "scene")]
+            if depth & LOGGING != 0 {
+                self.state.log_event(event.as_any(), event.type_name(), event.target());
+            }
+        }
+        self.check_overrun()
+    }
+
+    /// Runs a receiver on the matches that `run` picks.
+    pub(crate) fn run_receiver(
+        self,
+        step: &Step,
+        run: impl FnOnce() -> SystemResult,
+    ) -> Result<(), Error> {
+        let _deeper = Deeper::new(&self.state.depth);
+        self.run_posting(step, run)
+    }
+
+    /// Like [`run_receiver`](Self::run_receiver), and leaves its posts in the frame.
+    #[inline(always)]
+    pub(crate) fn run_nested(
+        self,
+        step: &Step,
+        run: impl FnOnce() -> SystemResult,
+    ) -> Result<(), Error> {
+        let _deeper = Deeper::new(&self.state.depth);
+        self.run_if_open(step, run)
+    }
+}
+
+/// Counts one level of nested events, until it is dropped.
+struct Deeper<'a>(&'a Cell<usize>);
+
+impl<'a> Deeper<'a> {
+    fn new(depth: &'a Cell<usize>) -> Self {
+        depth.set(depth.get() + 1);
+        Self(depth)
+    }
+}
+
+impl Drop for Deeper<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.0.get() - 1);
+    }
+}

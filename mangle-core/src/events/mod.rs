@@ -1,0 +1,13 @@
+//! Sends events to their receivers: at once, after the sender, after a delay, or along relations.
+
+pub(crate) mod budget;
+pub(crate) mod builtin;
+pub(crate) mod chain;
+#[macro_use]
+pub(crate) mod delays;
+pub(crate) mod deliver;
+pub(crate) mod itinerary;
+pub(crate) mod mail;
+pub(crate) mod posts;
+pub(crate) mod relinked;
+pub(crate) mod travel;

@@ -1,0 +1,69 @@
+//! Tells plugins which rows have other ancestors than before.
+
+use super::posts::AnyEvent;
+use crate::error::Error;
+use crate::run::dispatch::Dispatcher;
+use crate::run::state::State;
+use crate::storage::handle::AnyHandle;
+
+/// Sent when rows have got other ancestors, so that a plugin can update what they inherit, as the
+/// transform plugins do. All changes are sent together: before the next stage begins, at the end of
+/// the stage that made them, and before a save or a snapshot.
+///
+/// A receiver with no field entries hears it once. Any other runs on each of the
+/// [`rows`](Self::rows) and what it owns. It is sent only to receivers that name it, and isn't
+/// logged. After a load or a restore it lists only the rows whose parents are not as they were saved.
+///
+/// ```
+/// # use mangle_core::{Relinked, prelude::*};
+/// #[derive(Mangle)] struct Folder { depth: usize }
+///
+/// #[system]
+/// fn measure(#[event] _: &Relinked, depth: &mut usize, cx: Context<Game>) {
+///     *depth = cx.ancestors(cx.handle()).count();
+/// }
+/// # #[derive(Schema)] #[mangle(types(Folder), systems(measure))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let [root, middle, leaf] = [(); 3].map(|()| registry.add(Folder { depth: 0 }));
+/// registry.set_parent(leaf, middle).unwrap();
+/// registry.set_parent(middle, root).unwrap();
+/// registry.process(0.0)?;
+/// assert!(registry.iter::<&usize>().eq(&[0, 1, 2]));
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Relinked {
+    rows: Vec<AnyHandle>,
+}
+
+impl Relinked {
+    /// Each row that has been given a parent or freed from one, and each of its descendants, once.
+    /// A child may come before its parent.
+    pub fn rows(&self) -> &[AnyHandle] {
+        &self.rows
+    }
+}
+
+impl State {
+    /// The queue must be empty. Changes that the receivers make wait for the next time.
+    #[inline(always)]
+    pub(crate) fn announce_relinked(&mut self) -> Result<(), Error> {
+        if self.relations.get_mut().has_moved_rows() { self.announce_moved_rows() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn announce_moved_rows(&mut self) -> Result<(), Error> {
+        let mut rows = std::mem::take(&mut self.relinked);
+        self.relations.borrow_mut().take_moved_rows(|row| {
+            rows.extend(self.locate(row).map(|_| self.any_handle(row)));
+        });
+        let mut event = Relinked { rows };
+        let outcome = AnyEvent::with(&event, None, |erased| {
+            Dispatcher::new(self).notify(erased, Some(&event.rows))
+        });
+        event.rows.clear();
+        self.relinked = event.rows;
+        outcome?;
+        self.flush()
+    }
+}

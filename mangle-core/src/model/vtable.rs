@@ -1,0 +1,273 @@
+//! Which of serde's traits, and of `Clone`, a type has. The derives ask, so nothing is registered.
+
+#[cfg(feature = "scene")]
+pub use self::probes::*;
+
+/// Stands for a type that can't be asked about, and has no ability.
+pub struct Unprobed;
+
+/// Without the `scene` feature there is nothing to ask.
+#[cfg(not(feature = "scene"))]
+#[derive(Clone, Copy)]
+pub struct Abilities;
+
+#[cfg(not(feature = "scene"))]
+impl Abilities {
+    /// Those of a type that has none.
+    pub const NONE: Self = Self;
+}
+
+/// Without the `scene` feature there is none.
+#[cfg(not(feature = "scene"))]
+pub enum Codec {}
+
+/// The [`Codec`] of each type.
+#[cfg(not(feature = "scene"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __codecs {
+    ($($ignored:tt)*) => {
+        &[]
+    };
+}
+
+/// The [`Codec`] of each type, or of what it wraps if it is an alias. Those of the types after the
+/// semicolon only make defaults.
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __codecs {
+    ($($type:ty),*; $($other:ty),*) => {
+        const {
+            #[allow(unused_imports)]
+            use $crate::__private::Unable as _;
+            &[
+                $($crate::__private::Codec::new(
+                    [
+                        $crate::__private::Probe::<$type>::ERASE_VALUE,
+                        $crate::__private::Probe::<$type>::ERASE,
+                    ],
+                    [
+                        $crate::__private::Probe::<$type>::MAKE_VALUE,
+                        $crate::__private::Probe::<$type>::MAKE,
+                    ],
+                    $crate::__private::Probe::<$type>::DEFAULT_VALUE,
+                ),)*
+                $($crate::__private::Codec::of_default(
+                    $crate::__private::Probe::<$other>::DEFAULT_VALUE,
+                ),)*
+            ]
+        }
+    };
+}
+
+/// The named [`Abilities`] of a type.
+#[cfg(not(feature = "scene"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __abilities {
+    ($($ignored:tt)*) => {
+        $crate::__private::Abilities::NONE
+    };
+}
+
+/// The named [`Abilities`] of a type. Serde's are asked of `$probed`. Each that is named is compiled.
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __abilities {
+    ($type:ty, $probed:ty: $($ability:ident = $probe:ident),*) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::{Unable as _, Unknown as _};
+        $crate::__private::Abilities {
+            type_name: $crate::__private::type_name::<$type>,
+            read: $crate::__private::Probe::<$probed>::READ,
+            find: $crate::__private::Probe::<$probed>::FIND,
+            write: $crate::__private::Probe::<$probed>::WRITE,
+            codec: $crate::__private::Codec::new(
+                [$crate::__private::None, $crate::__private::Probe::<$type>::ERASE],
+                [$crate::__private::None, $crate::__private::Probe::<$type>::MAKE],
+                $crate::__private::Probe::<$type>::DEFAULT_VALUE,
+            ),
+            $($ability: $crate::__private::Probe::<$type>::$probe,)*
+            ..$crate::__private::Abilities::NONE
+        }
+    }};
+}
+
+#[cfg(feature = "scene")]
+mod probes {
+    use std::any::{Any, type_name};
+
+    use serde::de::DeserializeOwned;
+    use serde::{Deserialize, Serialize};
+
+    use crate::events::delays::SharedEvent;
+    use crate::model::description::{MakeDefault, Probe};
+    use crate::model::identity::Identity;
+    use crate::model::structure::Structure;
+    use crate::storage::copy::{CopyCells, clone_cells, copy_cells};
+    use crate::value::audit::Examine;
+    use crate::value::graft::Survey;
+    use crate::value::{DefaultValue, TypeFinder};
+
+    pub(crate) type Read =
+        fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Box<dyn Any>, erased_serde::Error>;
+    type Find = fn(TypeFinder<'_>);
+    /// Like the next two, it panics on a value of another type.
+    pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
+    type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
+    type Share = fn(Box<dyn Any>) -> SharedEvent;
+
+    type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
+    type Measure = fn(&dyn Any) -> Option<Survey>;
+    /// It borrows nothing, so it serves even a type that has a `&'static str` in it.
+    type Make = fn(
+        &mut dyn erased_serde::Deserializer<'static>,
+    ) -> Result<Box<dyn Any>, erased_serde::Error>;
+    /// Gives `false` if either is of another type.
+    type Assign = fn(&mut dyn Any, Box<dyn Any>) -> bool;
+
+    /// The way between a type and a [`Value`](crate::Value).
+    #[derive(Clone, Copy)]
+    pub struct Codec {
+        pub(crate) erase: Option<Erase>,
+        pub(crate) survey: Option<Measure>,
+        pub(crate) make: Option<Make>,
+        pub(crate) examine: Option<Examine>,
+        pub(crate) assign: Assign,
+        /// That of the type itself, even if it is an alias.
+        pub(crate) default: Option<DefaultValue>,
+    }
+
+    impl Codec {
+        pub(crate) const NONE: Self = Self::of_default(None);
+
+        /// One that only makes the type's default.
+        pub const fn of_default(default: Option<DefaultValue>) -> Self {
+            Self::new([None; 2], [None; 2], default)
+        }
+
+        /// Takes the first of each that is there.
+        pub const fn new(
+            erase: [Option<(Erase, Measure)>; 2],
+            make: [Option<(Make, Assign, Examine)>; 2],
+            default: Option<DefaultValue>,
+        ) -> Self {
+            let (erase, survey) = match erase {
+                [Some((erase, survey)), _] | [_, Some((erase, survey))] => {
+                    (Some(erase), Some(survey))
+                }
+                _ => (None, None),
+            };
+            match make {
+                [Some((make, assign, examine)), _] | [_, Some((make, assign, examine))] => Self {
+                    erase,
+                    survey,
+                    make: Some(make),
+                    examine: Some(examine),
+                    assign,
+                    default,
+                },
+                _ => {
+                    Self { erase, survey, make: None, examine: None, assign: |_, _| false, default }
+                }
+            }
+        }
+    }
+
+    const fn erase<T: Serialize + 'static>() -> (Erase, Measure) {
+        (|value| Some(value.downcast_ref::<T>()?), |value| Survey::of(value.downcast_ref::<T>()?))
+    }
+
+    const fn make<T: Deserialize<'static> + 'static>() -> (Make, Assign, Examine) {
+        (
+            |from| Ok(Box::new(T::deserialize(from)?)),
+            |place, new| {
+                place
+                    .downcast_mut()
+                    .zip(new.downcast().ok())
+                    .map(|(old, new): (&mut T, _)| *old = *new)
+                    .is_some()
+            },
+            |replay| T::deserialize(replay).is_ok(),
+        )
+    }
+
+    const OWN_TYPE: &str = "a type's abilities are used on its own values";
+
+    /// What can be done with a type's values without knowing it.
+    #[derive(Clone, Copy)]
+    pub struct Abilities {
+        /// As [`std::any::type_name`] spells it.
+        pub type_name: fn() -> &'static str,
+        /// `Deserialize`.
+        pub read: Option<Read>,
+        /// `Deserialize` again, to name the type of a field that a save lacks.
+        pub find: Option<Find>,
+        /// `Serialize`.
+        pub write: Option<Write>,
+        /// Both again, for values.
+        pub codec: Codec,
+        /// `Default`, of rows and extra data.
+        pub default: Option<MakeDefault>,
+        /// `Clone`, of extra data.
+        pub clone: Option<CloneValue>,
+        /// `Clone`, of rows.
+        pub clone_cells: Option<CopyCells>,
+        /// `Copy`, of rows.
+        pub copy_cells: Option<CopyCells>,
+        /// `Send` and `Sync`, of events.
+        pub share: Option<Share>,
+    }
+
+    impl Abilities {
+        /// Those of a type that has none.
+        pub const NONE: Self = Self {
+            type_name: type_name::<()>,
+            read: None,
+            find: None,
+            write: None,
+            codec: Codec::NONE,
+            default: None,
+            clone: None,
+            clone_cells: None,
+            copy_cells: None,
+            share: None,
+        };
+    }
+
+    macro_rules! probes {
+        ($($name:ident: $type:ty where [$($bounds:tt)*] = $value:expr;)*) => {
+            /// The answers for a type that doesn't meet a [`Probe`]'s bounds.
+            pub trait Unable {
+                $(#[doc = "It lacks the trait."] const $name: Option<$type> = None;)*
+            }
+
+            $(impl<T: $($bounds)* + 'static> Probe<T> {
+                #[doc = "It has the trait."]
+                pub const $name: Option<$type> = Some($value);
+            })*
+        };
+    }
+
+    impl<T> Unable for Probe<T> {}
+
+    probes! {
+        READ: Read where [DeserializeOwned] = |from| Ok(Box::new(T::deserialize(from)?));
+        FIND: Find where [DeserializeOwned] = |finder| drop(T::deserialize(finder));
+        DEFAULT_VALUE: DefaultValue where [Default + Serialize] = DefaultValue::of::<T>();
+        WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
+        ERASE: (Erase, Measure) where [Serialize] = erase::<T>();
+        ERASE_VALUE: (Erase, Measure) where [Identity<Value: Serialize>] = erase::<T::Value>();
+        MAKE: (Make, Assign, Examine) where [Deserialize<'static>] = make::<T>();
+        MAKE_VALUE: (Make, Assign, Examine) where [Identity<Value: Deserialize<'static>>] =
+            make::<T::Value>();
+        CLONE: CloneValue where [Clone] =
+            |value| Box::new(value.downcast_ref::<T>().expect(OWN_TYPE).clone());
+        CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>;
+        COPY_CELLS: CopyCells where [Structure + Copy] = copy_cells::<T>;
+        SHARE: Share where [Send + Sync] =
+            |value| std::sync::Arc::<T>::from(value.downcast().expect(OWN_TYPE));
+    }
+}

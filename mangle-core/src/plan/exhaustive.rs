@@ -1,0 +1,122 @@
+//! Checks `#[exhaustive]` parameters: no field of such a parameter's type may go unbound.
+
+use super::miss::Miss;
+use super::query::{Query, Role, take_first};
+use crate::model::const_string::Sentence;
+use crate::model::declaration::Model;
+use crate::model::label::{Key, bit};
+use crate::model::shape::Shape;
+use crate::run::record::{Gated, Record, Roster};
+
+/// A field that no `#[exhaustive]` parameter of its type gets.
+#[derive(Clone, Copy)]
+pub(crate) struct Unreached {
+    shape: usize,
+    field: usize,
+    entry: usize,
+}
+
+impl Unreached {
+    /// The first such field for one of the host's systems.
+    pub(crate) const fn find(
+        model: &Model,
+        host: &'static Roster,
+        record: &Record,
+    ) -> Option<Self> {
+        let mut entries = record.traits.exhaustive;
+        while let Some(entry) = take_first(&mut entries) {
+            let key = record.info.parameters[entry].key;
+            let mask = bit(key);
+            count!(index in 0, model.shapes.len() => {
+                let shape = &model.shapes[index];
+                if (shape.mask | shape.element_mask) & mask == 0 || !shape.can_match() {
+                    continue;
+                }
+                count!(field in 0, shape.fields.len() => {
+                    let (it, this) = (&shape.fields[field], Self { shape: index, field, entry });
+                    if (it.key == key || it.payload_key == key || it.element_key == key)
+                        && !this.is_bound_by(record, key)
+                        && !filters_out(record, shape)
+                        && !this.is_bound_by_any(host, key)
+                    {
+                        return Some(this);
+                    }
+                });
+            });
+        }
+        None
+    }
+
+    const fn is_bound_by(self, record: &Record, key: Key) -> bool {
+        let (binding, mut entries) = (&record.plan.bindings[self.shape], record.traits.exhaustive);
+        while let Some(entry) = take_first(&mut entries) {
+            let wanted = record.info.parameters[entry].key;
+            if binding.matches && binding.fields[entry] as usize == self.field && wanted == key {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Systems may share a type, as those that draw text in 2D and in 3D do.
+    const fn is_bound_by_any(self, host: &'static Roster, key: Key) -> bool {
+        let (rosters, len) = host.joined();
+        count!(index in 0, len => {
+            let mut systems = rosters[index].systems;
+            while let [Gated(record, _), rest @ ..] = systems {
+                if record.traits.exhaustive != 0 && self.is_bound_by(record, key) {
+                    return true;
+                }
+                systems = rest;
+            }
+        });
+        false
+    }
+
+    /// Goes on from the system's name with the cause and the cure.
+    pub(crate) const fn describe(self, model: &Model, record: &Record, sentence: &mut Sentence) {
+        let (shape, wants) = (&model.shapes[self.shape], record.info.parameters);
+        let (field, want) = (&shape.fields[self.field], &wants[self.entry]);
+        let binding = &record.plan.bindings[self.shape];
+        sentence.text(" would never get the ").type_name(want.label).text(" in the field `");
+        sentence.field(field).text("` of ").shape(shape);
+        if field.offers(want.key) && !binding.matches {
+            let query = Query::new(wants);
+            Miss::of(shape, &query).describe(shape, &query, sentence.text(", which "));
+            sentence.text(": add what is missing");
+        } else {
+            if field.offers(want.key) {
+                sentence.text(", since it takes just one from each structure: move it into a part");
+            } else {
+                sentence
+                    .text(", since it doesn't look inside containers: make each element a part");
+            }
+            sentence.text(", which is a struct with its own ").type_name(want.label);
+            count!(entry in 0, wants.len() => {
+                let other = &wants[entry];
+                if matches!(other.role, Role::Field) && !other.optional && entry != self.entry {
+                    sentence.text(" and ").type_name(other.label);
+                }
+            });
+        }
+        sentence.text(". If the field is only kept for later use, give it an `Alias`");
+    }
+}
+
+/// Whether the system passes over the shape on purpose.
+const fn filters_out(record: &Record, shape: &Shape) -> bool {
+    let wants = record.info.parameters;
+    count!(entry in 0, wants.len() => {
+        match wants[entry].role {
+            Role::Root if !shape.is_row() => return true,
+            Role::Part if shape.is_row() => return true,
+            Role::Without => count!(field in 0, shape.fields.len() => {
+                if shape.fields[field].key == wants[entry].key {
+                    return true;
+                }
+            }),
+            _ => {}
+        }
+    });
+    false
+}

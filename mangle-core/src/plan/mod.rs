@@ -1,0 +1,16 @@
+//! Which fields each system binds, and the compile errors for a system that can't be bound.
+//!
+//! Nearly everything here is a `const fn` over plain data. The compiler interprets it slowly and
+//! gives up after about two million steps, so each system is planned in a constant of its own.
+
+pub(crate) mod bind;
+#[cfg(test)]
+mod bind_tests;
+pub(crate) mod check;
+pub(crate) mod exhaustive;
+pub(crate) mod extra;
+pub(crate) mod extra_source;
+pub(crate) mod late;
+pub(crate) mod miss;
+pub(crate) mod planner;
+pub(crate) mod query;

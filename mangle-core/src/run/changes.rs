@@ -1,0 +1,165 @@
+//! What each `#[changed]` parameter saw when its system last ran.
+//!
+//! Systems write through plain references, so no write can be noticed as it happens. Comparing with
+//! a copy costs writers nothing, and misses no way of writing.
+
+use std::any::{Any, TypeId};
+use std::cell::{RefCell, RefMut};
+
+use super::batch::Batch;
+use super::record::Record;
+use super::schedule::Schedule;
+use crate::model::vtable::Abilities;
+use crate::storage::handle::RawHandle;
+
+/// What a `#[changed]` field must be.
+#[diagnostic::on_unimplemented(
+    message = "`#[changed]` can't watch a `{Self}`",
+    label = "it is compared with a copy, so it needs `Clone` and `PartialEq`"
+)]
+pub trait Watchable: Clone + PartialEq + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<V: Clone + PartialEq + 'static> Watchable for V {}
+
+/// A `#[changed]` parameter, as its system declares it.
+pub struct Watched {
+    system: TypeId,
+    pub(crate) entry: usize,
+    pub(crate) new_memory: fn() -> Box<dyn Memory>,
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
+    pub(crate) abilities: Abilities,
+}
+
+impl Watched {
+    /// The parameter of the system `S` at this place, which gets a `V`.
+    pub const fn new<S: 'static, V: Watchable>(entry: usize, abilities: Abilities) -> Self {
+        let new_memory = || Box::new(Copies::<V>::new()) as _;
+        Self { system: TypeId::of::<S>(), entry, new_memory, abilities }
+    }
+}
+
+/// By slot. A row that is new, or didn't match last time, has none under its handle.
+type Copies<V> = Vec<Option<(RawHandle, V)>>;
+
+/// The [`Copies`] of one table.
+#[cfg_attr(not(feature = "scene"), expect(dead_code))]
+pub(crate) trait Memory: Any {
+    fn cloned(&self) -> Box<dyn Memory>;
+    fn copies(&self) -> Box<dyn Iterator<Item = (RawHandle, &dyn Any)> + '_>;
+    /// A value of another type is ignored.
+    fn insert(&mut self, row: RawHandle, value: &dyn Any);
+}
+
+impl<V: Watchable> Memory for Copies<V> {
+    fn cloned(&self) -> Box<dyn Memory> {
+        Box::new(self.clone())
+    }
+
+    fn copies(&self) -> Box<dyn Iterator<Item = (RawHandle, &dyn Any)> + '_> {
+        Box::new(self.iter().flatten().map(|(row, value)| (*row, value as _)))
+    }
+
+    fn insert(&mut self, row: RawHandle, value: &dyn Any) {
+        value.downcast_ref().into_iter().for_each(|value| remember(self, row, value));
+    }
+}
+
+#[inline]
+fn remember<V: Clone>(copies: &mut Copies<V>, row: RawHandle, value: &V) {
+    if copies.len() <= row.index() {
+        copies.resize_with(row.index() + 1, || None);
+    }
+    match &mut copies[row.index()] {
+        Some((of, copy)) if *of == row => copy.clone_from(value),
+        slot => *slot = Some((row, value.clone())),
+    }
+}
+
+/// One parameter in one registry.
+pub(crate) struct Watch {
+    pub(crate) record: &'static Record,
+    pub(crate) watched: &'static Watched,
+    /// One for each table of the system's plan.
+    pub(crate) memories: Box<[RefCell<Box<dyn Memory>>]>,
+}
+
+impl Watch {
+    /// A system that is listed twice has one memory.
+    pub(crate) fn all_of(schedule: &Schedule) -> Box<[Self]> {
+        let mut all: Vec<Self> = Vec::new();
+        for record in schedule.steps.iter().map(|step| step.record) {
+            for watched in record.info.watched {
+                if !all.iter().any(|watch| watch.is(watched.system, watched.entry)) {
+                    let memories = record.plan.tables.iter().map(|_| (watched.new_memory)().into());
+                    all.push(Self { record, watched, memories: memories.collect() });
+                }
+            }
+        }
+        all.into()
+    }
+
+    fn is(&self, system: TypeId, entry: usize) -> bool {
+        self.watched.entry == entry && self.watched.system == system
+    }
+
+    pub(crate) fn memory(&self, table: usize) -> Option<&RefCell<Box<dyn Memory>>> {
+        Some(&self.memories[self.record.plan.tables.binary_search(&(table as u16)).ok()?])
+    }
+}
+
+/// A parameter's copies, while its system goes through a batch of rows.
+pub struct Seen<'a, V> {
+    copies: RefMut<'a, Copies<V>>,
+    rows: &'a [RawHandle],
+}
+
+impl<'a, V: 'static> Seen<'a, V> {
+    /// That of the system `S`. It takes a reference, so it can't be interrupted and run again.
+    #[inline]
+    pub fn of<S: 'static>(batch: &Batch<'a>, entry: usize) -> Self {
+        const PLANNED: &str = "a watched field is in a table of its system's plan";
+        let (watches, table) = (&batch.call.state.watches, batch.table.expect(PLANNED));
+        let watch = watches.iter().find(|watch| watch.is(TypeId::of::<S>(), entry));
+        let memory = watch.and_then(|watch| watch.memory(table.index())).expect(PLANNED);
+        let copies = RefMut::map(memory.borrow_mut(), |memory| {
+            (&mut **memory as &mut dyn Any).downcast_mut().expect(PLANNED)
+        });
+        Self { copies, rows: table.handles() }
+    }
+
+    /// The row doesn't match, so it counts as changed when it next does.
+    #[inline]
+    pub fn forget(&mut self, row: usize) {
+        self.copies.get_mut(self.rows[row].index()).and_then(Option::take);
+    }
+}
+
+impl<V: Watchable> Seen<'_, V> {
+    /// Whether the row has no copy, or another one.
+    #[inline(always)]
+    pub fn differs(&self, row: usize, value: &V) -> bool {
+        let row = self.rows[row];
+        !matches!(self.copies.get(row.index()), Some(Some((of, copy))) if *of == row && copy == value)
+    }
+
+    /// Keeps a copy.
+    #[inline]
+    pub fn remember(&mut self, row: usize, value: &V) {
+        remember(&mut self.copies, self.rows[row], value);
+    }
+}
+
+/// Has the methods that a [`Seen`] lacks if its field isn't `Watchable`, so that
+/// [`Watched::new`] gives the only error.
+pub trait Unwatchable<V> {
+    /// No program that compiles calls it.
+    fn differs(&self, _row: usize, _value: &V) -> bool {
+        true
+    }
+
+    /// No program that compiles calls it.
+    fn remember(&mut self, _row: usize, _value: &V) {}
+}
+
+impl<V> Unwatchable<V> for Seen<'_, V> {}

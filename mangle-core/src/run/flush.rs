@@ -1,0 +1,216 @@
+//! Carries out queued appends and drops, and delivers the events that waited for them.
+
+use std::any::type_name;
+
+use super::dispatch::Dispatcher;
+use super::state::State;
+use crate::error::Error;
+use crate::events::budget::{FREE_LINKS, Meter};
+use crate::events::builtin::{Added, Dropped};
+use crate::events::mail::Letter;
+use crate::events::posts::AnyEvent;
+use crate::storage::handle::{AnyHandle, MAX_TABLES, RawHandle};
+use crate::storage::queue::Next;
+
+/// Watches the work that the receivers of a flush add to it. The first generation of work is what
+/// was queued when the flush began, and each later one is what the one before has queued.
+struct Chain {
+    meter: Meter,
+    generation: u8,
+    /// A bit for each table that has got a row since the first generation.
+    grown: [u64; MAX_TABLES / 64],
+}
+
+impl Chain {
+    fn start(state: &State) -> Self {
+        Self { meter: Meter::start(state), generation: 0, grown: [0; _] }
+    }
+
+    fn note_growth(&mut self, table: usize) {
+        self.grown[table / 64] |= 1 << (table % 64);
+    }
+
+    /// If not, its drops use up rows that were there before, so they can't go on for ever.
+    fn has_grown(&self, table: usize) -> bool {
+        self.grown[table / 64] & 1 << (table % 64) != 0
+    }
+
+    fn forgive(&mut self, state: &State) {
+        self.meter.skip_appends(state);
+        self.meter.skip_work(state);
+    }
+
+    /// Charges for what the receivers of an event have just done.
+    fn charge(&mut self, state: &mut State, event: &'static str) -> Result<(), Error> {
+        if self.generation < FREE_LINKS {
+            self.meter.skip_work(state);
+        }
+        match self.meter.read(state) {
+            Some(table) if self.meter.is_exhausted(state, self.generation) => {
+                state.wind_down()?;
+                Err(Error::EndlessAppends { event, appended: state.tables[table].shape.name() })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl State {
+    /// Carries out the queued work, in order, with what its receivers add to it.
+    #[inline]
+    pub(crate) fn flush(&mut self) -> Result<(), Error> {
+        if self.queue.len() == 0 && self.frame.mail.get_mut().is_empty() {
+            return Ok(());
+        }
+        self.flush_queued()
+    }
+
+    pub(crate) fn flush_and_hold(&mut self) {
+        let outcome = self.flush();
+        self.hold(outcome);
+    }
+
+    /// Flushes, and tells plugins of changed relations, so that the next stage finds both done.
+    #[inline(always)]
+    pub(crate) fn end_stage(&mut self) -> Result<(), Error> {
+        if self.unsettled.get() { self.end_unsettled_stage() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn end_unsettled_stage(&mut self) -> Result<(), Error> {
+        self.flush()?;
+        self.announce_relinked()
+    }
+
+    fn flush_queued(&mut self) -> Result<(), Error> {
+        self.flush_generation(None)?;
+        if self.queue.len() > 0 {
+            self.flush_chain()?;
+        }
+        self.queue.clear();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn flush_chain(&mut self) -> Result<(), Error> {
+        let mut chain = Chain::start(self);
+        while self.queue.len() > 0 {
+            chain.generation = chain.generation.saturating_add(1);
+            self.flush_generation(Some(&mut chain))?;
+        }
+        Ok(())
+    }
+
+    /// Ends an endless chain, and leaves nothing that would start it again in the next flush. Appends
+    /// and waiting events are called off. Drops are carried out, without what their receivers append.
+    #[cold]
+    fn wind_down(&mut self) -> Result<(), Error> {
+        let (mut first_new, mut appended) = (self.queue.start(), Vec::new());
+        loop {
+            self.frame.mail.get_mut().clear();
+            self.queue.each_append_from(first_new, |row| appended.push(row));
+            appended.drain(..).for_each(|row| self.orphan_children(row));
+            self.queue.call_off_appends(&mut self.tables);
+            first_new = self.queue.end();
+            let Some(Next { handle, .. }) = self.queue.front() else { break };
+            self.prepare_drop(handle, None)?;
+            self.queue.apply(&mut self.tables, 1);
+        }
+        self.queue.clear();
+        Ok(())
+    }
+
+    /// Carries out the work that is queued now. The new rows then hear the events that waited for
+    /// them, so a receiver finds all the rows that were appended together with its own.
+    #[inline(always)]
+    fn flush_generation(&mut self, mut chain: Option<&mut Chain>) -> Result<(), Error> {
+        let mut left = self.queue.len();
+        while left > 0
+            && let Some(Next { handle, appends }) = self.queue.front()
+        {
+            let (index, table) = (handle.table(), &self.tables[handle.table()]);
+            let one_by_one = table.hears_added
+                || table.hears_dropped
+                || self.relations.get_mut().reach(index)
+                || !self.frame.mail.get_mut().is_empty();
+            if one_by_one && !appends {
+                self.prepare_drop(handle, chain.as_deref_mut())?;
+            }
+            let applied = self.queue.apply(&mut self.tables, if one_by_one { 1 } else { left });
+            left -= applied.all;
+            self.note_growth(index);
+            if let Some(chain) = chain.as_deref_mut().filter(|_| applied.appends > 0) {
+                chain.note_growth(index);
+            }
+            if one_by_one && appends {
+                self.announce_added(handle)?;
+                if let Some(chain) = chain.as_deref_mut() {
+                    chain.charge(self, type_name::<Added>())?;
+                }
+            }
+        }
+        while let Some(row) = self.frame.mail.get_mut().next_row()
+            && !self.is_pending(row)
+            && let Some(letter) = self.frame.mail.get_mut().take_for(row)
+        {
+            self.deliver_letter(letter, chain.as_deref_mut())?;
+        }
+        Ok(())
+    }
+
+    /// The drop stays queued meanwhile, so a receiver that fails can't strand the row.
+    fn prepare_drop(&mut self, row: RawHandle, mut chain: Option<&mut Chain>) -> Result<(), Error> {
+        while let Some(letter) = self.frame.mail.get_mut().take_for(row) {
+            self.deliver_letter(letter, chain.as_deref_mut())?;
+        }
+        self.announce_dropped(row)?;
+        match chain {
+            Some(chain) if chain.has_grown(row.table()) => {
+                chain.charge(self, type_name::<Dropped>())?;
+            }
+            Some(chain) => chain.forgive(self),
+            None => {}
+        }
+        if self.relations.get_mut().reach(row.table()) {
+            self.orphan_children(row);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn deliver_letter(&mut self, letter: Letter, chain: Option<&mut Chain>) -> Result<(), Error> {
+        let event = letter.post.event().type_name();
+        Dispatcher::new(self).deliver_letter(letter)?;
+        chain.map_or(Ok(()), |chain| chain.charge(self, event))
+    }
+
+    /// Tells a row that it is going. It is queued as well, so that it still goes if a receiver panics.
+    pub(crate) fn condemn(&mut self, handle: AnyHandle) {
+        self.unsettled.set(true);
+        self.drop_deferred(handle);
+        let outcome = self.announce_dropped(handle.raw);
+        self.hold(outcome);
+    }
+
+    #[inline]
+    pub(crate) fn announce_added(&mut self, handle: RawHandle) -> Result<(), Error> {
+        if self.tables[handle.table()].hears_added { self.announce(Added, handle) } else { Ok(()) }
+    }
+
+    /// A row hears it once, however often its removal is tried.
+    #[inline]
+    fn announce_dropped(&mut self, handle: RawHandle) -> Result<(), Error> {
+        let table = &mut self.tables[handle.table()];
+        let first = table.hears_dropped && table.slots.get_mut().mark_announced(handle);
+        if first { self.announce(Dropped, handle) } else { Ok(()) }
+    }
+
+    pub(crate) fn announce<E: 'static>(
+        &mut self,
+        event: E,
+        handle: RawHandle,
+    ) -> Result<(), Error> {
+        let target = self.any_handle(handle);
+        AnyEvent::with(&event, Some(target), |event| Dispatcher::new(self).deliver(event))
+    }
+}

@@ -1,0 +1,8 @@
+//! Walks over the parts that rows own.
+
+pub(crate) mod cursor;
+pub(crate) mod descent;
+pub(crate) mod detached;
+pub(crate) mod node;
+pub(crate) mod place;
+pub(crate) mod pool;

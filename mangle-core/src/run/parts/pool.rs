@@ -1,0 +1,61 @@
+//! Keeps cursors between walks.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use super::cursor::Cursor;
+
+/// A cursor for each walk that is under way. They are kept, so that deep walks allocate only once.
+#[derive(Default)]
+pub(crate) struct Cursors(OnceCell<Box<Level>>);
+
+struct Level {
+    cursor: RefCell<Cursor>,
+    in_use: Cell<bool>,
+    deeper: Cursors,
+}
+
+/// A cursor, until this is dropped.
+pub(crate) struct Lease<'a>(&'a Level);
+
+impl Cursors {
+    pub(crate) fn lease(&self) -> Lease<'_> {
+        let level = self.0.get_or_init(|| {
+            Box::new(Level {
+                cursor: RefCell::new(Cursor::new()),
+                in_use: Cell::new(false),
+                deeper: Self::default(),
+            })
+        });
+        if level.in_use.replace(true) { level.deeper.lease() } else { Lease(level) }
+    }
+
+    /// Whether no walk over parts is under way.
+    #[inline]
+    pub(crate) fn are_idle(&self) -> bool {
+        self.0.get().is_none_or(|level| !level.in_use.get() && level.deeper.are_idle())
+    }
+
+    /// The cursor that is advancing is borrowed, and so is left out.
+    pub(crate) fn each_interrupted(&self, mut visit: impl FnMut(&mut Cursor)) {
+        for level in std::iter::successors(self.0.get(), |level| level.deeper.0.get()) {
+            if let Ok(mut cursor) = level.cursor.try_borrow_mut() {
+                visit(&mut cursor);
+            }
+        }
+    }
+}
+
+impl Lease<'_> {
+    pub(crate) fn cursor(&self) -> &RefCell<Cursor> {
+        &self.0.cursor
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let mut cursor = self.0.cursor.borrow_mut();
+        cursor.frames.clear();
+        cursor.detached.clear();
+        self.0.in_use.set(false);
+    }
+}

@@ -1,0 +1,176 @@
+//! The order in which a registry's systems run.
+
+use std::any::TypeId;
+
+use super::kernel::OnTables;
+use super::record::{Condition, Gated, Record, Roster};
+use super::stage::Stage;
+use crate::model::label::Key;
+
+/// The most systems that are interleaved with each other. Sets of them are `u64`.
+const MAX_GROUP: usize = 64;
+
+/// The lists of steps: one for each stage, then the receivers.
+const LISTS: usize = Stage::COUNT + 1;
+
+/// One system's place in a stage, or among the receivers.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub(crate) record: &'static Record,
+    /// The schema that lists it, and the groups it is in there.
+    pub(crate) schema: Key,
+    pub(crate) conditions: &'static [Condition],
+    /// Whether any condition bears on it, be it its own, a group's or a plugin's.
+    pub(crate) gated: bool,
+    /// How many row-local steps follow each other from here, this one included.
+    pub(crate) group: usize,
+    pub(crate) event: Option<TypeId>,
+    /// Present if all there is to do is call this with all the plan's tables.
+    pub(crate) direct: Option<[OnTables; 2]>,
+    pub(crate) tables: &'static [u16],
+}
+
+impl Step {
+    #[inline]
+    pub(crate) fn hears(&self, event: TypeId) -> bool {
+        self.event == Some(event)
+            || self.event == Some(TypeId::of::<crate::events::posts::AnyEvent>())
+    }
+
+    /// Whether it receives one of the events of saving and loading. These pass a plugin's `when`,
+    /// because games are saved and loaded while paused, and the plugin's state must follow.
+    pub(crate) fn follows_saves(&self) -> bool {
+        #[cfg(feature = "scene")]
+        let events = [
+            TypeId::of::<crate::events::builtin::Saving>(),
+            TypeId::of::<crate::data::contents::Restoring>(),
+            TypeId::of::<crate::data::contents::Reparented>(),
+            TypeId::of::<crate::data::contents::Restored>(),
+        ];
+        #[cfg(not(feature = "scene"))]
+        let events = [];
+        self.event.is_some_and(|event| events.contains(&event))
+    }
+}
+
+/// Every system of a registry.
+pub struct Schedule {
+    pub(crate) roster: &'static Roster,
+    pub(crate) steps: &'static [Step],
+    /// Where each list begins, and the last one ends.
+    bounds: [usize; LISTS + 1],
+}
+
+impl Schedule {
+    #[inline(always)]
+    pub(crate) const fn list(&self, list: usize) -> &'static [Step] {
+        self.steps.split_at(self.bounds[list + 1]).0.split_at(self.bounds[list]).1
+    }
+
+    #[inline(always)]
+    pub(crate) fn receivers(&self) -> &'static [Step] {
+        self.list(Stage::COUNT)
+    }
+
+    /// Whether an event that is sent to a row of this table has any receiver.
+    pub(crate) fn reaches(&self, event: TypeId, table: usize) -> bool {
+        let matches = |Record { traits, plan, .. }: &Record| {
+            !traits.per_match || plan.tables.binary_search(&(table as u16)).is_ok()
+        };
+        self.receivers().iter().any(|step| step.hears(event) && matches(step.record))
+    }
+
+    pub(crate) const fn has_systems_in(&self, first: Stage, last: Stage) -> bool {
+        self.bounds[first as usize] < self.bounds[last as usize + 1]
+    }
+}
+
+/// The array that a [`Schedule`] borrows.
+pub(crate) struct Steps<const CAPACITY: usize> {
+    steps: [Step; CAPACITY],
+    bounds: [usize; LISTS + 1],
+}
+
+impl<const CAPACITY: usize> Steps<CAPACITY> {
+    /// `filler` takes up the room that is left over.
+    pub(crate) const fn of(host: &'static Roster, filler: &'static Record) -> Self {
+        let blank = Step {
+            record: filler,
+            schema: 0,
+            conditions: &[],
+            gated: false,
+            group: 0,
+            event: None,
+            direct: None,
+            tables: &[],
+        };
+        let mut this = Self { steps: [blank; CAPACITY], bounds: [0; LISTS + 1] };
+        let (rosters, roster_count) = host.joined();
+        let (mut len, mut used) = (0, [false; LISTS]);
+        count!(index in 0, roster_count => { mark_used(rosters[index], &mut used) });
+        count!(list in 0, LISTS => {
+            let (start, rosters_to_search) = (len, if used[list] { roster_count } else { 0 });
+            count!(index in 0, rosters_to_search => { this.add_list(host, rosters[index], list, &mut len) });
+            this.mark_groups(start, len);
+            this.bounds[list + 1] = len;
+        });
+        this
+    }
+
+    const fn add_list(
+        &mut self,
+        host: &Roster,
+        roster: &'static Roster,
+        list: usize,
+        len: &mut usize,
+    ) {
+        let schema = roster.schema.label.key;
+        let mut systems = roster.systems;
+        while let [Gated(record, conditions), rest @ ..] = systems {
+            let belongs = match record.info.stage {
+                _ if list == Stage::COUNT => record.info.event.is_some(),
+                Some(stage) => stage as usize == list,
+                None => false,
+            };
+            if belongs && record.can_run() {
+                let gated = !conditions.is_empty()
+                    || record.condition.is_some()
+                    || !host.always_reaches(schema);
+                let (event, tables) = (record.info.event, record.plan.tables);
+                let is_direct = !(gated
+                    || record.traits.acts
+                    || record.traits.splits
+                    || record.plan.summary.needs_general_loop);
+                let direct = if is_direct { record.kernels.dense } else { None };
+                self.steps[*len] =
+                    Step { record, schema, conditions, gated, group: 0, event, direct, tables };
+                *len += 1;
+            }
+            systems = rest;
+        }
+    }
+
+    const fn mark_groups(&mut self, start: usize, mut end: usize) {
+        let mut run = 0;
+        while end > start {
+            end -= 1;
+            run = if self.steps[end].record.traits.row_local { run + 1 } else { 0 };
+            self.steps[end].group = if run < MAX_GROUP { run } else { MAX_GROUP };
+        }
+    }
+
+    pub(crate) const fn schedule(&'static self, roster: &'static Roster) -> Schedule {
+        Schedule { roster, steps: self.steps.split_at(self.bounds[LISTS]).0, bounds: self.bounds }
+    }
+}
+
+const fn mark_used(roster: &Roster, used: &mut [bool; LISTS]) {
+    let mut systems = roster.systems;
+    while let [Gated(record, _), rest @ ..] = systems {
+        if let Some(stage) = record.info.stage {
+            used[stage as usize] = true;
+        }
+        used[Stage::COUNT] |= record.info.event.is_some();
+        systems = rest;
+    }
+}

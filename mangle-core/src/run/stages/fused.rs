@@ -1,0 +1,144 @@
+//! Several systems as one loop, so that a field passes from each to the next in a register.
+#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::{ptr, slice};
+
+use super::fusion;
+use super::fusion::{Fusion, MAX_COLUMNS, MAX_FUSIONS};
+use crate::model::shape::{Field, MAX_FIELDS};
+use crate::run::batch::Batch;
+use crate::run::call::Call;
+use crate::run::compiled::Compiled;
+use crate::run::schema::Schema;
+use crate::run::stage::Stage;
+
+/// A [`Fusion`] and its loop.
+#[derive(Clone, Copy)]
+pub(crate) struct Fused {
+    pub(crate) group: usize,
+    pub(crate) table: usize,
+    pub(crate) set: u64,
+    /// Runs the systems on a range of rows.
+    pub(crate) run: unsafe fn(&Call<'_>, usize, usize),
+}
+
+/// The fused loops of one stage. The present ones come first.
+pub(crate) type OfStage = [Option<Fused>; MAX_FUSIONS];
+
+/// For each stage of `R`, what makes its loops. A debug build would only pay for them.
+pub(crate) const fn stages<R: Schema>() -> [fn() -> &'static OfStage; Stage::COUNT] {
+    macro_rules! each {
+        ($($stage:literal)*) => {
+            [$(match <R::Compiled>::SCHEDULE.list($stage).len() {
+                2.. if !cfg!(debug_assertions) => Planned::<R, $stage>::loops,
+                _ => || &[None; MAX_FUSIONS],
+            }),*]
+        };
+    }
+    each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
+}
+
+struct Planned<R, const STAGE: usize>(PhantomData<R>);
+
+impl<R: Schema, const STAGE: usize> Planned<R, STAGE> {
+    const FUSIONS: &'static [Option<Fusion>; MAX_FUSIONS] =
+        &fusion::of_stage(<R::Compiled>::SCHEDULE.list(STAGE), R::MODEL);
+
+    fn loops() -> &'static OfStage {
+        macro_rules! each {
+            ($($index:literal)*) => {
+                [$(match Self::FUSIONS[$index] {
+                    Some(Fusion { group, table, set, .. }) => {
+                        Some(Fused { group, table, set, run: One::<R, STAGE, $index>::run })
+                    }
+                    None => None,
+                }),*]
+            };
+        }
+        const { &each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) }
+    }
+}
+
+struct One<R, const STAGE: usize, const INDEX: usize>(PhantomData<R>);
+
+/// The first rows of a column. Only as an argument does a `&mut` tell the optimiser that nothing
+/// else overlaps it.
+type Column<'a> = &'a mut [MaybeUninit<u8>];
+
+macro_rules! fused_loop {
+    (columns: $($column:ident $place:literal)*; members: $($member:literal)*) => {
+        /// # Safety
+        ///
+        /// The state is of `R` and its width is wide, the table has the rows, and nothing that the
+        /// systems reach is borrowed.
+        unsafe fn run(call: &Call<'_>, start: usize, end: usize) {
+            let columns = call.state.tables[Self::FUSION.table].columns();
+            // SAFETY: promised by the caller, and the columns are distinct.
+            unsafe {
+                let lend = |place: usize| match Self::FUSION.columns[place].map(usize::from) {
+                    Some(column) => slice::from_raw_parts_mut(
+                        columns.add(column).read().cast(),
+                        end * Self::FIELDS[column].layout.size(),
+                    ),
+                    None => &mut [],
+                };
+                Self::rows(call, start, end, $(lend($place)),*);
+            }
+        }
+
+        /// # Safety
+        ///
+        /// As for [`run`](Self::run), and these are the fusion's columns.
+        #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
+        #[inline(never)]
+        #[expect(clippy::too_many_arguments, reason = "see `Column`")]
+        unsafe fn rows(call: &Call<'_>, start: usize, end: usize, $($column: Column<'_>),*) {
+            let table = &call.state.tables[Self::FUSION.table];
+            let mut columns = [ptr::null_mut::<u8>(); MAX_FIELDS];
+            $(if let Some(column) = const { Self::FUSION.columns[$place] } {
+                columns[usize::from(column)] = $column.as_mut_ptr().cast();
+            })*
+            for row in start..end {
+                $(if let Some((record, run)) = const {
+                    match Self::FUSION.members[$member] {
+                        Some(record) => Some((record, record.kernels.fusable.unwrap())),
+                        None => None,
+                    }
+                } {
+                    let batch = Batch {
+                        start: row,
+                        end: row + 1,
+                        table: Some(table),
+                        columns: columns.as_ptr(),
+                        shape: table.shape,
+                        binding: const {
+                            match Self::FUSION.members[$member] {
+                                Some(record) => &record.plan.bindings[Self::FUSION.table],
+                                None => &crate::plan::bind::Binding::NONE,
+                            }
+                        },
+                        ..call.batch(record)
+                    };
+                    // SAFETY: the batch is dense, and has every column that the system binds. A
+                    // row-local system reaches no other, and can't fail.
+                    _ = unsafe { run(&batch) };
+                })*
+            }
+        }
+    };
+}
+
+impl<R: Schema, const STAGE: usize, const INDEX: usize> One<R, STAGE, INDEX> {
+    const FUSION: &'static Fusion = Planned::<R, STAGE>::FUSIONS[INDEX].as_ref().unwrap();
+    const FIELDS: &'static [Field] = R::MODEL.shapes[Self::FUSION.table].fields;
+
+    fused_loop! {
+        columns: a 0 b 1 c 2 d 3 e 4 f 5 g 6 h 7 i 8 j 9 k 10 l 11;
+        members: 0 1 2 3 4 5 6 7
+    }
+}
+
+const _: () =
+    assert!(MAX_COLUMNS == 12 && fusion::MAX_MEMBERS == 8, "`fused_loop!` lists them all");

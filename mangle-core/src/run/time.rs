@@ -1,0 +1,84 @@
+//! The length of a step, and how many fixed steps a frame holds.
+
+use crate::error::Error;
+
+/// The time that the current step covers: the fixed step in the fixed stages, and otherwise what
+/// was passed to `process` or `run`. A receiver gets that of the system it interrupts, and zero when
+/// the event came from outside.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[system]
+/// fn age(seconds: &mut f32, delta: Delta) {
+///     *seconds += delta.seconds();
+/// }
+///
+/// // A system is still a function.
+/// let mut seconds = 1.0;
+/// age(&mut seconds, Delta::from_seconds(0.5));
+/// assert_eq!(seconds, 1.5);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Delta {
+    seconds: f32,
+}
+
+impl Delta {
+    /// A step of this length, for calling a system in a test.
+    pub const fn from_seconds(seconds: f32) -> Self {
+        Self { seconds }
+    }
+
+    /// The step's length.
+    #[inline(always)]
+    pub const fn seconds(self) -> f32 {
+        self.seconds
+    }
+
+    #[inline]
+    pub(crate) fn checked(seconds: f32) -> Result<Self, Error> {
+        if (0.0..f32::INFINITY).contains(&seconds) {
+            Ok(Self { seconds })
+        } else {
+            Err(Error::InvalidDelta { seconds })
+        }
+    }
+}
+
+/// Turns frames of any length into steps of one length.
+#[derive(Clone, Copy)]
+pub(crate) struct FixedClock {
+    pub(crate) step: f32,
+    pub(crate) max_steps: u32,
+    /// Time that has passed and is not yet stepped through.
+    pub(crate) owed: f64,
+}
+
+impl FixedClock {
+    /// A step is due this fraction early, so that rounding can't make three sixtieths two steps.
+    const SLACK: f64 = 1e-4;
+
+    pub(crate) const fn new() -> Self {
+        Self { step: 1.0 / 60.0, max_steps: 8, owed: 0.0 }
+    }
+
+    #[inline]
+    pub(crate) fn fraction(&self) -> f32 {
+        (self.owed / f64::from(self.step)).clamp(0.0, 1.0) as f32
+    }
+
+    /// How many steps a frame holds. Whole steps past the cap are forgotten, so a slow machine runs
+    /// in slow motion instead of falling ever further behind.
+    #[inline]
+    pub(crate) fn advance(&mut self, frame: Delta) -> u32 {
+        let step = f64::from(self.step);
+        self.owed += f64::from(frame.seconds);
+        let due = (self.owed / step + Self::SLACK) as u32;
+        if due > self.max_steps {
+            self.owed %= step;
+            return self.max_steps;
+        }
+        self.owed -= f64::from(due) * step;
+        due
+    }
+}

@@ -1,0 +1,117 @@
+//! The extra data of a schema and its plugins.
+#![expect(unsafe_code, reason = "columns are untyped memory")]
+
+use std::any::{Any, TypeId};
+use std::ptr::NonNull;
+
+use crate::model::declaration::Model;
+use crate::plan::extra::ExtraPlace;
+use crate::plan::extra_source::main_field;
+use crate::run::record::Condition;
+
+/// A `Box<dyn Any>` that can be written through a shared reference.
+struct Extra {
+    id: TypeId,
+    value: NonNull<dyn Any>,
+}
+
+impl Extra {
+    fn new(value: Box<dyn Any>) -> Self {
+        Self { id: (*value).type_id(), value: NonNull::from(Box::leak(value)) }
+    }
+}
+
+impl Drop for Extra {
+    fn drop(&mut self) {
+        // SAFETY: the pointer came from a box, and this is its only owner.
+        drop(unsafe { Box::from_raw(self.value.as_ptr()) });
+    }
+}
+
+/// In the model's order, followed by the `()` of the schemas that list none.
+pub(crate) struct Extras {
+    values: Box<[Extra]>,
+    model: &'static Model,
+}
+
+impl Extras {
+    pub(crate) fn new(model: &'static Model, host: Box<dyn Any>) -> Self {
+        let mut host = Some(host);
+        let values = model.extras.iter().enumerate().map(|(index, source)| {
+            let given = host.take_if(|_| source.schema == model.host.label.key);
+            let value = given.or_else(|| source.default.map(|make| make()));
+            let extra =
+                Extra::new(value.expect("the checks make sure that plugins' data has a default"));
+            assert_eq!(
+                extra.id,
+                model.extra_shape(index).label.id,
+                "two schemas share one identity"
+            );
+            extra
+        });
+        Self { values: values.chain([Extra::new(Box::new(()))]).collect(), model }
+    }
+
+    #[inline]
+    pub(crate) fn of_type<T: 'static>(&self) -> Option<NonNull<T>> {
+        let whole = self.values.iter().rev().find(|extra| extra.id == TypeId::of::<T>());
+        whole
+            .map(|extra| extra.value.cast())
+            .or_else(|| Some(self.field(TypeId::of::<T>())?.cast()))
+    }
+
+    /// The extra data at this place in the model.
+    #[cfg(feature = "scene")]
+    pub(crate) fn whole(&mut self, index: usize) -> &mut dyn Any {
+        // SAFETY: it is owned by `self`, which is borrowed alone.
+        unsafe { self.values[index].value.as_mut() }
+    }
+
+    /// A field of the extra data at this place in the model, as systems get it, or all of it.
+    #[cfg(feature = "scene")]
+    pub(crate) fn any(&self, index: usize, field: Option<usize>) -> *mut dyn Any {
+        let whole = self.values[index].value.as_ptr();
+        field.map_or(whole, |field| {
+            let field = &self.model.extra_shape(index).fields[field];
+            (field.as_any)(whole.cast::<u8>().wrapping_add(field.offset))
+        })
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn replace(&mut self, index: usize, value: Box<dyn Any>) {
+        let new = Extra::new(value);
+        assert_eq!(new.id, self.values[index].id, "extra data keeps its type");
+        drop(std::mem::replace(&mut self.values[index], new));
+    }
+
+    /// The field that is a type's main one: see [`main_field`].
+    fn field(&self, id: TypeId) -> Option<NonNull<u8>> {
+        let (extra, field) = main_field(self.model, id)?;
+        NonNull::new(self.values[extra].value.as_ptr().cast::<u8>().wrapping_add(field.offset))
+    }
+
+    /// The bound data, or null, and whether it is an `Option` that stands in.
+    #[inline]
+    pub(crate) fn at(&self, place: ExtraPlace) -> (*mut u8, bool) {
+        let start = |extra: u8| self.values[usize::from(extra)].value.as_ptr().cast::<u8>();
+        match place {
+            ExtraPlace::Nowhere => (std::ptr::null_mut(), false),
+            ExtraPlace::Whole { extra } => (start(extra), false),
+            ExtraPlace::Field { extra, field, stand_in } => {
+                let field = &self.model.extra_shape(extra.into()).fields[usize::from(field)];
+                (start(extra).wrapping_add(field.offset), stand_in)
+            }
+        }
+    }
+
+    /// A condition on an `Option` that is `None` doesn't hold.
+    ///
+    /// # Safety
+    ///
+    /// The condition is of this model and confirmed, and no extra data is mutably borrowed.
+    pub(crate) unsafe fn hold(&self, condition: &Condition) -> bool {
+        let (value, stand_in) = self.at(condition.place);
+        // SAFETY: promised by the caller.
+        !value.is_null() && unsafe { condition.when.test.holds(value, stand_in) }
+    }
+}

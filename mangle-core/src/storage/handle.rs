@@ -1,0 +1,232 @@
+//! Names for rows that outlive them safely.
+
+use std::any::type_name;
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::num::{NonZeroU32, NonZeroU64};
+
+use crate::model::structure::Structure;
+
+// A tag is, from its lowest bit: 11 bits of table, the vacant bit, and 20 bits of generation.
+pub(crate) const MAX_TABLES: usize = 1 << 11;
+/// Set in the tag of an unused slot, and never in a handle's.
+pub(crate) const VACANT: u32 = MAX_TABLES as u32;
+pub(crate) const GENERATION_STEP: NonZeroU32 = NonZeroU32::new(VACANT << 1).unwrap();
+
+/// A slot's index above a tag. One word, so that it is always loaded and stored whole.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct RawHandle(NonZeroU64);
+
+impl RawHandle {
+    pub(crate) const DEAD: Self = Self::new(u32::MAX, GENERATION_STEP);
+
+    #[inline(always)]
+    pub(crate) const fn new(index: u32, tag: NonZeroU32) -> Self {
+        Self(NonZeroU64::new((index as u64) << 32 | tag.get() as u64).unwrap())
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        (self.0.get() >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn tag(self) -> u32 {
+        self.0.get() as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn table(self) -> usize {
+        self.tag() as usize % MAX_TABLES
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u64 {
+        self.0.get()
+    }
+
+    /// Counted from 1.
+    pub(crate) fn generation(self) -> u32 {
+        self.tag() / GENERATION_STEP
+    }
+
+    /// The next handle of the same slot, unless its generations have run out.
+    #[inline(always)]
+    pub(crate) fn successor(self) -> Option<Self> {
+        self.tag().checked_add(GENERATION_STEP.get())?;
+        self.0.checked_add(GENERATION_STEP.get().into()).map(Self)
+    }
+}
+
+impl fmt::Debug for RawHandle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::DEAD => formatter.write_str("dead"),
+            _ => write!(formatter, "{}:{}v{}", self.table(), self.index(), self.generation()),
+        }
+    }
+}
+
+/// Names one row of type `T`, in eight bytes.
+///
+/// Once its row is gone a handle is dead for good: no later row answers to it. The default handle
+/// is dead from the start.
+///
+/// A handle means something only to the registry that made it. Giving it to another is memory-safe,
+/// but may reach an unrelated row.
+///
+/// ```
+/// # use mangle_core::prelude::*;
+/// #[derive(Mangle)] struct Coin { value: u32 }
+/// # #[derive(Schema)] #[mangle(types(Coin))] struct Game;
+/// let mut registry = Registry::<Game>::default();
+/// let first = registry.add(Coin { value: 1 });
+/// registry.remove(first);
+/// let second = registry.add(Coin { value: 2 });
+/// assert!(!registry.contains(first) && registry.contains(second));
+///
+/// let any = AnyHandle::from(second);
+/// assert_eq!(any.downcast::<Coin>(), Some(second));
+/// ```
+pub struct Handle<T> {
+    pub(crate) raw: RawHandle,
+    row_type: PhantomData<fn() -> T>,
+}
+
+impl<T> Handle<T> {
+    #[inline]
+    pub(crate) const fn new(raw: RawHandle) -> Self {
+        Self { raw, row_type: PhantomData }
+    }
+}
+
+/// A [`Handle`] to a row of any type. The default one is dead.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AnyHandle {
+    pub(crate) raw: RawHandle,
+    /// Half of the type's key. It serves `downcast` alone: look-ups go by the table.
+    pub(crate) kind: u32,
+}
+
+impl AnyHandle {
+    #[inline]
+    pub(crate) const fn new(raw: RawHandle, key: u64) -> Self {
+        Self { raw, kind: key as u32 }
+    }
+
+    /// Whether the row is, or was, a `T`.
+    #[inline]
+    pub fn is<T: Structure>(self) -> bool {
+        self.kind == T::LABEL.key as u32
+    }
+
+    /// A number to sort rows by that, unlike their place in a table, is the same for as long as they
+    /// live. Types rank as listed, and within one the rows rank as added until a row is dropped and
+    /// a new one takes its rank. It is below 2⁴³.
+    #[inline]
+    pub fn rank(self) -> u64 {
+        (self.raw.table() as u64) << u32::BITS | self.raw.index() as u64
+    }
+
+    /// The typed handle, if the row is, or was, a `T`.
+    #[inline]
+    pub fn downcast<T: Structure>(self) -> Option<Handle<T>> {
+        self.is::<T>().then_some(Handle::new(self.raw))
+    }
+}
+
+/// An [`AnyHandle`] was converted to a handle of another type than its row's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the handle is not of a `{expected}`")]
+pub struct WrongType {
+    expected: &'static str,
+}
+
+impl<T: Structure> From<Handle<T>> for AnyHandle {
+    #[inline]
+    fn from(handle: Handle<T>) -> Self {
+        Self::new(handle.raw, T::LABEL.key)
+    }
+}
+
+impl<T: Structure> TryFrom<AnyHandle> for Handle<T> {
+    type Error = WrongType;
+
+    fn try_from(handle: AnyHandle) -> Result<Self, WrongType> {
+        handle.downcast().ok_or(WrongType { expected: type_name::<T>() })
+    }
+}
+
+impl<T> PartialEq<AnyHandle> for Handle<T> {
+    fn eq(&self, other: &AnyHandle) -> bool {
+        self.raw == other.raw
+    }
+}
+
+impl<T> PartialEq<Handle<T>> for AnyHandle {
+    fn eq(&self, other: &Handle<T>) -> bool {
+        self.raw == other.raw
+    }
+}
+
+impl Default for AnyHandle {
+    fn default() -> Self {
+        Self::new(RawHandle::DEAD, 0)
+    }
+}
+
+impl fmt::Debug for AnyHandle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "AnyHandle({:?})", self.raw)
+    }
+}
+
+// Derives would ask the same traits of `T`.
+
+impl<T> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<T> {}
+
+impl<T> Default for Handle<T> {
+    fn default() -> Self {
+        Self::new(RawHandle::DEAD)
+    }
+}
+
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> PartialOrd for Handle<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for Handle<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.raw.cmp(&other.raw)
+    }
+}
+
+impl<T> Hash for Handle<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.raw.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Handle<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Handle({:?})", self.raw)
+    }
+}

@@ -1,0 +1,236 @@
+//! Which handle stands for which row of one table.
+
+use std::num::NonZeroU32;
+
+use super::handle::{GENERATION_STEP, MAX_TABLES, RawHandle, VACANT};
+
+/// The row is queued for dropping.
+const DROPPING: u64 = 1 << 32;
+/// The row has heard `Dropped`.
+const ANNOUNCED: u64 = 1 << 33;
+const ROW_SHIFT: u32 = 34;
+
+/// The most rows a table holds. As a row, it stands for a value that is still queued.
+pub(crate) const MAX_ROWS: usize = (u64::MAX >> ROW_SHIFT) as usize;
+/// The next index is the default handle's.
+const MAX_SLOTS: usize = u32::MAX as usize;
+
+/// From the top: a row, two flags, and the tag of the slot's handle. The tag has `VACANT` added
+/// while there is no row, so that a look-up is one load and one comparison.
+#[derive(Clone, Copy)]
+struct Slot(u64);
+
+impl Slot {
+    #[inline(always)]
+    fn new(tag: u32, row: usize) -> Self {
+        Self((row as u64) << ROW_SHIFT | u64::from(tag))
+    }
+
+    #[inline(always)]
+    fn tag(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    fn row(self) -> usize {
+        (self.0 >> ROW_SHIFT) as usize
+    }
+
+    /// Whether the handle's row is there or queued.
+    #[inline(always)]
+    fn answers(self, handle: RawHandle) -> bool {
+        self.tag() == handle.tag()
+            || (self.tag() == handle.tag() | VACANT && self.row() == MAX_ROWS)
+    }
+}
+
+/// A table's `unsafe` relies on this: a live handle's row is the one it was last claimed or placed with.
+pub(crate) struct Slots {
+    slots: Vec<Slot>,
+    /// The next handle of each vacant slot. A list through the slots would miss the cache each step.
+    vacant: Vec<RawHandle>,
+    first_tag: NonZeroU32,
+}
+
+impl Slots {
+    pub(crate) fn new(table: usize) -> Self {
+        Self { slots: Vec::new(), vacant: Vec::new(), first_tag: GENERATION_STEP | table as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn table(&self) -> usize {
+        self.first_tag.get() as usize % MAX_TABLES
+    }
+
+    /// Makes room for this many rows in all.
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        self.slots.reserve_exact(rows.saturating_sub(self.slots.len()));
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.slots.shrink_to_fit();
+        self.vacant.shrink_to_fit();
+    }
+
+    /// A new handle, for a row or, with `None`, for a value that is still queued.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn claim(&mut self, row: Option<usize>) -> RawHandle {
+        let slot = |tag| row.map_or(Slot::new(tag | VACANT, MAX_ROWS), |row| Slot::new(tag, row));
+        if let Some(handle) = self.vacant.pop() {
+            self.slots[handle.index()] = slot(handle.tag());
+            return handle;
+        }
+        assert!(self.slots.len() < MAX_SLOTS, "a table has run out of handles");
+        self.slots.push(slot(self.first_tag.get()));
+        RawHandle::new(self.slots.len() as u32 - 1, self.first_tag)
+    }
+
+    /// Appends a new handle to `rows` for each of the next `count` rows.
+    pub(crate) fn claim_rows(&mut self, rows: &mut Vec<RawHandle>, count: usize) {
+        let end = rows.len() + count;
+        for _ in 0..count.min(self.vacant.len()) {
+            rows.push(self.claim(Some(rows.len())));
+        }
+        let (first, tag, fresh) = (self.slots.len(), self.first_tag, rows.len()..end);
+        assert!(fresh.len() <= MAX_SLOTS - first, "a table has run out of handles");
+        self.slots.extend(fresh.map(|row| Slot::new(tag.get(), row)));
+        rows.extend(
+            (first as u32..self.slots.len() as u32).map(|index| RawHandle::new(index, tag)),
+        );
+    }
+
+    /// Kills a live handle. A slot whose generations have run out is never used again.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn release(&mut self, handle: RawHandle) {
+        self.slots[handle.index()] = Slot::new(handle.tag() | VACANT, 0);
+        if let Some(next) = handle.successor() {
+            self.vacant.push(next);
+        }
+    }
+
+    /// Records where the row of a live or queued handle now is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn place(&mut self, handle: RawHandle, row: usize) {
+        let Slot(slot) = &mut self.slots[handle.index()];
+        *slot = *slot & (DROPPING | ANNOUNCED) | Slot::new(handle.tag(), row).0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
+        let slot = *self.slots.get(handle.index())?;
+        (slot.tag() == handle.tag()).then_some(slot.row())
+    }
+
+    pub(crate) fn is_queued(&self, handle: RawHandle) -> bool {
+        self.row(handle).is_none()
+            && self.slots.get(handle.index()).is_some_and(|slot| slot.answers(handle))
+    }
+
+    #[inline]
+    pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
+        self.slots
+            .get(handle.index())
+            .is_some_and(|slot| slot.answers(handle) && slot.0 & DROPPING != 0)
+    }
+
+    /// If the handle was alive and not yet marked, returns its row, or for a queued one `MAX_ROWS`.
+    #[inline(always)]
+    pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> Option<usize> {
+        self.mark(handle, DROPPING)
+    }
+
+    /// For a handle known to be alive. Returns whether it was not yet marked.
+    #[inline(always)]
+    pub(crate) fn mark_live_dropping(&mut self, handle: RawHandle) -> bool {
+        let Slot(slot) = &mut self.slots[handle.index()];
+        std::mem::replace(slot, *slot | DROPPING) & DROPPING == 0
+    }
+
+    /// Returns whether the handle was alive and not yet marked.
+    pub(crate) fn mark_announced(&mut self, handle: RawHandle) -> bool {
+        self.mark(handle, ANNOUNCED).is_some()
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, handle: RawHandle, flag: u64) -> Option<usize> {
+        let slot = self
+            .slots
+            .get_mut(handle.index())
+            .filter(|slot| slot.answers(handle) && slot.0 & flag == 0)?;
+        slot.0 |= flag;
+        Some(slot.row())
+    }
+}
+
+#[cfg(feature = "scene")]
+impl Slots {
+    /// Slots that wait for these rows, unless the three lists fail to name each slot once.
+    pub(crate) fn rebuilt(
+        table: usize,
+        rows: &[RawHandle],
+        vacant: Vec<RawHandle>,
+        retired: &[u32],
+    ) -> Option<Self> {
+        // No slot that has been named is zero.
+        let mut slots = vec![Slot(0); rows.len() + vacant.len() + retired.len()];
+        let unused = Slot::new(VACANT, 0);
+        let mut all =
+            (rows.iter().map(|row| (row.index(), Slot::new(row.tag() | VACANT, MAX_ROWS))))
+                .chain(vacant.iter().map(|next| (next.index(), unused)))
+                .chain(retired.iter().map(|&index| (index as usize, unused)));
+        let is_whole = rows.iter().chain(&vacant).all(|handle| handle.table() == table)
+            && all.all(|(index, slot)| {
+                slots.get_mut(index).is_some_and(|it| std::mem::replace(it, slot).0 == 0)
+            });
+        is_whole.then_some(Self { slots, vacant, ..Self::new(table) })
+    }
+
+    /// The next handle of each slot that can be used again. The last is used first.
+    pub(crate) fn vacant(&self) -> &[RawHandle] {
+        &self.vacant
+    }
+
+    /// The slots that have no row, and never will.
+    pub(crate) fn retired(&self) -> Vec<u32> {
+        let mut retired: Vec<_> = self.slots.iter().map(|slot| slot.tag() & VACANT != 0).collect();
+        self.vacant.iter().for_each(|next| retired[next.index()] = false);
+        (0..).zip(retired).filter_map(|(index, retired)| retired.then_some(index)).collect()
+    }
+
+    /// What [`claim`](Self::claim) will give after this many others.
+    pub(crate) fn foresee(&self, earlier: usize) -> RawHandle {
+        self.vacant.iter().nth_back(earlier).copied().unwrap_or_else(|| {
+            RawHandle::new((self.slots.len() + earlier - self.vacant.len()) as u32, self.first_tag)
+        })
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.slots.clone_from(&source.slots);
+        self.vacant.clone_from(&source.vacant);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_is_retired_when_its_generations_run_out() {
+        let mut slots = Slots::new(5);
+        let first = slots.claim(Some(0));
+        slots.release(first);
+        let near_the_end = u32::MAX - 3 * GENERATION_STEP.get() + 1;
+        slots.vacant[0] = RawHandle::new(0, NonZeroU32::new(near_the_end | 5).unwrap());
+
+        let mut old = vec![first];
+        for _ in 0..6 {
+            let handle = slots.claim(Some(0));
+            assert_eq!((slots.row(handle), handle.table()), (Some(0), 5));
+            assert!(old.iter().all(|&old| old != handle && slots.row(old).is_none()));
+            slots.release(handle);
+            old.push(handle);
+        }
+        let indices: Vec<_> = old.iter().map(|handle| handle.index()).collect();
+        assert_eq!(indices, [0, 0, 0, 0, 1, 1, 1]);
+    }
+}

@@ -1,0 +1,440 @@
+//! The rows of one top-level type, as dense columns.
+#![expect(unsafe_code, reason = "columns are untyped memory")]
+
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+use std::mem::{ManuallyDrop, MaybeUninit};
+
+use super::columns::ColumnList;
+use super::handle::{AnyHandle, RawHandle};
+use super::queue::{Applied, Queue};
+use super::slots::{MAX_ROWS, Slots};
+use crate::events::budget::weight;
+use crate::model::access::Link;
+use crate::model::description::{Describe, Member, Mode, Top};
+use crate::model::identity::Identity;
+use crate::model::shape::{MAX_FIELDS, Shape};
+use crate::model::structure::{Columns, LOAD, SHIFT, STORE, Structure};
+use crate::model::vtable::Abilities;
+
+/// A top-level type, with what a table must do without knowing it.
+pub struct TableType {
+    pub(crate) description: Link,
+    /// The only field of a type that isn't split.
+    pub(crate) whole: Option<&'static Member>,
+    /// Carries out the oldest queued work, for as long as it is this table's, up to a number.
+    pub(crate) apply: unsafe fn(&mut Table, &mut Queue, usize) -> Applied,
+    pub(crate) drop_row: unsafe fn(&mut Table, usize),
+    pub(crate) drop_value: unsafe fn(*mut u8),
+    pub(crate) needs_drop: bool,
+    #[cfg(feature = "scene")]
+    pub(crate) boxing: super::copy::Boxing,
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
+    pub(crate) abilities: Abilities,
+    pub(crate) is_transient: bool,
+}
+
+struct Whole<T>(PhantomData<T>);
+
+impl<T: Identity> Whole<T> {
+    const DESCRIPTION: Link = <T::Described<Top>>::LINK;
+    const MEMBER: &'static Member =
+        &Member::new::<T>(T::LABEL.name, 0, Mode::Own, Some(Self::DESCRIPTION));
+}
+
+impl TableType {
+    /// Fills the unused end of an array.
+    pub(crate) const BLANK: &'static Self = &Self {
+        description: Whole::<()>::DESCRIPTION,
+        whole: None,
+        apply: |_, _, _| Applied::default(),
+        drop_row: |_, _| {},
+        drop_value: |_| {},
+        needs_drop: false,
+        #[cfg(feature = "scene")]
+        boxing: super::copy::Boxing::BLANK,
+        abilities: Abilities::NONE,
+        is_transient: false,
+    };
+
+    /// Describes `T`.
+    pub const fn of<T: Structure>(abilities: Abilities) -> Self {
+        Self {
+            description: Whole::<T>::DESCRIPTION,
+            whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
+            apply: super::queue::apply::<T>,
+            // SAFETY: these are called with tables and values of `T`.
+            drop_row: |table, row| drop(unsafe { table.take::<T>(row) }),
+            // SAFETY: see above.
+            drop_value: |value| unsafe { value.cast::<T>().drop_in_place() },
+            needs_drop: std::mem::needs_drop::<T>(),
+            #[cfg(feature = "scene")]
+            boxing: super::copy::Boxing::of::<T>(),
+            abilities,
+            is_transient: T::IS_TRANSIENT,
+        }
+    }
+}
+
+/// Dropping a table frees its memory. Its rows must be gone by then, or they leak.
+pub struct Table {
+    columns: ColumnList,
+    /// The handle of each row. Threads read it while one of them changes the slots.
+    pub(crate) rows: Vec<RawHandle>,
+    capacity: usize,
+    /// Shared, because systems claim and mark slots while they run.
+    pub(crate) slots: UnsafeCell<Slots>,
+    pub(crate) shape: &'static Shape,
+    pub(crate) stored: &'static TableType,
+    pub(crate) hears_added: bool,
+    pub(crate) hears_dropped: bool,
+    /// What one row costs a chain of appends.
+    pub(crate) weight: u32,
+}
+
+impl Table {
+    pub(crate) fn new(index: usize, shape: &'static Shape, stored: &'static TableType) -> Self {
+        let size = shape.fields.iter().map(|field| field.layout.size()).sum();
+        Self {
+            columns: ColumnList::new(shape.fields),
+            rows: Vec::new(),
+            capacity: 0,
+            slots: UnsafeCell::new(Slots::new(index)),
+            shape,
+            stored,
+            hears_added: false,
+            hears_dropped: false,
+            weight: weight(size, stored.needs_drop),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn columns(&self) -> *const *mut u8 {
+        self.columns.as_ptr()
+    }
+
+    /// Tells the optimiser where the list of columns is.
+    ///
+    /// # Safety
+    ///
+    /// The table has no more columns than this.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn assume_at_most(&self, columns: usize) {
+        // SAFETY: promised by the caller.
+        unsafe { std::hint::assert_unchecked(self.columns.len <= columns) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn cells(&self, row: usize) -> Columns {
+        Columns { next: self.columns(), row, from: 0 }
+    }
+
+    /// The row of a live handle.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn row(&self, handle: RawHandle) -> Option<usize> {
+        let row = self.read_slots(|slots| slots.row(handle));
+        debug_assert!(row.is_none_or(|row| self.rows.get(row) == Some(&handle)));
+        row
+    }
+
+    /// Like [`row`](Self::row), but quicker if the guess is right.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn row_near(&self, handle: RawHandle, guess: usize) -> Option<usize> {
+        if self.rows.get(guess) == Some(&handle) { Some(guess) } else { self.row(handle) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn handle(&self, row: usize) -> AnyHandle {
+        AnyHandle::new(self.rows[row], self.shape.label.key)
+    }
+
+    #[inline(always)]
+    pub(crate) fn handles(&self) -> &[RawHandle] {
+        &self.rows
+    }
+
+    /// Its place among the registry's tables.
+    #[inline]
+    pub(crate) fn index(&self) -> usize {
+        self.read_slots(Slots::table)
+    }
+
+    /// Whether the handle's row is there or queued.
+    pub(crate) fn knows(&self, handle: RawHandle) -> bool {
+        self.read_slots(|slots| slots.row(handle).is_some() || slots.is_queued(handle))
+    }
+
+    #[inline]
+    pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
+        self.read_slots(|slots| slots.is_dropping(handle))
+    }
+
+    /// A new handle, for a value that is still queued.
+    #[inline(always)]
+    pub(crate) fn claim_queued(&self) -> RawHandle {
+        self.write_slots(|slots| slots.claim(None))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark_dropping(&self, handle: RawHandle) -> Option<usize> {
+        self.write_slots(|slots| slots.mark_dropping(handle))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark_live_dropping(&self, handle: RawHandle) -> bool {
+        self.write_slots(|slots| slots.mark_live_dropping(handle))
+    }
+
+    /// A `RefCell`'s bookkeeping would be felt in a loop of look-ups or of queued work.
+    #[inline(always)]
+    fn read_slots<T>(&self, read: impl FnOnce(&Slots) -> T) -> T {
+        // SAFETY: each borrow lasts for one call of a `Slots` method, none of which runs other code.
+        read(unsafe { &*self.slots.get() })
+    }
+
+    #[inline(always)]
+    fn write_slots<T>(&self, write: impl FnOnce(&mut Slots) -> T) -> T {
+        // SAFETY: as in `read_slots`. Threads take turns: see `parallel::Turn`.
+        write(unsafe { &mut *self.slots.get() })
+    }
+
+    /// Adds a row under a new handle.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn add<T: Structure>(&mut self, value: T) -> RawHandle {
+        self.reserve(1);
+        let row = self.len();
+        let handle = self.slots.get_mut().claim(Some(row));
+        let mut value = ManuallyDrop::new(value);
+        // SAFETY: the types agree, there is room, and `value` is never used again.
+        unsafe { T::transfer::<STORE>(&raw mut *value, &mut self.cells(row)) };
+        self.rows.push(handle);
+        handle
+    }
+
+    /// Adds a row for each value.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`.
+    #[inline]
+    pub(crate) unsafe fn extend<T: Structure>(&mut self, mut values: impl Iterator<Item = T>) {
+        /// Values in the spare room. They become rows together, also if the iterator panics.
+        struct Written<'a>(&'a mut Table, usize);
+        impl Drop for Written<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.slots.get_mut().claim_rows(&mut self.0.rows, self.1);
+            }
+        }
+
+        while let Some(first) = values.next() {
+            self.reserve(values.size_hint().0.saturating_add(1));
+            // A local copy, which the optimiser knows that no cell overlaps.
+            let mut columns = [MaybeUninit::uninit(); MAX_FIELDS];
+            let columns = columns[..self.columns.len]
+                .write_copy_of_slice(self.columns.as_mut_slice())
+                .as_ptr();
+            let (room, mut cells) =
+                (self.capacity - self.len(), Columns { next: columns, row: self.len(), from: 0 });
+            let mut written = Written(self, 0);
+            let mut value = first;
+            loop {
+                // SAFETY: the types agree, there is room, and `value` is never used again.
+                unsafe { T::transfer::<STORE>(&raw mut *ManuallyDrop::new(value), &mut cells) };
+                (cells.next, cells.row, written.1) = (columns, cells.row + 1, written.1 + 1);
+                if written.1 == room {
+                    break;
+                }
+                let Some(next) = values.next() else { return };
+                value = next;
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The table stores `T`, and `value` is one that the caller gives up.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn push<T: Structure>(&mut self, handle: RawHandle, value: *mut T) {
+        self.reserve(1);
+        let row = self.len();
+        // SAFETY: promised by the caller, and there is room.
+        unsafe { T::transfer::<STORE>(value, &mut self.cells(row)) };
+        self.rows.push(handle);
+        self.slots.get_mut().place(handle, row);
+    }
+
+    /// Moves a row out and the last one into its place. No destructor runs, so the table is whole
+    /// before the value can panic.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn take<T: Structure>(&mut self, row: usize) -> T {
+        let handle = self.rows.swap_remove(row);
+        self.slots.get_mut().release(handle);
+        // SAFETY: both rows existed. The first is read once and overwritten, and the last is read
+        // once and is now past the end.
+        unsafe {
+            let mut value = self.read::<T>(row);
+            if let Some(&moved) = self.rows.get(row) {
+                T::transfer::<SHIFT>(
+                    value.as_mut_ptr(),
+                    &mut Columns { from: self.len(), ..self.cells(row) },
+                );
+                self.slots.get_mut().place(moved, row);
+            }
+            value.assume_init()
+        }
+    }
+
+    /// Has the effect of [`push`](Self::push) and then [`take`](Self::take).
+    ///
+    /// # Safety
+    ///
+    /// As for both.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn replace<T: Structure>(
+        &mut self,
+        row: usize,
+        handle: RawHandle,
+        value: *mut T,
+    ) -> T {
+        let slots = self.slots.get_mut();
+        slots.release(std::mem::replace(&mut self.rows[row], handle));
+        slots.place(handle, row);
+        // SAFETY: promised by the caller. The row is read once and overwritten.
+        unsafe {
+            let old = self.read::<T>(row);
+            T::transfer::<STORE>(value, &mut self.cells(row));
+            old.assume_init()
+        }
+    }
+
+    /// Moves a row out for `change`, and back even if that panics.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`, has this row, and nothing else reaches the row meanwhile.
+    pub(crate) unsafe fn with_row<T: Structure, U>(
+        &self,
+        row: usize,
+        change: impl FnOnce(&mut T) -> U,
+    ) -> U {
+        // SAFETY: promised by the caller.
+        unsafe { lend_cells(self.cells(row), change) }
+    }
+
+    /// A bitwise copy of a row.
+    ///
+    /// # Safety
+    ///
+    /// The table stores `T`, and has room for this row.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn read<T: Structure>(&self, row: usize) -> MaybeUninit<T> {
+        let mut value = MaybeUninit::uninit();
+        // SAFETY: promised by the caller.
+        unsafe { T::transfer::<LOAD>(value.as_mut_ptr(), &mut self.cells(row)) };
+        value
+    }
+
+    /// Exchanges rows and handles with another table of its type. No work may be queued for either.
+    #[cfg(feature = "scene")]
+    pub(crate) fn swap_rows(&mut self, other: &mut Self) {
+        assert!(self.shape.label.id == other.shape.label.id, "both tables store one type");
+        std::mem::swap(&mut self.columns, &mut other.columns);
+        std::mem::swap(&mut self.rows, &mut other.rows);
+        std::mem::swap(&mut self.capacity, &mut other.capacity);
+        std::mem::swap(&mut self.slots, &mut other.slots);
+    }
+
+    /// Destroys a row.
+    #[inline]
+    pub(crate) fn drop_row(&mut self, row: usize) {
+        // SAFETY: the function was made for this table's type.
+        unsafe { (self.stored.drop_row)(self, row) }
+    }
+
+    /// Leaves only rows that need no destructor.
+    pub(crate) fn run_destructors(&mut self) {
+        if self.stored.needs_drop {
+            (0..self.len()).rev().for_each(|row| self.drop_row(row));
+        }
+    }
+
+    /// Ends all rows without running destructors.
+    pub(crate) fn forget_rows(&mut self) {
+        let slots = self.slots.get_mut();
+        self.rows.drain(..).rev().for_each(|handle| slots.release(handle));
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        if additional > self.capacity - self.len() {
+            self.grow(additional);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, additional: usize) {
+        let needed = self.len().saturating_add(additional);
+        assert!(needed <= MAX_ROWS, "a table holds at most {MAX_ROWS} rows");
+        self.set_capacity(needed.max(self.capacity * 2).clamp(8, MAX_ROWS));
+        self.rows.reserve_exact(self.capacity - self.len());
+        self.slots.get_mut().reserve(self.capacity);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.set_capacity(self.len());
+        self.rows.shrink_to_fit();
+        self.slots.get_mut().shrink_to_fit();
+    }
+
+    fn set_capacity(&mut self, capacity: usize) {
+        // SAFETY: these are the fields and the capacity that the columns have had so far.
+        unsafe { self.columns.resize(self.shape.fields, self.capacity, capacity) };
+        self.capacity = capacity;
+    }
+}
+
+/// Moves a value out of its cells for `change`, and back even if that panics.
+///
+/// # Safety
+///
+/// The cells hold a `T`, and nothing else reaches them meanwhile.
+#[inline(always)]
+pub(crate) unsafe fn lend_cells<T: Structure, U>(
+    cells: Columns,
+    change: impl FnOnce(&mut T) -> U,
+) -> U {
+    struct Loan<T: Structure>(MaybeUninit<T>, Columns);
+    impl<T: Structure> Drop for Loan<T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // SAFETY: the value goes back to the cells that it was moved out of.
+            unsafe { T::transfer::<STORE>(self.0.as_mut_ptr(), &mut self.1) }
+        }
+    }
+    let mut value = MaybeUninit::uninit();
+    // SAFETY: promised by the caller, and loading fills every field.
+    unsafe {
+        T::transfer::<LOAD>(value.as_mut_ptr(), &mut Columns { ..cells });
+        change(Loan(value, cells).0.assume_init_mut())
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        self.set_capacity(0);
+    }
+}

@@ -1,0 +1,338 @@
+//! Shows a [`Tape`] to a type again, perhaps with one part replaced.
+//!
+//! Unlike the other deserializers, this one isn't erased. So it has its own error type, which an
+//! audit needs, and it sees the types that it builds, which grafting needs. Each request calls only
+//! the visitor methods that can answer it, which keeps the code for each type small.
+
+use std::any::TypeId;
+use std::cell::{Cell, RefCell};
+use std::vec;
+
+use serde::de::{
+    DeserializeSeed, Deserializer, EnumAccess, Error, Expected, MapAccess, SeqAccess, Unexpected,
+    VariantAccess, Visitor,
+};
+
+use super::probe::Refusal;
+use super::tape::{Tape, Visit};
+use crate::value::graft::{Layouts, Subject};
+
+type Result<T> = std::result::Result<T, Refusal>;
+
+/// A list with more descendants, or a map with more entries, is cut down when pruning.
+const LARGE: usize = 64;
+
+/// How many entries at each end of a pruned map are kept.
+const MAP_EDGE: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Settings<'a> {
+    /// Shown in place of the value at the focus, or of the whole entry if that is a key.
+    pub(super) replacement: &'a [&'a Tape],
+    /// Whether to leave out most of each large collection, so that a probe costs little.
+    pub(super) prunes: bool,
+    pub(super) layouts: Option<&'a RefCell<Layouts>>,
+    /// How many values have been made ready to show.
+    pub(super) cost: Cell<usize>,
+}
+
+/// A deserializer of a recorded value.
+#[derive(Clone, Copy)]
+pub struct Replay<'a> {
+    pub(super) tape: &'a Tape,
+    /// Child indices, from here to the value to replace. Empty if there is none below.
+    pub(super) focus: &'a [usize],
+    pub(super) settings: &'a Settings<'a>,
+}
+
+impl<'a> Replay<'a> {
+    fn learn(self, lesson: impl FnOnce(&mut Layouts)) {
+        if let Some(layouts) = self.settings.layouts {
+            lesson(&mut layouts.borrow_mut());
+        }
+    }
+
+    /// Returns the type that `V` builds, if its fields are to be noted.
+    fn note<'de, V: Visitor<'de>>(
+        self,
+        read: Option<&'static [&'static str]>,
+    ) -> Option<Owner<'a>> {
+        let type_id = self.settings.layouts?.borrow_mut().note_visitor::<V, V::Value>(read)?;
+        Some(Owner { type_id, variant: "" })
+    }
+
+    /// A list of up to `fixed_length` items may be a tuple, so it is never pruned.
+    fn inside(self, fixed_length: usize) -> Inside<'a> {
+        let (children, settings) = (&self.tape.children, self.settings);
+        let width = if matches!(self.tape.visit, Visit::Map) { 2 } else { 1 };
+        let (count, focused) = (children.len() / width, self.focus.first().map(|at| at / width));
+        let shown: Vec<_> = match self.tape.visit {
+            Visit::Seq if settings.prunes && count > fixed_length && self.tape.size > LARGE => {
+                vec![focused.unwrap_or(0)]
+            }
+            Visit::Map if settings.prunes && count > LARGE => {
+                let middle = focused.filter(|at| (MAP_EDGE..count - MAP_EDGE).contains(at));
+                (0..MAP_EDGE).chain(middle).chain(count - MAP_EDGE..count).collect()
+            }
+            _ => (0..count).collect(),
+        };
+        let mut items = Vec::with_capacity(shown.len() * width);
+        let plain = |tape| Self { tape, focus: &[], settings };
+        for first in shown.into_iter().map(|item| item * width) {
+            for (index, tape) in children.iter().enumerate().skip(first).take(width) {
+                match self.focus {
+                    [at] if *at == index => {
+                        items.extend(settings.replacement.iter().map(|&tape| plain(tape)));
+                        break;
+                    }
+                    [at, focus @ ..] if *at == index => items.push(Self { tape, focus, settings }),
+                    _ => items.push(plain(tape)),
+                }
+            }
+        }
+        settings.cost.update(|cost| cost + items.len());
+        Inside { items: items.into_iter(), parent: self, owner: None, key: None, index: 0 }
+    }
+
+    fn only_child(self) -> Result<Self> {
+        self.inside(usize::MAX).next()
+    }
+
+    fn mismatch(self, expected: &dyn Expected) -> Refusal {
+        match &self.tape.visit {
+            Visit::Bytes(bytes) => Refusal::invalid_type(Unexpected::Bytes(bytes), expected),
+            _ => Refusal,
+        }
+    }
+
+    fn show_seq<'de, V: Visitor<'de>>(
+        self,
+        fixed_length: usize,
+        owner: Option<Owner<'a>>,
+        visitor: V,
+    ) -> Result<V::Value> {
+        match self.tape.visit {
+            Visit::Seq => visitor.visit_seq(Inside { owner, ..self.inside(fixed_length) }),
+            _ => Err(self.mismatch(&visitor)),
+        }
+    }
+
+    fn show_map<'de, V: Visitor<'de>>(
+        self,
+        owner: Option<Owner<'a>>,
+        visitor: V,
+    ) -> Result<V::Value> {
+        match self.tape.visit {
+            Visit::Map => visitor.visit_map(Inside { owner, ..self.inside(0) }),
+            _ => Err(self.mismatch(&visitor)),
+        }
+    }
+}
+
+impl<'de> Deserializer<'de> for Replay<'_> {
+    type Error = Refusal;
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.learn(|layouts| layouts.note_any(std::any::type_name::<V>()));
+        match &self.tape.visit {
+            Visit::Unit => visitor.visit_unit(),
+            Visit::Bool(value) => visitor.visit_bool(*value),
+            Visit::I64(value) => visitor.visit_i64(*value),
+            Visit::U64(value) => visitor.visit_u64(*value),
+            Visit::I128(value) => visitor.visit_i128(*value),
+            Visit::U128(value) => visitor.visit_u128(*value),
+            Visit::F32(value) => visitor.visit_f32(*value),
+            Visit::F64(value) => visitor.visit_f64(*value),
+            Visit::Char(value) => visitor.visit_char(*value),
+            Visit::Str(value) => visitor.visit_str(value),
+            Visit::Bytes(value) => visitor.visit_bytes(value),
+            Visit::None => visitor.visit_none(),
+            Visit::Some => visitor.visit_some(self.only_child()?),
+            Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
+            Visit::Seq => visitor.visit_seq(self.inside(4)),
+            Visit::Map => self.show_map(None, visitor),
+            Visit::Enum => visitor.visit_enum(self.inside(usize::MAX)),
+        }
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match &self.tape.visit {
+            Visit::Str(name) => visitor.visit_str(name),
+            Visit::Bytes(name) => visitor.visit_bytes(name),
+            _ => Err(Refusal),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.note::<V>(None);
+        match self.tape.visit {
+            Visit::None | Visit::Unit => visitor.visit_none(),
+            Visit::Some => visitor.visit_some(self.only_child()?),
+            _ => Err(self.mismatch(&visitor)),
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
+        let owner = self.note::<V>(None);
+        match &self.tape.visit {
+            // A derived visitor takes a list too, and only then names the type of its field.
+            Visit::Newtype if owner.is_some() => {
+                visitor.visit_seq(Inside { owner, ..self.inside(usize::MAX) })
+            }
+            Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
+            // ron's `RawValue`.
+            Visit::Str(text) => visitor.visit_str(text),
+            _ => Err(self.mismatch(&visitor)),
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.show_seq(0, None, visitor)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
+        self.show_seq(usize::MAX, self.note::<V>(None), visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.show_map(self.note::<V>(None), visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.show_map(self.note::<V>(Some(fields)), visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], to: V) -> Result<V::Value> {
+        let owner = self.note::<V>(None);
+        match self.tape.visit {
+            Visit::Enum => to.visit_enum(Inside { owner, ..self.inside(usize::MAX) }),
+            _ => Err(self.mismatch(&to)),
+        }
+    }
+}
+
+/// The struct or variant that a derived visitor is building.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    type_id: TypeId,
+    variant: &'a str,
+}
+
+/// The children of a list, map or enum that are yet to be shown.
+struct Inside<'a> {
+    items: vec::IntoIter<Replay<'a>>,
+    parent: Replay<'a>,
+    owner: Option<Owner<'a>>,
+    /// The name, if any, and the position of the next field.
+    key: Option<&'a str>,
+    index: usize,
+}
+
+impl<'a> Inside<'a> {
+    fn next(&mut self) -> Result<Replay<'a>> {
+        self.items.next().ok_or(Refusal)
+    }
+
+    fn note_field<S, T>(&mut self) {
+        if let Some(Owner { type_id, variant }) = self.owner {
+            let field = Subject::field(type_id, variant, self.key.map(str::as_bytes), self.index);
+            self.parent.learn(|layouts| layouts.note_field::<S, T>(field));
+            self.index += 1;
+        }
+    }
+}
+
+impl<'de> SeqAccess<'de> for Inside<'_> {
+    type Error = Refusal;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        self.parent.learn(Layouts::note_lists::<S::Value>);
+        let Some(item) = self.items.next() else { return Ok(None) };
+        self.note_field::<S, S::Value>();
+        seed.deserialize(item).map(Some)
+    }
+}
+
+impl<'de> MapAccess<'de> for Inside<'_> {
+    type Error = Refusal;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let Some(key) = self.items.next() else { return Ok(None) };
+        self.key = key.tape.as_str();
+        seed.deserialize(key).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.note_field::<S, S::Value>();
+        seed.deserialize(self.next()?)
+    }
+
+    fn next_entry_seed<K: DeserializeSeed<'de>, V: DeserializeSeed<'de>>(
+        &mut self,
+        key: K,
+        value: V,
+    ) -> Result<Option<(K::Value, V::Value)>> {
+        self.parent.learn(Layouts::note_maps::<K::Value, V::Value>);
+        let Some(key) = self.next_key_seed(key)? else { return Ok(None) };
+        Ok(Some((key, self.next_value_seed(value)?)))
+    }
+}
+
+impl<'de> EnumAccess<'de> for Inside<'_> {
+    type Error = Refusal;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<(S::Value, Self)> {
+        let name = self.next()?;
+        self.owner =
+            self.owner.zip(name.tape.as_str()).map(|(it, variant)| Owner { variant, ..it });
+        Ok((seed.deserialize(name)?, self))
+    }
+}
+
+impl<'de> VariantAccess<'de> for Inside<'_> {
+    type Error = Refusal;
+
+    fn unit_variant(self) -> Result<()> {
+        Ok(())
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value> {
+        self.note_field::<S, S::Value>();
+        seed.deserialize(self.next()?)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(mut self, _: usize, visitor: V) -> Result<V::Value> {
+        self.next()?.show_seq(usize::MAX, self.owner, visitor)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(mut self, _: &[&str], visitor: V) -> Result<V::Value> {
+        self.next()?.show_map(self.owner, visitor)
+    }
+}
