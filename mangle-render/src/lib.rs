@@ -47,34 +47,23 @@
 //! | `scene` | no | its types in scenes and saves, and scenes as assets | |
 
 #[macro_use]
-mod setters;
+mod base;
 
-mod animation;
 mod app;
-mod backend;
-mod camera;
 mod canvas;
-mod color;
-mod command_line;
-mod drawables;
-mod error;
-#[cfg(feature = "scene")]
-mod forms;
-mod geometry;
-mod image;
+mod d2;
+#[cfg(feature = "3d")]
+mod d3;
+mod gpu;
 mod input;
-mod options;
 mod overlay;
+mod platform;
 mod plugin;
+mod renderer;
 #[cfg(feature = "sound")]
 mod sound;
 #[cfg(feature = "scene")]
 mod sound_state;
-#[cfg(feature = "3d")]
-mod space;
-mod sprite_sheet;
-mod text;
-mod tilemap;
 mod window;
 
 pub use mangle_assets::{self as assets, Asset, Assets};
@@ -82,20 +71,29 @@ pub use mangle_transform::{
     Hierarchy, Inherit, Placement2d, Transform2d, follow_owner_2d, follow_parents_2d,
 };
 
-pub use crate::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode};
+pub use crate::app::command_line::CommandLine;
+pub use crate::app::options::Options;
 pub use crate::app::{App, Runner};
-pub use crate::camera::Camera2d;
+pub use crate::base::color::{Blend, Color};
+pub use crate::base::error::Error;
+pub use crate::base::geometry::{Anchor, Rect, Region};
+pub use crate::base::image::{Filter, Image};
 pub use crate::canvas::painter::{GlFunctions, GlPainter};
 pub use crate::canvas::picking::Footprint;
 pub use crate::canvas::{Canvas, FrameStats};
-pub use crate::color::{Blend, Color};
-pub use crate::command_line::CommandLine;
-pub use crate::drawables::{Circle, Draw, Hidden, Line, OnScreen, Rectangle, Sprite, draw_each};
-pub use crate::error::Error;
-pub use crate::geometry::{Anchor, Rect, Region};
-pub use crate::image::{Filter, Image};
+pub use crate::d2::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode};
+pub use crate::d2::camera::Camera2d;
+pub use crate::d2::drawables::{
+    Circle, Draw, Hidden, Line, OnScreen, Rectangle, Sprite, draw_each,
+};
+pub use crate::d2::sprite_sheet::SpriteSheet;
+pub use crate::d2::text::*;
+pub use crate::d2::tilemap::*;
+#[cfg(feature = "3d")]
+pub use crate::d3::prelude::*;
+#[cfg(feature = "3d")]
+pub use crate::d3::{Footprint3d, GeometryError, Heightmap, TerrainError, TerrainHit};
 pub use crate::input::*;
-pub use crate::options::Options;
 pub use crate::overlay::Overlay;
 pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "sound")]
@@ -103,13 +101,6 @@ pub use crate::sound::*;
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 pub use crate::sound_state::AudioControls;
-#[cfg(feature = "3d")]
-pub use crate::space::{
-    Footprint3d, GeometryError, Heightmap, TerrainError, TerrainHit, prelude::*,
-};
-pub use crate::sprite_sheet::SpriteSheet;
-pub use crate::text::*;
-pub use crate::tilemap::*;
 pub use crate::window::*;
 
 #[cfg(doctest)]
@@ -126,7 +117,7 @@ pub mod prelude {
     #[cfg(feature = "scene")]
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
     #[cfg(feature = "3d")]
-    pub use crate::space::prelude::*;
+    pub use crate::d3::prelude::*;
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, Font, Gamepad, GamepadAxis,

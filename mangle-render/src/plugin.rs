@@ -2,17 +2,16 @@
 
 use mangle_core::prelude::*;
 
-use crate::animation::{animate, show_cell};
 use crate::canvas::plugin::CanvasPlugin;
-use crate::drawables::draw_sprites;
-use crate::drawables::inherited::{sprites_are_plain, sprites_need_care};
+use crate::d2::animation::{AnimationSpeed, animate, show_cell};
+use crate::d2::drawables::inherited::{sprites_are_plain, sprites_need_care};
+use crate::d2::drawables::{Circle, Line, Rectangle, Sprite, draw_each, draw_sprites};
+use crate::d2::text::TextPlugin;
+use crate::d2::tilemap::TilemapPlugin;
 use crate::input::InputPlugin;
 use crate::overlay::OverlayPlugin;
 #[cfg(feature = "sound")]
 use crate::sound::SoundPlugin;
-use crate::text::TextPlugin;
-use crate::tilemap::TilemapPlugin;
-use crate::{AnimationSpeed, Circle, Line, Rectangle, Sprite, draw_each};
 
 /// Draws a game's sprites, shapes, text and maps, and gives it input and assets: list it in
 /// `plugins(..)`.

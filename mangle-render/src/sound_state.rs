@@ -43,14 +43,15 @@ impl AudioControls {
     pub fn of(registry: &AnyRegistry) -> Self {
         Self {
             #[cfg(feature = "sound")]
-            values: (registry.extra_of::<crate::Audio>())
+            values: (registry.extra_of::<crate::sound::Audio>())
                 .map(|it| (it.master_volume, it.effects_volume, it.music_volume, it.paused)),
         }
     }
 
     pub fn put_back(&self, registry: &mut AnyRegistry) {
         #[cfg(feature = "sound")]
-        if let Some((it, values)) = registry.extra_of_mut::<crate::Audio>().zip(self.values) {
+        if let Some((it, values)) = registry.extra_of_mut::<crate::sound::Audio>().zip(self.values)
+        {
             (it.master_volume, it.effects_volume, it.music_volume, it.paused) = values;
         }
     }

@@ -1,6 +1,8 @@
 //! The loop that runs a game.
 
 mod clock;
+pub(crate) mod command_line;
+pub(crate) mod options;
 mod runner;
 
 use std::io;
@@ -12,10 +14,15 @@ use mangle_core::log;
 use mangle_core::prelude::*;
 
 use self::clock::Clock;
+use self::options::Options;
 pub use self::runner::Runner;
-use crate::image::folder_of;
-use crate::window::{Extras, Settings};
-use crate::{Assets, Canvas, Error, Image, Options, Overlay, Scaling, Window, backend};
+use crate::base::error::Error;
+use crate::base::image::{Image, folder_of};
+use crate::canvas::Canvas;
+use crate::overlay::Overlay;
+use crate::platform;
+use crate::window::{Extras, Scaling, Settings, Window};
+use mangle_assets::Assets;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/app.md")]
@@ -153,8 +160,8 @@ impl App {
             return Err(Error::MissingPlugin);
         }
         let (backend, clock) = match self.is_headless() {
-            true => (backend::headless()?, Clock::Steady),
-            false => (backend::window(&self.settings.title, size)?, Clock::Real(None)),
+            true => (platform::headless()?, Clock::Steady),
+            false => (platform::window(&self.settings.title, size)?, Clock::Real(None)),
         };
         Runner::new(self.clone(), registry, backend, clock)
     }
@@ -178,7 +185,10 @@ impl App {
         }
         #[cfg(feature = "sound")]
         if self.is_headless() {
-            registry.extra_of_mut::<crate::Audio>().ok_or(Error::MissingPlugin)?.avoid_device();
+            registry
+                .extra_of_mut::<crate::sound::Audio>()
+                .ok_or(Error::MissingPlugin)?
+                .avoid_device();
         }
         let mut settings = self.settings.clone();
         settings.fullscreen |= self.options.fullscreen;

@@ -6,9 +6,11 @@ use std::time::Instant;
 use mangle_core::prelude::*;
 
 use super::{App, Clock};
-use crate::backend::Backend;
-use crate::window::{Extras, refit};
-use crate::{Error, Image, Key, WindowSignal};
+use crate::base::error::Error;
+use crate::base::image::Image;
+use crate::input::Key;
+use crate::platform::Backend;
+use crate::window::{Extras, WindowSignal, refit};
 
 /// A started [`App`](crate::App), for a loop of one's own or a test. Dropping it closes the window
 /// and runs no system.

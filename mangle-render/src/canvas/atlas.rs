@@ -5,7 +5,8 @@ use std::sync::Arc;
 use etagere::{AllocId, AtlasAllocator};
 use mangle_core::prelude::*;
 
-use crate::{Image, Region};
+use crate::base::geometry::Region;
+use crate::base::image::Image;
 
 /// The side of a page, which every driver supports. The pages are layers of one texture, so one
 /// draw call reaches them all. A larger picture gets a texture of its own.

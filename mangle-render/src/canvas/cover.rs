@@ -5,7 +5,7 @@ use mangle_transform::Placement2d;
 
 use super::atlas::Atlas;
 use super::quad::{Corners, Fill, Paint, Quad, Uses};
-use crate::{Anchor, Rect};
+use crate::base::geometry::{Anchor, Rect};
 
 /// A pixel with less alpha than this counts as clear.
 const FAINTEST: u8 = 16;

@@ -2,7 +2,8 @@
 
 use mangle_transform::Placement2d;
 
-use crate::{Camera2d, Canvas};
+use super::Canvas;
+use crate::d2::camera::Camera2d;
 
 impl Canvas {
     /// Shows the world through this camera alone, in place of the game's, from the next `Render` on.
@@ -30,7 +31,10 @@ impl Canvas {
     /// Like [`set_free_camera`](Self::set_free_camera), in place of the game's 3D cameras. An
     /// [`OrbitCamera`](crate::OrbitCamera) ignores the mouse meanwhile.
     #[cfg(feature = "3d")]
-    pub fn set_free_camera_3d(&mut self, camera: Option<(crate::Camera3d, crate::Placement3d)>) {
+    pub fn set_free_camera_3d(
+        &mut self,
+        camera: Option<(crate::d3::camera::Camera3d, mangle_transform::Placement3d)>,
+    ) {
         self.space.free_camera = camera;
     }
 

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::quad::{Corners, Quad, Uses};
-use crate::Rect;
+use crate::base::geometry::Rect;
 
 /// A quad's place in the order. Equal ones stay in the order they came.
 #[derive(Clone, Copy, Default)]

@@ -23,8 +23,12 @@ use self::picking::Picking;
 use self::pictures::{Picture, Pictures};
 use self::quad::{Corners, Paint, Quad};
 use self::view::{Fit, View};
-use crate::drawables::inherited::Heirs;
-use crate::{Camera2d, Color, Draw, Image, Rect};
+use crate::base::color::Color;
+use crate::base::geometry::Rect;
+use crate::base::image::Image;
+use crate::d2::camera::Camera2d;
+use crate::d2::drawables::Draw;
+use crate::d2::drawables::inherited::Heirs;
 
 /// What this frame shows. It is emptied in each frame's `First` stage, and replayed to OpenGL after
 /// the frame.
@@ -66,11 +70,11 @@ pub struct Canvas {
     pub(crate) picking: Picking,
     pub(crate) assets: Assets,
     pub(crate) pictures: Pictures,
-    pub(crate) glyphs: crate::text::Glyphs,
+    pub(crate) glyphs: crate::d2::text::Glyphs,
     #[cfg(feature = "3d")]
-    pub(crate) space: crate::space::frame::Frame3d,
+    pub(crate) space: crate::d3::frame::Frame3d,
     pub(crate) stats: FrameStats,
-    pub(crate) painters: Vec<crate::GlPainter>,
+    pub(crate) painters: Vec<crate::canvas::painter::GlPainter>,
     /// Whether the renderer should ask the driver how long frames take.
     pub(crate) times_gpu: bool,
     /// Whether an app has set up the registry that it is in.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-use crate::Canvas;
+use super::Canvas;
 
 pub(crate) type Paint = Box<dyn FnMut(UVec2) -> Result<(), BoxError>>;
 pub(crate) type Prepare = dyn Fn(&GlFunctions<'_>) -> Result<Paint, BoxError> + Send + Sync;

@@ -7,7 +7,8 @@ use super::list::DrawList;
 use super::quad::{Corners, Quad};
 use super::view::invert;
 use super::{Canvas, Layer};
-use crate::{Draw, Rect};
+use crate::base::geometry::Rect;
+use crate::d2::drawables::Draw;
 
 /// The box around what one field of a row drew in 2D, turned as its transform is.
 #[derive(Clone, Copy, Debug, PartialEq)]

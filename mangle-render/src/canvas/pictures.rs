@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Patch};
 use super::quad::Paint;
-use crate::{Blend, Color, Filter, Image};
+use crate::base::color::{Blend, Color};
+use crate::base::image::{Filter, Image};
 
 /// What a handle shows.
 #[derive(Clone, Copy, Debug)]

@@ -4,11 +4,13 @@ use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 
-use crate::drawables::inherited::{
+use super::Canvas;
+use crate::d2::camera::Camera2d;
+use crate::d2::drawables::inherited::{
     cut_loose, follow_heirs, follow_on_screen, heirs_have_moved, pass_down,
 };
-use crate::drawables::warn_unplaced;
-use crate::{Camera2d, Canvas, Circle, Hidden, Line, Rectangle, Sprite, Tilemap};
+use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};
+use crate::d2::tilemap::Tilemap;
 
 /// Goes before all else, so that what receivers draw in `First` is kept.
 #[derive(Schema)]
@@ -29,7 +31,7 @@ pub(crate) struct ClearPlugin;
     settle_cameras,
     sort_quads
 ))]
-#[mangle(systems(warn_unplaced::<Sprite>, crate::text::warn_unplaced_text, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
+#[mangle(systems(warn_unplaced::<Sprite>, crate::d2::text::warn_unplaced_text, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
 pub(crate) struct CanvasPlugin;
 
 #[system(stage = PreInit)]

@@ -5,7 +5,8 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::atlas::Patch;
-use crate::{Anchor, Filter, Region};
+use crate::base::geometry::{Anchor, Region};
+use crate::base::image::Filter;
 
 /// As `quad.vert` reads it: three texels of four words.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

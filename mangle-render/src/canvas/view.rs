@@ -3,7 +3,9 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use crate::{Camera2d, Color, Rect};
+use crate::base::color::Color;
+use crate::base::geometry::Rect;
+use crate::d2::camera::Camera2d;
 
 /// How the screen lies in the framebuffer: as large as fits, in the middle of the game area.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::{GamepadAxis, GamepadButton, GamepadId, Key, MouseButton};
+use super::{GamepadAxis, GamepadButton, GamepadId, Key, MouseButton};
 
 macro_rules! events {
     ($($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* })*) => {$(

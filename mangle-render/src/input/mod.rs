@@ -18,7 +18,7 @@ pub use self::key::Key;
 pub use self::keys::Keys;
 use self::moment::Moment;
 pub use self::mouse::{Mouse, MouseButton};
-use crate::Canvas;
+use crate::canvas::Canvas;
 use crate::canvas::plugin::ClearPlugin;
 use crate::window::WindowPlugin;
 

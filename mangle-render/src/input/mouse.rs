@@ -5,7 +5,7 @@ use mangle_core::prelude::*;
 use super::buttons::{Buttons, button_methods};
 use super::moment::{Moment, Tally};
 use super::{InputPlugin, MouseMoved, MousePressed, MouseReleased, MouseScrolled};
-use crate::Canvas;
+use crate::canvas::Canvas;
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

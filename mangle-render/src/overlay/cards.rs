@@ -10,7 +10,8 @@ use super::notes::Notes;
 use super::painter::{Painter, Row};
 use super::plan::{Card, LINE, PADDING, Plan, SUMMARY_LINES};
 use super::table::{Entry, Table};
-use crate::{Canvas, Color};
+use crate::base::color::Color;
+use crate::canvas::Canvas;
 
 const BRIGHT: Color = Color::WHITE;
 const PLAIN: Color = Color::hex(0xd5dbe5);

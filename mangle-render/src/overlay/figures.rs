@@ -8,7 +8,8 @@ use mangle_core::prelude::*;
 use mangle_core::{Shape, Stage, Timing};
 
 use super::table::Table;
-use crate::{Color, FrameStats};
+use crate::base::color::Color;
+use crate::canvas::FrameStats;
 
 /// How many frames the graph shows.
 pub(super) const HISTORY: usize = 120;

@@ -13,7 +13,8 @@ use mangle_core::prelude::*;
 
 use self::figures::Figures;
 use self::notes::Notes;
-use crate::{Canvas, Key, Keys};
+use crate::canvas::Canvas;
+use crate::input::{Key, Keys};
 
 /// Figures about the running game, drawn over it: frame times, time by stage and by system, rows by
 /// type, draw calls, GPU time, and whatever systems [`print`](Self::print). F3 shows and hides it.

@@ -6,7 +6,11 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::plan::{Card, LINE, PADDING};
-use crate::{Anchor, Canvas, Color, Draw, Rectangle, Text};
+use crate::base::color::Color;
+use crate::base::geometry::Anchor;
+use crate::canvas::Canvas;
+use crate::d2::drawables::{Draw, Rectangle};
+use crate::d2::text::Text;
 
 const TEXT_SIZE: f32 = 12.0;
 /// The built-in font's lines are 2384 of its 2048 units apart.

@@ -1,6 +1,6 @@
 //! Named figures, of which the largest are shown.
 
-use crate::Color;
+use crate::base::color::Color;
 
 pub(super) struct Entry {
     pub(super) name: String,

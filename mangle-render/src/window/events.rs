@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::Window;
+use super::Window;
 
 /// The event for the window's size or scale changing. It is never of an empty size.
 #[derive(Clone, Copy, Debug, PartialEq)]

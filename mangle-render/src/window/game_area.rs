@@ -2,8 +2,9 @@
 
 use mangle_core::prelude::*;
 
+use super::{Scaling, Window};
+use crate::base::geometry::Rect;
 use crate::canvas::view::Fit;
-use crate::{Rect, Scaling, Window};
 
 impl Window {
     /// The part of the window that the game is drawn in, in points from the window's top left. So

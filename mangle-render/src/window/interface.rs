@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use crate::{Window, WindowSignal};
+use super::{Window, WindowSignal};
 
 /// How the cursor looks over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -15,7 +15,9 @@ use self::interface::Filters;
 pub use self::interface::{CursorShape, SignalFilter};
 pub(crate) use self::signal::{Extras, refit};
 pub use self::signal::{Modifiers, WindowSignal};
-use crate::{Canvas, Image, Rect};
+use crate::base::geometry::Rect;
+use crate::base::image::Image;
+use crate::canvas::Canvas;
 
 /// What becomes of the [screen](Canvas::screen) when the window has another size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,8 +2,9 @@
 
 use mangle_core::prelude::*;
 
-use crate::input::Devices;
-use crate::{Canvas, Key, MouseButton, Window};
+use super::Window;
+use crate::canvas::Canvas;
+use crate::input::{Devices, Key, MouseButton};
 
 /// What the system can say of a window, its keyboard and its mouse. A test says it with
 /// [`Runner::simulate`](crate::Runner::simulate), and a UI library hears it through

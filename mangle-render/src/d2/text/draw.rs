@@ -1,0 +1,97 @@
+//! Measuring a text, and drawing as much of it as can be seen.
+
+use std::fmt::Display;
+
+use mangle_core::prelude::*;
+use mangle_transform::Placement2d;
+
+use super::Text;
+use super::grid::Grid;
+use super::style::AnyText;
+use crate::base::color::{Blend, Color};
+use crate::base::geometry::{Anchor, Rect};
+use crate::canvas::Canvas;
+use crate::canvas::quad::Corners;
+use crate::canvas::view::invert;
+use crate::d2::drawables::Draw;
+
+/// In ems.
+const THINNEST_OUTLINE: f32 = 1.0 / 512.0;
+const WIDEST_OUTLINE: f32 = 0.25;
+
+impl Canvas {
+    /// The width and height of a text's box, before any transform: its longest line, by all its
+    /// lines. Accents and italics may reach a little outside.
+    ///
+    /// An empty text is one line high. While its font is loading, a text has no size.
+    ///
+    /// ```
+    /// use mangle_render::prelude::*;
+    ///
+    /// let (canvas, text) = (Canvas::default(), Text::new("Mind the gap"));
+    /// let line = canvas.measure(&text);
+    /// assert_eq!(canvas.measure(&text.with_wrap(line.x - 1.0)).y, line.y * 2.0);
+    /// ```
+    pub fn measure(&self, text: &Text<impl Display>) -> Vec2 {
+        self.measure_erased(&text.erased())
+    }
+
+    fn measure_erased(&self, text: &AnyText<'_>) -> Vec2 {
+        let mut typesetter = self.glyphs.typesetter.lock();
+        let draft = typesetter.draft(text, &self.assets);
+        draft.map_or(Vec2::ZERO, |draft| typesetter.set(draft, text) * text.size)
+    }
+}
+
+impl<S: Display> Draw for Text<S> {
+    #[inline]
+    fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        draw_text(&self.erased(), canvas, at);
+    }
+}
+
+fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option<()> {
+    if canvas.picking.is_noting() {
+        let size = canvas.measure_erased(text);
+        canvas.picking.claim_label(Corners::of_box(&at, size, text.anchor));
+    }
+    let (visible, to_pixels) = (canvas.visible(), canvas.to_pixels());
+    let typesetter = canvas.glyphs.typesetter.get_mut();
+    let draft = typesetter.draft(text, &canvas.assets)?;
+    let mut ems =
+        Placement2d { x_axis: at.x_axis * text.size, y_axis: at.y_axis * text.size, ..at };
+    let seen = visible.mapped(invert(ems.to_affine())?);
+    let reach = (text.anchor.0.abs() + 0.5).max(Vec2::ONE) * draft.reach;
+    if !touch(Rect::new(-reach, reach), seen) {
+        return None;
+    }
+
+    let corner = (Anchor::TOP_LEFT.0 - text.anchor.0) * typesetter.set(draft, text);
+    ems.position = ems.point(corner);
+    let grid = Grid::new(text, ems, to_pixels)?;
+    let (color, blend) = match draft.has_broken_font {
+        true => (Color::hex(0xff00ff), Blend::Alpha),
+        false => (text.color, text.blend),
+    };
+    let swell = text.outline.map(|width| width / text.size).filter(|&swell| swell > 0.0);
+    let border = text.outline_color * Color::WHITE.with_alpha(color.a);
+    let border = swell.map(|swell| (swell.clamp(THINNEST_OUTLINE, WIDEST_OUTLINE), border));
+    let letters = std::mem::take(&mut typesetter.letters);
+    // All outlines come first, so that none covers its neighbour.
+    for (swell, color) in border.into_iter().chain([(0.0, color)]) {
+        let (margin, color) = (grid.slack() + swell, color.pack(blend));
+        for letter in &letters {
+            let place = corner + letter.position;
+            let seen = Rect::new(seen.min - place - margin, seen.max - place + margin);
+            if letter.glyph.ink.is_some_and(|ink| touch(ink, seen)) {
+                grid.draw(letter, swell, color, canvas);
+            }
+        }
+    }
+    canvas.glyphs.typesetter.get_mut().letters = letters;
+    Some(())
+}
+
+fn touch(a: Rect, b: Rect) -> bool {
+    (a.min.cmple(b.max) & a.max.cmpge(b.min)).all()
+}

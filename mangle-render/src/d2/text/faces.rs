@@ -1,0 +1,162 @@
+//! The fonts in use, and what has been looked up in them. Lengths here are in ems.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use mangle_assets::{Asset, AssetState, Assets};
+use mangle_core::prelude::*;
+use rustc_hash::FxHashMap;
+use ttf_parser::GlyphId;
+
+use super::kerning::Kerning;
+use super::{Font, curves};
+use crate::base::geometry::Rect;
+
+/// One glyph of one font.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Glyph {
+    pub(super) face: usize,
+    pub(super) id: GlyphId,
+    pub(super) advance: f32,
+    /// From the pen on the baseline. A space has none.
+    pub(super) ink: Option<Rect>,
+}
+
+pub(super) struct Face {
+    pub(super) font: Arc<Font>,
+    pub(super) ascent: f32,
+    /// Of a single line.
+    pub(super) height: f32,
+    /// From one baseline to the next.
+    pub(super) pitch: f32,
+    kerning: Kerning,
+    glyphs: FxHashMap<char, Option<Glyph>>,
+    pairs: FxHashMap<(u16, u16), f32>,
+}
+
+impl Face {
+    fn new(font: Arc<Font>) -> Self {
+        let tables = font.tables();
+        let ems = |length: i16| f32::from(length) / f32::from(tables.units_per_em());
+        let (ascent, height) = match (ems(tables.ascender()), ems(tables.descender()).abs()) {
+            (ascent, descent) if ascent > 0.0 => (ascent, ascent + descent),
+            _ => (0.8, 1.0),
+        };
+        let (pitch, kerning) = (height + ems(tables.line_gap()).max(0.0), Kerning::of(&tables));
+        let (glyphs, pairs) = Default::default();
+        Self { font, ascent, height, pitch, kerning, glyphs, pairs }
+    }
+}
+
+/// What a handle shows.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Choice {
+    Ready(usize),
+    Broken,
+    Loading,
+}
+
+#[derive(Default)]
+pub(super) struct Faces {
+    faces: slab::Slab<Face>,
+    built_in: Option<usize>,
+    known: FxHashMap<Asset<Font>, Choice>,
+    assets_revision: u64,
+}
+
+impl Faces {
+    pub(super) fn get(&self, face: usize) -> &Face {
+        &self.faces[face]
+    }
+
+    pub(super) fn built_in(&mut self) -> usize {
+        let add = || self.faces.insert(Face::new(Arc::new(Font::built_in())));
+        *self.built_in.get_or_insert_with(add)
+    }
+
+    /// Starts loading the font if need be. The answer stays the same for the rest of the frame.
+    pub(super) fn choose(&mut self, font: Option<&Asset<Font>>, assets: &Assets) -> Choice {
+        let Some(font) = font else { return Choice::Ready(self.built_in()) };
+        *self.known.entry(font.clone()).or_insert_with(|| match assets.get(font) {
+            Some(font) => Choice::Ready(self.faces.insert(Face::new(font))),
+            None if matches!(assets.state(font), AssetState::Failed(_)) => Choice::Broken,
+            None => Choice::Loading,
+        })
+    }
+
+    /// Forgets what has been loaded, reloaded or unloaded since the last call.
+    pub(super) fn refresh(&mut self, assets: &Assets, mut on_removal: impl FnMut(usize)) {
+        let revision = assets.revision();
+        if std::mem::replace(&mut self.assets_revision, revision) == revision {
+            return;
+        }
+        self.known.retain(|handle, choice| {
+            let Choice::Ready(face) = *choice else { return false };
+            let is_current = |now| Arc::ptr_eq(&now, &self.faces[face].font);
+            let keep = assets.peek(handle).is_some_and(is_current);
+            if !keep {
+                self.faces.remove(face);
+                on_removal(face);
+            }
+            keep
+        });
+    }
+
+    /// A character as this font has it.
+    pub(super) fn own_glyph(&mut self, face: usize, character: char) -> Option<Glyph> {
+        let Face { font, glyphs, .. } = &mut self.faces[face];
+        remember(glyphs, character, || {
+            let id = font.tables().glyph_index(character).filter(|id| id.0 != 0)?;
+            Some(describe(font, face, id))
+        })
+    }
+
+    /// A character from this font, or else from the built-in one.
+    pub(super) fn any_glyph(&mut self, face: usize, character: char) -> Option<Glyph> {
+        self.own_glyph(face, character).or_else(|| {
+            let built_in = self.built_in();
+            self.own_glyph(built_in, character)
+        })
+    }
+
+    /// The built-in font's empty box. Other fonts' may be invisible.
+    pub(super) fn missing_glyph(&mut self) -> Glyph {
+        let face = self.built_in();
+        let Face { font, glyphs, .. } = &mut self.faces[face];
+        // No text looks this character up, because it is not drawn.
+        remember(glyphs, '\0', || Some(describe(font, face, GlyphId(0)))).unwrap_or_default()
+    }
+
+    pub(super) fn kerning(&mut self, left: &Glyph, right: &Glyph) -> f32 {
+        if left.face != right.face {
+            return 0.0;
+        }
+        let Face { font, kerning, pairs, .. } = &mut self.faces[left.face];
+        remember(pairs, (left.id.0, right.id.0), || {
+            let tables = font.tables();
+            let amount = kerning.between(&tables, left.id, right.id);
+            f32::from(amount) / f32::from(tables.units_per_em())
+        })
+    }
+}
+
+fn describe(font: &Font, face: usize, id: GlyphId) -> Glyph {
+    let tables = font.tables();
+    let em = f32::from(tables.units_per_em());
+    let advance = f32::from(tables.glyph_hor_advance(id).unwrap_or(0)) / em;
+    let ink = curves::bounds(&tables, id).filter(|ink| ink.size().cmpgt(Vec2::ZERO).all());
+    Glyph { face, id, advance, ink }
+}
+
+/// A cache that starts again when it is full, so that no stream of text makes it grow for ever.
+fn remember<K: Hash + Eq, V: Copy>(
+    cache: &mut FxHashMap<K, V>,
+    key: K,
+    find: impl FnOnce() -> V,
+) -> V {
+    const MOST: usize = 50_000;
+    if cache.len() >= MOST {
+        cache.clear();
+    }
+    *cache.entry(key).or_insert_with(find)
+}

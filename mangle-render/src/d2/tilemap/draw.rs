@@ -1,0 +1,148 @@
+//! From a map to the quads that can be seen.
+
+use mangle_assets::AssetState;
+use mangle_core::prelude::*;
+use mangle_transform::Placement2d;
+
+use super::in_view::{Cells, CellsInView};
+use super::look::{Look, RecentLooks, Style};
+use super::map::cell_rect;
+use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
+use crate::base::geometry::{Anchor, Rect};
+use crate::canvas::Canvas;
+use crate::canvas::quad::Corners;
+use crate::canvas::view::invert;
+use crate::d2::drawables::{Draw, Rectangle};
+
+/// The side of what stands in for a map that can't be loaded.
+const PLACEHOLDER_SIDE: f32 = 128.0;
+/// The most copies of a repeated image. Far enough out, any number would be in view.
+const MAX_COPIES: i32 = 1 << 16;
+
+impl Draw for Tilemap {
+    fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        if let Some(map) = self.map() {
+            return self.draw_map(map, canvas, at);
+        }
+        // It is new this frame, or lies in no row, or there is nothing to be had.
+        let Some(asset) = self.asset() else { return };
+        if let Some(file) = canvas.assets.get(asset) {
+            self.draw_map(&self.edited(&file), canvas, at);
+        } else if matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
+            let corners = Corners::of_box(&at, Vec2::splat(PLACEHOLDER_SIDE), Anchor::TOP_LEFT);
+            canvas.push(corners, canvas.pictures.placeholder_paint(), at.depth);
+        }
+    }
+}
+
+impl Tilemap {
+    fn draw_map(&self, map: &Map, canvas: &mut Canvas, at: Placement2d) {
+        let Some(to_map) = invert(at.to_affine()) else { return };
+        if canvas.picking.is_noting() {
+            let whole = map.size.map(|size| cell_rect(IVec2::ZERO, size.as_vec2() * map.cell_size));
+            let whole = whole.or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
+            canvas.picking.claim_whole(Corners::of_rect(&at, whole));
+        }
+        let visible = canvas.visible();
+        let middle = visible.point(Anchor::CENTER);
+        if let Some(color) = map.background.filter(|_| self.draws_background) {
+            let lowest = map.layers.iter().map(|layer| layer.depth).fold(0.0, f32::min);
+            let behind = Placement2d { depth: at.depth + lowest, ..middle.into() };
+            canvas.draw(Rectangle::new(visible.size(), color * self.color), behind);
+        }
+        let travel = to_map.transform_point2(middle) - map.parallax_origin;
+        let reach = map.tilesets.iter().map(|it| it.reach(map.cell_size)).fold(0.0, f32::max);
+        for layer in map.layers.iter().filter(|layer| layer.visible) {
+            let color = (layer.color * self.color).pack(layer.blend);
+            let style = Style { color, filter: self.filter, seconds: self.seconds };
+            let drift = (1.0 - layer.parallax) * travel;
+            let moved = |by: Vec2| at * Placement2d { depth: layer.depth, ..by.into() };
+            let shift = drift + layer.offset;
+            let to_layer = Affine2::from_translation(-shift) * to_map;
+            let mut pen = Pen { canvas, map, style, at: moved(shift), to_layer };
+            if let Some(image) = &layer.image {
+                pen.image(image);
+            }
+            pen.tiles(layer, reach);
+            if self.draws_objects {
+                Pen { at: moved(drift), ..pen }.objects(layer);
+            }
+        }
+    }
+}
+
+/// Draws one layer.
+struct Pen<'a> {
+    canvas: &'a mut Canvas,
+    map: &'a Map,
+    style: Style,
+    at: Placement2d,
+    to_layer: Affine2,
+}
+
+impl Pen<'_> {
+    fn in_view(&self, cell_size: Vec2, reach: f32) -> CellsInView {
+        let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
+        CellsInView::new(areas.map(|it| Rect::new(it.min - reach, it.max + reach)), cell_size)
+    }
+
+    fn image(&mut self, image: &LayerImage) {
+        let Some(paint) = self.style.paint(self.canvas, &image.image, Some) else { return };
+        let most = if image.repeat_x && image.repeat_y { MAX_COPIES.isqrt() } else { MAX_COPIES };
+        let copies = |repeats, first: i32, last: i32| {
+            let start = first.max(first.midpoint(last).saturating_sub(most / 2));
+            let end = last.min(start.saturating_add(most - 1));
+            if repeats { start..=end } else { first.max(0)..=last.min(0) }
+        };
+        for Cells { first, last } in self.in_view(image.size, 0.0).blocks() {
+            for y in copies(image.repeat_y, first.y, last.y) {
+                for x in copies(image.repeat_x, first.x, last.x) {
+                    let area = cell_rect(ivec2(x, y), image.size);
+                    self.canvas.push(corners(&self.at, area, Flip::None), paint, self.at.depth);
+                }
+            }
+        }
+    }
+
+    fn tiles(&mut self, layer: &MapLayer, reach: f32) {
+        let in_view = self.in_view(self.map.cell_size, reach);
+        let Self { canvas, map, style, at, .. } = self;
+        let mut looks = RecentLooks::new();
+        let tiles =
+            in_view.blocks().flat_map(|it| layer.tiles.within(it.first, it.last, map.order));
+        tiles.for_each(|(cell, tile)| {
+            if let Some(look) = looks.get(tile, || style.look(canvas, map, tile, None)) {
+                let area = stand(&look, tile.flip, map.cell_rect(cell), map.cell_size);
+                canvas.push(corners(at, area, tile.flip), look.paint, at.depth);
+            }
+        });
+    }
+
+    fn objects(&mut self, layer: &MapLayer) {
+        for object in layer.objects.iter().filter(|object| object.visible) {
+            let Some(tile) = object.tile else { continue };
+            // A packed colour is premultiplied, so all of it fades alike.
+            let fade = |part: u8| (f32::from(part) * object.opacity.min(1.0)).round() as u8;
+            let color = u32::from_le_bytes(self.style.color.to_le_bytes().map(fade));
+            let style = Style { color, ..self.style };
+            if let Some(look) = style.look(self.canvas, self.map, tile, Some(object.size)) {
+                let at = self.at * object.placement();
+                let area = stand(&look, tile.flip, object.own_box(), object.size);
+                self.canvas.push(corners(&at, area, tile.flip), look.paint, at.depth);
+            }
+        }
+    }
+}
+
+/// Stands a tile on a cell's bottom left corner. One of the cell's size gets the very same edges.
+#[inline]
+fn stand(look: &Look, flip: Flip, cell: Rect, cell_size: Vec2) -> Rect {
+    let size = if flip.swaps_sides() { look.size.yx() } else { look.size };
+    Rect::new(cell.min + look.offset, cell.max + (size - cell_size) + look.offset)
+}
+
+#[inline]
+fn corners(at: &Placement2d, Rect { min, max }: Rect, flip: Flip) -> Corners {
+    let upright = [vec2(min.x, max.y), max, min, vec2(max.x, min.y)];
+    Corners(flip.arrange(upright).map(|corner| at.point(corner).into()))
+}

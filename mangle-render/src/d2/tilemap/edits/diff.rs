@@ -1,0 +1,131 @@
+//! From a file's map and a changed copy to the edits between them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::keys::{Keys, LayerKey, TilesetKey};
+use super::settings::{LayerSetting, MapSetting, TilesetSetting};
+use super::{Edit, KeyedObject, apply};
+use crate::d2::tilemap::{Map, MapLayer, MapObject, Tile, TileGrid};
+
+/// The edits that make `map` of `file`, with those of the `earlier` ones that `file` has no place
+/// for. `None` if no edits give exactly `map`, as when a tileset has been removed.
+pub(in crate::d2::tilemap) fn diff(file: &Map, map: &Map, earlier: &[Edit]) -> Option<Vec<Edit>> {
+    let mut diff = Diff { keys: Keys::of(file), edits: Vec::new() };
+    for tileset in map.tilesets.get(file.tilesets.len()..)? {
+        diff.keys.push_tileset(tileset, true);
+        diff.edits.push(Edit::AddTileset(Box::new(tileset.clone())));
+    }
+    let places = diff.place_layers(file, map);
+    let structural = diff.edits.len();
+
+    diff.edits.extend(MapSetting::diff(file, map).map(Edit::SetMap));
+    for ((old, new), key) in file.tilesets.iter().zip(&map.tilesets).zip(&diff.keys.tilesets) {
+        let edit = |set| Edit::SetTileset { tileset: key.clone(), set };
+        diff.edits.extend(TilesetSetting::diff(old, new).map(edit));
+    }
+    for (new, place) in map.layers.iter().zip(places) {
+        let (old, key) = (file.layers.get(place), diff.keys.layers[place].clone());
+        let settings = old.into_iter().flat_map(|old| LayerSetting::diff(old, new));
+        diff.edits.extend(settings.map(|set| Edit::SetLayer { layer: key.clone(), set }));
+        diff.tiles(&key, old.map_or(&TileGrid::default(), |old| &old.tiles), &new.tiles)?;
+        diff.objects(&key, old.map_or(&[][..], |old| &old.objects), &new.objects)?;
+    }
+
+    let mut edits = diff.edits;
+    if apply(file, &edits).0 != *map {
+        return None;
+    }
+    // After the layers that they may need, and before newer edits, which must cover them.
+    let unplaced = apply(file, earlier).1.into_iter().map(|it| it.edit);
+    edits.splice(structural..structural, unplaced);
+    Some(edits)
+}
+
+struct Diff {
+    keys: Keys,
+    edits: Vec<Edit>,
+}
+
+impl Diff {
+    /// Adds, removes and orders layers. Returns the place of each of the map's among the keys.
+    fn place_layers(&mut self, file: &Map, map: &Map) -> Vec<usize> {
+        let (mut is_kept, mut places) = (vec![false; file.layers.len()], Vec::new());
+        for (layer, key) in map.layers.iter().zip(Keys::of(map).layers) {
+            if let Some(place) = self.keys.find_layer(&key).filter(|&place| !is_kept[place]) {
+                is_kept[place] = true;
+                places.push(place);
+            } else {
+                places.push(self.keys.layers.len());
+                self.keys.push_layer(layer, true);
+                let (id, tiles, objects) = Default::default();
+                let empty = MapLayer { id, tiles, objects, ..layer.clone() };
+                self.edits.push(Edit::AddLayer(Box::new(empty)));
+            }
+        }
+        let removed = self.keys.layers.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
+        self.edits.extend(removed.map(|(key, _)| Edit::RemoveLayer(key.clone())));
+        if !places.is_sorted() {
+            let keys = places.iter().map(|&place| self.keys.layers[place].clone());
+            self.edits.push(Edit::OrderLayers(keys.collect()));
+        }
+        places
+    }
+
+    fn tiles(&mut self, layer: &LayerKey, old: &TileGrid, new: &TileGrid) -> Option<()> {
+        let (mut erased, mut painted) = (Vec::new(), BTreeMap::<u16, TileGrid>::new());
+        for cell in new.differences(old) {
+            if let Some(tile) = new.get(cell) {
+                painted.entry(tile.tileset).or_default().set(cell, Tile { tileset: 0, ..tile });
+            } else {
+                erased.push(cell);
+            }
+        }
+        for (tileset, tiles) in painted {
+            let tileset = self.tileset(tileset)?;
+            self.edits.push(Edit::Paint { layer: layer.clone(), tileset, tiles });
+        }
+        if !erased.is_empty() {
+            self.edits.push(Edit::Erase { layer: layer.clone(), cells: erased });
+        }
+        Some(())
+    }
+
+    /// An object that is out of order, or whose id isn't its own, is removed and added again.
+    fn objects(&mut self, layer: &LayerKey, old: &[MapObject], new: &[MapObject]) -> Option<()> {
+        if old == new {
+            return Some(());
+        }
+        let mut places = FxHashMap::default();
+        for (place, object) in old.iter().enumerate() {
+            places.entry(object.id).and_modify(|shared| *shared = None).or_insert(Some(place));
+        }
+        let (mut kept, mut changed, mut next) = (FxHashSet::default(), Vec::new(), 0);
+        for object in new {
+            let place = places.get(&object.id).copied().flatten();
+            let Some(place) = place.filter(|&place| place >= next) else { break };
+            if old[place] != *object {
+                changed.push(self.keyed(object)?);
+            }
+            kept.insert(object.id);
+            next = place + 1;
+        }
+        let removed = old.iter().map(|object| object.id).filter(|id| !kept.contains(id)).collect();
+        let added = new[kept.len()..].iter().map(|it| self.keyed(it)).collect::<Option<_>>()?;
+        self.edits.push(Edit::Objects { layer: layer.clone(), removed, changed, added });
+        Some(())
+    }
+
+    fn keyed(&self, object: &MapObject) -> Option<KeyedObject> {
+        let mut keyed = KeyedObject { object: object.clone(), tileset: None };
+        if let Some(tile) = &mut keyed.object.tile {
+            keyed.tileset = Some(self.tileset(std::mem::take(&mut tile.tileset))?);
+        }
+        Some(keyed)
+    }
+
+    fn tileset(&self, place: u16) -> Option<TilesetKey> {
+        self.keys.tilesets.get(usize::from(place)).cloned()
+    }
+}

@@ -1,0 +1,127 @@
+//! How an edit names a layer or a tileset, and finds it in a later version of the file.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+#[cfg(feature = "scene")]
+use crate::base::forms::is_default;
+use crate::d2::tilemap::{Map, MapLayer, Tileset};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
+pub(in crate::d2::tilemap) struct LayerKey {
+    /// Tiled's, which outlasts renaming and reordering. 0 is none.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
+    id: u32,
+    pub(super) name: String,
+    /// How many earlier layers have the same id and name.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
+    nth: usize,
+    /// Whether an edit has added it.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
+    added: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
+pub(in crate::d2::tilemap) struct TilesetKey {
+    pub(super) name: String,
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
+    image: String,
+    /// The width of the sheet that the edit's tile ids count in. 0 is unknown.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
+    columns: u32,
+    /// How many earlier tilesets have the same name and image.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
+    nth: usize,
+    /// Whether an edit has added it.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
+    added: bool,
+}
+
+impl TilesetKey {
+    /// The id that a tile has in another version of its sheet. As in Tiled, a tile keeps its row
+    /// and column when the sheet's width changes.
+    pub(super) fn renumber(&self, id: u32, now: &Self) -> Option<u32> {
+        if self.columns == 0 || now.columns == 0 {
+            return Some(id);
+        }
+        let column = Some(id % self.columns).filter(|&column| column < now.columns)?;
+        (id / self.columns).checked_mul(now.columns)?.checked_add(column)
+    }
+}
+
+/// The keys of a file's layers and tilesets, followed by those that edits have added.
+#[derive(Default)]
+pub(super) struct Keys {
+    pub(super) layers: Vec<LayerKey>,
+    pub(super) tilesets: Vec<TilesetKey>,
+    /// For the file's, and for the added ones.
+    layer_index: [Index<u32>; 2],
+    tileset_index: [Index<String>; 2],
+}
+
+impl Keys {
+    pub(super) fn of(map: &Map) -> Self {
+        let mut keys = Self::default();
+        map.layers.iter().for_each(|layer| keys.push_layer(layer, false));
+        map.tilesets.iter().for_each(|tileset| keys.push_tileset(tileset, false));
+        keys
+    }
+
+    pub(super) fn push_layer(&mut self, layer: &MapLayer, added: bool) {
+        let (id, name) = (if added { 0 } else { layer.id.0 }, layer.name.clone());
+        let nth = self.layer_index[usize::from(added)].push(&id, &name, self.layers.len());
+        self.layers.push(LayerKey { id, name, nth, added });
+    }
+
+    pub(super) fn push_tileset(&mut self, tileset: &Tileset, added: bool) {
+        let image = tileset.image.as_ref().map_or("", |image| image.path()).to_owned();
+        let (name, columns) = (tileset.name.clone(), tileset.columns.unwrap_or(0));
+        let nth = self.tileset_index[usize::from(added)].push(&name, &image, self.tilesets.len());
+        self.tilesets.push(TilesetKey { name, image, columns, nth, added });
+    }
+
+    pub(super) fn find_layer(&self, key: &LayerKey) -> Option<usize> {
+        self.layer_index[usize::from(key.added)].find(&key.id, &key.name, key.nth)
+    }
+
+    pub(super) fn find_tileset(&self, key: &TilesetKey) -> Option<usize> {
+        self.tileset_index[usize::from(key.added)].find(&key.name, &key.image, key.nth)
+    }
+}
+
+/// Finds an item by two marks, or else by the first, or else by the second. An empty mark finds
+/// nothing by itself.
+#[derive(Default)]
+struct Index<T> {
+    by_both: FxHashMap<(T, String), Vec<usize>>,
+    by_first: FxHashMap<T, usize>,
+    by_second: FxHashMap<String, usize>,
+}
+
+impl<T: Clone + Default + Eq + Hash> Index<T> {
+    /// Returns how many earlier items have the same marks.
+    fn push(&mut self, first: &T, second: &str, place: usize) -> usize {
+        if *first != T::default() {
+            self.by_first.entry(first.clone()).or_insert(place);
+        }
+        if !second.is_empty() {
+            self.by_second.entry(second.to_owned()).or_insert(place);
+        }
+        let alike = self.by_both.entry((first.clone(), second.to_owned())).or_default();
+        alike.push(place);
+        alike.len() - 1
+    }
+
+    fn find(&self, first: &T, second: &str, nth: usize) -> Option<usize> {
+        match self.by_both.get(&(first.clone(), second.to_owned())) {
+            Some(alike) => alike.get(nth),
+            None => self.by_first.get(first).or_else(|| self.by_second.get(second)),
+        }
+        .copied()
+    }
+}

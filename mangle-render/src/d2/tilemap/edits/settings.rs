@@ -1,0 +1,76 @@
+//! The fields of a map, a tileset and a layer that an edit replaces whole.
+
+use std::collections::BTreeMap;
+
+use mangle_assets::Asset;
+use mangle_core::prelude::*;
+
+use crate::base::color::{Blend, Color};
+use crate::base::image::Image;
+use crate::d2::tilemap::{LayerImage, Map, MapLayer, Properties, TileInfo, TileOrder, Tileset};
+
+/// An enum with a variant for each field. Fields after the `;` have edits of their own, and are
+/// listed so that a new field can't be overlooked.
+macro_rules! settings {
+    ($name:ident of $owner:ident { $($variant:ident($field:ident: $type:ty)),+; $($other:ident),* }) => {
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+        pub(in crate::d2::tilemap) enum $name {
+            $($variant($type)),+
+        }
+
+        impl $name {
+            pub(super) fn diff(old: &$owner, new: &$owner) -> impl Iterator<Item = Self> + use<> {
+                let $owner { $($field,)+ $($other: _),* } = new;
+                [$((old.$field != *$field).then(|| Self::$variant($field.clone()))),+]
+                    .into_iter()
+                    .flatten()
+            }
+
+            pub(super) fn apply(&self, owner: &mut $owner) {
+                match self {
+                    $(Self::$variant(value) => owner.$field.clone_from(value)),+
+                }
+            }
+        }
+    };
+}
+
+settings!(MapSetting of Map {
+    CellSize(cell_size: Vec2),
+    Size(size: Option<UVec2>),
+    Order(order: TileOrder),
+    Background(background: Option<Color>),
+    ParallaxOrigin(parallax_origin: Vec2),
+    Class(class: String),
+    Properties(properties: Properties);
+    tilesets, layers
+});
+
+settings!(TilesetSetting of Tileset {
+    Name(name: String),
+    Image(image: Option<Asset<Image>>),
+    TileSize(tile_size: UVec2),
+    Margin(margin: u32),
+    Spacing(spacing: u32),
+    Columns(columns: Option<u32>),
+    Offset(offset: Vec2),
+    FitsCell(fits_cell: bool),
+    Tiles(tiles: BTreeMap<u32, TileInfo>),
+    Properties(properties: Properties);
+});
+
+settings!(LayerSetting of MapLayer {
+    Name(name: String),
+    Class(class: String),
+    Groups(groups: Vec<String>),
+    Depth(depth: f32),
+    Offset(offset: Vec2),
+    Parallax(parallax: Vec2),
+    Color(color: Color),
+    Blend(blend: Blend),
+    Visible(visible: bool),
+    Image(image: Option<LayerImage>),
+    Properties(properties: Properties);
+    id, tiles, objects
+});

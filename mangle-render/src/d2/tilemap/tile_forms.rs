@@ -1,0 +1,105 @@
+//! A tile is its id or its fields, and a grid is a list of runs along its rows.
+
+use std::fmt;
+
+use mangle_core::prelude::*;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Flip, Tile, TileGrid};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Tile", deny_unknown_fields)]
+struct Fields {
+    #[serde(default)]
+    tileset: u16,
+    id: u32,
+    #[serde(default)]
+    flip: Flip,
+}
+
+impl Serialize for Tile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self { tileset: 0, id, flip: Flip::None } => id.serialize(serializer),
+            Self { tileset, id, flip } => Fields { tileset, id, flip }.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Tile {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyTile)
+    }
+}
+
+struct AnyTile;
+
+impl<'de> Visitor<'de> for AnyTile {
+    type Value = Tile;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a tile: its id, or such as (tileset: 1, id: 7, flip: Clockwise)")
+    }
+
+    fn visit_u64<E: Error>(self, id: u64) -> Result<Tile, E> {
+        let tile = u32::try_from(id).map(|id| Tile::new(0, id));
+        tile.map_err(|_| E::invalid_value(Unexpected::Unsigned(id), &self))
+    }
+
+    fn visit_i64<E: Error>(self, id: i64) -> Result<Tile, E> {
+        let id = u64::try_from(id).map_err(|_| E::invalid_value(Unexpected::Signed(id), &self))?;
+        self.visit_u64(id)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Tile, A::Error> {
+        let Fields { tileset, id, flip } = Fields::deserialize(MapAccessDeserializer::new(fields))?;
+        Ok(Tile { tileset, id, flip })
+    }
+}
+
+/// Tiles side by side, from one cell to the right.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Run {
+    from: IVec2,
+    tiles: Vec<Tile>,
+}
+
+impl Run {
+    fn cell(&self, index: usize) -> Option<IVec2> {
+        let x = self.from.x.checked_add_unsigned(index.try_into().ok()?)?;
+        Some(ivec2(x, self.from.y))
+    }
+}
+
+impl Serialize for TileGrid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut runs = Vec::<Run>::new();
+        for (cell, tile) in self.iter() {
+            match runs.last_mut() {
+                Some(run) if run.cell(run.tiles.len()) == Some(cell) => run.tiles.push(tile),
+                _ => runs.push(Run { from: cell, tiles: vec![tile] }),
+            }
+        }
+        runs.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for TileGrid {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut grid = Self::default();
+        for run in Vec::<Run>::deserialize(deserializer)? {
+            let IVec2 { x, y } = run.from;
+            let refuse = |why| Error::custom(format!("the tiles from ({x}, {y}) {why}"));
+            for (index, &tile) in run.tiles.iter().enumerate() {
+                let cell = run.cell(index).ok_or_else(|| refuse("pass the last column"))?;
+                if grid.set(cell, tile).is_some() {
+                    return Err(refuse("overlap earlier ones"));
+                }
+            }
+        }
+        Ok(grid)
+    }
+}

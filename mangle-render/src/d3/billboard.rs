@@ -1,0 +1,33 @@
+//! Things that turn to the camera.
+
+use std::f32::consts::FRAC_PI_2;
+
+use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
+
+use crate::canvas::Canvas;
+
+/// A marker: all that is drawn beside it faces the first camera, and is picked there.
+///
+/// That is a text, a mesh, a model or any other [`Draw3d`](crate::Draw3d), with its +z towards the
+/// camera. A plane, a terrain and water show their tops. The transform isn't changed, so lights,
+/// parts and children don't turn.
+#[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+pub struct Billboard;
+
+impl Canvas {
+    /// Where something is drawn if it may be a billboard. See `Draw3d::faces_up`.
+    #[inline(always)]
+    pub(crate) fn turned(
+        &self,
+        at: Placement3d,
+        billboard: Option<&Billboard>,
+        faces_up: bool,
+    ) -> Placement3d {
+        let Some(view) = billboard.and(self.space.views.first()) else { return at };
+        let tilt = if faces_up { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY };
+        Affine3A::from_scale_rotation_translation(at.scale(), view.rotation * tilt, at.position)
+            .into()
+    }
+}

@@ -1,0 +1,197 @@
+//! What can be drawn in space, and the systems that draw it wherever it is a field.
+
+mod looks;
+
+use std::borrow::Borrow;
+
+use mangle_core::Identity;
+use mangle_core::prelude::*;
+use mangle_transform::{PlacedRows, Placement3d, Transform3d};
+
+pub(crate) use self::looks::Looks;
+use super::billboard::Billboard;
+use super::material::Material;
+use super::mesh::Mesh;
+use crate::base::color::Color;
+use crate::canvas::Canvas;
+use crate::d2::drawables::Hidden;
+
+/// Something that can be put in space. A pair of a [`Mesh`] and a [`Material`] is one.
+///
+/// The engine's own are drawn wherever they are a field beside a [`Transform3d`]. For the same with
+/// a type of yours, list [`draw_each_3d`] for it:
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// #[derive(Mangle)]
+/// struct Fence {
+///     posts: u16,
+/// }
+///
+/// impl Draw3d for Fence {
+///     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+///         let post = (Mesh::cylinder(0.05, 1.0), Material::new(Color::hex(0x8a6a40)));
+///         for index in 0..self.posts {
+///             canvas.draw_3d(&post, at * vec3(index.into(), 0.5, 0.0).into());
+///         }
+///     }
+/// }
+///
+/// #[derive(Mangle)]
+/// struct Paddock(Transform3d, Fence);
+///
+/// #[derive(Schema)]
+/// #[mangle(types(Paddock), systems(draw_each_3d::<Fence>), plugins(Render3dPlugin))]
+/// struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// # registry.add(Paddock(Transform3d::IDENTITY, Fence { posts: 3 }));
+/// # registry.process(0.0).unwrap();
+/// # assert_eq!(registry.extra_of::<Canvas>().unwrap().mesh_count(), 3);
+/// ```
+pub trait Draw3d {
+    /// Adds itself to the canvas, with its origin at this place.
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d);
+
+    /// Whether it lies flat, as [`Mesh::plane`] does. A [`Billboard`] then turns its +y to the
+    /// camera, with −z at the top. Otherwise a billboard shows its +z.
+    fn faces_up(&self) -> bool {
+        false
+    }
+}
+
+impl<D: Draw3d + ?Sized> Draw3d for &D {
+    #[inline(always)]
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        D::draw_3d(self, canvas, at);
+    }
+
+    #[inline]
+    fn faces_up(&self) -> bool {
+        D::faces_up(self)
+    }
+}
+
+impl<Shape: Borrow<Mesh>, Look: Borrow<Material>> Draw3d for (Shape, Look) {
+    #[inline(always)]
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        let (mesh, material, row) = (self.0.borrow(), self.1.borrow(), canvas.space.row);
+        canvas.space.draw_mesh(mesh, material, at.to_affine(), row, &canvas.assets);
+    }
+
+    #[inline]
+    fn faces_up(&self) -> bool {
+        matches!(self.0.borrow(), Mesh::Plane { .. })
+    }
+}
+
+impl Canvas {
+    /// Adds something to space for this frame, at a position, a transform or a placement.
+    #[inline]
+    pub fn draw_3d(&mut self, what: impl Draw3d, at: impl Into<Placement3d>) {
+        self.space.forget_plan();
+        what.draw_3d(self, at.into());
+    }
+
+    /// How many meshes this frame has so far, whether or not a camera sees them.
+    pub fn mesh_count(&self) -> usize {
+        self.space.collected.instances.len()
+    }
+
+    /// A chequered cube, in the place of something that failed to load.
+    pub(crate) fn draw_placeholder_3d(&mut self, at: Placement3d) {
+        self.space.draw_placeholder(at.to_affine());
+    }
+
+    /// Whether a field is drawn, unless a `Hidden` is right beside it.
+    #[inline(always)]
+    pub(crate) fn shows(&self, row: AnyHandle, owner_hidden: Option<&Hidden>) -> bool {
+        owner_hidden.is_none() && !self.heirs.get(row).is_hidden
+    }
+
+    /// Draws a field of a row where it is, unless it is hidden. Picking will then name the row.
+    #[inline(always)]
+    pub(crate) fn collect_3d(
+        &mut self,
+        what: impl Draw3d,
+        site: Site,
+        billboard: Option<&Billboard>,
+    ) {
+        let Site { transform, owner, owner_hidden, row, placed } = site;
+        if self.shows(row, owner_hidden) {
+            self.space.row = Some(row);
+            let at = self.turned(placed.world(transform, owner, row), billboard, what.faces_up());
+            what.draw_3d(self, at);
+            self.space.row = None;
+        }
+    }
+}
+
+/// What tells a drawing system whether its field is shown, and where.
+pub(crate) struct Site<'a> {
+    pub(crate) transform: &'a Transform3d,
+    pub(crate) owner: Option<&'a Transform3d>,
+    pub(crate) owner_hidden: Option<&'a Hidden>,
+    pub(crate) row: AnyHandle,
+    pub(crate) placed: &'a PlacedRows<Transform3d>,
+}
+
+/// Draws each field of type `D` at the [`Transform3d`] beside it. See [`Draw3d`].
+///
+/// A field that it couldn't draw is a compile error, as for [`draw_each`](crate::draw_each).
+///
+/// It is for listing in `systems(..)`. A later release may give it other parameters.
+#[system(optional, stage = Render)]
+pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
+    #[exhaustive] drawable: &D,
+    transform: &Transform3d,
+    billboard: Option<&Billboard>,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    canvas.collect_3d(drawable, Site { transform, owner, owner_hidden, row, placed }, billboard);
+}
+
+/// For a mesh with no material beside it.
+const WHITE: &Material = &Material::new(Color::WHITE);
+
+#[system(optional, stage = Render)]
+pub(super) fn draw_meshes(
+    #[exhaustive] mesh: &Mesh,
+    material: Option<&Material>,
+    transform: &Transform3d,
+    billboard: Option<&Billboard>,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    if canvas.shows(row, owner_hidden) {
+        let material = material.unwrap_or(WHITE);
+        let at = match owner.is_none() && placed.is_empty() && billboard.is_none() {
+            true => transform.local_affine(),
+            false => {
+                let at = placed.world(transform, owner, row);
+                canvas.turned(at, billboard, (mesh, material).faces_up()).to_affine()
+            }
+        };
+        canvas.space.draw_mesh(mesh, material, at, Some(row), &canvas.assets);
+    }
+}
+
+#[system(optional, stage = Render)]
+pub(crate) fn warn_unplaced_3d<D: Identity<Value = D>, R: Schema>(
+    _: &D,
+    _: Without<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+    cx: Context<R>,
+) {
+    canvas.warn_lacking::<D>(cx.shape().name(), "Transform3d");
+}

@@ -1,0 +1,131 @@
+//! From what was collected to the draws of each pass.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use mangle_core::prelude::*;
+
+use super::culling::Frustum;
+use super::shadows::{Cascade, slices};
+use super::{Extent, Frame3d, Run, Surface, View3d};
+use crate::d3::material::AlphaMode;
+use crate::d3::water::WaterPlane;
+
+/// A transparent instance that a view sees.
+pub(super) struct Pane {
+    /// Of the water. That is so wide that its middle says nothing of what it covers.
+    side: Ordering,
+    depth: f32,
+    /// Settles ties, in a way that doesn't change when another row is dropped.
+    rank: u64,
+    instance: u32,
+    batch: u32,
+}
+
+impl Frame3d {
+    /// Plans the passes, unless that has been done.
+    pub(crate) fn finish(&mut self) {
+        self.is_finished = true;
+        if std::mem::replace(&mut self.is_planned, true) {
+            return;
+        }
+        self.forget_passes();
+        self.collected.group_spans();
+        let mut views = std::mem::take(&mut self.views);
+        if let Some(view) = views.first() {
+            self.lighting.light_if_unlit(view);
+        }
+        for view in &mut views {
+            view.point_lights = self.lighting.choose_points(view);
+            view.shadows = self.plan_shadows(view);
+            if let Some(mut mirror) = self.plan_meshes(view).and_then(|water| water.mirror(view)) {
+                self.plan_meshes(&mut mirror.view);
+                view.mirror = Some(self.mirrors.len());
+                self.mirrors.push(mirror);
+            }
+        }
+        self.views = views;
+    }
+
+    /// Fills in a view's `opaque` and `transparent` runs, and gives the nearest water among them.
+    pub(crate) fn plan_meshes(&mut self, view: &mut View3d) -> Option<WaterPlane> {
+        let frustum = Frustum::of(view.world_to_clip());
+        let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
+        view.opaque = self.cull(&frustum, |surface| !is_transparent(surface));
+        let unsorted = self.cull(&frustum, is_transparent);
+        let water = self.nearest_water(unsorted.clone(), view.eye);
+        view.transparent = self.sort_back_to_front(unsorted, view.forward().into(), water);
+        water
+    }
+
+    fn plan_shadows(&mut self, view: &View3d) -> Range<u32> {
+        let first = self.shadow_passes.len() as u32;
+        for light in 0..self.lighting.directional.len() {
+            let source = self.lighting.directional[light];
+            let Some(shadows) = source.shadows else { continue };
+            let start = |extent: Extent| extent.depths(source.direction.into()).start;
+            let nearest_of_all = self.collected.extent().map_or(f32::MAX, start);
+            for slice in slices(view, shadows) {
+                let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
+                    continue;
+                };
+                let first_index = self.indices.len();
+                let runs = self.cull(&cascade.casters(), |surface| surface.casts_shadow);
+                let nearest = if cascade.is_close_to(nearest_of_all) {
+                    nearest_of_all
+                } else {
+                    let casters = self.indices[first_index..].iter();
+                    let extents = casters.map(|&it| self.collected.extent_of(it));
+                    extents.map(start).fold(f32::MAX, f32::min)
+                };
+                self.shadow_passes.push(cascade.pass(light, nearest, runs));
+            }
+        }
+        first..self.shadow_passes.len() as u32
+    }
+
+    /// Adds one run for each wanted batch of which anything is seen.
+    fn cull(&mut self, frustum: &Frustum, is_wanted: impl Fn(&Surface) -> bool) -> Range<u32> {
+        let (collected, first_run) = (&self.collected, self.runs.len() as u32);
+        for spans in collected.spans.chunk_by(|a, b| a.batch == b.batch) {
+            let (batch, first) = (spans[0].batch, self.indices.len() as u32);
+            let super::Batch { geometry, surface, .. } = &collected.batches[batch as usize];
+            if !is_wanted(surface) || geometry.triangles.is_empty() {
+                continue;
+            }
+            spans.iter().for_each(|span| collected.cull(span, frustum, &mut self.indices));
+            let indices = first..self.indices.len() as u32;
+            self.runs.extend((!indices.is_empty()).then_some(Run { batch, indices }));
+        }
+        first_run..self.runs.len() as u32
+    }
+
+    /// Replaces the last runs. Neighbours of one batch are still drawn together.
+    fn sort_back_to_front(
+        &mut self,
+        runs: Range<u32>,
+        forward: Vec3A,
+        water: Option<WaterPlane>,
+    ) -> Range<u32> {
+        for Run { batch, indices } in self.runs.drain(runs.start as usize..).rev() {
+            self.panes.extend(self.indices.drain(indices.start as usize..).map(|instance| {
+                let rank = self.collected.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
+                let center = self.collected.extent_of(instance).center;
+                let side = water.map_or(Ordering::Equal, |water| water.side(center));
+                Pane { side, depth: center.dot(forward), rank, instance, batch }
+            }));
+        }
+        self.panes.sort_unstable_by(|a, b| {
+            let farthest_first = a.side.cmp(&b.side).then(b.depth.total_cmp(&a.depth));
+            farthest_first.then((a.rank, a.instance).cmp(&(b.rank, b.instance)))
+        });
+        for panes in self.panes.chunk_by(|a, b| a.batch == b.batch) {
+            let first = self.indices.len() as u32;
+            self.indices.extend(panes.iter().map(|pane| pane.instance));
+            self.runs
+                .push(Run { batch: panes[0].batch, indices: first..self.indices.len() as u32 });
+        }
+        self.panes.clear();
+        runs.start..self.runs.len() as u32
+    }
+}

@@ -1,0 +1,143 @@
+//! What meshes must have in common to be drawn together, and what each has of its own.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
+
+use crate::base::image::{Filter, Image};
+use crate::d3::geometry::Geometry;
+use crate::d3::material::AlphaMode;
+
+/// What lies beyond an image's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// An image on a surface. Its slot says whether it is sRGB. Its top left is at a uv of zero.
+#[derive(Clone, Debug)]
+pub(crate) struct Map {
+    pub(crate) image: Arc<Image>,
+    pub(crate) wrap: [Wrap; 2],
+    pub(crate) filter: Filter,
+    pub(crate) uses_second_uvs: bool,
+}
+
+impl Map {
+    pub(crate) fn new(image: Arc<Image>, filter: Filter) -> Self {
+        Self { image, wrap: [Wrap::Repeat; 2], filter, uses_second_uvs: false }
+    }
+}
+
+/// Images are compared by identity.
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |it: &Self| (Arc::as_ptr(&it.image), it.wrap, it.filter, it.uses_second_uvs);
+        key(self) == key(other)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Shading {
+    #[default]
+    Standard,
+    Water(crate::d3::water::Water),
+}
+
+/// What ends a draw call.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Surface {
+    /// Colour, metallic-roughness, normal, occlusion and emissive.
+    pub(crate) maps: [Option<Map>; 5],
+    pub(crate) normal_scale: f32,
+    pub(crate) occlusion_strength: f32,
+    pub(crate) uv_transform: Affine2,
+    /// Here `Opaque` ignores every alpha. Only `Blend` is sorted.
+    pub(crate) alpha: AlphaMode,
+    pub(crate) double_sided: bool,
+    pub(crate) unlit: bool,
+    pub(crate) wireframe: bool,
+    pub(crate) casts_shadow: bool,
+    pub(crate) shading: Shading,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self {
+            maps: Default::default(),
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            uv_transform: Affine2::IDENTITY,
+            alpha: AlphaMode::Opaque,
+            double_sided: false,
+            unlit: false,
+            wireframe: false,
+            casts_shadow: true,
+            shading: Shading::Standard,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Batch {
+    pub(crate) geometry: Arc<Geometry>,
+    pub(crate) surface: Surface,
+    /// Whether its instances have negative determinants, so that their fronts wind clockwise.
+    pub(crate) is_mirrored: bool,
+}
+
+/// One copy of a batch's geometry: six texels of a float texture.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance {
+    /// Of the matrix to the world.
+    pub(crate) rows: Rows,
+    /// Linear, with straight alpha.
+    pub(crate) color: [f32; 4],
+    pub(crate) emissive: [f32; 3],
+    pub(crate) metallic: f32,
+    pub(crate) roughness: f32,
+    /// What the geometry's joints are counted from. It is negative if it isn't skinned.
+    pub(crate) first_joint: f32,
+    /// For its kind of [`Shading`].
+    pub(crate) extra: [f32; 2],
+}
+
+/// The upper three rows of an affine matrix.
+pub(crate) type Rows = [[f32; 4]; 3];
+
+impl Instance {
+    /// White, matt and not skinned.
+    #[inline]
+    pub(crate) fn at(at: Placement3d) -> Self {
+        Self {
+            rows: to_rows(at.to_affine()),
+            color: [1.0; 4],
+            emissive: [0.0; 3],
+            metallic: 0.0,
+            roughness: 1.0,
+            first_joint: -1.0,
+            extra: [0.0; 2],
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn to_rows(map: Affine3A) -> Rows {
+    let Affine3A { matrix3: axes, translation } = map;
+    let [x, y, z, w] =
+        [axes.x_axis, axes.y_axis, axes.z_axis, translation].map(|it| it.extend(0.0));
+    let rows = Mat4::from_cols(x, y, z, w).transpose();
+    [rows.x_axis.to_array(), rows.y_axis.to_array(), rows.z_axis.to_array()]
+}
+
+#[inline(always)]
+pub(crate) fn from_rows(rows: &Rows) -> Affine3A {
+    let [x, y, z] = rows.map(Vec4::from_array);
+    Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
+}

@@ -1,0 +1,112 @@
+//! What one camera shows this frame.
+
+use std::ops::Range;
+
+use mangle_core::glam::camera::rh::proj::opengl;
+use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
+
+use crate::base::geometry::Rect;
+use crate::d3::camera::{Camera3d, Projection};
+use crate::d3::picking::Ray3d;
+
+#[derive(Clone, Debug)]
+pub(crate) struct View3d {
+    /// Its part of the screen, in the screen's units. It never leaves the screen.
+    pub(crate) area: Rect,
+    /// Rigid.
+    pub(crate) world_to_view: Mat4,
+    /// To OpenGL's cube, from −1 to 1.
+    pub(crate) view_to_clip: Mat4,
+    pub(crate) eye: Vec3,
+    pub(crate) rotation: Quat,
+    pub(crate) camera: Camera3d,
+    /// Of the frame's runs.
+    pub(crate) opaque: Range<u32>,
+    /// Of the frame's runs, back to front.
+    pub(crate) transparent: Range<u32>,
+    /// Of the frame's shadow passes: light by light, and near to far.
+    pub(crate) shadows: Range<u32>,
+    /// Of the lighting's `points`.
+    pub(crate) point_lights: Range<u32>,
+    /// Among the frame's mirrors.
+    pub(crate) mirror: Option<usize>,
+    /// Whether it is a mirror's own.
+    pub(crate) is_reflection: bool,
+    pub(crate) rank: u64,
+}
+
+impl View3d {
+    /// A camera with no area, no depth or a NaN has no view.
+    pub(crate) fn of(camera: &Camera3d, at: Placement3d, rank: u64, screen: Rect) -> Option<Self> {
+        let area = camera.area(screen);
+        // An endless view is as good as one that ends where floats give out.
+        let camera = camera.with_far(if camera.far > 1e9 { 1e9 } else { camera.far });
+        let (near, far, aspect) = (camera.near, camera.far, area.size().x / area.size().y);
+        if !(area.min.cmplt(area.max).all() && near < far && at.to_affine().is_finite()) {
+            return None;
+        }
+        let view_to_clip = match camera.projection {
+            Projection::Perspective { fov }
+                if near > 0.0 && fov > 0.0 && fov < std::f32::consts::PI =>
+            {
+                opengl::perspective(fov, aspect, near, far)
+            }
+            Projection::Orthographic { height } if height > 0.0 => {
+                let half = vec2(aspect, 1.0) * height / 2.0;
+                opengl::orthographic(-half.x, half.x, -half.y, half.y, near, far)
+            }
+            _ => return None,
+        };
+        let (eye, rotation) = (at.position, at.rotation());
+        let world_to_view = Mat4::from_quat(rotation.inverse()) * Mat4::from_translation(-eye);
+        (view_to_clip * world_to_view).is_finite().then_some(Self {
+            area,
+            world_to_view,
+            view_to_clip,
+            eye,
+            rotation,
+            camera,
+            opaque: 0..0,
+            transparent: 0..0,
+            shadows: 0..0,
+            point_lights: 0..0,
+            mirror: None,
+            is_reflection: false,
+            rank,
+        })
+    }
+
+    pub(crate) fn world_to_clip(&self) -> Mat4 {
+        self.view_to_clip * self.world_to_view
+    }
+
+    pub(crate) fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    /// Half its width and height, so far in front of it.
+    pub(crate) fn half_size(&self, depth: f32) -> Vec2 {
+        self.area.size() / self.area.size().y * self.camera.half_height(depth)
+    }
+
+    /// From the near plane, through a point of the screen.
+    pub(crate) fn ray(&self, point: Vec2) -> Ray3d {
+        let across = (point - self.area.center()) / self.area.size() * 2.0;
+        let at = |depth: f32| self.rotation * (across * self.half_size(depth)).extend(-depth);
+        Ray3d::new(self.eye + at(self.camera.near), at(1.0) - at(0.0))
+    }
+
+    /// Gives `None` for a point that isn't in front of it.
+    pub(crate) fn to_screen(&self, point: Vec3) -> Option<Vec2> {
+        let seen = self.world_to_view.transform_point3(point);
+        let across = seen.xy() / self.half_size(-seen.z);
+        let point = self.area.center() + across * self.area.size() / 2.0;
+        (-seen.z > self.camera.near.min(0.0) && point.is_finite()).then_some(point)
+    }
+
+    pub(super) fn forget_passes(&mut self) {
+        self.mirror = None;
+        (self.opaque, self.transparent, self.shadows, self.point_lights) = (0..0, 0..0, 0..0, 0..0);
+    }
+}

@@ -1,0 +1,133 @@
+//! Materials, with their textures and samplers.
+
+use std::sync::Arc;
+
+use gltf::json::material::AlphaMode as JsonAlpha;
+use gltf::json::texture::{MagFilter, Texture, WrappingMode};
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index, Root};
+use mangle_core::prelude::*;
+
+use super::{Outcome, each, find, valid};
+use crate::base::image::{Filter, Image};
+use crate::d3::frame::{Map, Surface, Wrap};
+use crate::d3::gltf::Look;
+use crate::d3::material::AlphaMode;
+
+/// A look, and the sets of texture coordinates that are its first and second.
+#[derive(Clone)]
+pub(super) struct Material {
+    pub(super) look: Arc<Look>,
+    pub(super) uv_sets: [u32; 2],
+}
+
+pub(super) struct Materials {
+    listed: Vec<Material>,
+    default: Material,
+}
+
+impl Materials {
+    pub(super) fn get(&self, index: Option<Index<json::Material>>) -> Outcome<&Material> {
+        index.map_or(Ok(&self.default), |index| find(&self.listed, index, "material"))
+    }
+}
+
+type Images<'a> = Option<&'a [Option<Arc<Image>>]>;
+
+/// With no `images`, the materials have no maps.
+pub(super) fn read(root: &Root, images: Images<'_>) -> Outcome<Materials> {
+    let listed = each(&root.materials, "material", |it| read_material(it, root, images))?;
+    Ok(Materials { listed, default: read_material(&json::Material::default(), root, images)? })
+}
+
+fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Outcome<Material> {
+    let pbr = &json.pbr_metallic_roughness;
+    let (normal, occlusion) = (json.normal_texture.as_ref(), json.occlusion_texture.as_ref());
+    let infos = [&pbr.base_color_texture, &pbr.metallic_roughness_texture, &json.emissive_texture];
+    let transforms =
+        infos.map(|info| info.as_ref()?.extensions.as_ref()?.texture_transform.as_ref());
+    let [color, metallic_roughness, emissive] = [0, 1, 2].map(|at| {
+        let set = transforms[at].and_then(|transform| transform.tex_coord);
+        infos[at].as_ref().map(|info| (info.index, set.unwrap_or(info.tex_coord)))
+    });
+    let slots = [
+        color,
+        metallic_roughness,
+        normal.map(|it| (it.index, it.tex_coord)),
+        occlusion.map(|it| (it.index, it.tex_coord)),
+        emissive,
+    ];
+    // Any two sets will do, so a file's third can stand in for its second.
+    let sets = || slots.iter().flatten().map(|&(_, set)| set);
+    let first = sets().min().unwrap_or(0);
+    let uv_sets = [first, sets().find(|&set| set != first).unwrap_or(first)];
+    let mut maps = [const { None }; 5];
+    for (map, slot) in maps.iter_mut().zip(slots) {
+        if let (Some((texture, set)), Some(images)) = (slot, images) {
+            *map = read_map(texture, set != first, root, images)?;
+        }
+    }
+
+    let alpha = match valid(&json.alpha_mode, "alphaMode")? {
+        JsonAlpha::Opaque => AlphaMode::Opaque,
+        JsonAlpha::Mask => AlphaMode::Mask(json.alpha_cutoff.unwrap_or_default().0),
+        JsonAlpha::Blend => AlphaMode::Blend,
+    };
+    let extensions = json.extensions.as_ref();
+    let strength = extensions.and_then(|it| it.emissive_strength.as_ref());
+    let uv_transform = transforms.into_iter().flatten().next().map_or(Affine2::IDENTITY, |it| {
+        Affine2::from_scale_angle_translation(it.scale.0.into(), -it.rotation.0, it.offset.0.into())
+    });
+    let surface = Surface {
+        maps,
+        normal_scale: normal.map_or(1.0, |it| it.scale),
+        occlusion_strength: occlusion.map_or(1.0, |it| it.strength.0),
+        uv_transform,
+        alpha,
+        double_sided: json.double_sided,
+        unlit: extensions.is_some_and(|it| it.unlit.is_some()),
+        ..Surface::default()
+    };
+    let color = Vec4::from(pbr.base_color_factor.0).clamp(Vec4::ZERO, Vec4::ONE);
+    let look = Look {
+        color: if alpha == AlphaMode::Opaque { color.with_w(1.0) } else { color },
+        emissive: Vec3::from(json.emissive_factor.0)
+            * strength.map_or(1.0, |it| it.emissive_strength.0),
+        metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
+        roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
+        surface,
+    };
+    let scales = vec2(look.surface.normal_scale, look.surface.occlusion_strength);
+    if !(look.emissive.is_finite() && uv_transform.is_finite() && scales.is_finite()) {
+        return Err("one of its numbers is too large".into());
+    }
+    Ok(Material { look: Arc::new(look), uv_sets })
+}
+
+/// A texture with no source, such as one that only an extension gives, is no map.
+fn read_map(
+    texture: Index<Texture>,
+    uses_second_uvs: bool,
+    root: &Root,
+    images: &[Option<Arc<Image>>],
+) -> Outcome<Option<Map>> {
+    /// What the `gltf` crate puts for a missing source.
+    const NO_SOURCE: usize = u32::MAX as usize;
+    let texture = find(&root.textures, texture, "texture")?;
+    if texture.source.value() == NO_SOURCE {
+        return Ok(None);
+    }
+    let sampler = texture.sampler.map(|it| find(&root.samplers, it, "sampler")).transpose()?;
+    let wrap = |mode| match mode {
+        Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    let wrap = sampler.map_or([Wrap::Repeat; 2], |it| [it.wrap_s, it.wrap_t].map(wrap));
+    let filter = match sampler.and_then(|it| it.mag_filter) {
+        Some(Checked::Valid(MagFilter::Nearest)) => Filter::Nearest,
+        _ => Filter::Linear,
+    };
+    let image = find(images, texture.source, "image")?.clone();
+    Ok(image.map(|image| Map { image, wrap, filter, uses_second_uvs }))
+}

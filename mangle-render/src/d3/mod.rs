@@ -1,0 +1,57 @@
+//! 3D, as data: what a game describes, and the frame that the backend replays.
+
+mod animator;
+mod billboard;
+mod bounds;
+pub(crate) mod camera;
+mod controllers;
+pub(crate) mod draw;
+pub(crate) mod frame;
+pub(crate) mod geometry;
+mod gltf;
+pub(crate) mod known;
+mod lights;
+mod material;
+mod mesh;
+mod model;
+pub(crate) mod passes;
+mod picking;
+mod plugin;
+mod primitives;
+mod terrain;
+mod text;
+pub(crate) mod water;
+
+pub use self::geometry::GeometryError;
+pub use self::picking::Footprint3d;
+pub use self::terrain::{Heightmap, TerrainError, TerrainHit};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/3d.md")]
+struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/lighting.md")]
+struct LightingManual;
+
+/// What the crate's root and its prelude both offer.
+pub(crate) mod prelude {
+    pub use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};
+
+    pub use super::animator::{Animator, ClipEvent, ClipMark};
+    pub use super::billboard::Billboard;
+    pub use super::bounds::Bounds3d;
+    pub use super::camera::{Camera3d, Projection, ToneMapping};
+    pub use super::controllers::{FollowCamera, OrbitCamera};
+    pub use super::draw::{Draw3d, draw_each_3d};
+    pub use super::geometry::Geometry;
+    pub use super::gltf::{Clip, Gltf};
+    pub use super::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky};
+    pub use super::material::{AlphaMode, Material, MaterialMaps};
+    pub use super::mesh::Mesh;
+    pub use super::model::Model;
+    pub use super::picking::{Pick, Ray3d};
+    pub use super::plugin::Render3dPlugin;
+    pub use super::terrain::{Brush, Terrain, TerrainLayer};
+    pub use super::water::Water;
+}

@@ -1,0 +1,151 @@
+//! Turns a posed model into a frame's instances and joints.
+
+use mangle_core::prelude::*;
+use mangle_transform::{PlacedRows, Placement3d, Transform3d};
+
+use super::Model;
+use crate::canvas::Canvas;
+use crate::d2::drawables::Hidden;
+use crate::d3::animator::{Animator, Posing};
+use crate::d3::billboard::Billboard;
+use crate::d3::draw::{Draw3d, Site};
+use crate::d3::frame::{Frame3d, Instance, Surface, from_rows};
+use crate::d3::gltf::{Gltf, Part, Skin, bounds};
+use crate::d3::material::AlphaMode;
+
+/// At rest.
+impl Draw3d for Model {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        self.posed(None).draw_3d(canvas, at);
+    }
+}
+
+impl Model {
+    /// The model as an animator poses it, to give to [`Canvas::draw_3d`].
+    pub fn posed<'a>(&'a self, animator: Option<&'a Animator>) -> impl Draw3d + 'a {
+        Posed { model: self, animator }
+    }
+}
+
+struct Posed<'a> {
+    model: &'a Model,
+    animator: Option<&'a Animator>,
+}
+
+impl Draw3d for Posed<'_> {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        let Some(file) = canvas.assets.get(&self.model.file) else {
+            if canvas.assets.error(&self.model.file).is_some() {
+                canvas.draw_placeholder_3d(at);
+            }
+            return;
+        };
+        let mut scratch = std::mem::take(&mut canvas.space.models);
+        scratch.pose(&file, self.animator.map(|it| Posing::new(&file, it, &canvas.assets)));
+        for part in &file.parts {
+            scratch.draw_part(part, &file, self.model, at.to_affine(), &mut canvas.space);
+        }
+        canvas.space.models = scratch;
+    }
+}
+
+/// The model that is being drawn. It is kept only for its memory.
+#[derive(Default)]
+pub(crate) struct ModelScratch {
+    /// From each node's space to the model's. It is empty for a model at rest.
+    nodes: Vec<Affine3A>,
+    /// For each skin, once a part has needed it.
+    skins: Vec<Option<AddedSkin>>,
+}
+
+#[derive(Clone, Copy)]
+struct AddedSkin {
+    first_joint: usize,
+    /// Moves any mirroring from the joints to the instance, where it decides which side is the front.
+    mirror: Affine3A,
+}
+
+impl ModelScratch {
+    fn pose(&mut self, file: &Gltf, posing: Option<Posing<'_>>) {
+        self.skins.clear();
+        self.skins.resize(file.skins.len(), None);
+        self.nodes.clear();
+        let Some(posing) = posing else { return };
+        self.nodes.resize(file.tree.nodes.len(), Affine3A::IDENTITY);
+        for &node in &file.tree.order {
+            let (local, parent) = (posing.local(node), file.tree.nodes[node].parent);
+            self.nodes[node] = parent.map_or(local, |parent| self.nodes[parent] * local);
+        }
+    }
+
+    fn node(&self, node: usize, file: &Gltf) -> Affine3A {
+        self.nodes.get(node).copied().unwrap_or(file.tree.nodes[node].at_rest)
+    }
+
+    fn add_skin(&self, skin: &Skin, file: &Gltf, frame: &mut Frame3d) -> AddedSkin {
+        let joints = skin.iter().map(|joint| self.node(joint.node, file) * joint.inverse_bind);
+        let is_mirrored = joints.clone().next().is_some_and(|it| it.matrix3.determinant() < 0.0);
+        let mirror = Affine3A::from_scale(vec3(if is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0));
+        let first_joint = frame.add_joints(joints.map(|joint| mirror * joint)) as usize;
+        AddedSkin { first_joint, mirror }
+    }
+
+    fn draw_part(
+        &mut self,
+        part: &Part,
+        file: &Gltf,
+        model: &Model,
+        at: Affine3A,
+        frame: &mut Frame3d,
+    ) {
+        let (geometry, look) = (&part.primitive.geometry, &*part.primitive.look);
+        let (local, first_joint, bounds) = if let Some(skin) = part.skin {
+            let added =
+                self.skins[skin].unwrap_or_else(|| self.add_skin(&file.skins[skin], file, frame));
+            self.skins[skin] = Some(added);
+            let joints = &frame.collected.joints[added.first_joint..];
+            let bounds = bounds::posed(&part.primitive, |joint| from_rows(&joints[joint]));
+            (added.mirror, added.first_joint as f32, bounds)
+        } else {
+            (self.node(part.node, file), -1.0, geometry.bounds)
+        };
+
+        let tint = model.color.to_linear();
+        let batch = if tint.w >= 1.0 && !model.wireframe && model.casts_shadow {
+            frame.batch(geometry, &look.surface)
+        } else {
+            let alpha = if tint.w < 1.0 { AlphaMode::Blend } else { look.surface.alpha };
+            let (wireframe, casts_shadow) = (model.wireframe, model.casts_shadow);
+            frame.batch(
+                geometry,
+                &Surface { alpha, wireframe, casts_shadow, ..look.surface.clone() },
+            )
+        };
+        let instance = Instance {
+            color: (look.color * tint).to_array(),
+            emissive: look.emissive.to_array(),
+            metallic: look.metallic,
+            roughness: look.roughness,
+            first_joint,
+            ..Instance::at((at * local).into())
+        };
+        frame.push(batch, instance, bounds);
+    }
+}
+
+#[system(optional, stage = Render)]
+pub(super) fn draw_models(
+    #[exhaustive] model: &Model,
+    animator: Option<&Animator>,
+    transform: &Transform3d,
+    billboard: Option<&Billboard>,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    let site = Site { transform, owner, owner_hidden, row, placed };
+    canvas.collect_3d(model.posed(animator), site, billboard);
+}

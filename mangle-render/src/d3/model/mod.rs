@@ -1,0 +1,97 @@
+//! Shows a glTF file.
+
+mod draw;
+
+use mangle_assets::{Asset, Assets};
+use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
+
+pub(crate) use self::draw::ModelScratch;
+use self::draw::draw_models;
+use super::animator::{Animator, AnimatorPlugin, Posing};
+use super::draw::warn_unplaced_3d;
+use super::gltf::Gltf;
+use super::plugin::ViewPlugin;
+use crate::base::color::Color;
+
+#[derive(Schema)]
+#[mangle(plugins(ViewPlugin, AnimatorPlugin), systems(draw_models, warn_unplaced_3d::<Model>))]
+pub(crate) struct ModelPlugin;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/models.md")]
+struct Manual;
+
+/// Beside a [`Transform3d`](crate::Transform3d), shows a glTF file with its own materials. An
+/// [`Animator`] beside it moves it.
+///
+/// Nothing is shown while the file loads, and a magenta cube if it can't be read.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// #[derive(Mangle)]
+/// struct Tree(Transform3d, Model);
+///
+/// let autumn = Model::new("models/oak.glb").with_color(Color::hex(0xffc080));
+/// let tree = Tree(Transform3d::at(vec3(4.0, 0.0, -9.0)), autumn);
+/// ```
+#[derive(Mangle, Clone, Debug, PartialEq)]
+#[mangle(leaf)]
+#[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
+pub struct Model {
+    /// What it shows.
+    pub file: Asset<Gltf>,
+    /// Multiplies the colour of every material. An alpha below 1 makes them all transparent.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub color: Color,
+    /// Whether only the edges of its triangles are drawn.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub wireframe: bool,
+    /// Whether it is drawn into shadow maps. It does at first.
+    #[cfg_attr(feature = "scene", serde(default = "yes"))]
+    pub casts_shadow: bool,
+}
+
+#[cfg(feature = "scene")]
+fn yes() -> bool {
+    true
+}
+
+impl Model {
+    /// Shows a file as it is.
+    pub fn new(file: impl Into<Asset<Gltf>>) -> Self {
+        Self { file: file.into(), color: Color::WHITE, wireframe: false, casts_shadow: true }
+    }
+
+    setters! {
+        with_color => color: Color,
+        with_wireframe => wireframe: bool,
+        with_casts_shadow => casts_shadow: bool,
+    }
+
+    /// Where the node with this name is, in the model's own space, as an animator poses it or else
+    /// at rest. Gives `None` while the file loads, and if it has no such node.
+    ///
+    /// Animators move on as `PostUpdate` begins, so a system in that stage finds the pose that the
+    /// frame will show.
+    pub fn node(
+        &self,
+        name: &str,
+        animator: Option<&Animator>,
+        assets: &Assets,
+    ) -> Option<Placement3d> {
+        let file = assets.get(&self.file)?;
+        let (nodes, &node) = (&file.tree.nodes, file.tree.by_name.get(name)?);
+        let Some(animator) = animator else { return Some(nodes[node].at_rest.into()) };
+        let posing = Posing::new(&file, animator, assets);
+        let lineage = std::iter::successors(Some(node), |&node| nodes[node].parent);
+        lineage
+            .map(|node| posing.local(node))
+            .reduce(|below, parent| parent * below)
+            .map(Into::into)
+    }
+}

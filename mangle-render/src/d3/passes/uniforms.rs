@@ -1,0 +1,152 @@
+//! The uniform blocks, laid out as `eye.glsl` and `lights.glsl` declare them.
+
+use bytemuck::{Pod, Zeroable};
+use mangle_core::prelude::*;
+
+use super::painter::Pass;
+use super::programs::Features;
+use super::shadows::passes_of;
+use crate::d3::camera::Projection;
+use crate::d3::frame::{
+    Frame3d, MAX_CASCADES, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, Rows, ShadowPass, View3d,
+    to_rows,
+};
+
+/// How many shadow maps a view can have.
+pub(super) const MAX_LAYERS: usize = MAX_DIRECTIONAL_LIGHTS * MAX_CASCADES as usize;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct EyeBlock {
+    world_to_clip: [f32; 16],
+    clip_to_world: [f32; 16],
+    clip_to_sky: [f32; 16],
+    eye: [f32; 4],
+    pixel_size: [f32; 2],
+    time: f32,
+    padding: f32,
+}
+
+impl EyeBlock {
+    pub(super) fn of(view: &View3d, pixels: UVec2, time: f64) -> Self {
+        /// With parallel rays the sky would be one colour, so it is seen as through a lens.
+        const PARALLEL_SKY_SPREAD: f32 = 0.4;
+        let view_to_world = view.world_to_view.inverse();
+        let half = vec2(view.view_to_clip.x_axis.x, view.view_to_clip.y_axis.y).recip();
+        let (eye, spread) = match view.camera.projection {
+            Projection::Perspective { .. } => (view_to_world.w_axis, half),
+            Projection::Orthographic { .. } => {
+                (view_to_world.z_axis, half / half.y.abs() * PARALLEL_SKY_SPREAD)
+            }
+        };
+        Self {
+            clip_to_world: (view_to_world * view.view_to_clip.inverse()).to_cols_array(),
+            clip_to_sky: (view_to_world * Mat4::from_scale(spread.extend(-1.0))).to_cols_array(),
+            eye: eye.to_array(),
+            pixel_size: pixels.as_vec2().recip().to_array(),
+            time: time as f32,
+            ..Self::placing(view.world_to_clip())
+        }
+    }
+
+    /// Enough to draw depth.
+    pub(super) fn placing(world_to_clip: Mat4) -> Self {
+        Self { world_to_clip: world_to_clip.to_cols_array(), ..Self::zeroed() }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct LightsBlock {
+    ambient: [f32; 4],
+    /// The zenith, the horizon and the ground.
+    sky: [[f32; 4]; 3],
+    camera_plane: [f32; 4],
+    light_counts: [u32; 4],
+    directionals: [Directional; MAX_DIRECTIONAL_LIGHTS],
+    points: [[[f32; 4]; 2]; MAX_POINT_LIGHTS],
+    cascades: [Cascade; MAX_LAYERS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Directional {
+    to_light: [f32; 4],
+    color: [f32; 4],
+    cascades: [u32; 2],
+    shadow_distance: f32,
+    padding: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Cascade {
+    to_map: Rows,
+    share: f32,
+    texel: f32,
+    radius: f32,
+    taps: u32,
+    fade: [f32; 4],
+}
+
+impl LightsBlock {
+    /// With the pass that shades by it. The shadow maps' layers have this `side`.
+    pub(super) fn of(frame: &Frame3d, view: &View3d, side: u32) -> (Self, Pass) {
+        let (lighting, passes, mut block) =
+            (&frame.lighting, passes_of(frame, view), Self::zeroed());
+        let padded = |vector: Vec3| vector.extend(0.0).to_array();
+        let points = view.point_lights.start as usize..view.point_lights.end as usize;
+        block.ambient = padded(lighting.ambient);
+        block.camera_plane = view.forward().extend(-view.forward().dot(view.eye)).to_array();
+        block.light_counts = [lighting.directional.len() as u32, points.len() as u32, 0, 0];
+        if let Some(sky) = lighting.sky {
+            block.sky = [sky.zenith, sky.horizon, sky.ground].map(padded);
+        }
+        for (place, point) in block.points.iter_mut().zip(&lighting.points[points]) {
+            *place = [point.position.extend(point.range.powi(-2)).to_array(), padded(point.light)];
+        }
+        for (index, light) in lighting.directional.iter().enumerate() {
+            let first = passes.partition_point(|pass| pass.light < index);
+            let end = passes.partition_point(|pass| pass.light <= index);
+            let shadows = light.shadows.unwrap_or_default();
+            block.directionals[index] = Directional {
+                to_light: padded(-light.direction),
+                color: padded(light.light),
+                cascades: [first as u32, end as u32],
+                shadow_distance: shadows.distance,
+                padding: 0.0,
+            };
+            for (layer, pass) in passes.iter().enumerate().take(end).skip(first) {
+                block.cascades[layer] = Cascade::of(pass, shadows.softness, side, layer + 1 == end);
+            }
+        }
+        let features = Features::DIRECTIONAL_LIGHTS.when(!lighting.directional.is_empty())
+            | Features::POINT_LIGHTS.when(!view.point_lights.is_empty())
+            | Features::SHADOWS.when(!passes.is_empty())
+            | Features::SKY.when(lighting.sky.is_some());
+        (block, Pass::Shaded(features))
+    }
+}
+
+impl Cascade {
+    /// Over this part of its width, it fades into the next.
+    const FADE: f32 = 0.05;
+    /// The taps' spiral then leaves no texel out, up to the most.
+    const TAPS_PER_SQUARE_TEXEL: f32 = 2.0;
+    const TAPS: [u32; 2] = [6, 64];
+
+    fn of(pass: &ShadowPass, softness: f32, side: u32, is_last: bool) -> Self {
+        let to_unit_cube = Mat4::from_scale(Vec3::splat(0.5)) * Mat4::from_translation(Vec3::ONE);
+        let resolution = pass.resolution as f32;
+        let taps = (softness * softness * Self::TAPS_PER_SQUARE_TEXEL).ceil() as u32;
+        let fade = if is_last { resolution } else { Self::FADE.recip() };
+        Self {
+            to_map: to_rows(Affine3A::from_mat4(to_unit_cube * pass.world_to_clip)),
+            share: pass.resolution.min(side) as f32 / side as f32,
+            texel: pass.texel * (resolution / side as f32).max(1.0),
+            radius: (softness / resolution).min(0.2),
+            taps: if taps == 0 { 1 } else { taps.clamp(Self::TAPS[0], Self::TAPS[1]) },
+            fade: [fade, fade, fade * pass.depth / (pass.texel * resolution), 0.0],
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Heights from a picture.
+
+use mangle_assets::{AssetKind, Loader};
+use mangle_core::BoxError;
+use mangle_core::prelude::*;
+
+use super::Terrain;
+use super::grid::Grid;
+
+/// The greys of a PNG or a JPEG, as an asset for [`Terrain::from_heightmap`]. A PNG of 16 bits keeps
+/// them all.
+pub struct Heightmap {
+    pub(super) points: UVec2,
+    greys: Vec<u16>,
+}
+
+impl Heightmap {
+    pub(super) fn heights(&self, white: f32) -> impl Iterator<Item = f32> {
+        self.greys.iter().map(move |&grey| f32::from(grey) / f32::from(u16::MAX) * white)
+    }
+}
+
+impl AssetKind for Heightmap {
+    fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
+        let image = crate::base::image::decode(bytes, Terrain::MAX_POINTS)?.into_luma16();
+        let points = image.dimensions().into();
+        Grid::check_points(points)?;
+        Ok(Self { points, greys: image.into_raw() })
+    }
+}
+
+impl std::fmt::Debug for Heightmap {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Heightmap({}x{})", self.points.x, self.points.y)
+    }
+}

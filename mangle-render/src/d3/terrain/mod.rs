@@ -1,0 +1,106 @@
+//! Land made of a grid of heights.
+
+mod brush;
+mod chunks;
+mod coats;
+mod error;
+mod field;
+#[cfg(feature = "scene")]
+mod form;
+mod grid;
+mod heightmap;
+mod layer;
+mod recipe;
+mod rises;
+
+use mangle_core::prelude::*;
+use mangle_transform::{PlacedRows, Placement3d, Transform3d};
+
+pub use self::brush::Brush;
+pub use self::error::TerrainError;
+pub use self::field::{Terrain, TerrainHit};
+pub use self::heightmap::Heightmap;
+pub use self::layer::TerrainLayer;
+use super::billboard::Billboard;
+use super::draw::{Draw3d, Site, warn_unplaced_3d};
+use super::material::Material;
+use super::plugin::ViewPlugin;
+use crate::base::color::Color;
+use crate::canvas::Canvas;
+use crate::d2::drawables::Hidden;
+use mangle_assets::Assets;
+
+#[derive(Schema)]
+#[mangle(plugins(ViewPlugin))]
+#[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
+#[cfg_attr(feature = "scene", mangle(systems(resume_terrain)))]
+pub(crate) struct TerrainPlugin;
+
+/// So that the land is there for whatever runs next, as it was when the game was saved.
+#[cfg(feature = "scene")]
+#[system(optional)]
+fn resume_terrain(
+    #[event] _: &mangle_core::Restored,
+    terrain: &mut Terrain,
+    #[extra] assets: &Assets,
+) {
+    terrain.wait(assets);
+}
+
+#[system(optional, stage = PreUpdate)]
+fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) {
+    terrain.follow(|heightmap| assets.get(heightmap));
+}
+
+#[system(optional, stage = Render)]
+fn draw_terrains(
+    #[exhaustive] terrain: &mut Terrain,
+    material: Option<&Material>,
+    transform: &Transform3d,
+    billboard: Option<&Billboard>,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    // It may have been added in this frame, and a frozen game runs no `PreUpdate`.
+    follow_heightmap(terrain, &canvas.assets);
+    let site = Site { transform, owner, owner_hidden, row, placed };
+    canvas.collect_3d(Clad(terrain, material.unwrap_or(MATT)), site, billboard);
+}
+
+const MATT: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
+
+struct Clad<'a>(&'a Terrain, &'a Material);
+
+impl Draw3d for Clad<'_> {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        let Self(terrain, material) = self;
+        let Some(surface) = canvas.space.looks.surface(material, &canvas.assets) else { return };
+        let instance = material.instance(at);
+        for chunk in terrain.chunks() {
+            let batch = canvas.space.batch(chunk, &surface);
+            canvas.space.push(batch, instance, chunk.bounds);
+        }
+    }
+
+    fn faces_up(&self) -> bool {
+        true
+    }
+}
+
+impl Draw3d for Terrain {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        Clad(self, MATT).draw_3d(canvas, at);
+    }
+
+    fn faces_up(&self) -> bool {
+        true
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/terrain.md")]
+struct Manual;

@@ -1,0 +1,43 @@
+//! Lakes and seas.
+
+mod field;
+mod mirror;
+mod waves;
+
+use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
+
+pub use self::field::Water;
+pub(crate) use self::mirror::{Mirror, WaterPlane};
+pub(crate) use self::waves::WAVES;
+use super::draw::{Draw3d, draw_each_3d, warn_unplaced_3d};
+use super::frame::{Instance, Shading, Surface};
+use super::material::AlphaMode;
+use super::plugin::ViewPlugin;
+use super::primitives::Primitive;
+use crate::canvas::Canvas;
+
+#[derive(Schema)]
+#[mangle(plugins(ViewPlugin), systems(draw_each_3d::<Water>, warn_unplaced_3d::<Water>))]
+pub(crate) struct WaterPlugin;
+
+impl Draw3d for Water {
+    fn draw_3d(&self, canvas: &mut Canvas, mut at: Placement3d) {
+        (at.x_axis, at.z_axis) = (at.x_axis * self.size.x, at.z_axis * self.size.y);
+        let surface = Surface {
+            alpha: AlphaMode::Blend,
+            double_sided: true,
+            casts_shadow: false,
+            shading: Shading::Water(self.tamed()),
+            ..Surface::default()
+        };
+        let plane = canvas.space.looks.primitive(Primitive::Plane);
+        let instance = Instance { color: self.color.to_linear().to_array(), ..Instance::at(at) };
+        let batch = canvas.space.batch(&plane, &surface);
+        canvas.space.push(batch, instance, plane.bounds);
+    }
+
+    fn faces_up(&self) -> bool {
+        true
+    }
+}
