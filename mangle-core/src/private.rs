@@ -28,19 +28,19 @@ pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
 #[cfg(feature = "scene")]
 pub use crate::model::vtable::Unable;
-pub use crate::model::vtable::{Abilities, Codec, Unprobed};
-pub use crate::plan::query::Want;
+pub use crate::model::vtable::{Codec, TypeVtable, Unprobed};
+pub use crate::plan::query::ParamAccess;
 pub use crate::run::batch::{Batch, Lane};
 pub use crate::run::changes::{Seen, Unwatchable, Watched};
-pub use crate::run::compiled::{HasRoster, Sizes, record};
+pub use crate::run::compiled::{HasSystemList, Sizes, record};
 pub use crate::run::kernel::Kernel;
-pub use crate::run::record::{Condition, Gated, Roster, SystemInfo, When};
+pub use crate::run::record::{Condition, Gated, SystemInfo, SystemList, When};
 pub use crate::run::schema::{Decoy, Forwards, NoSchema, Open, Route, Schema, Stores};
 pub use crate::run::stage::Stage;
 #[cfg(feature = "parallel")]
 pub use crate::run::threads::{InParallel, threaded};
 pub use crate::storage::table::TableType;
-pub use crate::{__abilities as abilities, __codecs as codecs};
+pub use crate::{__codecs as codecs, __vtable as vtable};
 
 /// The compile-time checks.
 pub mod check {

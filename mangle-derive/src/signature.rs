@@ -110,7 +110,7 @@ fn generate(input: &DeriveInput, entries: &[Entry<'_>]) -> TokenStream {
         unsafe impl #parameters __mangle::Signature for #name #arguments #bounds {
             type Fields<'__a> = #view #view_arguments;
             type Lanes = [__mangle::Lane; #count];
-            const WANTS: &'static [__mangle::Want] = {
+            const WANTS: &'static [__mangle::ParamAccess] = {
                 // The struct itself is never built, so its fields would be reported as unused.
                 let _ = |__self: &Self| { #(let _ = &__self.#names;)* };
                 &[#(<#types as __mangle::Parameter>::WANT.named(#texts)),*]

@@ -54,7 +54,7 @@ impl AnyRegistry {
         for table in 0..state.tables.len() {
             if state.tables[table].hears_dropped {
                 for row in 0..state.tables[table].len() {
-                    state.condemn(state.tables[table].handle(row));
+                    state.begin_drop(state.tables[table].handle(row));
                 }
             }
         }
@@ -173,7 +173,9 @@ impl AnyRegistry {
     #[inline(never)]
     pub(crate) fn run_errands_from(&mut self, first: usize) -> Result<(), Error> {
         for _ in first..self.state.errands.get_mut().len() {
-            let Some(Errand { system, work }) = self.state.errands.get_mut().remove(first) else {
+            let Some(AfterFrameCallback { system, work }) =
+                self.state.errands.get_mut().remove(first)
+            else {
                 break;
             };
             work(self).map_err(|error| Error::of_system(system, error))?;
@@ -195,12 +197,12 @@ impl fmt::Debug for AnyRegistry {
 }
 
 /// What `after_frame` was given.
-pub(crate) struct Errand {
+pub(crate) struct AfterFrameCallback {
     system: &'static str,
     work: Box<dyn FnOnce(&mut AnyRegistry) -> SystemResult + Send>,
 }
 
-impl Errand {
+impl AfterFrameCallback {
     pub(crate) fn new<F>(work: F) -> Self
     where
         F: FnOnce(&mut AnyRegistry) -> SystemResult + Send + 'static,

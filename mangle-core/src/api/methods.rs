@@ -83,7 +83,7 @@ macro_rules! queue_methods {
             work: impl FnOnce(&mut crate::api::any_registry::AnyRegistry) -> crate::error::SystemResult + Send + 'static,
         ) {
             self.view().state.budget.charge_for(&work);
-            self.view().state.errands.borrow_mut().push_back(crate::api::any_registry::Errand::new(work));
+            self.view().state.errands.borrow_mut().push_back(crate::api::any_registry::AfterFrameCallback::new(work));
         }
 
         /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. For the default

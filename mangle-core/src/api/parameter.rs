@@ -12,7 +12,7 @@ use super::signature::Signature;
 use super::world::{Match, World};
 use crate::events::posts::AnyEvent;
 use crate::model::identity::Identity;
-use crate::plan::query::{Role, Want};
+use crate::plan::query::{ParamAccess, Role};
 use crate::run::batch::{Batch, Lane};
 use crate::run::schema::Schema;
 use crate::run::time::Delta;
@@ -36,7 +36,7 @@ pub unsafe trait Parameter {
     /// What the system gets.
     type Item<'a>;
     /// What it asks for.
-    const WANT: Want;
+    const WANT: ParamAccess;
 
     /// # Safety
     ///
@@ -142,7 +142,7 @@ macro_rules! references {
         // SAFETY: it touches its own field, as declared.
         unsafe impl<T: Identity> Parameter for &$($mutable)? T {
             type Item<'a> = &'a $($mutable)? T::Value;
-            const WANT: Want = Want { writes: $writes, ..Want::of(Role::Field, T::LABEL) };
+            const WANT: ParamAccess = ParamAccess { writes: $writes, ..ParamAccess::of(Role::Field, T::LABEL) };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
@@ -166,7 +166,7 @@ macro_rules! references {
         // SAFETY: it touches its own field, as declared.
         unsafe impl<T: Identity> Parameter for Option<&$($mutable)? T> {
             type Item<'a> = Option<&'a $($mutable)? T::Value>;
-            const WANT: Want = Want { optional: true, ..<&$($mutable)? T>::WANT };
+            const WANT: ParamAccess = ParamAccess { optional: true, ..<&$($mutable)? T>::WANT };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
@@ -211,7 +211,7 @@ macro_rules! shared_by_batch {
         // SAFETY: it touches what it declares, in the way that `X` does.
         unsafe impl<X: Reference> Parameter for $kind<X> {
             type Item<'a> = X::Item<'a>;
-            const WANT: Want = Want { role: Role::$kind, ..X::WANT };
+            const WANT: ParamAccess = ParamAccess { role: Role::$kind, ..X::WANT };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn lane<const DENSE: bool>($batch: &Batch<'_>, $entry: usize) -> Lane {
@@ -261,7 +261,7 @@ pub struct Heard<E>(PhantomData<E>);
 // SAFETY: an event belongs to its sender's stack or to the arena, and is only ever read.
 unsafe impl<E: 'static> Parameter for Heard<E> {
     type Item<'a> = &'a E;
-    const WANT: Want = Want::plain(Role::Event(TypeId::of::<E>()));
+    const WANT: ParamAccess = ParamAccess::plain(Role::Event(TypeId::of::<E>()));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Lane {
@@ -285,7 +285,7 @@ unsafe impl<E: 'static> Parameter for Heard<E> {
 // SAFETY: it reads only the `Option`s that the binding gave it, before anything is borrowed.
 unsafe impl<T: Identity> Parameter for Without<T> {
     type Item<'a> = Self;
-    const WANT: Want = Want::of(Role::Without, T::LABEL);
+    const WANT: ParamAccess = ParamAccess::of(Role::Without, T::LABEL);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
@@ -320,7 +320,7 @@ macro_rules! parameter {
         // SAFETY: it touches no field, or declares itself a lender.
         unsafe impl<$($generics)*> Parameter for $type {
             type Item<'a> = $item;
-            const WANT: Want = $want;
+            const WANT: ParamAccess = $want;
 
             $(#[inline(always)]
             unsafe fn admits<const DENSE: bool>($batch: &Batch<'_>, _: &Lane, $index: usize) -> bool {
@@ -336,26 +336,26 @@ macro_rules! parameter {
     };
 }
 
-parameter!([] Root => Self, Want::plain(Role::Root), |_, _| Root);
-parameter!([] Part => Self, Want::plain(Role::Part), |_, _| Part);
-parameter!([] AnyHandle => Self, Want::plain(Role::Handle), |batch, index| batch.handle(index));
-parameter!([] Delta => Self, Want::plain(Role::Delta), |batch, _| batch.delta);
+parameter!([] Root => Self, ParamAccess::plain(Role::Root), |_, _| Root);
+parameter!([] Part => Self, ParamAccess::plain(Role::Part), |_, _| Part);
+parameter!([] AnyHandle => Self, ParamAccess::plain(Role::Handle), |batch, index| batch.handle(index));
+parameter!([] Delta => Self, ParamAccess::plain(Role::Delta), |batch, _| batch.delta);
 parameter! {
-    [] Live => Self, Want::plain(Role::Live), |batch, index| Live,
+    [] Live => Self, ParamAccess::plain(Role::Live), |batch, index| Live,
     admits if !batch.call.state.is_dropping(batch.handle(index))
 }
 parameter! {
-    [R: Schema] Context<'_, R> => Context<'a, R>, Want::of(Role::Context, R::DECLARATION.label),
+    [R: Schema] Context<'_, R> => Context<'a, R>, ParamAccess::of(Role::Context, R::DECLARATION.label),
     |batch, index| Context::new(Site::new(batch, index))
 }
 parameter! {
-    [R: Schema] World<'_, R> => World<'a, R>, Want::of(Role::Lender(&[]), R::DECLARATION.label),
+    [R: Schema] World<'_, R> => World<'a, R>, ParamAccess::of(Role::Lender(&[]), R::DECLARATION.label),
     // SAFETY: the checks allow a lender no other lender and no reference beside it.
     |batch, _| World::new(unsafe { Writer::lent(batch.call.state) })
 }
 parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
-    Want::of(Role::Lender(S::WANTS), R::DECLARATION.label),
+    ParamAccess::of(Role::Lender(S::WANTS), R::DECLARATION.label),
     // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
     |batch, index| Match::new(unsafe { super::lend::Matched::new(batch, index) }),
     // SAFETY: as above, and nothing is borrowed before the system is called.

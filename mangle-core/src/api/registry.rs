@@ -61,7 +61,7 @@ pub struct Registry<R: Schema> {
 }
 
 impl<R: Schema> Registry<R> {
-    const CHECKED: () = check::registry(R::MODEL, <R::Compiled>::SCHEDULE.roster);
+    const CHECKED: () = check::registry(R::MODEL, <R::Compiled>::SCHEDULE.system_list);
 
     /// An empty registry with this extra data. That of plugins is built by `Default`.
     ///
@@ -92,7 +92,8 @@ impl<R: Schema> Registry<R> {
     /// ");
     /// ```
     pub fn explain() -> String {
-        Explanation { model: R::MODEL, roster: <R::Compiled>::SCHEDULE.roster }.to_string()
+        Explanation { model: R::MODEL, system_list: <R::Compiled>::SCHEDULE.system_list }
+            .to_string()
     }
 
     /// Adds a row, which hears [`Added`](crate::Added) at once.
@@ -137,7 +138,7 @@ impl<R: Schema> Registry<R> {
             return self.take(handle);
         }
         self.state.begin();
-        self.state.condemn(handle.into());
+        self.state.begin_drop(handle.into());
         self.state.orphan_children(handle.raw);
         let value = self.take(handle);
         self.state.flush_and_hold();

@@ -4,7 +4,7 @@
 use super::filter::{Live, Part, Root, Without};
 use super::parameter::{Entry, Parameter};
 use crate::model::identity::Identity;
-use crate::plan::query::Want;
+use crate::plan::query::ParamAccess;
 use crate::run::batch::{Batch, Lane};
 use crate::storage::handle::AnyHandle;
 
@@ -37,7 +37,7 @@ pub unsafe trait Signature {
     type Fields<'a>;
 
     #[doc(hidden)]
-    const WANTS: &'static [Want];
+    const WANTS: &'static [ParamAccess];
 
     #[doc(hidden)]
     type Lanes: Copy;
@@ -110,7 +110,7 @@ macro_rules! signature {
         // SAFETY: it declares and touches just what its entries do.
         unsafe impl<$($generics)*> Signature for $type {
             type Fields<'a> = $fields;
-            const WANTS: &'static [Want] = &[$(<$entry>::WANT),*];
+            const WANTS: &'static [ParamAccess] = &[$(<$entry>::WANT),*];
             type Lanes = [Lane; $len];
 
             #[inline(always)]

@@ -8,16 +8,16 @@ use crate::model::declaration::Model;
 use crate::model::shape::Shape;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::query::Role;
-use crate::run::record::Roster;
+use crate::run::record::SystemList;
 
 pub(crate) struct Explanation {
     pub(crate) model: &'static Model,
-    pub(crate) roster: &'static Roster,
+    pub(crate) system_list: &'static SystemList,
 }
 
 impl Display for Explanation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Planned::all(self.model, self.roster).try_for_each(|system| explain(system, out))
+        Planned::all(self.model, self.system_list).try_for_each(|system| explain(system, out))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::model::const_string::Sentence;
+use crate::model::const_string::ConstString;
 use crate::model::shape::{Field, Shape};
 use crate::plan::miss::Miss;
-use crate::plan::query::{Role, Want};
+use crate::plan::query::{ParamAccess, Role};
 
 /// How one system fits one structure.
 #[derive(Clone, Debug)]
@@ -60,7 +60,12 @@ pub enum Source {
 }
 
 impl Binding {
-    pub(super) fn new(want: &Want, shape: &'static Shape, field: u8, is_stand_in: bool) -> Self {
+    pub(super) fn new(
+        want: &ParamAccess,
+        shape: &'static Shape,
+        field: u8,
+        is_stand_in: bool,
+    ) -> Self {
         let source = match want.role {
             Role::Without => Source::Absence,
             Role::Owner => Source::Owner,
@@ -102,7 +107,7 @@ impl fmt::Display for Binding {
 #[derive(Clone, Copy)]
 pub struct Mismatch {
     pub(super) cause: MismatchKind,
-    pub(super) want: &'static Want,
+    pub(super) want: &'static ParamAccess,
     pub(super) shape: &'static Shape,
     pub(super) field: Option<&'static Field>,
 }
@@ -128,7 +133,7 @@ pub enum MismatchKind {
 }
 
 impl Mismatch {
-    pub(super) fn of_type(want: &'static Want, shape: &'static Shape) -> Self {
+    pub(super) fn of_type(want: &'static ParamAccess, shape: &'static Shape) -> Self {
         let cause = match want.role {
             Role::Without => MismatchKind::Has,
             Role::Root => MismatchKind::IsPart,
@@ -162,7 +167,7 @@ impl fmt::Display for Mismatch {
             let state = if self.cause == MismatchKind::IsNone { "None" } else { "Some" };
             return write!(out, "has `{state}` in `{}`", field.name);
         }
-        let mut reason = Sentence::new();
+        let mut reason = ConstString::new();
         Miss::describe_entry(self.shape, self.want, &mut reason);
         out.write_str(reason.as_str())
     }

@@ -5,8 +5,8 @@ use crate::model::declaration::{Declaration, Model};
 use crate::plan::bind::UNBOUND;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::miss::Miss;
-use crate::plan::query::{Query, Role, Want};
-use crate::run::record::{Gated, Record, Roster};
+use crate::plan::query::{ParamAccess, Query, Role};
+use crate::run::record::{Gated, Record, SystemList};
 
 #[derive(Clone, Copy)]
 pub(super) struct Planned {
@@ -18,15 +18,18 @@ pub(super) struct Planned {
 
 impl Planned {
     /// As listed, plugins' first.
-    pub(super) fn all(model: &'static Model, host: &'static Roster) -> impl Iterator<Item = Self> {
-        let (rosters, len) = host.joined();
-        rosters.into_iter().take(len).flat_map(move |Roster { schema, systems, .. }| {
+    pub(super) fn all(
+        model: &'static Model,
+        host: &'static SystemList,
+    ) -> impl Iterator<Item = Self> {
+        let (lists, len) = host.joined();
+        lists.into_iter().take(len).flat_map(move |SystemList { schema, systems, .. }| {
             systems.iter().map(move |Gated(record, _)| Self { model, schema, record })
         })
     }
 
     /// Its parameters, and then the entries of its `Match`, each with its number.
-    pub(super) fn entries(self) -> impl Iterator<Item = (usize, &'static Want)> {
+    pub(super) fn entries(self) -> impl Iterator<Item = (usize, &'static ParamAccess)> {
         let parameters = self.record.info.parameters;
         let lent = parameters.iter().flat_map(|want| match want.role {
             Role::Lender(lent) => lent,

@@ -27,7 +27,7 @@ impl AnyRegistry {
     /// Every system, as listed, plugins' first. The order is the same each time.
     pub fn systems(&self) -> impl Iterator<Item = SystemReport<'_>> {
         let mut lengths = [0; Stage::COUNT + 1];
-        Planned::all(self.state.model, self.state.schedule.roster).map(move |planned| {
+        Planned::all(self.state.model, self.state.schedule.system_list).map(move |planned| {
             let info = planned.record.info;
             let lists = [info.stage.map(|stage| stage as usize), info.event.map(|_| Stage::COUNT)];
             let mut step = None;

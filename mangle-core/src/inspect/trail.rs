@@ -7,7 +7,7 @@ use super::planned::Planned;
 use crate::model::shape::Kind;
 use crate::plan::bind::UNBOUND;
 use crate::plan::planner::owner_fields;
-use crate::plan::query::{Query, Role, Want};
+use crate::plan::query::{ParamAccess, Query, Role};
 use crate::run::parts::node::Node;
 
 /// Each value on the way, with how many of the ways from it have been taken. Never empty.
@@ -117,7 +117,12 @@ impl<'a> Trail<'a> {
         system.entries().filter_map(move |(entry, want)| self.mismatch(system, entry, want))
     }
 
-    fn mismatch(&self, system: Planned, entry: usize, want: &'static Want) -> Option<Mismatch> {
+    fn mismatch(
+        &self,
+        system: Planned,
+        entry: usize,
+        want: &'static ParamAccess,
+    ) -> Option<Mismatch> {
         let (node, shape) = (self.end(), self.end().shape());
         let binding = &system.record.plan.bindings[node.index()];
         let (cause, field) = match want.role {

@@ -2,17 +2,17 @@
 
 use super::label::{Argument, Label};
 use super::shape::{Field, Shape};
-use crate::plan::query::Want;
+use crate::plan::query::ParamAccess;
 
 const CAPACITY: usize = 768;
 
 /// A short text. Pieces that no longer fit are left out whole.
-pub(crate) struct Sentence {
+pub(crate) struct ConstString {
     bytes: [u8; CAPACITY],
     len: usize,
 }
 
-impl Sentence {
+impl ConstString {
     pub(crate) const fn new() -> Self {
         Self { bytes: [0; CAPACITY], len: 0 }
     }
@@ -87,7 +87,7 @@ impl Sentence {
     }
 
     /// An entry's name, if it has one, and its type, in backticks.
-    pub(crate) const fn entry(&mut self, want: &Want) -> &mut Self {
+    pub(crate) const fn entry(&mut self, want: &ParamAccess) -> &mut Self {
         self.text("`");
         if !want.name.is_empty() {
             self.text(want.name).text(": ");

@@ -7,7 +7,7 @@ use super::description::{Describe, MakeDefault, Top};
 use super::identity::Identity;
 use super::label::{Key, Label};
 use super::shape::{Kind, Shape};
-use super::vtable::Abilities;
+use super::vtable::TypeVtable;
 use crate::storage::table::TableType;
 
 /// The most schemas that may join in one registry.
@@ -22,7 +22,7 @@ pub struct Declaration {
     /// Its `extra(..)`.
     pub extra: Option<ExtraType>,
     /// Its `events(..)`.
-    pub events: &'static [(TypeId, Abilities)],
+    pub events: &'static [(TypeId, TypeVtable)],
     /// Its `plugins(..)`.
     pub plugins: &'static [&'static Declaration],
     /// The length of its `systems(..)`.
@@ -48,7 +48,7 @@ pub struct ExtraType {
     pub(crate) description: Link,
     pub(crate) default: Option<MakeDefault>,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
-    pub(crate) abilities: Abilities,
+    pub(crate) vtable: TypeVtable,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) is_transient: bool,
 }
@@ -65,11 +65,11 @@ impl<T: Identity> ExtraData for T {}
 
 impl ExtraType {
     /// Describes `T`, with the way to build it if it has a default.
-    pub const fn new<T: ExtraData>(default: Option<MakeDefault>, abilities: Abilities) -> Self {
+    pub const fn new<T: ExtraData>(default: Option<MakeDefault>, vtable: TypeVtable) -> Self {
         Self {
             description: <T::Described<Top>>::LINK,
             default,
-            abilities,
+            vtable,
             is_transient: T::IS_TRANSIENT,
         }
     }

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::fmt;
 
-use super::const_string::Sentence;
+use super::const_string::ConstString;
 
 /// A hash that stands for a type, because a constant can't compare `TypeId`s. Two types may share
 /// one, so no memory is touched on a key's word alone: see `Model::confirm_keys`.
@@ -100,7 +100,7 @@ impl Label {
 
 impl fmt::Display for Label {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(Sentence::new().label(self).as_str())
+        formatter.write_str(ConstString::new().label(self).as_str())
     }
 }
 

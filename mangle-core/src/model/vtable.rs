@@ -9,10 +9,10 @@ pub struct Unprobed;
 /// Without the `scene` feature there is nothing to ask.
 #[cfg(not(feature = "scene"))]
 #[derive(Clone, Copy)]
-pub struct Abilities;
+pub struct TypeVtable;
 
 #[cfg(not(feature = "scene"))]
-impl Abilities {
+impl TypeVtable {
     /// Those of a type that has none.
     pub const NONE: Self = Self;
 }
@@ -61,25 +61,25 @@ macro_rules! __codecs {
     };
 }
 
-/// The named [`Abilities`] of a type.
+/// The named [`TypeVtable`] of a type.
 #[cfg(not(feature = "scene"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __abilities {
+macro_rules! __vtable {
     ($($ignored:tt)*) => {
-        $crate::__private::Abilities::NONE
+        $crate::__private::TypeVtable::NONE
     };
 }
 
-/// The named [`Abilities`] of a type. Serde's are asked of `$probed`. Each that is named is compiled.
+/// The named [`TypeVtable`] of a type. Serde's are asked of `$probed`. Each that is named is compiled.
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __abilities {
+macro_rules! __vtable {
     ($type:ty, $probed:ty: $($ability:ident = $probe:ident),*) => {{
         #[allow(unused_imports)]
         use $crate::__private::{Unable as _, Unknown as _};
-        $crate::__private::Abilities {
+        $crate::__private::TypeVtable {
             type_name: $crate::__private::type_name::<$type>,
             read: $crate::__private::Probe::<$probed>::READ,
             find: $crate::__private::Probe::<$probed>::FIND,
@@ -90,7 +90,7 @@ macro_rules! __abilities {
                 $crate::__private::Probe::<$type>::DEFAULT_VALUE,
             ),
             $($ability: $crate::__private::Probe::<$type>::$probe,)*
-            ..$crate::__private::Abilities::NONE
+            ..$crate::__private::TypeVtable::NONE
         }
     }};
 }
@@ -194,11 +194,11 @@ mod probes {
         )
     }
 
-    const OWN_TYPE: &str = "a type's abilities are used on its own values";
+    const OWN_TYPE: &str = "a type's vtable are used on its own values";
 
     /// What can be done with a type's values without knowing it.
     #[derive(Clone, Copy)]
-    pub struct Abilities {
+    pub struct TypeVtable {
         /// As [`std::any::type_name`] spells it.
         pub type_name: fn() -> &'static str,
         /// `Deserialize`.
@@ -221,7 +221,7 @@ mod probes {
         pub share: Option<Share>,
     }
 
-    impl Abilities {
+    impl TypeVtable {
         /// Those of a type that has none.
         pub const NONE: Self = Self {
             type_name: type_name::<()>,

@@ -3,7 +3,7 @@
 //! Type decides first, then names. Order and elimination decide only where the entries or the
 //! fields have no names, so that no names can disagree.
 
-use super::query::{MAX_ENTRIES, Role, Want, take_first};
+use super::query::{MAX_ENTRIES, ParamAccess, Role, take_first};
 use crate::model::label::{Key, MASK_BITS};
 use crate::model::names::{is_name, named_like_type, same_name, without_dimension};
 use crate::model::shape::{Field, Shape};
@@ -51,7 +51,7 @@ impl Binding {
 pub(crate) struct Binder<'a> {
     fields: &'a [Field],
     field_of_bit: &'a [u8; MASK_BITS],
-    wants: &'a [Want],
+    wants: &'a [ParamAccess],
     taken: [bool; 256],
     /// The field that is out of reach, or `usize::MAX`.
     excluded: usize,
@@ -63,7 +63,7 @@ pub(crate) struct Binder<'a> {
 impl<'a> Binder<'a> {
     pub(crate) const fn new(
         Shape { fields, field_of_bit, .. }: &'a Shape,
-        wants: &'a [Want],
+        wants: &'a [ParamAccess],
     ) -> Self {
         Self {
             fields,
@@ -85,7 +85,7 @@ impl<'a> Binder<'a> {
     pub(crate) const fn bind(&mut self, required: u32, optional: u32) {
         let (mut left, mut open) = (required | optional, 0);
         while let Some(entry) = take_first(&mut left) {
-            let Want { key, name, .. } = self.wants[entry];
+            let ParamAccess { key, name, .. } = self.wants[entry];
             let mut field = self.field_of_bit[(key % MASK_BITS as Key) as usize];
             if field == UNBOUND || self.names_excluded(key, name) {
                 continue;
@@ -207,7 +207,7 @@ impl<'a> Binder<'a> {
     }
 
     const fn namesake(&self, entry: usize, among: Among) -> Option<usize> {
-        let Want { key, name, .. } = self.wants[entry];
+        let ParamAccess { key, name, .. } = self.wants[entry];
         match self.sole(key, among, Name::Entry(name)) {
             None => self.sole(key, among, Name::Path(name)),
             found => found,
@@ -233,7 +233,8 @@ impl<'a> Binder<'a> {
 
     /// The free field that is named like the type of these entries.
     const fn named_like_type(&self, entries: u32, among: Among) -> Option<usize> {
-        let Want { key, name, label, role, .. } = self.wants[entries.trailing_zeros() as usize];
+        let ParamAccess { key, name, label, role, .. } =
+            self.wants[entries.trailing_zeros() as usize];
         match self.sole(key, among, Name::Type(label.name)) {
             // Neither kind of entry can be expected to have the name `transform` itself.
             None if entries.count_ones() == 1

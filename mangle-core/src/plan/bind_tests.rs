@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::bind::{Binder, SEVERAL, UNBOUND};
-use super::query::{Role, Want};
+use super::query::{ParamAccess, Role};
 use crate::model::identity::Identity;
 use crate::model::label::{MASK_BITS, NO_KEY};
 use crate::model::shape::{Field, Shape};
@@ -51,7 +51,7 @@ enum Outcome {
 }
 
 fn bind(shape: &Shape, entries: &[Item]) -> Outcome {
-    let want = Want::of(Role::Field, String::LABEL);
+    let want = ParamAccess::of(Role::Field, String::LABEL);
     let wants: Vec<_> = entries.iter().map(|&(name, _)| want.named(name)).collect();
     let set = |optional| (0..).zip(entries).map(move |(at, it)| u32::from(it.1 == optional) << at);
     let (required, optional) = (set(false).sum(), set(true).sum());

@@ -8,19 +8,19 @@ use super::exhaustive::Unreached;
 use super::extra::ExtraFault;
 use super::miss::Miss;
 use super::planner::{Ambiguity, Summary};
-use super::query::{MAX_ENTRIES, Query, Role, Want};
-use crate::model::const_string::Sentence;
+use super::query::{MAX_ENTRIES, ParamAccess, Query, Role};
+use crate::model::const_string::ConstString;
 use crate::model::declaration::{Joined, Model, ModelFault, ModelFaultKind};
 use crate::model::description::MAX_NESTING;
 use crate::model::label::Label;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, MAX_FIELDS, Shape};
 use crate::model::structure::Split;
-use crate::run::record::{Condition, Gated, Record, Roster};
+use crate::run::record::{Condition, Gated, Record, SystemList};
 
 /// Checks that a system's parameters may stand together.
 #[track_caller]
-pub const fn parameters(name: &str, wants: &[Want]) {
+pub const fn parameters(name: &str, wants: &[ParamAccess]) {
     let (mut lender, mut entries) = (None, wants.len());
     count!(index in 0, wants.len() => {
         if let Role::Lender(lent) = wants[index].role {
@@ -53,7 +53,7 @@ pub const fn parameters(name: &str, wants: &[Want]) {
 #[track_caller]
 pub const fn composed<T: Split>(name: &str, is_split: bool) {
     if !is_split {
-        let mut sentence = Sentence::new();
+        let mut sentence = ConstString::new();
         sentence
             .text("the field ")
             .code(name)
@@ -91,33 +91,34 @@ pub const fn joined_types(model: &Model) {
 
 /// Checks the system that the schema itself lists at `index`.
 #[track_caller]
-pub const fn listed_system(model: &Model, host: &'static Roster, index: usize) {
+pub const fn listed_system(model: &Model, host: &'static SystemList, index: usize) {
     Checker::of_derive(model, host).system(&host.systems[index]);
 }
 
 /// Checks the systems of the plugin that the schema lists at `index`.
 #[track_caller]
-pub const fn listed_plugin(model: &Model, host: &'static Roster, index: usize) {
+pub const fn listed_plugin(model: &Model, host: &'static SystemList, index: usize) {
     let checker = Checker::of_derive(model, host);
     checker.conditions(host.plugins[index].1);
-    checker.roster(host.plugins[index].0);
+    checker.system_list(host.plugins[index].0);
 }
 
 /// Checks everything, including what a plugin may leave for a game to satisfy.
 #[track_caller]
-pub(crate) const fn registry(model: &Model, host: &'static Roster) {
+pub(crate) const fn registry(model: &Model, host: &'static SystemList) {
     if let Some(fault) = &model.fault {
         model_fault(fault);
     }
-    Checker { model, host, needs_matches: true, needs_extras: true }.roster(host);
+    Checker { model, host, needs_matches: true, needs_extras: true }.system_list(host);
 }
 
 /// Checks the signature of a look-up or a walk.
 #[track_caller]
-pub(crate) const fn signature(model: &Model, wants: &[Want], summary: &Summary) {
+pub(crate) const fn signature(model: &Model, wants: &[ParamAccess], summary: &Summary) {
     assert!(wants.len() <= MAX_ENTRIES, "a signature may have at most 32 entries");
     if let Some(ambiguity) = summary.ambiguity {
-        ambiguous(Sentence::new().text("a signature"), model, &Query::new(wants), ambiguity).fail();
+        ambiguous(ConstString::new().text("a signature"), model, &Query::new(wants), ambiguity)
+            .fail();
     }
 }
 
@@ -125,7 +126,7 @@ pub(crate) const fn signature(model: &Model, wants: &[Want], summary: &Summary) 
 #[track_caller]
 pub(crate) const fn registered(model: &Model, label: &Label) {
     if model.table_with_key(label.key).is_none() {
-        Sentence::new()
+        ConstString::new()
             .type_name(label)
             .text(" is not registered in ")
             .type_name(model.host.label)
@@ -136,7 +137,7 @@ pub(crate) const fn registered(model: &Model, label: &Label) {
 
 #[track_caller]
 const fn model_fault(fault: &ModelFault) {
-    let mut sentence = Sentence::new();
+    let mut sentence = ConstString::new();
     sentence.type_name(fault.culprit);
     match fault.kind {
         ModelFaultKind::ListedTwice => {
@@ -163,14 +164,14 @@ const fn model_fault(fault: &ModelFault) {
 
 struct Checker<'a> {
     model: &'a Model,
-    host: &'static Roster,
+    host: &'static SystemList,
     needs_matches: bool,
     needs_extras: bool,
 }
 
 impl<'a> Checker<'a> {
     /// A schema with no types of its own can only be meant as a plugin.
-    const fn of_derive(model: &'a Model, host: &'static Roster) -> Self {
+    const fn of_derive(model: &'a Model, host: &'static SystemList) -> Self {
         let whole = !model.host.is_plugin;
         Self {
             model,
@@ -181,10 +182,10 @@ impl<'a> Checker<'a> {
     }
 
     #[track_caller]
-    const fn roster(&self, roster: &'static Roster) {
-        let (rosters, len) = roster.joined();
+    const fn system_list(&self, system_list: &'static SystemList) {
+        let (lists, len) = system_list.joined();
         count!(index in 0, len => {
-            let Roster { plugins, systems, .. } = rosters[index];
+            let SystemList { plugins, systems, .. } = lists[index];
             count!(plugin in 0, plugins.len() => { self.conditions(plugins[plugin].1) });
             count!(system in 0, systems.len() => { self.system(&systems[system]) });
         });
@@ -234,13 +235,13 @@ impl<'a> Checker<'a> {
     const fn conditions(&self, conditions: &[Condition]) {
         count!(index in 0, conditions.len() => {
             if let Condition { when, fault: Some(fault), .. } = conditions[index] {
-                self.extra(Sentence::new().text("a `when` condition"), &[when.want], fault);
+                self.extra(ConstString::new().text("a `when` condition"), &[when.want], fault);
             }
         });
     }
 
     #[track_caller]
-    const fn schemas_named(&self, name: &str, wants: &[Want]) {
+    const fn schemas_named(&self, name: &str, wants: &[ParamAccess]) {
         count!(index in 0, wants.len() => {
             let want = &wants[index];
             if let Role::Context | Role::Lender(_) = want.role
@@ -281,7 +282,7 @@ impl<'a> Checker<'a> {
 
     /// Fails for a field entry that only the extra data has.
     #[track_caller]
-    const fn forgets_extra(&self, name: &str, wants: &[Want]) {
+    const fn forgets_extra(&self, name: &str, wants: &[ParamAccess]) {
         count!(entry in 0, wants.len() => {
             let (want, mut is_extra, mut is_field) = (&wants[entry], false, false);
             count!(index in 0, self.model.shapes.len() => {
@@ -299,7 +300,7 @@ impl<'a> Checker<'a> {
     }
 
     #[track_caller]
-    const fn extra(&self, sentence: &mut Sentence, wants: &[Want], fault: ExtraFault) {
+    const fn extra(&self, sentence: &mut ConstString, wants: &[ParamAccess], fault: ExtraFault) {
         // The game's data may still have a field with the entry's name.
         if !self.needs_extras && !matches!(fault, ExtraFault::Overlap { .. }) {
             return;
@@ -345,8 +346,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-const fn system(name: &str) -> Sentence {
-    let mut sentence = Sentence::new();
+const fn system(name: &str) -> ConstString {
+    let mut sentence = ConstString::new();
     if name.is_empty() {
         sentence.text("a hand-written system");
     } else {
@@ -356,18 +357,18 @@ const fn system(name: &str) -> Sentence {
 }
 
 const fn ambiguous<'a>(
-    sentence: &'a mut Sentence,
+    sentence: &'a mut ConstString,
     model: &Model,
     query: &Query,
     Ambiguity { shape, entry }: Ambiguity,
-) -> &'a mut Sentence {
+) -> &'a mut ConstString {
     let shape = &model.shapes[shape];
     sentence.text(" is ambiguous on ").shape(shape).text(": ");
     could_bind(sentence, &query.entries()[entry], std::slice::from_ref(shape));
     sentence
 }
 
-const fn could_bind(sentence: &mut Sentence, want: &Want, shapes: &[Shape]) {
+const fn could_bind(sentence: &mut ConstString, want: &ParamAccess, shapes: &[Shape]) {
     sentence.entry(want).text(" could bind ");
     candidates(sentence, want, shapes, shapes.len() > 1);
     sentence.text(match want.role {
@@ -381,7 +382,12 @@ const fn could_bind(sentence: &mut Sentence, want: &Want, shapes: &[Shape]) {
 }
 
 /// Lists the fields and the whole extra structs that have an entry's type.
-const fn candidates(sentence: &mut Sentence, want: &Want, shapes: &[Shape], with_owner: bool) {
+const fn candidates(
+    sentence: &mut ConstString,
+    want: &ParamAccess,
+    shapes: &[Shape],
+    with_owner: bool,
+) {
     let mut separator = "`";
     count!(index in 0, shapes.len() => {
         let shape = &shapes[index];

@@ -2,11 +2,11 @@
 
 use super::miss::Miss;
 use super::query::{Query, Role, take_first};
-use crate::model::const_string::Sentence;
+use crate::model::const_string::ConstString;
 use crate::model::declaration::Model;
 use crate::model::label::{Key, bit};
 use crate::model::shape::Shape;
-use crate::run::record::{Gated, Record, Roster};
+use crate::run::record::{Gated, Record, SystemList};
 
 /// A field that no `#[exhaustive]` parameter of its type gets.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ impl Unreached {
     /// The first such field for one of the host's systems.
     pub(crate) const fn find(
         model: &Model,
-        host: &'static Roster,
+        host: &'static SystemList,
         record: &Record,
     ) -> Option<Self> {
         let mut entries = record.traits.exhaustive;
@@ -59,10 +59,10 @@ impl Unreached {
     }
 
     /// Systems may share a type, as those that draw text in 2D and in 3D do.
-    const fn is_bound_by_any(self, host: &'static Roster, key: Key) -> bool {
-        let (rosters, len) = host.joined();
+    const fn is_bound_by_any(self, host: &'static SystemList, key: Key) -> bool {
+        let (lists, len) = host.joined();
         count!(index in 0, len => {
-            let mut systems = rosters[index].systems;
+            let mut systems = lists[index].systems;
             while let [Gated(record, _), rest @ ..] = systems {
                 if record.traits.exhaustive != 0 && self.is_bound_by(record, key) {
                     return true;
@@ -74,7 +74,7 @@ impl Unreached {
     }
 
     /// Goes on from the system's name with the cause and the cure.
-    pub(crate) const fn describe(self, model: &Model, record: &Record, sentence: &mut Sentence) {
+    pub(crate) const fn describe(self, model: &Model, record: &Record, sentence: &mut ConstString) {
         let (shape, wants) = (&model.shapes[self.shape], record.info.parameters);
         let (field, want) = (&shape.fields[self.field], &wants[self.entry]);
         let binding = &record.plan.bindings[self.shape];

@@ -2,7 +2,7 @@
 
 use super::bind::{Binder, UNBOUND};
 use super::extra_source::{Source, may_be_meant, source_for};
-use super::query::{MAX_ENTRIES, Query, Want, take_first};
+use super::query::{MAX_ENTRIES, ParamAccess, Query, take_first};
 use crate::model::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
 
 /// Where one entry's extra data is.
@@ -81,7 +81,7 @@ impl ExtraBinding {
     const fn bind_fields(
         &mut self,
         model: &Model,
-        wants: &[Want],
+        wants: &[ParamAccess],
         mut entries: u32,
         extra: usize,
         is_own: bool,
@@ -109,7 +109,7 @@ impl ExtraBinding {
         });
     }
 
-    const fn fault_of(&self, entry: usize, wants: &[Want]) -> Option<ExtraFault> {
+    const fn fault_of(&self, entry: usize, wants: &[ParamAccess]) -> Option<ExtraFault> {
         match self.places[entry] {
             ExtraPlace::Nowhere if !wants[entry].optional => {
                 return Some(ExtraFault::Missing { entry });
@@ -131,7 +131,7 @@ impl ExtraBinding {
 
 impl ExtraPlace {
     /// Panics unless the data really has the type that was asked for.
-    pub(crate) fn confirm(self, model: &Model, want: &Want) {
+    pub(crate) fn confirm(self, model: &Model, want: &ParamAccess) {
         let label = match self {
             Self::Nowhere => None,
             Self::Whole { extra } => Some(model.extra_shape(extra.into()).label),

@@ -5,7 +5,7 @@
 
 use std::any::TypeId;
 
-use super::query::Want;
+use super::query::ParamAccess;
 use crate::model::declaration::{Declaration, Joined, Model};
 use crate::model::label::{Meaning, bit};
 use crate::model::names::{echoes_type, is_name, named_like_type, same_name};
@@ -44,7 +44,11 @@ enum Scope {
 }
 
 /// `schema` lists the system.
-pub(crate) const fn source_for(model: &Model, schema: &'static Declaration, want: &Want) -> Source {
+pub(crate) const fn source_for(
+    model: &Model,
+    schema: &'static Declaration,
+    want: &ParamAccess,
+) -> Source {
     let (mut source, mask) = (Source::None, bit(want.key));
     count!(extra in 0, model.extras.len() => {
         let shape = &model.shapes[model.tables.len() + extra];
@@ -65,7 +69,7 @@ pub(crate) const fn source_for(model: &Model, schema: &'static Declaration, want
 }
 
 /// Chooses among several structs that could serve an entry.
-const fn choose(model: &Model, schema: &'static Declaration, want: &Want) -> Source {
+const fn choose(model: &Model, schema: &'static Declaration, want: &ParamAccess) -> Source {
     let (reached, mut best, mut best_rank) = (Joined::of(schema), Source::None, 0);
     let (mut has_own_named, mut plugin_has_it) = (false, false);
     count!(extra in 0, model.extras.len() => {
@@ -103,7 +107,7 @@ const fn choose(model: &Model, schema: &'static Declaration, want: &Want) -> Sou
     if hides { Source::Several } else { best }
 }
 
-const fn offer(shape: &Shape, want: &Want, is_own: bool) -> Offer {
+const fn offer(shape: &Shape, want: &ParamAccess, is_own: bool) -> Offer {
     if shape.label.key == want.key {
         return Offer::Whole;
     }
@@ -123,12 +127,12 @@ const fn offer(shape: &Shape, want: &Want, is_own: bool) -> Offer {
     best
 }
 
-const fn is_namesake(field: &Field, want: &Want) -> bool {
+const fn is_namesake(field: &Field, want: &ParamAccess) -> bool {
     same_name(field.name, want.name) || field.has_path(want.name)
 }
 
 /// Whether an entry may bind this field of another schema's data.
-pub(crate) const fn may_be_meant(field: &Field, want: &Want) -> bool {
+pub(crate) const fn may_be_meant(field: &Field, want: &ParamAccess) -> bool {
     is_namesake(field, want)
         || match want.label.meaning {
             Meaning::Plain => false,

@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 use super::bind::Binding;
 use super::check;
 use super::planner::{Plan, Planner, Reach, Summary};
-use super::query::{Query, Want};
+use super::query::{ParamAccess, Query};
 use crate::model::declaration::Model;
 
 /// A list that grows through a shared reference.
@@ -17,7 +17,7 @@ use crate::model::declaration::Model;
 pub(crate) struct LatePlans(OnceCell<Box<LatePlan>>);
 
 struct LatePlan {
-    wants: &'static [Want],
+    wants: &'static [ParamAccess],
     bindings: Vec<Binding>,
     tables: Vec<u16>,
     summary: Summary,
@@ -27,7 +27,7 @@ struct LatePlan {
 impl LatePlans {
     /// The confirmed plan of a signature. Every call must give the same model.
     #[inline(never)]
-    pub(crate) fn get(&self, model: &Model, wants: &'static [Want]) -> Plan<'_> {
+    pub(crate) fn get(&self, model: &Model, wants: &'static [ParamAccess]) -> Plan<'_> {
         let mut list = self;
         loop {
             let plan = list.0.get_or_init(|| Box::new(LatePlan::new(model, wants)));
@@ -40,7 +40,7 @@ impl LatePlans {
 }
 
 impl LatePlan {
-    fn new(model: &Model, wants: &'static [Want]) -> Self {
+    fn new(model: &Model, wants: &'static [ParamAccess]) -> Self {
         let shapes = model.shapes.len();
         let (mut bindings, mut tables) = (vec![Binding::NONE; shapes], vec![0; shapes]);
         let (query, reach) = (&Query::new(wants), &mut vec![Reach::NONE; shapes]);

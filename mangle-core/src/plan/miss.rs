@@ -1,7 +1,7 @@
 //! Why a structure doesn't match.
 
-use super::query::{Query, Role, Want};
-use crate::model::const_string::Sentence;
+use super::query::{ParamAccess, Query, Role};
+use crate::model::const_string::ConstString;
 use crate::model::names::same_name;
 use crate::model::shape::Shape;
 
@@ -61,7 +61,7 @@ impl Miss {
     }
 
     /// Describes the first entry that it fails.
-    pub(crate) const fn describe(&self, shape: &Shape, query: &Query, sentence: &mut Sentence) {
+    pub(crate) const fn describe(&self, shape: &Shape, query: &Query, sentence: &mut ConstString) {
         Self::describe_entry(
             shape,
             &query.entries()[self.entries.trailing_zeros() as usize],
@@ -70,7 +70,11 @@ impl Miss {
     }
 
     /// Writes a phrase such as "has no `Velocity` field".
-    pub(crate) const fn describe_entry(shape: &Shape, want: &Want, sentence: &mut Sentence) {
+    pub(crate) const fn describe_entry(
+        shape: &Shape,
+        want: &ParamAccess,
+        sentence: &mut ConstString,
+    ) {
         match want.role {
             Role::Root => sentence.text("is an owned part"),
             Role::Part => sentence.text("is no owned part"),

@@ -1,7 +1,7 @@
 //! Where in a model one signature matches.
 
 use super::bind::{Binder, Binding, SEVERAL, UNBOUND};
-use super::query::{MAX_ENTRIES, Query, Role, Want, take_first};
+use super::query::{MAX_ENTRIES, ParamAccess, Query, Role, take_first};
 use crate::model::declaration::{Model, confirm};
 use crate::model::label::{Key, Label, MASK_BITS};
 use crate::model::shape::{Kind, Shape};
@@ -41,7 +41,7 @@ pub(crate) struct Ambiguity {
 impl Plan<'_> {
     /// Panics unless the entries from `first` on really have the types of their fields.
     #[inline(always)]
-    pub(crate) fn confirm(&self, first: usize, wants: &[Want]) {
+    pub(crate) fn confirm(&self, first: usize, wants: &[ParamAccess]) {
         count!(index in 0, wants.len() => {
             if let Some(witness) = self.summary.witnesses[first + index] {
                 confirm(witness, wants[index].label);
@@ -130,7 +130,7 @@ impl Planner<'_> {
         &mut self,
         index: usize,
         shape: &Shape,
-        wants: &[Want],
+        wants: &[ParamAccess],
         summary: &mut Summary,
     ) {
         self.tables[summary.table_count] = index as u16;
@@ -148,7 +148,12 @@ impl Planner<'_> {
 
     /// The usual case: each entry is required, and the shape has just one field of its type. This
     /// makes no call, since each costs the compiler as much as all the rest.
-    const fn match_plainly(&mut self, index: usize, shape: &Shape, mut wants: &[Want]) -> bool {
+    const fn match_plainly(
+        &mut self,
+        index: usize,
+        shape: &Shape,
+        mut wants: &[ParamAccess],
+    ) -> bool {
         let (mut binding, mut entry) = (Binding { matches: true, ..Binding::NONE }, 0);
         while let [want, rest @ ..] = wants {
             if let Role::Field = want.role {
@@ -169,7 +174,7 @@ impl Planner<'_> {
         &mut self,
         index: usize,
         shape: &Shape,
-        wants: &[Want],
+        wants: &[ParamAccess],
         summary: &mut Summary,
     ) -> bool {
         let query = self.query;

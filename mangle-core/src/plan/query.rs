@@ -24,12 +24,12 @@ pub(crate) enum Role {
     Delta,
     Context,
     /// `World`, or `Match` with the entries of its signature.
-    Lender(&'static [Want]),
+    Lender(&'static [ParamAccess]),
 }
 
 /// One parameter of a system, or one entry of a signature.
 #[derive(Clone, Copy)]
-pub struct Want {
+pub struct ParamAccess {
     pub(crate) name: &'static str,
     pub(crate) role: Role,
     /// The type asked for; for a context or a lender, its schema.
@@ -41,7 +41,7 @@ pub struct Want {
     pub(crate) exhaustive: bool,
 }
 
-impl Want {
+impl ParamAccess {
     pub(crate) const fn plain(role: Role) -> Self {
         Self {
             name: "",
@@ -71,7 +71,7 @@ impl Want {
 
 /// All the entries of a system, sorted into sets.
 pub(crate) struct Query {
-    entries: [Want; MAX_ENTRIES],
+    entries: [ParamAccess; MAX_ENTRIES],
     len: usize,
     /// The bits of the keys that a match must have.
     pub(crate) mask: u128,
@@ -89,9 +89,9 @@ pub(crate) struct Query {
 
 impl Query {
     /// A `Match`'s entries follow the parameters.
-    pub(crate) const fn new(parameters: &[Want]) -> Self {
+    pub(crate) const fn new(parameters: &[ParamAccess]) -> Self {
         let mut query = Self {
-            entries: [Want::plain(Role::Delta); MAX_ENTRIES],
+            entries: [ParamAccess::plain(Role::Delta); MAX_ENTRIES],
             len: 0,
             mask: 0,
             required: 0,
@@ -113,7 +113,7 @@ impl Query {
         query
     }
 
-    const fn push(&mut self, want: &Want) {
+    const fn push(&mut self, want: &ParamAccess) {
         // The checks refuse a longer list.
         if self.len == MAX_ENTRIES {
             return;
@@ -149,7 +149,7 @@ impl Query {
             && self.mask.count_ones() == self.required.count_ones()
     }
 
-    pub(crate) const fn entries(&self) -> &[Want] {
+    pub(crate) const fn entries(&self) -> &[ParamAccess] {
         self.entries.split_at(self.len).0
     }
 }

@@ -9,7 +9,7 @@ use std::cell::{RefCell, RefMut};
 use super::batch::Batch;
 use super::record::Record;
 use super::schedule::Schedule;
-use crate::model::vtable::Abilities;
+use crate::model::vtable::TypeVtable;
 use crate::storage::handle::RawHandle;
 
 /// What a `#[changed]` field must be.
@@ -28,14 +28,14 @@ pub struct Watched {
     pub(crate) entry: usize,
     pub(crate) new_memory: fn() -> Box<dyn Memory>,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
-    pub(crate) abilities: Abilities,
+    pub(crate) vtable: TypeVtable,
 }
 
 impl Watched {
     /// The parameter of the system `S` at this place, which gets a `V`.
-    pub const fn new<S: 'static, V: Watchable>(entry: usize, abilities: Abilities) -> Self {
+    pub const fn new<S: 'static, V: Watchable>(entry: usize, vtable: TypeVtable) -> Self {
         let new_memory = || Box::new(Copies::<V>::new()) as _;
-        Self { system: TypeId::of::<S>(), entry, new_memory, abilities }
+        Self { system: TypeId::of::<S>(), entry, new_memory, vtable }
     }
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use super::kernel::{Kernel, Kernels, Listed};
-use super::record::{Condition, Record, Roster, SystemInfo, Traits};
+use super::record::{Condition, Record, SystemInfo, SystemList, Traits};
 use super::schedule::{Schedule, Steps};
 use super::schema::Schema;
 use super::state::State;
@@ -15,7 +15,7 @@ use crate::plan::bind::Binding;
 use crate::plan::check;
 use crate::plan::extra::ExtraBinding;
 use crate::plan::planner::{Plan, Planner, Reach, Summary};
-use crate::plan::query::{Query, Want};
+use crate::plan::query::{ParamAccess, Query};
 use crate::storage::table::Table;
 
 /// A schema's constants. The implementor knows how long their arrays are.
@@ -37,7 +37,7 @@ pub trait Compiled {
 /// Anything that has entries.
 pub trait Asks {
     /// The entries.
-    const WANTS: &'static [Want];
+    const WANTS: &'static [ParamAccess];
 }
 
 /// Holds a plan.
@@ -47,9 +47,9 @@ pub trait HasPlan {
 }
 
 /// Holds a schema's systems, bound to some registry.
-pub trait HasRoster {
+pub trait HasSystemList {
     /// The systems.
-    const ROSTER: &'static Roster;
+    const SYSTEM_LIST: &'static SystemList;
 }
 
 /// Compiles `R` into arrays of the lengths in its `Counts`.
@@ -58,13 +58,13 @@ pub struct Sizes<R, const TABLES: usize, const SHAPES: usize, const STEPS: usize
 impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize>
     Sizes<R, TABLES, SHAPES, STEPS>
 {
-    const ORDER: &'static Steps<STEPS> = &Steps::of(<R::Roster<R>>::ROSTER, FILLER);
+    const ORDER: &'static Steps<STEPS> = &Steps::of(<R::SystemList<R>>::SYSTEM_LIST, FILLER);
 }
 
 impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize> Compiled
     for Sizes<R, TABLES, SHAPES, STEPS>
 {
-    const SCHEDULE: &'static Schedule = &Self::ORDER.schedule(<R::Roster<R>>::ROSTER);
+    const SCHEDULE: &'static Schedule = &Self::ORDER.schedule(<R::SystemList<R>>::SYSTEM_LIST);
     type Planned<Q: Asks> = Planned<R, Q, SHAPES>;
     type Tables = [Table; TABLES];
 
@@ -94,7 +94,7 @@ struct Matches<const SHAPES: usize> {
 }
 
 impl<const SHAPES: usize> Matches<SHAPES> {
-    const fn new(model: &Model, wants: &[Want]) -> Self {
+    const fn new(model: &Model, wants: &[ParamAccess]) -> Self {
         let (mut bindings, mut tables) = ([Binding::NONE; SHAPES], [0; SHAPES]);
         let planner = Planner {
             model,
@@ -125,7 +125,7 @@ impl<C: Schema, Q: Asks, const SHAPES: usize> HasPlan for Planned<C, Q, SHAPES> 
 pub(crate) struct Asked<S, R>(PhantomData<(S, R)>);
 
 impl<S: Signature, R> Asks for Asked<S, R> {
-    const WANTS: &'static [Want] = S::WANTS;
+    const WANTS: &'static [ParamAccess] = S::WANTS;
 }
 
 impl<S: Signature, R: Schema> Asked<S, R> {
@@ -147,7 +147,7 @@ impl<T: Identity, R: Schema> Registered<T, R> {
 pub(crate) struct Recorded<K, P, R>(PhantomData<(K, P, R)>);
 
 impl<K: Kernel<R>, P, R> Asks for Recorded<K, P, R> {
-    const WANTS: &'static [Want] = K::INFO.parameters;
+    const WANTS: &'static [ParamAccess] = K::INFO.parameters;
 }
 
 impl<K: Kernel<R>, P: Schema, R: Schema> Recorded<K, P, R> {

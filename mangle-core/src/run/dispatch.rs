@@ -377,7 +377,7 @@ impl State {
     pub(crate) unsafe fn is_open(&self, step: &Step) -> bool {
         // SAFETY: conditions were confirmed when the registry was made, and the caller promises the rest.
         let holds = |condition: &Condition| unsafe { self.extras.hold(condition) };
-        (self.schedule.roster.reaches(step.schema, &holds) || step.follows_saves())
+        (self.schedule.system_list.reaches(step.schema, &holds) || step.follows_saves())
             && step.conditions.iter().chain(&step.record.condition).all(holds)
     }
 }

@@ -185,7 +185,7 @@ impl State {
     }
 
     /// Tells a row that it is going. It is queued as well, so that it still goes if a receiver panics.
-    pub(crate) fn condemn(&mut self, handle: AnyHandle) {
+    pub(crate) fn begin_drop(&mut self, handle: AnyHandle) {
         self.unsettled.set(true);
         self.drop_deferred(handle);
         let outcome = self.announce_dropped(handle.raw);

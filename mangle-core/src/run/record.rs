@@ -9,10 +9,10 @@ use crate::model::access::Test;
 use crate::model::declaration::{Declaration, MAX_SCHEMAS, Model};
 use crate::model::identity::Identity;
 use crate::model::label::Key;
-use crate::model::vtable::Abilities;
+use crate::model::vtable::TypeVtable;
 use crate::plan::extra::{ExtraBinding, ExtraFault, ExtraPlace};
 use crate::plan::planner::Plan;
-use crate::plan::query::{MAX_ENTRIES, Query, Role, Want};
+use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
 
 /// What a system says about itself.
 pub struct SystemInfo {
@@ -26,7 +26,7 @@ pub struct SystemInfo {
     /// The type of event it receives, if any.
     pub event: Option<TypeId>,
     /// Its parameters.
-    pub parameters: &'static [Want],
+    pub parameters: &'static [ParamAccess],
     /// Its own `when`.
     pub when: Option<When>,
     /// Whether it may match nothing.
@@ -38,7 +38,7 @@ pub struct SystemInfo {
     /// Its `#[changed]` parameters.
     pub watched: &'static [Watched],
     /// Those of its event, by which a save keeps delayed ones.
-    pub heard: Option<&'static Abilities>,
+    pub heard: Option<&'static TypeVtable>,
 }
 
 impl SystemInfo {
@@ -54,13 +54,13 @@ impl SystemInfo {
 #[derive(Clone, Copy)]
 pub struct When {
     pub(crate) test: Test,
-    pub(crate) want: Want,
+    pub(crate) want: ParamAccess,
 }
 
 impl When {
     /// Takes what the user wrote.
     pub const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
-        Self { test: Test::new(test), want: Want::of(Role::Extra, T::LABEL) }
+        Self { test: Test::new(test), want: ParamAccess::of(Role::Extra, T::LABEL) }
     }
 }
 
@@ -166,11 +166,11 @@ impl Record {
 }
 
 /// The systems and plugins of one schema, bound to one registry.
-pub struct Roster {
+pub struct SystemList {
     /// The schema.
     pub schema: &'static Declaration,
     /// Its plugins.
-    pub plugins: &'static [Gated<Roster>],
+    pub plugins: &'static [Gated<SystemList>],
     /// Its systems.
     pub systems: &'static [Gated<Record>],
 }
@@ -178,7 +178,7 @@ pub struct Roster {
 /// Something listed inside any number of `when(..)` groups.
 pub struct Gated<T: 'static>(pub &'static T, pub &'static [Condition]);
 
-impl Roster {
+impl SystemList {
     /// Each schema once, plugins before what lists them, and how many those are.
     pub(crate) const fn joined(&'static self) -> ([&'static Self; MAX_SCHEMAS], usize) {
         let (mut list, mut len) = ([self; MAX_SCHEMAS], 0);

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::kernel::OnTables;
-use super::record::{Condition, Gated, Record, Roster};
+use super::record::{Condition, Gated, Record, SystemList};
 use super::stage::Stage;
 use crate::model::label::Key;
 
@@ -55,7 +55,7 @@ impl Step {
 
 /// Every system of a registry.
 pub struct Schedule {
-    pub(crate) roster: &'static Roster,
+    pub(crate) system_list: &'static SystemList,
     pub(crate) steps: &'static [Step],
     /// Where each list begins, and the last one ends.
     bounds: [usize; LISTS + 1],
@@ -93,7 +93,7 @@ pub(crate) struct Steps<const CAPACITY: usize> {
 
 impl<const CAPACITY: usize> Steps<CAPACITY> {
     /// `filler` takes up the room that is left over.
-    pub(crate) const fn of(host: &'static Roster, filler: &'static Record) -> Self {
+    pub(crate) const fn of(host: &'static SystemList, filler: &'static Record) -> Self {
         let blank = Step {
             record: filler,
             schema: 0,
@@ -105,12 +105,12 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
             tables: &[],
         };
         let mut this = Self { steps: [blank; CAPACITY], bounds: [0; LISTS + 1] };
-        let (rosters, roster_count) = host.joined();
+        let (lists, list_count) = host.joined();
         let (mut len, mut used) = (0, [false; LISTS]);
-        count!(index in 0, roster_count => { mark_used(rosters[index], &mut used) });
+        count!(index in 0, list_count => { mark_used(lists[index], &mut used) });
         count!(list in 0, LISTS => {
-            let (start, rosters_to_search) = (len, if used[list] { roster_count } else { 0 });
-            count!(index in 0, rosters_to_search => { this.add_list(host, rosters[index], list, &mut len) });
+            let (start, lists_to_search) = (len, if used[list] { list_count } else { 0 });
+            count!(index in 0, lists_to_search => { this.add_list(host, lists[index], list, &mut len) });
             this.mark_groups(start, len);
             this.bounds[list + 1] = len;
         });
@@ -119,13 +119,13 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
 
     const fn add_list(
         &mut self,
-        host: &Roster,
-        roster: &'static Roster,
+        host: &SystemList,
+        system_list: &'static SystemList,
         list: usize,
         len: &mut usize,
     ) {
-        let schema = roster.schema.label.key;
-        let mut systems = roster.systems;
+        let schema = system_list.schema.label.key;
+        let mut systems = system_list.systems;
         while let [Gated(record, conditions), rest @ ..] = systems {
             let belongs = match record.info.stage {
                 _ if list == Stage::COUNT => record.info.event.is_some(),
@@ -159,13 +159,17 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         }
     }
 
-    pub(crate) const fn schedule(&'static self, roster: &'static Roster) -> Schedule {
-        Schedule { roster, steps: self.steps.split_at(self.bounds[LISTS]).0, bounds: self.bounds }
+    pub(crate) const fn schedule(&'static self, system_list: &'static SystemList) -> Schedule {
+        Schedule {
+            system_list,
+            steps: self.steps.split_at(self.bounds[LISTS]).0,
+            bounds: self.bounds,
+        }
     }
 }
 
-const fn mark_used(roster: &Roster, used: &mut [bool; LISTS]) {
-    let mut systems = roster.systems;
+const fn mark_used(system_list: &SystemList, used: &mut [bool; LISTS]) {
+    let mut systems = system_list.systems;
     while let [Gated(record, _), rest @ ..] = systems {
         if let Some(stage) = record.info.stage {
             used[stage as usize] = true;

@@ -3,8 +3,8 @@
 
 use std::marker::PhantomData;
 
-use super::compiled::{Compiled, HasRoster, Sizes};
-use super::record::Roster;
+use super::compiled::{Compiled, HasSystemList, Sizes};
+use super::record::SystemList;
 use crate::api::registry::Registry;
 use crate::model::declaration::{Declaration, Model};
 use crate::model::label::Label;
@@ -35,7 +35,7 @@ pub unsafe trait Schema: Sized + 'static {
     type Compiled: Compiled;
 
     #[doc(hidden)]
-    type Roster<R: Schema>: HasRoster;
+    type SystemList<R: Schema>: HasSystemList;
 
     /// Has a field of every type that a registry keeps, and so their auto traits.
     #[doc(hidden)]
@@ -93,7 +93,7 @@ unsafe impl<R: Schema> Schema for Open<R> {
     const DECLARATION: &'static Declaration = R::DECLARATION;
     const MODEL: &'static Model = R::MODEL;
     type Compiled = R::Compiled;
-    type Roster<Host: Schema> = R::Roster<Host>;
+    type SystemList<Host: Schema> = R::SystemList<Host>;
     type Stored = R::Stored;
 }
 
@@ -118,11 +118,11 @@ unsafe impl Schema for NoSchema {
     const MODEL: &'static Model =
         &Model { host: Self::DECLARATION, shapes: &[], tables: &[], extras: &[], fault: None };
     type Compiled = Sizes<Self, 0, 0, 0>;
-    type Roster<R: Schema> = Self;
+    type SystemList<R: Schema> = Self;
     type Stored = ();
 }
 
-impl HasRoster for NoSchema {
-    const ROSTER: &'static Roster =
-        &Roster { schema: Self::DECLARATION, plugins: &[], systems: &[] };
+impl HasSystemList for NoSchema {
+    const SYSTEM_LIST: &'static SystemList =
+        &SystemList { schema: Self::DECLARATION, plugins: &[], systems: &[] };
 }

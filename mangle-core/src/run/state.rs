@@ -16,7 +16,7 @@ use super::schema::Schema;
 use super::stage::Stage;
 use super::time::{Delta, FixedClock};
 use super::timing::Timers;
-use crate::api::any_registry::Errand;
+use crate::api::any_registry::AfterFrameCallback;
 use crate::api::relations::{Itineraries, Relations, Relinked};
 use crate::error::{Error, Overrun};
 use crate::events::budget::Budget;
@@ -54,7 +54,7 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) itineraries: Itineraries,
     pub(crate) watches: Box<[Watch]>,
     pub(crate) delays: RefCell<Delays>,
-    pub(crate) errands: RefCell<VecDeque<Errand>>,
+    pub(crate) errands: RefCell<VecDeque<AfterFrameCallback>>,
     /// Whether the work that a receiver of `Restored` asked for is being done.
     #[cfg(feature = "scene")]
     pub(crate) is_catching_up: bool,
@@ -104,7 +104,7 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
         model.confirm_keys();
         schedule.steps.iter().for_each(|step| step.record.confirm(model));
         schedule
-            .roster
+            .system_list
             .each_condition(&mut |condition| condition.place.confirm(model, &condition.when.want));
 
         let tables = std::array::from_fn(|index| {

@@ -21,7 +21,7 @@ use crate::api::parallel::ParallelContext;
 use crate::api::parameter::{Extra, Heard, Owner, Parameter, Reference};
 use crate::events::posts::{Frame, SidePosts};
 use crate::model::identity::Identity;
-use crate::plan::query::{Role, Want};
+use crate::plan::query::{ParamAccess, Role};
 use crate::storage::handle::AnyHandle;
 
 /// Tables with fewer rows stay on one thread.
@@ -281,7 +281,7 @@ impl<R> InParallel for ParallelContext<'_, R> {
 // SAFETY: it touches no field.
 unsafe impl<R: Schema> Parameter for ParallelContext<'_, R> {
     type Item<'a> = ParallelContext<'a, R>;
-    const WANT: Want = Want::of(Role::Context, R::DECLARATION.label);
+    const WANT: ParamAccess = ParamAccess::of(Role::Context, R::DECLARATION.label);
 
     #[inline(always)]
     unsafe fn get<'a, const DENSE: bool>(

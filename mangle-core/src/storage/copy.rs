@@ -164,7 +164,7 @@ impl Table {
 
     /// How its rows are copied, if they can be.
     pub(crate) fn copier(&self) -> Option<CopyCells> {
-        self.stored.abilities.copy_cells.or(self.stored.abilities.clone_cells)
+        self.stored.vtable.copy_cells.or(self.stored.vtable.clone_cells)
     }
 
     /// Takes on the rows and handles of another table of its type. No work may be queued for

@@ -15,7 +15,7 @@ use crate::model::description::{Describe, Member, Mode, Top};
 use crate::model::identity::Identity;
 use crate::model::shape::{MAX_FIELDS, Shape};
 use crate::model::structure::{Columns, LOAD, SHIFT, STORE, Structure};
-use crate::model::vtable::Abilities;
+use crate::model::vtable::TypeVtable;
 
 /// A top-level type, with what a table must do without knowing it.
 pub struct TableType {
@@ -30,7 +30,7 @@ pub struct TableType {
     #[cfg(feature = "scene")]
     pub(crate) boxing: super::copy::Boxing,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
-    pub(crate) abilities: Abilities,
+    pub(crate) vtable: TypeVtable,
     pub(crate) is_transient: bool,
 }
 
@@ -53,12 +53,12 @@ impl TableType {
         needs_drop: false,
         #[cfg(feature = "scene")]
         boxing: super::copy::Boxing::BLANK,
-        abilities: Abilities::NONE,
+        vtable: TypeVtable::NONE,
         is_transient: false,
     };
 
     /// Describes `T`.
-    pub const fn of<T: Structure>(abilities: Abilities) -> Self {
+    pub const fn of<T: Structure>(vtable: TypeVtable) -> Self {
         Self {
             description: Whole::<T>::DESCRIPTION,
             whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
@@ -70,7 +70,7 @@ impl TableType {
             needs_drop: std::mem::needs_drop::<T>(),
             #[cfg(feature = "scene")]
             boxing: super::copy::Boxing::of::<T>(),
-            abilities,
+            vtable,
             is_transient: T::IS_TRANSIENT,
         }
     }

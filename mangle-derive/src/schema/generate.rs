@@ -22,7 +22,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             let probed = probed(ty);
             quote!(__mangle::Some(__mangle::ExtraType::new::<#ty>(
                 __mangle::Probe::<#ty>::DEFAULT,
-                __mangle::abilities!(#ty, #probed: default = DEFAULT, clone = CLONE),
+                __mangle::vtable!(#ty, #probed: default = DEFAULT, clone = CLONE),
             )))
         }),
         None => (quote!(()), quote!(__mangle::None)),
@@ -30,19 +30,19 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     let version = version.as_ref().map_or(quote!(__mangle::None), |it| quote!(__mangle::Some(#it)));
     let probed_events = events.iter().map(probed);
     let probed = types.iter().map(probed);
-    let (roster, stores, checks) = (roster(schema), stores(schema), checks(schema));
+    let (system_list, stores, checks) = (system_list(schema), stores(schema), checks(schema));
     quote! {
         use __mangle::Unknown as _;
 
         const __DECLARATION: &__mangle::Declaration = &__mangle::Declaration {
             label: #label,
-            tables: &[#(__mangle::TableType::of::<#types>(__mangle::abilities!(
+            tables: &[#(__mangle::TableType::of::<#types>(__mangle::vtable!(
                 #types, #probed: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
             ))),*],
             extra: #extra,
             events: &[#((
                 __mangle::TypeId::of::<#events>(),
-                __mangle::abilities!(#events, #probed_events: share = SHARE),
+                __mangle::vtable!(#events, #probed_events: share = SHARE),
             )),*],
             plugins: &[#(#declarations),*],
             systems: #system_count,
@@ -65,16 +65,16 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             const DECLARATION: &'static __mangle::Declaration = __DECLARATION;
             const MODEL: &'static __mangle::Model = __MODEL;
             type Compiled = __mangle::Sizes<Self, { __COUNTS.tables }, { __COUNTS.shapes }, { __COUNTS.steps }>;
-            type Roster<__Host: __mangle::Schema> = __Roster<__Host>;
+            type SystemList<__Host: __mangle::Schema> = __Roster<__Host>;
             type Stored = __Stored;
         }
-        #roster
+        #system_list
         #stores
         #checks
     }
 }
 
-fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
+fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
     let gated = |listed: &Listed, item: TokenStream| {
         let conditions = listed.conditions.iter().map(|test| {
             quote!(__mangle::Condition::new(__mangle::When::new(#test), __Host::MODEL, __DECLARATION))
@@ -84,7 +84,7 @@ fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
     let plugins = plugins.iter().map(|plugin @ Listed { ty, .. }| {
         gated(
             plugin,
-            quote!(<<#ty as __mangle::Schema>::Roster<__Host> as __mangle::HasRoster>::ROSTER),
+            quote!(<<#ty as __mangle::Schema>::SystemList<__Host> as __mangle::HasSystemList>::SYSTEM_LIST),
         )
     });
     let systems = systems.iter().map(|system @ Listed { ty, .. }| {
@@ -95,9 +95,9 @@ fn roster(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
         pub struct __Roster<__Host>(__mangle::PhantomData<__Host>);
 
         #[automatically_derived]
-        impl<__Host: __mangle::Schema> __mangle::HasRoster for __Roster<__Host> {
-            const ROSTER: &'static __mangle::Roster =
-                &__mangle::Roster { schema: __DECLARATION, plugins: &[#(#plugins),*], systems: &[#(#systems),*] };
+        impl<__Host: __mangle::Schema> __mangle::HasSystemList for __Roster<__Host> {
+            const SYSTEM_LIST: &'static __mangle::SystemList =
+                &__mangle::SystemList { schema: __DECLARATION, plugins: &[#(#plugins),*], systems: &[#(#systems),*] };
         }
     }
 }
@@ -157,7 +157,7 @@ fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> T
     let (systems, plugins) =
         (listed(systems, quote!(listed_system)), listed(plugins, quote!(listed_plugin)));
     quote! {
-        const __ROSTER: &__mangle::Roster = <__Roster<#name> as __mangle::HasRoster>::ROSTER;
+        const __ROSTER: &__mangle::SystemList = <__Roster<#name> as __mangle::HasSystemList>::SYSTEM_LIST;
         #(#types)*
         #joined
         #systems

@@ -115,12 +115,12 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     let heard = event.as_ref().map_or(quote!(__mangle::None), |event| {
         let event = outside(system, event, host);
         let probed = probed(&event);
-        quote!(__mangle::Some(&__mangle::abilities!(#event, #probed: share = SHARE)))
+        quote!(__mangle::Some(&__mangle::vtable!(#event, #probed: share = SHARE)))
     });
     let watched = watched(system, host).into_iter().map(|(entry, field)| {
         let value = spanning(&field, quote!(<#field as __mangle::Identity>::Value));
         let probed = probed(quote!(<#field as __mangle::Identity>::Probed));
-        quote!(__mangle::Watched::new::<Self, #value>(#entry, __mangle::abilities!(#value, #probed:)))
+        quote!(__mangle::Watched::new::<Self, #value>(#entry, __mangle::vtable!(#value, #probed:)))
     });
     let (stage, event) = match (event, &options.stage) {
         (Some(event), _) => {

@@ -19,7 +19,7 @@ use crate::error::Error;
 use crate::events::posts::{AnyEvent, Way};
 use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
-use crate::plan::query::Want;
+use crate::plan::query::ParamAccess;
 use crate::run::batch::Batch;
 use crate::run::compiled::{Asked, Compiled};
 use crate::run::dispatch::Dispatcher;
@@ -160,7 +160,7 @@ impl<'a, R: Schema> View<'a, R> {
     }
 }
 
-const fn writes(wants: &[Want]) -> bool {
+const fn writes(wants: &[ParamAccess]) -> bool {
     matches!(wants, [first, rest @ ..] if first.writes || writes(rest))
 }
 

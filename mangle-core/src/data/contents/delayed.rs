@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::HashSet;
 
 use super::Kept;
-use crate::api::any_registry::Errand;
+use crate::api::any_registry::AfterFrameCallback;
 use crate::error::Error;
 use crate::events::delays::{Waiting, is_waited_for};
 use crate::model::label::without_paths;
@@ -23,7 +23,7 @@ impl State {
             && self.can_be_saved()
             && let Err(error) = self.saved_event_index(event, type_name)
         {
-            self.errands.borrow_mut().push_back(Errand::new(|_| Err(error.into())));
+            self.errands.borrow_mut().push_back(AfterFrameCallback::new(|_| Err(error.into())));
         }
     }
 
@@ -87,7 +87,7 @@ impl State {
 
     /// A game with no saved rows or extra data of its own has nothing to save.
     fn can_be_saved(&self) -> bool {
-        let has_serde = |kept: &Kept| kept.abilities.read.and(kept.abilities.write).is_some();
+        let has_serde = |kept: &Kept| kept.vtable.read.and(kept.vtable.write).is_some();
         let rows = self.row_types();
         let has_state = rows.iter().any(|kept| !kept.is_transient)
             || self.model.host.extra.as_ref().is_some_and(|extra| !extra.is_transient);

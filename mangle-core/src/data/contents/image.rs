@@ -99,7 +99,7 @@ impl Image {
     }
 
     /// Adds the next of the `count` rows that its table was started with. The value must have been
-    /// made by the abilities of the table's type.
+    /// made by the vtable of the table's type.
     pub(crate) fn push_row(&mut self, handle: RawHandle, value: Box<dyn Any>, count: usize) {
         let table = &mut self.tables.0[handle.table()];
         table.reserve(count - table.len());
@@ -252,9 +252,9 @@ impl State {
         for (index, Delayed { event_type, due, number, target, held_for, value }) in
             delayed.into_iter().enumerate()
         {
-            let abilities = events[event_type].1;
-            let event = abilities.share.expect("only shared events are listed")(value);
-            let mut waiting = Waiting::new(event, (abilities.type_name)(), target);
+            let vtable = events[event_type].1;
+            let event = vtable.share.expect("only shared events are listed")(value);
+            let mut waiting = Waiting::new(event, (vtable.type_name)(), target);
             if !held_for.is_empty() {
                 waiting.held_for = self.held_indices(&waiting, &held_for);
             }

@@ -144,7 +144,7 @@ impl AnyRegistry {
             for (index, (value, declared)) in
                 taken.extras.iter().zip(state.declared_extras()).enumerate()
             {
-                if let Some((value, clone)) = value.as_deref().zip(declared.abilities.clone) {
+                if let Some((value, clone)) = value.as_deref().zip(declared.vtable.clone) {
                     state.extras.replace(index, clone(value));
                 }
             }
@@ -170,7 +170,7 @@ fn copy_tables(sources: &mut [Table], targets: &mut [Table]) {
 
 fn clone_extras(state: &mut State) -> Result<Vec<Option<Box<dyn Any>>>, Error> {
     let each = state.declared_extras().into_iter().enumerate().map(|(index, declared)| {
-        match declared.abilities.clone {
+        match declared.vtable.clone {
             _ if declared.is_transient => Ok(None),
             Some(clone) => Ok(Some(clone(state.extras.whole(index)))),
             None => Err(Error::NotClone { name: state.model.extra_shape(index).name() }),

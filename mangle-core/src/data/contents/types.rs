@@ -7,7 +7,7 @@ use crate::file::error::FileError;
 use crate::model::declaration::{ExtraType, Joined};
 use crate::model::description::{Description, Form};
 use crate::model::label::without_paths;
-use crate::model::vtable::{Abilities, Write};
+use crate::model::vtable::{TypeVtable, Write};
 use crate::run::state::State;
 use crate::value::{DefaultValue, Defaults};
 
@@ -16,14 +16,14 @@ use crate::value::{DefaultValue, Defaults};
 pub(crate) struct Kept {
     /// With its generic arguments and no paths. Two types may share one.
     pub(crate) name: String,
-    pub(crate) abilities: &'static Abilities,
+    pub(crate) vtable: &'static TypeVtable,
     pub(crate) is_transient: bool,
 }
 
 impl Kept {
     /// Fails unless the type has both of serde's traits.
     pub(crate) fn writer(&self) -> Result<Write, FileError> {
-        self.abilities.read.and(self.abilities.write).ok_or_else(|| {
+        self.vtable.read.and(self.vtable.write).ok_or_else(|| {
             FileError::new(format_args!(
                 "a save can't hold `{}`: derive `Serialize` and `Deserialize` on it, or mark it \
                  `#[mangle(transient)]`",
@@ -65,11 +65,10 @@ impl State {
     pub(crate) fn defaults(&self) -> Defaults {
         let (model, extras) = (self.model, self.declared_extras());
         Defaults::new(move || {
-            let rows = model.tables.iter().map(|table| (table.description, &table.abilities));
-            let roots =
-                rows.chain(extras.iter().map(|extra| (extra.description, &extra.abilities)));
+            let rows = model.tables.iter().map(|table| (table.description, &table.vtable));
+            let roots = rows.chain(extras.iter().map(|extra| (extra.description, &extra.vtable)));
             let mut defaults = defaults_in(roots.clone().map(|(link, _)| link.get()).collect());
-            defaults.extend(roots.filter_map(|(_, abilities)| abilities.codec.default));
+            defaults.extend(roots.filter_map(|(_, vtable)| vtable.codec.default));
             defaults
         })
     }
@@ -78,7 +77,7 @@ impl State {
     pub(crate) fn row_types(&self) -> Vec<Kept> {
         let kept = self.tables.iter().map(|table| Kept {
             name: table.shape.label.to_string(),
-            abilities: &table.stored.abilities,
+            vtable: &table.stored.vtable,
             is_transient: table.stored.is_transient,
         });
         kept.collect()
@@ -88,7 +87,7 @@ impl State {
     pub(crate) fn extra_types(&self) -> Vec<Kept> {
         let kept = self.declared_extras().into_iter().enumerate().map(|(index, extra)| Kept {
             name: self.model.extra_shape(index).label.to_string(),
-            abilities: &extra.abilities,
+            vtable: &extra.vtable,
             is_transient: extra.is_transient,
         });
         kept.collect()
@@ -102,16 +101,16 @@ impl State {
     /// The events that can be delayed and saved: those that a `#[system]` receives or a schema lists, and that have
     /// serde's traits, `Send` and `Sync`.
     pub(crate) fn event_types(&self) -> Vec<Kept> {
-        let kept = self.saved_events().into_iter().map(|(_, abilities)| Kept {
-            name: without_paths((abilities.type_name)()),
-            abilities,
+        let kept = self.saved_events().into_iter().map(|(_, vtable)| Kept {
+            name: without_paths((vtable.type_name)()),
+            vtable,
             is_transient: false,
         });
         kept.collect()
     }
 
     /// The events that a `#[system]` receives or a schema lists, some of them several times.
-    pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+    pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
         let infos = self.schedule.receivers().iter().map(|step| step.record.info);
         let schemas = Joined::of(self.model.host);
         let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
@@ -119,7 +118,7 @@ impl State {
         heard.chain(listed.map(|(id, it)| (*id, it))).collect()
     }
 
-    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static Abilities)> {
+    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
         let mut events = Vec::new();
         for (id, it) in self.known_events() {
             if it.read.and(it.write).and(it.share).is_some()
@@ -140,7 +139,7 @@ impl State {
                 "_" => format!("{}.{}", without_paths(info.name()), watched.entry),
                 _ => format!("{}.{parameter}", without_paths(info.name())),
             };
-            Kept { name, abilities: &watched.abilities, is_transient: false }
+            Kept { name, vtable: &watched.vtable, is_transient: false }
         });
         kept.collect()
     }

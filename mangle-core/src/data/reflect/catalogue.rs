@@ -44,7 +44,7 @@ impl Catalogue {
     fn of(state: &State) -> Self {
         let rows = state.row_types().into_iter().zip(&state.tables).map(|(kept, table)| {
             let codecs = match table.stored.whole {
-                Some(_) => vec![(Vec::new(), kept.abilities.codec)],
+                Some(_) => vec![(Vec::new(), kept.vtable.codec)],
                 None => codecs(table.stored.description.get()),
             };
             Listed::new(kept, table.shape, codecs)
@@ -54,7 +54,7 @@ impl Catalogue {
             Listed::new(kept, state.model.extra_shape(index), codecs(declared.description.get()))
         });
         let kept = state.row_types().into_iter().chain(state.extra_types());
-        let mut derived: Vec<_> = kept.map(|it| (it.abilities.type_name)()).collect();
+        let mut derived: Vec<_> = kept.map(|it| (it.vtable.type_name)()).collect();
         for table in &state.tables {
             add_derived_fields(table.stored.description.get(), &mut derived);
         }

@@ -38,11 +38,11 @@ impl Reflect<'_> {
     ///
     /// Not exactly one type has that name, it lacks `Deserialize`, or it refused all that was tried.
     pub fn blank(&self, type_name: &str) -> Result<Value, ValueError> {
-        let abilities = self.catalogue.rows[self.catalogue.table(type_name)?].kept.abilities;
-        let default = abilities.default.and_then(|make| read(abilities.codec, &*make()).ok());
-        let blank = match default.filter(|value| build(abilities.codec, value).is_ok()) {
+        let vtable = self.catalogue.rows[self.catalogue.table(type_name)?].kept.vtable;
+        let default = vtable.default.and_then(|make| read(vtable.codec, &*make()).ok());
+        let blank = match default.filter(|value| build(vtable.codec, value).is_ok()) {
             Some(value) => Ok(value),
-            None => (abilities.codec.make.ok_or_else(no_deserialize))
+            None => (vtable.codec.make.ok_or_else(no_deserialize))
                 .and_then(|make| ValueType::new(make).blank()),
         };
         blank.map_err(|error| error.inside(&[Step::field(type_name)]))

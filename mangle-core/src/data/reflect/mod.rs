@@ -235,7 +235,7 @@ impl<'a> Reflect<'a> {
         value: &Value,
     ) -> Result<AnyHandle, ValueError> {
         let table = self.catalogue.table(type_name)?;
-        let row = build(self.catalogue.rows[table].kept.abilities.codec, value)
+        let row = build(self.catalogue.rows[table].kept.vtable.codec, value)
             .map_err(|error| error.inside(&[Step::field(type_name)]))?;
         Ok(self.writer.view().state.append_boxed(table, row))
     }
@@ -248,9 +248,9 @@ impl<'a> Reflect<'a> {
     /// [`World::emit`](crate::World::emit).
     pub fn emit(&mut self, to: Option<AnyHandle>, event: &str, value: &Value) -> Result<(), Error> {
         let found = self.catalogue.events.iter().filter(|(_, kept)| kept.name == event);
-        let abilities = only(("event", event), found, self.event_types())?.1.abilities;
-        let built = build(abilities.codec, value).map_err(|it| it.inside(&[Step::field(event)]))?;
-        self.writer.writer().emit_erased(built, (abilities.type_name)(), to)
+        let vtable = only(("event", event), found, self.event_types())?.1.vtable;
+        let built = build(vtable.codec, value).map_err(|it| it.inside(&[Step::field(event)]))?;
+        self.writer.writer().emit_erased(built, (vtable.type_name)(), to)
     }
 
     /// The name of an event that was heard, if it is one of the [`event_types`](Self::event_types).
@@ -265,7 +265,7 @@ impl<'a> Reflect<'a> {
     /// It isn't one of those, or its `Serialize` failed.
     pub fn event(&self, event: &AnyEvent) -> Result<Value, ValueError> {
         let listed = self.catalogue.events.iter().find(|(id, _)| *id == event.id);
-        read(listed.map_or(Codec::NONE, |(_, kept)| kept.abilities.codec), event.as_any())
+        read(listed.map_or(Codec::NONE, |(_, kept)| kept.vtable.codec), event.as_any())
             .map_err(|error| error.inside(&[Step::field(event.type_name())]))
     }
 
@@ -280,7 +280,7 @@ impl<'a> Reflect<'a> {
         let extras = &self.catalogue.extras;
         let found = extras.iter().enumerate().flat_map(|(extra, listed)| {
             let Listed { kept, codecs, .. } = listed;
-            let whole = ExtraPlace { extra, field: None, codec: kept.abilities.codec };
+            let whole = ExtraPlace { extra, field: None, codec: kept.vtable.codec };
             let field = name.strip_prefix(&kept.name).and_then(|rest| rest.strip_prefix('.'));
             let fields = listed.fields_named(field.unwrap_or(name));
             (fields.map(move |field| ExtraPlace {

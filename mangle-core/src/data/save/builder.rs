@@ -33,7 +33,7 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(super) fn new(kept: &'a Kept, Tools { handles, defaults }: Tools<'a>) -> Self {
-        let filling = kept.abilities.find.zip(defaults);
+        let filling = kept.vtable.find.zip(defaults);
         let filling = filling.map(|(find, defaults)| Filling { find, defaults });
         Self {
             kept,
@@ -45,12 +45,12 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn read(&self, value: Node<'_>) -> Result<Box<dyn Any>> {
-        let abilities = self.kept.abilities;
-        let Some(read) = abilities.read else {
+        let vtable = self.kept.vtable;
+        let Some(read) = vtable.read else {
             let cure = "derive `Deserialize` on it, or mark it `#[mangle(transient)]`";
             return Err(ValueError::new(format_args!("this type can't be loaded: {cure}")));
         };
-        let make_default = || abilities.codec.default?.value();
+        let make_default = || vtable.codec.default?.value();
         self.reading.filling(
             value,
             || self.default.get_or_init(make_default).as_ref(),
@@ -91,7 +91,7 @@ impl<'a> Builder<'a> {
     /// Puts a value that was built from `original` in `scratch`. Returns whether it could.
     fn write_again(&mut self, built: &dyn Any, original: Node<'_>) -> bool {
         self.scratch.restart(original);
-        let write = self.kept.abilities.write;
+        let write = self.kept.vtable.write;
         write.is_some_and(|write| self.scratch.pack(write(built), &|handle| handle.raw).is_ok())
     }
 

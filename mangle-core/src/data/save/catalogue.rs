@@ -64,7 +64,7 @@ pub(super) fn find(list: &[Kept], name: &str) -> Result<Option<usize>, FileError
         (0..list.len()).filter(|&it| list[it].name == name && !list[it].is_transient);
     let (first, second) = (namesakes.next(), namesakes.next());
     let Some(pair) = first.zip(second) else { return Ok(first) };
-    let [one, other] = [pair.0, pair.1].map(|index| (list[index].abilities.type_name)());
+    let [one, other] = [pair.0, pair.1].map(|index| (list[index].vtable.type_name)());
     Err(FileError::new(format_args!(
         "a save can't tell `{one}` from `{other}`: rename one, or leave it out with \
          `#[mangle(transient)]`"

@@ -42,17 +42,17 @@ impl Maker<'_> {
 
 /// A failure has its offset in the text, and its cause.
 pub(super) fn read_row<'a>(
-    Kept { name, abilities, .. }: &Kept,
+    Kept { name, vtable, .. }: &Kept,
     text: &'a str,
     resolve: Resolve<'a>,
 ) -> Result<Box<dyn Any>, (usize, String)> {
-    let read = abilities.read.ok_or_else(|| {
+    let read = vtable.read.ok_or_else(|| {
         (0, format!("`{name}` doesn't implement `Deserialize`, so no scene can hold it"))
     })?;
     let reading = Reading::new(text, resolve);
     let mut deserializer = <dyn erased_serde::Deserializer>::erase(reading.object());
     match catch_unwind(AssertUnwindSafe(|| read(&mut deserializer))) {
-        Ok(Ok(row)) => reading.audit(read, abilities.codec, &*row).map(|()| row),
+        Ok(Ok(row)) => reading.audit(read, vtable.codec, &*row).map(|()| row),
         Ok(Err(error)) => Err(reading.explain(&error.to_string())),
         Err(panic) => {
             let literal = panic.downcast_ref::<&str>().copied();

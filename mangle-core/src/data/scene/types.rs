@@ -52,7 +52,7 @@ impl<'a> Types<'a> {
         let (path, arguments) = split(spelling);
         let path = format!("::{}", path.trim());
         let fits = |kept: &Kept| {
-            let (full_path, full_arguments) = split((kept.abilities.type_name)());
+            let (full_path, full_arguments) = split((kept.vtable.type_name)());
             let lists = ["", split(&kept.name).1, full_arguments];
             format!("::{full_path}").ends_with(&path)
                 && lists.iter().any(|list| without_spaces(list).eq(without_spaces(arguments)))
@@ -62,7 +62,7 @@ impl<'a> Types<'a> {
 
     /// The shortest spelling that is this table's alone.
     pub(super) fn spell(&self, table: usize) -> String {
-        let full = (self.kept[table].abilities.type_name)();
+        let full = (self.kept[table].vtable.type_name)();
         let (path, arguments) = (split(full).0, split(&self.kept[table].name).1);
         let endings = path.rmatch_indices("::").map(|(start, _)| &path[start + 2..]);
         let mut spellings = endings.map(|ending| format!("{ending}{arguments}"));

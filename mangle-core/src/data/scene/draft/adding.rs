@@ -20,7 +20,7 @@ impl Editing<'_> {
         let state = &self.registry.state;
         let table = state.catalogue().table(type_name).map_err(|error| self.draft.error(error))?;
         let listed = &state.catalogue().rows[table];
-        let row = build(listed.kept.abilities.codec, value).map_err(|it| self.draft.error(it))?;
+        let row = build(listed.kept.vtable.codec, value).map_err(|it| self.draft.error(it))?;
         let fields = self.terms(table, &*row);
         let typed = Layout::of(listed).assemble(&fields);
         let term = refine(value, typed.as_ref());

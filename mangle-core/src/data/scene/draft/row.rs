@@ -22,7 +22,7 @@ pub(super) enum Layout {
 impl Layout {
     pub(super) fn of(listed: &Listed) -> Self {
         let fields: Vec<_> = listed.paths.iter().map(Vec::as_slice).zip(0..).collect();
-        Self::new(&fields, listed.kept.abilities.codec.make.map(ValueType::new))
+        Self::new(&fields, listed.kept.vtable.codec.make.map(ValueType::new))
     }
 
     fn new(fields: &[(&[&'static str], usize)], kind: Option<ValueType>) -> Self {
