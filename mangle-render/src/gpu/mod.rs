@@ -4,34 +4,34 @@
 #![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
 
 #[cfg(feature = "3d")]
-mod blocks;
+mod data_texture;
 pub(crate) mod offscreen;
 #[cfg(feature = "3d")]
 mod program;
+#[cfg(feature = "3d")]
+mod render_target;
 pub(crate) mod shader;
 #[cfg(feature = "3d")]
 mod state;
-pub(crate) mod stopwatch;
-#[cfg(feature = "3d")]
-mod table;
-#[cfg(feature = "3d")]
-mod target;
 #[cfg(feature = "3d")]
 mod texture;
+pub(crate) mod timer;
 #[cfg(feature = "3d")]
-mod vertices;
+mod uniform_buffer;
+#[cfg(feature = "3d")]
+mod vertex_array;
 
 #[cfg(feature = "3d")]
-pub(crate) use self::blocks::{Block, Blocks};
+pub(crate) use self::data_texture::Table;
 #[cfg(feature = "3d")]
 pub(crate) use self::program::Program;
 #[cfg(feature = "3d")]
+pub(crate) use self::render_target::{DepthLayers, Multisampled, Target};
+#[cfg(feature = "3d")]
 pub(crate) use self::state::{Depth, Faces, Raster, Screen};
-#[cfg(feature = "3d")]
-pub(crate) use self::table::Table;
-#[cfg(feature = "3d")]
-pub(crate) use self::target::{DepthLayers, Multisampled, Target};
 #[cfg(feature = "3d")]
 pub(crate) use self::texture::{Format, Sampler, Texture, Unit};
 #[cfg(feature = "3d")]
-pub(crate) use self::vertices::{Attribute, Cover, Primitive, Vertices};
+pub(crate) use self::uniform_buffer::{Block, Blocks};
+#[cfg(feature = "3d")]
+pub(crate) use self::vertex_array::{Attribute, Cover, Primitive, Vertices};

@@ -10,7 +10,7 @@ use std::{iter, ptr};
 use khronos_egl as egl;
 use mangle_core::log;
 
-use super::claim::{Claim, User};
+use super::context_guard::{Claim, User};
 use crate::base::error::Error;
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;

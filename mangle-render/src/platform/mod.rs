@@ -1,6 +1,6 @@
 //! Where frames go, and where input comes from: a window, or nothing but EGL.
 
-mod claim;
+mod context_guard;
 mod egl;
 #[cfg(feature = "window")]
 mod glfw;

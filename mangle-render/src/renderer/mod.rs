@@ -16,7 +16,7 @@ use crate::canvas::painter::GlFunctions;
 use crate::canvas::{Canvas, FrameStats};
 use crate::d2::passes::Replay;
 use crate::gpu::offscreen::Offscreen;
-use crate::gpu::stopwatch::Stopwatch;
+use crate::gpu::timer::Stopwatch;
 
 pub(crate) const QUAD_UNIT: u32 = 0;
 pub(crate) const PICTURE_UNIT: u32 = 1;

@@ -1,22 +1,22 @@
 //! Replays a frame's 3D. For each camera: the shadow maps, the scene in linear light, and from that
 //! the camera's part of the screen.
 
-mod developing;
+mod draw_context;
 mod images;
-mod painter;
+mod post_process;
 mod programs;
 mod shadows;
-mod stage;
+mod targets;
 mod uniforms;
 mod uploads;
 mod water;
 
 use mangle_core::prelude::*;
 
-use self::developing::Outlet;
-use self::painter::{Painter, Pass};
+use self::draw_context::{Painter, Pass};
+use self::post_process::Outlet;
 use self::shadows::ShadowMaps;
-use self::stage::{Stage, Stages};
+use self::targets::{Stage, Stages};
 use self::uniforms::{EyeBlock, LightsBlock};
 use super::frame::{Frame3d, View3d};
 use crate::base::error::Error;
@@ -72,7 +72,7 @@ impl Space {
             let is_lowest = !frame.views[..index].iter().any(overlaps);
             let background = view.camera.background.or(is_lowest.then(|| canvas.background()));
             let outlet = Outlet { screen, corner, background };
-            developing::develop(gl, painter, stage, &view.camera, outlet)?;
+            post_process::develop(gl, painter, stage, &view.camera, outlet)?;
         }
         screen.enter(gl, IVec2::ZERO, canvas.fit.pixels);
         Raster::PLAIN.apply(gl);

@@ -26,7 +26,8 @@ pub(super) enum Shader {
 
 impl Shader {
     fn sources(self) -> [&'static str; 2] {
-        let (mesh, cover) = (include_str!("shaders/mesh.vert"), include_str!("shaders/cover.vert"));
+        let (mesh, cover) =
+            (include_str!("shaders/mesh.vert"), include_str!("shaders/fullscreen.vert"));
         match self {
             Self::Standard => [mesh, include_str!("shaders/standard.frag")],
             Self::Water => [mesh, include_str!("shaders/water.frag")],
@@ -34,15 +35,15 @@ impl Shader {
             Self::Sky => [cover, include_str!("shaders/sky.frag")],
             Self::BloomDown => [cover, include_str!("shaders/bloom_down.frag")],
             Self::BloomUp => [cover, include_str!("shaders/bloom_up.frag")],
-            Self::Develop => [cover, include_str!("shaders/develop.frag")],
-            Self::SmoothEdges => [cover, include_str!("shaders/smooth_edges.frag")],
+            Self::Develop => [cover, include_str!("shaders/tone_map.frag")],
+            Self::SmoothEdges => [cover, include_str!("shaders/fxaa.frag")],
         }
     }
 }
 
 /// What `#include` can name.
 const INCLUDES: &[(&str, &str)] = &[
-    ("eye.glsl", include_str!("shaders/eye.glsl")),
+    ("view.glsl", include_str!("shaders/view.glsl")),
     ("lighting.glsl", include_str!("shaders/lighting.glsl")),
     ("lights.glsl", include_str!("shaders/lights.glsl")),
     ("shadows.glsl", include_str!("shaders/shadows.glsl")),

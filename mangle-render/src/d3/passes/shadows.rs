@@ -1,6 +1,6 @@
 //! Draws the shadow maps: one layer for each cascade of each light. Cameras use them in turn.
 
-use super::painter::{Painter, Pass};
+use super::draw_context::{Painter, Pass};
 use super::uniforms::EyeBlock;
 use crate::base::error::Error;
 use crate::d3::frame::{Frame3d, ShadowPass, View3d};

@@ -1,9 +1,9 @@
-//! The uniform blocks, laid out as `eye.glsl` and `lights.glsl` declare them.
+//! The uniform blocks, laid out as `view.glsl` and `lights.glsl` declare them.
 
 use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
 
-use super::painter::Pass;
+use super::draw_context::Pass;
 use super::programs::Features;
 use super::shadows::passes_of;
 use crate::d3::camera::Projection;

@@ -2,9 +2,9 @@
 
 use mangle_core::prelude::*;
 
-use super::painter::{Painter, Pass};
+use super::draw_context::{Painter, Pass};
 use super::programs::{Features, Shader};
-use super::stage::Stage;
+use super::targets::Stage;
 use crate::base::error::Error;
 use crate::d3::frame::{Frame3d, Shading, View3d};
 use crate::gpu::{Target, Unit};

@@ -10,7 +10,7 @@ use mangle_core::prelude::UVec2;
 
 use super::events::Queue;
 use crate::base::error::Error;
-use crate::platform::claim::{Claim, User};
+use crate::platform::context_guard::{Claim, User};
 
 /// GLFW's own state is global and unguarded: two users at once corrupt the heap.
 static IN_USE: Mutex<()> = Mutex::new(());

@@ -1,5 +1,5 @@
 // Halves a picture, blurring it. With FIRST it keeps only the light that is too bright to show.
-#include "eye.glsl"
+#include "view.glsl"
 
 uniform sampler2D source;
 // The size of one of the source's texels.

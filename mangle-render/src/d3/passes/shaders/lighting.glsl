@@ -3,7 +3,7 @@
 //
 // Loops test at their end, since a software rasteriser runs a body once more than one that tests at
 // its start. A variant that has a loop therefore has a light for it.
-#include "eye.glsl"
+#include "view.glsl"
 #include "sky.glsl"
 #include "shadows.glsl"
 

@@ -1,5 +1,5 @@
 // Places a vertex of one instance. Each instance is read from a table, so a pass lists only numbers.
-#include "eye.glsl"
+#include "view.glsl"
 
 uniform highp usampler2D instance_table;
 uniform highp usampler2D index_table;

@@ -1,4 +1,4 @@
-#include "eye.glsl"
+#include "view.glsl"
 #include "sky.glsl"
 
 in vec2 uv;

@@ -1,5 +1,5 @@
 // The start of a fragment shader for mesh.vert: its inputs, and the surface's colour.
-#include "eye.glsl"
+#include "view.glsl"
 #define VARYING in
 #include "varyings.glsl"
 

@@ -1,5 +1,5 @@
 // From light to the screen's sRGB: exposure, bloom and tone mapping.
-#include "eye.glsl"
+#include "view.glsl"
 
 uniform sampler2D source;
 uniform sampler2D bloom_map;

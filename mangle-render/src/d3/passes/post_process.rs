@@ -2,9 +2,9 @@
 
 use mangle_core::prelude::*;
 
-use super::painter::Painter;
+use super::draw_context::Painter;
 use super::programs::{Features, Shader};
-use super::stage::Stage;
+use super::targets::Stage;
 use crate::base::color::Color;
 use crate::base::error::Error;
 use crate::d3::camera::{Camera3d, ToneMapping};
