@@ -1,6 +1,7 @@
 //! 3D, as data: what a game describes, and the frame that the backend replays.
 
 mod animator;
+pub(crate) mod asset_cache;
 mod billboard;
 mod bounds;
 pub(crate) mod camera;
@@ -9,7 +10,6 @@ pub(crate) mod draw;
 pub(crate) mod frame;
 pub(crate) mod geometry;
 mod gltf;
-pub(crate) mod known;
 mod lights;
 mod material;
 mod mesh;

@@ -5,8 +5,8 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::in_view::{Cells, CellsInView};
-use super::look::{Look, RecentLooks, Style};
 use super::map::cell_rect;
+use super::tile_quad::{Look, RecentLooks, Style};
 use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
 use crate::base::geometry::{Anchor, Rect};
 use crate::canvas::Canvas;

@@ -1,26 +1,26 @@
 //! Maps of tiles.
 
+mod component;
 mod draw;
 mod edits;
-mod field;
 mod grid;
 mod in_view;
 mod layer;
-mod look;
 mod map;
 mod object;
 mod properties;
-mod tile;
 #[cfg(feature = "scene")]
-mod tile_forms;
+mod stored_tiles;
+mod tile;
+mod tile_quad;
 mod tileset;
 #[cfg(feature = "tiled")]
 mod tmx;
 
 use mangle_core::prelude::*;
 
-use self::field::follow_map;
-pub use self::field::{MapLoaded, Tilemap};
+use self::component::follow_map;
+pub use self::component::{MapLoaded, Tilemap};
 pub use self::grid::TileGrid;
 pub use self::layer::{LayerImage, MapLayer};
 pub use self::map::{Map, TileOrder};
@@ -34,7 +34,7 @@ use super::drawables::draw_each;
 #[derive(Schema)]
 #[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin))]
 #[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
-#[cfg_attr(feature = "scene", mangle(systems(field::resume_map)))]
+#[cfg_attr(feature = "scene", mangle(systems(component::resume_map)))]
 pub(crate) struct TilemapPlugin;
 
 #[system(optional, stage = PostUpdate)]

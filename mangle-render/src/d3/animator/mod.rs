@@ -2,7 +2,7 @@
 
 mod events;
 mod playhead;
-mod posing;
+mod sampler;
 mod system;
 
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use mangle_core::prelude::*;
 
 pub use self::events::{ClipEvent, ClipMark};
 use self::playhead::{Fading, Playhead};
-pub(crate) use self::posing::Posing;
+pub(crate) use self::sampler::Posing;
 pub(crate) use self::system::AnimatorPlugin;
 use super::gltf::Gltf;
 use crate::d2::animation::LoopMode;

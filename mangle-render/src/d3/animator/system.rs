@@ -8,7 +8,7 @@ use mangle_core::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::events::post_events;
-use super::posing::{Search, search};
+use super::sampler::{Search, search};
 use super::{Animator, ClipEvent};
 use crate::canvas::Canvas;
 use crate::d2::animation::AnimationSpeed;

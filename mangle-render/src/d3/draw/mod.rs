@@ -1,6 +1,6 @@
 //! What can be drawn in space, and the systems that draw it wherever it is a field.
 
-mod looks;
+mod batching;
 
 use std::borrow::Borrow;
 
@@ -8,7 +8,7 @@ use mangle_core::Identity;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
-pub(crate) use self::looks::Looks;
+pub(crate) use self::batching::Looks;
 use super::billboard::Billboard;
 use super::material::Material;
 use super::mesh::Mesh;

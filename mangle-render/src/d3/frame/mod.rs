@@ -1,10 +1,10 @@
 //! What a frame shows in 3D. Systems collect it, `finish` plans the passes, and the backend replays
 //! those.
 
-mod collected;
 mod culling;
 mod lighting;
-mod passes;
+mod mesh_list;
+mod plan;
 mod shadows;
 mod surface;
 mod view;
@@ -14,9 +14,9 @@ use std::sync::Arc;
 
 use mangle_core::prelude::*;
 
-pub(crate) use self::collected::{BatchId, Collected};
 pub(crate) use self::culling::Extent;
 pub(crate) use self::lighting::{Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, light_of};
+pub(crate) use self::mesh_list::{BatchId, Collected};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
 pub(crate) use self::surface::{
     Batch, Instance, Map, Rows, Shading, Surface, Wrap, from_rows, to_rows,
@@ -63,7 +63,7 @@ pub(crate) struct Frame3d {
     is_finished: bool,
     is_planned: bool,
     /// Empty, and kept for its memory.
-    panes: Vec<passes::Pane>,
+    panes: Vec<plan::Pane>,
 }
 
 impl Frame3d {

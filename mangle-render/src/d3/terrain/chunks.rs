@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use mangle_core::prelude::*;
 
-use super::coats::Coats;
 use super::grid::{Grid, between, normal_of};
 use super::layer::{TerrainLayer, paint};
+use super::splat_map::Coats;
 use crate::d3::geometry::Geometry;
 
 /// How many cells a chunk has along each side.

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use super::coats::{Coats, FULL};
+use super::splat_map::{Coats, FULL};
 use crate::base::color::Color;
 
 /// A colour for the parts of a [`Terrain`](crate::Terrain) that pass all its tests. Each layer is

@@ -2,23 +2,23 @@
 
 mod brush;
 mod chunks;
-mod coats;
+mod component;
 mod error;
-mod field;
-#[cfg(feature = "scene")]
-mod form;
 mod grid;
 mod heightmap;
 mod layer;
-mod recipe;
-mod rises;
+mod offsets;
+mod source;
+mod splat_map;
+#[cfg(feature = "scene")]
+mod stored;
 
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 pub use self::brush::Brush;
+pub use self::component::{Terrain, TerrainHit};
 pub use self::error::TerrainError;
-pub use self::field::{Terrain, TerrainHit};
 pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
 use super::billboard::Billboard;

@@ -1,14 +1,14 @@
 //! Lakes and seas.
 
-mod field;
-mod mirror;
+mod component;
+mod reflection;
 mod waves;
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-pub use self::field::Water;
-pub(crate) use self::mirror::{Mirror, WaterPlane};
+pub use self::component::Water;
+pub(crate) use self::reflection::{Mirror, WaterPlane};
 pub(crate) use self::waves::WAVES;
 use super::draw::{Draw3d, draw_each_3d, warn_unplaced_3d};
 use super::frame::{Instance, Shading, Surface};

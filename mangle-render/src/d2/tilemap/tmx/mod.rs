@@ -5,9 +5,9 @@
 
 mod convert;
 mod copy;
-mod guard;
 mod objects;
 mod tilesets;
+mod validate;
 mod values;
 
 use mangle_assets::{AssetKind, Loader};
@@ -18,7 +18,7 @@ use super::Map;
 /// Reads a `.tmx` file, with the tilesets and templates that it names.
 impl AssetKind for Map {
     fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
-        let copies = guard::check(bytes, loader)?;
+        let copies = validate::check(bytes, loader)?;
         Ok(convert::map(&copy::parse(&copies)?))
     }
 }

@@ -10,8 +10,8 @@ mod document;
 mod images;
 pub(super) mod limits;
 mod materials;
+mod meshes;
 mod nodes;
-mod parts;
 mod primitives;
 
 use std::fmt::Display;
@@ -46,8 +46,8 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader, wanted: Wanted) -> Outcome
         Wanted::Shapes => (None, Vec::new()),
     };
     let materials = materials::read(&root, images.as_deref())?;
-    let skins = each(&root.skins, "skin", |skin| parts::read_skin(skin, &file))?;
-    let parts = parts::read(&file, &tree, &skins, &materials)?;
+    let skins = each(&root.skins, "skin", |skin| meshes::read_skin(skin, &file))?;
+    let parts = meshes::read(&file, &tree, &skins, &materials)?;
 
     let ignored = ignored(&root);
     if !ignored.is_empty() {

@@ -1,8 +1,8 @@
 //! The field that shows a map, and keeps up with its file.
 
-#[cfg(feature = "scene")]
-mod form;
 mod source;
+#[cfg(feature = "scene")]
+mod stored;
 
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ use crate::canvas::view::invert;
 #[derive(Mangle, Clone, Debug)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(try_from = "form::Form", into = "form::Form"))]
+#[cfg_attr(feature = "scene", serde(try_from = "stored::Form", into = "stored::Form"))]
 pub struct Tilemap {
     /// What each pixel is multiplied by; white at first.
     pub color: Color,

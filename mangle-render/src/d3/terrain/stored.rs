@@ -8,9 +8,9 @@ use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::brush::Stroke;
-use super::coats::{Coats, Dab};
 use super::grid::Grid;
-use super::rises::{Rises, Run};
+use super::offsets::{Rises, Run};
+use super::splat_map::{Coats, Dab};
 use super::{Heightmap, Terrain, TerrainLayer};
 
 /// These bound the work that a small file can ask for. A brush costs as much as it covers.

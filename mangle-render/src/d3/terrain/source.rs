@@ -7,9 +7,9 @@ use mangle_core::prelude::*;
 
 use super::Heightmap;
 use super::brush::Stroke;
-use super::coats::{Coats, Dab};
 use super::grid::Grid;
-use super::rises::Rises;
+use super::offsets::Rises;
+use super::splat_map::{Coats, Dab};
 
 #[derive(Clone)]
 pub(super) struct Recipe {

@@ -1,7 +1,7 @@
 //! Layers that are painted by hand, over what their rules give.
 
 #[cfg(feature = "scene")]
-mod form;
+mod stored;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -8,9 +8,9 @@ use mangle_transform::Placement3d;
 use rustc_hash::FxHashMap;
 
 use crate::base::image::{Filter, Image};
+use crate::d3::asset_cache::{Found, Known};
 use crate::d3::frame::{BatchId, Extent, Frame3d, Instance, Map, Surface, light_of};
 use crate::d3::geometry::Geometry;
-use crate::d3::known::{Found, Known};
 use crate::d3::material::{AlphaMode, Material, MaterialMaps};
 use crate::d3::mesh::{Mesh, Shape};
 use crate::d3::primitives::Primitive;

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::{Element, Walk};
-use crate::d2::tilemap::tmx::guard::cells::Block;
-use crate::d2::tilemap::tmx::guard::from_map;
-use crate::d2::tilemap::tmx::guard::ids::TileIds;
-use crate::d2::tilemap::tmx::guard::rules::{MAX_ID, is_layer};
-use crate::d2::tilemap::tmx::guard::tag::{Tag, excerpt};
+use crate::d2::tilemap::tmx::validate::cells::Block;
+use crate::d2::tilemap::tmx::validate::from_map;
+use crate::d2::tilemap::tmx::validate::ids::TileIds;
+use crate::d2::tilemap::tmx::validate::rules::{MAX_ID, is_layer};
+use crate::d2::tilemap::tmx::validate::tag::{Tag, excerpt};
 
 impl Walk<'_, '_> {
     /// Checks an element whose parents are open, and changes it as its copy needs.

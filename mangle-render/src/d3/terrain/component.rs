@@ -8,9 +8,9 @@ use mangle_transform::Placement3d;
 
 use super::brush::Stroke;
 use super::chunks::Chunks;
-use super::coats::{Coats, Dab};
 use super::grid::{Grid, normal_of};
-use super::recipe::Recipe;
+use super::source::Recipe;
+use super::splat_map::{Coats, Dab};
 use super::{Brush, Heightmap, TerrainError, TerrainLayer};
 use crate::d3::geometry::Geometry;
 use crate::d3::picking::Ray3d;
@@ -33,7 +33,7 @@ use crate::d3::picking::Ray3d;
 #[derive(Mangle, Clone)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(try_from = "super::form::Form"))]
+#[cfg_attr(feature = "scene", serde(try_from = "super::stored::Form"))]
 pub struct Terrain {
     pub(super) grid: Grid,
     pub(super) layers: Vec<TerrainLayer>,
