@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 
 use super::bounds::Bounds3d;
 use super::camera::Camera3d;
-use super::frame::{Batch, Collected, Extent, Instance, from_rows};
+use super::frame::{Batch, Extent, Instance, MeshList, from_rows};
 use super::geometry::Geometry;
 use crate::canvas::Canvas;
 use mangle_transform::Placement3d;
@@ -169,7 +169,7 @@ impl Canvas {
     }
 }
 
-fn world_bounds(shown: &Collected, instance: u32) -> Bounds3d {
+fn world_bounds(shown: &MeshList, instance: u32) -> Bounds3d {
     let Extent { center, half } = shown.extent_of(instance);
     Bounds3d::around(center.into(), (half * 2.0).into())
 }
@@ -179,7 +179,7 @@ fn hit(
     within: f32,
     batch: &Batch,
     instance: &Instance,
-    shown: &Collected,
+    shown: &MeshList,
 ) -> Option<Pick> {
     let undo = from_rows(&instance.rows).inverse();
     // Its direction isn't scaled back, so distances along it are the world's.
@@ -201,7 +201,7 @@ fn hit(
 }
 
 /// Where a vertex is in its instance's own space.
-fn posed(geometry: &Geometry, vertex: usize, instance: &Instance, shown: &Collected) -> Vec3 {
+fn posed(geometry: &Geometry, vertex: usize, instance: &Instance, shown: &MeshList) -> Vec3 {
     let position = geometry.positions[vertex];
     let skin = geometry.joints.get(vertex).zip(geometry.weights.get(vertex));
     let Some((joints, weights)) = skin.filter(|_| instance.first_joint >= 0.0) else {

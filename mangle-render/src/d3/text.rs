@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 use super::draw::{Draw3d, draw_each_3d};
-use super::frame::{Instance, Map, Surface, Wrap};
+use super::frame::{Instance, Surface, TextureMap, Wrap};
 use super::material::AlphaMode;
 use super::plugin::ViewPlugin;
 use super::primitives::Primitive;
@@ -23,7 +23,8 @@ impl<S: Display> Draw3d for Text<S> {
         let unit = at.x_axis.length().max(at.y_axis.length());
         let Some(pixels) = canvas.pixels_in_metre(at.position) else { return };
         let Some(lettering) = canvas.lettering(self, unit * pixels) else { return };
-        let map = Map { wrap: [Wrap::Clamp; 2], ..Map::new(lettering.image, self.filter) };
+        let map =
+            TextureMap { wrap: [Wrap::Clamp; 2], ..TextureMap::new(lettering.image, self.filter) };
         let surface = Surface {
             maps: [Some(map), None, None, None, None],
             alpha: AlphaMode::Blend,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::image::{Filter, Image};
 use crate::d3::asset_cache::{Found, Known};
-use crate::d3::frame::{BatchId, Extent, Frame3d, Instance, Map, Surface, light_of};
+use crate::d3::frame::{BatchId, Extent, Frame3d, Instance, Surface, TextureMap, light_of};
 use crate::d3::geometry::Geometry;
 use crate::d3::material::{AlphaMode, Material, MaterialMaps};
 use crate::d3::mesh::{Mesh, Shape};
@@ -124,7 +124,7 @@ impl Looks {
         surface.maps = handles.map(|handle| {
             match self.images.get(handle.as_ref()?, assets) {
                 Found::Ready(image) if !image.pixels().is_empty() => {
-                    return Some(Map::new(image.clone(), maps.filter));
+                    return Some(TextureMap::new(image.clone(), maps.filter));
                 }
                 Found::Loading => is_loading = true,
                 Found::Ready(_) | Found::Broken => is_broken = true,
@@ -137,10 +137,10 @@ impl Looks {
         (!is_loading).then_some(surface)
     }
 
-    fn chequers(&mut self) -> Map {
+    fn chequers(&mut self) -> TextureMap {
         let pixel = |x, y| if (x + y) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] };
         let image = self.chequers.get_or_insert_with(|| Arc::new(Image::from_fn(4, 4, pixel)));
-        Map::new(image.clone(), Filter::Nearest)
+        TextureMap::new(image.clone(), Filter::Nearest)
     }
 
     pub(crate) fn primitive(&mut self, primitive: Primitive) -> Arc<Geometry> {
@@ -203,7 +203,7 @@ impl Frame3d {
             self.convert(material);
         }
         if let Some((batch, bounds)) = self.looks.last_target.1 {
-            self.collected.push(batch, at, &self.looks.last_finish.1, bounds, row);
+            self.mesh_list.push(batch, at, &self.looks.last_finish.1, bounds, row);
         }
     }
 

@@ -96,7 +96,7 @@ impl Canvas {
 
     /// How many meshes this frame has so far, whether or not a camera sees them.
     pub fn mesh_count(&self) -> usize {
-        self.space.collected.instances.len()
+        self.space.mesh_list.instances.len()
     }
 
     /// A chequered cube, in the place of something that failed to load.

@@ -17,7 +17,7 @@ pub(crate) const MAX_POINT_LIGHTS: usize = 16;
 pub(crate) struct Directional {
     /// Where it shines to, one unit long.
     pub(crate) direction: Vec3,
-    pub(crate) light: Vec3,
+    pub(crate) radiance: Vec3,
     /// Within their limits.
     pub(crate) shadows: Option<Shadows>,
 }
@@ -28,7 +28,7 @@ pub(crate) struct Point {
     /// Finite and above zero.
     pub(crate) range: f32,
     /// A metre away.
-    pub(crate) light: Vec3,
+    pub(crate) radiance: Vec3,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,22 +61,22 @@ pub(crate) fn light_of(color: Color, intensity: f32) -> Vec3 {
 impl Lighting {
     pub(crate) fn add_directional(&mut self, source: &DirectionalLight, direction: Vec3) {
         self.is_lit = true;
-        let light = light_of(source.color, source.intensity);
-        if let Some(direction) = direction.try_normalize().filter(|_| light != Vec3::ZERO) {
+        let radiance = light_of(source.color, source.intensity);
+        if let Some(direction) = direction.try_normalize().filter(|_| radiance != Vec3::ZERO) {
             let shadows = source.shadows.and_then(super::shadows::within_limits);
             let place = self
                 .directional
-                .partition_point(|it| it.light.element_sum() >= light.element_sum());
-            self.directional.insert(place, Directional { direction, light, shadows });
+                .partition_point(|it| it.radiance.element_sum() >= radiance.element_sum());
+            self.directional.insert(place, Directional { direction, radiance, shadows });
             self.directional.truncate(MAX_DIRECTIONAL_LIGHTS);
         }
     }
 
     pub(crate) fn add_point(&mut self, source: &PointLight, position: Vec3) {
         self.is_lit = true;
-        let light = light_of(source.color, source.intensity);
-        if light != Vec3::ZERO && source.range > 0.0 && position.is_finite() {
-            self.all_points.push(Point { position, range: source.range.min(1e9), light });
+        let radiance = light_of(source.color, source.intensity);
+        if radiance != Vec3::ZERO && source.range > 0.0 && position.is_finite() {
+            self.all_points.push(Point { position, range: source.range.min(1e9), radiance });
         }
     }
 
@@ -111,7 +111,7 @@ impl Lighting {
         let seen = &mut self.points[first..];
         if seen.len() > MAX_POINT_LIGHTS {
             let weight = |point: &Point| {
-                point.light.element_sum() / (1.0 + point.position.distance_squared(view.eye))
+                point.radiance.element_sum() / (1.0 + point.position.distance_squared(view.eye))
             };
             seen.select_nth_unstable_by(MAX_POINT_LIGHTS, |a, b| weight(b).total_cmp(&weight(a)));
             self.points.truncate(first + MAX_POINT_LIGHTS);

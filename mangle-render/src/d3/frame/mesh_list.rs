@@ -8,7 +8,7 @@ use mangle_core::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::culling::{Block, Frustum};
-use super::{Batch, Extent, Instance, Rows, Surface, to_rows};
+use super::{Batch, Extent, Instance, MatrixRows, Surface, to_rows};
 use crate::d3::geometry::Geometry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +38,12 @@ struct Links {
 }
 
 #[derive(Default)]
-pub(crate) struct Collected {
+pub(crate) struct MeshList {
     /// Some may have no instances.
     pub(crate) batches: Vec<Batch>,
     pub(crate) instances: Vec<Instance>,
     /// From bind space to an instance's own.
-    pub(crate) joints: Vec<Rows>,
+    pub(crate) joints: Vec<MatrixRows>,
     /// One for each instance.
     pub(crate) rows: Vec<Option<AnyHandle>>,
     /// The instances' boxes. Past those, it holds old ones.
@@ -60,7 +60,7 @@ pub(crate) struct Collected {
 /// Beyond this, sums of squares overflow.
 const FARTHEST: f32 = 1e18;
 
-impl Collected {
+impl MeshList {
     pub(super) fn batch(&mut self, geometry: &Arc<Geometry>, surface: &Surface) -> BatchId {
         let images = surface.maps.each_ref().map(|it| it.as_ref().map(|it| Arc::as_ptr(&it.image)));
         let tiling = surface.uv_transform.to_cols_array().map(f32::to_bits);

@@ -7,7 +7,7 @@ use mangle_core::prelude::*;
 
 use super::culling::Frustum;
 use super::shadows::{Cascade, slices};
-use super::{Extent, Frame3d, Run, Surface, View3d};
+use super::{DrawCall, Extent, Frame3d, Surface, View3d};
 use crate::d3::material::AlphaMode;
 use crate::d3::water::WaterPlane;
 
@@ -30,7 +30,7 @@ impl Frame3d {
             return;
         }
         self.forget_passes();
-        self.collected.group_spans();
+        self.mesh_list.group_spans();
         let mut views = std::mem::take(&mut self.views);
         if let Some(view) = views.first() {
             self.lighting.light_if_unlit(view);
@@ -38,10 +38,12 @@ impl Frame3d {
         for view in &mut views {
             view.point_lights = self.lighting.choose_points(view);
             view.shadows = self.plan_shadows(view);
-            if let Some(mut mirror) = self.plan_meshes(view).and_then(|water| water.mirror(view)) {
-                self.plan_meshes(&mut mirror.view);
-                view.mirror = Some(self.mirrors.len());
-                self.mirrors.push(mirror);
+            if let Some(mut reflection) =
+                self.plan_meshes(view).and_then(|water| water.reflection(view))
+            {
+                self.plan_meshes(&mut reflection.view);
+                view.reflection = Some(self.reflections.len());
+                self.reflections.push(reflection);
             }
         }
         self.views = views;
@@ -64,21 +66,21 @@ impl Frame3d {
             let source = self.lighting.directional[light];
             let Some(shadows) = source.shadows else { continue };
             let start = |extent: Extent| extent.depths(source.direction.into()).start;
-            let nearest_of_all = self.collected.extent().map_or(f32::MAX, start);
+            let nearest_of_all = self.mesh_list.extent().map_or(f32::MAX, start);
             for slice in slices(view, shadows) {
                 let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
                     continue;
                 };
                 let first_index = self.indices.len();
-                let runs = self.cull(&cascade.casters(), |surface| surface.casts_shadow);
+                let draw_calls = self.cull(&cascade.casters(), |surface| surface.casts_shadow);
                 let nearest = if cascade.is_close_to(nearest_of_all) {
                     nearest_of_all
                 } else {
                     let casters = self.indices[first_index..].iter();
-                    let extents = casters.map(|&it| self.collected.extent_of(it));
+                    let extents = casters.map(|&it| self.mesh_list.extent_of(it));
                     extents.map(start).fold(f32::MAX, f32::min)
                 };
-                self.shadow_passes.push(cascade.pass(light, nearest, runs));
+                self.shadow_passes.push(cascade.pass(light, nearest, draw_calls));
             }
         }
         first..self.shadow_passes.len() as u32
@@ -86,31 +88,32 @@ impl Frame3d {
 
     /// Adds one run for each wanted batch of which anything is seen.
     fn cull(&mut self, frustum: &Frustum, is_wanted: impl Fn(&Surface) -> bool) -> Range<u32> {
-        let (collected, first_run) = (&self.collected, self.runs.len() as u32);
-        for spans in collected.spans.chunk_by(|a, b| a.batch == b.batch) {
+        let (mesh_list, first_run) = (&self.mesh_list, self.draw_calls.len() as u32);
+        for spans in mesh_list.spans.chunk_by(|a, b| a.batch == b.batch) {
             let (batch, first) = (spans[0].batch, self.indices.len() as u32);
-            let super::Batch { geometry, surface, .. } = &collected.batches[batch as usize];
+            let super::Batch { geometry, surface, .. } = &mesh_list.batches[batch as usize];
             if !is_wanted(surface) || geometry.triangles.is_empty() {
                 continue;
             }
-            spans.iter().for_each(|span| collected.cull(span, frustum, &mut self.indices));
+            spans.iter().for_each(|span| mesh_list.cull(span, frustum, &mut self.indices));
             let indices = first..self.indices.len() as u32;
-            self.runs.extend((!indices.is_empty()).then_some(Run { batch, indices }));
+            self.draw_calls.extend((!indices.is_empty()).then_some(DrawCall { batch, indices }));
         }
-        first_run..self.runs.len() as u32
+        first_run..self.draw_calls.len() as u32
     }
 
     /// Replaces the last runs. Neighbours of one batch are still drawn together.
     fn sort_back_to_front(
         &mut self,
-        runs: Range<u32>,
+        draw_calls: Range<u32>,
         forward: Vec3A,
         water: Option<WaterPlane>,
     ) -> Range<u32> {
-        for Run { batch, indices } in self.runs.drain(runs.start as usize..).rev() {
+        for DrawCall { batch, indices } in self.draw_calls.drain(draw_calls.start as usize..).rev()
+        {
             self.panes.extend(self.indices.drain(indices.start as usize..).map(|instance| {
-                let rank = self.collected.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
-                let center = self.collected.extent_of(instance).center;
+                let rank = self.mesh_list.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
+                let center = self.mesh_list.extent_of(instance).center;
                 let side = water.map_or(Ordering::Equal, |water| water.side(center));
                 Pane { side, depth: center.dot(forward), rank, instance, batch }
             }));
@@ -122,10 +125,12 @@ impl Frame3d {
         for panes in self.panes.chunk_by(|a, b| a.batch == b.batch) {
             let first = self.indices.len() as u32;
             self.indices.extend(panes.iter().map(|pane| pane.instance));
-            self.runs
-                .push(Run { batch: panes[0].batch, indices: first..self.indices.len() as u32 });
+            self.draw_calls.push(DrawCall {
+                batch: panes[0].batch,
+                indices: first..self.indices.len() as u32,
+            });
         }
         self.panes.clear();
-        runs.start..self.runs.len() as u32
+        draw_calls.start..self.draw_calls.len() as u32
     }
 }

@@ -21,11 +21,11 @@ pub(crate) struct ShadowPass {
     pub(crate) world_to_clip: Mat4,
     pub(crate) resolution: u32,
     /// How many metres a texel is wide.
-    pub(crate) texel: f32,
+    pub(crate) texel_size: f32,
     /// How many metres lie between the depths 0 and 1.
-    pub(crate) depth: f32,
+    pub(crate) depth_range: f32,
     /// Of the frame's runs. It may be empty.
-    pub(crate) runs: Range<u32>,
+    pub(crate) draw_calls: Range<u32>,
 }
 
 pub(super) fn within_limits(shadows: Shadows) -> Option<Shadows> {
@@ -80,12 +80,13 @@ impl Cascade {
         // The blur and the snapping both reach past the ball.
         let side = shadows.resolution as f32;
         let margin = (shadows.softness.ceil() + 2.0).min(side / 4.0);
-        let texel = 2.0 * radius / (side - 2.0 * margin);
+        let texel_size = 2.0 * radius / (side - 2.0 * margin);
 
         let right = direction.any_orthonormal_vector();
         let to_light = Mat3::from_cols(right, right.cross(direction), -direction).transpose();
-        let center = (to_light * (view.eye + view.forward() * middle) / texel).round() * texel;
-        let (reach, resolution) = (texel * side / 2.0, shadows.resolution);
+        let center =
+            (to_light * (view.eye + view.forward() * middle) / texel_size).round() * texel_size;
+        let (reach, resolution) = (texel_size * side / 2.0, shadows.resolution);
         let cascade = Self { to_light, center, reach, resolution };
         cascade.project(f32::INFINITY).0.is_finite().then_some(cascade)
     }
@@ -101,11 +102,11 @@ impl Cascade {
     }
 
     /// `nearest` is how far along the light's direction the first caster begins.
-    pub(super) fn pass(self, light: usize, nearest: f32, runs: Range<u32>) -> ShadowPass {
-        let (world_to_clip, depth) = self.project(nearest);
+    pub(super) fn pass(self, light: usize, nearest: f32, draw_calls: Range<u32>) -> ShadowPass {
+        let (world_to_clip, depth_range) = self.project(nearest);
         let Self { resolution, reach, .. } = self;
-        let texel = 2.0 * reach / resolution as f32;
-        ShadowPass { light, world_to_clip, resolution, texel, depth, runs }
+        let texel_size = 2.0 * reach / resolution as f32;
+        ShadowPass { light, world_to_clip, resolution, texel_size, depth_range, draw_calls }
     }
 
     /// The matrix, and how deep it reaches.

@@ -21,21 +21,21 @@ pub(crate) enum Wrap {
 
 /// An image on a surface. Its slot says whether it is sRGB. Its top left is at a uv of zero.
 #[derive(Clone, Debug)]
-pub(crate) struct Map {
+pub(crate) struct TextureMap {
     pub(crate) image: Arc<Image>,
     pub(crate) wrap: [Wrap; 2],
     pub(crate) filter: Filter,
     pub(crate) uses_second_uvs: bool,
 }
 
-impl Map {
+impl TextureMap {
     pub(crate) fn new(image: Arc<Image>, filter: Filter) -> Self {
         Self { image, wrap: [Wrap::Repeat; 2], filter, uses_second_uvs: false }
     }
 }
 
 /// Images are compared by identity.
-impl PartialEq for Map {
+impl PartialEq for TextureMap {
     fn eq(&self, other: &Self) -> bool {
         let key = |it: &Self| (Arc::as_ptr(&it.image), it.wrap, it.filter, it.uses_second_uvs);
         key(self) == key(other)
@@ -53,7 +53,7 @@ pub(crate) enum Shading {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Surface {
     /// Colour, metallic-roughness, normal, occlusion and emissive.
-    pub(crate) maps: [Option<Map>; 5],
+    pub(crate) maps: [Option<TextureMap>; 5],
     pub(crate) normal_scale: f32,
     pub(crate) occlusion_strength: f32,
     pub(crate) uv_transform: Affine2,
@@ -96,7 +96,7 @@ pub(crate) struct Batch {
 #[repr(C)]
 pub(crate) struct Instance {
     /// Of the matrix to the world.
-    pub(crate) rows: Rows,
+    pub(crate) rows: MatrixRows,
     /// Linear, with straight alpha.
     pub(crate) color: [f32; 4],
     pub(crate) emissive: [f32; 3],
@@ -109,7 +109,7 @@ pub(crate) struct Instance {
 }
 
 /// The upper three rows of an affine matrix.
-pub(crate) type Rows = [[f32; 4]; 3];
+pub(crate) type MatrixRows = [[f32; 4]; 3];
 
 impl Instance {
     /// White, matt and not skinned.
@@ -128,7 +128,7 @@ impl Instance {
 }
 
 #[inline(always)]
-pub(crate) fn to_rows(map: Affine3A) -> Rows {
+pub(crate) fn to_rows(map: Affine3A) -> MatrixRows {
     let Affine3A { matrix3: axes, translation } = map;
     let [x, y, z, w] =
         [axes.x_axis, axes.y_axis, axes.z_axis, translation].map(|it| it.extend(0.0));
@@ -137,7 +137,7 @@ pub(crate) fn to_rows(map: Affine3A) -> Rows {
 }
 
 #[inline(always)]
-pub(crate) fn from_rows(rows: &Rows) -> Affine3A {
+pub(crate) fn from_rows(rows: &MatrixRows) -> Affine3A {
     let [x, y, z] = rows.map(Vec4::from_array);
     Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
 }

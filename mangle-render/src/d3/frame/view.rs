@@ -30,7 +30,7 @@ pub(crate) struct View3d {
     /// Of the lighting's `points`.
     pub(crate) point_lights: Range<u32>,
     /// Among the frame's mirrors.
-    pub(crate) mirror: Option<usize>,
+    pub(crate) reflection: Option<usize>,
     /// Whether it is a mirror's own.
     pub(crate) is_reflection: bool,
     pub(crate) rank: u64,
@@ -71,7 +71,7 @@ impl View3d {
             transparent: 0..0,
             shadows: 0..0,
             point_lights: 0..0,
-            mirror: None,
+            reflection: None,
             is_reflection: false,
             rank,
         })
@@ -106,7 +106,7 @@ impl View3d {
     }
 
     pub(super) fn forget_passes(&mut self) {
-        self.mirror = None;
+        self.reflection = None;
         (self.opaque, self.transparent, self.shadows, self.point_lights) = (0..0, 0..0, 0..0, 0..0);
     }
 }

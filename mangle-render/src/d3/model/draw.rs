@@ -103,7 +103,7 @@ impl ModelScratch {
             let added =
                 self.skins[skin].unwrap_or_else(|| self.add_skin(&file.skins[skin], file, frame));
             self.skins[skin] = Some(added);
-            let joints = &frame.collected.joints[added.first_joint..];
+            let joints = &frame.mesh_list.joints[added.first_joint..];
             let bounds = bounds::posed(&part.primitive, |joint| from_rows(&joints[joint]));
             (added.mirror, added.first_joint as f32, bounds)
         } else {

@@ -6,7 +6,7 @@ use super::images::Encoding;
 use super::programs::{Features, Programs, Shader};
 use super::uploads::Uploads;
 use crate::base::error::Error;
-use crate::d3::frame::{Batch, Frame3d, Instance, Rows, Run, Shading, Surface};
+use crate::d3::frame::{Batch, DrawCall, Frame3d, Instance, MatrixRows, Shading, Surface};
 use crate::d3::material::AlphaMode;
 use crate::gpu::{Blocks, Cover, Depth, Faces, Primitive, Program, Raster, Table, Unit};
 use crate::renderer::Gl;
@@ -26,7 +26,7 @@ pub(super) struct Painter {
     programs: Programs,
     instances: Table<Instance>,
     indices: Table<u32>,
-    joints: Table<Rows>,
+    joints: Table<MatrixRows>,
     cover: Cover,
 }
 
@@ -56,9 +56,9 @@ impl Painter {
     pub(super) fn begin(&mut self, gl: Gl<'_>, frame: &Frame3d) -> Result<(), Error> {
         self.calls = 0;
         self.uploads.begin(gl);
-        self.instances.fill(gl, &frame.collected.instances)?;
+        self.instances.fill(gl, &frame.mesh_list.instances)?;
         self.indices.fill(gl, &frame.indices)?;
-        self.joints.fill(gl, &frame.collected.joints)
+        self.joints.fill(gl, &frame.mesh_list.joints)
     }
 
     /// Draws some of a frame's runs.
@@ -69,8 +69,8 @@ impl Painter {
         runs: Range<u32>,
         pass: Pass,
     ) -> Result<(), Error> {
-        for run in &frame.runs[runs.start as usize..runs.end as usize] {
-            let batch = &frame.collected.batches[run.batch as usize];
+        for run in &frame.draw_calls[runs.start as usize..runs.end as usize] {
+            let batch = &frame.mesh_list.batches[run.batch as usize];
             let (shader, features) = match (pass, &batch.surface.shading) {
                 (Pass::Shadow, _) => (Shader::Depth, depth_features(batch)),
                 (Pass::Shaded(_), Shading::Water(_)) => continue,
@@ -87,7 +87,7 @@ impl Painter {
     pub(super) fn run(
         &mut self,
         gl: Gl<'_>,
-        (run, Batch { geometry, surface, is_mirrored }): (&Run, &Batch),
+        (run, Batch { geometry, surface, is_mirrored }): (&DrawCall, &Batch),
         (shader, features): (Shader, Features),
         prepare: impl FnOnce(&Program),
     ) -> Result<(), Error> {

@@ -58,9 +58,9 @@ impl Space {
             painter.blocks.fill(gl, Block::Lights, &lights);
 
             let stage = self.stages.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
-            if let Some(mirror) = view.mirror {
+            if let Some(mirror) = view.reflection {
                 // It borrows the stage, and so gets its smooth edges.
-                draw_scene(gl, painter, stage, (frame, &frame.mirrors[mirror].view), pass)?;
+                draw_scene(gl, painter, stage, (frame, &frame.reflections[mirror].view), pass)?;
                 water::keep_mirror(gl, stage)?;
             }
             draw_scene(gl, painter, stage, (frame, view), pass)?;
@@ -82,7 +82,7 @@ impl Space {
     /// Adds the last frame's 3D to the canvas's figures.
     pub(crate) fn report(&self, Canvas { space, stats, .. }: &mut Canvas) {
         if let Some(Painter { uploads, .. }) = &self.painter {
-            (stats.meshes, stats.triangles) = space.count();
+            (stats.meshes, stats.triangles) = space.count_visible();
             stats.uploads = uploads.count;
             stats.textures += uploads.textures();
         }

@@ -41,7 +41,7 @@ impl ShadowMaps {
             layers.enter(gl, layer, pass.resolution.min(layers.side()));
             gl.wipe();
             painter.blocks.fill(gl, Block::Eye, &EyeBlock::placing(pass.world_to_clip));
-            painter.runs(gl, frame, pass.runs.clone(), Pass::Shadow)?;
+            painter.runs(gl, frame, pass.draw_calls.clone(), Pass::Shadow)?;
         }
         Ok(())
     }

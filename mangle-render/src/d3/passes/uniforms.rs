@@ -8,8 +8,8 @@ use super::programs::Features;
 use super::shadows::passes_of;
 use crate::d3::camera::Projection;
 use crate::d3::frame::{
-    Frame3d, MAX_CASCADES, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, Rows, ShadowPass, View3d,
-    to_rows,
+    Frame3d, MAX_CASCADES, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, MatrixRows, ShadowPass,
+    View3d, to_rows,
 };
 
 /// How many shadow maps a view can have.
@@ -81,7 +81,7 @@ struct Directional {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Cascade {
-    to_map: Rows,
+    to_map: MatrixRows,
     share: f32,
     texel: f32,
     radius: f32,
@@ -103,7 +103,8 @@ impl LightsBlock {
             block.sky = [sky.zenith, sky.horizon, sky.ground].map(padded);
         }
         for (place, point) in block.points.iter_mut().zip(&lighting.points[points]) {
-            *place = [point.position.extend(point.range.powi(-2)).to_array(), padded(point.light)];
+            *place =
+                [point.position.extend(point.range.powi(-2)).to_array(), padded(point.radiance)];
         }
         for (index, light) in lighting.directional.iter().enumerate() {
             let first = passes.partition_point(|pass| pass.light < index);
@@ -111,7 +112,7 @@ impl LightsBlock {
             let shadows = light.shadows.unwrap_or_default();
             block.directionals[index] = Directional {
                 to_light: padded(-light.direction),
-                color: padded(light.light),
+                color: padded(light.radiance),
                 cascades: [first as u32, end as u32],
                 shadow_distance: shadows.distance,
                 padding: 0.0,
@@ -143,10 +144,10 @@ impl Cascade {
         Self {
             to_map: to_rows(Affine3A::from_mat4(to_unit_cube * pass.world_to_clip)),
             share: pass.resolution.min(side) as f32 / side as f32,
-            texel: pass.texel * (resolution / side as f32).max(1.0),
+            texel: pass.texel_size * (resolution / side as f32).max(1.0),
             radius: (softness / resolution).min(0.2),
             taps: if taps == 0 { 1 } else { taps.clamp(Self::TAPS[0], Self::TAPS[1]) },
-            fade: [fade, fade, fade * pass.depth / (pass.texel * resolution), 0.0],
+            fade: [fade, fade, fade * pass.depth_range / (pass.texel_size * resolution), 0.0],
         }
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::images::{Encoding, prepared};
 use crate::base::error::Error;
 use crate::base::image::{Filter, Image};
-use crate::d3::frame::{Map, Wrap};
+use crate::d3::frame::{TextureMap, Wrap};
 use crate::d3::geometry::Geometry;
 use crate::gpu::{Attribute, Primitive, Sampler, Texture, Unit, Vertices};
 use crate::renderer::Gl;
@@ -64,7 +64,7 @@ impl Uploads {
     pub(super) fn bind(
         &mut self,
         gl: Gl<'_>,
-        Map { image, wrap, filter, .. }: &Map,
+        TextureMap { image, wrap, filter, .. }: &TextureMap,
         encoding: Encoding,
         unit: Unit,
     ) -> Result<(), Error> {

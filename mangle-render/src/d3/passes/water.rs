@@ -42,8 +42,8 @@ pub(super) fn draw_transparent(
     pass: Pass,
 ) -> Result<(), Error> {
     for index in view.transparent.clone() {
-        let run = &frame.runs[index as usize];
-        let batch = &frame.collected.batches[run.batch as usize];
+        let run = &frame.draw_calls[index as usize];
+        let batch = &frame.mesh_list.batches[run.batch as usize];
         let (Shading::Water(water), Pass::Shaded(lights)) = (&batch.surface.shading, pass) else {
             painter.runs(gl, frame, index..index + 1, pass)?;
             continue;
@@ -52,13 +52,13 @@ pub(super) fn draw_transparent(
             continue;
         }
         bind_behind(gl, stage)?;
-        let plane = view.mirror.map(|mirror| frame.mirrors[mirror].plane);
+        let plane = view.reflection.map(|mirror| frame.reflections[mirror].plane);
         let features = lights | Features::NORMALS | Features::BLENDED;
         painter.run(gl, (run, batch), (Shader::Water, features), |program| {
             program.set(gl, "waves[0]", water.waves(frame.time).as_slice());
             program.set(gl, "lengths", vec3(water.clarity, water.shore, water.wavelength));
             program.set(gl, "mirror_plane", plane.map_or(Vec4::W, |plane| plane.equation));
-            program.set(gl, "mirror_slack", plane.map_or(0.0, |plane| plane.slack));
+            program.set(gl, "mirror_slack", plane.map_or(0.0, |plane| plane.tolerance));
         })?;
     }
     Ok(())

@@ -8,7 +8,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 pub use self::component::Water;
-pub(crate) use self::reflection::{Mirror, WaterPlane};
+pub(crate) use self::reflection::{Reflection, WaterPlane};
 pub(crate) use self::waves::WAVES;
 use super::draw::{Draw3d, draw_each_3d, warn_unplaced_3d};
 use super::frame::{Instance, Shading, Surface};

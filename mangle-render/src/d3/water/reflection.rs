@@ -13,7 +13,7 @@ pub(crate) struct WaterPlane {
     /// Its dot product with a point is how far that is on the eye's side.
     pub(crate) equation: Vec4,
     /// Nearer to it than this, a point is in it but for rounding.
-    pub(crate) slack: f32,
+    pub(crate) tolerance: f32,
     /// If it mirrors, how far below it things still show. Waves look past the waterline.
     overlap: Option<f32>,
 }
@@ -21,7 +21,7 @@ pub(crate) struct WaterPlane {
 /// A view from under the water. Its left and right are swapped, so that triangles wind as ever, and
 /// its near plane is the surface, so that no shader need clip.
 #[derive(Clone, Debug)]
-pub(crate) struct Mirror {
+pub(crate) struct Reflection {
     pub(crate) view: View3d,
     pub(crate) plane: WaterPlane,
 }
@@ -30,10 +30,10 @@ impl WaterPlane {
     /// `Less` for a point that is beyond it.
     pub(crate) fn side(&self, point: Vec3A) -> Ordering {
         let height = self.equation.dot(point.extend(1.0));
-        if height.abs() < self.slack { Ordering::Equal } else { height.total_cmp(&0.0) }
+        if height.abs() < self.tolerance { Ordering::Equal } else { height.total_cmp(&0.0) }
     }
 
-    pub(crate) fn mirror(self, view: &View3d) -> Option<Mirror> {
+    pub(crate) fn reflection(self, view: &View3d) -> Option<Reflection> {
         let (normal, offset) = (self.equation.xyz(), self.equation.w);
         let reflection = Mat4::from_cols(
             Vec3::X.reflect(normal).extend(0.0),
@@ -61,34 +61,36 @@ impl WaterPlane {
             rotation: Quat::from_mat4(&view_to_world).normalize(),
             ..view.clone()
         };
-        view.world_to_clip().is_finite().then_some(Mirror { view, plane: self })
+        view.world_to_clip().is_finite().then_some(Reflection { view, plane: self })
     }
 }
 
 impl Frame3d {
-    pub(crate) fn nearest_water(&self, runs: Range<u32>, eye: Vec3) -> Option<WaterPlane> {
-        let waters = runs.filter_map(|run| {
-            let run = &self.runs[run as usize];
-            match &self.collected.batches[run.batch as usize].surface.shading {
-                Shading::Water(water) => Some(run.indices.clone().map(move |index| (water, index))),
+    pub(crate) fn nearest_water(&self, draw_calls: Range<u32>, eye: Vec3) -> Option<WaterPlane> {
+        let waters = draw_calls.filter_map(|call| {
+            let call = &self.draw_calls[call as usize];
+            match &self.mesh_list.batches[call.batch as usize].surface.shading {
+                Shading::Water(water) => {
+                    Some(call.indices.clone().map(move |index| (water, index)))
+                }
                 Shading::Standard => None,
             }
         });
         let placed = waters.flatten().map(|(water, index)| {
             let instance = self.indices[index as usize];
-            let extent = self.collected.extent_of(instance);
+            let extent = self.mesh_list.extent_of(instance);
             let gap = ((Vec3A::from(eye) - extent.center).abs() - extent.half).max(Vec3A::ZERO);
             (gap.length_squared(), water, instance)
         });
         let (_, water, instance) = placed.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let at = from_rows(&self.collected.instances[instance as usize].rows);
+        let at = from_rows(&self.mesh_list.instances[instance as usize].rows);
         let across = at.z_axis.normalize().cross(at.x_axis.normalize());
         let up = Vec3::from(across * across.dot(at.y_axis).signum()).try_normalize()?;
         let equation = up.extend(-up.dot(at.translation.into()));
         let is_above = equation.dot(eye.extend(1.0)) > 0.0;
         Some(WaterPlane {
             equation: if is_above { equation } else { -equation },
-            slack: 0.01 + 1e-5 * equation.w.abs(),
+            tolerance: 0.01 + 1e-5 * equation.w.abs(),
             overlap: (water.mirrors && is_above)
                 .then_some(0.5 * water.wavelength * water.steepness),
         })

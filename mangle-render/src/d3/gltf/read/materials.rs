@@ -10,7 +10,7 @@ use mangle_core::prelude::*;
 
 use super::{Outcome, each, find, valid};
 use crate::base::image::{Filter, Image};
-use crate::d3::frame::{Map, Surface, Wrap};
+use crate::d3::frame::{Surface, TextureMap, Wrap};
 use crate::d3::gltf::Look;
 use crate::d3::material::AlphaMode;
 
@@ -110,7 +110,7 @@ fn read_map(
     uses_second_uvs: bool,
     root: &Root,
     images: &[Option<Arc<Image>>],
-) -> Outcome<Option<Map>> {
+) -> Outcome<Option<TextureMap>> {
     /// What the `gltf` crate puts for a missing source.
     const NO_SOURCE: usize = u32::MAX as usize;
     let texture = find(&root.textures, texture, "texture")?;
@@ -129,5 +129,5 @@ fn read_map(
         _ => Filter::Linear,
     };
     let image = find(images, texture.source, "image")?.clone();
-    Ok(image.map(|image| Map { image, wrap, filter, uses_second_uvs }))
+    Ok(image.map(|image| TextureMap { image, wrap, filter, uses_second_uvs }))
 }
