@@ -1,8 +1,8 @@
 //! Which rows hang from which.
 
 pub use super::relatives::Relatives;
-pub(crate) use crate::events::itinerary::{Itineraries, Itinerary};
 pub use crate::events::relinked::Relinked;
+pub(crate) use crate::events::row_walk::{Itineraries, Itinerary};
 use crate::run::state::State;
 use crate::storage::handle::RawHandle;
 pub(crate) use crate::storage::relations::Relations;

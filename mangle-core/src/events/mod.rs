@@ -6,8 +6,8 @@ pub(crate) mod chain;
 #[macro_use]
 pub(crate) mod delays;
 pub(crate) mod deliver;
-pub(crate) mod itinerary;
 pub(crate) mod mail;
 pub(crate) mod posts;
 pub(crate) mod relinked;
+pub(crate) mod row_walk;
 pub(crate) mod travel;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::fit::{Binding, Fit};
+use super::matching::{Binding, Fit};
 use super::planned::Planned;
 use crate::model::declaration::Model;
 use crate::model::shape::Shape;

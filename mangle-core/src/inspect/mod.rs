@@ -25,9 +25,9 @@
 mod event_log;
 mod explain;
 mod fields;
-mod fit;
+mod matching;
 mod planned;
-mod specimen;
+mod structure;
 mod systems;
 mod trail;
 
@@ -35,8 +35,8 @@ mod trail;
 pub use self::event_log::{EventKind, EventLog, LoggedEvent};
 pub(crate) use self::explain::Explanation;
 pub use self::fields::{FieldReport, Flag};
-pub use self::fit::{Binding, Fit, Mismatch, MismatchKind, Source};
-pub use self::specimen::Specimen;
+pub use self::matching::{Binding, Fit, Mismatch, MismatchKind, Source};
+pub use self::structure::Specimen;
 pub use self::systems::SystemReport;
 use crate::api::any_registry::AnyRegistry;
 pub use crate::model::label::without_paths;

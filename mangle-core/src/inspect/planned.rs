@@ -1,6 +1,6 @@
 //! What the compiler decided for one system, with no registry at hand.
 
-use super::fit::{Binding, Fit, Mismatch};
+use super::matching::{Binding, Fit, Mismatch};
 use crate::model::declaration::{Declaration, Model};
 use crate::plan::bind::UNBOUND;
 use crate::plan::extra::ExtraPlace;

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::fit::{Binding, Fit};
+use super::matching::{Binding, Fit};
 use super::planned::Planned;
-use super::specimen::Specimen;
+use super::structure::Specimen;
 use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
 use crate::api::lend::Reader;

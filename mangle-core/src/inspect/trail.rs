@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::fit::{Binding, Mismatch, MismatchKind};
+use super::matching::{Binding, Mismatch, MismatchKind};
 use super::planned::Planned;
 use crate::model::shape::Kind;
 use crate::plan::bind::UNBOUND;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::batch::{Batch, Lane};
 use super::call::Call;
 use super::compiled::Recorded;
-use super::parts::descent;
+use super::parts;
 use super::record::{Record, SystemInfo};
 use super::schema::Schema;
 use super::stages::fusion::is_fusable;
@@ -105,8 +105,11 @@ impl Kernels {
             kernels.general = B::run::<false>;
         }
         if plan.summary.has_parts {
-            kernels.parts =
-                descent::compile::<B>(plan, &Query::new(info.parameters), model.tables.len());
+            kernels.parts = parts::compiled::compile::<B>(
+                plan,
+                &Query::new(info.parameters),
+                model.tables.len(),
+            );
         }
         kernels
     }

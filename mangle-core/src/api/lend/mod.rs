@@ -3,7 +3,7 @@
 
 #[cfg(feature = "scene")]
 mod erased;
-mod site;
+mod matched;
 mod walk;
 
 use std::any::TypeId;
@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr;
 
-pub(crate) use self::site::{Matched, Site, first_entry};
+pub(crate) use self::matched::{Matched, Site, first_entry};
 use super::any_registry::AnyRegistry;
 use super::iter::Iter;
 use super::signature::{ReadOnly, Signature};

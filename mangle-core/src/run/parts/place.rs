@@ -4,8 +4,8 @@
 use std::cell::RefCell;
 use std::ptr;
 
+use super::compiled::MAX_OWNERS;
 use super::cursor::Cursor;
-use super::descent::MAX_OWNERS;
 use crate::model::access::MemberAccess;
 use crate::model::shape::{Field, Kind, Shape};
 

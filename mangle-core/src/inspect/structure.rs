@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::fields::FieldReport;
-use super::fit::Fit;
+use super::matching::Fit;
 use super::systems::SystemReport;
 use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
