@@ -14,7 +14,7 @@ pub use core::{column, concat, line, module_path};
 pub use crate::api::parameter::{Entry, Extra, Heard, Owner, Parameter};
 pub use crate::api::signature::{ReadOnly, Signature, entry_admits, entry_get};
 pub use crate::error::{Outcome, Returned, Settle, SystemResult};
-pub use crate::model::access::Link;
+pub use crate::model::access::DescriptionLink;
 pub use crate::model::declaration::{Declaration, ExtraType, Model};
 pub use crate::model::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,
@@ -50,7 +50,7 @@ pub mod check {
 }
 
 /// The description of a field of type `T` that matches as the alias `A`.
-pub const fn aliased<A: Wraps<T>, T>() -> Option<Link> {
+pub const fn aliased<A: Wraps<T>, T>() -> Option<DescriptionLink> {
     Probe::<A>::LINK
 }
 

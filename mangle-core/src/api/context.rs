@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::lend::{ExtraWriter, Site, View};
+use super::lend::{ExtraWriter, MatchRef, View};
 use crate::model::structure::Structure;
 use crate::run::schema::{Schema, Stores};
 use crate::storage::handle::{AnyHandle, Handle};
@@ -32,28 +32,28 @@ use crate::storage::handle::{AnyHandle, Handle};
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
 pub struct Context<'a, R> {
-    site: Site<'a>,
+    match_ref: MatchRef<'a>,
     schema: PhantomData<fn() -> R>,
 }
 
 impl<'a, R: Schema> Context<'a, R> {
     #[inline(always)]
-    pub(crate) fn new(site: Site<'a>) -> Self {
-        Self { site, schema: PhantomData }
+    pub(crate) fn new(match_ref: MatchRef<'a>) -> Self {
+        Self { match_ref, schema: PhantomData }
     }
 
     #[inline(always)]
-    fn site(&self) -> Site<'a> {
-        self.site
+    fn match_ref(&self) -> MatchRef<'a> {
+        self.match_ref
     }
 
     #[inline(always)]
     fn view(&self) -> View<'a, R> {
-        View::new(self.site.batch.call.state)
+        View::new(self.match_ref.batch.call.state)
     }
 
     match_methods!();
-    queue_methods!(site);
+    queue_methods!(match_ref);
 }
 
 opaque_debug!(Context<R>);
@@ -67,13 +67,13 @@ pub struct Walk<'a, R> {
 
 impl<'a, R: Schema> Walk<'a, R> {
     #[inline(always)]
-    pub(crate) fn new(site: Site<'a>, extras: ExtraWriter<'a>) -> Self {
-        Self { context: Context::new(site), extras }
+    pub(crate) fn new(match_ref: MatchRef<'a>, extras: ExtraWriter<'a>) -> Self {
+        Self { context: Context::new(match_ref), extras }
     }
 
     #[inline(always)]
-    fn site(&self) -> Site<'a> {
-        self.context.site
+    fn match_ref(&self) -> MatchRef<'a> {
+        self.context.match_ref
     }
 
     #[inline(always)]
@@ -82,7 +82,7 @@ impl<'a, R: Schema> Walk<'a, R> {
     }
 
     match_methods!();
-    queue_methods!(site);
+    queue_methods!(match_ref);
     extra_methods!();
 
     /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field

@@ -7,8 +7,8 @@ use std::iter::FusedIterator;
 use super::signature::ReadOnly;
 use crate::plan::planner::Plan;
 use crate::run::batch::Batch;
-use crate::run::parts::cursor::{Cursor, Manner};
-use crate::run::parts::place::{Inherited, Part};
+use crate::run::parts::cursor::{Cursor, WalkMode};
+use crate::run::parts::place::{Inherited, PartLocation};
 use crate::run::state::State;
 
 /// The matches of a read-only signature, from [`Registry::iter`](crate::Registry::iter).
@@ -38,12 +38,12 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         // SAFETY: the cursor only reads, and was started on rows that exist.
         if let Some(run) = unsafe { self.cursor.advance(batch.bindings, &state.cursors) } {
             (batch.start, batch.end) = (0, run.len);
-            batch.part = Some(Part {
+            batch.part = Some(PartLocation {
                 place: run.place,
                 row: run.row,
-                above: &Inherited::NONE,
+                inherited: &Inherited::NONE,
                 cursor: None,
-                bound: None,
+                entry_fields: None,
             });
             (batch.shape, batch.binding) =
                 (&state.model.shapes[run.shape], &batch.bindings[run.shape]);
@@ -52,9 +52,9 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
             let (rows, binding) = (state.tables[table].len(), &batch.bindings[table]);
             batch.aim(table, 0..if binding.matches { rows } else { 0 });
             batch.part = None;
-            let manner = Manner { writes: false, one_by_one: false, lends: false };
+            let mode = WalkMode { writes: false, one_by_one: false, lends: false };
             let owners = 0..if binding.descends { rows } else { 0 };
-            self.cursor.start(state.model.shapes, manner, (table, batch.columns), owners);
+            self.cursor.start(state.model.shapes, mode, (table, batch.columns), owners);
         }
         // SAFETY: a batch that isn't empty is of a shape that matches.
         self.lanes = (self.batch.end > 0).then(|| unsafe { S::lanes::<false>(&self.batch, 0) });
@@ -91,7 +91,7 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
                 continue;
             };
             self.batch.start += 1;
-            // SAFETY: checked just above.
+            // SAFETY: checked just inherited.
             if let found @ Some(_) = unsafe { self.item::<false>(lanes, index) } {
                 return found;
             }

@@ -17,7 +17,7 @@ macro_rules! unambiguous {
     };
 }
 
-/// For a type with `view()`. `dropper` is that, or `site` where the type has one.
+/// For a type with `view()`. `dropper` is that, or `match_ref` where the type has one.
 macro_rules! queue_methods {
     ($dropper:ident) => {
         /// Queues a new row. The handle is good at once, for storing, linking, sending events to and
@@ -64,13 +64,13 @@ macro_rules! queue_methods {
         /// Like [`post`](Self::post), for a row and then each of its ancestors in turn. What they own
         /// doesn't hear it. Receivers with no field entries hear it last, once.
         pub fn post_up<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.frame.post_scoped(event, (from.into(), crate::events::posts::Way::Up));
+            self.view().state.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Up));
         }
 
         /// Like [`post`](Self::post), for a row, what it owns, and then each of its children in the
         /// same way. Receivers with no field entries hear it first, once.
         pub fn post_down<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.frame.post_scoped(event, (from.into(), crate::events::posts::Way::Down));
+            self.view().state.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Down));
         }
 
         /// Has `work` called with the whole registry when this frame ends: the time to clear, load
@@ -117,26 +117,26 @@ macro_rules! queue_methods {
     };
 }
 
-/// For a type with `site()`.
+/// For a type with `match_ref()`.
 macro_rules! match_methods {
     () => {
         /// The top-level row that the match is, or is in. A system that runs once gets the target
         /// of its event, or else a dead handle.
         #[inline]
         pub fn handle(&self) -> AnyHandle {
-            self.site().handle()
+            self.match_ref().handle()
         }
 
         /// The type and fields of the matched structure.
         pub fn shape(&self) -> &'static crate::model::shape::Shape {
-            self.site().batch.shape
+            self.match_ref().batch.shape
         }
 
         /// Removes the nearest `Vec` element or `Option` payload around the match, once this system
         /// has finished that container. The other elements keep their order. With no such container
         /// it queues the row for dropping.
         pub fn detach(&mut self) {
-            self.site().detach();
+            self.match_ref().detach();
         }
 
         /// Stops an event that was sent up or down: no later receiver on this structure hears it,
@@ -144,7 +144,7 @@ macro_rules! match_methods {
         ///
         /// Returns `false`, and does nothing, unless this system is receiving such an event.
         pub fn stop_event(&mut self) -> bool {
-            let call = self.site().batch.call;
+            let call = self.match_ref().batch.call;
             call.state.frame.stop(call.event)
         }
 
@@ -153,7 +153,7 @@ macro_rules! match_methods {
         ///
         /// Returns `false`, and drops `event`, unless this system is receiving such an event.
         pub fn replace_event<E: 'static>(&mut self, event: E) -> bool {
-            let call = self.site().batch.call;
+            let call = self.match_ref().batch.call;
             call.state.frame.replace(call.event, event)
         }
     };
@@ -412,7 +412,7 @@ macro_rules! scoped_methods {
             from: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.emit_scoped(event, (from.into(), crate::events::posts::Way::Up))
+            self.emit_scoped(event, (from.into(), crate::events::posts::Direction::Up))
         }
 
         /// Like [`emit`](Self::emit), for a row, what it owns, and then each of its children in the
@@ -426,7 +426,7 @@ macro_rules! scoped_methods {
             from: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.emit_scoped(event, (from.into(), crate::events::posts::Way::Down))
+            self.emit_scoped(event, (from.into(), crate::events::posts::Direction::Down))
         }
     };
 }
@@ -465,7 +465,7 @@ macro_rules! lender_methods {
         fn emit_scoped<E: 'static>(
             &mut self,
             event: E,
-            from: (AnyHandle, Way),
+            from: (AnyHandle, Direction),
         ) -> Result<(), Error> {
             self.writer().interrupting(|writer| writer.emit_scoped(event, from))
         }

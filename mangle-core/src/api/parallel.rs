@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 use crate::run::schema::{Schema, Stores};
-use crate::run::threads::SharedSite;
+use crate::run::threads::SharedMatchRef;
 use crate::storage::handle::{AnyHandle, Handle};
 
 /// What a [`Context`](crate::Context) parameter becomes in a `#[system(parallel)]`. It queues and
@@ -37,37 +37,37 @@ use crate::storage::handle::{AnyHandle, Handle};
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
 pub struct ParallelContext<'a, R> {
-    site: SharedSite<'a>,
+    match_ref: SharedMatchRef<'a>,
     schema: PhantomData<fn() -> R>,
 }
 
 impl<'a, R: Schema> ParallelContext<'a, R> {
     #[inline(always)]
-    pub(crate) fn new(site: SharedSite<'a>) -> Self {
-        Self { site, schema: PhantomData }
+    pub(crate) fn new(match_ref: SharedMatchRef<'a>) -> Self {
+        Self { match_ref, schema: PhantomData }
     }
 
     /// See [`Context::handle`](crate::Context::handle).
     #[inline]
     pub fn handle(&self) -> AnyHandle {
-        self.site.handle()
+        self.match_ref.handle()
     }
 
     /// See [`Context::shape`](crate::Context::shape).
     pub fn shape(&self) -> &'static Shape {
-        self.site.shape()
+        self.match_ref.shape()
     }
 
     /// See [`Context::post`](crate::Context::post).
     #[inline]
     pub fn post<E: Send + 'static>(&mut self, event: E) {
-        self.site.post(event, None);
+        self.match_ref.post(event, None);
     }
 
     /// See [`Context::post_to`](crate::Context::post_to).
     #[inline]
     pub fn post_to<E: Send + 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
-        self.site.post(event, Some(handle.into()));
+        self.match_ref.post(event, Some(handle.into()));
     }
 
     /// See [`Context::append_deferred`](crate::Context::append_deferred).
@@ -76,34 +76,34 @@ impl<'a, R: Schema> ParallelContext<'a, R> {
     where
         R: Stores<T, Via>,
     {
-        self.site.in_turn::<R>().append_deferred(value)
+        self.match_ref.in_turn::<R>().append_deferred(value)
     }
 
     /// See [`Context::drop_deferred`](crate::Context::drop_deferred).
     #[inline]
     pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
-        self.site.in_turn::<R>().drop_deferred(handle)
+        self.match_ref.in_turn::<R>().drop_deferred(handle)
     }
 
     /// See [`Context::is_dropping`](crate::Context::is_dropping).
     #[inline]
     pub fn is_dropping(&self, handle: impl Into<AnyHandle>) -> bool {
-        self.site.in_turn::<R>().is_dropping(handle)
+        self.match_ref.in_turn::<R>().is_dropping(handle)
     }
 
     /// See [`Context::detach`](crate::Context::detach).
     pub fn detach(&mut self) {
-        self.site.in_turn::<R>().detach();
+        self.match_ref.in_turn::<R>().detach();
     }
 
     /// See [`Context::arena`](crate::Context::arena).
     pub fn arena(&self) -> &'a bumpalo::Bump {
-        self.site.in_turn::<R>().arena()
+        self.match_ref.in_turn::<R>().arena()
     }
 
     /// See [`Context::exit`](crate::Context::exit).
     pub fn exit(&mut self) {
-        self.site.in_turn::<R>().exit();
+        self.match_ref.in_turn::<R>().exit();
     }
 }
 

@@ -7,7 +7,7 @@ use std::ptr;
 
 use super::context::Context;
 use super::filter::{Live, Part, Root, Without};
-use super::lend::{Site, Writer};
+use super::lend::{MatchRef, Writer};
 use super::signature::Signature;
 use super::world::{Match, World};
 use crate::events::posts::AnyEvent;
@@ -346,7 +346,7 @@ parameter! {
 }
 parameter! {
     [R: Schema] Context<'_, R> => Context<'a, R>, ParamAccess::of(Role::Context, R::DECLARATION.label),
-    |batch, index| Context::new(Site::new(batch, index))
+    |batch, index| Context::new(MatchRef::new(batch, index))
 }
 parameter! {
     [R: Schema] World<'_, R> => World<'a, R>, ParamAccess::of(Role::Lender(&[]), R::DECLARATION.label),
@@ -357,7 +357,7 @@ parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
     ParamAccess::of(Role::Lender(S::WANTS), R::DECLARATION.label),
     // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
-    |batch, index| Match::new(unsafe { super::lend::Matched::new(batch, index) }),
+    |batch, index| Match::new(unsafe { super::lend::MatchWriter::new(batch, index) }),
     // SAFETY: as above, and nothing is borrowed before the system is called.
     admits if unsafe {
         S::admits::<DENSE, true>(batch, &S::lanes::<DENSE>(batch, super::lend::first_entry(batch)), index)

@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::context::Walk;
 use super::signature::Signature;
 use crate::error::Error;
-use crate::events::posts::Way;
+use crate::events::posts::Direction;
 use crate::inspect::Explanation;
 use crate::model::structure::Structure;
 use crate::plan::check;
@@ -383,7 +383,11 @@ impl<R: Schema> Registry<R> {
         self.end_call()
     }
 
-    fn emit_scoped<E: 'static>(&mut self, event: E, from: (AnyHandle, Way)) -> Result<(), Error> {
+    fn emit_scoped<E: 'static>(
+        &mut self,
+        event: E,
+        from: (AnyHandle, Direction),
+    ) -> Result<(), Error> {
         self.state.begin_call()?;
         self.writer().emit_scoped(event, from)?;
         self.end_call()

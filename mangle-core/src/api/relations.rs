@@ -2,7 +2,6 @@
 
 pub use super::relatives::Relatives;
 pub use crate::events::relinked::Relinked;
-pub(crate) use crate::events::row_walk::{Itineraries, Itinerary};
 use crate::run::state::State;
 use crate::storage::handle::RawHandle;
 pub(crate) use crate::storage::relations::Relations;
@@ -115,14 +114,14 @@ impl State {
             (false, _) => Err(RelationError::DeadChild),
             (_, false) => Err(RelationError::DeadParent),
             _ => {
-                self.fix_itineraries();
+                self.snapshot_row_walks();
                 self.relations.borrow_mut().link(child, parent)
             }
         }
     }
 
     pub(crate) fn remove_parent(&self, child: RawHandle) -> Option<RawHandle> {
-        self.fix_itineraries();
+        self.snapshot_row_walks();
         self.relations.borrow_mut().remove_parent(child)
     }
 

@@ -4,10 +4,10 @@ use std::any::Any;
 use std::ops::ControlFlow;
 
 use super::context::Walk;
-use super::lend::{Matched, Reader, Site, View, Writer};
+use super::lend::{MatchRef, MatchWriter, Reader, View, Writer};
 use super::signature::Signature;
 use crate::error::Error;
-use crate::events::posts::Way;
+use crate::events::posts::Direction;
 use crate::model::shape::Field;
 use crate::model::structure::Structure;
 use crate::run::schema::{Schema, Stores};
@@ -104,11 +104,11 @@ opaque_debug!(World<R>);
 /// assert_eq!(registry.peek::<&Position>(fox), Some(&Vec2::X));
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
-pub struct Match<'a, S, R>(Matched<'a, S, R>);
+pub struct Match<'a, S, R>(MatchWriter<'a, S, R>);
 
 impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     #[inline(always)]
-    pub(crate) fn new(matched: Matched<'a, Own, R>) -> Self {
+    pub(crate) fn new(matched: MatchWriter<'a, Own, R>) -> Self {
         Self(matched)
     }
 
@@ -136,7 +136,7 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     ///
     /// As for [`emit`](Self::emit).
     pub fn emit_up_from_here<E: 'static>(&mut self, event: E) -> Result<(), Error> {
-        self.0.emit_from_here(event, Way::Up)
+        self.0.emit_from_here(event, Direction::Up)
     }
 
     /// Like [`emit_down`](Self::emit_down), starting at the matched structure. From a part it
@@ -146,7 +146,7 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     ///
     /// As for [`emit`](Self::emit).
     pub fn emit_down_from_here<E: 'static>(&mut self, event: E) -> Result<(), Error> {
-        self.0.emit_from_here(event, Way::Down)
+        self.0.emit_from_here(event, Direction::Down)
     }
 
     /// Lends the match as a [`World`], for functions that take one.
@@ -161,13 +161,13 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     queue_methods!(view);
 
     #[inline(always)]
-    fn site(&self) -> Site<'a> {
-        self.0.site
+    fn match_ref(&self) -> MatchRef<'a> {
+        self.0.match_ref
     }
 
     #[inline(always)]
     fn view(&self) -> View<'a, R> {
-        View::new(self.0.site.batch.call.state)
+        View::new(self.0.match_ref.batch.call.state)
     }
 
     #[inline(always)]

@@ -3,22 +3,25 @@
 use super::budget::{FREE_LINKS, Meter};
 use super::builtin::MAX_EVENT_DEPTH;
 use super::mail::Letter;
-use super::posts::{Outbox, Post, Way};
-use super::travel::Trip;
+use super::posts::{Direction, Outbox, Post};
+use super::travel::TravelOptions;
 use crate::error::{Error, Overrun};
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;
 
 /// A travelling event keeps its place on the call stack while its receivers' posts are delivered.
 /// Beyond this depth those posts wait until it has finished its way, so the stack stops growing.
-const NESTED_JOURNEYS: usize = MAX_EVENT_DEPTH / 2;
+const MAX_NESTED_TRAVEL: usize = MAX_EVENT_DEPTH / 2;
 
 impl Dispatcher<'_> {
     pub(crate) fn deliver_letter(self, Letter { row, post }: Letter) -> Result<(), Error> {
         if post.event().target().is_some_and(|target| target.raw == row) {
             return self.deliver_post(post);
         }
-        self.deliver_scoped(post.event(), Trip { resumes_at: Some(row), ..Trip::of(&post) })
+        self.deliver_scoped(
+            post.event(),
+            TravelOptions { resume_at: Some(row), ..TravelOptions::of(&post) },
+        )
     }
 
     /// Delivers what one system has posted.
@@ -102,10 +105,10 @@ impl Dispatcher<'_> {
             Some((_, row)) => row,
             None => None,
         };
-        if event.way != Way::Direct {
-            let leaves_posts = self.depth() >= NESTED_JOURNEYS;
+        if event.direction != Direction::Direct {
+            let defer_posts = self.depth() >= MAX_NESTED_TRAVEL;
             return self
-                .deliver_scoped(event, Trip { leaves_posts, ..Trip::of(post) })
+                .deliver_scoped(event, TravelOptions { defer_posts, ..TravelOptions::of(post) })
                 .map(|()| false);
         }
         if post.next_receiver == 0 {

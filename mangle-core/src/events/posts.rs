@@ -38,12 +38,12 @@ pub struct AnyEvent {
     pub(crate) id: TypeId,
     name: &'static str,
     target: Option<AnyHandle>,
-    pub(crate) way: Way,
+    pub(crate) direction: Direction,
 }
 
 /// Where an event goes from its target.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum Direction {
     /// Nowhere; with no target, everywhere.
     Direct,
     Up,
@@ -53,7 +53,13 @@ pub(crate) enum Way {
 impl AnyEvent {
     #[inline]
     fn new<E: 'static>(value: NonNull<E>, target: Option<AnyHandle>) -> Self {
-        Self { value, id: TypeId::of::<E>(), name: type_name::<E>(), target, way: Way::Direct }
+        Self {
+            value,
+            id: TypeId::of::<E>(),
+            name: type_name::<E>(),
+            target,
+            direction: Direction::Direct,
+        }
     }
 
     /// Lends an event to `deliver` with its type erased.
@@ -69,10 +75,10 @@ impl AnyEvent {
     /// Like [`with`](Self::with), for an event that travels.
     pub(crate) fn with_scoped<E: 'static, T>(
         event: &E,
-        (from, way): (AnyHandle, Way),
+        (from, direction): (AnyHandle, Direction),
         deliver: impl FnOnce(&Self) -> T,
     ) -> T {
-        deliver(&Self { way, ..Self::new(NonNull::from(event), Some(from)) })
+        deliver(&Self { direction, ..Self::new(NonNull::from(event), Some(from)) })
     }
 
     /// Like [`with`](Self::with), for an event whose type is erased already.
@@ -82,7 +88,13 @@ impl AnyEvent {
         target: Option<AnyHandle>,
         deliver: impl FnOnce(&Self) -> T,
     ) -> T {
-        deliver(&Self { value: event.into(), id: event.type_id(), name, target, way: Way::Direct })
+        deliver(&Self {
+            value: event.into(),
+            id: event.type_id(),
+            name,
+            target,
+            direction: Direction::Direct,
+        })
     }
 
     /// The event's type, as [`std::any::type_name`] spells it.
@@ -161,7 +173,8 @@ impl Post {
     pub(crate) fn boxed(event: Box<dyn Any>, name: &'static str, target: AnyHandle) -> Self {
         let (id, weight) = ((*event).type_id(), weight(size_of_val(&*event), true));
         let value = NonNull::from(Box::leak(event));
-        let event = AnyEvent { value, id, name, target: Some(target), way: Way::Direct };
+        let event =
+            AnyEvent { value, id, name, target: Some(target), direction: Direction::Direct };
         let mut post = Self::owning(event, weight);
         post.is_boxed = true;
         post
@@ -172,8 +185,8 @@ impl Post {
         Self { event, owners: Cell::new(None), is_boxed: false, links: 0, next_receiver: 0, weight }
     }
 
-    fn going(mut self, way: Way) -> Self {
-        self.event.way = way;
+    fn going(mut self, direction: Direction) -> Self {
+        self.event.direction = direction;
         self
     }
 
@@ -214,27 +227,27 @@ impl Drop for Post {
 
 /// What a receiver has decided about a travelling event.
 #[derive(Default)]
-pub(crate) struct Verdict {
+pub(crate) struct ReceiverOutcome {
     pub(crate) stopped: bool,
     pub(crate) replacement: Option<Post>,
 }
 
-/// Keeps the verdict of the receiver that is interrupted, and gives it back when dropped.
-pub(crate) struct Hearing<'a> {
+/// Keeps the outcome of the receiver that is interrupted, and gives it back when dropped.
+pub(crate) struct OutcomeScope<'a> {
     frame: &'a Frame,
-    outer: Verdict,
+    outer: ReceiverOutcome,
 }
 
-impl Hearing<'_> {
+impl OutcomeScope<'_> {
     /// The caller drops it before the outside call ends.
-    pub(crate) fn verdict(self) -> Verdict {
-        self.frame.verdict.take()
+    pub(crate) fn finish(self) -> ReceiverOutcome {
+        self.frame.outcome.take()
     }
 }
 
-impl Drop for Hearing<'_> {
+impl Drop for OutcomeScope<'_> {
     fn drop(&mut self) {
-        drop(self.frame.verdict.replace(std::mem::take(&mut self.outer)));
+        drop(self.frame.outcome.replace(std::mem::take(&mut self.outer)));
     }
 }
 
@@ -244,8 +257,8 @@ pub(crate) struct Frame {
     /// A stack, so that each running system has its own posts at the top. Declared before the
     /// arena, so that it is dropped first.
     posts: RefCell<Vec<Option<Post>>>,
-    /// Empty except during a [`Hearing`].
-    verdict: RefCell<Verdict>,
+    /// Empty except during an [`OutcomeScope`].
+    outcome: RefCell<ReceiverOutcome>,
     pub(crate) mail: RefCell<Mail>,
     arena: Bump,
 }
@@ -268,13 +281,17 @@ impl Frame {
         self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
     }
 
-    pub(crate) fn post_scoped<E: 'static>(&self, event: E, from: (AnyHandle, Way)) {
+    pub(crate) fn post_scoped<E: 'static>(&self, event: E, from: (AnyHandle, Direction)) {
         self.posts.borrow_mut().push(Some(self.own(event, from)));
     }
 
     /// Moves an event into the arena. The caller drops it, or holds it, before the outside call ends.
-    pub(crate) fn own<E: 'static>(&self, event: E, (from, way): (AnyHandle, Way)) -> Post {
-        Post::new(&self.arena, event, Some(from)).going(way)
+    pub(crate) fn own<E: 'static>(
+        &self,
+        event: E,
+        (from, direction): (AnyHandle, Direction),
+    ) -> Post {
+        Post::new(&self.arena, event, Some(from)).going(direction)
     }
 
     /// Keeps an event until a row has arrived.
@@ -311,22 +328,24 @@ impl Frame {
     }
 
     /// Collects what one receiver of a travelling event decides.
-    pub(crate) fn hearing(&self) -> Hearing<'_> {
-        Hearing { frame: self, outer: self.verdict.take() }
+    pub(crate) fn outcome_scope(&self) -> OutcomeScope<'_> {
+        OutcomeScope { frame: self, outer: self.outcome.take() }
     }
 
-    /// Returns whether `heard` travels, and so is in a hearing.
+    /// Returns whether `heard` travels, and so is in an [`OutcomeScope`].
     pub(crate) fn stop(&self, heard: Option<&AnyEvent>) -> bool {
-        let travels = heard.is_some_and(|heard| heard.way != Way::Direct);
-        self.verdict.borrow_mut().stopped |= travels;
+        let travels = heard.is_some_and(|heard| heard.direction != Direction::Direct);
+        self.outcome.borrow_mut().stopped |= travels;
         travels
     }
 
     /// As for [`stop`](Self::stop).
     pub(crate) fn replace<E: 'static>(&self, heard: Option<&AnyEvent>, event: E) -> bool {
-        let Some(heard) = heard.filter(|heard| heard.way != Way::Direct) else { return false };
-        let post = Post::new(&self.arena, event, heard.target).going(heard.way);
-        let _earlier = self.verdict.borrow_mut().replacement.replace(post);
+        let Some(heard) = heard.filter(|heard| heard.direction != Direction::Direct) else {
+            return false;
+        };
+        let post = Post::new(&self.arena, event, heard.target).going(heard.direction);
+        let _earlier = self.outcome.borrow_mut().replacement.replace(post);
         true
     }
 

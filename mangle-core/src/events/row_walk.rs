@@ -7,7 +7,7 @@
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
 
-use super::posts::Way;
+use super::posts::Direction;
 use crate::api::relations::Relations;
 use crate::run::state::State;
 use crate::storage::handle::RawHandle;
@@ -16,7 +16,7 @@ use crate::storage::handle::RawHandle;
 type Stop = (RawHandle, usize);
 
 struct Route {
-    way: Way,
+    way: Direction,
     at: Stop,
     /// Whether the stops that are left are in `rest`, last first.
     is_copied: bool,
@@ -25,32 +25,37 @@ struct Route {
 
 /// A stack with a route for each event that is on its way.
 #[derive(Default)]
-pub(crate) struct Itineraries {
+pub(crate) struct RowWalks {
     /// Those beyond `in_use` are kept for their memory.
     routes: RefCell<Vec<Route>>,
     in_use: Cell<usize>,
 }
 
 /// One event's way, until this is dropped.
-pub(crate) struct Itinerary<'a> {
+pub(crate) struct RowWalk<'a> {
     state: &'a State,
     index: usize,
 }
 
 impl Relations {
-    fn next_stop(&self, way: Way, (row, generation): Stop, skips_children: bool) -> Option<Stop> {
+    fn next_stop(
+        &self,
+        way: Direction,
+        (row, generation): Stop,
+        skips_children: bool,
+    ) -> Option<Stop> {
         match way {
-            Way::Direct => None,
-            Way::Up => Some((self.parent(row)?, 0)),
-            Way::Down if skips_children => self.after_descendants(row, generation),
-            Way::Down => self.after(row, generation),
+            Direction::Direct => None,
+            Direction::Up => Some((self.parent(row)?, 0)),
+            Direction::Down if skips_children => self.after_descendants(row, generation),
+            Direction::Down => self.after(row, generation),
         }
     }
 }
 
 impl State {
-    pub(crate) fn itinerary(&self, start: RawHandle, way: Way) -> Itinerary<'_> {
-        let Itineraries { routes, in_use } = &self.itineraries;
+    pub(crate) fn row_walk(&self, start: RawHandle, way: Direction) -> RowWalk<'_> {
+        let RowWalks { routes, in_use } = &self.row_walks;
         let (mut routes, index) = (routes.borrow_mut(), in_use.replace(in_use.get() + 1));
         let mut route = Route { way, at: (start, 0), is_copied: false, rest: Vec::new() };
         match routes.get_mut(index) {
@@ -61,20 +66,19 @@ impl State {
             }
             None => routes.push(route),
         }
-        Itinerary { state: self, index }
+        RowWalk { state: self, index }
     }
 
     /// Must precede every change of relations that a system can make.
     #[inline]
-    pub(crate) fn fix_itineraries(&self) {
-        if let in_use @ 1.. = self.itineraries.in_use.get() {
+    pub(crate) fn snapshot_row_walks(&self) {
+        if let in_use @ 1.. = self.row_walks.in_use.get() {
             self.copy_routes(in_use);
         }
     }
 
     fn copy_routes(&self, in_use: usize) {
-        let (relations, mut routes) =
-            (self.relations.borrow(), self.itineraries.routes.borrow_mut());
+        let (relations, mut routes) = (self.relations.borrow(), self.row_walks.routes.borrow_mut());
         for Route { way, at, is_copied, rest } in &mut routes[..in_use] {
             if !std::mem::replace(is_copied, true) {
                 let next = |&stop: &Stop| relations.next_stop(*way, stop, false);
@@ -86,10 +90,10 @@ impl State {
     }
 }
 
-impl Itinerary<'_> {
+impl RowWalk<'_> {
     /// Leaves the current row, which at first is the start, for the next.
     pub(crate) fn advance(&self, skips_children: bool) -> Option<Stop> {
-        let route = &mut self.state.itineraries.routes.borrow_mut()[self.index];
+        let route = &mut self.state.row_walks.routes.borrow_mut()[self.index];
         self.state.budget.charge(1);
         route.at = if route.is_copied {
             let generation = route.at.1;
@@ -102,8 +106,8 @@ impl Itinerary<'_> {
     }
 }
 
-impl Drop for Itinerary<'_> {
+impl Drop for RowWalk<'_> {
     fn drop(&mut self) {
-        self.state.itineraries.in_use.set(self.index);
+        self.state.row_walks.in_use.set(self.index);
     }
 }

@@ -8,21 +8,21 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use bumpalo::collections::Vec as ArenaVec;
 use smallvec::{SmallVec, smallvec};
 
-use super::posts::{AnyEvent, Post, Way};
-use crate::api::relations::Itinerary;
+use super::posts::{AnyEvent, Direction, Post};
+use super::row_walk::RowWalk;
 use crate::error::{Error, SystemResult};
 use crate::plan::bind::Binding;
 use crate::run::batch::Batch;
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;
-use crate::run::parts::cursor::{Cursor, Guide, Manner};
-use crate::run::parts::place::{Inherited, Part};
+use crate::run::parts::cursor::{Cursor, ShapeFilter, WalkMode};
+use crate::run::parts::place::{Inherited, PartLocation};
 use crate::run::record::Record;
 use crate::run::state::State;
 use crate::storage::handle::{AnyHandle, RawHandle};
 
 /// A receiver may change anything, so the way is followed again after each.
-const MANNER: Manner = Manner { writes: true, one_by_one: true, lends: true };
+const MANNER: WalkMode = WalkMode { writes: true, one_by_one: true, lends: true };
 
 /// Where an event is: in which generation of rows, and how many frames deep in that row.
 #[derive(Clone, Copy)]
@@ -68,18 +68,18 @@ enum Station<'a> {
 
 /// How a travelling event sets out.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Trip<'a> {
+pub(crate) struct TravelOptions<'a> {
     /// The event's owner, through which it can wait for a row. Only needed while rows are queued.
     pub(crate) post: Option<&'a Post>,
     /// A lender's cursor, if the event starts at the part that the cursor is on.
     pub(crate) part: Option<&'a RefCell<Cursor>>,
     /// The row that the event has waited for, if it has been part of its way already.
-    pub(crate) resumes_at: Option<RawHandle>,
+    pub(crate) resume_at: Option<RawHandle>,
     /// Whether the caller delivers what the receivers post.
-    pub(crate) leaves_posts: bool,
+    pub(crate) defer_posts: bool,
 }
 
-impl<'a> Trip<'a> {
+impl<'a> TravelOptions<'a> {
     pub(crate) fn of(post: &'a Post) -> Self {
         Self { post: Some(post), ..Self::default() }
     }
@@ -89,7 +89,7 @@ struct Journey<'a> {
     dispatcher: Dispatcher<'a>,
     state: &'a State,
     sent: &'a AnyEvent,
-    trip: Trip<'a>,
+    trip: TravelOptions<'a>,
     /// Each holds below the place where it was made.
     replacements: ArenaVec<'a, (Level, Post)>,
     /// Every type that the event has had.
@@ -101,12 +101,12 @@ impl Dispatcher<'_> {
     pub(crate) fn emit_scoped<E: 'static>(
         self,
         event: E,
-        from: (AnyHandle, Way),
+        from: (AnyHandle, Direction),
         part: Option<&RefCell<Cursor>>,
     ) -> Result<(), Error> {
         let (frame, queue) = (&self.state.frame, &self.state.queue);
         if queue.start() == queue.end() {
-            let trip = Trip { part, ..Trip::default() };
+            let trip = TravelOptions { part, ..TravelOptions::default() };
             return AnyEvent::with_scoped(&event, from, |event| self.deliver_scoped(event, trip));
         }
         let post = frame.own(event, from);
@@ -114,32 +114,36 @@ impl Dispatcher<'_> {
             frame.hold(from.0.raw, &post);
             return Ok(());
         }
-        self.deliver_scoped(post.event(), Trip { part, ..Trip::of(&post) })
+        self.deliver_scoped(post.event(), TravelOptions { part, ..TravelOptions::of(&post) })
     }
 
     #[inline(never)]
-    pub(crate) fn deliver_scoped(self, event: &AnyEvent, trip: Trip<'_>) -> Result<(), Error> {
+    pub(crate) fn deliver_scoped(
+        self,
+        event: &AnyEvent,
+        trip: TravelOptions<'_>,
+    ) -> Result<(), Error> {
         let (state, part) = (self.state, trip.part);
-        if trip.resumes_at.is_none() {
+        if trip.resume_at.is_none() {
             self.enter(event)?;
         }
-        let start = trip.resumes_at.or(event.target().map(|row| row.raw));
+        let start = trip.resume_at.or(event.target().map(|row| row.raw));
         let Some(start) = start.filter(|&row| state.locate(row).is_some()) else { return Ok(()) };
         // From a part, the way down stays in its row.
-        let stays = event.way == Way::Down && part.is_some();
-        let rows = state.itinerary(start, if stays { Way::Direct } else { event.way });
+        let stays = event.direction == Direction::Down && part.is_some();
+        let rows = state.row_walk(start, if stays { Direction::Direct } else { event.direction });
         let (replacements, types) = (ArenaVec::new_in(state.frame.arena()), smallvec![event.id]);
         let mut journey =
             Journey { dispatcher: self, state, sent: event, trip, replacements, types };
-        match event.way {
-            Way::Down => journey.descend(start, &rows),
+        match event.direction {
+            Direction::Down => journey.descend(start, &rows),
             _ => journey.climb(start, &rows),
         }
     }
 }
 
 impl Journey<'_> {
-    fn climb(&mut self, start: RawHandle, rows: &Itinerary<'_>) -> Result<(), Error> {
+    fn climb(&mut self, start: RawHandle, rows: &RowWalk<'_>) -> Result<(), Error> {
         let (mut next, mut part) = (Some(start), self.trip.part);
         while let Some(handle) = next {
             let Some((table, row)) = self.state.locate(handle) else {
@@ -179,8 +183,8 @@ impl Journey<'_> {
         }
     }
 
-    fn descend(&mut self, start: RawHandle, rows: &Itinerary<'_>) -> Result<(), Error> {
-        if self.trip.resumes_at.is_none() && self.visit(Station::Once, Level::TOP)?.is_break() {
+    fn descend(&mut self, start: RawHandle, rows: &RowWalk<'_>) -> Result<(), Error> {
+        if self.trip.resume_at.is_none() && self.visit(Station::Once, Level::TOP)?.is_break() {
             return Ok(());
         }
         let mut next = Some((start, 0));
@@ -256,10 +260,10 @@ impl Journey<'_> {
 
     /// Afterwards, what the receivers detached is removed.
     fn with_cursor<T>(&mut self, walk: impl FnOnce(&mut Self, &RefCell<Cursor>) -> T) -> T {
-        let lease = self.state.cursors.lease();
-        let outcome = walk(self, lease.cursor());
+        let pooled = self.state.cursors.acquire();
+        let outcome = walk(self, pooled.cursor());
         // SAFETY: a dispatcher exists only while nothing is borrowed.
-        unsafe { lease.cursor().borrow_mut().finish(&self.state.cursors) };
+        unsafe { pooled.cursor().borrow_mut().finish(&self.state.cursors) };
         outcome
     }
 
@@ -284,13 +288,13 @@ impl Journey<'_> {
                 continue;
             }
             let call = &Call::new(self.state, Some(event));
-            let hearing = self.state.frame.hearing();
+            let hearing = self.state.frame.outcome_scope();
             let run = || self.run(call, step.record, station);
-            match self.trip.leaves_posts {
+            match self.trip.defer_posts {
                 true => self.dispatcher.run_nested(step, run)?,
                 false => self.dispatcher.run_receiver(step, run)?,
             }
-            let verdict = hearing.verdict();
+            let verdict = hearing.finish();
             if verdict.stopped {
                 return Ok(Break(()));
             }
@@ -317,12 +321,18 @@ impl Journey<'_> {
                 }
                 Station::Part { table, row, shape, cursor } => {
                     let Some(place) = cursor.borrow_mut().find_again() else { return Ok(()) };
-                    let (above, cursor) = (&Inherited::NONE, Some(cursor));
+                    let (inherited, cursor) = (&Inherited::NONE, Some(cursor));
                     batch.aim(table, 0..1);
                     (record.kernels.general)(&Batch {
                         shape: &self.state.model.shapes[shape],
                         binding: &record.plan.bindings[shape],
-                        part: Some(Part { place, row, above, cursor, bound: None }),
+                        part: Some(PartLocation {
+                            place,
+                            row,
+                            inherited,
+                            cursor,
+                            entry_fields: None,
+                        }),
                         ..batch
                     })
                 }
@@ -338,7 +348,7 @@ impl Journey<'_> {
     }
 }
 
-impl Guide for Journey<'_> {
+impl ShapeFilter for Journey<'_> {
     fn matches(&self, shape: usize) -> bool {
         // A replacement ends where its branch does, so with one, every step down must be seen.
         let every_step = !self.replacements.is_empty();

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::matching::{Binding, Fit};
+use super::matching::{Binding, MatchReport};
 use super::planned::Planned;
 use crate::model::declaration::Model;
 use crate::model::shape::Shape;
@@ -37,7 +37,8 @@ fn explain(system: Planned, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     if !system.record.traits.per_match {
         return writeln!(out, "  runs once");
     }
-    let (matches, misses): (Vec<_>, Vec<_>) = system.fits().partition(Fit::matches);
+    let (matches, misses): (Vec<_>, Vec<_>) =
+        system.match_reports().partition(MatchReport::matches);
     for fit in matches {
         writeln!(out, "  matches {}{}", name(fit.shape), listed(&fit.bindings))?;
     }

@@ -3,13 +3,13 @@
 use crate::model::shape::Field;
 use crate::run::parts::node::Node;
 
-/// One field of a [`Specimen`](super::Specimen).
+/// One field of a [`StructureReport`](super::StructureReport).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FieldReport {
     /// Its name and declared type.
     pub field: &'static Field,
-    /// The way to it from the row, as in [`Specimen::path`](super::Specimen::path).
+    /// The way to it from the row, as in [`StructureReport::path`](super::StructureReport::path).
     pub path: String,
     /// How it matches.
     pub flag: Flag,

@@ -10,7 +10,7 @@ use crate::plan::query::{ParamAccess, Role};
 /// How one system fits one structure.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Fit {
+pub struct MatchReport {
     /// The structure's type.
     pub shape: &'static Shape,
     /// What the parameters get. It is empty unless the type matches.
@@ -19,7 +19,7 @@ pub struct Fit {
     pub mismatches: Vec<Mismatch>,
 }
 
-impl Fit {
+impl MatchReport {
     /// Whether nothing fails.
     pub fn matches(&self) -> bool {
         self.mismatches.is_empty()

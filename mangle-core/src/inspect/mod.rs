@@ -16,7 +16,7 @@
 //! assert_eq!(registry.systems().next().unwrap().count_matches(), 1);
 //!
 //! let cold = registry.inspect(ship).unwrap().parts().last().unwrap();
-//! let (system, fit) = cold.fits().next().unwrap();
+//! let (system, fit) = cold.match_reports().next().unwrap();
 //! assert_eq!((cold.path(), system.name()), ("turrets[1]".into(), "cool".into()));
 //! assert_eq!(fit.mismatches[0].to_string(), "has `None` in `heat`");
 //! ```
@@ -35,8 +35,8 @@ mod trail;
 pub use self::event_log::{EventKind, EventLog, LoggedEvent};
 pub(crate) use self::explain::Explanation;
 pub use self::fields::{FieldReport, Flag};
-pub use self::matching::{Binding, Fit, Mismatch, MismatchKind, Source};
-pub use self::structure::Specimen;
+pub use self::matching::{Binding, MatchReport, Mismatch, MismatchKind, Source};
+pub use self::structure::StructureReport;
 pub use self::systems::SystemReport;
 use crate::api::any_registry::AnyRegistry;
 pub use crate::model::label::without_paths;

@@ -1,6 +1,6 @@
 //! What the compiler decided for one system, with no registry at hand.
 
-use super::matching::{Binding, Fit, Mismatch};
+use super::matching::{Binding, MatchReport, Mismatch};
 use crate::model::declaration::{Declaration, Model};
 use crate::plan::bind::UNBOUND;
 use crate::plan::extra::ExtraPlace;
@@ -50,23 +50,23 @@ impl Planned {
     }
 
     /// One for each shape that could match. A system that runs once has none.
-    pub(super) fn fits(self) -> impl Iterator<Item = Fit> {
+    pub(super) fn match_reports(self) -> impl Iterator<Item = MatchReport> {
         let shapes = self.model.shapes;
         (0..shapes.len())
             .filter(move |&shape| self.record.traits.per_match && shapes[shape].can_match())
             .map(move |shape| self.fit(shape))
     }
 
-    pub(super) fn fit(self, index: usize) -> Fit {
+    pub(super) fn fit(self, index: usize) -> MatchReport {
         let shape = &self.model.shapes[index];
         if self.record.plan.bindings[index].matches {
             let bindings = self.bindings(index, |role| !matches!(role, Role::Owner));
-            return Fit { shape, bindings, mismatches: Vec::new() };
+            return MatchReport { shape, bindings, mismatches: Vec::new() };
         }
         let failed = Miss::of(shape, &Query::new(self.record.info.parameters)).entries;
         let failed = self.entries().filter(|(entry, _)| failed >> entry & 1 == 1);
         let mismatches = failed.map(|(_, want)| Mismatch::of_type(want, shape)).collect();
-        Fit { shape, bindings: Vec::new(), mismatches }
+        MatchReport { shape, bindings: Vec::new(), mismatches }
     }
 
     /// For each shape that serves `#[owner]` entries, what they get from it.

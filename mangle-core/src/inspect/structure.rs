@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::fields::FieldReport;
-use super::matching::Fit;
+use super::matching::MatchReport;
 use super::systems::SystemReport;
 use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
@@ -14,7 +14,7 @@ use crate::storage::handle::AnyHandle;
 /// A row or one of its owned parts, as systems see it. It is read in place, so its type needs none
 /// of serde's traits. See the [module](super) for an example.
 #[derive(Clone)]
-pub struct Specimen<'a> {
+pub struct StructureReport<'a> {
     pub(super) registry: &'a AnyRegistry,
     pub(super) row: AnyHandle,
     pub(super) trail: Trail<'a>,
@@ -22,20 +22,28 @@ pub struct Specimen<'a> {
 
 impl AnyRegistry {
     /// Looks into a row, if it is there.
-    pub fn inspect(&self, row: impl Into<AnyHandle>) -> Option<Specimen<'_>> {
+    pub fn inspect(&self, row: impl Into<AnyHandle>) -> Option<StructureReport<'_>> {
         let row = row.into();
         let (table, index) = self.state.locate(row.raw)?;
-        Some(Specimen { registry: self, row, trail: Trail::new(Node::of_row(self, table, index)) })
+        Some(StructureReport {
+            registry: self,
+            row,
+            trail: Trail::new(Node::of_row(self, table, index)),
+        })
     }
 
-    /// Looks into the part of a row that has this [`path`](Specimen::path), if it is there.
-    pub fn inspect_part(&self, row: impl Into<AnyHandle>, path: &str) -> Option<Specimen<'_>> {
+    /// Looks into the part of a row that has this [`path`](StructureReport::path), if it is there.
+    pub fn inspect_part(
+        &self,
+        row: impl Into<AnyHandle>,
+        path: &str,
+    ) -> Option<StructureReport<'_>> {
         let mut specimen = self.inspect(row)?;
         specimen.trail.follow(path).map(|()| specimen)
     }
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> StructureReport<'a> {
     /// The row that it is, or is in.
     pub fn row(&self) -> AnyHandle {
         self.row
@@ -73,9 +81,9 @@ impl<'a> Specimen<'a> {
         (0..node.shape().fields.len()).map(move |field| FieldReport::new(node, &path, field))
     }
 
-    /// How each system that runs on matches fits it. Unlike [`SystemReport::fits`] this goes by its
+    /// How each system that runs on matches fits it. Unlike [`SystemReport::match_reports`] this goes by its
     /// `Option`s and its owners too.
-    pub fn fits(&self) -> impl Iterator<Item = (SystemReport<'a>, Fit)> {
+    pub fn match_reports(&self) -> impl Iterator<Item = (SystemReport<'a>, MatchReport)> {
         self.registry.systems().filter(|system| !system.runs_once()).map(|system| {
             let mut fit = system.planned.fit(self.trail.end().index());
             if fit.matches() {
@@ -87,9 +95,9 @@ impl<'a> Specimen<'a> {
     }
 }
 
-impl fmt::Debug for Specimen<'_> {
+impl fmt::Debug for StructureReport<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut specimen = formatter.debug_struct("Specimen");
+        let mut specimen = formatter.debug_struct("StructureReport");
         specimen.field("row", &self.row).field("path", &self.path()).finish()
     }
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::matching::{Binding, Fit};
+use super::matching::{Binding, MatchReport};
 use super::planned::Planned;
-use super::structure::Specimen;
+use super::structure::StructureReport;
 use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
 use crate::api::lend::Reader;
@@ -92,13 +92,13 @@ impl<'a> SystemReport<'a> {
     }
 
     /// How it fits each type of row and of part. A system that runs once has none.
-    pub fn fits(&self) -> impl Iterator<Item = Fit> + use<> {
-        self.planned.fits()
+    pub fn match_reports(&self) -> impl Iterator<Item = MatchReport> + use<> {
+        self.planned.match_reports()
     }
 
     /// The rows and parts that it matches at present, in the order of their rows. `#[changed]`
     /// parameters and `when` conditions aren't asked.
-    pub fn matches(&self) -> impl Iterator<Item = Specimen<'a>> + use<'a> {
+    pub fn matches(&self) -> impl Iterator<Item = StructureReport<'a>> + use<'a> {
         let this = *self;
         self.tables().flat_map(move |table| {
             let rows = &this.registry.state.tables[table];
@@ -109,7 +109,7 @@ impl<'a> SystemReport<'a> {
                     let is_found = std::mem::take(&mut is_at_row) && this.admits(&trail)
                         || this.find_part(&mut trail);
                     let (registry, row) = (this.registry, rows.handle(index));
-                    is_found.then(|| Specimen { registry, row, trail: trail.clone() })
+                    is_found.then(|| StructureReport { registry, row, trail: trail.clone() })
                 })
             })
         })

@@ -12,12 +12,12 @@ use super::shape::Field;
 /// A `&'static Description` that the compiler doesn't follow when it checks a constant. Following
 /// it would be a cycle, for a type that owns itself.
 #[derive(Clone, Copy)]
-pub struct Link(*const Description);
+pub struct DescriptionLink(*const Description);
 
 // SAFETY: it is a shared reference to plain data.
-unsafe impl Sync for Link {}
+unsafe impl Sync for DescriptionLink {}
 
-impl Link {
+impl DescriptionLink {
     /// Links to a description.
     pub const fn new(description: &'static Description) -> Self {
         Self(description)
@@ -119,7 +119,7 @@ contains! {
 pub struct Container<C, D>(PhantomData<(C, D)>);
 
 impl<C: Contains, D: Depth> Describe for Container<C, D> {
-    const LINK: Link = Link::new(
+    const LINK: DescriptionLink = DescriptionLink::new(
         const {
             &Description::new(
                 C::LABEL,
@@ -203,12 +203,12 @@ impl MemberAccess {
 
 /// A `when` function.
 #[derive(Clone, Copy)]
-pub(crate) struct Test {
+pub(crate) struct WhenFn {
     test: unsafe fn(*const u8) -> bool,
     open_option: Open,
 }
 
-impl Test {
+impl WhenFn {
     pub(crate) const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
         // SAFETY: a reference to a sized type and a raw pointer are passed alike.
         let test = unsafe { transmute::<fn(&T) -> bool, unsafe fn(*const u8) -> bool>(test) };

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::access::Link;
+use super::access::DescriptionLink;
 use super::description::{Describe, MakeDefault, Top};
 use super::identity::Identity;
 use super::label::{Key, Label};
@@ -45,7 +45,7 @@ impl Declaration {
 
 /// The type of a schema's extra data.
 pub struct ExtraType {
-    pub(crate) description: Link,
+    pub(crate) description: DescriptionLink,
     pub(crate) default: Option<MakeDefault>,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) vtable: TypeVtable,

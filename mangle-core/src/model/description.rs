@@ -4,7 +4,7 @@ use std::alloc::Layout;
 use std::any::type_name;
 use std::marker::PhantomData;
 
-use super::access::{ContainerAccess, Link, MemberAccess};
+use super::access::{ContainerAccess, DescriptionLink, MemberAccess};
 use super::identity::Identity;
 use super::label::{AsAny, Key, Label, as_any};
 use super::structure::Split;
@@ -30,7 +30,7 @@ pub(crate) enum Form {
         access: MemberAccess,
     },
     Container {
-        element: Link,
+        element: DescriptionLink,
         access: ContainerAccess,
     },
     /// The description stops here. That is harmless if the type was also met higher up.
@@ -102,7 +102,7 @@ pub struct Member {
     pub(crate) position: usize,
     pub(crate) mode: Mode,
     /// What it matches as, if that has an identity.
-    pub(crate) description: Option<Link>,
+    pub(crate) description: Option<DescriptionLink>,
     pub(crate) layout: Layout,
     pub(crate) as_any: AsAny,
     pub(crate) type_name: fn() -> &'static str,
@@ -114,7 +114,7 @@ impl Member {
         name: &'static str,
         position: usize,
         mode: Mode,
-        description: Option<Link>,
+        description: Option<DescriptionLink>,
     ) -> Self {
         let layout = Layout::new::<T>();
         let (as_any, type_name) = (as_any::<T>, type_name::<T>);
@@ -129,13 +129,13 @@ impl Member {
 /// in it, however often they meet the same one.
 pub trait Describe {
     /// The description.
-    const LINK: Link;
+    const LINK: DescriptionLink;
 }
 
 /// Implemented by the derive, for a type whose fields are described one level below `D`.
 pub trait DescribeAt<D> {
     /// The description.
-    const LINK: Link;
+    const LINK: DescriptionLink;
 }
 
 /// Describes a derived type at depth `D`.
@@ -143,7 +143,7 @@ pub struct Derived<T, D>(PhantomData<(T, D)>);
 
 impl<T: DescribeAt<D> + Identity, D: Depth> Describe for Derived<T, D> {
     // A generic type that owns itself is spelt out twice: as a row, and as a part.
-    const LINK: Link = if D::OWNERS[0] == T::LABEL.key && D::OWNERS[1] == T::LABEL.key {
+    const LINK: DescriptionLink = if D::OWNERS[0] == T::LABEL.key && D::OWNERS[1] == T::LABEL.key {
         Cut::<T>::LINK
     } else {
         <T as DescribeAt<D>>::LINK
@@ -154,14 +154,14 @@ impl<T: DescribeAt<D> + Identity, D: Depth> Describe for Derived<T, D> {
 pub struct Opaque<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Opaque<T> {
-    const LINK: Link = Link::new(&Description::new(T::LABEL, Form::Opaque));
+    const LINK: DescriptionLink = DescriptionLink::new(&Description::new(T::LABEL, Form::Opaque));
 }
 
 /// Describes a type by its label alone.
 pub struct Cut<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Cut<T> {
-    const LINK: Link = Link::new(&Description::new(T::LABEL, Form::Cut));
+    const LINK: DescriptionLink = DescriptionLink::new(&Description::new(T::LABEL, Form::Cut));
 }
 
 /// How deep in generic types a description is. Those have no statics, so one that owns itself is
@@ -217,7 +217,7 @@ pub struct Probe<T, D = Top, Owner = ()>(PhantomData<(T, D, Owner)>);
 /// The answers for a type that doesn't meet a [`Probe`]'s bounds.
 pub trait Unknown {
     /// It has no identity.
-    const LINK: Option<Link> = None;
+    const LINK: Option<DescriptionLink> = None;
     /// It can't be composed.
     const IS_SPLIT: bool = false;
     /// It doesn't implement `Drop`.
@@ -232,7 +232,7 @@ impl<T, D, Owner> Unknown for Probe<T, D, Owner> {}
 
 impl<T: Identity, D: Depth, Owner: Identity> Probe<T, D, Owner> {
     /// The type's description.
-    pub const LINK: Option<Link> = Some(<D::Below<T, Owner>>::LINK);
+    pub const LINK: Option<DescriptionLink> = Some(<D::Below<T, Owner>>::LINK);
 }
 
 impl<T: Split> Probe<T> {

@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use super::access::Link;
+use super::access::DescriptionLink;
 use super::description::{Depth, Describe, Description};
 use super::identity::Identity;
 use super::label::Label;
@@ -185,7 +185,8 @@ unsafe impl Identity for Nothing {
 }
 
 impl Describe for Nothing {
-    const LINK: Link = Link::new(&Description::of_struct::<Self>(&[], false, &[]));
+    const LINK: DescriptionLink =
+        DescriptionLink::new(&Description::of_struct::<Self>(&[], false, &[]));
 }
 
 // SAFETY: it has no columns.

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::ptr;
 
 use super::call::Call;
-use super::parts::cursor::{Cursor, Manner, Run};
-use super::parts::place::{Inherited, Mark, Part, Place};
+use super::parts::cursor::{Cursor, PartRun, WalkMode};
+use super::parts::place::{DetachTarget, Inherited, PartLocation, Place};
 use super::record::Record;
 use super::state::State;
 use super::time::Delta;
@@ -60,7 +60,7 @@ pub struct Batch<'a> {
     pub(crate) shape: &'static Shape,
     pub(crate) binding: &'a Binding,
     /// Present when the matches are owned parts. Otherwise the indices are rows.
-    pub(crate) part: Option<Part<'a>>,
+    pub(crate) part: Option<PartLocation<'a>>,
 }
 
 impl<'a> Batch<'a> {
@@ -83,33 +83,33 @@ impl<'a> Batch<'a> {
     ///
     /// # Safety
     ///
-    /// The caller may reach the rows in this manner.
+    /// The caller may reach the rows in this mode.
     #[inline(never)]
     pub(crate) unsafe fn visit_parts<E>(
         self,
         table: usize,
-        manner: Manner,
+        mode: WalkMode,
         visit: impl FnMut(&Batch<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (shapes, lease) = (self.call.state.model.shapes, self.call.cursors().lease());
-        lease.cursor().borrow_mut().start(
+        let (shapes, pooled) = (self.call.state.model.shapes, self.call.cursors().acquire());
+        pooled.cursor().borrow_mut().start(
             shapes,
-            manner,
+            mode,
             (table, self.columns),
             self.start..self.end,
         );
         // SAFETY: promised by the caller.
-        unsafe { self.follow(lease.cursor(), &Inherited::NONE, visit) }
+        unsafe { self.follow(pooled.cursor(), &Inherited::NONE, visit) }
     }
 
     /// # Safety
     ///
-    /// The cursor was started on this batch's table, and the caller may reach that in its manner.
+    /// The cursor was started on this batch's table, and the caller may reach that in its mode.
     #[inline(always)]
     pub(crate) unsafe fn follow<E>(
         self,
         cursor: &RefCell<Cursor>,
-        above: &Inherited,
+        inherited: &Inherited,
         mut visit: impl FnMut(&Batch<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (shapes, cursors, mut batch) =
@@ -117,10 +117,16 @@ impl<'a> Batch<'a> {
         loop {
             // SAFETY: promised by the caller, and `visit` has given back all that it borrowed.
             let run = unsafe { cursor.borrow_mut().advance(self.bindings, cursors) };
-            let Some(Run { shape, place, row, len }) = run else { return Ok(()) };
+            let Some(PartRun { shape, place, row, len }) = run else { return Ok(()) };
             (batch.start, batch.end) = (0, len);
             (batch.shape, batch.binding) = (&shapes[shape], &self.bindings[shape]);
-            batch.part = Some(Part { place, row, above, cursor: Some(cursor), bound: None });
+            batch.part = Some(PartLocation {
+                place,
+                row,
+                inherited,
+                cursor: Some(cursor),
+                entry_fields: None,
+            });
             // SAFETY: as above.
             visit(&batch).inspect_err(|_| unsafe { cursor.borrow_mut().finish(cursors) })?;
         }
@@ -156,12 +162,14 @@ impl<'a> Batch<'a> {
 
     pub(crate) fn detach(&self, index: usize) {
         let mark = match self.part {
-            Some(Part { cursor: Some(cursor), .. }) if cursor.borrow_mut().detach() => return,
-            Some(part) => part.above.mark.of_element(index),
-            None => Mark::Row,
+            Some(PartLocation { cursor: Some(cursor), .. }) if cursor.borrow_mut().detach() => {
+                return;
+            }
+            Some(part) => part.inherited.detach.of_element(index),
+            None => DetachTarget::Row,
         };
         match mark {
-            Mark::Element { from, index } => self.call.state.detached.mark(from, index),
+            DetachTarget::Element { start, index } => self.call.state.detached.mark(start, index),
             _ => _ = self.call.state.drop_deferred(self.handle(index)),
         }
     }
@@ -193,8 +201,8 @@ impl<'a> Batch<'a> {
                 return Lane::single(*self.columns.add(field as usize));
             }
             let (first, stride) = match self.part {
-                Some(Part { place, bound: Some(bound), .. }) => {
-                    place.field(&bound[entry], field.into())
+                Some(PartLocation { place, entry_fields: Some(fields), .. }) => {
+                    place.field(&fields[entry], field.into())
                 }
                 _ => self.field(field.into()),
             };
@@ -231,6 +239,6 @@ impl<'a> Batch<'a> {
         let nearest =
             part.cursor.and_then(|cursor| unsafe { cursor.borrow().owner(record, entry) });
         let rank = (record.traits.owners & ((1 << entry) - 1)).count_ones() as usize;
-        nearest.or(part.above.owners.get(rank).copied()).unwrap_or(ptr::null_mut())
+        nearest.or(part.inherited.owners.get(rank).copied()).unwrap_or(ptr::null_mut())
     }
 }

@@ -4,8 +4,9 @@
 use std::ptr;
 
 use super::batch::Batch;
-use super::parts::cursor::{Cursors, Manner};
+use super::parts::cursor::WalkMode;
 use super::parts::place::Inherited;
+use super::parts::pool::CursorPool;
 use super::record::Record;
 use super::state::State;
 use crate::error::SystemResult;
@@ -64,7 +65,7 @@ impl<'a> Call<'a> {
 
     /// This thread's.
     #[inline]
-    pub(crate) fn cursors(&self) -> &'a Cursors {
+    pub(crate) fn cursors(&self) -> &'a CursorPool {
         #[cfg(feature = "parallel")]
         if let Some(turn) = self.turn {
             return &turn.worker.cursors;
@@ -72,7 +73,7 @@ impl<'a> Call<'a> {
         &self.state.cursors
     }
 
-    /// Takes over from a compiled descent, for what one container holds.
+    /// Takes over from a compiled walk, for what one container holds.
     ///
     /// # Safety
     ///
@@ -82,21 +83,21 @@ impl<'a> Call<'a> {
         &self,
         record: &'static Record,
         table: &Table,
-        (row, above): (usize, Inherited),
+        (row, inherited): (usize, Inherited),
         (shape, container): (usize, *mut u8),
     ) -> SystemResult {
-        let lease = self.cursors().lease();
+        let pooled = self.cursors().acquire();
         let batch = Batch { table: Some(table), ..self.batch(record) };
         // SAFETY: promised by the caller, and each batch is of the record's plan.
         unsafe {
-            lease.cursor().borrow_mut().start_inside(
+            pooled.cursor().borrow_mut().start_inside(
                 self.state.model.shapes,
-                Manner::of(record),
+                WalkMode::of(record),
                 row,
                 shape,
                 container,
             );
-            batch.follow(lease.cursor(), &above, |batch| (record.kernels.general)(batch))
+            batch.follow(pooled.cursor(), &inherited, |batch| (record.kernels.general)(batch))
         }
     }
 }

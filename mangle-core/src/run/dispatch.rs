@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::Instant;
 
 use super::call::Call;
-use super::parts::cursor::Manner;
+use super::parts::cursor::WalkMode;
 use super::record::{Condition, Record};
 use super::schedule::Step;
 use super::schema::Schema;
@@ -348,13 +348,13 @@ impl<'a> Dispatcher<'a> {
             match record.kernels.parts {
                 _ if !record.plan.bindings[table].descends => Ok(()),
                 // Only a cursor can tell the walks that it has interrupted what it detaches.
-                Some(parts) if !record.traits.acts || call.cursors().are_idle() => {
+                Some(parts) if !record.traits.acts || call.cursors().is_idle() => {
                     parts(call, table, rows)
                 }
                 _ => {
                     let mut batch = call.batch(record);
                     batch.aim(table, rows);
-                    batch.visit_parts(table, Manner::of(record), |batch| {
+                    batch.visit_parts(table, WalkMode::of(record), |batch| {
                         (record.kernels.general)(batch)
                     })
                 }

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use super::changes::Watched;
 use super::kernel::Kernels;
 use super::stage::Stage;
-use crate::model::access::Test;
+use crate::model::access::WhenFn;
 use crate::model::declaration::{Declaration, MAX_SCHEMAS, Model};
 use crate::model::identity::Identity;
 use crate::model::label::Key;
@@ -53,14 +53,14 @@ impl SystemInfo {
 /// A `when` function, and the extra data it asks for.
 #[derive(Clone, Copy)]
 pub struct When {
-    pub(crate) test: Test,
+    pub(crate) test: WhenFn,
     pub(crate) want: ParamAccess,
 }
 
 impl When {
     /// Takes what the user wrote.
     pub const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
-        Self { test: Test::new(test), want: ParamAccess::of(Role::Extra, T::LABEL) }
+        Self { test: WhenFn::new(test), want: ParamAccess::of(Role::Extra, T::LABEL) }
     }
 }
 

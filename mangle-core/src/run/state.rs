@@ -9,20 +9,21 @@ use super::changes::Watch;
 use super::compiled::Compiled;
 use super::dispatch::BLOCK_ROWS;
 use super::kernel::Width;
-use super::parts::cursor::Cursors;
-use super::parts::detached::Detached;
+use super::parts::detached::DetachStack;
+use super::parts::pool::CursorPool;
 use super::schedule::Schedule;
 use super::schema::Schema;
 use super::stage::Stage;
 use super::time::{Delta, FixedClock};
 use super::timing::Timers;
 use crate::api::any_registry::AfterFrameCallback;
-use crate::api::relations::{Itineraries, Relations, Relinked};
+use crate::api::relations::{Relations, Relinked};
 use crate::error::{Error, Overrun};
 use crate::events::budget::Budget;
 use crate::events::builtin::{Added, Dropped};
 use crate::events::delays::Delays;
 use crate::events::posts::Frame;
+use crate::events::row_walk::RowWalks;
 use crate::model::declaration::Model;
 use crate::plan::late::LatePlans;
 use crate::storage::extras::Extras;
@@ -45,13 +46,13 @@ pub struct State<Tables: ?Sized = [Table]> {
     /// After `frame`, whose posts may lie in the workers' arenas.
     #[cfg(feature = "parallel")]
     pub(crate) workers: crate::run::threads::Workers,
-    pub(crate) cursors: Cursors,
-    pub(crate) detached: Detached,
+    pub(crate) cursors: CursorPool,
+    pub(crate) detached: DetachStack,
     pub(crate) late_plans: LatePlans,
     pub(crate) relations: RefCell<Relations>,
     /// The list of the last `Relinked`, emptied and kept for its memory.
     pub(crate) relinked: Vec<AnyHandle>,
-    pub(crate) itineraries: Itineraries,
+    pub(crate) row_walks: RowWalks,
     pub(crate) watches: Box<[Watch]>,
     pub(crate) delays: RefCell<Delays>,
     pub(crate) errands: RefCell<VecDeque<AfterFrameCallback>>,
@@ -125,12 +126,12 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             frame: Frame::default(),
             #[cfg(feature = "parallel")]
             workers: Default::default(),
-            cursors: Cursors::default(),
-            detached: Detached::default(),
+            cursors: CursorPool::default(),
+            detached: DetachStack::default(),
             late_plans: LatePlans::default(),
             relations: RefCell::new(Relations::new(tracks_moves)),
             relinked: Vec::new(),
-            itineraries: Itineraries::default(),
+            row_walks: RowWalks::default(),
             watches: Watch::all_of(schedule),
             delays: RefCell::default(),
             errands: RefCell::default(),

@@ -11,12 +11,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Lane};
-use super::parts::cursor::Cursors;
+use super::parts::pool::CursorPool;
 use super::schema::Schema;
 use super::time::Delta;
 use crate::api::context::Context;
 use crate::api::filter::{Live, Root, Without};
-use crate::api::lend::Site;
+use crate::api::lend::MatchRef;
 use crate::api::parallel::ParallelContext;
 use crate::api::parameter::{Extra, Heard, Owner, Parameter, Reference};
 use crate::events::posts::{Frame, SidePosts};
@@ -39,7 +39,7 @@ pub(crate) struct Worker {
     /// The chunk that it is on, or a smaller number while it claims the next.
     chunk: AtomicUsize,
     busy: AtomicBool,
-    pub(crate) cursors: Cursors,
+    pub(crate) cursors: CursorPool,
     pub(crate) posts: SidePosts,
 }
 
@@ -216,7 +216,7 @@ impl Workers {
 impl Worker {
     fn new() -> Self {
         let (chunk, busy) = (AtomicUsize::new(IDLE), AtomicBool::new(false));
-        Self { chunk, busy, cursors: Cursors::default(), posts: SidePosts::default() }
+        Self { chunk, busy, cursors: CursorPool::default(), posts: SidePosts::default() }
     }
 }
 
@@ -289,14 +289,14 @@ unsafe impl<R: Schema> Parameter for ParallelContext<'_, R> {
         _: &Lane,
         index: usize,
     ) -> Self::Item<'a> {
-        ParallelContext::new(SharedSite(Site::new(batch, index)))
+        ParallelContext::new(SharedMatchRef(MatchRef::new(batch, index)))
     }
 }
 
 /// A match that may be on any thread. It gives out only what is safe there.
-pub(crate) struct SharedSite<'a>(Site<'a>);
+pub(crate) struct SharedMatchRef<'a>(MatchRef<'a>);
 
-impl<'a> SharedSite<'a> {
+impl<'a> SharedMatchRef<'a> {
     #[inline]
     pub(crate) fn handle(&self) -> AnyHandle {
         self.0.handle()

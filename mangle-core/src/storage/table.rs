@@ -10,7 +10,7 @@ use super::handle::{AnyHandle, RawHandle};
 use super::queue::{Applied, Queue};
 use super::slots::{MAX_ROWS, Slots};
 use crate::events::budget::weight;
-use crate::model::access::Link;
+use crate::model::access::DescriptionLink;
 use crate::model::description::{Describe, Member, Mode, Top};
 use crate::model::identity::Identity;
 use crate::model::shape::{MAX_FIELDS, Shape};
@@ -19,7 +19,7 @@ use crate::model::vtable::TypeVtable;
 
 /// A top-level type, with what a table must do without knowing it.
 pub struct TableType {
-    pub(crate) description: Link,
+    pub(crate) description: DescriptionLink,
     /// The only field of a type that isn't split.
     pub(crate) whole: Option<&'static Member>,
     /// Carries out the oldest queued work, for as long as it is this table's, up to a number.
@@ -37,7 +37,7 @@ pub struct TableType {
 struct Whole<T>(PhantomData<T>);
 
 impl<T: Identity> Whole<T> {
-    const DESCRIPTION: Link = <T::Described<Top>>::LINK;
+    const DESCRIPTION: DescriptionLink = <T::Described<Top>>::LINK;
     const MEMBER: &'static Member =
         &Member::new::<T>(T::LABEL.name, 0, Mode::Own, Some(Self::DESCRIPTION));
 }

@@ -33,9 +33,9 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             let description = quote! {
                 #[automatically_derived]
                 impl #parameters __mangle::DescribeAt<__D> for #name #arguments #bounds {
-                    const LINK: __mangle::Link = {
+                    const LINK: __mangle::DescriptionLink = {
                         let _ = |__value: &mut Self| { #(#same_types)* };
-                        __mangle::Link::new(const { &#description })
+                        __mangle::DescriptionLink::new(const { &#description })
                     };
                 }
             };
@@ -47,7 +47,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
 
                 #[automatically_derived]
                 impl __mangle::Describe for #name {
-                    const LINK: __mangle::Link = __mangle::Link::new(&__DESCRIPTION);
+                    const LINK: __mangle::DescriptionLink = __mangle::DescriptionLink::new(&__DESCRIPTION);
                 }
             };
             (quote!(Self), description)

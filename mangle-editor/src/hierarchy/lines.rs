@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use mangle_core::Shape;
-use mangle_core::inspect::Specimen;
+use mangle_core::inspect::StructureReport;
 use mangle_core::prelude::AnyHandle;
 
 use crate::hash::hash;
@@ -39,7 +39,8 @@ pub(super) enum Item {
 
 impl Line {
     pub(super) fn is_branch(&self, editor: &Editor) -> bool {
-        let has_parts = |it: Option<Specimen>| it.is_some_and(|it| it.parts().next().is_some());
+        let has_parts =
+            |it: Option<StructureReport>| it.is_some_and(|it| it.parts().next().is_some());
         let registry = editor.registry();
         match &self.item {
             Item::Row(row) => {
@@ -171,7 +172,7 @@ impl Lines {
         }
     }
 
-    fn add_parts(&mut self, owner: &Specimen, row_key: u64, depth: usize) {
+    fn add_parts(&mut self, owner: &StructureReport, row_key: u64, depth: usize) {
         for part in owner.parts().take(MOST_PARTS) {
             let (row, path, shape) = (part.row(), part.path(), part.shape());
             let (key, label) = (

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use mangle_core::AnyRegistry;
-use mangle_core::inspect::{Binding, Fit, Source, SystemReport};
+use mangle_core::inspect::{Binding, MatchReport, Source, SystemReport};
 
 use crate::Editor;
 
@@ -30,7 +30,7 @@ pub(super) fn own_first(registry: &AnyRegistry) -> Vec<usize> {
     schemas.chunk_by(|a, b| a.0 == b.0).rev().flatten().map(|&(_, number)| number).collect()
 }
 
-pub(super) fn reasons(ui: &mut Ui, fit: &Fit) {
+pub(super) fn reasons(ui: &mut Ui, fit: &MatchReport) {
     note(ui, &Vec::from_iter(fit.mismatches.iter().map(ToString::to_string)).join(", and "));
 }
 
@@ -62,9 +62,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, index: usize) {
             bindings(ui, &bound);
         }
     }
-    let name =
-        |fit: &Fit| format!("{}{}", fit.shape, if fit.shape.is_row() { "" } else { " (owned)" });
-    let (matches, mut misses): (Vec<_>, Vec<_>) = system.fits().partition(Fit::matches);
+    let name = |fit: &MatchReport| {
+        format!("{}{}", fit.shape, if fit.shape.is_row() { "" } else { " (owned)" })
+    };
+    let (matches, mut misses): (Vec<_>, Vec<_>) =
+        system.match_reports().partition(MatchReport::matches);
     for fit in matches {
         ui.label(format!("Matches {}", name(&fit)));
         bindings(ui, &fit.bindings);

@@ -1,7 +1,7 @@
 //! The selected row or part as systems see it: its flags, what matches it, and what doesn't.
 
 use egui::{CollapsingHeader, Grid, Label, Ui};
-use mangle_core::inspect::{FieldReport, Fit, Flag, SystemReport};
+use mangle_core::inspect::{FieldReport, Flag, MatchReport, SystemReport};
 
 use super::details::{bindings, own_first, reasons, when};
 use crate::Editor;
@@ -26,7 +26,7 @@ pub(crate) fn show_matches(ui: &mut Ui, editor: &Editor) -> Option<usize> {
     });
     let numbers =
         registry.systems().enumerate().filter(|(_, system)| !system.runs_once()).map(|it| it.0);
-    let mut fits: Vec<_> = numbers.zip(specimen.fits()).collect();
+    let mut fits: Vec<_> = numbers.zip(specimen.match_reports()).collect();
     let order = own_first(registry);
     fits.sort_by_cached_key(|(number, _)| order.iter().position(|it| it == number));
     let mut clicked = None;
@@ -60,7 +60,7 @@ fn flags(ui: &mut Ui, report: &FieldReport) {
 }
 
 /// Gives whether its name was clicked.
-fn system_fit(ui: &mut Ui, system: &SystemReport, fit: &Fit) -> bool {
+fn system_fit(ui: &mut Ui, system: &SystemReport, fit: &MatchReport) -> bool {
     let line = ui.horizontal_wrapped(|ui| {
         let is_clicked = ui.link(system.name()).clicked();
         ui.weak(when(system) + if system.is_held_back() { ", held back" } else { "" });

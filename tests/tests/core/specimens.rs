@@ -1,6 +1,6 @@
 //! Rows, parts and systems as `inspect` reports them.
 
-use mangle_core::inspect::{Fit, Flag, MismatchKind, Specimen};
+use mangle_core::inspect::{Flag, MatchReport, MismatchKind, StructureReport};
 use proptest::collection::vec;
 use proptest::prelude::any;
 
@@ -68,13 +68,13 @@ fn ship(turrets: Vec<Turret>, crew: Option<u8>) -> Ship {
     Ship { hull, turrets, turrets_in_store, mode, spare: thing(9), crew }
 }
 
-fn tree(specimen: &Specimen<'_>) -> Vec<String> {
+fn tree(specimen: &StructureReport<'_>) -> Vec<String> {
     let below = specimen.parts().flat_map(|part| tree(&part));
     [format!("{}: {}", specimen.path(), specimen.shape())].into_iter().chain(below).collect()
 }
 
-fn fit_of(specimen: Option<Specimen<'_>>, name: &str) -> Fit {
-    specimen.unwrap().fits().find(|(system, _)| system.name() == name).unwrap().1
+fn fit_of(specimen: Option<StructureReport<'_>>, name: &str) -> MatchReport {
+    specimen.unwrap().match_reports().find(|(system, _)| system.name() == name).unwrap().1
 }
 
 fn texts<T: ToString>(items: &[T]) -> Vec<String> {

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use super::{Reader, View, Writer, fields};
 use crate::api::signature::Signature;
 use crate::error::Error;
-use crate::events::posts::Way;
+use crate::events::posts::Direction;
 use crate::model::shape::Field;
 use crate::run::batch::Batch;
 use crate::run::dispatch::Dispatcher;
@@ -16,12 +16,12 @@ use crate::storage::handle::AnyHandle;
 
 /// One match, with no right to its fields.
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'a> {
+pub(crate) struct MatchRef<'a> {
     pub(crate) batch: &'a Batch<'a>,
     index: usize,
 }
 
-impl<'a> Site<'a> {
+impl<'a> MatchRef<'a> {
     #[inline(always)]
     pub(crate) fn new(batch: &'a Batch<'a>, index: usize) -> Self {
         Self { batch, index }
@@ -60,25 +60,25 @@ pub(crate) fn first_entry(batch: &Batch<'_>) -> usize {
 }
 
 /// A writer, and a match of `S` to use it on.
-pub(crate) struct Matched<'a, S, R> {
-    pub(crate) site: Site<'a>,
+pub(crate) struct MatchWriter<'a, S, R> {
+    pub(crate) match_ref: MatchRef<'a>,
     /// Invariant, since the binding is for `S` alone.
     signature: PhantomData<fn(S) -> S>,
     schema: PhantomData<fn() -> R>,
 }
 
-impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
+impl<'a, S: Signature, R: Schema> MatchWriter<'a, S, R> {
     /// # Safety
     ///
     /// As for [`Writer::lent`], and the batch has this index and the entries of `S`.
     #[inline(always)]
     pub(crate) unsafe fn new(batch: &'a Batch<'a>, index: usize) -> Self {
-        Self { site: Site::new(batch, index), signature: PhantomData, schema: PhantomData }
+        Self { match_ref: MatchRef::new(batch, index), signature: PhantomData, schema: PhantomData }
     }
 
     #[inline(always)]
     pub(crate) fn reader(&self) -> Reader<'_, R> {
-        Reader(View::new(self.site.batch.call.state))
+        Reader(View::new(self.match_ref.batch.call.state))
     }
 
     #[inline(always)]
@@ -91,27 +91,32 @@ impl<'a, S: Signature, R: Schema> Matched<'a, S, R> {
         self.reader().0.note_loan::<S>();
         // SAFETY: this has the sole right, and is borrowed for as long as the result.
         unsafe {
-            let batch = self.site.batch.find_again()?;
-            fields::<S, false, false>(&batch, first_entry(&batch), self.site.index)
+            let batch = self.match_ref.batch.find_again()?;
+            fields::<S, false, false>(&batch, first_entry(&batch), self.match_ref.index)
         }
     }
 
-    pub(crate) fn emit_from_here<E: 'static>(&mut self, event: E, way: Way) -> Result<(), Error> {
-        let batch = self.site.batch;
+    pub(crate) fn emit_from_here<E: 'static>(
+        &mut self,
+        event: E,
+        way: Direction,
+    ) -> Result<(), Error> {
+        let batch = self.match_ref.batch;
         // SAFETY: this has the sole right, and is borrowed meanwhile.
         let dispatcher = unsafe { Dispatcher::lent(batch.call.state) };
-        let (from, cursor) = ((self.site.handle(), way), batch.part.and_then(|part| part.cursor));
+        let (from, cursor) =
+            ((self.match_ref.handle(), way), batch.part.and_then(|part| part.cursor));
         batch.call.state.interrupting(|| dispatcher.emit_scoped(event, from, cursor))
     }
 
     pub(crate) fn visit_fields(&mut self, mut visit: impl FnMut(&'static Field, &mut dyn Any)) {
-        self.site.batch.call.state.revision.touch();
+        self.match_ref.batch.call.state.revision.touch();
         // SAFETY: as in `fields`. Each reference ends with its call, which can't reach the others.
         unsafe {
-            let Some(batch) = self.site.batch.find_again() else { return };
+            let Some(batch) = self.match_ref.batch.find_again() else { return };
             for (index, field) in batch.shape.fields.iter().enumerate() {
                 let (first, stride) = batch.field(index);
-                visit(field, &mut *(field.as_any)(first.add(self.site.index * stride)));
+                visit(field, &mut *(field.as_any)(first.add(self.match_ref.index * stride)));
             }
         }
     }

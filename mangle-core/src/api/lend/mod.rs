@@ -11,12 +11,12 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr;
 
-pub(crate) use self::matched::{Matched, Site, first_entry};
+pub(crate) use self::matched::{MatchRef, MatchWriter, first_entry};
 use super::any_registry::AnyRegistry;
 use super::iter::Iter;
 use super::signature::{ReadOnly, Signature};
 use crate::error::Error;
-use crate::events::posts::{AnyEvent, Way};
+use crate::events::posts::{AnyEvent, Direction};
 use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
 use crate::plan::query::ParamAccess;
@@ -394,14 +394,14 @@ impl<'a, R: Schema> Writer<'a, R> {
             return self.emit(event, Some(target));
         }
         state.budget.charge_for(&event);
-        state.frame.hold(target.raw, &state.frame.own(event, (target, Way::Direct)));
+        state.frame.hold(target.raw, &state.frame.own(event, (target, Direction::Direct)));
         Ok(())
     }
 
     pub(crate) fn emit_scoped<E: 'static>(
         self,
         event: E,
-        from: (AnyHandle, Way),
+        from: (AnyHandle, Direction),
     ) -> Result<(), Error> {
         // SAFETY: the writer is used up.
         let dispatcher = unsafe { Dispatcher::lent(self.0.state) };

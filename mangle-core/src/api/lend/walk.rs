@@ -3,11 +3,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{ExtraWriter, Site, Writer};
+use super::{ExtraWriter, MatchRef, Writer};
 use crate::api::context::Walk;
 use crate::api::signature::Signature;
 use crate::run::batch::Batch;
-use crate::run::parts::cursor::Manner;
+use crate::run::parts::cursor::WalkMode;
 use crate::run::schema::Schema;
 use crate::storage::handle::AnyHandle;
 
@@ -44,7 +44,7 @@ impl<R: Schema> Writer<'_, R> {
     ) -> bool {
         // The writer's right is split: fields to one argument, extra data to the other.
         let outcome = self.visit::<S>(None, true, |fields, batch, index| {
-            let walk = Walk::new(Site::new(batch, index), ExtraWriter(batch.call.state));
+            let walk = Walk::new(MatchRef::new(batch, index), ExtraWriter(batch.call.state));
             visit(fields, walk).continue_value().ok_or(Stop)
         });
         outcome.is_err()
@@ -60,7 +60,7 @@ impl<R: Schema> Writer<'_, R> {
     ) -> Result<(), Stop> {
         let (state, plan) = (self.0.state, self.0.plan::<S>());
         self.0.note_loan::<S>();
-        let manner = Manner { writes: true, one_by_one, lends: false };
+        let mode = WalkMode { writes: true, one_by_one, lends: false };
         let mut batch = Batch::of_signature(state, plan.bindings);
         let one = only.map(|(table, _)| [table as u16]);
         for table in
@@ -76,7 +76,7 @@ impl<R: Schema> Writer<'_, R> {
                     (true, _) => visit_batch::<S, false>(&batch, &mut visit)?,
                 }
                 if batch.binding.descends {
-                    batch.visit_parts(table, manner, |batch| {
+                    batch.visit_parts(table, mode, |batch| {
                         visit_batch::<S, false>(batch, &mut visit)
                     })?;
                 }

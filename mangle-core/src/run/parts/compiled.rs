@@ -11,7 +11,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::place::{Inherited, Mark, Part, Place};
+use super::place::{DetachTarget, Inherited, PartLocation, Place};
 use crate::error::SystemResult;
 use crate::model::shape::{Edge, Field, Kind, Shape};
 use crate::plan::bind::{Binding, UNBOUND};
@@ -240,41 +240,41 @@ unsafe fn run_of_structures<B: Bound, I: Index>(
     first: *mut u8,
     len: usize,
     stride: usize,
-    above: &Inherited,
+    inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
     // SAFETY: the caller's promise is passed on.
-    unsafe { run::<B, I>(row, first, len, stride, above, depth) }
+    unsafe { run::<B, I>(row, first, len, stride, inherited, depth) }
 }
 
 /// # Safety
 ///
-/// The run is of values of shape `I` inside the row, and `above` is what their owners hand down.
+/// The run is of values of shape `I` inside the row, and `inherited` is what their owners hand down.
 #[inline(always)]
 unsafe fn run<B: Bound, I: Index>(
     row: &Row<'_>,
     first: *mut u8,
     len: usize,
     stride: usize,
-    above: &Inherited,
+    inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
     // SAFETY: promised by the caller. Each owner's references have ended before its parts are found.
     unsafe {
         if const { !Node::<B, I>::BINDING.descends } {
-            return (const { on_matches::<B, I>() })(row, first, len, stride, above, depth);
+            return (const { on_matches::<B, I>() })(row, first, len, stride, inherited, depth);
         }
         for index in 0..len {
             let value = first.add(index * stride);
             let own;
-            let above = if const { B::RECORD.traits.acts } {
-                own = Inherited { mark: above.mark.of_element(index), ..*above };
+            let inherited = if const { B::RECORD.traits.acts } {
+                own = Inherited { detach: inherited.detach.of_element(index), ..*inherited };
                 &own
             } else {
-                above
+                inherited
             };
-            (const { on_matches::<B, I>() })(row, value, 1, 0, above, depth)?;
-            (const { on_edges::<B, I, Node<B, I>>() })(row, value, above, depth)?;
+            (const { on_matches::<B, I>() })(row, value, 1, 0, inherited, depth)?;
+            (const { on_edges::<B, I, Node<B, I>>() })(row, value, inherited, depth)?;
         }
     }
     Ok(())
@@ -293,16 +293,16 @@ unsafe fn matches<B: Bound, I: Index>(
     first: *mut u8,
     len: usize,
     stride: usize,
-    above: &Inherited,
+    inherited: &Inherited,
     _depth: usize,
 ) -> SystemResult {
     let (shape, binding) = (Node::<B, I>::SHAPE, Node::<B, I>::BINDING);
-    let part = Part {
+    let part = PartLocation {
         place: Place::owned(shape, first, stride),
         row: row.row,
         cursor: None,
-        above,
-        bound: Some(Node::<B, I>::BOUND),
+        inherited,
+        entry_fields: Some(Node::<B, I>::BOUND),
     };
     let batch = Batch {
         end: len,
@@ -323,13 +323,13 @@ unsafe fn matches<B: Bound, I: Index>(
 unsafe fn both_halves<B: Bound, I: Index, S: Span>(
     row: &Row<'_>,
     value: *mut u8,
-    above: &Inherited,
+    inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
     // SAFETY: the caller's promise is passed on.
     unsafe {
-        (const { on_edges::<B, I, Left<S>>() })(row, value, above, depth)?;
-        (const { on_edges::<B, I, Right<S>>() })(row, value, above, depth)
+        (const { on_edges::<B, I, Left<S>>() })(row, value, inherited, depth)?;
+        (const { on_edges::<B, I, Right<S>>() })(row, value, inherited, depth)
     }
 }
 
@@ -365,7 +365,7 @@ impl<B: Bound, I: Index, S: Span> Way<B, I, S> {
 unsafe fn one_edge<B: Bound, I: Index, S: Span>(
     row: &Row<'_>,
     value: *mut u8,
-    above: &Inherited,
+    inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
     let (shape, through, to) = (Node::<B, I>::SHAPE, Way::<B, I, S>::THROUGH, Way::<B, I, S>::TO);
@@ -373,12 +373,12 @@ unsafe fn one_edge<B: Bound, I: Index, S: Span>(
     unsafe {
         let place = match const { Node::<B, I>::SHAPE.kind } {
             Kind::Enum(access) if access.find(value, through).is_none() => return Ok(()),
-            Kind::Enum(_) => return to(row, value, 1, 0, above, depth),
+            Kind::Enum(_) => return to(row, value, 1, 0, inherited, depth),
             Kind::Container { .. } if depth == MAX_RECURSION => {
                 return row.call.finish_with_cursor(
                     B::RECORD,
                     row.table,
-                    (row.row, *above),
+                    (row.row, *inherited),
                     (I::VALUE, value),
                 );
             }
@@ -388,12 +388,22 @@ unsafe fn one_edge<B: Bound, I: Index, S: Span>(
                     return Ok(());
                 }
                 let Some(remove) = access.remove.filter(|_| const { B::RECORD.traits.acts }) else {
-                    return to(row, elements.first, elements.len, access.stride, above, depth + 1);
+                    return to(
+                        row,
+                        elements.first,
+                        elements.len,
+                        access.stride,
+                        inherited,
+                        depth + 1,
+                    );
                 };
                 let marks = row.call.state.detached.begin();
-                let above = Inherited { mark: Mark::EachOwn { from: marks.first() }, ..*above };
+                let inherited = Inherited {
+                    detach: DetachTarget::EachOwn { start: marks.first() },
+                    ..*inherited
+                };
                 let outcome =
-                    to(row, elements.first, elements.len, access.stride, &above, depth + 1);
+                    to(row, elements.first, elements.len, access.stride, &inherited, depth + 1);
                 marks.end(|picked| remove(value, picked));
                 return outcome;
             }
@@ -405,10 +415,10 @@ unsafe fn one_edge<B: Bound, I: Index, S: Span>(
             first.add(row.row * stride)
         };
         if const { B::RECORD.traits.owners == 0 } {
-            return to(row, find(Way::<B, I, S>::FIELD, through), 1, 0, above, depth);
+            return to(row, find(Way::<B, I, S>::FIELD, through), 1, 0, inherited, depth);
         }
-        let mut above = *above;
-        for (owner, offer) in above.owners.iter_mut().zip(Way::<B, I, S>::OFFERS) {
+        let mut inherited = *inherited;
+        for (owner, offer) in inherited.owners.iter_mut().zip(Way::<B, I, S>::OFFERS) {
             *owner = match offer {
                 Some((field, index, true)) => {
                     field.payload_in(find(field, *index)).unwrap_or(*owner)
@@ -417,6 +427,6 @@ unsafe fn one_edge<B: Bound, I: Index, S: Span>(
                 None => *owner,
             };
         }
-        to(row, find(Way::<B, I, S>::FIELD, through), 1, 0, &above, depth)
+        to(row, find(Way::<B, I, S>::FIELD, through), 1, 0, &inherited, depth)
     }
 }

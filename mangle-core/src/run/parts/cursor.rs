@@ -7,7 +7,7 @@ use std::ptr;
 use smallvec::SmallVec;
 
 use super::place::Place;
-pub(crate) use super::pool::Cursors;
+use super::pool::CursorPool;
 use crate::model::access::Elements;
 use crate::model::shape::{Kind, Shape};
 use crate::plan::bind::{Binding, UNBOUND};
@@ -30,7 +30,7 @@ pub(super) struct Frame {
 }
 
 /// Matches that lie side by side, starting at the top frame.
-pub(crate) struct Run {
+pub(crate) struct PartRun {
     pub(crate) shape: usize,
     pub(crate) place: Place,
     pub(crate) row: usize,
@@ -39,7 +39,7 @@ pub(crate) struct Run {
 
 /// How a walk treats what it finds.
 #[derive(Clone, Copy)]
-pub(crate) struct Manner {
+pub(crate) struct WalkMode {
     pub(crate) writes: bool,
     /// Stops at every match, so that the frames tell `detach` where it is.
     pub(crate) one_by_one: bool,
@@ -47,7 +47,7 @@ pub(crate) struct Manner {
     pub(crate) lends: bool,
 }
 
-impl Manner {
+impl WalkMode {
     #[inline(always)]
     pub(crate) fn of(system: &Record) -> Self {
         Self { writes: true, one_by_one: system.traits.acts, lends: system.traits.lends }
@@ -55,12 +55,12 @@ impl Manner {
 }
 
 /// Says which shapes a walk stops at, and which it goes into.
-pub(crate) trait Guide {
+pub(crate) trait ShapeFilter {
     fn matches(&self, shape: usize) -> bool;
     fn descends(&self, shape: usize) -> bool;
 }
 
-impl Guide for [Binding] {
+impl ShapeFilter for [Binding] {
     #[inline(always)]
     fn matches(&self, shape: usize) -> bool {
         self[shape].matches
@@ -74,7 +74,7 @@ impl Guide for [Binding] {
 
 pub(crate) struct Cursor {
     shapes: &'static [Shape],
-    manner: Manner,
+    mode: WalkMode,
     table: usize,
     columns: *const *mut u8,
     row: usize,
@@ -89,7 +89,7 @@ impl Cursor {
     pub(crate) fn new() -> Self {
         Self {
             shapes: &[],
-            manner: Manner { writes: false, one_by_one: false, lends: false },
+            mode: WalkMode { writes: false, one_by_one: false, lends: false },
             table: 0,
             columns: ptr::null(),
             row: 0,
@@ -102,11 +102,11 @@ impl Cursor {
     pub(crate) fn start(
         &mut self,
         shapes: &'static [Shape],
-        manner: Manner,
+        mode: WalkMode,
         (table, columns): (usize, *const *mut u8),
         rows: Range<usize>,
     ) {
-        (self.shapes, self.manner, self.table, self.columns) = (shapes, manner, table, columns);
+        (self.shapes, self.mode, self.table, self.columns) = (shapes, mode, table, columns);
         self.rows_left = rows;
     }
 
@@ -114,23 +114,23 @@ impl Cursor {
     ///
     /// # Safety
     ///
-    /// The container is of this shape, and may be reached in this manner.
+    /// The container is of this shape, and may be reached in this mode.
     pub(crate) unsafe fn start_inside(
         &mut self,
         shapes: &'static [Shape],
-        manner: Manner,
+        mode: WalkMode,
         row: usize,
         shape: usize,
         container: *mut u8,
     ) {
-        (self.shapes, self.manner, self.row, self.rows_left) = (shapes, manner, row, 0..0);
+        (self.shapes, self.mode, self.row, self.rows_left) = (shapes, mode, row, 0..0);
         // SAFETY: promised by the caller.
         unsafe { self.push(shape, container) };
     }
 
     /// Starts on the match that a lender's cursor is on, and goes to no other row.
     pub(crate) fn start_at(&mut self, other: &Self) {
-        self.start(other.shapes, other.manner, (other.table, other.columns), 0..0);
+        self.start(other.shapes, other.mode, (other.table, other.columns), 0..0);
         self.row = other.row;
         self.frames.clone_from(&other.frames);
         if let Some(top) = self.frames.last_mut() {
@@ -153,7 +153,7 @@ impl Cursor {
     /// # Safety
     ///
     /// As for [`advance`](Self::advance).
-    pub(crate) unsafe fn leave(&mut self, others: &Cursors) {
+    pub(crate) unsafe fn leave(&mut self, others: &CursorPool) {
         let depth = self.depth();
         // SAFETY: as in `advance`.
         unsafe {
@@ -169,8 +169,12 @@ impl Cursor {
     /// # Safety
     ///
     /// The rows exist, `bindings` is of the same model, and nothing in the rows is borrowed in a
-    /// way that the cursor's manner conflicts with.
-    pub(crate) unsafe fn advance(&mut self, bindings: &[Binding], others: &Cursors) -> Option<Run> {
+    /// way that the cursor's mode conflicts with.
+    pub(crate) unsafe fn advance(
+        &mut self,
+        bindings: &[Binding],
+        others: &CursorPool,
+    ) -> Option<PartRun> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.advance_above(0, bindings, others) }
     }
@@ -184,9 +188,9 @@ impl Cursor {
     pub(crate) unsafe fn advance_above(
         &mut self,
         floor: usize,
-        guide: &(impl Guide + ?Sized),
-        others: &Cursors,
-    ) -> Option<Run> {
+        guide: &(impl ShapeFilter + ?Sized),
+        others: &CursorPool,
+    ) -> Option<PartRun> {
         // SAFETY: promised by the caller. Every frame's pointer is fresh: either just refreshed, or
         // of a value that only its own match, which came before its parts, could have changed.
         unsafe {
@@ -208,12 +212,12 @@ impl Cursor {
                 if guide.matches(shape) {
                     let (parent, mut len, mut stride) = (&mut self.frames[depth], 1, 0);
                     if let Kind::Container { access, .. } = &self.shapes[parent.shape].kind
-                        && !(self.manner.one_by_one || guide.descends(shape))
+                        && !(self.mode.one_by_one || guide.descends(shape))
                     {
                         (len, stride) = (parent.elements.len + 1 - parent.next, access.stride);
                         parent.next = parent.elements.len;
                     }
-                    return Some(Run {
+                    return Some(PartRun {
                         shape,
                         place: Place::owned(&self.shapes[shape], at, stride),
                         row: self.row,
@@ -229,7 +233,7 @@ impl Cursor {
     /// # Safety
     ///
     /// As for [`advance`](Self::advance).
-    pub(crate) unsafe fn finish(&mut self, others: &Cursors) {
+    pub(crate) unsafe fn finish(&mut self, others: &CursorPool) {
         // SAFETY: as in `advance`.
         unsafe {
             self.forget_lost();
@@ -305,7 +309,7 @@ impl Cursor {
     unsafe fn next_child(
         &mut self,
         depth: usize,
-        guide: &(impl Guide + ?Sized),
+        guide: &(impl ShapeFilter + ?Sized),
     ) -> Option<(usize, *mut u8)> {
         let frame = &mut self.frames[depth];
         let shape = &self.shapes[frame.shape];
@@ -365,14 +369,14 @@ impl Cursor {
     unsafe fn open(&self, shape: usize, at: *mut u8) -> Elements {
         match &self.shapes[shape].kind {
             // SAFETY: the caller's pointer is of this shape.
-            Kind::Container { access, .. } => unsafe { (access.open)(at, self.manner.writes) },
+            Kind::Container { access, .. } => unsafe { (access.open)(at, self.mode.writes) },
             _ => Elements { first: ptr::null_mut(), len: 0 },
         }
     }
 
     /// Leaves the top frame, which is fresh, and removes what was detached from it.
     #[inline(always)]
-    unsafe fn pop(&mut self, others: &Cursors) {
+    unsafe fn pop(&mut self, others: &CursorPool) {
         if !self.detached.is_empty() {
             // SAFETY: the caller's promise is passed on.
             unsafe { self.remove_detached(others) };
@@ -380,7 +384,7 @@ impl Cursor {
         self.frames.pop();
     }
 
-    unsafe fn remove_detached(&mut self, others: &Cursors) {
+    unsafe fn remove_detached(&mut self, others: &CursorPool) {
         let depth = self.frames.len() - 1;
         let first = self.detached.partition_point(|&(marked, _)| marked < depth);
         let Frame { shape, at, elements, .. } = self.frames[depth];
@@ -437,7 +441,7 @@ impl Cursor {
 
     #[inline]
     unsafe fn forget_lost(&mut self) {
-        if self.manner.lends {
+        if self.mode.lends {
             // SAFETY: the caller's promise is passed on.
             let kept = unsafe { self.refresh() };
             self.frames.truncate(kept);

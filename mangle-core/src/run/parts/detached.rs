@@ -4,15 +4,15 @@ use std::cell::RefCell;
 
 /// A stack of indices. Each container that is being visited has its own, ascending, at the top.
 #[derive(Default)]
-pub(crate) struct Detached(RefCell<Vec<usize>>);
+pub(crate) struct DetachStack(RefCell<Vec<usize>>);
 
 /// The marks in one container. If it is dropped by a panic, they are forgotten.
 pub(crate) struct Marks<'a> {
-    all: &'a Detached,
+    all: &'a DetachStack,
     first: usize,
 }
 
-impl Detached {
+impl DetachStack {
     #[inline(always)]
     pub(crate) fn begin(&self) -> Marks<'_> {
         Marks { all: self, first: self.0.borrow().len() }

@@ -51,41 +51,42 @@ impl Place {
 pub(crate) struct Inherited {
     /// For each `#[owner]` entry the nearest field, or null.
     pub(crate) owners: [*mut u8; MAX_OWNERS],
-    pub(crate) mark: Mark,
+    pub(crate) detach: DetachTarget,
 }
 
 impl Inherited {
-    pub(crate) const NONE: Self = Self { owners: [ptr::null_mut(); MAX_OWNERS], mark: Mark::Row };
+    pub(crate) const NONE: Self =
+        Self { owners: [ptr::null_mut(); MAX_OWNERS], detach: DetachTarget::Row };
 }
 
 /// What `detach` removes. `from` is where the container's marks begin in the state's list.
 #[derive(Clone, Copy)]
-pub(crate) enum Mark {
+pub(crate) enum DetachTarget {
     Row,
     Element {
-        from: usize,
+        start: usize,
         index: usize,
     },
     /// The run is the container's elements.
     EachOwn {
-        from: usize,
+        start: usize,
     },
 }
 
-impl Mark {
+impl DetachTarget {
     #[inline(always)]
     pub(crate) fn of_element(self, index: usize) -> Self {
-        if let Self::EachOwn { from } = self { Self::Element { from, index } } else { self }
+        if let Self::EachOwn { start } = self { Self::Element { start, index } } else { self }
     }
 }
 
-/// Where a run of owned parts is. The way there begins with `above`, and goes on in the cursor.
+/// Where a run of owned parts is. The way there begins with `inherited`, and goes on in the cursor.
 #[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
+pub(crate) struct PartLocation<'a> {
     pub(crate) place: Place,
     pub(crate) row: usize,
-    pub(crate) above: &'a Inherited,
+    pub(crate) inherited: &'a Inherited,
     pub(crate) cursor: Option<&'a RefCell<Cursor>>,
     /// Each entry's field, where that is a constant. The optimiser can't see into the model's static.
-    pub(crate) bound: Option<&'static [Field]>,
+    pub(crate) entry_fields: Option<&'static [Field]>,
 }

@@ -6,19 +6,19 @@ use super::cursor::Cursor;
 
 /// A cursor for each walk that is under way. They are kept, so that deep walks allocate only once.
 #[derive(Default)]
-pub(crate) struct Cursors(OnceCell<Box<Level>>);
+pub(crate) struct CursorPool(OnceCell<Box<Level>>);
 
 struct Level {
     cursor: RefCell<Cursor>,
     in_use: Cell<bool>,
-    deeper: Cursors,
+    deeper: CursorPool,
 }
 
 /// A cursor, until this is dropped.
-pub(crate) struct Lease<'a>(&'a Level);
+pub(crate) struct PooledCursor<'a>(&'a Level);
 
-impl Cursors {
-    pub(crate) fn lease(&self) -> Lease<'_> {
+impl CursorPool {
+    pub(crate) fn acquire(&self) -> PooledCursor<'_> {
         let level = self.0.get_or_init(|| {
             Box::new(Level {
                 cursor: RefCell::new(Cursor::new()),
@@ -26,13 +26,13 @@ impl Cursors {
                 deeper: Self::default(),
             })
         });
-        if level.in_use.replace(true) { level.deeper.lease() } else { Lease(level) }
+        if level.in_use.replace(true) { level.deeper.acquire() } else { PooledCursor(level) }
     }
 
     /// Whether no walk over parts is under way.
     #[inline]
-    pub(crate) fn are_idle(&self) -> bool {
-        self.0.get().is_none_or(|level| !level.in_use.get() && level.deeper.are_idle())
+    pub(crate) fn is_idle(&self) -> bool {
+        self.0.get().is_none_or(|level| !level.in_use.get() && level.deeper.is_idle())
     }
 
     /// The cursor that is advancing is borrowed, and so is left out.
@@ -45,13 +45,13 @@ impl Cursors {
     }
 }
 
-impl Lease<'_> {
+impl PooledCursor<'_> {
     pub(crate) fn cursor(&self) -> &RefCell<Cursor> {
         &self.0.cursor
     }
 }
 
-impl Drop for Lease<'_> {
+impl Drop for PooledCursor<'_> {
     fn drop(&mut self) {
         let mut cursor = self.0.cursor.borrow_mut();
         cursor.frames.clear();
