@@ -61,11 +61,13 @@ mod data;
 mod error;
 #[cfg(feature = "file")]
 pub mod file;
+mod handle;
 pub mod inspect;
 #[cfg(feature = "log")]
 pub mod log;
 mod plan;
 mod run;
+mod schema;
 mod storage;
 #[cfg(feature = "scene")]
 mod value;
@@ -85,6 +87,7 @@ pub use crate::api::iter::Iter;
 pub use crate::api::parallel::ParallelContext;
 pub use crate::api::registry::{Explain, Registry};
 pub use crate::api::relations::{RelationError, Relatives, Relinked};
+pub use crate::api::schema::{Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature};
 pub use crate::api::system::System;
 pub use crate::api::world::{Match, World};
@@ -104,14 +107,13 @@ pub use crate::events::delays::PendingPost;
 pub use crate::events::posts::AnyEvent;
 #[cfg(feature = "file")]
 pub use crate::file::error::FileError;
+pub use crate::handle::{AnyHandle, Handle, WrongType};
 pub use crate::model::identity::Identity;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;
-pub use crate::run::schema::{Schema, Stores};
 pub use crate::run::stage::Stage;
 pub use crate::run::time::Delta;
 pub use crate::run::timing::Timing;
-pub use crate::storage::handle::{AnyHandle, Handle, WrongType};
 #[cfg(feature = "scene")]
 pub use crate::value::{Value, ValueError, ValueForm, ValueType};
 

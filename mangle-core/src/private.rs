@@ -12,34 +12,34 @@ pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
 pub use crate::api::parameter::{Entry, Extra, Heard, Owner, Parameter};
+pub use crate::api::schema::{Decoy, Forwards, NoSchema, Open, Route, Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature, entry_admits, entry_get};
 pub use crate::error::{Outcome, Returned, Settle, SystemResult};
 pub use crate::model::access::DescriptionLink;
-pub use crate::model::declaration::{Declaration, ExtraType, Model};
 pub use crate::model::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,
     Variant,
 };
-pub use crate::model::graph::{Counts, Graph};
 pub use crate::model::identity::{Identity, Wraps};
 pub use crate::model::label::{Argument, Label};
-pub use crate::model::routes::Routes;
 pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
-#[cfg(feature = "scene")]
-pub use crate::model::vtable::Unable;
-pub use crate::model::vtable::{Codec, TypeVtable, Unprobed};
 pub use crate::plan::query::ParamAccess;
 pub use crate::run::batch::{Batch, Lane};
 pub use crate::run::changes::{Seen, Unwatchable, Watched};
 pub use crate::run::compiled::{HasSystemList, Sizes, record};
 pub use crate::run::kernel::Kernel;
 pub use crate::run::record::{Condition, Gated, SystemInfo, SystemList, When};
-pub use crate::run::schema::{Decoy, Forwards, NoSchema, Open, Route, Schema, Stores};
 pub use crate::run::stage::Stage;
 #[cfg(feature = "parallel")]
 pub use crate::run::threads::{InParallel, threaded};
+pub use crate::schema::declaration::{Declaration, ExtraType, Model};
+pub use crate::schema::graph::{Counts, Graph};
+pub use crate::schema::routes::Routes;
 pub use crate::storage::table::TableType;
+#[cfg(feature = "scene")]
+pub use crate::storage::vtable::Unable;
+pub use crate::storage::vtable::{Codec, TypeVtable, Unprobed};
 pub use crate::{__codecs as codecs, __vtable as vtable};
 
 /// The compile-time checks.

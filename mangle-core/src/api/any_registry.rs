@@ -4,15 +4,15 @@ use std::fmt;
 
 use super::lend::{Reader, Writer};
 use super::world::World;
+use crate::api::schema::{NoSchema, Schema};
 use crate::error::{Error, SystemResult};
-use crate::model::declaration::Joined;
+use crate::handle::AnyHandle;
 use crate::model::shape::Shape;
 use crate::run::dispatch::Dispatcher;
-use crate::run::schema::{NoSchema, Schema};
 use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::run::time::Delta;
-use crate::storage::handle::AnyHandle;
+use crate::schema::declaration::Joined;
 
 /// A [`Registry`](crate::Registry) of any schema, as a slice is an array of any length. Every
 /// registry dereferences to it.

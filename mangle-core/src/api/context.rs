@@ -3,9 +3,9 @@
 use std::marker::PhantomData;
 
 use super::lend::{ExtraWriter, MatchRef, View};
+use crate::api::schema::{Schema, Stores};
+use crate::handle::{AnyHandle, Handle};
 use crate::model::structure::Structure;
-use crate::run::schema::{Schema, Stores};
-use crate::storage::handle::{AnyHandle, Handle};
 
 /// A system parameter that knows its match, and can queue work and post events.
 ///

@@ -15,6 +15,7 @@ pub(crate) mod parallel;
 pub(crate) mod parameter;
 pub(crate) mod registry;
 pub(crate) mod relatives;
+pub(crate) mod schema;
 pub(crate) mod signature;
 pub(crate) mod system;
 pub(crate) mod world;

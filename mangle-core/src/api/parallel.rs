@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
+use crate::api::schema::{Schema, Stores};
+use crate::handle::{AnyHandle, Handle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
-use crate::run::schema::{Schema, Stores};
 use crate::run::threads::SharedMatchRef;
-use crate::storage::handle::{AnyHandle, Handle};
 
 /// What a [`Context`](crate::Context) parameter becomes in a `#[system(parallel)]`. It queues and
 /// posts in the same way, for values that are `Send`. It has no relations, delays or `after_frame`,

@@ -10,13 +10,13 @@ use super::filter::{Live, Part, Root, Without};
 use super::lend::{MatchRef, Writer};
 use super::signature::Signature;
 use super::world::{Match, World};
+use crate::api::schema::Schema;
 use crate::events::posts::AnyEvent;
+use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
 use crate::plan::query::{ParamAccess, Role};
 use crate::run::batch::{Batch, Lane};
-use crate::run::schema::Schema;
 use crate::run::time::Delta;
-use crate::storage::handle::AnyHandle;
 
 /// Something a system can take.
 ///

@@ -7,19 +7,19 @@ use std::time::Instant;
 
 use super::context::Walk;
 use super::signature::Signature;
+use crate::api::schema::{Schema, Stores};
 use crate::error::Error;
 use crate::events::posts::Direction;
+use crate::handle::{AnyHandle, Handle, RawHandle};
 use crate::inspect::Explanation;
 use crate::model::structure::Structure;
 use crate::plan::check;
 use crate::run::compiled::Compiled;
 use crate::run::dispatch::Dispatcher;
 use crate::run::kernel::Width;
-use crate::run::schema::{Schema, Stores};
 use crate::run::stage::Stage;
 use crate::run::state::OwnState;
 use crate::run::time::Delta;
-use crate::storage::handle::{AnyHandle, Handle, RawHandle};
 
 /// The rows and extra data of the schema `R`, and the means to run its systems on them.
 ///
@@ -434,7 +434,7 @@ pub trait Explain: sealed::Sealed {
 mod sealed {
     pub trait Sealed {}
 
-    impl<R: crate::run::schema::Schema> Sealed for crate::api::registry::Registry<R> {}
+    impl<R: crate::api::schema::Schema> Sealed for crate::api::registry::Registry<R> {}
 }
 
 impl<R: Schema> Explain for Registry<R> {

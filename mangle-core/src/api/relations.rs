@@ -2,8 +2,8 @@
 
 pub use super::relatives::Relatives;
 pub use crate::events::relinked::Relinked;
+use crate::handle::RawHandle;
 use crate::run::state::State;
-use crate::storage::handle::RawHandle;
 pub(crate) use crate::storage::relations::Relations;
 
 /// For a type that can reach the state for `$life`.

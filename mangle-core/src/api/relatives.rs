@@ -4,8 +4,8 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::relations::Relations;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
-use crate::storage::handle::{AnyHandle, RawHandle};
 
 /// The children, ancestors or descendants of a row, or all parents.
 ///

@@ -3,10 +3,10 @@
 
 use super::filter::{Live, Part, Root, Without};
 use super::parameter::{Entry, Parameter};
+use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
 use crate::plan::query::ParamAccess;
 use crate::run::batch::{Batch, Lane};
-use crate::storage::handle::AnyHandle;
 
 /// The fields that a look-up, a walk or a [`Match`](crate::Match) asks for.
 ///

@@ -2,8 +2,8 @@
 
 use super::signature::Signature;
 use super::world::Match;
+use crate::api::schema::Schema;
 use crate::error::SystemResult;
-use crate::run::schema::Schema;
 use crate::run::stage::Stage;
 
 /// A system without the macro: it has a signature, and processes, receives, or both.

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use super::context::Walk;
 use super::lend::{MatchRef, MatchWriter, Reader, View, Writer};
 use super::signature::Signature;
+use crate::api::schema::{Schema, Stores};
 use crate::error::Error;
 use crate::events::posts::Direction;
+use crate::handle::{AnyHandle, Handle};
 use crate::model::shape::Field;
 use crate::model::structure::Structure;
-use crate::run::schema::{Schema, Stores};
-use crate::storage::handle::{AnyHandle, Handle};
 
 /// A system parameter that can look at any row, walk, emit, queue and use extra data.
 ///

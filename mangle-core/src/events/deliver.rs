@@ -6,11 +6,11 @@ use std::cell::Cell;
 use super::builtin::MAX_EVENT_DEPTH;
 use super::posts::AnyEvent;
 use crate::error::{Error, Overrun, SystemResult};
+use crate::handle::AnyHandle;
 use crate::run::call::Call;
 use crate::run::dispatch::{Dispatcher, failure};
 use crate::run::kernel::OnTables;
 use crate::run::schedule::Step;
-use crate::storage::handle::AnyHandle;
 
 /// Set in the depth of events while they are logged, so that the test of the depth asks about both.
 pub(crate) const LOGGING: usize = 1 << (usize::BITS - 1);

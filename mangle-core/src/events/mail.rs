@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::thread::{self, ThreadId};
 
 use super::posts::Post;
-use crate::storage::handle::RawHandle;
+use crate::handle::RawHandle;
 
 pub(crate) struct Letter {
     /// The event's target, or the row at which a travelling event is to go on.

@@ -6,6 +6,8 @@ pub(crate) mod chain;
 #[macro_use]
 pub(crate) mod delays;
 pub(crate) mod deliver;
+#[cfg(feature = "scene")]
+pub(crate) mod log;
 pub(crate) mod mail;
 pub(crate) mod posts;
 pub(crate) mod relinked;

@@ -10,7 +10,7 @@ use bumpalo::Bump;
 
 use super::budget::weight;
 use super::mail::{Letter, Mail};
-use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::handle::{AnyHandle, RawHandle};
 
 /// An event of any type. A receiver that takes `#[event] event: &AnyEvent` hears them all.
 ///

@@ -2,9 +2,9 @@
 
 use super::posts::AnyEvent;
 use crate::error::Error;
+use crate::handle::AnyHandle;
 use crate::run::dispatch::Dispatcher;
 use crate::run::state::State;
-use crate::storage::handle::AnyHandle;
 
 /// Sent when rows have got other ancestors, so that a plugin can update what they inherit, as the
 /// transform plugins do. All changes are sent together: before the next stage begins, at the end of

@@ -11,6 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use super::posts::{AnyEvent, Direction, Post};
 use super::row_walk::RowWalk;
 use crate::error::{Error, SystemResult};
+use crate::handle::{AnyHandle, RawHandle};
 use crate::plan::bind::Binding;
 use crate::run::batch::Batch;
 use crate::run::call::Call;
@@ -19,7 +20,6 @@ use crate::run::parts::cursor::{Cursor, ShapeFilter, WalkMode};
 use crate::run::parts::place::{Inherited, PartLocation};
 use crate::run::record::Record;
 use crate::run::state::State;
-use crate::storage::handle::{AnyHandle, RawHandle};
 
 /// A receiver may change anything, so the way is followed again after each.
 const MANNER: WalkMode = WalkMode { writes: true, one_by_one: true, lends: true };

@@ -4,11 +4,11 @@ use std::fmt::{self, Display};
 
 use super::matching::{Binding, MatchReport};
 use super::planned::Planned;
-use crate::model::declaration::Model;
 use crate::model::shape::Shape;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::query::Role;
 use crate::run::record::SystemList;
+use crate::schema::declaration::Model;
 
 pub(crate) struct Explanation {
     pub(crate) model: &'static Model,

@@ -21,8 +21,6 @@
 //! assert_eq!(fit.mismatches[0].to_string(), "has `None` in `heat`");
 //! ```
 
-#[cfg(feature = "scene")]
-mod event_log;
 mod explain;
 mod fields;
 mod matching;
@@ -31,16 +29,16 @@ mod structure;
 mod systems;
 mod trail;
 
-#[cfg(feature = "scene")]
-pub use self::event_log::{EventKind, EventLog, LoggedEvent};
 pub(crate) use self::explain::Explanation;
 pub use self::fields::{FieldReport, Flag};
 pub use self::matching::{Binding, MatchReport, Mismatch, MismatchKind, Source};
 pub use self::structure::StructureReport;
 pub use self::systems::SystemReport;
 use crate::api::any_registry::AnyRegistry;
+#[cfg(feature = "scene")]
+pub use crate::events::log::{EventKind, EventLog, LoggedEvent};
+use crate::handle::AnyHandle;
 pub use crate::model::label::without_paths;
-use crate::storage::handle::AnyHandle;
 
 impl AnyRegistry {
     /// Every row, type by type.

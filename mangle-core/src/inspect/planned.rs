@@ -1,12 +1,12 @@
 //! What the compiler decided for one system, with no registry at hand.
 
 use super::matching::{Binding, MatchReport, Mismatch};
-use crate::model::declaration::{Declaration, Model};
 use crate::plan::bind::UNBOUND;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::miss::Miss;
 use crate::plan::query::{ParamAccess, Query, Role};
 use crate::run::record::{Gated, Record, SystemList};
+use crate::schema::declaration::{Declaration, Model};
 
 #[derive(Clone, Copy)]
 pub(super) struct Planned {

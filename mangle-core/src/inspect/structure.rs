@@ -7,9 +7,9 @@ use super::matching::MatchReport;
 use super::systems::SystemReport;
 use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
+use crate::handle::AnyHandle;
 use crate::model::shape::Shape;
 use crate::run::parts::node::Node;
-use crate::storage::handle::AnyHandle;
 
 /// A row or one of its owned parts, as systems see it. It is read in place, so its type needs none
 /// of serde's traits. See the [module](super) for an example.

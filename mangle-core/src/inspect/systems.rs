@@ -9,9 +9,9 @@ use super::structure::StructureReport;
 use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
 use crate::api::lend::Reader;
+use crate::api::schema::NoSchema;
 use crate::model::label::without_paths;
 use crate::run::parts::node::Node;
-use crate::run::schema::NoSchema;
 use crate::run::stage::Stage;
 
 /// One system of a registry. See the [module](super) for an example.

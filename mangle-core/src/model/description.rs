@@ -8,7 +8,7 @@ use super::access::{ContainerAccess, DescriptionLink, MemberAccess};
 use super::identity::Identity;
 use super::label::{AsAny, Key, Label, as_any};
 use super::structure::Split;
-use super::vtable::Codec;
+use crate::storage::vtable::Codec;
 
 /// A type, with the types inside it.
 pub struct Description {

@@ -18,7 +18,7 @@ use super::description::{Depth, Opaque};
 use super::identity::Identity;
 use super::label::{Argument, Label};
 use crate::events::delays::PendingPost;
-use crate::storage::handle::{AnyHandle, Handle};
+use crate::handle::{AnyHandle, Handle};
 
 macro_rules! identity {
     ($described:ty, $name:expr, $type:ty $(, $parameter:ident)*) => {

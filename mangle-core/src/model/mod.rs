@@ -16,14 +16,10 @@ macro_rules! count {
 
 pub(crate) mod access;
 pub(crate) mod const_string;
-pub(crate) mod declaration;
 pub(crate) mod description;
 pub(crate) mod foreign;
-pub(crate) mod graph;
 pub(crate) mod identity;
 pub(crate) mod label;
 pub(crate) mod names;
-pub(crate) mod routes;
 pub(crate) mod shape;
 pub(crate) mod structure;
-pub(crate) mod vtable;

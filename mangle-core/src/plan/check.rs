@@ -4,19 +4,19 @@
 //! user's tokens, so `cargo check` shows each error in its place. `Registry::new` calls
 //! [`registry`], which nothing unsound gets past.
 
-use super::exhaustive::Unreached;
 use super::extra::ExtraFault;
 use super::miss::Miss;
 use super::planner::{Ambiguity, Summary};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, Role};
 use crate::model::const_string::ConstString;
-use crate::model::declaration::{Joined, Model, ModelFault, ModelFaultKind};
 use crate::model::description::MAX_NESTING;
 use crate::model::label::Label;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, MAX_FIELDS, Shape};
 use crate::model::structure::Split;
+use crate::run::exhaustive::Unreached;
 use crate::run::record::{Condition, Gated, Record, SystemList};
+use crate::schema::declaration::{Joined, Model, ModelFault, ModelFaultKind};
 
 /// Checks that a system's parameters may stand together.
 #[track_caller]

@@ -3,7 +3,7 @@
 use super::bind::{Binder, UNBOUND};
 use super::extra_source::{Source, may_be_meant, source_for};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, take_first};
-use crate::model::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
+use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
 
 /// Where one entry's extra data is.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use super::bind::Binding;
 use super::check;
 use super::planner::{Plan, Planner, Reach, Summary};
 use super::query::{ParamAccess, Query};
-use crate::model::declaration::Model;
+use crate::schema::declaration::Model;
 
 /// A list that grows through a shared reference.
 #[derive(Default)]

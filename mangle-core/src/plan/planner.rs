@@ -2,9 +2,9 @@
 
 use super::bind::{Binder, Binding, SEVERAL, UNBOUND};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, Role, take_first};
-use crate::model::declaration::{Model, confirm};
 use crate::model::label::{Key, Label, MASK_BITS};
 use crate::model::shape::{Kind, Shape};
+use crate::schema::declaration::{Model, confirm};
 
 /// The matches of one signature.
 #[derive(Clone, Copy)]

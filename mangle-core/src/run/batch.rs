@@ -12,10 +12,10 @@ use super::record::Record;
 use super::state::State;
 use super::time::Delta;
 use crate::events::posts::AnyEvent;
+use crate::handle::AnyHandle;
 use crate::model::label::Key;
 use crate::model::shape::Shape;
 use crate::plan::bind::{Binding, SEVERAL, UNBOUND};
-use crate::storage::handle::AnyHandle;
 use crate::storage::table::Table;
 
 /// One entry's fields throughout a batch.

@@ -9,8 +9,8 @@ use std::cell::{RefCell, RefMut};
 use super::batch::Batch;
 use super::record::Record;
 use super::schedule::Schedule;
-use crate::model::vtable::TypeVtable;
-use crate::storage::handle::RawHandle;
+use crate::handle::RawHandle;
+use crate::storage::vtable::TypeVtable;
 
 /// What a `#[changed]` field must be.
 #[diagnostic::on_unimplemented(

@@ -6,16 +6,16 @@ use std::marker::PhantomData;
 use super::kernel::{Kernel, Kernels, Listed};
 use super::record::{Condition, Record, SystemInfo, SystemList, Traits};
 use super::schedule::{Schedule, Steps};
-use super::schema::Schema;
 use super::state::State;
+use crate::api::schema::Schema;
 use crate::api::signature::Signature;
-use crate::model::declaration::{Declaration, Model};
 use crate::model::identity::Identity;
 use crate::plan::bind::Binding;
 use crate::plan::check;
 use crate::plan::extra::ExtraBinding;
 use crate::plan::planner::{Plan, Planner, Reach, Summary};
 use crate::plan::query::{ParamAccess, Query};
+use crate::schema::declaration::{Declaration, Model};
 use crate::storage::table::Table;
 
 /// A schema's constants. The implementor knows how long their arrays are.
@@ -179,7 +179,7 @@ const fn bind(
 }
 
 const FILLER: &Record = &{
-    const MODEL: &Model = crate::run::schema::NoSchema::MODEL;
+    const MODEL: &Model = crate::api::schema::NoSchema::MODEL;
     const MATCHES: &Matches<0> = &Matches::new(MODEL, &[]);
     const INFO: &SystemInfo = &SystemInfo {
         name: "",

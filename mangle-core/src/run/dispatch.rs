@@ -8,11 +8,11 @@ use super::call::Call;
 use super::parts::cursor::WalkMode;
 use super::record::{Condition, Record};
 use super::schedule::Step;
-use super::schema::Schema;
 use super::stage::Stage;
 use super::stages::fused::Fused;
 use super::stages::{fused, unrolled};
 use super::state::{OwnState, State};
+use crate::api::schema::Schema;
 use crate::error::{BoxError, Error, SystemResult};
 #[cfg(feature = "scene")]
 pub(crate) use crate::events::deliver::LOGGING;

@@ -9,7 +9,7 @@ use crate::events::budget::{FREE_LINKS, Meter};
 use crate::events::builtin::{Added, Dropped};
 use crate::events::mail::Letter;
 use crate::events::posts::AnyEvent;
-use crate::storage::handle::{AnyHandle, MAX_TABLES, RawHandle};
+use crate::handle::{AnyHandle, MAX_TABLES, RawHandle};
 use crate::storage::queue::Next;
 
 /// Watches the work that the receivers of a flush add to it. The first generation of work is what

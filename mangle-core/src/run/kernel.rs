@@ -10,14 +10,14 @@ use super::call::Call;
 use super::compiled::Recorded;
 use super::parts;
 use super::record::{Record, SystemInfo};
-use super::schema::Schema;
 use super::stages::fusion::is_fusable;
 use crate::api::parameter::Parameter;
+use crate::api::schema::Schema;
 use crate::api::system::System;
 use crate::api::world::Match;
 use crate::error::SystemResult;
-use crate::model::declaration::Model;
 use crate::plan::query::Query;
+use crate::schema::declaration::Model;
 
 /// A system as a registry of `R` runs it. `#[system]` implements this.
 ///

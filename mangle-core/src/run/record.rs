@@ -6,13 +6,13 @@ use super::changes::Watched;
 use super::kernel::Kernels;
 use super::stage::Stage;
 use crate::model::access::WhenFn;
-use crate::model::declaration::{Declaration, MAX_SCHEMAS, Model};
 use crate::model::identity::Identity;
 use crate::model::label::Key;
-use crate::model::vtable::TypeVtable;
 use crate::plan::extra::{ExtraBinding, ExtraFault, ExtraPlace};
 use crate::plan::planner::Plan;
 use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
+use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model};
+use crate::storage::vtable::TypeVtable;
 
 /// What a system says about itself.
 pub struct SystemInfo {

@@ -12,22 +12,22 @@ use super::kernel::Width;
 use super::parts::detached::DetachStack;
 use super::parts::pool::CursorPool;
 use super::schedule::Schedule;
-use super::schema::Schema;
 use super::stage::Stage;
 use super::time::{Delta, FixedClock};
 use super::timing::Timers;
 use crate::api::any_registry::AfterFrameCallback;
 use crate::api::relations::{Relations, Relinked};
+use crate::api::schema::Schema;
 use crate::error::{Error, Overrun};
 use crate::events::budget::Budget;
 use crate::events::builtin::{Added, Dropped};
 use crate::events::delays::Delays;
 use crate::events::posts::Frame;
 use crate::events::row_walk::RowWalks;
-use crate::model::declaration::Model;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::plan::late::LatePlans;
-use crate::storage::extras::Extras;
-use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::run::extras::Extras;
+use crate::schema::declaration::Model;
 use crate::storage::panics::{despite_panics, resume_if_first};
 use crate::storage::queue::Queue;
 use crate::storage::revision::Revision;
@@ -68,7 +68,7 @@ pub struct State<Tables: ?Sized = [Table]> {
     #[cfg(feature = "scene")]
     pub(crate) catalogue: std::cell::OnceCell<crate::data::reflect::Catalogue>,
     #[cfg(feature = "scene")]
-    pub(crate) event_log: RefCell<crate::inspect::EventLog>,
+    pub(crate) event_log: RefCell<crate::events::log::EventLog>,
     pub(crate) clock: FixedClock,
     /// While the game is frozen, how many frames it has been allowed.
     pub(crate) frozen: Cell<Option<u32>>,
@@ -144,7 +144,7 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             #[cfg(feature = "scene")]
             catalogue: Default::default(),
             #[cfg(feature = "scene")]
-            event_log: RefCell::new(crate::inspect::EventLog::new()),
+            event_log: RefCell::new(crate::events::log::EventLog::new()),
             clock: FixedClock::new(),
             frozen: Cell::new(None),
             init_left: Stage::INIT,

@@ -12,17 +12,17 @@ use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Lane};
 use super::parts::pool::CursorPool;
-use super::schema::Schema;
 use super::time::Delta;
 use crate::api::context::Context;
 use crate::api::filter::{Live, Root, Without};
 use crate::api::lend::MatchRef;
 use crate::api::parallel::ParallelContext;
 use crate::api::parameter::{Extra, Heard, Owner, Parameter, Reference};
+use crate::api::schema::Schema;
 use crate::events::posts::{Frame, SidePosts};
+use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
 use crate::plan::query::{ParamAccess, Role};
-use crate::storage::handle::AnyHandle;
 
 /// Tables with fewer rows stay on one thread.
 pub(crate) const MIN_ROWS: usize = 256;

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit, needs_drop};
 use std::ptr;
 
-use super::handle::{AnyHandle, RawHandle};
 use super::queue::Queue;
 use super::slots::Slots;
 use super::table::{Table, lend_cells};
+use crate::handle::{AnyHandle, RawHandle};
 use crate::model::shape::MAX_FIELDS;
 use crate::model::structure::{Columns, LOAD, STORE, Structure};
 use crate::run::state::State;

@@ -3,8 +3,6 @@
 pub(crate) mod columns;
 #[cfg(feature = "scene")]
 pub(crate) mod copy;
-pub(crate) mod extras;
-pub(crate) mod handle;
 pub(crate) mod panics;
 pub(crate) mod queue;
 pub(crate) mod relations;
@@ -12,3 +10,4 @@ pub(crate) mod revision;
 pub(crate) mod slot_set;
 pub(crate) mod slots;
 pub(crate) mod table;
+pub(crate) mod vtable;

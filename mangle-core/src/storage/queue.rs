@@ -6,8 +6,8 @@ use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
-use super::handle::RawHandle;
 use super::table::Table;
+use crate::handle::RawHandle;
 use crate::model::structure::Structure;
 
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use std::iter::successors;
 
-use super::handle::RawHandle;
 use super::slot_set::SlotSet;
 use crate::api::relations::RelationError;
+use crate::handle::RawHandle;
 
 /// One row's links.
 #[derive(Clone, Copy, Default)]

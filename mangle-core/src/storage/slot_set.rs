@@ -1,6 +1,6 @@
 //! A set of slots that allocates nothing as they come and go.
 
-use super::handle::RawHandle;
+use crate::handle::RawHandle;
 
 const BITS: usize = u64::BITS as usize;
 

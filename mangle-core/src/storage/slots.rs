@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::handle::{GENERATION_STEP, MAX_TABLES, RawHandle, VACANT};
+use crate::handle::{GENERATION_STEP, MAX_TABLES, RawHandle, VACANT};
 
 /// The row is queued for dropping.
 const DROPPING: u64 = 1 << 32;

@@ -6,16 +6,16 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::columns::ColumnList;
-use super::handle::{AnyHandle, RawHandle};
 use super::queue::{Applied, Queue};
 use super::slots::{MAX_ROWS, Slots};
 use crate::events::budget::weight;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::model::access::DescriptionLink;
 use crate::model::description::{Describe, Member, Mode, Top};
 use crate::model::identity::Identity;
 use crate::model::shape::{MAX_FIELDS, Shape};
 use crate::model::structure::{Columns, LOAD, SHIFT, STORE, Structure};
-use crate::model::vtable::TypeVtable;
+use crate::storage::vtable::TypeVtable;
 
 /// A top-level type, with what a table must do without knowing it.
 pub struct TableType {

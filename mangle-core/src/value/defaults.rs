@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use serde::Serialize;
 
 use super::Value;
-use crate::storage::handle::{AnyHandle, Handle};
+use crate::handle::{AnyHandle, Handle};
 
 /// Makes the default of one type.
 #[derive(Clone, Copy)]

@@ -33,7 +33,7 @@ pub(crate) use self::packed::{Container, Packer, Store, Stored};
 pub(crate) use self::path::Step;
 pub(crate) use self::reading::{Filling, Reading};
 pub(crate) use self::unread::Heeded;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 /// Any serde value as a tree, for code that doesn't know its type.
 ///

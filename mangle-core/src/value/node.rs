@@ -5,7 +5,7 @@ use std::slice::Iter;
 
 use super::packed::{Cursor, Store, Stored};
 use super::{Value, packed};
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 /// A borrowed value.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use serde::de::{self, DeserializeSeed, Expected, Visitor};
 use super::access::{Entries, Fields, Items, Variant};
 use super::path::Hop;
 use super::{Node, Reading, Step, Value, ValueError, View};
-use crate::data::contents::HANDLE_TOKEN;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
+use crate::handle::HANDLE_TOKEN;
 
 pub(super) type Result<T> = std::result::Result<T, ValueError>;
 

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::path::Hop;
 use super::reader::Reader;
 use super::{Defaults, Node, Step, TypeFinder, Value, ValueError};
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 #[derive(Default)]
 pub(crate) struct Reading<'a> {

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use serde::ser::{self, Serialize};
 
 use super::{Value, ValueError};
-use crate::data::contents::HANDLE_TOKEN;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
+use crate::handle::HANDLE_TOKEN;
 
 type Result<T = Value> = std::result::Result<T, ValueError>;
 

@@ -5,11 +5,11 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use super::{Reader, View, Writer};
+use crate::api::schema::NoSchema;
 use crate::error::Error;
 use crate::events::posts::{AnyEvent, Post};
+use crate::handle::AnyHandle;
 use crate::run::dispatch::Dispatcher;
-use crate::run::schema::NoSchema;
-use crate::storage::handle::AnyHandle;
 
 impl<R> View<'_, R> {
     fn field(self, table: usize, row: usize, index: usize) -> *mut dyn Any {

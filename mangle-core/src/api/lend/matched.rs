@@ -5,14 +5,14 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use super::{Reader, View, Writer, fields};
+use crate::api::schema::Schema;
 use crate::api::signature::Signature;
 use crate::error::Error;
 use crate::events::posts::Direction;
+use crate::handle::AnyHandle;
 use crate::model::shape::Field;
 use crate::run::batch::Batch;
 use crate::run::dispatch::Dispatcher;
-use crate::run::schema::Schema;
-use crate::storage::handle::AnyHandle;
 
 /// One match, with no right to its fields.
 #[derive(Clone, Copy)]

@@ -15,8 +15,10 @@ pub(crate) use self::matched::{MatchRef, MatchWriter, first_entry};
 use super::any_registry::AnyRegistry;
 use super::iter::Iter;
 use super::signature::{ReadOnly, Signature};
+use crate::api::schema::Schema;
 use crate::error::Error;
 use crate::events::posts::{AnyEvent, Direction};
+use crate::handle::{AnyHandle, Handle};
 use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
 use crate::plan::query::ParamAccess;
@@ -24,9 +26,7 @@ use crate::run::batch::Batch;
 use crate::run::compiled::{Asked, Compiled};
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
-use crate::run::schema::Schema;
 use crate::run::state::State;
-use crate::storage::handle::{AnyHandle, Handle};
 use crate::storage::table::Table;
 
 /// A registry as the schema `R` sees it, with no right to any field or extra data.

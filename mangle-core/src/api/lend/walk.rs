@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use super::{ExtraWriter, MatchRef, Writer};
 use crate::api::context::Walk;
+use crate::api::schema::Schema;
 use crate::api::signature::Signature;
+use crate::handle::AnyHandle;
 use crate::run::batch::Batch;
 use crate::run::parts::cursor::WalkMode;
-use crate::run::schema::Schema;
-use crate::storage::handle::AnyHandle;
 
 impl<R: Schema> Writer<'_, R> {
     #[inline]

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
+use crate::handle::AnyHandle;
 use crate::run::state::State;
-use crate::storage::handle::AnyHandle;
 
 /// Tells the handles that new rows will get, and changes nothing.
 pub(crate) struct Foresight<'a> {

@@ -9,11 +9,11 @@ use super::snapshot::Tables;
 use crate::api::any_registry::AnyRegistry;
 use crate::events::delays::{PendingPost, Timeline, Waiting};
 use crate::file::error::FileError;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::run::changes::Memory;
 use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::run::time::FixedClock;
-use crate::storage::handle::{AnyHandle, RawHandle};
 use crate::storage::slots::Slots;
 use crate::storage::table::Table;
 

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::handle::RawHandle;
 use crate::run::state::State;
-use crate::storage::handle::RawHandle;
 
 /// A child and its parent.
 type Link = (RawHandle, RawHandle);

@@ -2,15 +2,12 @@
 //! built on.
 
 mod adding;
-mod delayed;
-mod handles;
 mod image;
 mod links;
 mod rewind;
 mod snapshot;
 mod types;
 
-pub(crate) use self::handles::HANDLE_TOKEN;
 pub(crate) use self::image::{Clock, Delayed, Image, Part};
 pub(crate) use self::links::Links;
 pub use self::rewind::{Reparented, Restored, Restoring};

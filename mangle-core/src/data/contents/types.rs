@@ -4,11 +4,11 @@ use std::any::TypeId;
 use std::collections::HashSet;
 
 use crate::file::error::FileError;
-use crate::model::declaration::{ExtraType, Joined};
 use crate::model::description::{Description, Form};
 use crate::model::label::without_paths;
-use crate::model::vtable::{TypeVtable, Write};
 use crate::run::state::State;
+use crate::schema::declaration::{ExtraType, Joined};
+use crate::storage::vtable::{TypeVtable, Write};
 use crate::value::{DefaultValue, Defaults};
 
 /// A type of rows, of extra data, of events, or of a `#[changed]` parameter.

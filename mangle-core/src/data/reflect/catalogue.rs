@@ -6,8 +6,8 @@ use std::cell::RefCell;
 use crate::data::contents::Kept;
 use crate::model::description::{Description, Form, Mode};
 use crate::model::shape::Shape;
-use crate::model::vtable::Codec;
 use crate::run::state::State;
+use crate::storage::vtable::Codec;
 use crate::value::graft::Layouts;
 use crate::value::{Step, ValueError};
 

@@ -14,12 +14,12 @@ pub(crate) use self::catalogue::{Catalogue, Listed};
 pub(crate) use self::writing::build;
 use self::writing::write;
 use crate::api::lend::Writer;
+use crate::api::schema::NoSchema;
 use crate::error::Error;
 use crate::events::posts::AnyEvent;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::model::shape::Shape;
-use crate::model::vtable::Codec;
-use crate::run::schema::NoSchema;
-use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::storage::vtable::Codec;
 use crate::value::{Step, Value, ValueError};
 
 /// A [`World`](crate::World) in which types, fields and events go by name, and hold [`Value`]s: what

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use serde::de::Error;
 
 use crate::data::contents::Kept;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 use crate::value::{
     Defaults, Filling, Heeded, Node, Packer, Reading, Value, ValueError, check_drift,
 };

@@ -3,8 +3,8 @@
 use super::{NO_ROW, NO_SLOT, moved};
 use crate::data::contents::Kept;
 use crate::file::error::FileError;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
-use crate::storage::handle::{AnyHandle, RawHandle};
 use crate::value::Defaults;
 
 pub(super) struct Catalogue {

@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, Error};
 use super::vacant::Run;
 use super::{is_transient_table, vacant};
 use crate::data::contents::{Clock, Delayed};
-use crate::storage::handle::RawHandle;
+use crate::handle::RawHandle;
 use crate::value::{Items, Node, Reading, Step, Store, Stored, Value, ValueError};
 
 type Result<T> = std::result::Result<T, ValueError>;

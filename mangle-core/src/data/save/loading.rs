@@ -7,8 +7,8 @@ use super::{Save, is_transient_table, layout, transient_table, vacant};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Image, Kept, Links, Part};
 use crate::file::error::FileError;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
-use crate::storage::handle::{AnyHandle, RawHandle};
 use crate::value::{Defaults, Step, ValueError};
 
 type Result<T> = std::result::Result<T, ValueError>;

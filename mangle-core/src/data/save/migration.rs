@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::layout::{DELAYED, EVENT, EXTRA, RELATIONS, ROWS, TYPES};
 use super::{Save, moved};
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 use crate::value::{Node, Stored, Value};
 
 /// The parts of the contents that go by the names of types.

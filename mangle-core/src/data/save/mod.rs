@@ -17,8 +17,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use self::source::Source;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
-use crate::storage::handle::{AnyHandle, RawHandle};
 use crate::value::{Node, Store, Stored};
 
 /// All that a game needs in order to go on, bit for bit, from where it was saved.

@@ -11,8 +11,8 @@ use super::{Save, layout, transient_table, vacant};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Kept};
 use crate::file::error::FileError;
+use crate::handle::RawHandle;
 use crate::run::state::State;
-use crate::storage::handle::RawHandle;
 use crate::storage::table::Table;
 use crate::value::{Container, Packer, Step, Stored, ValueError};
 

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use crate::storage::handle::RawHandle;
+use crate::handle::RawHandle;
 
 /// This bounds the memory that a short file can ask for.
 const LONGEST_RUN: u32 = 1024;

@@ -11,7 +11,7 @@ use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::Kept;
 use crate::file::error::FileError;
-use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::handle::{AnyHandle, RawHandle};
 
 impl AnyRegistry {
     /// Adds a row for each of the scene's objects, in order. When all are there, with their parents,

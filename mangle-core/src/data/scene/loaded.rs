@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::names::Names;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 /// The rows that one loading of a scene added, and their names.
 ///

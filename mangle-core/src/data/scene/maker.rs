@@ -8,7 +8,7 @@ use super::merge::Origin;
 use super::value::{Reading, Resolve};
 use crate::data::contents::Kept;
 use crate::file::error::FileError;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 pub(super) struct Maker<'a> {
     pub(super) scene: &'a Expanded,

@@ -11,7 +11,7 @@ use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::Reparented;
 use crate::file::error::FileError;
-use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::handle::{AnyHandle, RawHandle};
 
 /// No table has a slot with this index.
 const NO_SLOT: u32 = u32::MAX - 1;

@@ -1,5 +1,7 @@
 //! Game time, and the events that wait for it.
 
+#[cfg(feature = "scene")]
+mod saved;
 mod timeline;
 
 use std::any::{TypeId, type_name};
@@ -10,11 +12,11 @@ pub(crate) use self::timeline::{Delays, Waiting};
 pub(crate) use self::timeline::{SharedEvent, Timeline};
 use super::posts::AnyEvent;
 use crate::error::Error;
+use crate::handle::AnyHandle;
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::state::State;
 use crate::run::time::Delta;
-use crate::storage::handle::AnyHandle;
 
 /// For a type that can reach the state.
 macro_rules! delay_methods {

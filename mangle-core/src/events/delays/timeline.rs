@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::PendingPost;
+use crate::handle::AnyHandle;
 use crate::run::time::Delta;
-use crate::storage::handle::AnyHandle;
 
 /// Set in the number of an event for a transient row.
 const TRANSIENT: u64 = 1 << 63;

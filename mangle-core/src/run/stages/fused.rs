@@ -7,11 +7,11 @@ use std::{ptr, slice};
 
 use super::fusion;
 use super::fusion::{Fusion, MAX_COLUMNS, MAX_FUSIONS};
+use crate::api::schema::Schema;
 use crate::model::shape::{Field, MAX_FIELDS};
 use crate::run::batch::Batch;
 use crate::run::call::Call;
 use crate::run::compiled::Compiled;
-use crate::run::schema::Schema;
 use crate::run::stage::Stage;
 
 /// A [`Fusion`] and its loop.

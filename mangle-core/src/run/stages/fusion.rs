@@ -1,11 +1,11 @@
 //! Which neighbouring systems share one loop over a table.
 
-use crate::model::declaration::Model;
 use crate::model::shape::Field;
 use crate::plan::bind::UNBOUND;
 use crate::plan::query::Role;
 use crate::run::record::Record;
 use crate::run::schedule::Step;
+use crate::schema::declaration::Model;
 
 /// Each is one more loop to compile.
 pub(crate) const MAX_FUSIONS: usize = 16;

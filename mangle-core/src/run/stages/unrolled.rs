@@ -7,12 +7,12 @@
 
 use std::marker::PhantomData;
 
+use crate::api::schema::Schema;
 use crate::error::Error;
 use crate::run::call::Call;
 use crate::run::compiled::Compiled;
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
-use crate::run::schema::Schema;
 use crate::run::stage::Stage;
 
 /// Runs steps of a registry, on a processor with wide vectors if it was made for those.

@@ -2,7 +2,7 @@
 
 use super::tracer::Hop;
 use super::{ValueForm, ValueType, tracer};
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 use crate::value::reader::Result;
 use crate::value::{Step, Value, ValueError};
 

@@ -10,8 +10,8 @@ use serde::de::{DeserializeSeed, Deserializer, Expected, Visitor};
 
 use super::ValueForm;
 use super::access::{Entry, Held, Items, Variant, Whole};
-use crate::data::contents::HANDLE_TOKEN;
-use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::handle::HANDLE_TOKEN;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::value::reader::Result;
 use crate::value::{Reading, Value, ValueError};
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use self::packer::{Container, Open, Packer};
 pub(crate) use self::stored::Stored;
 use super::node::{Entries, Fields, Items, Node, View};
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 /// A tag below [`UNIT`](tag::UNIT) is that integer. Numbers that follow a tag are LEB128.
 mod tag {

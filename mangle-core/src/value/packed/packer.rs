@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::sharing::Pool;
 use super::{Block, LongContainer, Store, Stored, tag};
-use crate::storage::handle::RawHandle;
+use crate::handle::RawHandle;
 use crate::value::Node;
 
 /// A container, a string or bytes longer than this goes to the store.

@@ -3,8 +3,8 @@
 use serde::ser::{self, Serialize};
 
 use super::{Container, Open, Packer};
-use crate::data::contents::HANDLE_TOKEN;
-use crate::storage::handle::{AnyHandle, RawHandle};
+use crate::handle::HANDLE_TOKEN;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::value::{Node, Value, ValueError, View};
 
 type Result<T = ()> = std::result::Result<T, ValueError>;

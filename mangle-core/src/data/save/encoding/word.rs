@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::data::save::{NO_ROW, NO_SLOT};
-use crate::storage::handle::{AnyHandle, MAX_TABLES, RawHandle};
+use crate::handle::{AnyHandle, MAX_TABLES, RawHandle};
 use crate::value::{Packer, View};
 
 /// The only key of a map that stands for `Some`.

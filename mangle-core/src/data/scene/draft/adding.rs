@@ -7,7 +7,7 @@ use crate::data::reflect::build;
 use crate::data::scene::maker::read_row;
 use crate::data::scene::types::Types;
 use crate::file::error::FileError;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 use crate::value::Value;
 
 impl Editing<'_> {

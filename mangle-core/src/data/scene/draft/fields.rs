@@ -13,7 +13,7 @@ use crate::data::reflect::{Listed, build};
 use crate::data::scene::maker::Maker;
 use crate::data::scene::outline::Kind;
 use crate::file::error::FileError;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 use crate::value::{Value, ValueError};
 
 /// What an object's text means, and what it is to mean.

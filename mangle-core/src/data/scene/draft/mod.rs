@@ -32,7 +32,7 @@ use super::path::relative;
 use crate::api::any_registry::AnyRegistry;
 use crate::file::error::FileError;
 use crate::file::{TextEncoding, replace, resolve};
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 

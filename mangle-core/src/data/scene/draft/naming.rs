@@ -12,7 +12,7 @@ use crate::data::scene::maker::Maker;
 use crate::data::scene::outline::Kind;
 use crate::data::scene::token::Span;
 use crate::file::error::FileError;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 /// A handle that is written in the draft's own file.
 pub(super) struct Reference {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::syntax::INDENT;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

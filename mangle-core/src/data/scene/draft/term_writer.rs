@@ -3,8 +3,8 @@
 use serde::ser::{self, Serialize};
 
 use super::term::{Brackets, Group, NONE, Term, quoted};
-use crate::data::contents::HANDLE_TOKEN;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
+use crate::handle::HANDLE_TOKEN;
 use crate::value::{Value, ValueError};
 
 type Result<T = Term> = std::result::Result<T, ValueError>;

@@ -5,9 +5,9 @@ use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, Visitor};
 
 use super::visitor::{Checking, Form};
 use super::{Arguments, Fault, Reading};
-use crate::data::contents::HANDLE_TOKEN;
 use crate::data::scene::scan::Contents;
 use crate::data::scene::token::{Head, is_name};
+use crate::handle::HANDLE_TOKEN;
 use crate::value::audit::is_buffering;
 
 /// One of ron's deserializers, or one of a type's seeds.

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use super::Reading;
 use crate::data::scene::token::Head;
 use crate::data::scene::wording::unknown;
-use crate::model::vtable::{Codec, Read};
+use crate::storage::vtable::{Codec, Read};
 use crate::value::audit::{Finding, Mistake, Tape};
 
 impl Reading<'_> {

@@ -19,7 +19,7 @@ use self::fault::Fault;
 use super::scan::{Contents, Scanner};
 use super::token::Head;
 use super::wording::from_ron;
-use crate::storage::handle::AnyHandle;
+use crate::handle::AnyHandle;
 
 /// Gives the handle for a name at an offset, and the name of its type.
 pub(super) type Resolve<'a> = &'a dyn Fn(&str, usize) -> Result<(AnyHandle, &'a str), String>;

@@ -4,10 +4,10 @@
 use std::any::{Any, TypeId};
 use std::ptr::NonNull;
 
-use crate::model::declaration::Model;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::extra_source::main_field;
 use crate::run::record::Condition;
+use crate::schema::declaration::Model;
 
 /// A `Box<dyn Any>` that can be written through a shared reference.
 struct Extra {

@@ -8,8 +8,8 @@ use std::num::NonZeroU32;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::handle::{AnyHandle, GENERATION_STEP, Handle, MAX_TABLES, RawHandle, VACANT};
 use crate::model::structure::Structure;
-use crate::storage::handle::{AnyHandle, GENERATION_STEP, Handle, MAX_TABLES, RawHandle, VACANT};
 
 pub(crate) const HANDLE_TOKEN: &str = "MangleHandle";
 

@@ -1,5 +1,8 @@
 //! Names for rows that outlive them safely.
 
+#[cfg(feature = "scene")]
+mod serialize;
+
 use std::any::type_name;
 use std::cmp::Ordering;
 use std::fmt;
@@ -7,6 +10,8 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::num::{NonZeroU32, NonZeroU64};
 
+#[cfg(feature = "scene")]
+pub(crate) use self::serialize::HANDLE_TOKEN;
 use crate::model::structure::Structure;
 
 // A tag is, from its lowest bit: 11 bits of table, the vacant bit, and 20 bits of generation.

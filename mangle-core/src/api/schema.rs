@@ -3,12 +3,12 @@
 
 use std::marker::PhantomData;
 
-use super::compiled::{Compiled, HasSystemList, Sizes};
-use super::record::SystemList;
 use crate::api::registry::Registry;
-use crate::model::declaration::{Declaration, Model};
 use crate::model::label::Label;
 use crate::model::structure::Structure;
+use crate::run::compiled::{Compiled, HasSystemList, Sizes};
+use crate::run::record::SystemList;
+use crate::schema::declaration::{Declaration, Model};
 
 /// The types, systems, extra data and plugins of a game or a plugin.
 ///

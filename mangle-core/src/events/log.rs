@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use std::ops::Deref;
 
 use crate::api::any_registry::AnyRegistry;
+use crate::handle::AnyHandle;
 use crate::model::label::without_paths;
-use crate::model::vtable::Codec;
 use crate::run::dispatch::LOGGING;
 use crate::run::state::State;
-use crate::storage::handle::AnyHandle;
+use crate::storage::vtable::Codec;
 use crate::value::Value;
 
 /// The last [`CAPACITY`](Self::CAPACITY) events, in the order they set out, heard or not.

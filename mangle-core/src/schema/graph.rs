@@ -3,13 +3,13 @@
 //! A constant can't allocate, so the builder runs twice: once with no room, only to count, and then
 //! into arrays of exactly that size.
 
-use super::access::MemberAccess;
 use super::declaration::{Declaration, ExtraSource, Joined, Model, ModelFault, ModelFaultKind};
-use super::description::{Description, Form, Member, Mode};
-use super::label::{Key, Label, MASK_BITS, NO_KEY, bit};
-use super::shape::{Edge, Field, Kind, MAX_FIELDS, Shape};
+use crate::handle::MAX_TABLES;
+use crate::model::access::MemberAccess;
+use crate::model::description::{Description, Form, Member, Mode};
+use crate::model::label::{Key, Label, MASK_BITS, NO_KEY, bit};
+use crate::model::shape::{Edge, Field, Kind, MAX_FIELDS, Shape};
 use crate::plan::bind::{SEVERAL, UNBOUND};
-use crate::storage::handle::MAX_TABLES;
 use crate::storage::table::TableType;
 
 const MAX_SHAPES: usize = 8192;

@@ -1,12 +1,12 @@
 //! Checks `#[exhaustive]` parameters: no field of such a parameter's type may go unbound.
 
-use super::miss::Miss;
-use super::query::{Query, Role, take_first};
 use crate::model::const_string::ConstString;
-use crate::model::declaration::Model;
 use crate::model::label::{Key, bit};
 use crate::model::shape::Shape;
+use crate::plan::miss::Miss;
+use crate::plan::query::{Query, Role, take_first};
 use crate::run::record::{Gated, Record, SystemList};
+use crate::schema::declaration::Model;
 
 /// A field that no `#[exhaustive]` parameter of its type gets.
 #[derive(Clone, Copy)]

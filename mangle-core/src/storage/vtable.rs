@@ -1,7 +1,7 @@
 //! Which of serde's traits, and of `Clone`, a type has. The derives ask, so nothing is registered.
 
 #[cfg(feature = "scene")]
-pub use self::probes::*;
+pub use super::vtable::probes::*;
 
 /// Stands for a type that can't be asked about, and has no ability.
 pub struct Unprobed;

@@ -3,13 +3,13 @@
 use std::any::TypeId;
 use std::collections::HashSet;
 
-use super::Kept;
 use crate::api::any_registry::AfterFrameCallback;
+use crate::data::contents::Kept;
 use crate::error::Error;
 use crate::events::delays::{Waiting, is_waited_for};
+use crate::handle::AnyHandle;
 use crate::model::label::without_paths;
 use crate::run::state::State;
-use crate::storage::handle::AnyHandle;
 
 impl State {
     /// Fails the frame if a save would fail whenever an event of this type was waiting.
@@ -28,13 +28,13 @@ impl State {
     }
 
     /// Whether any receiver may yet hear the event.
-    pub(super) fn is_needed(&self, waiting: &Waiting) -> bool {
+    pub(crate) fn is_needed(&self, waiting: &Waiting) -> bool {
         self.has_receiver(waiting.event_type())
             && waiting.target.is_none_or(|row| self.knows(row.raw))
     }
 
     /// The event's place among `saved_events`.
-    pub(super) fn saved_event_index(&self, event: TypeId, type_name: &str) -> Result<usize, Error> {
+    pub(crate) fn saved_event_index(&self, event: TypeId, type_name: &str) -> Result<usize, Error> {
         let (events, name) = (self.saved_events(), without_paths(type_name));
         let namesakes = events.iter().filter(|(_, it)| without_paths((it.type_name)()) == name);
         let cure = match events.iter().position(|&(id, _)| id == event) {
@@ -48,7 +48,7 @@ impl State {
     }
 
     /// The names by which a save knows the receivers that an event is held for.
-    pub(super) fn held_names(&self, waiting: &Waiting) -> Vec<String> {
+    pub(crate) fn held_names(&self, waiting: &Waiting) -> Vec<String> {
         if waiting.held_for.is_empty() {
             return Vec::new();
         }
@@ -58,7 +58,7 @@ impl State {
 
     /// The reverse of `held_names`. If a receiver has since been renamed, the event waits for all
     /// that have a condition, so that it isn't lost.
-    pub(super) fn held_indices(&self, waiting: &Waiting, names: &[String]) -> Vec<usize> {
+    pub(crate) fn held_indices(&self, waiting: &Waiting, names: &[String]) -> Vec<usize> {
         let gated = self.gated_receivers(waiting.event_type(), waiting.target);
         let are_known = names.iter().all(|name| gated.iter().any(|(_, known)| known == name));
         let held = gated.into_iter().filter(|(_, name)| !are_known || names.contains(name));

@@ -2,13 +2,13 @@
 
 use std::any::TypeId;
 
-use super::access::DescriptionLink;
-use super::description::{Describe, MakeDefault, Top};
-use super::identity::Identity;
-use super::label::{Key, Label};
-use super::shape::{Kind, Shape};
-use super::vtable::TypeVtable;
+use crate::model::access::DescriptionLink;
+use crate::model::description::{Describe, MakeDefault, Top};
+use crate::model::identity::Identity;
+use crate::model::label::{Key, Label};
+use crate::model::shape::{Kind, Shape};
 use crate::storage::table::TableType;
+use crate::storage::vtable::TypeVtable;
 
 /// The most schemas that may join in one registry.
 pub(crate) const MAX_SCHEMAS: usize = 250;
