@@ -8,6 +8,12 @@ pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 /// What a hand-written [`System`](crate::System) returns. It suits a `#[system]` too.
 pub type SystemResult = Result<(), BoxError>;
 
+/// How many calls of `emit` may be under way at once, each made by a receiver of the one before.
+/// They nest on the call stack, so one more is an [`Error::EventDepth`].
+/// Posts don't nest: a chain of them is bounded by
+/// [`DEFAULT_CHAIN_LIMIT`](crate::DEFAULT_CHAIN_LIMIT).
+pub const MAX_EVENT_DEPTH: usize = 128;
+
 /// Why a call to a registry stopped.
 ///
 /// The registry is whole and usable afterwards, as it is after a caught panic. Appends and drops that
@@ -37,7 +43,7 @@ pub enum Error {
         source: BoxError,
     },
 
-    /// Calls of `emit` nested more than [`MAX_EVENT_DEPTH`](crate::MAX_EVENT_DEPTH) deep, or a chain of posts went past its
+    /// Calls of `emit` nested more than [`MAX_EVENT_DEPTH`] deep, or a chain of posts went past its
     /// [limit](crate::DEFAULT_CHAIN_LIMIT).
     #[error("event `{event}` {cause}")]
     #[non_exhaustive]
@@ -115,7 +121,7 @@ pub(crate) enum Overrun {
 impl Error {
     #[inline]
     pub(crate) fn of_overrun(event: &'static str, overrun: Overrun) -> Self {
-        const { assert!(crate::events::builtin::MAX_EVENT_DEPTH == 128, "the message states the limit") };
+        const { assert!(MAX_EVENT_DEPTH == 128, "the message states the limit") };
         let cause = match overrun {
             Overrun::Depth => {
                 "was sent more than 128 events deep: `emit` nests on the call stack, so use `post` \

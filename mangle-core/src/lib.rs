@@ -52,13 +52,12 @@
 #[macro_use]
 mod model;
 #[macro_use]
-mod events;
-#[macro_use]
 mod api;
 
 #[cfg(feature = "scene")]
 mod data;
 mod error;
+mod events;
 #[cfg(feature = "file")]
 pub mod file;
 mod handle;
@@ -86,34 +85,37 @@ pub use crate::api::iter::Iter;
 #[cfg(feature = "parallel")]
 pub use crate::api::parallel::ParallelContext;
 pub use crate::api::registry::{Explain, Registry};
-pub use crate::api::relations::{RelationError, Relatives, Relinked};
+pub use crate::api::relatives::Relatives;
 pub use crate::api::schema::{Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature};
 pub use crate::api::system::System;
 pub use crate::api::world::{Match, World};
 #[cfg(feature = "scene")]
-pub use crate::data::contents::{Reparented, Restored, Restoring, Snapshot};
+pub use crate::data::contents::Snapshot;
 #[cfg(feature = "scene")]
 pub use crate::data::reflect::Reflect;
 #[cfg(feature = "scene")]
 pub use crate::data::save::Save;
 #[cfg(feature = "scene")]
 pub use crate::data::scene::{FieldEdit, LoadedScene, Scene, SceneChange, SceneDraft, SceneEdit};
-pub use crate::error::{BoxError, Error, SystemResult};
-#[cfg(feature = "scene")]
-pub use crate::events::builtin::Saving;
-pub use crate::events::builtin::{Added, DEFAULT_CHAIN_LIMIT, Dropped, MAX_EVENT_DEPTH};
+pub use crate::error::{BoxError, Error, MAX_EVENT_DEPTH, SystemResult};
+pub use crate::events::builtin::{Added, DEFAULT_CHAIN_LIMIT, Dropped};
 pub use crate::events::delays::PendingPost;
 pub use crate::events::posts::AnyEvent;
+pub use crate::events::relinked::Relinked;
+#[cfg(feature = "scene")]
+pub use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 #[cfg(feature = "file")]
 pub use crate::file::error::FileError;
-pub use crate::handle::{AnyHandle, Handle, WrongType};
+pub use crate::handle::{AnyHandle, Handle};
 pub use crate::model::identity::Identity;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;
+pub use crate::model::typed_handle::WrongType;
 pub use crate::run::stage::Stage;
 pub use crate::run::time::Delta;
 pub use crate::run::timing::Timing;
+pub use crate::storage::relations::RelationError;
 #[cfg(feature = "scene")]
 pub use crate::value::{Value, ValueError, ValueForm, ValueType};
 

@@ -16,6 +16,7 @@ pub use crate::api::schema::{Decoy, Forwards, NoSchema, Open, Route, Schema, Sto
 pub use crate::api::signature::{ReadOnly, Signature, entry_admits, entry_get};
 pub use crate::error::{Outcome, Returned, Settle, SystemResult};
 pub use crate::model::access::DescriptionLink;
+pub use crate::model::codec::Codec;
 pub use crate::model::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,
     Variant,
@@ -39,14 +40,13 @@ pub use crate::schema::routes::Routes;
 pub use crate::storage::table::TableType;
 #[cfg(feature = "scene")]
 pub use crate::storage::vtable::Unable;
-pub use crate::storage::vtable::{Codec, TypeVtable, Unprobed};
+pub use crate::storage::vtable::{TypeVtable, Unprobed};
 pub use crate::{__codecs as codecs, __vtable as vtable};
 
 /// The compile-time checks.
 pub mod check {
-    pub use crate::plan::check::{
-        composed, joined_types, listed_plugin, listed_system, listed_type, parameters,
-    };
+    pub use crate::plan::check::{composed, joined_types, listed_type, parameters};
+    pub use crate::run::check::{listed_plugin, listed_system};
 }
 
 /// The description of a field of type `T` that matches as the alias `A`.

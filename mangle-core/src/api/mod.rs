@@ -4,6 +4,8 @@
 pub(crate) mod methods;
 #[macro_use]
 pub(crate) mod relations;
+#[macro_use]
+mod time_methods;
 
 pub(crate) mod any_registry;
 pub(crate) mod context;

@@ -11,9 +11,8 @@ use crate::api::schema::{Schema, Stores};
 use crate::error::Error;
 use crate::events::posts::Direction;
 use crate::handle::{AnyHandle, Handle, RawHandle};
-use crate::inspect::Explanation;
 use crate::model::structure::Structure;
-use crate::plan::check;
+use crate::run::check;
 use crate::run::compiled::Compiled;
 use crate::run::dispatch::Dispatcher;
 use crate::run::kernel::Width;
@@ -72,28 +71,6 @@ impl<R: Schema> Registry<R> {
     pub fn new(extra: R::Extra) -> Self {
         let () = Self::CHECKED;
         Self { state: OwnState::new(extra), schema: PhantomData }
-    }
-
-    /// Says which system binds which field of which type, and which types it misses by one field.
-    ///
-    /// ```
-    /// # use mangle_core::prelude::*;
-    /// # #[derive(Alias)] struct Position(Vec2);
-    /// # #[derive(Alias)] struct Velocity(Vec2);
-    /// #[derive(Mangle)] struct Ball { at: Position, speed: Velocity }
-    /// #[derive(Mangle)] struct Wall { at: Position }
-    /// #[system] fn roll(position: &mut Position, velocity: &Velocity) { *position += *velocity }
-    /// # #[derive(Schema)] #[mangle(types(Ball, Wall), systems(roll))] struct Game;
-    ///
-    /// assert_eq!(Registry::<Game>::explain(), "\
-    /// roll (Update, from Game)
-    ///   matches Ball: position = at, velocity = speed
-    ///   misses Wall, which has no `Velocity` field
-    /// ");
-    /// ```
-    pub fn explain() -> String {
-        Explanation { model: R::MODEL, system_list: <R::Compiled>::SCHEDULE.system_list }
-            .to_string()
     }
 
     /// Adds a row, which hears [`Added`](crate::Added) at once.

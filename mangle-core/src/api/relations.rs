@@ -1,10 +1,8 @@
 //! Which rows hang from which.
 
-pub use super::relatives::Relatives;
-pub use crate::events::relinked::Relinked;
 use crate::handle::RawHandle;
 use crate::run::state::State;
-pub(crate) use crate::storage::relations::Relations;
+use crate::storage::relations::RelationError;
 
 /// For a type that can reach the state for `$life`.
 macro_rules! relation_methods {
@@ -19,7 +17,7 @@ macro_rules! relation_methods {
             &mut self,
             child: impl Into<AnyHandle>,
             parent: impl Into<AnyHandle>,
-        ) -> Result<(), crate::api::relations::RelationError> {
+        ) -> Result<(), crate::storage::relations::RelationError> {
             let $this = self;
             $state.set_parent(child.into().raw, parent.into().raw)
         }
@@ -43,65 +41,36 @@ macro_rules! relation_methods {
         pub fn children(
             &self,
             parent: impl Into<AnyHandle>,
-        ) -> crate::api::relations::Relatives<$life> {
+        ) -> crate::api::relatives::Relatives<$life> {
             let $this = self;
-            crate::api::relations::Relatives::children(&$state, parent.into().raw)
+            crate::api::relatives::Relatives::children(&$state, parent.into().raw)
         }
 
         /// A row's parent, then that one's, and so on.
         pub fn ancestors(
             &self,
             child: impl Into<AnyHandle>,
-        ) -> crate::api::relations::Relatives<$life> {
+        ) -> crate::api::relatives::Relatives<$life> {
             let $this = self;
-            crate::api::relations::Relatives::ancestors(&$state, child.into().raw)
+            crate::api::relatives::Relatives::ancestors(&$state, child.into().raw)
         }
 
         /// A row's children, each followed by its own descendants.
         pub fn descendants(
             &self,
             parent: impl Into<AnyHandle>,
-        ) -> crate::api::relations::Relatives<$life> {
+        ) -> crate::api::relatives::Relatives<$life> {
             let $this = self;
-            crate::api::relations::Relatives::descendants(&$state, parent.into().raw)
+            crate::api::relatives::Relatives::descendants(&$state, parent.into().raw)
         }
 
         /// Every row that has children, in the order of their [`rank`](crate::AnyHandle::rank).
         #[inline]
-        pub fn parents(&self) -> crate::api::relations::Relatives<$life> {
+        pub fn parents(&self) -> crate::api::relatives::Relatives<$life> {
             let $this = self;
-            crate::api::relations::Relatives::parents(&$state)
+            crate::api::relatives::Relatives::parents(&$state)
         }
     };
-}
-
-/// Why a row can't have that parent.
-///
-/// ```
-/// # use mangle_core::{RelationError, prelude::*};
-/// #[derive(Mangle)] struct Wagon;
-/// # #[derive(Schema)] #[mangle(types(Wagon))] struct Game;
-/// # let mut registry = Registry::<Game>::default();
-/// let (first, second) = (registry.add(Wagon), registry.add(Wagon));
-/// registry.set_parent(second, first)?;
-/// assert_eq!(registry.set_parent(first, second), Err(RelationError::Cycle));
-///
-/// registry.remove(first);
-/// assert!(!registry.contains(second));
-/// # Ok::<(), RelationError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RelationError {
-    /// The parent is the child itself, or one of its descendants.
-    #[error("a row can't be its own ancestor")]
-    Cycle,
-    /// The child's handle is dead.
-    #[error("the row that was to get a parent is gone")]
-    DeadChild,
-    /// The parent's handle is dead.
-    #[error("the row that was to be the parent is gone")]
-    DeadParent,
 }
 
 impl State {

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::relations::Relations;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
+use crate::storage::relations::Relations;
 
 /// The children, ancestors or descendants of a row, or all parents.
 ///

@@ -61,14 +61,8 @@ impl<'a, R: Schema> World<'a, R> {
     }
 
     #[inline(always)]
-    fn writer(&mut self) -> Writer<'_, R> {
+    pub(crate) fn writer(&mut self) -> Writer<'_, R> {
         self.0.writer()
-    }
-
-    /// Lends it with types, fields and events going by name.
-    #[cfg(feature = "scene")]
-    pub fn reflect(&mut self) -> crate::data::reflect::Reflect<'_> {
-        crate::data::reflect::Reflect::new(self.writer().without_schema())
     }
 
     lookup_methods!();

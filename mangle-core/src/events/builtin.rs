@@ -1,10 +1,5 @@
 //! The events that a registry sends by itself.
 
-/// How many calls of `emit` may be under way at once, each made by a receiver of the one before.
-/// They nest on the call stack, so one more is an [`Error::EventDepth`](crate::Error::EventDepth).
-/// Posts don't nest: a chain of them is bounded by [`DEFAULT_CHAIN_LIMIT`].
-pub const MAX_EVENT_DEPTH: usize = 128;
-
 /// How much work, in bytes, a chain of posts or of appends may do before it is stopped as endless.
 /// That is about five million small events or rows, each caused by the one before.
 ///
@@ -52,28 +47,3 @@ pub struct Added;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dropped;
-
-/// Sent to all just before a save or a snapshot copies the rows and extra data. A plugin can note
-/// in saved extra data what it will need after a load, such as where a transient parent was.
-///
-/// It is sent only to receivers that name it, and isn't logged. A receiver's error fails the save.
-///
-/// ```
-/// # use mangle_core::{Saving, prelude::*};
-/// #[derive(Mangle, Clone, Default)] struct Statistics { saves: u32 }
-///
-/// #[system]
-/// fn count(#[event] _: &Saving, #[extra] saves: &mut u32) {
-///     *saves += 1;
-/// }
-/// # #[derive(Schema)] #[mangle(systems(count), extra(Statistics))] struct Game;
-/// # let mut registry = Registry::<Game>::default();
-/// let snapshot = registry.snapshot()?;
-/// registry.restore(&snapshot)?;
-/// assert_eq!(registry.extra().saves, 1);
-/// # Ok::<(), mangle_core::Error>(())
-/// ```
-#[cfg(feature = "scene")]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Saving;

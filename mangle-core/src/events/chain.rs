@@ -1,10 +1,10 @@
 //! Delivers a post and all the posts that follow from it, depth first and without recursion.
 
 use super::budget::{FREE_LINKS, Meter};
-use super::builtin::MAX_EVENT_DEPTH;
 use super::mail::Letter;
 use super::posts::{Direction, Outbox, Post};
 use super::travel::TravelOptions;
+use crate::error::MAX_EVENT_DEPTH;
 use crate::error::{Error, Overrun};
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;

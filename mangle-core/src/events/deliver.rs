@@ -3,8 +3,8 @@
 
 use std::cell::Cell;
 
-use super::builtin::MAX_EVENT_DEPTH;
 use super::posts::AnyEvent;
+use crate::error::MAX_EVENT_DEPTH;
 use crate::error::{Error, Overrun, SystemResult};
 use crate::handle::AnyHandle;
 use crate::run::call::Call;

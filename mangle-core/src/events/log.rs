@@ -6,10 +6,10 @@ use std::ops::Deref;
 
 use crate::api::any_registry::AnyRegistry;
 use crate::handle::AnyHandle;
+use crate::model::codec::Codec;
 use crate::model::label::without_paths;
 use crate::run::dispatch::LOGGING;
 use crate::run::state::State;
-use crate::storage::vtable::Codec;
 use crate::value::Value;
 
 /// The last [`CAPACITY`](Self::CAPACITY) events, in the order they set out, heard or not.

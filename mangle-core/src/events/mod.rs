@@ -3,7 +3,6 @@
 pub(crate) mod budget;
 pub(crate) mod builtin;
 pub(crate) mod chain;
-#[macro_use]
 pub(crate) mod delays;
 pub(crate) mod deliver;
 #[cfg(feature = "scene")]
@@ -12,4 +11,6 @@ pub(crate) mod mail;
 pub(crate) mod posts;
 pub(crate) mod relinked;
 pub(crate) mod row_walk;
+#[cfg(feature = "scene")]
+pub(crate) mod saving;
 pub(crate) mod travel;

@@ -8,9 +8,9 @@ use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
-use super::budget::weight;
 use super::mail::{Letter, Mail};
 use crate::handle::{AnyHandle, RawHandle};
+use crate::storage::weight::weight;
 
 /// An event of any type. A receiver that takes `#[event] event: &AnyEvent` hears them all.
 ///

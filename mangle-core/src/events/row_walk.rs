@@ -8,9 +8,9 @@ use std::cell::{Cell, RefCell};
 use std::iter::successors;
 
 use super::posts::Direction;
-use crate::api::relations::Relations;
 use crate::handle::RawHandle;
 use crate::run::state::State;
+use crate::storage::relations::Relations;
 
 /// A row, and on the way down its generation below the first.
 type Stop = (RawHandle, usize);

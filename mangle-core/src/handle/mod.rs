@@ -3,7 +3,6 @@
 #[cfg(feature = "scene")]
 mod serialize;
 
-use std::any::type_name;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -11,8 +10,7 @@ use std::marker::PhantomData;
 use std::num::{NonZeroU32, NonZeroU64};
 
 #[cfg(feature = "scene")]
-pub(crate) use self::serialize::HANDLE_TOKEN;
-use crate::model::structure::Structure;
+pub(crate) use self::serialize::{ANY_KIND, HANDLE_TOKEN};
 
 // A tag is, from its lowest bit: 11 bits of table, the vacant bit, and 20 bits of generation.
 pub(crate) const MAX_TABLES: usize = 1 << 11;
@@ -121,46 +119,12 @@ impl AnyHandle {
         Self { raw, kind: key as u32 }
     }
 
-    /// Whether the row is, or was, a `T`.
-    #[inline]
-    pub fn is<T: Structure>(self) -> bool {
-        self.kind == T::LABEL.key as u32
-    }
-
     /// A number to sort rows by that, unlike their place in a table, is the same for as long as they
     /// live. Types rank as listed, and within one the rows rank as added until a row is dropped and
     /// a new one takes its rank. It is below 2⁴³.
     #[inline]
     pub fn rank(self) -> u64 {
         (self.raw.table() as u64) << u32::BITS | self.raw.index() as u64
-    }
-
-    /// The typed handle, if the row is, or was, a `T`.
-    #[inline]
-    pub fn downcast<T: Structure>(self) -> Option<Handle<T>> {
-        self.is::<T>().then_some(Handle::new(self.raw))
-    }
-}
-
-/// An [`AnyHandle`] was converted to a handle of another type than its row's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the handle is not of a `{expected}`")]
-pub struct WrongType {
-    expected: &'static str,
-}
-
-impl<T: Structure> From<Handle<T>> for AnyHandle {
-    #[inline]
-    fn from(handle: Handle<T>) -> Self {
-        Self::new(handle.raw, T::LABEL.key)
-    }
-}
-
-impl<T: Structure> TryFrom<AnyHandle> for Handle<T> {
-    type Error = WrongType;
-
-    fn try_from(handle: AnyHandle) -> Result<Self, WrongType> {
-        handle.downcast().ok_or(WrongType { expected: type_name::<T>() })
     }
 }
 

@@ -8,8 +8,7 @@ use std::num::NonZeroU32;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::handle::{AnyHandle, GENERATION_STEP, Handle, MAX_TABLES, RawHandle, VACANT};
-use crate::model::structure::Structure;
+use crate::handle::{AnyHandle, GENERATION_STEP, MAX_TABLES, RawHandle, VACANT};
 
 pub(crate) const HANDLE_TOKEN: &str = "MangleHandle";
 
@@ -18,7 +17,7 @@ pub(crate) type HandleBits = (u64, u32);
 
 /// The kind of a handle inside a save, which a migration may read as a `Handle` of any type. Loading
 /// gives it its real kind before any row sees it.
-const ANY_KIND: u32 = u32::from_be_bytes(*b"save");
+pub(crate) const ANY_KIND: u32 = u32::from_be_bytes(*b"save");
 
 #[derive(Serialize, Deserialize)]
 struct MangleHandle(HandleBits);
@@ -61,24 +60,5 @@ impl<'de> Deserialize<'de> for AnyHandle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let MangleHandle(bits) = MangleHandle::deserialize(deserializer)?;
         Self::from_bits(bits).ok_or_else(|| D::Error::custom("no row can have this handle"))
-    }
-}
-
-/// As for [`AnyHandle`].
-impl<T: Structure> Serialize for Handle<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        AnyHandle::from(*self).serialize(serializer)
-    }
-}
-
-impl<'de, T: Structure> Deserialize<'de> for Handle<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match AnyHandle::deserialize(deserializer)? {
-            handle if handle.raw == RawHandle::DEAD => Ok(Self::default()),
-            AnyHandle { raw, kind: ANY_KIND } => Ok(Self::new(raw)),
-            handle => handle.downcast().ok_or_else(|| {
-                D::Error::custom(format_args!("this must refer to a `{}`", T::LABEL))
-            }),
-        }
     }
 }

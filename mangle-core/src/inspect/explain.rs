@@ -4,15 +4,18 @@ use std::fmt::{self, Display};
 
 use super::matching::{Binding, MatchReport};
 use super::planned::Planned;
+use crate::api::registry::Registry;
+use crate::api::schema::Schema;
 use crate::model::shape::Shape;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::query::Role;
+use crate::run::compiled::Compiled;
 use crate::run::record::SystemList;
 use crate::schema::declaration::Model;
 
-pub(crate) struct Explanation {
-    pub(crate) model: &'static Model,
-    pub(crate) system_list: &'static SystemList,
+struct Explanation {
+    model: &'static Model,
+    system_list: &'static SystemList,
 }
 
 impl Display for Explanation {
@@ -60,4 +63,28 @@ fn listed(bindings: &[Binding]) -> String {
 
 fn name(shape: &Shape) -> String {
     format!("{shape}{}", if shape.is_row() { "" } else { " (owned)" })
+}
+
+impl<R: Schema> Registry<R> {
+    /// Says which system binds which field of which type, and which types it misses by one field.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # #[derive(Alias)] struct Position(Vec2);
+    /// # #[derive(Alias)] struct Velocity(Vec2);
+    /// #[derive(Mangle)] struct Ball { at: Position, speed: Velocity }
+    /// #[derive(Mangle)] struct Wall { at: Position }
+    /// #[system] fn roll(position: &mut Position, velocity: &Velocity) { *position += *velocity }
+    /// # #[derive(Schema)] #[mangle(types(Ball, Wall), systems(roll))] struct Game;
+    ///
+    /// assert_eq!(Registry::<Game>::explain(), "\
+    /// roll (Update, from Game)
+    ///   matches Ball: position = at, velocity = speed
+    ///   misses Wall, which has no `Velocity` field
+    /// ");
+    /// ```
+    pub fn explain() -> String {
+        Explanation { model: R::MODEL, system_list: <R::Compiled>::SCHEDULE.system_list }
+            .to_string()
+    }
 }

@@ -29,7 +29,6 @@ mod structure;
 mod systems;
 mod trail;
 
-pub(crate) use self::explain::Explanation;
 pub use self::fields::{FieldReport, Flag};
 pub use self::matching::{Binding, MatchReport, Mismatch, MismatchKind, Source};
 pub use self::structure::StructureReport;

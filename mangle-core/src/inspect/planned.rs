@@ -1,7 +1,7 @@
 //! What the compiler decided for one system, with no registry at hand.
 
 use super::matching::{Binding, MatchReport, Mismatch};
-use crate::plan::bind::UNBOUND;
+use crate::model::shape::UNBOUND;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::miss::Miss;
 use crate::plan::query::{ParamAccess, Query, Role};

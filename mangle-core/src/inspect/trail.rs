@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::matching::{Binding, Mismatch, MismatchKind};
 use super::planned::Planned;
 use crate::model::shape::Kind;
-use crate::plan::bind::UNBOUND;
+use crate::model::shape::UNBOUND;
 use crate::plan::planner::owner_fields;
 use crate::plan::query::{ParamAccess, Query, Role};
 use crate::run::parts::node::Node;

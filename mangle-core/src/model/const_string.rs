@@ -2,7 +2,6 @@
 
 use super::label::{Argument, Label};
 use super::shape::{Field, Shape};
-use crate::plan::query::ParamAccess;
 
 const CAPACITY: usize = 768;
 
@@ -84,15 +83,6 @@ impl ConstString {
             self.text(field.composed_in).text(".");
         }
         self.text(field.name)
-    }
-
-    /// An entry's name, if it has one, and its type, in backticks.
-    pub(crate) const fn entry(&mut self, want: &ParamAccess) -> &mut Self {
-        self.text("`");
-        if !want.name.is_empty() {
-            self.text(want.name).text(": ");
-        }
-        self.label(want.label).text("`")
     }
 
     pub(crate) const fn as_str(&self) -> &str {

@@ -5,10 +5,10 @@ use std::any::type_name;
 use std::marker::PhantomData;
 
 use super::access::{ContainerAccess, DescriptionLink, MemberAccess};
+use super::codec::Codec;
 use super::identity::Identity;
 use super::label::{AsAny, Key, Label, as_any};
 use super::structure::Split;
-use crate::storage::vtable::Codec;
 
 /// A type, with the types inside it.
 pub struct Description {

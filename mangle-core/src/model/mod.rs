@@ -15,6 +15,7 @@ macro_rules! count {
 }
 
 pub(crate) mod access;
+pub(crate) mod codec;
 pub(crate) mod const_string;
 pub(crate) mod description;
 pub(crate) mod foreign;
@@ -23,3 +24,4 @@ pub(crate) mod label;
 pub(crate) mod names;
 pub(crate) mod shape;
 pub(crate) mod structure;
+pub(crate) mod typed_handle;

@@ -8,7 +8,12 @@ use super::access::{ContainerAccess, MemberAccess, Open};
 use super::identity::Identity;
 use super::label::{AsAny, Key, Label, MASK_BITS, NO_KEY, as_any};
 use super::names::{is_name, joins, same_name};
-use crate::plan::bind::UNBOUND;
+
+/// In place of a field's index: there is none.
+pub(crate) const UNBOUND: u8 = u8::MAX;
+
+/// In place of a field's index: there are several. A `Without` needs them all to be `None`.
+pub(crate) const SEVERAL: u8 = u8::MAX - 1;
 
 /// The most fields a structure may have after `compose`.
 pub(crate) const MAX_FIELDS: usize = 250;

@@ -6,13 +6,7 @@
 use super::query::{MAX_ENTRIES, ParamAccess, Role, take_first};
 use crate::model::label::{Key, MASK_BITS};
 use crate::model::names::{is_name, named_like_type, same_name, without_dimension};
-use crate::model::shape::{Field, Shape};
-
-/// In place of a field's index: there is none.
-pub(crate) const UNBOUND: u8 = u8::MAX;
-
-/// In place of a field's index: there are several. A `Without` needs them all to be `None`.
-pub(crate) const SEVERAL: u8 = u8::MAX - 1;
+use crate::model::shape::{Field, SEVERAL, Shape, UNBOUND};
 
 /// Which field of one shape each entry gets.
 #[derive(Clone, Copy)]

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::bind::{Binder, SEVERAL, UNBOUND};
+use super::bind::Binder;
 use super::query::{ParamAccess, Role};
 use crate::model::identity::Identity;
 use crate::model::label::{MASK_BITS, NO_KEY};
 use crate::model::shape::{Field, Shape};
+use crate::model::shape::{SEVERAL, UNBOUND};
 
 /// A name, and whether the field is an `Option` or the entry optional.
 type Item = (&'static str, bool);

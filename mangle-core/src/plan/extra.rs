@@ -1,8 +1,9 @@
 //! Binds `#[extra]` parameters and `when` conditions to extra data.
 
-use super::bind::{Binder, UNBOUND};
+use super::bind::Binder;
 use super::extra_source::{Source, may_be_meant, source_for};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, take_first};
+use crate::model::shape::UNBOUND;
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
 
 /// Where one entry's extra data is.

@@ -1,9 +1,10 @@
 //! Where in a model one signature matches.
 
-use super::bind::{Binder, Binding, SEVERAL, UNBOUND};
+use super::bind::{Binder, Binding};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, Role, take_first};
 use crate::model::label::{Key, Label, MASK_BITS};
 use crate::model::shape::{Kind, Shape};
+use crate::model::shape::{SEVERAL, UNBOUND};
 use crate::schema::declaration::{Model, confirm};
 
 /// The matches of one signature.

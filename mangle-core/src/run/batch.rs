@@ -15,7 +15,8 @@ use crate::events::posts::AnyEvent;
 use crate::handle::AnyHandle;
 use crate::model::label::Key;
 use crate::model::shape::Shape;
-use crate::plan::bind::{Binding, SEVERAL, UNBOUND};
+use crate::model::shape::{SEVERAL, UNBOUND};
+use crate::plan::bind::Binding;
 use crate::storage::table::Table;
 
 /// One entry's fields throughout a batch.

@@ -1,30 +1,16 @@
-//! Runs the systems of a stage, and any one system on its matches.
+//! Runs one system on its matches.
 #![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
 
 use std::ops::Range;
-use std::time::Instant;
 
 use super::call::Call;
 use super::parts::cursor::WalkMode;
 use super::record::{Condition, Record};
 use super::schedule::Step;
-use super::stage::Stage;
-use super::stages::fused::Fused;
-use super::stages::{fused, unrolled};
-use super::state::{OwnState, State};
-use crate::api::schema::Schema;
+use super::state::State;
 use crate::error::{BoxError, Error, SystemResult};
 #[cfg(feature = "scene")]
 pub(crate) use crate::events::deliver::LOGGING;
-use crate::storage::table::Table;
-
-/// How many rows row-local systems take turns on: few enough to stay in the first-level cache.
-pub(crate) const BLOCK_ROWS: usize = 512;
-
-/// A table with more rows than this comes from main memory. In short blocks, fetching the next
-/// overlaps the work on this one.
-const CACHED_ROWS: usize = 1 << 17;
-const UNCACHED_BLOCK_ROWS: usize = 128;
 
 /// The right to run systems: while it exists, no field and no extra data is borrowed.
 #[derive(Clone, Copy)]
@@ -48,55 +34,6 @@ impl<'a> Dispatcher<'a> {
 
     pub(crate) fn state(self) -> &'a State {
         self.state
-    }
-
-    /// Runs the systems of a stage.
-    #[inline(always)]
-    pub(crate) fn run_stage<R: Schema>(
-        state: &'a mut OwnState<R>,
-        stage: Stage,
-    ) -> Result<(), Error> {
-        let this = Self::new(state);
-        let (state, call) = (this.state, &Call::new(this.state, None));
-        match const { &unrolled::stages::<R>() }[stage as usize] {
-            // SAFETY: the state is of `R`, and its width is checked.
-            Some(run) if state.width.is_wide() && !state.uses_blocks() => unsafe {
-                run(this, call)
-            },
-            _ => this.run_steps(call, stage, const { &fused::stages::<R>() }[stage as usize]()),
-        }
-    }
-
-    fn run_steps(self, call: &Call<'_>, stage: Stage, fused: &fused::OfStage) -> Result<(), Error> {
-        let all = self.state.schedule.list(stage as usize);
-        let mut steps = all;
-        while let [step, rest @ ..] = steps {
-            if step.group > 1 && self.state.uses_blocks() {
-                let start = all.len() - steps.len();
-                let group;
-                (group, steps) = steps.split_at(step.group);
-                let fused = fused.iter().map_while(Option::as_ref);
-                self.run_in_blocks(call, group, fused.filter(|fused| fused.group == start));
-            } else {
-                // SAFETY: the step and the width are this registry's.
-                unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
-                steps = rest;
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs the systems of a stage one by one, and if they are timed, notes how long each takes.
-    #[cold]
-    pub(crate) fn run_one_by_one(self, stage: Stage) -> Result<(), Error> {
-        let call = &Call::new(self.state, None);
-        for (index, step) in self.state.schedule.list(stage as usize).iter().enumerate() {
-            let start = self.state.timers.on.get().then(Instant::now);
-            // SAFETY: the step and the width are this registry's.
-            unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
-            start.inspect(|&start| self.state.timers.of_step(stage, index).add_since(start));
-        }
-        Ok(())
     }
 
     /// Runs a system on all its matches.
@@ -128,7 +65,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     #[inline(always)]
-    fn wide(self) -> usize {
+    pub(super) fn wide(self) -> usize {
         self.state.width.is_wide().into()
     }
 
@@ -221,81 +158,6 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// Takes each table through all the systems, a block at a time. Nothing that they do reaches
-    /// beyond one row, so every field ends as if they had run one after another.
-    fn run_in_blocks<'f>(
-        self,
-        call: &Call<'_>,
-        group: &[Step],
-        fused: impl Iterator<Item = &'f Fused> + Clone,
-    ) {
-        let set_of = |test: &dyn Fn(&Step) -> bool| {
-            group
-                .iter()
-                .enumerate()
-                .fold(0_u64, |set, (index, step)| set | u64::from(test(step)) << index)
-        };
-        let open = set_of(&|step| !step.gated || self.is_open(step));
-        for record in members(open).map(|index| group[index].record) {
-            for table in record.plan.tables.iter().map(|&table| usize::from(table)) {
-                if let len @ 1..=BLOCK_ROWS = self.state.tables[table].len() {
-                    infallible(self.run_table(call, record, table, 0..len));
-                }
-            }
-        }
-        for (table, len) in self
-            .state
-            .tables
-            .iter()
-            .map(Table::len)
-            .enumerate()
-            .filter(|&(_, len)| len > BLOCK_ROWS)
-        {
-            let here = open & set_of(&|step| step.record.plan.bindings[table].leads_to_match());
-            let fused = fused.clone().filter(|fused| {
-                fused.table == table && fused.set & !here == 0 && self.state.width.is_wide()
-            });
-            self.run_table_in_blocks(call, group, (table, len), here, fused);
-        }
-    }
-
-    /// `set` is the steps of the group to run, and holds every step of the fused loops.
-    fn run_table_in_blocks<'f>(
-        self,
-        call: &Call<'_>,
-        group: &[Step],
-        (table, len): (usize, usize),
-        mut set: u64,
-        fused: impl Iterator<Item = &'f Fused>,
-    ) {
-        // A fused loop runs in the place of its first step.
-        let mut loops = [None; u64::BITS as usize];
-        for fused in fused {
-            loops[fused.set.trailing_zeros() as usize] = Some(fused.run);
-            set &= !(fused.set & (fused.set - 1));
-        }
-        let block = match len {
-            _ if set.count_ones() <= 1 => len,
-            ..=CACHED_ROWS => BLOCK_ROWS,
-            _ => UNCACHED_BLOCK_ROWS,
-        };
-        let (wide, tables) = (self.wide(), [table as u16]);
-        for start in (0..len).step_by(block) {
-            let end = len.min(start + block);
-            for index in members(set) {
-                match (loops[index], &group[index].direct) {
-                    // SAFETY: see `run_rows`; the loop is this registry's, and its width is wide.
-                    (Some(run), _) => unsafe { run(call, start, end) },
-                    (_, Some(dense)) => {
-                        // SAFETY: see `run_rows`; a direct step's tables are all dense.
-                        infallible(unsafe { dense[wide](call, &tables, start, end) })
-                    }
-                    _ => infallible(self.run_table(call, group[index].record, table, start..end)),
-                }
-            }
-        }
-    }
-
     /// Runs a system on some rows that exist, and then on what they own.
     #[inline(always)]
     pub(crate) fn run_table(
@@ -382,21 +244,12 @@ impl State {
     }
 }
 
-/// The places in a set of steps, from the first.
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = std::num::NonZero::new(set)?.trailing_zeros() as usize;
-        set &= set - 1;
-        Some(index)
-    })
-}
-
 #[cold]
 pub(crate) fn failure(step: &Step, error: BoxError) -> Error {
     Error::of_system(step.record.info.name(), error)
 }
 
 #[inline(always)]
-fn infallible(outcome: SystemResult) {
+pub(super) fn infallible(outcome: SystemResult) {
     assert!(outcome.is_ok(), "row-local and parallel systems return nothing");
 }

@@ -12,6 +12,7 @@
 pub(crate) mod batch;
 pub(crate) mod call;
 pub(crate) mod changes;
+pub(crate) mod check;
 pub(crate) mod compiled;
 pub(crate) mod dispatch;
 pub(crate) mod exhaustive;

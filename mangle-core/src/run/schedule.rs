@@ -42,10 +42,10 @@ impl Step {
     pub(crate) fn follows_saves(&self) -> bool {
         #[cfg(feature = "scene")]
         let events = [
-            TypeId::of::<crate::events::builtin::Saving>(),
-            TypeId::of::<crate::data::contents::Restoring>(),
-            TypeId::of::<crate::data::contents::Reparented>(),
-            TypeId::of::<crate::data::contents::Restored>(),
+            TypeId::of::<crate::events::saving::Saving>(),
+            TypeId::of::<crate::events::saving::Restoring>(),
+            TypeId::of::<crate::events::saving::Reparented>(),
+            TypeId::of::<crate::events::saving::Restored>(),
         ];
         #[cfg(not(feature = "scene"))]
         let events = [];

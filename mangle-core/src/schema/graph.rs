@@ -9,7 +9,7 @@ use crate::model::access::MemberAccess;
 use crate::model::description::{Description, Form, Member, Mode};
 use crate::model::label::{Key, Label, MASK_BITS, NO_KEY, bit};
 use crate::model::shape::{Edge, Field, Kind, MAX_FIELDS, Shape};
-use crate::plan::bind::{SEVERAL, UNBOUND};
+use crate::model::shape::{SEVERAL, UNBOUND};
 use crate::storage::table::TableType;
 
 const MAX_SHAPES: usize = 8192;

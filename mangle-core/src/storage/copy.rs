@@ -9,10 +9,9 @@ use std::ptr;
 use super::queue::Queue;
 use super::slots::Slots;
 use super::table::{Table, lend_cells};
-use crate::handle::{AnyHandle, RawHandle};
+use crate::handle::RawHandle;
 use crate::model::shape::MAX_FIELDS;
 use crate::model::structure::{Columns, LOAD, STORE, Structure};
-use crate::run::state::State;
 
 /// Writes the values of the first table's rows over the first cells of the second.
 ///
@@ -119,12 +118,11 @@ fn unbox<T: 'static>(value: Box<dyn Any>) -> T {
     *value.downcast().expect("a row is of its table's type")
 }
 
-impl State {
+impl Queue {
     /// Queues a row of the table's type.
-    pub(crate) fn append_boxed(&self, table: usize, value: Box<dyn Any>) -> AnyHandle {
-        let table = &self.tables[table];
+    pub(crate) fn append_boxed(&self, table: &Table, value: Box<dyn Any>) -> RawHandle {
         // SAFETY: the function was made for this table's type.
-        self.any_handle(unsafe { (table.stored.boxing.append)(&self.queue, table, value) })
+        unsafe { (table.stored.boxing.append)(self, table, value) }
     }
 }
 

@@ -11,3 +11,4 @@ pub(crate) mod slot_set;
 pub(crate) mod slots;
 pub(crate) mod table;
 pub(crate) mod vtable;
+pub(crate) mod weight;

@@ -3,7 +3,36 @@
 use std::iter::successors;
 
 use super::slot_set::SlotSet;
-use crate::api::relations::RelationError;
+
+/// Why a row can't have that parent.
+///
+/// ```
+/// # use mangle_core::{RelationError, prelude::*};
+/// #[derive(Mangle)] struct Wagon;
+/// # #[derive(Schema)] #[mangle(types(Wagon))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// let (first, second) = (registry.add(Wagon), registry.add(Wagon));
+/// registry.set_parent(second, first)?;
+/// assert_eq!(registry.set_parent(first, second), Err(RelationError::Cycle));
+///
+/// registry.remove(first);
+/// assert!(!registry.contains(second));
+/// # Ok::<(), RelationError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RelationError {
+    /// The parent is the child itself, or one of its descendants.
+    #[error("a row can't be its own ancestor")]
+    Cycle,
+    /// The child's handle is dead.
+    #[error("the row that was to get a parent is gone")]
+    DeadChild,
+    /// The parent's handle is dead.
+    #[error("the row that was to be the parent is gone")]
+    DeadParent,
+}
+
 use crate::handle::RawHandle;
 
 /// One row's links.

@@ -8,7 +8,7 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 use super::columns::ColumnList;
 use super::queue::{Applied, Queue};
 use super::slots::{MAX_ROWS, Slots};
-use crate::events::budget::weight;
+use super::weight::weight;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::model::access::DescriptionLink;
 use crate::model::description::{Describe, Member, Mode, Top};

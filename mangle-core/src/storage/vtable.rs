@@ -17,50 +17,6 @@ impl TypeVtable {
     pub const NONE: Self = Self;
 }
 
-/// Without the `scene` feature there is none.
-#[cfg(not(feature = "scene"))]
-pub enum Codec {}
-
-/// The [`Codec`] of each type.
-#[cfg(not(feature = "scene"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __codecs {
-    ($($ignored:tt)*) => {
-        &[]
-    };
-}
-
-/// The [`Codec`] of each type, or of what it wraps if it is an alias. Those of the types after the
-/// semicolon only make defaults.
-#[cfg(feature = "scene")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __codecs {
-    ($($type:ty),*; $($other:ty),*) => {
-        const {
-            #[allow(unused_imports)]
-            use $crate::__private::Unable as _;
-            &[
-                $($crate::__private::Codec::new(
-                    [
-                        $crate::__private::Probe::<$type>::ERASE_VALUE,
-                        $crate::__private::Probe::<$type>::ERASE,
-                    ],
-                    [
-                        $crate::__private::Probe::<$type>::MAKE_VALUE,
-                        $crate::__private::Probe::<$type>::MAKE,
-                    ],
-                    $crate::__private::Probe::<$type>::DEFAULT_VALUE,
-                ),)*
-                $($crate::__private::Codec::of_default(
-                    $crate::__private::Probe::<$other>::DEFAULT_VALUE,
-                ),)*
-            ]
-        }
-    };
-}
-
 /// The named [`TypeVtable`] of a type.
 #[cfg(not(feature = "scene"))]
 #[doc(hidden)]
@@ -98,11 +54,12 @@ macro_rules! __vtable {
 #[cfg(feature = "scene")]
 mod probes {
     use std::any::{Any, type_name};
+    use std::sync::Arc;
 
     use serde::de::DeserializeOwned;
     use serde::{Deserialize, Serialize};
 
-    use crate::events::delays::SharedEvent;
+    use crate::model::codec::{Assign, Codec, Erase, Make, Measure};
     use crate::model::description::{MakeDefault, Probe};
     use crate::model::identity::Identity;
     use crate::model::structure::Structure;
@@ -117,64 +74,8 @@ mod probes {
     /// Like the next two, it panics on a value of another type.
     pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
     type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
-    type Share = fn(Box<dyn Any>) -> SharedEvent;
-
-    type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
-    type Measure = fn(&dyn Any) -> Option<Survey>;
-    /// It borrows nothing, so it serves even a type that has a `&'static str` in it.
-    type Make = fn(
-        &mut dyn erased_serde::Deserializer<'static>,
-    ) -> Result<Box<dyn Any>, erased_serde::Error>;
-    /// Gives `false` if either is of another type.
-    type Assign = fn(&mut dyn Any, Box<dyn Any>) -> bool;
-
-    /// The way between a type and a [`Value`](crate::Value).
-    #[derive(Clone, Copy)]
-    pub struct Codec {
-        pub(crate) erase: Option<Erase>,
-        pub(crate) survey: Option<Measure>,
-        pub(crate) make: Option<Make>,
-        pub(crate) examine: Option<Examine>,
-        pub(crate) assign: Assign,
-        /// That of the type itself, even if it is an alias.
-        pub(crate) default: Option<DefaultValue>,
-    }
-
-    impl Codec {
-        pub(crate) const NONE: Self = Self::of_default(None);
-
-        /// One that only makes the type's default.
-        pub const fn of_default(default: Option<DefaultValue>) -> Self {
-            Self::new([None; 2], [None; 2], default)
-        }
-
-        /// Takes the first of each that is there.
-        pub const fn new(
-            erase: [Option<(Erase, Measure)>; 2],
-            make: [Option<(Make, Assign, Examine)>; 2],
-            default: Option<DefaultValue>,
-        ) -> Self {
-            let (erase, survey) = match erase {
-                [Some((erase, survey)), _] | [_, Some((erase, survey))] => {
-                    (Some(erase), Some(survey))
-                }
-                _ => (None, None),
-            };
-            match make {
-                [Some((make, assign, examine)), _] | [_, Some((make, assign, examine))] => Self {
-                    erase,
-                    survey,
-                    make: Some(make),
-                    examine: Some(examine),
-                    assign,
-                    default,
-                },
-                _ => {
-                    Self { erase, survey, make: None, examine: None, assign: |_, _| false, default }
-                }
-            }
-        }
-    }
+    /// Shared, so that a snapshot can keep an event that isn't `Clone`.
+    type Share = fn(Box<dyn Any>) -> Arc<dyn Any + Send + Sync>;
 
     const fn erase<T: Serialize + 'static>() -> (Erase, Measure) {
         (|value| Some(value.downcast_ref::<T>()?), |value| Survey::of(value.downcast_ref::<T>()?))
@@ -194,7 +95,7 @@ mod probes {
         )
     }
 
-    const OWN_TYPE: &str = "a type's vtable are used on its own values";
+    const OWN_TYPE: &str = "a type's vtable is used on its own values";
 
     /// What can be done with a type's values without knowing it.
     #[derive(Clone, Copy)]
@@ -268,6 +169,6 @@ mod probes {
         CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>;
         COPY_CELLS: CopyCells where [Structure + Copy] = copy_cells::<T>;
         SHARE: Share where [Send + Sync] =
-            |value| std::sync::Arc::<T>::from(value.downcast().expect(OWN_TYPE));
+            |value| Arc::<T>::from(value.downcast().expect(OWN_TYPE));
     }
 }

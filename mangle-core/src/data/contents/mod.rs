@@ -10,6 +10,5 @@ mod types;
 
 pub(crate) use self::image::{Clock, Delayed, Image, Part};
 pub(crate) use self::links::Links;
-pub use self::rewind::{Reparented, Restored, Restoring};
 pub use self::snapshot::Snapshot;
 pub(crate) use self::types::Kept;

@@ -5,94 +5,13 @@ use std::any::TypeId;
 use super::Links;
 use crate::api::any_registry::AnyRegistry;
 use crate::error::Error;
-use crate::events::builtin::Saving;
 use crate::events::delays::Timeline;
 use crate::events::posts::AnyEvent;
+use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 use crate::run::dispatch::Dispatcher;
 use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::run::time::{Delta, FixedClock};
-
-/// Sent to all just after a save is loaded or a snapshot restored, so that whatever is transient can
-/// catch up. No row hears [`Added`](crate::Added) or [`Dropped`](crate::Dropped) for it. What its
-/// receivers give to `after_frame` is done before the load returns.
-///
-/// ```
-/// # use mangle_core::{Restored, prelude::*};
-/// #[derive(Mangle, Default)]
-/// #[mangle(transient)]
-/// struct Statistics { rewinds: u32 }
-///
-/// #[system]
-/// fn count(#[event] _: &Restored, #[extra] rewinds: &mut u32) {
-///     *rewinds += 1;
-/// }
-/// # #[derive(Schema)] #[mangle(systems(count), extra(Statistics))] struct Game;
-/// # let mut registry = Registry::<Game>::default();
-/// let snapshot = registry.snapshot()?;
-/// registry.restore(&snapshot)?;
-/// registry.restore(&snapshot)?;
-/// assert_eq!(registry.extra().rewinds, 2);
-/// # Ok::<(), mangle_core::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Restored;
-
-/// Sent to all just before a load or a restore replaces the saved rows and extra data, which nothing
-/// can then prevent. A plugin that keeps something transient in saved extra data can set it aside
-/// here, and put it back on [`Restored`].
-///
-/// It is sent only if a receiver names it. A receiver's error fails the load.
-///
-/// ```
-/// # use mangle_core::{Restoring, prelude::*};
-/// #[derive(Mangle, Clone)] struct Coin { value: u32 }
-/// #[derive(Mangle, Default)] #[mangle(transient)] struct Statistics { given_up: u32 }
-///
-/// #[system]
-/// fn count(#[event] _: &Restoring, value: &u32, #[extra] given_up: &mut u32) {
-///     *given_up += value;
-/// }
-/// # #[derive(Schema)] #[mangle(types(Coin), systems(count), extra(Statistics))] struct Game;
-/// # let mut registry = Registry::<Game>::default();
-/// let empty = registry.snapshot()?;
-/// registry.add(Coin { value: 5 });
-/// registry.restore(&empty)?;
-/// assert_eq!(registry.extra().given_up, 5);
-/// # Ok::<(), mangle_core::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Restoring;
-
-/// Sent to a saved row whose parent has been replaced or taken away by a load or a restore, and not
-/// by the game: the parent was transient, and is gone or has been made again. The row already has
-/// its new parent, if any. A receiver rewrites what was relative to the old parent, as the transform
-/// plugins do to keep the row in its place.
-///
-/// ```
-/// # use mangle_core::{Reparented, prelude::*};
-/// #[derive(Mangle, Clone)] struct Hero { is_riding: bool }
-/// #[derive(Mangle)] #[mangle(transient)] struct Lift;
-///
-/// #[system]
-/// fn dismount(#[event] _: &Reparented, is_riding: &mut bool) {
-///     *is_riding = false;
-/// }
-/// # #[derive(Schema)] #[mangle(types(Hero, Lift), systems(dismount))] struct Game;
-/// # let mut registry = Registry::<Game>::default();
-/// let (hero, lift) = (registry.add(Hero { is_riding: true }), registry.add(Lift));
-/// registry.set_parent(hero, lift).unwrap();
-/// let snapshot = registry.snapshot()?;
-/// registry.remove(lift);
-/// registry.restore(&snapshot)?;
-/// assert_eq!((registry.parent(hero), registry.peek::<&bool>(hero)), (None, Some(&false)));
-/// # Ok::<(), mangle_core::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reparented;
 
 /// All that is kept beside the rows, the extra data and what systems have seen of them.
 #[derive(Clone)]

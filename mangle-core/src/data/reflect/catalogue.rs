@@ -4,10 +4,10 @@ use std::any::TypeId;
 use std::cell::RefCell;
 
 use crate::data::contents::Kept;
+use crate::model::codec::Codec;
 use crate::model::description::{Description, Form, Mode};
 use crate::model::shape::Shape;
 use crate::run::state::State;
-use crate::storage::vtable::Codec;
 use crate::value::graft::Layouts;
 use crate::value::{Step, ValueError};
 

@@ -14,12 +14,13 @@ pub(crate) use self::catalogue::{Catalogue, Listed};
 pub(crate) use self::writing::build;
 use self::writing::write;
 use crate::api::lend::Writer;
-use crate::api::schema::NoSchema;
+use crate::api::schema::{NoSchema, Schema};
+use crate::api::world::World;
 use crate::error::Error;
 use crate::events::posts::AnyEvent;
 use crate::handle::{AnyHandle, RawHandle};
+use crate::model::codec::Codec;
 use crate::model::shape::Shape;
-use crate::storage::vtable::Codec;
 use crate::value::{Step, Value, ValueError};
 
 /// A [`World`](crate::World) in which types, fields and events go by name, and hold [`Value`]s: what
@@ -57,6 +58,13 @@ struct ExtraPlace {
     extra: usize,
     field: Option<usize>,
     codec: Codec,
+}
+
+impl<R: Schema> World<'_, R> {
+    /// Returns a reflection view of the world, in which types, fields and events go by name.
+    pub fn reflect(&mut self) -> Reflect<'_> {
+        Reflect::new(self.writer().without_schema())
+    }
 }
 
 impl<'a> Reflect<'a> {
@@ -237,7 +245,8 @@ impl<'a> Reflect<'a> {
         let table = self.catalogue.table(type_name)?;
         let row = build(self.catalogue.rows[table].kept.vtable.codec, value)
             .map_err(|error| error.inside(&[Step::field(type_name)]))?;
-        Ok(self.writer.view().state.append_boxed(table, row))
+        let state = self.writer.view().state;
+        Ok(state.any_handle(state.queue.append_boxed(&state.tables[table], row)))
     }
 
     /// Emits one of the [`event_types`](Self::event_types), to one row or to all.

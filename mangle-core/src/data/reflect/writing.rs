@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use serde::de::Error as _;
 
 use super::{no_deserialize, read};
-use crate::storage::vtable::Codec;
+use crate::model::codec::Codec;
 use crate::value::audit::{Finding, Mistake, Tape, overflows_f32};
 use crate::value::graft::{Grafter, Layouts};
 use crate::value::{Reading, Value, ValueError};

@@ -9,7 +9,7 @@ use super::maker::Maker;
 use super::types::Types;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
-use crate::data::contents::Reparented;
+use crate::events::saving::Reparented;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 

@@ -10,6 +10,7 @@ use self::memory::MemoryWatch;
 use super::builtin::DEFAULT_CHAIN_LIMIT;
 use crate::api::any_registry::AnyRegistry;
 use crate::run::state::State;
+use crate::storage::weight::weight;
 
 /// A chain that is no longer than this isn't charged for its time, however wide it is.
 pub(crate) const FREE_LINKS: u8 = 8;
@@ -23,18 +24,6 @@ const UNWATCHED_LINKS: u8 = 128;
 const GROWTH_PER_LIMIT: u64 = 4;
 /// The growth that is allowed under any limit, since other threads allocate too.
 const MIN_GROWTH: u64 = 1 << 28;
-
-/// About what the registry needs to keep track of one row or one post.
-const OVERHEAD: usize = 96;
-/// A guess at the heap memory of a value with a destructor.
-const HEAP: usize = 256;
-
-/// The cost of appending or posting one value.
-#[inline]
-pub(crate) fn weight(size: usize, needs_drop: bool) -> u32 {
-    let heap = if needs_drop { HEAP } else { 0 };
-    u32::try_from(size + OVERHEAD + heap).unwrap_or(u32::MAX)
-}
 
 pub(crate) struct Budget {
     limit: u64,

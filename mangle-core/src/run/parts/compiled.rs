@@ -13,8 +13,9 @@ use std::ops::Range;
 
 use super::place::{DetachTarget, Inherited, PartLocation, Place};
 use crate::error::SystemResult;
+use crate::model::shape::UNBOUND;
 use crate::model::shape::{Edge, Field, Kind, Shape};
-use crate::plan::bind::{Binding, UNBOUND};
+use crate::plan::bind::Binding;
 use crate::plan::planner::{Plan, owner_fields};
 use crate::plan::query::{MAX_ENTRIES, Query, take_first};
 use crate::run::batch::Batch;

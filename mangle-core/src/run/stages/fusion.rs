@@ -1,7 +1,7 @@
 //! Which neighbouring systems share one loop over a table.
 
 use crate::model::shape::Field;
-use crate::plan::bind::UNBOUND;
+use crate::model::shape::UNBOUND;
 use crate::plan::query::Role;
 use crate::run::record::Record;
 use crate::run::schedule::Step;

@@ -19,7 +19,7 @@ use self::tape::Visit;
 pub(crate) use self::tape::{Tape, is_buffering};
 use super::graft::Layouts;
 use super::{Step, Value};
-use crate::storage::vtable::Codec;
+use crate::model::codec::Codec;
 
 /// Runs a type's `Deserialize`, and gives whether it succeeded.
 pub(crate) type Examine = fn(Replay<'_>) -> bool;

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::term::{Brackets, Term};
 use crate::data::reflect::Listed;
-use crate::storage::vtable::Codec;
+use crate::model::codec::Codec;
 use crate::value::{ValueForm, ValueType};
 
 /// A field's term, if its type has `Serialize`.

@@ -6,7 +6,8 @@ use std::cell::RefCell;
 use super::Reading;
 use crate::data::scene::token::Head;
 use crate::data::scene::wording::unknown;
-use crate::storage::vtable::{Codec, Read};
+use crate::model::codec::Codec;
+use crate::storage::vtable::Read;
 use crate::value::audit::{Finding, Mistake, Tape};
 
 impl Reading<'_> {

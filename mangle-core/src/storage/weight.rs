@@ -1,0 +1,13 @@
+//! What a row or an event costs against the limit on endless chains.
+
+/// About what the registry needs to keep track of one row or one post.
+const OVERHEAD: usize = 96;
+/// A guess at the heap memory of a value with a destructor.
+const HEAP: usize = 256;
+
+/// The cost of appending or posting one value.
+#[inline]
+pub(crate) fn weight(size: usize, needs_drop: bool) -> u32 {
+    let heap = if needs_drop { HEAP } else { 0 };
+    u32::try_from(size + OVERHEAD + heap).unwrap_or(u32::MAX)
+}
