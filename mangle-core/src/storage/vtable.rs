@@ -64,8 +64,8 @@ mod probes {
     use crate::model::identity::Identity;
     use crate::model::structure::Structure;
     use crate::storage::copy::{CopyCells, clone_cells, copy_cells};
-    use crate::value::audit::Examine;
-    use crate::value::graft::Survey;
+    use crate::value::skipped_fields::Survey;
+    use crate::value::validate::Examine;
     use crate::value::{DefaultValue, TypeFinder};
 
     pub(crate) type Read =

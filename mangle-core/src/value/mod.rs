@@ -1,21 +1,21 @@
 //! Any serde value as a tree that describes itself.
 
 mod access;
-pub(crate) mod audit;
 mod defaults;
 mod display;
-mod drift;
 mod error;
-mod finder;
-pub(crate) mod graft;
-mod kind;
+mod ignored_fields;
 mod node;
 mod packed;
 mod path;
+mod read_context;
 mod reader;
-mod reading;
+mod round_trip;
+pub(crate) mod skipped_fields;
 pub(crate) mod suggest;
-mod unread;
+mod type_finder;
+pub(crate) mod validate;
+mod value_type;
 mod writer;
 
 use std::borrow::Cow;
@@ -24,15 +24,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::defaults::{DefaultValue, Defaults};
-pub(crate) use self::drift::check_drift;
 pub use self::error::ValueError;
-pub(crate) use self::finder::TypeFinder;
-pub use self::kind::{ValueForm, ValueType};
+pub(crate) use self::ignored_fields::Heeded;
 pub(crate) use self::node::{Entries, Items, Node, View};
 pub(crate) use self::packed::{Container, Packer, Store, Stored};
 pub(crate) use self::path::Step;
-pub(crate) use self::reading::{Filling, Reading};
-pub(crate) use self::unread::Heeded;
+pub(crate) use self::read_context::{Filling, Reading};
+pub(crate) use self::round_trip::check_drift;
+pub(crate) use self::type_finder::TypeFinder;
+pub use self::value_type::{ValueForm, ValueType};
 use crate::handle::AnyHandle;
 
 /// Any serde value as a tree, for code that doesn't know its type.

@@ -8,7 +8,7 @@ use crate::model::codec::Codec;
 use crate::model::description::{Description, Form, Mode};
 use crate::model::shape::Shape;
 use crate::run::state::State;
-use crate::value::graft::Layouts;
+use crate::value::skipped_fields::Layouts;
 use crate::value::{Step, ValueError};
 
 /// A type of rows or of extra data.

@@ -8,8 +8,8 @@ use serde::de::Error as _;
 
 use super::{no_deserialize, read};
 use crate::model::codec::Codec;
-use crate::value::audit::{Finding, Mistake, Tape, overflows_f32};
-use crate::value::graft::{Grafter, Layouts};
+use crate::value::skipped_fields::{Grafter, Layouts};
+use crate::value::validate::{Finding, Mistake, Tape, overflows_f32};
 use crate::value::{Reading, Value, ValueError};
 
 /// Refuses a field that the type doesn't have, and a number that overflows, even where serde

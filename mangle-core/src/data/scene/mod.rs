@@ -7,6 +7,7 @@
 mod draft;
 mod expand;
 mod files;
+mod include_path;
 mod limits;
 mod load;
 mod loaded;
@@ -14,7 +15,6 @@ mod maker;
 mod merge;
 mod names;
 mod outline;
-mod path;
 mod refill;
 mod scan;
 mod token;
@@ -79,7 +79,7 @@ impl Scene {
         let folder = path.parent().unwrap_or(path);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         Self::new(folder, &name, &bytes, &mut |included| {
-            path::read_include(folder, included).map_err(|cause| cause.to_string())
+            include_path::read_include(folder, included).map_err(|cause| cause.to_string())
         })
     }
 

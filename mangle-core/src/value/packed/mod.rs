@@ -5,8 +5,8 @@
 //! the process, so reading them can't fail.
 
 mod packer;
+mod pool;
 mod serializer;
-mod sharing;
 mod stored;
 
 use std::sync::Arc;

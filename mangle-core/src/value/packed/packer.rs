@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
-use super::sharing::Pool;
+use super::pool::Pool;
 use super::{Block, LongContainer, Store, Stored, tag};
 use crate::handle::RawHandle;
 use crate::value::Node;

@@ -1,8 +1,8 @@
 //! Writes a new object.
 
 use super::Editing;
+use super::notation::{Brackets, Term, quoted};
 use super::row::Layout;
-use super::term::{Brackets, Term, quoted};
 use crate::data::reflect::build;
 use crate::data::scene::maker::read_row;
 use crate::data::scene::types::Types;

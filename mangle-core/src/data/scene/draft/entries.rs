@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::SceneDraft;
+use super::notation::indented;
 use super::splice::Splices;
 use super::syntax::{INDENT, Node};
-use super::term::indented;
 use crate::data::scene::outline::Kind;
 use crate::file::error::FileError;
 

@@ -3,11 +3,11 @@
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 
+use super::notation::{Namer, Term, quoted};
 use super::rewrite::{Reach, Rewriter};
 use super::row::{Layout, term_of};
 use super::splice::Splices;
 use super::syntax::Node;
-use super::term::{Namer, Term, quoted};
 use super::{Editing, FieldEdit, SceneDraft};
 use crate::data::reflect::{Listed, build};
 use crate::data::scene::maker::Maker;

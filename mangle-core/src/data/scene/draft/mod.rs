@@ -7,12 +7,12 @@ mod change;
 mod entries;
 mod fields;
 mod naming;
+mod notation;
 mod rewrite;
 mod row;
 mod splice;
 mod structure;
 mod syntax;
-mod term;
 mod term_writer;
 
 use std::cell::OnceCell;
@@ -27,8 +27,8 @@ use self::splice::Splices;
 use super::Scene;
 use super::expand::Expanded;
 use super::files::File;
+use super::include_path::relative;
 use super::outline::Kind;
-use super::path::relative;
 use crate::api::any_registry::AnyRegistry;
 use crate::file::error::FileError;
 use crate::file::{TextEncoding, replace, resolve};
@@ -137,7 +137,7 @@ impl SceneDraft {
             let Kind::Include(include) = &entry.kind else { continue };
             let target = resolve(&self.path, &include.path.text);
             if target != resolve(path, &include.path.text) {
-                let written = term::quoted(&relative(&resolve("", path), &target));
+                let written = notation::quoted(&relative(&resolve("", path), &target));
                 splices.replace(entry.span.clone(), written);
             }
         }

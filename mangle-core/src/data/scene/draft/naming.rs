@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::entries::{add_field, remove_field};
+use super::notation::{Term, quoted};
 use super::splice::Splices;
 use super::syntax::Node;
-use super::term::{Term, quoted};
 use super::{Editing, SceneDraft};
 use crate::data::scene::maker::Maker;
 use crate::data::scene::outline::Kind;

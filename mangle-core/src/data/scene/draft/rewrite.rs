@@ -1,8 +1,8 @@
 //! Changes the text of a value from meaning one term to meaning another.
 
+use super::notation::{Brackets, Group, NONE, Namer, Term, indented, spell_item};
 use super::splice::Splices;
 use super::syntax::{Item, Node};
-use super::term::{Brackets, Group, NONE, Namer, Term, indented, spell_item};
 
 /// How much is written. Only the type knows what its defaults are, so each is tried in turn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::term::{Brackets, Term};
+use super::notation::{Brackets, Term};
 use crate::data::reflect::Listed;
 use crate::model::codec::Codec;
 use crate::value::{ValueForm, ValueType};

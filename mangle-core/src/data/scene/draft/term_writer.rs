@@ -2,7 +2,7 @@
 
 use serde::ser::{self, Serialize};
 
-use super::term::{Brackets, Group, NONE, Term, quoted};
+use super::notation::{Brackets, Group, NONE, Term, quoted};
 use crate::handle::AnyHandle;
 use crate::handle::HANDLE_TOKEN;
 use crate::value::{Value, ValueError};

@@ -8,7 +8,7 @@ use super::{Arguments, Fault, Reading};
 use crate::data::scene::scan::Contents;
 use crate::data::scene::token::{Head, is_name};
 use crate::handle::HANDLE_TOKEN;
-use crate::value::audit::is_buffering;
+use crate::value::validate::is_buffering;
 
 /// One of ron's deserializers, or one of a type's seeds.
 pub(super) struct Checked<'r, 'de, T> {

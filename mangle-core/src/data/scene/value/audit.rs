@@ -8,7 +8,7 @@ use crate::data::scene::token::Head;
 use crate::data::scene::wording::unknown;
 use crate::model::codec::Codec;
 use crate::storage::vtable::Read;
-use crate::value::audit::{Finding, Mistake, Tape};
+use crate::value::validate::{Finding, Mistake, Tape};
 
 impl Reading<'_> {
     /// `row` is what `read` has just made of the object. A failure has its offset and its cause.

@@ -8,7 +8,7 @@ use serde::de::{Deserializer, EnumAccess, Error, MapAccess, SeqAccess, Visitor};
 use super::access::{Entries, Items, Newtype, Variant};
 use super::{Fault, Reading};
 use crate::data::scene::token::Head;
-use crate::value::audit::overflows_f32;
+use crate::value::validate::overflows_f32;
 
 /// What the type asked for, where that changes what its visitor is given.
 #[derive(Clone, Copy)]

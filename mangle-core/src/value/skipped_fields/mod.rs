@@ -32,18 +32,18 @@
 //!    taken apart (see [`Layouts::new`]), and the manual gives the rule.
 #![expect(unsafe_code, reason = "serde gives the parts of a value as untyped pointers")]
 
+mod field_map;
 mod layouts;
-mod survey;
 
 use std::any::{Any, TypeId};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Deref;
 
+pub(crate) use self::field_map::Survey;
+use self::field_map::{Part, Place};
 use self::layouts::{Contents, Declared, Layout};
 pub(crate) use self::layouts::{Layouts, Subject};
-pub(crate) use self::survey::Survey;
-use self::survey::{Part, Place};
 
 /// A plan may show that types must be learnt, and the next one that fields of those must.
 const ROUNDS: usize = 3;

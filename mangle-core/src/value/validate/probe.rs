@@ -7,8 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::de::{self, Expected, Unexpected};
 
 use super::Examine;
+use super::recording::{Tape, Visit};
 use super::replay::{Replay, Settings};
-use super::tape::{Tape, Visit};
 
 /// Not UTF-8, so not even a string takes it.
 const BAIT: &[u8] = b"\xffmangle";

@@ -6,18 +6,18 @@
 //! part replaced in turn. This needs only `Deserialize`.
 
 mod probe;
+mod recording;
 mod replay;
-mod tape;
 
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 
 use self::probe::Prober;
+use self::recording::Visit;
+pub(crate) use self::recording::{Tape, is_buffering};
 pub(crate) use self::replay::Replay;
 use self::replay::Settings;
-use self::tape::Visit;
-pub(crate) use self::tape::{Tape, is_buffering};
-use super::graft::Layouts;
+use super::skipped_fields::Layouts;
 use super::{Step, Value};
 use crate::model::codec::Codec;
 

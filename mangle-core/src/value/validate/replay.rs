@@ -14,8 +14,8 @@ use serde::de::{
 };
 
 use super::probe::Refusal;
-use super::tape::{Tape, Visit};
-use crate::value::graft::{Layouts, Subject};
+use super::recording::{Tape, Visit};
+use crate::value::skipped_fields::{Layouts, Subject};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
