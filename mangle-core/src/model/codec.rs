@@ -52,11 +52,11 @@ mod with_serde {
     use std::any::Any;
 
     use crate::value::DefaultValue;
-    use crate::value::audit::Examine;
-    use crate::value::graft::Survey;
+    use crate::value::skipped_fields::FieldMap;
+    use crate::value::validate::ReplayFn;
 
     pub(crate) type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
-    pub(crate) type Measure = fn(&dyn Any) -> Option<Survey>;
+    pub(crate) type Measure = fn(&dyn Any) -> Option<FieldMap>;
     /// It borrows nothing, so it serves even a type that has a `&'static str` in it.
     pub(crate) type Make = fn(
         &mut dyn erased_serde::Deserializer<'static>,
@@ -70,7 +70,7 @@ mod with_serde {
         pub(crate) erase: Option<Erase>,
         pub(crate) survey: Option<Measure>,
         pub(crate) make: Option<Make>,
-        pub(crate) examine: Option<Examine>,
+        pub(crate) examine: Option<ReplayFn>,
         pub(crate) assign: Assign,
         /// That of the type itself, even if it is an alias.
         pub(crate) default: Option<DefaultValue>,
@@ -87,7 +87,7 @@ mod with_serde {
         /// Takes the first of each that is there.
         pub const fn new(
             erase: [Option<(Erase, Measure)>; 2],
-            make: [Option<(Make, Assign, Examine)>; 2],
+            make: [Option<(Make, Assign, ReplayFn)>; 2],
             default: Option<DefaultValue>,
         ) -> Self {
             let (erase, survey) = match erase {

@@ -64,8 +64,8 @@ mod probes {
     use crate::model::identity::Identity;
     use crate::model::structure::Structure;
     use crate::storage::copy::{CopyCells, clone_cells, copy_cells};
-    use crate::value::skipped_fields::Survey;
-    use crate::value::validate::Examine;
+    use crate::value::skipped_fields::FieldMap;
+    use crate::value::validate::ReplayFn;
     use crate::value::{DefaultValue, TypeFinder};
 
     pub(crate) type Read =
@@ -78,10 +78,10 @@ mod probes {
     type Share = fn(Box<dyn Any>) -> Arc<dyn Any + Send + Sync>;
 
     const fn erase<T: Serialize + 'static>() -> (Erase, Measure) {
-        (|value| Some(value.downcast_ref::<T>()?), |value| Survey::of(value.downcast_ref::<T>()?))
+        (|value| Some(value.downcast_ref::<T>()?), |value| FieldMap::of(value.downcast_ref::<T>()?))
     }
 
-    const fn make<T: Deserialize<'static> + 'static>() -> (Make, Assign, Examine) {
+    const fn make<T: Deserialize<'static> + 'static>() -> (Make, Assign, ReplayFn) {
         (
             |from| Ok(Box::new(T::deserialize(from)?)),
             |place, new| {
@@ -161,8 +161,8 @@ mod probes {
         WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
         ERASE: (Erase, Measure) where [Serialize] = erase::<T>();
         ERASE_VALUE: (Erase, Measure) where [Identity<Value: Serialize>] = erase::<T::Value>();
-        MAKE: (Make, Assign, Examine) where [Deserialize<'static>] = make::<T>();
-        MAKE_VALUE: (Make, Assign, Examine) where [Identity<Value: Deserialize<'static>>] =
+        MAKE: (Make, Assign, ReplayFn) where [Deserialize<'static>] = make::<T>();
+        MAKE_VALUE: (Make, Assign, ReplayFn) where [Identity<Value: Deserialize<'static>>] =
             make::<T::Value>();
         CLONE: CloneValue where [Clone] =
             |value| Box::new(value.downcast_ref::<T>().expect(OWN_TYPE).clone());

@@ -3,9 +3,8 @@
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
-use super::path::Hop;
 use super::reader::{Reader, Result};
-use super::{Node, ValueError, node};
+use super::{Node, Step, StepRef, ValueError, node};
 
 fn out_of_turn() -> ValueError {
     ValueError::new("a value was asked for before its key")
@@ -14,7 +13,7 @@ fn out_of_turn() -> ValueError {
 pub(super) struct Items<'a> {
     reader: &'a Reader<'a>,
     items: node::Items<'a>,
-    hop: fn(usize) -> Hop<'a>,
+    hop: fn(usize) -> StepRef<'a>,
     next: usize,
 }
 
@@ -22,7 +21,7 @@ impl<'a> Items<'a> {
     pub(super) fn show<'de, V: Visitor<'de>>(
         reader: &'a Reader<'a>,
         items: node::Items<'a>,
-        hop: fn(usize) -> Hop<'a>,
+        hop: fn(usize) -> StepRef<'a>,
         visitor: V,
     ) -> Result<V::Value> {
         let mut access = Self { reader, items, hop, next: 0 };
@@ -69,12 +68,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
         self.current = self.entries.next();
         let Some((key, _)) = self.current else { return Ok(None) };
         self.next += 1;
-        self.reader.seed(Hop::Key(self.next - 1), key, seed).map(Some)
+        self.reader.seed(Step::Key(self.next - 1), key, seed).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let (key, value) = self.current.take().ok_or_else(out_of_turn)?;
-        self.reader.seed(Hop::Entry(self.next - 1, key), value, seed)
+        self.reader.seed(Step::Entry(self.next - 1, key), value, seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -111,12 +110,12 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
         };
         let Some((name, _)) = self.current else { return Ok(None) };
         let read = |_: Reader<'_>| seed.deserialize(Name(name)).map(Some);
-        Reader { default: None, ..*self.reader }.enter(Hop::Field(name), Node::UNIT, read)
+        Reader { default: None, ..*self.reader }.enter(Step::Field(name), Node::UNIT, read)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let (name, value) = self.current.take().ok_or_else(out_of_turn)?;
-        self.reader.enter(Hop::Field(name), value.unwrap_or(Node::UNIT), |inner| {
+        self.reader.enter(Step::Field(name), value.unwrap_or(Node::UNIT), |inner| {
             let found;
             let value = match (value, inner.default) {
                 (Some(value), _) => value,
@@ -169,7 +168,7 @@ impl<'a> Variant<'a> {
     }
 
     fn enter<T>(&self, read: impl FnOnce(Reader<'_>) -> Result<T>) -> Result<T> {
-        self.reader.enter(Hop::Variant(self.name), self.inner.unwrap_or(Node::UNIT), read)
+        self.reader.enter(Step::Variant(self.name), self.inner.unwrap_or(Node::UNIT), read)
     }
 }
 

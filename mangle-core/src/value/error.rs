@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::suggest::nearest;
-use super::{Step, Value};
+use super::{Step, StepRef, Value};
 
 /// A [`Value`] could not be made, or doesn't fit a type.
 ///
@@ -13,7 +13,7 @@ pub struct ValueError(pub(crate) Box<Fault>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
-    pub(crate) path: Vec<Step<'static>>,
+    pub(crate) path: Vec<Step>,
     pub(crate) cause: String,
     /// The field that a struct asked for in vain, until the error has left that struct.
     pub(super) missing: Option<&'static str>,
@@ -44,8 +44,8 @@ impl ValueError {
     }
 
     /// Puts steps before its path.
-    pub(crate) fn inside(mut self, steps: &[Step<'_>]) -> Self {
-        self.0.path.splice(..0, steps.iter().map(Step::to_static));
+    pub(crate) fn inside(mut self, steps: &[StepRef<'_>]) -> Self {
+        self.0.path.splice(..0, steps.iter().map(|step| step.into_owned()));
         self
     }
 }

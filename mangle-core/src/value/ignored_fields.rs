@@ -5,14 +5,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::path::Hop;
-use super::{Node, Step, Value, ValueError, View};
+use super::{Node, Step, StepRef, Value, ValueError, View};
 
 /// The fields that a type reads though it doesn't write them: aliases, and those that it skips.
 #[derive(Default)]
-pub(crate) struct Heeded(HashSet<String>);
+pub(crate) struct IgnoredFieldCheck(HashSet<String>);
 
-impl Heeded {
+impl IgnoredFieldCheck {
     /// `again` is `value` once it has been read and written. `reads` tells whether a value can be
     /// read at all.
     pub(crate) fn check<'a>(
@@ -23,25 +22,26 @@ impl Heeded {
     ) -> Result<(), ValueError> {
         let value = value.into();
         compare(value, again.into(), &mut Vec::new(), &mut |path, known| {
-            let Some(Hop::Field(name)) = path.last() else { return Ok(()) };
-            let path: Vec<_> = path.iter().map(|hop| hop.to_step()).collect();
+            let Some(Step::Field(name)) = path.last() else { return Ok(()) };
             let named = path.iter().filter(|it| matches!(it, Step::Field(_) | Step::Variant(_)));
             // If nonsense can go in the field and the whole is still read, nothing reads the field.
-            if self.0.insert(named.map(Step::to_string).collect()) && reads(&spoil(value, &path)) {
-                return Err(ValueError::unknown("field", name, known).inside(&path));
+            if self.0.insert(named.map(|step| step.into_owned().to_string()).collect())
+                && reads(&spoil(value, path))
+            {
+                return Err(ValueError::unknown("field", name, known).inside(path));
             }
             Ok(())
         })
     }
 }
 
-type Lost<'a> = dyn FnMut(&[Hop<'_>], &[&str]) -> Result<(), ValueError> + 'a;
+type Lost<'a> = dyn FnMut(&[StepRef<'_>], &[&str]) -> Result<(), ValueError> + 'a;
 
 /// Calls `lost` with each field that `again` lacks, and those that it has there.
 fn compare<'a>(
     value: Node<'a>,
     again: Node<'a>,
-    path: &mut Vec<Hop<'a>>,
+    path: &mut Vec<StepRef<'a>>,
     lost: &mut Lost<'_>,
 ) -> Result<(), ValueError> {
     let mut twins = again.view();
@@ -53,32 +53,32 @@ fn compare<'a>(
     value.each_inside(|hop, inner| {
         let hop = match (hop, &twins) {
             // A map has stood in for a struct or a variant.
-            (Hop::Entry(_, key), View::Struct(_) | View::Variant(..)) => {
-                key.as_str().map_or(hop, Hop::Field)
+            (Step::Entry(_, key), View::Struct(_) | View::Variant(..)) => {
+                key.as_str().map_or(hop, Step::Field)
             }
             _ => hop,
         };
         let twin = match (hop, &mut twins) {
-            (Hop::Field(_), View::Variant(_, twin)) | (Hop::Some, View::Option(twin)) => *twin,
-            (Hop::Variant(name), View::Variant(other, twin)) if name == *other => *twin,
-            (Hop::Item(_), View::List(items)) => items.next(),
+            (Step::Field(_), View::Variant(_, twin)) | (Step::Some, View::Option(twin)) => *twin,
+            (Step::Variant(name), View::Variant(other, twin)) if name == *other => *twin,
+            (Step::Item(_), View::List(items)) => items.next(),
             // Neither a map nor a set need keep its order, but any entry shows what fields there are.
-            (Hop::Key(_), View::Map(entries)) => {
+            (Step::Key(_), View::Map(entries)) => {
                 entry = entries.next();
                 entry.map(|(key, _)| key)
             }
-            (Hop::Entry(..), View::Map(_)) => entry.map(|(_, value)| value),
-            (Hop::Field(name), View::Struct(fields)) => match fields.next() {
+            (Step::Entry(..), View::Map(_)) => entry.map(|(_, value)| value),
+            (Step::Field(name), View::Struct(fields)) => match fields.next() {
                 Some((other, twin)) if other == name => Some(twin),
                 _ => named(name),
             },
-            (Hop::Field(name), View::Map(_)) => named(name),
+            (Step::Field(name), View::Map(_)) => named(name),
             _ => None,
         };
         path.push(hop);
         match (twin, hop) {
             (Some(twin), _) => compare(inner, twin, path, lost)?,
-            (None, Hop::Field(_)) if let Some(fields) = again.as_struct() => {
+            (None, Step::Field(_)) if let Some(fields) = again.as_struct() => {
                 lost(path, &fields.map(|field| field.0).collect::<Vec<_>>())?;
             }
             (None, _) => {}
@@ -97,7 +97,7 @@ fn names_in(value: Node<'_>) -> HashMap<&str, Node<'_>> {
 }
 
 /// A copy that has, at the end of the path, a value that no type takes.
-fn spoil(value: Node<'_>, path: &[Step<'_>]) -> Value {
+fn spoil(value: Node<'_>, path: &[StepRef<'_>]) -> Value {
     let mut copy = value.to_value();
     let place = path.iter().try_fold(&mut copy, |value, step| match (step, value) {
         (Step::Field(name), value) => value.get_mut(name),

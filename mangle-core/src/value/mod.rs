@@ -25,12 +25,12 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::defaults::{DefaultValue, Defaults};
 pub use self::error::ValueError;
-pub(crate) use self::ignored_fields::Heeded;
+pub(crate) use self::ignored_fields::IgnoredFieldCheck;
 pub(crate) use self::node::{Entries, Items, Node, View};
 pub(crate) use self::packed::{Container, Packer, Store, Stored};
-pub(crate) use self::path::Step;
-pub(crate) use self::read_context::{Filling, Reading};
-pub(crate) use self::round_trip::check_drift;
+pub(crate) use self::path::{Step, StepRef};
+pub(crate) use self::read_context::{FieldDefaults, ReadContext};
+pub(crate) use self::round_trip::check_round_trip;
 pub(crate) use self::type_finder::TypeFinder;
 pub use self::value_type::{ValueForm, ValueType};
 use crate::handle::AnyHandle;
@@ -106,7 +106,7 @@ impl Value {
     /// struct or map with one entry under its name. A number out of range is an error. Fields that
     /// are missing or unknown are as the type's serde attributes have it.
     pub fn to<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
-        Reading::default().once(self, None, |reader| T::deserialize(reader))
+        ReadContext::default().read(self, None, |reader| T::deserialize(reader))
     }
 
     /// A field of a struct or of a struct variant, or a map's entry under a string.

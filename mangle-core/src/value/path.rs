@@ -1,44 +1,33 @@
-//! The way from a value to one inside it.
+//! Paths from a value to a value nested inside it.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use super::{Node, Value, View};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Step<'a> {
-    Field(Cow<'a, str>),
-    Variant(Cow<'a, str>),
+/// One level of a path. It owns its name and key; [`StepRef`] borrows them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step<Name = String, Key = Value> {
+    Field(Name),
+    Variant(Name),
+    /// An item of a tuple, or of a list whose items may differ in type.
     Item(usize),
+    /// An item of a sequence, whose items all have one type. An owned path has `Item` in its place.
+    Element(usize),
     Some,
-    /// The key of a map's entry at this index.
+    /// The key of the map entry at this index.
     Key(usize),
-    /// The value of the entry at this index, which has this key.
-    Entry(usize, Box<Value>),
+    /// The value of the map entry that has this index and key.
+    Entry(usize, Key),
 }
 
-impl<'a> Step<'a> {
-    pub(crate) fn field(name: &'a str) -> Self {
-        Self::Field(name.into())
-    }
+/// A [`Step`] that costs no allocation, for traversals that need their path only after an error.
+pub(crate) type StepRef<'a> = Step<&'a str, Node<'a>>;
 
-    pub(crate) fn to_static(&self) -> Step<'static> {
-        match self {
-            Self::Field(name) => Step::Field(name.to_string().into()),
-            Self::Variant(name) => Step::Variant(name.to_string().into()),
-            Self::Item(index) => Step::Item(*index),
-            Self::Some => Step::Some,
-            Self::Key(index) => Step::Key(*index),
-            Self::Entry(index, key) => Step::Entry(*index, key.clone()),
-        }
-    }
-}
-
-impl fmt::Display for Step<'_> {
+impl fmt::Display for Step {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Field(name) | Self::Variant(name) => write!(formatter, ".{name}"),
-            Self::Item(index) => write!(formatter, "[{index}]"),
+            Self::Item(index) | Self::Element(index) => write!(formatter, "[{index}]"),
             Self::Some => Ok(()),
             Self::Key(index) => write!(formatter, ".keys[{index}]"),
             Self::Entry(_, key) => write!(formatter, "[{key}]"),
@@ -46,29 +35,19 @@ impl fmt::Display for Step<'_> {
     }
 }
 
-/// A [`Step`] that only borrows, for walks that seldom need to show their path.
-#[derive(Clone, Copy)]
-pub(super) enum Hop<'a> {
-    Field(&'a str),
-    Variant(&'a str),
-    /// An item of a tuple, or of a list whose items may differ in type.
-    Item(usize),
-    /// An item of a sequence, all of whose items have one type.
-    Element(usize),
-    Some,
-    Key(usize),
-    Entry(usize, Node<'a>),
-}
+impl<'a> StepRef<'a> {
+    pub(crate) fn field(name: &'a str) -> Self {
+        Self::Field(name)
+    }
 
-impl<'a> Hop<'a> {
-    pub(super) fn to_step(self) -> Step<'a> {
+    pub(crate) fn into_owned(self) -> Step {
         match self {
-            Self::Field(name) => Step::field(name),
-            Self::Variant(name) => Step::Variant(name.into()),
+            Self::Field(name) => Step::Field(name.to_owned()),
+            Self::Variant(name) => Step::Variant(name.to_owned()),
             Self::Item(index) | Self::Element(index) => Step::Item(index),
             Self::Some => Step::Some,
             Self::Key(index) => Step::Key(index),
-            Self::Entry(index, key) => Step::Entry(index, Box::new(key.to_value())),
+            Self::Entry(index, key) => Step::Entry(index, key.to_value()),
         }
     }
 
@@ -91,32 +70,32 @@ impl<'a> Node<'a> {
     /// Calls `visit` with each value that is one hop further in, until it fails.
     pub(super) fn each_inside<E>(
         self,
-        mut visit: impl FnMut(Hop<'a>, Self) -> Result<(), E>,
+        mut visit: impl FnMut(StepRef<'a>, Self) -> Result<(), E>,
     ) -> Result<(), E> {
         match self.view() {
-            View::Option(Some(inner)) => visit(Hop::Some, inner),
-            View::Variant(name, Some(inner)) => visit(Hop::Variant(name), inner),
+            View::Option(Some(inner)) => visit(Step::Some, inner),
+            View::Variant(name, Some(inner)) => visit(Step::Variant(name), inner),
             View::List(items) => {
-                items.enumerate().try_for_each(|(at, it)| visit(Hop::Item(at), it))
+                items.enumerate().try_for_each(|(at, it)| visit(Step::Item(at), it))
             }
             View::Struct(mut fields) => {
-                fields.try_for_each(|(name, it)| visit(Hop::Field(name), it))
+                fields.try_for_each(|(name, it)| visit(Step::Field(name), it))
             }
             View::Map(entries) => entries.enumerate().try_for_each(|(at, (key, value))| {
-                visit(Hop::Key(at), key)?;
-                visit(Hop::Entry(at, key), value)
+                visit(Step::Key(at), key)?;
+                visit(Step::Entry(at, key), value)
             }),
             _ => Ok(()),
         }
     }
 
     /// The way to the first value inside that passes a test.
-    pub(crate) fn path_to(self, test: &impl Fn(Self) -> bool) -> Option<Vec<Step<'a>>> {
+    pub(crate) fn path_to(self, test: &impl Fn(Self) -> bool) -> Option<Vec<StepRef<'a>>> {
         if test(self) {
             return Some(Vec::new());
         }
         let search = self.each_inside(|hop, inner| match inner.path_to(test) {
-            Some(rest) => Err([vec![hop.to_step()], rest].concat()),
+            Some(rest) => Err([vec![hop], rest].concat()),
             None => Ok(()),
         });
         search.err()

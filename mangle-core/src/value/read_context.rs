@@ -7,16 +7,15 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use super::path::Hop;
 use super::reader::Reader;
 use super::{Defaults, Node, Step, TypeFinder, Value, ValueError};
 use crate::handle::AnyHandle;
 
 #[derive(Default)]
-pub(crate) struct Reading<'a> {
+pub(crate) struct ReadContext<'a> {
     /// Turns a save's handles into the registry's.
     pub(super) handles: Option<&'a dyn Fn(AnyHandle) -> AnyHandle>,
-    filling: Option<Filling<'a>>,
+    filling: Option<FieldDefaults<'a>>,
     /// Fields that serde has no default for, each with a hash that stands for its struct.
     needed: RefCell<Vec<(u64, &'static str)>>,
     /// Their defaults, by a hash of the place in the type.
@@ -28,23 +27,23 @@ pub(crate) struct Reading<'a> {
 
 /// What it takes to give a missing field its default.
 #[derive(Clone, Copy)]
-pub(crate) struct Filling<'a> {
+pub(crate) struct FieldDefaults<'a> {
     /// Runs the `Deserialize` of the type that is being read.
     pub(crate) find: fn(TypeFinder<'_>),
     pub(crate) defaults: &'a Defaults,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ReadContext<'a> {
     /// With no `filling`, a missing field is an error.
-    pub(crate) fn of_save(
+    pub(crate) fn for_save(
         handles: &'a dyn Fn(AnyHandle) -> AnyHandle,
-        filling: Option<Filling<'a>>,
+        filling: Option<FieldDefaults<'a>>,
     ) -> Self {
         Self { handles: Some(handles), filling, ..Self::default() }
     }
 
     /// Reads a value, with the fields that it is already known to need.
-    pub(crate) fn once<'v, T>(
+    pub(crate) fn read<'v, T>(
         &self,
         value: impl Into<Node<'v>>,
         default: Option<&Value>,
@@ -60,7 +59,7 @@ impl<'a> Reading<'a> {
 
     /// Reads a value that may be older than its type. Each needed field costs one failed attempt in
     /// the whole reading. `default` is called only once there is one.
-    pub(crate) fn filling<'d, T>(
+    pub(crate) fn read_with_defaults<'d, T>(
         &self,
         value: Node<'_>,
         default: impl Fn() -> Option<&'d Value>,
@@ -68,7 +67,7 @@ impl<'a> Reading<'a> {
     ) -> Result<T, ValueError> {
         loop {
             let known = self.needed.borrow().len();
-            let result = self.once(value, if known == 0 { None } else { default() }, &read);
+            let result = self.read(value, if known == 0 { None } else { default() }, &read);
             if self.needed.borrow().len() == known {
                 return result;
             }
@@ -76,12 +75,12 @@ impl<'a> Reading<'a> {
     }
 
     /// Whether the last value may have had a field that went unread.
-    pub(crate) fn is_doubtful(&self) -> bool {
+    pub(crate) fn may_have_ignored_field(&self) -> bool {
         self.doubtful.get()
     }
 
     /// Whether a type went by the form of the last value, as an untagged enum does.
-    pub(crate) fn has_guessed(&self) -> bool {
+    pub(crate) fn used_deserialize_any(&self) -> bool {
         self.guessed.get()
     }
 
@@ -91,15 +90,15 @@ impl<'a> Reading<'a> {
         for hop in at.hops_back().map(|trail| trail.hop) {
             std::mem::discriminant(&hop).hash(&mut place);
             match hop {
-                Hop::Field(name) | Hop::Variant(name) => name.hash(&mut place),
-                Hop::Item(index) => index.hash(&mut place),
+                Step::Field(name) | Step::Variant(name) => name.hash(&mut place),
+                Step::Item(index) => index.hash(&mut place),
                 _ => {}
             }
         }
         if let Some(known) = self.found.borrow().get(&place.finish()) {
             return Ok(known.clone());
         }
-        let value = self.filling.and_then(|Filling { find, defaults }| {
+        let value = self.filling.and_then(|FieldDefaults { find, defaults }| {
             let types = TypeFinder::run(find, at);
             let in_owner = || defaults.of(types.owner?)?.remove(name);
             in_owner().or_else(|| defaults.of(types.field?))
@@ -128,7 +127,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Notes where an error is, unless it is on its way out from further in.
-    pub(super) fn fail(&self, mut error: ValueError, path: Vec<Step<'static>>) -> ValueError {
+    pub(super) fn fail(&self, mut error: ValueError, path: Vec<Step>) -> ValueError {
         if error.0.missing.take().is_some() && self.handles.is_some() {
             error.0.cause += "; give it `#[serde(default)]`, or add it in a migration";
         }
@@ -136,7 +135,7 @@ impl<'a> Reading<'a> {
         let is_known =
             |known: &ValueError| known.0.cause == error.0.cause && known.0.path.starts_with(&path);
         if !failure.as_ref().is_some_and(is_known) {
-            *failure = Some(ValueError::new(&error.0.cause).inside(&path));
+            failure.insert(ValueError::new(&error.0.cause)).0.path = path;
         }
         error
     }

@@ -5,8 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use serde::de::{self, DeserializeSeed, Expected, Visitor};
 
 use super::access::{Entries, Fields, Items, Variant};
-use super::path::Hop;
-use super::{Node, Reading, Step, Value, ValueError, View};
+use super::{Node, ReadContext, Step, StepRef, Value, ValueError, View};
 use crate::handle::AnyHandle;
 use crate::handle::HANDLE_TOKEN;
 
@@ -22,13 +21,13 @@ pub(crate) struct Reader<'a> {
     pub(super) default: Option<&'a Value>,
     pub(super) trail: Option<&'a Trail<'a>>,
     pub(super) depth: usize,
-    pub(super) reading: &'a Reading<'a>,
+    pub(super) reading: &'a ReadContext<'a>,
 }
 
 /// The last hop that was taken. It lives on the stack, so it costs nothing until a path is needed.
 pub(super) struct Trail<'a> {
     pub(super) from: &'a Reader<'a>,
-    pub(super) hop: Hop<'a>,
+    pub(super) hop: StepRef<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -38,8 +37,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn place(&self, error: ValueError) -> ValueError {
-        let mut path: Vec<Step<'_>> =
-            self.hops_back().map(|trail| trail.hop.to_step().to_static()).collect();
+        let mut path: Vec<_> = self.hops_back().map(|trail| trail.hop.into_owned()).collect();
         path.reverse();
         self.reading.fail(error, path)
     }
@@ -52,7 +50,7 @@ impl<'a> Reader<'a> {
     /// Reads a value that is one hop further in.
     pub(super) fn enter<T>(
         &self,
-        hop: Hop<'_>,
+        hop: StepRef<'_>,
         value: Node<'_>,
         read: impl FnOnce(Reader<'_>) -> Result<T>,
     ) -> Result<T> {
@@ -64,7 +62,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn seed<'de, S: DeserializeSeed<'de>>(
         &self,
-        hop: Hop<'_>,
+        hop: StepRef<'_>,
         value: Node<'_>,
         seed: S,
     ) -> Result<S::Value> {
@@ -84,8 +82,8 @@ impl<'a> Reader<'a> {
             View::String(value) => visitor.visit_str(value),
             View::Bytes(value) => visitor.visit_bytes(value),
             View::Option(None) => visitor.visit_none(),
-            View::Option(Some(inner)) => self.enter(Hop::Some, inner, |it| visitor.visit_some(it)),
-            View::List(items) => Items::show(&self, items, Hop::Item, visitor),
+            View::Option(Some(inner)) => self.enter(Step::Some, inner, |it| visitor.visit_some(it)),
+            View::List(items) => Items::show(&self, items, Step::Item, visitor),
             View::Map(entries) => visitor.visit_map(Entries::new(&self, entries)),
             View::Struct(fields) => {
                 self.reading.doubtful.set(true);
@@ -252,7 +250,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value.view() {
-            View::List(items) => Items::show(&self, items, Hop::Element, visitor),
+            View::List(items) => Items::show(&self, items, Step::Element, visitor),
             _ => Self { default: None, ..self }.show(visitor),
         }
     }

@@ -8,8 +8,7 @@ use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem::discriminant;
 
-use super::path::Hop;
-use super::{Node, ValueError, View};
+use super::{Node, Step, ValueError, View};
 
 #[derive(Default)]
 struct Place<'a> {
@@ -26,7 +25,7 @@ type Places<'a> = BTreeMap<u64, Place<'a>>;
 
 /// `again` is `value` once it has been read and written. `skipped` names the fields that
 /// `skip_serializing_if` left out of `value`.
-pub(crate) fn check_drift(
+pub(crate) fn check_round_trip(
     value: Node<'_>,
     again: Node<'_>,
     skipped: &[&str],
@@ -70,8 +69,8 @@ fn count<'a>(node: Node<'a>, path: u64, place: Place<'a>, places: &mut Places<'a
     let field = place.field.map(|(name, _)| (name, false));
     let Ok(()) = node.each_inside::<Infallible>(|hop, inner| {
         let (name, field) = match hop {
-            Hop::Field(name) => (name, Some((name, true))),
-            Hop::Variant(name) => (name, field),
+            Step::Field(name) => (name, Some((name, true))),
+            Step::Variant(name) => (name, field),
             _ => ("", field),
         };
         let inner_path = hasher.hash_one((path, discriminant(&hop), name));

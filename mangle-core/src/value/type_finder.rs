@@ -10,9 +10,8 @@ use std::cell::Cell;
 use serde::de::{self, DeserializeSeed, Deserializer, Error, Visitor};
 
 use super::access::Name;
-use super::path::Hop;
 use super::reader::{Reader, Result, Trail};
-use super::{Node, ValueError};
+use super::{Node, Step, StepRef, ValueError};
 
 /// The names of the types that were found, as [`type_name`] spells them.
 #[derive(Clone, Copy, Default)]
@@ -51,7 +50,7 @@ impl<'a> TypeFinder<'a> {
         types.get()
     }
 
-    fn hop(self) -> Option<Hop<'a>> {
+    fn hop(self) -> Option<StepRef<'a>> {
         self.hops.last().map(|trail| trail.hop)
     }
 
@@ -72,7 +71,7 @@ impl<'a> TypeFinder<'a> {
     /// Reads a real value on the way: an earlier item of a tuple, or a map's key.
     fn read<'de, S: DeserializeSeed<'de>>(
         self,
-        hop: Hop<'_>,
+        hop: StepRef<'_>,
         value: Node<'_>,
         seed: S,
     ) -> Result<S::Value> {
@@ -131,7 +130,7 @@ impl<'de> Deserializer<'de> for TypeFinder<'_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.hop() {
-            Some(Hop::Item(_)) => self.visit_items(visitor),
+            Some(Step::Item(_)) => self.visit_items(visitor),
             _ => self.visit_fields(visitor),
         }
     }
@@ -141,7 +140,7 @@ impl<'de> Deserializer<'de> for TypeFinder<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_some(if matches!(self.hop(), Some(Hop::Some)) { self.rest() } else { self })
+        visitor.visit_some(if matches!(self.hop(), Some(Step::Some)) { self.rest() } else { self })
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
@@ -165,11 +164,11 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
         let Self { finder, next } = *self;
         self.next += 1;
         match finder.hops.last() {
-            Some(Trail { hop: Hop::Item(wanted), from }) if next < *wanted => {
+            Some(Trail { hop: Step::Item(wanted), from }) if next < *wanted => {
                 let Some(item) = from.value.as_list().and_then(|mut it| it.nth(next)) else {
                     return stop();
                 };
-                finder.read(Hop::Item(next), item, seed).map(Some)
+                finder.read(Step::Item(next), item, seed).map(Some)
             }
             _ => finder.enter(seed).map(Some),
         }
@@ -181,8 +180,8 @@ impl<'de> de::MapAccess<'de> for TypeFinder<'_> {
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         match self.hop() {
-            Some(Hop::Field(name)) => read_erased(seed, Name(name)).map(Some),
-            Some(Hop::Entry(index, key)) => self.read(Hop::Key(index), key, seed).map(Some),
+            Some(Step::Field(name)) => read_erased(seed, Name(name)).map(Some),
+            Some(Step::Entry(index, key)) => self.read(Step::Key(index), key, seed).map(Some),
             _ => self.enter(seed).map(Some),
         }
     }
@@ -197,7 +196,7 @@ impl<'de> de::EnumAccess<'de> for TypeFinder<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        let Some(Hop::Variant(name)) = self.hop() else { return stop() };
+        let Some(Step::Variant(name)) = self.hop() else { return stop() };
         Ok((read_erased(seed, Name(name))?, self))
     }
 }

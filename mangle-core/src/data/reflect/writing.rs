@@ -8,15 +8,15 @@ use serde::de::Error as _;
 
 use super::{no_deserialize, read};
 use crate::model::codec::Codec;
-use crate::value::skipped_fields::{Grafter, Layouts};
-use crate::value::validate::{Finding, Mistake, Tape, overflows_f32};
-use crate::value::{Reading, Value, ValueError};
+use crate::value::skipped_fields::{Layouts, Merger};
+use crate::value::validate::{Finding, Mistake, Recording, overflows_f32};
+use crate::value::{ReadContext, Value, ValueError};
 
 /// Refuses a field that the type doesn't have, and a number that overflows, even where serde
 /// wouldn't.
 pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
-    let (make, reading) = (codec.make.ok_or_else(no_deserialize)?, Reading::default());
-    let built = reading.once(value, None, |reader| {
+    let (make, reading) = (codec.make.ok_or_else(no_deserialize)?, ReadContext::default());
+    let built = reading.read(value, None, |reader| {
         make(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(ValueError::custom)
     })?;
     // The reader doubts only structs, but a map can stand in for one.
@@ -25,10 +25,11 @@ pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueEr
         Value::F64(float) => overflows_f32(*float),
         _ => false,
     };
-    if (reading.is_doubtful() || all_inside(value).any(is_doubtful))
+    if (reading.may_have_ignored_field() || all_inside(value).any(is_doubtful))
+        && let Some(examine) = codec.examine
         && let Some(tape) = record(codec, value)
     {
-        tape.audit(codec, &*built).map_err(describe)?;
+        tape.validate(examine, || read(codec, &*built).ok()).map_err(describe)?;
     }
     Ok(built)
 }
@@ -44,11 +45,11 @@ pub(super) fn write(
     if let (Some(survey), Some(examine)) = (codec.survey, codec.examine) {
         let learn = &|example: &dyn Any| {
             if let Some(tape) = read(codec, example).ok().and_then(|it| record(codec, &it)) {
-                tape.teach(examine, layouts);
+                tape.learn_layouts(examine, layouts);
             }
         };
         let given = &LazyCell::new(|| field_names(value));
-        Grafter { layouts, survey, learn, given }.graft(place, &mut *built);
+        Merger { layouts, map_fields: survey, learn, input_names: given }.merge(place, &mut *built);
     }
     match (codec.assign)(place, built) {
         true => Ok(()),
@@ -58,10 +59,10 @@ pub(super) fn write(
     }
 }
 
-fn record(codec: Codec, value: &Value) -> Option<Tape> {
+fn record(codec: Codec, value: &Value) -> Option<Recording> {
     let make = codec.make?;
-    let recorded = Reading::default().once(value, None, |reader| {
-        Ok(Tape::record(&mut <dyn erased_serde::Deserializer>::erase(reader), &make, &|| 0))
+    let recorded = ReadContext::default().read(value, None, |reader| {
+        Ok(Recording::record(&mut <dyn erased_serde::Deserializer>::erase(reader), &make, &|| 0))
     });
     recorded.ok()?
 }

@@ -8,7 +8,8 @@ use serde::de::Error;
 use crate::data::contents::Kept;
 use crate::handle::AnyHandle;
 use crate::value::{
-    Defaults, Filling, Heeded, Node, Packer, Reading, Value, ValueError, check_drift,
+    Defaults, FieldDefaults, IgnoredFieldCheck, Node, Packer, ReadContext, Value, ValueError,
+    check_round_trip,
 };
 
 type Result<T> = std::result::Result<T, ValueError>;
@@ -24,9 +25,9 @@ pub(super) struct Tools<'a> {
 
 pub(super) struct Builder<'a> {
     kept: &'a Kept,
-    reading: Reading<'a>,
+    reading: ReadContext<'a>,
     default: OnceCell<Option<Value>>,
-    heeded: Heeded,
+    heeded: IgnoredFieldCheck,
     /// Holds a value that was built and written again.
     scratch: Packer,
 }
@@ -34,12 +35,12 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(super) fn new(kept: &'a Kept, Tools { handles, defaults }: Tools<'a>) -> Self {
         let filling = kept.vtable.find.zip(defaults);
-        let filling = filling.map(|(find, defaults)| Filling { find, defaults });
+        let filling = filling.map(|(find, defaults)| FieldDefaults { find, defaults });
         Self {
             kept,
-            reading: Reading::of_save(handles, filling),
+            reading: ReadContext::for_save(handles, filling),
             default: OnceCell::new(),
-            heeded: Heeded::default(),
+            heeded: IgnoredFieldCheck::default(),
             scratch: Packer::default(),
         }
     }
@@ -51,7 +52,7 @@ impl<'a> Builder<'a> {
             return Err(ValueError::new(format_args!("this type can't be loaded: {cure}")));
         };
         let make_default = || vtable.codec.default?.value();
-        self.reading.filling(
+        self.reading.read_with_defaults(
             value,
             || self.default.get_or_init(make_default).as_ref(),
             |reader| {
@@ -63,7 +64,7 @@ impl<'a> Builder<'a> {
     /// Reads a value, and refuses a field that the type doesn't have.
     pub(super) fn build(&mut self, value: Node<'_>) -> Result<Box<dyn Any>> {
         let built = self.read(value)?;
-        if self.reading.is_doubtful() && self.write_again(&*built, value) {
+        if self.reading.may_have_ignored_field() && self.write_again(&*built, value) {
             self.check_fields(value)?;
         }
         Ok(built)
@@ -73,8 +74,8 @@ impl<'a> Builder<'a> {
     /// the fields that `skip_serializing_if` left out.
     pub(super) fn verify(&mut self, value: Node<'_>, skipped: &[&str]) -> Result<()> {
         let built = self.read(value)?;
-        let may_drift = self.reading.has_guessed() || !skipped.is_empty();
-        let is_doubtful = self.reading.is_doubtful();
+        let may_drift = self.reading.used_deserialize_any() || !skipped.is_empty();
+        let is_doubtful = self.reading.may_have_ignored_field();
         if !(may_drift || is_doubtful) || !self.write_again(&*built, value) {
             return Ok(());
         }
@@ -85,7 +86,7 @@ impl<'a> Builder<'a> {
         if is_doubtful {
             self.check_fields(value)?;
         }
-        if may_drift { check_drift(value, self.scratch.node(0), skipped) } else { Ok(()) }
+        if may_drift { check_round_trip(value, self.scratch.node(0), skipped) } else { Ok(()) }
     }
 
     /// Puts a value that was built from `original` in `scratch`. Returns whether it could.

@@ -8,7 +8,7 @@ use super::vacant::Run;
 use super::{is_transient_table, vacant};
 use crate::data::contents::{Clock, Delayed};
 use crate::handle::RawHandle;
-use crate::value::{Items, Node, Reading, Step, Store, Stored, Value, ValueError};
+use crate::value::{Items, Node, ReadContext, Step, StepRef, Store, Stored, Value, ValueError};
 
 type Result<T> = std::result::Result<T, ValueError>;
 
@@ -197,7 +197,7 @@ impl<'a> Field<'a> {
     }
 
     fn to<T: DeserializeOwned>(self) -> Result<T> {
-        self.read(|value| Reading::default().once(value, None, |reader| T::deserialize(reader)))
+        self.read(|value| ReadContext::default().read(value, None, |reader| T::deserialize(reader)))
     }
 }
 
@@ -228,7 +228,7 @@ pub(super) fn check(contents: Node<'_>, tables: &[String]) -> Result<()> {
     Err(ValueError::unknown("type", &tables[table], &types).inside(&path))
 }
 
-pub(super) fn row_path(name: &str, row: usize) -> [Step<'_>; 5] {
+pub(super) fn row_path(name: &str, row: usize) -> [StepRef<'_>; 5] {
     [Step::field(TYPES), Step::field(name), Step::field(ROWS), Step::Item(row), Step::Item(1)]
 }
 
@@ -237,7 +237,7 @@ pub(super) fn describe(mut error: ValueError) -> String {
     let path = &mut error.0.path;
     match &path[..] {
         [_, Step::Field(name), _, Step::Item(row), ..]
-            if path.starts_with(&row_path(name, *row)) =>
+            if path.starts_with(&row_path(name, *row).map(Step::into_owned)) =>
         {
             for index in [4, 2, 0] {
                 path.remove(index);

@@ -22,7 +22,7 @@ pub(super) struct Place {
     pub(super) type_id: TypeId,
 }
 
-/// A field, item, entry or payload. Its ranges are in [`Survey::bytes`].
+/// A field, item, entry or payload. Its ranges are in [`FieldMap::bytes`].
 #[derive(Default)]
 pub(super) struct Part {
     /// Absent for an unsized value, and for a skipped field.
@@ -45,7 +45,7 @@ pub(super) struct Part {
 }
 
 /// A value's parts, and an encoding in which equal parts have equal bytes.
-pub struct Survey {
+pub struct FieldMap {
     bytes: Vec<u8>,
     /// Where the strings, field names and variant names are in `bytes`.
     names: Vec<Range<usize>>,
@@ -55,7 +55,7 @@ pub struct Survey {
     key: Range<usize>,
 }
 
-impl Survey {
+impl FieldMap {
     pub(crate) fn of<T: Serialize>(value: &T) -> Option<Self> {
         let mut survey =
             Self { bytes: Vec::new(), names: Vec::new(), open: vec![Part::default()], key: 0..0 };
@@ -163,7 +163,7 @@ macro_rules! numbers {
 }
 
 /// A kind in upper case is followed by a length.
-impl ser::Serializer for &mut Survey {
+impl ser::Serializer for &mut FieldMap {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Self;
@@ -284,7 +284,7 @@ impl ser::Serializer for &mut Survey {
 
 macro_rules! compound {
     ($trait:ident { $($method:tt)* }) => {
-        impl ser::$trait for &mut Survey {
+        impl ser::$trait for &mut FieldMap {
             type Ok = ();
             type Error = Error;
 

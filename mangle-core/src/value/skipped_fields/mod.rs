@@ -40,7 +40,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Deref;
 
-pub(crate) use self::field_map::Survey;
+pub(crate) use self::field_map::FieldMap;
 use self::field_map::{Part, Place};
 use self::layouts::{Contents, Declared, Layout};
 pub(crate) use self::layouts::{Layouts, Subject};
@@ -49,20 +49,20 @@ pub(crate) use self::layouts::{Layouts, Subject};
 const ROUNDS: usize = 3;
 
 /// The means to graft values of one type.
-pub(crate) struct Grafter<'a, 'n> {
+pub(crate) struct Merger<'a, 'n> {
     pub(crate) layouts: &'a RefCell<Layouts>,
-    pub(crate) survey: fn(&dyn Any) -> Option<Survey>,
+    pub(crate) map_fields: fn(&dyn Any) -> Option<FieldMap>,
     /// Runs the type's `Deserialize` on a value, to add to the `layouts`.
     pub(crate) learn: &'a dyn Fn(&dyn Any),
-    pub(crate) given: Given<'a, 'n>,
+    pub(crate) input_names: Given<'a, 'n>,
 }
 
 /// The field names in the input that the new value was built from. They are seldom needed.
 type Given<'a, 'n> = &'a dyn Deref<Target = HashSet<&'n str>>;
 
-impl Grafter<'_, '_> {
+impl Merger<'_, '_> {
     /// Afterwards `new` serializes as it did before, and `old` has what is left over.
-    pub(crate) fn graft(&self, old: &mut dyn Any, new: &mut dyn Any) {
+    pub(crate) fn merge(&self, old: &mut dyn Any, new: &mut dyn Any) {
         let root = (*old).type_id();
         if root != (*new).type_id()
             || self.layouts.borrow().is_opaque(&(root, Subject::whole(root)))
@@ -70,7 +70,8 @@ impl Grafter<'_, '_> {
             return;
         }
         for round in 0..ROUNDS {
-            let (Some(before), Some(after)) = ((self.survey)(old), (self.survey)(new)) else {
+            let (Some(before), Some(after)) = ((self.map_fields)(old), (self.map_fields)(new))
+            else {
                 return;
             };
             let pair = Pair {
@@ -83,7 +84,7 @@ impl Grafter<'_, '_> {
             let mut plan = Plan {
                 surveys: [&before, &after],
                 layouts: &layouts,
-                given: self.given,
+                input_names: self.input_names,
                 has_unwritten: OnceCell::new(),
                 root,
                 swaps: Vec::new(),
@@ -147,9 +148,9 @@ enum Trust {
 }
 
 struct Plan<'a, 'n> {
-    surveys: [&'a Survey; 2],
+    surveys: [&'a FieldMap; 2],
     layouts: &'a Layouts,
-    given: Given<'a, 'n>,
+    input_names: Given<'a, 'n>,
     has_unwritten: OnceCell<bool>,
     root: TypeId,
     swaps: Vec<([*mut u8; 2], usize)>,
@@ -245,11 +246,13 @@ impl<'a, 'n> Plan<'a, 'n> {
             new.parts.iter().any(|part| self.surveys[1].name(part) == Some(name.as_bytes()))
         };
         let has_unwritten = || {
-            let written: HashSet<_> = self.surveys.into_iter().flat_map(Survey::names).collect();
-            self.given.iter().any(|name| !written.contains(name.as_bytes()))
+            let written: HashSet<_> = self.surveys.into_iter().flat_map(FieldMap::names).collect();
+            self.input_names.iter().any(|name| !written.contains(name.as_bytes()))
         };
         match read {
-            Some(read) => read.iter().any(|&name| !is_written(name) && self.given.contains(name)),
+            Some(read) => {
+                read.iter().any(|&name| !is_written(name) && self.input_names.contains(name))
+            }
             // serde doesn't list the fields of a flattened struct or a tagged variant.
             None => {
                 self.surveys[1].head(new).ends_with(b"{")

@@ -9,27 +9,26 @@ mod probe;
 mod recording;
 mod replay;
 
-use std::any::Any;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{LazyCell, RefCell};
 
 use self::probe::Prober;
 use self::recording::Visit;
-pub(crate) use self::recording::{Tape, is_buffering};
+pub(crate) use self::recording::{Recording, is_buffering};
 pub(crate) use self::replay::Replay;
 use self::replay::Settings;
 use super::skipped_fields::Layouts;
-use super::{Step, Value};
-use crate::model::codec::Codec;
+use super::{Step, StepRef, Value};
 
 /// Runs a type's `Deserialize`, and gives whether it succeeded.
-pub(crate) type Examine = fn(Replay<'_>) -> bool;
+pub(crate) type ReplayFn = fn(Replay<'_>) -> bool;
 
 /// A longer name gets no suggestion from probing.
 const LONGEST_GUESS: usize = 40;
 
-pub(crate) struct Finding {
-    pub(crate) path: Vec<Step<'static>>,
-    /// As [`Tape::record`] was told.
+/// A mistake in a [`Recording`], and its place.
+pub(crate) struct Finding<'a> {
+    pub(crate) path: Vec<StepRef<'a>>,
+    /// As [`Recording::record`] was told.
     pub(crate) offset: usize,
     pub(crate) mistake: Mistake,
 }
@@ -43,44 +42,45 @@ pub(crate) fn overflows_f32(value: f64) -> bool {
     value.is_finite() && (value as f32).is_infinite()
 }
 
-impl Tape {
-    /// Checks the input that `built` was made from.
-    pub(crate) fn audit(&self, codec: Codec, built: &dyn Any) -> Result<(), Finding> {
-        let Some(examine) = codec.examine else { return Ok(()) };
-        let (prober, written) = (Prober::new(self, examine), OnceCell::new());
-        Audit { prober, codec, built, written, focus: Vec::new(), path: Vec::new() }.check(self)
+impl Recording {
+    /// Looks for mistakes in this input. `serialize` returns the value that was built from it.
+    pub(crate) fn validate(
+        &self,
+        replay_fn: ReplayFn,
+        serialize: impl Fn() -> Option<Value>,
+    ) -> Result<(), Finding<'_>> {
+        let (prober, written) = (Prober::new(self, replay_fn), LazyCell::new(&serialize as _));
+        Validator { prober, written, focus: Vec::new(), path: Vec::new() }.check(self)
     }
 
     /// Notes how the types that read this value hold their parts.
-    pub(crate) fn teach(&self, examine: Examine, layouts: &RefCell<Layouts>) {
+    pub(crate) fn learn_layouts(&self, replay_fn: ReplayFn, layouts: &RefCell<Layouts>) {
         let settings = &Settings { layouts: Some(layouts), ..Settings::default() };
-        examine(Replay { tape: self, focus: &[], settings });
+        replay_fn(Replay { recording: self, focus: &[], settings });
     }
 }
 
-struct Audit<'a> {
+struct Validator<'a, 's> {
     prober: Prober<'a>,
-    codec: Codec,
-    built: &'a dyn Any,
-    /// What `built` serializes to.
-    written: OnceCell<Option<Value>>,
+    /// The value that was built from the input, serialized again.
+    written: LazyCell<Option<Value>, &'s dyn Fn() -> Option<Value>>,
     /// The way to the value being checked, as child indices and as steps.
     focus: Vec<usize>,
-    path: Vec<Step<'a>>,
+    path: Vec<StepRef<'a>>,
 }
 
-impl<'a> Audit<'a> {
-    fn check(&mut self, tape: &'a Tape) -> Result<(), Finding> {
-        if let Visit::F64(value) = tape.visit
-            && tape.is_untyped
+impl<'a> Validator<'a, '_> {
+    fn check(&mut self, recording: &'a Recording) -> Result<(), Finding<'a>> {
+        if let Visit::F64(value) = recording.visit
+            && recording.is_untyped
             && overflows_f32(value)
             && self.prober.value(&self.focus).wants_f32 == Some(true)
         {
-            return Err(self.finding(tape, Mistake::TooLargeForF32(value)));
+            return Err(self.finding(recording, Mistake::TooLargeForF32(value)));
         }
-        for (index, child) in tape.children.iter().enumerate() {
-            let key = index.checked_sub(1).map(|before| &tape.children[before]);
-            let step = match (&tape.visit, key.and_then(Tape::as_str)) {
+        for (index, child) in recording.children.iter().enumerate() {
+            let key = index.checked_sub(1).map(|before| &recording.children[before]);
+            let step = match (&recording.visit, key.and_then(Recording::as_str)) {
                 (Visit::Map | Visit::Enum, _) if index % 2 == 0 => None,
                 (Visit::Map | Visit::Enum, Some(name)) => Some(Step::field(name)),
                 (Visit::Map, None) => Some(Step::Item(index / 2)),
@@ -89,8 +89,8 @@ impl<'a> Audit<'a> {
             };
             let (depth, is_named) = (self.path.len(), matches!(step, Some(Step::Field(_))));
             self.path.extend(step);
-            if is_named && child.is_untyped && matches!(tape.visit, Visit::Map) {
-                self.check_field(tape, index - 1)?;
+            if is_named && child.is_untyped && matches!(recording.visit, Visit::Map) {
+                self.check_field(recording, index - 1)?;
             }
             self.focus.push(index);
             self.check(child)?;
@@ -101,13 +101,13 @@ impl<'a> Audit<'a> {
     }
 
     /// `index` is that of the field's key.
-    fn check_field(&self, map: &Tape, index: usize) -> Result<(), Finding> {
+    fn check_field(&self, map: &Recording, index: usize) -> Result<(), Finding<'a>> {
         let (key, focus) = (&map.children[index], [&self.focus[..], &[index]].concat());
         let name = key.as_str().unwrap_or_default();
         let is_read = match map.fields {
             Some(fields) => fields.contains(&name),
             // The second test passes a type that takes any value, such as `ron::Value`.
-            None => self.prober.reads(&focus, name) || !self.prober.value(&self.focus).has_looked,
+            None => self.prober.reads(&focus, name) || !self.prober.value(&self.focus).was_read,
         };
         if is_read || self.is_written() {
             return Ok(());
@@ -118,7 +118,7 @@ impl<'a> Audit<'a> {
                 return Ok(());
             }
             None => {
-                let guess = respellings(name).find(|it| self.prober.reads(&focus, it));
+                let guess = near_misses(name).find(|it| self.prober.reads(&focus, it));
                 Vec::from_iter(guess.filter(|_| !self.prober.is_spent()))
             }
         };
@@ -127,21 +127,15 @@ impl<'a> Audit<'a> {
 
     /// A type may write a field that it doesn't read, and what it has written must be accepted.
     fn is_written(&self) -> bool {
-        let written =
-            self.written.get_or_init(|| crate::data::reflect::read(self.codec, self.built).ok());
-        written.as_ref().and_then(|root| self.path.iter().try_fold(root, follow)).is_some()
+        self.written.as_ref().and_then(|root| self.path.iter().try_fold(root, follow)).is_some()
     }
 
-    fn finding(&self, at: &Tape, mistake: Mistake) -> Finding {
-        Finding {
-            path: self.path.iter().map(Step::to_static).collect(),
-            offset: at.offset,
-            mistake,
-        }
+    fn finding(&self, at: &Recording, mistake: Mistake) -> Finding<'a> {
+        Finding { path: self.path.clone(), offset: at.offset, mistake }
     }
 }
 
-fn follow<'v>(value: &'v Value, step: &Step<'_>) -> Option<&'v Value> {
+fn follow<'v>(value: &'v Value, step: &StepRef<'_>) -> Option<&'v Value> {
     match (value, step) {
         (Value::Option(inner), _) => follow(inner.as_deref()?, step),
         (Value::Variant(variant, inner), Step::Field(name)) if variant == name => inner.as_deref(),
@@ -153,7 +147,7 @@ fn follow<'v>(value: &'v Value, step: &Step<'_>) -> Option<&'v Value> {
 }
 
 /// The names that are one edit away. serde doesn't list the fields of a buffered type.
-fn respellings(name: &str) -> impl Iterator<Item = String> {
+fn near_misses(name: &str) -> impl Iterator<Item = String> {
     let letters: Vec<_> = name.chars().collect();
     let (length, mut all) = (letters.len(), vec![name.to_lowercase()]);
     let mut edit = |at: usize, removed: usize, inserted: &[char]| {

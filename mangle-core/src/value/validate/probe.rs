@@ -6,12 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::de::{self, Expected, Unexpected};
 
-use super::Examine;
-use super::recording::{Tape, Visit};
+use super::ReplayFn;
+use super::recording::{Recording, Visit};
 use super::replay::{Replay, Settings};
 
 /// Not UTF-8, so not even a string takes it.
-const BAIT: &[u8] = b"\xffmangle";
+const POISON: &[u8] = b"\xffmangle";
 
 /// An audit may replay this many values, and [`BUDGET_PER_VALUE`] more for each in its input. The
 /// rest of the input is then accepted unchecked. A tree, or a type that pruning breaks, is replayed
@@ -22,13 +22,13 @@ const BUDGET_PER_VALUE: usize = 256;
 /// What a type did with the bait.
 #[derive(Clone, Copy)]
 pub(super) struct Reaction {
-    pub(super) has_looked: bool,
+    pub(super) was_read: bool,
     /// Whether the first float that it wanted there was an `f32`.
     pub(super) wants_f32: Option<bool>,
 }
 
 impl Reaction {
-    const NONE: Self = Self { has_looked: false, wants_f32: None };
+    const NONE: Self = Self { was_read: false, wants_f32: None };
 }
 
 thread_local! {
@@ -39,27 +39,27 @@ thread_local! {
 
 /// The error of a [`Replay`].
 #[derive(Debug)]
-pub struct Refusal;
+pub struct Rejection;
 
-impl Display for Refusal {
+impl Display for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("the value was refused")
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for Rejection {}
 
-impl de::Error for Refusal {
+impl de::Error for Rejection {
     fn custom<T: Display>(_: T) -> Self {
         Self
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        if found == Unexpected::Bytes(BAIT) {
+        if found == Unexpected::Bytes(POISON) {
             let expected = expected.to_string();
             let wants_f32 = matches!(&*expected, "f32" | "f64").then_some(expected == "f32");
             REACTION.set(Reaction {
-                has_looked: true,
+                was_read: true,
                 wants_f32: REACTION.get().wants_f32.or(wants_f32),
             });
         }
@@ -71,24 +71,24 @@ impl de::Error for Refusal {
     }
 
     fn duplicate_field(_: &'static str) -> Self {
-        REACTION.set(Reaction { has_looked: true, ..REACTION.get() });
+        REACTION.set(Reaction { was_read: true, ..REACTION.get() });
         Self
     }
 }
 
 pub(super) struct Prober<'a> {
-    root: &'a Tape,
-    examine: Examine,
-    bait: Tape,
+    root: &'a Recording,
+    replay_fn: ReplayFn,
+    poison: Recording,
     /// How many more values may be replayed.
     budget: Cell<usize>,
 }
 
 impl<'a> Prober<'a> {
-    pub(super) fn new(root: &'a Tape, examine: Examine) -> Self {
-        let bait = Tape::scalar(Visit::Bytes(BAIT.to_vec()));
+    pub(super) fn new(root: &'a Recording, replay_fn: ReplayFn) -> Self {
+        let poison = Recording::scalar(Visit::Bytes(POISON.to_vec()));
         let budget = Cell::new(root.size.saturating_mul(BUDGET_PER_VALUE).saturating_add(BUDGET));
-        Self { root, examine, bait, budget }
+        Self { root, replay_fn, poison, budget }
     }
 
     pub(super) fn is_spent(&self) -> bool {
@@ -97,42 +97,47 @@ impl<'a> Prober<'a> {
 
     /// Puts the bait in place of the value at `focus`.
     pub(super) fn value(&self, focus: &[usize]) -> Reaction {
-        self.probe(focus, &[&self.bait])
+        self.probe(focus, &[&self.poison])
     }
 
     /// Whether an entry called `name` would be read, in place of the one whose key is at `focus`.
     pub(super) fn reads(&self, focus: &[usize], name: &str) -> bool {
-        let (key, bait) = (&Tape::scalar(Visit::Str(name.to_owned())), &self.bait);
+        let (key, poison) = (&Recording::scalar(Visit::Str(name.to_owned())), &self.poison);
         // A field that takes any value still refuses a duplicate, and a map refuses a bad key.
-        self.probe(focus, &[key, bait]).has_looked
-            || self.probe(focus, &[key, bait, key, bait, bait, bait]).has_looked
+        self.probe(focus, &[key, poison]).was_read
+            || self.probe(focus, &[key, poison, key, poison, poison, poison]).was_read
     }
 
     /// Whether the whole input is read with no look at the value at `focus`. Pruning can make an
     /// untagged enum take another variant, so a refusal must not rest on a pruned replay.
     pub(super) fn ignores(&self, focus: &[usize]) -> bool {
-        let (is_read, reaction) = self.replay(focus, &[&self.bait], false);
-        is_read && !reaction.has_looked
+        let (is_read, reaction) = self.replay(focus, &[&self.poison], false);
+        is_read && !reaction.was_read
     }
 
     /// Where it can't tell, it says that the type has looked, so valid input is never refused.
-    fn probe(&self, focus: &[usize], replacement: &[&Tape]) -> Reaction {
+    fn probe(&self, focus: &[usize], replacement: &[&Recording]) -> Reaction {
         if self.is_spent() {
-            return Reaction { has_looked: true, wants_f32: None };
+            return Reaction { was_read: true, wants_f32: None };
         }
         let (is_read, reaction) = self.replay(focus, replacement, true);
-        if is_read || reaction.has_looked {
+        if is_read || reaction.was_read {
             return reaction;
         }
         let (is_read, reaction) = self.replay(focus, replacement, false);
-        Reaction { has_looked: reaction.has_looked || !is_read, ..reaction }
+        Reaction { was_read: reaction.was_read || !is_read, ..reaction }
     }
 
-    fn replay(&self, focus: &[usize], replacement: &[&Tape], prunes: bool) -> (bool, Reaction) {
+    fn replay(
+        &self,
+        focus: &[usize],
+        replacement: &[&Recording],
+        prunes: bool,
+    ) -> (bool, Reaction) {
         let settings = &Settings { replacement, prunes, ..Settings::default() };
-        let tape = if focus.is_empty() { replacement[0] } else { self.root };
+        let recording = if focus.is_empty() { replacement[0] } else { self.root };
         let outer = REACTION.replace(Reaction::NONE);
-        let read = || (self.examine)(Replay { tape, focus, settings });
+        let read = || (self.replay_fn)(Replay { recording, focus, settings });
         let is_read = catch_unwind(AssertUnwindSafe(read)).unwrap_or(false);
         self.budget.update(|left| left.saturating_sub(settings.cost.get()));
         (is_read, REACTION.replace(outer))

@@ -36,9 +36,9 @@ pub(super) enum Visit {
 
 /// One recorded value.
 #[derive(Default)]
-pub(crate) struct Tape {
+pub(crate) struct Recording {
     pub(super) visit: Visit,
-    pub(super) children: Vec<Tape>,
+    pub(super) children: Vec<Recording>,
     /// The number of its descendants.
     pub(super) size: usize,
     /// Whether it was read with no type: buffered by serde, or ignored.
@@ -58,7 +58,7 @@ pub(crate) fn is_buffering(visitor: &dyn Expected) -> bool {
 type Erased<'a, 'de> = &'a mut dyn erased_serde::Deserializer<'de>;
 type Built = Result<Box<dyn Any>, erased_serde::Error>;
 
-impl Tape {
+impl Recording {
     /// Records what `read` takes from `source`. `offset` gives the position of the latest scalar.
     pub(crate) fn record<'de>(
         source: Erased<'_, 'de>,
@@ -66,7 +66,7 @@ impl Tape {
         offset: &dyn Fn() -> usize,
     ) -> Option<Self> {
         let recorder = Recorder { open: RefCell::new(vec![Self::default()]), offset };
-        read(&mut <dyn erased_serde::Deserializer>::erase(recorder.tap(source))).ok()?;
+        read(&mut <dyn erased_serde::Deserializer>::erase(recorder.wrap(source))).ok()?;
         recorder.open.into_inner().pop()?.children.pop()
     }
 
@@ -86,35 +86,35 @@ impl Tape {
 
 struct Recorder<'a> {
     /// The values that are being read, outermost first.
-    open: RefCell<Vec<Tape>>,
+    open: RefCell<Vec<Recording>>,
     offset: &'a dyn Fn() -> usize,
 }
 
 impl Recorder<'_> {
-    fn tap<T>(&self, inner: T) -> Tapped<'_, T> {
-        Tapped { inner, recorder: self }
+    fn wrap<T>(&self, inner: T) -> Recorded<'_, T> {
+        Recorded { inner, recorder: self }
     }
 
-    fn value<T>(&self, tape: Tape, read: impl FnOnce() -> T) -> T {
-        self.open.borrow_mut().push(tape);
+    fn value<T>(&self, recording: Recording, read: impl FnOnce() -> T) -> T {
+        self.open.borrow_mut().push(recording);
         let result = read();
         let mut open = self.open.borrow_mut();
-        if let (Some(tape), Some(parent)) = (open.pop(), open.last_mut()) {
-            parent.size += tape.size + 1;
-            parent.children.push(tape);
+        if let (Some(recording), Some(parent)) = (open.pop(), open.last_mut()) {
+            parent.size += recording.size + 1;
+            parent.children.push(recording);
         }
         result
     }
 
     fn note(&self, visit: Visit) {
-        if let Some(tape) = self.open.borrow_mut().last_mut() {
-            (tape.visit, tape.offset) = (visit, (self.offset)());
+        if let Some(recording) = self.open.borrow_mut().last_mut() {
+            (recording.visit, recording.offset) = (visit, (self.offset)());
         }
     }
 }
 
 /// A deserializer, visitor, seed or accessor that reports to a recorder.
-struct Tapped<'a, T> {
+struct Recorded<'a, T> {
     inner: T,
     recorder: &'a Recorder<'a>,
 }
@@ -127,12 +127,12 @@ macro_rules! requests {
             visitor: V,
         ) -> Result<V::Value, Self::Error> {
             let Self { inner, recorder } = self;
-            recorder.value(Tape::default(), || inner.$method($($argument,)* recorder.tap(visitor)))
+            recorder.value(Recording::default(), || inner.$method($($argument,)* recorder.wrap(visitor)))
         }
     )*};
 }
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Tapped<'_, D> {
+impl<'de, D: Deserializer<'de>> Deserializer<'de> for Recorded<'_, D> {
     type Error = D::Error;
 
     requests! {
@@ -149,26 +149,26 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Tapped<'_, D> {
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
         let Self { inner, recorder } = self;
-        recorder.value(Tape::default(), || {
-            let value = inner.deserialize_f32(recorder.tap(visitor));
+        recorder.value(Recording::default(), || {
+            let value = inner.deserialize_f32(recorder.wrap(visitor));
             // What the type will have made of it.
-            if let Some(tape) = recorder.open.borrow_mut().last_mut()
-                && let Visit::F64(wide) = tape.visit
+            if let Some(recording) = recorder.open.borrow_mut().last_mut()
+                && let Visit::F64(wide) = recording.visit
             {
-                tape.visit = Visit::F32(wide as f32);
+                recording.visit = Visit::F32(wide as f32);
             }
             value
         })
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        let tape = Tape { is_untyped: is_buffering(&visitor), ..Tape::default() };
-        self.recorder.value(tape, || self.inner.deserialize_any(self.recorder.tap(visitor)))
+        let recording = Recording { is_untyped: is_buffering(&visitor), ..Recording::default() };
+        self.recorder.value(recording, || self.inner.deserialize_any(self.recorder.wrap(visitor)))
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        let tape = Tape { is_untyped: true, ..Tape::default() };
-        self.recorder.value(tape, || self.inner.deserialize_ignored_any(visitor))
+        let recording = Recording { is_untyped: true, ..Recording::default() };
+        self.recorder.value(recording, || self.inner.deserialize_ignored_any(visitor))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -177,9 +177,11 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Tapped<'_, D> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        let (tape, visitor) =
-            (Tape { fields: Some(fields), ..Tape::default() }, self.recorder.tap(visitor));
-        self.recorder.value(tape, || self.inner.deserialize_struct(name, fields, visitor))
+        let (recording, visitor) = (
+            Recording { fields: Some(fields), ..Recording::default() },
+            self.recorder.wrap(visitor),
+        );
+        self.recorder.value(recording, || self.inner.deserialize_struct(name, fields, visitor))
     }
 }
 
@@ -194,14 +196,14 @@ macro_rules! scalars {
 
 macro_rules! containers {
     ($($method:ident($bound:ident) => $visit:ident,)*) => {$(
-        fn $method<A: $bound<'de>>(self, inside: A) -> Result<V::Value, A::Error> {
+        fn $method<A: $bound<'de>>(self, children_to_replay: A) -> Result<V::Value, A::Error> {
             self.recorder.note(Visit::$visit);
-            self.inner.$method(self.recorder.tap(inside))
+            self.inner.$method(self.recorder.wrap(children_to_replay))
         }
     )*};
 }
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Tapped<'_, V> {
+impl<'de, V: Visitor<'de>> Visitor<'de> for Recorded<'_, V> {
     type Value = V::Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -241,55 +243,55 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Tapped<'_, V> {
     }
 }
 
-impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Tapped<'_, S> {
+impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Recorded<'_, S> {
     type Value = S::Value;
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<S::Value, D::Error> {
-        self.inner.deserialize(self.recorder.tap(source))
+        self.inner.deserialize(self.recorder.wrap(source))
     }
 }
 
-impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Tapped<'_, A> {
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Recorded<'_, A> {
     type Error = A::Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, A::Error> {
-        self.inner.next_element_seed(self.recorder.tap(seed))
+        self.inner.next_element_seed(self.recorder.wrap(seed))
     }
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Tapped<'_, A> {
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Recorded<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, A::Error> {
-        self.inner.next_key_seed(self.recorder.tap(seed))
+        self.inner.next_key_seed(self.recorder.wrap(seed))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        self.inner.next_value_seed(self.recorder.tap(seed))
+        self.inner.next_value_seed(self.recorder.wrap(seed))
     }
 }
 
-impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Tapped<'a, A> {
+impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Recorded<'a, A> {
     type Error = A::Error;
-    type Variant = Tapped<'a, A::Variant>;
+    type Variant = Recorded<'a, A::Variant>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(
         self,
         seed: S,
     ) -> Result<(S::Value, Self::Variant), A::Error> {
         let Self { inner, recorder } = self;
-        let (variant, inner) = inner.variant_seed(recorder.tap(seed))?;
-        Ok((variant, Tapped { inner, recorder }))
+        let (variant, inner) = inner.variant_seed(recorder.wrap(seed))?;
+        Ok((variant, Recorded { inner, recorder }))
     }
 }
 
-impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Tapped<'_, A> {
+impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Recorded<'_, A> {
     type Error = A::Error;
 
     requests! { tuple_variant(length: usize) }
@@ -299,7 +301,7 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Tapped<'_, A> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, A::Error> {
-        self.inner.newtype_variant_seed(self.recorder.tap(seed))
+        self.inner.newtype_variant_seed(self.recorder.wrap(seed))
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -307,8 +309,10 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Tapped<'_, A> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, A::Error> {
-        let (tape, visitor) =
-            (Tape { fields: Some(fields), ..Tape::default() }, self.recorder.tap(visitor));
-        self.recorder.value(tape, || self.inner.struct_variant(fields, visitor))
+        let (recording, visitor) = (
+            Recording { fields: Some(fields), ..Recording::default() },
+            self.recorder.wrap(visitor),
+        );
+        self.recorder.value(recording, || self.inner.struct_variant(fields, visitor))
     }
 }

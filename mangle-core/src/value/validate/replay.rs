@@ -1,4 +1,4 @@
-//! Shows a [`Tape`] to a type again, perhaps with one part replaced.
+//! Shows a [`Recording`] to a type again, perhaps with one part replaced.
 //!
 //! Unlike the other deserializers, this one isn't erased. So it has its own error type, which an
 //! audit needs, and it sees the types that it builds, which grafting needs. Each request calls only
@@ -13,11 +13,11 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use super::probe::Refusal;
-use super::recording::{Tape, Visit};
+use super::probe::Rejection;
+use super::recording::{Recording, Visit};
 use crate::value::skipped_fields::{Layouts, Subject};
 
-type Result<T> = std::result::Result<T, Refusal>;
+type Result<T> = std::result::Result<T, Rejection>;
 
 /// A list with more descendants, or a map with more entries, is cut down when pruning.
 const LARGE: usize = 64;
@@ -28,7 +28,7 @@ const MAP_EDGE: usize = 16;
 #[derive(Default)]
 pub(super) struct Settings<'a> {
     /// Shown in place of the value at the focus, or of the whole entry if that is a key.
-    pub(super) replacement: &'a [&'a Tape],
+    pub(super) replacement: &'a [&'a Recording],
     /// Whether to leave out most of each large collection, so that a probe costs little.
     pub(super) prunes: bool,
     pub(super) layouts: Option<&'a RefCell<Layouts>>,
@@ -39,16 +39,16 @@ pub(super) struct Settings<'a> {
 /// A deserializer of a recorded value.
 #[derive(Clone, Copy)]
 pub struct Replay<'a> {
-    pub(super) tape: &'a Tape,
+    pub(super) recording: &'a Recording,
     /// Child indices, from here to the value to replace. Empty if there is none below.
     pub(super) focus: &'a [usize],
     pub(super) settings: &'a Settings<'a>,
 }
 
 impl<'a> Replay<'a> {
-    fn learn(self, lesson: impl FnOnce(&mut Layouts)) {
+    fn learn(self, update: impl FnOnce(&mut Layouts)) {
         if let Some(layouts) = self.settings.layouts {
-            lesson(&mut layouts.borrow_mut());
+            update(&mut layouts.borrow_mut());
         }
     }
 
@@ -62,12 +62,14 @@ impl<'a> Replay<'a> {
     }
 
     /// A list of up to `fixed_length` items may be a tuple, so it is never pruned.
-    fn inside(self, fixed_length: usize) -> Inside<'a> {
-        let (children, settings) = (&self.tape.children, self.settings);
-        let width = if matches!(self.tape.visit, Visit::Map) { 2 } else { 1 };
+    fn children_to_replay(self, fixed_length: usize) -> Children<'a> {
+        let (children, settings) = (&self.recording.children, self.settings);
+        let width = if matches!(self.recording.visit, Visit::Map) { 2 } else { 1 };
         let (count, focused) = (children.len() / width, self.focus.first().map(|at| at / width));
-        let shown: Vec<_> = match self.tape.visit {
-            Visit::Seq if settings.prunes && count > fixed_length && self.tape.size > LARGE => {
+        let shown: Vec<_> = match self.recording.visit {
+            Visit::Seq
+                if settings.prunes && count > fixed_length && self.recording.size > LARGE =>
+            {
                 vec![focused.unwrap_or(0)]
             }
             Visit::Map if settings.prunes && count > LARGE => {
@@ -77,31 +79,34 @@ impl<'a> Replay<'a> {
             _ => (0..count).collect(),
         };
         let mut items = Vec::with_capacity(shown.len() * width);
-        let plain = |tape| Self { tape, focus: &[], settings };
+        let plain = |recording| Self { recording, focus: &[], settings };
         for first in shown.into_iter().map(|item| item * width) {
-            for (index, tape) in children.iter().enumerate().skip(first).take(width) {
+            for (index, recording) in children.iter().enumerate().skip(first).take(width) {
                 match self.focus {
                     [at] if *at == index => {
-                        items.extend(settings.replacement.iter().map(|&tape| plain(tape)));
+                        items
+                            .extend(settings.replacement.iter().map(|&recording| plain(recording)));
                         break;
                     }
-                    [at, focus @ ..] if *at == index => items.push(Self { tape, focus, settings }),
-                    _ => items.push(plain(tape)),
+                    [at, focus @ ..] if *at == index => {
+                        items.push(Self { recording, focus, settings })
+                    }
+                    _ => items.push(plain(recording)),
                 }
             }
         }
         settings.cost.update(|cost| cost + items.len());
-        Inside { items: items.into_iter(), parent: self, owner: None, key: None, index: 0 }
+        Children { items: items.into_iter(), parent: self, owner: None, key: None, index: 0 }
     }
 
     fn only_child(self) -> Result<Self> {
-        self.inside(usize::MAX).next()
+        self.children_to_replay(usize::MAX).next()
     }
 
-    fn mismatch(self, expected: &dyn Expected) -> Refusal {
-        match &self.tape.visit {
-            Visit::Bytes(bytes) => Refusal::invalid_type(Unexpected::Bytes(bytes), expected),
-            _ => Refusal,
+    fn mismatch(self, expected: &dyn Expected) -> Rejection {
+        match &self.recording.visit {
+            Visit::Bytes(bytes) => Rejection::invalid_type(Unexpected::Bytes(bytes), expected),
+            _ => Rejection,
         }
     }
 
@@ -111,8 +116,10 @@ impl<'a> Replay<'a> {
         owner: Option<Owner<'a>>,
         visitor: V,
     ) -> Result<V::Value> {
-        match self.tape.visit {
-            Visit::Seq => visitor.visit_seq(Inside { owner, ..self.inside(fixed_length) }),
+        match self.recording.visit {
+            Visit::Seq => {
+                visitor.visit_seq(Children { owner, ..self.children_to_replay(fixed_length) })
+            }
             _ => Err(self.mismatch(&visitor)),
         }
     }
@@ -122,15 +129,15 @@ impl<'a> Replay<'a> {
         owner: Option<Owner<'a>>,
         visitor: V,
     ) -> Result<V::Value> {
-        match self.tape.visit {
-            Visit::Map => visitor.visit_map(Inside { owner, ..self.inside(0) }),
+        match self.recording.visit {
+            Visit::Map => visitor.visit_map(Children { owner, ..self.children_to_replay(0) }),
             _ => Err(self.mismatch(&visitor)),
         }
     }
 }
 
 impl<'de> Deserializer<'de> for Replay<'_> {
-    type Error = Refusal;
+    type Error = Rejection;
 
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
@@ -138,7 +145,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.learn(|layouts| layouts.note_any(std::any::type_name::<V>()));
-        match &self.tape.visit {
+        match &self.recording.visit {
             Visit::Unit => visitor.visit_unit(),
             Visit::Bool(value) => visitor.visit_bool(*value),
             Visit::I64(value) => visitor.visit_i64(*value),
@@ -153,9 +160,9 @@ impl<'de> Deserializer<'de> for Replay<'_> {
             Visit::None => visitor.visit_none(),
             Visit::Some => visitor.visit_some(self.only_child()?),
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
-            Visit::Seq => visitor.visit_seq(self.inside(4)),
+            Visit::Seq => visitor.visit_seq(self.children_to_replay(4)),
             Visit::Map => self.show_map(None, visitor),
-            Visit::Enum => visitor.visit_enum(self.inside(usize::MAX)),
+            Visit::Enum => visitor.visit_enum(self.children_to_replay(usize::MAX)),
         }
     }
 
@@ -164,16 +171,16 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match &self.tape.visit {
+        match &self.recording.visit {
             Visit::Str(name) => visitor.visit_str(name),
             Visit::Bytes(name) => visitor.visit_bytes(name),
-            _ => Err(Refusal),
+            _ => Err(Rejection),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.note::<V>(None);
-        match self.tape.visit {
+        match self.recording.visit {
             Visit::None | Visit::Unit => visitor.visit_none(),
             Visit::Some => visitor.visit_some(self.only_child()?),
             _ => Err(self.mismatch(&visitor)),
@@ -186,10 +193,10 @@ impl<'de> Deserializer<'de> for Replay<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
         let owner = self.note::<V>(None);
-        match &self.tape.visit {
+        match &self.recording.visit {
             // A derived visitor takes a list too, and only then names the type of its field.
             Visit::Newtype if owner.is_some() => {
-                visitor.visit_seq(Inside { owner, ..self.inside(usize::MAX) })
+                visitor.visit_seq(Children { owner, ..self.children_to_replay(usize::MAX) })
             }
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
             // ron's `RawValue`.
@@ -230,8 +237,8 @@ impl<'de> Deserializer<'de> for Replay<'_> {
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], to: V) -> Result<V::Value> {
         let owner = self.note::<V>(None);
-        match self.tape.visit {
-            Visit::Enum => to.visit_enum(Inside { owner, ..self.inside(usize::MAX) }),
+        match self.recording.visit {
+            Visit::Enum => to.visit_enum(Children { owner, ..self.children_to_replay(usize::MAX) }),
             _ => Err(self.mismatch(&to)),
         }
     }
@@ -245,7 +252,7 @@ struct Owner<'a> {
 }
 
 /// The children of a list, map or enum that are yet to be shown.
-struct Inside<'a> {
+struct Children<'a> {
     items: vec::IntoIter<Replay<'a>>,
     parent: Replay<'a>,
     owner: Option<Owner<'a>>,
@@ -254,9 +261,9 @@ struct Inside<'a> {
     index: usize,
 }
 
-impl<'a> Inside<'a> {
+impl<'a> Children<'a> {
     fn next(&mut self) -> Result<Replay<'a>> {
-        self.items.next().ok_or(Refusal)
+        self.items.next().ok_or(Rejection)
     }
 
     fn note_field<S, T>(&mut self) {
@@ -268,8 +275,8 @@ impl<'a> Inside<'a> {
     }
 }
 
-impl<'de> SeqAccess<'de> for Inside<'_> {
-    type Error = Refusal;
+impl<'de> SeqAccess<'de> for Children<'_> {
+    type Error = Rejection;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         self.parent.learn(Layouts::note_lists::<S::Value>);
@@ -279,12 +286,12 @@ impl<'de> SeqAccess<'de> for Inside<'_> {
     }
 }
 
-impl<'de> MapAccess<'de> for Inside<'_> {
-    type Error = Refusal;
+impl<'de> MapAccess<'de> for Children<'_> {
+    type Error = Rejection;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(key) = self.items.next() else { return Ok(None) };
-        self.key = key.tape.as_str();
+        self.key = key.recording.as_str();
         seed.deserialize(key).map(Some)
     }
 
@@ -304,20 +311,20 @@ impl<'de> MapAccess<'de> for Inside<'_> {
     }
 }
 
-impl<'de> EnumAccess<'de> for Inside<'_> {
-    type Error = Refusal;
+impl<'de> EnumAccess<'de> for Children<'_> {
+    type Error = Rejection;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<(S::Value, Self)> {
         let name = self.next()?;
         self.owner =
-            self.owner.zip(name.tape.as_str()).map(|(it, variant)| Owner { variant, ..it });
+            self.owner.zip(name.recording.as_str()).map(|(it, variant)| Owner { variant, ..it });
         Ok((seed.deserialize(name)?, self))
     }
 }
 
-impl<'de> VariantAccess<'de> for Inside<'_> {
-    type Error = Refusal;
+impl<'de> VariantAccess<'de> for Children<'_> {
+    type Error = Rejection;
 
     fn unit_variant(self) -> Result<()> {
         Ok(())

@@ -1,6 +1,5 @@
 //! The search for a plain value that a type takes.
 
-use super::tracer::Hop;
 use super::{ValueForm, ValueType, tracer};
 use crate::handle::AnyHandle;
 use crate::value::reader::Result;
@@ -90,7 +89,7 @@ impl Search {
         let mut items = Vec::new();
         for index in 0..length {
             let is_one = index == 3 && matches!(kind.name(), Some("Quat" | "DQuat"));
-            let item = self.blank(&kind.inner(Hop::Item(items.clone())), number.max(is_one.into()));
+            let item = self.blank(&kind.item_after(&items), number.max(is_one.into()));
             items.push(item.map_err(|error| error.inside(&[Step::Item(index)]))?);
         }
         Ok(items.into())

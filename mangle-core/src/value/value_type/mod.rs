@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use self::blank::Search;
 use self::tracer::{Hop, Make};
-use super::{Value, ValueError};
+use super::{Step, Value, ValueError};
 
 /// What a [`Value`] must be like to fit a type, or one place inside a type: the other variants of an
 /// enum, what an empty list would hold, the range of an integer.
@@ -101,8 +101,14 @@ impl ValueType {
         Self { make, hops, form, name }
     }
 
-    fn inner(&self, hop: Hop) -> Self {
-        Self::at(self.make, self.hops.iter().cloned().chain([hop]).collect())
+    fn inner(&self, step: Step) -> Self {
+        Self::at(self.make, [&self.hops[..], &[(step, Vec::new())]].concat())
+    }
+
+    /// The type of the tuple item that follows items with these values.
+    fn item_after(&self, before: &[Value]) -> Self {
+        let hop = (Step::Item(before.len()), before.to_vec());
+        Self::at(self.make, [&self.hops[..], &[hop]].concat())
     }
 
     /// Its outermost level.
@@ -119,7 +125,7 @@ impl ValueType {
 
     /// That of a struct's field, or of what an enum's variant holds.
     pub fn field(&self, name: &str) -> Self {
-        self.inner(Hop::Field(name.into()))
+        self.inner(Step::Field(name.into()))
     }
 
     /// That of a tuple's item. Whatever the index, that of a list's items, of a map's values, or of
@@ -127,22 +133,22 @@ impl ValueType {
     pub fn item(&self, index: usize) -> Self {
         let blank = |kind: Self| kind.blank().unwrap_or_default();
         match self.form {
-            ValueForm::Option => self.inner(Hop::Some),
-            ValueForm::Map => self.inner(Hop::Entry(blank(self.key()))),
+            ValueForm::Option => self.inner(Step::Some),
+            ValueForm::Map => self.inner(Step::Entry(0, blank(self.key()))),
             ValueForm::Tuple(length) => {
                 let mut before = Vec::new();
                 for _ in 0..index.min(length) {
-                    before.push(blank(self.inner(Hop::Item(before.clone()))));
+                    before.push(blank(self.item_after(&before)));
                 }
-                self.inner(Hop::Item(before))
+                self.item_after(&before)
             }
-            _ => self.inner(Hop::Item(Vec::new())),
+            _ => self.inner(Step::Item(0)),
         }
     }
 
     /// That of a map's keys.
     pub fn key(&self) -> Self {
-        self.inner(Hop::Key)
+        self.inner(Step::Key(0))
     }
 
     /// A plain value that fits. Fields that serde has defaults for are left out, a quaternion is the

@@ -13,22 +13,15 @@ use super::access::{Entry, Held, Items, Variant, Whole};
 use crate::handle::HANDLE_TOKEN;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::value::reader::Result;
-use crate::value::{Reading, Value, ValueError};
+use crate::value::{ReadContext, Step, Value, ValueError};
 
 pub(crate) type Make = fn(
     &mut dyn erased_serde::Deserializer<'static>,
 ) -> std::result::Result<Box<dyn Any>, erased_serde::Error>;
 
-/// One step into a type, with what must be read before it can be taken.
-#[derive(Clone)]
-pub(super) enum Hop {
-    /// Or a variant.
-    Field(String),
-    Item(Vec<Value>),
-    Some,
-    Key,
-    Entry(Value),
-}
+/// One step into a type. For `Step::Item` it holds values for the preceding items, which the type's
+/// visitor insists on reading first. `Step::Field` also selects an enum's variant.
+pub(super) type Hop = (Step, Vec<Value>);
 
 /// The form and name of what is at the end of the hops.
 pub(super) fn look(make: Make, hops: &[Hop]) -> (ValueForm, Option<String>) {
@@ -58,7 +51,7 @@ fn stop<T>() -> Result<T> {
 }
 
 pub(super) fn read<'de, S: DeserializeSeed<'de>>(value: &Value, seed: S) -> Result<S::Value> {
-    Reading::default().once(value, None, |reader| seed.deserialize(reader))
+    ReadContext::default().read(value, None, |reader| seed.deserialize(reader))
 }
 
 #[derive(Default)]
@@ -107,22 +100,22 @@ impl Tracer<'_> {
     /// Notes the form if this is the place, and otherwise takes the next hop.
     fn meet<'de, V: Visitor<'de>>(self, form: ValueForm, name: &str, to: V) -> Result<V::Value> {
         use ValueForm::{Any, Enum, List, Map, Struct, Tuple};
-        let Some((hop, hops)) = self.hops.split_first() else {
+        let Some(((step, before), hops)) = self.hops.split_first() else {
             let expected = || quoted(&(&to as &dyn Expected).to_string());
             self.name(if name.is_empty() { expected() } else { Some(name.to_owned()) });
             self.notes.form.set(Some(form));
             return stop();
         };
         let rest = Self { hops, ..self };
-        match (hop, form) {
-            (Hop::Field(name), Enum(_)) => to.visit_enum(Variant(name, rest)),
-            (Hop::Field(name), Any | Map | Struct(_)) => {
+        match (step, form) {
+            (Step::Field(name), Enum(_)) => to.visit_enum(Variant(name, rest)),
+            (Step::Field(name), Any | Map | Struct(_)) => {
                 to.visit_map(Entry(Some(&name.as_str().into()), rest))
             }
-            (Hop::Entry(key), Map) => to.visit_map(Entry(Some(key), rest)),
-            (Hop::Key, Map) => to.visit_map(Entry(None, rest)),
-            (Hop::Item(before), List | Tuple(_)) => to.visit_seq(Items(before, rest)),
-            (Hop::Some, ValueForm::Option) => rest.enter(Held::Some(to)),
+            (Step::Entry(_, key), Map) => to.visit_map(Entry(Some(key), rest)),
+            (Step::Key(_), Map) => to.visit_map(Entry(None, rest)),
+            (Step::Item(_), List | Tuple(_)) => to.visit_seq(Items(before, rest)),
+            (Step::Some, ValueForm::Option) => rest.enter(Held::Some(to)),
             _ => stop(),
         }
     }

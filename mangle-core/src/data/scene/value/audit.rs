@@ -8,7 +8,7 @@ use crate::data::scene::token::Head;
 use crate::data::scene::wording::unknown;
 use crate::model::codec::Codec;
 use crate::storage::vtable::Read;
-use crate::value::validate::{Finding, Mistake, Tape};
+use crate::value::validate::{Finding, Mistake, Recording};
 
 impl Reading<'_> {
     /// `row` is what `read` has just made of the object. A failure has its offset and its cause.
@@ -26,7 +26,8 @@ impl Reading<'_> {
         let resolve = |_: &str, _| Ok((handles.borrow_mut().next().unwrap_or_default(), ""));
         let again = Reading::new(self.text, &resolve);
         let source = &mut <dyn erased_serde::Deserializer>::erase(again.object());
-        let Some(tape) = Tape::record(source, &|from| read(from), &|| again.blamed.get()) else {
+        let Some(tape) = Recording::record(source, &|from| read(from), &|| again.blamed.get())
+        else {
             return Ok(());
         };
         let too_large = |offset| {
@@ -35,7 +36,9 @@ impl Reading<'_> {
         if let Some(offset) = self.wide_range.get().filter(|_| tape.has_infinite_f32()) {
             return Err(too_large(offset));
         }
-        tape.audit(codec, row).map_err(|Finding { offset, mistake, .. }| match mistake {
+        let Some(examine) = codec.examine else { return Ok(()) };
+        let serialize = || crate::data::reflect::read(codec, row).ok();
+        tape.validate(examine, serialize).map_err(|Finding { offset, mistake, .. }| match mistake {
             Mistake::UnknownField { name, known } => {
                 (offset, unknown("field", &name, known.iter().map(String::as_str)))
             }
