@@ -1,9 +1,9 @@
 //! From a save to a registry. Every value is built before anything is changed.
 
-use super::builder::{Builder, Tools};
-use super::catalogue::{Catalogue, find};
-use super::layout::Layout;
-use super::{Save, is_transient_table, layout, transient_table, vacant};
+use super::sections::Layout;
+use super::types::{Catalogue, find};
+use super::value_reader::{Builder, Tools};
+use super::{Save, free_slots, is_transient_table, sections, transient_table};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Image, Kept, Links, Part};
 use crate::file::error::FileError;
@@ -39,12 +39,12 @@ impl AnyRegistry {
 
         self.import(image).map_err(|(part, cause)| {
             let path = match part {
-                Part::Link(index) => vec![Step::field(layout::RELATIONS), Step::Item(index)],
-                Part::Clock => vec![Step::field(layout::CLOCK)],
+                Part::Link(index) => vec![Step::field(sections::RELATIONS), Step::Item(index)],
+                Part::Clock => vec![Step::field(sections::CLOCK)],
                 Part::Delayed(at) => {
                     let (event_type, index) = posts[at];
                     let name = &catalogue.events[event_type].name;
-                    vec![Step::field(layout::DELAYED), Step::field(name), Step::Item(index)]
+                    vec![Step::field(sections::DELAYED), Step::field(name), Step::Item(index)]
                 }
                 Part::None => return FileError::new(cause),
             };
@@ -57,7 +57,7 @@ impl Save {
     fn error(&self, error: ValueError) -> FileError {
         match &self.source {
             Some(source) => source.error(error),
-            None => FileError::new(layout::describe(error)),
+            None => FileError::new(sections::describe(error)),
         }
     }
 }
@@ -90,33 +90,34 @@ fn stage(
         if table.rows.len() == 0 && rows.iter().all(|kept| kept.name != name) {
             continue;
         }
-        let Some(index) = look_up(layout::TYPES, "type", rows, name)? else { continue };
+        let Some(index) = look_up(sections::TYPES, "type", rows, name)? else { continue };
         let handles = Vec::from_iter(table.rows.iter().map(|(handle, _)| raw(handle)));
-        let vacant = vacant::expand(&table.vacant, index, handles.len() + table.retired.len());
+        let vacant = free_slots::expand(&table.vacant, index, handles.len() + table.retired.len());
         if !vacant.is_some_and(|vacant| image.start_table(index, handles, vacant, &table.retired)) {
             let error = ValueError::new("its handles repeat a slot, or leave one out");
-            return Err(error.inside(&[layout::TYPES, name].map(Step::field)));
+            return Err(error.inside(&[sections::TYPES, name].map(Step::field)));
         }
         let mut builder = Builder::new(&rows[index], tools);
         for (row, (handle, value)) in table.rows.iter().enumerate() {
             let built =
-                builder.build(value).map_err(|it| it.inside(&layout::row_path(name, row)))?;
+                builder.build(value).map_err(|it| it.inside(&sections::row_path(name, row)))?;
             image.push_row(raw(handle), built, table.rows.len());
         }
     }
     for (name, value) in layout.extra {
-        let Some(index) = look_up(layout::EXTRA, "extra data", extras, name)? else { continue };
+        let Some(index) = look_up(sections::EXTRA, "extra data", extras, name)? else { continue };
         let built = Builder::new(&extras[index], tools).build(value);
-        let path = [layout::EXTRA, name].map(Step::field);
+        let path = [sections::EXTRA, name].map(Step::field);
         image.extras[index] = Some(built.map_err(|error| error.inside(&path))?);
     }
     let mut places = Posts::new();
     for (name, posts) in layout.delayed.into_iter().filter(|(_, posts)| !posts.is_empty()) {
-        let Some(event_type) = look_up(layout::DELAYED, "event", events, name)? else { continue };
+        let Some(event_type) = look_up(sections::DELAYED, "event", events, name)? else { continue };
         let mut builder = Builder::new(&events[event_type], tools);
         for (index, post) in posts.into_iter().enumerate() {
             let Delayed { due, number, target, held_for, value, .. } = post;
-            let [section, name, event] = [layout::DELAYED, name, layout::EVENT].map(Step::field);
+            let [section, name, event] =
+                [sections::DELAYED, name, sections::EVENT].map(Step::field);
             let path = [section, name, Step::Item(index), event];
             let value = builder.build(value).map_err(|error| error.inside(&path))?;
             let target = target.map(own);

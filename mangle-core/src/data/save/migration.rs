@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layout::{DELAYED, EVENT, EXTRA, RELATIONS, ROWS, TYPES};
+use super::sections::{DELAYED, EVENT, EXTRA, RELATIONS, ROWS, TYPES};
 use super::{Save, moved};
 use crate::handle::AnyHandle;
 use crate::value::{Node, Stored, Value};

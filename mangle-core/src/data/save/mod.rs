@@ -1,16 +1,16 @@
 //! A registry's contents as plain data, which outlives the build that made it.
 
-mod builder;
-mod catalogue;
 mod disk;
 mod encoding;
-mod layout;
+mod free_slots;
 mod loading;
 mod migration;
 mod saving;
+mod sections;
 mod source;
 mod stream;
-mod vacant;
+mod types;
+mod value_reader;
 mod version;
 
 use std::fmt;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::builder::{Builder, Tools};
-use super::catalogue::Catalogue;
-use super::layout::{HELD_POST, Named, POST, SECTIONS, TABLE};
-use super::{Save, layout, transient_table, vacant};
+use super::sections::{HELD_POST, Named, POST, SECTIONS, TABLE};
+use super::types::Catalogue;
+use super::value_reader::{Builder, Tools};
+use super::{Save, free_slots, sections, transient_table};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Kept};
 use crate::file::error::FileError;
@@ -90,7 +90,7 @@ impl Saver<'_> {
             Stored::Record(extra),
             Stored::Record(self.delayed(posts)?),
             self.relations(&links.pairs),
-            layout::clock_value(&clock).into(),
+            sections::clock_value(&clock).into(),
             Stored::Record(self.changes(state)),
         ];
         Ok(record(SECTIONS, sections))
@@ -130,7 +130,7 @@ impl Saver<'_> {
         let rows = self.packer.take();
 
         let (slots, mut list) = (table.slots.get_mut(), self.packer.open());
-        vacant::write(slots.vacant(), |line| {
+        free_slots::write(slots.vacant(), |line| {
             self.packer.string(line);
             self.packer.added(&mut list, 1);
         });
@@ -164,7 +164,7 @@ impl Saver<'_> {
             self.packer.name(name);
             self.pack(value)?;
         }
-        self.packer.name(layout::EVENT);
+        self.packer.name(sections::EVENT);
         self.packer.paste(value);
         self.packer.added(&mut fields, 2 * count);
         self.packer.close(fields, Container::Struct);

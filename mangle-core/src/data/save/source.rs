@@ -8,8 +8,8 @@ use std::sync::Arc;
 use serde::de::{self, DeserializeSeed, Error, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::encoding::{Unchecked, word};
-use super::{encoding, layout};
+use super::encoding::{Unchecked, literal};
+use super::{encoding, sections};
 use crate::file::error::FileError;
 use crate::value::{Step, ValueError};
 
@@ -78,20 +78,22 @@ impl Source {
 
     /// Places an error whose path starts at the save's contents.
     pub(super) fn error(&self, error: ValueError) -> FileError {
-        let Some(text) = (self.text)() else { return self.error_in_file(layout::describe(error)) };
+        let Some(text) = (self.text)() else {
+            return self.error_in_file(sections::describe(error));
+        };
         let mut turns = vec![Turn::Key("contents".into())];
         for (index, step) in error.0.path.iter().enumerate() {
             match step {
                 Step::Field(name) if index == 1 => turns.push(Turn::key(self.name_in_file(name))),
                 Step::Field(name) => turns.push(Turn::key(name)),
                 Step::Variant(name) => {
-                    turns.push(Turn::Key(format!("{}{name}", word::VARIANT).into()));
+                    turns.push(Turn::Key(format!("{}{name}", literal::VARIANT).into()));
                 }
-                Step::Item(index) | Step::Element(index) => turns.push(Turn::Item(*index)),
-                Step::Some => turns.push(Turn::Key(word::SOME.into())),
+                Step::Item(index) => turns.push(Turn::Item(*index)),
+                Step::Some => turns.push(Turn::Key(literal::SOME.into())),
                 Step::Key(index) | Step::Entry(index, _) => {
                     let half = Turn::Item(matches!(step, Step::Entry(..)).into());
-                    turns.extend([Turn::Key(word::MAP.into()), Turn::Item(*index), half]);
+                    turns.extend([Turn::Key(literal::MAP.into()), Turn::Item(*index), half]);
                 }
             }
         }
@@ -99,7 +101,7 @@ impl Source {
         let mut reached = 0;
         let offset =
             find(&text, &turns, &mut reached).or_else(|| find(&text, &turns[..reached], &mut 0));
-        self.error_in_file(layout::describe(error)).at(&text, offset.unwrap_or(0))
+        self.error_in_file(sections::describe(error)).at(&text, offset.unwrap_or(0))
     }
 
     pub(super) fn error_in_file(&self, cause: impl fmt::Display) -> FileError {
@@ -125,7 +127,7 @@ enum Turn<'a> {
 
 impl<'a> Turn<'a> {
     fn key(name: &'a str) -> Self {
-        Self::Key(word::text(name))
+        Self::Key(literal::text(name))
     }
 }
 

@@ -8,7 +8,7 @@ use super::files::File;
 use super::limits::{EXPANDED_BYTES, too_many_bytes};
 use super::merge::{Origin, Patchwork};
 use super::names::Names;
-use super::outline::{Entry, Include, Kind, Word};
+use super::parse::{Entry, Include, Kind, Word};
 use super::token::{Span, quote};
 use crate::file::error::FileError;
 

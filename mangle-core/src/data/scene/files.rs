@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::limits;
 use super::limits::{ENTRIES, EXPANDED_BYTES, FILE_BYTES, INCLUDE_DEPTH};
-use super::outline::{Entry, Kind, outline};
+use super::parse::{Entry, Kind, outline};
 use super::token::quote;
 use crate::file::error::FileError;
 use crate::file::{decode_text, resolve};

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::collections::HashSet;
 
 use super::expand::{Expanded, Object};
-use super::maker::Maker;
+use super::row_reader::Maker;
 use super::token::Head;
-use super::types::Types;
+use super::type_names::Types;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::Kept;

@@ -4,23 +4,24 @@
 //! and lays the objects out in order with their overrides (`expand`). Loading then gives each
 //! object's text to its type (`value`), and adds the rows only when all have been made (`load`).
 
+mod de;
 mod draft;
+mod error;
 mod expand;
 mod files;
 mod include_path;
 mod limits;
 mod load;
 mod loaded;
-mod maker;
 mod merge;
 mod names;
-mod outline;
-mod refill;
+mod parse;
+mod path;
+mod row_reader;
 mod scan;
 mod token;
-mod types;
-mod value;
-mod wording;
+mod transient;
+mod type_names;
 
 use std::fmt;
 use std::path::Path;

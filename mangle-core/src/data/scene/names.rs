@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::error::unknown;
 use super::token::quote;
-use super::wording::unknown;
 
 /// Full names, such as `left/gun`, with the number of each one's object. An include has none.
 ///

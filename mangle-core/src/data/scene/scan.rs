@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use super::error::from_ron;
 use super::limits::VALUE_DEPTH;
 use super::token::{Head, Span, is_name, quote, skip_blanks};
-use super::wording::from_ron;
 use crate::file::error::FileError;
 
 pub(super) type Scanned<T = ()> = Result<T, Box<FileError>>;

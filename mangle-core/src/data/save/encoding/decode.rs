@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Error, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{MAX_DEPTH, TAGS, Tag, word};
+use super::{MAX_DEPTH, TAGS, Tag, literal};
 use crate::value::{Container, Packer, ValueError, View};
 
 #[derive(Default)]
@@ -47,8 +47,8 @@ struct Decoder<'a> {
 impl Role {
     fn mismatch<E: Error>(self) -> E {
         match self {
-            Self::Pieces => E::custom(format_args!("`{}` must list `#bytes`", word::BYTE_LIST)),
-            _ => E::custom(format_args!("`{}` must list pairs of a key and a value", word::MAP)),
+            Self::Pieces => E::custom(format_args!("`{}` must list `#bytes`", literal::BYTE_LIST)),
+            _ => E::custom(format_args!("`{}` must list pairs of a key and a value", literal::MAP)),
         }
     }
 }
@@ -140,7 +140,7 @@ impl<'de> Visitor<'de> for Decoder<'_> {
         let narrow = value as f32;
         if !value.is_finite() {
             return Err(E::custom("this number is out of range"));
-        } else if word::is_plain_float(narrow) && (narrow == 0.0) == (value == 0.0) {
+        } else if literal::is_plain_float(narrow) && (narrow == 0.0) == (value == 0.0) {
             self.packer()?.f32(narrow);
         } else {
             self.packer()?.f64(value);
@@ -150,7 +150,7 @@ impl<'de> Visitor<'de> for Decoder<'_> {
 
     fn visit_str<E: Error>(mut self, word: &str) -> Result<(), E> {
         self.packer()?;
-        word::parse(word, &mut self.out.types, &mut self.out.packer).map_err(E::custom)
+        literal::parse(word, &mut self.out.types, &mut self.out.packer).map_err(E::custom)
     }
 
     fn visit_none<E: Error>(mut self) -> Result<(), E> {
@@ -198,20 +198,20 @@ impl<'de> Visitor<'de> for Decoder<'_> {
         let mut key = String::new();
         let mut has_key = access.next_key_seed(Key(&mut key))?.is_some();
         let packer = self.packer()?;
-        let role = if key == word::MAP {
+        let role = if key == literal::MAP {
             Role::Pairs
-        } else if key == word::BYTE_LIST {
+        } else if key == literal::BYTE_LIST {
             Role::Pieces
-        } else if key == word::SOME {
+        } else if key == literal::SOME {
             packer.some();
             Role::Value
-        } else if let Some(name) = key.strip_prefix(word::VARIANT) {
+        } else if let Some(name) = key.strip_prefix(literal::VARIANT) {
             packer.variant(name, true);
             Role::Value
         } else {
             let mut open = packer.open();
             while has_key {
-                self.out.packer.name(word::name(&key).ok_or_else(|| not_a_name(&key))?);
+                self.out.packer.name(literal::name(&key).ok_or_else(|| not_a_name(&key))?);
                 access.next_value_seed(self.inner(Role::Value))?;
                 self.out.packer.added(&mut open, 2);
                 has_key = access.next_key_seed(Key(&mut key))?.is_some();

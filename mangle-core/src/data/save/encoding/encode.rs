@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
 
-use super::{MAX_DEPTH, TAGS, Tag, word};
+use super::{MAX_DEPTH, TAGS, Tag, literal};
 use crate::data::save::Save;
 use crate::value::{Entries, Items, Node, ValueError, View};
 
@@ -88,14 +88,14 @@ impl<'a> Encoded<'a> {
         let binary = !serializer.is_human_readable();
         match value {
             View::Bool(value) => tagged(serializer, Tag::Bool, &value),
-            View::Int(value) if word::is_plain_integer(value) => {
+            View::Int(value) if literal::is_plain_integer(value) => {
                 tagged(serializer, Tag::Int, &(value as i64))
             }
             View::F32(value) if binary => tagged(serializer, Tag::F32, &value.to_bits()),
             View::F64(value) if binary => tagged(serializer, Tag::F64, &value.to_bits()),
             View::Bytes(bytes) if binary => tagged(serializer, Tag::Bytes, &bytes),
-            View::F32(value) if word::is_plain_float(value) => serializer.serialize_f32(value),
-            _ => tagged(serializer, Tag::Word, &word::spell(value, &self.save.tables)),
+            View::F32(value) if literal::is_plain_float(value) => serializer.serialize_f32(value),
+            _ => tagged(serializer, Tag::Word, &literal::spell(value, &self.save.tables)),
         }
     }
 }
@@ -118,17 +118,17 @@ impl Serialize for Encoded<'_> {
         };
         let entry = match value.view() {
             View::List(items) if self.is_byte_list(&items) => {
-                (word::BYTE_LIST.into(), Part::Pieces(items))
+                (literal::BYTE_LIST.into(), Part::Pieces(items))
             }
             View::List(items) => return self.list(serializer, items.map(Part::Value)),
             View::Struct(fields) => {
-                let fields = fields.map(|(name, it)| (word::text(name), Part::Value(it)));
+                let fields = fields.map(|(name, it)| (literal::text(name), Part::Value(it)));
                 return self.fields(serializer, fields);
             }
-            View::Option(Some(inner)) => (word::SOME.into(), Part::Value(inner)),
-            View::Map(pairs) => (word::MAP.into(), Part::Pairs(pairs)),
+            View::Option(Some(inner)) => (literal::SOME.into(), Part::Value(inner)),
+            View::Map(pairs) => (literal::MAP.into(), Part::Pairs(pairs)),
             variant @ View::Variant(_, Some(inner)) => {
-                (word::spell(variant, &[]), Part::Value(inner))
+                (literal::spell(variant, &[]), Part::Value(inner))
             }
             value => return self.leaf(serializer, value),
         };

@@ -1,12 +1,12 @@
 //! A save as serde data that every format carries exactly.
 //!
 //! It uses only booleans, small integers, ordinary `f32`s, strings, lists, and maps with string
-//! keys. Anything else is spelt out in a string: see [`word`]. A format that isn't for people may
+//! keys. Anything else is spelt out in a string: see [`literal`]. A format that isn't for people may
 //! not describe itself, so there each value also has a [`Tag`].
 
 mod decode;
 mod encode;
-pub(super) mod word;
+pub(super) mod literal;
 
 use std::sync::Arc;
 
@@ -86,8 +86,8 @@ impl Unchecked {
     pub(super) fn check(self) -> Result<Save, crate::value::ValueError> {
         let Envelope { format, game_version, contents: Decoded { mut packer, types } } = self.0;
         let (mut contents, store) = (packer.take(), packer.into_store());
-        super::layout::check(contents.node(&store), &types)?;
-        super::layout::split(&mut contents, &store);
+        super::sections::check(contents.node(&store), &types)?;
+        super::sections::split(&mut contents, &store);
         let tables = types.into_iter().map(Some).collect();
         Ok(Save::new(format, game_version, contents, Arc::new(store), tables))
     }

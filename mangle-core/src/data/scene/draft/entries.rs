@@ -7,7 +7,8 @@ use super::SceneDraft;
 use super::notation::indented;
 use super::splice::Splices;
 use super::syntax::{INDENT, Node};
-use crate::data::scene::outline::Kind;
+use super::term::indented;
+use crate::data::scene::parse::Kind;
 use crate::file::error::FileError;
 
 impl SceneDraft {

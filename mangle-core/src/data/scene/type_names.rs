@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::error::unknown;
 use super::token::quote;
-use super::wording::unknown;
 use crate::data::contents::Kept;
 
 /// The types of a registry's rows, one for each table.

@@ -8,17 +8,17 @@ mod access;
 mod adapter;
 mod arguments;
 mod audit;
-mod fault;
+mod error;
 mod visitor;
 
 use std::cell::{Cell, RefCell};
 use std::fmt::{Debug, Write};
 
 pub(super) use self::arguments::Arguments;
-use self::fault::Fault;
+use self::error::Fault;
+use super::error::from_ron;
 use super::scan::{Contents, Scanner};
 use super::token::Head;
-use super::wording::from_ron;
 use crate::handle::AnyHandle;
 
 /// Gives the handle for a name at an offset, and the name of its type.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::de::Error;
 
-use crate::data::scene::wording::unknown;
+use crate::data::scene::error::unknown;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]

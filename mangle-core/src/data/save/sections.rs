@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde::de::{DeserializeOwned, Error};
 
-use super::vacant::Run;
-use super::{is_transient_table, vacant};
+use super::free_slots::Run;
+use super::{free_slots, is_transient_table};
 use crate::data::contents::{Clock, Delayed};
 use crate::handle::RawHandle;
 use crate::value::{Items, Node, ReadContext, Step, StepRef, Store, Stored, Value, ValueError};
@@ -105,7 +105,7 @@ fn table(value: Node<'_>) -> Result<Table<'_>> {
 fn runs(value: Node<'_>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     list(value, |item| match item.as_str() {
-        Some(line) => vacant::parse(line, &mut runs).map_err(ValueError::new),
+        Some(line) => free_slots::parse(line, &mut runs).map_err(ValueError::new),
         None => handle(item).map(|slot| runs.push(slot.into())),
     })?;
     Ok(runs)

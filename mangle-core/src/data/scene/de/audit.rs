@@ -4,11 +4,11 @@ use std::any::Any;
 use std::cell::RefCell;
 
 use super::Reading;
+use crate::data::scene::error::unknown;
 use crate::data::scene::token::Head;
-use crate::data::scene::wording::unknown;
 use crate::model::codec::Codec;
 use crate::storage::vtable::Read;
-use crate::value::validate::{Finding, Mistake, Recording};
+use crate::value::audit::{Finding, Mistake, Tape};
 
 impl Reading<'_> {
     /// `row` is what `read` has just made of the object. A failure has its offset and its cause.

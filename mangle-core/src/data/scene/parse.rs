@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::error::unknown;
 use super::limits::{CHILD_DEPTH, ENTRIES, NAME_BYTES, too_many_entries};
 use super::scan::{Scanned, Scanner};
 use super::token::{Head, Span, is_name, quote};
-use super::wording::unknown;
 
 /// The newest version of the format.
 const VERSION: u64 = 1;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::expand::{Expanded, Object};
 use super::load::table_of;
-use super::maker::Maker;
-use super::types::Types;
+use super::row_reader::Maker;
+use super::type_names::Types;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::events::saving::Reparented;

@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::de::{Reading, Resolve};
 use super::expand::Expanded;
 use super::merge::Origin;
-use super::value::{Reading, Resolve};
 use crate::data::contents::Kept;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
