@@ -1,8 +1,8 @@
 //! From a save to a registry. Every value is built before anything is changed.
 
-use super::sections::Layout;
-use super::types::{Catalogue, find};
-use super::value_reader::{Builder, Tools};
+use super::sections::Sections;
+use super::types::{SavedTypes, find};
+use super::value_reader::{ReadOptions, ValueReader};
 use super::{Save, free_slots, is_transient_table, sections, transient_table};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Image, Kept, Links, Part};
@@ -31,7 +31,7 @@ impl AnyRegistry {
     /// receiver of `Restored` fails, the save is loaded and the next call that runs systems has the
     /// error.
     pub fn load(&mut self, save: &Save) -> std::result::Result<(), FileError> {
-        let (state, catalogue) = (&self.state, Catalogue::of(&self.state)?);
+        let (state, catalogue) = (&self.state, SavedTypes::of(&self.state)?);
         let fits_as_it_is = |save: &Save| stage(state, save, &catalogue, None).is_ok();
         save.check_version(state.declared_version(), fits_as_it_is)?;
         let staged = stage(state, save, &catalogue, Some(&catalogue.defaults));
@@ -69,10 +69,10 @@ type Posts = Vec<(usize, usize)>;
 fn stage(
     state: &State,
     save: &Save,
-    catalogue: &Catalogue,
+    catalogue: &SavedTypes,
     defaults: Option<&Defaults>,
 ) -> Result<(Image, Posts)> {
-    let Catalogue { rows, extras, events, watched, .. } = catalogue;
+    let SavedTypes { rows, extras, events, watched, .. } = catalogue;
     let tables = save.match_tables(|name| match is_transient_table(name) {
         true => (0..rows.len())
             .find(|&table| rows[table].is_transient && transient_table(state, table) == name),
@@ -80,9 +80,9 @@ fn stage(
     });
     let own = |handle| catalogue.handle_in_game(handle, &tables);
     let raw = |raw| own(AnyHandle::in_save(raw)).raw;
-    let tools = Tools { handles: &own, defaults };
+    let options = ReadOptions { handles: &own, defaults };
 
-    let layout = Layout::of(save.node())?;
+    let layout = Sections::of(save.node())?;
     let links = links(save, layout.relations, rows, raw);
     let mut image = Image::new(state, links, layout.clock, save.game_version);
 
@@ -97,7 +97,7 @@ fn stage(
             let error = ValueError::new("its handles repeat a slot, or leave one out");
             return Err(error.inside(&[sections::TYPES, name].map(Step::field)));
         }
-        let mut builder = Builder::new(&rows[index], tools);
+        let mut builder = ValueReader::new(&rows[index], options);
         for (row, (handle, value)) in table.rows.iter().enumerate() {
             let built =
                 builder.build(value).map_err(|it| it.inside(&sections::row_path(name, row)))?;
@@ -106,14 +106,14 @@ fn stage(
     }
     for (name, value) in layout.extra {
         let Some(index) = look_up(sections::EXTRA, "extra data", extras, name)? else { continue };
-        let built = Builder::new(&extras[index], tools).build(value);
+        let built = ValueReader::new(&extras[index], options).build(value);
         let path = [sections::EXTRA, name].map(Step::field);
         image.extras[index] = Some(built.map_err(|error| error.inside(&path))?);
     }
     let mut places = Posts::new();
     for (name, posts) in layout.delayed.into_iter().filter(|(_, posts)| !posts.is_empty()) {
         let Some(event_type) = look_up(sections::DELAYED, "event", events, name)? else { continue };
-        let mut builder = Builder::new(&events[event_type], tools);
+        let mut builder = ValueReader::new(&events[event_type], options);
         for (index, post) in posts.into_iter().enumerate() {
             let Delayed { due, number, target, held_for, value, .. } = post;
             let [section, name, event] =
@@ -128,7 +128,7 @@ fn stage(
     // What no longer fits is forgotten, and those rows count as changed.
     for (name, seen) in layout.changes {
         let Some(watch) = watched.iter().position(|kept| kept.name == name) else { continue };
-        let builder = Builder::new(&watched[watch], tools);
+        let builder = ValueReader::new(&watched[watch], options);
         for (row, value) in seen.iter() {
             if let Ok(value) = builder.read(value) {
                 image.remember(state, watch, raw(row), &*value);

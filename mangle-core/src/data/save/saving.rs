@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::sections::{HELD_POST, Named, POST, SECTIONS, TABLE};
-use super::types::Catalogue;
-use super::value_reader::{Builder, Tools};
+use super::types::SavedTypes;
+use super::value_reader::{ReadOptions, ValueReader};
 use super::{Save, free_slots, sections, transient_table};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Kept};
@@ -32,12 +32,12 @@ impl AnyRegistry {
     /// it was.
     pub fn save(&mut self) -> Result<Save> {
         let state = &mut self.state;
-        let catalogue = Catalogue::of(state)?;
+        let catalogue = SavedTypes::of(state)?;
         state.prepare_export()?;
         let tables: Vec<_> = (0..catalogue.rows.len()).map(Some).collect();
         let handles = |handle| catalogue.handle_in_game(handle, &tables);
-        let tools = Tools { handles: &handles, defaults: Some(&catalogue.defaults) };
-        let mut saver = Saver { packer: Packer::default(), catalogue: &catalogue, tools };
+        let options = ReadOptions { handles: &handles, defaults: Some(&catalogue.defaults) };
+        let mut saver = Saver { packer: Packer::default(), catalogue: &catalogue, options };
         let contents = saver.contents(state)?;
 
         let name = |(table, kept): (usize, &Kept)| match kept.is_transient {
@@ -52,8 +52,8 @@ impl AnyRegistry {
 
 struct Saver<'a> {
     packer: Packer,
-    catalogue: &'a Catalogue,
-    tools: Tools<'a>,
+    catalogue: &'a SavedTypes,
+    options: ReadOptions<'a>,
 }
 
 fn record<const N: usize>(names: [&str; N], values: [Stored; N]) -> Stored {
@@ -68,18 +68,19 @@ fn refusal(error: ValueError, kept: &Kept, row: Option<usize>) -> FileError {
 
 impl Saver<'_> {
     fn contents(&mut self, state: &mut State) -> Result<Stored> {
-        let Catalogue { rows, extras, events, .. } = self.catalogue;
+        let SavedTypes { rows, extras, events, .. } = self.catalogue;
         let (mut types, mut extra) = (Vec::new(), Vec::new());
         for (kept, table) in rows.iter().zip(&mut state.tables).filter(|it| !it.0.is_transient) {
             types.push((kept.name.clone(), self.table(kept, table)?));
         }
         for (index, kept) in extras.iter().enumerate().filter(|it| !it.1.is_transient) {
             let value = kept.writer()?(state.extras.whole(index));
-            let written = self.value(value, &mut Builder::new(kept, self.tools));
+            let written = self.value(value, &mut ValueReader::new(kept, self.options));
             written.map_err(|error| refusal(error, kept, None))?;
             extra.push((kept.name.clone(), self.packer.take()));
         }
-        let mut builders = Vec::from_iter(events.iter().map(|it| Builder::new(it, self.tools)));
+        let mut builders =
+            Vec::from_iter(events.iter().map(|it| ValueReader::new(it, self.options)));
         let (links, clock, posts) = state.export_ledger(|event_type, event| {
             let written = self.value(event, &mut builders[event_type]);
             written.map_err(|error| refusal(error, &events[event_type], None))?;
@@ -103,7 +104,7 @@ impl Saver<'_> {
     fn value(
         &mut self,
         value: &dyn erased_serde::Serialize,
-        builder: &mut Builder<'_>,
+        builder: &mut ValueReader<'_>,
     ) -> std::result::Result<(), ValueError> {
         let start = self.packer.position();
         self.packer.skipped.clear();
@@ -115,7 +116,7 @@ impl Saver<'_> {
     }
 
     fn table(&mut self, kept: &Kept, table: &mut Table) -> Result<Stored> {
-        let (erase, mut builder) = (kept.writer()?, Builder::new(kept, self.tools));
+        let (erase, mut builder) = (kept.writer()?, ValueReader::new(kept, self.options));
         let mut list = self.packer.open();
         for row in 0..table.len() {
             let mut pair = self.packer.open();

@@ -34,7 +34,7 @@ pub(super) type Named<T> = Vec<(String, T)>;
 type Borrowed<'a, T> = Vec<(&'a str, T)>;
 
 /// The contents, checked. Handles are numbered as in the save.
-pub(super) struct Layout<'a> {
+pub(super) struct Sections<'a> {
     pub(super) types: Borrowed<'a, Table<'a>>,
     pub(super) extra: Borrowed<'a, Node<'a>>,
     /// Their `event_type` isn't kept.
@@ -71,7 +71,7 @@ impl<'a> Pairs<'a> {
     }
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Sections<'a> {
     pub(super) fn of(contents: Node<'a>) -> Result<Self> {
         let [types, extra, delayed, relations, clock, changes] = record(contents, SECTIONS)?;
         Ok(Self {
@@ -214,7 +214,7 @@ fn record<'a, const N: usize>(value: Node<'a>, names: [&'static str; N]) -> Resu
 
 /// Checks contents that have just been decoded. `tables` are the types that its handles name.
 pub(super) fn check(contents: Node<'_>, tables: &[String]) -> Result<()> {
-    let layout = Layout::of(contents)?;
+    let layout = Sections::of(contents)?;
     let types: Vec<_> = layout.types.iter().map(|&(name, _)| name).collect();
     let known: HashSet<_> = types.iter().collect();
     let is_known = |name: &String| known.contains(&&**name) || is_transient_table(name);

@@ -7,7 +7,7 @@ use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
 use crate::value::Defaults;
 
-pub(super) struct Catalogue {
+pub(super) struct SavedTypes {
     pub(super) rows: Vec<Kept>,
     pub(super) extras: Vec<Kept>,
     pub(super) events: Vec<Kept>,
@@ -17,7 +17,7 @@ pub(super) struct Catalogue {
     dead: Vec<AnyHandle>,
 }
 
-impl Catalogue {
+impl SavedTypes {
     pub(super) fn of(state: &State) -> Result<Self, FileError> {
         let (rows, extras, mut watched) =
             (state.row_types(), state.extra_types(), state.watched_types());

@@ -16,14 +16,14 @@ type Result<T> = std::result::Result<T, ValueError>;
 
 /// What the builders of one save have in common.
 #[derive(Clone, Copy)]
-pub(super) struct Tools<'a> {
+pub(super) struct ReadOptions<'a> {
     /// Turns a save's handles into the registry's.
     pub(super) handles: &'a dyn Fn(AnyHandle) -> AnyHandle,
     /// With none, a missing field is an error.
     pub(super) defaults: Option<&'a Defaults>,
 }
 
-pub(super) struct Builder<'a> {
+pub(super) struct ValueReader<'a> {
     kept: &'a Kept,
     reading: ReadContext<'a>,
     default: OnceCell<Option<Value>>,
@@ -32,8 +32,8 @@ pub(super) struct Builder<'a> {
     scratch: Packer,
 }
 
-impl<'a> Builder<'a> {
-    pub(super) fn new(kept: &'a Kept, Tools { handles, defaults }: Tools<'a>) -> Self {
+impl<'a> ValueReader<'a> {
+    pub(super) fn new(kept: &'a Kept, ReadOptions { handles, defaults }: ReadOptions<'a>) -> Self {
         let filling = kept.vtable.find.zip(defaults);
         let filling = filling.map(|(find, defaults)| FieldDefaults { find, defaults });
         Self {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::limits;
 use super::limits::{ENTRIES, EXPANDED_BYTES, FILE_BYTES, INCLUDE_DEPTH};
-use super::parse::{Entry, Kind, outline};
+use super::parse::{Entry, EntryKind, parse_file};
 use super::token::quote;
 use crate::file::error::FileError;
 use crate::file::{decode_text, resolve};
@@ -46,19 +46,19 @@ pub(super) type Reader<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 
 /// The files of a scene. Each comes after those that it includes, so the first to be read is last.
 /// The reader's paths are shown as being in `folder`.
-pub(super) fn gather(
+pub(super) fn read_files(
     folder: &Path,
     path: &str,
     bytes: &[u8],
     reader: Reader,
 ) -> Result<Vec<File>, FileError> {
     let (files, read, chain) = Default::default();
-    let mut gatherer = Gatherer { folder, reader, files, read, chain, bytes: 0 };
-    gatherer.add(path, bytes)?;
-    Ok(gatherer.files)
+    let mut collector = Collector { folder, reader, files, read, chain, bytes: 0 };
+    collector.add(path, bytes)?;
+    Ok(collector.files)
 }
 
-struct Gatherer<'a, 'r> {
+struct Collector<'a, 'r> {
     folder: &'a Path,
     reader: Reader<'r>,
     files: Vec<File>,
@@ -69,18 +69,18 @@ struct Gatherer<'a, 'r> {
     bytes: usize,
 }
 
-impl Gatherer<'_, '_> {
+impl Collector<'_, '_> {
     fn add(&mut self, path: &str, bytes: &[u8]) -> Result<usize, FileError> {
         let name = self.folder.join(path).display().to_string();
         let text = text_of(bytes).map_err(|error| error.in_file(&name))?;
-        let (start, mut entries) = outline(&text).map_err(|error| error.in_file(&name))?;
+        let (start, mut entries) = parse_file(&text).map_err(|error| error.in_file(&name))?;
         let expanded = Size { bytes: text.len(), entries: entries.len(), depth: 0 };
         let mut file = File { name, text, start, entries: Vec::new(), expanded };
         self.bytes += expanded.bytes;
 
         self.chain.push(resolve("", path));
         for entry in &mut entries {
-            let Kind::Include(include) = &mut entry.kind else { continue };
+            let EntryKind::Include(include) = &mut entry.kind else { continue };
             let offset = include.path.offset;
             include.file = self.include(&file, offset, resolve(path, &include.path.text))?;
             let inner = self.files[include.file].expanded;

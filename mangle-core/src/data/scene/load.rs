@@ -4,9 +4,9 @@ use std::any::Any;
 use std::collections::HashSet;
 
 use super::expand::{Expanded, Object};
-use super::row_reader::Maker;
+use super::row_reader::RowReader;
 use super::token::Head;
-use super::type_names::Types;
+use super::type_names::TypeNames;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::Kept;
@@ -117,14 +117,14 @@ fn make_rows(
     kept: &[Kept],
     mut next_handle: impl FnMut(usize) -> AnyHandle,
 ) -> Result<Vec<Row>, FileError> {
-    let (mut types, mut handles) = (Types::new(kept), Vec::with_capacity(scene.objects.len()));
+    let (mut types, mut handles) = (TypeNames::new(kept), Vec::with_capacity(scene.objects.len()));
     for object in &scene.objects {
         handles.push(next_handle(table_of(scene, object, &mut types)?));
     }
-    let maker = Maker { scene, kept, handles: &handles };
+    let reader = RowReader { scene, kept, handles: &handles };
     let mut rows = Vec::with_capacity(handles.len());
     for (object, &handle) in handles.iter().enumerate() {
-        rows.push((handle, maker.make(object, |_, _| ())?));
+        rows.push((handle, reader.read(object, |_, _| ())?));
     }
     Ok(rows)
 }
@@ -132,7 +132,7 @@ fn make_rows(
 pub(super) fn table_of<'a>(
     scene: &'a Expanded,
     object: &'a Object,
-    types: &mut Types<'a>,
+    types: &mut TypeNames<'a>,
 ) -> Result<usize, FileError> {
     let head = Head::at(scene.text(object), 0);
     let refuse = |cause| scene.error(scene.origin(object, 0), cause);

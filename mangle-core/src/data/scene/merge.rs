@@ -8,19 +8,19 @@ use super::token::{Head, Span, skip_blanks};
 /// A byte of one copy of a file.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
-    pub(super) copy: u32,
+    pub(super) instance: u32,
     pub(super) offset: usize,
 }
 
 /// A text that is pieced together from files.
 #[derive(Default)]
-pub(super) struct Patchwork {
+pub(super) struct MergedText {
     pub(super) text: String,
     /// Where each piece begins, here and in its file.
     pieces: Vec<(usize, Origin)>,
 }
 
-impl Patchwork {
+impl MergedText {
     pub(super) fn new(text: &str, origin: Origin) -> Self {
         Self { text: text.to_owned(), pieces: vec![(0, origin)] }
     }
@@ -127,14 +127,14 @@ impl Patchwork {
 
 #[derive(Clone, Copy)]
 struct Value<'a> {
-    source: &'a Patchwork,
+    source: &'a MergedText,
     head: Head<'a>,
     contents: Contents,
     end: usize,
 }
 
 impl<'a> Value<'a> {
-    fn new(source: &'a Patchwork, span: Span) -> Self {
+    fn new(source: &'a MergedText, span: Span) -> Self {
         let head = Head::at(&source.text, span.start);
         Self { source, head, contents: Scanner::contents(&source.text, &head), end: span.end }
     }

@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 pub use self::draft::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
 use self::expand::Expanded;
-use self::files::{Reader, gather};
+use self::files::{Reader, read_files};
 pub use self::loaded::LoadedScene;
 use crate::file::error::FileError;
 use crate::file::read_up_to;
@@ -115,7 +115,7 @@ impl Scene {
     }
 
     fn new(folder: &Path, path: &str, bytes: &[u8], reader: Reader) -> Result<Self, FileError> {
-        Ok(Self(Arc::new(Expanded::new(gather(folder, path, bytes, reader)?)?)))
+        Ok(Self(Arc::new(Expanded::new(read_files(folder, path, bytes, reader)?)?)))
     }
 
     /// The name of its first file.

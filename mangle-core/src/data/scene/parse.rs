@@ -17,44 +17,44 @@ pub(super) struct Entry {
     pub(super) start: usize,
     /// The object's text, or the include's path.
     pub(super) span: Span,
-    pub(super) name: Option<Word>,
+    pub(super) name: Option<StringLiteral>,
     /// The entry in whose `children` this is. It comes earlier.
     pub(super) parent: Option<u32>,
-    pub(super) kind: Kind,
+    pub(super) kind: EntryKind,
 }
 
 #[derive(Default)]
-pub(super) enum Kind {
+pub(super) enum EntryKind {
     #[default]
     Object,
     /// An object with a `type`.
-    Typed(Box<Word>),
+    Typed(Box<StringLiteral>),
     Include(Box<Include>),
 }
 
 pub(super) struct Include {
-    pub(super) path: Word,
-    pub(super) overrides: Vec<(Word, Span)>,
+    pub(super) path: StringLiteral,
+    pub(super) overrides: Vec<(StringLiteral, Span)>,
     /// Its place among the scene's files, once it has been read.
     pub(super) file: usize,
 }
 
 /// A string, and where it is.
-pub(super) struct Word {
+pub(super) struct StringLiteral {
     pub(super) text: Box<str>,
     pub(super) offset: usize,
 }
 
 /// Where the file's struct begins, and the entries in the order in which they do.
-pub(super) fn outline(text: &str) -> Scanned<(usize, Vec<Entry>)> {
-    let mut outliner = Outliner { scanner: Scanner::new(text, 0), entries: Vec::new() };
-    outliner.attributes()?;
-    let start = outliner.scanner.offset;
-    outliner.file()?;
-    Ok((start, outliner.entries))
+pub(super) fn parse_file(text: &str) -> Scanned<(usize, Vec<Entry>)> {
+    let mut parser = Parser { scanner: Scanner::new(text, 0), entries: Vec::new() };
+    parser.attributes()?;
+    let start = parser.scanner.offset;
+    parser.file()?;
+    Ok((start, parser.entries))
 }
 
-struct Outliner<'a> {
+struct Parser<'a> {
     scanner: Scanner<'a>,
     entries: Vec<Entry>,
 }
@@ -86,7 +86,7 @@ impl<const N: usize> Fields<N> {
     }
 }
 
-impl Outliner<'_> {
+impl Parser<'_> {
     /// Skips each `#![enable(..)]`, which asks for what scenes allow anyway.
     fn attributes(&mut self) -> Scanned {
         while self.scanner.peek() == Some(b'#') {
@@ -192,7 +192,7 @@ impl Outliner<'_> {
                 _ => self.entry_field(index, field)?,
             }
         }
-        if let Kind::Include(include) = &mut self.entries[index].kind {
+        if let EntryKind::Include(include) = &mut self.entries[index].kind {
             include.overrides = overrides;
         }
         self.check_entry(index, head.start, fields.offsets)
@@ -201,12 +201,13 @@ impl Outliner<'_> {
     fn entry_field(&mut self, index: usize, field: &str) -> Scanned {
         match field {
             "name" => self.entries[index].name = Some(self.name()?),
-            "type" => self.entries[index].kind = Kind::Typed(Box::new(self.word()?)),
+            "type" => self.entries[index].kind = EntryKind::Typed(Box::new(self.word()?)),
             "object" => self.entries[index].span = self.object(true)?,
             _ => {
                 let (path, entry) = (self.word()?, &mut self.entries[index]);
                 entry.span = path.offset..self.scanner.offset;
-                entry.kind = Kind::Include(Box::new(Include { path, overrides: vec![], file: 0 }));
+                entry.kind =
+                    EntryKind::Include(Box::new(Include { path, overrides: vec![], file: 0 }));
             }
         }
         Ok(())
@@ -230,7 +231,7 @@ impl Outliner<'_> {
         Err(self.scanner.error(offset, cause))
     }
 
-    fn overrides(&mut self) -> Scanned<Vec<(Word, Span)>> {
+    fn overrides(&mut self) -> Scanned<Vec<(StringLiteral, Span)>> {
         let head = self.scanner.open(b'{', "a map such as `{ \"gun\": (range: 9) }`")?;
         let (mut overrides, mut seen) = (Vec::new(), HashSet::new());
         while self.scanner.has_item(&head)? {
@@ -245,7 +246,7 @@ impl Outliner<'_> {
         Ok(overrides)
     }
 
-    fn name(&mut self) -> Scanned<Word> {
+    fn name(&mut self) -> Scanned<StringLiteral> {
         let name = self.word()?;
         if name.text.is_empty() || name.text.contains('/') {
             return Err(self.scanner.error(name.offset, "a name can't be empty or contain `/`"));
@@ -256,8 +257,8 @@ impl Outliner<'_> {
         Ok(name)
     }
 
-    fn word(&mut self) -> Scanned<Word> {
-        self.scanner.string().map(|(text, offset)| Word { text: text.into(), offset })
+    fn word(&mut self) -> Scanned<StringLiteral> {
+        self.scanner.string().map(|(text, offset)| StringLiteral { text: text.into(), offset })
     }
 }
 

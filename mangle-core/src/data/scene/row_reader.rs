@@ -10,16 +10,16 @@ use crate::data::contents::Kept;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 
-pub(super) struct Maker<'a> {
+pub(super) struct RowReader<'a> {
     pub(super) scene: &'a Expanded,
     pub(super) kept: &'a [Kept],
     /// One for each object.
     pub(super) handles: &'a [AnyHandle],
 }
 
-impl Maker<'_> {
+impl RowReader<'_> {
     /// `note` hears where each handle is written, and which object it names.
-    pub(super) fn make(
+    pub(super) fn read(
         &self,
         number: usize,
         note: impl Fn(Origin, usize),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::expand::{Expanded, Object};
 use super::load::table_of;
-use super::row_reader::Maker;
-use super::type_names::Types;
+use super::row_reader::RowReader;
+use super::type_names::TypeNames;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::events::saving::Reparented;
@@ -56,7 +56,7 @@ impl AnyRegistry {
         is_back: impl Fn(AnyHandle) -> bool,
     ) -> Result<(), FileError> {
         let (scene, kept) = (&*scene.0, self.state.row_types());
-        let mut types = Types::new(&kept);
+        let mut types = TypeNames::new(&kept);
         let tables = scene.objects.iter().map(|object| table_of(scene, object, &mut types));
         let tables: Vec<_> = tables.collect::<Result<_, _>>()?;
         let places = match_objects(loaded, scene, &tables, |table| kept[table].is_transient);
@@ -83,8 +83,8 @@ impl AnyRegistry {
         let new: Vec<_> = (0..handles.len()).filter(|&number| is_new[number]).collect();
         let mut foresight = self.state.foresee();
         new.iter().for_each(|&number| handles[number] = foresight.next(tables[number]));
-        let maker = Maker { scene, kept: &kept, handles: &handles };
-        let rows = new.iter().map(|&number| Ok((handles[number], maker.make(number, |_, _| ())?)));
+        let reader = RowReader { scene, kept: &kept, handles: &handles };
+        let rows = new.iter().map(|&number| Ok((handles[number], reader.read(number, |_, _| ())?)));
         let rows = rows.collect::<Result<_, FileError>>()?;
 
         let link =

@@ -7,12 +7,12 @@ use super::token::quote;
 use crate::data::contents::Kept;
 
 /// The types of a registry's rows, one for each table.
-pub(super) struct Types<'a> {
+pub(super) struct TypeNames<'a> {
     kept: &'a [Kept],
     found: BTreeMap<&'a str, usize>,
 }
 
-impl<'a> Types<'a> {
+impl<'a> TypeNames<'a> {
     pub(super) fn new(kept: &'a [Kept]) -> Self {
         Self { kept, found: BTreeMap::new() }
     }

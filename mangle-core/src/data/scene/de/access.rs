@@ -8,7 +8,7 @@ use serde::de::{
 };
 
 use super::visitor::Form;
-use super::{Fault, Reading};
+use super::{DeError, Reading};
 use crate::data::scene::scan::Contents;
 use crate::data::scene::token::Head;
 
@@ -30,14 +30,14 @@ impl<'r, 'de, A: SeqAccess<'de>> Items<'r, 'de, A> {
         Self { inner, reading, start, length }
     }
 
-    pub(super) fn only<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.next_element_seed(seed)?.ok_or_else(|| Fault::custom("a value is missing"))
+    pub(super) fn only<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, DeError> {
+        self.next_element_seed(seed)?.ok_or_else(|| DeError::custom("a value is missing"))
     }
 
     /// Refuses items that the type has left unread.
     #[inline]
-    pub(super) fn end(&mut self) -> Result<(), Fault> {
-        if self.inner.next_element::<IgnoredAny>().map_err(Fault::custom)?.is_none() {
+    pub(super) fn end(&mut self) -> Result<(), DeError> {
+        if self.inner.next_element::<IgnoredAny>().map_err(DeError::custom)?.is_none() {
             return Ok(());
         }
         let length = self.length.map(|length| format!("; expected {length}")).unwrap_or_default();
@@ -47,13 +47,13 @@ impl<'r, 'de, A: SeqAccess<'de>> Items<'r, 'de, A> {
 }
 
 impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Items<'_, 'de, A> {
-    type Error = Fault;
+    type Error = DeError;
 
     #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
+    ) -> Result<Option<S::Value>, DeError> {
         let next = self.reading.next.get();
         // Only the first item can have a name, and after an empty list this is someone else's.
         if next.is_key && self.reading.blamed.get() == self.start && self.length > Some(0) {
@@ -64,7 +64,8 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Items<'_, 'de, A> {
                     .refuse(&next, "these values go without names, as in `(1, 2)`"));
             }
         }
-        let item = self.inner.next_element_seed(self.reading.check(seed)).map_err(Fault::custom)?;
+        let item =
+            self.inner.next_element_seed(self.reading.check(seed)).map_err(DeError::custom)?;
         if item.is_none() {
             self.reading.blamed.set(self.start);
         }
@@ -110,14 +111,14 @@ impl<'r, 'de, A> Entries<'r, 'de, A> {
 }
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, 'de, A> {
-    type Error = Fault;
+    type Error = DeError;
 
     #[inline]
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
-        let key = self.inner.next_key_seed(Key(seed, &mut self.keys)).map_err(Fault::custom)?;
+    ) -> Result<Option<S::Value>, DeError> {
+        let key = self.inner.next_key_seed(Key(seed, &mut self.keys)).map_err(DeError::custom)?;
         if key.is_none() {
             self.keys.reading.blamed.set(self.start);
         }
@@ -125,14 +126,14 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, 'de, A> {
     }
 
     #[inline]
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.inner.next_value_seed(self.keys.reading.check(seed)).map_err(Fault::custom)
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, DeError> {
+        self.inner.next_value_seed(self.keys.reading.check(seed)).map_err(DeError::custom)
     }
 }
 
 impl Keys<'_, '_> {
     #[inline]
-    fn field(&mut self, head: &Head, fields: &'static [&'static str]) -> Result<(), Fault> {
+    fn field(&mut self, head: &Head, fields: &'static [&'static str]) -> Result<(), DeError> {
         self.reading.blamed.set(head.start);
         let name = head.name();
         let Some(index) = fields.iter().position(|&field| field == name).filter(|_| head.is_key)
@@ -141,12 +142,12 @@ impl Keys<'_, '_> {
                 [first, ..] if !head.is_key => {
                     self.reading.expected(format_args!("a field such as `{first}: ..`"), head)
                 }
-                _ => Fault::unknown_field(name, fields),
+                _ => DeError::unknown_field(name, fields),
             });
         };
         let bit = 1_u128.checked_shl(index as u32).unwrap_or(0);
         if self.given & bit != 0 {
-            return Err(Fault::duplicate_field(fields[index]));
+            return Err(DeError::duplicate_field(fields[index]));
         }
         self.given |= bit;
         Ok(())
@@ -198,52 +199,56 @@ pub(super) struct Variant<'r, 'de, A> {
 }
 
 impl<'r, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Variant<'r, 'de, A> {
-    type Error = Fault;
+    type Error = DeError;
     type Variant = Variant<'r, 'de, A::Variant>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(
         self,
         seed: S,
-    ) -> Result<(S::Value, Self::Variant), Fault> {
+    ) -> Result<(S::Value, Self::Variant), DeError> {
         let Self { inner, reading, head } = self;
-        let (variant, inner) = inner.variant_seed(reading.check(seed)).map_err(Fault::custom)?;
+        let (variant, inner) = inner.variant_seed(reading.check(seed)).map_err(DeError::custom)?;
         Ok((variant, Variant { inner, reading, head }))
     }
 }
 
 impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Variant<'_, 'de, A> {
-    type Error = Fault;
+    type Error = DeError;
 
-    fn unit_variant(self) -> Result<(), Fault> {
+    fn unit_variant(self) -> Result<(), DeError> {
         if self.head.has_parentheses() {
             return Err(self
                 .reading
                 .expected(format_args!("`{}` alone", self.head.word), &self.head));
         }
-        self.inner.unit_variant().map_err(Fault::custom)
+        self.inner.unit_variant().map_err(DeError::custom)
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, DeError> {
         if !matches!(self.reading.contents(&self.head), Contents::One(..)) {
             let name = self.head.word;
             let cause =
                 format_args!("`{name}` takes one value, as in `{name}(1)` or `{name}((..))`");
             return Err(self.reading.refuse(&self.head, cause));
         }
-        self.inner.newtype_variant_seed(self.reading.check(seed)).map_err(Fault::custom)
+        self.inner.newtype_variant_seed(self.reading.check(seed)).map_err(DeError::custom)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+    fn tuple_variant<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, DeError> {
         let visitor = self.reading.watch(visitor, self.head, Form::Tuple(length));
-        self.inner.tuple_variant(length, visitor).map_err(Fault::custom)
+        self.inner.tuple_variant(length, visitor).map_err(DeError::custom)
     }
 
     fn struct_variant<V: Visitor<'de>>(
         self,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         let visitor = self.reading.watch(visitor, self.head, Form::Struct(fields));
-        self.inner.struct_variant(fields, visitor).map_err(Fault::custom)
+        self.inner.struct_variant(fields, visitor).map_err(DeError::custom)
     }
 }

@@ -4,7 +4,8 @@ use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, Visitor};
 
 use super::visitor::{Checking, Form};
-use super::{Arguments, Fault, Reading};
+use super::{Arguments, DeError, Reading};
+use crate::handle::HANDLE_TOKEN;
 use crate::data::scene::scan::Contents;
 use crate::data::scene::token::{Head, is_name};
 use crate::handle::HANDLE_TOKEN;
@@ -40,24 +41,24 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Checked<'_, 'de, S> 
 macro_rules! forward {
     ($($method:ident)*) => {$(
         #[inline]
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            self.inner.$method(self.reading.enter(visitor, Form::Plain)).map_err(Fault::custom)
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
+            self.inner.$method(self.reading.enter(visitor, Form::Plain)).map_err(DeError::custom)
         }
     )*};
 }
 
 macro_rules! forward_whole {
     ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
             let head = self.reading.next.get();
             self.reading.take_whole();
-            self.inner.$method(self.reading.watch(visitor, head, Form::Taken)).map_err(Fault::custom)
+            self.inner.$method(self.reading.watch(visitor, head, Form::Taken)).map_err(DeError::custom)
         }
     )*};
 }
 
 impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
-    type Error = Fault;
+    type Error = DeError;
 
     forward! {
         deserialize_bool deserialize_char deserialize_str deserialize_string
@@ -68,13 +69,13 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
 
     forward_whole! { deserialize_bytes deserialize_byte_buf }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         self.reading.is_doubtful.set(true);
         self.skip(visitor)
     }
 
     #[inline]
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         let is_string = self.reading.next.get().is_string();
         let visitor = self.reading.enter(visitor, Form::Plain);
         // The tag of an internally tagged enum may be a string.
@@ -83,10 +84,10 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         } else {
             self.inner.deserialize_identifier(visitor)
         };
-        value.map_err(Fault::custom)
+        value.map_err(DeError::custom)
     }
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         let (reading, head) = (self.reading, self.reading.next.get());
         let is_buffered = is_buffering(&visitor);
         reading.is_doubtful.update(|is_doubtful| is_doubtful || is_buffered);
@@ -98,7 +99,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
             && is_buffered;
         if !is_variant {
             let visitor = reading.enter(visitor, head.bracket.map_or(Form::Word, |_| Form::Plain));
-            return self.inner.deserialize_any(visitor).map_err(Fault::custom);
+            return self.inner.deserialize_any(visitor).map_err(DeError::custom);
         } else if head.bracket.is_none() {
             return self.deserialize_identifier(visitor);
         }
@@ -108,7 +109,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         })
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         let head = self.reading.next.get();
         self.reading.blamed.set(head.start);
         if matches!(head.word, "Some" | "None") {
@@ -120,16 +121,16 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
             self.reading.take();
         }
         let visitor = self.reading.watch(visitor, head, Form::Plain);
-        self.inner.deserialize_option(visitor).map_err(Fault::custom)
+        self.inner.deserialize_option(visitor).map_err(DeError::custom)
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         let visitor = self.reading.enter(visitor, Form::Plain);
-        self.inner.deserialize_unit_struct(name, visitor).map_err(Fault::custom)
+        self.inner.deserialize_unit_struct(name, visitor).map_err(DeError::custom)
     }
 
     #[inline]
@@ -137,7 +138,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         self,
         name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         let (reading, head) = (self.reading, self.reading.next.get());
         reading.blamed.set(head.start);
         if name == HANDLE_TOKEN {
@@ -159,14 +160,14 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         } else {
             self.inner.deserialize_newtype_struct(name, reading.watch(visitor, head, Form::Plain))
         };
-        value.map_err(Fault::custom)
+        value.map_err(DeError::custom)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(
         self,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         self.deserialize_tuple_struct("", length, visitor)
     }
 
@@ -176,7 +177,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         name: &'static str,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         let head = self.reading.next.get();
         if head.has_gap() && head.name() == name {
             return self
@@ -194,10 +195,10 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
                 return Err(self.reading.expected(wanted, &head));
             }
         };
-        value.map_err(Fault::custom)
+        value.map_err(DeError::custom)
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         let head = self.reading.next.get();
         let visitor = self.reading.enter(visitor, Form::Plain);
         // A struct with a flattened field asks for a map.
@@ -206,7 +207,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         } else {
             self.inner.deserialize_map(visitor)
         };
-        value.map_err(Fault::custom)
+        value.map_err(DeError::custom)
     }
 
     #[inline]
@@ -215,10 +216,10 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         let form = self.reading.next.get().bracket.map_or(Form::Word, |_| Form::Struct(fields));
         let visitor = self.reading.enter(visitor, form);
-        self.inner.deserialize_struct(name, fields, visitor).map_err(Fault::custom)
+        self.inner.deserialize_struct(name, fields, visitor).map_err(DeError::custom)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -226,7 +227,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         name: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         let head = self.reading.next.get();
         if !is_name(head.word) {
             let example = variants.first().map(|first| format!(", such as `{first}`"));
@@ -235,7 +236,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, 'de, D> {
         }
         self.reading.blamed.set(head.start);
         let visitor = self.reading.watch(visitor, head, Form::Plain);
-        self.inner.deserialize_enum(name, variants, visitor).map_err(Fault::custom)
+        self.inner.deserialize_enum(name, variants, visitor).map_err(DeError::custom)
     }
 }
 
@@ -244,25 +245,27 @@ impl<'r, 'de, D: Deserializer<'de>> Checked<'r, 'de, D> {
     fn by_arguments<T>(
         self,
         head: Head<'de>,
-        read: impl FnOnce(Arguments<'r, 'de>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+        read: impl FnOnce(Arguments<'r, 'de>) -> Result<T, DeError>,
+    ) -> Result<T, DeError> {
         let value = read(Arguments { reading: self.reading, head })?;
         self.reading.next.set(head);
         self.skip(IgnoredAny).map(|_| value)
     }
 
-    fn skip<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn skip<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         let head = self.reading.next.get();
         self.reading.take_whole();
         let visitor = self.reading.watch(visitor, head, Form::Taken);
-        self.inner.deserialize_ignored_any(visitor).map_err(Fault::custom)
+        self.inner.deserialize_ignored_any(visitor).map_err(DeError::custom)
     }
 
-    fn handle<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn handle<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         let head = self.reading.next.get();
         if !head.is_string() {
             return Err(self.reading.expected("an object's name in double quotes", &head));
         }
-        self.inner.deserialize_str(self.reading.enter(visitor, Form::Handle)).map_err(Fault::custom)
+        self.inner
+            .deserialize_str(self.reading.enter(visitor, Form::Handle))
+            .map_err(DeError::custom)
     }
 }

@@ -5,7 +5,7 @@ use serde::de::value::MapDeserializer;
 use serde::de::{Deserializer, Error, IntoDeserializer, Visitor};
 
 use super::adapter::Checked;
-use super::{Fault, Reading};
+use super::{DeError, Reading};
 use crate::data::scene::limits::VALUE_DEPTH;
 use crate::data::scene::scan::Contents;
 use crate::data::scene::token::Head;
@@ -22,7 +22,7 @@ const STEPS: usize = VALUE_DEPTH * 6;
 
 impl<'de> Arguments<'_, 'de> {
     /// A parser for the value at `start`.
-    fn parser(self, start: usize) -> Result<ron::Deserializer<'de>, Fault> {
+    fn parser(self, start: usize) -> Result<ron::Deserializer<'de>, DeError> {
         if !self.head.has_parentheses() {
             return Err(self
                 .reading
@@ -33,7 +33,7 @@ impl<'de> Arguments<'_, 'de> {
             .with_recursion_limit(STEPS);
         self.reading.next.set(Head::at(self.reading.text, start));
         ron::Deserializer::from_str_with_options(&self.reading.text[start..], &options)
-            .map_err(|error| Fault::custom(error.code))
+            .map_err(|error| DeError::custom(error.code))
     }
 
     fn parentheses(self) -> usize {
@@ -43,8 +43,8 @@ impl<'de> Arguments<'_, 'de> {
     /// Reads the one value in the parentheses, or else all that is in them as one.
     pub(super) fn inner<T>(
         self,
-        read: impl FnOnce(Checked<'_, 'de, &mut ron::Deserializer<'de>>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+        read: impl FnOnce(Checked<'_, 'de, &mut ron::Deserializer<'de>>) -> Result<T, DeError>,
+    ) -> Result<T, DeError> {
         let (start, end) = match self.reading.contents(&self.head) {
             Contents::One(start, end) => (start, end),
             _ => (self.parentheses(), 0),
@@ -52,31 +52,31 @@ impl<'de> Arguments<'_, 'de> {
         let mut parser = self.parser(start)?;
         let value = read(self.reading.check(&mut parser))?;
         if self.reading.text.len() - parser.remainder().len() < end {
-            return Err(Fault::custom(ron::Error::TrailingCharacters));
+            return Err(DeError::custom(ron::Error::TrailingCharacters));
         }
         Ok(value)
     }
 
     /// An error about the whole object belongs at its name.
-    fn blame_name(self, fault: Fault) -> Fault {
+    fn blame_name(self, error: DeError) -> DeError {
         if self.reading.blamed.get() == self.parentheses() {
             self.reading.blamed.set(self.head.start);
         }
-        fault
+        error
     }
 }
 
 macro_rules! read_inner {
     ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
-        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, DeError> {
             self.inner(|inner| inner.$method($($argument,)* visitor))
-                .map_err(|fault| self.blame_name(fault))
+                .map_err(|error| self.blame_name(error))
         }
     )*};
 }
 
 impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
-    type Error = Fault;
+    type Error = DeError;
 
     read_inner! {
         deserialize_any() deserialize_ignored_any() deserialize_identifier() deserialize_bool()
@@ -89,7 +89,7 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         deserialize_enum(name: &'static str, variants: &'static [&'static str])
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
         match self.reading.contents(&self.head) {
             Contents::Nothing => visitor.visit_unit(),
             _ => Err(self.reading.refuse(&self.head, "this type has no fields")),
@@ -100,7 +100,7 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         self.deserialize_unit(visitor)
     }
 
@@ -109,10 +109,10 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         name: &'static str,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         let mut parser = self.parser(self.parentheses())?;
         let value = self.reading.check(&mut parser).deserialize_tuple_struct(name, length, visitor);
-        value.map_err(|fault| self.blame_name(fault))
+        value.map_err(|error| self.blame_name(error))
     }
 
     #[inline]
@@ -121,17 +121,17 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, DeError> {
         if !self.head.has_parentheses() {
             return visitor.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>()));
         }
         let mut parser = self.parser(self.parentheses())?;
         let value = self.reading.check(&mut parser).deserialize_struct(name, fields, visitor);
-        value.map_err(|fault| self.blame_name(fault))
+        value.map_err(|error| self.blame_name(error))
     }
 }
 
-impl<'de> IntoDeserializer<'de, Fault> for Arguments<'_, 'de> {
+impl<'de> IntoDeserializer<'de, DeError> for Arguments<'_, 'de> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

@@ -8,9 +8,9 @@ use crate::data::scene::error::unknown;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(in crate::data::scene) struct Fault(pub(super) Box<str>);
+pub(in crate::data::scene) struct DeError(pub(super) Box<str>);
 
-impl Error for Fault {
+impl Error for DeError {
     #[cold]
     fn custom<T: Display>(cause: T) -> Self {
         Self(cause.to_string().into())

@@ -15,7 +15,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt::{Debug, Write};
 
 pub(super) use self::arguments::Arguments;
-use self::error::Fault;
+use self::error::DeError;
 use super::error::from_ron;
 use super::scan::{Contents, Scanner};
 use super::token::Head;
@@ -118,13 +118,13 @@ impl<'de> Reading<'de> {
     }
 
     #[cold]
-    fn refuse(&self, head: &Head, cause: impl std::fmt::Display) -> Fault {
+    fn refuse(&self, head: &Head, cause: impl std::fmt::Display) -> DeError {
         self.blamed.set(head.start);
         serde::de::Error::custom(cause)
     }
 
     #[cold]
-    fn expected(&self, wanted: impl std::fmt::Display, head: &Head) -> Fault {
+    fn expected(&self, wanted: impl std::fmt::Display, head: &Head) -> DeError {
         self.refuse(head, format_args!("expected {wanted}, but found {}", head.quote()))
     }
 }

@@ -6,7 +6,7 @@ use serde::de::value::SeqDeserializer;
 use serde::de::{Deserializer, EnumAccess, Error, MapAccess, SeqAccess, Visitor};
 
 use super::access::{Entries, Items, Newtype, Variant};
-use super::{Fault, Reading};
+use super::{DeError, Reading};
 use crate::data::scene::token::Head;
 use crate::value::validate::overflows_f32;
 
@@ -40,7 +40,7 @@ impl<'de> Reading<'de> {
 
     /// Ends a value that had others in it. What goes wrong next is about the whole of it.
     #[inline]
-    fn leave<T, E: Error>(&self, start: usize, value: Result<T, Fault>) -> Result<T, E> {
+    fn leave<T, E: Error>(&self, start: usize, value: Result<T, DeError>) -> Result<T, E> {
         let value = value.map_err(E::custom)?;
         self.blamed.set(start);
         self.note(());
@@ -53,7 +53,7 @@ macro_rules! forward {
         #[inline]
         fn $method<E: Error>(self, value: $type) -> Result<V::Value, E> {
             self.reading.note(&value);
-            self.inner.$method::<Fault>(value).map_err(E::custom)
+            self.inner.$method::<DeError>(value).map_err(E::custom)
         }
     )*};
 }
@@ -67,7 +67,7 @@ macro_rules! forward_floats {
                 return Err(E::custom(format_args!("{found} is too large for an `{float}`")));
             }
             self.reading.note(value);
-            self.inner.$method::<Fault>(value).map_err(E::custom)
+            self.inner.$method::<DeError>(value).map_err(E::custom)
         }
     )*};
 }
@@ -91,8 +91,9 @@ impl<'de, V: Visitor<'de>> Checking<'_, 'de, V> {
         Head::at(self.reading.text, self.start)
     }
 
-    fn visit_name(self, name: &str) -> Result<V::Value, Fault> {
-        let (handle, row_type) = (self.reading.resolve)(name, self.start).map_err(Fault::custom)?;
+    fn visit_name(self, name: &str) -> Result<V::Value, DeError> {
+        let (handle, row_type) =
+            (self.reading.resolve)(name, self.start).map_err(DeError::custom)?;
         self.reading.named.set(Some((self.start, row_type)));
         self.reading.handles.borrow_mut().push(handle);
         let (raw, kind) = handle.to_bits();

@@ -5,7 +5,7 @@ use super::notation::{Brackets, Term, quoted};
 use super::row::Layout;
 use crate::data::reflect::build;
 use crate::data::scene::row_reader::read_row;
-use crate::data::scene::type_names::Types;
+use crate::data::scene::type_names::TypeNames;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 use crate::value::Value;
@@ -45,7 +45,7 @@ impl Editing<'_> {
         let checked = read_row(&listed.kept, &text, &|name, _| Ok((named(name), "")));
         checked
             .map_err(|(_, cause)| draft.error(format_args!("no scene can hold {text}: {cause}")))?;
-        let mut types = Types::new(state.catalogue().kept());
+        let mut types = TypeNames::new(state.catalogue().kept());
         if types.find(word) != Ok(table) {
             text = format!("(type: {}, object: {text})", quoted(&types.spell(table)));
         }

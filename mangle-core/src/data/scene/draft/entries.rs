@@ -8,7 +8,7 @@ use super::notation::indented;
 use super::splice::Splices;
 use super::syntax::{INDENT, Node};
 use super::term::indented;
-use crate::data::scene::parse::Kind;
+use crate::data::scene::parse::EntryKind;
 use crate::file::error::FileError;
 
 impl SceneDraft {
@@ -17,7 +17,7 @@ impl SceneDraft {
         if object >= self.len() {
             return Err(self.error(format_args!("the scene has no object number {object}")));
         }
-        Ok(self.expanded().firsts.partition_point(|&first| first as usize <= object) - 1)
+        Ok(self.expanded().first_objects.partition_point(|&first| first as usize <= object) - 1)
     }
 
     pub(super) fn error_at(&self, object: usize, cause: impl Display) -> FileError {
@@ -43,15 +43,18 @@ impl SceneDraft {
 
     /// The objects of an entry and of its descendants.
     pub(super) fn objects_of(&self, entry: usize) -> Range<usize> {
-        let first =
-            |entry: usize| self.expanded().firsts.get(entry).map_or(self.len(), |&it| it as usize);
+        let first = |entry: usize| {
+            self.expanded().first_objects.get(entry).map_or(self.len(), |&it| it as usize)
+        };
         first(entry)..first(self.family(entry).end)
     }
 
     /// Like `entry_of`, but an object inside an included file has none.
     pub(super) fn own_entry(&self, object: usize) -> Result<usize, FileError> {
         let entry = self.entry_of(object)?;
-        match self.parent(object).filter(|&parent| parent >= self.expanded().firsts[entry] as usize)
+        match self
+            .parent(object)
+            .filter(|&parent| parent >= self.expanded().first_objects[entry] as usize)
         {
             Some(_) => Err(self.inside_prefab(object)),
             None => Ok(entry),
@@ -75,7 +78,7 @@ impl SceneDraft {
         let Some(object) = object else { return Ok(None) };
         let entry = self.entry_of(object)?;
         match self.file().entries[entry].kind {
-            Kind::Include(_) => Err(self.inside_prefab(object)),
+            EntryKind::Include(_) => Err(self.inside_prefab(object)),
             _ => Ok(Some(entry)),
         }
     }

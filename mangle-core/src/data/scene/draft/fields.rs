@@ -10,8 +10,8 @@ use super::splice::Splices;
 use super::syntax::Node;
 use super::{Editing, FieldEdit, SceneDraft};
 use crate::data::reflect::{Listed, build};
-use crate::data::scene::parse::Kind;
-use crate::data::scene::row_reader::Maker;
+use crate::data::scene::parse::EntryKind;
+use crate::data::scene::row_reader::RowReader;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 use crate::value::{Value, ValueError};
@@ -109,7 +109,7 @@ impl Editing<'_> {
         let namer = |bits| draft.handle_name(numbers, bits);
         let (mut overrides, mut written) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
         for (index, entry) in draft.file().entries.iter().enumerate() {
-            if let Kind::Include(include) = &entry.kind {
+            if let EntryKind::Include(include) = &entry.kind {
                 written.extend(
                     include.overrides.iter().map(|(key, span)| ((index, &*key.text), span.start)),
                 );
@@ -131,8 +131,8 @@ impl Editing<'_> {
     /// What the text makes of each of an object's fields.
     fn read(&self, object: usize) -> Result<Vec<Option<Term>>, FileError> {
         let kept = self.registry.state.catalogue().kept();
-        let maker = Maker { scene: self.draft.expanded(), kept, handles: self.rows };
-        Ok(self.terms(self.table(object), &*maker.make(object, |_, _| ())?))
+        let reader = RowReader { scene: self.draft.expanded(), kept, handles: self.rows };
+        Ok(self.terms(self.table(object), &*reader.read(object, |_, _| ())?))
     }
 
     pub(super) fn terms(&self, table: usize, row: &dyn Any) -> Vec<Option<Term>> {
@@ -166,7 +166,7 @@ impl SceneDraft {
         let (entry, Goal { object, from, to, reach }) = (&self.file().entries[index], goal);
         let mut rewriter =
             Rewriter { reach: Reach::ALL[*reach], is_override: false, namer, splices };
-        if !matches!(entry.kind, Kind::Include(_)) {
+        if !matches!(entry.kind, EntryKind::Include(_)) {
             let node = Node::at(self.text(), entry.span.start);
             return rewriter.object(node, from, to).map(|()| None);
         }

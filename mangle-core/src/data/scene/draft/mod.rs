@@ -27,7 +27,7 @@ use self::splice::Splices;
 use super::Scene;
 use super::expand::Expanded;
 use super::files::File;
-use super::parse::Kind;
+use super::parse::EntryKind;
 use super::path::relative;
 use crate::api::any_registry::AnyRegistry;
 use crate::file::error::FileError;
@@ -134,7 +134,7 @@ impl SceneDraft {
     pub fn set_path(&mut self, path: &str) -> Result<(), FileError> {
         let mut splices = Splices::default();
         for entry in &self.file().entries {
-            let Kind::Include(include) = &entry.kind else { continue };
+            let EntryKind::Include(include) = &entry.kind else { continue };
             let target = resolve(&self.path, &include.path.text);
             if target != resolve(path, &include.path.text) {
                 let written = notation::quoted(&relative(&resolve("", path), &target));

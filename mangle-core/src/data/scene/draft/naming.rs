@@ -8,8 +8,8 @@ use super::notation::{Term, quoted};
 use super::splice::Splices;
 use super::syntax::Node;
 use super::{Editing, SceneDraft};
-use crate::data::scene::parse::Kind;
-use crate::data::scene::row_reader::Maker;
+use crate::data::scene::parse::EntryKind;
+use crate::data::scene::row_reader::RowReader;
 use crate::data::scene::token::Span;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
@@ -110,7 +110,7 @@ impl Editing<'_> {
         let (mut inventor, mut splices) = (Inventor::new(draft), Splices::default());
         for entry in unnamed {
             let name = match &draft.file().entries[entry].kind {
-                Kind::Include(include) => inventor.like(file_stem(&include.path.text)),
+                EntryKind::Include(include) => inventor.like(file_stem(&include.path.text)),
                 _ => {
                     let table = self.rows[draft.objects_of(entry).start].raw.table();
                     inventor.like(&self.registry.state.tables[table].shape.name().to_lowercase())
@@ -128,14 +128,16 @@ impl Editing<'_> {
         let named: HashSet<_> =
             families.filter(|&it| draft.file().entries[it].name.is_some()).collect();
         let (kept, found) = (self.registry.state.catalogue().kept(), RefCell::new(BTreeSet::new()));
-        let maker = Maker { scene: draft.expanded(), kept, handles: self.rows };
+        let reader = RowReader { scene: draft.expanded(), kept, handles: self.rows };
         // Only its type can tell a handle from a string.
         let may_have_one = |&object: &usize| {
             draft.expanded().text(&draft.expanded().objects[object]).contains('"')
         };
         for object in (0..draft.len()).filter(|_| !named.is_empty()).filter(may_have_one) {
-            maker.make(object, |origin, target| {
-                found.borrow_mut().extend((origin.copy == 0).then_some((origin.offset, target)));
+            reader.read(object, |origin, target| {
+                found
+                    .borrow_mut()
+                    .extend((origin.instance == 0).then_some((origin.offset, target)));
             })?;
         }
         let reference = |(offset, target): (usize, usize)| {
