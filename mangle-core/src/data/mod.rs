@@ -3,4 +3,5 @@
 pub(crate) mod contents;
 pub(crate) mod reflect;
 pub(crate) mod save;
+mod scanner;
 pub(crate) mod scene;

@@ -89,7 +89,7 @@ impl Source {
                 Step::Variant(name) => {
                     turns.push(Turn::Key(format!("{}{name}", literal::VARIANT).into()));
                 }
-                Step::Item(index) => turns.push(Turn::Item(*index)),
+                Step::Item(index) | Step::Element(index) => turns.push(Turn::Item(*index)),
                 Step::Some => turns.push(Turn::Key(literal::SOME.into())),
                 Step::Key(index) | Step::Entry(index, _) => {
                     let half = Turn::Item(matches!(step, Step::Entry(..)).into());

@@ -9,7 +9,7 @@ use super::limits::{EXPANDED_BYTES, too_many_bytes};
 use super::merge::{MergedText, Origin};
 use super::names::Names;
 use super::parse::{Entry, EntryKind, Include, StringLiteral};
-use super::token::{Span, quote};
+use crate::data::scanner::token::{Span, quote};
 use crate::file::error::FileError;
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::limits;
 use super::limits::{ENTRIES, EXPANDED_BYTES, FILE_BYTES, INCLUDE_DEPTH};
 use super::parse::{Entry, EntryKind, parse_file};
-use super::token::quote;
+use crate::data::scanner::token::quote;
 use crate::file::error::FileError;
 use crate::file::{decode_text, resolve};
 

@@ -8,8 +8,6 @@ pub(super) const EXPANDED_BYTES: usize = 256 << 20;
 pub(super) const ENTRIES: usize = 1_000_000;
 /// Levels of `children` in one file.
 pub(super) const CHILD_DEPTH: usize = 256;
-/// Levels of brackets in one object.
-pub(super) const VALUE_DEPTH: usize = 64;
 /// Bytes in a name.
 pub(super) const NAME_BYTES: usize = 256;
 /// Files in one chain of includes, not counting the first.

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 
 use super::expand::{Expanded, Object};
 use super::row_reader::RowReader;
-use super::token::Head;
 use super::type_names::TypeNames;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::Kept;
+use crate::data::scanner::token::Head;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::scan::{Contents, Scanner};
-use super::token::{Head, Span, skip_blanks};
+use crate::data::scanner::token::{Head, Span, skip_blanks};
+use crate::data::scanner::{Contents, Scanner};
 
 /// A byte of one copy of a file.
 #[derive(Clone, Copy)]

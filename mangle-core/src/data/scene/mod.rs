@@ -16,10 +16,7 @@ mod loaded;
 mod merge;
 mod names;
 mod parse;
-mod path;
 mod row_reader;
-mod scan;
-mod token;
 mod transient;
 mod type_names;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::error::unknown;
-use super::token::quote;
+use crate::data::scanner::token::quote;
 
 /// Full names, such as `left/gun`, with the number of each one's object. An include has none.
 ///

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::error::unknown;
 use super::limits::{CHILD_DEPTH, ENTRIES, NAME_BYTES, too_many_entries};
-use super::scan::{Scanned, Scanner};
-use super::token::{Head, Span, is_name, quote};
+use crate::data::scanner::token::{Head, Span, is_name, quote};
+use crate::data::scanner::{Scanned, Scanner};
 
 /// The newest version of the format.
 const VERSION: u64 = 1;

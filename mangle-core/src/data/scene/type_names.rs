@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::error::unknown;
-use super::token::quote;
 use crate::data::contents::Kept;
+use crate::data::scanner::token::quote;
 
 /// The types of a registry's rows, one for each table.
 pub(super) struct TypeNames<'a> {

@@ -9,8 +9,8 @@ use serde::de::{
 
 use super::visitor::Form;
 use super::{DeError, Reading};
-use crate::data::scene::scan::Contents;
-use crate::data::scene::token::Head;
+use crate::data::scanner::Contents;
+use crate::data::scanner::token::Head;
 
 /// A list, or a tuple of a known length.
 pub(super) struct Items<'r, 'de, A> {

@@ -5,9 +5,8 @@ use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, Visitor};
 
 use super::visitor::{Checking, Form};
 use super::{Arguments, DeError, Reading};
-use crate::handle::HANDLE_TOKEN;
-use crate::data::scene::scan::Contents;
-use crate::data::scene::token::{Head, is_name};
+use crate::data::scanner::Contents;
+use crate::data::scanner::token::{Head, is_name};
 use crate::handle::HANDLE_TOKEN;
 use crate::value::validate::is_buffering;
 

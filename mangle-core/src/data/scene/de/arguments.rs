@@ -6,9 +6,8 @@ use serde::de::{Deserializer, Error, IntoDeserializer, Visitor};
 
 use super::adapter::Checked;
 use super::{DeError, Reading};
-use crate::data::scene::limits::VALUE_DEPTH;
-use crate::data::scene::scan::Contents;
-use crate::data::scene::token::Head;
+use crate::data::scanner::token::Head;
+use crate::data::scanner::{Contents, VALUE_DEPTH};
 
 /// ron never sees the name, so it need not be the one that serde knows the type by.
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@ use std::any::Any;
 use std::cell::RefCell;
 
 use super::Reading;
+use crate::data::scanner::token::Head;
 use crate::data::scene::error::unknown;
-use crate::data::scene::token::Head;
 use crate::model::codec::Codec;
 use crate::storage::vtable::Read;
-use crate::value::audit::{Finding, Mistake, Tape};
+use crate::value::validate::{Finding, Mistake, Recording};
 
 impl Reading<'_> {
     /// `row` is what `read` has just made of the object. A failure has its offset and its cause.

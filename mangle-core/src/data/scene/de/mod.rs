@@ -16,9 +16,8 @@ use std::fmt::{Debug, Write};
 
 pub(super) use self::arguments::Arguments;
 use self::error::DeError;
-use super::error::from_ron;
-use super::scan::{Contents, Scanner};
-use super::token::Head;
+use crate::data::scanner::token::Head;
+use crate::data::scanner::{Contents, Scanner, from_ron};
 use crate::handle::AnyHandle;
 
 /// Gives the handle for a name at an offset, and the name of its type.

@@ -7,7 +7,7 @@ use serde::de::{Deserializer, EnumAccess, Error, MapAccess, SeqAccess, Visitor};
 
 use super::access::{Entries, Items, Newtype, Variant};
 use super::{DeError, Reading};
-use crate::data::scene::token::Head;
+use crate::data::scanner::token::Head;
 use crate::value::validate::overflows_f32;
 
 /// What the type asked for, where that changes what its visitor is given.

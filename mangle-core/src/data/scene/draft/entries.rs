@@ -7,7 +7,6 @@ use super::SceneDraft;
 use super::notation::indented;
 use super::splice::Splices;
 use super::syntax::{INDENT, Node};
-use super::term::indented;
 use crate::data::scene::parse::EntryKind;
 use crate::file::error::FileError;
 

@@ -8,9 +8,9 @@ use super::notation::{Term, quoted};
 use super::splice::Splices;
 use super::syntax::Node;
 use super::{Editing, SceneDraft};
+use crate::data::scanner::token::Span;
 use crate::data::scene::parse::EntryKind;
 use crate::data::scene::row_reader::RowReader;
-use crate::data::scene::token::Span;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 

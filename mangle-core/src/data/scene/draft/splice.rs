@@ -1,6 +1,6 @@
 //! Changes to a text that can be taken back.
 
-use crate::data::scene::token::Span;
+use crate::data::scanner::token::Span;
 
 /// Replacements that don't overlap. Those at one place come in the order that they were given.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The values in a text that is known to be sound, and how items are added to and taken from them.
 
 use super::splice::Splices;
-use crate::data::scene::token::{Head, Span, skip_blanks};
+use crate::data::scanner::token::{Head, Span, skip_blanks};
 
 /// One level of indentation.
 pub(super) const INDENT: &str = "    ";

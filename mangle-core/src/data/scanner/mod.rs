@@ -1,23 +1,26 @@
 //! Steps over RON values, and checks their brackets, commas and colons.
 
+pub(crate) mod token;
+
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::error::from_ron;
-use super::limits::VALUE_DEPTH;
-use super::token::{Head, Span, is_name, quote, skip_blanks};
+use self::token::{Head, Span, is_name, quote, skip_blanks};
 use crate::file::error::FileError;
 
-pub(super) type Scanned<T = ()> = Result<T, Box<FileError>>;
+/// Levels of brackets in one object of a scene.
+pub(crate) const VALUE_DEPTH: usize = 64;
 
-pub(super) struct Scanner<'a> {
-    pub(super) text: &'a str,
-    pub(super) offset: usize,
+pub(crate) type Scanned<T = ()> = Result<T, Box<FileError>>;
+
+pub(crate) struct Scanner<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) offset: usize,
 }
 
 /// What stands between a pair of parentheses.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Contents {
+pub(crate) enum Contents {
     Nothing,
     Fields,
     /// One value, from and to these offsets.
@@ -26,18 +29,18 @@ pub(super) enum Contents {
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(text: &'a str, offset: usize) -> Self {
+    pub(crate) fn new(text: &'a str, offset: usize) -> Self {
         Self { text, offset }
     }
 
     #[cold]
-    pub(super) fn error(&self, offset: usize, cause: impl Display) -> Box<FileError> {
+    pub(crate) fn error(&self, offset: usize, cause: impl Display) -> Box<FileError> {
         Box::new(FileError::new(cause).at(self.text, offset))
     }
 
     /// Moves to the next byte that matters, and returns it.
     #[inline]
-    pub(super) fn peek(&mut self) -> Option<u8> {
+    pub(crate) fn peek(&mut self) -> Option<u8> {
         self.offset = skip_blanks(self.text, self.offset);
         self.text.as_bytes().get(self.offset).copied()
     }
@@ -50,7 +53,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub(super) fn head(&mut self) -> Head<'a> {
+    pub(crate) fn head(&mut self) -> Head<'a> {
         self.peek();
         let head = Head::at(self.text, self.offset);
         self.offset = head.end;
@@ -59,7 +62,7 @@ impl<'a> Scanner<'a> {
 
     /// The error for finding what is at `offset` where `wanted` should be.
     #[cold]
-    pub(super) fn expected(&self, wanted: &str, offset: usize) -> Box<FileError> {
+    pub(crate) fn expected(&self, wanted: &str, offset: usize) -> Box<FileError> {
         let (head, rest) = (Head::at(self.text, offset), &self.text[offset..]);
         let found = match rest.chars().next() {
             None => "the end of the file".to_owned(),
@@ -72,7 +75,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes a bracket that has no name before it.
-    pub(super) fn open(&mut self, bracket: u8, wanted: &str) -> Scanned<Head<'a>> {
+    pub(crate) fn open(&mut self, bracket: u8, wanted: &str) -> Scanned<Head<'a>> {
         let head = self.head();
         if head.word.is_empty() && head.bracket == Some(bracket) {
             Ok(head)
@@ -83,7 +86,7 @@ impl<'a> Scanner<'a> {
 
     /// Moves to the next item in the brackets that `head` opened, or else past their end.
     #[inline]
-    pub(super) fn has_item(&mut self, head: &Head) -> Scanned<bool> {
+    pub(crate) fn has_item(&mut self, head: &Head) -> Scanned<bool> {
         let close = match head.bracket {
             Some(b'(') => b')',
             Some(b'[') => b']',
@@ -107,13 +110,13 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub(super) fn colon(&mut self) -> Scanned {
+    pub(crate) fn colon(&mut self) -> Scanned {
         if self.eat(b':') { Ok(()) } else { Err(self.expected("`:`", self.offset)) }
     }
 
     /// Takes a field's name and its colon.
     #[inline]
-    pub(super) fn field(&mut self) -> Scanned<Head<'a>> {
+    pub(crate) fn field(&mut self) -> Scanned<Head<'a>> {
         let head = self.head();
         if !is_name(head.word) || head.bracket.is_some() {
             return Err(self.expected("the name of a field", head.start));
@@ -121,7 +124,7 @@ impl<'a> Scanner<'a> {
         self.colon().map(|()| head)
     }
 
-    pub(super) fn string(&mut self) -> Scanned<(Cow<'a, str>, usize)> {
+    pub(crate) fn string(&mut self) -> Scanned<(Cow<'a, str>, usize)> {
         let head = self.head();
         if !head.is_string() {
             return Err(self.expected("a string in double quotes", head.start));
@@ -136,13 +139,13 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps over a value.
-    pub(super) fn value(&mut self) -> Scanned<Span> {
+    pub(crate) fn value(&mut self) -> Scanned<Span> {
         let head = self.head();
         self.value_from(&head)
     }
 
     /// Steps over the value whose head has just been taken.
-    pub(super) fn value_from(&mut self, head: &Head) -> Scanned<Span> {
+    pub(crate) fn value_from(&mut self, head: &Head) -> Scanned<Span> {
         self.rest_of(head, 0).map(|()| head.start..self.offset)
     }
 
@@ -178,7 +181,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Looks into the parentheses of `head`, in a text that is known to be sound.
-    pub(super) fn contents(text: &str, head: &Head) -> Contents {
+    pub(crate) fn contents(text: &str, head: &Head) -> Contents {
         let mut scanner = Scanner::new(text, head.end);
         if !head.has_parentheses() || scanner.peek() == Some(b')') {
             return Contents::Nothing;
@@ -195,5 +198,27 @@ impl<'a> Scanner<'a> {
             Ok(end) if closed => Contents::One(first.start, end),
             _ => Contents::Several,
         }
+    }
+}
+
+/// Puts a message of ron's in our voice. Those of serde and of this crate begin in lower case.
+pub(crate) fn from_ron(message: &str, found: &str) -> String {
+    const LONGEST: usize = 600;
+    let message = &message[..message.floor_char_boundary(LONGEST)];
+    // Commas and brackets have been checked, so ron misses one only where it stopped in a word.
+    if ["Expected comma", "Expected closing", "Expected colon", "Non-whitespace trailing"]
+        .iter()
+        .any(|start| message.starts_with(start))
+    {
+        let is_fraction = found.trim_matches('`').parse::<f64>().is_ok();
+        let help = if is_fraction { ", which takes a whole number" } else { "" };
+        return format!("{found} is not a value of the type that belongs here{help}");
+    }
+    match message.strip_prefix("Expected ") {
+        Some(wanted) if wanted.contains(" found ") => format!("expected {wanted}"),
+        Some(wanted) => format!("expected {wanted}, but found {found}"),
+        None if message.starts_with("Integer is out") => format!("{found} is out of range"),
+        None if message.starts_with("Exceeded recursion") => "this is nested too deep".to_owned(),
+        None => message.to_owned(),
     }
 }

@@ -3,23 +3,23 @@
 use std::ops::Range;
 
 /// Bytes of a text.
-pub(super) type Span = Range<usize>;
+pub(crate) type Span = Range<usize>;
 
 /// How a value begins: a word or literal, an opening bracket, or both, as in `Rock(`.
 #[derive(Clone, Copy)]
-pub(super) struct Head<'a> {
-    pub(super) start: usize,
-    pub(super) word: &'a str,
-    pub(super) bracket: Option<u8>,
+pub(crate) struct Head<'a> {
+    pub(crate) start: usize,
+    pub(crate) word: &'a str,
+    pub(crate) bracket: Option<u8>,
     /// Whether a colon follows the word.
-    pub(super) is_key: bool,
+    pub(crate) is_key: bool,
     /// Just after the bracket, or else the word.
-    pub(super) end: usize,
+    pub(crate) end: usize,
 }
 
 impl<'a> Head<'a> {
     #[inline(always)]
-    pub(super) fn at(text: &'a str, start: usize) -> Self {
+    pub(crate) fn at(text: &'a str, start: usize) -> Self {
         let word_end = word_end(text.as_bytes(), start);
         let word = &text[start..word_end];
         let next = skip_blanks(text, word_end);
@@ -34,7 +34,7 @@ impl<'a> Head<'a> {
 
     /// The first head from `offset` on, past any commas, colons and closing brackets.
     #[inline]
-    pub(super) fn after(text: &'a str, mut offset: usize) -> Self {
+    pub(crate) fn after(text: &'a str, mut offset: usize) -> Self {
         loop {
             offset = skip_blanks(text, offset);
             match text.as_bytes().get(offset) {
@@ -45,25 +45,25 @@ impl<'a> Head<'a> {
     }
 
     /// The word, less the `r#` of a raw identifier.
-    pub(super) fn name(&self) -> &'a str {
+    pub(crate) fn name(&self) -> &'a str {
         self.word.strip_prefix("r#").unwrap_or(self.word)
     }
 
-    pub(super) fn has_parentheses(&self) -> bool {
+    pub(crate) fn has_parentheses(&self) -> bool {
         self.bracket == Some(b'(')
     }
 
     /// Whether anything parts the name from its bracket. ron allows that only for some types.
-    pub(super) fn has_gap(&self) -> bool {
+    pub(crate) fn has_gap(&self) -> bool {
         self.end > self.start + self.word.len() + 1
     }
 
-    pub(super) fn is_string(&self) -> bool {
+    pub(crate) fn is_string(&self) -> bool {
         self.word.starts_with(['"', 'r']) && self.word.ends_with(['"', '#'])
     }
 
     /// For a message.
-    pub(super) fn quote(&self) -> String {
+    pub(crate) fn quote(&self) -> String {
         let bracket = self.bracket.map(char::from);
         quote(&self.word.chars().take(QUOTED + 1).chain(bracket).collect::<String>())
     }
@@ -72,7 +72,7 @@ impl<'a> Head<'a> {
 /// The most characters of a file that a message repeats.
 const QUOTED: usize = 80;
 
-pub(super) fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     let line = text.lines().next().unwrap_or_default();
     let shown = &line[..line.char_indices().nth(QUOTED).map_or(line.len(), |(end, _)| end)];
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
@@ -85,14 +85,14 @@ pub(super) fn quote(text: &str) -> String {
 
 /// Whether a word is an identifier, and not a number, string or character.
 #[inline]
-pub(super) fn is_name(word: &str) -> bool {
+pub(crate) fn is_name(word: &str) -> bool {
     word.starts_with(|first: char| first == '_' || first.is_alphabetic())
         && !word.ends_with(['"', '\'', '#'])
 }
 
 /// Skips white space and comments. It stops at a comment that is never closed.
 #[inline(always)]
-pub(super) fn skip_blanks(text: &str, mut offset: usize) -> usize {
+pub(crate) fn skip_blanks(text: &str, mut offset: usize) -> usize {
     let bytes = text.as_bytes();
     loop {
         match bytes.get(offset) {
