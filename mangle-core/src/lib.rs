@@ -84,7 +84,7 @@ pub use crate::api::filter::{Live, Part, Root, Without};
 pub use crate::api::iter::Iter;
 #[cfg(feature = "parallel")]
 pub use crate::api::parallel::ParallelContext;
-pub use crate::api::registry::{Explain, Registry};
+pub use crate::api::registry::Registry;
 pub use crate::api::relatives::Relatives;
 pub use crate::api::schema::{Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature};
@@ -129,9 +129,9 @@ pub mod prelude {
     pub use mangle_derive::system;
 
     pub use crate::{
-        Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Explain as _,
-        Handle, Live, Mangle, Match, Part, Registry, Root, Schema, Signature, Stage, Stores,
-        System, SystemResult, Without, World,
+        Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, Live,
+        Mangle, Match, Part, Registry, Root, Schema, Signature, Stage, Stores, System,
+        SystemResult, Without, World,
     };
     #[cfg(feature = "scene")]
     pub use crate::{Save, Scene};

@@ -1,15 +1,15 @@
-//! A registry whatever its schema, and the work that waits for the end of a frame to have it.
+//! A registry whatever its schema.
 
 use std::fmt;
 
+use super::after_frame::Phase;
 use super::lend::{Reader, Writer};
 use super::world::World;
 use crate::api::schema::{NoSchema, Schema};
-use crate::error::{Error, SystemResult};
+use crate::error::Error;
 use crate::handle::AnyHandle;
 use crate::model::shape::Shape;
 use crate::run::dispatch::Dispatcher;
-use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::run::time::Delta;
 use crate::schema::declaration::Joined;
@@ -81,13 +81,15 @@ impl AnyRegistry {
         self.state.flush().map(|()| result)
     }
 
-    /// Runs every receiver of the event on every match. Then the work they queued takes effect.
+    /// Runs every receiver of the event on every match. Then the work they queued takes effect,
+    /// and `after_frame` callbacks run. If the caller is such a callback, they wait for their turn.
     ///
     /// # Errors
     ///
     /// A receiver failed, or events nest too deeply.
     pub fn emit<E: 'static>(&mut self, event: E) -> Result<(), Error> {
-        self.send(event, None)
+        self.send(event, None)?;
+        self.run_after_frame_unless_nested()
     }
 
     /// Like [`emit`](Self::emit), for one row and what it owns.
@@ -100,19 +102,20 @@ impl AnyRegistry {
         handle: impl Into<AnyHandle>,
         event: E,
     ) -> Result<(), Error> {
-        self.send(event, Some(handle.into()))
+        self.send(event, Some(handle.into()))?;
+        self.run_after_frame_unless_nested()
     }
 
     /// Whether the shutdown has yet to begin.
     #[inline]
     pub fn is_running(&self) -> bool {
-        self.state.shutdown_left.len() == Stage::SHUTDOWN.len()
+        self.state.lifecycle.is_running()
     }
 
     /// Takes back a call of [`exit`](crate::Context::exit), so that the game goes on. Returns whether
     /// there was one. Once the shutdown has begun it is too late, and this returns `false`.
     pub fn cancel_exit(&mut self) -> bool {
-        self.is_running() && self.state.exit_requested.take()
+        self.state.lifecycle.cancel_exit()
     }
 
     /// Whether a row is there.
@@ -144,7 +147,16 @@ impl AnyRegistry {
     relation_methods!('_, |this| this.state);
     delay_methods!(|this| this.state);
 
-    fn send<E: 'static>(&mut self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
+    fn run_after_frame_unless_nested(&mut self) -> Result<(), Error> {
+        if self.state.after_frame.phase() == Phase::Idle { self.run_after_frame() } else { Ok(()) }
+    }
+
+    /// Emits an event and flushes, but runs no `after_frame` callback.
+    pub(crate) fn send<E: 'static>(
+        &mut self,
+        event: E,
+        target: Option<AnyHandle>,
+    ) -> Result<(), Error> {
         self.state.begin_call()?;
         Writer::<NoSchema>::new(&mut self.state).emit(event, target)?;
         self.state.flush()
@@ -153,35 +165,15 @@ impl AnyRegistry {
     /// Runs the init stages that haven't begun, but for the last `spared`.
     #[inline(never)]
     pub(crate) fn initialise(&mut self, delta: Delta, spared: usize) -> Result<(), Error> {
-        // Counted, because an errand may rewind to before them.
-        for _ in spared..self.state.init_left.len() {
-            let Some(&stage) = self.state.init_left.split_off_first() else { break };
-            self.state.delta = delta;
+        // Counted, because an `after_frame` callback may rewind to before them.
+        for _ in spared..self.state.lifecycle.init_left.len() {
+            let Some(&stage) = self.state.lifecycle.init_left.split_off_first() else { break };
+            self.state.time.delta = delta;
             Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
             self.state.end_stage()?;
-            self.run_errands()?;
+            self.run_after_frame()?;
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    pub(crate) fn run_errands(&mut self) -> Result<(), Error> {
-        if self.state.errands.get_mut().is_empty() { Ok(()) } else { self.run_errands_from(0) }
-    }
-
-    /// Callbacks that these queue wait for the next time, which prevents an infinite loop.
-    #[inline(never)]
-    pub(crate) fn run_errands_from(&mut self, first: usize) -> Result<(), Error> {
-        for _ in first..self.state.errands.get_mut().len() {
-            let Some(AfterFrameCallback { system, work }) =
-                self.state.errands.get_mut().remove(first)
-            else {
-                break;
-            };
-            work(self).map_err(|error| Error::of_system(system, error))?;
-            self.state.begin_call()?;
-        }
-        self.state.announce_relinked()
     }
 }
 
@@ -193,24 +185,5 @@ impl fmt::Debug for AnyRegistry {
             registry.field(&shape.label.to_string(), &rows);
         }
         registry.finish()
-    }
-}
-
-/// What `after_frame` was given.
-pub(crate) struct AfterFrameCallback {
-    system: &'static str,
-    work: Box<dyn FnOnce(&mut AnyRegistry) -> SystemResult + Send>,
-}
-
-impl AfterFrameCallback {
-    pub(crate) fn new<F>(work: F) -> Self
-    where
-        F: FnOnce(&mut AnyRegistry) -> SystemResult + Send + 'static,
-    {
-        // A closure is named after the function that it is in, or as `<Type as Trait>::method`.
-        let name = std::any::type_name::<F>().trim_start_matches('<');
-        let path = name.split(['<', '{', ' ']).next().unwrap_or_default();
-        let system = path.trim_end_matches(':').rsplit(':').next().unwrap_or_default();
-        Self { system, work: Box::new(work) }
     }
 }

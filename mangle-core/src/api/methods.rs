@@ -51,26 +51,26 @@ macro_rules! queue_methods {
         #[inline]
         #[doc(alias("emit", "send"))]
         pub fn post<E: 'static>(&mut self, event: E) {
-            self.view().state.frame.post(event, None);
+            self.view().state.events.frame.post(event, None);
         }
 
         /// Like [`post`](Self::post), for one row and what it owns. A row that is waiting for the
         /// flush hears it there, after [`Added`](crate::Added). If the row is gone, nobody hears it.
         #[inline]
         pub fn post_to<E: 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
-            self.view().state.frame.post(event, Some(handle.into()));
+            self.view().state.events.frame.post(event, Some(handle.into()));
         }
 
         /// Like [`post`](Self::post), for a row and then each of its ancestors in turn. What they own
         /// doesn't hear it. Receivers with no field entries hear it last, once.
         pub fn post_up<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Up));
+            self.view().state.events.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Up));
         }
 
         /// Like [`post`](Self::post), for a row, what it owns, and then each of its children in the
         /// same way. Receivers with no field entries hear it first, once.
         pub fn post_down<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Down));
+            self.view().state.events.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Down));
         }
 
         /// Has `work` called with the whole registry when this frame ends: the time to clear, load
@@ -82,8 +82,8 @@ macro_rules! queue_methods {
             &mut self,
             work: impl FnOnce(&mut crate::api::any_registry::AnyRegistry) -> crate::error::SystemResult + Send + 'static,
         ) {
-            self.view().state.budget.charge_for(&work);
-            self.view().state.errands.borrow_mut().push_back(crate::api::any_registry::AfterFrameCallback::new(work));
+            self.view().state.events.budget.charge_for(&work);
+            self.view().state.after_frame.push(work);
         }
 
         /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. For the default
@@ -106,13 +106,13 @@ macro_rules! queue_methods {
         /// Scratch memory that is freed all at once, and reused, when the next frame begins.
         #[inline]
         pub fn arena(&self) -> &'a bumpalo::Bump {
-            self.view().state.frame.arena()
+            self.view().state.events.frame.arena()
         }
 
         /// Ends the game: [`process`](crate::Registry::process) finishes the frame, and then runs
         /// the shutdown stages.
         pub fn exit(&mut self) {
-            self.view().state.exit_requested.set(true);
+            self.view().state.lifecycle.request_exit();
         }
     };
 }
@@ -145,7 +145,7 @@ macro_rules! match_methods {
         /// Returns `false`, and does nothing, unless this system is receiving such an event.
         pub fn stop_event(&mut self) -> bool {
             let call = self.match_ref().batch.call;
-            call.state.frame.stop(call.event)
+            call.state.events.frame.stop(call.event)
         }
 
         /// Sends another event, of any type, on in the place of one that was sent up or down. On
@@ -154,7 +154,7 @@ macro_rules! match_methods {
         /// Returns `false`, and drops `event`, unless this system is receiving such an event.
         pub fn replace_event<E: 'static>(&mut self, event: E) -> bool {
             let call = self.match_ref().batch.call;
-            call.state.frame.replace(call.event, event)
+            call.state.events.frame.replace(call.event, event)
         }
     };
 }

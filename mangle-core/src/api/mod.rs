@@ -7,6 +7,7 @@ pub(crate) mod relations;
 #[macro_use]
 mod time_methods;
 
+pub(crate) mod after_frame;
 pub(crate) mod any_registry;
 pub(crate) mod context;
 pub(crate) mod filter;

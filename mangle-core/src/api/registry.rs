@@ -15,7 +15,6 @@ use crate::model::structure::Structure;
 use crate::run::check;
 use crate::run::compiled::Compiled;
 use crate::run::dispatch::Dispatcher;
-use crate::run::kernel::Width;
 use crate::run::stage::Stage;
 use crate::run::state::OwnState;
 use crate::run::time::Delta;
@@ -195,17 +194,15 @@ impl<R: Schema> Registry<R> {
             return Ok(());
         }
         self.state.announce_relinked()?;
-        if !self.state.init_left.is_empty() {
+        if !self.state.lifecycle.init_left.is_empty() {
             self.initialise(delta, 0)?;
         }
-        match self.state.frozen.get_mut() {
-            None => {}
-            Some(0) => return self.process_frozen(),
-            Some(allowed) => *allowed -= 1,
+        if !self.state.time.begin_full_frame() {
+            return self.process_frozen();
         }
-        self.state.delays.get_mut().advance(delta);
+        self.state.events.delays.get_mut().advance(delta);
         #[cfg(feature = "scene")]
-        self.state.event_log.get_mut().count_frame();
+        self.state.events.log.get_mut().count_frame();
         // Written out, so that an empty stage leaves no code.
         macro_rules! run {
             ($delta:expr => $($stage:ident)*) => {$(
@@ -215,13 +212,13 @@ impl<R: Schema> Registry<R> {
             )*};
         }
         run!(delta => First);
-        if !self.state.delays.get_mut().is_empty() {
+        if !self.state.events.delays.get_mut().is_empty() {
             self.state.deliver_delayed(delta)?;
         }
         run!(delta => PreUpdate);
         if const { Self::has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) } {
-            for _ in 0..self.state.clock.advance(delta) {
-                run!(Delta::from_seconds(self.state.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);
+            for _ in 0..self.state.time.clock.advance(delta) {
+                run!(Delta::from_seconds(self.state.time.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);
             }
         }
         run!(delta => Update PostUpdate PreRender Render PostRender Last);
@@ -230,7 +227,7 @@ impl<R: Schema> Registry<R> {
 
     #[cold]
     fn process_frozen(&mut self) -> Result<(), Error> {
-        self.state.delta = Delta::default();
+        self.state.time.delta = Delta::default();
         for stage in [Stage::First, Stage::PreRender, Stage::Render, Stage::PostRender, Stage::Last]
         {
             self.run_one_by_one(stage)?;
@@ -240,11 +237,11 @@ impl<R: Schema> Registry<R> {
 
     #[inline(always)]
     fn end_frame(&mut self) -> Result<(), Error> {
-        self.run_errands()?;
+        self.run_after_frame()?;
         if self.state.timers.on.get() {
             self.state.timers.end_frame();
         }
-        if self.state.exit_requested.get() { self.shutdown() } else { Ok(()) }
+        if self.state.lifecycle.is_exit_requested() { self.shutdown() } else { Ok(()) }
     }
 
     /// Runs one stage, whether or not `process` would.
@@ -257,7 +254,7 @@ impl<R: Schema> Registry<R> {
         self.state.begin_call()?;
         self.state.announce_relinked()?;
         self.run_stage(stage, delta)?;
-        self.run_errands()
+        self.run_after_frame()
     }
 
     /// Runs every receiver of the event on every match. Then the work they queued takes effect.
@@ -294,16 +291,16 @@ impl<R: Schema> Registry<R> {
     pub fn shutdown(&mut self) -> Result<(), Error> {
         self.state.begin_call()?;
         self.state.announce_relinked()?;
-        while let Some(&stage) = self.state.shutdown_left.split_off_first() {
+        while let Some(stage) = self.state.lifecycle.next_shutdown_stage() {
             self.run_stage(stage, Delta::default())?;
-            self.run_errands()?;
+            self.run_after_frame()?;
         }
         Ok(())
     }
 
     /// The seconds that one fixed step covers; at first 1/60.
     pub fn fixed_step(&self) -> f32 {
-        self.state.clock.step
+        self.state.time.clock.step
     }
 
     /// Sets the seconds that one fixed step covers.
@@ -313,21 +310,20 @@ impl<R: Schema> Registry<R> {
     /// Unless they are positive and finite.
     pub fn set_fixed_step(&mut self, seconds: f32) {
         assert!(seconds > 0.0 && seconds.is_finite(), "a fixed step can't last {seconds} seconds");
-        self.state.clock.step = seconds;
+        self.state.time.clock.step = seconds;
     }
 
     /// Sets the most fixed steps that one frame runs to catch up; at first 8. Time beyond that is
     /// forgotten.
     pub fn set_max_fixed_steps(&mut self, steps: u32) {
-        self.state.clock.max_steps = steps;
+        self.state.time.clock.max_steps = steps;
     }
 
     /// Switches the tuned path, which is on at first: AVX2 where the processor has it, and row-local
     /// systems taking turns on blocks of rows. Fields end the same either way, unless those
     /// systems talk through a `Cell` or the like, so this is only for measuring and debugging.
     pub fn set_tuned(&mut self, tuned: bool) {
-        self.state.width = if tuned { Width::widest() } else { Width::PORTABLE };
-        self.state.blocks_allowed = tuned;
+        self.state.tuning.set_enabled(tuned);
     }
 
     const fn has_systems_in(first: Stage, last: Stage) -> bool {
@@ -336,7 +332,7 @@ impl<R: Schema> Registry<R> {
 
     #[inline]
     fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
-        self.state.delta = delta;
+        self.state.time.delta = delta;
         if self.state.timers.on.get() {
             return self.run_one_by_one(stage);
         }
@@ -372,10 +368,10 @@ impl<R: Schema> Registry<R> {
 
     #[inline(always)]
     fn end_call(&mut self) -> Result<(), Error> {
-        if self.state.unsettled.get() {
+        if self.state.leftovers.may_exist() {
             self.state.flush()?;
         }
-        self.run_errands()
+        self.run_after_frame()
     }
 
     #[inline(never)]
@@ -383,7 +379,7 @@ impl<R: Schema> Registry<R> {
         self.state.begin();
         match self.state.announce_added(handle) {
             Ok(()) => self.state.flush_and_hold(),
-            failed => self.state.hold(failed),
+            failed => self.state.leftovers.hold_error(failed),
         }
     }
 }
@@ -399,23 +395,5 @@ impl<R: Schema<Extra: Default>> Default for Registry<R> {
 impl<R: Schema> fmt::Debug for Registry<R> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(formatter)
-    }
-}
-
-/// Lets [`Registry::explain`] be called on a registry too, as `registry.explain()`.
-pub trait Explain: sealed::Sealed {
-    /// See [`Registry::explain`].
-    fn explain(&self) -> String;
-}
-
-mod sealed {
-    pub trait Sealed {}
-
-    impl<R: crate::api::schema::Schema> Sealed for crate::api::registry::Registry<R> {}
-}
-
-impl<R: Schema> Explain for Registry<R> {
-    fn explain(&self) -> String {
-        Self::explain()
     }
 }

@@ -35,7 +35,7 @@ macro_rules! delay_methods {
         /// Calls off a delayed event. Returns whether it was still waiting.
         pub fn cancel_post(&mut self, post: crate::events::delays::PendingPost) -> bool {
             let $this = self;
-            let cancelled = $state.delays.borrow_mut().cancel(post);
+            let cancelled = $state.events.delays.borrow_mut().cancel(post);
             cancelled.is_some()
         }
 
@@ -43,14 +43,14 @@ macro_rules! delay_methods {
         /// was paused.
         pub fn game_time(&self) -> f64 {
             let $this = self;
-            $state.delays.borrow().saved.now
+            $state.events.delays.borrow().saved.now
         }
 
         /// Stops or starts [`game_time`](Self::game_time), and so holds back delayed events. Systems
         /// still run, and get the same [`Delta`](crate::Delta): a `when` condition pauses those.
         pub fn set_game_time_paused(&mut self, paused: bool) {
             let $this = self;
-            $state.delays.borrow_mut().paused = paused;
+            $state.events.delays.borrow_mut().paused = paused;
         }
 
         /// How far this frame is from the last fixed step towards the next, from 0 to 1: the weight
@@ -58,7 +58,7 @@ macro_rules! delay_methods {
         #[inline]
         pub fn fixed_fraction(&self) -> f32 {
             let $this = self;
-            $state.clock.fraction()
+            $state.time.clock.fraction()
         }
 
         /// Freezes any game from the next frame on, as a console or an editor must, or thaws it. A
@@ -66,25 +66,28 @@ macro_rules! delay_methods {
         /// are still heard.
         pub fn set_frozen(&mut self, frozen: bool) {
             let $this = self;
-            $state.frozen.set(frozen.then_some(0));
+            $state.time.frozen.set(frozen.then_some(0));
         }
 
         /// Whether the game is [frozen](Self::set_frozen), even if it has frames left to step.
         pub fn is_frozen(&self) -> bool {
             let $this = self;
-            $state.frozen.get().is_some()
+            $state.time.frozen.get().is_some()
         }
 
         /// [Freezes](Self::set_frozen) the game, and lets this many more frames run in full.
         pub fn step_frames(&mut self, frames: u32) {
             let $this = self;
-            $state.frozen.set(Some($state.frozen.get().unwrap_or(0).saturating_add(frames)));
+            $state
+                .time
+                .frozen
+                .set(Some($state.time.frozen.get().unwrap_or(0).saturating_add(frames)));
         }
 
         /// How many of the frames that [`step_frames`](Self::step_frames) allowed have yet to begin.
         pub fn frames_to_step(&self) -> u32 {
             let $this = self;
-            $state.frozen.get().unwrap_or(0)
+            $state.time.frozen.get().unwrap_or(0)
         }
     };
 }

@@ -5,3 +5,4 @@ pub(crate) mod reflect;
 pub(crate) mod save;
 mod scanner;
 pub(crate) mod scene;
+mod state;

@@ -32,22 +32,22 @@ impl Dispatcher<'_> {
 
     #[inline(never)]
     fn deliver_batch(self, outbox: Outbox<'_>) -> Result<(), Error> {
-        let count = self.state.frame.post_count();
+        let count = self.state.events.frame.post_count();
         outbox.deliver(|post| self.begin_chain(post, count))
     }
 
     fn deliver_post(self, post: Post) -> Result<(), Error> {
-        let _discards_on_error = self.state.frame.outbox();
-        self.begin_chain(&mut Some(post), self.state.frame.post_count())
+        let _discards_on_error = self.state.events.frame.outbox();
+        self.begin_chain(&mut Some(post), self.state.events.frame.post_count())
     }
 
     /// The frame has `count` posts, as it has again afterwards unless this fails.
     #[inline(always)]
     fn begin_chain(self, first: &mut Option<Post>, count: usize) -> Result<(), Error> {
         let Some(post) = first else { return Ok(()) };
-        self.state.budget.charge(post.weight.into());
+        self.state.events.budget.charge(post.weight.into());
         let is_unfinished = self.run_until_posts(post, count)?;
-        if self.state.frame.post_count() == count {
+        if self.state.events.frame.post_count() == count {
             return Ok(());
         }
         self.follow_chain(first.take().filter(|_| is_unfinished), count)
@@ -57,7 +57,7 @@ impl Dispatcher<'_> {
     /// posts are a stack of what is left to do: an interrupted post, and then the new ones, last first.
     #[inline(never)]
     fn follow_chain(self, interrupted: Option<Post>, floor: usize) -> Result<(), Error> {
-        let (budget, frame) = (&self.state.budget, &self.state.frame);
+        let (budget, frame) = (&self.state.events.budget, &self.state.events.frame);
         budget.charge(frame.stack(floor, 1, interrupted));
         let mut meter = None;
         while let Some(mut post) = frame.pop_above(floor) {
@@ -83,12 +83,12 @@ impl Dispatcher<'_> {
             Some(meter) if post.links > FREE_LINKS => {
                 meter.read(state);
                 if meter.is_exhausted(state, post.links) {
-                    state.overrun.set(Some((post.event().type_name(), Overrun::Posts)));
+                    state.events.nesting.set_overrun(post.event(), Overrun::Posts);
                 }
             }
             _ => *meter = Some(Meter::start(state)),
         }
-        self.check_overrun()
+        self.state.events.nesting.check_overrun()
     }
 
     /// Runs the receivers that have yet to hear a post, until the frame has more posts than
@@ -98,7 +98,7 @@ impl Dispatcher<'_> {
         let (state, event) = (self.state, post.event());
         let row = match event.target().map(|target| (target.raw, state.locate(target.raw))) {
             Some((row, None)) if state.is_pending(row) => {
-                state.frame.hold(row, post);
+                state.events.frame.hold(row, post);
                 return Ok(false);
             }
             Some((_, None)) => return self.enter(event).map(|()| false),
@@ -106,7 +106,7 @@ impl Dispatcher<'_> {
             None => None,
         };
         if event.direction != Direction::Direct {
-            let defer_posts = self.depth() >= MAX_NESTED_TRAVEL;
+            let defer_posts = state.events.nesting.depth() >= MAX_NESTED_TRAVEL;
             return self
                 .deliver_scoped(event, TravelOptions { defer_posts, ..TravelOptions::of(post) })
                 .map(|()| false);
@@ -120,10 +120,10 @@ impl Dispatcher<'_> {
         while let Some((_, step)) = left.next() {
             if row.is_none() {
                 let rows = step.tables.iter().map(|&table| state.tables[usize::from(table)].len());
-                state.budget.charge(rows.sum::<usize>() as u64);
+                state.events.budget.charge(rows.sum::<usize>() as u64);
             }
             self.run_leaving_posts(call, step, row)?;
-            if state.frame.post_count() > count {
+            if state.events.frame.post_count() > count {
                 let Some((index, _)) = left.next() else { break };
                 post.next_receiver = u16::try_from(index).expect("no schema has so many receivers");
                 return Ok(true);

@@ -1,19 +1,13 @@
-//! Delivers an event to its receivers, and counts how deeply events are nested.
+//! Delivers an event to its receivers.
 #![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
 
-use std::cell::Cell;
-
 use super::posts::AnyEvent;
-use crate::error::MAX_EVENT_DEPTH;
-use crate::error::{Error, Overrun, SystemResult};
+use crate::error::{Error, SystemResult};
 use crate::handle::AnyHandle;
 use crate::run::call::Call;
 use crate::run::dispatch::{Dispatcher, failure};
 use crate::run::kernel::OnTables;
 use crate::run::schedule::Step;
-
-/// Set in the depth of events while they are logged, so that the test of the depth asks about both.
-pub(crate) const LOGGING: usize = 1 << (usize::BITS - 1);
 
 impl Dispatcher<'_> {
     /// Runs every receiver of an event that doesn't travel.
@@ -95,7 +89,7 @@ impl Dispatcher<'_> {
             match step.direct {
                 Some(loops) => self.run_direct(&call, step, loops, row)?,
                 None => {
-                    let _deeper = Deeper::new(&state.depth);
+                    let _deeper = state.events.nesting.deepen();
                     self.run_step(&call, step, row)?;
                 }
             }
@@ -129,7 +123,7 @@ impl Dispatcher<'_> {
         // SAFETY: see `run_rows`; a direct step's tables are all dense.
         let outcome = unsafe {
             match row {
-                None if self.state.width.is_wide() => wide(call, step.tables, 0, usize::MAX),
+                None if self.state.tuning.is_wide() => wide(call, step.tables, 0, usize::MAX),
                 None => portable(call, step.tables, 0, usize::MAX),
                 Some((table, _)) if !step.record.plan.bindings[table].matches => Ok(()),
                 Some((table, row)) => portable(call, &[table as u16], row, row + 1),
@@ -138,26 +132,13 @@ impl Dispatcher<'_> {
         outcome.map_err(|error| failure(step, error))
     }
 
-    /// How many receivers are running, one inside another.
-    pub(crate) fn depth(self) -> usize {
-        self.state.depth.get() & !LOGGING
-    }
-
     /// Refuses an event that is one too deep, and logs it if events are logged.
     #[inline(always)]
     pub(crate) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
-        let depth = self.state.depth.get();
-        if depth >= MAX_EVENT_DEPTH {
-            let is_too_deep = depth & !LOGGING == MAX_EVENT_DEPTH;
-            if is_too_deep && self.state.overrun.get().is_none() {
-                self.state.overrun.set(Some((event.type_name(), Overrun::Depth)));
-            }
+        self.state.events.nesting.admit(event, || {
             #[cfg(feature = "scene")]
-            if depth & LOGGING != 0 {
-                self.state.log_event(event.as_any(), event.type_name(), event.target());
-            }
-        }
-        self.check_overrun()
+            self.state.log_event(event.as_any(), event.type_name(), event.target());
+        })
     }
 
     /// Runs a receiver on the matches that `run` picks.
@@ -166,7 +147,7 @@ impl Dispatcher<'_> {
         step: &Step,
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
-        let _deeper = Deeper::new(&self.state.depth);
+        let _deeper = self.state.events.nesting.deepen();
         self.run_posting(step, run)
     }
 
@@ -177,23 +158,7 @@ impl Dispatcher<'_> {
         step: &Step,
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
-        let _deeper = Deeper::new(&self.state.depth);
+        let _deeper = self.state.events.nesting.deepen();
         self.run_if_open(step, run)
-    }
-}
-
-/// Counts one level of nested events, until it is dropped.
-struct Deeper<'a>(&'a Cell<usize>);
-
-impl<'a> Deeper<'a> {
-    fn new(depth: &'a Cell<usize>) -> Self {
-        depth.set(depth.get() + 1);
-        Self(depth)
-    }
-}
-
-impl Drop for Deeper<'_> {
-    fn drop(&mut self) {
-        self.0.set(self.0.get() - 1);
     }
 }

@@ -8,7 +8,6 @@ use crate::api::any_registry::AnyRegistry;
 use crate::handle::AnyHandle;
 use crate::model::codec::Codec;
 use crate::model::label::without_paths;
-use crate::run::dispatch::LOGGING;
 use crate::run::state::State;
 use crate::value::Value;
 
@@ -31,7 +30,7 @@ use crate::value::Value;
 /// assert_eq!(event.value.as_ref().unwrap().to_string(), "(team: 2)");
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct EventLog {
     events: VecDeque<LoggedEvent>,
     kinds: Vec<EventKind>,
@@ -78,10 +77,6 @@ impl EventLog {
     /// How many events it keeps.
     pub const CAPACITY: usize = 2048;
 
-    pub(crate) fn new() -> Self {
-        Self { events: VecDeque::new(), kinds: Vec::new(), frame: 0 }
-    }
-
     /// Oldest first.
     pub fn events(
         &self,
@@ -118,24 +113,23 @@ impl EventLog {
 impl AnyRegistry {
     /// Starts or stops adding to the [`event_log`](Self::event_log). It is off at first.
     pub fn set_logging_events(&mut self, logging: bool) {
-        let depth = self.state.depth.get_mut();
-        *depth = if logging { *depth | LOGGING } else { *depth & !LOGGING };
+        self.state.events.nesting.set_logging(logging);
     }
 
     /// Whether events are being [logged](Self::set_logging_events).
     pub fn is_logging_events(&self) -> bool {
-        self.state.depth.get() & LOGGING != 0
+        self.state.events.nesting.is_logging()
     }
 
     /// The events that have been [logged](Self::set_logging_events). Clearing, loading and
     /// restoring leave it as it is.
     pub fn event_log(&self) -> impl Deref<Target = EventLog> {
-        self.state.event_log.borrow()
+        self.state.events.log.borrow()
     }
 
     /// The [`event_log`](Self::event_log), to clear it or to mute something.
     pub fn event_log_mut(&mut self) -> &mut EventLog {
-        self.state.event_log.get_mut()
+        self.state.events.log.get_mut()
     }
 }
 
@@ -143,9 +137,9 @@ impl State {
     #[cold]
     #[inline(never)]
     pub(crate) fn log_event(&self, event: &dyn Any, name: &'static str, target: Option<AnyHandle>) {
-        let (id, log) = (event.type_id(), &mut *self.event_log.borrow_mut());
+        let (id, log) = (event.type_id(), &mut *self.events.log.borrow_mut());
         let kind = log.kinds.iter().position(|kind| kind.id == id).unwrap_or_else(|| {
-            let known = self.known_events().into_iter().filter(|&(known, _)| known == id);
+            let known = self.schedule.known_events().into_iter().filter(|&(known, _)| known == id);
             let codec = known.map(|(_, it)| it.codec).find(|codec| codec.erase.is_some());
             let (name, codec) = (without_paths(name), codec.unwrap_or(Codec::NONE));
             log.kinds.push(EventKind { name, count: 0, is_muted: false, id, codec });

@@ -53,7 +53,7 @@ impl State {
 
     #[inline(never)]
     fn announce_moved_rows(&mut self) -> Result<(), Error> {
-        let mut rows = std::mem::take(&mut self.relinked);
+        let mut rows = std::mem::take(&mut self.events.relinked);
         self.relations.borrow_mut().take_moved_rows(|row| {
             rows.extend(self.locate(row).map(|_| self.any_handle(row)));
         });
@@ -62,7 +62,7 @@ impl State {
             Dispatcher::new(self).notify(erased, Some(&event.rows))
         });
         event.rows.clear();
-        self.relinked = event.rows;
+        self.events.relinked = event.rows;
         outcome?;
         self.flush()
     }

@@ -55,7 +55,7 @@ impl Relations {
 
 impl State {
     pub(crate) fn row_walk(&self, start: RawHandle, way: Direction) -> RowWalk<'_> {
-        let RowWalks { routes, in_use } = &self.row_walks;
+        let RowWalks { routes, in_use } = &self.events.row_walks;
         let (mut routes, index) = (routes.borrow_mut(), in_use.replace(in_use.get() + 1));
         let mut route = Route { way, at: (start, 0), is_copied: false, rest: Vec::new() };
         match routes.get_mut(index) {
@@ -72,19 +72,20 @@ impl State {
     /// Must precede every change of relations that a system can make.
     #[inline]
     pub(crate) fn snapshot_row_walks(&self) {
-        if let in_use @ 1.. = self.row_walks.in_use.get() {
+        if let in_use @ 1.. = self.events.row_walks.in_use.get() {
             self.copy_routes(in_use);
         }
     }
 
     fn copy_routes(&self, in_use: usize) {
-        let (relations, mut routes) = (self.relations.borrow(), self.row_walks.routes.borrow_mut());
+        let (relations, mut routes) =
+            (self.relations.borrow(), self.events.row_walks.routes.borrow_mut());
         for Route { way, at, is_copied, rest } in &mut routes[..in_use] {
             if !std::mem::replace(is_copied, true) {
                 let next = |&stop: &Stop| relations.next_stop(*way, stop, false);
                 rest.extend(successors(next(at), next));
                 rest.reverse();
-                self.budget.charge(rest.len() as u64);
+                self.events.budget.charge(rest.len() as u64);
             }
         }
     }
@@ -93,8 +94,8 @@ impl State {
 impl RowWalk<'_> {
     /// Leaves the current row, which at first is the start, for the next.
     pub(crate) fn advance(&self, skips_children: bool) -> Option<Stop> {
-        let route = &mut self.state.row_walks.routes.borrow_mut()[self.index];
-        self.state.budget.charge(1);
+        let route = &mut self.state.events.row_walks.routes.borrow_mut()[self.index];
+        self.state.events.budget.charge(1);
         route.at = if route.is_copied {
             let generation = route.at.1;
             std::iter::from_fn(|| route.rest.pop())
@@ -108,6 +109,6 @@ impl RowWalk<'_> {
 
 impl Drop for RowWalk<'_> {
     fn drop(&mut self) {
-        self.state.row_walks.in_use.set(self.index);
+        self.state.events.row_walks.in_use.set(self.index);
     }
 }

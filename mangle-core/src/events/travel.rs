@@ -104,7 +104,7 @@ impl Dispatcher<'_> {
         from: (AnyHandle, Direction),
         part: Option<&RefCell<Cursor>>,
     ) -> Result<(), Error> {
-        let (frame, queue) = (&self.state.frame, &self.state.queue);
+        let (frame, queue) = (&self.state.events.frame, &self.state.queue);
         if queue.start() == queue.end() {
             let trip = TravelOptions { part, ..TravelOptions::default() };
             return AnyEvent::with_scoped(&event, from, |event| self.deliver_scoped(event, trip));
@@ -132,7 +132,8 @@ impl Dispatcher<'_> {
         // From a part, the way down stays in its row.
         let stays = event.direction == Direction::Down && part.is_some();
         let rows = state.row_walk(start, if stays { Direction::Direct } else { event.direction });
-        let (replacements, types) = (ArenaVec::new_in(state.frame.arena()), smallvec![event.id]);
+        let (replacements, types) =
+            (ArenaVec::new_in(state.events.frame.arena()), smallvec![event.id]);
         let mut journey =
             Journey { dispatcher: self, state, sent: event, trip, replacements, types };
         match event.direction {
@@ -254,7 +255,7 @@ impl Journey<'_> {
     /// Leaves the event as it now is to go on from a row that has yet to arrive.
     fn wait_for(&self, row: RawHandle) {
         if let Some(post) = self.replacements.last().map(|(_, post)| post).or(self.trip.post) {
-            self.state.frame.hold(row, post);
+            self.state.events.frame.hold(row, post);
         }
     }
 
@@ -288,7 +289,7 @@ impl Journey<'_> {
                 continue;
             }
             let call = &Call::new(self.state, Some(event));
-            let hearing = self.state.frame.outcome_scope();
+            let hearing = self.state.events.frame.outcome_scope();
             let run = || self.run(call, step.record, station);
             match self.trip.defer_posts {
                 true => self.dispatcher.run_nested(step, run)?,

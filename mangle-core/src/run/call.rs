@@ -52,7 +52,7 @@ impl<'a> Call<'a> {
             start: 0,
             end: 1,
             call: *self,
-            delta: self.state.delta,
+            delta: self.state.time.delta,
             bindings,
             record,
             table: None,

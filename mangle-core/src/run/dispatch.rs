@@ -9,8 +9,6 @@ use super::record::{Condition, Record};
 use super::schedule::Step;
 use super::state::State;
 use crate::error::{BoxError, Error, SystemResult};
-#[cfg(feature = "scene")]
-pub(crate) use crate::events::deliver::LOGGING;
 
 /// The right to run systems: while it exists, no field and no extra data is borrowed.
 #[derive(Clone, Copy)]
@@ -54,19 +52,9 @@ impl<'a> Dispatcher<'a> {
             .map_err(|error| failure(step, error))
     }
 
-    /// Once events have passed a limit the whole call fails, even if a receiver ignores its error:
-    /// going on could take exponential time.
-    #[inline(always)]
-    pub(crate) fn check_overrun(self) -> Result<(), Error> {
-        match self.state.overrun.get() {
-            None => Ok(()),
-            Some((event, overrun)) => Err(Error::of_overrun(event, overrun)),
-        }
-    }
-
     #[inline(always)]
     pub(super) fn wide(self) -> usize {
-        self.state.width.is_wide().into()
+        self.state.tuning.is_wide().into()
     }
 
     /// `row` is the table and row that a targeted event is for.
@@ -85,7 +73,7 @@ impl<'a> Dispatcher<'a> {
         step: &Step,
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
-        let outbox = self.state.frame.outbox();
+        let outbox = self.state.events.frame.outbox();
         self.run_if_open(step, run)?;
         self.deliver_posts(outbox)
     }
@@ -99,11 +87,11 @@ impl<'a> Dispatcher<'a> {
         if step.gated && !self.is_open(step) {
             return Ok(());
         }
-        self.state.unsettled.set(true);
+        self.state.leftovers.mark();
         self.state.revision.touch();
         let _writes = self.state.revision.touch_on_drop();
         run().map_err(|error| failure(step, error))?;
-        self.check_overrun()
+        self.state.events.nesting.check_overrun()
     }
 
     #[inline(always)]
@@ -151,7 +139,12 @@ impl<'a> Dispatcher<'a> {
         // SAFETY: every parameter is `Threaded`, each chunk has its own rows, no lender is
         // interrupted, and `State::begin` resets the workers with the frame.
         unsafe {
-            self.state.workers.split(rows.clone(), &self.state.frame, record.traits.acts, run)
+            self.state.workers.split(
+                rows.clone(),
+                &self.state.events.frame,
+                record.traits.acts,
+                run,
+            )
         };
         if record.traits.acts {
             infallible(self.run_parts(call, record, table, rows));

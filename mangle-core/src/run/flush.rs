@@ -59,7 +59,7 @@ impl State {
     /// Carries out the queued work, in order, with what its receivers add to it.
     #[inline]
     pub(crate) fn flush(&mut self) -> Result<(), Error> {
-        if self.queue.len() == 0 && self.frame.mail.get_mut().is_empty() {
+        if self.queue.len() == 0 && self.events.frame.mail.get_mut().is_empty() {
             return Ok(());
         }
         self.flush_queued()
@@ -67,13 +67,13 @@ impl State {
 
     pub(crate) fn flush_and_hold(&mut self) {
         let outcome = self.flush();
-        self.hold(outcome);
+        self.leftovers.hold_error(outcome);
     }
 
     /// Flushes, and tells plugins of changed relations, so that the next stage finds both done.
     #[inline(always)]
     pub(crate) fn end_stage(&mut self) -> Result<(), Error> {
-        if self.unsettled.get() { self.end_unsettled_stage() } else { Ok(()) }
+        if self.leftovers.may_exist() { self.end_unsettled_stage() } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -107,7 +107,7 @@ impl State {
     fn wind_down(&mut self) -> Result<(), Error> {
         let (mut first_new, mut appended) = (self.queue.start(), Vec::new());
         loop {
-            self.frame.mail.get_mut().clear();
+            self.events.frame.mail.get_mut().clear();
             self.queue.each_append_from(first_new, |row| appended.push(row));
             appended.drain(..).for_each(|row| self.orphan_children(row));
             self.queue.call_off_appends(&mut self.tables);
@@ -132,7 +132,7 @@ impl State {
             let one_by_one = table.hears_added
                 || table.hears_dropped
                 || self.relations.get_mut().reach(index)
-                || !self.frame.mail.get_mut().is_empty();
+                || !self.events.frame.mail.get_mut().is_empty();
             if one_by_one && !appends {
                 self.prepare_drop(handle, chain.as_deref_mut())?;
             }
@@ -149,9 +149,9 @@ impl State {
                 }
             }
         }
-        while let Some(row) = self.frame.mail.get_mut().next_row()
+        while let Some(row) = self.events.frame.mail.get_mut().next_row()
             && !self.is_pending(row)
-            && let Some(letter) = self.frame.mail.get_mut().take_for(row)
+            && let Some(letter) = self.events.frame.mail.get_mut().take_for(row)
         {
             self.deliver_letter(letter, chain.as_deref_mut())?;
         }
@@ -160,7 +160,7 @@ impl State {
 
     /// The drop stays queued meanwhile, so a receiver that fails can't strand the row.
     fn prepare_drop(&mut self, row: RawHandle, mut chain: Option<&mut Chain>) -> Result<(), Error> {
-        while let Some(letter) = self.frame.mail.get_mut().take_for(row) {
+        while let Some(letter) = self.events.frame.mail.get_mut().take_for(row) {
             self.deliver_letter(letter, chain.as_deref_mut())?;
         }
         self.announce_dropped(row)?;
@@ -186,10 +186,10 @@ impl State {
 
     /// Tells a row that it is going. It is queued as well, so that it still goes if a receiver panics.
     pub(crate) fn begin_drop(&mut self, handle: AnyHandle) {
-        self.unsettled.set(true);
+        self.leftovers.mark();
         self.drop_deferred(handle);
         let outcome = self.announce_dropped(handle.raw);
-        self.hold(outcome);
+        self.leftovers.hold_error(outcome);
     }
 
     #[inline]

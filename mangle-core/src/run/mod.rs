@@ -19,6 +19,8 @@ pub(crate) mod exhaustive;
 pub(crate) mod extras;
 pub(crate) mod flush;
 pub(crate) mod kernel;
+pub(crate) mod leftovers;
+pub(crate) mod lifecycle;
 pub(crate) mod parts;
 pub(crate) mod record;
 pub(crate) mod schedule;

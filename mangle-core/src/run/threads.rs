@@ -317,7 +317,7 @@ impl<'a> SharedMatchRef<'a> {
     pub(crate) fn post<E: Send + 'static>(&self, event: E, target: Option<AnyHandle>) {
         match self.0.batch.call.turn {
             Some(turn) => turn.worker.posts.post(turn.chunk, event, target),
-            None => self.0.batch.call.state.frame.post(event, target),
+            None => self.0.batch.call.state.events.frame.post(event, target),
         }
     }
 }

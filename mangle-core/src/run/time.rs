@@ -1,4 +1,6 @@
-//! The length of a step, and how many fixed steps a frame holds.
+//! The length of a step, how many fixed steps a frame holds, and freezing.
+
+use std::cell::Cell;
 
 use crate::error::Error;
 
@@ -45,6 +47,33 @@ impl Delta {
     }
 }
 
+/// A registry's clocks, except for game time, which belongs to the delayed events.
+pub(crate) struct Time {
+    /// What the running systems get.
+    pub(crate) delta: Delta,
+    pub(crate) clock: FixedClock,
+    /// While the game is frozen, how many more frames may run in full.
+    pub(crate) frozen: Cell<Option<u32>>,
+}
+
+impl Time {
+    pub(crate) fn new() -> Self {
+        let clock = FixedClock { step: 1.0 / 60.0, max_steps: 8, owed: 0.0 };
+        Self { delta: Delta::default(), clock, frozen: Cell::new(None) }
+    }
+
+    /// Whether the frame that begins runs in full. In a frozen game that uses up an allowed frame.
+    #[inline(always)]
+    pub(crate) fn begin_full_frame(&mut self) -> bool {
+        match self.frozen.get_mut() {
+            None => {}
+            Some(0) => return false,
+            Some(allowed) => *allowed -= 1,
+        }
+        true
+    }
+}
+
 /// Turns frames of any length into steps of one length.
 #[derive(Clone, Copy)]
 pub(crate) struct FixedClock {
@@ -57,10 +86,6 @@ pub(crate) struct FixedClock {
 impl FixedClock {
     /// A step is due this fraction early, so that rounding can't make three sixtieths two steps.
     const SLACK: f64 = 1e-4;
-
-    pub(crate) const fn new() -> Self {
-        Self { step: 1.0 / 60.0, max_steps: 8, owed: 0.0 }
-    }
 
     #[inline]
     pub(crate) fn fraction(&self) -> f32 {

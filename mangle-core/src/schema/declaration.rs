@@ -156,6 +156,12 @@ impl Model {
         self.shapes.split_at(self.tables.len()).1.split_at(self.extras.len()).0
     }
 
+    /// The types of extra data, in the order of `extras`.
+    #[cfg(feature = "scene")]
+    pub(crate) fn declared_extras(&self) -> Vec<&'static ExtraType> {
+        Joined::of(self.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
+    }
+
     /// The table whose type has this key.
     pub(crate) const fn table_with_key(&self, key: Key) -> Option<usize> {
         count!(table in 0, self.tables.len() => {

@@ -32,7 +32,6 @@ label (Render, from Game)
   misses Thing (owned), which has no `Health` field
 ";
     assert_eq!(Registry::<Game>::explain(), expected);
-    assert_eq!(Registry::<Game>::default().explain(), expected);
 }
 
 #[test]

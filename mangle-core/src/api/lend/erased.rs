@@ -57,7 +57,7 @@ impl<'a, R> Writer<'a, R> {
     ) -> Result<(), Error> {
         let state = self.0.state;
         if let Some(row) = target.filter(|row| state.is_pending(row.raw)) {
-            state.frame.hold(row.raw, &Post::boxed(event, type_name, row));
+            state.events.frame.hold(row.raw, &Post::boxed(event, type_name, row));
             return Ok(());
         }
         // SAFETY: the writer is used up.

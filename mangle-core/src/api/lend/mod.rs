@@ -393,8 +393,11 @@ impl<'a, R: Schema> Writer<'a, R> {
         if !state.is_pending(target.raw) {
             return self.emit(event, Some(target));
         }
-        state.budget.charge_for(&event);
-        state.frame.hold(target.raw, &state.frame.own(event, (target, Direction::Direct)));
+        state.events.budget.charge_for(&event);
+        state
+            .events
+            .frame
+            .hold(target.raw, &state.events.frame.own(event, (target, Direction::Direct)));
         Ok(())
     }
 
@@ -411,9 +414,9 @@ impl<'a, R: Schema> Writer<'a, R> {
     /// Runs `work`, then delivers what it posted.
     pub(crate) fn posting<T>(mut self, work: impl FnOnce(Writer<'_, R>) -> T) -> Result<T, Error> {
         let state = self.0.state;
-        state.unsettled.set(true);
+        state.leftovers.mark();
         let _writes = state.revision.touch_on_drop();
-        let outbox = state.frame.outbox();
+        let outbox = state.events.frame.outbox();
         let result = work(self.writer());
         // SAFETY: the writer is used up.
         unsafe { Dispatcher::lent(state) }.deliver_posts(outbox)?;

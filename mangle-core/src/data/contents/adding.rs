@@ -35,7 +35,7 @@ impl State {
         links: &[(AnyHandle, AnyHandle)],
     ) {
         self.begin();
-        self.unsettled.set(true);
+        self.leftovers.mark();
         let handles: Vec<_> = rows.iter().map(|(handle, _)| handle.raw).collect();
         for &foreseen in &handles {
             let claimed = self.tables[foreseen.table()].claim_queued();
@@ -57,7 +57,7 @@ impl State {
         }
         for handle in handles {
             let outcome = self.announce_added(handle);
-            self.hold(outcome);
+            self.leftovers.hold_error(outcome);
         }
         self.flush_and_hold();
     }

@@ -7,6 +7,7 @@ use super::Links;
 use super::rewind::Ledger;
 use super::snapshot::Tables;
 use crate::api::any_registry::AnyRegistry;
+use crate::data::state::DataState;
 use crate::events::delays::{PendingPost, Timeline, Waiting};
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
@@ -77,7 +78,7 @@ impl Image {
             .map(|watch| watch.memories.iter().map(|_| (watch.watched.new_memory)()).collect());
         Self {
             tables: Tables(tables.collect()),
-            extras: state.declared_extras().iter().map(|_| None).collect(),
+            extras: state.model.declared_extras().iter().map(|_| None).collect(),
             links,
             clock,
             delayed: Vec::new(),
@@ -142,7 +143,7 @@ impl AnyRegistry {
             // These are now the old rows.
             drop(tables);
             for (index, (value, declared)) in
-                extras.into_iter().zip(state.declared_extras()).enumerate()
+                extras.into_iter().zip(state.model.declared_extras()).enumerate()
             {
                 if !declared.is_transient
                     && let Some(value) = value.or_else(|| declared.default.map(|make| make()))
@@ -151,7 +152,7 @@ impl AnyRegistry {
                 }
             }
             state.replace_memories(memories);
-            state.loaded_version = game_version;
+            DataState::of(state).loaded_version.set(game_version);
         };
         self.rewind(ledger, replace).map_err(|error| (Part::None, error.to_string()))
     }
@@ -246,7 +247,7 @@ impl State {
         let begun = Stage::INIT.len().checked_sub(clock.init_stages_left).filter(|_| is_sound);
         let begun = begun.ok_or_else(|| (Part::Clock, "no game can have this clock".into()))?;
 
-        let events = self.saved_events();
+        let events = self.schedule.saved_events();
         let mut delays =
             Timeline { now: clock.game_time, posted: clock.posted, ..Timeline::default() };
         for (index, Delayed { event_type, due, number, target, held_for, value }) in

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 
 use super::Links;
+use crate::api::after_frame::Phase;
 use crate::api::any_registry::AnyRegistry;
 use crate::error::Error;
 use crate::events::delays::Timeline;
@@ -44,9 +45,15 @@ impl State {
     }
 
     pub(super) fn ledger(&self) -> Ledger {
-        let (links, delays) = (self.links_to_save(), self.delays.borrow());
+        let (links, delays) = (self.links_to_save(), self.events.delays.borrow());
         let (delays, paused) = (delays.saved.clone(), delays.paused);
-        Ledger { links, clock: self.clock, init_left: self.init_left, delays, paused }
+        Ledger {
+            links,
+            clock: self.time.clock,
+            init_left: self.lifecycle.init_left,
+            delays,
+            paused,
+        }
     }
 }
 
@@ -64,38 +71,32 @@ impl AnyRegistry {
         self.state.finish_work()?;
         let restoring = Some(TypeId::of::<Restoring>());
         if self.state.schedule.receivers().iter().any(|step| step.event == restoring) {
-            self.emit(Restoring)?;
+            self.send(Restoring, None)?;
         }
         let state = &mut self.state;
         let transient_links = state.transient_links();
         state.relations.get_mut().clear();
         replace(state);
         (0..state.tables.len()).for_each(|table| state.note_growth(table));
-        (state.clock, state.init_left) = (ledger.clock, ledger.init_left);
-        state.delays.get_mut().rewind(ledger.delays, ledger.paused);
+        (state.time.clock, state.lifecycle.init_left) = (ledger.clock, ledger.init_left);
+        state.events.delays.get_mut().rewind(ledger.delays, ledger.paused);
 
-        let earlier = state.errands.get_mut().len();
+        let earlier = state.after_frame.len();
         let orphans = state.relink(ledger.links, &transient_links);
         state.relations.get_mut().set_moved_rows(&orphans);
         let outcome = orphans.into_iter().try_for_each(|row| state.announce(Reparented, row));
         let outcome = outcome.and(state.flush()).and(state.announce_relinked());
-        let outcome = outcome.and(self.emit(Restored));
+        let outcome = outcome.and(self.send(Restored, None));
         let outcome = outcome.and_then(|()| self.catch_up(earlier));
-        self.state.hold(outcome);
+        self.state.leftovers.hold_error(outcome);
         Ok(())
     }
 
     /// Does the work that was asked for after the `earlier`. If that rewinds again, the next waits.
     fn catch_up(&mut self, earlier: usize) -> Result<(), Error> {
-        struct CatchingUp<'a>(&'a mut AnyRegistry);
-        impl Drop for CatchingUp<'_> {
-            fn drop(&mut self) {
-                self.0.state.is_catching_up = false;
-            }
-        }
-        match std::mem::replace(&mut self.state.is_catching_up, true) {
-            true => Ok(()),
-            false => CatchingUp(self).0.run_errands_from(earlier),
+        match self.state.after_frame.phase() {
+            Phase::CatchingUp => Ok(()),
+            _ => self.run_callbacks(earlier, Phase::CatchingUp),
         }
     }
 }

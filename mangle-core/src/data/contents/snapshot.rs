@@ -7,6 +7,7 @@ use std::fmt;
 use super::Links;
 use super::rewind::Ledger;
 use crate::api::any_registry::AnyRegistry;
+use crate::data::state::DataState;
 use crate::error::Error;
 use crate::run::changes::Memory;
 use crate::run::state::State;
@@ -95,7 +96,7 @@ impl AnyRegistry {
             .map(|watch| watch.memories.iter().map(|memory| memory.borrow().cloned()).collect());
         snapshot.0 = Some(Taken {
             schema: (state.host, state.model.host.label.name),
-            registry: state.identity,
+            registry: DataState::of(state).registry_id,
             tables: RefCell::new(tables),
             extras,
             memories: memories.collect(),
@@ -135,14 +136,14 @@ impl AnyRegistry {
             }
         };
         let mut ledger = taken.ledger.clone();
-        if taken.registry != self.state.identity {
+        if taken.registry != DataState::of(&self.state).registry_id {
             ledger.links =
                 Links::without(ledger.links.pairs, |row| self.state.is_transient_row(row));
         }
         self.rewind(ledger, |state| {
             copy_tables(&mut taken.tables.borrow_mut().0, &mut state.tables);
             for (index, (value, declared)) in
-                taken.extras.iter().zip(state.declared_extras()).enumerate()
+                taken.extras.iter().zip(state.model.declared_extras()).enumerate()
             {
                 if let Some((value, clone)) = value.as_deref().zip(declared.vtable.clone) {
                     state.extras.replace(index, clone(value));
@@ -169,13 +170,14 @@ fn copy_tables(sources: &mut [Table], targets: &mut [Table]) {
 }
 
 fn clone_extras(state: &mut State) -> Result<Vec<Option<Box<dyn Any>>>, Error> {
-    let each = state.declared_extras().into_iter().enumerate().map(|(index, declared)| {
-        match declared.vtable.clone {
-            _ if declared.is_transient => Ok(None),
-            Some(clone) => Ok(Some(clone(state.extras.whole(index)))),
-            None => Err(Error::NotClone { name: state.model.extra_shape(index).name() }),
-        }
-    });
+    let each =
+        state.model.declared_extras().into_iter().enumerate().map(
+            |(index, declared)| match declared.vtable.clone {
+                _ if declared.is_transient => Ok(None),
+                Some(clone) => Ok(Some(clone(state.extras.whole(index)))),
+                None => Err(Error::NotClone { name: state.model.extra_shape(index).name() }),
+            },
+        );
     each.collect()
 }
 

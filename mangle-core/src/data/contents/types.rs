@@ -1,13 +1,12 @@
 //! The types whose values a registry keeps.
 
-use std::any::TypeId;
 use std::collections::HashSet;
 
 use crate::file::error::FileError;
 use crate::model::description::{Description, Form};
 use crate::model::label::without_paths;
 use crate::run::state::State;
-use crate::schema::declaration::{ExtraType, Joined};
+use crate::schema::declaration::Joined;
 use crate::storage::vtable::{TypeVtable, Write};
 use crate::value::{DefaultValue, Defaults};
 
@@ -63,7 +62,7 @@ impl State {
 
     /// Those that the derives have seen.
     pub(crate) fn defaults(&self) -> Defaults {
-        let (model, extras) = (self.model, self.declared_extras());
+        let (model, extras) = (self.model, self.model.declared_extras());
         Defaults::new(move || {
             let rows = model.tables.iter().map(|table| (table.description, &table.vtable));
             let roots = rows.chain(extras.iter().map(|extra| (extra.description, &extra.vtable)));
@@ -85,49 +84,24 @@ impl State {
 
     /// One for each struct of extra data.
     pub(crate) fn extra_types(&self) -> Vec<Kept> {
-        let kept = self.declared_extras().into_iter().enumerate().map(|(index, extra)| Kept {
-            name: self.model.extra_shape(index).label.to_string(),
-            vtable: &extra.vtable,
-            is_transient: extra.is_transient,
-        });
+        let kept =
+            self.model.declared_extras().into_iter().enumerate().map(|(index, extra)| Kept {
+                name: self.model.extra_shape(index).label.to_string(),
+                vtable: &extra.vtable,
+                is_transient: extra.is_transient,
+            });
         kept.collect()
-    }
-
-    /// In the model's order.
-    pub(crate) fn declared_extras(&self) -> Vec<&'static ExtraType> {
-        Joined::of(self.model.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
     }
 
     /// The events that can be delayed and saved: those that a `#[system]` receives or a schema lists, and that have
     /// serde's traits, `Send` and `Sync`.
     pub(crate) fn event_types(&self) -> Vec<Kept> {
-        let kept = self.saved_events().into_iter().map(|(_, vtable)| Kept {
+        let kept = self.schedule.saved_events().into_iter().map(|(_, vtable)| Kept {
             name: without_paths((vtable.type_name)()),
             vtable,
             is_transient: false,
         });
         kept.collect()
-    }
-
-    /// The events that a `#[system]` receives or a schema lists, some of them several times.
-    pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
-        let infos = self.schedule.receivers().iter().map(|step| step.record.info);
-        let schemas = Joined::of(self.model.host);
-        let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
-        let heard = infos.filter_map(|info| info.event.zip(info.heard));
-        heard.chain(listed.map(|(id, it)| (*id, it))).collect()
-    }
-
-    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
-        let mut events = Vec::new();
-        for (id, it) in self.known_events() {
-            if it.read.and(it.write).and(it.share).is_some()
-                && events.iter().all(|&(known, _)| known != id)
-            {
-                events.push((id, it));
-            }
-        }
-        events
     }
 
     /// One for each `#[changed]` parameter, named as `system.parameter`.

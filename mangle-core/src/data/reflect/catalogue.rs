@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::cell::RefCell;
 
 use crate::data::contents::Kept;
+use crate::data::state::DataState;
 use crate::model::codec::Codec;
 use crate::model::description::{Description, Form, Mode};
 use crate::model::shape::Shape;
@@ -36,7 +37,7 @@ pub(crate) struct Catalogue {
 
 impl State {
     pub(crate) fn catalogue(&self) -> &Catalogue {
-        self.catalogue.get_or_init(|| Catalogue::of(self))
+        DataState::of(self).catalogue.get_or_init(|| Catalogue::of(self))
     }
 }
 
@@ -49,7 +50,7 @@ impl Catalogue {
             };
             Listed::new(kept, table.shape, codecs)
         });
-        let extras = state.extra_types().into_iter().zip(state.declared_extras()).enumerate();
+        let extras = state.extra_types().into_iter().zip(state.model.declared_extras()).enumerate();
         let extras = extras.map(|(index, (kept, declared))| {
             Listed::new(kept, state.model.extra_shape(index), codecs(declared.description.get()))
         });
@@ -58,10 +59,10 @@ impl Catalogue {
         for table in &state.tables {
             add_derived_fields(table.stored.description.get(), &mut derived);
         }
-        for declared in state.declared_extras() {
+        for declared in state.model.declared_extras() {
             add_derived_fields(declared.description.get(), &mut derived);
         }
-        let ids = state.saved_events().into_iter().map(|(id, _)| id);
+        let ids = state.schedule.saved_events().into_iter().map(|(id, _)| id);
         Self {
             rows: rows.collect(),
             kept: state.row_types(),

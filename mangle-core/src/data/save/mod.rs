@@ -17,6 +17,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use self::source::Source;
+use crate::data::state::DataState;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
 use crate::value::{Node, Store, Stored};
@@ -107,7 +108,7 @@ impl Save {
 /// What a handle of a transient row has in place of its type's name. Only the registry that made the
 /// save knows this name, so in any other the handle loads as dead.
 fn transient_table(state: &State, table: usize) -> String {
-    format!("{TRANSIENT}{table} of {:016x}", state.identity)
+    format!("{TRANSIENT}{table} of {:016x}", DataState::of(state).registry_id)
 }
 
 fn is_transient_table(name: &str) -> bool {

@@ -10,6 +10,7 @@ use super::value_reader::{ReadOptions, ValueReader};
 use super::{Save, free_slots, sections, transient_table};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Kept};
+use crate::data::state::DataState;
 use crate::file::error::FileError;
 use crate::handle::RawHandle;
 use crate::run::state::State;
@@ -45,7 +46,7 @@ impl AnyRegistry {
             false => Some(kept.name.clone()),
         };
         let tables = catalogue.rows.iter().enumerate().map(name).collect();
-        let version = state.declared_version().unwrap_or(state.loaded_version);
+        let version = state.declared_version().unwrap_or(DataState::of(state).loaded_version.get());
         Ok(Save::new(Save::FORMAT, version, contents, Arc::new(saver.packer.into_store()), tables))
     }
 }

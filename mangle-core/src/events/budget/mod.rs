@@ -31,11 +31,13 @@ pub(crate) struct Budget {
     work: Cell<u64>,
 }
 
-impl Budget {
-    pub(crate) fn new() -> Self {
+impl Default for Budget {
+    fn default() -> Self {
         Self { limit: DEFAULT_CHAIN_LIMIT, work: Cell::new(0) }
     }
+}
 
+impl Budget {
     #[inline]
     pub(crate) fn charge(&self, cost: u64) {
         self.work.set(self.work.get().wrapping_add(cost));
@@ -64,7 +66,7 @@ pub(crate) struct Meter {
 impl Meter {
     #[inline]
     pub(crate) fn start(state: &State) -> Self {
-        let (queue_mark, work_mark) = (state.queue.end(), state.budget.work.get());
+        let (queue_mark, work_mark) = (state.queue.end(), state.events.budget.work.get());
         let memory = MemoryWatch::default();
         Self { queue_mark, work_mark, appended: 0, worked: 0, allowance: None, memory }
     }
@@ -76,7 +78,7 @@ impl Meter {
 
     /// Leaves out the other work since the last reading.
     pub(crate) fn skip_work(&mut self, state: &State) {
-        self.work_mark = state.budget.work.get();
+        self.work_mark = state.events.budget.work.get();
     }
 
     /// Adds all work since the last reading. Returns the table of the last append in it.
@@ -86,7 +88,7 @@ impl Meter {
             self.appended += u64::from(state.tables[row.table()].weight);
             last = Some(row.table());
         });
-        self.worked += state.budget.work.get().wrapping_sub(self.work_mark);
+        self.worked += state.events.budget.work.get().wrapping_sub(self.work_mark);
         self.skip_appends(state);
         self.skip_work(state);
         last
@@ -94,7 +96,7 @@ impl Meter {
 
     /// `links` is the length of the chain so far.
     pub(crate) fn is_exhausted(&mut self, state: &State, links: u8) -> bool {
-        let limit = state.budget.limit;
+        let limit = state.events.budget.limit;
         let most_growth = limit.saturating_mul(GROWTH_PER_LIMIT).max(MIN_GROWTH);
         let growth = if links > UNWATCHED_LINKS { self.memory.growth() } else { None };
         let excess_growth = growth.and_then(|growth| growth.checked_sub(most_growth));
@@ -135,6 +137,6 @@ impl AnyRegistry {
     /// assert!(registry.emit(Echo).is_err());
     /// ```
     pub fn set_chain_limit(&mut self, bytes: u64) {
-        self.state.budget.limit = bytes;
+        self.state.events.budget.limit = bytes;
     }
 }

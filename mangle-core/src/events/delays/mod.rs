@@ -60,24 +60,24 @@ impl State {
         if !is_transient && target.is_none_or(|row| self.knows(row.raw)) {
             self.check_first_post(TypeId::of::<E>(), type_name::<E>());
         }
-        self.budget.charge_for(&event);
+        self.events.budget.charge_for(&event);
         let waiting = Waiting::new(Arc::new(event), type_name::<E>(), target);
-        self.delays.borrow_mut().post(seconds, waiting, is_transient)
+        self.events.delays.borrow_mut().post(seconds, waiting, is_transient)
     }
 
     /// Events that receivers post with no delay wait for the next frame, which prevents an infinite
     /// loop.
     #[inline(never)]
     pub(crate) fn deliver_delayed(&mut self, delta: Delta) -> Result<(), Error> {
-        self.delta = delta;
-        let posted = self.delays.get_mut().posted();
+        self.time.delta = delta;
+        let posted = self.events.delays.get_mut().posted();
         for post in self.released_posts() {
             // An earlier receiver may have cancelled the event, or paused the clock.
-            if let Some(waiting) = self.delays.get_mut().take_held(post) {
+            if let Some(waiting) = self.events.delays.get_mut().take_held(post) {
                 self.deliver_or_hold(post, waiting)?;
             }
         }
-        while let Some((post, waiting)) = self.delays.get_mut().take_due(posted) {
+        while let Some((post, waiting)) = self.events.delays.get_mut().take_due(posted) {
             self.deliver_or_hold(post, waiting)?;
         }
         self.end_stage()
@@ -85,13 +85,13 @@ impl State {
 
     /// The held events that a receiver can now hear, oldest first.
     fn released_posts(&mut self) -> Vec<PendingPost> {
-        if !self.delays.get_mut().has_held() {
+        if !self.events.delays.get_mut().has_held() {
             return Vec::new();
         }
         let (receivers, dispatcher) = (self.schedule.receivers(), Dispatcher::new(self));
         let (state, is_open) = (dispatcher.state(), |at: usize| dispatcher.is_open(&receivers[at]));
         let is_alive = |row: AnyHandle| state.knows(row.raw);
-        state.delays.borrow_mut().released(is_open, is_alive)
+        state.events.delays.borrow_mut().released(is_open, is_alive)
     }
 
     /// Delivers to the receivers that have yet to hear the event, and keeps it for any that `when`
@@ -114,7 +114,7 @@ impl State {
             dispatcher.deliver_to(event, open)
         });
         if !waiting.held_for.is_empty() {
-            self.delays.get_mut().hold(post, waiting);
+            self.events.delays.get_mut().hold(post, waiting);
         }
         outcome
     }

@@ -3,18 +3,43 @@
 use std::any::TypeId;
 use std::collections::HashSet;
 
-use crate::api::any_registry::AfterFrameCallback;
-use crate::data::contents::Kept;
 use crate::error::Error;
 use crate::events::delays::{Waiting, is_waited_for};
 use crate::handle::AnyHandle;
 use crate::model::label::without_paths;
+use crate::run::schedule::Schedule;
 use crate::run::state::State;
+use crate::schema::declaration::Joined;
+use crate::storage::vtable::TypeVtable;
+
+impl Schedule {
+    /// The events that a `#[system]` receives or a schema lists, some of them several times.
+    pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
+        let infos = self.receivers().iter().map(|step| step.record.info);
+        let schemas = Joined::of(self.system_list.schema);
+        let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
+        let heard = infos.filter_map(|info| info.event.zip(info.heard));
+        heard.chain(listed.map(|(id, it)| (*id, it))).collect()
+    }
+
+    /// Each of the known events that a save can hold, once: it has serde's traits, `Send` and `Sync`.
+    pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
+        let mut events = Vec::new();
+        for (id, it) in self.known_events() {
+            if it.read.and(it.write).and(it.share).is_some()
+                && events.iter().all(|&(known, _)| known != id)
+            {
+                events.push((id, it));
+            }
+        }
+        events
+    }
+}
 
 impl State {
     /// Fails the frame if a save would fail whenever an event of this type was waiting.
     pub(crate) fn check_first_post(&self, event: TypeId, type_name: &'static str) {
-        let checked = &mut self.delays.borrow_mut().checked;
+        let checked = &mut self.events.delays.borrow_mut().checked;
         if checked.contains(&event) {
             return;
         }
@@ -23,7 +48,7 @@ impl State {
             && self.can_be_saved()
             && let Err(error) = self.saved_event_index(event, type_name)
         {
-            self.errands.borrow_mut().push_back(AfterFrameCallback::new(|_| Err(error.into())));
+            self.after_frame.push(|_| Err(error.into()));
         }
     }
 
@@ -35,7 +60,7 @@ impl State {
 
     /// The event's place among `saved_events`.
     pub(crate) fn saved_event_index(&self, event: TypeId, type_name: &str) -> Result<usize, Error> {
-        let (events, name) = (self.saved_events(), without_paths(type_name));
+        let (events, name) = (self.schedule.saved_events(), without_paths(type_name));
         let namesakes = events.iter().filter(|(_, it)| without_paths((it.type_name)()) == name);
         let cure = match events.iter().position(|&(id, _)| id == event) {
             Some(index) if namesakes.count() == 1 => return Ok(index),
@@ -87,11 +112,13 @@ impl State {
 
     /// A game with no saved rows or extra data of its own has nothing to save.
     fn can_be_saved(&self) -> bool {
-        let has_serde = |kept: &Kept| kept.vtable.read.and(kept.vtable.write).is_some();
-        let rows = self.row_types();
-        let has_state = rows.iter().any(|kept| !kept.is_transient)
+        let rows = self.model.tables.iter().map(|table| (table.is_transient, &table.vtable));
+        let extras = self.model.declared_extras();
+        let extras = extras.into_iter().map(|extra| (extra.is_transient, &extra.vtable));
+        let has_state = rows.clone().any(|(is_transient, _)| !is_transient)
             || self.model.host.extra.as_ref().is_some_and(|extra| !extra.is_transient);
-        let types = rows.into_iter().chain(self.extra_types());
-        has_state && types.filter(|kept| !kept.is_transient).all(|kept| has_serde(&kept))
+        let has_serde = |vtable: &TypeVtable| vtable.read.and(vtable.write).is_some();
+        has_state
+            && rows.chain(extras).all(|(is_transient, vtable)| is_transient || has_serde(vtable))
     }
 }

@@ -48,7 +48,7 @@ impl Dispatcher<'_> {
         {
             let here = open & set_of(&|step| step.record.plan.bindings[table].leads_to_match());
             let fused = fused.clone().filter(|fused| {
-                fused.table == table && fused.set & !here == 0 && self.state.width.is_wide()
+                fused.table == table && fused.set & !here == 0 && self.state.tuning.is_wide()
             });
             self.run_table_in_blocks(call, group, (table, len), here, fused);
         }

@@ -4,6 +4,7 @@
 pub(crate) mod blocks;
 mod fused;
 pub(crate) mod fusion;
+pub(crate) mod tuning;
 mod unrolled;
 
 use std::time::Instant;
@@ -26,7 +27,7 @@ impl<'a> Dispatcher<'a> {
         let (state, call) = (this.state, &Call::new(this.state, None));
         match const { &unrolled::stages::<R>() }[stage as usize] {
             // SAFETY: the state is of `R`, and its width is checked.
-            Some(run) if state.width.is_wide() && !state.uses_blocks() => unsafe {
+            Some(run) if state.tuning.is_wide() && !state.tuning.uses_blocks() => unsafe {
                 run(this, call)
             },
             _ => this.run_steps(call, stage, const { &fused::stages::<R>() }[stage as usize]()),
@@ -37,7 +38,7 @@ impl<'a> Dispatcher<'a> {
         let all = self.state.schedule.list(stage as usize);
         let mut steps = all;
         while let [step, rest @ ..] = steps {
-            if step.group > 1 && self.state.uses_blocks() {
+            if step.group > 1 && self.state.tuning.uses_blocks() {
                 let start = all.len() - steps.len();
                 let group;
                 (group, steps) = steps.split_at(step.group);
@@ -45,7 +46,7 @@ impl<'a> Dispatcher<'a> {
                 self.run_in_blocks(call, group, fused.filter(|fused| fused.group == start));
             } else {
                 // SAFETY: the step and the width are this registry's.
-                unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
+                unsafe { self.run_whole(call, step, self.state.tuning.is_wide()) }?;
                 steps = rest;
             }
         }
@@ -59,7 +60,7 @@ impl<'a> Dispatcher<'a> {
         for (index, step) in self.state.schedule.list(stage as usize).iter().enumerate() {
             let start = self.state.timers.on.get().then(Instant::now);
             // SAFETY: the step and the width are this registry's.
-            unsafe { self.run_whole(call, step, self.state.width.is_wide()) }?;
+            unsafe { self.run_whole(call, step, self.state.tuning.is_wide()) }?;
             start.inspect(|&start| self.state.timers.of_step(stage, index).add_since(start));
         }
         Ok(())
