@@ -24,10 +24,10 @@
 mod explain;
 mod fields;
 mod matching;
+mod path;
 mod planned;
 mod structure;
 mod systems;
-mod trail;
 
 pub use self::fields::{FieldReport, Flag};
 pub use self::matching::{Binding, MatchReport, Mismatch, MismatchKind, Source};

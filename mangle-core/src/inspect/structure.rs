@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::fields::FieldReport;
 use super::matching::MatchReport;
+use super::path::Trail;
 use super::systems::SystemReport;
-use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
 use crate::handle::AnyHandle;
 use crate::model::shape::Shape;

@@ -4,9 +4,9 @@ use std::fmt;
 use std::time::Duration;
 
 use super::matching::{Binding, MatchReport};
+use super::path::Trail;
 use super::planned::Planned;
 use super::structure::StructureReport;
-use super::trail::Trail;
 use crate::api::any_registry::AnyRegistry;
 use crate::api::lend::Reader;
 use crate::api::schema::NoSchema;
