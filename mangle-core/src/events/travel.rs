@@ -244,7 +244,7 @@ impl Journey<'_> {
                         cursor.borrow_mut().leave(others);
                     }
                 }
-                let Some(run) = cursor.borrow_mut().advance_above(floor, self, others) else {
+                let Some(run) = cursor.borrow_mut().advance_within(floor, self, others) else {
                     return Ok(());
                 };
                 next = Some(run.shape);

@@ -1,40 +1,27 @@
-//! A readable account of what every system binds.
+//! Prints which fields every system binds, for `Registry::explain`.
 
-use std::fmt::{self, Display};
+use std::fmt;
 
 use super::matching::{Binding, MatchReport};
-use super::planned::Planned;
+use super::planned::PlannedSystem;
 use crate::api::registry::Registry;
 use crate::api::schema::Schema;
 use crate::model::shape::Shape;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::query::Role;
 use crate::run::compiled::Compiled;
-use crate::run::record::SystemList;
-use crate::schema::declaration::Model;
 
-struct Explanation {
-    model: &'static Model,
-    system_list: &'static SystemList,
-}
-
-impl Display for Explanation {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Planned::all(self.model, self.system_list).try_for_each(|system| explain(system, out))
-    }
-}
-
-fn explain(system: Planned, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+fn explain(system: PlannedSystem, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     let info = system.record.info;
     let stage = info.stage.map_or("receiver".to_owned(), |stage| format!("{stage:?}"));
     writeln!(out, "{} ({stage}, from {})", info.name(), system.schema.label)?;
     for extra in system.extras() {
         writeln!(out, "  extra {extra}")?;
     }
-    for (entry, want) in system.entries() {
-        if let (Role::Extra, ExtraPlace::Nowhere) = (want.role, system.record.extras.places[entry])
+    for (entry, param) in system.entries() {
+        if let (Role::Extra, ExtraPlace::Nowhere) = (param.role, system.record.extras.places[entry])
         {
-            writeln!(out, "  extra {} = None", want.name)?;
+            writeln!(out, "  extra {} = None", param.name)?;
         }
     }
     if !system.record.traits.per_match {
@@ -42,20 +29,21 @@ fn explain(system: Planned, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     }
     let (matches, misses): (Vec<_>, Vec<_>) =
         system.match_reports().partition(MatchReport::matches);
-    for fit in matches {
-        writeln!(out, "  matches {}{}", name(fit.shape), listed(&fit.bindings))?;
+    for report in matches {
+        writeln!(out, "  matches {}{}", name(report.shape), listed(&report.bindings))?;
     }
     for bindings in system.owners() {
         writeln!(out, "  reads the owner {}{}", name(bindings[0].shape), listed(&bindings))?;
     }
-    for fit in misses {
-        if let [reason] = &fit.mismatches[..] {
-            writeln!(out, "  misses {}, which {reason}", name(fit.shape))?;
+    for report in misses {
+        if let [reason] = &report.mismatches[..] {
+            writeln!(out, "  misses {}, which {reason}", name(report.shape))?;
         }
     }
     Ok(())
 }
 
+/// Formats `: a = x, b = y`, or nothing if there are no bindings.
 fn listed(bindings: &[Binding]) -> String {
     let separators = std::iter::once(": ").chain(std::iter::repeat(", "));
     separators.zip(bindings).map(|(separator, bound)| format!("{separator}{bound}")).collect()
@@ -84,7 +72,7 @@ impl<R: Schema> Registry<R> {
     /// ");
     /// ```
     pub fn explain() -> String {
-        Explanation { model: R::MODEL, system_list: <R::Compiled>::SCHEDULE.system_list }
-            .to_string()
+        let systems = PlannedSystem::all(R::MODEL, <R::Compiled>::SCHEDULE.system_list);
+        systems.map(|system| fmt::from_fn(|out| explain(system, out)).to_string()).collect()
     }
 }

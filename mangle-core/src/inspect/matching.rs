@@ -1,4 +1,4 @@
-//! How a system and a structure fit together, or fail to.
+//! Reports which fields of a structure a system binds, or why the system doesn't match.
 
 use std::fmt;
 
@@ -7,77 +7,77 @@ use crate::model::shape::{Field, Shape};
 use crate::plan::miss::Miss;
 use crate::plan::query::{ParamAccess, Role};
 
-/// How one system fits one structure.
+/// Whether one system matches one structure, and with which fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MatchReport {
     /// The structure's type.
     pub shape: &'static Shape,
-    /// What the parameters get. It is empty unless the type matches.
+    /// The field bound to each parameter. Empty unless the type matches.
     pub bindings: Vec<Binding>,
-    /// One for each parameter that fails, so the fewer, the nearer the miss.
+    /// One for each parameter that can't be satisfied, so a short list means a near miss.
     pub mismatches: Vec<Mismatch>,
 }
 
 impl MatchReport {
-    /// Whether nothing fails.
+    /// Whether there are no mismatches.
     pub fn matches(&self) -> bool {
         self.mismatches.is_empty()
     }
 }
 
-/// What one parameter gets. It is displayed as `velocity = speed`.
+/// The field bound to one parameter. Displayed as `velocity = speed`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Binding {
     /// The parameter's name or, if it has none, its type.
     pub parameter: String,
-    /// Where it looks.
+    /// Where the parameter's value comes from.
     pub source: Source,
-    /// The structure that it finds there.
+    /// The type of the match, owner or extra data that holds the field.
     pub shape: &'static Shape,
-    /// There is none for a whole struct of extra data, for an optional parameter that gets `None`,
-    /// and for a `Without` that several fields bear on.
+    /// `None` for a whole struct of extra data, for an optional parameter that gets `None`, and for
+    /// a `Without<T>` where the structure has several `Option<T>` fields.
     pub field: Option<&'static Field>,
-    /// Whether the field is an `Option` that stands in for the type asked for.
+    /// Whether the parameter asks for `T` and the field is an `Option<T>`.
     pub is_stand_in: bool,
     /// Whether the parameter is a `&mut`.
     pub writes: bool,
 }
 
-/// Where a parameter looks.
+/// Where a parameter's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// In the match.
+    /// A field of the match.
     Match,
-    /// In the match, for a field that must be `None`.
+    /// A field of the match that must be `None`, for a `Without`.
     Absence,
-    /// In an owner of the match.
+    /// A field of an owner of the match.
     Owner,
-    /// In the extra data.
+    /// The extra data.
     Extra,
 }
 
 impl Binding {
     pub(super) fn new(
-        want: &ParamAccess,
+        param: &ParamAccess,
         shape: &'static Shape,
         field: u8,
         is_stand_in: bool,
     ) -> Self {
-        let source = match want.role {
+        let source = match param.role {
             Role::Without => Source::Absence,
             Role::Owner => Source::Owner,
             Role::Extra => Source::Extra,
             _ => Source::Match,
         };
-        let parameter = match (want.name, source) {
-            ("" | "_", _) | (_, Source::Absence) => want.label.to_string(),
+        let parameter = match (param.name, source) {
+            ("" | "_", _) | (_, Source::Absence) => param.label.to_string(),
             (name, _) => name.to_owned(),
         };
         let field = shape.fields.get(usize::from(field));
-        Self { parameter, source, shape, field, is_stand_in, writes: want.writes }
+        Self { parameter, source, shape, field, is_stand_in, writes: param.writes }
     }
 }
 
@@ -103,11 +103,11 @@ impl fmt::Display for Binding {
     }
 }
 
-/// One reason why a structure doesn't match. It is displayed as "has no `Velocity` field".
+/// One reason why a structure doesn't match. Displayed as "has no `Velocity` field".
 #[derive(Clone, Copy)]
 pub struct Mismatch {
-    pub(super) cause: MismatchKind,
-    pub(super) want: &'static ParamAccess,
+    pub(super) kind: MismatchKind,
+    pub(super) param: &'static ParamAccess,
     pub(super) shape: &'static Shape,
     pub(super) field: Option<&'static Field>,
 }
@@ -116,46 +116,46 @@ pub struct Mismatch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MismatchKind {
-    /// It has no field of the type, or too few.
+    /// The structure has no field of the requested type, or too few.
     Lacks,
-    /// It has a field that a `Without` rules out.
+    /// The structure has a field that a `Without` rules out.
     Has,
-    /// The system asks for `Root`.
+    /// The system asks for `Root`, and the structure is a part.
     IsPart,
-    /// The system asks for `Part`.
+    /// The system asks for `Part`, and the structure is a row.
     IsRow,
-    /// None of its owners has a field of the type.
+    /// No owner of the structure has a field of the requested type.
     NoOwner,
-    /// An `Option` that stands in for a required field is `None` at present.
+    /// The system requires `T`, and the `Option<T>` field is currently `None`.
     IsNone,
-    /// An `Option` that a `Without` bears on is `Some` at present.
+    /// The system asks for `Without<T>`, and an `Option<T>` field is currently `Some`.
     IsSome,
 }
 
 impl Mismatch {
-    pub(super) fn of_type(want: &'static ParamAccess, shape: &'static Shape) -> Self {
-        let cause = match want.role {
+    pub(super) fn of_type(param: &'static ParamAccess, shape: &'static Shape) -> Self {
+        let kind = match param.role {
             Role::Without => MismatchKind::Has,
             Role::Root => MismatchKind::IsPart,
             Role::Part => MismatchKind::IsRow,
             Role::Owner => MismatchKind::NoOwner,
             _ => MismatchKind::Lacks,
         };
-        Self { cause, want, shape, field: None }
+        Self { kind, param, shape, field: None }
     }
 
-    /// What is wrong.
+    /// The kind of mismatch.
     pub fn kind(&self) -> MismatchKind {
-        self.cause
+        self.kind
     }
 
     /// The type that the parameter names, unless that is `Root` or `Part`.
     pub fn wanted_type(&self) -> Option<String> {
-        (!matches!(self.cause, MismatchKind::IsPart | MismatchKind::IsRow))
-            .then(|| self.want.label.to_string())
+        (!matches!(self.kind, MismatchKind::IsPart | MismatchKind::IsRow))
+            .then(|| self.param.label.to_string())
     }
 
-    /// The `Option` that decides, if a change of value would mend this.
+    /// The `Option` field at fault, for [`MismatchKind::IsNone`] and [`MismatchKind::IsSome`].
     pub fn field(&self) -> Option<&'static Field> {
         self.field
     }
@@ -164,17 +164,17 @@ impl Mismatch {
 impl fmt::Display for Mismatch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(field) = self.field {
-            let state = if self.cause == MismatchKind::IsNone { "None" } else { "Some" };
+            let state = if self.kind == MismatchKind::IsNone { "None" } else { "Some" };
             return write!(out, "has `{state}` in `{}`", field.name);
         }
         let mut reason = ConstString::new();
-        Miss::describe_entry(self.shape, self.want, &mut reason);
+        Miss::describe_entry(self.shape, self.param, &mut reason);
         out.write_str(reason.as_str())
     }
 }
 
 impl fmt::Debug for Mismatch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:?}: {self}", self.cause)
+        write!(out, "{:?}: {self}", self.kind)
     }
 }

@@ -1,4 +1,4 @@
-//! What matches what, as data, for editors and other tools.
+//! Reports which systems match which rows and parts, for editors and other tools.
 //!
 //! [`AnyRegistry::systems`] reports on each system, and [`AnyRegistry::inspect`] on a row and its
 //! parts. [`Registry::explain`](crate::Registry::explain) prints the same facts.
@@ -16,9 +16,9 @@
 //! assert_eq!(registry.systems().next().unwrap().count_matches(), 1);
 //!
 //! let cold = registry.inspect(ship).unwrap().parts().last().unwrap();
-//! let (system, fit) = cold.match_reports().next().unwrap();
+//! let (system, report) = cold.match_reports().next().unwrap();
 //! assert_eq!((cold.path(), system.name()), ("turrets[1]".into(), "cool".into()));
-//! assert_eq!(fit.mismatches[0].to_string(), "has `None` in `heat`");
+//! assert_eq!(report.mismatches[0].to_string(), "has `None` in `heat`");
 //! ```
 
 mod explain;

@@ -1,4 +1,4 @@
-//! What the compiler decided for one system, with no registry at hand.
+//! Turns a system's compile-time plan into reports. This needs no registry.
 
 use super::matching::{Binding, MatchReport, Mismatch};
 use crate::model::shape::UNBOUND;
@@ -9,15 +9,15 @@ use crate::run::record::{Gated, Record, SystemList};
 use crate::schema::declaration::{Declaration, Model};
 
 #[derive(Clone, Copy)]
-pub(super) struct Planned {
+pub(super) struct PlannedSystem {
     pub(super) model: &'static Model,
-    /// The schema that lists it.
+    /// The schema that lists the system.
     pub(super) schema: &'static Declaration,
     pub(super) record: &'static Record,
 }
 
-impl Planned {
-    /// As listed, plugins' first.
+impl PlannedSystem {
+    /// Every system in the order listed, with plugins' systems first.
     pub(super) fn all(
         model: &'static Model,
         host: &'static SystemList,
@@ -28,10 +28,10 @@ impl Planned {
         })
     }
 
-    /// Its parameters, and then the entries of its `Match`, each with its number.
+    /// The system's parameters followed by the entries of its `Match`, each with its entry index.
     pub(super) fn entries(self) -> impl Iterator<Item = (usize, &'static ParamAccess)> {
         let parameters = self.record.info.parameters;
-        let lent = parameters.iter().flat_map(|want| match want.role {
+        let lent = parameters.iter().flat_map(|param| match param.role {
             Role::Lender(lent) => lent,
             _ => &[],
         });
@@ -39,25 +39,25 @@ impl Planned {
     }
 
     pub(super) fn extras(self) -> impl Iterator<Item = Binding> {
-        self.entries().filter_map(move |(entry, want)| {
+        self.entries().filter_map(move |(entry, param)| {
             let (extra, field, stand_in) = match self.record.extras.places[entry] {
                 ExtraPlace::Nowhere => return None,
                 ExtraPlace::Whole { extra } => (extra, UNBOUND, false),
                 ExtraPlace::Field { extra, field, stand_in } => (extra, field, stand_in),
             };
-            Some(Binding::new(want, self.model.extra_shape(extra.into()), field, stand_in))
+            Some(Binding::new(param, self.model.extra_shape(extra.into()), field, stand_in))
         })
     }
 
-    /// One for each shape that could match. A system that runs once has none.
+    /// One report for each shape of row or part. Empty for a system that runs once.
     pub(super) fn match_reports(self) -> impl Iterator<Item = MatchReport> {
         let shapes = self.model.shapes;
         (0..shapes.len())
             .filter(move |&shape| self.record.traits.per_match && shapes[shape].can_match())
-            .map(move |shape| self.fit(shape))
+            .map(move |shape| self.match_report(shape))
     }
 
-    pub(super) fn fit(self, index: usize) -> MatchReport {
+    pub(super) fn match_report(self, index: usize) -> MatchReport {
         let shape = &self.model.shapes[index];
         if self.record.plan.bindings[index].matches {
             let bindings = self.bindings(index, |role| !matches!(role, Role::Owner));
@@ -65,11 +65,11 @@ impl Planned {
         }
         let failed = Miss::of(shape, &Query::new(self.record.info.parameters)).entries;
         let failed = self.entries().filter(|(entry, _)| failed >> entry & 1 == 1);
-        let mismatches = failed.map(|(_, want)| Mismatch::of_type(want, shape)).collect();
+        let mismatches = failed.map(|(_, param)| Mismatch::of_type(param, shape)).collect();
         MatchReport { shape, bindings: Vec::new(), mismatches }
     }
 
-    /// For each shape that serves `#[owner]` entries, what they get from it.
+    /// The bindings of the `#[owner]` entries, grouped by the owner's shape.
     pub(super) fn owners(self) -> impl Iterator<Item = Vec<Binding>> {
         let bindings = self.record.plan.bindings;
         (0..bindings.len())
@@ -80,13 +80,13 @@ impl Planned {
 
     fn bindings(self, index: usize, is_wanted: impl Fn(Role) -> bool) -> Vec<Binding> {
         let (shape, binding) = (&self.model.shapes[index], &self.record.plan.bindings[index]);
-        let bound = self.entries().filter(|&(entry, want)| {
-            is_wanted(want.role)
-                && (binding.fields[entry] != UNBOUND || matches!(want.role, Role::Field))
+        let bound = self.entries().filter(|&(entry, param)| {
+            is_wanted(param.role)
+                && (binding.fields[entry] != UNBOUND || matches!(param.role, Role::Field))
         });
         bound
-            .map(|(entry, want)| {
-                Binding::new(want, shape, binding.fields[entry], binding.is_stand_in(entry))
+            .map(|(entry, param)| {
+                Binding::new(param, shape, binding.fields[entry], binding.is_stand_in(entry))
             })
             .collect()
     }

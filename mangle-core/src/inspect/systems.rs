@@ -1,33 +1,32 @@
-//! One system of a registry: when it runs, what it matches and what it costs.
+//! Reports on one system: when it runs, what it matches and how long it takes.
 
 use std::fmt;
 use std::time::Duration;
 
 use super::matching::{Binding, MatchReport};
-use super::path::Trail;
-use super::planned::Planned;
+use super::planned::PlannedSystem;
 use super::structure::StructureReport;
 use crate::api::any_registry::AnyRegistry;
 use crate::api::lend::Reader;
 use crate::api::schema::NoSchema;
 use crate::model::label::without_paths;
-use crate::run::parts::node::Node;
+use crate::run::parts::reader::ReadCursor;
 use crate::run::stage::Stage;
 
 /// One system of a registry. See the [module](super) for an example.
 #[derive(Clone, Copy)]
 pub struct SystemReport<'a> {
     registry: &'a AnyRegistry,
-    pub(super) planned: Planned,
-    /// Its list in the schedule and its place there, unless it never runs.
+    pub(super) planned: PlannedSystem,
+    /// The system's `(list, index)` in the schedule, or `None` if it never runs.
     step: Option<(usize, usize)>,
 }
 
 impl AnyRegistry {
-    /// Every system, as listed, plugins' first. The order is the same each time.
+    /// Every system, always in the order listed, with plugins' systems first.
     pub fn systems(&self) -> impl Iterator<Item = SystemReport<'_>> {
         let mut lengths = [0; Stage::COUNT + 1];
-        Planned::all(self.state.model, self.state.schedule.system_list).map(move |planned| {
+        PlannedSystem::all(self.state.model, self.state.schedule.system_list).map(move |planned| {
             let info = planned.record.info;
             let lists = [info.stage.map(|stage| stage as usize), info.event.map(|_| Stage::COUNT)];
             let mut step = None;
@@ -41,98 +40,76 @@ impl AnyRegistry {
 }
 
 impl<'a> SystemReport<'a> {
-    /// Its name, with any generic arguments and no paths.
+    /// The system's name, with any generic arguments and without module paths.
     pub fn name(&self) -> String {
         without_paths(self.planned.record.info.name())
     }
 
-    /// The schema that lists it.
+    /// The name of the schema that lists the system.
     pub fn schema(&self) -> String {
         self.planned.schema.label.to_string()
     }
 
-    /// When it runs, unless it is only a receiver.
+    /// The system's stage, or `None` if it only receives events.
     pub fn stage(&self) -> Option<Stage> {
         self.planned.record.info.stage
     }
 
-    /// The type of event that it receives, without paths. Only `#[system]` records that.
+    /// The name of the event type that the system receives. A hand-written system gives `None`.
     #[cfg(feature = "scene")]
     pub fn event(&self) -> Option<String> {
         self.planned.record.info.heard.map(|event| without_paths((event.type_name)()))
     }
 
-    /// Whether it has no field entries, and so runs once and not for each match.
+    /// Whether the system asks for no fields, and so runs once instead of once per match.
     pub fn runs_once(&self) -> bool {
         !self.planned.record.traits.per_match
     }
 
-    /// Whether a `when` condition keeps it from running at present.
+    /// Whether a `when` condition currently keeps the system from running.
     pub fn is_held_back(&self) -> bool {
         let reader = || Reader::<NoSchema>::of(self.registry);
         self.step.is_some_and(|(list, index)| !reader().lets_run(list, index))
     }
 
-    /// Its [`Timing`](crate::Timing) in the last frame, if those are being taken. A receiver has
-    /// none, since its time counts towards the sender's.
+    /// The system's [`Timing`](crate::Timing) in the last frame, if timing is on. A receiver gives
+    /// `None`, because its time counts towards the sender's.
     pub fn time(&self) -> Option<Duration> {
         let timers = &self.registry.state.timers;
         let (stage, (_, index)) = self.stage().zip(self.step).filter(|_| timers.on.get())?;
         Some(timers.of_step(stage, index).last())
     }
 
-    /// What its `#[extra]` parameters get.
+    /// The data bound to the system's `#[extra]` parameters.
     pub fn extras(&self) -> impl Iterator<Item = Binding> + use<> {
         self.planned.extras()
     }
 
-    /// What its `#[owner]` parameters can get, from each type of owner.
+    /// The fields bound to the system's `#[owner]` parameters, for each type of owner.
     pub fn owners(&self) -> impl Iterator<Item = Binding> + use<> {
         self.planned.owners().flatten()
     }
 
-    /// How it fits each type of row and of part. A system that runs once has none.
+    /// Whether the system matches each type of row and part. Empty for a system that runs once.
     pub fn match_reports(&self) -> impl Iterator<Item = MatchReport> + use<> {
         self.planned.match_reports()
     }
 
-    /// The rows and parts that it matches at present, in the order of their rows. `#[changed]`
-    /// parameters and `when` conditions aren't asked.
+    /// The rows and parts that the system currently matches, in row order. `#[changed]` parameters
+    /// and `when` conditions are ignored.
     pub fn matches(&self) -> impl Iterator<Item = StructureReport<'a>> + use<'a> {
         let this = *self;
-        self.tables().flat_map(move |table| {
-            let rows = &this.registry.state.tables[table];
-            (0..rows.len()).flat_map(move |index| {
-                let mut trail = Trail::new(Node::of_row(this.registry, table, index));
-                let mut is_at_row = true;
-                std::iter::from_fn(move || {
-                    let is_found = std::mem::take(&mut is_at_row) && this.admits(&trail)
-                        || this.find_part(&mut trail);
-                    let (registry, row) = (this.registry, rows.handle(index));
-                    is_found.then(|| StructureReport { registry, row, trail: trail.clone() })
-                })
-            })
-        })
+        self.tables().flat_map(move |table| this.map_matches(table, StructureReport::clone))
     }
 
-    /// How many [`matches`](Self::matches) it has. It visits them only where parts or `Option`s
-    /// decide.
+    /// The number of [`matches`](Self::matches). Rows are visited only if parts or `Option` fields
+    /// affect the count.
     pub fn count_matches(&self) -> usize {
-        let count_in = |table: usize| {
-            let binding = &self.planned.record.plan.bindings[table];
-            let rows = self.registry.state.tables[table].len();
-            if !binding.descends && binding.stand_ins == 0 {
-                return rows;
+        let count_in = |table: usize| match &self.planned.record.plan.bindings[table] {
+            binding if binding.descends || binding.stand_ins != 0 => {
+                self.map_matches(table, |_| ()).count()
             }
-            let in_row = |row| {
-                let mut trail = Trail::new(Node::of_row(self.registry, table, row));
-                let mut count = usize::from(self.admits(&trail));
-                while binding.descends && self.find_part(&mut trail) {
-                    count += 1;
-                }
-                count
-            };
-            (0..rows).map(in_row).sum()
+            _ => self.registry.state.tables[table].len(),
         };
         self.tables().map(count_in).sum()
     }
@@ -141,19 +118,25 @@ impl<'a> SystemReport<'a> {
         self.planned.record.plan.tables.iter().map(|&table| usize::from(table))
     }
 
-    fn admits(&self, trail: &Trail<'_>) -> bool {
-        self.planned.record.plan.bindings[trail.end().index()].matches
-            && trail.mismatches(self.planned).next().is_none()
-    }
-
-    fn find_part(&self, trail: &mut Trail<'_>) -> bool {
-        let bindings = self.planned.record.plan.bindings;
-        while trail.advance(1, |shape| bindings[shape].leads_to_match()) {
-            if self.admits(trail) {
-                return true;
+    /// Calls `map` on each match in a table. The report is lent, because it is costly to clone.
+    fn map_matches<T>(
+        self,
+        table: usize,
+        map: impl Fn(&StructureReport<'a>) -> T,
+    ) -> impl Iterator<Item = T> {
+        let Self { registry, planned, .. } = self;
+        let (rows, bindings) = (registry.state.tables[table].len(), planned.record.plan.bindings);
+        let mut report = StructureReport(ReadCursor::new(registry, table, 0..rows));
+        std::iter::from_fn(move || {
+            loop {
+                report.0.next_part(bindings).or_else(|| report.0.next_row())?;
+                if bindings[report.0.shape_index()].matches
+                    && report.value_mismatches(planned).next().is_none()
+                {
+                    return Some(map(&report));
+                }
             }
-        }
-        false
+        })
     }
 }
 

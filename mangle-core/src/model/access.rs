@@ -1,5 +1,5 @@
-//! Functions of one type each, with the type erased so that a constant can list them.
-#![expect(unsafe_code, reason = "fields are reached through offsets that the derives give")]
+//! Type-erased access to containers, enums and `when` functions, for storing in constants.
+#![expect(unsafe_code, reason = "erases the argument types of function pointers")]
 
 use std::marker::PhantomData;
 use std::mem::transmute;
@@ -9,12 +9,12 @@ use super::description::{Depth, Describe, Description, Form};
 use super::identity::Identity;
 use super::shape::Field;
 
-/// A `&'static Description` that the compiler doesn't follow when it checks a constant. Following
-/// it would be a cycle, for a type that owns itself.
+/// A `&'static Description` stored as a raw pointer. The compiler follows references when it
+/// validates a constant, which would be a cycle for a recursive type.
 #[derive(Clone, Copy)]
 pub struct DescriptionLink(*const Description);
 
-// SAFETY: it is a shared reference to plain data.
+// SAFETY: the pointer is a `&'static` reference to immutable data.
 unsafe impl Sync for DescriptionLink {}
 
 impl DescriptionLink {
@@ -24,59 +24,62 @@ impl DescriptionLink {
     }
 
     pub(crate) const fn get(self) -> &'static Description {
-        // SAFETY: it was made from such a reference.
+        // SAFETY: `new` made the pointer from a `&'static Description`.
         unsafe { &*self.0 }
     }
 }
 
-/// A container's elements, which lie side by side.
+/// A container's elements, as a type-erased slice.
 #[derive(Clone, Copy)]
 pub(crate) struct Elements {
     pub(crate) first: *mut u8,
     pub(crate) len: usize,
 }
 
-/// Takes a pointer to a container, and whether its elements will be written.
+/// [`open`] for one container type.
 pub(crate) type Open = unsafe fn(*mut u8, bool) -> Elements;
 
-/// Removes the elements that the test picks by index.
+/// [`remove`] for one container type.
 type Remove = unsafe fn(*mut u8, &dyn Fn(usize) -> bool);
 
-/// Reaches into one type of container.
+/// The type-erased form of [`Contains`]. Every walk over parts enters containers through this.
 #[derive(Clone, Copy)]
 pub(crate) struct ContainerAccess {
     pub(crate) open: Open,
-    /// For the containers that `detach` can shrink.
+    /// `None` if `detach` can't shrink the container.
     pub(crate) remove: Option<Remove>,
     pub(crate) stride: usize,
     pub(crate) is_option: bool,
+    pub(crate) is_list: bool,
 }
 
-/// A container that `own` reaches through.
+/// A container whose elements can be parts.
 ///
 /// # Safety
 ///
-/// The slices must be of memory that the container owns alone, and inside it if `IS_INLINE`.
+/// The container must be the only owner of its elements, and store them inline if `IS_INLINE`.
 pub unsafe trait Contains: Identity {
-    /// What it holds.
+    /// The element type.
     type Element: Identity;
-    /// Whether it stands in for its element.
+    /// Whether a part's path gives the element's index.
+    const IS_LIST: bool = true;
+    /// Whether a field of this type also matches as its element type.
     const IS_OPTION: bool = false;
-    /// Whether its elements lie inside it.
+    /// Whether the elements are stored in the container's own bytes.
     const IS_INLINE: bool = false;
     /// Whether `remove` does anything.
     const SHRINKS: bool = false;
     /// The elements.
     fn elements(&self) -> &[Self::Element];
-    /// The elements.
+    /// The elements, mutably.
     fn elements_mut(&mut self) -> &mut [Self::Element];
-    /// Removes the elements that the test picks by index, and keeps the order of the rest.
-    fn remove(&mut self, _picked: &dyn Fn(usize) -> bool) {}
+    /// Removes the elements whose index satisfies the predicate, and keeps the rest in order.
+    fn remove(&mut self, _is_marked: &dyn Fn(usize) -> bool) {}
 }
 
 macro_rules! contains {
     ($container:ty $([$length:ident])?, |$this:ident| $shared:expr, $unique:expr $(, $($more:tt)*)?) => {
-        // SAFETY: the standard library's owning containers share their elements with nothing.
+        // SAFETY: these standard containers are the only owners of their elements.
         unsafe impl<T: Identity $(, const $length: usize)?> Contains for $container {
             type Element = T;
             #[inline(always)]
@@ -96,22 +99,26 @@ macro_rules! contains {
 
 contains!([T; N][N], |array| array, array, const IS_INLINE: bool = true;);
 contains!(Box<[T]>, |slice| slice, slice);
-contains!(Box<T>, |boxed| std::slice::from_ref(boxed), std::slice::from_mut(boxed));
+contains! {
+    Box<T>, |boxed| std::slice::from_ref(boxed), std::slice::from_mut(boxed),
+    const IS_LIST: bool = false;
+}
 contains! {
     Vec<T>, |vector| vector, vector,
     const SHRINKS: bool = true;
-    fn remove(&mut self, picked: &dyn Fn(usize) -> bool) {
+    fn remove(&mut self, is_marked: &dyn Fn(usize) -> bool) {
         let mut indices = 0..;
-        self.retain(|_| !indices.next().is_some_and(picked));
+        self.retain(|_| !indices.next().is_some_and(is_marked));
     }
 }
 contains! {
     Option<T>, |option| option.as_slice(), option.as_mut_slice(),
+    const IS_LIST: bool = false;
     const IS_OPTION: bool = true;
     const IS_INLINE: bool = true;
     const SHRINKS: bool = true;
-    fn remove(&mut self, picked: &dyn Fn(usize) -> bool) {
-        drop(self.take_if(|_| picked(0)));
+    fn remove(&mut self, is_marked: &dyn Fn(usize) -> bool) {
+        drop(self.take_if(|_| is_marked(0)));
     }
 }
 
@@ -130,6 +137,7 @@ impl<C: Contains, D: Depth> Describe for Container<C, D> {
                         remove: if C::SHRINKS { Some(remove::<C>) } else { None },
                         stride: size_of::<C::Element>(),
                         is_option: C::IS_OPTION,
+                        is_list: C::IS_LIST,
                     },
                 },
             )
@@ -142,14 +150,14 @@ impl<C: Contains, D: Depth> Describe for Container<C, D> {
 /// `container` points at a `C` that may be read, and if `writes` is set, written.
 #[inline]
 unsafe fn open<C: Contains>(container: *mut u8, writes: bool) -> Elements {
-    // SAFETY: promised by the caller.
+    // SAFETY: guaranteed by the caller.
     let elements = unsafe {
         match writes && !C::IS_INLINE {
             true => ptr::from_mut((*container.cast::<C>()).elements_mut()),
             false => ptr::from_ref((*container.cast::<C>()).elements()).cast_mut(),
         }
     };
-    // Taken from the container's own pointer, they stay valid when an enum around it is read.
+    // Inline elements keep `container`'s provenance, so reading an enclosing enum can't invalidate them.
     let first = if C::IS_INLINE { container.with_addr(elements.addr()) } else { elements.cast() };
     Elements { first, len: elements.len() }
 }
@@ -157,33 +165,33 @@ unsafe fn open<C: Contains>(container: *mut u8, writes: bool) -> Elements {
 /// # Safety
 ///
 /// `container` points at a `C` that may be written.
-unsafe fn remove<C: Contains>(container: *mut u8, picked: &dyn Fn(usize) -> bool) {
-    // SAFETY: promised by the caller.
-    unsafe { (*container.cast::<C>()).remove(picked) }
+unsafe fn remove<C: Contains>(container: *mut u8, is_marked: &dyn Fn(usize) -> bool) {
+    // SAFETY: guaranteed by the caller.
+    unsafe { (*container.cast::<C>()).remove(is_marked) }
 }
 
 impl Field {
-    /// What is in an `Option` field, for reading.
+    /// A read-only pointer to the value in an `Option` field, if the field is `Some`.
     ///
     /// # Safety
     ///
     /// `field` points at this field, which isn't mutably borrowed.
     #[inline(always)]
     pub(crate) unsafe fn payload_in(&self, field: *mut u8) -> Option<*mut u8> {
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         let elements = unsafe { self.open_option?(field, false) };
         (elements.len == 1).then_some(elements.first)
     }
 }
 
-/// Finds the fields of one enum, for which there is no `offset_of!`.
+/// Locates the fields of one enum type, because `offset_of!` doesn't support enums.
 #[derive(Clone, Copy)]
 pub(crate) struct MemberAccess(unsafe fn(*const u8, usize) -> Option<*const u8>);
 
 impl MemberAccess {
     pub(crate) const fn new<T>(member: fn(&T, usize) -> Option<*const u8>) -> Self {
         type Erased = unsafe fn(*const u8, usize) -> Option<*const u8>;
-        // SAFETY: a reference to a sized type and a raw pointer are passed alike.
+        // SAFETY: a reference to a sized type and a raw pointer have the same ABI.
         Self(unsafe { transmute::<fn(&T, usize) -> Option<*const u8>, Erased>(member) })
     }
 
@@ -191,17 +199,17 @@ impl MemberAccess {
     ///
     /// # Safety
     ///
-    /// `value` points at such an enum, no part of which is mutably borrowed.
+    /// `value` points at the enum type given to `new`, and nothing in it is mutably borrowed.
     #[inline(always)]
     pub(crate) unsafe fn find(self, value: *mut u8, member: usize) -> Option<*mut u8> {
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         let found = unsafe { (self.0)(value, member) }?;
-        // Only the address is kept, because `found` came from a shared reference.
+        // Keep `value`'s provenance: `found` came from a shared reference, and so can't be written.
         Some(value.with_addr(found.addr()))
     }
 }
 
-/// A `when` function.
+/// A `when` function with its argument type erased.
 #[derive(Clone, Copy)]
 pub(crate) struct WhenFn {
     test: unsafe fn(*const u8) -> bool,
@@ -210,7 +218,7 @@ pub(crate) struct WhenFn {
 
 impl WhenFn {
     pub(crate) const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
-        // SAFETY: a reference to a sized type and a raw pointer are passed alike.
+        // SAFETY: a reference to a sized type and a raw pointer have the same ABI.
         let test = unsafe { transmute::<fn(&T) -> bool, unsafe fn(*const u8) -> bool>(test) };
         Self { test, open_option: open::<Option<T>> }
     }
@@ -220,13 +228,10 @@ impl WhenFn {
     /// `value` points at the function's argument type, or if `stand_in` is set at an `Option` of
     /// it, and isn't mutably borrowed.
     pub(crate) unsafe fn holds(self, value: *mut u8, stand_in: bool) -> bool {
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         unsafe {
-            let found = if stand_in {
-                (self.open_option)(value, false)
-            } else {
-                Elements { first: value, len: 1 }
-            };
+            let plain = Elements { first: value, len: 1 };
+            let found = if stand_in { (self.open_option)(value, false) } else { plain };
             found.len == 1 && (self.test)(found.first)
         }
     }

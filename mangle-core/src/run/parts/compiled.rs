@@ -1,20 +1,21 @@
-//! A system's way down through what rows own, compiled from its plan.
+//! A walk over parts that is generated from one system's plan.
 //!
-//! There is a function for each shape on the way to a match, in which every offset, stride and
-//! binding is a constant. So the optimiser ends up with the nested loops that one would write by
-//! hand. The functions choose each other in constants, and only those chosen are ever compiled.
+//! Each shape between a row and a match gets its own function, in which every offset, stride and
+//! binding is a constant. The optimiser turns these into the nested loops that one would write by
+//! hand. Callees are picked as function pointers in constants, so unused ones are never compiled.
 //!
-//! This serves systems that can't be interrupted. The others, and what lies deeper than
-//! [`MAX_RECURSION`], are walked by a [`Cursor`](super::cursor::Cursor), in the same order.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! The walk can't be paused. Lenders, and data nested deeper than [`MAX_RECURSION`], use a
+//! [`Cursor`](super::cursor::Cursor) instead.
+#![expect(unsafe_code, reason = "follows raw pointers from rows to their parts")]
 
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use super::node::Node;
 use super::place::{DetachTarget, Inherited, PartLocation, Place};
 use crate::error::SystemResult;
-use crate::model::shape::UNBOUND;
-use crate::model::shape::{Edge, Field, Kind, Shape};
+use crate::model::access::Elements;
+use crate::model::shape::{Edge, Field, Kind, Shape, UNBOUND};
 use crate::plan::bind::Binding;
 use crate::plan::planner::{Plan, owner_fields};
 use crate::plan::query::{MAX_ENTRIES, Query, take_first};
@@ -23,96 +24,92 @@ use crate::run::call::Call;
 use crate::run::kernel::{Bound, OnParts};
 use crate::storage::table::Table;
 
-/// The most `#[owner]` entries that are handed down.
-pub(crate) const MAX_OWNERS: usize = 4;
+/// The most `#[owner]` entries that [`Inherited`] can hold.
+pub(super) const MAX_OWNERS: usize = 4;
 
-/// How many containers deep this recurses, so that no data can overflow the stack.
+/// How many containers deep the walk recurses, so that no data can overflow the stack.
 const MAX_RECURSION: usize = 32;
 
-/// Keeps the compiler under its limit for functions that instantiate each other.
+/// Keeps the chain of instantiated functions under the compiler's recursion limit.
 const MAX_OWNING_SHAPES: usize = 24;
 
-/// What three hexadecimal digits can number.
+/// [`Digits`] holds three hexadecimal digits.
 const MAX_SHAPES: usize = 4096;
 
-/// The function that visits the parts of some rows, unless this system must use a cursor.
+/// The system's compiled walk, or `None` if the plan exceeds a limit and needs a cursor.
 pub(crate) const fn compile<B: Bound>(
     plan: &Plan<'_>,
     query: &Query,
     tables: usize,
 ) -> Option<OnParts> {
     let mut owning_shapes = 0;
-    let mut shape = tables;
-    while shape < plan.bindings.len() {
+    count!(shape in tables, plan.bindings.len() => {
         owning_shapes += plan.bindings[shape].descends as usize;
-        shape += 1;
-    }
+    });
     let fits = query.owners.count_ones() as usize <= MAX_OWNERS
         && owning_shapes <= MAX_OWNING_SHAPES
         && plan.bindings.len() <= MAX_SHAPES;
-    if fits { Some(in_table::<B, AllTables<B>>) } else { None }
+    if fits { Some(visit_table::<B, AllTables<B>>) } else { None }
 }
 
-/// A range of indices that is known at compile time. Halving it stands in for a loop over constants.
-trait Span: 'static {
+/// A range of indices as a type. Halving it recursively replaces a loop over constants.
+trait ConstRange: 'static {
     const START: usize;
     const LEN: usize;
 }
 
-struct Left<S>(PhantomData<S>);
-struct Right<S>(PhantomData<S>);
+struct Left<R>(PhantomData<R>);
+struct Right<R>(PhantomData<R>);
 
-impl<S: Span> Span for Left<S> {
-    const START: usize = S::START;
-    const LEN: usize = S::LEN / 2;
+impl<R: ConstRange> ConstRange for Left<R> {
+    const START: usize = R::START;
+    const LEN: usize = R::LEN / 2;
 }
 
-impl<S: Span> Span for Right<S> {
-    const START: usize = S::START + S::LEN / 2;
-    const LEN: usize = S::LEN - S::LEN / 2;
+impl<R: ConstRange> ConstRange for Right<R> {
+    const START: usize = R::START + R::LEN / 2;
+    const LEN: usize = R::LEN - R::LEN / 2;
 }
 
-/// A shape's index, as a type.
-trait Index: 'static {
+/// A shape's index as a type.
+trait ShapeIndex: 'static {
     const VALUE: usize;
 }
 
-struct Digits<const HIGH: usize, const MIDDLE: usize, const LOW: usize>;
+struct Digits<const HIGH: usize, const MID: usize, const LOW: usize>;
 
-impl<const HIGH: usize, const MIDDLE: usize, const LOW: usize> Index for Digits<HIGH, MIDDLE, LOW> {
-    const VALUE: usize = HIGH << 8 | MIDDLE << 4 | LOW;
+impl<const HIGH: usize, const MID: usize, const LOW: usize> ShapeIndex for Digits<HIGH, MID, LOW> {
+    const VALUE: usize = HIGH << 8 | MID << 4 | LOW;
 }
 
-/// The indices of a system's `plan.tables`.
+/// The whole range of the system's `plan.tables`.
 struct AllTables<B>(PhantomData<B>);
 
-impl<B: Bound> Span for AllTables<B> {
+impl<B: Bound> ConstRange for AllTables<B> {
     const START: usize = 0;
     const LEN: usize = B::RECORD.plan.tables.len();
 }
 
-/// The table at the start of a span of `plan.tables`.
-struct TableAt<B, S>(PhantomData<(B, S)>);
+/// The first table in the range `R` of `plan.tables`.
+struct FirstTable<B, R>(PhantomData<(B, R)>);
 
-impl<B: Bound, S: Span> Index for TableAt<B, S> {
-    const VALUE: usize = B::RECORD.plan.tables[S::START] as usize;
+impl<B: Bound, R: ConstRange> ShapeIndex for FirstTable<B, R> {
+    const VALUE: usize = B::RECORD.plan.tables[R::START] as usize;
 }
 
-/// One shape as one system sees it. As a span, it is the edges that lead to a match.
-struct Node<B, I>(PhantomData<(B, I)>);
+/// Constants for the shape `I` in the system `B`. As a range, it is the edges that lead to a match.
+struct ShapePlan<B, I>(PhantomData<(B, I)>);
 
-impl<B: Bound, I: Index> Node<B, I> {
+impl<B: Bound, I: ShapeIndex> ShapePlan<B, I> {
     const SHAPE: &'static Shape = &{ B::MODEL.shapes[I::VALUE] };
     const BINDING: &'static Binding = &B::RECORD.plan.bindings[I::VALUE];
 
-    /// The field of each entry.
-    const BOUND: &'static [Field; MAX_ENTRIES] = &{
-        let (mut bound, mut entry) = ([Field::BLANK; MAX_ENTRIES], 0);
-        while entry < MAX_ENTRIES {
-            bound[entry] = Self::field(Self::BINDING.fields[entry] as usize);
-            entry += 1;
-        }
-        bound
+    const ENTRY_FIELDS: &'static [Field; MAX_ENTRIES] = &{
+        let mut fields = [Field::BLANK; MAX_ENTRIES];
+        count!(entry in 0, MAX_ENTRIES => {
+            fields[entry] = Self::field(Self::BINDING.fields[entry] as usize);
+        });
+        fields
     };
 
     const fn field(index: usize) -> Field {
@@ -120,18 +117,18 @@ impl<B: Bound, I: Index> Node<B, I> {
     }
 }
 
-impl<B: Bound, I: Index> Span for Node<B, I> {
+impl<B: Bound, I: ShapeIndex> ConstRange for ShapePlan<B, I> {
     const START: usize = 0;
     const LEN: usize = {
         let mut len = 0;
-        while useful_edge(Self::SHAPE, &B::RECORD.plan, len).is_some() {
+        while nth_edge_to_match(Self::SHAPE, &B::RECORD.plan, len).is_some() {
             len += 1;
         }
         len
     };
 }
 
-const fn useful_edge(shape: &Shape, plan: &Plan<'_>, mut skip: usize) -> Option<Edge> {
+const fn nth_edge_to_match(shape: &Shape, plan: &Plan<'_>, mut skip: usize) -> Option<Edge> {
     let mut edges = shape.edges;
     while let [edge, rest @ ..] = edges {
         if plan.bindings[edge.to as usize].leads_to_match() {
@@ -143,19 +140,46 @@ const fn useful_edge(shape: &Shape, plan: &Plan<'_>, mut skip: usize) -> Option<
     None
 }
 
-/// The row that a descent is in.
+/// Constants for the first edge in the range `R` of a [`ShapePlan`].
+struct EdgePlan<B, I, R>(PhantomData<(B, I, R)>);
+
+impl<B: Bound, I: ShapeIndex, R: ConstRange> EdgePlan<B, I, R> {
+    const SHAPE: &'static Shape = ShapePlan::<B, I>::SHAPE;
+    const EDGE: Edge = nth_edge_to_match(Self::SHAPE, &B::RECORD.plan, R::START).unwrap();
+    const THROUGH: usize = Self::EDGE.through as usize;
+    const FIELD: &'static Field = &ShapePlan::<B, I>::field(Self::THROUGH);
+    const VISIT: VisitRun = run_visitor::<B>(Self::EDGE.to as usize);
+
+    /// For each `#[owner]` entry that the shape can serve: `(field, field index, is stand-in)`.
+    const OWNER_FIELDS: &'static [Option<(Field, usize, bool)>; MAX_OWNERS] = &{
+        let (mut fields, query) = ([None; MAX_OWNERS], Query::new(B::RECORD.info.parameters));
+        let binding = owner_fields(Self::SHAPE, &query, Some(Self::THROUGH)).binding;
+        let (mut owners, mut rank) = (query.owners, 0);
+        while let Some(entry) = take_first(&mut owners) {
+            let (index, is_stand_in) = (binding.fields[entry] as usize, binding.is_stand_in(entry));
+            if binding.fields[entry] != UNBOUND {
+                fields[rank] = Some((ShapePlan::<B, I>::field(index), index, is_stand_in));
+            }
+            rank += 1;
+        }
+        fields
+    };
+}
+
+/// The row whose parts are being visited.
 struct Row<'a> {
     call: &'a Call<'a>,
     table: &'a Table,
-    row: usize,
+    index: usize,
 }
 
-/// Visits a run of values of one shape: their first, how many they are, and their stride.
-type OnRun = unsafe fn(&Row<'_>, *mut u8, usize, usize, &Inherited, usize) -> SystemResult;
+/// The type of [`visit_run`].
+type VisitRun = unsafe fn(&Row<'_>, *mut u8, usize, usize, &Inherited, usize) -> SystemResult;
 
-/// Follows edges from one value.
-type OnEdges = unsafe fn(&Row<'_>, *mut u8, &Inherited, usize) -> SystemResult;
+/// The type of [`visit_edge`].
+type VisitEdges = unsafe fn(&Row<'_>, *mut u8, &Inherited, usize) -> SystemResult;
 
+/// Evaluates `$then` with the lowest hexadecimal digit of `$value` as the constant `$digit`.
 macro_rules! digit {
     ($value:expr, |$digit:ident| $then:expr) => {
         digit!($value, $digit, $then, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
@@ -171,72 +195,77 @@ macro_rules! digit {
     };
 }
 
-/// Turns a shape's index into a type, so that a type which owns itself gets a function that calls
-/// itself.
-const fn on_run<B: Bound>(shape: usize) -> OnRun {
-    const fn middle<B: Bound, const HIGH: usize>(shape: usize) -> OnRun {
-        digit!(shape >> 4, |MIDDLE| low::<B, HIGH, MIDDLE>(shape))
+/// Picks the function for a shape. Its type depends on the index alone, so a recursive type gets a
+/// recursive function and not an endless chain of instances.
+const fn run_visitor<B: Bound>(shape: usize) -> VisitRun {
+    const fn mid<B: Bound, const HIGH: usize>(shape: usize) -> VisitRun {
+        digit!(shape >> 4, |MID| low::<B, HIGH, MID>(shape))
     }
-    const fn low<B: Bound, const HIGH: usize, const MIDDLE: usize>(shape: usize) -> OnRun {
-        // Every cycle passes through a shape with fields. With the rest inlined into those, an
-        // empty container costs no call.
+    const fn low<B: Bound, const HIGH: usize, const MID: usize>(shape: usize) -> VisitRun {
         match B::MODEL.shapes[shape].can_match() {
-            true => digit!(shape, |LOW| run_of_structures::<B, Digits<HIGH, MIDDLE, LOW>>),
-            false => digit!(shape, |LOW| run::<B, Digits<HIGH, MIDDLE, LOW>>),
+            true => digit!(shape, |LOW| visit_structures::<B, Digits<HIGH, MID, LOW>>),
+            false => digit!(shape, |LOW| visit_run::<B, Digits<HIGH, MID, LOW>>),
         }
     }
-    digit!(shape >> 8, |HIGH| middle::<B, HIGH>(shape))
+    digit!(shape >> 8, |HIGH| mid::<B, HIGH>(shape))
 }
 
-const fn on_edges<B: Bound, I: Index, S: Span>() -> OnEdges {
-    match S::LEN {
+const fn edges_visitor<B: Bound, I: ShapeIndex, R: ConstRange>() -> VisitEdges {
+    match R::LEN {
         0 => |_, _, _, _| Ok(()),
-        1 => one_edge::<B, I, S>,
-        _ => both_halves::<B, I, S>,
+        1 => visit_edge::<B, I, R>,
+        _ => visit_both_halves::<B, I, R>,
     }
 }
 
+const fn match_visitor<B: Bound, I: ShapeIndex>() -> VisitRun {
+    if ShapePlan::<B, I>::BINDING.matches { run_system::<B, I> } else { |_, _, _, _, _, _| Ok(()) }
+}
+
+/// Finds the table's function by binary search, and calls it.
+///
 /// # Safety
 ///
-/// The table is in this span of the plan, and has these rows. Nothing in them is borrowed, and no
-/// other walk over parts is under way on this thread.
-unsafe fn in_table<B: Bound, S: Span>(
+/// `table` is in the range `R` of the plan's tables, and has `rows`. Nothing in the rows is
+/// borrowed. If the system can detach, no cursor is in use on this thread.
+unsafe fn visit_table<B: Bound, R: ConstRange>(
     call: &Call<'_>,
     table: usize,
     rows: Range<usize>,
 ) -> SystemResult {
     let (left, right): (OnParts, OnParts) = const {
-        match S::LEN {
-            1 => (in_rows::<B, TableAt<B, S>>, in_rows::<B, TableAt<B, S>>),
-            _ => (in_table::<B, Left<S>>, in_table::<B, Right<S>>),
+        match R::LEN {
+            1 => (visit_rows::<B, FirstTable<B, R>>, visit_rows::<B, FirstTable<B, R>>),
+            _ => (visit_table::<B, Left<R>>, visit_table::<B, Right<R>>),
         }
     };
-    // SAFETY: the plan's tables are in ascending order, so the table is in the half that is chosen.
-    unsafe { (if table < TableAt::<B, Right<S>>::VALUE { left } else { right })(call, table, rows) }
+    let half = if table < FirstTable::<B, Right<R>>::VALUE { left } else { right };
+    // SAFETY: the plan's tables are in ascending order, so this half contains the table.
+    unsafe { half(call, table, rows) }
 }
 
 /// # Safety
 ///
-/// As for [`in_table`], and the table is `I`.
-unsafe fn in_rows<B: Bound, I: Index>(
+/// As for [`visit_table`], and `table` is `I`.
+unsafe fn visit_rows<B: Bound, I: ShapeIndex>(
     call: &Call<'_>,
     table: usize,
     rows: Range<usize>,
 ) -> SystemResult {
-    let (table, edges) = (&call.state.tables[table], const { on_edges::<B, I, Node<B, I>>() });
+    let visit_edges = const { edges_visitor::<B, I, ShapePlan<B, I>>() };
+    let table = &call.state.tables[table];
     let columns = table.columns().cast_mut().cast();
-    for row in rows {
-        // SAFETY: promised by the caller.
-        unsafe { edges(&Row { call, table, row }, columns, &Inherited::NONE, 0) }?;
+    for index in rows {
+        // SAFETY: guaranteed by the caller.
+        unsafe { visit_edges(&Row { call, table, index }, columns, &Inherited::NONE, 0) }?;
     }
     Ok(())
 }
 
-/// # Safety
-///
-/// As for [`run`].
+/// [`visit_run`] without forced inlining. Every cycle of shapes contains a structure, so recursion
+/// happens here. Containers and enums are inlined, and an empty container costs no call.
 #[inline]
-unsafe fn run_of_structures<B: Bound, I: Index>(
+unsafe fn visit_structures<B: Bound, I: ShapeIndex>(
     row: &Row<'_>,
     first: *mut u8,
     len: usize,
@@ -244,15 +273,18 @@ unsafe fn run_of_structures<B: Bound, I: Index>(
     inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
-    // SAFETY: the caller's promise is passed on.
-    unsafe { run::<B, I>(row, first, len, stride, inherited, depth) }
+    // SAFETY: this function has the same requirements.
+    unsafe { visit_run::<B, I>(row, first, len, stride, inherited, depth) }
 }
 
+/// Visits `len` consecutive values and their parts. `depth` counts the enclosing containers.
+///
 /// # Safety
 ///
-/// The run is of values of shape `I` inside the row, and `inherited` is what their owners hand down.
+/// The values have the shape `I`, are inside `row` and aren't borrowed. `inherited` comes from
+/// their owners.
 #[inline(always)]
-unsafe fn run<B: Bound, I: Index>(
+unsafe fn visit_run<B: Bound, I: ShapeIndex>(
     row: &Row<'_>,
     first: *mut u8,
     len: usize,
@@ -260,36 +292,31 @@ unsafe fn run<B: Bound, I: Index>(
     inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
-    // SAFETY: promised by the caller. Each owner's references have ended before its parts are found.
+    // SAFETY: guaranteed by the caller. The system's references to a value end before the value's
+    // parts are located.
     unsafe {
-        if const { !Node::<B, I>::BINDING.descends } {
-            return (const { on_matches::<B, I>() })(row, first, len, stride, inherited, depth);
+        if const { !ShapePlan::<B, I>::BINDING.descends } {
+            return (const { match_visitor::<B, I>() })(row, first, len, stride, inherited, depth);
         }
         for index in 0..len {
             let value = first.add(index * stride);
-            let own;
             let inherited = if const { B::RECORD.traits.acts } {
-                own = Inherited { detach: inherited.detach.of_element(index), ..*inherited };
-                &own
+                &Inherited { detach: inherited.detach.of_element(index), ..*inherited }
             } else {
                 inherited
             };
-            (const { on_matches::<B, I>() })(row, value, 1, 0, inherited, depth)?;
-            (const { on_edges::<B, I, Node<B, I>>() })(row, value, inherited, depth)?;
+            (const { match_visitor::<B, I>() })(row, value, 1, 0, inherited, depth)?;
+            (const { edges_visitor::<B, I, ShapePlan<B, I>>() })(row, value, inherited, depth)?;
         }
     }
     Ok(())
 }
 
-const fn on_matches<B: Bound, I: Index>() -> OnRun {
-    if Node::<B, I>::BINDING.matches { matches::<B, I> } else { |_, _, _, _, _, _| Ok(()) }
-}
-
 /// # Safety
 ///
-/// As for [`run`], and the shape matches.
+/// As for [`visit_run`], and the shape `I` matches the system.
 #[inline(always)]
-unsafe fn matches<B: Bound, I: Index>(
+unsafe fn run_system<B: Bound, I: ShapeIndex>(
     row: &Row<'_>,
     first: *mut u8,
     len: usize,
@@ -297,137 +324,78 @@ unsafe fn matches<B: Bound, I: Index>(
     inherited: &Inherited,
     _depth: usize,
 ) -> SystemResult {
-    let (shape, binding) = (Node::<B, I>::SHAPE, Node::<B, I>::BINDING);
-    let part = PartLocation {
-        place: Place::owned(shape, first, stride),
-        row: row.row,
-        cursor: None,
-        inherited,
-        entry_fields: Some(Node::<B, I>::BOUND),
-    };
-    let batch = Batch {
-        end: len,
-        table: Some(row.table),
-        shape,
-        binding,
-        part: Some(part),
-        ..row.call.batch(B::RECORD)
-    };
-    // SAFETY: promised by the caller, and the binding is the plan's for this shape.
+    let (shape, binding) = (ShapePlan::<B, I>::SHAPE, ShapePlan::<B, I>::BINDING);
+    let (place, fields) = (Place::owned(shape, first, stride), ShapePlan::<B, I>::ENTRY_FIELDS);
+    let part =
+        PartLocation { place, row: row.index, cursor: None, inherited, entry_fields: Some(fields) };
+    let (table, part) = (Some(row.table), Some(part));
+    let batch = Batch { end: len, table, shape, binding, part, ..row.call.batch(B::RECORD) };
+    // SAFETY: guaranteed by the caller, and the binding is the plan's binding for this shape.
     unsafe { B::run::<false>(&batch) }
 }
 
-/// # Safety
-///
-/// `value` is of shape `I`, or for a row is its columns. Otherwise as for [`run`].
 #[inline(always)]
-unsafe fn both_halves<B: Bound, I: Index, S: Span>(
+unsafe fn visit_both_halves<B: Bound, I: ShapeIndex, R: ConstRange>(
     row: &Row<'_>,
     value: *mut u8,
     inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
-    // SAFETY: the caller's promise is passed on.
+    // SAFETY: this function has the same requirements as `visit_edge`.
     unsafe {
-        (const { on_edges::<B, I, Left<S>>() })(row, value, inherited, depth)?;
-        (const { on_edges::<B, I, Right<S>>() })(row, value, inherited, depth)
+        (const { edges_visitor::<B, I, Left<R>>() })(row, value, inherited, depth)?;
+        (const { edges_visitor::<B, I, Right<R>>() })(row, value, inherited, depth)
     }
 }
 
-/// The edge at the start of a span of a node.
-struct Way<B, I, S>(PhantomData<(B, I, S)>);
-
-impl<B: Bound, I: Index, S: Span> Way<B, I, S> {
-    const EDGE: Edge = useful_edge(Node::<B, I>::SHAPE, &B::RECORD.plan, S::START).unwrap();
-    const THROUGH: usize = Self::EDGE.through as usize;
-    const FIELD: &'static Field = &Node::<B, I>::field(Self::THROUGH);
-    const TO: OnRun = on_run::<B>(Self::EDGE.to as usize);
-
-    /// For each `#[owner]` entry, the field that the shape offers, its index, and if it is a stand-in.
-    const OFFERS: &'static [Option<(Field, usize, bool)>; MAX_OWNERS] = &{
-        let (mut offers, query) = ([None; MAX_OWNERS], Query::new(B::RECORD.info.parameters));
-        let found = owner_fields(Node::<B, I>::SHAPE, &query, Some(Self::THROUGH)).binding;
-        let (mut owners, mut rank) = (query.owners, 0);
-        while let Some(entry) = take_first(&mut owners) {
-            if found.fields[entry] != UNBOUND {
-                let index = found.fields[entry] as usize;
-                offers[rank] = Some((Node::<B, I>::field(index), index, found.is_stand_in(entry)));
-            }
-            rank += 1;
-        }
-        offers
-    };
-}
-
+/// Visits the field, variant or elements that one edge of `value` leads to.
+///
 /// # Safety
 ///
-/// As for [`both_halves`].
+/// As for [`visit_run`], for the one value. For a row, `value` is as described by [`Node::value`].
 #[inline(always)]
-unsafe fn one_edge<B: Bound, I: Index, S: Span>(
+unsafe fn visit_edge<B: Bound, I: ShapeIndex, R: ConstRange>(
     row: &Row<'_>,
     value: *mut u8,
     inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
-    let (shape, through, to) = (Node::<B, I>::SHAPE, Way::<B, I, S>::THROUGH, Way::<B, I, S>::TO);
-    // SAFETY: promised by the caller, and each pointer is found through the shape's own description.
+    let visit = EdgePlan::<B, I, R>::VISIT;
+    // SAFETY: guaranteed by the caller, and every offset and function comes from the shape `I`.
     unsafe {
-        let place = match const { Node::<B, I>::SHAPE.kind } {
-            Kind::Enum(access) if access.find(value, through).is_none() => return Ok(()),
-            Kind::Enum(_) => return to(row, value, 1, 0, inherited, depth),
-            Kind::Container { .. } if depth == MAX_RECURSION => {
-                return row.call.finish_with_cursor(
-                    B::RECORD,
-                    row.table,
-                    (row.row, *inherited),
-                    (I::VALUE, value),
-                );
+        if let Kind::Container { access, .. } = const { ShapePlan::<B, I>::SHAPE.kind } {
+            if depth == MAX_RECURSION {
+                let (from, container) = ((row.index, *inherited), (I::VALUE, value));
+                return row.call.finish_with_cursor(B::RECORD, row.table, from, container);
             }
-            Kind::Container { access, .. } => {
-                let elements = (access.open)(value, true);
-                if elements.len == 0 {
-                    return Ok(());
-                }
-                let Some(remove) = access.remove.filter(|_| const { B::RECORD.traits.acts }) else {
-                    return to(
-                        row,
-                        elements.first,
-                        elements.len,
-                        access.stride,
-                        inherited,
-                        depth + 1,
-                    );
-                };
-                let marks = row.call.state.detached.begin();
-                let inherited = Inherited {
-                    detach: DetachTarget::EachOwn { start: marks.first() },
-                    ..*inherited
-                };
-                let outcome =
-                    to(row, elements.first, elements.len, access.stride, &inherited, depth + 1);
-                marks.end(|picked| remove(value, picked));
-                return outcome;
+            let Elements { first, len } = (access.open)(value, true);
+            if len == 0 {
+                return Ok(());
             }
-            Kind::Row => Place::Columns(value.cast()),
-            _ => Place::owned(shape, value, 0),
-        };
-        let find = |field, index| {
-            let (first, stride) = place.field(field, index);
-            first.add(row.row * stride)
-        };
-        if const { B::RECORD.traits.owners == 0 } {
-            return to(row, find(Way::<B, I, S>::FIELD, through), 1, 0, inherited, depth);
+            let Some(remove) = access.remove.filter(|_| const { B::RECORD.traits.acts }) else {
+                return visit(row, first, len, access.stride, inherited, depth + 1);
+            };
+            let scope = row.call.state.detached.scope();
+            let detach = DetachTarget::EachElement { start: scope.start };
+            let inherited = Inherited { detach, ..*inherited };
+            let outcome = visit(row, first, len, access.stride, &inherited, depth + 1);
+            scope.finish(|is_marked| remove(value, is_marked));
+            return outcome;
+        }
+        let node = Node { shape: ShapePlan::<B, I>::SHAPE, value, row: row.index };
+        let child = node.child(Some(EdgePlan::<B, I, R>::FIELD), EdgePlan::<B, I, R>::THROUGH);
+        let Some(child) = child else { return Ok(()) };
+        if const { B::RECORD.traits.owners == 0 || !ShapePlan::<B, I>::SHAPE.can_match() } {
+            return visit(row, child, 1, 0, inherited, depth);
         }
         let mut inherited = *inherited;
-        for (owner, offer) in inherited.owners.iter_mut().zip(Way::<B, I, S>::OFFERS) {
-            *owner = match offer {
-                Some((field, index, true)) => {
-                    field.payload_in(find(field, *index)).unwrap_or(*owner)
-                }
-                Some((field, index, false)) => find(field, *index),
-                None => *owner,
-            };
+        for (owner, offered) in inherited.owners.iter_mut().zip(EdgePlan::<B, I, R>::OWNER_FIELDS) {
+            if let Some((field, index, is_stand_in)) = offered {
+                let value = node.field(field, *index);
+                *owner =
+                    if *is_stand_in { field.payload_in(value).unwrap_or(*owner) } else { value };
+            }
         }
-        to(row, find(Way::<B, I, S>::FIELD, through), 1, 0, &inherited, depth)
+        visit(row, child, 1, 0, &inherited, depth)
     }
 }

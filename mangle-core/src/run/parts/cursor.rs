@@ -1,36 +1,39 @@
-//! Walks depth first through what rows own, and finds its way back after an interruption.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! A depth-first walk over parts that can pause, and resume after containers have changed.
+//!
+//! A frame is *valid* if its pointers match the row's current contents. A lender may reallocate any
+//! container, so a walk that lends recomputes its frames from the row before each step.
+#![expect(unsafe_code, reason = "keeps raw pointers into rows between steps")]
 
 use std::ops::Range;
 use std::ptr;
 
 use smallvec::SmallVec;
 
+use super::node::Node;
 use super::place::Place;
 use super::pool::CursorPool;
 use crate::model::access::Elements;
-use crate::model::shape::UNBOUND;
-use crate::model::shape::{Kind, Shape};
+use crate::model::shape::{Kind, Shape, UNBOUND};
 use crate::plan::bind::Binding;
 use crate::plan::planner::owner_fields;
 use crate::plan::query::Query;
 use crate::run::record::Record;
 
-/// One value on the way from a row down to a match.
+/// One value in the stack that leads from a row down to the current match.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
-    shape: usize,
-    /// The value, or for a row its columns.
-    at: *mut u8,
-    /// If it is a container.
+    pub(super) shape: usize,
+    /// See [`Node::value`].
+    value: *mut u8,
+    /// Empty unless the value is a container.
     elements: Elements,
-    /// The next edge or element. The one before it is the frame above.
-    next: usize,
-    /// Whether the frame above has been removed since it was entered.
-    lost: bool,
+    /// The index of the next edge or element. Child `next - 1` is the next frame in the stack.
+    pub(super) next: usize,
+    /// Whether child `next - 1` has been removed since the cursor entered it.
+    child_removed: bool,
 }
 
-/// Matches that lie side by side, starting at the top frame.
+/// Consecutive matching parts, of which the first is the cursor's top frame.
 pub(crate) struct PartRun {
     pub(crate) shape: usize,
     pub(crate) place: Place,
@@ -38,24 +41,26 @@ pub(crate) struct PartRun {
     pub(crate) len: usize,
 }
 
-/// How a walk treats what it finds.
+/// What the caller of a walk does with the matches.
 #[derive(Clone, Copy)]
 pub(crate) struct WalkMode {
     pub(crate) writes: bool,
-    /// Stops at every match, so that the frames tell `detach` where it is.
+    /// Yield runs of one match, so that the frames tell `detach` which element is meant.
     pub(crate) one_by_one: bool,
-    /// Anything may change between two matches.
+    /// Any container may change between two matches.
     pub(crate) lends: bool,
 }
 
 impl WalkMode {
+    pub(crate) const READ: Self = Self { writes: false, one_by_one: false, lends: false };
+
     #[inline(always)]
     pub(crate) fn of(system: &Record) -> Self {
         Self { writes: true, one_by_one: system.traits.acts, lends: system.traits.lends }
     }
 }
 
-/// Says which shapes a walk stops at, and which it goes into.
+/// Selects, by shape index, the shapes that a walk yields and the shapes that it searches inside.
 pub(crate) trait ShapeFilter {
     fn matches(&self, shape: usize) -> bool;
     fn descends(&self, shape: usize) -> bool;
@@ -73,16 +78,21 @@ impl ShapeFilter for [Binding] {
     }
 }
 
+/// The position of a walk in a range of rows of one table.
+///
+/// The unsafe methods require that the rows exist, and that no live reference into the rows
+/// conflicts with the mode. The helpers that read or push a frame also require valid frames.
+#[derive(Clone)]
 pub(crate) struct Cursor {
     shapes: &'static [Shape],
     mode: WalkMode,
-    table: usize,
+    pub(super) table: usize,
     columns: *const *mut u8,
-    row: usize,
+    pub(super) row: usize,
     rows_left: Range<usize>,
-    /// Two for each level of a tree. An iterator has a cursor of its own, so beyond these it allocates.
+    /// A level of a tree takes two frames. `Iter`'s cursor isn't pooled, and allocates beyond 24.
     pub(super) frames: SmallVec<[Frame; 24]>,
-    /// The depths and indices of detached elements, ascending.
+    /// The `(container depth, element index)` of each detached element, in ascending order.
     pub(super) detached: SmallVec<[(usize, usize); 4]>,
 }
 
@@ -90,7 +100,7 @@ impl Cursor {
     pub(crate) fn new() -> Self {
         Self {
             shapes: &[],
-            mode: WalkMode { writes: false, one_by_one: false, lends: false },
+            mode: WalkMode::READ,
             table: 0,
             columns: ptr::null(),
             row: 0,
@@ -100,6 +110,7 @@ impl Cursor {
         }
     }
 
+    /// Starts a walk over the parts of `rows`.
     pub(crate) fn start(
         &mut self,
         shapes: &'static [Shape],
@@ -111,11 +122,7 @@ impl Cursor {
         self.rows_left = rows;
     }
 
-    /// Starts on what one container in a row holds.
-    ///
-    /// # Safety
-    ///
-    /// The container is of this shape, and may be reached in this mode.
+    /// Starts a walk over the contents of `container`, which must point at a value of `shape`.
     pub(crate) unsafe fn start_inside(
         &mut self,
         shapes: &'static [Shape],
@@ -125,141 +132,116 @@ impl Cursor {
         container: *mut u8,
     ) {
         (self.shapes, self.mode, self.row, self.rows_left) = (shapes, mode, row, 0..0);
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         unsafe { self.push(shape, container) };
     }
 
-    /// Starts on the match that a lender's cursor is on, and goes to no other row.
+    /// Starts a walk at the current match of `other`. The walk stays in that match's row.
     pub(crate) fn start_at(&mut self, other: &Self) {
         self.start(other.shapes, other.mode, (other.table, other.columns), 0..0);
         self.row = other.row;
         self.frames.clone_from(&other.frames);
         if let Some(top) = self.frames.last_mut() {
-            (top.next, top.lost) = (0, false);
+            (top.next, top.child_removed) = (0, false);
         }
     }
 
-    /// How many values lie on the way to where it is, the row included.
+    /// The number of frames: 1 on a row, and more on a part.
     pub(crate) fn depth(&self) -> usize {
         self.frames.len()
     }
 
-    /// The shape of the value that it is on, unless that is the row.
+    /// The shape index of the current value, or `None` if the cursor is on the row.
     pub(crate) fn part(&self) -> Option<usize> {
         Some(self.frames.get(1..)?.last()?.shape)
     }
 
-    /// Steps out of the part that it is on, to the nearest value around it that is still there.
-    ///
-    /// # Safety
-    ///
-    /// As for [`advance`](Self::advance).
-    pub(crate) unsafe fn leave(&mut self, others: &CursorPool) {
+    /// Moves from the current part out to the nearest enclosing value that still exists.
+    pub(crate) unsafe fn leave(&mut self, pool: &CursorPool) {
         let depth = self.depth();
-        // SAFETY: as in `advance`.
+        // SAFETY: guaranteed by the caller, and the frames are valid after `revalidate`.
         unsafe {
-            self.forget_lost();
+            self.revalidate();
             if self.depth() == depth {
-                self.pop(others);
+                self.pop(pool);
             }
         }
     }
 
-    /// Moves on to the next owned matches, each owner before what it owns.
-    ///
-    /// # Safety
-    ///
-    /// The rows exist, `bindings` is of the same model, and nothing in the rows is borrowed in a
-    /// way that the cursor's mode conflicts with.
+    /// Moves to the next run of matching parts. An owner comes before its own parts.
     pub(crate) unsafe fn advance(
         &mut self,
         bindings: &[Binding],
-        others: &CursorPool,
+        pool: &CursorPool,
     ) -> Option<PartRun> {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { self.advance_above(0, bindings, others) }
+        // SAFETY: guaranteed by the caller.
+        unsafe { self.advance_within(0, bindings, pool) }
     }
 
-    /// Like [`advance`](Self::advance), but it ends on leaving the value at the depth `floor`.
-    ///
-    /// # Safety
-    ///
-    /// As for `advance`.
+    /// Like [`advance`](Self::advance), but ends once fewer than `min_depth` frames are left.
     #[inline(always)]
-    pub(crate) unsafe fn advance_above(
+    pub(crate) unsafe fn advance_within(
         &mut self,
-        floor: usize,
-        guide: &(impl ShapeFilter + ?Sized),
-        others: &CursorPool,
+        min_depth: usize,
+        filter: &(impl ShapeFilter + ?Sized),
+        pool: &CursorPool,
     ) -> Option<PartRun> {
-        // SAFETY: promised by the caller. Every frame's pointer is fresh: either just refreshed, or
-        // of a value that only its own match, which came before its parts, could have changed.
+        // SAFETY: guaranteed by the caller. If the walk lends, `revalidate` makes the frames valid.
+        // Otherwise only the last match has been written to, and its parts aren't in the stack yet.
         unsafe {
-            self.forget_lost();
+            self.revalidate();
             loop {
-                if self.depth() < floor {
+                if self.depth() < min_depth {
                     return None;
                 }
                 let Some(depth) = self.frames.len().checked_sub(1) else {
-                    self.row = self.rows_left.next()?;
-                    self.push(self.table, self.columns.cast_mut().cast());
+                    self.push_next_row()?;
                     continue;
                 };
-                let Some((shape, at)) = self.next_child(depth, guide) else {
-                    self.pop(others);
+                let Some((shape, value)) = self.next_child(depth, filter) else {
+                    self.pop(pool);
                     continue;
                 };
-                self.push(shape, at);
-                if guide.matches(shape) {
+                self.push(shape, value);
+                if filter.matches(shape) {
                     let (parent, mut len, mut stride) = (&mut self.frames[depth], 1, 0);
                     if let Kind::Container { access, .. } = &self.shapes[parent.shape].kind
-                        && !(self.mode.one_by_one || guide.descends(shape))
+                        && !(self.mode.one_by_one || filter.descends(shape))
                     {
                         (len, stride) = (parent.elements.len + 1 - parent.next, access.stride);
                         parent.next = parent.elements.len;
                     }
-                    return Some(PartRun {
-                        shape,
-                        place: Place::owned(&self.shapes[shape], at, stride),
-                        row: self.row,
-                        len,
-                    });
+                    let place = Place::owned(&self.shapes[shape], value, stride);
+                    return Some(PartRun { shape, place, row: self.row, len });
                 }
             }
         }
     }
 
-    /// Ends the walk early, and carries out what was detached so far.
-    ///
-    /// # Safety
-    ///
-    /// As for [`advance`](Self::advance).
-    pub(crate) unsafe fn finish(&mut self, others: &CursorPool) {
-        // SAFETY: as in `advance`.
+    /// Ends the walk early, and removes the elements that have been detached.
+    pub(crate) unsafe fn finish(&mut self, pool: &CursorPool) {
+        // SAFETY: guaranteed by the caller, and the frames are valid after `revalidate`.
         unsafe {
-            self.forget_lost();
+            self.revalidate();
             while !self.frames.is_empty() {
-                self.pop(others);
+                self.pop(pool);
             }
         }
     }
 
-    /// Where the current match is now, unless it is gone.
-    ///
-    /// # Safety
-    ///
-    /// As for [`advance`](Self::advance).
+    /// Locates the current match after containers may have changed, or gives `None` if it is gone.
     pub(crate) unsafe fn find_again(&mut self) -> Option<Place> {
-        // SAFETY: promised by the caller.
-        let whole = unsafe { self.refresh() } == self.frames.len();
-        whole.then(|| self.place(self.frames.len() - 1))
+        // SAFETY: guaranteed by the caller.
+        let exists = unsafe { self.recompute_frames() } == self.frames.len();
+        exists.then(|| self.node(self.frames.len() - 1).place())
     }
 
-    /// Marks the nearest removable element around the match. Returns whether there is one.
+    /// Marks the element that holds the match, in the nearest container that can shrink. Returns
+    /// `false` if there is no such container.
     pub(crate) fn detach(&mut self) -> bool {
         let shrinks = |frame: &Frame| matches!(&self.shapes[frame.shape].kind, Kind::Container { access, .. } if access.remove.is_some());
         let Some(depth) = self.frames.iter().rposition(shrinks) else { return false };
-        if self.frames.iter().all(|frame| !frame.lost) {
+        if self.frames.iter().all(|frame| !frame.child_removed) {
             let mark = (depth, self.frames[depth].next - 1);
             if self.detached.last() != Some(&mark) {
                 self.detached.push(mark);
@@ -268,13 +250,20 @@ impl Cursor {
         true
     }
 
-    /// The field that the nearest owner on the way offers an `#[owner]` entry. It is never the one
-    /// that the way goes through, so it is apart from all that the match borrows.
-    ///
-    /// # Safety
-    ///
-    /// The frames are fresh, and nothing in the row is mutably borrowed.
+    /// The value for an `#[owner]` entry. The frames must be valid.
     pub(crate) unsafe fn owner(&self, system: &Record, entry: usize) -> Option<*mut u8> {
+        // SAFETY: guaranteed by the caller.
+        unsafe { self.find_owner(system, entry) }.map(|(value, ..)| value)
+    }
+
+    /// The nearest owner with a value for an `#[owner]` entry: the value, and the owner's shape and
+    /// binding. The field that contains the match is skipped, so the two never alias.
+    #[inline(always)]
+    pub(super) unsafe fn find_owner(
+        &self,
+        system: &Record,
+        entry: usize,
+    ) -> Option<(*mut u8, &'static Shape, Binding)> {
         self.frames.iter().enumerate().rev().skip(1).find_map(|(depth, frame)| {
             let (shape, mut binding) =
                 (&self.shapes[frame.shape], system.plan.bindings[frame.shape]);
@@ -284,131 +273,136 @@ impl Cursor {
                     owner_fields(shape, &Query::new(system.info.parameters), Some(through)).binding;
             }
             let index = usize::from(Some(binding.fields[entry]).filter(|&field| field != UNBOUND)?);
-            // SAFETY: promised by the caller.
-            unsafe {
-                let (first, stride) = self.place(depth).field(&shape.fields[index], index);
-                let field = first.add(self.row * stride);
-                if binding.is_stand_in(entry) {
-                    shape.fields[index].payload_in(field)
-                } else {
-                    Some(field)
-                }
-            }
+            let field = &shape.fields[index];
+            // SAFETY: guaranteed by the caller, and the field is of the frame's shape.
+            let value = unsafe {
+                let value = self.node(depth).field(field, index);
+                if binding.is_stand_in(entry) { field.payload_in(value)? } else { value }
+            };
+            Some((value, shape, binding))
         })
     }
 
     #[inline(always)]
-    fn place(&self, depth: usize) -> Place {
+    pub(super) fn node(&self, depth: usize) -> Node {
         let frame = &self.frames[depth];
-        match &self.shapes[frame.shape] {
-            shape if shape.is_row() => Place::Columns(self.columns),
-            shape => Place::owned(shape, frame.at, 0),
-        }
+        Node { shape: &self.shapes[frame.shape], value: frame.value, row: self.row }
     }
 
+    /// The shape and address of the frame's next child that `filter` accepts.
     #[inline(always)]
     unsafe fn next_child(
         &mut self,
         depth: usize,
-        guide: &(impl ShapeFilter + ?Sized),
+        filter: &(impl ShapeFilter + ?Sized),
     ) -> Option<(usize, *mut u8)> {
         let frame = &mut self.frames[depth];
         let shape = &self.shapes[frame.shape];
-        frame.lost = false;
-        // Even if a lender has since switched it to a later variant.
+        frame.child_removed = false;
+        // Enter at most one variant, even if a lender has since switched the enum to a later one.
         if frame.next > 0 && matches!(shape.kind, Kind::Enum(_)) {
             return None;
         }
         loop {
-            let frame = &mut self.frames[depth];
-            let to = match shape.kind {
-                Kind::Container { .. } if frame.next >= frame.elements.len => return None,
-                Kind::Container { .. } => shape.edges[0].to,
-                _ => shape.edges.get(frame.next)?.to,
-            };
-            frame.next += 1;
-            if (guide.matches(to.into()) || guide.descends(to.into()))
-                // SAFETY: the caller's frames are fresh.
-                && let Some(at) = unsafe { self.child(depth) }
+            let to = self.select_next_child(depth, shape)?;
+            if (filter.matches(to) || filter.descends(to))
+                // SAFETY: guaranteed by the caller.
+                && let Some(value) = unsafe { self.selected_child(depth) }
             {
-                return Some((to.into(), at));
+                return Some((to, value));
             }
         }
     }
 
-    /// The value that a fresh frame last stepped to, if it is there.
+    /// Increments `next` in a frame of this `shape`, and returns the selected child's shape index.
     #[inline(always)]
-    unsafe fn child(&self, depth: usize) -> Option<*mut u8> {
-        let frame = &self.frames[depth];
-        let (shape, index) = (&self.shapes[frame.shape], frame.next - 1);
-        // SAFETY: the frame points at a value of its shape.
+    pub(super) fn select_next_child(&mut self, depth: usize, shape: &Shape) -> Option<usize> {
+        let frame = &mut self.frames[depth];
+        let edge = match shape.kind {
+            Kind::Container { .. } if frame.next >= frame.elements.len => return None,
+            Kind::Container { .. } => shape.edges[0],
+            _ => *shape.edges.get(frame.next)?,
+        };
+        frame.next += 1;
+        Some(edge.to.into())
+    }
+
+    /// The address of the frame's child `next - 1`, if that element or variant exists.
+    #[inline(always)]
+    pub(super) unsafe fn selected_child(&self, depth: usize) -> Option<*mut u8> {
+        let (frame, node) = (&self.frames[depth], self.node(depth));
+        let index = frame.next - 1;
+        // SAFETY: the frame is valid, and the element's index or the edge's field is in bounds.
         unsafe {
-            match &shape.kind {
-                Kind::Container { access, .. } => (index < frame.elements.len)
-                    .then(|| frame.elements.first.add(index * access.stride)),
-                Kind::Enum(access) => {
-                    access.find(frame.at, shape.edges[index].through.into()).map(|_| frame.at)
-                }
-                _ => {
-                    let through = usize::from(shape.edges[index].through);
-                    let (first, stride) = self.place(depth).field(&shape.fields[through], through);
-                    Some(first.add(self.row * stride))
-                }
+            if let Kind::Container { access, .. } = &node.shape.kind {
+                let Elements { first, len } = frame.elements;
+                return (index < len).then(|| first.add(index * access.stride));
             }
+            let through = usize::from(node.shape.edges[index].through);
+            node.child(node.shape.fields.get(through), through)
         }
     }
 
-    /// Enters a value of this shape.
     #[inline(always)]
-    unsafe fn push(&mut self, shape: usize, at: *mut u8) {
-        // SAFETY: promised by the caller.
-        let elements = unsafe { self.open(shape, at) };
-        self.frames.push(Frame { shape, at, elements, next: 0, lost: false });
+    pub(super) unsafe fn push_next_row(&mut self) -> Option<()> {
+        self.row = self.rows_left.next()?;
+        // SAFETY: a table's index is the index of its row shape, whose value is the column array.
+        unsafe { self.push(self.table, self.columns.cast_mut().cast()) };
+        Some(())
+    }
+
+    /// Enters `value`, which must point at a value of `shape`.
+    #[inline(always)]
+    pub(super) unsafe fn push(&mut self, shape: usize, value: *mut u8) {
+        // SAFETY: guaranteed by the caller.
+        let elements = unsafe { self.elements(shape, value) };
+        self.frames.push(Frame { shape, value, elements, next: 0, child_removed: false });
     }
 
     #[inline(always)]
-    unsafe fn open(&self, shape: usize, at: *mut u8) -> Elements {
+    unsafe fn elements(&self, shape: usize, value: *mut u8) -> Elements {
         match &self.shapes[shape].kind {
-            // SAFETY: the caller's pointer is of this shape.
-            Kind::Container { access, .. } => unsafe { (access.open)(at, self.mode.writes) },
+            // SAFETY: the caller passes a value of this shape.
+            Kind::Container { access, .. } => unsafe { (access.open)(value, self.mode.writes) },
             _ => Elements { first: ptr::null_mut(), len: 0 },
         }
     }
 
-    /// Leaves the top frame, which is fresh, and removes what was detached from it.
+    /// Leaves the top frame, and removes the elements that were detached from it.
     #[inline(always)]
-    unsafe fn pop(&mut self, others: &CursorPool) {
+    unsafe fn pop(&mut self, pool: &CursorPool) {
         if !self.detached.is_empty() {
-            // SAFETY: the caller's promise is passed on.
-            unsafe { self.remove_detached(others) };
+            // SAFETY: guaranteed by the caller.
+            unsafe { self.remove_detached(pool) };
         }
         self.frames.pop();
     }
 
-    unsafe fn remove_detached(&mut self, others: &CursorPool) {
+    unsafe fn remove_detached(&mut self, pool: &CursorPool) {
         let depth = self.frames.len() - 1;
         let first = self.detached.partition_point(|&(marked, _)| marked < depth);
-        let Frame { shape, at, elements, .. } = self.frames[depth];
+        let Frame { shape, value, elements, .. } = self.frames[depth];
         if first < self.detached.len()
             && let Kind::Container { access, .. } = &self.shapes[shape].kind
             && let Some(remove) = access.remove
         {
             let marks = &self.detached[first..];
             let marks = &marks[..marks.partition_point(|&(_, index)| index < elements.len)];
-            others.each_interrupted(|other| other.follow_removal(self, marks));
-            // SAFETY: only a walk that writes can detach, and it has finished this container.
-            unsafe { remove(at, &|index| marks.binary_search(&(depth, index)).is_ok()) };
+            pool.for_each_paused(|other| other.adjust_for_removal(self, marks));
+            // SAFETY: only a walk that writes can detach, and it has finished with this container.
+            unsafe { remove(value, &|index| marks.binary_search(&(depth, index)).is_ok()) };
         }
         self.detached.truncate(first);
     }
 
-    /// Keeps this interrupted walk on its own element while another removes some around it.
-    fn follow_removal(&mut self, remover: &Self, removed: &[(usize, usize)]) {
+    /// Shifts this paused cursor's indices if it is inside the container that `remover` shrinks.
+    fn adjust_for_removal(&mut self, remover: &Self, removed: &[(usize, usize)]) {
         let depth = remover.frames.len() - 1;
-        let same_way = |(a, b): (&Frame, &Frame)| a.shape == b.shape && a.next == b.next && !a.lost;
+        let same_step =
+            |(a, b): (&Frame, &Frame)| a.shape == b.shape && a.next == b.next && !a.child_removed;
         let same_container = self.frames.len() > depth
             && self.row == remover.row
-            && self.frames.iter().zip(&remover.frames[..depth]).all(same_way);
+            && self.frames.iter().zip(&remover.frames[..depth]).all(same_step);
         if !same_container {
             return;
         }
@@ -416,35 +410,37 @@ impl Cursor {
             removed.binary_search(&(depth, index)).err().map(|before| index - before)
         };
         let frame = &mut self.frames[depth];
-        frame.lost |= frame.next > 0 && shifted(frame.next - 1).is_none();
+        frame.child_removed |= frame.next > 0 && shifted(frame.next - 1).is_none();
         frame.next -= removed.partition_point(|&(_, index)| index < frame.next);
         self.detached.retain(|(marked, index)| {
             *marked != depth || shifted(*index).map(|moved| *index = moved).is_some()
         });
     }
 
-    /// Follows the frames down again from the row. Returns how many are still there.
-    unsafe fn refresh(&mut self) -> usize {
+    /// Makes the frames valid, starting from the row. Returns how many of their values still exist.
+    unsafe fn recompute_frames(&mut self) -> usize {
         for depth in 1..self.frames.len() {
-            // SAFETY: a row never moves, and each step makes the next frame fresh.
+            // SAFETY: a row doesn't move during a walk, and each pass makes the next frame valid.
             unsafe {
-                let found = if self.frames[depth - 1].lost { None } else { self.child(depth - 1) };
-                let Some(at) = found else {
-                    self.frames[depth - 1].lost = true;
+                let is_removed = self.frames[depth - 1].child_removed;
+                let child = if is_removed { None } else { self.selected_child(depth - 1) };
+                let Some(value) = child else {
+                    self.frames[depth - 1].child_removed = true;
                     return depth;
                 };
-                let elements = self.open(self.frames[depth].shape, at);
-                (self.frames[depth].at, self.frames[depth].elements) = (at, elements);
+                let elements = self.elements(self.frames[depth].shape, value);
+                (self.frames[depth].value, self.frames[depth].elements) = (value, elements);
             }
         }
         self.frames.len()
     }
 
+    /// If the walk lends, makes the frames valid and discards the frames and marks of removed values.
     #[inline]
-    unsafe fn forget_lost(&mut self) {
+    unsafe fn revalidate(&mut self) {
         if self.mode.lends {
-            // SAFETY: the caller's promise is passed on.
-            let kept = unsafe { self.refresh() };
+            // SAFETY: guaranteed by the caller.
+            let kept = unsafe { self.recompute_frames() };
             self.frames.truncate(kept);
             self.detached.truncate(self.detached.partition_point(|&(depth, _)| depth < kept));
         }

@@ -1,51 +1,46 @@
-//! The elements that a compiled descent has been asked to detach.
+//! Records the elements detached during a compiled walk, until the walk leaves their container.
 
 use std::cell::RefCell;
 
-/// A stack of indices. Each container that is being visited has its own, ascending, at the top.
+/// Indices of detached elements: an ascending run for each open container, innermost last.
 #[derive(Default)]
 pub(crate) struct DetachStack(RefCell<Vec<usize>>);
 
-/// The marks in one container. If it is dropped by a panic, they are forgotten.
-pub(crate) struct Marks<'a> {
-    all: &'a DetachStack,
-    first: usize,
+/// One container's run in the stack. If a panic drops the scope, no element is removed.
+pub(super) struct DetachScope<'a> {
+    stack: &'a DetachStack,
+    pub(super) start: usize,
 }
 
 impl DetachStack {
     #[inline(always)]
-    pub(crate) fn begin(&self) -> Marks<'_> {
-        Marks { all: self, first: self.0.borrow().len() }
+    pub(super) fn scope(&self) -> DetachScope<'_> {
+        DetachScope { stack: self, start: self.0.borrow().len() }
     }
 
-    /// Marks an element of the container whose marks begin at `first`.
-    pub(crate) fn mark(&self, first: usize, index: usize) {
-        let mut all = self.0.borrow_mut();
-        if all[first..].last() != Some(&index) {
-            all.push(index);
+    /// Marks an element of the container whose run begins at `start`.
+    pub(crate) fn mark(&self, start: usize, index: usize) {
+        let mut marks = self.0.borrow_mut();
+        if marks[start..].last() != Some(&index) {
+            marks.push(index);
         }
     }
 }
 
-impl Marks<'_> {
+impl DetachScope<'_> {
+    /// If any element is marked, calls `remove` with a predicate that is true for marked indices.
     #[inline(always)]
-    pub(crate) fn first(&self) -> usize {
-        self.first
-    }
-
-    /// If any element is marked, calls `remove` with the test for that.
-    #[inline(always)]
-    pub(crate) fn end(self, remove: impl FnOnce(&dyn Fn(usize) -> bool)) {
-        let all = self.all.0.borrow();
-        if all.len() > self.first {
-            remove(&|index| all[self.first..].binary_search(&index).is_ok());
+    pub(super) fn finish(self, remove: impl FnOnce(&dyn Fn(usize) -> bool)) {
+        let marks = self.stack.0.borrow();
+        if marks.len() > self.start {
+            remove(&|index| marks[self.start..].binary_search(&index).is_ok());
         }
     }
 }
 
-impl Drop for Marks<'_> {
+impl Drop for DetachScope<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.all.0.borrow_mut().truncate(self.first);
+        self.stack.0.borrow_mut().truncate(self.start);
     }
 }

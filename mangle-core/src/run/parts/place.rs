@@ -1,5 +1,5 @@
-//! Where matches lie, and for owned parts, the way there.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Describes where a batch's matches are in memory, and what parts inherit from their owners.
+#![expect(unsafe_code, reason = "computes field addresses from a shape's offsets")]
 
 use std::cell::RefCell;
 use std::ptr;
@@ -9,7 +9,7 @@ use super::cursor::Cursor;
 use crate::model::access::MemberAccess;
 use crate::model::shape::{Field, Kind, Shape};
 
-/// Where the structures of a run are.
+/// The memory layout of consecutive structures of one shape.
 #[derive(Clone, Copy)]
 pub(crate) enum Place {
     Columns(*const *mut u8),
@@ -18,22 +18,23 @@ pub(crate) enum Place {
 }
 
 impl Place {
+    /// The place of parts, as opposed to rows.
     #[inline(always)]
-    pub(crate) fn owned(shape: &Shape, first: *mut u8, stride: usize) -> Self {
+    pub(super) fn owned(shape: &Shape, first: *mut u8, stride: usize) -> Self {
         match shape.kind {
             Kind::Variant(access) => Self::Variant { value: first, access },
             _ => Self::Structs { first, stride },
         }
     }
 
-    /// A field of the first structure, and the step to that of the next.
+    /// The field's address in the first structure, and the stride in bytes to the next structure's.
     ///
     /// # Safety
     ///
-    /// The place holds structures that have this field at this index, none mutably borrowed.
+    /// The structures have `field` at `index`, and none of them is mutably borrowed.
     #[inline(always)]
     pub(crate) unsafe fn field(self, field: &Field, index: usize) -> (*mut u8, usize) {
-        // SAFETY: promised by the caller; a variant's place exists only while it is active.
+        // SAFETY: guaranteed by the caller. A `Place::Variant` is made only for the active variant.
         unsafe {
             match self {
                 Self::Columns(columns) => (*columns.add(index), field.layout.size()),
@@ -46,10 +47,10 @@ impl Place {
     }
 }
 
-/// What owners hand down to their parts in a compiled descent.
+/// What the compiled walk passes from an owner down to its parts.
 #[derive(Clone, Copy)]
 pub(crate) struct Inherited {
-    /// For each `#[owner]` entry the nearest field, or null.
+    /// For each `#[owner]` entry, the nearest owner's field, or null.
     pub(crate) owners: [*mut u8; MAX_OWNERS],
     pub(crate) detach: DetachTarget,
 }
@@ -59,34 +60,35 @@ impl Inherited {
         Self { owners: [ptr::null_mut(); MAX_OWNERS], detach: DetachTarget::Row };
 }
 
-/// What `detach` removes. `from` is where the container's marks begin in the state's list.
+/// What `detach` would remove. `start` is where the container's marks begin in the
+/// [`DetachStack`](super::detached::DetachStack).
 #[derive(Clone, Copy)]
 pub(crate) enum DetachTarget {
+    /// The whole row, because no enclosing container can shrink.
     Row,
-    Element {
-        start: usize,
-        index: usize,
-    },
-    /// The run is the container's elements.
-    EachOwn {
-        start: usize,
-    },
+    /// One element of the nearest enclosing container that can shrink.
+    Element { start: usize, index: usize },
+    /// The values being visited are that container's elements, so each one removes itself.
+    EachElement { start: usize },
 }
 
 impl DetachTarget {
+    /// The target for the value at `index` among those being visited.
     #[inline(always)]
     pub(crate) fn of_element(self, index: usize) -> Self {
-        if let Self::EachOwn { start } = self { Self::Element { start, index } } else { self }
+        if let Self::EachElement { start } = self { Self::Element { start, index } } else { self }
     }
 }
 
-/// Where a run of owned parts is. The way there begins with `inherited`, and goes on in the cursor.
+/// Where a batch of parts is, and how to find their owners.
 #[derive(Clone, Copy)]
 pub(crate) struct PartLocation<'a> {
     pub(crate) place: Place,
     pub(crate) row: usize,
+    /// Covers the outer owners, which the compiled walk entered.
     pub(crate) inherited: &'a Inherited,
+    /// Covers the inner owners, if a cursor found the parts.
     pub(crate) cursor: Option<&'a RefCell<Cursor>>,
-    /// Each entry's field, where that is a constant. The optimiser can't see into the model's static.
+    /// Each entry's field as a constant, because the optimiser can't see into the model's static.
     pub(crate) entry_fields: Option<&'static [Field]>,
 }

@@ -1,44 +1,41 @@
-//! Keeps cursors between walks.
+//! Reuses cursors between walks, so that a deep walk allocates its stack only once.
 
 use std::cell::{Cell, OnceCell, RefCell};
 
 use super::cursor::Cursor;
 
-/// A cursor for each walk that is under way. They are kept, so that deep walks allocate only once.
+/// A linked list with one cursor for each level of nested walks.
 #[derive(Default)]
-pub(crate) struct CursorPool(OnceCell<Box<Level>>);
+pub(crate) struct CursorPool(OnceCell<Box<Slot>>);
 
-struct Level {
+struct Slot {
     cursor: RefCell<Cursor>,
     in_use: Cell<bool>,
-    deeper: CursorPool,
+    rest: CursorPool,
 }
 
-/// A cursor, until this is dropped.
-pub(crate) struct PooledCursor<'a>(&'a Level);
+/// A cursor that returns to its pool when dropped.
+pub(crate) struct PooledCursor<'a>(&'a Slot);
 
 impl CursorPool {
     pub(crate) fn acquire(&self) -> PooledCursor<'_> {
-        let level = self.0.get_or_init(|| {
-            Box::new(Level {
-                cursor: RefCell::new(Cursor::new()),
-                in_use: Cell::new(false),
-                deeper: Self::default(),
-            })
+        let slot = self.0.get_or_init(|| {
+            let cursor = RefCell::new(Cursor::new());
+            Box::new(Slot { cursor, in_use: Cell::new(false), rest: Self::default() })
         });
-        if level.in_use.replace(true) { level.deeper.acquire() } else { PooledCursor(level) }
+        if slot.in_use.replace(true) { slot.rest.acquire() } else { PooledCursor(slot) }
     }
 
-    /// Whether no walk over parts is under way.
+    /// Whether no cursor is in use.
     #[inline]
     pub(crate) fn is_idle(&self) -> bool {
-        self.0.get().is_none_or(|level| !level.in_use.get() && level.deeper.is_idle())
+        self.0.get().is_none_or(|slot| !slot.in_use.get() && slot.rest.is_idle())
     }
 
-    /// The cursor that is advancing is borrowed, and so is left out.
-    pub(crate) fn each_interrupted(&self, mut visit: impl FnMut(&mut Cursor)) {
-        for level in std::iter::successors(self.0.get(), |level| level.deeper.0.get()) {
-            if let Ok(mut cursor) = level.cursor.try_borrow_mut() {
+    /// Visits every cursor but the one that is advancing, which is already borrowed.
+    pub(super) fn for_each_paused(&self, mut visit: impl FnMut(&mut Cursor)) {
+        for slot in std::iter::successors(self.0.get(), |slot| slot.rest.0.get()) {
+            if let Ok(mut cursor) = slot.cursor.try_borrow_mut() {
                 visit(&mut cursor);
             }
         }
