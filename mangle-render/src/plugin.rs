@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 
 use crate::canvas::plugin::CanvasPlugin;
 use crate::d2::animation::{AnimationSpeed, animate, show_cell};
-use crate::d2::drawables::inherited::{sprites_are_plain, sprites_need_care};
+use crate::d2::drawables::visibility::{sprites_are_plain, sprites_need_care};
 use crate::d2::drawables::{Circle, Line, Rectangle, Sprite, draw_each, draw_sprites};
 use crate::d2::text::TextPlugin;
 use crate::d2::tilemap::TilemapPlugin;

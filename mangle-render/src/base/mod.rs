@@ -5,7 +5,7 @@ mod setters;
 
 pub(crate) mod color;
 pub(crate) mod error;
-#[cfg(feature = "scene")]
-pub(crate) mod forms;
 pub(crate) mod geometry;
 pub(crate) mod image;
+#[cfg(feature = "scene")]
+pub(crate) mod serialization;

@@ -1,15 +1,15 @@
 //! What a frame shows, as data.
 
 pub(crate) mod atlas;
-mod cover;
+pub(crate) mod cameras;
 mod free_camera;
-pub(crate) mod list;
+mod hit_test;
+pub(crate) mod image_cache;
 pub(crate) mod painter;
 pub(crate) mod picking;
-pub(crate) mod pictures;
 pub(crate) mod plugin;
 pub(crate) mod quad;
-pub(crate) mod view;
+pub(crate) mod quad_list;
 
 use std::any::TypeId;
 use std::time::Duration;
@@ -18,17 +18,17 @@ use mangle_assets::{Asset, Assets};
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use self::list::DrawList;
+use self::cameras::{Fit, View};
+use self::image_cache::{Picture, Pictures};
 use self::picking::Picking;
-use self::pictures::{Picture, Pictures};
 use self::quad::{Corners, Paint, Quad};
-use self::view::{Fit, View};
+use self::quad_list::DrawList;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
 use crate::base::image::Image;
 use crate::d2::camera::Camera2d;
 use crate::d2::drawables::Draw;
-use crate::d2::drawables::inherited::Heirs;
+use crate::d2::drawables::visibility::Heirs;
 
 /// What this frame shows. It is emptied in each frame's `First` stage, and replayed to OpenGL after
 /// the frame.

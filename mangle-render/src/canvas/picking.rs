@@ -3,9 +3,9 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::list::DrawList;
+use super::cameras::invert;
 use super::quad::{Corners, Quad};
-use super::view::invert;
+use super::quad_list::DrawList;
 use super::{Canvas, Layer};
 use crate::base::geometry::Rect;
 use crate::d2::drawables::Draw;

@@ -6,7 +6,7 @@ use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 
 use super::Canvas;
 use crate::d2::camera::Camera2d;
-use crate::d2::drawables::inherited::{
+use crate::d2::drawables::visibility::{
     cut_loose, follow_heirs, follow_on_screen, heirs_have_moved, pass_down,
 };
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};

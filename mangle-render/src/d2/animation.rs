@@ -86,7 +86,7 @@ pub struct Animation {
     pub marks: Vec<u32>,
     #[cfg_attr(
         feature = "scene",
-        serde(default, skip_serializing_if = "crate::base::forms::is_default")
+        serde(default, skip_serializing_if = "crate::base::serialization::is_default")
     )]
     progress: Progress,
 }

@@ -57,7 +57,7 @@ pub enum Projection {
     /// What is farther looks smaller.
     Perspective {
         /// The angle from the bottom of the view to its top, in radians.
-        #[cfg_attr(feature = "scene", serde(with = "crate::base::forms::angle"))]
+        #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
         fov: f32,
     },
     /// Things look as large at any distance.

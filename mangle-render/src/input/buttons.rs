@@ -1,6 +1,6 @@
 //! What keys, mouse buttons and a gamepad's buttons have in common.
 
-use super::moment::Moment;
+use super::phase::Moment;
 
 /// How many presses and releases of one button may wait for a fixed step: eight taps. Without a
 /// limit, a game with long steps would go on acting long after the player had stopped.

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use super::moment::Moment;
+use super::phase::Moment;
 use super::{
     Gamepad, GamepadAxis, GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId,
     InputPlugin,

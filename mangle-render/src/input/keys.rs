@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::buttons::{Buttons, button_methods};
-use super::moment::{Moment, Tally};
+use super::phase::{Moment, Tally};
 use super::{InputPlugin, Key, KeyPressed, KeyReleased, KeyRepeated, TextTyped};
 
 #[derive(Clone, Copy, Debug)]

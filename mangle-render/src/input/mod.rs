@@ -6,8 +6,8 @@ mod gamepad;
 mod gamepads;
 mod key;
 mod keys;
-mod moment;
 mod mouse;
+mod phase;
 
 use mangle_core::prelude::*;
 
@@ -16,8 +16,8 @@ pub use self::gamepad::{Gamepad, GamepadAxis, GamepadButton, GamepadId};
 pub use self::gamepads::Gamepads;
 pub use self::key::Key;
 pub use self::keys::Keys;
-use self::moment::Moment;
 pub use self::mouse::{Mouse, MouseButton};
+use self::phase::Moment;
 use crate::canvas::Canvas;
 use crate::canvas::plugin::ClearPlugin;
 use crate::window::WindowPlugin;

@@ -1,18 +1,18 @@
 //! The figures that F3 shows.
 
-mod cards;
-mod figures;
-mod notes;
+mod layout;
+mod measurements;
+mod messages;
 mod painter;
-mod plan;
+mod panels;
 mod table;
 
 use std::fmt::Display;
 
 use mangle_core::prelude::*;
 
-use self::figures::Figures;
-use self::notes::Notes;
+use self::measurements::Figures;
+use self::messages::Notes;
 use crate::canvas::Canvas;
 use crate::input::{Key, Keys};
 
@@ -131,7 +131,7 @@ fn draw_overlay(#[extra] overlay: &mut Overlay, #[extra] canvas: &mut Canvas) {
     if let (true, Some(figures)) = (overlay.visible, &mut overlay.figures) {
         canvas.uncover_screen();
         let before = canvas.quad_count();
-        cards::draw(figures, &overlay.notes, canvas);
+        panels::draw(figures, &overlay.notes, canvas);
         figures.own_quads = canvas.quad_count() - before;
     }
     overlay.notes.end_frame();

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::plan::{Card, LINE, PADDING};
+use super::layout::{Card, LINE, PADDING};
 use crate::base::color::Color;
 use crate::base::geometry::Anchor;
 use crate::canvas::Canvas;

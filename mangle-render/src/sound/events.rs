@@ -31,10 +31,10 @@ pub struct PlaySound {
     /// What to play.
     pub sound: Asset<Sound>,
     /// What its samples are multiplied by, from 0 to 1.
-    #[cfg_attr(feature = "scene", serde(default = "crate::base::forms::one"))]
+    #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub volume: f32,
     /// Its speed, from 1/16 to 16. At 2 it is an octave higher and half as long.
-    #[cfg_attr(feature = "scene", serde(default = "crate::base::forms::one"))]
+    #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub pitch: f32,
     /// From -1, the left, to 1, the right.
     #[cfg_attr(feature = "scene", serde(default))]
@@ -70,7 +70,7 @@ pub struct PlayMusic {
     /// What to loop.
     pub sound: Asset<Sound>,
     /// What its samples are multiplied by, from 0 to 1.
-    #[cfg_attr(feature = "scene", serde(default = "crate::base::forms::one"))]
+    #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub volume: f32,
     /// The seconds, up to 60, over which it fades in and the old music fades out.
     #[cfg_attr(feature = "scene", serde(default = "default_fade"))]

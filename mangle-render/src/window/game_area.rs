@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 
 use super::{Scaling, Window};
 use crate::base::geometry::Rect;
-use crate::canvas::view::Fit;
+use crate::canvas::cameras::Fit;
 
 impl Window {
     /// The part of the window that the game is drawn in, in points from the window's top left. So

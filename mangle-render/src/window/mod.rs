@@ -2,19 +2,19 @@
 
 mod events;
 mod game_area;
-mod interface;
 mod signal;
+mod ui_support;
 
 use mangle_core::prelude::*;
 
 use self::events::Told;
 pub(crate) use self::events::WindowPlugin;
 pub use self::events::{CloseRequested, WindowFocused, WindowMinimized, WindowResized};
-pub(crate) use self::interface::Clipboard;
-use self::interface::Filters;
-pub use self::interface::{CursorShape, SignalFilter};
 pub(crate) use self::signal::{Extras, refit};
 pub use self::signal::{Modifiers, WindowSignal};
+pub(crate) use self::ui_support::Clipboard;
+use self::ui_support::Filters;
+pub use self::ui_support::{CursorShape, SignalFilter};
 use crate::base::geometry::Rect;
 use crate::base::image::Image;
 use crate::canvas::Canvas;

@@ -1,8 +1,8 @@
 //! What can be drawn, and the system that draws it wherever it is a field.
 
-pub(crate) mod inherited;
 mod shapes;
 mod sprite;
+pub(crate) mod visibility;
 
 use mangle_core::prelude::*;
 use mangle_core::{Identity, log};

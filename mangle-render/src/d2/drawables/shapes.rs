@@ -156,7 +156,7 @@ pub struct Line {
     /// The other.
     pub to: Vec2,
     /// How thick it is.
-    #[cfg_attr(feature = "scene", serde(default = "crate::base::forms::one"))]
+    #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub width: f32,
     /// Its colour.
     #[cfg_attr(feature = "scene", serde(default))]

@@ -9,7 +9,7 @@ use crate::base::color::{Blend, Color};
 use crate::base::geometry::{Anchor, Region};
 use crate::base::image::{Filter, Image};
 use crate::canvas::Canvas;
-use crate::canvas::pictures::Picture;
+use crate::canvas::image_cache::Picture;
 use crate::canvas::quad::Corners;
 
 /// Shows an image, which is loaded when it is first drawn.
@@ -40,7 +40,7 @@ pub struct Sprite {
     pub size: Option<Vec2>,
     /// What that size is multiplied by: 0.5 for art that is drawn at twice its size. Unlike a
     /// transform's scale, it leaves the parts alone.
-    #[cfg_attr(feature = "scene", serde(default = "crate::base::forms::one"))]
+    #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub scale: f32,
     /// The point that sits at its position. Flipping doesn't move it.
     #[cfg_attr(feature = "scene", serde(default))]

@@ -14,8 +14,8 @@ use self::textures::Textures;
 use crate::base::color::Color;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::canvas::cameras::View;
 use crate::canvas::quad::{Quad, Uses};
-use crate::canvas::view::View;
 use crate::canvas::{Canvas, Layer};
 use crate::renderer::Gl;
 

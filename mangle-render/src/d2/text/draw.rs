@@ -6,13 +6,13 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::Text;
-use super::grid::Grid;
+use super::pixel_grid::Grid;
 use super::style::AnyText;
 use crate::base::color::{Blend, Color};
 use crate::base::geometry::{Anchor, Rect};
 use crate::canvas::Canvas;
+use crate::canvas::cameras::invert;
 use crate::canvas::quad::Corners;
-use crate::canvas::view::invert;
 use crate::d2::drawables::Draw;
 
 /// In ems.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use ttf_parser::GlyphId;
 
 use super::kerning::Kerning;
-use super::{Font, curves};
+use super::{Font, outline};
 use crate::base::geometry::Rect;
 
 /// One glyph of one font.
@@ -144,7 +144,7 @@ fn describe(font: &Font, face: usize, id: GlyphId) -> Glyph {
     let tables = font.tables();
     let em = f32::from(tables.units_per_em());
     let advance = f32::from(tables.glyph_hor_advance(id).unwrap_or(0)) / em;
-    let ink = curves::bounds(&tables, id).filter(|ink| ink.size().cmpgt(Vec2::ZERO).all());
+    let ink = outline::bounds(&tables, id).filter(|ink| ink.size().cmpgt(Vec2::ZERO).all());
     Glyph { face, id, advance, ink }
 }
 

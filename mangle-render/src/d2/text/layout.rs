@@ -7,7 +7,7 @@ use mangle_core::prelude::*;
 
 use super::Align;
 use super::faces::{Choice, Faces};
-use super::letters::{Kind, Letter, spell};
+use super::shaping::{Kind, Letter, spell};
 use super::style::{AnyText, rewrite};
 
 /// How many spaces apart the tab stops are.

@@ -1,25 +1,25 @@
 //! Text: from a string to glyphs in lines, and from those to quads.
 
-mod curves;
 mod draw;
 mod faces;
 mod font;
-mod grid;
+mod glyph_cache;
 mod kerning;
 mod layout;
-#[cfg(feature = "3d")]
-mod lettering;
-mod letters;
-mod rasters;
+mod outline;
+mod pixel_grid;
+mod shaping;
 mod style;
+#[cfg(feature = "3d")]
+mod text_image;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use mangle_core::prelude::*;
 
 pub use self::font::Font;
+use self::glyph_cache::Rasters;
 use self::layout::Typesetter;
-use self::rasters::Rasters;
 pub use self::style::{Align, Text};
 use super::drawables::draw_each;
 use crate::canvas::Canvas;
@@ -34,7 +34,7 @@ pub(crate) struct Glyphs {
     typesetter: Shared,
     rasters: Rasters,
     #[cfg(feature = "3d")]
-    sheets: lettering::Sheets,
+    sheets: text_image::Sheets,
 }
 
 /// Locked only to measure, which a shared canvas can do. A panic in a game's `Display` leaves it

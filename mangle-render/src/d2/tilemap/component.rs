@@ -16,7 +16,7 @@ use super::Map;
 use crate::base::color::Color;
 use crate::base::geometry::Anchor;
 use crate::base::image::Filter;
-use crate::canvas::view::invert;
+use crate::canvas::cameras::invert;
 
 /// Shows a [`Map`], with the top left corner of cell (0, 0) at its transform's position.
 ///

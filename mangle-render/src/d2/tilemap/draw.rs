@@ -10,8 +10,8 @@ use super::tile_quad::{Look, RecentLooks, Style};
 use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
 use crate::base::geometry::{Anchor, Rect};
 use crate::canvas::Canvas;
+use crate::canvas::cameras::invert;
 use crate::canvas::quad::Corners;
-use crate::canvas::view::invert;
 use crate::d2::drawables::{Draw, Rectangle};
 
 /// The side of what stands in for a map that can't be loaded.

@@ -7,7 +7,7 @@ use super::{Map, Tile};
 use crate::base::geometry::Region;
 use crate::base::image::{Filter, Image};
 use crate::canvas::Canvas;
-use crate::canvas::pictures::Picture;
+use crate::canvas::image_cache::Picture;
 use crate::canvas::quad::Paint;
 
 #[derive(Clone, Copy)]

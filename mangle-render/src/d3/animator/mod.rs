@@ -58,7 +58,10 @@ pub struct Animator {
     pub libraries: Vec<Asset<Gltf>>,
     /// The moments at which it posts [`ClipEvent::Reached`].
     pub marks: Vec<ClipMark>,
-    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "crate::base::forms::is_default"))]
+    #[cfg_attr(
+        feature = "scene",
+        serde(skip_serializing_if = "crate::base::serialization::is_default")
+    )]
     progress: Playhead,
     /// The oldest first.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Vec::is_empty"))]

@@ -39,10 +39,10 @@ pub struct OrbitCamera {
     /// How far from that it is; 10 at first.
     pub distance: f32,
     /// How far it has turned left from looking along −z, in radians.
-    #[cfg_attr(feature = "scene", serde(with = "crate::base::forms::angle"))]
+    #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
     pub yaw: f32,
     /// How far it looks up, in radians, within a quarter turn. At first it looks a little down.
-    #[cfg_attr(feature = "scene", serde(with = "crate::base::forms::angle"))]
+    #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
     pub pitch: f32,
     /// The least distance that the wheel goes to.
     pub min_distance: f32,
@@ -54,7 +54,10 @@ pub struct OrbitCamera {
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Option::is_none"))]
     framing: Option<Bounds3d>,
     /// Whether the last press was within its viewport.
-    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "crate::base::forms::is_default"))]
+    #[cfg_attr(
+        feature = "scene",
+        serde(skip_serializing_if = "crate::base::serialization::is_default")
+    )]
     is_held: bool,
 }
 

@@ -40,7 +40,7 @@ pub(super) struct Form {
     sculpted: Vec<Run>,
     #[serde(default = "TerrainLayer::defaults")]
     layers: Vec<TerrainLayer>,
-    #[serde(default, skip_serializing_if = "crate::base::forms::is_default")]
+    #[serde(default, skip_serializing_if = "crate::base::serialization::is_default")]
     paint: Coats,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     dabs: Vec<Dab>,

@@ -27,7 +27,7 @@ pub(super) struct Form {
     draws_background: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     announced_to: Option<AnyHandle>,
-    #[serde(skip_serializing_if = "crate::base::forms::is_default")]
+    #[serde(skip_serializing_if = "crate::base::serialization::is_default")]
     seconds: f64,
 }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 #[cfg(feature = "scene")]
-use crate::base::forms::is_default;
+use crate::base::serialization::is_default;
 use crate::d2::tilemap::{Map, MapLayer, Tileset};
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use ab_glyph_rasterizer::{Rasterizer, point};
 use mangle_core::prelude::*;
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
-use super::rasters::Cut;
+use super::glyph_cache::Cut;
 use crate::base::geometry::Rect;
 use crate::base::image::{Filter, Image};
 

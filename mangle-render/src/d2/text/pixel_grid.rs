@@ -4,14 +4,14 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::Glyphs;
-use super::letters::Letter;
-use super::rasters::{Cut, Raster};
+use super::glyph_cache::{Cut, Raster};
+use super::shaping::Letter;
 use super::style::AnyText;
 use crate::base::geometry::Anchor;
 use crate::base::image::Filter;
 use crate::canvas::Canvas;
+use crate::canvas::cameras::invert;
 use crate::canvas::quad::{Corners, Paint};
-use crate::canvas::view::invert;
 
 /// Up to this many pixels to the em, a texel of upright text is exactly a pixel.
 const LARGEST_EXACT: f32 = 128.0;

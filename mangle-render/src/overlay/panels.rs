@@ -5,10 +5,10 @@ use std::fmt::{self, Display};
 
 use mangle_core::prelude::*;
 
-use super::figures::{Figures, HISTORY, Summary};
-use super::notes::Notes;
+use super::layout::{Card, LINE, PADDING, Plan, SUMMARY_LINES};
+use super::measurements::{Figures, HISTORY, Summary};
+use super::messages::Notes;
 use super::painter::{Painter, Row};
-use super::plan::{Card, LINE, PADDING, Plan, SUMMARY_LINES};
 use super::table::{Entry, Table};
 use crate::base::color::Color;
 use crate::canvas::Canvas;

@@ -6,8 +6,8 @@ use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Font;
-use super::curves::rasterise;
 use super::faces::Glyph;
+use super::outline::rasterise;
 use crate::base::geometry::Rect;
 use crate::base::image::Filter;
 use crate::canvas::atlas::{Atlas, Patch};

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::curves::rasterise;
+use super::glyph_cache::Cut;
 use super::layout::Typesetter;
-use super::rasters::Cut;
+use super::outline::rasterise;
 use super::{Align, Text};
 use crate::base::color::{Blend, Color};
 use crate::base::geometry::Rect;
