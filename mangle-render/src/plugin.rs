@@ -2,16 +2,19 @@
 
 use mangle_core::prelude::*;
 
-use crate::canvas::plugin::CanvasPlugin;
+use crate::base::viewport::Viewport;
+use crate::canvas::Canvas;
+use crate::canvas::plugin::{CanvasPlugin, ClearPlugin};
 use crate::d2::animation::{AnimationSpeed, animate, show_cell};
-use crate::d2::drawables::visibility::{sprites_are_plain, sprites_need_care};
+use crate::d2::drawables::visibility::{sprites_can_use_fast_path, sprites_need_full_path};
 use crate::d2::drawables::{Circle, Line, Rectangle, Sprite, draw_each, draw_sprites};
 use crate::d2::text::TextPlugin;
 use crate::d2::tilemap::TilemapPlugin;
-use crate::input::InputPlugin;
+use crate::input::{Devices, InputPlugin};
 use crate::overlay::OverlayPlugin;
 #[cfg(feature = "sound")]
 use crate::sound::SoundPlugin;
+use crate::window::{Extras, Window, WindowPlugin};
 
 /// Draws a game's sprites, shapes, text and maps, and gives it input and assets: list it in
 /// `plugins(..)`.
@@ -22,7 +25,7 @@ use crate::sound::SoundPlugin;
 // that the transforms' own are next to the game's and can share blocks with them.
 #[derive(Schema)]
 #[mangle(plugins(
-    InputPlugin,
+    DeliverInputPlugin,
     OverlayPlugin,
     CanvasPlugin,
     TilemapPlugin,
@@ -31,6 +34,20 @@ use crate::sound::SoundPlugin;
     SoundPlugin
 ))]
 pub struct RenderPlugin;
+
+/// Joins input to the canvas, whose cameras give the cursor's position in the world.
+#[derive(Schema)]
+#[mangle(plugins(ClearPlugin, WindowPlugin, InputPlugin), systems(deliver_input))]
+struct DeliverInputPlugin;
+
+#[system(stage = First)]
+fn deliver_input(
+    #[extra] devices: &mut Devices,
+    #[extra] canvas: &Canvas,
+    mut cx: Context<InputPlugin>,
+) {
+    devices.deliver(|point| canvas.screen_to_world(point), &mut cx);
+}
 
 #[cfg(not(feature = "sound"))]
 #[derive(Schema)]
@@ -45,7 +62,27 @@ pub(crate) struct SoundPlugin;
     draw_each::<Rectangle>,
     draw_each::<Circle>,
     draw_each::<Line>,
-    when(sprites_need_care => draw_each::<Sprite>),
-    when(sprites_are_plain => draw_sprites)
+    when(sprites_need_full_path => draw_each::<Sprite>),
+    when(sprites_can_use_fast_path => draw_sprites)
 ))]
 pub(crate) struct SpritePlugin;
+
+const LISTED: &str = "the schema lists RenderPlugin";
+
+impl<R: Schema> Extras for Registry<R> {
+    fn window(&mut self) -> &mut Window {
+        self.extra_of_mut().expect(LISTED)
+    }
+
+    fn devices(&mut self) -> &mut Devices {
+        self.extra_of_mut().expect(LISTED)
+    }
+
+    fn viewport(&mut self) -> &mut Viewport {
+        &mut canvas_of(self).viewport
+    }
+}
+
+pub(crate) fn canvas_of<R: Schema>(registry: &mut Registry<R>) -> &mut Canvas {
+    registry.extra_of_mut().expect(LISTED)
+}

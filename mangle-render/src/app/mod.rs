@@ -18,7 +18,7 @@ use self::options::Options;
 pub use self::runner::Runner;
 use crate::base::error::Error;
 use crate::base::image::{Image, folder_of};
-use crate::canvas::Canvas;
+use crate::base::viewport::Viewport;
 use crate::overlay::Overlay;
 use crate::platform;
 use crate::window::{Extras, Scaling, Settings, Window};
@@ -68,7 +68,7 @@ impl App {
         let (assets, options) = Default::default();
         Self {
             settings,
-            size: Canvas::DEFAULT_SIZE,
+            size: Viewport::DEFAULT_SIZE,
             assets,
             headless: false,
             skips_unseen_frames: false,

@@ -10,6 +10,7 @@ use crate::base::error::Error;
 use crate::base::image::Image;
 use crate::input::Key;
 use crate::platform::Backend;
+use crate::plugin::canvas_of;
 use crate::window::{Extras, WindowSignal, refit};
 
 /// A started [`App`](crate::App), for a loop of one's own or a test. Dropping it closes the window
@@ -44,7 +45,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         backend: Box<dyn Backend>,
         clock: Clock,
     ) -> Result<Self, Error> {
-        registry.canvas().is_adopted = false;
+        canvas_of(registry).renderer.is_adopted = false;
         let mut runner = Self { app, registry, backend, clock, draws: true };
         runner.poll()?;
         Ok(runner)
@@ -89,7 +90,7 @@ impl<'a, R: Schema> Runner<'a, R> {
             self.backend.idle();
             return Ok(());
         }
-        self.backend.show(self.registry.canvas())
+        self.backend.show(canvas_of(self.registry))
     }
 
     /// Acts as if the system had said this of the window. A real window's news takes the same path,
@@ -126,7 +127,7 @@ impl<'a, R: Schema> Runner<'a, R> {
     ///
     /// The driver failed.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        self.backend.capture(self.registry.canvas())
+        self.backend.capture(canvas_of(self.registry))
     }
 
     /// Runs the shutdown stages, unless they have run, and closes the window.
@@ -140,10 +141,10 @@ impl<'a, R: Schema> Runner<'a, R> {
 
     fn poll(&mut self) -> Result<(), Error> {
         // Also when the game has been replaced by a new one.
-        if !self.registry.canvas().is_adopted {
+        if !canvas_of(self.registry).renderer.is_adopted {
             self.app.prepare(self.registry)?;
-            self.backend.adopt(self.registry.canvas())?;
-            self.registry.canvas().is_adopted = true;
+            self.backend.adopt(canvas_of(self.registry))?;
+            canvas_of(self.registry).renderer.is_adopted = true;
         }
         self.backend.poll(self.registry)?;
         // The game may have changed the scaling or its area.

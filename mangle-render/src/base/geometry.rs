@@ -123,3 +123,9 @@ impl Region {
         vec2(self.width.into(), self.height.into())
     }
 }
+
+/// The inverse of a transform, or `None` if the transform is singular or not finite.
+pub(crate) fn invert(transform: Affine2) -> Option<Affine2> {
+    let is_invertible = transform.matrix2.determinant().is_normal();
+    is_invertible.then(|| transform.inverse()).filter(Affine2::is_finite)
+}

@@ -9,3 +9,4 @@ pub(crate) mod geometry;
 pub(crate) mod image;
 #[cfg(feature = "scene")]
 pub(crate) mod serialization;
+pub(crate) mod viewport;

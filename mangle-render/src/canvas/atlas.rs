@@ -16,7 +16,7 @@ const MAX_PAGES: usize = 32;
 
 /// The place of one picture.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Patch {
+pub(crate) struct AtlasSlot {
     /// 0 for the shared pages.
     pub(crate) texture: u16,
     pub(crate) page: u8,
@@ -24,7 +24,7 @@ pub(crate) struct Patch {
     entry: u32,
 }
 
-impl Patch {
+impl AtlasSlot {
     /// All of it, as a part of itself.
     #[inline]
     pub(crate) fn whole(&self) -> Region {
@@ -32,8 +32,16 @@ impl Patch {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum AtlasError {
+    #[error("it is {}x{}, and a side must be 1 to {limit}", size.x, size.y)]
+    BadSize { size: UVec2, limit: u32 },
+    #[error("too many pictures are loaded")]
+    TooManyTextures,
+}
+
 pub(crate) struct Entry {
-    pub(crate) patch: Patch,
+    pub(crate) slot: AtlasSlot,
     pub(crate) image: Arc<Image>,
     /// The atlas's revision once this was added.
     pub(crate) added: u64,
@@ -47,7 +55,7 @@ pub(crate) struct Atlas {
     own_textures: slab::Slab<()>,
     revision: u64,
     /// What was removed in this frame, whose quads may still use it.
-    retired: Vec<Patch>,
+    retired: Vec<AtlasSlot>,
     /// Tells it from another atlas with the same revision.
     pub(crate) identity: Arc<()>,
     /// The longest side that the driver takes.
@@ -70,12 +78,12 @@ impl Default for Atlas {
 
 impl Atlas {
     /// Finds a place for a picture, or says why there is none.
-    pub(crate) fn insert(&mut self, image: Arc<Image>) -> Result<Patch, String> {
+    pub(crate) fn insert(&mut self, image: Arc<Image>) -> Result<AtlasSlot, AtlasError> {
         let (size, limit) = (image.size(), self.max_side);
         if size.min_element() == 0 || size.max_element() > limit {
-            return Err(format!("it is {}x{}, and a side must be 1 to {limit}", size.x, size.y));
+            return Err(AtlasError::BadSize { size, limit });
         }
-        let mut patch = Patch {
+        let mut slot = AtlasSlot {
             texture: 0,
             page: 0,
             region: Region::new(0, 0, size.x as u16, size.y as u16),
@@ -83,17 +91,17 @@ impl Atlas {
         };
         let shared = self.allocate(etagere::size2(size.x as i32, size.y as i32));
         if let Some((page, etagere::Allocation { rectangle, .. })) = shared {
-            patch.page = page as u8;
-            (patch.region.x, patch.region.y) = (rectangle.min.x as u16, rectangle.min.y as u16);
+            slot.page = page as u8;
+            (slot.region.x, slot.region.y) = (rectangle.min.x as u16, rectangle.min.y as u16);
         } else {
-            patch.texture = u16::try_from(self.own_textures.vacant_key() + 1)
-                .map_err(|_| "too many pictures are loaded")?;
+            slot.texture = u16::try_from(self.own_textures.vacant_key() + 1)
+                .map_err(|_| AtlasError::TooManyTextures)?;
             self.own_textures.insert(());
         }
         self.revision += 1;
         let allocation = shared.map(|(_, allocation)| allocation.id);
-        self.entries.insert(Entry { patch, image, added: self.revision, allocation });
-        Ok(patch)
+        self.entries.insert(Entry { slot, image, added: self.revision, allocation });
+        Ok(slot)
     }
 
     fn allocate(&mut self, size: etagere::Size) -> Option<(usize, etagere::Allocation)> {
@@ -111,25 +119,25 @@ impl Atlas {
 
     /// Looks through every picture. One that has been removed counts as solid.
     pub(super) fn alpha_at(&self, texture: u16, page: u8, texel: UVec2) -> u8 {
-        let alpha = self.entries.iter().find_map(|(_, Entry { patch, image, .. })| {
-            let inside = texel.checked_sub(uvec2(patch.region.x.into(), patch.region.y.into()))?;
-            ((patch.texture, patch.page) == (texture, page) && inside.cmplt(image.size()).all())
+        let alpha = self.entries.iter().find_map(|(_, Entry { slot, image, .. })| {
+            let inside = texel.checked_sub(uvec2(slot.region.x.into(), slot.region.y.into()))?;
+            ((slot.texture, slot.page) == (texture, page) && inside.cmplt(image.size()).all())
                 .then(|| image.pixel(inside.x, inside.y)[3])
         });
         alpha.unwrap_or(u8::MAX)
     }
 
     /// Frees a place when the next frame begins.
-    pub(crate) fn remove(&mut self, patch: Patch) {
-        self.retired.push(patch);
+    pub(crate) fn remove(&mut self, slot: AtlasSlot) {
+        self.retired.push(slot);
     }
 
     /// No quad may exist.
     pub(super) fn begin_frame(&mut self) {
-        for patch in self.retired.drain(..) {
-            match self.entries.remove(patch.entry as usize).allocation {
-                Some(allocation) => self.pages[usize::from(patch.page)].deallocate(allocation),
-                None => self.own_textures.remove(usize::from(patch.texture) - 1),
+        for slot in self.retired.drain(..) {
+            match self.entries.remove(slot.entry as usize).allocation {
+                Some(allocation) => self.pages[usize::from(slot.page)].deallocate(allocation),
+                None => self.own_textures.remove(usize::from(slot.texture) - 1),
             }
             self.revision += 1;
         }

@@ -4,11 +4,11 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::atlas::Atlas;
-use super::quad::{Corners, Fill, Paint, Quad, Uses};
+use super::quad::{Corners, Fill, Paint, Quad, ShaderFeatures};
 use crate::base::geometry::{Anchor, Rect};
 
 /// A pixel with less alpha than this counts as clear.
-const FAINTEST: u8 = 16;
+const MIN_ALPHA: u8 = 16;
 
 impl Corners {
     pub(crate) fn of_rect(at: &Placement2d, local: Rect) -> Self {
@@ -32,38 +32,38 @@ impl Corners {
         (Mat2::from_cols(across, down).inverse() * (point - first) * size, size)
     }
 
-    pub(super) fn surround(&self, point: Vec2, reach: f32) -> bool {
-        let (place, size) = self.locate(point);
-        Rect::new(Vec2::splat(-reach), size + reach).contains(place)
+    pub(super) fn contain(&self, point: Vec2, margin: f32) -> bool {
+        let (local, size) = self.locate(point);
+        Rect::new(Vec2::splat(-margin), size + margin).contains(local)
     }
 }
 
 impl Quad {
     pub(super) fn solid(corners: Corners) -> Self {
-        Self { corners, paint: Paint::shape(Uses::BOX, u32::MAX, 0.0, None) }
+        Self { corners, paint: Paint::shape(ShaderFeatures::BOX, u32::MAX, 0.0, None) }
     }
 
     /// A shape also covers what is within `reach` of it.
-    pub(super) fn covers(&self, point: Vec2, reach: f32, atlas: &Atlas) -> bool {
-        if !self.corners.surround(point, reach) {
+    pub(super) fn is_hit(&self, point: Vec2, margin: f32, atlas: &Atlas) -> bool {
+        if !self.corners.contain(point, margin) {
             return false;
         }
-        let (place, size) = self.corners.locate(point);
-        let (half, from_middle) = (size / 2.0, (place - size / 2.0).abs());
+        let (local, size) = self.corners.locate(point);
+        let (half, from_center) = (size / 2.0, (local - size / 2.0).abs());
         let unit = half.min_element();
         let (outside, outline) = match self.paint.fill() {
-            Fill::Picture { texture, page, first, end } => {
-                let texel = first + (place / size * (end - first).as_vec2()).as_uvec2();
-                return self.corners.surround(point, 0.0)
-                    && atlas.alpha_at(texture, page, texel.min(end - 1)) >= FAINTEST;
+            Fill::Image { texture, page, first, end } => {
+                let texel = first + (local / size * (end - first).as_vec2()).as_uvec2();
+                return self.corners.contain(point, 0.0)
+                    && atlas.alpha_at(texture, page, texel.min(end - 1)) >= MIN_ALPHA;
             }
-            Fill::Ellipse { outline } => (((from_middle / half).length() - 1.0) * unit, outline),
+            Fill::Ellipse { outline } => (((from_center / half).length() - 1.0) * unit, outline),
             Fill::Box { radius, outline } => {
-                let past = from_middle - half + radius * unit;
+                let past = from_center - half + radius * unit;
                 let outside = past.max(Vec2::ZERO).length() + past.max_element().min(0.0);
                 (outside - radius * unit, outline)
             }
         };
-        outside <= reach && outline.is_none_or(|width| outside >= -width * unit - reach)
+        outside <= margin && outline.is_none_or(|width| outside >= -width * unit - margin)
     }
 }

@@ -7,70 +7,93 @@ use mangle_core::log;
 use mangle_core::prelude::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::atlas::{Atlas, Patch};
+use super::atlas::{Atlas, AtlasSlot};
 use super::quad::Paint;
 use crate::base::color::{Blend, Color};
 use crate::base::image::{Filter, Image};
 
+pub(crate) const PLACEHOLDER_SIDE: u16 = 32;
+
 /// What a handle shows.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Picture {
-    Ready(Patch),
+pub(crate) enum ImageState {
+    Ready(AtlasSlot),
     /// Show the placeholder instead.
     Broken,
     Loading,
 }
 
-struct Known {
+struct Entry {
     handle: Asset<Image>,
     image: Option<Arc<Image>>,
-    picture: Picture,
+    state: ImageState,
 }
 
-pub(crate) struct Pictures {
-    pub(crate) atlas: Atlas,
+pub(crate) struct ImageCache {
+    atlas: Atlas,
     /// One white pixel.
-    pub(crate) white: Patch,
-    pub(crate) placeholder: Patch,
-    known: FxHashMap<u64, Known>,
+    white: AtlasSlot,
+    placeholder: AtlasSlot,
+    entries: FxHashMap<u64, Entry>,
     /// Neighbouring rows mostly show the same image.
-    last: (Option<u64>, Picture),
+    last: (Option<u64>, ImageState),
     last_whole: Option<(Paint, Vec2)>,
     assets_revision: Option<u64>,
 }
 
-impl Default for Pictures {
+impl Default for ImageCache {
     fn default() -> Self {
         let mut atlas = Atlas::default();
         let mut add = |image| atlas.insert(Arc::new(image)).expect("an empty atlas has room");
+        let side = PLACEHOLDER_SIDE.into();
         let white = add(Image::from_fn(1, 1, |_, _| [255; 4]));
-        let placeholder = add(Image::from_fn(32, 32, |x, y| match (x / 8 + y / 8) % 2 {
+        let placeholder = add(Image::from_fn(side, side, |x, y| match (x / 8 + y / 8) % 2 {
             0 => [255, 0, 255, 255],
             _ => [0, 0, 0, 255],
         }));
-        let known = FxHashMap::default();
+        let entries = FxHashMap::default();
         Self {
             atlas,
             white,
             placeholder,
-            known,
-            last: (None, Picture::Loading),
+            entries,
+            last: (None, ImageState::Loading),
             last_whole: None,
             assets_revision: None,
         }
     }
 }
 
-impl Pictures {
+impl ImageCache {
+    pub(crate) fn atlas(&self) -> &Atlas {
+        &self.atlas
+    }
+
+    /// Glyphs share the atlas with the images.
+    pub(crate) fn atlas_mut(&mut self) -> &mut Atlas {
+        &mut self.atlas
+    }
+
+    /// A flat colour with hard edges.
+    #[inline]
+    pub(crate) fn solid_paint(&self, color: u32) -> Paint {
+        Paint::image(&self.white, self.white.whole(), color, Filter::Linear)
+    }
+
+    pub(super) fn begin_frame(&mut self, assets: &Assets) {
+        self.refresh(assets);
+        self.atlas.begin_frame();
+    }
+
     /// What fills a quad whose image is broken.
     pub(crate) fn placeholder_paint(&self) -> Paint {
-        let patch = &self.placeholder;
-        Paint::picture(patch, patch.whole(), Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
+        let slot = &self.placeholder;
+        Paint::image(slot, slot.whole(), Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
     }
 
     /// Starts loading the image if need be.
     #[inline(always)]
-    pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> Picture {
+    pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> ImageState {
         if self.last.0 != Some(handle.id()) {
             self.look_up(handle, assets);
         }
@@ -90,30 +113,30 @@ impl Pictures {
 
     #[inline(never)]
     fn look_up(&mut self, handle: &Asset<Image>, assets: &Assets) {
-        let known = self.known.get(&handle.id()).map(|known| known.picture);
-        self.last = (Some(handle.id()), known.unwrap_or_else(|| self.learn(handle, assets)));
+        let cached = self.entries.get(&handle.id()).map(|entry| entry.state);
+        self.last = (Some(handle.id()), cached.unwrap_or_else(|| self.load(handle, assets)));
         self.last_whole = match &self.last.1 {
-            Picture::Ready(patch) => {
-                Some((Paint::picture(patch, patch.whole(), 0, Filter::Linear), patch.region.size()))
+            ImageState::Ready(slot) => {
+                Some((Paint::image(slot, slot.whole(), 0, Filter::Linear), slot.region.size()))
             }
             _ => None,
         };
     }
 
     #[cold]
-    fn learn(&mut self, handle: &Asset<Image>, assets: &Assets) -> Picture {
+    fn load(&mut self, handle: &Asset<Image>, assets: &Assets) -> ImageState {
         let image = assets.get(handle);
-        let picture = match image.clone().map(|image| self.atlas.insert(image)) {
-            Some(Ok(patch)) => Picture::Ready(patch),
+        let state = match image.clone().map(|image| self.atlas.insert(image)) {
+            Some(Ok(slot)) => ImageState::Ready(slot),
             Some(Err(cause)) => {
                 log::error!("can't draw {}: {cause}", handle.path());
-                Picture::Broken
+                ImageState::Broken
             }
-            None if matches!(assets.state(handle), AssetState::Failed(_)) => Picture::Broken,
-            None => Picture::Loading,
+            None if matches!(assets.state(handle), AssetState::Failed(_)) => ImageState::Broken,
+            None => ImageState::Loading,
         };
-        self.known.insert(handle.id(), Known { handle: handle.clone(), image, picture });
-        picture
+        self.entries.insert(handle.id(), Entry { handle: handle.clone(), image, state });
+        state
     }
 
     /// Forgets what has been loaded, reloaded or unloaded since the last call.
@@ -122,18 +145,18 @@ impl Pictures {
         let revision = Some(assets.revision());
         if self.assets_revision != revision {
             self.assets_revision = revision;
-            self.forget_changed(assets);
+            self.evict_changed(assets);
         }
     }
 
     #[cold]
-    fn forget_changed(&mut self, assets: &Assets) {
+    fn evict_changed(&mut self, assets: &Assets) {
         self.last.0 = None;
-        self.known.retain(|_, known| {
-            let now = assets.peek(&known.handle);
-            let same = known.image.as_ref().zip(now).is_some_and(|(a, b)| Arc::ptr_eq(a, &b));
-            if let (Picture::Ready(patch), false) = (known.picture, same) {
-                self.atlas.remove(patch);
+        self.entries.retain(|_, entry| {
+            let now = assets.peek(&entry.handle);
+            let same = entry.image.as_ref().zip(now).is_some_and(|(a, b)| Arc::ptr_eq(a, &b));
+            if let (ImageState::Ready(slot), false) = (entry.state, same) {
+                self.atlas.remove(slot);
             }
             same
         });

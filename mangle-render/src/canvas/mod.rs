@@ -1,8 +1,8 @@
-//! What a frame shows, as data.
+//! [`Canvas`], which holds a frame's draw commands, and the parts that it is made of.
 
 pub(crate) mod atlas;
 pub(crate) mod cameras;
-mod free_camera;
+pub(crate) mod draw_list;
 mod hit_test;
 pub(crate) mod image_cache;
 pub(crate) mod painter;
@@ -10,25 +10,29 @@ pub(crate) mod picking;
 pub(crate) mod plugin;
 pub(crate) mod quad;
 pub(crate) mod quad_list;
+mod warnings;
 
-use std::any::TypeId;
+use std::fmt::{self, Display};
 use std::time::Duration;
 
-use mangle_assets::{Asset, Assets};
+use mangle_assets::Assets;
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use self::cameras::{Fit, View};
-use self::image_cache::{Picture, Pictures};
-use self::picking::Picking;
+use self::cameras::{Cameras, View};
+use self::draw_list::{DrawList, Layer};
+use self::image_cache::ImageCache;
+use self::painter::GlPainter;
+use self::picking::{Footprint, Picking};
 use self::quad::{Corners, Paint, Quad};
-use self::quad_list::DrawList;
+use self::warnings::Warnings;
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
-use crate::base::image::Image;
+use crate::base::viewport::Viewport;
 use crate::d2::camera::Camera2d;
 use crate::d2::drawables::Draw;
-use crate::d2::drawables::visibility::Heirs;
+use crate::d2::drawables::visibility::InheritedVisibility;
+use crate::d2::text::{Text, TextCache};
 
 /// What this frame shows. It is emptied in each frame's `First` stage, and replayed to OpenGL after
 /// the frame.
@@ -54,45 +58,34 @@ use crate::d2::drawables::visibility::Heirs;
 /// # registry.process(0.0).unwrap();
 /// # assert_eq!(registry.extra_of::<Canvas>().unwrap().quad_count(), 1);
 /// ```
-#[derive(Mangle)]
+#[derive(Mangle, Default)]
 #[mangle(leaf, transient)]
 pub struct Canvas {
-    pub(crate) fit: Fit,
-    background: Color,
-    /// By [`Layer`].
-    pub(crate) lists: [DrawList; 2],
-    /// Back to front, and never empty.
-    pub(crate) views: Vec<View>,
-    next_views: Vec<View>,
-    has_turned_view: bool,
-    free_camera: Option<(Camera2d, Placement2d)>,
-    is_screen_hidden: bool,
+    pub(crate) viewport: Viewport,
+    pub(crate) cameras: Cameras,
+    pub(crate) draw_list: DrawList,
+    pub(crate) visibility: InheritedVisibility,
     pub(crate) picking: Picking,
     pub(crate) assets: Assets,
-    pub(crate) pictures: Pictures,
-    pub(crate) glyphs: crate::d2::text::Glyphs,
+    pub(crate) images: ImageCache,
+    pub(crate) text: TextCache,
     #[cfg(feature = "3d")]
     pub(crate) space: crate::d3::frame::Frame3d,
-    pub(crate) stats: FrameStats,
-    pub(crate) painters: Vec<crate::canvas::painter::GlPainter>,
-    /// Whether the renderer should ask the driver how long frames take.
-    pub(crate) times_gpu: bool,
-    /// Whether an app has set up the registry that it is in.
-    pub(crate) is_adopted: bool,
-    /// The types and fields that have been reported as having no transform.
-    pub(crate) unplaced: Vec<(&'static str, &'static str)>,
-    pub(crate) heirs: Heirs,
-    /// Where the next quad goes, and its place among those of its depth.
-    layer: Layer,
-    tie: u64,
-    /// The kind of field that was last collected, and what its rows' ranks are added to.
-    collecting: (TypeId, u64),
+    pub(crate) warnings: Warnings,
+    pub(crate) renderer: RendererState,
+    /// `None` until the game sets a colour.
+    background: Option<Color>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layer {
-    World,
-    Screen,
+/// What the game and the renderer tell each other, besides the draw commands.
+#[derive(Default)]
+pub(crate) struct RendererState {
+    /// Whether an app has set up the registry that holds this canvas.
+    pub(crate) is_adopted: bool,
+    /// Whether the renderer should ask the driver how long frames take.
+    pub(crate) times_gpu: bool,
+    pub(crate) painters: Vec<GlPainter>,
+    pub(crate) stats: FrameStats,
 }
 
 /// What it took to draw the last frame.
@@ -116,84 +109,46 @@ pub struct FrameStats {
     pub gpu_time: Option<Duration>,
 }
 
-/// One more than the greatest `AnyHandle::rank`.
-const RANKS: u64 = 1 << 43;
-
-const NOT_COLLECTING: (TypeId, u64) = (TypeId::of::<()>(), 0);
-
-/// How many pixels a smoothed edge may reach past its quad.
-const FRINGE: f32 = 2.0;
-
-impl Default for Canvas {
-    fn default() -> Self {
-        let fit = Fit::whole(Self::DEFAULT_SIZE);
-        Self {
-            fit,
-            background: Color::BLACK,
-            lists: Default::default(),
-            views: vec![View::plain(fit.screen())],
-            next_views: Vec::new(),
-            has_turned_view: false,
-            free_camera: None,
-            is_screen_hidden: false,
-            picking: Picking::default(),
-            assets: Assets::default(),
-            pictures: Pictures::default(),
-            glyphs: Default::default(),
-            #[cfg(feature = "3d")]
-            space: Default::default(),
-            stats: FrameStats::default(),
-            painters: Vec::new(),
-            times_gpu: false,
-            is_adopted: false,
-            unplaced: Vec::new(),
-            heirs: Heirs::default(),
-            layer: Layer::World,
-            tie: 0,
-            collecting: NOT_COLLECTING,
-        }
-    }
-}
+/// How many pixels an antialiased edge may extend past its quad.
+const ANTIALIAS_MARGIN: f32 = 2.0;
 
 impl Canvas {
-    pub(crate) const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
-
     /// Adds something to the world for this frame, at a position, a transform or a placement.
     ///
     /// Greater depths cover lesser ones, and at one depth later calls cover earlier ones. Inside a
     /// [`Draw`], it goes to the layer that that is drawn on.
     #[inline]
     pub fn draw(&mut self, what: impl Draw, at: impl Into<Placement2d>) {
-        self.pictures.refresh(&self.assets);
+        self.images.refresh(&self.assets);
         what.draw(self, at.into());
     }
 
     /// Like [`draw`](Self::draw), on the screen: over the whole world, and wherever the cameras are.
     #[inline]
     pub fn draw_on_screen(&mut self, what: impl Draw, at: impl Into<Placement2d>) {
-        let outer = std::mem::replace(&mut self.layer, Layer::Screen);
+        let outer = self.draw_list.replace_layer(Layer::Screen);
         self.draw(what, at);
-        self.layer = outer;
+        self.draw_list.replace_layer(outer);
     }
 
     /// The screen's width and height.
     pub fn size(&self) -> Vec2 {
-        self.fit.size
+        self.viewport.screen_size()
     }
 
     /// The screen, in its own units.
     pub fn screen(&self) -> Rect {
-        self.fit.screen()
+        self.viewport.screen()
     }
 
     /// The colour behind everything; black at first.
     pub fn background(&self) -> Color {
-        self.background
+        self.background.unwrap_or(Color::BLACK)
     }
 
     /// Sets the colour behind everything, for this frame and later ones. Its alpha is ignored.
     pub fn set_background(&mut self, color: Color) {
-        self.background = color;
+        self.background = Some(color);
     }
 
     /// Bounds around all that the cameras see. Inside a [`Draw`] on the screen, it is the screen.
@@ -204,150 +159,221 @@ impl Canvas {
         self.visible_each().reduce(Rect::union).unwrap_or_default()
     }
 
-    /// Like [`visible`](Self::visible), for each camera by itself.
-    pub(crate) fn visible_each(&self) -> impl Iterator<Item = Rect> {
-        let margin = FRINGE / self.fit.pixels_per_unit();
-        let screen = (self.layer == Layer::Screen).then(|| View::plain(self.screen()));
-        let cameras = self.views.iter().copied().filter(move |_| screen.is_none());
-        cameras.chain(screen).map(move |view| view.visible(margin))
-    }
-
     /// The point of the world that shows at a point of the screen, through the topmost camera there.
     /// Where there is none, the lowest camera answers.
     pub fn screen_to_world(&self, point: Vec2) -> Vec2 {
-        self.view_at(point).to_screen.inverse().transform_point2(point)
-    }
-
-    fn view_at(&self, point: Vec2) -> &View {
-        self.views.iter().rfind(|view| view.area.contains(point)).unwrap_or(&self.views[0])
+        self.cameras.view_at(point).to_screen.inverse().transform_point2(point)
     }
 
     /// Where the lowest camera shows a point of the world.
     pub fn world_to_screen(&self, point: Vec2) -> Vec2 {
-        self.views[0].to_screen.transform_point2(point)
+        self.cameras.views()[0].to_screen.transform_point2(point)
     }
 
     /// How many quads this frame has so far: one for each sprite, shape, glyph and tile that may be
     /// seen.
     pub fn quad_count(&self) -> usize {
-        self.lists.iter().map(|list| list.quads().len()).sum()
+        [Layer::World, Layer::Screen]
+            .map(|layer| self.draw_list.list(layer).quads().len())
+            .iter()
+            .sum()
     }
 
     /// What it took to draw the last frame.
     pub fn stats(&self) -> FrameStats {
-        self.stats
+        self.renderer.stats
     }
 
-    /// From the current layer to the framebuffer, through the camera that magnifies most.
+    /// The width and height of a text's box, before any transform: its longest line, by all its
+    /// lines. Accents and italics may reach a little outside.
+    ///
+    /// An empty text is one line high. While its font is loading, a text has no size.
+    ///
+    /// ```
+    /// use mangle_render::prelude::*;
+    ///
+    /// let (canvas, text) = (Canvas::default(), Text::new("Mind the gap"));
+    /// let line = canvas.measure(&text);
+    /// assert_eq!(canvas.measure(&text.with_wrap(line.x - 1.0)).y, line.y * 2.0);
+    /// ```
+    pub fn measure(&self, text: &Text<impl Display>) -> Vec2 {
+        self.text.measure(&text.erased(), &self.assets)
+    }
+
+    /// Shows the world through this camera alone, in place of the game's, from the next `Render` on.
+    /// No row is touched, and the game need have no camera. `None` gives the view back.
+    ///
+    /// ```
+    /// use mangle_core::prelude::*;
+    /// use mangle_render::prelude::*;
+    ///
+    /// # #[derive(Schema)] #[mangle(plugins(RenderPlugin))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// let photo_mode = (Camera2d::default().with_zoom(2.0), vec2(500.0, 0.0).into());
+    /// let canvas = registry.extra_of_mut::<Canvas>().unwrap();
+    /// canvas.set_free_camera(Some(photo_mode));
+    /// canvas.set_screen_visible(false);
+    /// registry.process(0.0)?;
+    /// let canvas = registry.extra_of::<Canvas>().unwrap();
+    /// assert_eq!(canvas.world_to_screen(vec2(510.0, 0.0)), vec2(20.0, 0.0));
+    /// # Ok::<(), mangle_core::Error>(())
+    /// ```
+    pub fn set_free_camera(&mut self, camera: Option<(Camera2d, Placement2d)>) {
+        self.cameras.set_free_camera(camera);
+    }
+
+    /// Like [`set_free_camera`](Self::set_free_camera), in place of the game's 3D cameras. An
+    /// [`OrbitCamera`](crate::OrbitCamera) ignores the mouse meanwhile.
+    #[cfg(feature = "3d")]
+    pub fn set_free_camera_3d(
+        &mut self,
+        camera: Option<(crate::d3::camera::Camera3d, mangle_transform::Placement3d)>,
+    ) {
+        self.space.free_camera = camera;
+    }
+
+    /// Shows or leaves out all that the game draws on the screen layer, from the next frame on. The
+    /// [`Overlay`](crate::Overlay) still shows.
+    pub fn set_screen_visible(&mut self, visible: bool) {
+        self.draw_list.set_screen_hidden(!visible);
+    }
+
+    /// Starts or stops noting what each row draws in 2D, from the next frame on. It is off at first,
+    /// and [`rows_at`](Self::rows_at) and [`footprints`](Self::footprints) then find nothing.
+    ///
+    /// ```
+    /// use mangle_core::prelude::*;
+    /// use mangle_render::prelude::*;
+    ///
+    /// #[derive(Mangle)] struct Coin(Transform2d, Circle);
+    /// # #[derive(Schema)] #[mangle(types(Coin), plugins(RenderPlugin))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// let coin = registry.add(Coin(Transform2d::IDENTITY, Circle::new(20.0, Color::YELLOW)));
+    /// registry.extra_of_mut::<Canvas>().unwrap().set_pickable(true);
+    /// registry.process(0.0)?;
+    /// let canvas = registry.extra_of::<Canvas>().unwrap();
+    /// assert_eq!(canvas.rows_at(vec2(15.0, 0.0)), [AnyHandle::from(coin)]);
+    /// assert_eq!(canvas.bounds(coin).unwrap().size(), vec2(40.0, 40.0));
+    /// # Ok::<(), mangle_core::Error>(())
+    /// ```
+    pub fn set_pickable(&mut self, is_pickable: bool) {
+        self.picking.set_enabled(is_pickable);
+    }
+
+    /// The rows that drew at a point of the screen in the last finished frame, topmost first.
+    ///
+    /// An image's transparent pixels, the inside of an outlined shape and a map's empty cells are
+    /// not hits. A text's whole box is. Shapes are grown by two screen units, so that a thin line
+    /// can be hit.
+    pub fn rows_at(&self, point: Vec2) -> Vec<AnyHandle> {
+        self.picking.rows_at(point, self.cameras.view_at(point), self.images.atlas())
+    }
+
+    /// Where each field was drawn in the last finished frame, whether or not a camera saw it.
+    pub fn footprints(&self) -> impl Iterator<Item = Footprint> {
+        self.picking.footprints().iter().copied()
+    }
+
+    /// The rectangle around all the [`footprints`](Self::footprints) that a row has in the world.
+    pub fn bounds(&self, row: impl Into<AnyHandle>) -> Option<Rect> {
+        let row = row.into();
+        let own = self.footprints().filter(|it| it.row == row && !it.is_on_screen);
+        own.flat_map(|it| it.corners).map(|corner| Rect::new(corner, corner)).reduce(Rect::union)
+    }
+}
+
+/// The crate's own operations that involve more than one part.
+impl Canvas {
+    /// Like [`visible`](Self::visible), with one rectangle for each camera.
+    pub(crate) fn visible_each(&self) -> impl Iterator<Item = Rect> {
+        self.visible_in(self.draw_list.layer())
+    }
+
+    fn visible_in(&self, layer: Layer) -> impl Iterator<Item = Rect> {
+        let margin = ANTIALIAS_MARGIN / self.viewport.pixels_per_unit();
+        let screen = (layer == Layer::Screen).then(|| View::identity(self.screen()));
+        let cameras = self.cameras.views().iter().copied().filter(move |_| screen.is_none());
+        cameras.chain(screen).map(move |view| view.visible(margin))
+    }
+
+    /// The transform from the current layer to pixels, through the camera with the greatest zoom.
     pub(crate) fn to_pixels(&self) -> Affine2 {
-        let area = |view: &&View| view.to_screen.matrix2.determinant().abs();
-        let closest = self.views.iter().max_by(|a, b| area(a).total_cmp(&area(b)));
-        let view = closest.filter(|_| self.layer == Layer::World);
-        self.fit.to_pixels() * view.map_or(Affine2::IDENTITY, |view| view.to_screen)
+        let view = self.cameras.most_zoomed().filter(|_| self.draw_list.layer() == Layer::World);
+        self.viewport.to_pixels() * view.map_or(Affine2::IDENTITY, |view| view.to_screen)
     }
 
-    /// Whether something at this place has its edges along the rows and columns of pixels.
+    /// Whether a placement's axes line up with the framebuffer's, through every camera.
     #[inline]
-    pub(crate) fn is_upright(&self, at: &Placement2d) -> bool {
-        let is_seen_turned = self.has_turned_view && self.layer == Layer::World;
-        at.x_axis.y == 0.0 && at.y_axis.x == 0.0 && !is_seen_turned
+    pub(crate) fn is_axis_aligned(&self, at: &Placement2d) -> bool {
+        let is_view_rotated = self.cameras.any_rotated() && self.draw_list.layer() == Layer::World;
+        at.x_axis.y == 0.0 && at.y_axis.x == 0.0 && !is_view_rotated
     }
 
-    #[inline(always)]
-    pub(crate) fn picture(&mut self, image: &Asset<Image>) -> Picture {
-        self.pictures.get(image, &self.assets)
-    }
-
-    /// Adds a quad to the current layer, unless it can't be seen or isn't finite.
+    /// Adds a quad to the current layer, unless the quad is culled, transparent or not finite.
     #[inline(always)]
     pub(crate) fn push(&mut self, corners: Corners, paint: Paint, depth: f32) {
-        self.lists[self.layer as usize].push(Quad { corners, paint }, depth, self.tie);
+        self.draw_list.push(Quad { corners, paint }, depth);
     }
 
-    /// Draws a field of a row. At one depth, the fields of one kind are ordered by their rows'
-    /// ranks, which don't change when another row is dropped.
+    /// Draws a field of a row, ordered by the row's rank.
     #[inline(always)]
-    pub(crate) fn collect<D: Draw + 'static>(
+    pub(crate) fn draw_field<D: Draw + 'static>(
         &mut self,
-        what: &D,
+        field: &D,
         at: Placement2d,
         layer: Layer,
         row: AnyHandle,
-        is_noted: bool,
+        is_pickable: bool,
     ) {
-        if self.collecting.0 != TypeId::of::<D>() {
-            self.collecting = (TypeId::of::<D>(), (self.tie + RANKS).min(u64::MAX / 2));
-        }
-        (self.layer, self.tie) = (layer, self.collecting.1 + row.rank());
-        if is_noted {
-            self.draw_noted(what, at, row)
+        self.draw_list.begin_field::<D>(layer, row);
+        if is_pickable {
+            self.draw_pickable(field, at, row)
         } else {
-            what.draw(self, at)
+            field.draw(self, at)
         }
-        (self.layer, self.tie) = (Layer::World, self.collecting.1 + RANKS);
+        self.draw_list.end_field();
     }
 
-    pub(crate) fn begin_frame(&mut self) {
-        self.lists.iter_mut().for_each(DrawList::clear);
-        self.painters.clear();
-        self.cull_screen_if_hidden();
+    #[inline(never)]
+    fn draw_pickable(&mut self, field: &dyn Draw, at: Placement2d, row: AnyHandle) {
+        self.picking.begin_field(&mut self.draw_list);
+        field.draw(self, at);
+        self.picking.end_field(&mut self.draw_list, at, row);
+    }
+
+    fn begin_frame(&mut self) {
+        self.draw_list.begin_frame();
+        self.renderer.painters.clear();
         self.picking.begin_frame();
-        self.next_views.clear();
-        (self.layer, self.tie, self.collecting) = (Layer::World, 0, NOT_COLLECTING);
-        self.pictures.refresh(&self.assets);
-        self.pictures.atlas.begin_frame();
+        self.cameras.begin_frame();
+        self.images.begin_frame(&self.assets);
         #[cfg(feature = "3d")]
         self.space.begin();
     }
 
-    pub(crate) fn add_camera(&mut self, camera: &Camera2d, at: Placement2d, row: AnyHandle) {
-        self.next_views.extend(View::of(camera, at, row.rank(), self.screen()));
+    /// Switches to this frame's cameras, and culls later quads against them.
+    fn apply_cameras(&mut self) {
+        self.cameras.apply_pending(self.screen());
+        self.images.refresh(&self.assets);
+        self.cull_to_visible(Layer::World);
+        self.cull_to_visible(Layer::Screen);
+        self.draw_list.cull_screen_if_hidden();
     }
 
-    /// Looks through the cameras that were added. From here on, what they can't see is left out.
-    pub(crate) fn settle_cameras(&mut self) {
-        self.views.clear();
-        if let Some((camera, at)) = &self.free_camera {
-            self.next_views.clear();
-            self.next_views.extend(View::of(camera, *at, 0, self.screen()));
-        }
-        self.views.append(&mut self.next_views);
-        self.views.sort_by(|a, b| a.order.0.total_cmp(&b.order.0).then(a.order.1.cmp(&b.order.1)));
-        if self.views.is_empty() {
-            self.views.push(View::plain(self.screen()));
-        }
-        self.pictures.refresh(&self.assets);
-        let is_turned =
-            |view: &View| view.to_screen.x_axis.y != 0.0 || view.to_screen.y_axis.x != 0.0;
-        self.has_turned_view = self.views.iter().any(is_turned);
-        for layer in [Layer::Screen, Layer::World] {
-            self.layer = layer;
-            let visible = self.visible();
-            self.lists[layer as usize].cull_to(visible);
-        }
-        self.cull_screen_if_hidden();
-    }
-
-    fn cull_screen_if_hidden(&mut self) {
-        if self.is_screen_hidden {
-            self.lists[Layer::Screen as usize].cull_to(Rect::new(Vec2::MAX, Vec2::MIN));
-        }
-    }
-
-    /// Lets the rest of this frame's quads on the screen, even if that is hidden.
-    pub(crate) fn uncover_screen(&mut self) {
-        let screen = View::plain(self.screen()).visible(FRINGE / self.fit.pixels_per_unit());
-        self.lists[Layer::Screen as usize].cull_to(screen);
+    /// Resets a layer's culling bounds, which also shows a hidden screen for the rest of the frame.
+    pub(crate) fn cull_to_visible(&mut self, layer: Layer) {
+        let visible = self.visible_in(layer).reduce(Rect::union).unwrap_or_default();
+        self.draw_list.cull_to(layer, visible);
     }
 
     pub(crate) fn sort(&mut self) {
-        self.lists.iter_mut().for_each(DrawList::sort);
+        self.draw_list.sort();
         self.picking.finish();
     }
 }
 
-impl std::fmt::Debug for Canvas {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Canvas {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut canvas = formatter.debug_struct("Canvas");
         canvas.field("size", &self.size()).field("quads", &self.quad_count());
         canvas.finish_non_exhaustive()

@@ -101,6 +101,6 @@ impl Canvas {
     /// Has a painter draw over this frame, after all else and after earlier painters. It may draw
     /// anywhere in the window.
     pub fn paint_over(&mut self, painter: &GlPainter) {
-        self.painters.push(painter.clone());
+        self.renderer.painters.push(painter.clone());
     }
 }

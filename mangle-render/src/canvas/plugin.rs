@@ -7,7 +7,8 @@ use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 use super::Canvas;
 use crate::d2::camera::Camera2d;
 use crate::d2::drawables::visibility::{
-    cut_loose, follow_heirs, follow_on_screen, heirs_have_moved, pass_down,
+    any_parent_detached, detach_on_screen, follow_detached_owners, follow_on_screen,
+    propagate_visibility,
 };
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};
 use crate::d2::tilemap::Tilemap;
@@ -23,12 +24,12 @@ pub(crate) struct ClearPlugin;
 #[mangle(systems(
     share_assets,
     share_assets_again,
-    pass_down,
-    when(heirs_have_moved => follow_heirs),
-    cut_loose,
+    propagate_visibility,
+    when(any_parent_detached => follow_detached_owners),
+    detach_on_screen,
     follow_on_screen,
     read_camera,
-    settle_cameras,
+    apply_cameras,
     sort_quads
 ))]
 #[mangle(systems(warn_unplaced::<Sprite>, crate::d2::text::warn_unplaced_text, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
@@ -60,12 +61,12 @@ fn read_camera(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.add_camera(camera, placed.world(transform, owner, row), row);
+    canvas.cameras.add(camera, placed.world(transform, owner, row), row.rank(), canvas.screen());
 }
 
 #[system(stage = Render)]
-fn settle_cameras(#[extra] canvas: &mut Canvas) {
-    canvas.settle_cameras();
+fn apply_cameras(#[extra] canvas: &mut Canvas) {
+    canvas.apply_cameras();
 }
 
 /// The renderer would sort them anyway. Here the time shows among the systems'.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::atlas::Patch;
+use super::atlas::AtlasSlot;
 use crate::base::geometry::{Anchor, Region};
 use crate::base::image::Filter;
 
@@ -39,7 +39,7 @@ impl Corners {
 
     /// Whether they are finite, and their bounds touch these, which are `[x, y, x, y]`.
     #[inline]
-    pub(super) fn touch(&self, min: Vec4, max: Vec4) -> bool {
+    pub(super) fn overlap(&self, min: Vec4, max: Vec4) -> bool {
         let [top, bottom] = bytemuck::cast::<_, [[f32; 4]; 2]>(self.0).map(Vec4::from_array);
         if (top.cmpgt(min) & top.cmplt(max)).all() {
             return true;
@@ -65,16 +65,16 @@ pub(crate) struct Paint {
 
 /// A [`Paint`], unpacked. Radii and outlines are fractions of half the quad's shorter side.
 pub(super) enum Fill {
-    Picture { texture: u16, page: u8, first: UVec2, end: UVec2 },
+    Image { texture: u16, page: u8, first: UVec2, end: UVec2 },
     Box { radius: f32, outline: Option<f32> },
     Ellipse { outline: Option<f32> },
 }
 
 /// A set of the shader's abilities. A frame is drawn with no more than it needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Uses(pub(crate) u8);
+pub(crate) struct ShaderFeatures(pub(crate) u8);
 
-impl Uses {
+impl ShaderFeatures {
     pub(crate) const LINEAR: u8 = 1;
     pub(crate) const NEAREST: u8 = 2;
     pub(crate) const BOX: u8 = 4;
@@ -86,13 +86,13 @@ impl Uses {
 impl Paint {
     /// Part of a patch, which must lie inside it.
     #[inline]
-    pub(crate) fn picture(patch: &Patch, part: Region, color: u32, filter: Filter) -> Self {
-        let uses = if patch.texture == 0 { 0 } else { Uses::OWN_TEXTURE };
+    pub(crate) fn image(slot: &AtlasSlot, part: Region, color: u32, filter: Filter) -> Self {
+        let features = if slot.texture == 0 { 0 } else { ShaderFeatures::OWN_TEXTURE };
         let pair = |x: u16, y: u16| u32::from(x) | u32::from(y) << 16;
-        let first = pair(patch.region.x, patch.region.y) + pair(part.x, part.y);
+        let first = pair(slot.region.x, slot.region.y) + pair(part.x, part.y);
         Self {
             color,
-            style: u32::from(patch.page) | u32::from(uses) << 8 | u32::from(patch.texture) << 16,
+            style: u32::from(slot.page) | u32::from(features) << 8 | u32::from(slot.texture) << 16,
             detail: [first, first + pair(part.width, part.height)],
         }
         .with(color, filter)
@@ -130,8 +130,8 @@ impl Paint {
         let ([first, end], [radius, outline]) = (self.texels(), self.detail.map(f32::from_bits));
         let outline = (outline >= 0.0).then_some(outline);
         match self.texture() {
-            Some(texture) => Fill::Picture { texture, page: self.style as u8, first, end },
-            None if self.uses().0 & Uses::ELLIPSE != 0 => Fill::Ellipse { outline },
+            Some(texture) => Fill::Image { texture, page: self.style as u8, first, end },
+            None if self.features().0 & ShaderFeatures::ELLIPSE != 0 => Fill::Ellipse { outline },
             None => Fill::Box { radius, outline },
         }
     }
@@ -139,8 +139,13 @@ impl Paint {
     /// The same, in another colour and under another filter.
     #[inline]
     pub(crate) fn with(self, color: u32, filter: Filter) -> Self {
-        let filter = if filter == Filter::Nearest { Uses::NEAREST } else { Uses::LINEAR };
-        let others = self.style & !(u32::from(Uses::LINEAR | Uses::NEAREST) << 8);
+        let filter = if filter == Filter::Nearest {
+            ShaderFeatures::NEAREST
+        } else {
+            ShaderFeatures::LINEAR
+        };
+        let others =
+            self.style & !(u32::from(ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) << 8);
         Self { color, style: others | u32::from(filter) << 8, ..self }
     }
 
@@ -150,12 +155,13 @@ impl Paint {
     }
 
     #[inline]
-    pub(crate) fn uses(&self) -> Uses {
-        Uses((self.style >> 8) as u8)
+    pub(crate) fn features(&self) -> ShaderFeatures {
+        ShaderFeatures((self.style >> 8) as u8)
     }
 
     /// The texture that must be bound, if it is a picture.
     pub(crate) fn texture(&self) -> Option<u16> {
-        (self.uses().0 & (Uses::LINEAR | Uses::NEAREST) != 0).then_some((self.style >> 16) as u16)
+        (self.features().0 & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) != 0)
+            .then_some((self.style >> 16) as u16)
     }
 }

@@ -2,38 +2,38 @@
 
 use mangle_core::prelude::*;
 
-use super::quad::{Corners, Quad, Uses};
+use super::quad::{Corners, Quad, ShaderFeatures};
 use crate::base::geometry::Rect;
 
 /// A quad's place in the order. Equal ones stay in the order they came.
 #[derive(Clone, Copy, Default)]
-struct Key {
+struct SortKey {
     depth: f32,
     /// Set only while sorting.
     index: u32,
-    tie: u64,
+    tiebreak: u64,
 }
 
 /// Keeps its buffers between frames, so that a steady frame allocates nothing.
-pub(crate) struct DrawList {
+pub(crate) struct QuadList {
     quads: Vec<Quad>,
-    keys: Vec<Key>,
+    keys: Vec<SortKey>,
     /// Kept up as they come, since a second look would find them gone from the cache.
-    in_order: bool,
-    uses: Uses,
+    is_sorted: bool,
+    features: ShaderFeatures,
     /// What can be seen, as `[x, y, x, y]`.
     visible: (Vec4, Vec4),
-    spare_keys: Vec<Key>,
+    spare_keys: Vec<SortKey>,
     spare_quads: Vec<Quad>,
 }
 
-impl Default for DrawList {
+impl Default for QuadList {
     fn default() -> Self {
         Self {
             quads: Vec::new(),
             keys: Vec::new(),
-            in_order: true,
-            uses: Uses::default(),
+            is_sorted: true,
+            features: ShaderFeatures::default(),
             visible: (Vec4::NEG_INFINITY, Vec4::INFINITY),
             spare_keys: Vec::new(),
             spare_quads: Vec::new(),
@@ -41,11 +41,11 @@ impl Default for DrawList {
     }
 }
 
-impl DrawList {
+impl QuadList {
     pub(super) fn clear(&mut self) {
         self.quads.clear();
         self.keys.clear();
-        (self.in_order, self.uses) = (true, Uses::default());
+        (self.is_sorted, self.features) = (true, ShaderFeatures::default());
         self.visible = (Vec4::NEG_INFINITY, Vec4::INFINITY);
     }
 
@@ -55,20 +55,20 @@ impl DrawList {
     }
 
     #[inline(always)]
-    pub(super) fn sees(&self, corners: &Corners) -> bool {
-        corners.touch(self.visible.0, self.visible.1)
+    pub(super) fn is_in_view(&self, corners: &Corners) -> bool {
+        corners.overlap(self.visible.0, self.visible.1)
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, quad: Quad, depth: f32, tie: u64) {
-        if !quad.paint.is_invisible() && self.sees(&quad.corners) {
-            self.uses.0 |= quad.paint.uses().0;
+    pub(super) fn push(&mut self, quad: Quad, depth: f32, tiebreak: u64) {
+        if !quad.paint.is_invisible() && self.is_in_view(&quad.corners) {
+            self.features.0 |= quad.paint.features().0;
             if let Some(last) = self.keys.last()
-                && !(last.depth == depth && last.tie <= tie || last.depth < depth)
+                && !(last.depth == depth && last.tiebreak <= tiebreak || last.depth < depth)
             {
-                self.in_order = false;
+                self.is_sorted = false;
             }
-            self.keys.push(Key { depth, index: 0, tie });
+            self.keys.push(SortKey { depth, index: 0, tiebreak });
             self.quads.push(quad);
         }
     }
@@ -79,18 +79,18 @@ impl DrawList {
 
     /// Each quad, with its depth and its tie.
     pub(super) fn entries(&self) -> impl Iterator<Item = (Quad, f32, u64)> {
-        self.quads.iter().zip(&self.keys).map(|(&quad, key)| (quad, key.depth, key.tie))
+        self.quads.iter().zip(&self.keys).map(|(&quad, key)| (quad, key.depth, key.tiebreak))
     }
 
-    pub(crate) fn uses(&self) -> Uses {
-        self.uses
+    pub(crate) fn features(&self) -> ShaderFeatures {
+        self.features
     }
 
     /// Puts the quads back to front.
     pub(super) fn sort(&mut self) {
         /// Below this, counting digits costs more than comparing.
-        const FEW: usize = 1024;
-        if std::mem::replace(&mut self.in_order, true) {
+        const MIN_RADIX_LEN: usize = 1024;
+        if std::mem::replace(&mut self.is_sorted, true) {
             return;
         }
         for (key, index) in self.keys.iter_mut().zip(0..) {
@@ -98,11 +98,12 @@ impl DrawList {
             (key.depth, key.index) =
                 (if key.depth.is_nan() { 0.0 } else { key.depth + 0.0 }, index);
         }
-        if self.keys.len() < FEW {
-            self.keys.sort_unstable_by_key(|key| (ordered_bits(key.depth), key.tie, key.index));
+        if self.keys.len() < MIN_RADIX_LEN {
+            self.keys
+                .sort_unstable_by_key(|key| (ordered_bits(key.depth), key.tiebreak, key.index));
         } else {
-            if !self.keys.is_sorted_by_key(|key| key.tie) {
-                radix_sort(&mut self.keys, &mut self.spare_keys, |key| key.tie);
+            if !self.keys.is_sorted_by_key(|key| key.tiebreak) {
+                radix_sort(&mut self.keys, &mut self.spare_keys, |key| key.tiebreak);
             }
             radix_sort(&mut self.keys, &mut self.spare_keys, |key| ordered_bits(key.depth).into());
         }
@@ -121,22 +122,26 @@ fn ordered_bits(depth: f32) -> u32 {
 
 /// A stable sort that skips the bits in which all keys agree. The crates that do this allocate for
 /// each call.
-fn radix_sort(keys: &mut Vec<Key>, spare: &mut Vec<Key>, number: impl Fn(&Key) -> u64) {
-    const DIGITS: usize = 1 << 11;
-    let first = keys.first().map_or(0, &number);
-    let mut differing = keys.iter().fold(0, |bits, key| bits | number(key) ^ first);
-    spare.resize(keys.len(), Key::default());
+fn radix_sort(
+    keys: &mut Vec<SortKey>,
+    spare: &mut Vec<SortKey>,
+    key_bits: impl Fn(&SortKey) -> u64,
+) {
+    const RADIX: usize = 1 << 11;
+    let first = keys.first().map_or(0, &key_bits);
+    let mut differing = keys.iter().fold(0, |bits, key| bits | key_bits(key) ^ first);
+    spare.resize(keys.len(), SortKey::default());
     while differing != 0 {
         let shift = differing.trailing_zeros();
-        differing &= !((DIGITS as u64 - 1) << shift);
-        let digit = |key: &Key| (number(key) >> shift) as usize % DIGITS;
-        let mut places = [0_u32; DIGITS];
-        keys.iter().for_each(|key| places[digit(key)] += 1);
-        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        differing &= !((RADIX as u64 - 1) << shift);
+        let digit = |key: &SortKey| (key_bits(key) >> shift) as usize % RADIX;
+        let mut offsets = [0_u32; RADIX];
+        keys.iter().for_each(|key| offsets[digit(key)] += 1);
+        offsets.iter_mut().fold(0, |start, offset| start + std::mem::replace(offset, start));
         for key in keys.iter() {
-            let place = &mut places[digit(key)];
-            spare[*place as usize] = *key;
-            *place += 1;
+            let offset = &mut offsets[digit(key)];
+            spare[*offset as usize] = *key;
+            *offset += 1;
         }
         std::mem::swap(keys, spare);
     }

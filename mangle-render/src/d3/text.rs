@@ -22,7 +22,9 @@ impl<S: Display> Draw3d for Text<S> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let unit = at.x_axis.length().max(at.y_axis.length());
         let Some(pixels) = canvas.pixels_in_metre(at.position) else { return };
-        let Some(lettering) = canvas.lettering(self, unit * pixels) else { return };
+        let Some(lettering) = canvas.text.image(self, unit * pixels, &canvas.assets) else {
+            return;
+        };
         let map =
             TextureMap { wrap: [Wrap::Clamp; 2], ..TextureMap::new(lettering.image, self.filter) };
         let surface = Surface {
@@ -54,6 +56,6 @@ impl Canvas {
             let distance = view.eye.distance(place).max(view.camera.near);
             view.area.size().y / (2.0 * view.camera.half_height(distance))
         });
-        Some(each.reduce(f32::max)? * self.fit.area.y as f32 / self.size().y)
+        Some(each.reduce(f32::max)? * self.viewport.area_size().y as f32 / self.size().y)
     }
 }

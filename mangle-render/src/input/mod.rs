@@ -18,17 +18,13 @@ pub use self::key::Key;
 pub use self::keys::Keys;
 pub use self::mouse::{Mouse, MouseButton};
 use self::phase::Moment;
-use crate::canvas::Canvas;
-use crate::canvas::plugin::ClearPlugin;
-use crate::window::WindowPlugin;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/input.md")]
 struct Manual;
 
 #[derive(Schema)]
-#[mangle(plugins(ClearPlugin, WindowPlugin), extra(Devices))]
-#[mangle(systems(deliver_input, begin_step, end_steps))]
+#[mangle(extra(Devices), systems(begin_step, end_steps))]
 pub(crate) struct InputPlugin;
 
 #[derive(Mangle, Default)]
@@ -53,23 +49,23 @@ impl Devices {
         self.gamepads.disconnect_all();
     }
 
+    /// Starts a frame: applies the queued input, and posts an event for each change.
+    pub(crate) fn deliver(
+        &mut self,
+        to_world: impl Fn(Vec2) -> Vec2,
+        cx: &mut Context<InputPlugin>,
+    ) {
+        self.reach(Moment::FrameBegins);
+        self.keys.deliver(cx);
+        self.mouse.deliver(to_world, cx);
+        self.gamepads.deliver(cx);
+    }
+
     fn reach(&mut self, moment: Moment) {
         self.keys.reach(moment);
         self.mouse.reach(moment);
         self.gamepads.reach(moment);
     }
-}
-
-#[system(stage = First)]
-fn deliver_input(
-    #[extra] devices: &mut Devices,
-    #[extra] canvas: &Canvas,
-    mut cx: Context<InputPlugin>,
-) {
-    devices.reach(Moment::FrameBegins);
-    devices.keys.deliver(&mut cx);
-    devices.mouse.deliver(canvas, &mut cx);
-    devices.gamepads.deliver(&mut cx);
 }
 
 #[system(stage = PreFixedUpdate)]

@@ -5,7 +5,6 @@ use mangle_core::prelude::*;
 use super::buttons::{Buttons, button_methods};
 use super::phase::{Moment, Tally};
 use super::{InputPlugin, MouseMoved, MousePressed, MouseReleased, MouseScrolled};
-use crate::canvas::Canvas;
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,7 +68,7 @@ pub struct Mouse {
 impl Mouse {
     button_methods!(button: MouseButton);
 
-    /// Where the cursor is on the [screen](Canvas::screen), or where it was last seen. Over a bar, or
+    /// Where the cursor is on the [screen](crate::Canvas::screen), or where it was last seen. Over a bar, or
     /// in a drag out of the window, that is past the screen's edge. At first it is the centre.
     pub fn position(&self) -> Vec2 {
         self.position
@@ -136,10 +135,14 @@ impl Mouse {
     }
 
     /// Applies what happened since the last frame, and posts each real change.
-    pub(super) fn deliver(&mut self, canvas: &Canvas, cx: &mut Context<InputPlugin>) {
+    pub(super) fn deliver(
+        &mut self,
+        to_world: impl Fn(Vec2) -> Vec2,
+        cx: &mut Context<InputPlugin>,
+    ) {
         let buttons = &mut self.buttons;
         for signal in self.incoming.drain(..) {
-            let (position, world_position) = (self.position, canvas.screen_to_world(self.position));
+            let (position, world_position) = (self.position, to_world(self.position));
             let released = |button| MouseReleased { button, position, world_position };
             match signal {
                 Signal::MoveTo(to) if self.in_window && to == position => {}
@@ -164,6 +167,6 @@ impl Mouse {
                 }
             }
         }
-        self.world_position = canvas.screen_to_world(self.position);
+        self.world_position = to_world(self.position);
     }
 }

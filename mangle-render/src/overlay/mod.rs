@@ -14,7 +14,9 @@ use mangle_core::prelude::*;
 use self::measurements::Figures;
 use self::messages::Notes;
 use crate::canvas::Canvas;
-use crate::input::{Key, Keys};
+use crate::canvas::draw_list::Layer;
+use crate::canvas::plugin::ClearPlugin;
+use crate::input::{InputPlugin, Key, Keys};
 
 /// Figures about the running game, drawn over it: frame times, time by stage and by system, rows by
 /// type, draw calls, GPU time, and whatever systems [`print`](Self::print). F3 shows and hides it.
@@ -78,7 +80,7 @@ impl std::fmt::Debug for Overlay {
 }
 
 #[derive(Schema)]
-#[mangle(plugins(crate::input::InputPlugin), extra(Overlay))]
+#[mangle(plugins(ClearPlugin, InputPlugin), extra(Overlay))]
 #[mangle(systems(
     toggle_overlay,
     when(is_active => measure_frame),
@@ -106,7 +108,7 @@ fn measure_frame(mut world: World<OverlayPlugin>, delta: Delta) {
         figures.unwrap_or_else(|| Box::new(Figures::new(world.timings().next().is_some())));
     world.set_timed(visible || figures.game_wants_timing);
     let Some(canvas) = world.extra_of_mut::<Canvas>() else { return };
-    canvas.times_gpu = visible;
+    canvas.renderer.times_gpu = visible;
     let stats = canvas.stats();
     if visible {
         figures.add_frame(delta, stats, world.timings(), world.row_counts());
@@ -129,7 +131,7 @@ fn end_step_notes(#[extra] overlay: &mut Overlay) {
 #[system(stage = Last)]
 fn draw_overlay(#[extra] overlay: &mut Overlay, #[extra] canvas: &mut Canvas) {
     if let (true, Some(figures)) = (overlay.visible, &mut overlay.figures) {
-        canvas.uncover_screen();
+        canvas.cull_to_visible(Layer::Screen);
         let before = canvas.quad_count();
         panels::draw(figures, &overlay.notes, canvas);
         figures.own_quads = canvas.quad_count() - before;

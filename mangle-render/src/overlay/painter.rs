@@ -27,7 +27,7 @@ impl<'a> Painter<'a> {
     /// A point is a pixel, or more on a large display. The game's own units don't count, so one of
     /// 320 by 180 gets no giant letters.
     pub(super) fn new(canvas: &'a mut Canvas) -> Self {
-        let pixels_per_unit = canvas.fit.pixels_per_unit();
+        let pixels_per_unit = canvas.viewport.pixels_per_unit();
         let pixels = (canvas.size() * pixels_per_unit).round();
         let scale = ((pixels.min_element() / 200.0).floor() / 4.0).max(1.0);
         let units = scale / pixels_per_unit;

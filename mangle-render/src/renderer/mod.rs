@@ -63,7 +63,7 @@ impl Renderer {
     pub(crate) unsafe fn adopt(&self, canvas: &mut Canvas) {
         // SAFETY: promised by the caller.
         let side = unsafe { self.gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) };
-        canvas.pictures.atlas.max_side = side.unsigned_abs().min(Image::MAX_SIDE);
+        canvas.images.atlas_mut().max_side = side.unsigned_abs().min(Image::MAX_SIDE);
     }
 
     /// # Safety
@@ -72,7 +72,7 @@ impl Renderer {
     pub(crate) unsafe fn draw(&mut self, canvas: &mut Canvas, target: Target) -> Result<(), Error> {
         let gl = Gl(&self.gl);
         match target {
-            Target::Offscreen => self.offscreen.bind(gl, canvas.fit.pixels)?,
+            Target::Offscreen => self.offscreen.bind(gl, canvas.viewport.framebuffer_size())?,
             #[cfg(feature = "window")]
             // SAFETY: promised by the caller.
             Target::Window => unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) },
@@ -81,12 +81,13 @@ impl Renderer {
         #[cfg(feature = "3d")]
         canvas.space.finish();
         let mut replay = || self.replay.frame(gl, canvas);
-        let draw_calls = if canvas.times_gpu { self.stopwatch.time(gl, replay) } else { replay() }?;
-        canvas.stats = FrameStats {
+        let draw_calls =
+            if canvas.renderer.times_gpu { self.stopwatch.time(gl, replay) } else { replay() }?;
+        canvas.renderer.stats = FrameStats {
             quads: canvas.quad_count(),
             draw_calls,
             textures: self.replay.textures.len(),
-            gpu_time: self.stopwatch.last().filter(|_| canvas.times_gpu),
+            gpu_time: self.stopwatch.last().filter(|_| canvas.renderer.times_gpu),
             ..FrameStats::default()
         };
         #[cfg(feature = "3d")]

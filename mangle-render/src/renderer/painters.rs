@@ -22,15 +22,15 @@ impl Painters {
         functions: &GlFunctions<'_>,
         canvas: &Canvas,
     ) -> Result<(), Error> {
-        if self.0.is_empty() && canvas.painters.is_empty() {
+        if self.0.is_empty() && canvas.renderer.painters.is_empty() {
             return Ok(());
         }
         // SAFETY: the context is current, and this parameter is one name.
         let target = unsafe { gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) };
-        let pixels = canvas.fit.pixels;
+        let pixels = canvas.viewport.framebuffer_size();
         self.0.retain(|(painter, _)| painter.strong_count() > 0);
         reset(gl, target, pixels);
-        for painter in &canvas.painters {
+        for painter in &canvas.renderer.painters {
             let wanted = Arc::downgrade(&painter.0);
             let painted = match self.0.iter_mut().find(|(held, _)| held.ptr_eq(&wanted)) {
                 Some((_, paint)) => paint(pixels),

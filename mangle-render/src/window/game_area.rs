@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 
 use super::{Scaling, Window};
 use crate::base::geometry::Rect;
-use crate::canvas::cameras::Fit;
+use crate::base::viewport::Viewport;
 
 impl Window {
     /// The part of the window that the game is drawn in, in points from the window's top left. So
@@ -43,17 +43,16 @@ impl Window {
 
     /// From points, counted from the window's top left, to the [screen](crate::Canvas::screen).
     pub fn point_to_screen(&self, point: Vec2) -> Vec2 {
-        self.fit().pixel_to_screen(point * self.scale())
+        self.viewport().pixel_to_screen(point * self.scale())
     }
 
     /// From the [screen](crate::Canvas::screen) to points, counted from the window's top left.
     pub fn screen_to_point(&self, screen: Vec2) -> Vec2 {
-        self.fit().screen_to_pixel(screen) / self.scale()
+        self.viewport().screen_to_pixel(screen) / self.scale()
     }
 
-    pub(super) fn fit(&self) -> Fit {
-        let (corner, area) = self.area_in_pixels();
-        Fit { size: self.screen_size(self.scaling()), pixels: self.pixels(), corner, area }
+    pub(super) fn viewport(&self) -> Viewport {
+        Viewport::new(self.screen_size(self.scaling()), self.pixels(), self.area_in_pixels())
     }
 
     /// Its corner and its size.

@@ -17,9 +17,9 @@ use self::ui_support::Filters;
 pub use self::ui_support::{CursorShape, SignalFilter};
 use crate::base::geometry::Rect;
 use crate::base::image::Image;
-use crate::canvas::Canvas;
+use crate::base::viewport::Viewport;
 
-/// What becomes of the [screen](Canvas::screen) when the window has another size.
+/// What becomes of the [screen](crate::Canvas::screen) when the window has another size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -103,12 +103,12 @@ impl Default for Window {
             settings: Settings::default(),
             wanted_size: None,
             is_real: false,
-            fitted_screen: Canvas::DEFAULT_SIZE,
+            fitted_screen: Viewport::DEFAULT_SIZE,
             game_area: None,
             filters: Filters::default(),
             clipboard: Clipboard::default(),
-            units: Canvas::DEFAULT_SIZE,
-            pixels: Canvas::DEFAULT_SIZE,
+            units: Viewport::DEFAULT_SIZE,
+            pixels: Viewport::DEFAULT_SIZE,
             scale: 1.0,
             empty: false,
             iconified: false,

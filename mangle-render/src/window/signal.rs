@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::Window;
-use crate::canvas::Canvas;
+use crate::base::viewport::Viewport;
 use crate::input::{Devices, Key, MouseButton};
 
 /// What the system can say of a window, its keyboard and its mouse. A test says it with
@@ -142,15 +142,11 @@ impl WindowSignal {
 /// Fits the screen to the window.
 pub(crate) fn refit(game: &mut dyn Extras) {
     let window = game.window();
-    let (fit, has_cursor) = (window.fit(), window.cursor.is_some());
-    let canvas = game.canvas();
-    if canvas.fit != fit {
-        canvas.fit = fit;
-        if has_cursor {
-            // The picture has moved under the cursor, which is no motion of the mouse.
-            game.devices().mouse.leave();
-            place_cursor(game);
-        }
+    let (viewport, has_cursor) = (window.viewport(), window.cursor.is_some());
+    if std::mem::replace(game.viewport(), viewport) != viewport && has_cursor {
+        // The screen moved under the cursor. Leaving first keeps that from counting as motion.
+        game.devices().mouse.leave();
+        place_cursor(game);
     }
 }
 
@@ -158,10 +154,10 @@ fn place_cursor(game: &mut dyn Extras) {
     let window = game.window();
     let Some(cursor) = window.cursor else { return };
     let pixel = cursor * window.pixels().as_vec2() / window.size_in_units().as_vec2();
-    let fit = game.canvas().fit;
+    let viewport = *game.viewport();
     let mouse = &mut game.devices().mouse;
-    mouse.move_to(fit.pixel_to_screen(pixel));
-    if !fit.area_holds(pixel) {
+    mouse.move_to(viewport.pixel_to_screen(pixel));
+    if !viewport.area_contains(pixel) {
         mouse.leave();
     }
 }
@@ -170,21 +166,5 @@ fn place_cursor(game: &mut dyn Extras) {
 pub(crate) trait Extras {
     fn window(&mut self) -> &mut Window;
     fn devices(&mut self) -> &mut Devices;
-    fn canvas(&mut self) -> &mut Canvas;
-}
-
-const LISTED: &str = "the schema lists RenderPlugin";
-
-impl<R: Schema> Extras for Registry<R> {
-    fn window(&mut self) -> &mut Window {
-        self.extra_of_mut().expect(LISTED)
-    }
-
-    fn devices(&mut self) -> &mut Devices {
-        self.extra_of_mut().expect(LISTED)
-    }
-
-    fn canvas(&mut self) -> &mut Canvas {
-        self.extra_of_mut().expect(LISTED)
-    }
+    fn viewport(&mut self) -> &mut Viewport;
 }

@@ -4,14 +4,15 @@ mod shapes;
 mod sprite;
 pub(crate) mod visibility;
 
+use mangle_core::Identity;
 use mangle_core::prelude::*;
-use mangle_core::{Identity, log};
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
 use crate::base::geometry::Anchor;
-use crate::canvas::{Canvas, Layer};
+use crate::canvas::Canvas;
+use crate::canvas::draw_list::Layer;
 
 /// Something that can be put on the [`Canvas`].
 ///
@@ -98,11 +99,11 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    let inherited = canvas.heirs.get(row);
+    let inherited = canvas.visibility.get(row);
     if owner_hidden.is_none() && !inherited.is_hidden {
         let on_screen = on_screen.or(owner_on_screen).or(inherited.on_screen.as_ref());
         let at = placed.world(transform, owner, row);
-        collect(drawable, at, on_screen, row, canvas.picking.is_on, canvas);
+        draw_field(drawable, at, on_screen, row, canvas.picking.is_enabled(), canvas);
     }
 }
 
@@ -122,17 +123,17 @@ pub(crate) fn draw_sprites(
 ) {
     if owner_hidden.is_none() {
         let at = if owner.is_some() { transform.world() } else { transform.local() };
-        collect(drawable, at, on_screen.or(owner_on_screen), row, false, canvas);
+        draw_field(drawable, at, on_screen.or(owner_on_screen), row, false, canvas);
     }
 }
 
 #[inline(always)]
-fn collect<D: Draw + 'static>(
+fn draw_field<D: Draw + 'static>(
     drawable: &D,
     mut at: Placement2d,
     on_screen: Option<&OnScreen>,
     row: AnyHandle,
-    is_noted: bool,
+    is_pickable: bool,
     canvas: &mut Canvas,
 ) {
     let mut layer = Layer::World;
@@ -140,7 +141,7 @@ fn collect<D: Draw + 'static>(
         at.position += anchor.0 * canvas.size();
         layer = Layer::Screen;
     }
-    canvas.collect(drawable, at, layer, row, is_noted);
+    canvas.draw_field(drawable, at, layer, row, is_pickable);
 }
 
 /// Says once that a field isn't shown because the `Option<Transform2d>` beside it is `None`.
@@ -151,17 +152,5 @@ pub(crate) fn warn_unplaced<D: Identity<Value = D>, R: Schema>(
     #[extra] canvas: &mut Canvas,
     cx: Context<R>,
 ) {
-    canvas.warn_lacking::<D>(cx.shape().name(), "Transform2d");
-}
-
-impl Canvas {
-    pub(crate) fn warn_lacking<D>(&mut self, owner: &'static str, lacking: &str) {
-        let field = std::any::type_name::<D>();
-        if !self.unplaced.contains(&(owner, field)) {
-            self.unplaced.push((owner, field));
-            let path = field.split_once('<').map_or(field, |(path, _)| path);
-            let field = path.rsplit_once("::").map_or(path, |(_, name)| name);
-            log::warn!("`{owner}` has a `{field}` but no `{lacking}`, so it has no effect");
-        }
-    }
+    canvas.warnings.missing_field::<D>(cx.shape().name(), "Transform2d");
 }

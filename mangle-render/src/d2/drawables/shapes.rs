@@ -6,9 +6,8 @@ use mangle_transform::Placement2d;
 use super::Draw;
 use crate::base::color::{Blend, Color};
 use crate::base::geometry::Anchor;
-use crate::base::image::Filter;
 use crate::canvas::Canvas;
-use crate::canvas::quad::{Corners, Paint, Uses};
+use crate::canvas::quad::{Corners, Paint, ShaderFeatures};
 
 /// A rectangle of one colour.
 ///
@@ -71,14 +70,13 @@ impl Draw for Rectangle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
         let (color, half) = (self.color.pack(self.blend), self.size.abs().min_element() / 2.0);
-        let paint = if canvas.is_upright(&at) && self.corner_radius <= 0.0 && self.outline.is_none()
-        {
-            let white = &canvas.pictures.white;
-            Paint::picture(white, white.whole(), color, Filter::Linear)
-        } else {
-            let outline = self.outline.map(|width| width / half);
-            Paint::shape(Uses::BOX, color, self.corner_radius / half, outline)
-        };
+        let paint =
+            if canvas.is_axis_aligned(&at) && self.corner_radius <= 0.0 && self.outline.is_none() {
+                canvas.images.solid_paint(color)
+            } else {
+                let outline = self.outline.map(|width| width / half);
+                Paint::shape(ShaderFeatures::BOX, color, self.corner_radius / half, outline)
+            };
         canvas.push(Corners::of_box(&at, self.size, self.anchor), paint, at.depth);
     }
 }
@@ -125,7 +123,8 @@ impl Draw for Circle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
         let outline = self.outline.map(|width| width / self.radius.abs());
-        let paint = Paint::shape(Uses::ELLIPSE, self.color.pack(self.blend), 1.0, outline);
+        let paint =
+            Paint::shape(ShaderFeatures::ELLIPSE, self.color.pack(self.blend), 1.0, outline);
         let size = Vec2::splat(2.0 * self.radius);
         canvas.push(Corners::of_box(&at, size, Anchor::CENTER), paint, at.depth);
     }
@@ -189,7 +188,7 @@ impl Draw for Line {
         let at = at * Placement2d { x_axis, y_axis: x_axis.perp(), position, depth: 0.0 };
         let round = f32::from(self.round_ends);
         let size = vec2(length + round * self.width.abs(), self.width);
-        let paint = Paint::shape(Uses::BOX, self.color.pack(self.blend), round, None);
+        let paint = Paint::shape(ShaderFeatures::BOX, self.color.pack(self.blend), round, None);
         canvas.push(Corners::of_box(&at, size, Anchor::CENTER), paint, at.depth);
     }
 }

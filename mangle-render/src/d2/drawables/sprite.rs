@@ -9,7 +9,7 @@ use crate::base::color::{Blend, Color};
 use crate::base::geometry::{Anchor, Region};
 use crate::base::image::{Filter, Image};
 use crate::canvas::Canvas;
-use crate::canvas::image_cache::Picture;
+use crate::canvas::image_cache::{ImageState, PLACEHOLDER_SIDE};
 use crate::canvas::quad::Corners;
 
 /// Shows an image, which is loaded when it is first drawn.
@@ -95,12 +95,12 @@ impl Sprite {
     #[inline(never)]
     #[cold]
     fn draw_missing(&self, canvas: &mut Canvas, at: Placement2d) {
-        if !matches!(canvas.picture(&self.image), Picture::Broken) {
+        if !matches!(canvas.images.get(&self.image, &canvas.assets), ImageState::Broken) {
             return;
         }
-        let patch = canvas.pictures.placeholder;
-        let size = self.size.unwrap_or(self.region.unwrap_or(patch.region).size()) * self.scale;
-        let paint = canvas.pictures.placeholder_paint();
+        let natural = self.region.map_or(Vec2::splat(PLACEHOLDER_SIDE.into()), Region::size);
+        let size = self.size.unwrap_or(natural) * self.scale;
+        let paint = canvas.images.placeholder_paint();
         canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
     }
 }
@@ -108,7 +108,7 @@ impl Sprite {
 impl Draw for Sprite {
     #[inline(always)]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        let Some((mut paint, mut natural)) = canvas.pictures.whole(&self.image, &canvas.assets)
+        let Some((mut paint, mut natural)) = canvas.images.whole(&self.image, &canvas.assets)
         else {
             return self.draw_missing(canvas, at);
         };

@@ -17,21 +17,21 @@ pub(crate) struct Inherited {
 
 /// The rows that inherit anything in this frame.
 #[derive(Default)]
-pub(crate) struct Heirs {
+pub(crate) struct InheritedVisibility {
     rows: FxHashMap<AnyHandle, Inherited>,
     /// The rows that were searched for the topmost gift. This and the next two are scratch space.
-    climbed: FxHashSet<AnyHandle>,
+    searched: FxHashSet<AnyHandle>,
     /// A depth-first stack of parents, each with what it inherits.
-    waiting: Vec<(AnyHandle, Inherited)>,
+    stack: Vec<(AnyHandle, Inherited)>,
     /// The parents that have an `OnScreen` of their own, each after its ancestors.
     on_screen: Vec<AnyHandle>,
     /// Whether any left a parent in the world for the screen, so that their parts must follow.
-    have_moved: bool,
+    any_detached: bool,
     /// Whether any row is an heir, or is placed inside another.
-    matter: bool,
+    affects_drawing: bool,
 }
 
-impl Heirs {
+impl InheritedVisibility {
     #[inline]
     pub(crate) fn get(&self, row: AnyHandle) -> Inherited {
         self.rows.get(&row).copied().unwrap_or_default()
@@ -39,89 +39,89 @@ impl Heirs {
 }
 
 #[derive(Signature)]
-struct Marks<'a> {
+struct Markers<'a> {
     hidden: Option<&'a Hidden>,
     on_screen: Option<&'a OnScreen>,
 }
 
-fn heirs<'a, R: Schema>(world: &'a mut World<R>) -> &'a mut Heirs {
-    &mut world.extra_of_mut::<Canvas>().expect("the plugin lists it").heirs
+fn visibility<'a, R: Schema>(world: &'a mut World<R>) -> &'a mut InheritedVisibility {
+    &mut world.extra_of_mut::<Canvas>().expect("the plugin lists it").visibility
 }
 
 /// What a row itself passes on, if anything.
-fn gift_of<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited> {
-    let marks = world.peek::<Marks>(row)?;
-    let (is_hidden, on_screen) = (marks.hidden.is_some(), marks.on_screen.copied());
+fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited> {
+    let markers = world.peek::<Markers>(row)?;
+    let (is_hidden, on_screen) = (markers.hidden.is_some(), markers.on_screen.copied());
     (is_hidden || on_screen.is_some()).then_some(Inherited { is_hidden, on_screen })
 }
 
-impl Heirs {
+impl InheritedVisibility {
     /// Visits each row at most twice, however deeply the rows that pass something on are nested.
-    fn find<R: Schema>(&mut self, world: &World<R>) {
+    fn rebuild<R: Schema>(&mut self, world: &World<R>) {
         self.rows.clear();
-        self.climbed.clear();
-        for row in world.parents().filter(|&row| gift_of(world, row).is_some()) {
+        self.searched.clear();
+        for row in world.parents().filter(|&row| own_markers(world, row).is_some()) {
             if self.rows.contains_key(&row) {
                 continue;
             }
             // Any gift above a row that was climbed earlier has been passed down already.
-            let line = std::iter::once(row).chain(world.ancestors(row));
-            let line = line.take_while(|&row| self.climbed.insert(row));
-            if let Some(top) = line.filter(|&row| gift_of(world, row).is_some()).last() {
-                self.pass_down_from(world, top);
+            let chain = std::iter::once(row).chain(world.ancestors(row));
+            let chain = chain.take_while(|&row| self.searched.insert(row));
+            if let Some(top) = chain.filter(|&row| own_markers(world, row).is_some()).last() {
+                self.propagate_from(world, top);
             }
         }
     }
 
-    fn pass_down_from<R: Schema>(&mut self, world: &World<R>, top: AnyHandle) {
-        self.waiting.push((top, Inherited::default()));
-        while let Some((parent, mut inherited)) = self.waiting.pop() {
-            if let Some(gift) = gift_of(world, parent) {
-                inherited.is_hidden |= gift.is_hidden;
-                inherited.on_screen = gift.on_screen.or(inherited.on_screen);
-                self.on_screen.extend(gift.on_screen.map(|_| parent));
+    fn propagate_from<R: Schema>(&mut self, world: &World<R>, top: AnyHandle) {
+        self.stack.push((top, Inherited::default()));
+        while let Some((parent, mut inherited)) = self.stack.pop() {
+            if let Some(own) = own_markers(world, parent) {
+                inherited.is_hidden |= own.is_hidden;
+                inherited.on_screen = own.on_screen.or(inherited.on_screen);
+                self.on_screen.extend(own.on_screen.map(|_| parent));
             }
             for child in world.children(parent) {
                 self.rows.insert(child, inherited);
-                self.waiting.extend(world.children(child).next().map(|_| (child, inherited)));
+                self.stack.extend(world.children(child).next().map(|_| (child, inherited)));
             }
         }
     }
 }
 
 #[system(stage = Render)]
-pub(crate) fn pass_down<R: Schema>(mut world: World<R>) {
-    let mut found = std::mem::take(heirs(&mut world));
-    found.find(&world);
-    found.have_moved = false;
+pub(crate) fn propagate_visibility<R: Schema>(mut world: World<R>) {
+    let mut inherited = std::mem::take(visibility(&mut world));
+    inherited.rebuild(&world);
+    inherited.any_detached = false;
     // Deepest first, so that no row is placed twice.
-    while let Some(row) = found.on_screen.pop() {
-        found.have_moved |= ignore_parent::<Transform2d, _>(&mut world, row);
+    while let Some(row) = inherited.on_screen.pop() {
+        inherited.any_detached |= ignore_parent::<Transform2d, _>(&mut world, row);
     }
-    found.matter = !found.rows.is_empty()
+    inherited.affects_drawing = !inherited.rows.is_empty()
         || world.extra_of().is_some_and(|it| !PlacedRows::<Transform2d>::is_empty(it));
-    *heirs(&mut world) = found;
+    *visibility(&mut world) = inherited;
 }
 
-pub(crate) fn sprites_need_care(canvas: &Canvas) -> bool {
-    canvas.heirs.matter || canvas.picking.is_on
+pub(crate) fn sprites_need_full_path(canvas: &Canvas) -> bool {
+    canvas.visibility.affects_drawing || canvas.picking.is_enabled()
 }
 
-pub(crate) fn sprites_are_plain(canvas: &Canvas) -> bool {
-    !sprites_need_care(canvas)
+pub(crate) fn sprites_can_use_fast_path(canvas: &Canvas) -> bool {
+    !sprites_need_full_path(canvas)
 }
 
-pub(crate) fn heirs_have_moved(canvas: &Canvas) -> bool {
-    canvas.heirs.have_moved
+pub(crate) fn any_parent_detached(canvas: &Canvas) -> bool {
+    canvas.visibility.any_detached
 }
 
 #[system(optional, stage = Render)]
-pub(crate) fn follow_heirs(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
+pub(crate) fn follow_detached_owners(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
     follow_owner_2d(transform, owner);
 }
 
 #[system(optional, stage = Render)]
-pub(crate) fn cut_loose(transform: &mut Transform2d, _on_screen: &OnScreen) {
+pub(crate) fn detach_on_screen(transform: &mut Transform2d, _on_screen: &OnScreen) {
     if transform.owner() != Placement2d::IDENTITY {
         transform.set_owner(Placement2d::IDENTITY);
     }

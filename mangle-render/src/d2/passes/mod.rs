@@ -14,9 +14,10 @@ use self::textures::Textures;
 use crate::base::color::Color;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::canvas::Canvas;
 use crate::canvas::cameras::View;
-use crate::canvas::quad::{Quad, Uses};
-use crate::canvas::{Canvas, Layer};
+use crate::canvas::draw_list::Layer;
+use crate::canvas::quad::{Quad, ShaderFeatures};
 use crate::renderer::Gl;
 
 /// How far the viewport reaches past the framebuffer. The scissor does the cutting, since software
@@ -54,8 +55,8 @@ impl Replay {
 
     /// Draws a sorted canvas on the bound framebuffer, and says how many calls that took.
     pub(crate) fn frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> Result<usize, Error> {
-        self.textures.update(gl, &canvas.pictures.atlas)?;
-        let (pixels, screen) = (canvas.fit.pixels.as_ivec2(), canvas.screen());
+        self.textures.update(gl, canvas.images.atlas())?;
+        let (pixels, screen) = (canvas.viewport.framebuffer_size().as_ivec2(), canvas.screen());
         let guard = ((self.largest_viewport - pixels).min_element() / 2).clamp(0, GUARD_BAND);
         self.viewport = Rect::new(Vec2::splat(-guard as f32), (pixels + guard).as_vec2());
         // SAFETY: the context is current.
@@ -77,8 +78,8 @@ impl Replay {
             gl.enable(glow::BLEND);
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
         }
-        let world = self.layer(gl, canvas, Layer::World, &canvas.views)?;
-        Ok(space + world + self.layer(gl, canvas, Layer::Screen, &[View::plain(screen)])?)
+        let world = self.layer(gl, canvas, Layer::World, canvas.cameras.views())?;
+        Ok(space + world + self.layer(gl, canvas, Layer::Screen, &[View::identity(screen)])?)
     }
 
     fn layer(
@@ -88,7 +89,7 @@ impl Replay {
         layer: Layer,
         views: &[View],
     ) -> Result<usize, Error> {
-        let (list, buffer) = (&canvas.lists[layer as usize], &mut self.buffers[layer as usize]);
+        let (list, buffer) = (canvas.draw_list.list(layer), &mut self.buffers[layer as usize]);
         let (mut calls, mut held) = (0, None);
         for view in views {
             clip(gl, canvas, view.area);
@@ -97,11 +98,11 @@ impl Replay {
                 if held.replace(chunk) != Some(chunk) {
                     buffer.fill(gl, quads)?;
                 }
-                let program = self.programs.activate(gl, list.uses())?;
-                program.set_view(gl, canvas.fit.to_pixels() * view.to_screen, self.viewport);
+                let program = self.programs.activate(gl, list.features())?;
+                program.set_view(gl, canvas.viewport.to_pixels() * view.to_screen, self.viewport);
                 let mut start = 0;
                 while start < quads.len() {
-                    let (texture, len) = run_of_one_texture(&quads[start..], list.uses());
+                    let (texture, len) = run_of_one_texture(&quads[start..], list.features());
                     if let Some(size) = self.textures.bind(gl, texture) {
                         program.set_run(gl, &(start..start + len), size);
                         buffer.draw(gl, len);
@@ -115,8 +116,8 @@ impl Replay {
 }
 
 /// The texture of the first quads, and how many they are.
-fn run_of_one_texture(quads: &[Quad], uses: Uses) -> (u16, usize) {
-    if uses.0 & Uses::OWN_TEXTURE == 0 {
+fn run_of_one_texture(quads: &[Quad], uses: ShaderFeatures) -> (u16, usize) {
+    if uses.0 & ShaderFeatures::OWN_TEXTURE == 0 {
         return (0, quads.len());
     }
     let first = quads.iter().find_map(|quad| quad.paint.texture()).unwrap_or(0);
@@ -126,7 +127,7 @@ fn run_of_one_texture(quads: &[Quad], uses: Uses) -> (u16, usize) {
 
 /// The bottom left corner and the size of a part of the screen, in whole pixels.
 pub(crate) fn pixels_of(canvas: &Canvas, area: Rect) -> (IVec2, IVec2) {
-    let corner = |point| canvas.fit.to_pixels().transform_point2(point).round().as_ivec2();
+    let corner = |point| canvas.viewport.to_pixels().transform_point2(point).round().as_ivec2();
     (corner(area.min), corner(area.max) - corner(area.min))
 }
 
@@ -138,7 +139,7 @@ fn clip(gl: Gl<'_>, canvas: &Canvas, area: Rect) -> bool {
         gl.enable(glow::SCISSOR_TEST);
         gl.scissor(min.x, min.y, size.x, size.y);
     }
-    (min, size) != (IVec2::ZERO, canvas.fit.pixels.as_ivec2())
+    (min, size) != (IVec2::ZERO, canvas.viewport.framebuffer_size().as_ivec2())
 }
 
 fn fill(gl: Gl<'_>, color: Color) {

@@ -8,11 +8,11 @@ use mangle_core::prelude::*;
 use super::quads::{QUADS_IN_INSTANCE, QUADS_IN_ROW};
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
-use crate::canvas::quad::Uses;
+use crate::canvas::quad::ShaderFeatures;
 use crate::gpu::shader::link;
 use crate::renderer::{Gl, PICTURE_UNIT, QUAD_UNIT};
 
-const SHAPE: u8 = Uses::BOX | Uses::ELLIPSE;
+const SHAPE: u8 = ShaderFeatures::BOX | ShaderFeatures::ELLIPSE;
 
 #[derive(Default)]
 pub(crate) struct Programs([Option<Program>; 8]);
@@ -27,9 +27,13 @@ pub(crate) struct Program {
 
 impl Programs {
     /// Makes the leanest program for these quads the current one.
-    pub(crate) fn activate(&mut self, gl: Gl<'_>, Uses(uses): Uses) -> Result<&Program, Error> {
-        let shapes = if uses & SHAPE == 0 { 0 } else { Uses::BOX };
-        let variant = uses & (Uses::LINEAR | Uses::NEAREST) | shapes;
+    pub(crate) fn activate(
+        &mut self,
+        gl: Gl<'_>,
+        ShaderFeatures(uses): ShaderFeatures,
+    ) -> Result<&Program, Error> {
+        let shapes = if uses & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
+        let variant = uses & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) | shapes;
         let program = match &mut self.0[usize::from(variant)] {
             Some(program) => program,
             empty => empty.insert(Program::compile(gl, variant)?),
@@ -42,7 +46,8 @@ impl Programs {
 
 impl Program {
     fn compile(gl: Gl<'_>, uses: u8) -> Result<Self, Error> {
-        let (linear, nearest, ellipse) = (Uses::LINEAR, Uses::NEAREST, Uses::ELLIPSE);
+        let (linear, nearest, ellipse) =
+            (ShaderFeatures::LINEAR, ShaderFeatures::NEAREST, ShaderFeatures::ELLIPSE);
         let header = format!(
             "#define USES {uses}\n#define LINEAR {linear}\n#define NEAREST {nearest}\n\
              #define SHAPE {SHAPE}\n#define ELLIPSE {ellipse}\n\

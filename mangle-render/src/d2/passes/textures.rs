@@ -47,7 +47,7 @@ impl Textures {
             return Ok(());
         }
         self.textures.retain(|&index, held| {
-            let is_its = |entry: &Entry| entry.patch.texture == index && entry.added <= held.made;
+            let is_its = |entry: &Entry| entry.slot.texture == index && entry.added <= held.made;
             let keep = match index {
                 _ if !is_same_atlas => false,
                 0 => atlas.page_count() <= held.pages,
@@ -60,11 +60,11 @@ impl Textures {
             keep
         });
         for entry in atlas.entries() {
-            let (size, pages) = match entry.patch.texture {
+            let (size, pages) = match entry.slot.texture {
                 0 => (UVec2::splat(PAGE_SIDE), atlas.page_count().next_power_of_two()),
                 _ => (entry.image.size(), 1),
             };
-            let texture = match self.textures.entry(entry.patch.texture) {
+            let texture = match self.textures.entry(entry.slot.texture) {
                 Occupied(held) => held.into_mut(),
                 Vacant(place) => place.insert(Texture::new(gl, size, pages, atlas.revision())?),
             };
@@ -91,7 +91,7 @@ impl Texture {
     }
 
     /// Premultiplies, or the colour of invisible pixels would tint their neighbours' edges.
-    fn write(&self, gl: Gl<'_>, Entry { patch, image, .. }: &Entry) {
+    fn write(&self, gl: Gl<'_>, Entry { slot: patch, image, .. }: &Entry) {
         let premultiply = |&[r, g, b, alpha]: &[u8; 4]| {
             let scale = |part| ((u16::from(part) * u16::from(alpha) + 127) / 255) as u8;
             [scale(r), scale(g), scale(b), alpha]

@@ -9,39 +9,15 @@ use super::Text;
 use super::pixel_grid::Grid;
 use super::style::AnyText;
 use crate::base::color::{Blend, Color};
+use crate::base::geometry::invert;
 use crate::base::geometry::{Anchor, Rect};
 use crate::canvas::Canvas;
-use crate::canvas::cameras::invert;
 use crate::canvas::quad::Corners;
 use crate::d2::drawables::Draw;
 
 /// In ems.
 const THINNEST_OUTLINE: f32 = 1.0 / 512.0;
 const WIDEST_OUTLINE: f32 = 0.25;
-
-impl Canvas {
-    /// The width and height of a text's box, before any transform: its longest line, by all its
-    /// lines. Accents and italics may reach a little outside.
-    ///
-    /// An empty text is one line high. While its font is loading, a text has no size.
-    ///
-    /// ```
-    /// use mangle_render::prelude::*;
-    ///
-    /// let (canvas, text) = (Canvas::default(), Text::new("Mind the gap"));
-    /// let line = canvas.measure(&text);
-    /// assert_eq!(canvas.measure(&text.with_wrap(line.x - 1.0)).y, line.y * 2.0);
-    /// ```
-    pub fn measure(&self, text: &Text<impl Display>) -> Vec2 {
-        self.measure_erased(&text.erased())
-    }
-
-    fn measure_erased(&self, text: &AnyText<'_>) -> Vec2 {
-        let mut typesetter = self.glyphs.typesetter.lock();
-        let draft = typesetter.draft(text, &self.assets);
-        draft.map_or(Vec2::ZERO, |draft| typesetter.set(draft, text) * text.size)
-    }
-}
 
 impl<S: Display> Draw for Text<S> {
     #[inline]
@@ -51,12 +27,12 @@ impl<S: Display> Draw for Text<S> {
 }
 
 fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option<()> {
-    if canvas.picking.is_noting() {
-        let size = canvas.measure_erased(text);
-        canvas.picking.claim_label(Corners::of_box(&at, size, text.anchor));
+    if canvas.picking.is_recording() {
+        let size = canvas.text.measure(text, &canvas.assets);
+        canvas.picking.add_hit_box(Corners::of_box(&at, size, text.anchor));
     }
     let (visible, to_pixels) = (canvas.visible(), canvas.to_pixels());
-    let typesetter = canvas.glyphs.typesetter.get_mut();
+    let typesetter = canvas.text.typesetter.get_mut();
     let draft = typesetter.draft(text, &canvas.assets)?;
     let mut ems =
         Placement2d { x_axis: at.x_axis * text.size, y_axis: at.y_axis * text.size, ..at };
@@ -88,7 +64,7 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
             }
         }
     }
-    canvas.glyphs.typesetter.get_mut().letters = letters;
+    canvas.text.typesetter.get_mut().letters = letters;
     Some(())
 }
 

@@ -10,7 +10,7 @@ use super::faces::Glyph;
 use super::outline::rasterise;
 use crate::base::geometry::Rect;
 use crate::base::image::Filter;
-use crate::canvas::atlas::{Atlas, Patch};
+use crate::canvas::atlas::{Atlas, AtlasSlot};
 
 /// How many texels are kept before those that the last frame didn't show are dropped.
 const KEPT: usize = 1 << 21;
@@ -46,7 +46,7 @@ struct Key {
 
 #[derive(Clone, Copy)]
 pub(super) struct Raster {
-    pub(super) patch: Patch,
+    pub(super) slot: AtlasSlot,
     /// What was asked for, unless this is a stand-in.
     pub(super) cut: Cut,
     /// In texels from the pen.
@@ -96,8 +96,8 @@ impl Rasters {
         let [min, max] = [ink.min - cut.swell, ink.max + cut.swell].map(|it| it * cut.size + shift);
         let area = Rect::new(min.floor() - 1.0, max.ceil() + 1.0);
         let image = rasterise(&font.tables(), glyph.id, cut, area);
-        let patch = atlas.insert(Arc::new(image)).ok()?;
-        let raster = Raster { patch, cut, area, last_shown: self.frame };
+        let slot = atlas.insert(Arc::new(image)).ok()?;
+        let raster = Raster { slot, cut, area, last_shown: self.frame };
         self.held += raster.cost();
         self.made_in_frame += raster.cost();
         self.rasters.insert(key, raster);
@@ -121,7 +121,7 @@ impl Rasters {
     fn remove(&mut self, atlas: &mut Atlas, is_stale: impl Fn(&Key, &Raster) -> bool) {
         for (_, raster) in self.rasters.extract_if(|key, raster| is_stale(key, raster)) {
             self.held -= raster.cost();
-            atlas.remove(raster.patch);
+            atlas.remove(raster.slot);
         }
     }
 }

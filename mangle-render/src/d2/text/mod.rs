@@ -15,22 +15,24 @@ mod text_image;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use mangle_assets::Assets;
 use mangle_core::prelude::*;
 
 pub use self::font::Font;
 use self::glyph_cache::Rasters;
 use self::layout::Typesetter;
+use self::style::AnyText;
 pub use self::style::{Align, Text};
 use super::drawables::draw_each;
 use crate::canvas::Canvas;
 
 #[derive(Schema)]
-#[mangle(plugins(crate::canvas::plugin::CanvasPlugin), systems(tidy_glyphs, draw_each::<Text>))]
+#[mangle(plugins(crate::canvas::plugin::CanvasPlugin), systems(evict_glyphs, draw_each::<Text>))]
 pub(crate) struct TextPlugin;
 
 /// All that the canvas keeps for text. It is empty until the first is drawn or measured.
 #[derive(Default)]
-pub(crate) struct Glyphs {
+pub(crate) struct TextCache {
     typesetter: Shared,
     rasters: Rasters,
     #[cfg(feature = "3d")]
@@ -52,18 +54,26 @@ impl Shared {
     }
 }
 
-/// The canvas has just been cleared, so no quad uses a glyph.
+impl TextCache {
+    pub(crate) fn measure(&self, text: &AnyText<'_>, assets: &Assets) -> Vec2 {
+        let mut typesetter = self.typesetter.lock();
+        let draft = typesetter.draft(text, assets);
+        draft.map_or(Vec2::ZERO, |draft| typesetter.set(draft, text) * text.size)
+    }
+}
+
+/// Runs just after the canvas is cleared, when no quad refers to a glyph.
 #[system(stage = First)]
-fn tidy_glyphs(#[extra] canvas: &mut Canvas) {
-    let Canvas { glyphs, pictures, assets, .. } = canvas;
-    glyphs.typesetter.get_mut().faces.refresh(assets, |face| {
-        glyphs.rasters.forget(face, &mut pictures.atlas);
+fn evict_glyphs(#[extra] canvas: &mut Canvas) {
+    let (cache, atlas) = (&mut canvas.text, canvas.images.atlas_mut());
+    cache.typesetter.get_mut().faces.refresh(&canvas.assets, |face| {
+        cache.rasters.forget(face, atlas);
         #[cfg(feature = "3d")]
-        glyphs.sheets.forget(face);
+        cache.sheets.forget(face);
     });
-    glyphs.rasters.begin_frame(&mut pictures.atlas);
+    cache.rasters.begin_frame(atlas);
     #[cfg(feature = "3d")]
-    glyphs.sheets.begin_frame();
+    cache.sheets.begin_frame();
 }
 
 #[cfg(not(feature = "3d"))]
@@ -79,7 +89,7 @@ pub(crate) fn warn_unplaced_text<R: Schema>(
     #[extra] canvas: &mut Canvas,
     cx: Context<R>,
 ) {
-    canvas.warn_lacking::<Text>(cx.shape().name(), "Transform2d");
+    canvas.warnings.missing_field::<Text>(cx.shape().name(), "Transform2d");
 }
 
 #[cfg(doctest)]

@@ -3,14 +3,14 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::Glyphs;
+use super::TextCache;
 use super::glyph_cache::{Cut, Raster};
 use super::shaping::Letter;
 use super::style::AnyText;
 use crate::base::geometry::Anchor;
+use crate::base::geometry::invert;
 use crate::base::image::Filter;
 use crate::canvas::Canvas;
-use crate::canvas::cameras::invert;
 use crate::canvas::quad::{Corners, Paint};
 
 /// Up to this many pixels to the em, a texel of upright text is exactly a pixel.
@@ -85,16 +85,16 @@ impl Grid {
             pen = vec2((pen.x * steps).round() / steps, pen.y.round());
             wanted.shift = pen.x - pen.x.floor();
         }
-        let Glyphs { typesetter, rasters, .. } = &mut canvas.glyphs;
+        let TextCache { typesetter, rasters, .. } = &mut canvas.text;
         let faces = &typesetter.get_mut().faces;
         let font = &faces.get(letter.glyph.face).font;
-        let Raster { patch, cut, area, .. } =
-            rasters.get(font, &letter.glyph, wanted, &mut canvas.pictures.atlas)?;
+        let Raster { slot, cut, area, .. } =
+            rasters.get(font, &letter.glyph, wanted, canvas.images.atlas_mut())?;
         let scale = wanted.size / cut.size;
         let corner = pen + (area.min - vec2(cut.shift, 0.0)) * scale;
         let at = Placement2d { position: self.at.point(corner), ..self.at };
         let corners = Corners::of_box(&at, area.size() * scale, Anchor::BOTTOM_LEFT);
-        canvas.push(corners, Paint::picture(&patch, patch.whole(), color, cut.filter), at.depth);
+        canvas.push(corners, Paint::image(&slot, slot.whole(), color, cut.filter), at.depth);
         Some(())
     }
 }

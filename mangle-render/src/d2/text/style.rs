@@ -146,7 +146,7 @@ impl<S: Display> Text<S> {
 
     /// The same text, so that one copy of the code serves every `S`.
     #[inline]
-    pub(super) fn erased(&self) -> AnyText<'_> {
+    pub(crate) fn erased(&self) -> AnyText<'_> {
         Text {
             string: &self.string,
             font: self.font.clone(),
@@ -165,7 +165,7 @@ impl<S: Display> Text<S> {
     }
 }
 
-pub(super) type AnyText<'a> = Text<&'a dyn Display>;
+pub(crate) type AnyText<'a> = Text<&'a dyn Display>;
 
 pub(super) fn rewrite(string: &mut String, value: impl Display) {
     string.clear();

@@ -3,17 +3,17 @@
 
 use std::sync::Arc;
 
+use mangle_assets::Assets;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::glyph_cache::Cut;
 use super::layout::Typesetter;
 use super::outline::rasterise;
-use super::{Align, Text};
+use super::{Align, Text, TextCache};
 use crate::base::color::{Blend, Color};
 use crate::base::geometry::Rect;
 use crate::base::image::{Filter, Image};
-use crate::canvas::Canvas;
 
 /// In texels to the em.
 const COARSEST: f32 = 32.0;
@@ -23,7 +23,7 @@ const LONGEST_SIDE: f32 = 2000.0;
 const WIDEST_SWELL: f32 = 24.0;
 
 /// A text's picture, and how to show it.
-pub(crate) struct Lettering {
+pub(crate) struct TextImage {
     pub(crate) image: Arc<Image>,
     /// In units, from the text's position.
     pub(crate) area: Rect,
@@ -67,16 +67,17 @@ impl Sheets {
     }
 }
 
-impl Canvas {
+impl TextCache {
     /// A picture that is fine enough where a unit is so many pixels long.
-    pub(crate) fn lettering(
+    pub(crate) fn image(
         &mut self,
         text: &Text<impl std::fmt::Display>,
         pixels: f32,
-    ) -> Option<Lettering> {
+        assets: &Assets,
+    ) -> Option<TextImage> {
         let text = &text.erased();
-        let typesetter = self.glyphs.typesetter.get_mut();
-        let draft = typesetter.draft(text, &self.assets)?;
+        let typesetter = self.typesetter.get_mut();
+        let draft = typesetter.draft(text, assets)?;
         let color = if draft.has_broken_font { Color::hex(0xff00ff) } else { text.color };
         let swell = text.outline.filter(|&width| width > 0.0);
         let swell = swell.map_or(0.0, |width| (width / text.size).min(0.25));
@@ -99,7 +100,7 @@ impl Canvas {
             Filter::Linear => (pixels * text.size).clamp(COARSEST, FINEST).log2().ceil().exp2(),
         };
 
-        let sheets = self.glyphs.sheets.0.entry(style).or_default();
+        let sheets = self.sheets.0.entry(style).or_default();
         let will_do = |sheet: &Sheet| match text.filter {
             Filter::Nearest => sheet.fineness == fineness,
             Filter::Linear => sheet.fineness >= fineness,
@@ -116,7 +117,7 @@ impl Canvas {
         let (image, area) = sheet.picture.clone()?;
         let corner = (crate::base::geometry::Anchor::TOP_LEFT.0 - text.anchor.0) * sheet.box_size;
         let area = Rect::new((area.min + corner) * text.size, (area.max + corner) * text.size);
-        Some(Lettering { image, area, tint })
+        Some(TextImage { image, area, tint })
     }
 }
 

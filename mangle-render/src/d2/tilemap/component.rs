@@ -15,8 +15,8 @@ use self::source::MapSource;
 use super::Map;
 use crate::base::color::Color;
 use crate::base::geometry::Anchor;
+use crate::base::geometry::invert;
 use crate::base::image::Filter;
-use crate::canvas::cameras::invert;
 
 /// Shows a [`Map`], with the top left corner of cell (0, 0) at its transform's position.
 ///

@@ -8,9 +8,9 @@ use super::in_view::{Cells, CellsInView};
 use super::map::cell_rect;
 use super::tile_quad::{Look, RecentLooks, Style};
 use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
+use crate::base::geometry::invert;
 use crate::base::geometry::{Anchor, Rect};
 use crate::canvas::Canvas;
-use crate::canvas::cameras::invert;
 use crate::canvas::quad::Corners;
 use crate::d2::drawables::{Draw, Rectangle};
 
@@ -30,7 +30,7 @@ impl Draw for Tilemap {
             self.draw_map(&self.edited(&file), canvas, at);
         } else if matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
             let corners = Corners::of_box(&at, Vec2::splat(PLACEHOLDER_SIDE), Anchor::TOP_LEFT);
-            canvas.push(corners, canvas.pictures.placeholder_paint(), at.depth);
+            canvas.push(corners, canvas.images.placeholder_paint(), at.depth);
         }
     }
 }
@@ -38,10 +38,10 @@ impl Draw for Tilemap {
 impl Tilemap {
     fn draw_map(&self, map: &Map, canvas: &mut Canvas, at: Placement2d) {
         let Some(to_map) = invert(at.to_affine()) else { return };
-        if canvas.picking.is_noting() {
+        if canvas.picking.is_recording() {
             let whole = map.size.map(|size| cell_rect(IVec2::ZERO, size.as_vec2() * map.cell_size));
             let whole = whole.or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
-            canvas.picking.claim_whole(Corners::of_rect(&at, whole));
+            canvas.picking.set_footprint(Corners::of_rect(&at, whole));
         }
         let visible = canvas.visible();
         let middle = visible.point(Anchor::CENTER);

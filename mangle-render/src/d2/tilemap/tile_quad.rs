@@ -7,7 +7,7 @@ use super::{Map, Tile};
 use crate::base::geometry::Region;
 use crate::base::image::{Filter, Image};
 use crate::canvas::Canvas;
-use crate::canvas::image_cache::Picture;
+use crate::canvas::image_cache::ImageState;
 use crate::canvas::quad::Paint;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Style {
     ) -> Option<Look> {
         let size = stretched.unwrap_or(map.cell_size);
         let missing =
-            Some(Look { paint: canvas.pictures.placeholder_paint(), size, offset: Vec2::ZERO });
+            Some(Look { paint: canvas.images.placeholder_paint(), size, offset: Vec2::ZERO });
         let Some(tileset) = map.tilesets.get(usize::from(tile.tileset)) else { return missing };
         let id = tileset.frame(tile.id, self.seconds);
         let (paint, pixels) = match tileset.tiles.get(&id).and_then(|info| info.image.as_ref()) {
@@ -59,16 +59,16 @@ impl Style {
         image: &Asset<Image>,
         part: impl FnOnce(Region) -> Option<Region>,
     ) -> Option<Paint> {
-        let paint = match canvas.picture(image) {
-            Picture::Loading => return None,
-            Picture::Broken => None,
-            Picture::Ready(patch) => part(patch.whole()).and_then(|part| {
-                let whole = Paint::picture(&patch, patch.whole(), self.color, self.filter);
+        let paint = match canvas.images.get(image, &canvas.assets) {
+            ImageState::Loading => return None,
+            ImageState::Broken => None,
+            ImageState::Ready(patch) => part(patch.whole()).and_then(|part| {
+                let whole = Paint::image(&patch, patch.whole(), self.color, self.filter);
                 let (paint, size) = whole.part(part)?;
                 (size == part.size()).then_some(paint)
             }),
         };
-        Some(paint.unwrap_or_else(|| canvas.pictures.placeholder_paint()))
+        Some(paint.unwrap_or_else(|| canvas.images.placeholder_paint()))
     }
 }
 

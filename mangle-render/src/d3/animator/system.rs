@@ -62,7 +62,7 @@ fn warn_idle<R: Schema>(
     #[extra] canvas: &mut Canvas,
     cx: Context<R>,
 ) {
-    canvas.warn_lacking::<Animator>(cx.shape().name(), "Model");
+    canvas.warnings.missing_field::<Animator>(cx.shape().name(), "Model");
 }
 
 impl Animator {

@@ -107,7 +107,7 @@ impl Canvas {
     /// Whether a field is drawn, unless a `Hidden` is right beside it.
     #[inline(always)]
     pub(crate) fn shows(&self, row: AnyHandle, owner_hidden: Option<&Hidden>) -> bool {
-        owner_hidden.is_none() && !self.heirs.get(row).is_hidden
+        owner_hidden.is_none() && !self.visibility.get(row).is_hidden
     }
 
     /// Draws a field of a row where it is, unless it is hidden. Picking will then name the row.
@@ -193,5 +193,5 @@ pub(crate) fn warn_unplaced_3d<D: Identity<Value = D>, R: Schema>(
     #[extra] canvas: &mut Canvas,
     cx: Context<R>,
 ) {
-    canvas.warn_lacking::<D>(cx.shape().name(), "Transform3d");
+    canvas.warnings.missing_field::<D>(cx.shape().name(), "Transform3d");
 }

@@ -74,14 +74,15 @@ impl Space {
             let outlet = Outlet { screen, corner, background };
             post_process::develop(gl, painter, stage, &view.camera, outlet)?;
         }
-        screen.enter(gl, IVec2::ZERO, canvas.fit.pixels);
+        screen.enter(gl, IVec2::ZERO, canvas.viewport.framebuffer_size());
         Raster::PLAIN.apply(gl);
         Ok(painter.calls)
     }
 
     /// Adds the last frame's 3D to the canvas's figures.
-    pub(crate) fn report(&self, Canvas { space, stats, .. }: &mut Canvas) {
+    pub(crate) fn report(&self, Canvas { space, renderer, .. }: &mut Canvas) {
         if let Some(Painter { uploads, .. }) = &self.painter {
+            let stats = &mut renderer.stats;
             (stats.meshes, stats.triangles) = space.count_visible();
             stats.uploads = uploads.count;
             stats.textures += uploads.textures();

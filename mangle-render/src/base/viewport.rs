@@ -1,0 +1,83 @@
+//! Converts between screen units and framebuffer pixels.
+
+use mangle_core::prelude::*;
+
+use super::geometry::Rect;
+
+/// Where the screen lies in the framebuffer: scaled to fit the game area, and centred in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Viewport {
+    /// In screen units. Finite and never zero.
+    screen_size: Vec2,
+    /// In pixels. Never zero.
+    framebuffer_size: UVec2,
+    /// The game area's top left corner, in pixels from the framebuffer's top left.
+    area_origin: UVec2,
+    /// The game area's size in pixels. Never zero, and the area lies within the framebuffer.
+    area_size: UVec2,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        let size = Self::DEFAULT_SIZE;
+        Self::new(size.as_vec2(), size, (UVec2::ZERO, size))
+    }
+}
+
+impl Viewport {
+    pub(crate) const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
+
+    pub(crate) fn new(screen_size: Vec2, framebuffer_size: UVec2, area: (UVec2, UVec2)) -> Self {
+        Self { screen_size, framebuffer_size, area_origin: area.0, area_size: area.1 }
+    }
+
+    #[inline]
+    pub(crate) fn screen_size(self) -> Vec2 {
+        self.screen_size
+    }
+
+    pub(crate) fn framebuffer_size(self) -> UVec2 {
+        self.framebuffer_size
+    }
+
+    #[cfg(feature = "3d")]
+    pub(crate) fn area_size(self) -> UVec2 {
+        self.area_size
+    }
+
+    pub(crate) fn screen(self) -> Rect {
+        Rect::around(Vec2::ZERO, self.screen_size)
+    }
+
+    /// Here and in the next two methods, pixels are counted from the framebuffer's top left.
+    pub(crate) fn area_contains(self, pixel: Vec2) -> bool {
+        let offset = pixel - self.area_origin.as_vec2();
+        (offset.cmpge(Vec2::ZERO) & offset.cmplt(self.area_size.as_vec2())).all()
+    }
+
+    pub(crate) fn pixel_to_screen(self, pixel: Vec2) -> Vec2 {
+        self.to_pixels().inverse().transform_point2(self.flip_y(pixel))
+    }
+
+    pub(crate) fn screen_to_pixel(self, point: Vec2) -> Vec2 {
+        self.flip_y(self.to_pixels().transform_point2(point))
+    }
+
+    fn flip_y(self, pixel: Vec2) -> Vec2 {
+        vec2(pixel.x, self.framebuffer_size.y as f32 - pixel.y)
+    }
+
+    pub(crate) fn pixels_per_unit(self) -> f32 {
+        (self.area_size.as_vec2() / self.screen_size).min_element()
+    }
+
+    /// The transform from screen units to pixels, counted from the framebuffer's bottom left. The
+    /// screen's corner lands on a whole pixel, so that letterboxing doesn't blur pixel art.
+    pub(crate) fn to_pixels(self) -> Affine2 {
+        let scale = self.pixels_per_unit();
+        let size = self.screen_size * scale;
+        let bars = ((self.area_size.as_vec2() - size.round()) / 2.0).floor();
+        let corner = self.flip_y((self.area_origin + self.area_size * UVec2::Y).as_vec2()) + bars;
+        Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, corner + size / 2.0)
+    }
+}

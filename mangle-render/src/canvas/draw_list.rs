@@ -1,0 +1,110 @@
+//! The frame's 2D quads: a list for each layer, and the layer and order of the next quad.
+
+use std::any::TypeId;
+
+use mangle_core::prelude::*;
+
+use super::quad::Quad;
+use super::quad_list::QuadList;
+use crate::base::geometry::Rect;
+
+/// One more than the greatest `AnyHandle::rank`.
+const RANKS: u64 = 1 << 43;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Layer {
+    #[default]
+    World,
+    Screen,
+}
+
+pub(crate) struct DrawList {
+    /// Indexed by [`Layer`].
+    layers: [QuadList; 2],
+    layer: Layer,
+    /// Orders the next quad among the quads of equal depth.
+    tiebreak: u64,
+    /// The type of the last field drawn, and the tiebreak that its rows' ranks are added to.
+    field_type: (TypeId, u64),
+    is_screen_hidden: bool,
+}
+
+const NO_FIELD_TYPE: (TypeId, u64) = (TypeId::of::<()>(), 0);
+
+impl Default for DrawList {
+    fn default() -> Self {
+        let (layers, layer) = Default::default();
+        Self { layers, layer, tiebreak: 0, field_type: NO_FIELD_TYPE, is_screen_hidden: false }
+    }
+}
+
+impl DrawList {
+    pub(crate) fn list(&self, layer: Layer) -> &QuadList {
+        &self.layers[layer as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn current_list(&mut self) -> &mut QuadList {
+        &mut self.layers[self.layer as usize]
+    }
+
+    #[inline]
+    pub(super) fn layer(&self) -> Layer {
+        self.layer
+    }
+
+    /// Selects the layer for the next quads, and returns the previous layer.
+    #[inline]
+    pub(super) fn replace_layer(&mut self, layer: Layer) -> Layer {
+        std::mem::replace(&mut self.layer, layer)
+    }
+
+    pub(super) fn tiebreak(&self) -> u64 {
+        self.tiebreak
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, quad: Quad, depth: f32) {
+        self.layers[self.layer as usize].push(quad, depth, self.tiebreak);
+    }
+
+    /// Prepares to draw a row's field of type `D`. At equal depth, fields of one type are ordered by
+    /// their rows' ranks, which don't change when another row is dropped.
+    #[inline(always)]
+    pub(super) fn begin_field<D: 'static>(&mut self, layer: Layer, row: AnyHandle) {
+        if self.field_type.0 != TypeId::of::<D>() {
+            self.field_type = (TypeId::of::<D>(), (self.tiebreak + RANKS).min(u64::MAX / 2));
+        }
+        (self.layer, self.tiebreak) = (layer, self.field_type.1 + row.rank());
+    }
+
+    #[inline(always)]
+    pub(super) fn end_field(&mut self) {
+        (self.layer, self.tiebreak) = (Layer::World, self.field_type.1 + RANKS);
+    }
+
+    pub(super) fn set_screen_hidden(&mut self, is_hidden: bool) {
+        self.is_screen_hidden = is_hidden;
+    }
+
+    /// For the rest of the frame, skips the layer's quads that lie outside `bounds`.
+    pub(super) fn cull_to(&mut self, layer: Layer, bounds: Rect) {
+        self.layers[layer as usize].cull_to(bounds);
+    }
+
+    pub(super) fn cull_screen_if_hidden(&mut self) {
+        if self.is_screen_hidden {
+            self.cull_to(Layer::Screen, Rect::new(Vec2::MAX, Vec2::MIN));
+        }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.layers.iter_mut().for_each(QuadList::clear);
+        self.cull_screen_if_hidden();
+        (self.layer, self.tiebreak, self.field_type) = (Layer::World, 0, NO_FIELD_TYPE);
+    }
+
+    pub(super) fn sort(&mut self) {
+        self.layers.iter_mut().for_each(QuadList::sort);
+    }
+}
