@@ -37,7 +37,7 @@
 //! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
-//! | what matches what, for tools | [`inspect`] |
+//! | editors and debuggers | [`inspect`], [`tools`] |
 //!
 //! # Features
 //!
@@ -68,6 +68,7 @@ mod plan;
 mod run;
 mod schema;
 mod storage;
+pub mod tools;
 #[cfg(feature = "scene")]
 mod value;
 
@@ -97,7 +98,7 @@ pub use crate::data::reflect::Reflect;
 #[cfg(feature = "scene")]
 pub use crate::data::save::Save;
 #[cfg(feature = "scene")]
-pub use crate::data::scene::{FieldEdit, LoadedScene, Scene, SceneChange, SceneDraft, SceneEdit};
+pub use crate::data::scene::{LoadedScene, Scene};
 pub use crate::error::{BoxError, Error, MAX_EVENT_DEPTH, SystemResult};
 pub use crate::events::builtin::{Added, DEFAULT_CHAIN_LIMIT, Dropped};
 pub use crate::events::delays::PendingPost;

@@ -67,6 +67,6 @@ fn main() -> Result<(), mangle_core::Error> {
     registry.add(Barrel { name: Name("the barrel"), staves: 12, litres: 200 });
 
     registry.process(1.0 / 60.0)?;
-    println!("\n{}", Registry::<Game>::explain());
+    println!("\n{}", Registry::<Harbour>::explain());
     Ok(())
 }

@@ -37,26 +37,11 @@ use crate::api::any_registry::AnyRegistry;
 #[cfg(feature = "scene")]
 pub use crate::events::log::{EventKind, EventLog, LoggedEvent};
 use crate::handle::AnyHandle;
-pub use crate::model::label::without_paths;
 
 impl AnyRegistry {
     /// Every row, type by type.
     pub fn rows(&self) -> impl Iterator<Item = AnyHandle> {
         let tables = self.state.tables.iter();
         tables.flat_map(|table| (0..table.len()).map(move |row| table.handle(row)))
-    }
-
-    /// A hash that changes when a row comes, goes or gets another parent: the time to make a list
-    /// of [`rows`](Self::rows) again. It reads eight bytes for each row, so that the game itself
-    /// counts nothing.
-    pub fn rows_stamp(&self) -> u64 {
-        let mut stamp = self.state.relations.borrow().changes;
-        for table in &self.state.tables {
-            for handle in table.handles() {
-                let mixed = handle.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15);
-                stamp = stamp.wrapping_add(mixed ^ mixed >> 29);
-            }
-        }
-        stamp
     }
 }

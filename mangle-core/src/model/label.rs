@@ -107,7 +107,7 @@ impl fmt::Display for Label {
 /// A type's name as saves and tools spell it, so that the type can move to another module.
 ///
 /// ```
-/// assert_eq!(mangle_core::inspect::without_paths("alloc::vec::Vec<game::Hit>"), "Vec<Hit>");
+/// assert_eq!(mangle_core::tools::without_paths("alloc::vec::Vec<game::Hit>"), "Vec<Hit>");
 /// ```
 pub fn without_paths(type_name: &str) -> String {
     let is_in_name = |character: char| character.is_alphanumeric() || "_{}".contains(character);

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use mangle_core::prelude::*;
-use mangle_core::{Field, FieldEdit, Identity, Reflect, SceneEdit, Value, ValueError};
+use mangle_core::tools::{FieldEdit, SceneEdit};
+use mangle_core::{Field, Identity, Reflect, Value, ValueError};
 
 use super::history::{Action, FieldRecord};
 use super::{Editor, Error};

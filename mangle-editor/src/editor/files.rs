@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use mangle_core::SceneDraft;
 use mangle_core::prelude::*;
+use mangle_core::tools::SceneDraft;
 use mangle_render::assets::SceneInstance;
 
 use super::history::History;

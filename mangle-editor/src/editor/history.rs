@@ -1,6 +1,7 @@
 //! Undo and redo.
 
-use mangle_core::{SceneChange, Value};
+use mangle_core::Value;
+use mangle_core::tools::SceneChange;
 
 use super::fields::Place;
 use super::objects::{Objects, Renumbering, Target};

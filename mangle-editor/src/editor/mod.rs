@@ -21,8 +21,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use mangle_core::Reflect;
 use mangle_core::prelude::*;
-use mangle_core::{Reflect, SceneDraft};
+use mangle_core::tools::SceneDraft;
 use mangle_render::Assets;
 
 pub(crate) use self::blanks::sized;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use mangle_core::prelude::*;
-use mangle_core::{Scene, SceneChange, Shape};
+use mangle_core::tools::SceneChange;
+use mangle_core::{Scene, Shape};
 use mangle_render::assets::{Asset, SceneInstance};
 
 use super::{Editor, Error, State};

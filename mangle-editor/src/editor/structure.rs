@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
-use mangle_core::{SceneChange, SceneEdit};
+use mangle_core::tools::{SceneChange, SceneEdit};
 
 use super::blanks::blank;
 use super::history::Action;

@@ -104,7 +104,7 @@ impl Lines {
         // Parts come and go with any edit, and are only in lines that have been opened.
         let revision =
             if self.toggled.is_empty() || editor.is_in_gesture() { 0 } else { editor.revision() };
-        let now = (search.to_owned(), editor.registry().rows_stamp(), revision);
+        let now = (search.to_owned(), mangle_core::tools::rows_stamp(editor.registry()), revision);
         self.rest = if editor.mode() == Mode::Playing { self.rest.saturating_sub(1) } else { 0 };
         if self.made_for.as_ref().is_some_and(|old| *old == now || old.0 == search && self.rest > 0)
         {

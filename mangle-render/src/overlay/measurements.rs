@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use mangle_core::inspect::without_paths;
 use mangle_core::prelude::*;
+use mangle_core::tools::without_paths;
 use mangle_core::{Shape, Stage, Timing};
 
 use super::table::Table;

@@ -73,6 +73,33 @@ fn it_runs_when_a_call_from_outside_ends() {
 }
 
 #[test]
+fn emit_runs_it_whether_or_not_the_schema_is_known() {
+    game!(types(Thing), systems(ask));
+
+    let mut registry = Registry::<Game>::default();
+    let row = registry.add(thing(1));
+    let erased: &mut AnyRegistry = &mut registry;
+    erased.emit("all").unwrap();
+    erased.emit_to(row, "one").unwrap();
+    assert_eq!(registry.extra_mut().take(), "all1 one1");
+}
+
+#[test]
+fn a_panic_in_it_leaves_later_work_running() {
+    #[system]
+    fn fail(#[event] _: &Ping, mut cx: Context<Game>) {
+        cx.after_frame(|_| panic!("as planned"));
+    }
+    game!(systems(ask, fail));
+
+    let mut registry = Registry::<Game>::default();
+    let erased: &mut AnyRegistry = &mut registry;
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| erased.emit(Ping))).is_err());
+    erased.emit("later").unwrap();
+    assert_eq!(registry.extra_mut().take(), "later0");
+}
+
+#[test]
 fn work_that_asks_for_more_gets_it_next_time() {
     #[system]
     fn again(#[event] _: &Ping, #[extra] log: &mut Log, mut cx: Context<Game>) {

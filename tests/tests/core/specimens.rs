@@ -1,6 +1,7 @@
 //! Rows, parts and systems as `inspect` reports them.
 
 use mangle_core::inspect::{Flag, MatchReport, MismatchKind, StructureReport};
+use mangle_core::tools::rows_stamp;
 use proptest::collection::vec;
 use proptest::prelude::any;
 
@@ -203,14 +204,14 @@ fn a_system_tells_when_it_runs_and_what_it_costs() {
 fn the_stamp_changes_with_rows_and_parents_and_not_with_fields() {
     let mut registry = Registry::<Game>::default();
     let [first, second] = [1, 2].map(|id| registry.add(node(id, [])));
-    let mut stamps = vec![registry.rows_stamp()];
+    let mut stamps = vec![rows_stamp(&registry)];
     registry.get_mut(first).unwrap().id.0 = 5;
-    assert_eq!(registry.rows_stamp(), stamps[0]);
+    assert_eq!(rows_stamp(&registry), stamps[0]);
 
     registry.set_parent(second, first).unwrap();
-    stamps.push(registry.rows_stamp());
+    stamps.push(rows_stamp(&registry));
     registry.remove(second);
     let third = registry.add(node(3, []));
-    assert!(!stamps.contains(&registry.rows_stamp()) && stamps[0] != stamps[1]);
+    assert!(!stamps.contains(&rows_stamp(&registry)) && stamps[0] != stamps[1]);
     assert!(registry.rows().eq([first, third].map(AnyHandle::from)));
 }

@@ -8,7 +8,8 @@ mod structure;
 use std::collections::{BTreeMap, HashSet};
 
 use mangle_core::prelude::*;
-use mangle_core::{FieldEdit, FileError, LoadedScene, SceneChange, SceneDraft, SceneEdit, Value};
+use mangle_core::tools::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
+use mangle_core::{FileError, LoadedScene, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Alias, Serialize, Deserialize)]

@@ -43,7 +43,7 @@ const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 ///
 /// ```
 /// # use mangle_core::prelude::*;
-/// use mangle_core::{FieldEdit, SceneDraft, SceneEdit};
+/// use mangle_core::tools::{FieldEdit, SceneDraft, SceneEdit};
 ///
 /// #[derive(Mangle, serde::Deserialize)] struct Door { width: f32, is_open: bool }
 /// # #[derive(Schema)] #[mangle(types(Door))] struct Game;

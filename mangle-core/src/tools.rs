@@ -1,0 +1,29 @@
+//! What an editor needs from the core, and a game doesn't.
+
+use crate::api::any_registry::AnyRegistry;
+#[cfg(feature = "scene")]
+pub use crate::data::scene::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
+pub use crate::model::label::without_paths;
+
+/// A hash that changes when a row is added, is removed or gets another parent. A tool rebuilds its
+/// list of [`rows`](AnyRegistry::rows) when the hash changes.
+///
+/// It reads eight bytes for each row, so that a game without tools has no counter to update.
+///
+/// ```
+/// # use mangle_core::{prelude::*, tools::rows_stamp};
+/// #[derive(Mangle)] struct Coin;
+/// # #[derive(Schema)] #[mangle(types(Coin))] struct Game;
+/// let mut registry = Registry::<Game>::default();
+/// let before = rows_stamp(&registry);
+/// registry.add(Coin);
+/// assert_ne!(rows_stamp(&registry), before);
+/// ```
+pub fn rows_stamp(registry: &AnyRegistry) -> u64 {
+    let mut stamp = registry.state.relations.borrow().changes;
+    for handle in registry.state.tables.iter().flat_map(|table| table.handles()) {
+        let mixed = handle.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        stamp = stamp.wrapping_add(mixed ^ mixed >> 29);
+    }
+    stamp
+}
