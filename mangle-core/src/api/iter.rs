@@ -1,5 +1,5 @@
-//! The read-only walk, as an iterator.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! The iterator over the matches of a read-only signature.
+#![expect(unsafe_code, reason = "turns a batch's field pointers into references")]
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -8,17 +8,18 @@ use super::signature::ReadOnly;
 use crate::plan::planner::Plan;
 use crate::run::batch::Batch;
 use crate::run::parts::cursor::{Cursor, WalkMode};
-use crate::run::parts::place::{Inherited, PartLocation};
+use crate::run::parts::place::Inherited;
 use crate::run::state::State;
 
 /// The matches of a read-only signature, from [`Registry::iter`](crate::Registry::iter).
 ///
-/// It allocates only where parts nest more than 11 containers deep; `each` never does in a steady
-/// frame.
+/// The iterator allocates only if parts nest more than 11 containers deep. `each` reuses its stack
+/// from call to call instead.
 #[must_use = "an iterator does nothing until it is used"]
 pub struct Iter<'a, S: ReadOnly> {
-    /// What is left of the current run.
+    /// The remaining matches of the current table or run of parts.
     batch: Batch<'a>,
+    /// The batch's field pointers, or `None` if the batch began empty.
     lanes: Option<S::Lanes>,
     cursor: Cursor,
     tables: std::slice::Iter<'a, u16>,
@@ -27,43 +28,34 @@ pub struct Iter<'a, S: ReadOnly> {
 impl<'a, S: ReadOnly> Iter<'a, S> {
     /// # Safety
     ///
-    /// The plan is the confirmed one of `S` in this state, and no field is written for `'a`.
+    /// `plan` is the confirmed plan of `S` for this state, and no field is written during `'a`.
     pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
         let batch = Batch { end: 0, ..Batch::of_signature(state, plan.bindings) };
         Self { batch, lanes: None, cursor: Cursor::new(), tables: plan.tables.iter() }
     }
 
-    fn next_run(&mut self) -> Option<()> {
+    /// Moves to the current table's next run of parts, or else to the next table's rows.
+    fn next_batch(&mut self) -> Option<()> {
         let (state, batch) = (self.batch.call.state, &mut self.batch);
         // SAFETY: the cursor only reads, and was started on rows that exist.
         if let Some(run) = unsafe { self.cursor.advance(batch.bindings, &state.cursors) } {
-            (batch.start, batch.end) = (0, run.len);
-            batch.part = Some(PartLocation {
-                place: run.place,
-                row: run.row,
-                inherited: &Inherited::NONE,
-                cursor: None,
-                entry_fields: None,
-            });
-            (batch.shape, batch.binding) =
-                (&state.model.shapes[run.shape], &batch.bindings[run.shape]);
+            run.aim(batch, &Inherited::NONE, None);
         } else {
             let table = usize::from(*self.tables.next()?);
             let (rows, binding) = (state.tables[table].len(), &batch.bindings[table]);
             batch.aim(table, 0..if binding.matches { rows } else { 0 });
             batch.part = None;
-            let mode = WalkMode { writes: false, one_by_one: false, lends: false };
             let owners = 0..if binding.descends { rows } else { 0 };
-            self.cursor.start(state.model.shapes, mode, (table, batch.columns), owners);
+            self.cursor.start(state.model.shapes, WalkMode::READ, (table, batch.columns), owners);
         }
-        // SAFETY: a batch that isn't empty is of a shape that matches.
+        // SAFETY: a non-empty batch always has a shape that matches `S`.
         self.lanes = (self.batch.end > 0).then(|| unsafe { S::lanes::<false>(&self.batch, 0) });
         Some(())
     }
 
     /// # Safety
     ///
-    /// The lanes are of the current run, and the index is in it.
+    /// `lanes` and `index` belong to the current batch, which must be dense if `DENSE` is set.
     #[inline(always)]
     unsafe fn item<const DENSE: bool>(
         &self,
@@ -71,7 +63,7 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         index: usize,
     ) -> Option<S::Fields<'a>> {
         let batch = &self.batch;
-        // SAFETY: promised by the caller and by `new`.
+        // SAFETY: guaranteed by the caller and by the caller of `new`.
         unsafe {
             S::admits::<DENSE, true>(batch, lanes, index)
                 .then(|| S::get::<DENSE>(batch, lanes, index))
@@ -87,37 +79,35 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
         loop {
             let index = self.batch.start;
             let Some(lanes) = self.lanes.as_ref().filter(|_| index < self.batch.end) else {
-                self.next_run()?;
+                self.next_batch()?;
                 continue;
             };
             self.batch.start += 1;
-            // SAFETY: checked just inherited.
+            // SAFETY: the lanes are the current batch's, and the index is below its end.
             if let found @ Some(_) = unsafe { self.item::<false>(lanes, index) } {
                 return found;
             }
         }
     }
 
-    /// A plain loop for each run, which `sum`, `for_each` and their kin can vectorise.
+    /// Runs one plain loop per batch, so that `sum`, `for_each` and the like can be vectorised.
     #[inline]
     fn fold<T, F: FnMut(T, Self::Item) -> T>(mut self, mut total: T, mut add: F) -> T {
         loop {
             if let Some(lanes) = self.lanes {
                 let indices = self.batch.start..self.batch.end;
-                // SAFETY: the lanes and indices are the run's, and rows with no stand-in are dense.
+                // SAFETY: the lanes and indices are the batch's. Rows with no stand-in are dense.
                 total = unsafe {
                     if self.batch.part.is_none() && self.batch.binding.stand_ins == 0 {
-                        indices
-                            .filter_map(|index| self.item::<true>(&lanes, index))
-                            .fold(total, &mut add)
+                        let item = |index| self.item::<true>(&lanes, index);
+                        indices.filter_map(item).fold(total, &mut add)
                     } else {
-                        indices
-                            .filter_map(|index| self.item::<false>(&lanes, index))
-                            .fold(total, &mut add)
+                        let item = |index| self.item::<false>(&lanes, index);
+                        indices.filter_map(item).fold(total, &mut add)
                     }
                 };
             }
-            if self.next_run().is_none() {
+            if self.next_batch().is_none() {
                 return total;
             }
         }

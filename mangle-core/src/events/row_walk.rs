@@ -1,8 +1,8 @@
-//! The rows that a travelling event passes.
+//! Steps through the related rows that a travelling event visits.
 //!
-//! An event goes by the relations as they were when it set out, or receivers that move rows could
-//! keep it going for ever. The rest of its way is copied only when a relation is about to change,
-//! so an event that is stopped early costs nothing for the rows beyond.
+//! An event follows the relations as they were when it was sent. Otherwise receivers that reparent
+//! rows could keep it travelling for ever. The remaining rows are copied only when a relation is
+//! about to change, so an event that is stopped early costs nothing for the rows it never reaches.
 
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
@@ -12,98 +12,101 @@ use crate::handle::RawHandle;
 use crate::run::state::State;
 use crate::storage::relations::Relations;
 
-/// A row, and on the way down its generation below the first.
-type Stop = (RawHandle, usize);
+/// A row and, for an event going down, how many generations it is below the starting row.
+type Position = (RawHandle, usize);
 
-struct Route {
-    way: Direction,
-    at: Stop,
-    /// Whether the stops that are left are in `rest`, last first.
-    is_copied: bool,
-    rest: Vec<Stop>,
+struct Progress {
+    direction: Direction,
+    current: Position,
+    has_snapshot: bool,
+    /// The remaining positions, in reverse order.
+    snapshot: Vec<Position>,
 }
 
-/// A stack with a route for each event that is on its way.
+/// A stack with one entry for each event that is currently travelling.
 #[derive(Default)]
 pub(crate) struct RowWalks {
-    /// Those beyond `in_use` are kept for their memory.
-    routes: RefCell<Vec<Route>>,
+    /// Entries from index `in_use` on are finished, and kept to reuse their allocations.
+    walks: RefCell<Vec<Progress>>,
     in_use: Cell<usize>,
 }
 
-/// One event's way, until this is dropped.
+/// One event's entry in [`RowWalks`]. Dropping it pops the entry.
 pub(crate) struct RowWalk<'a> {
     state: &'a State,
     index: usize,
 }
 
 impl Relations {
-    fn next_stop(
+    fn next_position(
         &self,
-        way: Direction,
-        (row, generation): Stop,
-        skips_children: bool,
-    ) -> Option<Stop> {
-        match way {
+        direction: Direction,
+        (row, generation): Position,
+        skip_children: bool,
+    ) -> Option<Position> {
+        match direction {
             Direction::Direct => None,
             Direction::Up => Some((self.parent(row)?, 0)),
-            Direction::Down if skips_children => self.after_descendants(row, generation),
+            Direction::Down if skip_children => self.after_descendants(row, generation),
             Direction::Down => self.after(row, generation),
         }
     }
 }
 
 impl State {
-    pub(crate) fn row_walk(&self, start: RawHandle, way: Direction) -> RowWalk<'_> {
-        let RowWalks { routes, in_use } = &self.events.row_walks;
-        let (mut routes, index) = (routes.borrow_mut(), in_use.replace(in_use.get() + 1));
-        let mut route = Route { way, at: (start, 0), is_copied: false, rest: Vec::new() };
-        match routes.get_mut(index) {
+    pub(crate) fn row_walk(&self, start: RawHandle, direction: Direction) -> RowWalk<'_> {
+        let RowWalks { walks, in_use } = &self.events.row_walks;
+        let (mut walks, index) = (walks.borrow_mut(), in_use.replace(in_use.get() + 1));
+        let mut walk =
+            Progress { direction, current: (start, 0), has_snapshot: false, snapshot: Vec::new() };
+        match walks.get_mut(index) {
             Some(old) => {
-                old.rest.clear();
-                std::mem::swap(&mut old.rest, &mut route.rest);
-                *old = route;
+                walk.snapshot = std::mem::take(&mut old.snapshot);
+                walk.snapshot.clear();
+                *old = walk;
             }
-            None => routes.push(route),
+            None => walks.push(walk),
         }
         RowWalk { state: self, index }
     }
 
-    /// Must precede every change of relations that a system can make.
+    /// Must be called before every change to relations that a system can make.
     #[inline]
     pub(crate) fn snapshot_row_walks(&self) {
         if let in_use @ 1.. = self.events.row_walks.in_use.get() {
-            self.copy_routes(in_use);
+            self.take_snapshots(in_use);
         }
     }
 
-    fn copy_routes(&self, in_use: usize) {
-        let (relations, mut routes) =
-            (self.relations.borrow(), self.events.row_walks.routes.borrow_mut());
-        for Route { way, at, is_copied, rest } in &mut routes[..in_use] {
-            if !std::mem::replace(is_copied, true) {
-                let next = |&stop: &Stop| relations.next_stop(*way, stop, false);
-                rest.extend(successors(next(at), next));
-                rest.reverse();
-                self.events.budget.charge(rest.len() as u64);
+    fn take_snapshots(&self, in_use: usize) {
+        let (relations, mut walks) =
+            (self.relations.borrow(), self.events.row_walks.walks.borrow_mut());
+        for Progress { direction, current, has_snapshot, snapshot } in &mut walks[..in_use] {
+            if !std::mem::replace(has_snapshot, true) {
+                let next =
+                    |&position: &Position| relations.next_position(*direction, position, false);
+                snapshot.extend(successors(next(current), next));
+                snapshot.reverse();
+                self.events.budget.charge(snapshot.len() as u64);
             }
         }
     }
 }
 
 impl RowWalk<'_> {
-    /// Leaves the current row, which at first is the start, for the next.
-    pub(crate) fn advance(&self, skips_children: bool) -> Option<Stop> {
-        let route = &mut self.state.events.row_walks.routes.borrow_mut()[self.index];
+    /// Moves to the next row. A new walk is already on its starting row.
+    pub(crate) fn advance(&self, skip_children: bool) -> Option<Position> {
+        let walk = &mut self.state.events.row_walks.walks.borrow_mut()[self.index];
         self.state.events.budget.charge(1);
-        route.at = if route.is_copied {
-            let generation = route.at.1;
-            std::iter::from_fn(|| route.rest.pop())
-                .find(|stop| !(skips_children && stop.1 > generation))?
+        walk.current = if walk.has_snapshot {
+            let (_, current) = walk.current;
+            std::iter::from_fn(|| walk.snapshot.pop())
+                .find(|&(_, generation)| !(skip_children && generation > current))?
         } else {
-            self.state.relations.borrow().next_stop(route.way, route.at, skips_children)?
+            let relations = self.state.relations.borrow();
+            relations.next_position(walk.direction, walk.current, skip_children)?
         };
-        Some(route.at)
+        Some(walk.current)
     }
 }
 

@@ -1,5 +1,5 @@
-//! Takes an event up or down the tree of rows and parts, one structure at a time.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Propagates an event up or down the tree of rows and parts, one structure at a time.
+#![expect(unsafe_code, reason = "drives a cursor and calls systems' loops")]
 
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -13,34 +13,33 @@ use super::row_walk::RowWalk;
 use crate::error::{Error, SystemResult};
 use crate::handle::{AnyHandle, RawHandle};
 use crate::plan::bind::Binding;
-use crate::run::batch::Batch;
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;
-use crate::run::parts::cursor::{Cursor, ShapeFilter, WalkMode};
-use crate::run::parts::place::{Inherited, PartLocation};
+use crate::run::parts::cursor::{Cursor, PartRun, ShapeFilter, WalkMode};
+use crate::run::parts::place::Inherited;
 use crate::run::record::Record;
 use crate::run::state::State;
 
-/// A receiver may change anything, so the way is followed again after each.
-const MANNER: WalkMode = WalkMode { writes: true, one_by_one: true, lends: true };
+/// A receiver may change any container, so the cursor must treat every receiver as a lender.
+const MODE: WalkMode = WalkMode { writes: true, one_by_one: true, lends: true };
 
-/// Where an event is: in which generation of rows, and how many frames deep in that row.
+/// How deep an event is in the tree: its generation of rows, and its cursor's depth in the row.
 #[derive(Clone, Copy)]
-struct Level {
+struct TreeDepth {
     generation: usize,
     frames: usize,
 }
 
-impl Level {
-    /// Above everything. The way up stays here, since it never turns back.
+impl TreeDepth {
+    /// Above every row. Events going up stay at this depth, since their replacements never expire.
     const TOP: Self = Self::of_row(0);
 
     const fn of_row(generation: usize) -> Self {
         Self { generation, frames: 1 }
     }
 
-    /// For one that was visited earlier, with nothing as high as it visited since.
-    fn is_above(self, later: Self) -> bool {
+    /// Whether a node at this depth, on the depth-first stack, is an ancestor of a `later` node.
+    fn is_ancestor_of(self, later: Self) -> bool {
         match self.generation == later.generation {
             true => self.frames < later.frames,
             false => self.generation < later.generation && self.frames == 1,
@@ -48,34 +47,25 @@ impl Level {
     }
 }
 
-/// What hears the event at one step of its way.
+/// Who receives the event at one step. `NoStructure` is for receivers that ask for no fields, and
+/// `Part` is the part that `cursor` is on.
 #[derive(Clone, Copy)]
-enum Station<'a> {
-    /// The receivers with no field entries.
-    Once,
-    Row {
-        table: usize,
-        row: usize,
-    },
-    /// The structure of this shape that the cursor is on.
-    Part {
-        table: usize,
-        row: usize,
-        shape: usize,
-        cursor: &'a RefCell<Cursor>,
-    },
+enum Recipient<'a> {
+    NoStructure,
+    Row { table: usize, row: usize },
+    Part { table: usize, row: usize, shape: usize, cursor: &'a RefCell<Cursor> },
 }
 
-/// How a travelling event sets out.
+/// Where a travelling event starts, and how it is delivered.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TravelOptions<'a> {
-    /// The event's owner, through which it can wait for a row. Only needed while rows are queued.
+    /// Owns the event, so that it can be held for a queued row. Only needed while rows are queued.
     pub(crate) post: Option<&'a Post>,
     /// A lender's cursor, if the event starts at the part that the cursor is on.
     pub(crate) part: Option<&'a RefCell<Cursor>>,
-    /// The row that the event has waited for, if it has been part of its way already.
+    /// If the event was held midway, the row that it was waiting for.
     pub(crate) resume_at: Option<RawHandle>,
-    /// Whether the caller delivers what the receivers post.
+    /// Whether the receivers' posts are left for the caller to deliver.
     pub(crate) defer_posts: bool,
 }
 
@@ -85,19 +75,20 @@ impl<'a> TravelOptions<'a> {
     }
 }
 
-struct Journey<'a> {
+/// The state of one travelling event.
+struct Propagation<'a> {
     dispatcher: Dispatcher<'a>,
     state: &'a State,
-    sent: &'a AnyEvent,
-    trip: TravelOptions<'a>,
-    /// Each holds below the place where it was made.
-    replacements: ArenaVec<'a, (Level, Post)>,
-    /// Every type that the event has had.
+    original: &'a AnyEvent,
+    options: TravelOptions<'a>,
+    /// Events from `replace_event`, innermost last. Each applies to the subtree where it was made.
+    replacements: ArenaVec<'a, (TreeDepth, Post)>,
+    /// The types of the original event and of all its replacements so far.
     types: SmallVec<[TypeId; 2]>,
 }
 
 impl Dispatcher<'_> {
-    /// Starts at `from`, or at the part in it that a lender's cursor is on.
+    /// Sends an event up or down from a row, or from the part of that row that a cursor is on.
     pub(crate) fn emit_scoped<E: 'static>(
         self,
         event: E,
@@ -106,8 +97,10 @@ impl Dispatcher<'_> {
     ) -> Result<(), Error> {
         let (frame, queue) = (&self.state.events.frame, &self.state.queue);
         if queue.start() == queue.end() {
-            let trip = TravelOptions { part, ..TravelOptions::default() };
-            return AnyEvent::with_scoped(&event, from, |event| self.deliver_scoped(event, trip));
+            let options = TravelOptions { part, ..TravelOptions::default() };
+            return AnyEvent::with_scoped(&event, from, |event| {
+                self.deliver_scoped(event, options)
+            });
         }
         let post = frame.own(event, from);
         if self.state.is_pending(from.0.raw) {
@@ -121,31 +114,31 @@ impl Dispatcher<'_> {
     pub(crate) fn deliver_scoped(
         self,
         event: &AnyEvent,
-        trip: TravelOptions<'_>,
+        options: TravelOptions<'_>,
     ) -> Result<(), Error> {
-        let (state, part) = (self.state, trip.part);
-        if trip.resume_at.is_none() {
+        let (state, part) = (self.state, options.part);
+        if options.resume_at.is_none() {
             self.enter(event)?;
         }
-        let start = trip.resume_at.or(event.target().map(|row| row.raw));
+        let start = options.resume_at.or(event.target().map(|row| row.raw));
         let Some(start) = start.filter(|&row| state.locate(row).is_some()) else { return Ok(()) };
-        // From a part, the way down stays in its row.
+        // An event going down from a part doesn't reach the row's children.
         let stays = event.direction == Direction::Down && part.is_some();
         let rows = state.row_walk(start, if stays { Direction::Direct } else { event.direction });
         let (replacements, types) =
             (ArenaVec::new_in(state.events.frame.arena()), smallvec![event.id]);
-        let mut journey =
-            Journey { dispatcher: self, state, sent: event, trip, replacements, types };
+        let mut propagation =
+            Propagation { dispatcher: self, state, original: event, options, replacements, types };
         match event.direction {
-            Direction::Down => journey.descend(start, &rows),
-            _ => journey.climb(start, &rows),
+            Direction::Down => propagation.go_down(start, &rows),
+            _ => propagation.go_up(start, &rows),
         }
     }
 }
 
-impl Journey<'_> {
-    fn climb(&mut self, start: RawHandle, rows: &RowWalk<'_>) -> Result<(), Error> {
-        let (mut next, mut part) = (Some(start), self.trip.part);
+impl Propagation<'_> {
+    fn go_up(&mut self, start: RawHandle, rows: &RowWalk<'_>) -> Result<(), Error> {
+        let (mut next, mut part) = (Some(start), self.options.part);
         while let Some(handle) = next {
             let Some((table, row)) = self.state.locate(handle) else {
                 self.wait_for(handle);
@@ -155,96 +148,101 @@ impl Journey<'_> {
                 && self
                     .with_cursor(|this, cursor| {
                         cursor.borrow_mut().start_at(&part.borrow());
-                        this.climb_parts((table, row), cursor)
+                        this.go_up_through_owners((table, row), cursor)
                     })?
                     .is_break()
             {
                 return Ok(());
             }
-            if self.visit(Station::Row { table, row }, Level::TOP)?.is_break() {
+            if self.visit(Recipient::Row { table, row }, TreeDepth::TOP)?.is_break() {
                 return Ok(());
             }
             next = rows.advance(false).map(|(row, _)| row);
         }
-        self.visit(Station::Once, Level::TOP).map(drop)
+        self.visit(Recipient::NoStructure, TreeDepth::TOP).map(drop)
     }
 
-    fn climb_parts(
+    fn go_up_through_owners(
         &mut self,
         (table, row): (usize, usize),
         cursor: &RefCell<Cursor>,
     ) -> Result<ControlFlow<()>, Error> {
         loop {
             let Some(shape) = cursor.borrow().part() else { return Ok(Continue(())) };
-            if self.visit(Station::Part { table, row, shape, cursor }, Level::TOP)?.is_break() {
+            if self.visit(Recipient::Part { table, row, shape, cursor }, TreeDepth::TOP)?.is_break()
+            {
                 return Ok(Break(()));
             }
-            // SAFETY: a dispatcher exists only while nothing is borrowed.
+            // SAFETY: a dispatcher exists only while no field is borrowed.
             unsafe { cursor.borrow_mut().leave(&self.state.cursors) };
         }
     }
 
-    fn descend(&mut self, start: RawHandle, rows: &RowWalk<'_>) -> Result<(), Error> {
-        if self.trip.resume_at.is_none() && self.visit(Station::Once, Level::TOP)?.is_break() {
+    fn go_down(&mut self, start: RawHandle, rows: &RowWalk<'_>) -> Result<(), Error> {
+        if self.options.resume_at.is_none()
+            && self.visit(Recipient::NoStructure, TreeDepth::TOP)?.is_break()
+        {
             return Ok(());
         }
         let mut next = Some((start, 0));
         while let Some((handle, generation)) = next {
-            let flow = self.descend_row(handle, Level::of_row(generation + 1))?;
+            let flow = self.go_down_into_row(handle, TreeDepth::of_row(generation + 1))?;
             next = rows.advance(flow.is_break());
         }
         Ok(())
     }
 
-    /// Breaks if the row's children are not to hear the event now.
-    fn descend_row(&mut self, handle: RawHandle, level: Level) -> Result<ControlFlow<()>, Error> {
-        let part = self.trip.part;
-        self.come_back_to(level);
+    /// Returns `Break` if the row's children must be skipped.
+    fn go_down_into_row(
+        &mut self,
+        handle: RawHandle,
+        depth: TreeDepth,
+    ) -> Result<ControlFlow<()>, Error> {
+        let part = self.options.part;
+        self.discard_replacements_outside(depth);
         let Some((table, row)) = self.state.locate(handle) else {
             self.wait_for(handle);
             return Ok(Break(()));
         };
-        if part.is_none() && self.visit(Station::Row { table, row }, level)?.is_break() {
+        if part.is_none() && self.visit(Recipient::Row { table, row }, depth)?.is_break() {
             return Ok(Break(()));
         }
         if self.descends(table) {
-            self.with_cursor(|this, cursor| this.descend_parts((table, row), level, part, cursor))?;
+            self.with_cursor(|this, cursor| {
+                this.go_down_into_parts((table, row), depth, part, cursor)
+            })?;
         }
         Ok(Continue(()))
     }
 
-    fn descend_parts(
+    fn go_down_into_parts(
         &mut self,
         (table, row): (usize, usize),
-        level: Level,
+        depth: TreeDepth,
         from: Option<&RefCell<Cursor>>,
         cursor: &RefCell<Cursor>,
     ) -> Result<(), Error> {
-        let (state, others) = (self.state, &self.state.cursors);
+        let (state, pool) = (self.state, &self.state.cursors);
         match from {
             Some(from) => cursor.borrow_mut().start_at(&from.borrow()),
             None => {
-                let columns = state.tables[table].columns();
-                cursor.borrow_mut().start(
-                    state.model.shapes,
-                    MANNER,
-                    (table, columns),
-                    row..row + 1,
-                );
+                let table = (table, state.tables[table].columns());
+                cursor.borrow_mut().start(state.model.shapes, MODE, table, row..row + 1);
             }
         }
-        let (floor, mut next) = (cursor.borrow().depth(), cursor.borrow().part());
-        // SAFETY: the row exists, and a dispatcher exists only while nothing is borrowed.
+        let (min_depth, mut next) = (cursor.borrow().depth(), cursor.borrow().part());
+        // SAFETY: the row exists, and a dispatcher exists only while no field is borrowed.
         unsafe {
             loop {
                 if let Some(shape) = next {
-                    let level = Level { frames: cursor.borrow().depth(), ..level };
-                    self.come_back_to(level);
-                    if self.visit(Station::Part { table, row, shape, cursor }, level)?.is_break() {
-                        cursor.borrow_mut().leave(others);
+                    let depth = TreeDepth { frames: cursor.borrow().depth(), ..depth };
+                    self.discard_replacements_outside(depth);
+                    if self.visit(Recipient::Part { table, row, shape, cursor }, depth)?.is_break()
+                    {
+                        cursor.borrow_mut().leave(pool);
                     }
                 }
-                let Some(run) = cursor.borrow_mut().advance_within(floor, self, others) else {
+                let Some(run) = cursor.borrow_mut().advance_within(min_depth, self, pool) else {
                     return Ok(());
                 };
                 next = Some(run.shape);
@@ -252,36 +250,40 @@ impl Journey<'_> {
         }
     }
 
-    /// Leaves the event as it now is to go on from a row that has yet to arrive.
+    /// Holds the event, or its current replacement, until the flush adds the queued `row`.
     fn wait_for(&self, row: RawHandle) {
-        if let Some(post) = self.replacements.last().map(|(_, post)| post).or(self.trip.post) {
+        if let Some(post) = self.replacements.last().map(|(_, post)| post).or(self.options.post) {
             self.state.events.frame.hold(row, post);
         }
     }
 
-    /// Afterwards, what the receivers detached is removed.
+    /// Runs `walk` with a pooled cursor, then removes the parts that receivers detached.
     fn with_cursor<T>(&mut self, walk: impl FnOnce(&mut Self, &RefCell<Cursor>) -> T) -> T {
         let pooled = self.state.cursors.acquire();
         let outcome = walk(self, pooled.cursor());
-        // SAFETY: a dispatcher exists only while nothing is borrowed.
+        // SAFETY: a dispatcher exists only while no field is borrowed.
         unsafe { pooled.cursor().borrow_mut().finish(&self.state.cursors) };
         outcome
     }
 
-    /// Forgets the replacements that were made in other branches.
-    fn come_back_to(&mut self, level: Level) {
-        while self.replacements.last().is_some_and(|(made, _)| !made.is_above(level)) {
+    /// Discards the replacements that weren't made by an ancestor of the node at `depth`.
+    fn discard_replacements_outside(&mut self, depth: TreeDepth) {
+        while self.replacements.last().is_some_and(|(made, _)| !made.is_ancestor_of(depth)) {
             self.replacements.pop();
         }
     }
 
     /// Runs the receivers that match, until one stops the event.
-    fn visit(&mut self, station: Station<'_>, level: Level) -> Result<ControlFlow<()>, Error> {
+    fn visit(
+        &mut self,
+        recipient: Recipient<'_>,
+        depth: TreeDepth,
+    ) -> Result<ControlFlow<()>, Error> {
         for step in self.state.schedule.receivers() {
-            let event = self.replacements.last().map_or(self.sent, |(_, post)| post.event());
-            let matches = match station {
-                Station::Once => !step.record.traits.per_match,
-                Station::Row { table: shape, .. } | Station::Part { shape, .. } => {
+            let event = self.replacements.last().map_or(self.original, |(_, post)| post.event());
+            let matches = match recipient {
+                Recipient::NoStructure => !step.record.traits.per_match,
+                Recipient::Row { table: shape, .. } | Recipient::Part { shape, .. } => {
                     step.record.plan.bindings[shape].matches
                 }
             };
@@ -289,59 +291,54 @@ impl Journey<'_> {
                 continue;
             }
             let call = &Call::new(self.state, Some(event));
-            let hearing = self.state.events.frame.outcome_scope();
-            let run = || self.run(call, step.record, station);
-            match self.trip.defer_posts {
+            let scope = self.state.events.frame.outcome_scope();
+            let run = || self.run(call, step.record, recipient);
+            match self.options.defer_posts {
                 true => self.dispatcher.run_nested(step, run)?,
                 false => self.dispatcher.run_receiver(step, run)?,
             }
-            let verdict = hearing.finish();
-            if verdict.stopped {
+            let outcome = scope.finish();
+            if outcome.stopped {
                 return Ok(Break(()));
             }
-            if let Some(post) = verdict.replacement {
+            if let Some(post) = outcome.replacement {
                 if !self.types.contains(&post.event().id) {
                     self.types.push(post.event().id);
                 }
-                self.replacements.push((level, post));
+                self.replacements.push((depth, post));
             }
         }
         Ok(Continue(()))
     }
 
-    fn run(&self, call: &Call<'_>, record: &'static Record, station: Station<'_>) -> SystemResult {
+    fn run(
+        &self,
+        call: &Call<'_>,
+        record: &'static Record,
+        recipient: Recipient<'_>,
+    ) -> SystemResult {
         let mut batch = call.batch(record);
-        // SAFETY: the record was confirmed when the registry was made, the station matches it, and
-        // nothing is borrowed. A system that matches a part has a general loop, and the part's
-        // place and frames are fresh.
+        // SAFETY: the registry confirmed the record's types, `visit` checked that the recipient
+        // matches, and no field is borrowed. A system that matches parts or runs once has a general
+        // loop, and `find_again` makes the cursor's frames valid.
         unsafe {
-            match station {
-                Station::Once => (record.kernels.general)(&batch),
-                Station::Row { table, row } => {
+            match recipient {
+                Recipient::NoStructure => (record.kernels.general)(&batch),
+                Recipient::Row { table, row } => {
                     self.dispatcher.run_rows(call, record, table, row..row + 1)
                 }
-                Station::Part { table, row, shape, cursor } => {
+                Recipient::Part { table, row, shape, cursor } => {
                     let Some(place) = cursor.borrow_mut().find_again() else { return Ok(()) };
-                    let (inherited, cursor) = (&Inherited::NONE, Some(cursor));
                     batch.aim(table, 0..1);
-                    (record.kernels.general)(&Batch {
-                        shape: &self.state.model.shapes[shape],
-                        binding: &record.plan.bindings[shape],
-                        part: Some(PartLocation {
-                            place,
-                            row,
-                            inherited,
-                            cursor,
-                            entry_fields: None,
-                        }),
-                        ..batch
-                    })
+                    let run = PartRun { shape, place, row, len: 1 };
+                    run.aim(&mut batch, &Inherited::NONE, Some(cursor));
+                    (record.kernels.general)(&batch)
                 }
             }
         }
     }
 
-    /// Whether any receiver that the event may yet reach, as it is or as it was, has such a binding.
+    /// Whether any receiver of one of the event's `types` has a binding that passes `test`.
     fn any_binding(&self, shape: usize, test: impl Fn(&Binding) -> bool) -> bool {
         self.state.schedule.receivers().iter().any(|step| {
             test(&step.record.plan.bindings[shape]) && self.types.iter().any(|&id| step.hears(id))
@@ -349,9 +346,9 @@ impl Journey<'_> {
     }
 }
 
-impl ShapeFilter for Journey<'_> {
+impl ShapeFilter for Propagation<'_> {
     fn matches(&self, shape: usize) -> bool {
-        // A replacement ends where its branch does, so with one, every step down must be seen.
+        // To see where a replacement's subtree ends, the walk must stop at every depth.
         let every_step = !self.replacements.is_empty();
         self.any_binding(shape, |binding| binding.matches || (every_step && binding.descends))
     }

@@ -69,7 +69,7 @@ impl<'a> SystemReport<'a> {
     /// Whether a `when` condition currently keeps the system from running.
     pub fn is_held_back(&self) -> bool {
         let reader = || Reader::<NoSchema>::of(self.registry);
-        self.step.is_some_and(|(list, index)| !reader().lets_run(list, index))
+        self.step.is_some_and(|(list, index)| !reader().conditions_hold(list, index))
     }
 
     /// The system's [`Timing`](crate::Timing) in the last frame, if timing is on. A receiver gives

@@ -157,7 +157,7 @@ unsafe fn open<C: Contains>(container: *mut u8, writes: bool) -> Elements {
             false => ptr::from_ref((*container.cast::<C>()).elements()).cast_mut(),
         }
     };
-    // Inline elements keep `container`'s provenance, so reading an enclosing enum can't invalidate them.
+    // With `container`'s provenance, inline elements stay valid when an enclosing enum is read.
     let first = if C::IS_INLINE { container.with_addr(elements.addr()) } else { elements.cast() };
     Elements { first, len: elements.len() }
 }

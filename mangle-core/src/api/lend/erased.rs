@@ -1,15 +1,14 @@
-//! Fields, extra data and events whose types the caller doesn't know.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Access to fields, extra data and events as `dyn Any`, for reflection.
+#![expect(unsafe_code, reason = "turns column and extra-data pointers into references")]
 
 use std::any::Any;
 use std::marker::PhantomData;
 
 use super::{Reader, View, Writer};
-use crate::api::schema::NoSchema;
+use crate::api::schema::{NoSchema, Schema};
 use crate::error::Error;
 use crate::events::posts::{AnyEvent, Post};
 use crate::handle::AnyHandle;
-use crate::run::dispatch::Dispatcher;
 
 impl<R> View<'_, R> {
     fn field(self, table: usize, row: usize, index: usize) -> *mut dyn Any {
@@ -33,19 +32,19 @@ impl<'a, R> Reader<'a, R> {
     }
 }
 
-impl<'a, R> Writer<'a, R> {
+impl<'a, R: Schema> Writer<'a, R> {
     pub(crate) fn without_schema(self) -> Writer<'a, NoSchema> {
         Writer(View { state: self.0.state, known_host: false, schema: PhantomData })
     }
 
     pub(crate) fn field_mut(self, table: usize, row: usize, index: usize) -> &'a mut dyn Any {
         self.0.state.revision.touch();
-        // SAFETY: the writer's sole right passes to the result.
+        // SAFETY: the writer is consumed, so the result has its exclusive access.
         unsafe { &mut *self.0.field(table, row, index) }
     }
 
     pub(crate) fn any_extra_mut(self, extra: usize, field: Option<usize>) -> &'a mut dyn Any {
-        // SAFETY: as in `field_mut`.
+        // SAFETY: the writer is consumed, so the result has its exclusive access.
         unsafe { &mut *self.0.state.extras.any(extra, field) }
     }
 
@@ -60,10 +59,8 @@ impl<'a, R> Writer<'a, R> {
             state.events.frame.hold(row.raw, &Post::boxed(event, type_name, row));
             return Ok(());
         }
-        // SAFETY: the writer is used up.
-        let dispatcher = unsafe { Dispatcher::lent(state) };
         AnyEvent::with_erased(&*event, type_name, target, |event| {
-            state.interrupting(|| dispatcher.deliver(event))
+            state.interrupting(|| self.dispatcher().deliver(event))
         })
     }
 }

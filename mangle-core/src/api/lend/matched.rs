@@ -1,5 +1,5 @@
-//! Tokens for one match.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Access to a system's current match, for `Context`, `Walk` and `Match`.
+#![expect(unsafe_code, reason = "turns a batch's field pointers into references")]
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -12,9 +12,8 @@ use crate::events::posts::Direction;
 use crate::handle::AnyHandle;
 use crate::model::shape::Field;
 use crate::run::batch::Batch;
-use crate::run::dispatch::Dispatcher;
 
-/// One match, with no right to its fields.
+/// Identifies one match in a batch, but gives no access to its fields.
 #[derive(Clone, Copy)]
 pub(crate) struct MatchRef<'a> {
     pub(crate) batch: &'a Batch<'a>,
@@ -32,17 +31,17 @@ impl<'a> MatchRef<'a> {
         self.batch.handle(self.index)
     }
 
-    /// Mostly a match drops its own row, which needs no look-up.
+    /// Queues a row for removal. The usual case, the match's own row, skips the handle look-up.
     #[inline(always)]
     pub(crate) fn drop_deferred(self, handle: AnyHandle) -> bool {
         let state = self.batch.call.state;
         match self.batch.table {
             Some(table) if handle.raw == self.handle().raw => {
-                let first = table.mark_live_dropping(handle.raw);
-                if first {
+                let is_new = table.mark_live_dropping(handle.raw);
+                if is_new {
                     state.queue.drop_row(handle.raw, self.batch.row(self.index));
                 }
-                first
+                is_new
             }
             _ => state.drop_deferred(handle),
         }
@@ -53,13 +52,13 @@ impl<'a> MatchRef<'a> {
     }
 }
 
-/// A `Match`'s entries follow its system's parameters.
+/// The index of a `Match` signature's first entry. Its entries follow the system's parameters.
 #[inline(always)]
 pub(crate) fn first_entry(batch: &Batch<'_>) -> usize {
     batch.record.map_or(0, |record| record.info.parameters.len())
 }
 
-/// A writer, and a match of `S` to use it on.
+/// The access of a [`Writer`], together with one match of the signature `S`.
 pub(crate) struct MatchWriter<'a, S, R> {
     pub(crate) match_ref: MatchRef<'a>,
     /// Invariant, since the binding is for `S` alone.
@@ -70,7 +69,7 @@ pub(crate) struct MatchWriter<'a, S, R> {
 impl<'a, S: Signature, R: Schema> MatchWriter<'a, S, R> {
     /// # Safety
     ///
-    /// As for [`Writer::lent`], and the batch has this index and the entries of `S`.
+    /// As for [`Writer::lent`], `index` is in the batch, and the batch binds the entries of `S`.
     #[inline(always)]
     pub(crate) unsafe fn new(batch: &'a Batch<'a>, index: usize) -> Self {
         Self { match_ref: MatchRef::new(batch, index), signature: PhantomData, schema: PhantomData }
@@ -88,8 +87,8 @@ impl<'a, S: Signature, R: Schema> MatchWriter<'a, S, R> {
 
     #[inline]
     pub(crate) fn fields(&mut self) -> Option<S::Fields<'_>> {
-        self.reader().0.note_loan::<S>();
-        // SAFETY: this has the sole right, and is borrowed for as long as the result.
+        self.reader().0.note_writes::<S>();
+        // SAFETY: `self` has exclusive access, and stays mutably borrowed while the result lives.
         unsafe {
             let batch = self.match_ref.batch.find_again()?;
             fields::<S, false, false>(&batch, first_entry(&batch), self.match_ref.index)
@@ -99,19 +98,16 @@ impl<'a, S: Signature, R: Schema> MatchWriter<'a, S, R> {
     pub(crate) fn emit_from_here<E: 'static>(
         &mut self,
         event: E,
-        way: Direction,
+        direction: Direction,
     ) -> Result<(), Error> {
-        let batch = self.match_ref.batch;
-        // SAFETY: this has the sole right, and is borrowed meanwhile.
-        let dispatcher = unsafe { Dispatcher::lent(batch.call.state) };
-        let (from, cursor) =
-            ((self.match_ref.handle(), way), batch.part.and_then(|part| part.cursor));
-        batch.call.state.interrupting(|| dispatcher.emit_scoped(event, from, cursor))
+        let from = (self.match_ref.handle(), direction);
+        let cursor = self.match_ref.batch.part.and_then(|part| part.cursor);
+        self.writer().interrupting(|writer| writer.dispatcher().emit_scoped(event, from, cursor))
     }
 
     pub(crate) fn visit_fields(&mut self, mut visit: impl FnMut(&'static Field, &mut dyn Any)) {
         self.match_ref.batch.call.state.revision.touch();
-        // SAFETY: as in `fields`. Each reference ends with its call, which can't reach the others.
+        // SAFETY: `self` has exclusive access, and each reference ends when `visit` returns.
         unsafe {
             let Some(batch) = self.match_ref.batch.find_again() else { return };
             for (index, field) in batch.shape.fields.iter().enumerate() {

@@ -1,5 +1,8 @@
-//! The tokens through which safe code reaches a registry's contents.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Access tokens, through which safe code borrows a registry's fields and extra data.
+//!
+//! Systems run on `&State`, so these tokens take the place of `&` and `&mut`. At any time there is
+//! one usable [`Writer`], or any number of [`Reader`]s.
+#![expect(unsafe_code, reason = "turns column and extra-data pointers into references")]
 
 #[cfg(feature = "scene")]
 mod erased;
@@ -14,6 +17,7 @@ use std::ptr;
 pub(crate) use self::matched::{MatchRef, MatchWriter, first_entry};
 use super::any_registry::AnyRegistry;
 use super::iter::Iter;
+use super::registry::Registry;
 use super::signature::{ReadOnly, Signature};
 use crate::api::schema::Schema;
 use crate::error::Error;
@@ -29,22 +33,21 @@ use crate::run::schedule::Step;
 use crate::run::state::State;
 use crate::storage::table::Table;
 
-/// A registry as the schema `R` sees it, with no right to any field or extra data.
+/// A registry seen through the schema `R`, with no access to fields or extra data.
 pub(crate) struct View<'a, R> {
     pub(crate) state: &'a State,
-    /// Set where it is known at compile time that the registry is of `R`, and not of a schema that
-    /// has `R` as a plugin.
+    /// Whether `R` is statically known to be the registry's own schema, and not one of its plugins.
     known_host: bool,
     schema: PhantomData<fn() -> R>,
 }
 
-/// The right to read every field and all extra data.
+/// Shared access to every field and all extra data.
 pub(crate) struct Reader<'a, R>(pub(crate) View<'a, R>);
 
-/// The sole right to every field and all extra data.
+/// Exclusive access to every field and all extra data.
 pub(crate) struct Writer<'a, R>(View<'a, R>);
 
-/// The sole right to the extra data.
+/// Exclusive access to the extra data alone.
 pub(crate) struct ExtraWriter<'a>(&'a State);
 
 impl<R> Clone for View<'_, R> {
@@ -66,7 +69,7 @@ impl<'a, R: Schema> View<'a, R> {
         self.known_host || self.state.host == const { R::DECLARATION.label.id }
     }
 
-    /// A constant where it can be, so that the optimiser does the search for an event's type.
+    /// A constant if `R` is the host, so that the optimiser can pick an event type's receivers.
     #[inline(always)]
     fn receivers(self) -> &'static [Step] {
         if self.is_host() {
@@ -91,7 +94,7 @@ impl<'a, R: Schema> View<'a, R> {
         }
     }
 
-    /// Like `table_index`, for a type that `Registered` or `Stores` vouches for.
+    /// Like `table_index`, for a type that a `Stores` bound guarantees is stored.
     #[inline(always)]
     pub(crate) fn registered<T: Structure>(self) -> usize {
         self.table_index::<T>().expect("another type has this one's compile-time identity")
@@ -100,7 +103,7 @@ impl<'a, R: Schema> View<'a, R> {
     #[inline(always)]
     pub(crate) fn append_deferred<T: Structure>(self, value: T) -> Handle<T> {
         let table = &self.state.tables[self.registered::<T>()];
-        // SAFETY: the table was confirmed by `TypeId`.
+        // SAFETY: `table_index` checked by `TypeId` that the table stores `T`.
         Handle::new(unsafe { self.state.queue.append(table, value) })
     }
 
@@ -109,9 +112,9 @@ impl<'a, R: Schema> View<'a, R> {
         self.state.drop_deferred(handle)
     }
 
-    /// Must precede every loan of the fields of `S`.
+    /// Advances the write revision if `S` has a `&mut` entry. Call this before lending its fields.
     #[inline(always)]
-    fn note_loan<S: Signature>(self) {
+    fn note_writes<S: Signature>(self) {
         if const { writes(S::WANTS) } {
             self.state.revision.touch();
         }
@@ -119,12 +122,12 @@ impl<'a, R: Schema> View<'a, R> {
 
     #[inline(always)]
     fn row<T: Structure>(self, handle: Handle<T>) -> Option<(&'a Table, usize)> {
-        // SAFETY: the index is of the registry's own model, which has one for each table.
+        // SAFETY: `table_index` gives only indices of this registry's tables.
         let table = unsafe { self.state.tables.get_unchecked(self.table_index::<T>()?) };
         if let Some(columns) = const { R::MODEL.columns_with_key(T::LABEL.key) }
             && self.known_host
         {
-            // SAFETY: the table is of `T` and in this model, where only `T` has its key.
+            // SAFETY: the registry's model is `R::MODEL`, in which only `T`'s table has `T`'s key.
             unsafe { table.assume_at_most(columns) };
         }
         Some((table, table.row(handle.raw)?))
@@ -143,13 +146,13 @@ impl<'a, R: Schema> View<'a, R> {
 
     /// # Safety
     ///
-    /// For `'a`, the caller has the right to what `S` asks of this row.
+    /// During `'a`, the caller may access the row's fields in the way that `S` asks for.
     #[inline(always)]
     unsafe fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
         let mut batch = Batch::of_signature(self.state, self.plan::<S>().bindings);
         let (table, row) = self.state.locate(handle.raw)?;
         batch.aim(table, row..row + 1);
-        // SAFETY: the row exists and matches, and the rest is promised by the caller.
+        // SAFETY: the row exists and matches, and the caller guarantees access to its fields.
         unsafe {
             match (batch.binding.matches, batch.binding.stand_ins) {
                 (false, _) => None,
@@ -160,21 +163,23 @@ impl<'a, R: Schema> View<'a, R> {
     }
 }
 
-const fn writes(wants: &[ParamAccess]) -> bool {
-    matches!(wants, [first, rest @ ..] if first.writes || writes(rest))
+const fn writes(entries: &[ParamAccess]) -> bool {
+    matches!(entries, [first, rest @ ..] if first.writes || writes(rest))
 }
 
+/// Borrows the fields of one match, or gives `None` if `S` rejects the match's current value.
+///
 /// # Safety
 ///
-/// The batch has the entries of `S` from `first` on and has this index, and for `'a` the caller has
-/// the right to those fields.
+/// The batch binds the entries of `S` from entry `first` on, and contains `index`. During `'a`, the
+/// caller may access those fields.
 #[inline(always)]
 unsafe fn fields<'a, S: Signature, const DENSE: bool, const FILTERS: bool>(
     batch: &Batch<'_>,
     first: usize,
     index: usize,
 ) -> Option<S::Fields<'a>> {
-    // SAFETY: promised by the caller.
+    // SAFETY: guaranteed by the caller.
     unsafe {
         let lanes = S::lanes::<DENSE>(batch, first);
         S::admits::<DENSE, FILTERS>(batch, &lanes, index)
@@ -182,7 +187,7 @@ unsafe fn fields<'a, S: Signature, const DENSE: bool, const FILTERS: bool>(
     }
 }
 
-impl<R: Schema> crate::api::registry::Registry<R> {
+impl<R: Schema> Registry<R> {
     #[inline(always)]
     pub(crate) fn reader(&self) -> Reader<'_, R> {
         Reader(View { state: &self.state, known_host: true, schema: PhantomData })
@@ -193,45 +198,45 @@ impl<R: Schema> crate::api::registry::Registry<R> {
         Writer(self.reader().0)
     }
 
-    /// Adds a row, and tells nobody.
+    /// Adds a row without sending an event.
     #[inline(always)]
     pub(crate) fn insert<T: Structure>(&mut self, value: T) -> Handle<T> {
         let table = self.reader().0.registered::<T>();
-        // SAFETY: the table was confirmed by `TypeId`.
+        // SAFETY: `table_index` checked by `TypeId` that the table stores `T`.
         Handle::new(unsafe { self.state.tables[table].add(value) })
     }
 
-    /// Adds rows, and tells nobody.
+    /// Adds rows without sending events.
     #[inline]
     pub(crate) fn insert_all<T: Structure>(&mut self, values: impl Iterator<Item = T>) {
         let table = self.reader().0.registered::<T>();
-        // SAFETY: the table was confirmed by `TypeId`.
+        // SAFETY: `table_index` checked by `TypeId` that the table stores `T`.
         unsafe { self.state.tables[table].extend(values) }
     }
 
-    /// Removes a row, and tells nobody.
+    /// Removes a row without sending an event.
     pub(crate) fn take<T: Structure>(&mut self, handle: Handle<T>) -> Option<T> {
         let table = self.reader().0.table_index::<T>()?;
         let table = &mut self.state.tables[table];
-        // SAFETY: the table was confirmed by `TypeId`.
+        // SAFETY: `table_index` checked by `TypeId` that the table stores `T`.
         table.row(handle.raw).map(|row| unsafe { table.take(row) })
     }
 }
 
-impl<R: Schema> Deref for crate::api::registry::Registry<R> {
+impl<R: Schema> Deref for Registry<R> {
     type Target = AnyRegistry;
 
     #[inline(always)]
     fn deref(&self) -> &AnyRegistry {
-        // SAFETY: it is a transparent wrapper of the state.
+        // SAFETY: `AnyRegistry` is a `repr(transparent)` wrapper of `State`.
         unsafe { &*(ptr::from_ref::<State>(&self.state) as *const AnyRegistry) }
     }
 }
 
-impl<R: Schema> DerefMut for crate::api::registry::Registry<R> {
+impl<R: Schema> DerefMut for Registry<R> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut AnyRegistry {
-        // SAFETY: as in `deref`. It has no size, so it can't be swapped for another schema's.
+        // SAFETY: as in `deref`. `AnyRegistry` is unsized, so two schemas' states can't be swapped.
         unsafe { &mut *(ptr::from_mut::<State>(&mut self.state) as *mut AnyRegistry) }
     }
 }
@@ -244,7 +249,7 @@ impl<'a, R: Schema> Reader<'a, R> {
     #[inline]
     pub(crate) fn get<T: Structure>(self, handle: Handle<T>) -> Option<T::Ref<'a>> {
         let (table, row) = self.0.row(handle)?;
-        // SAFETY: the row exists in a table of `T`, and a reader may read it.
+        // SAFETY: the row exists in a table of `T`, and a reader may read any field.
         Some(unsafe { T::view(&mut table.cells(row)) })
     }
 
@@ -260,8 +265,8 @@ impl<'a, R: Schema> Reader<'a, R> {
         unsafe { Iter::new(self.0.state, self.0.plan::<S>()) }
     }
 
-    /// Whether the `when` conditions of a step of the schedule hold.
-    pub(crate) fn lets_run(self, list: usize, index: usize) -> bool {
+    /// Whether the `when` conditions of one system in the schedule hold.
+    pub(crate) fn conditions_hold(self, list: usize, index: usize) -> bool {
         let state = self.0.state;
         // SAFETY: the step is this registry's, and a reader may read any extra data.
         unsafe { state.is_open(&state.schedule.list(list)[index]) }
@@ -277,13 +282,13 @@ impl<'a, R: Schema> Reader<'a, R> {
 impl ExtraWriter<'_> {
     #[inline]
     pub(crate) fn extra<T: 'static>(&self) -> Option<&T> {
-        // SAFETY: this has the sole right, and is borrowed for as long as the result.
+        // SAFETY: `self` has exclusive access, and stays borrowed while the result lives.
         self.0.extras.of_type().map(|extra| unsafe { extra.as_ref() })
     }
 
     #[inline]
     pub(crate) fn extra_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        // SAFETY: as above.
+        // SAFETY: `self` has exclusive access, and stays mutably borrowed while the result lives.
         self.0.extras.of_type().map(|mut extra| unsafe { extra.as_mut() })
     }
 }
@@ -295,7 +300,7 @@ impl<'a, R: Schema> Writer<'a, R> {
 
     /// # Safety
     ///
-    /// For `'a`, no field and no extra data is reached in any other way.
+    /// During `'a`, nothing else accesses any field or extra data.
     #[inline(always)]
     pub(crate) unsafe fn lent(state: &'a State) -> Self {
         Self(View::new(state))
@@ -318,7 +323,7 @@ impl<'a, R: Schema> Writer<'a, R> {
 
     #[inline]
     pub(crate) fn extra_mut<T: 'static>(self) -> Option<&'a mut T> {
-        // SAFETY: the writer's sole right passes to the result.
+        // SAFETY: the writer is consumed, so the result has its exclusive access.
         self.0.state.extras.of_type().map(|mut extra| unsafe { extra.as_mut() })
     }
 
@@ -326,7 +331,7 @@ impl<'a, R: Schema> Writer<'a, R> {
     pub(crate) fn get_mut<T: Structure>(self, handle: Handle<T>) -> Option<T::Mut<'a>> {
         self.0.state.revision.touch();
         let (table, row) = self.0.row(handle)?;
-        // SAFETY: the row exists in a table of `T`, and the writer's right passes to the result.
+        // SAFETY: the row exists in a table of `T`, and the writer is consumed.
         Some(unsafe { T::view_mut(&mut table.cells(row)) })
     }
 
@@ -337,14 +342,14 @@ impl<'a, R: Schema> Writer<'a, R> {
     ) -> Option<U> {
         self.0.state.revision.touch();
         let (table, row) = self.0.row(handle)?;
-        // SAFETY: the row exists in a table of `T`, and the writer is used up.
+        // SAFETY: the row exists in a table of `T`, and the writer is consumed.
         Some(unsafe { table.with_row(row, change) })
     }
 
     #[inline]
     pub(crate) fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
-        self.0.note_loan::<S>();
-        // SAFETY: the writer's sole right passes to the result.
+        self.0.note_writes::<S>();
+        // SAFETY: the writer is consumed, so the result has its exclusive access.
         unsafe { self.0.find::<S>(handle) }
     }
 
@@ -354,13 +359,20 @@ impl<'a, R: Schema> Writer<'a, R> {
         a: AnyHandle,
         b: AnyHandle,
     ) -> Option<(A::Fields<'a>, B::Fields<'a>)> {
-        self.0.note_loan::<A>();
-        self.0.note_loan::<B>();
-        // SAFETY: as in `find`. A row has only one live handle, so these are two rows.
+        self.0.note_writes::<A>();
+        self.0.note_writes::<B>();
+        // SAFETY: as in `find`. A row has only one live handle, so the rows are distinct.
         (a.raw != b.raw).then(|| unsafe { Some((self.0.find::<A>(a)?, self.0.find::<B>(b)?)) })?
     }
 
-    /// For sending an event from a `World` or a `Match`.
+    /// Gives up the writer's access in return for the right to run systems.
+    #[inline(always)]
+    fn dispatcher(self) -> Dispatcher<'a> {
+        // SAFETY: the writer is consumed, so no field or extra data is borrowed.
+        unsafe { Dispatcher::lent(self.0.state) }
+    }
+
+    /// Wraps the sending of an event from inside a running system. See [`State::interrupting`].
     #[inline(always)]
     pub(crate) fn interrupting<T>(self, send: impl FnOnce(Self) -> T) -> T {
         self.0.state.interrupting(|| send(self))
@@ -368,21 +380,17 @@ impl<'a, R: Schema> Writer<'a, R> {
 
     #[inline(always)]
     pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
-        // SAFETY: the writer is used up.
-        let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
-        let receivers = self.0.receivers();
+        let (receivers, dispatcher) = (self.0.receivers(), self.dispatcher());
         AnyEvent::with(&event, target, |event| dispatcher.deliver_among(event, receivers))
     }
 
-    /// Like [`emit`](Self::emit), for a lender, whose target may be waiting for the flush.
+    /// Like [`emit`](Self::emit), but an event for a queued row is held until the flush.
     #[inline(always)]
     pub(crate) fn emit_or_hold<E: 'static>(self, event: E, target: AnyHandle) -> Result<(), Error> {
         let Some(row) = self.0.state.locate(target.raw) else {
             return self.emit_to_absent(event, target);
         };
-        // SAFETY: the writer is used up.
-        let (dispatcher, receivers) =
-            (unsafe { Dispatcher::lent(self.0.state) }, self.0.receivers());
+        let (receivers, dispatcher) = (self.0.receivers(), self.dispatcher());
         AnyEvent::with(&event, Some(target), |event| dispatcher.deliver_at(event, receivers, row))
     }
 
@@ -394,10 +402,8 @@ impl<'a, R: Schema> Writer<'a, R> {
             return self.emit(event, Some(target));
         }
         state.events.budget.charge_for(&event);
-        state
-            .events
-            .frame
-            .hold(target.raw, &state.events.frame.own(event, (target, Direction::Direct)));
+        let frame = &state.events.frame;
+        frame.hold(target.raw, &frame.own(event, (target, Direction::Direct)));
         Ok(())
     }
 
@@ -406,20 +412,17 @@ impl<'a, R: Schema> Writer<'a, R> {
         event: E,
         from: (AnyHandle, Direction),
     ) -> Result<(), Error> {
-        // SAFETY: the writer is used up.
-        let dispatcher = unsafe { Dispatcher::lent(self.0.state) };
-        dispatcher.emit_scoped(event, from, None)
+        self.dispatcher().emit_scoped(event, from, None)
     }
 
-    /// Runs `work`, then delivers what it posted.
+    /// Runs `work`, then delivers the events that it posted.
     pub(crate) fn posting<T>(mut self, work: impl FnOnce(Writer<'_, R>) -> T) -> Result<T, Error> {
         let state = self.0.state;
         state.leftovers.mark();
         let _writes = state.revision.touch_on_drop();
         let outbox = state.events.frame.outbox();
         let result = work(self.writer());
-        // SAFETY: the writer is used up.
-        unsafe { Dispatcher::lent(state) }.deliver_posts(outbox)?;
+        self.dispatcher().deliver_posts(outbox)?;
         Ok(result)
     }
 }

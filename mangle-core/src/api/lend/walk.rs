@@ -1,5 +1,5 @@
-//! The walks that call a closure for every match.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Implements `each`, `each_in` and `walk`, which call a closure for every match.
+#![expect(unsafe_code, reason = "turns a batch's field pointers into references")]
 
 use std::ops::ControlFlow;
 
@@ -36,13 +36,13 @@ impl<R: Schema> Writer<'_, R> {
         });
     }
 
-    /// Returns whether `visit` stopped it.
+    /// Returns whether `visit` stopped the walk early.
     #[inline]
     pub(crate) fn walk<S: Signature>(
         self,
         mut visit: impl FnMut(S::Fields<'_>, Walk<'_, R>) -> ControlFlow<()>,
     ) -> bool {
-        // The writer's right is split: fields to one argument, extra data to the other.
+        // The writer's access is split: `fields` gets the match, and `Walk` gets the extra data.
         let outcome = self.visit::<S>(None, true, |fields, batch, index| {
             let walk = Walk::new(MatchRef::new(batch, index), ExtraWriter(batch.call.state));
             visit(fields, walk).continue_value().ok_or(Stop)
@@ -50,7 +50,7 @@ impl<R: Schema> Writer<'_, R> {
         outcome.is_err()
     }
 
-    /// `only` is the table and row to keep to, which exist.
+    /// `only` limits the walk to one `(table, row)`, which must exist.
     #[inline(always)]
     fn visit<S: Signature>(
         self,
@@ -59,16 +59,15 @@ impl<R: Schema> Writer<'_, R> {
         mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (state, plan) = (self.0.state, self.0.plan::<S>());
-        self.0.note_loan::<S>();
+        self.0.note_writes::<S>();
         let mode = WalkMode { writes: true, one_by_one, lends: false };
         let mut batch = Batch::of_signature(state, plan.bindings);
-        let one = only.map(|(table, _)| [table as u16]);
-        for table in
-            one.as_ref().map_or(plan.tables, |one| one).iter().map(|&table| usize::from(table))
-        {
+        let only_table = only.map(|(table, _)| [table as u16]);
+        let tables = only_table.as_ref().map_or(plan.tables, |table| table);
+        for table in tables.iter().map(|&table| usize::from(table)) {
             batch.aim(table, only.map_or(0..state.tables[table].len(), |(_, row)| row..row + 1));
-            // SAFETY: the plan is that of `S`, the writer is used up, and each match's references
-            // end with its call.
+            // SAFETY: the plan is for `S`, the writer is consumed, and each match's references end
+            // when `visit` returns.
             unsafe {
                 match (batch.binding.matches, batch.binding.stand_ins) {
                     (false, _) => {}
@@ -91,13 +90,13 @@ struct Stop;
 
 /// # Safety
 ///
-/// The batch is bound for `S`, and dense if `DENSE` is set. The caller has the right to its fields.
+/// The batch is bound for `S`, and dense if `DENSE` is set. The caller has exclusive access to it.
 #[inline(always)]
 unsafe fn visit_batch<S: Signature, const DENSE: bool>(
     batch: &Batch<'_>,
     visit: &mut impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    // SAFETY: promised by the caller.
+    // SAFETY: guaranteed by the caller.
     unsafe {
         let lanes = S::lanes::<DENSE>(batch, 0);
         for index in batch.start..batch.end {

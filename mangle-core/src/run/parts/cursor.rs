@@ -4,19 +4,21 @@
 //! container, so a walk that lends recomputes its frames from the row before each step.
 #![expect(unsafe_code, reason = "keeps raw pointers into rows between steps")]
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::ptr;
 
 use smallvec::SmallVec;
 
 use super::node::Node;
-use super::place::Place;
+use super::place::{Inherited, PartLocation, Place};
 use super::pool::CursorPool;
 use crate::model::access::Elements;
 use crate::model::shape::{Kind, Shape, UNBOUND};
 use crate::plan::bind::Binding;
 use crate::plan::planner::owner_fields;
 use crate::plan::query::Query;
+use crate::run::batch::Batch;
 use crate::run::record::Record;
 
 /// One value in the stack that leads from a row down to the current match.
@@ -39,6 +41,23 @@ pub(crate) struct PartRun {
     pub(crate) place: Place,
     pub(crate) row: usize,
     pub(crate) len: usize,
+}
+
+impl PartRun {
+    /// Points `batch`, which is already aimed at the row's table, at these parts.
+    #[inline(always)]
+    pub(crate) fn aim<'a>(
+        self,
+        batch: &mut Batch<'a>,
+        inherited: &'a Inherited,
+        cursor: Option<&'a RefCell<Cursor>>,
+    ) {
+        let Self { shape, place, row, len } = self;
+        (batch.start, batch.end) = (0, len);
+        batch.shape = &batch.call.state.model.shapes[shape];
+        batch.binding = &batch.bindings[shape];
+        batch.part = Some(PartLocation { place, row, inherited, cursor, entry_fields: None });
+    }
 }
 
 /// What the caller of a walk does with the matches.
@@ -239,7 +258,10 @@ impl Cursor {
     /// Marks the element that holds the match, in the nearest container that can shrink. Returns
     /// `false` if there is no such container.
     pub(crate) fn detach(&mut self) -> bool {
-        let shrinks = |frame: &Frame| matches!(&self.shapes[frame.shape].kind, Kind::Container { access, .. } if access.remove.is_some());
+        let shrinks = |frame: &Frame| match &self.shapes[frame.shape].kind {
+            Kind::Container { access, .. } => access.remove.is_some(),
+            _ => false,
+        };
         let Some(depth) = self.frames.iter().rposition(shrinks) else { return false };
         if self.frames.iter().all(|frame| !frame.child_removed) {
             let mark = (depth, self.frames[depth].next - 1);
@@ -435,7 +457,7 @@ impl Cursor {
         self.frames.len()
     }
 
-    /// If the walk lends, makes the frames valid and discards the frames and marks of removed values.
+    /// If the walk lends, makes the frames valid and drops the frames and marks of removed values.
     #[inline]
     unsafe fn revalidate(&mut self) {
         if self.mode.lends {

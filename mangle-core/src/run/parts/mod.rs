@@ -6,8 +6,8 @@
 //! - [`cursor`] keeps an explicit stack. It serves lenders, `each`, `walk`, `iter`, travelling
 //!   events and, through [`reader`], the `inspect` module.
 //!
-//! Both open a container through its `ContainerAccess`, so a new container type needs only an impl
-//! of [`Contains`](crate::model::access::Contains). Both enter fields and variants through [`node`].
+//! Both enter fields and variants through [`node`], and containers through their erased
+//! [`Contains`](crate::model::access::Contains) impl. Neither knows any container by name.
 
 pub(crate) mod compiled;
 pub(crate) mod cursor;
