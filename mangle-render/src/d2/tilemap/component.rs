@@ -1,4 +1,4 @@
-//! The field that shows a map, and keeps up with its file.
+//! [`Tilemap`], which shows a map and follows its asset as that reloads.
 
 mod source;
 #[cfg(feature = "scene")]
@@ -18,9 +18,9 @@ use crate::base::geometry::Anchor;
 use crate::base::geometry::invert;
 use crate::base::image::Filter;
 
-/// Shows a [`Map`], with the top left corner of cell (0, 0) at its transform's position.
+/// Shows a [`Map`], with the top left corner of cell (0, 0) at the transform's position.
 ///
-/// A map that is loading is invisible, and one that can't be loaded is a magenta chequerboard.
+/// A map is invisible while it loads, and drawn as a magenta chequerboard if loading fails.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -35,25 +35,28 @@ use crate::base::image::Filter;
 #[derive(Mangle, Clone, Debug)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(try_from = "stored::Form", into = "stored::Form"))]
+#[cfg_attr(
+    feature = "scene",
+    serde(try_from = "stored::StoredTilemap", into = "stored::StoredTilemap")
+)]
 pub struct Tilemap {
-    /// What each pixel is multiplied by; white at first.
+    /// The tint that multiplies each pixel. Defaults to white.
     pub color: Color,
-    /// Smooth or sharp; sharp at first.
+    /// The texture filter. Defaults to [`Filter::Nearest`].
     pub filter: Filter,
-    /// Whether objects that have a tile are drawn. Switch it off if the game makes rows of them.
+    /// Whether tile objects are drawn. Turn this off if the game spawns its own rows for them.
     pub draws_objects: bool,
     /// Whether the map's background colour, if it has one, fills the view.
     pub draws_background: bool,
-    source: MapSource,
-    /// The row that has heard of this map. A clone in another row hears of it again.
+    pub(super) source: MapSource,
+    /// The row that was last sent [`MapLoaded`]. A clone in another row gets its own event.
     announced_to: Option<AnyHandle>,
-    /// The clock of its animated tiles.
+    /// The elapsed time, for animated tiles.
     pub(super) seconds: f64,
 }
 
-/// A [`Tilemap`] has got its map. This is posted to its row in the `First` stage: once for a map
-/// made in code, and for an asset whenever that has loaded or reloaded.
+/// Posted to a [`Tilemap`]'s row in the `First` stage when the map becomes available: once for a
+/// map made in code, and after every load or reload of an asset.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -71,22 +74,22 @@ pub struct Tilemap {
 pub struct MapLoaded {
     /// The map.
     pub map: Arc<Map>,
-    /// Whether it replaces an earlier version, of which the row has heard.
+    /// Whether the map replaces a version that this row was already told about.
     pub is_reload: bool,
 }
 
 impl Tilemap {
-    /// Shows a map of its own.
+    /// Shows a map made in code.
     pub fn new(map: impl Into<Arc<Map>>) -> Self {
-        Self::of(MapSource::whole(None, map.into()))
+        Self::from_source(MapSource::full(None, map.into()))
     }
 
-    /// Shows an asset, by its path or its handle, and follows it when it reloads.
+    /// Shows a map asset, given its path or handle, and updates when the asset reloads.
     pub fn from_asset(asset: impl Into<Asset<Map>>) -> Self {
-        Self::of(MapSource::edited(asset.into(), Arc::default()))
+        Self::from_source(MapSource::edited(asset.into(), Arc::default()))
     }
 
-    fn of(source: MapSource) -> Self {
+    fn from_source(source: MapSource) -> Self {
         Self {
             color: Color::WHITE,
             filter: Filter::Nearest,
@@ -105,25 +108,25 @@ impl Tilemap {
         with_draws_background => draws_background: bool,
     }
 
-    /// The asset that it follows, if any.
+    /// The map asset, if the map comes from one.
     pub fn asset(&self) -> Option<&Asset<Map>> {
         self.source.asset.as_ref()
     }
 
-    /// Its map. An asset's is there from the [`MapLoaded`] event on.
+    /// The map. For an asset, this is `None` until [`MapLoaded`] is posted.
     pub fn map(&self) -> Option<&Map> {
         self.source.map.as_deref()
     }
 
-    /// Its map, to be changed. Others that show the same map keep it as it was.
+    /// The map, for editing. It is copied on write, so other tilemaps that share it don't change.
     ///
-    /// Changes to an asset's map lie over it as edits. They stay when the asset reloads, and a
-    /// scene or a save holds only them.
+    /// Changes to an asset's map are kept as edits on top of the file. The edits survive a reload,
+    /// and a scene or a save stores only the edits.
     pub fn map_mut(&mut self) -> Option<&mut Map> {
         self.source.map_mut()
     }
 
-    /// Discards all changes to an asset's map. Does nothing to a map of its own.
+    /// Discards all edits to an asset's map. Has no effect on a map made in code.
     ///
     /// ```
     /// # use mangle_core::prelude::*;
@@ -139,8 +142,8 @@ impl Tilemap {
         self.source.revert();
     }
 
-    /// Why the asset and the changes to it don't both show in full, as when a layer that was
-    /// painted has been deleted from the file. Nothing is discarded for that.
+    /// Explains why the asset and its edits can't both be shown in full, as when a painted layer
+    /// has been deleted from the file. Edits that can't be shown are still kept.
     ///
     /// ```
     /// # use mangle_render::Tilemap;
@@ -150,39 +153,35 @@ impl Tilemap {
         self.source.conflict()
     }
 
-    /// The cell at a point of the world, given the transform beside this field. There is none
-    /// without a map, at a scale of zero, or at a point that isn't finite.
+    /// The cell at a world position, given this tilemap's transform. Returns `None` if there is no
+    /// map, the scale is zero, or the position isn't finite.
     pub fn world_to_cell(&self, at: impl Into<Placement2d>, point: Vec2) -> Option<IVec2> {
         let position = invert(at.into().to_affine())?.transform_point2(point);
         position.is_finite().then_some(self.map()?.cell_at(position))
     }
 
-    /// The middle of a cell in the world, given the transform beside this field.
+    /// The world position of a cell's centre, given this tilemap's transform.
     pub fn cell_to_world(&self, at: impl Into<Placement2d>, cell: IVec2) -> Option<Vec2> {
         Some(at.into().point(self.map()?.cell_rect(cell).point(Anchor::CENTER)))
     }
 
-    /// What it would show of this version of its asset.
-    pub(super) fn edited(&self, file: &Arc<Map>) -> Arc<Map> {
-        self.source.over(file).0
-    }
-
-    /// Finds the asset again after a save was loaded, which is no news to the row. Returns whether
-    /// edits have been applied to it.
-    fn resume(&mut self, assets: &Assets) -> bool {
+    /// Reattaches the asset after a save is loaded, without posting [`MapLoaded`]. Returns whether
+    /// the map was rebuilt.
+    fn reattach(&mut self, assets: &Assets) -> bool {
         let source = &mut self.source;
-        let is_due = source.file.is_none() && (self.announced_to.is_some() || source.map.is_some());
-        let file = source.asset.as_ref().filter(|_| is_due).and_then(|asset| assets.wait(asset));
-        file.is_some_and(|file| source.follow(file, assets))
+        let is_needed =
+            source.file.is_none() && (self.announced_to.is_some() || source.map.is_some());
+        let file = source.asset.as_ref().filter(|_| is_needed).and_then(|asset| assets.wait(asset));
+        file.is_some_and(|file| source.sync_with_file(file, assets))
     }
 
-    /// Takes the asset's latest version. Returns whether the map is a new one.
-    fn follow(&mut self, assets: &Assets) -> bool {
+    /// Switches to the asset's latest version. Returns whether the map changed.
+    fn sync_with_file(&mut self, assets: &Assets) -> bool {
         let Some(latest) = self.asset().and_then(|asset| assets.get(asset)) else { return false };
         if self.source.file.as_ref().is_some_and(|file| Arc::ptr_eq(file, &latest)) {
             return false;
         }
-        let is_new = self.source.follow(latest, assets);
+        let is_new = self.source.sync_with_file(latest, assets);
         self.warn_of_conflict();
         is_new
     }
@@ -194,14 +193,14 @@ impl Tilemap {
     }
 }
 
-/// An empty map of its own, with cells of 16 by 16.
+/// An empty map with cells of 16 by 16.
 impl Default for Tilemap {
     fn default() -> Self {
         Self::new(Map::new(Vec2::splat(16.0)))
     }
 }
 
-/// Compares what they show, and not how far their animated tiles have got.
+/// Compares the maps and drawing options, but not the animation time.
 impl PartialEq for Tilemap {
     fn eq(&self, other: &Self) -> bool {
         let options = |it: &Self| (it.color, it.filter, it.draws_objects, it.draws_background);
@@ -209,7 +208,7 @@ impl PartialEq for Tilemap {
     }
 }
 
-/// So that the map is there for whatever runs next, as it was when the game was saved.
+/// Loads the map as soon as a save is restored, so that the next system finds it as it was saved.
 #[cfg(feature = "scene")]
 #[system(optional)]
 pub(super) fn resume_map(
@@ -217,7 +216,7 @@ pub(super) fn resume_map(
     tilemap: &mut Tilemap,
     #[extra] assets: &Assets,
 ) {
-    if tilemap.resume(assets) {
+    if tilemap.reattach(assets) {
         tilemap.warn_of_conflict();
     }
 }
@@ -228,12 +227,12 @@ pub(super) fn follow_map<R: Schema>(
     #[extra] assets: &Assets,
     mut cx: Context<R>,
 ) {
-    tilemap.resume(assets);
+    tilemap.reattach(assets);
     let row = cx.handle();
-    let has_heard = tilemap.announced_to == Some(row);
-    let is_due = tilemap.follow(assets) || !has_heard;
-    if is_due && let Some(map) = tilemap.source.map.clone() {
+    let was_announced = tilemap.announced_to == Some(row);
+    let is_needed = tilemap.sync_with_file(assets) || !was_announced;
+    if is_needed && let Some(map) = tilemap.source.map.clone() {
         tilemap.announced_to = Some(row);
-        cx.post_to(row, MapLoaded { map, is_reload: has_heard });
+        cx.post_to(row, MapLoaded { map, is_reload: was_announced });
     }
 }

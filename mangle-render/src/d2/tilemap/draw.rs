@@ -1,4 +1,4 @@
-//! From a map to the quads that can be seen.
+//! Turns the visible part of a map into quads.
 
 use mangle_assets::AssetState;
 use mangle_core::prelude::*;
@@ -6,7 +6,7 @@ use mangle_transform::Placement2d;
 
 use super::in_view::{Cells, CellsInView};
 use super::map::cell_rect;
-use super::tile_quad::{Look, RecentLooks, Style};
+use super::tile_quad::{LayerStyle, TileQuad, TileQuadCache};
 use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
 use crate::base::geometry::invert;
 use crate::base::geometry::{Anchor, Rect};
@@ -14,9 +14,9 @@ use crate::canvas::Canvas;
 use crate::canvas::quad::Corners;
 use crate::d2::drawables::{Draw, Rectangle};
 
-/// The side of what stands in for a map that can't be loaded.
+/// The side of the placeholder for a map that failed to load.
 const PLACEHOLDER_SIDE: f32 = 128.0;
-/// The most copies of a repeated image. Far enough out, any number would be in view.
+/// The most copies of a repeating image to draw, since a zoomed-out view could contain any number.
 const MAX_COPIES: i32 = 1 << 16;
 
 impl Draw for Tilemap {
@@ -24,10 +24,11 @@ impl Draw for Tilemap {
         if let Some(map) = self.map() {
             return self.draw_map(map, canvas, at);
         }
-        // It is new this frame, or lies in no row, or there is nothing to be had.
+        // No map is attached: the tilemap was added this frame, isn't in a row, or its asset isn't
+        // loaded.
         let Some(asset) = self.asset() else { return };
         if let Some(file) = canvas.assets.get(asset) {
-            self.draw_map(&self.edited(&file), canvas, at);
+            self.draw_map(&self.source.apply_edits(&file).0, canvas, at);
         } else if matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
             let corners = Corners::of_box(&at, Vec2::splat(PLACEHOLDER_SIDE), Anchor::TOP_LEFT);
             canvas.push(corners, canvas.images.placeholder_paint(), at.depth);
@@ -50,40 +51,40 @@ impl Tilemap {
             let behind = Placement2d { depth: at.depth + lowest, ..middle.into() };
             canvas.draw(Rectangle::new(visible.size(), color * self.color), behind);
         }
-        let travel = to_map.transform_point2(middle) - map.parallax_origin;
-        let reach = map.tilesets.iter().map(|it| it.reach(map.cell_size)).fold(0.0, f32::max);
+        let camera_offset = to_map.transform_point2(middle) - map.parallax_origin;
+        let overhang = map.tilesets.iter().map(|it| it.overhang(map.cell_size)).fold(0.0, f32::max);
         for layer in map.layers.iter().filter(|layer| layer.visible) {
             let color = (layer.color * self.color).pack(layer.blend);
-            let style = Style { color, filter: self.filter, seconds: self.seconds };
-            let drift = (1.0 - layer.parallax) * travel;
+            let style = LayerStyle { color, filter: self.filter, seconds: self.seconds };
+            let parallax_shift = (1.0 - layer.parallax) * camera_offset;
             let moved = |by: Vec2| at * Placement2d { depth: layer.depth, ..by.into() };
-            let shift = drift + layer.offset;
+            let shift = parallax_shift + layer.offset;
             let to_layer = Affine2::from_translation(-shift) * to_map;
-            let mut pen = Pen { canvas, map, style, at: moved(shift), to_layer };
+            let mut painter = LayerPainter { canvas, map, style, at: moved(shift), to_layer };
             if let Some(image) = &layer.image {
-                pen.image(image);
+                painter.image(image);
             }
-            pen.tiles(layer, reach);
+            painter.tiles(layer, overhang);
             if self.draws_objects {
-                Pen { at: moved(drift), ..pen }.objects(layer);
+                LayerPainter { at: moved(parallax_shift), ..painter }.objects(layer);
             }
         }
     }
 }
 
 /// Draws one layer.
-struct Pen<'a> {
+struct LayerPainter<'a> {
     canvas: &'a mut Canvas,
     map: &'a Map,
-    style: Style,
+    style: LayerStyle,
     at: Placement2d,
     to_layer: Affine2,
 }
 
-impl Pen<'_> {
-    fn in_view(&self, cell_size: Vec2, reach: f32) -> CellsInView {
+impl LayerPainter<'_> {
+    fn in_view(&self, cell_size: Vec2, overhang: f32) -> CellsInView {
         let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
-        CellsInView::new(areas.map(|it| Rect::new(it.min - reach, it.max + reach)), cell_size)
+        CellsInView::new(areas.map(|it| Rect::new(it.min - overhang, it.max + overhang)), cell_size)
     }
 
     fn image(&mut self, image: &LayerImage) {
@@ -104,16 +105,16 @@ impl Pen<'_> {
         }
     }
 
-    fn tiles(&mut self, layer: &MapLayer, reach: f32) {
-        let in_view = self.in_view(self.map.cell_size, reach);
+    fn tiles(&mut self, layer: &MapLayer, overhang: f32) {
+        let in_view = self.in_view(self.map.cell_size, overhang);
         let Self { canvas, map, style, at, .. } = self;
-        let mut looks = RecentLooks::new();
+        let mut cache = TileQuadCache::new();
         let tiles =
             in_view.blocks().flat_map(|it| layer.tiles.within(it.first, it.last, map.order));
         tiles.for_each(|(cell, tile)| {
-            if let Some(look) = looks.get(tile, || style.look(canvas, map, tile, None)) {
-                let area = stand(&look, tile.flip, map.cell_rect(cell), map.cell_size);
-                canvas.push(corners(at, area, tile.flip), look.paint, at.depth);
+            if let Some(quad) = cache.get(tile, || style.quad(canvas, map, tile, None)) {
+                let area = align_to_cell(&quad, tile.flip, map.cell_rect(cell), map.cell_size);
+                canvas.push(corners(at, area, tile.flip), quad.paint, at.depth);
             }
         });
     }
@@ -121,24 +122,24 @@ impl Pen<'_> {
     fn objects(&mut self, layer: &MapLayer) {
         for object in layer.objects.iter().filter(|object| object.visible) {
             let Some(tile) = object.tile else { continue };
-            // A packed colour is premultiplied, so all of it fades alike.
+            // The packed colour is premultiplied, so opacity scales all four channels.
             let fade = |part: u8| (f32::from(part) * object.opacity.min(1.0)).round() as u8;
             let color = u32::from_le_bytes(self.style.color.to_le_bytes().map(fade));
-            let style = Style { color, ..self.style };
-            if let Some(look) = style.look(self.canvas, self.map, tile, Some(object.size)) {
+            let style = LayerStyle { color, ..self.style };
+            if let Some(quad) = style.quad(self.canvas, self.map, tile, Some(object.size)) {
                 let at = self.at * object.placement();
-                let area = stand(&look, tile.flip, object.own_box(), object.size);
-                self.canvas.push(corners(&at, area, tile.flip), look.paint, at.depth);
+                let area = align_to_cell(&quad, tile.flip, object.local_box(), object.size);
+                self.canvas.push(corners(&at, area, tile.flip), quad.paint, at.depth);
             }
         }
     }
 }
 
-/// Stands a tile on a cell's bottom left corner. One of the cell's size gets the very same edges.
+/// Aligns a tile to a cell's bottom left corner. A cell-sized tile gets exactly the cell's edges.
 #[inline]
-fn stand(look: &Look, flip: Flip, cell: Rect, cell_size: Vec2) -> Rect {
-    let size = if flip.swaps_sides() { look.size.yx() } else { look.size };
-    Rect::new(cell.min + look.offset, cell.max + (size - cell_size) + look.offset)
+fn align_to_cell(quad: &TileQuad, flip: Flip, cell: Rect, cell_size: Vec2) -> Rect {
+    let size = if flip.swaps_sides() { quad.size.yx() } else { quad.size };
+    Rect::new(cell.min + quad.offset, cell.max + (size - cell_size) + quad.offset)
 }
 
 #[inline]

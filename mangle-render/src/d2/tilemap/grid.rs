@@ -1,4 +1,4 @@
-//! The cells of one layer, in chunks that exist only where there are tiles.
+//! The cells of one layer, stored sparsely in chunks.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -13,13 +13,14 @@ const SIDE: i32 = 16;
 #[derive(Clone, Default, PartialEq, Eq)]
 struct Chunk {
     rows: [[Option<Tile>; SIDE as usize]; SIDE as usize],
+    /// The number of cells that hold a tile.
     filled: u16,
 }
 
-/// An endless grid of cells, each empty or with a [`Tile`].
+/// An unbounded grid of cells, each either empty or holding a [`Tile`].
 ///
-/// It takes memory only for the chunks of 16 by 16 cells that hold a tile. A clone shares them
-/// until they are changed.
+/// Only chunks of 16 by 16 cells that hold a tile take memory. Clones share chunks, which are
+/// copied on write.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -33,37 +34,37 @@ struct Chunk {
 /// ```
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct TileGrid {
-    /// By row, then by column, so that a search skips whatever is empty. No row or chunk is.
+    /// Keyed by y, then x, so that range queries skip empty space. Empty entries are removed.
     chunks: BTreeMap<i32, BTreeMap<i32, Arc<Chunk>>>,
 }
 
-/// A cell's chunk, and its row and column there.
+/// Splits a cell into its chunk's coordinates, and its row and column within that chunk.
 fn split(cell: IVec2) -> (IVec2, usize, usize) {
     let inside = cell & (SIDE - 1);
     (cell >> SIDE.ilog2(), inside.y as usize, inside.x as usize)
 }
 
 impl TileGrid {
-    /// What a cell holds.
+    /// The tile in a cell.
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
         let (chunk, row, column) = split(cell);
         self.chunks.get(&chunk.y)?.get(&chunk.x)?.rows[row][column]
     }
 
-    /// Puts a tile, or `None`, in a cell, and gives what was there.
+    /// Sets or clears a cell, and returns its previous tile.
     pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) -> Option<Tile> {
         let (old, new) = (self.get(cell), tile.into());
         if old != new {
-            let (place, row, column) = split(cell);
-            let band = self.chunks.entry(place.y).or_default();
-            let chunk = Arc::make_mut(band.entry(place.x).or_default());
+            let (coords, row, column) = split(cell);
+            let chunk_row = self.chunks.entry(coords.y).or_default();
+            let chunk = Arc::make_mut(chunk_row.entry(coords.x).or_default());
             chunk.rows[row][column] = new;
             chunk.filled = chunk.filled + u16::from(new.is_some()) - u16::from(old.is_some());
             if chunk.filled == 0 {
-                band.remove(&place.x);
+                chunk_row.remove(&coords.x);
             }
-            if band.is_empty() {
-                self.chunks.remove(&place.y);
+            if chunk_row.is_empty() {
+                self.chunks.remove(&coords.y);
             }
         }
         old
@@ -74,16 +75,16 @@ impl TileGrid {
         self.within(IVec2::MIN, IVec2::MAX, TileOrder::RightDown)
     }
 
-    /// The cells that hold something else in `other`. Chunks that the two share are skipped.
+    /// The cells whose contents differ from `other`'s. Equal chunks are skipped.
     pub(super) fn differences(&self, other: &Self) -> impl Iterator<Item = IVec2> {
-        let places: BTreeSet<_> = [self, other]
+        let coords: BTreeSet<_> = [self, other]
             .into_iter()
             .flat_map(|grid| &grid.chunks)
-            .flat_map(|(&y, band)| band.keys().map(move |&x| (y, x)))
+            .flat_map(|(&y, chunk_row)| chunk_row.keys().map(move |&x| (y, x)))
             .collect();
         let chunk = |grid: &Self, y, x| grid.chunks.get(&y)?.get(&x).cloned();
         let changed =
-            places.into_iter().filter(move |&(y, x)| chunk(self, y, x) != chunk(other, y, x));
+            coords.into_iter().filter(move |&(y, x)| chunk(self, y, x) != chunk(other, y, x));
         let cells = changed.flat_map(|(y, x)| {
             (0..SIDE * SIDE)
                 .map(move |index| ivec2(x, y) * SIDE + ivec2(index % SIDE, index / SIDE))
@@ -91,7 +92,7 @@ impl TileGrid {
         cells.filter(|&cell| self.get(cell) != other.get(cell))
     }
 
-    /// The tiles from one corner to the other, both included.
+    /// The tiles in the rectangle from `first` to `last` inclusive, in drawing order.
     pub(super) fn within(
         &self,
         first: IVec2,
@@ -103,11 +104,12 @@ impl TileGrid {
         let part = |chunk: i32, first: i32, last: i32, backwards| {
             directed((chunk * SIDE).max(first)..=(chunk * SIDE + (SIDE - 1)).min(last), backwards)
         };
-        let bands = directed(self.chunks.range(low.y..=high.y), upwards);
-        let rows = bands
-            .flat_map(move |(&y, band)| part(y, first.y, last.y, upwards).map(move |y| (y, band)));
-        rows.flat_map(move |(y, band)| {
-            directed(band.range(low.x..=high.x), leftwards).flat_map(move |(&x, chunk)| {
+        let chunk_rows = directed(self.chunks.range(low.y..=high.y), upwards);
+        let rows = chunk_rows.flat_map(move |(&y, chunk_row)| {
+            part(y, first.y, last.y, upwards).map(move |y| (y, chunk_row))
+        });
+        rows.flat_map(move |(y, chunk_row)| {
+            directed(chunk_row.range(low.x..=high.x), leftwards).flat_map(move |(&x, chunk)| {
                 let row = &chunk.rows[(y & (SIDE - 1)) as usize];
                 part(x, first.x, last.x, leftwards)
                     .filter_map(move |x| Some((ivec2(x, y), row[(x & (SIDE - 1)) as usize]?)))

@@ -1,21 +1,21 @@
-//! The cells that the cameras see, without those that lie between them.
+//! The cells that the cameras see, excluding the gaps between cameras.
 
 use mangle_core::prelude::*;
 
 use crate::base::geometry::Rect;
 
-/// Any more are joined to another, which costs only time.
+/// Further blocks are merged into an existing one, which is slower to draw but still correct.
 const MAX_BLOCKS: usize = 8;
 
-/// A block of cells, from its top left to its bottom right, both included.
+/// A rectangle of cells, from its top left to its bottom right inclusive.
 #[derive(Clone, Copy)]
 pub(super) struct Cells {
     pub(super) first: IVec2,
     pub(super) last: IVec2,
 }
 
-/// Blocks that don't overlap, so no tile is drawn twice. All that one camera sees lies in one
-/// block, so its tiles keep their order.
+/// The visible cells, as disjoint blocks so that no tile is drawn twice. Each camera's view lies
+/// within one block, which preserves the drawing order of its tiles.
 pub(super) struct CellsInView([Option<Cells>; MAX_BLOCKS]);
 
 impl CellsInView {

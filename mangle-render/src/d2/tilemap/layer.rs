@@ -1,4 +1,4 @@
-//! One of the sheets that a map is stacked from.
+//! The layers of a map.
 
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
@@ -7,7 +7,8 @@ use super::{MapObject, Properties, TileGrid};
 use crate::base::color::{Blend, Color};
 use crate::base::image::Image;
 
-/// An image, tiles and objects, drawn in that order. A layer from a file has one of the three.
+/// A map layer: an image, tiles and objects, drawn in that order. A layer loaded from a file has
+/// only one of the three.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -23,37 +24,38 @@ use crate::base::image::Image;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct MapLayer {
-    /// Its name.
+    /// The layer's name.
     pub name: String,
-    /// What kind of layer it is.
+    /// The user-defined class, as in Tiled.
     pub class: String,
-    /// The names of the groups that it lay in, outermost first.
+    /// The names of the Tiled groups that contained the layer, outermost first.
     pub groups: Vec<String>,
-    /// What is added to the depth of the map's transform.
+    /// The depth relative to the map's transform.
     pub depth: f32,
-    /// How far its image and tiles are moved, with y upwards. Objects have their own positions.
+    /// The offset of the image and tiles, with y up. It doesn't move the objects.
     pub offset: Vec2,
-    /// How fast it passes the camera: at 1 with the world, and at 0 not at all.
+    /// The parallax factor: at 1 the layer scrolls with the world, and at 0 it stays with the
+    /// camera.
     pub parallax: Vec2,
-    /// What each pixel is multiplied by: its tint and its opacity.
+    /// The tint and opacity, which multiply each pixel.
     pub color: Color,
-    /// Covering or glowing.
+    /// The blend mode.
     pub blend: Blend,
-    /// Whether it is drawn.
+    /// Whether the layer is drawn.
     pub visible: bool,
-    /// Its backdrop.
+    /// The image behind the tiles.
     pub image: Option<LayerImage>,
-    /// Its cells.
+    /// The tiles.
     pub tiles: TileGrid,
-    /// Its objects, back to front.
+    /// The objects, back to front.
     pub objects: Vec<MapObject>,
-    /// Values for the game.
+    /// Custom properties.
     pub properties: Properties,
     #[cfg_attr(feature = "scene", serde(skip))]
     pub(super) id: LayerId,
 }
 
-/// The number that Tiled gave a layer, or 0. It is no part of the layer's value, so all are equal.
+/// Tiled's layer id, or 0. All ids compare equal, so that they don't affect a layer's equality.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct LayerId(pub(super) u32);
 
@@ -97,20 +99,20 @@ impl Default for MapLayer {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct LayerImage {
-    /// What it shows.
+    /// The image asset.
     pub image: Asset<Image>,
-    /// Its width and height.
+    /// The size at which the image is drawn.
     pub size: Vec2,
-    /// Repeats it to the left and right.
+    /// Whether the image repeats horizontally.
     #[cfg_attr(feature = "scene", serde(default))]
     pub repeat_x: bool,
-    /// Repeats it above and below.
+    /// Whether the image repeats vertically.
     #[cfg_attr(feature = "scene", serde(default))]
     pub repeat_y: bool,
 }
 
 impl LayerImage {
-    /// Shown once.
+    /// An image that doesn't repeat.
     pub fn new(image: impl Into<Asset<Image>>, size: Vec2) -> Self {
         Self { image: image.into(), size, repeat_x: false, repeat_y: false }
     }

@@ -8,13 +8,12 @@ use crate::base::color::Color;
 use crate::base::geometry::Rect;
 use crate::base::image::Image;
 
-/// Tilesets, and layers of tiles and objects. A [`Tilemap`](crate::Tilemap) shows one.
+/// Tilesets, and layers of tiles and objects. A [`Tilemap`](crate::Tilemap) shows a map.
 ///
-/// *Cells* are counted like an image's pixels: to the right and **down**, and below zero too.
-/// *Positions* have y **upwards**, like the world's. The origin is the top left corner of cell
-/// (0, 0).
+/// *Cells* are numbered like an image's pixels, to the right and **down**, and may be negative.
+/// *Positions* have y **up**, like the world. The origin is the top left corner of cell (0, 0).
 ///
-/// As an asset it loads from Tiled's `.tmx` files, with the `tiled` feature.
+/// With the `tiled` feature, a map is an asset that loads from Tiled's `.tmx` files.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -33,33 +32,33 @@ use crate::base::image::Image;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Map {
-    /// The width and height of a cell. Unless both are above zero, no cell is drawn.
+    /// The size of a cell. No cell is drawn unless both sides are positive.
     pub cell_size: Vec2,
-    /// The columns and rows that its maker gave it, if it isn't endless. Nothing is kept inside.
+    /// The nominal columns and rows, or `None` for an infinite map. Tiles may lie outside.
     pub size: Option<UVec2>,
-    /// What its tiles show.
+    /// The tilesets, indexed by [`Tile::tileset`].
     #[cfg_attr(feature = "scene", serde(default))]
     pub tilesets: Vec<Tileset>,
-    /// Of those at one depth, later ones cover earlier ones.
+    /// The layers. Among layers of equal depth, later ones are drawn on top.
     #[cfg_attr(feature = "scene", serde(default))]
     pub layers: Vec<MapLayer>,
-    /// Which tile covers which, where they overlap.
+    /// The order in which tiles are drawn, which matters where they overlap.
     #[cfg_attr(feature = "scene", serde(default))]
     pub order: TileOrder,
-    /// The colour that fills the view behind it.
+    /// The colour that fills the view behind the map.
     pub background: Option<Color>,
-    /// With the camera here, no layer is moved by its parallax.
+    /// The camera position at which parallax moves no layer.
     #[cfg_attr(feature = "scene", serde(default))]
     pub parallax_origin: Vec2,
-    /// What kind of map it is.
+    /// The user-defined class, as in Tiled.
     #[cfg_attr(feature = "scene", serde(default))]
     pub class: String,
-    /// Values for the game.
+    /// Custom properties.
     #[cfg_attr(feature = "scene", serde(default))]
     pub properties: Properties,
 }
 
-/// The way in which a layer is drawn: along each row, and from row to row.
+/// The order in which a layer's tiles are drawn: the direction along a row, then from row to row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -101,40 +100,40 @@ impl Map {
         }
     }
 
-    /// Adds a tileset, and gives the number by which a [`Tile`] names it.
+    /// Adds a tileset, and returns its index for [`Tile::tileset`].
     ///
     /// # Panics
     ///
-    /// If it has 65,536 already.
+    /// If the map already has 65,536 tilesets.
     pub fn add_tileset(&mut self, tileset: Tileset) -> u16 {
         let index = u16::try_from(self.tilesets.len()).expect("a map has at most 65,536 tilesets");
         self.tilesets.push(tileset);
         index
     }
 
-    /// Adds an empty layer. The first has depth 0, and each is one above the last.
+    /// Adds an empty layer, at a depth one greater than the last layer's, or 0 for the first.
     pub fn add_layer(&mut self, name: impl Into<String>) -> &mut MapLayer {
         let depth = self.layers.last().map_or(0.0, |last| last.depth + 1.0);
         self.layers.push_mut(MapLayer { depth, ..MapLayer::new(name) })
     }
 
-    /// The first layer of this name.
+    /// The first layer with this name.
     pub fn layer(&self, name: &str) -> Option<&MapLayer> {
         self.layers.iter().find(|layer| layer.name == name)
     }
 
-    /// The first layer of this name, to be changed.
+    /// The first layer with this name, for editing.
     pub fn layer_mut(&mut self, name: &str) -> Option<&mut MapLayer> {
         self.layers.iter_mut().find(|layer| layer.name == name)
     }
 
-    /// The objects of all layers, hidden ones too.
+    /// The objects of all layers, including hidden ones.
     pub fn objects(&self) -> impl Iterator<Item = &MapObject> {
         self.layers.iter().flat_map(|layer| &layer.objects)
     }
 
-    /// The images of its tilesets and layers, perhaps with repeats. Each is loaded when it is first
-    /// seen, unless the game has [loaded](crate::Assets::load) it before.
+    /// The images of all tilesets and layers, possibly with duplicates. Each image loads when it is
+    /// first drawn, unless the game [loads](crate::Assets::load) it earlier.
     pub fn images(&self) -> impl Iterator<Item = &Asset<Image>> {
         let sheets = self.tilesets.iter().flat_map(|tileset| &tileset.image);
         let tiles = self.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
@@ -142,7 +141,7 @@ impl Map {
         sheets.chain(tiles.flat_map(|tile| &tile.image).map(|(image, _)| image)).chain(backdrops)
     }
 
-    /// What a tile's tileset says of it, if anything.
+    /// The tileset's metadata for a tile, if there is any.
     pub fn info(&self, tile: Tile) -> Option<&TileInfo> {
         self.tilesets.get(usize::from(tile.tileset))?.tiles.get(&tile.id)
     }
@@ -153,7 +152,7 @@ impl Map {
         tiles.filter_map(|tile| self.info(tile)).any(|info| info.properties.flag(name))
     }
 
-    /// The cell that a position lies in. A cell owns its top and left edges.
+    /// The cell that contains a position. A cell includes its top and left edges.
     pub fn cell_at(&self, position: Vec2) -> IVec2 {
         (vec2(position.x, -position.y) / self.cell_size).floor().as_ivec2()
     }
@@ -164,7 +163,7 @@ impl Map {
         cell_rect(cell, self.cell_size)
     }
 
-    /// The smallest rectangle around its [`size`](Self::size), filled cells, images and objects.
+    /// The smallest rectangle around the map's [`size`](Self::size), tiles, images and objects.
     /// This visits every tile.
     pub fn bounds(&self) -> Option<Rect> {
         let whole = self.size.map(|size| cell_rect(IVec2::ZERO, size.as_vec2() * self.cell_size));
@@ -177,7 +176,7 @@ impl Map {
     }
 }
 
-/// Each edge comes from one whole number, so neighbours agree on it to the last bit.
+/// Computes each edge from a single integer, so that adjacent cells share bit-identical edges.
 #[inline]
 pub(super) fn cell_rect(cell: IVec2, size: Vec2) -> Rect {
     let (near, far) = (cell.as_vec2() * size, cell.saturating_add(IVec2::ONE).as_vec2() * size);

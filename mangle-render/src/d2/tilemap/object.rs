@@ -1,4 +1,4 @@
-//! The things that lie on a map, off its grid.
+//! Map objects, which are positioned freely instead of on the grid.
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
@@ -6,8 +6,8 @@ use mangle_transform::Placement2d;
 use super::{Properties, Tile};
 use crate::base::geometry::{Anchor, Rect};
 
-/// Something for the game to act on: a starting point, a trigger, a path, a chest. Only one with a
-/// [`tile`](Self::tile) is drawn.
+/// A marker for game logic, such as a spawn point, a trigger, a path or a chest. An object is drawn
+/// only if it has a [`tile`](Self::tile).
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -21,29 +21,29 @@ use crate::base::geometry::{Anchor, Rect};
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct MapObject {
-    /// Its number in the map's file, or 0.
+    /// The object's id in the map's file, or 0.
     pub id: u32,
-    /// Its name.
+    /// The object's name.
     pub name: String,
-    /// What kind of thing it is.
+    /// The user-defined class, as in Tiled.
     pub class: String,
-    /// Where it is in the map's space, with y upwards.
+    /// The position in map space, with y up.
     pub position: Vec2,
-    /// The width and height of its box. A point, a polygon and a polyline have none.
+    /// The size of the object's box. It is zero for a point, a polygon or a polyline.
     pub size: Vec2,
-    /// The point of its box that sits at its position; the top left at first.
+    /// The point of the box that lies at `position`. Defaults to the top left.
     pub anchor: Anchor,
-    /// How far it is turned about its position, in radians anticlockwise.
+    /// The rotation about `position`, in radians anticlockwise.
     pub rotation: f32,
-    /// Its outline.
+    /// The outline.
     pub shape: ObjectShape,
-    /// What is drawn, stretched over its box.
+    /// The tile to draw, stretched over the box.
     pub tile: Option<Tile>,
-    /// Whether its tile is drawn.
+    /// Whether the tile is drawn.
     pub visible: bool,
-    /// How opaque its tile is.
+    /// The tile's opacity.
     pub opacity: f32,
-    /// Values for the game.
+    /// Custom properties.
     pub properties: Properties,
 }
 
@@ -52,19 +52,19 @@ pub struct MapObject {
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum ObjectShape {
-    /// Only its position.
+    /// A single point.
     Point,
-    /// Its box.
+    /// The object's box.
     Rectangle,
-    /// The ellipse in its box.
+    /// The ellipse inscribed in the box.
     Ellipse,
-    /// Its box, with the two shorter sides made round.
+    /// The box, with its two shorter sides rounded.
     Capsule,
-    /// A closed path, measured from its position before it is turned.
+    /// A closed path, relative to the object's position and before its rotation.
     Polygon(Vec<Vec2>),
-    /// An open path, measured in the same way.
+    /// An open path, in the same space as a polygon's.
     Polyline(Vec<Vec2>),
-    /// Words in its box.
+    /// Text inside the box.
     Text(String),
 }
 
@@ -76,7 +76,7 @@ impl Default for MapObject {
 }
 
 impl MapObject {
-    /// With no name, size or tile.
+    /// An object with no name, size or tile.
     pub fn new(shape: ObjectShape, position: Vec2) -> Self {
         Self {
             id: 0,
@@ -101,18 +101,18 @@ impl MapObject {
         with_tile => tile: Tile as Some,
     }
 
-    /// From its own space, in which its box and its path are measured, to the map's.
+    /// The transform from the object's local space, which holds its box and path, to map space.
     pub fn placement(&self) -> Placement2d {
         let x_axis = Vec2::from_angle(self.rotation);
         Placement2d { x_axis, y_axis: x_axis.perp(), position: self.position, depth: 0.0 }
     }
 
-    /// The middle of its box, in the map's space.
+    /// The centre of the box, in map space.
     pub fn center(&self) -> Vec2 {
         self.placement().point(-self.anchor.0 * self.size)
     }
 
-    /// The smallest upright rectangle around its box or its path, in the map's space.
+    /// The axis-aligned bounds of the box or path, in map space.
     pub fn bounds(&self) -> Rect {
         let at = self.placement();
         let path = match &self.shape {
@@ -120,10 +120,10 @@ impl MapObject {
             _ => &[],
         };
         let points = path.iter().map(|&point| Rect::around(at.point(point), Vec2::ZERO));
-        points.reduce(Rect::union).unwrap_or_else(|| self.own_box().mapped(at.to_affine()))
+        points.reduce(Rect::union).unwrap_or_else(|| self.local_box().mapped(at.to_affine()))
     }
 
-    pub(super) fn own_box(&self) -> Rect {
+    pub(super) fn local_box(&self) -> Rect {
         Rect::around(-self.anchor.0 * self.size, self.size)
     }
 }

@@ -1,10 +1,10 @@
-//! The values that a map's maker attaches to its parts.
+//! Custom properties on maps, layers, tilesets, tiles and objects.
 
 use std::collections::BTreeMap;
 
 use crate::base::color::Color;
 
-/// Values by name, for the game to read.
+/// Named values that a map's author attaches for the game to read.
 ///
 /// ```
 /// use mangle_render::{Properties, Property};
@@ -18,33 +18,33 @@ use crate::base::color::Color;
 #[cfg_attr(feature = "scene", serde(transparent))]
 pub struct Properties(pub BTreeMap<String, Property>);
 
-/// One of [`Properties`].
+/// A value in [`Properties`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Property {
-    /// Yes or no.
+    /// A boolean.
     Bool(bool),
-    /// A whole number.
+    /// An integer.
     Int(i32),
-    /// Any number.
+    /// A floating-point number.
     Float(f32),
     /// Text.
     Text(String),
     /// A colour.
     Color(Color),
-    /// A file, as a path among the assets.
+    /// A file, as an asset path.
     File(String),
     /// The [`id`](crate::MapObject::id) of an object, or 0 for none.
     Object(u32),
-    /// Several values.
+    /// A list of values.
     List(Vec<Property>),
-    /// A class's name, and those of its members that were set.
+    /// An instance of a custom class: the class's name, and the members that were set.
     Class(String, Properties),
 }
 
 impl Properties {
-    /// A value of any kind.
+    /// The value with this name, of any type.
     pub fn get(&self, name: &str) -> Option<&Property> {
         self.0.get(name)
     }
@@ -59,7 +59,7 @@ impl Properties {
         self.get(name) == Some(&Property::Bool(true))
     }
 
-    /// A `Float` or an `Int`.
+    /// The value of a `Float` or `Int` property.
     pub fn number(&self, name: &str) -> Option<f32> {
         match *self.get(name)? {
             Property::Float(number) => Some(number),
@@ -68,7 +68,7 @@ impl Properties {
         }
     }
 
-    /// A `Text` or a `File`.
+    /// The value of a `Text` or `File` property.
     pub fn text(&self, name: &str) -> Option<&str> {
         match self.get(name)? {
             Property::Text(text) | Property::File(text) => Some(text),

@@ -1,4 +1,5 @@
-//! A tile is its id or its fields, and a grid is a list of runs along its rows.
+//! Serde for tiles and grids. A tile is stored as a bare id or a struct, and a grid as a list of
+//! horizontal runs.
 
 use std::fmt;
 
@@ -11,7 +12,7 @@ use super::{Flip, Tile, TileGrid};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tile", deny_unknown_fields)]
-struct Fields {
+struct StoredTile {
     #[serde(default)]
     tileset: u16,
     id: u32,
@@ -23,20 +24,20 @@ impl Serialize for Tile {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
             Self { tileset: 0, id, flip: Flip::None } => id.serialize(serializer),
-            Self { tileset, id, flip } => Fields { tileset, id, flip }.serialize(serializer),
+            Self { tileset, id, flip } => StoredTile { tileset, id, flip }.serialize(serializer),
         }
     }
 }
 
 impl<'de> Deserialize<'de> for Tile {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyTile)
+        deserializer.deserialize_any(TileVisitor)
     }
 }
 
-struct AnyTile;
+struct TileVisitor;
 
-impl<'de> Visitor<'de> for AnyTile {
+impl<'de> Visitor<'de> for TileVisitor {
     type Value = Tile;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -54,12 +55,13 @@ impl<'de> Visitor<'de> for AnyTile {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Tile, A::Error> {
-        let Fields { tileset, id, flip } = Fields::deserialize(MapAccessDeserializer::new(fields))?;
+        let StoredTile { tileset, id, flip } =
+            StoredTile::deserialize(MapAccessDeserializer::new(fields))?;
         Ok(Tile { tileset, id, flip })
     }
 }
 
-/// Tiles side by side, from one cell to the right.
+/// Adjacent tiles, starting at cell `from` and going right.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Run {

@@ -1,6 +1,6 @@
-//! What a cell holds.
+//! A tile and its orientation.
 
-/// One tile of one of a [`Map`](crate::Map)'s tilesets, and which way round it lies.
+/// A tile from one of a [`Map`](crate::Map)'s tilesets, with its orientation.
 ///
 /// ```
 /// use mangle_render::{Flip, Tile};
@@ -11,16 +11,16 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Tile {
-    /// Its tileset's place among the map's.
+    /// The index in the map's `tilesets`.
     pub tileset: u16,
-    /// Its number in the tileset. In a sheet they count from 0, row by row from the top left.
+    /// The id within the tileset. A sheet's ids count from 0, row by row from the top left.
     pub id: u32,
-    /// Which way round it lies.
+    /// The orientation.
     pub flip: Flip,
 }
 
 impl Tile {
-    /// An upright tile.
+    /// A tile that isn't flipped.
     pub const fn new(tileset: u16, id: u32) -> Self {
         Self { tileset, id, flip: Flip::None }
     }
@@ -30,18 +30,18 @@ impl Tile {
     }
 }
 
-/// The eight ways in which a tile can lie. The last four swap its width and height.
+/// The eight orientations of a tile. The last four swap its width and height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Flip {
-    /// As it was painted.
+    /// Not flipped.
     #[default]
     None,
     /// Left and right are swapped.
     Horizontal,
     /// Top and bottom are swapped.
     Vertical,
-    /// Turned upside down.
+    /// Rotated by 180°.
     HalfTurn,
     /// The top right and bottom left corners are swapped.
     Diagonal,
@@ -54,7 +54,7 @@ pub enum Flip {
 }
 
 impl Flip {
-    /// All eight, in the order above.
+    /// All eight orientations, in declaration order.
     pub const ALL: [Self; 8] = [
         Self::None,
         Self::Horizontal,
@@ -70,8 +70,8 @@ impl Flip {
         self as u8 & 4 != 0
     }
 
-    /// From a box's corners to those that show the picture's. Both go top left, top right, bottom
-    /// left, bottom right.
+    /// Given a box's corners, returns the corner at which each corner of the tile's image lands.
+    /// Both arrays are ordered top left, top right, bottom left, bottom right.
     #[inline]
     pub fn arrange<T: Copy>(self, corners: [T; 4]) -> [T; 4] {
         let order = if self.swaps_sides() { [0, 2, 1, 3] } else { [0, 1, 2, 3] };

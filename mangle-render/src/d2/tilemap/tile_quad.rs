@@ -1,4 +1,4 @@
-//! From a tile to what fills its quad.
+//! Resolves a tile to the texture, size and offset of its quad.
 
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
@@ -11,7 +11,7 @@ use crate::canvas::image_cache::ImageState;
 use crate::canvas::quad::Paint;
 
 #[derive(Clone, Copy)]
-pub(super) struct Look {
+pub(super) struct TileQuad {
     pub(super) paint: Paint,
     pub(super) size: Vec2,
     pub(super) offset: Vec2,
@@ -19,24 +19,25 @@ pub(super) struct Look {
 
 /// What all quads of a layer have in common.
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub(super) struct LayerStyle {
     pub(super) color: u32,
     pub(super) filter: Filter,
     pub(super) seconds: f64,
 }
 
-impl Style {
-    /// A tile in a cell, or stretched to a size. It has no look while its image loads.
-    pub(super) fn look(
+impl LayerStyle {
+    /// The quad for a tile, either in a cell or `stretched` to a size. `None` while its image
+    /// loads.
+    pub(super) fn quad(
         self,
         canvas: &mut Canvas,
         map: &Map,
         tile: Tile,
         stretched: Option<Vec2>,
-    ) -> Option<Look> {
+    ) -> Option<TileQuad> {
         let size = stretched.unwrap_or(map.cell_size);
         let missing =
-            Some(Look { paint: canvas.images.placeholder_paint(), size, offset: Vec2::ZERO });
+            Some(TileQuad { paint: canvas.images.placeholder_paint(), size, offset: Vec2::ZERO });
         let Some(tileset) = map.tilesets.get(usize::from(tile.tileset)) else { return missing };
         let id = tileset.frame(tile.id, self.seconds);
         let (paint, pixels) = match tileset.tiles.get(&id).and_then(|info| info.image.as_ref()) {
@@ -48,11 +49,12 @@ impl Style {
             }
         };
         let (size, offset) =
-            tileset.placed(pixels, stretched.or(tileset.fits_cell.then_some(size)));
-        Some(Look { paint, size, offset })
+            tileset.size_and_offset(pixels, stretched.or(tileset.fits_cell.then_some(size)));
+        Some(TileQuad { paint, size, offset })
     }
 
-    /// A part of an image, or the placeholder if the image is broken or has no such part.
+    /// The paint for a region of an image, or the placeholder's if the image failed to load or
+    /// lacks the region. `None` while the image loads.
     pub(super) fn paint(
         self,
         canvas: &mut Canvas,
@@ -72,19 +74,23 @@ impl Style {
     }
 }
 
-/// The looks that were last worked out. A layer mostly repeats a few tiles.
-pub(super) struct RecentLooks([Option<(u16, u32, Option<Look>)>; 64]);
+/// A direct-mapped cache of resolved tiles, since a layer mostly repeats a few of them.
+pub(super) struct TileQuadCache([Option<(u16, u32, Option<TileQuad>)>; 64]);
 
-impl RecentLooks {
+impl TileQuadCache {
     pub(super) fn new() -> Self {
         Self([None; _])
     }
 
     #[inline]
-    pub(super) fn get(&mut self, tile: Tile, find: impl FnOnce() -> Option<Look>) -> Option<Look> {
+    pub(super) fn get(
+        &mut self,
+        tile: Tile,
+        find: impl FnOnce() -> Option<TileQuad>,
+    ) -> Option<TileQuad> {
         let slot = &mut self.0[tile.id as usize % 64];
         match *slot {
-            Some((tileset, id, look)) if (tileset, id) == (tile.tileset, tile.id) => look,
+            Some((tileset, id, quad)) if (tileset, id) == (tile.tileset, tile.id) => quad,
             _ => slot.insert((tile.tileset, tile.id, find())).2,
         }
     }

@@ -1,4 +1,4 @@
-//! The pictures that tiles show, and what is known of each.
+//! Tilesets, and the metadata of their tiles.
 
 use std::collections::BTreeMap;
 
@@ -9,10 +9,10 @@ use super::{MapObject, Properties};
 use crate::base::geometry::Region;
 use crate::base::image::Image;
 
-/// A sheet of tiles, or a collection in which each has an image of its own.
+/// A sprite sheet of tiles, or a collection in which each tile has its own image.
 ///
-/// A tile stands on its cell's bottom left corner, at one unit for each pixel, so a large one
-/// reaches up and to the right.
+/// A tile is aligned to its cell's bottom left corner and drawn at one unit per pixel, so a large
+/// tile extends up and to the right.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -28,47 +28,47 @@ use crate::base::image::Image;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Tileset {
-    /// Its name.
+    /// The tileset's name.
     pub name: String,
-    /// The sheet. A collection, which is the default, has none.
+    /// The sheet, or `None` (the default) for a collection.
     pub image: Option<Asset<Image>>,
-    /// The pixels of each tile in the sheet.
+    /// The size of each tile in the sheet, in pixels.
     pub tile_size: UVec2,
-    /// The pixels above the sheet's first row, and before its first column.
+    /// The margin above the sheet's first row and left of its first column, in pixels.
     pub margin: u32,
-    /// The pixels between its tiles.
+    /// The gap between tiles, in pixels.
     pub spacing: u32,
-    /// How many tiles a row of the sheet has, if not as many as fit.
+    /// The number of tiles per row, or `None` for as many as fit.
     pub columns: Option<u32>,
-    /// How far its tiles are moved when they are drawn, in their own pixels, with y upwards.
+    /// The offset at which tiles are drawn, in tile pixels, with y up.
     pub offset: Vec2,
-    /// Stretches each tile to the size of a cell.
+    /// Whether each tile is stretched to the size of a cell.
     pub fits_cell: bool,
-    /// By id, the tiles of which there is more to say.
+    /// The metadata of the tiles that have any, by id.
     pub tiles: BTreeMap<u32, TileInfo>,
-    /// Values for the game.
+    /// Custom properties.
     pub properties: Properties,
 }
 
-/// What a [`Tileset`] says of one of its tiles.
+/// A [`Tileset`]'s metadata for one tile.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct TileInfo {
-    /// What kind of thing it is.
+    /// The user-defined class, as in Tiled.
     pub class: String,
-    /// An image and the part of it to show, in place of the sheet.
+    /// An image and a region of it, to show instead of the sheet.
     pub image: Option<(Asset<Image>, Region)>,
-    /// If there are any, it shows these in turn, for ever.
+    /// The frames of a looping animation, or empty for a static tile.
     pub frames: Vec<TileFrame>,
-    /// Shapes for the game to collide with, measured from the upright tile's top left corner.
+    /// Collision shapes, relative to the unflipped tile's top left corner.
     pub shapes: Vec<MapObject>,
-    /// Values for the game.
+    /// Custom properties.
     pub properties: Properties,
 }
 
-/// One step of an animated tile.
+/// One frame of an animated tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -76,19 +76,19 @@ pub struct TileInfo {
 pub struct TileFrame {
     /// The tile to show, from the same tileset.
     pub id: u32,
-    /// For how long.
+    /// How long the frame lasts.
     pub seconds: f32,
 }
 
 impl TileFrame {
-    /// Shows a tile for so long.
+    /// A frame that shows tile `id` for `seconds`.
     pub const fn new(id: u32, seconds: f32) -> Self {
         Self { id, seconds }
     }
 }
 
 impl Tileset {
-    /// An image that is cut into tiles of this many pixels.
+    /// A sheet that is cut into tiles of `tile_size` pixels.
     pub fn sheet(image: impl Into<Asset<Image>>, tile_size: UVec2) -> Self {
         Self { image: Some(image.into()), tile_size, ..Self::default() }
     }
@@ -100,12 +100,12 @@ impl Tileset {
         with_fits_cell => fits_cell: bool,
     }
 
-    /// What is said of a tile, to be changed. It is added if need be.
+    /// A tile's metadata, for editing. An empty entry is added if there is none.
     pub fn tile_mut(&mut self, id: u32) -> &mut TileInfo {
         self.tiles.entry(id).or_default()
     }
 
-    /// The tile that shows in place of `id` at this time.
+    /// The animation frame to show for tile `id` after `seconds`.
     pub(super) fn frame(&self, id: u32, seconds: f64) -> u32 {
         let frames = self.tiles.get(&id).map_or(&[][..], |tile| &tile.frames);
         let Some(first) = frames.first() else { return id };
@@ -118,8 +118,8 @@ impl Tileset {
         current.unwrap_or(first).id
     }
 
-    /// Where a tile lies in a sheet of this width. That may be below the sheet's end. There is no
-    /// such place if not one tile fits into a row.
+    /// A tile's region in a sheet of the given width, which may lie past the sheet's bottom edge.
+    /// Returns `None` if the sheet is too narrow for even one tile.
     pub fn region(&self, id: u32, sheet_width: u16) -> Option<Region> {
         let short = |pixels: u32| u16::try_from(pixels).ok();
         let (width, height) = (short(self.tile_size.x)?, short(self.tile_size.y)?);
@@ -132,19 +132,19 @@ impl Tileset {
         Some(Region { x, y, width, height })
     }
 
-    /// How far any of its tiles may reach outside its cell.
-    pub(super) fn reach(&self, cell_size: Vec2) -> f32 {
+    /// An upper bound on how far any tile extends beyond its cell.
+    pub(super) fn overhang(&self, cell_size: Vec2) -> f32 {
         let own = self.tiles.values().filter_map(|tile| Some(tile.image.as_ref()?.1.size()));
         let sizes = own.chain(self.image.is_some().then(|| self.tile_size.as_vec2()));
         let each = sizes.map(|pixels| {
-            let (size, offset) = self.placed(pixels, self.fits_cell.then_some(cell_size));
+            let (size, offset) = self.size_and_offset(pixels, self.fits_cell.then_some(cell_size));
             size.max_element() - cell_size.min_element() + offset.abs().max_element()
         });
         each.chain([self.offset.abs().max_element()]).fold(0.0, f32::max)
     }
 
-    /// The size and offset of a tile of so many pixels, which may be stretched.
-    pub(super) fn placed(&self, pixels: Vec2, stretched: Option<Vec2>) -> (Vec2, Vec2) {
+    /// The drawn size and offset of a tile whose image measures `pixels`.
+    pub(super) fn size_and_offset(&self, pixels: Vec2, stretched: Option<Vec2>) -> (Vec2, Vec2) {
         let size = stretched.unwrap_or(pixels);
         (size, self.offset * (size / pixels.max(Vec2::ONE)))
     }

@@ -1,4 +1,4 @@
-//! Where a tilemap's map comes from: code, or a file and the edits that lie over it.
+//! Where a tilemap's map comes from: code, or a file with edits on top.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,27 +8,28 @@ use mangle_assets::{Asset, Assets};
 use crate::d2::tilemap::Map;
 use crate::d2::tilemap::edits::{Edit, apply, diff};
 
-const IS_A_COPY: &str = "a whole copy of the map is shown, and not the changes to its file";
+const FULL_COPY_WARNING: &str = "a whole copy of the map is shown, and not the changes to its file";
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct MapSource {
+pub(in crate::d2::tilemap) struct MapSource {
     pub(super) asset: Option<Asset<Map>>,
-    /// The asset's value, as last seen. A save leaves it out.
+    /// The latest version of the asset that was seen. It is not saved.
     pub(super) file: Option<Arc<Map>>,
-    /// Whether that value was made in code. A later run may lack it, so a save can't rely on it.
+    /// Whether the asset was inserted from code. A later run may lack it, so saves can't refer to
+    /// it.
     pub(super) is_generated: bool,
-    /// What is shown.
+    /// The map that is shown.
     pub(super) map: Option<Arc<Map>>,
-    /// What made `map` of `file`. `None` if `map` is made in code, or is a whole copy.
+    /// The edits that turned `file` into `map`. `None` if `map` is made in code or is a full copy.
     edits: Option<Arc<[Edit]>>,
-    /// Whether `map` has been lent since, so that `edits` may be out of date.
-    is_changed: bool,
-    /// Why some of `edits` don't show.
-    unplaced: Option<Arc<str>>,
+    /// Whether `map` was borrowed mutably since `edits` was computed, which makes `edits` stale.
+    is_dirty: bool,
+    /// The message that explains why some of `edits` couldn't be applied.
+    unapplied: Option<Arc<str>>,
 }
 
 impl MapSource {
-    pub(super) fn whole(asset: Option<Asset<Map>>, map: Arc<Map>) -> Self {
+    pub(super) fn full(asset: Option<Asset<Map>>, map: Arc<Map>) -> Self {
         Self { asset, map: Some(map), ..Self::default() }
     }
 
@@ -37,60 +38,59 @@ impl MapSource {
     }
 
     pub(super) fn map_mut(&mut self) -> Option<&mut Map> {
-        self.is_changed |= self.map.is_some();
+        self.is_dirty |= self.map.is_some();
         self.map.as_mut().map(Arc::make_mut)
     }
 
-    /// All that has been done to the file's map, or `None` if the map must be kept whole.
+    /// The up-to-date edits, or `None` if the map must be stored in full.
     pub(super) fn edits(&self) -> Option<Arc<[Edit]>> {
         match (&self.file, &self.map) {
-            (Some(file), Some(map)) if self.is_changed => {
+            (Some(file), Some(map)) if self.is_dirty => {
                 diff(file, map, self.edits.as_deref().unwrap_or_default()).map(Arc::from)
             }
             _ => self.edits.clone(),
         }
     }
 
-    /// Takes a new version of the file. Returns whether that shows.
-    pub(super) fn follow(&mut self, file: Arc<Map>, assets: &Assets) -> bool {
+    /// Switches to a new version of the file. Returns whether the shown map was rebuilt from it.
+    pub(super) fn sync_with_file(&mut self, file: Arc<Map>, assets: &Assets) -> bool {
         self.is_generated = self.asset.as_ref().is_some_and(|asset| assets.is_inserted(asset));
-        (self.edits, self.is_changed, self.unplaced) = (self.edits(), false, None);
+        (self.edits, self.is_dirty, self.unapplied) = (self.edits(), false, None);
         if self.edits.is_some() {
-            let (map, unplaced) = self.over(&file);
-            (self.map, self.unplaced) = (Some(map), unplaced);
+            let (map, unapplied) = self.apply_edits(&file);
+            (self.map, self.unapplied) = (Some(map), unapplied);
         }
         self.file = Some(file);
         self.edits.is_some()
     }
 
-    /// The map that its edits make of a version of the file, and why some of them don't show.
-    pub(super) fn over(&self, file: &Arc<Map>) -> (Arc<Map>, Option<Arc<str>>) {
+    /// Applies the edits to a version of the file. Also returns a message if some didn't apply.
+    pub(in crate::d2::tilemap) fn apply_edits(
+        &self,
+        file: &Arc<Map>,
+    ) -> (Arc<Map>, Option<Arc<str>>) {
         let Some(edits) = self.edits.as_ref().filter(|edits| !edits.is_empty()) else {
             return (file.clone(), None);
         };
-        let (map, unplaced) = apply(file, edits);
-        let lacking: BTreeSet<_> = unplaced.into_iter().map(|it| it.lacking).collect();
-        let lacking = Vec::from_iter(lacking).join(", ");
-        let why = format!("edits are kept but not shown, since the file lacks {lacking}");
-        (Arc::new(map), (!lacking.is_empty()).then(|| why.into()))
+        let (map, unapplied) = apply(file, edits);
+        let missing: BTreeSet<_> = unapplied.iter().map(|it| it.missing.to_string()).collect();
+        let missing = Vec::from_iter(missing).join(", ");
+        let why = format!("edits are kept but not shown, since the file lacks {missing}");
+        (Arc::new(map), (!missing.is_empty()).then(|| why.into()))
     }
 
     pub(super) fn revert(&mut self) {
         if let Some(asset) = self.asset.clone() {
-            let (file, map) = (self.file.clone(), self.file.clone());
-            *self = Self {
-                file,
-                map,
-                is_generated: self.is_generated,
-                ..Self::edited(asset, Arc::default())
-            };
+            let (file, map, is_generated) =
+                (self.file.clone(), self.file.clone(), self.is_generated);
+            *self = Self { file, map, is_generated, ..Self::edited(asset, Arc::default()) };
         }
     }
 
     pub(super) fn conflict(&self) -> Option<&str> {
         let is_copy =
-            self.asset.is_some() && self.edits.is_none() && !self.is_changed && !self.is_generated;
-        if is_copy { Some(IS_A_COPY) } else { self.unplaced.as_deref() }
+            self.asset.is_some() && self.edits.is_none() && !self.is_dirty && !self.is_generated;
+        if is_copy { Some(FULL_COPY_WARNING) } else { self.unapplied.as_deref() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! How a tilemap is written in scenes and saves.
+//! The serialized form of a tilemap, for scenes and saves.
 
 use std::sync::Arc;
 
@@ -13,10 +13,10 @@ use crate::d2::tilemap::edits::Edit;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tilemap", default, deny_unknown_fields)]
-pub(super) struct Form {
+pub(super) struct StoredTilemap {
     #[serde(skip_serializing_if = "Option::is_none")]
     asset: Option<Asset<Map>>,
-    /// A map of its own, or a whole copy that is shown in place of the asset's.
+    /// A map made in code, or a full copy that replaces the asset's map.
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<Arc<Map>>,
     #[serde(skip_serializing_if = "<[Edit]>::is_empty")]
@@ -31,22 +31,25 @@ pub(super) struct Form {
     seconds: f64,
 }
 
-impl Default for Form {
+impl Default for StoredTilemap {
     fn default() -> Self {
-        Tilemap::of(MapSource::default()).into()
+        Tilemap::from_source(MapSource::default()).into()
     }
 }
 
-impl From<Tilemap> for Form {
+impl From<Tilemap> for StoredTilemap {
     fn from(tilemap: Tilemap) -> Self {
-        let Tilemap { color, filter, draws_objects, draws_background, .. } = tilemap;
-        let Tilemap { source, announced_to, seconds, .. } = tilemap;
+        let Tilemap {
+            color, filter, draws_objects, draws_background, announced_to, seconds, ..
+        } = tilemap;
+        let source = tilemap.source;
         let (map, edits) = match source.edits().filter(|it| it.is_empty() || !source.is_generated) {
             Some(edits) => (None, edits),
             None => (source.map, Arc::default()),
         };
+        let asset = source.asset;
         Self {
-            asset: source.asset,
+            asset,
             map,
             edits,
             color,
@@ -59,18 +62,27 @@ impl From<Tilemap> for Form {
     }
 }
 
-impl TryFrom<Form> for Tilemap {
-    type Error = &'static str;
+#[derive(Debug, thiserror::Error)]
+#[error("a tilemap's `edits` need an `asset`, and no `map`")]
+pub(super) struct StrayEdits;
 
-    fn try_from(form: Form) -> Result<Self, Self::Error> {
-        let Form { color, filter, draws_objects, draws_background, announced_to, seconds, .. } =
-            form;
-        let source = match (form.asset, form.map) {
-            (Some(asset), None) => MapSource::edited(asset, form.edits),
-            _ if !form.edits.is_empty() => {
-                return Err("a tilemap's `edits` need an `asset`, and no `map`");
-            }
-            (asset, Some(map)) => MapSource::whole(asset, map),
+impl TryFrom<StoredTilemap> for Tilemap {
+    type Error = StrayEdits;
+
+    fn try_from(stored: StoredTilemap) -> Result<Self, Self::Error> {
+        let StoredTilemap {
+            color,
+            filter,
+            draws_objects,
+            draws_background,
+            announced_to,
+            seconds,
+            ..
+        } = stored;
+        let source = match (stored.asset, stored.map) {
+            (Some(asset), None) => MapSource::edited(asset, stored.edits),
+            _ if !stored.edits.is_empty() => return Err(StrayEdits),
+            (asset, Some(map)) => MapSource::full(asset, map),
             (None, None) => Self::default().source,
         };
         Ok(Self { color, filter, draws_objects, draws_background, source, announced_to, seconds })

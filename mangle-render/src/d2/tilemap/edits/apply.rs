@@ -1,40 +1,41 @@
-//! From a file's map and a list of edits to the map that is shown.
+//! Applies a list of edits to a file's map.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keys::{Keys, LayerKey, TilesetKey};
-use super::{Edit, KeyedObject, Unplaced};
+use super::{Edit, KeyedObject, Missing, Unapplied};
 use crate::d2::tilemap::{Map, MapLayer, MapObject, Tile, TileGrid};
 
 /// Returns the edited map, and the edits that name something which the file lacks.
-pub(in crate::d2::tilemap) fn apply(file: &Map, edits: &[Edit]) -> (Map, Vec<Unplaced>) {
-    let mut work = Work {
+pub(in crate::d2::tilemap) fn apply(file: &Map, edits: &[Edit]) -> (Map, Vec<Unapplied>) {
+    let mut patcher = Patcher {
         map: file.clone(),
         keys: Keys::of(file),
         removed: FxHashSet::default(),
         order: Vec::new(),
-        unplaced: Vec::new(),
+        unapplied: Vec::new(),
     };
     for edit in edits {
-        if let Err(lacking) = work.apply(edit) {
-            work.unplaced.push(Unplaced { edit: edit.clone(), lacking });
+        if let Err(missing) = patcher.apply(edit) {
+            patcher.unapplied.push(Unapplied { edit: edit.clone(), missing });
         }
     }
-    work.finish()
+    patcher.finish()
 }
 
-/// Layers keep their places until the end, so that `keys` stays right.
-struct Work {
+/// A map being edited. Layers are removed and reordered only in `finish`, so that the indices in
+/// `keys` stay valid.
+struct Patcher {
     map: Map,
     keys: Keys,
     removed: FxHashSet<usize>,
     order: Vec<usize>,
-    unplaced: Vec<Unplaced>,
+    unapplied: Vec<Unapplied>,
 }
 
-impl Work {
-    /// The error is what the file lacks. Nothing has changed then.
-    fn apply(&mut self, edit: &Edit) -> Result<(), String> {
+impl Patcher {
+    /// Changes nothing on an error.
+    fn apply(&mut self, edit: &Edit) -> Result<(), Missing> {
         match edit {
             Edit::AddTileset(tileset) => {
                 self.keys.push_tileset(tileset, true);
@@ -48,12 +49,12 @@ impl Work {
             Edit::OrderLayers(layers) => {
                 let mut seen = FxHashSet::default();
                 let found = layers.iter().filter_map(|layer| self.keys.find_layer(layer));
-                self.order = found.filter(|&place| seen.insert(place)).collect();
+                self.order = found.filter(|&index| seen.insert(index)).collect();
             }
             Edit::SetMap(setting) => setting.apply(&mut self.map),
             Edit::SetTileset { tileset, set } => {
-                let place = self.tileset(tileset)?;
-                set.apply(&mut self.map.tilesets[usize::from(place)]);
+                let index = self.tileset(tileset)?;
+                set.apply(&mut self.map.tilesets[usize::from(index)]);
             }
             Edit::SetLayer { layer, set } => set.apply(self.layer(layer)?),
             Edit::Paint { layer, tileset, tiles } => self.paint(layer, tileset, tiles)?,
@@ -66,10 +67,11 @@ impl Work {
                 let objects = &mut self.layer(layer)?.objects;
                 let removed: FxHashSet<_> = removed.iter().collect();
                 objects.retain(|object| !removed.contains(&object.id));
-                let places: FxHashMap<_, usize> = objects.iter().map(|it| it.id).zip(0..).collect();
+                let indices: FxHashMap<_, usize> =
+                    objects.iter().map(|it| it.id).zip(0..).collect();
                 for object in changed {
-                    match places.get(&object.id) {
-                        Some(&place) => objects[place] = object,
+                    match indices.get(&object.id) {
+                        Some(&index) => objects[index] = object,
                         None => objects.push(object),
                     }
                 }
@@ -82,60 +84,56 @@ impl Work {
     fn paint(
         &mut self,
         layer: &LayerKey,
-        tileset: &TilesetKey,
+        key: &TilesetKey,
         tiles: &TileGrid,
-    ) -> Result<(), String> {
-        let place = self.tileset(tileset)?;
-        let now = self.keys.tilesets[usize::from(place)].clone();
+    ) -> Result<(), Missing> {
+        let tileset = self.tileset(key)?;
+        let current = self.keys.tilesets[usize::from(tileset)].clone();
         let (grid, mut cut_off) = (&mut self.layer(layer)?.tiles, TileGrid::default());
         for (cell, tile) in tiles.iter() {
-            match tileset.renumber(tile.id, &now) {
-                Some(id) => grid.set(cell, Tile { tileset: place, id, ..tile }),
+            match key.renumber(tile.id, &current) {
+                Some(id) => grid.set(cell, Tile { tileset, id, ..tile }),
                 None => cut_off.set(cell, tile),
             };
         }
         if cut_off != TileGrid::default() {
-            let edit =
-                Edit::Paint { layer: layer.clone(), tileset: tileset.clone(), tiles: cut_off };
-            self.unplaced.push(Unplaced { edit, lacking: columns_of(tileset) });
+            let edit = Edit::Paint { layer: layer.clone(), tileset: key.clone(), tiles: cut_off };
+            self.unapplied.push(Unapplied { edit, missing: Missing::Columns(key.name.clone()) });
         }
         Ok(())
     }
 
-    fn objects(&self, objects: &[KeyedObject]) -> Result<Vec<MapObject>, String> {
+    fn objects(&self, objects: &[KeyedObject]) -> Result<Vec<MapObject>, Missing> {
         let resolve = |KeyedObject { object, tileset }: &KeyedObject| {
             let mut object = object.clone();
             if let Some((tile, key)) = object.tile.as_mut().zip(tileset.as_ref()) {
                 tile.tileset = self.tileset(key)?;
-                let now = &self.keys.tilesets[usize::from(tile.tileset)];
-                tile.id = key.renumber(tile.id, now).ok_or_else(|| columns_of(key))?;
+                let current = &self.keys.tilesets[usize::from(tile.tileset)];
+                tile.id =
+                    key.renumber(tile.id, current).ok_or(Missing::Columns(key.name.clone()))?;
             }
             Ok(object)
         };
         objects.iter().map(resolve).collect()
     }
 
-    fn layer(&mut self, key: &LayerKey) -> Result<&mut MapLayer, String> {
-        let place = self.keys.find_layer(key).ok_or_else(|| format!("layer `{}`", key.name))?;
-        Ok(&mut self.map.layers[place])
+    fn layer(&mut self, key: &LayerKey) -> Result<&mut MapLayer, Missing> {
+        let index = self.keys.find_layer(key).ok_or_else(|| Missing::Layer(key.name.clone()))?;
+        Ok(&mut self.map.layers[index])
     }
 
-    fn tileset(&self, key: &TilesetKey) -> Result<u16, String> {
-        let place = self.keys.find_tileset(key).and_then(|place| place.try_into().ok());
-        place.ok_or_else(|| format!("tileset `{}`", key.name))
+    fn tileset(&self, key: &TilesetKey) -> Result<u16, Missing> {
+        let index = self.keys.find_tileset(key).and_then(|index| index.try_into().ok());
+        index.ok_or_else(|| Missing::Tileset(key.name.clone()))
     }
 
-    fn finish(mut self) -> (Map, Vec<Unplaced>) {
+    fn finish(mut self) -> (Map, Vec<Unapplied>) {
         let mut layers: Vec<_> = self.map.layers.drain(..).map(Some).collect();
-        let (mut sources, mut places) = (Vec::from_iter(0..layers.len()), self.order.clone());
-        places.sort_unstable();
-        places.into_iter().zip(self.order).for_each(|(place, source)| sources[place] = source);
+        let (mut sources, mut indices) = (Vec::from_iter(0..layers.len()), self.order.clone());
+        indices.sort_unstable();
+        indices.into_iter().zip(self.order).for_each(|(index, source)| sources[index] = source);
         sources.retain(|source| !self.removed.contains(source));
         self.map.layers.extend(sources.into_iter().filter_map(|source| layers[source].take()));
-        (self.map, self.unplaced)
+        (self.map, self.unapplied)
     }
-}
-
-fn columns_of(tileset: &TilesetKey) -> String {
-    format!("the last columns of tileset `{}`", tileset.name)
 }

@@ -1,4 +1,4 @@
-//! From a file's map and a changed copy to the edits between them.
+//! Computes the edits between a file's map and a changed copy.
 
 use std::collections::BTreeMap;
 
@@ -9,15 +9,15 @@ use super::settings::{LayerSetting, MapSetting, TilesetSetting};
 use super::{Edit, KeyedObject, apply};
 use crate::d2::tilemap::{Map, MapLayer, MapObject, Tile, TileGrid};
 
-/// The edits that make `map` of `file`, with those of the `earlier` ones that `file` has no place
-/// for. `None` if no edits give exactly `map`, as when a tileset has been removed.
+/// Returns the edits that turn `file` into `map`, plus any `earlier` edits that don't apply to
+/// `file`. Returns `None` if edits can't reproduce `map`, as when a tileset was removed.
 pub(in crate::d2::tilemap) fn diff(file: &Map, map: &Map, earlier: &[Edit]) -> Option<Vec<Edit>> {
     let mut diff = Diff { keys: Keys::of(file), edits: Vec::new() };
     for tileset in map.tilesets.get(file.tilesets.len()..)? {
         diff.keys.push_tileset(tileset, true);
         diff.edits.push(Edit::AddTileset(Box::new(tileset.clone())));
     }
-    let places = diff.place_layers(file, map);
+    let indices = diff.match_layers(file, map);
     let structural = diff.edits.len();
 
     diff.edits.extend(MapSetting::diff(file, map).map(Edit::SetMap));
@@ -25,8 +25,8 @@ pub(in crate::d2::tilemap) fn diff(file: &Map, map: &Map, earlier: &[Edit]) -> O
         let edit = |set| Edit::SetTileset { tileset: key.clone(), set };
         diff.edits.extend(TilesetSetting::diff(old, new).map(edit));
     }
-    for (new, place) in map.layers.iter().zip(places) {
-        let (old, key) = (file.layers.get(place), diff.keys.layers[place].clone());
+    for (new, index) in map.layers.iter().zip(indices) {
+        let (old, key) = (file.layers.get(index), diff.keys.layers[index].clone());
         let settings = old.into_iter().flat_map(|old| LayerSetting::diff(old, new));
         diff.edits.extend(settings.map(|set| Edit::SetLayer { layer: key.clone(), set }));
         diff.tiles(&key, old.map_or(&TileGrid::default(), |old| &old.tiles), &new.tiles)?;
@@ -37,9 +37,10 @@ pub(in crate::d2::tilemap) fn diff(file: &Map, map: &Map, earlier: &[Edit]) -> O
     if apply(file, &edits).0 != *map {
         return None;
     }
-    // After the layers that they may need, and before newer edits, which must cover them.
-    let unplaced = apply(file, earlier).1.into_iter().map(|it| it.edit);
-    edits.splice(structural..structural, unplaced);
+    // Unapplied edits go after the added layers that they may need, and before the newer edits,
+    // which must override them.
+    let unapplied = apply(file, earlier).1.into_iter().map(|it| it.edit);
+    edits.splice(structural..structural, unapplied);
     Some(edits)
 }
 
@@ -49,15 +50,15 @@ struct Diff {
 }
 
 impl Diff {
-    /// Adds, removes and orders layers. Returns the place of each of the map's among the keys.
-    fn place_layers(&mut self, file: &Map, map: &Map) -> Vec<usize> {
-        let (mut is_kept, mut places) = (vec![false; file.layers.len()], Vec::new());
+    /// Emits the edits that add, remove and order layers. Returns each layer's index in `keys`.
+    fn match_layers(&mut self, file: &Map, map: &Map) -> Vec<usize> {
+        let (mut is_kept, mut indices) = (vec![false; file.layers.len()], Vec::new());
         for (layer, key) in map.layers.iter().zip(Keys::of(map).layers) {
-            if let Some(place) = self.keys.find_layer(&key).filter(|&place| !is_kept[place]) {
-                is_kept[place] = true;
-                places.push(place);
+            if let Some(index) = self.keys.find_layer(&key).filter(|&index| !is_kept[index]) {
+                is_kept[index] = true;
+                indices.push(index);
             } else {
-                places.push(self.keys.layers.len());
+                indices.push(self.keys.layers.len());
                 self.keys.push_layer(layer, true);
                 let (id, tiles, objects) = Default::default();
                 let empty = MapLayer { id, tiles, objects, ..layer.clone() };
@@ -66,11 +67,11 @@ impl Diff {
         }
         let removed = self.keys.layers.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
         self.edits.extend(removed.map(|(key, _)| Edit::RemoveLayer(key.clone())));
-        if !places.is_sorted() {
-            let keys = places.iter().map(|&place| self.keys.layers[place].clone());
+        if !indices.is_sorted() {
+            let keys = indices.iter().map(|&index| self.keys.layers[index].clone());
             self.edits.push(Edit::OrderLayers(keys.collect()));
         }
-        places
+        indices
     }
 
     fn tiles(&mut self, layer: &LayerKey, old: &TileGrid, new: &TileGrid) -> Option<()> {
@@ -92,24 +93,24 @@ impl Diff {
         Some(())
     }
 
-    /// An object that is out of order, or whose id isn't its own, is removed and added again.
+    /// An object that is out of order, or whose id isn't unique, is removed and added again.
     fn objects(&mut self, layer: &LayerKey, old: &[MapObject], new: &[MapObject]) -> Option<()> {
         if old == new {
             return Some(());
         }
-        let mut places = FxHashMap::default();
-        for (place, object) in old.iter().enumerate() {
-            places.entry(object.id).and_modify(|shared| *shared = None).or_insert(Some(place));
+        let mut indices = FxHashMap::default();
+        for (index, object) in old.iter().enumerate() {
+            indices.entry(object.id).and_modify(|shared| *shared = None).or_insert(Some(index));
         }
         let (mut kept, mut changed, mut next) = (FxHashSet::default(), Vec::new(), 0);
         for object in new {
-            let place = places.get(&object.id).copied().flatten();
-            let Some(place) = place.filter(|&place| place >= next) else { break };
-            if old[place] != *object {
+            let index = indices.get(&object.id).copied().flatten();
+            let Some(index) = index.filter(|&index| index >= next) else { break };
+            if old[index] != *object {
                 changed.push(self.keyed(object)?);
             }
             kept.insert(object.id);
-            next = place + 1;
+            next = index + 1;
         }
         let removed = old.iter().map(|object| object.id).filter(|id| !kept.contains(id)).collect();
         let added = new[kept.len()..].iter().map(|it| self.keyed(it)).collect::<Option<_>>()?;
@@ -125,7 +126,7 @@ impl Diff {
         Some(keyed)
     }
 
-    fn tileset(&self, place: u16) -> Option<TilesetKey> {
-        self.keys.tilesets.get(usize::from(place)).cloned()
+    fn tileset(&self, index: u16) -> Option<TilesetKey> {
+        self.keys.tilesets.get(usize::from(index)).cloned()
     }
 }

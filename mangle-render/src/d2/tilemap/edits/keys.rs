@@ -1,4 +1,4 @@
-//! How an edit names a layer or a tileset, and finds it in a later version of the file.
+//! The keys by which an edit finds its layer or tileset in a later version of the file.
 
 use std::hash::Hash;
 
@@ -12,14 +12,14 @@ use crate::d2::tilemap::{Map, MapLayer, Tileset};
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub(in crate::d2::tilemap) struct LayerKey {
-    /// Tiled's, which outlasts renaming and reordering. 0 is none.
+    /// Tiled's layer id, which survives renaming and reordering, or 0 for none.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     id: u32,
     pub(super) name: String,
     /// How many earlier layers have the same id and name.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     nth: usize,
-    /// Whether an edit has added it.
+    /// Whether the layer was added by an edit.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     added: bool,
 }
@@ -31,35 +31,35 @@ pub(in crate::d2::tilemap) struct TilesetKey {
     pub(super) name: String,
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     image: String,
-    /// The width of the sheet that the edit's tile ids count in. 0 is unknown.
+    /// The sheet's number of columns when the edit was made, or 0 if unknown.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     columns: u32,
     /// How many earlier tilesets have the same name and image.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     nth: usize,
-    /// Whether an edit has added it.
+    /// Whether the tileset was added by an edit.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     added: bool,
 }
 
 impl TilesetKey {
-    /// The id that a tile has in another version of its sheet. As in Tiled, a tile keeps its row
-    /// and column when the sheet's width changes.
-    pub(super) fn renumber(&self, id: u32, now: &Self) -> Option<u32> {
-        if self.columns == 0 || now.columns == 0 {
+    /// Converts a tile id to the `current` version of its sheet, or returns `None` if its column is
+    /// gone. As in Tiled, a tile keeps its row and column when the sheet's width changes.
+    pub(super) fn renumber(&self, id: u32, current: &Self) -> Option<u32> {
+        if self.columns == 0 || current.columns == 0 {
             return Some(id);
         }
-        let column = Some(id % self.columns).filter(|&column| column < now.columns)?;
-        (id / self.columns).checked_mul(now.columns)?.checked_add(column)
+        let column = Some(id % self.columns).filter(|&column| column < current.columns)?;
+        (id / self.columns).checked_mul(current.columns)?.checked_add(column)
     }
 }
 
-/// The keys of a file's layers and tilesets, followed by those that edits have added.
+/// The keys of a file's layers and tilesets, followed by the keys of those that edits added.
 #[derive(Default)]
 pub(super) struct Keys {
     pub(super) layers: Vec<LayerKey>,
     pub(super) tilesets: Vec<TilesetKey>,
-    /// For the file's, and for the added ones.
+    /// Indexed by `added`: the file's items, then the items that edits added.
     layer_index: [Index<u32>; 2],
     tileset_index: [Index<String>; 2],
 }
@@ -94,8 +94,8 @@ impl Keys {
     }
 }
 
-/// Finds an item by two marks, or else by the first, or else by the second. An empty mark finds
-/// nothing by itself.
+/// Finds an item's index by a two-part key, falling back to the first part and then the second. An
+/// empty part never matches on its own.
 #[derive(Default)]
 struct Index<T> {
     by_both: FxHashMap<(T, String), Vec<usize>>,
@@ -104,22 +104,22 @@ struct Index<T> {
 }
 
 impl<T: Clone + Default + Eq + Hash> Index<T> {
-    /// Returns how many earlier items have the same marks.
-    fn push(&mut self, first: &T, second: &str, place: usize) -> usize {
+    /// Adds an item, and returns how many earlier items have the same key.
+    fn push(&mut self, first: &T, second: &str, index: usize) -> usize {
         if *first != T::default() {
-            self.by_first.entry(first.clone()).or_insert(place);
+            self.by_first.entry(first.clone()).or_insert(index);
         }
         if !second.is_empty() {
-            self.by_second.entry(second.to_owned()).or_insert(place);
+            self.by_second.entry(second.to_owned()).or_insert(index);
         }
-        let alike = self.by_both.entry((first.clone(), second.to_owned())).or_default();
-        alike.push(place);
-        alike.len() - 1
+        let matches = self.by_both.entry((first.clone(), second.to_owned())).or_default();
+        matches.push(index);
+        matches.len() - 1
     }
 
     fn find(&self, first: &T, second: &str, nth: usize) -> Option<usize> {
         match self.by_both.get(&(first.clone(), second.to_owned())) {
-            Some(alike) => alike.get(nth),
+            Some(matches) => matches.get(nth),
             None => self.by_first.get(first).or_else(|| self.by_second.get(second)),
         }
         .copied()

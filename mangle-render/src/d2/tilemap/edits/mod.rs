@@ -1,4 +1,4 @@
-//! Changes to a map from a file, kept apart from it, so that they apply to any version of the file.
+//! Changes to a loaded map, stored apart from its file so that they apply to any version of it.
 
 mod apply;
 mod diff;
@@ -13,7 +13,7 @@ use self::keys::{LayerKey, TilesetKey};
 use self::settings::{LayerSetting, MapSetting, TilesetSetting};
 use super::{MapLayer, MapObject, TileGrid, Tileset};
 
-/// One change. It names layers and tilesets by key, since their places change with the file.
+/// One change. Layers and tilesets are named by key, since indices change with the file.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
@@ -22,7 +22,7 @@ pub(super) enum Edit {
     /// An empty layer, which later edits fill.
     AddLayer(Box<MapLayer>),
     RemoveLayer(LayerKey),
-    /// These layers swap places, so as to come in this order.
+    /// Permutes these layers among their own indices, so that they come in this order.
     OrderLayers(Vec<LayerKey>),
     SetMap(MapSetting),
     SetTileset {
@@ -33,7 +33,7 @@ pub(super) enum Edit {
         layer: LayerKey,
         set: LayerSetting,
     },
-    /// The tiles' own tileset numbers are zero.
+    /// Each tile's `tileset` index is stored as 0, since the key replaces it.
     Paint {
         layer: LayerKey,
         tileset: TilesetKey,
@@ -43,7 +43,7 @@ pub(super) enum Edit {
         layer: LayerKey,
         cells: Vec<IVec2>,
     },
-    /// Objects are removed and changed by their ids.
+    /// Objects are matched by id.
     Objects {
         layer: LayerKey,
         #[cfg_attr(feature = "scene", serde(default, skip_serializing_if = "Vec::is_empty"))]
@@ -55,7 +55,7 @@ pub(super) enum Edit {
     },
 }
 
-/// An object, and the tileset of its tile if it has one.
+/// An object, with the key of its tile's tileset if it has a tile.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
@@ -65,9 +65,19 @@ pub(super) struct KeyedObject {
     tileset: Option<TilesetKey>,
 }
 
-/// An edit that doesn't fit the present version of the file.
-pub(super) struct Unplaced {
+/// An edit that doesn't apply to the current version of the file.
+pub(super) struct Unapplied {
     edit: Edit,
-    /// What the file lacks, such as "layer `walls`".
-    pub(super) lacking: String,
+    pub(super) missing: Missing,
+}
+
+/// Something that an edit names but the file lacks.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Missing {
+    #[error("layer `{0}`")]
+    Layer(String),
+    #[error("tileset `{0}`")]
+    Tileset(String),
+    #[error("the last columns of tileset `{0}`")]
+    Columns(String),
 }

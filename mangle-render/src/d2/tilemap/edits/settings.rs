@@ -9,8 +9,8 @@ use crate::base::color::{Blend, Color};
 use crate::base::image::Image;
 use crate::d2::tilemap::{LayerImage, Map, MapLayer, Properties, TileInfo, TileOrder, Tileset};
 
-/// An enum with a variant for each field. Fields after the `;` have edits of their own, and are
-/// listed so that a new field can't be overlooked.
+/// Defines an enum with one variant per field. Fields after the `;` have their own kinds of edit,
+/// and are listed so that a new field fails to compile until it is handled.
 macro_rules! settings {
     ($name:ident of $owner:ident { $($variant:ident($field:ident: $type:ty)),+; $($other:ident),* }) => {
         #[derive(Clone, Debug, PartialEq)]

@@ -1,57 +1,50 @@
-//! The checked copies that the `tiled` crate reads, and the line behind each part of them.
+//! Feeds the sanitized copies to the `tiled` crate, and maps its errors back to source lines.
 
 use std::cell::Cell;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// A map, a tileset or a template. Copies name each other by their places in the list, and the
-/// map is the first. Other paths in them are those of assets.
-#[derive(Default)]
-pub(super) struct Checked {
-    /// The asset path of the file that it came from, unless that is the map's.
+use super::error::{Result, TmxError};
+
+/// A sanitized map, tileset or template. Copies reference each other by their index in the list,
+/// where the map is 0. All other paths in a copy are asset paths.
+pub(super) struct SanitizedFile {
+    /// The asset path of the original file, or `None` for the map.
     pub(super) file: Option<String>,
-    /// Tags and texts, each with the line that it came from.
-    pub(super) pieces: Vec<(usize, String)>,
+    /// The XML in fragments, each with its line in the original file.
+    pub(super) fragments: Vec<(usize, String)>,
 }
 
-/// Puts the place in front of a cause.
-pub(super) fn locate(file: Option<&str>, line: usize, cause: impl std::fmt::Display) -> String {
-    match file {
-        Some(file) => format!("in `{file}`, line {line}: {cause}"),
-        None => format!("line {line}: {cause}"),
-    }
-}
-
-pub(super) fn parse(copies: &[Checked]) -> Result<tiled::Map, String> {
-    let place = Cell::new((None, 1));
+pub(super) fn parse(copies: &[SanitizedFile]) -> Result<tiled::Map> {
+    let location = Cell::new((None, 1));
     let open = |name: &Path| {
         let index = name.to_str().and_then(|name| name.parse::<usize>().ok());
         let copy = index.and_then(|index| copies.get(index)).ok_or(io::ErrorKind::NotFound)?;
-        let (file, pieces) = (copy.file.as_deref(), copy.pieces.iter());
-        io::Result::Ok(Drip { file, pieces, rest: &[], place: &place })
+        let (file, fragments) = (copy.file.as_deref(), copy.fragments.iter());
+        io::Result::Ok(FragmentReader { file, fragments, rest: &[], location: &location })
     };
     tiled::Loader::with_reader(open).load_tmx_map("0").map_err(|cause| {
-        let (file, line) = place.get();
-        locate(file, line, cause)
+        let (file, line) = location.get();
+        TmxError::Tiled(cause.into()).at_line(line).in_file(file)
     })
 }
 
-/// Gives one piece at a time. The crate's errors have no place, but they are about what it read
-/// last.
-struct Drip<'a, 'place> {
+/// Yields one fragment per read, and records its line. The `tiled` crate's errors carry no
+/// location, but they always concern the fragment that was read last.
+struct FragmentReader<'a, 'location> {
     file: Option<&'a str>,
-    pieces: std::slice::Iter<'a, (usize, String)>,
+    fragments: std::slice::Iter<'a, (usize, String)>,
     rest: &'a [u8],
-    place: &'place Cell<(Option<&'a str>, usize)>,
+    location: &'location Cell<(Option<&'a str>, usize)>,
 }
 
-impl Read for Drip<'_, '_> {
+impl Read for FragmentReader<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.rest.is_empty()
-            && let Some((line, piece)) = self.pieces.next()
+            && let Some((line, fragment)) = self.fragments.next()
         {
-            self.rest = piece.as_bytes();
-            self.place.set((self.file, *line));
+            self.rest = fragment.as_bytes();
+            self.location.set((self.file, *line));
         }
         self.rest.read(buffer)
     }

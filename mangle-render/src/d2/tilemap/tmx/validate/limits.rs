@@ -1,53 +1,55 @@
-//! How much a map may ask for, with all the files that it names.
+//! Size limits for a map, together with all the files that it references.
 
-/// Elements inside each other, in one file.
-pub(super) const MAX_NESTING: usize = 64;
-/// Files that name each other in a chain.
-pub(super) const MAX_CHAIN: usize = 8;
-pub(super) const MAX_ATTRIBUTES: usize = 64;
-pub(super) const MAX_PATH: usize = 1024;
-/// Tilesets that one file lists.
-pub(super) const MAX_TILESETS: usize = 256;
-/// Columns or rows, to either side of the origin.
+use crate::d2::tilemap::tmx::error::{Result, TmxError};
+
+/// The depth of nested elements in one file.
+pub(crate) const MAX_NESTING: usize = 64;
+/// The length of a chain of files that reference each other.
+pub(crate) const MAX_INCLUDES: usize = 8;
+pub(crate) const MAX_ATTRIBUTES: usize = 64;
+pub(crate) const MAX_PATH: usize = 1024;
+/// The number of tilesets that one file lists.
+pub(super) const MAX_TILESETS: u64 = 256;
+/// The number of columns or rows on either side of the origin.
 pub(super) const MAX_CELL: i64 = 1_000_000;
-/// Any other number's size.
-pub(super) const MAX_NUMBER: f32 = 1e9;
+/// The magnitude of any other number.
+pub(crate) const MAX_NUMBER: f32 = 1e9;
 
-/// What is left of something.
-pub(super) struct Allowance {
+/// A limit on one resource, and how much of it remains.
+pub(super) struct Quota {
     left: u64,
-    most: u64,
+    limit: u64,
     what: &'static str,
 }
 
-impl Allowance {
-    const fn new(most: u64, what: &'static str) -> Self {
-        Self { left: most, most, what }
+impl Quota {
+    const fn new(limit: u64, what: &'static str) -> Self {
+        Self { left: limit, limit, what }
     }
 
-    pub(super) fn spend(&mut self, amount: u64) -> Result<(), String> {
-        let exceeded = || format!("a map may have at most {} {}", self.most, self.what);
+    pub(super) fn spend(&mut self, amount: u64) -> Result {
+        let exceeded = || TmxError::OverLimit { limit: self.limit, what: self.what };
         self.left = self.left.checked_sub(amount).ok_or_else(exceeded)?;
         Ok(())
     }
 }
 
 pub(super) struct Budget {
-    pub(super) bytes: Allowance,
-    pub(super) elements: Allowance,
-    pub(super) cells: Allowance,
-    pub(super) tiles: Allowance,
-    pub(super) layers: Allowance,
-    pub(super) files: Allowance,
+    pub(super) bytes: Quota,
+    pub(super) elements: Quota,
+    pub(super) cells: Quota,
+    pub(super) tiles: Quota,
+    pub(super) layers: Quota,
+    pub(super) files: Quota,
 }
 
 impl Budget {
     pub(super) const FULL: Self = Self {
-        bytes: Allowance::new(1 << 27, "bytes of text, with a template's counted at each use"),
-        elements: Allowance::new(1_000_000, "elements, with a template's counted at each use"),
-        cells: Allowance::new(1 << 24, "cells in all its layers"),
-        tiles: Allowance::new(1 << 18, "tiles in all its tilesets"),
-        layers: Allowance::new(1024, "layers and groups"),
-        files: Allowance::new(4096, "tilesets and templates"),
+        bytes: Quota::new(1 << 27, "bytes of text, with a template's counted at each use"),
+        elements: Quota::new(1_000_000, "elements, with a template's counted at each use"),
+        cells: Quota::new(1 << 24, "cells in all its layers"),
+        tiles: Quota::new(1 << 18, "tiles in all its tilesets"),
+        layers: Quota::new(1024, "layers and groups"),
+        files: Quota::new(4096, "tilesets and templates"),
     };
 }

@@ -1,9 +1,9 @@
-//! Reads a map and the files that it names, refuses what is broken, too large or unsupported, and
-//! writes copies of the rest.
+//! Reads a map and the files that it references, rejects anything broken, too large or unsupported,
+//! and writes sanitized copies.
 
 mod cells;
 mod ids;
-mod limits;
+pub(super) mod limits;
 mod rules;
 mod tag;
 mod walk;
@@ -14,86 +14,92 @@ use mangle_assets::{Loader, decode_text};
 use rustc_hash::FxHashMap;
 
 use self::ids::TileIds;
-use self::limits::{Budget, MAX_CHAIN, MAX_PATH};
+use self::limits::{Budget, MAX_INCLUDES, MAX_PATH};
 use self::walk::Walk;
-use super::copy::Checked;
+use super::copy::SanitizedFile;
+use super::error::{Result, TmxError};
 
-pub(super) fn check(bytes: &[u8], loader: &mut Loader) -> Result<Vec<Checked>, String> {
-    let (copies, known, chain) = Default::default();
-    let mut guard = Guard { loader, budget: Budget::FULL, copies, known, chain };
-    guard.read(bytes, None, "map")?;
-    Ok(guard.copies)
+pub(super) fn check(bytes: &[u8], loader: &mut Loader) -> Result<Vec<SanitizedFile>> {
+    let (copies, validated, include_stack) = Default::default();
+    let mut validator =
+        Validator { loader, budget: Budget::FULL, copies, validated, include_stack };
+    validator.read(bytes, None, "map")?;
+    Ok(validator.copies)
 }
 
-struct Guard<'a> {
+struct Validator<'a> {
     loader: &'a mut Loader,
     budget: Budget,
-    copies: Vec<Checked>,
-    /// By asset path and root element.
-    known: FxHashMap<(String, &'static str), Known>,
-    /// The asset paths of the files that are being read, after the map.
-    chain: Vec<String>,
+    copies: Vec<SanitizedFile>,
+    /// The files that are already validated, by asset path and root element.
+    validated: FxHashMap<(String, &'static str), ValidatedFile>,
+    /// The asset paths of the referenced files being read, outermost first.
+    include_stack: Vec<String>,
 }
 
-/// A file that has passed.
+/// A file that has passed validation. Its size is charged to the budget again at each use.
 #[derive(Clone)]
-struct Known {
+struct ValidatedFile {
+    /// The index of its sanitized copy.
     copy: usize,
-    /// Empty unless it is a tileset.
+    /// Empty unless the file is a tileset.
     ids: Rc<TileIds>,
     bytes: u64,
     elements: u64,
 }
 
-impl Guard<'_> {
-    /// Reads a file, whose path is relative to the map.
-    fn read(&mut self, bytes: &[u8], path: Option<&str>, root: &str) -> Result<Known, String> {
+impl Validator<'_> {
+    /// Validates one file. `path` is relative to the map, or `None` for the map itself.
+    fn read(
+        &mut self,
+        bytes: &[u8],
+        path: Option<&str>,
+        root: &'static str,
+    ) -> Result<ValidatedFile> {
         let file = path.map(|path| self.loader.resolve(path));
-        let within = file.as_ref().map(|file| format!("in `{file}`, ")).unwrap_or_default();
         self.budget.bytes.spend(bytes.len() as u64)?;
-        let text = decode_text(bytes).map_err(|cause| format!("{within}{cause}"))?;
+        let text = decode_text(bytes).map_err(|it| TmxError::from(it).in_file(file.as_deref()))?;
         if text.trim_start().starts_with('{') {
-            return Err(format!("{within}JSON is not supported; save the {root} as XML"));
+            return Err(TmxError::Json(root).in_file(file.as_deref()));
         }
         Walk::new(self, path, file, root)?.run(&text.replace("\r\n", "\n"))
     }
 
-    /// Reads a tileset or a template once, and charges for each further use of it.
-    fn follow(&mut self, path: &str, root: &'static str) -> Result<Known, String> {
+    /// Validates a referenced tileset or template on its first use. Later uses only spend budget.
+    fn include(&mut self, path: &str, root: &'static str) -> Result<ValidatedFile> {
         let key = (self.loader.resolve(path), root);
-        if let Some(known) = self.known.get(&key) {
-            self.budget.bytes.spend(known.bytes)?;
-            self.budget.elements.spend(known.elements)?;
-            return Ok(known.clone());
+        if let Some(file) = self.validated.get(&key) {
+            self.budget.bytes.spend(file.bytes)?;
+            self.budget.elements.spend(file.elements)?;
+            return Ok(file.clone());
         }
-        if self.chain.contains(&key.0) {
-            return Err(format!("`{}` leads back to itself", key.0));
+        if self.include_stack.contains(&key.0) {
+            return Err(TmxError::IncludeCycle(key.0));
         }
-        if self.chain.len() == MAX_CHAIN {
-            return Err(format!("files may name each other at most {MAX_CHAIN} deep"));
+        if self.include_stack.len() == MAX_INCLUDES {
+            return Err(TmxError::IncludedTooDeep);
         }
-        let bytes = self.loader.read_path(&key.0).map_err(|error| error.to_string())?;
-        self.chain.push(key.0.clone());
-        let known = self.read(&bytes, Some(path), root)?;
-        self.chain.pop();
-        self.known.insert(key, known.clone());
-        Ok(known)
+        let bytes = self.loader.read_path(&key.0)?;
+        self.include_stack.push(key.0.clone());
+        let file = self.read(&bytes, Some(path), root)?;
+        self.include_stack.pop();
+        self.validated.insert(key, file.clone());
+        Ok(file)
     }
 
-    fn new_copy(&mut self, file: Option<String>) -> Result<usize, String> {
+    fn new_copy(&mut self, file: Option<String>) -> Result<usize> {
         self.budget.files.spend(u64::from(!self.copies.is_empty()))?;
-        self.copies.push(Checked { file, pieces: Vec::new() });
+        self.copies.push(SanitizedFile { file, fragments: Vec::new() });
         Ok(self.copies.len() - 1)
     }
 }
 
-/// A path that is written in a file, as the map would have written it.
-fn from_map(file: Option<&str>, path: &str) -> Result<String, String> {
+/// Rebases `path`, which is written in `file`, to be relative to the map.
+fn relative_to_map(file: Option<&str>, path: &str) -> Result<String> {
     let is_absolute = matches!(path.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
     let path = match file {
         Some(file) if !is_absolute => format!("{file}/../{path}"),
         _ => path.to_owned(),
     };
-    let too_long = || format!("a path may have at most {MAX_PATH} bytes");
-    (path.len() <= MAX_PATH).then_some(path).ok_or_else(too_long)
+    (path.len() <= MAX_PATH).then_some(path).ok_or(TmxError::PathTooLong)
 }

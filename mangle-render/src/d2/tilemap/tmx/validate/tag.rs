@@ -1,4 +1,4 @@
-//! An element's name and attributes.
+//! An XML element's name and attributes, with checked accessors.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -8,6 +8,10 @@ use quick_xml::escape::escape;
 use quick_xml::events::BytesStart;
 
 use super::limits::{MAX_ATTRIBUTES, MAX_NUMBER};
+use crate::d2::tilemap::tmx::error::{Expected, Result, TmxError};
+
+/// The name of an attribute.
+type Key = &'static str;
 
 #[derive(Default)]
 pub(super) struct Tag {
@@ -16,17 +20,17 @@ pub(super) struct Tag {
 }
 
 impl Tag {
-    pub(super) fn read(start: &BytesStart<'_>) -> Result<Self, String> {
+    pub(super) fn read(start: &BytesStart<'_>) -> Result<Self> {
         let text = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
         let mut tag = Self { name: text(start.name().as_ref()), ..Self::default() };
         for (count, attribute) in start.attributes().enumerate() {
-            let malformed = |cause: &dyn Display| format!("<{}> is malformed: {cause}", tag.name);
-            let attribute = attribute.map_err(|cause| malformed(&cause))?;
-            let value = attribute.unescape_value().map_err(|cause| malformed(&cause))?;
+            let malformed = |cause| TmxError::MalformedTag { tag: tag.name.clone(), cause };
+            let attribute = attribute.map_err(|cause| malformed(cause.into()))?;
+            let value = attribute.unescape_value().map_err(malformed)?;
             if count == MAX_ATTRIBUTES {
-                return Err(format!("<{}> has more than {MAX_ATTRIBUTES} attributes", tag.name));
+                return Err(TmxError::TooManyAttributes(tag.name));
             }
-            // One with a prefix, as in `xsi:type`, belongs to some other tool.
+            // Skip namespaced attributes such as `xsi:type`, which belong to other tools.
             let key = text(attribute.key.as_ref());
             if key.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
                 tag.attributes.insert(key, value.into_owned());
@@ -47,45 +51,47 @@ impl Tag {
         self.attributes.remove(key)
     }
 
-    pub(super) fn need(&self, key: &str) -> Result<&str, String> {
-        self.get(key).ok_or_else(|| format!("<{}> has no `{key}`", self.name))
+    pub(super) fn required(&self, key: Key) -> Result<&str> {
+        self.get(key).ok_or_else(|| TmxError::MissingAttribute { tag: self.name.clone(), key })
     }
 
-    /// A whole number that must be there.
-    pub(super) fn whole(&self, key: &str, range: RangeInclusive<i64>) -> Result<i64, String> {
-        let number = self.need(key)?.parse().ok().filter(|number| range.contains(number));
-        let (low, high) = range.into_inner();
-        number.ok_or_else(|| self.wrong(key, format_args!("a whole number from {low} to {high}")))
+    /// Parses a required integer attribute.
+    pub(super) fn integer(&self, key: Key, range: RangeInclusive<i64>) -> Result<i64> {
+        let number = self.required(key)?.parse().ok().filter(|number| range.contains(number));
+        number
+            .ok_or_else(|| self.bad_attribute(key, Expected::Integer(*range.start(), *range.end())))
     }
 
-    /// Checks those of these whole numbers that are there.
-    pub(super) fn wholes(&self, keys: &[&str], range: RangeInclusive<i64>) -> Result<(), String> {
+    /// Checks optional integer attributes.
+    pub(super) fn check_integers(&self, keys: &[Key], range: RangeInclusive<i64>) -> Result {
         let mut present = keys.iter().filter(|key| self.get(key).is_some());
-        present.try_for_each(|key| self.whole(key, range.clone()).map(drop))
+        present.try_for_each(|key| self.integer(key, range.clone()).map(drop))
     }
 
-    /// Checks those of these numbers that are there.
-    pub(super) fn numbers(&self, keys: &[&str]) -> Result<(), String> {
+    /// Checks optional floating-point attributes.
+    pub(super) fn check_numbers(&self, keys: &[Key]) -> Result {
         let bad = keys.iter().find(|key| self.get(key).is_some_and(|text| !is_number(text)));
-        let expected = format_args!("a number from -{MAX_NUMBER} to {MAX_NUMBER}");
-        bad.map_or(Ok(()), |key| Err(self.wrong(key, expected)))
+        bad.map_or(Ok(()), |key| Err(self.bad_attribute(key, Expected::Number)))
     }
 
-    /// Refuses an attribute by name, unless it is absent or has one of these values.
-    pub(super) fn only(&self, key: &str, what: &str, supported: &[&str]) -> Result<(), String> {
+    /// Checks that an optional attribute has a supported value. The error calls it `what`.
+    pub(super) fn check_one_of(
+        &self,
+        key: Key,
+        what: &'static str,
+        supported: &'static [&str],
+    ) -> Result {
         let Some(value) = self.get(key).filter(|it| !supported.contains(it)) else { return Ok(()) };
-        let choices = supported.iter().filter(|it| !it.is_empty()).map(|it| format!("`{it}`"));
-        let choices = choices.collect::<Vec<_>>().join(" or ");
-        Err(format!("the {what} `{}` is not supported; use {choices}", excerpt(value)))
+        Err(TmxError::UnsupportedValue { what, value: excerpt(value), supported })
     }
 
-    pub(super) fn wrong(&self, key: &str, expected: impl Display) -> String {
+    pub(super) fn bad_attribute(&self, key: Key, expected: Expected) -> TmxError {
         let value = excerpt(self.get(key).unwrap_or_default());
-        format!("the `{key}` of <{}> is `{value}`, and must be {expected}", self.name)
+        TmxError::BadAttribute { tag: self.name.clone(), key, value, expected }
     }
 
-    /// As XML, with this before the closing bracket.
-    pub(super) fn write(&self, ending: &str) -> String {
+    /// Formats the start tag as XML. An `ending` of `/` makes it self-closing.
+    pub(super) fn to_xml(&self, ending: &str) -> String {
         let each = self.attributes.iter().map(|(key, it)| format!(" {key}=\"{}\"", escape(it)));
         format!("<{}{}{ending}>", self.name, each.collect::<String>())
     }
@@ -95,7 +101,7 @@ pub(super) fn is_number(text: &str) -> bool {
     text.parse::<f32>().is_ok_and(|number| number.abs() <= MAX_NUMBER)
 }
 
-/// As much of a value as a message should show.
-pub(super) fn excerpt(text: &str) -> &str {
-    &text[..text.floor_char_boundary(40)]
+/// Truncates a value for an error message.
+pub(super) fn excerpt(text: &str) -> String {
+    text[..text.floor_char_boundary(40)].to_owned()
 }

@@ -1,4 +1,4 @@
-//! One pass over one file's XML.
+//! A single pass over one file's XML, which validates each element and writes the sanitized copy.
 
 mod elements;
 
@@ -9,28 +9,30 @@ use quick_xml::escape::escape;
 use quick_xml::events::Event;
 
 use super::cells::Block;
-use super::ids::{Numbering, TileIds};
+use super::ids::{GidTable, TileIds};
 use super::limits::MAX_NESTING;
 use super::tag::{Tag, excerpt};
-use super::{Guard, Known, rules};
-use crate::d2::tilemap::tmx::copy::locate;
+use super::{ValidatedFile, Validator, rules};
+use crate::d2::tilemap::tmx::error::{Result, TmxError};
 
 pub(super) struct Walk<'a, 'loader> {
-    guard: &'a mut Guard<'loader>,
-    /// Relative to the map, and as an asset. The map itself has neither.
+    validator: &'a mut Validator<'loader>,
+    /// The file's path relative to the map, or `None` for the map itself.
     path: Option<&'a str>,
+    /// The file's asset path, or `None` for the map itself.
     file: Option<String>,
-    root: &'a str,
-    /// What is being read, or what an error is about.
+    /// The name that the root element must have.
+    root: &'static str,
+    /// The line being read. A check that fails sets it to the line to report.
     line: usize,
-    /// Outermost first.
+    /// The elements that are not closed yet, outermost first.
     open: Vec<Element>,
-    /// The copy that is being written. A tileset inside the file gets one of its own, because the
-    /// crate would take a fault in it for a missing `source`.
+    /// The index of the copy being written. An inline tileset gets a separate copy, because the
+    /// `tiled` crate would report any error inside it as a missing `source`.
     copy: usize,
-    known: Known,
-    numbering: Numbering,
-    /// The tileset that is being read, and the lines and tiles of its frames.
+    result: ValidatedFile,
+    gids: GidTable,
+    /// The ids of the tileset being read, and the `(line, tile id)` of each animation frame.
     tileset: Option<(TileIds, Vec<(usize, i64)>)>,
 }
 
@@ -39,68 +41,65 @@ struct Element {
     tag: Tag,
     line: usize,
     text: String,
-    /// The cells that its text must hold.
+    /// For `<data>` and `<chunk>`, the cells that the text must fill.
     block: Option<Block>,
-    /// Nothing in it is copied, and nor is its end.
+    /// Whether the element's children and end tag are left out of the copy.
     is_skipped: bool,
 }
 
 impl<'a, 'loader> Walk<'a, 'loader> {
     pub(super) fn new(
-        guard: &'a mut Guard<'loader>,
+        validator: &'a mut Validator<'loader>,
         path: Option<&'a str>,
         file: Option<String>,
-        root: &'a str,
-    ) -> Result<Self, String> {
-        let copy = guard.new_copy(file.clone())?;
-        let known = Known { copy, ids: Rc::default(), bytes: 0, elements: 0 };
-        let (open, numbering, tileset) = Default::default();
-        Ok(Self { guard, path, file, root, line: 1, open, copy, known, numbering, tileset })
+        root: &'static str,
+    ) -> Result<Self> {
+        let copy = validator.new_copy(file.clone())?;
+        let result = ValidatedFile { copy, ids: Rc::default(), bytes: 0, elements: 0 };
+        let (open, gids, tileset) = Default::default();
+        Ok(Self { validator, path, file, root, line: 1, open, copy, result, gids, tileset })
     }
 
-    pub(super) fn run(mut self, text: &str) -> Result<Known, String> {
+    pub(super) fn run(mut self, text: &str) -> Result<ValidatedFile> {
         match self.events(text) {
-            Ok(()) => Ok(self.known),
-            Err(cause) => Err(locate(self.file.as_deref(), self.line, cause)),
+            Ok(()) => Ok(self.result),
+            Err(cause) => Err(cause.at_line(self.line).in_file(self.file.as_deref())),
         }
     }
 
-    fn events(&mut self, text: &str) -> Result<(), String> {
+    fn events(&mut self, text: &str) -> Result {
         let mut reader = Reader::from_str(text);
         reader.expand_empty_elements(true);
         let (mut line, mut counted) = (1, 0);
-        let malformed = |cause| format!("the XML is malformed: {cause}");
         loop {
             let position = reader.buffer_position().clamp(counted, text.len());
             line += text.as_bytes()[counted..position].iter().filter(|&&it| it == b'\n').count();
             (self.line, counted) = (line, position);
-            let is_over = self.open.is_empty() && self.known.elements > 0;
-            match reader.read_event().map_err(malformed)? {
-                Event::Eof if is_over => return Ok(()),
-                Event::Start(_) if is_over => return Err(format!("more follows </{}>", self.root)),
+            let is_root_closed = self.open.is_empty() && self.result.elements > 0;
+            match reader.read_event()? {
+                Event::Eof if is_root_closed => return Ok(()),
+                Event::Start(_) if is_root_closed => return Err(TmxError::AfterRoot(self.root)),
                 Event::Start(start) => self.start(Tag::read(&start)?)?,
                 Event::End(_) => self.end()?,
-                Event::Text(words) => self.text(&words.unescape().map_err(malformed)?),
+                Event::Text(words) => self.text(&words.unescape()?),
                 Event::CData(words) => self.text(&String::from_utf8_lossy(&words)),
                 Event::Eof => {
-                    return Err(match self.open.last() {
-                        Some(open) => format!("the file ends inside <{}>", excerpt(&open.tag.name)),
-                        None => format!("there is no <{}>", self.root),
-                    });
+                    let unclosed = |open: &Element| TmxError::Unclosed(excerpt(&open.tag.name));
+                    return Err(self.open.last().map_or(TmxError::NoRoot(self.root), unclosed));
                 }
                 _ => {}
             }
         }
     }
 
-    fn start(&mut self, tag: Tag) -> Result<(), String> {
-        self.guard.budget.elements.spend(1)?;
-        self.known.elements += 1;
+    fn start(&mut self, tag: Tag) -> Result {
+        self.validator.budget.elements.spend(1)?;
+        self.result.elements += 1;
         if self.open.len() == MAX_NESTING {
-            return Err(format!("elements may be nested at most {MAX_NESTING} deep"));
+            return Err(TmxError::NestedTooDeep);
         }
         if self.open.is_empty() && tag.name != self.root {
-            return Err(format!("expected <{}>, but found <{}>", self.root, excerpt(&tag.name)));
+            return Err(TmxError::WrongRoot { expected: self.root, found: excerpt(&tag.name) });
         }
         let is_skipped = self.open.last().is_some_and(|parent| parent.is_skipped)
             || rules::is_skipped(self.parent(), &tag);
@@ -108,7 +107,7 @@ impl<'a, 'loader> Walk<'a, 'loader> {
         if !is_skipped {
             rules::check(self.parent(), &mut element.tag)?;
             self.enter(&mut element)?;
-            self.write(element.tag.write(if element.is_skipped { "/" } else { "" }));
+            self.write(element.tag.to_xml(if element.is_skipped { "/" } else { "" }));
         }
         self.open.push(element);
         Ok(())
@@ -120,15 +119,13 @@ impl<'a, 'loader> Walk<'a, 'loader> {
         }
     }
 
-    fn end(&mut self) -> Result<(), String> {
+    fn end(&mut self) -> Result {
         let Some(element) = self.open.pop().filter(|it| !it.is_skipped) else { return Ok(()) };
         self.line = element.line;
         let text = match (element.block, element.tag.name.as_str()) {
             (Some(block), _) => self.cells(block, &element)?,
             (_, "property" | "item" | "text") => escape(&element.text).into_owned(),
-            (_, "data") if !element.text.trim().is_empty() => {
-                return Err("an infinite map must keep its tiles in chunks".into());
-            }
+            (_, "data") if !element.text.trim().is_empty() => return Err(TmxError::ChunksRequired),
             _ => String::new(),
         };
         self.write(format!("{text}</{}>", element.tag.name));
@@ -139,8 +136,8 @@ impl<'a, 'loader> Walk<'a, 'loader> {
         self.open.last().map_or("", |parent| &parent.tag.name)
     }
 
-    fn write(&mut self, piece: String) {
-        self.known.bytes += piece.len() as u64;
-        self.guard.copies[self.copy].pieces.push((self.line, piece));
+    fn write(&mut self, fragment: String) {
+        self.result.bytes += fragment.len() as u64;
+        self.validator.copies[self.copy].fragments.push((self.line, fragment));
     }
 }
