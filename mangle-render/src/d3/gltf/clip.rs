@@ -1,4 +1,4 @@
-//! One of a file's animations, and how it is read between its keys.
+//! An animation clip, and keyframe interpolation.
 
 use mangle_core::prelude::*;
 
@@ -8,7 +8,7 @@ use super::Pose;
 pub struct Clip {
     name: String,
     duration: f32,
-    /// In the order of their nodes.
+    /// Sorted by node.
     tracks: Vec<Track>,
 }
 
@@ -18,27 +18,27 @@ impl Clip {
         Self { name, duration, tracks }
     }
 
-    /// Its name in the file. One with no name has its number, counted from `0`. One whose name is
-    /// taken has that number added, as in `Walk.3`.
+    /// The clip's name in the file. An unnamed clip is named by its index, starting at `0`. A
+    /// duplicate name gets the index appended, as in `Walk.3`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The time of its last key, in seconds.
+    /// The time of the last keyframe, in seconds.
     pub fn duration(&self) -> f32 {
         self.duration
     }
 
-    /// Sets the parts of `pose` that the clip moves, and says whether there are any.
+    /// Overwrites the fields of `pose` that the clip animates. Returns whether there were any.
     pub(crate) fn apply(&self, node: usize, time: f32, pose: &mut Pose) -> bool {
         let first = self.tracks.partition_point(|track| track.node < node);
         let mut moves = false;
         for track in self.tracks[first..].iter().take_while(|track| track.node == node) {
             let value = track.sample(time);
             match track.target {
-                Target::Position => pose.position = value.truncate(),
-                Target::Rotation => pose.rotation = Pose::rotation_of(value),
-                Target::Scale => pose.scale = value.truncate(),
+                Property::Position => pose.position = value.truncate(),
+                Property::Rotation => pose.rotation = Pose::normalized_rotation(value),
+                Property::Scale => pose.scale = value.truncate(),
             }
             moves = true;
         }
@@ -53,52 +53,52 @@ impl std::fmt::Debug for Clip {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
+pub(super) enum Property {
     Position,
     Rotation,
     Scale,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Curve {
+pub(super) enum Interpolation {
     Step,
     Linear,
-    /// Each key has three values: the tangent in, the value, and the tangent out.
+    /// Each keyframe has three values: the in-tangent, the value and the out-tangent.
     Cubic,
 }
 
 pub(super) struct Track {
     pub(super) node: usize,
-    pub(super) target: Target,
-    pub(super) curve: Curve,
-    /// In order, and at least one.
+    pub(super) target: Property,
+    pub(super) interpolation: Interpolation,
+    /// Sorted, and never empty.
     pub(super) times: Vec<f32>,
     pub(super) values: Vec<Vec4>,
 }
 
 impl Track {
     fn value(&self, key: usize) -> Vec4 {
-        self.values[if self.curve == Curve::Cubic { 3 * key + 1 } else { key }]
+        self.values[if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key }]
     }
 
     fn sample(&self, time: f32) -> Vec4 {
         let next = self.times.partition_point(|&it| it <= time);
         let key = next.saturating_sub(1);
-        if next == 0 || next == self.times.len() || self.curve == Curve::Step {
+        if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
             return self.value(key);
         }
         let (from, to, span) =
             (self.value(key), self.value(next), self.times[next] - self.times[key]);
-        let part = (time - self.times[key]) / span;
-        if self.curve == Curve::Cubic {
-            let (leaving, arriving) =
+        let fraction = (time - self.times[key]) / span;
+        if self.interpolation == Interpolation::Cubic {
+            let (out_tangent, in_tangent) =
                 (self.values[3 * key + 2] * span, self.values[3 * next] * span);
-            let (eased, rest) = (part * part * (3.0 - 2.0 * part), 1.0 - part);
-            from.lerp(to, eased) + (leaving * rest - arriving * part) * (part * rest)
-        } else if self.target == Target::Rotation {
-            Pose::rotation_of(from).slerp(Pose::rotation_of(to), part).into()
+            let (eased, rest) = (fraction * fraction * (3.0 - 2.0 * fraction), 1.0 - fraction);
+            from.lerp(to, eased) + (out_tangent * rest - in_tangent * fraction) * (fraction * rest)
+        } else if self.target == Property::Rotation {
+            Pose::normalized_rotation(from).slerp(Pose::normalized_rotation(to), fraction).into()
         } else {
-            from.lerp(to, part)
+            from.lerp(to, fraction)
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Models from glTF files, as they are kept in memory.
+//! The in-memory representation of a glTF model.
 
 pub(crate) mod bounds;
 mod clip;
+mod error;
 mod merge;
 mod pose;
 mod read;
@@ -15,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::clip::Clip;
 pub(crate) use self::pose::Pose;
-use self::read::Wanted;
+use self::read::ReadMode;
 use super::bounds::Bounds3d;
 use super::frame::Surface;
 use super::geometry::Geometry;
@@ -33,30 +34,30 @@ use super::geometry::Geometry;
 /// }
 /// ```
 pub struct Gltf {
-    pub(crate) tree: Tree,
-    pub(crate) parts: Vec<Part>,
+    pub(crate) tree: NodeTree,
+    pub(crate) primitives: Vec<NodePrimitive>,
     pub(crate) skins: Vec<Skin>,
     clips: Vec<Clip>,
     bounds: Bounds3d,
 }
 
 impl Gltf {
-    /// The box around its vertices while no clip plays.
+    /// The bounds of the model's vertices in the rest pose.
     pub fn bounds(&self) -> Bounds3d {
         self.bounds
     }
 
-    /// Its animations, in the file's order.
+    /// The animation clips, in file order.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
     }
 
-    /// The animation with this name.
+    /// The animation clip with this name.
     pub fn clip(&self, name: &str) -> Option<&Clip> {
         self.clips.iter().find(|clip| clip.name() == name)
     }
 
-    /// The names of its nodes, joints among them, in the file's order.
+    /// The names of all named nodes, including joints, in file order.
     pub fn node_names(&self) -> impl Iterator<Item = &str> {
         self.tree.nodes.iter().map(|node| &*node.name).filter(|name| !name.is_empty())
     }
@@ -64,14 +65,14 @@ impl Gltf {
 
 impl AssetKind for Gltf {
     fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
-        Ok(read::read(bytes, loader, Wanted::Everything)?)
+        Ok(read::read(bytes, loader, ReadMode::Everything)?)
     }
 }
 
-/// All that a glTF file shows while no clip plays, as one shape with no materials.
+/// Loads a glTF file's rest pose as a single geometry, without materials.
 impl AssetKind for Geometry {
     fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
-        merge::merge(&read::read(bytes, loader, Wanted::Shapes)?)
+        Ok(merge::merge(&read::read(bytes, loader, ReadMode::GeometryOnly)?)?)
     }
 }
 
@@ -82,48 +83,50 @@ impl std::fmt::Debug for Gltf {
     }
 }
 
-pub(crate) struct Tree {
+pub(crate) struct NodeTree {
     pub(crate) nodes: Vec<Node>,
-    /// Every node, each after its parent.
+    /// All node indices, with parents before their children.
     pub(crate) order: Vec<usize>,
-    /// The first node of each name.
+    /// The index of the first node with each name.
     pub(crate) by_name: FxHashMap<Box<str>, usize>,
 }
 
 pub(crate) struct Node {
     pub(crate) name: Box<str>,
     pub(crate) parent: Option<usize>,
-    /// Whether it is in the file's scene.
-    is_shown: bool,
-    /// What clips start from.
+    /// Whether the node belongs to the file's default scene.
+    is_in_scene: bool,
+    /// The local rest pose, which clips override.
     pub(crate) pose: Pose,
-    /// The same as a matrix, which keeps any skew.
+    /// The local rest pose as a matrix, which unlike `pose` preserves skew.
     pub(crate) local: Affine3A,
-    /// To the model's space, while no clip plays.
-    pub(crate) at_rest: Affine3A,
+    /// The transform from the node's space to the model's, in the rest pose.
+    pub(crate) rest_transform: Affine3A,
 }
 
-/// A primitive on a node.
-pub(crate) struct Part {
+/// A primitive attached to a node.
+pub(crate) struct NodePrimitive {
     pub(crate) node: usize,
-    /// With a skin, the joints place it and its node doesn't.
+    /// A skinned primitive is positioned by its joints, and ignores its node's transform.
     pub(crate) skin: Option<usize>,
     pub(crate) primitive: Arc<Primitive>,
 }
 
 pub(crate) struct Primitive {
     pub(crate) geometry: Arc<Geometry>,
-    pub(crate) look: Arc<Look>,
-    /// In the order of the joints, each that moves any vertices, and the box around those.
-    reaches: Vec<(usize, Bounds3d)>,
+    pub(crate) material: Arc<Material>,
+    /// The bounds of the vertices that each joint influences, sorted by joint.
+    joint_bounds: Vec<(usize, Bounds3d)>,
 }
 
-/// A material. Its colours are linear.
-pub(crate) struct Look {
+/// A glTF material. Its colours are linear.
+pub(crate) struct Material {
     pub(crate) surface: Surface,
     pub(crate) color: Vec4,
     pub(crate) emissive: Vec3,
     pub(crate) metallic: f32,
+    /// The `TEXCOORD_n` sets to load as a geometry's `uvs` and `second_uvs`.
+    uv_sets: [u32; 2],
     pub(crate) roughness: f32,
 }
 
@@ -134,16 +137,17 @@ pub(crate) struct Joint {
     pub(crate) inverse_bind: Affine3A,
 }
 
-impl Part {
-    /// What takes a vertex to the model's space while no clip plays.
-    fn at_rest(&self, vertex: usize, tree: &Tree, skins: &[Skin]) -> Affine3A {
-        let Some(skin) = self.skin else { return tree.nodes[self.node].at_rest };
+impl NodePrimitive {
+    /// The transform from a vertex to the model's space, in the rest pose.
+    fn rest_transform(&self, vertex: usize, tree: &NodeTree, skins: &[Skin]) -> Affine3A {
+        let Some(skin) = self.skin else { return tree.nodes[self.node].rest_transform };
         let geometry = &self.primitive.geometry;
-        let pulls = geometry.joints[vertex].into_iter().zip(geometry.weights[vertex].to_array());
-        let pull = |(joint, weight): (u16, f32)| {
+        let influences =
+            geometry.joints[vertex].into_iter().zip(geometry.weights[vertex].to_array());
+        let weighted = |(joint, weight): (u16, f32)| {
             let joint = &skins[skin][usize::from(joint)];
-            Mat4::from(tree.nodes[joint.node].at_rest * joint.inverse_bind) * weight
+            Mat4::from(tree.nodes[joint.node].rest_transform * joint.inverse_bind) * weight
         };
-        Affine3A::from_mat4(pulls.filter(|it| it.1 > 0.0).map(pull).sum())
+        Affine3A::from_mat4(influences.filter(|it| it.1 > 0.0).map(weighted).sum())
     }
 }

@@ -1,4 +1,4 @@
-//! A node's place in its parent, in the form that can be blended.
+//! A node's local transform, decomposed so that it can be blended.
 
 use mangle_core::prelude::*;
 
@@ -10,8 +10,8 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// The nearest pose to a matrix, even one that squashes an axis to nothing.
-    pub(super) fn of(matrix: Affine3A) -> Self {
+    /// Decomposes a matrix, even one with a zero scale on some axis.
+    pub(super) fn from_affine(matrix: Affine3A) -> Self {
         let placement = mangle_transform::Placement3d::from(matrix);
         Self {
             position: placement.position,
@@ -20,9 +20,9 @@ impl Pose {
         }
     }
 
-    /// Files round their rotations, and splines leave the sphere between keys.
-    pub(super) fn rotation_of(parts: Vec4) -> Quat {
-        Quat::from_vec4(parts.normalize_or(Vec4::W))
+    /// Normalizes a quaternion, which rounding in the file or spline interpolation may have scaled.
+    pub(super) fn normalized_rotation(xyzw: Vec4) -> Quat {
+        Quat::from_vec4(xyzw.normalize_or(Vec4::W))
     }
 
     pub(crate) fn mix(self, other: Self, amount: f32) -> Self {

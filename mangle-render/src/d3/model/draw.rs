@@ -10,7 +10,7 @@ use crate::d3::animator::{Animator, Posing};
 use crate::d3::billboard::Billboard;
 use crate::d3::draw::{Draw3d, Site};
 use crate::d3::frame::{Frame3d, Instance, Surface, from_rows};
-use crate::d3::gltf::{Gltf, Part, Skin, bounds};
+use crate::d3::gltf::{Gltf, NodePrimitive, Skin, bounds};
 use crate::d3::material::AlphaMode;
 
 /// At rest.
@@ -42,8 +42,8 @@ impl Draw3d for Posed<'_> {
         };
         let mut scratch = std::mem::take(&mut canvas.space.models);
         scratch.pose(&file, self.animator.map(|it| Posing::new(&file, it, &canvas.assets)));
-        for part in &file.parts {
-            scratch.draw_part(part, &file, self.model, at.to_affine(), &mut canvas.space);
+        for item in &file.primitives {
+            scratch.draw_primitive(item, &file, self.model, at.to_affine(), &mut canvas.space);
         }
         canvas.space.models = scratch;
     }
@@ -79,7 +79,7 @@ impl ModelScratch {
     }
 
     fn node(&self, node: usize, file: &Gltf) -> Affine3A {
-        self.nodes.get(node).copied().unwrap_or(file.tree.nodes[node].at_rest)
+        self.nodes.get(node).copied().unwrap_or(file.tree.nodes[node].rest_transform)
     }
 
     fn add_skin(&self, skin: &Skin, file: &Gltf, frame: &mut Frame3d) -> AddedSkin {
@@ -90,42 +90,42 @@ impl ModelScratch {
         AddedSkin { first_joint, mirror }
     }
 
-    fn draw_part(
+    fn draw_primitive(
         &mut self,
-        part: &Part,
+        item: &NodePrimitive,
         file: &Gltf,
         model: &Model,
         at: Affine3A,
         frame: &mut Frame3d,
     ) {
-        let (geometry, look) = (&part.primitive.geometry, &*part.primitive.look);
-        let (local, first_joint, bounds) = if let Some(skin) = part.skin {
+        let (geometry, material) = (&item.primitive.geometry, &*item.primitive.material);
+        let (local, first_joint, bounds) = if let Some(skin) = item.skin {
             let added =
                 self.skins[skin].unwrap_or_else(|| self.add_skin(&file.skins[skin], file, frame));
             self.skins[skin] = Some(added);
             let joints = &frame.mesh_list.joints[added.first_joint..];
-            let bounds = bounds::posed(&part.primitive, |joint| from_rows(&joints[joint]));
+            let bounds = bounds::posed(&item.primitive, |joint| from_rows(&joints[joint]));
             (added.mirror, added.first_joint as f32, bounds)
         } else {
-            (self.node(part.node, file), -1.0, geometry.bounds)
+            (self.node(item.node, file), -1.0, geometry.bounds)
         };
 
         let tint = model.color.to_linear();
         let batch = if tint.w >= 1.0 && !model.wireframe && model.casts_shadow {
-            frame.batch(geometry, &look.surface)
+            frame.batch(geometry, &material.surface)
         } else {
-            let alpha = if tint.w < 1.0 { AlphaMode::Blend } else { look.surface.alpha };
+            let alpha = if tint.w < 1.0 { AlphaMode::Blend } else { material.surface.alpha };
             let (wireframe, casts_shadow) = (model.wireframe, model.casts_shadow);
             frame.batch(
                 geometry,
-                &Surface { alpha, wireframe, casts_shadow, ..look.surface.clone() },
+                &Surface { alpha, wireframe, casts_shadow, ..material.surface.clone() },
             )
         };
         let instance = Instance {
-            color: (look.color * tint).to_array(),
-            emissive: look.emissive.to_array(),
-            metallic: look.metallic,
-            roughness: look.roughness,
+            color: (material.color * tint).to_array(),
+            emissive: material.emissive.to_array(),
+            metallic: material.metallic,
+            roughness: material.roughness,
             first_joint,
             ..Instance::at((at * local).into())
         };

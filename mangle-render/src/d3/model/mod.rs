@@ -86,7 +86,7 @@ impl Model {
     ) -> Option<Placement3d> {
         let file = assets.get(&self.file)?;
         let (nodes, &node) = (&file.tree.nodes, file.tree.by_name.get(name)?);
-        let Some(animator) = animator else { return Some(nodes[node].at_rest.into()) };
+        let Some(animator) = animator else { return Some(nodes[node].rest_transform.into()) };
         let posing = Posing::new(&file, animator, assets);
         let lineage = std::iter::successors(Some(node), |&node| nodes[node].parent);
         lineage

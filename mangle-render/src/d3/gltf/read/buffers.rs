@@ -1,4 +1,4 @@
-//! The bytes that a file names: in itself, in data URIs and in other files.
+//! Loads buffers from the binary chunk, data URIs and external files.
 
 use std::borrow::Cow;
 
@@ -9,12 +9,13 @@ use mangle_assets::Loader;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::{Outcome, Within, find, limits};
+use super::{GltfError, Result, Within, find, limits};
 
 pub(super) struct Buffers<'a> {
     root: &'a Root,
+    /// The data of each distinct URI. Buffers with the same URI share an entry.
     files: Vec<Cow<'a, [u8]>>,
-    /// For each buffer, which of the files it is the start of.
+    /// For each buffer, its index in `files`. The buffer is a prefix of that entry.
     file_of: Vec<usize>,
 }
 
@@ -23,17 +24,15 @@ impl<'a> Buffers<'a> {
         root: &'a Root,
         mut chunk: Option<Cow<'a, [u8]>>,
         loader: &mut Loader,
-    ) -> Outcome<Self> {
+    ) -> Result<Self> {
         let mut buffers = Self { root, files: Vec::new(), file_of: Vec::new() };
-        let (mut known, mut size) = (FxHashMap::default(), 0);
+        let (mut by_uri, mut size) = (FxHashMap::default(), 0);
         for (index, buffer) in root.buffers.iter().enumerate() {
-            let file = *known.entry(&buffer.uri).or_insert(buffers.files.len());
+            let file = *by_uri.entry(&buffer.uri).or_insert(buffers.files.len());
             if file == buffers.files.len() {
                 let bytes = match &buffer.uri {
                     Some(uri) => read_uri(uri, loader).map(Cow::Owned),
-                    None => {
-                        chunk.take().ok_or("it has no `uri`, and there is no binary chunk".into())
-                    }
+                    None => chunk.take().ok_or(GltfError::NoBufferData),
                 };
                 buffers.files.push(bytes.within("buffer", index)?);
                 size += buffers.files[file].len() as u64;
@@ -42,8 +41,7 @@ impl<'a> Buffers<'a> {
             let (found, length) = (buffers.files[file].len() as u64, buffer.byte_length.0);
             if found < length {
                 let name = buffer.uri.as_deref().map_or("the binary chunk".into(), describe_uri);
-                let cause = format!("{name} is cut short: it has {found} of its {length} bytes");
-                return Err(cause).within("buffer", index);
+                return Err(GltfError::Truncated { name, found, length }).within("buffer", index);
             }
             buffers.file_of.push(file);
         }
@@ -55,14 +53,14 @@ impl<'a> Buffers<'a> {
     }
 
     /// A buffer view's bytes, and its stride if it has one.
-    pub(super) fn view(&self, index: Index<buffer::View>) -> Outcome<(&[u8], Option<usize>)> {
+    pub(super) fn view(&self, index: Index<buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = find(&self.root.buffer_views, index, "buffer view")?;
         let buffer =
-            find(&self.root.buffers, view.buffer, "buffer").within("buffer view", index)?;
+            find(&self.root.buffers, view.buffer, "buffer").within("buffer view", index.value())?;
         let start = view.byte_offset.map_or(0, |offset| offset.0);
         let (end, length) = (start.saturating_add(view.byte_length.0), buffer.byte_length.0);
         if end > length {
-            return Err(format!("buffer view {index} ends at byte {end} of a buffer of {length}"));
+            return Err(GltfError::ViewOverrun { view: index.value(), end, length });
         }
         let file = &self.files[self.file_of[view.buffer.value()]];
         let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
@@ -70,28 +68,26 @@ impl<'a> Buffers<'a> {
     }
 }
 
-pub(super) fn read_uri(uri: &str, loader: &mut Loader) -> Outcome<Vec<u8>> {
+pub(super) fn read_uri(uri: &str, loader: &mut Loader) -> Result<Vec<u8>> {
     if let Some(data) = data_of(uri) {
-        let (kind, data) = data.split_once(',').ok_or("its data URI has no comma")?;
+        let (kind, data) = data.split_once(',').ok_or(GltfError::DataUriWithoutComma)?;
         let data: Cow<'_, [u8]> = percent_decode_str(data).into();
         if !kind.ends_with(";base64") {
             return Ok(data.into_owned());
         }
         let padding =
             GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
-        let decoded = GeneralPurpose::new(&base64::alphabet::STANDARD, padding).decode(data);
-        return decoded.map_err(|cause| format!("its data URI is not base64: {cause}"));
+        return Ok(GeneralPurpose::new(&base64::alphabet::STANDARD, padding).decode(data)?);
     }
     if uri.contains("://") {
-        return Err(format!("`{uri}` is an address, and only paths can be read"));
+        return Err(GltfError::RemoteUri(uri.into()));
     }
     let path = percent_decode_str(uri).decode_utf8().unwrap_or(uri.into());
-    // Some exporters write a name such as `100%25.bin` just as it is on disk.
-    let bytes = match loader.read(&path) {
-        Err(error) if path != uri => loader.read(uri).map_err(|_| error),
-        bytes => bytes,
-    };
-    bytes.map_err(|error| error.to_string())
+    // Some exporters don't percent-encode, so `100%25.bin` may be the literal file name.
+    match loader.read(&path) {
+        Err(error) if path != uri => loader.read(uri).map_err(|_| error.into()),
+        bytes => Ok(bytes?),
+    }
 }
 
 fn data_of(uri: &str) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! From a file's bytes to its JSON, if it is a glTF that can be shown.
+//! Parses a file's JSON, and checks its glTF version and required extensions.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use gltf::Glb;
 use gltf::json::{Root, Value, deserialize};
 use mangle_assets::decode_text;
 
-use super::{Outcome, limits};
+use super::{GltfError, Result, limits};
 
 pub(super) const EXTENSIONS: [&str; 4] = [
     "KHR_materials_emissive_strength",
@@ -15,60 +15,56 @@ pub(super) const EXTENSIONS: [&str; 4] = [
     "KHR_texture_transform",
 ];
 
-/// The JSON, and the binary chunk of a `.glb`.
-pub(super) fn parse(bytes: &[u8]) -> Outcome<(Root, Option<Cow<'_, [u8]>>)> {
+/// Returns the JSON, and the binary chunk if the file is a `.glb`.
+pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
     let (json, chunk) =
         if bytes.starts_with(b"glTF") { split(bytes)? } else { (bytes.into(), None) };
-    let not_gltf = "it is neither a .glb nor the JSON of a .gltf";
-    let text = decode_text(&json).map_err(|cause| format!("{not_gltf}: {cause}"))?;
+    let text = decode_text(&json).map_err(GltfError::NotText)?;
     // Some exporters pad the chunk with zeros.
     let text = text.trim_end_matches('\0');
     if !text.trim_start().starts_with('{') {
-        return Err(not_gltf.into());
+        return Err(GltfError::NotGltf);
     }
     let values = text.bytes().filter(|byte| matches!(byte, b'{' | b'[' | b',')).count();
     limits::check(values as u64, limits::JSON_VALUES, "values in its JSON")?;
-    let root = deserialize::from_str(text).or_else(|error| parse_leniently(text, &error))?;
+    let root = deserialize::from_str(text).or_else(|error| parse_leniently(text, error))?;
     check_version(&root.asset.version)?;
-    root.asset.min_version.iter().try_for_each(|version| match version.as_str() {
-        "2.0" => Ok(()),
-        _ => Err(unreadable(version)),
-    })?;
+    if let Some(version) = root.asset.min_version.clone().filter(|version| version != "2.0") {
+        return Err(GltfError::Version(version));
+    }
     check_extensions(root.extensions_required.iter().map(String::as_str))?;
     Ok((root, chunk))
 }
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
-fn split(bytes: &[u8]) -> Outcome<Chunks<'_>> {
+fn split(bytes: &[u8]) -> Result<Chunks<'_>> {
     let &[_, version, length, ..] = bytes.as_chunks().0 else {
-        return Err("it is cut short, inside its header".into());
+        return Err(GltfError::TruncatedHeader);
     };
     check_version(&format!("{}.0", u32::from_le_bytes(version)))?;
-    let (length, found) = (u32::from_le_bytes(length) as usize, bytes.len());
+    let (length, found) = (u64::from(u32::from_le_bytes(length)), bytes.len() as u64);
     if length > found {
-        return Err(format!("it is cut short: it has {found} of its {length} bytes"));
+        return Err(GltfError::Truncated { name: "it".into(), found, length });
     }
-    // With less than a header, `Glb` would subtract below zero.
+    // `Glb::from_slice` would underflow on a length shorter than the headers.
     if length < 20 {
-        return Err(format!("its header gives a length of only {length} bytes"));
+        return Err(GltfError::LengthTooSmall(length));
     }
-    let glb =
-        Glb::from_slice(&bytes[..length]).map_err(|it| format!("its chunks are damaged: {it}"))?;
+    let glb = Glb::from_slice(&bytes[..length as usize]).map_err(GltfError::Chunks)?;
     Ok((glb.json, glb.bin))
 }
 
-/// Finds a better cause than `error`, or rewrites what the format allows and `Root` doesn't.
-fn parse_leniently(text: &str, error: &gltf::json::Error) -> Outcome<Root> {
-    let describe = || match error.is_eof() {
-        true => format!("it is cut short: {error}"),
-        false => format!("its JSON is not valid glTF: {error}"),
-    };
-    let mut json: Value = deserialize::from_str(text).map_err(|_| describe())?;
+/// Retries after strict parsing failed with `error`. Reports a wrong version or an unsupported
+/// extension if there is one, and otherwise rewrites JSON that glTF allows but `Root` rejects.
+fn parse_leniently(text: &str, error: gltf::json::Error) -> Result<Root> {
+    let error =
+        if error.is_eof() { GltfError::TruncatedJson(error) } else { GltfError::Json(error) };
+    let Ok(mut json) = deserialize::from_str::<Value>(text) else { return Err(error) };
     match &json["asset"]["version"] {
         Value::String(version) => check_version(version)?,
         Value::Number(version) => check_version(&version.to_string())?,
-        // Only the first version keeps things by name.
+        // Only glTF 1.0 stores meshes in an object instead of an array.
         _ if json["meshes"].is_object() => check_version("1.0")?,
         _ => {}
     }
@@ -83,10 +79,11 @@ fn parse_leniently(text: &str, error: &gltf::json::Error) -> Outcome<Root> {
         }
     }
     round_whole_numbers(&mut json);
-    deserialize::from_value(json).map_err(|_| describe())
+    deserialize::from_value(json).map_err(|_| error)
 }
 
-/// The format lets an integer be written `100.0` or `1e2`. The parser has limited the depth.
+/// glTF allows an integer to be written `100.0` or `1e2`. The JSON parser's depth limit bounds the
+/// recursion.
 fn round_whole_numbers(json: &mut Value) {
     match json {
         Value::Array(items) => items.iter_mut().for_each(round_whole_numbers),
@@ -103,16 +100,12 @@ fn list<'a>(object: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
     object.get_mut(key)?.as_array_mut()
 }
 
-fn check_version(version: &str) -> Outcome<()> {
-    if version.split('.').next() == Some("2") { Ok(()) } else { Err(unreadable(version)) }
+fn check_version(version: &str) -> Result {
+    let is_supported = version.split('.').next() == Some("2");
+    if is_supported { Ok(()) } else { Err(GltfError::Version(version.into())) }
 }
 
-fn unreadable(version: &str) -> String {
-    format!("it is glTF {version}, and only 2.0 can be read")
-}
-
-fn check_extensions<'a>(mut required: impl Iterator<Item = &'a str>) -> Outcome<()> {
-    required.find(|name| !EXTENSIONS.contains(name)).map_or(Ok(()), |name| {
-        Err(format!("it requires the extension `{name}`, which isn't supported"))
-    })
+fn check_extensions<'a>(mut required: impl Iterator<Item = &'a str>) -> Result {
+    let unsupported = required.find(|name| !EXTENSIONS.contains(name));
+    unsupported.map_or(Ok(()), |name| Err(GltfError::Extension(name.into())))
 }

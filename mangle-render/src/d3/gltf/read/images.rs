@@ -1,4 +1,4 @@
-//! The images that a file's textures use.
+//! Loads and decodes the images that a file's textures use.
 
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -10,28 +10,27 @@ use mangle_assets::Loader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::{Buffers, describe_uri, read_uri};
-use super::{Outcome, Within, limits};
+use super::{GltfError, Result, Within, limits};
 use crate::base::image::Image;
 
-/// What a one-bit PNG reaches at deflate's best ratio. JPEG packs fewer.
-const MOST_PIXELS_A_BYTE: u64 = 8 * 1032;
+/// The pixels per byte of a one-bit PNG at deflate's best ratio. JPEG can't exceed this.
+const MAX_PIXELS_PER_BYTE: u64 = 8 * 1032;
 
-/// One entry for each of the file's images: `None` if no texture has it as its source.
+/// Returns one entry per image in the file, which is `None` if no texture uses that image.
 pub(super) fn read(
     root: &Root,
     buffers: &Buffers<'_>,
     loader: &mut Loader,
-) -> Outcome<Vec<Option<Arc<Image>>>> {
+) -> Result<Vec<Option<Arc<Image>>>> {
     let used: FxHashSet<_> = root.textures.iter().map(|texture| texture.source.value()).collect();
     let source = |index: usize| (&root.images[index].uri, root.images[index].buffer_view);
 
-    // All are measured before any is decoded, so that too many are refused at once.
+    // Measure every image before decoding any, so that an oversized file fails early.
     let (mut files, mut seen, mut pixels, mut size) = (Vec::new(), FxHashSet::default(), 0, 0);
     for (index, image) in root.images.iter().enumerate() {
         if used.contains(&index) && seen.insert(source(index)) {
             let bytes = fetch(image, buffers, loader).within("image", index)?;
-            pixels +=
-                measure(&bytes).map_err(|cause| named(image, &cause)).within("image", index)?;
+            pixels += locate(measure(&bytes), image, index)?;
             size += bytes.len() as u64;
             limits::check(pixels, limits::PIXELS, "or more pixels in its images")?;
             limits::check(size, limits::BUFFER_BYTES, "or more bytes of images")?;
@@ -40,8 +39,8 @@ pub(super) fn read(
     }
     let mut decoded = FxHashMap::default();
     for (index, bytes) in files {
-        let image = Image::decode(&bytes).map_err(|cause| named(&root.images[index], &cause));
-        decoded.insert(source(index), Arc::new(image.within("image", index)?));
+        let image = Image::decode(&bytes).map_err(|cause| GltfError::ImageDecode(cause.into()));
+        decoded.insert(source(index), Arc::new(locate(image, &root.images[index], index)?));
     }
     Ok((0..root.images.len()).map(|index| decoded.get(&source(index)).cloned()).collect())
 }
@@ -50,28 +49,29 @@ fn fetch<'a>(
     image: &json::Image,
     buffers: &'a Buffers<'_>,
     loader: &mut Loader,
-) -> Outcome<Cow<'a, [u8]>> {
+) -> Result<Cow<'a, [u8]>> {
     match (image.buffer_view, &image.uri) {
         (Some(view), _) => Ok(buffers.view(view)?.0.into()),
         (None, Some(uri)) => Ok(read_uri(uri, loader)?.into()),
-        (None, None) => Err("it has neither a `uri` nor a `bufferView`".into()),
+        (None, None) => Err(GltfError::NoImageData),
     }
 }
 
-/// How many pixels it has. What can't be measured is left for the decoder to describe.
-fn measure(bytes: &[u8]) -> Outcome<u64> {
+/// Counts pixels from the header. An unreadable header gives 0, and the decoder reports it later.
+fn measure(bytes: &[u8]) -> Result<u64> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok();
     let (width, height) = reader.and_then(|it| it.into_dimensions().ok()).unwrap_or_default();
     let (pixels, length) = (u64::from(width) * u64::from(height), bytes.len() as u64);
-    if pixels > MOST_PIXELS_A_BYTE * length {
-        return Err(format!("its {length} bytes can't hold {width}x{height} pixels"));
+    if pixels > MAX_PIXELS_PER_BYTE * length {
+        return Err(GltfError::ImpossibleImageSize { length, width, height });
     }
     Ok(pixels)
 }
 
-fn named(image: &json::Image, cause: &impl std::fmt::Display) -> String {
-    image
-        .uri
-        .as_deref()
-        .map_or_else(|| cause.to_string(), |uri| format!("{}: {cause}", describe_uri(uri)))
+/// Adds an image's index and URI to an error.
+fn locate<T>(mut result: Result<T>, image: &json::Image, index: usize) -> Result<T> {
+    if let Some(uri) = &image.uri {
+        result = result.within_named(|| describe_uri(uri));
+    }
+    result.within("image", index)
 }

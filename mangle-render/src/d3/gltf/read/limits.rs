@@ -1,35 +1,33 @@
-//! How much a file may ask for. Each is checked before the memory is taken.
+//! Size limits for a glTF file. Each is checked before the memory is allocated.
 
-use super::Outcome;
+use super::{GltfError, Result};
 
-/// Objects and list entries in the JSON, each of which takes far more memory than text.
+/// Objects and array entries in the JSON, which take far more memory once parsed than as text.
 pub(crate) const JSON_VALUES: u64 = 8_000_000;
 /// All buffers together.
 pub(crate) const BUFFER_BYTES: u64 = 2 << 30;
 /// All images together.
 pub(crate) const PIXELS: u64 = 1 << 29;
-/// Corners of triangles, keys of clips and sparse entries, counted at each use.
+/// Triangle corners, keyframes and sparse entries, counted at each use.
 pub(crate) const ELEMENTS: u64 = 60_000_000;
-/// Primitives on nodes, and the joints that move them: the work of one frame.
-pub(crate) const PARTS: u64 = 1_000_000;
-/// Triangles on nodes.
+/// Primitives on nodes plus the joints that influence them, which bounds the work per frame.
+pub(crate) const NODE_PRIMITIVES: u64 = 1_000_000;
+/// Triangles, counted once for each node that uses them.
 pub(crate) const PLACED_TRIANGLES: u64 = 100_000_000;
-/// Corners of a file that is read as one geometry.
+/// Triangle corners in a file that is loaded as one geometry.
 pub(crate) const MERGED_CORNERS: u64 = 30_000_000;
 
-/// The most [`ELEMENTS`] that buffers of this size may grow into, by being shared or left out.
+/// The element limit for buffers of this size. Accessors that share data or have no buffer view can
+/// describe far more elements than the buffers hold.
 pub(super) fn elements_for(buffer_bytes: u64) -> u64 {
     (1_000_000 + 16 * buffer_bytes).min(ELEMENTS)
 }
 
-/// Adds up counts that may be lies.
+/// A saturating sum, since the counts come from an untrusted file.
 pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
 }
 
-pub(crate) fn check(count: u64, limit: u64, what: &str) -> Outcome<()> {
-    if count > limit {
-        return Err(format!("it has {count} {what}, and the limit is {limit}"));
-    }
-    Ok(())
+pub(in crate::d3::gltf) fn check(count: u64, limit: u64, what: &'static str) -> Result {
+    if count > limit { Err(GltfError::OverLimit { count, limit, what }) } else { Ok(()) }
 }

@@ -1,4 +1,4 @@
-//! Materials, with their textures and samplers.
+//! Reads materials, with their textures and samplers.
 
 use std::sync::Arc;
 
@@ -8,39 +8,32 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
 use mangle_core::prelude::*;
 
-use super::{Outcome, each, find, valid};
+use super::{GltfError, Result, find, read_each, valid};
 use crate::base::image::{Filter, Image};
 use crate::d3::frame::{Surface, TextureMap, Wrap};
-use crate::d3::gltf::Look;
+use crate::d3::gltf::Material;
 use crate::d3::material::AlphaMode;
 
-/// A look, and the sets of texture coordinates that are its first and second.
-#[derive(Clone)]
-pub(super) struct Material {
-    pub(super) look: Arc<Look>,
-    pub(super) uv_sets: [u32; 2],
-}
-
 pub(super) struct Materials {
-    listed: Vec<Material>,
-    default: Material,
+    listed: Vec<Arc<Material>>,
+    default: Arc<Material>,
 }
 
 impl Materials {
-    pub(super) fn get(&self, index: Option<Index<json::Material>>) -> Outcome<&Material> {
+    pub(super) fn get(&self, index: Option<Index<json::Material>>) -> Result<&Arc<Material>> {
         index.map_or(Ok(&self.default), |index| find(&self.listed, index, "material"))
     }
 }
 
 type Images<'a> = Option<&'a [Option<Arc<Image>>]>;
 
-/// With no `images`, the materials have no maps.
-pub(super) fn read(root: &Root, images: Images<'_>) -> Outcome<Materials> {
-    let listed = each(&root.materials, "material", |it| read_material(it, root, images))?;
+/// If `images` is `None`, the materials get no texture maps.
+pub(super) fn read(root: &Root, images: Images<'_>) -> Result<Materials> {
+    let listed = read_each(&root.materials, "material", |it| read_material(it, root, images))?;
     Ok(Materials { listed, default: read_material(&json::Material::default(), root, images)? })
 }
 
-fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Outcome<Material> {
+fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Result<Arc<Material>> {
     let pbr = &json.pbr_metallic_roughness;
     let (normal, occlusion) = (json.normal_texture.as_ref(), json.occlusion_texture.as_ref());
     let infos = [&pbr.base_color_texture, &pbr.metallic_roughness_texture, &json.emissive_texture];
@@ -57,7 +50,7 @@ fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Outc
         occlusion.map(|it| (it.index, it.tex_coord)),
         emissive,
     ];
-    // Any two sets will do, so a file's third can stand in for its second.
+    // A geometry has two uv sets, which may come from any two of the file's sets.
     let sets = || slots.iter().flatten().map(|&(_, set)| set);
     let first = sets().min().unwrap_or(0);
     let uv_sets = [first, sets().find(|&set| set != first).unwrap_or(first)];
@@ -89,29 +82,30 @@ fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Outc
         ..Surface::default()
     };
     let color = Vec4::from(pbr.base_color_factor.0).clamp(Vec4::ZERO, Vec4::ONE);
-    let look = Look {
+    let material = Material {
         color: if alpha == AlphaMode::Opaque { color.with_w(1.0) } else { color },
         emissive: Vec3::from(json.emissive_factor.0)
             * strength.map_or(1.0, |it| it.emissive_strength.0),
         metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
         roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
+        uv_sets,
         surface,
     };
-    let scales = vec2(look.surface.normal_scale, look.surface.occlusion_strength);
-    if !(look.emissive.is_finite() && uv_transform.is_finite() && scales.is_finite()) {
-        return Err("one of its numbers is too large".into());
+    let scales = vec2(material.surface.normal_scale, material.surface.occlusion_strength);
+    if !(material.emissive.is_finite() && uv_transform.is_finite() && scales.is_finite()) {
+        return Err(GltfError::MaterialNotFinite);
     }
-    Ok(Material { look: Arc::new(look), uv_sets })
+    Ok(Arc::new(material))
 }
 
-/// A texture with no source, such as one that only an extension gives, is no map.
+/// Returns `None` for a texture with no source, as when only an extension supplies the image.
 fn read_map(
     texture: Index<Texture>,
     uses_second_uvs: bool,
     root: &Root,
     images: &[Option<Arc<Image>>],
-) -> Outcome<Option<TextureMap>> {
-    /// What the `gltf` crate puts for a missing source.
+) -> Result<Option<TextureMap>> {
+    /// The `gltf` crate's sentinel for a missing source.
     const NO_SOURCE: usize = u32::MAX as usize;
     let texture = find(&root.textures, texture, "texture")?;
     if texture.source.value() == NO_SOURCE {

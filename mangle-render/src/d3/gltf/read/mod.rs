@@ -1,7 +1,7 @@
 //! Reads a glTF file.
 //!
-//! Only the `gltf` crate's plain JSON types are used. Its validation and its readers index and
-//! subtract with what a file says, so they panic on some; here every look-up is checked.
+//! Only the `gltf` crate's plain JSON types are used. Its validation and readers trust the file's
+//! indices and lengths, and panic on some bad files. Here every lookup is checked.
 
 mod accessor;
 mod buffers;
@@ -14,8 +14,6 @@ mod meshes;
 mod nodes;
 mod primitives;
 
-use std::fmt::Display;
-
 use gltf::json::accessor::Type;
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
@@ -24,58 +22,56 @@ use mangle_assets::Loader;
 
 use self::accessor::Accessor;
 use self::buffers::Buffers;
+use super::error::{GltfError, Result, Within};
 use super::{Gltf, bounds};
 
-/// An error is a sentence about the file, which each caller prefixes with its own place.
-pub(super) type Outcome<T> = Result<T, String>;
-
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wanted {
+pub(super) enum ReadMode {
     Everything,
-    /// No image and no clip is read.
-    Shapes,
+    /// Skips images and clips.
+    GeometryOnly,
 }
 
-pub(super) fn read(bytes: &[u8], loader: &mut Loader, wanted: Wanted) -> Outcome<Gltf> {
+pub(super) fn read(bytes: &[u8], loader: &mut Loader, mode: ReadMode) -> Result<Gltf> {
     let (root, chunk) = document::parse(bytes)?;
     let buffers = Buffers::read(&root, chunk, loader)?;
     let file = File::new(&root, &buffers)?;
     let tree = nodes::read(&root)?;
-    let (images, clips) = match wanted {
-        Wanted::Everything => (Some(images::read(&root, &buffers, loader)?), clips::read(&file)?),
-        Wanted::Shapes => (None, Vec::new()),
+    let (images, clips) = match mode {
+        ReadMode::Everything => (Some(images::read(&root, &buffers, loader)?), clips::read(&file)?),
+        ReadMode::GeometryOnly => (None, Vec::new()),
     };
     let materials = materials::read(&root, images.as_deref())?;
-    let skins = each(&root.skins, "skin", |skin| meshes::read_skin(skin, &file))?;
-    let parts = meshes::read(&file, &tree, &skins, &materials)?;
+    let skins = read_each(&root.skins, "skin", |skin| meshes::read_skin(skin, &file))?;
+    let primitives = meshes::read(&file, &tree, &skins, &materials)?;
 
-    let ignored = ignored(&root);
-    if !ignored.is_empty() {
-        loader.warn(format!("`{}` is shown without its {}", loader.path(), ignored.join(", ")));
+    let unsupported = unsupported(&root);
+    if !unsupported.is_empty() {
+        loader.warn(format!("`{}` is shown without its {}", loader.path(), unsupported.join(", ")));
     }
-    let bounds = bounds::at_rest(&tree, &parts, &skins)?;
-    Ok(Gltf { tree, parts, skins, clips, bounds })
+    let bounds = bounds::rest_bounds(&tree, &primitives, &skins)?;
+    Ok(Gltf { tree, primitives, skins, clips, bounds })
 }
 
-/// The JSON, with accessors that are safe to read.
+/// The JSON, with accessors that have been bounds-checked.
 struct File<'a> {
     root: &'a Root,
     accessors: Vec<Accessor<'a>>,
 }
 
 impl<'a> File<'a> {
-    fn new(root: &'a Root, buffers: &'a Buffers<'_>) -> Outcome<Self> {
+    fn new(root: &'a Root, buffers: &'a Buffers<'_>) -> Result<Self> {
         let accessors = root.accessors.iter().enumerate();
         let accessors =
             accessors.map(|(at, it)| Accessor::new(at, it, buffers).within("accessor", at));
-        let file = Self { root, accessors: accessors.collect::<Outcome<_>>()? };
+        let file = Self { root, accessors: accessors.collect::<Result<_>>()? };
         let limit = limits::elements_for(buffers.size());
         limits::check(file.elements(), limit, "corners and keys once its accessors are expanded")?;
-        each(&file.accessors, "accessor", Accessor::check_sparse)?;
+        read_each(&file.accessors, "accessor", Accessor::check_sparse)?;
         Ok(file)
     }
 
-    /// How many corners, keys and sparse entries there are to read.
+    /// The total number of triangle corners, keyframes and sparse entries to read.
     fn elements(&self) -> u64 {
         let root = self.root;
         let count = |index| root.get::<json::Accessor>(index).map_or(0, |it| it.count.0);
@@ -93,19 +89,17 @@ impl<'a> File<'a> {
         limits::total(sparse.chain(corners).chain(keys))
     }
 
-    fn accessor(&self, index: Index<json::Accessor>, shapes: &[Type]) -> Outcome<&Accessor<'a>> {
-        find(&self.accessors, index, "accessor")?.shaped(shapes)
+    fn accessor(&self, index: Index<json::Accessor>, types: &[Type]) -> Result<&Accessor<'a>> {
+        find(&self.accessors, index, "accessor")?.expect_type(types)
     }
 }
 
-/// What the file has that isn't shown.
-fn ignored(root: &Root) -> Vec<&str> {
+/// The names of the unsupported features and extensions that the file uses.
+fn unsupported(root: &Root) -> Vec<&str> {
     let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let has_targets = primitives().any(|it| it.targets.as_ref().is_some_and(|it| !it.is_empty()));
     let features = [
-        (
-            "morph targets",
-            primitives().any(|it| it.targets.as_ref().is_some_and(|it| !it.is_empty())),
-        ),
+        ("morph targets", has_targets),
         ("points and lines", primitives().any(|it| !primitives::has_triangles(it))),
         ("cameras", !root.cameras.is_empty()),
     ];
@@ -114,33 +108,23 @@ fn ignored(root: &Root) -> Vec<&str> {
     features.chain(extensions.filter(|name| !document::EXTENSIONS.contains(name))).collect()
 }
 
-trait Within {
-    /// Says where in the file the error is.
-    fn within(self, kind: &str, index: impl Display) -> Self;
-}
-
-impl<T> Within for Outcome<T> {
-    fn within(self, kind: &str, index: impl Display) -> Self {
-        self.map_err(|cause| format!("{kind} {index}: {cause}"))
-    }
-}
-
-fn each<'a, J, T>(
+/// Reads every item of a list, adding the item's kind and index to an error.
+fn read_each<'a, J, T>(
     list: &'a [J],
-    kind: &str,
-    mut read: impl FnMut(&'a J) -> Outcome<T>,
-) -> Outcome<Vec<T>> {
+    kind: &'static str,
+    mut read: impl FnMut(&'a J) -> Result<T>,
+) -> Result<Vec<T>> {
     list.iter().enumerate().map(|(index, it)| read(it).within(kind, index)).collect()
 }
 
-fn find<'a, T, J>(list: &'a [T], index: Index<J>, kind: &str) -> Outcome<&'a T> {
-    let missing = || format!("{kind} {index} is out of range: there are {}", list.len());
-    list.get(index.value()).ok_or_else(missing)
+fn find<'a, T, J>(list: &'a [T], index: Index<J>, kind: &'static str) -> Result<&'a T> {
+    let (index, count) = (index.value(), list.len());
+    list.get(index).ok_or(GltfError::OutOfRange { kind, index, count })
 }
 
-fn valid<T: Copy>(value: &Checked<T>, key: &str) -> Outcome<T> {
+fn valid<T: Copy>(value: &Checked<T>, key: &'static str) -> Result<T> {
     match value {
         Checked::Valid(value) => Ok(*value),
-        Checked::Invalid => Err(format!("its `{key}` has an unknown value")),
+        Checked::Invalid => Err(GltfError::UnknownValue(key)),
     }
 }

@@ -1,4 +1,4 @@
-//! A mesh's primitives, as geometry.
+//! Reads a mesh primitive as a geometry.
 
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
@@ -7,7 +7,7 @@ use gltf::json::{self, Index};
 use mangle_core::prelude::*;
 
 use super::accessor::Accessor;
-use super::{File, Outcome, valid};
+use super::{File, GltfError, Result, Within, valid};
 use crate::d3::geometry::Geometry;
 
 pub(super) fn has_triangles(primitive: &Primitive) -> bool {
@@ -19,18 +19,18 @@ pub(super) fn positions_of(primitive: &Primitive) -> Option<Index<json::Accessor
     primitive.attributes.get(&Checked::Valid(Semantic::Positions)).copied()
 }
 
-/// Gives `None` if there is nothing to draw.
+/// Returns `None` if the primitive has no triangles.
 pub(super) fn read(
     primitive: &Primitive,
     uv_sets: [u32; 2],
     file: &File<'_>,
-) -> Outcome<Option<Geometry>> {
+) -> Result<Option<Geometry>> {
     let Some(positions) = positions_of(primitive).filter(|_| has_triangles(primitive)) else {
         return Ok(None);
     };
     let count = file.accessor(positions, &[Type::Vec3])?.count;
     let mut corners = read_corners(primitive, count, file)?;
-    let used = keep_used(&mut corners, count);
+    let used = drop_unused_vertices(&mut corners, count);
     let triangles = triangles(&corners, valid(&primitive.mode, "mode")?)?;
     if triangles.is_empty() {
         return Ok(None);
@@ -38,7 +38,7 @@ pub(super) fn read(
 
     let vertices = Vertices { primitive, file, count, used };
     let positions = vertices.floats(Semantic::Positions, &[Type::Vec3])?;
-    let mut geometry = Geometry::new(positions, triangles).map_err(|error| error.to_string())?;
+    let mut geometry = Geometry::new(positions, triangles)?;
     geometry.normals = vertices.floats(Semantic::Normals, &[Type::Vec3])?;
     geometry.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
     if !geometry.normals.is_empty() {
@@ -53,31 +53,29 @@ pub(super) fn read(
     Ok(Some(geometry))
 }
 
-fn read_corners(primitive: &Primitive, vertices: usize, file: &File<'_>) -> Outcome<Vec<u32>> {
+fn read_corners(primitive: &Primitive, vertices: usize, file: &File<'_>) -> Result<Vec<u32>> {
     let Some(indices) = primitive.indices else { return Ok((0..vertices as u32).collect()) };
-    let indices = file.accessor(indices, &[Type::Scalar])?.unsigned()?;
+    let indices = file.accessor(indices, &[Type::Scalar])?.expect_unsigned()?;
     let corner = |at| match indices.integers(at) {
         [index] if (index as usize) < vertices => Ok(index),
-        [index] => Err(format!("index {index} is out of range: there are {vertices} vertices")),
+        [index] => Err(GltfError::NoSuchVertex { index, vertices }),
     };
     (0..indices.count).map(corner).collect()
 }
 
-/// Many primitives may share one long list of vertices. Each keeps only those it uses, so that
-/// its size follows its own triangles. Gives their old numbers.
-fn keep_used(corners: &mut [u32], vertices: usize) -> Vec<u32> {
+/// Renumbers `corners` to skip unused vertices, and returns the original index of each used one.
+/// Many primitives may share one long vertex list, and must not each copy all of it.
+fn drop_unused_vertices(corners: &mut [u32], vertices: usize) -> Vec<u32> {
     let mut used = corners.to_vec();
     used.sort_unstable();
     used.dedup();
     if used.len() < vertices {
-        corners
-            .iter_mut()
-            .for_each(|corner| *corner = used.partition_point(|it| it < corner) as u32);
+        corners.iter_mut().for_each(|it| *it = used.partition_point(|old| old < it) as u32);
     }
     used
 }
 
-fn triangles(corners: &[u32], mode: Mode) -> Outcome<Vec<[u32; 3]>> {
+fn triangles(corners: &[u32], mode: Mode) -> Result<Vec<[u32; 3]>> {
     let windows = corners.array_windows();
     Ok(match (mode, corners.as_chunks()) {
         (Mode::TriangleStrip, _) => windows
@@ -86,10 +84,11 @@ fn triangles(corners: &[u32], mode: Mode) -> Outcome<Vec<[u32; 3]>> {
             .collect(),
         (Mode::TriangleFan, _) => windows.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         (_, (triangles, [])) => triangles.to_vec(),
-        _ => return Err(format!("its {} corners don't make whole triangles", corners.len())),
+        _ => return Err(GltfError::PartialTriangle(corners.len())),
     })
 }
 
+/// Reads the attributes of the vertices that a primitive uses.
 struct Vertices<'a> {
     primitive: &'a Primitive,
     file: &'a File<'a>,
@@ -98,66 +97,64 @@ struct Vertices<'a> {
 }
 
 impl Vertices<'_> {
-    fn attribute(&self, semantic: Semantic, shapes: &[Type]) -> Outcome<Option<&Accessor<'_>>> {
+    fn attribute(&self, semantic: Semantic, types: &[Type]) -> Result<Option<&Accessor<'_>>> {
         let name = semantic.to_string();
         let Some(&index) = self.primitive.attributes.get(&Checked::Valid(semantic)) else {
             return Ok(None);
         };
-        let accessor =
-            self.file.accessor(index, shapes).map_err(|cause| format!("{name}: {cause}"))?;
-        if accessor.count != self.count {
-            return Err(format!(
-                "{name} has {} elements, and POSITION {}",
-                accessor.count, self.count
-            ));
+        let accessor = self.file.accessor(index, types).within_named(|| name.clone())?;
+        let (count, positions) = (accessor.count, self.count);
+        if count != positions {
+            return Err(GltfError::AttributeLength { name, count, positions });
         }
         Ok(Some(accessor))
     }
 
-    /// Empty if the primitive has no such attribute.
+    /// Reads an attribute, or returns an empty list if the primitive lacks it.
     fn floats<T: From<[f32; N]>, const N: usize>(
         &self,
         semantic: Semantic,
-        shapes: &[Type],
-    ) -> Outcome<Vec<T>> {
-        let Some(accessor) = self.attribute(semantic, shapes)? else { return Ok(Vec::new()) };
+        types: &[Type],
+    ) -> Result<Vec<T>> {
+        let Some(accessor) = self.attribute(semantic, types)? else { return Ok(Vec::new()) };
         self.used.iter().map(|&at| accessor.floats(at as usize).map(T::from)).collect()
     }
 
     /// Each vertex's four strongest joints, with weights that add up to 1.
-    fn influences(&self) -> Outcome<(Vec<[u16; 4]>, Vec<Vec4>)> {
+    fn influences(&self) -> Result<(Vec<[u16; 4]>, Vec<Vec4>)> {
         let mut sets = Vec::new();
         for set in 0..4 {
             let joints = self.attribute(Semantic::Joints(set), &[Type::Vec4])?;
             match (joints, self.attribute(Semantic::Weights(set), &[Type::Vec4])?) {
-                (Some(joints), Some(weights)) => sets.push((joints.unsigned()?, weights)),
+                (Some(joints), Some(weights)) => sets.push((joints.expect_unsigned()?, weights)),
                 (None, None) => break,
-                _ => return Err(format!("it has only one of JOINTS_{set} and WEIGHTS_{set}")),
+                _ => return Err(GltfError::UnpairedJoints(set)),
             }
         }
-        let mut pulls = Vec::new();
+        if sets.is_empty() {
+            return Ok(Default::default());
+        }
+        let mut influences = Vec::new();
         let influence = |&at: &u32| {
-            pulls.clear();
+            influences.clear();
             for (joints, weights) in &sets {
                 let weights = weights.floats::<4>(at as usize)?;
-                pulls.extend(joints.integers::<4>(at as usize).into_iter().zip(weights));
+                influences.extend(joints.integers::<4>(at as usize).into_iter().zip(weights));
             }
-            strongest(&mut pulls)
+            strongest(&mut influences)
         };
-        if sets.is_empty() {
-            Ok(Default::default())
-        } else {
-            self.used.iter().map(influence).collect()
-        }
+        self.used.iter().map(influence).collect()
     }
 }
 
-fn strongest(pulls: &mut [(u32, f32)]) -> Outcome<([u16; 4], Vec4)> {
-    pulls.sort_by(|a, b| b.1.total_cmp(&a.1));
+fn strongest(influences: &mut [(u32, f32)]) -> Result<([u16; 4], Vec4)> {
+    influences.sort_by(|a, b| b.1.total_cmp(&a.1));
     let (mut joints, mut weights) = ([0; 4], Vec4::ZERO);
-    // A joint with no weight may be any number.
-    for (slot, &(joint, weight)) in pulls.iter().take(4).take_while(|it| it.1 > 0.0).enumerate() {
-        joints[slot] = joint.try_into().map_err(|_| format!("joint {joint} is out of range"))?;
+    // A joint with zero weight may have any index, so it isn't checked.
+    for (slot, &(joint, weight)) in
+        influences.iter().take(4).take_while(|it| it.1 > 0.0).enumerate()
+    {
+        joints[slot] = joint.try_into().map_err(|_| GltfError::JointTooLarge(joint))?;
         weights[slot] = weight;
     }
     let sum = weights.element_sum();

@@ -1,0 +1,141 @@
+//! Why a glTF file can't be loaded.
+
+use mangle_assets::AssetError;
+use mangle_core::{BoxError, FileError};
+
+use crate::d3::geometry::GeometryError;
+
+pub(super) type Result<T = (), E = GltfError> = std::result::Result<T, E>;
+
+/// In a message, "it" is the innermost item named before it, or else the file.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum GltfError {
+    // Locations, which wrap another error.
+    #[error("{kind} {index}: {cause}")]
+    InItem { kind: &'static str, index: usize, cause: Box<Self> },
+    #[error("{name}: {cause}")]
+    InNamed { name: String, cause: Box<Self> },
+
+    #[error("{kind} {index} is out of range: there are {count}")]
+    OutOfRange { kind: &'static str, index: usize, count: usize },
+    #[error("its `{0}` has an unknown value")]
+    UnknownValue(&'static str),
+    #[error("it has {count} {what}, and the limit is {limit}")]
+    OverLimit { count: u64, limit: u64, what: &'static str },
+
+    // The document.
+    #[error("it is neither a .glb nor the JSON of a .gltf")]
+    NotGltf,
+    #[error("it is neither a .glb nor the JSON of a .gltf: {0}")]
+    NotText(FileError),
+    #[error("it is cut short, inside its header")]
+    TruncatedHeader,
+    #[error("its header gives a length of only {0} bytes")]
+    LengthTooSmall(u64),
+    #[error("{name} is cut short: it has {found} of its {length} bytes")]
+    Truncated { name: String, found: u64, length: u64 },
+    #[error("its chunks are damaged: {0}")]
+    Chunks(gltf::Error),
+    #[error("it is cut short: {0}")]
+    TruncatedJson(gltf::json::Error),
+    #[error("its JSON is not valid glTF: {0}")]
+    Json(gltf::json::Error),
+    #[error("it is glTF {0}, and only 2.0 can be read")]
+    Version(String),
+    #[error("it requires the extension `{0}`, which isn't supported")]
+    Extension(String),
+
+    // Buffers and images.
+    #[error(transparent)]
+    Asset(#[from] AssetError),
+    #[error("it has no `uri`, and there is no binary chunk")]
+    NoBufferData,
+    #[error("its data URI has no comma")]
+    DataUriWithoutComma,
+    #[error("its data URI is not base64: {0}")]
+    Base64(#[from] base64::DecodeError),
+    #[error("`{0}` is an address, and only paths can be read")]
+    RemoteUri(String),
+    #[error("buffer view {view} ends at byte {end} of a buffer of {length}")]
+    ViewOverrun { view: usize, end: u64, length: u64 },
+    #[error("it has neither a `uri` nor a `bufferView`")]
+    NoImageData,
+    #[error("its {length} bytes can't hold {width}x{height} pixels")]
+    ImpossibleImageSize { length: u64, width: u32, height: u32 },
+    #[error("{0}")]
+    ImageDecode(BoxError),
+
+    // Accessors.
+    #[error("its elements have {size} bytes, and are only {stride} apart")]
+    StrideTooSmall { size: usize, stride: usize },
+    #[error("its {count} elements need {end} bytes, and buffer view {view} has {length}")]
+    AccessorOverrun { count: u64, end: u128, view: usize, length: usize },
+    #[error("it has over 2^32 elements")]
+    TooManyElements,
+    #[error("sparse index {index} is out of range: it has {count} elements")]
+    SparseOutOfRange { index: usize, count: usize },
+    #[error("its sparse indices don't rise")]
+    SparseUnsorted,
+    #[error("accessor {accessor} is {found}, where {expected} is needed")]
+    WrongType { accessor: usize, found: String, expected: String },
+    #[error("accessor {0} must hold unsigned integers")]
+    NotUnsigned(usize),
+    #[error("element {element} of accessor {accessor} is not a finite number")]
+    ElementNotFinite { accessor: usize, element: usize },
+
+    // Meshes, materials and skins.
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
+    #[error("index {index} is out of range: there are {vertices} vertices")]
+    NoSuchVertex { index: u32, vertices: usize },
+    #[error("its {0} corners don't make whole triangles")]
+    PartialTriangle(usize),
+    #[error("{name} has {count} elements, and POSITION {positions}")]
+    AttributeLength { name: String, count: usize, positions: usize },
+    #[error("one of its numbers is too large")]
+    MaterialNotFinite,
+    #[error("it has only one of JOINTS_{0} and WEIGHTS_{0}")]
+    UnpairedJoints(u32),
+    #[error("joint {0} is out of range")]
+    JointTooLarge(u32),
+    #[error("joint {joint} is out of range: skin {skin} has {count}")]
+    NoSuchJoint { joint: usize, skin: usize, count: usize },
+    #[error("it has {joints} joints, and {matrices} inverse bind matrices")]
+    TooFewBindMatrices { joints: usize, matrices: usize },
+
+    // Nodes and animations.
+    #[error("node {child} is a child of both node {first} and node {second}")]
+    TwoParents { child: usize, first: usize, second: usize },
+    #[error("node {0} is its own ancestor")]
+    NodeCycle(usize),
+    #[error("its transform is not a finite number")]
+    TransformNotFinite,
+    #[error("node {0}: its place is not a finite number")]
+    RestTransformNotFinite(usize),
+    #[error("node {0}: a vertex is placed beyond all numbers")]
+    VertexNotFinite(usize),
+    #[error("it has no keys")]
+    NoKeyframes,
+    #[error("the times of its keys go backwards")]
+    KeyframesUnsorted,
+    #[error("its {keys} keys need {needed} values, and it has {found}")]
+    KeyframeCount { keys: usize, needed: usize, found: usize },
+}
+
+/// Adds a location in the file to an error.
+pub(super) trait Within {
+    /// Locates the error in an item of one of the file's lists.
+    fn within(self, kind: &'static str, index: usize) -> Self;
+    /// Locates the error in an attribute, a JSON key or a URI.
+    fn within_named(self, name: impl FnOnce() -> String) -> Self;
+}
+
+impl<T> Within for Result<T> {
+    fn within(self, kind: &'static str, index: usize) -> Self {
+        self.map_err(|cause| GltfError::InItem { kind, index, cause: cause.into() })
+    }
+
+    fn within_named(self, name: impl FnOnce() -> String) -> Self {
+        self.map_err(|cause| GltfError::InNamed { name: name(), cause: cause.into() })
+    }
+}
