@@ -1,14 +1,14 @@
-//! Changing the heights around a place.
+//! Brushes, which sculpt the heights around a position.
 
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
 
 use super::Terrain;
-use super::grid::{Grid, between};
+use super::grid::{Grid, points_in};
 
-/// What [`Terrain::sculpt`] does. It has its full effect in the middle, and fades smoothly to none
-/// at its radius. For a brush that is held down, multiply the amount by the frame's time.
+/// The operation that [`Terrain::sculpt`] applies. The effect is strongest at the centre, and fades
+/// smoothly to zero at the radius. For a held brush, multiply the amount by the frame's delta time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -17,40 +17,40 @@ pub enum Brush {
     /// Makes a hill.
     #[non_exhaustive]
     Raise {
-        /// How far it reaches.
+        /// The brush's radius.
         radius: f32,
-        /// How far the middle rises.
+        /// How far the centre rises.
         amount: f32,
     },
     /// Makes a hollow.
     #[non_exhaustive]
     Lower {
-        /// How far it reaches.
+        /// The brush's radius.
         radius: f32,
-        /// How far the middle sinks.
+        /// How far the centre sinks.
         amount: f32,
     },
     /// Evens out bumps.
     #[non_exhaustive]
     Smooth {
-        /// How far it reaches.
+        /// The brush's radius.
         radius: f32,
-        /// From 0 to 1: how much of the way a point goes to the mean of itself and its neighbours.
+        /// From 0 to 1: how far a point moves towards the mean of itself and its neighbours.
         amount: f32,
     },
-    /// Makes a level place.
+    /// Levels the ground.
     #[non_exhaustive]
     Flatten {
-        /// How far it reaches.
+        /// The brush's radius.
         radius: f32,
-        /// From 0 to 1: how much of the way a point goes to the height.
+        /// From 0 to 1: how far a point moves towards `height`.
         amount: f32,
-        /// The height of that place.
+        /// The target height.
         height: f32,
     },
 }
 
-/// One use of a brush.
+/// One application of a brush.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
@@ -60,22 +60,22 @@ pub(super) struct Stroke {
 }
 
 impl Brush {
-    /// One that [raises](Self::Raise).
+    /// A [`Raise`](Self::Raise) brush.
     pub const fn raise(radius: f32, amount: f32) -> Self {
         Self::Raise { radius, amount }
     }
 
-    /// One that [lowers](Self::Lower).
+    /// A [`Lower`](Self::Lower) brush.
     pub const fn lower(radius: f32, amount: f32) -> Self {
         Self::Lower { radius, amount }
     }
 
-    /// One that [smooths](Self::Smooth).
+    /// A [`Smooth`](Self::Smooth) brush.
     pub const fn smooth(radius: f32, amount: f32) -> Self {
         Self::Smooth { radius, amount }
     }
 
-    /// One that [flattens](Self::Flatten).
+    /// A [`Flatten`](Self::Flatten) brush.
     pub const fn flatten(radius: f32, amount: f32, height: f32) -> Self {
         Self::Flatten { radius, amount, height }
     }
@@ -89,7 +89,7 @@ impl Brush {
     }
 }
 
-/// What lies under a brush.
+/// The area under a brush.
 #[derive(Clone, Copy)]
 pub(super) struct Disc {
     pub(super) at: Vec2,
@@ -101,14 +101,14 @@ impl Disc {
         self.at.is_finite() && self.radius.is_finite() && self.radius > 0.0
     }
 
-    /// The corners of the points that it may cover.
-    pub(super) fn reach(self, grid: &Grid) -> Option<[UVec2; 2]> {
-        let first = grid.in_cells(self.at - self.radius).ceil().max(Vec2::ZERO);
-        let last = grid.in_cells(self.at + self.radius).floor().min(grid.cells().as_vec2());
+    /// The first and last grid points of the disc's bounding box, or `None` if it covers no point.
+    pub(super) fn bounds(self, grid: &Grid) -> Option<[UVec2; 2]> {
+        let first = grid.to_grid(self.at - self.radius).ceil().max(Vec2::ZERO);
+        let last = grid.to_grid(self.at + self.radius).floor().min(grid.cells().as_vec2());
         (self.is_valid() && first.cmple(last).all()).then(|| [first.as_uvec2(), last.as_uvec2()])
     }
 
-    /// From 1 in the middle to 0 at the rim.
+    /// The brush's strength, from 1 at the centre to 0 at the rim.
     pub(super) fn weight(self, place: Vec2) -> f32 {
         let near = (1.0 - ((place - self.at) / self.radius).length_squared()).max(0.0);
         near * near
@@ -118,18 +118,19 @@ impl Disc {
 impl Stroke {
     pub(super) fn is_valid(&self) -> bool {
         let (radius, amount) = self.brush.radius_and_amount();
-        let is_lost = matches!(self.brush, Brush::Flatten { height, .. } if !height.is_finite());
-        Disc { at: self.at, radius }.is_valid() && amount.is_finite() && !is_lost
+        let is_height_invalid =
+            matches!(self.brush, Brush::Flatten { height, .. } if !height.is_finite());
+        Disc { at: self.at, radius }.is_valid() && amount.is_finite() && !is_height_invalid
     }
 
-    /// Gives the corners of the points that it may have moved. It only adds, multiplies and
-    /// divides, so every machine gets the same heights.
+    /// Returns the corners of the affected rectangle of points. Only basic arithmetic is used, so
+    /// every machine computes the same heights.
     pub(super) fn apply(&self, grid: &mut Grid) -> Option<[UVec2; 2]> {
         let (radius, amount) = self.brush.radius_and_amount();
         let disc = Disc { at: self.at, radius };
-        let [first, last] = disc.reach(grid).filter(|_| self.is_valid() && amount != 0.0)?;
-        let moved = between(first, last).map(|point| {
-            let (weight, height) = (disc.weight(grid.place(point)), grid.height(point));
+        let [first, last] = disc.bounds(grid).filter(|_| self.is_valid() && amount != 0.0)?;
+        let moved = points_in(first, last).map(|point| {
+            let (weight, height) = (disc.weight(grid.position(point)), grid.height(point));
             let change = match self.brush {
                 Brush::Raise { .. } => amount,
                 Brush::Lower { .. } => -amount,
@@ -143,7 +144,7 @@ impl Stroke {
             let height = (height + change * weight).clamp(-Terrain::MAX_SIZE, Terrain::MAX_SIZE);
             (grid.index(point), height)
         });
-        // Smoothing must read the heights as they were.
+        // Collect before writing, because smoothing must read the old heights.
         let moved: Vec<_> = moved.collect();
         let heights = Arc::make_mut(&mut grid.heights);
         moved.into_iter().for_each(|(index, height)| heights[index] = height);

@@ -1,18 +1,18 @@
-//! A terrain's triangles, in squares that are culled and rebuilt apart.
+//! A terrain's triangles, split into square chunks that are culled and rebuilt separately.
 
 use std::sync::{Arc, OnceLock};
 
 use mangle_core::prelude::*;
 
-use super::grid::{Grid, between, normal_of};
-use super::layer::{TerrainLayer, paint};
-use super::splat_map::Coats;
+use super::Terrain;
+use super::grid::{Grid, normal_of, points_in};
+use super::layer::vertex_color;
 use crate::d3::geometry::Geometry;
 
 /// How many cells a chunk has along each side.
 const SIDE: u32 = 32;
 
-/// Each is built when it is first drawn.
+/// The geometry of each chunk, built when the chunk is first drawn.
 #[derive(Clone)]
 pub(super) struct Chunks {
     count: UVec2,
@@ -20,46 +20,41 @@ pub(super) struct Chunks {
 }
 
 impl Chunks {
-    pub(super) fn of(grid: &Grid) -> Self {
+    pub(super) fn new(grid: &Grid) -> Self {
         let count = (grid.cells() + (SIDE - 1)) / SIDE;
         Self { count, built: vec![OnceLock::new(); count.element_product() as usize] }
     }
 
-    /// Drops those that show these points, or a normal that depends on them.
-    pub(super) fn forget(&mut self, [first, last]: [UVec2; 2]) {
+    /// Discards the chunks whose vertices or normals depend on this rectangle of points.
+    pub(super) fn invalidate(&mut self, [first, last]: [UVec2; 2]) {
         let first = first.saturating_sub(UVec2::splat(2)) / SIDE;
-        for chunk in between(first, ((last + 1) / SIDE).min(self.count - 1)) {
+        for chunk in points_in(first, ((last + 1) / SIDE).min(self.count - 1)) {
             self.built[(chunk.y * self.count.x + chunk.x) as usize].take();
         }
     }
 
-    pub(super) fn iter(
-        &self,
-        grid: &Grid,
-        palette: (&[TerrainLayer], &Coats),
-    ) -> impl Iterator<Item = &Arc<Geometry>> {
-        let chunks = between(UVec2::ZERO, self.count - 1).zip(&self.built);
-        chunks.map(move |(chunk, built)| built.get_or_init(|| build(grid, palette, chunk * SIDE)))
+    pub(super) fn iter(&self, terrain: &Terrain) -> impl Iterator<Item = &Arc<Geometry>> {
+        let chunks = points_in(UVec2::ZERO, self.count - 1).zip(&self.built);
+        chunks.map(|(chunk, built)| built.get_or_init(|| build(terrain, chunk * SIDE)))
     }
 }
 
-fn build(grid: &Grid, palette: (&[TerrainLayer], &Coats), first: UVec2) -> Arc<Geometry> {
+fn build(terrain @ Terrain { grid, .. }: &Terrain, first: UVec2) -> Arc<Geometry> {
     let cells = (first + SIDE).min(grid.cells()) - first;
-    let [mut positions, mut normals] = [Vec::new(), Vec::new()];
-    let (mut uvs, mut colors) = (Vec::new(), Vec::new());
-    for point in between(first, first + cells) {
-        let (place, height) = (grid.place(point), grid.height(point));
+    let (mut positions, mut normals, mut uvs, mut colors) = (vec![], vec![], vec![], vec![]);
+    for point in points_in(first, first + cells) {
+        let (place, height) = (grid.position(point), grid.height(point));
         let gradient = grid.smooth_gradient(point);
         positions.push(vec3(place.x, height, place.y));
         normals.push(normal_of(gradient));
         uvs.push(place / grid.size + 0.5);
-        colors.push(paint(palette, point, height, gradient.length()));
+        colors.push(vertex_color(terrain, point, height, gradient.length()));
     }
-    let triangles = between(UVec2::ZERO, cells - 1).flat_map(|cell| {
+    let triangles = points_in(UVec2::ZERO, cells - 1).flat_map(|cell| {
         let near = cell.y * (cells.x + 1) + cell.x;
         let (along_x, along_z) = (near + 1, near + cells.x + 1);
         [[near, along_z, along_x], [along_z, along_z + 1, along_x]]
     });
-    let bare = Geometry::new(positions, triangles.collect::<Vec<_>>());
-    Arc::new(Geometry { normals, uvs, colors, ..bare.expect("a grid's points are finite") })
+    let base = Geometry::new(positions, triangles);
+    Arc::new(Geometry { normals, uvs, colors, ..base.expect("a grid's points are finite") })
 }

@@ -1,4 +1,4 @@
-//! The field that is a piece of land.
+//! [`Terrain`], and the queries and edits that a game can make.
 
 use std::sync::Arc;
 
@@ -9,16 +9,17 @@ use mangle_transform::Placement3d;
 use super::brush::Stroke;
 use super::chunks::Chunks;
 use super::grid::{Grid, normal_of};
-use super::source::Recipe;
-use super::splat_map::{Coats, Dab};
+use super::source::HeightmapSource;
+use super::splat_map::{Dab, SplatMap};
 use super::{Brush, Heightmap, TerrainError, TerrainLayer};
 use crate::d3::geometry::Geometry;
 use crate::d3::picking::Ray3d;
 
-/// Land: a grid of heights that can be sculpted. It is drawn beside a `Transform3d`, with the
-/// [`Material`](crate::Material) beside it if there is one.
+/// A grid of heights that can be sculpted and painted. It is drawn when it is beside a
+/// `Transform3d`, using the [`Material`](crate::Material) beside it if there is one.
 ///
-/// All places and lengths are its own, before the transform: a `Vec2` is x and z from its middle.
+/// All positions and lengths are in the terrain's local space. A `Vec2` is the x and z offset from
+/// its centre.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -33,30 +34,30 @@ use crate::d3::picking::Ray3d;
 #[derive(Mangle, Clone)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(try_from = "super::stored::Form"))]
+#[cfg_attr(feature = "scene", serde(try_from = "super::stored::StoredTerrain"))]
 pub struct Terrain {
     pub(super) grid: Grid,
     pub(super) layers: Vec<TerrainLayer>,
-    pub(super) coats: Coats,
-    /// Where the heights come from, if from a file.
-    pub(super) recipe: Option<Recipe>,
+    pub(super) splat_map: SplatMap,
+    /// `None` unless the heights come from a heightmap file.
+    pub(super) source: Option<HeightmapSource>,
     chunks: Chunks,
 }
 
 impl Terrain {
-    /// The most points along a side.
+    /// The maximum number of points along a side.
     pub const MAX_POINTS: u32 = 2049;
-    /// The shortest side.
+    /// The minimum length of a side.
     pub const MIN_SIZE: f32 = 0.001;
-    /// The longest side, and the greatest height or depth.
+    /// The maximum length of a side, and the maximum magnitude of a height.
     pub const MAX_SIZE: f32 = 1_000_000.0;
 
-    fn of(grid: Grid) -> Self {
-        let (layers, coats) = (TerrainLayer::defaults(), Coats::default());
-        Self { chunks: Chunks::of(&grid), grid, layers, coats, recipe: None }
+    fn from_grid(grid: Grid) -> Self {
+        let (layers, splat_map) = (TerrainLayer::defaults(), SplatMap::default());
+        Self { chunks: Chunks::new(&grid), grid, layers, splat_map, source: None }
     }
 
-    /// A plain of this whole size, with this many points along x and z.
+    /// A flat terrain of the given size, with `points` points along x and z.
     ///
     /// # Errors
     ///
@@ -65,7 +66,7 @@ impl Terrain {
         Self::from_fn(size, points, |_| 0.0)
     }
 
-    /// Asks for the height at each point's place.
+    /// Calls `height` with the position of each point.
     ///
     /// # Errors
     ///
@@ -75,10 +76,10 @@ impl Terrain {
         points: UVec2,
         height: impl FnMut(Vec2) -> f32,
     ) -> Result<Self, TerrainError> {
-        Grid::from_fn(size, points, height).map(Self::of)
+        Grid::from_fn(size, points, height).map(Self::from_grid)
     }
 
-    /// From heights in the order of [`heights`](Self::heights).
+    /// Takes the heights in the order of [`heights`](Self::heights).
     ///
     /// # Errors
     ///
@@ -88,11 +89,11 @@ impl Terrain {
         points: UVec2,
         heights: impl Into<Arc<[f32]>>,
     ) -> Result<Self, TerrainError> {
-        Grid::new(size, points, heights.into()).map(Self::of)
+        Grid::new(size, points, heights.into()).map(Self::from_grid)
     }
 
-    /// With a point for each pixel of a picture, whose top is towards -z. Black is at 0, and white
-    /// at `height`. It follows the file, under whatever is sculpted and painted on it.
+    /// Uses one point per pixel of an image, whose top is towards -z. Black is height 0, and white
+    /// is `height`. When the file reloads, sculpting and paint are kept on top of it.
     ///
     /// # Errors
     ///
@@ -103,106 +104,107 @@ impl Terrain {
         height: f32,
     ) -> Result<Self, TerrainError> {
         Grid::check_height(height)?;
-        let recipe = Recipe::new(heightmap.into(), height);
-        Ok(Self { recipe: Some(recipe), ..Self::flat(size, UVec2::splat(2))? })
+        let source = HeightmapSource::new(heightmap.into(), height);
+        Ok(Self { source: Some(source), ..Self::flat(size, UVec2::splat(2))? })
     }
 
-    /// Sets its [`layers`](Self::layers).
+    /// Sets the [`layers`](Self::layers).
     #[must_use]
     pub fn with_layers(mut self, layers: impl Into<Vec<TerrainLayer>>) -> Self {
         self.set_layers(layers);
         self
     }
 
-    /// Its colours: at first grass, with rock where it is steep. The material's tint them, and
-    /// with no layers it has only those.
+    /// The colour layers. Defaults to grass, with rock on steep slopes. The material's colour tints
+    /// them, and is the only colour if there are no layers.
     pub fn layers(&self) -> &[TerrainLayer] {
         &self.layers
     }
 
-    /// Colours it all again. What was [painted](Self::paint) keeps the numbers of its layers.
+    /// Replaces the colour layers. Existing [paint](Self::paint) keeps its layer indices.
     pub fn set_layers(&mut self, layers: impl Into<Vec<TerrainLayer>>) {
-        (self.layers, self.chunks) = (layers.into(), Chunks::of(&self.grid));
+        (self.layers, self.chunks) = (layers.into(), Chunks::new(&self.grid));
     }
 
-    /// Its whole length along x and z.
+    /// The length along x and z.
     pub fn size(&self) -> Vec2 {
         self.grid.size
     }
 
-    /// How many points it has along x and z.
+    /// The number of points along x and z.
     pub fn points(&self) -> UVec2 {
         self.grid.points
     }
 
-    /// The height of each point: line after line towards +z, each towards +x. A clone of the list
-    /// stays as it is when the terrain changes.
+    /// The height of each point, in rows towards +z, each running towards +x. A clone of the `Arc`
+    /// is unaffected by later changes to the terrain.
     pub fn heights(&self) -> &Arc<[f32]> {
         &self.grid.heights
     }
 
-    /// Whether it has its heights. Until its heightmap arrives it isn't drawn, and has no surface.
+    /// Whether the heights are available. While its heightmap loads, a terrain isn't drawn and has
+    /// no surface to query.
     pub fn is_loaded(&self) -> bool {
-        self.recipe.as_ref().is_none_or(|recipe| recipe.followed.is_some())
+        self.source.as_ref().is_none_or(|source| source.loaded.is_some())
     }
 
-    /// Loads its heightmap at once, if it has yet to. Gives [`is_loaded`](Self::is_loaded).
+    /// Blocks until the heightmap has loaded or failed. Returns [`is_loaded`](Self::is_loaded).
     pub fn wait(&mut self, assets: &Assets) -> bool {
         if !self.is_loaded() {
-            self.follow(|heightmap| assets.wait(heightmap));
+            self.sync_heightmap(|heightmap| assets.wait(heightmap));
         }
         self.is_loaded()
     }
 
-    /// The height of the drawn triangles at a place, or `None` beyond its edge.
+    /// The height of the drawn surface at a position, or `None` outside the terrain.
     pub fn height_at(&self, place: Vec2) -> Option<f32> {
         Some(self.loaded()?.surface(place)?.0)
     }
 
-    /// The way that the triangle at a place faces, or `None` beyond its edge.
+    /// The normal of the triangle at a position, or `None` outside the terrain.
     pub fn normal_at(&self, place: Vec2) -> Option<Vec3> {
         Some(normal_of(self.loaded()?.surface(place)?.1))
     }
 
-    /// Where a ray in the world first meets it, from above or below, if it is placed `at` there.
+    /// The first hit of a world-space ray, from above or below, given the terrain's transform `at`.
     pub fn cast_ray(&self, ray: Ray3d, at: impl Into<Placement3d>) -> Option<TerrainHit> {
         let at = at.into();
-        let to_own = at.to_affine().inverse();
-        let origin = to_own.transform_point3(ray.origin);
-        let direction = to_own.transform_vector3(ray.direction);
-        let own = origin + direction * self.loaded()?.cast(origin, direction)?;
-        Some(TerrainHit { point: at.point(own), place: own.xz(), height: own.y })
+        let to_local = at.to_affine().inverse();
+        let origin = to_local.transform_point3(ray.origin);
+        let direction = to_local.transform_vector3(ray.direction);
+        let local = origin + direction * self.loaded()?.cast(origin, direction)?;
+        Some(TerrainHit { point: at.point(local), place: local.xz(), height: local.y })
     }
 
-    /// Uses a brush once. If its heightmap is still loading, that is done when it arrives.
+    /// Applies a brush once. While the heightmap loads, the stroke is deferred until it arrives.
     ///
     /// Nothing happens unless the numbers are finite and the radius is above zero.
     pub fn sculpt(&mut self, place: Vec2, brush: Brush) {
         let stroke = Stroke { at: place, brush };
-        if let Some(Recipe { strokes, followed: None, .. }) = &mut self.recipe {
+        if let Some(HeightmapSource { strokes, loaded: None, .. }) = &mut self.source {
             strokes.extend(Some(stroke).filter(Stroke::is_valid));
-        } else if let Some(reach) = stroke.apply(&mut self.grid) {
-            self.chunks.forget(reach);
-            self.recipe.iter_mut().for_each(|recipe| recipe.record(&mut self.grid, reach));
+        } else if let Some(bounds) = stroke.apply(&mut self.grid) {
+            self.chunks.invalidate(bounds);
+            self.source.iter_mut().for_each(|source| source.record(&mut self.grid, bounds));
         }
     }
 
-    /// Paints one of its [`layers`](Self::layers) over what their tests give, or with `None` rubs
-    /// paint off. It fades towards the radius as a [`Brush`] does, and an amount of 1 covers the
-    /// middle. If its heightmap is still loading, that is done when it arrives.
+    /// Paints one of the [`layers`](Self::layers) over the colours that height and slope give, or
+    /// erases paint if `layer` is `None`. The paint fades towards the radius like a [`Brush`], and
+    /// an amount of 1 fully covers the centre. While the heightmap loads, painting is deferred.
     ///
-    /// Nothing happens unless it has that layer, the numbers are finite and the radius is above
+    /// Nothing happens unless the layer exists, the numbers are finite and the radius is above
     /// zero.
     pub fn paint(&mut self, place: Vec2, radius: f32, layer: Option<usize>, amount: f32) {
-        let known =
+        let to_index =
             |layer| u8::try_from(layer).ok().filter(|_| layer < self.layers.len()).ok_or(());
-        let Ok(layer) = layer.map(known).transpose() else { return };
+        let Ok(layer) = layer.map(to_index).transpose() else { return };
         let dab = Dab { at: place, radius, layer, amount };
-        if let Some(Recipe { dabs, followed: None, .. }) = &mut self.recipe {
+        if let Some(HeightmapSource { dabs, loaded: None, .. }) = &mut self.source {
             dabs.push(dab);
-        } else if let Some(reach) = self.coats.paint(&self.grid, dab) {
-            self.chunks.forget(reach);
-            self.recipe.iter_mut().for_each(|recipe| recipe.edit_on(self.grid.points));
+        } else if let Some(bounds) = self.splat_map.paint(&self.grid, dab) {
+            self.chunks.invalidate(bounds);
+            self.source.iter_mut().for_each(|source| source.set_edit_grid(self.grid.points));
         }
     }
 
@@ -210,30 +212,34 @@ impl Terrain {
         self.is_loaded().then_some(&self.grid)
     }
 
-    /// Takes the heights of its heightmap, if that is new.
-    pub(super) fn follow(&mut self, get: impl FnOnce(&Asset<Heightmap>) -> Option<Arc<Heightmap>>) {
-        let Some(recipe) = &mut self.recipe else { return };
-        let is_new = |now: &_| recipe.followed.as_ref().is_none_or(|old| !Arc::ptr_eq(old, now));
-        let Some(now) = get(&recipe.heightmap).filter(is_new) else { return };
-        recipe.follow(now, &mut self.grid, &mut self.coats);
-        self.chunks = Chunks::of(&self.grid);
+    /// Rebuilds the heights if `get` returns a new version of the heightmap.
+    pub(super) fn sync_heightmap(
+        &mut self,
+        get: impl FnOnce(&Asset<Heightmap>) -> Option<Arc<Heightmap>>,
+    ) {
+        let Some(source) = &mut self.source else { return };
+        let is_new =
+            |latest: &_| source.loaded.as_ref().is_none_or(|old| !Arc::ptr_eq(old, latest));
+        let Some(latest) = get(&source.heightmap).filter(is_new) else { return };
+        source.sync_heightmap(latest, &mut self.grid, &mut self.splat_map);
+        self.chunks = Chunks::new(&self.grid);
     }
 
     pub(super) fn chunks(&self) -> impl Iterator<Item = &Arc<Geometry>> {
-        self.loaded()
-            .into_iter()
-            .flat_map(|grid| self.chunks.iter(grid, (&self.layers, &self.coats)))
+        self.loaded().into_iter().flat_map(|_| self.chunks.iter(self))
     }
 }
 
-/// Two are equal if they have the same heights, layers and paint, or wait for the same.
+/// Terrains are equal if they have the same heights, layers and paint. Terrains that are still
+/// loading must also have the same heightmap and deferred edits.
 impl PartialEq for Terrain {
     fn eq(&self, other: &Self) -> bool {
         let [mine, theirs] = [self, other].map(|terrain| {
-            let awaited = terrain.recipe.as_ref().filter(|_| !terrain.is_loaded());
-            let awaited = awaited
-                .map(|it| (&it.heightmap, it.white, &it.strokes, &it.dabs, it.points, &it.rises));
-            (awaited, &terrain.layers, &terrain.coats, &terrain.grid)
+            let pending = terrain.source.as_ref().filter(|_| !terrain.is_loaded());
+            let pending = pending.map(|it| {
+                (&it.heightmap, it.white_height, &it.strokes, &it.dabs, it.points, &it.offsets)
+            });
+            (pending, &terrain.layers, &terrain.splat_map, &terrain.grid)
         });
         mine == theirs
     }
@@ -243,19 +249,19 @@ impl std::fmt::Debug for Terrain {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut out = formatter.debug_struct("Terrain");
         out.field("size", &self.size()).field("points", &self.points());
-        out.field("heightmap", &self.recipe.as_ref().map(|it| &it.heightmap));
+        out.field("heightmap", &self.source.as_ref().map(|it| &it.heightmap));
         out.finish_non_exhaustive()
     }
 }
 
-/// Where a ray met a [`Terrain`].
+/// Where a ray hit a [`Terrain`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TerrainHit {
-    /// In the world.
+    /// The hit point, in world space.
     pub point: Vec3,
-    /// On the terrain's own x and z, as [`Terrain::sculpt`] takes it.
+    /// The local x and z, as [`Terrain::sculpt`] takes them.
     pub place: Vec2,
-    /// The terrain's own height there.
+    /// The local height.
     pub height: f32,
 }

@@ -1,4 +1,4 @@
-//! Why a terrain can't be made.
+//! The error for invalid terrain dimensions or heights.
 
 use mangle_core::prelude::*;
 

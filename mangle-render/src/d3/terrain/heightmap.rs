@@ -1,4 +1,4 @@
-//! Heights from a picture.
+//! The heightmap asset.
 
 use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
@@ -7,16 +7,16 @@ use mangle_core::prelude::*;
 use super::Terrain;
 use super::grid::Grid;
 
-/// The greys of a PNG or a JPEG, as an asset for [`Terrain::from_heightmap`]. A PNG of 16 bits keeps
-/// them all.
+/// The grey levels of a PNG or JPEG, as an asset for [`Terrain::from_heightmap`]. A 16-bit PNG
+/// keeps its full precision.
 pub struct Heightmap {
     pub(super) points: UVec2,
     greys: Vec<u16>,
 }
 
 impl Heightmap {
-    pub(super) fn heights(&self, white: f32) -> impl Iterator<Item = f32> {
-        self.greys.iter().map(move |&grey| f32::from(grey) / f32::from(u16::MAX) * white)
+    pub(super) fn heights(&self, white_height: f32) -> impl Iterator<Item = f32> {
+        self.greys.iter().map(move |&grey| f32::from(grey) / f32::from(u16::MAX) * white_height)
     }
 }
 

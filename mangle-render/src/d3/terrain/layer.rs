@@ -1,12 +1,13 @@
-//! Colour by height and slope.
+//! Terrain colours, chosen by height and slope.
 
 use mangle_core::prelude::*;
 
-use super::splat_map::{Coats, FULL};
+use super::Terrain;
+use super::splat_map::FULL;
 use crate::base::color::Color;
 
-/// A colour for the parts of a [`Terrain`](crate::Terrain) that pass all its tests. Each layer is
-/// painted over those before it, and the first over white.
+/// A colour for the areas of a [`Terrain`] that are within all of the layer's height and slope
+/// limits. Each layer is blended over the earlier layers, and the first over white.
 ///
 /// ```
 /// use mangle_render::prelude::*;
@@ -18,29 +19,29 @@ use crate::base::color::Color;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct TerrainLayer {
-    /// Its colour. With an alpha below 1, the earlier layers show through.
+    /// The colour. With an alpha below 1, the earlier layers show through.
     pub color: Color,
-    /// The height where it begins.
+    /// The minimum height.
     pub above: Option<f32>,
-    /// The height where it ends.
+    /// The maximum height.
     pub below: Option<f32>,
-    /// The slope where it begins, as rise over run: 1 is 45°.
+    /// The minimum slope, as rise over run: 1 is 45°.
     pub steeper_than: Option<f32>,
-    /// The slope where it ends.
+    /// The maximum slope.
     pub flatter_than: Option<f32>,
-    /// Over how much height it fades in and out; 1 at first.
+    /// The range of heights over which the layer fades in and out. Defaults to 1.
     pub fade: f32,
-    /// From 0 to 1: how patchy its colour is, and how ragged its edges; 0.3 at first.
+    /// From 0 to 1: how much noise varies the colour and the edges. Defaults to 0.3.
     pub mottling: f32,
-    /// Whether it shows only where it is [painted](crate::Terrain::paint), whatever its tests say.
+    /// Whether the layer ignores its limits, and shows only where [painted](Terrain::paint).
     pub painted_only: bool,
 }
 
-/// Over how much slope a layer fades.
+/// The range of slopes over which a layer fades in and out.
 const SLOPE_BLEND: f32 = 0.25;
 
 impl TerrainLayer {
-    /// One that covers everything.
+    /// A layer with no height or slope limits.
     pub const fn new(color: Color) -> Self {
         Self {
             color,
@@ -64,7 +65,7 @@ impl TerrainLayer {
         with_painted_only => painted_only: bool,
     }
 
-    /// Grass, with rock where it is steep.
+    /// Grass, with rock on steep slopes.
     pub(super) fn defaults() -> Vec<Self> {
         vec![
             Self::new(Color::hex(0x5c8a3c)),
@@ -72,21 +73,22 @@ impl TerrainLayer {
         ]
     }
 
-    fn shade(&self, patch: f32) -> Vec3 {
-        self.color.to_linear().xyz() * (1.0 + patch)
+    fn shade(&self, noise: f32) -> Vec3 {
+        self.color.to_linear().xyz() * (1.0 + noise)
     }
 
-    fn cover(&self, height: f32, slope: f32, patch: f32) -> f32 {
+    /// The layer's opacity at a point. `noise` shifts the edges.
+    fn coverage(&self, height: f32, slope: f32, noise: f32) -> f32 {
         let fade = |past: Option<f32>, width: f32| {
-            let part = past.map_or(1.0, |past| past / width.max(1e-6) + 0.5 + patch);
-            let part = part.clamp(0.0, 1.0);
-            part * part * (3.0 - 2.0 * part)
+            let fraction = past.map_or(1.0, |past| past / width.max(1e-6) + 0.5 + noise);
+            let fraction = fraction.clamp(0.0, 1.0);
+            fraction * fraction * (3.0 - 2.0 * fraction)
         };
-        let cover = fade(self.above.map(|edge| height - edge), self.fade)
+        let coverage = fade(self.above.map(|edge| height - edge), self.fade)
             * fade(self.below.map(|edge| edge - height), self.fade)
             * fade(self.steeper_than.map(|edge| slope - edge), SLOPE_BLEND)
             * fade(self.flatter_than.map(|edge| edge - slope), SLOPE_BLEND);
-        cover * self.color.a.clamp(0.0, 1.0)
+        coverage * self.color.a.clamp(0.0, 1.0)
     }
 }
 
@@ -96,42 +98,38 @@ impl Default for TerrainLayer {
     }
 }
 
-/// The linear colour of one point.
-pub(super) fn paint(
-    (layers, coats): (&[TerrainLayer], &Coats),
-    point: UVec2,
-    height: f32,
-    slope: f32,
-) -> Vec4 {
-    let natural = by_rules(layers, point, height, slope);
-    let changes = coats.at(point).filter_map(|(index, weight)| {
+/// The linear colour of one grid point.
+pub(super) fn vertex_color(terrain: &Terrain, point: UVec2, height: f32, slope: f32) -> Vec4 {
+    let Terrain { layers, splat_map, .. } = terrain;
+    let unpainted = unpainted_color(layers, point, height, slope);
+    let changes = splat_map.at(point).filter_map(|(index, weight)| {
         let layer = layers.get(usize::from(index))?;
-        let patch = patchiness(point, index.into()) * layer.mottling.clamp(0.0, 1.0);
-        let cover = f32::from(weight) / f32::from(FULL) * layer.color.a.clamp(0.0, 1.0);
-        Some((layer.shade(patch) - natural) * cover)
+        let noise = value_noise(point, index.into()) * layer.mottling.clamp(0.0, 1.0);
+        let coverage = f32::from(weight) / f32::from(FULL) * layer.color.a.clamp(0.0, 1.0);
+        Some((layer.shade(noise) - unpainted) * coverage)
     });
-    (natural + changes.sum::<Vec3>()).extend(1.0)
+    (unpainted + changes.sum::<Vec3>()).extend(1.0)
 }
 
-fn by_rules(layers: &[TerrainLayer], point: UVec2, height: f32, slope: f32) -> Vec3 {
+fn unpainted_color(layers: &[TerrainLayer], point: UVec2, height: f32, slope: f32) -> Vec3 {
     let mut painted = Vec3::ONE;
     for (seed, layer) in (0..).zip(layers).filter(|(_, layer)| !layer.painted_only) {
         let mottling = layer.mottling.clamp(0.0, 1.0);
-        // The noise is most of the work, and most layers are far from most points.
-        if layer.cover(height, slope, mottling * 2.0) == 0.0 {
+        // Skip the costly noise if no value of it could make the layer visible here.
+        if layer.coverage(height, slope, mottling * 2.0) == 0.0 {
             continue;
         }
-        let patch = patchiness(point, seed) * mottling;
-        let cover = layer.cover(height, slope, patch * 2.0);
-        if cover > 0.0 {
-            painted = painted.lerp(layer.shade(patch), cover);
+        let noise = value_noise(point, seed) * mottling;
+        let coverage = layer.coverage(height, slope, noise * 2.0);
+        if coverage > 0.0 {
+            painted = painted.lerp(layer.shade(noise), coverage);
         }
     }
     painted
 }
 
-/// Smooth noise from -1 to 1, in blotches of a few sizes.
-fn patchiness(point: UVec2, seed: u32) -> f32 {
+/// Three octaves of value noise, from -1 to 1.
+fn value_noise(point: UVec2, seed: u32) -> f32 {
     let octave = |period: u32| {
         let random = |x: u32, y: u32| {
             let corner = point / period + uvec2(x, y);
@@ -140,8 +138,8 @@ fn patchiness(point: UVec2, seed: u32) -> f32 {
             let mixed = (mixed ^ mixed >> 12).wrapping_mul(0x297a_2d39);
             (mixed >> 16) as f32 / 32_768.0 - 1.0
         };
-        let part = (point % period).as_vec2() / period as f32;
-        let Vec2 { x, y } = part * part * (3.0 - 2.0 * part);
+        let fraction = (point % period).as_vec2() / period as f32;
+        let Vec2 { x, y } = fraction * fraction * (3.0 - 2.0 * fraction);
         let line = |line| random(0, line) * (1.0 - x) + random(1, line) * x;
         line(0) * (1.0 - y) + line(1) * y
     };

@@ -1,4 +1,4 @@
-//! Land made of a grid of heights.
+//! Terrain: a grid of heights, and the systems that load and draw it.
 
 mod brush;
 mod chunks;
@@ -36,7 +36,8 @@ use mangle_assets::Assets;
 #[cfg_attr(feature = "scene", mangle(systems(resume_terrain)))]
 pub(crate) struct TerrainPlugin;
 
-/// So that the land is there for whatever runs next, as it was when the game was saved.
+/// Loads the heightmap as soon as a save is restored, so that the next system finds the terrain as
+/// it was saved.
 #[cfg(feature = "scene")]
 #[system(optional)]
 fn resume_terrain(
@@ -49,7 +50,7 @@ fn resume_terrain(
 
 #[system(optional, stage = PreUpdate)]
 fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) {
-    terrain.follow(|heightmap| assets.get(heightmap));
+    terrain.sync_heightmap(|heightmap| assets.get(heightmap));
 }
 
 #[system(optional, stage = Render)]
@@ -65,17 +66,17 @@ fn draw_terrains(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    // It may have been added in this frame, and a frozen game runs no `PreUpdate`.
+    // The terrain may have been added this frame, and a frozen game doesn't run `PreUpdate`.
     follow_heightmap(terrain, &canvas.assets);
     let site = Site { transform, owner, owner_hidden, row, placed };
-    canvas.collect_3d(Clad(terrain, material.unwrap_or(MATT)), site, billboard);
+    canvas.collect_3d(WithMaterial(terrain, material.unwrap_or(DEFAULT_MATERIAL)), site, billboard);
 }
 
-const MATT: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
+const DEFAULT_MATERIAL: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
 
-struct Clad<'a>(&'a Terrain, &'a Material);
+struct WithMaterial<'a>(&'a Terrain, &'a Material);
 
-impl Draw3d for Clad<'_> {
+impl Draw3d for WithMaterial<'_> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let Self(terrain, material) = self;
         let Some(surface) = canvas.space.looks.surface(material, &canvas.assets) else { return };
@@ -93,7 +94,7 @@ impl Draw3d for Clad<'_> {
 
 impl Draw3d for Terrain {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        Clad(self, MATT).draw_3d(canvas, at);
+        WithMaterial(self, DEFAULT_MATERIAL).draw_3d(canvas, at);
     }
 
     fn faces_up(&self) -> bool {

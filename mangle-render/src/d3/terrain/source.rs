@@ -1,4 +1,4 @@
-//! A terrain's heightmap, and the sculpting and paint that lie over any version of it.
+//! A terrain's heightmap, with the sculpting and paint to apply on top of any version of it.
 
 use std::sync::Arc;
 
@@ -8,65 +8,83 @@ use mangle_core::prelude::*;
 use super::Heightmap;
 use super::brush::Stroke;
 use super::grid::Grid;
-use super::offsets::Rises;
-use super::splat_map::{Coats, Dab};
+use super::offsets::HeightOffsets;
+use super::splat_map::{Dab, SplatMap};
 
 #[derive(Clone)]
-pub(super) struct Recipe {
+pub(super) struct HeightmapSource {
     pub(super) heightmap: Asset<Heightmap>,
-    pub(super) white: f32,
-    /// From a scene, or made before the heightmap arrived.
+    /// The height of a white pixel.
+    pub(super) white_height: f32,
+    /// Strokes that came from a scene or were made while the heightmap loaded. They are replayed on
+    /// each version of the heightmap.
     pub(super) strokes: Vec<Stroke>,
-    /// Paint that waits for the heightmap.
+    /// Paint that is deferred until the heightmap loads.
     pub(super) dabs: Vec<Dab>,
-    /// The grid that `rises` and the paint were last edited on. They stay on that grid until the
-    /// next edit, so a running game and a fresh one resample the same data.
+    /// The size of the grid on which `offsets` and the paint were last edited. They keep that size
+    /// until the next edit, so a running game and a loaded save resample the same data.
     pub(super) points: Option<UVec2>,
-    pub(super) rises: Rises,
-    /// The paint on `points`, while the terrain shows it resampled.
-    pub(super) unscaled_paint: Option<Coats>,
-    pub(super) followed: Option<Arc<Heightmap>>,
+    pub(super) offsets: HeightOffsets,
+    /// The paint on the `points` grid, kept while the terrain shows a resampled copy.
+    pub(super) original_paint: Option<SplatMap>,
+    /// The version of the heightmap in use, or `None` while it loads.
+    pub(super) loaded: Option<Arc<Heightmap>>,
     /// The heightmap's heights after `strokes`.
     base: Arc<[f32]>,
 }
 
-impl Recipe {
-    pub(super) fn new(heightmap: Asset<Heightmap>, white: f32) -> Self {
-        let (strokes, dabs, points, rises, unscaled_paint, followed, base) = Default::default();
-        Self { heightmap, white, strokes, dabs, points, rises, unscaled_paint, followed, base }
+impl HeightmapSource {
+    pub(super) fn new(heightmap: Asset<Heightmap>, white_height: f32) -> Self {
+        let (strokes, dabs, points, offsets, original_paint, loaded, base) = Default::default();
+        Self {
+            heightmap,
+            white_height,
+            strokes,
+            dabs,
+            points,
+            offsets,
+            original_paint,
+            loaded,
+            base,
+        }
     }
 
-    /// Makes the heights and the paint anew, on this version of the heightmap.
-    pub(super) fn follow(&mut self, file: Arc<Heightmap>, grid: &mut Grid, coats: &mut Coats) {
-        (grid.points, grid.heights) = (file.points, file.heights(self.white).collect());
+    /// Rebuilds the heights and the paint on a new version of the heightmap.
+    pub(super) fn sync_heightmap(
+        &mut self,
+        file: Arc<Heightmap>,
+        grid: &mut Grid,
+        splat_map: &mut SplatMap,
+    ) {
+        (grid.points, grid.heights) = (file.points, file.heights(self.white_height).collect());
         for stroke in &self.strokes {
             stroke.apply(grid);
         }
-        (self.followed, self.base) = (Some(file), grid.heights.clone());
+        (self.loaded, self.base) = (Some(file), grid.heights.clone());
         let edited_on = self.points.unwrap_or(grid.points);
-        grid.heights = self.rises.resampled(edited_on, grid.points).over(&self.base);
-        if let Some(paint) = self.unscaled_paint.take() {
-            *coats = paint;
+        grid.heights = self.offsets.resampled(edited_on, grid.points).added_to(&self.base);
+        if let Some(paint) = self.original_paint.take() {
+            *splat_map = paint;
         }
         if edited_on != grid.points {
-            let resampled = coats.resampled(edited_on, grid.points);
-            self.unscaled_paint = Some(std::mem::replace(coats, resampled));
+            let resampled = splat_map.resampled(edited_on, grid.points);
+            self.original_paint = Some(std::mem::replace(splat_map, resampled));
         }
         for dab in std::mem::take(&mut self.dabs) {
-            coats.paint(grid, dab);
-            self.edit_on(grid.points);
+            splat_map.paint(grid, dab);
+            self.set_edit_grid(grid.points);
         }
     }
 
-    /// Notes that the terrain has been edited on a grid of these points.
-    pub(super) fn edit_on(&mut self, points: UVec2) {
+    /// Moves the edits to a grid of `points`, because the terrain was just edited on that grid.
+    pub(super) fn set_edit_grid(&mut self, points: UVec2) {
         let before = self.points.replace(points).unwrap_or(points);
-        (self.rises, self.unscaled_paint) = (self.rises.resampled(before, points), None);
+        (self.offsets, self.original_paint) = (self.offsets.resampled(before, points), None);
     }
 
-    /// Notes that the points between two corners have been sculpted.
-    pub(super) fn record(&mut self, grid: &mut Grid, reach: [UVec2; 2]) {
-        self.edit_on(grid.points);
-        self.rises.record(grid, &self.base, reach);
+    /// Records the sculpting of a rectangle of points.
+    pub(super) fn record(&mut self, grid: &mut Grid, bounds: [UVec2; 2]) {
+        self.set_edit_grid(grid.points);
+        self.offsets.record(grid, &self.base, bounds);
     }
 }

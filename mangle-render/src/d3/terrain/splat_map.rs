@@ -1,4 +1,5 @@
-//! Layers that are painted by hand, over what their rules give.
+//! The splat map: the weights of painted layers, which cover the colours that height and slope
+//! give.
 
 #[cfg(feature = "scene")]
 mod stored;
@@ -9,16 +10,16 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 
 use super::brush::Disc;
-use super::grid::{Grid, between, counterpart};
+use super::grid::{Grid, points_in, to_other_grid};
 
-/// The weight of a layer that covers a point. Those at one point add up to no more.
+/// The weight of a layer that fully covers a point. A point's weights sum to at most this.
 pub(super) const FULL: u8 = u8::MAX;
 
-/// Weights above zero, by a point's line and column and then by layer.
+/// The non-zero weights, keyed by `(y, x, layer)`.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Coats(Arc<BTreeMap<(u32, u32, u8), u8>>);
+pub(super) struct SplatMap(Arc<BTreeMap<(u32, u32, u8), u8>>);
 
-/// One use of the paint brush.
+/// One application of the paint brush.
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
@@ -29,30 +30,30 @@ pub(super) struct Dab {
     pub(super) amount: f32,
 }
 
-impl Coats {
-    /// The same paint on a grid with another number of points, each of which takes the nearest's.
+impl SplatMap {
+    /// Resamples the paint to a grid of another size, by nearest neighbour.
     pub(super) fn resampled(&self, from: UVec2, to: UVec2) -> Self {
-        let points = between(UVec2::ZERO, to - 1).take_while(|_| !self.0.is_empty());
+        let points = points_in(UVec2::ZERO, to - 1).take_while(|_| !self.0.is_empty());
         let weights = points.flat_map(|point| {
-            let nearest = self.at(counterpart(point, to, from).round().as_uvec2());
+            let nearest = self.at(to_other_grid(point, to, from).round().as_uvec2());
             nearest.map(move |(layer, weight)| ((point.y, point.x, layer), weight))
         });
         Self(Arc::new(weights.collect()))
     }
 
-    /// Each layer that is painted at a point, with its weight.
+    /// The `(layer, weight)` pairs at a point.
     pub(super) fn at(&self, UVec2 { x, y }: UVec2) -> impl Iterator<Item = (u8, u8)> {
         self.0.range((y, x, 0)..=(y, x, u8::MAX)).map(|(&(.., layer), &weight)| (layer, weight))
     }
 
-    /// Adds to a layer at the cost of the others, or with none takes from all. Gives the corners
-    /// of the points that it may have changed.
+    /// Adds weight to the dab's layer at the expense of the others, or with no layer reduces all
+    /// weights. Returns the corners of the affected rectangle of points.
     pub(super) fn paint(&mut self, grid: &Grid, dab: Dab) -> Option<[UVec2; 2]> {
         let Dab { at, radius, layer, amount } = dab;
         let disc = Disc { at, radius };
-        let [first, last] = disc.reach(grid).filter(|_| amount.is_finite())?;
-        for point in between(first, last) {
-            let step = (amount * disc.weight(grid.place(point)) * f32::from(FULL)).round() as u8;
+        let [first, last] = disc.bounds(grid).filter(|_| amount.is_finite())?;
+        for point in points_in(first, last) {
+            let step = (amount * disc.weight(grid.position(point)) * f32::from(FULL)).round() as u8;
             if step > 0 {
                 self.add(point, layer, step);
             }

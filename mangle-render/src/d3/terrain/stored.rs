@@ -1,172 +1,161 @@
-//! How a terrain is written in scenes and saves.
+//! The serialized form of a terrain, for scenes and saves.
 
 use std::sync::Arc;
 
 use mangle_assets::Asset;
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::brush::Stroke;
 use super::grid::Grid;
-use super::offsets::{Rises, Run};
-use super::splat_map::{Coats, Dab};
-use super::{Heightmap, Terrain, TerrainLayer};
+use super::offsets::{HeightOffsets, Run};
+use super::splat_map::{Dab, SplatMap};
+use super::{Heightmap, Terrain, TerrainError, TerrainLayer};
 
-/// These bound the work that a small file can ask for. A brush costs as much as it covers.
-const MOST_COVERINGS: f64 = 1000.0;
-const MOST_LAYERS: usize = 32;
+/// How many times the strokes, or the dabs, may cover the terrain. A brush's cost grows with its
+/// area, so this bounds the work that a small file can cause.
+const MAX_COVERAGE: f64 = 1000.0;
+const MAX_LAYERS: usize = 32;
 
-/// The cells along a side of a terrain that says nothing of its heights. Each is a metre long.
-const PLAIN_CELLS: u32 = 64;
+/// The cells per side of a terrain that specifies no heights. Each cell is one metre wide.
+const DEFAULT_CELLS: u32 = 64;
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Terrain", deny_unknown_fields)]
-pub(super) struct Form {
-    #[serde(default = "plain_size")]
+/// Why a terrain can't be stored, or its stored form can't be loaded.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum StoredError {
+    #[error(transparent)]
+    Terrain(#[from] TerrainError),
+    #[error("a terrain has {0} layers, and can have {MAX_LAYERS}")]
+    TooManyLayers(usize),
+    #[error("a terrain's {count} {what} cover it more than {MAX_COVERAGE} times")]
+    TooMuchCoverage { count: usize, what: &'static str },
+    #[error("a terrain's stroke number {0} needs finite numbers, and a radius above zero")]
+    InvalidStroke(usize),
+    #[error(
+        "a terrain needs either a `heightmap` and its `height`, \
+        or `points` and perhaps their `heights`"
+    )]
+    AmbiguousHeights,
+    #[error("a terrain's `sculpted` needs a `heightmap` and `points`")]
+    SculptedWithoutGrid,
+    #[error("the sculpting from ({}, {}) passes the edge of the terrain's `points`", .0.x, .0.y)]
+    RunOutOfBounds(UVec2),
+    #[error("the sculpting from ({}, {}) overlaps earlier sculpting", .0.x, .0.y)]
+    RunOverlaps(UVec2),
+    #[error("the sculpting from ({}, {}) has a rise that is too great, or is not a number", .0.x, .0.y)]
+    InvalidOffset(UVec2),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Terrain", default, deny_unknown_fields)]
+pub(super) struct StoredTerrain {
+    #[serde(default = "default_size")]
     size: Vec2,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     heightmap: Option<Asset<Heightmap>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     height: Option<f32>,
-    /// Beside a heightmap, the grid that `sculpted` and `paint` were made on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// With a heightmap, the size of the grid on which `sculpted` and `paint` were made.
+    #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<UVec2>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     heights: Option<Arc<[f32]>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     strokes: Vec<Stroke>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     sculpted: Vec<Run>,
     #[serde(default = "TerrainLayer::defaults")]
     layers: Vec<TerrainLayer>,
-    #[serde(default, skip_serializing_if = "crate::base::serialization::is_default")]
-    paint: Coats,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "crate::base::serialization::is_default")]
+    paint: SplatMap,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     dabs: Vec<Dab>,
 }
 
-fn plain_size() -> Vec2 {
-    Vec2::splat(PLAIN_CELLS as f32)
+fn default_size() -> Vec2 {
+    Vec2::splat(DEFAULT_CELLS as f32)
 }
 
-impl Form {
-    fn check_counts(&self) -> Result<(), String> {
+impl StoredTerrain {
+    fn check_counts(&self) -> Result<(), StoredError> {
         let strokes = self.strokes.iter().map(|stroke| stroke.brush.radius_and_amount().0);
-        self.check_covering("strokes", strokes)?;
-        self.check_covering("dabs", self.dabs.iter().map(|dab| dab.radius))?;
-        match self.layers.len() {
-            ..=MOST_LAYERS => Ok(()),
-            count => Err(format!("a terrain has {count} layers, and can have {MOST_LAYERS}")),
-        }
-    }
-
-    fn check_covering(
-        &self,
-        what: &str,
-        radii: impl ExactSizeIterator<Item = f32>,
-    ) -> Result<(), String> {
+        let dabs = self.dabs.iter().map(|dab| dab.radius);
         let share = |radius: f32| {
-            (2.0 * radius / self.size).min(Vec2::ONE).max(Vec2::ZERO).element_product()
+            f64::from((2.0 * radius / self.size).min(Vec2::ONE).max(Vec2::ZERO).element_product())
         };
-        let count = radii.len();
-        if radii.map(|radius| f64::from(share(radius))).sum::<f64>() > MOST_COVERINGS {
-            return Err(format!(
-                "a terrain's {count} {what} cover it more than {MOST_COVERINGS} times"
-            ));
+        if strokes.map(share).sum::<f64>() > MAX_COVERAGE {
+            Err(StoredError::TooMuchCoverage { count: self.strokes.len(), what: "strokes" })
+        } else if dabs.map(share).sum::<f64>() > MAX_COVERAGE {
+            Err(StoredError::TooMuchCoverage { count: self.dabs.len(), what: "dabs" })
+        } else if self.layers.len() > MAX_LAYERS {
+            Err(StoredError::TooManyLayers(self.layers.len()))
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 }
 
-/// It fails rather than write what could not be read.
+/// Fails instead of writing a terrain that would be rejected on loading.
 impl Serialize for Terrain {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let form = Form::from(self.clone());
-        form.check_counts().map_err(serde::ser::Error::custom)?;
-        form.serialize(serializer)
+        let stored = StoredTerrain::from(self.clone());
+        stored.check_counts().map_err(serde::ser::Error::custom)?;
+        stored.serialize(serializer)
     }
 }
 
-impl From<Terrain> for Form {
-    fn from(Terrain { grid, layers, coats: paint, recipe, .. }: Terrain) -> Self {
-        let (heightmap, height, points, heights, strokes, sculpted, dabs) = Default::default();
-        let size = grid.size;
-        let bare = Self {
-            size,
-            heightmap,
-            height,
-            points,
-            heights,
-            strokes,
-            sculpted,
-            layers,
-            paint,
-            dabs,
-        };
-        let Some(recipe) = recipe else {
-            return Self { points: Some(grid.points), heights: Some(grid.heights), ..bare };
+impl From<Terrain> for StoredTerrain {
+    fn from(Terrain { grid, layers, splat_map: paint, source, .. }: Terrain) -> Self {
+        let base = Self { size: grid.size, layers, paint, ..Self::default() };
+        let Some(source) = source else {
+            return Self { points: Some(grid.points), heights: Some(grid.heights), ..base };
         };
         Self {
-            heightmap: Some(recipe.heightmap),
-            height: Some(recipe.white),
-            points: recipe.points,
-            strokes: recipe.strokes,
-            sculpted: recipe.points.map(|it| recipe.rises.to_runs(it)).unwrap_or_default(),
-            paint: recipe.unscaled_paint.unwrap_or(bare.paint),
-            dabs: recipe.dabs,
-            ..bare
+            heightmap: Some(source.heightmap),
+            height: Some(source.white_height),
+            points: source.points,
+            strokes: source.strokes,
+            sculpted: source.points.map(|it| source.offsets.to_runs(it)).unwrap_or_default(),
+            paint: source.original_paint.unwrap_or(base.paint),
+            dabs: source.dabs,
+            ..base
         }
     }
 }
 
-impl TryFrom<Form> for Terrain {
-    type Error = BoxError;
+impl TryFrom<StoredTerrain> for Terrain {
+    type Error = StoredError;
 
-    fn try_from(form: Form) -> Result<Self, BoxError> {
-        form.check_counts()?;
-        let Form {
-            size,
-            heightmap,
-            height,
-            points,
-            heights,
-            strokes,
-            sculpted,
-            layers,
-            paint,
-            dabs,
-        } = form;
+    fn try_from(stored: StoredTerrain) -> Result<Self, StoredError> {
+        stored.check_counts()?;
+        let StoredTerrain { size, points, strokes, sculpted, dabs, .. } = stored;
         if let Some(index) = strokes.iter().position(|stroke| !stroke.is_valid()) {
-            let cause = "needs finite numbers, and a radius above zero";
-            return Err(format!("a terrain's stroke number {} {cause}", index + 1).into());
+            return Err(StoredError::InvalidStroke(index + 1));
         }
-        let mut terrain = match (heightmap, height, points, heights) {
+        let mut terrain = match (stored.heightmap, stored.height, points, stored.heights) {
             (Some(file), Some(height), _, None) => Self::from_heightmap(size, file, height)?,
             (None, None, Some(points), Some(heights)) => Self::from_heights(size, points, heights)?,
             (None, None, Some(points), None) => Self::flat(size, points)?,
-            (None, None, None, None) => Self::flat(size, UVec2::splat(PLAIN_CELLS + 1))?,
-            _ => {
-                return Err("a terrain needs either a `heightmap` and its `height`, \
-                    or `points` and perhaps their `heights`"
-                    .into());
-            }
+            (None, None, None, None) => Self::flat(size, UVec2::splat(DEFAULT_CELLS + 1))?,
+            _ => return Err(StoredError::AmbiguousHeights),
         };
         strokes.into_iter().for_each(|Stroke { at, brush }| terrain.sculpt(at, brush));
-        terrain.coats = paint;
-        if !sculpted.is_empty() && (terrain.recipe.is_none() || points.is_none()) {
-            return Err("a terrain's `sculpted` needs a `heightmap` and `points`".into());
+        terrain.splat_map = stored.paint;
+        if !sculpted.is_empty() && (terrain.source.is_none() || points.is_none()) {
+            return Err(StoredError::SculptedWithoutGrid);
         }
-        match &mut terrain.recipe {
-            Some(recipe) => {
+        match &mut terrain.source {
+            Some(source) => {
                 if let Some(points) = points {
                     Grid::check_points(points)?;
-                    recipe.rises = Rises::from_runs(&sculpted, points)?;
+                    source.offsets = HeightOffsets::from_runs(&sculpted, points)?;
                 }
-                (recipe.points, recipe.dabs) = (points, dabs);
+                (source.points, source.dabs) = (points, dabs);
             }
-            None => dabs.into_iter().for_each(|dab| _ = terrain.coats.paint(&terrain.grid, dab)),
+            None => {
+                dabs.into_iter().for_each(|dab| _ = terrain.splat_map.paint(&terrain.grid, dab))
+            }
         }
-        Ok(terrain.with_layers(layers))
+        Ok(terrain.with_layers(stored.layers))
     }
 }

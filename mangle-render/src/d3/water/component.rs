@@ -1,11 +1,11 @@
-//! The field that is a lake or a sea.
+//! [`Water`] and its settings.
 
 use mangle_core::prelude::*;
 
 use crate::base::color::Color;
 
-/// Beside a `Transform3d`, a rectangle of water that faces up. It shows what is under it, dimmed by
-/// depth, and mirrors what is over it.
+/// A rectangle of water that faces up, drawn when it is beside a `Transform3d`. It shows what lies
+/// below, dimmed by depth, and reflects what lies above.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -20,24 +20,25 @@ use crate::base::color::Color;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Water {
-    /// Its extent along x and z; 100 by 100 by default. Only this grows with the transform.
+    /// The extent along x and z, the only setting that the transform scales. Defaults to 100 by
+    /// 100.
     pub size: Vec2,
-    /// The colour of deep water in white light; dark teal at first. Its alpha fades the whole
-    /// surface.
+    /// The colour of deep water in white light. Its alpha fades the whole surface. Defaults to dark
+    /// teal.
     pub color: Color,
-    /// The depth at which the bed has all but gone; 4 at first.
+    /// The depth at which the bed is almost invisible. Defaults to 4.
     pub clarity: f32,
-    /// The depth over which the surface fades in; 0.15 at first.
+    /// The depth over which the surface fades in at the shore. Defaults to 0.15.
     pub shore: f32,
-    /// From crest to crest of the longest wave; 3 at first. Shorter ones ride on it.
+    /// The length of the longest wave, to which shorter waves are added. Defaults to 3.
     pub wavelength: f32,
-    /// The waves' usual slope: 0 is a mirror, and 0.3 is choppy. It is 0.08 at first.
+    /// The waves' typical slope: 0 is flat, and 0.3 is choppy. Defaults to 0.08.
     pub steepness: f32,
-    /// The way that the longest wave goes along the world's x and z, and its speed; (0.6, 0.3) at
-    /// first. A change makes the waves jump.
+    /// The velocity of the longest wave along the world's x and z. Changing it makes the waves
+    /// jump. Defaults to (0.6, 0.3).
     pub wind: Vec2,
-    /// Whether it reflects the scene, as at first, or only the sky and the lights. That draws the
-    /// scene a second time.
+    /// Whether the water reflects the scene, which draws the scene a second time, or only the sky
+    /// and the lights. Defaults to true.
     pub mirrors: bool,
 }
 

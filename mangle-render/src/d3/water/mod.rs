@@ -28,7 +28,7 @@ impl Draw3d for Water {
             alpha: AlphaMode::Blend,
             double_sided: true,
             casts_shadow: false,
-            shading: Shading::Water(self.tamed()),
+            shading: Shading::Water(self.sanitized()),
             ..Surface::default()
         };
         let plane = canvas.space.looks.primitive(Primitive::Plane);

@@ -1,4 +1,4 @@
-//! The view that water reflects.
+//! Planar reflections: finds the nearest water, and builds the view that it reflects.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -10,16 +10,17 @@ use crate::d3::frame::{Frame3d, Shading, View3d, from_rows};
 /// The plane of the nearest water that a view sees.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WaterPlane {
-    /// Its dot product with a point is how far that is on the eye's side.
+    /// The plane equation. Its dot product with a point is the distance on the camera's side.
     pub(crate) equation: Vec4,
-    /// Nearer to it than this, a point is in it but for rounding.
+    /// A point closer to the plane than this counts as lying in it.
     pub(crate) tolerance: f32,
-    /// If it mirrors, how far below it things still show. Waves look past the waterline.
+    /// How far below the plane the reflection is clipped, since waves sample past the waterline.
+    /// `None` if the plane doesn't reflect the scene.
     overlap: Option<f32>,
 }
 
-/// A view from under the water. Its left and right are swapped, so that triangles wind as ever, and
-/// its near plane is the surface, so that no shader need clip.
+/// A view reflected in a water plane. Its x axis is flipped to preserve triangle winding, and its
+/// near plane is the water's surface (an oblique projection), so shaders need no clip plane.
 #[derive(Clone, Debug)]
 pub(crate) struct Reflection {
     pub(crate) view: View3d,
@@ -27,7 +28,7 @@ pub(crate) struct Reflection {
 }
 
 impl WaterPlane {
-    /// `Less` for a point that is beyond it.
+    /// Which side of the plane a point is on: `Greater` for the camera's, and `Less` for the other.
     pub(crate) fn side(&self, point: Vec3A) -> Ordering {
         let height = self.equation.dot(point.extend(1.0));
         if height.abs() < self.tolerance { Ordering::Equal } else { height.total_cmp(&0.0) }

@@ -1,4 +1,4 @@
-//! Paint is written as runs of weights along the grid's lines.
+//! Serde for the splat map, which is stored as runs of weights along the grid's rows.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use mangle_core::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Coats, FULL};
+use super::{FULL, SplatMap};
 use crate::d3::terrain::Terrain;
 
-/// One layer's weights, from a point towards +x.
+/// One layer's weights at adjacent points, starting at `from` and going towards +x.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Run {
@@ -25,7 +25,7 @@ impl Run {
     }
 }
 
-impl Serialize for Coats {
+impl Serialize for SplatMap {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut by_layer = BTreeMap::<u8, Vec<Run>>::new();
         for (&(y, x, layer), &weight) in self.0.iter() {
@@ -39,24 +39,24 @@ impl Serialize for Coats {
     }
 }
 
-impl<'de> Deserialize<'de> for Coats {
+impl<'de> Deserialize<'de> for SplatMap {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut coats = Self::default();
+        let mut splat_map = Self::default();
         for run in Vec::<Run>::deserialize(deserializer)? {
             let UVec2 { x, y } = run.from;
-            let refuse = |why| Err(Error::custom(format!("the paint from ({x}, {y}) {why}")));
+            let reject = |why| Err(Error::custom(format!("the paint from ({x}, {y}) {why}")));
             if run.end().x > Terrain::MAX_POINTS || y >= Terrain::MAX_POINTS {
-                return refuse("passes the edge of any terrain");
+                return reject("passes the edge of any terrain");
             }
             for (x, weight) in (x..).zip(run.weights).filter(|&(_, weight)| weight > 0) {
-                let others: u32 = coats.at(uvec2(x, y)).map(|it| u32::from(it.1)).sum();
-                if Arc::make_mut(&mut coats.0).insert((y, x, run.layer), weight).is_some() {
-                    return refuse("overlaps earlier paint of its layer");
+                let others: u32 = splat_map.at(uvec2(x, y)).map(|it| u32::from(it.1)).sum();
+                if Arc::make_mut(&mut splat_map.0).insert((y, x, run.layer), weight).is_some() {
+                    return reject("overlaps earlier paint of its layer");
                 } else if others + u32::from(weight) > FULL.into() {
-                    return refuse("makes the weights of a point add up to more than 255");
+                    return reject("makes the weights of a point add up to more than 255");
                 }
             }
         }
-        Ok(coats)
+        Ok(splat_map)
     }
 }
