@@ -1,4 +1,4 @@
-//! Things that turn to the camera.
+//! Billboards, which turn to face the camera.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -7,19 +7,20 @@ use mangle_transform::Placement3d;
 
 use crate::canvas::Canvas;
 
-/// A marker: all that is drawn beside it faces the first camera, and is picked there.
+/// A marker that makes everything drawn beside it face the first camera. Picking sees the turned
+/// pose.
 ///
-/// That is a text, a mesh, a model or any other [`Draw3d`](crate::Draw3d), with its +z towards the
-/// camera. A plane, a terrain and water show their tops. The transform isn't changed, so lights,
-/// parts and children don't turn.
+/// It applies to a text, a mesh, a model or any other [`Draw3d`](crate::Draw3d), whose +z is turned
+/// towards the camera. A plane, a terrain and water show their top side instead. The transform
+/// isn't changed, so lights, parts and children don't turn.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub struct Billboard;
 
 impl Canvas {
-    /// Where something is drawn if it may be a billboard. See `Draw3d::faces_up`.
+    /// Returns `at`, turned to face the camera if there is a billboard. See `Draw3d::faces_up`.
     #[inline(always)]
-    pub(crate) fn turned(
+    pub(crate) fn apply_billboard(
         &self,
         at: Placement3d,
         billboard: Option<&Billboard>,

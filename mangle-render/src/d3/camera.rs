@@ -1,14 +1,14 @@
-//! What part of space is shown, and how.
+//! The 3D camera and its settings.
 
 use mangle_core::prelude::*;
 
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
 
-/// Beside a `Transform3d`, shows what lies along its forward. The transform's scale is ignored.
+/// A camera that looks along the forward axis of the `Transform3d` beside it, ignoring scale.
 ///
-/// A camera can be a row, or a part of what it follows. One that is [`Hidden`](crate::Hidden) is
-/// off. With none, nothing in 3D is drawn.
+/// A camera can be its own row, or a part of the row that it follows. A [`Hidden`](crate::Hidden)
+/// camera is off. Without a camera, nothing is drawn in 3D.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -25,62 +25,63 @@ use crate::base::geometry::Rect;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Camera3d {
-    /// How space is flattened; at first in a perspective of 45°.
+    /// The projection. Defaults to perspective, with a field of view of 45°.
     pub projection: Projection,
-    /// What is nearer than this is cut off; 0.1 at first. In perspective it must be above zero.
+    /// The distance to the near plane, which must be positive in perspective. Defaults to 0.1.
     pub near: f32,
-    /// What is farther than this is cut off; 1000 at first.
+    /// The distance to the far plane. Defaults to 1000.
     pub far: f32,
-    /// Its part of the screen, in fractions: (0, 0) is the bottom left, and (1, 1) the top right.
+    /// The area of the screen to draw to, from (0, 0) at the bottom left to (1, 1) at the top
+    /// right.
     pub viewport: Rect,
-    /// Cameras of a greater order are drawn on top.
+    /// Cameras with a greater order are drawn on top.
     pub order: i32,
-    /// What its part is filled with first. Without it or a [`Sky`](crate::Sky), lower cameras show
-    /// through.
+    /// The colour to clear the viewport to. With no background and no [`Sky`](crate::Sky), lower
+    /// cameras show through.
     pub background: Option<Color>,
-    /// What all light is multiplied by; 1 at first.
+    /// The factor that multiplies all light. Defaults to 1.
     pub exposure: f32,
-    /// How strongly what is brighter than white glows. At 0, as at first, it costs nothing.
+    /// How strongly areas brighter than white glow. Defaults to 0, which skips the effect.
     pub bloom: f32,
-    /// How light becomes the screen's colours.
+    /// How light levels are mapped to screen colours.
     pub tone_mapping: ToneMapping,
-    /// Whether edges are smoothed, as they are at first.
+    /// Whether edges are smoothed. Defaults to true.
     pub antialiasing: bool,
 }
 
-/// How a [`Camera3d`] flattens space. Its width follows from the shape of its viewport.
+/// The projection of a [`Camera3d`]. The view's width follows from the viewport's aspect ratio.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub enum Projection {
-    /// What is farther looks smaller.
+    /// Distant objects look smaller.
     Perspective {
-        /// The angle from the bottom of the view to its top, in radians.
+        /// The vertical field of view, in radians.
         #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
         fov: f32,
     },
-    /// Things look as large at any distance.
+    /// Objects look the same size at any distance.
     Orthographic {
-        /// How many metres there are from the bottom of the view to its top.
+        /// The height of the view, in metres.
         height: f32,
     },
 }
 
-/// How a [`Camera3d`] fits light, which has no limit, into the screen's colours.
+/// How a [`Camera3d`] maps unbounded light levels to the screen's range of colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum ToneMapping {
-    /// As film does: bright parts fade towards white.
+    /// The ACES filmic curve, which fades bright areas towards white.
     #[default]
     Aces,
-    /// Colours are kept exactly, and cut off at 1.
+    /// Colours are unchanged, but clamped to 1.
     None,
 }
 
 impl Camera3d {
-    /// With an angle in radians from the bottom of its view to the top.
+    /// A perspective camera with this vertical field of view, in radians.
     pub const fn perspective(fov: f32) -> Self {
         Self {
             projection: Projection::Perspective { fov },
@@ -96,7 +97,7 @@ impl Camera3d {
         }
     }
 
-    /// With so many metres from the bottom of its view to the top.
+    /// An orthographic camera whose view is `height` metres tall.
     pub const fn orthographic(height: f32) -> Self {
         Self::perspective(0.0).with_projection(Projection::Orthographic { height })
     }
@@ -114,13 +115,13 @@ impl Camera3d {
         with_antialiasing => antialiasing: bool,
     }
 
-    /// Its part of the screen, which may be empty.
+    /// The viewport in screen units, which may be empty.
     pub(crate) fn area(&self, screen: Rect) -> Rect {
         let corner = |part: Vec2| screen.min + part.max(Vec2::ZERO).min(Vec2::ONE) * screen.size();
         Rect::new(corner(self.viewport.min), corner(self.viewport.max))
     }
 
-    /// Half the height of its view, so far in front of it.
+    /// Half the view's height at a distance of `depth` in front of the camera.
     pub(crate) fn half_height(&self, depth: f32) -> f32 {
         match self.projection {
             Projection::Perspective { fov } => (fov / 2.0).tan() * depth,

@@ -1,12 +1,12 @@
-//! Triangles in memory.
+//! Triangle meshes in memory.
 
 use mangle_core::prelude::*;
 
 use super::bounds::Bounds3d;
 use crate::base::color::Color;
 
-/// Triangles in memory. [`Assets::insert`](crate::Assets::insert) gives one the name by which a
-/// [`Mesh`](crate::Mesh) shows it, and inserting another under that name replaces it.
+/// A triangle mesh in memory. To show it, add it with [`Assets::insert`](crate::Assets::insert) and
+/// put the handle in a [`Mesh`](crate::Mesh). Inserting under the same name replaces it.
 ///
 /// A triangle's front is the side from which its corners run counter-clockwise.
 ///
@@ -21,7 +21,7 @@ use crate::base::color::Color;
 /// let mesh = Mesh::Geometry(Assets::default().insert("sail", sail));
 /// # Ok::<(), mangle_render::GeometryError>(())
 /// ```
-// Each list but the triangles is either empty or as long as the positions.
+// Every list except `triangles` is either empty or as long as `positions`.
 #[derive(Clone, Default, PartialEq)]
 pub struct Geometry {
     pub(crate) positions: Vec<Vec3>,
@@ -29,7 +29,7 @@ pub struct Geometry {
     pub(crate) uvs: Vec<Vec2>,
     pub(crate) second_uvs: Vec<Vec2>,
     pub(crate) tangents: Vec<Vec4>,
-    /// Linear.
+    /// In linear colour space.
     pub(crate) colors: Vec<Vec4>,
     pub(crate) joints: Vec<[u16; 4]>,
     pub(crate) weights: Vec<Vec4>,
@@ -37,17 +37,17 @@ pub struct Geometry {
     pub(crate) bounds: Bounds3d,
 }
 
-/// Why some lists don't make a [`Geometry`].
+/// Why vertex data doesn't form a valid [`Geometry`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GeometryError {
-    /// A triangle names a vertex that isn't there.
+    /// A triangle has a vertex index that is out of range.
     #[error("triangle {triangle} names vertex {vertex}, but there are only {vertices}")]
     #[non_exhaustive]
     NoSuchVertex {
         /// The triangle's index.
         triangle: usize,
-        /// The index that it holds.
+        /// The vertex index that is out of range.
         vertex: u32,
         /// How many positions there are.
         vertices: usize,
@@ -58,7 +58,7 @@ pub enum GeometryError {
     WrongCount {
         /// What the list holds, such as `normal`.
         what: &'static str,
-        /// Its length.
+        /// The list's length.
         found: usize,
         /// How many positions there are.
         vertices: usize,
@@ -67,7 +67,7 @@ pub enum GeometryError {
     #[error("the {what} of vertex {vertex} is not finite")]
     #[non_exhaustive]
     NotFinite {
-        /// What it is a part of, such as `position`.
+        /// The attribute that holds the number, such as `position`.
         what: &'static str,
         /// The vertex's index.
         vertex: usize,
@@ -75,7 +75,7 @@ pub enum GeometryError {
 }
 
 impl Geometry {
-    /// Each triangle is three indices of positions. Until it has normals, each is shaded flat.
+    /// Each triangle is three indices into `positions`. A geometry without normals is flat-shaded.
     ///
     /// # Errors
     ///
@@ -96,11 +96,11 @@ impl Geometry {
         Ok(Self { positions, triangles, bounds, ..Self::default() })
     }
 
-    /// Says which way the surface faces at each vertex. Their lengths don't matter.
+    /// Sets the vertex normals, which are normalized.
     ///
     /// # Errors
     ///
-    /// There isn't one for each position, or one isn't finite.
+    /// There isn't one normal for each position, or a normal isn't finite.
     pub fn with_normals(
         self,
         normals: impl IntoIterator<Item = Vec3>,
@@ -110,7 +110,7 @@ impl Geometry {
         Ok(Self { normals, tangents: Vec::new(), ..self })
     }
 
-    /// Gives each vertex the mean normal of its triangles, weighed by their areas.
+    /// Sets each vertex's normal to the area-weighted mean of its triangles' normals.
     #[must_use]
     pub fn with_smooth_normals(self) -> Self {
         let mut normals = vec![Vec3::ZERO; self.positions.len()];
@@ -122,21 +122,20 @@ impl Geometry {
         Self { normals, tangents: Vec::new(), ..self }
     }
 
-    /// Says where each vertex lies on a material's maps: (0, 0) is an image's top left, and (1, 1)
-    /// its bottom right.
+    /// Sets the texture coordinates: (0, 0) is an image's top left, and (1, 1) its bottom right.
     ///
     /// # Errors
     ///
-    /// There isn't one for each position, or one isn't finite.
+    /// There isn't one uv for each position, or a uv isn't finite.
     pub fn with_uvs(self, uvs: impl IntoIterator<Item = Vec2>) -> Result<Self, GeometryError> {
         Ok(Self { uvs: self.checked("uv", uvs, Vec2::is_finite)?, tangents: Vec::new(), ..self })
     }
 
-    /// Gives each vertex a colour, which tints the material's.
+    /// Sets the vertex colours, which multiply the material's colour.
     ///
     /// # Errors
     ///
-    /// There isn't one for each position.
+    /// There isn't one colour for each position.
     pub fn with_colors(
         self,
         colors: impl IntoIterator<Item = Color>,
@@ -145,17 +144,17 @@ impl Geometry {
         Ok(Self { colors: self.checked("colour", colors, Vec4::is_finite)?, ..self })
     }
 
-    /// Where its vertices are.
+    /// The vertex positions.
     pub fn positions(&self) -> &[Vec3] {
         &self.positions
     }
 
-    /// One for each vertex, one unit long, or else none.
+    /// The unit normal of each vertex, or an empty slice if there are no normals.
     pub fn normals(&self) -> &[Vec3] {
         &self.normals
     }
 
-    /// One for each vertex, or else none.
+    /// The texture coordinates of each vertex, or an empty slice if there are none.
     pub fn uvs(&self) -> &[Vec2] {
         &self.uvs
     }
@@ -165,7 +164,7 @@ impl Geometry {
         &self.triangles
     }
 
-    /// The box around its vertices.
+    /// The bounds of the vertices.
     pub fn bounds(&self) -> Bounds3d {
         self.bounds
     }

@@ -1,15 +1,16 @@
-//! Where light comes from.
+//! Light sources and the sky.
 
 use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
 
 use super::draw::Draw3d;
 use crate::base::color::Color;
 use crate::canvas::Canvas;
-use mangle_transform::Placement3d;
 
-/// Beside a `Transform3d`, light from far away that shines along its forward, as the sun's does.
+/// A distant light, like the sun, that shines along the forward axis of the `Transform3d` beside
+/// it.
 ///
-/// The eight brightest are used.
+/// Only the eight brightest directional lights are used.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -29,16 +30,16 @@ use mangle_transform::Placement3d;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct DirectionalLight {
-    /// Its colour; white at first.
+    /// The light's colour. Defaults to white.
     pub color: Color,
-    /// At 1, as at first, a matt surface that faces white light shows its own colour.
+    /// The brightness. At the default of 1, a matt surface facing white light shows its own colour.
     pub intensity: f32,
-    /// Its shadows. It has none at first.
+    /// The shadow settings, or `None` (the default) for no shadows.
     pub shadows: Option<Shadows>,
 }
 
 impl DirectionalLight {
-    /// One that casts no shadows.
+    /// A light that casts no shadows.
     pub const fn new(color: Color, intensity: f32) -> Self {
         Self { color, intensity, shadows: None }
     }
@@ -68,13 +69,13 @@ impl Default for DirectionalLight {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Shadows {
-    /// How far from the camera they are seen; 80 at first. The less, the sharper they are.
+    /// How far from the camera shadows are drawn. A shorter distance is sharper. Defaults to 80.
     pub distance: f32,
-    /// How far their edges are blurred, in pixels of a shadow map; 1.5 at first.
+    /// The blur of shadow edges, in shadow map pixels. Defaults to 1.5.
     pub softness: f32,
-    /// The side of each shadow map, from 16 to 4096 pixels; 1024 at first.
+    /// The side of each shadow map, from 16 to 4096 pixels. Defaults to 1024.
     pub resolution: u32,
-    /// How many maps share the distance, from 1 to 4; 3 at first. The nearer, the finer they are.
+    /// How many shadow maps split the distance, from 1 to 4. Nearer maps are finer. Defaults to 3.
     pub cascades: u32,
 }
 
@@ -93,25 +94,25 @@ impl Default for Shadows {
     }
 }
 
-/// Beside a `Transform3d`, light that spreads from that place. It casts no shadows.
+/// A light that radiates from the position of the `Transform3d` beside it. It casts no shadows.
 ///
-/// Each camera uses the 16 that matter most to what it sees.
+/// Each camera uses the 16 point lights that contribute most to its view.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct PointLight {
-    /// Its colour; white at first.
+    /// The light's colour. Defaults to white.
     pub color: Color,
-    /// How bright it is a metre away; 1 at first. It fades with the square of the distance.
+    /// The brightness at one metre, which falls with the square of the distance. Defaults to 1.
     pub intensity: f32,
-    /// The distance by which it has faded to nothing; 20 at first.
+    /// The distance at which the light has faded to zero. Defaults to 20.
     pub range: f32,
 }
 
 impl PointLight {
-    /// One with a range of 20.
+    /// A light with a range of 20.
     pub const fn new(color: Color, intensity: f32) -> Self {
         Self { color, intensity, range: 20.0 }
     }
@@ -135,21 +136,21 @@ impl Default for PointLight {
     }
 }
 
-/// Light that falls evenly on everything. It needs no transform, and several add up.
+/// Light that falls evenly on every surface. It needs no transform. Several ambient lights add up.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct AmbientLight {
-    /// Its colour; white at first.
+    /// The light's colour. Defaults to white.
     pub color: Color,
-    /// At 1, a matt surface in white light shows its own colour. It is 0.1 at first.
+    /// The brightness. At 1, a matt surface in white light shows its own colour. Defaults to 0.1.
     pub intensity: f32,
 }
 
 impl AmbientLight {
-    /// From its colour and its intensity.
+    /// An ambient light of this colour and intensity.
     pub const fn new(color: Color, intensity: f32) -> Self {
         Self { color, intensity }
     }
@@ -166,28 +167,28 @@ impl Default for AmbientLight {
     }
 }
 
-/// What lies behind everything, lights it from all sides and is reflected in it. It needs no
-/// transform. At first it is that of a clear day.
+/// A gradient that is drawn behind the scene, lights it from all sides, and shows in reflections.
+/// It needs no transform. Defaults to a clear day.
 ///
-/// Of several, one is used: hide the others.
+/// If there are several skies, only one is used, so hide the others.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Sky {
-    /// Its colour straight up.
+    /// The colour straight up.
     pub zenith: Color,
-    /// Its colour at eye level.
+    /// The colour at the horizon.
     pub horizon: Color,
-    /// Its colour below that.
+    /// The colour below the horizon.
     pub ground: Color,
-    /// What all three are multiplied by; 1 at first.
+    /// The factor that multiplies all three colours. Defaults to 1.
     pub intensity: f32,
 }
 
 impl Sky {
-    /// From its three colours, top to bottom.
+    /// A sky with these three colours, from top to bottom.
     pub const fn new(zenith: Color, horizon: Color, ground: Color) -> Self {
         Self { zenith, horizon, ground, intensity: 1.0 }
     }

@@ -1,4 +1,4 @@
-//! What a surface is made of.
+//! Materials and their texture maps.
 
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use mangle_core::prelude::*;
 use crate::base::color::Color;
 use crate::base::image::{Filter, Image};
 
-/// How a [`Mesh`](crate::Mesh) meets light, in glTF's metallic-roughness terms.
+/// How a [`Mesh`](crate::Mesh) responds to light, in glTF's metallic-roughness model.
 ///
-/// Meshes that differ only in colour, glow, `metallic` and `roughness` are still drawn together.
+/// Meshes that differ only in colour, emission, `metallic` and `roughness` are still batched.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -29,31 +29,31 @@ use crate::base::image::{Filter, Image};
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Material {
-    /// Its own colour; white at first.
+    /// The base colour. Defaults to white.
     pub color: Color,
-    /// 1 for bare metal, and 0, as at first, for all else.
+    /// 1 for bare metal, and 0 (the default) for anything else.
     pub metallic: f32,
-    /// From 0 for a mirror to 1 for chalk; 0.6 at first.
+    /// From 0 for a mirror to 1 for chalk. Defaults to 0.6.
     pub roughness: f32,
-    /// The colour it glows in; black at first. It lights nothing else.
+    /// The emitted colour, which doesn't light other surfaces. Defaults to black.
     pub emissive: Color,
-    /// What the glow is multiplied by; 1 at first.
+    /// The factor that multiplies `emissive`. Defaults to 1.
     pub emissive_strength: f32,
-    /// What its alpha does.
+    /// How alpha is interpreted.
     pub alpha_mode: AlphaMode,
-    /// Whether the backs of its triangles are drawn too.
+    /// Whether back faces are drawn too.
     pub double_sided: bool,
-    /// Whether it shows its colour whatever the light.
+    /// Whether the colour is shown as is, ignoring lights.
     pub unlit: bool,
-    /// Whether only the edges of its triangles are drawn.
+    /// Whether only the edges of triangles are drawn.
     pub wireframe: bool,
-    /// Whether it casts shadows, as it does at first.
+    /// Whether the mesh casts shadows. Defaults to true.
     pub casts_shadow: bool,
-    /// Its images. Clones share them, which keeps a material small.
+    /// The texture maps. They are shared between clones, which keeps a material small.
     pub maps: Option<Arc<MaterialMaps>>,
 }
 
-/// The images of a [`Material`]. Each multiplies the field that it is named for, and repeats.
+/// The texture maps of a [`Material`]. Each map repeats, and multiplies the field of the same name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -63,34 +63,34 @@ pub struct MaterialMaps {
     pub color: Option<Asset<Image>>,
     /// Roughness in green, and metal in blue.
     pub metallic_roughness: Option<Asset<Image>>,
-    /// Bumps, with green towards the image's top.
+    /// A tangent-space normal map, with green pointing towards the image's top.
     pub normal: Option<Asset<Image>>,
-    /// In red, how much ambient and sky light arrives.
+    /// Ambient occlusion in red: how much ambient and sky light reaches the surface.
     pub occlusion: Option<Asset<Image>>,
-    /// The glow.
+    /// The emitted colour.
     pub emissive: Option<Asset<Image>>,
-    /// How steep the bumps are; 1 at first.
+    /// The strength of the normal map. Defaults to 1.
     pub normal_scale: f32,
-    /// How often the images fit across and down; once at first.
+    /// How many times the maps repeat along u and v. Defaults to once.
     pub tiling: Vec2,
-    /// How far into the images it starts, in fractions of their size.
+    /// The offset of the texture coordinates, in fractions of the image's size.
     pub offset: Vec2,
-    /// How they are read between their pixels.
+    /// The texture filter.
     pub filter: Filter,
 }
 
-/// What the alpha of a [`Material`] does.
+/// How the alpha of a [`Material`] is interpreted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum AlphaMode {
-    /// That of maps and vertices is ignored. If the material's own colour has an alpha below 1,
+    /// The alpha of maps and vertices is ignored. If the material's `color` has an alpha below 1,
     /// this acts as [`Blend`](Self::Blend).
     #[default]
     Opaque,
-    /// There are holes wherever it is below this, as between leaves.
+    /// Pixels whose alpha is below this cutoff are discarded, as for foliage.
     Mask(f32),
-    /// What is behind shows through.
+    /// The surface is blended over whatever is behind it.
     Blend,
 }
 
@@ -144,21 +144,21 @@ impl Material {
         with_emissive_map => emissive,
     }
 
-    /// Sets its maps' [`tiling`](MaterialMaps::tiling).
+    /// Sets the maps' [`tiling`](MaterialMaps::tiling).
     #[must_use]
     pub fn with_tiling(mut self, tiling: Vec2) -> Self {
         self.maps_mut().tiling = tiling;
         self
     }
 
-    /// Sets its maps' [`filter`](MaterialMaps::filter).
+    /// Sets the maps' [`filter`](MaterialMaps::filter).
     #[must_use]
     pub fn with_filter(mut self, filter: Filter) -> Self {
         self.maps_mut().filter = filter;
         self
     }
 
-    /// Its maps, to change for this material alone.
+    /// The maps, for editing. They are copied on write, so other materials don't change.
     pub fn maps_mut(&mut self) -> &mut MaterialMaps {
         Arc::make_mut(self.maps.get_or_insert_default())
     }

@@ -1,4 +1,4 @@
-//! The shape of a thing.
+//! [`Mesh`]: a built-in shape, or a geometry asset.
 
 use std::sync::Arc;
 
@@ -11,44 +11,44 @@ use super::primitives::Primitive;
 /// A shape, which is drawn wherever it is a field beside a [`Transform3d`](crate::Transform3d) and
 /// a [`Material`](crate::Material).
 ///
-/// The built-in shapes are centred on their origin, with their height along y. All of one kind
-/// share their triangles, so they are drawn together whatever their sizes.
+/// The built-in shapes are centred on their origin, with their height along y. Shapes of one kind
+/// share a geometry, so they are batched whatever their sizes.
 #[derive(Mangle, Clone, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub enum Mesh {
-    /// A box. Each face shows all of a map.
+    /// A box. Each face shows the whole of a texture map.
     Cuboid {
-        /// The lengths of its edges.
+        /// The length along each axis.
         size: Vec3,
     },
-    /// A ball. A map is wrapped around it as on a globe.
+    /// A sphere. A texture map wraps around it as on a globe.
     Sphere {
-        /// Half its width.
+        /// The radius.
         radius: f32,
     },
     /// A closed cylinder.
     Cylinder {
-        /// Half its width.
+        /// The radius.
         radius: f32,
-        /// From end to end.
+        /// The length along y.
         height: f32,
     },
     /// A closed cone that points up.
     Cone {
-        /// Half the width of its base.
+        /// The radius of the base.
         radius: f32,
         /// From base to tip.
         height: f32,
     },
-    /// A rectangle that faces up. A map's top is towards −z.
+    /// A rectangle that faces up. The top of a texture map is towards −z.
     Plane {
-        /// Its extent along x and z.
+        /// The extent along x and z.
         size: Vec2,
     },
-    /// Triangles made in code, or all those of a glTF file.
+    /// A geometry made in code, or all the meshes of a glTF file.
     Geometry(Asset<Geometry>),
 }
 
@@ -83,8 +83,8 @@ impl Mesh {
         Self::Plane { size }
     }
 
-    /// A copy of its triangles, at its size, to build on. For a [`Geometry`](Self::Geometry), that
-    /// is `None` until the asset has loaded.
+    /// A copy of the mesh's triangles at its size, for further editing. For a
+    /// [`Geometry`](Self::Geometry), this is `None` until the asset has loaded.
     pub fn to_geometry(&self, assets: &mangle_assets::Assets) -> Option<Geometry> {
         match self.shape() {
             Shape::Primitive(primitive, size) => Some(primitive.geometry(size)),
@@ -108,7 +108,7 @@ impl Mesh {
 }
 
 pub(super) enum Shape<'a> {
-    /// With how far it is stretched.
+    /// A unit shape and its scale.
     Primitive(Primitive, Vec3),
     Asset(&'a Asset<Geometry>),
 }

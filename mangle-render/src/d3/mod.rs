@@ -1,7 +1,8 @@
-//! 3D, as data: what a game describes, and the frame that the backend replays.
+//! 3D drawing: the types that a game describes a scene with, the frame built from them, and the
+//! passes that draw the frame.
 
 mod animator;
-pub(crate) mod asset_cache;
+mod asset_cache;
 mod billboard;
 mod bounds;
 pub(crate) mod camera;
@@ -34,7 +35,7 @@ struct Manual;
 #[doc = include_str!("../../../docs/lighting.md")]
 struct LightingManual;
 
-/// What the crate's root and its prelude both offer.
+/// The items that both the crate root and its prelude export.
 pub(crate) mod prelude {
     pub use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};
 

@@ -1,15 +1,15 @@
-//! From the screen into space, and what lies there.
+//! Rays from the screen into the world, and the meshes that they hit.
 
 use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
 
 use super::bounds::Bounds3d;
 use super::camera::Camera3d;
-use super::frame::{Batch, Extent, Instance, MeshList, from_rows};
+use super::frame::{Aabb, Batch, Instance, MeshList, from_rows};
 use super::geometry::Geometry;
 use crate::canvas::Canvas;
-use mangle_transform::Placement3d;
 
-/// A half line.
+/// A ray: a half-line with an origin and a direction.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -21,122 +21,129 @@ use mangle_transform::Placement3d;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray3d {
-    /// Where it starts.
+    /// The starting point.
     pub origin: Vec3,
-    /// Where it points, one unit long.
+    /// The direction, as a unit vector.
     pub direction: Vec3,
 }
 
 impl Ray3d {
-    /// The direction may have any length. With none, the ray hits nothing.
+    /// Normalizes `direction`. A ray with a zero direction hits nothing.
     pub fn new(origin: Vec3, direction: Vec3) -> Self {
         Self { origin, direction: direction.normalize_or_zero() }
     }
 
-    /// The point so far along it.
+    /// The point at this distance along the ray.
     pub fn point(self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
     }
 
-    /// How far along it the plane through `point` is, if it gets there.
+    /// The distance to the plane through `point`, or `None` if the ray misses it.
     pub fn distance_to_plane(self, point: Vec3, normal: Vec3) -> Option<f32> {
         let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
         (0.0..f32::INFINITY).contains(&distance).then_some(distance)
     }
 
-    /// Whether it may touch a box within a distance.
-    fn reaches(self, extent: Extent, within: f32) -> bool {
-        // The slack keeps rounding from losing a flat box, or a ray along a side.
-        let half = extent.half + (extent.half + extent.center.abs()) * 1e-5 + 1e-9;
-        let (center, step) =
-            (extent.center - Vec3A::from(self.origin), Vec3A::from(self.direction));
+    /// A conservative slab test of whether the ray hits a box within `max_distance`.
+    fn may_hit(self, aabb: Aabb, max_distance: f32) -> bool {
+        // Pad the box, so that rounding doesn't miss a flat box or a ray along a face.
+        let half = aabb.half + (aabb.half + aabb.center.abs()) * 1e-5 + 1e-9;
+        let (center, step) = (aabb.center - Vec3A::from(self.origin), Vec3A::from(self.direction));
         let (a, b) = ((center - half) / step, (center + half) / step);
         let (enters, leaves) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
-        enters <= leaves.min(within) * (1.0 + 1e-5)
+        enters <= leaves.min(max_distance) * (1.0 + 1e-5)
     }
 
-    /// How far along it a triangle is, from either side.
+    /// The distance to a triangle, hit from either side (Möller-Trumbore).
     fn distance_to_triangle(self, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-        /// So that a ray can't slip between two neighbours.
-        const SLACK: f32 = 1e-5;
+        /// Widens each triangle, so that a ray can't slip between two neighbours.
+        const TOLERANCE: f32 = 1e-5;
         let (ab, ac, from_a) = (b - a, c - a, self.origin - a);
         let (p, q) = (self.direction.cross(ac), from_a.cross(ab));
         let Vec3 { x: u, y: v, z: distance } =
             vec3(from_a.dot(p), self.direction.dot(q), ac.dot(q)) / ab.dot(p);
-        (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0).then_some(distance)
+        (u >= -TOLERANCE && v >= -TOLERANCE && u + v <= 1.0 + TOLERANCE && distance >= 0.0)
+            .then_some(distance)
     }
 }
 
-/// Where a ray met a mesh.
+/// Where a ray hit a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pick {
-    /// The row that the mesh is in, which may have been dropped since. What a system drew with
-    /// [`Canvas::draw_3d`] has none.
+    /// The mesh's row, which may have been dropped since. `None` for a mesh that a system drew with
+    /// [`Canvas::draw_3d`].
     pub row: Option<AnyHandle>,
-    /// The point in the world.
+    /// The hit point, in world space.
     pub point: Vec3,
-    /// The triangle's normal, on the side that was hit, one unit long.
+    /// The triangle's unit normal, on the side that was hit.
     pub normal: Vec3,
-    /// How far along the ray it is.
+    /// The distance along the ray.
     pub distance: f32,
 }
 
-/// The box around one mesh that a row drew, turned as that is.
+/// The oriented bounding box of one mesh that a row drew.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Footprint3d {
-    /// The row that the mesh is in, which may have been dropped since.
+    /// The mesh's row, which may have been dropped since.
     pub row: AnyHandle,
-    /// The box, inside `at`.
+    /// The box, in the local space of `at`.
     pub bounds: Bounds3d,
-    /// Where that is in the world.
+    /// The transform from the box's space to the world.
     pub at: Placement3d,
 }
 
 impl Canvas {
-    /// The lowest camera that is on, and where it is.
+    /// The active camera with the lowest order, and its world transform.
     pub fn camera_3d(&self) -> Option<(Camera3d, Placement3d)> {
         let view = self.space.views.first()?;
         Some((view.camera, Affine3A::from_rotation_translation(view.rotation, view.eye).into()))
     }
 
-    /// The ray through a point of the screen, such as the mouse's position, from the near plane of
-    /// the topmost [`Camera3d`](crate::Camera3d) there. Where there is none, the lowest answers.
+    /// The ray through a screen point, such as the mouse position. It starts at the near plane of
+    /// the topmost [`Camera3d`] whose viewport contains the point, or else of the lowest camera.
     pub fn screen_to_ray(&self, point: Vec2) -> Option<Ray3d> {
         let views = &self.space.views;
         Some(views.iter().rfind(|view| view.area.contains(point)).or(views.first())?.ray(point))
     }
 
-    /// Where the lowest [`Camera3d`](crate::Camera3d) shows a point, unless that is behind it.
+    /// The screen position of a world point for the lowest [`Camera3d`], unless it is behind the
+    /// camera.
     pub fn world_to_screen_3d(&self, point: Vec3) -> Option<Vec2> {
         self.space.views.first()?.to_screen(point)
     }
 
-    /// The first triangle that a ray meets, among the meshes of the last finished frame, posed as
+    /// The nearest triangle that a ray hits, among the meshes of the last finished frame, posed as
     /// they were drawn.
     ///
-    /// It passes through the back of a one-sided surface, but not through glass or a map's holes.
-    /// It tests every triangle of each mesh whose box it crosses.
+    /// The ray passes through back faces of one-sided surfaces, but hits transparent and masked
+    /// surfaces. Every triangle is tested in each mesh whose bounds the ray crosses.
     pub fn pick(&self, ray: Ray3d) -> Option<Pick> {
         self.pick_where(ray, |_| true)
     }
 
-    /// Like [`pick`](Self::pick), among the meshes whose [`row`](Pick::row) passes a test.
+    /// Like [`pick`](Self::pick), but only among meshes whose [`row`](Pick::row) passes a filter.
     pub fn pick_where(
         &self,
         ray: Ray3d,
         mut is_wanted: impl FnMut(Option<AnyHandle>) -> bool,
     ) -> Option<Pick> {
-        let (ray, shown) = (Ray3d::new(ray.origin, ray.direction), self.space.shown());
+        let (ray, displayed) = (Ray3d::new(ray.origin, ray.direction), self.space.displayed());
         let mut best: Option<Pick> = None;
-        for span in shown.spans.iter().filter(|span| ray.reaches(span.extent(), f32::MAX)) {
-            let batch = &shown.batches[span.batch as usize];
+        for span in displayed.spans.iter().filter(|span| ray.may_hit(span.aabb(), f32::MAX)) {
+            let batch = &displayed.batches[span.batch as usize];
             for index in span.instances.clone() {
-                let (row, within) =
-                    (shown.rows[index as usize], best.map_or(f32::MAX, |it| it.distance));
-                if ray.reaches(shown.extent_of(index), within) && is_wanted(row) {
-                    let hit = hit(ray, within, batch, &shown.instances[index as usize], shown);
+                let (row, max_distance) =
+                    (displayed.rows[index as usize], best.map_or(f32::MAX, |it| it.distance));
+                if ray.may_hit(displayed.aabb_of(index), max_distance) && is_wanted(row) {
+                    let hit = hit(
+                        ray,
+                        max_distance,
+                        batch,
+                        &displayed.instances[index as usize],
+                        displayed,
+                    );
                     best = hit.map(|hit| Pick { row, ..hit }).or(best);
                 }
             }
@@ -144,24 +151,25 @@ impl Canvas {
         best
     }
 
-    /// The box around all that a row and its parts drew in the last finished frame.
+    /// The bounds of everything that a row and its parts drew in the last finished frame.
     pub fn bounds_3d(&self, row: impl Into<AnyHandle>) -> Option<Bounds3d> {
-        let (row, shown) = (Some(row.into()), self.space.shown());
-        let own = (0..).zip(&shown.rows).filter(|(_, it)| **it == row);
-        own.map(|(index, _)| world_bounds(shown, index)).reduce(Bounds3d::union)
+        let (row, displayed) = (Some(row.into()), self.space.displayed());
+        let own = (0..).zip(&displayed.rows).filter(|(_, it)| **it == row);
+        own.map(|(index, _)| world_bounds(displayed, index)).reduce(Bounds3d::union)
     }
 
-    /// Where each mesh of a row was drawn in the last finished frame, whether or not a camera saw it.
+    /// The bounds of every mesh that a row drew in the last finished frame, including culled
+    /// meshes.
     pub fn footprints_3d(&self) -> impl Iterator<Item = Footprint3d> {
-        let shown = self.space.shown();
-        shown.spans.iter().flat_map(move |span| {
-            let at_rest = shown.batches[span.batch as usize].geometry.bounds;
+        let displayed = self.space.displayed();
+        displayed.spans.iter().flat_map(move |span| {
+            let rest_bounds = displayed.batches[span.batch as usize].geometry.bounds;
             span.instances.clone().filter_map(move |index| {
                 let (row, instance) =
-                    (shown.rows[index as usize]?, &shown.instances[index as usize]);
+                    (displayed.rows[index as usize]?, &displayed.instances[index as usize]);
                 let (bounds, at) = match instance.first_joint >= 0.0 {
-                    true => (world_bounds(shown, index), Placement3d::IDENTITY),
-                    false => (at_rest, from_rows(&instance.rows).into()),
+                    true => (world_bounds(displayed, index), Placement3d::IDENTITY),
+                    false => (rest_bounds, from_rows(&instance.rows).into()),
                 };
                 Some(Footprint3d { row, bounds, at })
             })
@@ -169,47 +177,53 @@ impl Canvas {
     }
 }
 
-fn world_bounds(shown: &MeshList, instance: u32) -> Bounds3d {
-    let Extent { center, half } = shown.extent_of(instance);
+fn world_bounds(displayed: &MeshList, instance: u32) -> Bounds3d {
+    let Aabb { center, half } = displayed.aabb_of(instance);
     Bounds3d::around(center.into(), (half * 2.0).into())
 }
 
 fn hit(
     ray: Ray3d,
-    within: f32,
+    max_distance: f32,
     batch: &Batch,
     instance: &Instance,
-    shown: &MeshList,
+    displayed: &MeshList,
 ) -> Option<Pick> {
-    let undo = from_rows(&instance.rows).inverse();
-    // Its direction isn't scaled back, so distances along it are the world's.
+    let to_local = from_rows(&instance.rows).inverse();
+    // The direction isn't normalized, so that distances along the local ray are world distances.
     let local = Ray3d {
-        origin: undo.transform_point3(ray.origin),
-        direction: undo.transform_vector3(ray.direction),
+        origin: to_local.transform_point3(ray.origin),
+        direction: to_local.transform_vector3(ray.direction),
     };
     let hits = batch.geometry.triangles.iter().filter_map(|corners| {
-        let [a, b, c] = corners.map(|it| posed(&batch.geometry, it as usize, instance, shown));
-        let distance = local.distance_to_triangle([a, b, c]).filter(|&it| it < within)?;
+        let [a, b, c] =
+            corners.map(|it| skinned_position(&batch.geometry, it as usize, instance, displayed));
+        let distance = local.distance_to_triangle([a, b, c]).filter(|&it| it < max_distance)?;
         let normal = (b - a).cross(c - a);
         let is_front = normal.dot(local.direction) < 0.0;
         (is_front || batch.surface.double_sided)
             .then_some((distance, if is_front { normal } else { -normal }))
     });
     let (distance, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let normal = (undo.matrix3.transpose() * normal).normalize_or(-ray.direction);
+    let normal = (to_local.matrix3.transpose() * normal).normalize_or(-ray.direction);
     Some(Pick { row: None, point: ray.point(distance), normal, distance })
 }
 
-/// Where a vertex is in its instance's own space.
-fn posed(geometry: &Geometry, vertex: usize, instance: &Instance, shown: &MeshList) -> Vec3 {
+/// A vertex's position in its instance's local space, after skinning.
+fn skinned_position(
+    geometry: &Geometry,
+    vertex: usize,
+    instance: &Instance,
+    displayed: &MeshList,
+) -> Vec3 {
     let position = geometry.positions[vertex];
     let skin = geometry.joints.get(vertex).zip(geometry.weights.get(vertex));
     let Some((joints, weights)) = skin.filter(|_| instance.first_joint >= 0.0) else {
         return position;
     };
-    let pulls = joints.iter().zip(weights.to_array()).filter_map(|(&joint, weight)| {
-        let rows = shown.joints.get(instance.first_joint as usize + usize::from(joint))?;
+    let weighted = joints.iter().zip(weights.to_array()).filter_map(|(&joint, weight)| {
+        let rows = displayed.joints.get(instance.first_joint as usize + usize::from(joint))?;
         Some(from_rows(rows).transform_point3(position) * weight)
     });
-    pulls.sum()
+    weighted.sum()
 }

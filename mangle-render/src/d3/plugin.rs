@@ -1,4 +1,4 @@
-//! The schema that joins 3D drawing to a game.
+//! The 3D plugin, and the systems that read cameras and lights.
 
 use mangle_core::Identity;
 use mangle_core::prelude::*;
@@ -6,7 +6,7 @@ use mangle_transform::{PlacedRows, Transform3d};
 
 use super::camera::Camera3d;
 use super::controllers::ControllerPlugin;
-use super::draw::{Site, draw_each_3d, draw_meshes, warn_unplaced_3d};
+use super::draw::{DrawSite, draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky};
 use super::mesh::Mesh;
@@ -17,20 +17,20 @@ use super::water::WaterPlugin;
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
 
-/// Draws a game's meshes, models, terrain and water: list it in `plugins(..)`.
+/// Draws a game's meshes, models, terrain and water. List it in `plugins(..)`.
 ///
-/// It brings [`RenderPlugin`](crate::RenderPlugin) along, whose 2D layers lie over the 3D picture.
+/// It includes [`RenderPlugin`](crate::RenderPlugin), whose 2D layers are drawn over the 3D scene.
 #[derive(Schema)]
 #[mangle(plugins(ViewPlugin, MeshPlugin, ModelPlugin, TerrainPlugin, WaterPlugin, TextPlugin))]
 pub struct Render3dPlugin;
 
-/// Reads the cameras and the lights before anything is collected, and plans the passes after.
+/// Reads the cameras and lights before any mesh is drawn, and plans the passes after the last.
 #[derive(Schema)]
 #[mangle(plugins(ControllerPlugin))]
 #[mangle(systems(
-    forget_cameras,
+    clear_views,
     read_camera,
-    settle_cameras,
+    sort_views,
     read_directional_light,
     draw_each_3d::<PointLight>,
     read_ambient_light,
@@ -38,10 +38,10 @@ pub struct Render3dPlugin;
     plan_passes
 ))]
 #[mangle(systems(
-    note_light::<DirectionalLight>,
-    note_light::<PointLight>,
-    note_light::<AmbientLight>,
-    note_light::<Sky>,
+    mark_scene_lit::<DirectionalLight>,
+    mark_scene_lit::<PointLight>,
+    mark_scene_lit::<AmbientLight>,
+    mark_scene_lit::<Sky>,
     warn_unplaced_3d::<Camera3d>,
     warn_unplaced_3d::<DirectionalLight>,
     warn_unplaced_3d::<PointLight>
@@ -53,7 +53,7 @@ pub(crate) struct ViewPlugin;
 pub(crate) struct MeshPlugin;
 
 #[system(stage = Render)]
-fn forget_cameras(#[extra] canvas: &mut Canvas) {
+fn clear_views(#[extra] canvas: &mut Canvas) {
     canvas.space.views.clear();
 }
 
@@ -72,23 +72,24 @@ fn read_camera(
 }
 
 #[system(stage = Render)]
-fn settle_cameras(#[extra] canvas: &mut Canvas, delta: Delta) {
+fn sort_views(#[extra] canvas: &mut Canvas, delta: Delta) {
     if let Some((camera, at)) = canvas.space.free_camera {
         canvas.space.views.clear();
         canvas.space.views.extend(View3d::of(&camera, at, 0, canvas.screen()));
     }
     canvas.space.views.sort_by_key(|view| (view.camera.order, view.rank));
-    canvas.space.looks.refresh(&canvas.assets);
+    canvas.space.batch_cache.refresh(&canvas.assets);
     canvas.space.time += f64::from(delta.seconds());
 }
 
-/// Hiding a game's last light must leave it dark.
+/// Counts hidden lights too, so that hiding a game's last light doesn't turn on the default light.
 #[system(optional, stage = Render)]
-fn note_light<L: Identity<Value = L>>(_: &L, #[extra] canvas: &mut Canvas) {
+fn mark_scene_lit<L: Identity<Value = L>>(_: &L, #[extra] canvas: &mut Canvas) {
     canvas.space.lighting.is_lit = true;
 }
 
-/// A `Billboard` beside the light is for a sun's disc, and mustn't turn the light.
+/// Ignores a `Billboard` beside the light, which is meant for a sun's disc and mustn't turn the
+/// light.
 #[system(optional, stage = Render)]
 fn read_directional_light(
     #[exhaustive] light: &DirectionalLight,
@@ -100,7 +101,7 @@ fn read_directional_light(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.collect_3d(light, Site { transform, owner, owner_hidden, row, placed }, None);
+    canvas.draw_field_3d(light, DrawSite { transform, owner, owner_hidden, row, placed }, None);
 }
 
 #[system(optional, stage = Render)]
@@ -111,7 +112,7 @@ fn read_ambient_light(
     row: AnyHandle,
     #[extra] canvas: &mut Canvas,
 ) {
-    if canvas.shows(row, owner_hidden) {
+    if canvas.is_visible(row, owner_hidden) {
         canvas.space.lighting.add_ambient(light);
     }
 }
@@ -124,12 +125,12 @@ fn read_sky(
     row: AnyHandle,
     #[extra] canvas: &mut Canvas,
 ) {
-    if canvas.shows(row, owner_hidden) {
+    if canvas.is_visible(row, owner_hidden) {
         canvas.space.lighting.set_sky(sky);
     }
 }
 
-/// The renderer would plan them anyway. Here the time shows among the systems'.
+/// The renderer would plan the passes anyway. Doing it in a system puts it in the system timings.
 #[system(stage = Last)]
 fn plan_passes(#[extra] canvas: &mut Canvas) {
     canvas.space.finish();

@@ -1,4 +1,4 @@
-//! The triangles of the built-in shapes. Each fills the cube of one metre around the origin.
+//! The geometry of the built-in shapes. Each fits the unit cube centred on the origin.
 
 use std::f32::consts::{PI, TAU};
 
@@ -16,7 +16,7 @@ pub(crate) enum Primitive {
     Plane,
 }
 
-/// How many sides a round shape has.
+/// The number of segments around a round shape.
 const SIDES: u32 = 32;
 
 impl Primitive {
@@ -33,19 +33,20 @@ impl Primitive {
                 add_square(&mut shape, Vec3::NEG_Y / 2.0, Vec3::NEG_Y, Vec3::Z);
             }
             Self::Plane => add_square(&mut shape, Vec3::ZERO, Vec3::Y, Vec3::NEG_Z),
-            Self::Sphere => add_turned(&mut shape, SIDES / 2, |down| {
-                // The sine of π isn't quite zero, and the poles must be points.
+            Self::Sphere => add_revolved(&mut shape, SIDES / 2, |down| {
+                // `sin(π)` isn't exactly zero in floating point, and each pole must be a single
+                // point.
                 let normal = vec2((down.min(1.0 - down) * PI).sin(), (down * PI).cos());
                 (normal / 2.0, normal)
             }),
             Self::Cylinder => {
-                add_turned(&mut shape, 1, |down| (vec2(0.5, 0.5 - down), Vec2::X));
+                add_revolved(&mut shape, 1, |down| (vec2(0.5, 0.5 - down), Vec2::X));
                 add_cap(&mut shape, 1.0);
                 add_cap(&mut shape, -1.0);
             }
             Self::Cone => {
-                // With one band, the facets would show all the way down from the tip.
-                add_turned(&mut shape, 4, |down| {
+                // With a single band, flat facets would be visible all the way down from the tip.
+                add_revolved(&mut shape, 4, |down| {
                     (vec2(down * down / 2.0, 0.5 - down * down), vec2(2.0, 1.0))
                 });
                 shape.uvs.iter_mut().for_each(|uv| uv.y *= uv.y);
@@ -67,9 +68,9 @@ fn stretch(mut shape: Geometry, size: Vec3) -> Geometry {
     shape
 }
 
-/// Adds a sheet of cells, with the position and the normal for each uv. Seen from its front, u runs
-/// to the right and v downwards.
-fn add_sheet(shape: &mut Geometry, cells: UVec2, vertex: impl Fn(Vec2) -> (Vec3, Vec3)) {
+/// Adds a grid of quads, given the position and normal at each uv. Seen from the front, u runs
+/// right and v runs down. Degenerate triangles are skipped.
+fn add_grid(shape: &mut Geometry, cells: UVec2, vertex: impl Fn(Vec2) -> (Vec3, Vec3)) {
     let first = shape.positions.len() as u32;
     let each =
         |count: UVec2| (0..count.y).flat_map(move |y| (0..count.x).map(move |x| uvec2(x, y)));
@@ -92,13 +93,13 @@ fn add_sheet(shape: &mut Geometry, cells: UVec2, vertex: impl Fn(Vec2) -> (Vec3,
 
 fn add_square(shape: &mut Geometry, center: Vec3, normal: Vec3, up: Vec3) {
     let right = up.cross(normal);
-    add_sheet(shape, UVec2::ONE, |uv| (center + right * (uv.x - 0.5) + up * (0.5 - uv.y), normal));
+    add_grid(shape, UVec2::ONE, |uv| (center + right * (uv.x - 0.5) + up * (0.5 - uv.y), normal));
 }
 
-/// Turns an outline about y, with the seam at −z. From 0 to 1, the outline gives a point and its
-/// normal, each as outwards and upwards.
-fn add_turned(shape: &mut Geometry, bands: u32, outline: impl Fn(f32) -> (Vec2, Vec2)) {
-    add_sheet(shape, uvec2(SIDES, bands), |uv| {
+/// Revolves a profile about y, with the seam at −z. For a parameter from 0 to 1, `outline` returns
+/// a point and its normal, each as `(outward, up)`.
+fn add_revolved(shape: &mut Geometry, bands: u32, outline: impl Fn(f32) -> (Vec2, Vec2)) {
+    add_grid(shape, uvec2(SIDES, bands), |uv| {
         let (sin, cos) = (uv.x.fract() * TAU).sin_cos();
         let turn = |it: Vec2| vec3(-sin * it.x, it.y, -cos * it.x);
         let (point, normal) = outline(uv.y);
@@ -106,11 +107,11 @@ fn add_turned(shape: &mut Geometry, bands: u32, outline: impl Fn(f32) -> (Vec2, 
     });
 }
 
-/// A disc at the top for a `side` of 1, and at the bottom for −1.
+/// Adds a disc at the top if `side` is 1, or at the bottom if it is −1.
 fn add_cap(shape: &mut Geometry, side: f32) {
     let first = shape.positions.len();
     let radius = |down: f32| if side > 0.0 { down / 2.0 } else { 0.5 - down / 2.0 };
-    add_turned(shape, 1, |down| (vec2(radius(down), side / 2.0), vec2(0.0, side)));
+    add_revolved(shape, 1, |down| (vec2(radius(down), side / 2.0), vec2(0.0, side)));
     for (uv, position) in shape.uvs.iter_mut().zip(&shape.positions).skip(first) {
         *uv = vec2(position.x, position.z * side) + 0.5;
     }

@@ -1,4 +1,4 @@
-//! Text in the world: a picture of it on a rectangle.
+//! Text in the 3D world, drawn as a textured rectangle.
 
 use std::fmt::Display;
 
@@ -17,16 +17,15 @@ use crate::d2::text::Text;
 #[mangle(plugins(ViewPlugin), systems(draw_each_3d::<Text>))]
 pub(crate) struct TextPlugin;
 
-/// It lies in its own xy plane, and is read from +z.
+/// The text lies in its local xy plane, and reads correctly from +z.
 impl<S: Display> Draw3d for Text<S> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let unit = at.x_axis.length().max(at.y_axis.length());
-        let Some(pixels) = canvas.pixels_in_metre(at.position) else { return };
-        let Some(lettering) = canvas.text.image(self, unit * pixels, &canvas.assets) else {
+        let Some(pixels) = canvas.pixels_per_metre(at.position) else { return };
+        let Some(text) = canvas.text.image(self, unit * pixels, &canvas.assets) else {
             return;
         };
-        let map =
-            TextureMap { wrap: [Wrap::Clamp; 2], ..TextureMap::new(lettering.image, self.filter) };
+        let map = TextureMap { wrap: [Wrap::Clamp; 2], ..TextureMap::new(text.image, self.filter) };
         let surface = Surface {
             maps: [Some(map), None, None, None, None],
             alpha: AlphaMode::Blend,
@@ -35,25 +34,29 @@ impl<S: Display> Draw3d for Text<S> {
             casts_shadow: false,
             ..Surface::default()
         };
-        // The plane faces up, with a map's top towards -z.
+        // Stand the plane upright: it faces +y, with the top of its texture towards -z.
         let upright = Placement3d {
-            x_axis: at.x_axis * lettering.area.size().x,
+            x_axis: at.x_axis * text.area.size().x,
             y_axis: at.x_axis.cross(at.y_axis).normalize_or_zero(),
-            z_axis: at.y_axis * -lettering.area.size().y,
-            position: at.point(lettering.area.center().extend(0.0)),
+            z_axis: at.y_axis * -text.area.size().y,
+            position: at.point(text.area.center().extend(0.0)),
         };
-        let color = lettering.tint.to_linear().to_array();
-        let plane = canvas.space.looks.primitive(Primitive::Plane);
-        let batch = canvas.space.batch(&plane, &surface);
-        canvas.space.push(batch, Instance { color, ..Instance::at(upright) }, plane.bounds);
+        let color = text.tint.to_linear().to_array();
+        let plane = canvas.space.batch_cache.primitive(Primitive::Plane);
+        canvas.space.push(
+            &plane,
+            &surface,
+            Instance { color, ..Instance::at(upright) },
+            plane.bounds,
+        );
     }
 }
 
 impl Canvas {
-    /// How long a metre at this distance looks, to the camera that shows it largest.
-    fn pixels_in_metre(&self, place: Vec3) -> Option<f32> {
+    /// The pixels per metre at a world position, for the camera that shows it largest.
+    fn pixels_per_metre(&self, position: Vec3) -> Option<f32> {
         let each = self.space.views.iter().map(|view| {
-            let distance = view.eye.distance(place).max(view.camera.near);
+            let distance = view.eye.distance(position).max(view.camera.near);
             view.area.size().y / (2.0 * view.camera.half_height(distance))
         });
         Some(each.reduce(f32::max)? * self.viewport.area_size().y as f32 / self.size().y)

@@ -1,33 +1,33 @@
-//! What an animator tells its row.
+//! The events that an animator posts to its row.
 
 use std::sync::Arc;
 
-use super::playhead::Move;
+use super::playhead::Step;
 
-/// What an [`Animator`](crate::Animator) posts, in `PostUpdate`, to the row that it is in.
+/// An event that an [`Animator`](crate::Animator) posts to its own row in `PostUpdate`.
 ///
-/// Events come in order, and a long frame skips none, up to a thousand rounds of the clip. A clip
+/// Events arrive in order, and a long frame skips none, up to a thousand loops of the clip. A clip
 /// that is fading out posts nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum ClipEvent {
-    /// It has come to one of its [`marks`](crate::Animator::marks), from either side.
+    /// Playback reached one of the [`marks`](crate::Animator::marks), in either direction.
     #[non_exhaustive]
     Reached {
-        /// The clip that it plays.
+        /// The name of the clip.
         clip: Arc<str>,
         /// The mark's name.
         mark: Arc<str>,
     },
-    /// It has come round to where this clip began.
+    /// This clip completed a loop.
     Looped(Arc<str>),
-    /// It plays this clip once, and has come to the end.
+    /// This clip, playing once, reached its end.
     Finished(Arc<str>),
 }
 
 impl ClipEvent {
-    /// The clip that it is about.
+    /// The name of the clip that the event is about.
     pub fn clip(&self) -> &str {
         let (Self::Reached { clip, .. } | Self::Looped(clip) | Self::Finished(clip)) = self;
         clip
@@ -39,17 +39,17 @@ impl ClipEvent {
     }
 }
 
-/// A moment of a clip at which an [`Animator`](crate::Animator) posts [`ClipEvent::Reached`].
+/// A time in a clip at which an [`Animator`](crate::Animator) posts [`ClipEvent::Reached`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct ClipMark {
-    /// The clip that it is in.
+    /// The name of the clip.
     pub clip: Arc<str>,
     /// Seconds from the clip's start. A time past the end means the end.
     pub time: f32,
-    /// What the event calls it.
+    /// The name that the event carries.
     pub name: Arc<str>,
 }
 
@@ -60,9 +60,9 @@ impl ClipMark {
     }
 }
 
-/// Posts the events of one move through `clip`.
+/// Posts the events for one step of the playhead through `clip`.
 pub(super) fn post_events(
-    step: Move,
+    step: Step,
     clip: &Arc<str>,
     duration: f32,
     marks: &[ClipMark],
@@ -72,25 +72,25 @@ pub(super) fn post_events(
         let of_clip = marks.iter().filter(|mark| mark.clip == *clip);
         of_clip.map(|mark| (mark.time.clamp(0.0, duration), &mark.name))
     };
-    let mut reach = |time: f32| {
+    let mut post_marks_at = |time: f32| {
         for (_, mark) in marks().filter(|it| it.0 == time) {
             post(ClipEvent::Reached { clip: Arc::clone(clip), mark: Arc::clone(mark) });
         }
     };
     match step {
-        Move::Landed(time) => reach(time),
-        Move::Passed { mut from, to } => {
-            // Marks are few and in any order, so the next is found anew each time.
+        Step::Jumped(time) => post_marks_at(time),
+        Step::Passed { mut from, to } => {
+            // Marks are few and unsorted, so search all of them for the next one each time.
             let next = |from: f32| match marks().map(|it| it.0) {
                 times if from < to => times.filter(|&it| from < it && it <= to).reduce(f32::min),
                 times => times.filter(|&it| to <= it && it < from).reduce(f32::max),
             };
             while let Some(time) = next(from) {
-                reach(time);
+                post_marks_at(time);
                 from = time;
             }
         }
-        Move::Looped => post(ClipEvent::Looped(Arc::clone(clip))),
-        Move::Finished => post(ClipEvent::Finished(Arc::clone(clip))),
+        Step::Looped => post(ClipEvent::Looped(Arc::clone(clip))),
+        Step::Finished => post(ClipEvent::Finished(Arc::clone(clip))),
     }
 }

@@ -12,18 +12,18 @@ use mangle_core::prelude::*;
 
 pub use self::events::{ClipEvent, ClipMark};
 use self::playhead::{Fading, Playhead};
-pub(crate) use self::sampler::Posing;
+pub(crate) use self::sampler::PoseSampler;
 pub(crate) use self::system::AnimatorPlugin;
 use super::gltf::Gltf;
 use crate::d2::animation::LoopMode;
 
-/// How many clips can be fading out at once.
-const MOST_FADING: usize = 15;
+/// The maximum number of clips that can be fading out at once.
+const MAX_FADING: usize = 15;
 
-/// Beside a [`Model`](crate::Model), plays its clips and fades from one to the next.
+/// Plays the clips of the [`Model`](crate::Model) beside it, and crossfades between them.
 ///
-/// It waits while the files load. A clip's name that none of them has is a warning in the log,
-/// and leaves the model at rest, as the empty name does.
+/// Playback waits while the files load. If no file has the named clip, a warning is logged and the
+/// model stays in its rest pose. The empty name also gives the rest pose.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -49,21 +49,21 @@ pub struct Animator {
     clip: Arc<str>,
     /// What happens at the clip's end.
     pub mode: LoopMode,
-    /// Seconds of the clip in each second. Below zero it plays backwards.
+    /// The playback rate. A negative speed plays backwards.
     pub speed: f32,
-    /// Whether the clip and any crossfade stand still.
+    /// Whether the clip and any crossfade are paused.
     pub paused: bool,
-    /// Files to look in, in order, for a clip that the model's own lacks. Their clips move the
-    /// model's nodes of the same names. `"moves.glb#Run"` names a clip of one of these files.
+    /// Files to search, in order, for a clip that the model's file lacks. Their clips animate the
+    /// model's nodes by name. `"moves.glb#Run"` names a clip in a particular library.
     pub libraries: Vec<Asset<Gltf>>,
-    /// The moments at which it posts [`ClipEvent::Reached`].
+    /// The times at which [`ClipEvent::Reached`] is posted.
     pub marks: Vec<ClipMark>,
     #[cfg_attr(
         feature = "scene",
         serde(skip_serializing_if = "crate::base::serialization::is_default")
     )]
     progress: Playhead,
-    /// The oldest first.
+    /// The clips that are fading out, oldest first.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Vec::is_empty"))]
     fading: Vec<Fading>,
 }
@@ -89,37 +89,36 @@ impl Animator {
         with_paused => paused: bool,
     }
 
-    /// Starts it this many seconds into its clip, as a crowd needs so as not to walk in step.
+    /// Starts this many seconds into the clip, for example so that a crowd doesn't walk in step.
     #[must_use]
     pub fn with_time(mut self, seconds: f32) -> Self {
         self.seek(seconds);
         self
     }
 
-    /// Adds to its [`libraries`](Self::libraries).
+    /// Adds a file to the [`libraries`](Self::libraries).
     #[must_use]
     pub fn with_library(mut self, file: impl Into<Asset<Gltf>>) -> Self {
         self.libraries.push(file.into());
         self
     }
 
-    /// Adds to its [`marks`](Self::marks).
+    /// Adds a mark to the [`marks`](Self::marks).
     #[must_use]
     pub fn with_mark(mut self, clip: &str, time: f32, name: &str) -> Self {
         self.marks.push(ClipMark::new(clip, time, name));
         self
     }
 
-    /// Switches to a clip at once, from its beginning. If it has that clip already it only takes
-    /// the mode, so it can be called in every frame. To play a finished clip again,
-    /// [`restart`](Self::restart) it.
+    /// Switches to a clip immediately, from its beginning. If that clip is already current, only
+    /// the mode changes, so this can be called every frame. To replay a finished clip, call
+    /// [`restart`](Self::restart).
     pub fn play(&mut self, clip: &str, mode: LoopMode) {
         self.crossfade(clip, mode, 0.0);
     }
 
-    /// Like [`play`](Self::play), but each joint goes over to the new clip in this many seconds.
-    /// What it was playing goes on meanwhile, at the speed that it had, and so does any crossfade
-    /// that this one interrupts.
+    /// Like [`play`](Self::play), but blends to the new clip over `seconds`. Meanwhile the old clip
+    /// keeps playing at its old speed, and any interrupted crossfade continues.
     pub fn crossfade(&mut self, clip: &str, mode: LoopMode, seconds: f32) {
         let old_mode = std::mem::replace(&mut self.mode, mode);
         if *self.clip == *clip {
@@ -128,10 +127,11 @@ impl Animator {
         }
         let clip = std::mem::replace(&mut self.clip, clip.into());
         let playhead = std::mem::take(&mut self.progress);
-        let is_full = self.fading.len() >= MOST_FADING;
+        let is_full = self.fading.len() >= MAX_FADING;
         match self.fading.last_mut() {
             _ if !(seconds > 0.0 && seconds.is_finite()) => self.fading.clear(),
-            // The clip that is replaced has had no part in the pose, or the least of many.
+            // Drop the replaced clip without a fade if it never affected the pose, or if `fading`
+            // is full.
             Some(last) if last.elapsed == 0.0 || is_full => {
                 (last.seconds, last.elapsed) = (seconds, 0.0)
             }
@@ -142,18 +142,18 @@ impl Animator {
         }
     }
 
-    /// Jumps to a time in the clip, past any marks on the way. A time past its end means the end.
-    /// So does zero while it plays backwards, since that is where it then begins.
+    /// Jumps to a time in the clip, without posting events for skipped marks. A time past the end
+    /// means the end. So does zero when playing backwards, since playback then starts at the end.
     pub fn seek(&mut self, seconds: f32) {
         self.progress = Playhead { time: seconds, ..Playhead::default() };
     }
 
-    /// Goes back to where the clip begins.
+    /// Returns to the beginning of the clip.
     pub fn restart(&mut self) {
         self.seek(0.0);
     }
 
-    /// The name of the clip that it plays, or is fading to.
+    /// The name of the clip that is playing or fading in.
     pub fn clip(&self) -> &str {
         &self.clip
     }
@@ -163,7 +163,7 @@ impl Animator {
         self.progress.time
     }
 
-    /// Whether it plays once, and has ended.
+    /// Whether the mode is [`LoopMode::Once`] and the clip has ended.
     pub fn is_finished(&self) -> bool {
         self.mode == LoopMode::Once && self.progress.is_finished
     }
@@ -174,7 +174,7 @@ impl Animator {
     }
 }
 
-/// Plays nothing, which leaves the model at rest.
+/// Plays nothing, which leaves the model in its rest pose.
 impl Default for Animator {
     fn default() -> Self {
         Self::new("")

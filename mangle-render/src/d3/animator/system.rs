@@ -1,4 +1,4 @@
-//! Moves animators on, and reports their mistakes.
+//! The systems that advance animators and warn about missing clips and models.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use mangle_core::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::events::post_events;
-use super::sampler::{Search, search};
+use super::sampler::{ClipLookup, find_clip};
 use super::{Animator, ClipEvent};
 use crate::canvas::Canvas;
 use crate::d2::animation::AnimationSpeed;
@@ -17,10 +17,10 @@ use crate::d3::model::Model;
 use crate::plugin::RenderPlugin;
 
 #[derive(Schema)]
-#[mangle(plugins(RenderPlugin), systems(play_clips, warn_idle), extra(MissingClips))]
+#[mangle(plugins(RenderPlugin), systems(play_clips, warn_missing_model), extra(MissingClips))]
 pub(crate) struct AnimatorPlugin;
 
-/// The names that the log has been told of, with the ids of their models' files.
+/// The `(model asset id, clip name)` pairs already warned about, so that each is logged once.
 #[derive(Mangle, Clone, Default)]
 #[mangle(leaf, transient)]
 pub(crate) struct MissingClips(FxHashSet<(u64, Arc<str>)>);
@@ -35,13 +35,13 @@ fn play_clips<R: Schema>(
     delta: Delta,
     mut cx: Context<R>,
 ) {
-    // A library is asked for before its clips are, so that they don't start late.
+    // Start loading libraries before their clips are needed, so that those clips don't start late.
     animator.libraries.iter().for_each(|library| assets.load(library));
     let Some(file) = assets.get(&model.file) else { return };
-    let duration = match search(&animator.clip, &file, &animator.libraries, assets) {
-        Search::Found(source) => Some(source.clip(&file).duration()),
-        Search::Waiting => return,
-        Search::Missing => {
+    let duration = match find_clip(&animator.clip, &file, &animator.libraries, assets) {
+        ClipLookup::Lookup(source) => Some(source.clip(&file).duration()),
+        ClipLookup::Waiting => return,
+        ClipLookup::Missing => {
             missing.report(&animator.clip, &model.file, &animator.libraries, assets);
             None
         }
@@ -56,7 +56,7 @@ fn play_clips<R: Schema>(
 }
 
 #[system(optional, stage = Render)]
-fn warn_idle<R: Schema>(
+fn warn_missing_model<R: Schema>(
     _: &Animator,
     _: Without<Model>,
     #[extra] canvas: &mut Canvas,
@@ -75,16 +75,13 @@ impl Animator {
     fn advance_fades(&mut self, seconds: f32, file: &Gltf, assets: &Assets) {
         for old in &mut self.fading {
             old.elapsed += seconds.abs();
-            if let Search::Found(source) = search(&old.clip, file, &self.libraries, assets) {
-                old.playhead.advance(
-                    seconds * old.speed,
-                    source.clip(file).duration(),
-                    old.mode,
-                    drop,
-                );
+            if let ClipLookup::Lookup(source) = find_clip(&old.clip, file, &self.libraries, assets)
+            {
+                let duration = source.clip(file).duration();
+                old.playhead.advance(seconds * old.speed, duration, old.mode, drop);
             }
         }
-        if let Some(last_hidden) = self.fading.iter().rposition(|old| old.covered() == 1.0) {
+        if let Some(last_hidden) = self.fading.iter().rposition(|old| old.next_weight() == 1.0) {
             self.fading.drain(..=last_hidden);
         }
     }

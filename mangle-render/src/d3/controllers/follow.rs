@@ -1,14 +1,14 @@
-//! A camera that trails a row.
+//! A camera controller that follows a row.
 
 use mangle_core::prelude::*;
 use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};
 
 use crate::canvas::Canvas;
 
-/// Beside a `Transform3d`, trails another row and looks at it.
+/// Moves the `Transform3d` beside it to trail another row and look at it.
 ///
-/// It moves as `Render` begins, and so follows a physics body where that is drawn, between two
-/// steps. While its target is gone, it stays where it is.
+/// It updates at the start of `Render`, and so follows a physics body's interpolated position. If
+/// the target is gone, the camera stays where it is.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -32,24 +32,24 @@ use crate::canvas::Canvas;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct FollowCamera {
-    /// The row that it follows, which has a `Transform3d`.
+    /// The row to follow, which must have a `Transform3d`.
     pub target: AnyHandle,
-    /// Where it wants to be, from the target; at first 3 above and 8 behind.
+    /// The camera's desired position relative to the target. Defaults to 3 above and 8 behind.
     pub offset: Vec3,
-    /// The point that it looks at, from the target.
+    /// The point to look at, relative to the target.
     pub look_offset: Vec3,
-    /// Whether both offsets turn about y as the target does, so that it stays behind. It is off at
-    /// first, which suits what rolls or tumbles.
+    /// Whether both offsets rotate with the target's yaw, so that the camera stays behind it.
+    /// Defaults to false, which suits a target that rolls or tumbles.
     pub turns_with_target: bool,
-    /// How many seconds it trails by, at any frame rate; 0.2 at first. At 0 it is rigid.
+    /// How many seconds the camera lags, at any frame rate. 0 is rigid. Defaults to 0.2.
     pub lag: f32,
-    /// Where it wanted to be in the last frame.
+    /// The desired position in the previous frame.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Option::is_none"))]
     goal: Option<Vec3>,
 }
 
 impl FollowCamera {
-    /// One that starts right at its place behind a row.
+    /// A controller that starts at its offset behind `target`, without gliding there.
     pub fn new(target: impl Into<AnyHandle>) -> Self {
         Self {
             target: target.into(),
@@ -68,20 +68,21 @@ impl FollowCamera {
         with_lag => lag: f32,
     }
 
-    /// Makes it jump to its place instead of gliding there, as after a teleport.
+    /// Makes the camera jump to its desired position instead of gliding, as after a teleport.
     pub const fn snap(&mut self) {
         self.goal = None;
     }
 
     fn follow(&mut self, transform: &mut Transform3d, target: Placement3d, seconds: f32) {
-        // The target's right stays level when it dives or climbs, unlike its forward.
+        // Take the yaw from the right axis, which unlike forward stays level in a dive or a climb.
         let right = target.rotation() * Vec3::X;
         let yaw = if self.turns_with_target { (-right.z).atan2(right.x) } else { 0.0 };
         let from_target = |offset| target.position + Quat::from_rotation_y(yaw) * offset;
         let goal = from_target(self.offset);
         let position = match self.goal {
             Some(last) if self.lag > 0.0 => {
-                // Exact for a goal that moved in a straight line, however long the frame was.
+                // Exponential smoothing, solved exactly for a goal that moved linearly during the
+                // frame.
                 let lags = seconds / self.lag;
                 let trail = if lags > 0.0 { -(-lags).exp_m1() / lags } else { 1.0 };
                 goal + (transform.world_position() - last) * (-lags).exp() - (goal - last) * trail
@@ -120,7 +121,7 @@ pub(super) fn follow_targets<R: Schema>(mut it: Match<Follower, R>, delta: Delta
     }
 }
 
-/// Then whatever a camera carries must be placed again.
+/// If a camera has moved, the world transforms of its children and parts must be recomputed.
 pub(super) fn has_followed(canvas: &Canvas) -> bool {
     canvas.space.has_followed
 }

@@ -1,4 +1,4 @@
-//! Fields that move a camera.
+//! Camera controllers.
 
 mod follow;
 mod orbit;
@@ -8,12 +8,12 @@ use mangle_core::prelude::*;
 pub use self::follow::FollowCamera;
 use self::follow::{follow_targets, has_followed, place_children, place_parts};
 pub use self::orbit::OrbitCamera;
-use self::orbit::swing;
+use self::orbit::orbit_cameras;
 
 #[derive(Schema)]
 #[mangle(plugins(crate::plugin::RenderPlugin, mangle_transform::Transform3dPlugin))]
 #[mangle(systems(
-    swing,
+    orbit_cameras,
     follow_targets,
     when(has_followed => place_children),
     when(has_followed => place_parts)

@@ -1,4 +1,4 @@
-//! A camera that the mouse swings around a point.
+//! A camera controller that orbits a point under mouse control.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -12,11 +12,10 @@ use crate::d3::bounds::Bounds3d;
 use crate::d3::camera::{Camera3d, Projection};
 use crate::input::{Mouse, MouseButton};
 
-/// Beside a [`Camera3d`] and a `Transform3d`, keeps the camera looking at a point from a distance.
+/// Keeps the [`Camera3d`] and `Transform3d` beside it looking at a point from a distance.
 ///
-/// Within the camera's viewport, a drag with the left button swings it around, a drag with the
-/// right or middle button moves the point, and the wheel zooms. It sets the transform in
-/// `PreRender`, and so works in a frozen game too.
+/// Within the camera's viewport, a left drag orbits, a right or middle drag pans the target, and
+/// the wheel zooms. The transform is set in `PreRender`, so this works in a frozen game too.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -34,26 +33,26 @@ use crate::input::{Mouse, MouseButton};
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct OrbitCamera {
-    /// The point that it looks at, in the same space as the transform's position.
+    /// The point to look at, in the same space as the transform's position.
     pub target: Vec3,
-    /// How far from that it is; 10 at first.
+    /// The distance from the target. Defaults to 10.
     pub distance: f32,
-    /// How far it has turned left from looking along −z, in radians.
+    /// The angle turned left from looking along −z, in radians.
     #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
     pub yaw: f32,
-    /// How far it looks up, in radians, within a quarter turn. At first it looks a little down.
+    /// The angle upwards, in radians, limited to ±90°. By default the camera looks slightly down.
     #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
     pub pitch: f32,
-    /// The least distance that the wheel goes to.
+    /// The minimum distance that the wheel can zoom to.
     pub min_distance: f32,
-    /// The greatest distance that the wheel goes to.
+    /// The maximum distance that the wheel can zoom to.
     pub max_distance: f32,
-    /// Whether the mouse moves it, as it does at first.
+    /// Whether the mouse controls the camera. Defaults to true.
     pub uses_mouse: bool,
-    /// What it is yet to frame.
+    /// The bounds to fit into view at the next update.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Option::is_none"))]
     framing: Option<Bounds3d>,
-    /// Whether the last press was within its viewport.
+    /// Whether the last mouse press was inside the viewport.
     #[cfg_attr(
         feature = "scene",
         serde(skip_serializing_if = "crate::base::serialization::is_default")
@@ -62,7 +61,7 @@ pub struct OrbitCamera {
 }
 
 impl OrbitCamera {
-    /// Looking at a point from a distance.
+    /// A controller that looks at `target` from `distance`.
     pub const fn new(target: Vec3, distance: f32) -> Self {
         Self {
             target,
@@ -87,15 +86,16 @@ impl OrbitCamera {
         with_uses_mouse => uses_mouse: bool,
     }
 
-    /// Makes it look at the middle of a box, from where all of that shows at any angle.
+    /// Aims at the centre of a box, from far enough away that the whole box is visible at any
+    /// angle.
     ///
-    /// This happens when it next moves the camera, whose `near` and `far` it also changes if they
-    /// don't suit a box of that size.
+    /// This takes effect at the next update, which also adjusts the camera's `near` and `far` if
+    /// they don't suit a box of that size.
     pub const fn frame(&mut self, bounds: Bounds3d) {
         self.framing = Some(bounds);
     }
 
-    /// Does what [`frame`](Self::frame) does.
+    /// The builder form of [`frame`](Self::frame).
     #[must_use]
     pub const fn framing(mut self, bounds: Bounds3d) -> Self {
         self.frame(bounds);
@@ -128,13 +128,13 @@ impl OrbitCamera {
         camera.far = camera.far.max(10.0 * (self.distance + radius));
     }
 
-    fn obey(&mut self, mouse: &Mouse, camera: &mut Camera3d, area: Rect, is_pointed_at: bool) {
-        /// What a notch of the wheel multiplies the distance by.
+    fn apply_mouse(&mut self, mouse: &Mouse, camera: &mut Camera3d, area: Rect, is_hovered: bool) {
+        /// The factor by which one notch of the wheel multiplies the distance.
         const ZOOM: f32 = 0.88;
         use MouseButton::{Left, Middle, Right};
-        // The motion of a press's frame may have come before it.
+        // Ignore motion in the frame of a press, since it may have happened before the press.
         if [Left, Middle, Right].into_iter().any(|button| mouse.just_pressed(button)) {
-            self.is_held = is_pointed_at;
+            self.is_held = is_hovered;
         } else if self.is_held {
             let drag = mouse.motion() / area.size().y;
             if mouse.is_held(Left) {
@@ -147,7 +147,7 @@ impl OrbitCamera {
                 self.is_held = false;
             }
         }
-        if is_pointed_at && mouse.wheel().y != 0.0 {
+        if is_hovered && mouse.wheel().y != 0.0 {
             let zoomed = match &mut camera.projection {
                 Projection::Perspective { .. } => &mut self.distance,
                 Projection::Orthographic { height } => height,
@@ -165,7 +165,7 @@ impl Default for OrbitCamera {
 }
 
 #[system(optional, stage = PreRender)]
-pub(super) fn swing(
+pub(super) fn orbit_cameras(
     controller: &mut OrbitCamera,
     camera: &mut Camera3d,
     transform: &mut Transform3d,
@@ -180,8 +180,8 @@ pub(super) fn swing(
         }
         if controller.uses_mouse && canvas.space.free_camera.is_none() {
             let mut above = canvas.space.views.iter().filter(|it| it.camera.order > camera.order);
-            let is_pointed_at = area.contains(cursor) && !above.any(|it| it.area.contains(cursor));
-            controller.obey(mouse, camera, area, is_pointed_at);
+            let is_hovered = area.contains(cursor) && !above.any(|it| it.area.contains(cursor));
+            controller.apply_mouse(mouse, camera, area, is_hovered);
         }
     }
     transform.rotation = controller.rotation();

@@ -1,4 +1,4 @@
-//! From a mesh and a material to a batch and an instance.
+//! Resolves a mesh and a material to a batch and an instance, with caches for the hot path.
 
 use std::sync::Arc;
 
@@ -8,27 +8,27 @@ use mangle_transform::Placement3d;
 use rustc_hash::FxHashMap;
 
 use crate::base::image::{Filter, Image};
-use crate::d3::asset_cache::{Found, Known};
-use crate::d3::frame::{BatchId, Extent, Frame3d, Instance, Surface, TextureMap, light_of};
+use crate::d3::asset_cache::{AssetCache, Lookup};
+use crate::d3::frame::{Aabb, BatchId, Frame3d, Instance, Surface, TextureMap, radiance_of};
 use crate::d3::geometry::Geometry;
 use crate::d3::material::{AlphaMode, Material, MaterialMaps};
 use crate::d3::mesh::{Mesh, Shape};
 use crate::d3::primitives::Primitive;
 
-/// All of a mesh and a material that decides their batch.
+/// Everything about a mesh and a material that determines their batch.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
-    /// An asset's id, or a primitive's number.
+struct BatchKey {
+    /// An asset's id, or a primitive's discriminant.
     shape: u64,
-    /// The address of the maps.
+    /// The address of the material's `MaterialMaps`, or 0.
     maps: usize,
     flags: u64,
 }
 
-impl Key {
+impl BatchKey {
     #[inline(always)]
     fn of(shape: u64, material: &Material) -> Self {
-        let alpha = match material.acting_alpha() {
+        let alpha = match material.effective_alpha() {
             AlphaMode::Opaque => 0,
             AlphaMode::Blend => 1,
             AlphaMode::Mask(cutoff) => 2 + u64::from(cutoff.to_bits()),
@@ -40,21 +40,20 @@ impl Key {
     }
 }
 
-/// A batch and its geometry's bounds, or `None` while anything loads.
-type Target = Option<(BatchId, Extent)>;
+/// A batch and its geometry's bounds, or `None` while the geometry or a texture map loads.
+type ResolvedBatch = Option<(BatchId, Aabb)>;
 
-/// All of a material that goes into an instance.
+/// The material values that are stored per instance, packed for a fast comparison.
 #[derive(Clone, Copy)]
-struct Finish([Vec4; 3]);
+struct InstanceValues([Vec4; 3]);
 
-impl Finish {
+impl InstanceValues {
     #[inline(always)]
     fn of(material: &Material) -> Self {
-        let Material { color, emissive: glow, metallic, roughness, emissive_strength, .. } =
-            *material;
+        let Material { color, emissive, metallic, roughness, emissive_strength, .. } = *material;
         Self([
             vec4(color.r, color.g, color.b, color.a),
-            vec4(glow.r, glow.g, glow.b, glow.a),
+            vec4(emissive.r, emissive.g, emissive.b, emissive.a),
             vec4(metallic, roughness, emissive_strength, 0.0),
         ])
     }
@@ -65,49 +64,50 @@ impl Finish {
     }
 }
 
-pub(crate) struct Looks {
-    geometries: Known<Geometry>,
-    images: Known<Image>,
+/// The geometries, images and batches that drawing meshes has already looked up.
+pub(crate) struct BatchCache {
+    geometries: AssetCache<Geometry>,
+    images: AssetCache<Image>,
     primitives: [Option<Arc<Geometry>>; Primitive::COUNT],
-    chequers: Option<Arc<Image>>,
-    /// Of this frame. Each holds its maps, so that no others come to have their address.
-    targets: FxHashMap<Key, (Target, Option<Arc<MaterialMaps>>)>,
-    /// Neighbouring rows mostly look alike.
-    last_target: (Option<Key>, Target),
-    last_finish: (Finish, Instance),
+    chequerboard: Option<Arc<Image>>,
+    /// This frame's batches. Each entry keeps its maps alive, so that their address isn't reused.
+    batches: FxHashMap<BatchKey, (ResolvedBatch, Option<Arc<MaterialMaps>>)>,
+    /// The most recent lookups, since neighbouring rows usually have the same mesh and material.
+    last_batch: (Option<BatchKey>, ResolvedBatch),
+    last_instance: (InstanceValues, Instance),
 }
 
-impl Default for Looks {
+impl Default for BatchCache {
     fn default() -> Self {
         Self {
-            geometries: Known::default(),
-            images: Known::default(),
+            geometries: AssetCache::default(),
+            images: AssetCache::default(),
             primitives: Default::default(),
-            chequers: None,
-            targets: FxHashMap::default(),
-            last_target: (None, None),
-            last_finish: (Finish([Vec4::NAN; 3]), Instance::at(Placement3d::IDENTITY)),
+            chequerboard: None,
+            batches: FxHashMap::default(),
+            last_batch: (None, None),
+            last_instance: (InstanceValues([Vec4::NAN; 3]), Instance::at(Placement3d::IDENTITY)),
         }
     }
 }
 
-impl Looks {
-    pub(crate) fn forget_batches(&mut self) {
-        self.targets.clear();
-        self.last_target.0 = None;
+impl BatchCache {
+    pub(crate) fn clear_batches(&mut self) {
+        self.batches.clear();
+        self.last_batch.0 = None;
     }
 
-    /// Forgets whatever an asset may have changed.
+    /// Drops any cached data that an asset change may have made stale.
     pub(crate) fn refresh(&mut self, assets: &Assets) {
-        self.forget_batches();
+        self.clear_batches();
         self.geometries.refresh(assets);
         self.images.refresh(assets);
     }
 
-    /// Gives `None` while a map loads. If one is broken, the surface is chequered.
+    /// Returns `None` while a texture map loads. A map that failed to load gives a chequerboard.
     pub(crate) fn surface(&mut self, material: &Material, assets: &Assets) -> Option<Surface> {
         let Material { double_sided, unlit, wireframe, casts_shadow, .. } = *material;
-        let alpha = match material.acting_alpha() {
+        let alpha = match material.effective_alpha() {
             AlphaMode::Mask(cutoff) if cutoff.is_nan() => AlphaMode::Mask(0.5),
             alpha => alpha,
         };
@@ -123,23 +123,23 @@ impl Looks {
         let (mut is_loading, mut is_broken) = (false, false);
         surface.maps = handles.map(|handle| {
             match self.images.get(handle.as_ref()?, assets) {
-                Found::Ready(image) if !image.pixels().is_empty() => {
-                    return Some(TextureMap::new(image.clone(), maps.filter));
+                Lookup::Ready(image) if !image.pixels().is_empty() => {
+                    return Some(TextureMap::new(image, maps.filter));
                 }
-                Found::Loading => is_loading = true,
-                Found::Ready(_) | Found::Broken => is_broken = true,
+                Lookup::Loading => is_loading = true,
+                Lookup::Ready(_) | Lookup::Broken => is_broken = true,
             }
             None
         });
         if is_broken {
-            surface.maps[0] = Some(self.chequers());
+            surface.maps[0] = Some(self.chequerboard());
         }
         (!is_loading).then_some(surface)
     }
 
-    fn chequers(&mut self) -> TextureMap {
+    fn chequerboard(&mut self) -> TextureMap {
         let pixel = |x, y| if (x + y) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] };
-        let image = self.chequers.get_or_insert_with(|| Arc::new(Image::from_fn(4, 4, pixel)));
+        let image = self.chequerboard.get_or_insert_with(|| Arc::new(Image::from_fn(4, 4, pixel)));
         TextureMap::new(image.clone(), Filter::Nearest)
     }
 
@@ -149,26 +149,26 @@ impl Looks {
     }
 
     fn placeholder(&mut self) -> (Arc<Geometry>, Surface) {
-        let maps = [Some(self.chequers()), None, None, None, None];
+        let maps = [Some(self.chequerboard()), None, None, None, None];
         (self.primitive(Primitive::Cube), Surface { maps, unlit: true, ..Surface::default() })
     }
 }
 
 impl Material {
     #[inline(always)]
-    fn acting_alpha(&self) -> AlphaMode {
+    fn effective_alpha(&self) -> AlphaMode {
         match self.alpha_mode {
             AlphaMode::Opaque if self.color.a < 1.0 => AlphaMode::Blend,
             alpha => alpha,
         }
     }
 
-    /// Its numbers, within their limits.
+    /// An instance with this material's values, clamped to their valid ranges.
     pub(crate) fn instance(&self, at: Placement3d) -> Instance {
         let fraction = |it: f32| if it > 0.0 { it.min(1.0) } else { 0.0 };
         Instance {
             color: self.color.to_linear().to_array(),
-            emissive: light_of(self.emissive, self.emissive_strength).to_array(),
+            emissive: radiance_of(self.emissive, self.emissive_strength).to_array(),
             metallic: fraction(self.metallic),
             roughness: fraction(self.roughness),
             ..Instance::at(at)
@@ -195,50 +195,56 @@ impl Frame3d {
             }
             Shape::Asset(asset) => asset.id(),
         };
-        let key = Key::of(shape, material);
-        if self.looks.last_target.0 != Some(key) {
-            self.look_up(key, mesh, material, assets);
+        let key = BatchKey::of(shape, material);
+        if self.batch_cache.last_batch.0 != Some(key) {
+            self.cache_batch(key, mesh, material, assets);
         }
-        if !self.looks.last_finish.0.equals(Finish::of(material)) {
-            self.convert(material);
+        if !self.batch_cache.last_instance.0.equals(InstanceValues::of(material)) {
+            self.cache_instance(material);
         }
-        if let Some((batch, bounds)) = self.looks.last_target.1 {
-            self.mesh_list.push(batch, at, &self.looks.last_finish.1, bounds, row);
+        if let Some((batch, bounds)) = self.batch_cache.last_batch.1 {
+            self.mesh_list.push(batch, at, &self.batch_cache.last_instance.1, bounds, row);
         }
     }
 
-    pub(super) fn draw_placeholder(&mut self, at: Affine3A) {
-        let (cube, surface) = self.looks.placeholder();
-        let batch = self.batch(&cube, &surface);
-        self.push(batch, Instance::at(at.into()), cube.bounds);
-    }
-
-    #[inline(never)]
-    fn convert(&mut self, material: &Material) {
-        self.looks.last_finish = (Finish::of(material), material.instance(Placement3d::IDENTITY));
+    /// Draws a chequered cube in place of something that failed to load.
+    pub(in crate::d3) fn draw_placeholder(&mut self, at: Affine3A) {
+        let (cube, surface) = self.batch_cache.placeholder();
+        self.push(&cube, &surface, Instance::at(at.into()), cube.bounds);
     }
 
     #[inline(never)]
-    fn look_up(&mut self, key: Key, mesh: &Mesh, material: &Material, assets: &Assets) {
-        let known = self.looks.targets.get(&key).map(|&(target, _)| target);
-        let target = known.unwrap_or_else(|| {
-            let target = self.find_target(mesh, material, assets);
-            self.looks.targets.insert(key, (target, material.maps.clone()));
-            target
+    fn cache_instance(&mut self, material: &Material) {
+        self.batch_cache.last_instance =
+            (InstanceValues::of(material), material.instance(Placement3d::IDENTITY));
+    }
+
+    #[inline(never)]
+    fn cache_batch(&mut self, key: BatchKey, mesh: &Mesh, material: &Material, assets: &Assets) {
+        let cached = self.batch_cache.batches.get(&key).map(|&(resolved, _)| resolved);
+        let resolved = cached.unwrap_or_else(|| {
+            let resolved = self.resolve_batch(mesh, material, assets);
+            self.batch_cache.batches.insert(key, (resolved, material.maps.clone()));
+            resolved
         });
-        self.looks.last_target = (Some(key), target);
+        self.batch_cache.last_batch = (Some(key), resolved);
     }
 
-    fn find_target(&mut self, mesh: &Mesh, material: &Material, assets: &Assets) -> Target {
-        let surface = self.looks.surface(material, assets);
+    fn resolve_batch(
+        &mut self,
+        mesh: &Mesh,
+        material: &Material,
+        assets: &Assets,
+    ) -> ResolvedBatch {
+        let surface = self.batch_cache.surface(material, assets);
         let (geometry, surface) = match mesh.shape() {
-            Shape::Primitive(primitive, _) => (self.looks.primitive(primitive), surface?),
-            Shape::Asset(asset) => match self.looks.geometries.get(asset, assets) {
-                Found::Ready(geometry) => (geometry.clone(), surface?),
-                Found::Loading => return None,
-                Found::Broken => self.looks.placeholder(),
+            Shape::Primitive(primitive, _) => (self.batch_cache.primitive(primitive), surface?),
+            Shape::Asset(asset) => match self.batch_cache.geometries.get(asset, assets) {
+                Lookup::Ready(geometry) => (geometry, surface?),
+                Lookup::Loading => return None,
+                Lookup::Broken => self.batch_cache.placeholder(),
             },
         };
-        Some((self.batch(&geometry, &surface), geometry.bounds.into()))
+        Some((self.mesh_list.batch(&geometry, &surface), geometry.bounds.into()))
     }
 }

@@ -1,4 +1,4 @@
-//! What can be drawn in space, and the systems that draw it wherever it is a field.
+//! The [`Draw3d`] trait, and the systems that draw fields which implement it.
 
 mod batching;
 
@@ -8,7 +8,7 @@ use mangle_core::Identity;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
-pub(crate) use self::batching::Looks;
+pub(crate) use self::batching::BatchCache;
 use super::billboard::Billboard;
 use super::material::Material;
 use super::mesh::Mesh;
@@ -16,10 +16,10 @@ use crate::base::color::Color;
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
 
-/// Something that can be put in space. A pair of a [`Mesh`] and a [`Material`] is one.
+/// Something that can be drawn in 3D, such as a `(Mesh, Material)` pair.
 ///
-/// The engine's own are drawn wherever they are a field beside a [`Transform3d`]. For the same with
-/// a type of yours, list [`draw_each_3d`] for it:
+/// The engine's types are drawn wherever they are a field beside a [`Transform3d`]. To draw your
+/// own type in the same way, list [`draw_each_3d`] for it:
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -51,11 +51,11 @@ use crate::d2::drawables::Hidden;
 /// # assert_eq!(registry.extra_of::<Canvas>().unwrap().mesh_count(), 3);
 /// ```
 pub trait Draw3d {
-    /// Adds itself to the canvas, with its origin at this place.
+    /// Adds `self` to the canvas, with its origin at `at`.
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d);
 
-    /// Whether it lies flat, as [`Mesh::plane`] does. A [`Billboard`] then turns its +y to the
-    /// camera, with −z at the top. Otherwise a billboard shows its +z.
+    /// Whether the shape lies flat, as [`Mesh::plane`] does. A [`Billboard`] then turns its +y to
+    /// the camera, with −z at the top. Otherwise a billboard turns its +z to the camera.
     fn faces_up(&self) -> bool {
         false
     }
@@ -73,7 +73,7 @@ impl<D: Draw3d + ?Sized> Draw3d for &D {
     }
 }
 
-impl<Shape: Borrow<Mesh>, Look: Borrow<Material>> Draw3d for (Shape, Look) {
+impl<M: Borrow<Mesh>, Mat: Borrow<Material>> Draw3d for (M, Mat) {
     #[inline(always)]
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let (mesh, material, row) = (self.0.borrow(), self.1.borrow(), canvas.space.row);
@@ -87,49 +87,50 @@ impl<Shape: Borrow<Mesh>, Look: Borrow<Material>> Draw3d for (Shape, Look) {
 }
 
 impl Canvas {
-    /// Adds something to space for this frame, at a position, a transform or a placement.
+    /// Draws something in 3D for this frame, at a position, a transform or a placement.
     #[inline]
     pub fn draw_3d(&mut self, what: impl Draw3d, at: impl Into<Placement3d>) {
-        self.space.forget_plan();
+        self.space.invalidate_plan();
         what.draw_3d(self, at.into());
     }
 
-    /// How many meshes this frame has so far, whether or not a camera sees them.
+    /// The number of meshes drawn so far this frame, before culling.
     pub fn mesh_count(&self) -> usize {
         self.space.mesh_list.instances.len()
     }
 
-    /// A chequered cube, in the place of something that failed to load.
-    pub(crate) fn draw_placeholder_3d(&mut self, at: Placement3d) {
-        self.space.draw_placeholder(at.to_affine());
-    }
-
-    /// Whether a field is drawn, unless a `Hidden` is right beside it.
+    /// Whether a field is visible, given its owner and ancestors. The calling system's own filter
+    /// handles a `Hidden` directly beside the field.
     #[inline(always)]
-    pub(crate) fn shows(&self, row: AnyHandle, owner_hidden: Option<&Hidden>) -> bool {
+    pub(crate) fn is_visible(&self, row: AnyHandle, owner_hidden: Option<&Hidden>) -> bool {
         owner_hidden.is_none() && !self.visibility.get(row).is_hidden
     }
 
-    /// Draws a field of a row where it is, unless it is hidden. Picking will then name the row.
+    /// Draws a row's field at its world transform unless it is hidden, recording the row for
+    /// picking.
     #[inline(always)]
-    pub(crate) fn collect_3d(
+    pub(crate) fn draw_field_3d(
         &mut self,
         what: impl Draw3d,
-        site: Site,
+        site: DrawSite,
         billboard: Option<&Billboard>,
     ) {
-        let Site { transform, owner, owner_hidden, row, placed } = site;
-        if self.shows(row, owner_hidden) {
+        let DrawSite { transform, owner, owner_hidden, row, placed } = site;
+        if self.is_visible(row, owner_hidden) {
             self.space.row = Some(row);
-            let at = self.turned(placed.world(transform, owner, row), billboard, what.faces_up());
+            let at = self.apply_billboard(
+                placed.world(transform, owner, row),
+                billboard,
+                what.faces_up(),
+            );
             what.draw_3d(self, at);
             self.space.row = None;
         }
     }
 }
 
-/// What tells a drawing system whether its field is shown, and where.
-pub(crate) struct Site<'a> {
+/// The system parameters that decide whether a field is visible, and its world transform.
+pub(crate) struct DrawSite<'a> {
     pub(crate) transform: &'a Transform3d,
     pub(crate) owner: Option<&'a Transform3d>,
     pub(crate) owner_hidden: Option<&'a Hidden>,
@@ -139,9 +140,10 @@ pub(crate) struct Site<'a> {
 
 /// Draws each field of type `D` at the [`Transform3d`] beside it. See [`Draw3d`].
 ///
-/// A field that it couldn't draw is a compile error, as for [`draw_each`](crate::draw_each).
+/// A field of type `D` that this system can't reach is a compile error, as for
+/// [`draw_each`](crate::draw_each).
 ///
-/// It is for listing in `systems(..)`. A later release may give it other parameters.
+/// Only list this in `systems(..)`, since a later release may change its parameters.
 #[system(optional, stage = Render)]
 pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     #[exhaustive] drawable: &D,
@@ -154,10 +156,14 @@ pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.collect_3d(drawable, Site { transform, owner, owner_hidden, row, placed }, billboard);
+    canvas.draw_field_3d(
+        drawable,
+        DrawSite { transform, owner, owner_hidden, row, placed },
+        billboard,
+    );
 }
 
-/// For a mesh with no material beside it.
+/// The material for a mesh that has none beside it.
 const WHITE: &Material = &Material::new(Color::WHITE);
 
 #[system(optional, stage = Render)]
@@ -173,13 +179,13 @@ pub(super) fn draw_meshes(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    if canvas.shows(row, owner_hidden) {
+    if canvas.is_visible(row, owner_hidden) {
         let material = material.unwrap_or(WHITE);
         let at = match owner.is_none() && placed.is_empty() && billboard.is_none() {
             true => transform.local_affine(),
             false => {
                 let at = placed.world(transform, owner, row);
-                canvas.turned(at, billboard, (mesh, material).faces_up()).to_affine()
+                canvas.apply_billboard(at, billboard, (mesh, material).faces_up()).to_affine()
             }
         };
         canvas.space.draw_mesh(mesh, material, at, Some(row), &canvas.assets);

@@ -1,4 +1,4 @@
-//! The meshes of one frame, before any culling.
+//! The meshes drawn in one frame, grouped into batches, before culling.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -8,14 +8,14 @@ use mangle_core::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::culling::{Block, Frustum};
-use super::{Batch, Extent, Instance, MatrixRows, Surface, to_rows};
+use super::{Aabb, Batch, Instance, MatrixRows, Surface, to_rows};
 use crate::d3::geometry::Geometry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BatchId(u32);
 
-/// Instances of one batch that were added one after another, within one block. Most tests are
-/// settled for all of them at once.
+/// Consecutive instances of one batch within one `Block`. Testing the span's bounds usually culls
+/// or accepts all of them at once.
 #[derive(Clone, Debug)]
 pub(crate) struct Span {
     pub(crate) batch: u32,
@@ -25,49 +25,51 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub(crate) fn extent(&self) -> Extent {
-        Extent::between(self.min, self.max)
+    pub(crate) fn aabb(&self) -> Aabb {
+        Aabb::between(self.min, self.max)
     }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Links {
-    /// An earlier batch of the same hash.
-    alike: Option<u32>,
+    /// The previous batch with the same hash, which chains collisions.
+    same_hash: Option<u32>,
+    /// The batch's counterpart for instances with a negative determinant.
     mirrored: Option<u32>,
 }
 
 #[derive(Default)]
 pub(crate) struct MeshList {
-    /// Some may have no instances.
+    /// A batch may have no instances.
     pub(crate) batches: Vec<Batch>,
     pub(crate) instances: Vec<Instance>,
-    /// From bind space to an instance's own.
+    /// The joint matrices, from bind space to an instance's local space.
     pub(crate) joints: Vec<MatrixRows>,
-    /// One for each instance.
+    /// The row that drew each instance.
     pub(crate) rows: Vec<Option<AnyHandle>>,
-    /// The instances' boxes. Past those, it holds old ones.
+    /// The instances' world bounds. Never cleared, so entries past the last instance are stale.
     blocks: Vec<Block>,
     pub(crate) spans: Vec<Span>,
-    /// One for each batch.
+    /// One entry per batch.
     links: Vec<Links>,
     by_hash: FxHashMap<u64, u32>,
-    /// These two are kept for their memory.
-    spare_spans: Vec<Span>,
-    places: Vec<usize>,
+    /// This and the next field are scratch space for `group_spans`.
+    unsorted_spans: Vec<Span>,
+    offsets: Vec<usize>,
 }
 
-/// Beyond this, sums of squares overflow.
-const FARTHEST: f32 = 1e18;
+/// The coordinate limit for an instance. Beyond it, squared distances overflow an `f32`.
+const MAX_COORDINATE: f32 = 1e18;
 
 impl MeshList {
-    pub(super) fn batch(&mut self, geometry: &Arc<Geometry>, surface: &Surface) -> BatchId {
+    /// Finds or adds the batch for a geometry and a surface. The id is valid for this frame.
+    pub(crate) fn batch(&mut self, geometry: &Arc<Geometry>, surface: &Surface) -> BatchId {
         let images = surface.maps.each_ref().map(|it| it.as_ref().map(|it| Arc::as_ptr(&it.image)));
         let tiling = surface.uv_transform.to_cols_array().map(f32::to_bits);
         let hash = FxBuildHasher.hash_one((Arc::as_ptr(geometry), images, tiling));
         let latest = self.by_hash.get(&hash).copied();
         let found =
-            std::iter::successors(latest, |&id| self.links[id as usize].alike).find(|&id| {
+            std::iter::successors(latest, |&id| self.links[id as usize].same_hash).find(|&id| {
                 let batch = &self.batches[id as usize];
                 Arc::ptr_eq(&batch.geometry, geometry) && batch.surface == *surface
             });
@@ -79,9 +81,9 @@ impl MeshList {
         }))
     }
 
-    fn add_batch(&mut self, batch: Batch, alike: Option<u32>) -> u32 {
+    fn add_batch(&mut self, batch: Batch, same_hash: Option<u32>) -> u32 {
         self.batches.push(batch);
-        self.links.push(Links { alike, mirrored: None });
+        self.links.push(Links { same_hash, mirrored: None });
         self.batches.len() as u32 - 1
     }
 
@@ -94,18 +96,19 @@ impl MeshList {
         twin
     }
 
-    /// `at` takes the place of the instance's own matrix.
+    /// Adds an instance with the transform `at`, unless that is singular, too far away or not
+    /// finite.
     #[inline(always)]
     pub(crate) fn push(
         &mut self,
         BatchId(batch): BatchId,
         at: Affine3A,
         instance: &Instance,
-        local: Extent,
+        local: Aabb,
         row: Option<AnyHandle>,
     ) {
-        let Extent { center, half } = local.placed(at);
-        if !(center.abs() + half).cmplt(Vec3A::splat(FARTHEST)).all() {
+        let Aabb { center, half } = local.transformed(at);
+        if !(center.abs() + half).cmplt(Vec3A::splat(MAX_COORDINATE)).all() {
             return;
         }
         let batch = match at.matrix3.determinant() {
@@ -116,13 +119,13 @@ impl MeshList {
         let (index, min, max) = (self.instances.len() as u32, center - half, center + half);
         self.instances.push(Instance { rows: to_rows(at), ..*instance });
         self.rows.push(row);
-        let (block, place) = (index as usize / Block::LENGTH, index as usize % Block::LENGTH);
+        let (block, slot) = (index as usize / Block::LENGTH, index as usize % Block::LENGTH);
         if block == self.blocks.len() {
             self.add_block();
         }
-        self.blocks[block].set(place, Extent { center, half });
+        self.blocks[block].set(slot, Aabb { center, half });
         match self.spans.last_mut() {
-            Some(span) if span.batch == batch && span.instances.end == index && place > 0 => {
+            Some(span) if span.batch == batch && span.instances.end == index && slot > 0 => {
                 (span.instances.end, span.min, span.max) =
                     (index + 1, span.min.min(min), span.max.max(max));
             }
@@ -135,46 +138,46 @@ impl MeshList {
         self.blocks.push(Block::EMPTY);
     }
 
-    /// The box around an instance, in the world.
+    /// An instance's bounds in world space.
     #[inline]
-    pub(crate) fn extent_of(&self, instance: u32) -> Extent {
+    pub(crate) fn aabb_of(&self, instance: u32) -> Aabb {
         self.blocks[instance as usize / Block::LENGTH].get(instance as usize % Block::LENGTH)
     }
 
-    /// Adds the indices of a span's instances that may be seen.
+    /// Appends the indices of the span's instances that may be visible.
     #[inline]
-    pub(super) fn cull(&self, span: &Span, frustum: &Frustum, seen: &mut Vec<u32>) {
-        let (instances, whole) = (span.instances.clone(), span.extent());
-        if frustum.touches(whole) {
+    pub(super) fn cull(&self, span: &Span, frustum: &Frustum, visible: &mut Vec<u32>) {
+        let (instances, whole) = (span.instances.clone(), span.aabb());
+        if frustum.intersects(whole) {
             let block = &self.blocks[instances.start as usize / Block::LENGTH];
             match instances.len() {
-                1 => seen.push(instances.start),
-                _ => frustum.sift(instances, whole, block, seen),
+                1 => visible.push(instances.start),
+                _ => frustum.cull_block(instances, whole, block, visible),
             }
         }
     }
 
-    /// The box around everything.
-    pub(super) fn extent(&self) -> Option<Extent> {
+    /// The bounds of all instances.
+    pub(super) fn aabb(&self) -> Option<Aabb> {
         let corners = self.spans.iter().map(|span| (span.min, span.max));
         let (min, max) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        Some(Extent::between(min, max))
+        Some(Aabb::between(min, max))
     }
 
-    /// Sorts the spans by batch, by counting.
+    /// Sorts the spans by batch, with a counting sort.
     pub(super) fn group_spans(&mut self) {
         if self.spans.is_sorted_by_key(|span| span.batch) {
             return;
         }
-        self.places.clear();
-        self.places.resize(self.batches.len(), 0);
-        self.spans.iter().for_each(|span| self.places[span.batch as usize] += 1);
-        self.places.iter_mut().fold(0, |sum, place| sum + std::mem::replace(place, sum));
-        self.spare_spans.clone_from(&self.spans);
-        for span in &self.spare_spans {
-            let place = &mut self.places[span.batch as usize];
-            self.spans[*place] = span.clone();
-            *place += 1;
+        self.offsets.clear();
+        self.offsets.resize(self.batches.len(), 0);
+        self.spans.iter().for_each(|span| self.offsets[span.batch as usize] += 1);
+        self.offsets.iter_mut().fold(0, |sum, slot| sum + std::mem::replace(slot, sum));
+        self.unsorted_spans.clone_from(&self.spans);
+        for span in &self.unsorted_spans {
+            let slot = &mut self.offsets[span.batch as usize];
+            self.spans[*slot] = span.clone();
+            *slot += 1;
         }
     }
 

@@ -1,5 +1,5 @@
-//! What a frame shows in 3D. Systems collect it, `finish` plans the passes, and the backend replays
-//! those.
+//! The 3D contents of a frame. Systems add meshes and lights, `finish` plans the draw calls, and
+//! `d3::passes` executes them.
 
 mod culling;
 mod lighting;
@@ -13,9 +13,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
 
-pub(crate) use self::culling::Extent;
-pub(crate) use self::lighting::{Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, light_of};
+pub(crate) use self::culling::Aabb;
+pub(crate) use self::lighting::{Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, radiance_of};
 pub(crate) use self::mesh_list::{BatchId, MeshList};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
 pub(crate) use self::surface::{
@@ -24,16 +25,15 @@ pub(crate) use self::surface::{
 pub(crate) use self::view::View3d;
 use super::bounds::Bounds3d;
 use super::camera::Camera3d;
-use super::draw::Looks;
+use super::draw::BatchCache;
 use super::geometry::Geometry;
 use super::model::ModelScratch;
-use mangle_transform::Placement3d;
 
-/// One instanced draw.
+/// One instanced draw call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct DrawCall {
     pub(crate) batch: u32,
-    /// Of [`Frame3d::indices`]. It is never empty.
+    /// A non-empty range of [`Frame3d::indices`].
     pub(crate) indices: Range<u32>,
 }
 
@@ -41,57 +41,60 @@ pub(crate) struct DrawCall {
 pub(crate) struct Frame3d {
     /// The batches, instances and joints.
     pub(crate) mesh_list: MeshList,
-    /// Of instances.
+    /// The indices of the visible instances of every draw call.
     pub(crate) indices: Vec<u32>,
     pub(crate) draw_calls: Vec<DrawCall>,
     pub(crate) shadow_passes: Vec<ShadowPass>,
-    /// Back to front. They are read as `Render` begins, and stay until it begins again.
+    /// One view per camera, lowest first. They are rebuilt at the start of each `Render` stage.
     pub(crate) views: Vec<View3d>,
     pub(crate) free_camera: Option<(Camera3d, Placement3d)>,
     pub(crate) reflections: Vec<super::water::Reflection>,
     pub(crate) lighting: Lighting,
     /// Seconds of game time.
     pub(crate) time: f64,
-    /// Whose field is being drawn.
+    /// The row whose field is being drawn.
     pub(crate) row: Option<AnyHandle>,
-    pub(crate) looks: Looks,
+    pub(crate) batch_cache: BatchCache,
     pub(crate) models: ModelScratch,
     /// Whether a `FollowCamera` has moved in this frame.
     pub(crate) has_followed: bool,
-    /// The last frame's, for picking while this one is incomplete.
+    /// The previous frame's meshes, for picking while this frame is incomplete.
     previous: MeshList,
     is_finished: bool,
     is_planned: bool,
-    /// Empty, and kept for its memory.
-    panes: Vec<plan::Pane>,
+    /// Scratch space for sorting transparent instances.
+    transparents: Vec<plan::TransparentInstance>,
 }
 
 impl Frame3d {
-    /// Equal ones are shared. The id is good for this frame.
-    pub(crate) fn batch(&mut self, geometry: &Arc<Geometry>, surface: &Surface) -> BatchId {
-        self.mesh_list.batch(geometry, surface)
-    }
-
-    /// Adds an instance for the row that is being drawn, unless it isn't finite or has no volume.
-    /// The bounds are in its own space, after skinning.
+    /// Adds an instance for the row being drawn, unless its transform is singular or not finite.
+    /// `bounds` is in the instance's local space, after skinning.
     #[inline]
-    pub(crate) fn push(&mut self, batch: BatchId, instance: Instance, bounds: Bounds3d) {
+    pub(crate) fn push(
+        &mut self,
+        geometry: &Arc<Geometry>,
+        surface: &Surface,
+        instance: Instance,
+        bounds: Bounds3d,
+    ) {
+        let batch = self.mesh_list.batch(geometry, surface);
         self.mesh_list.push(batch, from_rows(&instance.rows), &instance, bounds.into(), self.row);
     }
 
-    /// Takes maps from bind space to an instance's own, and gives the index of the first.
+    /// Adds joint matrices, from bind space to an instance's local space. Returns the first's
+    /// index.
     pub(crate) fn add_joints(&mut self, joints: impl Iterator<Item = Affine3A>) -> u32 {
         let first = self.mesh_list.joints.len() as u32;
         self.mesh_list.joints.extend(joints.map(to_rows));
         first
     }
 
-    /// What the player is looking at.
-    pub(crate) fn shown(&self) -> &MeshList {
+    /// The meshes of the last finished frame, which is the frame on screen.
+    pub(crate) fn displayed(&self) -> &MeshList {
         if self.is_finished { &self.mesh_list } else { &self.previous }
     }
 
-    /// How many meshes the cameras see, and how many triangles those have.
+    /// The number of meshes that the cameras see, and their total number of triangles.
     pub(crate) fn count_visible(&self) -> (usize, usize) {
         let draw_calls =
             self.views.iter().flat_map(|view| view.opaque.clone().chain(view.transparent.clone()));
@@ -110,23 +113,23 @@ impl Frame3d {
         }
         self.mesh_list.clear();
         self.lighting.clear();
-        self.looks.forget_batches();
-        self.forget_passes();
+        self.batch_cache.clear_batches();
+        self.clear_passes();
         (self.row, self.is_planned, self.has_followed) = (None, false, false);
     }
 
-    /// For what is added after [`finish`](Self::finish).
+    /// Makes the next [`finish`](Self::finish) plan again, because something was added since.
     #[inline]
-    pub(crate) fn forget_plan(&mut self) {
+    pub(crate) fn invalidate_plan(&mut self) {
         self.is_planned = false;
     }
 
-    fn forget_passes(&mut self) {
+    fn clear_passes(&mut self) {
         self.indices.clear();
         self.draw_calls.clear();
         self.lighting.points.clear();
         self.shadow_passes.clear();
         self.reflections.clear();
-        self.views.iter_mut().for_each(View3d::forget_passes);
+        self.views.iter_mut().for_each(View3d::clear_passes);
     }
 }

@@ -1,4 +1,4 @@
-//! From what was collected to the draws of each pass.
+//! Plans each pass's draw calls, by culling and sorting the frame's meshes.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -7,33 +7,33 @@ use mangle_core::prelude::*;
 
 use super::culling::Frustum;
 use super::shadows::{Cascade, slices};
-use super::{DrawCall, Extent, Frame3d, Surface, View3d};
+use super::{Aabb, DrawCall, Frame3d, Surface, View3d};
 use crate::d3::material::AlphaMode;
 use crate::d3::water::WaterPlane;
 
-/// A transparent instance that a view sees.
-pub(super) struct Pane {
-    /// Of the water. That is so wide that its middle says nothing of what it covers.
+/// A visible transparent instance, with its sort keys.
+pub(super) struct TransparentInstance {
+    /// The side of the water plane. Water is too wide to be sorted correctly by its centre's depth.
     side: Ordering,
     depth: f32,
-    /// Settles ties, in a way that doesn't change when another row is dropped.
+    /// Breaks ties, in an order that doesn't change when another row is dropped.
     rank: u64,
     instance: u32,
     batch: u32,
 }
 
 impl Frame3d {
-    /// Plans the passes, unless that has been done.
+    /// Plans the passes, unless the plan is up to date.
     pub(crate) fn finish(&mut self) {
         self.is_finished = true;
         if std::mem::replace(&mut self.is_planned, true) {
             return;
         }
-        self.forget_passes();
+        self.clear_passes();
         self.mesh_list.group_spans();
         let mut views = std::mem::take(&mut self.views);
         if let Some(view) = views.first() {
-            self.lighting.light_if_unlit(view);
+            self.lighting.add_default_light(view);
         }
         for view in &mut views {
             view.point_lights = self.lighting.choose_points(view);
@@ -49,7 +49,8 @@ impl Frame3d {
         self.views = views;
     }
 
-    /// Fills in a view's `opaque` and `transparent` runs, and gives the nearest water among them.
+    /// Fills in a view's `opaque` and `transparent` draw calls, and returns the nearest visible
+    /// water.
     pub(crate) fn plan_meshes(&mut self, view: &mut View3d) -> Option<WaterPlane> {
         let frustum = Frustum::of(view.world_to_clip());
         let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
@@ -65,8 +66,8 @@ impl Frame3d {
         for light in 0..self.lighting.directional.len() {
             let source = self.lighting.directional[light];
             let Some(shadows) = source.shadows else { continue };
-            let start = |extent: Extent| extent.depths(source.direction.into()).start;
-            let nearest_of_all = self.mesh_list.extent().map_or(f32::MAX, start);
+            let start = |aabb: Aabb| aabb.depths(source.direction.into()).start;
+            let nearest_of_all = self.mesh_list.aabb().map_or(f32::MAX, start);
             for slice in slices(view, shadows) {
                 let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
                     continue;
@@ -77,8 +78,8 @@ impl Frame3d {
                     nearest_of_all
                 } else {
                     let casters = self.indices[first_index..].iter();
-                    let extents = casters.map(|&it| self.mesh_list.extent_of(it));
-                    extents.map(start).fold(f32::MAX, f32::min)
+                    let aabbs = casters.map(|&it| self.mesh_list.aabb_of(it));
+                    aabbs.map(start).fold(f32::MAX, f32::min)
                 };
                 self.shadow_passes.push(cascade.pass(light, nearest, draw_calls));
             }
@@ -86,7 +87,7 @@ impl Frame3d {
         first..self.shadow_passes.len() as u32
     }
 
-    /// Adds one run for each wanted batch of which anything is seen.
+    /// Adds one draw call for each wanted batch that has visible instances.
     fn cull(&mut self, frustum: &Frustum, is_wanted: impl Fn(&Surface) -> bool) -> Range<u32> {
         let (mesh_list, first_run) = (&self.mesh_list, self.draw_calls.len() as u32);
         for spans in mesh_list.spans.chunk_by(|a, b| a.batch == b.batch) {
@@ -102,7 +103,8 @@ impl Frame3d {
         first_run..self.draw_calls.len() as u32
     }
 
-    /// Replaces the last runs. Neighbours of one batch are still drawn together.
+    /// Replaces the last draw calls with sorted ones. Adjacent instances of a batch still share a
+    /// call.
     fn sort_back_to_front(
         &mut self,
         draw_calls: Range<u32>,
@@ -111,26 +113,29 @@ impl Frame3d {
     ) -> Range<u32> {
         for DrawCall { batch, indices } in self.draw_calls.drain(draw_calls.start as usize..).rev()
         {
-            self.panes.extend(self.indices.drain(indices.start as usize..).map(|instance| {
-                let rank = self.mesh_list.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
-                let center = self.mesh_list.extent_of(instance).center;
-                let side = water.map_or(Ordering::Equal, |water| water.side(center));
-                Pane { side, depth: center.dot(forward), rank, instance, batch }
-            }));
+            self.transparents.extend(self.indices.drain(indices.start as usize..).map(
+                |instance| {
+                    let rank =
+                        self.mesh_list.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
+                    let center = self.mesh_list.aabb_of(instance).center;
+                    let side = water.map_or(Ordering::Equal, |water| water.side(center));
+                    TransparentInstance { side, depth: center.dot(forward), rank, instance, batch }
+                },
+            ));
         }
-        self.panes.sort_unstable_by(|a, b| {
+        self.transparents.sort_unstable_by(|a, b| {
             let farthest_first = a.side.cmp(&b.side).then(b.depth.total_cmp(&a.depth));
             farthest_first.then((a.rank, a.instance).cmp(&(b.rank, b.instance)))
         });
-        for panes in self.panes.chunk_by(|a, b| a.batch == b.batch) {
+        for transparents in self.transparents.chunk_by(|a, b| a.batch == b.batch) {
             let first = self.indices.len() as u32;
-            self.indices.extend(panes.iter().map(|pane| pane.instance));
+            self.indices.extend(transparents.iter().map(|transparent| transparent.instance));
             self.draw_calls.push(DrawCall {
-                batch: panes[0].batch,
+                batch: transparents[0].batch,
                 indices: first..self.indices.len() as u32,
             });
         }
-        self.panes.clear();
+        self.transparents.clear();
         draw_calls.start..self.draw_calls.len() as u32
     }
 }

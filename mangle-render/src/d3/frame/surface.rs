@@ -1,4 +1,4 @@
-//! What meshes must have in common to be drawn together, and what each has of its own.
+//! The state that a batch's meshes share (`Surface`), and the data of each mesh (`Instance`).
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::base::image::{Filter, Image};
 use crate::d3::geometry::Geometry;
 use crate::d3::material::AlphaMode;
 
-/// What lies beyond an image's edge.
+/// How a texture is sampled beyond its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Wrap {
     #[default]
@@ -19,7 +19,8 @@ pub(crate) enum Wrap {
     Clamp,
 }
 
-/// An image on a surface. Its slot says whether it is sRGB. Its top left is at a uv of zero.
+/// An image with its sampler settings. The uv origin is its top left. Its slot in `Surface::maps`
+/// determines whether it is sRGB.
 #[derive(Clone, Debug)]
 pub(crate) struct TextureMap {
     pub(crate) image: Arc<Image>,
@@ -49,7 +50,7 @@ pub(crate) enum Shading {
     Water(crate::d3::water::Water),
 }
 
-/// What ends a draw call.
+/// The material state that can't vary within one draw call.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Surface {
     /// Colour, metallic-roughness, normal, occlusion and emissive.
@@ -57,7 +58,7 @@ pub(crate) struct Surface {
     pub(crate) normal_scale: f32,
     pub(crate) occlusion_strength: f32,
     pub(crate) uv_transform: Affine2,
-    /// Here `Opaque` ignores every alpha. Only `Blend` is sorted.
+    /// Unlike in a `Material`, `Opaque` ignores all alpha. Only `Blend` surfaces are depth-sorted.
     pub(crate) alpha: AlphaMode,
     pub(crate) double_sided: bool,
     pub(crate) unlit: bool,
@@ -87,25 +88,24 @@ impl Default for Surface {
 pub(crate) struct Batch {
     pub(crate) geometry: Arc<Geometry>,
     pub(crate) surface: Surface,
-    /// Whether its instances have negative determinants, so that their fronts wind clockwise.
+    /// Whether the instances have negative determinants, so that front faces wind clockwise.
     pub(crate) is_mirrored: bool,
 }
 
-/// One copy of a batch's geometry: six texels of a float texture.
+/// One instance of a batch's geometry, uploaded as six texels of a float texture.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
-    /// Of the matrix to the world.
+    /// The local-to-world matrix.
     pub(crate) rows: MatrixRows,
     /// Linear, with straight alpha.
     pub(crate) color: [f32; 4],
     pub(crate) emissive: [f32; 3],
     pub(crate) metallic: f32,
     pub(crate) roughness: f32,
-    /// What the geometry's joints are counted from. It is negative if it isn't skinned.
+    /// The offset of the instance's joints in the frame's list, or negative if it isn't skinned.
     pub(crate) first_joint: f32,
-    /// For its kind of [`Shading`].
-    pub(crate) extra: [f32; 2],
+    pub(crate) _padding: [f32; 2],
 }
 
 /// The upper three rows of an affine matrix.
@@ -122,7 +122,7 @@ impl Instance {
             metallic: 0.0,
             roughness: 1.0,
             first_joint: -1.0,
-            extra: [0.0; 2],
+            _padding: [0.0; 2],
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What one camera shows this frame.
+//! One camera's view for this frame.
 
 use std::ops::Range;
 
@@ -12,35 +12,36 @@ use crate::d3::picking::Ray3d;
 
 #[derive(Clone, Debug)]
 pub(crate) struct View3d {
-    /// Its part of the screen, in the screen's units. It never leaves the screen.
+    /// The viewport in screen units, clipped to the screen.
     pub(crate) area: Rect,
-    /// Rigid.
+    /// A rotation and translation, with no scale.
     pub(crate) world_to_view: Mat4,
-    /// To OpenGL's cube, from −1 to 1.
+    /// The projection to OpenGL's clip space, from −1 to 1.
     pub(crate) view_to_clip: Mat4,
     pub(crate) eye: Vec3,
     pub(crate) rotation: Quat,
     pub(crate) camera: Camera3d,
-    /// Of the frame's runs.
+    /// A range of the frame's draw calls.
     pub(crate) opaque: Range<u32>,
-    /// Of the frame's runs, back to front.
+    /// A range of the frame's draw calls, sorted back to front.
     pub(crate) transparent: Range<u32>,
-    /// Of the frame's shadow passes: light by light, and near to far.
+    /// A range of the frame's shadow passes, ordered by light and then near to far.
     pub(crate) shadows: Range<u32>,
-    /// Of the lighting's `points`.
+    /// A range of `Lighting::points`.
     pub(crate) point_lights: Range<u32>,
-    /// Among the frame's mirrors.
+    /// An index in the frame's reflections.
     pub(crate) reflection: Option<usize>,
-    /// Whether it is a mirror's own.
+    /// Whether this view belongs to a `Reflection`.
     pub(crate) is_reflection: bool,
+    /// The rank of the camera's row, which breaks ties between cameras of equal order.
     pub(crate) rank: u64,
 }
 
 impl View3d {
-    /// A camera with no area, no depth or a NaN has no view.
+    /// Returns `None` for a camera with an empty viewport, an empty depth range or a NaN.
     pub(crate) fn of(camera: &Camera3d, at: Placement3d, rank: u64, screen: Rect) -> Option<Self> {
         let area = camera.area(screen);
-        // An endless view is as good as one that ends where floats give out.
+        // Clamp an infinite far plane, since `f32` precision runs out by this distance anyway.
         let camera = camera.with_far(if camera.far > 1e9 { 1e9 } else { camera.far });
         let (near, far, aspect) = (camera.near, camera.far, area.size().x / area.size().y);
         if !(area.min.cmplt(area.max).all() && near < far && at.to_affine().is_finite()) {
@@ -85,19 +86,19 @@ impl View3d {
         self.rotation * Vec3::NEG_Z
     }
 
-    /// Half its width and height, so far in front of it.
+    /// Half the view's width and height at a distance of `depth` in front of the camera.
     pub(crate) fn half_size(&self, depth: f32) -> Vec2 {
         self.area.size() / self.area.size().y * self.camera.half_height(depth)
     }
 
-    /// From the near plane, through a point of the screen.
+    /// The ray from the near plane through a screen point.
     pub(crate) fn ray(&self, point: Vec2) -> Ray3d {
         let across = (point - self.area.center()) / self.area.size() * 2.0;
         let at = |depth: f32| self.rotation * (across * self.half_size(depth)).extend(-depth);
         Ray3d::new(self.eye + at(self.camera.near), at(1.0) - at(0.0))
     }
 
-    /// Gives `None` for a point that isn't in front of it.
+    /// Projects a world point to the screen. Returns `None` if it isn't in front of the camera.
     pub(crate) fn to_screen(&self, point: Vec3) -> Option<Vec2> {
         let seen = self.world_to_view.transform_point3(point);
         let across = seen.xy() / self.half_size(-seen.z);
@@ -105,7 +106,7 @@ impl View3d {
         (-seen.z > self.camera.near.min(0.0) && point.is_finite()).then_some(point)
     }
 
-    pub(super) fn forget_passes(&mut self) {
+    pub(super) fn clear_passes(&mut self) {
         self.reflection = None;
         (self.opaque, self.transparent, self.shadows, self.point_lights) = (0..0, 0..0, 0..0, 0..0);
     }

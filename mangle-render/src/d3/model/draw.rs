@@ -1,19 +1,21 @@
 //! Turns a posed model into a frame's instances and joints.
 
+use std::borrow::Cow;
+
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 use super::Model;
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
-use crate::d3::animator::{Animator, Posing};
+use crate::d3::animator::{Animator, PoseSampler};
 use crate::d3::billboard::Billboard;
-use crate::d3::draw::{Draw3d, Site};
-use crate::d3::frame::{Frame3d, Instance, Surface, from_rows};
+use crate::d3::draw::{Draw3d, DrawSite};
+use crate::d3::frame::{Frame3d, Instance, from_rows};
 use crate::d3::gltf::{Gltf, NodePrimitive, Skin, bounds};
 use crate::d3::material::AlphaMode;
 
-/// At rest.
+/// Draws the rest pose.
 impl Draw3d for Model {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         self.posed(None).draw_3d(canvas, at);
@@ -21,7 +23,7 @@ impl Draw3d for Model {
 }
 
 impl Model {
-    /// The model as an animator poses it, to give to [`Canvas::draw_3d`].
+    /// The model in an animator's current pose, to pass to [`Canvas::draw_3d`].
     pub fn posed<'a>(&'a self, animator: Option<&'a Animator>) -> impl Draw3d + 'a {
         Posed { model: self, animator }
     }
@@ -36,12 +38,12 @@ impl Draw3d for Posed<'_> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let Some(file) = canvas.assets.get(&self.model.file) else {
             if canvas.assets.error(&self.model.file).is_some() {
-                canvas.draw_placeholder_3d(at);
+                canvas.space.draw_placeholder(at.to_affine());
             }
             return;
         };
         let mut scratch = std::mem::take(&mut canvas.space.models);
-        scratch.pose(&file, self.animator.map(|it| Posing::new(&file, it, &canvas.assets)));
+        scratch.pose(&file, self.animator.map(|it| PoseSampler::new(&file, it, &canvas.assets)));
         for item in &file.primitives {
             scratch.draw_primitive(item, &file, self.model, at.to_affine(), &mut canvas.space);
         }
@@ -49,31 +51,31 @@ impl Draw3d for Posed<'_> {
     }
 }
 
-/// The model that is being drawn. It is kept only for its memory.
+/// Buffers for the model being drawn, reused between models to avoid allocation.
 #[derive(Default)]
 pub(crate) struct ModelScratch {
-    /// From each node's space to the model's. It is empty for a model at rest.
+    /// Each node's transform to the model's space. Empty for a model in its rest pose.
     nodes: Vec<Affine3A>,
-    /// For each skin, once a part has needed it.
+    /// Each skin's joints in the frame, added when a primitive first needs them.
     skins: Vec<Option<AddedSkin>>,
 }
 
 #[derive(Clone, Copy)]
 struct AddedSkin {
     first_joint: usize,
-    /// Moves any mirroring from the joints to the instance, where it decides which side is the front.
+    /// Moves any mirroring from the joints to the instance, whose determinant decides the winding.
     mirror: Affine3A,
 }
 
 impl ModelScratch {
-    fn pose(&mut self, file: &Gltf, posing: Option<Posing<'_>>) {
+    fn pose(&mut self, file: &Gltf, sampler: Option<PoseSampler<'_>>) {
         self.skins.clear();
         self.skins.resize(file.skins.len(), None);
         self.nodes.clear();
-        let Some(posing) = posing else { return };
+        let Some(sampler) = sampler else { return };
         self.nodes.resize(file.tree.nodes.len(), Affine3A::IDENTITY);
         for &node in &file.tree.order {
-            let (local, parent) = (posing.local(node), file.tree.nodes[node].parent);
+            let (local, parent) = (sampler.local(node), file.tree.nodes[node].parent);
             self.nodes[node] = parent.map_or(local, |parent| self.nodes[parent] * local);
         }
     }
@@ -111,16 +113,12 @@ impl ModelScratch {
         };
 
         let tint = model.color.to_linear();
-        let batch = if tint.w >= 1.0 && !model.wireframe && model.casts_shadow {
-            frame.batch(geometry, &material.surface)
-        } else {
-            let alpha = if tint.w < 1.0 { AlphaMode::Blend } else { material.surface.alpha };
-            let (wireframe, casts_shadow) = (model.wireframe, model.casts_shadow);
-            frame.batch(
-                geometry,
-                &Surface { alpha, wireframe, casts_shadow, ..material.surface.clone() },
-            )
-        };
+        let mut surface = Cow::Borrowed(&material.surface);
+        if !(tint.w >= 1.0 && !model.wireframe && model.casts_shadow) {
+            let surface = surface.to_mut();
+            surface.alpha = if tint.w < 1.0 { AlphaMode::Blend } else { surface.alpha };
+            (surface.wireframe, surface.casts_shadow) = (model.wireframe, model.casts_shadow);
+        }
         let instance = Instance {
             color: (material.color * tint).to_array(),
             emissive: material.emissive.to_array(),
@@ -129,7 +127,7 @@ impl ModelScratch {
             first_joint,
             ..Instance::at((at * local).into())
         };
-        frame.push(batch, instance, bounds);
+        frame.push(geometry, &surface, instance, bounds);
     }
 }
 
@@ -146,6 +144,6 @@ pub(super) fn draw_models(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    let site = Site { transform, owner, owner_hidden, row, placed };
-    canvas.collect_3d(model.posed(animator), site, billboard);
+    let site = DrawSite { transform, owner, owner_hidden, row, placed };
+    canvas.draw_field_3d(model.posed(animator), site, billboard);
 }

@@ -1,4 +1,4 @@
-//! Shows a glTF file.
+//! [`Model`], which shows a glTF file.
 
 mod draw;
 
@@ -8,7 +8,7 @@ use mangle_transform::Placement3d;
 
 pub(crate) use self::draw::ModelScratch;
 use self::draw::draw_models;
-use super::animator::{Animator, AnimatorPlugin, Posing};
+use super::animator::{Animator, AnimatorPlugin, PoseSampler};
 use super::draw::warn_unplaced_3d;
 use super::gltf::Gltf;
 use super::plugin::ViewPlugin;
@@ -22,10 +22,10 @@ pub(crate) struct ModelPlugin;
 #[doc = include_str!("../../../../docs/models.md")]
 struct Manual;
 
-/// Beside a [`Transform3d`](crate::Transform3d), shows a glTF file with its own materials. An
-/// [`Animator`] beside it moves it.
+/// Shows a glTF file, with its own materials, at the [`Transform3d`](crate::Transform3d) beside it.
+/// An [`Animator`] beside the model animates it.
 ///
-/// Nothing is shown while the file loads, and a magenta cube if it can't be read.
+/// Nothing is shown while the file loads, and a magenta cube is shown if loading fails.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -43,15 +43,15 @@ struct Manual;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Model {
-    /// What it shows.
+    /// The glTF asset.
     pub file: Asset<Gltf>,
     /// Multiplies the colour of every material. An alpha below 1 makes them all transparent.
     #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
-    /// Whether only the edges of its triangles are drawn.
+    /// Whether only the edges of triangles are drawn.
     #[cfg_attr(feature = "scene", serde(default))]
     pub wireframe: bool,
-    /// Whether it is drawn into shadow maps. It does at first.
+    /// Whether the model casts shadows. Defaults to true.
     #[cfg_attr(feature = "scene", serde(default = "yes"))]
     pub casts_shadow: bool,
 }
@@ -62,7 +62,7 @@ fn yes() -> bool {
 }
 
 impl Model {
-    /// Shows a file as it is.
+    /// A model that shows `file` untinted.
     pub fn new(file: impl Into<Asset<Gltf>>) -> Self {
         Self { file: file.into(), color: Color::WHITE, wireframe: false, casts_shadow: true }
     }
@@ -73,11 +73,11 @@ impl Model {
         with_casts_shadow => casts_shadow: bool,
     }
 
-    /// Where the node with this name is, in the model's own space, as an animator poses it or else
-    /// at rest. Gives `None` while the file loads, and if it has no such node.
+    /// The transform of the named node in the model's space, as `animator` poses it or else in the
+    /// rest pose. Returns `None` while the file loads, or if there is no such node.
     ///
-    /// Animators move on as `PostUpdate` begins, so a system in that stage finds the pose that the
-    /// frame will show.
+    /// Animators advance at the start of `PostUpdate`, so a system in that stage sees the pose that
+    /// the frame will show.
     pub fn node(
         &self,
         name: &str,
@@ -87,11 +87,9 @@ impl Model {
         let file = assets.get(&self.file)?;
         let (nodes, &node) = (&file.tree.nodes, file.tree.by_name.get(name)?);
         let Some(animator) = animator else { return Some(nodes[node].rest_transform.into()) };
-        let posing = Posing::new(&file, animator, assets);
+        let sampler = PoseSampler::new(&file, animator, assets);
         let lineage = std::iter::successors(Some(node), |&node| nodes[node].parent);
-        lineage
-            .map(|node| posing.local(node))
-            .reduce(|below, parent| parent * below)
-            .map(Into::into)
+        let transforms = lineage.map(|node| sampler.local(node));
+        transforms.reduce(|child, parent| parent * child).map(Into::into)
     }
 }

@@ -22,7 +22,7 @@ pub use self::error::TerrainError;
 pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
 use super::billboard::Billboard;
-use super::draw::{Draw3d, Site, warn_unplaced_3d};
+use super::draw::{Draw3d, DrawSite, warn_unplaced_3d};
 use super::material::Material;
 use super::plugin::ViewPlugin;
 use crate::base::color::Color;
@@ -68,8 +68,12 @@ fn draw_terrains(
 ) {
     // The terrain may have been added this frame, and a frozen game doesn't run `PreUpdate`.
     follow_heightmap(terrain, &canvas.assets);
-    let site = Site { transform, owner, owner_hidden, row, placed };
-    canvas.collect_3d(WithMaterial(terrain, material.unwrap_or(DEFAULT_MATERIAL)), site, billboard);
+    let site = DrawSite { transform, owner, owner_hidden, row, placed };
+    canvas.draw_field_3d(
+        WithMaterial(terrain, material.unwrap_or(DEFAULT_MATERIAL)),
+        site,
+        billboard,
+    );
 }
 
 const DEFAULT_MATERIAL: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
@@ -79,11 +83,12 @@ struct WithMaterial<'a>(&'a Terrain, &'a Material);
 impl Draw3d for WithMaterial<'_> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let Self(terrain, material) = self;
-        let Some(surface) = canvas.space.looks.surface(material, &canvas.assets) else { return };
+        let Some(surface) = canvas.space.batch_cache.surface(material, &canvas.assets) else {
+            return;
+        };
         let instance = material.instance(at);
         for chunk in terrain.chunks() {
-            let batch = canvas.space.batch(chunk, &surface);
-            canvas.space.push(batch, instance, chunk.bounds);
+            canvas.space.push(chunk, &surface, instance, chunk.bounds);
         }
     }
 

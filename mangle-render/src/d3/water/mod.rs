@@ -31,10 +31,9 @@ impl Draw3d for Water {
             shading: Shading::Water(self.sanitized()),
             ..Surface::default()
         };
-        let plane = canvas.space.looks.primitive(Primitive::Plane);
+        let plane = canvas.space.batch_cache.primitive(Primitive::Plane);
         let instance = Instance { color: self.color.to_linear().to_array(), ..Instance::at(at) };
-        let batch = canvas.space.batch(&plane, &surface);
-        canvas.space.push(batch, instance, plane.bounds);
+        canvas.space.push(&plane, &surface, instance, plane.bounds);
     }
 
     fn faces_up(&self) -> bool {

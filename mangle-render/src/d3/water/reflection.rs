@@ -79,8 +79,8 @@ impl Frame3d {
         });
         let placed = waters.flatten().map(|(water, index)| {
             let instance = self.indices[index as usize];
-            let extent = self.mesh_list.extent_of(instance);
-            let gap = ((Vec3A::from(eye) - extent.center).abs() - extent.half).max(Vec3A::ZERO);
+            let aabb = self.mesh_list.aabb_of(instance);
+            let gap = ((Vec3A::from(eye) - aabb.center).abs() - aabb.half).max(Vec3A::ZERO);
             (gap.length_squared(), water, instance)
         });
         let (_, water, instance) = placed.min_by(|a, b| a.0.total_cmp(&b.0))?;
