@@ -31,7 +31,7 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
     /// `plan` is the confirmed plan of `S` for this state, and no field is written during `'a`.
     pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
         let batch = Batch { end: 0, ..Batch::of_signature(state, plan.bindings) };
-        Self { batch, lanes: None, cursor: Cursor::new(), tables: plan.tables.iter() }
+        Self { batch, lanes: None, cursor: Cursor::default(), tables: plan.tables.iter() }
     }
 
     /// Moves to the current table's next run of parts, or else to the next table's rows.
@@ -46,7 +46,12 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
             batch.aim(table, 0..if binding.matches { rows } else { 0 });
             batch.part = None;
             let owners = 0..if binding.descends { rows } else { 0 };
-            self.cursor.start(state.model.shapes, WalkMode::READ, (table, batch.columns), owners);
+            self.cursor.start(
+                state.model.shapes,
+                WalkMode::default(),
+                (table, batch.columns),
+                owners,
+            );
         }
         // SAFETY: a non-empty batch always has a shape that matches `S`.
         self.lanes = (self.batch.end > 0).then(|| unsafe { S::lanes::<false>(&self.batch, 0) });

@@ -145,12 +145,7 @@ impl Propagation<'_> {
                 return Ok(());
             };
             if let Some(part) = part.take()
-                && self
-                    .with_cursor(|this, cursor| {
-                        cursor.borrow_mut().start_at(&part.borrow());
-                        this.go_up_through_owners((table, row), cursor)
-                    })?
-                    .is_break()
+                && self.go_up_through_owners((table, row), part)?.is_break()
             {
                 return Ok(());
             }
@@ -162,20 +157,24 @@ impl Propagation<'_> {
         self.visit(Recipient::NoStructure, TreeDepth::TOP).map(drop)
     }
 
+    /// Visits the part that `from` is on, and then each owner of that part below the row.
     fn go_up_through_owners(
         &mut self,
         (table, row): (usize, usize),
-        cursor: &RefCell<Cursor>,
+        from: &RefCell<Cursor>,
     ) -> Result<ControlFlow<()>, Error> {
-        loop {
-            let Some(shape) = cursor.borrow().part() else { return Ok(Continue(())) };
-            if self.visit(Recipient::Part { table, row, shape, cursor }, TreeDepth::TOP)?.is_break()
-            {
-                return Ok(Break(()));
+        self.with_cursor(|this, cursor| {
+            cursor.borrow_mut().start_at(&from.borrow());
+            loop {
+                let Some(shape) = cursor.borrow().part() else { return Ok(Continue(())) };
+                let part = Recipient::Part { table, row, shape, cursor };
+                if this.visit(part, TreeDepth::TOP)?.is_break() {
+                    return Ok(Break(()));
+                }
+                // SAFETY: a dispatcher exists only while no field is borrowed.
+                unsafe { cursor.borrow_mut().leave(&this.state.cursors) };
             }
-            // SAFETY: a dispatcher exists only while no field is borrowed.
-            unsafe { cursor.borrow_mut().leave(&self.state.cursors) };
-        }
+        })
     }
 
     fn go_down(&mut self, start: RawHandle, rows: &RowWalk<'_>) -> Result<(), Error> {
@@ -198,19 +197,17 @@ impl Propagation<'_> {
         handle: RawHandle,
         depth: TreeDepth,
     ) -> Result<ControlFlow<()>, Error> {
-        let part = self.options.part;
         self.discard_replacements_outside(depth);
         let Some((table, row)) = self.state.locate(handle) else {
             self.wait_for(handle);
             return Ok(Break(()));
         };
-        if part.is_none() && self.visit(Recipient::Row { table, row }, depth)?.is_break() {
+        let from_part = self.options.part.is_some();
+        if !from_part && self.visit(Recipient::Row { table, row }, depth)?.is_break() {
             return Ok(Break(()));
         }
         if self.descends(table) {
-            self.with_cursor(|this, cursor| {
-                this.go_down_into_parts((table, row), depth, part, cursor)
-            })?;
+            self.with_cursor(|this, cursor| this.go_down_into_parts((table, row), depth, cursor))?;
         }
         Ok(Continue(()))
     }
@@ -219,11 +216,10 @@ impl Propagation<'_> {
         &mut self,
         (table, row): (usize, usize),
         depth: TreeDepth,
-        from: Option<&RefCell<Cursor>>,
         cursor: &RefCell<Cursor>,
     ) -> Result<(), Error> {
         let (state, pool) = (self.state, &self.state.cursors);
-        match from {
+        match self.options.part {
             Some(from) => cursor.borrow_mut().start_at(&from.borrow()),
             None => {
                 let table = (table, state.tables[table].columns());

@@ -30,7 +30,7 @@ impl DescriptionLink {
 }
 
 /// A container's elements, as a type-erased slice.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Elements {
     pub(crate) first: *mut u8,
     pub(crate) len: usize,

@@ -94,7 +94,7 @@ impl<'a, R: Schema> View<'a, R> {
         }
     }
 
-    /// Like `table_index`, for a type that a `Stores` bound guarantees is stored.
+    /// Like `table_index`, for a type that `Registered` or a `Stores` bound proves is stored.
     #[inline(always)]
     pub(crate) fn registered<T: Structure>(self) -> usize {
         self.table_index::<T>().expect("another type has this one's compile-time identity")

@@ -6,7 +6,6 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::ptr;
 
 use smallvec::SmallVec;
 
@@ -60,8 +59,8 @@ impl PartRun {
     }
 }
 
-/// What the caller of a walk does with the matches.
-#[derive(Clone, Copy)]
+/// What the caller of a walk does with the matches. By default it only reads them.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct WalkMode {
     pub(crate) writes: bool,
     /// Yield runs of one match, so that the frames tell `detach` which element is meant.
@@ -71,8 +70,6 @@ pub(crate) struct WalkMode {
 }
 
 impl WalkMode {
-    pub(crate) const READ: Self = Self { writes: false, one_by_one: false, lends: false };
-
     #[inline(always)]
     pub(crate) fn of(system: &Record) -> Self {
         Self { writes: true, one_by_one: system.traits.acts, lends: system.traits.lends }
@@ -101,7 +98,7 @@ impl ShapeFilter for [Binding] {
 ///
 /// The unsafe methods require that the rows exist, and that no live reference into the rows
 /// conflicts with the mode. The helpers that read or push a frame also require valid frames.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Cursor {
     shapes: &'static [Shape],
     mode: WalkMode,
@@ -116,19 +113,6 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    pub(crate) fn new() -> Self {
-        Self {
-            shapes: &[],
-            mode: WalkMode::READ,
-            table: 0,
-            columns: ptr::null(),
-            row: 0,
-            rows_left: 0..0,
-            frames: SmallVec::new(),
-            detached: SmallVec::new(),
-        }
-    }
-
     /// Starts a walk over the parts of `rows`.
     pub(crate) fn start(
         &mut self,
@@ -386,7 +370,7 @@ impl Cursor {
         match &self.shapes[shape].kind {
             // SAFETY: the caller passes a value of this shape.
             Kind::Container { access, .. } => unsafe { (access.open)(value, self.mode.writes) },
-            _ => Elements { first: ptr::null_mut(), len: 0 },
+            _ => Elements::default(),
         }
     }
 

@@ -8,6 +8,7 @@ use super::cursor::Cursor;
 #[derive(Default)]
 pub(crate) struct CursorPool(OnceCell<Box<Slot>>);
 
+#[derive(Default)]
 struct Slot {
     cursor: RefCell<Cursor>,
     in_use: Cell<bool>,
@@ -19,10 +20,7 @@ pub(crate) struct PooledCursor<'a>(&'a Slot);
 
 impl CursorPool {
     pub(crate) fn acquire(&self) -> PooledCursor<'_> {
-        let slot = self.0.get_or_init(|| {
-            let cursor = RefCell::new(Cursor::new());
-            Box::new(Slot { cursor, in_use: Cell::new(false), rest: Self::default() })
-        });
+        let slot = self.0.get_or_init(Box::default);
         if slot.in_use.replace(true) { slot.rest.acquire() } else { PooledCursor(slot) }
     }
 

@@ -33,9 +33,9 @@ impl ShapeFilter for [Shape] {
 impl<'a> ReadCursor<'a> {
     /// A cursor before the first of `rows`. Call [`next_row`](Self::next_row) before reading.
     pub(crate) fn new(registry: &'a AnyRegistry, table: usize, rows: Range<usize>) -> Self {
-        let (mut cursor, stored) = (Cursor::new(), &registry.state.tables[table]);
+        let (mut cursor, stored) = (Cursor::default(), &registry.state.tables[table]);
         assert!(rows.end <= stored.len());
-        let mode = WalkMode { one_by_one: true, ..WalkMode::READ };
+        let mode = WalkMode { one_by_one: true, ..WalkMode::default() };
         cursor.start(registry.state.model.shapes, mode, (table, stored.columns()), rows);
         Self { registry, cursor }
     }
