@@ -1,31 +1,31 @@
-//! How long each frame is.
+//! Decides how much game time each frame covers.
 
 use std::time::{Duration, Instant};
 
-const STEADY_FRAME: f32 = 1.0 / 60.0;
+const FIXED_DELTA: f32 = 1.0 / 60.0;
 
-/// So that a game doesn't leap ahead after a stall, or after the computer has slept.
-const LONGEST_FRAME: f32 = 0.1;
+/// Keeps a game from leaping ahead after a stall, or after the computer has slept.
+const MAX_DELTA: f32 = 0.1;
 
 pub(super) enum Clock {
-    /// Every frame is as long as the last, so that runs repeat exactly.
-    Steady,
+    /// Every frame covers [`FIXED_DELTA`], so that runs repeat exactly.
+    Fixed,
     /// Holds the time at which the last frame began.
     Real(Option<Instant>),
 }
 
 impl Clock {
-    /// The seconds that a frame beginning now covers.
+    /// Returns the delta, in seconds, of a frame that begins at `now`.
     pub(super) fn tick(&mut self, now: Instant) -> f32 {
-        let Self::Real(last) = self else { return STEADY_FRAME };
+        let Self::Real(last) = self else { return FIXED_DELTA };
         let elapsed = now - last.replace(now).unwrap_or(now);
-        elapsed.as_secs_f32().min(LONGEST_FRAME)
+        elapsed.as_secs_f32().min(MAX_DELTA)
     }
 }
 
-/// Makes a headless frame that began at `start` last as long as it covers.
-pub(super) fn sleep_out_frame(start: Instant) {
-    std::thread::sleep(Duration::from_secs_f32(STEADY_FRAME).saturating_sub(start.elapsed()));
+/// Sleeps until [`FIXED_DELTA`] after `start`, which keeps a headless run to real time.
+pub(super) fn sleep_until_frame_ends(start: Instant) {
+    std::thread::sleep(Duration::from_secs_f32(FIXED_DELTA).saturating_sub(start.elapsed()));
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod clock;
 pub(crate) mod command_line;
+mod display;
 pub(crate) mod options;
 mod runner;
 
@@ -9,11 +10,10 @@ use std::io;
 use std::path::Path;
 use std::time::Instant;
 
-use mangle_assets::Source;
+use mangle_assets::{Assets, Source};
 use mangle_core::log;
 use mangle_core::prelude::*;
 
-use self::clock::Clock;
 use self::options::Options;
 pub use self::runner::Runner;
 use crate::base::error::Error;
@@ -22,7 +22,6 @@ use crate::base::viewport::Viewport;
 use crate::overlay::Overlay;
 use crate::platform;
 use crate::window::{Extras, Scaling, Settings, Window};
-use mangle_assets::Assets;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/app.md")]
@@ -56,6 +55,7 @@ pub struct App {
     settings: Settings,
     size: UVec2,
     assets: Option<Source>,
+    /// Separate from `options.headless`, so that a later call to `options` keeps it.
     headless: bool,
     skips_unseen_frames: bool,
     options: Options,
@@ -76,18 +76,18 @@ impl App {
         }
     }
 
-    /// Sets the size of the [screen](Canvas::screen), and of the window when it opens, in points.
+    /// Sets the size of the [screen](crate::Canvas::screen), and of the window when it opens, in points.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: UVec2::new(width, height), ..self }
     }
 
-    /// Sets what becomes of the screen when the window has another size.
+    /// Sets how the screen is scaled when the window's size differs from the screen's.
     pub fn scaling(mut self, scaling: Scaling) -> Self {
         self.settings.scaling = scaling;
         self
     }
 
-    /// Sets whether frames wait for the display. At first they do.
+    /// Sets whether frames wait for the display's refresh. The default is `true`.
     pub fn vsync(mut self, vsync: bool) -> Self {
         self.settings.vsync = vsync;
         self
@@ -99,7 +99,7 @@ impl App {
         self
     }
 
-    /// Says where the game's [`Assets`] come from. Without it, their source stays as it is.
+    /// Sets where the game's [`Assets`] are loaded from. By default their source is left unchanged.
     pub fn assets(self, source: Source) -> Self {
         Self { assets: Some(source), ..self }
     }
@@ -109,15 +109,15 @@ impl App {
         Self { options, ..self }
     }
 
-    /// Draws off screen, as [`Options::headless`] does.
+    /// Always runs without a window, as a test does, whatever [`Options::headless`] says.
     pub fn headless(mut self) -> Self {
         self.headless = true;
         self
     }
 
     /// Lets a headless [`run`](Self::run) process every frame and draw only the one that it saves,
-    /// which is much faster on a software driver. [`Canvas::stats`] then stays empty. With the
-    /// overlay on from the start, all frames are still drawn.
+    /// which is much faster on a software driver. [`Canvas::stats`](crate::Canvas::stats) then stays
+    /// empty. With the overlay on from the start, all frames are still drawn.
     pub fn skip_unseen_frames(self) -> Self {
         Self { skips_unseen_frames: true, ..self }
     }
@@ -132,12 +132,12 @@ impl App {
     /// runs work on any thread, side by side.
     pub fn run<R: Schema>(self, registry: &mut Registry<R>) -> Result<(), Error> {
         if let Some(path) = &self.options.screenshot {
-            // Better to hear of a mistyped folder before playing than after.
+            // Reports a mistyped folder before the game is played, not after.
             folder_of(path).map_err(|cause| screenshot_error(path, cause))?;
         }
         let mut runner = self.start(registry)?;
-        let played = self.play(&mut runner);
-        played.and(runner.shutdown())
+        let result = self.run_frames(&mut runner);
+        result.and(runner.shutdown())
     }
 
     /// Opens the window or the headless context, and leaves the loop to the caller.
@@ -154,16 +154,16 @@ impl App {
         registry: &'a mut Registry<R>,
     ) -> Result<Runner<'a, R>, Error> {
         log::install_default_logger();
-        checked(self.size)?;
-        let size = checked(self.window_size())?;
+        check_size(self.size)?;
+        let size = check_size(self.window_size())?;
         if registry.extra_of::<Window>().is_none() {
             return Err(Error::MissingPlugin);
         }
-        let (backend, clock) = match self.is_headless() {
-            true => (platform::headless()?, Clock::Steady),
-            false => (platform::window(&self.settings.title, size)?, Clock::Real(None)),
+        let platform = match self.is_headless() {
+            true => platform::headless()?,
+            false => platform::window(&self.settings.title, size)?,
         };
-        Runner::new(self.clone(), registry, backend, clock)
+        Runner::new(self.clone(), registry, platform)
     }
 
     fn is_headless(&self) -> bool {
@@ -174,8 +174,8 @@ impl App {
         self.options.size.unwrap_or(self.size)
     }
 
-    /// Passes its settings on to the plugin's data.
-    fn prepare<R: Schema>(&self, registry: &mut Registry<R>) -> Result<(), Error> {
+    /// Copies the app's settings into the render plugin's extra data.
+    fn configure<R: Schema>(&self, registry: &mut Registry<R>) -> Result<(), Error> {
         let assets = registry.extra_of::<Assets>().ok_or(Error::MissingPlugin)?;
         if self.is_headless() {
             assets.set_blocking(true);
@@ -202,21 +202,21 @@ impl App {
         Ok(())
     }
 
-    fn play<R: Schema>(&self, runner: &mut Runner<'_, R>) -> Result<(), Error> {
-        let is_driven = self.is_headless() && self.options.console;
-        let skips_frames = is_driven || (self.skips_unseen_frames && self.is_headless());
+    fn run_frames<R: Schema>(&self, runner: &mut Runner<'_, R>) -> Result<(), Error> {
+        let is_console_driven = self.is_headless() && self.options.console;
+        let skips_frames = is_console_driven || (self.skips_unseen_frames && self.is_headless());
         runner.draws = !skips_frames || self.options.overlay;
-        if is_driven {
+        if is_console_driven {
             runner.registry_mut().set_frozen(true);
         }
-        let mut left = self.options.frame_limit(self.is_headless()).unwrap_or(u64::MAX);
-        while left > 0 && runner.is_running() {
+        let mut frames_left = self.options.frame_limit(self.is_headless()).unwrap_or(u64::MAX);
+        while frames_left > 0 && runner.is_running() {
             let (start, game) = (Instant::now(), runner.registry_mut());
-            let stands_still = game.is_frozen() && game.frames_to_step() == 0;
-            left -= u64::from(!(stands_still && self.options.console));
+            let is_paused = game.is_frozen() && game.frames_to_step() == 0;
+            frames_left -= u64::from(!(is_paused && self.options.console));
             runner.next_frame()?;
-            if is_driven && runner.registry_mut().frames_to_step() == 0 {
-                clock::sleep_out_frame(start);
+            if is_console_driven && runner.registry_mut().frames_to_step() == 0 {
+                clock::sleep_until_frame_ends(start);
             }
         }
         if let Some(path) = &self.options.screenshot {
@@ -230,15 +230,15 @@ impl App {
     }
 }
 
-/// Nobody watches a headless run, so a level that is missing has to fail it.
+/// Fails if a scene never loaded, since nobody watches a headless run to notice.
 #[cfg(feature = "scene")]
 fn check_scenes<R: Schema>(registry: &Registry<R>) -> Result<(), Error> {
-    let empty = registry.iter::<&mangle_assets::SceneInstance>().filter(|it| !it.is_loaded());
-    let cause = empty.filter_map(|instance| instance.error()).next();
+    let unloaded = registry.iter::<&mangle_assets::SceneInstance>().filter(|it| !it.is_loaded());
+    let cause = unloaded.filter_map(|instance| instance.error()).next();
     cause.map_or(Ok(()), |cause| Err(Error::NoScene { cause: cause.to_owned() }))
 }
 
-fn checked(size: UVec2) -> Result<UVec2, Error> {
+fn check_size(size: UVec2) -> Result<UVec2, Error> {
     if size.min_element() == 0 || size.max_element() > Image::MAX_SIDE {
         return Err(Error::BadSize { width: size.x, height: size.y, limit: Image::MAX_SIDE });
     }

@@ -29,10 +29,10 @@ pub struct Options {
     pub screenshot: Option<PathBuf>,
     /// Start with the [`Overlay`](crate::Overlay) shown.
     pub overlay: bool,
-    /// A console drives the game. A headless run then starts frozen, keeps to real time except
-    /// while it is stepped, counts no frozen frame, and has no limit but [`frames`](Self::frames).
+    /// A console drives the game, and frozen frames don't count towards [`frames`](Self::frames). A
+    /// headless run then starts frozen, keeps to real time unless stepping, and has no default limit.
     pub console: bool,
-    /// For the game's random numbers. The engine uses none.
+    /// A seed for the game's random numbers. The engine itself uses no random numbers.
     pub seed: u64,
 }
 

@@ -1,19 +1,21 @@
-//! One frame at a time.
+//! Runs a started app one frame at a time.
 
 use std::fmt;
 use std::time::Instant;
 
 use mangle_core::prelude::*;
 
-use super::{App, Clock};
+use super::App;
+use super::clock::Clock;
+use super::display::Display;
 use crate::base::error::Error;
 use crate::base::image::Image;
 use crate::input::Key;
-use crate::platform::Backend;
+use crate::platform::Platform;
 use crate::plugin::canvas_of;
 use crate::window::{Extras, WindowSignal, refit};
 
-/// A started [`App`](crate::App), for a loop of one's own or a test. Dropping it closes the window
+/// A started [`App`](crate::App), for a custom loop or a test. Dropping it closes the window
 /// and runs no system.
 ///
 /// ```
@@ -33,8 +35,9 @@ use crate::window::{Extras, WindowSignal, refit};
 pub struct Runner<'a, R: Schema> {
     app: App,
     registry: &'a mut Registry<R>,
-    backend: Box<dyn Backend>,
+    display: Display,
     clock: Clock,
+    /// If false, frames are processed but not drawn.
     pub(super) draws: bool,
 }
 
@@ -42,21 +45,22 @@ impl<'a, R: Schema> Runner<'a, R> {
     pub(super) fn new(
         app: App,
         registry: &'a mut Registry<R>,
-        backend: Box<dyn Backend>,
-        clock: Clock,
+        platform: Box<dyn Platform>,
     ) -> Result<Self, Error> {
         canvas_of(registry).renderer.is_adopted = false;
-        let mut runner = Self { app, registry, backend, clock, draws: true };
+        let clock = if platform.has_window() { Clock::Real(None) } else { Clock::Fixed };
+        let mut runner =
+            Self { app, registry, display: Display::new(platform), clock, draws: true };
         runner.poll()?;
         Ok(runner)
     }
 
-    /// The game.
+    /// The game's registry.
     pub fn registry(&self) -> &Registry<R> {
         self.registry
     }
 
-    /// The game, to be changed between frames.
+    /// The game's registry, for changing it between frames.
     pub fn registry_mut(&mut self) -> &mut Registry<R> {
         self.registry
     }
@@ -66,8 +70,8 @@ impl<'a, R: Schema> Runner<'a, R> {
         self.registry.is_running()
     }
 
-    /// Like [`step`](Self::step), by the app's own clock. In a window that is the real time since
-    /// the last call, but at most 0.1 s. Headless it is always 1/60 s.
+    /// Calls [`step`](Self::step) with the time from the app's clock. In a window that is the real time
+    /// since the last call, up to 0.1 s. In a headless app it is always 1/60 s.
     ///
     /// # Errors
     ///
@@ -87,14 +91,14 @@ impl<'a, R: Schema> Runner<'a, R> {
         self.poll()?;
         self.registry.process(seconds)?;
         if !self.draws || self.registry.window().is_minimized() {
-            self.backend.idle();
+            self.display.platform.idle();
             return Ok(());
         }
-        self.backend.show(canvas_of(self.registry))
+        self.display.show(canvas_of(self.registry))
     }
 
-    /// Acts as if the system had said this of the window. A real window's news takes the same path,
-    /// so a headless test can be resized, scaled, pointed at, typed into or closed.
+    /// Injects a window or input event. A real window's events take the same path, so a headless test
+    /// can simulate resizing, scaling, the mouse, typing and closing.
     pub fn simulate(&mut self, signal: WindowSignal) {
         signal.apply(self.registry);
     }
@@ -121,13 +125,13 @@ impl<'a, R: Schema> Runner<'a, R> {
         self.next_frame()
     }
 
-    /// The last frame, with as many pixels as the window has, or had before it was minimised.
+    /// Returns the last frame at the window's size in pixels. A minimised window keeps its last size.
     ///
     /// # Errors
     ///
     /// The driver failed.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        self.backend.capture(canvas_of(self.registry))
+        self.display.capture(canvas_of(self.registry))
     }
 
     /// Runs the shutdown stages, unless they have run, and closes the window.
@@ -140,14 +144,15 @@ impl<'a, R: Schema> Runner<'a, R> {
     }
 
     fn poll(&mut self) -> Result<(), Error> {
-        // Also when the game has been replaced by a new one.
-        if !canvas_of(self.registry).renderer.is_adopted {
-            self.app.prepare(self.registry)?;
-            self.backend.adopt(canvas_of(self.registry))?;
+        // This is also true after the caller has replaced the registry with a new one.
+        let is_new_game = !canvas_of(self.registry).renderer.is_adopted;
+        if is_new_game {
+            self.app.configure(self.registry)?;
+            canvas_of(self.registry).images.atlas_mut().max_side = self.display.max_image_side()?;
             canvas_of(self.registry).renderer.is_adopted = true;
         }
-        self.backend.poll(self.registry)?;
-        // The game may have changed the scaling or its area.
+        self.display.platform.poll(self.registry, is_new_game)?;
+        // The game may have changed the scaling or the game area.
         refit(self.registry);
         Ok(())
     }

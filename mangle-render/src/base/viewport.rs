@@ -71,6 +71,12 @@ impl Viewport {
         (self.area_size.as_vec2() / self.screen_size).min_element()
     }
 
+    /// The bottom left corner and the size of a part of the screen, in whole framebuffer pixels.
+    pub(crate) fn pixel_rect(self, area: Rect) -> (IVec2, IVec2) {
+        let corner = |point| self.to_pixels().transform_point2(point).round().as_ivec2();
+        (corner(area.min), corner(area.max) - corner(area.min))
+    }
+
     /// The transform from screen units to pixels, counted from the framebuffer's bottom left. The
     /// screen's corner lands on a whole pixel, so that letterboxing doesn't blur pixel art.
     pub(crate) fn to_pixels(self) -> Affine2 {

@@ -1,4 +1,4 @@
-//! Drawing over the finished frame with OpenGL itself.
+//! Lets a game draw over the finished frame with its own OpenGL calls.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -9,11 +9,11 @@ use mangle_core::prelude::*;
 
 use super::Canvas;
 
-pub(crate) type Paint = Box<dyn FnMut(UVec2) -> Result<(), BoxError>>;
-pub(crate) type Prepare = dyn Fn(&GlFunctions<'_>) -> Result<Paint, BoxError> + Send + Sync;
+pub(crate) type PaintFn = Box<dyn FnMut(UVec2) -> Result<(), BoxError>>;
+pub(crate) type PrepareFn = dyn Fn(&GlFunctions<'_>) -> Result<PaintFn, BoxError> + Send + Sync;
 
-/// Code that draws over a finished frame with OpenGL, as a UI library does. Keep it, and give it to
-/// [`Canvas::paint_over`] in each frame. Its clones are the same painter.
+/// Code that draws over a finished frame with OpenGL, as a UI library does. Keep the painter, and pass
+/// it to [`Canvas::paint_over`] in each frame. Clones count as the same painter.
 ///
 /// ```
 /// use glow::HasContext;
@@ -51,19 +51,21 @@ pub(crate) type Prepare = dyn Fn(&GlFunctions<'_>) -> Result<Paint, BoxError> + 
 /// # Ok::<(), mangle_render::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct GlPainter(pub(crate) Arc<Prepare>);
+pub struct GlPainter(pub(crate) Arc<PrepareFn>);
 
 impl GlPainter {
     /// `prepare` is called once for each context that the painter is used in, which has OpenGL 3.3
-    /// core or OpenGL ES 3. It makes what it needs there, and returns the function that paints.
+    /// core or OpenGL ES 3. It creates the GL objects that it needs, and returns the paint function.
     ///
-    /// That function is given the size in pixels of the bound framebuffer, which the viewport covers.
-    /// A screenshot calls it again for the same frame. It is dropped after the painter is, or when the
-    /// app ends, and should then free what it made. The context is current during all of these calls,
-    /// and must be used at no other time. No window can be opened from them. An error from either ends the frame with
+    /// The paint function receives the bound framebuffer's size in pixels; the viewport covers that
+    /// framebuffer. A screenshot calls the paint function again for the same frame. The function is
+    /// dropped after the painter is dropped or when the app ends, and should then free its objects.
+    ///
+    /// The context is current during all these calls, and must be used at no other time. They can't
+    /// open a window. An error from either function ends the frame with
     /// [`Error::OpenGl`](crate::Error::OpenGl).
     ///
-    /// Afterwards the app puts right the framebuffer, viewport, scissor, blending, colour mask, depth
+    /// Afterwards the app resets the framebuffer, viewport, scissor, blending, colour mask, depth
     /// and stencil tests, culling, program, vertex array, pixel buffers, pixel alignment and row
     /// length, and texture units 0 and 1. All other state must be left as it was found.
     pub fn new<F, P>(prepare: F) -> Self
@@ -85,7 +87,7 @@ impl fmt::Debug for GlPainter {
 pub struct GlFunctions<'a>(pub(crate) &'a dyn Fn(&str) -> *const c_void);
 
 impl GlFunctions<'_> {
-    /// The address of a function such as `glClear`. Null means that there is none.
+    /// The address of a function such as `glClear`. It is null if the context has no such function.
     pub fn address(&self, name: &str) -> *const c_void {
         if name.contains('\0') { std::ptr::null() } else { self.0(name) }
     }
@@ -98,8 +100,8 @@ impl fmt::Debug for GlFunctions<'_> {
 }
 
 impl Canvas {
-    /// Has a painter draw over this frame, after all else and after earlier painters. It may draw
-    /// anywhere in the window.
+    /// Queues a painter to draw over this frame, after everything else and after the painters queued
+    /// before. The painter may draw anywhere in the window.
     pub fn paint_over(&mut self, painter: &GlPainter) {
         self.renderer.painters.push(painter.clone());
     }

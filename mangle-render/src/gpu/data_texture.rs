@@ -1,74 +1,62 @@
-//! A list that vertex shaders can index, kept in a texture.
+//! An array that vertex shaders can index, stored row by row in an integer texture.
 
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
-use glow::{HasContext, PixelUnpackData, TEXTURE_2D, UNSIGNED_INT};
 use mangle_core::prelude::*;
 
-use super::{Texture, Unit};
-use crate::base::error::Error;
-use crate::renderer::Gl;
+use super::{Format, Gl, GpuError, GpuResult, Texture, TextureUnit, get_or_create};
+use crate::base::image::Filter;
 
-/// An entry is one word, or whole texels of four words.
-pub(crate) struct Table<T> {
-    texture: Texture,
-    unit: Unit,
-    rows: usize,
-    entry: PhantomData<T>,
+/// An element is either one `u32`, or a whole number of texels of four `u32`s.
+pub(crate) struct DataTexture<T> {
+    texture: Option<Texture>,
+    unit: TextureUnit,
+    /// In texels.
+    width: usize,
+    element: PhantomData<T>,
 }
 
-impl Table<()> {
-    /// The texels in a row, which is as many as every driver allows.
-    pub(crate) const WIDTH: usize = 1024;
-}
+impl<T: Pod> DataTexture<T> {
+    const FORMAT: Format = if size_of::<T>() == 4 { Format::R32UI } else { Format::RGBA32UI };
 
-impl<T: Pod> Table<T> {
-    const TEXEL_SIZE: usize = if size_of::<T>() == 4 { 4 } else { 16 };
-    const CODES: [u32; 3] = match Self::TEXEL_SIZE {
-        4 => [glow::R32UI, glow::RED_INTEGER, UNSIGNED_INT],
-        _ => [glow::RGBA32UI, glow::RGBA_INTEGER, UNSIGNED_INT],
-    };
-
-    pub(crate) fn new(gl: Gl<'_>, unit: Unit) -> Result<Self, Error> {
-        const { assert!(size_of::<T>().is_multiple_of(Self::TEXEL_SIZE)) };
-        let texture = Texture::without_storage(gl, glow::NEAREST)?;
-        let mut table = Self { texture, unit, rows: 0, entry: PhantomData };
-        table.grow(gl, 1).map(|()| table)
+    pub(crate) fn new(unit: TextureUnit, width: usize) -> Self {
+        const { assert!(size_of::<T>().is_multiple_of(Self::FORMAT.texel_size)) };
+        Self { texture: None, unit, width, element: PhantomData }
     }
 
-    /// Binds it, and replaces what it holds.
-    pub(crate) fn fill(&mut self, gl: Gl<'_>, entries: &[T]) -> Result<(), Error> {
-        let (bytes, row) =
-            (bytemuck::cast_slice::<T, u8>(entries), Table::WIDTH * Self::TEXEL_SIZE);
-        if bytes.len().div_ceil(row) > self.rows {
-            self.grow(gl, bytes.len().div_ceil(row))?;
-        }
-        self.texture.bind(gl, self.unit);
-        let (whole, rest) = bytes.split_at(bytes.len() / row * row);
-        let pieces = [(whole, 0, whole.len() / row), (rest, whole.len() / row, 1)];
-        for (bytes, top, height) in pieces.into_iter().filter(|piece| !piece.0.is_empty()) {
-            let width = (bytes.len() / height / Self::TEXEL_SIZE) as i32;
-            let (top, height, [_, parts, kind]) = (top as i32, height as i32, Self::CODES);
-            let bytes = PixelUnpackData::Slice(Some(bytes));
-            // SAFETY: the context is current, and the bytes are `width` by `height` texels, in
-            // rows that need no padding.
-            unsafe {
-                gl.tex_sub_image_2d(TEXTURE_2D, 0, 0, top, width, height, parts, kind, bytes)
-            };
+    /// Replaces the contents, growing if need be, and binds the texture to its unit.
+    pub(crate) fn write(&mut self, gl: Gl<'_>, elements: &[T]) -> GpuResult {
+        let (bytes, texel_size) =
+            (bytemuck::cast_slice::<T, u8>(elements), Self::FORMAT.texel_size);
+        let (row_size, unit) = (self.width * texel_size, self.unit);
+        let texture = self.reserve(gl, bytes.len().div_ceil(row_size))?;
+        texture.bind(gl, unit);
+        let rows = bytes.len() / row_size;
+        let (full_rows, last_row) = bytes.split_at(rows * row_size);
+        for (bytes, y, height) in [(full_rows, 0, rows), (last_row, rows, 1)] {
+            if !bytes.is_empty() {
+                let size = uvec2((bytes.len() / height / texel_size) as u32, height as u32);
+                texture.write(gl, unit, uvec3(0, y as u32, 0), size, bytes);
+            }
         }
         Ok(())
     }
 
-    fn grow(&mut self, gl: Gl<'_>, needed: usize) -> Result<(), Error> {
-        let limit = gl.longest_side() as usize;
-        if needed > limit {
-            let most = limit * Table::WIDTH * Self::TEXEL_SIZE / size_of::<T>();
-            return Err(Error::open_gl(format!("a frame has over {most} meshes or joints")));
+    /// Returns a texture with at least this many rows.
+    fn reserve(&mut self, gl: Gl<'_>, rows: usize) -> GpuResult<&mut Texture> {
+        if let Some(too_small) = self.texture.take_if(|old| (old.size().y as usize) < rows) {
+            too_small.delete(gl);
         }
-        let rows = needed.next_power_of_two().min(limit);
-        self.rows = 0;
-        self.texture.allocate(gl, uvec2(Table::WIDTH as u32, rows as u32), Self::CODES);
-        gl.check().map(|()| self.rows = rows)
+        get_or_create(&mut self.texture, || {
+            let limit = gl.max_texture_side() as usize;
+            if rows > limit {
+                let capacity = limit * self.width * Self::FORMAT.texel_size / size_of::<T>();
+                return Err(GpuError::DataTextureFull { capacity });
+            }
+            let size = uvec2(self.width as u32, rows.next_power_of_two().min(limit) as u32);
+            let texture = Texture::new(gl, size, None, Self::FORMAT, Filter::Nearest)?;
+            gl.check().map(|()| texture)
+        })
     }
 }

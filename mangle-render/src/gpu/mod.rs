@@ -1,37 +1,42 @@
-//! OpenGL's objects behind safe methods, which check every size and index that a driver trusts.
+//! Safe wrappers for the part of OpenGL that 3.3 core and ES 3 share. No other folder calls OpenGL.
 //!
-//! An object is freed by its `delete`. One that is only dropped goes with the context.
+//! The wrappers check every size and index that a driver would trust. Each takes a [`Gl`], which
+//! proves that a context is current; the `SAFETY` comments here rely on that without repeating it.
+//!
+//! An object is freed by its `delete` method. An object that is only dropped is freed with its
+//! context, so dropping needs no current context.
 #![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
+#![cfg_attr(not(feature = "3d"), allow(dead_code, unused_imports, reason = "2D uses only a part"))]
 
-#[cfg(feature = "3d")]
+mod context;
 mod data_texture;
-pub(crate) mod offscreen;
-#[cfg(feature = "3d")]
+mod error;
 mod program;
-#[cfg(feature = "3d")]
 mod render_target;
-pub(crate) mod shader;
-#[cfg(feature = "3d")]
 mod state;
-#[cfg(feature = "3d")]
 mod texture;
-pub(crate) mod timer;
-#[cfg(feature = "3d")]
+mod timer;
 mod uniform_buffer;
-#[cfg(feature = "3d")]
 mod vertex_array;
 
-#[cfg(feature = "3d")]
-pub(crate) use self::data_texture::Table;
-#[cfg(feature = "3d")]
+pub(crate) use self::context::{Context, Gl};
+pub(crate) use self::data_texture::DataTexture;
+pub(crate) use self::error::{GpuError, GpuResult};
 pub(crate) use self::program::Program;
-#[cfg(feature = "3d")]
-pub(crate) use self::render_target::{DepthLayers, Multisampled, Target};
-#[cfg(feature = "3d")]
-pub(crate) use self::state::{Depth, Faces, Raster, Screen};
-#[cfg(feature = "3d")]
-pub(crate) use self::texture::{Format, Sampler, Texture, Unit};
-#[cfg(feature = "3d")]
-pub(crate) use self::uniform_buffer::{Block, Blocks};
-#[cfg(feature = "3d")]
-pub(crate) use self::vertex_array::{Attribute, Cover, Primitive, Vertices};
+pub(crate) use self::render_target::{Framebuffer, RenderTarget};
+pub(crate) use self::state::{Depth, Faces, RasterState};
+pub(crate) use self::texture::{Format, Sampler, Texture, TextureUnit, Wrap};
+pub(crate) use self::timer::GpuTimer;
+pub(crate) use self::uniform_buffer::UniformBuffer;
+pub(crate) use self::vertex_array::{Attribute, Primitive, VertexArray};
+
+/// Like [`Option::get_or_insert_with`], for a GPU object whose creation can fail.
+pub(crate) fn get_or_create<T>(
+    slot: &mut Option<T>,
+    create: impl FnOnce() -> GpuResult<T>,
+) -> GpuResult<&mut T> {
+    match slot {
+        Some(object) => Ok(object),
+        None => Ok(slot.insert(create()?)),
+    }
+}

@@ -1,77 +1,119 @@
-//! A linked program, and its uniforms by name.
+//! Compiles shader programs, and sets their uniforms by name.
+
+use std::fmt::Write;
 
 use glow::{HasContext, UniformLocation};
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Blocks, Unit, shader};
-use crate::base::error::Error;
-use crate::renderer::Gl;
+use super::{Gl, GpuError, GpuResult, TextureUnit, UniformBuffer};
 
 pub(crate) struct Program {
-    program: glow::Program,
+    name: glow::Program,
     uniforms: FxHashMap<String, UniformLocation>,
 }
 
 impl Program {
-    /// Its samplers are tied to the [`Unit`]s of their names, and its blocks to the [`Blocks`].
-    pub(crate) fn link(
+    /// Builds a program from a vertex and a fragment source, which have no `#version` line.
+    ///
+    /// Each sampler reads the [`TextureUnit`] of its name, and each uniform block reads the buffer
+    /// of its name in `buffers`.
+    pub(crate) fn new(
         gl: Gl<'_>,
-        _: &Blocks,
-        header: &str,
-        [vertex, fragment]: [&str; 2],
-    ) -> Result<Self, Error> {
-        let program = shader::link(gl, header, vertex, fragment)?;
-        // SAFETY: the context is current, and glow sizes the buffers that names are written to.
+        sources: [&str; 2],
+        defines: impl IntoIterator<Item = (&'static str, usize)>,
+        buffers: &[&UniformBuffer],
+    ) -> GpuResult<Self> {
+        let mut header = format!("#version {}\n", if gl.is_es() { "300 es" } else { "330 core" });
+        header += "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n";
+        for (name, value) in defines {
+            let _ = writeln!(header, "#define {name} {value}");
+        }
+        let name = link(gl, &header, sources)?;
+        connect_blocks(gl, name, buffers)?;
+        // SAFETY: glow sizes the buffer that each uniform's name is written to.
         let uniforms = unsafe {
-            for (name, binding) in Blocks::NAMES.into_iter().zip(0..) {
-                if let Some(block) = gl.get_uniform_block_index(program, name) {
-                    gl.uniform_block_binding(program, block, binding);
-                }
-            }
-            for block in 0..gl.get_program_parameter_i32(program, glow::ACTIVE_UNIFORM_BLOCKS) {
-                let (block, size) = (block.unsigned_abs(), glow::UNIFORM_BLOCK_DATA_SIZE);
-                if gl.get_active_uniform_block_parameter_i32(program, block, size) > Blocks::SIZE {
-                    return Err(Error::open_gl("a shader's uniform block outgrew its buffer"));
-                }
-            }
             let uniform = |index| {
-                let name = gl.get_active_uniform(program, index)?.name;
-                gl.get_uniform_location(program, &name).map(|location| (name, location))
+                let uniform = gl.raw.get_active_uniform(name, index)?.name;
+                gl.raw.get_uniform_location(name, &uniform).map(|location| (uniform, location))
             };
-            (0..gl.get_active_uniforms(program)).filter_map(uniform).collect()
+            (0..gl.raw.get_active_uniforms(name)).filter_map(uniform).collect()
         };
-        let program = Self { program, uniforms };
-        for &(unit, name) in Unit::NAMED {
-            program.set(gl, name, unit as i32);
+        let program = Self { name, uniforms };
+        program.bind(gl);
+        for &(unit, sampler) in TextureUnit::UNIFORMS {
+            program.set(gl, sampler, unit as i32);
         }
         Ok(program)
     }
 
-    pub(crate) fn activate(&self, gl: Gl<'_>) {
-        // SAFETY: the context is current.
-        unsafe { gl.use_program(Some(self.program)) }
+    pub(crate) fn bind(&self, gl: Gl<'_>) {
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.use_program(Some(self.name)) }
     }
 
-    /// Sets a uniform of the active program, unless this variant has no use for it.
+    /// Sets a uniform, unless the compiler removed it as unused. The program must be bound.
     pub(crate) fn set(&self, gl: Gl<'_>, name: &str, value: impl Uniform) {
         if let Some(location) = self.uniforms.get(name) {
-            value.send(gl, Some(location));
+            value.upload(gl, location);
         }
     }
 }
 
+fn link(gl: Gl<'_>, header: &str, sources: [&str; 2]) -> GpuResult<glow::Program> {
+    // SAFETY: glow passes each source with its length.
+    unsafe {
+        let program = gl.raw.create_program().map_err(GpuError::CreateObject)?;
+        for (stage, source) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(sources)
+        {
+            let shader = gl.raw.create_shader(stage).map_err(GpuError::CreateObject)?;
+            gl.raw.shader_source(shader, &format!("{header}#line 1\n{source}"));
+            gl.raw.compile_shader(shader);
+            if !gl.raw.get_shader_compile_status(shader) {
+                return Err(GpuError::Shader { log: gl.raw.get_shader_info_log(shader) });
+            }
+            gl.raw.attach_shader(program, shader);
+            gl.raw.delete_shader(shader);
+        }
+        gl.raw.link_program(program);
+        if !gl.raw.get_program_link_status(program) {
+            return Err(GpuError::Shader { log: gl.raw.get_program_info_log(program) });
+        }
+        Ok(program)
+    }
+}
+
+/// Points each uniform block at its buffer. A block without a large enough buffer is an error,
+/// because drawing with it is undefined behaviour.
+fn connect_blocks(gl: Gl<'_>, program: glow::Program, buffers: &[&UniformBuffer]) -> GpuResult {
+    // SAFETY: each parameter is one number, and glow adds the terminating zero to each name.
+    unsafe {
+        for index in 0..gl.raw.get_program_parameter_i32(program, glow::ACTIVE_UNIFORM_BLOCKS) {
+            let (index, parameter) = (index.unsigned_abs(), glow::UNIFORM_BLOCK_DATA_SIZE);
+            let size = gl.raw.get_active_uniform_block_parameter_i32(program, index, parameter);
+            let buffer = buffers.iter().find(|buffer| {
+                gl.raw.get_uniform_block_index(program, buffer.block) == Some(index)
+                    && size <= UniformBuffer::SIZE
+            });
+            let binding = buffer.ok_or(GpuError::UniformBlock { index })?.binding;
+            gl.raw.uniform_block_binding(program, index, binding);
+        }
+    }
+    Ok(())
+}
+
+/// A Rust type that a uniform can be set to.
 pub(crate) trait Uniform {
-    fn send(self, gl: Gl<'_>, location: Option<&UniformLocation>);
+    fn upload(self, gl: Gl<'_>, location: &UniformLocation);
 }
 
 macro_rules! uniforms {
     ($($type:ty: $value:pat => $call:ident($($argument:expr),+);)+) => {$(
         impl Uniform for $type {
-            fn send(self, gl: Gl<'_>, location: Option<&UniformLocation>) {
+            fn upload(self, gl: Gl<'_>, location: &UniformLocation) {
                 let $value = self;
-                // SAFETY: the context is current, and each array holds whole values.
-                unsafe { gl.$call(location, $($argument),+) }
+                // SAFETY: each slice holds a whole number of vectors or matrices.
+                unsafe { gl.raw.$call(Some(location), $($argument),+) }
             }
         }
     )+};
@@ -79,11 +121,11 @@ macro_rules! uniforms {
 
 uniforms! {
     i32: it => uniform_1_i32(it);
+    IVec2: it => uniform_2_i32(it.x, it.y);
     f32: it => uniform_1_f32(it);
     Vec2: it => uniform_2_f32(it.x, it.y);
     Vec3: it => uniform_3_f32(it.x, it.y, it.z);
     Vec4: it => uniform_4_f32(it.x, it.y, it.z, it.w);
     &[[f32; 4]]: it => uniform_4_f32_slice(it.as_flattened());
     Affine2: it => uniform_matrix_3x2_f32_slice(false, &it.to_cols_array());
-    Mat4: it => uniform_matrix_4_f32_slice(false, &it.to_cols_array());
 }

@@ -1,207 +1,207 @@
-//! Framebuffers to draw on.
+//! Framebuffers, and the textures and renderbuffers attached to them.
 
-use glow::{
-    COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, FRAMEBUFFER, HasContext, RENDERBUFFER, TEXTURE_2D,
-    TEXTURE_2D_ARRAY,
-};
+use glow::{COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, FRAMEBUFFER, HasContext, RENDERBUFFER};
 use mangle_core::prelude::*;
 
-use super::{Format, Texture, Unit, state};
-use crate::base::error::Error;
-use crate::renderer::Gl;
+use super::{Format, Gl, GpuError, GpuResult, Texture, TextureUnit};
+use crate::base::image::{Filter, Image};
 
-struct Framebuffer {
-    name: glow::Framebuffer,
-    size: UVec2,
+/// Refers to the window's framebuffer, or to that of a [`RenderTarget`].
+#[derive(Clone, Copy)]
+pub(crate) struct Framebuffer {
+    name: Option<glow::Framebuffer>,
+    pub(crate) size: UVec2,
 }
 
 impl Framebuffer {
-    /// It is bound, and has nothing attached.
-    fn new(gl: Gl<'_>, size: UVec2) -> Result<Self, Error> {
-        // SAFETY: the context is current.
-        let name = unsafe { gl.create_framebuffer() }.map_err(Error::open_gl)?;
-        let framebuffer = Self { name, size };
-        framebuffer.enter(gl);
-        Ok(framebuffer)
+    pub(crate) fn window(size: UVec2) -> Self {
+        Self { name: None, size }
     }
 
-    fn enter(&self, gl: Gl<'_>) {
-        state::enter(gl, Some(self.name), IVec2::ZERO, self.size);
-    }
-
-    /// Whether the bound one can be drawn on.
-    fn check(gl: Gl<'_>) -> Result<(), Error> {
-        gl.check()?;
-        // SAFETY: the context is current.
-        match unsafe { gl.check_framebuffer_status(FRAMEBUFFER) } {
-            glow::FRAMEBUFFER_COMPLETE => Ok(()),
-            code => Err(Error::open_gl(format!("the driver refused a target with {code:#06x}"))),
-        }
-    }
-
-    fn copy_to(&self, gl: Gl<'_>, other: &Target) {
-        let depth = if other.depth.is_some() { glow::DEPTH_BUFFER_BIT } else { 0 };
-        let (IVec2 { x, y }, parts) = (self.size.as_ivec2(), glow::COLOR_BUFFER_BIT | depth);
-        other.enter(gl);
-        // SAFETY: the context is current, and no call takes a pointer.
-        unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
-            gl.blit_framebuffer(0, 0, x, y, 0, 0, x, y, parts, glow::NEAREST);
-        }
-    }
-
-    fn delete(self, gl: Gl<'_>) {
-        // SAFETY: the context is current.
-        unsafe { gl.delete_framebuffer(self.name) }
+    /// Directs drawing to the whole framebuffer: sets the viewport, and turns the scissor off.
+    pub(crate) fn bind(self, gl: Gl<'_>) {
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.bind_framebuffer(FRAMEBUFFER, self.name) };
+        gl.set_scissor(None);
+        gl.set_viewport(IVec2::ZERO, self.size.as_ivec2());
     }
 }
 
-/// Colour, and perhaps depth, that shaders can read afterwards.
-pub(crate) struct Target {
-    framebuffer: Framebuffer,
-    pub(crate) color: Texture,
-    pub(crate) depth: Option<Texture>,
+/// An off-screen framebuffer that owns its attachments. Creating a target binds it.
+pub(crate) struct RenderTarget {
+    pub(crate) framebuffer: Framebuffer,
+    color: Option<Texture>,
+    depth: Option<Texture>,
+    /// The attachments that shaders can't read.
+    renderbuffers: Vec<glow::Renderbuffer>,
 }
 
-impl Target {
-    pub(crate) fn new(
-        gl: Gl<'_>,
-        size: UVec2,
-        format: Format,
-        has_depth: bool,
-    ) -> Result<Self, Error> {
-        let framebuffer = Framebuffer::new(gl, size)?;
-        let attached = |place, format| {
-            let texture = Texture::blank(gl, size, format)?;
-            // SAFETY: the context is current.
+impl RenderTarget {
+    /// A target whose colour and optional depth are textures.
+    pub(crate) fn new(gl: Gl<'_>, size: UVec2, format: Format, has_depth: bool) -> GpuResult<Self> {
+        let mut target = Self::without_attachments(gl, size)?;
+        let attach = |attachment, format, filter| {
+            let texture = Texture::new(gl, size, None, format, filter)?;
+            let name = Some(texture.name);
+            // SAFETY: the call takes no pointer.
             unsafe {
-                gl.framebuffer_texture_2d(FRAMEBUFFER, place, TEXTURE_2D, Some(texture.0), 0)
+                gl.raw.framebuffer_texture_2d(FRAMEBUFFER, attachment, glow::TEXTURE_2D, name, 0)
             };
-            Ok::<_, Error>(texture)
+            GpuResult::Ok(texture)
         };
-        let color = attached(COLOR_ATTACHMENT0, format)?;
-        let depth = has_depth.then(|| attached(DEPTH_ATTACHMENT, Format::Depth)).transpose()?;
-        Framebuffer::check(gl).map(|()| Self { framebuffer, color, depth })
+        target.color = Some(attach(COLOR_ATTACHMENT0, format, Filter::Linear)?);
+        if has_depth {
+            // OpenGL ES can't filter depth.
+            target.depth = Some(attach(DEPTH_ATTACHMENT, Format::DEPTH24, Filter::Nearest)?);
+        }
+        check_complete(gl).map(|()| target)
     }
 
-    pub(crate) fn size(&self) -> UVec2 {
-        self.framebuffer.size
+    /// A target that stands in for a window: 8-bit colour and no depth.
+    pub(crate) fn offscreen(gl: Gl<'_>, size: UVec2) -> GpuResult<Self> {
+        // SAFETY: this parameter is one number.
+        let limit = unsafe { gl.raw.get_parameter_i32(glow::MAX_RENDERBUFFER_SIZE) }.unsigned_abs();
+        if size.max_element() > limit {
+            return Err(GpuError::TargetTooLarge { size, limit });
+        }
+        let mut target = Self::without_attachments(gl, size)?;
+        target.attach_renderbuffer(gl, COLOR_ATTACHMENT0, Format::RGBA8, 0)?;
+        check_complete(gl).map(|()| target)
     }
 
-    /// Copies it to a target of its size and format, and enters that.
-    pub(crate) fn copy_to(&self, gl: Gl<'_>, other: &Self) {
-        self.framebuffer.copy_to(gl, other);
-    }
-
-    /// Draws on the whole of it from now on.
-    pub(crate) fn enter(&self, gl: Gl<'_>) {
-        self.framebuffer.enter(gl);
-    }
-
-    pub(crate) fn delete(self, gl: Gl<'_>) {
-        self.framebuffer.delete(gl);
-        self.depth.into_iter().chain([self.color]).for_each(|texture| texture.delete(gl));
-    }
-}
-
-/// Colour and depth, with several samples in each pixel.
-pub(crate) struct Multisampled {
-    framebuffer: Framebuffer,
-    buffers: [glow::Renderbuffer; 2],
-}
-
-impl Multisampled {
-    const SAMPLES: i32 = 4;
-
-    /// Gives `None` if the driver has no multisampling in this format.
-    pub(crate) fn new(gl: Gl<'_>, size: UVec2, format: Format) -> Result<Option<Self>, Error> {
+    /// A target with colour and depth, or `None` if the driver can't multisample `format`.
+    pub(crate) fn multisampled(gl: Gl<'_>, size: UVec2, format: Format) -> GpuResult<Option<Self>> {
+        const SAMPLES: i32 = 4;
+        // An earlier error must not be mistaken for a lack of multisampling.
         gl.check()?;
-        let (framebuffer, IVec2 { x, y }) = (Framebuffer::new(gl, size)?, size.as_ivec2());
-        // SAFETY: the context is current, and no call takes a pointer.
-        let attached = |place, format: Format| unsafe {
-            let buffer = gl.create_renderbuffer().map_err(Error::open_gl)?;
-            let [stored, ..] = format.codes();
-            gl.bind_renderbuffer(RENDERBUFFER, Some(buffer));
-            gl.renderbuffer_storage_multisample(RENDERBUFFER, Self::SAMPLES, stored, x, y);
-            gl.framebuffer_renderbuffer(FRAMEBUFFER, place, RENDERBUFFER, Some(buffer));
-            Ok::<_, Error>(buffer)
-        };
-        let color = attached(COLOR_ATTACHMENT0, format)?;
-        let target =
-            Self { framebuffer, buffers: [color, attached(DEPTH_ATTACHMENT, Format::Depth)?] };
-        // SAFETY: the context is current, and this parameter is one number.
-        if Framebuffer::check(gl).is_ok() && unsafe { gl.get_parameter_i32(glow::SAMPLES) } > 1 {
+        let mut target = Self::without_attachments(gl, size)?;
+        target.attach_renderbuffer(gl, COLOR_ATTACHMENT0, format, SAMPLES)?;
+        target.attach_renderbuffer(gl, DEPTH_ATTACHMENT, Format::DEPTH24, SAMPLES)?;
+        // SAFETY: this parameter is one number.
+        if check_complete(gl).is_ok() && unsafe { gl.raw.get_parameter_i32(glow::SAMPLES) } > 1 {
             return Ok(Some(target));
         }
         target.delete(gl);
         Ok(None)
     }
 
-    pub(crate) fn enter(&self, gl: Gl<'_>) {
-        self.framebuffer.enter(gl);
-    }
-
-    /// Averages its samples into a target of its size and format, and enters that.
-    pub(crate) fn copy_to(&self, gl: Gl<'_>, other: &Target) {
-        self.framebuffer.copy_to(gl, other);
-    }
-
-    pub(crate) fn delete(self, gl: Gl<'_>) {
-        self.framebuffer.delete(gl);
-        for buffer in self.buffers {
-            // SAFETY: the context is current.
-            unsafe { gl.delete_renderbuffer(buffer) };
-        }
-    }
-}
-
-/// Square layers of depth, which shaders read by comparing.
-pub(crate) struct DepthLayers {
-    framebuffer: Framebuffer,
-    texture: Texture,
-    layers: u32,
-}
-
-impl DepthLayers {
-    /// They are bound as the shadow maps.
-    pub(crate) fn new(gl: Gl<'_>, side: u32, layers: u32) -> Result<Self, Error> {
-        const ARRAY: u32 = TEXTURE_2D_ARRAY;
-        let framebuffer = Framebuffer::new(gl, UVec2::splat(side))?;
-        let texture = Texture(gl.new_texture(Unit::ShadowMaps as u32, ARRAY, glow::LINEAR)?);
-        let ([stored, parts, kind], nothing) =
-            (Format::Depth.codes(), glow::PixelUnpackData::Slice(None));
-        let (side, count) = (side as i32, layers as i32);
-        // SAFETY: the context is current, no data is passed, and glow passes a list's length.
+    /// A target with only square layers of depth, which shaders read as a `sampler2DArrayShadow`.
+    pub(crate) fn depth_array(gl: Gl<'_>, side: u32, layers: u32) -> GpuResult<Self> {
+        let size = UVec2::splat(side);
+        let mut target = Self::without_attachments(gl, size)?;
+        target.depth = Some(Texture::new(gl, size, Some(layers), Format::DEPTH24, Filter::Linear)?);
+        // SAFETY: glow passes the list of buffers with its length.
         unsafe {
-            gl.tex_image_3d(ARRAY, 0, stored as i32, side, side, count, 0, parts, kind, nothing);
-            let compares = glow::COMPARE_REF_TO_TEXTURE as i32;
-            gl.tex_parameter_i32(ARRAY, glow::TEXTURE_COMPARE_MODE, compares);
-            gl.draw_buffers(&[glow::NONE]);
-            gl.read_buffer(glow::NONE);
+            let mode = glow::COMPARE_REF_TO_TEXTURE as i32;
+            gl.raw.tex_parameter_i32(glow::TEXTURE_2D_ARRAY, glow::TEXTURE_COMPARE_MODE, mode);
+            gl.raw.draw_buffers(&[glow::NONE]);
+            gl.raw.read_buffer(glow::NONE);
         }
-        let made = Self { framebuffer, texture, layers };
-        made.enter(gl, 0, made.side());
-        Framebuffer::check(gl).map(|()| made)
+        target.bind_layer(gl, 0);
+        check_complete(gl).map(|()| target)
     }
 
-    pub(crate) fn side(&self) -> u32 {
-        self.framebuffer.size.x
+    fn without_attachments(gl: Gl<'_>, size: UVec2) -> GpuResult<Self> {
+        // SAFETY: the call takes no pointer.
+        let name = unsafe { gl.raw.create_framebuffer() }.map_err(GpuError::CreateObject)?;
+        let framebuffer = Framebuffer { name: Some(name), size };
+        framebuffer.bind(gl);
+        Ok(Self { framebuffer, color: None, depth: None, renderbuffers: Vec::new() })
+    }
+
+    /// With 0 `samples` the renderbuffer is not multisampled.
+    fn attach_renderbuffer(
+        &mut self,
+        gl: Gl<'_>,
+        attachment: u32,
+        format: Format,
+        samples: i32,
+    ) -> GpuResult {
+        let IVec2 { x, y } = self.size().as_ivec2();
+        // SAFETY: no call takes a pointer.
+        unsafe {
+            let buffer = gl.raw.create_renderbuffer().map_err(GpuError::CreateObject)?;
+            gl.raw.bind_renderbuffer(RENDERBUFFER, Some(buffer));
+            gl.raw.renderbuffer_storage_multisample(RENDERBUFFER, samples, format.internal, x, y);
+            gl.raw.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, Some(buffer));
+            self.renderbuffers.push(buffer);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        self.framebuffer.size
     }
 
     pub(crate) fn layers(&self) -> u32 {
-        self.layers
+        self.depth.as_ref().map_or(1, Texture::layers)
     }
 
-    /// Draws on a square in the corner of one layer from now on.
-    pub(crate) fn enter(&self, gl: Gl<'_>, layer: u32, side: u32) {
-        state::enter(gl, Some(self.framebuffer.name), IVec2::ZERO, UVec2::splat(side));
-        let (texture, layer) = (Some(self.texture.0), layer as i32);
-        // SAFETY: the context is current, and no call takes a pointer.
-        unsafe { gl.framebuffer_texture_layer(FRAMEBUFFER, DEPTH_ATTACHMENT, texture, 0, layer) }
+    /// See [`Framebuffer::bind`].
+    pub(crate) fn bind(&self, gl: Gl<'_>) {
+        self.framebuffer.bind(gl);
+    }
+
+    /// Directs drawing to one layer of a [depth array](Self::depth_array).
+    pub(crate) fn bind_layer(&self, gl: Gl<'_>, layer: u32) {
+        self.bind(gl);
+        let (name, layer) = (self.depth.as_ref().map(|depth| depth.name), layer as i32);
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.framebuffer_texture_layer(FRAMEBUFFER, DEPTH_ATTACHMENT, name, 0, layer) }
+    }
+
+    /// Binds the colour texture, if there is one, for shaders to read.
+    pub(crate) fn bind_color(&self, gl: Gl<'_>, unit: TextureUnit) {
+        self.color.iter().for_each(|texture| texture.bind(gl, unit));
+    }
+
+    /// Binds the depth texture, if there is one, for shaders to read.
+    pub(crate) fn bind_depth(&self, gl: Gl<'_>, unit: TextureUnit) {
+        self.depth.iter().for_each(|texture| texture.bind(gl, unit));
+    }
+
+    /// Copies to a target of the same size and format, averaging any samples, and binds `other`.
+    pub(crate) fn blit_to(&self, gl: Gl<'_>, other: &Self) {
+        let depth = if other.depth.is_some() { glow::DEPTH_BUFFER_BIT } else { 0 };
+        let (IVec2 { x, y }, mask) = (self.size().as_ivec2(), glow::COLOR_BUFFER_BIT | depth);
+        other.bind(gl);
+        // SAFETY: neither call takes a pointer.
+        unsafe {
+            gl.raw.bind_framebuffer(glow::READ_FRAMEBUFFER, self.framebuffer.name);
+            gl.raw.blit_framebuffer(0, 0, x, y, 0, 0, x, y, mask, glow::NEAREST);
+        }
+    }
+
+    /// Reads the colour back as an opaque image.
+    pub(crate) fn read(&self, gl: Gl<'_>) -> GpuResult<Image> {
+        let (size, IVec2 { x, y }) = (self.size(), self.size().as_ivec2());
+        let mut pixels = vec![[0_u8; 4]; size.x as usize * size.y as usize];
+        let out = glow::PixelPackData::Slice(Some(pixels.as_flattened_mut()));
+        self.bind(gl);
+        // SAFETY: `out` has room for every pixel, and rows of four-byte pixels have no padding.
+        unsafe { gl.raw.read_pixels(0, 0, x, y, glow::RGBA, glow::UNSIGNED_BYTE, out) };
+        gl.check()?;
+        let top_down = pixels.chunks_exact(size.x as usize).rev().flatten();
+        let pixels = top_down.map(|&[r, g, b, _]| [r, g, b, u8::MAX]).collect();
+        Ok(Image::from_pixels(size.x, size.y, pixels).expect("every row was read"))
     }
 
     pub(crate) fn delete(self, gl: Gl<'_>) {
-        self.framebuffer.delete(gl);
-        self.texture.delete(gl);
+        // SAFETY: neither call takes a pointer.
+        unsafe {
+            self.framebuffer.name.into_iter().for_each(|name| gl.raw.delete_framebuffer(name));
+            self.renderbuffers.into_iter().for_each(|name| gl.raw.delete_renderbuffer(name));
+        }
+        self.color.into_iter().chain(self.depth).for_each(|texture| texture.delete(gl));
+    }
+}
+
+/// Checks that the bound framebuffer can be drawn on.
+fn check_complete(gl: Gl<'_>) -> GpuResult {
+    gl.check()?;
+    // SAFETY: the call takes no pointer.
+    match unsafe { gl.raw.check_framebuffer_status(FRAMEBUFFER) } {
+        glow::FRAMEBUFFER_COMPLETE => Ok(()),
+        status => Err(GpuError::IncompleteFramebuffer { status }),
     }
 }

@@ -1,9 +1,10 @@
-//! Where drawing goes, and how it meets what is there.
+//! Fixed-function state: viewport, scissor, depth test, culling and blending; and clearing.
 
-use glow::{FRAMEBUFFER, HasContext};
+use glow::HasContext;
 use mangle_core::prelude::*;
 
-use crate::renderer::Gl;
+use super::{Framebuffer, Gl, TextureUnit};
+use crate::base::color::Color;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
@@ -21,94 +22,107 @@ pub(crate) enum Faces {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Raster {
+pub(crate) struct RasterState {
     pub(crate) depth: Depth,
     pub(crate) faces: Faces,
-    /// Whether fronts go round clockwise.
+    /// Whether front faces wind clockwise.
     pub(crate) is_mirrored: bool,
-    /// With premultiplied alpha.
     pub(crate) blends: bool,
 }
 
-impl Raster {
-    /// Replaces what is there.
-    pub(crate) const PLAIN: Self =
+impl RasterState {
+    /// Every fragment replaces the target's pixel.
+    pub(crate) const OVERWRITE: Self =
         Self { depth: Depth::Ignore, faces: Faces::Both, is_mirrored: false, blends: false };
 
     pub(crate) fn apply(self, gl: Gl<'_>) {
-        // SAFETY: the context is current, and no call takes a pointer.
+        gl.set_enabled(glow::DEPTH_TEST, self.depth != Depth::Ignore);
+        gl.set_enabled(glow::CULL_FACE, self.faces != Faces::Both);
+        gl.set_blending(self.blends);
+        // SAFETY: no call takes a pointer.
         unsafe {
-            for (switch, is_on) in [
-                (glow::DEPTH_TEST, self.depth != Depth::Ignore),
-                (glow::CULL_FACE, self.faces != Faces::Both),
-                (glow::BLEND, self.blends),
-            ] {
-                if is_on { gl.enable(switch) } else { gl.disable(switch) }
-            }
-            gl.depth_mask(self.depth != Depth::Test);
-            gl.depth_func(glow::LEQUAL);
-            gl.cull_face(if self.faces == Faces::Back { glow::FRONT } else { glow::BACK });
-            gl.front_face(if self.is_mirrored { glow::CW } else { glow::CCW });
-            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            gl.raw.depth_mask(self.depth != Depth::Test);
+            gl.raw.depth_func(glow::LEQUAL);
+            gl.raw.cull_face(if self.faces == Faces::Back { glow::FRONT } else { glow::BACK });
+            gl.raw.front_face(if self.is_mirrored { glow::CW } else { glow::CCW });
         }
-    }
-}
-
-/// The framebuffer that the whole frame is drawn on.
-#[derive(Clone, Copy)]
-pub(crate) struct Screen(Option<glow::Framebuffer>);
-
-impl Screen {
-    /// The one that is bound now.
-    pub(crate) fn bound(gl: Gl<'_>) -> Self {
-        // SAFETY: the context is current, and this parameter is one name.
-        Self(unsafe { gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) })
-    }
-
-    /// Draws on these of its pixels, counted from the bottom left.
-    pub(crate) fn enter(self, gl: Gl<'_>, corner: IVec2, size: UVec2) {
-        enter(gl, self.0, corner, size);
-    }
-}
-
-pub(crate) fn enter(
-    gl: Gl<'_>,
-    framebuffer: Option<glow::Framebuffer>,
-    corner: IVec2,
-    size: UVec2,
-) {
-    // SAFETY: the context is current, and no call takes a pointer.
-    unsafe {
-        gl.bind_framebuffer(FRAMEBUFFER, framebuffer);
-        gl.disable(glow::SCISSOR_TEST);
-        gl.viewport(corner.x, corner.y, size.x as i32, size.y as i32);
     }
 }
 
 impl Gl<'_> {
-    /// Empties the target: no colour, no cover, and the greatest depth.
-    pub(crate) fn wipe(self) {
-        // SAFETY: the context is current, and no call takes a pointer.
+    fn set_enabled(self, capability: u32, is_enabled: bool) {
+        // SAFETY: neither call takes a pointer.
         unsafe {
-            self.depth_mask(true);
-            self.clear_color(0.0, 0.0, 0.0, 0.0);
-            self.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+            if is_enabled { self.raw.enable(capability) } else { self.raw.disable(capability) }
         }
     }
 
-    /// The longest side of a texture.
-    pub(crate) fn longest_side(self) -> u32 {
-        // SAFETY: the context is current, and this parameter is one number.
-        unsafe { self.get_parameter_i32(glow::MAX_TEXTURE_SIZE) }.unsigned_abs()
+    /// Turns blending of premultiplied colours on or off.
+    pub(crate) fn set_blending(self, is_enabled: bool) {
+        self.set_enabled(glow::BLEND, is_enabled);
+        // SAFETY: the call takes no pointer.
+        unsafe { self.raw.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA) }
     }
 
-    /// Whether a target can hold half floats, which OpenGL ES 3 leaves to extensions.
-    pub(crate) fn draws_floats(self) -> bool {
-        let extensions = ["GL_EXT_color_buffer_float", "GL_EXT_color_buffer_half_float"];
-        !self.version().is_embedded || self.has_any(extensions)
+    /// `corner` is the viewport's bottom left, in pixels from the framebuffer's bottom left.
+    pub(crate) fn set_viewport(self, corner: IVec2, size: IVec2) {
+        // SAFETY: the call takes no pointer.
+        unsafe { self.raw.viewport(corner.x, corner.y, size.x, size.y) }
     }
 
-    pub(crate) fn has_any(self, extensions: [&str; 2]) -> bool {
-        extensions.into_iter().any(|name| self.supported_extensions().contains(name))
+    /// Confines drawing and clearing to a rectangle, given as its bottom left corner and its size.
+    pub(crate) fn set_scissor(self, rectangle: Option<(IVec2, IVec2)>) {
+        self.set_enabled(glow::SCISSOR_TEST, rectangle.is_some());
+        if let Some((corner, size)) = rectangle {
+            // SAFETY: the call takes no pointer.
+            unsafe { self.raw.scissor(corner.x, corner.y, size.x, size.y) }
+        }
+    }
+
+    /// Clears the bound framebuffer's colour. The alpha of `color` is ignored.
+    pub(crate) fn clear_to(self, color: Color) {
+        // SAFETY: neither call takes a pointer.
+        unsafe {
+            self.raw.clear_color(color.r, color.g, color.b, 1.0);
+            self.raw.clear(glow::COLOR_BUFFER_BIT);
+        }
+    }
+
+    /// Clears the bound framebuffer to transparent black, at the far plane.
+    pub(crate) fn clear_color_and_depth(self) {
+        // SAFETY: no call takes a pointer.
+        unsafe {
+            self.raw.depth_mask(true);
+            self.raw.clear_color(0.0, 0.0, 0.0, 0.0);
+            self.raw.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+        }
+    }
+
+    /// Binds `framebuffer`, and resets all the state that a game's own OpenGL code may change.
+    /// [`GlPainter::new`](crate::GlPainter::new) lists that state for users.
+    pub(crate) fn reset_state(self, framebuffer: Framebuffer) {
+        framebuffer.bind(self);
+        for capability in [glow::BLEND, glow::CULL_FACE, glow::DEPTH_TEST, glow::STENCIL_TEST] {
+            self.set_enabled(capability, false);
+        }
+        // SAFETY: no call takes a pointer.
+        unsafe {
+            self.raw.blend_equation(glow::FUNC_ADD);
+            self.raw.color_mask(true, true, true, true);
+            self.raw.use_program(None);
+            self.raw.bind_vertex_array(None);
+            for (buffer, alignment, row_length) in [
+                (glow::PIXEL_PACK_BUFFER, glow::PACK_ALIGNMENT, glow::PACK_ROW_LENGTH),
+                (glow::PIXEL_UNPACK_BUFFER, glow::UNPACK_ALIGNMENT, glow::UNPACK_ROW_LENGTH),
+            ] {
+                self.raw.bind_buffer(buffer, None);
+                self.raw.pixel_store_i32(alignment, 4);
+                self.raw.pixel_store_i32(row_length, 0);
+            }
+            for unit in [TextureUnit::Quads, TextureUnit::Atlas] {
+                self.raw.bind_sampler(unit as u32, None);
+            }
+            self.raw.active_texture(glow::TEXTURE0);
+        }
     }
 }

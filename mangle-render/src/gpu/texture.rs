@@ -1,21 +1,21 @@
-//! Textures, and the ways to read them.
+//! Textures, samplers, and the texture units that they are bound to.
 
-use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
+use glow::{HasContext, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
 use mangle_core::prelude::*;
 
-use crate::base::error::Error;
+use super::{Gl, GpuError, GpuResult};
 use crate::base::image::{Filter, Image};
-use crate::d3::frame::Wrap;
-use crate::renderer::Gl;
 
-/// Where a texture is bound for shaders to read. The units before the first are the quads'.
+/// Each use of a texture has a unit to itself, so a binding lasts from one pass to the next.
 #[derive(Clone, Copy)]
-pub(crate) enum Unit {
-    /// Where textures are bound to be changed.
-    Workbench = 2,
-    InstanceTable,
-    IndexTable,
-    JointTable,
+pub(crate) enum TextureUnit {
+    Quads,
+    Atlas,
+    /// No shader reads this unit, so creating a texture on it disturbs no binding.
+    Scratch,
+    Instances,
+    InstanceIndices,
+    Joints,
     ShadowMaps,
     ColorMap,
     MetallicRoughnessMap,
@@ -25,15 +25,17 @@ pub(crate) enum Unit {
     Source,
     BloomMap,
     SourceDepth,
-    MirrorMap,
+    ReflectionMap,
 }
 
-impl Unit {
-    /// What shaders call them.
-    pub(crate) const NAMED: &[(Self, &str)] = &[
-        (Self::InstanceTable, "instance_table"),
-        (Self::IndexTable, "index_table"),
-        (Self::JointTable, "joint_table"),
+impl TextureUnit {
+    /// The name of the sampler uniform that reads each unit, in any shader.
+    pub(super) const UNIFORMS: &[(Self, &str)] = &[
+        (Self::Quads, "quads"),
+        (Self::Atlas, "atlas"),
+        (Self::Instances, "instances"),
+        (Self::InstanceIndices, "instance_indices"),
+        (Self::Joints, "joint_matrices"),
         (Self::ShadowMaps, "shadow_maps"),
         (Self::ColorMap, "color_map"),
         (Self::MetallicRoughnessMap, "metallic_roughness_map"),
@@ -43,118 +45,195 @@ impl Unit {
         (Self::Source, "source"),
         (Self::BloomMap, "bloom_map"),
         (Self::SourceDepth, "source_depth"),
-        (Self::MirrorMap, "mirror_map"),
+        (Self::ReflectionMap, "reflection_map"),
     ];
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
-    Bytes,
-    /// Bytes that are read, filtered and blended as linear light.
-    Srgb,
-    HalfFloats,
-    Depth,
+/// A texel format. Every texel is a multiple of four bytes, so rows never need padding.
+#[derive(Clone, Copy)]
+pub(crate) struct Format {
+    pub(super) internal: u32,
+    channels: u32,
+    channel_type: u32,
+    pub(super) texel_size: usize,
 }
 
 impl Format {
-    /// How it is stored, what its parts are, and their type.
-    pub(crate) fn codes(self) -> [u32; 3] {
-        match self {
-            Self::Bytes => [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE],
-            Self::Srgb => [glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE],
-            Self::HalfFloats => [glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT],
-            Self::Depth => [glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT],
-        }
+    pub(crate) const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
+    /// Stored as sRGB, but read, filtered and blended as linear colour.
+    pub(crate) const SRGBA8: Self = Self { internal: glow::SRGB8_ALPHA8, ..Self::RGBA8 };
+    pub(crate) const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
+    pub(super) const R32UI: Self = Self::new(glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT, 4);
+    pub(super) const RGBA32UI: Self =
+        Self::new(glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT, 16);
+    pub(super) const DEPTH24: Self =
+        Self::new(glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT, 4);
+
+    const fn new(internal: u32, channels: u32, channel_type: u32, texel_size: usize) -> Self {
+        Self { internal, channels, channel_type, texel_size }
     }
 }
 
-pub(crate) struct Texture(pub(crate) glow::Texture);
+/// A 2D texture, or an array of 2D layers.
+pub(crate) struct Texture {
+    pub(super) name: glow::Texture,
+    format: Format,
+    size: UVec2,
+    layers: Option<u32>,
+}
 
 impl Texture {
-    /// With mipmaps. Its top row is at a v of 0.
-    pub(crate) fn of_image(gl: Gl<'_>, image: &Image, is_srgb: bool) -> Result<Self, Error> {
-        let texture = Self::without_storage(gl, glow::LINEAR)?;
-        let [stored, parts, kind] = if is_srgb { Format::Srgb } else { Format::Bytes }.codes();
-        let IVec2 { x, y } = image.size().as_ivec2();
-        let bytes = PixelUnpackData::Slice(Some(image.pixels().as_flattened()));
-        // SAFETY: the context is current, and an image has as many pixels as its size says, of the
-        // four bytes that both formats take.
+    /// Creates a texture with undefined contents, clamped at its edges, and bound to
+    /// [`TextureUnit::Scratch`]. With `layers` it is an array texture.
+    pub(crate) fn new(
+        gl: Gl<'_>,
+        size: UVec2,
+        layers: Option<u32>,
+        format: Format,
+        filter: Filter,
+    ) -> GpuResult<Self> {
+        // SAFETY: the call takes no pointer.
+        let name = unsafe { gl.raw.create_texture() }.map_err(GpuError::CreateObject)?;
+        let texture = Self { name, format, size, layers };
+        texture.bind(gl, TextureUnit::Scratch);
+        let (target, IVec2 { x, y }) = (texture.target(), size.as_ivec2());
+        let Format { internal, channels, channel_type: kind, .. } = format;
+        let (internal, none) = (internal as i32, PixelUnpackData::Slice(None));
+        // SAFETY: no pixel data is passed.
         unsafe {
-            gl.tex_image_2d(TEXTURE_2D, 0, stored as i32, x, y, 0, parts, kind, bytes);
-            gl.generate_mipmap(TEXTURE_2D);
+            for (parameter, value) in [
+                (glow::TEXTURE_MIN_FILTER, filter_code(filter)),
+                (glow::TEXTURE_MAG_FILTER, filter_code(filter)),
+                (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+                (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+            ] {
+                gl.raw.tex_parameter_i32(target, parameter, value as i32);
+            }
+            match layers.map(u32::cast_signed) {
+                Some(z) => {
+                    gl.raw.tex_image_3d(target, 0, internal, x, y, z, 0, channels, kind, none)
+                }
+                None => gl.raw.tex_image_2d(target, 0, internal, x, y, 0, channels, kind, none),
+            }
         }
         Ok(texture)
     }
 
-    pub(crate) fn blank(gl: Gl<'_>, size: UVec2, format: Format) -> Result<Self, Error> {
-        // OpenGL ES can't filter depth.
-        let filter = if format == Format::Depth { glow::NEAREST } else { glow::LINEAR };
-        let texture = Self::without_storage(gl, filter)?;
-        texture.allocate(gl, size, format.codes());
+    /// Creates a texture with mipmaps. The image's top row is at `v = 0`.
+    pub(crate) fn from_image(gl: Gl<'_>, image: &Image, format: Format) -> GpuResult<Self> {
+        let texture = Self::new(gl, image.size(), None, format, Filter::Linear)?;
+        let bytes = image.pixels().as_flattened();
+        texture.write(gl, TextureUnit::Scratch, UVec3::ZERO, image.size(), bytes);
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.generate_mipmap(TEXTURE_2D) };
         Ok(texture)
     }
 
-    /// One with no storage yet, bound to the workbench.
-    pub(crate) fn without_storage(gl: Gl<'_>, filter: u32) -> Result<Self, Error> {
-        gl.new_texture(Unit::Workbench as u32, TEXTURE_2D, filter).map(Self)
+    /// Binds the texture to `unit`, and overwrites a rectangle of texels. `offset.z` is the layer.
+    ///
+    /// # Panics
+    ///
+    /// If `bytes` is not exactly `size` texels.
+    pub(crate) fn write(
+        &self,
+        gl: Gl<'_>,
+        unit: TextureUnit,
+        offset: UVec3,
+        size: UVec2,
+        bytes: &[u8],
+    ) {
+        let Format { channels, channel_type: kind, texel_size, .. } = self.format;
+        let texels = (size.x as usize).saturating_mul(size.y as usize);
+        assert_eq!(bytes.len(), texels.saturating_mul(texel_size));
+        self.bind(gl, unit);
+        let (IVec3 { x, y, z }, IVec2 { x: w, y: h }) = (offset.as_ivec3(), size.as_ivec2());
+        let (target, data) = (self.target(), PixelUnpackData::Slice(Some(bytes)));
+        // SAFETY: `bytes` holds all the texels that the driver reads, as asserted above.
+        unsafe {
+            match self.layers {
+                Some(_) => {
+                    gl.raw.tex_sub_image_3d(target, 0, x, y, z, w, h, 1, channels, kind, data)
+                }
+                None => gl.raw.tex_sub_image_2d(target, 0, x, y, w, h, channels, kind, data),
+            }
+        }
     }
 
-    /// Replaces its storage, given [`Format::codes`] or the like.
-    pub(crate) fn allocate(&self, gl: Gl<'_>, size: UVec2, [stored, parts, kind]: [u32; 3]) {
-        let (IVec2 { x, y }, nothing) = (size.as_ivec2(), PixelUnpackData::Slice(None));
-        self.bind(gl, Unit::Workbench);
-        // SAFETY: the context is current, and no data is passed.
-        unsafe { gl.tex_image_2d(TEXTURE_2D, 0, stored as i32, x, y, 0, parts, kind, nothing) }
+    pub(crate) fn size(&self) -> UVec2 {
+        self.size
     }
 
-    pub(crate) fn bind(&self, gl: Gl<'_>, unit: Unit) {
-        gl.bind(unit as u32, TEXTURE_2D, self.0);
+    pub(crate) fn layers(&self) -> u32 {
+        self.layers.unwrap_or(1)
+    }
+
+    pub(crate) fn bind(&self, gl: Gl<'_>, unit: TextureUnit) {
+        // SAFETY: neither call takes a pointer.
+        unsafe {
+            gl.raw.active_texture(glow::TEXTURE0 + unit as u32);
+            gl.raw.bind_texture(self.target(), Some(self.name));
+        }
     }
 
     pub(crate) fn delete(self, gl: Gl<'_>) {
-        // SAFETY: the context is current.
-        unsafe { gl.delete_texture(self.0) }
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.delete_texture(self.name) }
+    }
+
+    fn target(&self) -> u32 {
+        if self.layers.is_some() { TEXTURE_2D_ARRAY } else { TEXTURE_2D }
     }
 }
 
-/// How a texture with mipmaps is read.
+fn filter_code(filter: Filter) -> u32 {
+    if filter == Filter::Linear { glow::LINEAR } else { glow::NEAREST }
+}
+
+/// How texture coordinates outside 0 to 1 are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// The wrapping and filtering with which a mipmapped texture is read.
 pub(crate) struct Sampler(glow::Sampler);
 
 impl Sampler {
-    /// How many times longer than wide a pixel's footprint may be before it is blurred.
-    const ANISOTROPY: f32 = 8.0;
+    const MAX_ANISOTROPY: f32 = 8.0;
 
-    pub(crate) fn new(gl: Gl<'_>, wrap: [Wrap; 2], filter: Filter) -> Result<Self, Error> {
-        let [across, down] = wrap.map(|wrap| match wrap {
+    pub(crate) fn new(gl: Gl<'_>, wrap: [Wrap; 2], filter: Filter) -> GpuResult<Self> {
+        let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
             Wrap::Repeat => glow::REPEAT,
             Wrap::Mirror => glow::MIRRORED_REPEAT,
             Wrap::Clamp => glow::CLAMP_TO_EDGE,
         });
-        let is_smooth = filter == Filter::Linear;
         let extensions = ["GL_EXT_texture_filter_anisotropic", "GL_ARB_texture_filter_anisotropic"];
-        // SAFETY: the context is current, and no call takes a pointer.
+        // SAFETY: no call takes a pointer, and the parameter that is read is one number.
         unsafe {
-            let sampler = gl.create_sampler().map_err(Error::open_gl)?;
-            for (name, value) in [
-                (glow::TEXTURE_WRAP_S, across),
-                (glow::TEXTURE_WRAP_T, down),
+            let sampler = gl.raw.create_sampler().map_err(GpuError::CreateObject)?;
+            for (parameter, value) in [
+                (glow::TEXTURE_WRAP_S, wrap_s),
+                (glow::TEXTURE_WRAP_T, wrap_t),
                 (glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR),
-                (glow::TEXTURE_MAG_FILTER, if is_smooth { glow::LINEAR } else { glow::NEAREST }),
+                (glow::TEXTURE_MAG_FILTER, filter_code(filter)),
             ] {
-                gl.sampler_parameter_i32(sampler, name, value as i32);
+                gl.raw.sampler_parameter_i32(sampler, parameter, value as i32);
             }
-            // Some drivers smooth every texture that is read with anisotropy.
-            if is_smooth && gl.has_any(extensions) {
-                let most = gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY);
-                let amount = most.min(Self::ANISOTROPY);
-                gl.sampler_parameter_f32(sampler, glow::TEXTURE_MAX_ANISOTROPY, amount);
+            // With anisotropy on, some drivers ignore the nearest filter.
+            if filter == Filter::Linear && gl.supports_any(extensions) {
+                let limit = gl.raw.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY);
+                let anisotropy = limit.min(Self::MAX_ANISOTROPY);
+                gl.raw.sampler_parameter_f32(sampler, glow::TEXTURE_MAX_ANISOTROPY, anisotropy);
             }
             Ok(Self(sampler))
         }
     }
 
-    pub(crate) fn bind(&self, gl: Gl<'_>, unit: Unit) {
-        // SAFETY: the context is current.
-        unsafe { gl.bind_sampler(unit as u32, Some(self.0)) }
+    pub(crate) fn bind(&self, gl: Gl<'_>, unit: TextureUnit) {
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.bind_sampler(unit as u32, Some(self.0)) }
     }
 }

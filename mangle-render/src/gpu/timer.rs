@@ -1,47 +1,43 @@
-//! Times the GPU without waiting for it.
+//! Measures GPU time without waiting for the GPU.
 
 use std::time::Duration;
 
 use glow::HasContext;
 
-use crate::renderer::Gl;
+use super::Gl;
 
-/// OpenGL ES has no timer, and there this measures nothing.
+/// Measures nothing on OpenGL ES, which has no timer queries.
 #[derive(Default)]
-pub(crate) struct Stopwatch {
+pub(crate) struct GpuTimer {
     query: Option<glow::Query>,
-    awaited: bool,
-    last: Option<Duration>,
+    is_pending: bool,
+    /// The latest measurement, which is at least a frame old.
+    pub(crate) latest: Option<Duration>,
 }
 
-impl Stopwatch {
-    /// Times `draw`, unless an earlier frame's answer is still to come.
+impl GpuTimer {
+    /// Runs `draw`, and times it unless an earlier measurement is still pending.
     pub(crate) fn time<T>(&mut self, gl: Gl<'_>, draw: impl FnOnce() -> T) -> T {
-        // SAFETY: the context is current. No query buffer is bound, so each answer goes to glow's
-        // own variable.
+        // SAFETY: no query buffer is bound, so each result is written to glow's own variable.
         unsafe {
-            if self.query.is_none() && !gl.version().is_embedded {
-                self.query = gl.create_query().ok();
+            if self.query.is_none() && !gl.is_es() {
+                self.query = gl.raw.create_query().ok();
             }
             let Some(query) = self.query else { return draw() };
-            if self.awaited {
-                if gl.get_query_parameter_u32(query, glow::QUERY_RESULT_AVAILABLE) == 0 {
+            if self.is_pending {
+                if gl.raw.get_query_parameter_u32(query, glow::QUERY_RESULT_AVAILABLE) == 0 {
                     return draw();
                 }
-                let nanoseconds = gl.get_query_parameter_u32(query, glow::QUERY_RESULT);
-                // Mesa's first answer overflows.
-                self.last =
+                let nanoseconds = gl.raw.get_query_parameter_u32(query, glow::QUERY_RESULT);
+                // Mesa's first result overflows.
+                self.latest =
                     (nanoseconds < u32::MAX).then(|| Duration::from_nanos(nanoseconds.into()));
             }
-            gl.begin_query(glow::TIME_ELAPSED, query);
-            let outcome = draw();
-            gl.end_query(glow::TIME_ELAPSED);
-            self.awaited = true;
-            outcome
+            gl.raw.begin_query(glow::TIME_ELAPSED, query);
+            let result = draw();
+            gl.raw.end_query(glow::TIME_ELAPSED);
+            self.is_pending = true;
+            result
         }
-    }
-
-    pub(crate) fn last(&self) -> Option<Duration> {
-        self.last
     }
 }

@@ -1,43 +1,38 @@
-//! Uniforms that all programs share.
+//! Uniforms that several programs share.
 
 use bytemuck::Pod;
 use glow::{HasContext, STREAM_DRAW, UNIFORM_BUFFER};
 
-use crate::base::error::Error;
-use crate::renderer::Gl;
+use super::{Gl, GpuError, GpuResult};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Block {
-    Eye,
-    Lights,
+/// The storage of a uniform block. It stays at its binding point while the context lives.
+pub(crate) struct UniformBuffer {
+    buffer: glow::Buffer,
+    /// The block's name in shaders.
+    pub(super) block: &'static str,
+    pub(super) binding: u32,
 }
 
-/// A buffer for each [`Block`], bound for as long as the context lives.
-pub(crate) struct Blocks([glow::Buffer; 2]);
+impl UniformBuffer {
+    /// In bytes: the largest size that every driver allows.
+    pub(super) const SIZE: i32 = 16_384;
 
-impl Blocks {
-    /// By [`Block`], as shaders call them.
-    pub(crate) const NAMES: [&str; 2] = ["Eye", "Lights"];
-    /// The bytes in each, which is as many as every driver allows.
-    pub(crate) const SIZE: i32 = 16_384;
-
-    pub(crate) fn new(gl: Gl<'_>) -> Result<Self, Error> {
-        // SAFETY: the context is current, and no call takes a pointer.
-        let make = |block: Block| unsafe {
-            let buffer = gl.create_buffer().map_err(Error::open_gl)?;
-            gl.bind_buffer_base(UNIFORM_BUFFER, block as u32, Some(buffer));
-            gl.buffer_data_size(UNIFORM_BUFFER, Self::SIZE, STREAM_DRAW);
-            gl.check().map(|()| buffer)
-        };
-        Ok(Self([make(Block::Eye)?, make(Block::Lights)?]))
+    pub(crate) fn new(gl: Gl<'_>, block: &'static str, binding: u32) -> GpuResult<Self> {
+        // SAFETY: no call takes a pointer.
+        unsafe {
+            let buffer = gl.raw.create_buffer().map_err(GpuError::CreateObject)?;
+            gl.raw.bind_buffer_base(UNIFORM_BUFFER, binding, Some(buffer));
+            gl.raw.buffer_data_size(UNIFORM_BUFFER, Self::SIZE, STREAM_DRAW);
+            gl.check().map(|()| Self { buffer, block, binding })
+        }
     }
 
-    pub(crate) fn fill<T: Pod>(&self, gl: Gl<'_>, block: Block, value: &T) {
+    pub(crate) fn write<T: Pod>(&self, gl: Gl<'_>, value: &T) {
         const { assert!(size_of::<T>() <= Self::SIZE as usize) };
-        // SAFETY: the context is current, and glow passes the bytes with their length.
+        // SAFETY: glow passes the bytes with their length.
         unsafe {
-            gl.bind_buffer(UNIFORM_BUFFER, Some(self.0[block as usize]));
-            gl.buffer_sub_data_u8_slice(UNIFORM_BUFFER, 0, bytemuck::bytes_of(value));
+            gl.raw.bind_buffer(UNIFORM_BUFFER, Some(self.buffer));
+            gl.raw.buffer_sub_data_u8_slice(UNIFORM_BUFFER, 0, bytemuck::bytes_of(value));
         }
     }
 }

@@ -1,33 +1,30 @@
-//! Vertices, the lists that join them, and the calls that draw them.
+//! Vertex and index buffers, and the draw calls that read them.
 
+use bytemuck::Pod;
 use glow::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, HasContext, STATIC_DRAW};
 
-use crate::base::error::Error;
-use crate::renderer::Gl;
+use super::{Gl, GpuError, GpuResult};
 
-/// One value for each vertex, or none at all.
+/// The values of one vertex attribute. An empty attribute is left disabled.
 pub(crate) struct Attribute {
     bytes: Vec<u8>,
-    parts: usize,
-    part_size: usize,
-    kind: u32,
+    vertices: usize,
+    components: i32,
+    component_type: u32,
 }
 
 impl Attribute {
-    pub(crate) fn floats<T: AsRef<[f32; N]>, const N: usize>(values: &[T]) -> Self {
+    pub(crate) fn from_f32s<T: AsRef<[f32; N]>, const N: usize>(values: &[T]) -> Self {
         const { assert!(matches!(N, 1..=4)) };
         let mut bytes = Vec::with_capacity(values.len() * N * 4);
         values.iter().for_each(|it| bytes.extend_from_slice(bytemuck::cast_slice(it.as_ref())));
-        Self { bytes, parts: N, part_size: 4, kind: glow::FLOAT }
+        Self { bytes, vertices: values.len(), components: N as i32, component_type: glow::FLOAT }
     }
 
-    pub(crate) fn numbers(values: &[[u16; 4]]) -> Self {
+    /// The shader reads these as floats, without normalisation.
+    pub(crate) fn from_u16s(values: &[[u16; 4]]) -> Self {
         let bytes = bytemuck::cast_slice(values).to_vec();
-        Self { bytes, parts: 4, part_size: 2, kind: glow::UNSIGNED_SHORT }
-    }
-
-    fn len(&self) -> usize {
-        self.bytes.len() / (self.parts * self.part_size)
+        Self { bytes, vertices: values.len(), components: 4, component_type: glow::UNSIGNED_SHORT }
     }
 }
 
@@ -37,113 +34,126 @@ pub(crate) enum Primitive {
     Lines,
 }
 
-pub(crate) struct Vertices {
-    array: glow::VertexArray,
-    buffers: Vec<glow::Buffer>,
-    /// How many values the shortest attribute has.
-    count: usize,
-    /// By [`Primitive`], with their lengths. Every index is less than `count`.
-    lists: [Option<(glow::Buffer, i32)>; 2],
+struct IndexBuffer {
+    name: glow::Buffer,
+    len: usize,
+    index_type: u32,
 }
 
-impl Vertices {
-    /// The attributes are in the order of their locations.
-    pub(crate) fn new(gl: Gl<'_>, attributes: &[Attribute]) -> Result<Self, Error> {
-        let present = || (0..).zip(attributes).filter(|(_, it)| !it.bytes.is_empty());
-        let count = present().map(|(_, it)| it.len()).min().unwrap_or(0);
-        let (array, mut buffers) = (new_array(gl)?, Vec::new());
-        for (location, &Attribute { ref bytes, parts, kind, .. }) in present() {
-            buffers.push(new_buffer(gl, ARRAY_BUFFER, bytes)?);
-            // SAFETY: the context is current, and with a buffer bound the pointer is an offset.
+pub(crate) struct VertexArray {
+    name: glow::VertexArray,
+    buffers: Vec<glow::Buffer>,
+    /// The length of the shortest attribute. With no attributes, any index is safe to draw.
+    vertices: usize,
+    /// Indexed by [`Primitive`]. Every index in these buffers is less than `vertices`.
+    indices: [Option<IndexBuffer>; 2],
+}
+
+impl VertexArray {
+    /// An attribute's position in `attributes` is its location in the vertex shader.
+    pub(crate) fn new(gl: Gl<'_>, attributes: &[Attribute]) -> GpuResult<Self> {
+        // SAFETY: the call takes no pointer.
+        let name = unsafe { gl.raw.create_vertex_array() }.map_err(GpuError::CreateObject)?;
+        let mut array =
+            Self { name, buffers: Vec::new(), vertices: usize::MAX, indices: [None, None] };
+        array.bind(gl);
+        for (location, attribute) in (0..).zip(attributes).filter(|(_, it)| it.vertices > 0) {
+            let Attribute { ref bytes, vertices, components, component_type } = *attribute;
+            array.vertices = array.vertices.min(vertices);
+            array.add_buffer(gl, ARRAY_BUFFER, bytes)?;
+            // SAFETY: a buffer is bound, so the pointer argument is an offset into that buffer.
             unsafe {
-                gl.vertex_attrib_pointer_f32(location, parts as i32, kind, false, 0, 0);
-                gl.enable_vertex_attrib_array(location);
+                gl.raw.vertex_attrib_pointer_f32(location, components, component_type, false, 0, 0);
+                gl.raw.enable_vertex_attrib_array(location);
             }
         }
-        gl.check().map(|()| Self { array, buffers, count, lists: [None; 2] })
+        gl.check().map(|()| array)
     }
 
-    pub(crate) fn has(&self, primitive: Primitive) -> bool {
-        self.lists[primitive as usize].is_some()
+    pub(crate) fn has_indices(&self, primitive: Primitive) -> bool {
+        self.indices[primitive as usize].is_some()
     }
 
-    /// Says which vertices each primitive joins.
-    pub(crate) fn join(
+    /// Uploads the `u16` or `u32` indices for drawing the vertices as `primitive`.
+    pub(crate) fn set_indices<I: Pod + Into<u32>>(
         &mut self,
         gl: Gl<'_>,
         primitive: Primitive,
-        indices: &[u32],
-    ) -> Result<(), Error> {
-        let len = checked_len(indices, self.count).map_err(Error::open_gl)?;
-        // SAFETY: the context is current.
-        unsafe { gl.bind_vertex_array(Some(self.array)) };
-        let buffer = new_buffer(gl, ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices))?;
-        self.buffers.push(buffer);
-        gl.check().map(|()| self.lists[primitive as usize] = Some((buffer, len)))
+        indices: &[I],
+    ) -> GpuResult {
+        const { assert!(matches!(size_of::<I>(), 2 | 4)) };
+        check_indices(indices, self.vertices)?;
+        self.bind(gl);
+        let name = self.add_buffer(gl, ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices))?;
+        gl.check()?;
+        let index_type =
+            if size_of::<I>() == 2 { glow::UNSIGNED_SHORT } else { glow::UNSIGNED_INT };
+        self.indices[primitive as usize] =
+            Some(IndexBuffer { name, len: indices.len(), index_type });
+        Ok(())
     }
 
-    /// Draws them with the active program, if they have been joined in this way.
+    /// Draws instances of the indices that were set for `primitive`, with the bound program.
     pub(crate) fn draw(&self, gl: Gl<'_>, primitive: Primitive, instances: usize) {
-        let Some((list, len)) = self.lists[primitive as usize] else { return };
+        self.draw_first(gl, primitive, usize::MAX, instances);
+    }
+
+    /// Like [`draw`](Self::draw), with no more than the first `count` indices.
+    pub(crate) fn draw_first(
+        &self,
+        gl: Gl<'_>,
+        primitive: Primitive,
+        count: usize,
+        instances: usize,
+    ) {
+        let Some(indices) = &self.indices[primitive as usize] else { return };
         let mode = [glow::TRIANGLES, glow::LINES][primitive as usize];
-        // SAFETY: the context is current. The list has that many indices, and each names a value
-        // of every attribute.
+        let count = count.min(indices.len) as i32;
+        self.bind(gl);
+        // SAFETY: the buffer holds `count` indices, each within the bounds of every attribute.
         unsafe {
-            gl.bind_vertex_array(Some(self.array));
-            gl.bind_buffer(ELEMENT_ARRAY_BUFFER, Some(list));
-            gl.draw_elements_instanced(mode, len, glow::UNSIGNED_INT, 0, instances as i32);
+            gl.raw.bind_buffer(ELEMENT_ARRAY_BUFFER, Some(indices.name));
+            gl.raw.draw_elements_instanced(mode, count, indices.index_type, 0, instances as i32);
         }
+    }
+
+    /// Draws no more than the first `count` vertices as a triangle strip, with the bound program.
+    pub(crate) fn draw_strip(&self, gl: Gl<'_>, count: usize) {
+        self.bind(gl);
+        // SAFETY: every attribute has at least `self.vertices` values.
+        unsafe { gl.raw.draw_arrays(glow::TRIANGLE_STRIP, 0, count.min(self.vertices) as i32) }
     }
 
     pub(crate) fn delete(self, gl: Gl<'_>) {
-        // SAFETY: the context is current.
+        // SAFETY: neither call takes a pointer.
         unsafe {
-            gl.delete_vertex_array(self.array);
-            self.buffers.into_iter().for_each(|buffer| gl.delete_buffer(buffer));
+            gl.raw.delete_vertex_array(self.name);
+            self.buffers.into_iter().for_each(|buffer| gl.raw.delete_buffer(buffer));
+        }
+    }
+
+    fn bind(&self, gl: Gl<'_>) {
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.bind_vertex_array(Some(self.name)) }
+    }
+
+    /// Creates a buffer that the array owns, and leaves it bound to `target`.
+    fn add_buffer(&mut self, gl: Gl<'_>, target: u32, bytes: &[u8]) -> GpuResult<glow::Buffer> {
+        // SAFETY: glow passes the bytes with their length.
+        unsafe {
+            let buffer = gl.raw.create_buffer().map_err(GpuError::CreateObject)?;
+            gl.raw.bind_buffer(target, Some(buffer));
+            gl.raw.buffer_data_u8_slice(target, bytes, STATIC_DRAW);
+            Ok(*self.buffers.push_mut(buffer))
         }
     }
 }
 
-/// Four vertices with no attributes, for a shader that covers its target.
-pub(crate) struct Cover(glow::VertexArray);
-
-impl Cover {
-    pub(crate) fn new(gl: Gl<'_>) -> Result<Self, Error> {
-        new_array(gl).map(Self)
-    }
-
-    pub(crate) fn draw(&self, gl: Gl<'_>) {
-        // SAFETY: the context is current, and the array has no attribute to read.
-        unsafe {
-            gl.bind_vertex_array(Some(self.0));
-            gl.draw_arrays(glow::TRIANGLE_STRIP, 0, 4);
-        }
-    }
-}
-
-fn checked_len(indices: &[u32], vertices: usize) -> Result<i32, String> {
-    match indices.iter().find(|&&index| index as usize >= vertices) {
-        Some(index) => Err(format!("a mesh of {vertices} vertices names vertex {index}")),
-        None => i32::try_from(indices.len()).map_err(|_| "a mesh has too many triangles".into()),
-    }
-}
-
-fn new_array(gl: Gl<'_>) -> Result<glow::VertexArray, Error> {
-    // SAFETY: the context is current.
-    unsafe {
-        let array = gl.create_vertex_array().map_err(Error::open_gl)?;
-        gl.bind_vertex_array(Some(array));
-        Ok(array)
-    }
-}
-
-fn new_buffer(gl: Gl<'_>, kind: u32, bytes: &[u8]) -> Result<glow::Buffer, Error> {
-    // SAFETY: the context is current, and glow passes the bytes with their length.
-    unsafe {
-        let buffer = gl.create_buffer().map_err(Error::open_gl)?;
-        gl.bind_buffer(kind, Some(buffer));
-        gl.buffer_data_u8_slice(kind, bytes, STATIC_DRAW);
-        Ok(buffer)
+fn check_indices<I: Copy + Into<u32>>(indices: &[I], vertices: usize) -> GpuResult {
+    match indices.iter().map(|&index| index.into()).find(|&index| index as usize >= vertices) {
+        Some(index) => Err(GpuError::IndexOutOfRange { index, vertices }),
+        None if i32::try_from(indices.len()).is_err() => Err(GpuError::TooManyIndices),
+        None => Ok(()),
     }
 }
 
@@ -151,11 +161,12 @@ fn new_buffer(gl: Gl<'_>, kind: u32, bytes: &[u8]) -> Result<glow::Buffer, Error
 mod tests {
     use super::*;
 
-    /// Geometry is validated as it is made, so no game gets this far.
+    /// `Geometry` validates its own indices, so no test through the public API can reach this check.
     #[test]
     fn an_index_past_the_last_vertex_never_reaches_the_driver() {
-        assert_eq!(checked_len(&[0, 1, 2], 3), Ok(3));
-        assert_eq!(checked_len(&[0, 3, 2], 3).unwrap_err(), "a mesh of 3 vertices names vertex 3");
-        assert!(checked_len(&[0], 0).is_err());
+        assert!(check_indices(&[0_u32, 1, 2], 3).is_ok());
+        let error = check_indices(&[0_u32, 3, 2], 3).unwrap_err();
+        assert_eq!(error.to_string(), "a mesh of 3 vertices names vertex 3");
+        assert!(check_indices(&[0_u16], 0).is_err());
     }
 }

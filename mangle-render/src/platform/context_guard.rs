@@ -1,34 +1,35 @@
-//! Keeps a window and a headless app from sharing a thread's current context.
+//! Keeps a window and a headless app from using OpenGL on one thread at the same time.
 //!
-//! GLFW doesn't put back the context that it finds. A painter or a logger that opened a window in
-//! the middle of a headless frame would leave the rest of that frame in the wrong one.
+//! GLFW doesn't restore the context that was current before its own. If a painter or a logger opened
+//! a window in the middle of a headless frame, the rest of the frame would use the wrong context.
 
 use std::cell::Cell;
 
-// OpenGL's current context belongs to the thread, so the record of who has it must too.
-thread_local!(static CLAIMED_BY: Cell<Option<User>> = const { Cell::new(None) });
+// OpenGL's current context is per thread, so the record of its owner must be too.
+thread_local!(static OWNER: Cell<Option<Owner>> = const { Cell::new(None) });
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum User {
-    /// For one job. These may nest.
+pub(super) enum Owner {
+    /// Owns the thread's context only while drawing. Headless apps may nest.
     Headless,
-    /// For as long as it is open.
+    /// Owns the thread's context for as long as the window is open.
     #[cfg(feature = "window")]
     Window,
 }
 
-/// Holds who had it before.
-pub(super) struct Claim(Option<User>);
+/// Restores the previous owner when dropped.
+pub(super) struct ContextGuard(Option<Owner>);
 
-impl Claim {
-    pub(super) fn new(user: User) -> Option<Self> {
-        let is_free = CLAIMED_BY.get().is_none_or(|it| it == user);
-        is_free.then(|| Self(CLAIMED_BY.replace(Some(user))))
+impl ContextGuard {
+    /// Returns `None` if the other kind of owner has the thread's context.
+    pub(super) fn acquire(owner: Owner) -> Option<Self> {
+        let is_free = OWNER.get().is_none_or(|current| current == owner);
+        is_free.then(|| Self(OWNER.replace(Some(owner))))
     }
 }
 
-impl Drop for Claim {
+impl Drop for ContextGuard {
     fn drop(&mut self) {
-        CLAIMED_BY.set(self.0);
+        OWNER.set(self.0);
     }
 }

@@ -10,14 +10,14 @@ use std::{iter, ptr};
 use khronos_egl as egl;
 use mangle_core::log;
 
-use super::context_guard::{Claim, User};
+use super::context_guard::{ContextGuard, Owner};
 use crate::base::error::Error;
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
 /// `EGL_PLATFORM_SURFACELESS_MESA`.
 const SURFACELESS: egl::Enum = 0x31DD;
-/// `EGL_PLATFORM_DEVICE_EXT`, for drivers that lack the other.
+/// `EGL_PLATFORM_DEVICE_EXT`, for drivers that have no surfaceless platform.
 const DEVICE: egl::Enum = 0x313F;
 
 /// The library is never unloaded and the display never terminated: the driver's threads, and
@@ -29,7 +29,7 @@ pub(super) struct EglContext {
 }
 
 impl EglContext {
-    /// One of OpenGL 3.3 core or else of OpenGL ES 3, on the first display that has either.
+    /// Creates an OpenGL 3.3 core context, or else an ES 3 one, on the first display that has either.
     pub(super) fn new() -> Result<Self, Error> {
         let egl = load()?;
         let mut failure = None;
@@ -42,16 +42,16 @@ impl EglContext {
         Ok(Self { egl, display, context })
     }
 
-    /// Makes the context current for one job. Left current, it would keep a window on this thread
-    /// from using its own.
-    pub(super) fn enter<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let _claim = Claim::new(User::Headless).ok_or_else(|| {
+    /// Makes the context current only while `job` runs. If it stayed current, a window on this thread
+    /// could not use its own context.
+    pub(super) fn while_current<T>(&self, job: impl FnOnce() -> T) -> Result<T, Error> {
+        let _guard = ContextGuard::acquire(Owner::Headless).ok_or_else(|| {
             Error::open_gl("this thread has a window open; run a headless app on another thread")
         })?;
-        let _outer = Outer::of(self);
-        let made = self.egl.make_current(self.display, None, None, Some(self.context));
-        made.map_err(|cause| Error::open_gl(format!("EGL can't use its context: {cause}")))?;
-        job()
+        let _previous = PreviousContext::save(self);
+        let result = self.egl.make_current(self.display, None, None, Some(self.context));
+        result.map_err(|cause| Error::open_gl(format!("EGL can't use its context: {cause}")))?;
+        Ok(job())
     }
 
     pub(super) fn loader(&self) -> impl Fn(&str) -> *const c_void + use<> {
@@ -67,24 +67,24 @@ impl Drop for EglContext {
     }
 }
 
-/// What was current before a job, and is again after it, even after a panic. A painter may run an
-/// app of its own, and needs its context back.
-struct Outer<'a> {
+/// Makes the previous context current again when dropped, even during a panic. A painter may run a
+/// nested app, and needs its own context back afterwards.
+struct PreviousContext<'a> {
     egl: &'a Egl,
     display: egl::Display,
     surfaces: [Option<egl::Surface>; 2],
     context: Option<egl::Context>,
 }
 
-impl<'a> Outer<'a> {
-    fn of(EglContext { egl, display, .. }: &'a EglContext) -> Self {
+impl<'a> PreviousContext<'a> {
+    fn save(EglContext { egl, display, .. }: &'a EglContext) -> Self {
         let surfaces = [egl::DRAW, egl::READ].map(|which| egl.get_current_surface(which));
         let display = egl.get_current_display().unwrap_or(*display);
         Self { egl, display, surfaces, context: egl.get_current_context() }
     }
 }
 
-impl Drop for Outer<'_> {
+impl Drop for PreviousContext<'_> {
     fn drop(&mut self) {
         let [draw, read] = self.surfaces;
         let _ = self.egl.make_current(self.display, draw, read, self.context);
@@ -103,7 +103,7 @@ fn surfaceless(egl: &Egl) -> Result<egl::Display, egl::Error> {
     unsafe { open(egl, SURFACELESS, egl::DEFAULT_DISPLAY) }
 }
 
-/// The display of each GPU. Nothing is looked up until the first is asked for.
+/// The display of each GPU. The GPUs are listed only when the iterator is first advanced.
 fn devices(egl: &Egl) -> impl Iterator<Item = Result<egl::Display, egl::Error>> {
     let listed = iter::once_with(|| list_devices(egl)).flatten();
     // SAFETY: this platform takes a device that EGL has listed.
@@ -120,7 +120,7 @@ fn list_devices(egl: &Egl) -> Vec<*mut c_void> {
         return Vec::new();
     };
     let (mut devices, mut count) = (vec![ptr::null_mut(); MAX_DEVICES as usize], 0);
-    // SAFETY: that is the function's signature, and it writes at most as many as it has room for.
+    // SAFETY: `Query` is the function's signature, and it writes at most `MAX_DEVICES` entries.
     unsafe {
         let query = mem::transmute::<extern "system" fn(), Query>(query);
         query(MAX_DEVICES, devices.as_mut_ptr(), &mut count);
@@ -131,7 +131,7 @@ fn list_devices(egl: &Egl) -> Vec<*mut c_void> {
 
 /// # Safety
 ///
-/// `native` is what the platform takes.
+/// `native` is a valid native display for `platform`.
 unsafe fn open(
     egl: &Egl,
     platform: egl::Enum,
@@ -145,8 +145,8 @@ unsafe fn open(
 fn create_context(egl: &Egl, display: egl::Display) -> Result<egl::Context, Error> {
     let create = |api, kind, version: &[[egl::Int; 2]]| {
         egl.bind_api(api)?;
-        let wanted = [egl::RENDERABLE_TYPE, kind, egl::SURFACE_TYPE, 0, egl::NONE];
-        let config = egl.choose_first_config(display, &wanted)?.ok_or(egl::Error::BadConfig)?;
+        let attributes = [egl::RENDERABLE_TYPE, kind, egl::SURFACE_TYPE, 0, egl::NONE];
+        let config = egl.choose_first_config(display, &attributes)?.ok_or(egl::Error::BadConfig)?;
         egl.create_context(display, config, None, &[version.as_flattened(), &[egl::NONE]].concat())
     };
     let (major, minor) = ([egl::CONTEXT_MAJOR_VERSION, 3], [egl::CONTEXT_MINOR_VERSION, 3]);
@@ -157,8 +157,8 @@ fn create_context(egl: &Egl, display: egl::Display) -> Result<egl::Context, Erro
             create(egl::OPENGL_ES_API, egl::OPENGL_ES3_BIT, &[major])
         })
         .map_err(|cause: egl::Error| {
-            let lack = "the EGL driver has no 3.3 core context and no ES 3 context";
-            Error::open_gl(format!("{lack} ({cause})"))
+            let problem = "the EGL driver has no 3.3 core context and no ES 3 context";
+            Error::open_gl(format!("{problem} ({cause})"))
         })
 }
 
@@ -172,9 +172,11 @@ mod tests {
     use super::*;
     use crate::base::color::Color;
     use crate::canvas::Canvas;
+    use crate::platform::Platform;
+    use crate::platform::headless::Headless;
     use crate::renderer::Renderer;
 
-    /// Mesa always has the surfaceless platform, so no app gets this far there.
+    /// Mesa always has the surfaceless platform, so on Mesa no app falls back to a device's display.
     #[test]
     fn a_device_draws_too() {
         let egl = load().unwrap();
@@ -182,12 +184,12 @@ mod tests {
         let context = EglContext { context: create_context(&egl, display).unwrap(), egl, display };
         let mut canvas = Canvas::default();
         canvas.set_background(Color::hex(0x00ff00));
-        // SAFETY: a new context of a fit version is current.
-        let picture = context.enter(|| unsafe {
-            let mut renderer = Renderer::new(context.loader())?;
-            renderer.adopt(&mut canvas);
-            renderer.capture(&mut canvas)
+        let mut pixel = None;
+        let result = Headless::new(context).unwrap().with_gl(&mut |gl| {
+            pixel = Some(Renderer::default().capture(gl, &mut canvas)?.pixel(0, 0));
+            Ok(())
         });
-        assert_eq!(picture.unwrap().pixel(0, 0), [0, 255, 0, 255]);
+        result.unwrap();
+        assert_eq!(pixel, Some([0, 255, 0, 255]));
     }
 }

@@ -1,68 +1,41 @@
-//! Drawing with no window.
-#![expect(unsafe_code, reason = "drawing in EGL's context")]
+//! The platform with no window and no input, on EGL.
+#![expect(unsafe_code, reason = "asserts that EGL's context is current")]
 
-use super::Backend;
+use super::Platform;
 use super::egl::EglContext;
 use crate::base::error::Error;
-use crate::base::image::Image;
-use crate::canvas::Canvas;
-use crate::renderer::{Renderer, Target};
+use crate::gpu::{self, Gl, GpuResult};
 use crate::window::{Extras, WindowSignal};
 
 pub(super) struct Headless {
-    renderer: Renderer,
-    context: EglContext,
+    gl: gpu::Context,
+    egl: EglContext,
 }
 
 impl Headless {
-    pub(super) fn new() -> Result<Self, Error> {
-        let context = EglContext::new()?;
-        // SAFETY: a new context of a fit version is current, and EGL 1.5 finds all its functions.
-        let renderer = context.enter(|| unsafe { Renderer::new(context.loader()) })?;
-        Ok(Self { renderer, context })
+    pub(super) fn new(egl: EglContext) -> Result<Self, Error> {
+        // SAFETY: the new context is current and is OpenGL 3.3 or ES 3. EGL 1.5 finds its functions.
+        let gl = egl.while_current(|| unsafe { gpu::Context::new(egl.loader()) })?;
+        Ok(Self { gl, egl })
     }
 }
 
-impl Drop for Headless {
-    fn drop(&mut self) {
-        let _ = self.context.enter(|| {
-            // SAFETY: the renderer's context is current.
-            unsafe { self.renderer.free_painters() };
-            Ok(())
-        });
-    }
-}
-
-impl Backend for Headless {
-    fn adopt(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
-        self.context.enter(|| {
-            // SAFETY: the renderer's context is current.
-            unsafe { self.renderer.adopt(canvas) };
-            Ok(())
-        })
+impl Platform for Headless {
+    fn with_gl(&mut self, draw: &mut dyn FnMut(Gl<'_>) -> GpuResult) -> Result<(), Error> {
+        // SAFETY: the context is current until `draw` returns, and `draw` can't keep the `Gl`.
+        Ok(self.egl.while_current(|| draw(unsafe { self.gl.assume_current() }))??)
     }
 
-    fn poll(&mut self, game: &mut dyn Extras) -> Result<(), Error> {
+    fn has_window(&self) -> bool {
+        false
+    }
+
+    fn poll(&mut self, game: &mut dyn Extras, _is_new_game: bool) -> Result<(), Error> {
         let window = game.window();
         if let Some(points) = window.wanted_size.take() {
             let (size, pixels) = window.measure(points);
             WindowSignal::Resized { units: size, pixels, scale: window.scale() }.apply(game);
         }
         Ok(())
-    }
-
-    fn show(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
-        // SAFETY: the renderer's context is current.
-        self.context.enter(|| unsafe {
-            self.renderer.draw(canvas, Target::Offscreen)?;
-            // With no swap to wait for, frames could pile up.
-            self.renderer.finish();
-            Ok(())
-        })
-    }
-
-    fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error> {
-        // SAFETY: the renderer's context is current.
-        self.context.enter(|| unsafe { self.renderer.capture(canvas) })
     }
 }

@@ -1,4 +1,4 @@
-//! Where frames go, and where input comes from: a window, or nothing but EGL.
+//! What differs between platforms: the OpenGL context, the window, input, and presenting a frame.
 
 mod context_guard;
 mod egl;
@@ -9,37 +9,38 @@ mod headless;
 use mangle_core::prelude::UVec2;
 
 use crate::base::error::Error;
-use crate::base::image::Image;
-use crate::canvas::Canvas;
+use crate::gpu::{Gl, GpuResult};
 use crate::window::Extras;
 
-pub(crate) trait Backend {
-    /// Readies a canvas, before anything is drawn on it.
-    fn adopt(&mut self, canvas: &mut Canvas) -> Result<(), Error>;
+/// A platform owns one OpenGL context, and draws nothing itself.
+pub(crate) trait Platform {
+    /// Makes the context current, and calls `draw` once.
+    fn with_gl(&mut self, draw: &mut dyn FnMut(Gl<'_>) -> GpuResult) -> Result<(), Error>;
 
-    /// Does what the game has asked of the window, and tells it what has happened.
-    fn poll(&mut self, game: &mut dyn Extras) -> Result<(), Error>;
+    /// Whether the context has a default framebuffer. If not, frames are drawn off screen.
+    fn has_window(&self) -> bool;
 
-    /// Draws the canvas for the user to see.
-    fn show(&mut self, canvas: &mut Canvas) -> Result<(), Error>;
+    /// Applies the game's window settings, and passes input and window events to the game. If
+    /// `is_new_game`, the game has not yet been told the window's size.
+    fn poll(&mut self, game: &mut dyn Extras, is_new_game: bool) -> Result<(), Error>;
 
-    /// Takes the place of `show` while there is nothing to see.
+    /// Shows the frame that was drawn on the default framebuffer.
+    fn present(&mut self) {}
+
+    /// Called in place of drawing and presenting, for a frame that nobody would see.
     fn idle(&mut self) {}
-
-    /// Draws the canvas off screen and reads it back, whatever the window's state.
-    fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error>;
 }
 
-pub(crate) fn headless() -> Result<Box<dyn Backend>, Error> {
-    Ok(Box::new(headless::Headless::new()?))
+pub(crate) fn headless() -> Result<Box<dyn Platform>, Error> {
+    Ok(Box::new(headless::Headless::new(egl::EglContext::new()?)?))
 }
 
 #[cfg(feature = "window")]
-pub(crate) fn window(title: &str, size: UVec2) -> Result<Box<dyn Backend>, Error> {
-    Ok(Box::new(glfw::Windowed::open(title, size)?))
+pub(crate) fn window(title: &str, size: UVec2) -> Result<Box<dyn Platform>, Error> {
+    Ok(Box::new(glfw::Desktop::open(title, size)?))
 }
 
 #[cfg(not(feature = "window"))]
-pub(crate) fn window(_title: &str, _size: UVec2) -> Result<Box<dyn Backend>, Error> {
+pub(crate) fn window(_title: &str, _size: UVec2) -> Result<Box<dyn Platform>, Error> {
     Err(Error::no_window("mangle-render was built without its `window` feature"))
 }

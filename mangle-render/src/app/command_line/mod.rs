@@ -1,4 +1,4 @@
-//! The flags that every graphical program takes, and room for its own.
+//! Parses the standard flags of a graphical program, and the flags that the program adds.
 
 use std::ffi::OsString;
 use std::fmt::{Display, Write as _};
@@ -34,18 +34,31 @@ use crate::base::image::Image;
 #[must_use]
 pub struct CommandLine<'a> {
     about: &'a str,
-    own_flags: Vec<OwnFlag<'a>>,
+    custom_flags: Vec<CustomFlag<'a>>,
     has_console: bool,
 }
 
-struct OwnFlag<'a> {
+struct CustomFlag<'a> {
     name: &'a str,
     value_name: &'a str,
     help: &'a str,
-    store: Box<Store<'a>>,
+    store: Box<StoreFn<'a>>,
 }
 
-type Store<'a> = dyn FnMut(&mut lexopt::Parser) -> Result<(), lexopt::Error> + 'a;
+type StoreFn<'a> = dyn FnMut(&mut lexopt::Parser) -> Result<(), ArgError> + 'a;
+
+#[derive(Debug, thiserror::Error)]
+enum ArgError {
+    #[error(transparent)]
+    Syntax(#[from] lexopt::Error),
+    /// `cause` is the message of the value's `FromStr` error, whose type need only be `Display`.
+    #[error("--{flag} can't be {text:?}: {cause}")]
+    BadValue { flag: String, text: String, cause: String },
+    #[error("--size can't be {0:?}: write it like 800x600, each side from 1 to {max}", max = Image::MAX_SIDE)]
+    BadSize(String),
+    #[error("--screenshot can't be {0:?}: the name must end in .png")]
+    NotPng(PathBuf),
+}
 
 enum Request {
     Run(Options),
@@ -55,7 +68,7 @@ enum Request {
 impl<'a> CommandLine<'a> {
     /// Starts with the standard flags. `about` is the first paragraph of the help.
     pub fn new(about: &'a str) -> Self {
-        Self { about, own_flags: Vec::new(), has_console: false }
+        Self { about, custom_flags: Vec::new(), has_console: false }
     }
 
     /// Adds `--name`, which takes no value and sets `target`.
@@ -64,7 +77,7 @@ impl<'a> CommandLine<'a> {
             *target = true;
             Ok(())
         });
-        self.own_flags.push(OwnFlag { name, value_name: "", help, store });
+        self.custom_flags.push(CustomFlag { name, value_name: "", help, store });
         self
     }
 
@@ -82,7 +95,7 @@ impl<'a> CommandLine<'a> {
         let store = Box::new(move |parser: &mut lexopt::Parser| {
             parse_value(name, parser.value()?).map(|it| *target = Some(it))
         });
-        self.own_flags.push(OwnFlag { name, value_name, help, store });
+        self.custom_flags.push(CustomFlag { name, value_name, help, store });
         self
     }
 
@@ -95,9 +108,10 @@ impl<'a> CommandLine<'a> {
         target: &'a mut Option<PathBuf>,
     ) -> Self {
         let store = Box::new(move |parser: &mut lexopt::Parser| {
-            parser.value().map(|it| *target = Some(it.into()))
+            *target = Some(parser.value()?.into());
+            Ok(())
         });
-        self.own_flags.push(OwnFlag { name, value_name, help, store });
+        self.custom_flags.push(CustomFlag { name, value_name, help, store });
         self
     }
 
@@ -118,7 +132,7 @@ impl<'a> CommandLine<'a> {
             Ok(Request::Help) => {
                 let program = parser.bin_name().and_then(|path| Path::new(path).file_name());
                 let help = self.help(&program.unwrap_or_default().to_string_lossy());
-                // A reader that closed the pipe has seen all it wants.
+                // A closed pipe, as with `| head`, is not an error.
                 let _ = std::io::stdout().write_all(help.as_bytes());
                 process::exit(0);
             }
@@ -129,29 +143,32 @@ impl<'a> CommandLine<'a> {
         }
     }
 
-    fn read(&mut self, parser: &mut lexopt::Parser) -> Result<Request, lexopt::Error> {
+    fn read(&mut self, parser: &mut lexopt::Parser) -> Result<Request, ArgError> {
         let mut options = Options::default();
         let mut seed = None;
         while let Some(arg) = parser.next()? {
-            // First, so that a flag which a later release adds takes nothing from a game.
-            if let Some(own) = self.own_flags.iter_mut().find(|it| arg == Arg::Long(it.name)) {
-                (own.store)(parser)?;
+            // Custom flags come first, so a standard flag added in a later release can't shadow one.
+            if let Some(custom) = self.custom_flags.iter_mut().find(|it| arg == Arg::Long(it.name))
+            {
+                (custom.store)(parser)?;
                 continue;
             }
             match arg {
                 Arg::Long("help") | Arg::Short('h') => return Ok(Request::Help),
                 Arg::Long("headless") => options.headless = true,
                 Arg::Long("fullscreen") => options.fullscreen = true,
-                Arg::Long("size") => options.size = Some(size(parser.value()?)?),
+                Arg::Long("size") => options.size = Some(parse_size(parser.value()?)?),
                 Arg::Long("frames") => {
                     let frames = parse_value::<NonZeroU64>("frames", parser.value()?)?;
                     options.frames = Some(frames.get());
                 }
-                Arg::Long("screenshot") => options.screenshot = Some(png_path(parser.value()?)?),
+                Arg::Long("screenshot") => {
+                    options.screenshot = Some(parse_png_path(parser.value()?)?)
+                }
                 Arg::Long("overlay") => options.overlay = true,
                 Arg::Long("console") if self.has_console => options.console = true,
                 Arg::Long("seed") => seed = Some(parse_value("seed", parser.value()?)?),
-                _ => return Err(arg.unexpected()),
+                _ => return Err(arg.unexpected().into()),
             }
         }
         let fresh_seed = || RandomState::new().hash_one(());
@@ -172,46 +189,40 @@ impl<'a> CommandLine<'a> {
             ("seed", "N", "Seed the random numbers (headless default: 0)"),
             ("help", "", "Print this help"),
         ];
-        let own = self.own_flags.iter().map(|flag| (flag.name, flag.value_name, flag.help));
+        let custom = self.custom_flags.iter().map(|flag| (flag.name, flag.value_name, flag.help));
         let console =
             self.has_console.then_some(("console", "", "Take commands on standard input"));
         let mut text = format!("{}\n\nUsage: {program} [FLAGS]\n\n", self.about);
         let standard = console.into_iter().chain(standard);
-        let left = standard.filter(|flag| self.own_flags.iter().all(|own| own.name != flag.0));
-        for (name, value_name, help) in own.chain(left) {
+        let unshadowed =
+            standard.filter(|flag| self.custom_flags.iter().all(|custom| custom.name != flag.0));
+        for (name, value_name, help) in custom.chain(unshadowed) {
             let _ = writeln!(text, "  {:<23} {help}", format!("--{name} {value_name}"));
         }
         text
     }
 }
 
-fn parse_value<T: FromStr<Err: Display>>(flag: &str, text: OsString) -> Result<T, lexopt::Error> {
+fn parse_value<T: FromStr<Err: Display>>(flag: &str, text: OsString) -> Result<T, ArgError> {
     let text = text.string()?;
-    text.parse().map_err(|cause| format!("--{flag} can't be {text:?}: {cause}").into())
+    let value = text.parse::<T>();
+    value.map_err(|cause| ArgError::BadValue { flag: flag.into(), text, cause: cause.to_string() })
 }
 
-fn size(text: OsString) -> Result<UVec2, lexopt::Error> {
+fn parse_size(text: OsString) -> Result<UVec2, ArgError> {
     let text = text.string()?;
     let side =
         |side: &str| side.trim().parse().ok().filter(|it| (1..=Image::MAX_SIDE).contains(it));
     let sides = text.split_once(['x', 'X', '×']);
-    sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?))).ok_or_else(
-        || {
-            let limit = Image::MAX_SIDE;
-            format!("--size can't be {text:?}: write it like 800x600, each side from 1 to {limit}")
-                .into()
-        },
-    )
+    let size = sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or(ArgError::BadSize(text))
 }
 
-/// Insisting on the extension also stops `--screenshot --seed` from swallowing a flag.
-fn png_path(text: OsString) -> Result<PathBuf, lexopt::Error> {
+/// Requiring the extension also stops `--screenshot --seed` from taking a flag as the path.
+fn parse_png_path(text: OsString) -> Result<PathBuf, ArgError> {
     let path = PathBuf::from(text);
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        Ok(path)
-    } else {
-        Err(format!("--screenshot can't be {path:?}: the name must end in .png").into())
-    }
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    if is_png { Ok(path) } else { Err(ArgError::NotPng(path)) }
 }
 
 #[cfg(test)]

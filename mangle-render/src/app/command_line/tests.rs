@@ -1,14 +1,21 @@
+//! Tests of flag parsing, which the public API can do only on the process's own arguments.
+
 use super::*;
 
-fn read(mut command_line: CommandLine, args: &str) -> Result<Options, String> {
-    match command_line.read(&mut lexopt::Parser::from_args(args.split_whitespace())) {
-        Ok(Request::Run(options)) => Ok(options),
-        Ok(Request::Help) => Err(command_line.help("game")),
-        Err(error) => Err(error.to_string()),
+fn read(mut command_line: CommandLine, args: &str) -> Result<Options, ArgError> {
+    match command_line.read(&mut lexopt::Parser::from_args(args.split_whitespace()))? {
+        Request::Run(options) => Ok(options),
+        Request::Help => panic!("{args} asked for help"),
     }
 }
 
-fn standard(args: &str) -> Result<Options, String> {
+fn help(mut command_line: CommandLine, flag: &str) -> String {
+    let request = command_line.read(&mut lexopt::Parser::from_args([flag]));
+    assert!(matches!(request, Ok(Request::Help)));
+    command_line.help("game")
+}
+
+fn standard(args: &str) -> Result<Options, ArgError> {
     read(CommandLine::new("About."), args)
 }
 
@@ -18,8 +25,8 @@ fn reads_the_standard_flags() {
     assert_eq!(
         standard(
             "--frames=7 --screenshot out/A.PNG --seed 9 --headless --overlay --fullscreen --size 80X60"
-        ),
-        Ok(Options {
+        ).unwrap(),
+        Options {
             headless: true,
             fullscreen: true,
             overlay: true,
@@ -28,7 +35,7 @@ fn reads_the_standard_flags() {
             frames: Some(7),
             screenshot,
             seed: 9
-        })
+        }
     );
 }
 
@@ -50,7 +57,7 @@ fn reads_a_programs_own_flags() {
 fn help_lists_every_flag() {
     let mut map = None;
     let flags = CommandLine::new("About.").path("map", "FILE", "Load it", &mut map);
-    let help = read(flags, "-h").unwrap_err();
+    let help = help(flags, "-h");
     assert!(help.starts_with("About.\n\nUsage: game [FLAGS]"), "{help}");
     for flag in ["--map FILE", "--headless", "--frames N", "--screenshot FILE.png", "--seed N"] {
         assert!(help.contains(flag), "{help}");
@@ -61,8 +68,10 @@ fn help_lists_every_flag() {
 fn only_a_game_with_a_console_has_its_flag() {
     let with_console = |args| read(CommandLine::new("").console(), args);
     assert!(with_console("--console").unwrap().console && !with_console("").unwrap().console);
-    assert!(with_console("--help").unwrap_err().contains("--console"));
-    assert!(standard("--console").is_err() && !standard("-h").unwrap_err().contains("--console"));
+    assert!(help(CommandLine::new("").console(), "--help").contains("--console"));
+    assert!(
+        standard("--console").is_err() && !help(CommandLine::new(""), "-h").contains("--console")
+    );
 }
 
 #[test]
@@ -80,7 +89,7 @@ fn a_bad_argument_is_named() {
         ("--fames 3", "invalid option '--fames'"),
         ("stray", "unexpected argument \"stray\""),
     ] {
-        let error = standard(args).unwrap_err();
+        let error = standard(args).unwrap_err().to_string();
         assert!(error.contains(expected), "{args}: {error}");
     }
 }
@@ -91,15 +100,15 @@ fn a_flag_of_the_games_own_takes_no_value() {
     let options = read(CommandLine::new("").flag("edit", "", &mut edits), "--edit --headless");
     assert!(options.unwrap().headless && edits);
     let error = read(CommandLine::new("").flag("edit", "", &mut edits), "--edit=no").unwrap_err();
-    assert!(error.contains("--edit"), "{error}");
+    assert!(error.to_string().contains("--edit"), "{error}");
 }
 
 #[test]
 fn a_games_own_flag_takes_the_place_of_a_standard_one() {
     let mut size = None::<String>;
-    let mut with =
-        |args| read(CommandLine::new("").value("size", "NAME", "Of map", &mut size), args);
-    assert_eq!(with("--help").unwrap_err().matches("--size").count(), 1);
-    assert_eq!(with("--size huge").unwrap().size, None);
+    let flags = CommandLine::new("").value("size", "NAME", "Of map", &mut size);
+    assert_eq!(help(flags, "--help").matches("--size").count(), 1);
+    let flags = CommandLine::new("").value("size", "NAME", "Of map", &mut size);
+    assert_eq!(read(flags, "--size huge").unwrap().size, None);
     assert_eq!(size.unwrap(), "huge");
 }

@@ -1,151 +1,139 @@
-//! Turns a canvas into draw calls.
-#![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
+//! Turns the 2D draw lists into draw calls.
 
-mod program;
-mod quads;
 mod textures;
 
-use glow::HasContext;
 use mangle_core::prelude::*;
 
-use self::program::Programs;
-use self::quads::{MAX_QUADS, QuadBuffer};
-use self::textures::Textures;
-use crate::base::color::Color;
-use crate::base::error::Error;
-use crate::base::geometry::Rect;
-use crate::canvas::Canvas;
+use self::textures::AtlasTextures;
+use crate::base::viewport::Viewport;
 use crate::canvas::cameras::View;
 use crate::canvas::draw_list::Layer;
 use crate::canvas::quad::{Quad, ShaderFeatures};
-use crate::renderer::Gl;
+use crate::canvas::quad_list::QuadList;
+use crate::gpu::{
+    DataTexture, Gl, GpuResult, Primitive, Program, TextureUnit, VertexArray, get_or_create,
+};
 
-/// How far the viewport reaches past the framebuffer. The scissor does the cutting, since software
-/// rasterisers are much slower once they must clip a triangle.
+/// How many pixels the GL viewport extends past each edge of the framebuffer. The scissor cuts
+/// quads off instead, because software rasterisers are much slower when they must clip triangles.
 const GUARD_BAND: i32 = 256;
+const QUADS_PER_ROW: usize = 512;
+/// How many quads fit in a data texture of a size that every driver supports.
+const MAX_QUADS: usize = QUADS_PER_ROW * 2048;
+/// One quad per instance would leave most of a GPU's lanes idle. Above 170, Mesa's software
+/// rasteriser splits the index list in the middle of a quad, and loses its fast path for rectangles.
+const QUADS_PER_INSTANCE: usize = 128;
+/// A quad's two triangles.
+const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
+const SHAPE: u8 = ShaderFeatures::BOX | ShaderFeatures::ELLIPSE;
 
-pub(crate) struct Replay {
-    programs: Programs,
-    /// By layer, so that filling one needn't wait for the GPU to finish with the other.
-    buffers: [QuadBuffer; 2],
-    pub(crate) textures: Textures,
-    #[cfg(feature = "3d")]
-    pub(crate) space: crate::d3::passes::Space,
-    largest_viewport: IVec2,
-    viewport: Rect,
+pub(crate) struct QuadPass {
+    pub(crate) textures: AtlasTextures,
+    /// The shader variants that have been compiled, indexed by their feature bits.
+    programs: [Option<Program>; 8],
+    /// One for each [`Layer`], so that uploading a layer needn't wait until the other is drawn.
+    quads: [DataTexture<Quad>; 2],
+    /// The indices of one instance. The vertices have no attributes.
+    vertex_array: VertexArray,
+    max_viewport_size: IVec2,
 }
 
-impl Replay {
-    pub(crate) fn new(gl: Gl<'_>) -> Result<Self, Error> {
-        let buffers = [QuadBuffer::new(gl)?, QuadBuffer::new(gl)?];
-        let mut largest_viewport = IVec2::ZERO;
-        // SAFETY: the context is current, and this parameter is two numbers.
-        unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, largest_viewport.as_mut()) };
-        let (programs, textures, viewport) = Default::default();
+impl QuadPass {
+    pub(crate) fn new(gl: Gl<'_>) -> GpuResult<Self> {
+        let indices: [_; QUADS_PER_INSTANCE] =
+            std::array::from_fn(|quad| QUAD_INDICES.map(|corner| quad as u16 * 4 + corner));
+        let mut vertex_array = VertexArray::new(gl, &[])?;
+        vertex_array.set_indices(gl, Primitive::Triangles, indices.as_flattened())?;
+        let width = QUADS_PER_ROW * size_of::<Quad>() / size_of::<UVec4>();
         Ok(Self {
-            programs,
-            buffers,
-            textures,
-            #[cfg(feature = "3d")]
-            space: Default::default(),
-            largest_viewport,
-            viewport,
+            textures: AtlasTextures::default(),
+            programs: Default::default(),
+            quads: std::array::from_fn(|_| DataTexture::new(TextureUnit::Quads, width)),
+            vertex_array,
+            max_viewport_size: gl.max_viewport_size(),
         })
     }
 
-    /// Draws a sorted canvas on the bound framebuffer, and says how many calls that took.
-    pub(crate) fn frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> Result<usize, Error> {
-        self.textures.update(gl, canvas.images.atlas())?;
-        let (pixels, screen) = (canvas.viewport.framebuffer_size().as_ivec2(), canvas.screen());
-        let guard = ((self.largest_viewport - pixels).min_element() / 2).clamp(0, GUARD_BAND);
-        self.viewport = Rect::new(Vec2::splat(-guard as f32), (pixels + guard).as_vec2());
-        // SAFETY: the context is current.
-        unsafe { gl.disable(glow::DITHER) };
-        if clip(gl, canvas, screen) {
-            // SAFETY: the context is current.
-            unsafe { gl.disable(glow::SCISSOR_TEST) };
-            fill(gl, Color::BLACK);
-            clip(gl, canvas, screen);
-        }
-        fill(gl, canvas.background());
-        #[cfg(feature = "3d")]
-        let space = self.space.frame(gl, canvas)?;
-        #[cfg(not(feature = "3d"))]
-        let space = 0;
-        // SAFETY: the context is current, and no call takes a pointer.
-        unsafe {
-            gl.viewport(-guard, -guard, pixels.x + 2 * guard, pixels.y + 2 * guard);
-            gl.enable(glow::BLEND);
-            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
-        }
-        let world = self.layer(gl, canvas, Layer::World, canvas.cameras.views())?;
-        Ok(space + world + self.layer(gl, canvas, Layer::Screen, &[View::identity(screen)])?)
-    }
-
-    fn layer(
+    /// Draws a layer's sorted list through each view, on the bound framebuffer. Returns the number
+    /// of draw calls.
+    pub(crate) fn draw(
         &mut self,
         gl: Gl<'_>,
-        canvas: &Canvas,
+        viewport: Viewport,
         layer: Layer,
+        list: &QuadList,
         views: &[View],
-    ) -> Result<usize, Error> {
-        let (list, buffer) = (canvas.draw_list.list(layer), &mut self.buffers[layer as usize]);
-        let (mut calls, mut held) = (0, None);
+    ) -> GpuResult<usize> {
+        let pixels = viewport.framebuffer_size().as_ivec2();
+        let guard = ((self.max_viewport_size - pixels).min_element() / 2).clamp(0, GUARD_BAND);
+        gl.set_viewport(IVec2::splat(-guard), pixels + 2 * guard);
+        gl.set_blending(true);
+        let center = pixels.as_vec2() / 2.0;
+        let gl_viewport = Vec4::from((center, center + guard as f32));
+
+        let (mut draw_calls, mut uploaded_chunk) = (0, None);
         for view in views {
-            clip(gl, canvas, view.area);
-            view.background.inspect(|&color| fill(gl, color));
+            gl.set_scissor(Some(viewport.pixel_rect(view.area)));
+            view.background.inspect(|&color| gl.clear_to(color));
             for (chunk, quads) in list.quads().chunks(MAX_QUADS).enumerate() {
-                if held.replace(chunk) != Some(chunk) {
-                    buffer.fill(gl, quads)?;
+                if uploaded_chunk.replace(chunk) != Some(chunk) {
+                    self.quads[layer as usize].write(gl, quads)?;
                 }
-                let program = self.programs.activate(gl, list.features())?;
-                program.set_view(gl, canvas.viewport.to_pixels() * view.to_screen, self.viewport);
+                let program = bind_program(gl, &mut self.programs, list.features())?;
+                program.set(gl, "to_pixels", viewport.to_pixels() * view.to_screen);
+                program.set(gl, "viewport", gl_viewport);
                 let mut start = 0;
                 while start < quads.len() {
-                    let (texture, len) = run_of_one_texture(&quads[start..], list.features());
-                    if let Some(size) = self.textures.bind(gl, texture) {
-                        program.set_run(gl, &(start..start + len), size);
-                        buffer.draw(gl, len);
+                    let (texture, len) = first_batch(&quads[start..], list.features());
+                    if let Some(texture) = self.textures.get(texture) {
+                        texture.bind(gl, TextureUnit::Atlas);
+                        program.set(gl, "quad_range", ivec2(start as i32, (start + len) as i32));
+                        program.set(gl, "texel_size", texture.size().as_vec2().recip());
+                        let indices = len * QUAD_INDICES.len();
+                        let instances = len.div_ceil(QUADS_PER_INSTANCE);
+                        self.vertex_array.draw_first(gl, Primitive::Triangles, indices, instances);
                     }
-                    (start, calls) = (start + len, calls + 1);
+                    (start, draw_calls) = (start + len, draw_calls + 1);
                 }
             }
         }
-        Ok(calls)
+        Ok(draw_calls)
     }
 }
 
-/// The texture of the first quads, and how many they are.
-fn run_of_one_texture(quads: &[Quad], uses: ShaderFeatures) -> (u16, usize) {
-    if uses.0 & ShaderFeatures::OWN_TEXTURE == 0 {
+/// Binds the shader variant with only the features that a list needs, compiling it on first use.
+fn bind_program<'a>(
+    gl: Gl<'_>,
+    programs: &'a mut [Option<Program>],
+    ShaderFeatures(features): ShaderFeatures,
+) -> GpuResult<&'a Program> {
+    // One variant draws both kinds of shape.
+    let shapes = if features & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
+    let variant =
+        usize::from(features & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) | shapes);
+    let program = get_or_create(&mut programs[variant], || {
+        let defines = [
+            ("FEATURES", variant),
+            ("LINEAR", ShaderFeatures::LINEAR.into()),
+            ("NEAREST", ShaderFeatures::NEAREST.into()),
+            ("ELLIPSE", ShaderFeatures::ELLIPSE.into()),
+            ("SHAPE", SHAPE.into()),
+            ("QUADS_PER_ROW", QUADS_PER_ROW),
+            ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
+        ];
+        Program::new(gl, [include_str!("quad.vert"), include_str!("quad.frag")], defines, &[])
+    })?;
+    program.bind(gl);
+    Ok(program)
+}
+
+/// Finds the leading quads that can share a draw call, and returns their texture and their number.
+/// Shapes read no texture, so they join any batch.
+fn first_batch(quads: &[Quad], features: ShaderFeatures) -> (u16, usize) {
+    if features.0 & ShaderFeatures::OWN_TEXTURE == 0 {
         return (0, quads.len());
     }
     let first = quads.iter().find_map(|quad| quad.paint.texture()).unwrap_or(0);
     let differs = |quad: &Quad| quad.paint.texture().is_some_and(|texture| texture != first);
     (first, quads.iter().position(differs).unwrap_or(quads.len()))
-}
-
-/// The bottom left corner and the size of a part of the screen, in whole pixels.
-pub(crate) fn pixels_of(canvas: &Canvas, area: Rect) -> (IVec2, IVec2) {
-    let corner = |point| canvas.viewport.to_pixels().transform_point2(point).round().as_ivec2();
-    (corner(area.min), corner(area.max) - corner(area.min))
-}
-
-/// Confines drawing to part of the screen, and says whether that is less than the framebuffer.
-fn clip(gl: Gl<'_>, canvas: &Canvas, area: Rect) -> bool {
-    let (min, size) = pixels_of(canvas, area);
-    // SAFETY: the context is current.
-    unsafe {
-        gl.enable(glow::SCISSOR_TEST);
-        gl.scissor(min.x, min.y, size.x, size.y);
-    }
-    (min, size) != (IVec2::ZERO, canvas.viewport.framebuffer_size().as_ivec2())
-}
-
-fn fill(gl: Gl<'_>, color: Color) {
-    // SAFETY: the context is current.
-    unsafe {
-        gl.clear_color(color.r, color.g, color.b, 1.0);
-        gl.clear(glow::COLOR_BUFFER_BIT);
-    }
 }

@@ -20,7 +20,7 @@ pub(crate) use self::lighting::{Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGH
 pub(crate) use self::mesh_list::{BatchId, MeshList};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
 pub(crate) use self::surface::{
-    Batch, Instance, MatrixRows, Shading, Surface, TextureMap, Wrap, from_rows, to_rows,
+    Batch, Instance, MatrixRows, Shading, Surface, TextureMap, from_rows, to_rows,
 };
 pub(crate) use self::view::View3d;
 use super::bounds::Bounds3d;

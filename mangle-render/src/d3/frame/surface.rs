@@ -9,15 +9,7 @@ use mangle_transform::Placement3d;
 use crate::base::image::{Filter, Image};
 use crate::d3::geometry::Geometry;
 use crate::d3::material::AlphaMode;
-
-/// How a texture is sampled beyond its edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Wrap {
-    #[default]
-    Repeat,
-    Mirror,
-    Clamp,
-}
+use crate::gpu::Wrap;
 
 /// An image with its sampler settings. The uv origin is its top left. Its slot in `Surface::maps`
 /// determines whether it is sRGB.

@@ -1,5 +1,5 @@
-//! Replays a frame's 3D. For each camera: the shadow maps, the scene in linear light, and from that
-//! the camera's part of the screen.
+//! Draws a frame's 3D. For each camera: the shadow maps, then the scene in linear light, then
+//! post-processing into the camera's part of the screen.
 
 mod draw_context;
 mod images;
@@ -11,96 +11,109 @@ mod uniforms;
 mod uploads;
 mod water;
 
-use mangle_core::prelude::*;
-
-use self::draw_context::{Painter, Pass};
-use self::post_process::Outlet;
+use self::draw_context::{DrawContext, Pass};
+use self::post_process::Destination;
+use self::programs::{Features, Shader};
 use self::shadows::ShadowMaps;
-use self::targets::{Stage, Stages};
-use self::uniforms::{EyeBlock, LightsBlock};
+use self::targets::{CameraTargets, TargetPool};
+use self::uniforms::{LightsBlock, ViewBlock};
 use super::frame::{Frame3d, View3d};
-use crate::base::error::Error;
-use crate::canvas::Canvas;
-use crate::d2::passes::pixels_of;
-use crate::gpu::{Block, Raster, Screen};
-use crate::renderer::Gl;
+use crate::base::color::Color;
+use crate::base::viewport::Viewport;
+use crate::canvas::FrameStats;
+use crate::gpu::{Depth, Framebuffer, Gl, GpuResult, RasterState};
 
-/// Holds nothing of OpenGL's until a frame has a 3D camera.
-#[derive(Default)]
-pub(crate) struct Space {
-    painter: Option<Painter>,
+pub(crate) struct Passes3d {
+    context: DrawContext,
     shadow_maps: ShadowMaps,
-    stages: Stages,
+    target_pool: TargetPool,
 }
 
-impl Space {
-    /// Draws a finished frame on the bound framebuffer, and says how many calls that took. It leaves
-    /// the viewport, the scissor and blending changed.
-    pub(crate) fn frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> Result<usize, Error> {
-        let frame = &canvas.space;
-        let painter = match &mut self.painter {
-            Some(painter) => painter,
-            None if frame.views.is_empty() => return Ok(0),
-            empty => empty.insert(Painter::new(gl)?),
-        };
-        let screen = Screen::bound(gl);
-        painter.begin(gl, frame)?;
-        self.shadow_maps.fit(gl, frame)?;
-        self.stages.free_unused(gl);
+impl Passes3d {
+    pub(crate) fn new(gl: Gl<'_>) -> GpuResult<Self> {
+        let (shadow_maps, target_pool) = Default::default();
+        Ok(Self { context: DrawContext::new(gl)?, shadow_maps, target_pool })
+    }
+
+    /// Draws a finished frame on `output`, which is left bound, with no depth test or culling.
+    pub(crate) fn draw(
+        &mut self,
+        gl: Gl<'_>,
+        frame: &Frame3d,
+        viewport: Viewport,
+        background: Color,
+        output: Framebuffer,
+    ) -> GpuResult {
+        let Self { context, shadow_maps, target_pool } = self;
+        context.begin_frame(gl, frame)?;
+        shadow_maps.resize(gl, frame)?;
+        target_pool.free_unused(gl);
 
         for (index, view) in frame.views.iter().enumerate() {
-            let (corner, size) = pixels_of(canvas, view.area);
+            let (corner, size) = viewport.pixel_rect(view.area);
             if size.min_element() <= 0 {
                 continue;
             }
-            self.shadow_maps.draw(gl, painter, frame, view)?;
-            let (lights, pass) = LightsBlock::of(frame, view, self.shadow_maps.side());
-            painter.blocks.fill(gl, Block::Lights, &lights);
+            shadow_maps.draw(gl, context, frame, view)?;
+            let (block, lights) = LightsBlock::new(frame, view, shadow_maps.side());
+            context.lights_buffer.write(gl, &block);
 
-            let stage = self.stages.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
-            if let Some(mirror) = view.reflection {
-                // It borrows the stage, and so gets its smooth edges.
-                draw_scene(gl, painter, stage, (frame, &frame.reflections[mirror].view), pass)?;
-                water::keep_mirror(gl, stage)?;
+            let targets = target_pool.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
+            if let Some(reflection) = view.reflection {
+                // Drawn on the camera's own targets, so that the reflection is antialiased too.
+                draw_scene(
+                    gl,
+                    context,
+                    targets,
+                    frame,
+                    &frame.reflections[reflection].view,
+                    lights,
+                )?;
+                targets.copy_to_reflection_map(gl)?;
             }
-            draw_scene(gl, painter, stage, (frame, view), pass)?;
-            stage.resolve(gl);
+            draw_scene(gl, context, targets, frame, view, lights)?;
+            targets.resolve(gl);
 
             let overlaps = |lower: &View3d| {
                 lower.area.min.max(view.area.min).cmplt(lower.area.max.min(view.area.max)).all()
             };
             let is_lowest = !frame.views[..index].iter().any(overlaps);
-            let background = view.camera.background.or(is_lowest.then(|| canvas.background()));
-            let outlet = Outlet { screen, corner, background };
-            post_process::develop(gl, painter, stage, &view.camera, outlet)?;
+            let background = view.camera.background.or(is_lowest.then_some(background));
+            let destination = Destination { framebuffer: output, corner, background };
+            post_process::run(gl, context, targets, &view.camera, destination)?;
         }
-        screen.enter(gl, IVec2::ZERO, canvas.viewport.framebuffer_size());
-        Raster::PLAIN.apply(gl);
-        Ok(painter.calls)
+        output.bind(gl);
+        RasterState::OVERWRITE.apply(gl);
+        Ok(())
     }
 
-    /// Adds the last frame's 3D to the canvas's figures.
-    pub(crate) fn report(&self, Canvas { space, renderer, .. }: &mut Canvas) {
-        if let Some(Painter { uploads, .. }) = &self.painter {
-            let stats = &mut renderer.stats;
-            (stats.meshes, stats.triangles) = space.count_visible();
-            stats.uploads = uploads.count;
-            stats.textures += uploads.textures();
-        }
+    /// Adds the figures of the frame that was just drawn.
+    pub(crate) fn add_stats(&self, frame: &Frame3d, stats: &mut FrameStats) {
+        (stats.meshes, stats.triangles) = frame.count_visible();
+        stats.uploads = self.context.uploads.uploaded_this_frame;
+        stats.textures += self.context.uploads.texture_count();
+        stats.draw_calls += self.context.draw_call_count;
     }
 }
 
+/// Draws the opaque meshes, the sky and the transparent meshes. `lights` says which kinds of light
+/// the view has.
 fn draw_scene(
     gl: Gl<'_>,
-    painter: &mut Painter,
-    stage: &mut Stage,
-    (frame, view): (&Frame3d, &View3d),
-    pass: Pass,
-) -> Result<(), Error> {
-    stage.enter(gl);
-    gl.wipe();
-    painter.blocks.fill(gl, Block::Eye, &EyeBlock::of(view, stage.scene.size(), frame.time));
-    painter.runs(gl, frame, view.opaque.clone(), pass)?;
-    painter.sky(gl, frame)?;
-    water::draw_transparent(gl, painter, stage, (frame, view), pass)
+    context: &mut DrawContext,
+    targets: &mut CameraTargets,
+    frame: &Frame3d,
+    view: &View3d,
+    lights: Features,
+) -> GpuResult {
+    targets.geometry_target().bind(gl);
+    gl.clear_color_and_depth();
+    context.view_buffer.write(gl, &ViewBlock::new(view, targets.scene.size(), frame.time));
+    context.draw_range(gl, frame, view.opaque.clone(), Pass::Shaded(lights))?;
+    if frame.lighting.sky.is_some() {
+        // The sky lies on the far plane, so the depth test keeps it behind the opaque meshes.
+        let state = RasterState { depth: Depth::Test, ..RasterState::OVERWRITE };
+        context.draw_fullscreen(gl, Shader::Sky, Features::NONE, state, |_| {})?;
+    }
+    water::draw_transparent(gl, context, targets, frame, view, lights)
 }

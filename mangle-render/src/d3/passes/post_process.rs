@@ -1,100 +1,101 @@
-//! From a scene's light to the screen's colours: bloom, exposure, tone mapping and sRGB.
+//! Turns a scene's linear light into screen colours: bloom, exposure, tone mapping, sRGB and FXAA.
 
 use mangle_core::prelude::*;
 
-use super::draw_context::Painter;
+use super::draw_context::DrawContext;
 use super::programs::{Features, Shader};
-use super::targets::Stage;
+use super::targets::CameraTargets;
 use crate::base::color::Color;
-use crate::base::error::Error;
 use crate::d3::camera::{Camera3d, ToneMapping};
-use crate::gpu::{Program, Raster, Screen, Target, Unit};
-use crate::renderer::Gl;
+use crate::gpu::{Framebuffer, Gl, GpuResult, Program, RasterState, RenderTarget, TextureUnit};
 
-/// Bloom halves the picture until it is about this many pixels high, so a halo reaches as far
-/// across a large picture as across a small one.
-const SMALLEST_HALF: u32 = 8;
-/// How much of each level of a halo comes from the wider ones.
+/// Bloom halves the picture until it is about this many pixels high, so that a halo covers the same
+/// fraction of the picture at any resolution.
+const MIN_BLOOM_HEIGHT: u32 = 8;
+/// The weight of the smaller, blurrier level when a bloom level is blended into the next larger.
 const BLOOM_SPREAD: f32 = 0.65;
 
-/// Where a camera's picture goes.
-#[derive(Clone, Copy)]
-pub(super) struct Outlet {
-    pub(super) screen: Screen,
+/// Where a camera's finished picture goes.
+pub(super) struct Destination {
+    pub(super) framebuffer: Framebuffer,
+    /// The picture's bottom left, in pixels.
     pub(super) corner: IVec2,
-    /// Without one, what is already there shows through.
+    /// With no background, the picture is blended over what the framebuffer holds.
     pub(super) background: Option<Color>,
 }
 
-pub(super) fn develop(
+pub(super) fn run(
     gl: Gl<'_>,
-    painter: &mut Painter,
-    stage: &mut Stage,
+    context: &mut DrawContext,
+    targets: &mut CameraTargets,
     camera: &Camera3d,
-    Outlet { screen, corner, background }: Outlet,
-) -> Result<(), Error> {
-    let blooms = camera.bloom > 0.0;
-    if blooms {
-        spread_light(gl, painter, stage, camera.exposure)?;
-        stage.halves[0].color.bind(gl, Unit::BloomMap);
+    Destination { framebuffer, corner, background }: Destination,
+) -> GpuResult {
+    let has_bloom = camera.bloom > 0.0;
+    if has_bloom {
+        bloom(gl, context, targets, camera.exposure)?;
+        targets.bloom_levels[0].bind_color(gl, TextureUnit::BloomMap);
     }
-    let onto_screen = || {
-        screen.enter(gl, corner, stage.scene.size());
-        Raster { blends: background.is_none(), ..Raster::PLAIN }
+    let bind_destination = || {
+        framebuffer.bind(gl);
+        gl.set_viewport(corner, targets.scene.size().as_ivec2());
+        RasterState { blends: background.is_none(), ..RasterState::OVERWRITE }
     };
-    let raster = stage.jagged.as_ref().map_or_else(onto_screen, |jagged| {
-        jagged.enter(gl);
-        Raster::PLAIN
+    let state = targets.fxaa_input.as_ref().map_or_else(bind_destination, |target| {
+        target.bind(gl);
+        RasterState::OVERWRITE
     });
-    let features = Features::BLOOM.when(blooms)
-        | Features::MULTISAMPLED.when(stage.is_multisampled())
+    let features = Features::BLOOM.when(has_bloom)
+        | Features::MULTISAMPLED.when(targets.multisampled.is_some())
         | Features::ACES.when(camera.tone_mapping == ToneMapping::Aces);
-    painter.cover(gl, (Shader::Develop, features), raster, |program| {
-        read_from(gl, program, &stage.scene);
+    context.draw_fullscreen(gl, Shader::ToneMap, features, state, |program| {
+        set_source(gl, program, &targets.scene);
         program.set(gl, "exposure", camera.exposure);
         program.set(gl, "bloom", camera.bloom);
         let background = background.map(|color| color.with_alpha(1.0).to_linear());
         program.set(gl, "background", background.unwrap_or(Vec4::ZERO));
     })?;
-    let Some(jagged) = &stage.jagged else { return Ok(()) };
-    painter.cover(gl, (Shader::SmoothEdges, Features::NONE), onto_screen(), |program| {
-        read_from(gl, program, jagged);
+    let Some(fxaa_input) = &targets.fxaa_input else { return Ok(()) };
+    context.draw_fullscreen(gl, Shader::Fxaa, Features::NONE, bind_destination(), |program| {
+        set_source(gl, program, fxaa_input);
     })
 }
 
-/// Blurs what is brighter than white, down through the stage's halves and back up to the first.
-fn spread_light(
+/// Blurs the light that is brighter than white: downsamples it through the bloom levels, and
+/// upsamples it back into the first.
+fn bloom(
     gl: Gl<'_>,
-    painter: &mut Painter,
-    stage: &mut Stage,
+    context: &mut DrawContext,
+    targets: &mut CameraTargets,
     exposure: f32,
-) -> Result<(), Error> {
-    let mut size = stage.halves.last().unwrap_or(&stage.scene).size();
-    while stage.halves.is_empty() || size.y >= 2 * SMALLEST_HALF {
+) -> GpuResult {
+    let CameraTargets { scene, bloom_levels: levels, format, .. } = targets;
+    let mut size = levels.last().unwrap_or(scene).size();
+    while levels.is_empty() || size.y >= 2 * MIN_BLOOM_HEIGHT {
         size = (size + 1) / 2;
-        stage.halves.push(Target::new(gl, size, stage.format, false)?);
+        levels.push(RenderTarget::new(gl, size, *format, false)?);
     }
-    let (mut source, mut features) = (&stage.scene, Features::FIRST);
-    for half in &stage.halves {
-        half.enter(gl);
-        painter.cover(gl, (Shader::BloomDown, features), Raster::PLAIN, |program| {
-            read_from(gl, program, source);
+    let (mut source, mut features, state) = (&*scene, Features::THRESHOLD, RasterState::OVERWRITE);
+    for level in &*levels {
+        level.bind(gl);
+        context.draw_fullscreen(gl, Shader::BloomDown, features, state, |program| {
+            set_source(gl, program, source);
             program.set(gl, "exposure", exposure);
         })?;
-        (source, features) = (half, Features::NONE);
+        (source, features) = (level, Features::NONE);
     }
-    for [larger, smaller] in stage.halves.array_windows().rev() {
-        larger.enter(gl);
-        let raster = Raster { blends: true, ..Raster::PLAIN };
-        painter.cover(gl, (Shader::BloomUp, Features::NONE), raster, |program| {
-            read_from(gl, program, smaller);
-            program.set(gl, "share", BLOOM_SPREAD);
+    let state = RasterState { blends: true, ..state };
+    for [larger, smaller] in levels.array_windows().rev() {
+        larger.bind(gl);
+        context.draw_fullscreen(gl, Shader::BloomUp, Features::NONE, state, |program| {
+            set_source(gl, program, smaller);
+            program.set(gl, "weight", BLOOM_SPREAD);
         })?;
     }
     Ok(())
 }
 
-fn read_from(gl: Gl<'_>, program: &Program, source: &Target) {
-    source.color.bind(gl, Unit::Source);
-    program.set(gl, "texel", source.size().as_vec2().recip());
+fn set_source(gl: Gl<'_>, program: &Program, source: &RenderTarget) {
+    source.bind_color(gl, TextureUnit::Source);
+    program.set(gl, "texel_size", source.size().as_vec2().recip());
 }

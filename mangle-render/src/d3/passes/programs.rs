@@ -1,16 +1,16 @@
 //! The 3D shaders, each compiled for just the features that a draw needs.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
-use std::fmt::Write;
 use std::ops::BitOr;
 
 use rustc_hash::FxHashMap;
 
-use super::uniforms::MAX_LAYERS;
-use crate::base::error::Error;
+use super::uniforms::MAX_SHADOW_LAYERS;
 use crate::d3::frame::{Instance, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS};
-use crate::gpu::{Blocks, Program, Table};
-use crate::renderer::Gl;
+use crate::gpu::{Gl, GpuResult, Program, UniformBuffer};
+
+/// In texels. Every driver allows this width.
+pub(super) const DATA_TEXTURE_WIDTH: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
@@ -20,28 +20,28 @@ pub(super) enum Shader {
     Sky,
     BloomDown,
     BloomUp,
-    Develop,
-    SmoothEdges,
+    ToneMap,
+    Fxaa,
 }
 
 impl Shader {
     fn sources(self) -> [&'static str; 2] {
-        let (mesh, cover) =
+        let (mesh, fullscreen) =
             (include_str!("shaders/mesh.vert"), include_str!("shaders/fullscreen.vert"));
         match self {
             Self::Standard => [mesh, include_str!("shaders/standard.frag")],
             Self::Water => [mesh, include_str!("shaders/water.frag")],
             Self::Depth => [mesh, include_str!("shaders/depth.frag")],
-            Self::Sky => [cover, include_str!("shaders/sky.frag")],
-            Self::BloomDown => [cover, include_str!("shaders/bloom_down.frag")],
-            Self::BloomUp => [cover, include_str!("shaders/bloom_up.frag")],
-            Self::Develop => [cover, include_str!("shaders/tone_map.frag")],
-            Self::SmoothEdges => [cover, include_str!("shaders/fxaa.frag")],
+            Self::Sky => [fullscreen, include_str!("shaders/sky.frag")],
+            Self::BloomDown => [fullscreen, include_str!("shaders/bloom_down.frag")],
+            Self::BloomUp => [fullscreen, include_str!("shaders/bloom_up.frag")],
+            Self::ToneMap => [fullscreen, include_str!("shaders/tone_map.frag")],
+            Self::Fxaa => [fullscreen, include_str!("shaders/fxaa.frag")],
         }
     }
 }
 
-/// What `#include` can name.
+/// The files that a shader can `#include`.
 const INCLUDES: &[(&str, &str)] = &[
     ("view.glsl", include_str!("shaders/view.glsl")),
     ("lighting.glsl", include_str!("shaders/lighting.glsl")),
@@ -52,7 +52,7 @@ const INCLUDES: &[(&str, &str)] = &[
     ("varyings.glsl", include_str!("shaders/varyings.glsl")),
 ];
 
-/// A set of names that are defined for a shader.
+/// A set of `#define`s, which selects a variant of a shader.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Features(u32);
 
@@ -72,7 +72,7 @@ features! {
     NORMALS, TANGENTS, COLORS, SKINNED, LINES, MASKED, BLENDED, UNLIT,
     COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP,
     DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, SKY,
-    FIRST, BLOOM, ACES, MULTISAMPLED,
+    THRESHOLD, BLOOM, ACES, MULTISAMPLED,
 }
 
 impl Features {
@@ -82,24 +82,20 @@ impl Features {
         if condition { self } else { Self::NONE }
     }
 
-    pub(super) fn has(self, other: Self) -> bool {
+    pub(super) fn contains(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    fn header(self) -> String {
-        let mut header = String::from("precision highp sampler2D;\n");
-        let names = (0..).zip(Self::NAMES).filter(|&(bit, _)| self.has(Self(1 << bit)));
-        for (name, value) in names.map(|(_, &name)| (name, 1)).chain([
-            ("TABLE_WIDTH", Table::WIDTH),
-            ("TEXELS_IN_INSTANCE", size_of::<Instance>() / 16),
-            ("MAX_DIRECTIONAL", MAX_DIRECTIONAL_LIGHTS),
-            ("MAX_POINTS", MAX_POINT_LIGHTS),
-            ("MAX_LAYERS", MAX_LAYERS),
+    fn defines(self) -> impl Iterator<Item = (&'static str, usize)> {
+        let enabled = (0..).zip(Self::NAMES).filter(move |&(bit, _)| self.contains(Self(1 << bit)));
+        enabled.map(|(_, &name)| (name, 1)).chain([
+            ("DATA_TEXTURE_WIDTH", DATA_TEXTURE_WIDTH),
+            ("TEXELS_PER_INSTANCE", size_of::<Instance>() / 16),
+            ("MAX_DIRECTIONAL_LIGHTS", MAX_DIRECTIONAL_LIGHTS),
+            ("MAX_POINT_LIGHTS", MAX_POINT_LIGHTS),
+            ("MAX_SHADOW_LAYERS", MAX_SHADOW_LAYERS),
             ("WAVES", crate::d3::water::WAVES),
-        ]) {
-            let _ = writeln!(header, "#define {name} {value}");
-        }
-        header
+        ])
     }
 }
 
@@ -115,27 +111,30 @@ impl BitOr for Features {
 pub(super) struct Programs(FxHashMap<(Shader, Features), Program>);
 
 impl Programs {
-    pub(super) fn activate(
+    /// Binds a variant of a shader, compiling it on first use.
+    pub(super) fn bind(
         &mut self,
         gl: Gl<'_>,
-        blocks: &Blocks,
+        buffers: [&UniformBuffer; 2],
         shader: Shader,
         features: Features,
-    ) -> Result<&Program, Error> {
+    ) -> GpuResult<&Program> {
         let program = match self.0.entry((shader, features)) {
-            Occupied(known) => known.into_mut(),
-            Vacant(place) => {
-                let [vertex, fragment] = shader.sources().map(|it| expand(it, &mut Vec::new()));
-                place.insert(Program::link(gl, blocks, &features.header(), [&vertex, &fragment])?)
+            Occupied(slot) => slot.into_mut(),
+            Vacant(slot) => {
+                let [vertex, fragment] =
+                    shader.sources().map(|it| expand_includes(it, &mut Vec::new()));
+                slot.insert(Program::new(gl, [&vertex, &fragment], features.defines(), &buffers)?)
             }
         };
-        program.activate(gl);
+        program.bind(gl);
         Ok(program)
     }
 }
 
-/// Puts each file in where it is first included. The driver reports one that isn't known.
-fn expand(source: &str, included: &mut Vec<&'static str>) -> String {
+/// Replaces the first `#include` of each file with that file's source, and removes any repeat. An
+/// unknown `#include` is left for the driver to report.
+fn expand_includes(source: &str, included: &mut Vec<&'static str>) -> String {
     let mut text = String::new();
     for line in source.lines() {
         let wanted = line.strip_prefix("#include ").map(|name| name.trim_matches('"'));
@@ -143,7 +142,7 @@ fn expand(source: &str, included: &mut Vec<&'static str>) -> String {
             Some((name, _)) if included.contains(name) => {}
             Some((name, source)) => {
                 included.push(name);
-                text += &expand(source, included);
+                text += &expand_includes(source, included);
             }
             None => text.extend([line, "\n"]),
         }

@@ -1,47 +1,52 @@
-//! Draws the shadow maps: one layer for each cascade of each light. Cameras use them in turn.
+//! Draws the shadow maps.
 
-use super::draw_context::{Painter, Pass};
-use super::uniforms::EyeBlock;
-use crate::base::error::Error;
+use mangle_core::prelude::*;
+
+use super::draw_context::{DrawContext, Pass};
+use super::uniforms::ViewBlock;
 use crate::d3::frame::{Frame3d, ShadowPass, View3d};
-use crate::gpu::{Block, DepthLayers};
-use crate::renderer::Gl;
+use crate::gpu::{Gl, GpuResult, RenderTarget, TextureUnit};
 
+/// A depth array with a layer for each cascade of each light. Each camera redraws the layers.
 #[derive(Default)]
-pub(super) struct ShadowMaps(Option<DepthLayers>);
+pub(super) struct ShadowMaps(Option<RenderTarget>);
 
 impl ShadowMaps {
-    /// Makes room for this frame's, and no more.
-    pub(super) fn fit(&mut self, gl: Gl<'_>, frame: &Frame3d) -> Result<(), Error> {
+    /// Gives the array exactly the size that this frame needs, or frees it if there are no shadows.
+    pub(super) fn resize(&mut self, gl: Gl<'_>, frame: &Frame3d) -> GpuResult {
         let side = frame.shadow_passes.iter().map(|pass| pass.resolution).max();
         let layers = frame.views.iter().map(|view| view.shadows.len() as u32).max();
-        let wanted = side.map(|side| side.min(gl.longest_side())).zip(layers);
-        if let Some(unfit) = self.0.take_if(|held| Some((held.side(), held.layers())) != wanted) {
-            unfit.delete(gl);
+        let needed = side.map(|side| side.min(gl.max_texture_side())).zip(layers);
+        if let Some(old) = self.0.take_if(|old| Some((old.size().x, old.layers())) != needed) {
+            old.delete(gl);
         }
-        if let (None, Some((side, layers))) = (&self.0, wanted) {
-            self.0 = Some(DepthLayers::new(gl, side, layers)?);
+        if let (None, Some((side, layers))) = (&self.0, needed) {
+            let target = self.0.insert(RenderTarget::depth_array(gl, side, layers)?);
+            target.bind_depth(gl, TextureUnit::ShadowMaps);
         }
         Ok(())
     }
 
+    /// The side of a layer, in texels.
     pub(super) fn side(&self) -> u32 {
-        self.0.as_ref().map_or(1, DepthLayers::side)
+        self.0.as_ref().map_or(1, |target| target.size().x)
     }
 
     pub(super) fn draw(
         &self,
         gl: Gl<'_>,
-        painter: &mut Painter,
+        context: &mut DrawContext,
         frame: &Frame3d,
         view: &View3d,
-    ) -> Result<(), Error> {
-        let Some(layers) = &self.0 else { return Ok(()) };
+    ) -> GpuResult {
+        let Some(target) = &self.0 else { return Ok(()) };
         for (layer, pass) in (0..).zip(passes_of(frame, view)) {
-            layers.enter(gl, layer, pass.resolution.min(layers.side()));
-            gl.wipe();
-            painter.blocks.fill(gl, Block::Eye, &EyeBlock::placing(pass.world_to_clip));
-            painter.runs(gl, frame, pass.draw_calls.clone(), Pass::Shadow)?;
+            target.bind_layer(gl, layer);
+            // A light of lower resolution uses only a corner of its layers.
+            gl.set_viewport(IVec2::ZERO, IVec2::splat(pass.resolution.min(self.side()) as i32));
+            gl.clear_color_and_depth();
+            context.view_buffer.write(gl, &ViewBlock::depth_only(pass.world_to_clip));
+            context.draw_range(gl, frame, pass.draw_calls.clone(), Pass::Shadow)?;
         }
         Ok(())
     }

@@ -1,106 +1,107 @@
-//! The targets that a camera's picture passes through.
+//! The render targets that a camera draws through, and their reuse between cameras and frames.
 
 use mangle_core::prelude::*;
 
-use crate::base::error::Error;
-use crate::gpu::{Format, Multisampled, Target};
-use crate::renderer::Gl;
+use crate::gpu::{Format, Gl, GpuResult, RenderTarget, TextureUnit, get_or_create};
 
-pub(super) struct Stage {
-    /// Linear light, premultiplied by how much of each pixel is covered.
-    pub(super) scene: Target,
+pub(super) struct CameraTargets {
+    /// Linear light, premultiplied by each pixel's coverage.
+    pub(super) scene: RenderTarget,
     pub(super) format: Format,
-    /// If there are any, the scene is drawn here first.
-    samples: Option<Multisampled>,
-    /// Each half the size of the one before. They are made when bloom first needs them.
-    pub(super) halves: Vec<Target>,
-    /// The developed picture, if its edges must be smoothed without multisampling.
-    pub(super) jagged: Option<Target>,
-    pub(super) water: super::water::Copies,
+    /// If present, meshes are drawn here and then resolved into `scene`.
+    pub(super) multisampled: Option<RenderTarget>,
+    /// Each level is half the size of the one before. Empty until bloom is first used.
+    pub(super) bloom_levels: Vec<RenderTarget>,
+    /// The tone-mapped picture, if the camera wants antialiasing and the driver can't multisample.
+    pub(super) fxaa_input: Option<RenderTarget>,
+    /// Copies of the scene for water to read, each created on first use.
+    reflection: Option<RenderTarget>,
+    refraction: Option<RenderTarget>,
     is_antialiased: bool,
     is_used: bool,
 }
 
-impl Stage {
-    fn new(gl: Gl<'_>, size: UVec2, is_antialiased: bool) -> Result<Self, Error> {
-        let format = if gl.draws_floats() { Format::HalfFloats } else { Format::Srgb };
-        let samples = if is_antialiased { Multisampled::new(gl, size, format)? } else { None };
-        let is_jagged = is_antialiased && samples.is_none();
+impl CameraTargets {
+    fn new(gl: Gl<'_>, size: UVec2, is_antialiased: bool) -> GpuResult<Self> {
+        let format = if gl.supports_float_targets() { Format::RGBA16F } else { Format::SRGBA8 };
+        let multisampled =
+            if is_antialiased { RenderTarget::multisampled(gl, size, format)? } else { None };
+        let needs_fxaa = is_antialiased && multisampled.is_none();
+        let fxaa_input = needs_fxaa.then(|| RenderTarget::new(gl, size, Format::RGBA8, false));
         Ok(Self {
-            scene: Target::new(gl, size, format, samples.is_none())?,
+            scene: RenderTarget::new(gl, size, format, multisampled.is_none())?,
             format,
-            samples,
-            halves: Vec::new(),
-            water: Default::default(),
-            jagged: is_jagged.then(|| Target::new(gl, size, Format::Bytes, false)).transpose()?,
+            multisampled,
+            bloom_levels: Vec::new(),
+            fxaa_input: fxaa_input.transpose()?,
+            reflection: None,
+            refraction: None,
             is_antialiased,
             is_used: true,
         })
     }
 
-    pub(super) fn is_multisampled(&self) -> bool {
-        self.samples.is_some()
+    /// The target that meshes are drawn on.
+    pub(super) fn geometry_target(&self) -> &RenderTarget {
+        self.multisampled.as_ref().unwrap_or(&self.scene)
     }
 
-    /// Draws the scene from now on.
-    pub(super) fn enter(&self, gl: Gl<'_>) {
-        match &self.samples {
-            Some(samples) => samples.enter(gl),
-            None => self.scene.enter(gl),
-        }
-    }
-
-    /// Brings what has been drawn into `scene`.
+    /// Averages the samples into `scene`, if there is multisampling.
     pub(super) fn resolve(&self, gl: Gl<'_>) {
-        if let Some(samples) = &self.samples {
-            samples.copy_to(gl, &self.scene);
-        }
+        self.multisampled.iter().for_each(|target| target.blit_to(gl, &self.scene));
     }
 
-    /// Copies what has been drawn to a target of its size and format, and enters that.
-    pub(super) fn copy_to(&self, gl: Gl<'_>, target: &Target) {
-        match &self.samples {
-            Some(samples) => samples.copy_to(gl, target),
-            None => self.scene.copy_to(gl, target),
-        }
+    /// Copies the colour drawn so far, and binds the copy as the water's reflection.
+    pub(super) fn copy_to_reflection_map(&mut self, gl: Gl<'_>) -> GpuResult {
+        let create = || RenderTarget::new(gl, self.scene.size(), self.format, false);
+        let copy = get_or_create(&mut self.reflection, create)?;
+        self.multisampled.as_ref().unwrap_or(&self.scene).blit_to(gl, copy);
+        copy.bind_color(gl, TextureUnit::ReflectionMap);
+        Ok(())
+    }
+
+    /// Copies the colour and depth drawn so far, and binds the copies as what lies behind the water.
+    pub(super) fn copy_to_refraction_map(&mut self, gl: Gl<'_>) -> GpuResult {
+        let create = || RenderTarget::new(gl, self.scene.size(), self.format, true);
+        let copy = get_or_create(&mut self.refraction, create)?;
+        self.multisampled.as_ref().unwrap_or(&self.scene).blit_to(gl, copy);
+        copy.bind_color(gl, TextureUnit::Source);
+        copy.bind_depth(gl, TextureUnit::SourceDepth);
+        self.geometry_target().bind(gl);
+        Ok(())
     }
 
     fn delete(self, gl: Gl<'_>) {
-        self.samples.into_iter().for_each(|samples| samples.delete(gl));
-        let targets = self
-            .halves
-            .into_iter()
-            .chain(self.jagged)
-            .chain([self.scene])
-            .chain(self.water.into_targets());
+        let optional = [self.multisampled, self.fxaa_input, self.reflection, self.refraction];
+        let targets = optional.into_iter().flatten().chain(self.bloom_levels).chain([self.scene]);
         targets.for_each(|target| target.delete(gl));
     }
 }
 
-/// Cameras of one size share a stage.
+/// Cameras with the same size and antialiasing share their targets.
 #[derive(Default)]
-pub(super) struct Stages(Vec<Stage>);
+pub(super) struct TargetPool(Vec<CameraTargets>);
 
-impl Stages {
+impl TargetPool {
     pub(super) fn get(
         &mut self,
         gl: Gl<'_>,
         size: UVec2,
         is_antialiased: bool,
-    ) -> Result<&mut Stage, Error> {
+    ) -> GpuResult<&mut CameraTargets> {
         let fits =
-            |stage: &Stage| (stage.scene.size(), stage.is_antialiased) == (size, is_antialiased);
-        let stage = match self.0.iter().position(fits) {
+            |it: &CameraTargets| it.scene.size() == size && it.is_antialiased == is_antialiased;
+        let targets = match self.0.iter().position(fits) {
             Some(index) => &mut self.0[index],
-            None => self.0.push_mut(Stage::new(gl, size, is_antialiased)?),
+            None => self.0.push_mut(CameraTargets::new(gl, size, is_antialiased)?),
         };
-        stage.is_used = true;
-        Ok(stage)
+        targets.is_used = true;
+        Ok(targets)
     }
 
-    /// Frees those that haven't been asked for since the last time.
+    /// Frees the targets that no camera has used since the last call.
     pub(super) fn free_unused(&mut self, gl: Gl<'_>) {
-        let unused = self.0.extract_if(.., |stage| !std::mem::take(&mut stage.is_used));
-        unused.for_each(|stage| stage.delete(gl));
+        let unused = self.0.extract_if(.., |targets| !std::mem::take(&mut targets.is_used));
+        unused.for_each(|targets| targets.delete(gl));
     }
 }

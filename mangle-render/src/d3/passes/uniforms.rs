@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
 
-use super::draw_context::Pass;
 use super::programs::Features;
 use super::shadows::passes_of;
 use crate::d3::camera::Projection;
@@ -13,44 +12,45 @@ use crate::d3::frame::{
 };
 
 /// How many shadow maps a view can have.
-pub(super) const MAX_LAYERS: usize = MAX_DIRECTIONAL_LIGHTS * MAX_CASCADES as usize;
+pub(super) const MAX_SHADOW_LAYERS: usize = MAX_DIRECTIONAL_LIGHTS * MAX_CASCADES as usize;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct EyeBlock {
+pub(super) struct ViewBlock {
     world_to_clip: [f32; 16],
     clip_to_world: [f32; 16],
     clip_to_sky: [f32; 16],
-    eye: [f32; 4],
+    camera: [f32; 4],
     pixel_size: [f32; 2],
     time: f32,
     padding: f32,
 }
 
-impl EyeBlock {
-    pub(super) fn of(view: &View3d, pixels: UVec2, time: f64) -> Self {
-        /// With parallel rays the sky would be one colour, so it is seen as through a lens.
-        const PARALLEL_SKY_SPREAD: f32 = 0.4;
+impl ViewBlock {
+    pub(super) fn new(view: &View3d, pixels: UVec2, time: f64) -> Self {
+        /// An orthographic camera's parallel rays would all see one colour of sky, so its sky is drawn
+        /// in perspective. This is the tangent of half that field of view.
+        const ORTHOGRAPHIC_SKY_SPREAD: f32 = 0.4;
         let view_to_world = view.world_to_view.inverse();
         let half = vec2(view.view_to_clip.x_axis.x, view.view_to_clip.y_axis.y).recip();
-        let (eye, spread) = match view.camera.projection {
+        let (camera, spread) = match view.camera.projection {
             Projection::Perspective { .. } => (view_to_world.w_axis, half),
             Projection::Orthographic { .. } => {
-                (view_to_world.z_axis, half / half.y.abs() * PARALLEL_SKY_SPREAD)
+                (view_to_world.z_axis, half / half.y.abs() * ORTHOGRAPHIC_SKY_SPREAD)
             }
         };
         Self {
             clip_to_world: (view_to_world * view.view_to_clip.inverse()).to_cols_array(),
             clip_to_sky: (view_to_world * Mat4::from_scale(spread.extend(-1.0))).to_cols_array(),
-            eye: eye.to_array(),
+            camera: camera.to_array(),
             pixel_size: pixels.as_vec2().recip().to_array(),
             time: time as f32,
-            ..Self::placing(view.world_to_clip())
+            ..Self::depth_only(view.world_to_clip())
         }
     }
 
-    /// Enough to draw depth.
-    pub(super) fn placing(world_to_clip: Mat4) -> Self {
+    /// Fills in only what a shadow pass reads.
+    pub(super) fn depth_only(world_to_clip: Mat4) -> Self {
         Self { world_to_clip: world_to_clip.to_cols_array(), ..Self::zeroed() }
     }
 }
@@ -65,7 +65,7 @@ pub(super) struct LightsBlock {
     light_counts: [u32; 4],
     directionals: [Directional; MAX_DIRECTIONAL_LIGHTS],
     points: [[[f32; 4]; 2]; MAX_POINT_LIGHTS],
-    cascades: [Cascade; MAX_LAYERS],
+    cascades: [Cascade; MAX_SHADOW_LAYERS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -81,17 +81,18 @@ struct Directional {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Cascade {
-    to_map: MatrixRows,
-    share: f32,
-    texel: f32,
-    radius: f32,
+    world_to_map: MatrixRows,
+    uv_scale: f32,
+    texel_size: f32,
+    blur_radius: f32,
     taps: u32,
     fade: [f32; 4],
 }
 
 impl LightsBlock {
-    /// With the pass that shades by it. The shadow maps' layers have this `side`.
-    pub(super) fn of(frame: &Frame3d, view: &View3d, side: u32) -> (Self, Pass) {
+    /// Also returns the shader features for the view's kinds of light. `side` is the side of a
+    /// shadow map layer, in texels.
+    pub(super) fn new(frame: &Frame3d, view: &View3d, side: u32) -> (Self, Features) {
         let (lighting, passes, mut block) =
             (&frame.lighting, passes_of(frame, view), Self::zeroed());
         let padded = |vector: Vec3| vector.extend(0.0).to_array();
@@ -102,8 +103,8 @@ impl LightsBlock {
         if let Some(sky) = lighting.sky {
             block.sky = [sky.zenith, sky.horizon, sky.ground].map(padded);
         }
-        for (place, point) in block.points.iter_mut().zip(&lighting.points[points]) {
-            *place =
+        for (slot, point) in block.points.iter_mut().zip(&lighting.points[points]) {
+            *slot =
                 [point.position.extend(point.range.powi(-2)).to_array(), padded(point.radiance)];
         }
         for (index, light) in lighting.directional.iter().enumerate() {
@@ -118,35 +119,37 @@ impl LightsBlock {
                 padding: 0.0,
             };
             for (layer, pass) in passes.iter().enumerate().take(end).skip(first) {
-                block.cascades[layer] = Cascade::of(pass, shadows.softness, side, layer + 1 == end);
+                block.cascades[layer] =
+                    Cascade::new(pass, shadows.softness, side, layer + 1 == end);
             }
         }
         let features = Features::DIRECTIONAL_LIGHTS.when(!lighting.directional.is_empty())
             | Features::POINT_LIGHTS.when(!view.point_lights.is_empty())
             | Features::SHADOWS.when(!passes.is_empty())
             | Features::SKY.when(lighting.sky.is_some());
-        (block, Pass::Shaded(features))
+        (block, features)
     }
 }
 
 impl Cascade {
-    /// Over this part of its width, it fades into the next.
+    /// The fraction of a cascade's width over which it fades into the next cascade.
     const FADE: f32 = 0.05;
-    /// The taps' spiral then leaves no texel out, up to the most.
+    /// Dense enough that the blur's spiral of taps misses no texel, until `MAX_TAPS` is reached.
     const TAPS_PER_SQUARE_TEXEL: f32 = 2.0;
-    const TAPS: [u32; 2] = [6, 64];
+    const MIN_TAPS: u32 = 6;
+    const MAX_TAPS: u32 = 64;
 
-    fn of(pass: &ShadowPass, softness: f32, side: u32, is_last: bool) -> Self {
+    fn new(pass: &ShadowPass, softness: f32, side: u32, is_last: bool) -> Self {
         let to_unit_cube = Mat4::from_scale(Vec3::splat(0.5)) * Mat4::from_translation(Vec3::ONE);
         let resolution = pass.resolution as f32;
         let taps = (softness * softness * Self::TAPS_PER_SQUARE_TEXEL).ceil() as u32;
         let fade = if is_last { resolution } else { Self::FADE.recip() };
         Self {
-            to_map: to_rows(Affine3A::from_mat4(to_unit_cube * pass.world_to_clip)),
-            share: pass.resolution.min(side) as f32 / side as f32,
-            texel: pass.texel_size * (resolution / side as f32).max(1.0),
-            radius: (softness / resolution).min(0.2),
-            taps: if taps == 0 { 1 } else { taps.clamp(Self::TAPS[0], Self::TAPS[1]) },
+            world_to_map: to_rows(Affine3A::from_mat4(to_unit_cube * pass.world_to_clip)),
+            uv_scale: pass.resolution.min(side) as f32 / side as f32,
+            texel_size: pass.texel_size * (resolution / side as f32).max(1.0),
+            blur_radius: (softness / resolution).min(0.2),
+            taps: if taps == 0 { 1 } else { taps.clamp(Self::MIN_TAPS, Self::MAX_TAPS) },
             fade: [fade, fade, fade * pass.depth_range / (pass.texel_size * resolution), 0.0],
         }
     }

@@ -1,4 +1,4 @@
-//! GLFW's events, told to the game.
+//! Translates GLFW's events into [`WindowSignal`]s, and applies them to the game.
 
 use glfw::{Action, WindowEvent};
 use mangle_core::prelude::*;
@@ -8,7 +8,7 @@ use crate::window::{Extras, Modifiers, WindowSignal};
 
 pub(super) type Queue = glfw::GlfwReceiver<(f64, WindowEvent)>;
 
-pub(super) fn listen(window: &mut glfw::Window) {
+pub(super) fn subscribe(window: &mut glfw::Window) {
     window.set_size_polling(true);
     window.set_framebuffer_size_polling(true);
     window.set_content_scale_polling(true);
@@ -23,8 +23,9 @@ pub(super) fn listen(window: &mut glfw::Window) {
     window.set_scroll_polling(true);
 }
 
-/// GLFW reports the three apart, and only together do they make sense.
-pub(super) fn measure(window: &glfw::Window) -> WindowSignal {
+/// Reads the size, framebuffer size and scale together. GLFW has an event for each, and the game
+/// must not see a mix of old and new values.
+pub(super) fn resized(window: &glfw::Window) -> WindowSignal {
     let size = |sides: (i32, i32)| IVec2::from(sides).max(IVec2::ZERO).as_uvec2();
     WindowSignal::Resized {
         units: size(window.get_size()),
@@ -33,21 +34,21 @@ pub(super) fn measure(window: &glfw::Window) -> WindowSignal {
     }
 }
 
-pub(super) fn report(event: &WindowEvent, window: &glfw::Window, game: &mut dyn Extras) {
+pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn Extras) {
     let signal = match *event {
         WindowEvent::Size(..)
         | WindowEvent::FramebufferSize(..)
-        | WindowEvent::ContentScale(..) => measure(window),
+        | WindowEvent::ContentScale(..) => resized(window),
         WindowEvent::Iconify(minimized) => WindowSignal::Minimized(minimized),
         WindowEvent::Focus(focused) => WindowSignal::Focused(focused),
         WindowEvent::Close => WindowSignal::CloseRequested,
         WindowEvent::CursorPos(x, y) => WindowSignal::CursorMoved(vec2(x as f32, y as f32)),
         WindowEvent::CursorEnter(false) => WindowSignal::CursorLeft,
-        WindowEvent::Key(real, _, action, _) => {
-            let Some(key) = Key::from_glfw(real) else { return };
+        WindowEvent::Key(glfw_key, _, action, _) => {
+            let Some(key) = Key::from_glfw(glfw_key) else { return };
             match action {
                 Action::Press => {
-                    if let Some(label) = real.get_name().and_then(|name| name.chars().next()) {
+                    if let Some(label) = glfw_key.get_name().and_then(|name| name.chars().next()) {
                         WindowSignal::KeyLabeled(key, label).apply(game);
                     }
                     WindowSignal::KeyPressed(key)
@@ -62,34 +63,39 @@ pub(super) fn report(event: &WindowEvent, window: &glfw::Window, game: &mut dyn 
             (Some(button), _) => WindowSignal::MousePressed(button),
             (None, _) => return,
         },
-        // GLFW counts to the left.
+        // GLFW's x is positive to the left. Subtracting from zero avoids a negative zero.
         WindowEvent::Scroll(x, y) => WindowSignal::MouseScrolled(vec2(0.0 - x as f32, y as f32)),
         _ => return,
     };
     signal.apply(game);
 }
 
-pub(super) fn report_modifiers(event: &WindowEvent, told: &mut Modifiers, game: &mut dyn Extras) {
-    let read = |held: glfw::Modifiers| Modifiers {
+pub(super) fn forward_modifiers(
+    event: &WindowEvent,
+    previous: &mut Modifiers,
+    game: &mut dyn Extras,
+) {
+    let convert = |held: glfw::Modifiers| Modifiers {
         shift: held.contains(glfw::Modifiers::Shift),
         control: held.contains(glfw::Modifiers::Control),
         alt: held.contains(glfw::Modifiers::Alt),
         super_key: held.contains(glfw::Modifiers::Super),
     };
-    let now = match *event {
+    let current = match *event {
         WindowEvent::Key(key, _, action, held) => match Key::from_glfw(key) {
-            // X11 tells what was held before the key. The right Alt key is often AltGr, and no Alt.
+            // X11 reports the modifiers from before this key event, so add the key itself. A press of
+            // right Alt isn't added, because that key is often AltGr.
             Some(key) if key != Key::RightAlt || action == Action::Release => {
-                read(held).with_key(key, action != Action::Release)
+                convert(held).with_key(key, action != Action::Release)
             }
-            _ => read(held),
+            _ => convert(held),
         },
-        WindowEvent::MouseButton(_, _, held) => read(held),
+        WindowEvent::MouseButton(_, _, held) => convert(held),
         WindowEvent::Focus(false) => Modifiers::default(),
         _ => return,
     };
-    if std::mem::replace(told, now) != now {
-        WindowSignal::ModifiersChanged(now).apply(game);
+    if std::mem::replace(previous, current) != current {
+        WindowSignal::ModifiersChanged(current).apply(game);
     }
 }
 

@@ -1,4 +1,4 @@
-//! GLFW's joysticks, as gamepads. It has no events for them, so each frame asks.
+//! Reads GLFW's joysticks as gamepads. GLFW has no input events for them, so each frame polls.
 
 use glfw::{Action, GamepadState, JoystickId};
 
@@ -26,7 +26,7 @@ const BUTTONS: [(glfw::GamepadButton, GamepadButton); 15] = {
     ]
 };
 
-/// Each with a factor and an offset: in GLFW y grows downwards, and a trigger rests at -1.
+/// Each axis has a factor and an offset, because GLFW's y grows downwards and its triggers rest at -1.
 const AXES: [(glfw::GamepadAxis, GamepadAxis, f32, f32); 6] = {
     use GamepadAxis::*;
     use glfw::GamepadAxis::*;
@@ -40,12 +40,12 @@ const AXES: [(glfw::GamepadAxis, GamepadAxis, f32, f32); 6] = {
     ]
 };
 
-/// The gamepad in each of GLFW's slots. A joystick that it has no mapping for is none.
+/// The gamepad in each of GLFW's joystick slots. A joystick with no gamepad mapping is ignored.
 pub(super) struct Joysticks([Option<GamepadId>; 16]);
 
 impl Joysticks {
     pub(super) fn new(glfw: &glfw::Glfw) -> Self {
-        // This is how Steam, and players with a rare pad, hand over mappings.
+        // Steam, and players with an unusual gamepad, supply mappings through this variable.
         if let Ok(mappings) = std::env::var("SDL_GAMECONTROLLERCONFIG") {
             glfw.update_gamepad_mappings(&mappings);
         }
@@ -56,12 +56,12 @@ impl Joysticks {
         for (id, slot) in (0..).map_while(JoystickId::from_i32).zip(&mut self.0) {
             let joystick = glfw.get_joystick(id);
             let name = || joystick.get_gamepad_name().unwrap_or_default();
-            feed(slot, joystick.get_gamepad_state(), name, focused, gamepads);
+            update_slot(slot, joystick.get_gamepad_state(), name, focused, gamepads);
         }
     }
 }
 
-fn feed(
+fn update_slot(
     slot: &mut Option<GamepadId>,
     state: Option<GamepadState>,
     name: impl FnOnce() -> String,
@@ -75,14 +75,14 @@ fn feed(
     if !focused {
         return;
     }
-    for (theirs, button) in BUTTONS {
-        match state.get_button_state(theirs) {
+    for (source, button) in BUTTONS {
+        match state.get_button_state(source) {
             Action::Release => gamepads.release(id, button),
             Action::Press | Action::Repeat => gamepads.press(id, button),
         }
     }
-    for (theirs, axis, factor, offset) in AXES {
-        gamepads.set_axis(id, axis, state.get_axis(theirs) * factor + offset);
+    for (source, axis, factor, offset) in AXES {
+        gamepads.set_axis(id, axis, state.get_axis(source) * factor + offset);
     }
 }
 
@@ -92,7 +92,7 @@ mod tests {
     use mangle_core::prelude::*;
 
     use super::*;
-    use crate::RenderPlugin;
+    use crate::plugin::RenderPlugin;
 
     #[test]
     fn a_joystick_comes_is_read_while_focused_and_goes() {
@@ -102,7 +102,7 @@ mod tests {
         let (mut registry, mut slot) = (Registry::<RenderPlugin>::default(), None);
         let mut frame = |state: Option<GLFWgamepadstate>, focused| {
             let gamepads = registry.extra_of_mut().unwrap();
-            feed(&mut slot, state.map(Into::into), || "Pad".into(), focused, gamepads);
+            update_slot(&mut slot, state.map(Into::into), || "Pad".into(), focused, gamepads);
             registry.process(0.0).unwrap();
             let pad = registry.extra_of::<Gamepads>().unwrap().first()?;
             let triggers =

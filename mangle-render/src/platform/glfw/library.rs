@@ -1,4 +1,4 @@
-//! GLFW itself: who may use it, its errors, and the contexts it gives.
+//! Initialises GLFW for one thread, creates its window, and collects its errors.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -10,12 +10,13 @@ use mangle_core::prelude::UVec2;
 
 use super::events::Queue;
 use crate::base::error::Error;
-use crate::platform::context_guard::{Claim, User};
+use crate::platform::context_guard::{ContextGuard, Owner};
 
-/// GLFW's own state is global and unguarded: two users at once corrupt the heap.
+/// GLFW's own state is global and unsynchronised: using it twice at once corrupts the heap.
 static IN_USE: Mutex<()> = Mutex::new(());
 
-/// Quads are sorted, so neither buffer is used, and a software driver is much faster without.
+/// The window needs no depth or stencil buffer, since quads are sorted and 3D has its own targets.
+/// A software driver is much faster without them.
 const ALWAYS: &[WindowHint] = &[
     WindowHint::DepthBits(Some(0)),
     WindowHint::StencilBits(Some(0)),
@@ -31,19 +32,19 @@ const ES: &[WindowHint] =
 /// For a display with no GLX.
 const THROUGH_EGL: &[WindowHint] = &[WindowHint::ContextCreationApi(ContextCreationApi::Egl)];
 
-/// GLFW, from its start to its end. The lock is held for all that time and can't be sent, so every
-/// call comes from one thread. That is all that Linux and Windows need.
+/// An initialised GLFW. The lock's guard is not `Send`, so every GLFW call comes from one thread,
+/// which is all that Linux and Windows require.
 pub(super) struct Library {
     pub(super) glfw: glfw::Glfw,
-    /// GLFW gives its reasons only to a callback.
+    /// Set by the error callback, the only place where GLFW reports why a call failed.
     last_error: Rc<Cell<Option<(glfw::Error, String)>>>,
-    _claim: Claim,
+    _guard: ContextGuard,
     _lock: MutexGuard<'static, ()>,
 }
 
 impl Library {
-    pub(super) fn start() -> Result<Self, Error> {
-        // Only macOS insists, but refusing everywhere keeps a game portable.
+    pub(super) fn init() -> Result<Self, Error> {
+        // Only macOS requires the main thread, but requiring it everywhere keeps games portable.
         if !is_main_thread() {
             return Err(Error::no_window("only the main thread may open one"));
         }
@@ -55,7 +56,7 @@ impl Library {
                 return Err(Error::no_window("another is already open"));
             }
         };
-        let claim = Claim::new(User::Window)
+        let guard = ContextGuard::acquire(Owner::Window)
             .ok_or_else(|| Error::no_window("a headless app is drawing on this thread"))?;
         let last_error = Rc::new(Cell::new(None));
         let sink = Rc::clone(&last_error);
@@ -64,10 +65,10 @@ impl Library {
                 let (_, message) = last_error.take().unzip();
                 Error::no_window(format!("there is no display ({})", message.unwrap_or_default()))
             })?;
-        Ok(Self { glfw, last_error, _claim: claim, _lock: lock })
+        Ok(Self { glfw, last_error, _guard: guard, _lock: lock })
     }
 
-    /// A window with a context of OpenGL 3.3 core, or else of OpenGL ES 3.
+    /// Opens a window with an OpenGL 3.3 core context, or else an OpenGL ES 3 context.
     pub(super) fn create_window(
         &mut self,
         title: &str,
@@ -104,7 +105,7 @@ impl Library {
         self.last_error.take().map_or(Ok(()), |(_, message)| Err(Error::open_gl(message)))
     }
 
-    /// For what a game can go on without, such as a size or a monitor that it didn't get.
+    /// Logs an error that the game can survive, such as a refused window size or monitor.
     pub(super) fn log_error(&self) {
         if let Some((_, message)) = self.last_error.take() {
             log::warn!("GLFW: {message}");
@@ -120,7 +121,7 @@ fn is_main_thread() -> bool {
     pthread_main_np() != 0
 }
 
-/// Another thread can take the name, and then gets a window that works.
+/// Any thread that is named "main" passes. That is harmless here, since any one thread may use GLFW.
 #[cfg(not(target_os = "macos"))]
 fn is_main_thread() -> bool {
     std::thread::current().name() == Some("main")

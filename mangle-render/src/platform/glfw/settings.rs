@@ -1,4 +1,4 @@
-//! Makes the real window as the game wants it.
+//! Applies the game's window settings and clipboard requests to the GLFW window.
 
 use glfw::{Cursor, CursorMode, StandardCursor, SwapInterval, WindowMode};
 use mangle_core::prelude::*;
@@ -7,20 +7,20 @@ use super::library::Library;
 use crate::base::error::Error;
 use crate::window::{Clipboard, CursorShape, Settings, Window};
 
-/// What the real window has been told.
+/// The settings that the GLFW window was last given.
 #[derive(Default)]
-pub(super) struct Applied {
+pub(super) struct AppliedSettings {
     settings: Option<Settings>,
-    /// While it is fullscreen, the position and size to come back to.
+    /// While the window is fullscreen, the position and size to restore afterwards.
     windowed: Option<(IVec2, UVec2)>,
 }
 
-impl Applied {
-    /// Says whether there was anything to do, as there always is the first time.
+impl AppliedSettings {
+    /// Applies the settings that changed, and returns whether any did. The first call applies all.
     pub(super) fn update(
         &mut self,
         library: &mut Library,
-        real: &mut glfw::PWindow,
+        native: &mut glfw::PWindow,
         window: &mut Window,
     ) -> Result<bool, Error> {
         let size = window.wanted_size.take().map(|points| window.measure(points).0);
@@ -29,30 +29,30 @@ impl Applied {
             return Ok(false);
         }
         if old.is_none_or(|old| old.title != new.title) {
-            real.set_title(&printable(&new.title));
+            native.set_title(&without_nul(&new.title));
         }
-        real.set_cursor_mode(if new.cursor_visible {
+        native.set_cursor_mode(if new.cursor_visible {
             CursorMode::Normal
         } else {
             CursorMode::Hidden
         });
         if old.map_or(CursorShape::Arrow, |old| old.cursor_shape) != new.cursor_shape {
-            real.set_cursor(standard_cursor(new.cursor_shape).map(Cursor::standard));
+            native.set_cursor(standard_cursor(new.cursor_shape).map(Cursor::standard));
         }
         match (size, &mut self.windowed) {
-            (Some(size), Some((_, later))) => *later = size,
-            (Some(size), None) => real.set_size(size.x as i32, size.y as i32),
+            (Some(size), Some((_, restored))) => *restored = size,
+            (Some(size), None) => native.set_size(size.x as i32, size.y as i32),
             (None, _) => {}
         }
-        let switches = old.is_some_and(|old| old.fullscreen) != new.fullscreen;
-        if switches && new.fullscreen {
-            self.windowed = fill_monitor(&mut library.glfw, real);
-        } else if switches && let Some((at, size)) = self.windowed.take() {
-            real.set_monitor(WindowMode::Windowed, at.x, at.y, size.x, size.y, None);
+        let changes_mode = old.is_some_and(|old| old.fullscreen) != new.fullscreen;
+        if changes_mode && new.fullscreen {
+            self.windowed = enter_fullscreen(&mut library.glfw, native);
+        } else if changes_mode && let Some((position, size)) = self.windowed.take() {
+            native.set_monitor(WindowMode::Windowed, position.x, position.y, size.x, size.y, None);
         }
-        // Some drivers forget it when the window changes its mode.
-        if switches || old.is_none_or(|old| old.vsync != new.vsync) {
-            library.make_current(real)?;
+        // Some drivers reset the swap interval when the window enters or leaves fullscreen.
+        if changes_mode || old.is_none_or(|old| old.vsync != new.vsync) {
+            library.make_current(native)?;
             library.glfw.set_swap_interval(SwapInterval::Sync(new.vsync.into()));
         }
         self.settings = Some(new.clone());
@@ -71,32 +71,34 @@ fn standard_cursor(shape: CursorShape) -> Option<StandardCursor> {
     }
 }
 
-pub(super) fn share_clipboard(real: &mut glfw::Window, clipboard: &mut Clipboard) {
+pub(super) fn sync_clipboard(native: &mut glfw::Window, clipboard: &mut Clipboard) {
     if std::mem::take(&mut clipboard.must_write) {
-        real.set_clipboard_string(&printable(&clipboard.text));
+        native.set_clipboard_string(&without_nul(&clipboard.text));
     }
     if std::mem::take(&mut clipboard.must_read) {
-        clipboard.text = real.get_clipboard_string().unwrap_or_default();
+        clipboard.text = native.get_clipboard_string().unwrap_or_default();
     }
 }
 
 /// A NUL would panic inside the glfw crate.
-pub(super) fn printable(text: &str) -> String {
+pub(super) fn without_nul(text: &str) -> String {
     text.replace('\0', "")
 }
 
-/// Gives the position and size that the window had, unless there is no monitor.
-fn fill_monitor(glfw: &mut glfw::Glfw, real: &mut glfw::Window) -> Option<(IVec2, UVec2)> {
-    let (at, size) = (IVec2::from(real.get_pos()), IVec2::from(real.get_size()).max(IVec2::ONE));
+/// Fills the monitor nearest to the window's centre. Returns the window's previous position and size,
+/// or `None` if there is no monitor.
+fn enter_fullscreen(glfw: &mut glfw::Glfw, native: &mut glfw::Window) -> Option<(IVec2, UVec2)> {
+    let (position, size) =
+        (IVec2::from(native.get_pos()), IVec2::from(native.get_size()).max(IVec2::ONE));
     glfw.with_connected_monitors(|_, monitors| {
         let modes = monitors.iter().filter_map(|it| Some((&**it, it.get_video_mode()?)));
         let (monitor, mode) = modes.min_by_key(|(monitor, mode)| {
-            let (corner, middle) = (IVec2::from(monitor.get_pos()), at + size / 2);
+            let (corner, middle) = (IVec2::from(monitor.get_pos()), position + size / 2);
             let nearest = middle.clamp(corner, corner + uvec2(mode.width, mode.height).as_ivec2());
             nearest.manhattan_distance(middle)
         })?;
         let rate = Some(mode.refresh_rate);
-        real.set_monitor(WindowMode::FullScreen(monitor), 0, 0, mode.width, mode.height, rate);
-        Some((at, size.as_uvec2()))
+        native.set_monitor(WindowMode::FullScreen(monitor), 0, 0, mode.width, mode.height, rate);
+        Some((position, size.as_uvec2()))
     })
 }

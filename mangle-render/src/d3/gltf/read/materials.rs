@@ -10,9 +10,10 @@ use mangle_core::prelude::*;
 
 use super::{GltfError, Result, find, read_each, valid};
 use crate::base::image::{Filter, Image};
-use crate::d3::frame::{Surface, TextureMap, Wrap};
+use crate::d3::frame::{Surface, TextureMap};
 use crate::d3::gltf::Material;
 use crate::d3::material::AlphaMode;
+use crate::gpu::Wrap;
 
 pub(super) struct Materials {
     listed: Vec<Arc<Material>>,

@@ -1,8 +1,8 @@
-// For shadow maps, which hold only depth.
+// Draws shadow maps, which hold only depth.
 #include "surface.glsl"
 
 void main() {
 #ifdef MASKED
-    discard_unseen(base_color().a);
+    alpha_test(base_color().a);
 #endif
 }

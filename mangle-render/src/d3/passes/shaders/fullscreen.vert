@@ -1,4 +1,4 @@
-// Covers the viewport, as far away as can be, with a strip of two triangles.
+// Covers the viewport, at the far plane, with a strip of two triangles.
 out vec2 uv;
 
 void main() {

@@ -1,30 +1,30 @@
-// All that gives light to a view. `LightsBlock` fills it.
+// A view's lights, sky and shadow cascades, filled by `LightsBlock`.
 struct Directional {
     vec4 to_light;
     vec4 color;
-    // Its first cascade, and the one after its last.
+    // The light's range of `cascades`. The end is exclusive.
     ivec2 cascades;
-    // How far in front of the camera its shadows end.
+    // How far in front of the camera the light's shadows end.
     float shadow_distance;
 };
 
 struct Point {
-    // And one over the square of its range.
+    // w is 1 / (range * range).
     vec4 position;
     vec4 color;
 };
 
 struct Cascade {
-    // `point * to_map` is in a unit cube: across the map, and in depth.
-    mat3x4 to_map;
-    // How much of its layer's side the map takes.
-    float share;
+    // `point * world_to_map` gives the shadow map's u, v and depth, each from 0 to 1.
+    mat3x4 world_to_map;
+    // The fraction of the layer's side that this map uses.
+    float uv_scale;
     // The width of a texel in metres.
-    float texel;
-    // How far the blur reaches, as a part of the map.
-    float radius;
+    float texel_size;
+    // As a fraction of the map's side.
+    float blur_radius;
     int taps;
-    // How sharply it fades into the next, from each edge of the cube.
+    // How steeply this cascade fades into the next, along u, v and depth.
     vec4 fade;
 };
 
@@ -35,9 +35,9 @@ layout(std140) uniform Lights {
     vec4 ground;
     // The plane through the camera that the shadows were fitted to, facing forwards.
     vec4 camera_plane;
-    // How many directional lights there are, and point lights.
+    // x is the number of directional lights, and y of point lights.
     ivec4 light_counts;
-    Directional directionals[MAX_DIRECTIONAL];
-    Point points[MAX_POINTS];
-    Cascade cascades[MAX_LAYERS];
+    Directional directionals[MAX_DIRECTIONAL_LIGHTS];
+    Point points[MAX_POINT_LIGHTS];
+    Cascade cascades[MAX_SHADOW_LAYERS];
 };

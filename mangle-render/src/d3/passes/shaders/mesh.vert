@@ -1,9 +1,10 @@
-// Places a vertex of one instance. Each instance is read from a table, so a pass lists only numbers.
+// Transforms a vertex of one instance. Instances are uploaded once per frame to a data texture, and
+// each pass lists only their indices.
 #include "view.glsl"
 
-uniform highp usampler2D instance_table;
-uniform highp usampler2D index_table;
-uniform highp usampler2D joint_table;
+uniform highp usampler2D instances;
+uniform highp usampler2D instance_indices;
+uniform highp usampler2D joint_matrices;
 uniform int first_index;
 uniform mat3x2 uv_transform;
 
@@ -19,59 +20,59 @@ layout(location = 7) in vec4 vertex_weights;
 #define VARYING out
 #include "varyings.glsl"
 
-uvec4 entry(highp usampler2D table, int index) {
-    ivec2 place = ivec2(uint(index) % uint(TABLE_WIDTH), uint(index) / uint(TABLE_WIDTH));
-    return texelFetch(table, min(place, textureSize(table, 0) - 1), 0);
+uvec4 fetch(highp usampler2D data, int index) {
+    ivec2 texel = ivec2(uint(index) % uint(DATA_TEXTURE_WIDTH), uint(index) / uint(DATA_TEXTURE_WIDTH));
+    return texelFetch(data, min(texel, textureSize(data, 0) - 1), 0);
 }
 
-vec4 floats(highp usampler2D table, int index) {
-    return uintBitsToFloat(entry(table, index));
+vec4 fetch_floats(highp usampler2D data, int index) {
+    return uintBitsToFloat(fetch(data, index));
 }
 
-// An affine map, whose rows are this matrix's columns: `point * map` applies it.
-mat3x4 affine(highp usampler2D table, int first) {
-    return mat3x4(floats(table, first), floats(table, first + 1), floats(table, first + 2));
+// Reads an affine matrix in transposed form, so `point * matrix` applies it.
+mat3x4 fetch_affine(highp usampler2D data, int first) {
+    return mat3x4(fetch_floats(data, first), fetch_floats(data, first + 1), fetch_floats(data, first + 2));
 }
 
-// What turns normals as `map` turns a surface. Unlike the inverse, it exists for a flattened one.
-mat3 cofactors(mat3 map) {
-    return mat3(cross(map[1], map[2]), cross(map[2], map[0]), cross(map[0], map[1]));
+// The matrix that transforms normals. Unlike the inverse transpose, it exists when a scale is zero.
+mat3 cofactors(mat3 matrix) {
+    return mat3(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
 }
 
 void main() {
-    int instance = int(entry(index_table, first_index + gl_InstanceID).x) * TEXELS_IN_INSTANCE;
-    mat3x4 to_world = affine(instance_table, instance);
-    vec4 glow_and_metallic = floats(instance_table, instance + 4);
-    vec4 rest = floats(instance_table, instance + 5);
+    int instance = int(fetch(instance_indices, first_index + gl_InstanceID).x) * TEXELS_PER_INSTANCE;
+    mat3x4 to_world = fetch_affine(instances, instance);
+    vec4 emissive_and_metallic = fetch_floats(instances, instance + 4);
+    vec4 roughness_and_joint = fetch_floats(instances, instance + 5);
     vec4 local = vec4(vertex_position, 1.0);
-    mat3 turn = mat3(to_world);
+    mat3 linear = mat3(to_world);
 
 #ifdef SKINNED
-    ivec4 joints = 3 * (max(int(rest.y), 0) + ivec4(vertex_joints));
-    mat3x4 skin = vertex_weights.x * affine(joint_table, joints.x)
-        + vertex_weights.y * affine(joint_table, joints.y)
-        + vertex_weights.z * affine(joint_table, joints.z)
-        + vertex_weights.w * affine(joint_table, joints.w);
-    if (rest.y < 0.0) skin = mat3x4(1.0);
+    ivec4 joints = 3 * (max(int(roughness_and_joint.y), 0) + ivec4(vertex_joints));
+    mat3x4 skin = vertex_weights.x * fetch_affine(joint_matrices, joints.x)
+        + vertex_weights.y * fetch_affine(joint_matrices, joints.y)
+        + vertex_weights.z * fetch_affine(joint_matrices, joints.z)
+        + vertex_weights.w * fetch_affine(joint_matrices, joints.w);
+    if (roughness_and_joint.y < 0.0) skin = mat3x4(1.0);
     local.xyz = local * skin;
-    turn = mat3(skin) * turn;
+    linear = mat3(skin) * linear;
 #endif
 
     position = local * to_world;
     gl_Position = world_to_clip * vec4(position, 1.0);
-    tint = floats(instance_table, instance + 3);
-    glow = glow_and_metallic.rgb;
-    finish = vec2(glow_and_metallic.a, rest.x);
+    tint = fetch_floats(instances, instance + 3);
+    emissive = emissive_and_metallic.rgb;
+    metallic_roughness = vec2(emissive_and_metallic.a, roughness_and_joint.x);
     uvs = vec4(uv_transform * vec3(vertex_uv, 1.0), vertex_second_uv);
-    float handedness = determinant(turn) < 0.0 ? -1.0 : 1.0;
+    float handedness = determinant(linear) < 0.0 ? -1.0 : 1.0;
 
 #ifdef COLORS
     tint *= vertex_color;
 #endif
 #ifdef NORMALS
-    smooth_normal = unit_or(vertex_normal * cofactors(turn) * handedness, vec3(0.0));
+    smooth_normal = normalize_or(vertex_normal * cofactors(linear) * handedness, vec3(0.0));
 #endif
 #ifdef TANGENTS
-    tangent = vec4(unit_or(vertex_tangent.xyz * turn, vec3(0.0)), vertex_tangent.w * handedness);
+    tangent = vec4(normalize_or(vertex_tangent.xyz * linear, vec3(0.0)), vertex_tangent.w * handedness);
 #endif
 }

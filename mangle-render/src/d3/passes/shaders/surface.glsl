@@ -4,7 +4,7 @@
 #include "varyings.glsl"
 
 uniform sampler2D color_map;
-// A bit for each map that uses the second set.
+// Has a bit set for each map that uses the second set of uvs.
 uniform int second_uvs;
 uniform float alpha_cutoff;
 
@@ -12,12 +12,12 @@ vec2 uv_of(int map) {
     return (second_uvs >> map & 1) == 0 ? uvs.xy : uvs.zw;
 }
 
-// With straight alpha.
+// Returns straight, not premultiplied, alpha.
 vec4 base_color() {
 #ifdef COLOR_MAP
     vec4 texel = texture(color_map, uv_of(0));
 #if defined(MASKED) || defined(BLENDED)
-    // It was premultiplied, so that the colour of invisible texels can't tint their neighbours.
+    // The map is premultiplied, so that invisible texels can't tint their neighbours. Undo that.
     texel.rgb = min(texel.rgb / max(texel.a, 1e-4), 1.0);
 #endif
     return tint * texel;
@@ -26,8 +26,8 @@ vec4 base_color() {
 #endif
 }
 
-// Call it last: derivatives are undefined once a neighbour has been discarded.
-void discard_unseen(float alpha) {
+// Call this last: derivatives are undefined once a neighbouring fragment has been discarded.
+void alpha_test(float alpha) {
 #ifdef MASKED
     if (alpha < alpha_cutoff) discard;
 #endif

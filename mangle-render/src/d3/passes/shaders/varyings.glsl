@@ -1,11 +1,10 @@
-// What mesh.vert hands on. Positions and directions are in the world, and colours are linear.
+// The outputs of mesh.vert. Positions and directions are in world space, and colours are linear.
 VARYING vec3 position;
 VARYING vec4 tint;
-// Both sets.
+// The first set in xy, and the second in zw.
 VARYING vec4 uvs;
-flat VARYING vec3 glow;
-// How metallic it is, and how rough.
-flat VARYING vec2 finish;
+flat VARYING vec3 emissive;
+flat VARYING vec2 metallic_roughness;
 #ifdef NORMALS
 VARYING vec3 smooth_normal;
 #endif

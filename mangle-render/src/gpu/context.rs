@@ -1,0 +1,96 @@
+//! An OpenGL context's functions and limits, and the proof that the context is current.
+
+use std::ffi::c_void;
+
+use glow::HasContext;
+use mangle_core::prelude::IVec2;
+
+use super::{GpuError, GpuResult};
+
+/// Returns the address of an OpenGL function, or null if there is none of that name.
+type Loader = dyn Fn(&str) -> *const c_void;
+
+/// The functions of an OpenGL context. The platform owns the context itself.
+pub(crate) struct Context {
+    functions: glow::Context,
+    loader: Box<Loader>,
+}
+
+impl Context {
+    /// # Safety
+    ///
+    /// A new context of at least OpenGL 3.3 or OpenGL ES 3 is current, and `loader` finds that
+    /// context's functions whenever it is current.
+    pub(crate) unsafe fn new(loader: impl Fn(&str) -> *const c_void + 'static) -> Self {
+        // SAFETY: promised by the caller.
+        let functions = unsafe { glow::Context::from_loader_function(&loader) };
+        // SAFETY: the context is current, and the call takes no pointer.
+        unsafe { functions.disable(glow::DITHER) };
+        Self { functions, loader: Box::new(loader) }
+    }
+
+    /// # Safety
+    ///
+    /// The context that was current in [`new`](Self::new) is current whenever the result is used.
+    pub(crate) unsafe fn assume_current(&self) -> Gl<'_> {
+        Gl { raw: &self.functions, loader: &self.loader }
+    }
+}
+
+/// A context that is current. A GPU object must be used only with the context that created it.
+#[derive(Clone, Copy)]
+pub(crate) struct Gl<'a> {
+    pub(super) raw: &'a glow::Context,
+    /// For a game's own OpenGL bindings.
+    pub(crate) loader: &'a Loader,
+}
+
+impl Gl<'_> {
+    /// Returns the error that the driver has recorded since the last check, if any.
+    pub(crate) fn check(self) -> GpuResult {
+        // SAFETY: the call takes no pointer.
+        match unsafe { self.raw.get_error() } {
+            glow::NO_ERROR => Ok(()),
+            glow::OUT_OF_MEMORY => Err(GpuError::OutOfMemory),
+            code => Err(GpuError::Driver { code }),
+        }
+    }
+
+    /// Sends the queued commands to the GPU.
+    pub(crate) fn flush(self) {
+        // SAFETY: the call takes no pointer.
+        unsafe { self.raw.flush() }
+    }
+
+    /// Waits until the GPU has run the queued commands.
+    pub(crate) fn finish(self) {
+        // SAFETY: the call takes no pointer.
+        unsafe { self.raw.finish() }
+    }
+
+    pub(crate) fn max_texture_side(self) -> u32 {
+        // SAFETY: this parameter is one number.
+        unsafe { self.raw.get_parameter_i32(glow::MAX_TEXTURE_SIZE) }.unsigned_abs()
+    }
+
+    pub(crate) fn max_viewport_size(self) -> IVec2 {
+        let mut size = IVec2::ZERO;
+        // SAFETY: this parameter is two numbers.
+        unsafe { self.raw.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, size.as_mut()) };
+        size
+    }
+
+    /// Whether a render target can hold half floats. OpenGL ES 3 needs an extension for that.
+    pub(crate) fn supports_float_targets(self) -> bool {
+        let extensions = ["GL_EXT_color_buffer_float", "GL_EXT_color_buffer_half_float"];
+        !self.is_es() || self.supports_any(extensions)
+    }
+
+    pub(super) fn supports_any(self, extensions: [&str; 2]) -> bool {
+        extensions.into_iter().any(|name| self.raw.supported_extensions().contains(name))
+    }
+
+    pub(super) fn is_es(self) -> bool {
+        self.raw.version().is_embedded
+    }
+}
