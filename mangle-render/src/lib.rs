@@ -60,10 +60,7 @@ mod overlay;
 mod platform;
 mod plugin;
 mod renderer;
-#[cfg(feature = "sound")]
 mod sound;
-#[cfg(feature = "scene")]
-mod sound_state;
 mod window;
 
 pub use mangle_assets::{self as assets, Asset, Assets};
@@ -96,11 +93,11 @@ pub use crate::d3::{Footprint3d, GeometryError, Heightmap, TerrainError, Terrain
 pub use crate::input::*;
 pub use crate::overlay::Overlay;
 pub use crate::plugin::RenderPlugin;
-#[cfg(feature = "sound")]
-pub use crate::sound::*;
 #[cfg(feature = "scene")]
 #[doc(hidden)]
-pub use crate::sound_state::AudioControls;
+pub use crate::sound::state::AudioControls;
+#[cfg(feature = "sound")]
+pub use crate::sound::*;
 pub use crate::window::*;
 
 #[cfg(doctest)]

@@ -12,7 +12,6 @@ use crate::d2::text::TextPlugin;
 use crate::d2::tilemap::TilemapPlugin;
 use crate::input::{Devices, InputPlugin};
 use crate::overlay::OverlayPlugin;
-#[cfg(feature = "sound")]
 use crate::sound::SoundPlugin;
 use crate::window::{Extras, Window, WindowPlugin};
 
@@ -48,11 +47,6 @@ fn deliver_input(
 ) {
     devices.deliver(|point| canvas.screen_to_world(point), &mut cx);
 }
-
-#[cfg(not(feature = "sound"))]
-#[derive(Schema)]
-#[cfg_attr(feature = "scene", mangle(plugins(crate::sound_state::SavedMusicPlugin)))]
-pub(crate) struct SoundPlugin;
 
 #[derive(Schema)]
 #[mangle(plugins(CanvasPlugin), extra(AnimationSpeed))]

@@ -4,7 +4,7 @@ use mangle_core::Restored;
 use mangle_core::prelude::*;
 
 use super::{Audio, PlayMusic, StopMusic};
-use crate::sound_state::{MusicState, SavedMusic, SavedMusicPlugin};
+use crate::sound::state::{MusicState, SavedMusic, SavedMusicPlugin};
 
 #[derive(Schema)]
 #[mangle(plugin, plugins(SavedMusicPlugin))]

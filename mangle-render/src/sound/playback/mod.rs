@@ -1,0 +1,57 @@
+//! Effects and music.
+//!
+//! Receivers only note what is asked for. One system, in the `Last` stage, tells the mixer.
+
+mod audio;
+mod decode;
+mod effects;
+mod events;
+mod mixer;
+mod music;
+mod output;
+mod samples;
+#[cfg(feature = "scene")]
+mod saving;
+
+use mangle_assets::{AssetPlugin, Assets};
+use mangle_core::prelude::*;
+
+pub use self::audio::Audio;
+pub use self::events::{PlayMusic, PlaySound, StopMusic};
+pub use self::output::AudioOutput;
+pub use self::samples::Sound;
+
+#[derive(Schema)]
+#[mangle(plugins(AssetPlugin), extra(Audio))]
+#[mangle(systems(play_sound, play_music, stop_music, update_audio))]
+#[cfg_attr(feature = "scene", mangle(plugins(saving::MusicSavingPlugin)))]
+pub(crate) struct SoundPlugin;
+
+#[system]
+fn play_sound(#[event] event: &PlaySound, #[extra] audio: &mut Audio) {
+    audio.effects.request(event);
+}
+
+#[system]
+fn play_music(#[event] event: &PlayMusic, #[extra] audio: &mut Audio) {
+    audio.music.request(event);
+}
+
+#[system]
+fn stop_music(#[event] event: &StopMusic, #[extra] audio: &mut Audio) {
+    audio.music.stop(event);
+}
+
+#[system(stage = Last)]
+fn update_audio(#[extra] audio: &mut Audio, #[extra] assets: &Assets, delta: Delta) {
+    audio.update(assets, delta.seconds());
+}
+
+/// `number` within `min..=max`, or `for_nan`.
+fn limit(number: f32, min: f32, max: f32, for_nan: f32) -> f32 {
+    if number.is_nan() { for_nan } else { number.clamp(min, max) }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/sound.md")]
+struct Manual;
