@@ -84,21 +84,32 @@ pub use crate::d2::drawables::{
     Circle, Draw, Hidden, Line, OnScreen, Rectangle, Sprite, draw_each,
 };
 pub use crate::d2::sprite_sheet::SpriteSheet;
-pub use crate::d2::text::*;
-pub use crate::d2::tilemap::*;
+pub use crate::d2::text::{Align, Font, Text};
+pub use crate::d2::tilemap::{
+    Flip, LayerImage, Map, MapLayer, MapLoaded, MapObject, ObjectShape, Properties, Property, Tile,
+    TileFrame, TileGrid, TileInfo, TileOrder, Tilemap, Tileset,
+};
 #[cfg(feature = "3d")]
 pub use crate::d3::prelude::*;
 #[cfg(feature = "3d")]
 pub use crate::d3::{Footprint3d, GeometryError, Heightmap, TerrainError, TerrainHit};
-pub use crate::input::*;
+pub use crate::input::{
+    Gamepad, GamepadAxis, GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId,
+    GamepadMoved, GamepadPressed, GamepadReleased, Gamepads, Key, KeyPressed, KeyReleased,
+    KeyRepeated, Keys, Mouse, MouseButton, MouseMoved, MousePressed, MouseReleased, MouseScrolled,
+    TextTyped,
+};
 pub use crate::overlay::Overlay;
 pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 pub use crate::sound::state::AudioControls;
 #[cfg(feature = "sound")]
-pub use crate::sound::*;
-pub use crate::window::*;
+pub use crate::sound::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};
+pub use crate::window::{
+    CloseRequested, CursorShape, Modifiers, Scaling, SignalFilter, Window, WindowFocused,
+    WindowMinimized, WindowResized, WindowSignal,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rendering.md")]

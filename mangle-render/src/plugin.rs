@@ -1,4 +1,4 @@
-//! The schema that joins drawing, input and assets to a game.
+//! [`RenderPlugin`], which adds drawing, input, sound and assets to a game.
 
 use mangle_core::prelude::*;
 
@@ -15,13 +15,14 @@ use crate::overlay::OverlayPlugin;
 use crate::sound::SoundPlugin;
 use crate::window::{Extras, Window, WindowPlugin};
 
-/// Draws a game's sprites, shapes, text and maps, and gives it input and assets: list it in
+/// Draws a game's sprites, shapes, text and maps, and provides input and assets. List it in
 /// `plugins(..)`.
 ///
-/// It only keeps data, and [`App`](crate::App) alone touches OpenGL. So a test can process the
-/// registry by hand, with no driver.
-// At one depth, what is listed later is drawn on top. The plugins with `Update` systems come first, so
-// that the transforms' own are next to the game's and can share blocks with them.
+/// The plugin only records data; [`App`](crate::App) alone calls OpenGL. So a test can process the
+/// registry by hand, without a driver.
+// At equal depth, plugins listed later draw on top. The plugins with `Update` systems come first,
+// so that the transform plugin's `Update` systems are adjacent to the game's and can run in the
+// same pass over each block of rows.
 #[derive(Schema)]
 #[mangle(plugins(
     DeliverInputPlugin,

@@ -1,8 +1,8 @@
-//! Colours.
+//! sRGB colours and blend modes.
 
 use mangle_core::prelude::*;
 
-/// An sRGB colour with straight (not premultiplied) alpha. Drawing clamps each part to `0..=1`.
+/// An sRGB colour with straight (not premultiplied) alpha. Drawing clamps each channel to `0..=1`.
 ///
 /// A scene writes `"#ff8000"`, `"#ff800080"`, or three or four numbers: `(1, 0.5, 0)`.
 ///
@@ -43,12 +43,12 @@ impl Color {
     /// Invisible.
     pub const TRANSPARENT: Self = Self::BLACK.with_alpha(0.0);
 
-    /// An opaque colour from its three parts.
+    /// An opaque colour from red, green and blue.
     pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
         Self::rgba(r, g, b, 1.0)
     }
 
-    /// A colour from its four parts.
+    /// A colour from red, green, blue and alpha.
     pub const fn rgba(r: f32, g: f32, b: f32, a: f32) -> Self {
         Self { r, g, b, a }
     }
@@ -65,18 +65,18 @@ impl Color {
         Self { a, ..self }
     }
 
-    /// Blends part by part: `self` at an `amount` of 0, and `other` at 1.
+    /// Interpolates each channel: `self` at an `amount` of 0, and `other` at 1.
     #[must_use]
     pub fn mix(self, other: Self, amount: f32) -> Self {
         let mixed = self.to_vec4().lerp(other.to_vec4(), amount);
         Self::rgba(mixed.x, mixed.y, mixed.z, mixed.w)
     }
 
-    /// Premultiplied bytes, red lowest. An alpha of zero then adds light, so both blends share one
-    /// draw call.
+    /// Packs the colour as premultiplied bytes, red lowest. Additive colours get an alpha of zero,
+    /// so that both blend modes can share one draw call.
     #[inline]
     pub(crate) fn pack(self, blend: Blend) -> u32 {
-        /// Adding this leaves a small number, rounded, in a float's lowest bits.
+        /// Adding 2^23 to a small float leaves its rounded value in the lowest mantissa bits.
         const TO_LOW_BITS: f32 = (1 << 23) as f32;
         // Most sprites aren't tinted.
         if self.to_vec4() == Vec4::ONE && blend == Blend::Alpha {
@@ -85,26 +85,26 @@ impl Color {
         let color = self.to_vec4().max(Vec4::ZERO).min(Vec4::ONE);
         let cover = if blend == Blend::Additive { Vec4::ZERO } else { Vec4::W };
         let straight = color * vec4(1.0, 1.0, 1.0, 0.0) + cover;
-        let parts = straight * (color.wwww() * 255.0) + TO_LOW_BITS;
-        let [r, g, b, a] = parts.to_array().map(|part| u64::from(part.to_bits()));
+        let channels = straight * (color.wwww() * 255.0) + TO_LOW_BITS;
+        let [r, g, b, a] = channels.to_array().map(|channel| u64::from(channel.to_bits()));
         let spread = (r | g << 32) & 0xff_0000_00ff | ((b | a << 32) & 0xff_0000_00ff) << 16;
         (spread | spread >> 24) as u32
     }
 
-    /// As amounts of light, with straight alpha. Each part is clamped, and a NaN is zero.
+    /// Converts to linear RGB with straight alpha. Each channel is clamped, and NaN becomes zero.
     #[cfg(feature = "3d")]
     #[inline]
     pub(crate) fn to_linear(self) -> Vec4 {
-        /// Of `x.powf(0.8)` from 0.3 to 1, to three parts in 100,000. Three real powers would take
-        /// longer than all else that a mesh needs.
+        /// A polynomial for `x.powf(0.8)` from 0.3 to 1, with a relative error of 3e-5. Three
+        /// `powf` calls would cost more than the rest of drawing a mesh.
         const TERMS: [f32; 6] = [0.087_975, -0.372_494, 0.678_427, -0.753_602, 1.322_429, 0.037_27];
-        let parts = Vec4::select(self.to_vec4().cmpgt(Vec4::ZERO), self.to_vec4(), Vec4::ZERO);
-        let parts = parts.min(Vec4::ONE);
-        let base = (parts + 0.055) * (1.0 / 1.055);
+        let channels = Vec4::select(self.to_vec4().cmpgt(Vec4::ZERO), self.to_vec4(), Vec4::ZERO);
+        let channels = channels.min(Vec4::ONE);
+        let base = (channels + 0.055) * (1.0 / 1.055);
         let root = base.map(f32::sqrt);
         let curve = base * base * TERMS.into_iter().fold(Vec4::ZERO, |sum, term| sum * root + term);
-        let is_dark = parts.cmple(Vec4::splat(0.04045));
-        Vec4::select(is_dark, parts * (1.0 / 12.92), curve.min(Vec4::ONE)).with_w(parts.w)
+        let is_dark = channels.cmple(Vec4::splat(0.04045));
+        Vec4::select(is_dark, channels * (1.0 / 12.92), curve.min(Vec4::ONE)).with_w(channels.w)
     }
 
     #[inline]
@@ -120,7 +120,7 @@ impl Default for Color {
     }
 }
 
-/// Tints one colour with another, part by part.
+/// Tints one colour with another, channel by channel.
 impl std::ops::Mul for Color {
     type Output = Self;
 
@@ -130,15 +130,15 @@ impl std::ops::Mul for Color {
     }
 }
 
-/// How something is put over what is behind it.
+/// How a colour is combined with the colour behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Blend {
-    /// It covers it, as far as it is opaque.
+    /// Alpha blending: the more opaque the colour, the more it hides.
     #[default]
     Alpha,
-    /// It adds its light, as a flame does.
+    /// The colour is added to the background, as for a flame or a glow.
     Additive,
 }
 
@@ -148,11 +148,14 @@ mod tests {
 
     #[test]
     fn light_follows_the_srgb_curve_and_white_is_exact() {
-        for part in (0..=1000).map(|step| step as f32 / 1000.0) {
-            let exact =
-                if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) };
-            let found = Color::rgba(0.0, part, 0.0, part).to_linear();
-            assert!((found.y - exact).abs() <= exact * 3e-5 && found.w == part, "{part}");
+        for channel in (0..=1000).map(|step| step as f32 / 1000.0) {
+            let exact = if channel <= 0.04045 {
+                channel / 12.92
+            } else {
+                ((channel + 0.055) / 1.055).powf(2.4)
+            };
+            let found = Color::rgba(0.0, channel, 0.0, channel).to_linear();
+            assert!((found.y - exact).abs() <= exact * 3e-5 && found.w == channel, "{channel}");
         }
         assert_eq!(
             Color::rgba(1.0, 9.0, f32::NAN, -1.0).to_linear().to_array(),

@@ -1,4 +1,4 @@
-//! What can stop an [`App`](crate::App).
+//! The errors of an [`App`](crate::App).
 
 use std::path::PathBuf;
 use std::{fmt, io};
@@ -41,18 +41,18 @@ pub enum Error {
     #[error("the schema has nothing to draw on: add `plugins(RenderPlugin)` to it")]
     MissingPlugin,
 
-    /// The screenshot was not saved. A file that was already at its path is unchanged.
+    /// The screenshot was not saved. An existing file at the path is unchanged.
     #[error("can't write the screenshot {}: {cause}", path.display())]
     #[non_exhaustive]
     Screenshot {
-        /// Where it was to go.
+        /// The screenshot's path.
         path: PathBuf,
-        /// What the file system said.
+        /// The error from the file system.
         cause: io::Error,
     },
 
-    /// A scene or a save could not be read, loaded or written. An app never returns this; it lets
-    /// a `main` use `?` on both.
+    /// A scene or a save could not be read, loaded or written. An app never returns this variant;
+    /// it lets `main` use `?` on file errors too.
     #[error(transparent)]
     File(#[from] mangle_core::FileError),
 
@@ -69,7 +69,7 @@ pub enum Error {
     Game(#[from] mangle_core::Error),
 }
 
-/// The same as `Display`, since this is what a `main` that returns the error prints.
+/// Prints as `Display` does, because a `main` that returns an error prints its `Debug` form.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

@@ -1,8 +1,8 @@
-//! Rectangles and the points in them.
+//! Rectangles, anchors and image regions.
 
 use mangle_core::prelude::*;
 
-/// An upright rectangle, with y upwards.
+/// An axis-aligned rectangle, with y upwards.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -24,37 +24,37 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// From the bottom left corner to the top right.
+    /// A rectangle from its bottom left and top right corners.
     pub const fn new(min: Vec2, max: Vec2) -> Self {
         Self { min, max }
     }
 
-    /// From its centre, and its width and height.
+    /// A rectangle from its centre and size.
     pub fn around(center: Vec2, size: Vec2) -> Self {
         Self::new(center - size / 2.0, center + size / 2.0)
     }
 
-    /// Its width and height.
+    /// The width and height.
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
 
-    /// Its middle.
+    /// The centre.
     pub fn center(self) -> Vec2 {
         self.min.midpoint(self.max)
     }
 
-    /// One of its points.
+    /// The point at an anchor.
     pub fn point(self, anchor: Anchor) -> Vec2 {
         self.min + (anchor.0 + 0.5) * self.size()
     }
 
-    /// Whether a point is inside it or on its edge.
+    /// Whether a point is inside the rectangle or on its edge.
     pub fn contains(self, point: Vec2) -> bool {
         (point.cmpge(self.min) & point.cmple(self.max)).all()
     }
 
-    /// The smallest rectangle around this one's corners after a map.
+    /// The axis-aligned bounds of the transformed rectangle.
     pub(crate) fn mapped(self, map: Affine2) -> Self {
         let size = map.matrix2.abs() * self.size();
         Self::around(map.transform_point2(self.center()), size)
@@ -67,8 +67,8 @@ impl Rect {
 
 /// A point of a rectangle, in fractions of its size from its centre: the corners are at ±0.5.
 ///
-/// The anchor of a sprite or a text is the point that sits at its transform's position, and that
-/// it turns about. A scene writes `TopLeft`, `Center` and so on, or `At(0.25, 0)`.
+/// The anchor of a sprite or a text is its pivot: the point that sits at the transform's position.
+/// A scene writes `TopLeft`, `Center` and so on, or `At(0.25, 0)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Anchor(pub Vec2);
 
@@ -93,31 +93,30 @@ impl Anchor {
     pub const BOTTOM_RIGHT: Self = Self(vec2(0.5, -0.5));
 }
 
-/// Part of an [`Image`](crate::Image), in its pixels, counted from its top left as in a paint
-/// program.
+/// Part of an [`Image`](crate::Image), in pixels from the image's top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Region {
-    /// Its leftmost column.
+    /// The leftmost column.
     #[cfg_attr(feature = "scene", serde(default))]
     pub x: u16,
-    /// Its top row.
+    /// The top row.
     #[cfg_attr(feature = "scene", serde(default))]
     pub y: u16,
-    /// How many columns it has.
+    /// The width in pixels.
     pub width: u16,
-    /// How many rows it has.
+    /// The height in pixels.
     pub height: u16,
 }
 
 impl Region {
-    /// From its top left pixel and its size.
+    /// A region from its top left pixel and its size.
     pub const fn new(x: u16, y: u16, width: u16, height: u16) -> Self {
         Self { x, y, width, height }
     }
 
-    /// Its width and height.
+    /// The width and height.
     #[inline]
     pub fn size(self) -> Vec2 {
         vec2(self.width.into(), self.height.into())

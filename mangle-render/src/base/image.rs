@@ -1,4 +1,4 @@
-//! Pictures in memory: what sprites show, and what screenshots are.
+//! Images in memory, and reading and writing image files.
 
 use std::io::{self, Cursor};
 use std::path::Path;
@@ -9,10 +9,10 @@ use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-/// A picture: sRGB bytes of red, green, blue and straight alpha, top row first.
+/// An RGBA image: sRGB bytes with straight alpha, top row first.
 ///
-/// As an asset it loads from PNG and JPEG, whatever the file is called. One made in code is given
-/// a name with [`Assets::insert`](crate::Assets::insert).
+/// An image asset loads from PNG or JPEG, whatever the file's extension. An image made in code gets
+/// a name through [`Assets::insert`](crate::Assets::insert).
 ///
 /// ```
 /// use mangle_render::Image;
@@ -28,22 +28,22 @@ pub struct Image {
 }
 
 impl Image {
-    /// The longest side of an image file, and of a canvas. Some drivers stop short of it.
+    /// The longest side of an image file or a canvas, in pixels. Some drivers have a lower limit.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Asks `pixel` for each column and row.
+    /// Builds an image by calling `pixel(x, y)` for each pixel.
     pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         Self { size: uvec2(width, height), pixels: places.map(|(x, y)| pixel(x, y)).collect() }
     }
 
-    /// Gives `None` unless there are `width * height` pixels.
+    /// Returns `None` unless there are `width * height` pixels.
     pub fn from_pixels(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Option<Self> {
         (u64::from(width) * u64::from(height) == pixels.len() as u64)
             .then(|| Self { size: uvec2(width, height), pixels })
     }
 
-    /// Its width and height.
+    /// The width and height.
     pub fn size(&self) -> UVec2 {
         self.size
     }
@@ -52,7 +52,7 @@ impl Image {
     ///
     /// # Panics
     ///
-    /// If it lies outside.
+    /// If the pixel lies outside the image.
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
         assert!(uvec2(x, y).cmplt(self.size).all(), "({x}, {y}) is outside {self:?}");
         self.pixels[y as usize * self.size.x as usize + x as usize]
@@ -72,20 +72,27 @@ impl Image {
     ///
     /// # Errors
     ///
-    /// The file can't be written. One that was already at `path` is then unchanged.
+    /// The file can't be written. An existing file at `path` is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
         folder_of(path)?;
         let mut out = Vec::new();
-        let (parts, layout) = match self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
+        let (channels, layout) = match self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
             true => (3, ExtendedColorType::Rgb8),
             false => (4, ExtendedColorType::Rgba8),
         };
-        let bytes: Vec<_> = self.pixels.iter().flat_map(|pixel| &pixel[..parts]).copied().collect();
+        let bytes: Vec<_> =
+            self.pixels.iter().flat_map(|pixel| &pixel[..channels]).copied().collect();
         PngEncoder::new(&mut out)
             .write_image(&bytes, self.size.x, self.size.y, layout)
             .map_err(io::Error::other)?;
         mangle_core::file::replace(path, &out)
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
+        let image = decode(bytes, Self::MAX_SIDE)?.into_rgba8();
+        let (size, pixels) = (image.dimensions().into(), image.as_chunks().0.to_vec());
+        Ok(Self { size, pixels })
     }
 }
 
@@ -95,15 +102,7 @@ impl AssetKind for Image {
     }
 }
 
-impl Image {
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
-        let image = decode(bytes, Self::MAX_SIDE)?.into_rgba8();
-        let (size, pixels) = (image.dimensions().into(), image.as_chunks().0.to_vec());
-        Ok(Self { size, pixels })
-    }
-}
-
-/// Reads a file, unless a side is longer than `limit`.
+/// Decodes a PNG or a JPEG, and fails if a side is longer than `limit`.
 pub(crate) fn decode(bytes: &[u8], limit: u32) -> Result<DynamicImage, BoxError> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
@@ -126,19 +125,19 @@ impl std::fmt::Debug for Image {
     }
 }
 
-/// How an image is read between its pixels.
+/// How an image is sampled between its pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Filter {
-    /// Smoothly.
+    /// Bilinear filtering, which is smooth.
     #[default]
     Linear,
-    /// As sharp squares, for pixel art.
+    /// The nearest pixel, which keeps pixel art sharp.
     Nearest,
 }
 
-/// The folder that a file at `path` would be in, or an error if there is no such folder.
+/// The parent folder of `path`, or an error if that folder doesn't exist.
 pub(crate) fn folder_of(path: &Path) -> io::Result<&Path> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     if folder.is_dir() {

@@ -1,10 +1,10 @@
 //! The `with_…` methods of the drawable types.
 
-/// For each `method => field: Type`, a method that takes and returns `self`. With `as Some` the
-/// field is an `Option`.
+/// Generates a builder method for each `method => field: Type`. With `as Some`, the field is an
+/// `Option<Type>`.
 macro_rules! setters {
     ($($method:ident => $field:ident: $type:ty $(as $wrap:path)?),* $(,)?) => {$(
-        #[doc = concat!("Sets its [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
         #[must_use]
         #[inline]
         pub const fn $method(mut self, $field: $type) -> Self {

@@ -1,4 +1,4 @@
-//! Where each picture lies in the textures. This is only the plan: the renderer does the copying.
+//! Allocates texture space for images and glyphs. The renderer does the uploads.
 
 use std::sync::Arc;
 
@@ -8,16 +8,16 @@ use mangle_core::prelude::*;
 use crate::base::geometry::Region;
 use crate::base::image::Image;
 
-/// The side of a page, which every driver supports. The pages are layers of one texture, so one
-/// draw call reaches them all. A larger picture gets a texture of its own.
+/// The side of a page in texels, a size that every driver supports. The pages are layers of one
+/// array texture, so one draw call can use them all. A larger image gets its own texture.
 pub(crate) const PAGE_SIDE: u32 = 2048;
-/// Half a gigabyte. Past that, each picture gets a texture of its own.
+/// 512 MiB of pages. Once they are full, each further image gets its own texture.
 const MAX_PAGES: usize = 32;
 
-/// The place of one picture.
+/// Where one image is stored.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct AtlasSlot {
-    /// 0 for the shared pages.
+    /// 0 for the shared pages, or else the number of the image's own texture.
     pub(crate) texture: u16,
     pub(crate) page: u8,
     pub(crate) region: Region,
@@ -25,7 +25,7 @@ pub(crate) struct AtlasSlot {
 }
 
 impl AtlasSlot {
-    /// All of it, as a part of itself.
+    /// The whole image, as a region relative to the slot.
     #[inline]
     pub(crate) fn whole(&self) -> Region {
         Region { x: 0, y: 0, ..self.region }
@@ -43,22 +43,22 @@ pub(crate) enum AtlasError {
 pub(crate) struct Entry {
     pub(crate) slot: AtlasSlot,
     pub(crate) image: Arc<Image>,
-    /// The atlas's revision once this was added.
+    /// The atlas's revision just after the image was added.
     pub(crate) added: u64,
     allocation: Option<AllocId>,
 }
 
-/// Pictures need no padding between them, because the shader never reads outside a quad's part.
+/// Images need no padding between them, because the shader never samples outside a quad's region.
 pub(crate) struct Atlas {
     pages: Vec<AtlasAllocator>,
     entries: slab::Slab<Entry>,
     own_textures: slab::Slab<()>,
     revision: u64,
-    /// What was removed in this frame, whose quads may still use it.
-    retired: Vec<AtlasSlot>,
-    /// Tells it from another atlas with the same revision.
+    /// Slots removed in this frame. They stay allocated, because the frame's quads may use them.
+    removed: Vec<AtlasSlot>,
+    /// Compared by pointer, to tell this atlas from another with the same revision.
     pub(crate) identity: Arc<()>,
-    /// The longest side that the driver takes.
+    /// The longest texture side that the driver supports.
     pub(crate) max_side: u32,
 }
 
@@ -69,7 +69,7 @@ impl Default for Atlas {
             entries: slab::Slab::new(),
             own_textures: slab::Slab::new(),
             revision: 0,
-            retired: Vec::new(),
+            removed: Vec::new(),
             identity: Arc::new(()),
             max_side: Image::MAX_SIDE,
         }
@@ -77,7 +77,6 @@ impl Default for Atlas {
 }
 
 impl Atlas {
-    /// Finds a place for a picture, or says why there is none.
     pub(crate) fn insert(&mut self, image: Arc<Image>) -> Result<AtlasSlot, AtlasError> {
         let (size, limit) = (image.size(), self.max_side);
         if size.min_element() == 0 || size.max_element() > limit {
@@ -117,7 +116,7 @@ impl Atlas {
         })
     }
 
-    /// Looks through every picture. One that has been removed counts as solid.
+    /// The alpha of a texel, found by a linear search. A removed image counts as opaque.
     pub(super) fn alpha_at(&self, texture: u16, page: u8, texel: UVec2) -> u8 {
         let alpha = self.entries.iter().find_map(|(_, Entry { slot, image, .. })| {
             let inside = texel.checked_sub(uvec2(slot.region.x.into(), slot.region.y.into()))?;
@@ -127,14 +126,14 @@ impl Atlas {
         alpha.unwrap_or(u8::MAX)
     }
 
-    /// Frees a place when the next frame begins.
+    /// Frees a slot when the next frame begins.
     pub(crate) fn remove(&mut self, slot: AtlasSlot) {
-        self.retired.push(slot);
+        self.removed.push(slot);
     }
 
-    /// No quad may exist.
+    /// Frees the removed slots. Call only while no quad refers to a slot.
     pub(super) fn begin_frame(&mut self) {
-        for slot in self.retired.drain(..) {
+        for slot in self.removed.drain(..) {
             match self.entries.remove(slot.entry as usize).allocation {
                 Some(allocation) => self.pages[usize::from(slot.page)].deallocate(allocation),
                 None => self.own_textures.remove(usize::from(slot.texture) - 1),
@@ -143,7 +142,7 @@ impl Atlas {
         }
     }
 
-    /// Grows with every change.
+    /// Increases whenever a slot is allocated or freed.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }

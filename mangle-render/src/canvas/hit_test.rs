@@ -1,4 +1,4 @@
-//! Whether a quad covers a point.
+//! Tests a point against a quad's visible pixels, for picking.
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
@@ -7,7 +7,7 @@ use super::atlas::Atlas;
 use super::quad::{Corners, Fill, Paint, Quad, ShaderFeatures};
 use crate::base::geometry::{Anchor, Rect};
 
-/// A pixel with less alpha than this counts as clear.
+/// A texel with less alpha than this is not a hit.
 const MIN_ALPHA: u8 = 16;
 
 impl Corners {
@@ -15,7 +15,7 @@ impl Corners {
         Self::of_box(&(*at * local.center().into()), local.size(), Anchor::CENTER)
     }
 
-    /// In order round the edge.
+    /// The corners in perimeter order.
     pub(super) fn ring(&self) -> [Vec2; 4] {
         [0, 1, 3, 2].map(|corner| self.0[corner].into())
     }
@@ -24,7 +24,8 @@ impl Corners {
         Self([0, 1, 3, 2].map(|corner| ring[corner].into()))
     }
 
-    /// How far a point is from the first corner along each edge, and how long those are.
+    /// Returns the point in the quad's own axes, measured from the first corner, and the quad's
+    /// size.
     fn locate(&self, point: Vec2) -> (Vec2, Vec2) {
         let [first, right, below, _] = self.0.map(Vec2::from);
         let (across, down) = (right - first, below - first);
@@ -43,7 +44,7 @@ impl Quad {
         Self { corners, paint: Paint::shape(ShaderFeatures::BOX, u32::MAX, 0.0, None) }
     }
 
-    /// A shape also covers what is within `reach` of it.
+    /// A shape, unlike an image, is also hit within `margin` of its edge.
     pub(super) fn is_hit(&self, point: Vec2, margin: f32, atlas: &Atlas) -> bool {
         if !self.corners.contain(point, margin) {
             return false;

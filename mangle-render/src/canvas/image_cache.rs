@@ -1,4 +1,4 @@
-//! From an image's handle to its place in the atlas.
+//! Maps image assets to atlas slots, and follows their loads and reloads.
 
 use std::sync::Arc;
 
@@ -14,11 +14,11 @@ use crate::base::image::{Filter, Image};
 
 pub(crate) const PLACEHOLDER_SIDE: u16 = 32;
 
-/// What a handle shows.
+/// Whether an image can be drawn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ImageState {
     Ready(AtlasSlot),
-    /// Show the placeholder instead.
+    /// The image failed to load or doesn't fit. The placeholder is drawn instead.
     Broken,
     Loading,
 }
@@ -35,7 +35,7 @@ pub(crate) struct ImageCache {
     white: AtlasSlot,
     placeholder: AtlasSlot,
     entries: FxHashMap<u64, Entry>,
-    /// Neighbouring rows mostly show the same image.
+    /// The last lookup, by asset id. Neighbouring rows usually show the same image.
     last: (Option<u64>, ImageState),
     last_whole: Option<(Paint, Vec2)>,
     assets_revision: Option<u64>,
@@ -85,13 +85,13 @@ impl ImageCache {
         self.atlas.begin_frame();
     }
 
-    /// What fills a quad whose image is broken.
+    /// The magenta chequerboard that is drawn for a broken image.
     pub(crate) fn placeholder_paint(&self) -> Paint {
         let slot = &self.placeholder;
         Paint::image(slot, slot.whole(), Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
     }
 
-    /// Starts loading the image if need be.
+    /// Starts loading the image if necessary.
     #[inline(always)]
     pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> ImageState {
         if self.last.0 != Some(handle.id()) {
@@ -100,7 +100,7 @@ impl ImageCache {
         self.last.1
     }
 
-    /// All of an image that is ready, as a paint and a size. This is what most sprites need.
+    /// The paint and size of a whole image, or `None` unless the image is ready.
     #[inline(always)]
     pub(crate) fn whole(
         &mut self,
@@ -139,7 +139,7 @@ impl ImageCache {
         state
     }
 
-    /// Forgets what has been loaded, reloaded or unloaded since the last call.
+    /// Evicts the entries whose assets have been loaded, reloaded or unloaded since the last call.
     #[inline]
     pub(super) fn refresh(&mut self, assets: &Assets) {
         let revision = Some(assets.revision());

@@ -34,15 +34,16 @@ use crate::d2::drawables::Draw;
 use crate::d2::drawables::visibility::InheritedVisibility;
 use crate::d2::text::{Text, TextCache};
 
-/// What this frame shows. It is emptied in each frame's `First` stage, and replayed to OpenGL after
-/// the frame.
+/// This frame's draw commands. The canvas is cleared in each frame's `First` stage, and drawn with
+/// OpenGL after the frame.
 ///
-/// A field that [can be drawn](Draw) is put here by the plugin. Any system or receiver can add
-/// more, through `#[extra] canvas: &mut Canvas`.
+/// The plugin draws each [drawable](Draw) field here. Any system or receiver can draw more, through
+/// `#[extra] canvas: &mut Canvas`.
 ///
-/// There are two layers. The *world* is seen through the [cameras](Camera2d). The *screen* lies over
-/// it, and is [`size`](Self::size) units large. In both, x grows to the right and y upwards, and the
-/// screen's origin is its centre. With no camera, the two line up.
+/// There are two layers. The *world* is seen through the [cameras](Camera2d). The *screen* lies
+/// over the world, and is [`size`](Self::size) units large. In both, x grows to the right and y
+/// upwards, and the screen's origin is its centre. With no camera, world and screen coordinates are
+/// equal.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -88,7 +89,7 @@ pub(crate) struct RendererState {
     pub(crate) stats: FrameStats,
 }
 
-/// What it took to draw the last frame.
+/// Statistics of the last frame drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameStats {
@@ -96,16 +97,16 @@ pub struct FrameStats {
     pub quads: usize,
     /// How many meshes the 3D cameras saw, after culling. Shadows don't count.
     pub meshes: usize,
-    /// How many triangles those have.
+    /// How many triangles the visible meshes have.
     pub triangles: usize,
     /// How many geometries and images were sent to OpenGL for 3D.
     pub uploads: usize,
-    /// How many calls to OpenGL drew it all.
+    /// How many OpenGL draw calls were made.
     pub draw_calls: usize,
     /// How many textures OpenGL holds for images and glyphs.
     pub textures: usize,
-    /// How long the GPU took over a recent frame. It is measured only while the overlay is shown,
-    /// and not on OpenGL ES.
+    /// The GPU time of a recent frame. Measured only while the overlay is shown, and never on
+    /// OpenGL ES.
     pub gpu_time: Option<Duration>,
 }
 
@@ -115,15 +116,16 @@ const ANTIALIAS_MARGIN: f32 = 2.0;
 impl Canvas {
     /// Adds something to the world for this frame, at a position, a transform or a placement.
     ///
-    /// Greater depths cover lesser ones, and at one depth later calls cover earlier ones. Inside a
-    /// [`Draw`], it goes to the layer that that is drawn on.
+    /// Greater depths cover lesser ones, and at equal depth later calls cover earlier ones. Inside
+    /// [`Draw::draw`], this draws to the same layer as the enclosing drawable.
     #[inline]
     pub fn draw(&mut self, what: impl Draw, at: impl Into<Placement2d>) {
         self.images.refresh(&self.assets);
         what.draw(self, at.into());
     }
 
-    /// Like [`draw`](Self::draw), on the screen: over the whole world, and wherever the cameras are.
+    /// Like [`draw`](Self::draw), but on the screen layer: over the world, and unaffected by
+    /// cameras.
     #[inline]
     pub fn draw_on_screen(&mut self, what: impl Draw, at: impl Into<Placement2d>) {
         let outer = self.draw_list.replace_layer(Layer::Screen);
@@ -136,42 +138,43 @@ impl Canvas {
         self.viewport.screen_size()
     }
 
-    /// The screen, in its own units.
+    /// The screen's rectangle, in screen units.
     pub fn screen(&self) -> Rect {
         self.viewport.screen()
     }
 
-    /// The colour behind everything; black at first.
+    /// The background colour; black by default.
     pub fn background(&self) -> Color {
         self.background.unwrap_or(Color::BLACK)
     }
 
-    /// Sets the colour behind everything, for this frame and later ones. Its alpha is ignored.
+    /// Sets the background colour for this frame and later ones. Its alpha is ignored.
     pub fn set_background(&mut self, color: Color) {
         self.background = Some(color);
     }
 
-    /// Bounds around all that the cameras see. Inside a [`Draw`] on the screen, it is the screen.
+    /// The world-space bounds of all that the cameras see. Inside a [`Draw`] on the screen layer,
+    /// the bounds of the screen.
     ///
-    /// Cameras are read as the `Render` stage begins. Before that, this and the conversions below
-    /// answer for the last frame, which is the one the player is looking at.
+    /// Cameras are read as the `Render` stage begins. Until then, this method and the conversions
+    /// below use the last frame's cameras, which match the picture that the player sees.
     pub fn visible(&self) -> Rect {
         self.visible_each().reduce(Rect::union).unwrap_or_default()
     }
 
-    /// The point of the world that shows at a point of the screen, through the topmost camera there.
-    /// Where there is none, the lowest camera answers.
+    /// Converts a screen point to the world, through the topmost camera at that point, or through
+    /// the lowest camera if none covers the point.
     pub fn screen_to_world(&self, point: Vec2) -> Vec2 {
         self.cameras.view_at(point).to_screen.inverse().transform_point2(point)
     }
 
-    /// Where the lowest camera shows a point of the world.
+    /// Converts a world point to the screen, through the lowest camera.
     pub fn world_to_screen(&self, point: Vec2) -> Vec2 {
         self.cameras.views()[0].to_screen.transform_point2(point)
     }
 
-    /// How many quads this frame has so far: one for each sprite, shape, glyph and tile that may be
-    /// seen.
+    /// How many quads this frame has so far: one for each sprite, shape, glyph and tile that wasn't
+    /// culled.
     pub fn quad_count(&self) -> usize {
         [Layer::World, Layer::Screen]
             .map(|layer| self.draw_list.list(layer).quads().len())
@@ -179,13 +182,13 @@ impl Canvas {
             .sum()
     }
 
-    /// What it took to draw the last frame.
+    /// Statistics of the last frame drawn.
     pub fn stats(&self) -> FrameStats {
         self.renderer.stats
     }
 
-    /// The width and height of a text's box, before any transform: its longest line, by all its
-    /// lines. Accents and italics may reach a little outside.
+    /// The size of a text's box before any transform: the width of the longest line, and the height
+    /// of all lines. Accents and italics may extend a little outside.
     ///
     /// An empty text is one line high. While its font is loading, a text has no size.
     ///
@@ -200,8 +203,8 @@ impl Canvas {
         self.text.measure(&text.erased(), &self.assets)
     }
 
-    /// Shows the world through this camera alone, in place of the game's, from the next `Render` on.
-    /// No row is touched, and the game need have no camera. `None` gives the view back.
+    /// Overrides the game's 2D cameras with this camera, from the next `Render` stage on. No row is
+    /// changed, and the game needs no camera of its own. `None` ends the override.
     ///
     /// ```
     /// use mangle_core::prelude::*;
@@ -222,8 +225,8 @@ impl Canvas {
         self.cameras.set_free_camera(camera);
     }
 
-    /// Like [`set_free_camera`](Self::set_free_camera), in place of the game's 3D cameras. An
-    /// [`OrbitCamera`](crate::OrbitCamera) ignores the mouse meanwhile.
+    /// Like [`set_free_camera`](Self::set_free_camera), for the game's 3D cameras. An
+    /// [`OrbitCamera`](crate::OrbitCamera) ignores the mouse during the override.
     #[cfg(feature = "3d")]
     pub fn set_free_camera_3d(
         &mut self,
@@ -232,14 +235,14 @@ impl Canvas {
         self.space.free_camera = camera;
     }
 
-    /// Shows or leaves out all that the game draws on the screen layer, from the next frame on. The
-    /// [`Overlay`](crate::Overlay) still shows.
+    /// Shows or hides the screen layer, from the next frame on. The [`Overlay`](crate::Overlay) is
+    /// not affected.
     pub fn set_screen_visible(&mut self, visible: bool) {
         self.draw_list.set_screen_hidden(!visible);
     }
 
-    /// Starts or stops noting what each row draws in 2D, from the next frame on. It is off at first,
-    /// and [`rows_at`](Self::rows_at) and [`footprints`](Self::footprints) then find nothing.
+    /// Turns 2D picking on or off, from the next frame on. While picking is off, as it is by
+    /// default, [`rows_at`](Self::rows_at) and [`footprints`](Self::footprints) find nothing.
     ///
     /// ```
     /// use mangle_core::prelude::*;

@@ -10,15 +10,16 @@ use super::quad::{Corners, Quad};
 use super::quad_list::QuadList;
 use crate::base::geometry::{Rect, invert};
 
-/// The box around what one field of a row drew in 2D, turned as its transform is.
+/// The oriented box around what one field of a row drew in 2D.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Footprint {
-    /// The row that has the field, or owns the part that does. It may have been dropped since.
+    /// The row that has the field, or that owns the part with the field. The row may have been
+    /// dropped since.
     pub row: AnyHandle,
-    /// In order round the box.
+    /// The box's corners, in perimeter order.
     pub corners: [Vec2; 4],
-    /// Whether the corners are on the screen, and not in the world.
+    /// Whether the corners are in screen coordinates, rather than world coordinates.
     pub is_on_screen: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Readies the canvas for each frame, and finishes it.
+//! The systems that clear the canvas, read the cameras and sort the quads in each frame.
 
 use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;
@@ -13,12 +13,12 @@ use crate::d2::drawables::visibility::{
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};
 use crate::d2::tilemap::Tilemap;
 
-/// Goes before all else, so that what receivers draw in `First` is kept.
+/// Listed before all other plugins, so that what receivers draw in `First` isn't cleared.
 #[derive(Schema)]
 #[mangle(systems(clear_canvas), extra(Canvas))]
 pub(crate) struct ClearPlugin;
 
-/// Reads the cameras before anything is collected.
+/// Reads the cameras before any field is drawn.
 #[derive(Schema)]
 #[mangle(plugins(ClearPlugin, AssetPlugin, Transform2dPlugin))]
 #[mangle(systems(
@@ -40,7 +40,7 @@ fn share_assets(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
     canvas.assets = assets.clone();
 }
 
-/// The game may have replaced either.
+/// Repeated in each frame, because the game may have replaced the canvas or the assets.
 #[system(stage = First)]
 fn share_assets_again(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
     share_assets(canvas, assets);
@@ -69,7 +69,8 @@ fn apply_cameras(#[extra] canvas: &mut Canvas) {
     canvas.apply_cameras();
 }
 
-/// The renderer would sort them anyway. Here the time shows among the systems'.
+/// The renderer would sort the quads anyway. Sorting in a system makes the cost show in the
+/// timings.
 #[system(stage = Last)]
 fn sort_quads(#[extra] canvas: &mut Canvas) {
     canvas.sort();

@@ -1,4 +1,4 @@
-//! The one kind of draw command. Sprites, shapes, glyphs and tiles all become this.
+//! The quad, which is the only 2D draw command: sprites, shapes, glyphs and tiles all become quads.
 
 use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
@@ -8,7 +8,7 @@ use super::atlas::AtlasSlot;
 use crate::base::geometry::{Anchor, Region};
 use crate::base::image::Filter;
 
-/// As `quad.vert` reads it: three texels of four words.
+/// Laid out as `quad.vert` reads it: three texels of four 32-bit words.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Quad {
@@ -16,14 +16,14 @@ pub(crate) struct Quad {
     pub(crate) paint: Paint,
 }
 
-/// The x and y of the corners that show a picture's top left, top right, bottom left and bottom
-/// right. Neighbours that are given the same numbers meet with no gap.
+/// The positions of the image's top left, top right, bottom left and bottom right corners. Adjacent
+/// quads with identical corners meet without a gap.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Corners(pub(crate) [[f32; 2]; 4]);
 
 impl Corners {
-    /// A negative width or height mirrors the picture.
+    /// A negative width or height mirrors the image.
     #[inline]
     pub(crate) fn of_box(at: &Placement2d, size: Vec2, anchor: Anchor) -> Self {
         // Each vector holds two corners.
@@ -37,7 +37,8 @@ impl Corners {
         bytemuck::cast([(middle + up).to_array(), (middle - up).to_array()])
     }
 
-    /// Whether they are finite, and their bounds touch these, which are `[x, y, x, y]`.
+    /// Whether the corners are finite and their bounds overlap `min..=max`, both given as
+    /// `[x, y, x, y]`.
     #[inline]
     pub(super) fn overlap(&self, min: Vec4, max: Vec4) -> bool {
         let [top, bottom] = bytemuck::cast::<_, [[f32; 4]; 2]>(self.0).map(Vec4::from_array);
@@ -46,7 +47,7 @@ impl Corners {
         }
         let (low, high) = (top.min(bottom), top.max(bottom));
         let (low, high) = (low.min(low.zwxy()), high.max(high.zwxy()));
-        // Only zero times a finite number is zero.
+        // Infinity or NaN times zero is NaN, so the last comparison tests for finite corners.
         (low.cmple(max) & high.cmpge(min) & ((top + bottom) * 0.0).cmpeq(Vec4::ZERO)).all()
     }
 }
@@ -57,9 +58,11 @@ impl Corners {
 pub(crate) struct Paint {
     /// From `Color::pack`.
     color: u32,
-    /// From the lowest bit: 8 of atlas page, 8 of [`Uses`], and 16 of texture.
+    /// From the lowest bit: 8 bits of atlas page, 8 of [`ShaderFeatures`], and 16 of texture
+    /// number.
     style: u32,
-    /// For a picture its first and its end texel, and for a shape its radius and outline.
+    /// For an image, the first texel and the exclusive end, each as `x | y << 16`. For a shape, the
+    /// bits of the corner radius and of the outline's width.
     detail: [u32; 2],
 }
 
@@ -70,7 +73,7 @@ pub(super) enum Fill {
     Ellipse { outline: Option<f32> },
 }
 
-/// A set of the shader's abilities. A frame is drawn with no more than it needs.
+/// Bit flags for the quad shader's features. A layer is drawn with only the features that it needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ShaderFeatures(pub(crate) u8);
 
@@ -84,7 +87,7 @@ impl ShaderFeatures {
 }
 
 impl Paint {
-    /// Part of a patch, which must lie inside it.
+    /// A region of an image. `part` is relative to the slot, and must lie inside it.
     #[inline]
     pub(crate) fn image(slot: &AtlasSlot, part: Region, color: u32, filter: Filter) -> Self {
         let features = if slot.texture == 0 { 0 } else { ShaderFeatures::OWN_TEXTURE };
@@ -98,8 +101,8 @@ impl Paint {
         .with(color, filter)
     }
 
-    /// A smooth-edged [`Uses::BOX`] or [`Uses::ELLIPSE`]. The corners' radius and the outline's
-    /// width are fractions of half its shorter side.
+    /// An antialiased [`ShaderFeatures::BOX`] or [`ShaderFeatures::ELLIPSE`]. The corner radius and
+    /// the outline's width are fractions of half the shorter side.
     #[inline]
     pub(crate) fn shape(kind: u8, color: u32, radius: f32, outline: Option<f32>) -> Self {
         let outline = outline.map_or(-1.0, |width| width.max(0.0));
@@ -108,7 +111,8 @@ impl Paint {
         Self { color, style: u32::from(kind) << 8, detail }
     }
 
-    /// As much of a part of this picture as lies inside it, and the size of that.
+    /// Crops an image to a region. Returns the new paint and its size, or `None` if nothing is
+    /// left.
     #[inline]
     pub(crate) fn part(self, part: Region) -> Option<(Self, Vec2)> {
         let [first, end] = self.texels();
@@ -136,7 +140,7 @@ impl Paint {
         }
     }
 
-    /// The same, in another colour and under another filter.
+    /// Replaces the colour and the filter.
     #[inline]
     pub(crate) fn with(self, color: u32, filter: Filter) -> Self {
         let filter = if filter == Filter::Nearest {
@@ -159,7 +163,7 @@ impl Paint {
         ShaderFeatures((self.style >> 8) as u8)
     }
 
-    /// The texture that must be bound, if it is a picture.
+    /// The texture to bind, or `None` for a shape.
     pub(crate) fn texture(&self) -> Option<u16> {
         (self.features().0 & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) != 0)
             .then_some((self.style >> 16) as u16)

@@ -1,15 +1,15 @@
-//! One layer's quads, and the order they are drawn in.
+//! One layer's quads, culled as they are added and then sorted back to front.
 
 use mangle_core::prelude::*;
 
 use super::quad::{Corners, Quad, ShaderFeatures};
 use crate::base::geometry::Rect;
 
-/// A quad's place in the order. Equal ones stay in the order they came.
+/// Quads are sorted by depth, then by tiebreak, and then by the order of insertion.
 #[derive(Clone, Copy, Default)]
 struct SortKey {
     depth: f32,
-    /// Set only while sorting.
+    /// The quad's index before sorting. Set only in `sort`.
     index: u32,
     tiebreak: u64,
 }
@@ -18,10 +18,10 @@ struct SortKey {
 pub(crate) struct QuadList {
     quads: Vec<Quad>,
     keys: Vec<SortKey>,
-    /// Kept up as they come, since a second look would find them gone from the cache.
+    /// Updated on each push, because a second pass over the keys would miss the CPU cache.
     is_sorted: bool,
     features: ShaderFeatures,
-    /// What can be seen, as `[x, y, x, y]`.
+    /// The culling bounds' min and max, each as `[x, y, x, y]`.
     visible: (Vec4, Vec4),
     spare_keys: Vec<SortKey>,
     spare_quads: Vec<Quad>,
@@ -49,7 +49,7 @@ impl QuadList {
         self.visible = (Vec4::NEG_INFINITY, Vec4::INFINITY);
     }
 
-    /// Until the list is cleared, quads outside this are left out.
+    /// Until the list is cleared, quads outside `visible` are skipped.
     pub(super) fn cull_to(&mut self, visible: Rect) {
         self.visible = (visible.min.xyxy(), visible.max.xyxy());
     }
@@ -77,7 +77,7 @@ impl QuadList {
         &self.quads
     }
 
-    /// Each quad, with its depth and its tie.
+    /// Each quad, with its depth and its tiebreak.
     pub(super) fn entries(&self) -> impl Iterator<Item = (Quad, f32, u64)> {
         self.quads.iter().zip(&self.keys).map(|(&quad, key)| (quad, key.depth, key.tiebreak))
     }
@@ -86,9 +86,9 @@ impl QuadList {
         self.features
     }
 
-    /// Puts the quads back to front.
+    /// Sorts the quads back to front.
     pub(super) fn sort(&mut self) {
-        /// Below this, counting digits costs more than comparing.
+        /// For fewer quads, a comparison sort is faster.
         const MIN_RADIX_LEN: usize = 1024;
         if std::mem::replace(&mut self.is_sorted, true) {
             return;
@@ -113,15 +113,15 @@ impl QuadList {
     }
 }
 
-/// Bits that compare as the depth does.
+/// Maps a float to an integer with the same ordering.
 #[inline(always)]
 fn ordered_bits(depth: f32) -> u32 {
     let bits = depth.to_bits();
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }
 
-/// A stable sort that skips the bits in which all keys agree. The crates that do this allocate for
-/// each call.
+/// A stable radix sort that skips the bits in which all keys agree. The crates that offer a radix
+/// sort allocate on each call.
 fn radix_sort(
     keys: &mut Vec<SortKey>,
     spare: &mut Vec<SortKey>,

@@ -1,4 +1,4 @@
-//! Sprites that step through the cells of a sheet.
+//! Sprite sheet animation.
 
 use std::ops::Range;
 
@@ -12,32 +12,32 @@ use super::sprite_sheet::SpriteSheet;
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum LoopMode {
-    /// It starts again.
+    /// Starts again from the first cell.
     #[default]
     Loop,
-    /// It stays there.
+    /// Stays on the last cell.
     Once,
-    /// It runs back to the first, and so on. The cells at the ends aren't shown twice.
+    /// Runs back to the first cell, and repeats. The cells at the ends aren't shown twice.
     PingPong,
 }
 
-/// What an [`Animation`] posts, in `PostUpdate`, to the row that it is in.
+/// The event that an [`Animation`] posts to its row, in `PostUpdate`.
 ///
-/// Events come in order, and none is skipped when a frame passes several cells. Only whole rounds
-/// that fit into a single frame are.
+/// Events come in order, even when a frame passes several cells. Only whole cycles that fit into a
+/// single frame are skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum AnimationEvent {
-    /// It has come to this cell of the sheet, which is among its [`marks`](Animation::marks).
+    /// The animation reached this cell, which is one of its [`marks`](Animation::marks).
     Reached(u32),
-    /// It has come round to this, its first cell.
+    /// The animation wrapped around to this cell, its first.
     Looped(u32),
-    /// It plays once, and this, its last cell, has had its time.
+    /// A [`LoopMode::Once`] animation finished showing this cell, its last.
     Finished(u32),
 }
 
-/// Beside a [`Sprite`], sets its region to one cell after another.
+/// Sets the region of the [`Sprite`] beside it to one cell of a sheet after another.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -72,16 +72,16 @@ pub enum AnimationEvent {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Animation {
-    /// Where the cells are.
+    /// The layout of the cells in the image.
     pub sheet: SpriteSheet,
-    /// Which of them it shows. With none, it leaves the sprite alone.
+    /// The cells to play. If the range is empty, the sprite is left unchanged.
     pub cells: Range<u32>,
-    /// Cells a second. At zero or less it stands still.
+    /// Cells per second. At zero or less, the animation is paused.
     pub rate: f32,
     /// What happens at the end.
     #[cfg_attr(feature = "scene", serde(default))]
     pub mode: LoopMode,
-    /// The cells of the sheet at which it posts [`AnimationEvent::Reached`].
+    /// The cells of the sheet that post [`AnimationEvent::Reached`].
     #[cfg_attr(feature = "scene", serde(default))]
     pub marks: Vec<u32>,
     #[cfg_attr(
@@ -91,7 +91,7 @@ pub struct Animation {
     progress: Progress,
 }
 
-/// How many cells an animation has passed in this round, and how far it is through the present one.
+/// The number of steps taken in this cycle, and the elapsed fraction of the current step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
@@ -101,11 +101,11 @@ struct Progress {
     started: bool,
 }
 
-/// So that a float's rounding can't make six sixtieths less than a tenth.
-const SLACK: f32 = 1e-4;
+/// In steps. Without it, rounding could make six frames of 1/60 s fall short of a 0.1 s step.
+const EPSILON: f32 = 1e-4;
 
 impl Animation {
-    /// Loops through these cells, at `rate` a second.
+    /// Loops through `cells`, at `rate` cells per second.
     pub fn new(sheet: SpriteSheet, cells: Range<u32>, rate: f32) -> Self {
         let (mode, marks) = (LoopMode::Loop, Vec::new());
         Self { sheet, cells, rate, mode, marks, progress: Progress::default() }
@@ -113,16 +113,16 @@ impl Animation {
 
     setters! { with_mode => mode: LoopMode }
 
-    /// Adds to its [`marks`](Self::marks).
+    /// Adds a cell to [`marks`](Self::marks).
     #[must_use]
     pub fn with_mark(mut self, cell: u32) -> Self {
         self.marks.push(cell);
         self
     }
 
-    /// Switches to other cells of the sheet, from their first. If it has these cells and this
-    /// mode already it does nothing, so it can be called in every frame. To play finished cells
-    /// again, [`restart`](Self::restart) it.
+    /// Switches to other cells, starting from the first. Does nothing if the cells and the mode are
+    /// unchanged, so it can be called in every frame. To replay a finished animation, call
+    /// [`restart`](Self::restart).
     pub fn play(&mut self, cells: Range<u32>, mode: LoopMode) {
         if (&cells, mode) != (&self.cells, self.mode) {
             (self.cells, self.mode) = (cells, mode);
@@ -130,12 +130,13 @@ impl Animation {
         }
     }
 
-    /// Goes back to its first cell.
+    /// Goes back to the first cell.
     pub fn restart(&mut self) {
         self.progress = Progress::default();
     }
 
-    /// Jumps to a time in its round, past any marks on the way. A time past the end means the end.
+    /// Jumps to a time in the cycle, without events for the marks in between. The time is clamped
+    /// to the cycle.
     ///
     /// ```
     /// # use mangle_render::prelude::*;
@@ -145,22 +146,22 @@ impl Animation {
     /// ```
     pub fn seek(&mut self, seconds: f32) {
         let steps = (seconds * self.rate).max(0.0);
-        let step = ((steps + SLACK) as u64).min(self.round().saturating_sub(1));
+        let step = ((steps + EPSILON) as u64).min(self.cycle_len().saturating_sub(1));
         let fraction = (steps - step as f32).clamp(0.0, 1.0);
         self.progress = Progress { step, fraction, started: steps > 0.0 };
     }
 
-    /// Seconds from the start of its round.
+    /// Seconds since the start of the cycle.
     pub fn time(&self) -> f32 {
         (self.progress.step as f32 + self.progress.fraction) / self.rate
     }
 
-    /// How many seconds a round takes: once through its cells, or there and back.
+    /// The length of a cycle in seconds: once through the cells, or for ping-pong, there and back.
     pub fn duration(&self) -> f32 {
-        self.round() as f32 / self.rate
+        self.cycle_len() as f32 / self.rate
     }
 
-    /// The cell of the sheet that it shows.
+    /// The current cell of the sheet.
     pub fn cell(&self) -> u32 {
         let last = (self.cells.len() as u64).saturating_sub(1);
         let offset = match self.mode {
@@ -172,13 +173,13 @@ impl Animation {
         self.cells.start + offset as u32
     }
 
-    /// Whether it plays once, and has ended.
+    /// Whether a [`LoopMode::Once`] animation has ended.
     pub fn is_finished(&self) -> bool {
-        self.mode == LoopMode::Once && self.progress.step >= self.round()
+        self.mode == LoopMode::Once && self.progress.step >= self.cycle_len()
     }
 
-    /// How many steps lead back to the start.
-    fn round(&self) -> u64 {
+    /// The number of steps in one cycle.
+    fn cycle_len(&self) -> u64 {
         match (self.mode, self.cells.len() as u64) {
             (LoopMode::PingPong, cells @ 2..) => 2 * (cells - 1),
             (_, cells) => cells,
@@ -187,23 +188,23 @@ impl Animation {
 
     #[inline]
     fn advance(&mut self, seconds: f32, mut post: impl FnMut(AnimationEvent)) {
-        /// Keeps a frame short whatever the rate and the range.
-        const MOST_STEPS: u64 = 4096;
+        /// Bounds the work per frame, whatever the rate and the range.
+        const MAX_STEPS: u64 = 4096;
         if !std::mem::replace(&mut self.progress.started, true) && self.marks.contains(&self.cell())
         {
             post(AnimationEvent::Reached(self.cell()));
         }
         let passed = seconds * self.rate;
         self.progress.fraction += if (0.0..f32::INFINITY).contains(&passed) { passed } else { 0.0 };
-        let (mut steps, round) = ((self.progress.fraction + SLACK) as u64, self.round());
+        let (mut steps, cycle_len) = ((self.progress.fraction + EPSILON) as u64, self.cycle_len());
         if steps == 0 {
             return;
         }
         self.progress.fraction = (self.progress.fraction - steps as f32).min(1.0);
-        if steps > 2 * round {
-            steps = round + steps % round;
+        if steps > 2 * cycle_len {
+            steps = cycle_len + steps % cycle_len;
         }
-        for _ in 0..steps.min(MOST_STEPS) {
+        for _ in 0..steps.min(MAX_STEPS) {
             if self.is_finished() {
                 break;
             }
@@ -211,7 +212,7 @@ impl Animation {
             if self.is_finished() {
                 post(AnimationEvent::Finished(self.cell()));
                 break;
-            } else if self.progress.step >= round {
+            } else if self.progress.step >= cycle_len {
                 self.progress.step = 0;
                 post(AnimationEvent::Looped(self.cell()));
             }
@@ -222,8 +223,8 @@ impl Animation {
     }
 }
 
-/// How fast all animations run, of sprites and of tiles: 1 at first, and 0 to pause them. A system
-/// sets it through `#[extra] speed: &mut AnimationSpeed`.
+/// The speed of all sprite and tile animations: 1 by default, and 0 to pause. A system sets it
+/// through `#[extra] speed: &mut AnimationSpeed`.
 #[derive(Alias, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(transparent))]
@@ -247,7 +248,7 @@ pub(crate) fn animate<R: Schema>(
     }
 }
 
-/// Apart from `animate`, so that a row which is newer than that never shows its whole sheet.
+/// Separate from `animate`, so that a row added after `PostUpdate` never shows its whole sheet.
 #[system(optional, stage = Render)]
 pub(crate) fn show_cell(animation: &Animation, sprite: &mut Sprite) {
     if !animation.cells.is_empty() {

@@ -1,15 +1,16 @@
-//! What part of the world is shown, and where.
+//! The 2D camera.
 
 use mangle_core::prelude::*;
 
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
 
-/// Beside a `Transform2d`, shows the world around that place, turned and scaled with it.
+/// Shows the world around the `Transform2d` beside it, rotated and scaled by that transform.
 ///
-/// A camera can be a row, or a part of what it follows. With several, each shows the world in its
-/// [`viewport`](Self::viewport), those of greater depth on top. One that is
-/// [`Hidden`](crate::Hidden) is off. With none, the world's origin is the screen's centre.
+/// A camera can be a row, or a part of the row that it follows. Each camera draws the world in its
+/// [`viewport`](Self::viewport), and cameras of greater depth draw on top. A
+/// [`Hidden`](crate::Hidden) camera is off. With no camera, the world's origin is the screen's
+/// centre.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -35,11 +36,12 @@ use crate::base::geometry::Rect;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Camera2d {
-    /// How many units of the screen one of the world takes. At zero the camera is off.
+    /// Screen units per world unit. At zero the camera is off.
     pub zoom: f32,
-    /// Its part of the screen, in fractions: (0, 0) is the bottom left, and (1, 1) the top right.
+    /// The camera's part of the screen, in fractions: (0, 0) is the bottom left, and (1, 1) the top
+    /// right.
     pub viewport: Rect,
-    /// What its part is filled with first. Without it, lower cameras show through.
+    /// The colour that the viewport is cleared to. With `None`, lower cameras show through.
     pub background: Option<Color>,
 }
 

@@ -1,4 +1,4 @@
-//! 2D: what a game describes, and the passes that draw it.
+//! 2D: the types that a game draws with, and the render passes for quads.
 
 pub(crate) mod animation;
 pub(crate) mod camera;

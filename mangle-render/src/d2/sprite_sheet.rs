@@ -30,7 +30,7 @@ pub struct SpriteSheet {
 }
 
 impl SpriteSheet {
-    /// Cells of this size, with no gaps.
+    /// A sheet with cells of this size, and no margin or spacing.
     pub const fn new(width: u16, height: u16, columns: u16) -> Self {
         Self { width, height, columns, margin: 0, spacing: 0 }
     }
@@ -40,7 +40,7 @@ impl SpriteSheet {
         with_spacing => spacing: u16,
     }
 
-    /// Where a cell is.
+    /// A cell's region of the image.
     #[inline]
     pub fn cell(&self, cell: u32) -> Region {
         let columns = u32::from(self.columns.max(1));

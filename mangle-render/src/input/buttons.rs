@@ -1,10 +1,10 @@
-//! What keys, mouse buttons and a gamepad's buttons have in common.
+//! Button state, shared by the keyboard, the mouse and gamepads.
 
-use super::phase::Moment;
+use super::phase::Phase;
 
 /// How many presses and releases of one button may wait for a fixed step: eight taps. Without a
-/// limit, a game with long steps would go on acting long after the player had stopped.
-const MAX_OWED: u8 = 16;
+/// limit, a game with long steps would keep reacting long after the player had stopped.
+const MAX_PENDING: u8 = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct State {
@@ -14,112 +14,115 @@ pub(super) struct State {
 }
 
 impl State {
-    fn flip(&mut self) {
+    fn toggle(&mut self) {
         self.held = !self.held;
         *if self.held { &mut self.pressed } else { &mut self.released } = true;
     }
 
-    fn settle(&mut self) {
+    fn clear_edges(&mut self) {
         (self.pressed, self.released) = (false, false);
     }
 }
 
 #[derive(Debug)]
-struct Track<B> {
+struct Entry<B> {
     button: B,
     frame: State,
     step: State,
-    /// How many flips `step` is behind `frame`.
-    owed: u8,
+    /// How many presses and releases `step` is behind `frame`.
+    pending: u8,
 }
 
-/// The state of each button that was ever pressed, as frames see it and as fixed steps do.
+/// The state of each button that has been used, kept separately for frames and for fixed steps.
 #[derive(Debug)]
 pub(super) struct Buttons<B> {
-    tracks: Vec<Track<B>>,
-    moment: Moment,
+    entries: Vec<Entry<B>>,
+    phase: Phase,
 }
 
 impl<B> Default for Buttons<B> {
     fn default() -> Self {
-        Self { tracks: Vec::new(), moment: Moment::default() }
+        Self { entries: Vec::new(), phase: Phase::default() }
     }
 }
 
 impl<B: Copy + PartialEq> Buttons<B> {
     pub(super) fn state(&self, button: B) -> State {
-        let track = self.tracks.iter().find(|track| track.button == button);
-        let in_step = self.moment == Moment::StepBegins;
-        track.map(|track| if in_step { track.step } else { track.frame }).unwrap_or_default()
+        let entry = self.entries.iter().find(|entry| entry.button == button);
+        let in_step = self.phase == Phase::FixedStep;
+        entry.map(|entry| if in_step { entry.step } else { entry.frame }).unwrap_or_default()
     }
 
     pub(super) fn any_held(&self) -> bool {
-        self.tracks.iter().any(|track| track.frame.held)
+        self.entries.iter().any(|entry| entry.frame.held)
     }
 
-    /// Says whether that was a change.
+    /// Returns whether the button's state changed.
     pub(super) fn set(&mut self, button: B, held: bool) -> bool {
-        let index = self.tracks.iter().position(|track| track.button == button);
+        let index = self.entries.iter().position(|entry| entry.button == button);
         let index = index.unwrap_or_else(|| {
             let up = State::default();
-            self.tracks.push(Track { button, frame: up, step: up, owed: 0 });
-            self.tracks.len() - 1
+            self.entries.push(Entry { button, frame: up, step: up, pending: 0 });
+            self.entries.len() - 1
         });
-        let track = &mut self.tracks[index];
-        let changed = track.frame.held != held;
+        let entry = &mut self.entries[index];
+        let changed = entry.frame.held != held;
         if changed {
-            track.frame.flip();
-            // Flips are forgotten in pairs, so the steps still end in the right state.
-            track.owed = if track.owed == MAX_OWED { MAX_OWED - 1 } else { track.owed + 1 };
+            entry.frame.toggle();
+            // At the limit, a press and a release are dropped together, so `step` still ends up
+            // right.
+            entry.pending =
+                if entry.pending == MAX_PENDING { MAX_PENDING - 1 } else { entry.pending + 1 };
         }
         changed
     }
 
-    /// Reports each button that was held.
+    /// Releases every held button, and calls `report` for each.
     pub(super) fn release_all(&mut self, mut report: impl FnMut(B)) {
-        for index in 0..self.tracks.len() {
-            let button = self.tracks[index].button;
+        for index in 0..self.entries.len() {
+            let button = self.entries[index].button;
             if self.set(button, false) {
                 report(button);
             }
         }
     }
 
-    pub(super) fn reach(&mut self, moment: Moment) {
-        self.moment = moment;
-        for track in &mut self.tracks {
-            match moment {
-                Moment::FrameBegins => track.frame.settle(),
-                Moment::StepBegins => {
-                    track.step.settle();
-                    // A step can tell one press and one release. More wait for the next.
-                    let flips = track.owed.min(2);
-                    (0..flips).for_each(|_| track.step.flip());
-                    track.owed -= flips;
+    pub(super) fn enter_phase(&mut self, phase: Phase) {
+        self.phase = phase;
+        for entry in &mut self.entries {
+            match phase {
+                Phase::FrameStart => entry.frame.clear_edges(),
+                Phase::FixedStep => {
+                    entry.step.clear_edges();
+                    // One step can report one press and one release. Any more wait for the next
+                    // step.
+                    let toggles = entry.pending.min(2);
+                    (0..toggles).for_each(|_| entry.step.toggle());
+                    entry.pending -= toggles;
                 }
-                Moment::StepsEnded => {}
+                Phase::AfterSteps => {}
             }
         }
     }
 }
 
-/// The three questions about a button, for a device with a field `buttons`.
+/// Generates `is_held`, `just_pressed` and `just_released` for a device with a field `buttons`.
 macro_rules! button_methods {
     ($name:ident: $type:ty) => {
-        /// Whether it is down.
+        /// Whether the button is down.
         #[doc(alias("pressed", "is_down"))]
         pub fn is_held(&self, $name: $type) -> bool {
             self.buttons.state($name).held
         }
 
-        /// Whether it went down since the last frame, even if it is already up again. In the fixed
-        /// stages, exactly one step sees each press.
+        /// Whether the button went down since the last frame, even if it is already up again. In
+        /// the fixed stages, exactly one step sees each press.
         pub fn just_pressed(&self, $name: $type) -> bool {
             self.buttons.state($name).pressed
         }
 
-        /// Whether it came up since the last frame. In the fixed stages, exactly one step sees each
-        /// release.
+        /// Whether the button came up since the last frame. In the fixed stages, exactly one step
+        /// sees each release.
         pub fn just_released(&self, $name: $type) -> bool {
             self.buttons.state($name).released
         }

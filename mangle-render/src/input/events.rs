@@ -1,5 +1,4 @@
-//! One event for each change of a device. They are posted in the `First` stage, and each device's
-//! come in the order they happened.
+//! The input events. They are posted in the `First` stage, in chronological order for each device.
 
 use mangle_core::prelude::*;
 
@@ -22,8 +21,7 @@ events! {
         /// Which key.
         key: Key,
     }
-    /// The event that a held key sends again and again, at the system's rate. It is for menus and
-    /// text fields.
+    /// The event that a held key repeats at the system's rate, for menus and text fields.
     KeyRepeated {
         /// Which key.
         key: Key,
@@ -33,39 +31,39 @@ events! {
         /// Which key.
         key: Key,
     }
-    /// The event for a typed character, after the layout, Shift and dead keys have had their say.
+    /// The event for a typed character, after the keyboard layout, Shift and dead keys are applied.
     TextTyped {
         /// Which character.
         character: char,
     }
     /// The event for the cursor moving.
     MouseMoved {
-        /// Where it now is on the screen.
+        /// The cursor's new position on the screen.
         position: Vec2,
-        /// How far it went, in the screen's units.
+        /// How far the cursor moved, in screen units.
         motion: Vec2,
     }
     /// The event for a mouse button going down.
     MousePressed {
         /// Which button.
         button: MouseButton,
-        /// Where the cursor then was on the screen.
+        /// The cursor's position on the screen at that moment.
         position: Vec2,
-        /// The point of the world that showed there.
+        /// The point of the world under the cursor.
         world_position: Vec2,
     }
     /// The event for a mouse button coming up.
     MouseReleased {
         /// Which button.
         button: MouseButton,
-        /// Where the cursor then was on the screen.
+        /// The cursor's position on the screen at that moment.
         position: Vec2,
-        /// The point of the world that showed there.
+        /// The point of the world under the cursor.
         world_position: Vec2,
     }
     /// The event for the wheel turning.
     MouseScrolled {
-        /// How far, as for [`Mouse::wheel`](crate::Mouse::wheel).
+        /// How far the wheel turned, as for [`Mouse::wheel`](crate::Mouse::wheel).
         wheel: Vec2,
     }
     /// The event for a gamepad being plugged in, or found at the start.
@@ -73,7 +71,7 @@ events! {
         /// Which gamepad.
         gamepad: GamepadId,
     }
-    /// The event for a gamepad going away. Its buttons have been released.
+    /// The event for a gamepad being unplugged. Its buttons have been released.
     GamepadDisconnected {
         /// Which gamepad.
         gamepad: GamepadId,
@@ -96,9 +94,9 @@ events! {
     GamepadMoved {
         /// Which gamepad.
         gamepad: GamepadId,
-        /// What moved.
+        /// Which axis.
         axis: GamepadAxis,
-        /// What [`Gamepad::axis`](crate::Gamepad::axis) now says.
+        /// The new value of [`Gamepad::axis`](crate::Gamepad::axis).
         value: f32,
     }
 }

@@ -5,11 +5,11 @@ use mangle_core::prelude::*;
 use super::buttons::{Buttons, button_methods};
 use super::{GamepadMoved, GamepadPressed, GamepadReleased, InputPlugin};
 
-/// A trigger, or a direction of the left stick, is a button that goes down past the first of these
-/// and comes up under the second. The gap keeps a trembling finger from firing twice.
-const DOWN_UP: (f32, f32) = (0.55, 0.45);
+/// A trigger, or a direction of the left stick, counts as pressed above the first threshold and as
+/// released below the second. The hysteresis keeps a trembling finger from pressing twice.
+const BUTTON_THRESHOLDS: (f32, f32) = (0.55, 0.45);
 
-/// Which gamepad. A new one gets the lowest number that is free, so one that is plugged in again
+/// Identifies a gamepad. A new gamepad gets the lowest free number, so a reconnected gamepad
 /// usually gets its old number back.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[mangle(leaf)]
@@ -17,7 +17,7 @@ const DOWN_UP: (f32, f32) = (0.55, 0.45);
 #[cfg_attr(feature = "scene", serde(transparent))]
 pub struct GamepadId(pub usize);
 
-/// A button of a gamepad, by its place.
+/// A button of a gamepad, named by its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -42,19 +42,19 @@ pub enum GamepadButton {
     Select,
     /// Start or Options.
     Start,
-    /// The maker's logo. The system may keep it for itself.
+    /// The button with the maker's logo. The operating system may intercept it.
     Guide,
     /// The left stick, pressed in.
     LeftStick,
     /// The right stick, pressed in.
     RightStick,
-    /// Up on the cross.
+    /// Up on the D-pad.
     DpadUp,
-    /// Down on the cross.
+    /// Down on the D-pad.
     DpadDown,
-    /// Left on the cross.
+    /// Left on the D-pad.
     DpadLeft,
-    /// Right on the cross.
+    /// Right on the D-pad.
     DpadRight,
     /// The left stick, pushed more than about half way up: for menus.
     LeftStickUp,
@@ -102,9 +102,9 @@ pub struct Gamepad {
     id: GamepadId,
     name: String,
     pub(super) buttons: Buttons<GamepadButton>,
-    /// By axis, as the device gave them.
+    /// The device's values, indexed by `GamepadAxis`.
     raw: [f32; 6],
-    /// By axis, after the dead zone.
+    /// The values after the dead zone, indexed by `GamepadAxis`.
     axes: [f32; 6],
 }
 
@@ -116,7 +116,7 @@ impl Gamepad {
         self.id
     }
 
-    /// What the system calls it.
+    /// The name that the operating system reports.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -160,7 +160,7 @@ impl Gamepad {
             GamepadAxis::RightTrigger => &[(GamepadButton::RightTrigger, raw)],
             GamepadAxis::RightX | GamepadAxis::RightY => &[],
         };
-        let (down, up) = DOWN_UP;
+        let (down, up) = BUTTON_THRESHOLDS;
         for &(button, push) in pushes.iter().filter(|(_, push)| !(up..=down).contains(push)) {
             self.set(button, push > down, cx);
         }
@@ -172,13 +172,15 @@ impl Gamepad {
         self.raw = [0.0; 6];
     }
 
-    /// The dead zone is round, so that a stick keeps its direction.
-    pub(super) fn settle_axes(&mut self, dead_zone: f32, cx: &mut Context<InputPlugin>) {
-        let live = |length: f32| ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
-        let stick = |raw: Vec2| raw.normalize_or_zero() * live(raw.length());
+    /// Updates `axes` and posts the changes. The dead zone is radial, which preserves a stick's
+    /// direction.
+    pub(super) fn apply_dead_zone(&mut self, dead_zone: f32, cx: &mut Context<InputPlugin>) {
+        let rescale = |length: f32| ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
+        let stick = |raw: Vec2| raw.normalize_or_zero() * rescale(raw.length());
         let [left_x, left_y, right_x, right_y, left_trigger, right_trigger] = self.raw;
         let (left, right) = (stick(vec2(left_x, left_y)), stick(vec2(right_x, right_y)));
-        let axes = [left.x, left.y, right.x, right.y, live(left_trigger), live(right_trigger)];
+        let axes =
+            [left.x, left.y, right.x, right.y, rescale(left_trigger), rescale(right_trigger)];
         for (axis, value) in GamepadAxis::ALL.into_iter().zip(axes) {
             if std::mem::replace(&mut self.axes[axis as usize], value) != value {
                 cx.post(GamepadMoved { gamepad: self.id, axis, value });

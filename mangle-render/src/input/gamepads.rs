@@ -2,14 +2,14 @@
 
 use mangle_core::prelude::*;
 
-use super::phase::Moment;
+use super::phase::Phase;
 use super::{
     Gamepad, GamepadAxis, GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId,
     InputPlugin,
 };
 
 #[derive(Debug)]
-enum Signal {
+enum RawInput {
     Connect(String),
     Disconnect,
     Button(GamepadButton, bool),
@@ -38,116 +38,115 @@ enum Signal {
 #[derive(Mangle, Debug)]
 #[mangle(leaf)]
 pub struct Gamepads {
-    /// In the order of their numbers.
+    /// Sorted by id.
     connected: Vec<Gamepad>,
-    /// Those that are connected once `incoming` is applied.
-    taken: Vec<GamepadId>,
+    /// The ids that will be connected once `queue` is applied.
+    used_ids: Vec<GamepadId>,
     dead_zone: f32,
-    incoming: Vec<(GamepadId, Signal)>,
+    queue: Vec<(GamepadId, RawInput)>,
 }
 
 impl Default for Gamepads {
     fn default() -> Self {
-        Self { connected: Vec::new(), taken: Vec::new(), dead_zone: 0.15, incoming: Vec::new() }
+        Self { connected: Vec::new(), used_ids: Vec::new(), dead_zone: 0.15, queue: Vec::new() }
     }
 }
 
 impl Gamepads {
-    /// The one with the lowest number: all that a game for one player needs.
+    /// The gamepad with the lowest id, which is all that a single-player game needs.
     pub fn first(&self) -> Option<&Gamepad> {
         self.connected.first()
     }
 
-    /// The one with this number, if it is connected.
+    /// The gamepad with this id, if it is connected.
     pub fn get(&self, id: GamepadId) -> Option<&Gamepad> {
         self.iter().find(|gamepad| gamepad.id() == id)
     }
 
-    /// All, in the order of their numbers.
+    /// All gamepads, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = &Gamepad> {
         self.connected.iter()
     }
 
-    /// How much of a stick's or a trigger's travel counts as rest; at first 0.15.
+    /// The fraction of a stick's or a trigger's travel that counts as rest; 0.15 by default.
     pub fn dead_zone(&self) -> f32 {
         self.dead_zone
     }
 
-    /// Sets the dead zone from the next frame on. It is kept between 0 and 0.95.
+    /// Sets the dead zone from the next frame on, clamped to `0.0..=0.95`.
     pub fn set_dead_zone(&mut self, fraction: f32) {
         self.dead_zone = if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 0.95) };
     }
 
-    /// Plugs a gamepad in, for tests and replays. The next frame sees it.
+    /// Connects a gamepad, for tests and replays. Takes effect in the next frame.
     pub fn connect(&mut self, name: impl Into<String>) -> GamepadId {
         let mut id = GamepadId(0);
-        while self.taken.contains(&id) {
+        while self.used_ids.contains(&id) {
             id.0 += 1;
         }
-        self.taken.push(id);
-        self.incoming.push((id, Signal::Connect(name.into())));
+        self.used_ids.push(id);
+        self.queue.push((id, RawInput::Connect(name.into())));
         id
     }
 
-    /// Pulls a gamepad out. The next frame sees it. Like the methods below, this does nothing for
-    /// one that isn't connected.
+    /// Disconnects a gamepad in the next frame. Like the methods below, this does nothing if the id
+    /// isn't connected.
     pub fn disconnect(&mut self, id: GamepadId) {
-        self.taken.retain(|&taken| taken != id);
-        self.incoming.push((id, Signal::Disconnect));
+        self.used_ids.retain(|&used| used != id);
+        self.queue.push((id, RawInput::Disconnect));
     }
 
-    /// Presses a button. The next frame sees it.
+    /// Presses a button in the next frame.
     pub fn press(&mut self, id: GamepadId, button: GamepadButton) {
-        self.incoming.push((id, Signal::Button(button, true)));
+        self.queue.push((id, RawInput::Button(button, true)));
     }
 
-    /// Releases a button. The next frame sees it.
+    /// Releases a button in the next frame.
     pub fn release(&mut self, id: GamepadId, button: GamepadButton) {
-        self.incoming.push((id, Signal::Button(button, false)));
+        self.queue.push((id, RawInput::Button(button, false)));
     }
 
-    /// Moves a stick or a trigger, as the device would report it: before the dead zone. The next
-    /// frame sees it, unless it is NaN.
+    /// Sets an axis's raw value, before the dead zone, in the next frame. NaN is ignored.
     pub fn set_axis(&mut self, id: GamepadId, axis: GamepadAxis, value: f32) {
         if !value.is_nan() {
-            self.incoming.push((id, Signal::Axis(axis, value.clamp(-1.0, 1.0))));
+            self.queue.push((id, RawInput::Axis(axis, value.clamp(-1.0, 1.0))));
         }
     }
 
-    /// Lets go of every button, stick and trigger, as losing the focus does. The next frame sees it.
+    /// Releases every button, stick and trigger in the next frame, as losing the focus does.
     pub fn release_all(&mut self) {
-        self.incoming.extend(self.taken.iter().map(|&id| (id, Signal::ReleaseAll)));
+        self.queue.extend(self.used_ids.iter().map(|&id| (id, RawInput::ReleaseAll)));
     }
 
     pub(super) fn disconnect_all(&mut self) {
-        self.incoming.extend(self.taken.drain(..).map(|id| (id, Signal::Disconnect)));
+        self.queue.extend(self.used_ids.drain(..).map(|id| (id, RawInput::Disconnect)));
     }
 
-    pub(super) fn reach(&mut self, moment: Moment) {
-        self.connected.iter_mut().for_each(|gamepad| gamepad.buttons.reach(moment));
+    pub(super) fn enter_phase(&mut self, phase: Phase) {
+        self.connected.iter_mut().for_each(|gamepad| gamepad.buttons.enter_phase(phase));
     }
 
-    /// Applies what happened since the last frame, and posts each real change.
+    /// Applies the queued input, and posts an event for each change of state.
     pub(super) fn deliver(&mut self, cx: &mut Context<InputPlugin>) {
         let connected = &mut self.connected;
-        for (gamepad, signal) in self.incoming.drain(..) {
-            match (connected.binary_search_by_key(&gamepad, Gamepad::id), signal) {
-                (Err(at), Signal::Connect(name)) => {
+        for (gamepad, input) in self.queue.drain(..) {
+            match (connected.binary_search_by_key(&gamepad, Gamepad::id), input) {
+                (Err(at), RawInput::Connect(name)) => {
                     connected.insert(at, Gamepad::new(gamepad, name));
                     cx.post(GamepadConnected { gamepad });
                 }
-                (Err(_), _) | (_, Signal::Connect(_)) => {}
-                (Ok(at), Signal::Disconnect) => {
+                (Err(_), _) | (_, RawInput::Connect(_)) => {}
+                (Ok(at), RawInput::Disconnect) => {
                     let mut gone = connected.remove(at);
                     gone.release_all(cx);
-                    gone.settle_axes(self.dead_zone, cx);
+                    gone.apply_dead_zone(self.dead_zone, cx);
                     cx.post(GamepadDisconnected { gamepad });
                 }
-                (Ok(at), Signal::Button(button, held)) => connected[at].set(button, held, cx),
-                (Ok(at), Signal::Axis(axis, value)) => connected[at].set_axis(axis, value, cx),
-                (Ok(at), Signal::ReleaseAll) => connected[at].release_all(cx),
+                (Ok(at), RawInput::Button(button, held)) => connected[at].set(button, held, cx),
+                (Ok(at), RawInput::Axis(axis, value)) => connected[at].set_axis(axis, value, cx),
+                (Ok(at), RawInput::ReleaseAll) => connected[at].release_all(cx),
             }
         }
-        connected.iter_mut().for_each(|gamepad| gamepad.settle_axes(self.dead_zone, cx));
+        connected.iter_mut().for_each(|gamepad| gamepad.apply_dead_zone(self.dead_zone, cx));
     }
 }

@@ -3,7 +3,8 @@
 /// Lists each key once, for the enum and for its translation from GLFW.
 macro_rules! keys {
     ($($name:ident $(= $glfw:ident)?),* $(,)?) => {
-        /// A key, by its place on a US keyboard: [`Key::W`] is above [`Key::S`] in every layout.
+        /// A key, named by its position on a US keyboard: [`Key::W`] is above [`Key::S`] in every
+        /// layout.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]

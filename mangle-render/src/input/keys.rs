@@ -3,11 +3,11 @@
 use mangle_core::prelude::*;
 
 use super::buttons::{Buttons, button_methods};
-use super::phase::{Moment, Tally};
+use super::phase::{Accumulator, Phase};
 use super::{InputPlugin, Key, KeyPressed, KeyReleased, KeyRepeated, TextTyped};
 
 #[derive(Clone, Copy, Debug)]
-enum Signal {
+enum RawInput {
     Press(Key),
     Repeat(Key),
     Release(Key),
@@ -37,8 +37,8 @@ enum Signal {
 #[mangle(leaf)]
 pub struct Keys {
     buttons: Buttons<Key>,
-    text: Tally<String>,
-    incoming: Vec<Signal>,
+    text: Accumulator<String>,
+    queue: Vec<RawInput>,
 }
 
 impl Keys {
@@ -55,47 +55,47 @@ impl Keys {
         self.text.get()
     }
 
-    /// Presses a key as the keyboard would, for tests and replays. The next frame sees it.
+    /// Presses a key in the next frame, for tests and replays.
     pub fn press(&mut self, key: Key) {
-        self.incoming.push(Signal::Press(key));
+        self.queue.push(RawInput::Press(key));
     }
 
     /// Makes a held key send [`KeyRepeated`] in the next frame.
     pub fn repeat(&mut self, key: Key) {
-        self.incoming.push(Signal::Repeat(key));
+        self.queue.push(RawInput::Repeat(key));
     }
 
-    /// Releases a key. The next frame sees it.
+    /// Releases a key in the next frame.
     pub fn release(&mut self, key: Key) {
-        self.incoming.push(Signal::Release(key));
+        self.queue.push(RawInput::Release(key));
     }
 
-    /// Releases every key, as losing the focus does. The next frame sees it.
+    /// Releases every key in the next frame, as losing the focus does.
     pub fn release_all(&mut self) {
-        self.incoming.push(Signal::ReleaseAll);
+        self.queue.push(RawInput::ReleaseAll);
     }
 
-    /// Types text, with no key going down. The next frame sees it.
+    /// Types text in the next frame, without pressing any key.
     pub fn type_text(&mut self, text: &str) {
-        self.incoming.extend(text.chars().map(Signal::Text));
+        self.queue.extend(text.chars().map(RawInput::Text));
     }
 
-    pub(super) fn reach(&mut self, moment: Moment) {
-        self.buttons.reach(moment);
-        self.text.reach(moment);
+    pub(super) fn enter_phase(&mut self, phase: Phase) {
+        self.buttons.enter_phase(phase);
+        self.text.enter_phase(phase);
     }
 
-    /// Applies what happened since the last frame, and posts each real change.
+    /// Applies the queued input, and posts an event for each change of state.
     pub(super) fn deliver(&mut self, cx: &mut Context<InputPlugin>) {
         let buttons = &mut self.buttons;
-        for signal in self.incoming.drain(..) {
-            match signal {
-                Signal::Press(key) if buttons.set(key, true) => cx.post(KeyPressed { key }),
-                Signal::Repeat(key) if buttons.state(key).held => cx.post(KeyRepeated { key }),
-                Signal::Release(key) if buttons.set(key, false) => cx.post(KeyReleased { key }),
-                Signal::Press(_) | Signal::Repeat(_) | Signal::Release(_) => {}
-                Signal::ReleaseAll => buttons.release_all(|key| cx.post(KeyReleased { key })),
-                Signal::Text(character) => {
+        for input in self.queue.drain(..) {
+            match input {
+                RawInput::Press(key) if buttons.set(key, true) => cx.post(KeyPressed { key }),
+                RawInput::Repeat(key) if buttons.state(key).held => cx.post(KeyRepeated { key }),
+                RawInput::Release(key) if buttons.set(key, false) => cx.post(KeyReleased { key }),
+                RawInput::Press(_) | RawInput::Repeat(_) | RawInput::Release(_) => {}
+                RawInput::ReleaseAll => buttons.release_all(|key| cx.post(KeyReleased { key })),
+                RawInput::Text(character) => {
                     self.text.record(|text| text.push(character));
                     cx.post(TextTyped { character });
                 }

@@ -17,7 +17,7 @@ pub use self::gamepads::Gamepads;
 pub use self::key::Key;
 pub use self::keys::Keys;
 pub use self::mouse::{Mouse, MouseButton};
-use self::phase::Moment;
+use self::phase::Phase;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/input.md")]
@@ -42,7 +42,7 @@ impl Devices {
         self.gamepads.release_all();
     }
 
-    /// Forgets what a window that is now closed had said.
+    /// Resets the devices after their window has closed.
     pub(crate) fn unplug(&mut self) {
         self.release_all();
         self.mouse.leave();
@@ -55,25 +55,25 @@ impl Devices {
         to_world: impl Fn(Vec2) -> Vec2,
         cx: &mut Context<InputPlugin>,
     ) {
-        self.reach(Moment::FrameBegins);
+        self.enter_phase(Phase::FrameStart);
         self.keys.deliver(cx);
         self.mouse.deliver(to_world, cx);
         self.gamepads.deliver(cx);
     }
 
-    fn reach(&mut self, moment: Moment) {
-        self.keys.reach(moment);
-        self.mouse.reach(moment);
-        self.gamepads.reach(moment);
+    fn enter_phase(&mut self, phase: Phase) {
+        self.keys.enter_phase(phase);
+        self.mouse.enter_phase(phase);
+        self.gamepads.enter_phase(phase);
     }
 }
 
 #[system(stage = PreFixedUpdate)]
 fn begin_step(#[extra] devices: &mut Devices) {
-    devices.reach(Moment::StepBegins);
+    devices.enter_phase(Phase::FixedStep);
 }
 
 #[system(stage = Update)]
 fn end_steps(#[extra] devices: &mut Devices) {
-    devices.reach(Moment::StepsEnded);
+    devices.enter_phase(Phase::AfterSteps);
 }

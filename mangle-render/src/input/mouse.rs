@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::buttons::{Buttons, button_methods};
-use super::phase::{Moment, Tally};
+use super::phase::{Accumulator, Phase};
 use super::{InputPlugin, MouseMoved, MousePressed, MouseReleased, MouseScrolled};
 
 /// A button of the mouse.
@@ -13,7 +13,7 @@ use super::{InputPlugin, MouseMoved, MousePressed, MouseReleased, MouseScrolled}
 pub enum MouseButton {
     /// The main button.
     Left,
-    /// The button for menus.
+    /// The secondary button, for context menus.
     Right,
     /// The wheel, pressed.
     Middle,
@@ -24,7 +24,7 @@ pub enum MouseButton {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Signal {
+enum RawInput {
     MoveTo(Vec2),
     Leave,
     Press(MouseButton),
@@ -36,7 +36,7 @@ enum Signal {
 /// The mouse, read through `#[extra] mouse: &Mouse`.
 ///
 /// In the fixed stages, clicks, motion and the wheel count from the last step, and elsewhere from
-/// the last frame. So a system sees each once, whatever its stage.
+/// the last frame. So a system sees each input once, whatever its stage.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -60,33 +60,34 @@ pub struct Mouse {
     position: Vec2,
     world_position: Vec2,
     in_window: bool,
-    motion: Tally<Vec2>,
-    wheel: Tally<Vec2>,
-    incoming: Vec<Signal>,
+    motion: Accumulator<Vec2>,
+    wheel: Accumulator<Vec2>,
+    queue: Vec<RawInput>,
 }
 
 impl Mouse {
     button_methods!(button: MouseButton);
 
-    /// Where the cursor is on the [screen](crate::Canvas::screen), or where it was last seen. Over a bar, or
-    /// in a drag out of the window, that is past the screen's edge. At first it is the centre.
+    /// The cursor's last known position on the [screen](crate::Canvas::screen); initially the
+    /// centre. Over a letterbox bar, or in a drag out of the window, the position is outside the
+    /// screen.
     pub fn position(&self) -> Vec2 {
         self.position
     }
 
-    /// The point of the world under the cursor, in the picture that the player is looking at. It
-    /// follows a moving camera while the mouse lies still.
+    /// The point of the world under the cursor, through the last frame's cameras. It changes when a
+    /// camera moves, even if the mouse doesn't.
     pub fn world_position(&self) -> Vec2 {
         self.world_position
     }
 
-    /// Whether the cursor is over the window, and in its [game area](crate::Window::game_area). It is
-    /// `false` until the cursor is first seen.
+    /// Whether the cursor is in the window's [game area](crate::Window::game_area). `false` until
+    /// the cursor is first reported.
     pub fn is_in_window(&self) -> bool {
         self.in_window
     }
 
-    /// How far the cursor has moved, in the screen's units. Coming into the window is no motion.
+    /// How far the cursor has moved, in screen units. Entering the window doesn't count as motion.
     pub fn motion(&self) -> Vec2 {
         *self.motion.get()
     }
@@ -97,71 +98,73 @@ impl Mouse {
         *self.wheel.get()
     }
 
-    /// Says that the cursor is at a point of the screen, for tests and replays. The next frame sees
-    /// it. The real cursor stays where it is, and a point that isn't finite is ignored.
+    /// Sets the cursor's screen position in the next frame, for tests and replays. The system's
+    /// cursor doesn't move, and a position that isn't finite is ignored.
     pub fn move_to(&mut self, position: Vec2) {
-        self.incoming.extend(position.is_finite().then_some(Signal::MoveTo(position)));
+        self.queue.extend(position.is_finite().then_some(RawInput::MoveTo(position)));
     }
 
-    /// Says that the cursor has left the window. The next frame sees it.
+    /// Marks the cursor as outside the window in the next frame.
     pub fn leave(&mut self) {
-        self.incoming.push(Signal::Leave);
+        self.queue.push(RawInput::Leave);
     }
 
-    /// Presses a button. The next frame sees it.
+    /// Presses a button in the next frame.
     pub fn press(&mut self, button: MouseButton) {
-        self.incoming.push(Signal::Press(button));
+        self.queue.push(RawInput::Press(button));
     }
 
-    /// Releases a button. The next frame sees it.
+    /// Releases a button in the next frame.
     pub fn release(&mut self, button: MouseButton) {
-        self.incoming.push(Signal::Release(button));
+        self.queue.push(RawInput::Release(button));
     }
 
-    /// Releases every button, as losing the focus does. The next frame sees it.
+    /// Releases every button in the next frame, as losing the focus does.
     pub fn release_all(&mut self) {
-        self.incoming.push(Signal::ReleaseAll);
+        self.queue.push(RawInput::ReleaseAll);
     }
 
-    /// Turns the wheel. The next frame sees it, unless it isn't finite.
+    /// Turns the wheel in the next frame. An amount that isn't finite is ignored.
     pub fn scroll(&mut self, wheel: Vec2) {
-        self.incoming.extend(wheel.is_finite().then_some(Signal::Scroll(wheel)));
+        self.queue.extend(wheel.is_finite().then_some(RawInput::Scroll(wheel)));
     }
 
-    pub(super) fn reach(&mut self, moment: Moment) {
-        self.buttons.reach(moment);
-        self.motion.reach(moment);
-        self.wheel.reach(moment);
+    pub(super) fn enter_phase(&mut self, phase: Phase) {
+        self.buttons.enter_phase(phase);
+        self.motion.enter_phase(phase);
+        self.wheel.enter_phase(phase);
     }
 
-    /// Applies what happened since the last frame, and posts each real change.
+    /// Applies the queued input, and posts an event for each change of state.
     pub(super) fn deliver(
         &mut self,
         to_world: impl Fn(Vec2) -> Vec2,
         cx: &mut Context<InputPlugin>,
     ) {
         let buttons = &mut self.buttons;
-        for signal in self.incoming.drain(..) {
+        for input in self.queue.drain(..) {
             let (position, world_position) = (self.position, to_world(self.position));
             let released = |button| MouseReleased { button, position, world_position };
-            match signal {
-                Signal::MoveTo(to) if self.in_window && to == position => {}
-                Signal::MoveTo(to) => {
-                    // A drag goes on outside the window.
-                    let followed = self.in_window || buttons.any_held();
-                    let motion = if followed { to - position } else { Vec2::ZERO };
+            match input {
+                RawInput::MoveTo(to) if self.in_window && to == position => {}
+                RawInput::MoveTo(to) => {
+                    // A drag continues outside the window.
+                    let is_tracked = self.in_window || buttons.any_held();
+                    let motion = if is_tracked { to - position } else { Vec2::ZERO };
                     (self.position, self.in_window) = (to, true);
                     self.motion.record(|sum| *sum += motion);
                     cx.post(MouseMoved { position: to, motion });
                 }
-                Signal::Leave => self.in_window = false,
-                Signal::Press(button) if buttons.set(button, true) => {
+                RawInput::Leave => self.in_window = false,
+                RawInput::Press(button) if buttons.set(button, true) => {
                     cx.post(MousePressed { button, position, world_position });
                 }
-                Signal::Release(button) if buttons.set(button, false) => cx.post(released(button)),
-                Signal::Press(_) | Signal::Release(_) => {}
-                Signal::ReleaseAll => buttons.release_all(|button| cx.post(released(button))),
-                Signal::Scroll(wheel) => {
+                RawInput::Release(button) if buttons.set(button, false) => {
+                    cx.post(released(button))
+                }
+                RawInput::Press(_) | RawInput::Release(_) => {}
+                RawInput::ReleaseAll => buttons.release_all(|button| cx.post(released(button))),
+                RawInput::Scroll(wheel) => {
                     self.wheel.record(|sum| *sum += wheel);
                     cx.post(MouseScrolled { wheel });
                 }

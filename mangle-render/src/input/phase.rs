@@ -1,62 +1,63 @@
-//! Frames and fixed steps each have their own view of what "just" happened.
+//! Keeps input separately for frames and for fixed steps, so that each sees every input once.
 
 use mangle_core::prelude::*;
 
-/// A point in the frame at which a device changes its view.
+/// The part of the frame that is running. Only `FixedStep` reads the fixed steps' copy of the
+/// input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Moment {
+pub(super) enum Phase {
     #[default]
-    FrameBegins,
-    StepBegins,
-    StepsEnded,
+    FrameStart,
+    FixedStep,
+    AfterSteps,
 }
 
-/// Something that adds up between two looks at it. Clearing it keeps its memory.
-pub(super) trait Amount: Default {
+/// A value that can be reset to empty, keeping its allocation.
+pub(super) trait Clear: Default {
     fn clear(&mut self);
 }
 
-impl Amount for Vec2 {
+impl Clear for Vec2 {
     fn clear(&mut self) {
         *self = Self::ZERO;
     }
 }
 
-impl Amount for String {
+impl Clear for String {
     fn clear(&mut self) {
         Self::clear(self);
     }
 }
 
-/// Shows each amount to one frame and to one fixed step.
+/// Sums mouse motion or typed text, so that exactly one frame and one fixed step see each input.
 #[derive(Debug, Default)]
-pub(super) struct Tally<T> {
+pub(super) struct Accumulator<T> {
     frame: T,
-    /// From frames that no step has followed yet.
-    owed: T,
+    /// Input that no fixed step has seen yet.
+    pending: T,
     step: T,
-    moment: Moment,
+    phase: Phase,
 }
 
-impl<T: Amount> Tally<T> {
+impl<T: Clear> Accumulator<T> {
     pub(super) fn get(&self) -> &T {
-        if self.moment == Moment::StepBegins { &self.step } else { &self.frame }
+        if self.phase == Phase::FixedStep { &self.step } else { &self.frame }
     }
 
     pub(super) fn record(&mut self, add: impl Fn(&mut T)) {
         add(&mut self.frame);
-        add(&mut self.owed);
+        add(&mut self.pending);
     }
 
-    pub(super) fn reach(&mut self, moment: Moment) {
-        self.moment = moment;
-        match moment {
-            Moment::FrameBegins => self.frame.clear(),
-            Moment::StepBegins => {
-                std::mem::swap(&mut self.step, &mut self.owed);
-                self.owed.clear();
+    pub(super) fn enter_phase(&mut self, phase: Phase) {
+        self.phase = phase;
+        match phase {
+            Phase::FrameStart => self.frame.clear(),
+            Phase::FixedStep => {
+                std::mem::swap(&mut self.step, &mut self.pending);
+                self.pending.clear();
             }
-            Moment::StepsEnded => {}
+            Phase::AfterSteps => {}
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What is measured, and how it is steadied so that it can be read. Times are in milliseconds.
+//! Collects the overlay's measurements, averaged so that they can be read. Times are in
+//! milliseconds.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use crate::canvas::FrameStats;
 
 /// How many frames the graph shows.
 pub(super) const HISTORY: usize = 120;
-/// How long figures stand still. Each is then the mean of that time.
+/// How often the shown values are updated, each to its mean over the period.
 const PERIOD: f64 = 500.0;
 
 #[derive(Clone, Copy, Default)]
@@ -26,19 +27,19 @@ pub(super) struct Summary {
 #[derive(Default)]
 struct Period {
     frames: u32,
-    /// By the wall clock.
+    /// Wall-clock time.
     time: f64,
-    /// By the game's clock, which a headless run outpaces the wall with.
+    /// Game time, which passes faster than wall-clock time in a headless run.
     game_time: f64,
     gpu_frames: u32,
     gpu_time: f64,
 }
 
-pub(super) struct Figures {
-    /// Whether timing was on before, and so should stay on afterwards.
+pub(super) struct Measurements {
+    /// Whether the game had turned timing on, so that timing stays on after the overlay is hidden.
     pub(super) game_wants_timing: bool,
     pub(super) own_quads: usize,
-    /// Oldest first.
+    /// Frame times, oldest first.
     pub(super) history: VecDeque<f64>,
     pub(super) summary: Summary,
     pub(super) stages: Table,
@@ -46,11 +47,11 @@ pub(super) struct Figures {
     pub(super) rows: Table,
     last_frame: Option<Instant>,
     period: Period,
-    /// Until the first period is over, its means so far are shown.
-    has_settled: bool,
+    /// `false` during the first period, when the running means are shown.
+    has_full_period: bool,
 }
 
-impl Figures {
+impl Measurements {
     pub(super) fn new(game_wants_timing: bool) -> Self {
         Self {
             game_wants_timing,
@@ -62,7 +63,7 @@ impl Figures {
             rows: Table::new("Rows", 0),
             last_frame: None,
             period: Period::default(),
-            has_settled: false,
+            has_full_period: false,
         }
     }
 
@@ -91,7 +92,7 @@ impl Figures {
         }
 
         let is_over = period.time.max(period.game_time) >= PERIOD;
-        if is_over || !self.has_settled {
+        if is_over || !self.has_full_period {
             let mean = |time, frames| (frames > 0).then(|| time / f64::from(frames));
             let frame = mean(period.time, period.frames);
             stats.quads = stats.quads.saturating_sub(self.own_quads);
@@ -105,7 +106,7 @@ impl Figures {
             self.rows.publish(1);
         }
         if is_over {
-            (self.period, self.has_settled) = (Period::default(), true);
+            (self.period, self.has_full_period) = (Period::default(), true);
             self.stages.restart();
             self.systems.restart();
         }
@@ -129,7 +130,7 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
 }
 
-/// Ties each system to its part of the frame.
+/// Colours a stage and its systems by their part of the frame.
 fn color_of(stage: Stage) -> Color {
     Color::hex(match stage {
         Stage::PreFixedUpdate | Stage::FixedUpdate | Stage::PostFixedUpdate => 0xb78cff,

@@ -1,37 +1,39 @@
-//! What systems have printed.
+//! The lines that systems have printed to the overlay.
 
 use std::fmt::{self, Display, Write};
 
-/// More than a screen shows. A system may print for each of a million rows.
-const MOST_BYTES: usize = 8192;
-const MOST_IN_ONE: usize = 2048;
+/// More than a screen can show. The limit matters when a system prints for each of a million rows.
+const MAX_BYTES: usize = 8192;
+const MAX_MESSAGE_BYTES: usize = 2048;
 
-/// Fixed steps have a page of their own, or their lines would flicker in frames with no step and
-/// repeat in those with several.
+/// Fixed steps have their own buffer. Otherwise their lines would vanish in frames with no step,
+/// and repeat in frames with several.
 #[derive(Default)]
-pub(super) struct Notes {
-    step: Page,
-    frame: Page,
+pub(super) struct Messages {
+    step: Buffer,
+    frame: Buffer,
     is_in_step: bool,
 }
 
 #[derive(Default)]
-struct Page {
+struct Buffer {
     text: String,
-    left_out: usize,
+    dropped: usize,
 }
 
-impl Notes {
+impl Messages {
     pub(super) fn add(&mut self, line: &dyn Display) {
-        let page = if self.is_in_step { &mut self.step } else { &mut self.frame };
-        if page.text.len() >= MOST_BYTES {
-            page.left_out += 1;
+        let buffer = if self.is_in_step { &mut self.step } else { &mut self.frame };
+        if buffer.text.len() >= MAX_BYTES {
+            buffer.dropped += 1;
             return;
         }
-        if write!(Limited { text: &mut page.text, room: MOST_IN_ONE }, "{line}").is_err() {
-            page.text.push('…');
+        if write!(LimitedWriter { text: &mut buffer.text, room: MAX_MESSAGE_BYTES }, "{line}")
+            .is_err()
+        {
+            buffer.text.push('…');
         }
-        page.text.push('\n');
+        buffer.text.push('\n');
     }
 
     pub(super) fn begin_step(&mut self) {
@@ -51,26 +53,26 @@ impl Notes {
         self.step.text.lines().chain(self.frame.text.lines())
     }
 
-    /// With those that were not kept.
+    /// The number of lines, including the lines dropped for lack of room.
     pub(super) fn count(&self) -> usize {
-        self.lines().count() + self.step.left_out + self.frame.left_out
+        self.lines().count() + self.step.dropped + self.frame.dropped
     }
 }
 
-impl Page {
+impl Buffer {
     fn clear(&mut self) {
         self.text.clear();
-        self.left_out = 0;
+        self.dropped = 0;
     }
 }
 
-/// Fails once it is full, which stops the formatting.
-struct Limited<'a> {
+/// A writer that fails once `room` bytes are written, which stops the formatting early.
+struct LimitedWriter<'a> {
     text: &'a mut String,
     room: usize,
 }
 
-impl Write for Limited<'_> {
+impl Write for LimitedWriter<'_> {
     fn write_str(&mut self, part: &str) -> fmt::Result {
         let kept = &part[..part.floor_char_boundary(self.room)];
         self.text.push_str(kept);

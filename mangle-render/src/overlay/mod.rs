@@ -1,4 +1,4 @@
-//! The figures that F3 shows.
+//! The debug overlay that F3 shows.
 
 mod layout;
 mod measurements;
@@ -11,17 +11,18 @@ use std::fmt::Display;
 
 use mangle_core::prelude::*;
 
-use self::measurements::Figures;
-use self::messages::Notes;
+use self::measurements::Measurements;
+use self::messages::Messages;
 use crate::canvas::Canvas;
 use crate::canvas::draw_list::Layer;
 use crate::canvas::plugin::ClearPlugin;
 use crate::input::{InputPlugin, Key, Keys};
 
-/// Figures about the running game, drawn over it: frame times, time by stage and by system, rows by
-/// type, draw calls, GPU time, and whatever systems [`print`](Self::print). F3 shows and hides it.
+/// Statistics drawn over the running game: frame times, time by stage and by system, rows by type,
+/// draw calls, GPU time, and whatever systems [`print`](Self::print). F3 shows and hides the
+/// overlay.
 ///
-/// While it is hidden, nothing is measured.
+/// Nothing is measured while the overlay is hidden.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -45,30 +46,36 @@ use crate::input::{InputPlugin, Key, Keys};
 #[derive(Mangle)]
 #[mangle(leaf, transient)]
 pub struct Overlay {
-    /// Whether it is shown; not at first.
+    /// Whether the overlay is shown; `false` by default.
     pub visible: bool,
-    /// The key that shows and hides it, if any; F3 at first.
+    /// The key that toggles the overlay, if any; F3 by default.
     pub key: Option<Key>,
-    notes: Notes,
-    /// Only while it measures.
-    figures: Option<Box<Figures>>,
+    messages: Messages,
+    /// `Some` only while the overlay is measuring.
+    measurements: Option<Box<Measurements>>,
 }
 
 impl Overlay {
-    /// Adds a line of text for this frame. One from a fixed step stays until the next step.
+    /// Adds a line of text for this frame. A line printed in a fixed step stays until the next
+    /// step.
     ///
     /// While the overlay is hidden, the value is not even formatted.
     #[inline]
     pub fn print(&mut self, line: impl Display) {
         if self.visible {
-            self.notes.add(&line);
+            self.messages.add(&line);
         }
     }
 }
 
 impl Default for Overlay {
     fn default() -> Self {
-        Self { visible: false, key: Some(Key::F3), notes: Notes::default(), figures: None }
+        Self {
+            visible: false,
+            key: Some(Key::F3),
+            messages: Messages::default(),
+            measurements: None,
+        }
     }
 }
 
@@ -84,15 +91,15 @@ impl std::fmt::Debug for Overlay {
 #[mangle(systems(
     toggle_overlay,
     when(is_active => measure_frame),
-    when(is_active => begin_step_notes),
-    when(is_active => end_step_notes),
+    when(is_active => begin_step_messages),
+    when(is_active => end_step_messages),
     when(is_active => draw_overlay)
 ))]
 pub(crate) struct OverlayPlugin;
 
-/// It stays active for a moment after it is hidden, to turn the clocks off.
+/// The overlay's systems run once more after it is hidden, to turn the timers off.
 fn is_active(overlay: &Overlay) -> bool {
-    overlay.visible || overlay.figures.is_some()
+    overlay.visible || overlay.measurements.is_some()
 }
 
 #[system(stage = First)]
@@ -103,40 +110,40 @@ fn toggle_overlay(#[extra] overlay: &mut Overlay, #[extra] keys: &Keys) {
 #[system(stage = First)]
 fn measure_frame(mut world: World<OverlayPlugin>, delta: Delta) {
     let overlay = world.extra_mut();
-    let (visible, figures) = (overlay.visible, overlay.figures.take());
-    let mut figures =
-        figures.unwrap_or_else(|| Box::new(Figures::new(world.timings().next().is_some())));
-    world.set_timed(visible || figures.game_wants_timing);
+    let (visible, measurements) = (overlay.visible, overlay.measurements.take());
+    let mut measurements = measurements
+        .unwrap_or_else(|| Box::new(Measurements::new(world.timings().next().is_some())));
+    world.set_timed(visible || measurements.game_wants_timing);
     let Some(canvas) = world.extra_of_mut::<Canvas>() else { return };
     canvas.renderer.times_gpu = visible;
     let stats = canvas.stats();
     if visible {
-        figures.add_frame(delta, stats, world.timings(), world.row_counts());
-        world.extra_mut().figures = Some(figures);
+        measurements.add_frame(delta, stats, world.timings(), world.row_counts());
+        world.extra_mut().measurements = Some(measurements);
     } else {
-        world.extra_mut().notes = Notes::default();
+        world.extra_mut().messages = Messages::default();
     }
 }
 
 #[system(stage = PreFixedUpdate)]
-fn begin_step_notes(#[extra] overlay: &mut Overlay) {
-    overlay.notes.begin_step();
+fn begin_step_messages(#[extra] overlay: &mut Overlay) {
+    overlay.messages.begin_step();
 }
 
 #[system]
-fn end_step_notes(#[extra] overlay: &mut Overlay) {
-    overlay.notes.end_steps();
+fn end_step_messages(#[extra] overlay: &mut Overlay) {
+    overlay.messages.end_steps();
 }
 
 #[system(stage = Last)]
 fn draw_overlay(#[extra] overlay: &mut Overlay, #[extra] canvas: &mut Canvas) {
-    if let (true, Some(figures)) = (overlay.visible, &mut overlay.figures) {
+    if let (true, Some(measurements)) = (overlay.visible, &mut overlay.measurements) {
         canvas.cull_to_visible(Layer::Screen);
         let before = canvas.quad_count();
-        panels::draw(figures, &overlay.notes, canvas);
-        figures.own_quads = canvas.quad_count() - before;
+        panels::draw(measurements, &overlay.messages, canvas);
+        measurements.own_quads = canvas.quad_count() - before;
     }
-    overlay.notes.end_frame();
+    overlay.messages.end_frame();
 }
 
 #[cfg(doctest)]

@@ -1,11 +1,11 @@
-//! Draws in points from the screen's top left, over everything else.
+//! Draws the overlay's boxes and text over everything else, in points from the screen's top left.
 
 use std::fmt::{self, Display};
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::layout::{Card, LINE, PADDING};
+use super::layout::{LINE_HEIGHT, PADDING, Panel};
 use crate::base::color::Color;
 use crate::base::geometry::Anchor;
 use crate::canvas::Canvas;
@@ -13,8 +13,8 @@ use crate::d2::drawables::{Draw, Rectangle};
 use crate::d2::text::Text;
 
 const TEXT_SIZE: f32 = 12.0;
-/// The built-in font's lines are 2384 of its 2048 units apart.
-const LINE_SPACING: f32 = LINE / (TEXT_SIZE * 2384.0 / 2048.0);
+/// The built-in font's line height is 2384 font units, with 2048 to the em.
+const LINE_SPACING: f32 = LINE_HEIGHT / (TEXT_SIZE * 2384.0 / 2048.0);
 
 pub(super) struct Painter<'a> {
     canvas: &'a mut Canvas,
@@ -24,8 +24,8 @@ pub(super) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    /// A point is a pixel, or more on a large display. The game's own units don't count, so one of
-    /// 320 by 180 gets no giant letters.
+    /// A point is one pixel, or more on a large display. The game's screen units are ignored, so
+    /// that a 320 by 180 game doesn't get giant text.
     pub(super) fn new(canvas: &'a mut Canvas) -> Self {
         let pixels_per_unit = canvas.viewport.pixels_per_unit();
         let pixels = (canvas.size() * pixels_per_unit).round();
@@ -48,32 +48,38 @@ impl<'a> Painter<'a> {
         self.draw(Rectangle::new(size, color).with_anchor(Anchor::TOP_LEFT), corner);
     }
 
-    /// Draws a card's back, and gives its first line.
-    pub(super) fn card(&mut self, card: Card) -> Row {
-        let back = Rectangle::new(card.size(), Color::hex(0x141821).with_alpha(0.9));
-        self.draw(back.with_corner_radius(5.0).with_anchor(Anchor::TOP_LEFT), card.corner);
-        Row { corner: card.corner + PADDING, width: card.width - 2.0 * PADDING.x }
+    /// Draws a panel's background, and returns its first line.
+    pub(super) fn panel(&mut self, panel: Panel) -> LineBox {
+        let back = Rectangle::new(panel.size(), Color::hex(0x141821).with_alpha(0.9));
+        self.draw(back.with_corner_radius(5.0).with_anchor(Anchor::TOP_LEFT), panel.corner);
+        LineBox { corner: panel.corner + PADDING, width: panel.width - 2.0 * PADDING.x }
     }
 
-    /// A label on the left, cut short if need be, and a value on the right.
-    pub(super) fn pair(&mut self, row: Row, label: &str, value: impl Display, colors: [Color; 2]) {
-        const BETWEEN: f32 = 6.0;
+    /// Draws a label on the left, truncated if necessary, and a value on the right.
+    pub(super) fn label_and_value(
+        &mut self,
+        line: LineBox,
+        label: &str,
+        value: impl Display,
+        colors: [Color; 2],
+    ) {
+        const GAP: f32 = 6.0;
         let value = text(value, colors[1]).with_anchor(Anchor::TOP_RIGHT);
-        let room = row.width - self.canvas.measure(&value).x - BETWEEN;
-        self.draw(value, row.corner + vec2(row.width, 0.0));
-        let mut label = text(Shortened { kept: label, is_cut: false }, colors[0]);
+        let room = line.width - self.canvas.measure(&value).x - GAP;
+        self.draw(value, line.corner + vec2(line.width, 0.0));
+        let mut label = text(Truncated { kept: label, is_cut: false }, colors[0]);
         loop {
             let (kept, width) = (label.string.kept, self.canvas.measure(&label).x);
             if width <= room || kept.is_empty() {
-                return self.draw(label, row.corner);
+                return self.draw(label, line.corner);
             }
             let guess = ((kept.len() as f32 * room / width) as usize).min(kept.len() - 1);
             label.string =
-                Shortened { kept: &kept[..kept.floor_char_boundary(guess)], is_cut: true };
+                Truncated { kept: &kept[..kept.floor_char_boundary(guess)], is_cut: true };
         }
     }
 
-    /// Small text on a dark patch, which can be read over anything.
+    /// Draws small text on a dark box, so that it is legible over the graph.
     pub(super) fn tag(&mut self, corner: Vec2, string: impl Display, color: Color) {
         let (tag, margin) = (text(string, color).with_size(TEXT_SIZE * 0.8), vec2(2.0, 0.0));
         self.fill(corner, self.canvas.measure(&tag) + 2.0 * margin, Color::BLACK.with_alpha(0.75));
@@ -82,12 +88,12 @@ impl<'a> Painter<'a> {
 
     /// How many lines a paragraph takes.
     pub(super) fn lines_of(&self, paragraph: &str, width: f32) -> usize {
-        (self.canvas.measure(&text(paragraph, Color::WHITE).with_wrap(width)).y / LINE).round()
-            as usize
+        (self.canvas.measure(&text(paragraph, Color::WHITE).with_wrap(width)).y / LINE_HEIGHT)
+            .round() as usize
     }
 
-    pub(super) fn paragraph(&mut self, row: Row, paragraph: impl Display, color: Color) {
-        self.draw(text(paragraph, color).with_wrap(row.width), row.corner);
+    pub(super) fn paragraph(&mut self, line: LineBox, paragraph: impl Display, color: Color) {
+        self.draw(text(paragraph, color).with_wrap(line.width), line.corner);
     }
 }
 
@@ -96,25 +102,25 @@ fn text<S: Display>(string: S, color: Color) -> Text<S> {
     text.with_color(color).with_anchor(Anchor::TOP_LEFT)
 }
 
-/// A line of a card.
+/// The position of a line of text in a panel.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct LineBox {
     pub(super) corner: Vec2,
     pub(super) width: f32,
 }
 
-impl Row {
+impl LineBox {
     pub(super) fn down(self, lines: usize) -> Self {
-        Self { corner: self.corner + vec2(0.0, lines as f32 * LINE), ..self }
+        Self { corner: self.corner + vec2(0.0, lines as f32 * LINE_HEIGHT), ..self }
     }
 }
 
-struct Shortened<'a> {
+struct Truncated<'a> {
     kept: &'a str,
     is_cut: bool,
 }
 
-impl Display for Shortened<'_> {
+impl Display for Truncated<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}{}", self.kept, if self.is_cut { "…" } else { "" })
     }

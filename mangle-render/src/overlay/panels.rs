@@ -1,14 +1,14 @@
-//! What each card shows.
+//! Draws the contents of the overlay's panels.
 
 use std::collections::VecDeque;
 use std::fmt::{self, Display};
 
 use mangle_core::prelude::*;
 
-use super::layout::{Card, LINE, PADDING, Plan, SUMMARY_LINES};
-use super::measurements::{Figures, HISTORY, Summary};
-use super::messages::Notes;
-use super::painter::{Painter, Row};
+use super::layout::{LINE_HEIGHT, Layout, PADDING, Panel, SUMMARY_LINES};
+use super::measurements::{HISTORY, Measurements, Summary};
+use super::messages::Messages;
+use super::painter::{LineBox, Painter};
 use super::table::{Entry, Table};
 use crate::base::color::Color;
 use crate::canvas::Canvas;
@@ -18,58 +18,61 @@ const PLAIN: Color = Color::hex(0xd5dbe5);
 const DIM: Color = Color::hex(0xa0aabb);
 const TITLE: Color = Color::hex(0xffe9a8);
 
-/// A frame of a display that shows 60 a second, in milliseconds.
-const REFRESH: f64 = 1000.0 / 60.0;
+/// The frame time at 60 Hz, in milliseconds.
+const FRAME_BUDGET: f64 = 1000.0 / 60.0;
 
-pub(super) fn draw(figures: &Figures, notes: &Notes, canvas: &mut Canvas) {
+pub(super) fn draw(measurements: &Measurements, messages: &Messages, canvas: &mut Canvas) {
     let painter = &mut Painter::new(canvas);
-    let tables = [&figures.stages, &figures.systems, &figures.rows];
-    let plan = Plan::new(painter.size, tables.map(Table::len));
-    if let Some(card) = plan.summary {
-        draw_summary(painter, card, figures);
+    let tables = [&measurements.stages, &measurements.systems, &measurements.rows];
+    let layout = Layout::new(painter.size, tables.map(Table::len));
+    if let Some(panel) = layout.summary {
+        draw_summary(painter, panel, measurements);
     }
-    let [stages, systems, rows] = plan.tables;
-    if let Some(card) = stages {
-        draw_table(painter, card, &figures.stages, |count| figures.stages.largest_in_order(count));
+    let [stages, systems, rows] = layout.tables;
+    if let Some(panel) = stages {
+        draw_table(painter, panel, &measurements.stages, |count| {
+            measurements.stages.largest_in_order(count)
+        });
     }
-    for (card, table) in [(systems, &figures.systems), (rows, &figures.rows)] {
-        if let Some(card) = card {
-            draw_table(painter, card, table, |count| table.ranked().take(count));
+    for (panel, table) in [(systems, &measurements.systems), (rows, &measurements.rows)] {
+        if let Some(panel) = panel {
+            draw_table(painter, panel, table, |count| table.ranked().take(count));
         }
     }
-    if let Some(card) = plan.notes.filter(|_| notes.count() > 0) {
-        draw_notes(painter, card, notes);
+    if let Some(panel) = layout.messages.filter(|_| messages.count() > 0) {
+        draw_messages(painter, panel, messages);
     }
 }
 
-fn draw_summary(painter: &mut Painter<'_>, card: Card, figures: &Figures) {
-    let (top, Summary { frame, gpu, stats }) = (painter.card(card), figures.summary);
-    let rate = Figure(frame.map(|frame| 1000.0 / frame), 0);
-    let time = format_args!("{} ms", Figure(frame, 1));
-    painter.pair(top, "", time, [TITLE; 2]);
+fn draw_summary(painter: &mut Painter<'_>, panel: Panel, measurements: &Measurements) {
+    let (top, Summary { frame, gpu, stats }) = (painter.panel(panel), measurements.summary);
+    let rate = Number(frame.map(|frame| 1000.0 / frame), 0);
+    let time = format_args!("{} ms", Number(frame, 1));
+    painter.label_and_value(top, "", time, [TITLE; 2]);
     painter.paragraph(top, format_args!("{rate} fps"), TITLE);
 
-    let graph_lines = card.lines - SUMMARY_LINES;
-    draw_graph(painter, top.down(1), graph_lines as f32 * LINE, &figures.history);
+    let graph_lines = panel.lines - SUMMARY_LINES;
+    draw_graph(painter, top.down(1), graph_lines as f32 * LINE_HEIGHT, &measurements.history);
     let (under, colors) = (top.down(1 + graph_lines), [PLAIN, BRIGHT]);
-    painter.pair(under, "GPU, ms", Figure(gpu, 2), colors);
-    painter.pair(under.down(1), "Draw calls", stats.draw_calls, colors);
-    painter.pair(under.down(2), "Quads", Figure(Some(stats.quads as f64), 0), colors);
+    painter.label_and_value(under, "GPU, ms", Number(gpu, 2), colors);
+    painter.label_and_value(under.down(1), "Draw calls", stats.draw_calls, colors);
+    painter.label_and_value(under.down(2), "Quads", Number(Some(stats.quads as f64), 0), colors);
 }
 
 /// A bar for each frame, the newest on the right.
-fn draw_graph(painter: &mut Painter<'_>, row: Row, height: f32, history: &VecDeque<f64>) {
-    let (corner, size) = (row.corner + vec2(0.0, 2.0), vec2(row.width, height - 5.0));
+fn draw_graph(painter: &mut Painter<'_>, line: LineBox, height: f32, history: &VecDeque<f64>) {
+    let (corner, size) = (line.corner + vec2(0.0, 2.0), vec2(line.width, height - 5.0));
     painter.fill(corner, size, Color::BLACK.with_alpha(0.45));
-    // The scale goes by doublings, so that it seldom moves. One hitch may run off the top.
+    // The scale is a power of two times the 60 Hz frame time, so that it seldom changes. A single
+    // slow frame may be clipped.
     let longest = history.iter().copied().fold(0.0, f64::max);
     let mean = history.iter().sum::<f64>() / history.len().max(1) as f64;
-    let wanted = longest.min(mean * 4.0).max(REFRESH / 4.0) * 1.1;
-    let top = REFRESH * (wanted / REFRESH).log2().ceil().exp2();
+    let wanted = longest.min(mean * 4.0).max(FRAME_BUDGET / 4.0) * 1.1;
+    let top = FRAME_BUDGET * (wanted / FRAME_BUDGET).log2().ceil().exp2();
 
     let width = size.x / HISTORY as f32;
     for (age, &time) in history.iter().rev().enumerate() {
-        let color = match time / REFRESH {
+        let color = match time / FRAME_BUDGET {
             ..1.2 => 0x4cd97b,
             ..2.2 => 0xffc53d,
             _ => 0xff5c5c,
@@ -85,74 +88,74 @@ fn draw_graph(painter: &mut Painter<'_>, row: Row, height: f32, history: &VecDeq
 
 fn draw_table<'a, Shown: Iterator<Item = &'a Entry>>(
     painter: &mut Painter<'_>,
-    card: Card,
+    panel: Panel,
     table: &'a Table,
     choose: impl FnOnce(usize) -> Shown,
 ) {
-    let (top, room) = (painter.card(card), card.lines - 1);
+    let (top, room) = (painter.panel(panel), panel.lines - 1);
     let count = if table.len() > room { room - 1 } else { table.len() };
-    let figure = |value| Figure(Some(value), table.decimals);
+    let number = |value| Number(Some(value), table.decimals);
     let sum_from = |rank| table.ranked().skip(rank).fold(0.0, |sum, entry| sum + entry.value);
     let total = sum_from(0);
-    painter.pair(top, table.title, figure(total), [TITLE; 2]);
+    painter.label_and_value(top, table.title, number(total), [TITLE; 2]);
 
-    let bar = |painter: &mut Painter<'_>, row: Row, value: f64, color: Color| {
+    let bar = |painter: &mut Painter<'_>, line: LineBox, value: f64, color: Color| {
         let share = if total > 0.0 { (value / total) as f32 } else { 0.0 };
-        let start = row.corner + vec2(2.0 - PADDING.x, 1.0);
-        let width = (row.width + 2.0 * PADDING.x - 4.0) * share;
-        painter.fill(start, vec2(width, LINE - 2.0), color.with_alpha(0.3));
-        painter.fill(start, vec2(2.0, LINE - 2.0), color);
+        let start = line.corner + vec2(2.0 - PADDING.x, 1.0);
+        let width = (line.width + 2.0 * PADDING.x - 4.0) * share;
+        painter.fill(start, vec2(width, LINE_HEIGHT - 2.0), color.with_alpha(0.3));
+        painter.fill(start, vec2(2.0, LINE_HEIGHT - 2.0), color);
     };
     for (index, entry) in choose(count).enumerate() {
-        let row = top.down(1 + index);
-        bar(painter, row, entry.value, entry.color);
-        painter.pair(row, &entry.name, figure(entry.value), [PLAIN, BRIGHT]);
+        let line = top.down(1 + index);
+        bar(painter, line, entry.value, entry.color);
+        painter.label_and_value(line, &entry.name, number(entry.value), [PLAIN, BRIGHT]);
     }
     if count < table.len() {
-        let (row, rest) = (top.down(room), sum_from(count));
-        bar(painter, row, rest, DIM.with_alpha(0.5));
-        painter.paragraph(row, format_args!("{} more", table.len() - count), DIM);
-        painter.pair(row, "", figure(rest), [DIM; 2]);
+        let (line, rest) = (top.down(room), sum_from(count));
+        bar(painter, line, rest, DIM.with_alpha(0.5));
+        painter.paragraph(line, format_args!("{} more", table.len() - count), DIM);
+        painter.label_and_value(line, "", number(rest), [DIM; 2]);
     }
 }
 
-/// Each note is wrapped if there is room for that, and else cut short.
-fn draw_notes(painter: &mut Painter<'_>, card: Card, notes: &Notes) {
-    let (count, width) = (notes.count(), card.width - 2.0 * PADDING.x);
-    let lines_for = |painter: &Painter<'_>, note, index: usize, used: usize| {
-        // Unless it is the last, a line is kept for saying how many more there are.
-        let room = card.lines.saturating_sub(used + usize::from(index + 1 < count));
-        (room > 0).then(|| Some(painter.lines_of(note, width)).filter(|&lines| lines <= room))
+/// Each message is wrapped if there is room, and truncated otherwise.
+fn draw_messages(painter: &mut Painter<'_>, panel: Panel, messages: &Messages) {
+    let (count, width) = (messages.count(), panel.width - 2.0 * PADDING.x);
+    let lines_for = |painter: &Painter<'_>, message, index: usize, used: usize| {
+        // Unless this is the last message, reserve a line for "N more".
+        let room = panel.lines.saturating_sub(used + usize::from(index + 1 < count));
+        (room > 0).then(|| Some(painter.lines_of(message, width)).filter(|&lines| lines <= room))
     };
     let (mut shown, mut used) = (0, 0);
-    for note in notes.lines() {
-        let Some(lines) = lines_for(painter, note, shown, used) else { break };
+    for message in messages.lines() {
+        let Some(lines) = lines_for(painter, message, shown, used) else { break };
         (shown, used) = (shown + 1, used + lines.unwrap_or(1));
     }
 
-    let top = painter.card(Card { lines: used + usize::from(shown < count), ..card });
+    let top = painter.panel(Panel { lines: used + usize::from(shown < count), ..panel });
     let mut used = 0;
-    for (index, note) in notes.lines().take(shown).enumerate() {
-        let lines = lines_for(painter, note, index, used).flatten();
+    for (index, message) in messages.lines().take(shown).enumerate() {
+        let lines = lines_for(painter, message, index, used).flatten();
         match lines {
-            Some(_) => painter.paragraph(top.down(used), note, BRIGHT),
-            None => painter.pair(top.down(used), note, "", [BRIGHT; 2]),
+            Some(_) => painter.paragraph(top.down(used), message, BRIGHT),
+            None => painter.label_and_value(top.down(used), message, "", [BRIGHT; 2]),
         }
         used += lines.unwrap_or(1);
     }
     if shown < count {
         painter.paragraph(
             top.down(used),
-            format_args!("{} more", Figure(Some((count - shown) as f64), 0)),
+            format_args!("{} more", Number(Some((count - shown) as f64), 0)),
             DIM,
         );
     }
 }
 
-/// A number with this many decimals, or a dash if it isn't known. Whole ones are grouped.
-struct Figure(Option<f64>, usize);
+/// Formats `(value, decimals)`, or a dash for `None`. Whole numbers get thousands separators.
+struct Number(Option<f64>, usize);
 
-impl Display for Figure {
+impl Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self(None, _) => formatter.write_str("–"),

@@ -1,19 +1,19 @@
-//! Named figures, of which the largest are shown.
+//! A table of named values, of which the overlay shows the largest.
 
 use crate::base::color::Color;
 
 pub(super) struct Entry {
     pub(super) name: String,
     pub(super) color: Color,
-    /// What is shown.
+    /// The value on display.
     pub(super) value: f64,
-    /// What the next value is made from.
+    /// The running sum that the next `value` is computed from.
     pub(super) total: f64,
 }
 
 pub(super) struct Table {
     pub(super) title: &'static str,
-    /// How many decimals its values have.
+    /// How many decimals the values are shown with.
     pub(super) decimals: usize,
     entries: Vec<Entry>,
     /// Indices of the entries, largest first.
@@ -29,7 +29,8 @@ impl Table {
         self.entries.len()
     }
 
-    /// The entries must be met in order, and the same ones each frame.
+    /// Returns an entry, and creates it on first use. Each frame must visit the same indices in
+    /// order.
     pub(super) fn entry(
         &mut self,
         index: usize,
@@ -43,10 +44,10 @@ impl Table {
         &mut self.entries[index]
     }
 
-    /// Shows each total's share of this many frames.
+    /// Sets each value to its total divided by `frames`, and ranks the entries.
     pub(super) fn publish(&mut self, frames: u32) {
         self.entries.iter_mut().for_each(|it| it.value = it.total / f64::from(frames));
-        // Entries that read the same keep their order, rather than shuffle by noise.
+        // Rank by the rounded value, so that noise doesn't reorder entries that look equal.
         let scale = 10_f64.powi(self.decimals as i32);
         let as_shown = |index: usize| (self.entries[index].value * scale).round() as u64;
         self.ranking.sort_unstable_by_key(|&index| (std::cmp::Reverse(as_shown(index)), index));
@@ -61,7 +62,7 @@ impl Table {
         self.ranking.iter().map(|&index| &self.entries[index])
     }
 
-    /// The largest few, in the order they were met.
+    /// The `count` largest entries, in insertion order.
     pub(super) fn largest_in_order(&self, count: usize) -> impl Iterator<Item = &Entry> {
         let is_large = move |(index, _): &(usize, _)| self.ranking[..count].contains(index);
         self.entries.iter().enumerate().filter(is_large).map(|(_, entry)| entry)

@@ -1,5 +1,5 @@
-//! What is kept of a game's sound. It is here with or without the `sound` feature, so that a save
-//! from either build loads in the other, and so that the editor needn't know which this is.
+//! The sound state that outlives playback. It is compiled with or without the `sound` feature, so
+//! that a save from either build loads in the other, and so that the editor works with both.
 
 use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[mangle(extra(SavedMusic))]
 pub(crate) struct SavedMusicPlugin;
 
-/// The music that the game has asked for. `Audio` is transient, so saves hold this.
+/// The music that the game has requested. `Audio` is transient, so saves hold this copy.
 #[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 #[mangle(leaf)]
 #[serde(deny_unknown_fields)]
@@ -19,7 +19,7 @@ pub(crate) struct SavedMusic {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum MusicState {
-    /// The save doesn't say, so loading it leaves the music as it is.
+    /// The save has no music state, so loading it leaves the current music playing.
     #[default]
     Unknown,
     Silent,
@@ -30,7 +30,8 @@ pub(crate) enum MusicState {
     },
 }
 
-/// The volumes and the pause of a game's `Audio`, for the editor to put back after a play.
+/// A copy of `Audio`'s volumes and pause flag, which the editor restores when play stops. The
+/// editor can't do that itself, because it doesn't know whether the `sound` feature is on.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct AudioControls {

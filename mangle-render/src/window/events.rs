@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 
 use super::Window;
 
-/// The event for the window's size or scale changing. It is never of an empty size.
+/// The event for the window's size or scale changing. The size is never zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindowResized {
@@ -14,11 +14,11 @@ pub struct WindowResized {
     pub pixels: UVec2,
 }
 
-/// The event for the window gaining or losing the focus. On losing it, all buttons are released.
+/// The event for the window gaining or losing the focus. Losing the focus releases all buttons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WindowFocused {
-    /// Whether it now has the focus.
+    /// Whether the window has the focus.
     pub focused: bool,
 }
 
@@ -26,7 +26,7 @@ pub struct WindowFocused {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WindowMinimized {
-    /// Whether it is now minimised.
+    /// Whether the window is minimised.
     pub minimized: bool,
 }
 
@@ -37,11 +37,11 @@ pub struct WindowMinimized {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub struct CloseRequested;
 
-/// What the game has been told of the window.
+/// The window's state as of the last events, to detect changes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Told(WindowResized, WindowFocused, WindowMinimized);
+pub(super) struct ReportedState(WindowResized, WindowFocused, WindowMinimized);
 
-impl Told {
+impl ReportedState {
     pub(super) fn of(window: &Window) -> Self {
         Self(
             WindowResized { size: window.size(), pixels: window.pixels() },
@@ -57,8 +57,8 @@ pub(crate) struct WindowPlugin;
 
 #[system(stage = First)]
 fn report_window(#[extra] window: &mut Window, mut cx: Context<WindowPlugin>) {
-    let now = Told::of(window);
-    let before = window.told.replace(now).unwrap_or(now);
+    let now = ReportedState::of(window);
+    let before = window.reported.replace(now).unwrap_or(now);
     if now.0 != before.0 {
         cx.post(now.0);
     }

@@ -7,18 +7,20 @@ use crate::base::geometry::Rect;
 use crate::base::viewport::Viewport;
 
 impl Window {
-    /// The part of the window that the game is drawn in, in points from the window's top left. So
-    /// `min` is its top left corner.
+    /// The part of the window that the game is drawn in, in points from the window's top left.
+    /// Since y grows downwards, `min` is the area's top left corner.
     pub fn game_area(&self) -> Rect {
         let (corner, size) = self.area_in_pixels();
         Rect::new(corner.as_vec2() / self.scale(), (corner + size).as_vec2() / self.scale())
     }
 
-    /// Confines the game to a [part of the window](Self::game_area) from the next frame on, or with
-    /// `None` gives it the whole. The screen is scaled to that part as it would be to a window, so
-    /// cameras and the mouse follow. The rest is black, for a [`GlPainter`](crate::GlPainter) to fill.
+    /// Confines the game to a [part of the window](Self::game_area) from the next frame on; `None`
+    /// restores the whole window. The screen is scaled to the area as it would be to a window, and
+    /// cameras and the mouse follow. The rest of the window is black, for a
+    /// [`GlPainter`](crate::GlPainter) to fill.
     ///
-    /// The part is cut to the window and rounded to whole pixels, of which it keeps at least one.
+    /// The area is clipped to the window and rounded to whole pixels, and is at least one pixel
+    /// large.
     ///
     /// ```
     /// use mangle_core::prelude::*;
@@ -55,7 +57,7 @@ impl Window {
         Viewport::new(self.screen_size(self.scaling()), self.pixels(), self.area_in_pixels())
     }
 
-    /// Its corner and its size.
+    /// The game area's top left corner and size.
     fn area_in_pixels(&self) -> (UVec2, UVec2) {
         let Some(area) = self.game_area else { return (UVec2::ZERO, self.pixels()) };
         let whole = |point: Vec2| (point * self.scale()).round().as_uvec2();

@@ -7,7 +7,7 @@ mod ui_support;
 
 use mangle_core::prelude::*;
 
-use self::events::Told;
+use self::events::ReportedState;
 pub(crate) use self::events::WindowPlugin;
 pub use self::events::{CloseRequested, WindowFocused, WindowMinimized, WindowResized};
 pub(crate) use self::signal::{Extras, refit};
@@ -19,20 +19,20 @@ use crate::base::geometry::Rect;
 use crate::base::image::Image;
 use crate::base::viewport::Viewport;
 
-/// What becomes of the [screen](crate::Canvas::screen) when the window has another size.
+/// How the [screen](crate::Canvas::screen) responds when the window is resized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scaling {
-    /// It keeps the size given to [`App::size`](crate::App::size), and is shown as large as fits,
-    /// between black bars.
+    /// The screen keeps the size given to [`App::size`](crate::App::size), and is scaled to fit the
+    /// window between black bars.
     #[default]
     Fit,
-    /// It has the window's size in points, so a larger window shows more.
+    /// The screen has the window's size in points, so a larger window shows more.
     Follow,
 }
 
-/// What the game wants of the window.
+/// The settings that the game has requested, which the platform applies.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub(crate) title: String,
@@ -50,8 +50,8 @@ impl Default for Settings {
     }
 }
 
-/// The window, read and set through `#[extra] window: &mut Window`. What is set takes effect before
-/// the next frame. A headless app has one too, which does as it is told.
+/// The window, read and set through `#[extra] window: &mut Window`. Changes take effect before the
+/// next frame. A headless app has a simulated window, which accepts every change.
 ///
 /// Sizes are in *points*: on a display with a [scale](Self::scale) of 2, a point is two pixels wide.
 ///
@@ -75,26 +75,26 @@ impl Default for Settings {
 #[mangle(leaf, transient)]
 pub struct Window {
     pub(crate) settings: Settings,
-    /// In points, until the backend takes it.
+    /// A requested size in points, until the platform applies it.
     pub(crate) wanted_size: Option<UVec2>,
-    /// Whether the devices were fed by the system.
+    /// Whether the input comes from a real window, rather than from a headless run.
     pub(crate) is_real: bool,
     fitted_screen: UVec2,
     game_area: Option<Rect>,
     filters: Filters,
     pub(crate) clipboard: Clipboard,
-    /// These three are from the last time that the window wasn't empty.
+    /// `units`, `pixels` and `scale` keep their last values while the window's size is zero.
     units: UVec2,
     pixels: UVec2,
     scale: f32,
-    empty: bool,
+    has_zero_size: bool,
     iconified: bool,
     focused: bool,
-    /// In `units`.
+    /// The cursor's position, in `units`.
     cursor: Option<Vec2>,
     close_requested: bool,
-    /// The first frame is told of no change.
-    told: Option<Told>,
+    /// `None` until the first frame, which therefore posts no change events.
+    reported: Option<ReportedState>,
 }
 
 impl Default for Window {
@@ -110,30 +110,30 @@ impl Default for Window {
             units: Viewport::DEFAULT_SIZE,
             pixels: Viewport::DEFAULT_SIZE,
             scale: 1.0,
-            empty: false,
+            has_zero_size: false,
             iconified: false,
             focused: true,
             cursor: None,
             close_requested: false,
-            told: None,
+            reported: None,
         }
     }
 }
 
 impl Window {
-    /// Its size in points, which is never zero: a minimised window keeps the size it had.
+    /// The size in points, which is never zero: a minimised window keeps its last size.
     pub fn size(&self) -> Vec2 {
         self.pixels.as_vec2() / self.scale
     }
 
-    /// Asks for a size in points. The system may give another, and in fullscreen it is the size to
-    /// come back to. Each side is kept from 1 to [`Image::MAX_SIDE`].
+    /// Requests a size in points, with each side clamped to between 1 and [`Image::MAX_SIDE`]. The
+    /// system may choose another size. In fullscreen, this sets the size to return to.
     pub fn set_size(&mut self, width: u32, height: u32) {
         let size = uvec2(width, height);
         self.wanted_size = Some(size.clamp(UVec2::ONE, UVec2::splat(Image::MAX_SIDE)));
     }
 
-    /// Its size in pixels, which is never zero.
+    /// The size in pixels, which is never zero.
     pub fn pixels(&self) -> UVec2 {
         self.pixels
     }
@@ -143,74 +143,76 @@ impl Window {
         self.scale
     }
 
-    /// Whether it gets the keys. It is taken to, until the system says otherwise.
+    /// Whether the window has the keyboard focus. `true` until the system reports otherwise.
     pub fn is_focused(&self) -> bool {
         self.focused
     }
 
-    /// Whether it is minimised or squashed flat. Frames go on, and aren't drawn.
+    /// Whether the window is minimised or has a size of zero. Frames are then processed, but not
+    /// drawn.
     pub fn is_minimized(&self) -> bool {
-        self.iconified || self.empty
+        self.iconified || self.has_zero_size
     }
 
-    /// Its title.
+    /// The title.
     pub fn title(&self) -> &str {
         &self.settings.title
     }
 
-    /// Sets its title.
+    /// Sets the title.
     pub fn set_title(&mut self, title: impl AsRef<str>) {
         title.as_ref().clone_into(&mut self.settings.title);
     }
 
-    /// What becomes of the screen when the window has another size.
+    /// How the screen responds when the window is resized.
     pub fn scaling(&self) -> Scaling {
         self.settings.scaling
     }
 
-    /// Sets what becomes of the screen when the window has another size.
+    /// Sets how the screen responds when the window is resized.
     pub fn set_scaling(&mut self, scaling: Scaling) {
         self.settings.scaling = scaling;
     }
 
-    /// Whether frames are asked to wait for the display.
+    /// Whether vsync is requested.
     pub fn has_vsync(&self) -> bool {
         self.settings.vsync
     }
 
-    /// Sets whether frames wait for the display. The driver has the last word.
+    /// Requests vsync on or off. The driver may override the request.
     pub fn set_vsync(&mut self, vsync: bool) {
         self.settings.vsync = vsync;
     }
 
-    /// Whether it is asked to fill its monitor.
+    /// Whether fullscreen is requested.
     pub fn is_fullscreen(&self) -> bool {
         self.settings.fullscreen
     }
 
-    /// Fills the monitor that it is on, at that monitor's own resolution, or goes back to where it
-    /// was.
+    /// Enters fullscreen on the window's monitor, at the monitor's resolution, or returns to the
+    /// previous position and size.
     pub fn set_fullscreen(&mut self, fullscreen: bool) {
         self.settings.fullscreen = fullscreen;
     }
 
-    /// Whether the cursor shows over it.
+    /// Whether the cursor is visible over the window.
     pub fn is_cursor_visible(&self) -> bool {
         self.settings.cursor_visible
     }
 
-    /// Shows or hides the cursor. Hidden, it still moves, and can leave the window.
+    /// Shows or hides the cursor. A hidden cursor still moves, and can leave the window.
     pub fn set_cursor_visible(&mut self, visible: bool) {
         self.settings.cursor_visible = visible;
     }
 
-    /// Turns down this frame's [`CloseRequested`](crate::CloseRequested), say to ask about saving.
+    /// Cancels this frame's [`CloseRequested`](crate::CloseRequested), for example to ask about
+    /// saving.
     pub fn keep_open(&mut self) {
         self.close_requested = false;
     }
 
-    /// Starts afresh. An app has no say on the cursor, the game area, the filter or the clipboard,
-    /// so those stay.
+    /// Resets the state for a newly opened window. The cursor settings, the game area, the filters
+    /// and the clipboard are kept, because `App` has no settings for them.
     pub(crate) fn open(&mut self, settings: Settings, screen: UVec2, size: UVec2) {
         let Self { settings: old, game_area, filters, clipboard, .. } = std::mem::take(self);
         let Settings { cursor_visible, cursor_shape, .. } = old;
@@ -221,8 +223,8 @@ impl Window {
     }
 
     fn resize(&mut self, units: UVec2, pixels: UVec2, scale: f32) {
-        self.empty = units.min(pixels).min_element() == 0;
-        if !self.empty {
+        self.has_zero_size = units.min(pixels).min_element() == 0;
+        if !self.has_zero_size {
             let is_usable =
                 scale > 0.0 && (pixels.as_vec2() / scale).is_finite() && scale.is_finite();
             (self.units, self.pixels) = (units, pixels);
@@ -230,12 +232,12 @@ impl Window {
         }
     }
 
-    /// Its size in the units of [`WindowSignal::CursorMoved`](crate::WindowSignal::CursorMoved).
+    /// The size in the units of [`WindowSignal::CursorMoved`](crate::WindowSignal::CursorMoved).
     pub fn size_in_units(&self) -> UVec2 {
         self.units
     }
 
-    /// The size in `units` and in pixels that it would have at a size in points.
+    /// Converts a size in points to `(units, pixels)`.
     pub(crate) fn measure(&self, points: UVec2) -> (UVec2, UVec2) {
         let pixels = points.as_vec2() * self.scale;
         let units = pixels * self.units.as_vec2() / self.pixels.as_vec2();

@@ -1,4 +1,4 @@
-//! The one path by which news of the window reaches a game, be it real or simulated.
+//! Applies the window system's raw events, real or simulated, to the window and the input devices.
 
 use mangle_core::prelude::*;
 
@@ -6,8 +6,8 @@ use super::Window;
 use crate::base::viewport::Viewport;
 use crate::input::{Devices, Key, MouseButton};
 
-/// What the system can say of a window, its keyboard and its mouse. A test says it with
-/// [`Runner::simulate`](crate::Runner::simulate), and a UI library hears it through
+/// A raw event from the window, the keyboard or the mouse. A test sends one with
+/// [`Runner::simulate`](crate::Runner::simulate), and a UI library receives them through
 /// [`Window::add_signal_filter`].
 ///
 /// ```
@@ -28,26 +28,25 @@ use crate::input::{Devices, Key, MouseButton};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum WindowSignal {
-    /// It has a new size, or is on a display of another scale. With a side of zero it counts as
+    /// The window was resized, or moved to a display with another scale. A side of zero counts as
     /// minimised.
     Resized {
-        /// Its size in the units that the cursor is counted in: points on macOS, and pixels on
-        /// Windows and X11.
+        /// The size in cursor units: points on macOS, and pixels on Windows and X11.
         units: UVec2,
-        /// The size of its framebuffer.
+        /// The framebuffer's size.
         pixels: UVec2,
-        /// How many pixels make a point. What isn't a positive number counts as 1.
+        /// How many pixels make a point. Anything but a positive number counts as 1.
         scale: f32,
     },
-    /// It was minimised, or restored.
+    /// The window was minimised or restored.
     Minimized(bool),
-    /// It gained the focus, or lost it.
+    /// The window gained or lost the focus.
     Focused(bool),
-    /// The cursor is here, counted from the window's top left.
+    /// The cursor moved to this position, counted from the window's top left.
     CursorMoved(Vec2),
-    /// The cursor has left it.
+    /// The cursor left the window.
     CursorLeft,
-    /// The player wants it closed.
+    /// The player asked to close the window.
     CloseRequested,
     /// A key went down.
     KeyPressed(Key),
@@ -55,10 +54,10 @@ pub enum WindowSignal {
     KeyRepeated(Key),
     /// A key came up.
     KeyReleased(Key),
-    /// The keyboard's layout has this character on a key, as a German one has `'z'` on [`Key::Y`].
-    /// It is said before each press of such a key, for shortcuts that go by letters.
+    /// The character that the keyboard layout puts on a key, such as `'z'` on [`Key::Y`] in German.
+    /// Sent before each press of such a key, for shortcuts that are defined by letter.
     KeyLabeled(Key, char),
-    /// These modifiers apply from here on.
+    /// The modifiers changed.
     ModifiersChanged(Modifiers),
     /// A character was typed.
     TextTyped(char),
@@ -85,7 +84,7 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
-    /// What they are once a key has gone down or come up. Most keys leave them as they are.
+    /// The modifiers after a key goes down or comes up. Only modifier keys change them.
     #[must_use]
     pub fn with_key(mut self, key: Key, is_down: bool) -> Self {
         match key {
@@ -102,8 +101,9 @@ impl Modifiers {
 impl WindowSignal {
     pub(crate) fn apply(self, game: &mut dyn Extras) {
         let window = game.window();
-        let is_fact = matches!(self, Self::Resized { .. } | Self::Minimized(_) | Self::Focused(_));
-        if !window.filters.pass(self) && !is_fact {
+        let is_unfilterable =
+            matches!(self, Self::Resized { .. } | Self::Minimized(_) | Self::Focused(_));
+        if !window.filters.accept(self) && !is_unfilterable {
             return;
         }
         match self {
@@ -139,7 +139,7 @@ impl WindowSignal {
     }
 }
 
-/// Fits the screen to the window.
+/// Updates the canvas's viewport from the window.
 pub(crate) fn refit(game: &mut dyn Extras) {
     let window = game.window();
     let (viewport, has_cursor) = (window.viewport(), window.cursor.is_some());
@@ -162,7 +162,8 @@ fn place_cursor(game: &mut dyn Extras) {
     }
 }
 
-/// The plugin's data in a registry of any schema. `App::start` has checked that it is there.
+/// Access to `RenderPlugin`'s extra data in a registry of any schema. `App::start` has checked that
+/// the schema lists the plugin.
 pub(crate) trait Extras {
     fn window(&mut self) -> &mut Window;
     fn devices(&mut self) -> &mut Devices;

@@ -1,4 +1,4 @@
-//! What a UI library needs of the window: its raw input, the clipboard and the cursor's shape.
+//! What a UI library needs from the window: raw input, the clipboard and the cursor's shape.
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -27,16 +27,16 @@ pub enum CursorShape {
 #[derive(Debug, Default)]
 pub(crate) struct Clipboard {
     pub(crate) text: String,
-    /// What a real window has yet to do.
+    /// Requests that the platform has yet to carry out.
     pub(crate) must_write: bool,
     pub(crate) must_read: bool,
 }
 
-type Test = Mutex<dyn FnMut(WindowSignal) -> bool + Send>;
+type FilterFn = Mutex<dyn FnMut(WindowSignal) -> bool + Send>;
 
-/// Keeps a [filter](Window::add_signal_filter) in place until it is dropped.
+/// A guard that keeps a [filter](Window::add_signal_filter) installed until the guard is dropped.
 #[must_use = "the filter is removed when this is dropped"]
-pub struct SignalFilter(Arc<Test>);
+pub struct SignalFilter(Arc<FilterFn>);
 
 impl fmt::Debug for SignalFilter {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -45,24 +45,24 @@ impl fmt::Debug for SignalFilter {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Filters(Vec<Weak<Test>>);
+pub(super) struct Filters(Vec<Weak<FilterFn>>);
 
 impl Filters {
-    pub(super) fn pass(&mut self, signal: WindowSignal) -> bool {
+    pub(super) fn accept(&mut self, signal: WindowSignal) -> bool {
         self.0.retain(|filter| filter.strong_count() > 0);
-        let refuses =
-            |filter: &Arc<Test>| !filter.lock().unwrap_or_else(PoisonError::into_inner)(signal);
-        self.0.iter().filter_map(Weak::upgrade).filter(refuses).count() == 0
+        let rejects =
+            |filter: &Arc<FilterFn>| !filter.lock().unwrap_or_else(PoisonError::into_inner)(signal);
+        self.0.iter().filter_map(Weak::upgrade).filter(rejects).count() == 0
     }
 }
 
 impl Window {
-    /// Shows each signal to `filter`, in order and before the game, whatever other filters answer.
-    /// Where one answers `false`, the game never learns of the key, the click or the request to close.
-    /// Changes of size, focus and minimising take effect whatever it answers.
+    /// Calls `filter` with each signal, in order and before the game sees it, whatever other
+    /// filters return. If any filter returns `false`, the game never sees the key, click or request
+    /// to close. Changes of size, focus and minimising always take effect.
     ///
-    /// Let every release through, or a key may stay held. One that the game didn't see go down is
-    /// ignored. Gamepads don't pass here.
+    /// Let every release through, or a key may stay held. A release whose press was filtered out is
+    /// ignored. Gamepad input is not filtered.
     ///
     /// ```
     /// use mangle_core::prelude::*;
@@ -98,18 +98,18 @@ impl Window {
         (self.clipboard.text, self.clipboard.must_write) = (text.into(), true);
     }
 
-    /// Has the system's clipboard read before the next frame. If it holds no text,
-    /// [`clipboard`](Self::clipboard) is then empty.
+    /// Requests that the system's clipboard be read before the next frame. If it holds no text,
+    /// [`clipboard`](Self::clipboard) becomes empty.
     pub fn fetch_clipboard(&mut self) {
         self.clipboard.must_read = true;
     }
 
-    /// How the cursor looks over it.
+    /// The cursor's shape over the window.
     pub fn cursor_shape(&self) -> CursorShape {
         self.settings.cursor_shape
     }
 
-    /// Sets how the cursor looks over it.
+    /// Sets the cursor's shape over the window.
     pub fn set_cursor_shape(&mut self, shape: CursorShape) {
         self.settings.cursor_shape = shape;
     }

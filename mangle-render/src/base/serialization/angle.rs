@@ -1,4 +1,4 @@
-//! An angle is `Degrees(60)` or `Radians(1.05)`. Saves use radians, which lose nothing.
+//! An angle is written `Degrees(60)` or `Radians(1.05)`. Saves use radians, which are lossless.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -1,4 +1,4 @@
-//! A colour is `"#rrggbb"`, `"#rrggbbaa"`, `(r, g, b)`, `(r, g, b, a)` or its fields by name.
+//! A colour is written `"#rrggbb"`, `"#rrggbbaa"`, `(r, g, b)`, `(r, g, b, a)` or by field.
 
 use std::fmt;
 
@@ -25,9 +25,9 @@ fn fraction(byte: u8) -> f32 {
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { r, g, b, a } = *self;
-        let parts = [r, g, b, a];
-        let bytes = parts.map(|part| (part * 255.0).round() as u8);
-        if bytes.map(fraction).map(f32::to_bits) != parts.map(f32::to_bits) {
+        let channels = [r, g, b, a];
+        let bytes = channels.map(|channel| (channel * 255.0).round() as u8);
+        if bytes.map(fraction).map(f32::to_bits) != channels.map(f32::to_bits) {
             return Fields { r, g, b, a }.serialize(serializer);
         }
         match u32::from_be_bytes(bytes) {
@@ -39,13 +39,13 @@ impl Serialize for Color {
 
 impl<'de> Deserialize<'de> for Color {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyColor)
+        deserializer.deserialize_any(ColorVisitor)
     }
 }
 
-struct AnyColor;
+struct ColorVisitor;
 
-impl<'de> Visitor<'de> for AnyColor {
+impl<'de> Visitor<'de> for ColorVisitor {
     type Value = Color;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -64,20 +64,20 @@ impl<'de> Visitor<'de> for AnyColor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<Color, A::Error> {
-        let mut parts = [1.0; 4];
-        for (index, part) in parts.iter_mut().enumerate() {
+        let mut channels = [1.0; 4];
+        for (index, channel) in channels.iter_mut().enumerate() {
             match numbers.next_element::<f32>()? {
-                Some(number) if (0.0..=1.0).contains(&number) => *part = number,
-                // Most likely out of 255, which would be drawn as another colour without a word.
+                Some(number) if (0.0..=1.0).contains(&number) => *channel = number,
+                // Probably meant as 0 to 255, which would silently be clamped to another colour.
                 Some(number) => {
                     let found = number.to_string();
                     return Err(Error::invalid_value(Unexpected::Other(&found), &self));
                 }
-                None if index == 3 => return Ok(Color::rgb(parts[0], parts[1], parts[2])),
+                None if index == 3 => return Ok(Color::rgb(channels[0], channels[1], channels[2])),
                 None => return Err(Error::invalid_length(index, &self)),
             }
         }
-        let [r, g, b, a] = parts;
+        let [r, g, b, a] = channels;
         match numbers.next_element()? {
             Some(IgnoredAny) => Err(Error::invalid_length(5, &self)),
             None => Ok(Color { r, g, b, a }),

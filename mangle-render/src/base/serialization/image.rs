@@ -1,4 +1,4 @@
-//! An image that a game keeps in a row is its size, and its pixels as `0xRRGGBBAA`.
+//! An image in a row is written as its size, and its pixels as `0xRRGGBBAA`.
 
 use mangle_core::prelude::*;
 use serde::de::Error;

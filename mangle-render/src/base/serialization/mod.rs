@@ -1,8 +1,8 @@
-//! How types are written in scenes and saves, where that isn't simply their fields.
+//! Serde forms for the types that scenes and saves don't write field by field.
 //!
-//! Two rules hold for every type. Whatever a game can make in code is read back bit for bit, so a
-//! value is refused only if it can't have been written. And no public field is left out, so that a
-//! save never depends on a default.
+//! Two rules hold for every type. Any value that a game can construct round-trips bit for bit, so
+//! deserializing refuses only input that serializing can't produce. And every public field is
+//! written, so that a save never depends on a default.
 
 #[cfg(feature = "3d")]
 pub(crate) mod angle;
@@ -14,7 +14,7 @@ pub(crate) fn one() -> f32 {
     1.0
 }
 
-/// For state that a hand-written scene never has.
+/// Skips private state that hand-written scenes don't have.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

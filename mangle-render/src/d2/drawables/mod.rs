@@ -1,4 +1,4 @@
-//! What can be drawn, and the system that draws it wherever it is a field.
+//! The [`Draw`] trait, and the systems that draw each field that implements it.
 
 mod shapes;
 mod sprite;
@@ -14,10 +14,10 @@ use crate::base::geometry::Anchor;
 use crate::canvas::Canvas;
 use crate::canvas::draw_list::Layer;
 
-/// Something that can be put on the [`Canvas`].
+/// Something that can be drawn on the [`Canvas`].
 ///
-/// The engine's own are drawn wherever they are a field beside a [`Transform2d`]. For the same with
-/// a type of yours, list [`draw_each`] for it:
+/// The engine's drawable types are drawn wherever they are a field beside a [`Transform2d`]. To
+/// have your own type drawn the same way, list [`draw_each`] for it:
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -48,7 +48,7 @@ use crate::canvas::draw_list::Layer;
 /// # assert_eq!(registry.extra_of::<Canvas>().unwrap().quad_count(), 2);
 /// ```
 pub trait Draw {
-    /// Adds itself to the canvas, with its origin at this place.
+    /// Draws `self` with its origin at `at`.
     fn draw(&self, canvas: &mut Canvas, at: Placement2d);
 }
 
@@ -59,14 +59,39 @@ impl<D: Draw + ?Sized> Draw for &D {
     }
 }
 
-/// A marker: the struct, all that it owns and a row's descendants are not drawn. A camera beside it
-/// is off, but one below it stays on. As a field `Option<Hidden>` it can be switched.
+/// A marker that hides the struct, its parts and a row's descendants. A camera in the same struct
+/// is off, but a camera in a part or a descendant stays on. To toggle it, use a field
+/// `Option<Hidden>`.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hidden;
 
-/// Puts the struct, all that it owns and a row's descendants on the screen instead of in the world.
-/// Its transform is then measured from this point of the screen, and not from any owner or parent,
-/// so it keeps to its corner at any size.
+/// Written as an enum variant. As a unit struct, `Some(Hidden)` would be `null` in JSON, and would
+/// load as `None`.
+#[cfg(feature = "scene")]
+mod hidden_serde {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    enum Hidden {
+        Hidden,
+    }
+
+    impl Serialize for super::Hidden {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            Hidden::Hidden.serialize(serializer)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for super::Hidden {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            Hidden::deserialize(deserializer).map(|Hidden::Hidden| Self)
+        }
+    }
+}
+
+/// Puts the struct, its parts and a row's descendants on the screen layer instead of in the world.
+/// The struct's transform is then relative to this anchor of the screen, not to an owner or a
+/// parent, so the struct stays in its corner at any screen size.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq)]
 #[mangle(leaf)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -75,8 +100,9 @@ pub struct OnScreen(pub Anchor);
 
 /// Draws each field of type `D` at the [`Transform2d`] beside it. See [`Draw`].
 ///
-/// A field that it couldn't draw is a compile error: one with no transform beside it, a second in
-/// one struct, or a `Vec<D>`. Give a field that is only kept for later use an `Alias`.
+/// A field that could never be drawn is a compile error: a `D` with no transform beside it, a
+/// second `D` in one struct, or a `Vec<D>`. Give an `Alias` to a field that is only kept for later
+/// use.
 ///
 /// ```compile_fail,E0080
 /// # use mangle_core::prelude::*;
@@ -85,7 +111,8 @@ pub struct OnScreen(pub Anchor);
 /// #[derive(Schema)] #[mangle(types(Knight), plugins(RenderPlugin))] struct Game;
 /// ```
 ///
-/// It is for listing in `systems(..)`. A later release may give it other parameters.
+/// List this system in `systems(..)` and don't call it: its parameters may change in a later
+/// release.
 #[system(optional, stage = Render)]
 pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[exhaustive] drawable: &D,
@@ -107,8 +134,9 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     }
 }
 
-/// Does what `draw_each::<Sprite>` does while no row takes anything from a parent, and none can be
-/// picked. Sprites come in such numbers that the tests for those would show.
+/// A fast path for `draw_each::<Sprite>`, used while picking is off and no row inherits visibility
+/// or a placement from a parent. Sprites are so numerous that checking each one would be
+/// measurable.
 #[system(optional, stage = Render)]
 pub(crate) fn draw_sprites(
     drawable: &Sprite,
@@ -144,7 +172,7 @@ fn draw_field<D: Draw + 'static>(
     canvas.draw_field(drawable, at, layer, row, is_pickable);
 }
 
-/// Says once that a field isn't shown because the `Option<Transform2d>` beside it is `None`.
+/// Warns once that a field isn't drawn because the `Option<Transform2d>` beside it is `None`.
 #[system(optional, stage = Render)]
 pub(crate) fn warn_unplaced<D: Identity<Value = D>, R: Schema>(
     _: &D,

@@ -1,4 +1,4 @@
-//! Rectangles, circles and lines. Each is one quad, whose edge the shader works out.
+//! Rectangles, circles and lines. Each is one quad, and the shader computes its edge.
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
@@ -11,8 +11,8 @@ use crate::canvas::quad::{Corners, Paint, ShaderFeatures};
 
 /// A rectangle of one colour.
 ///
-/// A plain, upright one has hard edges, so that neighbours meet with no seam. Any other has smooth
-/// ones.
+/// A filled, axis-aligned rectangle with square corners has hard edges, so that neighbours meet
+/// without a seam. Any other rectangle is antialiased.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -27,26 +27,26 @@ use crate::canvas::quad::{Corners, Paint, ShaderFeatures};
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Rectangle {
-    /// Its width and height.
+    /// The width and height.
     pub size: Vec2,
-    /// Its colour.
+    /// The colour.
     #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
-    /// The point that sits at its position.
+    /// The point of the rectangle that sits at the transform's position.
     #[cfg_attr(feature = "scene", serde(default))]
     pub anchor: Anchor,
-    /// How round its corners are.
+    /// The radius of the corners.
     #[cfg_attr(feature = "scene", serde(default))]
     pub corner_radius: f32,
-    /// If set, only a band this wide inside its edge is drawn.
+    /// If set, only an outline of this width is drawn, inside the edge.
     pub outline: Option<f32>,
-    /// Covering or glowing.
+    /// The blend mode.
     #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 
 impl Rectangle {
-    /// Filled, with sharp corners.
+    /// A filled rectangle with square corners.
     pub const fn new(size: Vec2, color: Color) -> Self {
         Self {
             size,
@@ -81,7 +81,7 @@ impl Draw for Rectangle {
     }
 }
 
-/// A disc or a ring of one colour, with smooth edges. An uneven scale makes it an ellipse.
+/// An antialiased disc or ring of one colour. A non-uniform scale makes an ellipse.
 ///
 /// ```
 /// use mangle_render::prelude::*;
@@ -95,20 +95,20 @@ impl Draw for Rectangle {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Circle {
-    /// From its centre, which is its position, to its edge.
+    /// The radius. The centre is at the transform's position.
     pub radius: f32,
-    /// Its colour.
+    /// The colour.
     #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
-    /// If set, only a band this wide inside its edge is drawn.
+    /// If set, only an outline of this width is drawn, inside the edge.
     pub outline: Option<f32>,
-    /// Covering or glowing.
+    /// The blend mode.
     #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 
 impl Circle {
-    /// A filled one.
+    /// A filled circle.
     pub const fn new(radius: f32, color: Color) -> Self {
         Self { radius, color, outline: None, blend: Blend::Alpha }
     }
@@ -130,7 +130,7 @@ impl Draw for Circle {
     }
 }
 
-/// A straight line of one colour, with smooth edges. One thinner than a pixel fades instead of
+/// An antialiased straight line of one colour. A line thinner than a pixel fades instead of
 /// breaking up.
 ///
 /// ```
@@ -149,27 +149,27 @@ impl Draw for Circle {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Line {
-    /// One end, measured from its position.
+    /// The start, relative to the transform.
     #[cfg_attr(feature = "scene", serde(default))]
     pub from: Vec2,
-    /// The other.
+    /// The end, relative to the transform.
     pub to: Vec2,
-    /// How thick it is.
+    /// The thickness.
     #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub width: f32,
-    /// Its colour.
+    /// The colour.
     #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
     /// Adds half a disc to each end, so that lines which meet at an angle leave no notch.
     #[cfg_attr(feature = "scene", serde(default))]
     pub round_ends: bool,
-    /// Covering or glowing.
+    /// The blend mode.
     #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 
 impl Line {
-    /// With square ends.
+    /// A line with square ends.
     pub const fn new(from: Vec2, to: Vec2, width: f32, color: Color) -> Self {
         Self { from, to, width, color, round_ends: false, blend: Blend::Alpha }
     }

@@ -1,4 +1,4 @@
-//! A picture, or part of one.
+//! Sprites, which draw an image or a region of one.
 
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
@@ -14,7 +14,8 @@ use crate::canvas::quad::Corners;
 
 /// Shows an image, which is loaded when it is first drawn.
 ///
-/// Until then the sprite is invisible. If the image can't be loaded, it is a magenta chequerboard.
+/// The sprite is invisible while its image loads. If loading fails, the sprite is a magenta
+/// chequerboard.
 ///
 /// ```
 /// use mangle_render::prelude::*;
@@ -31,21 +32,21 @@ use crate::canvas::quad::Corners;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Sprite {
-    /// What it shows.
+    /// The image to show.
     pub image: Asset<Image>,
-    /// The part to show, if not all. Its neighbours never bleed in. Whatever of it lies outside
-    /// the image is cut off.
+    /// The region to show, or `None` for the whole image. Pixels outside the region never bleed in.
+    /// The region is clipped to the image.
     pub region: Option<Region>,
-    /// Its width and height, if not one unit for each pixel.
+    /// The width and height, or `None` for one unit per pixel.
     pub size: Option<Vec2>,
-    /// What that size is multiplied by: 0.5 for art that is drawn at twice its size. Unlike a
-    /// transform's scale, it leaves the parts alone.
+    /// Multiplies the size: use 0.5 for art made at double resolution. Unlike a transform's scale,
+    /// it doesn't affect the struct's parts.
     #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub scale: f32,
-    /// The point that sits at its position. Flipping doesn't move it.
+    /// The point of the sprite that sits at the transform's position. Flipping doesn't move it.
     #[cfg_attr(feature = "scene", serde(default))]
     pub anchor: Anchor,
-    /// What each pixel is multiplied by; white at first.
+    /// The tint that each pixel is multiplied by; white by default.
     #[cfg_attr(feature = "scene", serde(default))]
     pub color: Color,
     /// Swaps left and right.
@@ -54,16 +55,16 @@ pub struct Sprite {
     /// Swaps top and bottom.
     #[cfg_attr(feature = "scene", serde(default))]
     pub flip_y: bool,
-    /// Smooth or sharp.
+    /// How the image is sampled.
     #[cfg_attr(feature = "scene", serde(default))]
     pub filter: Filter,
-    /// Covering or glowing.
+    /// The blend mode.
     #[cfg_attr(feature = "scene", serde(default))]
     pub blend: Blend,
 }
 
 impl Sprite {
-    /// The whole of an image, by its path among the assets or by its handle.
+    /// A sprite of a whole image, given by its asset path or its handle.
     #[inline]
     pub fn new(image: impl Into<Asset<Image>>) -> Self {
         Self {

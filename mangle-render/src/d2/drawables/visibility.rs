@@ -1,5 +1,5 @@
-//! Passes `Hidden` and `OnScreen` down from rows to their descendants, and cuts what is on the
-//! screen loose from what is above it.
+//! Propagates `Hidden` and `OnScreen` from rows to their descendants, and detaches the transforms
+//! of `OnScreen` structs from their owners and parents.
 
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement2d, Transform2d, follow_owner_2d, ignore_parent};
@@ -8,26 +8,27 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Hidden, OnScreen};
 use crate::canvas::Canvas;
 
-/// What a row has from its ancestors, or passes on.
+/// The markers that a row inherits from its ancestors, or passes to its children.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Inherited {
     pub(crate) is_hidden: bool,
     pub(crate) on_screen: Option<OnScreen>,
 }
 
-/// The rows that inherit anything in this frame.
+/// The markers that each row inherits in this frame.
 #[derive(Default)]
 pub(crate) struct InheritedVisibility {
     rows: FxHashMap<AnyHandle, Inherited>,
-    /// The rows that were searched for the topmost gift. This and the next two are scratch space.
+    /// Rows already visited in the search for the topmost marked ancestor. This field and the next
+    /// two are scratch space.
     searched: FxHashSet<AnyHandle>,
-    /// A depth-first stack of parents, each with what it inherits.
+    /// Depth-first stack of `(parent, the markers that the parent inherits)`.
     stack: Vec<(AnyHandle, Inherited)>,
-    /// The parents that have an `OnScreen` of their own, each after its ancestors.
+    /// The parents that have their own `OnScreen`, each listed after its ancestors.
     on_screen: Vec<AnyHandle>,
-    /// Whether any left a parent in the world for the screen, so that their parts must follow.
+    /// Whether an `on_screen` row was detached from its parent, so that parts must be placed again.
     any_detached: bool,
-    /// Whether any row is an heir, or is placed inside another.
+    /// Whether any row inherits a marker, or is placed relative to a parent.
     affects_drawing: bool,
 }
 
@@ -48,7 +49,7 @@ fn visibility<'a, R: Schema>(world: &'a mut World<R>) -> &'a mut InheritedVisibi
     &mut world.extra_of_mut::<Canvas>().expect("the plugin lists it").visibility
 }
 
-/// What a row itself passes on, if anything.
+/// The row's own markers, or `None` if it has neither.
 fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited> {
     let markers = world.peek::<Markers>(row)?;
     let (is_hidden, on_screen) = (markers.hidden.is_some(), markers.on_screen.copied());
@@ -56,7 +57,7 @@ fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited>
 }
 
 impl InheritedVisibility {
-    /// Visits each row at most twice, however deeply the rows that pass something on are nested.
+    /// Visits each row at most twice, however deeply the marked rows are nested.
     fn rebuild<R: Schema>(&mut self, world: &World<R>) {
         self.rows.clear();
         self.searched.clear();
@@ -64,7 +65,8 @@ impl InheritedVisibility {
             if self.rows.contains_key(&row) {
                 continue;
             }
-            // Any gift above a row that was climbed earlier has been passed down already.
+            // The markers above an already searched row have been propagated, so the search stops
+            // there.
             let chain = std::iter::once(row).chain(world.ancestors(row));
             let chain = chain.take_while(|&row| self.searched.insert(row));
             if let Some(top) = chain.filter(|&row| own_markers(world, row).is_some()).last() {
@@ -127,7 +129,7 @@ pub(crate) fn detach_on_screen(transform: &mut Transform2d, _on_screen: &OnScree
     }
 }
 
-/// Places the parts of what was cut loose again.
+/// Places the parts of a detached struct again.
 #[system(optional, stage = Render)]
 pub(crate) fn follow_on_screen(
     transform: &mut Transform2d,

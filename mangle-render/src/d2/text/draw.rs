@@ -1,4 +1,4 @@
-//! Measuring a text, and drawing as much of it as can be seen.
+//! Draws the visible glyphs of a text in 2D.
 
 use std::fmt::Display;
 
@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::Text;
-use super::pixel_grid::Grid;
+use super::pixel_grid::PixelGrid;
 use super::style::AnyText;
 use crate::base::color::{Blend, Color};
 use crate::base::geometry::invert;
@@ -16,8 +16,8 @@ use crate::canvas::quad::Corners;
 use crate::d2::drawables::Draw;
 
 /// In ems.
-const THINNEST_OUTLINE: f32 = 1.0 / 512.0;
-const WIDEST_OUTLINE: f32 = 0.25;
+const MIN_OUTLINE: f32 = 1.0 / 512.0;
+const MAX_OUTLINE: f32 = 0.25;
 
 impl<S: Display> Draw for Text<S> {
     #[inline]
@@ -33,41 +33,41 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
     }
     let (visible, to_pixels) = (canvas.visible(), canvas.to_pixels());
     let typesetter = canvas.text.typesetter.get_mut();
-    let draft = typesetter.draft(text, &canvas.assets)?;
+    let prepared = typesetter.prepare(text, &canvas.assets)?;
     let mut ems =
         Placement2d { x_axis: at.x_axis * text.size, y_axis: at.y_axis * text.size, ..at };
     let seen = visible.mapped(invert(ems.to_affine())?);
-    let reach = (text.anchor.0.abs() + 0.5).max(Vec2::ONE) * draft.reach;
-    if !touch(Rect::new(-reach, reach), seen) {
+    let reach = (text.anchor.0.abs() + 0.5).max(Vec2::ONE) * prepared.reach;
+    if !overlap(Rect::new(-reach, reach), seen) {
         return None;
     }
 
-    let corner = (Anchor::TOP_LEFT.0 - text.anchor.0) * typesetter.set(draft, text);
+    let corner = (Anchor::TOP_LEFT.0 - text.anchor.0) * typesetter.layout(prepared, text);
     ems.position = ems.point(corner);
-    let grid = Grid::new(text, ems, to_pixels)?;
-    let (color, blend) = match draft.has_broken_font {
+    let grid = PixelGrid::new(text, ems, to_pixels)?;
+    let (color, blend) = match prepared.has_broken_font {
         true => (Color::hex(0xff00ff), Blend::Alpha),
         false => (text.color, text.blend),
     };
-    let swell = text.outline.map(|width| width / text.size).filter(|&swell| swell > 0.0);
+    let stroke = text.outline.map(|width| width / text.size).filter(|&stroke| stroke > 0.0);
     let border = text.outline_color * Color::WHITE.with_alpha(color.a);
-    let border = swell.map(|swell| (swell.clamp(THINNEST_OUTLINE, WIDEST_OUTLINE), border));
-    let letters = std::mem::take(&mut typesetter.letters);
-    // All outlines come first, so that none covers its neighbour.
-    for (swell, color) in border.into_iter().chain([(0.0, color)]) {
-        let (margin, color) = (grid.slack() + swell, color.pack(blend));
-        for letter in &letters {
-            let place = corner + letter.position;
+    let border = stroke.map(|stroke| (stroke.clamp(MIN_OUTLINE, MAX_OUTLINE), border));
+    let glyphs = std::mem::take(&mut typesetter.glyphs);
+    // All outlines are drawn first, so that no outline covers a neighbouring glyph.
+    for (stroke, color) in border.into_iter().chain([(0.0, color)]) {
+        let (margin, color) = (grid.margin() + stroke, color.pack(blend));
+        for shaped in &glyphs {
+            let place = corner + shaped.position;
             let seen = Rect::new(seen.min - place - margin, seen.max - place + margin);
-            if letter.glyph.ink.is_some_and(|ink| touch(ink, seen)) {
-                grid.draw(letter, swell, color, canvas);
+            if shaped.glyph.ink.is_some_and(|ink| overlap(ink, seen)) {
+                grid.draw(shaped, stroke, color, canvas);
             }
         }
     }
-    canvas.text.typesetter.get_mut().letters = letters;
+    canvas.text.typesetter.get_mut().glyphs = glyphs;
     Some(())
 }
 
-fn touch(a: Rect, b: Rect) -> bool {
+fn overlap(a: Rect, b: Rect) -> bool {
     (a.min.cmple(b.max) & a.max.cmpge(b.min)).all()
 }

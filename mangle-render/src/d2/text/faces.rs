@@ -1,4 +1,4 @@
-//! The fonts in use, and what has been looked up in them. Lengths here are in ems.
+//! The fonts in use, with their cached glyphs and kerning. Lengths are in ems.
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -18,17 +18,17 @@ pub(super) struct Glyph {
     pub(super) face: usize,
     pub(super) id: GlyphId,
     pub(super) advance: f32,
-    /// From the pen on the baseline. A space has none.
+    /// The outline's bounds, relative to the pen on the baseline. `None` for a space.
     pub(super) ink: Option<Rect>,
 }
 
 pub(super) struct Face {
     pub(super) font: Arc<Font>,
     pub(super) ascent: f32,
-    /// Of a single line.
+    /// The height of a single line.
     pub(super) height: f32,
-    /// From one baseline to the next.
-    pub(super) pitch: f32,
+    /// The distance between baselines.
+    pub(super) line_advance: f32,
     kerning: Kerning,
     glyphs: FxHashMap<char, Option<Glyph>>,
     pairs: FxHashMap<(u16, u16), f32>,
@@ -42,15 +42,16 @@ impl Face {
             (ascent, descent) if ascent > 0.0 => (ascent, ascent + descent),
             _ => (0.8, 1.0),
         };
-        let (pitch, kerning) = (height + ems(tables.line_gap()).max(0.0), Kerning::of(&tables));
+        let (line_advance, kerning) =
+            (height + ems(tables.line_gap()).max(0.0), Kerning::of(&tables));
         let (glyphs, pairs) = Default::default();
-        Self { font, ascent, height, pitch, kerning, glyphs, pairs }
+        Self { font, ascent, height, line_advance, kerning, glyphs, pairs }
     }
 }
 
-/// What a handle shows.
+/// Whether a font can be used. `Ready` holds the index of its face.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Choice {
+pub(super) enum FontState {
     Ready(usize),
     Broken,
     Loading,
@@ -60,7 +61,7 @@ pub(super) enum Choice {
 pub(super) struct Faces {
     faces: slab::Slab<Face>,
     built_in: Option<usize>,
-    known: FxHashMap<Asset<Font>, Choice>,
+    by_asset: FxHashMap<Asset<Font>, FontState>,
     assets_revision: u64,
 }
 
@@ -74,24 +75,24 @@ impl Faces {
         *self.built_in.get_or_insert_with(add)
     }
 
-    /// Starts loading the font if need be. The answer stays the same for the rest of the frame.
-    pub(super) fn choose(&mut self, font: Option<&Asset<Font>>, assets: &Assets) -> Choice {
-        let Some(font) = font else { return Choice::Ready(self.built_in()) };
-        *self.known.entry(font.clone()).or_insert_with(|| match assets.get(font) {
-            Some(font) => Choice::Ready(self.faces.insert(Face::new(font))),
-            None if matches!(assets.state(font), AssetState::Failed(_)) => Choice::Broken,
-            None => Choice::Loading,
+    /// Starts loading the font if necessary. The result stays the same for the rest of the frame.
+    pub(super) fn resolve(&mut self, font: Option<&Asset<Font>>, assets: &Assets) -> FontState {
+        let Some(font) = font else { return FontState::Ready(self.built_in()) };
+        *self.by_asset.entry(font.clone()).or_insert_with(|| match assets.get(font) {
+            Some(font) => FontState::Ready(self.faces.insert(Face::new(font))),
+            None if matches!(assets.state(font), AssetState::Failed(_)) => FontState::Broken,
+            None => FontState::Loading,
         })
     }
 
-    /// Forgets what has been loaded, reloaded or unloaded since the last call.
+    /// Evicts the fonts that have been loaded, reloaded or unloaded since the last call.
     pub(super) fn refresh(&mut self, assets: &Assets, mut on_removal: impl FnMut(usize)) {
         let revision = assets.revision();
         if std::mem::replace(&mut self.assets_revision, revision) == revision {
             return;
         }
-        self.known.retain(|handle, choice| {
-            let Choice::Ready(face) = *choice else { return false };
+        self.by_asset.retain(|handle, state| {
+            let FontState::Ready(face) = *state else { return false };
             let is_current = |now| Arc::ptr_eq(&now, &self.faces[face].font);
             let keep = assets.peek(handle).is_some_and(is_current);
             if !keep {
@@ -102,16 +103,16 @@ impl Faces {
         });
     }
 
-    /// A character as this font has it.
+    /// A character's glyph in this font, with no fallback.
     pub(super) fn own_glyph(&mut self, face: usize, character: char) -> Option<Glyph> {
         let Face { font, glyphs, .. } = &mut self.faces[face];
-        remember(glyphs, character, || {
+        get_or_insert(glyphs, character, || {
             let id = font.tables().glyph_index(character).filter(|id| id.0 != 0)?;
-            Some(describe(font, face, id))
+            Some(load_glyph(font, face, id))
         })
     }
 
-    /// A character from this font, or else from the built-in one.
+    /// A character's glyph in this font, or else in the built-in font.
     pub(super) fn any_glyph(&mut self, face: usize, character: char) -> Option<Glyph> {
         self.own_glyph(face, character).or_else(|| {
             let built_in = self.built_in();
@@ -119,12 +120,13 @@ impl Faces {
         })
     }
 
-    /// The built-in font's empty box. Other fonts' may be invisible.
+    /// The built-in font's `.notdef` glyph, an empty box. In other fonts, `.notdef` may be
+    /// invisible.
     pub(super) fn missing_glyph(&mut self) -> Glyph {
         let face = self.built_in();
         let Face { font, glyphs, .. } = &mut self.faces[face];
-        // No text looks this character up, because it is not drawn.
-        remember(glyphs, '\0', || Some(describe(font, face, GlyphId(0)))).unwrap_or_default()
+        // NUL is free to use as the cache key, because control characters are never looked up.
+        get_or_insert(glyphs, '\0', || Some(load_glyph(font, face, GlyphId(0)))).unwrap_or_default()
     }
 
     pub(super) fn kerning(&mut self, left: &Glyph, right: &Glyph) -> f32 {
@@ -132,7 +134,7 @@ impl Faces {
             return 0.0;
         }
         let Face { font, kerning, pairs, .. } = &mut self.faces[left.face];
-        remember(pairs, (left.id.0, right.id.0), || {
+        get_or_insert(pairs, (left.id.0, right.id.0), || {
             let tables = font.tables();
             let amount = kerning.between(&tables, left.id, right.id);
             f32::from(amount) / f32::from(tables.units_per_em())
@@ -140,7 +142,7 @@ impl Faces {
     }
 }
 
-fn describe(font: &Font, face: usize, id: GlyphId) -> Glyph {
+fn load_glyph(font: &Font, face: usize, id: GlyphId) -> Glyph {
     let tables = font.tables();
     let em = f32::from(tables.units_per_em());
     let advance = f32::from(tables.glyph_hor_advance(id).unwrap_or(0)) / em;
@@ -148,14 +150,14 @@ fn describe(font: &Font, face: usize, id: GlyphId) -> Glyph {
     Glyph { face, id, advance, ink }
 }
 
-/// A cache that starts again when it is full, so that no stream of text makes it grow for ever.
-fn remember<K: Hash + Eq, V: Copy>(
+/// Looks a key up in a cache, which is cleared when full so that it can't grow without bound.
+fn get_or_insert<K: Hash + Eq, V: Copy>(
     cache: &mut FxHashMap<K, V>,
     key: K,
     find: impl FnOnce() -> V,
 ) -> V {
-    const MOST: usize = 50_000;
-    if cache.len() >= MOST {
+    const MAX_ENTRIES: usize = 50_000;
+    if cache.len() >= MAX_ENTRIES {
         cache.clear();
     }
     *cache.entry(key).or_insert_with(find)

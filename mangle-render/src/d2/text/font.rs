@@ -1,4 +1,4 @@
-//! A font file.
+//! The font asset.
 
 use std::borrow::Cow;
 
@@ -6,11 +6,12 @@ use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
 use ttf_parser::{Face, FaceParsingError};
 
-/// A TrueType or OpenType font, for [`Text::with_font`](crate::Text::with_font). Of a collection
-/// (`.ttc`) it is the first.
+/// A TrueType or OpenType font, for [`Text::with_font`](crate::Text::with_font). From a collection
+/// (`.ttc`), the first font is used.
 ///
-/// While it loads, its texts are invisible. If it can't be loaded, they are magenta and in the
-/// built-in font, DejaVu Sans, which also stands in for any character that it lacks.
+/// A text is invisible while its font loads. If loading fails, the text is drawn in magenta with
+/// the built-in font, DejaVu Sans. The built-in font is also the fallback for characters that a
+/// font lacks.
 ///
 /// ```
 /// use mangle_render::prelude::*;
@@ -29,7 +30,7 @@ impl Font {
         Self { bytes: dejavu::sans::regular().into() }
     }
 
-    /// This only finds the tables, so it is cheap enough to repeat for each new glyph.
+    /// Parsing only locates the tables, so it is cheap enough to repeat for each new glyph.
     pub(super) fn tables(&self) -> Face<'_> {
         Face::parse(&self.bytes, 0).expect("it was parsed when it was loaded")
     }
@@ -42,7 +43,7 @@ impl AssetKind for Font {
             FaceParsingError::UnknownMagic => "it is not a TrueType or an OpenType font".into(),
             _ => format!("the font is damaged: {error}"),
         })?;
-        // The parser takes a table that is cut short as absent, and the text would be invisible.
+        // The parser treats a truncated table as absent, which would make the text invisible.
         let mut records = face.raw_face().table_records.into_iter();
         if records.any(|it| u64::from(it.offset) + u64::from(it.length) > bytes.len() as u64) {
             return Err("the font is damaged: the file is cut short".into());

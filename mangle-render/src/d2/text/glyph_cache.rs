@@ -1,4 +1,4 @@
-//! The glyphs that are in the atlas, and the limits on them.
+//! Caches rasterised glyphs in the atlas, within budgets of memory and time.
 
 use std::sync::Arc;
 
@@ -12,27 +12,29 @@ use crate::base::geometry::Rect;
 use crate::base::image::Filter;
 use crate::canvas::atlas::{Atlas, AtlasSlot};
 
-/// How many texels are kept before those that the last frame didn't show are dropped.
-const KEPT: usize = 1 << 21;
-/// Past this many texels in one frame, or [`MOST_HELD`] in all, a rough glyph stands in.
-const MOST_IN_FRAME: usize = 1 << 19;
-const MOST_HELD: usize = 1 << 23;
-/// The size of those stand-ins, in texels to the em.
-const ROUGH_SIZE: f32 = 32.0;
-/// No glyph has a longer side, however odd its font.
-const LONGEST_SIDE: f32 = 1024.0;
-/// In texels. The work grows with its square, so a wider outline is stretched instead.
-const WIDEST_SWELL: f32 = 12.0;
+/// Above this many cached texels, the glyphs that the last frame didn't draw are evicted.
+const EVICTION_THRESHOLD: usize = 1 << 21;
+/// Above this many new texels in one frame, or [`MAX_TEXELS`] in the cache, new glyphs are
+/// rasterised at [`FALLBACK_SIZE`].
+const MAX_TEXELS_PER_FRAME: usize = 1 << 19;
+const MAX_TEXELS: usize = 1 << 23;
+/// In texels per em.
+const FALLBACK_SIZE: f32 = 32.0;
+/// In texels. A larger glyph is rasterised at this size and stretched.
+const MAX_SIDE: f32 = 1024.0;
+/// In texels. The cost of a stroke grows with the square of its width, so a wider stroke is
+/// rasterised smaller and stretched.
+const MAX_STROKE: f32 = 12.0;
 
 /// How a glyph is to be rasterised.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cut {
-    /// In texels to the em.
+pub(super) struct RasterParams {
+    /// In texels per em.
     pub(super) size: f32,
-    /// The fraction of a texel that it is moved to the right.
+    /// The subpixel offset to the right, as a fraction of a texel.
     pub(super) shift: f32,
-    /// How many ems it is thickened by on every side, to be an outline.
-    pub(super) swell: f32,
+    /// How many ems the glyph is grown by on every side, to draw an outline.
+    pub(super) stroke: f32,
     pub(super) filter: Filter,
 }
 
@@ -45,83 +47,90 @@ struct Key {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Raster {
+pub(super) struct CachedGlyph {
     pub(super) slot: AtlasSlot,
-    /// What was asked for, unless this is a stand-in.
-    pub(super) cut: Cut,
-    /// In texels from the pen.
+    /// The parameters actually used, whose size may be smaller than requested.
+    pub(super) params: RasterParams,
+    /// The image's bounds, in texels from the pen.
     pub(super) area: Rect,
-    last_shown: u64,
+    last_drawn: u64,
 }
 
-impl Raster {
-    /// Counts the gap that the atlas may leave, so that tiny glyphs are limited in number too.
+impl CachedGlyph {
+    /// In texels. Includes the gap that the atlas may leave, which also limits the number of tiny
+    /// glyphs.
     fn cost(&self) -> usize {
         (self.area.size() + 4.0).element_product() as usize
     }
 }
 
 #[derive(Default)]
-pub(super) struct Rasters {
-    rasters: FxHashMap<Key, Raster>,
+pub(super) struct GlyphCache {
+    entries: FxHashMap<Key, CachedGlyph>,
     frame: u64,
-    held: usize,
-    made_in_frame: usize,
+    texels: usize,
+    new_texels: usize,
 }
 
-impl Rasters {
+impl GlyphCache {
     pub(super) fn get(
         &mut self,
         font: &Font,
         glyph: &Glyph,
-        mut cut: Cut,
+        mut params: RasterParams,
         atlas: &mut Atlas,
-    ) -> Option<Raster> {
+    ) -> Option<CachedGlyph> {
         let ink = glyph.ink?;
-        cut.size = cut.size.min(LONGEST_SIDE / ink.size().max_element());
-        cut.size = cut.size.min(WIDEST_SWELL / cut.swell);
-        let lengths = [cut.size, cut.shift, cut.swell].map(f32::to_bits);
-        let key = Key { face: glyph.face, glyph: glyph.id.0, lengths, filter: cut.filter };
-        if let Some(raster) = self.rasters.get_mut(&key) {
-            raster.last_shown = self.frame;
-            return Some(*raster);
+        params.size = params.size.min(MAX_SIDE / ink.size().max_element());
+        params.size = params.size.min(MAX_STROKE / params.stroke);
+        let lengths = [params.size, params.shift, params.stroke].map(f32::to_bits);
+        let key = Key { face: glyph.face, glyph: glyph.id.0, lengths, filter: params.filter };
+        if let Some(cached) = self.entries.get_mut(&key) {
+            cached.last_drawn = self.frame;
+            return Some(*cached);
         }
-        let is_over_budget = self.made_in_frame > MOST_IN_FRAME || self.held > MOST_HELD;
-        if is_over_budget && cut.size > ROUGH_SIZE {
-            return self.get(font, glyph, Cut { size: ROUGH_SIZE, shift: 0.0, ..cut }, atlas);
+        let is_over_budget = self.new_texels > MAX_TEXELS_PER_FRAME || self.texels > MAX_TEXELS;
+        if is_over_budget && params.size > FALLBACK_SIZE {
+            return self.get(
+                font,
+                glyph,
+                RasterParams { size: FALLBACK_SIZE, shift: 0.0, ..params },
+                atlas,
+            );
         }
 
-        // The clear border is what makes the edges of a turned glyph smooth.
-        let shift = vec2(cut.shift, 0.0);
-        let [min, max] = [ink.min - cut.swell, ink.max + cut.swell].map(|it| it * cut.size + shift);
+        // The transparent border antialiases the edges of a rotated glyph.
+        let shift = vec2(params.shift, 0.0);
+        let [min, max] =
+            [ink.min - params.stroke, ink.max + params.stroke].map(|it| it * params.size + shift);
         let area = Rect::new(min.floor() - 1.0, max.ceil() + 1.0);
-        let image = rasterise(&font.tables(), glyph.id, cut, area);
+        let image = rasterise(&font.tables(), glyph.id, params, area);
         let slot = atlas.insert(Arc::new(image)).ok()?;
-        let raster = Raster { slot, cut, area, last_shown: self.frame };
-        self.held += raster.cost();
-        self.made_in_frame += raster.cost();
-        self.rasters.insert(key, raster);
-        Some(raster)
+        let cached = CachedGlyph { slot, params, area, last_drawn: self.frame };
+        self.texels += cached.cost();
+        self.new_texels += cached.cost();
+        self.entries.insert(key, cached);
+        Some(cached)
     }
 
-    /// Drops old glyphs if there are too many. No quad may exist.
+    /// Evicts unused glyphs if the cache is over budget. Call only while no quad refers to a glyph.
     pub(super) fn begin_frame(&mut self, atlas: &mut Atlas) {
         let last = self.frame;
-        if self.held > KEPT {
-            self.remove(atlas, |_, raster| raster.last_shown != last);
+        if self.texels > EVICTION_THRESHOLD {
+            self.remove(atlas, |_, cached| cached.last_drawn != last);
         }
-        (self.frame, self.made_in_frame) = (last + 1, 0);
+        (self.frame, self.new_texels) = (last + 1, 0);
     }
 
-    /// No quad may exist.
-    pub(super) fn forget(&mut self, face: usize, atlas: &mut Atlas) {
+    /// Evicts a font's glyphs. Call only while no quad refers to a glyph.
+    pub(super) fn evict_face(&mut self, face: usize, atlas: &mut Atlas) {
         self.remove(atlas, |key, _| key.face == face);
     }
 
-    fn remove(&mut self, atlas: &mut Atlas, is_stale: impl Fn(&Key, &Raster) -> bool) {
-        for (_, raster) in self.rasters.extract_if(|key, raster| is_stale(key, raster)) {
-            self.held -= raster.cost();
-            atlas.remove(raster.slot);
+    fn remove(&mut self, atlas: &mut Atlas, is_stale: impl Fn(&Key, &CachedGlyph) -> bool) {
+        for (_, cached) in self.entries.extract_if(|key, cached| is_stale(key, cached)) {
+            self.texels -= cached.cost();
+            atlas.remove(cached.slot);
         }
     }
 }

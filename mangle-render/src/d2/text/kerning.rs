@@ -1,9 +1,9 @@
-//! How much closer a font wants two glyphs.
+//! Reads the kerning of glyph pairs from a font.
 
 use ttf_parser::gpos::{PairAdjustment, PositioningSubtable};
 use ttf_parser::{Face, GlyphId, Tag};
 
-/// Which of a font's `GPOS` lookups kern. Older fonts have none, and a `kern` table instead.
+/// The indices of a font's `GPOS` kerning lookups. Older fonts have a `kern` table instead.
 pub(super) struct Kerning(Vec<u16>);
 
 impl Kerning {
@@ -16,25 +16,27 @@ impl Kerning {
         Self(lookups)
     }
 
-    /// In the font's own units. Each script may have a lookup with the same pairs, so they are not
-    /// added up: the first that moves the pair counts.
+    /// The kerning of a pair, in font units. The first non-zero lookup wins: summing would count a
+    /// pair twice where each script has its own lookup.
     pub(super) fn between(&self, face: &Face<'_>, left: GlyphId, right: GlyphId) -> i16 {
         let in_lookup = |&index: &u16| {
-            let mut parts = face.tables().gpos?.lookups.get(index)?.subtables.into_iter();
-            parts.find_map(|part| in_subtable(&part, left, right)).filter(|&amount| amount != 0)
+            let mut subtables = face.tables().gpos?.lookups.get(index)?.subtables.into_iter();
+            subtables
+                .find_map(|subtable| in_subtable(&subtable, left, right))
+                .filter(|&amount| amount != 0)
         };
-        let in_old_table = || {
-            let parts = face.tables().kern?.subtables.into_iter();
-            let mut along = parts.filter(|it| it.horizontal && !it.has_cross_stream);
-            along.find_map(|part| part.glyphs_kerning(left, right))
+        let in_kern_table = || {
+            let subtables = face.tables().kern?.subtables.into_iter();
+            let mut horizontal = subtables.filter(|it| it.horizontal && !it.has_cross_stream);
+            horizontal.find_map(|subtable| subtable.glyphs_kerning(left, right))
         };
-        if self.0.is_empty() { in_old_table() } else { self.0.iter().find_map(in_lookup) }
+        if self.0.is_empty() { in_kern_table() } else { self.0.iter().find_map(in_lookup) }
             .unwrap_or(0)
     }
 }
 
-fn in_subtable(part: &PositioningSubtable<'_>, left: GlyphId, right: GlyphId) -> Option<i16> {
-    let PositioningSubtable::Pair(pairs) = part else { return None };
+fn in_subtable(subtable: &PositioningSubtable<'_>, left: GlyphId, right: GlyphId) -> Option<i16> {
+    let PositioningSubtable::Pair(pairs) = subtable else { return None };
     let covered = pairs.coverage().get(left)?;
     let (first, _) = match pairs {
         PairAdjustment::Format1 { sets, .. } => sets.get(covered)?.get(right)?,

@@ -1,4 +1,4 @@
-//! From letters to lines. Lengths here are in ems.
+//! Breaks shaped glyphs into lines, and positions them. Lengths are in ems.
 
 use std::ops::Range;
 
@@ -6,75 +6,78 @@ use mangle_assets::Assets;
 use mangle_core::prelude::*;
 
 use super::Align;
-use super::faces::{Choice, Faces};
-use super::shaping::{Kind, Letter, spell};
+use super::faces::{Faces, FontState};
+use super::shaping::{GlyphKind, ShapedGlyph, shape};
 use super::style::{AnyText, rewrite};
 
 /// How many spaces apart the tab stops are.
 const TAB_SPACES: f32 = 4.0;
 
-/// Sets one text at a time. It keeps its buffers, so that a steady frame allocates nothing.
+/// Lays out one text at a time. It keeps its buffers, so that a steady frame allocates nothing.
 #[derive(Default)]
 pub(super) struct Typesetter {
     pub(super) faces: Faces,
     pub(super) string: String,
-    pub(super) letters: Vec<Letter>,
+    pub(super) glyphs: Vec<ShapedGlyph>,
     lines: Vec<Line>,
 }
 
-/// A text whose string and font are at hand.
+/// A text whose string has been formatted and whose font has been resolved.
 #[derive(Clone, Copy)]
-pub(super) struct Draft {
+pub(super) struct PreparedText {
     pub(super) face: usize,
     pub(super) has_broken_font: bool,
-    /// No ink is further than this from any point of its box.
+    /// An upper bound on the distance from any point of the text's box to any glyph, for early
+    /// culling.
     pub(super) reach: f32,
 }
 
 struct Line {
-    letters: Range<usize>,
+    glyphs: Range<usize>,
     width: f32,
 }
 
 impl Typesetter {
-    /// The cheap first step. It gives `None` if there is nothing to show.
-    pub(super) fn draft(&mut self, text: &AnyText<'_>, assets: &Assets) -> Option<Draft> {
-        /// More than a tab, or the widest glyphs of real fonts.
-        const WIDEST_BYTE: f32 = 4.0;
+    /// The cheap first step: formats the string and resolves the font. Returns `None` if the font
+    /// is loading or the text's size or spacing is invalid.
+    pub(super) fn prepare(&mut self, text: &AnyText<'_>, assets: &Assets) -> Option<PreparedText> {
+        /// An upper bound on the width per byte: more than a tab, or the widest glyphs of real
+        /// fonts.
+        const MAX_BYTE_WIDTH: f32 = 4.0;
         let is_finite = vec3(text.size, text.line_spacing, text.letter_spacing).is_finite();
         if !is_finite || text.size <= 0.0 {
             return None;
         }
-        let (face, has_broken_font) = match self.faces.choose(text.font.as_ref(), assets) {
-            Choice::Ready(face) => (face, false),
-            Choice::Broken => (self.faces.built_in(), true),
-            Choice::Loading => return None,
+        let (face, has_broken_font) = match self.faces.resolve(text.font.as_ref(), assets) {
+            FontState::Ready(face) => (face, false),
+            FontState::Broken => (self.faces.built_in(), true),
+            FontState::Loading => return None,
         };
         rewrite(&mut self.string, text.string);
-        let across = WIDEST_BYTE + text.letter_spacing.abs() / text.size;
-        let step = across.max(self.faces.get(face).pitch * text.line_spacing.abs());
-        Some(Draft { face, has_broken_font, reach: step * (self.string.len() + 1) as f32 })
+        let across = MAX_BYTE_WIDTH + text.letter_spacing.abs() / text.size;
+        let step = across.max(self.faces.get(face).line_advance * text.line_spacing.abs());
+        Some(PreparedText { face, has_broken_font, reach: step * (self.string.len() + 1) as f32 })
     }
 
-    /// Places the letters of the last draft, and gives the size of their box.
-    pub(super) fn set(&mut self, draft: Draft, text: &AnyText<'_>) -> Vec2 {
-        /// So that a text still fits the width it was measured to have, despite rounding.
-        const SLACK: f32 = 1.0 + 1e-5;
-        spell(&self.string, &mut self.faces, draft.face, &mut self.letters);
-        for letter in self.letters.iter_mut().filter(|letter| letter.kind != Kind::Mark) {
-            letter.kerning += text.letter_spacing / text.size;
+    /// Positions the glyphs of the text that was last prepared, and returns the size of its box.
+    pub(super) fn layout(&mut self, prepared: PreparedText, text: &AnyText<'_>) -> Vec2 {
+        /// Lets a text fit its own measured width, despite rounding.
+        const TOLERANCE: f32 = 1.0 + 1e-5;
+        shape(&self.string, &mut self.faces, prepared.face, &mut self.glyphs);
+        for shaped in self.glyphs.iter_mut().filter(|shaped| shaped.kind != GlyphKind::Mark) {
+            shaped.kerning += text.letter_spacing / text.size;
         }
         let wrap = text.wrap.filter(|wrap| !wrap.is_nan()).unwrap_or(f32::INFINITY);
         self.lines.clear();
         let mut start = Some(0);
         while let Some(first) = start {
-            let (line, has_next) = fit_line(&self.letters, first, wrap / text.size * SLACK);
-            start = has_next.then_some(line.letters.end);
+            let (line, has_next) = fit_line(&self.glyphs, first, wrap / text.size * TOLERANCE);
+            start = has_next.then_some(line.glyphs.end);
             self.lines.push(line);
         }
 
-        let face = self.faces.get(draft.face);
-        let pitch = face.pitch * text.line_spacing.max(0.0);
+        let face = self.faces.get(prepared.face);
+        let line_advance = face.line_advance * text.line_spacing.max(0.0);
         let width = self.lines.iter().map(|line| line.width).fold(0.0, f32::max);
         let share = match text.align {
             Align::Left => 0.0,
@@ -82,55 +85,56 @@ impl Typesetter {
             Align::Right => 1.0,
         };
         for (number, line) in self.lines.iter().enumerate() {
-            let origin = vec2((width - line.width) * share, -face.ascent - pitch * number as f32);
+            let origin =
+                vec2((width - line.width) * share, -face.ascent - line_advance * number as f32);
             let mut pen = 0.0;
-            for letter in &mut self.letters[line.letters.clone()] {
-                letter.position += origin + vec2(advance(&mut pen, letter), 0.0);
+            for shaped in &mut self.glyphs[line.glyphs.clone()] {
+                shaped.position += origin + vec2(advance(&mut pen, shaped), 0.0);
             }
         }
-        vec2(width, face.height + pitch * (self.lines.len() - 1) as f32)
+        vec2(width, face.height + line_advance * (self.lines.len() - 1) as f32)
     }
 }
 
-/// Takes as many letters as fit, and says whether another line follows. Spaces where it wraps
-/// belong to it, but take no room.
-fn fit_line(letters: &[Letter], first: usize, wrap: f32) -> (Line, bool) {
-    let line = |end, width| Line { letters: first..end, width };
-    let (mut pen, mut inked) = (0.0_f32, 0.0_f32);
-    // A word that is longer than the line is broken between letters.
-    let (mut last_break, mut last_letter) = (None, None);
-    let whole_width = |pen: f32, inked: f32| pen.min(wrap).max(inked);
-    for (index, letter) in letters.iter().enumerate().skip(first) {
-        if letter.kind == Kind::LineEnd {
-            return (line(index + 1, whole_width(pen, inked)), true);
+/// Returns the longest line that fits, and whether another line follows. Spaces at a wrap belong to
+/// the line, but don't count towards its width.
+fn fit_line(glyphs: &[ShapedGlyph], first: usize, wrap: f32) -> (Line, bool) {
+    let line = |end, width| Line { glyphs: first..end, width };
+    let (mut pen, mut ink_width) = (0.0_f32, 0.0_f32);
+    // A word that is longer than the line is broken between glyphs.
+    let (mut last_break, mut last_glyph) = (None, None);
+    let whole_width = |pen: f32, ink_width: f32| pen.min(wrap).max(ink_width);
+    for (index, shaped) in glyphs.iter().enumerate().skip(first) {
+        if shaped.kind == GlyphKind::LineEnd {
+            return (line(index + 1, whole_width(pen, ink_width)), true);
         }
-        if letter.may_start_line && inked > 0.0 {
-            last_break = Some(line(index, inked));
+        if shaped.may_start_line && ink_width > 0.0 {
+            last_break = Some(line(index, ink_width));
         }
-        if letter.kind == Kind::Plain && index > first {
-            last_letter = Some(line(index, inked));
+        if shaped.kind == GlyphKind::Plain && index > first {
+            last_glyph = Some(line(index, ink_width));
         }
-        advance(&mut pen, letter);
-        if letter.kind.is_seen() {
+        advance(&mut pen, shaped);
+        if shaped.kind.is_visible() {
             if pen > wrap
-                && let Some(full) = last_break.take().or(last_letter.take())
+                && let Some(full) = last_break.take().or(last_glyph.take())
             {
                 return (full, true);
             }
-            inked = pen;
+            ink_width = pen;
         }
     }
-    (line(letters.len(), whole_width(pen, inked)), false)
+    (line(glyphs.len(), whole_width(pen, ink_width)), false)
 }
 
-/// Moves the pen past a letter, and gives where that starts.
-fn advance(pen: &mut f32, letter: &Letter) -> f32 {
-    let start = if *pen == 0.0 { 0.0 } else { *pen + letter.kerning };
-    let stop = letter.glyph.advance * TAB_SPACES;
-    *pen = match letter.kind {
+/// Moves the pen past a glyph, and returns where the glyph starts.
+fn advance(pen: &mut f32, shaped: &ShapedGlyph) -> f32 {
+    let start = if *pen == 0.0 { 0.0 } else { *pen + shaped.kerning };
+    let stop = shaped.glyph.advance * TAB_SPACES;
+    *pen = match shaped.kind {
         // A tab is at least half a space wide.
-        Kind::Tab if stop > 0.0 => ((start / stop + 0.5 / TAB_SPACES).floor() + 1.0) * stop,
-        _ => start + letter.glyph.advance,
+        GlyphKind::Tab if stop > 0.0 => ((start / stop + 0.5 / TAB_SPACES).floor() + 1.0) * stop,
+        _ => start + shaped.glyph.advance,
     };
     start
 }

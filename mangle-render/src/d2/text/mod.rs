@@ -1,4 +1,4 @@
-//! Text: from a string to glyphs in lines, and from those to quads.
+//! Text: shapes a string into glyphs, lays them out in lines, and draws them as quads.
 
 mod draw;
 mod faces;
@@ -19,7 +19,7 @@ use mangle_assets::Assets;
 use mangle_core::prelude::*;
 
 pub use self::font::Font;
-use self::glyph_cache::Rasters;
+use self::glyph_cache::GlyphCache;
 use self::layout::Typesetter;
 use self::style::AnyText;
 pub use self::style::{Align, Text};
@@ -30,21 +30,21 @@ use crate::canvas::Canvas;
 #[mangle(plugins(crate::canvas::plugin::CanvasPlugin), systems(evict_glyphs, draw_each::<Text>))]
 pub(crate) struct TextPlugin;
 
-/// All that the canvas keeps for text. It is empty until the first is drawn or measured.
+/// The canvas's fonts and glyph caches. Empty until a text is drawn or measured.
 #[derive(Default)]
 pub(crate) struct TextCache {
-    typesetter: Shared,
-    rasters: Rasters,
+    typesetter: SharedTypesetter,
+    glyph_cache: GlyphCache,
     #[cfg(feature = "3d")]
-    sheets: text_image::Sheets,
+    images: text_image::TextImageCache,
 }
 
-/// Locked only to measure, which a shared canvas can do. A panic in a game's `Display` leaves it
-/// whole.
+/// The mutex lets `Canvas::measure` take `&self`; drawing doesn't lock. Poisoning is ignored,
+/// because a panic in a game's `Display` leaves the typesetter valid.
 #[derive(Default)]
-struct Shared(Mutex<Typesetter>);
+struct SharedTypesetter(Mutex<Typesetter>);
 
-impl Shared {
+impl SharedTypesetter {
     fn lock(&self) -> MutexGuard<'_, Typesetter> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -57,8 +57,8 @@ impl Shared {
 impl TextCache {
     pub(crate) fn measure(&self, text: &AnyText<'_>, assets: &Assets) -> Vec2 {
         let mut typesetter = self.typesetter.lock();
-        let draft = typesetter.draft(text, assets);
-        draft.map_or(Vec2::ZERO, |draft| typesetter.set(draft, text) * text.size)
+        let prepared = typesetter.prepare(text, assets);
+        prepared.map_or(Vec2::ZERO, |prepared| typesetter.layout(prepared, text) * text.size)
     }
 }
 
@@ -67,13 +67,13 @@ impl TextCache {
 fn evict_glyphs(#[extra] canvas: &mut Canvas) {
     let (cache, atlas) = (&mut canvas.text, canvas.images.atlas_mut());
     cache.typesetter.get_mut().faces.refresh(&canvas.assets, |face| {
-        cache.rasters.forget(face, atlas);
+        cache.glyph_cache.evict_face(face, atlas);
         #[cfg(feature = "3d")]
-        cache.sheets.forget(face);
+        cache.images.evict_face(face);
     });
-    cache.rasters.begin_frame(atlas);
+    cache.glyph_cache.begin_frame(atlas);
     #[cfg(feature = "3d")]
-    cache.sheets.begin_frame();
+    cache.images.begin_frame();
 }
 
 #[cfg(not(feature = "3d"))]

@@ -1,46 +1,53 @@
-//! From a glyph's curves to pixels.
+//! Rasterises a glyph's outline.
 
 use ab_glyph_rasterizer::{Rasterizer, point};
 use mangle_core::prelude::*;
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
-use super::glyph_cache::Cut;
+use super::glyph_cache::RasterParams;
 use crate::base::geometry::Rect;
 use crate::base::image::{Filter, Image};
 
-/// In ems. They come from the curves, because the bounds that a file states may be wrong.
+/// A glyph's bounds in ems, computed from its curves because the bounds in a font file may be
+/// wrong.
 pub(super) fn bounds(face: &Face<'_>, glyph: GlyphId) -> Option<Rect> {
-    let found = face.outline_glyph(glyph, &mut Pen::new(Affine2::ZERO))?;
+    let found = face.outline_glyph(glyph, &mut Flattener::new(Affine2::ZERO))?;
     let ems = |x: i16, y: i16| vec2(x.into(), y.into()) / f32::from(face.units_per_em());
     Some(Rect::new(ems(found.x_min, found.y_min), ems(found.x_max, found.y_max)))
 }
 
-/// White, with the glyph as its alpha. `area` is in whole pixels from the pen.
-pub(super) fn rasterise(face: &Face<'_>, glyph: GlyphId, cut: Cut, area: Rect) -> Image {
+/// Returns a white image with the glyph's coverage as alpha. `area` is in whole pixels from the
+/// pen.
+pub(super) fn rasterise(
+    face: &Face<'_>,
+    glyph: GlyphId,
+    params: RasterParams,
+    area: Rect,
+) -> Image {
     let size = area.size().as_uvec2();
-    let scale = vec2(1.0, -1.0) * cut.size / f32::from(face.units_per_em());
-    let origin = vec2(cut.shift - area.min.x, area.max.y);
-    let mut pen = Pen::new(Affine2::from_scale_angle_translation(scale, 0.0, origin));
-    face.outline_glyph(glyph, &mut pen);
+    let scale = vec2(1.0, -1.0) * params.size / f32::from(face.units_per_em());
+    let origin = vec2(params.shift - area.min.x, area.max.y);
+    let mut flattener = Flattener::new(Affine2::from_scale_angle_translation(scale, 0.0, origin));
+    face.outline_glyph(glyph, &mut flattener);
 
     let mut pixels = vec![[255, 255, 255, 0]; size.element_product() as usize];
-    let mut cover = |x: u32, y: u32, part: f32| {
-        let part = if cut.filter == Filter::Nearest { part.round() } else { part };
+    let mut cover = |x: u32, y: u32, coverage: f32| {
+        let coverage = if params.filter == Filter::Nearest { coverage.round() } else { coverage };
         let alpha = &mut pixels[(y * size.x + x) as usize][3];
-        *alpha = (*alpha).max((part * 255.0 + 0.5) as u8);
+        *alpha = (*alpha).max((coverage * 255.0 + 0.5) as u8);
     };
     let mut inside = Rasterizer::new(size.x as usize, size.y as usize);
-    for &[from, to] in &pen.edges {
+    for &[from, to] in &flattener.edges {
         inside.draw_line(point(from.x, from.y), point(to.x, to.y));
-        if cut.swell > 0.0 {
-            thicken([from, to], cut.swell * cut.size, size, &mut cover);
+        if params.stroke > 0.0 {
+            thicken([from, to], params.stroke * params.size, size, &mut cover);
         }
     }
     inside.for_each_pixel_2d(cover);
     Image::from_pixels(size.x, size.y, pixels).expect("it has a pixel for each place")
 }
 
-/// Covers what lies within `radius` of an edge.
+/// Covers the pixels within `radius` of an edge.
 fn thicken([from, to]: [Vec2; 2], radius: f32, size: UVec2, cover: &mut impl FnMut(u32, u32, f32)) {
     let (along, length) = (to - from).normalize_and_length();
     let first = (from.min(to) - radius).as_uvec2();
@@ -54,15 +61,15 @@ fn thicken([from, to]: [Vec2; 2], radius: f32, size: UVec2, cover: &mut impl FnM
     }
 }
 
-/// Turns curves into straight edges, in pixels.
-struct Pen {
+/// Flattens curves into straight edges, in pixels.
+struct Flattener {
     edges: Vec<[Vec2; 2]>,
     to_pixels: Affine2,
     start: Vec2,
     last: Vec2,
 }
 
-impl Pen {
+impl Flattener {
     fn new(to_pixels: Affine2) -> Self {
         Self { edges: Vec::new(), to_pixels, start: Vec2::ZERO, last: Vec2::ZERO }
     }
@@ -75,13 +82,14 @@ impl Pen {
         self.edges.push([std::mem::replace(&mut self.last, end), end]);
     }
 
-    /// A Bézier curve from the last point, through these further control points.
+    /// Flattens a Bézier curve that starts at the last point and has these further control points.
     fn curve<const N: usize>(&mut self, controls: [Vec2; N]) {
-        /// Steps for each square root of a pixel of bend.
-        const FINENESS: f32 = 3.5;
+        /// The number of segments is this factor times the square root of the curve's bend in
+        /// pixels.
+        const SEGMENT_FACTOR: f32 = 3.5;
         let (start, middle) = (self.last, self.last.midpoint(controls[N - 1]));
         let bend = controls[..N - 1].iter().map(|it| it.distance(middle)).fold(0.0, f32::max);
-        let steps = ((bend.sqrt() * FINENESS).ceil() as u32).clamp(1, 64);
+        let steps = ((bend.sqrt() * SEGMENT_FACTOR).ceil() as u32).clamp(1, 64);
         for step in 1..steps {
             let (amount, mut first, mut rest) = (step as f32 / steps as f32, start, controls);
             for count in (0..N).rev() {
@@ -95,7 +103,7 @@ impl Pen {
     }
 }
 
-impl OutlineBuilder for Pen {
+impl OutlineBuilder for Flattener {
     fn move_to(&mut self, x: f32, y: f32) {
         self.start = self.point(x, y);
         self.last = self.start;

@@ -1,11 +1,11 @@
-//! From placed letters to quads that line up with the pixels.
+//! Turns positioned glyphs into quads that are snapped to the pixel grid.
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::TextCache;
-use super::glyph_cache::{Cut, Raster};
-use super::shaping::Letter;
+use super::glyph_cache::{CachedGlyph, RasterParams};
+use super::shaping::ShapedGlyph;
 use super::style::AnyText;
 use crate::base::geometry::Anchor;
 use crate::base::geometry::invert;
@@ -13,25 +13,25 @@ use crate::base::image::Filter;
 use crate::canvas::Canvas;
 use crate::canvas::quad::{Corners, Paint};
 
-/// Up to this many pixels to the em, a texel of upright text is exactly a pixel.
-const LARGEST_EXACT: f32 = 128.0;
-/// Up to this many, a glyph can start at any quarter of a pixel, or the gaps would look uneven.
-const LARGEST_SHIFTED: f32 = 32.0;
-/// Text outside these sizes is stretched from them.
-const SMALLEST: f32 = 3.0;
-const LARGEST: f32 = 512.0;
+/// Up to this many pixels per em, axis-aligned text is drawn at one texel per pixel.
+const MAX_EXACT_SIZE: f32 = 128.0;
+/// Up to this many pixels per em, glyphs are positioned to a quarter pixel, to keep the gaps even.
+const MAX_SUBPIXEL_SIZE: f32 = 32.0;
+/// In texels per em. Text outside this range is rasterised at the nearest limit and scaled.
+const MIN_SIZE: f32 = 3.0;
+const MAX_SIZE: f32 = 512.0;
 
-/// The cells that a text's glyphs are laid on. Each is as large as one of their texels.
-pub(super) struct Grid {
-    /// From cells, counted from the text's top left, to the layer.
+/// The grid that a text's glyphs are placed on. A cell is the size of one glyph texel.
+pub(super) struct PixelGrid {
+    /// The transform from cells, counted from the text's top left, to the layer.
     at: Placement2d,
-    cells_in_em: f32,
-    /// Into how many steps a cell's width is split, if glyphs keep to the cells at all.
+    cells_per_em: f32,
+    /// The number of horizontal subpixel positions per cell, or `None` if glyphs aren't snapped.
     steps: Option<f32>,
-    cut: Cut,
+    params: RasterParams,
 }
 
-impl Grid {
+impl PixelGrid {
     pub(super) fn new(
         text: &AnyText<'_>,
         mut ems: Placement2d,
@@ -41,65 +41,65 @@ impl Grid {
         let axes = [shown.matrix2.x_axis, shown.matrix2.y_axis].map(Vec2::abs);
         let [wide, high] = axes.map(Vec2::length);
         let pixels = wide.max(high);
-        let is_upright = axes.iter().all(|axis| axis.min_element() < pixels * 1e-5);
-        if is_upright {
+        let is_axis_aligned = axes.iter().all(|axis| axis.min_element() < pixels * 1e-5);
+        if is_axis_aligned {
             let to_whole_pixel = (shown.translation + 0.5).floor() - shown.translation;
             ems.position += invert(to_pixels)?.transform_vector2(to_whole_pixel);
         }
 
-        let is_even = (wide - high).abs() < pixels * 1e-4;
-        let (size, cells_in_em, steps) = if text.filter == Filter::Nearest {
-            let size = round_to_bits(text.size.clamp(SMALLEST, LARGEST), 6);
+        let is_uniform = (wide - high).abs() < pixels * 1e-4;
+        let (size, cells_per_em, steps) = if text.filter == Filter::Nearest {
+            let size = round_to_bits(text.size.clamp(MIN_SIZE, MAX_SIZE), 6);
             (size, size, Some(1.0))
-        } else if is_upright && is_even && (SMALLEST..=LARGEST_EXACT).contains(&pixels) {
-            // The glyphs may be 1.6% off in size, but they are where they should be.
+        } else if is_axis_aligned && is_uniform && (MIN_SIZE..=MAX_EXACT_SIZE).contains(&pixels) {
+            // Rounding changes the glyphs' size by up to 1.6%, but not their positions.
             let size = round_to_bits(pixels, 5);
-            (size, pixels, Some(if size <= LARGEST_SHIFTED { 4.0 } else { 1.0 }))
+            (size, pixels, Some(if size <= MAX_SUBPIXEL_SIZE { 4.0 } else { 1.0 }))
         } else {
-            // Four sizes to each doubling, and rather too fine than too coarse.
-            let size = round_to_bits((pixels * 1.06).clamp(SMALLEST, LARGEST), 2);
+            // Four sizes per doubling, biased towards the higher resolution.
+            let size = round_to_bits((pixels * 1.06).clamp(MIN_SIZE, MAX_SIZE), 2);
             (size, size, None)
         };
-        let (x_axis, y_axis) = (ems.x_axis / cells_in_em, ems.y_axis / cells_in_em);
-        let cut = Cut { size, shift: 0.0, swell: 0.0, filter: text.filter };
+        let (x_axis, y_axis) = (ems.x_axis / cells_per_em, ems.y_axis / cells_per_em);
+        let params = RasterParams { size, shift: 0.0, stroke: 0.0, filter: text.filter };
         let at = Placement2d { x_axis, y_axis, ..ems };
         let is_finite = pixels.is_finite() && at.position.is_finite();
-        is_finite.then_some(Self { at, cells_in_em, steps, cut })
+        is_finite.then_some(Self { at, cells_per_em, steps, params })
     }
 
-    /// How many ems a quad may reach past its ink, by its clear border and by snapping.
-    pub(super) fn slack(&self) -> f32 {
-        2.0 / self.cut.size
+    /// How many ems a quad may extend past the glyph's ink, through its border and snapping.
+    pub(super) fn margin(&self) -> f32 {
+        2.0 / self.params.size
     }
 
     pub(super) fn draw(
         &self,
-        letter: &Letter,
-        swell: f32,
+        shaped: &ShapedGlyph,
+        stroke: f32,
         color: u32,
         canvas: &mut Canvas,
     ) -> Option<()> {
-        let mut pen = letter.position * self.cells_in_em;
-        let mut wanted = Cut { swell: round_to_bits(swell, 3), ..self.cut };
+        let mut pen = shaped.position * self.cells_per_em;
+        let mut wanted = RasterParams { stroke: round_to_bits(stroke, 3), ..self.params };
         if let Some(steps) = self.steps {
             pen = vec2((pen.x * steps).round() / steps, pen.y.round());
             wanted.shift = pen.x - pen.x.floor();
         }
-        let TextCache { typesetter, rasters, .. } = &mut canvas.text;
+        let TextCache { typesetter, glyph_cache, .. } = &mut canvas.text;
         let faces = &typesetter.get_mut().faces;
-        let font = &faces.get(letter.glyph.face).font;
-        let Raster { slot, cut, area, .. } =
-            rasters.get(font, &letter.glyph, wanted, canvas.images.atlas_mut())?;
-        let scale = wanted.size / cut.size;
-        let corner = pen + (area.min - vec2(cut.shift, 0.0)) * scale;
+        let font = &faces.get(shaped.glyph.face).font;
+        let CachedGlyph { slot, params, area, .. } =
+            glyph_cache.get(font, &shaped.glyph, wanted, canvas.images.atlas_mut())?;
+        let scale = wanted.size / params.size;
+        let corner = pen + (area.min - vec2(params.shift, 0.0)) * scale;
         let at = Placement2d { position: self.at.point(corner), ..self.at };
         let corners = Corners::of_box(&at, area.size() * scale, Anchor::BOTTOM_LEFT);
-        canvas.push(corners, Paint::image(&slot, slot.whole(), color, cut.filter), at.depth);
+        canvas.push(corners, Paint::image(&slot, slot.whole(), color, params.filter), at.depth);
         Some(())
     }
 }
 
-/// The nearest of the sizes that split each doubling into `2^bits` steps.
+/// Rounds to `bits` bits of mantissa, which gives `2^bits` sizes per doubling.
 fn round_to_bits(size: f32, bits: u32) -> f32 {
     let step = 1 << (f32::MANTISSA_DIGITS - 1 - bits);
     f32::from_bits(size.to_bits().saturating_add(step / 2) & !(step - 1))

@@ -1,4 +1,4 @@
-//! From characters to glyphs, before there are lines. Lengths here are in ems.
+//! Turns characters into glyphs, with kerning and break opportunities. Lengths are in ems.
 
 use mangle_core::prelude::*;
 use unicode_linebreak::{BreakClass, break_property, linebreaks};
@@ -8,36 +8,36 @@ use super::faces::{Faces, Glyph};
 use crate::base::geometry::{Anchor, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum GlyphKind {
     Plain,
-    /// An accent or the like, which stays with the letter before it.
+    /// A combining mark such as an accent, which stays with the glyph before it.
     Mark,
     Space,
     Tab,
     LineEnd,
 }
 
-impl Kind {
-    pub(super) fn is_seen(self) -> bool {
+impl GlyphKind {
+    pub(super) fn is_visible(self) -> bool {
         matches!(self, Self::Plain | Self::Mark)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Letter {
-    pub(super) kind: Kind,
+pub(super) struct ShapedGlyph {
+    pub(super) kind: GlyphKind,
     pub(super) glyph: Glyph,
-    /// How far the pen moves first, unless this starts a line.
+    /// How far the pen moves before this glyph, except at the start of a line.
     pub(super) kerning: f32,
     /// Whether Unicode lets a line start here.
     pub(super) may_start_line: bool,
-    /// From the pen at first. Once it is in a line, from the top left of the text.
+    /// Relative to the pen after shaping, and to the text's top left after layout.
     pub(super) position: Vec2,
 }
 
-/// Replaces `letters` with those of a string.
-pub(super) fn spell(string: &str, faces: &mut Faces, face: usize, letters: &mut Vec<Letter>) {
-    letters.clear();
+/// Replaces the contents of `glyphs` with the glyphs of `string`.
+pub(super) fn shape(string: &str, faces: &mut Faces, face: usize, glyphs: &mut Vec<ShapedGlyph>) {
+    glyphs.clear();
     let mut breaks = linebreaks(string).map(|(index, _)| index).peekable();
     let mut characters = string.char_indices().peekable();
     let (mut may_start_line, mut previous, mut stack) = (false, None, None);
@@ -45,7 +45,7 @@ pub(super) fn spell(string: &str, faces: &mut Faces, face: usize, letters: &mut 
         while let Some(place) = breaks.next_if(|&place| place <= index) {
             may_start_line |= place == index;
         }
-        // A font's own "é" is better than an "e" with an accent put over it.
+        // Prefer the font's precomposed "é" to an "e" with an accent stacked on it.
         while let Some(joined) = characters.peek().and_then(|&(_, next)| {
             let joined = if next.is_ascii() { None } else { compose(character, next) }?;
             faces.own_glyph(face, joined).map(|_| joined)
@@ -57,46 +57,46 @@ pub(super) fn spell(string: &str, faces: &mut Faces, face: usize, letters: &mut 
             characters.next_if(|&(_, next)| next == '\n');
         }
         let Some(mut kind) = kind_of(character) else { continue };
-        let has_letter = letters.last().is_some_and(|last| last.kind.is_seen());
-        if kind == Kind::Mark && !has_letter {
-            kind = Kind::Plain;
+        let has_base = glyphs.last().is_some_and(|last| last.kind.is_visible());
+        if kind == GlyphKind::Mark && !has_base {
+            kind = GlyphKind::Plain;
         }
         let found = match kind {
-            Kind::LineEnd => Some(Glyph::default()),
-            Kind::Tab => faces.any_glyph(face, ' '),
+            GlyphKind::LineEnd => Some(Glyph::default()),
+            GlyphKind::Tab => faces.any_glyph(face, ' '),
             _ => faces.any_glyph(face, character),
         };
         let mut glyph = found.unwrap_or_else(|| match kind {
-            // The wide space of Chinese and Japanese, which is the one that the built-in font lacks.
-            Kind::Space => Glyph { face, advance: 1.0, ..Glyph::default() },
+            // The ideographic space is the only space that the built-in font lacks.
+            GlyphKind::Space => Glyph { face, advance: 1.0, ..Glyph::default() },
             _ => {
-                kind = Kind::Plain;
+                kind = GlyphKind::Plain;
                 faces.missing_glyph()
             }
         });
         let (mut kerning, mut position) = (0.0, Vec2::ZERO);
-        if kind == Kind::Mark {
+        if kind == GlyphKind::Mark {
             if let Some(place) = stack_mark(character, &glyph, &mut stack) {
                 (position, glyph.advance) = (place, 0.0);
             }
         } else {
-            let this = matches!(kind, Kind::Plain | Kind::Space).then_some(glyph);
+            let this = matches!(kind, GlyphKind::Plain | GlyphKind::Space).then_some(glyph);
             if let (Some(left), Some(right)) = (std::mem::replace(&mut previous, this), this) {
                 kerning = faces.kerning(&left, &right);
             }
             stack = glyph.ink.map(|ink| moved(ink, vec2(-glyph.advance, 0.0)));
         }
         let may_start_line = std::mem::take(&mut may_start_line);
-        letters.push(Letter { kind, glyph, kerning, may_start_line, position });
+        glyphs.push(ShapedGlyph { kind, glyph, kerning, may_start_line, position });
     }
 }
 
-/// `None` for a character that is not meant to be seen.
-fn kind_of(character: char) -> Option<Kind> {
+/// Returns `None` for an invisible control or format character.
+fn kind_of(character: char) -> Option<GlyphKind> {
     match character {
-        '!'..='~' => Some(Kind::Plain),
-        '\t' => Some(Kind::Tab),
-        '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some(Kind::LineEnd),
+        '!'..='~' => Some(GlyphKind::Plain),
+        '\t' => Some(GlyphKind::Tab),
+        '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some(GlyphKind::LineEnd),
         // The soft hyphen, joiners, direction marks, variation selectors, the BOM, and tags.
         '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => {
             None
@@ -107,16 +107,17 @@ fn kind_of(character: char) -> Option<Kind> {
         _ if break_property(character.into()) == BreakClass::NonBreakingGlue
             && character.is_whitespace() =>
         {
-            Some(Kind::Plain)
+            Some(GlyphKind::Plain)
         }
-        _ if character.is_whitespace() => Some(Kind::Space),
-        _ if is_combining_mark(character) => Some(Kind::Mark),
-        _ => Some(Kind::Plain),
+        _ if character.is_whitespace() => Some(GlyphKind::Space),
+        _ if is_combining_mark(character) => Some(GlyphKind::Mark),
+        _ => Some(GlyphKind::Plain),
     }
 }
 
-/// Centres a mark over or under the ink so far, which is measured from the pen, and adds it to
-/// that. Other kinds of mark stay where their font draws them.
+/// Centres a mark above or below `stack`, the ink of the base glyph and earlier marks relative to
+/// the pen, and grows `stack` to include the mark. Returns `None` for other classes of mark, which
+/// stay where the font puts them.
 fn stack_mark(mark: char, glyph: &Glyph, stack: &mut Option<Rect>) -> Option<Vec2> {
     const ABOVE: u8 = 230;
     const BELOW: u8 = 220;

@@ -1,4 +1,4 @@
-//! A string, and how it looks.
+//! The [`Text`] type: a string and its style.
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
@@ -21,65 +21,67 @@ use crate::base::image::Filter;
 /// assert_eq!(score.string, "Score: 120");
 /// ```
 ///
-/// As a field it is plain `Text`. The parameter is for [`Text::formatted`].
+/// A field has the type `Text`. The type parameter is for [`Text::formatted`].
 #[derive(Mangle, Clone, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Text<S = Cow<'static, str>> {
-    /// What it says.
+    /// The string to show.
     pub string: S,
-    /// Its font, if not the built-in one.
+    /// The font, or `None` for the built-in font.
     pub font: Option<Asset<Font>>,
-    /// The font's size (its em) in units; 24 at first. Unless it is above zero, nothing is drawn.
+    /// The font size (the em) in units; 24 by default. Nothing is drawn unless the size is
+    /// positive.
     pub size: f32,
-    /// Its colour; white at first.
+    /// The colour; white by default.
     pub color: Color,
-    /// The point of [its box](crate::Canvas::measure) that sits at its position; the centre at
-    /// first.
+    /// The point of [the text's box](crate::Canvas::measure) that sits at the transform's position;
+    /// the centre by default.
     pub anchor: Anchor,
-    /// Where the shorter lines lie beside the longest.
+    /// How shorter lines are aligned with the longest.
     pub align: Align,
-    /// The width in units that no line exceeds, unless it is a single character.
+    /// The width in units at which lines wrap. Only a line of a single character can be wider.
     pub wrap: Option<f32>,
-    /// The distance between lines, as a multiple of the font's own; 1 at first.
+    /// The distance between lines, as a multiple of the font's line height; 1 by default.
     pub line_spacing: f32,
     /// How many units are added between letters.
     pub letter_spacing: f32,
-    /// How many units wide a border round the letters is, up to a quarter of the size. It takes no
-    /// room.
+    /// The width in units of an outline around the glyphs, up to a quarter of the font size. The
+    /// outline doesn't affect the layout.
     pub outline: Option<f32>,
-    /// The border's colour; black at first. It fades with the text's own.
+    /// The outline's colour; black by default. Its alpha is multiplied by the text's alpha.
     pub outline_color: Color,
-    /// Smooth, or for a pixel font [`Filter::Nearest`]: hard squares of one unit each.
+    /// How glyphs are sampled. For a pixel font, [`Filter::Nearest`] gives hard squares of one unit
+    /// each.
     pub filter: Filter,
-    /// Covering or glowing.
+    /// The blend mode.
     pub blend: Blend,
 }
 
-/// Where the lines of a [`Text`] lie in its box.
+/// How the lines of a [`Text`] are aligned in its box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Align {
-    /// They start at its left edge.
+    /// Lines start at the left edge.
     #[default]
     Left,
-    /// They are centred.
+    /// Lines are centred.
     Center,
-    /// They end at its right edge.
+    /// Lines end at the right edge.
     Right,
 }
 
 impl Text {
-    /// From a `&'static str`, which allocates nothing, or from a `String`.
+    /// A text from a `&'static str`, which allocates nothing, or from a `String`.
     #[inline]
     pub fn new(string: impl Into<Cow<'static, str>>) -> Self {
         Self::formatted(string.into())
     }
 
-    /// Replaces the string. It reuses the memory, so it allocates only to grow.
+    /// Replaces the string, reusing its allocation.
     pub fn set(&mut self, value: impl Display) {
         rewrite(self.string.to_mut(), value);
     }
@@ -92,8 +94,8 @@ impl Default for Text {
 }
 
 impl<S: Display> Text<S> {
-    /// A text to draw at once, which allocates nothing: of `format_args!`, a number, a borrowed
-    /// string or anything else that can be displayed.
+    /// A text for immediate drawing that allocates nothing. Takes `format_args!`, a number, a
+    /// borrowed string or any other `Display` value.
     ///
     /// ```
     /// use mangle_core::prelude::*;
@@ -122,7 +124,7 @@ impl<S: Display> Text<S> {
         }
     }
 
-    /// Sets its [`font`](Self::font), by its path among the assets or by its handle.
+    /// Sets the [`font`](Self::font), by its asset path or its handle.
     #[must_use]
     #[inline]
     pub fn with_font(mut self, font: impl Into<Asset<Font>>) -> Self {
@@ -144,7 +146,7 @@ impl<S: Display> Text<S> {
         with_blend => blend: Blend,
     }
 
-    /// The same text, so that one copy of the code serves every `S`.
+    /// Erases the string's type, so that layout and drawing aren't compiled for every `S`.
     #[inline]
     pub(crate) fn erased(&self) -> AnyText<'_> {
         Text {
@@ -169,6 +171,6 @@ pub(crate) type AnyText<'a> = Text<&'a dyn Display>;
 
 pub(super) fn rewrite(string: &mut String, value: impl Display) {
     string.clear();
-    // Only the value can fail, and then what it wrote so far is shown.
+    // Only the value's `Display` can fail, and then the text shows what was written so far.
     let _ = write!(string, "{value}");
 }

@@ -1,5 +1,5 @@
-//! Whole texts as pictures, for space. There a text is seen at every size and angle at once, so it
-//! needs mipmaps, which glyphs packed in the atlas can't have.
+//! Renders whole texts to images, for 3D. Text in 3D is seen at any size and angle, so it needs
+//! mipmaps, which glyphs packed in the atlas can't have.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use mangle_assets::Assets;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::glyph_cache::Cut;
+use super::glyph_cache::RasterParams;
 use super::layout::Typesetter;
 use super::outline::rasterise;
 use super::{Align, Text, TextCache};
@@ -15,14 +15,14 @@ use crate::base::color::{Blend, Color};
 use crate::base::geometry::Rect;
 use crate::base::image::{Filter, Image};
 
-/// In texels to the em.
-const COARSEST: f32 = 32.0;
-const FINEST: f32 = 256.0;
+/// In texels per em.
+const MIN_RESOLUTION: f32 = 32.0;
+const MAX_RESOLUTION: f32 = 256.0;
 /// In texels.
-const LONGEST_SIDE: f32 = 2000.0;
-const WIDEST_SWELL: f32 = 24.0;
+const MAX_SIDE: f32 = 2000.0;
+const MAX_STROKE: f32 = 24.0;
 
-/// A text's picture, and how to show it.
+/// A text's image, with its placement and tint.
 pub(crate) struct TextImage {
     pub(crate) image: Arc<Image>,
     /// In units, from the text's position.
@@ -30,45 +30,46 @@ pub(crate) struct TextImage {
     pub(crate) tint: Color,
 }
 
-/// All but the string that decides what is in a picture.
+/// Everything besides the string that determines a text's image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Style {
     face: usize,
     lengths: [u32; 4],
     align: Align,
     filter: Filter,
-    /// The letters' and the outline's. With no outline the picture is white, and is tinted.
+    /// The fill and outline colours. Without an outline, the image is white and is tinted when
+    /// drawn.
     colors: [[u8; 4]; 2],
 }
 
-struct Sheet {
-    /// And where it lies, in ems from the top left of the box. A text of spaces has none.
-    picture: Option<(Arc<Image>, Rect)>,
+struct CachedImage {
+    /// The image and its bounds, in ems from the top left of the text's box. `None` for blank text.
+    image: Option<(Arc<Image>, Rect)>,
     box_size: Vec2,
-    /// The texels to the em that were asked for.
-    fineness: f32,
-    is_shown: bool,
+    /// The requested texels per em.
+    resolution: f32,
+    was_drawn: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Sheets(FxHashMap<Style, FxHashMap<Box<str>, Sheet>>);
+pub(super) struct TextImageCache(FxHashMap<Style, FxHashMap<Box<str>, CachedImage>>);
 
-impl Sheets {
-    /// Drops those that the last frame didn't show.
+impl TextImageCache {
+    /// Evicts the images that the last frame didn't draw.
     pub(super) fn begin_frame(&mut self) {
-        self.0.retain(|_, sheets| {
-            sheets.retain(|_, sheet| std::mem::take(&mut sheet.is_shown));
-            !sheets.is_empty()
+        self.0.retain(|_, images| {
+            images.retain(|_, cached| std::mem::take(&mut cached.was_drawn));
+            !images.is_empty()
         });
     }
 
-    pub(super) fn forget(&mut self, face: usize) {
+    pub(super) fn evict_face(&mut self, face: usize) {
         self.0.retain(|style, _| style.face != face);
     }
 }
 
 impl TextCache {
-    /// A picture that is fine enough where a unit is so many pixels long.
+    /// Returns an image of the text that is sharp enough for `pixels` pixels per unit.
     pub(crate) fn image(
         &mut self,
         text: &Text<impl std::fmt::Display>,
@@ -77,88 +78,92 @@ impl TextCache {
     ) -> Option<TextImage> {
         let text = &text.erased();
         let typesetter = self.typesetter.get_mut();
-        let draft = typesetter.draft(text, assets)?;
-        let color = if draft.has_broken_font { Color::hex(0xff00ff) } else { text.color };
-        let swell = text.outline.filter(|&width| width > 0.0);
-        let swell = swell.map_or(0.0, |width| (width / text.size).min(0.25));
-        let (inks, tint) = match swell > 0.0 {
+        let prepared = typesetter.prepare(text, assets)?;
+        let color = if prepared.has_broken_font { Color::hex(0xff00ff) } else { text.color };
+        let stroke = text.outline.filter(|&width| width > 0.0);
+        let stroke = stroke.map_or(0.0, |width| (width / text.size).min(0.25));
+        let (inks, tint) = match stroke > 0.0 {
             true => ([color.with_alpha(1.0), text.outline_color], Color::WHITE.with_alpha(color.a)),
             false => ([Color::WHITE, Color::TRANSPARENT], color),
         };
         let [wrap, gap] = [text.wrap.unwrap_or(f32::INFINITY), text.letter_spacing];
         let style = Style {
-            face: draft.face,
-            lengths: [wrap / text.size, gap / text.size, text.line_spacing, swell]
+            face: prepared.face,
+            lengths: [wrap / text.size, gap / text.size, text.line_spacing, stroke]
                 .map(f32::to_bits),
             align: text.align,
             filter: text.filter,
             colors: inks.map(|ink| ink.pack(Blend::Alpha).to_le_bytes()),
         };
-        let fineness = match text.filter {
-            Filter::Nearest => text.size.clamp(3.0, FINEST),
+        let resolution = match text.filter {
+            Filter::Nearest => text.size.clamp(3.0, MAX_RESOLUTION),
             Filter::Linear if pixels.is_nan() => return None,
-            Filter::Linear => (pixels * text.size).clamp(COARSEST, FINEST).log2().ceil().exp2(),
+            Filter::Linear => {
+                (pixels * text.size).clamp(MIN_RESOLUTION, MAX_RESOLUTION).log2().ceil().exp2()
+            }
         };
 
-        let sheets = self.sheets.0.entry(style).or_default();
-        let will_do = |sheet: &Sheet| match text.filter {
-            Filter::Nearest => sheet.fineness == fineness,
-            Filter::Linear => sheet.fineness >= fineness,
+        let images = self.images.0.entry(style).or_default();
+        let is_sharp_enough = |cached: &CachedImage| match text.filter {
+            Filter::Nearest => cached.resolution == resolution,
+            Filter::Linear => cached.resolution >= resolution,
         };
-        if !sheets.get(&*typesetter.string).is_some_and(will_do) {
-            let box_size = typesetter.set(draft, text);
-            let cut = Cut { size: fineness, shift: 0.0, swell, filter: text.filter };
-            let picture = print(typesetter, cut, style.colors);
-            let sheet = Sheet { picture, box_size, fineness, is_shown: true };
-            sheets.insert(typesetter.string.as_str().into(), sheet);
+        if !images.get(&*typesetter.string).is_some_and(is_sharp_enough) {
+            let box_size = typesetter.layout(prepared, text);
+            let params = RasterParams { size: resolution, shift: 0.0, stroke, filter: text.filter };
+            let image = render_image(typesetter, params, style.colors);
+            let cached = CachedImage { image, box_size, resolution, was_drawn: true };
+            images.insert(typesetter.string.as_str().into(), cached);
         }
-        let sheet = sheets.get_mut(&*typesetter.string)?;
-        sheet.is_shown = true;
-        let (image, area) = sheet.picture.clone()?;
-        let corner = (crate::base::geometry::Anchor::TOP_LEFT.0 - text.anchor.0) * sheet.box_size;
+        let cached = images.get_mut(&*typesetter.string)?;
+        cached.was_drawn = true;
+        let (image, area) = cached.image.clone()?;
+        let corner = (crate::base::geometry::Anchor::TOP_LEFT.0 - text.anchor.0) * cached.box_size;
         let area = Rect::new((area.min + corner) * text.size, (area.max + corner) * text.size);
         Some(TextImage { image, area, tint })
     }
 }
 
-/// Draws the letters that were last set. The colours are premultiplied.
-fn print(
+/// Renders the glyphs that were last laid out. The colours are premultiplied.
+fn render_image(
     typesetter: &Typesetter,
-    mut cut: Cut,
+    mut params: RasterParams,
     [fill, border]: [[u8; 4]; 2],
 ) -> Option<(Arc<Image>, Rect)> {
-    let letters = typesetter.letters.iter().filter_map(|letter| Some((letter, letter.glyph.ink?)));
+    let glyphs = typesetter.glyphs.iter().filter_map(|shaped| Some((shaped, shaped.glyph.ink?)));
     let inks =
-        letters.clone().map(|(it, ink)| Rect::new(ink.min + it.position, ink.max + it.position));
+        glyphs.clone().map(|(it, ink)| Rect::new(ink.min + it.position, ink.max + it.position));
     let ink = inks.reduce(Rect::union).filter(|ink| ink.size().is_finite())?;
-    let longest = ink.size().max_element() + 2.0 * cut.swell;
-    cut.size = cut.size.min(LONGEST_SIDE / longest).min(WIDEST_SWELL / cut.swell);
+    let longest = ink.size().max_element() + 2.0 * params.stroke;
+    params.size = params.size.min(MAX_SIDE / longest).min(MAX_STROKE / params.stroke);
     let in_texels = |ink: Rect, shift: Vec2, margin: f32| {
-        let [min, max] = [ink.min - cut.swell, ink.max + cut.swell].map(|it| it * cut.size + shift);
+        let [min, max] =
+            [ink.min - params.stroke, ink.max + params.stroke].map(|it| it * params.size + shift);
         Rect::new(min.floor() - margin, max.ceil() + margin)
     };
-    // The clear border keeps the coarser mipmaps from ending in a hard edge.
-    let whole = in_texels(ink, Vec2::ZERO, 2.0 + (cut.size / 16.0).floor());
+    // The transparent border keeps the smaller mip levels from ending in a hard edge.
+    let whole = in_texels(ink, Vec2::ZERO, 2.0 + (params.size / 16.0).floor());
     let size = whole.size().as_uvec2();
 
-    let mut covers = vec![[0_u8; 2]; size.element_product() as usize];
-    for (letter, ink) in letters {
-        let pen = letter.position * cut.size;
+    let mut coverage = vec![[0_u8; 2]; size.element_product() as usize];
+    for (shaped, ink) in glyphs {
+        let pen = shaped.position * params.size;
         let pen =
-            if cut.filter == Filter::Nearest { pen.round() } else { pen.with_y(pen.y.round()) };
+            if params.filter == Filter::Nearest { pen.round() } else { pen.with_y(pen.y.round()) };
         let shift = pen.x - pen.x.floor();
         let area = in_texels(ink, vec2(shift, 0.0), 1.0);
         let left = pen.x.floor() + area.min.x - whole.min.x;
         let corner = vec2(left, whole.max.y - pen.y - area.max.y).as_uvec2();
-        let tables = typesetter.faces.get(letter.glyph.face).font.tables();
-        for (side, swell) in
-            [0.0, cut.swell].into_iter().enumerate().take(1 + usize::from(cut.swell > 0.0))
+        let tables = typesetter.faces.get(shaped.glyph.face).font.tables();
+        for (side, stroke) in
+            [0.0, params.stroke].into_iter().enumerate().take(1 + usize::from(params.stroke > 0.0))
         {
-            let glyph = rasterise(&tables, letter.glyph.id, Cut { shift, swell, ..cut }, area);
+            let glyph =
+                rasterise(&tables, shaped.glyph.id, RasterParams { shift, stroke, ..params }, area);
             for (index, &[.., alpha]) in (0..).zip(glyph.pixels()) {
                 let at = corner + uvec2(index % glyph.size().x, index / glyph.size().x);
                 if at.cmplt(size).all() {
-                    let cover = &mut covers[(at.y * size.x + at.x) as usize][side];
+                    let cover = &mut coverage[(at.y * size.x + at.x) as usize][side];
                     *cover = alpha.max(*cover);
                 }
             }
@@ -166,12 +171,12 @@ fn print(
     }
 
     let [fill, border] = [fill, border].map(|ink| Vec4::from(ink.map(f32::from)));
-    let pixels = covers.into_iter().map(|covers| {
-        let [inside, around] = covers.map(|cover| f32::from(cover) / 255.0);
+    let pixels = coverage.into_iter().map(|coverage| {
+        let [inside, around] = coverage.map(|cover| f32::from(cover) / 255.0);
         let mixed = fill * inside + border * around * (1.0 - inside);
         let straight = (mixed.xyz() * (255.0 / mixed.w.max(1e-3))).extend(mixed.w);
         (straight + 0.5).to_array().map(|part| part as u8)
     });
     let image = Image::from_pixels(size.x, size.y, pixels.collect())?;
-    Some((Arc::new(image), Rect::new(whole.min / cut.size, whole.max / cut.size)))
+    Some((Arc::new(image), Rect::new(whole.min / params.size, whole.max / params.size)))
 }

@@ -8,12 +8,12 @@ use mangle_core::prelude::*;
 use super::effects::Effects;
 use super::mixer::{Mixer, Settings, decibels};
 use super::music::Music;
-use super::{AudioOutput, Sound, limit};
+use super::{AudioOutput, Sound, clamp_or};
 
-/// Extra data that sets how loud a game is, whether it is paused, and where its sound goes.
+/// Extra data that holds the game's volumes, its pause flag and its audio output.
 ///
-/// A change takes effect in the `Last` stage, on what is already playing too. Volumes are linear,
-/// from 0 to 1, and start at 1.
+/// A change takes effect in the `Last` stage, and also applies to sounds that are already playing.
+/// Volumes are linear, from 0 to 1, and default to 1.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -32,10 +32,10 @@ pub struct Audio {
     pub effects_volume: f32,
     /// Scales what [`PlayMusic`](crate::PlayMusic) plays.
     pub music_volume: f32,
-    /// Holds music and effects where they are. Meanwhile new effects are dropped, unless they
-    /// [ignore it](crate::PlaySound::ignores_pause), and changes of music wait.
+    /// Pauses music and effects. While paused, new effects are dropped unless they [ignore the
+    /// pause](crate::PlaySound::ignores_pause), and changes of music are deferred.
     pub paused: bool,
-    /// Where the sound goes. A change ends the effects, and starts the music afresh.
+    /// Where the sound goes. Changing the output stops the effects, and restarts the music.
     pub output: AudioOutput,
     pub(super) effects: Effects,
     pub(super) music: Music,
@@ -43,12 +43,12 @@ pub struct Audio {
 }
 
 impl Audio {
-    /// The samples a second that [`mix`](Self::mix) gives.
+    /// The sample rate of [`mix`](Self::mix), in hertz.
     pub const OFFLINE_RATE: u32 = 48_000;
 
-    /// The music that was last asked for and not stopped, whether or not it can be heard.
+    /// The music that was last requested and not stopped, whether or not it is audible.
     pub fn music(&self) -> Option<&Asset<Sound>> {
-        self.music.wanted().map(|wanted| &wanted.sound)
+        self.music.requested().map(|requested| &requested.sound)
     }
 
     /// Changes [`AudioOutput::Device`] to [`AudioOutput::None`], and leaves any other output.
@@ -58,7 +58,7 @@ impl Audio {
         }
     }
 
-    /// Fills `samples` with the next pairs of left and right. They are silent unless the output is
+    /// Fills `samples` with the next `[left, right]` pairs, which are silent unless the output is
     /// [`AudioOutput::Offline`].
     pub fn mix(&mut self, samples: &mut [[f32; 2]]) {
         self.mixer.mix(samples);
@@ -66,7 +66,7 @@ impl Audio {
 
     pub(super) fn update(&mut self, assets: &Assets, seconds: f32) {
         let [master, effects, music] = [self.master_volume, self.effects_volume, self.music_volume]
-            .map(|volume| limit(volume, 0.0, 1.0, 0.0));
+            .map(|volume| clamp_or(volume, 0.0, 1.0, 0.0));
         let (effects, music) = (decibels(master * effects), decibels(master * music));
         if self.mixer.apply(Settings { output: self.output, effects, music, paused: self.paused }) {
             self.music.forget_voices();

@@ -1,22 +1,23 @@
-//! Effects, from being asked for until they start.
+//! Queues the requested effects until their sounds have loaded.
 
 use kira::sound::static_sound::StaticSoundSettings;
 use kira::{Decibels, Panning, PlaybackRate};
 use mangle_assets::{AssetState, Assets};
 
 use super::mixer::{MAX_EFFECTS, Mixer, Tracks, decibels};
-use super::{PlaySound, Sound, limit};
+use super::{PlaySound, Sound, clamp_or};
 
-/// The seconds after which an effect would no longer seem to belong to its cause. If its file is
-/// still loading then, the frame waits for it.
+/// In seconds. A longer delay would separate an effect from its cause, so after this time the frame
+/// blocks until the file has loaded.
 const MAX_WAIT: f32 = 0.25;
-/// Copies that start together only add up to one louder sound, and crowd out the others.
+/// The most queued requests for one sound. Copies that start together only add up to a louder
+/// sound, and use up voices.
 const MAX_COPIES: usize = 4;
 
 struct Request {
     event: PlaySound,
     volume: Decibels,
-    /// `None` in the frame that asked.
+    /// Seconds spent waiting. `None` in the frame of the request.
     waited: Option<f32>,
 }
 
@@ -36,21 +37,23 @@ impl Effects {
         if copies < MAX_COPIES && self.waiting.len() < MAX_EFFECTS {
             return self.waiting.push(new);
         }
-        // It takes the place of a quieter copy, or of one that has already waited.
-        let worth = |it: &Request| (it.volume.0, -it.waited.unwrap_or(0.0));
-        let rivals = self.waiting.iter_mut().filter(|old| is_copy(old));
-        let least = rivals.reduce(|a, b| if worth(b) < worth(a) { b } else { a });
-        if let Some(least) = least.filter(|least| worth(least) < worth(&new)) {
+        // There is no room, so replace a quieter copy, or an equally loud copy that has waited
+        // longer.
+        let priority = |it: &Request| (it.volume.0, -it.waited.unwrap_or(0.0));
+        let copies = self.waiting.iter_mut().filter(|old| is_copy(old));
+        let least = copies.reduce(|a, b| if priority(b) < priority(a) { b } else { a });
+        if let Some(least) = least.filter(|least| priority(least) < priority(&new)) {
             *least = new;
         }
     }
 
-    /// Forgets those that a pause would hold. Started now, they would be heard as it sets in.
+    /// Drops the requests that don't ignore the pause. They would be audible while the pause fades
+    /// in.
     pub(super) fn pause(&mut self) {
         self.waiting.retain(|request| request.event.ignores_pause);
     }
 
-    /// Starts the effects whose sounds are there, and forgets those whose files have failed.
+    /// Starts the effects whose sounds have loaded, and drops the effects whose files have failed.
     pub(super) fn update(&mut self, mixer: &mut Mixer, assets: &Assets, seconds: f32) {
         self.waiting.retain_mut(|request| {
             let waited = request.waited.map_or(0.0, |waited| waited + seconds);
@@ -72,12 +75,12 @@ impl Request {
     fn start(&self, sound: &Sound, tracks: &mut Tracks) {
         let PlaySound { pitch, pan, ignores_pause, .. } = self.event;
         let track = if ignores_pause { &mut tracks.unpaused_effects } else { &mut tracks.effects };
-        // kira would allocate the voice before it looked for room.
+        // Check first, because kira allocates the voice before it checks for room.
         if track.num_sounds() < track.sound_capacity() {
             let settings = StaticSoundSettings::new()
                 .volume(self.volume)
-                .playback_rate(PlaybackRate(limit(pitch, 1.0 / 16.0, 16.0, 1.0).into()))
-                .panning(Panning(limit(pan, -1.0, 1.0, 0.0)));
+                .playback_rate(PlaybackRate(clamp_or(pitch, 1.0 / 16.0, 16.0, 1.0).into()))
+                .panning(Panning(clamp_or(pan, -1.0, 1.0, 0.0)));
             _ = track.play(sound.voice(settings));
         }
     }

@@ -1,4 +1,4 @@
-//! What a game posts to be heard.
+//! The events that play effects and music.
 
 use mangle_assets::Asset;
 
@@ -28,24 +28,25 @@ const fn default_fade() -> f32 {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct PlaySound {
-    /// What to play.
+    /// The sound to play.
     pub sound: Asset<Sound>,
-    /// What its samples are multiplied by, from 0 to 1.
+    /// The linear volume, from 0 to 1.
     #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub volume: f32,
-    /// Its speed, from 1/16 to 16. At 2 it is an octave higher and half as long.
+    /// The playback speed, from 1/16 to 16. At 2, the sound is an octave higher and half as long.
     #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub pitch: f32,
     /// From -1, the left, to 1, the right.
     #[cfg_attr(feature = "scene", serde(default))]
     pub pan: f32,
-    /// Whether it plays even while [`Audio::paused`](crate::Audio::paused), as a menu's should.
+    /// Whether the sound plays even while [`Audio::paused`](crate::Audio::paused), as a menu sound
+    /// should.
     #[cfg_attr(feature = "scene", serde(default))]
     pub ignores_pause: bool,
 }
 
 impl PlaySound {
-    /// The sound as it was recorded.
+    /// Plays the sound centred, at full volume and normal pitch.
     pub fn new(sound: impl Into<Asset<Sound>>) -> Self {
         Self { sound: sound.into(), volume: 1.0, pitch: 1.0, pan: 0.0, ignores_pause: false }
     }
@@ -56,7 +57,8 @@ impl PlaySound {
 
 /// An event that loops a sound as the music, in place of any other.
 ///
-/// The music that already plays goes on from where it is, so a system may ask in every frame.
+/// Requesting the music that is already playing doesn't restart it, so a system may post this event
+/// in every frame.
 ///
 /// ```
 /// # use mangle_render::PlayMusic;
@@ -67,18 +69,18 @@ impl PlaySound {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct PlayMusic {
-    /// What to loop.
+    /// The sound to loop.
     pub sound: Asset<Sound>,
-    /// What its samples are multiplied by, from 0 to 1.
+    /// The linear volume, from 0 to 1.
     #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub volume: f32,
-    /// The seconds, up to 60, over which it fades in and the old music fades out.
+    /// The length of the crossfade from the old music, in seconds up to 60.
     #[cfg_attr(feature = "scene", serde(default = "default_fade"))]
     pub fade: f32,
 }
 
 impl PlayMusic {
-    /// At full volume, after a fade of half a second.
+    /// Plays at full volume, with a fade of half a second.
     pub fn new(sound: impl Into<Asset<Sound>>) -> Self {
         Self { sound: sound.into(), volume: 1.0, fade: default_fade() }
     }
@@ -86,7 +88,7 @@ impl PlayMusic {
     setters!(with_volume => volume: f32, with_fade => fade: f32);
 }
 
-/// An event that ends the music, and calls off any that is still loading.
+/// An event that stops the music, and cancels any music that is still loading.
 ///
 /// ```
 /// # use mangle_render::StopMusic;
@@ -97,12 +99,12 @@ impl PlayMusic {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct StopMusic {
-    /// The seconds, up to 60, over which it fades out.
+    /// The length of the fade, in seconds up to 60.
     pub fade: f32,
 }
 
 impl StopMusic {
-    /// With a fade of half a second.
+    /// Stops with a fade of half a second.
     pub const fn new() -> Self {
         Self { fade: default_fade() }
     }

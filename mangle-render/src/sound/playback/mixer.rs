@@ -1,23 +1,24 @@
-//! kira's tracks, opened on the first sound and kept in step with the game's settings.
+//! kira's tracks, which are opened for the first sound and follow the game's settings.
 
 use kira::track::{TrackBuilder, TrackHandle, TrackPlaybackState};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use mangle_core::{BoxError, log};
 
-use super::output::Sink;
-use super::{AudioOutput, limit};
+use super::output::OutputBackend;
+use super::{AudioOutput, clamp_or};
 
-/// The most effects that sound at once, among those that pause and again among those that don't.
+/// The most simultaneous effects on each of the two effect tracks.
 pub(super) const MAX_EFFECTS: usize = 128;
-/// Room for the music, those that fade out, and a few that kira has yet to free.
+/// Enough for the music, the pieces that are fading out, and a few voices that kira has yet to
+/// free.
 const MUSIC_VOICES: usize = 8;
 
-/// A linear volume as kira wants it. Zero and NaN are silence.
+/// Converts a linear volume to decibels. Zero and NaN are silence.
 pub(super) fn decibels(volume: f32) -> Decibels {
-    Decibels((20.0 * limit(volume, 0.0, 1.0, 0.0).log10()).max(Decibels::SILENCE.0))
+    Decibels((20.0 * clamp_or(volume, 0.0, 1.0, 0.0).log10()).max(Decibels::SILENCE.0))
 }
 
-/// What the game has set.
+/// The game's settings, with the master volume applied.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Settings {
     pub(super) output: AudioOutput,
@@ -29,12 +30,12 @@ pub(super) struct Settings {
 #[derive(Default)]
 pub(super) struct Mixer {
     settings: Settings,
-    has_tried: bool,
+    has_tried_opening: bool,
     tracks: Option<Tracks>,
 }
 
 impl Mixer {
-    /// Says whether the output has changed, which ends all that was playing.
+    /// Returns whether the output changed, which stops all voices.
     pub(super) fn apply(&mut self, settings: Settings) -> bool {
         let old = std::mem::replace(&mut self.settings, settings);
         if old.output != settings.output {
@@ -56,9 +57,9 @@ impl Mixer {
         false
     }
 
-    /// Opens the output if that has not been tried. Gives `None` if nothing can be heard.
+    /// Opens the output on the first call. Returns `None` if there is no output.
     pub(super) fn tracks(&mut self) -> Option<&mut Tracks> {
-        let is_first = !std::mem::replace(&mut self.has_tried, true);
+        let is_first = !std::mem::replace(&mut self.has_tried_opening, true);
         if is_first && self.settings.output != AudioOutput::None {
             self.tracks = Tracks::open(self.settings)
                 .inspect_err(|cause| log::warn!("no sound device, so the game is silent: {cause}"))
@@ -75,7 +76,8 @@ impl Mixer {
     }
 }
 
-/// Goes by the track's own state: given both commands between two buffers, kira always resumes.
+/// Checks the track's actual state, because kira always resumes if it gets both a pause and a
+/// resume between two buffers.
 fn set_paused(track: &mut TrackHandle, paused: bool) {
     let is_paused =
         matches!(track.state(), TrackPlaybackState::Pausing | TrackPlaybackState::Paused);
@@ -90,7 +92,7 @@ pub(super) struct Tracks {
     pub(super) effects: TrackHandle,
     pub(super) unpaused_effects: TrackHandle,
     pub(super) music: TrackHandle,
-    manager: AudioManager<Sink>,
+    manager: AudioManager<OutputBackend>,
 }
 
 impl Tracks {

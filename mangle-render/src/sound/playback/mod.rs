@@ -1,6 +1,6 @@
-//! Effects and music.
+//! Plays effects and music through kira.
 //!
-//! Receivers only note what is asked for. One system, in the `Last` stage, tells the mixer.
+//! Receivers only record the requests. One system, in the `Last` stage, passes them to the mixer.
 
 mod audio;
 mod decode;
@@ -47,8 +47,8 @@ fn update_audio(#[extra] audio: &mut Audio, #[extra] assets: &Assets, delta: Del
     audio.update(assets, delta.seconds());
 }
 
-/// `number` within `min..=max`, or `for_nan`.
-fn limit(number: f32, min: f32, max: f32, for_nan: f32) -> f32 {
+/// Clamps `number` to `min..=max`, and replaces NaN with `for_nan`.
+fn clamp_or(number: f32, min: f32, max: f32, for_nan: f32) -> f32 {
     if number.is_nan() { for_nan } else { number.clamp(min, max) }
 }
 

@@ -1,4 +1,4 @@
-//! The one piece of music that loops, and the change from one to the next.
+//! Loops the music, and crossfades from one piece to the next.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,14 +9,14 @@ use kira::{Decibels, Easing, Tween};
 use mangle_assets::{Asset, AssetState, Assets};
 
 use super::mixer::{Mixer, decibels};
-use super::{PlayMusic, Sound, StopMusic, limit};
+use super::{PlayMusic, Sound, StopMusic, clamp_or};
 
-/// kira fades in decibels, which leaves a hole in a crossfade. Bent by this power, both sides are
-/// 3 dB down half way, and the loudness stays nearly level.
+/// kira fades linearly in decibels, which makes a crossfade dip in the middle. With this easing
+/// exponent, both pieces are 3 dB down at the midpoint, so the loudness stays nearly constant.
 const FADE_CURVE: f64 = 4.3;
 const MAX_FADE: f32 = 60.0;
 /// The most pieces that fade out at once.
-const MAX_LEAVING: usize = 4;
+const MAX_FADING_OUT: usize = 4;
 
 struct Playing {
     name: Asset<Sound>,
@@ -25,90 +25,90 @@ struct Playing {
     voice: StaticSoundHandle,
 }
 
-struct Leaving {
+struct FadingOut {
     fade: f32,
     voice: StaticSoundHandle,
 }
 
 #[derive(Default)]
 pub(super) struct Music {
-    wanted: Option<PlayMusic>,
-    /// The fade of a stop that the mixer has yet to hear of.
+    requested: Option<PlayMusic>,
+    /// The fade time of a stop that `update` has yet to apply.
     stop: Option<f32>,
     playing: Option<Playing>,
     /// Oldest first.
-    leaving: Vec<Leaving>,
+    fading_out: Vec<FadingOut>,
 }
 
 impl Music {
     pub(super) fn request(&mut self, event: &PlayMusic) {
-        self.wanted = Some(event.clone());
+        self.requested = Some(event.clone());
     }
 
     pub(super) fn stop(&mut self, event: &StopMusic) {
-        (self.wanted, self.stop) = (None, Some(event.fade));
+        (self.requested, self.stop) = (None, Some(event.fade));
     }
 
-    pub(super) fn wanted(&self) -> Option<&PlayMusic> {
-        self.wanted.as_ref()
+    pub(super) fn requested(&self) -> Option<&PlayMusic> {
+        self.requested.as_ref()
     }
 
-    /// For when the mixer has gone, and its voices with it.
+    /// Call after the mixer has been replaced, which ends all voices.
     pub(super) fn forget_voices(&mut self) {
         self.playing = None;
-        self.leaving.clear();
+        self.fading_out.clear();
     }
 
-    /// Brings what plays into line with what is wanted.
+    /// Starts, stops or adjusts voices to match the requested music.
     pub(super) fn update(&mut self, mixer: &mut Mixer, assets: &Assets) {
-        self.leaving.retain(|leaving| leaving.voice.state() != PlaybackState::Stopped);
+        self.fading_out.retain(|fading_out| fading_out.voice.state() != PlaybackState::Stopped);
         if let Some(fade) = self.stop.take() {
             self.fade_out(fade);
         }
-        let Some(wanted) = self.wanted.clone() else { return };
-        if let Some(playing) = self.playing.as_mut().filter(|it| it.name == wanted.sound) {
-            let volume = decibels(wanted.volume);
+        let Some(requested) = self.requested.clone() else { return };
+        if let Some(playing) = self.playing.as_mut().filter(|it| it.name == requested.sound) {
+            let volume = decibels(requested.volume);
             if std::mem::replace(&mut playing.volume, volume) != volume {
-                playing.voice.set_volume(volume, tween(wanted.fade, Easing::Linear));
+                playing.voice.set_volume(volume, tween(requested.fade, Easing::Linear));
             }
-            // Only a new value restarts it. Music that has been unloaded plays on.
-            if assets.peek(&wanted.sound).is_none_or(|now| Arc::ptr_eq(&now, &playing.sound)) {
+            // Restart only if the asset was reloaded. Music whose asset was unloaded keeps playing.
+            if assets.peek(&requested.sound).is_none_or(|now| Arc::ptr_eq(&now, &playing.sound)) {
                 return;
             }
         }
-        match assets.get(&wanted.sound) {
-            Some(sound) => self.start(wanted, sound, mixer),
-            None if assets.state(&wanted.sound) == AssetState::Loading => {}
-            None => self.fade_out(wanted.fade),
+        match assets.get(&requested.sound) {
+            Some(sound) => self.start(requested, sound, mixer),
+            None if assets.state(&requested.sound) == AssetState::Loading => {}
+            None => self.fade_out(requested.fade),
         }
     }
 
-    fn start(&mut self, wanted: PlayMusic, sound: Arc<Sound>, mixer: &mut Mixer) {
+    fn start(&mut self, requested: PlayMusic, sound: Arc<Sound>, mixer: &mut Mixer) {
         let Some(tracks) = mixer.tracks() else { return };
-        let volume = decibels(wanted.volume);
-        let fade_in = tween(wanted.fade, Easing::OutPowf(FADE_CURVE));
+        let volume = decibels(requested.volume);
+        let fade_in = tween(requested.fade, Easing::OutPowf(FADE_CURVE));
         let settings = StaticSoundSettings::new()
             .loop_region(..)
             .volume(volume)
-            .fade_in_tween((wanted.fade > 0.0).then_some(fade_in));
-        // With no room now, there will be some in a later frame.
+            .fade_in_tween((requested.fade > 0.0).then_some(fade_in));
+        // If the track is full, the next frame tries again.
         if let Ok(voice) = tracks.music.play(sound.voice(settings)) {
-            self.fade_out(wanted.fade);
-            self.playing = Some(Playing { name: wanted.sound, sound, volume, voice });
+            self.fade_out(requested.fade);
+            self.playing = Some(Playing { name: requested.sound, sound, volume, voice });
         }
     }
 
-    /// Ends all that sounds within `fade` seconds.
+    /// Fades out all music within `fade` seconds.
     fn fade_out(&mut self, fade: f32) {
-        let fade = limit(fade, 0.0, MAX_FADE, 0.0);
+        let fade = clamp_or(fade, 0.0, MAX_FADE, 0.0);
         let voice = self.playing.take().map(|playing| playing.voice);
-        self.leaving.extend(voice.map(|voice| Leaving { fade: f32::INFINITY, voice }));
-        for leaving in self.leaving.iter_mut().filter(|leaving| leaving.fade > fade) {
-            leaving.fade = fade;
-            leaving.voice.stop(tween(fade, Easing::InPowf(FADE_CURVE)));
+        self.fading_out.extend(voice.map(|voice| FadingOut { fade: f32::INFINITY, voice }));
+        for fading_out in self.fading_out.iter_mut().filter(|fading_out| fading_out.fade > fade) {
+            fading_out.fade = fade;
+            fading_out.voice.stop(tween(fade, Easing::InPowf(FADE_CURVE)));
         }
-        if self.leaving.len() > MAX_LEAVING {
-            self.leaving.remove(0).voice.stop(Tween::default());
+        if self.fading_out.len() > MAX_FADING_OUT {
+            self.fading_out.remove(0).voice.stop(Tween::default());
         }
     }
 }
@@ -116,6 +116,6 @@ impl Music {
 /// Never shorter than kira's default of 10 ms, because a sudden change clicks.
 fn tween(seconds: f32, easing: Easing) -> Tween {
     let shortest = Tween::default();
-    let duration = Duration::from_secs_f32(limit(seconds, 0.0, MAX_FADE, 0.0));
+    let duration = Duration::from_secs_f32(clamp_or(seconds, 0.0, MAX_FADE, 0.0));
     Tween { duration: duration.max(shortest.duration), easing, ..shortest }
 }

@@ -10,34 +10,34 @@ use super::Audio;
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum AudioOutput {
-    /// The system's default device, which is opened for the first sound. If there is none, that is
-    /// one warning in the log, and the game goes on in silence.
+    /// The system's default device, opened when the first sound plays. If there is no device, a
+    /// warning is logged once and the game runs silently.
     #[default]
     Device,
-    /// Nowhere. Files still load, so that a bad one is still reported.
+    /// No output. Files still load, so that a bad file is still reported.
     None,
-    /// To whoever calls [`Audio::mix`]. Sounds advance only then.
+    /// The caller of [`Audio::mix`]. Sounds advance only during that call.
     Offline,
 }
 
-/// kira's backend for either output that mixes.
-pub(super) enum Sink {
+/// The kira backend for [`AudioOutput::Device`] and [`AudioOutput::Offline`].
+pub(super) enum OutputBackend {
     Device(Box<CpalBackend>),
     Offline(Option<Box<Renderer>>),
 }
 
-impl Sink {
+impl OutputBackend {
     pub(super) fn pull(&mut self, samples: &mut [[f32; 2]]) {
         let Self::Offline(Some(renderer)) = self else { return };
-        // In a device's portions, because finished voices are freed only between them.
-        for portion in samples.chunks_mut(512) {
+        // Mix in chunks as a device would, because kira frees finished voices only between chunks.
+        for chunk in samples.chunks_mut(512) {
             renderer.on_start_processing();
-            renderer.process(portion.as_flattened_mut(), 2);
+            renderer.process(chunk.as_flattened_mut(), 2);
         }
     }
 }
 
-impl Backend for Sink {
+impl Backend for OutputBackend {
     type Settings = AudioOutput;
     type Error = Error;
 
@@ -45,7 +45,8 @@ impl Backend for Sink {
         if output != AudioOutput::Device {
             return Ok((Self::Offline(None), Audio::OFFLINE_RATE));
         }
-        let (device, rate) = quietly(|| CpalBackend::setup(Default::default(), buffer_size))?;
+        let (device, rate) =
+            log_alsa_messages(|| CpalBackend::setup(Default::default(), buffer_size))?;
         Ok((Self::Device(Box::new(device)), rate))
     }
 
@@ -58,11 +59,11 @@ impl Backend for Sink {
     }
 }
 
-/// Sends what ALSA would print on stderr to the debug log.
+/// Runs `work`, and redirects ALSA's messages from stderr to the debug log.
 ///
-/// ALSA's handler belongs to a thread and can't be taken back, so the work gets a thread of its own.
+/// ALSA's error handler is per thread and can't be uninstalled, so `work` runs on its own thread.
 #[cfg(target_os = "linux")]
-fn quietly<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+fn log_alsa_messages<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let captured = || {
         let messages = alsa::Output::local_error_handler();
         let result = work();
@@ -78,6 +79,6 @@ fn quietly<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn quietly<T>(work: impl FnOnce() -> T) -> T {
+fn log_alsa_messages<T>(work: impl FnOnce() -> T) -> T {
     work()
 }

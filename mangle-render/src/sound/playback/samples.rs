@@ -9,14 +9,14 @@ use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
 
-use super::{decode, limit};
+use super::{clamp_or, decode};
 
 pub(super) const RATES: RangeInclusive<u32> = 1_000..=768_000;
 
-/// A recording, held as stereo samples from -1 to 1. Clones share them.
+/// A recording, held as stereo samples from -1 to 1. Clones share the samples.
 ///
-/// As an asset it loads from WAV and Ogg Vorbis, whatever the file is called. One made in code is
-/// given a name with [`Assets::insert`](crate::Assets::insert).
+/// A sound asset loads from WAV or Ogg Vorbis, whatever the file's extension. A sound made in code
+/// gets a name through [`Assets::insert`](crate::Assets::insert).
 ///
 /// ```
 /// use mangle_render::{Assets, Sound};
@@ -36,9 +36,9 @@ impl Sound {
     /// The most samples in each channel: 23 minutes at 48 kHz, which take 512 MiB.
     pub const MAX_SAMPLES: usize = 1 << 26;
 
-    /// Asks `sample` for each time in seconds, in order, 48,000 times a second.
+    /// Builds a 48 kHz mono sound by calling `sample` with each time in seconds, in order.
     ///
-    /// The length is kept between one sample and [`MAX_SAMPLES`](Self::MAX_SAMPLES).
+    /// The length is clamped to between one sample and [`MAX_SAMPLES`](Self::MAX_SAMPLES).
     pub fn from_fn(seconds: f32, mut sample: impl FnMut(f32) -> f32) -> Self {
         let rate = 48_000;
         let length = (f64::from(seconds) * f64::from(rate)).round() as usize;
@@ -46,9 +46,10 @@ impl Sound {
         Self { rate, frames: times.map(|time| frame([sample(time); 2])).collect() }
     }
 
-    /// A sound of one channel, with `rate` samples a second.
+    /// A mono sound with a sample rate of `rate` hertz.
     ///
-    /// Gives `None` if there are no samples or too many, or the rate is not from 1,000 to 768,000.
+    /// Returns `None` if there are no samples or too many, or the rate is not from 1,000 to
+    /// 768,000.
     pub fn from_mono(rate: u32, samples: &[f32]) -> Option<Self> {
         Self::new(rate, samples.iter().map(|&sample| [sample; 2]))
     }
@@ -63,17 +64,17 @@ impl Sound {
             .then(|| Self { rate, frames: pairs.map(frame).collect() })
     }
 
-    /// Its samples a second.
+    /// The sample rate, in hertz.
     pub fn rate(&self) -> u32 {
         self.rate
     }
 
-    /// How long it lasts.
+    /// The length in seconds.
     pub fn duration(&self) -> f32 {
         (self.frames.len() as f64 / f64::from(self.rate)) as f32
     }
 
-    /// Its samples, as pairs of left and right.
+    /// The samples, as `[left, right]` pairs.
     pub fn samples(&self) -> impl ExactSizeIterator<Item = [f32; 2]> {
         self.frames.iter().map(|frame| [frame.left, frame.right])
     }
@@ -85,7 +86,7 @@ impl Sound {
 }
 
 fn frame(pair: [f32; 2]) -> Frame {
-    let [left, right] = pair.map(|sample| limit(sample, -1.0, 1.0, 0.0));
+    let [left, right] = pair.map(|sample| clamp_or(sample, -1.0, 1.0, 0.0));
     Frame { left, right }
 }
 

@@ -1,4 +1,4 @@
-//! Keeps [`SavedMusic`] in step with what the game asks for, and plays it after a load.
+//! Mirrors the game's music requests in [`SavedMusic`], and resumes the music after a load.
 
 use mangle_core::Restored;
 use mangle_core::prelude::*;
@@ -8,19 +8,19 @@ use crate::sound::state::{MusicState, SavedMusic, SavedMusicPlugin};
 
 #[derive(Schema)]
 #[mangle(plugin, plugins(SavedMusicPlugin))]
-#[mangle(systems(note_silence, note_play, note_stop, resume_music))]
+#[mangle(systems(record_silence, record_play, record_stop, resume_music))]
 pub(crate) struct MusicSavingPlugin;
 
 #[system(stage = PreInit)]
-fn note_silence(#[extra] saved: &mut SavedMusic) {
+fn record_silence(#[extra] saved: &mut SavedMusic) {
     if matches!(saved.music, MusicState::Unknown) {
         saved.music = MusicState::Silent;
     }
 }
 
 #[system]
-fn note_play(#[event] event: &PlayMusic, #[extra] saved: &mut SavedMusic) {
-    // A game may ask in every frame, so the path's memory is reused.
+fn record_play(#[event] event: &PlayMusic, #[extra] saved: &mut SavedMusic) {
+    // A game may request the music in every frame, so the path's allocation is reused.
     let mut sound = match std::mem::take(&mut saved.music) {
         MusicState::Playing { sound, .. } => sound,
         _ => String::new(),
@@ -30,7 +30,7 @@ fn note_play(#[event] event: &PlayMusic, #[extra] saved: &mut SavedMusic) {
 }
 
 #[system]
-fn note_stop(#[event] _: &StopMusic, #[extra] saved: &mut SavedMusic) {
+fn record_stop(#[event] _: &StopMusic, #[extra] saved: &mut SavedMusic) {
     saved.music = MusicState::Silent;
 }
 
@@ -40,14 +40,14 @@ fn resume_music(
     #[extra] saved: &mut SavedMusic,
     #[extra] audio: &mut Audio,
 ) {
-    match (&saved.music, audio.music.wanted()) {
+    match (&saved.music, audio.music.requested()) {
         (MusicState::Playing { sound, volume, fade }, _) => {
             audio
                 .music
                 .request(&PlayMusic::new(sound.clone()).with_volume(*volume).with_fade(*fade));
         }
         (MusicState::Silent, Some(_)) => audio.music.stop(&StopMusic::new()),
-        (MusicState::Unknown, Some(playing)) => note_play(playing, saved),
+        (MusicState::Unknown, Some(playing)) => record_play(playing, saved),
         (_, None) => saved.music = MusicState::Silent,
     }
 }
