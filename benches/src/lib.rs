@@ -6,5 +6,5 @@ mod workload;
 mod workloads;
 
 pub use crate::overheads::{Overhead, overheads};
-pub use crate::workload::{Contender, Engine, Running, Target, Workload};
+pub use crate::workload::{Contender, Engine, Running, Target, VerifyError, Workload};
 pub use crate::workloads::all;

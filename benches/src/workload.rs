@@ -36,6 +36,27 @@ pub struct Target {
     pub peer: Option<&'static str>,
 }
 
+/// Why [`Workload::verify`] failed.
+#[derive(Debug, thiserror::Error)]
+pub enum VerifyError {
+    /// The frames left a contender's checksum unchanged.
+    #[error("{workload}: {} did no work", engine.name())]
+    NoWork {
+        /// The workload's name.
+        workload: String,
+        /// The contender's engine.
+        engine: Engine,
+    },
+    /// A contender's final checksum differs from Mangle's.
+    #[error("{workload}: {} and mangle end with different worlds", engine.name())]
+    Differs {
+        /// The workload's name.
+        workload: String,
+        /// The contender's engine.
+        engine: Engine,
+    },
+}
+
 /// One job, and everyone who does it.
 pub struct Workload {
     /// Its name in reports.
@@ -115,17 +136,17 @@ impl Workload {
     /// # Errors
     ///
     /// Names the contender that differs.
-    pub fn verify(&self) -> Result<(), String> {
+    pub fn verify(&self) -> Result<(), VerifyError> {
         let mut expected = None;
         for contender in &self.contenders {
             let mut running = contender.start();
             let before = running.checksum();
             running.run(13);
-            let (after, name) = (running.checksum(), contender.engine.name());
+            let (after, engine) = (running.checksum(), contender.engine);
             if after == before {
-                return Err(format!("{}: {name} did no work", self.name));
+                return Err(VerifyError::NoWork { workload: self.name.clone(), engine });
             } else if *expected.get_or_insert(after) != after {
-                return Err(format!("{}: {name} and mangle end with different worlds", self.name));
+                return Err(VerifyError::Differs { workload: self.name.clone(), engine });
             }
         }
         Ok(())

@@ -5,10 +5,9 @@ use std::fmt::Debug;
 
 use mangle_core::prelude::*;
 
-/// What is wrong with a row, as the end of a sentence that begins with its name.
-pub(crate) type Cause = String;
+use crate::error::Cause;
 
-const LARGEST_NUMBER: f32 = 1e12;
+pub(crate) const LARGEST_NUMBER: f32 = 1e12;
 pub(crate) const SMALLEST_SIZE: f32 = 1e-4;
 const LARGEST_SIZE: f32 = 1e7;
 
@@ -35,37 +34,42 @@ macro_rules! numbers {
 
 numbers!(Vec2, Vec3, Quat);
 
-pub(crate) fn within<T: Numbers>(what: &str, value: T, least: f32, most: f32) -> Result<T, Cause> {
+pub(crate) fn within<T: Numbers>(
+    what: &'static str,
+    value: T,
+    least: f32,
+    most: f32,
+) -> Result<T, Cause> {
     if value.all(|number| (least..=most).contains(&number)) {
         Ok(value)
     } else {
-        Err(format!("its {what} is {value:?}, and must be from {least:?} to {most:?}"))
+        Err(Cause::OutOfRange { what, value: format!("{value:?}"), least, most })
     }
 }
 
-pub(crate) fn number<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+pub(crate) fn number<T: Numbers>(what: &'static str, value: T) -> Result<T, Cause> {
     if value.all(|number| number.abs() <= LARGEST_NUMBER) {
         Ok(value)
     } else {
-        Err(format!("its {what} is {value:?}, and must be a number within ±{LARGEST_NUMBER:e}"))
+        Err(Cause::BadNumber { what, value: format!("{value:?}") })
     }
 }
 
-pub(crate) fn not_negative(what: &str, value: f32) -> Result<f32, Cause> {
+pub(crate) fn not_negative(what: &'static str, value: f32) -> Result<f32, Cause> {
     within(what, value, 0.0, LARGEST_NUMBER)
 }
 
-pub(crate) fn size<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+pub(crate) fn size<T: Numbers>(what: &'static str, value: T) -> Result<T, Cause> {
     within(what, value, SMALLEST_SIZE, LARGEST_SIZE)
 }
 
 /// A size that may be zero.
-pub(crate) fn length<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+pub(crate) fn length<T: Numbers>(what: &'static str, value: T) -> Result<T, Cause> {
     within(what, value, 0.0, LARGEST_SIZE)
 }
 
 /// A place on a body, measured from its origin.
-pub(crate) fn offset<T: Numbers>(what: &str, value: T) -> Result<T, Cause> {
+pub(crate) fn offset<T: Numbers>(what: &'static str, value: T) -> Result<T, Cause> {
     within(what, value, -LARGEST_SIZE, LARGEST_SIZE)
 }
 

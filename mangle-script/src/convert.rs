@@ -7,6 +7,7 @@ use mangle_core::Value;
 use mangle_core::prelude::*;
 use rhai::{Array, Dynamic, DynamicReadLock, ImmutableString, Map};
 
+use crate::error::DataError;
 use crate::library::{Vector, Wide};
 
 /// The kinds of plain data that a script has.
@@ -135,7 +136,7 @@ impl Keys {
 
 /// `like` is the value that this one replaces. It says what a script can't, such as the width of a
 /// float, so that what wasn't changed comes back equal.
-pub(crate) fn to_value(value: &Dynamic, like: Option<&Value>) -> Result<Value, String> {
+pub(crate) fn to_value(value: &Dynamic, like: Option<&Value>) -> Result<Value, DataError> {
     Exporter { keys: None, rounds: false }.within(value, like, Value::MAX_DEPTH)
 }
 
@@ -145,15 +146,10 @@ pub(crate) fn to_looser_values(
     value: &Dynamic,
     like: Option<&Value>,
     keys: &Keys,
-) -> Result<Vec<Value>, String> {
+) -> Result<Vec<Value>, DataError> {
     let ways = [(Some(keys), false), (None, true), (Some(keys), true)].into_iter();
     ways.map(|(keys, rounds)| Exporter { keys, rounds }.within(value, like, Value::MAX_DEPTH))
         .collect()
-}
-
-pub(crate) fn not_plain(value: &Dynamic) -> String {
-    let what = if value.is_fnptr() { "a function".to_owned() } else { format!("`{value:?}`") };
-    format!("{what} is not plain data")
 }
 
 #[derive(Clone, Copy)]
@@ -164,8 +160,13 @@ struct Exporter<'a> {
 }
 
 impl Exporter<'_> {
-    fn within(self, value: &Dynamic, like: Option<&Value>, depth: usize) -> Result<Value, String> {
-        let depth = depth.checked_sub(1).ok_or("this value nests too deeply")?;
+    fn within(
+        self,
+        value: &Dynamic,
+        like: Option<&Value>,
+        depth: usize,
+    ) -> Result<Value, DataError> {
+        let depth = depth.checked_sub(1).ok_or(DataError::TooDeep { limit: Value::MAX_DEPTH })?;
         Ok(match (View::of(value), like) {
             (View::Unit, _) => Value::Option(None),
             (View::Map(map), None | Some(Value::Option(_)))
@@ -202,7 +203,7 @@ impl Exporter<'_> {
                 Value::List(each.collect::<Result<_, _>>()?)
             }
             (View::Map(map), _) => self.map(&map, like, depth)?,
-            (View::Other, _) => return Err(not_plain(value)),
+            (View::Other, _) => return Err(DataError::not_plain(value)),
         })
     }
 
@@ -218,7 +219,7 @@ impl Exporter<'_> {
         }
     }
 
-    fn map(self, map: &Map, like: Option<&Value>, depth: usize) -> Result<Value, String> {
+    fn map(self, map: &Map, like: Option<&Value>, depth: usize) -> Result<Value, DataError> {
         let spelt = |name: &str| self.keys?.get(name);
         match (like, map.first_key_value()) {
             (Some(Value::Unit), None) => Ok(Value::Unit),
@@ -252,7 +253,7 @@ impl Exporter<'_> {
     }
 
     /// The `old` keys keep their types and their order.
-    fn entries(self, map: &Map, old: &[(Value, Value)], depth: usize) -> Result<Value, String> {
+    fn entries(self, map: &Map, old: &[(Value, Value)], depth: usize) -> Result<Value, DataError> {
         let (mut seen, mut entries) = (HashSet::new(), Vec::new());
         for (key, old) in old {
             let text = key_text(key);

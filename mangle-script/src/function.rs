@@ -52,15 +52,27 @@ pub trait ScriptFunction<Parameters>: Erase<Parameters> {}
 
 impl<Parameters, F: Erase<Parameters>> ScriptFunction<Parameters> for F {}
 
-use sealed::Erase;
+use sealed::{CallError, Erase};
 
 mod sealed {
+    use mangle_core::ValueError;
+
     use super::{ScriptCall, Value};
+
+    /// An argument or the return value could not be converted.
+    #[derive(Debug, thiserror::Error)]
+    pub enum CallError {
+        #[error("argument {}: {cause}", index + 1)]
+        Argument { index: usize, cause: ValueError },
+        #[error(transparent)]
+        Output(ValueError),
+    }
 
     pub trait Erase<Parameters>: Send + Sync + 'static {
         const ARITY: usize;
 
-        fn call_with(&self, call: &mut ScriptCall, arguments: &[Value]) -> Result<Value, String>;
+        fn call_with(&self, call: &mut ScriptCall, arguments: &[Value])
+        -> Result<Value, CallError>;
     }
 }
 
@@ -74,9 +86,9 @@ macro_rules! functions {
         {
             const ARITY: usize = $arity;
 
-            fn call_with(&self, call: &mut ScriptCall, _given: &[Value]) -> Result<Value, String> {
+            fn call_with(&self, call: &mut ScriptCall, _given: &[Value]) -> Result<Value, CallError> {
                 let output = self(call, $(argument::<$parameter>(_given, $index)?),*);
-                Value::of(&output).map_err(|error| error.to_string())
+                Value::of(&output).map_err(CallError::Output)
             }
         }
     )*};
@@ -92,15 +104,15 @@ functions! {
     6: A 0 B 1 C 2 D 3 E 4 F 5;
 }
 
-fn argument<T: DeserializeOwned>(given: &[Value], index: usize) -> Result<T, String> {
+fn argument<T: DeserializeOwned>(given: &[Value], index: usize) -> Result<T, CallError> {
     let whole = || match given[index] {
         Value::F64(float) if float as i64 as f64 == float => Value::from(float as i64).to().ok(),
         _ => None,
     };
-    given[index].to().or_else(|error| whole().ok_or(format!("argument {}: {error}", index + 1)))
+    given[index].to().or_else(|cause| whole().ok_or(CallError::Argument { index, cause }))
 }
 
-type Erased = dyn Fn(&mut ScriptCall, &[Value]) -> Result<Value, String> + Send + Sync;
+type Erased = dyn Fn(&mut ScriptCall, &[Value]) -> Result<Value, CallError> + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Registered {

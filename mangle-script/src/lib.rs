@@ -33,6 +33,7 @@
 mod confine;
 mod console;
 mod convert;
+mod error;
 mod evaluate;
 mod events;
 mod function;

@@ -8,6 +8,7 @@ use mangle_assets::{Asset, AssetError, Assets};
 use mangle_core::log;
 use mangle_core::prelude::*;
 
+use crate::error::DataError;
 use crate::function::Registered;
 use crate::order::Order;
 use crate::program::Program;
@@ -125,12 +126,10 @@ impl Scripts {
     }
 
     /// Counts a change in the size of a row's state, unless it grows past the limit.
-    pub(crate) fn admit_state(&mut self, old: usize, new: usize) -> Result<(), String> {
+    pub(crate) fn admit_state(&mut self, old: usize, new: usize) -> Result<(), DataError> {
         let limit = self.limits.state_memory;
         if new > old && self.state_bytes + (new - old) > limit {
-            return Err(format!(
-                "the `state` of all scripts together would take more than {limit} bytes of memory"
-            ));
+            return Err(DataError::StateTooLarge { limit });
         }
         self.count_state(old, new);
         Ok(())

@@ -3,17 +3,28 @@
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
-use mangle_core::{LoadedScene, Scene, log};
+use mangle_core::{FileError, LoadedScene, Scene, log};
 
 use super::plugin::{ScenePlugin, assets};
 use super::record::{News, Record};
 use super::records::SceneInstances;
-use crate::{SceneFailed, SceneInstance, SceneLoaded};
+use crate::{Asset, SceneFailed, SceneInstance, SceneLoaded};
 
 type Rows<'a> = World<'a, ScenePlugin>;
 
 /// Each round loads the instances that the last one brought. Any beyond wait for the next frame.
 const MAX_ROUNDS: usize = 16;
+
+/// Why an instance can't load a scene that was read without error.
+#[derive(Debug, thiserror::Error)]
+enum LoadError {
+    #[error("{0}: the scene has an instance of itself inside it")]
+    Recursive(Asset<Scene>),
+    #[error("{scene}: instances inside other scenes have {limit} objects already")]
+    TooManyNested { scene: Asset<Scene>, limit: usize },
+    #[error(transparent)]
+    File(#[from] FileError),
+}
 
 /// Settles without the check at the end of a frame, so any field may have changed.
 pub(super) fn settle_now(registry: &mut AnyRegistry) -> SystemResult {
@@ -128,19 +139,23 @@ fn answer(
             })
         }
     };
-    if let Err(message) = &outcome {
-        log::error!("{message}");
-        instances(registry).get_mut(row)?.refuse(message);
-    }
-    Some(outcome.map_err(|message| SceneFailed { scene, message }))
+    Some(match outcome {
+        Ok(event) => Ok(event),
+        Err(error) => {
+            let message = error.to_string();
+            log::error!("{message}");
+            instances(registry).get_mut(row)?.refuse(&message);
+            Err(SceneFailed { scene, message })
+        }
+    })
 }
 
-fn check_nesting(all: &SceneInstances, record: &Record, nested: usize) -> Result<(), String> {
-    let (scene, most) = (&record.scene, SceneInstance::MAX_NESTED_OBJECTS);
+fn check_nesting(all: &SceneInstances, record: &Record, nested: usize) -> Result<(), LoadError> {
+    let (scene, limit) = (&record.scene, SceneInstance::MAX_NESTED_OBJECTS);
     if all.sources(record).any(|outer| outer.scene == *scene) {
-        Err(format!("{scene}: the scene has an instance of itself inside it"))
-    } else if record.source.is_some() && nested >= most {
-        Err(format!("{scene}: instances inside other scenes have {most} objects already"))
+        Err(LoadError::Recursive(scene.clone()))
+    } else if record.source.is_some() && nested >= limit {
+        Err(LoadError::TooManyNested { scene: scene.clone(), limit })
     } else {
         Ok(())
     }
@@ -150,25 +165,23 @@ fn load(
     registry: &mut AnyRegistry,
     record: &Record,
     version: &Scene,
-) -> Result<LoadedScene, String> {
-    let loaded = match record.loaded.as_deref().cloned() {
-        Some(mut loaded) => registry.swap_scene(&mut loaded, version).map(|()| loaded),
-        None => registry.load_scene_under(record.row, version),
-    };
-    loaded.map_err(|error| error.to_string())
+) -> Result<LoadedScene, LoadError> {
+    Ok(match record.loaded.as_deref().cloned() {
+        Some(mut loaded) => registry.swap_scene(&mut loaded, version).map(|()| loaded)?,
+        None => registry.load_scene_under(record.row, version)?,
+    })
 }
 
 fn refill(
     registry: &mut AnyRegistry,
     record: &Record,
     version: &Scene,
-) -> Result<Option<Arc<LoadedScene>>, String> {
+) -> Result<Option<Arc<LoadedScene>>, LoadError> {
     let (Some(mut loaded), Some(back)) = (record.loaded.clone(), &record.back) else {
         return Ok(record.loaded.clone());
     };
-    let refilled =
-        registry.refill_scene(Arc::make_mut(&mut loaded), version, |row| back.contains(&row));
-    refilled.map(|()| Some(loaded)).map_err(|error| error.to_string())
+    registry.refill_scene(Arc::make_mut(&mut loaded), version, |row| back.contains(&row))?;
+    Ok(Some(loaded))
 }
 
 /// Tells a row's field how its load went, and notes the instances among its new objects.

@@ -10,8 +10,8 @@ mod values;
 use std::collections::HashMap;
 
 use egui::{TextEdit, Ui};
-use mangle_core::Value;
 use mangle_core::prelude::AnyHandle;
+use mangle_core::{Value, ValueError};
 
 use self::kinds::Kind;
 use self::labels::{begin_form, labeled};
@@ -29,9 +29,9 @@ enum Owner {
 #[derive(Default)]
 pub(crate) struct Inspector {
     /// By the names of the type and of the field.
-    kinds: HashMap<(String, String), Result<Kind, String>>,
+    kinds: HashMap<(String, String), Result<Kind, ValueError>>,
     /// What has been read since the editor's revision last changed.
-    values: HashMap<(Owner, String), Result<Value, String>>,
+    values: HashMap<(Owner, String), Result<Value, ValueError>>,
     revision: u64,
     /// The part whose fields were last opened.
     part: Option<String>,
@@ -102,12 +102,11 @@ impl Inspector {
             })
         };
         let key = (owner.clone(), name.to_owned());
-        let known =
-            self.values.remove(&key).unwrap_or_else(|| read(editor).map_err(|it| it.to_string()));
+        let known = self.values.remove(&key).unwrap_or_else(|| read(editor));
         let (mut value, kind) = match (known, self.kind(editor, &type_name, name)) {
             (Ok(value), Ok(kind)) => (value, kind),
-            (Ok(value), Err(why)) => return unseen(ui, name, &value.to_string(), why),
-            (Err(why), _) => return unseen(ui, name, "—", &why),
+            (Ok(value), Err(why)) => return read_only(ui, name, &value.to_string(), why),
+            (Err(why), _) => return read_only(ui, name, "—", &why),
         };
         let mut form = Form { editor, path: name.to_owned(), to_open };
         if !form.value(ui, name, &mut value, kind) {
@@ -129,19 +128,18 @@ impl Inspector {
         editor: &mut Editor,
         type_name: &str,
         name: &str,
-    ) -> &mut Result<Kind, String> {
-        self.kinds.entry((type_name.to_owned(), name.to_owned())).or_insert_with(|| {
-            editor
-                .reflect(|it| it.field_type(type_name, name))
-                .map(Kind::new)
-                .map_err(|it| it.to_string())
-        })
+    ) -> &mut Result<Kind, ValueError> {
+        self.kinds
+            .entry((type_name.to_owned(), name.to_owned()))
+            .or_insert_with(|| editor.reflect(|it| it.field_type(type_name, name)).map(Kind::new))
     }
 }
 
-fn unseen(ui: &mut Ui, name: &str, text: &str, why: &str) {
+/// Shows a field that can't be edited, with the reason as its tooltip.
+fn read_only(ui: &mut Ui, name: &str, text: &str, why: &ValueError) {
     labeled(ui, name, |ui| {
-        ui.add(egui::Label::new(egui::RichText::new(text).weak()).truncate()).on_hover_text(why)
+        ui.add(egui::Label::new(egui::RichText::new(text).weak()).truncate())
+            .on_hover_text(why.to_string())
     });
 }
 

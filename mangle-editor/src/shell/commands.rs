@@ -135,8 +135,7 @@ impl Shell {
         if then.is_none() && !editor.has_unsaved_work() && !self.tools.is_modified() {
             return editor.notice("There is nothing to save");
         }
-        let saved = self.tools.save(editor);
-        if editor.report(saved).is_none() {
+        if !self.tools.save(editor) {
             return;
         }
         let is_wanted = editor.has_unsaved_work();

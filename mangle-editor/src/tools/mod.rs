@@ -63,10 +63,12 @@ impl Tools {
         self.script.abandon();
     }
 
-    pub(crate) fn save(&mut self, _editor: &mut Editor) -> Result<(), String> {
+    /// Saves the modified scripts. Shows the error and returns `false` if one can't be saved.
+    pub(crate) fn save(&mut self, _editor: &mut Editor) -> bool {
         #[cfg(feature = "script")]
-        self.script.save(_editor)?;
-        Ok(())
+        return self.script.save(_editor);
+        #[cfg(not(feature = "script"))]
+        true
     }
 }
 

@@ -4,7 +4,8 @@ use mangle_core::prelude::*;
 
 use super::dimension::{NO_SPIN, Spin, Vector};
 use crate::BodyKind;
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 use crate::words::differ;
 
 named! {

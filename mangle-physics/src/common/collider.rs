@@ -5,7 +5,8 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 
 use super::dimension::{Rotation, Shape, UPRIGHT, Vector, checked_rotation};
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 use crate::words::{Words, unlike};
 
 named! {

@@ -9,9 +9,7 @@ use super::collider::Collider;
 use super::dimension::Transform;
 use super::joint::Joint;
 use crate::PhysicsError;
-use crate::check::Cause;
-
-const AS_DATA: &str = "wrap a spare one in a type that derives `Alias`";
+use crate::error::Cause;
 
 pub(super) fn check_fields(shape: &Shape) -> Result<(), PhysicsError> {
     check(shape.fields()).map_err(|cause| PhysicsError::of_type(&shape.to_string(), cause))
@@ -34,15 +32,24 @@ fn matches<T: Identity>(field: &Field) -> bool {
     field.is::<T>() || field.is::<Option<T>>()
 }
 
-fn at_most_one<T: Identity>(fields: &[Field], what: &str, cure: &str) -> Result<(), Cause> {
+fn at_most_one<T: Identity>(
+    fields: &[Field],
+    what: &'static str,
+    fix: &'static str,
+) -> Result<(), Cause> {
     let mut names = fields.iter().filter(|field| matches::<T>(field)).map(Field::name);
-    names.next().zip(names.next()).map_or(Ok(()), |(first, second)| {
-        Err(format!("`{first}` and `{second}` are each a {what}, and only one would be used: {cure}, or {AS_DATA}"))
-    })
+    names
+        .next()
+        .zip(names.next())
+        .map_or(Ok(()), |(first, second)| Err(Cause::DuplicateField { first, second, what, fix }))
 }
 
 /// Matching reaches through these containers to a struct's parts, but not to a leaf such as `T`.
-fn not_hidden<T: 'static>(fields: &[Field], allows_list: bool, cure: &str) -> Result<(), Cause> {
+fn not_hidden<T: 'static>(
+    fields: &[Field],
+    allows_list: bool,
+    fix: &'static str,
+) -> Result<(), Cause> {
     const CONTAINERS: [&str; 4] = ["[", "Box<", "Vec<", "Option<"];
     let used = [type_name::<T>(), type_name::<Option<T>>()];
     let lists = [type_name::<Vec<T>>(), type_name::<Option<Vec<T>>>()];
@@ -55,26 +62,21 @@ fn not_hidden<T: 'static>(fields: &[Field], allows_list: bool, cure: &str) -> Re
             && !outer.contains(['(', '&'])
             && outer.split_inclusive(['[', '<']).all(is_container)
     };
-    fields.iter().find(is_hidden).map_or(Ok(()), |field| {
-        Err(format!(
-            "the container in `{}` hides what it holds from physics: {cure}, or {AS_DATA}",
-            field.name()
-        ))
-    })
+    let hidden = fields.iter().find(is_hidden);
+    hidden.map_or(Ok(()), |field| Err(Cause::HiddenField { field: field.name(), fix }))
 }
 
 /// A collider with no transform is at its owner's or the world's origin, which is surely not meant
 /// beside a transform of the other dimension.
 fn same_dimension(fields: &[Field]) -> Result<(), Cause> {
-    let [own, other] = either!(["Transform2d", "Transform3d"], ["Transform3d", "Transform2d"]);
+    let [needed, found] = either!(["Transform2d", "Transform3d"], ["Transform3d", "Transform2d"]);
     let collider = fields.iter().find(|it| matches::<Collider>(it) || matches::<Vec<Collider>>(it));
-    let foreign = fields.iter().find(|field| field.type_name().ends_with(other));
+    let foreign = fields.iter().find(|field| field.type_name().ends_with(found));
     match collider.zip(foreign) {
-        Some((collider, foreign)) if !fields.iter().any(matches::<Transform>) => Err(format!(
-            "`{}` needs a `{own}` to place it, but `{}` is a `{other}`",
-            collider.name(),
-            foreign.name(),
-        )),
+        Some((collider, foreign)) if !fields.iter().any(matches::<Transform>) => {
+            let (collider, field) = (collider.name(), foreign.name());
+            Err(Cause::WrongDimension { collider, needed, field, found })
+        }
         _ => Ok(()),
     }
 }

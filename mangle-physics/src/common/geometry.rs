@@ -2,7 +2,8 @@
 
 use super::dimension::rapier::geometry::{Cuboid, SharedShape};
 use super::dimension::{DIMENSIONS, Vector};
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 
 /// Anything thinner than this part of its length counts as flat.
 const FLAT: f32 = 1e-5;
@@ -49,7 +50,7 @@ pub(crate) fn hull(
 ) -> Result<SharedShape, Cause> {
     let points = scaled(points, scale)?;
     let hull = spans(&points, DIMENSIONS).then(|| wrap(&points)).flatten();
-    let hull = hull.ok_or_else(|| format!("its hull of {} points is flat", points.len()))?;
+    let hull = hull.ok_or(Cause::FlatHull { points: points.len() })?;
     check::size("collider's extent", extent(&points))?;
     Ok(hull)
 }
@@ -60,8 +61,8 @@ pub(crate) fn mesh(
     scale: Vector,
 ) -> Result<SharedShape, Cause> {
     let (vertices, count) = (scaled(vertices, scale)?, vertices.len());
-    if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
-        return Err(format!("its mesh uses vertex {index}, and has only {count}"));
+    if let Some(&index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
+        return Err(Cause::MissingVertex { index, count });
     }
     // Modelling tools leave flat triangles in good meshes.
     let has_area = |triangle: &[u32; 3]| spans(&triangle.map(|index| vertices[index as usize]), 2);
@@ -71,10 +72,10 @@ pub(crate) fn mesh(
         triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
     if triangles.is_empty() {
-        return Err("its mesh has no triangle that isn't flat".into());
+        return Err(Cause::FlatMesh);
     }
     check::size("collider's extent", extent(&vertices))?;
-    SharedShape::trimesh(vertices, triangles).map_err(|error| format!("its mesh is bad: {error}"))
+    SharedShape::trimesh(vertices, triangles).map_err(|error| Cause::BadMesh(error.to_string()))
 }
 
 /// Of a hull's faces, each a normal and a corner, the normals of the one that faces most nearly

@@ -4,7 +4,8 @@ use mangle_core::prelude::*;
 
 use super::dimension::rapier::dynamics::{GenericJoint, RopeJoint};
 use super::dimension::{JointKind, Vector};
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 
 named! {
     /// Ties its row's body to another row's, or to the world.

@@ -10,7 +10,8 @@ use super::resume::Fitted;
 use super::simulation::Simulation;
 use super::touches::Touches;
 use crate::PhysicsError;
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 
 named! {
     /// Extra data of the plugin: the settings, and queries on the world as the last step left it.

@@ -4,7 +4,8 @@ use mangle_transform::Inherit;
 
 use super::dimension::rapier::math::Pose;
 use super::dimension::{self, Affine, Rotation, Transform, UPRIGHT, Vector};
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 use crate::words::differ;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,10 @@ impl Place {
         Pose::from_parts(self.position, dimension::to_turn(self.rotation))
     }
 
-    pub(super) fn checked(self, [position, rotation, scale]: [&str; 3]) -> Result<Self, Cause> {
+    pub(super) fn checked(
+        self,
+        [position, rotation, scale]: [&'static str; 3],
+    ) -> Result<Self, Cause> {
         check::length(scale, self.scale.abs())?;
         check::number(position, self.position)?;
         Ok(Self { rotation: dimension::checked_rotation(rotation, self.rotation)?, ..self })

@@ -18,7 +18,7 @@ use super::sync_joints::read_joints;
 use super::touches::Crossings;
 use super::unsaved::{UnsavedPhysics, UnsavedPlugin};
 use crate::PhysicsError;
-use crate::error::name_of;
+use crate::error::{Cause, name_of};
 
 named! {
     /// Simulates a game's bodies, colliders and joints: list it in `plugins(..)`.
@@ -53,8 +53,7 @@ fn step_physics<R: Schema>(mut world: World<R>, delta: Delta) -> Result<(), Phys
     let mut unsaved = UnsavedPhysics::take(world);
 
     if let Some(row) = gathered.misplaced.take() {
-        let cause = "a part of it has a body, which only a row can: `compose` that part";
-        simulation.complain(row, cause.into());
+        simulation.complain(row, Cause::BodyInPart);
     }
     read_rows(world, &mut simulation, &gathered, &unsaved.order);
     gathered.clear();

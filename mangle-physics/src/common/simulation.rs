@@ -11,7 +11,7 @@ use super::joint::Joint;
 use super::record::{Motion, Prints, Record};
 use super::sync_bodies::Shove;
 use super::touches::Crossings;
-use crate::check::Cause;
+use crate::error::Cause;
 use crate::row_index::RowIndex;
 
 /// In metres a second. rapier's default of 400 is slower than a rifle bullet.
@@ -236,7 +236,7 @@ impl Simulation {
     #[cold]
     pub(super) fn overflow(&mut self, number: usize) {
         self.motions[number].is_restless = true;
-        self.reject(number, "its motion has overflowed".into());
+        self.reject(number, Cause::Overflow);
     }
 }
 

@@ -13,7 +13,7 @@ use super::dimension::{self, Affine, NO_SPIN, Spin, Transform, UPRIGHT, Vector};
 use super::place::{Place, is_collapsed, is_near};
 use super::simulation::Simulation;
 use crate::BodyKind;
-use crate::check::Cause;
+use crate::error::Cause;
 use crate::words::unlike;
 
 /// A row's own fields.
@@ -101,7 +101,7 @@ impl Simulation {
             body.check()?;
             if fields.transform.is_none() {
                 let name = either!("Transform2d", "Transform3d");
-                return Err(format!("it has a body, and so needs a `{name}`"));
+                return Err(Cause::NoTransform { transform: name });
             }
         }
 

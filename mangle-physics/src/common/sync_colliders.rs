@@ -14,7 +14,8 @@ use super::parts::Within;
 use super::place::{Place, is_collapsed, is_near};
 use super::simulation::Simulation;
 use crate::BodyKind;
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 use crate::words::Words;
 
 /// A collider as the last step read it.
@@ -205,7 +206,7 @@ impl Simulation {
         at: Affine,
     ) -> Result<Plan, Cause> {
         let Some(place) = collider.place_within(at)? else {
-            return Ok(Plan::LeaveOut("its collider is scaled to nothing".into()));
+            return Ok(Plan::LeaveOut(Cause::ZeroScale));
         };
         Ok(match before.filter(|it| it.is_in_engine() && is_near(it.scale, place.scale)) {
             Some(before) if before.is_equal(collider) => Plan::Move(place),

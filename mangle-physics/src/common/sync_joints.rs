@@ -10,8 +10,8 @@ use super::joint::Joint;
 use super::rows::Bodied;
 use super::simulation::{Engine, Simulation};
 use super::unsaved::UnsavedPhysics;
-use crate::check::{self, Cause};
-use crate::error::name_of;
+use crate::check;
+use crate::error::{Cause, name_of};
 
 /// A joint that rapier has, or had until one of its bodies went.
 #[derive(Clone, Copy)]

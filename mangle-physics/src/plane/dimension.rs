@@ -13,7 +13,8 @@ pub(super) use rapier2d as rapier;
 pub(super) use super::joint_kind::JointKind2d as JointKind;
 pub(super) use super::normals::{exact_normals, flat_normal};
 pub(super) use super::shape::Shape2d as Shape;
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 
 /// As a transform has it. rapier's is a `Turn`.
 pub(super) type Rotation = f32;
@@ -29,7 +30,7 @@ pub(super) const UNITS_PER_METRE: f32 = 100.0;
 #[derive(mangle_core::Schema)]
 pub(super) struct ShapesPlugin;
 
-pub(super) fn checked_rotation(what: &str, rotation: Rotation) -> Result<Rotation, Cause> {
+pub(super) fn checked_rotation(what: &'static str, rotation: Rotation) -> Result<Rotation, Cause> {
     check::number(what, rotation)
 }
 

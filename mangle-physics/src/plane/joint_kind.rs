@@ -3,7 +3,8 @@
 use rapier2d::dynamics::{GenericJoint, JointAxesMask, JointAxis};
 
 use super::common::joint::{Joint2d, rope};
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 
 /// What a [`Joint2d`] allows.
 #[derive(Clone, Copy, Debug, PartialEq)]

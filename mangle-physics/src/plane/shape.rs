@@ -7,7 +7,8 @@ use rapier2d::geometry::SharedShape;
 
 use super::common::collider::Collider2d;
 use super::common::geometry;
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 use crate::words::address;
 
 /// The outline of a [`Collider2d`], around its origin. A clone shares its lists with the original.
@@ -106,7 +107,7 @@ impl Shape2d {
             Self::Heightfield { heights, width } => {
                 let mut heights = geometry::heights(heights, scale.y)?;
                 if heights.len() < 2 {
-                    return Err("its heightfield needs two heights or more".into());
+                    return Err(Cause::TooFewHeights);
                 }
                 if scale.x < 0.0 {
                     heights.reverse();

@@ -15,7 +15,8 @@ pub(super) use super::terrain::ShapesPlugin;
 #[cfg(feature = "scene")]
 pub(super) use mangle_transform::rotation;
 
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 
 /// An angular velocity, or a torque.
 pub(super) type Spin = Vector;
@@ -31,9 +32,9 @@ pub(super) const UNITS_PER_METRE: f32 = 1.0;
 pub(super) struct ShapesPlugin;
 
 /// One that was written by hand, or multiplied often, is seldom of length one.
-pub(super) fn checked_rotation(what: &str, rotation: Rotation) -> Result<Rotation, Cause> {
+pub(super) fn checked_rotation(what: &'static str, rotation: Rotation) -> Result<Rotation, Cause> {
     match check::number(what, rotation)?.length() {
-        ..1e-6 => Err(format!("its {what} is {rotation:?}, which has no length")),
+        ..1e-6 => Err(Cause::ZeroRotation { what, value: format!("{rotation:?}") }),
         length => Ok(rotation / length),
     }
 }

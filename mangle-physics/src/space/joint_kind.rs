@@ -4,7 +4,8 @@ use mangle_core::prelude::*;
 use rapier3d::dynamics::{GenericJoint, JointAxesMask, JointAxis};
 
 use super::common::joint::{Joint3d, rope};
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 
 /// What a [`Joint3d`] allows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +66,5 @@ impl JointKind3d {
 }
 
 fn direction(axis: Vec3) -> Result<Vec3, Cause> {
-    axis.try_normalize()
-        .ok_or_else(|| format!("its hinge's axis is {axis:?}, which is no direction"))
+    axis.try_normalize().ok_or_else(|| Cause::BadAxis { value: format!("{axis:?}") })
 }

@@ -9,7 +9,8 @@ use rapier3d::parry::utils::Array2;
 
 use super::common::collider::Collider3d;
 use super::common::geometry;
-use crate::check::{self, Cause};
+use crate::check;
+use crate::error::Cause;
 use crate::words::address;
 
 /// The surface of a [`Collider3d`], around its origin. A clone shares its lists with the original.
@@ -130,7 +131,7 @@ impl Shape3d {
                 heightfield(&geometry::heights(heights, scale.y)?, *columns as usize, *size, scale)
             }
             #[cfg(feature = "terrain")]
-            Self::Terrain => Err("its collider's shape is `Terrain`, but it has no terrain".into()),
+            Self::Terrain => Err(Cause::NoTerrain),
         }
     }
 }
@@ -143,9 +144,7 @@ fn heightfield(
 ) -> Result<SharedShape, Cause> {
     let count = heights.len();
     if columns < 2 || !count.is_multiple_of(columns) || count / columns < 2 {
-        return Err(format!(
-            "its heightfield has {count} heights in {columns} columns, and needs a whole grid of 2 by 2 or more"
-        ));
+        return Err(Cause::BadGrid { count, columns });
     }
     let size = check::size("collider's size", size * scale.xz().abs())?;
     let lines = count / columns;

@@ -110,7 +110,8 @@ fn set(host: &Host, owner: impl Owner, name: &str, value: &Dynamic) -> Outcome<(
         let state_bytes = owner.state_bytes(world);
         let mut written = owner.write(&mut world.reflect(), name, &new);
         if written.is_err() {
-            for other in host.frame(|frame| to_looser_values(value, old.as_ref(), &frame.keys))? {
+            let looser = host.frame(|frame| to_looser_values(value, old.as_ref(), &frame.keys));
+            for other in looser.or_raise()? {
                 if written.is_err() && other != new {
                     written = owner.write(&mut world.reflect(), name, &other);
                 }

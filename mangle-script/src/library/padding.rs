@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rhai::{Array, Dynamic, Engine, ImmutableString};
 
-use crate::sandbox::{Host, OrRaise, Outcome, too_much_text, weigh_copies};
+use crate::error::DataError;
+use crate::sandbox::{Host, OrRaise, Outcome, weigh_copies};
 
 pub(super) fn install(engine: &mut Engine, host: &Arc<Host>) {
     hosted!(engine.register_fn("pad"; host, move |text: &mut ImmutableString, length: i64, with: &str| {
@@ -22,7 +23,7 @@ fn lacking(wanted: i64, length: usize) -> usize {
 fn pad_text(host: &Host, text: &mut ImmutableString, length: i64, with: &str) -> Outcome<()> {
     let lacking = lacking(length, text.chars().count());
     if lacking > host.limits.string_bytes {
-        return Err(too_much_text(&host.limits).into());
+        return Err(DataError::too_much_text(&host.limits)).or_raise();
     }
     text.make_mut().extend(with.chars().cycle().take(lacking));
     Ok(())

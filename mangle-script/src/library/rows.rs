@@ -116,7 +116,7 @@ fn append(
     if there + Scripts::of(world).appended >= rows {
         return Err(format!("there would be more than {rows} rows of `{name}`").into());
     }
-    Scripts::of(world).admit_state(0, state_bytes)?;
+    Scripts::of(world).admit_state(0, state_bytes).or_raise()?;
     let row = world.reflect().append_deferred(name, row).or_raise()?;
     host.frame(|frame| frame.appended += 1);
     Scripts::of(world).appended += 1;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rhai::{Dynamic, Engine, ImmutableString, Map};
 
 use super::numbers::float;
-use crate::sandbox::{Host, Outcome, too_much_text};
+use crate::error::DataError;
+use crate::sandbox::{Host, OrRaise, Outcome};
 
 const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
@@ -37,7 +38,7 @@ pub(super) fn install(engine: &mut Engine, host: &Arc<Host>) {
 
 fn replace(host: &Host, text: &mut ImmutableString, old: &str, new: &str) -> Outcome<()> {
     if text.matches(old).count().saturating_mul(new.len()) > host.limits.string_bytes {
-        return Err(too_much_text(&host.limits).into());
+        return Err(DataError::too_much_text(&host.limits)).or_raise();
     }
     *text = text.replace(old, new).into();
     Ok(())

@@ -6,9 +6,9 @@ use std::fmt::Display;
 use mangle_core::ValueError;
 use rhai::{Dynamic, EvalAltResult, ParseError, ParseErrorType, Position, Scope};
 
-use super::weight::{IN_USE, too_many_items, too_much_text};
 use super::{Host, Outcome};
 use crate::convert::{View, to_dynamic};
+use crate::error::DataError;
 
 #[derive(Debug)]
 pub(crate) struct Fault {
@@ -64,9 +64,11 @@ impl Fault {
             Error::ErrorStackOverflow(_) => {
                 format!("functions call each other more than {} deep", limits.call_depth)
             }
-            Error::ErrorDataTooLarge(what, _) if what.contains("string") => too_much_text(limits),
-            Error::ErrorDataTooLarge(..) => too_many_items(limits),
-            Error::ErrorDataRace(..) => IN_USE.to_owned(),
+            Error::ErrorDataTooLarge(what, _) if what.contains("string") => {
+                DataError::too_much_text(limits).to_string()
+            }
+            Error::ErrorDataTooLarge(..) => DataError::too_many_items(limits).to_string(),
+            Error::ErrorDataRace(..) => DataError::Locked.to_string(),
             Error::ErrorUnboundThis(_) => {
                 "there is no `this` here: call the function as `this.name()`".to_owned()
             }

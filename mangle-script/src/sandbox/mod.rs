@@ -17,7 +17,7 @@ use rhai::{AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, Posit
 
 pub(crate) use self::fault::{Fault, OrRaise};
 pub(crate) use self::host::{Frame, Host, harmless, show};
-pub(crate) use self::weight::{Allowed, too_much_text, weigh, weigh_copies};
+pub(crate) use self::weight::{Allowed, weigh, weigh_copies};
 use crate::function::Registered;
 use crate::{ScriptLimits, ScriptPlugin, library};
 

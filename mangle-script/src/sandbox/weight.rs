@@ -3,9 +3,8 @@
 use rhai::{Dynamic, FnPtr};
 
 use crate::ScriptLimits;
-use crate::convert::{View, not_plain};
-
-pub(super) const IN_USE: &str = "a closure can't use the value that it is called on: copy it first";
+use crate::convert::View;
+use crate::error::DataError;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Allowed {
@@ -13,47 +12,47 @@ pub(crate) enum Allowed {
     PlainData,
 }
 
-struct Scales<'a> {
+struct Totals<'a> {
     limits: &'a ScriptLimits,
     allowed: Allowed,
     items: usize,
     bytes: usize,
 }
 
-/// Gives the operations that handling a value counts as, if it is within the limits.
+/// Checks a value against the limits, and returns how many operations handling it costs.
 pub(crate) fn weigh(
     value: &Dynamic,
     limits: &ScriptLimits,
     allowed: Allowed,
-) -> Result<usize, String> {
-    let mut scales = Scales { limits, allowed, items: 0, bytes: 0 };
-    scales.add(value, 0).map(|()| scales.operations())
+) -> Result<usize, DataError> {
+    let mut totals = Totals { limits, allowed, items: 0, bytes: 0 };
+    totals.add(value, 0).map(|()| totals.operations())
 }
 
-/// Likewise for an array of `count` copies of a value, before it is made.
+/// Like [`weigh`], for an array of `count` copies of `value`, without building the array.
 pub(crate) fn weigh_copies(
     value: &Dynamic,
     count: usize,
     limits: &ScriptLimits,
-) -> Result<usize, String> {
-    let mut scales = Scales { limits, allowed: Allowed::Anything, items: 0, bytes: 0 };
-    scales.add(value, 1)?;
-    scales.items = (scales.items + 1).saturating_mul(count);
-    scales.bytes = scales.bytes.saturating_mul(count);
-    if scales.items > limits.items {
-        return Err(too_many_items(limits));
+) -> Result<usize, DataError> {
+    let mut totals = Totals { limits, allowed: Allowed::Anything, items: 0, bytes: 0 };
+    totals.add(value, 1)?;
+    totals.items = (totals.items + 1).saturating_mul(count);
+    totals.bytes = totals.bytes.saturating_mul(count);
+    if totals.items > limits.items {
+        return Err(DataError::too_many_items(limits));
     }
-    scales.add_text("").map(|()| scales.operations())
+    totals.add_text("").map(|()| totals.operations())
 }
 
-impl Scales<'_> {
+impl Totals<'_> {
     fn operations(&self) -> usize {
         self.items / 16 + self.bytes / 1024
     }
 
-    fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), String> {
+    fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), DataError> {
         if value.is_locked() {
-            return Err(IN_USE.to_owned());
+            return Err(DataError::Locked);
         }
         match View::of(value) {
             View::Text(text) => self.add_text(&text),
@@ -62,7 +61,7 @@ impl Scales<'_> {
                 map.keys().try_for_each(|key| self.add_text(key))?;
                 self.add_all(map.values(), depth)
             }
-            View::Other if self.allowed == Allowed::PlainData => Err(not_plain(value)),
+            View::Other if self.allowed == Allowed::PlainData => Err(DataError::not_plain(value)),
             View::Other => match value.read_lock::<FnPtr>() {
                 Some(closure) => self.add_all(closure.iter_curry(), depth),
                 None => Ok(()),
@@ -71,33 +70,29 @@ impl Scales<'_> {
         }
     }
 
-    fn add_text(&mut self, text: &str) -> Result<(), String> {
+    fn add_text(&mut self, text: &str) -> Result<(), DataError> {
         self.bytes += text.len();
-        if self.bytes > self.limits.string_bytes { Err(too_much_text(self.limits)) } else { Ok(()) }
+        if self.bytes > self.limits.string_bytes {
+            Err(DataError::too_much_text(self.limits))
+        } else {
+            Ok(())
+        }
     }
 
     fn add_all<'v>(
         &mut self,
         mut items: impl Iterator<Item = &'v Dynamic>,
         depth: usize,
-    ) -> Result<(), String> {
+    ) -> Result<(), DataError> {
         if depth == ScriptLimits::NESTING {
-            return Err(format!("a value nests more than {depth} deep"));
+            return Err(DataError::TooDeep { limit: depth });
         }
         items.try_for_each(|item| {
             self.items += 1;
             if self.items > self.limits.items {
-                return Err(too_many_items(self.limits));
+                return Err(DataError::too_many_items(self.limits));
             }
             self.add(item, depth + 1)
         })
     }
-}
-
-pub(crate) fn too_much_text(limits: &ScriptLimits) -> String {
-    format!("a value has more than {} bytes of text", limits.string_bytes)
-}
-
-pub(super) fn too_many_items(limits: &ScriptLimits) -> String {
-    format!("a value has more than {} items", limits.items)
 }

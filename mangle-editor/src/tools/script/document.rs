@@ -1,22 +1,40 @@
 //! A script that is open.
 
+use std::io;
 use std::path::PathBuf;
 
+use mangle_core::FileError;
 use mangle_core::file::{TextEncoding, decode_text, replace};
+use mangle_render::assets::AssetError;
 use mangle_script::{Script, ScriptFailed, ScriptFile, ScriptPlugin, Scripts};
 
 use crate::Editor;
 use crate::editor::rescue;
 
+/// Why a script's file can't be opened or saved.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum DocumentError {
+    #[error(transparent)]
+    Read(#[from] AssetError),
+    #[error("{path}: {cause}")]
+    NotText { path: String, cause: FileError },
+    #[error(transparent)]
+    Editor(#[from] crate::Error),
+    #[error("{path} has been changed by another program. Save again to replace that.")]
+    ChangedOnDisk { path: String },
+    #[error("{}: {cause}", file.display())]
+    Write { file: PathBuf, cause: io::Error },
+}
+
 pub(super) struct Document {
     pub(super) text: String,
-    /// The file as it was read, unless it is new.
+    /// The file's contents when last read or written; `None` for a new file.
     bytes: Option<Vec<u8>>,
-    /// What that says.
+    /// `bytes`, decoded.
     saved: Option<String>,
     /// The text that was last checked, and its first mistake.
     checked: Option<(String, Option<ScriptFailed>)>,
-    /// Where unsaved edits go if the program ends unasked.
+    /// Where unsaved edits are written if the program ends without asking the user.
     rescue_file: Option<PathBuf>,
 }
 
@@ -31,10 +49,11 @@ impl Document {
         self.rescue_file = None;
     }
 
-    pub(super) fn read(path: &str, editor: &Editor) -> Result<Self, String> {
-        let bytes = editor.assets().read(path).map_err(|error| error.to_string())?;
-        let text =
-            decode_text(&bytes).map_err(|cause| format!("{path}: {cause}"))?.replace("\r\n", "\n");
+    pub(super) fn read(path: &str, editor: &Editor) -> Result<Self, DocumentError> {
+        let bytes = editor.assets().read(path)?;
+        let text = decode_text(&bytes)
+            .map_err(|cause| DocumentError::NotText { path: path.to_owned(), cause })?
+            .replace("\r\n", "\n");
         Ok(Self {
             saved: Some(text.clone()),
             text,
@@ -59,26 +78,22 @@ impl Document {
     }
 
     /// A file that another program has changed is written over only at the second try.
-    pub(super) fn save(&mut self, path: &str, editor: &Editor) -> Result<(), String> {
-        let file = editor
-            .assets()
-            .file(path)
-            .ok_or_else(|| crate::Error::NoFolder(path.to_owned()).to_string())?;
+    pub(super) fn save(&mut self, path: &str, editor: &Editor) -> Result<(), DocumentError> {
+        let file =
+            editor.assets().file(path).ok_or_else(|| crate::Error::NoFolder(path.to_owned()))?;
         let found = editor.assets().read(path).ok();
         if found.is_some() && std::mem::replace(&mut self.bytes, found.clone()) != found {
-            return Err(format!(
-                "{path} has been changed by another program. Save again to replace that."
-            ));
+            return Err(DocumentError::ChangedOnDisk { path: path.to_owned() });
         }
         let bytes =
             self.bytes.as_deref().map(TextEncoding::of).unwrap_or_default().encode(&self.text);
-        replace(&file, &bytes).map_err(|cause| format!("{}: {cause}", file.display()))?;
+        replace(&file, &bytes).map_err(|cause| DocumentError::Write { file, cause })?;
         (self.bytes, self.saved) = (Some(bytes), Some(self.text.clone()));
         editor.assets().reload::<ScriptFile>(&path.to_owned().into());
         Ok(())
     }
 
-    /// Its mistake of syntax, or else what stopped the saved text when it ran.
+    /// The text's first syntax error, or else the error that stopped the saved script when it ran.
     pub(super) fn mistake(&mut self, path: &str, editor: &mut Editor) -> Option<ScriptFailed> {
         editor.registry().extra_of::<Scripts>()?;
         if self.checked.as_ref().is_none_or(|(text, _)| *text != self.text) {

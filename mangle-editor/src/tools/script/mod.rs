@@ -38,11 +38,10 @@ impl ScriptEditor {
         self.open.values().any(Document::is_modified)
     }
 
-    pub(crate) fn save(&mut self, editor: &Editor) -> Result<(), String> {
-        self.open
-            .iter_mut()
-            .filter(|(_, it)| it.is_modified())
-            .try_for_each(|(path, it)| it.save(path, editor))
+    pub(crate) fn save(&mut self, editor: &mut Editor) -> bool {
+        let mut modified = self.open.iter_mut().filter(|(_, document)| document.is_modified());
+        let saved = modified.try_for_each(|(path, document)| document.save(path, editor));
+        editor.report(saved).is_some()
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
