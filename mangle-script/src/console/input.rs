@@ -1,20 +1,18 @@
-//! Lines from a reader, which a thread waits for so that frames don't.
+//! Reads the console's input lines on a thread, so that frames never block on the reader.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 use std::{mem, thread};
 
-use encoding_rs_io::DecodeReaderBytes;
-
 use super::Console;
 use super::failure::{Failure, Kind};
 
-/// How many reads may wait for the game. After that the sender does.
+/// How many batches of lines may be queued before the reading thread blocks.
 const READ_AHEAD: usize = 4;
 
-/// One that isn't blank.
+/// A trimmed line of input that isn't blank, or the error for a line that is too long.
 pub(super) struct Line {
     pub(super) opens_with_brace: bool,
     pub(super) text: Result<String, Failure>,
@@ -33,7 +31,7 @@ impl Input {
         Ok(Self { batches, lines: VecDeque::new(), has_ended: false })
     }
 
-    /// Returns whether there is a line, or the end has come.
+    /// Returns `true` if a line is ready or the input has ended, and `false` on timeout.
     pub(super) fn wait(&mut self, longest: Duration) -> bool {
         if self.lines.is_empty() {
             match self.batches.recv_timeout(longest) {
@@ -55,71 +53,63 @@ impl Input {
     }
 }
 
-/// A reader that fails has ended.
-fn read(reader: impl Read, sender: &SyncSender<Vec<Line>>) -> Option<()> {
-    let mut reader = BufReader::new(reader);
-    // The decoder waits for three bytes, which a line that is typed may not have.
-    let may_be_utf16 = matches!(reader.fill_buf(), Ok([0xFE | 0xFF, ..]));
-    let mut reader: Box<dyn Read> =
-        if may_be_utf16 { Box::new(DecodeReaderBytes::new(reader)) } else { Box::new(reader) };
+/// Sends a batch of lines for each read, until the reader ends or fails or the receiver is dropped.
+fn read(mut reader: impl Read, sender: &SyncSender<Vec<Line>>) -> Option<()> {
+    // This decoder obeys a byte order mark, and replaces malformed bytes with U+FFFD.
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
     let (mut splitter, mut buffer) = (Splitter::default(), vec![0; 16 << 10]);
     loop {
-        let batch = match reader.read(&mut buffer) {
-            Ok(0) => return sender.send(splitter.feed(b"\n")).ok(),
-            Ok(length) => splitter.feed(&buffer[..length]),
+        let length = match reader.read(&mut buffer) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Err(_) => return None,
+            result => result.ok()?,
         };
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length)?);
+        _ = decoder.decode_to_string(&buffer[..length], &mut text, length == 0);
+        if length == 0 {
+            return sender.send(splitter.feed(&(text + "\n"))).ok();
+        }
+        let batch = splitter.feed(&text);
         if !batch.is_empty() {
             sender.send(batch).ok()?;
         }
     }
 }
 
+/// Splits text into lines, and never buffers more than [`Console::MAX_LINE`] bytes.
 #[derive(Default)]
 struct Splitter {
-    begun: Vec<u8>,
-    /// The line was too long, and has been refused already.
+    current: String,
+    /// Whether the current line has been reported as too long, so that its rest is dropped.
     is_skipping: bool,
 }
 
 impl Splitter {
-    fn feed(&mut self, bytes: &[u8]) -> Vec<Line> {
+    fn feed(&mut self, text: &str) -> Vec<Line> {
         let mut lines = Vec::new();
-        for &byte in bytes {
-            if matches!(byte, b'\n' | b'\r') {
+        for character in text.chars() {
+            if matches!(character, '\n' | '\r') {
                 self.is_skipping = false;
-                lines.extend(decode(mem::take(&mut self.begun)));
-            } else if self.begun.len() == Console::MAX_LINE {
+                let line = self.take_line();
+                if line.text.as_ref().is_ok_and(|text| !text.is_empty()) {
+                    lines.push(line);
+                }
+            } else if self.current.len() + character.len_utf8() > Console::MAX_LINE {
                 self.is_skipping = true;
                 let limit = Console::MAX_LINE >> 20;
                 let cause = format!("this line is longer than the limit of {limit} MiB");
-                lines.push(refused(&mem::take(&mut self.begun), Failure::new(Kind::Limit, cause)));
+                lines
+                    .push(Line { text: Err(Failure::new(Kind::Limit, cause)), ..self.take_line() });
             } else if !self.is_skipping {
-                self.begun.push(byte);
+                self.current.push(character);
             }
         }
         lines
     }
-}
 
-fn decode(bytes: Vec<u8>) -> Option<Line> {
-    match str::from_utf8(&bytes).map(trimmed) {
-        Ok("") => None,
-        Ok(text) => Some(Line { opens_with_brace: text.starts_with('{'), text: Ok(text.into()) }),
-        Err(error) => {
-            let cause = format!("this line is not UTF-8, from byte {}", error.valid_up_to() + 1);
-            Some(refused(&bytes, Failure::new(Kind::Syntax, cause)))
-        }
+    fn take_line(&mut self) -> Line {
+        let line = mem::take(&mut self.current);
+        // Concatenated files each start with a byte order mark.
+        let text = line.trim_start_matches('\u{FEFF}').trim();
+        Line { opens_with_brace: text.starts_with('{'), text: Ok(text.to_owned()) }
     }
-}
-
-fn refused(bytes: &[u8], failure: Failure) -> Line {
-    let opens_with_brace = trimmed(&String::from_utf8_lossy(bytes)).starts_with('{');
-    Line { opens_with_brace, text: Err(failure) }
-}
-
-/// Files that were joined have a byte order mark each.
-fn trimmed(text: &str) -> &str {
-    text.trim_start_matches('\u{FEFF}').trim()
 }

@@ -17,14 +17,38 @@ fn input_is_read_as_people_save_it() {
 }
 
 #[test]
-fn a_line_that_is_too_long_or_not_utf8_is_refused_alone() {
+fn a_line_that_is_too_long_is_refused_alone() {
     let padded = |length| b"{\"command\":\"status\"}".chain(io::repeat(b' ')).take(length as u64);
-    let input = (padded(3 * Console::MAX_LINE).chain(&b"\n{\"id\":\"\xe9\"}\n"[..]))
-        .chain(padded(Console::MAX_LINE));
+    let input = (padded(3 * Console::MAX_LINE).chain(&b"\n"[..])).chain(padded(Console::MAX_LINE));
     let lines = transcript(&mut harbour(), input);
     assert!(lines[0].contains(r#""limit","message":"this line is longer than the limit of 1 MiB"#));
-    assert!(lines[1].contains("this line is not UTF-8, from byte 8"));
-    assert_eq!(lines[2..], [r#"{"id":null,"result":{"paused":true,"time":0.0}}"#]);
+    assert_eq!(lines[1..], [r#"{"id":null,"result":{"paused":true,"time":0.0}}"#]);
+}
+
+#[test]
+fn malformed_bytes_are_replaced_and_later_lines_still_run() {
+    let input = b"add Crate<u8>(name: \"caf\xe9\", item: 1)\nget Crate<u8> name\n\xe2\nget lives";
+    let lines = transcript(&mut harbour(), &input[..]);
+    assert_eq!(lines[..2], ["Crate<u8>:0v1", "\"caf\u{FFFD}\""]);
+    assert!(lines[2].starts_with("error"), "{lines:?}");
+    assert_eq!(lines.last().unwrap(), "0");
+}
+
+#[test]
+fn a_first_line_shorter_than_a_byte_order_mark_is_answered_at_once() {
+    for line in [b"x\n", b"\xff\n", b"\xef\n"] {
+        let mut desk = Desk::new();
+        desk.keyboard.write_all(line).unwrap();
+        assert!(desk.line().starts_with("error"));
+    }
+}
+
+#[test]
+fn characters_and_byte_order_marks_may_be_split_between_reads() {
+    let input = (b"\xef".chain(&b"\xbb\xbfadd Crate<u8>(name: \"\xc3"[..]))
+        .chain(&b"\xa9\", item: 1)\r"[..])
+        .chain("\n\u{FEFF}get Crate<u8> name".as_bytes());
+    assert_eq!(transcript(&mut harbour(), input), ["Crate<u8>:0v1", "\"é\""]);
 }
 
 #[test]
