@@ -27,10 +27,10 @@ pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
 pub use crate::plan::query::ParamAccess;
 pub use crate::run::batch::{Batch, Lane};
+pub use crate::run::bound_system::{Condition, Gated, SystemInfo, SystemList, When};
 pub use crate::run::changes::{Seen, Unwatchable, Watched};
 pub use crate::run::compiled::{HasSystemList, Sizes, record};
 pub use crate::run::kernel::Kernel;
-pub use crate::run::record::{Condition, Gated, SystemInfo, SystemList, When};
 pub use crate::run::stage::Stage;
 #[cfg(feature = "parallel")]
 pub use crate::run::threads::{InParallel, threaded};

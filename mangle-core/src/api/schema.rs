@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use crate::api::registry::Registry;
 use crate::model::label::Label;
 use crate::model::structure::Structure;
+use crate::run::bound_system::SystemList;
 use crate::run::compiled::{Compiled, HasSystemList, Sizes};
-use crate::run::record::SystemList;
 use crate::schema::declaration::{Declaration, Model};
 
 /// The types, systems, extra data and plugins of a game or a plugin.

@@ -1,7 +1,7 @@
 //! Delivers a post and all the posts that follow from it, depth first and without recursion.
 
 use super::budget::{FREE_LINKS, Meter};
-use super::mail::Letter;
+use super::held::Letter;
 use super::posts::{Direction, Outbox, Post};
 use super::travel::TravelOptions;
 use crate::error::MAX_EVENT_DEPTH;

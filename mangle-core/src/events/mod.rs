@@ -5,9 +5,9 @@ pub(crate) mod builtin;
 pub(crate) mod chain;
 pub(crate) mod delays;
 pub(crate) mod deliver;
+pub(crate) mod held;
 #[cfg(feature = "scene")]
 pub(crate) mod log;
-pub(crate) mod mail;
 mod nesting;
 pub(crate) mod posts;
 pub(crate) mod relinked;

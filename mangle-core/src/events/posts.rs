@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
-use super::mail::{Letter, Mail};
+use super::held::{Letter, Mail};
 use crate::handle::{AnyHandle, RawHandle};
 use crate::storage::weight::weight;
 

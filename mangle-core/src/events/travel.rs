@@ -13,11 +13,11 @@ use super::row_walk::RowWalk;
 use crate::error::{Error, SystemResult};
 use crate::handle::{AnyHandle, RawHandle};
 use crate::plan::bind::Binding;
+use crate::run::bound_system::Record;
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;
 use crate::run::parts::cursor::{Cursor, PartRun, ShapeFilter, WalkMode};
 use crate::run::parts::place::Inherited;
-use crate::run::record::Record;
 use crate::run::state::State;
 
 /// A receiver may change any container, so the cursor must treat every receiver as a lender.

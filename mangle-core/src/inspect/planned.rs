@@ -5,7 +5,7 @@ use crate::model::shape::UNBOUND;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::miss::Miss;
 use crate::plan::query::{ParamAccess, Query, Role};
-use crate::run::record::{Gated, Record, SystemList};
+use crate::run::bound_system::{Gated, Record, SystemList};
 use crate::schema::declaration::{Declaration, Model};
 
 #[derive(Clone, Copy)]

@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::ptr;
 
+use super::bound_system::Record;
 use super::call::Call;
 use super::parts::cursor::{Cursor, PartRun, WalkMode};
 use super::parts::place::{DetachTarget, Inherited, PartLocation, Place};
-use super::record::Record;
 use super::state::State;
 use super::time::Delta;
 use crate::events::posts::AnyEvent;

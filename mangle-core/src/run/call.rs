@@ -4,10 +4,10 @@
 use std::ptr;
 
 use super::batch::Batch;
+use super::bound_system::Record;
 use super::parts::cursor::WalkMode;
 use super::parts::place::Inherited;
 use super::parts::pool::CursorPool;
-use super::record::Record;
 use super::state::State;
 use crate::error::SystemResult;
 use crate::events::posts::AnyEvent;

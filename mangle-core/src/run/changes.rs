@@ -7,7 +7,7 @@ use std::any::{Any, TypeId};
 use std::cell::{RefCell, RefMut};
 
 use super::batch::Batch;
-use super::record::Record;
+use super::bound_system::Record;
 use super::schedule::Schedule;
 use crate::handle::RawHandle;
 use crate::storage::vtable::TypeVtable;

@@ -3,8 +3,8 @@
 //! The derives call these functions from constants that carry the user's tokens. `Registry::new`
 //! calls [`registry`], which nothing unsound gets past.
 
+use super::bound_system::{Condition, Gated, Record, SystemList};
 use super::exhaustive::Unreached;
-use super::record::{Condition, Gated, Record, SystemList};
 use crate::model::const_string::ConstString;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, Shape};

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
+use super::bound_system::{Condition, Record, SystemInfo, SystemList, Traits};
 use super::kernel::{Kernel, Kernels, Listed};
-use super::record::{Condition, Record, SystemInfo, SystemList, Traits};
 use super::schedule::{Schedule, Steps};
 use super::state::State;
 use crate::api::schema::Schema;

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
+use super::bound_system::{Condition, Record};
 use super::call::Call;
 use super::parts::cursor::WalkMode;
-use super::record::{Condition, Record};
 use super::schedule::Step;
 use super::state::State;
 use crate::error::{BoxError, Error, SystemResult};

@@ -5,7 +5,7 @@ use crate::model::label::{Key, bit};
 use crate::model::shape::Shape;
 use crate::plan::miss::Miss;
 use crate::plan::query::{Query, Role, take_first};
-use crate::run::record::{Gated, Record, SystemList};
+use crate::run::bound_system::{Gated, Record, SystemList};
 use crate::schema::declaration::Model;
 
 /// A field that no `#[exhaustive]` parameter of its type gets.

@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 
 use crate::plan::extra::ExtraPlace;
 use crate::plan::extra_source::main_field;
-use crate::run::record::Condition;
+use crate::run::bound_system::Condition;
 use crate::schema::declaration::Model;
 
 /// A `Box<dyn Any>` that can be written through a shared reference.

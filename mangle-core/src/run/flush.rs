@@ -7,7 +7,7 @@ use super::state::State;
 use crate::error::Error;
 use crate::events::budget::{FREE_LINKS, Meter};
 use crate::events::builtin::{Added, Dropped};
-use crate::events::mail::Letter;
+use crate::events::held::Letter;
 use crate::events::posts::AnyEvent;
 use crate::handle::{AnyHandle, MAX_TABLES, RawHandle};
 use crate::storage::queue::Next;

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::batch::{Batch, Lane};
+use super::bound_system::{Record, SystemInfo};
 use super::call::Call;
 use super::compiled::Recorded;
 use super::parts;
-use super::record::{Record, SystemInfo};
 use super::stages::fusion::is_fusable;
 use crate::api::parameter::Parameter;
 use crate::api::schema::Schema;

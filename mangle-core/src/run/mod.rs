@@ -10,6 +10,7 @@
 //!    a `Writer`, or any number of `Reader`s. Other systems start only from a `Writer`.
 
 pub(crate) mod batch;
+pub(crate) mod bound_system;
 pub(crate) mod call;
 pub(crate) mod changes;
 pub(crate) mod check;
@@ -22,7 +23,6 @@ pub(crate) mod kernel;
 pub(crate) mod leftovers;
 pub(crate) mod lifecycle;
 pub(crate) mod parts;
-pub(crate) mod record;
 pub(crate) mod schedule;
 pub(crate) mod stage;
 pub(crate) mod stages;

@@ -2,8 +2,8 @@
 
 use std::any::TypeId;
 
+use super::bound_system::{Condition, Gated, Record, SystemList};
 use super::kernel::OnTables;
-use super::record::{Condition, Gated, Record, SystemList};
 use super::stage::Stage;
 use crate::model::label::Key;
 

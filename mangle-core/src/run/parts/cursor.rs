@@ -18,7 +18,7 @@ use crate::plan::bind::Binding;
 use crate::plan::planner::owner_fields;
 use crate::plan::query::Query;
 use crate::run::batch::Batch;
-use crate::run::record::Record;
+use crate::run::bound_system::Record;
 
 /// One value in the stack that leads from a row down to the current match.
 #[derive(Clone, Copy)]

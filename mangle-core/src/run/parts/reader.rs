@@ -10,7 +10,7 @@ use crate::api::any_registry::AnyRegistry;
 use crate::handle::AnyHandle;
 use crate::model::shape::Shape;
 use crate::plan::bind::Binding;
-use crate::run::record::Record;
+use crate::run::bound_system::Record;
 
 /// A position on a row or a part. The registry is borrowed, so the frames always stay valid.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use crate::model::shape::Field;
 use crate::model::shape::UNBOUND;
 use crate::plan::query::Role;
-use crate::run::record::Record;
+use crate::run::bound_system::Record;
 use crate::run::schedule::Step;
 use crate::schema::declaration::Model;
 
