@@ -11,8 +11,8 @@ pub use core::primitive::{bool, i128, u8, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
-pub use crate::api::parameter::{Entry, Extra, Heard, Owner, Parameter};
-pub use crate::api::schema::{Decoy, Forwards, NoSchema, Open, Route, Schema, Stores};
+pub use crate::api::parameter::{Entry, EventParam, Extra, Owner, Parameter};
+pub use crate::api::schema::{DummyRow, Forwards, GenericHost, NoSchema, Route, Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature, entry_admits, entry_get};
 pub use crate::error::{Outcome, Returned, Settle, SystemResult};
 pub use crate::model::access::DescriptionLink;
@@ -26,10 +26,10 @@ pub use crate::model::label::{Argument, Label};
 pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
 pub use crate::plan::query::ParamAccess;
-pub use crate::run::batch::{Batch, Lane};
-pub use crate::run::bound_system::{Condition, Gated, SystemInfo, SystemList, When};
-pub use crate::run::changes::{Seen, Unwatchable, Watched};
-pub use crate::run::compiled::{HasSystemList, Sizes, record};
+pub use crate::run::batch::{Batch, Fetch};
+pub use crate::run::bound_system::{Condition, Conditional, SystemInfo, SystemList, When};
+pub use crate::run::changes::{ChangeTracker, Unwatchable, Watched};
+pub use crate::run::compiled::{HasSystemList, Sizes, bind_system};
 pub use crate::run::kernel::Kernel;
 pub use crate::run::stage::Stage;
 #[cfg(feature = "parallel")]

@@ -109,36 +109,36 @@ fn generate(input: &DeriveInput, entries: &[Entry<'_>]) -> TokenStream {
         #[automatically_derived]
         unsafe impl #parameters __mangle::Signature for #name #arguments #bounds {
             type Fields<'__a> = #view #view_arguments;
-            type Lanes = [__mangle::Lane; #count];
-            const WANTS: &'static [__mangle::ParamAccess] = {
+            type Fetches = [__mangle::Fetch; #count];
+            const ACCESSES: &'static [__mangle::ParamAccess] = {
                 // The struct itself is never built, so its fields would be reported as unused.
                 let _ = |__self: &Self| { #(let _ = &__self.#names;)* };
-                &[#(<#types as __mangle::Parameter>::WANT.named(#texts)),*]
+                &[#(<#types as __mangle::Parameter>::ACCESS.named(#texts)),*]
             };
 
             #[inline(always)]
-            unsafe fn lanes<const __DENSE: __mangle::bool>(__batch: &__mangle::Batch<'_>, __first: __mangle::usize) -> Self::Lanes {
-                unsafe { [#(<#types as __mangle::Parameter>::lane::<__DENSE>(__batch, __first + #indices)),*] }
+            unsafe fn fetches<const __DENSE: __mangle::bool>(__batch: &__mangle::Batch<'_>, __first: __mangle::usize) -> Self::Fetches {
+                unsafe { [#(<#types as __mangle::Parameter>::fetch::<__DENSE>(__batch, __first + #indices)),*] }
             }
 
             #[inline(always)]
             unsafe fn admits<const __DENSE: __mangle::bool, const __FILTERS: __mangle::bool>(
                 __batch: &__mangle::Batch<'_>,
-                __lanes: &Self::Lanes,
+                __fetches: &Self::Fetches,
                 __index: __mangle::usize,
             ) -> __mangle::bool {
-                unsafe { true #(&& __mangle::entry_admits::<#types, __DENSE, __FILTERS>(__batch, &__lanes[#indices], __index))* }
+                unsafe { true #(&& __mangle::entry_admits::<#types, __DENSE, __FILTERS>(__batch, &__fetches[#indices], __index))* }
             }
 
             #[inline(always)]
             unsafe fn get<'__a, const __DENSE: __mangle::bool>(
                 __batch: &__mangle::Batch<'_>,
-                __lanes: &Self::Lanes,
+                __fetches: &Self::Fetches,
                 __index: __mangle::usize,
             ) -> Self::Fields<'__a> {
                 unsafe {
                     #view {
-                        #(#names: __mangle::entry_get::<#types, __DENSE>(__batch, &__lanes[#indices], __index),)*
+                        #(#names: __mangle::entry_get::<#types, __DENSE>(__batch, &__fetches[#indices], __index),)*
                         __match: __mangle::PhantomData,
                     }
                 }

@@ -27,7 +27,7 @@ pub(crate) enum Phase {
     Running,
     /// The callbacks that receivers of `Restored` have queued.
     #[cfg(feature = "scene")]
-    CatchingUp,
+    AfterRestore,
 }
 
 impl AfterFrame {
@@ -82,6 +82,6 @@ impl AnyRegistry {
             run(registry).map_err(|error| Error::of_system(system, error))?;
             registry.state.begin_call()?;
         }
-        registry.state.announce_relinked()
+        registry.state.emit_relinked()
     }
 }

@@ -50,7 +50,7 @@ impl AnyRegistry {
     /// work and delayed events. Every handle given out so far is dead. Extra data stays.
     pub fn clear(&mut self) {
         let state = &mut self.state;
-        state.begin();
+        state.reset_scratch();
         for table in 0..state.tables.len() {
             if state.tables[table].hears_dropped {
                 for row in 0..state.tables[table].len() {

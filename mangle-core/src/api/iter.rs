@@ -20,7 +20,7 @@ pub struct Iter<'a, S: ReadOnly> {
     /// The remaining matches of the current table or run of parts.
     batch: Batch<'a>,
     /// The batch's field pointers, or `None` if the batch began empty.
-    lanes: Option<S::Lanes>,
+    fetches: Option<S::Fetches>,
     cursor: Cursor,
     tables: std::slice::Iter<'a, u16>,
 }
@@ -31,7 +31,7 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
     /// `plan` is the confirmed plan of `S` for this state, and no field is written during `'a`.
     pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
         let batch = Batch { end: 0, ..Batch::of_signature(state, plan.bindings) };
-        Self { batch, lanes: None, cursor: Cursor::default(), tables: plan.tables.iter() }
+        Self { batch, fetches: None, cursor: Cursor::default(), tables: plan.tables.iter() }
     }
 
     /// Moves to the current table's next run of parts, or else to the next table's rows.
@@ -43,7 +43,7 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         } else {
             let table = usize::from(*self.tables.next()?);
             let (rows, binding) = (state.tables[table].len(), &batch.bindings[table]);
-            batch.aim(table, 0..if binding.matches { rows } else { 0 });
+            batch.set_rows(table, 0..if binding.matches { rows } else { 0 });
             batch.part = None;
             let owners = 0..if binding.descends { rows } else { 0 };
             self.cursor.start(
@@ -54,24 +54,24 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
             );
         }
         // SAFETY: a non-empty batch always has a shape that matches `S`.
-        self.lanes = (self.batch.end > 0).then(|| unsafe { S::lanes::<false>(&self.batch, 0) });
+        self.fetches = (self.batch.end > 0).then(|| unsafe { S::fetches::<false>(&self.batch, 0) });
         Some(())
     }
 
     /// # Safety
     ///
-    /// `lanes` and `index` belong to the current batch, which must be dense if `DENSE` is set.
+    /// `fetches` and `index` belong to the current batch, which must be dense if `DENSE` is set.
     #[inline(always)]
     unsafe fn item<const DENSE: bool>(
         &self,
-        lanes: &S::Lanes,
+        fetches: &S::Fetches,
         index: usize,
     ) -> Option<S::Fields<'a>> {
         let batch = &self.batch;
         // SAFETY: guaranteed by the caller and by the caller of `new`.
         unsafe {
-            S::admits::<DENSE, true>(batch, lanes, index)
-                .then(|| S::get::<DENSE>(batch, lanes, index))
+            S::admits::<DENSE, true>(batch, fetches, index)
+                .then(|| S::get::<DENSE>(batch, fetches, index))
         }
     }
 }
@@ -83,13 +83,13 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let index = self.batch.start;
-            let Some(lanes) = self.lanes.as_ref().filter(|_| index < self.batch.end) else {
+            let Some(fetches) = self.fetches.as_ref().filter(|_| index < self.batch.end) else {
                 self.next_batch()?;
                 continue;
             };
             self.batch.start += 1;
             // SAFETY: the lanes are the current batch's, and the index is below its end.
-            if let found @ Some(_) = unsafe { self.item::<false>(lanes, index) } {
+            if let found @ Some(_) = unsafe { self.item::<false>(fetches, index) } {
                 return found;
             }
         }
@@ -99,15 +99,15 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
     #[inline]
     fn fold<T, F: FnMut(T, Self::Item) -> T>(mut self, mut total: T, mut add: F) -> T {
         loop {
-            if let Some(lanes) = self.lanes {
+            if let Some(fetches) = self.fetches {
                 let indices = self.batch.start..self.batch.end;
                 // SAFETY: the lanes and indices are the batch's. Rows with no stand-in are dense.
                 total = unsafe {
                     if self.batch.part.is_none() && self.batch.binding.stand_ins == 0 {
-                        let item = |index| self.item::<true>(&lanes, index);
+                        let item = |index| self.item::<true>(&fetches, index);
                         indices.filter_map(item).fold(total, &mut add)
                     } else {
-                        let item = |index| self.item::<false>(&lanes, index);
+                        let item = |index| self.item::<false>(&fetches, index);
                         indices.filter_map(item).fold(total, &mut add)
                     }
                 };

@@ -13,7 +13,7 @@ macro_rules! registered {
 /// Fails the build if a signature is ambiguous on a type of `R`.
 macro_rules! unambiguous {
     ($($signature:ty),*) => {
-        $(let () = crate::run::compiled::Asked::<$signature, R>::CHECKED;)*
+        $(let () = crate::run::compiled::SignatureIn::<$signature, R>::CHECKED;)*
     };
 }
 
@@ -51,26 +51,26 @@ macro_rules! queue_methods {
         #[inline]
         #[doc(alias("emit", "send"))]
         pub fn post<E: 'static>(&mut self, event: E) {
-            self.view().state.events.frame.post(event, None);
+            self.view().state.events.posts.post(event, None);
         }
 
         /// Like [`post`](Self::post), for one row and what it owns. A row that is waiting for the
         /// flush hears it there, after [`Added`](crate::Added). If the row is gone, nobody hears it.
         #[inline]
         pub fn post_to<E: 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
-            self.view().state.events.frame.post(event, Some(handle.into()));
+            self.view().state.events.posts.post(event, Some(handle.into()));
         }
 
         /// Like [`post`](Self::post), for a row and then each of its ancestors in turn. What they own
         /// doesn't hear it. Receivers with no field entries hear it last, once.
         pub fn post_up<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.events.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Up));
+            self.view().state.events.posts.post_travelling(event, (from.into(), crate::events::posts::Direction::Up));
         }
 
         /// Like [`post`](Self::post), for a row, what it owns, and then each of its children in the
         /// same way. Receivers with no field entries hear it first, once.
         pub fn post_down<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.events.frame.post_scoped(event, (from.into(), crate::events::posts::Direction::Down));
+            self.view().state.events.posts.post_travelling(event, (from.into(), crate::events::posts::Direction::Down));
         }
 
         /// Has `work` called with the whole registry when this frame ends: the time to clear, load
@@ -106,7 +106,7 @@ macro_rules! queue_methods {
         /// Scratch memory that is freed all at once, and reused, when the next frame begins.
         #[inline]
         pub fn arena(&self) -> &'a bumpalo::Bump {
-            self.view().state.events.frame.arena()
+            self.view().state.events.posts.arena()
         }
 
         /// Ends the game: [`process`](crate::Registry::process) finishes the frame, and then runs
@@ -145,7 +145,7 @@ macro_rules! match_methods {
         /// Returns `false`, and does nothing, unless this system is receiving such an event.
         pub fn stop_event(&mut self) -> bool {
             let call = self.match_ref().batch.call;
-            call.state.events.frame.stop(call.event)
+            call.state.events.posts.stop(call.event)
         }
 
         /// Sends another event, of any type, on in the place of one that was sent up or down. On
@@ -154,7 +154,7 @@ macro_rules! match_methods {
         /// Returns `false`, and drops `event`, unless this system is receiving such an event.
         pub fn replace_event<E: 'static>(&mut self, event: E) -> bool {
             let call = self.match_ref().batch.call;
-            call.state.events.frame.replace(call.event, event)
+            call.state.events.posts.replace(call.event, event)
         }
     };
 }
@@ -397,7 +397,7 @@ macro_rules! lookup_methods {
     };
 }
 
-/// For a type with `emit_scoped`.
+/// For a type with `emit_travelling`.
 macro_rules! scoped_methods {
     () => {
         /// Like [`emit`](Self::emit), for a row and then each of its ancestors in turn, until a
@@ -412,7 +412,7 @@ macro_rules! scoped_methods {
             from: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.emit_scoped(event, (from.into(), crate::events::posts::Direction::Up))
+            self.emit_travelling(event, (from.into(), crate::events::posts::Direction::Up))
         }
 
         /// Like [`emit`](Self::emit), for a row, what it owns, and then each of its children in the
@@ -426,7 +426,7 @@ macro_rules! scoped_methods {
             from: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.emit_scoped(event, (from.into(), crate::events::posts::Direction::Down))
+            self.emit_travelling(event, (from.into(), crate::events::posts::Direction::Down))
         }
     };
 }
@@ -442,7 +442,7 @@ macro_rules! lender_methods {
         /// A receiver failed, or events nest too deeply.
         #[inline]
         pub fn emit<E: 'static>(&mut self, event: E) -> Result<(), Error> {
-            self.writer().interrupting(|writer| writer.emit(event, None))
+            self.writer().suspend_system(|writer| writer.emit(event, None))
         }
 
         /// Like [`emit`](Self::emit), for one row and what it owns. A row that is waiting for the
@@ -457,17 +457,17 @@ macro_rules! lender_methods {
             handle: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.writer().interrupting(|writer| writer.emit_or_hold(event, handle.into()))
+            self.writer().suspend_system(|writer| writer.emit_or_hold(event, handle.into()))
         }
 
         scoped_methods!();
 
-        fn emit_scoped<E: 'static>(
+        fn emit_travelling<E: 'static>(
             &mut self,
             event: E,
             from: (AnyHandle, Direction),
         ) -> Result<(), Error> {
-            self.writer().interrupting(|writer| writer.emit_scoped(event, from))
+            self.writer().suspend_system(|writer| writer.emit_travelling(event, from))
         }
 
         /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through.

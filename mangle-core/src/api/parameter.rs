@@ -15,7 +15,7 @@ use crate::events::posts::AnyEvent;
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
 use crate::plan::query::{ParamAccess, Role};
-use crate::run::batch::{Batch, Lane};
+use crate::run::batch::{Batch, Fetch};
 use crate::run::time::Delta;
 
 /// Something a system can take.
@@ -26,7 +26,7 @@ use crate::run::time::Delta;
 ///
 /// # Safety
 ///
-/// `WANT` must declare all that the methods touch.
+/// `ACCESS` must declare all that the methods touch.
 #[diagnostic::on_unimplemented(
     message = "a system can't take `{Self}`",
     label = "a field is taken as `&T`, `&mut T`, or an `Option` of either",
@@ -36,30 +36,30 @@ pub unsafe trait Parameter {
     /// What the system gets.
     type Item<'a>;
     /// What it asks for.
-    const WANT: ParamAccess;
+    const ACCESS: ParamAccess;
 
     /// # Safety
     ///
-    /// The batch was bound with `WANT` as this entry, and nothing that it reaches is borrowed.
+    /// The batch was bound with `ACCESS` as this entry, and nothing that it reaches is borrowed.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn lane<const DENSE: bool>(_batch: &Batch<'_>, _entry: usize) -> Lane {
-        Lane::NONE
+    unsafe fn fetch<const DENSE: bool>(_batch: &Batch<'_>, _entry: usize) -> Fetch {
+        Fetch::NONE
     }
 
     /// # Safety
     ///
     /// The lane is this parameter's, the index is in the batch, and that match isn't borrowed.
     #[inline(always)]
-    unsafe fn admits<const DENSE: bool>(_batch: &Batch<'_>, _lane: &Lane, _index: usize) -> bool {
+    unsafe fn admits<const DENSE: bool>(_batch: &Batch<'_>, _lane: &Fetch, _index: usize) -> bool {
         true
     }
 
     /// # Safety
     ///
-    /// It admitted the match, and for `'a` nothing else reaches what `WANT` declares.
+    /// It admitted the match, and for `'a` nothing else reaches what `ACCESS` declares.
     unsafe fn get<'a, const DENSE: bool>(
         batch: &'a Batch<'a>,
-        lane: &Lane,
+        fetch: &Fetch,
         index: usize,
     ) -> Self::Item<'a>;
 }
@@ -104,7 +104,7 @@ unsafe fn payload<T, const WRITES: bool>(option: *mut u8) -> *mut u8 {
     }
 }
 
-impl Lane {
+impl Fetch {
     /// # Safety
     ///
     /// The lane is of `T`s, and the index is in its batch.
@@ -142,42 +142,42 @@ macro_rules! references {
         // SAFETY: it touches its own field, as declared.
         unsafe impl<T: Identity> Parameter for &$($mutable)? T {
             type Item<'a> = &'a $($mutable)? T::Value;
-            const WANT: ParamAccess = ParamAccess { writes: $writes, ..ParamAccess::of(Role::Field, T::LABEL) };
+            const ACCESS: ParamAccess = ParamAccess { writes: $writes, ..ParamAccess::of(Role::Field, T::LABEL) };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
+            unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
                 // SAFETY: promised by the caller.
-                unsafe { batch.lane::<DENSE>(entry, false) }
+                unsafe { batch.fetch::<DENSE>(entry, false) }
             }
 
             #[inline(always)]
-            unsafe fn admits<const DENSE: bool>(_: &Batch<'_>, lane: &Lane, index: usize) -> bool {
+            unsafe fn admits<const DENSE: bool>(_: &Batch<'_>, fetch: &Fetch, index: usize) -> bool {
                 // SAFETY: promised by the caller.
-                DENSE || unsafe { lane.has::<T, false>(index) }
+                DENSE || unsafe { fetch.has::<T, false>(index) }
             }
 
             #[inline(always)]
-            unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, lane: &Lane, index: usize) -> Self::Item<'a> {
+            unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, fetch: &Fetch, index: usize) -> Self::Item<'a> {
                 // SAFETY: promised by the caller.
-                unsafe { &$($mutable)? *lane.value::<T, DENSE, $writes>(index) }
+                unsafe { &$($mutable)? *fetch.value::<T, DENSE, $writes>(index) }
             }
         }
 
         // SAFETY: it touches its own field, as declared.
         unsafe impl<T: Identity> Parameter for Option<&$($mutable)? T> {
             type Item<'a> = Option<&'a $($mutable)? T::Value>;
-            const WANT: ParamAccess = ParamAccess { optional: true, ..<&$($mutable)? T>::WANT };
+            const ACCESS: ParamAccess = ParamAccess { optional: true, ..<&$($mutable)? T>::ACCESS };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
+            unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
                 // SAFETY: promised by the caller.
-                unsafe { batch.lane::<DENSE>(entry, true) }
+                unsafe { batch.fetch::<DENSE>(entry, true) }
             }
 
             #[inline(always)]
-            unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, lane: &Lane, index: usize) -> Self::Item<'a> {
+            unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, fetch: &Fetch, index: usize) -> Self::Item<'a> {
                 // SAFETY: promised by the caller.
-                unsafe { lane.has::<T, DENSE>(index).then(|| &$($mutable)? *lane.value::<T, DENSE, $writes>(index)) }
+                unsafe { fetch.has::<T, DENSE>(index).then(|| &$($mutable)? *fetch.value::<T, DENSE, $writes>(index)) }
             }
         }
 
@@ -211,63 +211,63 @@ macro_rules! shared_by_batch {
         // SAFETY: it touches what it declares, in the way that `X` does.
         unsafe impl<X: Reference> Parameter for $kind<X> {
             type Item<'a> = X::Item<'a>;
-            const WANT: ParamAccess = ParamAccess { role: Role::$kind, ..X::WANT };
+            const ACCESS: ParamAccess = ParamAccess { role: Role::$kind, ..X::ACCESS };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            unsafe fn lane<const DENSE: bool>($batch: &Batch<'_>, $entry: usize) -> Lane {
+            unsafe fn fetch<const DENSE: bool>($batch: &Batch<'_>, $entry: usize) -> Fetch {
                 // SAFETY: promised by the caller.
-                Lane::single(unsafe { $find })
+                Fetch::single(unsafe { $find })
             }
 
             #[inline(always)]
             unsafe fn admits<const DENSE: bool>(
                 batch: &Batch<'_>,
-                lane: &Lane,
+                fetch: &Fetch,
                 index: usize,
             ) -> bool {
                 // SAFETY: promised by the caller.
-                unsafe { X::admits::<false>(batch, lane, index) }
+                unsafe { X::admits::<false>(batch, fetch, index) }
             }
 
             #[inline(always)]
             unsafe fn get<'a, const DENSE: bool>(
                 batch: &'a Batch<'a>,
-                lane: &Lane,
+                fetch: &Fetch,
                 index: usize,
             ) -> X::Item<'a> {
                 // SAFETY: promised by the caller.
-                unsafe { X::get::<false>(batch, lane, index) }
+                unsafe { X::get::<false>(batch, fetch, index) }
             }
         }
     };
 }
 
 shared_by_batch!(Owner, |batch, entry| {
-    const { assert!(!X::WANT.writes, "an `#[owner]` field is read-only") };
+    const { assert!(!X::ACCESS.writes, "an `#[owner]` field is read-only") };
     if DENSE { ptr::null_mut() } else { batch.owner(entry) }
 });
 
 shared_by_batch!(Extra, |batch, entry| {
-    match batch.call.state.extras.at(batch.record.unwrap_unchecked().extras.places[entry]) {
+    match batch.call.state.extras.at(batch.system.unwrap_unchecked().extras.places[entry]) {
         (value, false) => value,
-        (option, true) if X::WANT.writes => payload::<X::Target, true>(option),
+        (option, true) if X::ACCESS.writes => payload::<X::Target, true>(option),
         (option, true) => payload::<X::Target, false>(option),
     }
 });
 
 /// An `#[event]` parameter.
-pub struct Heard<E>(PhantomData<E>);
+pub struct EventParam<E>(PhantomData<E>);
 
 // SAFETY: an event belongs to its sender's stack or to the arena, and is only ever read.
-unsafe impl<E: 'static> Parameter for Heard<E> {
+unsafe impl<E: 'static> Parameter for EventParam<E> {
     type Item<'a> = &'a E;
-    const WANT: ParamAccess = ParamAccess::plain(Role::Event(TypeId::of::<E>()));
+    const ACCESS: ParamAccess = ParamAccess::plain(Role::Event(TypeId::of::<E>()));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Lane {
+    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Fetch {
         let event = batch.call.event.expect("a receiver runs only on an event");
         let hears_all = TypeId::of::<E>() == TypeId::of::<AnyEvent>();
-        Lane::single(if hears_all {
+        Fetch::single(if hears_all {
             ptr::from_ref(event).cast_mut().cast()
         } else {
             event.as_ptr()
@@ -275,38 +275,38 @@ unsafe impl<E: 'static> Parameter for Heard<E> {
     }
 
     #[inline(always)]
-    unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, lane: &Lane, _: usize) -> &'a E {
+    unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, fetch: &Fetch, _: usize) -> &'a E {
         // SAFETY: a receiver runs only on the type of event in its `SystemInfo`, and that was
         // confirmed to be `E`.
-        unsafe { &*lane.first.cast() }
+        unsafe { &*fetch.first.cast() }
     }
 }
 
 // SAFETY: it reads only the `Option`s that the binding gave it, before anything is borrowed.
 unsafe impl<T: Identity> Parameter for Without<T> {
     type Item<'a> = Self;
-    const WANT: ParamAccess = ParamAccess::of(Role::Without, T::LABEL);
+    const ACCESS: ParamAccess = ParamAccess::of(Role::Without, T::LABEL);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn lane<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Lane {
+    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
         // SAFETY: promised by the caller.
-        if DENSE { Lane::NONE } else { unsafe { batch.lane::<false>(entry, true) } }
+        if DENSE { Fetch::NONE } else { unsafe { batch.fetch::<false>(entry, true) } }
     }
 
     #[inline(always)]
-    unsafe fn admits<const DENSE: bool>(batch: &Batch<'_>, lane: &Lane, index: usize) -> bool {
+    unsafe fn admits<const DENSE: bool>(batch: &Batch<'_>, fetch: &Fetch, index: usize) -> bool {
         // SAFETY: promised by the caller.
         unsafe {
-            match (lane.stand_in, lane.first.is_null()) {
+            match (fetch.stand_in, fetch.first.is_null()) {
                 (false, _) => true,
-                (true, false) => !lane.has::<T, false>(index),
+                (true, false) => !fetch.has::<T, false>(index),
                 (true, true) => batch.all_none(index, T::LABEL.key),
             }
         }
     }
 
     #[inline(always)]
-    unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, _: &Lane, _: usize) -> Self {
+    unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, _: &Fetch, _: usize) -> Self {
         Self::default()
     }
 }
@@ -320,16 +320,16 @@ macro_rules! parameter {
         // SAFETY: it touches no field, or declares itself a lender.
         unsafe impl<$($generics)*> Parameter for $type {
             type Item<'a> = $item;
-            const WANT: ParamAccess = $want;
+            const ACCESS: ParamAccess = $want;
 
             $(#[inline(always)]
-            unsafe fn admits<const DENSE: bool>($batch: &Batch<'_>, _: &Lane, $index: usize) -> bool {
+            unsafe fn admits<const DENSE: bool>($batch: &Batch<'_>, _: &Fetch, $index: usize) -> bool {
                 $admits
             })?
 
             #[inline(always)]
             #[allow(unused_variables, reason = "some need the match only to admit it")]
-            unsafe fn get<'a, const DENSE: bool>($batch: &'a Batch<'a>, _: &Lane, $index: usize) -> $item {
+            unsafe fn get<'a, const DENSE: bool>($batch: &'a Batch<'a>, _: &Fetch, $index: usize) -> $item {
                 $get
             }
         }
@@ -355,12 +355,12 @@ parameter! {
 }
 parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
-    ParamAccess::of(Role::Lender(S::WANTS), R::DECLARATION.label),
+    ParamAccess::of(Role::Lender(S::ACCESSES), R::DECLARATION.label),
     // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
     |batch, index| Match::new(unsafe { super::lend::MatchWriter::new(batch, index) }),
     // SAFETY: as above, and nothing is borrowed before the system is called.
     admits if unsafe {
-        S::admits::<DENSE, true>(batch, &S::lanes::<DENSE>(batch, super::lend::first_entry(batch)), index)
+        S::admits::<DENSE, true>(batch, &S::fetches::<DENSE>(batch, super::lend::first_entry(batch)), index)
     }
 }
 

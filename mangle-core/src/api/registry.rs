@@ -16,7 +16,7 @@ use crate::run::check;
 use crate::run::compiled::Compiled;
 use crate::run::dispatch::Dispatcher;
 use crate::run::stage::Stage;
-use crate::run::state::OwnState;
+use crate::run::state::TypedState;
 use crate::run::time::Delta;
 
 /// The rows and extra data of the schema `R`, and the means to run its systems on them.
@@ -53,7 +53,7 @@ use crate::run::time::Delta;
 /// fails, the method still does its job, and the next call that returns a `Result` returns that
 /// error instead of running.
 pub struct Registry<R: Schema> {
-    pub(crate) state: OwnState<R>,
+    pub(crate) state: TypedState<R>,
     /// Invariant: a registry of one schema is never one of another.
     schema: PhantomData<fn(R) -> R>,
 }
@@ -69,7 +69,7 @@ impl<R: Schema> Registry<R> {
     /// two types under the same name.
     pub fn new(extra: R::Extra) -> Self {
         let () = Self::CHECKED;
-        Self { state: OwnState::new(extra), schema: PhantomData }
+        Self { state: TypedState::new(extra), schema: PhantomData }
     }
 
     /// Adds a row, which hears [`Added`](crate::Added) at once.
@@ -83,7 +83,7 @@ impl<R: Schema> Registry<R> {
         let (table, handle) = (self.reader().0.registered::<T>(), self.insert(value));
         self.state.note_growth(table);
         if self.state.tables[table].hears_added {
-            self.announce_added(handle.raw);
+            self.emit_added(handle.raw);
         }
         handle
     }
@@ -113,11 +113,11 @@ impl<R: Schema> Registry<R> {
         {
             return self.take(handle);
         }
-        self.state.begin();
+        self.state.reset_scratch();
         self.state.begin_drop(handle.into());
-        self.state.orphan_children(handle.raw);
+        self.state.drop_children_deferred(handle.raw);
         let value = self.take(handle);
-        self.state.flush_and_hold();
+        self.state.flush_deferring_error();
         value
     }
 
@@ -193,7 +193,7 @@ impl<R: Schema> Registry<R> {
         if !self.is_running() {
             return Ok(());
         }
-        self.state.announce_relinked()?;
+        self.state.emit_relinked()?;
         if !self.state.lifecycle.init_left.is_empty() {
             self.initialise(delta, 0)?;
         }
@@ -252,7 +252,7 @@ impl<R: Schema> Registry<R> {
     pub fn run(&mut self, stage: Stage, delta: f32) -> Result<(), Error> {
         let delta = Delta::checked(delta)?;
         self.state.begin_call()?;
-        self.state.announce_relinked()?;
+        self.state.emit_relinked()?;
         self.run_stage(stage, delta)?;
         self.run_after_frame()
     }
@@ -290,7 +290,7 @@ impl<R: Schema> Registry<R> {
     /// As for [`process`](Self::process). Another call goes on with the next stage.
     pub fn shutdown(&mut self) -> Result<(), Error> {
         self.state.begin_call()?;
-        self.state.announce_relinked()?;
+        self.state.emit_relinked()?;
         while let Some(stage) = self.state.lifecycle.next_shutdown_stage() {
             self.run_stage(stage, Delta::default())?;
             self.run_after_frame()?;
@@ -356,13 +356,13 @@ impl<R: Schema> Registry<R> {
         self.end_call()
     }
 
-    fn emit_scoped<E: 'static>(
+    fn emit_travelling<E: 'static>(
         &mut self,
         event: E,
         from: (AnyHandle, Direction),
     ) -> Result<(), Error> {
         self.state.begin_call()?;
-        self.writer().emit_scoped(event, from)?;
+        self.writer().emit_travelling(event, from)?;
         self.end_call()
     }
 
@@ -375,11 +375,11 @@ impl<R: Schema> Registry<R> {
     }
 
     #[inline(never)]
-    fn announce_added(&mut self, handle: RawHandle) {
-        self.state.begin();
-        match self.state.announce_added(handle) {
-            Ok(()) => self.state.flush_and_hold(),
-            failed => self.state.leftovers.hold_error(failed),
+    fn emit_added(&mut self, handle: RawHandle) {
+        self.state.reset_scratch();
+        match self.state.emit_added(handle) {
+            Ok(()) => self.state.flush_deferring_error(),
+            failed => self.state.leftovers.defer_error(failed),
         }
     }
 }

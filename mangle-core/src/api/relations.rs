@@ -79,7 +79,7 @@ impl State {
         child: RawHandle,
         parent: RawHandle,
     ) -> Result<(), RelationError> {
-        match (self.knows(child), self.knows(parent)) {
+        match (self.is_alive(child), self.is_alive(parent)) {
             (false, _) => Err(RelationError::DeadChild),
             (_, false) => Err(RelationError::DeadParent),
             _ => {
@@ -95,7 +95,7 @@ impl State {
     }
 
     /// Queues the children of a row that is going.
-    pub(crate) fn orphan_children(&self, row: RawHandle) {
+    pub(crate) fn drop_children_deferred(&self, row: RawHandle) {
         self.relations.borrow_mut().forget(row, |child| {
             self.drop_deferred(self.any_handle(child));
         });

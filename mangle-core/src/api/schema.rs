@@ -77,18 +77,18 @@ pub trait Forwards<T, const PLUGIN: usize, const REST: usize> {}
 
 /// Every schema stores this too. With only one type to choose from, the compiler would report a
 /// wrong `add` as a type mismatch.
-pub enum Decoy {}
+pub enum DummyRow {}
 
 // SAFETY: the registry's pointers are to what it owns. That is `Stored`, and events. An event
-// outlives the call that posted it only in `Mail`, which never touches it on another thread.
+// outlives the call that posted it only in `HeldPosts`, which never touches it on another thread.
 unsafe impl<R: Schema<Stored: Send>> Send for Registry<R> {}
 
 /// `R` as a generic system sees it. Whether it stores a type is settled by a constant instead of a
 /// bound, because a plugin can't state bounds on the games that will list it.
-pub struct Open<R>(PhantomData<R>);
+pub struct GenericHost<R>(PhantomData<R>);
 
 // SAFETY: all of it is `R`'s.
-unsafe impl<R: Schema> Schema for Open<R> {
+unsafe impl<R: Schema> Schema for GenericHost<R> {
     type Extra = R::Extra;
     const DECLARATION: &'static Declaration = R::DECLARATION;
     const MODEL: &'static Model = R::MODEL;
@@ -97,7 +97,7 @@ unsafe impl<R: Schema> Schema for Open<R> {
     type Stored = R::Stored;
 }
 
-impl<R: Schema, T: Structure> Stores<T> for Open<R> {}
+impl<R: Schema, T: Structure> Stores<T> for GenericHost<R> {}
 
 /// A schema with nothing in it, to check a generic system against before any game lists it.
 pub struct NoSchema;

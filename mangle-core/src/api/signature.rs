@@ -6,7 +6,7 @@ use super::parameter::{Entry, Parameter};
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
 use crate::plan::query::ParamAccess;
-use crate::run::batch::{Batch, Lane};
+use crate::run::batch::{Batch, Fetch};
 
 /// The fields that a look-up, a walk or a [`Match`](crate::Match) asks for.
 ///
@@ -27,7 +27,7 @@ use crate::run::batch::{Batch, Lane};
 ///
 /// # Safety
 ///
-/// Only this crate and its derive implement it. `WANTS` must declare all that the methods touch.
+/// Only this crate and its derive implement it. `ACCESSES` must declare all that the methods touch.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a signature",
     label = "expected an entry such as `&T` or `&mut T`, a tuple of them, or a struct that derives `Signature`"
@@ -37,28 +37,28 @@ pub unsafe trait Signature {
     type Fields<'a>;
 
     #[doc(hidden)]
-    const WANTS: &'static [ParamAccess];
+    const ACCESSES: &'static [ParamAccess];
 
     #[doc(hidden)]
-    type Lanes: Copy;
+    type Fetches: Copy;
 
     // These are `Parameter`'s methods, for the entries from `first` on.
 
     #[doc(hidden)]
-    unsafe fn lanes<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Lanes;
+    unsafe fn fetches<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Fetches;
 
     /// Without `FILTERS`, it asks only whether the required fields are there.
     #[doc(hidden)]
     unsafe fn admits<const DENSE: bool, const FILTERS: bool>(
         batch: &Batch<'_>,
-        lanes: &Self::Lanes,
+        fetches: &Self::Fetches,
         index: usize,
     ) -> bool;
 
     #[doc(hidden)]
     unsafe fn get<'a, const DENSE: bool>(
         batch: &Batch<'_>,
-        lanes: &Self::Lanes,
+        fetches: &Self::Fetches,
         index: usize,
     ) -> Self::Fields<'a>;
 }
@@ -82,11 +82,11 @@ pub unsafe trait ReadOnly: Signature {}
 #[inline(always)]
 pub unsafe fn entry_admits<E: Entry, const DENSE: bool, const FILTERS: bool>(
     batch: &Batch<'_>,
-    lane: &Lane,
+    fetch: &Fetch,
     index: usize,
 ) -> bool {
     // SAFETY: promised by the caller.
-    (E::IS_FILTER && !FILTERS) || unsafe { E::admits::<DENSE>(batch, lane, index) }
+    (E::IS_FILTER && !FILTERS) || unsafe { E::admits::<DENSE>(batch, fetch, index) }
 }
 
 /// [`Signature::get`] for one entry.
@@ -97,11 +97,11 @@ pub unsafe fn entry_admits<E: Entry, const DENSE: bool, const FILTERS: bool>(
 #[inline(always)]
 pub unsafe fn entry_get<'a, E: Entry, const DENSE: bool>(
     batch: &Batch<'_>,
-    lane: &Lane,
+    fetch: &Fetch,
     index: usize,
 ) -> E::Item<'a> {
     // SAFETY: promised by the caller. An entry keeps nothing of the batch, so may outlive it.
-    unsafe { E::get::<DENSE>(&*std::ptr::from_ref(batch).cast(), lane, index) }
+    unsafe { E::get::<DENSE>(&*std::ptr::from_ref(batch).cast(), fetch, index) }
 }
 
 macro_rules! signature {
@@ -110,29 +110,29 @@ macro_rules! signature {
         // SAFETY: it declares and touches just what its entries do.
         unsafe impl<$($generics)*> Signature for $type {
             type Fields<'a> = $fields;
-            const WANTS: &'static [ParamAccess] = &[$(<$entry>::WANT),*];
-            type Lanes = [Lane; $len];
+            const ACCESSES: &'static [ParamAccess] = &[$(<$entry>::ACCESS),*];
+            type Fetches = [Fetch; $len];
 
             #[inline(always)]
-            unsafe fn lanes<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Lanes {
+            unsafe fn fetches<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Fetches {
                 // SAFETY: the caller's promise is passed on.
-                unsafe { [$(<$entry>::lane::<DENSE>(batch, first + $index)),*] }
+                unsafe { [$(<$entry>::fetch::<DENSE>(batch, first + $index)),*] }
             }
 
             #[inline(always)]
             unsafe fn admits<const DENSE: bool, const FILTERS: bool>(
                 batch: &Batch<'_>,
-                lanes: &Self::Lanes,
+                fetches: &Self::Fetches,
                 index: usize,
             ) -> bool {
                 // SAFETY: the caller's promise is passed on.
-                unsafe { true $(&& entry_admits::<$entry, DENSE, FILTERS>(batch, &lanes[$index], index))* }
+                unsafe { true $(&& entry_admits::<$entry, DENSE, FILTERS>(batch, &fetches[$index], index))* }
             }
 
             #[inline(always)]
-            unsafe fn get<'a, const DENSE: bool>(batch: &Batch<'_>, lanes: &Self::Lanes, index: usize) -> Self::Fields<'a> {
+            unsafe fn get<'a, const DENSE: bool>(batch: &Batch<'_>, fetches: &Self::Fetches, index: usize) -> Self::Fields<'a> {
                 // SAFETY: the caller's promise is passed on.
-                unsafe { $wrap!($(entry_get::<$entry, DENSE>(batch, &lanes[$index], index)),*) }
+                unsafe { $wrap!($(entry_get::<$entry, DENSE>(batch, &fetches[$index], index)),*) }
             }
         }
     };

@@ -1,7 +1,7 @@
 //! Delivers a post and all the posts that follow from it, depth first and without recursion.
 
-use super::budget::{FREE_LINKS, Meter};
-use super::held::Letter;
+use super::budget::{ChainCost, FREE_DEPTH};
+use super::held::HeldPost;
 use super::posts::{Direction, Outbox, Post};
 use super::travel::TravelOptions;
 use crate::error::MAX_EVENT_DEPTH;
@@ -14,11 +14,11 @@ use crate::run::dispatch::Dispatcher;
 const MAX_NESTED_TRAVEL: usize = MAX_EVENT_DEPTH / 2;
 
 impl Dispatcher<'_> {
-    pub(crate) fn deliver_letter(self, Letter { row, post }: Letter) -> Result<(), Error> {
+    pub(crate) fn deliver_held(self, HeldPost { row, post }: HeldPost) -> Result<(), Error> {
         if post.event().target().is_some_and(|target| target.raw == row) {
             return self.deliver_post(post);
         }
-        self.deliver_scoped(
+        self.deliver_travelling(
             post.event(),
             TravelOptions { resume_at: Some(row), ..TravelOptions::of(&post) },
         )
@@ -32,13 +32,13 @@ impl Dispatcher<'_> {
 
     #[inline(never)]
     fn deliver_batch(self, outbox: Outbox<'_>) -> Result<(), Error> {
-        let count = self.state.events.frame.post_count();
+        let count = self.state.events.posts.post_count();
         outbox.deliver(|post| self.begin_chain(post, count))
     }
 
     fn deliver_post(self, post: Post) -> Result<(), Error> {
-        let _discards_on_error = self.state.events.frame.outbox();
-        self.begin_chain(&mut Some(post), self.state.events.frame.post_count())
+        let _discards_on_error = self.state.events.posts.outbox();
+        self.begin_chain(&mut Some(post), self.state.events.posts.post_count())
     }
 
     /// The frame has `count` posts, as it has again afterwards unless this fails.
@@ -47,7 +47,7 @@ impl Dispatcher<'_> {
         let Some(post) = first else { return Ok(()) };
         self.state.events.budget.charge(post.weight.into());
         let is_unfinished = self.run_until_posts(post, count)?;
-        if self.state.events.frame.post_count() == count {
+        if self.state.events.posts.post_count() == count {
             return Ok(());
         }
         self.follow_chain(first.take().filter(|_| is_unfinished), count)
@@ -57,12 +57,12 @@ impl Dispatcher<'_> {
     /// posts are a stack of what is left to do: an interrupted post, and then the new ones, last first.
     #[inline(never)]
     fn follow_chain(self, interrupted: Option<Post>, floor: usize) -> Result<(), Error> {
-        let (budget, frame) = (&self.state.events.budget, &self.state.events.frame);
+        let (budget, frame) = (&self.state.events.budget, &self.state.events.posts);
         budget.charge(frame.stack(floor, 1, interrupted));
-        let mut meter = None;
+        let mut cost = None;
         while let Some(mut post) = frame.pop_above(floor) {
-            if post.links >= FREE_LINKS {
-                self.check_chain(&post, &mut meter)?;
+            if post.links >= FREE_DEPTH {
+                self.check_chain(&post, &mut cost)?;
             }
             let count = frame.post_count();
             let is_unfinished = self.run_until_posts(&mut post, count)?;
@@ -74,19 +74,19 @@ impl Dispatcher<'_> {
         Ok(())
     }
 
-    /// Each post that is `FREE_LINKS` down a chain begins a new count, so a large batch of short
+    /// Each post that is `FREE_DEPTH` down a chain begins a new count, so a large batch of short
     /// chains is never stopped. An endless tree of posts has an endless branch below one of them.
     #[cold]
-    fn check_chain(self, post: &Post, meter: &mut Option<Meter>) -> Result<(), Error> {
+    fn check_chain(self, post: &Post, cost: &mut Option<ChainCost>) -> Result<(), Error> {
         let state = self.state;
-        match meter {
-            Some(meter) if post.links > FREE_LINKS => {
-                meter.read(state);
-                if meter.is_exhausted(state, post.links) {
+        match cost {
+            Some(cost) if post.links > FREE_DEPTH => {
+                cost.read(state);
+                if cost.is_exhausted(state, post.links) {
                     state.events.nesting.set_overrun(post.event(), Overrun::Posts);
                 }
             }
-            _ => *meter = Some(Meter::start(state)),
+            _ => *cost = Some(ChainCost::start(state)),
         }
         self.state.events.nesting.check_overrun()
     }
@@ -98,7 +98,7 @@ impl Dispatcher<'_> {
         let (state, event) = (self.state, post.event());
         let row = match event.target().map(|target| (target.raw, state.locate(target.raw))) {
             Some((row, None)) if state.is_pending(row) => {
-                state.events.frame.hold(row, post);
+                state.events.posts.hold(row, post);
                 return Ok(false);
             }
             Some((_, None)) => return self.enter(event).map(|()| false),
@@ -108,7 +108,7 @@ impl Dispatcher<'_> {
         if event.direction != Direction::Direct {
             let defer_posts = state.events.nesting.depth() >= MAX_NESTED_TRAVEL;
             return self
-                .deliver_scoped(event, TravelOptions { defer_posts, ..TravelOptions::of(post) })
+                .deliver_travelling(event, TravelOptions { defer_posts, ..TravelOptions::of(post) })
                 .map(|()| false);
         }
         if post.next_receiver == 0 {
@@ -116,14 +116,14 @@ impl Dispatcher<'_> {
         }
         let (call, receivers) = (&Call::new(state, Some(event)), state.schedule.receivers());
         let left = receivers.iter().enumerate().skip(post.next_receiver.into());
-        let mut left = left.filter(|(_, step)| step.hears(event.id));
+        let mut left = left.filter(|(_, step)| step.receives(event.id));
         while let Some((_, step)) = left.next() {
             if row.is_none() {
                 let rows = step.tables.iter().map(|&table| state.tables[usize::from(table)].len());
                 state.events.budget.charge(rows.sum::<usize>() as u64);
             }
             self.run_leaving_posts(call, step, row)?;
-            if state.events.frame.post_count() > count {
+            if state.events.posts.post_count() > count {
                 let Some((index, _)) = left.next() else { break };
                 post.next_receiver = u16::try_from(index).expect("no schema has so many receivers");
                 return Ok(true);

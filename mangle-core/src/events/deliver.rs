@@ -21,14 +21,14 @@ impl Dispatcher<'_> {
     pub(crate) fn notify(self, event: &AnyEvent, rows: Option<&[AnyHandle]>) -> Result<(), Error> {
         let (state, call) = (self.state, &Call::new(self.state, Some(event)));
         for step in state.schedule.receivers().iter().filter(|it| it.event == Some(event.id)) {
-            let Some(rows) = rows.filter(|_| step.record.traits.per_match) else {
-                self.run_receiver(step, || self.run_matches(call, step.record, None))?;
+            let Some(rows) = rows.filter(|_| step.system.mode.per_match) else {
+                self.run_receiver(step, || self.run_matches(call, step.system, None))?;
                 continue;
             };
             self.run_receiver(step, || {
                 let mut rows = rows.iter().filter_map(|row| state.locate(row.raw));
                 rows.try_for_each(|(table, row)| {
-                    self.run_table(call, step.record, table, row..row + 1)
+                    self.run_table(call, step.system, table, row..row + 1)
                 })
             })?;
         }
@@ -44,7 +44,7 @@ impl Dispatcher<'_> {
         receivers: &'static [Step],
     ) -> Result<(), Error> {
         let id = event.id;
-        self.deliver_to(event, receivers.iter().filter(move |step| step.hears(id)))
+        self.deliver_to(event, receivers.iter().filter(move |step| step.receives(id)))
     }
 
     /// `receivers` must be this registry's, and hear the event.
@@ -74,7 +74,7 @@ impl Dispatcher<'_> {
     ) -> Result<(), Error> {
         let id = event.id;
         self.enter(event)?;
-        self.run_receivers(event, receivers.iter().filter(move |step| step.hears(id)), Some(row))
+        self.run_receivers(event, receivers.iter().filter(move |step| step.receives(id)), Some(row))
     }
 
     #[inline(always)]
@@ -107,7 +107,7 @@ impl Dispatcher<'_> {
     ) -> Result<(), Error> {
         match step.direct {
             Some(loops) => self.run_direct(call, step, loops, row),
-            None => self.run_nested(step, || self.run_matches(call, step.record, row)),
+            None => self.run_nested(step, || self.run_matches(call, step.system, row)),
         }
     }
 
@@ -125,7 +125,7 @@ impl Dispatcher<'_> {
             match row {
                 None if self.state.tuning.is_wide() => wide(call, step.tables, 0, usize::MAX),
                 None => portable(call, step.tables, 0, usize::MAX),
-                Some((table, _)) if !step.record.plan.bindings[table].matches => Ok(()),
+                Some((table, _)) if !step.system.plan.bindings[table].matches => Ok(()),
                 Some((table, row)) => portable(call, &[table as u16], row, row + 1),
             }
         };

@@ -6,21 +6,21 @@ use std::thread::{self, ThreadId};
 use super::posts::Post;
 use crate::handle::RawHandle;
 
-pub(crate) struct Letter {
+pub(crate) struct HeldPost {
     /// The event's target, or the row at which a travelling event is to go on.
     pub(crate) row: RawHandle,
     pub(crate) post: Post,
 }
 
 struct Pigeonhole {
-    letter: Option<Letter>,
+    held_post: Option<HeldPost>,
     /// The index of the next letter for the same row.
     next: Option<usize>,
 }
 
 /// A queue from which one row's letters can also be taken early, in constant time each.
 #[derive(Default)]
-pub(crate) struct Mail {
+pub(crate) struct HeldPosts {
     /// Empty whenever no letter is left.
     holes: Vec<Pigeonhole>,
     /// The index of the oldest letter.
@@ -32,49 +32,49 @@ pub(crate) struct Mail {
     thread: Option<ThreadId>,
 }
 
-impl Mail {
+impl HeldPosts {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.holes.is_empty()
     }
 
-    pub(crate) fn push(&mut self, letter: Letter) {
+    pub(crate) fn push(&mut self, held_post: HeldPost) {
         self.claim();
         let index = self.holes.len();
-        let (first, last) = self.by_row.entry(letter.row).or_default();
+        let (first, last) = self.by_row.entry(held_post.row).or_default();
         match first {
             Some(_) => self.holes[*last].next = Some(index),
             None => *first = Some(index),
         }
         *last = index;
-        self.holes.push(Pigeonhole { letter: Some(letter), next: None });
+        self.holes.push(Pigeonhole { held_post: Some(held_post), next: None });
     }
 
     /// The row that the oldest letter is for.
     #[inline]
     pub(crate) fn next_row(&self) -> Option<RawHandle> {
-        Some(self.holes.get(self.oldest)?.letter.as_ref()?.row)
+        Some(self.holes.get(self.oldest)?.held_post.as_ref()?.row)
     }
 
     /// The row's oldest letter.
     #[inline]
-    pub(crate) fn take_for(&mut self, row: RawHandle) -> Option<Letter> {
+    pub(crate) fn take_for(&mut self, row: RawHandle) -> Option<HeldPost> {
         if self.is_empty() { None } else { self.take_waiting(row) }
     }
 
-    fn take_waiting(&mut self, row: RawHandle) -> Option<Letter> {
+    fn take_waiting(&mut self, row: RawHandle) -> Option<HeldPost> {
         self.claim();
         let (first, _) = self.by_row.get_mut(&row)?;
         let hole = &mut self.holes[(*first)?];
         *first = hole.next;
-        let letter = hole.letter.take();
-        while self.holes.get(self.oldest).is_some_and(|hole| hole.letter.is_none()) {
+        let held_post = hole.held_post.take();
+        while self.holes.get(self.oldest).is_some_and(|hole| hole.held_post.is_none()) {
             self.oldest += 1;
         }
         if self.oldest == self.holes.len() {
             self.discard();
         }
-        letter
+        held_post
     }
 
     pub(crate) fn clear(&mut self) {
@@ -105,7 +105,7 @@ impl Mail {
     }
 }
 
-impl Drop for Mail {
+impl Drop for HeldPosts {
     fn drop(&mut self) {
         self.clear();
     }

@@ -23,7 +23,7 @@ use crate::handle::AnyHandle;
 /// A registry's events that are under way, and the limits on them.
 #[derive(Default)]
 pub(crate) struct Events {
-    pub(crate) frame: posts::Frame,
+    pub(crate) posts: posts::PostBuffer,
     pub(crate) delays: RefCell<delays::Delays>,
     pub(crate) nesting: nesting::Nesting,
     pub(crate) budget: budget::Budget,

@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
-use super::held::{Letter, Mail};
+use super::held::{HeldPost, HeldPosts};
 use crate::handle::{AnyHandle, RawHandle};
 use crate::storage::weight::weight;
 
@@ -73,7 +73,7 @@ impl AnyEvent {
     }
 
     /// Like [`with`](Self::with), for an event that travels.
-    pub(crate) fn with_scoped<E: 'static, T>(
+    pub(crate) fn with_travelling<E: 'static, T>(
         event: &E,
         (from, direction): (AnyHandle, Direction),
         deliver: impl FnOnce(&Self) -> T,
@@ -234,7 +234,7 @@ pub(crate) struct ReceiverOutcome {
 
 /// Keeps the outcome of the receiver that is interrupted, and gives it back when dropped.
 pub(crate) struct OutcomeScope<'a> {
-    frame: &'a Frame,
+    frame: &'a PostBuffer,
     outer: ReceiverOutcome,
 }
 
@@ -253,17 +253,17 @@ impl Drop for OutcomeScope<'_> {
 
 /// What lasts for one outside call: scratch memory, and the posted events in it.
 #[derive(Default)]
-pub(crate) struct Frame {
+pub(crate) struct PostBuffer {
     /// A stack, so that each running system has its own posts at the top. Declared before the
     /// arena, so that it is dropped first.
     posts: RefCell<Vec<Option<Post>>>,
     /// Empty except during an [`OutcomeScope`].
     outcome: RefCell<ReceiverOutcome>,
-    pub(crate) mail: RefCell<Mail>,
+    pub(crate) held: RefCell<HeldPosts>,
     arena: Bump,
 }
 
-impl Frame {
+impl PostBuffer {
     #[inline]
     pub(crate) fn arena(&self) -> &Bump {
         &self.arena
@@ -272,7 +272,7 @@ impl Frame {
     #[inline]
     pub(crate) fn reset(&mut self) {
         self.posts.get_mut().clear();
-        self.mail.get_mut().clear();
+        self.held.get_mut().clear();
         self.arena.reset();
     }
 
@@ -281,12 +281,12 @@ impl Frame {
         self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
     }
 
-    pub(crate) fn post_scoped<E: 'static>(&self, event: E, from: (AnyHandle, Direction)) {
-        self.posts.borrow_mut().push(Some(self.own(event, from)));
+    pub(crate) fn post_travelling<E: 'static>(&self, event: E, from: (AnyHandle, Direction)) {
+        self.posts.borrow_mut().push(Some(self.alloc(event, from)));
     }
 
     /// Moves an event into the arena. The caller drops it, or holds it, before the outside call ends.
-    pub(crate) fn own<E: 'static>(
+    pub(crate) fn alloc<E: 'static>(
         &self,
         event: E,
         (from, direction): (AnyHandle, Direction),
@@ -297,7 +297,7 @@ impl Frame {
     /// Keeps an event until a row has arrived.
     #[cold]
     pub(crate) fn hold(&self, row: RawHandle, post: &Post) {
-        self.mail.borrow_mut().push(Letter { row, post: post.share(&self.arena) });
+        self.held.borrow_mut().push(HeldPost { row, post: post.share(&self.arena) });
     }
 
     #[inline]
@@ -358,7 +358,7 @@ impl Frame {
 
 /// The posts of one system. Those that are left when it is dropped are discarded.
 pub(crate) struct Outbox<'a> {
-    frame: &'a Frame,
+    frame: &'a PostBuffer,
     first: usize,
 }
 
@@ -392,14 +392,14 @@ impl Drop for Outbox<'_> {
 /// The posts of one thread of a parallel system, each with the chunk of rows that made it.
 #[cfg(feature = "parallel")]
 #[derive(Default)]
-pub(crate) struct SidePosts {
+pub(crate) struct WorkerPosts {
     /// Declared before the arena, so that it is dropped first.
     posts: RefCell<std::collections::VecDeque<(usize, Post)>>,
     arena: Bump,
 }
 
 #[cfg(feature = "parallel")]
-impl SidePosts {
+impl WorkerPosts {
     #[inline]
     pub(crate) fn post<E: Send + 'static>(
         &self,
@@ -421,14 +421,14 @@ impl SidePosts {
 }
 
 #[cfg(feature = "parallel")]
-impl Frame {
+impl PostBuffer {
     /// Takes over the threads' posts, in the order of their chunks.
     ///
     /// # Safety
     ///
     /// No side is reset or dropped before this frame's posts are gone.
-    pub(crate) unsafe fn adopt<'a>(&self, sides: impl Iterator<Item = &'a SidePosts> + Clone) {
-        let first_chunk = |side: &'a SidePosts| Some((side.posts.borrow().front()?.0, side));
+    pub(crate) unsafe fn adopt<'a>(&self, sides: impl Iterator<Item = &'a WorkerPosts> + Clone) {
+        let first_chunk = |side: &'a WorkerPosts| Some((side.posts.borrow().front()?.0, side));
         while let Some((chunk, side)) =
             sides.clone().filter_map(first_chunk).min_by_key(|&(chunk, _)| chunk)
         {

@@ -47,7 +47,7 @@ impl Relinked {
 impl State {
     /// The queue must be empty. Changes that the receivers make wait for the next time.
     #[inline(always)]
-    pub(crate) fn announce_relinked(&mut self) -> Result<(), Error> {
+    pub(crate) fn emit_relinked(&mut self) -> Result<(), Error> {
         if self.relations.get_mut().has_moved_rows() { self.announce_moved_rows() } else { Ok(()) }
     }
 

@@ -13,7 +13,7 @@ use super::row_walk::RowWalk;
 use crate::error::{Error, SystemResult};
 use crate::handle::{AnyHandle, RawHandle};
 use crate::plan::bind::Binding;
-use crate::run::bound_system::Record;
+use crate::run::bound_system::BoundSystem;
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;
 use crate::run::parts::cursor::{Cursor, PartRun, ShapeFilter, WalkMode};
@@ -89,29 +89,29 @@ struct Propagation<'a> {
 
 impl Dispatcher<'_> {
     /// Sends an event up or down from a row, or from the part of that row that a cursor is on.
-    pub(crate) fn emit_scoped<E: 'static>(
+    pub(crate) fn emit_travelling<E: 'static>(
         self,
         event: E,
         from: (AnyHandle, Direction),
         part: Option<&RefCell<Cursor>>,
     ) -> Result<(), Error> {
-        let (frame, queue) = (&self.state.events.frame, &self.state.queue);
+        let (frame, queue) = (&self.state.events.posts, &self.state.queue);
         if queue.start() == queue.end() {
             let options = TravelOptions { part, ..TravelOptions::default() };
-            return AnyEvent::with_scoped(&event, from, |event| {
-                self.deliver_scoped(event, options)
+            return AnyEvent::with_travelling(&event, from, |event| {
+                self.deliver_travelling(event, options)
             });
         }
-        let post = frame.own(event, from);
+        let post = frame.alloc(event, from);
         if self.state.is_pending(from.0.raw) {
             frame.hold(from.0.raw, &post);
             return Ok(());
         }
-        self.deliver_scoped(post.event(), TravelOptions { part, ..TravelOptions::of(&post) })
+        self.deliver_travelling(post.event(), TravelOptions { part, ..TravelOptions::of(&post) })
     }
 
     #[inline(never)]
-    pub(crate) fn deliver_scoped(
+    pub(crate) fn deliver_travelling(
         self,
         event: &AnyEvent,
         options: TravelOptions<'_>,
@@ -126,7 +126,7 @@ impl Dispatcher<'_> {
         let stays = event.direction == Direction::Down && part.is_some();
         let rows = state.row_walk(start, if stays { Direction::Direct } else { event.direction });
         let (replacements, types) =
-            (ArenaVec::new_in(state.events.frame.arena()), smallvec![event.id]);
+            (ArenaVec::new_in(state.events.posts.arena()), smallvec![event.id]);
         let mut propagation =
             Propagation { dispatcher: self, state, original: event, options, replacements, types };
         match event.direction {
@@ -249,7 +249,7 @@ impl Propagation<'_> {
     /// Holds the event, or its current replacement, until the flush adds the queued `row`.
     fn wait_for(&self, row: RawHandle) {
         if let Some(post) = self.replacements.last().map(|(_, post)| post).or(self.options.post) {
-            self.state.events.frame.hold(row, post);
+            self.state.events.posts.hold(row, post);
         }
     }
 
@@ -278,17 +278,17 @@ impl Propagation<'_> {
         for step in self.state.schedule.receivers() {
             let event = self.replacements.last().map_or(self.original, |(_, post)| post.event());
             let matches = match recipient {
-                Recipient::NoStructure => !step.record.traits.per_match,
+                Recipient::NoStructure => !step.system.mode.per_match,
                 Recipient::Row { table: shape, .. } | Recipient::Part { shape, .. } => {
-                    step.record.plan.bindings[shape].matches
+                    step.system.plan.bindings[shape].matches
                 }
             };
-            if !matches || !step.hears(event.id) {
+            if !matches || !step.receives(event.id) {
                 continue;
             }
             let call = &Call::new(self.state, Some(event));
-            let scope = self.state.events.frame.outcome_scope();
-            let run = || self.run(call, step.record, recipient);
+            let scope = self.state.events.posts.outcome_scope();
+            let run = || self.run(call, step.system, recipient);
             match self.options.defer_posts {
                 true => self.dispatcher.run_nested(step, run)?,
                 false => self.dispatcher.run_receiver(step, run)?,
@@ -310,25 +310,25 @@ impl Propagation<'_> {
     fn run(
         &self,
         call: &Call<'_>,
-        record: &'static Record,
+        system: &'static BoundSystem,
         recipient: Recipient<'_>,
     ) -> SystemResult {
-        let mut batch = call.batch(record);
+        let mut batch = call.batch(system);
         // SAFETY: the registry confirmed the record's types, `visit` checked that the recipient
         // matches, and no field is borrowed. A system that matches parts or runs once has a general
         // loop, and `find_again` makes the cursor's frames valid.
         unsafe {
             match recipient {
-                Recipient::NoStructure => (record.kernels.general)(&batch),
+                Recipient::NoStructure => (system.kernels.general)(&batch),
                 Recipient::Row { table, row } => {
-                    self.dispatcher.run_rows(call, record, table, row..row + 1)
+                    self.dispatcher.run_rows(call, system, table, row..row + 1)
                 }
                 Recipient::Part { table, row, shape, cursor } => {
                     let Some(place) = cursor.borrow_mut().find_again() else { return Ok(()) };
-                    batch.aim(table, 0..1);
+                    batch.set_rows(table, 0..1);
                     let run = PartRun { shape, place, row, len: 1 };
                     run.aim(&mut batch, &Inherited::NONE, Some(cursor));
-                    (record.kernels.general)(&batch)
+                    (system.kernels.general)(&batch)
                 }
             }
         }
@@ -337,7 +337,8 @@ impl Propagation<'_> {
     /// Whether any receiver of one of the event's `types` has a binding that passes `test`.
     fn any_binding(&self, shape: usize, test: impl Fn(&Binding) -> bool) -> bool {
         self.state.schedule.receivers().iter().any(|step| {
-            test(&step.record.plan.bindings[shape]) && self.types.iter().any(|&id| step.hears(id))
+            test(&step.system.plan.bindings[shape])
+                && self.types.iter().any(|&id| step.receives(id))
         })
     }
 }

@@ -12,19 +12,19 @@ use crate::plan::query::Role;
 use crate::run::compiled::Compiled;
 
 fn explain(system: PlannedSystem, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let info = system.record.info;
+    let info = system.bound.info;
     let stage = info.stage.map_or("receiver".to_owned(), |stage| format!("{stage:?}"));
     writeln!(out, "{} ({stage}, from {})", info.name(), system.schema.label)?;
     for extra in system.extras() {
         writeln!(out, "  extra {extra}")?;
     }
     for (entry, param) in system.entries() {
-        if let (Role::Extra, ExtraPlace::Nowhere) = (param.role, system.record.extras.places[entry])
+        if let (Role::Extra, ExtraPlace::Nowhere) = (param.role, system.bound.extras.places[entry])
         {
             writeln!(out, "  extra {} = None", param.name)?;
         }
     }
-    if !system.record.traits.per_match {
+    if !system.bound.mode.per_match {
         return writeln!(out, "  runs once");
     }
     let (matches, misses): (Vec<_>, Vec<_>) =

@@ -5,7 +5,7 @@ use crate::model::shape::UNBOUND;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::miss::Miss;
 use crate::plan::query::{ParamAccess, Query, Role};
-use crate::run::bound_system::{Gated, Record, SystemList};
+use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::{Declaration, Model};
 
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub(super) struct PlannedSystem {
     pub(super) model: &'static Model,
     /// The schema that lists the system.
     pub(super) schema: &'static Declaration,
-    pub(super) record: &'static Record,
+    pub(super) bound: &'static BoundSystem,
 }
 
 impl PlannedSystem {
@@ -24,13 +24,13 @@ impl PlannedSystem {
     ) -> impl Iterator<Item = Self> {
         let (lists, len) = host.joined();
         lists.into_iter().take(len).flat_map(move |SystemList { schema, systems, .. }| {
-            systems.iter().map(move |Gated(record, _)| Self { model, schema, record })
+            systems.iter().map(move |Conditional(bound, _)| Self { model, schema, bound })
         })
     }
 
     /// The system's parameters followed by the entries of its `Match`, each with its entry index.
     pub(super) fn entries(self) -> impl Iterator<Item = (usize, &'static ParamAccess)> {
-        let parameters = self.record.info.parameters;
+        let parameters = self.bound.info.parameters;
         let lent = parameters.iter().flat_map(|param| match param.role {
             Role::Lender(lent) => lent,
             _ => &[],
@@ -40,7 +40,7 @@ impl PlannedSystem {
 
     pub(super) fn extras(self) -> impl Iterator<Item = Binding> {
         self.entries().filter_map(move |(entry, param)| {
-            let (extra, field, stand_in) = match self.record.extras.places[entry] {
+            let (extra, field, stand_in) = match self.bound.extras.places[entry] {
                 ExtraPlace::Nowhere => return None,
                 ExtraPlace::Whole { extra } => (extra, UNBOUND, false),
                 ExtraPlace::Field { extra, field, stand_in } => (extra, field, stand_in),
@@ -53,17 +53,17 @@ impl PlannedSystem {
     pub(super) fn match_reports(self) -> impl Iterator<Item = MatchReport> {
         let shapes = self.model.shapes;
         (0..shapes.len())
-            .filter(move |&shape| self.record.traits.per_match && shapes[shape].can_match())
+            .filter(move |&shape| self.bound.mode.per_match && shapes[shape].can_match())
             .map(move |shape| self.match_report(shape))
     }
 
     pub(super) fn match_report(self, index: usize) -> MatchReport {
         let shape = &self.model.shapes[index];
-        if self.record.plan.bindings[index].matches {
+        if self.bound.plan.bindings[index].matches {
             let bindings = self.bindings(index, |role| !matches!(role, Role::Owner));
             return MatchReport { shape, bindings, mismatches: Vec::new() };
         }
-        let failed = Miss::of(shape, &Query::new(self.record.info.parameters)).entries;
+        let failed = Miss::of(shape, &Query::new(self.bound.info.parameters)).entries;
         let failed = self.entries().filter(|(entry, _)| failed >> entry & 1 == 1);
         let mismatches = failed.map(|(_, param)| Mismatch::of_type(param, shape)).collect();
         MatchReport { shape, bindings: Vec::new(), mismatches }
@@ -71,7 +71,7 @@ impl PlannedSystem {
 
     /// The bindings of the `#[owner]` entries, grouped by the owner's shape.
     pub(super) fn owners(self) -> impl Iterator<Item = Vec<Binding>> {
-        let bindings = self.record.plan.bindings;
+        let bindings = self.bound.plan.bindings;
         (0..bindings.len())
             .filter(move |&shape| bindings[shape].descends)
             .map(move |shape| self.bindings(shape, |role| matches!(role, Role::Owner)))
@@ -79,7 +79,7 @@ impl PlannedSystem {
     }
 
     fn bindings(self, index: usize, is_wanted: impl Fn(Role) -> bool) -> Vec<Binding> {
-        let (shape, binding) = (&self.model.shapes[index], &self.record.plan.bindings[index]);
+        let (shape, binding) = (&self.model.shapes[index], &self.bound.plan.bindings[index]);
         let bound = self.entries().filter(|&(entry, param)| {
             is_wanted(param.role)
                 && (binding.fields[entry] != UNBOUND || matches!(param.role, Role::Field))

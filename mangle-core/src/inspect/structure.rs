@@ -86,7 +86,7 @@ impl<'a> StructureReport<'a> {
     /// The fields bound to the `#[owner]` entries of a system that matches this shape.
     fn owner_bindings(&self, system: PlannedSystem) -> impl Iterator<Item = Binding> {
         let owners = system.entries().filter(|(_, param)| matches!(param.role, Role::Owner));
-        owners.filter_map(move |(entry, param)| match self.0.owner(system.record, entry) {
+        owners.filter_map(move |(entry, param)| match self.0.owner(system.bound, entry) {
             Some((shape, bound)) => {
                 Some(Binding::new(param, shape, bound.fields[entry], bound.is_stand_in(entry)))
             }
@@ -97,10 +97,10 @@ impl<'a> StructureReport<'a> {
     /// The reasons why a system that matches this shape skips this particular value.
     pub(super) fn value_mismatches(&self, system: PlannedSystem) -> impl Iterator<Item = Mismatch> {
         let (cursor, shape) = (&self.0, self.shape());
-        let binding = &system.record.plan.bindings[cursor.shape_index()];
+        let binding = &system.bound.plan.bindings[cursor.shape_index()];
         system.entries().filter_map(move |(entry, param)| {
             let (kind, field) = match param.role {
-                Role::Owner if !param.optional && cursor.owner(system.record, entry).is_none() => {
+                Role::Owner if !param.optional && cursor.owner(system.bound, entry).is_none() => {
                     return Some(Mismatch::of_type(param, shape));
                 }
                 Role::Field if !param.optional && binding.is_stand_in(entry) => {

@@ -27,10 +27,10 @@ impl AnyRegistry {
     pub fn systems(&self) -> impl Iterator<Item = SystemReport<'_>> {
         let mut lengths = [0; Stage::COUNT + 1];
         PlannedSystem::all(self.state.model, self.state.schedule.system_list).map(move |planned| {
-            let info = planned.record.info;
+            let info = planned.bound.info;
             let lists = [info.stage.map(|stage| stage as usize), info.event.map(|_| Stage::COUNT)];
             let mut step = None;
-            for list in lists.into_iter().flatten().filter(|_| planned.record.can_run()) {
+            for list in lists.into_iter().flatten().filter(|_| planned.bound.can_run()) {
                 step.get_or_insert((list, lengths[list]));
                 lengths[list] += 1;
             }
@@ -42,7 +42,7 @@ impl AnyRegistry {
 impl<'a> SystemReport<'a> {
     /// The system's name, with any generic arguments and without module paths.
     pub fn name(&self) -> String {
-        without_paths(self.planned.record.info.name())
+        without_paths(self.planned.bound.info.name())
     }
 
     /// The name of the schema that lists the system.
@@ -52,18 +52,18 @@ impl<'a> SystemReport<'a> {
 
     /// The system's stage, or `None` if it only receives events.
     pub fn stage(&self) -> Option<Stage> {
-        self.planned.record.info.stage
+        self.planned.bound.info.stage
     }
 
     /// The name of the event type that the system receives. A hand-written system gives `None`.
     #[cfg(feature = "scene")]
     pub fn event(&self) -> Option<String> {
-        self.planned.record.info.heard.map(|event| without_paths((event.type_name)()))
+        self.planned.bound.info.event_vtable.map(|event| without_paths((event.type_name)()))
     }
 
     /// Whether the system asks for no fields, and so runs once instead of once per match.
     pub fn runs_once(&self) -> bool {
-        !self.planned.record.traits.per_match
+        !self.planned.bound.mode.per_match
     }
 
     /// Whether a `when` condition currently keeps the system from running.
@@ -105,7 +105,7 @@ impl<'a> SystemReport<'a> {
     /// The number of [`matches`](Self::matches). Rows are visited only if parts or `Option` fields
     /// affect the count.
     pub fn count_matches(&self) -> usize {
-        let count_in = |table: usize| match &self.planned.record.plan.bindings[table] {
+        let count_in = |table: usize| match &self.planned.bound.plan.bindings[table] {
             binding if binding.descends || binding.stand_ins != 0 => {
                 self.map_matches(table, |_| ()).count()
             }
@@ -115,7 +115,7 @@ impl<'a> SystemReport<'a> {
     }
 
     fn tables(&self) -> impl Iterator<Item = usize> + use<> {
-        self.planned.record.plan.tables.iter().map(|&table| usize::from(table))
+        self.planned.bound.plan.tables.iter().map(|&table| usize::from(table))
     }
 
     /// Calls `map` on each match in a table. The report is lent, because it is costly to clone.
@@ -125,7 +125,7 @@ impl<'a> SystemReport<'a> {
         map: impl Fn(&StructureReport<'a>) -> T,
     ) -> impl Iterator<Item = T> {
         let Self { registry, planned, .. } = self;
-        let (rows, bindings) = (registry.state.tables[table].len(), planned.record.plan.bindings);
+        let (rows, bindings) = (registry.state.tables[table].len(), planned.bound.plan.bindings);
         let mut report = StructureReport(ReadCursor::new(registry, table, 0..rows));
         std::iter::from_fn(move || {
             loop {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::ptr;
 
-use super::bound_system::Record;
+use super::bound_system::BoundSystem;
 use super::call::Call;
 use super::parts::cursor::{Cursor, PartRun, WalkMode};
 use super::parts::place::{DetachTarget, Inherited, PartLocation, Place};
@@ -21,7 +21,7 @@ use crate::storage::table::Table;
 
 /// One entry's fields throughout a batch.
 #[derive(Clone, Copy)]
-pub struct Lane {
+pub struct Fetch {
     /// Null if the entry has no field.
     pub(crate) first: *mut u8,
     pub(crate) stride: usize,
@@ -29,7 +29,7 @@ pub struct Lane {
     pub(crate) stand_in: bool,
 }
 
-impl Lane {
+impl Fetch {
     pub(crate) const NONE: Self = Self::single(ptr::null_mut());
 
     /// The same value for every match.
@@ -54,7 +54,7 @@ pub struct Batch<'a> {
     pub(crate) delta: Delta,
     pub(crate) bindings: &'a [Binding],
     /// Absent in a look-up or a walk.
-    pub(crate) record: Option<&'static Record>,
+    pub(crate) system: Option<&'static BoundSystem>,
     /// Absent when a system runs once.
     pub(crate) table: Option<&'a Table>,
     pub(crate) columns: *const *mut u8,
@@ -73,7 +73,7 @@ impl<'a> Batch<'a> {
 
     /// Points the batch at rows of a table.
     #[inline(always)]
-    pub(crate) fn aim(&mut self, table: usize, rows: Range<usize>) {
+    pub(crate) fn set_rows(&mut self, table: usize, rows: Range<usize>) {
         let stored = &self.call.state.tables[table];
         (self.start, self.end) = (rows.start, rows.end);
         (self.table, self.columns, self.shape) = (Some(stored), stored.columns(), stored.shape);
@@ -191,15 +191,15 @@ impl<'a> Batch<'a> {
     ///
     /// As for [`field`](Self::field). `DENSE` is set only for a dense batch.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn lane<const DENSE: bool>(&self, entry: usize, may_lack: bool) -> Lane {
+    pub(crate) unsafe fn fetch<const DENSE: bool>(&self, entry: usize, may_lack: bool) -> Fetch {
         let field = self.binding.fields[entry];
         if may_lack && (field == UNBOUND || field == SEVERAL) {
-            return Lane { stand_in: field == SEVERAL, ..Lane::NONE };
+            return Fetch { stand_in: field == SEVERAL, ..Fetch::NONE };
         }
         // SAFETY: promised by the caller; a bound entry has the index of a field.
         unsafe {
             if DENSE {
-                return Lane::single(*self.columns.add(field as usize));
+                return Fetch::single(*self.columns.add(field as usize));
             }
             let (first, stride) = match self.part {
                 Some(PartLocation { place, entry_fields: Some(fields), .. }) => {
@@ -208,7 +208,7 @@ impl<'a> Batch<'a> {
                 _ => self.field(field.into()),
             };
             std::hint::assert_unchecked(!first.is_null());
-            Lane { first, stride, stand_in: self.binding.is_stand_in(entry) }
+            Fetch { first, stride, stand_in: self.binding.is_stand_in(entry) }
         }
     }
 
@@ -235,11 +235,11 @@ impl<'a> Batch<'a> {
     /// The entry is an `#[owner]`, and nothing in the row is mutably borrowed.
     #[inline(always)]
     pub(crate) unsafe fn owner(&self, entry: usize) -> *mut u8 {
-        let (Some(part), Some(record)) = (self.part, self.record) else { return ptr::null_mut() };
+        let (Some(part), Some(system)) = (self.part, self.system) else { return ptr::null_mut() };
         // SAFETY: promised by the caller. An `#[owner]` never stands beside a lender.
         let nearest =
-            part.cursor.and_then(|cursor| unsafe { cursor.borrow().owner(record, entry) });
-        let rank = (record.traits.owners & ((1 << entry) - 1)).count_ones() as usize;
+            part.cursor.and_then(|cursor| unsafe { cursor.borrow().owner(system, entry) });
+        let rank = (system.mode.owners & ((1 << entry) - 1)).count_ones() as usize;
         nearest.or(part.inherited.owners.get(rank).copied()).unwrap_or(ptr::null_mut())
     }
 }

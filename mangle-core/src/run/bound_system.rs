@@ -38,7 +38,7 @@ pub struct SystemInfo {
     /// Its `#[changed]` parameters.
     pub watched: &'static [Watched],
     /// Those of its event, by which a save keeps delayed ones.
-    pub heard: Option<&'static TypeVtable>,
+    pub event_vtable: Option<&'static TypeVtable>,
 }
 
 impl SystemInfo {
@@ -82,31 +82,31 @@ impl Condition {
 
 /// How a system must be run.
 #[derive(Clone, Copy)]
-pub(crate) struct Traits {
+pub(crate) struct RunMode {
     pub(crate) per_match: bool,
     /// It touches nothing but its own row, so it may be interleaved with others that don't.
     pub(crate) row_local: bool,
     /// It has a context or a lender, and so may queue, post and detach.
-    pub(crate) acts: bool,
+    pub(crate) has_context: bool,
     /// It has a lender, so anything may change while it runs.
-    pub(crate) lends: bool,
+    pub(crate) has_lender: bool,
     /// Its rows are split over threads.
-    pub(crate) splits: bool,
+    pub(crate) is_parallel: bool,
     /// Its `#[owner]` entries.
     pub(crate) owners: u32,
     /// Its `#[exhaustive]` entries.
     pub(crate) exhaustive: u32,
 }
 
-impl Traits {
+impl RunMode {
     pub(crate) const fn of(info: &SystemInfo, query: &Query) -> Self {
         let per_match = query.per_match;
         let mut this = Self {
             per_match,
             row_local: per_match && !info.fallible && info.watched.is_empty(),
-            acts: false,
-            lends: false,
-            splits: false,
+            has_context: false,
+            has_lender: false,
+            is_parallel: false,
             owners: query.owners,
             exhaustive: 0,
         };
@@ -119,31 +119,31 @@ impl Traits {
                 Role::Live => asks_live = true,
                 Role::Extra => this.row_local &= !want.writes,
                 Role::Handle | Role::Event(_) => this.row_local = false,
-                Role::Context => (this.row_local, this.acts) = (false, true),
-                Role::Lender(_) => (this.row_local, this.acts, this.lends) = (false, true, true),
+                Role::Context => (this.row_local, this.has_context) = (false, true),
+                Role::Lender(_) => (this.row_local, this.has_context, this.has_lender) = (false, true, true),
             }
         });
         // With a context, whether a row is live depends on what all the rows before it did.
-        this.splits = info.parallel && per_match && !(asks_live && this.acts);
-        this.row_local &= !this.splits;
+        this.is_parallel = info.parallel && per_match && !(asks_live && this.has_context);
+        this.row_local &= !this.is_parallel;
         this
     }
 }
 
 /// A system with its matches and its loops.
-pub struct Record {
+pub struct BoundSystem {
     pub(crate) info: &'static SystemInfo,
-    pub(crate) traits: Traits,
+    pub(crate) mode: RunMode,
     pub(crate) plan: Plan<'static>,
     pub(crate) kernels: Kernels,
     pub(crate) extras: ExtraBinding,
     pub(crate) condition: Option<Condition>,
 }
 
-impl Record {
+impl BoundSystem {
     /// One that matches no type is left out of the schedule.
     pub(crate) const fn can_run(&self) -> bool {
-        !self.traits.per_match || !self.plan.tables.is_empty()
+        !self.mode.per_match || !self.plan.tables.is_empty()
     }
 
     /// Panics unless everything that the system binds really has the type it asks for.
@@ -170,13 +170,13 @@ pub struct SystemList {
     /// The schema.
     pub schema: &'static Declaration,
     /// Its plugins.
-    pub plugins: &'static [Gated<SystemList>],
+    pub plugins: &'static [Conditional<SystemList>],
     /// Its systems.
-    pub systems: &'static [Gated<Record>],
+    pub systems: &'static [Conditional<BoundSystem>],
 }
 
 /// Something listed inside any number of `when(..)` groups.
-pub struct Gated<T: 'static>(pub &'static T, pub &'static [Condition]);
+pub struct Conditional<T: 'static>(pub &'static T, pub &'static [Condition]);
 
 impl SystemList {
     /// Each schema once, plugins before what lists them, and how many those are.
@@ -200,7 +200,7 @@ impl SystemList {
     /// Whether some chain of plugins with no `when` on it leads to a schema.
     pub(crate) const fn always_reaches(&self, schema: Key) -> bool {
         count!(index in 0, self.plugins.len() => {
-            let Gated(plugin, conditions) = self.plugins[index];
+            let Conditional(plugin, conditions) = self.plugins[index];
             if conditions.is_empty() && plugin.always_reaches(schema) {
                 return true;
             }
@@ -211,19 +211,19 @@ impl SystemList {
     /// Whether some chain of plugins whose conditions all hold leads to a schema.
     pub(crate) fn reaches(&self, schema: Key, holds: &impl Fn(&Condition) -> bool) -> bool {
         self.schema.label.key == schema
-            || self.plugins.iter().any(|Gated(plugin, conditions)| {
+            || self.plugins.iter().any(|Conditional(plugin, conditions)| {
                 plugin.reaches(schema, holds) && conditions.iter().all(holds)
             })
     }
 
     /// Calls `visit` with every condition, however deep.
     pub(crate) fn each_condition(&self, visit: &mut impl FnMut(&Condition)) {
-        for Gated(plugin, conditions) in self.plugins {
+        for Conditional(plugin, conditions) in self.plugins {
             conditions.iter().for_each(&mut *visit);
             plugin.each_condition(visit);
         }
-        for Gated(record, conditions) in self.systems {
-            conditions.iter().chain(&record.condition).for_each(&mut *visit);
+        for Conditional(system, conditions) in self.systems {
+            conditions.iter().chain(&system.condition).for_each(&mut *visit);
         }
     }
 }

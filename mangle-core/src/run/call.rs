@@ -4,7 +4,7 @@
 use std::ptr;
 
 use super::batch::Batch;
-use super::bound_system::Record;
+use super::bound_system::BoundSystem;
 use super::parts::cursor::WalkMode;
 use super::parts::place::Inherited;
 use super::parts::pool::CursorPool;
@@ -22,7 +22,7 @@ pub(crate) struct Call<'a> {
     pub(crate) event: Option<&'a AnyEvent>,
     /// Present when other threads are at work on the same table.
     #[cfg(feature = "parallel")]
-    pub(crate) turn: Option<&'a super::threads::Turn<'a>>,
+    pub(crate) turn: Option<&'a super::threads::Chunk<'a>>,
 }
 
 impl<'a> Call<'a> {
@@ -38,15 +38,15 @@ impl<'a> Call<'a> {
 
     /// A batch of one match, with no row.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn batch(&self, record: &'static Record) -> Batch<'a> {
-        self.batch_of(record.plan.bindings, Some(record))
+    pub(crate) fn batch(&self, system: &'static BoundSystem) -> Batch<'a> {
+        self.batch_of(system.plan.bindings, Some(system))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn batch_of(
         &self,
         bindings: &'a [Binding],
-        record: Option<&'static Record>,
+        system: Option<&'static BoundSystem>,
     ) -> Batch<'a> {
         Batch {
             start: 0,
@@ -54,7 +54,7 @@ impl<'a> Call<'a> {
             call: *self,
             delta: self.state.time.delta,
             bindings,
-            record,
+            system,
             table: None,
             columns: ptr::null(),
             shape: &Shape::NOTHING,
@@ -81,23 +81,23 @@ impl<'a> Call<'a> {
     #[cold]
     pub(crate) unsafe fn finish_with_cursor(
         &self,
-        record: &'static Record,
+        system: &'static BoundSystem,
         table: &Table,
         (row, inherited): (usize, Inherited),
         (shape, container): (usize, *mut u8),
     ) -> SystemResult {
         let pooled = self.cursors().acquire();
-        let batch = Batch { table: Some(table), ..self.batch(record) };
+        let batch = Batch { table: Some(table), ..self.batch(system) };
         // SAFETY: promised by the caller, and each batch is of the record's plan.
         unsafe {
             pooled.cursor().borrow_mut().start_inside(
                 self.state.model.shapes,
-                WalkMode::of(record),
+                WalkMode::of(system),
                 row,
                 shape,
                 container,
             );
-            batch.follow(pooled.cursor(), &inherited, |batch| (record.kernels.general)(batch))
+            batch.follow(pooled.cursor(), &inherited, |batch| (system.kernels.general)(batch))
         }
     }
 }

@@ -7,7 +7,7 @@ use std::any::{Any, TypeId};
 use std::cell::{RefCell, RefMut};
 
 use super::batch::Batch;
-use super::bound_system::Record;
+use super::bound_system::BoundSystem;
 use super::schedule::Schedule;
 use crate::handle::RawHandle;
 use crate::storage::vtable::TypeVtable;
@@ -26,7 +26,7 @@ impl<V: Clone + PartialEq + 'static> Watchable for V {}
 pub struct Watched {
     system: TypeId,
     pub(crate) entry: usize,
-    pub(crate) new_memory: fn() -> Box<dyn Memory>,
+    pub(crate) new_cache: fn() -> Box<dyn ValueCache>,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) vtable: TypeVtable,
 }
@@ -34,8 +34,8 @@ pub struct Watched {
 impl Watched {
     /// The parameter of the system `S` at this place, which gets a `V`.
     pub const fn new<S: 'static, V: Watchable>(entry: usize, vtable: TypeVtable) -> Self {
-        let new_memory = || Box::new(Copies::<V>::new()) as _;
-        Self { system: TypeId::of::<S>(), entry, new_memory, vtable }
+        let new_cache = || Box::new(Copies::<V>::new()) as _;
+        Self { system: TypeId::of::<S>(), entry, new_cache, vtable }
     }
 }
 
@@ -44,15 +44,15 @@ type Copies<V> = Vec<Option<(RawHandle, V)>>;
 
 /// The [`Copies`] of one table.
 #[cfg_attr(not(feature = "scene"), expect(dead_code))]
-pub(crate) trait Memory: Any {
-    fn cloned(&self) -> Box<dyn Memory>;
+pub(crate) trait ValueCache: Any {
+    fn cloned(&self) -> Box<dyn ValueCache>;
     fn copies(&self) -> Box<dyn Iterator<Item = (RawHandle, &dyn Any)> + '_>;
     /// A value of another type is ignored.
     fn insert(&mut self, row: RawHandle, value: &dyn Any);
 }
 
-impl<V: Watchable> Memory for Copies<V> {
-    fn cloned(&self) -> Box<dyn Memory> {
+impl<V: Watchable> ValueCache for Copies<V> {
+    fn cloned(&self) -> Box<dyn ValueCache> {
         Box::new(self.clone())
     }
 
@@ -78,21 +78,21 @@ fn remember<V: Clone>(copies: &mut Copies<V>, row: RawHandle, value: &V) {
 
 /// One parameter in one registry.
 pub(crate) struct Watch {
-    pub(crate) record: &'static Record,
+    pub(crate) system: &'static BoundSystem,
     pub(crate) watched: &'static Watched,
     /// One for each table of the system's plan.
-    pub(crate) memories: Box<[RefCell<Box<dyn Memory>>]>,
+    pub(crate) caches: Box<[RefCell<Box<dyn ValueCache>>]>,
 }
 
 impl Watch {
     /// A system that is listed twice has one memory.
     pub(crate) fn all_of(schedule: &Schedule) -> Box<[Self]> {
         let mut all: Vec<Self> = Vec::new();
-        for record in schedule.steps.iter().map(|step| step.record) {
-            for watched in record.info.watched {
+        for system in schedule.steps.iter().map(|step| step.system) {
+            for watched in system.info.watched {
                 if !all.iter().any(|watch| watch.is(watched.system, watched.entry)) {
-                    let memories = record.plan.tables.iter().map(|_| (watched.new_memory)().into());
-                    all.push(Self { record, watched, memories: memories.collect() });
+                    let caches = system.plan.tables.iter().map(|_| (watched.new_cache)().into());
+                    all.push(Self { system, watched, caches: caches.collect() });
                 }
             }
         }
@@ -103,27 +103,27 @@ impl Watch {
         self.watched.entry == entry && self.watched.system == system
     }
 
-    pub(crate) fn memory(&self, table: usize) -> Option<&RefCell<Box<dyn Memory>>> {
-        Some(&self.memories[self.record.plan.tables.binary_search(&(table as u16)).ok()?])
+    pub(crate) fn cache(&self, table: usize) -> Option<&RefCell<Box<dyn ValueCache>>> {
+        Some(&self.caches[self.system.plan.tables.binary_search(&(table as u16)).ok()?])
     }
 }
 
 /// A parameter's copies, while its system goes through a batch of rows.
-pub struct Seen<'a, V> {
+pub struct ChangeTracker<'a, V> {
     copies: RefMut<'a, Copies<V>>,
     rows: &'a [RawHandle],
 }
 
-impl<'a, V: 'static> Seen<'a, V> {
+impl<'a, V: 'static> ChangeTracker<'a, V> {
     /// That of the system `S`. It takes a reference, so it can't be interrupted and run again.
     #[inline]
     pub fn of<S: 'static>(batch: &Batch<'a>, entry: usize) -> Self {
         const PLANNED: &str = "a watched field is in a table of its system's plan";
         let (watches, table) = (&batch.call.state.watches, batch.table.expect(PLANNED));
         let watch = watches.iter().find(|watch| watch.is(TypeId::of::<S>(), entry));
-        let memory = watch.and_then(|watch| watch.memory(table.index())).expect(PLANNED);
-        let copies = RefMut::map(memory.borrow_mut(), |memory| {
-            (&mut **memory as &mut dyn Any).downcast_mut().expect(PLANNED)
+        let cache = watch.and_then(|watch| watch.cache(table.index())).expect(PLANNED);
+        let copies = RefMut::map(cache.borrow_mut(), |cache| {
+            (&mut **cache as &mut dyn Any).downcast_mut().expect(PLANNED)
         });
         Self { copies, rows: table.handles() }
     }
@@ -135,7 +135,7 @@ impl<'a, V: 'static> Seen<'a, V> {
     }
 }
 
-impl<V: Watchable> Seen<'_, V> {
+impl<V: Watchable> ChangeTracker<'_, V> {
     /// Whether the row has no copy, or another one.
     #[inline(always)]
     pub fn differs(&self, row: usize, value: &V) -> bool {
@@ -150,7 +150,7 @@ impl<V: Watchable> Seen<'_, V> {
     }
 }
 
-/// Has the methods that a [`Seen`] lacks if its field isn't `Watchable`, so that
+/// Has the methods that a [`ChangeTracker`] lacks if its field isn't `Watchable`, so that
 /// [`Watched::new`] gives the only error.
 pub trait Unwatchable<V> {
     /// No program that compiles calls it.
@@ -162,4 +162,4 @@ pub trait Unwatchable<V> {
     fn remember(&mut self, _row: usize, _value: &V) {}
 }
 
-impl<V> Unwatchable<V> for Seen<'_, V> {}
+impl<V> Unwatchable<V> for ChangeTracker<'_, V> {}

@@ -3,7 +3,7 @@
 //! The derives call these functions from constants that carry the user's tokens. `Registry::new`
 //! calls [`registry`], which nothing unsound gets past.
 
-use super::bound_system::{Condition, Gated, Record, SystemList};
+use super::bound_system::{BoundSystem, Condition, Conditional, SystemList};
 use super::exhaustive::Unreached;
 use crate::model::const_string::ConstString;
 use crate::model::names::is_name;
@@ -67,42 +67,42 @@ impl<'a> Checker<'a> {
     }
 
     #[track_caller]
-    const fn system(&self, Gated(record, conditions): &Gated<Record>) {
+    const fn system(&self, Conditional(bound, conditions): &Conditional<BoundSystem>) {
         if self.model.fault.is_some() {
             return;
         }
-        let (name, wants) = (record.info.name, record.info.parameters);
-        if record.traits.acts || wants.len() > MAX_ENTRIES {
+        let (name, wants) = (bound.info.name, bound.info.parameters);
+        if bound.mode.has_context || wants.len() > MAX_ENTRIES {
             parameters(name, wants);
             self.schemas_named(name, wants);
         }
         // A plugin's check leaves this to the game's, which may list more systems for the type.
-        if record.traits.exhaustive != 0
+        if bound.mode.exhaustive != 0
             && self.needs_matches
-            && let Some(unreached) = Unreached::find(self.model, self.host, record)
+            && let Some(unreached) = Unreached::find(self.model, self.host, bound)
         {
             let mut sentence = system(name);
-            unreached.describe(self.model, record, &mut sentence);
+            unreached.describe(self.model, bound, &mut sentence);
             sentence.fail();
         }
-        if let Some(ambiguity) = record.plan.summary.ambiguity {
+        if let Some(ambiguity) = bound.plan.summary.ambiguity {
             ambiguous(&mut system(name), self.model, &Query::new(wants), ambiguity).fail();
         }
-        if let [watched, ..] = record.info.watched
-            && record.plan.summary.has_parts
+        if let [watched, ..] = bound.info.watched
+            && bound.plan.summary.has_parts
         {
             let mut sentence = system(name);
             sentence.text(" matches owned parts, but ").code(wants[watched.entry].name);
             sentence.text(" is `#[changed]`, which only a row can be: add `_: Root`").fail();
         }
-        let unmatched = record.traits.per_match && record.plan.tables.is_empty();
-        if unmatched && self.needs_matches && !record.info.optional {
+        let unmatched = bound.mode.per_match && bound.plan.tables.is_empty();
+        if unmatched && self.needs_matches && !bound.info.optional {
             self.unmatched(name, &Query::new(wants));
         }
-        if let Some(fault) = record.extras.fault {
+        if let Some(fault) = bound.extras.fault {
             self.extra(&mut system(name), wants, fault);
         }
-        self.conditions(record.condition.as_slice());
+        self.conditions(bound.condition.as_slice());
         self.conditions(conditions);
     }
 

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use super::bound_system::{Condition, Record, SystemInfo, SystemList, Traits};
-use super::kernel::{Kernel, Kernels, Listed};
+use super::bound_system::{BoundSystem, Condition, RunMode, SystemInfo, SystemList};
+use super::kernel::{IntoKernel, Kernel, Kernels};
 use super::schedule::{Schedule, Steps};
 use super::state::State;
 use crate::api::schema::Schema;
@@ -23,7 +23,7 @@ pub trait Compiled {
     /// Its systems.
     const SCHEDULE: &'static Schedule;
     /// Plans `Q` against its types.
-    type Planned<Q: Asks>: HasPlan;
+    type Planned<Q: HasAccesses>: HasPlan;
     /// An array of its tables.
     type Tables;
     /// An empty state, with this extra data.
@@ -35,9 +35,9 @@ pub trait Compiled {
 }
 
 /// Anything that has entries.
-pub trait Asks {
+pub trait HasAccesses {
     /// The entries.
-    const WANTS: &'static [ParamAccess];
+    const ACCESSES: &'static [ParamAccess];
 }
 
 /// Holds a plan.
@@ -65,7 +65,7 @@ impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize> Co
     for Sizes<R, TABLES, SHAPES, STEPS>
 {
     const SCHEDULE: &'static Schedule = &Self::ORDER.schedule(<R::SystemList<R>>::SYSTEM_LIST);
-    type Planned<Q: Asks> = Planned<R, Q, SHAPES>;
+    type Planned<Q: HasAccesses> = Planned<R, Q, SHAPES>;
     type Tables = [Table; TABLES];
 
     fn new_state(extra: Box<dyn Any>) -> State<Self::Tables> {
@@ -113,26 +113,26 @@ impl<const SHAPES: usize> Matches<SHAPES> {
     }
 }
 
-impl<C: Schema, Q: Asks, const SHAPES: usize> Planned<C, Q, SHAPES> {
-    const MATCHES: &'static Matches<SHAPES> = &Matches::new(C::MODEL, Q::WANTS);
+impl<C: Schema, Q: HasAccesses, const SHAPES: usize> Planned<C, Q, SHAPES> {
+    const MATCHES: &'static Matches<SHAPES> = &Matches::new(C::MODEL, Q::ACCESSES);
 }
 
-impl<C: Schema, Q: Asks, const SHAPES: usize> HasPlan for Planned<C, Q, SHAPES> {
+impl<C: Schema, Q: HasAccesses, const SHAPES: usize> HasPlan for Planned<C, Q, SHAPES> {
     const PLAN: Plan<'static> = Self::MATCHES.plan();
 }
 
 /// A signature that a look-up or a walk asks for.
-pub(crate) struct Asked<S, R>(PhantomData<(S, R)>);
+pub(crate) struct SignatureIn<S, R>(PhantomData<(S, R)>);
 
-impl<S: Signature, R> Asks for Asked<S, R> {
-    const WANTS: &'static [ParamAccess] = S::WANTS;
+impl<S: Signature, R> HasAccesses for SignatureIn<S, R> {
+    const ACCESSES: &'static [ParamAccess] = S::ACCESSES;
 }
 
-impl<S: Signature, R: Schema> Asked<S, R> {
+impl<S: Signature, R: Schema> SignatureIn<S, R> {
     pub(crate) const PLAN: Plan<'static> = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
 
     /// Named by each public method itself, so that the compiler's note shows the user's call.
-    pub(crate) const CHECKED: () = check::signature(R::MODEL, S::WANTS, Self::PLAN.summary);
+    pub(crate) const CHECKED: () = check::signature(R::MODEL, S::ACCESSES, Self::PLAN.summary);
 }
 
 /// A type that a method needs to be registered, where no trait bound can say so.
@@ -144,17 +144,17 @@ impl<T: Identity, R: Schema> Registered<T, R> {
 }
 
 /// The system `K`, which `P` lists, in a registry of `R`.
-pub(crate) struct Recorded<K, P, R>(PhantomData<(K, P, R)>);
+pub(crate) struct ListedSystem<K, P, R>(PhantomData<(K, P, R)>);
 
-impl<K: Kernel<R>, P, R> Asks for Recorded<K, P, R> {
-    const WANTS: &'static [ParamAccess] = K::INFO.parameters;
+impl<K: Kernel<R>, P, R> HasAccesses for ListedSystem<K, P, R> {
+    const ACCESSES: &'static [ParamAccess] = K::INFO.parameters;
 }
 
-impl<K: Kernel<R>, P: Schema, R: Schema> Recorded<K, P, R> {
-    pub(crate) const BOUND: &'static Record = &{
+impl<K: Kernel<R>, P: Schema, R: Schema> ListedSystem<K, P, R> {
+    pub(crate) const BOUND: &'static BoundSystem = &{
         let plan = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
-        let record = bind(K::INFO, plan, R::MODEL, P::DECLARATION);
-        Record { kernels: Kernels::of::<Self>(&record, R::MODEL), ..record }
+        let system = bind(K::INFO, plan, R::MODEL, P::DECLARATION);
+        BoundSystem { kernels: Kernels::of::<Self>(&system, R::MODEL), ..system }
     };
 }
 
@@ -163,11 +163,11 @@ const fn bind(
     plan: Plan<'static>,
     model: &Model,
     schema: &'static Declaration,
-) -> Record {
+) -> BoundSystem {
     let query = Query::new(info.parameters);
-    Record {
+    BoundSystem {
         info,
-        traits: Traits::of(info, &query),
+        mode: RunMode::of(info, &query),
         plan,
         kernels: Kernels::NONE,
         extras: ExtraBinding::new(model, schema, &query),
@@ -178,7 +178,7 @@ const fn bind(
     }
 }
 
-const FILLER: &Record = &{
+const FILLER: &BoundSystem = &{
     const MODEL: &Model = crate::api::schema::NoSchema::MODEL;
     const MATCHES: &Matches<0> = &Matches::new(MODEL, &[]);
     const INFO: &SystemInfo = &SystemInfo {
@@ -192,12 +192,13 @@ const FILLER: &Record = &{
         fallible: false,
         parallel: false,
         watched: &[],
-        heard: None,
+        event_vtable: None,
     };
     bind(INFO, MATCHES.plan(), MODEL, MODEL.host)
 };
 
 /// The record of the system `S`, which `P` lists, in a registry of `R`.
-pub const fn record<S: Listed<P, R, How>, P: Schema, R: Schema, How>() -> &'static Record {
-    Recorded::<S::Kernel, P, R>::BOUND
+pub const fn bind_system<S: IntoKernel<P, R, How>, P: Schema, R: Schema, How>()
+-> &'static BoundSystem {
+    ListedSystem::<S::Kernel, P, R>::BOUND
 }

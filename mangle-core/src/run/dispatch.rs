@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::bound_system::{Condition, Record};
+use super::bound_system::{BoundSystem, Condition};
 use super::call::Call;
 use super::parts::cursor::WalkMode;
 use super::schedule::Step;
@@ -26,7 +26,7 @@ impl<'a> Dispatcher<'a> {
     ///
     /// No field and no extra data is reached in any other way while this is in use.
     #[inline]
-    pub(crate) unsafe fn lent(state: &'a State) -> Self {
+    pub(crate) unsafe fn new_unchecked(state: &'a State) -> Self {
         Self { state }
     }
 
@@ -64,7 +64,7 @@ impl<'a> Dispatcher<'a> {
         step: &Step,
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
-        self.run_posting(step, || self.run_matches(call, step.record, row))
+        self.run_posting(step, || self.run_matches(call, step.system, row))
     }
 
     #[inline(always)]
@@ -73,7 +73,7 @@ impl<'a> Dispatcher<'a> {
         step: &Step,
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
-        let outbox = self.state.events.frame.outbox();
+        let outbox = self.state.events.posts.outbox();
         self.run_if_open(step, run)?;
         self.deliver_posts(outbox)
     }
@@ -84,7 +84,7 @@ impl<'a> Dispatcher<'a> {
         step: &Step,
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
-        if step.gated && !self.is_open(step) {
+        if step.is_conditional && !self.conditions_hold(step) {
             return Ok(());
         }
         self.state.leftovers.mark();
@@ -98,26 +98,26 @@ impl<'a> Dispatcher<'a> {
     pub(crate) fn run_matches(
         self,
         call: &Call<'_>,
-        record: &'static Record,
+        system: &'static BoundSystem,
         row: Option<(usize, usize)>,
     ) -> SystemResult {
-        if !record.traits.per_match {
+        if !system.mode.per_match {
             // SAFETY: a system that runs once binds no field, and nothing is borrowed.
-            return unsafe { (record.kernels.general)(&call.batch(record)) };
+            return unsafe { (system.kernels.general)(&call.batch(system)) };
         }
         if let Some((table, row)) = row {
-            return self.run_table(call, record, table, row..row + 1);
+            return self.run_table(call, system, table, row..row + 1);
         }
-        for table in record.plan.tables.iter().map(|&table| usize::from(table)) {
+        for table in system.plan.tables.iter().map(|&table| usize::from(table)) {
             match self.state.tables[table].len() {
                 0 => {}
                 #[cfg(feature = "parallel")]
                 super::threads::MIN_ROWS..
-                    if record.traits.splits && !self.state.workers.are_held_back() =>
+                    if system.mode.is_parallel && !self.state.workers.are_held_back() =>
                 {
-                    self.run_split(call, record, table)
+                    self.run_split(call, system, table)
                 }
-                len => self.run_table(call, record, table, 0..len)?,
+                len => self.run_table(call, system, table, 0..len)?,
             }
         }
         Ok(())
@@ -127,27 +127,27 @@ impl<'a> Dispatcher<'a> {
     /// left to this thread.
     #[cfg(feature = "parallel")]
     #[inline(never)]
-    fn run_split(self, call: &Call<'_>, record: &'static Record, table: usize) {
+    fn run_split(self, call: &Call<'_>, system: &'static BoundSystem, table: usize) {
         let rows = 0..self.state.tables[table].len();
-        let run = |rows, turn: &super::threads::Turn<'_>| {
+        let run = |rows, turn: &super::threads::Chunk<'_>| {
             let call = &Call { turn: Some(turn), ..*call };
-            infallible(match record.traits.acts {
-                true => self.run_rows(call, record, table, rows),
-                false => self.run_table(call, record, table, rows),
+            infallible(match system.mode.has_context {
+                true => self.run_rows(call, system, table, rows),
+                false => self.run_table(call, system, table, rows),
             });
         };
         // SAFETY: every parameter is `Threaded`, each chunk has its own rows, no lender is
-        // interrupted, and `State::begin` resets the workers with the frame.
+        // interrupted, and `State::reset_scratch` resets the workers with the frame.
         unsafe {
             self.state.workers.split(
                 rows.clone(),
-                &self.state.events.frame,
-                record.traits.acts,
+                &self.state.events.posts,
+                system.mode.has_context,
                 run,
             )
         };
-        if record.traits.acts {
-            infallible(self.run_parts(call, record, table, rows));
+        if system.mode.has_context {
+            infallible(self.run_parts(call, system, table, rows));
         }
     }
 
@@ -156,35 +156,35 @@ impl<'a> Dispatcher<'a> {
     pub(crate) fn run_table(
         self,
         call: &Call<'_>,
-        record: &'static Record,
+        system: &'static BoundSystem,
         table: usize,
         rows: Range<usize>,
     ) -> SystemResult {
-        self.run_rows(call, record, table, rows.clone())?;
-        self.run_parts(call, record, table, rows)
+        self.run_rows(call, system, table, rows.clone())?;
+        self.run_parts(call, system, table, rows)
     }
 
     #[inline(always)]
     pub(crate) fn run_rows(
         self,
         call: &Call<'_>,
-        record: &'static Record,
+        system: &'static BoundSystem,
         table: usize,
         rows: Range<usize>,
     ) -> SystemResult {
-        let binding = &record.plan.bindings[table];
+        let binding = &system.plan.bindings[table];
         // SAFETY: the record was checked and confirmed when the registry was made, the loop is the
         // one for this binding, and a dispatcher exists only while nothing is borrowed.
         unsafe {
-            match &record.kernels.dense {
+            match &system.kernels.dense {
                 _ if !binding.matches => Ok(()),
                 Some(dense) if binding.stand_ins == 0 => {
                     dense[self.wide()](call, &[table as u16], rows.start, rows.end)
                 }
                 _ => {
-                    let mut batch = call.batch(record);
-                    batch.aim(table, rows);
-                    (record.kernels.general)(&batch)
+                    let mut batch = call.batch(system);
+                    batch.set_rows(table, rows);
+                    (system.kernels.general)(&batch)
                 }
             }
         }
@@ -194,23 +194,23 @@ impl<'a> Dispatcher<'a> {
     fn run_parts(
         self,
         call: &Call<'_>,
-        record: &'static Record,
+        system: &'static BoundSystem,
         table: usize,
         rows: Range<usize>,
     ) -> SystemResult {
         // SAFETY: as in `run_rows`.
         unsafe {
-            match record.kernels.parts {
-                _ if !record.plan.bindings[table].descends => Ok(()),
+            match system.kernels.parts {
+                _ if !system.plan.bindings[table].descends => Ok(()),
                 // Only a cursor can tell the walks that it has interrupted what it detaches.
-                Some(parts) if !record.traits.acts || call.cursors().is_idle() => {
+                Some(parts) if !system.mode.has_context || call.cursors().is_idle() => {
                     parts(call, table, rows)
                 }
                 _ => {
-                    let mut batch = call.batch(record);
-                    batch.aim(table, rows);
-                    batch.visit_parts(table, WalkMode::of(record), |batch| {
-                        (record.kernels.general)(batch)
+                    let mut batch = call.batch(system);
+                    batch.set_rows(table, rows);
+                    batch.visit_parts(table, WalkMode::of(system), |batch| {
+                        (system.kernels.general)(batch)
                     })
                 }
             }
@@ -218,9 +218,9 @@ impl<'a> Dispatcher<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn is_open(self, step: &Step) -> bool {
+    pub(crate) fn conditions_hold(self, step: &Step) -> bool {
         // SAFETY: the step is this registry's, and nothing is borrowed.
-        unsafe { self.state.is_open(step) }
+        unsafe { self.state.conditions_hold(step) }
     }
 }
 
@@ -229,17 +229,17 @@ impl State {
     ///
     /// The step is this registry's, and no extra data is mutably borrowed.
     #[inline(never)]
-    pub(crate) unsafe fn is_open(&self, step: &Step) -> bool {
+    pub(crate) unsafe fn conditions_hold(&self, step: &Step) -> bool {
         // SAFETY: conditions were confirmed when the registry was made, and the caller promises the rest.
         let holds = |condition: &Condition| unsafe { self.extras.hold(condition) };
         (self.schedule.system_list.reaches(step.schema, &holds) || step.follows_saves())
-            && step.conditions.iter().chain(&step.record.condition).all(holds)
+            && step.conditions.iter().chain(&step.system.condition).all(holds)
     }
 }
 
 #[cold]
 pub(crate) fn failure(step: &Step, error: BoxError) -> Error {
-    Error::of_system(step.record.info.name(), error)
+    Error::of_system(step.system.info.name(), error)
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use crate::model::label::{Key, bit};
 use crate::model::shape::Shape;
 use crate::plan::miss::Miss;
 use crate::plan::query::{Query, Role, take_first};
-use crate::run::bound_system::{Gated, Record, SystemList};
+use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::Model;
 
 /// A field that no `#[exhaustive]` parameter of its type gets.
@@ -21,11 +21,11 @@ impl Unreached {
     pub(crate) const fn find(
         model: &Model,
         host: &'static SystemList,
-        record: &Record,
+        system: &BoundSystem,
     ) -> Option<Self> {
-        let mut entries = record.traits.exhaustive;
+        let mut entries = system.mode.exhaustive;
         while let Some(entry) = take_first(&mut entries) {
-            let key = record.info.parameters[entry].key;
+            let key = system.info.parameters[entry].key;
             let mask = bit(key);
             count!(index in 0, model.shapes.len() => {
                 let shape = &model.shapes[index];
@@ -35,8 +35,8 @@ impl Unreached {
                 count!(field in 0, shape.fields.len() => {
                     let (it, this) = (&shape.fields[field], Self { shape: index, field, entry });
                     if (it.key == key || it.payload_key == key || it.element_key == key)
-                        && !this.is_bound_by(record, key)
-                        && !filters_out(record, shape)
+                        && !this.is_bound_by(system, key)
+                        && !filters_out(system, shape)
                         && !this.is_bound_by_any(host, key)
                     {
                         return Some(this);
@@ -47,10 +47,10 @@ impl Unreached {
         None
     }
 
-    const fn is_bound_by(self, record: &Record, key: Key) -> bool {
-        let (binding, mut entries) = (&record.plan.bindings[self.shape], record.traits.exhaustive);
+    const fn is_bound_by(self, system: &BoundSystem, key: Key) -> bool {
+        let (binding, mut entries) = (&system.plan.bindings[self.shape], system.mode.exhaustive);
         while let Some(entry) = take_first(&mut entries) {
-            let wanted = record.info.parameters[entry].key;
+            let wanted = system.info.parameters[entry].key;
             if binding.matches && binding.fields[entry] as usize == self.field && wanted == key {
                 return true;
             }
@@ -63,8 +63,8 @@ impl Unreached {
         let (lists, len) = host.joined();
         count!(index in 0, len => {
             let mut systems = lists[index].systems;
-            while let [Gated(record, _), rest @ ..] = systems {
-                if record.traits.exhaustive != 0 && self.is_bound_by(record, key) {
+            while let [Conditional(system, _), rest @ ..] = systems {
+                if system.mode.exhaustive != 0 && self.is_bound_by(system, key) {
                     return true;
                 }
                 systems = rest;
@@ -74,10 +74,15 @@ impl Unreached {
     }
 
     /// Goes on from the system's name with the cause and the cure.
-    pub(crate) const fn describe(self, model: &Model, record: &Record, sentence: &mut ConstString) {
-        let (shape, wants) = (&model.shapes[self.shape], record.info.parameters);
+    pub(crate) const fn describe(
+        self,
+        model: &Model,
+        system: &BoundSystem,
+        sentence: &mut ConstString,
+    ) {
+        let (shape, wants) = (&model.shapes[self.shape], system.info.parameters);
         let (field, want) = (&shape.fields[self.field], &wants[self.entry]);
-        let binding = &record.plan.bindings[self.shape];
+        let binding = &system.plan.bindings[self.shape];
         sentence.text(" would never get the ").type_name(want.label).text(" in the field `");
         sentence.field(field).text("` of ").shape(shape);
         if field.offers(want.key) && !binding.matches {
@@ -104,8 +109,8 @@ impl Unreached {
 }
 
 /// Whether the system passes over the shape on purpose.
-const fn filters_out(record: &Record, shape: &Shape) -> bool {
-    let wants = record.info.parameters;
+const fn filters_out(system: &BoundSystem, shape: &Shape) -> bool {
+    let wants = system.info.parameters;
     count!(entry in 0, wants.len() => {
         match wants[entry].role {
             Role::Root if !shape.is_row() => return true,

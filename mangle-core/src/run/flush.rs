@@ -5,9 +5,9 @@ use std::any::type_name;
 use super::dispatch::Dispatcher;
 use super::state::State;
 use crate::error::Error;
-use crate::events::budget::{FREE_LINKS, Meter};
+use crate::events::budget::{ChainCost, FREE_DEPTH};
 use crate::events::builtin::{Added, Dropped};
-use crate::events::held::Letter;
+use crate::events::held::HeldPost;
 use crate::events::posts::AnyEvent;
 use crate::handle::{AnyHandle, MAX_TABLES, RawHandle};
 use crate::storage::queue::Next;
@@ -15,7 +15,7 @@ use crate::storage::queue::Next;
 /// Watches the work that the receivers of a flush add to it. The first generation of work is what
 /// was queued when the flush began, and each later one is what the one before has queued.
 struct Chain {
-    meter: Meter,
+    cost: ChainCost,
     generation: u8,
     /// A bit for each table that has got a row since the first generation.
     grown: [u64; MAX_TABLES / 64],
@@ -23,7 +23,7 @@ struct Chain {
 
 impl Chain {
     fn start(state: &State) -> Self {
-        Self { meter: Meter::start(state), generation: 0, grown: [0; _] }
+        Self { cost: ChainCost::start(state), generation: 0, grown: [0; _] }
     }
 
     fn note_growth(&mut self, table: usize) {
@@ -36,17 +36,17 @@ impl Chain {
     }
 
     fn forgive(&mut self, state: &State) {
-        self.meter.skip_appends(state);
-        self.meter.skip_work(state);
+        self.cost.skip_appends(state);
+        self.cost.skip_work(state);
     }
 
     /// Charges for what the receivers of an event have just done.
     fn charge(&mut self, state: &mut State, event: &'static str) -> Result<(), Error> {
-        if self.generation < FREE_LINKS {
-            self.meter.skip_work(state);
+        if self.generation < FREE_DEPTH {
+            self.cost.skip_work(state);
         }
-        match self.meter.read(state) {
-            Some(table) if self.meter.is_exhausted(state, self.generation) => {
+        match self.cost.read(state) {
+            Some(table) if self.cost.is_exhausted(state, self.generation) => {
                 state.wind_down()?;
                 Err(Error::EndlessAppends { event, appended: state.tables[table].shape.name() })
             }
@@ -59,15 +59,15 @@ impl State {
     /// Carries out the queued work, in order, with what its receivers add to it.
     #[inline]
     pub(crate) fn flush(&mut self) -> Result<(), Error> {
-        if self.queue.len() == 0 && self.events.frame.mail.get_mut().is_empty() {
+        if self.queue.len() == 0 && self.events.posts.held.get_mut().is_empty() {
             return Ok(());
         }
         self.flush_queued()
     }
 
-    pub(crate) fn flush_and_hold(&mut self) {
+    pub(crate) fn flush_deferring_error(&mut self) {
         let outcome = self.flush();
-        self.leftovers.hold_error(outcome);
+        self.leftovers.defer_error(outcome);
     }
 
     /// Flushes, and tells plugins of changed relations, so that the next stage finds both done.
@@ -79,7 +79,7 @@ impl State {
     #[inline(never)]
     fn end_unsettled_stage(&mut self) -> Result<(), Error> {
         self.flush()?;
-        self.announce_relinked()
+        self.emit_relinked()
     }
 
     fn flush_queued(&mut self) -> Result<(), Error> {
@@ -107,9 +107,9 @@ impl State {
     fn wind_down(&mut self) -> Result<(), Error> {
         let (mut first_new, mut appended) = (self.queue.start(), Vec::new());
         loop {
-            self.events.frame.mail.get_mut().clear();
+            self.events.posts.held.get_mut().clear();
             self.queue.each_append_from(first_new, |row| appended.push(row));
-            appended.drain(..).for_each(|row| self.orphan_children(row));
+            appended.drain(..).for_each(|row| self.drop_children_deferred(row));
             self.queue.call_off_appends(&mut self.tables);
             first_new = self.queue.end();
             let Some(Next { handle, .. }) = self.queue.front() else { break };
@@ -132,7 +132,7 @@ impl State {
             let one_by_one = table.hears_added
                 || table.hears_dropped
                 || self.relations.get_mut().reach(index)
-                || !self.events.frame.mail.get_mut().is_empty();
+                || !self.events.posts.held.get_mut().is_empty();
             if one_by_one && !appends {
                 self.prepare_drop(handle, chain.as_deref_mut())?;
             }
@@ -143,27 +143,27 @@ impl State {
                 chain.note_growth(index);
             }
             if one_by_one && appends {
-                self.announce_added(handle)?;
+                self.emit_added(handle)?;
                 if let Some(chain) = chain.as_deref_mut() {
                     chain.charge(self, type_name::<Added>())?;
                 }
             }
         }
-        while let Some(row) = self.events.frame.mail.get_mut().next_row()
+        while let Some(row) = self.events.posts.held.get_mut().next_row()
             && !self.is_pending(row)
-            && let Some(letter) = self.events.frame.mail.get_mut().take_for(row)
+            && let Some(held_post) = self.events.posts.held.get_mut().take_for(row)
         {
-            self.deliver_letter(letter, chain.as_deref_mut())?;
+            self.deliver_held(held_post, chain.as_deref_mut())?;
         }
         Ok(())
     }
 
     /// The drop stays queued meanwhile, so a receiver that fails can't strand the row.
     fn prepare_drop(&mut self, row: RawHandle, mut chain: Option<&mut Chain>) -> Result<(), Error> {
-        while let Some(letter) = self.events.frame.mail.get_mut().take_for(row) {
-            self.deliver_letter(letter, chain.as_deref_mut())?;
+        while let Some(held_post) = self.events.posts.held.get_mut().take_for(row) {
+            self.deliver_held(held_post, chain.as_deref_mut())?;
         }
-        self.announce_dropped(row)?;
+        self.emit_dropped(row)?;
         match chain {
             Some(chain) if chain.has_grown(row.table()) => {
                 chain.charge(self, type_name::<Dropped>())?;
@@ -172,15 +172,19 @@ impl State {
             None => {}
         }
         if self.relations.get_mut().reach(row.table()) {
-            self.orphan_children(row);
+            self.drop_children_deferred(row);
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn deliver_letter(&mut self, letter: Letter, chain: Option<&mut Chain>) -> Result<(), Error> {
-        let event = letter.post.event().type_name();
-        Dispatcher::new(self).deliver_letter(letter)?;
+    fn deliver_held(
+        &mut self,
+        held_post: HeldPost,
+        chain: Option<&mut Chain>,
+    ) -> Result<(), Error> {
+        let event = held_post.post.event().type_name();
+        Dispatcher::new(self).deliver_held(held_post)?;
         chain.map_or(Ok(()), |chain| chain.charge(self, event))
     }
 
@@ -188,24 +192,28 @@ impl State {
     pub(crate) fn begin_drop(&mut self, handle: AnyHandle) {
         self.leftovers.mark();
         self.drop_deferred(handle);
-        let outcome = self.announce_dropped(handle.raw);
-        self.leftovers.hold_error(outcome);
+        let outcome = self.emit_dropped(handle.raw);
+        self.leftovers.defer_error(outcome);
     }
 
     #[inline]
-    pub(crate) fn announce_added(&mut self, handle: RawHandle) -> Result<(), Error> {
-        if self.tables[handle.table()].hears_added { self.announce(Added, handle) } else { Ok(()) }
+    pub(crate) fn emit_added(&mut self, handle: RawHandle) -> Result<(), Error> {
+        if self.tables[handle.table()].hears_added {
+            self.emit_to_row(Added, handle)
+        } else {
+            Ok(())
+        }
     }
 
     /// A row hears it once, however often its removal is tried.
     #[inline]
-    fn announce_dropped(&mut self, handle: RawHandle) -> Result<(), Error> {
+    fn emit_dropped(&mut self, handle: RawHandle) -> Result<(), Error> {
         let table = &mut self.tables[handle.table()];
         let first = table.hears_dropped && table.slots.get_mut().mark_announced(handle);
-        if first { self.announce(Dropped, handle) } else { Ok(()) }
+        if first { self.emit_to_row(Dropped, handle) } else { Ok(()) }
     }
 
-    pub(crate) fn announce<E: 'static>(
+    pub(crate) fn emit_to_row<E: 'static>(
         &mut self,
         event: E,
         handle: RawHandle,

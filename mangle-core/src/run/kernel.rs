@@ -5,10 +5,10 @@ use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::batch::{Batch, Lane};
-use super::bound_system::{Record, SystemInfo};
+use super::batch::{Batch, Fetch};
+use super::bound_system::{BoundSystem, SystemInfo};
 use super::call::Call;
-use super::compiled::Recorded;
+use super::compiled::ListedSystem;
 use super::parts;
 use super::stages::fusion::is_fusable;
 use crate::api::parameter::Parameter;
@@ -38,8 +38,8 @@ pub unsafe trait Kernel<R>: 'static {
 }
 
 /// A system together with its record in one registry, so that its loops can treat that as constant.
-pub(crate) trait Bound: 'static {
-    const RECORD: &'static Record;
+pub(crate) trait StaticSystem: 'static {
+    const SYSTEM: &'static BoundSystem;
     const MODEL: &'static Model;
 
     /// # Safety
@@ -48,8 +48,8 @@ pub(crate) trait Bound: 'static {
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult;
 }
 
-impl<K: Kernel<R>, P: Schema, R: Schema> Bound for Recorded<K, P, R> {
-    const RECORD: &'static Record = Self::BOUND;
+impl<K: Kernel<R>, P: Schema, R: Schema> StaticSystem for ListedSystem<K, P, R> {
+    const SYSTEM: &'static BoundSystem = Self::BOUND;
     const MODEL: &'static Model = R::MODEL;
 
     #[inline(always)]
@@ -82,11 +82,11 @@ pub(crate) struct Kernels {
 impl Kernels {
     pub(crate) const NONE: Self = Self { dense: None, fusable: None, parts: None, general: never };
 
-    pub(crate) const fn of<B: Bound>(
-        record @ Record { traits, plan, info, .. }: &Record,
+    pub(crate) const fn of<B: StaticSystem>(
+        system @ BoundSystem { mode, plan, info, .. }: &BoundSystem,
         model: &Model,
     ) -> Self {
-        if !traits.per_match || traits.lends {
+        if !mode.per_match || mode.has_lender {
             return Self { general: B::run::<false>, ..Self::NONE };
         }
         let mut kernels = Self::NONE;
@@ -97,7 +97,7 @@ impl Kernels {
             kernels.dense =
                 Some([portable::<B>, if stays_portable { portable::<B> } else { wide::<B> }]);
             let first = plan.tables[0] as usize;
-            if !stays_portable && is_fusable(record, first, model.shapes[first].fields) {
+            if !stays_portable && is_fusable(system, first, model.shapes[first].fields) {
                 kernels.fusable = Some(B::run::<true>);
             }
         }
@@ -124,13 +124,13 @@ fn never(_: &Batch<'_>) -> SystemResult {
 /// The state is of the system's registry. The tables are one of the plan's or all of them, and match
 /// with no stand-in. Nothing that the system reaches is borrowed.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn portable<B: Bound>(
+unsafe fn portable<B: StaticSystem>(
     call: &Call<'_>,
     tables: &[u16],
     start: usize,
     end: usize,
 ) -> SystemResult {
-    let (mut batch, plan) = (Batch { start, ..call.batch(B::RECORD) }, &B::RECORD.plan);
+    let (mut batch, plan) = (Batch { start, ..call.batch(B::SYSTEM) }, &B::SYSTEM.plan);
     // Whatever the plan fixes is taken from there, so that the optimiser needs no load for it.
     let mut tables = if plan.tables.len() == 1 { plan.tables } else { tables };
     let all = call.state.tables.as_ptr();
@@ -157,7 +157,7 @@ unsafe fn portable<B: Bound>(
 ///
 /// As for [`portable`], and [`has_wide_vectors`] is true.
 #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
-unsafe fn wide<B: Bound>(
+unsafe fn wide<B: StaticSystem>(
     call: &Call<'_>,
     tables: &[u16],
     start: usize,
@@ -197,7 +197,7 @@ fn has_wide_vectors() -> bool {
     message = "`{Self}` is not a system of `{P}`",
     label = "it needs `#[system]`, or an `impl System<{P}>`"
 )]
-pub trait Listed<P, R, How> {
+pub trait IntoKernel<P, R, How> {
     /// Its loop.
     type Kernel: Kernel<R>;
 }
@@ -209,12 +209,12 @@ pub struct ByMacro;
 pub struct ByHand;
 
 #[diagnostic::do_not_recommend]
-impl<S: Kernel<R>, P, R> Listed<P, R, ByMacro> for S {
+impl<S: Kernel<R>, P, R> IntoKernel<P, R, ByMacro> for S {
     type Kernel = S;
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: System<P>, P: Schema, R> Listed<P, R, ByHand> for S {
+impl<S: System<P>, P: Schema, R> IntoKernel<P, R, ByHand> for S {
     type Kernel = HandWritten<S, P>;
 }
 
@@ -228,13 +228,13 @@ unsafe impl<S: System<P>, P: Schema, R> Kernel<R> for HandWritten<S, P> {
         type_name: Some(type_name::<S>),
         stage: S::STAGE,
         event: Some(TypeId::of::<S::Event>()),
-        parameters: &[<Match<'_, S::Signature, P> as Parameter>::WANT],
+        parameters: &[<Match<'_, S::Signature, P> as Parameter>::ACCESS],
         when: None,
         optional: S::OPTIONAL,
         fallible: true,
         parallel: false,
         watched: &[],
-        heard: None,
+        event_vtable: None,
     };
 
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {
@@ -243,12 +243,12 @@ unsafe impl<S: System<P>, P: Schema, R> Kernel<R> for HandWritten<S, P> {
             let it = unsafe {
                 if !<Match<'_, S::Signature, P> as Parameter>::admits::<DENSE>(
                     batch,
-                    &Lane::NONE,
+                    &Fetch::NONE,
                     index,
                 ) {
                     continue;
                 }
-                <Match<'_, S::Signature, P> as Parameter>::get::<DENSE>(batch, &Lane::NONE, index)
+                <Match<'_, S::Signature, P> as Parameter>::get::<DENSE>(batch, &Fetch::NONE, index)
             };
             match batch.call.event.and_then(|event| event.heard_as()) {
                 Some(event) => S::receive(event, it)?,

@@ -30,7 +30,7 @@ impl Leftovers {
     }
 
     /// Keeps the first error for the next call that can return one.
-    pub(crate) fn hold_error(&mut self, outcome: Result<(), Error>) {
+    pub(crate) fn defer_error(&mut self, outcome: Result<(), Error>) {
         self.mark();
         self.error = self.error.take().or(outcome.err());
     }

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::bound_system::{Condition, Gated, Record, SystemList};
+use super::bound_system::{BoundSystem, Condition, Conditional, SystemList};
 use super::kernel::OnTables;
 use super::stage::Stage;
 use crate::model::label::Key;
@@ -16,12 +16,12 @@ const LISTS: usize = Stage::COUNT + 1;
 /// One system's place in a stage, or among the receivers.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
-    pub(crate) record: &'static Record,
+    pub(crate) system: &'static BoundSystem,
     /// The schema that lists it, and the groups it is in there.
     pub(crate) schema: Key,
     pub(crate) conditions: &'static [Condition],
     /// Whether any condition bears on it, be it its own, a group's or a plugin's.
-    pub(crate) gated: bool,
+    pub(crate) is_conditional: bool,
     /// How many row-local steps follow each other from here, this one included.
     pub(crate) group: usize,
     pub(crate) event: Option<TypeId>,
@@ -32,7 +32,7 @@ pub(crate) struct Step {
 
 impl Step {
     #[inline]
-    pub(crate) fn hears(&self, event: TypeId) -> bool {
+    pub(crate) fn receives(&self, event: TypeId) -> bool {
         self.event == Some(event)
             || self.event == Some(TypeId::of::<crate::events::posts::AnyEvent>())
     }
@@ -74,10 +74,10 @@ impl Schedule {
 
     /// Whether an event that is sent to a row of this table has any receiver.
     pub(crate) fn reaches(&self, event: TypeId, table: usize) -> bool {
-        let matches = |Record { traits, plan, .. }: &Record| {
-            !traits.per_match || plan.tables.binary_search(&(table as u16)).is_ok()
+        let matches = |BoundSystem { mode, plan, .. }: &BoundSystem| {
+            !mode.per_match || plan.tables.binary_search(&(table as u16)).is_ok()
         };
-        self.receivers().iter().any(|step| step.hears(event) && matches(step.record))
+        self.receivers().iter().any(|step| step.receives(event) && matches(step.system))
     }
 
     pub(crate) const fn has_systems_in(&self, first: Stage, last: Stage) -> bool {
@@ -93,12 +93,12 @@ pub(crate) struct Steps<const CAPACITY: usize> {
 
 impl<const CAPACITY: usize> Steps<CAPACITY> {
     /// `filler` takes up the room that is left over.
-    pub(crate) const fn of(host: &'static SystemList, filler: &'static Record) -> Self {
+    pub(crate) const fn of(host: &'static SystemList, filler: &'static BoundSystem) -> Self {
         let blank = Step {
-            record: filler,
+            system: filler,
             schema: 0,
             conditions: &[],
-            gated: false,
+            is_conditional: false,
             group: 0,
             event: None,
             direct: None,
@@ -126,24 +126,32 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
     ) {
         let schema = system_list.schema.label.key;
         let mut systems = system_list.systems;
-        while let [Gated(record, conditions), rest @ ..] = systems {
-            let belongs = match record.info.stage {
-                _ if list == Stage::COUNT => record.info.event.is_some(),
+        while let [Conditional(system, conditions), rest @ ..] = systems {
+            let belongs = match system.info.stage {
+                _ if list == Stage::COUNT => system.info.event.is_some(),
                 Some(stage) => stage as usize == list,
                 None => false,
             };
-            if belongs && record.can_run() {
-                let gated = !conditions.is_empty()
-                    || record.condition.is_some()
+            if belongs && system.can_run() {
+                let is_conditional = !conditions.is_empty()
+                    || system.condition.is_some()
                     || !host.always_reaches(schema);
-                let (event, tables) = (record.info.event, record.plan.tables);
-                let is_direct = !(gated
-                    || record.traits.acts
-                    || record.traits.splits
-                    || record.plan.summary.needs_general_loop);
-                let direct = if is_direct { record.kernels.dense } else { None };
-                self.steps[*len] =
-                    Step { record, schema, conditions, gated, group: 0, event, direct, tables };
+                let (event, tables) = (system.info.event, system.plan.tables);
+                let is_direct = !(is_conditional
+                    || system.mode.has_context
+                    || system.mode.is_parallel
+                    || system.plan.summary.needs_general_loop);
+                let direct = if is_direct { system.kernels.dense } else { None };
+                self.steps[*len] = Step {
+                    system,
+                    schema,
+                    conditions,
+                    is_conditional,
+                    group: 0,
+                    event,
+                    direct,
+                    tables,
+                };
                 *len += 1;
             }
             systems = rest;
@@ -154,7 +162,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         let mut run = 0;
         while end > start {
             end -= 1;
-            run = if self.steps[end].record.traits.row_local { run + 1 } else { 0 };
+            run = if self.steps[end].system.mode.row_local { run + 1 } else { 0 };
             self.steps[end].group = if run < MAX_GROUP { run } else { MAX_GROUP };
         }
     }
@@ -170,11 +178,11 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
 
 const fn mark_used(system_list: &SystemList, used: &mut [bool; LISTS]) {
     let mut systems = system_list.systems;
-    while let [Gated(record, _), rest @ ..] = systems {
-        if let Some(stage) = record.info.stage {
+    while let [Conditional(system, _), rest @ ..] = systems {
+        if let Some(stage) = system.info.stage {
             used[stage as usize] = true;
         }
-        used[Stage::COUNT] |= record.info.event.is_some();
+        used[Stage::COUNT] |= system.info.event.is_some();
         systems = rest;
     }
 }

@@ -78,7 +78,7 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
         extra: Box<dyn Any>,
     ) -> Self {
         model.confirm_keys();
-        schedule.steps.iter().for_each(|step| step.record.confirm(model));
+        schedule.steps.iter().for_each(|step| step.system.confirm(model));
         schedule
             .system_list
             .each_condition(&mut |condition| condition.place.confirm(model, &condition.when.want));
@@ -127,14 +127,14 @@ impl State {
     }
 
     /// Whether the handle's row is there or queued.
-    pub(crate) fn knows(&self, handle: RawHandle) -> bool {
+    pub(crate) fn is_alive(&self, handle: RawHandle) -> bool {
         self.tables.get(handle.table()).is_some_and(|table| table.knows(handle))
     }
 
     /// Whether the handle's row has been appended, and is waiting for the flush.
     #[inline]
     pub(crate) fn is_pending(&self, handle: RawHandle) -> bool {
-        self.locate(handle).is_none() && self.knows(handle)
+        self.locate(handle).is_none() && self.is_alive(handle)
     }
 
     /// Whether the handle is of a transient type, even if its row is gone.
@@ -168,10 +168,10 @@ impl State {
     }
 
     /// Frees what the last call from outside used.
-    pub(crate) fn begin(&mut self) {
+    pub(crate) fn reset_scratch(&mut self) {
         // Events that wait for a row lie in the arenas.
-        if self.events.frame.mail.get_mut().is_empty() {
-            self.events.frame.reset();
+        if self.events.posts.held.get_mut().is_empty() {
+            self.events.posts.reset();
             #[cfg(feature = "parallel")]
             self.workers.reset();
         }
@@ -185,18 +185,18 @@ impl State {
     pub(crate) fn begin_call(&mut self) -> Result<(), Error> {
         self.time.delta = Delta::default();
         self.revision.touch();
-        if self.leftovers.may_exist() { self.settle() } else { Ok(()) }
+        if self.leftovers.may_exist() { self.handle_leftovers() } else { Ok(()) }
     }
 
     /// Deals with what an earlier call left behind.
     #[inline(never)]
-    fn settle(&mut self) -> Result<(), Error> {
+    fn handle_leftovers(&mut self) -> Result<(), Error> {
         self.leftovers.take_error()?;
-        self.begin();
-        let kept_arenas = !self.events.frame.mail.get_mut().is_empty();
+        self.reset_scratch();
+        let kept_arenas = !self.events.posts.held.get_mut().is_empty();
         self.flush()?;
         if kept_arenas {
-            self.begin();
+            self.reset_scratch();
         }
         self.leftovers.clear();
         Ok(())
@@ -216,7 +216,7 @@ impl State {
         despite_panics(|| {
             self.queue.call_off_appends(&mut self.tables);
             self.queue.clear();
-            self.events.frame.mail.get_mut().clear();
+            self.events.posts.held.get_mut().clear();
             self.tables.iter_mut().for_each(Table::run_destructors);
         })
     }
@@ -224,7 +224,7 @@ impl State {
     /// Runs `send` for a lender. That may hold the arena or a context meanwhile, and hand it to this
     /// thread's share of a parallel receiver through a scoped thread-local. So none may be split.
     #[inline(always)]
-    pub(crate) fn interrupting<T>(&self, send: impl FnOnce() -> T) -> T {
+    pub(crate) fn suspend_system<T>(&self, send: impl FnOnce() -> T) -> T {
         #[cfg(feature = "parallel")]
         let _hold = self.workers.hold_back();
         let _writes = self.revision.touch_on_drop();
@@ -233,15 +233,15 @@ impl State {
 }
 
 /// The state of a registry of `R`.
-pub(crate) struct OwnState<R: Schema>(State<<R::Compiled as Compiled>::Tables>);
+pub(crate) struct TypedState<R: Schema>(State<<R::Compiled as Compiled>::Tables>);
 
-impl<R: Schema> OwnState<R> {
+impl<R: Schema> TypedState<R> {
     pub(crate) fn new(extra: R::Extra) -> Self {
         Self(<R::Compiled>::new_state(Box::new(extra)))
     }
 }
 
-impl<R: Schema> Deref for OwnState<R> {
+impl<R: Schema> Deref for TypedState<R> {
     type Target = State;
 
     #[inline(always)]
@@ -250,14 +250,14 @@ impl<R: Schema> Deref for OwnState<R> {
     }
 }
 
-impl<R: Schema> DerefMut for OwnState<R> {
+impl<R: Schema> DerefMut for TypedState<R> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut State {
         <R::Compiled>::state_mut(&mut self.0)
     }
 }
 
-impl<R: Schema> Drop for OwnState<R> {
+impl<R: Schema> Drop for TypedState<R> {
     fn drop(&mut self) {
         resume_if_first(self.run_destructors());
     }

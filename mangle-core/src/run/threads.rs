@@ -10,16 +10,16 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
-use super::batch::{Batch, Lane};
+use super::batch::{Batch, Fetch};
 use super::parts::pool::CursorPool;
 use super::time::Delta;
 use crate::api::context::Context;
 use crate::api::filter::{Live, Root, Without};
 use crate::api::lend::MatchRef;
 use crate::api::parallel::ParallelContext;
-use crate::api::parameter::{Extra, Heard, Owner, Parameter, Reference};
+use crate::api::parameter::{EventParam, Extra, Owner, Parameter, Reference};
 use crate::api::schema::Schema;
-use crate::events::posts::{Frame, SidePosts};
+use crate::events::posts::{PostBuffer, WorkerPosts};
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
 use crate::plan::query::{ParamAccess, Role};
@@ -40,7 +40,7 @@ pub(crate) struct Worker {
     chunk: AtomicUsize,
     busy: AtomicBool,
     pub(crate) cursors: CursorPool,
-    pub(crate) posts: SidePosts,
+    pub(crate) posts: WorkerPosts,
 }
 
 /// One worker for each thread of the pool, and one for a caller from outside it.
@@ -67,14 +67,14 @@ impl Workers {
 }
 
 /// One chunk's place in the order.
-pub(crate) struct Turn<'a> {
+pub(crate) struct Chunk<'a> {
     pub(crate) worker: &'a Worker,
     all: &'a [Worker],
     chunk: usize,
     arrived: Cell<bool>,
 }
 
-impl Turn<'_> {
+impl Chunk<'_> {
     /// Returns once every earlier chunk is finished. No later one gets past here before this ends.
     pub(crate) fn wait(&self) {
         if !self.arrived.replace(true) {
@@ -132,7 +132,7 @@ struct Job<'a, F> {
 // `run` may be called from any thread.
 unsafe impl<F> Sync for Job<'_, F> {}
 
-impl<F: Fn(Range<usize>, &Turn<'_>)> Job<'_, F> {
+impl<F: Fn(Range<usize>, &Chunk<'_>)> Job<'_, F> {
     fn work(&self) {
         /// Also after a panic, so that no thread waits for this one for ever.
         struct Leave<'a>(&'a Worker);
@@ -158,7 +158,7 @@ impl<F: Fn(Range<usize>, &Turn<'_>)> Job<'_, F> {
                 return;
             }
             worker.chunk.store(chunk, SeqCst);
-            let turn = Turn { worker, all: self.workers, chunk, arrived: Cell::new(false) };
+            let turn = Chunk { worker, all: self.workers, chunk, arrived: Cell::new(false) };
             (self.run)(start..self.rows.end.min(start + self.chunk_rows), &turn);
         }
     }
@@ -174,9 +174,9 @@ impl Workers {
     pub(crate) unsafe fn split(
         &self,
         rows: Range<usize>,
-        frame: &Frame,
+        frame: &PostBuffer,
         takes_turns: bool,
-        run: impl Fn(Range<usize>, &Turn<'_>),
+        run: impl Fn(Range<usize>, &Chunk<'_>),
     ) {
         let threads = rayon_core::current_num_threads();
         let workers = self.0.get_or_init(|| (0..=threads).map(|_| Worker::new()).collect());
@@ -216,7 +216,7 @@ impl Workers {
 impl Worker {
     fn new() -> Self {
         let (chunk, busy) = (AtomicUsize::new(IDLE), AtomicBool::new(false));
-        Self { chunk, busy, cursors: CursorPool::default(), posts: SidePosts::default() }
+        Self { chunk, busy, cursors: CursorPool::default(), posts: WorkerPosts::default() }
     }
 }
 
@@ -225,7 +225,7 @@ impl Worker {
 /// # Safety
 ///
 /// What it reaches must be `Send` or `Sync` as needed, and it may change the registry's state only
-/// after [`Turn::wait`].
+/// after [`Chunk::wait`].
 #[diagnostic::on_unimplemented(
     message = "a parallel system can't take `{Self}`",
     label = "what it writes must be `Send`, and what it reads `Sync`",
@@ -236,7 +236,7 @@ pub unsafe trait Threaded: Parameter {}
 macro_rules! threaded {
     ($([$($generics:tt)*] $type:ty),* $(,)?) => {
         // SAFETY: each has the bound that its kind of access needs. `Live` reads what a context
-        // changes, so `Traits` keeps a system with both on one thread.
+        // changes, so `RunMode` keeps a system with both on one thread.
         $(unsafe impl<$($generics)*> Threaded for $type {})*
     };
 }
@@ -249,7 +249,7 @@ threaded! {
     [T: Identity<Value: Sync>] Extra<&T>,
     [T: Identity<Value: Sync>] Extra<Option<&T>>,
     [X: Reference + Threaded] Owner<X>,
-    [E: Sync + 'static] Heard<E>,
+    [E: Sync + 'static] EventParam<E>,
     [T: Identity] Without<T>,
     [R: Schema] ParallelContext<'_, R>,
     [] Root,
@@ -281,12 +281,12 @@ impl<R> InParallel for ParallelContext<'_, R> {
 // SAFETY: it touches no field.
 unsafe impl<R: Schema> Parameter for ParallelContext<'_, R> {
     type Item<'a> = ParallelContext<'a, R>;
-    const WANT: ParamAccess = ParamAccess::of(Role::Context, R::DECLARATION.label);
+    const ACCESS: ParamAccess = ParamAccess::of(Role::Context, R::DECLARATION.label);
 
     #[inline(always)]
     unsafe fn get<'a, const DENSE: bool>(
         batch: &'a Batch<'a>,
-        _: &Lane,
+        _: &Fetch,
         index: usize,
     ) -> Self::Item<'a> {
         ParallelContext::new(SharedMatchRef(MatchRef::new(batch, index)))
@@ -317,7 +317,7 @@ impl<'a> SharedMatchRef<'a> {
     pub(crate) fn post<E: Send + 'static>(&self, event: E, target: Option<AnyHandle>) {
         match self.0.batch.call.turn {
             Some(turn) => turn.worker.posts.post(turn.chunk, event, target),
-            None => self.0.batch.call.state.events.frame.post(event, target),
+            None => self.0.batch.call.state.events.posts.post(event, target),
         }
     }
 }

@@ -72,7 +72,7 @@ impl Timers {
     pub(crate) fn read(&self, schedule: &'static Schedule) -> impl Iterator<Item = Timing> {
         let stages = Stage::FRAME.iter().map(|&stage| (stage, schedule.list(stage as usize)));
         stages.filter(|(_, steps)| self.on.get() && !steps.is_empty()).flat_map(|(stage, steps)| {
-            let names = steps.iter().map(|step| Some(step.record.info.name())).chain([None]);
+            let names = steps.iter().map(|step| Some(step.system.info.name())).chain([None]);
             let times = self.stages[stage as usize].iter().map(Stopwatch::last);
             names.zip(times).map(move |(system, time)| Timing { stage, system, time })
         })

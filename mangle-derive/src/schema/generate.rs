@@ -79,7 +79,7 @@ fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStrea
         let conditions = listed.conditions.iter().map(|test| {
             quote!(__mangle::Condition::new(__mangle::When::new(#test), __Host::MODEL, __DECLARATION))
         });
-        quote!(__mangle::Gated(#item, &[#(#conditions),*]))
+        quote!(__mangle::Conditional(#item, &[#(#conditions),*]))
     };
     let plugins = plugins.iter().map(|plugin @ Listed { ty, .. }| {
         gated(
@@ -88,7 +88,7 @@ fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStrea
         )
     });
     let systems = systems.iter().map(|system @ Listed { ty, .. }| {
-        gated(system, quote!(__mangle::record::<(#ty), #name, __Host, _>()))
+        gated(system, quote!(__mangle::bind_system::<(#ty), #name, __Host, _>()))
     });
     quote! {
         #[doc(hidden)]
@@ -132,7 +132,7 @@ fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
         #forwards
 
         #[automatically_derived]
-        impl __mangle::Stores<__mangle::Decoy> for #name {}
+        impl __mangle::Stores<__mangle::DummyRow> for #name {}
     }
 }
 

@@ -28,12 +28,12 @@ pub(super) fn generate(system: &System) -> TokenStream {
     let has_inline = function.attrs.iter().any(|attribute| attribute.path().is_ident("inline"));
     let inline = (!has_inline).then(|| quote!(#[inline(always)]));
 
-    let host = quote!(__mangle::Open<__Host>);
+    let host = quote!(__mangle::GenericHost<__Host>);
     let (wants, info, run) = (wants(system, &host), info(system, &host), run(system, &host));
     let check = (generics.params.is_empty() && system.may_conflict()).then(|| {
         let (text, wants) = (
             name.unraw().to_string(),
-            self::wants(system, &quote!(__mangle::Open<__mangle::NoSchema>)),
+            self::wants(system, &quote!(__mangle::GenericHost<__mangle::NoSchema>)),
         );
         check_at(name, quote!(parameters(#text, #wants)))
     });
@@ -106,7 +106,7 @@ fn wants(system: &System, host: &TokenStream) -> TokenStream {
     let names = system.parameters.iter().map(|parameter| &parameter.name);
     let parameters = parameters(system, host).unwrap_or_default();
     let marks = system.parameters.iter().map(|it| it.is_exhaustive.then(|| quote!(.exhaustive())));
-    quote!(&[#(#parameters::WANT.named(#names) #marks),*])
+    quote!(&[#(#parameters::ACCESS.named(#names) #marks),*])
 }
 
 fn info(system: &System, host: &TokenStream) -> TokenStream {
@@ -157,7 +157,7 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     quote! {
         name: #name, type_name: #type_name, stage: #stage, event: #event, when: #when,
         optional: #optional, fallible: #fallible, parallel: #parallel,
-        watched: &[#(#watched),*], heard: #heard,
+        watched: &[#(#watched),*], event_vtable: #heard,
     }
 }
 
@@ -179,7 +179,7 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
         GenericParam::Lifetime(_) => None,
     });
     let entries = 0..parameters.len();
-    let lanes: Vec<_> = entries.clone().map(|entry| format_ident!("__lane{entry}")).collect();
+    let fetches: Vec<_> = entries.clone().map(|entry| format_ident!("__fetch{entry}")).collect();
     let values: Vec<_> = entries.clone().map(|entry| format_ident!("__value{entry}")).collect();
     let call = quote!(#name::<#(#generics),*>(#(#values),*));
     let call = match &signature.output {
@@ -190,13 +190,13 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
         }
     };
     let call = quote! {
-        #(let #values = unsafe { #parameters::get::<__DENSE>(__batch, &#lanes, __index) };)*
+        #(let #values = unsafe { #parameters::get::<__DENSE>(__batch, &#fetches, __index) };)*
         #call
     };
     let (places, types): (Vec<_>, Vec<_>) = watched(system, host).into_iter().unzip();
     let seen: Vec<_> = places.iter().map(|entry| format_ident!("__seen{entry}")).collect();
-    let fields: Vec<_> = (places.iter().map(|&entry| (&parameters[entry], &lanes[entry])))
-        .map(|(parameter, lane)| quote!(&*unsafe { #parameter::get::<__DENSE>(__batch, &#lane, __index) }))
+    let fields: Vec<_> = (places.iter().map(|&entry| (&parameters[entry], &fetches[entry])))
+        .map(|(parameter, fetch)| quote!(&*unsafe { #parameter::get::<__DENSE>(__batch, &#fetch, __index) }))
         .collect();
     let branches = match places.is_empty() {
         true => quote!({ #call }),
@@ -215,11 +215,11 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
         },
     };
     quote! {
-        #(let #lanes = unsafe { #parameters::lane::<__DENSE>(__batch, #entries) };)*
-        #(let mut #seen = __mangle::Seen::<<#types as __mangle::Identity>::Value>::of::<Self>(__batch, #places);)*
+        #(let #fetches = unsafe { #parameters::fetch::<__DENSE>(__batch, #entries) };)*
+        #(let mut #seen = __mangle::ChangeTracker::<<#types as __mangle::Identity>::Value>::of::<Self>(__batch, #places);)*
         let (mut __index, __end) = (__batch.start, __batch.end);
         while __index < __end {
-            if true #(&& unsafe { #parameters::admits::<__DENSE>(__batch, &#lanes, __index) })* #branches
+            if true #(&& unsafe { #parameters::admits::<__DENSE>(__batch, &#fetches, __index) })* #branches
             __index += 1;
         }
         __mangle::Ok(())

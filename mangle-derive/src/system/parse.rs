@@ -188,7 +188,7 @@ fn read_parameter(
             return refuse(errors, &written, "a receiver takes one event; `&AnyEvent` hears all");
         }
         *event = Some(heard.clone());
-        return quote!(__mangle::Heard<#heard>);
+        return quote!(__mangle::EventParam<#heard>);
     }
     let Some(reference) = reference(&mut argument.ty) else {
         return match source {

@@ -56,11 +56,11 @@ impl<'a, R: Schema> Writer<'a, R> {
     ) -> Result<(), Error> {
         let state = self.0.state;
         if let Some(row) = target.filter(|row| state.is_pending(row.raw)) {
-            state.events.frame.hold(row.raw, &Post::boxed(event, type_name, row));
+            state.events.posts.hold(row.raw, &Post::boxed(event, type_name, row));
             return Ok(());
         }
         AnyEvent::with_erased(&*event, type_name, target, |event| {
-            state.interrupting(|| self.dispatcher().deliver(event))
+            state.suspend_system(|| self.dispatcher().deliver(event))
         })
     }
 }

@@ -55,7 +55,7 @@ impl<'a> MatchRef<'a> {
 /// The index of a `Match` signature's first entry. Its entries follow the system's parameters.
 #[inline(always)]
 pub(crate) fn first_entry(batch: &Batch<'_>) -> usize {
-    batch.record.map_or(0, |record| record.info.parameters.len())
+    batch.system.map_or(0, |system| system.info.parameters.len())
 }
 
 /// The access of a [`Writer`], together with one match of the signature `S`.
@@ -102,7 +102,8 @@ impl<'a, S: Signature, R: Schema> MatchWriter<'a, S, R> {
     ) -> Result<(), Error> {
         let from = (self.match_ref.handle(), direction);
         let cursor = self.match_ref.batch.part.and_then(|part| part.cursor);
-        self.writer().interrupting(|writer| writer.dispatcher().emit_scoped(event, from, cursor))
+        self.writer()
+            .suspend_system(|writer| writer.dispatcher().emit_travelling(event, from, cursor))
     }
 
     pub(crate) fn visit_fields(&mut self, mut visit: impl FnMut(&'static Field, &mut dyn Any)) {

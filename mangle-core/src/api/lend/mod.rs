@@ -27,7 +27,7 @@ use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
 use crate::plan::query::ParamAccess;
 use crate::run::batch::Batch;
-use crate::run::compiled::{Asked, Compiled};
+use crate::run::compiled::{Compiled, SignatureIn};
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::state::State;
@@ -115,7 +115,7 @@ impl<'a, R: Schema> View<'a, R> {
     /// Advances the write revision if `S` has a `&mut` entry. Call this before lending its fields.
     #[inline(always)]
     fn note_writes<S: Signature>(self) {
-        if const { writes(S::WANTS) } {
+        if const { writes(S::ACCESSES) } {
             self.state.revision.touch();
         }
     }
@@ -136,11 +136,11 @@ impl<'a, R: Schema> View<'a, R> {
     #[inline(always)]
     fn plan<S: Signature>(self) -> Plan<'a> {
         if self.is_host() {
-            let plan = Asked::<S, R>::PLAN;
-            plan.confirm(0, S::WANTS);
+            let plan = SignatureIn::<S, R>::PLAN;
+            plan.confirm(0, S::ACCESSES);
             plan
         } else {
-            self.state.late_plans.get(self.state.model, S::WANTS)
+            self.state.late_plans.get(self.state.model, S::ACCESSES)
         }
     }
 
@@ -151,7 +151,7 @@ impl<'a, R: Schema> View<'a, R> {
     unsafe fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
         let mut batch = Batch::of_signature(self.state, self.plan::<S>().bindings);
         let (table, row) = self.state.locate(handle.raw)?;
-        batch.aim(table, row..row + 1);
+        batch.set_rows(table, row..row + 1);
         // SAFETY: the row exists and matches, and the caller guarantees access to its fields.
         unsafe {
             match (batch.binding.matches, batch.binding.stand_ins) {
@@ -181,9 +181,9 @@ unsafe fn fields<'a, S: Signature, const DENSE: bool, const FILTERS: bool>(
 ) -> Option<S::Fields<'a>> {
     // SAFETY: guaranteed by the caller.
     unsafe {
-        let lanes = S::lanes::<DENSE>(batch, first);
-        S::admits::<DENSE, FILTERS>(batch, &lanes, index)
-            .then(|| S::get::<DENSE>(batch, &lanes, index))
+        let fetches = S::fetches::<DENSE>(batch, first);
+        S::admits::<DENSE, FILTERS>(batch, &fetches, index)
+            .then(|| S::get::<DENSE>(batch, &fetches, index))
     }
 }
 
@@ -269,7 +269,7 @@ impl<'a, R: Schema> Reader<'a, R> {
     pub(crate) fn conditions_hold(self, list: usize, index: usize) -> bool {
         let state = self.0.state;
         // SAFETY: the step is this registry's, and a reader may read any extra data.
-        unsafe { state.is_open(&state.schedule.list(list)[index]) }
+        unsafe { state.conditions_hold(&state.schedule.list(list)[index]) }
     }
 
     #[inline]
@@ -369,13 +369,13 @@ impl<'a, R: Schema> Writer<'a, R> {
     #[inline(always)]
     fn dispatcher(self) -> Dispatcher<'a> {
         // SAFETY: the writer is consumed, so no field or extra data is borrowed.
-        unsafe { Dispatcher::lent(self.0.state) }
+        unsafe { Dispatcher::new_unchecked(self.0.state) }
     }
 
-    /// Wraps the sending of an event from inside a running system. See [`State::interrupting`].
+    /// Wraps the sending of an event from inside a running system. See [`State::suspend_system`].
     #[inline(always)]
-    pub(crate) fn interrupting<T>(self, send: impl FnOnce(Self) -> T) -> T {
-        self.0.state.interrupting(|| send(self))
+    pub(crate) fn suspend_system<T>(self, send: impl FnOnce(Self) -> T) -> T {
+        self.0.state.suspend_system(|| send(self))
     }
 
     #[inline(always)]
@@ -402,17 +402,17 @@ impl<'a, R: Schema> Writer<'a, R> {
             return self.emit(event, Some(target));
         }
         state.events.budget.charge_for(&event);
-        let frame = &state.events.frame;
-        frame.hold(target.raw, &frame.own(event, (target, Direction::Direct)));
+        let frame = &state.events.posts;
+        frame.hold(target.raw, &frame.alloc(event, (target, Direction::Direct)));
         Ok(())
     }
 
-    pub(crate) fn emit_scoped<E: 'static>(
+    pub(crate) fn emit_travelling<E: 'static>(
         self,
         event: E,
         from: (AnyHandle, Direction),
     ) -> Result<(), Error> {
-        self.dispatcher().emit_scoped(event, from, None)
+        self.dispatcher().emit_travelling(event, from, None)
     }
 
     /// Runs `work`, then delivers the events that it posted.
@@ -420,7 +420,7 @@ impl<'a, R: Schema> Writer<'a, R> {
         let state = self.0.state;
         state.leftovers.mark();
         let _writes = state.revision.touch_on_drop();
-        let outbox = state.events.frame.outbox();
+        let outbox = state.events.posts.outbox();
         let result = work(self.writer());
         self.dispatcher().deliver_posts(outbox)?;
         Ok(result)

@@ -65,7 +65,10 @@ impl<R: Schema> Writer<'_, R> {
         let only_table = only.map(|(table, _)| [table as u16]);
         let tables = only_table.as_ref().map_or(plan.tables, |table| table);
         for table in tables.iter().map(|&table| usize::from(table)) {
-            batch.aim(table, only.map_or(0..state.tables[table].len(), |(_, row)| row..row + 1));
+            batch.set_rows(
+                table,
+                only.map_or(0..state.tables[table].len(), |(_, row)| row..row + 1),
+            );
             // SAFETY: the plan is for `S`, the writer is consumed, and each match's references end
             // when `visit` returns.
             unsafe {
@@ -98,10 +101,10 @@ unsafe fn visit_batch<S: Signature, const DENSE: bool>(
 ) -> Result<(), Stop> {
     // SAFETY: guaranteed by the caller.
     unsafe {
-        let lanes = S::lanes::<DENSE>(batch, 0);
+        let fetches = S::fetches::<DENSE>(batch, 0);
         for index in batch.start..batch.end {
-            if S::admits::<DENSE, true>(batch, &lanes, index) {
-                visit(S::get::<DENSE>(batch, &lanes, index), batch, index)?;
+            if S::admits::<DENSE, true>(batch, &fetches, index) {
+                visit(S::get::<DENSE>(batch, &fetches, index), batch, index)?;
             }
         }
     }

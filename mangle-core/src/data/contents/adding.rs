@@ -34,7 +34,7 @@ impl State {
         rows: Vec<(AnyHandle, Box<dyn Any>)>,
         links: &[(AnyHandle, AnyHandle)],
     ) {
-        self.begin();
+        self.reset_scratch();
         self.leftovers.mark();
         let handles: Vec<_> = rows.iter().map(|(handle, _)| handle.raw).collect();
         for &foreseen in &handles {
@@ -43,7 +43,7 @@ impl State {
         }
         // From the end, so that few rows have to move into the gaps.
         old.iter().rev().for_each(|&row| _ = self.drop_deferred(row));
-        self.flush_and_hold();
+        self.flush_deferring_error();
 
         for (handle, value) in rows {
             self.tables[handle.raw.table()].push_boxed(handle.raw, value);
@@ -56,9 +56,9 @@ impl State {
             }
         }
         for handle in handles {
-            let outcome = self.announce_added(handle);
-            self.leftovers.hold_error(outcome);
+            let outcome = self.emit_added(handle);
+            self.leftovers.defer_error(outcome);
         }
-        self.flush_and_hold();
+        self.flush_deferring_error();
     }
 }

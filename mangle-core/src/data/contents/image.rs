@@ -8,10 +8,10 @@ use super::rewind::Ledger;
 use super::snapshot::Tables;
 use crate::api::any_registry::AnyRegistry;
 use crate::data::state::DataState;
-use crate::events::delays::{PendingPost, Timeline, Waiting};
+use crate::events::delays::{DelayedEvent, PendingPost, Timeline};
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
-use crate::run::changes::Memory;
+use crate::run::changes::ValueCache;
 use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::run::time::FixedClock;
@@ -31,7 +31,7 @@ pub(crate) struct Image {
     clock: Clock,
     pub(crate) delayed: Vec<Delayed<Box<dyn Any>>>,
     /// What `#[changed]` parameters last saw: for each watch, for each of its tables.
-    memories: Vec<Vec<Box<dyn Memory>>>,
+    caches: Vec<Vec<Box<dyn ValueCache>>>,
     game_version: u32,
 }
 
@@ -74,15 +74,15 @@ impl Image {
     /// One with no rows, extra data, delayed events or memories yet.
     pub(crate) fn new(state: &State, links: Links, clock: Clock, game_version: u32) -> Self {
         let tables = state.tables.iter().map(|it| Table::new(it.index(), it.shape, it.stored));
-        let memories = (state.watches.iter())
-            .map(|watch| watch.memories.iter().map(|_| (watch.watched.new_memory)()).collect());
+        let caches = (state.watches.iter())
+            .map(|watch| watch.caches.iter().map(|_| (watch.watched.new_cache)()).collect());
         Self {
             tables: Tables(tables.collect()),
             extras: state.model.declared_extras().iter().map(|_| None).collect(),
             links,
             clock,
             delayed: Vec::new(),
-            memories: memories.collect(),
+            caches: caches.collect(),
             game_version,
         }
     }
@@ -115,11 +115,11 @@ impl Image {
         row: RawHandle,
         value: &dyn Any,
     ) {
-        let tables = state.watches[watch].record.plan.tables;
+        let tables = state.watches[watch].system.plan.tables;
         if let Ok(index) = tables.binary_search(&(row.table() as u16))
             && self.has_row(row)
         {
-            self.memories[watch][index].insert(row, value);
+            self.caches[watch][index].insert(row, value);
         }
     }
 
@@ -132,7 +132,7 @@ impl AnyRegistry {
     /// Checks an image, and only then puts it in the place of the contents.
     pub(crate) fn import(&mut self, image: Image) -> Result<(), Refusal> {
         self.state.check_links(&image)?;
-        let Image { mut tables, extras, links, clock, delayed, memories, game_version } = image;
+        let Image { mut tables, extras, links, clock, delayed, caches, game_version } = image;
         let ledger = self.state.ledger_of(links, &clock, delayed)?;
         let replace = move |state: &mut State| {
             for (table, new) in state.tables.iter_mut().zip(&mut tables.0) {
@@ -151,7 +151,7 @@ impl AnyRegistry {
                     state.extras.replace(index, value);
                 }
             }
-            state.replace_memories(memories);
+            state.replace_caches(caches);
             DataState::of(state).loaded_version.set(game_version);
         };
         self.rewind(ledger, replace).map_err(|error| (Part::None, error.to_string()))
@@ -183,7 +183,7 @@ impl State {
         let mut event_types = HashMap::new();
         let posts = delays.held.into_iter().chain(delays.waiting);
         for (PendingPost { due, number }, waiting) in posts {
-            let Waiting { type_name, target, .. } = waiting;
+            let DelayedEvent { type_name, target, .. } = waiting;
             let event_type = match event_types.get(&waiting.event_type()) {
                 Some(&known) => known,
                 None => match self.saved_event_index(waiting.event_type(), type_name) {
@@ -201,9 +201,9 @@ impl State {
 
     /// Calls `visit` with what a `#[changed]` parameter last saw of each saved row.
     pub(crate) fn each_remembered(&self, watch: usize, mut visit: impl FnMut(RawHandle, &dyn Any)) {
-        for memory in &self.watches[watch].memories {
-            for (row, value) in memory.borrow().copies() {
-                if self.knows(row) && !self.is_transient(row.table()) {
+        for cache in &self.watches[watch].caches {
+            for (row, value) in cache.borrow().copies() {
+                if self.is_alive(row) && !self.is_transient(row.table()) {
                     visit(row, value);
                 }
             }
@@ -255,7 +255,7 @@ impl State {
         {
             let vtable = events[event_type].1;
             let event = vtable.share.expect("only shared events are listed")(value);
-            let mut waiting = Waiting::new(event, (vtable.type_name)(), target);
+            let mut waiting = DelayedEvent::new(event, (vtable.type_name)(), target);
             if !held_for.is_empty() {
                 waiting.held_for = self.held_indices(&waiting, &held_for);
             }
@@ -282,12 +282,12 @@ impl State {
         })
     }
 
-    fn replace_memories(&self, memories: Vec<Vec<Box<dyn Memory>>>) {
-        for (watch, memories) in self.watches.iter().zip(memories) {
-            let places = watch.record.plan.tables.iter().zip(&watch.memories);
-            for ((&table, memory), new) in places.zip(memories) {
+    fn replace_caches(&self, caches: Vec<Vec<Box<dyn ValueCache>>>) {
+        for (watch, caches) in self.watches.iter().zip(caches) {
+            let places = watch.system.plan.tables.iter().zip(&watch.caches);
+            for ((&table, cache), new) in places.zip(caches) {
                 if !self.is_transient(table.into()) {
-                    memory.replace(new);
+                    cache.replace(new);
                 }
             }
         }

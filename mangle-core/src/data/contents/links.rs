@@ -73,7 +73,7 @@ impl State {
     ///
     /// Returns the saved rows whose parent is another one, or none, because theirs is gone.
     pub(super) fn relink(&self, saved: Links, before: &[Link]) -> Vec<RawHandle> {
-        let is_gone = |row| !self.knows(row) || self.is_dropping(self.any_handle(row));
+        let is_gone = |row| !self.is_alive(row) || self.is_dropping(self.any_handle(row));
         for &(child, parent) in before {
             if self.is_transient_row(child) && is_gone(parent) {
                 self.drop_deferred(self.any_handle(child));

@@ -41,7 +41,7 @@ impl State {
     fn finish_work(&mut self) -> Result<(), Error> {
         self.begin_call()?;
         self.flush()?;
-        self.announce_relinked()
+        self.emit_relinked()
     }
 
     pub(super) fn ledger(&self) -> Ledger {
@@ -84,19 +84,19 @@ impl AnyRegistry {
         let earlier = state.after_frame.len();
         let orphans = state.relink(ledger.links, &transient_links);
         state.relations.get_mut().set_moved_rows(&orphans);
-        let outcome = orphans.into_iter().try_for_each(|row| state.announce(Reparented, row));
-        let outcome = outcome.and(state.flush()).and(state.announce_relinked());
+        let outcome = orphans.into_iter().try_for_each(|row| state.emit_to_row(Reparented, row));
+        let outcome = outcome.and(state.flush()).and(state.emit_relinked());
         let outcome = outcome.and(self.send(Restored, None));
         let outcome = outcome.and_then(|()| self.catch_up(earlier));
-        self.state.leftovers.hold_error(outcome);
+        self.state.leftovers.defer_error(outcome);
         Ok(())
     }
 
     /// Does the work that was asked for after the `earlier`. If that rewinds again, the next waits.
     fn catch_up(&mut self, earlier: usize) -> Result<(), Error> {
         match self.state.after_frame.phase() {
-            Phase::CatchingUp => Ok(()),
-            _ => self.run_callbacks(earlier, Phase::CatchingUp),
+            Phase::AfterRestore => Ok(()),
+            _ => self.run_callbacks(earlier, Phase::AfterRestore),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::rewind::Ledger;
 use crate::api::any_registry::AnyRegistry;
 use crate::data::state::DataState;
 use crate::error::Error;
-use crate::run::changes::Memory;
+use crate::run::changes::ValueCache;
 use crate::run::state::State;
 use crate::storage::panics::{despite_panics, resume_if_first};
 use crate::storage::table::Table;
@@ -44,7 +44,7 @@ struct Taken {
     /// Absent where transient.
     extras: Vec<Option<Box<dyn Any>>>,
     /// For each watch, for each of its tables.
-    memories: Vec<Vec<Box<dyn Memory>>>,
+    caches: Vec<Vec<Box<dyn ValueCache>>>,
     ledger: Ledger,
 }
 
@@ -90,16 +90,16 @@ impl AnyRegistry {
             }
         };
         copy_tables(&mut state.tables, &mut tables.0);
-        let memories = state
+        let caches = state
             .watches
             .iter()
-            .map(|watch| watch.memories.iter().map(|memory| memory.borrow().cloned()).collect());
+            .map(|watch| watch.caches.iter().map(|cache| cache.borrow().cloned()).collect());
         snapshot.0 = Some(Taken {
             schema: (state.host, state.model.host.label.name),
             registry: DataState::of(state).registry_id,
             tables: RefCell::new(tables),
             extras,
-            memories: memories.collect(),
+            caches: caches.collect(),
             ledger: state.ledger(),
         });
         Ok(())
@@ -149,11 +149,11 @@ impl AnyRegistry {
                     state.extras.replace(index, clone(value));
                 }
             }
-            for (watch, memories) in state.watches.iter().zip(&taken.memories) {
-                let tables = watch.record.plan.tables.iter().map(|&table| usize::from(table));
-                for ((table, memory), old) in tables.zip(&watch.memories).zip(memories) {
+            for (watch, caches) in state.watches.iter().zip(&taken.caches) {
+                let tables = watch.system.plan.tables.iter().map(|&table| usize::from(table));
+                for ((table, cache), old) in tables.zip(&watch.caches).zip(caches) {
                     if !state.is_transient(table) {
-                        memory.replace(old.cloned());
+                        cache.replace(old.cloned());
                     }
                 }
             }

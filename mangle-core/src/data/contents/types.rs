@@ -107,7 +107,7 @@ impl State {
     /// One for each `#[changed]` parameter, named as `system.parameter`.
     pub(crate) fn watched_types(&self) -> Vec<Kept> {
         let kept = self.watches.iter().map(|watch| {
-            let (info, watched) = (watch.record.info, watch.watched);
+            let (info, watched) = (watch.system.info, watch.watched);
             let parameter = info.parameters[watched.entry].name;
             let name = match parameter {
                 "_" => format!("{}.{}", without_paths(info.name()), watched.entry),

@@ -142,7 +142,7 @@ impl AnyRegistry {
             };
         if has_moved {
             let outcome = self.emit_to(child, Reparented);
-            self.state.leftovers.hold_error(outcome);
+            self.state.leftovers.defer_error(outcome);
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::run::state::State;
 use crate::storage::weight::weight;
 
 /// A chain that is no longer than this isn't charged for its time, however wide it is.
-pub(crate) const FREE_LINKS: u8 = 8;
+pub(crate) const FREE_DEPTH: u8 = 8;
 
 /// A chain may do this many times the work of appending the rows that it didn't append itself.
 const ALLOWANCE_PER_ROW: u64 = 4;
@@ -27,7 +27,7 @@ const MIN_GROWTH: u64 = 1 << 28;
 
 pub(crate) struct Budget {
     limit: u64,
-    /// The cost of all work so far, except for appends, which a [`Meter`] reads from the queue.
+    /// The cost of all work so far, except for appends, which a [`ChainCost`] reads from the queue.
     work: Cell<u64>,
 }
 
@@ -51,7 +51,7 @@ impl Budget {
 }
 
 /// Adds up the cost of one chain. It must not be used after the queue has been cleared.
-pub(crate) struct Meter {
+pub(crate) struct ChainCost {
     /// The end of the queue at the last reading.
     queue_mark: usize,
     /// `Budget::work` at the last reading.
@@ -63,7 +63,7 @@ pub(crate) struct Meter {
     memory: MemoryWatch,
 }
 
-impl Meter {
+impl ChainCost {
     #[inline]
     pub(crate) fn start(state: &State) -> Self {
         let (queue_mark, work_mark) = (state.queue.end(), state.events.budget.work.get());

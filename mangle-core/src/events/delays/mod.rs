@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "scene")]
 pub(crate) use self::timeline::Timeline;
-pub(crate) use self::timeline::{Delays, Waiting};
+pub(crate) use self::timeline::{DelayedEvent, Delays};
 use super::posts::AnyEvent;
 use crate::error::Error;
 use crate::handle::AnyHandle;
@@ -57,11 +57,11 @@ impl State {
     ) -> PendingPost {
         let is_transient = target.is_some_and(|row| self.is_transient_row(row.raw));
         #[cfg(feature = "scene")]
-        if !is_transient && target.is_none_or(|row| self.knows(row.raw)) {
+        if !is_transient && target.is_none_or(|row| self.is_alive(row.raw)) {
             self.check_first_post(TypeId::of::<E>(), type_name::<E>());
         }
         self.events.budget.charge_for(&event);
-        let waiting = Waiting::new(Arc::new(event), type_name::<E>(), target);
+        let waiting = DelayedEvent::new(Arc::new(event), type_name::<E>(), target);
         self.events.delays.borrow_mut().post(seconds, waiting, is_transient)
     }
 
@@ -89,24 +89,31 @@ impl State {
             return Vec::new();
         }
         let (receivers, dispatcher) = (self.schedule.receivers(), Dispatcher::new(self));
-        let (state, is_open) = (dispatcher.state(), |at: usize| dispatcher.is_open(&receivers[at]));
-        let is_alive = |row: AnyHandle| state.knows(row.raw);
-        state.events.delays.borrow_mut().released(is_open, is_alive)
+        let (state, conditions_hold) =
+            (dispatcher.state(), |at: usize| dispatcher.conditions_hold(&receivers[at]));
+        let is_alive = |row: AnyHandle| state.is_alive(row.raw);
+        state.events.delays.borrow_mut().released(conditions_hold, is_alive)
     }
 
     /// Delivers to the receivers that have yet to hear the event, and keeps it for any that `when`
     /// holds back.
-    fn deliver_or_hold(&mut self, post: PendingPost, mut waiting: Waiting) -> Result<(), Error> {
+    fn deliver_or_hold(
+        &mut self,
+        post: PendingPost,
+        mut waiting: DelayedEvent,
+    ) -> Result<(), Error> {
         let (receivers, event) = (self.schedule.receivers(), waiting.event.clone());
         let (id, target) = (waiting.event_type(), waiting.target);
         let held_for = std::mem::take(&mut waiting.held_for);
         let dispatcher = Dispatcher::new(self);
         // Lazy, because one receiver may open or close the condition of the next.
         let open = receivers.iter().enumerate().filter_map(|(index, step)| {
-            if !step.hears(id) || !(held_for.is_empty() || held_for.contains(&index)) {
+            if !step.receives(id) || !(held_for.is_empty() || held_for.contains(&index)) {
                 return None;
             }
-            let is_held = step.gated && is_waited_for(step, target) && !dispatcher.is_open(step);
+            let is_held = step.is_conditional
+                && is_waited_for(step, target)
+                && !dispatcher.conditions_hold(step);
             waiting.held_for.extend(is_held.then_some(index));
             (!is_held).then_some(step)
         });
@@ -122,7 +129,7 @@ impl State {
 
 /// A receiver of all events with no field entries is a logger, for which every event would pile up.
 pub(crate) fn is_waited_for(step: &Step, target: Option<AnyHandle>) -> bool {
-    match (step.record.traits.per_match, target) {
+    match (step.system.mode.per_match, target) {
         (false, _) => step.event != Some(TypeId::of::<AnyEvent>()),
         (true, Some(row)) => step.tables.contains(&(row.raw.table() as u16)),
         (true, None) => !step.tables.is_empty(),

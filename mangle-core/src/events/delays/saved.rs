@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::HashSet;
 
 use crate::error::Error;
-use crate::events::delays::{Waiting, is_waited_for};
+use crate::events::delays::{DelayedEvent, is_waited_for};
 use crate::handle::AnyHandle;
 use crate::model::label::without_paths;
 use crate::run::schedule::Schedule;
@@ -15,10 +15,10 @@ use crate::storage::vtable::TypeVtable;
 impl Schedule {
     /// The events that a `#[system]` receives or a schema lists, some of them several times.
     pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
-        let infos = self.receivers().iter().map(|step| step.record.info);
+        let infos = self.receivers().iter().map(|step| step.system.info);
         let schemas = Joined::of(self.system_list.schema);
         let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
-        let heard = infos.filter_map(|info| info.event.zip(info.heard));
+        let heard = infos.filter_map(|info| info.event.zip(info.event_vtable));
         heard.chain(listed.map(|(id, it)| (*id, it))).collect()
     }
 
@@ -53,9 +53,9 @@ impl State {
     }
 
     /// Whether any receiver may yet hear the event.
-    pub(crate) fn is_needed(&self, waiting: &Waiting) -> bool {
+    pub(crate) fn is_needed(&self, waiting: &DelayedEvent) -> bool {
         self.has_receiver(waiting.event_type())
-            && waiting.target.is_none_or(|row| self.knows(row.raw))
+            && waiting.target.is_none_or(|row| self.is_alive(row.raw))
     }
 
     /// The event's place among `saved_events`.
@@ -73,20 +73,25 @@ impl State {
     }
 
     /// The names by which a save knows the receivers that an event is held for.
-    pub(crate) fn held_names(&self, waiting: &Waiting) -> Vec<String> {
+    pub(crate) fn held_names(&self, waiting: &DelayedEvent) -> Vec<String> {
         if waiting.held_for.is_empty() {
             return Vec::new();
         }
-        let gated = self.gated_receivers(waiting.event_type(), waiting.target).into_iter();
-        gated.filter(|(index, _)| waiting.held_for.contains(index)).map(|(_, name)| name).collect()
+        let is_conditional = self.gated_receivers(waiting.event_type(), waiting.target).into_iter();
+        is_conditional
+            .filter(|(index, _)| waiting.held_for.contains(index))
+            .map(|(_, name)| name)
+            .collect()
     }
 
     /// The reverse of `held_names`. If a receiver has since been renamed, the event waits for all
     /// that have a condition, so that it isn't lost.
-    pub(crate) fn held_indices(&self, waiting: &Waiting, names: &[String]) -> Vec<usize> {
-        let gated = self.gated_receivers(waiting.event_type(), waiting.target);
-        let are_known = names.iter().all(|name| gated.iter().any(|(_, known)| known == name));
-        let held = gated.into_iter().filter(|(_, name)| !are_known || names.contains(name));
+    pub(crate) fn held_indices(&self, waiting: &DelayedEvent, names: &[String]) -> Vec<usize> {
+        let is_conditional = self.gated_receivers(waiting.event_type(), waiting.target);
+        let are_known =
+            names.iter().all(|name| is_conditional.iter().any(|(_, known)| known == name));
+        let held =
+            is_conditional.into_iter().filter(|(_, name)| !are_known || names.contains(name));
         held.map(|(index, _)| index).collect()
     }
 
@@ -94,10 +99,10 @@ impl State {
     fn gated_receivers(&self, event: TypeId, target: Option<AnyHandle>) -> Vec<(usize, String)> {
         let mut names = HashSet::new();
         let steps = self.schedule.receivers().iter().enumerate();
-        let gated =
-            steps.filter(|(_, it)| it.gated && it.hears(event) && is_waited_for(it, target));
-        let named = gated.map(|(index, step)| {
-            let mut name = without_paths(step.record.info.name());
+        let is_conditional = steps
+            .filter(|(_, it)| it.is_conditional && it.receives(event) && is_waited_for(it, target));
+        let named = is_conditional.map(|(index, step)| {
+            let mut name = without_paths(step.system.info.name());
             while !names.insert(name.clone()) {
                 name.push('\'');
             }
@@ -107,7 +112,7 @@ impl State {
     }
 
     fn has_receiver(&self, event: TypeId) -> bool {
-        self.schedule.receivers().iter().any(|step| step.hears(event))
+        self.schedule.receivers().iter().any(|step| step.receives(event))
     }
 
     /// A game with no saved rows or extra data of its own has nothing to save.

@@ -18,7 +18,7 @@ const SLACK: f64 = 1e-6;
 pub(crate) type SharedEvent = Arc<dyn Any + Send + Sync>;
 
 #[derive(Clone)]
-pub(crate) struct Waiting {
+pub(crate) struct DelayedEvent {
     pub(crate) event: SharedEvent,
     pub(crate) type_name: &'static str,
     pub(crate) target: Option<AnyHandle>,
@@ -28,7 +28,7 @@ pub(crate) struct Waiting {
     saved_before: u64,
 }
 
-impl Waiting {
+impl DelayedEvent {
     pub(crate) fn new(
         event: SharedEvent,
         type_name: &'static str,
@@ -48,14 +48,14 @@ pub(crate) struct Timeline {
     pub(crate) now: f64,
     /// How many events have ever been posted.
     pub(crate) posted: u64,
-    pub(crate) waiting: BTreeMap<PendingPost, Waiting>,
+    pub(crate) waiting: BTreeMap<PendingPost, DelayedEvent>,
     /// Events that are due, and wait for a receiver that `when` holds back.
-    pub(crate) held: BTreeMap<PendingPost, Waiting>,
+    pub(crate) held: BTreeMap<PendingPost, DelayedEvent>,
 }
 
 impl Timeline {
     /// The next event that is due, among the first `posted`.
-    fn first_due(&self, posted: u64) -> Option<(&PendingPost, &Waiting)> {
+    fn first_due(&self, posted: u64) -> Option<(&PendingPost, &DelayedEvent)> {
         self.waiting.first_key_value().filter(|(post, _)| {
             post.due <= self.now.to_bits() && post.number & !TRANSIENT <= posted
         })
@@ -116,9 +116,14 @@ impl Delays {
         (self.saved, self.paused, self.last_look) = (saved, paused, None);
     }
 
-    pub(super) fn post(&mut self, seconds: f32, event: Waiting, is_transient: bool) -> PendingPost {
+    pub(super) fn post(
+        &mut self,
+        seconds: f32,
+        event: DelayedEvent,
+        is_transient: bool,
+    ) -> PendingPost {
         let delay = if seconds > 0.0 { f64::from(seconds) * (1.0 - SLACK) } else { 0.0 };
-        let event = Waiting { saved_before: self.saved.posted, ..event };
+        let event = DelayedEvent { saved_before: self.saved.posted, ..event };
         let (timeline, mark) =
             if is_transient { (&mut self.transient, TRANSIENT) } else { (&mut self.saved, 0) };
         timeline.posted += 1;
@@ -127,7 +132,7 @@ impl Delays {
         PendingPost { due, number }
     }
 
-    pub(crate) fn cancel(&mut self, post: PendingPost) -> Option<Waiting> {
+    pub(crate) fn cancel(&mut self, post: PendingPost) -> Option<DelayedEvent> {
         let timeline = self.timeline_of(post);
         timeline.waiting.remove(&post).or_else(|| timeline.held.remove(&post))
     }
@@ -138,7 +143,7 @@ impl Delays {
     }
 
     /// The next event that is due, among those that had been `posted`.
-    pub(super) fn take_due(&mut self, posted: [u64; 2]) -> Option<(PendingPost, Waiting)> {
+    pub(super) fn take_due(&mut self, posted: [u64; 2]) -> Option<(PendingPost, DelayedEvent)> {
         let firsts = [self.saved.first_due(posted[0]), self.transient.first_due(posted[1])];
         let first =
             firsts.into_iter().flatten().min_by_key(|&(post, event)| self.order(post, event));
@@ -146,14 +151,14 @@ impl Delays {
         self.timeline_of(post).waiting.remove_entry(&post)
     }
 
-    pub(super) fn hold(&mut self, post: PendingPost, event: Waiting) {
+    pub(super) fn hold(&mut self, post: PendingPost, event: DelayedEvent) {
         if let Some(look) = &mut self.last_look {
             add_new(&mut look.receivers, &event.held_for);
         }
         self.timeline_of(post).held.insert(post, event);
     }
 
-    pub(super) fn take_held(&mut self, post: PendingPost) -> Option<Waiting> {
+    pub(super) fn take_held(&mut self, post: PendingPost) -> Option<DelayedEvent> {
         if self.paused { None } else { self.timeline_of(post).held.remove(&post) }
     }
 
@@ -161,13 +166,13 @@ impl Delays {
     /// target is gone.
     pub(super) fn released(
         &mut self,
-        is_open: impl Fn(usize) -> bool,
+        conditions_hold: impl Fn(usize) -> bool,
         is_alive: impl Fn(AnyHandle) -> bool,
     ) -> Vec<PendingPost> {
         let count = |delays: &Self| delays.saved.held.len() + delays.transient.held.len();
         // Looking again whenever the count has doubled bounds the events with dead targets.
         let is_as_before = |look: &Look| {
-            count(self) <= 2 * look.held && !look.receivers.iter().any(|&it| is_open(it))
+            count(self) <= 2 * look.held && !look.receivers.iter().any(|&it| conditions_hold(it))
         };
         if self.paused || self.last_look.as_ref().is_some_and(is_as_before) {
             return Vec::new();
@@ -178,7 +183,7 @@ impl Delays {
         let (mut released, mut receivers) = (Vec::new(), Vec::new());
         for (post, event) in self.saved.held.iter().chain(&self.transient.held) {
             add_new(&mut receivers, &event.held_for);
-            if event.held_for.iter().any(|&receiver| is_open(receiver)) {
+            if event.held_for.iter().any(|&receiver| conditions_hold(receiver)) {
                 released.push((self.order(post, event), *post));
             }
         }
@@ -188,7 +193,7 @@ impl Delays {
     }
 
     /// Sorts the events of both timelines: soonest first, and then as posted.
-    fn order(&self, post: &PendingPost, event: &Waiting) -> (u64, u64, u64) {
+    fn order(&self, post: &PendingPost, event: &DelayedEvent) -> (u64, u64, u64) {
         if post.number & TRANSIENT == 0 {
             return (post.due, post.number, 0);
         }

@@ -21,7 +21,7 @@ use crate::plan::planner::{Plan, owner_fields};
 use crate::plan::query::{MAX_ENTRIES, Query, take_first};
 use crate::run::batch::Batch;
 use crate::run::call::Call;
-use crate::run::kernel::{Bound, OnParts};
+use crate::run::kernel::{OnParts, StaticSystem};
 use crate::storage::table::Table;
 
 /// The most `#[owner]` entries that [`Inherited`] can hold.
@@ -37,7 +37,7 @@ const MAX_OWNING_SHAPES: usize = 24;
 const MAX_SHAPES: usize = 4096;
 
 /// The system's compiled walk, or `None` if the plan exceeds a limit and needs a cursor.
-pub(crate) const fn compile<B: Bound>(
+pub(crate) const fn compile<B: StaticSystem>(
     plan: &Plan<'_>,
     query: &Query,
     tables: usize,
@@ -85,24 +85,24 @@ impl<const HIGH: usize, const MID: usize, const LOW: usize> ShapeIndex for Digit
 /// The whole range of the system's `plan.tables`.
 struct AllTables<B>(PhantomData<B>);
 
-impl<B: Bound> ConstRange for AllTables<B> {
+impl<B: StaticSystem> ConstRange for AllTables<B> {
     const START: usize = 0;
-    const LEN: usize = B::RECORD.plan.tables.len();
+    const LEN: usize = B::SYSTEM.plan.tables.len();
 }
 
 /// The first table in the range `R` of `plan.tables`.
 struct FirstTable<B, R>(PhantomData<(B, R)>);
 
-impl<B: Bound, R: ConstRange> ShapeIndex for FirstTable<B, R> {
-    const VALUE: usize = B::RECORD.plan.tables[R::START] as usize;
+impl<B: StaticSystem, R: ConstRange> ShapeIndex for FirstTable<B, R> {
+    const VALUE: usize = B::SYSTEM.plan.tables[R::START] as usize;
 }
 
 /// Constants for the shape `I` in the system `B`. As a range, it is the edges that lead to a match.
 struct ShapePlan<B, I>(PhantomData<(B, I)>);
 
-impl<B: Bound, I: ShapeIndex> ShapePlan<B, I> {
+impl<B: StaticSystem, I: ShapeIndex> ShapePlan<B, I> {
     const SHAPE: &'static Shape = &{ B::MODEL.shapes[I::VALUE] };
-    const BINDING: &'static Binding = &B::RECORD.plan.bindings[I::VALUE];
+    const BINDING: &'static Binding = &B::SYSTEM.plan.bindings[I::VALUE];
 
     const ENTRY_FIELDS: &'static [Field; MAX_ENTRIES] = &{
         let mut fields = [Field::BLANK; MAX_ENTRIES];
@@ -117,11 +117,11 @@ impl<B: Bound, I: ShapeIndex> ShapePlan<B, I> {
     }
 }
 
-impl<B: Bound, I: ShapeIndex> ConstRange for ShapePlan<B, I> {
+impl<B: StaticSystem, I: ShapeIndex> ConstRange for ShapePlan<B, I> {
     const START: usize = 0;
     const LEN: usize = {
         let mut len = 0;
-        while nth_edge_to_match(Self::SHAPE, &B::RECORD.plan, len).is_some() {
+        while nth_edge_to_match(Self::SHAPE, &B::SYSTEM.plan, len).is_some() {
             len += 1;
         }
         len
@@ -143,16 +143,16 @@ const fn nth_edge_to_match(shape: &Shape, plan: &Plan<'_>, mut skip: usize) -> O
 /// Constants for the first edge in the range `R` of a [`ShapePlan`].
 struct EdgePlan<B, I, R>(PhantomData<(B, I, R)>);
 
-impl<B: Bound, I: ShapeIndex, R: ConstRange> EdgePlan<B, I, R> {
+impl<B: StaticSystem, I: ShapeIndex, R: ConstRange> EdgePlan<B, I, R> {
     const SHAPE: &'static Shape = ShapePlan::<B, I>::SHAPE;
-    const EDGE: Edge = nth_edge_to_match(Self::SHAPE, &B::RECORD.plan, R::START).unwrap();
+    const EDGE: Edge = nth_edge_to_match(Self::SHAPE, &B::SYSTEM.plan, R::START).unwrap();
     const THROUGH: usize = Self::EDGE.through as usize;
     const FIELD: &'static Field = &ShapePlan::<B, I>::field(Self::THROUGH);
     const VISIT: VisitRun = run_visitor::<B>(Self::EDGE.to as usize);
 
     /// For each `#[owner]` entry that the shape can serve: `(field, field index, is stand-in)`.
     const OWNER_FIELDS: &'static [Option<(Field, usize, bool)>; MAX_OWNERS] = &{
-        let (mut fields, query) = ([None; MAX_OWNERS], Query::new(B::RECORD.info.parameters));
+        let (mut fields, query) = ([None; MAX_OWNERS], Query::new(B::SYSTEM.info.parameters));
         let binding = owner_fields(Self::SHAPE, &query, Some(Self::THROUGH)).binding;
         let (mut owners, mut rank) = (query.owners, 0);
         while let Some(entry) = take_first(&mut owners) {
@@ -197,11 +197,11 @@ macro_rules! digit {
 
 /// Picks the function for a shape. Its type depends on the index alone, so a recursive type gets a
 /// recursive function and not an endless chain of instances.
-const fn run_visitor<B: Bound>(shape: usize) -> VisitRun {
-    const fn mid<B: Bound, const HIGH: usize>(shape: usize) -> VisitRun {
+const fn run_visitor<B: StaticSystem>(shape: usize) -> VisitRun {
+    const fn mid<B: StaticSystem, const HIGH: usize>(shape: usize) -> VisitRun {
         digit!(shape >> 4, |MID| low::<B, HIGH, MID>(shape))
     }
-    const fn low<B: Bound, const HIGH: usize, const MID: usize>(shape: usize) -> VisitRun {
+    const fn low<B: StaticSystem, const HIGH: usize, const MID: usize>(shape: usize) -> VisitRun {
         match B::MODEL.shapes[shape].can_match() {
             true => digit!(shape, |LOW| visit_structures::<B, Digits<HIGH, MID, LOW>>),
             false => digit!(shape, |LOW| visit_run::<B, Digits<HIGH, MID, LOW>>),
@@ -210,7 +210,7 @@ const fn run_visitor<B: Bound>(shape: usize) -> VisitRun {
     digit!(shape >> 8, |HIGH| mid::<B, HIGH>(shape))
 }
 
-const fn edges_visitor<B: Bound, I: ShapeIndex, R: ConstRange>() -> VisitEdges {
+const fn edges_visitor<B: StaticSystem, I: ShapeIndex, R: ConstRange>() -> VisitEdges {
     match R::LEN {
         0 => |_, _, _, _| Ok(()),
         1 => visit_edge::<B, I, R>,
@@ -218,7 +218,7 @@ const fn edges_visitor<B: Bound, I: ShapeIndex, R: ConstRange>() -> VisitEdges {
     }
 }
 
-const fn match_visitor<B: Bound, I: ShapeIndex>() -> VisitRun {
+const fn match_visitor<B: StaticSystem, I: ShapeIndex>() -> VisitRun {
     if ShapePlan::<B, I>::BINDING.matches { run_system::<B, I> } else { |_, _, _, _, _, _| Ok(()) }
 }
 
@@ -228,7 +228,7 @@ const fn match_visitor<B: Bound, I: ShapeIndex>() -> VisitRun {
 ///
 /// `table` is in the range `R` of the plan's tables, and has `rows`. Nothing in the rows is
 /// borrowed. If the system can detach, no cursor is in use on this thread.
-unsafe fn visit_table<B: Bound, R: ConstRange>(
+unsafe fn visit_table<B: StaticSystem, R: ConstRange>(
     call: &Call<'_>,
     table: usize,
     rows: Range<usize>,
@@ -247,7 +247,7 @@ unsafe fn visit_table<B: Bound, R: ConstRange>(
 /// # Safety
 ///
 /// As for [`visit_table`], and `table` is `I`.
-unsafe fn visit_rows<B: Bound, I: ShapeIndex>(
+unsafe fn visit_rows<B: StaticSystem, I: ShapeIndex>(
     call: &Call<'_>,
     table: usize,
     rows: Range<usize>,
@@ -265,7 +265,7 @@ unsafe fn visit_rows<B: Bound, I: ShapeIndex>(
 /// [`visit_run`] without forced inlining. Every cycle of shapes contains a structure, so recursion
 /// happens here. Containers and enums are inlined, and an empty container costs no call.
 #[inline]
-unsafe fn visit_structures<B: Bound, I: ShapeIndex>(
+unsafe fn visit_structures<B: StaticSystem, I: ShapeIndex>(
     row: &Row<'_>,
     first: *mut u8,
     len: usize,
@@ -284,7 +284,7 @@ unsafe fn visit_structures<B: Bound, I: ShapeIndex>(
 /// The values have the shape `I`, are inside `row` and aren't borrowed. `inherited` comes from
 /// their owners.
 #[inline(always)]
-unsafe fn visit_run<B: Bound, I: ShapeIndex>(
+unsafe fn visit_run<B: StaticSystem, I: ShapeIndex>(
     row: &Row<'_>,
     first: *mut u8,
     len: usize,
@@ -300,7 +300,7 @@ unsafe fn visit_run<B: Bound, I: ShapeIndex>(
         }
         for index in 0..len {
             let value = first.add(index * stride);
-            let inherited = if const { B::RECORD.traits.acts } {
+            let inherited = if const { B::SYSTEM.mode.has_context } {
                 &Inherited { detach: inherited.detach.of_element(index), ..*inherited }
             } else {
                 inherited
@@ -316,7 +316,7 @@ unsafe fn visit_run<B: Bound, I: ShapeIndex>(
 ///
 /// As for [`visit_run`], and the shape `I` matches the system.
 #[inline(always)]
-unsafe fn run_system<B: Bound, I: ShapeIndex>(
+unsafe fn run_system<B: StaticSystem, I: ShapeIndex>(
     row: &Row<'_>,
     first: *mut u8,
     len: usize,
@@ -329,13 +329,13 @@ unsafe fn run_system<B: Bound, I: ShapeIndex>(
     let part =
         PartLocation { place, row: row.index, cursor: None, inherited, entry_fields: Some(fields) };
     let (table, part) = (Some(row.table), Some(part));
-    let batch = Batch { end: len, table, shape, binding, part, ..row.call.batch(B::RECORD) };
+    let batch = Batch { end: len, table, shape, binding, part, ..row.call.batch(B::SYSTEM) };
     // SAFETY: guaranteed by the caller, and the binding is the plan's binding for this shape.
     unsafe { B::run::<false>(&batch) }
 }
 
 #[inline(always)]
-unsafe fn visit_both_halves<B: Bound, I: ShapeIndex, R: ConstRange>(
+unsafe fn visit_both_halves<B: StaticSystem, I: ShapeIndex, R: ConstRange>(
     row: &Row<'_>,
     value: *mut u8,
     inherited: &Inherited,
@@ -354,7 +354,7 @@ unsafe fn visit_both_halves<B: Bound, I: ShapeIndex, R: ConstRange>(
 ///
 /// As for [`visit_run`], for the one value. For a row, `value` is as described by [`Node::value`].
 #[inline(always)]
-unsafe fn visit_edge<B: Bound, I: ShapeIndex, R: ConstRange>(
+unsafe fn visit_edge<B: StaticSystem, I: ShapeIndex, R: ConstRange>(
     row: &Row<'_>,
     value: *mut u8,
     inherited: &Inherited,
@@ -366,13 +366,14 @@ unsafe fn visit_edge<B: Bound, I: ShapeIndex, R: ConstRange>(
         if let Kind::Container { access, .. } = const { ShapePlan::<B, I>::SHAPE.kind } {
             if depth == MAX_RECURSION {
                 let (from, container) = ((row.index, *inherited), (I::VALUE, value));
-                return row.call.finish_with_cursor(B::RECORD, row.table, from, container);
+                return row.call.finish_with_cursor(B::SYSTEM, row.table, from, container);
             }
             let Elements { first, len } = (access.open)(value, true);
             if len == 0 {
                 return Ok(());
             }
-            let Some(remove) = access.remove.filter(|_| const { B::RECORD.traits.acts }) else {
+            let Some(remove) = access.remove.filter(|_| const { B::SYSTEM.mode.has_context })
+            else {
                 return visit(row, first, len, access.stride, inherited, depth + 1);
             };
             let scope = row.call.state.detached.scope();
@@ -385,7 +386,7 @@ unsafe fn visit_edge<B: Bound, I: ShapeIndex, R: ConstRange>(
         let node = Node { shape: ShapePlan::<B, I>::SHAPE, value, row: row.index };
         let child = node.child(Some(EdgePlan::<B, I, R>::FIELD), EdgePlan::<B, I, R>::THROUGH);
         let Some(child) = child else { return Ok(()) };
-        if const { B::RECORD.traits.owners == 0 || !ShapePlan::<B, I>::SHAPE.can_match() } {
+        if const { B::SYSTEM.mode.owners == 0 || !ShapePlan::<B, I>::SHAPE.can_match() } {
             return visit(row, child, 1, 0, inherited, depth);
         }
         let mut inherited = *inherited;

@@ -18,7 +18,7 @@ use crate::plan::bind::Binding;
 use crate::plan::planner::owner_fields;
 use crate::plan::query::Query;
 use crate::run::batch::Batch;
-use crate::run::bound_system::Record;
+use crate::run::bound_system::BoundSystem;
 
 /// One value in the stack that leads from a row down to the current match.
 #[derive(Clone, Copy)]
@@ -71,8 +71,8 @@ pub(crate) struct WalkMode {
 
 impl WalkMode {
     #[inline(always)]
-    pub(crate) fn of(system: &Record) -> Self {
-        Self { writes: true, one_by_one: system.traits.acts, lends: system.traits.lends }
+    pub(crate) fn of(system: &BoundSystem) -> Self {
+        Self { writes: true, one_by_one: system.mode.has_context, lends: system.mode.has_lender }
     }
 }
 
@@ -257,7 +257,7 @@ impl Cursor {
     }
 
     /// The value for an `#[owner]` entry. The frames must be valid.
-    pub(crate) unsafe fn owner(&self, system: &Record, entry: usize) -> Option<*mut u8> {
+    pub(crate) unsafe fn owner(&self, system: &BoundSystem, entry: usize) -> Option<*mut u8> {
         // SAFETY: guaranteed by the caller.
         unsafe { self.find_owner(system, entry) }.map(|(value, ..)| value)
     }
@@ -267,7 +267,7 @@ impl Cursor {
     #[inline(always)]
     pub(super) unsafe fn find_owner(
         &self,
-        system: &Record,
+        system: &BoundSystem,
         entry: usize,
     ) -> Option<(*mut u8, &'static Shape, Binding)> {
         self.frames.iter().enumerate().rev().skip(1).find_map(|(depth, frame)| {

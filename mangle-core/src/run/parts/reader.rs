@@ -10,7 +10,7 @@ use crate::api::any_registry::AnyRegistry;
 use crate::handle::AnyHandle;
 use crate::model::shape::Shape;
 use crate::plan::bind::Binding;
-use crate::run::bound_system::Record;
+use crate::run::bound_system::BoundSystem;
 
 /// A position on a row or a part. The registry is borrowed, so the frames always stay valid.
 #[derive(Clone)]
@@ -93,7 +93,11 @@ impl<'a> ReadCursor<'a> {
     }
 
     /// The shape and binding of the nearest owner that has a value for an `#[owner]` entry.
-    pub(crate) fn owner(&self, system: &Record, entry: usize) -> Option<(&'static Shape, Binding)> {
+    pub(crate) fn owner(
+        &self,
+        system: &BoundSystem,
+        entry: usize,
+    ) -> Option<(&'static Shape, Binding)> {
         // SAFETY: the frames are valid, and the borrow of the registry allows reading the row.
         unsafe { self.cursor.find_owner(system, entry) }.map(|(_, shape, binding)| (shape, binding))
     }

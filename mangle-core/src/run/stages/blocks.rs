@@ -30,11 +30,11 @@ impl Dispatcher<'_> {
                 .enumerate()
                 .fold(0_u64, |set, (index, step)| set | u64::from(test(step)) << index)
         };
-        let open = set_of(&|step| !step.gated || self.is_open(step));
-        for record in members(open).map(|index| group[index].record) {
-            for table in record.plan.tables.iter().map(|&table| usize::from(table)) {
+        let open = set_of(&|step| !step.is_conditional || self.conditions_hold(step));
+        for system in members(open).map(|index| group[index].system) {
+            for table in system.plan.tables.iter().map(|&table| usize::from(table)) {
                 if let len @ 1..=BLOCK_ROWS = self.state.tables[table].len() {
-                    infallible(self.run_table(call, record, table, 0..len));
+                    infallible(self.run_table(call, system, table, 0..len));
                 }
             }
         }
@@ -46,7 +46,7 @@ impl Dispatcher<'_> {
             .enumerate()
             .filter(|&(_, len)| len > BLOCK_ROWS)
         {
-            let here = open & set_of(&|step| step.record.plan.bindings[table].leads_to_match());
+            let here = open & set_of(&|step| step.system.plan.bindings[table].leads_to_match());
             let fused = fused.clone().filter(|fused| {
                 fused.table == table && fused.set & !here == 0 && self.state.tuning.is_wide()
             });
@@ -85,7 +85,7 @@ impl Dispatcher<'_> {
                         // SAFETY: see `run_rows`; a direct step's tables are all dense.
                         infallible(unsafe { dense[wide](call, &tables, start, end) })
                     }
-                    _ => infallible(self.run_table(call, group[index].record, table, start..end)),
+                    _ => infallible(self.run_table(call, group[index].system, table, start..end)),
                 }
             }
         }

@@ -101,9 +101,9 @@ macro_rules! fused_loop {
                 columns[usize::from(column)] = $column.as_mut_ptr().cast();
             })*
             for row in start..end {
-                $(if let Some((record, run)) = const {
+                $(if let Some((system, run)) = const {
                     match Self::FUSION.members[$member] {
-                        Some(record) => Some((record, record.kernels.fusable.unwrap())),
+                        Some(system) => Some((system, system.kernels.fusable.unwrap())),
                         None => None,
                     }
                 } {
@@ -115,11 +115,11 @@ macro_rules! fused_loop {
                         shape: table.shape,
                         binding: const {
                             match Self::FUSION.members[$member] {
-                                Some(record) => &record.plan.bindings[Self::FUSION.table],
+                                Some(system) => &system.plan.bindings[Self::FUSION.table],
                                 None => &crate::plan::bind::Binding::NONE,
                             }
                         },
-                        ..call.batch(record)
+                        ..call.batch(system)
                     };
                     // SAFETY: the batch is dense, and has every column that the system binds. A
                     // row-local system reaches no other, and can't fail.

@@ -3,7 +3,7 @@
 use crate::model::shape::Field;
 use crate::model::shape::UNBOUND;
 use crate::plan::query::Role;
-use crate::run::bound_system::Record;
+use crate::run::bound_system::BoundSystem;
 use crate::run::schedule::Step;
 use crate::schema::declaration::Model;
 
@@ -23,20 +23,20 @@ pub(crate) struct Fusion {
     pub(crate) table: usize,
     /// Its steps, as a set of places in the group. None between them reaches the table.
     pub(crate) set: u64,
-    pub(crate) members: [Option<&'static Record>; MAX_MEMBERS],
+    pub(crate) members: [Option<&'static BoundSystem>; MAX_MEMBERS],
     /// The distinct columns that they bind.
     pub(crate) columns: [Option<u8>; MAX_COLUMNS],
 }
 
 /// Whether a system binds only fields that fill their column as a vector register would be filled.
 /// Where one doesn't, as with a `Vec3`, a shared loop vectorises worse than the separate ones.
-pub(crate) const fn is_fusable(record: &Record, table: usize, fields: &[Field]) -> bool {
-    let binding = &record.plan.bindings[table];
-    if !record.traits.row_local || !binding.matches || binding.descends || binding.stand_ins != 0 {
+pub(crate) const fn is_fusable(system: &BoundSystem, table: usize, fields: &[Field]) -> bool {
+    let binding = &system.plan.bindings[table];
+    if !system.mode.row_local || !binding.matches || binding.descends || binding.stand_ins != 0 {
         return false;
     }
-    count!(entry in 0, record.info.parameters.len() => {
-        if let Some(column) = column_of(record, table, entry) {
+    count!(entry in 0, system.info.parameters.len() => {
+        if let Some(column) = column_of(system, table, entry) {
             let layout = fields[column as usize].layout;
             if layout.size() > layout.align() {
                 return false;
@@ -46,8 +46,8 @@ pub(crate) const fn is_fusable(record: &Record, table: usize, fields: &[Field]) 
     true
 }
 
-const fn column_of(record: &Record, table: usize, entry: usize) -> Option<u8> {
-    match (record.info.parameters[entry].role, record.plan.bindings[table].fields[entry]) {
+const fn column_of(system: &BoundSystem, table: usize, entry: usize) -> Option<u8> {
+    match (system.info.parameters[entry].role, system.plan.bindings[table].fields[entry]) {
         (Role::Field, column) if column != UNBOUND => Some(column),
         _ => None,
     }
@@ -61,8 +61,8 @@ pub(crate) const fn of_stage(steps: &[Step], model: &Model) -> [Option<Fusion>; 
         let size = if steps[start].group > 1 { steps[start].group } else { 1 };
         let group = steps.split_at(start).1.split_at(size).0;
         count!(first in 0, size - 1 => {
-            let record = group[first].record;
-            let tables = if record.kernels.fusable.is_some() { record.plan.tables } else { &[] };
+            let system = group[first].system;
+            let tables = if system.kernels.fusable.is_some() { system.plan.tables } else { &[] };
             count!(index in 0, tables.len() => {
                 probes += size - first;
                 if len == MAX_FUSIONS || probes > MAX_PROBES {
@@ -101,9 +101,9 @@ impl Fusion {
         let mut this =
             Self { group, table, set: 0, members: [None; MAX_MEMBERS], columns: [None; _] };
         count!(index in first, steps.len() => {
-            let record = steps[index].record;
-            if record.plan.bindings[table].leads_to_match() {
-                match this.with(record, model.shapes[table].fields) {
+            let system = steps[index].system;
+            if system.plan.bindings[table].leads_to_match() {
+                match this.with(system, model.shapes[table].fields) {
                     Some(grown) => this = Self { set: this.set | 1 << index, ..grown },
                     None => break,
                 }
@@ -113,17 +113,17 @@ impl Fusion {
     }
 
     /// A system that shares no column with the others has nothing to gain from joining them.
-    const fn with(mut self, record: &'static Record, fields: &[Field]) -> Option<Self> {
+    const fn with(mut self, system: &'static BoundSystem, fields: &[Field]) -> Option<Self> {
         let members = self.set.count_ones() as usize;
         if members == MAX_MEMBERS
-            || record.kernels.fusable.is_none()
-            || !is_fusable(record, self.table, fields)
+            || system.kernels.fusable.is_none()
+            || !is_fusable(system, self.table, fields)
         {
             return None;
         }
         let mut shares = members == 0;
-        count!(entry in 0, record.info.parameters.len() => {
-            let Some(column) = column_of(record, self.table, entry) else { continue };
+        count!(entry in 0, system.info.parameters.len() => {
+            let Some(column) = column_of(system, self.table, entry) else { continue };
             let mut free: &mut [Option<u8>] = &mut self.columns;
             loop {
                 match free {
@@ -134,7 +134,7 @@ impl Fusion {
                 }
             }
         });
-        self.members[members] = Some(record);
+        self.members[members] = Some(system);
         if shares { Some(self) } else { None }
     }
 }

@@ -12,7 +12,7 @@ use std::time::Instant;
 use super::call::Call;
 use super::dispatch::Dispatcher;
 use super::stage::Stage;
-use super::state::OwnState;
+use super::state::TypedState;
 use crate::api::schema::Schema;
 use crate::error::Error;
 
@@ -20,7 +20,7 @@ impl<'a> Dispatcher<'a> {
     /// Runs the systems of a stage.
     #[inline(always)]
     pub(crate) fn run_stage<R: Schema>(
-        state: &'a mut OwnState<R>,
+        state: &'a mut TypedState<R>,
         stage: Stage,
     ) -> Result<(), Error> {
         let this = Self::new(state);
