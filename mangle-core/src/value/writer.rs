@@ -13,20 +13,30 @@ type Result<T = Value> = std::result::Result<T, ValueError>;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Writer {
     depth: usize,
+    /// See [`Value::with_tuples`].
+    keeps_tuples: bool,
+}
+
+impl Value {
+    /// Like [`of`](Self::of), but keeps what RON's syntax needs: a tuple becomes a tuple variant
+    /// with an empty name, and a newtype variant becomes a tuple variant with one item.
+    pub(crate) fn with_tuples<T: Serialize + ?Sized>(value: &T) -> Result {
+        value.serialize(Writer { depth: 0, keeps_tuples: true })
+    }
 }
 
 impl Writer {
     fn deeper(self, levels: usize) -> Result<Self> {
         let depth = self.depth + levels;
-        if depth > Value::MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(Self { depth }) }
-    }
-
-    fn boxed<T: Serialize + ?Sized>(self, value: &T) -> Result<Option<Box<Value>>> {
-        Ok(Some(Box::new(value.serialize(self.deeper(1)?)?)))
+        if depth > Value::MAX_DEPTH {
+            Err(ValueError::too_deep())
+        } else {
+            Ok(Self { depth, ..self })
+        }
     }
 
     fn gather<T>(self, variant: Option<&'static str>, length: usize) -> Result<Gather<T>> {
-        let writer = self.deeper(1 + usize::from(variant.is_some()))?;
+        let writer = self.deeper(1 + usize::from(variant.is_some_and(|name| !name.is_empty())))?;
         Ok(Gather { writer, variant, items: Vec::with_capacity(length.min(1 << 16)) })
     }
 }
@@ -67,7 +77,7 @@ impl ser::Serializer for Writer {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        self.boxed(value).map(Value::Option)
+        Ok(Value::Option(Some(value.serialize(self.deeper(1)?)?.into())))
     }
 
     fn serialize_unit(self) -> Result {
@@ -97,7 +107,9 @@ impl ser::Serializer for Writer {
         variant: &'static str,
         value: &T,
     ) -> Result {
-        Ok(Value::Variant(variant.into(), self.boxed(value)?))
+        let payload = value.serialize(self.deeper(1)?)?;
+        let payload = if self.keeps_tuples { vec![payload].into() } else { payload };
+        Ok(Value::Variant(variant.into(), Some(payload.into())))
     }
 
     fn serialize_seq(self, length: Option<usize>) -> Result<Gather<Value>> {
@@ -105,11 +117,11 @@ impl ser::Serializer for Writer {
     }
 
     fn serialize_tuple(self, length: usize) -> Result<Gather<Value>> {
-        self.gather(None, length)
+        self.gather(self.keeps_tuples.then_some(""), length)
     }
 
     fn serialize_tuple_struct(self, _: &'static str, length: usize) -> Result<Gather<Value>> {
-        self.gather(None, length)
+        self.serialize_tuple(length)
     }
 
     fn serialize_tuple_variant(

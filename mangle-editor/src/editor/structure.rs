@@ -54,7 +54,7 @@ impl Editor<'_> {
     pub fn add_prefab(&mut self, path: &str, parent: Option<AnyHandle>) -> Result<(), Error> {
         let (parent, assets) = (self.parent_number(parent)?, self.assets().clone());
         let mut stamps = std::mem::take(&mut self.state.file.prefabs);
-        let reader = &mut |path: &str| stamps.read(&assets, path).map_err(|it| it.to_string());
+        let reader = &mut |path: &str| stamps.read(&assets, path).map_err(Into::into);
         let outcome =
             self.restructure(SceneEdit::Include { path, parent, reader }, |editor, change| {
                 editor.welcome(change, parent.is_none());

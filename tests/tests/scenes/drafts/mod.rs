@@ -122,8 +122,8 @@ const FORT: &str = r#"(version: 1, objects: [
     ]),
 ])"#;
 
-fn read(path: &str) -> Result<Vec<u8>, String> {
-    (path == "parts/fort.ron").then(|| FORT.into()).ok_or_else(|| "no such file".to_owned())
+fn read(path: &str) -> Result<Vec<u8>, mangle_core::BoxError> {
+    (path == "parts/fort.ron").then(|| FORT.into()).ok_or_else(|| "no such file".into())
 }
 
 /// A draft, with the rows that it loads as.

@@ -1,7 +1,8 @@
 //! Writes a new object.
 
 use super::Editing;
-use super::notation::{Brackets, Term, quoted};
+use super::group::{Brackets, Group, Key};
+use super::notation::{self, UNKNOWN, arguments_text, quoted};
 use super::row::Layout;
 use crate::data::reflect::build;
 use crate::data::scene::row_reader::read_row;
@@ -21,27 +22,27 @@ impl Editing<'_> {
         let table = state.catalogue().table(type_name).map_err(|error| self.draft.error(error))?;
         let listed = &state.catalogue().rows[table];
         let row = build(listed.kept.vtable.codec, value).map_err(|it| self.draft.error(it))?;
-        let fields = self.terms(table, &*row);
+        let fields = self.notations(table, &*row);
         let typed = Layout::of(listed).assemble(&fields);
-        let term = refine(value, typed.as_ref());
-        let numbers = self.name_targets([&term].into_iter())?;
+        let notation = refine(value, typed.as_ref());
+        let numbers = self.name_targets([&notation].into_iter())?;
 
         let (draft, word) = (&self.draft, state.tables[table].shape.name());
-        let spell = |term: &Term| {
-            let arguments = term.spell_as_arguments(&|bits| draft.handle_name(&numbers, bits));
+        let spell = |notation: &Value| {
+            let arguments = arguments_text(notation, &|handle| draft.handle_name(&numbers, handle));
             arguments.map(|arguments| format!("{word}{arguments}")).map_err(|it| draft.error(it))
         };
         let named = |name: &str| {
             let object = draft.expanded().names.get("", name);
             object.map_or(AnyHandle::default(), |object| self.rows[object])
         };
-        let means_the_row = |term: &Term| {
+        let means_the_row = |notation: &Value| {
             let read =
                 |text: String| read_row(&listed.kept, &text, &|name, _| Ok((named(name), ""))).ok();
-            let again = spell(term).ok().and_then(read);
-            again.is_some_and(|again| self.terms(table, &*again) == fields)
+            let again = spell(notation).ok().and_then(read);
+            again.is_some_and(|again| self.notations(table, &*again) == fields)
         };
-        let mut text = spell(&pruned(term, typed.as_ref(), &means_the_row))?;
+        let mut text = spell(&pruned(notation, typed.as_ref(), &means_the_row))?;
         let checked = read_row(&listed.kept, &text, &|name, _| Ok((named(name), "")));
         checked
             .map_err(|(_, cause)| draft.error(format_args!("no scene can hold {text}: {cause}")))?;
@@ -53,49 +54,40 @@ impl Editing<'_> {
     }
 }
 
-/// The fields that the value has, spelt as their types would where that is known.
-fn refine(value: &Value, typed: Option<&Term>) -> Term {
-    match (value, typed) {
-        (Value::Struct(fields), Some(Term::Group(typed))) if typed.kind == Brackets::Fields => {
-            let field = |(name, value): &(std::borrow::Cow<str>, Value)| {
-                let key = Some(Term::key(name));
-                let term = refine(value, typed.get(&key));
-                (key, term)
-            };
-            Term::group(Brackets::Fields, fields.iter().map(field).collect())
+/// Converts `value` to scene notation with only the fields that it has. `typed` is the notation of
+/// the row built from it, which is used wherever it is known.
+fn refine(value: &Value, typed: Option<&Value>) -> Value {
+    match (value, typed, typed.and_then(Group::of)) {
+        (Value::Struct(fields), Some(typed), Some(Group { brackets: Brackets::Fields, .. })) => {
+            let fields =
+                fields.iter().map(|(name, it)| (name.clone(), refine(it, typed.get(name))));
+            Value::Struct(fields.collect())
         }
-        (Value::List(items), Some(Term::Group(typed))) if typed.items.len() == items.len() => {
-            let mut refined = typed.clone();
-            let item = |((_, term), value): (&mut (_, Term), _)| *term = refine(value, Some(term));
-            refined.items.iter_mut().zip(items).for_each(item);
-            Term::Group(refined)
+        (Value::List(items), _, Some(group)) if group.items.len() == items.len() => {
+            let pairs = group.items.iter().zip(items);
+            group.with_items(pairs.map(|(&(key, typed), item)| (key, refine(item, Some(typed)))))
         }
-        (_, Some(typed)) if *typed != Term::key("_") => typed.clone(),
-        _ => Term::guess(value),
+        (_, Some(typed), _) if *typed != UNKNOWN => typed.clone(),
+        _ => notation::of_untyped(value),
     }
 }
 
-/// Leaves out each field, at any depth of structs, without which the whole is still right. One that
-/// `typed` lacks can't be read back, and so stays.
-fn pruned(mut term: Term, typed: Option<&Term>, is_right: &dyn Fn(&Term) -> bool) -> Term {
-    let Some(typed) = typed.and_then(Term::as_group).filter(|it| it.kind == Brackets::Fields)
-    else {
-        return term;
-    };
-    for (key, typed) in typed.items.iter().rev() {
-        let Term::Group(group) = &term else { break };
-        let Some(index) = group.items.iter().position(|item| item.0 == *key) else { continue };
-        let with = |value: Option<Term>| {
-            let mut group = group.clone();
-            match value {
-                Some(value) => group.items[index].1 = value,
-                None => _ = group.items.remove(index),
-            }
-            Term::Group(group)
+/// Removes each field, in nested structs too, without which `is_right` still holds. A field that
+/// `typed` lacks can't be checked by reading it back, and so stays.
+fn pruned(mut value: Value, typed: Option<&Value>, is_right: &dyn Fn(&Value) -> bool) -> Value {
+    for (key, typed) in typed.and_then(Group::of).into_iter().flat_map(|it| it.items).rev() {
+        let Key::Field(name) = key else { break };
+        let mut without = value.clone();
+        let Some(field) = without.remove(name) else { continue };
+        let with = |field: &Value| {
+            let mut copy = value.clone();
+            copy.insert(name, field.clone());
+            copy
         };
-        let is_right_inside = |inner: &Term| is_right(&with(Some(inner.clone())));
-        let inner = || pruned(group.items[index].1.clone(), Some(typed), &is_right_inside);
-        term = Some(with(None)).filter(is_right).unwrap_or_else(|| with(Some(inner())));
+        value = match is_right(&without) {
+            true => without,
+            false => with(&pruned(field, Some(typed), &|field| is_right(&with(field)))),
+        };
     }
-    term
+    value
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::splice::Step;
+use crate::error::BoxError;
 use crate::value::Value;
 
 /// One edit to a [`SceneDraft`](super::SceneDraft).
@@ -30,7 +31,7 @@ pub enum SceneEdit<'a> {
         /// The parent of its top objects.
         parent: Option<usize>,
         /// Reads it, and what it includes, unless the draft has them.
-        reader: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>,
+        reader: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, BoxError>,
     },
     /// Copies objects with their children, under new names. Handles among them go to the copies.
     Duplicate(&'a [usize]),

@@ -83,7 +83,7 @@ impl SceneDraft {
     }
 
     fn inside_prefab(&self, object: usize) -> FileError {
-        let prefab = self.prefab(object).unwrap_or_default();
+        let prefab = self.prefab_name(object);
         self.error_at(
             object,
             format_args!("this object is part of {prefab}; open that to change its structure"),
@@ -114,7 +114,7 @@ impl SceneDraft {
                 .into_iter()
                 .map(|text| (items.len(), indented(&text, &(list.indent().to_owned() + INDENT))))
                 .collect();
-            return list.reshape(
+            return list.edit_items(
                 &items,
                 |_| false,
                 &added,
@@ -144,7 +144,7 @@ pub(super) fn add_field(entry: Node, field: String, is_first: bool, splices: &mu
         let items = entry.items();
         let (place, indent) =
             (if is_first { 0 } else { items.len() }, entry.item_indent(&items, false));
-        return entry.reshape(&items, |_| false, &[(place, field)], indent.as_deref(), splices);
+        return entry.edit_items(&items, |_| false, &[(place, field)], indent.as_deref(), splices);
     }
     let (before, after) = match is_first {
         true => (format!("({field}, object: "), ")".to_owned()),
@@ -167,5 +167,5 @@ pub(super) fn remove_field(entry: Node, field: &str, splices: &mut Splices) {
     }
     let (is_removed, indent) =
         (|index: usize| items[index].name() == Some(field), entry.item_indent(&items, false));
-    entry.reshape(&items, is_removed, &[], indent.as_deref(), splices);
+    entry.edit_items(&items, is_removed, &[], indent.as_deref(), splices);
 }

@@ -3,9 +3,11 @@
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 
-use super::notation::{Namer, Term, quoted};
-use super::rewrite::{Reach, Rewriter};
-use super::row::{Layout, term_of};
+use super::group::patched;
+use super::naming::NameError;
+use super::notation::{HandleNamer, arguments_text, quoted, sort_key};
+use super::rewrite::{Rewriter, Scope};
+use super::row::{Layout, field_notation};
 use super::splice::Splices;
 use super::syntax::Node;
 use super::{Editing, FieldEdit, SceneDraft};
@@ -13,15 +15,15 @@ use crate::data::reflect::{Listed, build};
 use crate::data::scene::parse::EntryKind;
 use crate::data::scene::row_reader::RowReader;
 use crate::file::error::FileError;
-use crate::handle::AnyHandle;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::value::{Value, ValueError};
 
 /// What an object's text means, and what it is to mean.
 struct Goal {
     object: usize,
-    from: Term,
-    to: Term,
-    reach: usize,
+    from: Value,
+    to: Value,
+    scope: usize,
 }
 
 impl Editing<'_> {
@@ -45,8 +47,8 @@ impl Editing<'_> {
             let mut is_right = true;
             for goal in &mut goals {
                 if let Err(error) = self.verify(goal, &layouts[&self.table(goal.object)]) {
-                    (goal.reach, is_right) = (goal.reach + 1, false);
-                    Reach::ALL.get(goal.reach).ok_or(error)?;
+                    (goal.scope, is_right) = (goal.scope + 1, false);
+                    Scope::ALL.get(goal.scope).ok_or(error)?;
                 }
             }
             if is_right {
@@ -69,20 +71,24 @@ impl Editing<'_> {
         for change in changes {
             let refuse = |error: ValueError| self.draft.error_at(object, error);
             let field = listed.field(change.field).map_err(refuse)?;
-            let term = |value: &Value| {
+            let notation = |value: &Value| {
                 let mut value = value.clone();
                 value.map_handles(|row| self.living(row));
                 let built = build(listed.codecs[field], &value).map_err(refuse)?;
-                term_of(listed.codecs[field], &*built).ok_or_else(|| {
+                field_notation(listed.codecs[field], &*built).ok_or_else(|| {
                     self.draft.error_at(object, format_args!("`{}` can't be written", change.field))
                 })
             };
-            let (old, new) = (term(change.old)?, term(change.new)?);
-            to[field] = Some(to[field].as_ref().unwrap_or(&old).patched(&old, &new));
+            let (old, new) = (notation(change.old)?, notation(change.new)?);
+            to[field] = Some(patched(to[field].as_ref().unwrap_or(&old), &old, &new));
         }
-        let terms = layout.assemble(&from).zip(layout.assemble(&to));
-        let differs = |(from, to): &(Term, Term)| !is_same_but_for_fields(from, to);
-        Ok(terms.filter(differs).map(|(from, to)| Goal { object, from, to, reach: 0 }))
+        let notations = layout.assemble(&from).zip(layout.assemble(&to));
+        Ok(notations.filter(|(from, to)| from != to).map(|(from, to)| Goal {
+            object,
+            from,
+            to,
+            scope: 0,
+        }))
     }
 
     /// A row that is gone and was never in the scene is as good as dead.
@@ -95,7 +101,7 @@ impl Editing<'_> {
 
     fn verify(&self, goal: &Goal, layout: &Layout) -> Result<(), FileError> {
         let meant = layout.assemble(&self.read(goal.object)?);
-        if meant.map(Term::sorted) == Some(goal.to.clone().sorted()) {
+        if meant.is_some_and(|meant| sort_key(&meant, true) == sort_key(&goal.to, true)) {
             return Ok(());
         }
         let name = &self.listed(goal.object).kept.name;
@@ -104,9 +110,13 @@ impl Editing<'_> {
         Err(self.draft.error_at(goal.object, cause))
     }
 
-    fn write(&self, goals: &[Goal], numbers: &HashMap<u64, usize>) -> Result<Splices, FileError> {
+    fn write(
+        &self,
+        goals: &[Goal],
+        numbers: &HashMap<RawHandle, usize>,
+    ) -> Result<Splices, FileError> {
         let (draft, mut splices) = (&self.draft, Splices::default());
-        let namer = |bits| draft.handle_name(numbers, bits);
+        let namer = |handle| draft.handle_name(numbers, handle);
         let (mut overrides, mut written) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
         for (index, entry) in draft.file().entries.iter().enumerate() {
             if let EntryKind::Include(include) = &entry.kind {
@@ -129,17 +139,17 @@ impl Editing<'_> {
     }
 
     /// What the text makes of each of an object's fields.
-    fn read(&self, object: usize) -> Result<Vec<Option<Term>>, FileError> {
+    fn read(&self, object: usize) -> Result<Vec<Option<Value>>, FileError> {
         let kept = self.registry.state.catalogue().kept();
         let reader = RowReader { scene: self.draft.expanded(), kept, handles: self.rows };
-        Ok(self.terms(self.table(object), &*reader.read(object, |_, _| ())?))
+        Ok(self.notations(self.table(object), &*reader.read(object, |_, _| ())?))
     }
 
-    pub(super) fn terms(&self, table: usize, row: &dyn Any) -> Vec<Option<Term>> {
+    pub(super) fn notations(&self, table: usize, row: &dyn Any) -> Vec<Option<Value>> {
         let state = &self.registry.state;
         let codecs = state.catalogue().rows[table].codecs.iter().enumerate();
         codecs
-            .map(|(field, &codec)| term_of(codec, state.tables[table].field_of(row, field)))
+            .map(|(field, &codec)| field_notation(codec, state.tables[table].field_of(row, field)))
             .collect()
     }
 
@@ -160,42 +170,27 @@ impl SceneDraft {
         goal: &Goal,
         index: usize,
         overrides: &HashMap<(usize, &str), usize>,
-        namer: Namer,
+        namer: HandleNamer,
         splices: &mut Splices,
-    ) -> Result<Option<String>, String> {
-        let (entry, Goal { object, from, to, reach }) = (&self.file().entries[index], goal);
+    ) -> Result<Option<String>, NameError> {
+        let (entry, Goal { object, from, to, scope }) = (&self.file().entries[index], goal);
         let mut rewriter =
-            Rewriter { reach: Reach::ALL[*reach], is_override: false, namer, splices };
+            Rewriter { scope: Scope::ALL[*scope], is_override: false, namer, splices };
         if !matches!(entry.kind, EntryKind::Include(_)) {
             let node = Node::at(self.text(), entry.span.start);
             return rewriter.object(node, from, to).map(|()| None);
         }
-        let name = self.expanded().name_in_include(&self.expanded().objects[*object]).ok_or_else(
-            || {
-                let prefab = self.prefab(*object).unwrap_or_default();
-                format!("this object has no name in {prefab}, so no override can reach it")
-            },
-        )?;
+        let name = self
+            .expanded()
+            .name_in_include(&self.expanded().objects[*object])
+            .ok_or_else(|| NameError::UnnamedOverride { prefab: self.prefab_name(*object) })?;
         rewriter.is_override = true;
         match overrides.get(&(index, &*name)) {
             Some(&start) => rewriter.object(Node::at(self.text(), start), from, to).map(|()| None),
             None => {
-                let arguments = rewriter.difference(from, to).spell_as_arguments(namer)?;
+                let arguments = arguments_text(&rewriter.difference(from, to), namer)?;
                 Ok(Some(format!("{}: {arguments}", quoted(&name))))
             }
         }
-    }
-}
-
-/// A patch may put a struct's fields in another order.
-fn is_same_but_for_fields(a: &Term, b: &Term) -> bool {
-    match a.as_group().zip(b.as_group()) {
-        Some((a, b)) if a.is_like(b) && a.items.len() == b.items.len() => {
-            a.items.iter().zip(&b.items).all(|((key, own), (other_key, other))| {
-                let twin = if key == other_key { Some(other) } else { b.get(key) };
-                twin.is_some_and(|twin| is_same_but_for_fields(own, twin))
-            })
-        }
-        _ => a == b,
     }
 }

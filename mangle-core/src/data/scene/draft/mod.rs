@@ -6,6 +6,7 @@ mod adding;
 mod change;
 mod entries;
 mod fields;
+mod group;
 mod naming;
 mod notation;
 mod rewrite;
@@ -13,7 +14,6 @@ mod row;
 mod splice;
 mod structure;
 mod syntax;
-mod term_writer;
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};

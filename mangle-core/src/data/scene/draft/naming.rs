@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::entries::{add_field, remove_field};
-use super::notation::{Term, quoted};
+use super::notation::quoted;
 use super::splice::Splices;
 use super::syntax::Node;
 use super::{Editing, SceneDraft};
@@ -12,7 +12,19 @@ use crate::data::scanner::token::Span;
 use crate::data::scene::parse::EntryKind;
 use crate::data::scene::row_reader::RowReader;
 use crate::file::error::FileError;
-use crate::handle::AnyHandle;
+use crate::handle::RawHandle;
+use crate::value::Value;
+
+/// An edit must refer to an object by name, and the object can't be given one.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum NameError {
+    #[error("a handle refers to a row that is not in the scene")]
+    NotInScene,
+    #[error("a handle refers to an object that has no name in {prefab}")]
+    UnnamedTarget { prefab: String },
+    #[error("this object has no name in {prefab}, so no override can reach it")]
+    UnnamedOverride { prefab: String },
+}
 
 /// A handle that is written in the draft's own file.
 pub(super) struct Reference {
@@ -68,19 +80,20 @@ impl SceneDraft {
     /// `numbers` has the object of each row, by the bits of its handle.
     pub(super) fn handle_name(
         &self,
-        numbers: &HashMap<u64, usize>,
-        bits: u64,
-    ) -> Result<String, String> {
-        if Term::Handle(bits) == Term::handle(AnyHandle::default()) {
+        numbers: &HashMap<RawHandle, usize>,
+        handle: RawHandle,
+    ) -> Result<String, NameError> {
+        if handle == RawHandle::DEAD {
             return Ok(String::new());
         }
-        let object =
-            *numbers.get(&bits).ok_or("a handle refers to a row that is not in the scene")?;
+        let object = *numbers.get(&handle).ok_or(NameError::NotInScene)?;
         let name = self.expanded().full_name(&self.expanded().objects[object]);
-        name.filter(|name| !name.starts_with('/')).ok_or_else(|| {
-            let prefab = self.prefab(object).unwrap_or_default();
-            format!("a handle refers to an object that has no name in {prefab}")
-        })
+        name.filter(|name| !name.starts_with('/'))
+            .ok_or_else(|| NameError::UnnamedTarget { prefab: self.prefab_name(object) })
+    }
+
+    pub(super) fn prefab_name(&self, object: usize) -> String {
+        self.prefab(object).unwrap_or_default().to_owned()
     }
 
     /// Where an entry's name is written.
@@ -93,12 +106,17 @@ impl Editing<'_> {
     /// Names the entries that handles in these terms need, and gives what `handle_name` takes.
     pub(super) fn name_targets<'t>(
         &mut self,
-        terms: impl Iterator<Item = &'t Term>,
-    ) -> Result<HashMap<u64, usize>, FileError> {
+        notations: impl Iterator<Item = &'t Value>,
+    ) -> Result<HashMap<RawHandle, usize>, FileError> {
         let mut wanted = HashSet::new();
-        terms.for_each(|term| term.for_each_handle(&mut |bits| _ = wanted.insert(bits)));
-        let all = self.rows.iter().map(|row| row.raw.bits()).zip(0..);
-        let numbers: HashMap<_, _> = all.filter(|(bits, _)| wanted.contains(bits)).collect();
+        for value in notations {
+            value.clone().map_handles(|handle| {
+                wanted.insert(handle.raw);
+                handle
+            });
+        }
+        let all = self.rows.iter().map(|row| row.raw).zip(0..);
+        let numbers: HashMap<_, _> = all.filter(|(handle, _)| wanted.contains(handle)).collect();
         let (draft, mut unnamed) = (&self.draft, BTreeSet::new());
         for &object in numbers.values() {
             let entry = draft.entry_of(object)?;

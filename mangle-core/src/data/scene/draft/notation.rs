@@ -1,221 +1,159 @@
-//! A value as a scene spells it. Unlike a `Value`, it knows a tuple from a list.
+//! Converts a [`Value`] to scene notation, and formats it as a scene's text.
+//!
+//! A value in scene notation mirrors its text, so values that are written alike compare equal:
+//!
+//! - A scalar is a unit variant named by its text. `1` and `1.0` are then equal, as are two NaNs.
+//! - A variant holds a struct or the list of its arguments. A tuple is a variant with no name.
+//! - `Some(x)` is just `x`, unless `x` is an option too.
 
 use std::borrow::Cow;
 
+use serde::Serialize;
+
+use super::group::{Brackets, Group, Key};
+use super::naming::NameError;
 use super::syntax::INDENT;
-use crate::handle::AnyHandle;
+use crate::handle::RawHandle;
 use crate::value::Value;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Term {
-    /// A literal, a field's name, or a variant that holds nothing.
-    Word(Cow<'static, str>),
-    /// The bits of a raw handle.
-    Handle(u64),
-    Group(Group),
+/// A longer list or map is broken into lines, so that tiles and heights can be diffed by line.
+const MAX_LINE: usize = 100;
+
+pub(super) const NONE: Value = Value::Variant(Cow::Borrowed("None"), None);
+
+/// Stands for a tuple's item whose type has no `Serialize`.
+pub(super) const UNKNOWN: Value = Value::Variant(Cow::Borrowed("_"), None);
+
+/// Returns the object name that a handle is written as.
+pub(super) type HandleNamer<'a> = &'a dyn Fn(RawHandle) -> Result<String, NameError>;
+
+/// The notation that a value's `Serialize` calls for.
+pub(super) fn of_typed<T: Serialize + ?Sized>(value: &T) -> Option<Value> {
+    Some(convert(&Value::with_tuples(value).ok()?, true))
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Group {
-    /// The variant's, if it is one.
-    pub(super) name: Cow<'static, str>,
-    pub(super) kind: Brackets,
-    /// A field or an entry has a key.
-    pub(super) items: Vec<(Option<Term>, Term)>,
+/// The likeliest notation for a value whose type can't be asked.
+pub(super) fn of_untyped(value: &Value) -> Value {
+    convert(value, false)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Brackets {
-    Fields,
-    Tuple,
-    List,
-    Map,
-}
-
-/// A longer list is broken into lines, so that tiles and heights can be compared by line.
-const LONGEST_LINE: usize = 100;
-
-pub(super) const NONE: Term = Term::Word(Cow::Borrowed("None"));
-
-/// Gives the name that a handle is written as, or why it has none.
-pub(super) type Namer<'a> = &'a dyn Fn(u64) -> Result<String, String>;
-
-impl Term {
-    pub(super) fn group(kind: Brackets, items: Vec<(Option<Self>, Self)>) -> Self {
-        Self::Group(Group { name: "".into(), kind, items })
-    }
-
-    pub(super) fn key(name: &str) -> Self {
-        let is_plain = name.chars().all(|it| it == '_' || it.is_alphanumeric());
-        Self::Word(if is_plain { name.to_owned() } else { format!("r#{name}") }.into())
-    }
-
-    pub(super) fn handle(handle: AnyHandle) -> Self {
-        Self::Handle(handle.raw.bits())
-    }
-
-    pub(super) fn number(debugged: String) -> Self {
-        Self::Word(debugged.strip_suffix(".0").unwrap_or(&debugged).to_owned().into())
-    }
-
-    /// `Some` is left out, unless it would then be lost.
-    pub(super) fn some(self) -> Self {
-        if self.is_option() { self.in_variant("Some".into()) } else { self }
-    }
-
-    pub(super) fn is_option(&self) -> bool {
-        *self == NONE || matches!(self, Self::Group(group) if group.name == "Some")
-    }
-
-    pub(super) fn in_variant(self, name: Cow<'static, str>) -> Self {
-        Self::Group(Group { name, kind: Brackets::Tuple, items: vec![(None, self)] })
-    }
-
-    /// The likeliest spelling, where no type says which it is.
-    pub(super) fn guess(value: &Value) -> Self {
-        let list = |items: &[Value]| items.iter().map(|item| (None, Self::guess(item))).collect();
-        match value {
-            Value::Handle(handle) => Self::handle(*handle),
-            Value::Option(Some(inner)) => Self::guess(inner).some(),
-            Value::List(items) => Self::group(Brackets::List, list(items)),
-            Value::Map(entries) => {
-                let entry = |(key, value): &(_, _)| (Some(Self::guess(key)), Self::guess(value));
-                Self::group(Brackets::Map, entries.iter().map(entry).collect())
+fn convert(value: &Value, is_typed: bool) -> Value {
+    let inner = |value: &Value| convert(value, is_typed);
+    let scalar = |text: String| Value::Variant(text.into(), None);
+    match value {
+        Value::Handle(_) => value.clone(),
+        Value::Option(Some(value)) => match inner(value) {
+            option if is_option(&option) => variant("Some", vec![option].into()),
+            plain => plain,
+        },
+        Value::List(items) => Value::List(items.iter().map(inner).collect()),
+        Value::Map(entries) => {
+            let mut entries = Vec::from_iter(entries.iter().map(|it| (inner(&it.0), inner(&it.1))));
+            // Equal hash maps must get the same text.
+            if is_typed {
+                entries.sort_by_cached_key(|(key, _)| sort_key(key, false));
             }
-            Value::Struct(fields) => {
-                let field =
-                    |(name, value): &(Cow<_>, _)| (Some(Self::key(name)), Self::guess(value));
-                Self::group(Brackets::Fields, fields.iter().map(field).collect())
-            }
-            Value::Variant(name, Some(inner)) => match Self::guess(inner) {
-                Self::Group(Group { kind, items, .. })
-                    if inner.as_list().is_some() || kind == Brackets::Fields =>
-                {
-                    let kind = if kind == Brackets::List { Brackets::Tuple } else { kind };
-                    Self::Group(Group { name: name.clone(), kind, items })
-                }
-                other => other.in_variant(name.clone()),
-            },
-            _ => Self::Word(value.to_string().into()),
+            Value::Map(entries)
         }
-    }
-
-    pub(super) fn as_group(&self) -> Option<&Group> {
-        if let Self::Group(group) = self { Some(group) } else { None }
-    }
-
-    pub(super) fn for_each_handle(&self, visit: &mut impl FnMut(u64)) {
-        match self {
-            Self::Word(_) => {}
-            Self::Handle(bits) => visit(*bits),
-            Self::Group(group) => {
-                (group.items.iter().flat_map(|(key, value)| key.iter().chain([value])))
-                    .for_each(|term| term.for_each_handle(visit))
-            }
+        Value::Struct(fields) => {
+            Value::Struct(fields.iter().map(|(name, it)| (name.clone(), inner(it))).collect())
         }
-    }
-
-    /// This, with the changes that lead from `old` to `new`.
-    pub(super) fn patched(&self, old: &Self, new: &Self) -> Self {
-        let alike = old.as_group().zip(new.as_group()).zip(self.as_group());
-        let ((old, new), own) = match alike {
-            _ if old == new => return self.clone(),
-            Some(all @ ((old, new), own)) if old.is_like(new) && old.is_like(own) => all,
-            _ => return new.clone(),
-        };
-        let items = if own.kind == Brackets::Fields {
-            let dropped = |key| old.get(key).is_some() && new.get(key).is_none();
-            let kept = own.items.iter().filter(|(key, _)| new.get(key).is_none() && !dropped(key));
-            let changed = new.items.iter().filter_map(|(key, value)| {
-                Some((
-                    key.clone(),
-                    match (own.get(key), old.get(key)) {
-                        (Some(own), Some(old)) => own.patched(old, value),
-                        (None, Some(old)) if old == value => return None,
-                        _ => value.clone(),
-                    },
-                ))
-            });
-            changed.chain(kept.cloned()).collect()
-        } else if own.has_keys_of(old) && own.has_keys_of(new) {
-            let all = own.items.iter().zip(&old.items).zip(&new.items);
-            all.map(|((own, old), new)| (own.0.clone(), own.1.patched(&old.1, &new.1))).collect()
-        } else {
-            new.items.clone()
-        };
-        Self::Group(Group { name: own.name.clone(), kind: own.kind, items })
-    }
-
-    /// The same for any order of fields, or of the items of a set, which is written as a list.
-    pub(super) fn sorted(mut self) -> Self {
-        if let Self::Group(group) = &mut self {
-            group.items = group.items.drain(..).map(|(key, value)| (key, value.sorted())).collect();
-            if group.kind != Brackets::Tuple {
-                group.items.sort();
-            }
+        Value::Variant(name, Some(payload)) => match **payload {
+            Value::List(_) | Value::Struct(_) => variant(name, inner(payload)),
+            _ => variant(name, vec![inner(payload)].into()),
+        },
+        Value::Variant(name, None) if is_typed => scalar(identifier(name)),
+        Value::String(text) if is_typed => scalar(quoted(text)),
+        Value::F32(_) | Value::F64(_) if is_typed => {
+            scalar(value.to_string().trim_end_matches(".0").to_owned())
         }
-        self
-    }
-
-    pub(super) fn spell(&self, namer: Namer) -> Result<String, String> {
-        let Group { name, kind, items } = match self {
-            Self::Word(word) => return Ok(word.to_string()),
-            Self::Handle(bits) => return Ok(quoted(&namer(*bits)?)),
-            Self::Group(group) => group,
-        };
-        let [open, close] = match kind {
-            // As in Rust, only the comma makes a tuple of one.
-            Brackets::Tuple if items.len() == 1 && name.is_empty() => ["(", ",)"],
-            Brackets::Fields | Brackets::Tuple => ["(", ")"],
-            Brackets::List => ["[", "]"],
-            Brackets::Map => ["{", "}"],
-        };
-        let items: Result<Vec<_>, _> = items.iter().map(|item| spell_item(item, namer)).collect();
-        let (items, line) = items.map(|items| (items.clone(), items.join(", ")))?;
-        if line.len() <= LONGEST_LINE || !matches!(kind, Brackets::List | Brackets::Map) {
-            return Ok(format!("{name}{open}{line}{close}"));
-        }
-        let longest = items.iter().map(String::len).max().unwrap_or_default();
-        let lines = items
-            .chunks((LONGEST_LINE / (longest + 2)).max(1))
-            .map(|line| format!("\n{},", line.join(", ")));
-        Ok(format!("{open}{}\n{close}", indented(&String::from_iter(lines), INDENT)))
-    }
-
-    /// As it is written after the name of its type.
-    pub(super) fn spell_as_arguments(&self, namer: Namer) -> Result<String, String> {
-        let text = self.spell(namer)?;
-        Ok(if text.starts_with('(') { text } else { format!("({text})") })
+        _ => scalar(value.to_string()),
     }
 }
 
-impl Group {
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        (&self.name, self.kind) == (&other.name, other.kind)
-    }
-
-    pub(super) fn has_keys_of(&self, other: &Self) -> bool {
-        self.items.iter().map(|item| &item.0).eq(other.items.iter().map(|item| &item.0))
-    }
-
-    pub(super) fn get(&self, key: &Option<Term>) -> Option<&Term> {
-        self.items.iter().find(|item| item.0 == *key).map(|item| &item.1)
-    }
+pub(super) fn variant(name: &str, payload: Value) -> Value {
+    Value::Variant(name.to_owned().into(), Some(payload.into()))
 }
 
-pub(super) fn spell_item(
-    (key, value): &(Option<Term>, Term),
-    namer: Namer,
-) -> Result<String, String> {
-    let value = value.spell(namer)?;
-    key.as_ref().map_or(Ok(value.clone()), |key| Ok(format!("{}: {value}", key.spell(namer)?)))
+pub(super) fn is_option(value: &Value) -> bool {
+    *value == NONE || matches!(value, Value::Variant(name, Some(_)) if name == "Some")
+}
+
+/// Orders scalars by their text, then handles, then groups. With `ignores_order`, the key doesn't
+/// depend on the order of fields or of a list's items, since a set is written as a list.
+pub(super) fn sort_key(value: &Value, ignores_order: bool) -> String {
+    let Some(Group { name, brackets, items }) = Group::of(value) else {
+        return match value.as_handle() {
+            Some(handle) => format!("2{:020}\0", handle.raw.bits()),
+            None => format!("1{value}\0"),
+        };
+    };
+    let mut items = Vec::from_iter(items.into_iter().map(|(key, value)| {
+        let key = match key {
+            Key::None => String::new(),
+            Key::Field(name) => format!("{name}\0"),
+            Key::Entry(key) => sort_key(key, ignores_order),
+        };
+        key + &sort_key(value, ignores_order)
+    }));
+    if ignores_order && brackets != Brackets::Tuple {
+        items.sort();
+    }
+    format!("3{name}\0{}{}\0", brackets as u8, items.concat())
+}
+
+pub(super) fn to_text(value: &Value, namer: HandleNamer) -> Result<String, NameError> {
+    let Some(Group { name, brackets, items }) = Group::of(value) else {
+        return Ok(match value.as_handle() {
+            Some(handle) => quoted(&namer(handle.raw)?),
+            None => value.to_string(),
+        });
+    };
+    let [open, close] = match brackets {
+        // As in Rust, a tuple of one item needs a comma.
+        Brackets::Tuple if items.len() == 1 && name.is_empty() => ["(", ",)"],
+        Brackets::Fields | Brackets::Tuple => ["(", ")"],
+        Brackets::List => ["[", "]"],
+        Brackets::Map => ["{", "}"],
+    };
+    let items = items.into_iter().map(|(key, value)| item_text(key, value, namer));
+    let items = items.collect::<Result<Vec<_>, _>>()?;
+    let line = items.join(", ");
+    if line.len() <= MAX_LINE || !matches!(brackets, Brackets::List | Brackets::Map) {
+        return Ok(format!("{name}{open}{line}{close}"));
+    }
+    let longest = items.iter().map(String::len).max().unwrap_or_default();
+    let lines =
+        items.chunks((MAX_LINE / (longest + 2)).max(1)).map(|it| format!("\n{},", it.join(", ")));
+    Ok(format!("{open}{}\n{close}", indented(&String::from_iter(lines), INDENT)))
+}
+
+/// The text that follows an object's type name. It is always in parentheses.
+pub(super) fn arguments_text(value: &Value, namer: HandleNamer) -> Result<String, NameError> {
+    let text = to_text(value, namer)?;
+    Ok(if text.starts_with('(') { text } else { format!("({text})") })
+}
+
+pub(super) fn item_text(key: Key, value: &Value, namer: HandleNamer) -> Result<String, NameError> {
+    let value = to_text(value, namer)?;
+    Ok(match key {
+        Key::None => value,
+        Key::Field(name) => format!("{}: {value}", identifier(name)),
+        Key::Entry(key) => format!("{}: {value}", to_text(key, namer)?),
+    })
+}
+
+/// RON needs a raw identifier for a name such as `max-speed`.
+fn identifier(name: &str) -> String {
+    let is_plain = name.chars().all(|it| it == '_' || it.is_alphanumeric());
+    if is_plain { name.to_owned() } else { format!("r#{name}") }
 }
 
 pub(super) fn quoted(text: &str) -> String {
     ron::to_string(text).expect("any string can be written")
 }
 
-/// For what has been spelt here, where no string has a line break in it.
+/// Indents every line but the first. Only for generated text, whose strings have no raw line break.
 pub(super) fn indented(text: &str, indent: &str) -> String {
     text.replace('\n', &format!("\n{indent}"))
 }

@@ -2,20 +2,20 @@
 
 use std::any::Any;
 
-use super::notation::{Brackets, Term};
+use super::notation::{self, UNKNOWN, variant};
 use crate::data::reflect::Listed;
 use crate::model::codec::Codec;
-use crate::value::{ValueForm, ValueType};
+use crate::value::{Value, ValueForm, ValueType};
 
 /// A field's term, if its type has `Serialize`.
-pub(super) fn term_of(codec: Codec, value: &dyn Any) -> Option<Term> {
-    Term::of(codec.erase?(value)?).ok()
+pub(super) fn field_notation(codec: Codec, value: &dyn Any) -> Option<Value> {
+    notation::of_typed(codec.erase?(value)?)
 }
 
 /// Where the fields of a type of rows stand in its text.
 pub(super) enum Layout {
     Field(usize),
-    Named(Vec<(Term, Layout)>),
+    Named(Vec<(&'static str, Layout)>),
     Positional(Vec<Layout>),
 }
 
@@ -52,25 +52,25 @@ impl Layout {
             let is_flattened = is_unseen(form) && is_unseen(kind.as_ref().map(ValueType::form));
             match inner(member, kind) {
                 Self::Named(inner) if is_flattened => named.extend(inner),
-                layout => named.push((Term::key(key), layout)),
+                layout => named.push((key, layout)),
             }
         }
         Self::Named(named)
     }
 
     /// A field that has no term is left out.
-    pub(super) fn assemble(&self, fields: &[Option<Term>]) -> Option<Term> {
+    pub(super) fn assemble(&self, fields: &[Option<Value>]) -> Option<Value> {
         Some(match self {
             Self::Field(field) => fields[*field].clone()?,
             Self::Named(named) => {
-                let item = |(key, inner): &(Term, Self)| {
-                    Some((Some(key.clone()), inner.assemble(fields)?))
+                let field = |(name, inner): &(&'static str, Self)| {
+                    Some(((*name).into(), inner.assemble(fields)?))
                 };
-                Term::group(Brackets::Fields, named.iter().filter_map(item).collect())
+                Value::Struct(named.iter().filter_map(field).collect())
             }
             Self::Positional(all) => {
-                let item = |inner: &Self| (None, inner.assemble(fields).unwrap_or(Term::key("_")));
-                Term::group(Brackets::Tuple, all.iter().map(item).collect())
+                let items = all.iter().map(|inner| inner.assemble(fields).unwrap_or(UNKNOWN));
+                variant("", Value::List(items.collect()))
             }
         })
     }

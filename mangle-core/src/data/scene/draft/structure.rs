@@ -9,8 +9,9 @@ use super::naming::{Inventor, file_stem};
 use super::notation::quoted;
 use super::splice::Splices;
 use super::{Editing, SceneDraft};
+use crate::data::scene::Scene;
 use crate::data::scene::include_path::relative;
-use crate::data::scene::{Reader, Scene};
+use crate::error::BoxError;
 use crate::file::error::FileError;
 use crate::file::resolve;
 
@@ -52,12 +53,12 @@ impl Editing<'_> {
         &mut self,
         path: &str,
         parent: Option<usize>,
-        reader: Reader,
+        reader: &mut dyn FnMut(&str) -> Result<Vec<u8>, BoxError>,
     ) -> Result<(), FileError> {
         let (path, own) = (resolve("", path), resolve("", &self.draft.path));
         let included = &mut self.draft.included;
         let inner = Scene::read_with(&path, |path| match included.get(path) {
-            _ if path == own => Err("a scene can't include itself".to_owned()),
+            _ if path == own => Err("a scene can't include itself".into()),
             Some(known) => Ok(known.to_vec()),
             None => reader(path)
                 .inspect(|it| _ = included.insert(path.to_owned(), it.as_slice().into())),
@@ -237,7 +238,7 @@ impl SceneDraft {
             };
             let added: Vec<_> = added.into_iter().map(place).collect();
             let is_removed = |index: usize| removed.binary_search(&items[index].start()).is_ok();
-            list.reshape(&items, is_removed, &added, indent.as_deref(), &mut splices);
+            list.edit_items(&items, is_removed, &added, indent.as_deref(), &mut splices);
         }
         splices
     }

@@ -95,7 +95,7 @@ impl<'a> Node<'a> {
 
     /// Removes some of its items, and adds others, each after so many of the old ones. They follow
     /// the layout that it has. Comments go only with the lines that they end.
-    pub(super) fn reshape(
+    pub(super) fn edit_items(
         self,
         items: &[Item],
         is_removed: impl Fn(usize) -> bool,
