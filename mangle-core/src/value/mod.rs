@@ -1,6 +1,7 @@
 //! Any serde value as a tree that describes itself.
 
 mod access;
+mod compound;
 mod defaults;
 mod display;
 mod error;
@@ -181,13 +182,7 @@ impl Value {
 
     /// Any number, rounded if need be.
     pub fn as_f64(&self) -> Option<f64> {
-        match *self {
-            Self::Int(value) => Some(value as f64),
-            Self::BigInt(value) => Some(value as f64),
-            Self::F32(value) => Some(value.into()),
-            Self::F64(value) => Some(value),
-            _ => None,
-        }
+        Node::Tree(self).as_f64()
     }
 
     /// A string.

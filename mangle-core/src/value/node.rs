@@ -114,6 +114,17 @@ impl<'a> Node<'a> {
         if let View::String(text) = self.view() { Some(text) } else { None }
     }
 
+    /// Any number, rounded if necessary.
+    pub(super) fn as_f64(self) -> Option<f64> {
+        match self.view() {
+            View::Int(value) => Some(value as f64),
+            View::BigInt(value) => Some(value as f64),
+            View::F32(value) => Some(value.into()),
+            View::F64(value) => Some(value),
+            _ => None,
+        }
+    }
+
     pub(crate) fn as_byte(self) -> Option<u8> {
         match self {
             Self::Byte(byte) => Some(byte),

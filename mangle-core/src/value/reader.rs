@@ -122,17 +122,6 @@ impl<'a> Reader<'a> {
             }
         })
     }
-
-    /// Any number, rounded if need be.
-    fn number(&self) -> Option<f64> {
-        match self.value.view() {
-            View::Int(value) => Some(value as f64),
-            View::BigInt(value) => Some(value as f64),
-            View::F32(value) => Some(value.into()),
-            View::F64(value) => Some(value),
-            _ => None,
-        }
-    }
 }
 
 fn show_integer<'de, V: Visitor<'de>>(value: i128, visitor: V) -> Result<V::Value> {
@@ -201,7 +190,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         if let View::F32(value) = self.value.view() {
             return visitor.visit_f32(value);
         }
-        match self.number() {
+        match self.value.as_f64() {
             None => self.show(visitor),
             Some(wide) if wide.is_finite() && (wide as f32).is_infinite() => {
                 Err(out_of_range(self.value, "f32"))
@@ -211,7 +200,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.number() {
+        match self.value.as_f64() {
             Some(value) => visitor.visit_f64(value),
             None => self.show(visitor),
         }

@@ -1,10 +1,9 @@
 //! The serializer that makes a [`Value`].
 
-use std::borrow::Cow;
-
 use serde::ser::{self, Serialize};
 
-use super::{Value, ValueError};
+use super::compound::{compound_methods, impl_compound};
+use super::{Container, Value, ValueError};
 use crate::handle::AnyHandle;
 use crate::handle::HANDLE_TOKEN;
 
@@ -35,9 +34,23 @@ impl Writer {
         }
     }
 
-    fn gather<T>(self, variant: Option<&'static str>, length: usize) -> Result<Gather<T>> {
-        let writer = self.deeper(1 + usize::from(variant.is_some_and(|name| !name.is_empty())))?;
-        Ok(Gather { writer, variant, items: Vec::with_capacity(length.min(1 << 16)) })
+    fn begin(
+        self,
+        container: Container,
+        _: &str,
+        variant: Option<&'static str>,
+        length: usize,
+    ) -> Result<Compound> {
+        let writer = self.deeper(1 + usize::from(variant.is_some()))?;
+        let capacity = length.min(1 << 16);
+        let (variant, body) = match container {
+            Container::Struct => (variant, Value::Struct(Vec::with_capacity(capacity))),
+            _ => {
+                let variant = variant.or(self.keeps_tuples.then_some(""));
+                (variant, Value::List(Vec::with_capacity(capacity)))
+            }
+        };
+        Ok(Compound { writer, variant, body, may_be_struct: false })
     }
 }
 
@@ -52,13 +65,8 @@ macro_rules! scalars {
 impl ser::Serializer for Writer {
     type Ok = Value;
     type Error = ValueError;
-    type SerializeSeq = Gather<Value>;
-    type SerializeTuple = Gather<Value>;
-    type SerializeTupleStruct = Gather<Value>;
-    type SerializeTupleVariant = Gather<Value>;
-    type SerializeMap = Entries;
-    type SerializeStruct = Gather<Field>;
-    type SerializeStructVariant = Gather<Field>;
+
+    compound_methods!(Compound);
 
     scalars! {
         serialize_bool(bool) serialize_char(char) serialize_str(&str)
@@ -112,122 +120,76 @@ impl ser::Serializer for Writer {
         Ok(Value::Variant(variant.into(), Some(payload.into())))
     }
 
-    fn serialize_seq(self, length: Option<usize>) -> Result<Gather<Value>> {
-        self.gather(None, length.unwrap_or(0))
+    fn serialize_seq(self, length: Option<usize>) -> Result<Compound> {
+        let list = self.begin(Container::List, "", None, length.unwrap_or(0))?;
+        Ok(Compound { variant: None, ..list })
     }
 
-    fn serialize_tuple(self, length: usize) -> Result<Gather<Value>> {
-        self.gather(self.keeps_tuples.then_some(""), length)
-    }
-
-    fn serialize_tuple_struct(self, _: &'static str, length: usize) -> Result<Gather<Value>> {
-        self.serialize_tuple(length)
-    }
-
-    fn serialize_tuple_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        length: usize,
-    ) -> Result<Gather<Value>> {
-        self.gather(Some(variant), length)
-    }
-
-    fn serialize_map(self, length: Option<usize>) -> Result<Entries> {
-        Ok(Entries { writer: self.deeper(3)?, entries: Vec::new(), sized: length.is_some() })
-    }
-
-    fn serialize_struct(self, _: &'static str, length: usize) -> Result<Gather<Field>> {
-        self.gather(None, length)
-    }
-
-    fn serialize_struct_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        length: usize,
-    ) -> Result<Gather<Field>> {
-        self.gather(Some(variant), length)
+    fn serialize_map(self, length: Option<usize>) -> Result<Compound> {
+        let (writer, body) = (self.deeper(3)?, Value::Map(Vec::new()));
+        Ok(Compound { writer, variant: None, body, may_be_struct: length.is_none() })
     }
 }
 
-type Field = (Cow<'static, str>, Value);
-
-/// The items of a list or the fields of a struct, which may be a variant's.
-pub(super) struct Gather<T> {
+/// A list, map or struct that is being built.
+pub(super) struct Compound {
     writer: Writer,
+    /// The variant that will hold the body.
     variant: Option<&'static str>,
-    items: Vec<T>,
+    body: Value,
+    /// A struct with a flattened field serializes as a map of unknown length.
+    may_be_struct: bool,
 }
 
-macro_rules! gather {
-    ($($trait:ident::$method:ident($($name:ident)?): $item:ty => $kind:ident;)*) => {$(
-        impl ser::$trait for Gather<$item> {
-            type Ok = Value;
-            type Error = ValueError;
+impl_compound!(Compound => Value, ValueError);
 
-            fn $method<T>(&mut self, $($name: &'static str,)? value: &T) -> Result<()>
-            where
-                T: Serialize + ?Sized,
-            {
-                let item = value.serialize(self.writer)?;
-                $(let item = ($name.into(), item);)?
-                self.items.push(item);
-                Ok(())
-            }
-
-            fn end(self) -> Result {
-                let value = Value::$kind(self.items);
-                Ok(match self.variant {
-                    Some(variant) => Value::Variant(variant.into(), Some(Box::new(value))),
-                    None => value,
-                })
-            }
+impl Compound {
+    fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        if let Value::List(items) = &mut self.body {
+            items.push(value.serialize(self.writer)?);
         }
-    )*};
-}
-
-gather! {
-    SerializeSeq::serialize_element(): Value => List;
-    SerializeTuple::serialize_element(): Value => List;
-    SerializeTupleStruct::serialize_field(): Value => List;
-    SerializeTupleVariant::serialize_field(): Value => List;
-    SerializeStruct::serialize_field(name): Field => Struct;
-    SerializeStructVariant::serialize_field(name): Field => Struct;
-}
-
-pub(super) struct Entries {
-    writer: Writer,
-    entries: Vec<(Value, Value)>,
-    sized: bool,
-}
-
-impl ser::SerializeMap for Entries {
-    type Ok = Value;
-    type Error = ValueError;
-
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        self.entries.push((key.serialize(self.writer)?, Value::Unit));
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        let entry = self.entries.last_mut().ok_or_else(|| ValueError::new("a value has no key"))?;
+    fn field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
+        if let Value::Struct(fields) = &mut self.body {
+            fields.push((name.into(), value.serialize(self.writer)?));
+        }
+        Ok(())
+    }
+
+    fn skip(&self, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn entry_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
+        if let Value::Map(entries) = &mut self.body {
+            entries.push((key.serialize(self.writer)?, Value::Unit));
+        }
+        Ok(())
+    }
+
+    fn entry_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        let entry =
+            if let Value::Map(entries) = &mut self.body { entries.last_mut() } else { None };
+        let entry = entry.ok_or_else(|| ValueError::new("a value has no key"))?;
         entry.1 = value.serialize(self.writer)?;
         Ok(())
     }
 
-    fn end(self) -> Result {
-        // A struct with a flattened field writes itself as a map of unknown length.
-        if self.sized || self.entries.iter().any(|(key, _)| key.as_str().is_none()) {
-            return Ok(Value::Map(self.entries));
-        }
-        let fields = self.entries.into_iter().filter_map(|entry| match entry {
-            (Value::String(name), value) => Some((name.into(), value)),
-            _ => None,
-        });
-        Ok(Value::Struct(fields.collect()))
+    fn close(self) -> Result {
+        Ok(match (self.variant, self.body) {
+            (Some(variant), body) => Value::Variant(variant.into(), Some(body.into())),
+            (None, Value::Map(entries))
+                if self.may_be_struct && entries.iter().all(|it| it.0.as_str().is_some()) =>
+            {
+                let fields = entries.into_iter().filter_map(|entry| match entry {
+                    (Value::String(name), value) => Some((name.into(), value)),
+                    _ => None,
+                });
+                Value::Struct(fields.collect())
+            }
+            (None, body) => body,
+        })
     }
 }

@@ -5,6 +5,7 @@ use serde::ser::{self, Serialize};
 use super::{Container, Open, Packer};
 use crate::handle::HANDLE_TOKEN;
 use crate::handle::{AnyHandle, RawHandle};
+use crate::value::compound::{compound_methods, impl_compound};
 use crate::value::{Node, Value, ValueError, View};
 
 type Result<T = ()> = std::result::Result<T, ValueError>;
@@ -32,7 +33,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn again(&mut self) -> Writer<'_> {
+    fn reborrow(&mut self) -> Writer<'_> {
         Writer { packer: self.packer, handles: self.handles, depth: self.depth }
     }
 
@@ -50,9 +51,23 @@ impl<'a> Writer<'a> {
         self.deeper(1)
     }
 
-    fn open(self, kind: Container, levels: usize) -> Result<Gather<'a>> {
+    #[inline]
+    fn begin(
+        self,
+        kind: Container,
+        _: &str,
+        variant: Option<&str>,
+        _: usize,
+    ) -> Result<Compound<'a>> {
+        match variant {
+            Some(variant) => self.variant(variant)?.open(kind, 1),
+            None => self.open(kind, 1),
+        }
+    }
+
+    fn open(self, kind: Container, levels: usize) -> Result<Compound<'a>> {
         let writer = self.deeper(levels)?;
-        Ok(Gather {
+        Ok(Compound {
             open: writer.packer.open(),
             writer,
             kind,
@@ -82,13 +97,8 @@ macro_rules! scalars {
 impl<'a> ser::Serializer for Writer<'a> {
     type Ok = ();
     type Error = ValueError;
-    type SerializeSeq = Gather<'a>;
-    type SerializeTuple = Gather<'a>;
-    type SerializeTupleStruct = Gather<'a>;
-    type SerializeTupleVariant = Gather<'a>;
-    type SerializeMap = Gather<'a>;
-    type SerializeStruct = Gather<'a>;
-    type SerializeStructVariant = Gather<'a>;
+
+    compound_methods!(Compound<'a>);
 
     scalars! {
         int: serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
@@ -132,7 +142,7 @@ impl<'a> ser::Serializer for Writer<'a> {
             return value.serialize(self);
         }
         let start = self.packer.position();
-        value.serialize(Writer { depth: 0, ..self.again() })?;
+        value.serialize(Writer { depth: 0, ..self.reborrow() })?;
         let handle = handle_of(self.packer.node(start));
         let handle = handle.ok_or_else(|| ValueError::new("this is not a handle"))?;
         self.packer.truncate(start);
@@ -150,49 +160,17 @@ impl<'a> ser::Serializer for Writer<'a> {
         value.serialize(self.variant(variant)?)
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Gather<'a>> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'a>> {
         self.open(Container::List, 1)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Gather<'a>> {
-        self.open(Container::List, 1)
-    }
-
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Gather<'a>> {
-        self.open(Container::List, 1)
-    }
-
-    fn serialize_tuple_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Gather<'a>> {
-        self.variant(variant)?.open(Container::List, 1)
-    }
-
-    fn serialize_map(self, length: Option<usize>) -> Result<Gather<'a>> {
+    fn serialize_map(self, length: Option<usize>) -> Result<Compound<'a>> {
         // A struct with a flattened field writes itself as a map of unknown length.
         self.open(if length.is_some() { Container::Map } else { Container::Struct }, 3)
     }
-
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Gather<'a>> {
-        self.open(Container::Struct, 1)
-    }
-
-    fn serialize_struct_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Gather<'a>> {
-        self.variant(variant)?.open(Container::Struct, 1)
-    }
 }
 
-struct Gather<'a> {
+struct Compound<'a> {
     writer: Writer<'a>,
     open: Open,
     kind: Container,
@@ -202,10 +180,12 @@ struct Gather<'a> {
     is_incomplete: bool,
 }
 
-impl Gather<'_> {
+impl_compound!(Compound<'_> => (), ValueError);
+
+impl Compound<'_> {
     /// `values` is two if a name or a key was written first.
     fn add<T: Serialize + ?Sized>(&mut self, value: &T, values: usize) -> Result {
-        value.serialize(self.writer.again()).inspect_err(|_| self.is_incomplete = true)?;
+        value.serialize(self.writer.reborrow()).inspect_err(|_| self.is_incomplete = true)?;
         self.writer.packer.added(&mut self.open, values);
         Ok(())
     }
@@ -217,67 +197,29 @@ impl Gather<'_> {
         self.writer.packer.close(self.open, self.kind);
         Ok(())
     }
-}
 
-macro_rules! lists {
-    ($($trait:ident::$method:ident)*) => {$(
-        impl ser::$trait for Gather<'_> {
-            type Ok = ();
-            type Error = ValueError;
+    fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        self.add(value, 1)
+    }
 
-            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-                self.add(value, 1)
-            }
+    fn field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Result {
+        self.writer.packer.name(name);
+        self.add(value, 2)
+    }
 
-            fn end(self) -> Result {
-                self.close()
-            }
+    fn skip(&mut self, name: &'static str) -> Result {
+        if !self.writer.packer.skipped.contains(&name) {
+            self.writer.packer.skipped.push(name);
         }
-    )*};
-}
+        Ok(())
+    }
 
-lists! {
-    SerializeSeq::serialize_element SerializeTuple::serialize_element
-    SerializeTupleStruct::serialize_field SerializeTupleVariant::serialize_field
-}
-
-macro_rules! structs {
-    ($($trait:ident)*) => {$(
-        impl ser::$trait for Gather<'_> {
-            type Ok = ();
-            type Error = ValueError;
-
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result {
-                self.writer.packer.name(name);
-                self.add(value, 2)
-            }
-
-            fn skip_field(&mut self, name: &'static str) -> Result {
-                if !self.writer.packer.skipped.contains(&name) {
-                    self.writer.packer.skipped.push(name);
-                }
-                Ok(())
-            }
-
-            fn end(self) -> Result {
-                self.close()
-            }
-        }
-    )*};
-}
-
-structs! { SerializeStruct SerializeStructVariant }
-
-impl ser::SerializeMap for Gather<'_> {
-    type Ok = ();
-    type Error = ValueError;
-
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+    fn entry_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
         if std::mem::replace(&mut self.has_key, true) {
             return Err(ValueError::new("a key has no value"));
         }
         let start = self.writer.packer.position();
-        key.serialize(self.writer.again()).inspect_err(|_| self.is_incomplete = true)?;
+        key.serialize(self.writer.reborrow()).inspect_err(|_| self.is_incomplete = true)?;
         if self.kind == Container::Struct {
             let packer = &mut *self.writer.packer;
             match packer.node(start).as_str().map(str::to_owned) {
@@ -291,14 +233,10 @@ impl ser::SerializeMap for Gather<'_> {
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+    fn entry_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         if !std::mem::take(&mut self.has_key) {
             return Err(ValueError::new("a value has no key"));
         }
         self.add(value, 2)
-    }
-
-    fn end(self) -> Result {
-        self.close()
     }
 }

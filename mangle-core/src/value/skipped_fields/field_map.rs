@@ -7,7 +7,8 @@ use std::panic::Location;
 
 use serde::ser::{self, Serialize};
 
-use crate::value::Value;
+use crate::value::compound::{compound_methods, impl_compound};
+use crate::value::{Container, Value};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -59,7 +60,7 @@ impl FieldMap {
     pub(crate) fn of<T: Serialize>(value: &T) -> Option<Self> {
         let mut survey =
             Self { bytes: Vec::new(), names: Vec::new(), open: vec![Part::default()], key: 0..0 };
-        survey.part(value).ok()?;
+        survey.item(value).ok()?;
         survey.open = survey.open.pop()?.parts;
         Some(survey)
     }
@@ -91,23 +92,23 @@ impl FieldMap {
         &self.bytes[part.content.start..end]
     }
 
-    fn part<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+    fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         let (address, size) = (std::ptr::from_ref(value).addr(), size_of_val(value));
         let is_sized = size_of::<&T>() == size_of::<usize>();
         let place = is_sized.then_some(Place { address, size, type_id: typeid::of::<T>() });
-        self.begin(Part { place, type_name: type_name::<T>(), ..Part::default() })?;
+        self.push(Part { place, type_name: type_name::<T>(), ..Part::default() })?;
         value.serialize(&mut *self)?;
-        self.finish()
+        self.pop()
     }
 
-    fn begin(&mut self, part: Part) -> Result {
+    fn push(&mut self, part: Part) -> Result {
         let here = self.bytes.len()..self.bytes.len();
         let key = Some(std::mem::take(&mut self.key)).filter(|key| !key.is_empty());
         self.open.push(Part { key: key.unwrap_or(here.clone()), content: here, ..part });
         if self.open.len() > MAX_DEPTH { Err(Error) } else { Ok(()) }
     }
 
-    fn finish(&mut self) -> Result {
+    fn pop(&mut self) -> Result {
         let mut part = self.open.pop().ok_or(Error)?;
         part.content.end = self.bytes.len();
         self.open.last_mut().map(|parent| parent.parts.push(part)).ok_or(Error)
@@ -136,22 +137,54 @@ impl FieldMap {
         self.write(b'V', name.as_bytes())
     }
 
-    /// Begins a struct or a tuple. [`Self::end_fields`] must follow.
+    /// Begins a struct or a tuple. [`Self::close`] must follow.
     #[track_caller]
-    fn begin_fields(&mut self, kind: u8, container: &'static str) -> Result<&mut Self> {
+    fn begin(
+        &mut self,
+        kind: Container,
+        container: &'static str,
+        variant: Option<&'static str>,
+        _: usize,
+    ) -> Result<&mut Self> {
+        if let Some(variant) = variant {
+            self.variant(variant);
+        }
         let part = self.open.last_mut().ok_or(Error)?;
         (part.container, part.expansion) = (container, Some(Location::caller()));
-        Ok(self.write(kind, &[]))
+        Ok(self.write(if kind == Container::Struct { b'{' } else { b'(' }, &[]))
     }
 
     #[track_caller]
-    fn end_fields(&mut self) -> Result {
+    fn close(&mut self) -> Result {
         let (part, caller) = (self.open.last_mut().ok_or(Error)?, Location::caller());
         part.expansion = part.expansion.filter(|&begun| begun == caller);
         self.write(b')', &[]);
         Ok(())
     }
+
+    fn field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Result {
+        self.write_name(name);
+        self.item(value)
+    }
+
+    fn skip(&mut self, name: &str) -> Result {
+        self.write_name(name);
+        self.push(Part { is_skipped: true, ..Part::default() })?;
+        self.write(b'-', &[]).pop()
+    }
+
+    fn entry_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+        self.item(key)?;
+        self.key = self.open.last_mut().and_then(|map| map.parts.pop()).ok_or(Error)?.content;
+        Ok(())
+    }
+
+    fn entry_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        self.item(value)
+    }
 }
+
+impl_compound!(#[track_caller] &mut FieldMap => (), Error);
 
 macro_rules! numbers {
     ($($method:ident($type:ty) $kind:literal)*) => {$(
@@ -166,13 +199,11 @@ macro_rules! numbers {
 impl ser::Serializer for &mut FieldMap {
     type Ok = ();
     type Error = Error;
-    type SerializeSeq = Self;
-    type SerializeTuple = Self;
-    type SerializeTupleStruct = Self;
-    type SerializeTupleVariant = Self;
-    type SerializeMap = Self;
-    type SerializeStruct = Self;
-    type SerializeStructVariant = Self;
+
+    compound_methods!(
+        #[track_caller]
+        Self
+    );
 
     numbers! {
         serialize_i8(i8) 1 serialize_i16(i16) 2 serialize_i32(i32) 3 serialize_i64(i64) 4
@@ -206,7 +237,7 @@ impl ser::Serializer for &mut FieldMap {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        self.write(b's', &[]).part(value)
+        self.write(b's', &[]).item(value)
     }
 
     fn serialize_unit(self) -> Result {
@@ -223,7 +254,7 @@ impl ser::Serializer for &mut FieldMap {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result {
-        self.write(b'w', &[]).part(value)
+        self.write(b'w', &[]).item(value)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -233,109 +264,14 @@ impl ser::Serializer for &mut FieldMap {
         variant: &'static str,
         value: &T,
     ) -> Result {
-        self.variant(variant).part(value)
+        self.variant(variant).item(value)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Self> {
         Ok(self.write(b'(', &[]))
     }
 
-    #[track_caller]
-    fn serialize_tuple(self, _: usize) -> Result<Self> {
-        self.begin_fields(b'(', "")
-    }
-
-    #[track_caller]
-    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Self> {
-        self.begin_fields(b'(', name)
-    }
-
-    #[track_caller]
-    fn serialize_tuple_variant(
-        self,
-        name: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Self> {
-        self.variant(variant).begin_fields(b'(', name)
-    }
-
     fn serialize_map(self, _: Option<usize>) -> Result<Self> {
         Ok(self.write(b'{', &[]))
     }
-
-    #[track_caller]
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Self> {
-        self.begin_fields(b'{', name)
-    }
-
-    #[track_caller]
-    fn serialize_struct_variant(
-        self,
-        name: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Result<Self> {
-        self.variant(variant).begin_fields(b'{', name)
-    }
 }
-
-macro_rules! compound {
-    ($trait:ident { $($method:tt)* }) => {
-        impl ser::$trait for &mut FieldMap {
-            type Ok = ();
-            type Error = Error;
-
-            $($method)*
-
-            #[track_caller]
-            fn end(self) -> Result {
-                self.end_fields()
-            }
-        }
-    };
-    ($trait:ident::$method:ident) => {
-        compound!($trait {
-            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-                self.part(value)
-            }
-        });
-    };
-    ($trait:ident with names) => {
-        compound!($trait {
-            fn serialize_field<T>(&mut self, name: &'static str, value: &T) -> Result
-            where
-                T: Serialize + ?Sized,
-            {
-                self.write_name(name);
-                self.part(value)
-            }
-
-            fn skip_field(&mut self, name: &'static str) -> Result {
-                self.write_name(name);
-                self.begin(Part { is_skipped: true, ..Part::default() })?;
-                self.write(b'-', &[]).finish()
-            }
-        });
-    };
-}
-
-compound!(SerializeSeq::serialize_element);
-compound!(SerializeTuple::serialize_element);
-compound!(SerializeTupleStruct::serialize_field);
-compound!(SerializeTupleVariant::serialize_field);
-compound!(SerializeStruct with names);
-compound!(SerializeStructVariant with names);
-compound!(SerializeMap {
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
-        self.part(key)?;
-        self.key = self.open.last_mut().and_then(|map| map.parts.pop()).ok_or(Error)?.content;
-        Ok(())
-    }
-
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        self.part(value)
-    }
-});

@@ -1,0 +1,90 @@
+//! Macros that reduce serde's many methods for tuples and structs to a few inherent methods.
+//!
+//! They use the caller's `Result` alias, and put any attribute on the methods that begin and end a
+//! value.
+
+/// Expands to the items of a `Serializer` for compound values, except the methods for sequences and
+/// maps. The methods call `begin` with the container, the type's name, any variant, and the length.
+macro_rules! compound_methods {
+    ($(#[$attribute:meta])* $compound:ty) => {
+        type SerializeSeq = $compound;
+        type SerializeTuple = $compound;
+        type SerializeTupleStruct = $compound;
+        type SerializeTupleVariant = $compound;
+        type SerializeMap = $compound;
+        type SerializeStruct = $compound;
+        type SerializeStructVariant = $compound;
+
+        $(#[$attribute])*
+        fn serialize_tuple(self, length: usize) -> Result<$compound> {
+            self.begin(Container::List, "", None, length)
+        }
+
+        compound_methods!($(#[$attribute])* List: serialize_tuple_struct serialize_tuple_variant);
+        compound_methods!($(#[$attribute])* Struct: serialize_struct serialize_struct_variant);
+    };
+    ($(#[$attribute:meta])* $container:ident: $for_struct:ident $for_variant:ident) => {
+        $(#[$attribute])*
+        fn $for_struct(self, name: &'static str, length: usize) -> Result<Self::SerializeStruct> {
+            self.begin(Container::$container, name, None, length)
+        }
+
+        $(#[$attribute])*
+        fn $for_variant(
+            self,
+            name: &'static str,
+            _: u32,
+            variant: &'static str,
+            length: usize,
+        ) -> Result<Self::SerializeStruct> {
+            self.begin(Container::$container, name, Some(variant), length)
+        }
+    };
+}
+
+/// Implements serde's traits for the type given to `compound_methods`, by calling its methods `item`,
+/// `field`, `skip`, `entry_key`, `entry_value` and `close`.
+macro_rules! impl_compound {
+    ($(#[$attribute:meta])* $compound:ty => $ok:ty, $error:ty) => {
+        impl_compound! {
+            @traits [$(#[$attribute])*] $compound => $ok, $error;
+            SerializeSeq { serialize_element() => item }
+            SerializeTuple { serialize_element() => item }
+            SerializeTupleStruct { serialize_field() => item }
+            SerializeTupleVariant { serialize_field() => item }
+            SerializeMap { serialize_key() => entry_key, serialize_value() => entry_value }
+            SerializeStruct { serialize_field(name) => field; skip_field }
+            SerializeStructVariant { serialize_field(name) => field; skip_field }
+        }
+    };
+    (@traits $attributes:tt $compound:ty => $ok:ty, $error:ty; $($trait:ident $methods:tt)*) => {$(
+        impl serde::ser::$trait for $compound {
+            type Ok = $ok;
+            type Error = $error;
+
+            impl_compound!(@methods $attributes $methods);
+        }
+    )*};
+    (
+        @methods [$($attribute:tt)*]
+        { $($method:ident($($name:ident)?) => $own:ident),* $(; $skip:ident)? }
+    ) => {
+        $(fn $method<T>(&mut self, $($name: &'static str,)? value: &T) -> Result<()>
+        where
+            T: Serialize + ?Sized,
+        {
+            self.$own($($name,)? value)
+        })*
+
+        $(fn $skip(&mut self, name: &'static str) -> Result<()> {
+            self.skip(name)
+        })?
+
+        $($attribute)*
+        fn end(self) -> Result {
+            self.close()
+        }
+    };
+}
+
+pub(super) use {compound_methods, impl_compound};
