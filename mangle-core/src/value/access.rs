@@ -1,4 +1,4 @@
-//! How a visitor goes through a list, a map, a struct or a variant.
+//! serde's access traits, through which a visitor reads the children of a [`Reader`]'s value.
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
@@ -6,25 +6,25 @@ use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use super::reader::{Reader, Result};
 use super::{Node, Step, StepRef, ValueError, node};
 
-fn out_of_turn() -> ValueError {
+fn value_before_key() -> ValueError {
     ValueError::new("a value was asked for before its key")
 }
 
 pub(super) struct Items<'a> {
     reader: &'a Reader<'a>,
     items: node::Items<'a>,
-    hop: fn(usize) -> StepRef<'a>,
+    step: fn(usize) -> StepRef<'a>,
     next: usize,
 }
 
 impl<'a> Items<'a> {
-    pub(super) fn show<'de, V: Visitor<'de>>(
+    pub(super) fn visit<'de, V: Visitor<'de>>(
         reader: &'a Reader<'a>,
         items: node::Items<'a>,
-        hop: fn(usize) -> StepRef<'a>,
+        step: fn(usize) -> StepRef<'a>,
         visitor: V,
     ) -> Result<V::Value> {
-        let mut access = Self { reader, items, hop, next: 0 };
+        let mut access = Self { reader, items, step, next: 0 };
         let value = visitor.visit_seq(&mut access)?;
         match (access.next, access.next + access.items.len()) {
             (read, found) if read == found => Ok(value),
@@ -39,7 +39,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(item) = self.items.next() else { return Ok(None) };
         self.next += 1;
-        self.reader.seed((self.hop)(self.next - 1), item, seed).map(Some)
+        self.reader.seed((self.step)(self.next - 1), item, seed).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -72,7 +72,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let (key, value) = self.current.take().ok_or_else(out_of_turn)?;
+        let (key, value) = self.current.take().ok_or_else(value_before_key)?;
         self.reader.seed(Step::Entry(self.next - 1, key), value, seed)
     }
 
@@ -84,9 +84,9 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 pub(super) struct Fields<'a> {
     reader: &'a Reader<'a>,
     fields: node::Fields<'a>,
-    /// These follow the others, and get defaults.
-    lacking: Vec<&'static str>,
-    /// The field whose name was read last, with its value unless it is lacking.
+    /// Required fields that the value lacks. They are visited last, with default values.
+    missing: Vec<&'static str>,
+    /// The field whose name was read last, and its value unless it is missing.
     current: Option<(&'a str, Option<Node<'a>>)>,
 }
 
@@ -94,9 +94,9 @@ impl<'a> Fields<'a> {
     pub(super) fn new(
         reader: &'a Reader<'a>,
         fields: node::Fields<'a>,
-        lacking: Vec<&'static str>,
+        missing: Vec<&'static str>,
     ) -> Self {
-        Self { reader, fields, lacking, current: None }
+        Self { reader, fields, missing, current: None }
     }
 }
 
@@ -106,7 +106,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         self.current = match self.fields.next() {
             Some((name, value)) => Some((name, Some(value))),
-            None => self.lacking.pop().map(|name| (name, None)),
+            None => self.missing.pop().map(|name| (name, None)),
         };
         let Some((name, _)) = self.current else { return Ok(None) };
         let read = |_: Reader<'_>| seed.deserialize(Name(name)).map(Some);
@@ -114,14 +114,14 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let (name, value) = self.current.take().ok_or_else(out_of_turn)?;
+        let (name, value) = self.current.take().ok_or_else(value_before_key)?;
         self.reader.enter(Step::Field(name), value.unwrap_or(Node::UNIT), |inner| {
             let found;
             let value = match (value, inner.default) {
                 (Some(value), _) => value,
                 (None, Some(default)) => default.into(),
                 (None, None) => {
-                    found = inner.reading.default_for(&inner, name)?;
+                    found = inner.context.default_for(&inner, name)?;
                     Node::Tree(&found)
                 }
             };
@@ -130,7 +130,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     }
 }
 
-/// A field's name. As the key of a map, its type may be a newtype of a string.
+/// Deserializes a field's name. If it is read as a map key, the key type may be a string newtype.
 pub(super) struct Name<'a>(pub(super) &'a str);
 
 impl<'de> Deserializer<'de> for Name<'_> {
@@ -197,11 +197,11 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: &[&str], visitor: V) -> Result<V::Value> {
-        self.enter(|inner| inner.show_struct((self.enum_name, self.name, fields), visitor))
+        self.enter(|inner| inner.visit_struct((self.enum_name, self.name, fields), visitor))
     }
 }
 
-/// A visitor that doesn't know it is an enum's gets a map of one entry, as from JSON.
+/// Under `deserialize_any`, a variant is a map with one entry, as in JSON.
 impl<'de> de::MapAccess<'de> for Variant<'_> {
     type Error = ValueError;
 

@@ -33,7 +33,8 @@ macro_rules! defaults {
     };
 }
 
-/// The derives see only the fields of types that derive `Mangle`. These are known anywhere.
+/// Types whose defaults are always known. The derive finds the defaults of other types only if they
+/// are fields of a type that derives `Mangle`.
 const COMMON: &[DefaultValue] = {
     use glam::*;
     defaults![
@@ -92,7 +93,7 @@ const COMMON: &[DefaultValue] = {
     ]
 };
 
-/// The default of each of these doesn't depend on its generic arguments.
+/// Generic types whose default doesn't depend on the type arguments.
 const CONTAINERS: &[DefaultValue] = defaults![
     Vec<()>, VecDeque<()>, LinkedList<()>, BinaryHeap<()>, HashSet<()>, BTreeSet<()>,
     HashMap<(), ()>, BTreeMap<(), ()>, Option<()>, PhantomData<()>
@@ -110,7 +111,7 @@ impl Defaults {
         Self { list: Box::new(list), by_name: OnceCell::new() }
     }
 
-    /// The default of the type that [`type_name`] gives this name.
+    /// The default of the type with this [`type_name`].
     pub(super) fn of(&self, name: &str) -> Option<Value> {
         let by_name = self.by_name.get_or_init(|| {
             let all = COMMON.iter().copied().chain((self.list)());
@@ -142,7 +143,7 @@ fn between(name: &str, open: char, close: char) -> Option<&str> {
     name.strip_prefix(open)?.strip_suffix(close)
 }
 
-/// The names in a list of types.
+/// Splits a list of type names at its top-level commas.
 fn split(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let items = list.split(move |letter| {

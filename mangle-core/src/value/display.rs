@@ -1,4 +1,4 @@
-//! A value as one line that looks like RON.
+//! Formats a value as one line that resembles RON.
 
 use std::fmt::{Display, Formatter, Result};
 
@@ -39,12 +39,12 @@ fn joined<T>(
     out: &mut Formatter<'_>,
     [open, close]: [char; 2],
     items: &[T],
-    show: impl Fn(&mut Formatter<'_>, &T) -> Result,
+    write_item: impl Fn(&mut Formatter<'_>, &T) -> Result,
 ) -> Result {
     write!(out, "{open}")?;
     for (index, item) in items.iter().enumerate() {
         out.write_str(if index == 0 { "" } else { ", " })?;
-        show(out, item)?;
+        write_item(out, item)?;
     }
     write!(out, "{close}")
 }

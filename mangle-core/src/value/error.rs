@@ -1,35 +1,36 @@
-//! Why a value doesn't fit a type, and where in it.
+//! The error of converting to or from a [`Value`].
 
 use std::fmt::{self, Display};
 
 use super::suggest::nearest;
 use super::{Step, StepRef, Value};
 
-/// A [`Value`] could not be made, or doesn't fit a type.
+/// Serializing to a [`Value`] failed, or a `Value` doesn't fit a type.
 ///
 /// It is shown as `turrets[0].health: the cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ValueError(pub(crate) Box<Fault>);
+pub struct ValueError(pub(crate) Box<ErrorData>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub(crate) struct ErrorData {
     pub(crate) path: Vec<Step>,
     pub(crate) cause: String,
-    /// The field that a struct asked for in vain, until the error has left that struct.
+    /// The field named by serde's `missing_field`. Cleared once the error has its path, so that an
+    /// enclosing struct doesn't take the field for its own.
     pub(super) missing: Option<&'static str>,
 }
 
 impl ValueError {
     pub(crate) fn new(cause: impl Display) -> Self {
-        Self(Box::new(Fault { path: Vec::new(), cause: cause.to_string(), missing: None }))
+        Self(Box::new(ErrorData { path: Vec::new(), cause: cause.to_string(), missing: None }))
     }
 
     pub(crate) fn too_deep() -> Self {
         Self::new(format_args!("this nests deeper than the limit of {}", Value::MAX_DEPTH))
     }
 
-    /// Says that there is no `what`, such as "field", of this name, and which of the `known` names
-    /// may have been meant.
+    /// An error for an unknown name, which suggests the closest of the `known` names. `what` is a
+    /// noun such as "field".
     ///
     /// ```
     /// let error = mangle_core::ValueError::unknown("key", "Spcae", &["Enter", "Space"]);
@@ -43,7 +44,7 @@ impl ValueError {
         })
     }
 
-    /// Puts steps before its path.
+    /// Prepends steps to the error's path.
     pub(crate) fn inside(mut self, steps: &[StepRef<'_>]) -> Self {
         self.0.path.splice(..0, steps.iter().map(|step| step.into_owned()));
         self

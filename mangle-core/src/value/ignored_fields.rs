@@ -1,32 +1,33 @@
-//! Finds a field of a value that its type takes no notice of.
+//! Finds a field of a saved value that its type ignores.
 //!
-//! serde passes over such a field in silence, and under `flatten` or a tag not even a deserializer
-//! sees it happen. So the value is compared with what the type writes back.
+//! serde skips such a field silently, and under `flatten` or in a tagged enum the deserializer
+//! can't observe that. So the input is compared with what the built value serializes to.
 
 use std::collections::{HashMap, HashSet};
 
 use super::{Node, Step, StepRef, Value, ValueError, View};
 
-/// The fields that a type reads though it doesn't write them: aliases, and those that it skips.
+/// Holds the paths already probed, so that a field which the type reads but doesn't write, such as
+/// a serde alias, is probed only once.
 #[derive(Default)]
 pub(crate) struct IgnoredFieldCheck(HashSet<String>);
 
 impl IgnoredFieldCheck {
-    /// `again` is `value` once it has been read and written. `reads` tells whether a value can be
-    /// read at all.
+    /// `rewritten` is `value` after deserializing and serializing it. `reads` tells whether a value
+    /// deserializes.
     pub(crate) fn check<'a>(
         &mut self,
         value: impl Into<Node<'a>>,
-        again: impl Into<Node<'a>>,
+        rewritten: impl Into<Node<'a>>,
         reads: impl Fn(&Value) -> bool,
     ) -> Result<(), ValueError> {
         let value = value.into();
-        compare(value, again.into(), &mut Vec::new(), &mut |path, known| {
+        compare(value, rewritten.into(), &mut Vec::new(), &mut |path, known| {
             let Some(Step::Field(name)) = path.last() else { return Ok(()) };
             let named = path.iter().filter(|it| matches!(it, Step::Field(_) | Step::Variant(_)));
-            // If nonsense can go in the field and the whole is still read, nothing reads the field.
+            // If the value still deserializes with an invalid field, nothing reads that field.
             if self.0.insert(named.map(|step| step.into_owned().to_string()).collect())
-                && reads(&spoil(value, path))
+                && reads(&poisoned(value, path))
             {
                 return Err(ValueError::unknown("field", name, known).inside(path));
             }
@@ -35,51 +36,57 @@ impl IgnoredFieldCheck {
     }
 }
 
-type Lost<'a> = dyn FnMut(&[StepRef<'_>], &[&str]) -> Result<(), ValueError> + 'a;
+type OnMissing<'a> = dyn FnMut(&[StepRef<'_>], &[&str]) -> Result<(), ValueError> + 'a;
 
-/// Calls `lost` with each field that `again` lacks, and those that it has there.
+/// Calls `on_missing` with the path of each field that `rewritten` lacks, and the names of the
+/// fields that it has at that level.
 fn compare<'a>(
     value: Node<'a>,
-    again: Node<'a>,
+    rewritten: Node<'a>,
     path: &mut Vec<StepRef<'a>>,
-    lost: &mut Lost<'_>,
+    on_missing: &mut OnMissing<'_>,
 ) -> Result<(), ValueError> {
-    let mut twins = again.view();
-    if let (View::Option(Some(twin)), false) = (&twins, matches!(value.view(), View::Option(_))) {
-        return compare(value, *twin, path, lost);
+    let mut counterparts = rewritten.view();
+    if let (View::Option(Some(counterpart)), false) =
+        (&counterparts, matches!(value.view(), View::Option(_)))
+    {
+        return compare(value, *counterpart, path, on_missing);
     }
     let (mut by_name, mut entry) = (None, None);
-    let mut named = |name| by_name.get_or_insert_with(|| names_in(again)).get(name).copied();
-    value.each_inside(|hop, inner| {
-        let hop = match (hop, &twins) {
-            // A map has stood in for a struct or a variant.
+    let mut named = |name| by_name.get_or_insert_with(|| names_in(rewritten)).get(name).copied();
+    value.try_for_each_child(|step, inner| {
+        let step = match (step, &counterparts) {
+            // The input gave a map where the type writes a struct or a variant.
             (Step::Entry(_, key), View::Struct(_) | View::Variant(..)) => {
-                key.as_str().map_or(hop, Step::Field)
+                key.as_str().map_or(step, Step::Field)
             }
-            _ => hop,
+            _ => step,
         };
-        let twin = match (hop, &mut twins) {
-            (Step::Field(_), View::Variant(_, twin)) | (Step::Some, View::Option(twin)) => *twin,
-            (Step::Variant(name), View::Variant(other, twin)) if name == *other => *twin,
+        let counterpart = match (step, &mut counterparts) {
+            (Step::Field(_), View::Variant(_, counterpart))
+            | (Step::Some, View::Option(counterpart)) => *counterpart,
+            (Step::Variant(name), View::Variant(other, counterpart)) if name == *other => {
+                *counterpart
+            }
             (Step::Item(_), View::List(items)) => items.next(),
-            // Neither a map nor a set need keep its order, but any entry shows what fields there are.
+            // Maps and sets may be reordered, but any entry has the same fields as another.
             (Step::Key(_), View::Map(entries)) => {
                 entry = entries.next();
                 entry.map(|(key, _)| key)
             }
             (Step::Entry(..), View::Map(_)) => entry.map(|(_, value)| value),
             (Step::Field(name), View::Struct(fields)) => match fields.next() {
-                Some((other, twin)) if other == name => Some(twin),
+                Some((other, counterpart)) if other == name => Some(counterpart),
                 _ => named(name),
             },
             (Step::Field(name), View::Map(_)) => named(name),
             _ => None,
         };
-        path.push(hop);
-        match (twin, hop) {
-            (Some(twin), _) => compare(inner, twin, path, lost)?,
-            (None, Step::Field(_)) if let Some(fields) = again.as_struct() => {
-                lost(path, &fields.map(|field| field.0).collect::<Vec<_>>())?;
+        path.push(step);
+        match (counterpart, step) {
+            (Some(counterpart), _) => compare(inner, counterpart, path, on_missing)?,
+            (None, Step::Field(_)) if let Some(fields) = rewritten.as_struct() => {
+                on_missing(path, &fields.map(|field| field.0).collect::<Vec<_>>())?;
             }
             (None, _) => {}
         }
@@ -96,8 +103,8 @@ fn names_in(value: Node<'_>) -> HashMap<&str, Node<'_>> {
     }
 }
 
-/// A copy that has, at the end of the path, a value that no type takes.
-fn spoil(value: Node<'_>, path: &[StepRef<'_>]) -> Value {
+/// A copy of `value` with a value that no type accepts at the end of `path`.
+fn poisoned(value: Node<'_>, path: &[StepRef<'_>]) -> Value {
     let mut copy = value.to_value();
     let place = path.iter().try_fold(&mut copy, |value, step| match (step, value) {
         (Step::Field(name), value) => value.get_mut(name),

@@ -1,4 +1,5 @@
-//! Any serde value as a tree that describes itself.
+//! [`Value`], a self-describing tree for any serde value, and the serde machinery that scenes,
+//! saves and reflection share.
 
 mod access;
 mod compound;
@@ -38,8 +39,8 @@ use crate::handle::AnyHandle;
 
 /// Any serde value as a tree, for code that doesn't know its type.
 ///
-/// A value comes back from [`of`](Self::of) and [`to`](Self::to) bit for bit, handles included. A
-/// newtype struct, and so an alias, is just what it wraps.
+/// A round trip through [`of`](Self::of) and [`to`](Self::to) is exact, handles included. A newtype
+/// struct, and so an alias, is represented by the value that it wraps.
 ///
 /// ```
 /// # use mangle_core::{Value, prelude::*};
@@ -75,7 +76,7 @@ pub enum Value {
     Char(char),
     /// A string.
     String(String),
-    /// What a type wrote as bytes. A `Vec<u8>` is a list.
+    /// The output of `serialize_bytes`. A `Vec<u8>` is a list.
     Bytes(Vec<u8>),
     /// An `Option`.
     Option(Option<Box<Value>>),
@@ -85,32 +86,33 @@ pub enum Value {
     Map(Vec<(Value, Value)>),
     /// A struct's fields.
     Struct(Vec<(Cow<'static, str>, Value)>),
-    /// An enum's variant and what it holds: nothing, one value, a list or a struct.
+    /// An enum variant's name and payload: nothing, one value, a list or a struct.
     Variant(Cow<'static, str>, Option<Box<Value>>),
     /// A [`Handle`](crate::Handle) or an [`AnyHandle`].
     Handle(AnyHandle),
 }
 
 impl Value {
-    /// How deep a value may nest. A struct, list, `Some` or variant counts one, and a map three.
+    /// The deepest nesting allowed. A struct, list, `Some` or variant counts as one level, and a
+    /// map as three.
     pub const MAX_DEPTH: usize = 120;
 
-    /// Takes a value apart. It fails if the type's `Serialize` does, or past
-    /// [`MAX_DEPTH`](Self::MAX_DEPTH).
+    /// Serializes a value into a tree. Fails if the type's `Serialize` does, or if the value nests
+    /// deeper than [`MAX_DEPTH`](Self::MAX_DEPTH).
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
         value.serialize(writer::Writer::default())
     }
 
-    /// Builds a `T`.
+    /// Deserializes a `T`.
     ///
-    /// An integer does for a float, a bare value for `Some` of it, and for a variant its name, or a
-    /// struct or map with one entry under its name. A number out of range is an error. Fields that
-    /// are missing or unknown are as the type's serde attributes have it.
+    /// An integer is accepted for a float, and a bare value for `Some`. A variant may be given as a
+    /// string, or as a struct or map whose only key is the variant's name. A number out of range is
+    /// an error. Missing and unknown fields follow the type's serde attributes.
     pub fn to<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
         ReadContext::default().read(self, None, |reader| T::deserialize(reader))
     }
 
-    /// A field of a struct or of a struct variant, or a map's entry under a string.
+    /// Returns a field of a struct or struct variant, or a map's value for a string key.
     pub fn get(&self, name: &str) -> Option<&Self> {
         match self {
             Self::Struct(fields) => fields.iter().find(|it| it.0 == name).map(|it| &it.1),
@@ -122,7 +124,7 @@ impl Value {
         }
     }
 
-    /// As [`get`](Self::get), to change it.
+    /// The mutable version of [`get`](Self::get).
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Self> {
         match self {
             Self::Struct(fields) => fields.iter_mut().find(|it| it.0 == name).map(|it| &mut it.1),
@@ -134,8 +136,8 @@ impl Value {
         }
     }
 
-    /// Sets a field, or adds it. A unit struct or unit variant gets its first. Returns `false`, and
-    /// does nothing, if this is a value that can have no fields.
+    /// Sets or adds a field. A unit struct or unit variant becomes a struct with that field.
+    /// Returns `false`, and does nothing, if this kind of value has no fields.
     pub fn insert(&mut self, name: &str, value: impl Into<Self>) -> bool {
         if let Some(field) = self.get_mut(name) {
             *field = value.into();
@@ -151,7 +153,7 @@ impl Value {
         true
     }
 
-    /// Takes a field out.
+    /// Removes a field and returns its value.
     pub fn remove(&mut self, name: &str) -> Option<Self> {
         match self {
             Self::Struct(fields) => {
@@ -165,7 +167,7 @@ impl Value {
         }
     }
 
-    /// Renames a field, in place of any that has the new name. Returns whether it was there.
+    /// Renames a field, replacing any field called `to`. Returns whether `from` existed.
     pub fn rename(&mut self, from: &str, to: &str) -> bool {
         self.remove(from).is_some_and(|value| self.insert(to, value))
     }
@@ -175,12 +177,12 @@ impl Value {
         if let Self::Bool(value) = *self { Some(value) } else { None }
     }
 
-    /// An integer that fits.
+    /// The integer, if this is one that fits an `i64`.
     pub fn as_i64(&self) -> Option<i64> {
         if let Self::Int(value) = *self { value.try_into().ok() } else { None }
     }
 
-    /// Any number, rounded if need be.
+    /// The number, if this is one, rounded if necessary.
     pub fn as_f64(&self) -> Option<f64> {
         Node::Tree(self).as_f64()
     }
@@ -200,12 +202,12 @@ impl Value {
         if let Self::List(items) = self { Some(items) } else { None }
     }
 
-    /// The items of a list, to change them.
+    /// The mutable version of [`as_list`](Self::as_list).
     pub fn as_list_mut(&mut self) -> Option<&mut Vec<Self>> {
         if let Self::List(items) = self { Some(items) } else { None }
     }
 
-    /// Replaces every handle inside, in an order that depends only on its shape.
+    /// Replaces every handle in the tree, in an order that depends only on the tree's structure.
     pub fn map_handles(&mut self, mut map: impl FnMut(AnyHandle) -> AnyHandle) {
         let mut waiting = vec![self];
         while let Some(value) = waiting.pop() {

@@ -1,4 +1,4 @@
-//! One way to look at a value, whether it is a [`Value`] tree or packed bytes.
+//! A borrowed view of a value, which is either a [`Value`] tree or packed bytes.
 
 use std::borrow::Cow;
 use std::slice::Iter;
@@ -15,6 +15,7 @@ pub(crate) enum Node<'a> {
     Packed(&'a [u8], &'a Store),
     /// An item of a packed list of small integers.
     Byte(u8),
+    /// The fields of a [`Stored::Record`].
     Record(&'a [(String, Stored)], &'a Store),
 }
 
@@ -201,7 +202,7 @@ fn same_fields(a: Fields<'_>, b: Fields<'_>, handles: SameHandle<'_>) -> bool {
     a.into_iter().zip(b).all(same)
 }
 
-/// `collect` would make room for at least four.
+/// Collects without spare capacity; `collect` may reserve at least four items.
 fn exactly<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
     let mut list = Vec::with_capacity(items.len());
     list.extend(items);

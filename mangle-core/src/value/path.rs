@@ -51,9 +51,9 @@ impl<'a> StepRef<'a> {
         }
     }
 
-    /// Takes the same hop in another value of the same type. The items of two sequences or maps
-    /// have nothing to do with each other.
-    pub(super) fn take(self, value: &Value) -> Option<&Value> {
+    /// Takes this step in another value of the same type. Gives `None` for a sequence or a map,
+    /// whose items don't correspond between two values.
+    pub(super) fn follow(self, value: &Value) -> Option<&Value> {
         match (self, value) {
             (Self::Field(name), _) => value.get(name),
             (Self::Variant(wanted), Value::Variant(name, inner)) if wanted == name => {
@@ -67,8 +67,8 @@ impl<'a> StepRef<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Calls `visit` with each value that is one hop further in, until it fails.
-    pub(super) fn each_inside<E>(
+    /// Calls `visit` with each direct child, stopping at the first error.
+    pub(super) fn try_for_each_child<E>(
         self,
         mut visit: impl FnMut(StepRef<'a>, Self) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -89,13 +89,13 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The way to the first value inside that passes a test.
+    /// The path to the first value, depth first, that passes `test`.
     pub(crate) fn path_to(self, test: &impl Fn(Self) -> bool) -> Option<Vec<StepRef<'a>>> {
         if test(self) {
             return Some(Vec::new());
         }
-        let search = self.each_inside(|hop, inner| match inner.path_to(test) {
-            Some(rest) => Err([vec![hop], rest].concat()),
+        let search = self.try_for_each_child(|step, inner| match inner.path_to(test) {
+            Some(rest) => Err([vec![step], rest].concat()),
             None => Ok(()),
         });
         search.err()

@@ -1,6 +1,6 @@
-//! What the readers of one value, or of all the rows of a save, have in common.
+//! State shared while deserializing one value, or all the rows of one type in a save.
 //!
-//! An error that passes through `erased_serde` keeps only its text, so its place is kept here.
+//! An error that passes through `erased_serde` keeps only its message, so its path is stored here.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -15,17 +15,18 @@ use crate::handle::AnyHandle;
 pub(crate) struct ReadContext<'a> {
     /// Turns a save's handles into the registry's.
     pub(super) handles: Option<&'a dyn Fn(AnyHandle) -> AnyHandle>,
-    filling: Option<FieldDefaults<'a>>,
-    /// Fields that serde has no default for, each with a hash that stands for its struct.
-    needed: RefCell<Vec<(u64, &'static str)>>,
-    /// Their defaults, by a hash of the place in the type.
-    found: RefCell<HashMap<u64, Rc<Value>>>,
+    field_defaults: Option<FieldDefaults<'a>>,
+    /// Fields that serde has reported missing, each with a hash that identifies its struct.
+    required: RefCell<Vec<(u64, &'static str)>>,
+    /// Cached defaults of those fields, keyed by a hash of the field's path within the type.
+    defaults: RefCell<HashMap<u64, Rc<Value>>>,
+    /// The innermost error so far, with its path.
     failure: RefCell<Option<ValueError>>,
-    pub(super) doubtful: Cell<bool>,
-    pub(super) guessed: Cell<bool>,
+    pub(super) may_have_ignored: Cell<bool>,
+    pub(super) used_any: Cell<bool>,
 }
 
-/// What it takes to give a missing field its default.
+/// The means of finding the default of a field that a save lacks.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldDefaults<'a> {
     /// Runs the `Deserialize` of the type that is being read.
@@ -34,31 +35,32 @@ pub(crate) struct FieldDefaults<'a> {
 }
 
 impl<'a> ReadContext<'a> {
-    /// With no `filling`, a missing field is an error.
+    /// Without `field_defaults`, a missing field is an error.
     pub(crate) fn for_save(
         handles: &'a dyn Fn(AnyHandle) -> AnyHandle,
-        filling: Option<FieldDefaults<'a>>,
+        field_defaults: Option<FieldDefaults<'a>>,
     ) -> Self {
-        Self { handles: Some(handles), filling, ..Self::default() }
+        Self { handles: Some(handles), field_defaults, ..Self::default() }
     }
 
-    /// Reads a value, with the fields that it is already known to need.
+    /// Deserializes a value in one attempt. Only fields already known to be required get defaults.
     pub(crate) fn read<'v, T>(
         &self,
         value: impl Into<Node<'v>>,
         default: Option<&Value>,
         read: impl FnOnce(Reader<'_>) -> Result<T, ValueError>,
     ) -> Result<T, ValueError> {
-        self.doubtful.set(false);
-        self.guessed.set(false);
-        let reader = Reader { value: value.into(), default, trail: None, depth: 0, reading: self };
-        let result = read(reader).map_err(|error| reader.place(error));
+        self.may_have_ignored.set(false);
+        self.used_any.set(false);
+        let reader = Reader { value: value.into(), default, link: None, depth: 0, context: self };
+        let result = read(reader).map_err(|error| reader.locate(error));
         let failure = self.failure.take();
         result.map_err(|error| failure.unwrap_or(error))
     }
 
-    /// Reads a value that may be older than its type. Each needed field costs one failed attempt in
-    /// the whole reading. `default` is called only once there is one.
+    /// Deserializes a value that may lack newer fields. A failed attempt reveals one required
+    /// field, which is remembered for later values. `default` is called only once such a field is
+    /// known.
     pub(crate) fn read_with_defaults<'d, T>(
         &self,
         value: Node<'_>,
@@ -66,39 +68,39 @@ impl<'a> ReadContext<'a> {
         read: impl Fn(Reader<'_>) -> Result<T, ValueError>,
     ) -> Result<T, ValueError> {
         loop {
-            let known = self.needed.borrow().len();
+            let known = self.required.borrow().len();
             let result = self.read(value, if known == 0 { None } else { default() }, &read);
-            if self.needed.borrow().len() == known {
+            if self.required.borrow().len() == known {
                 return result;
             }
         }
     }
 
-    /// Whether the last value may have had a field that went unread.
+    /// Whether the type may have ignored a field of the last value.
     pub(crate) fn may_have_ignored_field(&self) -> bool {
-        self.doubtful.get()
+        self.may_have_ignored.get()
     }
 
-    /// Whether a type went by the form of the last value, as an untagged enum does.
+    /// Whether a type let the last value's kind decide what to build, as an untagged enum does.
     pub(crate) fn used_deserialize_any(&self) -> bool {
-        self.guessed.get()
+        self.used_any.get()
     }
 
-    /// The default of the missing field that the reader is at.
+    /// The default of the missing field `name`, which `at` is the reader for.
     pub(super) fn default_for(&self, at: &Reader<'_>, name: &str) -> Result<Rc<Value>, ValueError> {
         let mut place = DefaultHasher::new();
-        for hop in at.hops_back().map(|trail| trail.hop) {
-            std::mem::discriminant(&hop).hash(&mut place);
-            match hop {
+        for step in at.links().map(|link| link.step) {
+            std::mem::discriminant(&step).hash(&mut place);
+            match step {
                 Step::Field(name) | Step::Variant(name) => name.hash(&mut place),
                 Step::Item(index) => index.hash(&mut place),
                 _ => {}
             }
         }
-        if let Some(known) = self.found.borrow().get(&place.finish()) {
+        if let Some(known) = self.defaults.borrow().get(&place.finish()) {
             return Ok(known.clone());
         }
-        let value = self.filling.and_then(|FieldDefaults { find, defaults }| {
+        let value = self.field_defaults.and_then(|FieldDefaults { find, defaults }| {
             let types = TypeFinder::run(find, at);
             let in_owner = || defaults.of(types.owner?)?.remove(name);
             in_owner().or_else(|| defaults.of(types.field?))
@@ -109,24 +111,24 @@ impl<'a> ReadContext<'a> {
                  `#[serde(default)]`, or add it in a migration",
             )
         })?);
-        self.found.borrow_mut().insert(place.finish(), value.clone());
+        self.defaults.borrow_mut().insert(place.finish(), value.clone());
         Ok(value)
     }
 
-    pub(super) fn needs(&self, owner: impl Fn() -> u64) -> Vec<&'static str> {
-        let needed = self.needed.borrow();
-        let owner = if needed.is_empty() { 0 } else { owner() };
-        needed.iter().filter(|need| need.0 == owner).map(|need| need.1).collect()
+    pub(super) fn required_fields(&self, owner: impl Fn() -> u64) -> Vec<&'static str> {
+        let required = self.required.borrow();
+        let owner = if required.is_empty() { 0 } else { owner() };
+        required.iter().filter(|entry| entry.0 == owner).map(|entry| entry.1).collect()
     }
 
-    pub(super) fn learn(&self, owner: u64, field: &'static str) {
-        let mut needed = self.needed.borrow_mut();
-        if self.filling.is_some() && !needed.contains(&(owner, field)) {
-            needed.push((owner, field));
+    pub(super) fn add_required(&self, owner: u64, field: &'static str) {
+        let mut required = self.required.borrow_mut();
+        if self.field_defaults.is_some() && !required.contains(&(owner, field)) {
+            required.push((owner, field));
         }
     }
 
-    /// Notes where an error is, unless it is on its way out from further in.
+    /// Stores the error with its path, unless the same error is already stored with a deeper path.
     pub(super) fn fail(&self, mut error: ValueError, path: Vec<Step>) -> ValueError {
         if error.0.missing.take().is_some() && self.handles.is_some() {
             error.0.cause += "; give it `#[serde(default)]`, or add it in a migration";

@@ -11,35 +11,44 @@ use crate::handle::HANDLE_TOKEN;
 
 pub(super) type Result<T> = std::result::Result<T, ValueError>;
 
-/// Newtypes count here too, or a type that is only a newtype of itself would never end.
+pub(super) type Names = &'static [&'static str];
+
+/// Aborts a `Deserialize` that was run only to observe it. The error is discarded.
+pub(super) fn stop<T>() -> Result<T> {
+    Err(ValueError::new(""))
+}
+
+/// Newtypes count towards this limit, so that `struct A(Box<A>)` can't recurse for ever.
 const MAX_DEPTH: usize = 2 * Value::MAX_DEPTH + 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub(super) value: Node<'a>,
-    /// What the row's `Default` has at this place.
+    /// The value at the same path in the row's `Default`.
     pub(super) default: Option<&'a Value>,
-    pub(super) trail: Option<&'a Trail<'a>>,
+    pub(super) link: Option<&'a PathLink<'a>>,
     pub(super) depth: usize,
-    pub(super) reading: &'a ReadContext<'a>,
+    pub(super) context: &'a ReadContext<'a>,
 }
 
-/// The last hop that was taken. It lives on the stack, so it costs nothing until a path is needed.
-pub(super) struct Trail<'a> {
+/// The last step of a reader's path, linked to the parent's reader. Links live on the stack, so a
+/// path is allocated only for an error.
+pub(super) struct PathLink<'a> {
     pub(super) from: &'a Reader<'a>,
-    pub(super) hop: StepRef<'a>,
+    pub(super) step: StepRef<'a>,
 }
 
 impl<'a> Reader<'a> {
-    /// The hops that led here, from the last.
-    pub(super) fn hops_back(&self) -> impl Iterator<Item = &'a Trail<'a>> + use<'a> {
-        std::iter::successors(self.trail, |trail| trail.from.trail)
+    /// The path to this value, innermost step first.
+    pub(super) fn links(&self) -> impl Iterator<Item = &'a PathLink<'a>> + use<'a> {
+        std::iter::successors(self.link, |link| link.from.link)
     }
 
-    pub(super) fn place(&self, error: ValueError) -> ValueError {
-        let mut path: Vec<_> = self.hops_back().map(|trail| trail.hop.into_owned()).collect();
+    /// Records this value's path as the error's location.
+    pub(super) fn locate(&self, error: ValueError) -> ValueError {
+        let mut path: Vec<_> = self.links().map(|link| link.step.into_owned()).collect();
         path.reverse();
-        self.reading.fail(error, path)
+        self.context.fail(error, path)
     }
 
     fn deeper(&self) -> Result<Self> {
@@ -47,34 +56,34 @@ impl<'a> Reader<'a> {
         if depth > MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(Self { depth, ..*self }) }
     }
 
-    /// Reads a value that is one hop further in.
+    /// Calls `read` with a reader for a child value.
     pub(super) fn enter<T>(
         &self,
-        hop: StepRef<'_>,
+        step: StepRef<'_>,
         value: Node<'_>,
         read: impl FnOnce(Reader<'_>) -> Result<T>,
     ) -> Result<T> {
-        let default = self.default.and_then(|default| hop.take(default));
-        let trail = Trail { from: self, hop };
-        let inner = Reader { value, default, trail: Some(&trail), ..self.deeper()? };
-        read(inner).map_err(|error| inner.place(error))
+        let default = self.default.and_then(|default| step.follow(default));
+        let link = PathLink { from: self, step };
+        let inner = Reader { value, default, link: Some(&link), ..self.deeper()? };
+        read(inner).map_err(|error| inner.locate(error))
     }
 
     pub(super) fn seed<'de, S: DeserializeSeed<'de>>(
         &self,
-        hop: StepRef<'_>,
+        step: StepRef<'_>,
         value: Node<'_>,
         seed: S,
     ) -> Result<S::Value> {
-        self.enter(hop, value, |inner| seed.deserialize(inner))
+        self.enter(step, value, |inner| seed.deserialize(inner))
     }
 
-    /// Shows the value as it is, whatever the visitor hoped for.
-    fn show<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+    /// Calls the visitor method for the value's own kind, whichever kind was requested.
+    fn visit<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value.view() {
             View::Unit => visitor.visit_unit(),
             View::Bool(value) => visitor.visit_bool(value),
-            View::Int(value) => show_integer(value, visitor),
+            View::Int(value) => visit_integer(value, visitor),
             View::BigInt(value) => visitor.visit_u128(value),
             View::F32(value) => visitor.visit_f32(value),
             View::F64(value) => visitor.visit_f64(value),
@@ -83,27 +92,27 @@ impl<'a> Reader<'a> {
             View::Bytes(value) => visitor.visit_bytes(value),
             View::Option(None) => visitor.visit_none(),
             View::Option(Some(inner)) => self.enter(Step::Some, inner, |it| visitor.visit_some(it)),
-            View::List(items) => Items::show(&self, items, Step::Item, visitor),
+            View::List(items) => Items::visit(&self, items, Step::Item, visitor),
             View::Map(entries) => visitor.visit_map(Entries::new(&self, entries)),
             View::Struct(fields) => {
-                self.reading.doubtful.set(true);
+                self.context.may_have_ignored.set(true);
                 visitor.visit_map(Fields::new(&self, fields, Vec::new()))
             }
             View::Variant(name, None) => visitor.visit_str(name),
             View::Variant(name, inner) => visitor.visit_map(Variant::new(&self, "", name, inner)),
-            View::Handle(handle) => self.show_handle(handle, visitor),
+            View::Handle(handle) => self.visit_handle(handle, visitor),
         }
     }
 
-    fn show_handle<'de, V: Visitor<'de>>(self, handle: AnyHandle, visitor: V) -> Result<V::Value> {
-        let (raw, kind) = self.reading.handles.map_or(handle, |map| map(handle)).to_bits();
+    fn visit_handle<'de, V: Visitor<'de>>(self, handle: AnyHandle, visitor: V) -> Result<V::Value> {
+        let (raw, kind) = self.context.handles.map_or(handle, |map| map(handle)).to_bits();
         let bits = de::value::SeqDeserializer::new([raw, kind.into()].into_iter());
         visitor.visit_newtype_struct(bits)
     }
 
-    /// Shows a struct's fields, and then those that it lacks and can't do without. `owner` tells
-    /// the struct from others.
-    pub(super) fn show_struct<'de, V: Visitor<'de>>(
+    /// Visits a struct's fields, followed by defaults for the required fields that it lacks.
+    /// `owner` identifies the struct's type.
+    pub(super) fn visit_struct<'de, V: Visitor<'de>>(
         self,
         owner: impl Hash,
         visitor: V,
@@ -111,20 +120,20 @@ impl<'a> Reader<'a> {
         let fields = match self.value.view() {
             View::Struct(fields) => fields,
             View::Unit => Default::default(),
-            _ => return self.show(visitor),
+            _ => return self.visit(visitor),
         };
         let owner = || BuildHasherDefault::<DefaultHasher>::new().hash_one(&owner);
-        let mut lacking = self.reading.needs(owner);
-        lacking.retain(|name| self.value.get(name).is_none());
-        visitor.visit_map(Fields::new(&self, fields, lacking)).inspect_err(|error| {
+        let mut missing = self.context.required_fields(owner);
+        missing.retain(|name| self.value.get(name).is_none());
+        visitor.visit_map(Fields::new(&self, fields, missing)).inspect_err(|error| {
             if let Some(field) = error.0.missing {
-                self.reading.learn(owner(), field);
+                self.context.add_required(owner(), field);
             }
         })
     }
 }
 
-fn show_integer<'de, V: Visitor<'de>>(value: i128, visitor: V) -> Result<V::Value> {
+fn visit_integer<'de, V: Visitor<'de>>(value: i128, visitor: V) -> Result<V::Value> {
     match (u64::try_from(value), i64::try_from(value), u128::try_from(value)) {
         (Ok(value), ..) => visitor.visit_u64(value),
         (_, Ok(value), _) => visitor.visit_i64(value),
@@ -143,17 +152,17 @@ macro_rules! integers {
             let value = match self.value.view() {
                 View::Int(value) => $ty::try_from(value).ok(),
                 View::BigInt(value) => $ty::try_from(value).ok(),
-                _ => return self.show(visitor),
+                _ => return self.visit(visitor),
             };
             visitor.$visit(value.ok_or_else(|| out_of_range(self.value, stringify!($ty)))?)
         }
     )*};
 }
 
-macro_rules! shown {
+macro_rules! forward_to_visit {
     ($($method:ident($($ignored:ty),*))*) => {$(
         fn $method<V: Visitor<'de>>(self, $(_: $ignored,)* visitor: V) -> Result<V::Value> {
-            self.show(visitor)
+            self.visit(visitor)
         }
     )*};
 }
@@ -169,20 +178,20 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         deserialize_i128 visit_i128 i128    deserialize_u128 visit_u128 u128
     }
 
-    shown! {
+    forward_to_visit! {
         deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
         deserialize_bytes() deserialize_byte_buf() deserialize_identifier()
         deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize)
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        // For tagged and untagged enums serde reads into a buffer, and then picks what it likes.
-        self.reading.guessed.set(true);
-        self.show(visitor)
+        // serde buffers a tagged or untagged enum through this method, and picks a variant later.
+        self.context.used_any.set(true);
+        self.visit(visitor)
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.reading.doubtful.set(true);
+        self.context.may_have_ignored.set(true);
         visitor.visit_unit()
     }
 
@@ -191,7 +200,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             return visitor.visit_f32(value);
         }
         match self.value.as_f64() {
-            None => self.show(visitor),
+            None => self.visit(visitor),
             Some(wide) if wide.is_finite() && (wide as f32).is_infinite() => {
                 Err(out_of_range(self.value, "f32"))
             }
@@ -202,15 +211,15 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value.as_f64() {
             Some(value) => visitor.visit_f64(value),
-            None => self.show(visitor),
+            None => self.visit(visitor),
         }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value.view() {
-            // A migration has removed its last field.
+            // A struct whose last field a migration has removed.
             View::Struct(fields) if fields.len() == 0 => visitor.visit_unit(),
-            _ => self.show(visitor),
+            _ => self.visit(visitor),
         }
     }
 
@@ -220,7 +229,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value.view() {
-            View::Option(_) => self.show(visitor),
+            View::Option(_) => self.visit(visitor),
             _ => visitor.visit_some(self.deeper()?),
         }
     }
@@ -232,46 +241,47 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     ) -> Result<V::Value> {
         match self.value.view() {
             _ if name != HANDLE_TOKEN => visitor.visit_newtype_struct(self.deeper()?),
-            View::Handle(handle) => self.show_handle(handle, visitor),
+            View::Handle(handle) => self.visit_handle(handle, visitor),
             _ => Err(ValueError::new("expected a handle")),
         }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value.view() {
-            View::List(items) => Items::show(&self, items, Step::Element, visitor),
-            _ => Self { default: None, ..self }.show(visitor),
+            View::List(items) => Items::visit(&self, items, Step::Element, visitor),
+            _ => Self { default: None, ..self }.visit(visitor),
         }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if matches!(self.value.view(), View::Map(_)) {
-            return self.show(visitor);
+            return self.visit(visitor);
         }
-        // A struct with a flattened field, which is known only by what it says that it expects.
-        self.reading.doubtful.set(true);
-        self.show_struct((&visitor as &dyn Expected).to_string(), visitor)
+        // This may be a struct with a flattened field. Only its `expecting` text identifies it.
+        self.context.may_have_ignored.set(true);
+        self.visit_struct((&visitor as &dyn Expected).to_string(), visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
-        fields: &'static [&'static str],
+        fields: Names,
         visitor: V,
     ) -> Result<V::Value> {
         match self.value.view() {
-            // It would pass for a struct with one unknown field, and the rest left to default.
+            // Otherwise the variant would be read as one unknown field, and all real fields would
+            // default.
             View::Variant(variant, Some(_)) => Err(ValueError::new(format_args!(
                 "expected the fields of `{name}` with no name before them, found `{variant}`"
             ))),
-            _ => self.show_struct((name, fields), visitor),
+            _ => self.visit_struct((name, fields), visitor),
         }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         name: &'static str,
-        _: &'static [&'static str],
+        _: Names,
         visitor: V,
     ) -> Result<V::Value> {
         match self.value.view() {
@@ -283,7 +293,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                 Some((variant, inner)) => {
                     visitor.visit_enum(Variant::new(&self, name, variant, Some(inner)))
                 }
-                None => self.show(visitor),
+                None => self.visit(visitor),
             },
         }
     }

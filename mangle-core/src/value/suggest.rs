@@ -1,4 +1,4 @@
-//! From a misspelt name to the one that was meant.
+//! Suggests a correction for a misspelt name.
 
 /// The known name that is most like `name`, if any is close.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -1,8 +1,8 @@
 //! Finds the Rust type of a field that a save lacks.
 //!
-//! To a deserializer behind `erased_serde` a `u8` and a transparent wrapper of one look the same,
-//! though their defaults may differ. This deserializer isn't erased: it leads a type's `Deserialize`
-//! straight to the field, notes the type that is asked for there, and stops with an error.
+//! Behind `erased_serde`, a `u8` and a transparent wrapper of a `u8` look the same, though their
+//! defaults may differ. This deserializer isn't erased: it steers a type's `Deserialize` straight
+//! to the field, records the type requested there, and stops with an error.
 
 use std::any::type_name;
 use std::cell::Cell;
@@ -10,13 +10,13 @@ use std::cell::Cell;
 use serde::de::{self, DeserializeSeed, Deserializer, Error, Visitor};
 
 use super::access::Name;
-use super::reader::{Reader, Result, Trail};
+use super::reader::{Names, PathLink, Reader, Result, stop};
 use super::{Node, Step, StepRef, ValueError};
 
 /// The names of the types that were found, as [`type_name`] spells them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Types {
-    /// The struct that has the field. A variant is none.
+    /// The struct that has the field. `None` for a field of a variant.
     pub(super) owner: Option<&'static str>,
     pub(super) field: Option<&'static str>,
 }
@@ -24,16 +24,12 @@ pub(super) struct Types {
 /// A deserializer that names the type at the end of a path.
 #[derive(Clone, Copy)]
 pub struct TypeFinder<'a> {
-    /// The hops that are left, the next one last.
-    hops: &'a [&'a Trail<'a>],
+    /// The remaining path, with the next step last.
+    steps: &'a [&'a PathLink<'a>],
     types: &'a Cell<Types>,
 }
 
-fn stop<T>() -> Result<T> {
-    Err(ValueError::new(""))
-}
-
-/// The type's code for an erased deserializer has been compiled anyway.
+/// Reads through `erased_serde`, which reuses code already compiled for the type.
 fn read_erased<'de, S: DeserializeSeed<'de>>(
     seed: S,
     from: impl Deserializer<'de>,
@@ -43,44 +39,44 @@ fn read_erased<'de, S: DeserializeSeed<'de>>(
 }
 
 impl<'a> TypeFinder<'a> {
-    /// Follows the way that the reader has come.
+    /// Finds the types at the end of the reader's path.
     pub(super) fn run(find: fn(TypeFinder<'_>), reader: &Reader<'_>) -> Types {
-        let (hops, types) = (Vec::from_iter(reader.hops_back()), Cell::default());
-        find(TypeFinder { hops: &hops, types: &types });
+        let (steps, types) = (Vec::from_iter(reader.links()), Cell::default());
+        find(TypeFinder { steps: &steps, types: &types });
         types.get()
     }
 
-    fn hop(self) -> Option<StepRef<'a>> {
-        self.hops.last().map(|trail| trail.hop)
+    fn step(self) -> Option<StepRef<'a>> {
+        self.steps.last().map(|link| link.step)
     }
 
-    /// What is left once the next hop has been taken.
+    /// The finder for the path after the next step.
     fn rest(self) -> Self {
-        Self { hops: &self.hops[..self.hops.len().saturating_sub(1)], ..self }
+        Self { steps: &self.steps[..self.steps.len().saturating_sub(1)], ..self }
     }
 
     fn enter<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        if self.hops.len() == 1 {
+        if self.steps.len() == 1 {
             self.types.set(Types { field: Some(type_name::<S::Value>()), ..self.types.get() });
             return stop();
         }
-        // A list or a map would go on for ever after a value that was read.
+        // Fail even on success, or the visitor of a list or map would ask for items for ever.
         seed.deserialize(self.rest()).and_then(|_| stop())
     }
 
-    /// Reads a real value on the way: an earlier item of a tuple, or a map's key.
+    /// Reads a real value that the visitor needs first: an earlier tuple item, or a map key.
     fn read<'de, S: DeserializeSeed<'de>>(
         self,
-        hop: StepRef<'_>,
+        step: StepRef<'_>,
         value: Node<'_>,
         seed: S,
     ) -> Result<S::Value> {
-        let Some(trail) = self.hops.last() else { return stop() };
-        trail.from.enter(hop, value, |reader| read_erased(seed, reader))
+        let Some(link) = self.steps.last() else { return stop() };
+        link.from.enter(step, value, |reader| read_erased(seed, reader))
     }
 
     fn visit_fields<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.hops.len() == 1 {
+        if self.steps.len() == 1 {
             self.types.set(Types { owner: Some(type_name::<V::Value>()), field: None });
         }
         visitor.visit_map(self)
@@ -99,15 +95,13 @@ macro_rules! methods {
     )*};
 }
 
-macro_rules! dead_ends {
+macro_rules! stop_at {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, _: V) -> Result<V::Value> {
             stop()
         }
     )*};
 }
-
-type Names = &'static [&'static str];
 
 impl<'de> Deserializer<'de> for TypeFinder<'_> {
     type Error = ValueError;
@@ -120,7 +114,7 @@ impl<'de> Deserializer<'de> for TypeFinder<'_> {
         deserialize_tuple_struct(&'static str, usize) => visit_items,
     }
 
-    dead_ends! {
+    stop_at! {
         deserialize_ignored_any deserialize_identifier deserialize_unit
         deserialize_bool deserialize_char deserialize_str deserialize_string deserialize_f32
         deserialize_f64 deserialize_bytes deserialize_byte_buf deserialize_i8 deserialize_i16
@@ -129,7 +123,7 @@ impl<'de> Deserializer<'de> for TypeFinder<'_> {
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.hop() {
+        match self.step() {
             Some(Step::Item(_)) => self.visit_items(visitor),
             _ => self.visit_fields(visitor),
         }
@@ -140,7 +134,7 @@ impl<'de> Deserializer<'de> for TypeFinder<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_some(if matches!(self.hop(), Some(Step::Some)) { self.rest() } else { self })
+        visitor.visit_some(if matches!(self.step(), Some(Step::Some)) { self.rest() } else { self })
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
@@ -163,8 +157,8 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Self { finder, next } = *self;
         self.next += 1;
-        match finder.hops.last() {
-            Some(Trail { hop: Step::Item(wanted), from }) if next < *wanted => {
+        match finder.steps.last() {
+            Some(PathLink { step: Step::Item(wanted), from }) if next < *wanted => {
                 let Some(item) = from.value.as_list().and_then(|mut it| it.nth(next)) else {
                     return stop();
                 };
@@ -179,7 +173,7 @@ impl<'de> de::MapAccess<'de> for TypeFinder<'_> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        match self.hop() {
+        match self.step() {
             Some(Step::Field(name)) => read_erased(seed, Name(name)).map(Some),
             Some(Step::Entry(index, key)) => self.read(Step::Key(index), key, seed).map(Some),
             _ => self.enter(seed).map(Some),
@@ -196,7 +190,7 @@ impl<'de> de::EnumAccess<'de> for TypeFinder<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        let Some(Step::Variant(name)) = self.hop() else { return stop() };
+        let Some(Step::Variant(name)) = self.step() else { return stop() };
         Ok((read_erased(seed, Name(name))?, self))
     }
 }

@@ -1,4 +1,4 @@
-//! The paths of includes.
+//! Finds and reads included files, and makes include paths relative.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -9,7 +9,7 @@ use crate::file::{read_up_to, resolve};
 pub(super) fn read_include(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
     let mut found = folder.join(path);
     if !found.exists() {
-        found = Path::new(path).components().fold(folder.to_owned(), in_any_case);
+        found = Path::new(path).components().fold(folder.to_owned(), join_ignoring_case);
     }
     // Opening a pipe could wait for ever.
     if !found.metadata()?.is_file() {
@@ -18,8 +18,9 @@ pub(super) fn read_include(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
     read_up_to(&found, FILE_BYTES)
 }
 
-/// A scene written where case doesn't matter finds its files everywhere, unless several are alike.
-fn in_any_case(folder: PathBuf, name: Component) -> PathBuf {
+/// Appends a path component, ignoring case if exactly one entry then matches. A scene written on a
+/// case-insensitive file system thus loads everywhere.
+fn join_ignoring_case(folder: PathBuf, name: Component) -> PathBuf {
     let exact = folder.join(name);
     if exact.exists() {
         return exact;
@@ -33,7 +34,7 @@ fn in_any_case(folder: PathBuf, name: Component) -> PathBuf {
     }
 }
 
-/// What must be written in `file` to mean `target`. Both are as `resolve` gives them.
+/// The include path by which `file` refers to `target`. Both are paths returned by `resolve`.
 pub(super) fn relative(file: &str, target: &str) -> String {
     if resolve("elsewhere/", target) == target {
         return target.to_owned();

@@ -1,8 +1,8 @@
 //! Values as compact bytes, which take about as much memory as the data that they describe.
 //!
-//! A value is a tag and what the tag says follows. Anything long lies in blocks of a [`Store`], so no
-//! buffer grows large or is copied whole. Only a [`Packer`] writes these bytes, and they never leave
-//! the process, so reading them can't fail.
+//! A value is a tag byte and its payload. Long strings and containers are kept in a [`Store`],
+//! containers in blocks, so no buffer grows large or is copied whole. Only a [`Packer`] writes
+//! these bytes, and they never leave the process, so reading them can't fail.
 
 mod packer;
 mod pool;
@@ -16,7 +16,7 @@ pub(crate) use self::stored::Stored;
 use super::node::{Entries, Fields, Items, Node, View};
 use crate::handle::AnyHandle;
 
-/// A tag below [`UNIT`](tag::UNIT) is that integer. Numbers that follow a tag are LEB128.
+/// A tag below [`UNIT`](tag::UNIT) is itself an integer value. Numbers after a tag are LEB128.
 mod tag {
     pub(super) const UNIT: u8 = 128;
     pub(super) const FALSE: u8 = 129;
@@ -26,24 +26,24 @@ mod tag {
     pub(super) const BYTE: u8 = 132;
     pub(super) const F32: u8 = 133;
     pub(super) const F64: u8 = 134;
-    /// These five have one number. That of an `INT` is zigzag-encoded.
+    /// These five tags are followed by one number, which for `INT` is zigzag-encoded.
     pub(super) const INT: u8 = 135;
     pub(super) const BIG_INT: u8 = 136;
     pub(super) const CHAR: u8 = 137;
     pub(super) const SHARED_STRING: u8 = 138;
     pub(super) const SHARED_BYTES: u8 = 139;
-    /// These three have a place among the store's long containers.
+    /// These three tags are followed by an index into the store's containers.
     pub(super) const LONG_LIST: u8 = 140;
     pub(super) const LONG_MAP: u8 = 141;
     pub(super) const LONG_STRUCT: u8 = 142;
-    /// A slot and a tag.
+    /// Followed by the handle's slot index and its tag.
     pub(super) const HANDLE: u8 = 143;
-    /// These six have a length in bytes, and then those bytes.
+    /// These six tags are followed by a length in bytes, and then the bytes.
     pub(super) const STRING: u8 = 144;
     pub(super) const BYTES: u8 = 145;
     /// A list with one byte for each item.
     pub(super) const BYTE_LIST: u8 = 146;
-    /// The bytes of these three start with the number of values. Keys and names count as values.
+    /// The bytes of these three containers start with a count of values, keys and names included.
     pub(super) const LIST: u8 = 147;
     pub(super) const MAP: u8 = 148;
     pub(super) const STRUCT: u8 = 149;
@@ -53,11 +53,11 @@ mod tag {
     pub(super) const UNIT_VARIANT: u8 = 151;
     /// A name and a value follow.
     pub(super) const VARIANT: u8 = 152;
-    /// This and each later tag is one of the store's first strings.
+    /// Tags from here up stand for the store's first strings, in order.
     pub(super) const FIRST_NAME: u8 = 153;
 }
 
-/// What packed values refer to.
+/// The data that packed values refer to by index.
 #[derive(Default)]
 pub(crate) struct Store {
     /// Names, and long strings.
@@ -71,14 +71,14 @@ struct LongContainer {
     blocks: Vec<Block>,
 }
 
-/// Some whole values of a long container.
+/// A run of a long container's values. No value is split between blocks.
 struct Block {
     bytes: Arc<[u8]>,
     /// Whether each byte is an integer, with no tag.
     is_raw: bool,
 }
 
-/// Goes through the values in a container.
+/// Iterates over the values in a container.
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
     bytes: &'a [u8],
@@ -131,7 +131,7 @@ fn sized<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
     take(bytes, length)
 }
 
-/// Moves past one value.
+/// Advances `bytes` past one value.
 fn skip(bytes: &mut &[u8]) {
     let mut left = 1;
     while left > 0 {

@@ -9,14 +9,14 @@ use super::{Block, LongContainer, Store, Stored, tag};
 use crate::handle::RawHandle;
 use crate::value::Node;
 
-/// A container, a string or bytes longer than this goes to the store.
+/// A container, string or byte string longer than this is moved to the store.
 const BLOCK_BYTES: usize = 16 << 10;
 
-/// Beyond these a name is probably a key of a map, which sharing would only make larger.
+/// Limits on interning. A name beyond them is probably a map key, which is unlikely to repeat.
 const MAX_NAMES: usize = 4096;
 const MAX_NAME_BYTES: usize = 64;
 
-/// Room for a container's tag, length and count while they are small.
+/// Bytes reserved for a container's tag, length and count. A larger header shifts the contents.
 const HEADER_BYTES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ pub(crate) enum Container {
 }
 
 impl Container {
-    /// Its tags while it is short, and once it is long.
+    /// The tags of the short form and of the long form.
     fn tags(self) -> (u8, u8) {
         match self {
             Self::List => (tag::LIST, tag::LONG_LIST),
@@ -39,7 +39,7 @@ impl Container {
 
 /// A container that is being written.
 pub(crate) struct Open {
-    /// Where its values start.
+    /// The position of its first value in the buffer.
     start: usize,
     len: usize,
     blocks: Vec<Block>,
@@ -47,40 +47,41 @@ pub(crate) struct Open {
 
 #[derive(Default)]
 pub(crate) struct Packer {
-    tape: Vec<u8>,
+    buffer: Vec<u8>,
     store: Store,
     names: HashMap<Box<str>, usize>,
     pool: Pool,
-    /// The fields that a type has left out with `skip_serializing_if`, since this was last cleared.
+    /// The fields that `skip_serializing_if` has left out since the caller last cleared this list.
     pub(crate) skipped: Vec<&'static str>,
 }
 
 impl Packer {
     /// Where the next value will start.
     pub(crate) fn position(&self) -> usize {
-        self.tape.len()
+        self.buffer.len()
     }
 
-    /// The value that starts at a position. It is there until its container is told of it.
+    /// The value at a position. The position is valid until [`added`](Self::added) or
+    /// [`close`](Self::close) is called for the value's container.
     pub(crate) fn node(&self, position: usize) -> Node<'_> {
-        Node::Packed(&self.tape[position..], &self.store)
+        Node::Packed(&self.buffer[position..], &self.store)
     }
 
-    /// Takes out all that was written from a position on.
+    /// Removes and returns everything from a position on.
     pub(crate) fn cut(&mut self, position: usize) -> Box<[u8]> {
-        self.tape.drain(position..).as_slice().into()
+        self.buffer.drain(position..).as_slice().into()
     }
 
-    /// Writes what [`cut`](Self::cut) took out.
+    /// Appends bytes that [`cut`](Self::cut) returned.
     pub(crate) fn paste(&mut self, bytes: &[u8]) {
-        self.tape.extend_from_slice(bytes);
+        self.buffer.extend_from_slice(bytes);
     }
 
     pub(crate) fn truncate(&mut self, position: usize) {
-        self.tape.truncate(position);
+        self.buffer.truncate(position);
     }
 
-    /// Takes out the one value that was written.
+    /// Removes and returns the only value in the buffer.
     pub(crate) fn take(&mut self) -> Stored {
         Stored::packed(self.cut(0))
     }
@@ -89,10 +90,10 @@ impl Packer {
         self.store
     }
 
-    /// Forgets all values, in order to write one that is likely to equal `model`. The long parts
-    /// that do are shared with it.
+    /// Discards all values, before packing one that probably equals `model`. Long strings and
+    /// blocks that are equal will be shared with `model`.
     pub(crate) fn restart(&mut self, model: Node<'_>) {
-        self.tape.clear();
+        self.buffer.clear();
         self.store.bytes.clear();
         self.store.containers.clear();
         if self.store.strings.len() > self.names.len() {
@@ -102,17 +103,17 @@ impl Packer {
     }
 
     pub(crate) fn unit(&mut self) {
-        self.tape.push(tag::UNIT);
+        self.buffer.push(tag::UNIT);
     }
 
     pub(crate) fn bool(&mut self, value: bool) {
-        self.tape.push(if value { tag::TRUE } else { tag::FALSE });
+        self.buffer.push(if value { tag::TRUE } else { tag::FALSE });
     }
 
     pub(crate) fn int(&mut self, value: i128) {
         match u8::try_from(value) {
-            Ok(small @ ..tag::UNIT) => self.tape.push(small),
-            Ok(byte) => self.tape.extend_from_slice(&[tag::BYTE, byte]),
+            Ok(small @ ..tag::UNIT) => self.buffer.push(small),
+            Ok(byte) => self.buffer.extend_from_slice(&[tag::BYTE, byte]),
             Err(_) => self.numbered(tag::INT, (value << 1 ^ value >> 127) as u128),
         }
     }
@@ -125,13 +126,13 @@ impl Packer {
     }
 
     pub(crate) fn f32(&mut self, value: f32) {
-        self.tape.push(tag::F32);
-        self.tape.extend_from_slice(&value.to_le_bytes());
+        self.buffer.push(tag::F32);
+        self.buffer.extend_from_slice(&value.to_le_bytes());
     }
 
     pub(crate) fn f64(&mut self, value: f64) {
-        self.tape.push(tag::F64);
-        self.tape.extend_from_slice(&value.to_le_bytes());
+        self.buffer.push(tag::F64);
+        self.buffer.extend_from_slice(&value.to_le_bytes());
     }
 
     pub(crate) fn char(&mut self, value: char) {
@@ -144,10 +145,10 @@ impl Packer {
             return self.store.strings.push(self.pool.string(text));
         }
         self.numbered(tag::STRING, text.len() as u128);
-        self.tape.extend_from_slice(text.as_bytes());
+        self.buffer.extend_from_slice(text.as_bytes());
     }
 
-    /// A string that is likely to be written again.
+    /// Writes a string that is likely to repeat, and interns it.
     pub(crate) fn name(&mut self, name: &str) {
         let index = match self.names.get(name) {
             Some(&index) => index,
@@ -162,7 +163,7 @@ impl Packer {
             }
         };
         match u8::try_from(index + usize::from(tag::FIRST_NAME)) {
-            Ok(tag) => self.tape.push(tag),
+            Ok(tag) => self.buffer.push(tag),
             Err(_) => self.numbered(tag::SHARED_STRING, index as u128),
         }
     }
@@ -173,52 +174,52 @@ impl Packer {
             return self.store.bytes.push(bytes.into());
         }
         self.numbered(tag::BYTES, bytes.len() as u128);
-        self.tape.extend_from_slice(&bytes);
+        self.buffer.extend_from_slice(&bytes);
     }
 
     pub(crate) fn none(&mut self) {
-        self.tape.push(tag::NONE);
+        self.buffer.push(tag::NONE);
     }
 
-    /// A value must follow.
+    /// Begins a `Some`. The caller must write its value next.
     pub(crate) fn some(&mut self) {
-        self.tape.push(tag::SOME);
+        self.buffer.push(tag::SOME);
     }
 
-    /// If it `has_value`, that must follow.
+    /// Begins a variant. If `has_value`, the caller must write the payload next.
     pub(crate) fn variant(&mut self, name: &str, has_value: bool) {
-        self.tape.push(if has_value { tag::VARIANT } else { tag::UNIT_VARIANT });
+        self.buffer.push(if has_value { tag::VARIANT } else { tag::UNIT_VARIANT });
         self.name(name);
     }
 
     pub(crate) fn handle(&mut self, handle: RawHandle) {
         self.numbered(tag::HANDLE, handle.index() as u128);
-        leb128(handle.tag().into(), |byte| self.tape.push(byte));
+        leb128(handle.tag().into(), |byte| self.buffer.push(byte));
     }
 
     fn numbered(&mut self, tag: u8, number: u128) {
-        self.tape.push(tag);
-        leb128(number, |byte| self.tape.push(byte));
+        self.buffer.push(tag);
+        leb128(number, |byte| self.buffer.push(byte));
     }
 
     pub(crate) fn open(&mut self) -> Open {
-        self.tape.extend_from_slice(&[0; HEADER_BYTES]);
-        Open { start: self.tape.len(), len: 0, blocks: Vec::new() }
+        self.buffer.extend_from_slice(&[0; HEADER_BYTES]);
+        Open { start: self.buffer.len(), len: 0, blocks: Vec::new() }
     }
 
-    /// Tells a container of the whole values that were just written. Keys and names count.
+    /// Adds the values just written to a container. Keys and names count as values.
     pub(crate) fn added(&mut self, open: &mut Open, values: usize) {
         open.len += values;
-        if self.tape.len() - open.start > BLOCK_BYTES {
-            self.spill(open);
+        if self.buffer.len() - open.start > BLOCK_BYTES {
+            self.flush_block(open);
         }
     }
 
     pub(crate) fn close(&mut self, mut open: Open, kind: Container) {
         let (at, (short, long)) = (open.start - HEADER_BYTES, kind.tags());
         if !open.blocks.is_empty() {
-            self.spill(&mut open);
-            self.tape.truncate(at);
+            self.flush_block(&mut open);
+            self.buffer.truncate(at);
             self.numbered(long, self.store.containers.len() as u128);
             open.blocks.shrink_to_fit();
             return self
@@ -233,25 +234,26 @@ impl Packer {
         }
         let mut header = SmallVec::<[u8; 16]>::new();
         header.push(if is_raw { tag::BYTE_LIST } else { short });
-        leb128((self.tape.len() - open.start + count.len()) as u128, |byte| header.push(byte));
+        leb128((self.buffer.len() - open.start + count.len()) as u128, |byte| header.push(byte));
         header.extend_from_slice(&count);
         match header.len() {
-            HEADER_BYTES => self.tape[at..open.start].copy_from_slice(&header),
-            _ => drop(self.tape.splice(at..open.start, header)),
+            HEADER_BYTES => self.buffer[at..open.start].copy_from_slice(&header),
+            _ => drop(self.buffer.splice(at..open.start, header)),
         }
     }
 
-    fn spill(&mut self, open: &mut Open) {
-        if self.tape.len() > open.start {
+    fn flush_block(&mut self, open: &mut Open) {
+        if self.buffer.len() > open.start {
             let is_raw = self.strip_tags(open.start);
-            open.blocks.push(Block { bytes: self.pool.block(&self.tape[open.start..]), is_raw });
-            self.tape.truncate(open.start);
+            open.blocks.push(Block { bytes: self.pool.block(&self.buffer[open.start..]), is_raw });
+            self.buffer.truncate(open.start);
         }
     }
 
-    /// If the values from `start` on are all integers from 0 to 255, leaves one byte for each.
+    /// If the values from `start` on are all integers from 0 to 255, rewrites them as one byte each
+    /// and returns `true`.
     fn strip_tags(&mut self, start: usize) -> bool {
-        let values = &mut self.tape[start..];
+        let values = &mut self.buffer[start..];
         let mut read = 0;
         while let Some(&tag) = values.get(read) {
             read += match tag {
@@ -266,7 +268,7 @@ impl Packer {
             values[written] = values[read - 1];
             written += 1;
         }
-        self.tape.truncate(start + written);
+        self.buffer.truncate(start + written);
         true
     }
 }

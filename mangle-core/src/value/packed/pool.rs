@@ -1,4 +1,4 @@
-//! Lets a second copy of a packed value use the long parts of the first.
+//! Lets a second copy of a packed value share the first copy's long strings and blocks.
 
 use std::collections::HashSet;
 use std::convert::Infallible;
@@ -31,7 +31,7 @@ impl Pool {
             }
             _ => {}
         }
-        let Ok(()) = value.each_inside::<Infallible>(|_, inner| {
+        let Ok(()) = value.try_for_each_child::<Infallible>(|_, inner| {
             self.add(inner);
             Ok(())
         });

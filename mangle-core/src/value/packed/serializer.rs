@@ -1,4 +1,4 @@
-//! The serializer that packs a value. It gives what [`Value::of`] would.
+//! The serializer that packs a value. Unpacking the result gives the same tree as [`Value::of`].
 
 use serde::ser::{self, Serialize};
 
@@ -10,7 +10,7 @@ use crate::value::{Node, Value, ValueError, View};
 
 type Result<T = ()> = std::result::Result<T, ValueError>;
 
-/// Gives the handle to store in place of one that a value has.
+/// Maps a handle in the value to the handle to store.
 type Handles<'a> = &'a dyn Fn(AnyHandle) -> RawHandle;
 
 impl Packer {
@@ -165,7 +165,7 @@ impl<'a> ser::Serializer for Writer<'a> {
     }
 
     fn serialize_map(self, length: Option<usize>) -> Result<Compound<'a>> {
-        // A struct with a flattened field writes itself as a map of unknown length.
+        // A struct with a flattened field serializes as a map of unknown length.
         self.open(if length.is_some() { Container::Map } else { Container::Struct }, 3)
     }
 }
@@ -174,9 +174,9 @@ struct Compound<'a> {
     writer: Writer<'a>,
     open: Open,
     kind: Container,
-    /// Whether a map's key waits for its value.
+    /// Whether a map key has been written without its value yet.
     has_key: bool,
-    /// Whether half a value was written. A type that ignores the error must still fail.
+    /// Whether writing an item failed. `close` then fails, even if `Serialize` ignored the error.
     is_incomplete: bool,
 }
 

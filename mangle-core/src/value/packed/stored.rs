@@ -7,7 +7,7 @@ use crate::value::{Node, Value};
 
 #[derive(Clone)]
 pub(crate) enum Stored {
-    /// The tree, once there is one, takes the place of the bytes.
+    /// Once `tree` is set, it supersedes `packed`.
     Leaf { packed: Box<[u8]>, tree: OnceLock<Value> },
     /// A struct whose fields are unpacked separately.
     Record(Vec<(String, Stored)>),
@@ -33,7 +33,8 @@ impl Stored {
         }
     }
 
-    /// Turns a struct into a record, and gives its fields. Any other value has none.
+    /// Converts a struct to a record, and returns its fields. For any other value the slice is
+    /// empty.
     pub(crate) fn split(&mut self, store: &Store) -> &mut [(String, Self)] {
         let own = |node| match node {
             Node::Packed(bytes, _) => {
@@ -49,7 +50,7 @@ impl Stored {
         self.fields_mut().map_or(&mut [], |fields| fields)
     }
 
-    /// Those of a record.
+    /// A record's fields. Empty for a leaf.
     pub(crate) fn fields(&self) -> &[(String, Self)] {
         if let Self::Record(fields) = self { fields } else { &[] }
     }
@@ -81,7 +82,8 @@ impl Stored {
         if let Self::Leaf { tree, .. } = self { tree.get_mut() } else { None }
     }
 
-    /// A copy with no tree that can be unpacked again, and so without any change made to one.
+    /// A copy that drops each tree that has packed bytes behind it, and so any change made to that
+    /// tree.
     pub(crate) fn without_trees(&self) -> Self {
         match self {
             Self::Leaf { packed, .. } if packed.is_empty() => self.clone(),
@@ -92,7 +94,7 @@ impl Stored {
         }
     }
 
-    /// Calls `change` with each tree that has been made.
+    /// Calls `change` with each tree that has been unpacked.
     pub(crate) fn each_tree(&mut self, change: &mut impl FnMut(&mut Value)) {
         match self {
             Self::Leaf { tree, .. } => tree.get_mut().into_iter().for_each(change),

@@ -1,4 +1,4 @@
-//! Where the parts of a value are in memory, and what they hold, as its `Serialize` shows them.
+//! A serializer that records the address and the contents of each member of a value.
 
 use std::any::{TypeId, type_name};
 use std::fmt::Error;
@@ -12,12 +12,12 @@ use crate::value::{Container, Value};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
-/// Newtypes count here, and don't in a `Value`.
+/// Twice the limit of a `Value`, because newtypes count as a level here.
 const MAX_DEPTH: usize = 2 * Value::MAX_DEPTH;
 
-/// A reference that `Serialize` passed on. It may have been to a temporary.
+/// A reference that `Serialize` passed to the serializer. It may point to a temporary.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Reference {
     pub(super) address: usize,
     pub(super) size: usize,
     pub(super) type_id: TypeId,
@@ -25,93 +25,93 @@ pub(super) struct Place {
 
 /// A field, item, entry or payload. Its ranges are in [`FieldMap::bytes`].
 #[derive(Default)]
-pub(super) struct Part {
+pub(super) struct Member {
     /// Absent for an unsized value, and for a skipped field.
-    pub(super) place: Option<Place>,
+    pub(super) reference: Option<Reference>,
     pub(super) type_name: &'static str,
     /// The name that `Serialize` gave for a struct, or for the enum of a variant with fields.
     pub(super) container: &'static str,
     /// Empty unless it is an externally tagged enum.
     pub(super) variant: &'static str,
-    /// The macro call that generated its `Serialize`. All calls in a macro's output have that one
-    /// location, whereas hand-written code begins and ends a struct at two. A map has none, since
-    /// the entries that `flatten` writes may come from any code.
-    pub(super) expansion: Option<&'static Location<'static>>,
+    /// The macro call that generated the member's `Serialize`. All calls in a macro's output have
+    /// that one location, whereas hand-written code begins and ends a struct at two locations.
+    /// `None` for a map, since the entries that `flatten` writes may come from any code.
+    pub(super) macro_call: Option<&'static Location<'static>>,
     /// Whether `skip_serializing_if` has left it out.
     pub(super) is_skipped: bool,
-    /// A field's name or an entry's key. Empty for any other part.
+    /// A field's name or an entry's key. Empty for any other member.
     pub(super) key: Range<usize>,
     pub(super) content: Range<usize>,
-    pub(super) parts: Vec<Part>,
+    pub(super) children: Vec<Member>,
 }
 
-/// A value's parts, and an encoding in which equal parts have equal bytes.
+/// A value's members, and an encoding of the value in which equal members have equal bytes.
 pub struct FieldMap {
     bytes: Vec<u8>,
     /// Where the strings, field names and variant names are in `bytes`.
     names: Vec<Range<usize>>,
-    /// The parts being written, outermost first. At the end, only the whole value.
-    open: Vec<Part>,
-    /// The key that the next part is to have.
+    /// Stack of the members being serialized. At the end it holds only the root.
+    open: Vec<Member>,
+    /// The key that the next member is to have.
     key: Range<usize>,
 }
 
 impl FieldMap {
     pub(crate) fn of<T: Serialize>(value: &T) -> Option<Self> {
-        let mut survey =
-            Self { bytes: Vec::new(), names: Vec::new(), open: vec![Part::default()], key: 0..0 };
-        survey.item(value).ok()?;
-        survey.open = survey.open.pop()?.parts;
-        Some(survey)
+        let mut map =
+            Self { bytes: Vec::new(), names: Vec::new(), open: vec![Member::default()], key: 0..0 };
+        map.item(value).ok()?;
+        map.open = map.open.pop()?.children;
+        Some(map)
     }
 
-    pub(super) fn root(&self) -> &Part {
+    pub(super) fn root(&self) -> &Member {
         &self.open[0]
     }
 
-    pub(super) fn key(&self, part: &Part) -> &[u8] {
-        &self.bytes[part.key.clone()]
+    pub(super) fn key(&self, member: &Member) -> &[u8] {
+        &self.bytes[member.key.clone()]
     }
 
     /// A field's name, or an entry's key if that is a string.
-    pub(super) fn name(&self, part: &Part) -> Option<&[u8]> {
-        self.key(part).strip_prefix(b"S")?.get(size_of::<usize>()..)
+    pub(super) fn name(&self, member: &Member) -> Option<&[u8]> {
+        self.key(member).strip_prefix(b"S")?.get(size_of::<usize>()..)
     }
 
-    pub(super) fn content(&self, part: &Part) -> &[u8] {
-        &self.bytes[part.content.clone()]
+    pub(super) fn content(&self, member: &Member) -> &[u8] {
+        &self.bytes[member.content.clone()]
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &[u8]> {
         self.names.iter().map(|name| &self.bytes[name.clone()])
     }
 
-    /// What comes before its own parts: its kind and variant, or all of a scalar.
-    pub(super) fn head(&self, part: &Part) -> &[u8] {
-        let end = part.parts.first().map_or(part.content.end, |first| first.key.start);
-        &self.bytes[part.content.start..end]
+    /// The bytes before a member's first child: its kind and variant, or the whole of a scalar.
+    pub(super) fn header(&self, member: &Member) -> &[u8] {
+        let end = member.children.first().map_or(member.content.end, |first| first.key.start);
+        &self.bytes[member.content.start..end]
     }
 
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         let (address, size) = (std::ptr::from_ref(value).addr(), size_of_val(value));
         let is_sized = size_of::<&T>() == size_of::<usize>();
-        let place = is_sized.then_some(Place { address, size, type_id: typeid::of::<T>() });
-        self.push(Part { place, type_name: type_name::<T>(), ..Part::default() })?;
+        let reference = is_sized.then_some(Reference { address, size, type_id: typeid::of::<T>() });
+        self.push(Member { reference, type_name: type_name::<T>(), ..Member::default() })?;
         value.serialize(&mut *self)?;
         self.pop()
     }
 
-    fn push(&mut self, part: Part) -> Result {
+    fn push(&mut self, member: Member) -> Result {
         let here = self.bytes.len()..self.bytes.len();
         let key = Some(std::mem::take(&mut self.key)).filter(|key| !key.is_empty());
-        self.open.push(Part { key: key.unwrap_or(here.clone()), content: here, ..part });
+        self.open.push(Member { key: key.unwrap_or(here.clone()), content: here, ..member });
         if self.open.len() > MAX_DEPTH { Err(Error) } else { Ok(()) }
     }
 
     fn pop(&mut self) -> Result {
-        let mut part = self.open.pop().ok_or(Error)?;
-        part.content.end = self.bytes.len();
-        self.open.last_mut().map(|parent| parent.parts.push(part)).ok_or(Error)
+        let mut member = self.open.pop().ok_or(Error)?;
+        member.content.end = self.bytes.len();
+        self.open.last_mut().map(|parent| parent.children.push(member)).ok_or(Error)
     }
 
     fn write(&mut self, kind: u8, bytes: &[u8]) -> &mut Self {
@@ -131,8 +131,8 @@ impl FieldMap {
     }
 
     fn variant(&mut self, name: &'static str) -> &mut Self {
-        if let Some(part) = self.open.last_mut() {
-            part.variant = name;
+        if let Some(member) = self.open.last_mut() {
+            member.variant = name;
         }
         self.write(b'V', name.as_bytes())
     }
@@ -149,15 +149,15 @@ impl FieldMap {
         if let Some(variant) = variant {
             self.variant(variant);
         }
-        let part = self.open.last_mut().ok_or(Error)?;
-        (part.container, part.expansion) = (container, Some(Location::caller()));
+        let member = self.open.last_mut().ok_or(Error)?;
+        (member.container, member.macro_call) = (container, Some(Location::caller()));
         Ok(self.write(if kind == Container::Struct { b'{' } else { b'(' }, &[]))
     }
 
     #[track_caller]
     fn close(&mut self) -> Result {
-        let (part, caller) = (self.open.last_mut().ok_or(Error)?, Location::caller());
-        part.expansion = part.expansion.filter(|&begun| begun == caller);
+        let (member, caller) = (self.open.last_mut().ok_or(Error)?, Location::caller());
+        member.macro_call = member.macro_call.filter(|&begun| begun == caller);
         self.write(b')', &[]);
         Ok(())
     }
@@ -169,13 +169,13 @@ impl FieldMap {
 
     fn skip(&mut self, name: &str) -> Result {
         self.write_name(name);
-        self.push(Part { is_skipped: true, ..Part::default() })?;
+        self.push(Member { is_skipped: true, ..Member::default() })?;
         self.write(b'-', &[]).pop()
     }
 
     fn entry_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
         self.item(key)?;
-        self.key = self.open.last_mut().and_then(|map| map.parts.pop()).ok_or(Error)?.content;
+        self.key = self.open.last_mut().and_then(|map| map.children.pop()).ok_or(Error)?.content;
         Ok(())
     }
 
@@ -195,7 +195,7 @@ macro_rules! numbers {
     )*};
 }
 
-/// A kind in upper case is followed by a length.
+/// Each value starts with a kind byte. An upper-case kind is followed by a length.
 impl ser::Serializer for &mut FieldMap {
     type Ok = ();
     type Error = Error;

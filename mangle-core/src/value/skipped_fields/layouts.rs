@@ -1,20 +1,20 @@
-//! Which types are no more than their parts, and how to reach the parts that are on the heap.
+//! Records which types can be merged field by field, and how to reach their items on the heap.
 //!
-//! Both are learnt by watching a type's `Deserialize` run. A type of which nothing is learnt is
-//! opaque: it may compute its hidden fields from the others, so it is kept or replaced whole.
-#![expect(unsafe_code, reason = "serde gives the parts of a value as untyped pointers")]
+//! Both are learnt by observing a type's `Deserialize`. Any other type is opaque: it may compute
+//! its skipped fields from the others, so it is kept or replaced whole.
+#![expect(unsafe_code, reason = "serde gives the members of a value as untyped pointers")]
 
 use std::any::{TypeId, type_name};
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 use std::{mem, ptr};
 
-/// Gives a pointer to each item of a collection, in the order that it serializes them.
+/// Returns a pointer to each item of a collection, in serialization order.
 ///
 /// # Safety
 ///
 /// The argument must be valid for writes, and point to the type that the function is listed for.
-type Open = unsafe fn(*mut u8) -> Vec<*mut u8>;
+type ItemPointers = unsafe fn(*mut u8) -> Vec<*mut u8>;
 
 /// Whether two values are of one variant. It is true of any two values of a struct.
 ///
@@ -23,9 +23,10 @@ type Open = unsafe fn(*mut u8) -> Vec<*mut u8>;
 /// Both pointers must be valid for reads, and point to the type that the function is listed for.
 type IsSameVariant = unsafe fn([*mut u8; 2]) -> bool;
 
+/// The item type of a box or a collection, and the function that reaches the items.
 #[derive(Clone, Copy)]
 pub(super) struct Contents {
-    pub(super) open: Open,
+    pub(super) item_pointers: ItemPointers,
     pub(super) type_id: TypeId,
     pub(super) size: usize,
 }
@@ -33,10 +34,10 @@ pub(super) struct Contents {
 /// A struct or enum whose `Deserialize` is derived.
 #[derive(Clone, Copy)]
 pub(super) struct Derived {
-    /// Without its path and parameters.
+    /// The type's name, without its path and parameters.
     pub(super) name: &'static str,
-    /// The names that a struct reads, unless it has a flattened field.
-    pub(super) read: Option<&'static [&'static str]>,
+    /// The field names that a struct deserializes. `None` for an enum, or if a field is flattened.
+    pub(super) read_names: Option<&'static [&'static str]>,
     pub(super) is_same_variant: IsSameVariant,
 }
 
@@ -52,7 +53,7 @@ pub(super) enum Layout {
     Map(Contents),
 }
 
-/// What a derived `Deserialize` reads for a field.
+/// The type that a derived `Deserialize` reads for a field.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Declared {
     As(TypeId),
@@ -62,18 +63,18 @@ pub(super) enum Declared {
 
 /// A type, or a field of a type.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Subject {
+pub(crate) struct TypeOrField {
     type_id: TypeId,
     /// Empty for the type itself.
     field: Vec<u8>,
 }
 
-impl Subject {
+impl TypeOrField {
     pub(super) fn whole(type_id: TypeId) -> Self {
         Self { type_id, field: Vec::new() }
     }
 
-    /// A field goes by its name if it has one, and otherwise by its position.
+    /// A field is identified by its name if it has one, and otherwise by its position.
     pub(crate) fn field(owner: TypeId, variant: &str, name: Option<&[u8]>, index: usize) -> Self {
         // Neither separator is valid UTF-8.
         let field = match name {
@@ -90,52 +91,56 @@ impl Subject {
 
 #[derive(Default)]
 pub(crate) struct Layouts {
-    /// The crates, besides the engine's, whose types may be taken apart.
+    /// The crates, besides the engine's, whose types may be merged field by field.
     crates: HashSet<&'static str>,
     by_type: HashMap<TypeId, Layout>,
     /// The paths of internally tagged enums, which are seen only in the name of a visitor. All
     /// instances of a generic enum share one derive, so the parameters don't matter.
     tagged: HashSet<&'static str>,
-    fields: HashMap<Subject, Declared>,
-    /// The type of a whole value, and something in it of which nothing could be learnt.
-    opaque: HashSet<(TypeId, Subject)>,
+    fields: HashMap<TypeOrField, Declared>,
+    /// Pairs of a root type and a type or field inside it about which nothing could be learnt.
+    opaque: HashSet<(TypeId, TypeOrField)>,
 }
 
 /// The [`Contents`] of a `$collection` of `$item`s.
 macro_rules! contents {
     ($item:ty, |$it:ident: $collection:ty| $items:expr) => {{
-        let open: Open = |collection| {
-            // SAFETY: promised by the caller of an `Open`.
+        let item_pointers: ItemPointers = |collection| {
+            // SAFETY: promised by the caller of `ItemPointers`.
             let $it = unsafe { &mut *collection.cast::<$collection>() };
             $items.map(|item: &mut $item| ptr::from_mut(item).cast()).collect()
         };
-        let contents = Contents { open, type_id: typeid::of::<$item>(), size: size_of::<$item>() };
+        let contents =
+            Contents { item_pointers, type_id: typeid::of::<$item>(), size: size_of::<$item>() };
         (typeid::of::<$collection>(), contents)
     }};
 }
 
 impl Layouts {
-    /// Takes the names of types that derive one of the engine's traits. Their crates are written
-    /// for the engine, and so for its rule that a write by name assigns to private fields.
+    /// `type_names` are types that derive one of the engine's traits. Their crates are written for
+    /// the engine, and so accept its rule that a write through reflection assigns to private
+    /// fields.
     pub(crate) fn new(type_names: impl Iterator<Item = &'static str>) -> Self {
         Self { crates: type_names.filter_map(crate_of).collect(), ..Self::default() }
     }
 
-    fn may_take_apart(&self, path: &str) -> bool {
+    fn may_merge(&self, path: &str) -> bool {
         crate_of(path).is_some_and(|name| name.starts_with("mangle_") || self.crates.contains(name))
     }
 
-    /// The visitor `V` is about to build a `T`. Returns `T` if what `V` reads are its fields.
-    pub(crate) fn note_visitor<V, T>(
+    /// Called when the visitor `V` is about to build a `T`. Returns the id of `T` if `V` is
+    /// derived, so that the values which it reads are the fields of `T`.
+    pub(crate) fn record_visitor<V, T>(
         &mut self,
-        read: Option<&'static [&'static str]>,
+        read_names: Option<&'static [&'static str]>,
     ) -> Option<TypeId> {
         let is_same_variant: IsSameVariant = |pointers| {
             // SAFETY: promised by the caller of an `IsSameVariant`.
             let [old, new] = pointers.map(|it| mem::discriminant(unsafe { &*it.cast::<T>() }));
             old == new
         };
-        let layout = self.classify(type_name::<V>(), type_name::<T>(), read, is_same_variant)?;
+        let layout =
+            self.classify(type_name::<V>(), type_name::<T>(), read_names, is_same_variant)?;
         self.by_type.insert(typeid::of::<T>(), layout);
         self.add(contents!(T, |it: Box<T>| std::iter::once(&mut **it)), Layout::Boxed);
         matches!(layout, Layout::Derived(_)).then(typeid::of::<T>)
@@ -145,33 +150,36 @@ impl Layouts {
         &self,
         visitor: &'static str,
         built: &'static str,
-        read: Option<&'static [&'static str]>,
+        read_names: Option<&'static [&'static str]>,
         is_same_variant: IsSameVariant,
     ) -> Option<Layout> {
-        // By the type and not by the visitor: the visitors of ranges build tuples and bounds.
+        // Tests the built type, not the visitor, because the visitors of ranges build tuples and
+        // bounds.
         let standard = ["(", "[", "core::option::Option<", "core::result::Result<"];
         if standard.iter().any(|start| built.starts_with(start)) {
             return Some(Layout::Standard);
         }
         let path = derived_for(visitor, "__Visitor")?;
-        (path == without_parameters(built) && self.may_take_apart(path))
-            .then(|| Layout::Derived(Derived { name: last_segment(path), read, is_same_variant }))
+        (path == without_parameters(built) && self.may_merge(path)).then(|| {
+            Layout::Derived(Derived { name: last_segment(path), read_names, is_same_variant })
+        })
     }
 
-    /// A visitor of this name has asked for any value.
-    pub(crate) fn note_any(&mut self, visitor: &'static str) {
+    /// Called when the visitor with this type name calls `deserialize_any`, as a tagged enum's
+    /// does.
+    pub(crate) fn record_any(&mut self, visitor: &'static str) {
         if let Some((module, tag)) = visitor.split_once("::TaggedContentVisitor<")
             && without_parameters(module) == module
             && crate_of(module) == Some("serde")
             && let Some(path) = derived_for(tag, "__Field")
-            && self.may_take_apart(path)
+            && self.may_merge(path)
         {
             self.tagged.insert(path);
         }
     }
 
-    /// A derived visitor is about to read a `T` for a field, with the seed `S`.
-    pub(crate) fn note_field<S, T>(&mut self, field: Subject) {
+    /// Called when a derived visitor is about to read a `T` for a field, with the seed `S`.
+    pub(crate) fn record_field<S, T>(&mut self, field: TypeOrField) {
         if typeid::of::<T>() == field.type_id || type_name::<T>().contains("::__DeserializeWith") {
             self.fields.insert(field, Declared::Wrapped);
         } else if typeid::of::<S>() == typeid::of::<PhantomData<T>>() {
@@ -180,12 +188,12 @@ impl Layouts {
         }
     }
 
-    pub(crate) fn note_lists<T>(&mut self) {
+    pub(crate) fn record_lists<T>(&mut self) {
         self.add(contents!(T, |it: Vec<T>| it.iter_mut()), Layout::List);
         self.add(contents!(T, |it: VecDeque<T>| it.iter_mut()), Layout::List);
     }
 
-    pub(crate) fn note_maps<K, V>(&mut self) {
+    pub(crate) fn record_maps<K, V>(&mut self) {
         self.add(contents!(V, |it: HashMap<K, V>| it.values_mut()), Layout::Map);
         self.add(contents!(V, |it: BTreeMap<K, V>| it.values_mut()), Layout::Map);
     }
@@ -194,7 +202,7 @@ impl Layouts {
         self.by_type.insert(type_id, layout(contents));
     }
 
-    /// A collection shows its items as references, so `name` may be that of a reference.
+    /// A collection serializes its items by reference, so `name` may start with `&`.
     pub(super) fn get(&self, type_id: TypeId, name: &str) -> Option<Layout> {
         self.by_type.get(&type_id).copied().or_else(|| {
             let path = self.tagged.get(without_parameters(name.trim_start_matches('&')))?;
@@ -202,20 +210,21 @@ impl Layouts {
         })
     }
 
-    pub(super) fn declared(&self, field: &Subject) -> Option<Declared> {
+    pub(super) fn declared(&self, field: &TypeOrField) -> Option<Declared> {
         self.fields.get(field).copied()
     }
 
-    pub(super) fn is_opaque(&self, within: &(TypeId, Subject)) -> bool {
+    pub(super) fn is_opaque(&self, within: &(TypeId, TypeOrField)) -> bool {
         self.opaque.contains(within)
     }
 
-    pub(super) fn set_opaque(&mut self, within: Vec<(TypeId, Subject)>) {
+    pub(super) fn set_opaque(&mut self, within: Vec<(TypeId, TypeOrField)>) {
         self.opaque.extend(within);
     }
 }
 
-/// The path of the type in whose derived `Deserialize` the type `name` is declared as `item`.
+/// If `name` is the helper type `item` inside a derived `Deserialize`, returns the path of the type
+/// that has the derive.
 ///
 /// That rules out `remote`, which derives an inherent function, and a visitor that wraps a derived
 /// one. Should serde or the compiler change these names, every type becomes opaque, which is safe.

@@ -1,22 +1,22 @@
-//! Moves what serde doesn't see from an old value into the new one that replaces it.
+//! Keeps the `#[serde(skip)]` fields of a value that is being replaced by a deserialized value.
 //!
-//! `Deserialize` can only build a whole value, in which each `#[serde(skip)]` field has its default.
-//! So both values are surveyed, and then parts are swapped between them until the new one has the
-//! old one's hidden fields around its own visible ones.
+//! `Deserialize` can only build a whole value, in which each skipped field has its default. So a
+//! [`FieldMap`] is made of both values, and members are swapped between them until the new value
+//! has the old value's skipped fields and its own serialized fields.
 //!
 //! # What is swapped
 //!
 //! Every swap is of two values of one type, each owned by one root through a chain of these steps:
 //!
 //! - an item of a `Box`, `Vec`, `VecDeque`, `HashMap` or `BTreeMap`, reached through `&mut`;
-//! - a part of an `Option`, `Result`, tuple or array, whose `Serialize` is serde's own;
+//! - a member of an `Option`, `Result`, tuple or array, whose `Serialize` is serde's own;
 //! - a field of a type with a derived `Deserialize`. `Serialize` must pass it directly, and at the
 //!   same offset in both values. `Deserialize` must read a field of that name and type; where serde
 //!   hides the type, `Serialize` must be derived too.
 //!
-//! No step enters a cell or a shared pointer, so a `Serialize` can't free or move what it has shown.
-//! What can't be reached like this, such as a flattened field, is never written on its own: if it
-//! has changed, the new value of its owner stays as `Deserialize` built it.
+//! No step enters a cell or a shared pointer, so a `Serialize` can't free or move a member that it
+//! has passed. A member that these steps can't reach, such as a flattened field, is never written
+//! on its own: if it has changed, the new value of its owner stays as `Deserialize` built it.
 //!
 //! # What is assumed
 //!
@@ -29,8 +29,8 @@
 //! 2. Assigning to a field that serde reads breaks no invariant that `unsafe` code relies on, even
 //!    though the skipped fields stay. A private cache of offsets into a `String` would break this.
 //!    Other libraries never agreed to that, so only the types of crates that use the engine are
-//!    taken apart (see [`Layouts::new`]), and the manual gives the rule.
-#![expect(unsafe_code, reason = "serde gives the parts of a value as untyped pointers")]
+//!    merged (see [`Layouts::new`]), and the manual gives the rule.
+#![expect(unsafe_code, reason = "serde gives the members of a value as untyped pointers")]
 
 mod field_map;
 mod layouts;
@@ -41,31 +41,32 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Deref;
 
 pub(crate) use self::field_map::FieldMap;
-use self::field_map::{Part, Place};
+use self::field_map::{Member, Reference};
 use self::layouts::{Contents, Declared, Layout};
-pub(crate) use self::layouts::{Layouts, Subject};
+pub(crate) use self::layouts::{Layouts, TypeOrField};
 
-/// A plan may show that types must be learnt, and the next one that fields of those must.
+/// One round to find unknown types, one to find unknown fields of those types, and one to swap.
 const ROUNDS: usize = 3;
 
-/// The means to graft values of one type.
+/// The type-erased functions and the context for merging two values of one type.
 pub(crate) struct Merger<'a, 'n> {
     pub(crate) layouts: &'a RefCell<Layouts>,
     pub(crate) map_fields: fn(&dyn Any) -> Option<FieldMap>,
-    /// Runs the type's `Deserialize` on a value, to add to the `layouts`.
+    /// Runs the type's `Deserialize` on a copy of a value's data, in order to extend `layouts`.
     pub(crate) learn: &'a dyn Fn(&dyn Any),
-    pub(crate) input_names: Given<'a, 'n>,
+    pub(crate) input_names: InputNames<'a, 'n>,
 }
 
-/// The field names in the input that the new value was built from. They are seldom needed.
-type Given<'a, 'n> = &'a dyn Deref<Target = HashSet<&'n str>>;
+/// The field names in the input that the new value was built from. Lazy, as they are seldom needed.
+type InputNames<'a, 'n> = &'a dyn Deref<Target = HashSet<&'n str>>;
 
 impl Merger<'_, '_> {
-    /// Afterwards `new` serializes as it did before, and `old` has what is left over.
+    /// Moves the skipped fields of `old` into `new`. Afterwards `new` serializes as it did before,
+    /// and `old` is a valid value made of the remaining members.
     pub(crate) fn merge(&self, old: &mut dyn Any, new: &mut dyn Any) {
         let root = (*old).type_id();
         if root != (*new).type_id()
-            || self.layouts.borrow().is_opaque(&(root, Subject::whole(root)))
+            || self.layouts.borrow().is_opaque(&(root, TypeOrField::whole(root)))
         {
             return;
         }
@@ -75,14 +76,14 @@ impl Merger<'_, '_> {
                 return;
             };
             let pair = Pair {
-                parts: [before.root(), after.root()],
+                members: [before.root(), after.root()],
                 size: size_of_val(old),
                 pointers: [std::ptr::from_mut(old).cast(), std::ptr::from_mut(new).cast()],
                 type_id: root,
             };
             let layouts = self.layouts.borrow();
             let mut plan = Plan {
-                surveys: [&before, &after],
+                maps: [&before, &after],
                 layouts: &layouts,
                 input_names: self.input_names,
                 has_unwritten: OnceCell::new(),
@@ -98,16 +99,16 @@ impl Merger<'_, '_> {
                 for ([old, new], size) in swaps {
                     // SAFETY: these are a `Pair`'s pointers, so they point to two values of one type
                     // and this size, which don't overlap because each root owns one. Neither root
-                    // has been used since this round's pointers were taken. A part is swapped before
-                    // its owner, and fields are disjoint, so nothing has moved either value. A valid
-                    // value leaves the variant of every enum around it as it is, niche or not. The
-                    // copy is untyped, and nothing in this loop can panic.
+                    // has been used since this round's pointers were taken. A member is swapped
+                    // before its owner, and fields are disjoint, so nothing has moved either value.
+                    // A valid value leaves the variant of every enum around it as it is, niche or
+                    // not. The copy is untyped, and nothing in this loop can panic.
                     unsafe { std::ptr::swap_nonoverlapping(old, new, size) };
                 }
                 return;
             }
             (self.learn)(new);
-            // A field that only the old value writes can be learnt only from that.
+            // A field that only the old value serializes can be learnt only from the old value.
             if unknown.iter().any(|(_, subject)| subject.is_field()) {
                 (self.learn)(old);
             }
@@ -115,24 +116,24 @@ impl Merger<'_, '_> {
     }
 }
 
-/// The same part of the old value and of the new.
+/// The same member of the old value (side 0) and of the new value (side 1).
 ///
 /// Both pointers point to a value of the type and are valid for writes. They derive from the roots'
-/// `&mut`: an address from a survey gives only an offset. That a field is at that offset rests on
-/// the module's first assumption.
+/// `&mut`: an address in a `FieldMap` is used only to compute an offset. That a field is at that
+/// offset rests on the module's first assumption.
 #[derive(Clone, Copy)]
 struct Pair<'a> {
-    parts: [&'a Part; 2],
+    members: [&'a Member; 2],
     pointers: [*mut u8; 2],
     size: usize,
     type_id: TypeId,
 }
 
 impl Pair<'_> {
-    /// The offset of a place, if it lies within one side.
-    fn offset_of(&self, side: usize, place: Place) -> Option<usize> {
-        let offset = place.address.checked_sub(self.pointers[side].addr())?;
-        (place.size > 0 && offset.checked_add(place.size)? <= self.size).then_some(offset)
+    /// The offset of a reference within one side's value, if it lies wholly inside that value.
+    fn offset_of(&self, side: usize, reference: Reference) -> Option<usize> {
+        let offset = reference.address.checked_sub(self.pointers[side].addr())?;
+        (reference.size > 0 && offset.checked_add(reference.size)? <= self.size).then_some(offset)
     }
 }
 
@@ -140,39 +141,40 @@ impl Pair<'_> {
 #[derive(Clone, Copy, PartialEq)]
 enum Trust {
     None,
-    /// Those that `Deserialize` declares.
+    /// The references whose name and type match a field that `Deserialize` reads.
     Declared {
         is_derived: bool,
     },
     All,
 }
 
+/// Collects the swaps of one round, without writing to either value.
 struct Plan<'a, 'n> {
-    surveys: [&'a FieldMap; 2],
+    maps: [&'a FieldMap; 2],
     layouts: &'a Layouts,
-    input_names: Given<'a, 'n>,
+    input_names: InputNames<'a, 'n>,
     has_unwritten: OnceCell<bool>,
     root: TypeId,
     swaps: Vec<([*mut u8; 2], usize)>,
-    /// Types and fields that were taken as opaque, but of which more may be learnt.
-    unknown: Vec<(TypeId, Subject)>,
+    /// Types and fields that were treated as opaque, but that `learn` may reveal.
+    unknown: Vec<(TypeId, TypeOrField)>,
 }
 
 impl<'a, 'n> Plan<'a, 'n> {
     /// Plans swaps after which the new side holds the merged value.
     fn merge(&mut self, pair: Pair<'a>) {
-        let layout = self.layouts.get(pair.type_id, pair.parts[0].type_name);
+        let layout = self.layouts.get(pair.type_id, pair.members[0].type_name);
         match layout {
             Some(Layout::Standard) => self.merge_fields(pair, None, Trust::All),
             Some(Layout::Derived(derived)) => {
                 // SAFETY: the function was listed for the pair's type, to which its pointers point.
                 if unsafe { (derived.is_same_variant)(pair.pointers) } {
                     let is_derived = has_derived_serialize(pair, derived.name);
-                    self.merge_fields(pair, derived.read, Trust::Declared { is_derived });
+                    self.merge_fields(pair, derived.read_names, Trust::Declared { is_derived });
                 }
             }
             Some(Layout::Tagged(name)) => {
-                let tags = pair.parts.map(|part| part.parts.first());
+                let tags = pair.members.map(|member| member.children.first());
                 let is_same_variant =
                     matches!(tags, [Some(old), Some(new)] if self.is_unchanged([old, new]));
                 // serde buffers the fields, so `Deserialize` declares none.
@@ -180,7 +182,9 @@ impl<'a, 'n> Plan<'a, 'n> {
                 self.merge_fields(pair, None, if is_trusted { Trust::All } else { Trust::None });
             }
             Some(Layout::Boxed(contents)) => {
-                if let [&[old], &[new]] = open(pair, contents).each_ref().map(Vec::as_slice) {
+                if let [&[old], &[new]] =
+                    item_pointers(pair, contents).each_ref().map(Vec::as_slice)
+                {
                     let Contents { type_id, size, .. } = contents;
                     self.merge(Pair { pointers: [old, new], type_id, size, ..pair });
                 }
@@ -188,19 +192,19 @@ impl<'a, 'n> Plan<'a, 'n> {
             Some(Layout::List(contents)) => self.merge_items(pair, contents, Self::match_items),
             Some(Layout::Map(contents)) => self.merge_items(pair, contents, Self::match_keys),
             None => {
-                // Knowing that a whole scalar is opaque saves surveying the next one.
-                let has_parts = pair.parts.iter().all(|part| !part.parts.is_empty());
-                if has_parts || pair.type_id == self.root {
-                    self.ask_about(Subject::whole(pair.type_id));
+                // A scalar root is marked too, so that later merges of its type return early.
+                let has_children = pair.members.iter().all(|member| !member.children.is_empty());
+                if has_children || pair.type_id == self.root {
+                    self.mark_unknown(TypeOrField::whole(pair.type_id));
                 }
-                if self.is_unchanged(pair.parts) {
+                if self.is_unchanged(pair.members) {
                     self.swap(pair);
                 }
             }
         }
     }
 
-    fn ask_about(&mut self, subject: Subject) {
+    fn mark_unknown(&mut self, subject: TypeOrField) {
         let within = (self.root, subject);
         if !self.layouts.is_opaque(&within) {
             self.unknown.push(within);
@@ -211,21 +215,23 @@ impl<'a, 'n> Plan<'a, 'n> {
         self.swaps.push((pair.pointers, pair.size));
     }
 
-    fn is_unchanged(&self, [old, new]: [&Part; 2]) -> bool {
-        self.surveys[0].content(old) == self.surveys[1].content(new)
+    fn is_unchanged(&self, [old, new]: [&Member; 2]) -> bool {
+        self.maps[0].content(old) == self.maps[1].content(new)
     }
 
-    /// Merges the visible fields, moves them into the old value, and makes that the new one.
-    fn merge_fields(&mut self, pair: Pair<'a>, read: Option<&[&str]>, trust: Trust) {
+    /// Merges the serialized fields, swaps them into the old value, and then swaps the two whole
+    /// values, so that the new side ends up with the old skipped fields.
+    fn merge_fields(&mut self, pair: Pair<'a>, read_names: Option<&[&str]>, trust: Trust) {
         let mut fields = Vec::new();
-        let is_complete = self.pair_fields(pair, pair.parts, read, trust, &mut fields);
+        let is_complete = self.pair_fields(pair, pair.members, read_names, trust, &mut fields);
         if !are_disjoint(&fields) || self.repeats_a_name(&fields) {
             return;
         }
-        for &field in fields.iter().filter(|it| it.parts.iter().all(|part| !part.is_skipped)) {
+        for &field in fields.iter().filter(|it| it.members.iter().all(|member| !member.is_skipped))
+        {
             self.merge(field);
         }
-        if is_complete && !self.may_be_given_more(pair.parts[1], read) {
+        if is_complete && !self.may_set_unwritten_field(pair.members[1], read_names) {
             fields.into_iter().for_each(|field| self.swap(field));
             self.swap(pair);
         }
@@ -234,53 +240,54 @@ impl<'a, 'n> Plan<'a, 'n> {
     /// A flattened struct may have a field with the name and type of one of its owner's.
     fn repeats_a_name(&self, fields: &[Pair<'_>]) -> bool {
         let mut names: Vec<_> =
-            fields.iter().filter_map(|it| self.surveys[0].name(it.parts[0])).collect();
+            fields.iter().filter_map(|it| self.maps[0].name(it.members[0])).collect();
         names.sort_unstable();
         names.windows(2).any(|two| two[0] == two[1])
     }
 
-    /// Whether the input may have set a field that is read but never written. That field can't be
-    /// found, so the old value can't be given it.
-    fn may_be_given_more(&self, new: &Part, read: Option<&[&str]>) -> bool {
+    /// Whether the input may have set a field that is deserialized but never serialized. The
+    /// address of such a field is unknown, so it can't be moved into the old value.
+    fn may_set_unwritten_field(&self, new: &Member, read_names: Option<&[&str]>) -> bool {
         let is_written = |name: &str| {
-            new.parts.iter().any(|part| self.surveys[1].name(part) == Some(name.as_bytes()))
+            new.children.iter().any(|member| self.maps[1].name(member) == Some(name.as_bytes()))
         };
         let has_unwritten = || {
-            let written: HashSet<_> = self.surveys.into_iter().flat_map(FieldMap::names).collect();
+            let written: HashSet<_> = self.maps.into_iter().flat_map(FieldMap::names).collect();
             self.input_names.iter().any(|name| !written.contains(name.as_bytes()))
         };
-        match read {
-            Some(read) => {
-                read.iter().any(|&name| !is_written(name) && self.input_names.contains(name))
+        match read_names {
+            Some(read_names) => {
+                read_names.iter().any(|&name| !is_written(name) && self.input_names.contains(name))
             }
             // serde doesn't list the fields of a flattened struct or a tagged variant.
             None => {
-                self.surveys[1].head(new).ends_with(b"{")
+                self.maps[1].header(new).ends_with(b"{")
                     && *self.has_unwritten.get_or_init(has_unwritten)
             }
         }
     }
 
-    /// Finds the fields of `owner` among some `parts`, which are its own or a temporary's. Returns
-    /// whether they account for every difference.
+    /// Collects the fields of `owner` among the children of `members`, which describe `owner`
+    /// itself or a temporary that its `Serialize` made. Returns whether the fields account for
+    /// every difference.
     fn pair_fields(
         &mut self,
         owner: Pair<'a>,
-        parts: [&'a Part; 2],
-        read: Option<&[&str]>,
+        members: [&'a Member; 2],
+        read_names: Option<&[&str]>,
         trust: Trust,
         fields: &mut Vec<Pair<'a>>,
     ) -> bool {
-        if self.surveys[0].head(parts[0]) != self.surveys[1].head(parts[1]) {
+        if self.maps[0].header(members[0]) != self.maps[1].header(members[1]) {
             return false;
         }
-        let matched = self.match_keys(parts);
-        let mut is_complete = parts.iter().all(|part| part.parts.len() == matched.len());
+        let matched = self.match_keys(members);
+        let mut is_complete = members.iter().all(|member| member.children.len() == matched.len());
         for (old, new) in matched {
-            let inner = [&parts[0].parts[old], &parts[1].parts[new]];
-            // `skip_deserializing`: the old value keeps it.
-            if let (Some(read), Some(name)) = (read, self.surveys[0].name(inner[0]))
-                && !read.iter().any(|it| it.as_bytes() == name)
+            let inner = [&members[0].children[old], &members[1].children[new]];
+            // A `skip_deserializing` field keeps its old value.
+            if let (Some(read_names), Some(name)) = (read_names, self.maps[0].name(inner[0]))
+                && !read_names.iter().any(|it| it.as_bytes() == name)
             {
                 continue;
             }
@@ -288,7 +295,8 @@ impl<'a, 'n> Plan<'a, 'n> {
                 fields.push(field);
                 continue;
             }
-            // Any other temporary may be code that looks inside a field, so it is only compared.
+            // Any other temporary may expose the inside of a field, so it is compared but never
+            // swapped.
             let is_variant =
                 trust == Trust::Declared { is_derived: true } && is_adjacent_content(owner, inner);
             let trust = if is_variant { Trust::All } else { Trust::None };
@@ -297,17 +305,17 @@ impl<'a, 'n> Plan<'a, 'n> {
         is_complete
     }
 
-    /// The pair for two parts, if they are one field of `owner`. `index` is their position.
+    /// The pair for two members, if both are the same field of `owner`. `index` is their position.
     fn field(
         &mut self,
         owner: Pair<'a>,
-        parts: [&'a Part; 2],
+        members: [&'a Member; 2],
         index: usize,
         trust: Trust,
     ) -> Option<Pair<'a>> {
         let find = |side: usize| {
-            let place = parts[side].place?;
-            Some((owner.offset_of(side, place)?, place.size, place.type_id))
+            let reference = members[side].reference?;
+            Some((owner.offset_of(side, reference)?, reference.size, reference.type_id))
         };
         let (offset, size, type_id) = match [find(0), find(1)] {
             [Some(old), Some(new)] if old == new => old,
@@ -315,7 +323,7 @@ impl<'a, 'n> Plan<'a, 'n> {
             // for `Trust::Declared` have the discriminants been compared.
             [Some(found), None] | [None, Some(found)]
                 if matches!(trust, Trust::Declared { .. })
-                    && parts.iter().any(|part| part.is_skipped) =>
+                    && members.iter().any(|member| member.is_skipped) =>
             {
                 found
             }
@@ -325,37 +333,39 @@ impl<'a, 'n> Plan<'a, 'n> {
             Trust::None => false,
             Trust::All => true,
             Trust::Declared { is_derived } => {
-                let (variant, name) = (owner.parts[0].variant, self.surveys[0].name(parts[0]));
-                let subject = Subject::field(owner.type_id, variant, name, index);
+                let (variant, name) = (owner.members[0].variant, self.maps[0].name(members[0]));
+                let subject = TypeOrField::field(owner.type_id, variant, name, index);
                 match self.layouts.declared(&subject) {
                     Some(Declared::As(declared)) => declared == type_id,
                     Some(Declared::Wrapped) => is_derived,
                     None => {
-                        self.ask_about(subject);
+                        self.mark_unknown(subject);
                         false
                     }
                 }
             }
         };
         let pointers = owner.pointers.map(|pointer| pointer.wrapping_add(offset));
-        is_field.then_some(Pair { parts, pointers, size, type_id })
+        is_field.then_some(Pair { members, pointers, size, type_id })
     }
 
     fn merge_items(&mut self, pair: Pair<'a>, contents: Contents, matching: Matching<'a, 'n>) {
-        let ([old, new], Contents { type_id, size, .. }) = (open(pair, contents), contents);
-        if [old.len(), new.len()] == pair.parts.map(|part| part.parts.len()) {
-            for (from, to) in matching(self, pair.parts) {
-                let parts = [&pair.parts[0].parts[from], &pair.parts[1].parts[to]];
-                self.merge(Pair { parts, pointers: [old[from], new[to]], type_id, size });
+        let ([old, new], Contents { type_id, size, .. }) =
+            (item_pointers(pair, contents), contents);
+        if [old.len(), new.len()] == pair.members.map(|member| member.children.len()) {
+            for (from, to) in matching(self, pair.members) {
+                let members = [&pair.members[0].children[from], &pair.members[1].children[to]];
+                self.merge(Pair { members, pointers: [old[from], new[to]], type_id, size });
             }
         }
     }
 
-    /// Pairs the parts that have the same key, or the same position if they have no keys.
-    fn match_keys(&self, parts: [&'a Part; 2]) -> Vec<(usize, usize)> {
-        let keys = |side: usize| parts[side].parts.iter().map(move |it| self.surveys[side].key(it));
+    /// Pairs the children that have the same key, or the same position if they have no keys.
+    fn match_keys(&self, members: [&'a Member; 2]) -> Vec<(usize, usize)> {
+        let keys =
+            |side: usize| members[side].children.iter().map(move |it| self.maps[side].key(it));
         if keys(0).eq(keys(1)) {
-            return (0..parts[0].parts.len()).map(|index| (index, index)).collect();
+            return (0..members[0].children.len()).map(|index| (index, index)).collect();
         }
         let mut old: HashMap<_, _> = keys(0).zip(0..).collect();
         keys(1).enumerate().filter_map(|(new, key)| Some((old.remove(key)?, new))).collect()
@@ -363,9 +373,9 @@ impl<'a, 'n> Plan<'a, 'n> {
 
     /// Pairs equal items, wherever they have moved to. The rest have been edited: they are paired in
     /// order if as many are left on each side, and otherwise by position.
-    fn match_items(&self, parts: [&'a Part; 2]) -> Vec<(usize, usize)> {
-        let content = |side: usize, at: usize| self.surveys[side].content(&parts[side].parts[at]);
-        let [old_length, new_length] = parts.map(|part| part.parts.len());
+    fn match_items(&self, members: [&'a Member; 2]) -> Vec<(usize, usize)> {
+        let content = |side: usize, at: usize| self.maps[side].content(&members[side].children[at]);
+        let [old_length, new_length] = members.map(|member| member.children.len());
         let stays = |at| old_length == new_length && content(0, at) == content(1, at);
         let mut moved = HashMap::<_, VecDeque<_>>::new();
         for at in (0..old_length).filter(|&at| !stays(at)) {
@@ -396,31 +406,32 @@ impl<'a, 'n> Plan<'a, 'n> {
     }
 }
 
-/// Gives pairs of indices, in which no index of a side comes twice.
-type Matching<'a, 'n> = fn(&Plan<'a, 'n>, [&'a Part; 2]) -> Vec<(usize, usize)>;
+/// Returns `(old, new)` index pairs. No index occurs twice on one side.
+type Matching<'a, 'n> = fn(&Plan<'a, 'n>, [&'a Member; 2]) -> Vec<(usize, usize)>;
 
-fn open(pair: Pair<'_>, contents: Contents) -> [Vec<*mut u8>; 2] {
+fn item_pointers(pair: Pair<'_>, contents: Contents) -> [Vec<*mut u8>; 2] {
     // SAFETY: `contents` was listed for the pair's type, and a pair's pointers are valid for writes.
     // A plan reaches each collection once, so this borrow invalidates no pointer to an item.
-    pair.pointers.map(|collection| unsafe { (contents.open)(collection) })
+    pair.pointers.map(|collection| unsafe { (contents.item_pointers)(collection) })
 }
 
-/// Whether both sides were written by the derive of the type called `name`. A newtype variant with
-/// an internal tag, and a `Serialize` that delegates, show the fields of another type.
+/// Whether both sides were serialized by the derive of the type called `name`. An internally tagged
+/// newtype variant, and a `Serialize` that delegates, pass the fields of another type.
 fn has_derived_serialize(pair: Pair<'_>, name: &str) -> bool {
-    pair.parts.iter().all(|part| part.expansion.is_some() && part.container == name)
+    pair.members.iter().all(|member| member.macro_call.is_some() && member.container == name)
 }
 
 /// Whether these are the temporaries in which the derive of an adjacently tagged `owner` lists the
 /// fields of a variant.
-fn is_adjacent_content(owner: Pair<'_>, parts: [&Part; 2]) -> bool {
-    parts.iter().all(|part| {
-        part.expansion == owner.parts[0].expansion
-            && part.type_name.contains("::__AdjacentlyTagged")
+fn is_adjacent_content(owner: Pair<'_>, members: [&Member; 2]) -> bool {
+    members.iter().all(|member| {
+        member.macro_call == owner.members[0].macro_call
+            && member.type_name.contains("::__AdjacentlyTagged")
     })
 }
 
-/// A hand-written `Serialize` may show both a field and a part of that field.
+/// Whether no two fields overlap. A hand-written `Serialize` may pass both a field and a member of
+/// that field.
 fn are_disjoint(fields: &[Pair<'_>]) -> bool {
     [0, 1].into_iter().all(|side| {
         let mut spans: Vec<_> =

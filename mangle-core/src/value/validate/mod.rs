@@ -1,9 +1,9 @@
-//! Finds what serde passes over in silence: a field that nothing reads, and a number that overflows
-//! an `f32`.
+//! Finds two mistakes that serde accepts silently: an unknown field, and a number that overflows an
+//! `f32`.
 //!
-//! Under `flatten` and in tagged and untagged enums, serde reads into a buffer, and no deserializer
-//! sees what becomes of that. So the input is recorded, and replayed to the type with each doubtful
-//! part replaced in turn. This needs only `Deserialize`.
+//! Under `flatten` and in tagged and untagged enums, serde reads into a buffer, and the
+//! deserializer can't see how the buffer is used. So the input is recorded, and replayed to the
+//! type with each suspect value replaced in turn. The type needs only `Deserialize`.
 
 mod probe;
 mod recording;
@@ -19,16 +19,16 @@ use self::replay::Settings;
 use super::skipped_fields::Layouts;
 use super::{Step, StepRef, Value};
 
-/// Runs a type's `Deserialize`, and gives whether it succeeded.
+/// Runs a type's `Deserialize`, and returns whether it succeeded.
 pub(crate) type ReplayFn = fn(Replay<'_>) -> bool;
 
-/// A longer name gets no suggestion from probing.
-const LONGEST_GUESS: usize = 40;
+/// No correction is searched for a longer unknown field name.
+const MAX_SUGGESTED_LEN: usize = 40;
 
 /// A mistake in a [`Recording`], and its place.
 pub(crate) struct Finding<'a> {
     pub(crate) path: Vec<StepRef<'a>>,
-    /// As [`Recording::record`] was told.
+    /// The position in the source text, from the `offset` given to [`Recording::record`].
     pub(crate) offset: usize,
     pub(crate) mistake: Mistake,
 }
@@ -53,7 +53,7 @@ impl Recording {
         Validator { prober, written, focus: Vec::new(), path: Vec::new() }.check(self)
     }
 
-    /// Notes how the types that read this value hold their parts.
+    /// Replays this input in order to record the layouts of the types that it builds.
     pub(crate) fn learn_layouts(&self, replay_fn: ReplayFn, layouts: &RefCell<Layouts>) {
         let settings = &Settings { layouts: Some(layouts), ..Settings::default() };
         replay_fn(Replay { recording: self, focus: &[], settings });
@@ -64,7 +64,7 @@ struct Validator<'a, 's> {
     prober: Prober<'a>,
     /// The value that was built from the input, serialized again.
     written: LazyCell<Option<Value>, &'s dyn Fn() -> Option<Value>>,
-    /// The way to the value being checked, as child indices and as steps.
+    /// The path to the value being checked, as child indices in the recording.
     focus: Vec<usize>,
     path: Vec<StepRef<'a>>,
 }
@@ -82,7 +82,7 @@ impl<'a> Validator<'a, '_> {
             let key = index.checked_sub(1).map(|before| &recording.children[before]);
             let step = match (&recording.visit, key.and_then(Recording::as_str)) {
                 (Visit::Map | Visit::Enum, _) if index % 2 == 0 => None,
-                (Visit::Map | Visit::Enum, Some(name)) => Some(Step::field(name)),
+                (Visit::Map | Visit::Enum, Some(name)) => Some(Step::Field(name)),
                 (Visit::Map, None) => Some(Step::Item(index / 2)),
                 (Visit::Seq, _) => Some(Step::Item(index)),
                 _ => None,
@@ -100,13 +100,14 @@ impl<'a> Validator<'a, '_> {
         Ok(())
     }
 
-    /// `index` is that of the field's key.
+    /// Checks that the type reads a field. `index` is the position of its key among the map's
+    /// children.
     fn check_field(&self, map: &Recording, index: usize) -> Result<(), Finding<'a>> {
         let (key, focus) = (&map.children[index], [&self.focus[..], &[index]].concat());
         let name = key.as_str().unwrap_or_default();
         let is_read = match map.fields {
             Some(fields) => fields.contains(&name),
-            // The second test passes a type that takes any value, such as `ron::Value`.
+            // The second test accepts a type that takes any value, such as `ron::Value`.
             None => self.prober.reads(&focus, name) || !self.prober.value(&self.focus).was_read,
         };
         if is_read || self.is_written() {
@@ -125,7 +126,8 @@ impl<'a> Validator<'a, '_> {
         Err(self.finding(key, Mistake::UnknownField { name: name.to_owned(), known }))
     }
 
-    /// A type may write a field that it doesn't read, and what it has written must be accepted.
+    /// Whether the built value serializes the current field. A type may write a field that it
+    /// doesn't read, and its own output must be accepted.
     fn is_written(&self) -> bool {
         self.written.as_ref().and_then(|root| self.path.iter().try_fold(root, follow)).is_some()
     }
@@ -146,7 +148,8 @@ fn follow<'v>(value: &'v Value, step: &StepRef<'_>) -> Option<&'v Value> {
     }
 }
 
-/// The names that are one edit away. serde doesn't list the fields of a buffered type.
+/// The names within one edit of `name`. serde doesn't list a buffered type's fields, so a
+/// suggestion is found by trying each.
 fn near_misses(name: &str) -> impl Iterator<Item = String> {
     let letters: Vec<_> = name.chars().collect();
     let (length, mut all) = (letters.len(), vec![name.to_lowercase()]);
@@ -155,7 +158,7 @@ fn near_misses(name: &str) -> impl Iterator<Item = String> {
             all.push(letters[..at].iter().chain(inserted).chain(rest).collect());
         }
     };
-    for at in (0..=length).filter(|_| length <= LONGEST_GUESS) {
+    for at in (0..=length).filter(|_| length <= MAX_SUGGESTED_LEN) {
         if let Some(&[first, second]) = letters.get(at..at + 2) {
             edit(at, 2, &[second, first]);
         }

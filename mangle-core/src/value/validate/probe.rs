@@ -1,4 +1,5 @@
-//! Finds out whether a type looks at a part of its input, by putting there a value that no type takes.
+//! Tests whether a type reads a value of its input, by replacing that value with a poison value
+//! that no type accepts.
 
 use std::cell::Cell;
 use std::fmt::{self, Display};
@@ -10,20 +11,20 @@ use super::ReplayFn;
 use super::recording::{Recording, Visit};
 use super::replay::{Replay, Settings};
 
-/// Not UTF-8, so not even a string takes it.
+/// Not UTF-8, so even a `String` rejects it.
 const POISON: &[u8] = b"\xffmangle";
 
-/// An audit may replay this many values, and [`BUDGET_PER_VALUE`] more for each in its input. The
-/// rest of the input is then accepted unchecked. A tree, or a type that pruning breaks, is replayed
-/// whole for each probe, which would otherwise be quadratic.
+/// A validation may replay this many values, plus [`BUDGET_PER_VALUE`] for each value in its input.
+/// The rest of the input is then accepted unchecked. Without a limit the cost could be quadratic:
+/// each probe replays the whole of a tree, or of a type that rejects pruned input.
 const BUDGET: usize = 4_000_000;
 const BUDGET_PER_VALUE: usize = 256;
 
-/// What a type did with the bait.
+/// How a type reacted to the poison value.
 #[derive(Clone, Copy)]
 pub(super) struct Reaction {
     pub(super) was_read: bool,
-    /// Whether the first float that it wanted there was an `f32`.
+    /// `Some(true)` if the first float type that was expected there is `f32`.
     pub(super) wants_f32: Option<bool>,
 }
 
@@ -32,8 +33,9 @@ impl Reaction {
 }
 
 thread_local! {
-    /// An untagged enum discards its variants' errors, and serde gives an error's constructor no
-    /// context, so this is the only way out. It means nothing outside `Prober::replay`.
+    /// An untagged enum discards its variants' errors, and serde passes no context to an error's
+    /// constructor, so the reaction can only be reported here. It is used only during
+    /// `Prober::replay`.
     static REACTION: Cell<Reaction> = const { Cell::new(Reaction::NONE) };
 }
 
@@ -95,27 +97,29 @@ impl<'a> Prober<'a> {
         self.budget.get() == 0
     }
 
-    /// Puts the bait in place of the value at `focus`.
+    /// Replays the input with the value at `focus` poisoned.
     pub(super) fn value(&self, focus: &[usize]) -> Reaction {
         self.probe(focus, &[&self.poison])
     }
 
-    /// Whether an entry called `name` would be read, in place of the one whose key is at `focus`.
+    /// Whether the type would read an entry called `name`, in place of the entry whose key is at
+    /// `focus`.
     pub(super) fn reads(&self, focus: &[usize], name: &str) -> bool {
         let (key, poison) = (&Recording::scalar(Visit::Str(name.to_owned())), &self.poison);
-        // A field that takes any value still refuses a duplicate, and a map refuses a bad key.
+        // A field that accepts any value still rejects a duplicate, and a map rejects a poisoned
+        // key.
         self.probe(focus, &[key, poison]).was_read
             || self.probe(focus, &[key, poison, key, poison, poison, poison]).was_read
     }
 
-    /// Whether the whole input is read with no look at the value at `focus`. Pruning can make an
-    /// untagged enum take another variant, so a refusal must not rest on a pruned replay.
+    /// Whether the input deserializes without the value at `focus` being read. Never prunes:
+    /// pruning can make an untagged enum pick another variant, which must not cause an error.
     pub(super) fn ignores(&self, focus: &[usize]) -> bool {
         let (is_read, reaction) = self.replay(focus, &[&self.poison], false);
         is_read && !reaction.was_read
     }
 
-    /// Where it can't tell, it says that the type has looked, so valid input is never refused.
+    /// Reports the value as read when the result is unclear, so valid input is never rejected.
     fn probe(&self, focus: &[usize], replacement: &[&Recording]) -> Reaction {
         if self.is_spent() {
             return Reaction { was_read: true, wants_f32: None };

@@ -1,4 +1,4 @@
-//! Records what a deserializer shows to a type, so that it can be shown again with changes.
+//! Records the calls that a deserializer makes to a type's visitors, so that they can be replayed.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -59,7 +59,8 @@ type Erased<'a, 'de> = &'a mut dyn erased_serde::Deserializer<'de>;
 type Built = Result<Box<dyn Any>, erased_serde::Error>;
 
 impl Recording {
-    /// Records what `read` takes from `source`. `offset` gives the position of the latest scalar.
+    /// Records the input that `read` takes from `source`. `offset` returns the source position of
+    /// the latest scalar.
     pub(crate) fn record<'de>(
         source: Erased<'_, 'de>,
         read: &dyn Fn(Erased<'_, 'de>) -> Built,
@@ -106,7 +107,7 @@ impl Recorder<'_> {
         result
     }
 
-    fn note(&self, visit: Visit) {
+    fn record_visit(&self, visit: Visit) {
         if let Some(recording) = self.open.borrow_mut().last_mut() {
             (recording.visit, recording.offset) = (visit, (self.offset)());
         }
@@ -151,7 +152,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Recorded<'_, D> {
         let Self { inner, recorder } = self;
         recorder.value(Recording::default(), || {
             let value = inner.deserialize_f32(recorder.wrap(visitor));
-            // What the type will have made of it.
+            // Record the `f32` that the visitor converts the number to.
             if let Some(recording) = recorder.open.borrow_mut().last_mut()
                 && let Visit::F64(wide) = recording.visit
             {
@@ -188,7 +189,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Recorded<'_, D> {
 macro_rules! scalars {
     ($($method:ident($type:ty) => $visit:ident,)*) => {$(
         fn $method<E: Error>(self, value: $type) -> Result<V::Value, E> {
-            self.recorder.note(Visit::$visit(value.into()));
+            self.recorder.record_visit(Visit::$visit(value.into()));
             self.inner.$method(value)
         }
     )*};
@@ -197,7 +198,7 @@ macro_rules! scalars {
 macro_rules! containers {
     ($($method:ident($bound:ident) => $visit:ident,)*) => {$(
         fn $method<A: $bound<'de>>(self, children_to_replay: A) -> Result<V::Value, A::Error> {
-            self.recorder.note(Visit::$visit);
+            self.recorder.record_visit(Visit::$visit);
             self.inner.$method(self.recorder.wrap(children_to_replay))
         }
     )*};
@@ -210,7 +211,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Recorded<'_, V> {
         self.inner.expecting(formatter)
     }
 
-    // Narrower integers and owned strings come here through serde's default methods.
+    // serde's default methods forward narrower integers and owned strings to these methods.
     scalars! {
         visit_bool(bool) => Bool,
         visit_i64(i64) => I64,
@@ -238,7 +239,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Recorded<'_, V> {
     }
 
     fn visit_none<E: Error>(self) -> Result<V::Value, E> {
-        self.recorder.note(Visit::None);
+        self.recorder.record_visit(Visit::None);
         self.inner.visit_none()
     }
 }

@@ -1,8 +1,9 @@
-//! Shows a [`Recording`] to a type again, perhaps with one part replaced.
+//! The deserializer that replays a [`Recording`], optionally with one value replaced.
 //!
-//! Unlike the other deserializers, this one isn't erased. So it has its own error type, which an
-//! audit needs, and it sees the types that it builds, which grafting needs. Each request calls only
-//! the visitor methods that can answer it, which keeps the code for each type small.
+//! Unlike the other deserializers, this one isn't used through `erased_serde`. It therefore keeps
+//! its own error type, which validation needs, and sees the Rust types being built, which
+//! [`Layouts`] needs. Each request calls only the visitor methods that can answer it, which limits
+//! code size.
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
@@ -15,11 +16,11 @@ use serde::de::{
 
 use super::probe::Rejection;
 use super::recording::{Recording, Visit};
-use crate::value::skipped_fields::{Layouts, Subject};
+use crate::value::skipped_fields::{Layouts, TypeOrField};
 
 type Result<T> = std::result::Result<T, Rejection>;
 
-/// A list with more descendants, or a map with more entries, is cut down when pruning.
+/// Pruning shortens a list with more descendants than this, and a map with more entries.
 const LARGE: usize = 64;
 
 /// How many entries at each end of a pruned map are kept.
@@ -27,12 +28,12 @@ const MAP_EDGE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Settings<'a> {
-    /// Shown in place of the value at the focus, or of the whole entry if that is a key.
+    /// Replaces the value at the focus, or the whole entry if the focus is a key.
     pub(super) replacement: &'a [&'a Recording],
     /// Whether to leave out most of each large collection, so that a probe costs little.
     pub(super) prunes: bool,
     pub(super) layouts: Option<&'a RefCell<Layouts>>,
-    /// How many values have been made ready to show.
+    /// The number of values queued for replay so far.
     pub(super) cost: Cell<usize>,
 }
 
@@ -40,7 +41,7 @@ pub(super) struct Settings<'a> {
 #[derive(Clone, Copy)]
 pub struct Replay<'a> {
     pub(super) recording: &'a Recording,
-    /// Child indices, from here to the value to replace. Empty if there is none below.
+    /// The path of child indices to the value to replace. Empty if that isn't a descendant.
     pub(super) focus: &'a [usize],
     pub(super) settings: &'a Settings<'a>,
 }
@@ -52,12 +53,13 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Returns the type that `V` builds, if its fields are to be noted.
-    fn note<'de, V: Visitor<'de>>(
+    /// Records the layout of the type that `V` builds. Returns the type if its fields should be
+    /// recorded too.
+    fn record_type<'de, V: Visitor<'de>>(
         self,
         read: Option<&'static [&'static str]>,
     ) -> Option<Owner<'a>> {
-        let type_id = self.settings.layouts?.borrow_mut().note_visitor::<V, V::Value>(read)?;
+        let type_id = self.settings.layouts?.borrow_mut().record_visitor::<V, V::Value>(read)?;
         Some(Owner { type_id, variant: "" })
     }
 
@@ -66,7 +68,7 @@ impl<'a> Replay<'a> {
         let (children, settings) = (&self.recording.children, self.settings);
         let width = if matches!(self.recording.visit, Visit::Map) { 2 } else { 1 };
         let (count, focused) = (children.len() / width, self.focus.first().map(|at| at / width));
-        let shown: Vec<_> = match self.recording.visit {
+        let kept: Vec<_> = match self.recording.visit {
             Visit::Seq
                 if settings.prunes && count > fixed_length && self.recording.size > LARGE =>
             {
@@ -78,9 +80,9 @@ impl<'a> Replay<'a> {
             }
             _ => (0..count).collect(),
         };
-        let mut items = Vec::with_capacity(shown.len() * width);
+        let mut items = Vec::with_capacity(kept.len() * width);
         let plain = |recording| Self { recording, focus: &[], settings };
-        for first in shown.into_iter().map(|item| item * width) {
+        for first in kept.into_iter().map(|item| item * width) {
             for (index, recording) in children.iter().enumerate().skip(first).take(width) {
                 match self.focus {
                     [at] if *at == index => {
@@ -110,7 +112,7 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn show_seq<'de, V: Visitor<'de>>(
+    fn replay_seq<'de, V: Visitor<'de>>(
         self,
         fixed_length: usize,
         owner: Option<Owner<'a>>,
@@ -124,7 +126,7 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn show_map<'de, V: Visitor<'de>>(
+    fn replay_map<'de, V: Visitor<'de>>(
         self,
         owner: Option<Owner<'a>>,
         visitor: V,
@@ -144,7 +146,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.learn(|layouts| layouts.note_any(std::any::type_name::<V>()));
+        self.learn(|layouts| layouts.record_any(std::any::type_name::<V>()));
         match &self.recording.visit {
             Visit::Unit => visitor.visit_unit(),
             Visit::Bool(value) => visitor.visit_bool(*value),
@@ -161,7 +163,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
             Visit::Some => visitor.visit_some(self.only_child()?),
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
             Visit::Seq => visitor.visit_seq(self.children_to_replay(4)),
-            Visit::Map => self.show_map(None, visitor),
+            Visit::Map => self.replay_map(None, visitor),
             Visit::Enum => visitor.visit_enum(self.children_to_replay(usize::MAX)),
         }
     }
@@ -179,7 +181,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.note::<V>(None);
+        self.record_type::<V>(None);
         match self.recording.visit {
             Visit::None | Visit::Unit => visitor.visit_none(),
             Visit::Some => visitor.visit_some(self.only_child()?),
@@ -192,9 +194,10 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        let owner = self.note::<V>(None);
+        let owner = self.record_type::<V>(None);
         match &self.recording.visit {
-            // A derived visitor takes a list too, and only then names the type of its field.
+            // A derived visitor also accepts a sequence, and only that route reveals the field's
+            // type.
             Visit::Newtype if owner.is_some() => {
                 visitor.visit_seq(Children { owner, ..self.children_to_replay(usize::MAX) })
             }
@@ -206,11 +209,11 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.show_seq(0, None, visitor)
+        self.replay_seq(0, None, visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        self.show_seq(usize::MAX, self.note::<V>(None), visitor)
+        self.replay_seq(usize::MAX, self.record_type::<V>(None), visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -223,7 +226,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.show_map(self.note::<V>(None), visitor)
+        self.replay_map(self.record_type::<V>(None), visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -232,11 +235,11 @@ impl<'de> Deserializer<'de> for Replay<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.show_map(self.note::<V>(Some(fields)), visitor)
+        self.replay_map(self.record_type::<V>(Some(fields)), visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], to: V) -> Result<V::Value> {
-        let owner = self.note::<V>(None);
+        let owner = self.record_type::<V>(None);
         match self.recording.visit {
             Visit::Enum => to.visit_enum(Children { owner, ..self.children_to_replay(usize::MAX) }),
             _ => Err(self.mismatch(&to)),
@@ -251,7 +254,7 @@ struct Owner<'a> {
     variant: &'a str,
 }
 
-/// The children of a list, map or enum that are yet to be shown.
+/// The children of a list, map or enum that are still to be replayed.
 struct Children<'a> {
     items: vec::IntoIter<Replay<'a>>,
     parent: Replay<'a>,
@@ -266,10 +269,11 @@ impl<'a> Children<'a> {
         self.items.next().ok_or(Rejection)
     }
 
-    fn note_field<S, T>(&mut self) {
+    fn record_field<S, T>(&mut self) {
         if let Some(Owner { type_id, variant }) = self.owner {
-            let field = Subject::field(type_id, variant, self.key.map(str::as_bytes), self.index);
-            self.parent.learn(|layouts| layouts.note_field::<S, T>(field));
+            let field =
+                TypeOrField::field(type_id, variant, self.key.map(str::as_bytes), self.index);
+            self.parent.learn(|layouts| layouts.record_field::<S, T>(field));
             self.index += 1;
         }
     }
@@ -279,9 +283,9 @@ impl<'de> SeqAccess<'de> for Children<'_> {
     type Error = Rejection;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.parent.learn(Layouts::note_lists::<S::Value>);
+        self.parent.learn(Layouts::record_lists::<S::Value>);
         let Some(item) = self.items.next() else { return Ok(None) };
-        self.note_field::<S, S::Value>();
+        self.record_field::<S, S::Value>();
         seed.deserialize(item).map(Some)
     }
 }
@@ -296,7 +300,7 @@ impl<'de> MapAccess<'de> for Children<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.note_field::<S, S::Value>();
+        self.record_field::<S, S::Value>();
         seed.deserialize(self.next()?)
     }
 
@@ -305,7 +309,7 @@ impl<'de> MapAccess<'de> for Children<'_> {
         key: K,
         value: V,
     ) -> Result<Option<(K::Value, V::Value)>> {
-        self.parent.learn(Layouts::note_maps::<K::Value, V::Value>);
+        self.parent.learn(Layouts::record_maps::<K::Value, V::Value>);
         let Some(key) = self.next_key_seed(key)? else { return Ok(None) };
         Ok(Some((key, self.next_value_seed(value)?)))
     }
@@ -331,15 +335,15 @@ impl<'de> VariantAccess<'de> for Children<'_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value> {
-        self.note_field::<S, S::Value>();
+        self.record_field::<S, S::Value>();
         seed.deserialize(self.next()?)
     }
 
     fn tuple_variant<V: Visitor<'de>>(mut self, _: usize, visitor: V) -> Result<V::Value> {
-        self.next()?.show_seq(usize::MAX, self.owner, visitor)
+        self.next()?.replay_seq(usize::MAX, self.owner, visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(mut self, _: &[&str], visitor: V) -> Result<V::Value> {
-        self.next()?.show_map(self.owner, visitor)
+        self.next()?.replay_map(self.owner, visitor)
     }
 }

@@ -1,17 +1,18 @@
-//! How a visitor is led one hop further in.
+//! serde's access traits for the [`Tracer`], which steer a visitor to one child.
 
 use std::marker::PhantomData;
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
-use super::tracer::{Make, Names, Tracer, read};
-use crate::value::reader::Result;
+use super::tracer::{Make, Tracer, read};
+use crate::value::reader::{Names, Result};
 use crate::value::{Value, ValueError};
 
-pub(super) struct Whole(pub(super) Make);
+/// A seed for the root type.
+pub(super) struct RootSeed(pub(super) Make);
 
-impl DeserializeSeed<'static> for Whole {
+impl DeserializeSeed<'static> for RootSeed {
     type Value = ();
 
     fn deserialize<D: Deserializer<'static>>(self, from: D) -> std::result::Result<(), D::Error> {
@@ -20,14 +21,14 @@ impl DeserializeSeed<'static> for Whole {
     }
 }
 
-/// What an option or a variant holds, where serde gives a visitor for it and no seed.
-pub(super) enum Held<V> {
+/// Adapts a visitor to a seed, for the payloads for which serde supplies only a visitor.
+pub(super) enum VisitorSeed<V> {
     Some(V),
     Tuple(usize, V),
     Struct(Names, V),
 }
 
-impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Held<V> {
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for VisitorSeed<V> {
     type Value = V::Value;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> std::result::Result<V::Value, D::Error> {
@@ -39,7 +40,7 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Held<V> {
     }
 }
 
-/// The items before the one that is entered.
+/// Supplies these values as the first items, and traces the next item.
 pub(super) struct Items<'a>(pub(super) &'a [Value], pub(super) Tracer<'a>);
 
 impl<'de> de::SeqAccess<'de> for Items<'_> {
@@ -53,7 +54,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     }
 }
 
-/// The key of the value that is entered. Without one, the key itself is entered.
+/// Supplies this key and traces its value. With `None`, traces the key.
 pub(super) struct Entry<'a>(pub(super) Option<&'a Value>, pub(super) Tracer<'a>);
 
 impl<'de> de::MapAccess<'de> for Entry<'_> {
@@ -94,10 +95,10 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        self.1.enter(Held::Tuple(length, visitor))
+        self.1.enter(VisitorSeed::Tuple(length, visitor))
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value> {
-        self.1.enter(Held::Struct(fields, visitor))
+        self.1.enter(VisitorSeed::Struct(fields, visitor))
     }
 }

@@ -1,29 +1,29 @@
-//! The search for a plain value that a type takes.
+//! Searches for a minimal value that a type accepts.
 
 use super::{ValueForm, ValueType, tracer};
 use crate::handle::AnyHandle;
-use crate::value::reader::Result;
+use crate::value::reader::{Names, Result};
 use crate::value::{Step, Value, ValueError};
 
-/// These end the search for a type that contains itself and has no plain value.
-const MOST_STEPS: usize = 5000;
-const MOST_HOPS: usize = 24;
+/// These limits end the search in a recursive type that has no finite value.
+const MAX_ATTEMPTS: usize = 5000;
+const MAX_PATH_LEN: usize = 24;
 
-/// A grid needs two points each way, and nothing common needs more.
+/// The largest number tried. A height map needs two points on each axis; no common type needs more.
 const LARGEST_NUMBER: u8 = 2;
 
 #[derive(Default)]
 pub(super) struct Search {
-    steps: usize,
-    /// The enums that the search is inside.
+    attempts: usize,
+    /// The variant names of each enum on the current path.
     enums: Vec<&'static [&'static str]>,
 }
 
-/// A value, and whether its type takes it.
-type Tried = (Value, Result<()>);
+/// A value, and the result of deserializing it.
+type Attempt = (Value, Result<()>);
 
-fn offer(kind: &ValueType, value: Value) -> Tried {
-    let outcome = tracer::offer(kind.make, &kind.hops, &value);
+fn try_value(ty: &ValueType, value: Value) -> Attempt {
+    let outcome = tracer::try_value(ty.make, &ty.path, &value);
     (value, outcome)
 }
 
@@ -32,35 +32,35 @@ fn missing_field(outcome: &Result<()>) -> Option<String> {
     tracer::quoted(fault.cause.strip_prefix("missing field ").filter(|_| fault.path.is_empty())?)
 }
 
-/// What a type that doesn't say what it wants may take.
+/// Candidate values for a type of unknown form.
 fn guesses(number: u8) -> [Value; 6] {
     let (list, fields) = (Value::List(Vec::new()), Value::Struct(Vec::new()));
     [number.into(), false.into(), "".into(), list, fields, Value::Unit]
 }
 
 impl Search {
-    /// Its numbers are `least`, or as little more as the type takes.
-    pub(super) fn blank(&mut self, kind: &ValueType, least: u8) -> Result<Value> {
-        self.steps += 1;
-        if self.steps > MOST_STEPS || kind.hops.len() > MOST_HOPS {
+    /// Numbers in the result are `least`, or the smallest larger number that the type accepts.
+    pub(super) fn blank(&mut self, ty: &ValueType, least: u8) -> Result<Value> {
+        self.attempts += 1;
+        if self.attempts > MAX_ATTEMPTS || ty.path.len() > MAX_PATH_LEN {
             return Err(ValueError::new("its type has no plain value, as it contains itself"));
         }
-        let (value, refusal) = match self.attempt(kind, least)? {
+        let (value, error) = match self.attempt(ty, least)? {
             (value, Ok(())) => return Ok(value),
-            (value, Err(refusal)) => (value, refusal),
+            (value, Err(error)) => (value, error),
         };
-        let mut found = self.with_an_option(kind, &value, least);
+        let mut found = self.with_optional_field(ty, &value, least);
         for number in least + 1..=LARGEST_NUMBER {
-            found = found.or_else(|| match self.attempt(kind, number).ok()? {
+            found = found.or_else(|| match self.attempt(ty, number).ok()? {
                 (value, Ok(())) => Some(value),
-                (value, Err(_)) => self.with_an_option(kind, &value, number),
+                (value, Err(_)) => self.with_optional_field(ty, &value, number),
             });
         }
-        found.ok_or(refusal)
+        found.ok_or(error)
     }
 
-    fn attempt(&mut self, kind: &ValueType, number: u8) -> Result<Tried> {
-        let value = match kind.form {
+    fn attempt(&mut self, ty: &ValueType, number: u8) -> Result<Attempt> {
+        let value = match ty.form {
             ValueForm::Unit => Value::Unit,
             ValueForm::Bool => false.into(),
             ValueForm::Int { .. } => number.into(),
@@ -70,41 +70,44 @@ impl Search {
             ValueForm::String => "a".repeat(number.into()).into(),
             ValueForm::Bytes => Value::Bytes(Vec::new()),
             ValueForm::Option => Value::Option(None),
-            ValueForm::List if number > 0 => vec![self.blank(&kind.item(0), 0)?].into(),
+            ValueForm::List if number > 0 => vec![self.blank(&ty.item(0), 0)?].into(),
             ValueForm::List => Value::List(Vec::new()),
             ValueForm::Map => Value::Map(Vec::new()),
             ValueForm::Handle => AnyHandle::default().into(),
-            ValueForm::Tuple(length) => self.tuple(kind, length, number)?,
-            ValueForm::Enum(variants) => self.variant(kind, variants, number)?,
-            ValueForm::Struct(_) => return self.fields(kind, number),
+            ValueForm::Tuple(length) => self.tuple(ty, length, number)?,
+            ValueForm::Enum(variants) => self.variant(ty, variants, number)?,
+            ValueForm::Struct(_) => return self.fields(ty, number),
             ValueForm::Any => {
-                let mut plain = guesses(number).into_iter().map(|guess| offer(kind, guess));
-                return plain.find(|it| it.1.is_ok()).map_or_else(|| self.fields(kind, number), Ok);
+                let mut plain = guesses(number).into_iter().map(|guess| try_value(ty, guess));
+                return plain.find(|it| it.1.is_ok()).map_or_else(|| self.fields(ty, number), Ok);
             }
         };
-        Ok(offer(kind, value))
+        Ok(try_value(ty, value))
     }
 
-    fn tuple(&mut self, kind: &ValueType, length: usize, number: u8) -> Result<Value> {
+    fn tuple(&mut self, ty: &ValueType, length: usize, number: u8) -> Result<Value> {
         let mut items = Vec::new();
         for index in 0..length {
-            let is_one = index == 3 && matches!(kind.name(), Some("Quat" | "DQuat"));
-            let item = self.blank(&kind.item_after(&items), number.max(is_one.into()));
+            let is_one = index == 3 && matches!(ty.name(), Some("Quat" | "DQuat"));
+            let item = self.blank(&ty.item_after(&items), number.max(is_one.into()));
             items.push(item.map_err(|error| error.inside(&[Step::Item(index)]))?);
         }
         Ok(items.into())
     }
 
-    fn variant(&mut self, kind: &ValueType, names: tracer::Names, number: u8) -> Result<Value> {
+    fn variant(&mut self, ty: &ValueType, names: Names, number: u8) -> Result<Value> {
         let mut found = Err(ValueError::new("none of its variants has a plain value"));
-        // Once isn't yet recursion: a generic enum may hold another of its kind.
+        // One repeat is allowed, since a generic enum may hold another instance of the same enum.
         if self.enums.iter().filter(|&&outer| outer == names).count() > 1 {
             return found;
         }
         self.enums.push(names);
         for &name in names {
-            if let Ok(held) = self.blank(&kind.field(name), number) {
-                found = Ok(Value::Variant(name.into(), (held != Value::Unit).then(|| held.into())));
+            if let Ok(payload) = self.blank(&ty.field(name), number) {
+                found = Ok(Value::Variant(
+                    name.into(),
+                    (payload != Value::Unit).then(|| payload.into()),
+                ));
                 break;
             }
         }
@@ -112,33 +115,34 @@ impl Search {
         found
     }
 
-    /// Adds each field that the type says is missing.
-    fn fields(&mut self, kind: &ValueType, number: u8) -> Result<Tried> {
-        let mut tried = offer(kind, Value::Struct(Vec::new()));
+    /// Starts from an empty struct, and adds each field that the type reports as missing.
+    fn fields(&mut self, ty: &ValueType, number: u8) -> Result<Attempt> {
+        let mut tried = try_value(ty, Value::Struct(Vec::new()));
         while let Some(name) = missing_field(&tried.1).filter(|it| tried.0.get(it).is_none()) {
-            let field = kind.field(&name);
-            let with = |value| offer(kind, with_field(&tried.0, &name, value));
-            // A flattened field takes anything at first, so only its owner can judge it.
-            let is_unknown = kind.form == ValueForm::Any && field.form == ValueForm::Any;
+            let field = ty.field(&name);
+            let with = |value| try_value(ty, with_field(&tried.0, &name, value));
+            // A flattened field is buffered and accepts anything, so guesses are tested on its
+            // owner.
+            let is_unknown = ty.form == ValueForm::Any && field.form == ValueForm::Any;
             let guessed = (guesses(number).into_iter().filter(|_| is_unknown).map(with))
                 .find(|(_, outcome)| outcome.is_ok() || missing_field(outcome).is_some());
             tried = match guessed {
                 Some(guessed) => guessed,
                 None => with(
-                    self.blank(&field, number).map_err(|it| it.inside(&[Step::field(&name)]))?,
+                    self.blank(&field, number).map_err(|it| it.inside(&[Step::Field(&name)]))?,
                 ),
             };
         }
         Ok(tried)
     }
 
-    /// For a struct that needs one of its optional fields.
-    fn with_an_option(&mut self, kind: &ValueType, value: &Value, number: u8) -> Option<Value> {
-        let ValueForm::Struct(names) = kind.form else { return None };
+    /// Tries `Some` in each optional field, for a struct that requires one of them.
+    fn with_optional_field(&mut self, ty: &ValueType, value: &Value, number: u8) -> Option<Value> {
+        let ValueForm::Struct(names) = ty.form else { return None };
         names.iter().find_map(|name| {
-            let field = Some(kind.field(name)).filter(|it| it.form == ValueForm::Option)?;
+            let field = Some(ty.field(name)).filter(|it| it.form == ValueForm::Option)?;
             let some = Value::Option(Some(self.blank(&field.item(0), number).ok()?.into()));
-            let (value, outcome) = offer(kind, with_field(value, name, some));
+            let (value, outcome) = try_value(ty, with_field(value, name, some));
             outcome.is_ok().then_some(value)
         })
     }

@@ -1,4 +1,4 @@
-//! What a type's values may be, as its own `Deserialize` tells it.
+//! Describes a type's values by observing its `Deserialize`.
 
 mod access;
 mod blank;
@@ -9,15 +9,15 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 
 use self::blank::Search;
-use self::tracer::{Hop, Make};
+use self::tracer::{Make, TypeStep};
 use super::{Step, Value, ValueError};
 
-/// What a [`Value`] must be like to fit a type, or one place inside a type: the other variants of an
-/// enum, what an empty list would hold, the range of an integer.
+/// Describes the [`Value`]s that fit a type, or a field or item inside a type: an enum's variants,
+/// a list's item type, an integer's range.
 ///
-/// It is found by watching what the type's `Deserialize` asks for, one level at a time, so types
-/// need nothing more than that, and may contain themselves. A place that can't be seen into, or
-/// that isn't there, has the form [`Any`](ValueForm::Any).
+/// The description comes from observing what the type's `Deserialize` requests, one level at a
+/// time. Types therefore need no other trait, and may be recursive. A field or item that can't be
+/// inspected, or doesn't exist, has the form [`Any`](ValueForm::Any).
 ///
 /// ```
 /// # use mangle_core::{ValueForm, ValueType, prelude::*};
@@ -36,8 +36,8 @@ use super::{Step, Value, ValueError};
 #[derive(Clone)]
 pub struct ValueType {
     make: Make,
-    /// The way here from the type that `make` makes.
-    hops: Vec<Hop>,
+    /// The path to this type from the root type, which `make` deserializes.
+    path: Vec<TypeStep>,
     form: ValueForm,
     name: Option<String>,
 }
@@ -46,18 +46,18 @@ pub struct ValueType {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ValueForm {
-    /// The type doesn't say: it takes several forms, as an untagged enum does, or flattens a field.
-    /// Go by the value that it has. [`ValueType::field`] may still see into it.
+    /// Unknown: the type accepts several forms, as an untagged enum does, or flattens a field. Use
+    /// the form of an existing value. [`ValueType::field`] may still work.
     Any,
-    /// `()`, a unit struct, or what a unit variant holds.
+    /// `()`, a unit struct, or a unit variant's payload.
     Unit,
     /// A `bool`.
     Bool,
     /// An integer.
     Int {
-        /// The least of its primitive type.
+        /// The primitive type's minimum.
         min: i128,
-        /// The greatest.
+        /// The primitive type's maximum.
         max: u128,
     },
     /// An `f32`.
@@ -80,14 +80,14 @@ pub enum ValueForm {
     Map,
     /// A struct with these fields. serde lists their aliases too.
     Struct(&'static [&'static str]),
-    /// An enum with these variants, likewise.
+    /// An enum with these variants, aliases included.
     Enum(&'static [&'static str]),
-    /// A handle. Its [`name`](ValueType::name) is the type of row that it wants, if any.
+    /// A handle. For a typed handle, [`name`](ValueType::name) is the row type.
     Handle,
 }
 
 impl ValueType {
-    /// That of a `T`.
+    /// Describes `T`.
     pub fn of<T: DeserializeOwned + 'static>() -> Self {
         Self::new(|from| Ok(Box::new(T::deserialize(from)?)))
     }
@@ -96,42 +96,42 @@ impl ValueType {
         Self::at(make, Vec::new())
     }
 
-    fn at(make: Make, hops: Vec<Hop>) -> Self {
-        let (form, name) = tracer::look(make, &hops);
-        Self { make, hops, form, name }
+    fn at(make: Make, path: Vec<TypeStep>) -> Self {
+        let (form, name) = tracer::describe(make, &path);
+        Self { make, path, form, name }
     }
 
     fn inner(&self, step: Step) -> Self {
-        Self::at(self.make, [&self.hops[..], &[(step, Vec::new())]].concat())
+        Self::at(self.make, [&self.path[..], &[(step, Vec::new())]].concat())
     }
 
     /// The type of the tuple item that follows items with these values.
     fn item_after(&self, before: &[Value]) -> Self {
-        let hop = (Step::Item(before.len()), before.to_vec());
-        Self::at(self.make, [&self.hops[..], &[hop]].concat())
+        let step = (Step::Item(before.len()), before.to_vec());
+        Self::at(self.make, [&self.path[..], &[step]].concat())
     }
 
-    /// Its outermost level.
+    /// The type's outermost level.
     pub fn form(&self) -> ValueForm {
         self.form
     }
 
-    /// The name that serde has for it, such as `Vec2`; for newtypes the innermost. A hand-written
-    /// `Visitor` gives one by putting it in backticks in what it is `expecting`, as `Color` and
-    /// `Asset<Image>` do.
+    /// The type's serde name, such as `Vec2`; for nested newtypes, the innermost name. A
+    /// hand-written `Visitor` supplies a name by putting it in backticks in its `expecting` text,
+    /// as `Color` and `Asset<Image>` do.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
-    /// That of a struct's field, or of what an enum's variant holds.
+    /// The type of a struct's field, or of the payload of an enum's variant.
     pub fn field(&self, name: &str) -> Self {
         self.inner(Step::Field(name.into()))
     }
 
-    /// That of a tuple's item. Whatever the index, that of a list's items, of a map's values, or of
-    /// what an option holds.
+    /// The type of a tuple's item. For a list, a map or an option, `index` is ignored, and this is
+    /// the type of the items, of the values or of the payload.
     pub fn item(&self, index: usize) -> Self {
-        let blank = |kind: Self| kind.blank().unwrap_or_default();
+        let blank = |ty: Self| ty.blank().unwrap_or_default();
         match self.form {
             ValueForm::Option => self.inner(Step::Some),
             ValueForm::Map => self.inner(Step::Entry(0, blank(self.key()))),
@@ -146,18 +146,18 @@ impl ValueType {
         }
     }
 
-    /// That of a map's keys.
+    /// The type of a map's keys.
     pub fn key(&self) -> Self {
         self.inner(Step::Key(0))
     }
 
-    /// A plain value that fits. Fields that serde has defaults for are left out, a quaternion is the
-    /// identity, an enum is its first variant that can be made, and the rest is zero or empty. Where
-    /// the type refuses that, small numbers and optional fields are tried.
+    /// A minimal value of the type. Fields with serde defaults are left out, a quaternion is the
+    /// identity, an enum is its first variant that can be built, and the rest is zero or empty. If
+    /// the type rejects that value, small numbers and optional fields are tried.
     ///
     /// # Errors
     ///
-    /// The type refused all that was tried.
+    /// The type rejected every value that was tried.
     pub fn blank(&self) -> Result<Value, ValueError> {
         Search::default().blank(self, 0)
     }
@@ -165,7 +165,7 @@ impl ValueType {
 
 impl fmt::Debug for ValueType {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut kind = formatter.debug_struct("ValueType");
-        kind.field("name", &self.name).field("form", &self.form).finish_non_exhaustive()
+        let mut ty = formatter.debug_struct("ValueType");
+        ty.field("name", &self.name).field("form", &self.form).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! Writes a new object.
 
-use super::Editing;
+use super::PendingEdit;
 use super::group::{Brackets, Group, Key};
 use super::notation::{self, UNKNOWN, arguments_text, quoted};
 use super::row::Layout;
@@ -11,7 +11,7 @@ use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 use crate::value::Value;
 
-impl Editing<'_> {
+impl PendingEdit<'_> {
     pub(super) fn add(
         &mut self,
         type_name: &str,
@@ -28,7 +28,7 @@ impl Editing<'_> {
         let numbers = self.name_targets([&notation].into_iter())?;
 
         let (draft, word) = (&self.draft, state.tables[table].shape.name());
-        let spell = |notation: &Value| {
+        let text_of = |notation: &Value| {
             let arguments = arguments_text(notation, &|handle| draft.handle_name(&numbers, handle));
             arguments.map(|arguments| format!("{word}{arguments}")).map_err(|it| draft.error(it))
         };
@@ -36,15 +36,13 @@ impl Editing<'_> {
             let object = draft.expanded().names.get("", name);
             object.map_or(AnyHandle::default(), |object| self.rows[object])
         };
-        let means_the_row = |notation: &Value| {
-            let read =
-                |text: String| read_row(&listed.kept, &text, &|name, _| Ok((named(name), ""))).ok();
-            let again = spell(notation).ok().and_then(read);
-            again.is_some_and(|again| self.notations(table, &*again) == fields)
+        let read = |text: &str| read_row(&listed.kept, text, &|name, _| Ok((named(name), "")));
+        let reads_back = |notation: &Value| {
+            let row = text_of(notation).ok().and_then(|text| read(&text).ok());
+            row.is_some_and(|row| self.notations(table, &*row) == fields)
         };
-        let mut text = spell(&pruned(notation, typed.as_ref(), &means_the_row))?;
-        let checked = read_row(&listed.kept, &text, &|name, _| Ok((named(name), "")));
-        checked
+        let mut text = text_of(&pruned(notation, typed.as_ref(), &reads_back))?;
+        read(&text)
             .map_err(|(_, cause)| draft.error(format_args!("no scene can hold {text}: {cause}")))?;
         let mut types = TypeNames::new(state.catalogue().kept());
         if types.find(word) != Ok(table) {

@@ -1,54 +1,55 @@
-//! What a draft can be asked to do, and what it then did.
+//! The edits that a draft accepts, and the record of an applied edit.
 
 use std::fmt;
 use std::ops::Range;
 
-use super::splice::Step;
+use super::splice::Patch;
 use crate::error::BoxError;
 use crate::value::Value;
 
 /// One edit to a [`SceneDraft`](super::SceneDraft).
 ///
-/// Only the fields of an included file's objects can be edited, and only if they have names. One of
-/// its top objects stands for the whole include in all other edits.
+/// In an included file, only the fields of named objects can be edited. In every other edit, a
+/// top-level object of an included file stands for the whole include.
 #[non_exhaustive]
 pub enum SceneEdit<'a> {
-    /// Changes fields. An object that a handle now refers to gets a name, if it has none.
+    /// Changes fields. An unnamed object that a new handle refers to is given a name.
     Set(&'a [FieldEdit<'a>]),
     /// Adds an object, as the last child of its parent or else of the scene.
     Add {
         /// As in [`Reflect::types`](crate::Reflect::types).
         type_name: &'a str,
-        /// Its fields. Those that are at their defaults aren't written.
+        /// The object's fields. Fields at their defaults aren't written.
         value: &'a Value,
-        /// Its parent.
+        /// The parent object.
         parent: Option<usize>,
     },
     /// Includes a file, under a name that is made from the file's.
     Include {
-        /// As the draft's reader would have been asked for it.
+        /// The file's path, in the form that the draft's reader is given.
         path: &'a str,
-        /// The parent of its top objects.
+        /// The parent of the file's top-level objects.
         parent: Option<usize>,
-        /// Reads it, and what it includes, unless the draft has them.
+        /// Reads the file and its includes, except files that the draft has already read.
         reader: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, BoxError>,
     },
-    /// Copies objects with their children, under new names. Handles among them go to the copies.
+    /// Copies objects with their children, under new names. Handles between the copied objects are
+    /// redirected to the copies.
     Duplicate(&'a [usize]),
     /// Removes objects with their children. Handles to them become dead.
     Remove(&'a [usize]),
     /// Makes objects the last children of another, or of the scene.
     Reparent {
-        /// Those to move.
+        /// The objects to move.
         objects: &'a [usize],
-        /// Where to.
+        /// The new parent.
         parent: Option<usize>,
     },
-    /// Names an object, or with `""` takes its name away. Handles to it follow.
+    /// Renames an object; `""` removes its name. Handles to the object are updated.
     Rename {
-        /// The one to name.
+        /// The object to rename.
         object: usize,
-        /// Its new name.
+        /// The new name.
         name: &'a str,
     },
 }
@@ -59,37 +60,37 @@ impl fmt::Debug for SceneEdit<'_> {
     }
 }
 
-/// A field's values before and after an edit. Only what differs between them is written, so they
-/// may hold more than the scene does, such as a timer that the game keeps.
+/// A field's values before and after an edit. Only the difference is written, so the values may
+/// hold state that the scene doesn't, such as a running timer.
 #[derive(Clone, Copy, Debug)]
 pub struct FieldEdit<'a> {
-    /// The number of its object.
+    /// The object's index.
     pub object: usize,
-    /// Its name, as for [`Reflect::field`](crate::Reflect::field).
+    /// The field's name, as for [`Reflect::field`](crate::Reflect::field).
     pub field: &'a str,
-    /// What it held.
+    /// The value before the edit.
     pub old: &'a Value,
-    /// What it is to hold.
+    /// The value after the edit.
     pub new: &'a Value,
 }
 
 /// An edit that has been made to a [`SceneDraft`](super::SceneDraft), to be undone and redone.
 #[derive(Clone, Debug, Default)]
 pub struct SceneChange {
-    pub(super) steps: Vec<Step>,
-    /// Of the text before it and after it.
-    pub(super) digests: [u64; 2],
-    /// Where the objects that stayed were and are, in each order. With `None`, none has moved.
+    pub(super) patches: Vec<Patch>,
+    /// Hashes of the text before and after the edit.
+    pub(super) text_hashes: [u64; 2],
+    /// Index mappings from old to new, and from new to old. `None` if no index has changed.
     runs: Option<[Vec<Run>; 2]>,
     pub(super) added: Vec<usize>,
 }
 
-/// Objects that follow each other, and the number that the first has on the other side of the edit.
+/// A range of object indices, and the index that its start maps to.
 type Run = (Range<usize>, usize);
 
-/// Some of the objects after an edit.
+/// Consecutive objects after an edit: a range of old indices, or a count of added objects.
 #[derive(Clone)]
-pub(super) enum Stretch {
+pub(super) enum ObjectRange {
     Old(Range<usize>),
     New(usize),
 }
@@ -97,15 +98,15 @@ pub(super) enum Stretch {
 impl SceneChange {
     /// Whether the text stayed the same.
     pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
+        self.patches.is_empty()
     }
 
-    /// The number that an object has after the edit, unless it was removed.
+    /// An object's index after the edit, or `None` if it was removed.
     pub fn new_index(&self, old: usize) -> Option<usize> {
         self.runs.as_ref().map_or(Some(old), |[forward, _]| follow(forward, old))
     }
 
-    /// The number that an object had before the edit, unless it was added.
+    /// An object's index before the edit, or `None` if it was added.
     pub fn old_index(&self, new: usize) -> Option<usize> {
         self.runs.as_ref().map_or(Some(new), |[_, backward]| follow(backward, new))
     }
@@ -115,13 +116,13 @@ impl SceneChange {
         &self.added
     }
 
-    pub(super) fn renumber(&mut self, order: impl IntoIterator<Item = Stretch>) {
+    pub(super) fn renumber(&mut self, order: impl IntoIterator<Item = ObjectRange>) {
         let (mut next, mut forward, mut backward) = (0, Vec::new(), Vec::new());
-        for stretch in order {
-            next += match stretch {
-                Stretch::New(count) => count,
-                Stretch::Old(old) if old.is_empty() => 0,
-                Stretch::Old(old) => {
+        for range in order {
+            next += match range {
+                ObjectRange::New(count) => count,
+                ObjectRange::Old(old) if old.is_empty() => 0,
+                ObjectRange::Old(old) => {
                     backward.push((next..next + old.len(), old.start));
                     forward.push_mut((old, next)).0.len()
                 }

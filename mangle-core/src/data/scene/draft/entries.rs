@@ -1,4 +1,4 @@
-//! The entries of the draft's own file: which objects each stands for, and how its text grows.
+//! Maps objects to the entries of the draft's own file, and adds and removes an entry's fields.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use crate::data::scene::parse::EntryKind;
 use crate::file::error::FileError;
 
 impl SceneDraft {
-    /// The object's own entry, or the include that brings it.
+    /// The entry that defines an object, or the include that the object comes from.
     pub(super) fn entry_of(&self, object: usize) -> Result<usize, FileError> {
         if object >= self.len() {
             return Err(self.error(format_args!("the scene has no object number {object}")));
@@ -35,7 +35,7 @@ impl SceneDraft {
     }
 
     /// An entry and its descendants.
-    pub(super) fn family(&self, entry: usize) -> Range<usize> {
+    pub(super) fn subtree(&self, entry: usize) -> Range<usize> {
         let later = entry + 1..self.file().entries.len();
         entry..entry + 1 + later.take_while(|&it| self.parent_entry(it) >= Some(entry)).count()
     }
@@ -45,10 +45,10 @@ impl SceneDraft {
         let first = |entry: usize| {
             self.expanded().first_objects.get(entry).map_or(self.len(), |&it| it as usize)
         };
-        first(entry)..first(self.family(entry).end)
+        first(entry)..first(self.subtree(entry).end)
     }
 
-    /// Like `entry_of`, but an object inside an included file has none.
+    /// Like `entry_of`, but fails for an object below the top level of an included file.
     pub(super) fn own_entry(&self, object: usize) -> Result<usize, FileError> {
         let entry = self.entry_of(object)?;
         match self
@@ -60,7 +60,7 @@ impl SceneDraft {
         }
     }
 
-    /// The entries that some objects stand for, in order, without those that are below another.
+    /// The entries of these objects, in order, leaving out any that descends from another.
     pub(super) fn outermost(&self, objects: &[usize]) -> Result<Vec<usize>, FileError> {
         let (mut objects, mut entries, mut covered) = (objects.to_vec(), Vec::new(), 0);
         objects.sort_unstable();
@@ -72,7 +72,7 @@ impl SceneDraft {
         Ok(entries)
     }
 
-    /// The entry whose `children` an object's children go in.
+    /// The entry to add an object's children to. Fails for an included object.
     pub(super) fn parent_for(&self, object: Option<usize>) -> Result<Option<usize>, FileError> {
         let Some(object) = object else { return Ok(None) };
         let entry = self.entry_of(object)?;
@@ -94,11 +94,11 @@ impl SceneDraft {
     pub(super) fn list(&self, parent: Option<usize>) -> Option<Node<'_>> {
         match parent {
             None => Node::at(self.text(), self.file().start).field("objects"),
-            Some(entry) => Some(self.node(entry)).filter(is_long)?.field("children"),
+            Some(entry) => Some(self.node(entry)).filter(is_long_form)?.field("children"),
         }
     }
 
-    /// Adds items to a field that is a list or a map, and if need be that field to the entry.
+    /// Appends items to an entry's list or map field, and creates the field if it is missing.
     pub(super) fn add_to_field(
         &self,
         entry: usize,
@@ -108,7 +108,7 @@ impl SceneDraft {
         splices: &mut Splices,
     ) {
         let node = self.node(entry);
-        if let Some(list) = Some(node).filter(is_long).and_then(|node| node.field(field)) {
+        if let Some(list) = Some(node).filter(is_long_form).and_then(|node| node.field(field)) {
             let items = list.items();
             let added: Vec<_> = added
                 .into_iter()
@@ -123,7 +123,7 @@ impl SceneDraft {
             );
         }
         let own =
-            Some(node).filter(is_long).and_then(|node| node.item_indent(&node.items(), false));
+            Some(node).filter(is_long_form).and_then(|node| node.item_indent(&node.items(), false));
         let indent = own.as_deref().unwrap_or(node.indent());
         let lines: String = added
             .iter()
@@ -134,13 +134,14 @@ impl SceneDraft {
     }
 }
 
-fn is_long(entry: &Node) -> bool {
+/// Whether an entry has the form `(object: Door(..), ..)`, and not just `Door(..)`.
+fn is_long_form(entry: &Node) -> bool {
     entry.head.word.is_empty()
 }
 
-/// An entry that is only an object gets its parentheses.
+/// Adds a field to an entry, converting the entry to the long form if necessary.
 pub(super) fn add_field(entry: Node, field: String, is_first: bool, splices: &mut Splices) {
-    if is_long(&entry) {
+    if is_long_form(&entry) {
         let items = entry.items();
         let (place, indent) =
             (if is_first { 0 } else { items.len() }, entry.item_indent(&items, false));
@@ -154,7 +155,8 @@ pub(super) fn add_field(entry: Node, field: String, is_first: bool, splices: &mu
     splices.insert(entry.end, after);
 }
 
-/// An entry that is left with only its object loses its parentheses, unless a comment would go too.
+/// Removes a field. An entry left with only `object` returns to the short form, unless that would
+/// lose a comment.
 pub(super) fn remove_field(entry: Node, field: &str, splices: &mut Splices) {
     let items = entry.items();
     let start = entry.head.start;

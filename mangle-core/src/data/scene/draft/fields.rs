@@ -1,4 +1,4 @@
-//! Writes changes to fields, and reads them back to see that the text means what it should.
+//! Writes changes to fields, and checks them by reading the new text back.
 
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
@@ -10,7 +10,7 @@ use super::rewrite::{Rewriter, Scope};
 use super::row::{Layout, field_notation};
 use super::splice::Splices;
 use super::syntax::Node;
-use super::{Editing, FieldEdit, SceneDraft};
+use super::{FieldEdit, PendingEdit, SceneDraft};
 use crate::data::reflect::{Listed, build};
 use crate::data::scene::parse::EntryKind;
 use crate::data::scene::row_reader::RowReader;
@@ -18,15 +18,16 @@ use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::value::{Value, ValueError};
 
-/// What an object's text means, and what it is to mean.
+/// An object's current value and its wanted value, in scene notation.
 struct Goal {
     object: usize,
     from: Value,
     to: Value,
+    /// An index into [`Scope::ALL`].
     scope: usize,
 }
 
-impl Editing<'_> {
+impl PendingEdit<'_> {
     pub(super) fn set(&mut self, changes: &[FieldEdit]) -> Result<(), FileError> {
         let mut by_object = BTreeMap::<_, Vec<_>>::new();
         changes.iter().for_each(|change| by_object.entry(change.object).or_default().push(change));
@@ -39,10 +40,10 @@ impl Editing<'_> {
             goals.extend(self.goal(object, &changes, layout)?);
         }
         let numbers = self.name_targets(goals.iter().map(|goal| &goal.to))?;
-        // Each round writes more for the objects that the last one got wrong.
+        // Each round widens the scope for the objects that read back wrong.
         while !goals.is_empty() {
             let (splices, before) = (self.write(&goals, &numbers)?, self.draft.clone());
-            let (text, step) = splices.apply(before.text());
+            let (text, patch) = splices.apply(before.text());
             self.draft.set_text(&text)?;
             let mut is_right = true;
             for goal in &mut goals {
@@ -52,7 +53,7 @@ impl Editing<'_> {
                 }
             }
             if is_right {
-                self.change.steps.push(step);
+                self.change.patches.push(patch);
                 break;
             }
             self.draft = before;
@@ -69,12 +70,12 @@ impl Editing<'_> {
         let (listed, from) = (self.listed(object), self.read(object)?);
         let mut to = from.clone();
         for change in changes {
-            let refuse = |error: ValueError| self.draft.error_at(object, error);
-            let field = listed.field(change.field).map_err(refuse)?;
+            let locate = |error: ValueError| self.draft.error_at(object, error);
+            let field = listed.field(change.field).map_err(locate)?;
             let notation = |value: &Value| {
                 let mut value = value.clone();
-                value.map_handles(|row| self.living(row));
-                let built = build(listed.codecs[field], &value).map_err(refuse)?;
+                value.map_handles(|row| self.live_or_dead(row));
+                let built = build(listed.codecs[field], &value).map_err(locate)?;
                 field_notation(listed.codecs[field], &*built).ok_or_else(|| {
                     self.draft.error_at(object, format_args!("`{}` can't be written", change.field))
                 })
@@ -82,17 +83,13 @@ impl Editing<'_> {
             let (old, new) = (notation(change.old)?, notation(change.new)?);
             to[field] = Some(patched(to[field].as_ref().unwrap_or(&old), &old, &new));
         }
-        let notations = layout.assemble(&from).zip(layout.assemble(&to));
-        Ok(notations.filter(|(from, to)| from != to).map(|(from, to)| Goal {
-            object,
-            from,
-            to,
-            scope: 0,
-        }))
+        let changed = layout.assemble(&from).zip(layout.assemble(&to)).filter(|it| it.0 != it.1);
+        Ok(changed.map(|(from, to)| Goal { object, from, to, scope: 0 }))
     }
 
-    /// A row that is gone and was never in the scene is as good as dead.
-    fn living(&self, row: AnyHandle) -> AnyHandle {
+    /// Replaces a handle with the dead handle if its row is neither in the registry nor in the
+    /// scene.
+    fn live_or_dead(&self, row: AnyHandle) -> AnyHandle {
         let is_known =
             || self.known_rows.get_or_init(|| self.rows.iter().copied().collect()).contains(&row);
         let is_dead = row == AnyHandle::default() || !self.registry.contains(row) && !is_known();
@@ -100,8 +97,8 @@ impl Editing<'_> {
     }
 
     fn verify(&self, goal: &Goal, layout: &Layout) -> Result<(), FileError> {
-        let meant = layout.assemble(&self.read(goal.object)?);
-        if meant.is_some_and(|meant| sort_key(&meant, true) == sort_key(&goal.to, true)) {
+        let actual = layout.assemble(&self.read(goal.object)?);
+        if actual.is_some_and(|actual| sort_key(&actual, true) == sort_key(&goal.to, true)) {
             return Ok(());
         }
         let name = &self.listed(goal.object).kept.name;
@@ -138,7 +135,7 @@ impl Editing<'_> {
         Ok(splices)
     }
 
-    /// What the text makes of each of an object's fields.
+    /// Deserializes an object from the text, and returns each field in scene notation.
     fn read(&self, object: usize) -> Result<Vec<Option<Value>>, FileError> {
         let kept = self.registry.state.catalogue().kept();
         let reader = RowReader { scene: self.draft.expanded(), kept, handles: self.rows };
@@ -163,8 +160,9 @@ impl Editing<'_> {
 }
 
 impl SceneDraft {
-    /// Gives the override that must be added for it, if it needs one. `overrides` says where each
-    /// that is there begins, by its include and its name.
+    /// Adds the splices for one goal, or returns the text of a new override if the goal needs one.
+    /// `overrides` maps an include's entry and an object's name to the offset of an existing
+    /// override.
     fn rewrite(
         &self,
         goal: &Goal,

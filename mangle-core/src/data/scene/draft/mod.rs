@@ -1,6 +1,6 @@
-//! A scene that a program edits as a person would: in its text, and no more of it than need be.
+//! Edits a scene's text, changing as little of it as possible.
 //!
-//! Each edit is some splices (`splice`), after which the text is read again like any other scene.
+//! An edit is a set of text replacements (`splice`), after which the scene is parsed again.
 
 mod adding;
 mod change;
@@ -39,7 +39,7 @@ const EMPTY: &str = "(\n    version: 1,\n    objects: [],\n)\n";
 /// A scene file that is being edited. Comments, layout, names and includes stay as they were, and
 /// an edit to an object of an included file becomes an override.
 ///
-/// Objects go by their numbers in [`LoadedScene::rows`](crate::LoadedScene::rows).
+/// An object is identified by its index in [`LoadedScene::rows`](crate::LoadedScene::rows).
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -64,16 +64,16 @@ pub struct SceneDraft {
     path: String,
     scene: Scene,
     encoding: TextEncoding,
-    /// Every file that it has ever included, since an undo may need it again.
+    /// Every file that the draft has ever included, since an undo may need one again.
     included: HashMap<String, Arc<[u8]>>,
 }
 
-/// A draft in the middle of an edit, and the game that it is for.
-struct Editing<'a> {
+/// An edit in progress, made on a copy of the draft.
+struct PendingEdit<'a> {
     draft: SceneDraft,
     change: SceneChange,
     registry: &'a AnyRegistry,
-    /// One for each object that there was before the edit.
+    /// The row of each object, as numbered before the edit.
     rows: &'a [AnyHandle],
     known_rows: OnceCell<HashSet<AnyHandle>>,
 }
@@ -81,7 +81,7 @@ struct Editing<'a> {
 impl SceneDraft {
     /// A scene with no objects.
     pub fn new(path: &str) -> Self {
-        Self::read_with(path, |_| Ok::<_, &str>(EMPTY)).expect("the empty scene is sound")
+        Self::read_with(path, |_| Ok::<_, &str>(EMPTY)).expect("the empty scene is valid")
     }
 
     /// Reads a file as [`Scene::read_with`] does.
@@ -100,37 +100,37 @@ impl SceneDraft {
         Ok(Self { path: path.to_owned(), scene, encoding, included })
     }
 
-    /// The scene as it now is, to be loaded.
+    /// The scene in its current state, ready to load.
     pub fn scene(&self) -> Scene {
         self.scene.clone()
     }
 
-    /// Its text, with `\n` for every line's end.
+    /// The scene's text, with `\n` line endings.
     pub fn text(&self) -> &str {
         &self.file().text
     }
 
-    /// Its file, with the encoding and the line ends that it was read in.
+    /// The file's contents, in the encoding and line endings that it was read with.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encoding.encode(self.text())
     }
 
-    /// Writes its file as [`replace`] does, so after an error the old one is whole.
+    /// Writes the file atomically with [`replace`], so an error leaves the old file intact.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<(), FileError> {
         let file = file.as_ref();
         replace(file, &self.to_bytes()).map_err(|it| FileError::new(it).in_file(file.display()))
     }
 
-    /// The path that its includes are relative to.
+    /// The scene's path, which includes are relative to.
     pub fn path(&self) -> &str {
         &self.path
     }
 
-    /// Gives it another path, and changes its includes so that they mean the same files.
+    /// Changes the scene's path, and rewrites its includes so that they refer to the same files.
     ///
     /// # Errors
     ///
-    /// It would include itself, or those files can't be reached from there.
+    /// The scene would include itself, or an included file can't be reached from the new path.
     pub fn set_path(&mut self, path: &str) -> Result<(), FileError> {
         let mut splices = Splices::default();
         for entry in &self.file().entries {
@@ -145,12 +145,12 @@ impl SceneDraft {
         moved.set_text(&splices.apply(self.text()).0).map(|()| *self = moved)
     }
 
-    /// How many objects it has, those of its includes too.
+    /// The number of objects, including those of included files.
     pub fn len(&self) -> usize {
         self.expanded().objects.len()
     }
 
-    /// Whether it has no object.
+    /// Whether the scene has no objects.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -162,23 +162,25 @@ impl SceneDraft {
         Some(if name.starts_with('/') { name.splitn(3, '/').last()?.to_owned() } else { name })
     }
 
-    /// The number of an object's parent.
+    /// The index of an object's parent.
     pub fn parent(&self, object: usize) -> Option<usize> {
         Some(self.expanded().objects.get(object)?.parent? as usize)
     }
 
-    /// The path of the included file that an object is written in, if it is in one.
+    /// The path of the included file that defines an object, or `None` if the draft's own file
+    /// does.
     pub fn prefab(&self, object: usize) -> Option<&str> {
         let (file, _) = self.expanded().entry(self.expanded().objects.get(object)?);
         (!std::ptr::eq(file, self.file())).then_some(&file.name)
     }
 
-    /// Makes an edit. `rows` are those that the scene, as it is before the edit, was loaded as.
-    /// The registry isn't changed.
+    /// Applies an edit. `rows` are the rows that the scene loaded as before the edit. The registry
+    /// isn't changed.
     ///
     /// # Errors
     ///
-    /// No scene can say it, or the scene would no longer load. The draft is then as it was.
+    /// The edit can't be expressed in a scene, or the scene would fail to load. The draft is then
+    /// unchanged.
     pub fn edit(
         &mut self,
         registry: &AnyRegistry,
@@ -190,46 +192,46 @@ impl SceneDraft {
             return Err(self.error("these are not the rows that the scene was loaded as"));
         }
         let (change, known_rows) = Default::default();
-        let mut editing = Editing { draft: self.clone(), change, registry, rows, known_rows };
+        let mut pending = PendingEdit { draft: self.clone(), change, registry, rows, known_rows };
         match edit {
-            SceneEdit::Set(changes) => editing.set(changes),
-            SceneEdit::Add { type_name, value, parent } => editing.add(type_name, value, parent),
-            SceneEdit::Include { path, parent, reader } => editing.include(path, parent, reader),
-            SceneEdit::Duplicate(objects) => editing.duplicate(objects),
-            SceneEdit::Remove(objects) => editing.remove(objects),
-            SceneEdit::Reparent { objects, parent } => editing.reparent(objects, parent),
-            SceneEdit::Rename { object, name } => editing.rename(object, name),
+            SceneEdit::Set(changes) => pending.set(changes),
+            SceneEdit::Add { type_name, value, parent } => pending.add(type_name, value, parent),
+            SceneEdit::Include { path, parent, reader } => pending.include(path, parent, reader),
+            SceneEdit::Duplicate(objects) => pending.duplicate(objects),
+            SceneEdit::Remove(objects) => pending.remove(objects),
+            SceneEdit::Reparent { objects, parent } => pending.reparent(objects, parent),
+            SceneEdit::Rename { object, name } => pending.rename(object, name),
         }?;
-        editing.change.digests = [self.digest(), editing.draft.digest()];
-        *self = editing.draft;
-        Ok(editing.change)
+        pending.change.text_hashes = [self.text_hash(), pending.draft.text_hash()];
+        *self = pending.draft;
+        Ok(pending.change)
     }
 
-    /// Takes back the last edit that has been made and not yet taken back.
+    /// Reverts `change`, which must be the latest edit that hasn't been undone.
     ///
     /// # Errors
     ///
-    /// The text isn't as that edit left it.
+    /// The text differs from the text just after that edit.
     pub fn undo(&mut self, change: &SceneChange) -> Result<(), FileError> {
-        self.replay(change.digests[1], change.steps.iter().rev().map(|step| step.inverse()))
+        self.replay(change.text_hashes[1], change.patches.iter().rev().map(|patch| patch.inverse()))
     }
 
-    /// Makes again the edit that was last [undone](Self::undo).
+    /// Reapplies `change`, which must be the edit last [undone](Self::undo).
     ///
     /// # Errors
     ///
-    /// The text isn't as that edit found it.
+    /// The text differs from the text just before that edit.
     pub fn redo(&mut self, change: &SceneChange) -> Result<(), FileError> {
-        self.replay(change.digests[0], change.steps.iter().cloned())
+        self.replay(change.text_hashes[0], change.patches.iter().cloned())
     }
 
     fn replay(
         &mut self,
-        digest: u64,
-        mut steps: impl Iterator<Item = splice::Step>,
+        text_hash: u64,
+        mut patches: impl Iterator<Item = splice::Patch>,
     ) -> Result<(), FileError> {
-        let own = (digest == self.digest()).then(|| self.text().to_owned());
-        let text = own.and_then(|own| steps.try_fold(own, |text, step| step.apply(&text)));
+        let own = (text_hash == self.text_hash()).then(|| self.text().to_owned());
+        let text = own.and_then(|own| patches.try_fold(own, |text, patch| patch.apply(&text)));
         self.set_text(&text.ok_or_else(|| self.error("this edit was made to another text"))?)
     }
 
@@ -242,7 +244,7 @@ impl SceneDraft {
         Ok(())
     }
 
-    fn digest(&self) -> u64 {
+    fn text_hash(&self) -> u64 {
         BuildHasherDefault::<DefaultHasher>::new().hash_one(self.text())
     }
 
@@ -259,12 +261,12 @@ impl SceneDraft {
     }
 }
 
-impl Editing<'_> {
+impl PendingEdit<'_> {
     fn apply(&mut self, splices: Splices) -> Result<(), FileError> {
-        let (text, step) = splices.apply(self.draft.text());
+        let (text, patch) = splices.apply(self.draft.text());
         if text != self.draft.text() {
             self.draft.set_text(&text)?;
-            self.change.steps.push(step);
+            self.change.patches.push(patch);
         }
         Ok(())
     }

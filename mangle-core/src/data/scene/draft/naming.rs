@@ -1,4 +1,4 @@
-//! Names, and the handles that are written as them.
+//! Names objects, and updates the handles that refer to objects by name.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -7,7 +7,7 @@ use super::entries::{add_field, remove_field};
 use super::notation::quoted;
 use super::splice::Splices;
 use super::syntax::Node;
-use super::{Editing, SceneDraft};
+use super::{PendingEdit, SceneDraft};
 use crate::data::scanner::token::Span;
 use crate::data::scene::parse::EntryKind;
 use crate::data::scene::row_reader::RowReader;
@@ -29,9 +29,9 @@ pub(super) enum NameError {
 /// A handle that is written in the draft's own file.
 pub(super) struct Reference {
     pub(super) span: Span,
-    /// The entry whose name it begins with.
+    /// The entry that the first segment of the handle's name refers to.
     pub(super) entry: usize,
-    /// The rest of it, such as `/gun`.
+    /// The remaining segments, such as `/gun`.
     rest: String,
 }
 
@@ -41,24 +41,24 @@ impl Reference {
     }
 }
 
-/// Makes up names that the file doesn't have.
-pub(super) struct Inventor {
+/// Generates names that are unused in the file.
+pub(super) struct NameGenerator {
     taken: HashSet<String>,
     /// For each stem, the number to try next.
     next: HashMap<String, u64>,
 }
 
-impl Inventor {
+impl NameGenerator {
     pub(super) fn new(draft: &SceneDraft) -> Self {
         let names = draft.file().entries.iter().filter_map(|entry| entry.name.as_ref());
         Self { taken: names.map(|name| name.text.to_string()).collect(), next: HashMap::new() }
     }
 
     /// `gate` if that is free, and otherwise `gate 2` and so on.
-    pub(super) fn like(&mut self, name: &str) -> String {
+    pub(super) fn unique(&mut self, name: &str) -> String {
         let stem =
             name.rsplit_once(' ').filter(|it| it.1.parse::<u64>().is_ok()).map_or(name, |it| it.0);
-        let stem = &stem[..stem.floor_char_boundary(LONGEST_STEM)];
+        let stem = &stem[..stem.floor_char_boundary(MAX_STEM_BYTES)];
         let (mut name, next) = (name.to_owned(), self.next.entry(stem.to_owned()).or_insert(2));
         while !self.taken.insert(name.clone()) {
             (name, *next) = (format!("{stem} {next}"), *next + 1);
@@ -67,8 +67,8 @@ impl Inventor {
     }
 }
 
-/// It leaves room for a number.
-const LONGEST_STEM: usize = crate::data::scene::limits::NAME_BYTES - 10;
+/// Leaves room for a number within the limit on a name's length.
+const MAX_STEM_BYTES: usize = crate::data::scene::limits::NAME_BYTES - 10;
 
 /// `outpost` for `prefabs/outpost.ron`.
 pub(super) fn file_stem(path: &str) -> &str {
@@ -77,7 +77,7 @@ pub(super) fn file_stem(path: &str) -> &str {
 }
 
 impl SceneDraft {
-    /// `numbers` has the object of each row, by the bits of its handle.
+    /// The name to write for a handle. `numbers` maps handles to object indices.
     pub(super) fn handle_name(
         &self,
         numbers: &HashMap<RawHandle, usize>,
@@ -102,8 +102,9 @@ impl SceneDraft {
     }
 }
 
-impl Editing<'_> {
-    /// Names the entries that handles in these terms need, and gives what `handle_name` takes.
+impl PendingEdit<'_> {
+    /// Names each unnamed entry that a handle in these values refers to. Returns the map that
+    /// `handle_name` takes.
     pub(super) fn name_targets<'t>(
         &mut self,
         notations: impl Iterator<Item = &'t Value>,
@@ -125,13 +126,13 @@ impl Editing<'_> {
         if unnamed.is_empty() {
             return Ok(numbers);
         }
-        let (mut inventor, mut splices) = (Inventor::new(draft), Splices::default());
+        let (mut generator, mut splices) = (NameGenerator::new(draft), Splices::default());
         for entry in unnamed {
             let name = match &draft.file().entries[entry].kind {
-                EntryKind::Include(include) => inventor.like(file_stem(&include.path.text)),
+                EntryKind::Include(include) => generator.unique(file_stem(&include.path.text)),
                 _ => {
                     let table = self.rows[draft.objects_of(entry).start].raw.table();
-                    inventor.like(&self.registry.state.tables[table].shape.name().to_lowercase())
+                    generator.unique(&self.registry.state.tables[table].shape.name().to_lowercase())
                 }
             };
             add_field(draft.node(entry), format!("name: {}", quoted(&name)), true, &mut splices);
@@ -142,12 +143,13 @@ impl Editing<'_> {
     /// The handles that refer to objects of these entries or their descendants, in the file's order.
     pub(super) fn references_to(&self, entries: &[usize]) -> Result<Vec<Reference>, FileError> {
         let draft = &self.draft;
-        let families = entries.iter().flat_map(|&entry| draft.family(entry));
+        let subtrees = entries.iter().flat_map(|&entry| draft.subtree(entry));
         let named: HashSet<_> =
-            families.filter(|&it| draft.file().entries[it].name.is_some()).collect();
+            subtrees.filter(|&it| draft.file().entries[it].name.is_some()).collect();
         let (kept, found) = (self.registry.state.catalogue().kept(), RefCell::new(BTreeSet::new()));
         let reader = RowReader { scene: draft.expanded(), kept, handles: self.rows };
-        // Only its type can tell a handle from a string.
+        // Handles are written as strings, so finding them takes deserializing each object that has
+        // a string.
         let may_have_one = |&object: &usize| {
             draft.expanded().text(&draft.expanded().objects[object]).contains('"')
         };

@@ -1,4 +1,4 @@
-//! A whole row as a term, pieced together from its fields, since it need not have `Serialize`.
+//! Assembles a row's scene notation from its fields, since the row type need not have `Serialize`.
 
 use std::any::Any;
 
@@ -7,12 +7,12 @@ use crate::data::reflect::Listed;
 use crate::model::codec::Codec;
 use crate::value::{Value, ValueForm, ValueType};
 
-/// A field's term, if its type has `Serialize`.
+/// A field's value in scene notation, if its type has `Serialize`.
 pub(super) fn field_notation(codec: Codec, value: &dyn Any) -> Option<Value> {
     notation::of_typed(codec.erase?(value)?)
 }
 
-/// Where the fields of a type of rows stand in its text.
+/// How a row type's fields are nested in its text.
 pub(super) enum Layout {
     Field(usize),
     Named(Vec<(&'static str, Layout)>),
@@ -25,32 +25,29 @@ impl Layout {
         Self::new(&fields, listed.kept.vtable.codec.make.map(ValueType::new))
     }
 
-    fn new(fields: &[(&[&'static str], usize)], kind: Option<ValueType>) -> Self {
+    fn new(fields: &[(&[&'static str], usize)], ty: Option<ValueType>) -> Self {
         if let [([], field)] = fields {
             return Self::Field(*field);
         }
         let members: Vec<_> = fields.chunk_by(|a, b| a.0[0] == b.0[0]).collect();
         let names: Vec<_> = members.iter().map(|member| member[0].0[0]).collect();
-        let inner = |member: &[(&[&'static str], usize)], kind| {
-            Self::new(
-                &Vec::from_iter(member.iter().map(|&(path, field)| (&path[1..], field))),
-                kind,
-            )
+        let inner = |member: &[(&[&'static str], usize)], ty| {
+            Self::new(&Vec::from_iter(member.iter().map(|&(path, field)| (&path[1..], field))), ty)
         };
         if names.first() == Some(&"0") {
-            let item = |(index, member)| inner(member, kind.as_ref().map(|it| it.item(index)));
+            let item = |(index, member)| inner(member, ty.as_ref().map(|it| it.item(index)));
             return match members[..] {
-                [only] => inner(only, kind),
+                [only] => inner(only, ty),
                 _ => Self::Positional(members.into_iter().enumerate().map(item).collect()),
             };
         }
-        let form = kind.as_ref().map(ValueType::form);
+        let form = ty.as_ref().map(ValueType::form);
         let mut named = Vec::new();
         for (member, key) in members.into_iter().zip(keys(&names, form)) {
-            let kind = kind.as_ref().map(|it| it.field(key));
-            let is_unseen = |form| form == Some(ValueForm::Any);
-            let is_flattened = is_unseen(form) && is_unseen(kind.as_ref().map(ValueType::form));
-            match inner(member, kind) {
+            let ty = ty.as_ref().map(|it| it.field(key));
+            let is_any = |form| form == Some(ValueForm::Any);
+            let is_flattened = is_any(form) && is_any(ty.as_ref().map(ValueType::form));
+            match inner(member, ty) {
                 Self::Named(inner) if is_flattened => named.extend(inner),
                 layout => named.push((key, layout)),
             }
@@ -58,7 +55,7 @@ impl Layout {
         Self::Named(named)
     }
 
-    /// A field that has no term is left out.
+    /// A named field whose notation is `None` is left out.
     pub(super) fn assemble(&self, fields: &[Option<Value>]) -> Option<Value> {
         Some(match self {
             Self::Field(field) => fields[*field].clone()?,
@@ -76,7 +73,8 @@ impl Layout {
     }
 }
 
-/// What serde calls each field. It lists its names in order, without those that it skips.
+/// The serde name of each field. serde lists its names in declaration order, without skipped
+/// fields, so the renamed fields take the unmatched names in order.
 fn keys(names: &[&'static str], form: Option<ValueForm>) -> Vec<&'static str> {
     let Some(ValueForm::Struct(known)) = form else { return names.to_vec() };
     let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();

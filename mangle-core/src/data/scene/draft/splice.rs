@@ -1,14 +1,15 @@
-//! Changes to a text that can be taken back.
+//! Reversible replacements in a text.
 
 use crate::data::scanner::token::Span;
 
-/// Replacements that don't overlap. Those at one place come in the order that they were given.
+/// Replacements that don't overlap. Insertions at one offset keep the order in which they were
+/// added.
 #[derive(Default)]
 pub(super) struct Splices(Vec<(Span, String)>);
 
-/// Splices that have been made: for each, how much text is kept before it, what goes, and what comes.
+/// Applied splices, each as `(bytes kept before it, old text, new text)`.
 #[derive(Clone, Debug)]
-pub(super) struct Step(Vec<(usize, Box<str>, Box<str>)>);
+pub(super) struct Patch(Vec<(usize, Box<str>, Box<str>)>);
 
 impl Splices {
     pub(super) fn replace(&mut self, span: Span, text: impl Into<String>) {
@@ -23,29 +24,29 @@ impl Splices {
         self.replace(offset..offset, text);
     }
 
-    pub(super) fn apply(self, text: &str) -> (String, Step) {
+    pub(super) fn apply(self, text: &str) -> (String, Patch) {
         self.apply_within(text, 0..text.len())
     }
 
-    /// What a part of the text becomes. All the splices lie in it.
-    pub(super) fn apply_within(mut self, text: &str, within: Span) -> (String, Step) {
+    /// Returns the new text of the range `within`, which must contain every splice.
+    pub(super) fn apply_within(mut self, text: &str, within: Span) -> (String, Patch) {
         self.0.sort_by_key(|(span, _)| (span.start, span.end));
         let mut done = within.start;
-        let step = Step(Vec::from_iter(self.0.into_iter().map(|(span, new)| {
+        let patch = Patch(Vec::from_iter(self.0.into_iter().map(|(span, new)| {
             let kept = span.start.checked_sub(done).expect("splices don't overlap");
             done = span.end;
             (kept, text[span].into(), new.into())
         })));
-        (step.apply(&text[within]).expect("the step was made for this text"), step)
+        (patch.apply(&text[within]).expect("the step was made for this text"), patch)
     }
 }
 
-impl Step {
+impl Patch {
     pub(super) fn inverse(&self) -> Self {
         Self(self.0.iter().map(|(kept, old, new)| (*kept, new.clone(), old.clone())).collect())
     }
 
-    /// Gives `None` if the text lacks what is to go.
+    /// Returns `None` if `text` doesn't have the old text at the expected offsets.
     pub(super) fn apply(&self, mut text: &str) -> Option<String> {
         let mut spliced = String::with_capacity(text.len());
         for (kept, old, new) in &self.0 {

@@ -3,35 +3,36 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::change::Stretch;
+use super::change::ObjectRange;
 use super::entries::remove_field;
-use super::naming::{Inventor, file_stem};
+use super::naming::{NameGenerator, file_stem};
 use super::notation::quoted;
 use super::splice::Splices;
-use super::{Editing, SceneDraft};
+use super::{PendingEdit, SceneDraft};
 use crate::data::scene::Scene;
 use crate::data::scene::include_path::relative;
 use crate::error::BoxError;
 use crate::file::error::FileError;
 use crate::file::resolve;
 
-/// What becomes of one list of entries.
+/// The changes to one list of entries.
 #[derive(Default)]
-struct Changes {
-    /// Where each begins, in order.
+struct ListChanges {
+    /// The start offsets of the entries to remove, sorted.
     removed: Vec<usize>,
-    /// Each goes after the entry that begins at an offset, or else at the end.
-    added: Vec<(Option<usize>, Piece)>,
+    /// New entries, each placed after the entry that starts at the offset, or at the end for
+    /// `None`.
+    added: Vec<(Option<usize>, EntryText)>,
 }
 
-/// An entry's text, with the indentation that it has, if that may be changed.
-struct Piece(String, Option<String>);
+/// An entry's text, and its current indentation if it may be reindented.
+struct EntryText(String, Option<String>);
 
-/// The changes to the list of each parent.
-type Lists = BTreeMap<Option<usize>, Changes>;
+/// Changes by parent entry. `None` is the file's top-level list.
+type Lists = BTreeMap<Option<usize>, ListChanges>;
 
-impl Editing<'_> {
-    /// Adds a last child that stands for this many objects.
+impl PendingEdit<'_> {
+    /// Appends an entry to a parent's children. The entry expands to `count` objects.
     pub(super) fn append(
         &mut self,
         text: String,
@@ -40,11 +41,17 @@ impl Editing<'_> {
     ) -> Result<(), FileError> {
         let (parent, len) = (self.draft.parent_for(parent)?, self.draft.len());
         let at = parent.map_or(len, |parent| self.draft.objects_of(parent).end);
-        self.give_children(parent)?;
-        let changes =
-            Changes { removed: Vec::new(), added: vec![(None, Piece(text, Some(String::new())))] };
-        self.apply(self.draft.reshape(Lists::from([(parent, changes)]), Splices::default()))?;
-        self.change.renumber([Stretch::Old(0..at), Stretch::New(count), Stretch::Old(at..len)]);
+        self.ensure_children(parent)?;
+        let changes = ListChanges {
+            removed: Vec::new(),
+            added: vec![(None, EntryText(text, Some(String::new())))],
+        };
+        self.apply(self.draft.edit_lists(Lists::from([(parent, changes)]), Splices::default()))?;
+        self.change.renumber([
+            ObjectRange::Old(0..at),
+            ObjectRange::New(count),
+            ObjectRange::Old(at..len),
+        ]);
         self.note_added(at..at + count);
         Ok(())
     }
@@ -64,7 +71,7 @@ impl Editing<'_> {
                 .inspect(|it| _ = included.insert(path.to_owned(), it.as_slice().into())),
         })?;
         self.registry.check_scene(&inner)?;
-        let name = Inventor::new(&self.draft).like(file_stem(&path));
+        let name = NameGenerator::new(&self.draft).unique(file_stem(&path));
         let text =
             format!("(name: {}, include: {})", quoted(&name), quoted(&relative(&own, &path)));
         self.append(text, inner.0.objects.len(), parent)
@@ -73,15 +80,16 @@ impl Editing<'_> {
     pub(super) fn duplicate(&mut self, objects: &[usize]) -> Result<(), FileError> {
         let draft = &self.draft;
         let entries = draft.outermost(objects)?;
-        let (references, mut inventor) = (self.references_to(&entries)?, Inventor::new(draft));
-        let named = entries.iter().flat_map(|&entry| draft.family(entry)).filter_map(|entry| {
-            Some((entry, inventor.like(&draft.file().entries[entry].name.as_ref()?.text)))
+        let (references, mut generator) =
+            (self.references_to(&entries)?, NameGenerator::new(draft));
+        let named = entries.iter().flat_map(|&entry| draft.subtree(entry)).filter_map(|entry| {
+            Some((entry, generator.unique(&draft.file().entries[entry].name.as_ref()?.text)))
         });
         let names: HashMap<_, _> = named.collect();
         let (mut lists, mut order, mut done) = (Lists::new(), Vec::new(), 0);
         for &entry in &entries {
             let (span, mut splices) = (draft.node(entry).span(), Splices::default());
-            for inner in draft.family(entry) {
+            for inner in draft.subtree(entry) {
                 if let Some(name) = draft.name_span(inner) {
                     splices.replace(name, quoted(&names[&inner]));
                 }
@@ -90,19 +98,19 @@ impl Editing<'_> {
             for reference in later.iter().take_while(|it| it.span.start < span.end) {
                 reference.rename(&names[&reference.entry], &mut splices);
             }
-            let copy = Piece(splices.apply_within(draft.text(), span.clone()).0, None);
+            let copy = EntryText(splices.apply_within(draft.text(), span.clone()).0, None);
             lists
                 .entry(draft.parent_entry(entry))
                 .or_default()
                 .added
                 .push((Some(span.start), copy));
             let objects = draft.objects_of(entry);
-            order.extend([Stretch::Old(done..objects.end), Stretch::New(objects.len())]);
+            order.extend([ObjectRange::Old(done..objects.end), ObjectRange::New(objects.len())]);
             done = objects.end;
         }
         let originals: Vec<_> = entries.iter().map(|&entry| draft.objects_of(entry)).collect();
-        self.change.renumber(order.into_iter().chain([Stretch::Old(done..draft.len())]));
-        self.apply(draft.reshape(lists, Splices::default()))?;
+        self.change.renumber(order.into_iter().chain([ObjectRange::Old(done..draft.len())]));
+        self.apply(draft.edit_lists(lists, Splices::default()))?;
         let mut shift = 0;
         for objects in originals {
             shift += objects.len();
@@ -121,9 +129,9 @@ impl Editing<'_> {
                 splices.replace(reference.span, quoted(""));
             }
         }
-        self.change.renumber(draft.others(&entries, 0..draft.len()));
+        self.change.renumber(draft.objects_outside(&entries, 0..draft.len()));
         let has_dead_handles = !splices.is_empty();
-        self.apply(draft.reshape(draft.without(&entries), splices))?;
+        self.apply(draft.edit_lists(draft.removals(&entries), splices))?;
         if has_dead_handles { self.registry.check_scene(&self.draft.scene) } else { Ok(()) }
     }
 
@@ -142,20 +150,20 @@ impl Editing<'_> {
         } else if entries.is_empty() {
             return Ok(());
         }
-        self.give_children(target)?;
+        self.ensure_children(target)?;
         let (draft, len) = (&self.draft, self.draft.len());
-        let mut lists = draft.without(&entries);
-        let pieces = draft.pieces(&entries).into_iter().map(|piece| (None, piece));
-        lists.entry(target).or_default().added.extend(pieces);
+        let mut lists = draft.removals(&entries);
+        let moved_texts = draft.moved_texts(&entries).into_iter().map(|text_of| (None, text_of));
+        lists.entry(target).or_default().added.extend(moved_texts);
         let at = target.map_or(len, |target| draft.objects_of(target).end);
-        let moved = entries.iter().map(|&entry| Stretch::Old(draft.objects_of(entry)));
-        let order = draft.others(&entries, 0..at).into_iter().chain(moved);
-        self.change.renumber(order.chain(draft.others(&entries, at..len)));
-        self.apply(draft.reshape(lists, Splices::default()))
+        let moved = entries.iter().map(|&entry| ObjectRange::Old(draft.objects_of(entry)));
+        let order = draft.objects_outside(&entries, 0..at).into_iter().chain(moved);
+        self.change.renumber(order.chain(draft.objects_outside(&entries, at..len)));
+        self.apply(draft.edit_lists(lists, Splices::default()))
     }
 
     /// Makes sure that an entry has a list of `children`.
-    fn give_children(&mut self, parent: Option<usize>) -> Result<(), FileError> {
+    fn ensure_children(&mut self, parent: Option<usize>) -> Result<(), FileError> {
         let mut splices = Splices::default();
         if let Some(entry) = parent.filter(|_| self.draft.list(parent).is_none()) {
             self.draft.add_to_field(entry, "children", ["[", "]"], Vec::new(), &mut splices);
@@ -170,10 +178,11 @@ impl Editing<'_> {
 }
 
 impl SceneDraft {
-    /// A comment that ends an entry's line goes above it, where it is safe in any layout.
-    fn pieces(&self, entries: &[usize]) -> Vec<Piece> {
+    /// The text of entries that are being moved. A trailing comment is put above its entry, which
+    /// is valid in any layout.
+    fn moved_texts(&self, entries: &[usize]) -> Vec<EntryText> {
         let mut lists = HashMap::new();
-        let piece = |&entry: &usize| {
+        let text_of = |&entry: &usize| {
             let (node, parent) = (self.node(entry), self.parent_entry(entry));
             let (list, items) = lists.entry(parent).or_insert_with(|| {
                 let list = self.list(parent).expect("the entry is in it");
@@ -185,12 +194,12 @@ impl SceneDraft {
                 "" => node.source().to_owned(),
                 comment => format!("{comment}\n{}{}", node.indent(), node.source()),
             };
-            Piece(text, node.can_be_indented().then(|| node.indent().to_owned()))
+            EntryText(text, node.can_be_indented().then(|| node.indent().to_owned()))
         };
-        entries.iter().map(piece).collect()
+        entries.iter().map(text_of).collect()
     }
 
-    fn without(&self, entries: &[usize]) -> Lists {
+    fn removals(&self, entries: &[usize]) -> Lists {
         let mut lists = Lists::new();
         for &entry in entries {
             let changes = lists.entry(self.parent_entry(entry)).or_default();
@@ -199,21 +208,21 @@ impl SceneDraft {
         lists
     }
 
-    /// Those of some objects that don't belong to these entries.
-    fn others(&self, entries: &[usize], within: Range<usize>) -> Vec<Stretch> {
-        let (mut stretches, mut done) = (Vec::new(), within.start);
+    /// The ranges of objects in `within` that don't belong to these entries.
+    fn objects_outside(&self, entries: &[usize], within: Range<usize>) -> Vec<ObjectRange> {
+        let (mut ranges, mut done) = (Vec::new(), within.start);
         for objects in
             entries.iter().map(|&it| self.objects_of(it)).filter(|it| within.contains(&it.start))
         {
-            stretches.push(Stretch::Old(done..objects.start));
+            ranges.push(ObjectRange::Old(done..objects.start));
             done = objects.end;
         }
-        stretches.push(Stretch::Old(done..within.end));
-        stretches
+        ranges.push(ObjectRange::Old(done..within.end));
+        ranges
     }
 
-    fn reshape(&self, lists: Lists, mut splices: Splices) -> Splices {
-        for (parent, Changes { removed, added }) in lists {
+    fn edit_lists(&self, lists: Lists, mut splices: Splices) -> Splices {
+        for (parent, ListChanges { removed, added }) in lists {
             let list = self.list(parent).expect("the entry has children");
             let items = list.items();
             let is_emptied = added.is_empty() && removed.len() == items.len();
@@ -222,14 +231,14 @@ impl SceneDraft {
                 continue;
             }
             let indent = list.item_indent(&items, true);
-            let place = |(after, Piece(text, old)): (Option<usize>, Piece)| {
+            let place = |(after, EntryText(text, old)): (Option<usize>, EntryText)| {
                 let place = after
                     .map_or(items.len(), |start| items.partition_point(|it| it.start() <= start));
                 match old.zip(indent.as_ref()) {
                     Some((old, new)) => {
                         (place, text.replace(&format!("\n{old}"), &format!("\n{new}")))
                     }
-                    // Or the comment would end the line of the entry before.
+                    // Start a new line, or the comment would seem to belong to the previous entry.
                     None if indent.is_none() && text.starts_with("//") => {
                         (place, format!("\n{text}"))
                     }

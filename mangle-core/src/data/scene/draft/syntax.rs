@@ -1,4 +1,4 @@
-//! The values in a text that is known to be sound, and how items are added to and taken from them.
+//! Locates values in scene text that has already parsed, and inserts and removes their items.
 
 use super::splice::Splices;
 use crate::data::scanner::token::{Head, Span, skip_blanks};
@@ -6,6 +6,7 @@ use crate::data::scanner::token::{Head, Span, skip_blanks};
 /// One level of indentation.
 pub(super) const INDENT: &str = "    ";
 
+/// A value in the text.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     text: &'a str,
@@ -13,12 +14,12 @@ pub(super) struct Node<'a> {
     pub(super) end: usize,
 }
 
-/// What stands between two commas.
+/// A field, a map entry, or an item of a list or tuple.
 #[derive(Clone, Copy)]
 pub(super) struct Item<'a> {
     pub(super) key: Option<Node<'a>>,
     pub(super) value: Node<'a>,
-    /// Just after its comma.
+    /// The offset just after the item's trailing comma, if it has one.
     comma: Option<usize>,
 }
 
@@ -72,29 +73,30 @@ impl<'a> Node<'a> {
         self.items().into_iter().find(|item| item.name() == Some(name)).map(|item| item.value)
     }
 
-    /// The blanks that its first line begins with.
+    /// The indentation of the line on which the value starts.
     pub(super) fn indent(self) -> &'a str {
         indent_at(self.text, self.head.start)
     }
 
-    /// Whether its lines can be indented anew without changing a string.
+    /// Whether the value can be reindented, which is so if none of its strings spans lines.
     pub(super) fn can_be_indented(self) -> bool {
         let mut has_break = false;
         walk(self.text, self.head, |word| has_break |= word.contains('\n'));
         !has_break
     }
 
-    /// What a new item's lines begin with, if it has an item on each line or would like to.
-    pub(super) fn item_indent(self, items: &[Item], likes_lines: bool) -> Option<String> {
+    /// The indentation for a new item, or `None` if the items share a line. `prefers_lines` decides
+    /// for a value that has no items.
+    pub(super) fn item_indent(self, items: &[Item], prefers_lines: bool) -> Option<String> {
         match items.first() {
-            None => likes_lines.then(|| format!("{}{INDENT}", self.indent())),
+            None => prefers_lines.then(|| format!("{}{INDENT}", self.indent())),
             Some(first) => (self.text[self.head.end..first.start()].contains('\n'))
                 .then(|| indent_at(self.text, first.start()).to_owned()),
         }
     }
 
-    /// Removes some of its items, and adds others, each after so many of the old ones. They follow
-    /// the layout that it has. Comments go only with the lines that they end.
+    /// Removes items, and inserts each of `added` before the old item with its index, in the
+    /// existing layout. A comment is removed only if it ends the line of a removed item.
     pub(super) fn edit_items(
         self,
         items: &[Item],
@@ -132,31 +134,32 @@ impl<'a> Node<'a> {
             kept.last().filter(|&&last| indent.is_none() && !self.has_comment(&items[last..]));
         for index in (0..items.len()).filter(|&index| is_removed(index)) {
             let is_in_tail = last.is_some_and(|&last| last < index);
-            splices.replace(self.extent(items, index, is_in_tail), "");
+            splices.replace(self.removal_span(items, index, is_in_tail), "");
         }
     }
 
-    /// Whether one stands between these items.
+    /// Whether there is a comment between any two of these items.
     fn has_comment(self, items: &[Item]) -> bool {
         items.windows(2).any(|pair| self.text[pair[0].value.end..pair[1].start()].contains('/'))
     }
 
-    /// Whether one would be left if all its items were removed.
+    /// Whether a comment would remain if all the items were removed.
     pub(super) fn has_loose_comment(self, items: &[Item]) -> bool {
         let mut done = self.head.end;
-        let extents = (0..items.len()).map(|index| self.extent(items, index, false));
-        extents
+        let removal_spans = (0..items.len()).map(|index| self.removal_span(items, index, false));
+        removal_spans
             .chain(Some(self.end..self.end))
             .any(|it| self.text[std::mem::replace(&mut done, it.end)..it.start].contains('/'))
     }
 
-    /// The comment that would go with an item, since it ends the item's own line.
+    /// The comment that ends an item's line, and that removing the item would remove.
     pub(super) fn comment_of(self, items: &[Item], index: usize) -> &'a str {
-        self.text[items[index].end()..self.extent(items, index, false).end].trim()
+        self.text[items[index].end()..self.removal_span(items, index, false).end].trim()
     }
 
-    /// What goes with an item. In the tail of a line, that is the comma before it.
-    fn extent(self, items: &[Item], index: usize, is_in_tail: bool) -> Span {
+    /// The text to delete in order to remove an item. `is_in_tail` is for the last items of a
+    /// one-line value, which take the comma before them instead of the comma after.
+    fn removal_span(self, items: &[Item], index: usize, is_in_tail: bool) -> Span {
         let item = &items[index];
         if is_in_tail {
             return items[index - 1].value.end..item.value.end;
@@ -171,7 +174,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The end of the line, if only a comment comes before it.
+    /// The end of the line, if nothing but blanks or a line comment follows `offset`.
     fn line_end(self, offset: usize) -> Option<usize> {
         let rest = self.text[offset..].trim_start_matches([' ', '\t']);
         let length = rest.starts_with(['\n', '/']).then(|| rest.find('\n'))??;
@@ -180,15 +183,16 @@ impl<'a> Node<'a> {
 }
 
 fn indent_at(text: &str, offset: usize) -> &str {
-    // A scene that a program wrote may be one line, which mustn't be searched for each object.
-    const REACH: usize = 4096;
-    let near = &text[text.floor_char_boundary(offset.saturating_sub(REACH))..offset];
+    // A generated scene may be one long line, and searching it for every object would be quadratic.
+    const MAX_LOOKBACK: usize = 4096;
+    let near = &text[text.floor_char_boundary(offset.saturating_sub(MAX_LOOKBACK))..offset];
     let line =
         near.rsplit_once('\n').map_or(if near.len() == offset { near } else { "" }, |it| it.1);
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
-/// Shows each word of a value, and gives its end. Unlike a `Scanner` it goes to any depth.
+/// Calls `visit` with each word inside a value, and returns the value's end. Unlike a `Scanner`, it
+/// has no depth limit.
 fn walk(text: &str, head: Head, mut visit: impl FnMut(&str)) -> usize {
     let (mut depth, mut offset) = (usize::from(head.bracket.is_some()), head.end);
     while depth > 0 {
