@@ -11,6 +11,8 @@ use crate::canvas::cameras::View;
 use crate::canvas::draw_list::Layer;
 use crate::canvas::{Canvas, FrameStats};
 use crate::d2::passes::QuadPass;
+#[cfg(feature = "3d")]
+use crate::d3::passes::Passes3d;
 use crate::gpu::{Framebuffer, Gl, GpuResult, GpuTimer, RenderTarget, get_or_create};
 
 /// The GPU objects of one context. Every method must be given that context.
@@ -60,24 +62,25 @@ impl Renderer {
 
 #[derive(Default)]
 struct Passes {
+    /// Created by the first frame.
     quads: Option<QuadPass>,
     /// Created by the first frame that has a 3D camera.
     #[cfg(feature = "3d")]
-    meshes: Option<crate::d3::passes::Passes3d>,
+    meshes: Option<Passes3d>,
 }
 
 impl Passes {
     fn run(&mut self, gl: Gl<'_>, canvas: &Canvas, output: Framebuffer) -> GpuResult<FrameStats> {
-        let (viewport, quads) =
-            (canvas.viewport, get_or_create(&mut self.quads, || QuadPass::new(gl))?);
-        quads.textures.update(gl, canvas.images.atlas())?;
-        let mut stats = FrameStats::default();
-        (stats.quads, stats.textures) = (canvas.quad_count(), quads.textures.len());
+        let viewport = canvas.viewport;
+        let quad_pass = get_or_create(&mut self.quads, || QuadPass::new(gl))?;
+        quad_pass.textures.update(gl, canvas.images.atlas())?;
+        let (quads, textures) = (canvas.quad_count(), quad_pass.textures.len());
+        let mut stats = FrameStats { quads, textures, ..FrameStats::default() };
 
         output.bind(gl);
         let screen = viewport.pixel_rect(viewport.screen());
         if screen != (IVec2::ZERO, output.size.as_ivec2()) {
-            // The bars around a screen that doesn't fill the framebuffer.
+            // Clears the letterbox bars around a screen that doesn't fill the framebuffer.
             gl.clear_to(Color::BLACK);
         }
         gl.set_scissor(Some(screen));
@@ -85,17 +88,15 @@ impl Passes {
 
         #[cfg(feature = "3d")]
         if self.meshes.is_some() || !canvas.space.views.is_empty() {
-            let meshes = get_or_create(&mut self.meshes, || crate::d3::passes::Passes3d::new(gl))?;
+            let meshes = get_or_create(&mut self.meshes, || Passes3d::new(gl))?;
             meshes.draw(gl, &canvas.space, viewport, canvas.background(), output)?;
             meshes.add_stats(&canvas.space, &mut stats);
         }
 
-        let screen_view = [View::identity(viewport.screen())];
-        for (layer, views) in
-            [(Layer::World, canvas.cameras.views()), (Layer::Screen, &screen_view)]
-        {
-            stats.draw_calls +=
-                quads.draw(gl, viewport, layer, canvas.draw_list.list(layer), views)?;
+        let (world, screen) = (canvas.cameras.views(), [View::identity(viewport.screen())]);
+        for (layer, views) in [(Layer::World, world), (Layer::Screen, &screen)] {
+            let list = canvas.draw_list.list(layer);
+            stats.draw_calls += quad_pass.draw(gl, viewport, layer, list, views)?;
         }
         Ok(stats)
     }

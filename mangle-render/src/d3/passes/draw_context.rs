@@ -9,7 +9,7 @@ use crate::d3::frame::{Batch, DrawCall, Frame3d, Instance, MatrixRows, Shading, 
 use crate::d3::material::AlphaMode;
 use crate::gpu::{
     DataTexture, Depth, Faces, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit,
-    UniformBuffer, VertexArray,
+    VertexArray,
 };
 
 #[derive(Clone, Copy)]
@@ -21,12 +21,10 @@ pub(super) enum Pass {
 
 /// The GPU objects that all 3D passes share.
 pub(super) struct DrawContext {
-    pub(super) view_buffer: UniformBuffer,
-    pub(super) lights_buffer: UniformBuffer,
     pub(super) uploads: Uploads,
-    /// In this frame so far.
+    /// Reset at the start of each frame.
     pub(super) draw_call_count: usize,
-    programs: Programs,
+    pub(super) programs: Programs,
     instances: DataTexture<Instance>,
     indices: DataTexture<u32>,
     joints: DataTexture<MatrixRows>,
@@ -46,11 +44,9 @@ const MAPS: [(Features, TextureUnit, Encoding); 5] = [
 impl DrawContext {
     pub(super) fn new(gl: Gl<'_>) -> GpuResult<Self> {
         Ok(Self {
-            view_buffer: UniformBuffer::new(gl, "View", 0)?,
-            lights_buffer: UniformBuffer::new(gl, "Lights", 1)?,
             uploads: Uploads::default(),
             draw_call_count: 0,
-            programs: Programs::default(),
+            programs: Programs::new(gl)?,
             instances: DataTexture::new(TextureUnit::Instances, DATA_TEXTURE_WIDTH),
             indices: DataTexture::new(TextureUnit::InstanceIndices, DATA_TEXTURE_WIDTH),
             joints: DataTexture::new(TextureUnit::Joints, DATA_TEXTURE_WIDTH),
@@ -103,8 +99,7 @@ impl DrawContext {
         let second_uvs = (0..).zip(&surface.maps).filter(|(_, map)| {
             map.as_ref().is_some_and(|map| map.uses_second_uvs && !geometry.second_uvs.is_empty())
         });
-        let program =
-            self.programs.bind(gl, [&self.view_buffer, &self.lights_buffer], shader, features)?;
+        let program = self.programs.bind(gl, shader, features)?;
         program.set(gl, "first_index", call.indices.start as i32);
         program.set(gl, "uv_transform", surface.uv_transform);
         program.set(gl, "second_uvs", second_uvs.fold(0, |bits, (bit, _)| bits | 1 << bit));
@@ -154,12 +149,7 @@ impl DrawContext {
         state: RasterState,
         set_uniforms: impl FnOnce(&Program),
     ) -> GpuResult {
-        set_uniforms(self.programs.bind(
-            gl,
-            [&self.view_buffer, &self.lights_buffer],
-            shader,
-            features,
-        )?);
+        set_uniforms(self.programs.bind(gl, shader, features)?);
         state.apply(gl);
         self.fullscreen.draw_strip(gl, 4);
         self.draw_call_count += 1;
@@ -169,7 +159,7 @@ impl DrawContext {
 
 /// The alpha below which a fragment is discarded. A blended surface uses it only for its shadow.
 fn alpha_cutoff(surface: &Surface) -> f32 {
-    if let AlphaMode::Mask(alpha_cutoff) = surface.alpha { alpha_cutoff } else { 0.5 }
+    if let AlphaMode::Mask(cutoff) = surface.alpha { cutoff } else { 0.5 }
 }
 
 fn depth_features(Batch { geometry, surface, .. }: &Batch) -> Features {

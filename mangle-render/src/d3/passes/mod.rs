@@ -56,7 +56,7 @@ impl Passes3d {
             }
             shadow_maps.draw(gl, context, frame, view)?;
             let (block, lights) = LightsBlock::new(frame, view, shadow_maps.side());
-            context.lights_buffer.write(gl, &block);
+            context.programs.lights_buffer.write(gl, &block);
 
             let targets = target_pool.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
             if let Some(reflection) = view.reflection {
@@ -108,7 +108,7 @@ fn draw_scene(
 ) -> GpuResult {
     targets.geometry_target().bind(gl);
     gl.clear_color_and_depth();
-    context.view_buffer.write(gl, &ViewBlock::new(view, targets.scene.size(), frame.time));
+    context.programs.view_buffer.write(gl, &ViewBlock::new(view, targets.scene.size(), frame.time));
     context.draw_range(gl, frame, view.opaque.clone(), Pass::Shaded(lights))?;
     if frame.lighting.sky.is_some() {
         // The sky lies on the far plane, so the depth test keeps it behind the opaque meshes.

@@ -25,10 +25,11 @@ pub(super) enum Shader {
 }
 
 impl Shader {
-    fn sources(self) -> [&'static str; 2] {
-        let (mesh, fullscreen) =
-            (include_str!("shaders/mesh.vert"), include_str!("shaders/fullscreen.vert"));
-        match self {
+    /// The vertex and fragment sources, with their includes expanded.
+    fn sources(self) -> [String; 2] {
+        let mesh = include_str!("shaders/mesh.vert");
+        let fullscreen = include_str!("shaders/fullscreen.vert");
+        let sources = match self {
             Self::Standard => [mesh, include_str!("shaders/standard.frag")],
             Self::Water => [mesh, include_str!("shaders/water.frag")],
             Self::Depth => [mesh, include_str!("shaders/depth.frag")],
@@ -37,7 +38,8 @@ impl Shader {
             Self::BloomUp => [fullscreen, include_str!("shaders/bloom_up.frag")],
             Self::ToneMap => [fullscreen, include_str!("shaders/tone_map.frag")],
             Self::Fxaa => [fullscreen, include_str!("shaders/fxaa.frag")],
-        }
+        };
+        sources.map(|source| expand_includes(source, &mut Vec::new()))
     }
 }
 
@@ -107,23 +109,32 @@ impl BitOr for Features {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Programs(FxHashMap<(Shader, Features), Program>);
+/// The shader variants that have been compiled, and the uniform buffers that they all read.
+pub(super) struct Programs {
+    variants: FxHashMap<(Shader, Features), Program>,
+    pub(super) view_buffer: UniformBuffer,
+    pub(super) lights_buffer: UniformBuffer,
+}
 
 impl Programs {
+    pub(super) fn new(gl: Gl<'_>) -> GpuResult<Self> {
+        let view_buffer = UniformBuffer::new(gl, "View", 0)?;
+        let lights_buffer = UniformBuffer::new(gl, "Lights", 1)?;
+        Ok(Self { variants: FxHashMap::default(), view_buffer, lights_buffer })
+    }
+
     /// Binds a variant of a shader, compiling it on first use.
     pub(super) fn bind(
         &mut self,
         gl: Gl<'_>,
-        buffers: [&UniformBuffer; 2],
         shader: Shader,
         features: Features,
     ) -> GpuResult<&Program> {
-        let program = match self.0.entry((shader, features)) {
+        let program = match self.variants.entry((shader, features)) {
             Occupied(slot) => slot.into_mut(),
             Vacant(slot) => {
-                let [vertex, fragment] =
-                    shader.sources().map(|it| expand_includes(it, &mut Vec::new()));
+                let buffers = [&self.view_buffer, &self.lights_buffer];
+                let [vertex, fragment] = shader.sources();
                 slot.insert(Program::new(gl, [&vertex, &fragment], features.defines(), &buffers)?)
             }
         };

@@ -45,7 +45,7 @@ impl ShadowMaps {
             // A light of lower resolution uses only a corner of its layers.
             gl.set_viewport(IVec2::ZERO, IVec2::splat(pass.resolution.min(self.side()) as i32));
             gl.clear_color_and_depth();
-            context.view_buffer.write(gl, &ViewBlock::depth_only(pass.world_to_clip));
+            context.programs.view_buffer.write(gl, &ViewBlock::depth_only(pass.world_to_clip));
             context.draw_range(gl, frame, pass.draw_calls.clone(), Pass::Shadow)?;
         }
         Ok(())
