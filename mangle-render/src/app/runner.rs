@@ -47,7 +47,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         registry: &'a mut Registry<R>,
         platform: Box<dyn Platform>,
     ) -> Result<Self, Error> {
-        canvas_of(registry).renderer.is_adopted = false;
+        canvas_of(registry).renderer.is_configured = false;
         let clock = if platform.has_window() { Clock::Real(None) } else { Clock::Fixed };
         let mut runner =
             Self { app, registry, display: Display::new(platform), clock, draws: true };
@@ -145,11 +145,11 @@ impl<'a, R: Schema> Runner<'a, R> {
 
     fn poll(&mut self) -> Result<(), Error> {
         // This is also true after the caller has replaced the registry with a new one.
-        let is_new_game = !canvas_of(self.registry).renderer.is_adopted;
+        let is_new_game = !canvas_of(self.registry).renderer.is_configured;
         if is_new_game {
             self.app.configure(self.registry)?;
             canvas_of(self.registry).images.atlas_mut().max_side = self.display.max_image_side()?;
-            canvas_of(self.registry).renderer.is_adopted = true;
+            canvas_of(self.registry).renderer.is_configured = true;
         }
         self.display.platform.poll(self.registry, is_new_game)?;
         // The game may have changed the scaling or the game area.

@@ -82,7 +82,7 @@ pub struct Canvas {
 #[derive(Default)]
 pub(crate) struct RendererState {
     /// Whether an app has set up the registry that holds this canvas.
-    pub(crate) is_adopted: bool,
+    pub(crate) is_configured: bool,
     /// Whether the renderer should ask the driver how long frames take.
     pub(crate) times_gpu: bool,
     pub(crate) painters: Vec<GlPainter>,
