@@ -7,8 +7,7 @@ use mangle_transform::Placement3d;
 
 use crate::canvas::Canvas;
 
-/// A marker that makes everything drawn beside it face the first camera. Picking sees the turned
-/// pose.
+/// A marker that turns everything drawn beside it to face the first camera, for picking too.
 ///
 /// It applies to a text, a mesh, a model or any other [`Draw3d`](crate::Draw3d), whose +z is turned
 /// towards the camera. A plane, a terrain and water show their top side instead. The transform

@@ -31,8 +31,7 @@ pub struct Camera3d {
     pub near: f32,
     /// The distance to the far plane. Defaults to 1000.
     pub far: f32,
-    /// The area of the screen to draw to, from (0, 0) at the bottom left to (1, 1) at the top
-    /// right.
+    /// The area of the screen to use, from (0, 0) at the bottom left to (1, 1) at the top right.
     pub viewport: Rect,
     /// Cameras with a greater order are drawn on top.
     pub order: i32,

@@ -7,8 +7,7 @@ use super::draw::Draw3d;
 use crate::base::color::Color;
 use crate::canvas::Canvas;
 
-/// A distant light, like the sun, that shines along the forward axis of the `Transform3d` beside
-/// it.
+/// Sun-like light that shines along the forward axis of the `Transform3d` beside it.
 ///
 /// Only the eight brightest directional lights are used.
 ///

@@ -108,14 +108,12 @@ impl Canvas {
         Some(views.iter().rfind(|view| view.area.contains(point)).or(views.first())?.ray(point))
     }
 
-    /// The screen position of a world point for the lowest [`Camera3d`], unless it is behind the
-    /// camera.
+    /// Projects a world point to the screen with the lowest [`Camera3d`]. `None` if behind it.
     pub fn world_to_screen_3d(&self, point: Vec3) -> Option<Vec2> {
         self.space.views.first()?.to_screen(point)
     }
 
-    /// The nearest triangle that a ray hits, among the meshes of the last finished frame, posed as
-    /// they were drawn.
+    /// The nearest triangle that a ray hits, among the meshes as drawn in the last finished frame.
     ///
     /// The ray passes through back faces of one-sided surfaces, but hits transparent and masked
     /// surfaces. Every triangle is tested in each mesh whose bounds the ray crosses.
@@ -158,8 +156,7 @@ impl Canvas {
         own.map(|(index, _)| world_bounds(displayed, index)).reduce(Bounds3d::union)
     }
 
-    /// The bounds of every mesh that a row drew in the last finished frame, including culled
-    /// meshes.
+    /// The bounds of each mesh that a row drew in the last finished frame, even if culled.
     pub fn footprints_3d(&self) -> impl Iterator<Item = Footprint3d> {
         let displayed = self.space.displayed();
         displayed.spans.iter().flat_map(move |span| {

@@ -88,8 +88,7 @@ fn mark_scene_lit<L: Identity<Value = L>>(_: &L, #[extra] canvas: &mut Canvas) {
     canvas.space.lighting.is_lit = true;
 }
 
-/// Ignores a `Billboard` beside the light, which is meant for a sun's disc and mustn't turn the
-/// light.
+/// Ignores a `Billboard` beside the light, which is meant to turn only a sun's disc.
 #[system(optional, stage = Render)]
 fn read_directional_light(
     #[exhaustive] light: &DirectionalLight,

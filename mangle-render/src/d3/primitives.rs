@@ -34,8 +34,7 @@ impl Primitive {
             }
             Self::Plane => add_square(&mut shape, Vec3::ZERO, Vec3::Y, Vec3::NEG_Z),
             Self::Sphere => add_revolved(&mut shape, SIDES / 2, |down| {
-                // `sin(π)` isn't exactly zero in floating point, and each pole must be a single
-                // point.
+                // In floating point `sin(π)` isn't zero, but each pole must be a single point.
                 let normal = vec2((down.min(1.0 - down) * PI).sin(), (down * PI).cos());
                 (normal / 2.0, normal)
             }),

@@ -24,8 +24,7 @@ impl Draw for Tilemap {
         if let Some(map) = self.map() {
             return self.draw_map(map, canvas, at);
         }
-        // No map is attached: the tilemap was added this frame, isn't in a row, or its asset isn't
-        // loaded.
+        // No map yet: the tilemap was added this frame, isn't in a row, or its asset isn't loaded.
         let Some(asset) = self.asset() else { return };
         if let Some(file) = canvas.assets.get(asset) {
             self.draw_map(&self.source.apply_edits(&file).0, canvas, at);
@@ -72,7 +71,7 @@ impl Tilemap {
     }
 }
 
-/// Draws one layer.
+/// The state for drawing one layer of a map.
 struct LayerPainter<'a> {
     canvas: &'a mut Canvas,
     map: &'a Map,

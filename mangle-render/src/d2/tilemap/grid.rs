@@ -19,8 +19,7 @@ struct Chunk {
 
 /// An unbounded grid of cells, each either empty or holding a [`Tile`].
 ///
-/// Only chunks of 16 by 16 cells that hold a tile take memory. Clones share chunks, which are
-/// copied on write.
+/// Only chunks of 16 by 16 cells that hold a tile take memory. Clones share chunks until changed.
 ///
 /// ```
 /// use mangle_core::prelude::*;

@@ -34,8 +34,7 @@ pub struct MapLayer {
     pub depth: f32,
     /// The offset of the image and tiles, with y up. It doesn't move the objects.
     pub offset: Vec2,
-    /// The parallax factor: at 1 the layer scrolls with the world, and at 0 it stays with the
-    /// camera.
+    /// The parallax factor: 1 scrolls with the world, and 0 stays fixed to the camera.
     pub parallax: Vec2,
     /// The tint and opacity, which multiply each pixel.
     pub color: Color,

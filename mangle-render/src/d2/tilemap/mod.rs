@@ -1,4 +1,4 @@
-//! Maps of tiles.
+//! Tilemaps: the map's data, loading it from Tiled, editing it and drawing it.
 
 mod component;
 mod draw;

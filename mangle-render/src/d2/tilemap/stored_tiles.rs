@@ -1,5 +1,4 @@
-//! Serde for tiles and grids. A tile is stored as a bare id or a struct, and a grid as a list of
-//! horizontal runs.
+//! Serde for a tile, as a bare id or a struct, and for a grid, as a list of horizontal runs.
 
 use std::fmt;
 

@@ -26,8 +26,7 @@ pub(super) struct LayerStyle {
 }
 
 impl LayerStyle {
-    /// The quad for a tile, either in a cell or `stretched` to a size. `None` while its image
-    /// loads.
+    /// The quad for a tile, in a cell or `stretched` to a size. `None` while its image loads.
     pub(super) fn quad(
         self,
         canvas: &mut Canvas,

@@ -1,4 +1,4 @@
-//! Plays a model's clips.
+//! [`Animator`], which plays a model's animation clips.
 
 mod events;
 mod playhead;
@@ -130,8 +130,7 @@ impl Animator {
         let is_full = self.fading.len() >= MAX_FADING;
         match self.fading.last_mut() {
             _ if !(seconds > 0.0 && seconds.is_finite()) => self.fading.clear(),
-            // Drop the replaced clip without a fade if it never affected the pose, or if `fading`
-            // is full.
+            // The replaced clip gets no fade if it never affected the pose, or if `fading` is full.
             Some(last) if last.elapsed == 0.0 || is_full => {
                 (last.seconds, last.elapsed) = (seconds, 0.0)
             }

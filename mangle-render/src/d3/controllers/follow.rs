@@ -81,8 +81,7 @@ impl FollowCamera {
         let goal = from_target(self.offset);
         let position = match self.goal {
             Some(last) if self.lag > 0.0 => {
-                // Exponential smoothing, solved exactly for a goal that moved linearly during the
-                // frame.
+                // Exponential smoothing, exact for a goal that moved linearly during the frame.
                 let lags = seconds / self.lag;
                 let trail = if lags > 0.0 { -(-lags).exp_m1() / lags } else { 1.0 };
                 goal + (transform.world_position() - last) * (-lags).exp() - (goal - last) * trail

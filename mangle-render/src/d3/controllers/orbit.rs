@@ -86,8 +86,7 @@ impl OrbitCamera {
         with_uses_mouse => uses_mouse: bool,
     }
 
-    /// Aims at the centre of a box, from far enough away that the whole box is visible at any
-    /// angle.
+    /// Aims at the centre of a box, from far enough away to see the whole box at any angle.
     ///
     /// This takes effect at the next update, which also adjusts the camera's `near` and `far` if
     /// they don't suit a box of that size.

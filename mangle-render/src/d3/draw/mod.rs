@@ -106,8 +106,7 @@ impl Canvas {
         owner_hidden.is_none() && !self.visibility.get(row).is_hidden
     }
 
-    /// Draws a row's field at its world transform unless it is hidden, recording the row for
-    /// picking.
+    /// Draws a row's field at its world transform unless hidden, and records the row for picking.
     #[inline(always)]
     pub(crate) fn draw_field_3d(
         &mut self,

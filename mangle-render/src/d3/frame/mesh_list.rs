@@ -96,8 +96,7 @@ impl MeshList {
         twin
     }
 
-    /// Adds an instance with the transform `at`, unless that is singular, too far away or not
-    /// finite.
+    /// Adds an instance, unless its transform `at` is singular, too far away or not finite.
     #[inline(always)]
     pub(crate) fn push(
         &mut self,
@@ -158,7 +157,7 @@ impl MeshList {
     }
 
     /// The bounds of all instances.
-    pub(super) fn aabb(&self) -> Option<Aabb> {
+    pub(super) fn total_aabb(&self) -> Option<Aabb> {
         let corners = self.spans.iter().map(|span| (span.min, span.max));
         let (min, max) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some(Aabb::between(min, max))

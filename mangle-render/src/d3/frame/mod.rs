@@ -81,8 +81,7 @@ impl Frame3d {
         self.mesh_list.push(batch, from_rows(&instance.rows), &instance, bounds.into(), self.row);
     }
 
-    /// Adds joint matrices, from bind space to an instance's local space. Returns the first's
-    /// index.
+    /// Adds joint matrices (bind space to instance space), and returns the index of the first.
     pub(crate) fn add_joints(&mut self, joints: impl Iterator<Item = Affine3A>) -> u32 {
         let first = self.mesh_list.joints.len() as u32;
         self.mesh_list.joints.extend(joints.map(to_rows));

@@ -49,8 +49,7 @@ impl Frame3d {
         self.views = views;
     }
 
-    /// Fills in a view's `opaque` and `transparent` draw calls, and returns the nearest visible
-    /// water.
+    /// Fills in a view's `opaque` and `transparent` ranges, and returns the nearest visible water.
     pub(crate) fn plan_meshes(&mut self, view: &mut View3d) -> Option<WaterPlane> {
         let frustum = Frustum::of(view.world_to_clip());
         let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
@@ -67,7 +66,7 @@ impl Frame3d {
             let source = self.lighting.directional[light];
             let Some(shadows) = source.shadows else { continue };
             let start = |aabb: Aabb| aabb.depths(source.direction.into()).start;
-            let nearest_of_all = self.mesh_list.aabb().map_or(f32::MAX, start);
+            let nearest_of_all = self.mesh_list.total_aabb().map_or(f32::MAX, start);
             for slice in slices(view, shadows) {
                 let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
                     continue;
@@ -103,8 +102,7 @@ impl Frame3d {
         first_run..self.draw_calls.len() as u32
     }
 
-    /// Replaces the last draw calls with sorted ones. Adjacent instances of a batch still share a
-    /// call.
+    /// Replaces the last draw calls with sorted ones. Adjacent instances of a batch share a call.
     fn sort_back_to_front(
         &mut self,
         draw_calls: Range<u32>,

@@ -17,8 +17,7 @@ pub(crate) const MAX_CASCADES: u32 = 4;
 pub(crate) struct ShadowPass {
     /// The index in `Lighting::directional`.
     pub(crate) light: usize,
-    /// An orthographic projection to OpenGL's clip space. It contains all casters, so depth needs
-    /// no clamping.
+    /// An orthographic projection that contains all casters, so depth needs no clamping.
     pub(crate) world_to_clip: Mat4,
     pub(crate) resolution: u32,
     /// The width of a texel, in metres.
@@ -100,8 +99,7 @@ impl Cascade {
         Frustum::without_near(self.project(f32::INFINITY).0)
     }
 
-    /// Whether the near plane can be pulled back to `nearest` without losing too much depth
-    /// precision.
+    /// Whether the near plane can be pulled back to `nearest` and keep enough depth precision.
     pub(super) fn is_close_to(&self, nearest: f32) -> bool {
         nearest > -self.center.z - 4.0 * self.half_side
     }

@@ -9,8 +9,7 @@ use super::{NodePrimitive, NodeTree, Primitive, Skin};
 use crate::d3::bounds::Bounds3d;
 use crate::d3::geometry::Geometry;
 
-/// The bounds of the vertices that each joint influences, sorted by joint. Unused joints are
-/// omitted.
+/// The bounds of the vertices that each used joint influences, sorted by joint.
 pub(super) fn joint_bounds(geometry: &Geometry) -> Vec<(usize, Bounds3d)> {
     let mut joint_bounds = BTreeMap::new();
     for ((joints, weights), &at) in

@@ -18,7 +18,7 @@ pub use self::clip::Clip;
 pub(crate) use self::pose::Pose;
 use self::read::ReadMode;
 use super::bounds::Bounds3d;
-use super::frame::Surface;
+use super::frame::{Instance, Surface};
 use super::geometry::Geometry;
 
 /// A `.gltf` or `.glb` file: its meshes, materials, nodes, skins and clips. A
@@ -119,15 +119,12 @@ pub(crate) struct Primitive {
     joint_bounds: Vec<(usize, Bounds3d)>,
 }
 
-/// A glTF material. Its colours are linear.
 pub(crate) struct Material {
     pub(crate) surface: Surface,
-    pub(crate) color: Vec4,
-    pub(crate) emissive: Vec3,
-    pub(crate) metallic: f32,
+    /// The per-instance values, with an identity transform.
+    pub(crate) instance: Instance,
     /// The `TEXCOORD_n` sets to load as a geometry's `uvs` and `second_uvs`.
     uv_sets: [u32; 2],
-    pub(crate) roughness: f32,
 }
 
 pub(crate) type Skin = Vec<Joint>;

@@ -11,7 +11,7 @@ use crate::d2::drawables::Hidden;
 use crate::d3::animator::{Animator, PoseSampler};
 use crate::d3::billboard::Billboard;
 use crate::d3::draw::{Draw3d, DrawSite};
-use crate::d3::frame::{Frame3d, Instance, from_rows};
+use crate::d3::frame::{Frame3d, Instance, from_rows, to_rows};
 use crate::d3::gltf::{Gltf, NodePrimitive, Skin, bounds};
 use crate::d3::material::AlphaMode;
 
@@ -119,14 +119,9 @@ impl ModelScratch {
             surface.alpha = if tint.w < 1.0 { AlphaMode::Blend } else { surface.alpha };
             (surface.wireframe, surface.casts_shadow) = (model.wireframe, model.casts_shadow);
         }
-        let instance = Instance {
-            color: (material.color * tint).to_array(),
-            emissive: material.emissive.to_array(),
-            metallic: material.metallic,
-            roughness: material.roughness,
-            first_joint,
-            ..Instance::at((at * local).into())
-        };
+        let color = (Vec4::from(material.instance.color) * tint).to_array();
+        let instance =
+            Instance { rows: to_rows(at * local), color, first_joint, ..material.instance };
         frame.push(geometry, &surface, instance, bounds);
     }
 }

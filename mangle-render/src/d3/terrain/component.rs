@@ -18,8 +18,7 @@ use crate::d3::picking::Ray3d;
 /// A grid of heights that can be sculpted and painted. It is drawn when it is beside a
 /// `Transform3d`, using the [`Material`](crate::Material) beside it if there is one.
 ///
-/// All positions and lengths are in the terrain's local space. A `Vec2` is the x and z offset from
-/// its centre.
+/// Positions and lengths are in local space. A `Vec2` is the x and z offset from the centre.
 ///
 /// ```
 /// use mangle_core::prelude::*;

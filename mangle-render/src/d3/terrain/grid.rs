@@ -6,8 +6,7 @@ use mangle_core::prelude::*;
 
 use super::{Terrain, TerrainError};
 
-/// Each cell is split along the diagonal from its +x corner to its +z corner, as in rapier's
-/// heightfields.
+/// Each cell is split from its +x corner to its +z corner, as in rapier's heightfields.
 #[derive(Clone, PartialEq)]
 pub(super) struct Grid {
     pub(super) size: Vec2,
@@ -118,8 +117,7 @@ impl Grid {
         }
     }
 
-    /// Returns the least `t` at which `origin + direction * t` hits a triangle, walking cell by
-    /// cell.
+    /// The least `t` at which `origin + direction * t` hits a triangle, found cell by cell.
     pub(super) fn cast(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
         if !origin.is_finite() || !direction.is_finite() {
             return None;

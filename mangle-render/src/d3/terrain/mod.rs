@@ -8,6 +8,8 @@ mod grid;
 mod heightmap;
 mod layer;
 mod offsets;
+#[cfg(feature = "scene")]
+mod runs;
 mod source;
 mod splat_map;
 #[cfg(feature = "scene")]
@@ -36,8 +38,7 @@ use mangle_assets::Assets;
 #[cfg_attr(feature = "scene", mangle(systems(resume_terrain)))]
 pub(crate) struct TerrainPlugin;
 
-/// Loads the heightmap as soon as a save is restored, so that the next system finds the terrain as
-/// it was saved.
+/// Loads the heightmap as soon as a save is restored, so that the next system finds it ready.
 #[cfg(feature = "scene")]
 #[system(optional)]
 fn resume_terrain(

@@ -1,8 +1,4 @@
-//! The splat map: the weights of painted layers, which cover the colours that height and slope
-//! give.
-
-#[cfg(feature = "scene")]
-mod stored;
+//! The splat map: each painted layer's weight at each point.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,7 +13,7 @@ pub(super) const FULL: u8 = u8::MAX;
 
 /// The non-zero weights, keyed by `(y, x, layer)`.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct SplatMap(Arc<BTreeMap<(u32, u32, u8), u8>>);
+pub(super) struct SplatMap(pub(super) Arc<BTreeMap<(u32, u32, u8), u8>>);
 
 /// One application of the paint brush.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::brush::Stroke;
 use super::grid::Grid;
-use super::offsets::{HeightOffsets, Run};
+use super::offsets::HeightOffsets;
+use super::runs::OffsetRun;
 use super::splat_map::{Dab, SplatMap};
 use super::{Heightmap, Terrain, TerrainError, TerrainLayer};
 
@@ -63,7 +64,7 @@ pub(super) struct StoredTerrain {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     strokes: Vec<Stroke>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    sculpted: Vec<Run>,
+    sculpted: Vec<OffsetRun>,
     #[serde(default = "TerrainLayer::defaults")]
     layers: Vec<TerrainLayer>,
     #[serde(skip_serializing_if = "crate::base::serialization::is_default")]

@@ -1,4 +1,4 @@
-//! Lakes and seas.
+//! Water: a plane drawn with waves, refraction and reflections.
 
 mod component;
 mod reflection;

@@ -15,8 +15,7 @@ pub(in crate::d2::tilemap) struct MapSource {
     pub(super) asset: Option<Asset<Map>>,
     /// The latest version of the asset that was seen. It is not saved.
     pub(super) file: Option<Arc<Map>>,
-    /// Whether the asset was inserted from code. A later run may lack it, so saves can't refer to
-    /// it.
+    /// Whether the asset was inserted from code. A later run may lack it, so saves copy the map.
     pub(super) is_generated: bool,
     /// The map that is shown.
     pub(super) map: Option<Arc<Map>>,

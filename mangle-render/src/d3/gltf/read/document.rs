@@ -82,8 +82,7 @@ fn parse_leniently(text: &str, error: gltf::json::Error) -> Result<Root> {
     deserialize::from_value(json).map_err(|_| error)
 }
 
-/// glTF allows an integer to be written `100.0` or `1e2`. The JSON parser's depth limit bounds the
-/// recursion.
+/// glTF allows an integer to be written `100.0` or `1e2`. The parser has bounded the depth.
 fn round_whole_numbers(json: &mut Value) {
     match json {
         Value::Array(items) => items.iter_mut().for_each(round_whole_numbers),

@@ -11,7 +11,7 @@ pub(crate) const PIXELS: u64 = 1 << 29;
 /// Triangle corners, keyframes and sparse entries, counted at each use.
 pub(crate) const ELEMENTS: u64 = 60_000_000;
 /// Primitives on nodes plus the joints that influence them, which bounds the work per frame.
-pub(crate) const NODE_PRIMITIVES: u64 = 1_000_000;
+pub(crate) const FRAME_WORK: u64 = 1_000_000;
 /// Triangles, counted once for each node that uses them.
 pub(crate) const PLACED_TRIANGLES: u64 = 100_000_000;
 /// Triangle corners in a file that is loaded as one geometry.

@@ -7,10 +7,11 @@ use gltf::json::texture::{MagFilter, Texture, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
 use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
 
 use super::{GltfError, Result, find, read_each, valid};
 use crate::base::image::{Filter, Image};
-use crate::d3::frame::{Surface, TextureMap};
+use crate::d3::frame::{Instance, Surface, TextureMap};
 use crate::d3::gltf::Material;
 use crate::d3::material::AlphaMode;
 use crate::gpu::Wrap;
@@ -83,20 +84,20 @@ fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Resu
         ..Surface::default()
     };
     let color = Vec4::from(pbr.base_color_factor.0).clamp(Vec4::ZERO, Vec4::ONE);
-    let material = Material {
-        color: if alpha == AlphaMode::Opaque { color.with_w(1.0) } else { color },
-        emissive: Vec3::from(json.emissive_factor.0)
-            * strength.map_or(1.0, |it| it.emissive_strength.0),
-        metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
-        roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
-        uv_sets,
-        surface,
-    };
-    let scales = vec2(material.surface.normal_scale, material.surface.occlusion_strength);
-    if !(material.emissive.is_finite() && uv_transform.is_finite() && scales.is_finite()) {
+    let glow =
+        Vec3::from(json.emissive_factor.0) * strength.map_or(1.0, |it| it.emissive_strength.0);
+    let scales = vec2(surface.normal_scale, surface.occlusion_strength);
+    if !(glow.is_finite() && uv_transform.is_finite() && scales.is_finite()) {
         return Err(GltfError::MaterialNotFinite);
     }
-    Ok(Arc::new(material))
+    let instance = Instance {
+        color: if alpha == AlphaMode::Opaque { color.with_w(1.0) } else { color }.to_array(),
+        emissive: glow.to_array(),
+        metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
+        roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
+        ..Instance::at(Placement3d::IDENTITY)
+    };
+    Ok(Arc::new(Material { surface, instance, uv_sets }))
 }
 
 /// Returns `None` for a texture with no source, as when only an extension supplies the image.

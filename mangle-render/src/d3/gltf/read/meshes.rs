@@ -39,11 +39,7 @@ pub(super) fn read(
         for primitive in find(&meshes, mesh, "mesh").within("node", node)? {
             work += 1 + primitive.joint_bounds.len() as u64;
             triangles += primitive.geometry.triangles.len() as u64;
-            limits::check(
-                work,
-                limits::NODE_PRIMITIVES,
-                "or more primitives and joints on its nodes",
-            )?;
+            limits::check(work, limits::FRAME_WORK, "or more primitives and joints on its nodes")?;
             limits::check(triangles, limits::PLACED_TRIANGLES, "or more triangles on its nodes")?;
             let skin = skin_of(json, primitive, skins).within("node", node)?;
             primitives.push(NodePrimitive { node, skin, primitive: Arc::clone(primitive) });
