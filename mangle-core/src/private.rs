@@ -22,9 +22,9 @@ pub use crate::model::description::{
     Variant,
 };
 pub use crate::model::identity::{Identity, Wraps};
-pub use crate::model::label::{Argument, Label};
 pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
+pub use crate::model::type_info::{Argument, Label};
 pub use crate::plan::query::ParamAccess;
 pub use crate::run::batch::{Batch, Fetch};
 pub use crate::run::bound_system::{Condition, Conditional, SystemInfo, SystemList, When};

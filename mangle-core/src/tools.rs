@@ -3,7 +3,7 @@
 use crate::api::any_registry::AnyRegistry;
 #[cfg(feature = "scene")]
 pub use crate::data::scene::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
-pub use crate::model::label::without_paths;
+pub use crate::model::type_info::without_paths;
 
 /// A hash that changes when a row is added, is removed or gets another parent. A tool rebuilds its
 /// list of [`rows`](AnyRegistry::rows) when the hash changes.

@@ -4,8 +4,8 @@
 use std::marker::PhantomData;
 
 use crate::api::registry::Registry;
-use crate::model::label::Label;
 use crate::model::structure::Structure;
+use crate::model::type_info::Label;
 use crate::run::bound_system::SystemList;
 use crate::run::compiled::{Compiled, HasSystemList, Sizes};
 use crate::schema::declaration::{Declaration, Model};

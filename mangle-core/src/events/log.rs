@@ -7,7 +7,7 @@ use std::ops::Deref;
 use crate::api::any_registry::AnyRegistry;
 use crate::handle::AnyHandle;
 use crate::model::codec::Codec;
-use crate::model::label::without_paths;
+use crate::model::type_info::without_paths;
 use crate::run::state::State;
 use crate::value::Value;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::model::const_string::ConstString;
 use crate::model::shape::{Field, Shape};
-use crate::plan::miss::Miss;
+use crate::plan::mismatch::Miss;
 use crate::plan::query::{ParamAccess, Role};
 
 /// Whether one system matches one structure, and with which fields.

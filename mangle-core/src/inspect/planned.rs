@@ -3,7 +3,7 @@
 use super::matching::{Binding, MatchReport, Mismatch};
 use crate::model::shape::UNBOUND;
 use crate::plan::extra::ExtraPlace;
-use crate::plan::miss::Miss;
+use crate::plan::mismatch::Miss;
 use crate::plan::query::{ParamAccess, Query, Role};
 use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::{Declaration, Model};

@@ -9,7 +9,7 @@ use super::structure::StructureReport;
 use crate::api::any_registry::AnyRegistry;
 use crate::api::lend::Reader;
 use crate::api::schema::NoSchema;
-use crate::model::label::without_paths;
+use crate::model::type_info::without_paths;
 use crate::run::parts::reader::ReadCursor;
 use crate::run::stage::Stage;
 

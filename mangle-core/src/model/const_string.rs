@@ -1,7 +1,7 @@
 //! Text built inside a constant, for compile errors.
 
-use super::label::{Argument, Label};
 use super::shape::{Field, Shape};
+use super::type_info::{Argument, Label};
 
 const CAPACITY: usize = 768;
 

@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 use super::access::{ContainerAccess, DescriptionLink, MemberAccess};
 use super::codec::Codec;
 use super::identity::Identity;
-use super::label::{AsAny, Key, Label, as_any};
 use super::structure::Split;
+use super::type_info::{AsAny, Key, Label, as_any};
 
 /// A type, with the types inside it.
 pub struct Description {

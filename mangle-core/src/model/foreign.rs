@@ -16,7 +16,7 @@ use glam::*;
 use super::access::Container;
 use super::description::{Depth, Opaque};
 use super::identity::Identity;
-use super::label::{Argument, Label};
+use super::type_info::{Argument, Label};
 use crate::events::delays::PendingPost;
 use crate::handle::{AnyHandle, Handle};
 

@@ -2,7 +2,7 @@
 #![expect(unsafe_code, reason = "fields are reached through offsets that the derives give")]
 
 use super::description::{Depth, Describe};
-use super::label::Label;
+use super::type_info::Label;
 
 /// A type that systems can ask for, because the compiler can tell it from all others.
 ///

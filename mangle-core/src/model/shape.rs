@@ -6,8 +6,8 @@ use std::fmt;
 
 use super::access::{ContainerAccess, MemberAccess, Open};
 use super::identity::Identity;
-use super::label::{AsAny, Key, Label, MASK_BITS, NO_KEY, as_any};
 use super::names::{is_name, joins, same_name};
+use super::type_info::{AsAny, Key, Label, MASK_BITS, NO_KEY, as_any};
 
 /// In place of a field's index: there is none.
 pub(crate) const UNBOUND: u8 = u8::MAX;

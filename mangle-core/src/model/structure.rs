@@ -7,7 +7,7 @@ use std::ptr;
 use super::access::DescriptionLink;
 use super::description::{Depth, Describe, Description};
 use super::identity::Identity;
-use super::label::Label;
+use super::type_info::Label;
 
 /// A type that a registry can store: one that derives [`Mangle`](crate::Mangle).
 ///

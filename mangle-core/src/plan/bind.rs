@@ -4,9 +4,9 @@
 //! fields have no names, so that no names can disagree.
 
 use super::query::{MAX_ENTRIES, ParamAccess, Role, take_first};
-use crate::model::label::{Key, MASK_BITS};
 use crate::model::names::{is_name, named_like_type, same_name, without_dimension};
 use crate::model::shape::{Field, SEVERAL, Shape, UNBOUND};
+use crate::model::type_info::{Key, MASK_BITS};
 
 /// Which field of one shape each entry gets.
 #[derive(Clone, Copy)]

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use super::bind::Binder;
 use super::query::{ParamAccess, Role};
 use crate::model::identity::Identity;
-use crate::model::label::{MASK_BITS, NO_KEY};
 use crate::model::shape::{Field, Shape};
 use crate::model::shape::{SEVERAL, UNBOUND};
+use crate::model::type_info::{MASK_BITS, NO_KEY};
 
 /// A name, and whether the field is an `Option` or the entry optional.
 type Item = (&'static str, bool);

@@ -7,10 +7,10 @@ use super::planner::{Ambiguity, Summary};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, Role};
 use crate::model::const_string::ConstString;
 use crate::model::description::MAX_NESTING;
-use crate::model::label::Label;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, MAX_FIELDS, Shape};
 use crate::model::structure::Split;
+use crate::model::type_info::Label;
 use crate::schema::declaration::{Model, ModelFault, ModelFaultKind};
 
 /// Checks that a system's parameters may stand together.

@@ -6,9 +6,9 @@
 use std::any::TypeId;
 
 use super::query::ParamAccess;
-use crate::model::label::{Meaning, bit};
 use crate::model::names::{echoes_type, is_name, named_like_type, same_name};
 use crate::model::shape::{Field, Shape};
+use crate::model::type_info::{Meaning, bit};
 use crate::schema::declaration::{Declaration, Joined, Model};
 
 /// The extra data for one entry, by its place in the model.

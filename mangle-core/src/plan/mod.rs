@@ -10,6 +10,6 @@ pub(crate) mod check;
 pub(crate) mod extra;
 pub(crate) mod extra_source;
 pub(crate) mod late;
-pub(crate) mod miss;
+pub(crate) mod mismatch;
 pub(crate) mod planner;
 pub(crate) mod query;

@@ -2,9 +2,9 @@
 
 use super::bind::{Binder, Binding};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, Role, take_first};
-use crate::model::label::{Key, Label, MASK_BITS};
 use crate::model::shape::{Kind, Shape};
 use crate::model::shape::{SEVERAL, UNBOUND};
+use crate::model::type_info::{Key, Label, MASK_BITS};
 use crate::schema::declaration::{Model, confirm};
 
 /// The matches of one signature.

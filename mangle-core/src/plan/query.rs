@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use crate::model::identity::Identity;
-use crate::model::label::{Key, Label, NO_KEY, bit};
+use crate::model::type_info::{Key, Label, NO_KEY, bit};
 
 /// The most parameters a system may have, counting the entries of a `Match`. Sets of them are `u32`.
 pub(crate) const MAX_ENTRIES: usize = 32;

@@ -13,9 +13,9 @@ use super::state::State;
 use super::time::Delta;
 use crate::events::posts::AnyEvent;
 use crate::handle::AnyHandle;
-use crate::model::label::Key;
 use crate::model::shape::Shape;
 use crate::model::shape::{SEVERAL, UNBOUND};
+use crate::model::type_info::Key;
 use crate::plan::bind::Binding;
 use crate::storage::table::Table;
 

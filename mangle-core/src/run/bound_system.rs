@@ -7,7 +7,7 @@ use super::kernel::Kernels;
 use super::stage::Stage;
 use crate::model::access::WhenFn;
 use crate::model::identity::Identity;
-use crate::model::label::Key;
+use crate::model::type_info::Key;
 use crate::plan::extra::{ExtraBinding, ExtraFault, ExtraPlace};
 use crate::plan::planner::Plan;
 use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};

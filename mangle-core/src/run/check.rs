@@ -10,7 +10,7 @@ use crate::model::names::is_name;
 use crate::model::shape::{Kind, Shape};
 use crate::plan::check::{ambiguous, candidates, could_bind, model_fault, parameters, system};
 use crate::plan::extra::ExtraFault;
-use crate::plan::miss::Miss;
+use crate::plan::mismatch::Miss;
 use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
 use crate::schema::declaration::{Joined, Model};
 

@@ -1,9 +1,9 @@
 //! Checks `#[exhaustive]` parameters: no field of such a parameter's type may go unbound.
 
 use crate::model::const_string::ConstString;
-use crate::model::label::{Key, bit};
 use crate::model::shape::Shape;
-use crate::plan::miss::Miss;
+use crate::model::type_info::{Key, bit};
+use crate::plan::mismatch::Miss;
 use crate::plan::query::{Query, Role, take_first};
 use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::Model;

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use super::bound_system::{BoundSystem, Condition, Conditional, SystemList};
 use super::kernel::OnTables;
 use super::stage::Stage;
-use crate::model::label::Key;
+use crate::model::type_info::Key;
 
 /// The most systems that are interleaved with each other. Sets of them are `u64`.
 const MAX_GROUP: usize = 64;

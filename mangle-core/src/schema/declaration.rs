@@ -5,8 +5,8 @@ use std::any::TypeId;
 use crate::model::access::DescriptionLink;
 use crate::model::description::{Describe, MakeDefault, Top};
 use crate::model::identity::Identity;
-use crate::model::label::{Key, Label};
 use crate::model::shape::{Kind, Shape};
+use crate::model::type_info::{Key, Label};
 use crate::storage::table::TableType;
 use crate::storage::vtable::TypeVtable;
 

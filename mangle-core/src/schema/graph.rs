@@ -7,9 +7,9 @@ use super::declaration::{Declaration, ExtraSource, Joined, Model, ModelFault, Mo
 use crate::handle::MAX_TABLES;
 use crate::model::access::MemberAccess;
 use crate::model::description::{Description, Form, Member, Mode};
-use crate::model::label::{Key, Label, MASK_BITS, NO_KEY, bit};
 use crate::model::shape::{Edge, Field, Kind, MAX_FIELDS, Shape};
 use crate::model::shape::{SEVERAL, UNBOUND};
+use crate::model::type_info::{Key, Label, MASK_BITS, NO_KEY, bit};
 use crate::storage::table::TableType;
 
 const MAX_SHAPES: usize = 8192;

@@ -4,7 +4,7 @@
 //! plugin that is reached twice.
 
 use super::declaration::{Declaration, MAX_SCHEMAS};
-use crate::model::label::Key;
+use crate::model::type_info::Key;
 
 /// How many plugins that it doesn't list itself a schema has routes to. The derive emits as many.
 const INDIRECT: usize = 24;

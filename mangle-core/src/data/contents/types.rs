@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::file::error::FileError;
 use crate::model::description::{Description, Form};
-use crate::model::label::without_paths;
+use crate::model::type_info::without_paths;
 use crate::run::state::State;
 use crate::schema::declaration::Joined;
 use crate::storage::vtable::{TypeVtable, Write};

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use crate::error::Error;
 use crate::events::delays::{DelayedEvent, is_waited_for};
 use crate::handle::AnyHandle;
-use crate::model::label::without_paths;
+use crate::model::type_info::without_paths;
 use crate::run::schedule::Schedule;
 use crate::run::state::State;
 use crate::schema::declaration::Joined;
