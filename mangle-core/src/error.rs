@@ -1,24 +1,23 @@
-//! What can go wrong while a registry runs.
+//! The registry's run-time errors, and the conversion of a system's return value.
 
 use std::fmt::Display;
 
 /// Any error that a system returns.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
-/// What a hand-written [`System`](crate::System) returns. It suits a `#[system]` too.
+/// The return type of a hand-written [`System`](crate::System). A `#[system]` may return it too.
 pub type SystemResult = Result<(), BoxError>;
 
-/// How many calls of `emit` may be under way at once, each made by a receiver of the one before.
-/// They nest on the call stack, so one more is an [`Error::EventDepth`].
-/// Posts don't nest: a chain of them is bounded by
-/// [`DEFAULT_CHAIN_LIMIT`](crate::DEFAULT_CHAIN_LIMIT).
+/// The maximum nesting of `emit` calls, where a receiver of one event emits the next. They nest on
+/// the call stack, so going deeper is an [`Error::EventDepth`]. Posts don't nest: a chain of posts
+/// is limited by [`DEFAULT_CHAIN_LIMIT`](crate::DEFAULT_CHAIN_LIMIT).
 pub const MAX_EVENT_DEPTH: usize = 128;
 
-/// Why a call to a registry stopped.
+/// An error from a call to a registry.
 ///
-/// The registry is whole and usable afterwards, as it is after a caught panic. Appends and drops that
-/// were queued stay queued, and take effect when the next call that runs systems begins. Events
-/// that were waiting for an appended row stay with it. Other undelivered posts are discarded.
+/// The registry stays consistent and usable, as it does after a caught panic. Queued appends and
+/// drops stay queued, and take effect at the start of the next call that runs systems. Events that
+/// wait for an appended row are kept for that row. Other undelivered posts are discarded.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -37,9 +36,9 @@ pub enum Error {
     #[error("system `{system}` failed: {source}")]
     #[non_exhaustive]
     System {
-        /// The system's name. If it failed inside another's `emit`, this is still the inner one.
+        /// The system's name. If a receiver failed inside `emit`, this names the receiver.
         system: &'static str,
-        /// What it returned.
+        /// The error that the system returned.
         source: BoxError,
     },
 
@@ -48,21 +47,21 @@ pub enum Error {
     #[error("event `{event}` {cause}")]
     #[non_exhaustive]
     EventDepth {
-        /// The type of the event that was one too many.
+        /// The type of the event that exceeded the limit.
         event: &'static str,
-        /// Which limit it met, in words.
+        /// A description of the limit.
         cause: &'static str,
     },
 
-    /// Within one flush, the receivers of new rows went on appending rows past the
-    /// [limit](crate::DEFAULT_CHAIN_LIMIT). The appends still queued, and the events that waited
-    /// for new rows, were called off. The queued drops were carried out.
+    /// Within one flush, the receivers of new rows kept appending rows past the
+    /// [limit](crate::DEFAULT_CHAIN_LIMIT). The remaining appends, and the events that waited for
+    /// new rows, were cancelled. The queued drops were carried out.
     #[error("receivers of `{event}` append `{appended}` rows without end")]
     #[non_exhaustive]
     EndlessAppends {
         /// The type of the event.
         event: &'static str,
-        /// The type of the row that was one too many.
+        /// The type of the row that exceeded the limit.
         appended: &'static str,
     },
 
@@ -74,29 +73,29 @@ pub enum Error {
         seconds: f32,
     },
 
-    /// A world was asked for, or a snapshot was restored, that is of another schema.
+    /// The requested world, or the snapshot to restore, belongs to another schema.
     #[error("a registry of `{expected}` was used as one of `{found}`")]
     #[non_exhaustive]
     WrongSchema {
         /// The registry's schema.
         expected: &'static str,
-        /// The other one.
+        /// The schema of the world or snapshot.
         found: &'static str,
     },
 
-    /// A [`Value`](crate::Value) doesn't fit the event that it was to be.
+    /// A [`Value`](crate::Value) couldn't be converted to the event's type.
     #[cfg(feature = "scene")]
     #[error(transparent)]
     Value(#[from] crate::value::ValueError),
 
-    /// A delayed event was posted that a save couldn't hold, in a game that can otherwise be saved.
-    /// This is reported once for each type of event, when the frame of its first post ends.
+    /// A delayed event that can't be saved was posted in a game that can otherwise be saved. This
+    /// is reported once for each event type, at the end of the frame that first posts it.
     #[error("a save can't hold the delayed event `{event}`: {cure}")]
     #[non_exhaustive]
     UnsavedEvent {
         /// The type of the event.
         event: String,
-        /// What to change.
+        /// How to fix the problem.
         cure: &'static str,
     },
 
@@ -111,7 +110,7 @@ pub enum Error {
     },
 }
 
-/// Why events were stopped.
+/// The limit that a chain of events exceeded.
 #[derive(Clone, Copy)]
 pub(crate) enum Overrun {
     Depth,
@@ -132,50 +131,51 @@ impl Error {
         Self::EventDepth { event, cause }
     }
 
-    /// An error that a system only passed on from `emit` already names its cause.
+    /// An `Error` that the system passed on from `emit` isn't wrapped again.
     #[cold]
     pub(crate) fn of_system(system: &'static str, source: BoxError) -> Self {
         source.downcast().map_or_else(|source| Self::System { system, source }, |inner| *inner)
     }
 }
 
-/// What a `#[system]` returned. Its inherent `settle` hides that of [`Settle`] where it applies.
-pub struct Returned<T>(pub T);
+/// A `#[system]`'s return value. If the error converts to a [`BoxError`], the inherent method
+/// shadows the one from [`IntoSystemResult`].
+pub struct ReturnValue<T>(pub T);
 
-impl<E: Into<BoxError>> Returned<Result<(), E>> {
-    /// Keeps the error itself.
+impl<E: Into<BoxError>> ReturnValue<Result<(), E>> {
+    /// Boxes the error, so that callers can downcast it.
     #[inline(always)]
-    pub fn settle(self) -> SystemResult {
+    pub fn into_system_result(self) -> SystemResult {
         self.0.map_err(Into::into)
     }
 }
 
-/// Turns what a system returned into a [`SystemResult`].
-pub trait Settle {
-    /// Keeps only the message of an error that can't cross threads.
-    fn settle(self) -> SystemResult;
+/// The fallback conversion of a [`ReturnValue`].
+pub trait IntoSystemResult {
+    /// Keeps only the error's message, because the error may not be `Send` and `Sync`.
+    fn into_system_result(self) -> SystemResult;
 }
 
-impl<T: Outcome> Settle for Returned<T> {
+impl<T: SystemOutput> IntoSystemResult for ReturnValue<T> {
     #[inline(always)]
-    fn settle(self) -> SystemResult {
+    fn into_system_result(self) -> SystemResult {
         self.0.into_result()
     }
 }
 
-/// What a system may return.
+/// A type that a system may return.
 #[diagnostic::on_unimplemented(
     message = "a system can't return `{Self}`",
     label = "expected `()`, or a `Result<(), E>` whose error can be displayed"
 )]
-pub trait Outcome: Sized {
-    /// Whether it can be an error.
+pub trait SystemOutput: Sized {
+    /// Whether the type can hold an error.
     const FALLIBLE: bool;
-    /// Converts it.
+    /// Converts any error to its message.
     fn into_result(self) -> SystemResult;
 }
 
-impl Outcome for () {
+impl SystemOutput for () {
     const FALLIBLE: bool = false;
 
     #[inline(always)]
@@ -184,7 +184,7 @@ impl Outcome for () {
     }
 }
 
-impl<E: Display> Outcome for Result<(), E> {
+impl<E: Display> SystemOutput for Result<(), E> {
     const FALLIBLE: bool = true;
 
     fn into_result(self) -> SystemResult {

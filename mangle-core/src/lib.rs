@@ -101,14 +101,13 @@ pub use crate::data::save::Save;
 pub use crate::data::scene::{LoadedScene, Scene};
 pub use crate::error::{BoxError, Error, MAX_EVENT_DEPTH, SystemResult};
 pub use crate::events::builtin::{Added, DEFAULT_CHAIN_LIMIT, Dropped};
-pub use crate::events::delays::PendingPost;
 pub use crate::events::posts::AnyEvent;
 pub use crate::events::relinked::Relinked;
 #[cfg(feature = "scene")]
 pub use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 #[cfg(feature = "file")]
 pub use crate::file::error::FileError;
-pub use crate::handle::{AnyHandle, Handle};
+pub use crate::handle::{AnyHandle, Handle, PendingPost};
 pub use crate::model::identity::Identity;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;

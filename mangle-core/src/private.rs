@@ -1,4 +1,4 @@
-//! What the macros' output refers to. It is no part of the public API, and changes at will.
+//! The items that the macros' output refers to. They aren't public API, and may change at any time.
 
 pub use core::any::{TypeId, type_name};
 pub use core::convert::From;
@@ -14,17 +14,17 @@ pub use core::{column, concat, line, module_path};
 pub use crate::api::parameter::{Entry, EventParam, Extra, Owner, Parameter};
 pub use crate::api::schema::{DummyRow, Forwards, GenericHost, NoSchema, Route, Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature, entry_admits, entry_get};
-pub use crate::error::{Outcome, Returned, Settle, SystemResult};
+pub use crate::error::{IntoSystemResult, ReturnValue, SystemOutput, SystemResult};
 pub use crate::model::access::DescriptionLink;
 pub use crate::model::codec::Codec;
 pub use crate::model::description::{
-    Depth, Derived, Describe, DescribeAt, Description, Member, Mode, Opaque, Probe, Top, Unknown,
-    Variant,
+    Depth, Derived, Describe, DescribeAt, Description, Member, Mode, NoSerde, Opaque, Probe,
+    ProbeFallback, Top, Variant,
 };
 pub use crate::model::identity::{Identity, Wraps};
 pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
-pub use crate::model::type_info::{Argument, Label};
+pub use crate::model::type_info::{Argument, TypeInfo};
 pub use crate::plan::query::ParamAccess;
 pub use crate::run::batch::{Batch, Fetch};
 pub use crate::run::bound_system::{Condition, Conditional, SystemInfo, SystemList, When};
@@ -38,9 +38,9 @@ pub use crate::schema::declaration::{Declaration, ExtraType, Model};
 pub use crate::schema::graph::{Counts, Graph};
 pub use crate::schema::routes::Routes;
 pub use crate::storage::table::TableType;
+pub use crate::storage::vtable::TypeVtable;
 #[cfg(feature = "scene")]
-pub use crate::storage::vtable::Unable;
-pub use crate::storage::vtable::{TypeVtable, Unprobed};
+pub use crate::storage::vtable::VtableFallback;
 pub use crate::{__codecs as codecs, __vtable as vtable};
 
 /// The compile-time checks.
@@ -54,7 +54,7 @@ pub const fn aliased<A: Wraps<T>, T>() -> Option<DescriptionLink> {
     Probe::<A>::LINK
 }
 
-/// Where a variant's field is.
+/// Erases the type of a pointer to a variant's field.
 #[inline(always)]
 pub fn address<T>(field: *const T) -> Option<*const u8> {
     Some(field.cast())

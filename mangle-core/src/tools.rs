@@ -21,7 +21,7 @@ pub use crate::model::type_info::without_paths;
 /// ```
 pub fn rows_stamp(registry: &AnyRegistry) -> u64 {
     let mut stamp = registry.state.relations.borrow().changes;
-    for handle in registry.state.tables.iter().flat_map(|table| table.handles()) {
+    for handle in registry.state.tables.iter().flat_map(|table| &table.rows) {
         let mixed = handle.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15);
         stamp = stamp.wrapping_add(mixed ^ mixed >> 29);
     }

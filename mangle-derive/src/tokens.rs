@@ -45,8 +45,8 @@ pub(crate) fn spanning(tokens: impl ToTokens, code: TokenStream) -> TokenStream 
     code.into_iter().collect()
 }
 
-/// An expression for the label of `Self`, whose generics are given.
-pub(crate) fn label(
+/// An expression for the `TypeInfo` of `Self`, whose generics are given.
+pub(crate) fn type_info(
     name: &Ident,
     generics: &Generics,
     this: TokenStream,
@@ -55,7 +55,7 @@ pub(crate) fn label(
     let name = name.unraw().to_string();
     let arguments = generics.params.iter().filter_map(|parameter| match parameter {
         GenericParam::Type(syn::TypeParam { ident, .. }) => {
-            Some(quote!(__mangle::Argument::Type(<#ident as __mangle::Identity>::LABEL)))
+            Some(quote!(__mangle::Argument::Type(<#ident as __mangle::Identity>::TYPE_INFO)))
         }
         GenericParam::Const(syn::ConstParam { ident, .. }) => {
             Some(quote!(__mangle::Argument::Value(#ident as __mangle::i128)))
@@ -67,14 +67,14 @@ pub(crate) fn label(
     let origin = quote! {
         __mangle::concat!(#version, __mangle::module_path!(), "::", __mangle::line!(), ":", __mangle::column!())
     };
-    quote!(&__mangle::Label::new::<#this, #value>(#name, #origin, &[#(#arguments),*]))
+    quote!(&__mangle::TypeInfo::new::<#this, #value>(#name, #origin, &[#(#arguments),*]))
 }
 
 /// The type to ask about serde's traits in place of this one. The compiler ignores lifetimes when it
 /// answers, so it would say that `&'static str` can be deserialised, and then refuse to do it.
 pub(crate) fn probed(ty: impl ToTokens) -> TokenStream {
     let ty = ty.into_token_stream();
-    if ty.to_string().contains('&') { quote!(__mangle::Unprobed) } else { ty }
+    if ty.to_string().contains('&') { quote!(__mangle::NoSerde) } else { ty }
 }
 
 /// The generics, with every type parameter required to have an identity.

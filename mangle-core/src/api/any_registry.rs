@@ -12,7 +12,7 @@ use crate::model::shape::Shape;
 use crate::run::dispatch::Dispatcher;
 use crate::run::state::State;
 use crate::run::time::Delta;
-use crate::schema::declaration::Joined;
+use crate::schema::declaration::SchemaList;
 
 /// A [`Registry`](crate::Registry) of any schema, as a slice is an array of any length. Every
 /// registry dereferences to it.
@@ -72,9 +72,9 @@ impl AnyRegistry {
         &mut self,
         work: impl FnOnce(World<'_, P>) -> T,
     ) -> Result<T, Error> {
-        let (host, asked) = (self.state.model.host, P::DECLARATION.label);
-        if !Joined::of(host).as_slice().iter().any(|schema| schema.label.id == asked.id) {
-            return Err(Error::WrongSchema { found: asked.name, expected: host.label.name });
+        let (host, asked) = (self.state.model.host, P::DECLARATION.ty);
+        if !SchemaList::of(host).as_slice().iter().any(|schema| schema.ty.id == asked.id) {
+            return Err(Error::WrongSchema { found: asked.name, expected: host.ty.name });
         }
         self.state.begin_call()?;
         let result = Writer::new(&mut self.state).posting(|writer| work(World::new(writer)))?;
@@ -182,7 +182,7 @@ impl fmt::Debug for AnyRegistry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut registry = formatter.debug_struct("Registry");
         for (shape, rows) in self.row_counts() {
-            registry.field(&shape.label.to_string(), &rows);
+            registry.field(&shape.ty.to_string(), &rows);
         }
         registry.finish()
     }

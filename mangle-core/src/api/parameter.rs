@@ -113,7 +113,7 @@ impl Fetch {
         // SAFETY: promised by the caller.
         !self.first.is_null()
             && (DENSE
-                || !self.stand_in
+                || !self.in_option
                 || unsafe { (*self.first.add(index * self.stride).cast::<Option<T>>()).is_some() })
     }
 
@@ -125,14 +125,14 @@ impl Fetch {
         &self,
         index: usize,
     ) -> *mut T::Value {
-        // SAFETY: promised by the caller. An alias has the layout of its value, as `Label::new`
+        // SAFETY: promised by the caller. An alias has the layout of its value, as `TypeInfo::new`
         // asserts.
         unsafe {
             if DENSE {
                 return (self.first as *mut T::Value).add(index);
             }
             let field = self.first.add(index * self.stride);
-            (if self.stand_in { payload::<T, WRITES>(field) } else { field }).cast()
+            (if self.in_option { payload::<T, WRITES>(field) } else { field }).cast()
         }
     }
 }
@@ -142,7 +142,7 @@ macro_rules! references {
         // SAFETY: it touches its own field, as declared.
         unsafe impl<T: Identity> Parameter for &$($mutable)? T {
             type Item<'a> = &'a $($mutable)? T::Value;
-            const ACCESS: ParamAccess = ParamAccess { writes: $writes, ..ParamAccess::of(Role::Field, T::LABEL) };
+            const ACCESS: ParamAccess = ParamAccess { writes: $writes, ..ParamAccess::of(Role::Field, T::TYPE_INFO) };
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
@@ -285,7 +285,7 @@ unsafe impl<E: 'static> Parameter for EventParam<E> {
 // SAFETY: it reads only the `Option`s that the binding gave it, before anything is borrowed.
 unsafe impl<T: Identity> Parameter for Without<T> {
     type Item<'a> = Self;
-    const ACCESS: ParamAccess = ParamAccess::of(Role::Without, T::LABEL);
+    const ACCESS: ParamAccess = ParamAccess::of(Role::Without, T::TYPE_INFO);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
@@ -297,10 +297,10 @@ unsafe impl<T: Identity> Parameter for Without<T> {
     unsafe fn admits<const DENSE: bool>(batch: &Batch<'_>, fetch: &Fetch, index: usize) -> bool {
         // SAFETY: promised by the caller.
         unsafe {
-            match (fetch.stand_in, fetch.first.is_null()) {
+            match (fetch.in_option, fetch.first.is_null()) {
                 (false, _) => true,
                 (true, false) => !fetch.has::<T, false>(index),
-                (true, true) => batch.all_none(index, T::LABEL.key),
+                (true, true) => batch.all_none(index, T::TYPE_INFO.key),
             }
         }
     }
@@ -345,17 +345,17 @@ parameter! {
     admits if !batch.call.state.is_dropping(batch.handle(index))
 }
 parameter! {
-    [R: Schema] Context<'_, R> => Context<'a, R>, ParamAccess::of(Role::Context, R::DECLARATION.label),
+    [R: Schema] Context<'_, R> => Context<'a, R>, ParamAccess::of(Role::Context, R::DECLARATION.ty),
     |batch, index| Context::new(MatchRef::new(batch, index))
 }
 parameter! {
-    [R: Schema] World<'_, R> => World<'a, R>, ParamAccess::of(Role::Lender(&[]), R::DECLARATION.label),
+    [R: Schema] World<'_, R> => World<'a, R>, ParamAccess::of(Role::Lender(&[]), R::DECLARATION.ty),
     // SAFETY: the checks allow a lender no other lender and no reference beside it.
     |batch, _| World::new(unsafe { Writer::lent(batch.call.state) })
 }
 parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
-    ParamAccess::of(Role::Lender(S::ACCESSES), R::DECLARATION.label),
+    ParamAccess::of(Role::Lender(S::ACCESSES), R::DECLARATION.ty),
     // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
     |batch, index| Match::new(unsafe { super::lend::MatchWriter::new(batch, index) }),
     // SAFETY: as above, and nothing is borrowed before the system is called.

@@ -109,7 +109,7 @@ impl<R: Schema> Registry<R> {
         let (table, _) = self.state.locate(handle.raw)?;
         if Some(table) != self.reader().0.table_index::<T>()
             || !(self.state.tables[table].hears_dropped
-                || self.state.relations.get_mut().reach(table))
+                || self.state.relations.get_mut().may_have_links(table))
         {
             return self.take(handle);
         }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use crate::api::registry::Registry;
 use crate::model::structure::Structure;
-use crate::model::type_info::Label;
+use crate::model::type_info::TypeInfo;
 use crate::run::bound_system::SystemList;
 use crate::run::compiled::{Compiled, HasSystemList, Sizes};
 use crate::schema::declaration::{Declaration, Model};
@@ -106,7 +106,7 @@ pub struct NoSchema;
 unsafe impl Schema for NoSchema {
     type Extra = ();
     const DECLARATION: &'static Declaration = &Declaration {
-        label: &Label::new::<Self, Self>("NoSchema", "", &[]),
+        ty: &TypeInfo::new::<Self, Self>("NoSchema", "", &[]),
         tables: &[],
         extra: None,
         events: &[],
@@ -116,7 +116,7 @@ unsafe impl Schema for NoSchema {
         version: None,
     };
     const MODEL: &'static Model =
-        &Model { host: Self::DECLARATION, shapes: &[], tables: &[], extras: &[], fault: None };
+        &Model { host: Self::DECLARATION, shapes: &[], tables: &[], extras: &[], error: None };
     type Compiled = Sizes<Self, 0, 0, 0>;
     type SystemList<R: Schema> = Self;
     type Stored = ();

@@ -14,7 +14,7 @@ macro_rules! delay_methods {
             &mut self,
             seconds: f32,
             event: E,
-        ) -> crate::events::delays::PendingPost {
+        ) -> crate::handle::PendingPost {
             let $this = self;
             $state.post_delayed(seconds, event, None)
         }
@@ -27,13 +27,13 @@ macro_rules! delay_methods {
             handle: impl Into<AnyHandle>,
             seconds: f32,
             event: E,
-        ) -> crate::events::delays::PendingPost {
+        ) -> crate::handle::PendingPost {
             let ($this, target) = (self, handle.into());
             $state.post_delayed(seconds, event, Some(target))
         }
 
         /// Calls off a delayed event. Returns whether it was still waiting.
-        pub fn cancel_post(&mut self, post: crate::events::delays::PendingPost) -> bool {
+        pub fn cancel_post(&mut self, post: crate::handle::PendingPost) -> bool {
             let $this = self;
             let cancelled = $state.events.delays.borrow_mut().cancel(post);
             cancelled.is_some()

@@ -1,5 +1,6 @@
-//! Names for rows that outlive them safely.
+//! Handles: generational ids of rows, which stay safe to use after the row is dropped.
 
+mod pending_post;
 #[cfg(feature = "scene")]
 mod serialize;
 
@@ -9,16 +10,17 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::num::{NonZeroU32, NonZeroU64};
 
+pub use self::pending_post::PendingPost;
 #[cfg(feature = "scene")]
 pub(crate) use self::serialize::{ANY_KIND, HANDLE_TOKEN};
 
-// A tag is, from its lowest bit: 11 bits of table, the vacant bit, and 20 bits of generation.
+// A tag holds, from its lowest bit: the table (11 bits), `VACANT`, and the generation (20 bits).
 pub(crate) const MAX_TABLES: usize = 1 << 11;
 /// Set in the tag of an unused slot, and never in a handle's.
 pub(crate) const VACANT: u32 = MAX_TABLES as u32;
 pub(crate) const GENERATION_STEP: NonZeroU32 = NonZeroU32::new(VACANT << 1).unwrap();
 
-/// A slot's index above a tag. One word, so that it is always loaded and stored whole.
+/// A slot index (high half) and a tag (low half). One word, so it is loaded and stored whole.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct RawHandle(NonZeroU64);
 
@@ -50,7 +52,7 @@ impl RawHandle {
         self.0.get()
     }
 
-    /// Counted from 1.
+    /// The first generation is 1.
     pub(crate) fn generation(self) -> u32 {
         self.tag() / GENERATION_STEP
     }
@@ -72,13 +74,13 @@ impl fmt::Debug for RawHandle {
     }
 }
 
-/// Names one row of type `T`, in eight bytes.
+/// The id of one row of type `T`, in eight bytes.
 ///
-/// Once its row is gone a handle is dead for good: no later row answers to it. The default handle
-/// is dead from the start.
+/// Once its row is dropped, a handle is dead for good: it never refers to a later row. The default
+/// handle is dead from the start.
 ///
-/// A handle means something only to the registry that made it. Giving it to another is memory-safe,
-/// but may reach an unrelated row.
+/// A handle is valid only in the registry that made it. Using it in another registry is
+/// memory-safe, but may find an unrelated row.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -105,11 +107,11 @@ impl<T> Handle<T> {
     }
 }
 
-/// A [`Handle`] to a row of any type. The default one is dead.
+/// A [`Handle`] to a row of any type. The default handle is dead.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AnyHandle {
     pub(crate) raw: RawHandle,
-    /// Half of the type's key. It serves `downcast` alone: look-ups go by the table.
+    /// The low half of the row type's key. Only `downcast` uses it: look-ups use the table index.
     pub(crate) kind: u32,
 }
 
@@ -119,9 +121,9 @@ impl AnyHandle {
         Self { raw, kind: key as u32 }
     }
 
-    /// A number to sort rows by that, unlike their place in a table, is the same for as long as they
-    /// live. Types rank as listed, and within one the rows rank as added until a row is dropped and
-    /// a new one takes its rank. It is below 2⁴³.
+    /// A sort key below 2⁴³ that, unlike a row's position in its table, never changes while the row
+    /// lives. Types sort in the order listed, and rows of one type in the order added, except that
+    /// a new row may reuse a dropped row's rank.
     #[inline]
     pub fn rank(self) -> u64 {
         (self.raw.table() as u64) << u32::BITS | self.raw.index() as u64
@@ -152,7 +154,7 @@ impl fmt::Debug for AnyHandle {
     }
 }
 
-// Derives would ask the same traits of `T`.
+// Deriving these traits would require `T` to implement them too.
 
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {

@@ -14,7 +14,7 @@ use crate::run::compiled::Compiled;
 fn explain(system: PlannedSystem, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     let info = system.bound.info;
     let stage = info.stage.map_or("receiver".to_owned(), |stage| format!("{stage:?}"));
-    writeln!(out, "{} ({stage}, from {})", info.name(), system.schema.label)?;
+    writeln!(out, "{} ({stage}, from {})", info.name(), system.schema.ty)?;
     for extra in system.extras() {
         writeln!(out, "  extra {extra}")?;
     }

@@ -37,7 +37,7 @@ impl FieldReport {
     pub(super) fn new(cursor: &ReadCursor<'_>, owner_path: &str, index: usize) -> Self {
         let (shape, dot) = (cursor.shape(), if owner_path.is_empty() { "" } else { "." });
         let field = &shape.fields[index];
-        let flag = match field.label {
+        let flag = match field.ty {
             _ if shape.edges.iter().any(|edge| usize::from(edge.through) == index) => Flag::Own,
             Some(label) if label.id != cursor.field(index).type_id() => Flag::Alias,
             _ => Flag::Leaf,
@@ -47,7 +47,7 @@ impl FieldReport {
             path: format!("{owner_path}{dot}{}", shape.field_name(index)),
             flag,
             composed_in: Some(field.composed_in).filter(|name| !name.is_empty()),
-            matches_as: field.label.map(ToString::to_string),
+            matches_as: field.ty.map(ToString::to_string),
             is_some: cursor.is_some(index),
         }
     }

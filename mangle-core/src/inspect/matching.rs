@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::model::const_string::ConstString;
 use crate::model::shape::{Field, Shape};
-use crate::plan::mismatch::Miss;
+use crate::plan::mismatch::FailedEntries;
 use crate::plan::query::{ParamAccess, Role};
 
 /// Whether one system matches one structure, and with which fields.
@@ -73,7 +73,7 @@ impl Binding {
             _ => Source::Match,
         };
         let parameter = match (param.name, source) {
-            ("" | "_", _) | (_, Source::Absence) => param.label.to_string(),
+            ("" | "_", _) | (_, Source::Absence) => param.ty.to_string(),
             (name, _) => name.to_owned(),
         };
         let field = shape.fields.get(usize::from(field));
@@ -152,7 +152,7 @@ impl Mismatch {
     /// The type that the parameter names, unless that is `Root` or `Part`.
     pub fn wanted_type(&self) -> Option<String> {
         (!matches!(self.kind, MismatchKind::IsPart | MismatchKind::IsRow))
-            .then(|| self.param.label.to_string())
+            .then(|| self.param.ty.to_string())
     }
 
     /// The `Option` field at fault, for [`MismatchKind::IsNone`] and [`MismatchKind::IsSome`].
@@ -168,7 +168,7 @@ impl fmt::Display for Mismatch {
             return write!(out, "has `{state}` in `{}`", field.name);
         }
         let mut reason = ConstString::new();
-        Miss::describe_entry(self.shape, self.param, &mut reason);
+        FailedEntries::describe_entry(self.shape, self.param, &mut reason);
         out.write_str(reason.as_str())
     }
 }

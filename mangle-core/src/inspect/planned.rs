@@ -3,7 +3,7 @@
 use super::matching::{Binding, MatchReport, Mismatch};
 use crate::model::shape::UNBOUND;
 use crate::plan::extra::ExtraPlace;
-use crate::plan::mismatch::Miss;
+use crate::plan::mismatch::FailedEntries;
 use crate::plan::query::{ParamAccess, Query, Role};
 use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::{Declaration, Model};
@@ -40,12 +40,12 @@ impl PlannedSystem {
 
     pub(super) fn extras(self) -> impl Iterator<Item = Binding> {
         self.entries().filter_map(move |(entry, param)| {
-            let (extra, field, stand_in) = match self.bound.extras.places[entry] {
+            let (extra, field, in_option) = match self.bound.extras.places[entry] {
                 ExtraPlace::Nowhere => return None,
                 ExtraPlace::Whole { extra } => (extra, UNBOUND, false),
-                ExtraPlace::Field { extra, field, stand_in } => (extra, field, stand_in),
+                ExtraPlace::Field { extra, field, in_option } => (extra, field, in_option),
             };
-            Some(Binding::new(param, self.model.extra_shape(extra.into()), field, stand_in))
+            Some(Binding::new(param, self.model.extra_shape(extra.into()), field, in_option))
         })
     }
 
@@ -63,7 +63,7 @@ impl PlannedSystem {
             let bindings = self.bindings(index, |role| !matches!(role, Role::Owner));
             return MatchReport { shape, bindings, mismatches: Vec::new() };
         }
-        let failed = Miss::of(shape, &Query::new(self.bound.info.parameters)).entries;
+        let failed = FailedEntries::of(shape, &Query::new(self.bound.info.parameters)).entries;
         let failed = self.entries().filter(|(entry, _)| failed >> entry & 1 == 1);
         let mismatches = failed.map(|(_, param)| Mismatch::of_type(param, shape)).collect();
         MatchReport { shape, bindings: Vec::new(), mismatches }
@@ -86,7 +86,7 @@ impl PlannedSystem {
         });
         bound
             .map(|(entry, param)| {
-                Binding::new(param, shape, binding.fields[entry], binding.is_stand_in(entry))
+                Binding::new(param, shape, binding.fields[entry], binding.is_in_option(entry))
             })
             .collect()
     }

@@ -50,7 +50,7 @@ impl<'a> StructureReport<'a> {
 
     /// Whether the row is left out of saves and snapshots.
     pub fn is_transient(&self) -> bool {
-        self.0.registry.state.tables[self.row().raw.table()].stored.is_transient
+        self.0.registry.state.tables[self.row().raw.table()].row_type.is_transient
     }
 
     /// The path from the row, such as `turrets[2].mode.Firing`, using the names in the Rust source.
@@ -88,7 +88,7 @@ impl<'a> StructureReport<'a> {
         let owners = system.entries().filter(|(_, param)| matches!(param.role, Role::Owner));
         owners.filter_map(move |(entry, param)| match self.0.owner(system.bound, entry) {
             Some((shape, bound)) => {
-                Some(Binding::new(param, shape, bound.fields[entry], bound.is_stand_in(entry)))
+                Some(Binding::new(param, shape, bound.fields[entry], bound.is_in_option(entry)))
             }
             None => param.optional.then(|| Binding::new(param, self.shape(), UNBOUND, false)),
         })
@@ -103,11 +103,11 @@ impl<'a> StructureReport<'a> {
                 Role::Owner if !param.optional && cursor.owner(system.bound, entry).is_none() => {
                     return Some(Mismatch::of_type(param, shape));
                 }
-                Role::Field if !param.optional && binding.is_stand_in(entry) => {
+                Role::Field if !param.optional && binding.is_in_option(entry) => {
                     let field = usize::from(binding.fields[entry]);
                     (MismatchKind::IsNone, (!cursor.is_some(field)?).then_some(field)?)
                 }
-                Role::Without if binding.is_stand_in(entry) => {
+                Role::Without if binding.is_in_option(entry) => {
                     let is_present = |&field: &usize| {
                         shape.fields[field].payload_key == param.key
                             && cursor.is_some(field) == Some(true)

@@ -47,7 +47,7 @@ impl<'a> SystemReport<'a> {
 
     /// The name of the schema that lists the system.
     pub fn schema(&self) -> String {
-        self.planned.schema.label.to_string()
+        self.planned.schema.ty.to_string()
     }
 
     /// The system's stage, or `None` if it only receives events.
@@ -106,7 +106,7 @@ impl<'a> SystemReport<'a> {
     /// affect the count.
     pub fn count_matches(&self) -> usize {
         let count_in = |table: usize| match &self.planned.bound.plan.bindings[table] {
-            binding if binding.descends || binding.stand_ins != 0 => {
+            binding if binding.descends || binding.in_options != 0 => {
                 self.map_matches(table, |_| ()).count()
             }
             _ => self.registry.state.tables[table].len(),

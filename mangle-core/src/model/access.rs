@@ -129,7 +129,7 @@ impl<C: Contains, D: Depth> Describe for Container<C, D> {
     const LINK: DescriptionLink = DescriptionLink::new(
         const {
             &Description::new(
-                C::LABEL,
+                C::TYPE_INFO,
                 Form::Container {
                     element: <<C::Element as Identity>::Described<D>>::LINK,
                     access: ContainerAccess {
@@ -225,13 +225,13 @@ impl WhenFn {
 
     /// # Safety
     ///
-    /// `value` points at the function's argument type, or if `stand_in` is set at an `Option` of
+    /// `value` points at the function's argument type, or if `in_option` is set at an `Option` of
     /// it, and isn't mutably borrowed.
-    pub(crate) unsafe fn holds(self, value: *mut u8, stand_in: bool) -> bool {
+    pub(crate) unsafe fn holds(self, value: *mut u8, in_option: bool) -> bool {
         // SAFETY: guaranteed by the caller.
         unsafe {
             let plain = Elements { first: value, len: 1 };
-            let found = if stand_in { (self.open_option)(value, false) } else { plain };
+            let found = if in_option { (self.open_option)(value, false) } else { plain };
             found.len == 1 && (self.test)(found.first)
         }
     }

@@ -1,114 +1,76 @@
-//! Converts a field or an event to and from a `Value`, without knowing its type.
+//! Type-erased serde functions, which convert a field or an event to and from a `Value`.
 
-#[cfg(feature = "scene")]
-pub use self::with_serde::*;
+use std::any::Any;
 
-/// Without the `scene` feature there is none.
-#[cfg(not(feature = "scene"))]
-pub enum Codec {}
+use crate::value::DefaultValue;
+use crate::value::skipped_fields::FieldMap;
+use crate::value::validate::ReplayFn;
 
-/// The [`Codec`] of each type.
-#[cfg(not(feature = "scene"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __codecs {
-    ($($ignored:tt)*) => {
-        &[]
-    };
-}
-
-/// The [`Codec`] of each type, or of what it wraps if it is an alias. Those of the types after the
-/// semicolon only make defaults.
-#[cfg(feature = "scene")]
+/// Builds a [`Codec`] for each type, or for its inner type if it is an alias. The codecs of the
+/// types after the semicolon only make default values.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __codecs {
     ($($type:ty),*; $($other:ty),*) => {
         const {
             #[allow(unused_imports)]
-            use $crate::__private::Unable as _;
+            use $crate::__private::{Probe as __Probe, VtableFallback as _};
             &[
                 $($crate::__private::Codec::new(
-                    [
-                        $crate::__private::Probe::<$type>::ERASE_VALUE,
-                        $crate::__private::Probe::<$type>::ERASE,
-                    ],
-                    [
-                        $crate::__private::Probe::<$type>::MAKE_VALUE,
-                        $crate::__private::Probe::<$type>::MAKE,
-                    ],
-                    $crate::__private::Probe::<$type>::DEFAULT_VALUE,
+                    [__Probe::<$type>::ERASE_VALUE, __Probe::<$type>::ERASE],
+                    [__Probe::<$type>::MAKE_VALUE, __Probe::<$type>::MAKE],
+                    __Probe::<$type>::DEFAULT_VALUE,
                 ),)*
-                $($crate::__private::Codec::of_default(
-                    $crate::__private::Probe::<$other>::DEFAULT_VALUE,
-                ),)*
+                $($crate::__private::Codec::of_default(__Probe::<$other>::DEFAULT_VALUE),)*
             ]
         }
     };
 }
 
-#[cfg(feature = "scene")]
-mod with_serde {
-    use std::any::Any;
+/// Returns `None` for a value of another type, as does [`MapFields`].
+pub(crate) type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
+pub(crate) type MapFields = fn(&dyn Any) -> Option<FieldMap>;
+/// The input is `'static`, so this also works for a type that contains a `&'static str`.
+pub(crate) type Make =
+    fn(&mut dyn erased_serde::Deserializer<'static>) -> Result<Box<dyn Any>, erased_serde::Error>;
+/// Returns `false` if either value is of another type.
+pub(crate) type Assign = fn(&mut dyn Any, Box<dyn Any>) -> bool;
 
-    use crate::value::DefaultValue;
-    use crate::value::skipped_fields::FieldMap;
-    use crate::value::validate::ReplayFn;
+/// The functions of whichever of `Serialize`, `Deserialize` and `Default` a type implements.
+#[derive(Clone, Copy)]
+pub struct Codec {
+    pub(crate) erase: Option<Erase>,
+    pub(crate) map_fields: Option<MapFields>,
+    pub(crate) make: Option<Make>,
+    pub(crate) replay: Option<ReplayFn>,
+    pub(crate) assign: Assign,
+    /// For an alias, this is the alias's default rather than its inner type's.
+    pub(crate) default: Option<DefaultValue>,
+}
 
-    pub(crate) type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
-    pub(crate) type Measure = fn(&dyn Any) -> Option<FieldMap>;
-    /// It borrows nothing, so it serves even a type that has a `&'static str` in it.
-    pub(crate) type Make = fn(
-        &mut dyn erased_serde::Deserializer<'static>,
-    ) -> Result<Box<dyn Any>, erased_serde::Error>;
-    /// Gives `false` if either is of another type.
-    pub(crate) type Assign = fn(&mut dyn Any, Box<dyn Any>) -> bool;
+impl Codec {
+    pub(crate) const NONE: Self = Self::of_default(None);
 
-    /// The way between a type and a [`Value`](crate::Value).
-    #[derive(Clone, Copy)]
-    pub struct Codec {
-        pub(crate) erase: Option<Erase>,
-        pub(crate) survey: Option<Measure>,
-        pub(crate) make: Option<Make>,
-        pub(crate) examine: Option<ReplayFn>,
-        pub(crate) assign: Assign,
-        /// That of the type itself, even if it is an alias.
-        pub(crate) default: Option<DefaultValue>,
+    /// A codec that only makes the type's default value.
+    pub const fn of_default(default: Option<DefaultValue>) -> Self {
+        let assign: Assign = |_, _| false;
+        Self { erase: None, map_fields: None, make: None, replay: None, assign, default }
     }
 
-    impl Codec {
-        pub(crate) const NONE: Self = Self::of_default(None);
-
-        /// One that only makes the type's default.
-        pub const fn of_default(default: Option<DefaultValue>) -> Self {
-            Self::new([None; 2], [None; 2], default)
-        }
-
-        /// Takes the first of each that is there.
-        pub const fn new(
-            erase: [Option<(Erase, Measure)>; 2],
-            make: [Option<(Make, Assign, ReplayFn)>; 2],
-            default: Option<DefaultValue>,
-        ) -> Self {
-            let (erase, survey) = match erase {
-                [Some((erase, survey)), _] | [_, Some((erase, survey))] => {
-                    (Some(erase), Some(survey))
-                }
-                _ => (None, None),
-            };
-            match make {
-                [Some((make, assign, examine)), _] | [_, Some((make, assign, examine))] => Self {
-                    erase,
-                    survey,
-                    make: Some(make),
-                    examine: Some(examine),
-                    assign,
-                    default,
-                },
-                _ => {
-                    Self { erase, survey, make: None, examine: None, assign: |_, _| false, default }
-                }
-            }
-        }
+    /// Uses the first `Some` of each array.
+    pub const fn new(
+        serialize: [Option<(Erase, MapFields)>; 2],
+        deserialize: [Option<(Make, Assign, ReplayFn)>; 2],
+        default: Option<DefaultValue>,
+    ) -> Self {
+        let (erase, map_fields) = match serialize {
+            [Some(found), _] | [_, Some(found)] => (Some(found.0), Some(found.1)),
+            _ => (None, None),
+        };
+        let (make, assign, replay): (_, Assign, _) = match deserialize {
+            [Some(found), _] | [_, Some(found)] => (Some(found.0), found.1, Some(found.2)),
+            _ => (None, |_, _| false, None),
+        };
+        Self { erase, map_fields, make, replay, assign, default }
     }
 }

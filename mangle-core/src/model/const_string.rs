@@ -1,11 +1,11 @@
-//! Text built inside a constant, for compile errors.
+//! A string builder for `const fn`s, which formats compile errors.
 
 use super::shape::{Field, Shape};
-use super::type_info::{Argument, Label};
+use super::type_info::{Argument, TypeInfo};
 
 const CAPACITY: usize = 768;
 
-/// A short text. Pieces that no longer fit are left out whole.
+/// A string of fixed capacity. Each method appends a piece, or skips it if it doesn't fit.
 pub(crate) struct ConstString {
     bytes: [u8; CAPACITY],
     len: usize,
@@ -25,7 +25,7 @@ impl ConstString {
         self
     }
 
-    /// A name in backticks.
+    /// Appends a name in backticks.
     pub(crate) const fn code(&mut self, name: &str) -> &mut Self {
         self.text("`").text(name).text("`")
     }
@@ -41,43 +41,43 @@ impl ConstString {
         self.text("0123456789".split_at(digit).1.split_at(1).0)
     }
 
-    /// A type as it is written.
-    pub(crate) const fn label(&mut self, label: &Label) -> &mut Self {
-        let (open, between, close) = match label.name.as_bytes() {
+    /// Appends a type in Rust syntax, without paths.
+    pub(crate) const fn write_type(&mut self, ty: &TypeInfo) -> &mut Self {
+        let (open, between, close) = match ty.name.as_bytes() {
             b"array" => ("[", "; ", "]"),
             b"tuple" => ("(", ", ", ")"),
-            _ if label.arguments.is_empty() => return self.text(label.name),
+            _ if ty.arguments.is_empty() => return self.text(ty.name),
             _ => {
-                self.text(label.name);
+                self.text(ty.name);
                 ("<", ", ", ">")
             }
         };
         self.text(open);
-        count!(index in 0, label.arguments.len() => {
+        count!(index in 0, ty.arguments.len() => {
             self.text(if index == 0 { "" } else { between });
-            match label.arguments[index] {
-                Argument::Type(label) => self.label(label),
+            match ty.arguments[index] {
+                Argument::Type(ty) => self.write_type(ty),
                 Argument::Value(value) => self.number(value),
             };
         });
         self.text(close)
     }
 
-    /// A type in backticks.
-    pub(crate) const fn type_name(&mut self, label: &Label) -> &mut Self {
-        self.text("`").label(label).text("`")
+    /// Appends a type in backticks.
+    pub(crate) const fn type_name(&mut self, ty: &TypeInfo) -> &mut Self {
+        self.text("`").write_type(ty).text("`")
     }
 
-    /// A structure's type, with its variant if it is one, in backticks.
+    /// Appends `Type` or `Type::Variant`, in backticks.
     pub(crate) const fn shape(&mut self, shape: &Shape) -> &mut Self {
-        self.text("`").label(shape.label);
+        self.text("`").write_type(shape.ty);
         if let Some(variant) = shape.variant {
             self.text("::").text(variant);
         }
         self.text("`")
     }
 
-    /// A field's name, after that of the field it is composed into.
+    /// Appends a field's name, as `outer.name` if it is composed into `outer`.
     pub(crate) const fn field(&mut self, field: &Field) -> &mut Self {
         if !field.composed_in.is_empty() {
             self.text(field.composed_in).text(".");
@@ -92,7 +92,7 @@ impl ConstString {
         }
     }
 
-    /// Stops the compiler with this sentence, at the caller's tokens.
+    /// Panics with this message. In a constant, that is a compile error at the caller's span.
     #[track_caller]
     pub(crate) const fn fail(&self) -> ! {
         panic!("{}", self.as_str())

@@ -1,4 +1,4 @@
-//! What a derive says about one type, and how it asks about the types of its fields.
+//! The description that a derive generates for a type, and the probes that inspect its field types.
 
 use std::alloc::Layout;
 use std::any::type_name;
@@ -8,14 +8,14 @@ use super::access::{ContainerAccess, DescriptionLink, MemberAccess};
 use super::codec::Codec;
 use super::identity::Identity;
 use super::structure::Split;
-use super::type_info::{AsAny, Key, Label, as_any};
+use super::type_info::{AsAny, Key, TypeInfo, as_any};
 
-/// A type, with the types inside it.
+/// A type's members, with links to the descriptions of their types.
 pub struct Description {
-    pub(crate) label: &'static Label,
+    pub(crate) ty: &'static TypeInfo,
     pub(crate) form: Form,
-    /// One for each member of a struct, and then some that only make defaults.
-    #[cfg(feature = "scene")]
+    /// A codec for each member of a struct, followed by codecs that only make default values.
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) codecs: &'static [Codec],
 }
 
@@ -33,75 +33,64 @@ pub(crate) enum Form {
         element: DescriptionLink,
         access: ContainerAccess,
     },
-    /// The description stops here. That is harmless if the type was also met higher up.
-    Cut,
+    /// The depth limit was reached. That is harmless if a shallower description exists too.
+    Truncated,
 }
 
 impl Description {
-    pub(crate) const fn new(label: &'static Label, form: Form) -> Self {
-        Self {
-            label,
-            form,
-            #[cfg(feature = "scene")]
-            codecs: &[],
-        }
+    pub(crate) const fn new(ty: &'static TypeInfo, form: Form) -> Self {
+        Self { ty, form, codecs: &[] }
     }
 
-    /// A struct with these fields.
+    /// Describes a struct.
     pub const fn of_struct<T: Identity>(
         members: &'static [Member],
         implements_drop: bool,
-        _codecs: &'static [Codec],
+        codecs: &'static [Codec],
     ) -> Self {
-        Self {
-            label: T::LABEL,
-            form: Form::Struct { members, implements_drop },
-            #[cfg(feature = "scene")]
-            codecs: _codecs,
-        }
+        Self { ty: T::TYPE_INFO, form: Form::Struct { members, implements_drop }, codecs }
     }
 
-    /// An enum. `member` finds a field by its number, if its variant is the active one.
+    /// Describes an enum. `member` locates a field by its number, if its variant is active.
     pub const fn of_enum<T: Identity>(
         variants: &'static [Variant],
         member: fn(&T, usize) -> Option<*const u8>,
-        _codecs: &'static [Codec],
+        codecs: &'static [Codec],
     ) -> Self {
         Self {
-            label: T::LABEL,
+            ty: T::TYPE_INFO,
             form: Form::Enum { variants, access: MemberAccess::new(member) },
-            #[cfg(feature = "scene")]
-            codecs: _codecs,
+            codecs,
         }
     }
 }
 
 /// A variant of an enum, with at least one field.
 pub struct Variant {
-    /// Its name.
+    /// The variant's name.
     pub name: &'static str,
-    /// Its fields.
+    /// The variant's fields.
     pub members: &'static [Member],
 }
 
 /// How a field takes part in matching.
 #[derive(Clone, Copy)]
 pub enum Mode {
-    /// It matches as its type and is entered.
+    /// The field matches as its type, and structures inside it are parts.
     Own,
-    /// Its fields count as its parent's.
+    /// The field's own fields count as the outer struct's.
     Compose,
-    /// It matches as its described type and is not entered.
+    /// The field matches as its type or its `alias = ..`, and nothing inside it matches.
     Leaf,
 }
 
-/// A field as it is declared.
+/// A field as declared, before `compose` is flattened.
 pub struct Member {
     pub(crate) name: &'static str,
     /// The offset in a struct; in an enum, the field's number, counted through all variants.
     pub(crate) position: usize,
     pub(crate) mode: Mode,
-    /// What it matches as, if that has an identity.
+    /// The type that the field matches as, if that type has an identity.
     pub(crate) description: Option<DescriptionLink>,
     pub(crate) layout: Layout,
     pub(crate) as_any: AsAny,
@@ -122,17 +111,17 @@ impl Member {
     }
 }
 
-/// Holds a link to a description.
+/// Provides a link to a description.
 ///
-/// A type without generics keeps its description in a static. That lets types own each other, which
-/// constants can't, and spares incremental builds, which hash a constant by following every pointer
-/// in it, however often they meet the same one.
+/// A non-generic type stores its description in a static. Unlike constants, statics may refer to
+/// each other in a cycle. They are also cheaper in incremental builds, which hash a constant by
+/// following every pointer in it, even repeated ones.
 pub trait Describe {
     /// The description.
     const LINK: DescriptionLink;
 }
 
-/// Implemented by the derive, for a type whose fields are described one level below `D`.
+/// Like [`Describe`], for a derived generic type at depth `D`. Its fields are one level deeper.
 pub trait DescribeAt<D> {
     /// The description.
     const LINK: DescriptionLink;
@@ -142,32 +131,35 @@ pub trait DescribeAt<D> {
 pub struct Derived<T, D>(PhantomData<(T, D)>);
 
 impl<T: DescribeAt<D> + Identity, D: Depth> Describe for Derived<T, D> {
-    // A generic type that owns itself is spelt out twice: as a row, and as a part.
-    const LINK: DescriptionLink = if D::OWNERS[0] == T::LABEL.key && D::OWNERS[1] == T::LABEL.key {
-        Cut::<T>::LINK
-    } else {
-        <T as DescribeAt<D>>::LINK
-    };
+    // A recursive generic type is described twice, as a row and as a part, and then truncated.
+    const LINK: DescriptionLink =
+        if D::OWNERS[0] == T::TYPE_INFO.key && D::OWNERS[1] == T::TYPE_INFO.key {
+            Truncated::<T>::LINK
+        } else {
+            <T as DescribeAt<D>>::LINK
+        };
 }
 
-/// Describes a type that is never entered.
+/// Describes a type whose contents never match.
 pub struct Opaque<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Opaque<T> {
-    const LINK: DescriptionLink = DescriptionLink::new(&Description::new(T::LABEL, Form::Opaque));
+    const LINK: DescriptionLink =
+        DescriptionLink::new(&Description::new(T::TYPE_INFO, Form::Opaque));
 }
 
-/// Describes a type by its label alone.
-pub struct Cut<T>(PhantomData<T>);
+/// Describes a type at the depth limit, without its members.
+pub struct Truncated<T>(PhantomData<T>);
 
-impl<T: Identity> Describe for Cut<T> {
-    const LINK: DescriptionLink = DescriptionLink::new(&Description::new(T::LABEL, Form::Cut));
+impl<T: Identity> Describe for Truncated<T> {
+    const LINK: DescriptionLink =
+        DescriptionLink::new(&Description::new(T::TYPE_INFO, Form::Truncated));
 }
 
-/// How deep in generic types a description is. Those have no statics, so one that owns itself is
-/// described afresh at each level until a counter in the type system runs out.
+/// A description's depth inside generic types. A generic type can't have a static, so a recursive
+/// one is described again at each level, until this type-level counter reaches zero.
 pub trait Depth: 'static {
-    /// The keys of the two nearest generic types around.
+    /// The keys of the two innermost enclosing generic types.
     const OWNERS: [Key; 2];
     /// Describes `T`, a field of `Owner`.
     type Below<T: Identity, Owner: Identity>: Describe;
@@ -177,11 +169,11 @@ pub trait Depth: 'static {
 pub struct Level<Left, Owner = (), Outer = ()>(PhantomData<(Left, Owner, Outer)>);
 
 impl<Left: Counter, Owner: Identity, Outer: Identity> Depth for Level<Left, Owner, Outer> {
-    const OWNERS: [Key; 2] = [Owner::LABEL.key, Outer::LABEL.key];
+    const OWNERS: [Key; 2] = [Owner::TYPE_INFO.key, Outer::TYPE_INFO.key];
     type Below<T: Identity, Inner: Identity> = Left::Describes<T, Inner, Owner>;
 }
 
-/// A number of levels.
+/// A type-level natural number.
 pub trait Counter: 'static {
     /// Describes `T` with one level less.
     type Describes<T: Identity, Owner: Identity, Outer: Identity>: Describe;
@@ -191,44 +183,47 @@ pub trait Counter: 'static {
 pub struct Zero;
 
 /// One level more than `C`.
-pub struct Next<C>(PhantomData<C>);
+pub struct Succ<C>(PhantomData<C>);
 
 impl Counter for Zero {
-    type Describes<T: Identity, Owner: Identity, Outer: Identity> = Cut<T>;
+    type Describes<T: Identity, Owner: Identity, Outer: Identity> = Truncated<T>;
 }
 
-impl<C: Counter> Counter for Next<C> {
+impl<C: Counter> Counter for Succ<C> {
     type Describes<T: Identity, Owner: Identity, Outer: Identity> =
         T::Described<Level<C, Owner, Outer>>;
 }
 
-type Four<C> = Next<Next<Next<Next<C>>>>;
+type Four<C> = Succ<Succ<Succ<Succ<C>>>>;
 
 /// How many different generic types may nest directly in each other.
 pub(crate) const MAX_NESTING: usize = 10;
 
-/// The depth outside all generic types. One level is for the fields of the innermost.
-pub type Top = Level<Four<Four<Next<Next<Next<Zero>>>>>>;
+/// The initial depth: `MAX_NESTING` levels, and one for the fields of the innermost type.
+pub type Top = Level<Four<Four<Succ<Succ<Succ<Zero>>>>>>;
 
-/// Asks about a type without requiring anything of it: an inherent constant hides the one from
-/// [`Unknown`] only where its bounds hold.
+/// Tests which traits `T` implements, without requiring any. Each inherent constant exists only if
+/// its bounds hold, and then shadows the constant of the same name in [`ProbeFallback`].
 pub struct Probe<T, D = Top, Owner = ()>(PhantomData<(T, D, Owner)>);
 
-/// The answers for a type that doesn't meet a [`Probe`]'s bounds.
-pub trait Unknown {
-    /// It has no identity.
+/// The values of a [`Probe`]'s constants for a type that doesn't meet their bounds.
+pub trait ProbeFallback {
+    /// The type has no identity.
     const LINK: Option<DescriptionLink> = None;
-    /// It can't be composed.
+    /// The type can't be composed.
     const IS_SPLIT: bool = false;
-    /// It doesn't implement `Drop`.
+    /// The type doesn't implement `Drop`.
     const IMPLEMENTS_DROP: bool = false;
-    /// It doesn't implement `Default`.
+    /// The type doesn't implement `Default`.
     const DEFAULT: Option<MakeDefault> = None;
 }
 
+/// Replaces a type that mustn't be probed for serde's traits: see `probed` in mangle-derive.
+pub struct NoSerde;
+
 pub(crate) type MakeDefault = fn() -> Box<dyn std::any::Any>;
 
-impl<T, D, Owner> Unknown for Probe<T, D, Owner> {}
+impl<T, D, Owner> ProbeFallback for Probe<T, D, Owner> {}
 
 impl<T: Identity, D: Depth, Owner: Identity> Probe<T, D, Owner> {
     /// The type's description.
@@ -236,17 +231,17 @@ impl<T: Identity, D: Depth, Owner: Identity> Probe<T, D, Owner> {
 }
 
 impl<T: Split> Probe<T> {
-    /// It can be composed.
+    /// The type can be composed.
     pub const IS_SPLIT: bool = true;
 }
 
 #[expect(drop_bounds, reason = "the question is whether the type itself implements `Drop`")]
 impl<T: Drop> Probe<T> {
-    /// It implements `Drop`.
+    /// The type implements `Drop`.
     pub const IMPLEMENTS_DROP: bool = true;
 }
 
 impl<T: Default + 'static> Probe<T> {
-    /// Builds its default value.
+    /// Builds the type's default value.
     pub const DEFAULT: Option<MakeDefault> = Some(|| Box::new(T::default()));
 }

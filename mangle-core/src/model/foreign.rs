@@ -1,5 +1,5 @@
 //! The identities of types from other crates.
-#![expect(unsafe_code, reason = "fields are reached through offsets that the derives give")]
+#![expect(unsafe_code, reason = "implements the unsafe trait `Identity`")]
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -16,18 +16,19 @@ use glam::*;
 use super::access::Container;
 use super::description::{Depth, Opaque};
 use super::identity::Identity;
-use super::type_info::{Argument, Label};
-use crate::events::delays::PendingPost;
-use crate::handle::{AnyHandle, Handle};
+use super::type_info::{Argument, TypeInfo};
+use crate::handle::{AnyHandle, Handle, PendingPost};
 
+/// Implements `Identity` for a type that can't use the derive.
 macro_rules! identity {
     ($described:ty, $name:expr, $type:ty $(, $parameter:ident)*) => {
-        // SAFETY: the value is the type itself, and `Opaque` and `Container` describe it truly.
+        // SAFETY: `Value` is the type itself, and `Opaque` and `Container` describe it correctly.
         unsafe impl<$($parameter: Identity),*> Identity for $type {
             type Value = Self;
             type Probed = Self;
-            const LABEL: &'static Label =
-                &Label::new::<Self, Self>($name, "", &[$(Argument::Type($parameter::LABEL)),*]);
+            const TYPE_INFO: &'static TypeInfo = &TypeInfo::new::<Self, Self>(
+                $name, "", &[$(Argument::Type($parameter::TYPE_INFO)),*],
+            );
             type Described<D: Depth> = $described;
         }
     };
@@ -51,8 +52,7 @@ macro_rules! tuples {
 
 plain!(bool, char, f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 plain!(String, &'static str, Box<str>, Rc<str>, Arc<str>, PathBuf, Duration, AnyHandle);
-plain!(PendingPost);
-plain!(Cow<'static, str>);
+plain!(Cow<'static, str>, PendingPost);
 plain!(Vec2, Vec3, Vec3A, Vec4, Quat, Mat2, Mat3, Mat3A, Mat4, Affine2, Affine3, Affine3A);
 plain!(DVec2, DVec3, DVec4, DQuat, DMat2, DMat3, DMat4, DAffine2, DAffine3, EulerRot);
 plain!(IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, BVec2, BVec3, BVec3A, BVec4, BVec4A);
@@ -78,10 +78,10 @@ tuples!(() (A) (A B) (A B C) (A B C E) (A B C E F) (A B C E F G));
 unsafe impl<T: Identity, const N: usize> Identity for [T; N] {
     type Value = Self;
     type Probed = Self;
-    const LABEL: &'static Label = &Label::new::<Self, Self>(
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo::new::<Self, Self>(
         "array",
         "",
-        &[Argument::Type(T::LABEL), Argument::Value(N as i128)],
+        &[Argument::Type(T::TYPE_INFO), Argument::Value(N as i128)],
     );
     type Described<D: Depth> = Container<Self, D>;
 }

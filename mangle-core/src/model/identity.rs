@@ -1,14 +1,14 @@
-//! The traits that make a type something a system can ask for.
-#![expect(unsafe_code, reason = "fields are reached through offsets that the derives give")]
+//! The traits that give a type a compile-time identity, so that systems can ask for it.
+#![expect(unsafe_code, reason = "unsafe code trusts the layouts that these traits describe")]
 
 use super::description::{Depth, Describe};
-use super::type_info::Label;
+use super::type_info::TypeInfo;
 
-/// A type that systems can ask for, because the compiler can tell it from all others.
+/// A type that systems can ask for, because it can be told from other types at compile time.
 ///
-/// These have an identity:
+/// These types have an identity:
 ///
-/// - whatever derives [`Mangle`](crate::Mangle) or [`Alias`](crate::Alias);
+/// - types that derive [`Mangle`](crate::Mangle) or [`Alias`](crate::Alias);
 /// - primitives, `String`, `&'static str`, `PathBuf`, `Duration` and glam's types;
 /// - [`Handle`](crate::Handle) and [`AnyHandle`](crate::AnyHandle);
 /// - tuples, arrays, and the standard library's containers of all these.
@@ -28,7 +28,7 @@ use super::type_info::Label;
 ///
 /// # Safety
 ///
-/// Only the derives implement it. The description must be true to the type's layout, and `Value`
+/// Only the derives may implement this. The description must match the type's layout, and `Value`
 /// must be the type itself or its only field.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no compile-time identity, so it can't be asked for",
@@ -36,16 +36,16 @@ use super::type_info::Label;
     note = "if it is an event, write `#[event]` before the parameter"
 )]
 pub unsafe trait Identity: Sized + 'static {
-    /// What a system gets a reference to: the inner value of an alias, or else the type itself.
+    /// The type that a system gets a reference to: an alias's inner type, or else `Self`.
     type Value: 'static;
 
     #[doc(hidden)]
-    const LABEL: &'static Label;
+    const TYPE_INFO: &'static TypeInfo;
 
     #[doc(hidden)]
     const IS_TRANSIENT: bool = false;
 
-    /// `Value`, unless that has a reference in it: see `probed` in the derive.
+    /// `Value`, or `NoSerde` if `Value` contains a reference: see `probed` in mangle-derive.
     #[doc(hidden)]
     type Probed: 'static;
 

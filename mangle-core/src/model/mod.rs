@@ -1,4 +1,4 @@
-//! What a type is: its identity, its fields, and the graph of all the types in a schema.
+//! Compile-time descriptions of types: their identities, their fields and their shapes.
 //!
 //! Nearly everything here is a `const fn` over plain data.
 
@@ -15,13 +15,24 @@ macro_rules! count {
 }
 
 pub(crate) mod access;
+#[cfg(feature = "scene")]
 pub(crate) mod codec;
 pub(crate) mod const_string;
 pub(crate) mod description;
-pub(crate) mod foreign;
+mod foreign;
 pub(crate) mod identity;
 pub(crate) mod names;
 pub(crate) mod shape;
 pub(crate) mod structure;
 pub(crate) mod type_info;
 pub(crate) mod typed_handle;
+
+#[cfg(not(feature = "scene"))]
+pub(crate) mod codec {
+    /// Without the `scene` feature, every list of codecs is empty.
+    pub enum Codec {}
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __codecs(($($ignored:tt)*) => (&[]));
+}

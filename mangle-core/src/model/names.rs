@@ -1,6 +1,6 @@
 //! Compares the names of entries, fields and types.
 
-/// Whether two names are the same but for leading underscores. A bare `_` is like nothing.
+/// Whether two names are equal, ignoring leading underscores. A bare `_` equals no name.
 pub(crate) const fn same_name(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (skip_underscores(a.as_bytes()), skip_underscores(b.as_bytes()));
     if a.is_empty() || a.len() != b.len() {
@@ -29,8 +29,8 @@ pub(crate) const fn named_like_type(field: &str, type_name: &str) -> bool {
     }
 }
 
-/// Whether a name only repeats words of a type's name, as `speed` does of `AnimationSpeed`.
-pub(crate) const fn echoes_type(name: &str, type_name: &str) -> bool {
+/// Whether `name` spells consecutive words of a type's name, as `speed` does for `AnimationSpeed`.
+pub(crate) const fn is_part_of_type_name(name: &str, type_name: &str) -> bool {
     count!(start in 0, type_name.len() => {
         count!(end in start + 1, if is_word_boundary(type_name, start) { type_name.len() + 1 } else { 0 } => {
             if is_word_boundary(type_name, end)
@@ -52,7 +52,7 @@ pub(crate) const fn without_dimension(type_name: &str) -> &str {
 }
 
 /// Whether `name` is `outer` and `inner` joined by an underscore.
-pub(crate) const fn joins(name: &str, outer: &str, inner: &str) -> bool {
+pub(crate) const fn is_joined(name: &str, outer: &str, inner: &str) -> bool {
     let Some((start, end)) = name.split_at_checked(name.len().saturating_sub(inner.len())) else {
         return false;
     };
@@ -64,7 +64,7 @@ pub(crate) const fn joins(name: &str, outer: &str, inner: &str) -> bool {
     }
 }
 
-/// Whether the author chose a name. `_` and the number of a tuple struct's field are none.
+/// Whether this is a real name, rather than `_` or the index of a tuple struct's field.
 pub(crate) const fn is_name(name: &str) -> bool {
     matches!(skip_underscores(name.as_bytes()), [first, ..] if !first.is_ascii_digit())
 }

@@ -1,4 +1,4 @@
-//! Structures as systems see them: after `compose` is flattened.
+//! Shapes: the fields of a structure as systems see them, after `compose` is flattened.
 
 use std::alloc::Layout;
 use std::any::TypeId;
@@ -6,13 +6,13 @@ use std::fmt;
 
 use super::access::{ContainerAccess, MemberAccess, Open};
 use super::identity::Identity;
-use super::names::{is_name, joins, same_name};
-use super::type_info::{AsAny, Key, Label, MASK_BITS, NO_KEY, as_any};
+use super::names::{is_joined, is_name, same_name};
+use super::type_info::{AsAny, Key, MASK_BITS, NO_KEY, TypeInfo, as_any};
 
-/// In place of a field's index: there is none.
+/// A field index that means "no field".
 pub(crate) const UNBOUND: u8 = u8::MAX;
 
-/// In place of a field's index: there are several. A `Without` needs them all to be `None`.
+/// A field index that means "several fields". For a `Without`, all of them must be `None`.
 pub(crate) const SEVERAL: u8 = u8::MAX - 1;
 
 /// The most fields a structure may have after `compose`.
@@ -38,40 +38,42 @@ pub(crate) const MAX_FIELDS: usize = 250;
 /// ```
 #[derive(Clone, Copy)]
 pub struct Shape {
-    pub(crate) label: &'static Label,
+    pub(crate) ty: &'static TypeInfo,
     pub(crate) variant: Option<&'static str>,
     pub(crate) kind: Kind,
     pub(crate) fields: &'static [Field],
     pub(crate) edges: &'static [Edge],
-    /// The bits of all keys that its fields match as or stand in for.
+    /// The union of the `bit`s of its fields' `key`s and `payload_key`s.
     pub(crate) mask: u128,
-    /// The bits of all its fields' `element_key`s.
+    /// The union of the `bit`s of its fields' `element_key`s.
     pub(crate) element_mask: u128,
-    /// For each bit of `mask` the one field that has it, or `SEVERAL`. It spares the compiler a search.
+    /// For each bit of `mask`, the field that sets it, or `SEVERAL`. It saves const code a search.
     pub(crate) field_of_bit: [u8; MASK_BITS],
 }
 
-/// A schema's shapes form a graph. Only the kinds with fields are ever matched.
+/// The kind of a node in a schema's graph of shapes. Only `Row`, `Struct` and `Variant` can match.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
-    /// A top-level type, with a column for each field.
+    /// A registered type, with a column for each field.
     Row,
     /// An owned struct.
     Struct,
     /// One variant of an owned enum.
     Variant(MemberAccess),
-    /// Extra data.
     Extra,
-    /// Leads to its variants.
+    /// An owned enum, with an edge to each variant.
     Enum(MemberAccess),
-    /// Leads to its elements, by its only edge.
-    Container { access: ContainerAccess, element: &'static Label },
+    /// A container, with one edge to its element type.
+    Container {
+        access: ContainerAccess,
+        element: &'static TypeInfo,
+    },
 }
 
-/// The way from a shape to one that it owns.
+/// An edge from a shape to a shape that it owns.
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
-    /// A field's index; from an enum, the number of the variant's first member.
+    /// The index of the owning field or, from an enum, the number of the variant's first member.
     pub(crate) through: u16,
     pub(crate) to: u16,
 }
@@ -80,19 +82,19 @@ pub(crate) struct Edge {
 #[derive(Clone, Copy)]
 pub struct Field {
     pub(crate) name: &'static str,
-    /// The name of the composed field that it came from, if any.
+    /// The name of the `compose` field that contains this field, or an empty string.
     pub(crate) composed_in: &'static str,
     pub(crate) key: Key,
-    pub(crate) label: Option<&'static Label>,
-    /// For an `Option<T>`, the key and label of `T`.
+    pub(crate) ty: Option<&'static TypeInfo>,
+    /// For an `Option<T>`, the key and type of `T`.
     pub(crate) payload_key: Key,
-    pub(crate) payload: Option<&'static Label>,
+    pub(crate) payload: Option<&'static TypeInfo>,
     /// For containers that aren't `leaf`, the key of their innermost elements.
     pub(crate) element_key: Key,
     pub(crate) open_option: Option<Open>,
-    /// In a variant, the number of the declared member that this is, or is composed into.
+    /// In a variant, the number of the declared member that is, or contains, this field.
     pub(crate) member: usize,
-    /// From the start of the struct, or of that member.
+    /// The byte offset from the start of the struct or, in a variant, of `member`.
     pub(crate) offset: usize,
     pub(crate) layout: Layout,
     pub(crate) as_any: AsAny,
@@ -100,9 +102,9 @@ pub struct Field {
 }
 
 impl Shape {
-    /// What a system with no field entries is matched to.
+    /// The empty shape, which a system with no field entries gets.
     pub(crate) const NOTHING: Self = Self {
-        label: <()>::LABEL,
+        ty: <()>::TYPE_INFO,
         variant: None,
         kind: Kind::Extra,
         fields: &[],
@@ -114,7 +116,7 @@ impl Shape {
 
     /// The type's name, without path or generic arguments.
     pub fn name(&self) -> &'static str {
-        self.label.name
+        self.ty.name
     }
 
     /// The variant's name, if the structure is a variant of an enum.
@@ -124,29 +126,28 @@ impl Shape {
 
     /// Whether the structure is a `T`, or a variant of it.
     pub fn is<T: 'static>(&self) -> bool {
-        self.label.id == TypeId::of::<T>()
+        self.ty.id == TypeId::of::<T>()
     }
 
-    /// The direct fields in the order declared, each composed one replaced by its own.
+    /// The fields in declaration order, with each composed field replaced by its own fields.
     pub fn fields(&self) -> &'static [Field] {
         self.fields
     }
 
-    /// Whether the structure is a top-level row, and no owned part or extra data.
+    /// Whether the structure is a row, rather than a part or extra data.
     pub const fn is_row(&self) -> bool {
         matches!(self.kind, Kind::Row)
     }
 
-    /// A field's name, after that of the field it is composed into if it needs that to be found.
+    /// The name that selects a field: `outer.name` for a composed field of a part, or for a
+    /// composed field whose name isn't unique.
     pub(crate) fn field_name(&self, index: usize) -> String {
         let Field { name, composed_in, .. } = self.fields[index];
         let is_shared = || self.fields.iter().filter(|it| it.name == name).count() > 1;
-        match composed_in {
-            "" => name.to_owned(),
-            _ if self.can_match() && !self.is_row() || is_shared() => {
-                format!("{composed_in}.{name}")
-            }
-            _ => name.to_owned(),
+        let is_part = self.can_match() && !self.is_row();
+        match !composed_in.is_empty() && (is_part || is_shared()) {
+            true => format!("{composed_in}.{name}"),
+            false => name.to_owned(),
         }
     }
 
@@ -154,7 +155,7 @@ impl Shape {
         matches!(self.kind, Kind::Row | Kind::Struct | Kind::Variant(_))
     }
 
-    /// How many fields match as `key` or stand in for it.
+    /// How many fields have the type `key`, or are an `Option` of it.
     pub(crate) const fn candidates(&self, key: Key) -> usize {
         let mut found = 0;
         count!(index in 0, self.fields.len() => {
@@ -169,7 +170,7 @@ impl Field {
         name: "",
         composed_in: "",
         key: NO_KEY,
-        label: None,
+        ty: None,
         payload_key: NO_KEY,
         payload: None,
         element_key: NO_KEY,
@@ -193,30 +194,29 @@ impl Field {
 
     /// Whether the field matches as a `T`.
     pub fn is<T: Identity>(&self) -> bool {
-        self.label.is_some_and(|label| label.id == TypeId::of::<T>())
+        self.ty.is_some_and(|ty| ty.id == TypeId::of::<T>())
     }
 
     pub(crate) const fn offers(&self, key: Key) -> bool {
         self.key == key || self.payload_key == key
     }
 
-    /// Whether the field, or the field that it is composed into, has a name and not a number.
+    /// Whether the field, or the `compose` field that contains it, has a name rather than an index.
     pub(crate) const fn has_name(&self) -> bool {
         is_name(self.name) || is_name(self.composed_in)
     }
 
-    /// Whether `name` spells the way to a composed field: `head` or `head_position` for
-    /// `head.position`.
+    /// Whether `name` is this composed field's path: `head` or `head_position` for `head.position`.
     pub(crate) const fn has_path(&self, name: &str) -> bool {
         !self.composed_in.is_empty()
-            && (same_name(name, self.composed_in) || joins(name, self.composed_in, self.name))
+            && (same_name(name, self.composed_in) || is_joined(name, self.composed_in, self.name))
     }
 }
 
-/// The type with its generic arguments and its variant, and no paths.
+/// Writes the type with its generic arguments and its variant, without module paths.
 impl fmt::Display for Shape {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", self.label)?;
+        write!(formatter, "{}", self.ty)?;
         self.variant.map_or(Ok(()), |variant| write!(formatter, "::{variant}"))
     }
 }

@@ -1,5 +1,5 @@
-//! How a top-level type is laid out in columns.
-#![expect(unsafe_code, reason = "fields are reached through offsets that the derives give")]
+//! The traits that move a row's fields to and from its table's columns.
+#![expect(unsafe_code, reason = "columns are untyped memory")]
 
 use std::marker::PhantomData;
 use std::ptr;
@@ -7,12 +7,12 @@ use std::ptr;
 use super::access::DescriptionLink;
 use super::description::{Depth, Describe, Description};
 use super::identity::Identity;
-use super::type_info::Label;
+use super::type_info::TypeInfo;
 
 /// A type that a registry can store: one that derives [`Mangle`](crate::Mangle).
 ///
-/// A struct is split, with a column for each field after `compose`. An enum, a unit struct, and a
-/// type marked `#[mangle(leaf)]` are kept whole, as a row whose one field is the value itself.
+/// A struct is *split*: it gets a column for each field, after `compose` is flattened. An enum, a
+/// unit struct or a type marked `#[mangle(leaf)]` is stored whole, in a single column.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -26,14 +26,14 @@ use super::type_info::Label;
 ///
 /// # Safety
 ///
-/// Only the derive implements it. The methods must visit exactly the columns of the description.
+/// Only the derive may implement this. The methods must visit exactly the described columns.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be stored in a registry",
     label = "it needs `#[derive(Mangle)]`"
 )]
 pub unsafe trait Structure: Identity {
-    /// A shared view of a row: a reference for each field, under the field's own name and as its
-    /// declared type. For a composed field it holds a view in turn. A type kept whole gives `&Self`.
+    /// A shared view of a row: a struct with a reference to each field, under the field's name and
+    /// declared type. A composed field holds a nested view. A type stored whole gives `&Self`.
     type Ref<'a>;
 
     /// Like [`Ref`](Self::Ref), with mutable references.
@@ -42,11 +42,11 @@ pub unsafe trait Structure: Identity {
     #[doc(hidden)]
     const IS_SPLIT: bool = false;
 
-    /// Copies every field, in the way of [`Columns::transfer`].
+    /// Calls [`Columns::transfer`] for every field.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns) {
-        // SAFETY: a type that is kept whole is its only column.
+        // SAFETY: a type that is stored whole has one column, of `Self`.
         unsafe { columns.transfer::<Self, HOW>(value) }
     }
 
@@ -77,7 +77,7 @@ pub unsafe trait Split: Identity {
 }
 
 #[diagnostic::do_not_recommend]
-// SAFETY: `Split` makes the same promises.
+// SAFETY: `Split` has the same contract.
 unsafe impl<T: Split> Structure for T {
     type Ref<'a> = <T as Split>::Ref<'a>;
     type Mut<'a> = <T as Split>::Mut<'a>;
@@ -85,31 +85,31 @@ unsafe impl<T: Split> Structure for T {
 
     #[inline(always)]
     unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns) {
-        // SAFETY: the caller's promise is passed on.
+        // SAFETY: guaranteed by the caller.
         unsafe { <T as Split>::transfer::<HOW>(value, columns) }
     }
 
     #[inline(always)]
     unsafe fn view<'a>(columns: &mut Columns) -> Self::Ref<'a> {
-        // SAFETY: the caller's promise is passed on.
+        // SAFETY: guaranteed by the caller.
         unsafe { <T as Split>::view(columns) }
     }
 
     #[inline(always)]
     unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a> {
-        // SAFETY: the caller's promise is passed on.
+        // SAFETY: guaranteed by the caller.
         unsafe { <T as Split>::view_mut(columns) }
     }
 }
 
-/// From the cell to the field.
+/// Copy from the column to the value.
 pub(crate) const LOAD: u8 = 0;
-/// From the field to the cell.
+/// Copy from the value to the column.
 pub(crate) const STORE: u8 = 1;
-/// From another row's cell to this one's.
+/// Copy within the column, from the row `Columns::from`.
 pub(crate) const SHIFT: u8 = 2;
 
-/// Steps through the cells of one row.
+/// A cursor over the cells of one row. A *cell* is one row's element of one column.
 pub struct Columns {
     pub(crate) next: *const *mut u8,
     pub(crate) row: usize,
@@ -118,14 +118,14 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// The next cell.
+    /// Returns the row's cell in the next column, and advances.
     ///
     /// # Safety
     ///
     /// There is a next column, it holds `F`s, and it has room for this row.
     #[inline]
     pub unsafe fn cell<F>(&mut self) -> *mut F {
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         unsafe {
             let column = *self.next;
             self.next = self.next.add(1);
@@ -138,11 +138,11 @@ impl Columns {
     ///
     /// # Safety
     ///
-    /// As for [`cell`](Self::cell), and `field` is aligned and lies outside the column. To
-    /// shift, `from` is another row that the column has room for.
+    /// As for [`cell`](Self::cell), and `field` is aligned and outside the column. For `SHIFT`,
+    /// `from` is a different row within the column's capacity.
     #[inline]
     pub unsafe fn transfer<F, const HOW: u8>(&mut self, field: *mut F) {
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         unsafe {
             let cell = self.cell::<F>();
             let (from, to) = match HOW {
@@ -158,10 +158,10 @@ impl Columns {
 /// The type `T` of a composed field, and whether it implements [`Split`].
 pub struct Composed<T, const IS_SPLIT: bool>(PhantomData<T>);
 
-/// Lets the derive's output compile around a field that can't be composed, so that the check which
-/// refuses that field gives the only error.
+/// Substitutes an empty struct for a field that can't be composed. The derive's output then still
+/// compiles, so `check::composed` gives the only error.
 pub trait OrNothing {
-    /// `T`, if it can be split.
+    /// `T` if it can be split, or else [`Nothing`].
     type Split: Split;
 }
 
@@ -176,11 +176,11 @@ impl<T> OrNothing for Composed<T, false> {
 /// A struct with no fields.
 pub struct Nothing;
 
-// SAFETY: the description is true.
+// SAFETY: the type is described as a struct with no fields, and is its own `Value`.
 unsafe impl Identity for Nothing {
     type Value = Self;
     type Probed = Self;
-    const LABEL: &'static Label = &Label::new::<Self, Self>("Nothing", "", &[]);
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo::new::<Self, Self>("Nothing", "", &[]);
     type Described<D: Depth> = Self;
 }
 

@@ -1,40 +1,40 @@
-//! The compile-time name of a type.
+//! `TypeInfo`: a type's compile-time key and name.
 
 use std::any::{Any, TypeId};
 use std::fmt;
 
 use super::const_string::ConstString;
 
-/// A hash that stands for a type, because a constant can't compare `TypeId`s. Two types may share
-/// one, so no memory is touched on a key's word alone: see `Model::confirm_keys`.
+/// A hash that identifies a type, because a constant can't compare `TypeId`s. Keys can collide, so
+/// `Model::confirm_keys` and `Plan::confirm` compare `TypeId`s before any field is accessed.
 pub(crate) type Key = u64;
 
 /// The key of every type that has no identity.
 pub(crate) const NO_KEY: Key = 0;
 
-/// A type's key, with what is needed to confirm it and to print it.
+/// A type's key, with its `TypeId` to detect collisions and its name for messages.
 #[derive(Debug)]
-pub struct Label {
+pub struct TypeInfo {
     pub(crate) key: Key,
     pub(crate) id: TypeId,
     /// The name without path or arguments.
     pub(crate) name: &'static str,
     pub(crate) arguments: &'static [Argument],
-    /// The crate version, module and place of its derive. It is empty for a built-in type.
+    /// The crate version, module, line and column of the derive. Empty for a built-in type.
     origin: &'static str,
-    pub(crate) meaning: Meaning,
-    /// Points at what a system would get, given a pointer to the type.
+    pub(crate) kind: TypeKind,
+    /// Converts a pointer to the type into a pointer to its `Identity::Value`.
     pub(crate) as_any: AsAny,
 }
 
-/// How much a type says about what its values are for.
+/// How specific a type is, which decides whether it can bind another schema's extra data by type.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Meaning {
-    /// Nothing: it is `u32`, `Vec<String>` or the like.
-    Plain,
-    /// It derives `Mangle`. It may have one use, as `Keys` has, or many, as `Color` has.
-    Declared,
-    /// It derives `Alias`, and so has one use.
+pub(crate) enum TypeKind {
+    /// A general-purpose type, such as `u32` or `Vec<String>`.
+    BuiltIn,
+    /// Derives `Mangle`. It may have one use, as `Keys` has, or many, as `Color` has.
+    Derived,
+    /// Derives `Alias`, and so has one use.
     Alias,
 }
 
@@ -42,7 +42,7 @@ pub(crate) enum Meaning {
 #[derive(Debug)]
 pub enum Argument {
     /// A type.
-    Type(&'static Label),
+    Type(&'static TypeInfo),
     /// A constant.
     Value(i128),
 }
@@ -53,8 +53,8 @@ pub(crate) fn as_any<T: 'static>(value: *mut u8) -> *mut dyn Any {
     value.cast::<T>()
 }
 
-impl Label {
-    /// Labels `T`, which systems see as `Value`. `origin` tells it from others of the same name.
+impl TypeInfo {
+    /// Describes `T`, which systems see as `Value`. `origin` distinguishes types of the same name.
     pub const fn new<T: 'static, Value: 'static>(
         name: &'static str,
         origin: &'static str,
@@ -65,31 +65,23 @@ impl Label {
             "an alias must have the size and alignment of the value it wraps"
         );
         let mut key = hash(hash(0xcbf2_9ce4_8422_2325, name), origin);
-        let mut meaning = if origin.is_empty() { Meaning::Plain } else { Meaning::Declared };
+        let mut kind = if origin.is_empty() { TypeKind::BuiltIn } else { TypeKind::Derived };
         count!(index in 0, arguments.len() => {
-            if let (Meaning::Plain, Argument::Type(label)) = (meaning, &arguments[index]) {
-                meaning = label.meaning;
+            if let (TypeKind::BuiltIn, Argument::Type(ty)) = (kind, &arguments[index]) {
+                kind = ty.kind;
             }
             key = mix(key, match arguments[index] {
-                Argument::Type(label) => label.key,
+                Argument::Type(ty) => ty.key,
                 Argument::Value(value) => mix(value as u64, (value >> 64) as u64),
             });
         });
         let key = mix(key, 0) | 1 << 63;
-        Self {
-            key,
-            id: TypeId::of::<T>(),
-            name,
-            arguments,
-            origin,
-            meaning,
-            as_any: as_any::<Value>,
-        }
+        Self { key, id: TypeId::of::<T>(), name, arguments, origin, kind, as_any: as_any::<Value> }
     }
 
-    /// Marks the label as an alias's.
+    /// Marks the type as an alias.
     pub const fn of_alias(self) -> Self {
-        Self { meaning: Meaning::Alias, ..self }
+        Self { kind: TypeKind::Alias, ..self }
     }
 
     /// Whether one crate declares both types.
@@ -98,13 +90,14 @@ impl Label {
     }
 }
 
-impl fmt::Display for Label {
+impl fmt::Display for TypeInfo {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(ConstString::new().label(self).as_str())
+        formatter.write_str(ConstString::new().write_type(self).as_str())
     }
 }
 
-/// A type's name as saves and tools spell it, so that the type can move to another module.
+/// Strips the module paths from a type name. Saves and tools use this spelling, so that a type can
+/// move to another module.
 ///
 /// ```
 /// assert_eq!(mangle_core::tools::without_paths("alloc::vec::Vec<game::Hit>"), "Vec<Hit>");
@@ -116,7 +109,7 @@ pub fn without_paths(type_name: &str) -> String {
     pieces.into_iter().map(|piece| piece.trim_end_matches(is_in_name)).chain(last).collect()
 }
 
-/// The bit of a key in the masks that reject most pairs of a system and a type in one step.
+/// A key's bit in a Bloom filter. `Shape::mask` and `Query::mask` reject most shapes in one step.
 pub(crate) const fn bit(key: Key) -> u128 {
     1 << (key % MASK_BITS as Key)
 }

@@ -9,7 +9,7 @@ impl AnyHandle {
     /// Whether the row is, or was, a `T`.
     #[inline]
     pub fn is<T: Structure>(self) -> bool {
-        self.kind == T::LABEL.key as u32
+        self.kind == T::TYPE_INFO.key as u32
     }
 
     /// The typed handle, if the row is, or was, a `T`.
@@ -19,7 +19,7 @@ impl AnyHandle {
     }
 }
 
-/// An [`AnyHandle`] was converted to a handle of another type than its row's.
+/// The error from converting an [`AnyHandle`] to a `Handle<T>` when its row isn't a `T`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the handle is not of a `{expected}`")]
 pub struct WrongType {
@@ -29,7 +29,7 @@ pub struct WrongType {
 impl<T: Structure> From<Handle<T>> for AnyHandle {
     #[inline]
     fn from(handle: Handle<T>) -> Self {
-        Self::new(handle.raw, T::LABEL.key)
+        Self::new(handle.raw, T::TYPE_INFO.key)
     }
 }
 
@@ -56,7 +56,7 @@ impl<'de, T: Structure> serde::Deserialize<'de> for Handle<T> {
             handle if handle.raw == Self::default().raw => Ok(Self::default()),
             AnyHandle { raw, kind: crate::handle::ANY_KIND } => Ok(Self::new(raw)),
             handle => handle.downcast().ok_or_else(|| {
-                serde::de::Error::custom(format_args!("this must refer to a `{}`", T::LABEL))
+                serde::de::Error::custom(format_args!("this must refer to a `{}`", T::TYPE_INFO))
             }),
         }
     }

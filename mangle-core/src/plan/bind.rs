@@ -1,7 +1,7 @@
 //! The rules that give each entry of a signature one field of a structure.
 //!
-//! Type decides first, then names. Order and elimination decide only where the entries or the
-//! fields have no names, so that no names can disagree.
+//! Type decides first, then names. Order and elimination decide only if the entries or the fields
+//! are unnamed, so they never contradict a name. Sets of entries are `u32` bit sets.
 
 use super::query::{MAX_ENTRIES, ParamAccess, Role, take_first};
 use crate::model::names::{is_name, named_like_type, same_name, without_dimension};
@@ -12,20 +12,20 @@ use crate::model::type_info::{Key, MASK_BITS};
 #[derive(Clone, Copy)]
 pub(crate) struct Binding {
     pub(crate) fields: [u8; MAX_ENTRIES],
-    /// The entries whose field is an `Option` that stands in for the type they ask for.
-    pub(crate) stand_ins: u32,
+    /// The entries that ask for a `T` and are bound to an `Option<T>` field.
+    pub(crate) in_options: u32,
     /// Whether the shape itself matches.
     pub(crate) matches: bool,
     /// Whether something that the shape owns may match.
     pub(crate) descends: bool,
-    /// Whether `#[owner]` entries depend on which field the match is owned through.
+    /// Whether the fields of `#[owner]` entries depend on which field contains the match.
     pub(crate) owner_varies: bool,
 }
 
 impl Binding {
     pub(crate) const NONE: Self = Self {
         fields: [UNBOUND; MAX_ENTRIES],
-        stand_ins: 0,
+        in_options: 0,
         matches: false,
         descends: false,
         owner_varies: false,
@@ -35,19 +35,19 @@ impl Binding {
         self.matches || self.descends
     }
 
-    pub(crate) const fn is_stand_in(&self, entry: usize) -> bool {
-        self.stand_ins >> entry & 1 == 1
+    pub(crate) const fn is_in_option(&self, entry: usize) -> bool {
+        self.in_options >> entry & 1 == 1
     }
 }
 
-/// Binds entries to distinct fields. Where the choice is ambiguous it still makes one, so that a
-/// structure that fails to match for another reason is no error.
+/// Binds entries to distinct fields. An ambiguous entry is still bound, and recorded in
+/// `ambiguous`, because ambiguity is no error if the shape fails to match for another reason.
 pub(crate) struct Binder<'a> {
-    fields: &'a [Field],
+    pub(super) fields: &'a [Field],
     field_of_bit: &'a [u8; MASK_BITS],
-    wants: &'a [ParamAccess],
+    params: &'a [ParamAccess],
     taken: [bool; 256],
-    /// The field that is out of reach, or `usize::MAX`.
+    /// The field that no entry may bind, or `usize::MAX`.
     excluded: usize,
     pub(crate) binding: Binding,
     pub(crate) bound: u32,
@@ -57,12 +57,12 @@ pub(crate) struct Binder<'a> {
 impl<'a> Binder<'a> {
     pub(crate) const fn new(
         Shape { fields, field_of_bit, .. }: &'a Shape,
-        wants: &'a [ParamAccess],
+        params: &'a [ParamAccess],
     ) -> Self {
         Self {
             fields,
             field_of_bit,
-            wants,
+            params,
             taken: [false; 256],
             excluded: usize::MAX,
             binding: Binding::NONE,
@@ -71,15 +71,14 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// Keeps a field out of reach.
     pub(crate) const fn exclude(&mut self, field: usize) {
         (self.taken[field], self.excluded) = (true, field);
     }
 
     pub(crate) const fn bind(&mut self, required: u32, optional: u32) {
-        let (mut left, mut open) = (required | optional, 0);
+        let (mut left, mut unsolved) = (required | optional, 0);
         while let Some(entry) = take_first(&mut left) {
-            let ParamAccess { key, name, .. } = self.wants[entry];
+            let ParamAccess { key, name, .. } = self.params[entry];
             let mut field = self.field_of_bit[(key % MASK_BITS as Key) as usize];
             if field == UNBOUND || self.names_excluded(key, name) {
                 continue;
@@ -88,131 +87,132 @@ impl<'a> Binder<'a> {
             if is_required && field == SEVERAL {
                 field = self.only_candidate(key);
             }
-            // The usual case, and much less work for the compiler: one field has the type.
+            // Fast path, with far fewer const evaluation steps: exactly one field has the type.
             let index = field as usize;
             if is_required && field < SEVERAL && self.fields[index].key == key && !self.taken[index]
             {
                 self.take(entry, index);
             } else {
-                open |= 1 << entry;
+                unsolved |= 1 << entry;
             }
         }
-        if open == 0 {
+        if unsolved == 0 {
             return;
         }
-        let (required, optional) = (required & open, optional & open);
+        let (required, optional) = (required & unsolved, optional & unsolved);
         self.bind_by_name(required, optional);
-        self.pass(required, Some(optional), false);
-        self.pass(required, Some(optional), true);
-        self.pass(optional, None, false);
-        self.pass(optional, None, true);
+        self.bind_by_type(required, Some(optional), Filter::Exact);
+        self.bind_by_type(required, Some(optional), Filter::Options);
+        self.bind_by_type(optional, None, Filter::Exact);
+        self.bind_by_type(optional, None, Filter::Options);
     }
 
-    /// An entry that names the excluded field means no other.
+    /// Whether an entry has the excluded field's type and name. Such an entry binds no other field.
     const fn names_excluded(&self, key: Key, name: &str) -> bool {
         self.excluded != usize::MAX
             && self.fields[self.excluded].offers(key)
             && same_name(self.fields[self.excluded].name, name)
     }
 
-    /// Optional entries get their namesakes only if that leaves a field for each required entry.
+    /// Binds entries to fields of the same name. An optional entry is bound only if enough fields
+    /// remain for the required entries.
     const fn bind_by_name(&mut self, required: u32, optional: u32) {
         let mut left = required;
         while let Some(entry) = take_first(&mut left) {
-            self.take_if_named(entry, Among::Both);
+            self.take_if_named(entry, Filter::Both);
         }
         let mut left = optional;
         while let Some(entry) = take_first(&mut left) {
-            let key = self.wants[entry].key;
+            let key = self.params[entry].key;
             let needed = self.with_key(required & !self.bound, key).count_ones();
-            if needed == 0 || self.free(key, Among::Both) >= needed + self.namesakes(optional, key)
+            if needed == 0
+                || self.count_free(key, Filter::Both) >= needed + self.name_matches(optional, key)
             {
-                self.take_if_named(entry, Among::Both);
+                self.take_if_named(entry, Filter::Both);
             }
         }
     }
 
-    /// `later` is given for required entries: the optional ones that bind after them.
-    const fn pass(&mut self, entries: u32, later: Option<u32>, stand_in: bool) {
+    /// When `entries` are required, `later` holds the optional entries, which are bound afterwards.
+    const fn bind_by_type(&mut self, entries: u32, later: Option<u32>, filter: Filter) {
         let mut left = entries & !self.bound;
         while left != 0 {
-            let key = self.wants[left.trailing_zeros() as usize].key;
+            let key = self.params[left.trailing_zeros() as usize].key;
             let group = self.with_key(left, key);
             left &= !group;
             let later = match later {
                 Some(optional) => Some(self.with_key(optional & !self.bound, key)),
                 None => None,
             };
-            let among = if stand_in { Among::StandIns } else { Among::Exact };
-            if self.free(key, among) != 0 {
-                self.bind_group(group, later, key, among);
+            if self.count_free(key, filter) != 0 {
+                self.bind_group(group, later, key, filter);
             }
         }
     }
 
-    /// Binds entries that all ask for one type, and that no name has settled yet.
-    const fn bind_group(&mut self, group: u32, later: Option<u32>, key: Key, among: Among) {
+    /// Binds a group of unbound entries that all ask for the same type.
+    const fn bind_group(&mut self, group: u32, later: Option<u32>, key: Key, filter: Filter) {
         let first = group.trailing_zeros() as usize;
         if group.count_ones() == 1
-            && let Some(field) = self.only_of_type(key, among)
+            && let Some(field) = self.only_of_type(key, filter)
         {
             return self.take(first, field);
         }
 
-        // Where `compose` brought in a name twice, another entry may have taken one by now.
+        // If `compose` duplicated a name, another entry may since have taken one of the fields.
         let mut left = group;
         while let Some(entry) = take_first(&mut left) {
-            self.take_if_named(entry, among);
+            self.take_if_named(entry, filter);
         }
-        let mut waiting = group & !self.bound;
-        if waiting == 0 {
+        let mut unbound = group & !self.bound;
+        if unbound == 0 {
             return;
         }
-        let named = self.with_name(waiting);
+        let named = self.with_name(unbound);
         let names_disagree = named != 0 && self.any_free_field_named(key);
 
-        if (waiting.count_ones() == 1 || !names_disagree)
-            && let Some(field) = self.named_like_type(waiting, among)
+        if (unbound.count_ones() == 1 || !names_disagree)
+            && let Some(field) = self.named_like_type(unbound, filter)
         {
-            self.take(waiting.trailing_zeros() as usize, field);
-            waiting &= waiting - 1;
+            self.take(unbound.trailing_zeros() as usize, field);
+            unbound &= unbound - 1;
         }
 
-        let (entries, fields) = (waiting.count_ones(), self.free(key, among));
+        let (entries, fields) = (unbound.count_ones(), self.count_free(key, filter));
         let optional = if let Some(optional) = later { optional.count_ones() } else { 0 };
         let pair_up = fields == entries
             || fields == entries + optional
             || (fields < entries && later.is_some())
-            || self.free(key, Among::Both) == entries;
+            || self.count_free(key, Filter::Both) == entries;
         if fields != 0 && (names_disagree || !pair_up) {
-            self.ambiguous |= if names_disagree { waiting & named } else { waiting };
+            self.ambiguous |= if names_disagree { unbound & named } else { unbound };
         }
         count!(field in 0, self.fields.len() => {
-            if self.is_free(field, key, among) && let Some(entry) = take_first(&mut waiting) {
+            if self.is_free(field, key, filter) && let Some(entry) = take_first(&mut unbound) {
                 self.take(entry, field);
             }
         });
     }
 
-    const fn take_if_named(&mut self, entry: usize, among: Among) {
-        if let Some(field) = self.namesake(entry, among) {
+    const fn take_if_named(&mut self, entry: usize, filter: Filter) {
+        if let Some(field) = self.name_match(entry, filter) {
             self.take(entry, field);
         }
     }
 
-    const fn namesake(&self, entry: usize, among: Among) -> Option<usize> {
-        let ParamAccess { key, name, .. } = self.wants[entry];
-        match self.sole(key, among, Name::Entry(name)) {
-            None => self.sole(key, among, Name::Path(name)),
+    const fn name_match(&self, entry: usize, filter: Filter) -> Option<usize> {
+        let ParamAccess { key, name, .. } = self.params[entry];
+        match self.unique_named(key, filter, Name::Entry(name)) {
+            None => self.unique_named(key, filter, Name::Path(name)),
             found => found,
         }
     }
 
-    /// How many of these entries ask for the key, are unbound, and have a free namesake.
-    const fn namesakes(&self, entries: u32, key: Key) -> u32 {
+    /// Counts the unbound `entries` of this type that have a free field of the same name.
+    const fn name_matches(&self, entries: u32, key: Key) -> u32 {
         let (mut left, mut found) = (self.with_key(entries & !self.bound, key), 0);
         while let Some(entry) = take_first(&mut left) {
-            found += self.namesake(entry, Among::Both).is_some() as u32;
+            found += self.name_match(entry, Filter::Both).is_some() as u32;
         }
         found
     }
@@ -221,32 +221,32 @@ impl<'a> Binder<'a> {
         self.taken[field] = true;
         self.bound |= 1 << entry;
         self.binding.fields[entry] = field as u8;
-        self.binding.stand_ins |=
-            ((self.fields[field].key != self.wants[entry].key) as u32) << entry;
+        self.binding.in_options |=
+            ((self.fields[field].key != self.params[entry].key) as u32) << entry;
     }
 
     /// The free field that is named like the type of these entries.
-    const fn named_like_type(&self, entries: u32, among: Among) -> Option<usize> {
-        let ParamAccess { key, name, label, role, .. } =
-            self.wants[entries.trailing_zeros() as usize];
-        match self.sole(key, among, Name::Type(label.name)) {
-            // Neither kind of entry can be expected to have the name `transform` itself.
+    const fn named_like_type(&self, entries: u32, filter: Filter) -> Option<usize> {
+        let ParamAccess { key, name, ty, role, .. } =
+            self.params[entries.trailing_zeros() as usize];
+        match self.unique_named(key, filter, Name::Type(ty.name)) {
+            // An unnamed or `#[owner]` entry can't select `transform: Transform2d` by its own name.
             None if entries.count_ones() == 1
                 && (!is_name(name) || matches!(role, Role::Owner)) =>
             {
-                self.sole(key, among, Name::Type(without_dimension(label.name)))
+                self.unique_named(key, filter, Name::Type(without_dimension(ty.name)))
             }
             found => found,
         }
     }
 
-    /// The free field with this name, unless `compose` brought in two.
-    const fn sole(&self, key: Key, among: Among, name: Name<'_>) -> Option<usize> {
+    /// The free field with this name, or `None` if `compose` produced several.
+    const fn unique_named(&self, key: Key, filter: Filter, name: Name<'_>) -> Option<usize> {
         let mut found = None;
         count!(index in 0, self.fields.len() => {
             let field = &self.fields[index];
             let named = (field.key == key || field.payload_key == key)
-                && self.is_free(index, key, among)
+                && self.is_free(index, key, filter)
                 && match name {
                     Name::Entry(name) => same_name(field.name, name),
                     Name::Path(name) => field.has_path(name),
@@ -270,13 +270,13 @@ impl<'a> Binder<'a> {
         found
     }
 
-    /// The structure's only field of the type or, if it has none, its only stand-in. Taken fields
-    /// count, so this is never found by elimination.
-    const fn only_of_type(&self, key: Key, among: Among) -> Option<usize> {
-        let (mut found, counts_stand_ins) = (None, matches!(among, Among::StandIns));
+    /// The shape's only field of the type or, with `Options`, its only `T` or `Option<T>` field.
+    /// Taken fields count too, so this never binds by elimination.
+    const fn only_of_type(&self, key: Key, filter: Filter) -> Option<usize> {
+        let (mut found, counts_options) = (None, matches!(filter, Filter::Options));
         count!(index in 0, self.fields.len() => {
             let field = &self.fields[index];
-            if (field.key == key || (counts_stand_ins && field.payload_key == key))
+            if (field.key == key || (counts_options && field.payload_key == key))
                 && index != self.excluded
                 && found.replace(index).is_some()
             {
@@ -289,32 +289,32 @@ impl<'a> Binder<'a> {
     const fn with_name(&self, mut entries: u32) -> u32 {
         let mut named = 0;
         while let Some(entry) = take_first(&mut entries) {
-            named |= (is_name(self.wants[entry].name) as u32) << entry;
+            named |= (is_name(self.params[entry].name) as u32) << entry;
         }
         named
     }
 
     const fn any_free_field_named(&self, key: Key) -> bool {
         count!(index in 0, self.fields.len() => {
-            if self.is_free(index, key, Among::Both) && self.fields[index].has_name() {
+            if self.is_free(index, key, Filter::Both) && self.fields[index].has_name() {
                 return true;
             }
         });
         false
     }
 
-    const fn free(&self, key: Key, among: Among) -> u32 {
+    const fn count_free(&self, key: Key, filter: Filter) -> u32 {
         let mut free = 0;
-        count!(field in 0, self.fields.len() => { free += self.is_free(field, key, among) as u32 });
+        count!(field in 0, self.fields.len() => { free += self.is_free(field, key, filter) as u32 });
         free
     }
 
-    const fn is_free(&self, index: usize, key: Key, among: Among) -> bool {
+    const fn is_free(&self, index: usize, key: Key, filter: Filter) -> bool {
         let field = &self.fields[index];
-        let offers = match among {
-            Among::Exact => field.key == key,
-            Among::StandIns => field.payload_key == key,
-            Among::Both => field.key == key || field.payload_key == key,
+        let offers = match filter {
+            Filter::Exact => field.key == key,
+            Filter::Options => field.payload_key == key,
+            Filter::Both => field.key == key || field.payload_key == key,
         };
         offers && !self.taken[index]
     }
@@ -322,17 +322,17 @@ impl<'a> Binder<'a> {
     const fn with_key(&self, mut entries: u32, key: Key) -> u32 {
         let mut group = 0;
         while let Some(entry) = take_first(&mut entries) {
-            group |= ((self.wants[entry].key == key) as u32) << entry;
+            group |= ((self.params[entry].key == key) as u32) << entry;
         }
         group
     }
 }
 
-/// Which fields are candidates: those of the type, the `Option`s of it, or both.
+/// Which fields an entry for `T` may bind: those of type `T`, those of type `Option<T>`, or both.
 #[derive(Clone, Copy)]
-enum Among {
+enum Filter {
     Exact,
-    StandIns,
+    Options,
     Both,
 }
 

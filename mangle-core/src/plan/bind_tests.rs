@@ -1,4 +1,4 @@
-//! Tries the binder on every small structure and signature, which real types couldn't list.
+//! Tests the binder on every small shape and signature, too many to declare as real types.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -6,8 +6,7 @@ use std::sync::Mutex;
 use super::bind::Binder;
 use super::query::{ParamAccess, Role};
 use crate::model::identity::Identity;
-use crate::model::shape::{Field, Shape};
-use crate::model::shape::{SEVERAL, UNBOUND};
+use crate::model::shape::{Field, SEVERAL, Shape, UNBOUND};
 use crate::model::type_info::{MASK_BITS, NO_KEY};
 
 /// A name, and whether the field is an `Option` or the entry optional.
@@ -28,15 +27,15 @@ fn lists() -> Vec<Vec<Item>> {
 }
 
 fn shape(items: &[Item], has_collision: bool) -> Shape {
-    let key = String::LABEL.key;
+    let (key, option_key) = (String::TYPE_INFO.key, <Option<String>>::TYPE_INFO.key);
     let fields = items.iter().map(|&(name, is_option)| match is_option {
-        true => Field { name, key: <Option<String>>::LABEL.key, payload_key: key, ..Field::BLANK },
+        true => Field { name, key: option_key, payload_key: key, ..Field::BLANK },
         false => Field { name, key, payload_key: NO_KEY, ..Field::BLANK },
     });
     let mut field_of_bit = [UNBOUND; MASK_BITS];
     field_of_bit[(key % MASK_BITS as u64) as usize] =
         if items.len() > 1 || has_collision { SEVERAL } else { 0 };
-    // A shape's fields are `'static`. While they are listed here, valgrind sees no leak.
+    // A shape's fields must be `'static`. Keeping them reachable stops valgrind reporting a leak.
     static LEAKED: Mutex<Vec<&[Field]>> = Mutex::new(Vec::new());
     let fields: &[Field] = fields.collect::<Vec<_>>().leak();
     LEAKED.lock().unwrap().push(fields);
@@ -47,16 +46,16 @@ fn shape(items: &[Item], has_collision: bool) -> Shape {
 enum Outcome {
     NoMatch,
     Ambiguous,
-    /// Fields' names by entries' names.
+    /// Maps each entry's name to its field's name.
     Bound(BTreeMap<&'static str, &'static str>),
 }
 
 fn bind(shape: &Shape, entries: &[Item]) -> Outcome {
-    let want = ParamAccess::of(Role::Field, String::LABEL);
-    let wants: Vec<_> = entries.iter().map(|&(name, _)| want.named(name)).collect();
+    let param = ParamAccess::of(Role::Field, String::TYPE_INFO);
+    let params: Vec<_> = entries.iter().map(|&(name, _)| param.named(name)).collect();
     let set = |optional| (0..).zip(entries).map(move |(at, it)| u32::from(it.1 == optional) << at);
     let (required, optional) = (set(false).sum(), set(true).sum());
-    let mut binder = Binder::new(shape, &wants);
+    let mut binder = Binder::new(shape, &params);
     binder.bind(required, optional);
     let bound = entries.iter().zip(binder.binding.fields).filter(|it| it.1 != UNBOUND);
     let bound: BTreeMap<_, _> =

@@ -1,7 +1,7 @@
 //! Binds `#[extra]` parameters and `when` conditions to extra data.
 
 use super::bind::Binder;
-use super::extra_source::{Source, may_be_meant, source_for};
+use super::extra_source::{Source, may_bind_foreign, source_for};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, take_first};
 use crate::model::shape::UNBOUND;
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
@@ -11,53 +11,43 @@ use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
 pub(crate) enum ExtraPlace {
     Nowhere,
     Whole { extra: u8 },
-    Field { extra: u8, field: u8, stand_in: bool },
+    Field { extra: u8, field: u8, in_option: bool },
 }
 
+/// Why an entry, given by its index, can't be bound to extra data.
 #[derive(Clone, Copy)]
-pub(crate) enum ExtraFault {
-    Missing {
-        entry: usize,
-    },
-    /// Only other schemas have a field of the type, under names that disagree with the entry's.
-    Misnamed {
-        entry: usize,
-    },
-    TooFew {
-        entry: usize,
-    },
-    Ambiguous {
-        entry: usize,
-    },
-    /// Both take part of the same data, and one writes.
-    Overlap {
-        whole: usize,
-        other: usize,
-    },
+pub(crate) enum ExtraError {
+    Missing(usize),
+    /// Only other schemas have a field of the type, and its name differs from the entry's.
+    Misnamed(usize),
+    TooFew(usize),
+    Ambiguous(usize),
+    /// An entry for a whole struct, and another that overlaps it. At least one is mutable.
+    Overlap(usize, usize),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct ExtraBinding {
     pub(crate) places: [ExtraPlace; MAX_ENTRIES],
-    pub(crate) fault: Option<ExtraFault>,
+    pub(crate) error: Option<ExtraError>,
 }
 
 impl ExtraBinding {
-    /// `schema` lists the system.
+    /// `schema` is the schema that lists the system.
     pub(crate) const fn new(model: &Model, schema: &'static Declaration, query: &Query) -> Self {
-        let mut this = Self { places: [ExtraPlace::Nowhere; MAX_ENTRIES], fault: None };
-        if query.extras == 0 || model.fault.is_some() {
+        let mut this = Self { places: [ExtraPlace::Nowhere; MAX_ENTRIES], error: None };
+        if query.extras == 0 || model.error.is_some() {
             return this;
         }
-        let wants = query.entries();
+        let params = query.entries();
         let (mut sources, mut left) = ([0_u32; MAX_SCHEMAS], query.extras);
         while let Some(entry) = take_first(&mut left) {
-            match source_for(model, schema, &wants[entry]) {
-                Source::Misnamed if !wants[entry].optional && this.fault.is_none() => {
-                    this.fault = Some(ExtraFault::Misnamed { entry })
+            match source_for(model, schema, &params[entry]) {
+                Source::Misnamed if !params[entry].optional && this.error.is_none() => {
+                    this.error = Some(ExtraError::Misnamed(entry))
                 }
                 Source::None | Source::Misnamed => {}
-                Source::Several => this.fault = Some(ExtraFault::Ambiguous { entry }),
+                Source::Several => this.error = Some(ExtraError::Ambiguous(entry)),
                 Source::Whole(extra) => {
                     this.places[entry] = ExtraPlace::Whole { extra: extra as u8 }
                 }
@@ -66,15 +56,15 @@ impl ExtraBinding {
         }
         count!(extra in 0, model.extras.len() => {
             if sources[extra] != 0 {
-                let is_own = model.extras[extra].schema == schema.label.key;
-                this.bind_fields(model, wants, sources[extra], extra, is_own);
+                let is_own = model.extras[extra].schema == schema.ty.key;
+                this.bind_fields(model, params, sources[extra], extra, is_own);
             }
         });
         let mut left = query.extras;
         while let Some(entry) = take_first(&mut left)
-            && this.fault.is_none()
+            && this.error.is_none()
         {
-            this.fault = this.fault_of(entry, wants);
+            this.error = this.entry_error(entry, params);
         }
         this
     }
@@ -82,46 +72,46 @@ impl ExtraBinding {
     const fn bind_fields(
         &mut self,
         model: &Model,
-        wants: &[ParamAccess],
+        params: &[ParamAccess],
         mut entries: u32,
         extra: usize,
         is_own: bool,
     ) {
         let (mut required, mut optional) = (0, 0);
         while let Some(entry) = take_first(&mut entries) {
-            *if wants[entry].optional { &mut optional } else { &mut required } |= 1 << entry;
+            *if params[entry].optional { &mut optional } else { &mut required } |= 1 << entry;
         }
         let shape = model.extra_shape(extra);
-        let mut binder = Binder::new(shape, wants);
+        let mut binder = Binder::new(shape, params);
         binder.bind(required, optional);
         if let Some(entry) = take_first(&mut (required & !binder.bound)) {
-            self.fault = Some(ExtraFault::TooFew { entry });
+            self.error = Some(ExtraError::TooFew(entry));
         } else if let Some(entry) = take_first(&mut binder.ambiguous) {
-            self.fault = Some(ExtraFault::Ambiguous { entry });
+            self.error = Some(ExtraError::Ambiguous(entry));
         }
-        count!(entry in 0, wants.len() => {
-            let (field, stand_in) = (binder.binding.fields[entry], binder.binding.is_stand_in(entry));
+        count!(entry in 0, params.len() => {
+            let (field, in_option) = (binder.binding.fields[entry], binder.binding.is_in_option(entry));
             if field != UNBOUND {
-                if !is_own && self.fault.is_none() && !may_be_meant(&shape.fields[field as usize], &wants[entry]) {
-                    self.fault = Some(ExtraFault::Ambiguous { entry });
+                if !is_own && self.error.is_none() && !may_bind_foreign(&shape.fields[field as usize], &params[entry]) {
+                    self.error = Some(ExtraError::Ambiguous(entry));
                 }
-                self.places[entry] = ExtraPlace::Field { extra: extra as u8, field, stand_in };
+                self.places[entry] = ExtraPlace::Field { extra: extra as u8, field, in_option };
             }
         });
     }
 
-    const fn fault_of(&self, entry: usize, wants: &[ParamAccess]) -> Option<ExtraFault> {
+    const fn entry_error(&self, entry: usize, params: &[ParamAccess]) -> Option<ExtraError> {
         match self.places[entry] {
-            ExtraPlace::Nowhere if !wants[entry].optional => {
-                return Some(ExtraFault::Missing { entry });
+            ExtraPlace::Nowhere if !params[entry].optional => {
+                return Some(ExtraError::Missing(entry));
             }
-            ExtraPlace::Whole { extra: whole } => count!(other in 0, wants.len() => {
+            ExtraPlace::Whole { extra: whole } => count!(other in 0, params.len() => {
                 if let ExtraPlace::Whole { extra } | ExtraPlace::Field { extra, .. } = self.places[other]
                     && extra == whole
                     && other != entry
-                    && (wants[entry].writes || wants[other].writes)
+                    && (params[entry].writes || params[other].writes)
                 {
-                    return Some(ExtraFault::Overlap { whole: entry, other });
+                    return Some(ExtraError::Overlap(entry, other));
                 }
             }),
             _ => {}
@@ -131,18 +121,18 @@ impl ExtraBinding {
 }
 
 impl ExtraPlace {
-    /// Panics unless the data really has the type that was asked for.
-    pub(crate) fn confirm(self, model: &Model, want: &ParamAccess) {
-        let label = match self {
+    /// Panics on a key collision between the parameter's type and the data's.
+    pub(crate) fn confirm(self, model: &Model, param: &ParamAccess) {
+        let ty = match self {
             Self::Nowhere => None,
-            Self::Whole { extra } => Some(model.extra_shape(extra.into()).label),
-            Self::Field { extra, field, stand_in } => {
+            Self::Whole { extra } => Some(model.extra_shape(extra.into()).ty),
+            Self::Field { extra, field, in_option } => {
                 let field = &model.extra_shape(extra.into()).fields[usize::from(field)];
-                if stand_in { field.payload } else { field.label }
+                if in_option { field.payload } else { field.ty }
             }
         };
-        if let Some(label) = label {
-            confirm(label, want.label);
+        if let Some(ty) = ty {
+            confirm(ty, param.ty);
         }
     }
 }

@@ -1,23 +1,23 @@
-//! Plans that can't be constants.
+//! Plans that are computed at run time.
 //!
-//! A plugin's system that takes a `World<ThePlugin>` is compiled before any game is known, yet its
-//! look-ups and walks must see the game's types. Their signatures are planned on first use, by the
-//! same code that the compiler runs for all others.
+//! A plugin's system that takes a `World<ThePlugin>` is compiled before any game is known, but its
+//! look-ups and iterations must see the game's types. Their signatures are planned on first use, by
+//! the same planner that otherwise runs at compile time.
 
 use std::cell::OnceCell;
 
 use super::bind::Binding;
 use super::check;
-use super::planner::{Plan, Planner, Reach, Summary};
+use super::planner::{OwnerEntries, Plan, Planner, Summary};
 use super::query::{ParamAccess, Query};
 use crate::schema::declaration::Model;
 
-/// A list that grows through a shared reference.
+/// A cache of plans: a linked list that can grow through a shared reference.
 #[derive(Default)]
 pub(crate) struct LatePlans(OnceCell<Box<LatePlan>>);
 
 struct LatePlan {
-    wants: &'static [ParamAccess],
+    params: &'static [ParamAccess],
     bindings: Vec<Binding>,
     tables: Vec<u16>,
     summary: Summary,
@@ -25,13 +25,13 @@ struct LatePlan {
 }
 
 impl LatePlans {
-    /// The confirmed plan of a signature. Every call must give the same model.
+    /// Returns a signature's plan, with its types confirmed. Every call must pass the same model.
     #[inline(never)]
-    pub(crate) fn get(&self, model: &Model, wants: &'static [ParamAccess]) -> Plan<'_> {
+    pub(crate) fn get(&self, model: &Model, params: &'static [ParamAccess]) -> Plan<'_> {
         let mut list = self;
         loop {
-            let plan = list.0.get_or_init(|| Box::new(LatePlan::new(model, wants)));
-            if std::ptr::eq(plan.wants, wants) {
+            let plan = list.0.get_or_init(|| Box::new(LatePlan::new(model, params)));
+            if std::ptr::eq(plan.params, params) {
                 return plan.borrow();
             }
             list = &plan.rest;
@@ -40,16 +40,16 @@ impl LatePlans {
 }
 
 impl LatePlan {
-    fn new(model: &Model, wants: &'static [ParamAccess]) -> Self {
+    fn new(model: &Model, params: &'static [ParamAccess]) -> Self {
         let shapes = model.shapes.len();
         let (mut bindings, mut tables) = (vec![Binding::NONE; shapes], vec![0; shapes]);
-        let (query, reach) = (&Query::new(wants), &mut vec![Reach::NONE; shapes]);
+        let (query, scratch) = (&Query::new(params), &mut vec![OwnerEntries::NONE; shapes]);
         let summary =
-            Planner { model, query, bindings: &mut bindings, tables: &mut tables, reach }.run();
-        check::signature(model, wants, &summary);
+            Planner { model, query, bindings: &mut bindings, tables: &mut tables, scratch }.run();
+        check::signature(model, params, &summary);
         tables.truncate(summary.table_count);
-        let plan = Self { wants, bindings, tables, summary, rest: LatePlans::default() };
-        plan.borrow().confirm(0, wants);
+        let plan = Self { params, bindings, tables, summary, rest: LatePlans::default() };
+        plan.borrow().confirm(0, params);
         plan
     }
 

@@ -1,95 +1,87 @@
-//! Why a structure doesn't match.
+//! Explains why a shape doesn't match a signature.
 
 use super::query::{ParamAccess, Query, Role};
 use crate::model::const_string::ConstString;
 use crate::model::names::same_name;
 use crate::model::shape::Shape;
 
-/// How far a shape is from matching.
+/// The entries of a signature that a shape fails, which measure how far it is from matching.
 #[derive(Clone, Copy)]
-pub(crate) struct Miss {
-    /// How many entries it fails.
-    pub(crate) distance: usize,
-    /// The set of them.
+pub(crate) struct FailedEntries {
+    /// The bit set of the entries that the shape fails.
     pub(crate) entries: u32,
-    /// How many of them are fields that it lacks.
+    /// How many of those entries are missing fields.
     lacking: usize,
 }
 
-impl Miss {
-    /// For a shape that is known not to match.
+impl FailedEntries {
+    /// The shape must be known not to match.
     pub(crate) const fn of(shape: &Shape, query: &Query) -> Self {
-        let wants = query.entries();
-        let mut miss = Self { distance: 0, entries: 0, lacking: 0 };
-        count!(entry in 0, wants.len() => {
-            let want = &wants[entry];
+        let params = query.entries();
+        let mut failed = Self { entries: 0, lacking: 0 };
+        count!(entry in 0, params.len() => {
+            let param = &params[entry];
             let mut fails = false;
-            match want.role {
-                Role::Field if !want.optional => {
+            match param.role {
+                Role::Field if !param.optional => {
                     let mut needed = 0;
                     count!(earlier in 0, entry + 1 => {
                         let competes = query.required >> earlier & 1 == 1;
-                        needed += (competes && wants[earlier].key == want.key) as usize;
+                        needed += (competes && params[earlier].key == param.key) as usize;
                     });
-                    fails = shape.candidates(want.key) < needed;
-                    miss.lacking += fails as usize;
+                    fails = shape.candidates(param.key) < needed;
+                    failed.lacking += fails as usize;
                 }
                 Role::Without => count!(field in 0, shape.fields.len() => {
-                    fails |= shape.fields[field].key == want.key;
+                    fails |= shape.fields[field].key == param.key;
                 }),
                 Role::Root => fails = !shape.is_row(),
                 Role::Part => fails = shape.is_row(),
                 _ => {}
             }
-            miss.entries |= (fails as u32) << entry;
-            miss.distance += fails as usize;
+            failed.entries |= (fails as u32) << entry;
         });
-        if miss.distance > 0 {
-            return miss;
+        if failed.entries != 0 {
+            return failed;
         }
-        // All that is left: a missing owner, or `Option<T>` and `T` both asking for one field.
+        // Otherwise an owner is missing, or an `Option<T>` and a `T` entry need the same field.
         let entry = match query.required_owners {
             0 => query.required.trailing_zeros(),
             owners => owners.trailing_zeros(),
         };
-        Self { distance: 1, entries: 1_u32.wrapping_shl(entry), lacking: 0 }
+        Self { entries: 1_u32.wrapping_shl(entry), lacking: 0 }
     }
 
     pub(crate) const fn is_nearer_than(&self, other: &Self) -> bool {
-        self.distance < other.distance
-            || (self.distance == other.distance && self.lacking < other.lacking)
+        let (failed, other_failed) = (self.entries.count_ones(), other.entries.count_ones());
+        failed < other_failed || (failed == other_failed && self.lacking < other.lacking)
     }
 
-    /// Describes the first entry that it fails.
-    pub(crate) const fn describe(&self, shape: &Shape, query: &Query, sentence: &mut ConstString) {
-        Self::describe_entry(
-            shape,
-            &query.entries()[self.entries.trailing_zeros() as usize],
-            sentence,
-        );
+    /// Describes the first entry that the shape fails.
+    pub(crate) const fn describe(&self, shape: &Shape, query: &Query, message: &mut ConstString) {
+        let param = &query.entries()[self.entries.trailing_zeros() as usize];
+        Self::describe_entry(shape, param, message);
     }
 
     /// Writes a phrase such as "has no `Velocity` field".
     pub(crate) const fn describe_entry(
         shape: &Shape,
-        want: &ParamAccess,
-        sentence: &mut ConstString,
+        param: &ParamAccess,
+        message: &mut ConstString,
     ) {
-        match want.role {
-            Role::Root => sentence.text("is an owned part"),
-            Role::Part => sentence.text("is no owned part"),
-            Role::Without => sentence.text("has a ").type_name(want.label).text(" field"),
-            Role::Owner => {
-                sentence.text("has no owner with a ").type_name(want.label).text(" field")
+        match param.role {
+            Role::Root => message.text("is an owned part"),
+            Role::Part => message.text("is no owned part"),
+            Role::Without => message.text("has a ").type_name(param.ty).text(" field"),
+            Role::Owner => message.text("has no owner with a ").type_name(param.ty).text(" field"),
+            _ if shape.candidates(param.key) > 0 => {
+                message.text("has too few ").type_name(param.ty).text(" fields")
             }
-            _ if shape.candidates(want.key) > 0 => {
-                sentence.text("has too few ").type_name(want.label).text(" fields")
-            }
-            _ => sentence.text("has no ").type_name(want.label).text(" field"),
+            _ => message.text("has no ").type_name(param.ty).text(" field"),
         };
         count!(index in 0, shape.fields.len() => {
-            if let Some(label) = shape.fields[index].label && label.key != want.key && label.arguments.is_empty() && same_name(label.name, want.label.name) {
-                sentence.text(" (its ").code(shape.fields[index].name).text(" is of another type with that name)");
+            if let Some(ty) = shape.fields[index].ty && ty.key != param.key && ty.arguments.is_empty() && same_name(ty.name, param.ty.name) {
+                message.text(" (its ").code(shape.fields[index].name).text(" is of another type with that name)");
             }
         });
     }

@@ -1,7 +1,7 @@
 //! Which fields each system binds, and the compile errors for a system that can't be bound.
 //!
-//! Nearly everything here is a `const fn` over plain data. The compiler interprets it slowly and
-//! gives up after about two million steps, so each system is planned in a constant of its own.
+//! Nearly everything here is a `const fn` over plain data. Const evaluation is slow, and stops
+//! after about two million steps, so each system is planned in a separate constant.
 
 pub(crate) mod bind;
 #[cfg(test)]

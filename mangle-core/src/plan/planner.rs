@@ -1,29 +1,28 @@
-//! Where in a model one signature matches.
+//! Finds the shapes of a model that match one signature.
 
 use super::bind::{Binder, Binding};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, Role, take_first};
-use crate::model::shape::{Kind, Shape};
-use crate::model::shape::{SEVERAL, UNBOUND};
-use crate::model::type_info::{Key, Label, MASK_BITS};
+use crate::model::shape::{Kind, SEVERAL, Shape, UNBOUND};
+use crate::model::type_info::{Key, MASK_BITS, TypeInfo};
 use crate::schema::declaration::{Model, confirm};
 
 /// The matches of one signature.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
-    /// One for each shape of the model.
+    /// A binding for each shape of the model.
     pub(crate) bindings: &'a [Binding],
-    /// The tables in which anything matches.
+    /// The tables whose rows match or may own a match.
     pub(crate) tables: &'a [u16],
     pub(crate) summary: &'a Summary,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Summary {
-    /// For each entry, the type of some field that it binds, to confirm its key by.
-    witnesses: [Option<&'static Label>; MAX_ENTRIES],
-    witnessed: u32,
+    /// For each entry, the type of one field that it binds, for `Plan::confirm` to check.
+    bound_types: [Option<&'static TypeInfo>; MAX_ENTRIES],
+    bound: u32,
     pub(crate) table_count: usize,
-    /// Whether any match is an owned part or has a stand-in, and so needs the general loop.
+    /// Whether any match is a part or binds inside an `Option`, which rules out the dense loop.
     pub(crate) needs_general_loop: bool,
     pub(crate) has_parts: bool,
     /// The most columns that a matching table has.
@@ -40,44 +39,44 @@ pub(crate) struct Ambiguity {
 }
 
 impl Plan<'_> {
-    /// Panics unless the entries from `first` on really have the types of their fields.
+    /// Panics on a key collision between `params`, which start at entry `first`, and their fields.
     #[inline(always)]
-    pub(crate) fn confirm(&self, first: usize, wants: &[ParamAccess]) {
-        count!(index in 0, wants.len() => {
-            if let Some(witness) = self.summary.witnesses[first + index] {
-                confirm(witness, wants[index].label);
+    pub(crate) fn confirm(&self, first: usize, params: &[ParamAccess]) {
+        count!(index in 0, params.len() => {
+            if let Some(bound_type) = self.summary.bound_types[first + index] {
+                confirm(bound_type, params[index].ty);
             }
         });
     }
 }
 
-/// Working room for one shape, while `#[owner]` entries are followed.
+/// The planner's scratch data for one shape: two bit sets of `#[owner]` entries.
 #[derive(Clone, Copy)]
-pub(crate) struct Reach {
-    /// The entries that some owner of the shape can serve.
-    offered: u32,
-    /// The entries that a match in or under the shape seeks above it.
-    sought: u32,
+pub(crate) struct OwnerEntries {
+    /// The entries that some owner of the shape has a field for.
+    available: u32,
+    /// The entries that a match at or below the shape needs from the shape's owners.
+    requested: u32,
 }
 
-impl Reach {
-    pub(crate) const NONE: Self = Self { offered: 0, sought: 0 };
+impl OwnerEntries {
+    pub(crate) const NONE: Self = Self { available: 0, requested: 0 };
 }
 
-/// Fills slices that are each as long as the model has shapes.
+/// Computes a plan. Each slice has one element for each shape of the model.
 pub(crate) struct Planner<'a> {
     pub(crate) model: &'a Model,
     pub(crate) query: &'a Query,
     pub(crate) bindings: &'a mut [Binding],
     pub(crate) tables: &'a mut [u16],
-    pub(crate) reach: &'a mut [Reach],
+    pub(crate) scratch: &'a mut [OwnerEntries],
 }
 
 impl Planner<'_> {
     pub(crate) const fn run(mut self) -> Summary {
         let mut summary = Summary {
-            witnesses: [None; MAX_ENTRIES],
-            witnessed: 0,
+            bound_types: [None; MAX_ENTRIES],
+            bound: 0,
             table_count: 0,
             needs_general_loop: false,
             has_parts: false,
@@ -85,23 +84,23 @@ impl Planner<'_> {
             same_columns: true,
             ambiguity: None,
         };
-        if !self.query.per_match || self.model.fault.is_some() {
+        if !self.query.per_match || self.model.error.is_some() {
             return summary;
         }
         if self.query.owners != 0 {
-            self.spread_offers();
+            self.find_available_owners();
         }
         let (mut shapes, mask, mut parts_match) = (self.model.shapes, self.query.mask, false);
-        let (wants, is_plain) = (self.query.entries(), self.query.is_plain());
+        let (params, is_simple) = (self.query.entries(), self.query.is_simple());
         while let [shape, rest @ ..] = shapes {
             if shape.mask & mask == mask {
                 let index = self.model.shapes.len() - shapes.len();
-                // The first match goes the long way, which also finds the witnesses.
-                let quickly =
-                    is_plain && summary.witnessed != 0 && self.match_plainly(index, shape, wants);
-                if quickly || self.match_shape(index, shape, wants, &mut summary) {
+                // The first match takes the slow path, which also fills in `bound_types`.
+                if (is_simple && summary.bound != 0 && self.match_simple(index, shape, params))
+                    || self.match_shape(index, shape, params, &mut summary)
+                {
                     if let Kind::Row = shape.kind {
-                        self.add_table(index, shape, wants, &mut summary);
+                        self.add_table(index, shape, params, &mut summary);
                     } else {
                         parts_match = true;
                     }
@@ -110,7 +109,7 @@ impl Planner<'_> {
             shapes = rest;
         }
         if parts_match {
-            self.mark_descents();
+            self.mark_ancestors();
             if self.query.owners != 0 {
                 self.bind_owners(&mut summary);
             }
@@ -131,7 +130,7 @@ impl Planner<'_> {
         &mut self,
         index: usize,
         shape: &Shape,
-        wants: &[ParamAccess],
+        params: &[ParamAccess],
         summary: &mut Summary,
     ) {
         self.tables[summary.table_count] = index as u16;
@@ -141,30 +140,30 @@ impl Planner<'_> {
         }
         if summary.same_columns {
             let (first, this) = (&self.bindings[self.tables[0] as usize], &self.bindings[index]);
-            count!(entry in 0, wants.len() => {
+            count!(entry in 0, params.len() => {
                 summary.same_columns &= first.fields[entry] == this.fields[entry];
             });
         }
     }
 
-    /// The usual case: each entry is required, and the shape has just one field of its type. This
-    /// makes no call, since each costs the compiler as much as all the rest.
-    const fn match_plainly(
+    /// The fast path: each entry is required, and the shape has exactly one field of its type. It
+    /// makes no calls, because one call costs const evaluation as much as the whole function.
+    const fn match_simple(
         &mut self,
         index: usize,
         shape: &Shape,
-        mut wants: &[ParamAccess],
+        mut params: &[ParamAccess],
     ) -> bool {
         let (mut binding, mut entry) = (Binding { matches: true, ..Binding::NONE }, 0);
-        while let [want, rest @ ..] = wants {
-            if let Role::Field = want.role {
-                let field = shape.field_of_bit[(want.key % MASK_BITS as Key) as usize];
-                if field >= SEVERAL || shape.fields[field as usize].key != want.key {
+        while let [param, rest @ ..] = params {
+            if let Role::Field = param.role {
+                let field = shape.field_of_bit[(param.key % MASK_BITS as Key) as usize];
+                if field >= SEVERAL || shape.fields[field as usize].key != param.key {
                     return false;
                 }
                 binding.fields[entry] = field;
             }
-            (wants, entry) = (rest, entry + 1);
+            (params, entry) = (rest, entry + 1);
         }
         let (Kind::Row | Kind::Struct | Kind::Variant(_)) = shape.kind else { return false };
         self.bindings[index] = binding;
@@ -175,46 +174,47 @@ impl Planner<'_> {
         &mut self,
         index: usize,
         shape: &Shape,
-        wants: &[ParamAccess],
+        params: &[ParamAccess],
         summary: &mut Summary,
     ) -> bool {
         let query = self.query;
         if !shape.can_match()
             || (query.rows_only && !shape.is_row())
             || (query.parts_only && shape.is_row())
-            || query.required_owners & !self.reach[index].offered != 0
+            || query.required_owners & !self.scratch[index].available != 0
         {
             return false;
         }
-        let mut binder = Binder::new(shape, wants);
+        let mut binder = Binder::new(shape, params);
         binder.bind(query.required, query.optional);
         if query.required & !binder.bound != 0 {
             return false;
         }
         let mut without = query.without;
         while let Some(entry) = take_first(&mut without) {
-            let key = wants[entry].key;
+            let key = params[entry].key;
             count!(field in 0, shape.fields.len() => {
                 if shape.fields[field].key == key {
-                    summary.witnesses[entry] = shape.fields[field].label;
+                    summary.bound_types[entry] = shape.fields[field].ty;
                     return false;
                 } else if shape.fields[field].payload_key == key {
                     let bound = &mut binder.binding.fields[entry];
                     *bound = if *bound == UNBOUND { field as u8 } else { SEVERAL };
-                    binder.binding.stand_ins |= 1 << entry;
-                    summary.witnesses[entry] = shape.fields[field].payload;
+                    binder.binding.in_options |= 1 << entry;
+                    summary.bound_types[entry] = shape.fields[field].payload;
                 }
             });
         }
-        summary.note(index, shape, &binder, binder.ambiguous);
-        summary.needs_general_loop |= binder.binding.stand_ins != 0;
+        summary.record(index, &binder, binder.ambiguous);
+        summary.needs_general_loop |= binder.binding.in_options != 0;
         self.bindings[index] = Binding { matches: true, ..binder.binding };
-        self.reach[index].sought = query.owners;
+        self.scratch[index].requested = query.owners;
         true
     }
 
-    /// Owned shapes mostly follow their owners, so going backwards settles in a round or two.
-    const fn mark_descents(&mut self) {
+    /// Sets `descends` on every shape that may own a match. Owned shapes mostly come after their
+    /// owners, so iterating backwards reaches the fixed point in a round or two.
+    const fn mark_ancestors(&mut self) {
         let (shapes, mut changed) = (self.model.shapes, true);
         while changed {
             changed = false;
@@ -231,7 +231,8 @@ impl Planner<'_> {
         }
     }
 
-    const fn spread_offers(&mut self) {
+    /// Propagates `available` from owners to the shapes that they own, up to a fixed point.
+    const fn find_available_owners(&mut self) {
         let (shapes, mut changed) = (self.model.shapes, true);
         while changed {
             changed = false;
@@ -240,16 +241,16 @@ impl Planner<'_> {
                     let edge = shapes[index].edges[edge];
                     let through = Some(edge.through as usize);
                     let here = owner_fields(&shapes[index], self.query, through).bound;
-                    let offered = here | self.reach[index].offered;
-                    let below = &mut self.reach[edge.to as usize].offered;
-                    changed |= offered & !*below != 0;
-                    *below |= offered;
+                    let available = here | self.scratch[index].available;
+                    let below = &mut self.scratch[edge.to as usize].available;
+                    changed |= available & !*below != 0;
+                    *below |= available;
                 });
             });
         }
     }
 
-    /// An ambiguous owner is an error only if some match would get as far as asking it.
+    /// Binds `#[owner]` entries. An ambiguity is an error only in an owner that a match would use.
     const fn bind_owners(&mut self, summary: &mut Summary) {
         let (shapes, mut changed) = (self.model.shapes, true);
         while changed {
@@ -258,22 +259,22 @@ impl Planner<'_> {
                 let index = shapes.len() - 1 - from_end;
                 count!(edge in 0, shapes[index].edges.len() => {
                     let edge = shapes[index].edges[edge];
-                    let sought = self.reach[edge.to as usize].sought;
-                    if sought == 0 {
+                    let requested = self.scratch[edge.to as usize].requested;
+                    if requested == 0 {
                         continue;
                     }
                     let binder = owner_fields(&shapes[index], self.query, Some(edge.through as usize));
-                    summary.note(index, &shapes[index], &binder, binder.ambiguous & sought);
-                    let passed_on = sought & !(binder.bound & !binder.binding.stand_ins);
-                    changed |= passed_on & !self.reach[index].sought != 0;
-                    self.reach[index].sought |= passed_on;
+                    summary.record(index, &binder, binder.ambiguous & requested);
+                    let passed_on = requested & !(binder.bound & !binder.binding.in_options);
+                    changed |= passed_on & !self.scratch[index].requested != 0;
+                    self.scratch[index].requested |= passed_on;
                 });
             });
         }
         count!(index in 0, shapes.len() => {
             if self.bindings[index].descends && shapes[index].can_match() {
                 let found = owner_fields(&shapes[index], self.query, None);
-                summary.note(index, &shapes[index], &found, 0);
+                summary.record(index, &found, 0);
                 self.keep_owner_fields(index, &found.binding);
             }
         });
@@ -281,7 +282,7 @@ impl Planner<'_> {
 
     const fn keep_owner_fields(&mut self, index: usize, found: &Binding) {
         let (shape, binding) = (&self.model.shapes[index], &mut self.bindings[index]);
-        binding.stand_ins |= found.stand_ins;
+        binding.in_options |= found.in_options;
         let mut owners = self.query.owners;
         while let Some(entry) = take_first(&mut owners) {
             binding.fields[entry] = found.fields[entry];
@@ -293,7 +294,7 @@ impl Planner<'_> {
     }
 }
 
-/// What a shape offers `#[owner]` entries, apart from the field that the match is owned through.
+/// Binds `#[owner]` entries to a shape's fields, except for `through`, which contains the match.
 pub(crate) const fn owner_fields<'a>(
     shape: &'a Shape,
     query: &'a Query,
@@ -310,17 +311,17 @@ pub(crate) const fn owner_fields<'a>(
 }
 
 impl Summary {
-    const fn note(&mut self, index: usize, shape: &Shape, binder: &Binder<'_>, ambiguous: u32) {
+    const fn record(&mut self, index: usize, binder: &Binder<'_>, ambiguous: u32) {
         if ambiguous != 0 && self.ambiguity.is_none() {
             let entry = ambiguous.trailing_zeros() as usize;
             self.ambiguity = Some(Ambiguity { shape: index, entry });
         }
-        let mut new = binder.bound & !self.witnessed;
-        self.witnessed |= new;
+        let mut new = binder.bound & !self.bound;
+        self.bound |= new;
         while let Some(entry) = take_first(&mut new) {
-            let field = &shape.fields[binder.binding.fields[entry] as usize];
-            let stand_in = binder.binding.is_stand_in(entry);
-            self.witnesses[entry] = if stand_in { field.payload } else { field.label };
+            let field = &binder.fields[binder.binding.fields[entry] as usize];
+            let in_option = binder.binding.is_in_option(entry);
+            self.bound_types[entry] = if in_option { field.payload } else { field.ty };
         }
     }
 }

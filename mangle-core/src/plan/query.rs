@@ -3,12 +3,12 @@
 use std::any::TypeId;
 
 use crate::model::identity::Identity;
-use crate::model::type_info::{Key, Label, NO_KEY, bit};
+use crate::model::type_info::{Key, NO_KEY, TypeInfo, bit};
 
-/// The most parameters a system may have, counting the entries of a `Match`. Sets of them are `u32`.
+/// The most parameters that a system may have, including a `Match`'s entries. Bit sets are `u32`.
 pub(crate) const MAX_ENTRIES: usize = 32;
 
-/// What one entry is for.
+/// The kind of a parameter or entry.
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
     Field,
@@ -19,7 +19,7 @@ pub(crate) enum Role {
     Handle,
     Owner,
     Extra,
-    /// With the type that it takes the event for.
+    /// An `#[event]` parameter, with its event type.
     Event(TypeId),
     Delta,
     Context,
@@ -33,11 +33,11 @@ pub struct ParamAccess {
     pub(crate) name: &'static str,
     pub(crate) role: Role,
     /// The type asked for; for a context or a lender, its schema.
-    pub(crate) label: &'static Label,
+    pub(crate) ty: &'static TypeInfo,
     pub(crate) key: Key,
     pub(crate) optional: bool,
     pub(crate) writes: bool,
-    /// Whether every field of the type, in any structure, must be bound.
+    /// Whether it is a compile error for any structure to have an unbound field of this type.
     pub(crate) exhaustive: bool,
 }
 
@@ -46,7 +46,7 @@ impl ParamAccess {
         Self {
             name: "",
             role,
-            label: <()>::LABEL,
+            ty: <()>::TYPE_INFO,
             key: NO_KEY,
             optional: false,
             writes: false,
@@ -54,11 +54,11 @@ impl ParamAccess {
         }
     }
 
-    pub(crate) const fn of(role: Role, label: &'static Label) -> Self {
-        Self { label, key: label.key, ..Self::plain(role) }
+    pub(crate) const fn of(role: Role, ty: &'static TypeInfo) -> Self {
+        Self { ty, key: ty.key, ..Self::plain(role) }
     }
 
-    /// Gives the entry the name that tells several fields of its type apart.
+    /// Sets the entry's name, which selects among several fields of its type.
     pub const fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
@@ -69,11 +69,11 @@ impl ParamAccess {
     }
 }
 
-/// All the entries of a system, sorted into sets.
+/// All the entries of a system, with a bit set of entries for each role.
 pub(crate) struct Query {
     entries: [ParamAccess; MAX_ENTRIES],
     len: usize,
-    /// The bits of the keys that a match must have.
+    /// The union of the `bit`s of the required fields' keys.
     pub(crate) mask: u128,
     pub(crate) required: u32,
     pub(crate) optional: u32,
@@ -83,7 +83,7 @@ pub(crate) struct Query {
     pub(crate) extras: u32,
     pub(crate) rows_only: bool,
     pub(crate) parts_only: bool,
-    /// Whether it runs for each match, rather than once.
+    /// Whether the system runs for each match, rather than once.
     pub(crate) per_match: bool,
 }
 
@@ -113,19 +113,19 @@ impl Query {
         query
     }
 
-    const fn push(&mut self, want: &ParamAccess) {
-        // The checks refuse a longer list.
+    const fn push(&mut self, param: &ParamAccess) {
+        // `check::parameters` and `check::signature` reject a longer list.
         if self.len == MAX_ENTRIES {
             return;
         }
         let entry = 1 << self.len;
-        self.entries[self.len] = *want;
+        self.entries[self.len] = *param;
         self.len += 1;
-        match want.role {
-            Role::Field if want.optional => self.optional |= entry,
+        match param.role {
+            Role::Field if param.optional => self.optional |= entry,
             Role::Field => {
                 self.required |= entry;
-                self.mask |= bit(want.key);
+                self.mask |= bit(param.key);
             }
             Role::Without => self.without |= entry,
             Role::Root => self.rows_only = true,
@@ -133,7 +133,7 @@ impl Query {
             Role::Live | Role::Handle => {}
             Role::Owner => {
                 self.owners |= entry;
-                self.required_owners |= if want.optional { 0 } else { entry };
+                self.required_owners |= if param.optional { 0 } else { entry };
             }
             Role::Extra => return self.extras |= entry,
             Role::Event(_) | Role::Delta | Role::Context | Role::Lender(_) => return,
@@ -141,8 +141,8 @@ impl Query {
         self.per_match = true;
     }
 
-    /// Whether all that decides a match is required fields, each of another type.
-    pub(crate) const fn is_plain(&self) -> bool {
+    /// Whether matching depends only on required fields, all of different types.
+    pub(crate) const fn is_simple(&self) -> bool {
         self.optional | self.without | self.owners == 0
             && !self.rows_only
             && !self.parts_only
@@ -154,7 +154,7 @@ impl Query {
     }
 }
 
-/// Takes the lowest entry out of a set.
+/// Removes and returns the lowest entry of a bit set.
 pub(crate) const fn take_first(set: &mut u32) -> Option<usize> {
     if *set == 0 {
         return None;

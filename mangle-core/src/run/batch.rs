@@ -26,7 +26,7 @@ pub struct Fetch {
     pub(crate) first: *mut u8,
     pub(crate) stride: usize,
     /// Whether each field is an `Option` of what the entry asks for.
-    pub(crate) stand_in: bool,
+    pub(crate) in_option: bool,
 }
 
 impl Fetch {
@@ -35,7 +35,7 @@ impl Fetch {
     /// The same value for every match.
     #[inline(always)]
     pub(crate) const fn single(value: *mut u8) -> Self {
-        Self { first: value, stride: 0, stand_in: false }
+        Self { first: value, stride: 0, in_option: false }
     }
 }
 
@@ -194,7 +194,7 @@ impl<'a> Batch<'a> {
     pub(crate) unsafe fn fetch<const DENSE: bool>(&self, entry: usize, may_lack: bool) -> Fetch {
         let field = self.binding.fields[entry];
         if may_lack && (field == UNBOUND || field == SEVERAL) {
-            return Fetch { stand_in: field == SEVERAL, ..Fetch::NONE };
+            return Fetch { in_option: field == SEVERAL, ..Fetch::NONE };
         }
         // SAFETY: promised by the caller; a bound entry has the index of a field.
         unsafe {
@@ -208,7 +208,7 @@ impl<'a> Batch<'a> {
                 _ => self.field(field.into()),
             };
             std::hint::assert_unchecked(!first.is_null());
-            Fetch { first, stride, stand_in: self.binding.is_stand_in(entry) }
+            Fetch { first, stride, in_option: self.binding.is_in_option(entry) }
         }
     }
 

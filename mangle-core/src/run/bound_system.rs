@@ -8,7 +8,7 @@ use super::stage::Stage;
 use crate::model::access::WhenFn;
 use crate::model::identity::Identity;
 use crate::model::type_info::Key;
-use crate::plan::extra::{ExtraBinding, ExtraFault, ExtraPlace};
+use crate::plan::extra::{ExtraBinding, ExtraError, ExtraPlace};
 use crate::plan::planner::Plan;
 use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model};
@@ -60,7 +60,7 @@ pub struct When {
 impl When {
     /// Takes what the user wrote.
     pub const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
-        Self { test: WhenFn::new(test), want: ParamAccess::of(Role::Extra, T::LABEL) }
+        Self { test: WhenFn::new(test), want: ParamAccess::of(Role::Extra, T::TYPE_INFO) }
     }
 }
 
@@ -69,14 +69,14 @@ impl When {
 pub struct Condition {
     pub(crate) when: When,
     pub(crate) place: ExtraPlace,
-    pub(crate) fault: Option<ExtraFault>,
+    pub(crate) error: Option<ExtraError>,
 }
 
 impl Condition {
     /// Binds a condition that `schema` lists.
     pub const fn new(when: When, model: &Model, schema: &'static Declaration) -> Self {
         let binding = ExtraBinding::new(model, schema, &Query::new(&[when.want]));
-        Self { when, place: binding.places[0], fault: binding.fault }
+        Self { when, place: binding.places[0], error: binding.error }
     }
 }
 
@@ -188,7 +188,7 @@ impl SystemList {
 
     const fn join(&'static self, list: &mut [&'static Self], len: &mut usize) {
         count!(index in 0, *len => {
-            if list[index].schema.label.key == self.schema.label.key {
+            if list[index].schema.ty.key == self.schema.ty.key {
                 return;
             }
         });
@@ -205,12 +205,12 @@ impl SystemList {
                 return true;
             }
         });
-        self.schema.label.key == schema
+        self.schema.ty.key == schema
     }
 
     /// Whether some chain of plugins whose conditions all hold leads to a schema.
     pub(crate) fn reaches(&self, schema: Key, holds: &impl Fn(&Condition) -> bool) -> bool {
-        self.schema.label.key == schema
+        self.schema.ty.key == schema
             || self.plugins.iter().any(|Conditional(plugin, conditions)| {
                 plugin.reaches(schema, holds) && conditions.iter().all(holds)
             })

@@ -125,7 +125,7 @@ impl<'a, V: 'static> ChangeTracker<'a, V> {
         let copies = RefMut::map(cache.borrow_mut(), |cache| {
             (&mut **cache as &mut dyn Any).downcast_mut().expect(PLANNED)
         });
-        Self { copies, rows: table.handles() }
+        Self { copies, rows: &table.rows }
     }
 
     /// The row doesn't match, so it counts as changed when it next does.

@@ -8,11 +8,11 @@ use super::exhaustive::Unreached;
 use crate::model::const_string::ConstString;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, Shape};
-use crate::plan::check::{ambiguous, candidates, could_bind, model_fault, parameters, system};
-use crate::plan::extra::ExtraFault;
-use crate::plan::mismatch::Miss;
+use crate::plan::check::{ambiguous, candidates, could_bind, model_error, parameters, system};
+use crate::plan::extra::ExtraError;
+use crate::plan::mismatch::FailedEntries;
 use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
-use crate::schema::declaration::{Joined, Model};
+use crate::schema::declaration::{Model, SchemaList};
 
 /// Checks the system that the schema itself lists at `index`.
 #[track_caller]
@@ -31,8 +31,8 @@ pub const fn listed_plugin(model: &Model, host: &'static SystemList, index: usiz
 /// Checks everything, including what a plugin may leave for a game to satisfy.
 #[track_caller]
 pub(crate) const fn registry(model: &Model, host: &'static SystemList) {
-    if let Some(fault) = &model.fault {
-        model_fault(fault);
+    if let Some(error) = &model.error {
+        model_error(error);
     }
     Checker { model, host, needs_matches: true, needs_extras: true }.system_list(host);
 }
@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
 
     #[track_caller]
     const fn system(&self, Conditional(bound, conditions): &Conditional<BoundSystem>) {
-        if self.model.fault.is_some() {
+        if self.model.error.is_some() {
             return;
         }
         let (name, wants) = (bound.info.name, bound.info.parameters);
@@ -99,8 +99,8 @@ impl<'a> Checker<'a> {
         if unmatched && self.needs_matches && !bound.info.optional {
             self.unmatched(name, &Query::new(wants));
         }
-        if let Some(fault) = bound.extras.fault {
-            self.extra(&mut system(name), wants, fault);
+        if let Some(error) = bound.extras.error {
+            self.extra(&mut system(name), wants, error);
         }
         self.conditions(bound.condition.as_slice());
         self.conditions(conditions);
@@ -109,8 +109,8 @@ impl<'a> Checker<'a> {
     #[track_caller]
     const fn conditions(&self, conditions: &[Condition]) {
         count!(index in 0, conditions.len() => {
-            if let Condition { when, fault: Some(fault), .. } = conditions[index] {
-                self.extra(ConstString::new().text("a `when` condition"), &[when.want], fault);
+            if let Condition { when, error: Some(error), .. } = conditions[index] {
+                self.extra(ConstString::new().text("a `when` condition"), &[when.want], error);
             }
         });
     }
@@ -120,13 +120,13 @@ impl<'a> Checker<'a> {
         count!(index in 0, wants.len() => {
             let want = &wants[index];
             if let Role::Context | Role::Lender(_) = want.role
-                && want.key != self.model.host.label.key
+                && want.key != self.model.host.ty.key
                 && self.needs_extras
-                && !Joined::of(self.model.host).contains(want.key)
+                && !SchemaList::of(self.model.host).contains(want.key)
             {
                 let mut sentence = system(name);
-                sentence.text(" names the schema ").type_name(want.label).text(", which is neither ");
-                sentence.type_name(self.model.host.label).text(" nor one of its plugins").fail();
+                sentence.text(" names the schema ").type_name(want.ty).text(", which is neither ");
+                sentence.type_name(self.model.host.ty).text(" nor one of its plugins").fail();
             }
         });
     }
@@ -134,18 +134,18 @@ impl<'a> Checker<'a> {
     #[track_caller]
     const fn unmatched(&self, name: &str, query: &Query) {
         self.forgets_extra(name, query.entries());
-        let mut nearest: Option<(&Shape, Miss)> = None;
+        let mut nearest: Option<(&Shape, FailedEntries)> = None;
         count!(index in 0, self.model.shapes.len() => {
             let shape = &self.model.shapes[index];
             if shape.can_match() {
-                let miss = Miss::of(shape, query);
+                let miss = FailedEntries::of(shape, query);
                 if !matches!(nearest, Some((_, best)) if !miss.is_nearer_than(&best)) {
                     nearest = Some((shape, miss));
                 }
             }
         });
         let mut sentence = system(name);
-        sentence.text(" matches no type in ").type_name(self.model.host.label);
+        sentence.text(" matches no type in ").type_name(self.model.host.ty);
         if let Some((shape, miss)) = nearest {
             sentence.text(": the nearest is ").shape(shape).text(", which ");
             miss.describe(shape, query, &mut sentence);
@@ -164,24 +164,24 @@ impl<'a> Checker<'a> {
                 let shape = &self.model.shapes[index];
                 let has_it = shape.candidates(want.key) > 0;
                 is_field |= has_it && shape.can_match();
-                is_extra |= matches!(shape.kind, Kind::Extra) && (has_it || shape.label.key == want.key);
+                is_extra |= matches!(shape.kind, Kind::Extra) && (has_it || shape.ty.key == want.key);
             });
             if matches!(want.role, Role::Field) && !want.optional && is_extra && !is_field && !name.is_empty() {
                 let mut sentence = system(name);
-                sentence.text(" matches no type in ").type_name(self.model.host.label).text(": ");
-                sentence.type_name(want.label).text(" is extra data, so write `#[extra]` before its parameter").fail();
+                sentence.text(" matches no type in ").type_name(self.model.host.ty).text(": ");
+                sentence.type_name(want.ty).text(" is extra data, so write `#[extra]` before its parameter").fail();
             }
         });
     }
 
     #[track_caller]
-    const fn extra(&self, sentence: &mut ConstString, wants: &[ParamAccess], fault: ExtraFault) {
+    const fn extra(&self, sentence: &mut ConstString, wants: &[ParamAccess], error: ExtraError) {
         // The game's data may still have a field with the entry's name.
-        if !self.needs_extras && !matches!(fault, ExtraFault::Overlap { .. }) {
+        if !self.needs_extras && !matches!(error, ExtraError::Overlap(..)) {
             return;
         }
-        match fault {
-            ExtraFault::Misnamed { entry } => {
+        match error {
+            ExtraError::Misnamed(entry) => {
                 sentence.text(" asks for ").entry(&wants[entry]);
                 sentence.text(", but only another schema's extra data has that type, as ");
                 candidates(sentence, &wants[entry], self.model.extra_shapes(), true);
@@ -192,27 +192,27 @@ impl<'a> Checker<'a> {
                     "ask for its whole struct or give it an `Alias`"
                 });
             }
-            ExtraFault::Missing { entry } => {
+            ExtraError::Missing(entry) => {
                 sentence
                     .text(" asks for ")
-                    .type_name(wants[entry].label)
+                    .type_name(wants[entry].ty)
                     .text(", which the extra data of ");
                 sentence
-                    .type_name(self.model.host.label)
+                    .type_name(self.model.host.ty)
                     .text(" lacks: list the plugin that brings it, or make it a field of its `extra(..)` struct, or of one that is `compose`d there");
             }
-            ExtraFault::TooFew { entry } => {
+            ExtraError::TooFew(entry) => {
                 sentence
                     .text(" asks for more ")
-                    .type_name(wants[entry].label)
+                    .type_name(wants[entry].ty)
                     .text(" fields than the extra data has");
             }
-            ExtraFault::Ambiguous { entry } => {
+            ExtraError::Ambiguous(entry) => {
                 sentence.text(" is ambiguous in the extra data: ");
                 could_bind(sentence, &wants[entry], self.model.extra_shapes());
             }
-            ExtraFault::Overlap { whole, other } => {
-                sentence.text(" takes all of ").type_name(wants[whole].label).text(" as ");
+            ExtraError::Overlap(whole, other) => {
+                sentence.text(" takes all of ").type_name(wants[whole].ty).text(" as ");
                 sentence.code(wants[whole].name).text(" and also ").code(wants[other].name);
                 sentence.text(", which overlaps it, and one of them is `&mut`");
             }

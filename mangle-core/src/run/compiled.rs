@@ -13,7 +13,7 @@ use crate::model::identity::Identity;
 use crate::plan::bind::Binding;
 use crate::plan::check;
 use crate::plan::extra::ExtraBinding;
-use crate::plan::planner::{Plan, Planner, Reach, Summary};
+use crate::plan::planner::{OwnerEntries, Plan, Planner, Summary};
 use crate::plan::query::{ParamAccess, Query};
 use crate::schema::declaration::{Declaration, Model};
 use crate::storage::table::Table;
@@ -101,7 +101,7 @@ impl<const SHAPES: usize> Matches<SHAPES> {
             query: &Query::new(wants),
             bindings: &mut bindings,
             tables: &mut tables,
-            reach: &mut [Reach::NONE; SHAPES],
+            scratch: &mut [OwnerEntries::NONE; SHAPES],
         };
         let summary = planner.run();
         Self { bindings, tables, summary }
@@ -140,7 +140,7 @@ pub(crate) struct Registered<T, R>(PhantomData<(T, R)>);
 
 impl<T: Identity, R: Schema> Registered<T, R> {
     /// Named by each public method itself, so that the compiler's note shows the user's call.
-    pub(crate) const CHECKED: () = check::registered(R::MODEL, T::LABEL);
+    pub(crate) const CHECKED: () = check::registered(R::MODEL, T::TYPE_INFO);
 }
 
 /// The system `K`, which `P` lists, in a registry of `R`.

@@ -178,7 +178,7 @@ impl<'a> Dispatcher<'a> {
         unsafe {
             match &system.kernels.dense {
                 _ if !binding.matches => Ok(()),
-                Some(dense) if binding.stand_ins == 0 => {
+                Some(dense) if binding.in_options == 0 => {
                     dense[self.wide()](call, &[table as u16], rows.start, rows.end)
                 }
                 _ => {

@@ -3,7 +3,7 @@
 use crate::model::const_string::ConstString;
 use crate::model::shape::Shape;
 use crate::model::type_info::{Key, bit};
-use crate::plan::mismatch::Miss;
+use crate::plan::mismatch::FailedEntries;
 use crate::plan::query::{Query, Role, take_first};
 use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::Model;
@@ -83,11 +83,11 @@ impl Unreached {
         let (shape, wants) = (&model.shapes[self.shape], system.info.parameters);
         let (field, want) = (&shape.fields[self.field], &wants[self.entry]);
         let binding = &system.plan.bindings[self.shape];
-        sentence.text(" would never get the ").type_name(want.label).text(" in the field `");
+        sentence.text(" would never get the ").type_name(want.ty).text(" in the field `");
         sentence.field(field).text("` of ").shape(shape);
         if field.offers(want.key) && !binding.matches {
             let query = Query::new(wants);
-            Miss::of(shape, &query).describe(shape, &query, sentence.text(", which "));
+            FailedEntries::of(shape, &query).describe(shape, &query, sentence.text(", which "));
             sentence.text(": add what is missing");
         } else {
             if field.offers(want.key) {
@@ -96,11 +96,11 @@ impl Unreached {
                 sentence
                     .text(", since it doesn't look inside containers: make each element a part");
             }
-            sentence.text(", which is a struct with its own ").type_name(want.label);
+            sentence.text(", which is a struct with its own ").type_name(want.ty);
             count!(entry in 0, wants.len() => {
                 let other = &wants[entry];
                 if matches!(other.role, Role::Field) && !other.optional && entry != self.entry {
-                    sentence.text(" and ").type_name(other.label);
+                    sentence.text(" and ").type_name(other.ty);
                 }
             });
         }

@@ -38,15 +38,11 @@ impl Extras {
     pub(crate) fn new(model: &'static Model, host: Box<dyn Any>) -> Self {
         let mut host = Some(host);
         let values = model.extras.iter().enumerate().map(|(index, source)| {
-            let given = host.take_if(|_| source.schema == model.host.label.key);
+            let given = host.take_if(|_| source.schema == model.host.ty.key);
             let value = given.or_else(|| source.default.map(|make| make()));
             let extra =
                 Extra::new(value.expect("the checks make sure that plugins' data has a default"));
-            assert_eq!(
-                extra.id,
-                model.extra_shape(index).label.id,
-                "two schemas share one identity"
-            );
+            assert_eq!(extra.id, model.extra_shape(index).ty.id, "two schemas share one identity");
             extra
         });
         Self { values: values.chain([Extra::new(Box::new(()))]).collect(), model }
@@ -97,9 +93,9 @@ impl Extras {
         match place {
             ExtraPlace::Nowhere => (std::ptr::null_mut(), false),
             ExtraPlace::Whole { extra } => (start(extra), false),
-            ExtraPlace::Field { extra, field, stand_in } => {
+            ExtraPlace::Field { extra, field, in_option } => {
                 let field = &self.model.extra_shape(extra.into()).fields[usize::from(field)];
-                (start(extra).wrapping_add(field.offset), stand_in)
+                (start(extra).wrapping_add(field.offset), in_option)
             }
         }
     }
@@ -110,8 +106,8 @@ impl Extras {
     ///
     /// The condition is of this model and confirmed, and no extra data is mutably borrowed.
     pub(crate) unsafe fn hold(&self, condition: &Condition) -> bool {
-        let (value, stand_in) = self.at(condition.place);
+        let (value, in_option) = self.at(condition.place);
         // SAFETY: promised by the caller.
-        !value.is_null() && unsafe { condition.when.test.holds(value, stand_in) }
+        !value.is_null() && unsafe { condition.when.test.holds(value, in_option) }
     }
 }

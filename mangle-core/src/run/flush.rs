@@ -10,7 +10,7 @@ use crate::events::builtin::{Added, Dropped};
 use crate::events::held::HeldPost;
 use crate::events::posts::AnyEvent;
 use crate::handle::{AnyHandle, MAX_TABLES, RawHandle};
-use crate::storage::queue::Next;
+use crate::storage::queue::Command;
 
 /// Watches the work that the receivers of a flush add to it. The first generation of work is what
 /// was queued when the flush began, and each later one is what the one before has queued.
@@ -110,9 +110,9 @@ impl State {
             self.events.posts.held.get_mut().clear();
             self.queue.each_append_from(first_new, |row| appended.push(row));
             appended.drain(..).for_each(|row| self.drop_children_deferred(row));
-            self.queue.call_off_appends(&mut self.tables);
+            self.queue.cancel_appends(&mut self.tables);
             first_new = self.queue.end();
-            let Some(Next { handle, .. }) = self.queue.front() else { break };
+            let Some(Command { handle, .. }) = self.queue.front() else { break };
             self.prepare_drop(handle, None)?;
             self.queue.apply(&mut self.tables, 1);
         }
@@ -126,14 +126,14 @@ impl State {
     fn flush_generation(&mut self, mut chain: Option<&mut Chain>) -> Result<(), Error> {
         let mut left = self.queue.len();
         while left > 0
-            && let Some(Next { handle, appends }) = self.queue.front()
+            && let Some(Command { handle, value, .. }) = self.queue.front()
         {
             let (index, table) = (handle.table(), &self.tables[handle.table()]);
             let one_by_one = table.hears_added
                 || table.hears_dropped
-                || self.relations.get_mut().reach(index)
+                || self.relations.get_mut().may_have_links(index)
                 || !self.events.posts.held.get_mut().is_empty();
-            if one_by_one && !appends {
+            if one_by_one && value.is_none() {
                 self.prepare_drop(handle, chain.as_deref_mut())?;
             }
             let applied = self.queue.apply(&mut self.tables, if one_by_one { 1 } else { left });
@@ -142,7 +142,7 @@ impl State {
             if let Some(chain) = chain.as_deref_mut().filter(|_| applied.appends > 0) {
                 chain.note_growth(index);
             }
-            if one_by_one && appends {
+            if one_by_one && value.is_some() {
                 self.emit_added(handle)?;
                 if let Some(chain) = chain.as_deref_mut() {
                     chain.charge(self, type_name::<Added>())?;
@@ -171,7 +171,7 @@ impl State {
             Some(chain) => chain.forgive(self),
             None => {}
         }
-        if self.relations.get_mut().reach(row.table()) {
+        if self.relations.get_mut().may_have_links(row.table()) {
             self.drop_children_deferred(row);
         }
         Ok(())
@@ -209,7 +209,7 @@ impl State {
     #[inline]
     fn emit_dropped(&mut self, handle: RawHandle) -> Result<(), Error> {
         let table = &mut self.tables[handle.table()];
-        let first = table.hears_dropped && table.slots.get_mut().mark_announced(handle);
+        let first = table.hears_dropped && table.slots.get_mut().mark_dropped_emitted(handle);
         if first { self.emit_to_row(Dropped, handle) } else { Ok(()) }
     }
 

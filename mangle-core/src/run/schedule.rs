@@ -124,7 +124,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         list: usize,
         len: &mut usize,
     ) {
-        let schema = system_list.schema.label.key;
+        let schema = system_list.schema.ty.key;
         let mut systems = system_list.systems;
         while let [Conditional(system, conditions), rest @ ..] = systems {
             let belongs = match system.info.stage {

@@ -24,7 +24,7 @@ use crate::events::relinked::Relinked;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::plan::late::LatePlans;
 use crate::schema::declaration::Model;
-use crate::storage::panics::{despite_panics, resume_if_first};
+use crate::storage::panics::{resume_unless_panicking, retry_on_panic};
 use crate::storage::queue::Queue;
 use crate::storage::relations::Relations;
 use crate::storage::revision::Revision;
@@ -94,7 +94,7 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
         Self {
             model,
             schedule,
-            host: model.host.label.id,
+            host: model.host.ty.id,
             late_plans: LatePlans::default(),
             extras: Extras::new(model, extra),
             queue: Queue::default(),
@@ -128,7 +128,7 @@ impl State {
 
     /// Whether the handle's row is there or queued.
     pub(crate) fn is_alive(&self, handle: RawHandle) -> bool {
-        self.tables.get(handle.table()).is_some_and(|table| table.knows(handle))
+        self.tables.get(handle.table()).is_some_and(|table| table.is_alive(handle))
     }
 
     /// Whether the handle's row has been appended, and is waiting for the flush.
@@ -140,13 +140,13 @@ impl State {
     /// Whether the handle is of a transient type, even if its row is gone.
     pub(crate) fn is_transient_row(&self, handle: RawHandle) -> bool {
         let table = self.tables.get(handle.table()).filter(|_| handle != RawHandle::DEAD);
-        table.is_some_and(|table| table.stored.is_transient)
+        table.is_some_and(|table| table.row_type.is_transient)
     }
 
     /// For a handle of one of its tables.
     #[inline]
     pub(crate) fn any_handle(&self, handle: RawHandle) -> AnyHandle {
-        AnyHandle::new(handle, self.tables[handle.table()].shape.label.key)
+        AnyHandle::new(handle, self.tables[handle.table()].shape.ty.key)
     }
 
     #[inline]
@@ -213,8 +213,8 @@ impl State {
 
     /// Leaves only rows that need no destructor.
     fn run_destructors(&mut self) -> std::thread::Result<()> {
-        despite_panics(|| {
-            self.queue.call_off_appends(&mut self.tables);
+        retry_on_panic(|| {
+            self.queue.cancel_appends(&mut self.tables);
             self.queue.clear();
             self.events.posts.held.get_mut().clear();
             self.tables.iter_mut().for_each(Table::run_destructors);
@@ -259,6 +259,6 @@ impl<R: Schema> DerefMut for TypedState<R> {
 
 impl<R: Schema> Drop for TypedState<R> {
     fn drop(&mut self) {
-        resume_if_first(self.run_destructors());
+        resume_unless_panicking(self.run_destructors());
     }
 }

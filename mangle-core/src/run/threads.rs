@@ -281,7 +281,7 @@ impl<R> InParallel for ParallelContext<'_, R> {
 // SAFETY: it touches no field.
 unsafe impl<R: Schema> Parameter for ParallelContext<'_, R> {
     type Item<'a> = ParallelContext<'a, R>;
-    const ACCESS: ParamAccess = ParamAccess::of(Role::Context, R::DECLARATION.label);
+    const ACCESS: ParamAccess = ParamAccess::of(Role::Context, R::DECLARATION.ty);
 
     #[inline(always)]
     unsafe fn get<'a, const DENSE: bool>(

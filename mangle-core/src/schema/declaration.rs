@@ -1,4 +1,4 @@
-//! A schema's types: as it declares them, and joined with its plugins'.
+//! What one schema declares, and the `Model` that joins it with its plugins.
 
 use std::any::TypeId;
 
@@ -6,7 +6,7 @@ use crate::model::access::DescriptionLink;
 use crate::model::description::{Describe, MakeDefault, Top};
 use crate::model::identity::Identity;
 use crate::model::shape::{Kind, Shape};
-use crate::model::type_info::{Key, Label};
+use crate::model::type_info::{Key, TypeInfo};
 use crate::storage::table::TableType;
 use crate::storage::vtable::TypeVtable;
 
@@ -16,29 +16,29 @@ pub(crate) const MAX_SCHEMAS: usize = 250;
 /// What one `#[derive(Schema)]` lists, apart from the systems themselves.
 pub struct Declaration {
     /// The schema type.
-    pub label: &'static Label,
-    /// Its `types(..)`.
+    pub ty: &'static TypeInfo,
+    /// The schema's `types(..)`.
     pub tables: &'static [TableType],
-    /// Its `extra(..)`.
+    /// The schema's `extra(..)`.
     pub extra: Option<ExtraType>,
-    /// Its `events(..)`.
+    /// The schema's `events(..)`.
     pub events: &'static [(TypeId, TypeVtable)],
-    /// Its `plugins(..)`.
+    /// The schema's `plugins(..)`.
     pub plugins: &'static [&'static Declaration],
-    /// The length of its `systems(..)`.
+    /// The length of the schema's `systems(..)`.
     pub systems: usize,
-    /// Whether it has the `plugin` flag, which leaves its systems for the game to satisfy.
+    /// Whether the schema has the `plugin` flag, so that its systems need only match in a game.
     pub is_plugin: bool,
-    /// Its `version = ..`.
+    /// The schema's `version = ..`.
     pub version: Option<u32>,
 }
 
 impl Declaration {
-    /// Unlike [`Joined`], this goes by `TypeId`.
-    fn list_schemas(&self, labels: &mut Vec<&'static Label>) {
-        if labels.iter().all(|known| known.id != self.label.id) {
-            labels.push(self.label);
-            self.plugins.iter().for_each(|plugin| plugin.list_schemas(labels));
+    /// Lists this schema and all its plugins, like [`SchemaList`] but by `TypeId` rather than key.
+    fn list_schemas(&self, types: &mut Vec<&'static TypeInfo>) {
+        if types.iter().all(|known| known.id != self.ty.id) {
+            types.push(self.ty);
+            self.plugins.iter().for_each(|plugin| plugin.list_schemas(types));
         }
     }
 }
@@ -64,7 +64,7 @@ pub trait ExtraData: Identity {}
 impl<T: Identity> ExtraData for T {}
 
 impl ExtraType {
-    /// Describes `T`, with the way to build it if it has a default.
+    /// Describes `T`. `default` builds its default value, if it has one.
     pub const fn new<T: ExtraData>(default: Option<MakeDefault>, vtable: TypeVtable) -> Self {
         Self {
             description: <T::Described<Top>>::LINK,
@@ -75,13 +75,13 @@ impl ExtraType {
     }
 }
 
-/// A schema and all that it reaches, each once, plugins before what lists them.
-pub(crate) struct Joined {
+/// A schema and its direct and indirect plugins, each once, and each after its own plugins.
+pub(crate) struct SchemaList {
     list: [&'static Declaration; MAX_SCHEMAS],
     len: usize,
 }
 
-impl Joined {
+impl SchemaList {
     pub(crate) const fn of(host: &'static Declaration) -> Self {
         let mut joined = Self { list: [host; MAX_SCHEMAS], len: 0 };
         joined.add(host);
@@ -89,7 +89,7 @@ impl Joined {
     }
 
     const fn add(&mut self, schema: &'static Declaration) {
-        if self.contains(schema.label.key) {
+        if self.contains(schema.ty.key) {
             return;
         }
         count!(index in 0, schema.plugins.len() => { self.add(schema.plugins[index]) });
@@ -100,7 +100,7 @@ impl Joined {
 
     pub(crate) const fn contains(&self, key: Key) -> bool {
         count!(index in 0, self.len => {
-            if self.list[index].label.key == key {
+            if self.list[index].ty.key == key {
                 return true;
             }
         });
@@ -112,34 +112,34 @@ impl Joined {
     }
 }
 
-/// Everything that one registry stores.
+/// The types of one registry. `host` is the game's schema.
 pub struct Model {
     pub(crate) host: &'static Declaration,
-    /// First a row for each table, then the extra data, then everything owned.
+    /// The shapes of the tables, then of the extra data, then of all owned types.
     pub(crate) shapes: &'static [Shape],
     pub(crate) tables: &'static [&'static TableType],
     pub(crate) extras: &'static [ExtraSource],
-    pub(crate) fault: Option<ModelFault>,
+    pub(crate) error: Option<ModelError>,
 }
 
-/// One schema's extra data.
+/// The schema that declares a struct of extra data, and the struct's default.
 #[derive(Clone, Copy)]
 pub(crate) struct ExtraSource {
     pub(crate) schema: Key,
     pub(crate) default: Option<MakeDefault>,
 }
 
-/// A mistake in what the schemas list.
+/// An error in the schemas' types, which `plan/check.rs` reports.
 #[derive(Clone, Copy)]
-pub(crate) struct ModelFault {
-    pub(crate) kind: ModelFaultKind,
-    pub(crate) culprit: &'static Label,
-    /// The table that the culprit is, or is owned by.
+pub(crate) struct ModelError {
+    pub(crate) kind: ModelErrorKind,
+    pub(crate) ty: &'static TypeInfo,
+    /// The table whose rows are, or own, that type.
     pub(crate) table: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum ModelFaultKind {
+pub(crate) enum ModelErrorKind {
     ListedTwice,
     SplitsDrop,
     TooManyFields,
@@ -156,23 +156,23 @@ impl Model {
         self.shapes.split_at(self.tables.len()).1.split_at(self.extras.len()).0
     }
 
-    /// The types of extra data, in the order of `extras`.
+    /// The declared types of the extra data, in the order of `extras`.
     #[cfg(feature = "scene")]
     pub(crate) fn declared_extras(&self) -> Vec<&'static ExtraType> {
-        Joined::of(self.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
+        SchemaList::of(self.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
     }
 
     /// The table whose type has this key.
     pub(crate) const fn table_with_key(&self, key: Key) -> Option<usize> {
         count!(table in 0, self.tables.len() => {
-            if self.shapes[table].label.key == key {
+            if self.shapes[table].ty.key == key {
                 return Some(table);
             }
         });
         None
     }
 
-    /// How many columns the table whose type has this key has.
+    /// The number of columns in the table whose type has this key.
     pub(crate) const fn columns_with_key(&self, key: Key) -> Option<usize> {
         match self.table_with_key(key) {
             Some(table) => Some(self.shapes[table].fields.len()),
@@ -181,35 +181,33 @@ impl Model {
     }
 
     pub(crate) fn table_of(&self, id: TypeId) -> Option<usize> {
-        self.shapes[..self.tables.len()].iter().position(|shape| shape.label.id == id)
+        self.shapes[..self.tables.len()].iter().position(|shape| shape.ty.id == id)
     }
 
-    /// Makes sure that within this model equal keys mean equal types. After that, confirming one
-    /// field of a key against what a system asks for confirms them all.
+    /// Panics if two types in the model share a key. Afterwards, a system only needs to compare its
+    /// `TypeId` with one field of each key.
     pub(crate) fn confirm_keys(&self) {
-        let mut labels = Vec::new();
-        self.host.list_schemas(&mut labels);
+        let mut types = Vec::new();
+        self.host.list_schemas(&mut types);
         for shape in self.shapes {
-            labels.push(shape.label);
-            labels.extend(
-                shape.fields.iter().flat_map(|field| [field.label, field.payload]).flatten(),
-            );
+            types.push(shape.ty);
+            types.extend(shape.fields.iter().flat_map(|field| [field.ty, field.payload]).flatten());
             if let Kind::Container { element, .. } = shape.kind {
-                labels.push(element);
+                types.push(element);
             }
         }
-        labels.sort_unstable_by_key(|label| label.key);
-        for pair in labels.windows(2).filter(|pair| pair[0].key == pair[1].key) {
+        types.sort_unstable_by_key(|ty| ty.key);
+        for pair in types.windows(2).filter(|pair| pair[0].key == pair[1].key) {
             confirm(pair[0], pair[1]);
         }
     }
 }
 
-/// Panics unless two labels of one key are of one type.
+/// Panics unless two types with equal keys are the same type.
 #[inline]
-pub(crate) fn confirm(a: &Label, b: &Label) {
+pub(crate) fn confirm(a: &TypeInfo, b: &TypeInfo) {
     #[cold]
-    fn collide(a: &Label, b: &Label) -> ! {
+    fn collide(a: &TypeInfo, b: &TypeInfo) -> ! {
         panic!(
             "two different types, `{a}` and `{b}`, have the same compile-time identity, as happens \
              when one macro call defines both under one name: rename one of them"

@@ -1,4 +1,4 @@
-//! What a schema lists, joined with its plugins' lists into one graph of shapes.
+//! The declarations of a schema and its plugins, and the graph of shapes that is built from them.
 //!
 //! Nearly everything here is a `const fn` over plain data.
 

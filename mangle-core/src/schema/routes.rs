@@ -1,19 +1,19 @@
-//! One way from a schema to each plugin with types that it reaches.
+//! Picks one route from a schema to each direct or indirect plugin that has types.
 //!
-//! `Stores` is forwarded along these. Forwarding along every way would make `add` ambiguous for a
-//! plugin that is reached twice.
+//! The derive forwards `Stores` along these routes. Forwarding along every route would make `add`
+//! ambiguous for a plugin that is included twice.
 
 use super::declaration::{Declaration, MAX_SCHEMAS};
 use crate::model::type_info::Key;
 
-/// How many plugins that it doesn't list itself a schema has routes to. The derive emits as many.
+/// The most routes to indirect plugins. It must equal the number that the derive generates.
 const INDIRECT: usize = 24;
 
-/// A schema's routes by number: to itself, to the plugins it lists, and then to theirs.
+/// A schema's routes: first to itself, then to the plugins that it lists, then to their plugins.
 pub struct Routes {
-    /// For each, which of the listed plugins it goes through.
+    /// For each route, the index of the listed plugin that it starts with.
     pub first_step: [usize; CAPACITY],
-    /// For each, which of that plugin's own routes it goes on by.
+    /// For each route, the index of its continuation among that plugin's routes.
     pub rest: [usize; CAPACITY],
     targets: [Key; CAPACITY],
     len: usize,
@@ -22,14 +22,14 @@ pub struct Routes {
 const CAPACITY: usize = 1 + MAX_SCHEMAS + INDIRECT;
 
 impl Routes {
-    /// The routes of a schema. Those that are left over go through no plugin.
+    /// Computes a schema's routes. Unused entries have `usize::MAX` as their first step.
     pub const fn of(schema: &Declaration) -> Self {
         let (first_step, rest, targets) =
-            ([usize::MAX; CAPACITY], [0; CAPACITY], [schema.label.key; CAPACITY]);
+            ([usize::MAX; CAPACITY], [0; CAPACITY], [schema.ty.key; CAPACITY]);
         let mut routes = Self { first_step, rest, targets, len: 1 };
         count!(plugin in 0, schema.plugins.len() => {
             if !schema.plugins[plugin].tables.is_empty() {
-                routes.add(schema.plugins[plugin].label.key, plugin, 0);
+                routes.add(schema.plugins[plugin].ty.key, plugin, 0);
             }
         });
         let most = routes.len + INDIRECT;

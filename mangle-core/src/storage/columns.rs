@@ -11,8 +11,8 @@ const COLUMN_ALIGNMENT: usize = 64;
 
 const INLINE_COLUMNS: usize = 12;
 
-/// Where each column starts. A short list lies in the table itself, which saves a load on the way
-/// to every field. A `SmallVec` would hide from the optimiser which of the two it is.
+/// The start of each column. A short list is stored inline, which saves a load for every field
+/// access. A `SmallVec` would hide from the optimiser whether the list is inline.
 pub(crate) struct ColumnList {
     pub(crate) len: usize,
     short: [*mut u8; INLINE_COLUMNS],
@@ -39,7 +39,7 @@ impl ColumnList {
 
     /// # Safety
     ///
-    /// The list was made for these fields, and has room for `old_capacity` rows.
+    /// The list was made for these fields, and its columns have a capacity of `old_capacity` rows.
     pub(crate) unsafe fn resize(&mut self, fields: &[Field], old_capacity: usize, capacity: usize) {
         let layout = |cell: Layout, rows: usize| {
             let size = cell.size().checked_mul(rows);
@@ -48,15 +48,15 @@ impl ColumnList {
             })
             .expect("a column is too large for the address space")
         };
-        // Any panic must come before the first column has changed.
+        // Check for overflow first, so that a panic leaves every column unchanged.
         fields.iter().for_each(|field| _ = layout(field.layout, capacity));
         for (column, field) in self.as_mut_slice().iter_mut().zip(fields) {
             let (old, new) = (layout(field.layout, old_capacity), layout(field.layout, capacity));
             if old.size() == new.size() {
                 continue;
             }
-            // SAFETY: a column of non-zero size was allocated with `old`, and one of zero size
-            // never is. Both blocks hold what is copied.
+            // SAFETY: a column of non-zero size was allocated with the layout `old`, and an empty
+            // column isn't freed. The copy fits both blocks.
             unsafe {
                 let moved = allocate(new);
                 ptr::copy_nonoverlapping(*column, moved, old.size().min(new.size()));
@@ -69,7 +69,7 @@ impl ColumnList {
     }
 }
 
-/// For a size of zero, an aligned address and no memory.
+/// Returns an aligned dangling pointer if the size is zero.
 fn allocate(layout: Layout) -> *mut u8 {
     if layout.size() == 0 {
         return ptr::without_provenance_mut(layout.align());
@@ -84,23 +84,23 @@ fn allocate(layout: Layout) -> *mut u8 {
     block
 }
 
-/// The processor's prefetcher stops at the end of each page, which slows a pass over a column that
-/// isn't in the cache. Many systems give huge pages only to those who ask, before the first write.
+/// The CPU's prefetcher stops at page boundaries, which slows a pass over an uncached column. Many
+/// Linux systems use huge pages only if `madvise` requests them before the first write.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages(block: *mut u8, size: usize) {
     use std::ffi::{c_int, c_void};
 
     const HUGE_PAGE: usize = 2 << 20;
     const MADV_HUGEPAGE: c_int = 14;
-    // The libc crate would add to every game's build for this one line.
+    // Declared here, because the libc crate would lengthen every game's build.
     unsafe extern "C" {
         fn madvise(start: *mut c_void, size: usize, advice: c_int) -> c_int;
     }
     let skipped = block.addr().wrapping_neg() % HUGE_PAGE;
     let whole_pages = size.saturating_sub(skipped) / HUGE_PAGE;
     if whole_pages > 0 {
-        // SAFETY: the range lies in the block, and this advice changes none of its contents. If it
-        // is refused, the pages are only small.
+        // SAFETY: the range is inside the block, and this advice doesn't change its contents. A
+        // failure only means that the pages stay small.
         unsafe { madvise(block.add(skipped).cast(), whole_pages * HUGE_PAGE, MADV_HUGEPAGE) };
     }
 }

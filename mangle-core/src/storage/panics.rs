@@ -1,10 +1,10 @@
-//! Tidying up when a destructor panics.
+//! Cleanup that continues after a destructor panics.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-/// Calls `destroy` until it returns, so that a destructor that panics doesn't leak the values after
-/// it. Returns the first such panic.
-pub(crate) fn despite_panics(mut destroy: impl FnMut()) -> std::thread::Result<()> {
+/// Calls `destroy` until it returns without panicking, so that one panicking destructor doesn't
+/// leak the remaining values. Returns the first panic.
+pub(crate) fn retry_on_panic(mut destroy: impl FnMut()) -> std::thread::Result<()> {
     let mut outcome = Ok(());
     while let failed @ Err(_) = catch_unwind(AssertUnwindSafe(&mut destroy)) {
         outcome = outcome.and(failed);
@@ -12,8 +12,8 @@ pub(crate) fn despite_panics(mut destroy: impl FnMut()) -> std::thread::Result<(
     outcome
 }
 
-/// For a `Drop`: passes a panic on, unless one is already under way.
-pub(crate) fn resume_if_first(outcome: std::thread::Result<()>) {
+/// Resumes a caught panic in a `Drop` impl, unless the thread is unwinding, where that would abort.
+pub(crate) fn resume_unless_panicking(outcome: std::thread::Result<()>) {
     if let Err(panic) = outcome
         && !std::thread::panicking()
     {

@@ -1,5 +1,5 @@
-//! Appends and drops that wait for a flush.
-#![expect(unsafe_code, reason = "columns are untyped memory")]
+//! The queue of appends and drops that wait for a flush.
+#![expect(unsafe_code, reason = "queued values are untyped memory")]
 
 use std::cell::RefCell;
 use std::ptr::NonNull;
@@ -10,38 +10,32 @@ use super::table::Table;
 use crate::handle::RawHandle;
 use crate::model::structure::Structure;
 
+/// A queued append or drop.
 #[derive(Clone, Copy)]
-struct Work {
-    handle: RawHandle,
-    /// The value to append, in `values`. Absent for a drop.
-    value: Option<NonNull<u8>>,
-    /// Where a row to drop was when it was queued. Mostly it is still there.
+pub(crate) struct Command {
+    pub(crate) handle: RawHandle,
+    /// The value to append, allocated in `Queue::values`, or `None` for a drop.
+    pub(crate) value: Option<NonNull<u8>>,
+    /// For a drop, the row's index when it was queued. It is usually still correct.
     row: usize,
 }
 
-/// The oldest piece of work.
-#[derive(Clone, Copy)]
-pub(crate) struct Next {
-    pub(crate) handle: RawHandle,
-    pub(crate) appends: bool,
-}
-
-/// How much work was carried out.
+/// The number of commands that were applied.
 #[derive(Default)]
 pub(crate) struct Applied {
     pub(crate) all: usize,
     pub(crate) appends: usize,
 }
 
-/// Values that are still queued when this is dropped leak, so its owner discards them first.
+/// Dropping the queue leaks its values, so its owner calls `cancel_appends` first.
 #[derive(Default)]
 pub(crate) struct Queue {
-    work: RefCell<Vec<Work>>,
-    /// How much at the front of `work` is over.
+    commands: RefCell<Vec<Command>>,
+    /// How many leading `commands` have been applied.
     done: usize,
-    /// How much at the front of `work` is known to hold no value, since it was called off.
-    called_off: usize,
-    /// Apart from the frame's arena, because queued work outlives a call that fails.
+    /// How many leading `commands` `cancel_appends` has already cleared of appends.
+    cancelled: usize,
+    /// Separate from the frame's arena, because commands stay queued after a call fails.
     values: Bump,
 }
 
@@ -50,106 +44,106 @@ impl Queue {
     ///
     /// # Safety
     ///
-    /// The table stores `T`, and is among those that the queue will be given.
+    /// The table stores `T`, and is one of the tables later passed to `apply` or `cancel_appends`.
     #[inline(always)]
     pub(crate) unsafe fn append<T>(&self, table: &Table, value: T) -> RawHandle {
         let handle = table.claim_queued();
         let value = Some(NonNull::from(self.values.alloc(value)).cast());
-        self.work.borrow_mut().push(Work { handle, value, row: 0 });
+        self.commands.borrow_mut().push(Command { handle, value, row: 0 });
         handle
     }
 
     #[inline(always)]
     pub(crate) fn drop_row(&self, handle: RawHandle, row: usize) {
-        self.work.borrow_mut().push(Work { handle, value: None, row });
+        self.commands.borrow_mut().push(Command { handle, value: None, row });
     }
 
     #[inline]
     pub(crate) fn len(&mut self) -> usize {
-        self.work.get_mut().len() - self.done
+        self.commands.get_mut().len() - self.done
     }
 
-    /// The index of the oldest work. Indices hold until the queue is cleared or called off.
+    /// The index of the oldest command. `clear` and `cancel_appends` invalidate indices.
     #[inline]
     pub(crate) fn start(&self) -> usize {
         self.done
     }
 
-    /// The index that the next work will have.
+    /// The index that the next command will get.
     #[inline]
     pub(crate) fn end(&self) -> usize {
-        self.work.borrow().len()
+        self.commands.borrow().len()
     }
 
     /// Calls `visit` with the handle of each append from an index on.
     #[inline]
     pub(crate) fn each_append_from(&self, index: usize, mut visit: impl FnMut(RawHandle)) {
-        for work in &self.work.borrow()[index..] {
-            if work.value.is_some() {
-                visit(work.handle);
+        for command in &self.commands.borrow()[index..] {
+            if command.value.is_some() {
+                visit(command.handle);
             }
         }
     }
 
     #[inline]
-    pub(crate) fn front(&mut self) -> Option<Next> {
-        let &Work { handle, value, .. } = self.work.get_mut().get(self.done)?;
-        Some(Next { handle, appends: value.is_some() })
+    pub(crate) fn front(&mut self) -> Option<Command> {
+        self.commands.get_mut().get(self.done).copied()
     }
 
-    /// Carries out up to `most` of the oldest work, as far as it is for one table.
+    /// Applies up to `most` of the oldest commands, stopping at the first for a different table.
     #[inline]
     pub(crate) fn apply(&mut self, tables: &mut [Table], most: usize) -> Applied {
         let Some(next) = self.front() else { return Applied::default() };
         let table = &mut tables[next.handle.table()];
-        // SAFETY: the function was made for this table's type.
-        unsafe { (table.stored.apply)(table, self, most) }
+        // SAFETY: the function was instantiated for this table's type.
+        unsafe { (table.row_type.apply)(table, self, most) }
     }
 
-    /// Destroys the queued values and kills their handles. Drops of other rows stay queued. It
-    /// takes time only for the work that was queued since the last such call.
-    pub(crate) fn call_off_appends(&mut self, tables: &mut [Table]) {
-        let (first, work) = (self.done.max(self.called_off), self.work.get_mut());
-        // If a destructor panics, the appends before it are drops of dead handles, which do nothing.
-        for Work { handle, value, .. } in &mut work[first..] {
+    /// Drops the queued values and releases their handles. Drops of existing rows stay queued. The
+    /// cost is proportional to the commands queued since the last call.
+    pub(crate) fn cancel_appends(&mut self, tables: &mut [Table]) {
+        let (first, commands) = (self.done.max(self.cancelled), self.commands.get_mut());
+        // If a destructor panics, the cancelled appends remain as harmless drops of dead handles.
+        for Command { handle, value, .. } in &mut commands[first..] {
             if let Some(value) = value.take() {
                 let table = &mut tables[handle.table()];
                 table.slots.get_mut().release(*handle);
-                // SAFETY: the value is of the table's type, and the queue no longer has it.
-                unsafe { (table.stored.drop_value)(value.as_ptr()) }
+                // SAFETY: the value has the table's type, and was just taken out of the queue.
+                unsafe { (table.row_type.drop_value)(value.as_ptr()) }
             }
         }
-        work.extract_if(first.., |it| !tables[it.handle.table()].knows(it.handle)).for_each(drop);
-        self.called_off = work.len();
+        let is_dead = |it: &mut Command| !tables[it.handle.table()].is_alive(it.handle);
+        commands.extract_if(first.., is_dead).for_each(drop);
+        self.cancelled = commands.len();
         self.values.reset();
     }
 
-    /// Forgets all work, and frees the room of the values that have left.
+    /// Discards all commands, and resets the arena without dropping any value.
     #[inline]
     pub(crate) fn clear(&mut self) {
-        self.work.get_mut().clear();
+        self.commands.get_mut().clear();
         self.values.reset();
-        (self.done, self.called_off) = (0, 0);
+        (self.done, self.cancelled) = (0, 0);
     }
 }
 
 /// # Safety
 ///
-/// The table stores `T`, and the oldest work is its own.
+/// The table stores `T`, and the oldest command is for this table.
 pub(crate) unsafe fn apply<T: Structure>(
     table: &mut Table,
     queue: &mut Queue,
     most: usize,
 ) -> Applied {
     let (first, mut appends) = (queue.done, 0);
-    let mut work = &queue.work.get_mut()[first..][..most];
-    let index = work[0].handle.table();
-    while let [this, rest @ ..] = work
+    let mut commands = &queue.commands.get_mut()[first..][..most];
+    let index = commands[0].handle.table();
+    while let [this, rest @ ..] = commands
         && this.handle.table() == index
     {
-        // Counted before a destructor can panic.
-        (work, queue.done) = (rest, queue.done + 1);
-        // SAFETY: promised by the caller. A queued value is of its table's type, and leaves once.
+        // Advance first, because a destructor may panic.
+        (commands, queue.done) = (rest, queue.done + 1);
+        // SAFETY: guaranteed by the caller. A queued value has its table's type, and is moved once.
         unsafe {
             let Some(value) = this.value else {
                 if let Some(row) = table.row_near(this.handle, this.row) {
@@ -158,12 +152,12 @@ pub(crate) unsafe fn apply<T: Structure>(
                 continue;
             };
             appends += 1;
-            // A drop that comes next would move the new row into its gap, so it goes straight there.
-            if let [next @ Work { value: None, .. }, rest @ ..] = work
+            // A following drop would swap the new row into its gap, so write it there directly.
+            if let [next @ Command { value: None, .. }, rest @ ..] = commands
                 && next.handle.table() == index
                 && let Some(row) = table.row_near(next.handle, next.row)
             {
-                (work, queue.done) = (rest, queue.done + 1);
+                (commands, queue.done) = (rest, queue.done + 1);
                 drop(table.replace::<T>(row, this.handle, value.cast().as_ptr()));
             } else {
                 table.push::<T>(this.handle, value.cast().as_ptr());

@@ -1,10 +1,11 @@
-//! The links between rows.
+//! The parent-child links between rows.
 
 use std::iter::successors;
 
 use super::slot_set::SlotSet;
+use crate::handle::RawHandle;
 
-/// Why a row can't have that parent.
+/// The error from giving a row an invalid parent.
 ///
 /// ```
 /// # use mangle_core::{RelationError, prelude::*};
@@ -33,34 +34,31 @@ pub enum RelationError {
     DeadParent,
 }
 
-use crate::handle::RawHandle;
-
-/// One row's links.
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// The row that last had this slot and a link. A row that goes leaves no link behind.
+    /// The last row in this slot that had a link. Dropping a row removes all its links.
     this: Option<RawHandle>,
     parent: Option<RawHandle>,
     previous: Option<RawHandle>,
     next: Option<RawHandle>,
     first_child: Option<RawHandle>,
     last_child: Option<RawHandle>,
-    /// The count of changes once it had got its parent.
+    /// The value of `Relations::changes` just after the row got its parent.
     linked_at: u64,
 }
 
 /// A forest, with each row's children in a linked list.
 #[derive(Default)]
 pub(crate) struct Relations {
-    /// By table, then by slot. A table that has had no relation has none.
+    /// Indexed by table, then by slot. A table's list is empty until one of its rows is linked.
     nodes: Vec<Vec<Node>>,
-    /// The rows that have children, in an order that doesn't depend on how they came by them.
+    /// The rows that have children. Slot order keeps iteration independent of the order of linking.
     parents: SlotSet,
     pub(crate) changes: u64,
-    /// Whether anything listens for `Relinked`.
+    /// Whether any system receives `Relinked`.
     tracks_moves: bool,
-    /// The slots whose rows have changed parents since the last `Relinked`. Listing slots, each
-    /// once, bounds the list however many rows come and go.
+    /// The slots whose rows have changed parent since the last `Relinked`. Each slot is listed
+    /// once, which bounds the list however many rows are added and dropped.
     moved: Vec<RawHandle>,
     is_moved: SlotSet,
 }
@@ -72,7 +70,7 @@ impl Relations {
 
     /// Whether any row of the table may have a parent or a child.
     #[inline]
-    pub(crate) fn reach(&self, table: usize) -> bool {
+    pub(crate) fn may_have_links(&self, table: usize) -> bool {
         self.nodes.get(table).is_some_and(|nodes| !nodes.is_empty())
     }
 
@@ -101,12 +99,13 @@ impl Relations {
         self.nodes[table][slot].this
     }
 
-    /// Whether the row has a parent, and had that one when there had been this many changes.
+    /// Whether the row has a parent, and already had it when `self.changes` was `changes`.
     pub(crate) fn was_linked_by(&self, row: RawHandle, changes: u64) -> bool {
         self.node(row).is_some_and(|node| node.parent.is_some() && node.linked_at <= changes)
     }
 
-    /// The row after this one, depth first, among those at most `depth` levels above it.
+    /// The next row in depth-first order, with its depth, in the subtree whose root is `depth`
+    /// levels above `row`.
     pub(crate) fn after(&self, row: RawHandle, depth: usize) -> Option<(RawHandle, usize)> {
         match self.node(row)?.first_child {
             Some(child) => Some((child, depth + 1)),
@@ -114,7 +113,7 @@ impl Relations {
         }
     }
 
-    /// Like [`after`](Self::after), and passes over the row's descendants.
+    /// Like [`after`](Self::after), but skips the row's descendants.
     pub(crate) fn after_descendants(
         &self,
         row: RawHandle,
@@ -130,7 +129,7 @@ impl Relations {
         None
     }
 
-    /// Each child with its parent, in an order in which linking them again gives the same forest.
+    /// All `(child, parent)` pairs, in an order in which linking them rebuilds the same forest.
     #[cfg(feature = "scene")]
     pub(crate) fn links(&self) -> impl Iterator<Item = (RawHandle, RawHandle)> {
         successors(self.next_parent(None), |&row| self.next_parent(Some(row)))
@@ -168,9 +167,9 @@ impl Relations {
         Ok(())
     }
 
-    /// Whether `row` is `top` or one of its descendants. The way up to `top` can't be longer than
-    /// the list of those, so the search ends with the shorter of the two. That keeps the joining of
-    /// many small trees to a deep one linear.
+    /// Whether `row` is `top` or a descendant of it. The path up to `top` can't be longer than
+    /// `top` has descendants, so the search stops when either runs out. Attaching many small trees
+    /// to a deep tree then takes linear time.
     fn is_within(&self, row: RawHandle, top: RawHandle) -> bool {
         let below = successors(Some((top, 0)), |&(row, depth)| self.after(row, depth));
         successors(Some(row), |&row| self.parent(row)).zip(below).any(|(row, _)| row == top)
@@ -200,7 +199,7 @@ impl Relations {
         Some(parent)
     }
 
-    /// Undoes all of a row's links, and calls `orphaned` with each child that it had.
+    /// Removes all of a row's links, and calls `orphaned` with each of its children.
     pub(crate) fn forget(&mut self, row: RawHandle, mut orphaned: impl FnMut(RawHandle)) {
         while let Some(child) = self.first_child(row) {
             self.unlink(child);
@@ -221,9 +220,9 @@ impl Relations {
         !self.moved.is_empty()
     }
 
-    /// Calls `visit` once for each row that has moved or is below one that has. Some may be dead.
+    /// Calls `visit` once for each moved row and each descendant of one. Some rows may be dead.
     pub(crate) fn take_moved_rows(&mut self, mut visit: impl FnMut(RawHandle)) {
-        // The list becomes a breadth-first queue. A moved descendant is in it already.
+        // `moved` doubles as the breadth-first queue. A descendant that moved is already in it.
         let (moved, mut next) = (self.moved.len(), 0);
         while let Some(&slot) = self.moved.get(next) {
             next += 1;
@@ -237,7 +236,7 @@ impl Relations {
         self.moved.drain(..).take(moved).for_each(|row| self.is_moved.remove(row));
     }
 
-    /// Counts these rows as the only ones that have moved.
+    /// Replaces the list of moved rows.
     #[cfg(feature = "scene")]
     pub(crate) fn set_moved_rows(&mut self, rows: &[RawHandle]) {
         self.moved.drain(..).for_each(|row| self.is_moved.remove(row));
@@ -255,7 +254,7 @@ impl Relations {
         self.changes += 1;
     }
 
-    /// Makes the node if there is none.
+    /// Creates the node if it is missing.
     fn node_mut(&mut self, row: RawHandle) -> &mut Node {
         if self.nodes.len() <= row.table() {
             self.nodes.resize(row.table() + 1, Vec::new());

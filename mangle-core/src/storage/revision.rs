@@ -1,9 +1,8 @@
-//! Counts the times that fields may have been written, so that a plugin can cache what it has
-//! worked out from them.
+//! A counter that changes whenever fields may have been written, so that plugins can cache results.
 
 use std::cell::Cell;
 
-/// A loan only sets a flag, which is one store in a loop of look-ups. Reading turns it into a count.
+/// A mutable borrow only sets a flag, which costs one store. `read` folds the flag into the count.
 #[derive(Default)]
 pub(crate) struct Revision {
     is_touched: Cell<bool>,
@@ -16,7 +15,7 @@ impl Revision {
         self.is_touched.set(true);
     }
 
-    /// For running systems, which write without a loan and may read the revision in between.
+    /// Touches after systems have run, since they write directly and may call `read` meanwhile.
     #[inline(always)]
     pub(crate) fn touch_on_drop(&self) -> impl Drop {
         struct Guard<'a>(&'a Revision);

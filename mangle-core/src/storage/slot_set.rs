@@ -1,10 +1,10 @@
-//! A set of slots that allocates nothing as they come and go.
+//! A bit set of slots, which doesn't allocate once it has grown.
 
 use crate::handle::RawHandle;
 
 const BITS: usize = u64::BITS as usize;
 
-/// By table, a bit for each slot.
+/// One bit for each slot, indexed by table and then by slot.
 #[derive(Default)]
 pub(crate) struct SlotSet(Vec<Vec<u64>>);
 
@@ -16,12 +16,11 @@ impl SlotSet {
         words[row.index() / BITS] |= 1 << (row.index() % BITS);
     }
 
-    /// The row must be in it.
+    /// The row's slot must be in the set.
     pub(crate) fn remove(&mut self, row: RawHandle) {
         self.0[row.table()][row.index() / BITS] &= !(1 << (row.index() % BITS));
     }
 
-    /// Whether the row's slot is in it.
     pub(crate) fn contains(&self, row: RawHandle) -> bool {
         let word = self.0.get(row.table()).and_then(|words| words.get(row.index() / BITS));
         word.is_some_and(|word| word >> (row.index() % BITS) & 1 != 0)
@@ -31,7 +30,7 @@ impl SlotSet {
         self.0.clear();
     }
 
-    /// The table and slot of the member that ranks next after this row, or of the first.
+    /// The `(table, slot)` of the member that follows `after`, or with `None` of the first member.
     #[inline]
     pub(crate) fn next(&self, after: Option<RawHandle>) -> Option<(usize, usize)> {
         let (first, mut from) = after.map_or((0, 0), |row| (row.table(), row.index() + 1));

@@ -1,4 +1,4 @@
-//! Which handle stands for which row of one table.
+//! The slot map of one table, from handles to row indices.
 
 use std::num::NonZeroU32;
 
@@ -6,17 +6,17 @@ use crate::handle::{GENERATION_STEP, MAX_TABLES, RawHandle, VACANT};
 
 /// The row is queued for dropping.
 const DROPPING: u64 = 1 << 32;
-/// The row has heard `Dropped`.
-const ANNOUNCED: u64 = 1 << 33;
+/// `Dropped` has been emitted to the row.
+const DROPPED_EMITTED: u64 = 1 << 33;
 const ROW_SHIFT: u32 = 34;
 
-/// The most rows a table holds. As a row, it stands for a value that is still queued.
+/// The most rows that a table holds. As a slot's row index, it marks a queued append.
 pub(crate) const MAX_ROWS: usize = (u64::MAX >> ROW_SHIFT) as usize;
-/// The next index is the default handle's.
+/// The index `u32::MAX` is reserved for the default handle.
 const MAX_SLOTS: usize = u32::MAX as usize;
 
-/// From the top: a row, two flags, and the tag of the slot's handle. The tag has `VACANT` added
-/// while there is no row, so that a look-up is one load and one comparison.
+/// From the highest bit: the row index, two flags, and the tag of the slot's handle. The tag has
+/// `VACANT` set while there is no row, so a look-up is one load and one comparison.
 #[derive(Clone, Copy)]
 struct Slot(u64);
 
@@ -36,18 +36,18 @@ impl Slot {
         (self.0 >> ROW_SHIFT) as usize
     }
 
-    /// Whether the handle's row is there or queued.
+    /// Whether the handle's row exists or is queued for appending.
     #[inline(always)]
-    fn answers(self, handle: RawHandle) -> bool {
+    fn is_alive(self, handle: RawHandle) -> bool {
         self.tag() == handle.tag()
             || (self.tag() == handle.tag() | VACANT && self.row() == MAX_ROWS)
     }
 }
 
-/// A table's `unsafe` relies on this: a live handle's row is the one it was last claimed or placed with.
+/// `Table` relies for safety on a live handle mapping to the row last given to `claim` or `place`.
 pub(crate) struct Slots {
     slots: Vec<Slot>,
-    /// The next handle of each vacant slot. A list through the slots would miss the cache each step.
+    /// The next handle of each vacant slot. An intrusive free list would miss the cache each step.
     vacant: Vec<RawHandle>,
     first_tag: NonZeroU32,
 }
@@ -62,7 +62,7 @@ impl Slots {
         self.first_tag.get() as usize % MAX_TABLES
     }
 
-    /// Makes room for this many rows in all.
+    /// Reserves capacity for this total number of rows.
     pub(crate) fn reserve(&mut self, rows: usize) {
         self.slots.reserve_exact(rows.saturating_sub(self.slots.len()));
     }
@@ -72,7 +72,7 @@ impl Slots {
         self.vacant.shrink_to_fit();
     }
 
-    /// A new handle, for a row or, with `None`, for a value that is still queued.
+    /// Allocates a handle for a row or, with `None`, for a queued append.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn claim(&mut self, row: Option<usize>) -> RawHandle {
         let slot = |tag| row.map_or(Slot::new(tag | VACANT, MAX_ROWS), |row| Slot::new(tag, row));
@@ -99,7 +99,7 @@ impl Slots {
         );
     }
 
-    /// Kills a live handle. A slot whose generations have run out is never used again.
+    /// Makes a live handle dead. A slot whose generations have run out is retired for good.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn release(&mut self, handle: RawHandle) {
         self.slots[handle.index()] = Slot::new(handle.tag() | VACANT, 0);
@@ -108,11 +108,11 @@ impl Slots {
         }
     }
 
-    /// Records where the row of a live or queued handle now is.
+    /// Sets the row index of a live or queued handle.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn place(&mut self, handle: RawHandle, row: usize) {
         let Slot(slot) = &mut self.slots[handle.index()];
-        *slot = *slot & (DROPPING | ANNOUNCED) | Slot::new(handle.tag(), row).0;
+        *slot = *slot & (DROPPING | DROPPED_EMITTED) | Slot::new(handle.tag(), row).0;
     }
 
     #[inline(always)]
@@ -121,25 +121,25 @@ impl Slots {
         (slot.tag() == handle.tag()).then_some(slot.row())
     }
 
-    pub(crate) fn is_queued(&self, handle: RawHandle) -> bool {
-        self.row(handle).is_none()
-            && self.slots.get(handle.index()).is_some_and(|slot| slot.answers(handle))
+    /// Whether the handle's row exists or is queued for appending.
+    pub(crate) fn is_alive(&self, handle: RawHandle) -> bool {
+        self.slots.get(handle.index()).is_some_and(|slot| slot.is_alive(handle))
     }
 
     #[inline]
     pub(crate) fn is_dropping(&self, handle: RawHandle) -> bool {
         self.slots
             .get(handle.index())
-            .is_some_and(|slot| slot.answers(handle) && slot.0 & DROPPING != 0)
+            .is_some_and(|slot| slot.is_alive(handle) && slot.0 & DROPPING != 0)
     }
 
-    /// If the handle was alive and not yet marked, returns its row, or for a queued one `MAX_ROWS`.
+    /// Returns the row index (`MAX_ROWS` if queued), or `None` if the handle is dead or was marked.
     #[inline(always)]
     pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> Option<usize> {
         self.mark(handle, DROPPING)
     }
 
-    /// For a handle known to be alive. Returns whether it was not yet marked.
+    /// Like `mark_dropping`, for a handle known to be alive. Returns `false` if it was marked.
     #[inline(always)]
     pub(crate) fn mark_live_dropping(&mut self, handle: RawHandle) -> bool {
         let Slot(slot) = &mut self.slots[handle.index()];
@@ -147,8 +147,8 @@ impl Slots {
     }
 
     /// Returns whether the handle was alive and not yet marked.
-    pub(crate) fn mark_announced(&mut self, handle: RawHandle) -> bool {
-        self.mark(handle, ANNOUNCED).is_some()
+    pub(crate) fn mark_dropped_emitted(&mut self, handle: RawHandle) -> bool {
+        self.mark(handle, DROPPED_EMITTED).is_some()
     }
 
     #[inline(always)]
@@ -156,7 +156,7 @@ impl Slots {
         let slot = self
             .slots
             .get_mut(handle.index())
-            .filter(|slot| slot.answers(handle) && slot.0 & flag == 0)?;
+            .filter(|slot| slot.is_alive(handle) && slot.0 & flag == 0)?;
         slot.0 |= flag;
         Some(slot.row())
     }
@@ -164,41 +164,42 @@ impl Slots {
 
 #[cfg(feature = "scene")]
 impl Slots {
-    /// Slots that wait for these rows, unless the three lists fail to name each slot once.
-    pub(crate) fn rebuilt(
+    /// Rebuilds saved slots, with `rows` as queued appends. Returns `None` unless the three lists
+    /// together name each slot exactly once.
+    pub(crate) fn from_saved(
         table: usize,
         rows: &[RawHandle],
         vacant: Vec<RawHandle>,
         retired: &[u32],
     ) -> Option<Self> {
-        // No slot that has been named is zero.
+        // Zero marks a slot that no list has named yet.
         let mut slots = vec![Slot(0); rows.len() + vacant.len() + retired.len()];
         let unused = Slot::new(VACANT, 0);
         let mut all =
             (rows.iter().map(|row| (row.index(), Slot::new(row.tag() | VACANT, MAX_ROWS))))
                 .chain(vacant.iter().map(|next| (next.index(), unused)))
                 .chain(retired.iter().map(|&index| (index as usize, unused)));
-        let is_whole = rows.iter().chain(&vacant).all(|handle| handle.table() == table)
+        let is_valid = rows.iter().chain(&vacant).all(|handle| handle.table() == table)
             && all.all(|(index, slot)| {
                 slots.get_mut(index).is_some_and(|it| std::mem::replace(it, slot).0 == 0)
             });
-        is_whole.then_some(Self { slots, vacant, ..Self::new(table) })
+        is_valid.then_some(Self { slots, vacant, ..Self::new(table) })
     }
 
-    /// The next handle of each slot that can be used again. The last is used first.
+    /// The next handle of each reusable slot. The last is reused first.
     pub(crate) fn vacant(&self) -> &[RawHandle] {
         &self.vacant
     }
 
-    /// The slots that have no row, and never will.
+    /// The indices of the slots whose generations have run out.
     pub(crate) fn retired(&self) -> Vec<u32> {
         let mut retired: Vec<_> = self.slots.iter().map(|slot| slot.tag() & VACANT != 0).collect();
         self.vacant.iter().for_each(|next| retired[next.index()] = false);
         (0..).zip(retired).filter_map(|(index, retired)| retired.then_some(index)).collect()
     }
 
-    /// What [`claim`](Self::claim) will give after this many others.
-    pub(crate) fn foresee(&self, earlier: usize) -> RawHandle {
+    /// The handle that [`claim`](Self::claim) will return after `earlier` other calls.
+    pub(crate) fn predict(&self, earlier: usize) -> RawHandle {
         self.vacant.iter().nth_back(earlier).copied().unwrap_or_else(|| {
             RawHandle::new((self.slots.len() + earlier - self.vacant.len()) as u32, self.first_tag)
         })

@@ -1,4 +1,4 @@
-//! The rows of one top-level type, as dense columns.
+//! A table: the rows of one registered type, stored as dense columns.
 #![expect(unsafe_code, reason = "columns are untyped memory")]
 
 use std::cell::UnsafeCell;
@@ -8,92 +8,82 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 use super::columns::ColumnList;
 use super::queue::{Applied, Queue};
 use super::slots::{MAX_ROWS, Slots};
+use super::vtable::TypeVtable;
 use super::weight::weight;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::model::access::DescriptionLink;
 use crate::model::description::{Describe, Member, Mode, Top};
 use crate::model::identity::Identity;
 use crate::model::shape::{MAX_FIELDS, Shape};
-use crate::model::structure::{Columns, LOAD, SHIFT, STORE, Structure};
-use crate::storage::vtable::TypeVtable;
+use crate::model::structure::{Columns, LOAD, Nothing, SHIFT, STORE, Structure};
 
-/// A top-level type, with what a table must do without knowing it.
+/// A registered type's description, and the type-erased functions that its table calls.
 pub struct TableType {
     pub(crate) description: DescriptionLink,
     /// The only field of a type that isn't split.
     pub(crate) whole: Option<&'static Member>,
-    /// Carries out the oldest queued work, for as long as it is this table's, up to a number.
+    /// The type's instance of `queue::apply`.
     pub(crate) apply: unsafe fn(&mut Table, &mut Queue, usize) -> Applied,
     pub(crate) drop_row: unsafe fn(&mut Table, usize),
     pub(crate) drop_value: unsafe fn(*mut u8),
     pub(crate) needs_drop: bool,
     #[cfg(feature = "scene")]
-    pub(crate) boxing: super::copy::Boxing,
+    pub(crate) boxed: super::copy::BoxedRowFns,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) vtable: TypeVtable,
     pub(crate) is_transient: bool,
 }
 
+/// Fills the unused end of an array of table types.
+pub(crate) static NO_TABLE: TableType = TableType::of::<Nothing>(TypeVtable::NONE);
+
+/// Describes `T` as the only field of a row.
 struct Whole<T>(PhantomData<T>);
 
 impl<T: Identity> Whole<T> {
     const DESCRIPTION: DescriptionLink = <T::Described<Top>>::LINK;
     const MEMBER: &'static Member =
-        &Member::new::<T>(T::LABEL.name, 0, Mode::Own, Some(Self::DESCRIPTION));
+        &Member::new::<T>(T::TYPE_INFO.name, 0, Mode::Own, Some(Self::DESCRIPTION));
 }
 
 impl TableType {
-    /// Fills the unused end of an array.
-    pub(crate) const BLANK: &'static Self = &Self {
-        description: Whole::<()>::DESCRIPTION,
-        whole: None,
-        apply: |_, _, _| Applied::default(),
-        drop_row: |_, _| {},
-        drop_value: |_| {},
-        needs_drop: false,
-        #[cfg(feature = "scene")]
-        boxing: super::copy::Boxing::BLANK,
-        vtable: TypeVtable::NONE,
-        is_transient: false,
-    };
-
     /// Describes `T`.
     pub const fn of<T: Structure>(vtable: TypeVtable) -> Self {
         Self {
             description: Whole::<T>::DESCRIPTION,
             whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
             apply: super::queue::apply::<T>,
-            // SAFETY: these are called with tables and values of `T`.
+            // SAFETY: this is only called with a table of `T`.
             drop_row: |table, row| drop(unsafe { table.take::<T>(row) }),
-            // SAFETY: see above.
+            // SAFETY: this is only called with a `T` that the caller owns.
             drop_value: |value| unsafe { value.cast::<T>().drop_in_place() },
             needs_drop: std::mem::needs_drop::<T>(),
             #[cfg(feature = "scene")]
-            boxing: super::copy::Boxing::of::<T>(),
+            boxed: super::copy::BoxedRowFns::of::<T>(),
             vtable,
             is_transient: T::IS_TRANSIENT,
         }
     }
 }
 
-/// Dropping a table frees its memory. Its rows must be gone by then, or they leak.
+/// Dropping a table leaks its rows, so its owner calls `run_destructors` first.
 pub struct Table {
     columns: ColumnList,
-    /// The handle of each row. Threads read it while one of them changes the slots.
+    /// The handle of each row. Outside `slots`, so threads can read it while one changes the slots.
     pub(crate) rows: Vec<RawHandle>,
     capacity: usize,
-    /// Shared, because systems claim and mark slots while they run.
+    /// In a cell, because running systems allocate handles and mark drops through `&Table`.
     pub(crate) slots: UnsafeCell<Slots>,
     pub(crate) shape: &'static Shape,
-    pub(crate) stored: &'static TableType,
+    pub(crate) row_type: &'static TableType,
     pub(crate) hears_added: bool,
     pub(crate) hears_dropped: bool,
-    /// What one row costs a chain of appends.
+    /// The `weight` of one row.
     pub(crate) weight: u32,
 }
 
 impl Table {
-    pub(crate) fn new(index: usize, shape: &'static Shape, stored: &'static TableType) -> Self {
+    pub(crate) fn new(index: usize, shape: &'static Shape, row_type: &'static TableType) -> Self {
         let size = shape.fields.iter().map(|field| field.layout.size()).sum();
         Self {
             columns: ColumnList::new(shape.fields),
@@ -101,10 +91,10 @@ impl Table {
             capacity: 0,
             slots: UnsafeCell::new(Slots::new(index)),
             shape,
-            stored,
+            row_type,
             hears_added: false,
             hears_dropped: false,
-            weight: weight(size, stored.needs_drop),
+            weight: weight(size, row_type.needs_drop),
         }
     }
 
@@ -118,14 +108,14 @@ impl Table {
         self.columns.as_ptr()
     }
 
-    /// Tells the optimiser where the list of columns is.
+    /// Bounds the number of columns, so that the optimiser can tell that the column list is inline.
     ///
     /// # Safety
     ///
     /// The table has no more columns than this.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn assume_at_most(&self, columns: usize) {
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         unsafe { std::hint::assert_unchecked(self.columns.len <= columns) }
     }
 
@@ -150,23 +140,18 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn handle(&self, row: usize) -> AnyHandle {
-        AnyHandle::new(self.rows[row], self.shape.label.key)
+        AnyHandle::new(self.rows[row], self.shape.ty.key)
     }
 
-    #[inline(always)]
-    pub(crate) fn handles(&self) -> &[RawHandle] {
-        &self.rows
-    }
-
-    /// Its place among the registry's tables.
+    /// The table's index in the registry.
     #[inline]
     pub(crate) fn index(&self) -> usize {
         self.read_slots(Slots::table)
     }
 
-    /// Whether the handle's row is there or queued.
-    pub(crate) fn knows(&self, handle: RawHandle) -> bool {
-        self.read_slots(|slots| slots.row(handle).is_some() || slots.is_queued(handle))
+    /// Whether the handle's row exists or is queued for appending.
+    pub(crate) fn is_alive(&self, handle: RawHandle) -> bool {
+        self.read_slots(|slots| slots.is_alive(handle))
     }
 
     #[inline]
@@ -174,7 +159,7 @@ impl Table {
         self.read_slots(|slots| slots.is_dropping(handle))
     }
 
-    /// A new handle, for a value that is still queued.
+    /// Allocates a handle for a queued append.
     #[inline(always)]
     pub(crate) fn claim_queued(&self) -> RawHandle {
         self.write_slots(|slots| slots.claim(None))
@@ -190,16 +175,16 @@ impl Table {
         self.write_slots(|slots| slots.mark_live_dropping(handle))
     }
 
-    /// A `RefCell`'s bookkeeping would be felt in a loop of look-ups or of queued work.
+    /// A `RefCell`'s borrow flag would slow down loops of look-ups, appends and drops.
     #[inline(always)]
     fn read_slots<T>(&self, read: impl FnOnce(&Slots) -> T) -> T {
-        // SAFETY: each borrow lasts for one call of a `Slots` method, none of which runs other code.
+        // SAFETY: each borrow lasts for one call of a `Slots` method, which runs no user code.
         read(unsafe { &*self.slots.get() })
     }
 
     #[inline(always)]
     fn write_slots<T>(&self, write: impl FnOnce(&mut Slots) -> T) -> T {
-        // SAFETY: as in `read_slots`. Threads take turns: see `parallel::Turn`.
+        // SAFETY: as in `read_slots`. Threads take turns to call this: see `run/threads.rs`.
         write(unsafe { &mut *self.slots.get() })
     }
 
@@ -214,7 +199,7 @@ impl Table {
         let row = self.len();
         let handle = self.slots.get_mut().claim(Some(row));
         let mut value = ManuallyDrop::new(value);
-        // SAFETY: the types agree, there is room, and `value` is never used again.
+        // SAFETY: the table stores `T` and has capacity, and `value` is never used again.
         unsafe { T::transfer::<STORE>(&raw mut *value, &mut self.cells(row)) };
         self.rows.push(handle);
         handle
@@ -227,7 +212,7 @@ impl Table {
     /// The table stores `T`.
     #[inline]
     pub(crate) unsafe fn extend<T: Structure>(&mut self, mut values: impl Iterator<Item = T>) {
-        /// Values in the spare room. They become rows together, also if the iterator panics.
+        /// Counts values written past the last row. Its drop makes them rows, even in a panic.
         struct Written<'a>(&'a mut Table, usize);
         impl Drop for Written<'_> {
             #[inline]
@@ -238,7 +223,7 @@ impl Table {
 
         while let Some(first) = values.next() {
             self.reserve(values.size_hint().0.saturating_add(1));
-            // A local copy, which the optimiser knows that no cell overlaps.
+            // Copy the column list, so that the optimiser knows that no write to a cell changes it.
             let mut columns = [MaybeUninit::uninit(); MAX_FIELDS];
             let columns = columns[..self.columns.len]
                 .write_copy_of_slice(self.columns.as_mut_slice())
@@ -248,7 +233,7 @@ impl Table {
             let mut written = Written(self, 0);
             let mut value = first;
             loop {
-                // SAFETY: the types agree, there is room, and `value` is never used again.
+                // SAFETY: the table stores `T` and has capacity, and `value` is never used again.
                 unsafe { T::transfer::<STORE>(&raw mut *ManuallyDrop::new(value), &mut cells) };
                 (cells.next, cells.row, written.1) = (columns, cells.row + 1, written.1 + 1);
                 if written.1 == room {
@@ -262,19 +247,19 @@ impl Table {
 
     /// # Safety
     ///
-    /// The table stores `T`, and `value` is one that the caller gives up.
+    /// The table stores `T`, and `value` points at a `T` that the caller never uses again.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn push<T: Structure>(&mut self, handle: RawHandle, value: *mut T) {
         self.reserve(1);
         let row = self.len();
-        // SAFETY: promised by the caller, and there is room.
+        // SAFETY: guaranteed by the caller, and the table has spare capacity.
         unsafe { T::transfer::<STORE>(value, &mut self.cells(row)) };
         self.rows.push(handle);
         self.slots.get_mut().place(handle, row);
     }
 
-    /// Moves a row out and the last one into its place. No destructor runs, so the table is whole
-    /// before the value can panic.
+    /// Removes and returns a row, like `Vec::swap_remove`. The caller drops the value, so the table
+    /// is consistent before a destructor can panic.
     ///
     /// # Safety
     ///
@@ -302,7 +287,7 @@ impl Table {
     ///
     /// # Safety
     ///
-    /// As for both.
+    /// As for `push` and `take`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn replace<T: Structure>(
         &mut self,
@@ -313,7 +298,7 @@ impl Table {
         let slots = self.slots.get_mut();
         slots.release(std::mem::replace(&mut self.rows[row], handle));
         slots.place(handle, row);
-        // SAFETY: promised by the caller. The row is read once and overwritten.
+        // SAFETY: guaranteed by the caller. The row is read once and overwritten.
         unsafe {
             let old = self.read::<T>(row);
             T::transfer::<STORE>(value, &mut self.cells(row));
@@ -321,58 +306,43 @@ impl Table {
         }
     }
 
-    /// Moves a row out for `change`, and back even if that panics.
-    ///
-    /// # Safety
-    ///
-    /// The table stores `T`, has this row, and nothing else reaches the row meanwhile.
-    pub(crate) unsafe fn with_row<T: Structure, U>(
-        &self,
-        row: usize,
-        change: impl FnOnce(&mut T) -> U,
-    ) -> U {
-        // SAFETY: promised by the caller.
-        unsafe { lend_cells(self.cells(row), change) }
-    }
-
     /// A bitwise copy of a row.
     ///
     /// # Safety
     ///
-    /// The table stores `T`, and has room for this row.
+    /// The table stores `T`, and `row` is within its capacity.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn read<T: Structure>(&self, row: usize) -> MaybeUninit<T> {
         let mut value = MaybeUninit::uninit();
-        // SAFETY: promised by the caller.
+        // SAFETY: guaranteed by the caller.
         unsafe { T::transfer::<LOAD>(value.as_mut_ptr(), &mut self.cells(row)) };
         value
     }
 
-    /// Exchanges rows and handles with another table of its type. No work may be queued for either.
+    /// Swaps rows and handles with another table of the same type. No commands may be queued.
     #[cfg(feature = "scene")]
     pub(crate) fn swap_rows(&mut self, other: &mut Self) {
-        assert!(self.shape.label.id == other.shape.label.id, "both tables store one type");
+        assert!(self.shape.ty.id == other.shape.ty.id, "both tables store one type");
         std::mem::swap(&mut self.columns, &mut other.columns);
         std::mem::swap(&mut self.rows, &mut other.rows);
         std::mem::swap(&mut self.capacity, &mut other.capacity);
         std::mem::swap(&mut self.slots, &mut other.slots);
     }
 
-    /// Destroys a row.
     #[inline]
     pub(crate) fn drop_row(&mut self, row: usize) {
-        // SAFETY: the function was made for this table's type.
-        unsafe { (self.stored.drop_row)(self, row) }
+        // SAFETY: the function was instantiated for this table's type.
+        unsafe { (self.row_type.drop_row)(self, row) }
     }
 
-    /// Leaves only rows that need no destructor.
+    /// Drops all rows if their type has a destructor, and otherwise does nothing.
     pub(crate) fn run_destructors(&mut self) {
-        if self.stored.needs_drop {
+        if self.row_type.needs_drop {
             (0..self.len()).rev().for_each(|row| self.drop_row(row));
         }
     }
 
-    /// Ends all rows without running destructors.
+    /// Removes all rows without running destructors.
     pub(crate) fn forget_rows(&mut self) {
         let slots = self.slots.get_mut();
         self.rows.drain(..).rev().for_each(|handle| slots.release(handle));
@@ -401,24 +371,24 @@ impl Table {
     }
 
     fn set_capacity(&mut self, capacity: usize) {
-        // SAFETY: these are the fields and the capacity that the columns have had so far.
+        // SAFETY: the columns were made for these fields, and have this capacity.
         unsafe { self.columns.resize(self.shape.fields, self.capacity, capacity) };
         self.capacity = capacity;
     }
 }
 
-/// Moves a value out of its cells for `change`, and back even if that panics.
+/// Assembles a `T` from its cells, passes it to `change`, and writes it back, even after a panic.
 ///
 /// # Safety
 ///
-/// The cells hold a `T`, and nothing else reaches them meanwhile.
+/// The cells hold a `T`, and nothing else accesses them during the call.
 #[inline(always)]
-pub(crate) unsafe fn lend_cells<T: Structure, U>(
+pub(crate) unsafe fn with_row<T: Structure, U>(
     cells: Columns,
     change: impl FnOnce(&mut T) -> U,
 ) -> U {
-    struct Loan<T: Structure>(MaybeUninit<T>, Columns);
-    impl<T: Structure> Drop for Loan<T> {
+    struct WriteBack<T: Structure>(MaybeUninit<T>, Columns);
+    impl<T: Structure> Drop for WriteBack<T> {
         #[inline(always)]
         fn drop(&mut self) {
             // SAFETY: the value goes back to the cells that it was moved out of.
@@ -426,10 +396,10 @@ pub(crate) unsafe fn lend_cells<T: Structure, U>(
         }
     }
     let mut value = MaybeUninit::uninit();
-    // SAFETY: promised by the caller, and loading fills every field.
+    // SAFETY: guaranteed by the caller, and loading fills every field.
     unsafe {
         T::transfer::<LOAD>(value.as_mut_ptr(), &mut Columns { ..cells });
-        change(Loan(value, cells).0.assume_init_mut())
+        change(WriteBack(value, cells).0.assume_init_mut())
     }
 }
 

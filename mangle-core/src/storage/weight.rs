@@ -1,11 +1,11 @@
-//! What a row or an event costs against the limit on endless chains.
+//! The estimated memory of a row or an event, which counts against the limit on endless chains.
 
-/// About what the registry needs to keep track of one row or one post.
+/// The approximate bytes of bookkeeping for one row or one post.
 const OVERHEAD: usize = 96;
 /// A guess at the heap memory of a value with a destructor.
 const HEAP: usize = 256;
 
-/// The cost of appending or posting one value.
+/// The estimated bytes for appending or posting one value.
 #[inline]
 pub(crate) fn weight(size: usize, needs_drop: bool) -> u32 {
     let heap = if needs_drop { HEAP } else { 0 };

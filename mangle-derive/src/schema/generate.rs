@@ -6,11 +6,11 @@ use syn::Generics;
 use syn::spanned::Spanned;
 
 use super::parse::{Listed, Schema};
-use crate::tokens::{check_at, label, probed, spanning};
+use crate::tokens::{check_at, probed, spanning, type_info};
 
 pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     let Schema { name, types, systems, plugins, events, extra, is_plugin, version, .. } = schema;
-    let label = label(name, &Generics::default(), quote!(#name), quote!(#name));
+    let type_info = type_info(name, &Generics::default(), quote!(#name), quote!(#name));
     let plugin_types: Vec<_> = plugins.iter().map(|plugin| &plugin.ty).collect();
     let plugin_parts = |part: TokenStream| {
         plugin_types.iter().map(move |ty| spanning(ty, quote!(<#ty as __mangle::Schema>::#part)))
@@ -32,10 +32,10 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     let probed = types.iter().map(probed);
     let (system_list, stores, checks) = (system_list(schema), stores(schema), checks(schema));
     quote! {
-        use __mangle::Unknown as _;
+        use __mangle::ProbeFallback as _;
 
         const __DECLARATION: &__mangle::Declaration = &__mangle::Declaration {
-            label: #label,
+            ty: #type_info,
             tables: &[#(__mangle::TableType::of::<#types>(__mangle::vtable!(
                 #types, #probed: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
             ))),*],

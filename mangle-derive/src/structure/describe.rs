@@ -6,12 +6,12 @@ use syn::ext::IdentExt;
 use syn::parse_quote;
 
 use super::parse::{Body, Field, Flag, Structure};
-use crate::tokens::{check_at, label, member_name, with_parameter};
+use crate::tokens::{check_at, member_name, type_info, with_parameter};
 
 pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
     let Structure { name, generics, body, .. } = structure;
     let (parameters, arguments, bounds) = generics.split_for_impl();
-    let label = label(name, generics, quote!(Self), quote!(Self));
+    let type_info = type_info(name, generics, quote!(Self), quote!(Self));
     let is_generic = !generics.params.is_empty();
     let (this, depth) =
         if is_generic { (quote!(Self), quote!(__D, Self)) } else { (quote!(#name), quote!()) };
@@ -64,7 +64,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
         unsafe impl #parameters __mangle::Identity for #name #arguments #bounds {
             type Value = Self;
             type Probed = Self;
-            const LABEL: &'static __mangle::Label = #label;
+            const TYPE_INFO: &'static __mangle::TypeInfo = #type_info;
             #transient
             type Described<__D: __mangle::Depth> = #described;
         }

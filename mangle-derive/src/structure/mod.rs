@@ -14,5 +14,8 @@ use crate::tokens::scoped;
 pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
     let structure = parse::Structure::read(input, errors)?;
     let (description, storage) = (describe::generate(&structure), storage::generate(&structure));
-    Some(scoped(structure.core.as_ref(), quote!(use __mangle::Unknown as _; #description #storage)))
+    Some(scoped(
+        structure.core.as_ref(),
+        quote!(use __mangle::ProbeFallback as _; #description #storage),
+    ))
 }

@@ -144,7 +144,7 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
         ReturnType::Default => quote!(false),
         ReturnType::Type(_, ty) => {
             let ty = outside(system, ty, host);
-            quote!(<#ty as __mangle::Outcome>::FALLIBLE)
+            quote!(<#ty as __mangle::SystemOutput>::FALLIBLE)
         }
     };
     let types = system.parameters.iter().map(|parameter| outside(system, &parameter.ty, host));
@@ -185,8 +185,8 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
     let call = match &signature.output {
         ReturnType::Default => quote!(#call;),
         ReturnType::Type(_, ty) => {
-            let check = quote_spanned!(ty.span()=> settle);
-            quote!(use __mangle::Settle as _; __mangle::Returned(#call).#check()?;)
+            let check = quote_spanned!(ty.span()=> into_system_result);
+            quote!(use __mangle::IntoSystemResult as _; __mangle::ReturnValue(#call).#check()?;)
         }
     };
     let call = quote! {

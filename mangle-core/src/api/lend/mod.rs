@@ -31,7 +31,7 @@ use crate::run::compiled::{Compiled, SignatureIn};
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::state::State;
-use crate::storage::table::Table;
+use crate::storage::table::{Table, with_row};
 
 /// A registry seen through the schema `R`, with no access to fields or extra data.
 pub(crate) struct View<'a, R> {
@@ -66,7 +66,7 @@ impl<'a, R: Schema> View<'a, R> {
 
     #[inline(always)]
     fn is_host(self) -> bool {
-        self.known_host || self.state.host == const { R::DECLARATION.label.id }
+        self.known_host || self.state.host == const { R::DECLARATION.ty.id }
     }
 
     /// A constant if `R` is the host, so that the optimiser can pick an event type's receivers.
@@ -83,8 +83,8 @@ impl<'a, R: Schema> View<'a, R> {
     #[inline(always)]
     pub(crate) fn table_index<T: Structure>(self) -> Option<usize> {
         let own = const {
-            match R::MODEL.table_with_key(T::LABEL.key) {
-                Some(table) => Some((table, R::MODEL.shapes[table].label.id)),
+            match R::MODEL.table_with_key(T::TYPE_INFO.key) {
+                Some(table) => Some((table, R::MODEL.shapes[table].ty.id)),
                 None => None,
             }
         };
@@ -124,7 +124,7 @@ impl<'a, R: Schema> View<'a, R> {
     fn row<T: Structure>(self, handle: Handle<T>) -> Option<(&'a Table, usize)> {
         // SAFETY: `table_index` gives only indices of this registry's tables.
         let table = unsafe { self.state.tables.get_unchecked(self.table_index::<T>()?) };
-        if let Some(columns) = const { R::MODEL.columns_with_key(T::LABEL.key) }
+        if let Some(columns) = const { R::MODEL.columns_with_key(T::TYPE_INFO.key) }
             && self.known_host
         {
             // SAFETY: the registry's model is `R::MODEL`, in which only `T`'s table has `T`'s key.
@@ -154,7 +154,7 @@ impl<'a, R: Schema> View<'a, R> {
         batch.set_rows(table, row..row + 1);
         // SAFETY: the row exists and matches, and the caller guarantees access to its fields.
         unsafe {
-            match (batch.binding.matches, batch.binding.stand_ins) {
+            match (batch.binding.matches, batch.binding.in_options) {
                 (false, _) => None,
                 (true, 0) => fields::<S, true, true>(&batch, 0, row),
                 (true, _) => fields::<S, false, true>(&batch, 0, row),
@@ -343,7 +343,7 @@ impl<'a, R: Schema> Writer<'a, R> {
         self.0.state.revision.touch();
         let (table, row) = self.0.row(handle)?;
         // SAFETY: the row exists in a table of `T`, and the writer is consumed.
-        Some(unsafe { table.with_row(row, change) })
+        Some(unsafe { with_row(table.cells(row), change) })
     }
 
     #[inline]

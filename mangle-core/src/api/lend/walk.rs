@@ -72,7 +72,7 @@ impl<R: Schema> Writer<'_, R> {
             // SAFETY: the plan is for `S`, the writer is consumed, and each match's references end
             // when `visit` returns.
             unsafe {
-                match (batch.binding.matches, batch.binding.stand_ins) {
+                match (batch.binding.matches, batch.binding.in_options) {
                     (false, _) => {}
                     (true, 0) => visit_batch::<S, true>(&batch, &mut visit)?,
                     (true, _) => visit_batch::<S, false>(&batch, &mut visit)?,

@@ -14,7 +14,7 @@ pub(crate) struct Foresight<'a> {
 impl Foresight<'_> {
     /// That of one more row in this table.
     pub(crate) fn next(&mut self, table: usize) -> AnyHandle {
-        let handle = self.state.tables[table].slots.get_mut().foresee(self.earlier[table]);
+        let handle = self.state.tables[table].slots.get_mut().predict(self.earlier[table]);
         self.earlier[table] += 1;
         self.state.any_handle(handle)
     }

@@ -8,9 +8,9 @@ use super::rewind::Ledger;
 use super::snapshot::Tables;
 use crate::api::any_registry::AnyRegistry;
 use crate::data::state::DataState;
-use crate::events::delays::{DelayedEvent, PendingPost, Timeline};
+use crate::events::delays::{DelayedEvent, Timeline};
 use crate::file::error::FileError;
-use crate::handle::{AnyHandle, RawHandle};
+use crate::handle::{AnyHandle, PendingPost, RawHandle};
 use crate::run::changes::ValueCache;
 use crate::run::stage::Stage;
 use crate::run::state::State;
@@ -73,7 +73,7 @@ type Refusal = (Part, String);
 impl Image {
     /// One with no rows, extra data, delayed events or memories yet.
     pub(crate) fn new(state: &State, links: Links, clock: Clock, game_version: u32) -> Self {
-        let tables = state.tables.iter().map(|it| Table::new(it.index(), it.shape, it.stored));
+        let tables = state.tables.iter().map(|it| Table::new(it.index(), it.shape, it.row_type));
         let caches = (state.watches.iter())
             .map(|watch| watch.caches.iter().map(|_| (watch.watched.new_cache)()).collect());
         Self {
@@ -95,7 +95,7 @@ impl Image {
         vacant: Vec<RawHandle>,
         retired: &[u32],
     ) -> bool {
-        let slots = Slots::rebuilt(table, &rows, vacant, retired);
+        let slots = Slots::from_saved(table, &rows, vacant, retired);
         slots.map(|slots| self.tables.0[table].restart(slots)).is_some()
     }
 
@@ -124,7 +124,7 @@ impl Image {
     }
 
     fn has_row(&self, row: RawHandle) -> bool {
-        self.tables.0.get(row.table()).is_some_and(|table| table.knows(row))
+        self.tables.0.get(row.table()).is_some_and(|table| table.is_alive(row))
     }
 }
 
@@ -136,7 +136,7 @@ impl AnyRegistry {
         let ledger = self.state.ledger_of(links, &clock, delayed)?;
         let replace = move |state: &mut State| {
             for (table, new) in state.tables.iter_mut().zip(&mut tables.0) {
-                if !table.stored.is_transient {
+                if !table.row_type.is_transient {
                     table.swap_rows(new);
                 }
             }

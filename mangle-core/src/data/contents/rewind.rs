@@ -27,7 +27,7 @@ pub(super) struct Ledger {
 
 impl State {
     pub(super) fn is_transient(&self, table: usize) -> bool {
-        self.tables[table].stored.is_transient
+        self.tables[table].row_type.is_transient
     }
 
     /// Gets ready for a save or a snapshot.

@@ -11,7 +11,7 @@ use crate::data::state::DataState;
 use crate::error::Error;
 use crate::run::changes::ValueCache;
 use crate::run::state::State;
-use crate::storage::panics::{despite_panics, resume_if_first};
+use crate::storage::panics::{resume_unless_panicking, retry_on_panic};
 use crate::storage::table::Table;
 
 /// A registry as it was at one moment, for undo, replay and rollback. The default one is empty, and
@@ -53,7 +53,9 @@ pub(super) struct Tables(pub(super) Vec<Table>);
 
 impl Drop for Tables {
     fn drop(&mut self) {
-        resume_if_first(despite_panics(|| self.0.iter_mut().for_each(Table::run_destructors)));
+        resume_unless_panicking(retry_on_panic(|| {
+            self.0.iter_mut().for_each(Table::run_destructors)
+        }));
     }
 }
 
@@ -77,7 +79,7 @@ impl AnyRegistry {
     pub fn snapshot_into(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
         let state = &mut self.state;
         state.come_to_rest()?;
-        let uncopied = |table: &&Table| !table.stored.is_transient && table.copier().is_none();
+        let uncopied = |table: &&Table| !table.row_type.is_transient && table.copy_fn().is_none();
         if let Some(table) = state.tables.iter().find(uncopied) {
             return Err(Error::NotClone { name: table.shape.name() });
         }
@@ -85,7 +87,7 @@ impl AnyRegistry {
         let mut tables = match snapshot.0.take() {
             Some(older) if older.schema.0 == state.host => older.tables.into_inner(),
             _ => {
-                let empty = |table: &Table| Table::new(table.index(), table.shape, table.stored);
+                let empty = |table: &Table| Table::new(table.index(), table.shape, table.row_type);
                 Tables(state.tables.iter().map(empty).collect())
             }
         };
@@ -95,7 +97,7 @@ impl AnyRegistry {
             .iter()
             .map(|watch| watch.caches.iter().map(|cache| cache.borrow().cloned()).collect());
         snapshot.0 = Some(Taken {
-            schema: (state.host, state.model.host.label.name),
+            schema: (state.host, state.model.host.ty.name),
             registry: DataState::of(state).registry_id,
             tables: RefCell::new(tables),
             extras,
@@ -129,10 +131,7 @@ impl AnyRegistry {
             Some(taken) if taken.schema.0 == self.state.host => taken,
             other => {
                 let found = other.as_ref().map_or("()", |taken| taken.schema.1);
-                return Err(Error::WrongSchema {
-                    expected: self.state.model.host.label.name,
-                    found,
-                });
+                return Err(Error::WrongSchema { expected: self.state.model.host.ty.name, found });
             }
         };
         let mut ledger = taken.ledger.clone();
@@ -165,7 +164,7 @@ impl AnyRegistry {
 fn copy_tables(sources: &mut [Table], targets: &mut [Table]) {
     let pairs = sources.iter_mut().zip(targets);
     pairs
-        .filter(|(source, _)| !source.stored.is_transient)
+        .filter(|(source, _)| !source.row_type.is_transient)
         .for_each(|(from, to)| to.copy_from(from));
 }
 

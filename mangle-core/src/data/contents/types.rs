@@ -6,7 +6,7 @@ use crate::file::error::FileError;
 use crate::model::description::{Description, Form};
 use crate::model::type_info::without_paths;
 use crate::run::state::State;
-use crate::schema::declaration::Joined;
+use crate::schema::declaration::SchemaList;
 use crate::storage::vtable::{TypeVtable, Write};
 use crate::value::{DefaultValue, Defaults};
 
@@ -36,7 +36,7 @@ impl Kept {
 fn defaults_in(mut waiting: Vec<&'static Description>) -> Vec<DefaultValue> {
     let (mut seen, mut defaults) = (HashSet::new(), Vec::new());
     while let Some(description) = waiting.pop() {
-        if matches!(description.form, Form::Cut) || !seen.insert(description.label.id) {
+        if matches!(description.form, Form::Truncated) || !seen.insert(description.ty.id) {
             continue;
         }
         defaults.extend(description.codecs.iter().filter_map(|codec| codec.default));
@@ -47,7 +47,7 @@ fn defaults_in(mut waiting: Vec<&'static Description>) -> Vec<DefaultValue> {
                 waiting.push(element.get());
                 continue;
             }
-            Form::Opaque | Form::Cut => continue,
+            Form::Opaque | Form::Truncated => continue,
         };
         waiting.extend(members.into_iter().filter_map(|member| Some(member.description?.get())));
     }
@@ -57,7 +57,7 @@ fn defaults_in(mut waiting: Vec<&'static Description>) -> Vec<DefaultValue> {
 impl State {
     /// The `version` of the schema. A schema that only joins a game to tools has that of the game.
     pub(crate) fn declared_version(&self) -> Option<u32> {
-        Joined::of(self.model.host).as_slice().iter().rev().find_map(|schema| schema.version)
+        SchemaList::of(self.model.host).as_slice().iter().rev().find_map(|schema| schema.version)
     }
 
     /// Those that the derives have seen.
@@ -75,9 +75,9 @@ impl State {
     /// One for each table.
     pub(crate) fn row_types(&self) -> Vec<Kept> {
         let kept = self.tables.iter().map(|table| Kept {
-            name: table.shape.label.to_string(),
-            vtable: &table.stored.vtable,
-            is_transient: table.stored.is_transient,
+            name: table.shape.ty.to_string(),
+            vtable: &table.row_type.vtable,
+            is_transient: table.row_type.is_transient,
         });
         kept.collect()
     }
@@ -86,7 +86,7 @@ impl State {
     pub(crate) fn extra_types(&self) -> Vec<Kept> {
         let kept =
             self.model.declared_extras().into_iter().enumerate().map(|(index, extra)| Kept {
-                name: self.model.extra_shape(index).label.to_string(),
+                name: self.model.extra_shape(index).ty.to_string(),
                 vtable: &extra.vtable,
                 is_transient: extra.is_transient,
             });

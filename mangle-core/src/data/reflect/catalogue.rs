@@ -44,9 +44,9 @@ impl State {
 impl Catalogue {
     fn of(state: &State) -> Self {
         let rows = state.row_types().into_iter().zip(&state.tables).map(|(kept, table)| {
-            let codecs = match table.stored.whole {
+            let codecs = match table.row_type.whole {
                 Some(_) => vec![(Vec::new(), kept.vtable.codec)],
-                None => codecs(table.stored.description.get()),
+                None => codecs(table.row_type.description.get()),
             };
             Listed::new(kept, table.shape, codecs)
         });
@@ -57,7 +57,7 @@ impl Catalogue {
         let kept = state.row_types().into_iter().chain(state.extra_types());
         let mut derived: Vec<_> = kept.map(|it| (it.vtable.type_name)()).collect();
         for table in &state.tables {
-            add_derived_fields(table.stored.description.get(), &mut derived);
+            add_derived_fields(table.row_type.description.get(), &mut derived);
         }
         for declared in state.model.declared_extras() {
             add_derived_fields(declared.description.get(), &mut derived);

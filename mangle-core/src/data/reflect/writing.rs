@@ -26,7 +26,7 @@ pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueEr
         _ => false,
     };
     if (reading.may_have_ignored_field() || all_inside(value).any(is_doubtful))
-        && let Some(examine) = codec.examine
+        && let Some(examine) = codec.replay
         && let Some(tape) = record(codec, value)
     {
         tape.validate(examine, || read(codec, &*built).ok()).map_err(describe)?;
@@ -42,7 +42,7 @@ pub(super) fn write(
     layouts: &RefCell<Layouts>,
 ) -> Result<(), ValueError> {
     let mut built = build(codec, value)?;
-    if let (Some(survey), Some(examine)) = (codec.survey, codec.examine) {
+    if let (Some(survey), Some(examine)) = (codec.map_fields, codec.replay) {
         let learn = &|example: &dyn Any| {
             if let Some(tape) = read(codec, example).ok().and_then(|it| record(codec, &it)) {
                 tape.learn_layouts(examine, layouts);

@@ -121,7 +121,7 @@ impl Saver<'_> {
         let mut list = self.packer.open();
         for row in 0..table.len() {
             let mut pair = self.packer.open();
-            self.packer.handle(table.handles()[row]);
+            self.packer.handle(table.rows[row]);
             let written = table.lend_row(row, |value| self.value(erase(value), &mut builder));
             written.map_err(|error| refusal(error, kept, Some(row)))?;
             self.packer.added(&mut pair, 2);

@@ -31,8 +31,7 @@ impl SavedTypes {
                 watched[index].name += &format!(".{}", count + 1);
             }
         }
-        let dead =
-            state.tables.iter().map(|it| AnyHandle::new(RawHandle::DEAD, it.shape.label.key));
+        let dead = state.tables.iter().map(|it| AnyHandle::new(RawHandle::DEAD, it.shape.ty.key));
         let (events, defaults) = (state.event_types(), state.defaults());
         Ok(Self { rows, extras, events, watched, defaults, dead: dead.collect() })
     }

@@ -12,41 +12,11 @@ pub(crate) use self::timeline::Timeline;
 pub(crate) use self::timeline::{DelayedEvent, Delays};
 use super::posts::AnyEvent;
 use crate::error::Error;
-use crate::handle::AnyHandle;
+use crate::handle::{AnyHandle, PendingPost};
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::state::State;
 use crate::run::time::Delta;
-
-/// Names a delayed event, so that it can be called off. The default one names none.
-///
-/// ```
-/// # use mangle_core::prelude::*;
-/// #[derive(Mangle, Default)] struct Clock { chimes: u32 }
-/// struct Chime;
-///
-/// #[system]
-/// fn chime(#[event] _: &Chime, #[extra] chimes: &mut u32) {
-///     *chimes += 1;
-/// }
-/// # #[derive(Schema)] #[mangle(systems(chime), extra(Clock))] struct Game;
-/// # let mut registry = Registry::<Game>::default();
-/// registry.post_after(1.0, Chime);
-/// let second = registry.post_after(2.0, Chime);
-/// registry.process(1.5)?;
-/// assert!(registry.cancel_post(second));
-/// registry.process(1.5)?;
-/// assert_eq!(registry.extra().chimes, 1);
-/// # Ok::<(), mangle_core::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-pub struct PendingPost {
-    /// The bits of a time that isn't negative, which sort as it does.
-    pub(crate) due: u64,
-    /// Counted from 1. The top bit marks an event for a transient row.
-    pub(crate) number: u64,
-}
 
 impl State {
     pub(crate) fn post_delayed<E: Send + Sync + 'static>(

@@ -9,14 +9,14 @@ use crate::handle::AnyHandle;
 use crate::model::type_info::without_paths;
 use crate::run::schedule::Schedule;
 use crate::run::state::State;
-use crate::schema::declaration::Joined;
+use crate::schema::declaration::SchemaList;
 use crate::storage::vtable::TypeVtable;
 
 impl Schedule {
     /// The events that a `#[system]` receives or a schema lists, some of them several times.
     pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
         let infos = self.receivers().iter().map(|step| step.system.info);
-        let schemas = Joined::of(self.system_list.schema);
+        let schemas = SchemaList::of(self.system_list.schema);
         let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
         let heard = infos.filter_map(|info| info.event.zip(info.event_vtable));
         heard.chain(listed.map(|(id, it)| (*id, it))).collect()

@@ -4,8 +4,7 @@ use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::PendingPost;
-use crate::handle::AnyHandle;
+use crate::handle::{AnyHandle, PendingPost};
 use crate::run::time::Delta;
 
 /// Set in the number of an event for a transient row.

@@ -156,7 +156,8 @@ impl<B: StaticSystem, I: ShapeIndex, R: ConstRange> EdgePlan<B, I, R> {
         let binding = owner_fields(Self::SHAPE, &query, Some(Self::THROUGH)).binding;
         let (mut owners, mut rank) = (query.owners, 0);
         while let Some(entry) = take_first(&mut owners) {
-            let (index, is_stand_in) = (binding.fields[entry] as usize, binding.is_stand_in(entry));
+            let (index, is_stand_in) =
+                (binding.fields[entry] as usize, binding.is_in_option(entry));
             if binding.fields[entry] != UNBOUND {
                 fields[rank] = Some((ShapePlan::<B, I>::field(index), index, is_stand_in));
             }

@@ -283,7 +283,7 @@ impl Cursor {
             // SAFETY: guaranteed by the caller, and the field is of the frame's shape.
             let value = unsafe {
                 let value = self.node(depth).field(field, index);
-                if binding.is_stand_in(entry) { field.payload_in(value)? } else { value }
+                if binding.is_in_option(entry) { field.payload_in(value)? } else { value }
             };
             Some((value, shape, binding))
         })

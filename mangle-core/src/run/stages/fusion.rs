@@ -32,7 +32,7 @@ pub(crate) struct Fusion {
 /// Where one doesn't, as with a `Vec3`, a shared loop vectorises worse than the separate ones.
 pub(crate) const fn is_fusable(system: &BoundSystem, table: usize, fields: &[Field]) -> bool {
     let binding = &system.plan.bindings[table];
-    if !system.mode.row_local || !binding.matches || binding.descends || binding.stand_ins != 0 {
+    if !system.mode.row_local || !binding.matches || binding.descends || binding.in_options != 0 {
         return false;
     }
     count!(entry in 0, system.info.parameters.len() => {

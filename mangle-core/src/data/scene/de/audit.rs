@@ -36,7 +36,7 @@ impl Reading<'_> {
         if let Some(offset) = self.wide_range.get().filter(|_| tape.has_infinite_f32()) {
             return Err(too_large(offset));
         }
-        let Some(examine) = codec.examine else { return Ok(()) };
+        let Some(examine) = codec.replay else { return Ok(()) };
         let serialize = || crate::data::reflect::read(codec, row).ok();
         tape.validate(examine, serialize).map_err(|Finding { offset, mistake, .. }| match mistake {
             Mistake::UnknownField { name, known } => {
