@@ -60,6 +60,10 @@ impl Rect {
         Self::around(map.transform_point2(self.center()), size)
     }
 
+    pub(crate) fn translated(self, offset: Vec2) -> Self {
+        Self::new(self.min + offset, self.max + offset)
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }

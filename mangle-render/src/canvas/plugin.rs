@@ -69,8 +69,7 @@ fn apply_cameras(#[extra] canvas: &mut Canvas) {
     canvas.apply_cameras();
 }
 
-/// The renderer would sort the quads anyway. Sorting in a system makes the cost show in the
-/// timings.
+/// The renderer would sort the quads anyway, but a system's cost shows in the timings.
 #[system(stage = Last)]
 fn sort_quads(#[extra] canvas: &mut Canvas) {
     canvas.sort();

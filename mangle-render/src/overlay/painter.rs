@@ -56,7 +56,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Draws a label on the left, truncated if necessary, and a value on the right.
-    pub(super) fn label_and_value(
+    pub(super) fn labeled(
         &mut self,
         line: LineBox,
         label: &str,

@@ -48,15 +48,15 @@ fn draw_summary(painter: &mut Painter<'_>, panel: Panel, measurements: &Measurem
     let (top, Summary { frame, gpu, stats }) = (painter.panel(panel), measurements.summary);
     let rate = Number(frame.map(|frame| 1000.0 / frame), 0);
     let time = format_args!("{} ms", Number(frame, 1));
-    painter.label_and_value(top, "", time, [TITLE; 2]);
+    painter.labeled(top, "", time, [TITLE; 2]);
     painter.paragraph(top, format_args!("{rate} fps"), TITLE);
 
     let graph_lines = panel.lines - SUMMARY_LINES;
     draw_graph(painter, top.down(1), graph_lines as f32 * LINE_HEIGHT, &measurements.history);
     let (under, colors) = (top.down(1 + graph_lines), [PLAIN, BRIGHT]);
-    painter.label_and_value(under, "GPU, ms", Number(gpu, 2), colors);
-    painter.label_and_value(under.down(1), "Draw calls", stats.draw_calls, colors);
-    painter.label_and_value(under.down(2), "Quads", Number(Some(stats.quads as f64), 0), colors);
+    painter.labeled(under, "GPU, ms", Number(gpu, 2), colors);
+    painter.labeled(under.down(1), "Draw calls", stats.draw_calls, colors);
+    painter.labeled(under.down(2), "Quads", Number(Some(stats.quads as f64), 0), colors);
 }
 
 /// A bar for each frame, the newest on the right.
@@ -97,7 +97,7 @@ fn draw_table<'a, Shown: Iterator<Item = &'a Entry>>(
     let number = |value| Number(Some(value), table.decimals);
     let sum_from = |rank| table.ranked().skip(rank).fold(0.0, |sum, entry| sum + entry.value);
     let total = sum_from(0);
-    painter.label_and_value(top, table.title, number(total), [TITLE; 2]);
+    painter.labeled(top, table.title, number(total), [TITLE; 2]);
 
     let bar = |painter: &mut Painter<'_>, line: LineBox, value: f64, color: Color| {
         let share = if total > 0.0 { (value / total) as f32 } else { 0.0 };
@@ -109,13 +109,13 @@ fn draw_table<'a, Shown: Iterator<Item = &'a Entry>>(
     for (index, entry) in choose(count).enumerate() {
         let line = top.down(1 + index);
         bar(painter, line, entry.value, entry.color);
-        painter.label_and_value(line, &entry.name, number(entry.value), [PLAIN, BRIGHT]);
+        painter.labeled(line, &entry.name, number(entry.value), [PLAIN, BRIGHT]);
     }
     if count < table.len() {
         let (line, rest) = (top.down(room), sum_from(count));
         bar(painter, line, rest, DIM.with_alpha(0.5));
         painter.paragraph(line, format_args!("{} more", table.len() - count), DIM);
-        painter.label_and_value(line, "", number(rest), [DIM; 2]);
+        painter.labeled(line, "", number(rest), [DIM; 2]);
     }
 }
 
@@ -139,16 +139,13 @@ fn draw_messages(painter: &mut Painter<'_>, panel: Panel, messages: &Messages) {
         let lines = lines_for(painter, message, index, used).flatten();
         match lines {
             Some(_) => painter.paragraph(top.down(used), message, BRIGHT),
-            None => painter.label_and_value(top.down(used), message, "", [BRIGHT; 2]),
+            None => painter.labeled(top.down(used), message, "", [BRIGHT; 2]),
         }
         used += lines.unwrap_or(1);
     }
     if shown < count {
-        painter.paragraph(
-            top.down(used),
-            format_args!("{} more", Number(Some((count - shown) as f64), 0)),
-            DIM,
-        );
+        let rest = Number(Some((count - shown) as f64), 0);
+        painter.paragraph(top.down(used), format_args!("{rest} more"), DIM);
     }
 }
 
@@ -161,12 +158,10 @@ impl Display for Number {
             Self(None, _) => formatter.write_str("–"),
             Self(Some(value), 0) => match value.round() as u64 {
                 whole @ ..1000 => write!(formatter, "{whole}"),
-                whole => write!(
-                    formatter,
-                    "{},{:03}",
-                    Self(Some((whole / 1000) as f64), 0),
-                    whole % 1000
-                ),
+                whole => {
+                    let thousands = Self(Some((whole / 1000) as f64), 0);
+                    write!(formatter, "{thousands},{:03}", whole % 1000)
+                }
             },
             Self(Some(value), decimals) => write!(formatter, "{value:.decimals$}"),
         }

@@ -37,26 +37,7 @@ impl InheritedVisibility {
     pub(crate) fn get(&self, row: AnyHandle) -> Inherited {
         self.rows.get(&row).copied().unwrap_or_default()
     }
-}
 
-#[derive(Signature)]
-struct Markers<'a> {
-    hidden: Option<&'a Hidden>,
-    on_screen: Option<&'a OnScreen>,
-}
-
-fn visibility<'a, R: Schema>(world: &'a mut World<R>) -> &'a mut InheritedVisibility {
-    &mut world.extra_of_mut::<Canvas>().expect("the plugin lists it").visibility
-}
-
-/// The row's own markers, or `None` if it has neither.
-fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited> {
-    let markers = world.peek::<Markers>(row)?;
-    let (is_hidden, on_screen) = (markers.hidden.is_some(), markers.on_screen.copied());
-    (is_hidden || on_screen.is_some()).then_some(Inherited { is_hidden, on_screen })
-}
-
-impl InheritedVisibility {
     /// Visits each row at most twice, however deeply the marked rows are nested.
     fn rebuild<R: Schema>(&mut self, world: &World<R>) {
         self.rows.clear();
@@ -65,8 +46,7 @@ impl InheritedVisibility {
             if self.rows.contains_key(&row) {
                 continue;
             }
-            // The markers above an already searched row have been propagated, so the search stops
-            // there.
+            // Stop at an already searched row: the markers above it have been propagated.
             let chain = std::iter::once(row).chain(world.ancestors(row));
             let chain = chain.take_while(|&row| self.searched.insert(row));
             if let Some(top) = chain.filter(|&row| own_markers(world, row).is_some()).last() {
@@ -89,6 +69,23 @@ impl InheritedVisibility {
             }
         }
     }
+}
+
+#[derive(Signature)]
+struct Markers<'a> {
+    hidden: Option<&'a Hidden>,
+    on_screen: Option<&'a OnScreen>,
+}
+
+fn visibility<'a, R: Schema>(world: &'a mut World<R>) -> &'a mut InheritedVisibility {
+    &mut world.extra_of_mut::<Canvas>().expect("the plugin lists it").visibility
+}
+
+/// The row's own markers, or `None` if it has neither.
+fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited> {
+    let markers = world.peek::<Markers>(row)?;
+    let (is_hidden, on_screen) = (markers.hidden.is_some(), markers.on_screen.copied());
+    (is_hidden || on_screen.is_some()).then_some(Inherited { is_hidden, on_screen })
 }
 
 #[system(stage = Render)]

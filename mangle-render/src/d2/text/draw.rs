@@ -9,15 +9,14 @@ use super::Text;
 use super::pixel_grid::PixelGrid;
 use super::style::AnyText;
 use crate::base::color::{Blend, Color};
-use crate::base::geometry::invert;
-use crate::base::geometry::{Anchor, Rect};
+use crate::base::geometry::{Anchor, Rect, invert};
 use crate::canvas::Canvas;
 use crate::canvas::quad::Corners;
 use crate::d2::drawables::Draw;
 
 /// In ems.
 const MIN_OUTLINE: f32 = 1.0 / 512.0;
-const MAX_OUTLINE: f32 = 0.25;
+pub(super) const MAX_OUTLINE: f32 = 0.25;
 
 impl<S: Display> Draw for Text<S> {
     #[inline]
@@ -36,9 +35,9 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
     let prepared = typesetter.prepare(text, &canvas.assets)?;
     let mut ems =
         Placement2d { x_axis: at.x_axis * text.size, y_axis: at.y_axis * text.size, ..at };
-    let seen = visible.mapped(invert(ems.to_affine())?);
+    let visible = visible.mapped(invert(ems.to_affine())?);
     let reach = (text.anchor.0.abs() + 0.5).max(Vec2::ONE) * prepared.reach;
-    if !overlap(Rect::new(-reach, reach), seen) {
+    if !overlap(Rect::new(-reach, reach), visible) {
         return None;
     }
 
@@ -58,8 +57,8 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
         let (margin, color) = (grid.margin() + stroke, color.pack(blend));
         for shaped in &glyphs {
             let place = corner + shaped.position;
-            let seen = Rect::new(seen.min - place - margin, seen.max - place + margin);
-            if shaped.glyph.ink.is_some_and(|ink| overlap(ink, seen)) {
+            let visible = Rect::new(visible.min - place - margin, visible.max - place + margin);
+            if shaped.glyph.ink.is_some_and(|ink| overlap(ink, visible)) {
                 grid.draw(shaped, stroke, color, canvas);
             }
         }

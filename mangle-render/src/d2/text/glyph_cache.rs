@@ -38,6 +38,15 @@ pub(super) struct RasterParams {
     pub(super) filter: Filter,
 }
 
+impl RasterParams {
+    /// The whole texels that `ink` covers when rasterised, plus a border of `margin` texels.
+    pub(super) fn texel_bounds(&self, ink: Rect, margin: f32) -> Rect {
+        let to_texels = |point: Vec2| point * self.size + vec2(self.shift, 0.0);
+        let [min, max] = [ink.min - self.stroke, ink.max + self.stroke].map(to_texels);
+        Rect::new(min.floor() - margin, max.ceil() + margin)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     face: usize,
@@ -91,19 +100,12 @@ impl GlyphCache {
         }
         let is_over_budget = self.new_texels > MAX_TEXELS_PER_FRAME || self.texels > MAX_TEXELS;
         if is_over_budget && params.size > FALLBACK_SIZE {
-            return self.get(
-                font,
-                glyph,
-                RasterParams { size: FALLBACK_SIZE, shift: 0.0, ..params },
-                atlas,
-            );
+            let fallback = RasterParams { size: FALLBACK_SIZE, shift: 0.0, ..params };
+            return self.get(font, glyph, fallback, atlas);
         }
 
         // The transparent border antialiases the edges of a rotated glyph.
-        let shift = vec2(params.shift, 0.0);
-        let [min, max] =
-            [ink.min - params.stroke, ink.max + params.stroke].map(|it| it * params.size + shift);
-        let area = Rect::new(min.floor() - 1.0, max.ceil() + 1.0);
+        let area = params.texel_bounds(ink, 1.0);
         let image = rasterise(&font.tables(), glyph.id, params, area);
         let slot = atlas.insert(Arc::new(image)).ok()?;
         let cached = CachedGlyph { slot, params, area, last_drawn: self.frame };

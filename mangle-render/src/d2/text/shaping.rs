@@ -84,7 +84,7 @@ pub(super) fn shape(string: &str, faces: &mut Faces, face: usize, glyphs: &mut V
             if let (Some(left), Some(right)) = (std::mem::replace(&mut previous, this), this) {
                 kerning = faces.kerning(&left, &right);
             }
-            stack = glyph.ink.map(|ink| moved(ink, vec2(-glyph.advance, 0.0)));
+            stack = glyph.ink.map(|ink| ink.translated(vec2(-glyph.advance, 0.0)));
         }
         let may_start_line = std::mem::take(&mut may_start_line);
         glyphs.push(ShapedGlyph { kind, glyph, kerning, may_start_line, position });
@@ -129,10 +129,6 @@ fn stack_mark(mark: char, glyph: &Glyph, stack: &mut Option<Rect>) -> Option<Vec
         _ => return None,
     };
     let place = vec2(base.point(Anchor::CENTER).x - ink.point(Anchor::CENTER).x, rise);
-    *stack = Some(base.union(moved(ink, place)));
+    *stack = Some(base.union(ink.translated(place)));
     Some(place)
-}
-
-fn moved(rect: Rect, by: Vec2) -> Rect {
-    Rect::new(rect.min + by, rect.max + by)
 }

@@ -7,12 +7,13 @@ use mangle_assets::Assets;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::draw::MAX_OUTLINE;
 use super::glyph_cache::RasterParams;
 use super::layout::Typesetter;
 use super::outline::rasterise;
 use super::{Align, Text, TextCache};
 use crate::base::color::{Blend, Color};
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Anchor, Rect};
 use crate::base::image::{Filter, Image};
 
 /// In texels per em.
@@ -37,8 +38,7 @@ struct Style {
     lengths: [u32; 4],
     align: Align,
     filter: Filter,
-    /// The fill and outline colours. Without an outline, the image is white and is tinted when
-    /// drawn.
+    /// The fill and outline colours. An image with no outline is white, and is tinted when drawn.
     colors: [[u8; 4]; 2],
 }
 
@@ -81,7 +81,7 @@ impl TextCache {
         let prepared = typesetter.prepare(text, assets)?;
         let color = if prepared.has_broken_font { Color::hex(0xff00ff) } else { text.color };
         let stroke = text.outline.filter(|&width| width > 0.0);
-        let stroke = stroke.map_or(0.0, |width| (width / text.size).min(0.25));
+        let stroke = stroke.map_or(0.0, |width| (width / text.size).min(MAX_OUTLINE));
         let (inks, tint) = match stroke > 0.0 {
             true => ([color.with_alpha(1.0), text.outline_color], Color::WHITE.with_alpha(color.a)),
             false => ([Color::WHITE, Color::TRANSPARENT], color),
@@ -118,7 +118,7 @@ impl TextCache {
         let cached = images.get_mut(&*typesetter.string)?;
         cached.was_drawn = true;
         let (image, area) = cached.image.clone()?;
-        let corner = (crate::base::geometry::Anchor::TOP_LEFT.0 - text.anchor.0) * cached.box_size;
+        let corner = (Anchor::TOP_LEFT.0 - text.anchor.0) * cached.box_size;
         let area = Rect::new((area.min + corner) * text.size, (area.max + corner) * text.size);
         Some(TextImage { image, area, tint })
     }
@@ -131,39 +131,33 @@ fn render_image(
     [fill, border]: [[u8; 4]; 2],
 ) -> Option<(Arc<Image>, Rect)> {
     let glyphs = typesetter.glyphs.iter().filter_map(|shaped| Some((shaped, shaped.glyph.ink?)));
-    let inks =
-        glyphs.clone().map(|(it, ink)| Rect::new(ink.min + it.position, ink.max + it.position));
+    let inks = glyphs.clone().map(|(shaped, ink)| ink.translated(shaped.position));
     let ink = inks.reduce(Rect::union).filter(|ink| ink.size().is_finite())?;
     let longest = ink.size().max_element() + 2.0 * params.stroke;
     params.size = params.size.min(MAX_SIDE / longest).min(MAX_STROKE / params.stroke);
-    let in_texels = |ink: Rect, shift: Vec2, margin: f32| {
-        let [min, max] =
-            [ink.min - params.stroke, ink.max + params.stroke].map(|it| it * params.size + shift);
-        Rect::new(min.floor() - margin, max.ceil() + margin)
-    };
     // The transparent border keeps the smaller mip levels from ending in a hard edge.
-    let whole = in_texels(ink, Vec2::ZERO, 2.0 + (params.size / 16.0).floor());
+    let whole = params.texel_bounds(ink, 2.0 + (params.size / 16.0).floor());
     let size = whole.size().as_uvec2();
 
+    // Each texel holds the coverage of the fill, and of the outline.
+    let strokes = &[0.0, params.stroke][..1 + usize::from(params.stroke > 0.0)];
     let mut coverage = vec![[0_u8; 2]; size.element_product() as usize];
     for (shaped, ink) in glyphs {
         let pen = shaped.position * params.size;
         let pen =
             if params.filter == Filter::Nearest { pen.round() } else { pen.with_y(pen.y.round()) };
-        let shift = pen.x - pen.x.floor();
-        let area = in_texels(ink, vec2(shift, 0.0), 1.0);
+        params.shift = pen.x - pen.x.floor();
+        let area = params.texel_bounds(ink, 1.0);
         let left = pen.x.floor() + area.min.x - whole.min.x;
         let corner = vec2(left, whole.max.y - pen.y - area.max.y).as_uvec2();
         let tables = typesetter.faces.get(shaped.glyph.face).font.tables();
-        for (side, stroke) in
-            [0.0, params.stroke].into_iter().enumerate().take(1 + usize::from(params.stroke > 0.0))
-        {
+        for (channel, &stroke) in strokes.iter().enumerate() {
             let glyph =
-                rasterise(&tables, shaped.glyph.id, RasterParams { shift, stroke, ..params }, area);
+                rasterise(&tables, shaped.glyph.id, RasterParams { stroke, ..params }, area);
             for (index, &[.., alpha]) in (0..).zip(glyph.pixels()) {
                 let at = corner + uvec2(index % glyph.size().x, index / glyph.size().x);
                 if at.cmplt(size).all() {
-                    let cover = &mut coverage[(at.y * size.x + at.x) as usize][side];
+                    let cover = &mut coverage[(at.y * size.x + at.x) as usize][channel];
                     *cover = alpha.max(*cover);
                 }
             }
