@@ -13,7 +13,7 @@ use crate::d2::tilemap::TilemapPlugin;
 use crate::input::{Devices, InputPlugin};
 use crate::overlay::OverlayPlugin;
 use crate::sound::SoundPlugin;
-use crate::window::{Extras, Window, WindowPlugin};
+use crate::window::{RenderExtras, Window, WindowPlugin};
 
 /// Draws a game's sprites, shapes, text and maps, and provides input and assets. List it in
 /// `plugins(..)`.
@@ -64,7 +64,7 @@ pub(crate) struct SpritePlugin;
 
 const LISTED: &str = "the schema lists RenderPlugin";
 
-impl<R: Schema> Extras for Registry<R> {
+impl<R: Schema> RenderExtras for Registry<R> {
     fn window(&mut self) -> &mut Window {
         self.extra_of_mut().expect(LISTED)
     }

@@ -21,7 +21,7 @@ use crate::base::image::{Image, folder_of};
 use crate::base::viewport::Viewport;
 use crate::overlay::Overlay;
 use crate::platform;
-use crate::window::{Extras, Scaling, Settings, Window};
+use crate::window::{RenderExtras, Scaling, Settings, Window};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/app.md")]

@@ -13,7 +13,7 @@ use crate::base::image::Image;
 use crate::input::Key;
 use crate::platform::Platform;
 use crate::plugin::canvas_of;
-use crate::window::{Extras, WindowSignal, refit};
+use crate::window::{RenderExtras, WindowSignal, update_viewport};
 
 /// A started [`App`](crate::App), for a custom loop or a test. Dropping it closes the window
 /// and runs no system.
@@ -153,7 +153,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         }
         self.display.platform.poll(self.registry, is_new_game)?;
         // The game may have changed the scaling or the game area.
-        refit(self.registry);
+        update_viewport(self.registry);
         Ok(())
     }
 }

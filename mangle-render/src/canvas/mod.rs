@@ -71,7 +71,7 @@ pub struct Canvas {
     pub(crate) images: ImageCache,
     pub(crate) text: TextCache,
     #[cfg(feature = "3d")]
-    pub(crate) space: crate::d3::frame::Frame3d,
+    pub(crate) frame_3d: crate::d3::frame::Frame3d,
     pub(crate) warnings: Warnings,
     pub(crate) renderer: RendererState,
     /// `None` until the game sets a colour.
@@ -232,7 +232,7 @@ impl Canvas {
         &mut self,
         camera: Option<(crate::d3::camera::Camera3d, mangle_transform::Placement3d)>,
     ) {
-        self.space.free_camera = camera;
+        self.frame_3d.free_camera = camera;
     }
 
     /// Shows or hides the screen layer, from the next frame on. The [`Overlay`](crate::Overlay) is
@@ -351,7 +351,7 @@ impl Canvas {
         self.cameras.begin_frame();
         self.images.begin_frame(&self.assets);
         #[cfg(feature = "3d")]
-        self.space.begin();
+        self.frame_3d.begin();
     }
 
     /// Switches to this frame's cameras, and culls later quads against them.

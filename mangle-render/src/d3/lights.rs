@@ -52,7 +52,7 @@ impl DirectionalLight {
 
 impl Draw3d for DirectionalLight {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        canvas.space.lighting.add_directional(self, -at.z_axis);
+        canvas.frame_3d.lighting.add_directional(self, -at.z_axis);
     }
 }
 
@@ -125,7 +125,7 @@ impl PointLight {
 
 impl Draw3d for PointLight {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        canvas.space.lighting.add_point(self, at.position);
+        canvas.frame_3d.lighting.add_point(self, at.position);
     }
 }
 

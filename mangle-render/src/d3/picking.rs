@@ -97,20 +97,20 @@ pub struct Footprint3d {
 impl Canvas {
     /// The active camera with the lowest order, and its world transform.
     pub fn camera_3d(&self) -> Option<(Camera3d, Placement3d)> {
-        let view = self.space.views.first()?;
+        let view = self.frame_3d.views.first()?;
         Some((view.camera, Affine3A::from_rotation_translation(view.rotation, view.eye).into()))
     }
 
     /// The ray through a screen point, such as the mouse position. It starts at the near plane of
     /// the topmost [`Camera3d`] whose viewport contains the point, or else of the lowest camera.
     pub fn screen_to_ray(&self, point: Vec2) -> Option<Ray3d> {
-        let views = &self.space.views;
+        let views = &self.frame_3d.views;
         Some(views.iter().rfind(|view| view.area.contains(point)).or(views.first())?.ray(point))
     }
 
     /// Projects a world point to the screen with the lowest [`Camera3d`]. `None` if behind it.
     pub fn world_to_screen_3d(&self, point: Vec3) -> Option<Vec2> {
-        self.space.views.first()?.to_screen(point)
+        self.frame_3d.views.first()?.to_screen(point)
     }
 
     /// The nearest triangle that a ray hits, among the meshes as drawn in the last finished frame.
@@ -127,7 +127,7 @@ impl Canvas {
         ray: Ray3d,
         mut is_wanted: impl FnMut(Option<AnyHandle>) -> bool,
     ) -> Option<Pick> {
-        let (ray, displayed) = (Ray3d::new(ray.origin, ray.direction), self.space.displayed());
+        let (ray, displayed) = (Ray3d::new(ray.origin, ray.direction), self.frame_3d.displayed());
         let mut best: Option<Pick> = None;
         for span in displayed.spans.iter().filter(|span| ray.may_hit(span.aabb(), f32::MAX)) {
             let batch = &displayed.batches[span.batch as usize];
@@ -151,14 +151,14 @@ impl Canvas {
 
     /// The bounds of everything that a row and its parts drew in the last finished frame.
     pub fn bounds_3d(&self, row: impl Into<AnyHandle>) -> Option<Bounds3d> {
-        let (row, displayed) = (Some(row.into()), self.space.displayed());
+        let (row, displayed) = (Some(row.into()), self.frame_3d.displayed());
         let own = (0..).zip(&displayed.rows).filter(|(_, it)| **it == row);
         own.map(|(index, _)| world_bounds(displayed, index)).reduce(Bounds3d::union)
     }
 
     /// The bounds of each mesh that a row drew in the last finished frame, even if culled.
     pub fn footprints_3d(&self) -> impl Iterator<Item = Footprint3d> {
-        let displayed = self.space.displayed();
+        let displayed = self.frame_3d.displayed();
         displayed.spans.iter().flat_map(move |span| {
             let rest_bounds = displayed.batches[span.batch as usize].geometry.bounds;
             span.instances.clone().filter_map(move |index| {

@@ -54,7 +54,7 @@ pub(crate) struct MeshPlugin;
 
 #[system(stage = Render)]
 fn clear_views(#[extra] canvas: &mut Canvas) {
-    canvas.space.views.clear();
+    canvas.frame_3d.views.clear();
 }
 
 #[system(optional, stage = Render)]
@@ -68,24 +68,24 @@ fn read_camera(
     #[extra] canvas: &mut Canvas,
 ) {
     let view = View3d::of(camera, placed.world(transform, owner, row), row.rank(), canvas.screen());
-    canvas.space.views.extend(view);
+    canvas.frame_3d.views.extend(view);
 }
 
 #[system(stage = Render)]
 fn sort_views(#[extra] canvas: &mut Canvas, delta: Delta) {
-    if let Some((camera, at)) = canvas.space.free_camera {
-        canvas.space.views.clear();
-        canvas.space.views.extend(View3d::of(&camera, at, 0, canvas.screen()));
+    if let Some((camera, at)) = canvas.frame_3d.free_camera {
+        canvas.frame_3d.views.clear();
+        canvas.frame_3d.views.extend(View3d::of(&camera, at, 0, canvas.screen()));
     }
-    canvas.space.views.sort_by_key(|view| (view.camera.order, view.rank));
-    canvas.space.batch_cache.refresh(&canvas.assets);
-    canvas.space.time += f64::from(delta.seconds());
+    canvas.frame_3d.views.sort_by_key(|view| (view.camera.order, view.rank));
+    canvas.frame_3d.batch_cache.refresh(&canvas.assets);
+    canvas.frame_3d.time += f64::from(delta.seconds());
 }
 
 /// Counts hidden lights too, so that hiding a game's last light doesn't turn on the default light.
 #[system(optional, stage = Render)]
 fn mark_scene_lit<L: Identity<Value = L>>(_: &L, #[extra] canvas: &mut Canvas) {
-    canvas.space.lighting.is_lit = true;
+    canvas.frame_3d.lighting.is_lit = true;
 }
 
 /// Ignores a `Billboard` beside the light, which is meant to turn only a sun's disc.
@@ -112,7 +112,7 @@ fn read_ambient_light(
     #[extra] canvas: &mut Canvas,
 ) {
     if canvas.is_visible(row, owner_hidden) {
-        canvas.space.lighting.add_ambient(light);
+        canvas.frame_3d.lighting.add_ambient(light);
     }
 }
 
@@ -125,12 +125,12 @@ fn read_sky(
     #[extra] canvas: &mut Canvas,
 ) {
     if canvas.is_visible(row, owner_hidden) {
-        canvas.space.lighting.set_sky(sky);
+        canvas.frame_3d.lighting.set_sky(sky);
     }
 }
 
 /// The renderer would plan the passes anyway. Doing it in a system puts it in the system timings.
 #[system(stage = Last)]
 fn plan_passes(#[extra] canvas: &mut Canvas) {
-    canvas.space.finish();
+    canvas.frame_3d.finish();
 }

@@ -43,8 +43,8 @@ impl<S: Display> Draw3d for Text<S> {
             position: at.point(text.area.center().extend(0.0)),
         };
         let color = text.tint.to_linear().to_array();
-        let plane = canvas.space.batch_cache.primitive(Primitive::Plane);
-        canvas.space.push(
+        let plane = canvas.frame_3d.batch_cache.primitive(Primitive::Plane);
+        canvas.frame_3d.push(
             &plane,
             &surface,
             Instance { color, ..Instance::at(upright) },
@@ -56,7 +56,7 @@ impl<S: Display> Draw3d for Text<S> {
 impl Canvas {
     /// The pixels per metre at a world position, for the camera that shows it largest.
     fn pixels_per_metre(&self, position: Vec3) -> Option<f32> {
-        let each = self.space.views.iter().map(|view| {
+        let each = self.frame_3d.views.iter().map(|view| {
             let distance = view.eye.distance(position).max(view.camera.near);
             view.area.size().y / (2.0 * view.camera.half_height(distance))
         });

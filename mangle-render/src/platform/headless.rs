@@ -5,7 +5,7 @@ use super::Platform;
 use super::egl::EglContext;
 use crate::base::error::Error;
 use crate::gpu::{self, Gl, GpuResult};
-use crate::window::{Extras, WindowSignal};
+use crate::window::{RenderExtras, WindowSignal};
 
 pub(super) struct Headless {
     gl: gpu::Context,
@@ -30,7 +30,7 @@ impl Platform for Headless {
         false
     }
 
-    fn poll(&mut self, game: &mut dyn Extras, _is_new_game: bool) -> Result<(), Error> {
+    fn poll(&mut self, game: &mut dyn RenderExtras, _is_new_game: bool) -> Result<(), Error> {
         let window = game.window();
         if let Some(points) = window.wanted_size.take() {
             let (size, pixels) = window.measure(points);

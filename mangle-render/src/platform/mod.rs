@@ -10,7 +10,7 @@ use mangle_core::prelude::UVec2;
 
 use crate::base::error::Error;
 use crate::gpu::{Gl, GpuResult};
-use crate::window::Extras;
+use crate::window::RenderExtras;
 
 /// A platform owns one OpenGL context, and draws nothing itself.
 pub(crate) trait Platform {
@@ -22,7 +22,7 @@ pub(crate) trait Platform {
 
     /// Applies the game's window settings, and passes input and window events to the game. If
     /// `is_new_game`, the game has not yet been told the window's size.
-    fn poll(&mut self, game: &mut dyn Extras, is_new_game: bool) -> Result<(), Error>;
+    fn poll(&mut self, game: &mut dyn RenderExtras, is_new_game: bool) -> Result<(), Error>;
 
     /// Shows the frame that was drawn on the default framebuffer.
     fn present(&mut self) {}

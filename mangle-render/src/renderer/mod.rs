@@ -49,7 +49,7 @@ impl Renderer {
     fn draw(&mut self, gl: Gl<'_>, canvas: &mut Canvas, output: Framebuffer) -> GpuResult {
         canvas.sort();
         #[cfg(feature = "3d")]
-        canvas.space.finish();
+        canvas.frame_3d.finish();
         let mut run = || self.passes.run(gl, canvas, output);
         canvas.renderer.stats =
             if canvas.renderer.times_gpu { self.timer.time(gl, run) } else { run() }?;
@@ -87,10 +87,10 @@ impl Passes {
         gl.clear_to(canvas.background());
 
         #[cfg(feature = "3d")]
-        if self.meshes.is_some() || !canvas.space.views.is_empty() {
+        if self.meshes.is_some() || !canvas.frame_3d.views.is_empty() {
             let meshes = get_or_create(&mut self.meshes, || Passes3d::new(gl))?;
-            meshes.draw(gl, &canvas.space, viewport, canvas.background(), output)?;
-            meshes.add_stats(&canvas.space, &mut stats);
+            meshes.draw(gl, &canvas.frame_3d, viewport, canvas.background(), output)?;
+            meshes.add_stats(&canvas.frame_3d, &mut stats);
         }
 
         let (world, screen) = (canvas.cameras.views(), [View::identity(viewport.screen())]);

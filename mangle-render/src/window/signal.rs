@@ -99,7 +99,7 @@ impl Modifiers {
 }
 
 impl WindowSignal {
-    pub(crate) fn apply(self, game: &mut dyn Extras) {
+    pub(crate) fn apply(self, game: &mut dyn RenderExtras) {
         let window = game.window();
         let is_unfilterable =
             matches!(self, Self::Resized { .. } | Self::Minimized(_) | Self::Focused(_));
@@ -109,7 +109,7 @@ impl WindowSignal {
         match self {
             Self::Resized { units: size, pixels, scale } => {
                 window.resize(size, pixels, scale);
-                refit(game);
+                update_viewport(game);
             }
             Self::Minimized(minimized) => window.iconified = minimized,
             Self::Focused(focused) => {
@@ -140,7 +140,7 @@ impl WindowSignal {
 }
 
 /// Updates the canvas's viewport from the window.
-pub(crate) fn refit(game: &mut dyn Extras) {
+pub(crate) fn update_viewport(game: &mut dyn RenderExtras) {
     let window = game.window();
     let (viewport, has_cursor) = (window.viewport(), window.cursor.is_some());
     if std::mem::replace(game.viewport(), viewport) != viewport && has_cursor {
@@ -150,7 +150,7 @@ pub(crate) fn refit(game: &mut dyn Extras) {
     }
 }
 
-fn place_cursor(game: &mut dyn Extras) {
+fn place_cursor(game: &mut dyn RenderExtras) {
     let window = game.window();
     let Some(cursor) = window.cursor else { return };
     let pixel = cursor * window.pixels().as_vec2() / window.size_in_units().as_vec2();
@@ -164,7 +164,7 @@ fn place_cursor(game: &mut dyn Extras) {
 
 /// Access to `RenderPlugin`'s extra data in a registry of any schema. `App::start` has checked that
 /// the schema lists the plugin.
-pub(crate) trait Extras {
+pub(crate) trait RenderExtras {
     fn window(&mut self) -> &mut Window;
     fn devices(&mut self) -> &mut Devices;
     fn viewport(&mut self) -> &mut Viewport;

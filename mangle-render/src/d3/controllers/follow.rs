@@ -116,13 +116,13 @@ pub(super) fn follow_targets<R: Schema>(mut it: Match<Follower, R>, delta: Delta
     let Some(own) = it.fields() else { return };
     own.controller.follow(own.transform, target, delta.seconds());
     if let Some(canvas) = it.extra_of_mut::<Canvas>() {
-        canvas.space.has_followed = true;
+        canvas.frame_3d.has_followed = true;
     }
 }
 
 /// If a camera has moved, the world transforms of its children and parts must be recomputed.
 pub(super) fn has_followed(canvas: &Canvas) -> bool {
-    canvas.space.has_followed
+    canvas.frame_3d.has_followed
 }
 
 #[system(stage = Render)]

@@ -177,8 +177,9 @@ pub(super) fn orbit_cameras(
         if let Some(bounds) = controller.framing.take() {
             controller.fit(bounds, camera, area);
         }
-        if controller.uses_mouse && canvas.space.free_camera.is_none() {
-            let mut above = canvas.space.views.iter().filter(|it| it.camera.order > camera.order);
+        if controller.uses_mouse && canvas.frame_3d.free_camera.is_none() {
+            let mut above =
+                canvas.frame_3d.views.iter().filter(|it| it.camera.order > camera.order);
             let is_hovered = area.contains(cursor) && !above.any(|it| it.area.contains(cursor));
             controller.apply_mouse(mouse, camera, area, is_hovered);
         }

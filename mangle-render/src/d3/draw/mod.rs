@@ -76,8 +76,8 @@ impl<D: Draw3d + ?Sized> Draw3d for &D {
 impl<M: Borrow<Mesh>, Mat: Borrow<Material>> Draw3d for (M, Mat) {
     #[inline(always)]
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        let (mesh, material, row) = (self.0.borrow(), self.1.borrow(), canvas.space.row);
-        canvas.space.draw_mesh(mesh, material, at.to_affine(), row, &canvas.assets);
+        let (mesh, material, row) = (self.0.borrow(), self.1.borrow(), canvas.frame_3d.row);
+        canvas.frame_3d.draw_mesh(mesh, material, at.to_affine(), row, &canvas.assets);
     }
 
     #[inline]
@@ -90,13 +90,13 @@ impl Canvas {
     /// Draws something in 3D for this frame, at a position, a transform or a placement.
     #[inline]
     pub fn draw_3d(&mut self, what: impl Draw3d, at: impl Into<Placement3d>) {
-        self.space.invalidate_plan();
+        self.frame_3d.invalidate_plan();
         what.draw_3d(self, at.into());
     }
 
     /// The number of meshes drawn so far this frame, before culling.
     pub fn mesh_count(&self) -> usize {
-        self.space.mesh_list.instances.len()
+        self.frame_3d.mesh_list.instances.len()
     }
 
     /// Whether a field is visible, given its owner and ancestors. The calling system's own filter
@@ -116,14 +116,14 @@ impl Canvas {
     ) {
         let DrawSite { transform, owner, owner_hidden, row, placed } = site;
         if self.is_visible(row, owner_hidden) {
-            self.space.row = Some(row);
+            self.frame_3d.row = Some(row);
             let at = self.apply_billboard(
                 placed.world(transform, owner, row),
                 billboard,
                 what.faces_up(),
             );
             what.draw_3d(self, at);
-            self.space.row = None;
+            self.frame_3d.row = None;
         }
     }
 }
@@ -187,7 +187,7 @@ pub(super) fn draw_meshes(
                 canvas.apply_billboard(at, billboard, (mesh, material).faces_up()).to_affine()
             }
         };
-        canvas.space.draw_mesh(mesh, material, at, Some(row), &canvas.assets);
+        canvas.frame_3d.draw_mesh(mesh, material, at, Some(row), &canvas.assets);
     }
 }
 

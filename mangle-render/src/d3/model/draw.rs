@@ -38,16 +38,16 @@ impl Draw3d for Posed<'_> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let Some(file) = canvas.assets.get(&self.model.file) else {
             if canvas.assets.error(&self.model.file).is_some() {
-                canvas.space.draw_placeholder(at.to_affine());
+                canvas.frame_3d.draw_placeholder(at.to_affine());
             }
             return;
         };
-        let mut scratch = std::mem::take(&mut canvas.space.models);
+        let mut scratch = std::mem::take(&mut canvas.frame_3d.models);
         scratch.pose(&file, self.animator.map(|it| PoseSampler::new(&file, it, &canvas.assets)));
         for item in &file.primitives {
-            scratch.draw_primitive(item, &file, self.model, at.to_affine(), &mut canvas.space);
+            scratch.draw_primitive(item, &file, self.model, at.to_affine(), &mut canvas.frame_3d);
         }
-        canvas.space.models = scratch;
+        canvas.frame_3d.models = scratch;
     }
 }
 

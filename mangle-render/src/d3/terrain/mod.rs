@@ -84,12 +84,12 @@ struct WithMaterial<'a>(&'a Terrain, &'a Material);
 impl Draw3d for WithMaterial<'_> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let Self(terrain, material) = self;
-        let Some(surface) = canvas.space.batch_cache.surface(material, &canvas.assets) else {
+        let Some(surface) = canvas.frame_3d.batch_cache.surface(material, &canvas.assets) else {
             return;
         };
         let instance = material.instance(at);
         for chunk in terrain.chunks() {
-            canvas.space.push(chunk, &surface, instance, chunk.bounds);
+            canvas.frame_3d.push(chunk, &surface, instance, chunk.bounds);
         }
     }
 

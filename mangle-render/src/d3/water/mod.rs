@@ -31,9 +31,9 @@ impl Draw3d for Water {
             shading: Shading::Water(self.sanitized()),
             ..Surface::default()
         };
-        let plane = canvas.space.batch_cache.primitive(Primitive::Plane);
+        let plane = canvas.frame_3d.batch_cache.primitive(Primitive::Plane);
         let instance = Instance { color: self.color.to_linear().to_array(), ..Instance::at(at) };
-        canvas.space.push(&plane, &surface, instance, plane.bounds);
+        canvas.frame_3d.push(&plane, &surface, instance, plane.bounds);
     }
 
     fn faces_up(&self) -> bool {

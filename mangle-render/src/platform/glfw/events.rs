@@ -4,7 +4,7 @@ use glfw::{Action, WindowEvent};
 use mangle_core::prelude::*;
 
 use crate::input::{Key, MouseButton};
-use crate::window::{Extras, Modifiers, WindowSignal};
+use crate::window::{Modifiers, RenderExtras, WindowSignal};
 
 pub(super) type Queue = glfw::GlfwReceiver<(f64, WindowEvent)>;
 
@@ -34,7 +34,7 @@ pub(super) fn resized(window: &glfw::Window) -> WindowSignal {
     }
 }
 
-pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn Extras) {
+pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn RenderExtras) {
     let signal = match *event {
         WindowEvent::Size(..)
         | WindowEvent::FramebufferSize(..)
@@ -73,7 +73,7 @@ pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn
 pub(super) fn forward_modifiers(
     event: &WindowEvent,
     previous: &mut Modifiers,
-    game: &mut dyn Extras,
+    game: &mut dyn RenderExtras,
 ) {
     let convert = |held: glfw::Modifiers| Modifiers {
         shift: held.contains(glfw::Modifiers::Shift),

@@ -18,7 +18,7 @@ use self::settings::AppliedSettings;
 use super::Platform;
 use crate::base::error::Error;
 use crate::gpu::{self, Gl, GpuResult};
-use crate::window::{Extras, Modifiers};
+use crate::window::{Modifiers, RenderExtras};
 
 /// The order of the fields matters: the window, with its context, must drop before the library.
 pub(super) struct Desktop {
@@ -63,7 +63,7 @@ impl Platform for Desktop {
         true
     }
 
-    fn poll(&mut self, game: &mut dyn Extras, is_new_game: bool) -> Result<(), Error> {
+    fn poll(&mut self, game: &mut dyn RenderExtras, is_new_game: bool) -> Result<(), Error> {
         let changed = self.settings.update(&mut self.library, &mut self.window, game.window())?;
         if is_new_game || changed {
             events::resized(&self.window).apply(game);
