@@ -18,12 +18,12 @@ struct Callback {
     run: Box<dyn FnOnce(&mut AnyRegistry) -> SystemResult + Send>,
 }
 
-/// Which callbacks are running. The later phases can begin inside the earlier ones.
+/// Which callbacks are running. A later variant can be nested inside an earlier one.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
     #[default]
     Idle,
-    /// The callbacks at the end of a frame, of a stage or of a call from outside.
+    /// The callbacks at the end of a frame, a stage or an outside call.
     Running,
     /// The callbacks that receivers of `Restored` have queued.
     #[cfg(feature = "scene")]
@@ -35,7 +35,8 @@ impl AfterFrame {
     where
         F: FnOnce(&mut AnyRegistry) -> SystemResult + Send + 'static,
     {
-        // A closure is named after the function that it is in, or as `<Type as Trait>::method`.
+        // A closure's type name has the path of its enclosing function, or `<Type as
+        // Trait>::method`.
         let name = std::any::type_name::<F>().trim_start_matches('<');
         let path = name.split(['<', '{', ' ']).next().unwrap_or_default();
         let system = path.trim_end_matches(':').rsplit(':').next().unwrap_or_default();
@@ -54,7 +55,7 @@ impl AfterFrame {
 
 impl AnyRegistry {
     #[inline(always)]
-    pub(crate) fn run_after_frame(&mut self) -> Result<(), Error> {
+    pub(super) fn run_after_frame(&mut self) -> Result<(), Error> {
         if self.state.after_frame.len() == 0 {
             Ok(())
         } else {
@@ -66,7 +67,7 @@ impl AnyRegistry {
     /// next call, which prevents an infinite loop.
     #[inline(never)]
     pub(crate) fn run_callbacks(&mut self, first: usize, phase: Phase) -> Result<(), Error> {
-        /// Puts the outer phase back, also after a panic.
+        /// Restores the outer phase, even after a panic.
         struct Guard<'a>(&'a mut AnyRegistry, Phase);
         impl Drop for Guard<'_> {
             fn drop(&mut self) {

@@ -1,24 +1,23 @@
-//! A registry whatever its schema.
+//! `AnyRegistry`: a registry with its schema's type erased.
 
 use std::fmt;
 
 use super::after_frame::Phase;
 use super::lend::{Reader, Writer};
+use super::schema::{NoSchema, Schema};
 use super::world::World;
-use crate::api::schema::{NoSchema, Schema};
 use crate::error::Error;
 use crate::handle::AnyHandle;
 use crate::model::shape::Shape;
-use crate::run::dispatch::Dispatcher;
 use crate::run::state::State;
 use crate::run::time::Delta;
 use crate::schema::declaration::SchemaList;
 
-/// A [`Registry`](crate::Registry) of any schema, as a slice is an array of any length. Every
-/// registry dereferences to it.
+/// A [`Registry`](crate::Registry) with its schema's type erased. Every registry dereferences to
+/// this type, as an array of any length coerces to a slice.
 ///
-/// No system is running while it is held, so it can do what a system can't: clear, load, save. A
-/// system asks for it with [`after_frame`](crate::Context::after_frame).
+/// No system is running while it is borrowed, so it can do what a system can't: clear, load and
+/// save. A system gets access to it through [`after_frame`](crate::Context::after_frame).
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -46,8 +45,8 @@ pub struct AnyRegistry {
 }
 
 impl AnyRegistry {
-    /// Drops every row, after all have heard [`Dropped`](crate::Dropped), and calls off all queued
-    /// work and delayed events. Every handle given out so far is dead. Extra data stays.
+    /// Sends [`Dropped`](crate::Dropped) to every row, then drops them all, and cancels all queued
+    /// work and delayed events. Every existing handle becomes dead. Extra data stays.
     pub fn clear(&mut self) {
         let state = &mut self.state;
         state.reset_scratch();
@@ -61,8 +60,8 @@ impl AnyRegistry {
         state.clear();
     }
 
-    /// Lends it as a system of the schema `P` would get it. Afterwards posts are delivered, and
-    /// queued work takes effect.
+    /// Calls `work` with the [`World`] that a system of the schema `P` would get. Afterwards posts
+    /// are delivered, and queued work takes effect.
     ///
     /// # Errors
     ///
@@ -81,8 +80,9 @@ impl AnyRegistry {
         self.state.flush().map(|()| result)
     }
 
-    /// Runs every receiver of the event on every match. Then the work they queued takes effect,
-    /// and `after_frame` callbacks run. If the caller is such a callback, they wait for their turn.
+    /// Runs every receiver of the event on every match. Then the work they queued takes effect, and
+    /// `after_frame` callbacks run. If the caller is itself such a callback, the other callbacks
+    /// wait until it has returned.
     ///
     /// # Errors
     ///
@@ -92,7 +92,7 @@ impl AnyRegistry {
         self.run_after_frame_unless_nested()
     }
 
-    /// Like [`emit`](Self::emit), for one row and what it owns.
+    /// Like [`emit`](Self::emit), for one row and its parts.
     ///
     /// # Errors
     ///
@@ -112,24 +112,24 @@ impl AnyRegistry {
         self.state.lifecycle.is_running()
     }
 
-    /// Takes back a call of [`exit`](crate::Context::exit), so that the game goes on. Returns whether
-    /// there was one. Once the shutdown has begun it is too late, and this returns `false`.
+    /// Cancels a call of [`exit`](crate::Context::exit), so that the game continues. Returns
+    /// `false` if no exit was requested, or the shutdown has already begun.
     pub fn cancel_exit(&mut self) -> bool {
         self.state.lifecycle.cancel_exit()
     }
 
-    /// Whether a row is there.
+    /// Whether a row is stored. That includes rows queued for dropping, but not for appending.
     pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
         self.state.locate(handle.into().raw).is_some()
     }
 
-    /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. For the default
-    /// handle it is `false`.
+    /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. Returns `false`
+    /// for the default handle.
     pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
         self.state.is_transient_row(handle.into().raw)
     }
 
-    /// Each registered type, plugins' too, with how many rows it has.
+    /// Each registered type, including those of plugins, with its number of rows.
     pub fn row_counts(&self) -> impl Iterator<Item = (&'static Shape, usize)> {
         self.state.tables.iter().map(|table| (table.shape, table.len()))
     }
@@ -144,8 +144,13 @@ impl AnyRegistry {
         Writer::<NoSchema>::new(&mut self.state).extra_mut()
     }
 
-    relation_methods!('_, |this| this.state);
-    delay_methods!(|this| this.state);
+    relation_methods!('_);
+    time_methods!();
+
+    #[inline(always)]
+    fn state(&self) -> &State {
+        &self.state
+    }
 
     fn run_after_frame_unless_nested(&mut self) -> Result<(), Error> {
         if self.state.after_frame.phase() == Phase::Idle { self.run_after_frame() } else { Ok(()) }
@@ -162,15 +167,14 @@ impl AnyRegistry {
         self.state.flush()
     }
 
-    /// Runs the init stages that haven't begun, but for the last `spared`.
+    /// Runs the init stages that haven't begun, except for the last `skip_last`.
     #[inline(never)]
-    pub(crate) fn initialise(&mut self, delta: Delta, spared: usize) -> Result<(), Error> {
-        // Counted, because an `after_frame` callback may rewind to before them.
-        for _ in spared..self.state.lifecycle.init_left.len() {
+    pub(crate) fn initialise(&mut self, delta: Delta, skip_last: usize) -> Result<(), Error> {
+        // The count is fixed up front, because a callback may load a save that resets `init_left`.
+        for _ in skip_last..self.state.lifecycle.init_left.len() {
             let Some(&stage) = self.state.lifecycle.init_left.split_off_first() else { break };
             self.state.time.delta = delta;
-            Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
-            self.state.end_stage()?;
+            self.state.run_one_by_one(stage)?;
             self.run_after_frame()?;
         }
         Ok(())

@@ -1,15 +1,17 @@
-//! What a system or a walk can do beside plain references to fields.
+//! `Context` and `Walk`, which queue work and post events while fields are borrowed.
 
 use std::marker::PhantomData;
 
 use super::lend::{ExtraWriter, MatchRef, View};
-use crate::api::schema::{Schema, Stores};
+use super::schema::{Schema, Stores};
+use crate::events::posts::Direction;
 use crate::handle::{AnyHandle, Handle};
+use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 
-/// A system parameter that knows its match, and can queue work and post events.
+/// A system parameter that identifies the current match, and can queue work and post events.
 ///
-/// `R` is the game's schema, or in a plugin's system the plugin's.
+/// `R` is the game's schema or, in a plugin's system, the plugin's schema.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -58,8 +60,8 @@ impl<'a, R: Schema> Context<'a, R> {
 
 opaque_debug!(Context<R>);
 
-/// What [`walk`](crate::Registry::walk) gives beside each match: all of [`Context`], and the extra
-/// data.
+/// The second argument of a [`walk`](crate::Registry::walk) closure. It can do everything that
+/// [`Context`] can, and also access extra data.
 pub struct Walk<'a, R> {
     context: Context<'a, R>,
     extras: ExtraWriter<'a>,
@@ -85,17 +87,13 @@ impl<'a, R: Schema> Walk<'a, R> {
     queue_methods!(match_ref);
     extra_methods!();
 
-    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
-    /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
-    /// like the type; a tie gives `None`. An alias stays wrapped.
+    /// See [`Registry::extra_of`](crate::Registry::extra_of).
     #[inline]
     pub fn extra_of<T: 'static>(&self) -> Option<&T> {
         self.extras.extra()
     }
 
-    /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
-    /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
-    /// like the type; a tie gives `None`. An alias stays wrapped.
+    /// See [`Registry::extra_of_mut`](crate::Registry::extra_of_mut).
     #[inline]
     pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
         self.extras.extra_mut()

@@ -1,9 +1,10 @@
-//! Entries that pick matches, and give no value.
+//! Filters: entries that select matches but provide no value.
 
 use std::fmt;
 use std::marker::PhantomData;
 
-/// Matches only structures with no field of type `T`. A field `Option<T>` is decided row by row.
+/// Matches only structures with no field of type `T`. A structure with an `Option<T>` field matches
+/// while that field is `None`.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -44,7 +45,7 @@ impl<T> fmt::Debug for Without<T> {
     }
 }
 
-/// Matches only top-level rows, and no owned part.
+/// Matches only rows, not their parts.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -58,8 +59,8 @@ impl<T> fmt::Debug for Without<T> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Root;
 
-/// Matches only owned parts, and no top-level row. It isn't in the prelude, and a struct that
-/// derives `Signature` can't have it, since many a game has a `Part` of its own.
+/// Matches only parts, not rows. A struct that derives `Signature` can't use this filter, because
+/// the derive recognises filters by name and many games have a `Part` type of their own.
 ///
 /// ```
 /// # use mangle_core::{Part, prelude::*};
@@ -72,7 +73,7 @@ pub struct Root;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Part;
 
-/// Skips rows that are queued for dropping, and what they own.
+/// Skips rows that are queued for dropping, and their parts.
 ///
 /// ```
 /// # use mangle_core::prelude::*;

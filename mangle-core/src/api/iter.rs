@@ -101,7 +101,7 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
         loop {
             if let Some(fetches) = self.fetches {
                 let indices = self.batch.start..self.batch.end;
-                // SAFETY: the lanes and indices are the batch's. Rows with no stand-in are dense.
+                // SAFETY: the fetches and indices are the batch's. Rows with no stand-in are dense.
                 total = unsafe {
                     if self.batch.part.is_none() && self.batch.binding.in_options == 0 {
                         let item = |index| self.item::<true>(&fetches, index);

@@ -1,6 +1,6 @@
 //! The methods that the registry and the contexts have in common.
 //!
-//! They are stamped out as inherent methods, and not reached through `DerefMut` or a trait, so that
+//! Macros generate them as inherent methods, instead of using `DerefMut` or a trait, so that
 //! `cx.drop_deferred(cx.handle())` passes the borrow checker and needs no import.
 
 /// Fails the build unless `R` stores the type.
@@ -17,11 +17,12 @@ macro_rules! unambiguous {
     };
 }
 
-/// For a type with `view()`. `dropper` is that, or `match_ref` where the type has one.
+/// Methods that queue work and post events. The type needs a `view()` method. `$dropper` is `view`,
+/// or the faster `match_ref` if the type has that method.
 macro_rules! queue_methods {
     ($dropper:ident) => {
-        /// Queues a new row. The handle is good at once, for storing, linking, sending events to and
-        /// dropping. The row and its fields are there after the flush.
+        /// Queues a new row. The handle can at once be stored, linked, sent events and dropped. The
+        /// row's fields become accessible after the flush.
         #[inline]
         #[doc(alias("add", "spawn"))]
         pub fn append_deferred<T: Structure, Via>(&mut self, value: T) -> Handle<T>
@@ -32,8 +33,9 @@ macro_rules! queue_methods {
             self.view().append_deferred(value)
         }
 
-        /// Queues a row for dropping; it is still visited until the flush. Returns `true` only the
-        /// first time for a row that is live or queued, so one death is counted once.
+        /// Queues a row for dropping. Systems still visit the row until the flush. Returns `false`
+        /// if the handle is dead or the row is already queued for dropping, so that each drop can
+        /// be counted once.
         #[inline]
         #[doc(alias("remove", "despawn"))]
         pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
@@ -43,7 +45,7 @@ macro_rules! queue_methods {
         /// Whether a row is queued for dropping.
         #[inline]
         pub fn is_dropping(&self, handle: impl Into<AnyHandle>) -> bool {
-            self.view().state.is_dropping(handle.into())
+            self.state().is_dropping(handle.into())
         }
 
         /// Sends an event to every receiver when this system has finished all its matches. Posts
@@ -51,96 +53,103 @@ macro_rules! queue_methods {
         #[inline]
         #[doc(alias("emit", "send"))]
         pub fn post<E: 'static>(&mut self, event: E) {
-            self.view().state.events.posts.post(event, None);
+            self.state().events.posts.post(event, None);
         }
 
-        /// Like [`post`](Self::post), for one row and what it owns. A row that is waiting for the
-        /// flush hears it there, after [`Added`](crate::Added). If the row is gone, nobody hears it.
+        /// Like [`post`](Self::post), for one row and its parts. A row that is queued for appending
+        /// receives the event in the flush, after [`Added`](crate::Added). If the row is gone, the
+        /// event is discarded.
         #[inline]
         pub fn post_to<E: 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
-            self.view().state.events.posts.post(event, Some(handle.into()));
+            self.state().events.posts.post(event, Some(handle.into()));
         }
 
-        /// Like [`post`](Self::post), for a row and then each of its ancestors in turn. What they own
-        /// doesn't hear it. Receivers with no field entries hear it last, once.
+        /// Like [`post`](Self::post), for a row and then each of its ancestors in turn, but not
+        /// their parts. Receivers with no field entries run once, last.
         pub fn post_up<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.events.posts.post_travelling(event, (from.into(), crate::events::posts::Direction::Up));
+            self.state().events.posts.post_travelling(event, (from.into(), Direction::Up));
         }
 
-        /// Like [`post`](Self::post), for a row, what it owns, and then each of its children in the
-        /// same way. Receivers with no field entries hear it first, once.
+        /// Like [`post`](Self::post), for a row, its parts, and then each of its children in the
+        /// same way. Receivers with no field entries run once, first.
         pub fn post_down<E: 'static>(&mut self, from: impl Into<AnyHandle>, event: E) {
-            self.view().state.events.posts.post_travelling(event, (from.into(), crate::events::posts::Direction::Down));
+            self.state().events.posts.post_travelling(event, (from.into(), Direction::Down));
         }
 
-        /// Has `work` called with the whole registry when this frame ends: the time to clear, load
-        /// or save. In an init stage, or in a `run`, `emit` or `walk` from outside, it is called
-        /// when that ends. An error comes back under the name of the function that `work` is written
-        /// in. Work that `work` asks for, or that an error has kept from its turn, waits for the
-        /// next such time.
+        /// Calls `work` with the whole registry when this frame ends, which is when a game can
+        /// clear, load or save. In an init stage, or in `run`, `emit` or `walk` on the registry,
+        /// `work` is called when that stage or call ends.
+        ///
+        /// An error is reported under the name of the function that contains the closure. Callbacks
+        /// that `work` queues, or that an earlier error skipped, run at the next such point.
         pub fn after_frame(
             &mut self,
-            work: impl FnOnce(&mut crate::api::any_registry::AnyRegistry) -> crate::error::SystemResult + Send + 'static,
+            work: impl FnOnce(&mut super::any_registry::AnyRegistry) -> crate::error::SystemResult + Send + 'static,
         ) {
-            self.view().state.events.budget.charge_for(&work);
-            self.view().state.after_frame.push(work);
+            self.state().events.budget.charge_for(&work);
+            self.state().after_frame.push(work);
         }
 
-        /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. For the default
-        /// handle it is `false`.
+        /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. Returns
+        /// `false` for the default handle.
         pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
-            self.view().state.is_transient_row(handle.into().raw)
+            self.state().is_transient_row(handle.into().raw)
         }
 
-        relation_methods!('a, |this| this.view().state);
-        delay_methods!(|this| this.view().state);
+        #[inline(always)]
+        fn state(&self) -> &'a crate::run::state::State {
+            self.view().state
+        }
 
-        /// Whether any receiver of `E`, or of all events, can match this row or what it owns, or has
-        /// no field entries. It goes by types alone, so it is the same for all rows of one. If it is
-        /// `false`, the work of making an event for the row can be saved.
+        relation_methods!('a);
+        time_methods!();
+
+        /// Whether any receiver of `E` or of `AnyEvent` can match this row or its parts, or has no
+        /// field entries. The answer depends only on the row's type. If it is `false`, a system can
+        /// skip building the event.
         pub fn is_heard<E: 'static>(&self, handle: impl Into<AnyHandle>) -> bool {
             let table = handle.into().raw.table();
-            self.view().state.schedule.reaches(std::any::TypeId::of::<E>(), table)
+            self.state().schedule.reaches(std::any::TypeId::of::<E>(), table)
         }
 
         /// Scratch memory that is freed all at once, and reused, when the next frame begins.
         #[inline]
         pub fn arena(&self) -> &'a bumpalo::Bump {
-            self.view().state.events.posts.arena()
+            self.state().events.posts.arena()
         }
 
         /// Ends the game: [`process`](crate::Registry::process) finishes the frame, and then runs
         /// the shutdown stages.
         pub fn exit(&mut self) {
-            self.view().state.lifecycle.request_exit();
+            self.state().lifecycle.request_exit();
         }
     };
 }
 
-/// For a type with `match_ref()`.
+/// Methods about the current match. The type needs a `match_ref()` method.
 macro_rules! match_methods {
     () => {
-        /// The top-level row that the match is, or is in. A system that runs once gets the target
-        /// of its event, or else a dead handle.
+        /// The handle of the row that is, or contains, the match. A system that runs once gets the
+        /// target of its event, or else a dead handle.
         #[inline]
         pub fn handle(&self) -> AnyHandle {
             self.match_ref().handle()
         }
 
         /// The type and fields of the matched structure.
-        pub fn shape(&self) -> &'static crate::model::shape::Shape {
+        pub fn shape(&self) -> &'static Shape {
             self.match_ref().batch.shape
         }
 
         /// Removes the nearest `Vec` element or `Option` payload around the match, once this system
-        /// has finished that container. The other elements keep their order. With no such container
-        /// it queues the row for dropping.
+        /// has finished that container. The other elements keep their order. If there is no such
+        /// container, queues the row for dropping.
         pub fn detach(&mut self) {
             self.match_ref().detach();
         }
 
-        /// Stops an event that was sent up or down: no later receiver on this structure hears it,
-        /// and nothing beyond. On the way down, other branches still do.
+        /// Stops an event that was sent up or down. Later receivers on this structure don't get it,
+        /// and it travels no further. An event going down still reaches other branches.
         ///
         /// Returns `false`, and does nothing, unless this system is receiving such an event.
         pub fn stop_event(&mut self) -> bool {
@@ -148,8 +157,8 @@ macro_rules! match_methods {
             call.state.events.posts.stop(call.event)
         }
 
-        /// Sends another event, of any type, on in the place of one that was sent up or down. On
-        /// the way down, other branches still get the old one.
+        /// Replaces an event that was sent up or down with another, of any type, for the rest of
+        /// its route. For an event going down, other branches still get the original.
         ///
         /// Returns `false`, and drops `event`, unless this system is receiving such an event.
         pub fn replace_event<E: 'static>(&mut self, event: E) -> bool {
@@ -159,7 +168,7 @@ macro_rules! match_methods {
     };
 }
 
-/// For a type with `extra_of()` and `extra_of_mut()`.
+/// Access to the schema's own extra data. The type needs `extra_of()` and `extra_of_mut()`.
 macro_rules! extra_methods {
     () => {
         /// The extra data of the schema `R`.
@@ -176,16 +185,16 @@ macro_rules! extra_methods {
     };
 }
 
-/// For a type with `reader()` and `writer()`.
+/// Look-ups and iteration. The type needs `state()`, `reader()` and `writer()` methods.
 macro_rules! lookup_methods {
     () => {
-        /// Whether a row is there. One that is queued for dropping is; one queued for appending isn't.
+        /// Whether a row is stored. That includes rows queued for dropping, but not for appending.
         #[inline]
         pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
-            self.reader().0.state.locate(handle.into().raw).is_some()
+            self.state().locate(handle.into().raw).is_some()
         }
 
-        /// Whether a row is queued for appending, and so will be there after the next flush.
+        /// Whether a row is queued for appending, and so will be stored after the next flush.
         ///
         /// ```
         /// # use mangle_core::prelude::*;
@@ -201,12 +210,12 @@ macro_rules! lookup_methods {
         /// # Ok::<(), mangle_core::Error>(())
         /// ```
         pub fn is_appending(&self, handle: impl Into<AnyHandle>) -> bool {
-            self.reader().0.state.is_pending(handle.into().raw)
+            self.state().is_pending(handle.into().raw)
         }
 
-        /// A number that stays the same for as long as no field of a row can have been written, and
-        /// no relation has changed. It grows with each mutable loan, event and system run, whether
-        /// or not anything was written. A plugin can use it to check a cache between two calls.
+        /// A counter that changes whenever a row's field or a relation may have changed. It grows
+        /// with each mutable borrow, event and system run, whether or not anything was written. A
+        /// plugin can compare two readings to check that a cache is still valid.
         ///
         /// ```
         /// # use mangle_core::prelude::*;
@@ -222,7 +231,7 @@ macro_rules! lookup_methods {
         /// ```
         #[inline]
         pub fn revision(&self) -> u64 {
-            let state = self.reader().0.state;
+            let state = self.state();
             state.revision.read() + state.relations.borrow().changes
         }
 
@@ -241,20 +250,15 @@ macro_rules! lookup_methods {
             self.len::<T>() == 0
         }
 
-        /// The type and fields of a row that is there.
-        pub fn shape_of(
-            &self,
-            handle: impl Into<AnyHandle>,
-        ) -> Option<&'static crate::model::shape::Shape> {
-            let state = self.reader().0.state;
+        /// The type and fields of a row, or `None` if the row isn't stored.
+        pub fn shape_of(&self, handle: impl Into<AnyHandle>) -> Option<&'static Shape> {
+            let state = self.state();
             state.locate(handle.into().raw).map(|(table, _)| state.tables[table].shape)
         }
 
-        /// Each registered type, plugins' too, with how many rows it has.
-        pub fn row_counts(
-            &self,
-        ) -> impl Iterator<Item = (&'static crate::model::shape::Shape, usize)> {
-            self.reader().0.state.tables.iter().map(|table| (table.shape, table.len()))
+        /// Each registered type, including those of plugins, with its number of rows.
+        pub fn row_counts(&self) -> impl Iterator<Item = (&'static Shape, usize)> {
+            self.state().tables.iter().map(|table| (table.shape, table.len()))
         }
 
         /// Each structure that a system can match: the registered types, and the structs and variants
@@ -269,20 +273,21 @@ macro_rules! lookup_methods {
         /// let wheel = registry.shapes().find(|shape| shape.is::<Wheel>()).unwrap();
         /// assert_eq!(wheel.fields()[0].name(), "radius");
         /// ```
-        pub fn shapes(&self) -> impl Iterator<Item = &'static crate::model::shape::Shape> {
-            self.reader().0.state.model.shapes.iter().filter(|shape| shape.can_match())
+        pub fn shapes(&self) -> impl Iterator<Item = &'static Shape> {
+            self.state().model.shapes.iter().filter(|shape| shape.can_match())
         }
 
-        /// Starts or stops taking [`timings`](Self::timings), from the next stage on. While it is
-        /// on, neighbouring systems don't share blocks or loops, so large tables run slower.
+        /// Starts or stops recording [`timings`](Self::timings), from the next stage on. While
+        /// timing is on, consecutive systems aren't interleaved or fused, so large tables run
+        /// slower.
         pub fn set_timed(&mut self, timed: bool) {
-            self.reader().0.state.timers.switch(timed);
+            self.state().timers.switch(timed);
         }
 
         /// How long each system took in the last whole frame, in the order they ran. It is empty
         /// unless [`set_timed`](Self::set_timed) is on.
         pub fn timings(&self) -> impl Iterator<Item = crate::run::timing::Timing> {
-            let state = self.reader().0.state;
+            let state = self.state();
             state.timers.read(state.schedule)
         }
 
@@ -308,8 +313,8 @@ macro_rules! lookup_methods {
             self.writer().get_mut(handle)
         }
 
-        /// Calls `change` with the whole row as a `T`, for its methods. The row is moved out of its
-        /// columns and back, also if `change` panics.
+        /// Calls `change` with the whole row as a `T`, so that `T`'s methods can be used. The row
+        /// is moved out of its columns and back again, even if `change` panics.
         pub fn with_mut<T: Structure, U>(
             &mut self,
             handle: Handle<T>,
@@ -318,8 +323,8 @@ macro_rules! lookup_methods {
             self.writer().with_mut(handle, change)
         }
 
-        /// The fields of signature `S` in one row, if it is there and matches. What the row owns
-        /// isn't searched.
+        /// The fields of signature `S` in one row, if the row exists and matches. The row's parts
+        /// aren't searched.
         #[inline]
         pub fn find<S: Signature>(
             &mut self,
@@ -331,7 +336,7 @@ macro_rules! lookup_methods {
 
         /// Like [`find`](Self::find) for a read-only signature, through a shared reference.
         #[inline]
-        pub fn peek<S: crate::api::signature::ReadOnly>(
+        pub fn peek<S: super::signature::ReadOnly>(
             &self,
             handle: impl Into<AnyHandle>,
         ) -> Option<S::Fields<'_>> {
@@ -339,7 +344,7 @@ macro_rules! lookup_methods {
             self.reader().peek::<S>(handle.into())
         }
 
-        /// Like [`find`](Self::find), in two rows at once. Gives `None` if they are the same row.
+        /// Like [`find`](Self::find), in two rows at once. Returns `None` if they are the same row.
         #[inline]
         pub fn find_pair<A: Signature, B: Signature>(
             &mut self,
@@ -358,7 +363,7 @@ macro_rules! lookup_methods {
             self.writer().each::<S>(visit);
         }
 
-        /// Like [`each`](Self::each), in one row and what it owns.
+        /// Like [`each`](Self::each), in one row and its parts.
         #[inline]
         pub fn each_in<S: Signature>(
             &mut self,
@@ -372,24 +377,24 @@ macro_rules! lookup_methods {
         /// Every match of a read-only signature, in the order that a system would see them.
         #[inline]
         #[doc(alias("query"))]
-        pub fn iter<S: crate::api::signature::ReadOnly>(&self) -> crate::api::iter::Iter<'_, S> {
+        pub fn iter<S: super::signature::ReadOnly>(&self) -> super::iter::Iter<'_, S> {
             unambiguous!(S);
             self.reader().iter()
         }
 
         extra_methods!();
 
-        /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
-        /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
-        /// like the type; a tie gives `None`. An alias stays wrapped.
+        /// The extra data of type `T`: a struct listed in the `extra(..)` of the schema or a
+        /// plugin, or else a field of such a struct. An alias is returned wrapped.
+        ///
+        /// If several fields have the type, a field declared in `T`'s own crate is preferred, and
+        /// then a field named like the type. A tie returns `None`.
         #[inline]
         pub fn extra_of<T: 'static>(&self) -> Option<&T> {
             self.reader().extra()
         }
 
-        /// The extra data of type `T`: a struct that the schema or a plugin lists, or else a field
-        /// of one. Among several fields, one that `T`'s own crate declares wins, and then one named
-        /// like the type; a tie gives `None`. An alias stays wrapped.
+        /// The mutable version of [`extra_of`](Self::extra_of).
         #[inline]
         pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
             self.writer().extra_mut()
@@ -397,12 +402,12 @@ macro_rules! lookup_methods {
     };
 }
 
-/// For a type with `emit_travelling`.
-macro_rules! scoped_methods {
+/// `emit_up` and `emit_down`. The type needs an `emit_travelling()` method.
+macro_rules! travel_methods {
     () => {
         /// Like [`emit`](Self::emit), for a row and then each of its ancestors in turn, until a
-        /// receiver stops it. What they own doesn't hear it. Receivers with no field entries hear
-        /// it last, once.
+        /// receiver stops the event. Their parts don't get it. Receivers with no field entries run
+        /// once, last.
         ///
         /// # Errors
         ///
@@ -412,11 +417,11 @@ macro_rules! scoped_methods {
             from: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.emit_travelling(event, (from.into(), crate::events::posts::Direction::Up))
+            self.emit_travelling(event, (from.into(), Direction::Up))
         }
 
-        /// Like [`emit`](Self::emit), for a row, what it owns, and then each of its children in the
-        /// same way. Receivers with no field entries hear it first, once.
+        /// Like [`emit`](Self::emit), for a row, its parts, and then each of its children in the
+        /// same way. Receivers with no field entries run once, first.
         ///
         /// # Errors
         ///
@@ -426,16 +431,17 @@ macro_rules! scoped_methods {
             from: impl Into<AnyHandle>,
             event: E,
         ) -> Result<(), Error> {
-            self.emit_travelling(event, (from.into(), crate::events::posts::Direction::Down))
+            self.emit_travelling(event, (from.into(), Direction::Down))
         }
     };
 }
 
-/// For `World` and `Match`.
+/// The methods that only `World` and `Match` have.
 macro_rules! lender_methods {
     () => {
-        /// Interrupts this system with an event. When it returns, every receiver has run on every
-        /// match, this system's own row included. What they queued waits for the usual flush.
+        /// Sends an event immediately. When this returns, every receiver has run on every match,
+        /// including this system's own row. Work that the receivers queued waits for the usual
+        /// flush.
         ///
         /// # Errors
         ///
@@ -445,8 +451,9 @@ macro_rules! lender_methods {
             self.writer().suspend_system(|writer| writer.emit(event, None))
         }
 
-        /// Like [`emit`](Self::emit), for one row and what it owns. A row that is waiting for the
-        /// flush hears it there, after [`Added`](crate::Added). If the row is gone, nobody hears it.
+        /// Like [`emit`](Self::emit), for one row and its parts. A row that is queued for appending
+        /// receives the event in the flush, after [`Added`](crate::Added). If the row is gone, the
+        /// event is discarded.
         ///
         /// # Errors
         ///
@@ -460,7 +467,7 @@ macro_rules! lender_methods {
             self.writer().suspend_system(|writer| writer.emit_or_hold(event, handle.into()))
         }
 
-        scoped_methods!();
+        travel_methods!();
 
         fn emit_travelling<E: 'static>(
             &mut self,
@@ -470,8 +477,8 @@ macro_rules! lender_methods {
             self.writer().suspend_system(|writer| writer.emit_travelling(event, from))
         }
 
-        /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through.
-        /// It stops when `visit` breaks, and returns whether it did.
+        /// Like [`each`](Self::each), but `visit` also gets a [`Walk`], which can queue, post and
+        /// access extra data. Stops when `visit` breaks, and returns whether it did.
         #[inline]
         pub fn walk<S: Signature>(
             &mut self,
@@ -483,7 +490,7 @@ macro_rules! lender_methods {
     };
 }
 
-/// A `Debug` that shows only the name: the contents are borrowed elsewhere.
+/// Implements a `Debug` that shows only the type's name, since the contents may be borrowed.
 macro_rules! opaque_debug {
     ($name:ident<$($generic:ident),*>) => {
         impl<$($generic),*> std::fmt::Debug for $name<'_, $($generic),*> {

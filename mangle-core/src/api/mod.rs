@@ -1,9 +1,9 @@
 //! What games call: the registry, and the parameters that systems take.
 
 #[macro_use]
-pub(crate) mod methods;
+mod methods;
 #[macro_use]
-pub(crate) mod relations;
+mod relations;
 #[macro_use]
 mod time_methods;
 

@@ -2,20 +2,21 @@
 
 use std::marker::PhantomData;
 
-use crate::api::schema::{Schema, Stores};
+use super::schema::{Schema, Stores};
 use crate::handle::{AnyHandle, Handle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 use crate::run::threads::SharedMatchRef;
 
-/// What a [`Context`](crate::Context) parameter becomes in a `#[system(parallel)]`. It queues and
-/// posts in the same way, for values that are `Send`. It has no relations, delays or `after_frame`,
-/// and can't send, stop or replace an event that travels: post to a receiver that does.
+/// The type that a [`Context`](crate::Context) parameter has in a `#[system(parallel)]`. It queues
+/// and posts in the same way, for values that are `Send`. It has no relations, delays or
+/// `after_frame`, and can't send, stop or replace a travelling event. For those, post an event to
+/// an ordinary receiver.
 ///
-/// Handles, return values and the order of queued work are those of one thread. For that, all but
-/// `handle`, `shape` and the posts wait until the earlier rows are done, so a system that queues for
-/// most of its rows gains little from threads. Hold no lock across those that wait: an earlier row
-/// that needs it would never finish.
+/// Handles, return values and the order of queued work are the same as on one thread. To ensure
+/// that, every method but `handle`, `shape`, `post` and `post_to` blocks until the earlier rows are
+/// done. So a system that queues work for most of its rows gains little from threads. Don't hold a
+/// lock across a blocking method: if an earlier row needs the lock, the system deadlocks.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -76,34 +77,34 @@ impl<'a, R: Schema> ParallelContext<'a, R> {
     where
         R: Stores<T, Via>,
     {
-        self.match_ref.in_turn::<R>().append_deferred(value)
+        self.match_ref.ordered_context::<R>().append_deferred(value)
     }
 
     /// See [`Context::drop_deferred`](crate::Context::drop_deferred).
     #[inline]
     pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
-        self.match_ref.in_turn::<R>().drop_deferred(handle)
+        self.match_ref.ordered_context::<R>().drop_deferred(handle)
     }
 
     /// See [`Context::is_dropping`](crate::Context::is_dropping).
     #[inline]
     pub fn is_dropping(&self, handle: impl Into<AnyHandle>) -> bool {
-        self.match_ref.in_turn::<R>().is_dropping(handle)
+        self.match_ref.ordered_context::<R>().is_dropping(handle)
     }
 
     /// See [`Context::detach`](crate::Context::detach).
     pub fn detach(&mut self) {
-        self.match_ref.in_turn::<R>().detach();
+        self.match_ref.ordered_context::<R>().detach();
     }
 
     /// See [`Context::arena`](crate::Context::arena).
     pub fn arena(&self) -> &'a bumpalo::Bump {
-        self.match_ref.in_turn::<R>().arena()
+        self.match_ref.ordered_context::<R>().arena()
     }
 
     /// See [`Context::exit`](crate::Context::exit).
     pub fn exit(&mut self) {
-        self.match_ref.in_turn::<R>().exit();
+        self.match_ref.ordered_context::<R>().exit();
     }
 }
 

@@ -1,5 +1,5 @@
 //! How each kind of system parameter gets its value.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+#![expect(unsafe_code, reason = "turns field pointers into references")]
 
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -7,10 +7,10 @@ use std::ptr;
 
 use super::context::Context;
 use super::filter::{Live, Part, Root, Without};
-use super::lend::{MatchRef, Writer};
+use super::lend::{MatchRef, MatchWriter, Writer, first_entry};
+use super::schema::Schema;
 use super::signature::Signature;
 use super::world::{Match, World};
-use crate::api::schema::Schema;
 use crate::events::posts::AnyEvent;
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
@@ -18,37 +18,42 @@ use crate::plan::query::{ParamAccess, Role};
 use crate::run::batch::{Batch, Fetch};
 use crate::run::time::Delta;
 
-/// Something a system can take.
+/// A type that a system can take as a parameter.
 ///
-/// A loop finds every parameter's lane once. Then for each match it asks them all whether they
-/// admit it, and only then gets their values. `DENSE` says that the batch is dense, so that each
-/// lane is a plain array.
+/// A system's loop calls `fetch` once per batch for each parameter. Then for each match it calls
+/// `admits` on every parameter, and `get` only if all return `true`. `DENSE` says that the batch is
+/// [dense](Batch).
 ///
 /// # Safety
 ///
-/// `ACCESS` must declare all that the methods touch.
+/// `ACCESS` must declare everything that the methods access.
 #[diagnostic::on_unimplemented(
     message = "a system can't take `{Self}`",
     label = "a field is taken as `&T`, `&mut T`, or an `Option` of either",
     note = "the other parameters are `Without<T>`, `Root`, `Live`, `AnyHandle`, `Delta`, `Context`, `World` and `Match`"
 )]
 pub unsafe trait Parameter {
-    /// What the system gets.
+    /// The value passed to the system.
     type Item<'a>;
-    /// What it asks for.
+    /// What the parameter accesses.
     const ACCESS: ParamAccess;
 
+    /// Finds the parameter's data in a batch.
+    ///
     /// # Safety
     ///
-    /// The batch was bound with `ACCESS` as this entry, and nothing that it reaches is borrowed.
+    /// The batch was bound with `ACCESS` as this entry, and nothing that the parameter accesses is
+    /// borrowed.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn fetch<const DENSE: bool>(_batch: &Batch<'_>, _entry: usize) -> Fetch {
         Fetch::NONE
     }
 
+    /// Whether the match at `index` passes this parameter's filter.
+    ///
     /// # Safety
     ///
-    /// The lane is this parameter's, the index is in the batch, and that match isn't borrowed.
+    /// `fetch` is this parameter's, `index` is in the batch, and that match isn't borrowed.
     #[inline(always)]
     unsafe fn admits<const DENSE: bool>(_batch: &Batch<'_>, _lane: &Fetch, _index: usize) -> bool {
         true
@@ -56,7 +61,8 @@ pub unsafe trait Parameter {
 
     /// # Safety
     ///
-    /// It admitted the match, and for `'a` nothing else reaches what `ACCESS` declares.
+    /// `admits` returned `true` for the match, and during `'a` nothing else makes a conflicting
+    /// access to what `ACCESS` declares.
     unsafe fn get<'a, const DENSE: bool>(
         batch: &'a Batch<'a>,
         fetch: &Fetch,
@@ -68,13 +74,13 @@ pub unsafe trait Parameter {
 ///
 /// # Safety
 ///
-/// Its item must not point at the batch.
+/// `Item` must not borrow from the batch.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be an entry of a signature",
     label = "expected `&T`, `&mut T`, an `Option` of either, `Without<T>`, `Root`, `Live` or `AnyHandle`"
 )]
 pub unsafe trait Entry: Parameter {
-    /// Whether it only picks matches, and gives nothing that could have gone missing.
+    /// Whether the entry is a filter, which `Match::fields` doesn't evaluate again.
     const IS_FILTER: bool = false;
 }
 
@@ -84,30 +90,29 @@ pub trait Reference: Parameter {
     type Target: Identity;
 }
 
+/// A pointer to the value in an `Option<T>`, or null for `None`.
+///
 /// # Safety
 ///
 /// `option` points at an `Option<T>` that may be read, and if `WRITES` is set, written.
 #[inline(always)]
 unsafe fn payload<T, const WRITES: bool>(option: *mut u8) -> *mut u8 {
+    let option = option.cast::<Option<T>>();
     // SAFETY: promised by the caller.
     unsafe {
         match WRITES {
-            true => {
-                (*option.cast::<Option<T>>()).as_mut().map_or(ptr::null_mut(), ptr::from_mut).cast()
-            }
-            false => (*option.cast::<Option<T>>())
-                .as_ref()
-                .map_or(ptr::null(), ptr::from_ref)
-                .cast_mut()
-                .cast(),
+            true => (*option).as_mut().map_or(ptr::null_mut(), ptr::from_mut).cast(),
+            false => (*option).as_ref().map_or(ptr::null(), ptr::from_ref).cast_mut().cast(),
         }
     }
 }
 
 impl Fetch {
+    /// Whether the match has the field, and any stand-in is `Some`.
+    ///
     /// # Safety
     ///
-    /// The lane is of `T`s, and the index is in its batch.
+    /// `self` points at fields of type `T` or their stand-ins, and `index` is in the batch.
     #[inline(always)]
     unsafe fn has<T, const DENSE: bool>(&self, index: usize) -> bool {
         // SAFETY: promised by the caller.
@@ -119,7 +124,7 @@ impl Fetch {
 
     /// # Safety
     ///
-    /// As for [`has`](Self::has), which is true.
+    /// As for [`has`](Self::has), which must have returned `true`.
     #[inline(always)]
     unsafe fn value<T: Identity, const DENSE: bool, const WRITES: bool>(
         &self,
@@ -139,7 +144,7 @@ impl Fetch {
 
 macro_rules! references {
     ($writes:literal, $($mutable:tt)?) => {
-        // SAFETY: it touches its own field, as declared.
+        // SAFETY: accesses only the bound field, as `ACCESS` declares.
         unsafe impl<T: Identity> Parameter for &$($mutable)? T {
             type Item<'a> = &'a $($mutable)? T::Value;
             const ACCESS: ParamAccess = ParamAccess { writes: $writes, ..ParamAccess::of(Role::Field, T::TYPE_INFO) };
@@ -163,7 +168,7 @@ macro_rules! references {
             }
         }
 
-        // SAFETY: it touches its own field, as declared.
+        // SAFETY: accesses only the bound field, as `ACCESS` declares.
         unsafe impl<T: Identity> Parameter for Option<&$($mutable)? T> {
             type Item<'a> = Option<&'a $($mutable)? T::Value>;
             const ACCESS: ParamAccess = ParamAccess { optional: true, ..<&$($mutable)? T>::ACCESS };
@@ -181,9 +186,9 @@ macro_rules! references {
             }
         }
 
-        // SAFETY: it points at a field.
+        // SAFETY: the item borrows a field, not the batch.
         unsafe impl<T: Identity> Entry for &$($mutable)? T {}
-        // SAFETY: it points at a field.
+        // SAFETY: the item borrows a field, not the batch.
         unsafe impl<T: Identity> Entry for Option<&$($mutable)? T> {}
 
         impl<T: Identity> Reference for &$($mutable)? T {
@@ -205,10 +210,10 @@ pub struct Owner<X>(PhantomData<X>);
 /// An `#[extra]` parameter.
 pub struct Extra<X>(PhantomData<X>);
 
-/// A reference that is the same throughout a batch.
+/// Implements `Parameter` for a reference that is the same for every match of a batch.
 macro_rules! shared_by_batch {
     ($kind:ident, |$batch:ident, $entry:ident| $find:expr) => {
-        // SAFETY: it touches what it declares, in the way that `X` does.
+        // SAFETY: accesses only the declared data, and writes only if `X` does.
         unsafe impl<X: Reference> Parameter for $kind<X> {
             type Item<'a> = X::Item<'a>;
             const ACCESS: ParamAccess = ParamAccess { role: Role::$kind, ..X::ACCESS };
@@ -258,7 +263,7 @@ shared_by_batch!(Extra, |batch, entry| {
 /// An `#[event]` parameter.
 pub struct EventParam<E>(PhantomData<E>);
 
-// SAFETY: an event belongs to its sender's stack or to the arena, and is only ever read.
+// SAFETY: the event lives on its sender's stack or in the arena, and is only ever read.
 unsafe impl<E: 'static> Parameter for EventParam<E> {
     type Item<'a> = &'a E;
     const ACCESS: ParamAccess = ParamAccess::plain(Role::Event(TypeId::of::<E>()));
@@ -266,12 +271,8 @@ unsafe impl<E: 'static> Parameter for EventParam<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Fetch {
         let event = batch.call.event.expect("a receiver runs only on an event");
-        let hears_all = TypeId::of::<E>() == TypeId::of::<AnyEvent>();
-        Fetch::single(if hears_all {
-            ptr::from_ref(event).cast_mut().cast()
-        } else {
-            event.as_ptr()
-        })
+        let is_any = TypeId::of::<E>() == TypeId::of::<AnyEvent>();
+        Fetch::single(if is_any { ptr::from_ref(event).cast_mut().cast() } else { event.as_ptr() })
     }
 
     #[inline(always)]
@@ -282,7 +283,7 @@ unsafe impl<E: 'static> Parameter for EventParam<E> {
     }
 }
 
-// SAFETY: it reads only the `Option`s that the binding gave it, before anything is borrowed.
+// SAFETY: reads only the `Option` fields of `T`, and only before the match is borrowed.
 unsafe impl<T: Identity> Parameter for Without<T> {
     type Item<'a> = Self;
     const ACCESS: ParamAccess = ParamAccess::of(Role::Without, T::TYPE_INFO);
@@ -311,16 +312,16 @@ unsafe impl<T: Identity> Parameter for Without<T> {
     }
 }
 
-/// A parameter that needs no lane.
+/// Implements `Parameter` for a type that needs no `Fetch`.
 macro_rules! parameter {
     (
-        [$($generics:tt)*] $type:ty => $item:ty, $want:expr,
+        [$($generics:tt)*] $type:ty => $item:ty, $access:expr,
         |$batch:pat_param, $index:pat_param| $get:expr $(, admits if $admits:expr)?
     ) => {
-        // SAFETY: it touches no field, or declares itself a lender.
+        // SAFETY: each such parameter accesses no field, or is declared as a lender.
         unsafe impl<$($generics)*> Parameter for $type {
             type Item<'a> = $item;
-            const ACCESS: ParamAccess = $want;
+            const ACCESS: ParamAccess = $access;
 
             $(#[inline(always)]
             unsafe fn admits<const DENSE: bool>($batch: &Batch<'_>, _: &Fetch, $index: usize) -> bool {
@@ -350,31 +351,31 @@ parameter! {
 }
 parameter! {
     [R: Schema] World<'_, R> => World<'a, R>, ParamAccess::of(Role::Lender(&[]), R::DECLARATION.ty),
-    // SAFETY: the checks allow a lender no other lender and no reference beside it.
+    // SAFETY: the compile-time checks allow no other lender and no reference beside a lender.
     |batch, _| World::new(unsafe { Writer::lent(batch.call.state) })
 }
 parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
     ParamAccess::of(Role::Lender(S::ACCESSES), R::DECLARATION.ty),
     // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
-    |batch, index| Match::new(unsafe { super::lend::MatchWriter::new(batch, index) }),
+    |batch, index| Match::new(unsafe { MatchWriter::new(batch, index) }),
     // SAFETY: as above, and nothing is borrowed before the system is called.
     admits if unsafe {
-        S::admits::<DENSE, true>(batch, &S::fetches::<DENSE>(batch, super::lend::first_entry(batch)), index)
+        S::admits::<DENSE, true>(batch, &S::fetches::<DENSE>(batch, first_entry(batch)), index)
     }
 }
 
-// SAFETY: none of these holds a pointer.
+// SAFETY: a handle holds no pointer.
 unsafe impl Entry for AnyHandle {}
-// SAFETY: see above.
+// SAFETY: the item is zero-sized.
 unsafe impl Entry for Root {}
-// SAFETY: see above.
+// SAFETY: the item is zero-sized.
 unsafe impl Entry for Part {}
-// SAFETY: see above.
+// SAFETY: the item is zero-sized.
 unsafe impl Entry for Live {
     const IS_FILTER: bool = true;
 }
-// SAFETY: see above.
+// SAFETY: the item is zero-sized.
 unsafe impl<T: Identity> Entry for Without<T> {
     const IS_FILTER: bool = true;
 }

@@ -1,28 +1,27 @@
-//! The registry: where rows live and frames run.
+//! `Registry`, which stores a game's rows and runs its frames.
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use super::context::Walk;
+use super::schema::{Schema, Stores};
 use super::signature::Signature;
-use crate::api::schema::{Schema, Stores};
 use crate::error::Error;
 use crate::events::posts::Direction;
 use crate::handle::{AnyHandle, Handle, RawHandle};
+use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 use crate::run::check;
 use crate::run::compiled::Compiled;
-use crate::run::dispatch::Dispatcher;
 use crate::run::stage::Stage;
-use crate::run::state::TypedState;
+use crate::run::state::{State, TypedState};
 use crate::run::time::Delta;
 
-/// The rows and extra data of the schema `R`, and the means to run its systems on them.
+/// Stores the rows and extra data of the schema `R`, and runs its systems on them.
 ///
-/// It dereferences to an [`AnyRegistry`](crate::AnyRegistry), which clears it, and loads and saves.
-/// A registry is `Send` if all that it stores is.
+/// It dereferences to an [`AnyRegistry`](crate::AnyRegistry), which has the methods for clearing,
+/// loading and saving. A registry is `Send` if everything that it stores is.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -49,30 +48,30 @@ use crate::run::time::Delta;
 ///
 /// # Errors in `add`, `extend`, `remove` and `clear`
 ///
-/// These run the receivers of [`Added`](crate::Added) and [`Dropped`](crate::Dropped) at once. If one
-/// fails, the method still does its job, and the next call that returns a `Result` returns that
-/// error instead of running.
+/// These methods run the receivers of [`Added`](crate::Added) and [`Dropped`](crate::Dropped)
+/// immediately. If a receiver fails, the method still completes, and the next call that returns a
+/// `Result` returns that error instead of running.
 pub struct Registry<R: Schema> {
     pub(crate) state: TypedState<R>,
-    /// Invariant: a registry of one schema is never one of another.
+    /// Makes the type invariant in `R`, so that subtyping can't change a registry's schema.
     schema: PhantomData<fn(R) -> R>,
 }
 
 impl<R: Schema> Registry<R> {
     const CHECKED: () = check::registry(R::MODEL, <R::Compiled>::SCHEDULE.system_list);
 
-    /// An empty registry with this extra data. That of plugins is built by `Default`.
+    /// An empty registry with this extra data. Plugins' extra data is built by `Default`.
     ///
     /// # Panics
     ///
-    /// If two of its types share a compile-time identity, which takes one macro call that defines
-    /// two types under the same name.
+    /// If two types in the schema share a compile-time identity. That happens only if one macro
+    /// call defines two types with the same name.
     pub fn new(extra: R::Extra) -> Self {
         let () = Self::CHECKED;
         Self { state: TypedState::new(extra), schema: PhantomData }
     }
 
-    /// Adds a row, which hears [`Added`](crate::Added) at once.
+    /// Adds a row, and immediately sends it [`Added`](crate::Added).
     #[inline]
     #[doc(alias("spawn"))]
     pub fn add<T: Structure, Via>(&mut self, value: T) -> Handle<T>
@@ -102,8 +101,9 @@ impl<R: Schema> Registry<R> {
         self.state.note_growth(table);
     }
 
-    /// Takes a row out, after it has heard [`Dropped`](crate::Dropped). The last row of its type
-    /// takes its place in the order, and its children are dropped. Gives `None` if the handle is dead.
+    /// Sends a row [`Dropped`](crate::Dropped), and then removes and returns it. The last row of
+    /// its type takes its place in the order, and its children are dropped. Returns `None` if the
+    /// handle is dead.
     #[doc(alias("despawn"))]
     pub fn remove<T: Structure>(&mut self, handle: Handle<T>) -> Option<T> {
         let (table, _) = self.state.locate(handle.raw)?;
@@ -132,20 +132,25 @@ impl<R: Schema> Registry<R> {
         self.state.tables[table].reserve(additional);
     }
 
-    /// Frees the spare room of all types. For each row that a type has lost and not replaced, 16
-    /// bytes stay, to keep old handles dead.
+    /// Frees the spare capacity of all tables. Each unused slot still takes 16 bytes, to keep old
+    /// handles dead.
     pub fn shrink_to_fit(&mut self) {
         self.state.tables.iter_mut().for_each(|table| table.shrink_to_fit());
     }
 
     lookup_methods!();
-    scoped_methods!();
-    relation_methods!('_, |this| this.state);
-    delay_methods!(|this| this.state);
+    travel_methods!();
+    relation_methods!('_);
+    time_methods!();
 
-    /// Like [`each`](Self::each), with a [`Walk`] to queue, post and use extra data through. It stops
-    /// when `visit` breaks, and returns whether it did. Posts are then delivered, and queued work
-    /// takes effect.
+    #[inline(always)]
+    fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Like [`each`](Self::each), but `visit` also gets a [`Walk`], which can queue, post and
+    /// access extra data. Stops when `visit` breaks, and returns whether it did. Posts are then
+    /// delivered, and queued work takes effect.
     ///
     /// ```
     /// # use mangle_core::prelude::*;
@@ -180,8 +185,8 @@ impl<R: Schema> Registry<R> {
 
     /// Runs one frame that covers `delta` seconds: every [`Stage`] in order.
     ///
-    /// If a system called `exit`, the frame ends with [`shutdown`](Self::shutdown). After that this
-    /// does nothing.
+    /// If a system called `exit`, the frame ends with [`shutdown`](Self::shutdown). After the
+    /// shutdown, `process` does nothing.
     ///
     /// # Errors
     ///
@@ -203,11 +208,11 @@ impl<R: Schema> Registry<R> {
         self.state.events.delays.get_mut().advance(delta);
         #[cfg(feature = "scene")]
         self.state.events.log.get_mut().count_frame();
-        // Written out, so that an empty stage leaves no code.
+        // Unrolled, so that an empty stage compiles to nothing.
         macro_rules! run {
             ($delta:expr => $($stage:ident)*) => {$(
                 if const { Self::has_systems_in(Stage::$stage, Stage::$stage) } {
-                    self.run_stage(Stage::$stage, $delta)?;
+                    self.state.run_stage(Stage::$stage, $delta)?;
                 }
             )*};
         }
@@ -225,12 +230,13 @@ impl<R: Schema> Registry<R> {
         self.end_frame()
     }
 
+    /// Runs a frame of a frozen game: only `First`, the render stages and `Last`, with a zero delta.
     #[cold]
     fn process_frozen(&mut self) -> Result<(), Error> {
         self.state.time.delta = Delta::default();
         for stage in [Stage::First, Stage::PreRender, Stage::Render, Stage::PostRender, Stage::Last]
         {
-            self.run_one_by_one(stage)?;
+            self.state.run_one_by_one(stage)?;
         }
         self.end_frame()
     }
@@ -253,7 +259,7 @@ impl<R: Schema> Registry<R> {
         let delta = Delta::checked(delta)?;
         self.state.begin_call()?;
         self.state.emit_relinked()?;
-        self.run_stage(stage, delta)?;
+        self.state.run_stage(stage, delta)?;
         self.run_after_frame()
     }
 
@@ -267,8 +273,8 @@ impl<R: Schema> Registry<R> {
         self.send(event, None)
     }
 
-    /// Like [`emit`](Self::emit), for one row and what it owns. Receivers with no field entries hear
-    /// it once. If the row isn't there, nobody does.
+    /// Like [`emit`](Self::emit), for one row and its parts. Receivers with no field entries run
+    /// once. If the row doesn't exist, no receiver runs.
     ///
     /// # Errors
     ///
@@ -282,23 +288,23 @@ impl<R: Schema> Registry<R> {
         self.send(event, Some(handle.into()))
     }
 
-    /// Runs the shutdown stages that haven't run yet. Dropping a registry runs no system, so a game
-    /// that doesn't end by `exit` calls this.
+    /// Runs the shutdown stages that haven't run yet. Dropping a registry runs no system, so call
+    /// this if the game doesn't end through `exit`.
     ///
     /// # Errors
     ///
-    /// As for [`process`](Self::process). Another call goes on with the next stage.
+    /// As for [`process`](Self::process). Calling this again continues with the next stage.
     pub fn shutdown(&mut self) -> Result<(), Error> {
         self.state.begin_call()?;
         self.state.emit_relinked()?;
         while let Some(stage) = self.state.lifecycle.next_shutdown_stage() {
-            self.run_stage(stage, Delta::default())?;
+            self.state.run_stage(stage, Delta::default())?;
             self.run_after_frame()?;
         }
         Ok(())
     }
 
-    /// The seconds that one fixed step covers; at first 1/60.
+    /// The seconds that one fixed step covers. The default is 1/60.
     pub fn fixed_step(&self) -> f32 {
         self.state.time.clock.step
     }
@@ -307,46 +313,28 @@ impl<R: Schema> Registry<R> {
     ///
     /// # Panics
     ///
-    /// Unless they are positive and finite.
+    /// If `seconds` isn't positive and finite.
     pub fn set_fixed_step(&mut self, seconds: f32) {
         assert!(seconds > 0.0 && seconds.is_finite(), "a fixed step can't last {seconds} seconds");
         self.state.time.clock.step = seconds;
     }
 
-    /// Sets the most fixed steps that one frame runs to catch up; at first 8. Time beyond that is
-    /// forgotten.
+    /// Sets the most fixed steps that one frame runs to catch up. The default is 8. Time beyond
+    /// that is discarded.
     pub fn set_max_fixed_steps(&mut self, steps: u32) {
         self.state.time.clock.max_steps = steps;
     }
 
-    /// Switches the tuned path, which is on at first: AVX2 where the processor has it, and row-local
-    /// systems taking turns on blocks of rows. Fields end the same either way, unless those
-    /// systems talk through a `Cell` or the like, so this is only for measuring and debugging.
+    /// Enables or disables two optimisations, which are on by default: AVX2 where the processor has
+    /// it, and interleaving row-local systems on blocks of rows. Results are the same either way,
+    /// unless those systems communicate through a `Cell` or similar. Use this only for measuring
+    /// and debugging.
     pub fn set_tuned(&mut self, tuned: bool) {
         self.state.tuning.set_enabled(tuned);
     }
 
     const fn has_systems_in(first: Stage, last: Stage) -> bool {
         <R::Compiled>::SCHEDULE.has_systems_in(first, last)
-    }
-
-    #[inline]
-    fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
-        self.state.time.delta = delta;
-        if self.state.timers.on.get() {
-            return self.run_one_by_one(stage);
-        }
-        Dispatcher::run_stage(&mut self.state, stage)?;
-        self.state.end_stage()
-    }
-
-    #[cold]
-    fn run_one_by_one(&mut self, stage: Stage) -> Result<(), Error> {
-        Dispatcher::new(&mut self.state).run_one_by_one(stage)?;
-        let start = self.state.timers.on.get().then(Instant::now);
-        self.state.end_stage()?;
-        start.inspect(|&start| self.state.timers.of_flush(stage).add_since(start));
-        Ok(())
     }
 
     #[inline(always)]

@@ -1,14 +1,14 @@
-//! Which rows hang from which.
+//! The methods for parents and children, which the registry and the contexts share.
 
 use crate::handle::RawHandle;
 use crate::run::state::State;
 use crate::storage::relations::RelationError;
 
-/// For a type that can reach the state for `$life`.
+/// The type needs a `state()` method whose result lives for `$life`.
 macro_rules! relation_methods {
-    ($life:lifetime, |$this:ident| $state:expr) => {
-        /// Makes `child` the last child of `parent`, at once, in place of any parent it had. When a
-        /// row is dropped, so are its children. Either row may still be waiting for the flush.
+    ($life:lifetime) => {
+        /// Immediately makes `child` the last child of `parent`, replacing any earlier parent. When
+        /// a row is dropped, so are its children. Either row may still be queued for appending.
         ///
         /// # Errors
         ///
@@ -18,57 +18,44 @@ macro_rules! relation_methods {
             child: impl Into<AnyHandle>,
             parent: impl Into<AnyHandle>,
         ) -> Result<(), crate::storage::relations::RelationError> {
-            let $this = self;
-            $state.set_parent(child.into().raw, parent.into().raw)
+            self.state().set_parent(child.into().raw, parent.into().raw)
         }
 
-        /// Frees a row from its parent, and returns that. It keeps its own children.
+        /// Unlinks a row from its parent, and returns the parent. The row keeps its own children.
         pub fn remove_parent(&mut self, child: impl Into<AnyHandle>) -> Option<AnyHandle> {
-            let $this = self;
-            let parent = $state.remove_parent(child.into().raw);
-            parent.map(|parent| $state.any_handle(parent))
+            let parent = self.state().remove_parent(child.into().raw);
+            parent.map(|parent| self.state().any_handle(parent))
         }
 
-        /// The row that [`set_parent`](Self::set_parent) gave this one.
+        /// A row's parent, as set by [`set_parent`](Self::set_parent).
         #[inline]
         pub fn parent(&self, child: impl Into<AnyHandle>) -> Option<AnyHandle> {
-            let $this = self;
-            let parent = $state.relations.borrow().parent(child.into().raw);
-            parent.map(|parent| $state.any_handle(parent))
+            let parent = self.state().relations.borrow().parent(child.into().raw);
+            parent.map(|parent| self.state().any_handle(parent))
         }
 
-        /// A row's children, in the order they were given to it.
-        pub fn children(
-            &self,
-            parent: impl Into<AnyHandle>,
-        ) -> crate::api::relatives::Relatives<$life> {
-            let $this = self;
-            crate::api::relatives::Relatives::children(&$state, parent.into().raw)
+        /// A row's children, in the order they were linked.
+        pub fn children(&self, parent: impl Into<AnyHandle>) -> super::relatives::Relatives<$life> {
+            super::relatives::Relatives::children(self.state(), parent.into().raw)
         }
 
-        /// A row's parent, then that one's, and so on.
-        pub fn ancestors(
-            &self,
-            child: impl Into<AnyHandle>,
-        ) -> crate::api::relatives::Relatives<$life> {
-            let $this = self;
-            crate::api::relatives::Relatives::ancestors(&$state, child.into().raw)
+        /// A row's parent, grandparent, and so on.
+        pub fn ancestors(&self, child: impl Into<AnyHandle>) -> super::relatives::Relatives<$life> {
+            super::relatives::Relatives::ancestors(self.state(), child.into().raw)
         }
 
         /// A row's children, each followed by its own descendants.
         pub fn descendants(
             &self,
             parent: impl Into<AnyHandle>,
-        ) -> crate::api::relatives::Relatives<$life> {
-            let $this = self;
-            crate::api::relatives::Relatives::descendants(&$state, parent.into().raw)
+        ) -> super::relatives::Relatives<$life> {
+            super::relatives::Relatives::descendants(self.state(), parent.into().raw)
         }
 
         /// Every row that has children, in the order of their [`rank`](crate::AnyHandle::rank).
         #[inline]
-        pub fn parents(&self) -> crate::api::relatives::Relatives<$life> {
-            let $this = self;
-            crate::api::relatives::Relatives::parents(&$state)
+        pub fn parents(&self) -> super::relatives::Relatives<$life> {
+            super::relatives::Relatives::parents(self.state())
         }
     };
 }
@@ -94,7 +81,7 @@ impl State {
         self.relations.borrow_mut().remove_parent(child)
     }
 
-    /// Queues the children of a row that is going.
+    /// Unlinks a row that is being dropped, and queues its children for dropping.
     pub(crate) fn drop_children_deferred(&self, row: RawHandle) {
         self.relations.borrow_mut().forget(row, |child| {
             self.drop_deferred(self.any_handle(child));

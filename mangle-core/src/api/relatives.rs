@@ -1,4 +1,4 @@
-//! Walks over the links.
+//! The iterator over related rows.
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -7,9 +7,10 @@ use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
 use crate::storage::relations::Relations;
 
-/// The children, ancestors or descendants of a row, or all parents.
+/// An iterator over the children, ancestors or descendants of a row, or over all parents.
 ///
-/// One that comes from a context doesn't borrow it, so a system can act on each row as it goes.
+/// The iterator doesn't borrow the context that it came from, so a system can act on each row while
+/// iterating.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -30,20 +31,21 @@ use crate::storage::relations::Relations;
 /// assert_eq!(registry.parent(bee), None);
 /// ```
 ///
-/// Children that are linked meanwhile are left out, as are parents that have no others.
+/// Children linked during the iteration are skipped, as are parents that have only such children.
 ///
 /// # Panics
 ///
-/// If a change of relations makes it lose its way. Among children, the row that it has just given
-/// may be moved. Among descendants none may. For more, collect it first.
+/// If a change of relations invalidates the iterator's position. While iterating over children, it
+/// is safe to relink the row that was just returned. While iterating over descendants, no relation
+/// may change. To change more, collect the rows first.
 #[must_use = "an iterator does nothing until it is used"]
 #[derive(Clone)]
 pub struct Relatives<'a> {
     state: &'a State,
     next: Option<RawHandle>,
     order: Order,
-    /// How many changes there had been when it began.
-    began: u64,
+    /// `Relations::changes` when the iterator was created.
+    changes_at_start: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -55,20 +57,20 @@ enum Order {
 }
 
 impl<'a> Relatives<'a> {
-    pub(crate) fn children(state: &'a State, of: RawHandle) -> Self {
+    pub(super) fn children(state: &'a State, of: RawHandle) -> Self {
         Self::new(state, Order::Children, |relations| relations.first_child(of))
     }
 
     #[inline]
-    pub(crate) fn parents(state: &'a State) -> Self {
+    pub(super) fn parents(state: &'a State) -> Self {
         Self::new(state, Order::Parents, |relations| relations.next_parent(None))
     }
 
-    pub(crate) fn ancestors(state: &'a State, of: RawHandle) -> Self {
+    pub(super) fn ancestors(state: &'a State, of: RawHandle) -> Self {
         Self::new(state, Order::Ancestors, |relations| relations.parent(of))
     }
 
-    pub(crate) fn descendants(state: &'a State, of: RawHandle) -> Self {
+    pub(super) fn descendants(state: &'a State, of: RawHandle) -> Self {
         Self { order: Order::Descendants { depth: 1 }, ..Self::children(state, of) }
     }
 
@@ -79,7 +81,7 @@ impl<'a> Relatives<'a> {
         first: impl FnOnce(&Relations) -> Option<RawHandle>,
     ) -> Self {
         let relations = state.relations.borrow();
-        Self { state, next: first(&relations), order, began: relations.changes }
+        Self { state, next: first(&relations), order, changes_at_start: relations.changes }
     }
 }
 
@@ -87,13 +89,13 @@ impl Iterator for Relatives<'_> {
     type Item = AnyHandle;
 
     fn next(&mut self) -> Option<AnyHandle> {
-        const LOST: &str = "relations changed during a walk over them: collect the rows first";
+        const CHANGED: &str = "relations changed during a walk over them: collect the rows first";
         let (mut row, relations) = (self.next?, self.state.relations.borrow());
-        // With the newer links too, a walk that makes one for each row would never end.
-        let is_old = |child: &RawHandle| relations.was_linked_by(*child, self.began);
+        // Newer links are skipped, or a loop that links a row in each step would never end.
+        let is_old = |child: &RawHandle| relations.was_linked_by(*child, self.changes_at_start);
         self.next = match &mut self.order {
             Order::Children => {
-                assert!(is_old(&row), "{LOST}");
+                assert!(is_old(&row), "{CHANGED}");
                 relations.next_sibling(row).filter(is_old)
             }
             Order::Parents => {
@@ -105,7 +107,7 @@ impl Iterator for Relatives<'_> {
             }
             Order::Ancestors => relations.parent(row),
             Order::Descendants { depth } => {
-                assert!(self.began == relations.changes, "{LOST}");
+                assert!(self.changes_at_start == relations.changes, "{CHANGED}");
                 relations.after(row, *depth).map(|(next, deeper)| {
                     *depth = deeper;
                     next

@@ -1,9 +1,9 @@
 //! The trait behind `#[derive(Schema)]`.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+#![expect(unsafe_code, reason = "declares the unsafe trait `Schema`, and makes registries `Send`")]
 
 use std::marker::PhantomData;
 
-use crate::api::registry::Registry;
+use super::registry::Registry;
 use crate::model::structure::Structure;
 use crate::model::type_info::TypeInfo;
 use crate::run::bound_system::SystemList;
@@ -37,16 +37,16 @@ pub unsafe trait Schema: Sized + 'static {
     #[doc(hidden)]
     type SystemList<R: Schema>: HasSystemList;
 
-    /// Has a field of every type that a registry keeps, and so their auto traits.
+    /// Has a field of every type that the registry stores, and so has their auto traits.
     #[doc(hidden)]
     type Stored;
 }
 
 /// A schema to which rows of type `T` can be added.
 ///
-/// That is one that lists `T`, or reaches a plugin that does; the compiler infers `Via`. Of the
-/// plugins with types that it reaches only through others, the first 24 count. Listing one again is
-/// harmless.
+/// A schema stores `T` if it lists `T`, or reaches a plugin that does. The compiler infers `Via`.
+/// Among the plugins with types that are reached only through other plugins, only the first 24 are
+/// searched. To reach a later one, list it directly: listing a plugin twice is harmless.
 ///
 /// A system that is generic over its schema names the types it appends this way:
 ///
@@ -69,25 +69,28 @@ pub unsafe trait Schema: Sized + 'static {
 )]
 pub trait Stores<T, Via = Route<0>>: Schema {}
 
-/// The type is listed by the schema at the end of this one of the `Routes`.
+/// The `Via` of [`Stores`] for a type listed by the schema at the end of route `NUMBER` in
+/// `Routes`.
 pub struct Route<const NUMBER: usize>;
 
 /// A schema whose plugin with the index `PLUGIN` stores `T` by its route `REST`.
 pub trait Forwards<T, const PLUGIN: usize, const REST: usize> {}
 
-/// Every schema stores this too. With only one type to choose from, the compiler would report a
-/// wrong `add` as a type mismatch.
+/// A type that every schema claims to store. If a schema had only one `Stores` impl, the compiler
+/// would report adding an unregistered type as a type mismatch.
 pub enum DummyRow {}
 
-// SAFETY: the registry's pointers are to what it owns. That is `Stored`, and events. An event
-// outlives the call that posted it only in `HeldPosts`, which never touches it on another thread.
+// SAFETY: the registry's raw pointers point only at what it owns: the types in `Stored`, and
+// events. Only `HeldPosts` keeps a non-`Send` event after an outside call, and it never touches
+// such an event on another thread.
 unsafe impl<R: Schema<Stored: Send>> Send for Registry<R> {}
 
-/// `R` as a generic system sees it. Whether it stores a type is settled by a constant instead of a
-/// bound, because a plugin can't state bounds on the games that will list it.
+/// The schema that a generic system is given in place of `R`. It implements `Stores` for every
+/// type, and a const assertion checks each use, because a plugin can't put bounds on the games that
+/// list it.
 pub struct GenericHost<R>(PhantomData<R>);
 
-// SAFETY: all of it is `R`'s.
+// SAFETY: every item is forwarded from `R`.
 unsafe impl<R: Schema> Schema for GenericHost<R> {
     type Extra = R::Extra;
     const DECLARATION: &'static Declaration = R::DECLARATION;
@@ -99,10 +102,10 @@ unsafe impl<R: Schema> Schema for GenericHost<R> {
 
 impl<R: Schema, T: Structure> Stores<T> for GenericHost<R> {}
 
-/// A schema with nothing in it, to check a generic system against before any game lists it.
+/// An empty schema, used to check a generic system before any game lists it, and by `AnyRegistry`.
 pub struct NoSchema;
 
-// SAFETY: there is nothing to get wrong.
+// SAFETY: the constants all describe a schema with no types, systems or extra data.
 unsafe impl Schema for NoSchema {
     type Extra = ();
     const DECLARATION: &'static Declaration = &Declaration {

@@ -1,5 +1,5 @@
-//! Lists of entries, for look-ups, walks and `Match`.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! The `Signature` trait, for look-ups, walks and `Match`.
+#![expect(unsafe_code, reason = "forwards to the entries' unsafe methods")]
 
 use super::filter::{Live, Part, Root, Without};
 use super::parameter::{Entry, Parameter};
@@ -27,13 +27,14 @@ use crate::run::batch::{Batch, Fetch};
 ///
 /// # Safety
 ///
-/// Only this crate and its derive implement it. `ACCESSES` must declare all that the methods touch.
+/// Only this crate and its derive implement it. `ACCESSES` must declare everything that the methods
+/// access.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a signature",
     label = "expected an entry such as `&T` or `&mut T`, a tuple of them, or a struct that derives `Signature`"
 )]
 pub unsafe trait Signature {
-    /// The references that a match gives, with aliases unwrapped.
+    /// The references for one match, with aliases unwrapped.
     type Fields<'a>;
 
     #[doc(hidden)]
@@ -47,7 +48,7 @@ pub unsafe trait Signature {
     #[doc(hidden)]
     unsafe fn fetches<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Fetches;
 
-    /// Without `FILTERS`, it asks only whether the required fields are there.
+    /// If `FILTERS` is false, checks only that the required fields are present.
     #[doc(hidden)]
     unsafe fn admits<const DENSE: bool, const FILTERS: bool>(
         batch: &Batch<'_>,
@@ -100,14 +101,15 @@ pub unsafe fn entry_get<'a, E: Entry, const DENSE: bool>(
     fetch: &Fetch,
     index: usize,
 ) -> E::Item<'a> {
-    // SAFETY: promised by the caller. An entry keeps nothing of the batch, so may outlive it.
+    // SAFETY: promised by the caller. An entry's item doesn't borrow the batch, so it may outlive
+    // it.
     unsafe { E::get::<DENSE>(&*std::ptr::from_ref(batch).cast(), fetch, index) }
 }
 
 macro_rules! signature {
     ([$($generics:tt)*] $type:ty => $fields:ty, $wrap:ident, $len:expr; $($index:tt $entry:ty),*) => {
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
-        // SAFETY: it declares and touches just what its entries do.
+        // SAFETY: a signature declares and accesses exactly what its entries do.
         unsafe impl<$($generics)*> Signature for $type {
             type Fields<'a> = $fields;
             const ACCESSES: &'static [ParamAccess] = &[$(<$entry>::ACCESS),*];
@@ -155,7 +157,7 @@ macro_rules! single {
     )*};
     (@mark [$($generics:tt)*] $entry:ty) => {};
     (@mark [$($generics:tt)*] $entry:ty, $read_only:ident) => {
-        // SAFETY: it doesn't write.
+        // SAFETY: only entries that don't write are marked.
         unsafe impl<$($generics)*> $read_only for $entry {}
     };
 }

@@ -1,12 +1,13 @@
 //! Systems written by hand.
 
+use super::schema::Schema;
 use super::signature::Signature;
 use super::world::Match;
-use crate::api::schema::Schema;
 use crate::error::SystemResult;
 use crate::run::stage::Stage;
 
-/// A system without the macro: it has a signature, and processes, receives, or both.
+/// A system written without `#[system]`. It has a signature, and runs in a stage, receives an
+/// event, or both.
 ///
 /// List the type in the `systems(..)` of `R`. `#[system]` functions are shorter and, where they
 /// take plain references, faster.
@@ -46,24 +47,25 @@ use crate::run::stage::Stage;
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
 pub trait System<R: Schema>: 'static {
-    /// What it matches. With `()` it runs once.
+    /// The signature to match. With `()` the system runs once.
     type Signature: Signature;
 
-    /// What [`receive`](Self::receive) hears: [`AnyEvent`](crate::AnyEvent) for all events, and
-    /// `()` if it only processes.
+    /// The event type of [`receive`](Self::receive): [`AnyEvent`](crate::AnyEvent) for all events,
+    /// or `()` if the system only runs in a stage.
     type Event: 'static;
 
-    /// When [`process`](Self::process) runs. One that only receives saves a walk with `None`.
+    /// The stage of [`process`](Self::process). A system that only receives events can set `None`,
+    /// which avoids visiting its matches every frame.
     const STAGE: Option<Stage> = Some(Stage::Update);
 
-    /// Whether it may match nothing.
+    /// Whether the system is allowed to match no type.
     const OPTIONAL: bool = false;
 
     /// Runs on each match in its stage.
     ///
     /// # Errors
     ///
-    /// An error stops the frame, and comes back as [`Error::System`](crate::Error::System).
+    /// An error stops the frame, and is returned as [`Error::System`](crate::Error::System).
     fn process(it: Match<'_, Self::Signature, R>) -> SystemResult {
         let _ = it;
         Ok(())
@@ -73,7 +75,7 @@ pub trait System<R: Schema>: 'static {
     ///
     /// # Errors
     ///
-    /// An error stops the event, and comes back as [`Error::System`](crate::Error::System).
+    /// An error stops the event, and is returned as [`Error::System`](crate::Error::System).
     fn receive(event: &Self::Event, it: Match<'_, Self::Signature, R>) -> SystemResult {
         let _ = (event, it);
         Ok(())

@@ -1,22 +1,23 @@
-//! The lenders: system parameters that reach the whole registry, one loan at a time.
+//! The lenders: system parameters that can access the whole registry, one borrow at a time.
 
 use std::any::Any;
 use std::ops::ControlFlow;
 
 use super::context::Walk;
 use super::lend::{MatchRef, MatchWriter, Reader, View, Writer};
+use super::schema::{Schema, Stores};
 use super::signature::Signature;
-use crate::api::schema::{Schema, Stores};
 use crate::error::Error;
 use crate::events::posts::Direction;
 use crate::handle::{AnyHandle, Handle};
-use crate::model::shape::Field;
+use crate::model::shape::{Field, Shape};
 use crate::model::structure::Structure;
 
 /// A system parameter that can look at any row, walk, emit, queue and use extra data.
 ///
-/// It *lends*: what it hands out borrows it. A system has at most one lender, and no reference to a
-/// field or to extra data beside it. So the borrow checker proves that nothing aliases.
+/// `World` is a *lender*: the references that it returns borrow it. A system with a lender can take
+/// no second lender, and no reference to a field or to extra data. So the borrow checker proves
+/// that nothing aliases.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -39,9 +40,9 @@ use crate::model::structure::Structure;
 /// # In a plugin
 ///
 /// Look-ups and walks always see all the game's types. A system that is generic over the schema, as
-/// in `fn f<R: Schema>(world: World<R>)`, has their signatures bound at compile time. One that takes
-/// a `World<ThePlugin>` is compiled before the game is known, so each signature is bound when it is
-/// first used, and panics then if it is ambiguous.
+/// in `fn f<R: Schema>(world: World<R>)`, has their signatures bound at compile time. A system that
+/// takes a `World<ThePlugin>` is compiled before the game is known, so each signature is bound when
+/// it is first used, and panics then if it is ambiguous.
 pub struct World<'a, R>(Writer<'a, R>);
 
 impl<'a, R: Schema> World<'a, R> {
@@ -72,8 +73,8 @@ impl<'a, R: Schema> World<'a, R> {
 
 opaque_debug!(World<R>);
 
-/// A system parameter that is one match of the signature `S`, with all that
-/// [`Context`](crate::Context) and [`World`] can do. Like `World`, it lends.
+/// A system parameter for one match of the signature `S`. It can do everything that
+/// [`Context`](crate::Context) and [`World`] can, and like `World` it is a lender.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -106,25 +107,25 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
         Self(matched)
     }
 
-    /// Lends the matched fields. Gives `None` if, since the system was called, the part that matched
-    /// has been removed or an `Option` that stood in for a required field has been emptied. Filters
-    /// aren't asked again.
+    /// Borrows the matched fields. Returns `None` if, since the system was called, the matched part
+    /// has been removed, or an `Option` that stood in for a required field has become `None`.
+    /// Filters aren't evaluated again.
     ///
-    /// A part is followed when others are detached around it. If its `Vec` is rearranged by hand,
-    /// the match is whichever element then has its index.
+    /// The match stays on the same part when other elements of its `Vec` are detached. If the `Vec`
+    /// is modified directly, the match is whichever element then has the part's index.
     #[inline]
     pub fn fields(&mut self) -> Option<Own::Fields<'_>> {
         self.0.fields()
     }
 
-    /// Calls `visit` with every field of the matched structure, whether the signature asks for it or not.
-    /// Aliases arrive unwrapped. If the part has been removed, nothing is visited.
+    /// Calls `visit` with every field of the matched structure, including those that the signature
+    /// doesn't ask for. Aliases are unwrapped. If the part has been removed, nothing is visited.
     pub fn visit_fields(&mut self, visit: impl FnMut(&'static Field, &mut dyn Any)) {
         self.0.visit_fields(visit);
     }
 
-    /// Like [`emit_up`](Self::emit_up), starting at the matched structure. From a part it goes
-    /// through each of its owners to the row, and then on to that row's ancestors.
+    /// Like [`emit_up`](Self::emit_up), starting at the matched structure. From a part, the event
+    /// goes through each of its owners to the row, and then on to that row's ancestors.
     ///
     /// # Errors
     ///
@@ -133,8 +134,8 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
         self.0.emit_from_here(event, Direction::Up)
     }
 
-    /// Like [`emit_down`](Self::emit_down), starting at the matched structure. From a part it
-    /// reaches that part and what it owns.
+    /// Like [`emit_down`](Self::emit_down), starting at the matched structure. From a part, the
+    /// event reaches that part and the parts inside it.
     ///
     /// # Errors
     ///
@@ -143,7 +144,7 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
         self.0.emit_from_here(event, Direction::Down)
     }
 
-    /// Lends the match as a [`World`], for functions that take one.
+    /// Borrows the match as a [`World`], for functions that take one.
     #[inline]
     pub fn world(&mut self) -> World<'_, R> {
         World(self.writer())

@@ -1,20 +1,20 @@
-//! The events that a registry sends by itself.
+//! The `Added` and `Dropped` events, and the default limit on chains of events.
 
 /// How much work, in bytes, a chain of posts or of appends may do before it is stopped as endless.
 /// That is about five million small events or rows, each caused by the one before.
 ///
-/// An event or a row costs its size plus 96, and 256 more if it has a destructor. A post to all
-/// costs one more for each row that hears it. On top of the limit, a chain may spend four times the
-/// cost of the registry's other rows. [`set_chain_limit`](crate::AnyRegistry::set_chain_limit)
-/// changes it.
+/// An event or a row costs its size plus 96, and 256 more if it has a destructor. A broadcast post
+/// costs one more for each row that receives it. On top of the limit, a chain may spend four times
+/// the cost of the registry's other rows. [`set_chain_limit`](crate::AnyRegistry::set_chain_limit)
+/// changes the limit.
 ///
-/// On Linux, a chain of more than 128 links is also stopped once the process has grown by four
-/// times the limit, or by 256 MiB if that is more. This catches values that own much heap memory.
+/// On Linux, a chain more than 128 deep is also stopped once the process has grown by four times
+/// the limit, or by 256 MiB if that is more. This catches values that own much heap memory.
 pub const DEFAULT_CHAIN_LIMIT: u64 = 1 << 29;
 
-/// Sent to a row, and what it owns, just after the row arrives.
+/// Sent to a row and its parts just after the row is added.
 ///
-/// It costs nothing for a type on which no receiver of it matches.
+/// The event costs nothing for a type that none of its receivers matches.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -41,7 +41,7 @@ pub const DEFAULT_CHAIN_LIMIT: u64 = 1 << 29;
 #[non_exhaustive]
 pub struct Added;
 
-/// Sent to a row, and what it owns, just before the row goes: in a flush, by `remove`, or by `clear`.
+/// Sent to a row and its parts just before the row is removed by a flush, `remove` or `clear`.
 ///
 /// It isn't sent when the registry itself is dropped, nor to a part that is detached. See [`Added`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

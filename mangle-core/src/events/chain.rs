@@ -1,19 +1,19 @@
-//! Delivers a post and all the posts that follow from it, depth first and without recursion.
+//! Delivers a post and the chain of posts that it causes, depth first and without recursion.
 
 use super::budget::{ChainCost, FREE_DEPTH};
 use super::held::HeldPost;
 use super::posts::{Direction, Outbox, Post};
 use super::travel::TravelOptions;
-use crate::error::MAX_EVENT_DEPTH;
-use crate::error::{Error, Overrun};
+use crate::error::{Error, MAX_EVENT_DEPTH, Overrun};
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;
 
-/// A travelling event keeps its place on the call stack while its receivers' posts are delivered.
-/// Beyond this depth those posts wait until it has finished its way, so the stack stops growing.
+/// A travelling event stays on the call stack while its receivers' posts are delivered. Beyond this
+/// depth those posts wait until the event has finished travelling, which bounds the stack.
 const MAX_NESTED_TRAVEL: usize = MAX_EVENT_DEPTH / 2;
 
 impl Dispatcher<'_> {
+    /// Delivers a held post to its target, or resumes a travelling event at the row it waited for.
     pub(crate) fn deliver_held(self, HeldPost { row, post }: HeldPost) -> Result<(), Error> {
         if post.event().target().is_some_and(|target| target.raw == row) {
             return self.deliver_post(post);
@@ -41,7 +41,8 @@ impl Dispatcher<'_> {
         self.begin_chain(&mut Some(post), self.state.events.posts.post_count())
     }
 
-    /// The frame has `count` posts, as it has again afterwards unless this fails.
+    /// Delivers `first` and the posts that it causes. `count` is the buffer's length, before and
+    /// after a successful call.
     #[inline(always)]
     fn begin_chain(self, first: &mut Option<Post>, count: usize) -> Result<(), Error> {
         let Some(post) = first else { return Ok(()) };
@@ -53,36 +54,37 @@ impl Dispatcher<'_> {
         self.follow_chain(first.take().filter(|_| is_unfinished), count)
     }
 
-    /// What a receiver posts is delivered before the next receiver runs. Above `floor`, the frame's
-    /// posts are a stack of what is left to do: an interrupted post, and then the new ones, last first.
+    /// Delivers a receiver's posts before the next receiver runs. The buffer above `floor` is the
+    /// depth-first stack: each interrupted post, and above it the posts that it caused, in reverse.
     #[inline(never)]
     fn follow_chain(self, interrupted: Option<Post>, floor: usize) -> Result<(), Error> {
-        let (budget, frame) = (&self.state.events.budget, &self.state.events.posts);
-        budget.charge(frame.stack(floor, 1, interrupted));
+        let (budget, buffer) = (&self.state.events.budget, &self.state.events.posts);
+        budget.charge(buffer.push_chain(floor, 1, interrupted));
         let mut cost = None;
-        while let Some(mut post) = frame.pop_above(floor) {
-            if post.links >= FREE_DEPTH {
+        while let Some(mut post) = buffer.pop_above(floor) {
+            if post.depth >= FREE_DEPTH {
                 self.check_chain(&post, &mut cost)?;
             }
-            let count = frame.post_count();
+            let count = buffer.post_count();
             let is_unfinished = self.run_until_posts(&mut post, count)?;
-            if frame.post_count() > count {
-                let links = post.links.saturating_add(1);
-                budget.charge(frame.stack(count, links, is_unfinished.then_some(post)));
+            if buffer.post_count() > count {
+                let depth = post.depth.saturating_add(1);
+                budget.charge(buffer.push_chain(count, depth, is_unfinished.then_some(post)));
             }
         }
         Ok(())
     }
 
-    /// Each post that is `FREE_DEPTH` down a chain begins a new count, so a large batch of short
-    /// chains is never stopped. An endless tree of posts has an endless branch below one of them.
+    /// Fails if the chain is over budget. Each post at depth `FREE_DEPTH` starts a new count, so
+    /// many short chains never add up to the limit. An endless tree of posts still has an endless
+    /// branch below one such post.
     #[cold]
     fn check_chain(self, post: &Post, cost: &mut Option<ChainCost>) -> Result<(), Error> {
         let state = self.state;
         match cost {
-            Some(cost) if post.links > FREE_DEPTH => {
-                cost.read(state);
-                if cost.is_exhausted(state, post.links) {
+            Some(cost) if post.depth > FREE_DEPTH => {
+                cost.update(state);
+                if cost.is_exhausted(state, post.depth) {
                     state.events.nesting.set_overrun(post.event(), Overrun::Posts);
                 }
             }
@@ -91,8 +93,8 @@ impl Dispatcher<'_> {
         self.state.events.nesting.check_overrun()
     }
 
-    /// Runs the receivers that have yet to hear a post, until the frame has more posts than
-    /// `count`. Returns whether any receiver is left.
+    /// Runs a post's remaining receivers until one posts, making the buffer longer than `count`.
+    /// Returns whether any receivers remain.
     #[inline(always)]
     fn run_until_posts(self, post: &mut Post, count: usize) -> Result<bool, Error> {
         let (state, event) = (self.state, post.event());

@@ -1,5 +1,5 @@
 //! Delivers an event to its receivers.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+#![expect(unsafe_code, reason = "calls receivers' loops, which trust their bindings")]
 
 use super::posts::AnyEvent;
 use crate::error::{Error, SystemResult};
@@ -16,8 +16,8 @@ impl Dispatcher<'_> {
         self.deliver_among(event, self.state.schedule.receivers())
     }
 
-    /// Runs only the receivers that name the event, and doesn't log it. If there are `rows`,
-    /// receivers with field entries keep to those.
+    /// Runs only the receivers of the event's exact type, not those of `AnyEvent`, and doesn't log
+    /// it. If `rows` is given, receivers with field entries run only on those rows.
     pub(crate) fn notify(self, event: &AnyEvent, rows: Option<&[AnyHandle]>) -> Result<(), Error> {
         let (state, call) = (self.state, &Call::new(self.state, Some(event)));
         for step in state.schedule.receivers().iter().filter(|it| it.event == Some(event.id)) {
@@ -35,8 +35,8 @@ impl Dispatcher<'_> {
         Ok(())
     }
 
-    /// `receivers` must be this registry's. Given as a constant, the search for the event's type is
-    /// done by the optimiser.
+    /// Runs those of `receivers` that take the event's type. They must belong to this registry. If
+    /// the slice is a constant, the optimiser does the filtering at compile time.
     #[inline(always)]
     pub(crate) fn deliver_among(
         self,
@@ -47,14 +47,14 @@ impl Dispatcher<'_> {
         self.deliver_to(event, receivers.iter().filter(move |step| step.receives(id)))
     }
 
-    /// `receivers` must be this registry's, and hear the event.
+    /// Runs `receivers`, which must belong to this registry and take the event's type.
     #[inline(always)]
-    pub(crate) fn deliver_to(
+    pub(super) fn deliver_to(
         self,
         event: &AnyEvent,
         receivers: impl Iterator<Item = &'static Step>,
     ) -> Result<(), Error> {
-        // The target is read before any call, or the optimiser forgets whether there is one.
+        // Read before any call, so that the optimiser still knows whether there is a target.
         let (state, target) = (self.state, event.target());
         self.enter(event)?;
         let row = match target.map(|handle| state.locate(handle.raw)) {
@@ -64,7 +64,7 @@ impl Dispatcher<'_> {
         self.run_receivers(event, receivers, row)
     }
 
-    /// Like [`deliver_among`](Self::deliver_among), for a target that is at this table and row.
+    /// Like [`deliver_among`](Self::deliver_among), for a target whose `(table, row)` is known.
     #[inline(always)]
     pub(crate) fn deliver_at(
         self,
@@ -89,7 +89,7 @@ impl Dispatcher<'_> {
             match step.direct {
                 Some(loops) => self.run_direct(&call, step, loops, row)?,
                 None => {
-                    let _deeper = state.events.nesting.deepen();
+                    let _nested = state.events.nesting.enter_receiver();
                     self.run_step(&call, step, row)?;
                 }
             }
@@ -97,9 +97,9 @@ impl Dispatcher<'_> {
         Ok(())
     }
 
-    /// Runs one of this registry's receivers, and leaves its posts in the frame.
+    /// Runs one of this registry's receivers, and leaves its posts undelivered.
     #[inline(always)]
-    pub(crate) fn run_leaving_posts(
+    pub(super) fn run_leaving_posts(
         self,
         call: &Call<'_>,
         step: &Step,
@@ -111,7 +111,7 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// `loops` are the step's `direct` ones.
+    /// Runs a receiver through the loops in `step.direct`, which the caller passes in.
     #[inline(always)]
     fn run_direct(
         self,
@@ -120,7 +120,7 @@ impl Dispatcher<'_> {
         [portable, wide]: [OnTables; 2],
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
-        // SAFETY: see `run_rows`; a direct step's tables are all dense.
+        // SAFETY: as in `run_rows`; a step with `direct` loops has no stand-ins.
         let outcome = unsafe {
             match row {
                 None if self.state.tuning.is_wide() => wide(call, step.tables, 0, usize::MAX),
@@ -132,7 +132,7 @@ impl Dispatcher<'_> {
         outcome.map_err(|error| failure(step, error))
     }
 
-    /// Refuses an event that is one too deep, and logs it if events are logged.
+    /// Starts an event's delivery: logs it if logging is on, and fails if it nests too deeply.
     #[inline(always)]
     pub(crate) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
         self.state.events.nesting.admit(event, || {
@@ -141,24 +141,24 @@ impl Dispatcher<'_> {
         })
     }
 
-    /// Runs a receiver on the matches that `run` picks.
-    pub(crate) fn run_receiver(
+    /// Runs a receiver on the matches that `run` picks, and then delivers its posts.
+    pub(super) fn run_receiver(
         self,
         step: &Step,
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
-        let _deeper = self.state.events.nesting.deepen();
+        let _nested = self.state.events.nesting.enter_receiver();
         self.run_posting(step, run)
     }
 
-    /// Like [`run_receiver`](Self::run_receiver), and leaves its posts in the frame.
+    /// Like [`run_receiver`](Self::run_receiver), but leaves the posts undelivered.
     #[inline(always)]
-    pub(crate) fn run_nested(
+    pub(super) fn run_nested(
         self,
         step: &Step,
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
-        let _deeper = self.state.events.nesting.deepen();
-        self.run_if_open(step, run)
+        let _nested = self.state.events.nesting.enter_receiver();
+        self.run_if_allowed(step, run)
     }
 }

@@ -1,4 +1,4 @@
-//! Events that wait for their row to arrive in a flush.
+//! Posts that are held until the flush has added their target row.
 
 use std::collections::HashMap;
 use std::thread::{self, ThreadId};
@@ -7,99 +7,100 @@ use super::posts::Post;
 use crate::handle::RawHandle;
 
 pub(crate) struct HeldPost {
-    /// The event's target, or the row at which a travelling event is to go on.
+    /// The event's target, or the row at which a travelling event resumes.
     pub(crate) row: RawHandle,
     pub(crate) post: Post,
 }
 
-struct Pigeonhole {
-    held_post: Option<HeldPost>,
-    /// The index of the next letter for the same row.
+struct Entry {
+    post: Option<HeldPost>,
+    /// The index of the next entry for the same row.
     next: Option<usize>,
 }
 
-/// A queue from which one row's letters can also be taken early, in constant time each.
+/// A FIFO queue that can also pop a given row's oldest post in constant time.
 #[derive(Default)]
 pub(crate) struct HeldPosts {
-    /// Empty whenever no letter is left.
-    holes: Vec<Pigeonhole>,
-    /// The index of the oldest letter.
+    /// Cleared as soon as the last post is taken.
+    entries: Vec<Entry>,
+    /// The index of the oldest entry that still has its post.
     oldest: usize,
-    /// The indices of each row's first and last letters. An entry stays until all mail is gone,
-    /// since removals make a hash map grow at unforeseeable times.
+    /// The indices of each row's first and last entries. Keys stay until the queue is empty,
+    /// because removals make a hash map reallocate at unpredictable times.
     by_row: HashMap<RawHandle, (Option<usize>, usize)>,
-    /// The thread that the letters were sent on.
+    /// The thread that the posts were made on.
     thread: Option<ThreadId>,
 }
 
 impl HeldPosts {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.holes.is_empty()
+        self.entries.is_empty()
     }
 
-    pub(crate) fn push(&mut self, held_post: HeldPost) {
-        self.claim();
-        let index = self.holes.len();
-        let (first, last) = self.by_row.entry(held_post.row).or_default();
+    pub(crate) fn push(&mut self, post: HeldPost) {
+        self.check_thread();
+        let index = self.entries.len();
+        let (first, last) = self.by_row.entry(post.row).or_default();
         match first {
-            Some(_) => self.holes[*last].next = Some(index),
+            Some(_) => self.entries[*last].next = Some(index),
             None => *first = Some(index),
         }
         *last = index;
-        self.holes.push(Pigeonhole { held_post: Some(held_post), next: None });
+        self.entries.push(Entry { post: Some(post), next: None });
     }
 
-    /// The row that the oldest letter is for.
+    /// The row that the oldest post waits for.
     #[inline]
     pub(crate) fn next_row(&self) -> Option<RawHandle> {
-        Some(self.holes.get(self.oldest)?.held_post.as_ref()?.row)
+        Some(self.entries.get(self.oldest)?.post.as_ref()?.row)
     }
 
-    /// The row's oldest letter.
+    /// Takes the row's oldest post.
     #[inline]
     pub(crate) fn take_for(&mut self, row: RawHandle) -> Option<HeldPost> {
         if self.is_empty() { None } else { self.take_waiting(row) }
     }
 
     fn take_waiting(&mut self, row: RawHandle) -> Option<HeldPost> {
-        self.claim();
+        self.check_thread();
         let (first, _) = self.by_row.get_mut(&row)?;
-        let hole = &mut self.holes[(*first)?];
-        *first = hole.next;
-        let held_post = hole.held_post.take();
-        while self.holes.get(self.oldest).is_some_and(|hole| hole.held_post.is_none()) {
+        let entry = &mut self.entries[(*first)?];
+        *first = entry.next;
+        let post = entry.post.take();
+        while self.entries.get(self.oldest).is_some_and(|entry| entry.post.is_none()) {
             self.oldest += 1;
         }
-        if self.oldest == self.holes.len() {
+        if self.oldest == self.entries.len() {
             self.discard();
         }
-        held_post
+        post
     }
 
     pub(crate) fn clear(&mut self) {
         if !self.is_empty() {
-            self.claim();
+            self.check_thread();
             self.discard();
         }
     }
 
     fn discard(&mut self) {
         self.oldest = 0;
-        // Clearing takes time in proportion to the capacity, so a map that was once large is let go.
+        // Clearing takes time in proportion to the capacity, so an oversized map is freed.
         if self.by_row.capacity() > 16 * self.by_row.len() + 4096 {
             self.by_row = HashMap::new();
         }
         self.by_row.clear();
-        self.holes.clear();
+        self.entries.clear();
     }
 
-    /// Must precede every use of the letters. They outlast a call that fails, as queued rows do,
-    /// and need not be `Send`. So if the registry has moved to another thread since, they are leaked.
-    fn claim(&mut self) {
+    /// Must be called before any post is touched. Held posts outlive a failed call, as queued rows
+    /// do, and need not be `Send`. So they are leaked if the registry has since moved to another
+    /// thread.
+    fn check_thread(&mut self) {
         let here = Some(thread::current().id());
         if std::mem::replace(&mut self.thread, here) != here {
-            self.holes.drain(..).for_each(std::mem::forget);
+            self.entries.drain(..).for_each(std::mem::forget);
             self.discard();
         }
     }

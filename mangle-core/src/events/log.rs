@@ -1,4 +1,4 @@
-//! The last events that were sent, whatever their types.
+//! A log of the most recent events of all types, for debugging.
 
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
@@ -11,10 +11,12 @@ use crate::model::type_info::without_paths;
 use crate::run::state::State;
 use crate::value::Value;
 
-/// The last [`CAPACITY`](Self::CAPACITY) events, in the order they set out, heard or not.
+/// The last [`CAPACITY`](Self::CAPACITY) events, in the order their delivery began, whether or not
+/// they had a receiver.
 ///
-/// It is no receiver, so the game runs as it would without it. [`Added`](crate::Added) and
-/// [`Dropped`](crate::Dropped) are sent, and so logged, only for types that hear them.
+/// The log is not a receiver, so it doesn't change how the game runs. [`Added`](crate::Added) and
+/// [`Dropped`](crate::Dropped) are sent, and so logged, only for types that have receivers for
+/// them.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -43,23 +45,23 @@ pub struct EventLog {
 pub struct LoggedEvent {
     /// How many frames had begun, not counting frozen ones.
     pub frame: u64,
-    /// Its place among the [`kinds`](EventLog::kinds).
+    /// The index of the event's type in [`kinds`](EventLog::kinds).
     pub kind: usize,
-    /// The row that it was sent to, or started from, unless it was sent to all.
+    /// The row that the event was sent to or started from. `None` for a broadcast.
     pub target: Option<AnyHandle>,
-    /// It has one if its type has `Serialize`, and a `#[system]` receives it or a schema lists it in
-    /// `events(..)`.
+    /// The event's contents, if its type implements `Serialize` and is either received by a
+    /// `#[system]` or listed in a schema's `events(..)`.
     pub value: Option<Value>,
 }
 
 /// A type of event that the [`EventLog`] has seen.
 #[derive(Clone)]
 pub struct EventKind {
-    /// Without paths.
+    /// The type's name, without module paths.
     pub name: String,
-    /// How many have been sent since the log was cleared, muted ones included.
+    /// How many such events have been sent since the log was cleared, including muted ones.
     pub count: u64,
-    /// Whether they are only counted, so that they don't crowd out the others.
+    /// Whether such events are only counted, so that they don't crowd out other events.
     pub is_muted: bool,
     id: TypeId,
     codec: Codec,
@@ -74,22 +76,22 @@ impl std::fmt::Debug for EventKind {
 }
 
 impl EventLog {
-    /// How many events it keeps.
+    /// How many events the log keeps.
     pub const CAPACITY: usize = 2048;
 
-    /// Oldest first.
+    /// The logged events, oldest first.
     pub fn events(
         &self,
     ) -> impl DoubleEndedIterator<Item = &LoggedEvent> + ExactSizeIterator + Clone {
         self.events.iter()
     }
 
-    /// In the order first seen.
+    /// The event types, in the order they were first seen.
     pub fn kinds(&self) -> &[EventKind] {
         &self.kinds
     }
 
-    /// Mutes one of the [`kinds`](Self::kinds) from now on, or stops that.
+    /// Mutes or unmutes one of the [`kinds`](Self::kinds).
     ///
     /// # Panics
     ///
@@ -111,7 +113,7 @@ impl EventLog {
 }
 
 impl AnyRegistry {
-    /// Starts or stops adding to the [`event_log`](Self::event_log). It is off at first.
+    /// Starts or stops adding events to the [`event_log`](Self::event_log). It is off by default.
     pub fn set_logging_events(&mut self, logging: bool) {
         self.state.events.nesting.set_logging(logging);
     }
@@ -121,13 +123,13 @@ impl AnyRegistry {
         self.state.events.nesting.is_logging()
     }
 
-    /// The events that have been [logged](Self::set_logging_events). Clearing, loading and
-    /// restoring leave it as it is.
+    /// The events that have been [logged](Self::set_logging_events). Clearing the registry, loading
+    /// and restoring don't change the log.
     pub fn event_log(&self) -> impl Deref<Target = EventLog> {
         self.state.events.log.borrow()
     }
 
-    /// The [`event_log`](Self::event_log), to clear it or to mute something.
+    /// The [`event_log`](Self::event_log), for clearing it or muting an event type.
     pub fn event_log_mut(&mut self) -> &mut EventLog {
         self.state.events.log.get_mut()
     }
@@ -136,7 +138,7 @@ impl AnyRegistry {
 impl State {
     #[cold]
     #[inline(never)]
-    pub(crate) fn log_event(&self, event: &dyn Any, name: &'static str, target: Option<AnyHandle>) {
+    pub(super) fn log_event(&self, event: &dyn Any, name: &'static str, target: Option<AnyHandle>) {
         let (id, log) = (event.type_id(), &mut *self.events.log.borrow_mut());
         let kind = log.kinds.iter().position(|kind| kind.id == id).unwrap_or_else(|| {
             let known = self.schedule.known_events().into_iter().filter(|&(known, _)| known == id);

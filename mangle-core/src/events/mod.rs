@@ -2,25 +2,25 @@
 
 pub(crate) mod budget;
 pub(crate) mod builtin;
-pub(crate) mod chain;
+mod chain;
 pub(crate) mod delays;
-pub(crate) mod deliver;
+mod deliver;
 pub(crate) mod held;
 #[cfg(feature = "scene")]
 pub(crate) mod log;
 mod nesting;
 pub(crate) mod posts;
 pub(crate) mod relinked;
-pub(crate) mod row_walk;
+mod row_walk;
 #[cfg(feature = "scene")]
 pub(crate) mod saving;
-pub(crate) mod travel;
+mod travel;
 
 use std::cell::RefCell;
 
 use crate::handle::AnyHandle;
 
-/// A registry's events that are under way, and the limits on them.
+/// A registry's undelivered events, and the limits on their delivery.
 #[derive(Default)]
 pub(crate) struct Events {
     pub(crate) posts: posts::PostBuffer,
@@ -28,7 +28,7 @@ pub(crate) struct Events {
     pub(crate) nesting: nesting::Nesting,
     pub(crate) budget: budget::Budget,
     row_walks: row_walk::RowWalks,
-    /// The list of the last `Relinked`, emptied and kept for its memory.
+    /// The empty buffer of the last `Relinked`, kept to reuse its allocation.
     relinked: Vec<AnyHandle>,
     #[cfg(feature = "scene")]
     pub(crate) log: RefCell<log::EventLog>,

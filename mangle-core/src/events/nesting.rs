@@ -1,30 +1,30 @@
-//! Counts the events that are being delivered one inside another, and stops runaway ones.
+//! Tracks how deeply event deliveries nest, and stops runaway events.
 
 use std::cell::Cell;
 
 use super::posts::AnyEvent;
 use crate::error::{Error, MAX_EVENT_DEPTH, Overrun};
 
-/// This bit of the depth is set while events are logged, so that delivering an event takes one
-/// comparison to learn that it is neither too deep nor logged.
+/// This bit of `depth` is set while logging is on, so that a single comparison shows that an event
+/// needs neither logging nor a depth error.
 const LOGGING: usize = 1 << (usize::BITS - 1);
 
 #[derive(Default)]
 pub(crate) struct Nesting {
     depth: Cell<usize>,
-    /// The type of the event that went past a limit. It stays until the registry's next call.
+    /// The type name of the event that exceeded a limit. Cleared by the next outside call.
     overrun: Cell<Option<(&'static str, Overrun)>>,
 }
 
 impl Nesting {
     /// How many receivers are running, one inside another.
-    pub(crate) fn depth(&self) -> usize {
+    pub(super) fn depth(&self) -> usize {
         self.depth.get() & !LOGGING
     }
 
     /// Counts one more running receiver until the guard is dropped.
     #[inline(always)]
-    pub(crate) fn deepen(&self) -> impl Drop {
+    pub(super) fn enter_receiver(&self) -> impl Drop {
         struct Guard<'a>(&'a Cell<usize>);
         impl Drop for Guard<'_> {
             #[inline(always)]
@@ -36,9 +36,9 @@ impl Nesting {
         Guard(&self.depth)
     }
 
-    /// Refuses an event that is one level too deep. Calls `log` first, if events are logged.
+    /// Fails if the event nests too deeply. Calls `log` first, if logging is on.
     #[inline(always)]
-    pub(crate) fn admit(&self, event: &AnyEvent, log: impl FnOnce()) -> Result<(), Error> {
+    pub(super) fn admit(&self, event: &AnyEvent, log: impl FnOnce()) -> Result<(), Error> {
         if self.depth.get() >= MAX_EVENT_DEPTH {
             if self.depth() == MAX_EVENT_DEPTH && self.overrun.get().is_none() {
                 self.set_overrun(event, Overrun::Depth);
@@ -50,8 +50,8 @@ impl Nesting {
         self.check_overrun()
     }
 
-    /// Once events have passed a limit the whole call fails, even if a receiver ignores its error:
-    /// going on could take exponential time.
+    /// Once a limit is exceeded, the whole outside call fails, even if a receiver ignores the
+    /// error. Continuing could take exponential time.
     #[inline(always)]
     pub(crate) fn check_overrun(&self) -> Result<(), Error> {
         match self.overrun.get() {
@@ -61,7 +61,7 @@ impl Nesting {
     }
 
     #[inline(always)]
-    pub(crate) fn set_overrun(&self, event: &AnyEvent, overrun: Overrun) {
+    pub(super) fn set_overrun(&self, event: &AnyEvent, overrun: Overrun) {
         self.overrun.set(Some((event.type_name(), overrun)));
     }
 
@@ -70,12 +70,12 @@ impl Nesting {
     }
 
     #[inline(always)]
-    pub(crate) fn is_logging(&self) -> bool {
+    pub(super) fn is_logging(&self) -> bool {
         self.depth.get() & LOGGING != 0
     }
 
     #[cfg(feature = "scene")]
-    pub(crate) fn set_logging(&self, logging: bool) {
+    pub(super) fn set_logging(&self, logging: bool) {
         self.depth.set(self.depth() | if logging { LOGGING } else { 0 });
     }
 }

@@ -1,5 +1,5 @@
-//! Events with their types erased, and the list of those that wait to be delivered.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Type-erased events, and the buffer of posts that wait to be delivered.
+#![expect(unsafe_code, reason = "events are owned through type-erased pointers")]
 
 use std::any::{Any, TypeId, type_name};
 use std::cell::{Cell, RefCell};
@@ -12,7 +12,7 @@ use super::held::{HeldPost, HeldPosts};
 use crate::handle::{AnyHandle, RawHandle};
 use crate::storage::weight::weight;
 
-/// An event of any type. A receiver that takes `#[event] event: &AnyEvent` hears them all.
+/// An event of any type. A receiver that takes `#[event] event: &AnyEvent` receives every event.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -33,7 +33,7 @@ use crate::storage::weight::weight;
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
 pub struct AnyEvent {
-    /// Alive for as long as anyone outside this module can see the event.
+    /// Valid whenever code outside this module has a reference to the `AnyEvent`.
     value: NonNull<dyn Any>,
     pub(crate) id: TypeId,
     name: &'static str,
@@ -44,7 +44,7 @@ pub struct AnyEvent {
 /// Where an event goes from its target.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Direction {
-    /// Nowhere; with no target, everywhere.
+    /// The event doesn't travel. It reaches its target, or every match if it has no target.
     Direct,
     Up,
     Down,
@@ -53,16 +53,11 @@ pub(crate) enum Direction {
 impl AnyEvent {
     #[inline]
     fn new<E: 'static>(value: NonNull<E>, target: Option<AnyHandle>) -> Self {
-        Self {
-            value,
-            id: TypeId::of::<E>(),
-            name: type_name::<E>(),
-            target,
-            direction: Direction::Direct,
-        }
+        let (id, name) = (TypeId::of::<E>(), type_name::<E>());
+        Self { value, id, name, target, direction: Direction::Direct }
     }
 
-    /// Lends an event to `deliver` with its type erased.
+    /// Calls `deliver` with the event as an `AnyEvent`.
     #[inline(always)]
     pub(crate) fn with<E: 'static, T>(
         event: &E,
@@ -73,7 +68,7 @@ impl AnyEvent {
     }
 
     /// Like [`with`](Self::with), for an event that travels.
-    pub(crate) fn with_travelling<E: 'static, T>(
+    pub(super) fn with_travelling<E: 'static, T>(
         event: &E,
         (from, direction): (AnyHandle, Direction),
         deliver: impl FnOnce(&Self) -> T,
@@ -88,13 +83,8 @@ impl AnyEvent {
         target: Option<AnyHandle>,
         deliver: impl FnOnce(&Self) -> T,
     ) -> T {
-        deliver(&Self {
-            value: event.into(),
-            id: event.type_id(),
-            name,
-            target,
-            direction: Direction::Direct,
-        })
+        let (value, id) = (event.into(), event.type_id());
+        deliver(&Self { value, id, name, target, direction: Direction::Direct })
     }
 
     /// The event's type, as [`std::any::type_name`] spells it.
@@ -102,7 +92,7 @@ impl AnyEvent {
         self.name
     }
 
-    /// The row that the event was sent to, or started from, unless it was sent to all.
+    /// The row that the event was sent to or started from. `None` for a broadcast.
     #[inline]
     pub fn target(&self) -> Option<AnyHandle> {
         self.target
@@ -117,18 +107,18 @@ impl AnyEvent {
     /// The event, if it is an `E`.
     #[inline]
     pub fn downcast_ref<E: 'static>(&self) -> Option<&E> {
-        // SAFETY: the value is alive, and of the type of `id`.
+        // SAFETY: `value` is valid, and `id` says that it is an `E`.
         self.is::<E>().then(|| unsafe { self.value.cast().as_ref() })
     }
 
     #[cfg(feature = "scene")]
     pub(crate) fn as_any(&self) -> &dyn Any {
-        // SAFETY: the value is alive.
+        // SAFETY: `value` is valid while `self` is borrowed.
         unsafe { self.value.as_ref() }
     }
 
-    /// The event as a receiver of `E` gets it.
-    pub(crate) fn heard_as<E: 'static>(&self) -> Option<&E> {
+    /// The argument for a receiver of `E`: the event's value, or `self` if `E` is `AnyEvent`.
+    pub(crate) fn as_parameter<E: 'static>(&self) -> Option<&E> {
         self.downcast_ref().or_else(|| (self as &dyn Any).downcast_ref())
     }
 
@@ -148,17 +138,17 @@ impl fmt::Debug for AnyEvent {
     }
 }
 
-/// Owns an event that lies in the arena, or in a box.
+/// Owns an event that is allocated in the arena or in a `Box`.
 pub(crate) struct Post {
     event: AnyEvent,
-    /// How many posts own the event, once it has been shared. The count lies in the arena.
+    /// The reference count, allocated in the arena. `None` until the event is shared.
     owners: Cell<Option<NonNull<Cell<usize>>>>,
     is_boxed: bool,
-    /// How many posts came before it in its chain. It stops counting at its maximum.
-    pub(crate) links: u8,
-    /// If its delivery has been interrupted, the index of the receiver that is to hear it next.
-    pub(crate) next_receiver: u16,
-    /// What it costs a chain.
+    /// How many posts came before this one in its chain. Saturates at `u8::MAX`.
+    pub(crate) depth: u8,
+    /// The index of the receiver at which an interrupted delivery resumes.
+    pub(super) next_receiver: u16,
+    /// The post's cost against the chain limit.
     pub(crate) weight: u32,
 }
 
@@ -182,22 +172,22 @@ impl Post {
 
     #[inline]
     fn owning(event: AnyEvent, weight: u32) -> Self {
-        Self { event, owners: Cell::new(None), is_boxed: false, links: 0, next_receiver: 0, weight }
+        Self { event, owners: Cell::new(None), is_boxed: false, depth: 0, next_receiver: 0, weight }
     }
 
-    fn going(mut self, direction: Direction) -> Self {
+    fn with_direction(mut self, direction: Direction) -> Self {
         self.event.direction = direction;
         self
     }
 
-    /// Another owner of the same event, which has yet to be delivered.
+    /// Another reference to the same event, whose delivery starts from the first receiver.
     fn share(&self, arena: &Bump) -> Self {
         let owners = self.owners.get().unwrap_or_else(|| NonNull::from(arena.alloc(Cell::new(1))));
         self.owners.set(Some(owners));
         // SAFETY: the arena is kept while posts exist.
         unsafe { owners.as_ref() }.update(|count| count + 1);
         let (event, owners) = (AnyEvent { ..self.event }, Cell::new(Some(owners)));
-        Self { event, owners, links: 0, next_receiver: 0, ..*self }
+        Self { event, owners, depth: 0, next_receiver: 0, ..*self }
     }
 
     #[inline]
@@ -225,38 +215,38 @@ impl Drop for Post {
     }
 }
 
-/// What a receiver has decided about a travelling event.
+/// Whether a receiver has stopped or replaced a travelling event.
 #[derive(Default)]
 pub(crate) struct ReceiverOutcome {
     pub(crate) stopped: bool,
     pub(crate) replacement: Option<Post>,
 }
 
-/// Keeps the outcome of the receiver that is interrupted, and gives it back when dropped.
+/// Saves the outcome of the outer receiver, and restores it when dropped.
 pub(crate) struct OutcomeScope<'a> {
-    frame: &'a PostBuffer,
+    buffer: &'a PostBuffer,
     outer: ReceiverOutcome,
 }
 
 impl OutcomeScope<'_> {
-    /// The caller drops it before the outside call ends.
+    /// The caller must drop the outcome before the outside call ends and the arena is reset.
     pub(crate) fn finish(self) -> ReceiverOutcome {
-        self.frame.outcome.take()
+        self.buffer.outcome.take()
     }
 }
 
 impl Drop for OutcomeScope<'_> {
     fn drop(&mut self) {
-        drop(self.frame.outcome.replace(std::mem::take(&mut self.outer)));
+        drop(self.buffer.outcome.replace(std::mem::take(&mut self.outer)));
     }
 }
 
-/// What lasts for one outside call: scratch memory, and the posted events in it.
+/// The undelivered posts, and the arena that stores them and systems' scratch data. It is reset
+/// between outside calls.
 #[derive(Default)]
 pub(crate) struct PostBuffer {
-    /// A stack, so that each running system has its own posts at the top. Declared before the
-    /// arena, so that it is dropped first.
-    posts: RefCell<Vec<Option<Post>>>,
+    /// The innermost running system's posts are on top. Must be dropped before `arena`.
+    stack: RefCell<Vec<Option<Post>>>,
     /// Empty except during an [`OutcomeScope`].
     outcome: RefCell<ReceiverOutcome>,
     pub(crate) held: RefCell<HeldPosts>,
@@ -271,46 +261,47 @@ impl PostBuffer {
 
     #[inline]
     pub(crate) fn reset(&mut self) {
-        self.posts.get_mut().clear();
+        self.stack.get_mut().clear();
         self.held.get_mut().clear();
         self.arena.reset();
     }
 
     #[inline]
     pub(crate) fn post<E: 'static>(&self, event: E, target: Option<AnyHandle>) {
-        self.posts.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
+        self.stack.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
     }
 
     pub(crate) fn post_travelling<E: 'static>(&self, event: E, from: (AnyHandle, Direction)) {
-        self.posts.borrow_mut().push(Some(self.alloc(event, from)));
+        self.stack.borrow_mut().push(Some(self.alloc(event, from)));
     }
 
-    /// Moves an event into the arena. The caller drops it, or holds it, before the outside call ends.
+    /// Moves an event into the arena. The caller must drop or hold the post before the outside call
+    /// ends.
     pub(crate) fn alloc<E: 'static>(
         &self,
         event: E,
         (from, direction): (AnyHandle, Direction),
     ) -> Post {
-        Post::new(&self.arena, event, Some(from)).going(direction)
+        Post::new(&self.arena, event, Some(from)).with_direction(direction)
     }
 
-    /// Keeps an event until a row has arrived.
+    /// Keeps a post until the flush has added `row`.
     #[cold]
     pub(crate) fn hold(&self, row: RawHandle, post: &Post) {
         self.held.borrow_mut().push(HeldPost { row, post: post.share(&self.arena) });
     }
 
     #[inline]
-    pub(crate) fn post_count(&self) -> usize {
-        self.posts.borrow().len()
+    pub(super) fn post_count(&self) -> usize {
+        self.stack.borrow().len()
     }
 
-    /// Arranges the posts from `first` on so that `pop_above` gives them in order, and then the
-    /// post that they have `interrupted`. Returns their weight.
-    pub(crate) fn stack(&self, first: usize, links: u8, interrupted: Option<Post>) -> u64 {
-        let (mut posts, mut weight) = (self.posts.borrow_mut(), 0);
+    /// Sets the depth of the posts from `first` on, and reorders them so that `pop_above` returns
+    /// them oldest first, followed by `interrupted`. Returns their total weight.
+    pub(super) fn push_chain(&self, first: usize, depth: u8, interrupted: Option<Post>) -> u64 {
+        let (mut posts, mut weight) = (self.stack.borrow_mut(), 0);
         for post in posts[first..].iter_mut().flatten() {
-            post.links = links;
+            post.depth = depth;
             weight += u64::from(post.weight);
         }
         if interrupted.is_some() {
@@ -322,29 +313,29 @@ impl PostBuffer {
 
     /// Takes the newest post, if there are more than `floor`.
     #[inline]
-    pub(crate) fn pop_above(&self, floor: usize) -> Option<Post> {
-        let mut posts = self.posts.borrow_mut();
+    pub(super) fn pop_above(&self, floor: usize) -> Option<Post> {
+        let mut posts = self.stack.borrow_mut();
         if posts.len() > floor { posts.pop().flatten() } else { None }
     }
 
-    /// Collects what one receiver of a travelling event decides.
-    pub(crate) fn outcome_scope(&self) -> OutcomeScope<'_> {
-        OutcomeScope { frame: self, outer: self.outcome.take() }
+    /// Starts recording the outcome of one receiver of a travelling event.
+    pub(super) fn outcome_scope(&self) -> OutcomeScope<'_> {
+        OutcomeScope { buffer: self, outer: self.outcome.take() }
     }
 
-    /// Returns whether `heard` travels, and so is in an [`OutcomeScope`].
-    pub(crate) fn stop(&self, heard: Option<&AnyEvent>) -> bool {
-        let travels = heard.is_some_and(|heard| heard.direction != Direction::Direct);
+    /// Stops the event that is being received. Returns `false` if that event doesn't travel.
+    pub(crate) fn stop(&self, current: Option<&AnyEvent>) -> bool {
+        let travels = current.is_some_and(|current| current.direction != Direction::Direct);
         self.outcome.borrow_mut().stopped |= travels;
         travels
     }
 
-    /// As for [`stop`](Self::stop).
-    pub(crate) fn replace<E: 'static>(&self, heard: Option<&AnyEvent>, event: E) -> bool {
-        let Some(heard) = heard.filter(|heard| heard.direction != Direction::Direct) else {
+    /// Replaces the event that is being received. Returns `false` if that event doesn't travel.
+    pub(crate) fn replace<E: 'static>(&self, current: Option<&AnyEvent>, event: E) -> bool {
+        let Some(current) = current.filter(|current| current.direction != Direction::Direct) else {
             return false;
         };
-        let post = Post::new(&self.arena, event, heard.target).going(heard.direction);
+        let post = Post::new(&self.arena, event, current.target).with_direction(current.direction);
         let _earlier = self.outcome.borrow_mut().replacement.replace(post);
         true
     }
@@ -352,30 +343,30 @@ impl PostBuffer {
     /// Collects what is posted from now on.
     #[inline]
     pub(crate) fn outbox(&self) -> Outbox<'_> {
-        Outbox { frame: self, first: self.post_count() }
+        Outbox { buffer: self, first: self.post_count() }
     }
 }
 
-/// The posts of one system. Those that are left when it is dropped are discarded.
+/// The posts of one system. Dropping the outbox discards any that are undelivered.
 pub(crate) struct Outbox<'a> {
-    frame: &'a PostBuffer,
+    buffer: &'a PostBuffer,
     first: usize,
 }
 
 impl Outbox<'_> {
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.frame.post_count() == self.first
+        self.buffer.post_count() == self.first
     }
 
-    /// Hands over the posts in order, until one fails.
+    /// Calls `deliver` with each post in order, until a call fails.
     #[inline(always)]
     pub(crate) fn deliver<E>(
         self,
         mut deliver: impl FnMut(&mut Option<Post>) -> Result<(), E>,
     ) -> Result<(), E> {
-        for index in self.first..self.frame.post_count() {
-            let mut post = self.frame.posts.borrow_mut()[index].take();
+        for index in self.first..self.buffer.post_count() {
+            let mut post = self.buffer.stack.borrow_mut()[index].take();
             deliver(&mut post)?;
         }
         Ok(())
@@ -385,7 +376,7 @@ impl Outbox<'_> {
 impl Drop for Outbox<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.frame.posts.borrow_mut().truncate(self.first);
+        self.buffer.stack.borrow_mut().truncate(self.first);
     }
 }
 
@@ -393,7 +384,7 @@ impl Drop for Outbox<'_> {
 #[cfg(feature = "parallel")]
 #[derive(Default)]
 pub(crate) struct WorkerPosts {
-    /// Declared before the arena, so that it is dropped first.
+    /// Must be dropped before `arena`.
     posts: RefCell<std::collections::VecDeque<(usize, Post)>>,
     arena: Bump,
 }
@@ -422,19 +413,20 @@ impl WorkerPosts {
 
 #[cfg(feature = "parallel")]
 impl PostBuffer {
-    /// Takes over the threads' posts, in the order of their chunks.
+    /// Moves the workers' posts into this buffer, in chunk order.
     ///
     /// # Safety
     ///
-    /// No side is reset or dropped before this frame's posts are gone.
-    pub(crate) unsafe fn adopt<'a>(&self, sides: impl Iterator<Item = &'a WorkerPosts> + Clone) {
-        let first_chunk = |side: &'a WorkerPosts| Some((side.posts.borrow().front()?.0, side));
-        while let Some((chunk, side)) =
-            sides.clone().filter_map(first_chunk).min_by_key(|&(chunk, _)| chunk)
+    /// No worker's arena is reset or dropped while this buffer has the posts.
+    pub(crate) unsafe fn adopt<'a>(&self, workers: impl Iterator<Item = &'a WorkerPosts> + Clone) {
+        let first_chunk =
+            |worker: &'a WorkerPosts| Some((worker.posts.borrow().front()?.0, worker));
+        while let Some((chunk, worker)) =
+            workers.clone().filter_map(first_chunk).min_by_key(|&(chunk, _)| chunk)
         {
-            let mut posts = side.posts.borrow_mut();
+            let mut posts = worker.posts.borrow_mut();
             let count = posts.partition_point(|&(of, _)| of == chunk);
-            self.posts.borrow_mut().extend(posts.drain(..count).map(|(_, post)| Some(post)));
+            self.stack.borrow_mut().extend(posts.drain(..count).map(|(_, post)| Some(post)));
         }
     }
 }

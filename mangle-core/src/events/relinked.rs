@@ -1,4 +1,4 @@
-//! Tells plugins which rows have other ancestors than before.
+//! The `Relinked` event, which lists the rows whose ancestors have changed.
 
 use super::posts::AnyEvent;
 use crate::error::Error;
@@ -6,13 +6,14 @@ use crate::handle::AnyHandle;
 use crate::run::dispatch::Dispatcher;
 use crate::run::state::State;
 
-/// Sent when rows have got other ancestors, so that a plugin can update what they inherit, as the
-/// transform plugins do. All changes are sent together: before the next stage begins, at the end of
-/// the stage that made them, and before a save or a snapshot.
+/// Sent when rows' ancestors have changed, so that a plugin can update inherited values, as the
+/// transform plugins do. Changes are batched, and sent at the end of the stage that made them,
+/// before the next stage begins, and before a save or a snapshot.
 ///
-/// A receiver with no field entries hears it once. Any other runs on each of the
-/// [`rows`](Self::rows) and what it owns. It is sent only to receivers that name it, and isn't
-/// logged. After a load or a restore it lists only the rows whose parents are not as they were saved.
+/// A receiver with no field entries runs once. Other receivers run on each of the
+/// [`rows`](Self::rows) and its parts. `AnyEvent` receivers don't get this event, and it isn't
+/// logged. After a load or a restore, it lists only the rows whose parents differ from the saved
+/// ones.
 ///
 /// ```
 /// # use mangle_core::{Relinked, prelude::*};
@@ -37,22 +38,22 @@ pub struct Relinked {
 }
 
 impl Relinked {
-    /// Each row that has been given a parent or freed from one, and each of its descendants, once.
-    /// A child may come before its parent.
+    /// The rows that have gained or lost a parent, and their descendants, each listed once. A child
+    /// may come before its parent.
     pub fn rows(&self) -> &[AnyHandle] {
         &self.rows
     }
 }
 
 impl State {
-    /// The queue must be empty. Changes that the receivers make wait for the next time.
+    /// The queue must be empty. Changes that the receivers make are reported by the next call.
     #[inline(always)]
     pub(crate) fn emit_relinked(&mut self) -> Result<(), Error> {
-        if self.relations.get_mut().has_moved_rows() { self.announce_moved_rows() } else { Ok(()) }
+        if self.relations.get_mut().has_moved_rows() { self.emit_moved_rows() } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn announce_moved_rows(&mut self) -> Result<(), Error> {
+    fn emit_moved_rows(&mut self) -> Result<(), Error> {
         let mut rows = std::mem::take(&mut self.events.relinked);
         self.relations.borrow_mut().take_moved_rows(|row| {
             rows.extend(self.locate(row).map(|_| self.any_handle(row)));

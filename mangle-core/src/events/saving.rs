@@ -1,9 +1,10 @@
 //! The events that a registry sends around saves, snapshots and loads.
 
-/// Sent to all just before a save or a snapshot copies the rows and extra data. A plugin can note
+/// Broadcast just before a save or a snapshot copies the rows and extra data. A plugin can record
 /// in saved extra data what it will need after a load, such as where a transient parent was.
 ///
-/// It is sent only to receivers that name it, and isn't logged. A receiver's error fails the save.
+/// `AnyEvent` receivers don't get this event, and it isn't logged. A receiver's error fails the
+/// save.
 ///
 /// ```
 /// # use mangle_core::{Saving, prelude::*};
@@ -24,9 +25,9 @@
 #[non_exhaustive]
 pub struct Saving;
 
-/// Sent to all just after a save is loaded or a snapshot restored, so that whatever is transient can
-/// catch up. No row hears [`Added`](crate::Added) or [`Dropped`](crate::Dropped) for it. What its
-/// receivers give to `after_frame` is done before the load returns.
+/// Broadcast just after a save is loaded or a snapshot is restored, so that transient data can be
+/// brought up to date. Loading sends no [`Added`](crate::Added) or [`Dropped`](crate::Dropped). The
+/// receivers' `after_frame` callbacks run before the load returns.
 ///
 /// ```
 /// # use mangle_core::{Restored, prelude::*};
@@ -50,11 +51,12 @@ pub struct Saving;
 #[non_exhaustive]
 pub struct Restored;
 
-/// Sent to all just before a load or a restore replaces the saved rows and extra data, which nothing
-/// can then prevent. A plugin that keeps something transient in saved extra data can set it aside
-/// here, and put it back on [`Restored`].
+/// Broadcast just before a load or a restore replaces the saved rows and extra data, once the input
+/// has been validated. A plugin that keeps transient values in saved extra data can move them out
+/// here, and put them back on [`Restored`].
 ///
-/// It is sent only if a receiver names it. A receiver's error fails the load.
+/// The event is sent only if some receiver takes this exact type. A receiver's error fails the
+/// load.
 ///
 /// ```
 /// # use mangle_core::{Restoring, prelude::*};
@@ -77,10 +79,10 @@ pub struct Restored;
 #[non_exhaustive]
 pub struct Restoring;
 
-/// Sent to a saved row whose parent has been replaced or taken away by a load or a restore, and not
-/// by the game: the parent was transient, and is gone or has been made again. The row already has
-/// its new parent, if any. A receiver rewrites what was relative to the old parent, as the transform
-/// plugins do to keep the row in its place.
+/// Sent to a saved row when a load or a restore replaces or removes its transient parent, because
+/// that parent is gone or has been recreated. The row already has its new parent, if any. A
+/// receiver can update values that were relative to the old parent, as the transform plugins do to
+/// keep the row in place.
 ///
 /// ```
 /// # use mangle_core::{Reparented, prelude::*};

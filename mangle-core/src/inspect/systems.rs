@@ -77,7 +77,7 @@ impl<'a> SystemReport<'a> {
     pub fn time(&self) -> Option<Duration> {
         let timers = &self.registry.state.timers;
         let (stage, (_, index)) = self.stage().zip(self.step).filter(|_| timers.on.get())?;
-        Some(timers.of_step(stage, index).last())
+        Some(timers.last(stage, index))
     }
 
     /// The data bound to the system's `#[extra]` parameters.

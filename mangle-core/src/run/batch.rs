@@ -1,5 +1,5 @@
-//! A run of matches that share one binding: the unit that a system's loop works through.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! `Batch`: consecutive matches that share one binding, which a system's loop iterates over.
+#![expect(unsafe_code, reason = "computes pointers to fields")]
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -13,19 +13,18 @@ use super::state::State;
 use super::time::Delta;
 use crate::events::posts::AnyEvent;
 use crate::handle::AnyHandle;
-use crate::model::shape::Shape;
-use crate::model::shape::{SEVERAL, UNBOUND};
+use crate::model::shape::{SEVERAL, Shape, UNBOUND};
 use crate::model::type_info::Key;
 use crate::plan::bind::Binding;
 use crate::storage::table::Table;
 
-/// One entry's fields throughout a batch.
+/// A strided pointer to one entry's field in each match of a batch.
 #[derive(Clone, Copy)]
 pub struct Fetch {
     /// Null if the entry has no field.
     pub(crate) first: *mut u8,
     pub(crate) stride: usize,
-    /// Whether each field is an `Option` of what the entry asks for.
+    /// Whether each field is an `Option` of the type that the entry asks for.
     pub(crate) in_option: bool,
 }
 
@@ -39,10 +38,11 @@ impl Fetch {
     }
 }
 
-/// Matches `start..end` of one shape, and the call that they are part of.
+/// The matches `start..end` of one shape. A batch is *dense* if its matches are rows and no entry
+/// has a stand-in, so that each entry's fields form a plain array.
 ///
-/// Whoever passes a batch on vouches that those matches exist, and that `binding` is the confirmed
-/// binding of `shape` for whatever reads it.
+/// Code that passes a batch on must ensure that the matches exist, and that `binding` is the
+/// confirmed binding of `shape` for the system or signature that reads the batch.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     /// The first index.
@@ -50,22 +50,22 @@ pub struct Batch<'a> {
     /// One past the last.
     pub end: usize,
     pub(crate) call: Call<'a>,
-    /// A copy, so that a loop needn't read it again after each write.
+    /// Copied from the state, so that a loop needn't reload it after each write.
     pub(crate) delta: Delta,
     pub(crate) bindings: &'a [Binding],
-    /// Absent in a look-up or a walk.
+    /// `None` in a look-up or a walk.
     pub(crate) system: Option<&'static BoundSystem>,
-    /// Absent when a system runs once.
+    /// `None` for a system that runs once.
     pub(crate) table: Option<&'a Table>,
     pub(crate) columns: *const *mut u8,
     pub(crate) shape: &'static Shape,
     pub(crate) binding: &'a Binding,
-    /// Present when the matches are owned parts. Otherwise the indices are rows.
+    /// `Some` if the matches are parts. Otherwise `start..end` are row indices.
     pub(crate) part: Option<PartLocation<'a>>,
 }
 
 impl<'a> Batch<'a> {
-    /// A batch for a look-up or a walk, yet to be aimed.
+    /// A batch for a look-up or a walk. Call `set_rows` before using it.
     #[inline(always)]
     pub(crate) fn of_signature(state: &'a State, bindings: &'a [Binding]) -> Self {
         Call::new(state, None).batch_of(bindings, None)
@@ -80,11 +80,11 @@ impl<'a> Batch<'a> {
         self.binding = &self.bindings[table];
     }
 
-    /// Calls `visit` for the parts that match inside the rows that the batch is aimed at.
+    /// Calls `visit` with each batch of matching parts inside this batch's rows.
     ///
     /// # Safety
     ///
-    /// The caller may reach the rows in this mode.
+    /// The caller has the access to the rows that `mode` asks for.
     #[inline(never)]
     pub(crate) unsafe fn visit_parts<E>(
         self,
@@ -103,9 +103,12 @@ impl<'a> Batch<'a> {
         unsafe { self.follow(pooled.cursor(), &Inherited::NONE, visit) }
     }
 
+    /// Calls `visit` with each batch of parts that a started cursor finds.
+    ///
     /// # Safety
     ///
-    /// The cursor was started on this batch's table, and the caller may reach that in its mode.
+    /// The cursor was started on this batch's table, and the caller has the access to that table
+    /// that the cursor's mode asks for.
     #[inline(always)]
     pub(crate) unsafe fn follow<E>(
         self,
@@ -116,7 +119,7 @@ impl<'a> Batch<'a> {
         let (shapes, cursors, mut batch) =
             (self.call.state.model.shapes, self.call.cursors(), self);
         loop {
-            // SAFETY: promised by the caller, and `visit` has given back all that it borrowed.
+            // SAFETY: promised by the caller, and the borrows of the last `visit` have ended.
             let run = unsafe { cursor.borrow_mut().advance(self.bindings, cursors) };
             let Some(PartRun { shape, place, row, len }) = run else { return Ok(()) };
             (batch.start, batch.end) = (0, len);
@@ -133,7 +136,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// The batch as it is after an interruption, unless its one part is gone.
+    /// Finds the batch's part again after other code may have moved it. `None` if it was removed.
     ///
     /// # Safety
     ///
@@ -152,7 +155,8 @@ impl<'a> Batch<'a> {
         self.part.map_or(index, |part| part.row)
     }
 
-    /// The row that a match is, or is in; for a system that runs once, the target of its event.
+    /// The handle of the row that is, or contains, a match. For a system that runs once, the
+    /// event's target.
     #[inline(always)]
     pub(crate) fn handle(&self, index: usize) -> AnyHandle {
         match self.table {
@@ -161,6 +165,7 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// Marks the nearest removable container element around a match, or else queues the row's drop.
     pub(crate) fn detach(&self, index: usize) {
         let mark = match self.part {
             Some(PartLocation { cursor: Some(cursor), .. }) if cursor.borrow_mut().detach() => {
@@ -175,7 +180,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// One field of the shape.
+    /// The first pointer and the stride of one field of the shape.
     ///
     /// # Safety
     ///
@@ -187,6 +192,8 @@ impl<'a> Batch<'a> {
         unsafe { place.field(&self.shape.fields[field], field) }
     }
 
+    /// The fields bound to `entry`. `may_lack` is set if the entry can be unbound.
+    ///
     /// # Safety
     ///
     /// As for [`field`](Self::field). `DENSE` is set only for a dense batch.
@@ -212,7 +219,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Whether every `Option` of the type with this key is `None` in a match.
+    /// Whether every `Option` field whose payload type has this key is `None` in a match.
     ///
     /// # Safety
     ///
@@ -228,7 +235,7 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// The field of the nearest owner that has one, or null.
+    /// The field bound to an `#[owner]` entry in the nearest owner that has it, or null.
     ///
     /// # Safety
     ///
@@ -236,7 +243,7 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     pub(crate) unsafe fn owner(&self, entry: usize) -> *mut u8 {
         let (Some(part), Some(system)) = (self.part, self.system) else { return ptr::null_mut() };
-        // SAFETY: promised by the caller. An `#[owner]` never stands beside a lender.
+        // SAFETY: promised by the caller. A system with an `#[owner]` has no lender.
         let nearest =
             part.cursor.and_then(|cursor| unsafe { cursor.borrow().owner(system, entry) });
         let rank = (system.mode.owners & ((1 << entry) - 1)).count_ones() as usize;

@@ -1,4 +1,4 @@
-//! One system, as it runs in one registry.
+//! A system's declaration, and the result of binding it to one registry's types.
 
 use std::any::TypeId;
 
@@ -14,34 +14,48 @@ use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model};
 use crate::storage::vtable::TypeVtable;
 
-/// What a system says about itself.
+/// A system's declaration, independent of any registry.
 pub struct SystemInfo {
-    /// Its name in compile errors.
+    /// The name to use in compile errors.
     pub name: &'static str,
-    /// Its name at run time, if that is better: that of a hand-written or generic system is only
-    /// known then.
+    /// Overrides `name` at run time. A hand-written or generic system has no constant name.
     pub type_name: Option<fn() -> &'static str>,
-    /// When it is processed, if ever.
+    /// The stage that the system runs in, if any.
     pub stage: Option<Stage>,
-    /// The type of event it receives, if any.
+    /// The event type that the system receives, if any.
     pub event: Option<TypeId>,
-    /// Its parameters.
+    /// What each parameter accesses.
     pub parameters: &'static [ParamAccess],
-    /// Its own `when`.
+    /// The condition in `#[system(when = ..)]`.
     pub when: Option<When>,
-    /// Whether it may match nothing.
+    /// Whether the system is allowed to match no type.
     pub optional: bool,
-    /// Whether it returns anything but `()`.
+    /// Whether the system returns anything but `()`.
     pub fallible: bool,
-    /// Whether its rows may be split over threads.
+    /// Whether the system is `#[system(parallel)]`.
     pub parallel: bool,
-    /// Its `#[changed]` parameters.
+    /// The `#[changed]` parameters.
     pub watched: &'static [Watched],
-    /// Those of its event, by which a save keeps delayed ones.
+    /// Serde functions for the event type, used to save delayed events and to log events.
     pub event_vtable: Option<&'static TypeVtable>,
 }
 
 impl SystemInfo {
+    pub(super) const BLANK: Self = Self {
+        name: "",
+        type_name: None,
+        stage: None,
+        event: None,
+        parameters: &[],
+        when: None,
+        optional: true,
+        fallible: false,
+        parallel: false,
+        watched: &[],
+        event_vtable: None,
+    };
+
+    /// The system's name, without its module path.
     pub(crate) fn name(&self) -> &'static str {
         let Some(type_name) = self.type_name else { return self.name };
         let full = type_name();
@@ -54,17 +68,17 @@ impl SystemInfo {
 #[derive(Clone, Copy)]
 pub struct When {
     pub(crate) test: WhenFn,
-    pub(crate) want: ParamAccess,
+    pub(crate) access: ParamAccess,
 }
 
 impl When {
-    /// Takes what the user wrote.
+    /// Wraps the function named in `when`.
     pub const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
-        Self { test: WhenFn::new(test), want: ParamAccess::of(Role::Extra, T::TYPE_INFO) }
+        Self { test: WhenFn::new(test), access: ParamAccess::of(Role::Extra, T::TYPE_INFO) }
     }
 }
 
-/// A [`When`] that has found its data.
+/// A [`When`] that is bound to its extra data.
 #[derive(Clone, Copy)]
 pub struct Condition {
     pub(crate) when: When,
@@ -73,28 +87,29 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// Binds a condition that `schema` lists.
+    /// Binds a `when` that appears in `schema`.
     pub const fn new(when: When, model: &Model, schema: &'static Declaration) -> Self {
-        let binding = ExtraBinding::new(model, schema, &Query::new(&[when.want]));
+        let binding = ExtraBinding::new(model, schema, &Query::new(&[when.access]));
         Self { when, place: binding.places[0], error: binding.error }
     }
 }
 
-/// How a system must be run.
+/// The constraints on running a system, derived from its parameters.
 #[derive(Clone, Copy)]
 pub(crate) struct RunMode {
+    /// Whether the system runs for each match, instead of once.
     pub(crate) per_match: bool,
-    /// It touches nothing but its own row, so it may be interleaved with others that don't.
+    /// Whether the system touches only its current row, and so can be interleaved with others.
     pub(crate) row_local: bool,
-    /// It has a context or a lender, and so may queue, post and detach.
+    /// Whether the system has a context or a lender, and so may queue, post and detach.
     pub(crate) has_context: bool,
-    /// It has a lender, so anything may change while it runs.
+    /// Whether the system has a lender, through which it may change any row.
     pub(crate) has_lender: bool,
-    /// Its rows are split over threads.
+    /// Whether large tables are split over threads.
     pub(crate) is_parallel: bool,
-    /// Its `#[owner]` entries.
+    /// Bit set of the `#[owner]` entries.
     pub(crate) owners: u32,
-    /// Its `#[exhaustive]` entries.
+    /// Bit set of the `#[exhaustive]` entries.
     pub(crate) exhaustive: u32,
 }
 
@@ -110,27 +125,27 @@ impl RunMode {
             owners: query.owners,
             exhaustive: 0,
         };
-        let mut asks_live = false;
+        let mut has_live = false;
         count!(index in 0, info.parameters.len() => {
-            let want = &info.parameters[index];
-            match want.role {
-                Role::Field if want.exhaustive && index < MAX_ENTRIES => this.exhaustive |= 1 << index,
+            let access = &info.parameters[index];
+            match access.role {
+                Role::Field if access.exhaustive && index < MAX_ENTRIES => this.exhaustive |= 1 << index,
                 Role::Field | Role::Owner | Role::Without | Role::Root | Role::Part | Role::Delta => {}
-                Role::Live => asks_live = true,
-                Role::Extra => this.row_local &= !want.writes,
+                Role::Live => has_live = true,
+                Role::Extra => this.row_local &= !access.writes,
                 Role::Handle | Role::Event(_) => this.row_local = false,
                 Role::Context => (this.row_local, this.has_context) = (false, true),
                 Role::Lender(_) => (this.row_local, this.has_context, this.has_lender) = (false, true, true),
             }
         });
-        // With a context, whether a row is live depends on what all the rows before it did.
-        this.is_parallel = info.parallel && per_match && !(asks_live && this.has_context);
+        // A context can drop rows, so `Live` would depend on what the earlier rows did.
+        this.is_parallel = info.parallel && per_match && !(has_live && this.has_context);
         this.row_local &= !this.is_parallel;
         this
     }
 }
 
-/// A system with its matches and its loops.
+/// A system bound to one registry's types: its plan and its compiled loops.
 pub struct BoundSystem {
     pub(crate) info: &'static SystemInfo,
     pub(crate) mode: RunMode,
@@ -141,25 +156,25 @@ pub struct BoundSystem {
 }
 
 impl BoundSystem {
-    /// One that matches no type is left out of the schedule.
+    /// A system that matches no type is left out of the schedule.
     pub(crate) const fn can_run(&self) -> bool {
         !self.mode.per_match || !self.plan.tables.is_empty()
     }
 
-    /// Panics unless everything that the system binds really has the type it asks for.
-    pub(crate) fn confirm(&self, model: &Model) {
+    /// Panics unless every bound field has the `TypeId` that its parameter asks for.
+    pub(super) fn confirm(&self, model: &Model) {
         let parameters = self.info.parameters;
         self.plan.confirm(0, parameters);
-        for (want, place) in parameters.iter().zip(self.extras.places) {
-            place.confirm(model, want);
-            if let Role::Event(heard) = want.role {
+        for (access, place) in parameters.iter().zip(self.extras.places) {
+            place.confirm(model, access);
+            if let Role::Event(event) = access.role {
                 assert!(
-                    self.info.event == Some(heard),
+                    self.info.event == Some(event),
                     "a parameter takes the event for another type"
                 );
             }
-            if let Role::Lender(lent) = want.role {
-                self.plan.confirm(parameters.len(), lent);
+            if let Role::Lender(entries) = access.role {
+                self.plan.confirm(parameters.len(), entries);
             }
         }
     }
@@ -167,19 +182,20 @@ impl BoundSystem {
 
 /// The systems and plugins of one schema, bound to one registry.
 pub struct SystemList {
-    /// The schema.
+    /// The schema that lists them.
     pub schema: &'static Declaration,
-    /// Its plugins.
+    /// The plugins that the schema lists directly.
     pub plugins: &'static [Conditional<SystemList>],
-    /// Its systems.
+    /// The schema's own systems.
     pub systems: &'static [Conditional<BoundSystem>],
 }
 
-/// Something listed inside any number of `when(..)` groups.
+/// A system or plugin, with the conditions of the `when(..)` groups around it.
 pub struct Conditional<T: 'static>(pub &'static T, pub &'static [Condition]);
 
 impl SystemList {
-    /// Each schema once, plugins before what lists them, and how many those are.
+    /// This list and those of all plugins below it, as `(array, length)`. Each appears once, and a
+    /// plugin comes before the schema that lists it.
     pub(crate) const fn joined(&'static self) -> ([&'static Self; MAX_SCHEMAS], usize) {
         let (mut list, mut len) = ([self; MAX_SCHEMAS], 0);
         self.join(&mut list, &mut len);
@@ -197,8 +213,8 @@ impl SystemList {
         *len += 1;
     }
 
-    /// Whether some chain of plugins with no `when` on it leads to a schema.
-    pub(crate) const fn always_reaches(&self, schema: Key) -> bool {
+    /// Whether `schema` is reachable through plugins that have no `when` condition.
+    pub(super) const fn always_reaches(&self, schema: Key) -> bool {
         count!(index in 0, self.plugins.len() => {
             let Conditional(plugin, conditions) = self.plugins[index];
             if conditions.is_empty() && plugin.always_reaches(schema) {
@@ -208,16 +224,16 @@ impl SystemList {
         self.schema.ty.key == schema
     }
 
-    /// Whether some chain of plugins whose conditions all hold leads to a schema.
-    pub(crate) fn reaches(&self, schema: Key, holds: &impl Fn(&Condition) -> bool) -> bool {
+    /// Whether `schema` is reachable through plugins whose conditions all hold.
+    pub(super) fn reaches(&self, schema: Key, holds: &impl Fn(&Condition) -> bool) -> bool {
         self.schema.ty.key == schema
             || self.plugins.iter().any(|Conditional(plugin, conditions)| {
                 plugin.reaches(schema, holds) && conditions.iter().all(holds)
             })
     }
 
-    /// Calls `visit` with every condition, however deep.
-    pub(crate) fn each_condition(&self, visit: &mut impl FnMut(&Condition)) {
+    /// Calls `visit` with every condition, including those inside plugins.
+    pub(super) fn each_condition(&self, visit: &mut impl FnMut(&Condition)) {
         for Conditional(plugin, conditions) in self.plugins {
             conditions.iter().for_each(&mut *visit);
             plugin.each_condition(visit);

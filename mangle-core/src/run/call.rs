@@ -1,5 +1,5 @@
-//! The setting in which systems run, from which their batches are made.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! `Call`: the context that systems run in, which creates their batches.
+#![expect(unsafe_code, reason = "starts a cursor at a raw container pointer")]
 
 use std::ptr;
 
@@ -15,14 +15,14 @@ use crate::model::shape::Shape;
 use crate::plan::bind::Binding;
 use crate::storage::table::Table;
 
-/// What stays the same for every system of a stage, or every receiver of an event.
+/// The context shared by all systems of a stage, or all receivers of an event.
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub(crate) state: &'a State,
     pub(crate) event: Option<&'a AnyEvent>,
-    /// Present when other threads are at work on the same table.
+    /// The chunk that this thread is running, if the table is split over threads.
     #[cfg(feature = "parallel")]
-    pub(crate) turn: Option<&'a super::threads::Chunk<'a>>,
+    pub(crate) chunk: Option<&'a super::threads::Chunk<'a>>,
 }
 
 impl<'a> Call<'a> {
@@ -32,7 +32,7 @@ impl<'a> Call<'a> {
             state,
             event,
             #[cfg(feature = "parallel")]
-            turn: None,
+            chunk: None,
         }
     }
 
@@ -43,7 +43,7 @@ impl<'a> Call<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn batch_of(
+    pub(super) fn batch_of(
         &self,
         bindings: &'a [Binding],
         system: Option<&'static BoundSystem>,
@@ -63,21 +63,21 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// This thread's.
+    /// The current thread's cursor pool.
     #[inline]
     pub(crate) fn cursors(&self) -> &'a CursorPool {
         #[cfg(feature = "parallel")]
-        if let Some(turn) = self.turn {
-            return &turn.worker.cursors;
+        if let Some(chunk) = self.chunk {
+            return &chunk.worker.cursors;
         }
         &self.state.cursors
     }
 
-    /// Takes over from a compiled walk, for what one container holds.
+    /// Runs a system on the parts in one container with a cursor. Compiled walks fall back on this.
     ///
     /// # Safety
     ///
-    /// The container is of this shape and in the part's row, and nothing in that is borrowed.
+    /// `container` points at a value of `shape` inside `row`, and nothing in that row is borrowed.
     #[cold]
     pub(crate) unsafe fn finish_with_cursor(
         &self,
@@ -88,7 +88,7 @@ impl<'a> Call<'a> {
     ) -> SystemResult {
         let pooled = self.cursors().acquire();
         let batch = Batch { table: Some(table), ..self.batch(system) };
-        // SAFETY: promised by the caller, and each batch is of the record's plan.
+        // SAFETY: promised by the caller, and each batch is of the system's plan.
         unsafe {
             pooled.cursor().borrow_mut().start_inside(
                 self.state.model.shapes,

@@ -1,7 +1,7 @@
-//! What each `#[changed]` parameter saw when its system last ran.
+//! Change detection: the value that each `#[changed]` parameter had when its system last ran.
 //!
-//! Systems write through plain references, so no write can be noticed as it happens. Comparing with
-//! a copy costs writers nothing, and misses no way of writing.
+//! Systems write through plain references, so writes can't be intercepted. Comparing with a copy
+//! costs writers nothing, and detects every kind of write.
 
 use std::any::{Any, TypeId};
 use std::cell::{RefCell, RefMut};
@@ -12,7 +12,7 @@ use super::schedule::Schedule;
 use crate::handle::RawHandle;
 use crate::storage::vtable::TypeVtable;
 
-/// What a `#[changed]` field must be.
+/// The bounds that a `#[changed]` field needs.
 #[diagnostic::on_unimplemented(
     message = "`#[changed]` can't watch a `{Self}`",
     label = "it is compared with a copy, so it needs `Clone` and `PartialEq`"
@@ -32,17 +32,18 @@ pub struct Watched {
 }
 
 impl Watched {
-    /// The parameter of the system `S` at this place, which gets a `V`.
+    /// Declares the parameter with index `entry` of the system `S`, whose value is a `V`.
     pub const fn new<S: 'static, V: Watchable>(entry: usize, vtable: TypeVtable) -> Self {
         let new_cache = || Box::new(Copies::<V>::new()) as _;
         Self { system: TypeId::of::<S>(), entry, new_cache, vtable }
     }
 }
 
-/// By slot. A row that is new, or didn't match last time, has none under its handle.
+/// Last-seen values, indexed by slot. A row that is new, or didn't match last time, has no element
+/// with its handle.
 type Copies<V> = Vec<Option<(RawHandle, V)>>;
 
-/// The [`Copies`] of one table.
+/// The [`Copies`] of one table, with the value type erased.
 #[cfg_attr(not(feature = "scene"), expect(dead_code))]
 pub(crate) trait ValueCache: Any {
     fn cloned(&self) -> Box<dyn ValueCache>;
@@ -76,7 +77,7 @@ fn remember<V: Clone>(copies: &mut Copies<V>, row: RawHandle, value: &V) {
     }
 }
 
-/// One parameter in one registry.
+/// The state of one `#[changed]` parameter in one registry.
 pub(crate) struct Watch {
     pub(crate) system: &'static BoundSystem,
     pub(crate) watched: &'static Watched,
@@ -85,8 +86,8 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    /// A system that is listed twice has one memory.
-    pub(crate) fn all_of(schedule: &Schedule) -> Box<[Self]> {
+    /// A system that is listed twice gets only one watch for each parameter.
+    pub(super) fn all_of(schedule: &Schedule) -> Box<[Self]> {
         let mut all: Vec<Self> = Vec::new();
         for system in schedule.steps.iter().map(|step| step.system) {
             for watched in system.info.watched {
@@ -108,14 +109,15 @@ impl Watch {
     }
 }
 
-/// A parameter's copies, while its system goes through a batch of rows.
+/// A parameter's last-seen values, borrowed while its system runs on a batch of rows.
 pub struct ChangeTracker<'a, V> {
     copies: RefMut<'a, Copies<V>>,
     rows: &'a [RawHandle],
 }
 
 impl<'a, V: 'static> ChangeTracker<'a, V> {
-    /// That of the system `S`. It takes a reference, so it can't be interrupted and run again.
+    /// Borrows the values for a parameter of the system `S`. A system with a field reference can't
+    /// emit, so it is never re-entered and the borrow can't fail.
     #[inline]
     pub fn of<S: 'static>(batch: &Batch<'a>, entry: usize) -> Self {
         const PLANNED: &str = "a watched field is in a table of its system's plan";
@@ -128,7 +130,8 @@ impl<'a, V: 'static> ChangeTracker<'a, V> {
         Self { copies, rows: &table.rows }
     }
 
-    /// The row doesn't match, so it counts as changed when it next does.
+    /// Removes the copy of a row that doesn't match, so that it counts as changed when it next
+    /// does.
     #[inline]
     pub fn forget(&mut self, row: usize) {
         self.copies.get_mut(self.rows[row].index()).and_then(Option::take);
@@ -136,29 +139,29 @@ impl<'a, V: 'static> ChangeTracker<'a, V> {
 }
 
 impl<V: Watchable> ChangeTracker<'_, V> {
-    /// Whether the row has no copy, or another one.
+    /// Whether the row has no copy, or a copy that differs from `value`.
     #[inline(always)]
     pub fn differs(&self, row: usize, value: &V) -> bool {
         let row = self.rows[row];
         !matches!(self.copies.get(row.index()), Some(Some((of, copy))) if *of == row && copy == value)
     }
 
-    /// Keeps a copy.
+    /// Stores a copy of the row's value.
     #[inline]
     pub fn remember(&mut self, row: usize, value: &V) {
         remember(&mut self.copies, self.rows[row], value);
     }
 }
 
-/// Has the methods that a [`ChangeTracker`] lacks if its field isn't `Watchable`, so that
-/// [`Watched::new`] gives the only error.
+/// Supplies the methods that a [`ChangeTracker`] lacks if its field isn't `Watchable`, so that
+/// [`Watched::new`] gives the only compile error.
 pub trait Unwatchable<V> {
-    /// No program that compiles calls it.
+    /// Never called in a program that compiles.
     fn differs(&self, _row: usize, _value: &V) -> bool {
         true
     }
 
-    /// No program that compiles calls it.
+    /// Never called in a program that compiles.
     fn remember(&mut self, _row: usize, _value: &V) {}
 }
 

@@ -1,4 +1,4 @@
-//! The constants in which models, plans and schedules are computed, once for each set of types.
+//! Generic types whose associated constants compute plans and schedules at compile time.
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -7,7 +7,7 @@ use super::bound_system::{BoundSystem, Condition, RunMode, SystemInfo, SystemLis
 use super::kernel::{IntoKernel, Kernel, Kernels};
 use super::schedule::{Schedule, Steps};
 use super::state::State;
-use crate::api::schema::Schema;
+use crate::api::schema::{NoSchema, Schema};
 use crate::api::signature::Signature;
 use crate::model::identity::Identity;
 use crate::plan::bind::Binding;
@@ -18,25 +18,25 @@ use crate::plan::query::{ParamAccess, Query};
 use crate::schema::declaration::{Declaration, Model};
 use crate::storage::table::Table;
 
-/// A schema's constants. The implementor knows how long their arrays are.
+/// A schema's compile-time data. The implementor supplies the array lengths.
 pub trait Compiled {
-    /// Its systems.
+    /// The schema's systems, in running order.
     const SCHEDULE: &'static Schedule;
-    /// Plans `Q` against its types.
+    /// Holds the plan of `Q` against the schema's types.
     type Planned<Q: HasAccesses>: HasPlan;
-    /// An array of its tables.
+    /// `[Table; N]`, with one table for each registered type.
     type Tables;
     /// An empty state, with this extra data.
     fn new_state(extra: Box<dyn Any>) -> State<Self::Tables>;
-    /// Forgets the array's length.
+    /// Unsizes the array of tables to a slice.
     fn state(state: &State<Self::Tables>) -> &State;
-    /// Forgets the array's length.
+    /// Unsizes the array of tables to a slice.
     fn state_mut(state: &mut State<Self::Tables>) -> &mut State;
 }
 
-/// Anything that has entries.
+/// A system or a signature: something that a plan can be made for.
 pub trait HasAccesses {
-    /// The entries.
+    /// What each entry accesses.
     const ACCESSES: &'static [ParamAccess];
 }
 
@@ -52,7 +52,7 @@ pub trait HasSystemList {
     const SYSTEM_LIST: &'static SystemList;
 }
 
-/// Compiles `R` into arrays of the lengths in its `Counts`.
+/// Implements `Compiled` for `R`, with the array lengths from the schema's `Counts`.
 pub struct Sizes<R, const TABLES: usize, const SHAPES: usize, const STEPS: usize>(PhantomData<R>);
 
 impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize>
@@ -83,7 +83,7 @@ impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize> Co
     }
 }
 
-/// The plan of `Q` in `C`.
+/// The plan of `Q` against the types of the schema `C`.
 pub struct Planned<C, Q, const SHAPES: usize>(PhantomData<(C, Q)>);
 
 /// The arrays that a [`Plan`] borrows.
@@ -94,11 +94,11 @@ struct Matches<const SHAPES: usize> {
 }
 
 impl<const SHAPES: usize> Matches<SHAPES> {
-    const fn new(model: &Model, wants: &[ParamAccess]) -> Self {
+    const fn new(model: &Model, accesses: &[ParamAccess]) -> Self {
         let (mut bindings, mut tables) = ([Binding::NONE; SHAPES], [0; SHAPES]);
         let planner = Planner {
             model,
-            query: &Query::new(wants),
+            query: &Query::new(accesses),
             bindings: &mut bindings,
             tables: &mut tables,
             scratch: &mut [OwnerEntries::NONE; SHAPES],
@@ -121,7 +121,7 @@ impl<C: Schema, Q: HasAccesses, const SHAPES: usize> HasPlan for Planned<C, Q, S
     const PLAN: Plan<'static> = Self::MATCHES.plan();
 }
 
-/// A signature that a look-up or a walk asks for.
+/// The signature `S` of a look-up or a walk, in the schema `R`.
 pub(crate) struct SignatureIn<S, R>(PhantomData<(S, R)>);
 
 impl<S: Signature, R> HasAccesses for SignatureIn<S, R> {
@@ -131,27 +131,27 @@ impl<S: Signature, R> HasAccesses for SignatureIn<S, R> {
 impl<S: Signature, R: Schema> SignatureIn<S, R> {
     pub(crate) const PLAN: Plan<'static> = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
 
-    /// Named by each public method itself, so that the compiler's note shows the user's call.
+    /// Each public method evaluates this itself, so that a compile error points at the user's call.
     pub(crate) const CHECKED: () = check::signature(R::MODEL, S::ACCESSES, Self::PLAN.summary);
 }
 
-/// A type that a method needs to be registered, where no trait bound can say so.
+/// Checks that `R` registers `T`, for methods that can't require it with a trait bound.
 pub(crate) struct Registered<T, R>(PhantomData<(T, R)>);
 
 impl<T: Identity, R: Schema> Registered<T, R> {
-    /// Named by each public method itself, so that the compiler's note shows the user's call.
+    /// Each public method evaluates this itself, so that a compile error points at the user's call.
     pub(crate) const CHECKED: () = check::registered(R::MODEL, T::TYPE_INFO);
 }
 
 /// The system `K`, which `P` lists, in a registry of `R`.
-pub(crate) struct ListedSystem<K, P, R>(PhantomData<(K, P, R)>);
+pub(super) struct ListedSystem<K, P, R>(PhantomData<(K, P, R)>);
 
 impl<K: Kernel<R>, P, R> HasAccesses for ListedSystem<K, P, R> {
     const ACCESSES: &'static [ParamAccess] = K::INFO.parameters;
 }
 
 impl<K: Kernel<R>, P: Schema, R: Schema> ListedSystem<K, P, R> {
-    pub(crate) const BOUND: &'static BoundSystem = &{
+    pub(super) const BOUND: &'static BoundSystem = &{
         let plan = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
         let system = bind(K::INFO, plan, R::MODEL, P::DECLARATION);
         BoundSystem { kernels: Kernels::of::<Self>(&system, R::MODEL), ..system }
@@ -178,26 +178,14 @@ const fn bind(
     }
 }
 
+/// Fills the unused elements of `Steps`.
 const FILLER: &BoundSystem = &{
-    const MODEL: &Model = crate::api::schema::NoSchema::MODEL;
+    const MODEL: &Model = NoSchema::MODEL;
     const MATCHES: &Matches<0> = &Matches::new(MODEL, &[]);
-    const INFO: &SystemInfo = &SystemInfo {
-        name: "",
-        type_name: None,
-        stage: None,
-        event: None,
-        parameters: &[],
-        when: None,
-        optional: true,
-        fallible: false,
-        parallel: false,
-        watched: &[],
-        event_vtable: None,
-    };
-    bind(INFO, MATCHES.plan(), MODEL, MODEL.host)
+    bind(&SystemInfo::BLANK, MATCHES.plan(), MODEL, MODEL.host)
 };
 
-/// The record of the system `S`, which `P` lists, in a registry of `R`.
+/// Binds the system `S`, which `P` lists, to a registry of `R`.
 pub const fn bind_system<S: IntoKernel<P, R, How>, P: Schema, R: Schema, How>()
 -> &'static BoundSystem {
     ListedSystem::<S::Kernel, P, R>::BOUND

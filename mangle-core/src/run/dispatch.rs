@@ -1,5 +1,5 @@
 //! Runs one system on its matches.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+#![expect(unsafe_code, reason = "calls systems' loops, which trust their bindings")]
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use super::schedule::Step;
 use super::state::State;
 use crate::error::{BoxError, Error, SystemResult};
 
-/// The right to run systems: while it exists, no field and no extra data is borrowed.
+/// Runs systems. A dispatcher is proof that no field and no extra data is borrowed.
 #[derive(Clone, Copy)]
 pub(crate) struct Dispatcher<'a> {
     pub(crate) state: &'a State,
@@ -24,40 +24,37 @@ impl<'a> Dispatcher<'a> {
 
     /// # Safety
     ///
-    /// No field and no extra data is reached in any other way while this is in use.
+    /// No field and no extra data is accessed in any other way while the dispatcher is in use.
     #[inline]
     pub(crate) unsafe fn new_unchecked(state: &'a State) -> Self {
         Self { state }
-    }
-
-    pub(crate) fn state(self) -> &'a State {
-        self.state
     }
 
     /// Runs a system on all its matches.
     ///
     /// # Safety
     ///
-    /// The step is this registry's, and `wide` is set only if its width is.
+    /// `step` belongs to this registry, and `wide` is set only if `Tuning::is_wide` is.
     #[inline(always)]
-    pub(crate) unsafe fn run_whole(
+    pub(super) unsafe fn run_whole(
         self,
         call: &Call<'_>,
         step: &Step,
         wide: bool,
     ) -> Result<(), Error> {
         let Some(dense) = &step.direct else { return self.run_step(call, step, None) };
-        // SAFETY: see `run_rows`; a direct step's tables are all dense.
+        // SAFETY: as in `run_rows`; a step with `direct` loops has no stand-ins.
         unsafe { dense[usize::from(wide)](call, step.tables, 0, usize::MAX) }
             .map_err(|error| failure(step, error))
     }
 
+    /// The index into `Kernels::dense` of the loop to use.
     #[inline(always)]
     pub(super) fn wide(self) -> usize {
         self.state.tuning.is_wide().into()
     }
 
-    /// `row` is the table and row that a targeted event is for.
+    /// Runs a step and delivers its posts. `row` is the `(table, row)` that an event targets.
     pub(crate) fn run_step(
         self,
         call: &Call<'_>,
@@ -67,6 +64,7 @@ impl<'a> Dispatcher<'a> {
         self.run_posting(step, || self.run_matches(call, step.system, row))
     }
 
+    /// Calls `run` if the step's conditions hold, and then delivers what the system posted.
     #[inline(always)]
     pub(crate) fn run_posting(
         self,
@@ -74,12 +72,13 @@ impl<'a> Dispatcher<'a> {
         run: impl FnOnce() -> SystemResult,
     ) -> Result<(), Error> {
         let outbox = self.state.events.posts.outbox();
-        self.run_if_open(step, run)?;
+        self.run_if_allowed(step, run)?;
         self.deliver_posts(outbox)
     }
 
+    /// Calls `run` if the step's conditions hold, and leaves the system's posts undelivered.
     #[inline(always)]
-    pub(crate) fn run_if_open(
+    pub(crate) fn run_if_allowed(
         self,
         step: &Step,
         run: impl FnOnce() -> SystemResult,
@@ -94,6 +93,7 @@ impl<'a> Dispatcher<'a> {
         self.state.events.nesting.check_overrun()
     }
 
+    /// Runs a system on the matches in one `(table, row)`, or else on all matches.
     #[inline(always)]
     pub(crate) fn run_matches(
         self,
@@ -123,21 +123,21 @@ impl<'a> Dispatcher<'a> {
         Ok(())
     }
 
-    /// A system with a context may detach parts, whose types need not be `Send`. So its parts are
-    /// left to this thread.
+    /// Splits a table over threads. A system with a context may detach parts, whose types need not
+    /// be `Send`, so such a system visits the parts on the calling thread.
     #[cfg(feature = "parallel")]
     #[inline(never)]
     fn run_split(self, call: &Call<'_>, system: &'static BoundSystem, table: usize) {
         let rows = 0..self.state.tables[table].len();
-        let run = |rows, turn: &super::threads::Chunk<'_>| {
-            let call = &Call { turn: Some(turn), ..*call };
+        let run = |rows, chunk: &super::threads::Chunk<'_>| {
+            let call = &Call { chunk: Some(chunk), ..*call };
             infallible(match system.mode.has_context {
                 true => self.run_rows(call, system, table, rows),
                 false => self.run_table(call, system, table, rows),
             });
         };
-        // SAFETY: every parameter is `Threaded`, each chunk has its own rows, no lender is
-        // interrupted, and `State::reset_scratch` resets the workers with the frame.
+        // SAFETY: every parameter is `Threaded`, each chunk has its own rows, no system is
+        // suspended, and `State::reset_scratch` resets the workers together with the post buffer.
         unsafe {
             self.state.workers.split(
                 rows.clone(),
@@ -151,7 +151,7 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// Runs a system on some rows that exist, and then on what they own.
+    /// Runs a system on a range of existing rows, and then on their parts.
     #[inline(always)]
     pub(crate) fn run_table(
         self,
@@ -164,6 +164,7 @@ impl<'a> Dispatcher<'a> {
         self.run_parts(call, system, table, rows)
     }
 
+    /// Runs a system on a range of existing rows, but not on their parts.
     #[inline(always)]
     pub(crate) fn run_rows(
         self,
@@ -173,8 +174,8 @@ impl<'a> Dispatcher<'a> {
         rows: Range<usize>,
     ) -> SystemResult {
         let binding = &system.plan.bindings[table];
-        // SAFETY: the record was checked and confirmed when the registry was made, the loop is the
-        // one for this binding, and a dispatcher exists only while nothing is borrowed.
+        // SAFETY: the system's plan was confirmed when the registry was made, each arm picks the
+        // loop for this binding, and a dispatcher exists only while nothing is borrowed.
         unsafe {
             match &system.kernels.dense {
                 _ if !binding.matches => Ok(()),
@@ -202,7 +203,8 @@ impl<'a> Dispatcher<'a> {
         unsafe {
             match system.kernels.parts {
                 _ if !system.plan.bindings[table].descends => Ok(()),
-                // Only a cursor can tell the walks that it has interrupted what it detaches.
+                // Suspended walks must learn what this system detaches, and only a cursor tells
+                // them.
                 Some(parts) if !system.mode.has_context || call.cursors().is_idle() => {
                     parts(call, table, rows)
                 }
@@ -225,13 +227,15 @@ impl<'a> Dispatcher<'a> {
 }
 
 impl State {
+    /// Whether the `when` conditions of the step, its groups and its plugin allow it to run.
+    ///
     /// # Safety
     ///
     /// The step is this registry's, and no extra data is mutably borrowed.
     #[inline(never)]
     pub(crate) unsafe fn conditions_hold(&self, step: &Step) -> bool {
-        // SAFETY: conditions were confirmed when the registry was made, and the caller promises the rest.
-        let holds = |condition: &Condition| unsafe { self.extras.hold(condition) };
+        // SAFETY: conditions are confirmed in `State::new`, and the caller promises the rest.
+        let holds = |condition: &Condition| unsafe { self.extras.satisfy(condition) };
         (self.schedule.system_list.reaches(step.schema, &holds) || step.follows_saves())
             && step.conditions.iter().chain(&step.system.condition).all(holds)
     }

@@ -1,24 +1,24 @@
 //! Checks `#[exhaustive]` parameters: no field of such a parameter's type may go unbound.
 
+use super::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::model::const_string::ConstString;
 use crate::model::shape::Shape;
 use crate::model::type_info::{Key, bit};
 use crate::plan::mismatch::FailedEntries;
 use crate::plan::query::{Query, Role, take_first};
-use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::Model;
 
 /// A field that no `#[exhaustive]` parameter of its type gets.
 #[derive(Clone, Copy)]
-pub(crate) struct Unreached {
+pub(super) struct UnboundField {
     shape: usize,
     field: usize,
     entry: usize,
 }
 
-impl Unreached {
-    /// The first such field for one of the host's systems.
-    pub(crate) const fn find(
+impl UnboundField {
+    /// The first unbound field of a type that `system` takes as `#[exhaustive]`.
+    pub(super) const fn find(
         model: &Model,
         host: &'static SystemList,
         system: &BoundSystem,
@@ -58,7 +58,7 @@ impl Unreached {
         false
     }
 
-    /// Systems may share a type, as those that draw text in 2D and in 3D do.
+    /// Several systems may cover one type between them, as the 2D and 3D text systems do.
     const fn is_bound_by_any(self, host: &'static SystemList, key: Key) -> bool {
         let (lists, len) = host.joined();
         count!(index in 0, len => {
@@ -73,50 +73,49 @@ impl Unreached {
         false
     }
 
-    /// Goes on from the system's name with the cause and the cure.
-    pub(crate) const fn describe(
+    /// Appends the cause and the fix to an error message that starts with the system's name.
+    pub(super) const fn describe(
         self,
         model: &Model,
         system: &BoundSystem,
-        sentence: &mut ConstString,
+        message: &mut ConstString,
     ) {
-        let (shape, wants) = (&model.shapes[self.shape], system.info.parameters);
-        let (field, want) = (&shape.fields[self.field], &wants[self.entry]);
+        let (shape, accesses) = (&model.shapes[self.shape], system.info.parameters);
+        let (field, access) = (&shape.fields[self.field], &accesses[self.entry]);
         let binding = &system.plan.bindings[self.shape];
-        sentence.text(" would never get the ").type_name(want.ty).text(" in the field `");
-        sentence.field(field).text("` of ").shape(shape);
-        if field.offers(want.key) && !binding.matches {
-            let query = Query::new(wants);
-            FailedEntries::of(shape, &query).describe(shape, &query, sentence.text(", which "));
-            sentence.text(": add what is missing");
+        message.text(" would never get the ").type_name(access.ty).text(" in the field `");
+        message.field(field).text("` of ").shape(shape);
+        if field.offers(access.key) && !binding.matches {
+            let query = Query::new(accesses);
+            FailedEntries::of(shape, &query).describe(shape, &query, message.text(", which "));
+            message.text(": add what is missing");
         } else {
-            if field.offers(want.key) {
-                sentence.text(", since it takes just one from each structure: move it into a part");
+            if field.offers(access.key) {
+                message.text(", since it takes just one from each structure: move it into a part");
             } else {
-                sentence
-                    .text(", since it doesn't look inside containers: make each element a part");
+                message.text(", since it doesn't look inside containers: make each element a part");
             }
-            sentence.text(", which is a struct with its own ").type_name(want.ty);
-            count!(entry in 0, wants.len() => {
-                let other = &wants[entry];
+            message.text(", which is a struct with its own ").type_name(access.ty);
+            count!(entry in 0, accesses.len() => {
+                let other = &accesses[entry];
                 if matches!(other.role, Role::Field) && !other.optional && entry != self.entry {
-                    sentence.text(" and ").type_name(other.ty);
+                    message.text(" and ").type_name(other.ty);
                 }
             });
         }
-        sentence.text(". If the field is only kept for later use, give it an `Alias`");
+        message.text(". If the field is only kept for later use, give it an `Alias`");
     }
 }
 
-/// Whether the system passes over the shape on purpose.
+/// Whether one of the system's filters excludes the shape.
 const fn filters_out(system: &BoundSystem, shape: &Shape) -> bool {
-    let wants = system.info.parameters;
-    count!(entry in 0, wants.len() => {
-        match wants[entry].role {
+    let accesses = system.info.parameters;
+    count!(entry in 0, accesses.len() => {
+        match accesses[entry].role {
             Role::Root if !shape.is_row() => return true,
             Role::Part if shape.is_row() => return true,
             Role::Without => count!(field in 0, shape.fields.len() => {
-                if shape.fields[field].key == wants[entry].key {
+                if shape.fields[field].key == accesses[entry].key {
                     return true;
                 }
             }),

@@ -1,12 +1,12 @@
 //! The extra data of a schema and its plugins.
-#![expect(unsafe_code, reason = "columns are untyped memory")]
+#![expect(unsafe_code, reason = "extra data is written through shared references")]
 
 use std::any::{Any, TypeId};
 use std::ptr::NonNull;
 
+use super::bound_system::Condition;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::extra_source::main_field;
-use crate::run::bound_system::Condition;
 use crate::schema::declaration::Model;
 
 /// A `Box<dyn Any>` that can be written through a shared reference.
@@ -23,19 +23,19 @@ impl Extra {
 
 impl Drop for Extra {
     fn drop(&mut self) {
-        // SAFETY: the pointer came from a box, and this is its only owner.
+        // SAFETY: the pointer came from a `Box`, and `self` is its only owner.
         drop(unsafe { Box::from_raw(self.value.as_ptr()) });
     }
 }
 
-/// In the model's order, followed by the `()` of the schemas that list none.
+/// The extra data in the model's order, followed by a `()` for schemas that declare none.
 pub(crate) struct Extras {
     values: Box<[Extra]>,
     model: &'static Model,
 }
 
 impl Extras {
-    pub(crate) fn new(model: &'static Model, host: Box<dyn Any>) -> Self {
+    pub(super) fn new(model: &'static Model, host: Box<dyn Any>) -> Self {
         let mut host = Some(host);
         let values = model.extras.iter().enumerate().map(|(index, source)| {
             let given = host.take_if(|_| source.schema == model.host.ty.key);
@@ -48,6 +48,7 @@ impl Extras {
         Self { values: values.chain([Extra::new(Box::new(()))]).collect(), model }
     }
 
+    /// The extra data struct of type `T`, or else the main field of that type.
     #[inline]
     pub(crate) fn of_type<T: 'static>(&self) -> Option<NonNull<T>> {
         let whole = self.values.iter().rev().find(|extra| extra.id == TypeId::of::<T>());
@@ -56,14 +57,14 @@ impl Extras {
             .or_else(|| Some(self.field(TypeId::of::<T>())?.cast()))
     }
 
-    /// The extra data at this place in the model.
+    /// The extra data struct with this index in the model.
     #[cfg(feature = "scene")]
     pub(crate) fn whole(&mut self, index: usize) -> &mut dyn Any {
-        // SAFETY: it is owned by `self`, which is borrowed alone.
+        // SAFETY: `self` owns the value, and is borrowed exclusively.
         unsafe { self.values[index].value.as_mut() }
     }
 
-    /// A field of the extra data at this place in the model, as systems get it, or all of it.
+    /// One field of the extra data struct at `index`, with aliases unwrapped, or the whole struct.
     #[cfg(feature = "scene")]
     pub(crate) fn any(&self, index: usize, field: Option<usize>) -> *mut dyn Any {
         let whole = self.values[index].value.as_ptr();
@@ -80,13 +81,13 @@ impl Extras {
         drop(std::mem::replace(&mut self.values[index], new));
     }
 
-    /// The field that is a type's main one: see [`main_field`].
+    /// The field that [`main_field`] picks for a type.
     fn field(&self, id: TypeId) -> Option<NonNull<u8>> {
         let (extra, field) = main_field(self.model, id)?;
         NonNull::new(self.values[extra].value.as_ptr().cast::<u8>().wrapping_add(field.offset))
     }
 
-    /// The bound data, or null, and whether it is an `Option` that stands in.
+    /// A pointer to the data at `place`, or null, and whether the data is a stand-in.
     #[inline]
     pub(crate) fn at(&self, place: ExtraPlace) -> (*mut u8, bool) {
         let start = |extra: u8| self.values[usize::from(extra)].value.as_ptr().cast::<u8>();
@@ -100,12 +101,12 @@ impl Extras {
         }
     }
 
-    /// A condition on an `Option` that is `None` doesn't hold.
+    /// Evaluates a condition. A condition on a stand-in that is `None` is false.
     ///
     /// # Safety
     ///
-    /// The condition is of this model and confirmed, and no extra data is mutably borrowed.
-    pub(crate) unsafe fn hold(&self, condition: &Condition) -> bool {
+    /// The condition is bound to this model and confirmed, and no extra data is mutably borrowed.
+    pub(super) unsafe fn satisfy(&self, condition: &Condition) -> bool {
         let (value, in_option) = self.at(condition.place);
         // SAFETY: promised by the caller.
         !value.is_null() && unsafe { condition.when.test.holds(value, in_option) }

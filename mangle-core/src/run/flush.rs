@@ -1,4 +1,4 @@
-//! Carries out queued appends and drops, and delivers the events that waited for them.
+//! The flush: applies queued appends and drops, and delivers the events that waited for them.
 
 use std::any::type_name;
 
@@ -12,12 +12,12 @@ use crate::events::posts::AnyEvent;
 use crate::handle::{AnyHandle, MAX_TABLES, RawHandle};
 use crate::storage::queue::Command;
 
-/// Watches the work that the receivers of a flush add to it. The first generation of work is what
-/// was queued when the flush began, and each later one is what the one before has queued.
+/// Detects a flush that never ends because its receivers keep queueing work. Generation 0 is the
+/// work queued before the flush, and each later generation was queued by the one before it.
 struct Chain {
     cost: ChainCost,
     generation: u8,
-    /// A bit for each table that has got a row since the first generation.
+    /// Bit set of the tables that have gained a row since generation 0.
     grown: [u64; MAX_TABLES / 64],
 }
 
@@ -30,24 +30,25 @@ impl Chain {
         self.grown[table / 64] |= 1 << (table % 64);
     }
 
-    /// If not, its drops use up rows that were there before, so they can't go on for ever.
+    /// Drops from a table that hasn't grown can't go on for ever, so they aren't charged.
     fn has_grown(&self, table: usize) -> bool {
         self.grown[table / 64] & 1 << (table % 64) != 0
     }
 
-    fn forgive(&mut self, state: &State) {
+    fn skip_charge(&mut self, state: &State) {
         self.cost.skip_appends(state);
         self.cost.skip_work(state);
     }
 
-    /// Charges for what the receivers of an event have just done.
+    /// Charges the chain for what an event's receivers just did, and aborts it if it is over
+    /// budget.
     fn charge(&mut self, state: &mut State, event: &'static str) -> Result<(), Error> {
         if self.generation < FREE_DEPTH {
             self.cost.skip_work(state);
         }
-        match self.cost.read(state) {
+        match self.cost.update(state) {
             Some(table) if self.cost.is_exhausted(state, self.generation) => {
-                state.wind_down()?;
+                state.abort_chain()?;
                 Err(Error::EndlessAppends { event, appended: state.tables[table].shape.name() })
             }
             _ => Ok(()),
@@ -56,7 +57,7 @@ impl Chain {
 }
 
 impl State {
-    /// Carries out the queued work, in order, with what its receivers add to it.
+    /// Applies the queued work in order, including any work that receivers queue meanwhile.
     #[inline]
     pub(crate) fn flush(&mut self) -> Result<(), Error> {
         if self.queue.len() == 0 && self.events.posts.held.get_mut().is_empty() {
@@ -70,14 +71,14 @@ impl State {
         self.leftovers.defer_error(outcome);
     }
 
-    /// Flushes, and tells plugins of changed relations, so that the next stage finds both done.
+    /// Flushes and emits `Relinked`, so that both are done before the next stage.
     #[inline(always)]
     pub(crate) fn end_stage(&mut self) -> Result<(), Error> {
-        if self.leftovers.may_exist() { self.end_unsettled_stage() } else { Ok(()) }
+        if self.leftovers.may_exist() { self.flush_stage() } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn end_unsettled_stage(&mut self) -> Result<(), Error> {
+    fn flush_stage(&mut self) -> Result<(), Error> {
         self.flush()?;
         self.emit_relinked()
     }
@@ -101,10 +102,11 @@ impl State {
         Ok(())
     }
 
-    /// Ends an endless chain, and leaves nothing that would start it again in the next flush. Appends
-    /// and waiting events are called off. Drops are carried out, without what their receivers append.
+    /// Aborts an endless chain, leaving nothing that would restart it in the next flush. Appends
+    /// and held posts are cancelled. Drops are applied, but appends by their receivers are
+    /// cancelled.
     #[cold]
-    fn wind_down(&mut self) -> Result<(), Error> {
+    fn abort_chain(&mut self) -> Result<(), Error> {
         let (mut first_new, mut appended) = (self.queue.start(), Vec::new());
         loop {
             self.events.posts.held.get_mut().clear();
@@ -120,8 +122,8 @@ impl State {
         Ok(())
     }
 
-    /// Carries out the work that is queued now. The new rows then hear the events that waited for
-    /// them, so a receiver finds all the rows that were appended together with its own.
+    /// Applies the work that is queued now, and only then delivers the held posts. So a receiver
+    /// sees all the rows that were appended together with its target.
     #[inline(always)]
     fn flush_generation(&mut self, mut chain: Option<&mut Chain>) -> Result<(), Error> {
         let mut left = self.queue.len();
@@ -158,7 +160,8 @@ impl State {
         Ok(())
     }
 
-    /// The drop stays queued meanwhile, so a receiver that fails can't strand the row.
+    /// Delivers a row's held posts and `Dropped`, and queues its children for dropping. The row's
+    /// own drop stays queued meanwhile, so it still happens if a receiver fails.
     fn prepare_drop(&mut self, row: RawHandle, mut chain: Option<&mut Chain>) -> Result<(), Error> {
         while let Some(held_post) = self.events.posts.held.get_mut().take_for(row) {
             self.deliver_held(held_post, chain.as_deref_mut())?;
@@ -168,7 +171,7 @@ impl State {
             Some(chain) if chain.has_grown(row.table()) => {
                 chain.charge(self, type_name::<Dropped>())?;
             }
-            Some(chain) => chain.forgive(self),
+            Some(chain) => chain.skip_charge(self),
             None => {}
         }
         if self.relations.get_mut().may_have_links(row.table()) {
@@ -188,7 +191,8 @@ impl State {
         chain.map_or(Ok(()), |chain| chain.charge(self, event))
     }
 
-    /// Tells a row that it is going. It is queued as well, so that it still goes if a receiver panics.
+    /// Queues the row for dropping and emits `Dropped`. Being queued, the row is still removed if a
+    /// receiver panics.
     pub(crate) fn begin_drop(&mut self, handle: AnyHandle) {
         self.leftovers.mark();
         self.drop_deferred(handle);
@@ -205,7 +209,7 @@ impl State {
         }
     }
 
-    /// A row hears it once, however often its removal is tried.
+    /// Emits `Dropped` at most once for a row, however often its removal is attempted.
     #[inline]
     fn emit_dropped(&mut self, handle: RawHandle) -> Result<(), Error> {
         let table = &mut self.tables[handle.table()];

@@ -1,5 +1,5 @@
-//! A system's loop, and the copies of it that a registry chooses from.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! A system's inner loop, and the specialised copies of it that a registry chooses from.
+#![expect(unsafe_code, reason = "systems' loops index tables and bindings unchecked")]
 
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
@@ -19,25 +19,26 @@ use crate::error::SystemResult;
 use crate::plan::query::Query;
 use crate::schema::declaration::Model;
 
-/// A system as a registry of `R` runs it. `#[system]` implements this.
+/// A system's inner loop in a registry of `R`. `#[system]` implements this.
 ///
 /// # Safety
 ///
-/// `run` must use just the parameters of `INFO`, each as its own entry, and hear only its event.
+/// `run` must access only the parameters in `INFO`, each by its own entry index, and must read only
+/// events of the type in `INFO`.
 pub unsafe trait Kernel<R>: 'static {
-    /// What the system says about itself.
+    /// The system's declaration.
     const INFO: &'static SystemInfo;
 
-    /// Calls the system for every match of the batch that its parameters admit.
+    /// Calls the system for every match of the batch that passes the parameters' filters.
     ///
     /// # Safety
     ///
-    /// The batch is bound for `INFO`, and dense if `DENSE` is set. The parameters have passed the
-    /// checks, and nothing that they reach is borrowed.
+    /// The batch is bound for `INFO`, and is [dense](Batch) if `DENSE` is set. The parameters have
+    /// passed the compile-time checks, and nothing that they access is borrowed.
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult;
 }
 
-/// A system together with its record in one registry, so that its loops can treat that as constant.
+/// A [`BoundSystem`] as a type, so that generic loops can treat its plan as a constant.
 pub(crate) trait StaticSystem: 'static {
     const SYSTEM: &'static BoundSystem;
     const MODEL: &'static Model;
@@ -59,23 +60,24 @@ impl<K: Kernel<R>, P: Schema, R: Schema> StaticSystem for ListedSystem<K, P, R> 
     }
 }
 
-/// Runs a system on the rows of some tables, as far as each has rows in the range.
+/// Runs a system on the rows `start..end` of each listed table, clamped to the table's length.
 pub(crate) type OnTables = unsafe fn(&Call<'_>, &[u16], usize, usize) -> SystemResult;
 
-/// Runs a system on what some rows of a table own.
+/// Runs a system on the parts of a range of rows in one table.
 pub(crate) type OnParts = unsafe fn(&Call<'_>, usize, Range<usize>) -> SystemResult;
 
 pub(crate) type OnBatch = unsafe fn(&Batch<'_>) -> SystemResult;
 
-/// The compiler emits only the copies that end up in here.
+/// The compiled copies of a system's loop. The compiler emits only the copies stored here.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernels {
-    /// For rows with no stand-in: the portable copy, then the one for wide vectors.
+    /// For dense batches: the portable copy, then the AVX2 copy.
     pub(crate) dense: Option<[OnTables; 2]>,
-    /// For a dense batch inside a loop that it shares with other systems.
+    /// For a dense batch inside a fused loop.
     pub(crate) fusable: Option<OnBatch>,
+    /// The compiled walk over parts, if there is one.
     pub(crate) parts: Option<OnParts>,
-    /// For any batch that the others don't serve.
+    /// For every other batch.
     pub(crate) general: OnBatch,
 }
 
@@ -91,8 +93,8 @@ impl Kernels {
         }
         let mut kernels = Self::NONE;
         if !plan.tables.is_empty() {
-            // Work heavy enough for threads mostly calls functions that aren't inlined, and those
-            // are slower to call from wide code. A debug build would compile the copy for nothing.
+            // Parallel systems mostly call functions that aren't inlined, and such calls are slower
+            // from AVX2 code. In a debug build the AVX2 copy would only cost compile time.
             let stays_portable = info.parallel || cfg!(debug_assertions);
             kernels.dense =
                 Some([portable::<B>, if stays_portable { portable::<B> } else { wide::<B> }]);
@@ -121,8 +123,8 @@ fn never(_: &Batch<'_>) -> SystemResult {
 
 /// # Safety
 ///
-/// The state is of the system's registry. The tables are one of the plan's or all of them, and match
-/// with no stand-in. Nothing that the system reaches is borrowed.
+/// `call` belongs to the system's registry. `tables` is one of the plan's tables or all of them,
+/// and each matches with no stand-in. Nothing that the system accesses is borrowed.
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn portable<B: StaticSystem>(
     call: &Call<'_>,
@@ -131,7 +133,7 @@ unsafe fn portable<B: StaticSystem>(
     end: usize,
 ) -> SystemResult {
     let (mut batch, plan) = (Batch { start, ..call.batch(B::SYSTEM) }, &B::SYSTEM.plan);
-    // Whatever the plan fixes is taken from there, so that the optimiser needs no load for it.
+    // Values are read from the constant plan where possible, which saves a load at run time.
     let mut tables = if plan.tables.len() == 1 { plan.tables } else { tables };
     let all = call.state.tables.as_ptr();
     while let [table, rest @ ..] = tables {
@@ -151,11 +153,11 @@ unsafe fn portable<B: StaticSystem>(
     Ok(())
 }
 
-/// The same again, for AVX2. Fused multiply-add stays off, because it rounds differently.
+/// [`portable`] compiled for AVX2. Fused multiply-add stays off, because it rounds differently.
 ///
 /// # Safety
 ///
-/// As for [`portable`], and [`has_wide_vectors`] is true.
+/// As for [`portable`], and `Tuning::is_wide` is true.
 #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
 unsafe fn wide<B: StaticSystem>(
     call: &Call<'_>,
@@ -167,45 +169,21 @@ unsafe fn wide<B: StaticSystem>(
     unsafe { portable::<B>(call, tables, start, end) }
 }
 
-/// Whether the loops for wide vectors may run. Only this decides it.
-#[derive(Clone, Copy)]
-pub(crate) struct Width(bool);
-
-impl Width {
-    pub(crate) const PORTABLE: Self = Self(false);
-
-    pub(crate) fn widest() -> Self {
-        Self(has_wide_vectors())
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_wide(self) -> bool {
-        self.0
-    }
-}
-
-fn has_wide_vectors() -> bool {
-    std::cfg_select! {
-        any(target_arch = "x86", target_arch = "x86_64") => std::arch::is_x86_feature_detected!("avx2"),
-        // Elsewhere the two copies are the same.
-        _ => true,
-    }
-}
-
-/// Something in the `systems(..)` of `P`, which is `R` or one of its plugins.
+/// An item in the `systems(..)` of `P`, where `P` is `R` or one of its plugins. `How` keeps the two
+/// blanket impls from overlapping.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system of `{P}`",
     label = "it needs `#[system]`, or an `impl System<{P}>`"
 )]
 pub trait IntoKernel<P, R, How> {
-    /// Its loop.
+    /// The system's inner loop.
     type Kernel: Kernel<R>;
 }
 
-/// A system that `#[system]` made.
+/// Marks a system made by `#[system]`.
 pub struct ByMacro;
 
-/// A system that implements [`System`].
+/// Marks a system that implements [`System`].
 pub struct ByHand;
 
 #[diagnostic::do_not_recommend]
@@ -221,36 +199,28 @@ impl<S: System<P>, P: Schema, R> IntoKernel<P, R, ByHand> for S {
 /// The loop of a hand-written system.
 pub struct HandWritten<S, P>(PhantomData<(S, P)>);
 
-// SAFETY: it takes the one `Match` that it declares, and checks the event's type itself.
+// SAFETY: `run` uses only the declared `Match`, and checks the event's type itself.
 unsafe impl<S: System<P>, P: Schema, R> Kernel<R> for HandWritten<S, P> {
     const INFO: &'static SystemInfo = &SystemInfo {
-        name: "",
         type_name: Some(type_name::<S>),
         stage: S::STAGE,
         event: Some(TypeId::of::<S::Event>()),
-        parameters: &[<Match<'_, S::Signature, P> as Parameter>::ACCESS],
-        when: None,
+        parameters: &[Match::<S::Signature, P>::ACCESS],
         optional: S::OPTIONAL,
         fallible: true,
-        parallel: false,
-        watched: &[],
-        event_vtable: None,
+        ..SystemInfo::BLANK
     };
 
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {
         for index in batch.start..batch.end {
             // SAFETY: promised by the caller.
             let it = unsafe {
-                if !<Match<'_, S::Signature, P> as Parameter>::admits::<DENSE>(
-                    batch,
-                    &Fetch::NONE,
-                    index,
-                ) {
+                if !Match::<S::Signature, P>::admits::<DENSE>(batch, &Fetch::NONE, index) {
                     continue;
                 }
                 <Match<'_, S::Signature, P> as Parameter>::get::<DENSE>(batch, &Fetch::NONE, index)
             };
-            match batch.call.event.and_then(|event| event.heard_as()) {
+            match batch.call.event.and_then(|event| event.as_parameter()) {
                 Some(event) => S::receive(event, it)?,
                 None => S::process(it)?,
             }

@@ -1,4 +1,4 @@
-//! What one call to a registry leaves for the next call to deal with.
+//! Tracks the work and errors that one outside call leaves for the next.
 
 use std::cell::Cell;
 
@@ -7,9 +7,9 @@ use crate::error::Error;
 #[derive(Default)]
 pub(crate) struct Leftovers {
     /// Whether there may be scratch memory to free, queued work or an error. A frame in which no
-    /// system has a context leaves this unset, and so skips all that work.
+    /// system has a context leaves this unset, and so skips the clean-up.
     may_exist: Cell<bool>,
-    /// From a call that returns no `Result`, such as `add`.
+    /// A receiver's error, deferred from a call that returns no `Result`, such as `add`.
     error: Option<Error>,
 }
 
@@ -19,23 +19,23 @@ impl Leftovers {
         self.may_exist.get()
     }
 
-    /// Must come before any code runs that can queue work, post or use the arena.
+    /// Must be called before running any code that can queue work, post or use the arena.
     #[inline(always)]
     pub(crate) fn mark(&self) {
         self.may_exist.set(true);
     }
 
-    pub(crate) fn clear(&self) {
+    pub(super) fn clear(&self) {
         self.may_exist.set(false);
     }
 
-    /// Keeps the first error for the next call that can return one.
+    /// Stores the error for the next call that returns a `Result`, unless one is already stored.
     pub(crate) fn defer_error(&mut self, outcome: Result<(), Error>) {
         self.mark();
         self.error = self.error.take().or(outcome.err());
     }
 
-    pub(crate) fn take_error(&mut self) -> Result<(), Error> {
+    pub(super) fn take_error(&mut self) -> Result<(), Error> {
         self.error.take().map_or(Ok(()), Err)
     }
 }

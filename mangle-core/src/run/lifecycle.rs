@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::stage::Stage;
 
 pub(crate) struct Lifecycle {
-    /// The init stages that haven't begun. A load or a restore rewinds this list.
+    /// The init stages that haven't begun. Loading a save or restoring a snapshot resets this list.
     pub(crate) init_left: &'static [Stage],
     shutdown_left: &'static [Stage],
     exit_requested: Cell<bool>,
@@ -36,7 +36,7 @@ impl Lifecycle {
         self.exit_requested.get()
     }
 
-    /// Returns whether there was a request, and in time to cancel it.
+    /// Returns whether an exit was requested and the shutdown hadn't begun.
     pub(crate) fn cancel_exit(&self) -> bool {
         self.is_running() && self.exit_requested.take()
     }

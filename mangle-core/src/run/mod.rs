@@ -1,13 +1,16 @@
 //! Runs systems on their matches.
 //!
-//! Three facts carry every `SAFETY` comment in this crate.
+//! An *outside call* is a call on the registry, such as `process` or `add`, that is made while no
+//! system is running. A *stand-in* is an `Option<T>` field that is bound to an entry for `T`.
 //!
-//! 1. A binding gives each entry a different field, of the type that the entry asks for. The
-//!    planner sees to the first half, and `Model::confirm_keys` with `Plan::confirm` to the second.
-//! 2. Rows are added, removed and moved only through `&mut State`, and their slots with them.
-//!    Systems run on `&State`, so a row stays where it is for as long as any system is running.
-//! 3. At any moment, fields and extra data are reached through one holder: a system's references,
-//!    a `Writer`, or any number of `Reader`s. Other systems start only from a `Writer`.
+//! The `SAFETY` comments in this crate rely on three invariants.
+//!
+//! 1. A binding gives each entry a different field, of the type that the entry asks for. The planner
+//!    makes the fields distinct, and `Model::confirm_keys` and `Plan::confirm` check the types.
+//! 2. Rows and their slots are added, removed and moved only through `&mut State`. Systems run on
+//!    `&State`, so no row moves while any system is running.
+//! 3. At any moment, fields and extra data are accessed through only one of these: a system's
+//!    references, a `Writer`, or any number of `Reader`s. Nested systems start only from a `Writer`.
 
 pub(crate) mod batch;
 pub(crate) mod bound_system;
@@ -16,7 +19,7 @@ pub(crate) mod changes;
 pub(crate) mod check;
 pub(crate) mod compiled;
 pub(crate) mod dispatch;
-pub(crate) mod exhaustive;
+mod exhaustive;
 pub(crate) mod extras;
 pub(crate) mod flush;
 pub(crate) mod kernel;
@@ -25,7 +28,7 @@ pub(crate) mod lifecycle;
 pub(crate) mod parts;
 pub(crate) mod schedule;
 pub(crate) mod stage;
-pub(crate) mod stages;
+mod stages;
 pub(crate) mod state;
 #[cfg(feature = "parallel")]
 pub(crate) mod threads;

@@ -5,27 +5,31 @@ use std::any::TypeId;
 use super::bound_system::{BoundSystem, Condition, Conditional, SystemList};
 use super::kernel::OnTables;
 use super::stage::Stage;
+use crate::events::posts::AnyEvent;
+#[cfg(feature = "scene")]
+use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 use crate::model::type_info::Key;
 
-/// The most systems that are interleaved with each other. Sets of them are `u64`.
+/// The most systems that are interleaved in one group. Sets of steps are `u64` bit sets.
 const MAX_GROUP: usize = 64;
 
-/// The lists of steps: one for each stage, then the receivers.
+/// The number of lists of steps: one for each stage, and one for the receivers.
 const LISTS: usize = Stage::COUNT + 1;
 
 /// One system's place in a stage, or among the receivers.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub(crate) system: &'static BoundSystem,
-    /// The schema that lists it, and the groups it is in there.
+    /// The schema that lists the system.
     pub(crate) schema: Key,
+    /// The conditions of the `when(..)` groups around the system in that schema.
     pub(crate) conditions: &'static [Condition],
-    /// Whether any condition bears on it, be it its own, a group's or a plugin's.
+    /// Whether any condition applies: the system's own, a group's or a plugin's.
     pub(crate) is_conditional: bool,
-    /// How many row-local steps follow each other from here, this one included.
+    /// The number of consecutive row-local steps that start with this one.
     pub(crate) group: usize,
     pub(crate) event: Option<TypeId>,
-    /// Present if all there is to do is call this with all the plan's tables.
+    /// The dense loops, if calling one with `tables` is all that the step needs.
     pub(crate) direct: Option<[OnTables; 2]>,
     pub(crate) tables: &'static [u16],
 }
@@ -33,19 +37,18 @@ pub(crate) struct Step {
 impl Step {
     #[inline]
     pub(crate) fn receives(&self, event: TypeId) -> bool {
-        self.event == Some(event)
-            || self.event == Some(TypeId::of::<crate::events::posts::AnyEvent>())
+        self.event == Some(event) || self.event == Some(TypeId::of::<AnyEvent>())
     }
 
-    /// Whether it receives one of the events of saving and loading. These pass a plugin's `when`,
-    /// because games are saved and loaded while paused, and the plugin's state must follow.
-    pub(crate) fn follows_saves(&self) -> bool {
+    /// Whether the step receives a save or load event. These events ignore a plugin's `when`,
+    /// because games are saved and loaded while paused, and the plugin's state must stay in sync.
+    pub(super) fn follows_saves(&self) -> bool {
         #[cfg(feature = "scene")]
         let events = [
-            TypeId::of::<crate::events::saving::Saving>(),
-            TypeId::of::<crate::events::saving::Restoring>(),
-            TypeId::of::<crate::events::saving::Reparented>(),
-            TypeId::of::<crate::events::saving::Restored>(),
+            TypeId::of::<Saving>(),
+            TypeId::of::<Restoring>(),
+            TypeId::of::<Reparented>(),
+            TypeId::of::<Restored>(),
         ];
         #[cfg(not(feature = "scene"))]
         let events = [];
@@ -57,7 +60,7 @@ impl Step {
 pub struct Schedule {
     pub(crate) system_list: &'static SystemList,
     pub(crate) steps: &'static [Step],
-    /// Where each list begins, and the last one ends.
+    /// The index in `steps` at which each list begins, and then the end of the last list.
     bounds: [usize; LISTS + 1],
 }
 
@@ -86,14 +89,14 @@ impl Schedule {
 }
 
 /// The array that a [`Schedule`] borrows.
-pub(crate) struct Steps<const CAPACITY: usize> {
+pub(super) struct Steps<const CAPACITY: usize> {
     steps: [Step; CAPACITY],
     bounds: [usize; LISTS + 1],
 }
 
 impl<const CAPACITY: usize> Steps<CAPACITY> {
-    /// `filler` takes up the room that is left over.
-    pub(crate) const fn of(host: &'static SystemList, filler: &'static BoundSystem) -> Self {
+    /// Sorts all systems into their lists. `filler` pads the unused end of the array.
+    pub(super) const fn of(host: &'static SystemList, filler: &'static BoundSystem) -> Self {
         let blank = Step {
             system: filler,
             schema: 0,
@@ -117,6 +120,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         this
     }
 
+    /// Appends those systems of one schema that belong in `list`.
     const fn add_list(
         &mut self,
         host: &SystemList,
@@ -158,6 +162,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         }
     }
 
+    /// Sets `Step::group` for the steps `start..end`.
     const fn mark_groups(&mut self, start: usize, mut end: usize) {
         let mut run = 0;
         while end > start {
@@ -167,7 +172,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         }
     }
 
-    pub(crate) const fn schedule(&'static self, system_list: &'static SystemList) -> Schedule {
+    pub(super) const fn schedule(&'static self, system_list: &'static SystemList) -> Schedule {
         Schedule {
             system_list,
             steps: self.steps.split_at(self.bounds[LISTS]).0,

@@ -1,8 +1,8 @@
-//! The parts of a frame.
+//! The stages of a frame.
 
 /// When a system runs: `#[system(stage = Render)]`. The stages are listed in the order they run.
 ///
-/// Queued appends and drops take effect at the end of each one.
+/// Queued appends and drops take effect at the end of each stage.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -51,11 +51,11 @@ pub enum Stage {
     PostRender,
     /// The end of every frame.
     Last,
-    /// Once, at the end.
+    /// Runs once, when the game shuts down.
     PreShutdown,
-    /// Once, at the end.
+    /// Runs once, when the game shuts down.
     Shutdown,
-    /// Once, at the end.
+    /// Runs once, when the game shuts down.
     PostShutdown,
 }
 

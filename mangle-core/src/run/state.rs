@@ -1,4 +1,4 @@
-//! Everything in a registry, without its schema's type.
+//! `State`: all of a registry's data, with the schema's type erased.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -30,21 +30,21 @@ use crate::storage::relations::Relations;
 use crate::storage::revision::Revision;
 use crate::storage::table::Table;
 
-/// The parts of a registry. Each part's module has the logic that touches only that part, and
-/// methods of `State` join several parts.
+/// A registry's data. Logic that touches one field lives in that field's module, and the methods of
+/// `State` combine several fields.
 pub struct State<Tables: ?Sized = [Table]> {
-    // What the compiler worked out.
+    // Computed from the schema.
     pub(crate) model: &'static Model,
     pub(crate) schedule: &'static Schedule,
-    /// The schema's type.
+    /// The type of the game's schema.
     pub(crate) host: TypeId,
     pub(crate) late_plans: LatePlans,
 
-    // Running systems.
+    // Used while systems run.
     pub(crate) extras: Extras,
     pub(crate) queue: Queue,
     pub(crate) events: Events,
-    /// Dropped after `events`, whose posts may lie in the workers' arenas.
+    /// Must be dropped after `events`, whose posts may be allocated in the workers' arenas.
     #[cfg(feature = "parallel")]
     pub(crate) workers: super::threads::Workers,
     pub(crate) cursors: CursorPool,
@@ -53,25 +53,25 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) tuning: Tuning,
     pub(crate) timers: Timers,
 
-    // From call to call.
+    // Kept between outside calls.
     pub(crate) time: Time,
     pub(crate) lifecycle: Lifecycle,
     pub(crate) after_frame: AfterFrame,
     pub(crate) leftovers: Leftovers,
-    /// What `data/` keeps for saves and reflection. The type is erased because `data/` lies above.
+    /// Caches for saves and reflection. The type is erased because `run/` may not import `data/`.
     #[cfg(feature = "scene")]
     pub(crate) data: std::cell::OnceCell<Box<dyn Any>>,
 
     // The rows.
     pub(crate) relations: RefCell<Relations>,
     pub(crate) revision: Revision,
-    /// The tables lie inside the registry, and not behind a pointer. There the optimiser knows that
-    /// no write to a field changes them, so a loop of look-ups keeps them in registers.
+    /// Stored inline, not boxed, so that the optimiser knows that writing a field can't change a
+    /// table. A loop of look-ups can then keep the table's pointers in registers.
     pub(crate) tables: Tables,
 }
 
 impl<const TABLES: usize> State<[Table; TABLES]> {
-    /// The schedule must have passed the checks.
+    /// `schedule` must have passed `check::registry`.
     pub(crate) fn new(
         model: &'static Model,
         schedule: &'static Schedule,
@@ -79,9 +79,9 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
     ) -> Self {
         model.confirm_keys();
         schedule.steps.iter().for_each(|step| step.system.confirm(model));
-        schedule
-            .system_list
-            .each_condition(&mut |condition| condition.place.confirm(model, &condition.when.want));
+        schedule.system_list.each_condition(&mut |condition| {
+            condition.place.confirm(model, &condition.when.access)
+        });
 
         let tables = std::array::from_fn(|index| {
             let mut table = Table::new(index, &model.shapes[index], model.tables[index]);
@@ -120,13 +120,13 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
 }
 
 impl State {
-    /// The table and row of a live handle.
+    /// The table index and row index of a stored row.
     #[inline(always)]
     pub(crate) fn locate(&self, handle: RawHandle) -> Option<(usize, usize)> {
         Some((handle.table(), self.tables.get(handle.table())?.row(handle)?))
     }
 
-    /// Whether the handle's row is there or queued.
+    /// Whether the row is stored, or queued for appending.
     pub(crate) fn is_alive(&self, handle: RawHandle) -> bool {
         self.tables.get(handle.table()).is_some_and(|table| table.is_alive(handle))
     }
@@ -143,7 +143,7 @@ impl State {
         table.is_some_and(|table| table.row_type.is_transient)
     }
 
-    /// For a handle of one of its tables.
+    /// Adds the key of the row's type. Panics if the handle's table doesn't exist.
     #[inline]
     pub(crate) fn any_handle(&self, handle: RawHandle) -> AnyHandle {
         AnyHandle::new(handle, self.tables[handle.table()].shape.ty.key)
@@ -161,15 +161,15 @@ impl State {
         row.map(|row| self.queue.drop_row(raw, row)).is_some()
     }
 
-    /// Must follow every growth of a table.
+    /// Must be called after rows are added to a table.
     #[inline]
     pub(crate) fn note_growth(&mut self, table: usize) {
         self.tuning.note_table_len(self.tables[table].len());
     }
 
-    /// Frees what the last call from outside used.
+    /// Frees the scratch memory of the last outside call, and resets the per-call state.
     pub(crate) fn reset_scratch(&mut self) {
-        // Events that wait for a row lie in the arenas.
+        // Held posts are allocated in the arenas, so the arenas must stay while any exist.
         if self.events.posts.held.get_mut().is_empty() {
             self.events.posts.reset();
             #[cfg(feature = "parallel")]
@@ -180,7 +180,7 @@ impl State {
         self.time.delta = Delta::default();
     }
 
-    /// Starts a call from outside that can fail.
+    /// Starts an outside call that returns a `Result`.
     #[inline(always)]
     pub(crate) fn begin_call(&mut self) -> Result<(), Error> {
         self.time.delta = Delta::default();
@@ -188,7 +188,8 @@ impl State {
         if self.leftovers.may_exist() { self.handle_leftovers() } else { Ok(()) }
     }
 
-    /// Deals with what an earlier call left behind.
+    /// Returns the error that an earlier call deferred, or else flushes the work that it left
+    /// queued.
     #[inline(never)]
     fn handle_leftovers(&mut self) -> Result<(), Error> {
         self.leftovers.take_error()?;
@@ -202,7 +203,7 @@ impl State {
         Ok(())
     }
 
-    /// Destroys every row and every queued value, and kills their handles.
+    /// Destroys every row and every queued value, and invalidates their handles.
     pub(crate) fn clear(&mut self) {
         self.relations.get_mut().clear();
         let outcome = self.run_destructors();
@@ -211,7 +212,7 @@ impl State {
         outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
 
-    /// Leaves only rows that need no destructor.
+    /// Destroys the queued values, the held posts and all rows that have a destructor.
     fn run_destructors(&mut self) -> std::thread::Result<()> {
         retry_on_panic(|| {
             self.queue.cancel_appends(&mut self.tables);
@@ -221,8 +222,11 @@ impl State {
         })
     }
 
-    /// Runs `send` for a lender. That may hold the arena or a context meanwhile, and hand it to this
-    /// thread's share of a parallel receiver through a scoped thread-local. So none may be split.
+    /// Runs `send`, which emits an event from inside a running system.
+    ///
+    /// Parallel receivers stay on one thread meanwhile. The suspended system may hold the arena or
+    /// a context, and could pass either to a receiver through a scoped thread-local, while other
+    /// threads use the same data.
     #[inline(always)]
     pub(crate) fn suspend_system<T>(&self, send: impl FnOnce() -> T) -> T {
         #[cfg(feature = "parallel")]
@@ -232,7 +236,7 @@ impl State {
     }
 }
 
-/// The state of a registry of `R`.
+/// A `State` with as many tables as the schema `R` has.
 pub(crate) struct TypedState<R: Schema>(State<<R::Compiled as Compiled>::Tables>);
 
 impl<R: Schema> TypedState<R> {

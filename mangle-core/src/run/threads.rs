@@ -1,8 +1,9 @@
-//! Splits a table's rows over threads, with the outcome of one thread.
+//! Splits a table's rows over threads, with the same result as on one thread.
 //!
-//! Threads claim chunks of rows in order. Whatever depends on the order, such as the next handle,
-//! waits until all earlier chunks are finished; from then on that chunk has the queues to itself.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Threads claim chunks of rows in order. An operation that depends on order, such as allocating a
+//! handle, waits until all earlier chunks are finished. From then on its chunk has exclusive use of
+//! the queues.
+#![expect(unsafe_code, reason = "shares the registry between threads")]
 
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
@@ -14,7 +15,7 @@ use super::batch::{Batch, Fetch};
 use super::parts::pool::CursorPool;
 use super::time::Delta;
 use crate::api::context::Context;
-use crate::api::filter::{Live, Root, Without};
+use crate::api::filter::{Live, Part, Root, Without};
 use crate::api::lend::MatchRef;
 use crate::api::parallel::ParallelContext;
 use crate::api::parameter::{EventParam, Extra, Owner, Parameter, Reference};
@@ -22,39 +23,43 @@ use crate::api::schema::Schema;
 use crate::events::posts::{PostBuffer, WorkerPosts};
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
+use crate::model::shape::Shape;
 use crate::plan::query::{ParamAccess, Role};
 
 /// Tables with fewer rows stay on one thread.
-pub(crate) const MIN_ROWS: usize = 256;
+pub(super) const MIN_ROWS: usize = 256;
 
-/// Enough chunks that the threads end together, and that waiting for one is short.
+/// Enough chunks that the threads finish together, and that waiting for a chunk is short.
 const CHUNKS_FOR_EACH_THREAD: usize = 64;
 const MIN_CHUNK_ROWS: usize = 8;
 
 const IDLE: usize = usize::MAX;
 
-/// What one thread works with. On a cache line of its own, because others watch `chunk`.
+/// One thread's state. It has its own cache line, because other threads poll `chunk`.
 #[repr(align(128))]
 pub(crate) struct Worker {
-    /// The chunk that it is on, or a smaller number while it claims the next.
+    /// The index of the current chunk, a smaller number while claiming the next, or `IDLE`.
     chunk: AtomicUsize,
     busy: AtomicBool,
     pub(crate) cursors: CursorPool,
     pub(crate) posts: WorkerPosts,
 }
 
-/// One worker for each thread of the pool, and one for a caller from outside it.
+/// One worker for each thread of the pool, and one for a calling thread outside the pool.
 #[derive(Default)]
-pub(crate) struct Workers(OnceCell<Box<[Worker]>>, Cell<bool>);
+pub(crate) struct Workers {
+    all: OnceCell<Box<[Worker]>>,
+    held_back: Cell<bool>,
+}
 
 impl Workers {
-    pub(crate) fn are_held_back(&self) -> bool {
-        self.1.get()
+    pub(super) fn are_held_back(&self) -> bool {
+        self.held_back.get()
     }
 
     /// No table is split until the guard is dropped.
     #[inline(always)]
-    pub(crate) fn hold_back(&self) -> impl Drop {
+    pub(super) fn hold_back(&self) -> impl Drop {
         struct Hold<'a>(&'a Cell<bool>, bool);
         impl Drop for Hold<'_> {
             #[inline(always)]
@@ -62,23 +67,23 @@ impl Workers {
                 self.0.set(self.1);
             }
         }
-        Hold(&self.1, self.1.replace(true))
+        Hold(&self.held_back, self.held_back.replace(true))
     }
 }
 
-/// One chunk's place in the order.
+/// The chunk of rows that a thread is running.
 pub(crate) struct Chunk<'a> {
     pub(crate) worker: &'a Worker,
     all: &'a [Worker],
-    chunk: usize,
-    arrived: Cell<bool>,
+    index: usize,
+    has_waited: Cell<bool>,
 }
 
 impl Chunk<'_> {
-    /// Returns once every earlier chunk is finished. No later one gets past here before this ends.
-    pub(crate) fn wait(&self) {
-        if !self.arrived.replace(true) {
-            while self.all.iter().any(|worker| worker.chunk.load(SeqCst) < self.chunk) {
+    /// Blocks until all earlier chunks are finished. Later chunks block here until this one ends.
+    fn wait_for_earlier(&self) {
+        if !self.has_waited.replace(true) {
+            while self.all.iter().any(|worker| worker.chunk.load(SeqCst) < self.index) {
                 std::thread::yield_now();
             }
         }
@@ -87,56 +92,57 @@ impl Chunk<'_> {
 
 /// Lets threads join a job only before its first chunk starts.
 ///
-/// A system may use rayon itself. A thread that joined later could be in the middle of such work for
-/// an earlier chunk, and would then wait for its turn for ever.
+/// A system may use rayon itself. A thread that joined later could be in the middle of such work
+/// for an earlier chunk, and waiting for that chunk would then deadlock.
 #[derive(Default)]
-struct Door {
-    inside: AtomicUsize,
-    shut: AtomicBool,
+struct JoinBarrier {
+    arrived: AtomicUsize,
+    is_closed: AtomicBool,
 }
 
-impl Door {
-    /// Threads that are busy with something else for longer than this are done without.
-    const PATIENCE: Duration = Duration::from_micros(200);
+impl JoinBarrier {
+    /// The job starts without the threads that haven't arrived within this time.
+    const TIMEOUT: Duration = Duration::from_micros(200);
 
+    /// Blocks until the barrier closes. Returns whether the thread arrived in time to join.
     fn enter(&self) -> bool {
-        let entered = !self.shut.load(SeqCst);
-        self.inside.fetch_add(1, SeqCst);
-        while !self.shut.load(SeqCst) {
+        let in_time = !self.is_closed.load(SeqCst);
+        self.arrived.fetch_add(1, SeqCst);
+        while !self.is_closed.load(SeqCst) {
             std::thread::yield_now();
         }
-        entered
+        in_time
     }
 
-    fn shut_behind(&self, helpers: usize) {
+    fn close_after(&self, helpers: usize) {
         let opened = Instant::now();
-        while self.inside.load(SeqCst) < helpers && opened.elapsed() < Self::PATIENCE {
+        while self.arrived.load(SeqCst) < helpers && opened.elapsed() < Self::TIMEOUT {
             std::thread::yield_now();
         }
-        self.shut.store(true, SeqCst);
+        self.is_closed.store(true, SeqCst);
     }
 }
 
-/// The part of a job that all threads see.
+/// The state that all threads of a job share.
 struct Job<'a, F> {
     workers: &'a [Worker],
     rows: Range<usize>,
     chunk_rows: usize,
     next_chunk: AtomicUsize,
-    /// Present if chunks may wait for their turn.
-    door: Option<Door>,
+    /// `Some` if chunks may wait for earlier chunks.
+    barrier: Option<JoinBarrier>,
     run: F,
 }
 
-// SAFETY: of another thread's worker only the atomics are used, and `Workers::split` requires that
-// `run` may be called from any thread.
+// SAFETY: a thread touches only the atomics of other threads' workers, and `Workers::split`
+// requires that `run` can be called from any thread.
 unsafe impl<F> Sync for Job<'_, F> {}
 
 impl<F: Fn(Range<usize>, &Chunk<'_>)> Job<'_, F> {
     fn work(&self) {
-        /// Also after a panic, so that no thread waits for this one for ever.
-        struct Leave<'a>(&'a Worker);
-        impl Drop for Leave<'_> {
+        /// Marks the worker idle, even after a panic, so that other threads don't wait for ever.
+        struct IdleOnDrop<'a>(&'a Worker);
+        impl Drop for IdleOnDrop<'_> {
             fn drop(&mut self) {
                 self.0.chunk.store(IDLE, SeqCst);
                 self.0.busy.store(false, SeqCst);
@@ -149,7 +155,7 @@ impl<F: Fn(Range<usize>, &Chunk<'_>)> Job<'_, F> {
         if worker.busy.swap(true, SeqCst) {
             return;
         }
-        let _leave = Leave(worker);
+        let _idle = IdleOnDrop(worker);
         worker.chunk.store(0, SeqCst);
         loop {
             let chunk = self.next_chunk.fetch_add(1, SeqCst);
@@ -158,29 +164,30 @@ impl<F: Fn(Range<usize>, &Chunk<'_>)> Job<'_, F> {
                 return;
             }
             worker.chunk.store(chunk, SeqCst);
-            let turn = Chunk { worker, all: self.workers, chunk, arrived: Cell::new(false) };
-            (self.run)(start..self.rows.end.min(start + self.chunk_rows), &turn);
+            let chunk =
+                Chunk { worker, all: self.workers, index: chunk, has_waited: Cell::new(false) };
+            (self.run)(start..self.rows.end.min(start + self.chunk_rows), &chunk);
         }
     }
 }
 
 impl Workers {
-    /// Calls `run` for every chunk of the rows, and then moves what was posted to `frame`.
+    /// Calls `run` for every chunk of the rows, and then moves the workers' posts to `posts`.
     ///
     /// # Safety
     ///
-    /// `run` may be called from several threads at once, for different rows. The workers are reset
-    /// only together with the frame.
-    pub(crate) unsafe fn split(
+    /// `run` must be safe to call from several threads at once, for different rows. The workers
+    /// must be reset only together with `posts`.
+    pub(super) unsafe fn split(
         &self,
         rows: Range<usize>,
-        frame: &PostBuffer,
-        takes_turns: bool,
+        posts: &PostBuffer,
+        is_ordered: bool,
         run: impl Fn(Range<usize>, &Chunk<'_>),
     ) {
         let threads = rayon_core::current_num_threads();
-        let workers = self.0.get_or_init(|| (0..=threads).map(|_| Worker::new()).collect());
-        // A panic may have left some.
+        let workers = self.all.get_or_init(|| (0..=threads).map(|_| Worker::new()).collect());
+        // An earlier panic may have left posts behind.
         workers.iter().for_each(|worker| worker.posts.discard());
         let chunk_rows =
             (rows.len() / (threads * CHUNKS_FOR_EACH_THREAD)).next_multiple_of(MIN_CHUNK_ROWS);
@@ -189,27 +196,27 @@ impl Workers {
             rows,
             chunk_rows: chunk_rows.max(MIN_CHUNK_ROWS),
             next_chunk: AtomicUsize::new(0),
-            door: takes_turns.then(Door::default),
+            barrier: is_ordered.then(JoinBarrier::default),
             run,
         };
         let job = &job;
         rayon_core::in_place_scope(|scope| {
             let help = move |_: &rayon_core::Scope<'_>| {
-                if job.door.as_ref().is_none_or(Door::enter) {
+                if job.barrier.as_ref().is_none_or(JoinBarrier::enter) {
                     job.work();
                 }
             };
             (1..threads).for_each(|_| scope.spawn(help));
-            job.door.iter().for_each(|door| door.shut_behind(threads - 1));
+            job.barrier.iter().for_each(|barrier| barrier.close_after(threads - 1));
             job.work();
         });
         // SAFETY: promised by the caller.
-        unsafe { frame.adopt(workers.iter().map(|worker| &worker.posts)) };
+        unsafe { posts.adopt(workers.iter().map(|worker| &worker.posts)) };
     }
 
     #[inline]
-    pub(crate) fn reset(&mut self) {
-        self.0.get_mut().into_iter().flatten().for_each(|worker| worker.posts.reset());
+    pub(super) fn reset(&mut self) {
+        self.all.get_mut().into_iter().flatten().for_each(|worker| worker.posts.reset());
     }
 }
 
@@ -224,8 +231,8 @@ impl Worker {
 ///
 /// # Safety
 ///
-/// What it reaches must be `Send` or `Sync` as needed, and it may change the registry's state only
-/// after [`Chunk::wait`].
+/// The data that the parameter accesses must be `Send` if written and `Sync` if read. The parameter
+/// may change the registry's state only after `Chunk::wait_for_earlier`.
 #[diagnostic::on_unimplemented(
     message = "a parallel system can't take `{Self}`",
     label = "what it writes must be `Send`, and what it reads `Sync`",
@@ -235,7 +242,7 @@ pub unsafe trait Threaded: Parameter {}
 
 macro_rules! threaded {
     ($([$($generics:tt)*] $type:ty),* $(,)?) => {
-        // SAFETY: each has the bound that its kind of access needs. `Live` reads what a context
+        // SAFETY: each impl has the bound that its access needs. `Live` reads what a context
         // changes, so `RunMode` keeps a system with both on one thread.
         $(unsafe impl<$($generics)*> Threaded for $type {})*
     };
@@ -253,18 +260,18 @@ threaded! {
     [T: Identity] Without<T>,
     [R: Schema] ParallelContext<'_, R>,
     [] Root,
-    [] crate::api::filter::Part,
+    [] Part,
     [] Live,
     [] AnyHandle,
     [] Delta,
 }
 
-/// Gives `true`, if it compiles.
+/// Compiles only if `P` is `Threaded`. Always returns `true`.
 pub const fn threaded<P: Threaded>() -> bool {
     true
 }
 
-/// What a context becomes in a parallel system.
+/// Maps a context parameter to its type in a parallel system.
 pub trait InParallel {
     /// The context that the function gets.
     type Context;
@@ -278,7 +285,7 @@ impl<R> InParallel for ParallelContext<'_, R> {
     type Context = Self;
 }
 
-// SAFETY: it touches no field.
+// SAFETY: a context accesses no field.
 unsafe impl<R: Schema> Parameter for ParallelContext<'_, R> {
     type Item<'a> = ParallelContext<'a, R>;
     const ACCESS: ParamAccess = ParamAccess::of(Role::Context, R::DECLARATION.ty);
@@ -293,7 +300,7 @@ unsafe impl<R: Schema> Parameter for ParallelContext<'_, R> {
     }
 }
 
-/// A match that may be on any thread. It gives out only what is safe there.
+/// A `MatchRef` that may be on a worker thread. It exposes only thread-safe operations.
 pub(crate) struct SharedMatchRef<'a>(MatchRef<'a>);
 
 impl<'a> SharedMatchRef<'a> {
@@ -302,21 +309,21 @@ impl<'a> SharedMatchRef<'a> {
         self.0.handle()
     }
 
-    pub(crate) fn shape(&self) -> &'static crate::model::shape::Shape {
+    pub(crate) fn shape(&self) -> &'static Shape {
         self.0.batch.shape
     }
 
-    /// The caller must hand it only values that are `Send`.
+    /// Waits for the earlier chunks, and returns a context. Pass that only values that are `Send`.
     #[inline]
-    pub(crate) fn in_turn<R: Schema>(&self) -> Context<'a, R> {
-        self.0.batch.call.turn.inspect(|turn| turn.wait());
+    pub(crate) fn ordered_context<R: Schema>(&self) -> Context<'a, R> {
+        self.0.batch.call.chunk.inspect(|chunk| chunk.wait_for_earlier());
         Context::new(self.0)
     }
 
     #[inline]
     pub(crate) fn post<E: Send + 'static>(&self, event: E, target: Option<AnyHandle>) {
-        match self.0.batch.call.turn {
-            Some(turn) => turn.worker.posts.post(turn.chunk, event, target),
+        match self.0.batch.call.chunk {
+            Some(chunk) => chunk.worker.posts.post(chunk.index, event, target),
             None => self.0.batch.call.state.events.posts.post(event, target),
         }
     }

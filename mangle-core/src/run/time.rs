@@ -1,12 +1,12 @@
-//! The length of a step, how many fixed steps a frame holds, and freezing.
+//! Frame time, the fixed-step accumulator, and freezing.
 
 use std::cell::Cell;
 
 use crate::error::Error;
 
-/// The time that the current step covers: the fixed step in the fixed stages, and otherwise what
-/// was passed to `process` or `run`. A receiver gets that of the system it interrupts, and zero when
-/// the event came from outside.
+/// The time that the current step covers: the fixed step in the fixed stages, and otherwise the
+/// `delta` passed to `process` or `run`. A receiver gets the sending system's delta, or zero if the
+/// event was emitted on the registry.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -31,7 +31,7 @@ impl Delta {
         Self { seconds }
     }
 
-    /// The step's length.
+    /// The step's length in seconds.
     #[inline(always)]
     pub const fn seconds(self) -> f32 {
         self.seconds
@@ -49,7 +49,7 @@ impl Delta {
 
 /// A registry's clocks, except for game time, which belongs to the delayed events.
 pub(crate) struct Time {
-    /// What the running systems get.
+    /// The delta that running systems receive.
     pub(crate) delta: Delta,
     pub(crate) clock: FixedClock,
     /// While the game is frozen, how many more frames may run in full.
@@ -62,7 +62,7 @@ impl Time {
         Self { delta: Delta::default(), clock, frozen: Cell::new(None) }
     }
 
-    /// Whether the frame that begins runs in full. In a frozen game that uses up an allowed frame.
+    /// Whether the next frame runs every stage. In a frozen game, this uses up one allowed frame.
     #[inline(always)]
     pub(crate) fn begin_full_frame(&mut self) -> bool {
         match self.frozen.get_mut() {
@@ -74,17 +74,17 @@ impl Time {
     }
 }
 
-/// Turns frames of any length into steps of one length.
+/// The accumulator that turns variable frame times into fixed steps.
 #[derive(Clone, Copy)]
 pub(crate) struct FixedClock {
     pub(crate) step: f32,
     pub(crate) max_steps: u32,
-    /// Time that has passed and is not yet stepped through.
+    /// Seconds that have passed, and that no fixed step has covered yet.
     pub(crate) owed: f64,
 }
 
 impl FixedClock {
-    /// A step is due this fraction early, so that rounding can't make three sixtieths two steps.
+    /// A step is due this fraction early, so that rounding can't turn 3/60 s into two steps.
     const SLACK: f64 = 1e-4;
 
     #[inline]
@@ -92,8 +92,8 @@ impl FixedClock {
         (self.owed / f64::from(self.step)).clamp(0.0, 1.0) as f32
     }
 
-    /// How many steps a frame holds. Whole steps past the cap are forgotten, so a slow machine runs
-    /// in slow motion instead of falling ever further behind.
+    /// Adds a frame's time, and returns how many fixed steps to run. Steps beyond `max_steps` are
+    /// discarded, so a slow machine runs in slow motion instead of falling ever further behind.
     #[inline]
     pub(crate) fn advance(&mut self, frame: Delta) -> u32 {
         let step = f64::from(self.step);

@@ -1,4 +1,4 @@
-//! How long each system took, for those who ask.
+//! Optional measurement of how long each system takes.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -10,35 +10,25 @@ use super::stage::Stage;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Timing {
-    /// Where it ran.
+    /// The stage that the system ran in.
     pub stage: Stage,
-    /// Its name, with any generic arguments by their full paths, or `None`
-    /// for the flush at the end of the stage.
+    /// The system's name, with full paths in any generic arguments. `None` stands for the flush at
+    /// the end of the stage.
     pub system: Option<&'static str>,
-    /// All its runs together, with the receivers of the events that it sent.
+    /// The total of all its runs in the frame, including the receivers of the events that it sent.
     pub time: Duration,
 }
 
-/// The time of something in this frame so far, and in the last.
+/// The time of a step or a flush: so far in this frame, and in the last frame.
 #[derive(Default)]
-pub(crate) struct Stopwatch {
+struct Stopwatch {
     running: Cell<Duration>,
     last: Cell<Duration>,
 }
 
-impl Stopwatch {
-    pub(crate) fn last(&self) -> Duration {
-        self.last.get()
-    }
-
-    pub(crate) fn add_since(&self, start: Instant) {
-        self.running.set(self.running.get() + start.elapsed());
-    }
-}
-
 pub(crate) struct Timers {
     pub(crate) on: Cell<bool>,
-    /// For each stage, one for each step and then one for the flush.
+    /// For each stage, a stopwatch for each step and then one for the flush.
     stages: [Box<[Stopwatch]>; Stage::COUNT],
 }
 
@@ -49,6 +39,7 @@ impl Timers {
         Self { on: Cell::new(false), stages: std::array::from_fn(watches) }
     }
 
+    /// Turns timing on or off. A change zeroes the times of both frames.
     pub(crate) fn switch(&self, on: bool) {
         if self.on.replace(on) != on {
             self.end_frame();
@@ -56,12 +47,21 @@ impl Timers {
         }
     }
 
-    pub(crate) fn of_step(&self, stage: Stage, step: usize) -> &Stopwatch {
-        &self.stages[stage as usize][step]
+    /// The time that a step of a stage took in the last frame.
+    pub(crate) fn last(&self, stage: Stage, step: usize) -> Duration {
+        self.stages[stage as usize][step].last.get()
     }
 
-    pub(crate) fn of_flush(&self, stage: Stage) -> &Stopwatch {
-        self.of_step(stage, self.stages[stage as usize].len() - 1)
+    /// The current time, if timing is on.
+    pub(super) fn start(&self) -> Option<Instant> {
+        self.on.get().then(Instant::now)
+    }
+
+    /// Adds the time since `start` to the stage's stopwatch at `index`.
+    pub(super) fn stop(&self, start: Option<Instant>, stage: Stage, index: usize) {
+        if let Some(start) = start {
+            self.stages[stage as usize][index].running.update(|time| time + start.elapsed());
+        }
     }
 
     #[cold]
@@ -73,7 +73,7 @@ impl Timers {
         let stages = Stage::FRAME.iter().map(|&stage| (stage, schedule.list(stage as usize)));
         stages.filter(|(_, steps)| self.on.get() && !steps.is_empty()).flat_map(|(stage, steps)| {
             let names = steps.iter().map(|step| Some(step.system.info.name())).chain([None]);
-            let times = self.stages[stage as usize].iter().map(Stopwatch::last);
+            let times = self.stages[stage as usize].iter().map(|watch| watch.last.get());
             names.zip(times).map(move |(system, time)| Timing { stage, system, time })
         })
     }

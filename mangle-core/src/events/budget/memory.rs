@@ -1,12 +1,13 @@
-//! Measures how much the process grows during a chain. Only the system can tell that, since the
-//! heap memory of an event or a row is hidden from the registry.
+//! Measures how much the process grows during a chain. Only the operating system can tell, since
+//! the registry can't see the heap memory that an event or a row owns.
 
 use std::time::{Duration, Instant};
 
-/// Elsewhere nothing is measured. A browser has no `Instant` either.
+/// Other platforms measure nothing. In a browser, `Instant::now` would also panic.
 const IS_SUPPORTED: bool = cfg!(all(target_os = "linux", not(miri)));
 
-/// Asking the system is slow, and memory can't be filled much faster than 100 MB in this time.
+/// The time between measurements. They are slow, and memory grows by only about 100 MB in this
+/// time.
 const INTERVAL: Duration = Duration::from_millis(10);
 const CALLS_PER_CLOCK_READING: u8 = 8;
 

@@ -1,4 +1,5 @@
-//! Tells an endless chain of posts or appends from a long one, by how much work it has done.
+//! Distinguishes an endless chain of posts or appends from a long one, by how much work it has
+//! done.
 //!
 //! Work is measured in bytes, so that one limit bounds both memory and time.
 
@@ -12,14 +13,14 @@ use crate::api::any_registry::AnyRegistry;
 use crate::run::state::State;
 use crate::storage::weight::weight;
 
-/// A chain that is no longer than this isn't charged for its time, however wide it is.
+/// Up to this depth of a chain, only appends count against the limit.
 pub(crate) const FREE_DEPTH: u8 = 8;
 
-/// A chain may do this many times the work of appending the rows that it didn't append itself.
+/// Beyond the limit, a chain may spend this multiple of the weight of the rows it didn't append.
 const ALLOWANCE_PER_ROW: u64 = 4;
 
-/// A chain that is longer than this is also stopped by how much the process has grown.
-const UNWATCHED_LINKS: u8 = 128;
+/// A chain deeper than this is also stopped if the process grows too much.
+const MEMORY_WATCH_DEPTH: u8 = 128;
 /// The process may grow by this many times the limit.
 const GROWTH_PER_LIMIT: u64 = 4;
 /// The growth that is allowed under any limit, since other threads allocate too.
@@ -43,7 +44,7 @@ impl Budget {
         self.work.set(self.work.get().wrapping_add(cost));
     }
 
-    /// For an event or a closure that is kept on the heap.
+    /// Charges for an event or a closure that is stored on the heap.
     #[inline]
     pub(crate) fn charge_for<T>(&self, _value: &T) {
         self.charge(weight(size_of::<T>(), true).into());
@@ -52,13 +53,13 @@ impl Budget {
 
 /// Adds up the cost of one chain. It must not be used after the queue has been cleared.
 pub(crate) struct ChainCost {
-    /// The end of the queue at the last reading.
+    /// The end of the queue at the last update.
     queue_mark: usize,
-    /// `Budget::work` at the last reading.
+    /// `Budget::work` at the last update.
     work_mark: u64,
     appended: u64,
     worked: u64,
-    /// Found once the chain has passed the limit, since it takes a look at every table.
+    /// The extra cost allowed beyond the limit. Computed lazily, because it visits every table.
     allowance: Option<u64>,
     memory: MemoryWatch,
 }
@@ -71,18 +72,18 @@ impl ChainCost {
         Self { queue_mark, work_mark, appended: 0, worked: 0, allowance: None, memory }
     }
 
-    /// Leaves out the appends since the last reading.
+    /// Ignores the appends since the last update.
     pub(crate) fn skip_appends(&mut self, state: &State) {
         self.queue_mark = state.queue.end();
     }
 
-    /// Leaves out the other work since the last reading.
+    /// Ignores the other work since the last update.
     pub(crate) fn skip_work(&mut self, state: &State) {
         self.work_mark = state.events.budget.work.get();
     }
 
-    /// Adds all work since the last reading. Returns the table of the last append in it.
-    pub(crate) fn read(&mut self, state: &State) -> Option<usize> {
+    /// Adds all work since the last update. Returns the table of the last append in that work.
+    pub(crate) fn update(&mut self, state: &State) -> Option<usize> {
         let mut last = None;
         state.queue.each_append_from(self.queue_mark, |row| {
             self.appended += u64::from(state.tables[row.table()].weight);
@@ -94,11 +95,11 @@ impl ChainCost {
         last
     }
 
-    /// `links` is the length of the chain so far.
-    pub(crate) fn is_exhausted(&mut self, state: &State, links: u8) -> bool {
+    /// Whether the chain, which is `depth` deep so far, has exceeded the limit and its allowance.
+    pub(crate) fn is_exhausted(&mut self, state: &State, depth: u8) -> bool {
         let limit = state.events.budget.limit;
         let most_growth = limit.saturating_mul(GROWTH_PER_LIMIT).max(MIN_GROWTH);
-        let growth = if links > UNWATCHED_LINKS { self.memory.growth() } else { None };
+        let growth = if depth > MEMORY_WATCH_DEPTH { self.memory.growth() } else { None };
         let excess_growth = growth.and_then(|growth| growth.checked_sub(most_growth));
         let excess_work = (self.appended + self.worked).checked_sub(limit);
         let Some(excess) = excess_work.max(excess_growth) else { return false };
@@ -108,7 +109,7 @@ impl ChainCost {
 }
 
 impl State {
-    /// Includes the rows that are queued.
+    /// The total weight of all rows, including those queued for appending.
     fn weight_of_rows(&self) -> u64 {
         let of_tables = self.tables.iter().map(|it| it.len() as u64 * u64::from(it.weight));
         let mut weight = of_tables.sum();

@@ -1,4 +1,4 @@
-//! Game time, and the events that wait for it.
+//! Game time, and delayed events.
 
 #[cfg(feature = "scene")]
 mod saved;
@@ -31,74 +31,75 @@ impl State {
             self.check_first_post(TypeId::of::<E>(), type_name::<E>());
         }
         self.events.budget.charge_for(&event);
-        let waiting = DelayedEvent::new(Arc::new(event), type_name::<E>(), target);
-        self.events.delays.borrow_mut().post(seconds, waiting, is_transient)
+        let delayed = DelayedEvent::new(Arc::new(event), type_name::<E>(), target);
+        self.events.delays.borrow_mut().post(seconds, delayed, is_transient)
     }
 
-    /// Events that receivers post with no delay wait for the next frame, which prevents an infinite
-    /// loop.
+    /// Delivers the delayed events that are due. Events that their receivers post with zero delay
+    /// wait for the next frame, which prevents an infinite loop.
     #[inline(never)]
     pub(crate) fn deliver_delayed(&mut self, delta: Delta) -> Result<(), Error> {
         self.time.delta = delta;
         let posted = self.events.delays.get_mut().posted();
         for post in self.released_posts() {
             // An earlier receiver may have cancelled the event, or paused the clock.
-            if let Some(waiting) = self.events.delays.get_mut().take_held(post) {
-                self.deliver_or_hold(post, waiting)?;
+            if let Some(delayed) = self.events.delays.get_mut().take_held(post) {
+                self.deliver_or_hold(post, delayed)?;
             }
         }
-        while let Some((post, waiting)) = self.events.delays.get_mut().take_due(posted) {
-            self.deliver_or_hold(post, waiting)?;
+        while let Some((post, delayed)) = self.events.delays.get_mut().take_due(posted) {
+            self.deliver_or_hold(post, delayed)?;
         }
         self.end_stage()
     }
 
-    /// The held events that a receiver can now hear, oldest first.
+    /// The held events for which some receiver's conditions now hold, oldest first.
     fn released_posts(&mut self) -> Vec<PendingPost> {
         if !self.events.delays.get_mut().has_held() {
             return Vec::new();
         }
         let (receivers, dispatcher) = (self.schedule.receivers(), Dispatcher::new(self));
         let (state, conditions_hold) =
-            (dispatcher.state(), |at: usize| dispatcher.conditions_hold(&receivers[at]));
+            (dispatcher.state, |at: usize| dispatcher.conditions_hold(&receivers[at]));
         let is_alive = |row: AnyHandle| state.is_alive(row.raw);
         state.events.delays.borrow_mut().released(conditions_hold, is_alive)
     }
 
-    /// Delivers to the receivers that have yet to hear the event, and keeps it for any that `when`
-    /// holds back.
+    /// Delivers an event to the receivers that haven't had it, and holds it for any whose `when`
+    /// condition is false.
     fn deliver_or_hold(
         &mut self,
         post: PendingPost,
-        mut waiting: DelayedEvent,
+        mut delayed: DelayedEvent,
     ) -> Result<(), Error> {
-        let (receivers, event) = (self.schedule.receivers(), waiting.event.clone());
-        let (id, target) = (waiting.event_type(), waiting.target);
-        let held_for = std::mem::take(&mut waiting.held_for);
+        let (receivers, event) = (self.schedule.receivers(), delayed.event.clone());
+        let (id, target) = (delayed.event_type(), delayed.target);
+        let held_for = std::mem::take(&mut delayed.held_for);
         let dispatcher = Dispatcher::new(self);
-        // Lazy, because one receiver may open or close the condition of the next.
-        let open = receivers.iter().enumerate().filter_map(|(index, step)| {
+        // Lazy, because one receiver may change the condition of the next.
+        let allowed = receivers.iter().enumerate().filter_map(|(index, step)| {
             if !step.receives(id) || !(held_for.is_empty() || held_for.contains(&index)) {
                 return None;
             }
             let is_held = step.is_conditional
                 && is_waited_for(step, target)
                 && !dispatcher.conditions_hold(step);
-            waiting.held_for.extend(is_held.then_some(index));
+            delayed.held_for.extend(is_held.then_some(index));
             (!is_held).then_some(step)
         });
-        let outcome = AnyEvent::with_erased(&*event, waiting.type_name, target, |event| {
-            dispatcher.deliver_to(event, open)
+        let outcome = AnyEvent::with_erased(&*event, delayed.type_name, target, |event| {
+            dispatcher.deliver_to(event, allowed)
         });
-        if !waiting.held_for.is_empty() {
-            self.events.delays.get_mut().hold(post, waiting);
+        if !delayed.held_for.is_empty() {
+            self.events.delays.get_mut().hold(post, delayed);
         }
         outcome
     }
 }
 
-/// A receiver of all events with no field entries is a logger, for which every event would pile up.
-pub(crate) fn is_waited_for(step: &Step, target: Option<AnyHandle>) -> bool {
+/// Whether a due event is held while this receiver's condition is false. An `AnyEvent` receiver
+/// with no field entries is a logger, for which every event would pile up.
+fn is_waited_for(step: &Step, target: Option<AnyHandle>) -> bool {
     match (step.system.mode.per_match, target) {
         (false, _) => step.event != Some(TypeId::of::<AnyEvent>()),
         (true, Some(row)) => step.tables.contains(&(row.raw.table() as u16)),

@@ -3,8 +3,8 @@
 use std::any::TypeId;
 use std::collections::HashSet;
 
+use super::{DelayedEvent, is_waited_for};
 use crate::error::Error;
-use crate::events::delays::{DelayedEvent, is_waited_for};
 use crate::handle::AnyHandle;
 use crate::model::type_info::without_paths;
 use crate::run::schedule::Schedule;
@@ -13,16 +13,17 @@ use crate::schema::declaration::SchemaList;
 use crate::storage::vtable::TypeVtable;
 
 impl Schedule {
-    /// The events that a `#[system]` receives or a schema lists, some of them several times.
+    /// The event types that a `#[system]` receives or a schema lists. May contain duplicates.
     pub(crate) fn known_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
         let infos = self.receivers().iter().map(|step| step.system.info);
         let schemas = SchemaList::of(self.system_list.schema);
         let listed = schemas.as_slice().iter().flat_map(|schema| schema.events);
-        let heard = infos.filter_map(|info| info.event.zip(info.event_vtable));
-        heard.chain(listed.map(|(id, it)| (*id, it))).collect()
+        let received = infos.filter_map(|info| info.event.zip(info.event_vtable));
+        received.chain(listed.map(|(id, it)| (*id, it))).collect()
     }
 
-    /// Each of the known events that a save can hold, once: it has serde's traits, `Send` and `Sync`.
+    /// The known event types that can be saved, without duplicates: those that have serde's traits,
+    /// `Send` and `Sync`.
     pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
         let mut events = Vec::new();
         for (id, it) in self.known_events() {
@@ -37,8 +38,8 @@ impl Schedule {
 }
 
 impl State {
-    /// Fails the frame if a save would fail whenever an event of this type was waiting.
-    pub(crate) fn check_first_post(&self, event: TypeId, type_name: &'static str) {
+    /// On the first delayed post of each type, fails the frame if the event would make a save fail.
+    pub(super) fn check_first_post(&self, event: TypeId, type_name: &'static str) {
         let checked = &mut self.events.delays.borrow_mut().checked;
         if checked.contains(&event) {
             return;
@@ -52,18 +53,18 @@ impl State {
         }
     }
 
-    /// Whether any receiver may yet hear the event.
-    pub(crate) fn is_needed(&self, waiting: &DelayedEvent) -> bool {
-        self.has_receiver(waiting.event_type())
-            && waiting.target.is_none_or(|row| self.is_alive(row.raw))
+    /// Whether the event has a receiver, and its target still exists.
+    pub(crate) fn is_needed(&self, delayed: &DelayedEvent) -> bool {
+        self.has_receiver(delayed.event_type())
+            && delayed.target.is_none_or(|row| self.is_alive(row.raw))
     }
 
-    /// The event's place among `saved_events`.
+    /// The event type's index in `saved_events`.
     pub(crate) fn saved_event_index(&self, event: TypeId, type_name: &str) -> Result<usize, Error> {
         let (events, name) = (self.schedule.saved_events(), without_paths(type_name));
-        let namesakes = events.iter().filter(|(_, it)| without_paths((it.type_name)()) == name);
+        let same_name = events.iter().filter(|(_, it)| without_paths((it.type_name)()) == name);
         let cure = match events.iter().position(|&(id, _)| id == event) {
-            Some(index) if namesakes.count() == 1 => return Ok(index),
+            Some(index) if same_name.count() == 1 => return Ok(index),
             Some(_) => "another event has the same name, so rename one of them",
             None => {
                 "derive `Serialize` and `Deserialize` on it, and list it in the schema's `events(..)`"
@@ -72,22 +73,22 @@ impl State {
         Err(Error::UnsavedEvent { event: name, cure })
     }
 
-    /// The names by which a save knows the receivers that an event is held for.
-    pub(crate) fn held_names(&self, waiting: &DelayedEvent) -> Vec<String> {
-        if waiting.held_for.is_empty() {
+    /// The names that a save stores for the receivers that an event is held for.
+    pub(crate) fn held_names(&self, delayed: &DelayedEvent) -> Vec<String> {
+        if delayed.held_for.is_empty() {
             return Vec::new();
         }
-        let is_conditional = self.gated_receivers(waiting.event_type(), waiting.target).into_iter();
+        let is_conditional = self.gated_receivers(delayed.event_type(), delayed.target).into_iter();
         is_conditional
-            .filter(|(index, _)| waiting.held_for.contains(index))
+            .filter(|(index, _)| delayed.held_for.contains(index))
             .map(|(_, name)| name)
             .collect()
     }
 
-    /// The reverse of `held_names`. If a receiver has since been renamed, the event waits for all
-    /// that have a condition, so that it isn't lost.
-    pub(crate) fn held_indices(&self, waiting: &DelayedEvent, names: &[String]) -> Vec<usize> {
-        let is_conditional = self.gated_receivers(waiting.event_type(), waiting.target);
+    /// The inverse of `held_names`. If a receiver has since been renamed, the event is held for all
+    /// conditional receivers, so that it isn't lost.
+    pub(crate) fn held_indices(&self, delayed: &DelayedEvent, names: &[String]) -> Vec<usize> {
+        let is_conditional = self.gated_receivers(delayed.event_type(), delayed.target);
         let are_known =
             names.iter().all(|name| is_conditional.iter().any(|(_, known)| known == name));
         let held =
@@ -95,7 +96,7 @@ impl State {
         held.map(|(index, _)| index).collect()
     }
 
-    /// Each receiver that an event may be held for, with a name that no other has.
+    /// The index and a unique name of each receiver that the event could be held for.
     fn gated_receivers(&self, event: TypeId, target: Option<AnyHandle>) -> Vec<(usize, String)> {
         let mut names = HashSet::new();
         let steps = self.schedule.receivers().iter().enumerate();
@@ -115,7 +116,7 @@ impl State {
         self.schedule.receivers().iter().any(|step| step.receives(event))
     }
 
-    /// A game with no saved rows or extra data of its own has nothing to save.
+    /// Whether the game has rows or extra data of its own to save, and all saved types have serde.
     fn can_be_saved(&self) -> bool {
         let rows = self.model.tables.iter().map(|table| (table.is_transient, &table.vtable));
         let extras = self.model.declared_extras();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::handle::{AnyHandle, PendingPost};
 use crate::run::time::Delta;
 
-/// Set in the number of an event for a transient row.
+/// Set in `PendingPost::number` if the event's target is a transient row.
 const TRANSIENT: u64 = 1 << 63;
 
 /// A delay ends this fraction early, so that rounding can't make it last a frame longer.
@@ -21,9 +21,10 @@ pub(crate) struct DelayedEvent {
     pub(crate) event: SharedEvent,
     pub(crate) type_name: &'static str,
     pub(crate) target: Option<AnyHandle>,
-    /// Indices of the receivers that `when` held back. Empty until the event is due.
+    /// Indices of the receivers whose `when` condition was false. Empty until the event is due.
     pub(crate) held_for: Vec<usize>,
-    /// For a transient event, how many saved ones were posted before it. This orders the two kinds.
+    /// For a transient event, how many saved events were posted before it. Orders the two
+    /// timelines.
     saved_before: u64,
 }
 
@@ -48,12 +49,12 @@ pub(crate) struct Timeline {
     /// How many events have ever been posted.
     pub(crate) posted: u64,
     pub(crate) waiting: BTreeMap<PendingPost, DelayedEvent>,
-    /// Events that are due, and wait for a receiver that `when` holds back.
+    /// Events that are due, and wait for a receiver's `when` condition to become true.
     pub(crate) held: BTreeMap<PendingPost, DelayedEvent>,
 }
 
 impl Timeline {
-    /// The next event that is due, among the first `posted`.
+    /// The next due event, unless it was posted after the first `posted` events.
     fn first_due(&self, posted: u64) -> Option<(&PendingPost, &DelayedEvent)> {
         self.waiting.first_key_value().filter(|(post, _)| {
             post.due <= self.now.to_bits() && post.number & !TRANSIENT <= posted
@@ -68,17 +69,18 @@ pub(crate) struct Delays {
     pub(crate) saved: Timeline,
     /// For events whose target is a transient row. A load never rewinds this clock.
     transient: Timeline,
-    /// Spares the frames of a long pause from looking through the held events.
-    last_look: Option<Look>,
+    /// Avoids scanning the held events in every frame of a long pause.
+    last_scan: Option<Scan>,
     /// The event types that have been checked for whether a save could hold them.
     #[cfg(feature = "scene")]
     pub(crate) checked: Vec<TypeId>,
 }
 
-/// What the last look through the held events found.
-struct Look {
+/// The result of the last scan of the held events.
+struct Scan {
     /// Every receiver that an event is held for.
     receivers: Vec<usize>,
+    /// How many events were held.
     held: usize,
 }
 
@@ -109,10 +111,10 @@ impl Delays {
         }
     }
 
-    /// Puts in what a save or a snapshot held.
+    /// Replaces game time and its events with those from a save or a snapshot.
     #[cfg(feature = "scene")]
     pub(crate) fn rewind(&mut self, saved: Timeline, paused: bool) {
-        (self.saved, self.paused, self.last_look) = (saved, paused, None);
+        (self.saved, self.paused, self.last_scan) = (saved, paused, None);
     }
 
     pub(super) fn post(
@@ -141,7 +143,7 @@ impl Delays {
         [self.saved.posted, self.transient.posted]
     }
 
-    /// The next event that is due, among those that had been `posted`.
+    /// Takes the next due event, unless it was posted after the counts in `posted` were taken.
     pub(super) fn take_due(&mut self, posted: [u64; 2]) -> Option<(PendingPost, DelayedEvent)> {
         let firsts = [self.saved.first_due(posted[0]), self.transient.first_due(posted[1])];
         let first =
@@ -151,8 +153,8 @@ impl Delays {
     }
 
     pub(super) fn hold(&mut self, post: PendingPost, event: DelayedEvent) {
-        if let Some(look) = &mut self.last_look {
-            add_new(&mut look.receivers, &event.held_for);
+        if let Some(scan) = &mut self.last_scan {
+            add_new(&mut scan.receivers, &event.held_for);
         }
         self.timeline_of(post).held.insert(post, event);
     }
@@ -161,19 +163,19 @@ impl Delays {
         if self.paused { None } else { self.timeline_of(post).held.remove(&post) }
     }
 
-    /// The held events that an open receiver has yet to hear, oldest first. Forgets those whose
-    /// target is gone.
+    /// The held events for which some receiver's conditions hold, oldest first. Discards events
+    /// whose target is gone.
     pub(super) fn released(
         &mut self,
         conditions_hold: impl Fn(usize) -> bool,
         is_alive: impl Fn(AnyHandle) -> bool,
     ) -> Vec<PendingPost> {
         let count = |delays: &Self| delays.saved.held.len() + delays.transient.held.len();
-        // Looking again whenever the count has doubled bounds the events with dead targets.
-        let is_as_before = |look: &Look| {
-            count(self) <= 2 * look.held && !look.receivers.iter().any(|&it| conditions_hold(it))
+        // Rescanning whenever the count has doubled bounds the number of events with dead targets.
+        let is_unchanged = |scan: &Scan| {
+            count(self) <= 2 * scan.held && !scan.receivers.iter().any(|&it| conditions_hold(it))
         };
-        if self.paused || self.last_look.as_ref().is_some_and(is_as_before) {
+        if self.paused || self.last_scan.as_ref().is_some_and(is_unchanged) {
             return Vec::new();
         }
         for timeline in [&mut self.saved, &mut self.transient] {
@@ -186,12 +188,12 @@ impl Delays {
                 released.push((self.order(post, event), *post));
             }
         }
-        self.last_look = Some(Look { receivers, held: count(self) });
+        self.last_scan = Some(Scan { receivers, held: count(self) });
         released.sort_unstable();
         released.into_iter().map(|(_, post)| post).collect()
     }
 
-    /// Sorts the events of both timelines: soonest first, and then as posted.
+    /// The sort key across both timelines: by due time, and then in posting order.
     fn order(&self, post: &PendingPost, event: &DelayedEvent) -> (u64, u64, u64) {
         if post.number & TRANSIENT == 0 {
             return (post.due, post.number, 0);

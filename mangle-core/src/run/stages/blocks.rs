@@ -1,5 +1,6 @@
-//! Neighbouring row-local systems take turns on blocks of rows, which stay in the cache.
-#![expect(unsafe_code, reason = "the compiled loops take raw columns")]
+//! Runs consecutive row-local systems block by block, so that each block of rows stays in the
+//! cache.
+#![expect(unsafe_code, reason = "calls systems' loops, which trust their bindings")]
 
 use super::fused::Fused;
 use crate::run::call::Call;
@@ -7,17 +8,17 @@ use crate::run::dispatch::{Dispatcher, infallible};
 use crate::run::schedule::Step;
 use crate::storage::table::Table;
 
-/// How many rows row-local systems take turns on: few enough to stay in the first-level cache.
-pub(crate) const BLOCK_ROWS: usize = 512;
+/// The rows in a block: few enough to stay in the first-level cache.
+pub(super) const BLOCK_ROWS: usize = 512;
 
-/// A table with more rows than this comes from main memory. In short blocks, fetching the next
-/// overlaps the work on this one.
+/// A table with more rows than this is read from main memory. Shorter blocks then let the processor
+/// prefetch the next block during the current one.
 const CACHED_ROWS: usize = 1 << 17;
 const UNCACHED_BLOCK_ROWS: usize = 128;
 
 impl Dispatcher<'_> {
-    /// Takes each table through all the systems, a block at a time. Nothing that they do reaches
-    /// beyond one row, so every field ends as if they had run one after another.
+    /// Runs all systems of `group` on one block of rows, then on the next. Each system touches only
+    /// its current row, so the result is the same as running the systems one after another.
     pub(super) fn run_in_blocks<'f>(
         self,
         call: &Call<'_>,
@@ -25,36 +26,29 @@ impl Dispatcher<'_> {
         fused: impl Iterator<Item = &'f Fused> + Clone,
     ) {
         let set_of = |test: &dyn Fn(&Step) -> bool| {
-            group
-                .iter()
-                .enumerate()
-                .fold(0_u64, |set, (index, step)| set | u64::from(test(step)) << index)
+            let steps = group.iter().enumerate();
+            steps.fold(0_u64, |set, (index, step)| set | u64::from(test(step)) << index)
         };
-        let open = set_of(&|step| !step.is_conditional || self.conditions_hold(step));
-        for system in members(open).map(|index| group[index].system) {
+        let enabled = set_of(&|step| !step.is_conditional || self.conditions_hold(step));
+        for system in members(enabled).map(|index| group[index].system) {
             for table in system.plan.tables.iter().map(|&table| usize::from(table)) {
                 if let len @ 1..=BLOCK_ROWS = self.state.tables[table].len() {
                     infallible(self.run_table(call, system, table, 0..len));
                 }
             }
         }
-        for (table, len) in self
-            .state
-            .tables
-            .iter()
-            .map(Table::len)
-            .enumerate()
-            .filter(|&(_, len)| len > BLOCK_ROWS)
-        {
-            let here = open & set_of(&|step| step.system.plan.bindings[table].leads_to_match());
+        let lens = self.state.tables.iter().map(Table::len).enumerate();
+        for (table, len) in lens.filter(|&(_, len)| len > BLOCK_ROWS) {
+            let on_table =
+                enabled & set_of(&|step| step.system.plan.bindings[table].leads_to_match());
             let fused = fused.clone().filter(|fused| {
-                fused.table == table && fused.set & !here == 0 && self.state.tuning.is_wide()
+                fused.table == table && fused.set & !on_table == 0 && self.state.tuning.is_wide()
             });
-            self.run_table_in_blocks(call, group, (table, len), here, fused);
+            self.run_table_in_blocks(call, group, (table, len), on_table, fused);
         }
     }
 
-    /// `set` is the steps of the group to run, and holds every step of the fused loops.
+    /// `set` is a bit set of the steps to run. It includes every step of the `fused` loops.
     fn run_table_in_blocks<'f>(
         self,
         call: &Call<'_>,
@@ -79,10 +73,11 @@ impl Dispatcher<'_> {
             let end = len.min(start + block);
             for index in members(set) {
                 match (loops[index], &group[index].direct) {
-                    // SAFETY: see `run_rows`; the loop is this registry's, and its width is wide.
+                    // SAFETY: as in `run_rows`; `fused` has this registry's loops, and only with
+                    // AVX2.
                     (Some(run), _) => unsafe { run(call, start, end) },
                     (_, Some(dense)) => {
-                        // SAFETY: see `run_rows`; a direct step's tables are all dense.
+                        // SAFETY: as in `run_rows`; a step with `direct` loops has no stand-ins.
                         infallible(unsafe { dense[wide](call, &tables, start, end) })
                     }
                     _ => infallible(self.run_table(call, group[index].system, table, start..end)),
@@ -92,7 +87,7 @@ impl Dispatcher<'_> {
     }
 }
 
-/// The places in a set of steps, from the first.
+/// The indices of the set bits, lowest first.
 fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = std::num::NonZero::new(set)?.trailing_zeros() as usize;

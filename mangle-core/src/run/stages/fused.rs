@@ -1,12 +1,11 @@
-//! Several systems as one loop, so that a field passes from each to the next in a register.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! Loop fusion: compiles several systems into one loop, so that shared fields stay in registers.
+#![expect(unsafe_code, reason = "turns column pointers into slices")]
 
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
-use super::fusion;
-use super::fusion::{Fusion, MAX_COLUMNS, MAX_FUSIONS};
+use super::fusion::{self, Fusion, MAX_COLUMNS, MAX_FUSIONS};
 use crate::api::schema::Schema;
 use crate::model::shape::{Field, MAX_FIELDS};
 use crate::run::batch::Batch;
@@ -16,7 +15,7 @@ use crate::run::stage::Stage;
 
 /// A [`Fusion`] and its loop.
 #[derive(Clone, Copy)]
-pub(crate) struct Fused {
+pub(super) struct Fused {
     pub(crate) group: usize,
     pub(crate) table: usize,
     pub(crate) set: u64,
@@ -24,11 +23,12 @@ pub(crate) struct Fused {
     pub(crate) run: unsafe fn(&Call<'_>, usize, usize),
 }
 
-/// The fused loops of one stage. The present ones come first.
-pub(crate) type OfStage = [Option<Fused>; MAX_FUSIONS];
+/// The fused loops of one stage, padded with `None`.
+pub(super) type StageLoops = [Option<Fused>; MAX_FUSIONS];
 
-/// For each stage of `R`, what makes its loops. A debug build would only pay for them.
-pub(crate) const fn stages<R: Schema>() -> [fn() -> &'static OfStage; Stage::COUNT] {
+/// For each stage of `R`, a function that returns its fused loops. Debug builds have none, because
+/// the loops would only cost compile time.
+pub(super) const fn stages<R: Schema>() -> [fn() -> &'static StageLoops; Stage::COUNT] {
     macro_rules! each {
         ($($stage:literal)*) => {
             [$(match <R::Compiled>::SCHEDULE.list($stage).len() {
@@ -46,12 +46,12 @@ impl<R: Schema, const STAGE: usize> Planned<R, STAGE> {
     const FUSIONS: &'static [Option<Fusion>; MAX_FUSIONS] =
         &fusion::of_stage(<R::Compiled>::SCHEDULE.list(STAGE), R::MODEL);
 
-    fn loops() -> &'static OfStage {
+    fn loops() -> &'static StageLoops {
         macro_rules! each {
             ($($index:literal)*) => {
                 [$(match Self::FUSIONS[$index] {
                     Some(Fusion { group, table, set, .. }) => {
-                        Some(Fused { group, table, set, run: One::<R, STAGE, $index>::run })
+                        Some(Fused { group, table, set, run: FusedLoop::<R, STAGE, $index>::run })
                     }
                     None => None,
                 }),*]
@@ -61,30 +61,30 @@ impl<R: Schema, const STAGE: usize> Planned<R, STAGE> {
     }
 }
 
-struct One<R, const STAGE: usize, const INDEX: usize>(PhantomData<R>);
+struct FusedLoop<R, const STAGE: usize, const INDEX: usize>(PhantomData<R>);
 
-/// The first rows of a column. Only as an argument does a `&mut` tell the optimiser that nothing
-/// else overlaps it.
+/// A column, up to the last row to run on. Columns are passed as separate `&mut` arguments, because
+/// only then does the optimiser assume that they don't alias.
 type Column<'a> = &'a mut [MaybeUninit<u8>];
 
 macro_rules! fused_loop {
     (columns: $($column:ident $place:literal)*; members: $($member:literal)*) => {
         /// # Safety
         ///
-        /// The state is of `R` and its width is wide, the table has the rows, and nothing that the
-        /// systems reach is borrowed.
+        /// `call` belongs to a registry of `R`, `Tuning::is_wide` is true, the table has the rows
+        /// `start..end`, and nothing that the systems access is borrowed.
         unsafe fn run(call: &Call<'_>, start: usize, end: usize) {
             let columns = call.state.tables[Self::FUSION.table].columns();
             // SAFETY: promised by the caller, and the columns are distinct.
             unsafe {
-                let lend = |place: usize| match Self::FUSION.columns[place].map(usize::from) {
+                let borrow = |place: usize| match Self::FUSION.columns[place].map(usize::from) {
                     Some(column) => slice::from_raw_parts_mut(
                         columns.add(column).read().cast(),
                         end * Self::FIELDS[column].layout.size(),
                     ),
                     None => &mut [],
                 };
-                Self::rows(call, start, end, $(lend($place)),*);
+                Self::rows(call, start, end, $(borrow($place)),*);
             }
         }
 
@@ -122,7 +122,7 @@ macro_rules! fused_loop {
                         ..call.batch(system)
                     };
                     // SAFETY: the batch is dense, and has every column that the system binds. A
-                    // row-local system reaches no other, and can't fail.
+                    // row-local system accesses no other column, and can't fail.
                     _ = unsafe { run(&batch) };
                 })*
             }
@@ -130,7 +130,7 @@ macro_rules! fused_loop {
     };
 }
 
-impl<R: Schema, const STAGE: usize, const INDEX: usize> One<R, STAGE, INDEX> {
+impl<R: Schema, const STAGE: usize, const INDEX: usize> FusedLoop<R, STAGE, INDEX> {
     const FUSION: &'static Fusion = Planned::<R, STAGE>::FUSIONS[INDEX].as_ref().unwrap();
     const FIELDS: &'static [Field] = R::MODEL.shapes[Self::FUSION.table].fields;
 

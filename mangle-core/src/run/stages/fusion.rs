@@ -1,35 +1,35 @@
-//! Which neighbouring systems share one loop over a table.
+//! Decides which consecutive systems are fused into one loop over a table.
 
-use crate::model::shape::Field;
-use crate::model::shape::UNBOUND;
+use crate::model::shape::{Field, UNBOUND};
 use crate::plan::query::Role;
 use crate::run::bound_system::BoundSystem;
 use crate::run::schedule::Step;
 use crate::schema::declaration::Model;
 
-/// Each is one more loop to compile.
-pub(crate) const MAX_FUSIONS: usize = 16;
-pub(crate) const MAX_MEMBERS: usize = 8;
-/// More would not stay in registers.
-pub(crate) const MAX_COLUMNS: usize = 12;
-/// Keeps a huge schema inside the compiler's limit for one constant.
+/// The most fused loops in a stage. Each adds to the compile time.
+pub(super) const MAX_FUSIONS: usize = 16;
+pub(super) const MAX_MEMBERS: usize = 8;
+/// More columns would not stay in registers.
+pub(super) const MAX_COLUMNS: usize = 12;
+/// Bounds the search, so that a huge schema stays within the compiler's const-evaluation limit.
 const MAX_PROBES: usize = 20_000;
 
-/// Row-local systems that are run on one row after another, instead of one system after another.
+/// Row-local systems that all run on one row before any runs on the next.
 #[derive(Clone, Copy)]
-pub(crate) struct Fusion {
-    /// Where its group begins in the stage.
+pub(super) struct Fusion {
+    /// The index in the stage of the group's first step.
     pub(crate) group: usize,
     pub(crate) table: usize,
-    /// Its steps, as a set of places in the group. None between them reaches the table.
+    /// Bit set of the fused steps, by index in the group. No step between them matches the table.
     pub(crate) set: u64,
     pub(crate) members: [Option<&'static BoundSystem>; MAX_MEMBERS],
-    /// The distinct columns that they bind.
+    /// The distinct columns that the members bind.
     pub(crate) columns: [Option<u8>; MAX_COLUMNS],
 }
 
-/// Whether a system binds only fields that fill their column as a vector register would be filled.
-/// Where one doesn't, as with a `Vec3`, a shared loop vectorises worse than the separate ones.
+/// Whether a system is row-local on the table, and binds only fields whose size equals their
+/// alignment. With other fields, such as a `Vec3`, a fused loop vectorises worse than separate
+/// loops.
 pub(crate) const fn is_fusable(system: &BoundSystem, table: usize, fields: &[Field]) -> bool {
     let binding = &system.plan.bindings[table];
     if !system.mode.row_local || !binding.matches || binding.descends || binding.in_options != 0 {
@@ -54,7 +54,7 @@ const fn column_of(system: &BoundSystem, table: usize, entry: usize) -> Option<u
 }
 
 /// The fusions of a stage, in the order of their first steps.
-pub(crate) const fn of_stage(steps: &[Step], model: &Model) -> [Option<Fusion>; MAX_FUSIONS] {
+pub(super) const fn of_stage(steps: &[Step], model: &Model) -> [Option<Fusion>; MAX_FUSIONS] {
     let (mut found, mut len, mut probes) = ([None; MAX_FUSIONS], 0, 0);
     let mut start = 0;
     while start < steps.len() {
@@ -80,6 +80,7 @@ pub(crate) const fn of_stage(steps: &[Step], model: &Model) -> [Option<Fusion>; 
     found
 }
 
+/// Whether a step is already in a fusion for this table.
 const fn is_taken(mut found: &[Option<Fusion>], group: usize, table: usize, step: usize) -> bool {
     while let [Some(fusion), rest @ ..] = found {
         if fusion.group == group && fusion.table == table && fusion.set >> step & 1 == 1 {
@@ -91,6 +92,7 @@ const fn is_taken(mut found: &[Option<Fusion>], group: usize, table: usize, step
 }
 
 impl Fusion {
+    /// Fuses as many steps as possible, from `first` on. Returns `None` if that is fewer than two.
     const fn grow(
         steps: &[Step],
         group: usize,
@@ -112,7 +114,7 @@ impl Fusion {
         if this.set.count_ones() > 1 { Some(this) } else { None }
     }
 
-    /// A system that shares no column with the others has nothing to gain from joining them.
+    /// Adds a system, unless it doesn't fit or shares no column with the members.
     const fn with(mut self, system: &'static BoundSystem, fields: &[Field]) -> Option<Self> {
         let members = self.set.count_ones() as usize;
         if members == MAX_MEMBERS

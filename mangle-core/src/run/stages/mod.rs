@@ -1,40 +1,51 @@
 //! The ways of running the systems of one stage, and the choice among them.
-#![expect(unsafe_code, reason = "the compiled loops take raw columns")]
+#![expect(unsafe_code, reason = "calls loops that need AVX2")]
 
-pub(crate) mod blocks;
+mod blocks;
 mod fused;
-pub(crate) mod fusion;
-pub(crate) mod tuning;
+pub(super) mod fusion;
+pub(super) mod tuning;
 mod unrolled;
-
-use std::time::Instant;
 
 use super::call::Call;
 use super::dispatch::Dispatcher;
 use super::stage::Stage;
-use super::state::TypedState;
+use super::state::{State, TypedState};
+use super::time::Delta;
 use crate::api::schema::Schema;
 use crate::error::Error;
 
-impl<'a> Dispatcher<'a> {
-    /// Runs the systems of a stage.
-    #[inline(always)]
-    pub(crate) fn run_stage<R: Schema>(
-        state: &'a mut TypedState<R>,
-        stage: Stage,
-    ) -> Result<(), Error> {
-        let this = Self::new(state);
-        let (state, call) = (this.state, &Call::new(this.state, None));
-        match const { &unrolled::stages::<R>() }[stage as usize] {
-            // SAFETY: the state is of `R`, and its width is checked.
-            Some(run) if state.tuning.is_wide() && !state.tuning.uses_blocks() => unsafe {
-                run(this, call)
-            },
-            _ => this.run_steps(call, stage, const { &fused::stages::<R>() }[stage as usize]()),
+impl<R: Schema> TypedState<R> {
+    /// Runs the systems of a stage in the fastest way allowed, and then flushes.
+    #[inline]
+    pub(crate) fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
+        self.time.delta = delta;
+        if self.timers.on.get() {
+            return self.run_one_by_one(stage);
         }
+        let dispatcher = Dispatcher::new(self);
+        let (tuning, call) = (&dispatcher.state.tuning, &Call::new(dispatcher.state, None));
+        match const { &unrolled::stages::<R>() }[stage as usize] {
+            // SAFETY: the registry's schema is `R`, and the guard checks for AVX2.
+            Some(run) if tuning.is_wide() && !tuning.uses_blocks() => unsafe {
+                run(dispatcher, call)
+            },
+            _ => {
+                dispatcher.run_steps(call, stage, const { &fused::stages::<R>() }[stage as usize]())
+            }
+        }?;
+        self.end_stage()
     }
+}
 
-    fn run_steps(self, call: &Call<'_>, stage: Stage, fused: &fused::OfStage) -> Result<(), Error> {
+impl Dispatcher<'_> {
+    /// Loops over the steps of a stage. With large tables, groups of row-local steps run in blocks.
+    fn run_steps(
+        self,
+        call: &Call<'_>,
+        stage: Stage,
+        fused: &fused::StageLoops,
+    ) -> Result<(), Error> {
         let all = self.state.schedule.list(stage as usize);
         let mut steps = all;
         while let [step, rest @ ..] = steps {
@@ -45,24 +56,30 @@ impl<'a> Dispatcher<'a> {
                 let fused = fused.iter().map_while(Option::as_ref);
                 self.run_in_blocks(call, group, fused.filter(|fused| fused.group == start));
             } else {
-                // SAFETY: the step and the width are this registry's.
+                // SAFETY: the step and the AVX2 flag both come from this registry.
                 unsafe { self.run_whole(call, step, self.state.tuning.is_wide()) }?;
                 steps = rest;
             }
         }
         Ok(())
     }
+}
 
-    /// Runs the systems of a stage one by one, and if they are timed, notes how long each takes.
+impl State {
+    /// Runs each system of a stage separately, and then flushes. Times each if timing is on.
     #[cold]
-    pub(crate) fn run_one_by_one(self, stage: Stage) -> Result<(), Error> {
-        let call = &Call::new(self.state, None);
-        for (index, step) in self.state.schedule.list(stage as usize).iter().enumerate() {
-            let start = self.state.timers.on.get().then(Instant::now);
-            // SAFETY: the step and the width are this registry's.
-            unsafe { self.run_whole(call, step, self.state.tuning.is_wide()) }?;
-            start.inspect(|&start| self.state.timers.of_step(stage, index).add_since(start));
+    pub(crate) fn run_one_by_one(&mut self, stage: Stage) -> Result<(), Error> {
+        let dispatcher @ Dispatcher { state } = Dispatcher::new(self);
+        let (call, steps) = (&Call::new(state, None), state.schedule.list(stage as usize));
+        for (index, step) in steps.iter().enumerate() {
+            let start = state.timers.start();
+            // SAFETY: the step and the AVX2 flag both come from this registry.
+            unsafe { dispatcher.run_whole(call, step, state.tuning.is_wide()) }?;
+            state.timers.stop(start, stage, index);
         }
+        let start = self.timers.start();
+        self.end_stage()?;
+        self.timers.stop(start, stage, steps.len());
         Ok(())
     }
 }

@@ -1,9 +1,9 @@
-//! A stage as straight-line code.
+//! Unrolls the loop over a stage's systems into straight-line code.
 //!
-//! A loop over a stage's systems makes all its calls from one place, and the processor can't
-//! predict where a hundred of them go. Here the list is a constant and the loop is written out, so
-//! the optimiser turns each into a direct call.
-#![expect(unsafe_code, reason = "fields are reached through pointers that plans give")]
+//! A loop makes all its calls from one site, whose targets the processor can't predict for a
+//! hundred systems. Here the list is a constant and the loop is unrolled, so each call becomes a
+//! direct call.
+#![expect(unsafe_code, reason = "calls loops that need AVX2")]
 
 use std::marker::PhantomData;
 
@@ -15,35 +15,36 @@ use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::stage::Stage;
 
-/// Runs steps of a registry, on a processor with wide vectors if it was made for those.
-pub(crate) type Unrolled = unsafe fn(Dispatcher<'_>, &Call<'_>) -> Result<(), Error>;
+/// Runs the steps of a stage. The safety conditions are those of [`chunk`].
+pub(super) type Unrolled = unsafe fn(Dispatcher<'_>, &Call<'_>) -> Result<(), Error>;
 
 const CHUNK: usize = 16;
 
-/// Keeps the compiler under its limit for functions that instantiate each other.
+/// Keeps the nested instantiations of [`chunk`] under the compiler's recursion limit.
 const MAX_STEPS: usize = 64 * CHUNK;
 
 /// The steps of a stage from some point on.
-trait Rest {
+trait StepList {
     const STEPS: &'static [Step];
 }
 
 struct All<R, const STAGE: usize>(PhantomData<R>);
 struct AfterChunk<S>(PhantomData<S>);
 
-impl<R: Schema, const STAGE: usize> Rest for All<R, STAGE> {
+impl<R: Schema, const STAGE: usize> StepList for All<R, STAGE> {
     const STEPS: &'static [Step] = <R::Compiled>::SCHEDULE.list(STAGE);
 }
 
-impl<S: Rest> Rest for AfterChunk<S> {
+impl<S: StepList> StepList for AfterChunk<S> {
     const STEPS: &'static [Step] = match S::STEPS.split_at_checked(CHUNK) {
         Some((_, rest)) => rest,
         None => &[],
     };
 }
 
-/// The stages of `R` that are worth writing out. A debug build would only pay for it.
-pub(crate) const fn stages<R: Schema>() -> [Option<Unrolled>; Stage::COUNT] {
+/// The unrolled function of each stage of `R`. Debug builds have none, because the functions would
+/// only cost compile time.
+pub(super) const fn stages<R: Schema>() -> [Option<Unrolled>; Stage::COUNT] {
     macro_rules! each {
         ($($stage:literal)*) => {
             [$(match <R::Compiled>::SCHEDULE.list($stage).len() {
@@ -55,11 +56,13 @@ pub(crate) const fn stages<R: Schema>() -> [Option<Unrolled>; Stage::COUNT] {
     each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
 }
 
+/// Runs the first `CHUNK` steps, and then recurses for the rest.
+///
 /// # Safety
 ///
-/// The steps are of the dispatcher's registry, and its width is wide.
+/// The steps belong to the dispatcher's registry, and `Tuning::is_wide` is true.
 #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
-unsafe fn chunk<S: Rest>(dispatcher: Dispatcher<'_>, call: &Call<'_>) -> Result<(), Error> {
+unsafe fn chunk<S: StepList>(dispatcher: Dispatcher<'_>, call: &Call<'_>) -> Result<(), Error> {
     macro_rules! each {
         ($($index:literal)*) => {$(
             if let Some(step) = S::STEPS.get($index) {
