@@ -88,7 +88,7 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
                 continue;
             };
             self.batch.start += 1;
-            // SAFETY: the lanes are the current batch's, and the index is below its end.
+            // SAFETY: the fetches are the current batch's, and the index is below its end.
             if let found @ Some(_) = unsafe { self.item::<false>(fetches, index) } {
                 return found;
             }

@@ -314,7 +314,7 @@ impl Propagation<'_> {
         recipient: Recipient<'_>,
     ) -> SystemResult {
         let mut batch = call.batch(system);
-        // SAFETY: the registry confirmed the record's types, `visit` checked that the recipient
+        // SAFETY: the registry confirmed the system's types, `visit` checked that the recipient
         // matches, and no field is borrowed. A system that matches parts or runs once has a general
         // loop, and `find_again` makes the cursor's frames valid.
         unsafe {

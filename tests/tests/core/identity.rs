@@ -180,7 +180,7 @@ fn a_parameter_that_is_disguised_as_an_event_is_refused() {
         type As;
     }
     impl Disguise for &Id {
-        type As = mangle_core::__private::Heard<String>;
+        type As = mangle_core::__private::EventParam<String>;
     }
     impl<'a> Disguise for &'a <Id as mangle_core::Identity>::Value {
         type As = &'a String;
