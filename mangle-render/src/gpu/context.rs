@@ -24,8 +24,6 @@ impl Context {
     pub(crate) unsafe fn new(loader: impl Fn(&str) -> *const c_void + 'static) -> Self {
         // SAFETY: promised by the caller.
         let functions = unsafe { glow::Context::from_loader_function(&loader) };
-        // SAFETY: the context is current, and the call takes no pointer.
-        unsafe { functions.disable(glow::DITHER) };
         Self { functions, loader: Box::new(loader) }
     }
 

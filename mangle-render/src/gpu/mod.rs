@@ -2,6 +2,7 @@
 //!
 //! The wrappers check every size and index that a driver would trust. Each takes a [`Gl`], which
 //! proves that a context is current; the `SAFETY` comments here rely on that without repeating it.
+//! Uploads and read-backs also rely on the pixel-store state that [`Gl::reset_state`] sets.
 //!
 //! An object is freed by its `delete` method. An object that is only dropped is freed with its
 //! context, so dropping needs no current context.

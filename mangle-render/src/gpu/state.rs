@@ -102,7 +102,8 @@ impl Gl<'_> {
     /// [`GlPainter::new`](crate::GlPainter::new) lists that state for users.
     pub(crate) fn reset_state(self, framebuffer: Framebuffer) {
         framebuffer.bind(self);
-        for capability in [glow::BLEND, glow::CULL_FACE, glow::DEPTH_TEST, glow::STENCIL_TEST] {
+        RasterState::OVERWRITE.apply(self);
+        for capability in [glow::DITHER, glow::STENCIL_TEST] {
             self.set_enabled(capability, false);
         }
         // SAFETY: no call takes a pointer.

@@ -47,6 +47,8 @@ impl Renderer {
     }
 
     fn draw(&mut self, gl: Gl<'_>, canvas: &mut Canvas, output: Framebuffer) -> GpuResult {
+        // A painter that panicked may have left a row length with which an upload would overrun.
+        gl.reset_state(output);
         canvas.sort();
         #[cfg(feature = "3d")]
         canvas.frame_3d.finish();
@@ -77,7 +79,6 @@ impl Passes {
         let (quads, textures) = (canvas.quad_count(), quad_pass.textures.len());
         let mut stats = FrameStats { quads, textures, ..FrameStats::default() };
 
-        output.bind(gl);
         let screen = viewport.pixel_rect(viewport.screen());
         if screen != (IVec2::ZERO, output.size.as_ivec2()) {
             // Clears the letterbox bars around a screen that doesn't fill the framebuffer.

@@ -149,6 +149,26 @@ fn a_painters_error_ends_the_frame() {
 }
 
 #[test]
+fn a_painter_that_panics_leaves_no_state_behind() {
+    let mut registry = Registry::<Sketch>::default();
+    let mut runner = start(&mut registry);
+    let failing = GlPainter::new::<_, fn(UVec2) -> _>(|functions| {
+        // SAFETY: the context is current, these are its functions, and no call takes a pointer.
+        unsafe {
+            let gl = glow::Context::from_loader_function(|name| functions.address(name));
+            gl.pixel_store_i32(glow::PACK_ROW_LENGTH, 1);
+            gl.color_mask(false, false, false, false);
+        }
+        panic!("it slips")
+    });
+    extra::<Canvas>(&mut runner).paint_over(&failing);
+    let screenshot = std::panic::AssertUnwindSafe(|| runner.screenshot());
+    assert!(std::panic::catch_unwind(screenshot).is_err());
+    let fill = |canvas: &mut Canvas| canvas.draw(Circle::new(999.0, color(RED)), Vec2::ZERO);
+    assert_eq!(sketch(&mut runner, fill).count(RED), 64 * 64);
+}
+
+#[test]
 fn filters_add_up_and_end_when_they_are_dropped() {
     let mut registry = Registry::<RenderPlugin>::default();
     let mut runner = start(&mut registry);

@@ -44,7 +44,7 @@ pub(super) fn prepare(image: &Image, encoding: Encoding, limit: u32) -> Cow<'_, 
         }
     }
     if is_too_large {
-        log::warn!("{image:?} is shrink, since this driver's textures end at {limit} pixels");
+        log::warn!("{image:?} is shrunk, since this driver's textures end at {limit} pixels");
         image = Cow::Owned(shrink(&image, limit, &curve));
     }
     image
