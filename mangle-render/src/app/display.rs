@@ -1,8 +1,6 @@
-//! Draws frames on a platform. This is the same for every platform.
+//! Keeps a renderer with the context that its objects belong to.
 
 use crate::base::error::Error;
-use crate::base::image::Image;
-use crate::canvas::Canvas;
 use crate::gpu::{Gl, GpuResult};
 use crate::platform::Platform;
 use crate::renderer::Renderer;
@@ -18,27 +16,8 @@ impl Display {
         Self { renderer: Renderer::default(), platform }
     }
 
-    /// The longest side of an image that the driver can draw.
-    pub(super) fn max_image_side(&mut self) -> Result<u32, Error> {
-        self.with_renderer(|_, gl| Ok(gl.max_texture_side().min(Image::MAX_SIDE)))
-    }
-
-    pub(super) fn show(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
-        if self.platform.has_window() {
-            self.with_renderer(|renderer, gl| renderer.draw_to_window(gl, canvas))?;
-            self.platform.present();
-            return Ok(());
-        }
-        // With no buffer swap to wait for, frames would pile up in the driver without `finish`.
-        self.with_renderer(|renderer, gl| renderer.draw_offscreen(gl, canvas).map(|()| gl.finish()))
-    }
-
-    /// Draws off screen and reads the pixels back, which works even while the window is hidden.
-    pub(super) fn capture(&mut self, canvas: &mut Canvas) -> Result<Image, Error> {
-        self.with_renderer(|renderer, gl| renderer.capture(gl, canvas))
-    }
-
-    fn with_renderer<T>(
+    /// Calls `draw` while the context is current.
+    pub(super) fn with_renderer<T>(
         &mut self,
         mut draw: impl FnMut(&mut Renderer, Gl<'_>) -> GpuResult<T>,
     ) -> Result<T, Error> {

@@ -20,7 +20,6 @@ use crate::base::error::Error;
 use crate::base::image::{Image, folder_of};
 use crate::base::viewport::Viewport;
 use crate::overlay::Overlay;
-use crate::platform;
 use crate::window::{RenderExtras, Scaling, Settings, Window};
 
 #[cfg(doctest)]
@@ -155,15 +154,11 @@ impl App {
     ) -> Result<Runner<'a, R>, Error> {
         log::install_default_logger();
         check_size(self.size)?;
-        let size = check_size(self.window_size())?;
+        check_size(self.window_size())?;
         if registry.extra_of::<Window>().is_none() {
             return Err(Error::MissingPlugin);
         }
-        let platform = match self.is_headless() {
-            true => platform::headless()?,
-            false => platform::window(&self.settings.title, size)?,
-        };
-        Runner::new(self.clone(), registry, platform)
+        Runner::new(self.clone(), registry)
     }
 
     fn is_headless(&self) -> bool {
@@ -209,7 +204,9 @@ impl App {
         if is_console_driven {
             runner.registry_mut().set_frozen(true);
         }
-        let mut frames_left = self.options.frame_limit(self.is_headless()).unwrap_or(u64::MAX);
+        let never_closes = self.is_headless() && !self.options.console;
+        let default_frames = if never_closes { Options::HEADLESS_FRAMES } else { u64::MAX };
+        let mut frames_left = self.options.frames.unwrap_or(default_frames);
         while frames_left > 0 && runner.is_running() {
             let (start, game) = (Instant::now(), runner.registry_mut());
             let is_paused = game.is_frozen() && game.frames_to_step() == 0;
@@ -238,11 +235,11 @@ fn check_scenes<R: Schema>(registry: &Registry<R>) -> Result<(), Error> {
     cause.map_or(Ok(()), |cause| Err(Error::NoScene { cause: cause.to_owned() }))
 }
 
-fn check_size(size: UVec2) -> Result<UVec2, Error> {
+fn check_size(size: UVec2) -> Result<(), Error> {
     if size.min_element() == 0 || size.max_element() > Image::MAX_SIDE {
         return Err(Error::BadSize { width: size.x, height: size.y, limit: Image::MAX_SIDE });
     }
-    Ok(size)
+    Ok(())
 }
 
 fn screenshot_error(path: &Path, cause: io::Error) -> Error {

@@ -39,8 +39,4 @@ pub struct Options {
 impl Options {
     /// Ten seconds, so that a run with no window to close always ends.
     pub(crate) const HEADLESS_FRAMES: u64 = 600;
-
-    pub(crate) fn frame_limit(&self, headless: bool) -> Option<u64> {
-        self.frames.or((headless && !self.console).then_some(Self::HEADLESS_FRAMES))
-    }
 }

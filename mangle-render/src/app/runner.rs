@@ -10,8 +10,9 @@ use super::clock::Clock;
 use super::display::Display;
 use crate::base::error::Error;
 use crate::base::image::Image;
+use crate::gpu::Framebuffer;
 use crate::input::Key;
-use crate::platform::Platform;
+use crate::platform;
 use crate::plugin::canvas_of;
 use crate::window::{RenderExtras, WindowSignal, update_viewport};
 
@@ -42,15 +43,12 @@ pub struct Runner<'a, R: Schema> {
 }
 
 impl<'a, R: Schema> Runner<'a, R> {
-    pub(super) fn new(
-        app: App,
-        registry: &'a mut Registry<R>,
-        platform: Box<dyn Platform>,
-    ) -> Result<Self, Error> {
+    pub(super) fn new(app: App, registry: &'a mut Registry<R>) -> Result<Self, Error> {
+        let window = (!app.is_headless()).then(|| (&*app.settings.title, app.window_size()));
+        let display = Display::new(platform::open(window)?);
         canvas_of(registry).renderer.is_configured = false;
-        let clock = if platform.has_window() { Clock::Real(None) } else { Clock::Fixed };
-        let mut runner =
-            Self { app, registry, display: Display::new(platform), clock, draws: true };
+        let clock = if app.is_headless() { Clock::Fixed } else { Clock::Real(None) };
+        let mut runner = Self { app, registry, display, clock, draws: true };
         runner.poll()?;
         Ok(runner)
     }
@@ -94,7 +92,17 @@ impl<'a, R: Schema> Runner<'a, R> {
             self.display.platform.idle();
             return Ok(());
         }
-        self.display.show(canvas_of(self.registry))
+        let canvas = canvas_of(self.registry);
+        if self.app.is_headless() {
+            // With no buffer swap to wait for, frames would pile up in the driver without `finish`.
+            return self.display.with_renderer(|renderer, gl| {
+                renderer.draw_offscreen(gl, canvas).map(|()| gl.finish())
+            });
+        }
+        let window = Framebuffer::window(canvas.viewport.framebuffer_size());
+        self.display.with_renderer(|renderer, gl| renderer.draw(gl, canvas, window))?;
+        self.display.platform.present();
+        Ok(())
     }
 
     /// Injects a window or input event. A real window's events take the same path, so a headless test
@@ -131,7 +139,7 @@ impl<'a, R: Schema> Runner<'a, R> {
     ///
     /// The driver failed.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        self.display.capture(canvas_of(self.registry))
+        self.display.with_renderer(|renderer, gl| renderer.capture(gl, canvas_of(self.registry)))
     }
 
     /// Runs the shutdown stages, unless they have run, and closes the window.
@@ -148,7 +156,8 @@ impl<'a, R: Schema> Runner<'a, R> {
         let is_new_game = !canvas_of(self.registry).renderer.is_configured;
         if is_new_game {
             self.app.configure(self.registry)?;
-            canvas_of(self.registry).images.atlas_mut().max_side = self.display.max_image_side()?;
+            let limit = self.display.with_renderer(|_, gl| Ok(gl.max_texture_side()))?;
+            canvas_of(self.registry).images.atlas_mut().max_side = limit.min(Image::MAX_SIDE);
             canvas_of(self.registry).renderer.is_configured = true;
         }
         self.display.platform.poll(self.registry, is_new_game)?;

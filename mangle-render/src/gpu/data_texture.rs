@@ -27,10 +27,23 @@ impl<T: Pod> DataTexture<T> {
 
     /// Replaces the contents, growing if need be, and binds the texture to its unit.
     pub(crate) fn write(&mut self, gl: Gl<'_>, elements: &[T]) -> GpuResult {
-        let (bytes, texel_size) =
-            (bytemuck::cast_slice::<T, u8>(elements), Self::FORMAT.texel_size);
-        let (row_size, unit) = (self.width * texel_size, self.unit);
-        let texture = self.reserve(gl, bytes.len().div_ceil(row_size))?;
+        let bytes = bytemuck::cast_slice::<T, u8>(elements);
+        let (texel_size, unit) = (Self::FORMAT.texel_size, self.unit);
+        let row_size = self.width * texel_size;
+        let needed_rows = bytes.len().div_ceil(row_size);
+        if let Some(too_small) = self.texture.take_if(|old| (old.size.y as usize) < needed_rows) {
+            too_small.delete(gl);
+        }
+        let texture = get_or_create(&mut self.texture, || {
+            let limit = gl.max_texture_side() as usize;
+            if needed_rows > limit {
+                let capacity = limit * row_size / size_of::<T>();
+                return Err(GpuError::DataTextureFull { capacity });
+            }
+            let size = uvec2(self.width as u32, needed_rows.next_power_of_two().min(limit) as u32);
+            let texture = Texture::new(gl, size, None, Self::FORMAT, Filter::Nearest)?;
+            gl.check().map(|()| texture)
+        })?;
         texture.bind(gl, unit);
         let rows = bytes.len() / row_size;
         let (full_rows, last_row) = bytes.split_at(rows * row_size);
@@ -41,22 +54,5 @@ impl<T: Pod> DataTexture<T> {
             }
         }
         Ok(())
-    }
-
-    /// Returns a texture with at least this many rows.
-    fn reserve(&mut self, gl: Gl<'_>, rows: usize) -> GpuResult<&mut Texture> {
-        if let Some(too_small) = self.texture.take_if(|old| (old.size().y as usize) < rows) {
-            too_small.delete(gl);
-        }
-        get_or_create(&mut self.texture, || {
-            let limit = gl.max_texture_side() as usize;
-            if rows > limit {
-                let capacity = limit * self.width * Self::FORMAT.texel_size / size_of::<T>();
-                return Err(GpuError::DataTextureFull { capacity });
-            }
-            let size = uvec2(self.width as u32, rows.next_power_of_two().min(limit) as u32);
-            let texture = Texture::new(gl, size, None, Self::FORMAT, Filter::Nearest)?;
-            gl.check().map(|()| texture)
-        })
     }
 }

@@ -20,6 +20,8 @@ mod timer;
 mod uniform_buffer;
 mod vertex_array;
 
+use std::collections::hash_map::Entry;
+
 pub(crate) use self::context::{Context, Gl};
 pub(crate) use self::data_texture::DataTexture;
 pub(crate) use self::error::{GpuError, GpuResult};
@@ -39,5 +41,16 @@ pub(crate) fn get_or_create<T>(
     match slot {
         Some(object) => Ok(object),
         None => Ok(slot.insert(create()?)),
+    }
+}
+
+/// Like [`get_or_create`], for an entry of a map.
+pub(crate) fn entry_or_create<K, T>(
+    entry: Entry<'_, K, T>,
+    create: impl FnOnce() -> GpuResult<T>,
+) -> GpuResult<&mut T> {
+    match entry {
+        Entry::Occupied(slot) => Ok(slot.into_mut()),
+        Entry::Vacant(slot) => Ok(slot.insert(create()?)),
     }
 }

@@ -6,7 +6,8 @@ use glow::{HasContext, UniformLocation};
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Gl, GpuError, GpuResult, TextureUnit, UniformBuffer};
+use super::texture::SAMPLER_NAMES;
+use super::{Gl, GpuError, GpuResult, UniformBuffer};
 
 pub(crate) struct Program {
     name: glow::Program,
@@ -16,7 +17,7 @@ pub(crate) struct Program {
 impl Program {
     /// Builds a program from a vertex and a fragment source, which have no `#version` line.
     ///
-    /// Each sampler reads the [`TextureUnit`] of its name, and each uniform block reads the buffer
+    /// Each sampler reads the texture unit of its name, and each uniform block reads the buffer
     /// of its name in `buffers`.
     pub(crate) fn new(
         gl: Gl<'_>,
@@ -41,8 +42,8 @@ impl Program {
         };
         let program = Self { name, uniforms };
         program.bind(gl);
-        for &(unit, sampler) in TextureUnit::UNIFORMS {
-            program.set(gl, sampler, unit as i32);
+        for (unit, sampler) in (0_i32..).zip(SAMPLER_NAMES) {
+            program.set(gl, sampler, unit);
         }
         Ok(program)
     }

@@ -31,7 +31,7 @@ impl Framebuffer {
 pub(crate) struct RenderTarget {
     pub(crate) framebuffer: Framebuffer,
     color: Option<Texture>,
-    depth: Option<Texture>,
+    pub(crate) depth: Option<Texture>,
     /// The attachments that shaders can't read.
     renderbuffers: Vec<glow::Renderbuffer>,
 }
@@ -39,6 +39,10 @@ pub(crate) struct RenderTarget {
 impl RenderTarget {
     /// A target whose colour and optional depth are textures.
     pub(crate) fn new(gl: Gl<'_>, size: UVec2, format: Format, has_depth: bool) -> GpuResult<Self> {
+        let limit = gl.max_texture_side();
+        if size.max_element() > limit {
+            return Err(GpuError::TargetTooLarge { size, limit });
+        }
         let mut target = Self::without_attachments(gl, size)?;
         let attach = |attachment, format, filter| {
             let texture = Texture::new(gl, size, None, format, filter)?;
@@ -54,19 +58,7 @@ impl RenderTarget {
             // OpenGL ES can't filter depth.
             target.depth = Some(attach(DEPTH_ATTACHMENT, Format::DEPTH24, Filter::Nearest)?);
         }
-        check_complete(gl).map(|()| target)
-    }
-
-    /// A target that stands in for a window: 8-bit colour and no depth.
-    pub(crate) fn offscreen(gl: Gl<'_>, size: UVec2) -> GpuResult<Self> {
-        // SAFETY: this parameter is one number.
-        let limit = unsafe { gl.raw.get_parameter_i32(glow::MAX_RENDERBUFFER_SIZE) }.unsigned_abs();
-        if size.max_element() > limit {
-            return Err(GpuError::TargetTooLarge { size, limit });
-        }
-        let mut target = Self::without_attachments(gl, size)?;
-        target.attach_renderbuffer(gl, COLOR_ATTACHMENT0, Format::RGBA8, 0)?;
-        check_complete(gl).map(|()| target)
+        target.checked(gl)
     }
 
     /// A target with colour and depth, or `None` if the driver can't multisample `format`.
@@ -75,10 +67,22 @@ impl RenderTarget {
         // An earlier error must not be mistaken for a lack of multisampling.
         gl.check()?;
         let mut target = Self::without_attachments(gl, size)?;
-        target.attach_renderbuffer(gl, COLOR_ATTACHMENT0, format, SAMPLES)?;
-        target.attach_renderbuffer(gl, DEPTH_ATTACHMENT, Format::DEPTH24, SAMPLES)?;
+        let IVec2 { x, y } = size.as_ivec2();
+        for (attachment, Format { internal, .. }) in
+            [(COLOR_ATTACHMENT0, format), (DEPTH_ATTACHMENT, Format::DEPTH24)]
+        {
+            // SAFETY: no call takes a pointer.
+            unsafe {
+                let name = gl.raw.create_renderbuffer().map_err(GpuError::CreateObject)?;
+                gl.raw.bind_renderbuffer(RENDERBUFFER, Some(name));
+                gl.raw.renderbuffer_storage_multisample(RENDERBUFFER, SAMPLES, internal, x, y);
+                gl.raw.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, Some(name));
+                target.renderbuffers.push(name);
+            }
+        }
+        let Ok(target) = target.checked(gl) else { return Ok(None) };
         // SAFETY: this parameter is one number.
-        if check_complete(gl).is_ok() && unsafe { gl.raw.get_parameter_i32(glow::SAMPLES) } > 1 {
+        if unsafe { gl.raw.get_parameter_i32(glow::SAMPLES) } > 1 {
             return Ok(Some(target));
         }
         target.delete(gl);
@@ -98,7 +102,7 @@ impl RenderTarget {
             gl.raw.read_buffer(glow::NONE);
         }
         target.bind_layer(gl, 0);
-        check_complete(gl).map(|()| target)
+        target.checked(gl)
     }
 
     fn without_attachments(gl: Gl<'_>, size: UVec2) -> GpuResult<Self> {
@@ -109,32 +113,20 @@ impl RenderTarget {
         Ok(Self { framebuffer, color: None, depth: None, renderbuffers: Vec::new() })
     }
 
-    /// With 0 `samples` the renderbuffer is not multisampled.
-    fn attach_renderbuffer(
-        &mut self,
-        gl: Gl<'_>,
-        attachment: u32,
-        format: Format,
-        samples: i32,
-    ) -> GpuResult {
-        let IVec2 { x, y } = self.size().as_ivec2();
-        // SAFETY: no call takes a pointer.
-        unsafe {
-            let buffer = gl.raw.create_renderbuffer().map_err(GpuError::CreateObject)?;
-            gl.raw.bind_renderbuffer(RENDERBUFFER, Some(buffer));
-            gl.raw.renderbuffer_storage_multisample(RENDERBUFFER, samples, format.internal, x, y);
-            gl.raw.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, Some(buffer));
-            self.renderbuffers.push(buffer);
-        }
-        Ok(())
+    /// Returns the bound target if it can be drawn on, and otherwise deletes it.
+    fn checked(self, gl: Gl<'_>) -> GpuResult<Self> {
+        // SAFETY: the call takes no pointer.
+        let error = match (gl.check(), unsafe { gl.raw.check_framebuffer_status(FRAMEBUFFER) }) {
+            (Ok(()), glow::FRAMEBUFFER_COMPLETE) => return Ok(self),
+            (Ok(()), status) => GpuError::IncompleteFramebuffer { status },
+            (Err(error), _) => error,
+        };
+        self.delete(gl);
+        Err(error)
     }
 
     pub(crate) fn size(&self) -> UVec2 {
         self.framebuffer.size
-    }
-
-    pub(crate) fn layers(&self) -> u32 {
-        self.depth.as_ref().map_or(1, Texture::layers)
     }
 
     /// See [`Framebuffer::bind`].
@@ -153,11 +145,6 @@ impl RenderTarget {
     /// Binds the colour texture, if there is one, for shaders to read.
     pub(crate) fn bind_color(&self, gl: Gl<'_>, unit: TextureUnit) {
         self.color.iter().for_each(|texture| texture.bind(gl, unit));
-    }
-
-    /// Binds the depth texture, if there is one, for shaders to read.
-    pub(crate) fn bind_depth(&self, gl: Gl<'_>, unit: TextureUnit) {
-        self.depth.iter().for_each(|texture| texture.bind(gl, unit));
     }
 
     /// Copies to a target of the same size and format, averaging any samples, and binds `other`.
@@ -193,15 +180,5 @@ impl RenderTarget {
             self.renderbuffers.into_iter().for_each(|name| gl.raw.delete_renderbuffer(name));
         }
         self.color.into_iter().chain(self.depth).for_each(|texture| texture.delete(gl));
-    }
-}
-
-/// Checks that the bound framebuffer can be drawn on.
-fn check_complete(gl: Gl<'_>) -> GpuResult {
-    gl.check()?;
-    // SAFETY: the call takes no pointer.
-    match unsafe { gl.raw.check_framebuffer_status(FRAMEBUFFER) } {
-        glow::FRAMEBUFFER_COMPLETE => Ok(()),
-        status => Err(GpuError::IncompleteFramebuffer { status }),
     }
 }

@@ -27,6 +27,7 @@ pub(crate) struct RasterState {
     pub(crate) faces: Faces,
     /// Whether front faces wind clockwise.
     pub(crate) is_mirrored: bool,
+    /// Whether to blend, with premultiplied alpha.
     pub(crate) blends: bool,
 }
 
@@ -34,13 +35,16 @@ impl RasterState {
     /// Every fragment replaces the target's pixel.
     pub(crate) const OVERWRITE: Self =
         Self { depth: Depth::Ignore, faces: Faces::Both, is_mirrored: false, blends: false };
+    /// Every fragment is blended over the target's pixel.
+    pub(crate) const BLEND: Self = Self { blends: true, ..Self::OVERWRITE };
 
     pub(crate) fn apply(self, gl: Gl<'_>) {
         gl.set_enabled(glow::DEPTH_TEST, self.depth != Depth::Ignore);
         gl.set_enabled(glow::CULL_FACE, self.faces != Faces::Both);
-        gl.set_blending(self.blends);
+        gl.set_enabled(glow::BLEND, self.blends);
         // SAFETY: no call takes a pointer.
         unsafe {
+            gl.raw.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             gl.raw.depth_mask(self.depth != Depth::Test);
             gl.raw.depth_func(glow::LEQUAL);
             gl.raw.cull_face(if self.faces == Faces::Back { glow::FRONT } else { glow::BACK });
@@ -55,13 +59,6 @@ impl Gl<'_> {
         unsafe {
             if is_enabled { self.raw.enable(capability) } else { self.raw.disable(capability) }
         }
-    }
-
-    /// Turns blending of premultiplied colours on or off.
-    pub(crate) fn set_blending(self, is_enabled: bool) {
-        self.set_enabled(glow::BLEND, is_enabled);
-        // SAFETY: the call takes no pointer.
-        unsafe { self.raw.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA) }
     }
 
     /// `corner` is the viewport's bottom left, in pixels from the framebuffer's bottom left.
@@ -103,9 +100,8 @@ impl Gl<'_> {
     pub(crate) fn reset_state(self, framebuffer: Framebuffer) {
         framebuffer.bind(self);
         RasterState::OVERWRITE.apply(self);
-        for capability in [glow::DITHER, glow::STENCIL_TEST] {
-            self.set_enabled(capability, false);
-        }
+        self.set_enabled(glow::DITHER, false);
+        self.set_enabled(glow::STENCIL_TEST, false);
         // SAFETY: no call takes a pointer.
         unsafe {
             self.raw.blend_equation(glow::FUNC_ADD);

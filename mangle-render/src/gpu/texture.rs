@@ -6,47 +6,35 @@ use mangle_core::prelude::*;
 use super::{Gl, GpuError, GpuResult};
 use crate::base::image::{Filter, Image};
 
-/// Each use of a texture has a unit to itself, so a binding lasts from one pass to the next.
-#[derive(Clone, Copy)]
-pub(crate) enum TextureUnit {
-    Quads,
-    Atlas,
-    /// No shader reads this unit, so creating a texture on it disturbs no binding.
-    Scratch,
-    Instances,
-    InstanceIndices,
-    Joints,
-    ShadowMaps,
-    ColorMap,
-    MetallicRoughnessMap,
-    NormalMap,
-    OcclusionMap,
-    EmissiveMap,
-    Source,
-    BloomMap,
-    SourceDepth,
-    ReflectionMap,
+macro_rules! texture_units {
+    ($($unit:ident = $sampler:literal,)+) => {
+        /// Each use of a texture has a unit to itself, so a binding lasts from one pass to the next.
+        #[derive(Clone, Copy)]
+        pub(crate) enum TextureUnit { $($unit),+ }
+
+        /// The name of the sampler uniform that reads each unit, in any shader.
+        pub(super) const SAMPLER_NAMES: &[&str] = &[$($sampler),+];
+    };
 }
 
-impl TextureUnit {
-    /// The name of the sampler uniform that reads each unit, in any shader.
-    pub(super) const UNIFORMS: &[(Self, &str)] = &[
-        (Self::Quads, "quads"),
-        (Self::Atlas, "atlas"),
-        (Self::Instances, "instances"),
-        (Self::InstanceIndices, "instance_indices"),
-        (Self::Joints, "joint_matrices"),
-        (Self::ShadowMaps, "shadow_maps"),
-        (Self::ColorMap, "color_map"),
-        (Self::MetallicRoughnessMap, "metallic_roughness_map"),
-        (Self::NormalMap, "normal_map"),
-        (Self::OcclusionMap, "occlusion_map"),
-        (Self::EmissiveMap, "emissive_map"),
-        (Self::Source, "source"),
-        (Self::BloomMap, "bloom_map"),
-        (Self::SourceDepth, "source_depth"),
-        (Self::ReflectionMap, "reflection_map"),
-    ];
+texture_units! {
+    Quads = "quads",
+    Atlas = "atlas",
+    // No shader reads this unit, so creating a texture on it disturbs no binding.
+    Scratch = "",
+    Instances = "instances",
+    InstanceIndices = "instance_indices",
+    Joints = "joint_matrices",
+    ShadowMaps = "shadow_maps",
+    ColorMap = "color_map",
+    MetallicRoughnessMap = "metallic_roughness_map",
+    NormalMap = "normal_map",
+    OcclusionMap = "occlusion_map",
+    EmissiveMap = "emissive_map",
+    Source = "source",
+    BloomMap = "bloom_map",
+    SourceDepth = "source_depth",
+    ReflectionMap = "reflection_map",
 }
 
 /// A texel format. Every texel is a multiple of four bytes, so rows never need padding.
@@ -78,8 +66,8 @@ impl Format {
 pub(crate) struct Texture {
     pub(super) name: glow::Texture,
     format: Format,
-    size: UVec2,
-    layers: Option<u32>,
+    pub(crate) size: UVec2,
+    pub(crate) layers: Option<u32>,
 }
 
 impl Texture {
@@ -157,14 +145,6 @@ impl Texture {
                 None => gl.raw.tex_sub_image_2d(target, 0, x, y, w, h, channels, kind, data),
             }
         }
-    }
-
-    pub(crate) fn size(&self) -> UVec2 {
-        self.size
-    }
-
-    pub(crate) fn layers(&self) -> u32 {
-        self.layers.unwrap_or(1)
     }
 
     pub(crate) fn bind(&self, gl: Gl<'_>, unit: TextureUnit) {

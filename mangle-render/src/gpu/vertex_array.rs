@@ -75,13 +75,14 @@ impl VertexArray {
     }
 
     /// Uploads the `u16` or `u32` indices for drawing the vertices as `primitive`.
-    pub(crate) fn set_indices<I: Pod + Into<u32>>(
+    pub(crate) fn set_indices<I: Pod + Into<u32>, const N: usize>(
         &mut self,
         gl: Gl<'_>,
         primitive: Primitive,
-        indices: &[I],
+        indices: &[[I; N]],
     ) -> GpuResult {
         const { assert!(matches!(size_of::<I>(), 2 | 4)) };
+        let indices = indices.as_flattened();
         check_indices(indices, self.vertices)?;
         self.bind(gl);
         let name = self.add_buffer(gl, ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices))?;
@@ -93,19 +94,9 @@ impl VertexArray {
         Ok(())
     }
 
-    /// Draws instances of the indices that were set for `primitive`, with the bound program.
-    pub(crate) fn draw(&self, gl: Gl<'_>, primitive: Primitive, instances: usize) {
-        self.draw_first(gl, primitive, usize::MAX, instances);
-    }
-
-    /// Like [`draw`](Self::draw), with no more than the first `count` indices.
-    pub(crate) fn draw_first(
-        &self,
-        gl: Gl<'_>,
-        primitive: Primitive,
-        count: usize,
-        instances: usize,
-    ) {
+    /// Draws instances of the first `count` indices that were set for `primitive`, or of all the
+    /// indices if there are fewer, with the bound program.
+    pub(crate) fn draw(&self, gl: Gl<'_>, primitive: Primitive, count: usize, instances: usize) {
         let Some(indices) = &self.indices[primitive as usize] else { return };
         let mode = [glow::TRIANGLES, glow::LINES][primitive as usize];
         let count = count.min(indices.len) as i32;
@@ -117,11 +108,11 @@ impl VertexArray {
         }
     }
 
-    /// Draws no more than the first `count` vertices as a triangle strip, with the bound program.
-    pub(crate) fn draw_strip(&self, gl: Gl<'_>, count: usize) {
+    /// Draws the first four vertices as a triangle strip, with the bound program.
+    pub(crate) fn draw_quad(&self, gl: Gl<'_>) {
         self.bind(gl);
         // SAFETY: every attribute has at least `self.vertices` values.
-        unsafe { gl.raw.draw_arrays(glow::TRIANGLE_STRIP, 0, count.min(self.vertices) as i32) }
+        unsafe { gl.raw.draw_arrays(glow::TRIANGLE_STRIP, 0, self.vertices.min(4) as i32) }
     }
 
     pub(crate) fn delete(self, gl: Gl<'_>) {

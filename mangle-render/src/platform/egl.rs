@@ -32,8 +32,10 @@ impl EglContext {
     /// Creates an OpenGL 3.3 core context, or else an ES 3 one, on the first display that has either.
     pub(super) fn new() -> Result<Self, Error> {
         let egl = load()?;
+        // SAFETY: this platform takes no native display, only the default one.
+        let surfaceless = unsafe { open(&egl, SURFACELESS, egl::DEFAULT_DISPLAY) };
         let mut failure = None;
-        let found = iter::once(surfaceless(&egl)).chain(devices(&egl)).find_map(|display| {
+        let found = iter::once(surfaceless).chain(devices(&egl)).find_map(|display| {
             let display = display.map_err(|cause| missing_driver("EGL has no display", cause));
             let found = display.and_then(|display| Ok((display, create_context(&egl, display)?)));
             found.map_err(|error| _ = failure.get_or_insert(error)).ok()
@@ -48,7 +50,12 @@ impl EglContext {
         let _guard = ContextGuard::acquire(Owner::Headless).ok_or_else(|| {
             Error::open_gl("this thread has a window open; run a headless app on another thread")
         })?;
-        let _previous = PreviousContext::save(self);
+        let _previous = PreviousContext {
+            egl: &self.egl,
+            display: self.egl.get_current_display().unwrap_or(self.display),
+            surfaces: [egl::DRAW, egl::READ].map(|which| self.egl.get_current_surface(which)),
+            context: self.egl.get_current_context(),
+        };
         let result = self.egl.make_current(self.display, None, None, Some(self.context));
         result.map_err(|cause| Error::open_gl(format!("EGL can't use its context: {cause}")))?;
         Ok(job())
@@ -76,14 +83,6 @@ struct PreviousContext<'a> {
     context: Option<egl::Context>,
 }
 
-impl<'a> PreviousContext<'a> {
-    fn save(EglContext { egl, display, .. }: &'a EglContext) -> Self {
-        let surfaces = [egl::DRAW, egl::READ].map(|which| egl.get_current_surface(which));
-        let display = egl.get_current_display().unwrap_or(*display);
-        Self { egl, display, surfaces, context: egl.get_current_context() }
-    }
-}
-
 impl Drop for PreviousContext<'_> {
     fn drop(&mut self) {
         let [draw, read] = self.surfaces;
@@ -96,11 +95,6 @@ fn load() -> Result<Rc<ManuallyDrop<Egl>>, Error> {
     let egl = unsafe { Egl::load_required() };
     egl.map(|egl| Rc::new(ManuallyDrop::new(egl)))
         .map_err(|cause| missing_driver("EGL 1.5 didn't load", cause))
-}
-
-fn surfaceless(egl: &Egl) -> Result<egl::Display, egl::Error> {
-    // SAFETY: this platform takes no native display, only the default one.
-    unsafe { open(egl, SURFACELESS, egl::DEFAULT_DISPLAY) }
 }
 
 /// The display of each GPU. The GPUs are listed only when the iterator is first advanced.

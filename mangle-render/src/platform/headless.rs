@@ -26,10 +26,6 @@ impl Platform for Headless {
         Ok(self.egl.while_current(|| draw(unsafe { self.gl.assume_current() }))??)
     }
 
-    fn has_window(&self) -> bool {
-        false
-    }
-
     fn poll(&mut self, game: &mut dyn RenderExtras, _is_new_game: bool) -> Result<(), Error> {
         let window = game.window();
         if let Some(points) = window.wanted_size.take() {

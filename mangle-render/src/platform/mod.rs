@@ -17,9 +17,6 @@ pub(crate) trait Platform {
     /// Makes the context current, and calls `draw` once.
     fn with_gl(&mut self, draw: &mut dyn FnMut(Gl<'_>) -> GpuResult) -> Result<(), Error>;
 
-    /// Whether the context has a default framebuffer. If not, frames are drawn off screen.
-    fn has_window(&self) -> bool;
-
     /// Applies the game's window settings, and passes input and window events to the game. If
     /// `is_new_game`, the game has not yet been told the window's size.
     fn poll(&mut self, game: &mut dyn RenderExtras, is_new_game: bool) -> Result<(), Error>;
@@ -31,16 +28,13 @@ pub(crate) trait Platform {
     fn idle(&mut self) {}
 }
 
-pub(crate) fn headless() -> Result<Box<dyn Platform>, Error> {
-    Ok(Box::new(headless::Headless::new(egl::EglContext::new()?)?))
-}
-
-#[cfg(feature = "window")]
-pub(crate) fn window(title: &str, size: UVec2) -> Result<Box<dyn Platform>, Error> {
-    Ok(Box::new(glfw::Desktop::open(title, size)?))
-}
-
-#[cfg(not(feature = "window"))]
-pub(crate) fn window(_title: &str, _size: UVec2) -> Result<Box<dyn Platform>, Error> {
-    Err(Error::no_window("mangle-render was built without its `window` feature"))
+/// Opens a window with a title and a size, or else a headless context.
+pub(crate) fn open(window: Option<(&str, UVec2)>) -> Result<Box<dyn Platform>, Error> {
+    match window {
+        None => Ok(Box::new(headless::Headless::new(egl::EglContext::new()?)?)),
+        #[cfg(feature = "window")]
+        Some((title, size)) => Ok(Box::new(glfw::Desktop::open(title, size)?)),
+        #[cfg(not(feature = "window"))]
+        Some(_) => Err(Error::no_window("mangle-render was built without its `window` feature")),
+    }
 }

@@ -7,13 +7,12 @@ use mangle_core::prelude::IVec2;
 use self::painters::Painters;
 use crate::base::color::Color;
 use crate::base::image::Image;
-use crate::canvas::cameras::View;
 use crate::canvas::draw_list::Layer;
 use crate::canvas::{Canvas, FrameStats};
 use crate::d2::passes::QuadPass;
 #[cfg(feature = "3d")]
 use crate::d3::passes::Passes3d;
-use crate::gpu::{Framebuffer, Gl, GpuResult, GpuTimer, RenderTarget, get_or_create};
+use crate::gpu::{Format, Framebuffer, Gl, GpuResult, GpuTimer, RenderTarget, get_or_create};
 
 /// The GPU objects of one context. Every method must be given that context.
 #[derive(Default)]
@@ -26,17 +25,13 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    pub(crate) fn draw_to_window(&mut self, gl: Gl<'_>, canvas: &mut Canvas) -> GpuResult {
-        self.draw(gl, canvas, Framebuffer::window(canvas.viewport.framebuffer_size()))
-    }
-
     pub(crate) fn draw_offscreen(&mut self, gl: Gl<'_>, canvas: &mut Canvas) -> GpuResult {
         let size = canvas.viewport.framebuffer_size();
         if let Some(wrong_size) = self.offscreen.take_if(|target| target.size() != size) {
             wrong_size.delete(gl);
         }
-        let output =
-            get_or_create(&mut self.offscreen, || RenderTarget::offscreen(gl, size))?.framebuffer;
+        let create = || RenderTarget::new(gl, size, Format::RGBA8, false);
+        let output = get_or_create(&mut self.offscreen, create)?.framebuffer;
         self.draw(gl, canvas, output)
     }
 
@@ -46,7 +41,12 @@ impl Renderer {
         self.offscreen.as_ref().expect("drawing off screen creates the target").read(gl)
     }
 
-    fn draw(&mut self, gl: Gl<'_>, canvas: &mut Canvas, output: Framebuffer) -> GpuResult {
+    pub(crate) fn draw(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &mut Canvas,
+        output: Framebuffer,
+    ) -> GpuResult {
         // A painter that panicked may have left a row length with which an upload would overrun.
         gl.reset_state(output);
         canvas.sort();
@@ -56,7 +56,7 @@ impl Renderer {
         canvas.renderer.stats =
             if canvas.renderer.times_gpu { self.timer.time(gl, run) } else { run() }?;
         canvas.renderer.stats.gpu_time = self.timer.latest.filter(|_| canvas.renderer.times_gpu);
-        self.painters.paint(gl, &canvas.renderer.painters, output)?;
+        self.painters.paint(gl, canvas, output)?;
         gl.flush();
         gl.check()
     }
@@ -76,7 +76,7 @@ impl Passes {
         let viewport = canvas.viewport;
         let quad_pass = get_or_create(&mut self.quads, || QuadPass::new(gl))?;
         quad_pass.textures.update(gl, canvas.images.atlas())?;
-        let (quads, textures) = (canvas.quad_count(), quad_pass.textures.len());
+        let (quads, textures) = (canvas.quad_count(), quad_pass.textures.by_key.len());
         let mut stats = FrameStats { quads, textures, ..FrameStats::default() };
 
         let screen = viewport.pixel_rect(viewport.screen());
@@ -90,14 +90,12 @@ impl Passes {
         #[cfg(feature = "3d")]
         if self.meshes.is_some() || !canvas.frame_3d.views.is_empty() {
             let meshes = get_or_create(&mut self.meshes, || Passes3d::new(gl))?;
-            meshes.draw(gl, &canvas.frame_3d, viewport, canvas.background(), output)?;
-            meshes.add_stats(&canvas.frame_3d, &mut stats);
+            meshes.draw(gl, canvas, output, &mut stats)?;
         }
 
-        let (world, screen) = (canvas.cameras.views(), [View::identity(viewport.screen())]);
-        for (layer, views) in [(Layer::World, world), (Layer::Screen, &screen)] {
-            let list = canvas.draw_list.list(layer);
-            stats.draw_calls += quad_pass.draw(gl, viewport, layer, list, views)?;
+        output.bind(gl);
+        for layer in [Layer::World, Layer::Screen] {
+            stats.draw_calls += quad_pass.draw(gl, canvas, layer)?;
         }
         Ok(stats)
     }

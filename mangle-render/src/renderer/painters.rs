@@ -1,21 +1,20 @@
 //! Runs a game's [`GlPainter`]s over the finished frame.
 
+use std::mem::ManuallyDrop;
 use std::sync::{Arc, Weak};
 
+use crate::canvas::Canvas;
 use crate::canvas::painter::{GlFunctions, GlPainter, PaintFn, PrepareFn};
 use crate::gpu::{Framebuffer, Gl, GpuError, GpuResult};
 
-/// The paint function of each painter that has been prepared in this context.
+/// The paint function of each painter that has been prepared in this context. A function that
+/// isn't freed is leaked, because dropping it may call OpenGL while no context is current.
 #[derive(Default)]
-pub(crate) struct Painters(Vec<(Weak<PrepareFn>, PaintFn)>);
+pub(crate) struct Painters(ManuallyDrop<Vec<(Weak<PrepareFn>, PaintFn)>>);
 
 impl Painters {
-    pub(super) fn paint(
-        &mut self,
-        gl: Gl<'_>,
-        painters: &[GlPainter],
-        output: Framebuffer,
-    ) -> GpuResult {
+    pub(super) fn paint(&mut self, gl: Gl<'_>, canvas: &Canvas, output: Framebuffer) -> GpuResult {
+        let painters = &canvas.renderer.painters;
         if self.0.is_empty() && painters.is_empty() {
             return Ok(());
         }
@@ -38,14 +37,6 @@ impl Painters {
 
     /// Drops the paint functions while the context is current, so they can free their GL objects.
     pub(crate) fn free(&mut self, _: Gl<'_>) {
-        self.0.clear();
-    }
-}
-
-/// Leaks the paint functions that weren't freed: dropping one may call OpenGL, and no context need
-/// be current here.
-impl Drop for Painters {
-    fn drop(&mut self) {
-        self.0.drain(..).for_each(std::mem::forget);
+        *self.0 = Vec::new();
     }
 }

@@ -60,11 +60,6 @@ enum ArgError {
     NotPng(PathBuf),
 }
 
-enum Request {
-    Run(Options),
-    Help,
-}
-
 impl<'a> CommandLine<'a> {
     /// Starts with the standard flags. `about` is the first paragraph of the help.
     pub fn new(about: &'a str) -> Self {
@@ -128,8 +123,8 @@ impl<'a> CommandLine<'a> {
     pub fn parse(mut self) -> Options {
         let mut parser = lexopt::Parser::from_env();
         match self.read(&mut parser) {
-            Ok(Request::Run(options)) => options,
-            Ok(Request::Help) => {
+            Ok(Some(options)) => options,
+            Ok(None) => {
                 let program = parser.bin_name().and_then(|path| Path::new(path).file_name());
                 let help = self.help(&program.unwrap_or_default().to_string_lossy());
                 // A closed pipe, as with `| head`, is not an error.
@@ -143,7 +138,8 @@ impl<'a> CommandLine<'a> {
         }
     }
 
-    fn read(&mut self, parser: &mut lexopt::Parser) -> Result<Request, ArgError> {
+    /// Returns `None` if the arguments ask for help.
+    fn read(&mut self, parser: &mut lexopt::Parser) -> Result<Option<Options>, ArgError> {
         let mut options = Options::default();
         let mut seed = None;
         while let Some(arg) = parser.next()? {
@@ -154,7 +150,7 @@ impl<'a> CommandLine<'a> {
                 continue;
             }
             match arg {
-                Arg::Long("help") | Arg::Short('h') => return Ok(Request::Help),
+                Arg::Long("help") | Arg::Short('h') => return Ok(None),
                 Arg::Long("headless") => options.headless = true,
                 Arg::Long("fullscreen") => options.fullscreen = true,
                 Arg::Long("size") => options.size = Some(parse_size(parser.value()?)?),
@@ -173,7 +169,7 @@ impl<'a> CommandLine<'a> {
         }
         let fresh_seed = || RandomState::new().hash_one(());
         options.seed = seed.unwrap_or_else(|| if options.headless { 0 } else { fresh_seed() });
-        Ok(Request::Run(options))
+        Ok(Some(options))
     }
 
     fn help(&self, program: &str) -> String {

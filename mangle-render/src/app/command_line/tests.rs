@@ -3,15 +3,13 @@
 use super::*;
 
 fn read(mut command_line: CommandLine, args: &str) -> Result<Options, ArgError> {
-    match command_line.read(&mut lexopt::Parser::from_args(args.split_whitespace()))? {
-        Request::Run(options) => Ok(options),
-        Request::Help => panic!("{args} asked for help"),
-    }
+    let options = command_line.read(&mut lexopt::Parser::from_args(args.split_whitespace()))?;
+    Ok(options.expect("the arguments don't ask for help"))
 }
 
 fn help(mut command_line: CommandLine, flag: &str) -> String {
     let request = command_line.read(&mut lexopt::Parser::from_args([flag]));
-    assert!(matches!(request, Ok(Request::Help)));
+    assert!(matches!(request, Ok(None)));
     command_line.help("game")
 }
 

@@ -5,13 +5,13 @@ mod textures;
 use mangle_core::prelude::*;
 
 use self::textures::AtlasTextures;
-use crate::base::viewport::Viewport;
+use crate::canvas::Canvas;
 use crate::canvas::cameras::View;
 use crate::canvas::draw_list::Layer;
 use crate::canvas::quad::{Quad, ShaderFeatures};
-use crate::canvas::quad_list::QuadList;
 use crate::gpu::{
-    DataTexture, Gl, GpuResult, Primitive, Program, TextureUnit, VertexArray, get_or_create,
+    DataTexture, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit, VertexArray,
+    get_or_create,
 };
 
 /// How many pixels the GL viewport extends past each edge of the framebuffer. The scissor cuts
@@ -43,7 +43,7 @@ impl QuadPass {
         let indices: [_; QUADS_PER_INSTANCE] =
             std::array::from_fn(|quad| QUAD_INDICES.map(|corner| quad as u16 * 4 + corner));
         let mut vertex_array = VertexArray::new(gl, &[])?;
-        vertex_array.set_indices(gl, Primitive::Triangles, indices.as_flattened())?;
+        vertex_array.set_indices(gl, Primitive::Triangles, &indices)?;
         let width = QUADS_PER_ROW * size_of::<Quad>() / size_of::<UVec4>();
         Ok(Self {
             textures: AtlasTextures::default(),
@@ -54,23 +54,21 @@ impl QuadPass {
         })
     }
 
-    /// Draws a layer's sorted list through each view, on the bound framebuffer. Returns the number
-    /// of draw calls.
-    pub(crate) fn draw(
-        &mut self,
-        gl: Gl<'_>,
-        viewport: Viewport,
-        layer: Layer,
-        list: &QuadList,
-        views: &[View],
-    ) -> GpuResult<usize> {
+    /// Draws a sorted layer on the bound framebuffer. Returns the number of draw calls.
+    pub(crate) fn draw(&mut self, gl: Gl<'_>, canvas: &Canvas, layer: Layer) -> GpuResult<usize> {
+        let (viewport, list) = (canvas.viewport, canvas.draw_list.list(layer));
+        let views = match layer {
+            Layer::World => canvas.cameras.views(),
+            Layer::Screen => &[View::identity(viewport.screen())],
+        };
         let pixels = viewport.framebuffer_size().as_ivec2();
         let guard = ((self.max_viewport_size - pixels).min_element() / 2).clamp(0, GUARD_BAND);
         gl.set_viewport(IVec2::splat(-guard), pixels + 2 * guard);
-        gl.set_blending(true);
+        RasterState::BLEND.apply(gl);
         let center = pixels.as_vec2() / 2.0;
         let gl_viewport = Vec4::from((center, center + guard as f32));
 
+        let variant = shader_variant(list.features());
         let (mut draw_calls, mut uploaded_chunk) = (0, None);
         for view in views {
             gl.set_scissor(Some(viewport.pixel_rect(view.area)));
@@ -79,19 +77,20 @@ impl QuadPass {
                 if uploaded_chunk.replace(chunk) != Some(chunk) {
                     self.quads[layer as usize].write(gl, quads)?;
                 }
-                let program = bind_program(gl, &mut self.programs, list.features())?;
+                let program = get_or_create(&mut self.programs[variant], || compile(gl, variant))?;
+                program.bind(gl);
                 program.set(gl, "to_pixels", viewport.to_pixels() * view.to_screen);
                 program.set(gl, "viewport", gl_viewport);
                 let mut start = 0;
                 while start < quads.len() {
                     let (texture, len) = first_batch(&quads[start..], list.features());
-                    if let Some(texture) = self.textures.get(texture) {
+                    if let Some((texture, _)) = self.textures.by_key.get(&texture) {
                         texture.bind(gl, TextureUnit::Atlas);
                         program.set(gl, "quad_range", ivec2(start as i32, (start + len) as i32));
-                        program.set(gl, "texel_size", texture.size().as_vec2().recip());
+                        program.set(gl, "texel_size", texture.size.as_vec2().recip());
                         let indices = len * QUAD_INDICES.len();
                         let instances = len.div_ceil(QUADS_PER_INSTANCE);
-                        self.vertex_array.draw_first(gl, Primitive::Triangles, indices, instances);
+                        self.vertex_array.draw(gl, Primitive::Triangles, indices, instances);
                     }
                     (start, draw_calls) = (start + len, draw_calls + 1);
                 }
@@ -101,30 +100,23 @@ impl QuadPass {
     }
 }
 
-/// Binds the shader variant with only the features that a list needs, compiling it on first use.
-fn bind_program<'a>(
-    gl: Gl<'_>,
-    programs: &'a mut [Option<Program>],
-    ShaderFeatures(features): ShaderFeatures,
-) -> GpuResult<&'a Program> {
-    // One variant draws both kinds of shape.
+/// The feature bits of the smallest shader that can draw a list. One variant draws both shapes.
+fn shader_variant(ShaderFeatures(features): ShaderFeatures) -> usize {
     let shapes = if features & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
-    let variant =
-        usize::from(features & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) | shapes);
-    let program = get_or_create(&mut programs[variant], || {
-        let defines = [
-            ("FEATURES", variant),
-            ("LINEAR", ShaderFeatures::LINEAR.into()),
-            ("NEAREST", ShaderFeatures::NEAREST.into()),
-            ("ELLIPSE", ShaderFeatures::ELLIPSE.into()),
-            ("SHAPE", SHAPE.into()),
-            ("QUADS_PER_ROW", QUADS_PER_ROW),
-            ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
-        ];
-        Program::new(gl, [include_str!("quad.vert"), include_str!("quad.frag")], defines, &[])
-    })?;
-    program.bind(gl);
-    Ok(program)
+    usize::from(features & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) | shapes)
+}
+
+fn compile(gl: Gl<'_>, variant: usize) -> GpuResult<Program> {
+    let defines = [
+        ("FEATURES", variant),
+        ("LINEAR", ShaderFeatures::LINEAR.into()),
+        ("NEAREST", ShaderFeatures::NEAREST.into()),
+        ("ELLIPSE", ShaderFeatures::ELLIPSE.into()),
+        ("SHAPE", SHAPE.into()),
+        ("QUADS_PER_ROW", QUADS_PER_ROW),
+        ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
+    ];
+    Program::new(gl, [include_str!("quad.vert"), include_str!("quad.frag")], defines, &[])
 }
 
 /// Finds the leading quads that can share a draw call, and returns their texture and their number.

@@ -1,6 +1,5 @@
 //! Keeps the GPU's textures in step with the atlas.
 
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
@@ -8,27 +7,19 @@ use rustc_hash::FxHashMap;
 
 use crate::base::image::Filter;
 use crate::canvas::atlas::{Atlas, Entry, PAGE_SIDE};
-use crate::gpu::{Format, Gl, GpuResult, Texture, TextureUnit};
+use crate::gpu::{Format, Gl, GpuResult, Texture, TextureUnit, entry_or_create};
 
 #[derive(Default)]
 pub(crate) struct AtlasTextures {
     /// Each array texture, with the atlas's revision when it was created. Key 0 holds the shared
     /// pages, and any other key holds one large image.
-    textures: FxHashMap<u16, (Texture, u64)>,
+    pub(crate) by_key: FxHashMap<u16, (Texture, u64)>,
     /// The identity and revision of the atlas at the last update.
     atlas: Arc<()>,
     revision: u64,
 }
 
 impl AtlasTextures {
-    pub(crate) fn len(&self) -> usize {
-        self.textures.len()
-    }
-
-    pub(super) fn get(&self, key: u16) -> Option<&Texture> {
-        self.textures.get(&key).map(|(texture, _)| texture)
-    }
-
     /// Frees the textures that are stale or too small, and uploads the images that are missing.
     pub(crate) fn update(&mut self, gl: Gl<'_>, atlas: &Atlas) -> GpuResult {
         let is_same_atlas = Arc::ptr_eq(&self.atlas, &atlas.identity);
@@ -37,9 +28,9 @@ impl AtlasTextures {
         } else if atlas.revision() == self.revision {
             return Ok(());
         }
-        let stale = self.textures.extract_if(|&key, (texture, created)| match key {
+        let stale = self.by_key.extract_if(|&key, (texture, created)| match key {
             _ if !is_same_atlas => true,
-            0 => atlas.page_count() > texture.layers() as usize,
+            0 => texture.layers.is_some_and(|layers| atlas.page_count() > layers as usize),
             // A newer image may have reused the key.
             _ => !atlas.entries().any(|it| it.slot.texture == key && it.added <= *created),
         });
@@ -49,14 +40,12 @@ impl AtlasTextures {
                 0 => (UVec2::splat(PAGE_SIDE), atlas.page_count().next_power_of_two() as u32),
                 _ => (entry.image.size(), 1),
             };
-            let (texture, created) = match self.textures.entry(entry.slot.texture) {
-                Occupied(cached) => cached.into_mut(),
-                Vacant(vacant) => {
+            let (texture, created) =
+                entry_or_create(self.by_key.entry(entry.slot.texture), || {
                     let texture =
                         Texture::new(gl, size, Some(layers), Format::RGBA8, Filter::Linear)?;
-                    vacant.insert((texture, atlas.revision()))
-                }
-            };
+                    Ok((texture, atlas.revision()))
+                })?;
             if entry.added.max(*created) > self.revision {
                 upload(gl, texture, entry);
             }

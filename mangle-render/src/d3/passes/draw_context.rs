@@ -3,36 +3,32 @@
 use std::ops::Range;
 
 use super::images::Encoding;
-use super::programs::{DATA_TEXTURE_WIDTH, Features, Programs, Shader};
+use super::programs::{Features, Programs, Shader};
 use super::uploads::Uploads;
-use crate::d3::frame::{Batch, DrawCall, Frame3d, Instance, MatrixRows, Shading, Surface};
+use crate::canvas::FrameStats;
+use crate::d3::frame::{Batch, Frame3d};
 use crate::d3::material::AlphaMode;
 use crate::gpu::{
-    DataTexture, Depth, Faces, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit,
+    Depth, Faces, Framebuffer, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit,
     VertexArray,
 };
 
-#[derive(Clone, Copy)]
-pub(super) enum Pass {
-    Shadow,
-    /// Holds the features for the kinds of light that the view has.
-    Shaded(Features),
+/// What all the 3D passes of one frame share.
+pub(super) struct DrawContext<'a> {
+    pub(super) gl: Gl<'a>,
+    pub(super) frame: &'a Frame3d,
+    /// Where the finished picture goes.
+    pub(super) output: Framebuffer,
+    pub(super) uploads: &'a mut Uploads,
+    pub(super) programs: &'a mut Programs,
+    pub(super) fullscreen: &'a VertexArray,
+    pub(super) stats: &'a mut FrameStats,
 }
 
-/// The GPU objects that all 3D passes share.
-pub(super) struct DrawContext {
-    pub(super) uploads: Uploads,
-    /// Reset at the start of each frame.
-    pub(super) draw_call_count: usize,
-    pub(super) programs: Programs,
-    instances: DataTexture<Instance>,
-    indices: DataTexture<u32>,
-    joints: DataTexture<MatrixRows>,
-    /// Has no attributes: `fullscreen.vert` works from the vertex number alone.
-    fullscreen: VertexArray,
-}
+/// The meshes of one draw call: their batch, and their range of [`Frame3d::indices`].
+type Meshes<'a> = (&'a Batch, &'a Range<u32>);
 
-/// The shader feature, texture unit and encoding of each of [`Surface::maps`], in order.
+/// The shader feature, texture unit and encoding of each of a surface's maps, in order.
 const MAPS: [(Features, TextureUnit, Encoding); 5] = [
     (Features::COLOR_MAP, TextureUnit::ColorMap, Encoding::Color),
     (Features::METALLIC_ROUGHNESS_MAP, TextureUnit::MetallicRoughnessMap, Encoding::Linear),
@@ -41,71 +37,53 @@ const MAPS: [(Features, TextureUnit, Encoding); 5] = [
     (Features::EMISSIVE_MAP, TextureUnit::EmissiveMap, Encoding::Color),
 ];
 
-impl DrawContext {
-    pub(super) fn new(gl: Gl<'_>) -> GpuResult<Self> {
-        Ok(Self {
-            uploads: Uploads::default(),
-            draw_call_count: 0,
-            programs: Programs::new(gl)?,
-            instances: DataTexture::new(TextureUnit::Instances, DATA_TEXTURE_WIDTH),
-            indices: DataTexture::new(TextureUnit::InstanceIndices, DATA_TEXTURE_WIDTH),
-            joints: DataTexture::new(TextureUnit::Joints, DATA_TEXTURE_WIDTH),
-            fullscreen: VertexArray::new(gl, &[])?,
-        })
+impl<'a> DrawContext<'a> {
+    /// The meshes of each draw call in a range of [`Frame3d::draw_calls`].
+    pub(super) fn meshes(&self, range: &Range<u32>) -> impl Iterator<Item = Meshes<'a>> + use<'a> {
+        let Frame3d { draw_calls, mesh_list, .. } = self.frame;
+        let calls = &draw_calls[range.start as usize..range.end as usize];
+        calls.iter().map(|call| (&mesh_list.batches[call.batch as usize], &call.indices))
     }
 
-    pub(super) fn begin_frame(&mut self, gl: Gl<'_>, frame: &Frame3d) -> GpuResult {
-        self.draw_call_count = 0;
-        self.uploads.begin_frame(gl);
-        self.instances.write(gl, &frame.mesh_list.instances)?;
-        self.indices.write(gl, &frame.indices)?;
-        self.joints.write(gl, &frame.mesh_list.joints)
+    pub(super) fn draw_depth(&mut self, meshes: Meshes<'_>) -> GpuResult {
+        self.draw_meshes(meshes, Shader::Depth, depth_features(meshes.0), |_| {})
     }
 
-    /// Draws a range of [`Frame3d::draw_calls`], leaving out water unless it is a shadow pass.
-    pub(super) fn draw_range(
-        &mut self,
-        gl: Gl<'_>,
-        frame: &Frame3d,
-        range: Range<u32>,
-        pass: Pass,
-    ) -> GpuResult {
-        for call in &frame.draw_calls[range.start as usize..range.end as usize] {
-            let batch = &frame.mesh_list.batches[call.batch as usize];
-            let (shader, features) = match (pass, &batch.surface.shading) {
-                (Pass::Shadow, _) => (Shader::Depth, depth_features(batch)),
-                (Pass::Shaded(_), Shading::Water(_)) => continue,
-                (Pass::Shaded(lights), Shading::Standard) => {
-                    (Shader::Standard, standard_features(batch, lights))
-                }
-            };
-            self.draw_meshes(gl, call, batch, shader, features, |_| {})?;
-        }
-        Ok(())
+    /// `lights` holds the features for the kinds of light that the view has.
+    pub(super) fn draw_standard(&mut self, meshes: Meshes<'_>, lights: Features) -> GpuResult {
+        self.draw_meshes(meshes, Shader::Standard, standard_features(meshes.0, lights), |_| {})
     }
 
-    /// Draws instances of a batch, with a shader that uses `mesh.vert`. `set_uniforms` sets the
-    /// uniforms that only this shader has.
+    /// Draws with a shader that uses `mesh.vert`. `set_uniforms` sets the uniforms that only this
+    /// shader has.
     pub(super) fn draw_meshes(
         &mut self,
-        gl: Gl<'_>,
-        call: &DrawCall,
-        Batch { geometry, surface, is_mirrored }: &Batch,
+        (Batch { geometry, surface, is_mirrored }, indices): Meshes<'_>,
         shader: Shader,
         features: Features,
         set_uniforms: impl FnOnce(&Program),
     ) -> GpuResult {
-        self.bind_maps(gl, surface, features)?;
+        let gl = self.gl;
+        for (map, (feature, unit, encoding)) in surface.maps.iter().zip(MAPS) {
+            if let Some(map) = map.as_ref().filter(|_| features.contains(feature)) {
+                let uses_alpha =
+                    feature == Features::COLOR_MAP && surface.alpha != AlphaMode::Opaque;
+                let encoding = if uses_alpha { Encoding::Premultiplied } else { encoding };
+                self.uploads.bind_map(gl, map, encoding, unit)?;
+            }
+        }
         let second_uvs = (0..).zip(&surface.maps).filter(|(_, map)| {
             map.as_ref().is_some_and(|map| map.uses_second_uvs && !geometry.second_uvs.is_empty())
         });
         let program = self.programs.bind(gl, shader, features)?;
-        program.set(gl, "first_index", call.indices.start as i32);
+        program.set(gl, "first_index", indices.start as i32);
         program.set(gl, "uv_transform", surface.uv_transform);
         program.set(gl, "second_uvs", second_uvs.fold(0, |bits, (bit, _)| bits | 1 << bit));
         program.set(gl, "normal_scale", surface.normal_scale);
         program.set(gl, "occlusion_strength", surface.occlusion_strength);
-        program.set(gl, "alpha_cutoff", alpha_cutoff(surface));
+        // A blended surface uses the cutoff only for its shadow.
+        let cutoff = if let AlphaMode::Mask(cutoff) = surface.alpha { cutoff } else { 0.5 };
+        program.set(gl, "alpha_cutoff", cutoff);
         set_uniforms(program);
 
         let primitive = if surface.wireframe { Primitive::Lines } else { Primitive::Triangles };
@@ -122,44 +100,24 @@ impl DrawContext {
         };
         for &faces in sides {
             RasterState { depth, faces, is_mirrored: *is_mirrored, blends }.apply(gl);
-            vertices.draw(gl, primitive, call.indices.len());
-            self.draw_call_count += 1;
+            vertices.draw(gl, primitive, usize::MAX, indices.len());
+            self.stats.draw_calls += 1;
         }
         Ok(())
     }
 
-    fn bind_maps(&mut self, gl: Gl<'_>, surface: &Surface, features: Features) -> GpuResult {
-        for (map, (feature, unit, encoding)) in surface.maps.iter().zip(MAPS) {
-            if let Some(map) = map.as_ref().filter(|_| features.contains(feature)) {
-                let uses_alpha =
-                    feature == Features::COLOR_MAP && surface.alpha != AlphaMode::Opaque;
-                let encoding = if uses_alpha { Encoding::Premultiplied } else { encoding };
-                self.uploads.bind_map(gl, map, encoding, unit)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs a shader for every pixel of the viewport.
+    /// Runs a shader for every pixel of the viewport, with the [`RasterState`] last applied.
     pub(super) fn draw_fullscreen(
         &mut self,
-        gl: Gl<'_>,
         shader: Shader,
         features: Features,
-        state: RasterState,
         set_uniforms: impl FnOnce(&Program),
     ) -> GpuResult {
-        set_uniforms(self.programs.bind(gl, shader, features)?);
-        state.apply(gl);
-        self.fullscreen.draw_strip(gl, 4);
-        self.draw_call_count += 1;
+        set_uniforms(self.programs.bind(self.gl, shader, features)?);
+        self.fullscreen.draw_quad(self.gl);
+        self.stats.draw_calls += 1;
         Ok(())
     }
-}
-
-/// The alpha below which a fragment is discarded. A blended surface uses it only for its shadow.
-fn alpha_cutoff(surface: &Surface) -> f32 {
-    if let AlphaMode::Mask(cutoff) = surface.alpha { cutoff } else { 0.5 }
 }
 
 fn depth_features(Batch { geometry, surface, .. }: &Batch) -> Features {

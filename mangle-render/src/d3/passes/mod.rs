@@ -9,111 +9,133 @@ mod shadows;
 mod targets;
 mod uniforms;
 mod uploads;
-mod water;
 
-use self::draw_context::{DrawContext, Pass};
-use self::post_process::Destination;
-use self::programs::{Features, Shader};
+use mangle_core::prelude::*;
+
+use self::draw_context::DrawContext;
+use self::programs::{DATA_TEXTURE_WIDTH, Features, Programs, Shader};
 use self::shadows::ShadowMaps;
 use self::targets::{CameraTargets, TargetPool};
 use self::uniforms::{LightsBlock, ViewBlock};
-use super::frame::{Frame3d, View3d};
-use crate::base::color::Color;
-use crate::base::viewport::Viewport;
-use crate::canvas::FrameStats;
-use crate::gpu::{Depth, Framebuffer, Gl, GpuResult, RasterState};
+use self::uploads::Uploads;
+use super::frame::{Instance, MatrixRows, Shading, View3d};
+use crate::canvas::{Canvas, FrameStats};
+use crate::gpu::{
+    DataTexture, Depth, Framebuffer, Gl, GpuResult, RasterState, TextureUnit, VertexArray,
+};
 
 pub(crate) struct Passes3d {
-    context: DrawContext,
+    uploads: Uploads,
+    programs: Programs,
+    instances: DataTexture<Instance>,
+    indices: DataTexture<u32>,
+    joints: DataTexture<MatrixRows>,
+    /// Has no attributes: `fullscreen.vert` works from the vertex number alone.
+    fullscreen: VertexArray,
     shadow_maps: ShadowMaps,
     target_pool: TargetPool,
 }
 
 impl Passes3d {
     pub(crate) fn new(gl: Gl<'_>) -> GpuResult<Self> {
-        let (shadow_maps, target_pool) = Default::default();
-        Ok(Self { context: DrawContext::new(gl)?, shadow_maps, target_pool })
+        Ok(Self {
+            uploads: Uploads::default(),
+            programs: Programs::new(gl)?,
+            instances: DataTexture::new(TextureUnit::Instances, DATA_TEXTURE_WIDTH),
+            indices: DataTexture::new(TextureUnit::InstanceIndices, DATA_TEXTURE_WIDTH),
+            joints: DataTexture::new(TextureUnit::Joints, DATA_TEXTURE_WIDTH),
+            fullscreen: VertexArray::new(gl, &[])?,
+            shadow_maps: ShadowMaps::default(),
+            target_pool: TargetPool::default(),
+        })
     }
 
-    /// Draws a finished frame on `output`, which is left bound, with no depth test or culling.
+    /// Draws the canvas's finished 3D frame on `output`, and adds its figures to `stats`.
     pub(crate) fn draw(
         &mut self,
         gl: Gl<'_>,
-        frame: &Frame3d,
-        viewport: Viewport,
-        background: Color,
+        canvas: &Canvas,
         output: Framebuffer,
+        stats: &mut FrameStats,
     ) -> GpuResult {
-        let Self { context, shadow_maps, target_pool } = self;
-        context.begin_frame(gl, frame)?;
+        let frame = &canvas.frame_3d;
+        self.instances.write(gl, &frame.mesh_list.instances)?;
+        self.indices.write(gl, &frame.indices)?;
+        self.joints.write(gl, &frame.mesh_list.joints)?;
+        let Self { uploads, programs, fullscreen, shadow_maps, target_pool, .. } = self;
+        uploads.begin_frame(gl);
         shadow_maps.resize(gl, frame)?;
         target_pool.free_unused(gl);
 
+        let context = &mut DrawContext { gl, frame, output, uploads, programs, fullscreen, stats };
         for (index, view) in frame.views.iter().enumerate() {
-            let (corner, size) = viewport.pixel_rect(view.area);
+            let (corner, size) = canvas.viewport.pixel_rect(view.area);
             if size.min_element() <= 0 {
                 continue;
             }
-            shadow_maps.draw(gl, context, frame, view)?;
-            let (block, lights) = LightsBlock::new(frame, view, shadow_maps.side());
+            shadow_maps.draw(context, view)?;
+            let (block, lights) = LightsBlock::new(frame, view, shadow_maps.side);
             context.programs.lights_buffer.write(gl, &block);
 
             let targets = target_pool.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
             if let Some(reflection) = view.reflection {
                 // Drawn on the camera's own targets, so that the reflection is antialiased too.
-                draw_scene(
-                    gl,
-                    context,
-                    targets,
-                    frame,
-                    &frame.reflections[reflection].view,
-                    lights,
-                )?;
+                draw_scene(context, targets, &frame.reflections[reflection].view, lights)?;
                 targets.copy_to_reflection_map(gl)?;
             }
-            draw_scene(gl, context, targets, frame, view, lights)?;
+            draw_scene(context, targets, view, lights)?;
             targets.resolve(gl);
 
             let overlaps = |lower: &View3d| {
                 lower.area.min.max(view.area.min).cmplt(lower.area.max.min(view.area.max)).all()
             };
             let is_lowest = !frame.views[..index].iter().any(overlaps);
-            let background = view.camera.background.or(is_lowest.then_some(background));
-            let destination = Destination { framebuffer: output, corner, background };
-            post_process::run(gl, context, targets, &view.camera, destination)?;
+            let background = view.camera.background.or(is_lowest.then(|| canvas.background()));
+            post_process::run(context, targets, &view.camera, corner, background)?;
         }
-        output.bind(gl);
-        RasterState::OVERWRITE.apply(gl);
-        Ok(())
-    }
-
-    /// Adds the figures of the frame that was just drawn.
-    pub(crate) fn add_stats(&self, frame: &Frame3d, stats: &mut FrameStats) {
         (stats.meshes, stats.triangles) = frame.count_visible();
-        stats.uploads = self.context.uploads.uploaded_this_frame;
-        stats.textures += self.context.uploads.texture_count();
-        stats.draw_calls += self.context.draw_call_count;
+        stats.uploads = uploads.uploaded_this_frame;
+        stats.textures += uploads.images.len();
+        Ok(())
     }
 }
 
-/// Draws the opaque meshes, the sky and the transparent meshes. `lights` says which kinds of light
-/// the view has.
+/// Draws the opaque meshes, the sky, and then the transparent meshes and water from back to front.
+/// `lights` says which kinds of light the view has.
 fn draw_scene(
-    gl: Gl<'_>,
-    context: &mut DrawContext,
+    context: &mut DrawContext<'_>,
     targets: &mut CameraTargets,
-    frame: &Frame3d,
     view: &View3d,
     lights: Features,
 ) -> GpuResult {
+    let DrawContext { gl, frame, .. } = *context;
     targets.geometry_target().bind(gl);
     gl.clear_color_and_depth();
     context.programs.view_buffer.write(gl, &ViewBlock::new(view, targets.scene.size(), frame.time));
-    context.draw_range(gl, frame, view.opaque.clone(), Pass::Shaded(lights))?;
+    for meshes in context.meshes(&view.opaque) {
+        context.draw_standard(meshes, lights)?;
+    }
     if frame.lighting.sky.is_some() {
         // The sky lies on the far plane, so the depth test keeps it behind the opaque meshes.
-        let state = RasterState { depth: Depth::Test, ..RasterState::OVERWRITE };
-        context.draw_fullscreen(gl, Shader::Sky, Features::NONE, state, |_| {})?;
+        RasterState { depth: Depth::Test, ..RasterState::OVERWRITE }.apply(gl);
+        context.draw_fullscreen(Shader::Sky, Features::NONE, |_| {})?;
     }
-    water::draw_transparent(gl, context, targets, frame, view, lights)
+    for meshes @ (batch, _) in context.meshes(&view.transparent) {
+        match &batch.surface.shading {
+            Shading::Standard => context.draw_standard(meshes, lights)?,
+            Shading::Water(_) if view.is_reflection => {}
+            Shading::Water(water) => {
+                targets.copy_to_refraction_map(gl)?;
+                let plane = view.reflection.map(|index| frame.reflections[index].plane);
+                let features = lights | Features::NORMALS | Features::BLENDED;
+                context.draw_meshes(meshes, Shader::Water, features, |program| {
+                    program.set(gl, "waves[0]", water.waves(frame.time).as_slice());
+                    program.set(gl, "lengths", vec3(water.clarity, water.shore, water.wavelength));
+                    program.set(gl, "reflection_plane", plane.map_or(Vec4::W, |it| it.equation));
+                    program.set(gl, "plane_tolerance", plane.map_or(0.0, |it| it.tolerance));
+                })?;
+            }
+        }
+    }
+    Ok(())
 }

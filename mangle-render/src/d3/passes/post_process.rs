@@ -7,7 +7,7 @@ use super::programs::{Features, Shader};
 use super::targets::CameraTargets;
 use crate::base::color::Color;
 use crate::d3::camera::{Camera3d, ToneMapping};
-use crate::gpu::{Framebuffer, Gl, GpuResult, Program, RasterState, RenderTarget, TextureUnit};
+use crate::gpu::{Gl, GpuResult, Program, RasterState, RenderTarget, TextureUnit};
 
 /// Bloom halves the picture until it is about this many pixels high, so that a halo covers the same
 /// fraction of the picture at any resolution.
@@ -15,40 +15,36 @@ const MIN_BLOOM_HEIGHT: u32 = 8;
 /// The weight of the smaller, blurrier level when a bloom level is blended into the next larger.
 const BLOOM_SPREAD: f32 = 0.65;
 
-/// Where a camera's finished picture goes.
-pub(super) struct Destination {
-    pub(super) framebuffer: Framebuffer,
-    /// The picture's bottom left, in pixels.
-    pub(super) corner: IVec2,
-    /// With no background, the picture is blended over what the framebuffer holds.
-    pub(super) background: Option<Color>,
-}
-
+/// Draws the picture on the output, with its bottom left at `corner`. With no `background`, the
+/// picture is blended over what the output holds.
 pub(super) fn run(
-    gl: Gl<'_>,
-    context: &mut DrawContext,
+    context: &mut DrawContext<'_>,
     targets: &mut CameraTargets,
     camera: &Camera3d,
-    Destination { framebuffer, corner, background }: Destination,
+    corner: IVec2,
+    background: Option<Color>,
 ) -> GpuResult {
+    let DrawContext { gl, output, .. } = *context;
     let has_bloom = camera.bloom > 0.0;
     if has_bloom {
-        bloom(gl, context, targets, camera.exposure)?;
+        bloom(context, targets, camera.exposure)?;
         targets.bloom_levels[0].bind_color(gl, TextureUnit::BloomMap);
     }
-    let bind_destination = || {
-        framebuffer.bind(gl);
+    let bind_output = || {
+        output.bind(gl);
         gl.set_viewport(corner, targets.scene.size().as_ivec2());
-        RasterState { blends: background.is_none(), ..RasterState::OVERWRITE }
+        RasterState { blends: background.is_none(), ..RasterState::OVERWRITE }.apply(gl);
     };
-    let state = targets.fxaa_input.as_ref().map_or_else(bind_destination, |target| {
-        target.bind(gl);
-        RasterState::OVERWRITE
-    });
+    if let Some(fxaa_input) = &targets.fxaa_input {
+        fxaa_input.bind(gl);
+        RasterState::OVERWRITE.apply(gl);
+    } else {
+        bind_output();
+    }
     let features = Features::BLOOM.when(has_bloom)
         | Features::MULTISAMPLED.when(targets.multisampled.is_some())
         | Features::ACES.when(camera.tone_mapping == ToneMapping::Aces);
-    context.draw_fullscreen(gl, Shader::ToneMap, features, state, |program| {
+    context.draw_fullscreen(Shader::ToneMap, features, |program| {
         set_source(gl, program, &targets.scene);
         program.set(gl, "exposure", camera.exposure);
         program.set(gl, "bloom", camera.bloom);
@@ -56,38 +52,34 @@ pub(super) fn run(
         program.set(gl, "background", background.unwrap_or(Vec4::ZERO));
     })?;
     let Some(fxaa_input) = &targets.fxaa_input else { return Ok(()) };
-    context.draw_fullscreen(gl, Shader::Fxaa, Features::NONE, bind_destination(), |program| {
-        set_source(gl, program, fxaa_input);
-    })
+    bind_output();
+    context.draw_fullscreen(Shader::Fxaa, Features::NONE, |it| set_source(gl, it, fxaa_input))
 }
 
 /// Blurs the light that is brighter than white: downsamples it through the bloom levels, and
 /// upsamples it back into the first.
-fn bloom(
-    gl: Gl<'_>,
-    context: &mut DrawContext,
-    targets: &mut CameraTargets,
-    exposure: f32,
-) -> GpuResult {
+fn bloom(context: &mut DrawContext<'_>, targets: &mut CameraTargets, exposure: f32) -> GpuResult {
+    let gl = context.gl;
     let CameraTargets { scene, bloom_levels: levels, format, .. } = targets;
     let mut size = levels.last().unwrap_or(scene).size();
     while levels.is_empty() || size.y >= 2 * MIN_BLOOM_HEIGHT {
         size = (size + 1) / 2;
         levels.push(RenderTarget::new(gl, size, *format, false)?);
     }
-    let (mut source, mut features, state) = (&*scene, Features::THRESHOLD, RasterState::OVERWRITE);
+    RasterState::OVERWRITE.apply(gl);
+    let (mut source, mut features) = (&*scene, Features::THRESHOLD);
     for level in &*levels {
         level.bind(gl);
-        context.draw_fullscreen(gl, Shader::BloomDown, features, state, |program| {
+        context.draw_fullscreen(Shader::BloomDown, features, |program| {
             set_source(gl, program, source);
             program.set(gl, "exposure", exposure);
         })?;
         (source, features) = (level, Features::NONE);
     }
-    let state = RasterState { blends: true, ..state };
+    RasterState::BLEND.apply(gl);
     for [larger, smaller] in levels.array_windows().rev() {
         larger.bind(gl);
-        context.draw_fullscreen(gl, Shader::BloomUp, Features::NONE, state, |program| {
+        context.draw_fullscreen(Shader::BloomUp, Features::NONE, |program| {
             set_source(gl, program, smaller);
             program.set(gl, "weight", BLOOM_SPREAD);
         })?;

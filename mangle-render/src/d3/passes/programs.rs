@@ -1,13 +1,12 @@
 //! The 3D shaders, each compiled for just the features that a draw needs.
 
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::ops::BitOr;
 
 use rustc_hash::FxHashMap;
 
 use super::uniforms::MAX_SHADOW_LAYERS;
 use crate::d3::frame::{Instance, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS};
-use crate::gpu::{Gl, GpuResult, Program, UniformBuffer};
+use crate::gpu::{Gl, GpuResult, Program, UniformBuffer, entry_or_create};
 
 /// In texels. Every driver allows this width.
 pub(super) const DATA_TEXTURE_WIDTH: usize = 1024;
@@ -130,14 +129,11 @@ impl Programs {
         shader: Shader,
         features: Features,
     ) -> GpuResult<&Program> {
-        let program = match self.variants.entry((shader, features)) {
-            Occupied(slot) => slot.into_mut(),
-            Vacant(slot) => {
-                let buffers = [&self.view_buffer, &self.lights_buffer];
-                let [vertex, fragment] = shader.sources();
-                slot.insert(Program::new(gl, [&vertex, &fragment], features.defines(), &buffers)?)
-            }
-        };
+        let program = entry_or_create(self.variants.entry((shader, features)), || {
+            let buffers = [&self.view_buffer, &self.lights_buffer];
+            let [vertex, fragment] = shader.sources();
+            Program::new(gl, [&vertex, &fragment], features.defines(), &buffers)
+        })?;
         program.bind(gl);
         Ok(program)
     }

@@ -66,7 +66,7 @@ impl CameraTargets {
         let copy = get_or_create(&mut self.refraction, create)?;
         self.multisampled.as_ref().unwrap_or(&self.scene).blit_to(gl, copy);
         copy.bind_color(gl, TextureUnit::Source);
-        copy.bind_depth(gl, TextureUnit::SourceDepth);
+        copy.depth.iter().for_each(|depth| depth.bind(gl, TextureUnit::SourceDepth));
         self.geometry_target().bind(gl);
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! Uploads each geometry and image once, and frees the GPU's copy after the game drops its last `Arc`.
 
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
@@ -11,13 +10,14 @@ use crate::d3::frame::TextureMap;
 use crate::d3::geometry::Geometry;
 use crate::gpu::{
     Attribute, Format, Gl, GpuResult, Primitive, Sampler, Texture, TextureUnit, VertexArray, Wrap,
+    entry_or_create,
 };
 
 /// The keys are the addresses of `Arc`s. Each entry's `Weak` keeps its address from being reused.
 #[derive(Default)]
 pub(super) struct Uploads {
     geometries: FxHashMap<usize, (Weak<Geometry>, VertexArray)>,
-    images: FxHashMap<(usize, Encoding), (Weak<Image>, Texture)>,
+    pub(super) images: FxHashMap<(usize, Encoding), (Weak<Image>, Texture)>,
     samplers: FxHashMap<([Wrap; 2], Filter), Sampler>,
     pub(super) uploaded_this_frame: usize,
 }
@@ -31,10 +31,6 @@ impl Uploads {
         dropped.for_each(|(_, (_, texture))| texture.delete(gl));
     }
 
-    pub(super) fn texture_count(&self) -> usize {
-        self.images.len()
-    }
-
     /// Returns the geometry's vertex array, with indices for `primitive`.
     pub(super) fn vertex_array(
         &mut self,
@@ -42,23 +38,15 @@ impl Uploads {
         geometry: &Arc<Geometry>,
         primitive: Primitive,
     ) -> GpuResult<&VertexArray> {
-        let (_, vertices) = match self.geometries.entry(Arc::as_ptr(geometry).addr()) {
-            Occupied(slot) => slot.into_mut(),
-            Vacant(slot) => {
-                self.uploaded_this_frame += 1;
-                slot.insert((
-                    Arc::downgrade(geometry),
-                    VertexArray::new(gl, &attributes(geometry))?,
-                ))
-            }
-        };
-        match primitive {
-            _ if vertices.has_indices(primitive) => {}
-            Primitive::Triangles => {
-                vertices.set_indices(gl, primitive, geometry.triangles.as_flattened())?
-            }
-            Primitive::Lines => {
-                vertices.set_indices(gl, primitive, edges(geometry).as_flattened())?
+        let entry = self.geometries.entry(Arc::as_ptr(geometry).addr());
+        let (_, vertices) = entry_or_create(entry, || {
+            self.uploaded_this_frame += 1;
+            Ok((Arc::downgrade(geometry), VertexArray::new(gl, &attributes(geometry))?))
+        })?;
+        if !vertices.has_indices(primitive) {
+            match primitive {
+                Primitive::Triangles => vertices.set_indices(gl, primitive, &geometry.triangles)?,
+                Primitive::Lines => vertices.set_indices(gl, primitive, &edges(geometry))?,
             }
         }
         Ok(vertices)
@@ -71,21 +59,15 @@ impl Uploads {
         encoding: Encoding,
         unit: TextureUnit,
     ) -> GpuResult {
-        let (_, texture) = match self.images.entry((Arc::as_ptr(image).addr(), encoding)) {
-            Occupied(slot) => slot.into_mut(),
-            Vacant(slot) => {
-                self.uploaded_this_frame += 1;
-                let pixels = prepare(image, encoding, gl.max_texture_side());
-                let format =
-                    if encoding == Encoding::Linear { Format::RGBA8 } else { Format::SRGBA8 };
-                let texture = Texture::from_image(gl, &pixels, format)?;
-                slot.insert((Arc::downgrade(image), texture))
-            }
-        };
-        let sampler = match self.samplers.entry((*wrap, *filter)) {
-            Occupied(slot) => slot.into_mut(),
-            Vacant(slot) => slot.insert(Sampler::new(gl, *wrap, *filter)?),
-        };
+        let entry = self.images.entry((Arc::as_ptr(image).addr(), encoding));
+        let (_, texture) = entry_or_create(entry, || {
+            self.uploaded_this_frame += 1;
+            let pixels = prepare(image, encoding, gl.max_texture_side());
+            let format = if encoding == Encoding::Linear { Format::RGBA8 } else { Format::SRGBA8 };
+            Ok((Arc::downgrade(image), Texture::from_image(gl, &pixels, format)?))
+        })?;
+        let entry = self.samplers.entry((*wrap, *filter));
+        let sampler = entry_or_create(entry, || Sampler::new(gl, *wrap, *filter))?;
         texture.bind(gl, unit);
         sampler.bind(gl, unit);
         Ok(())

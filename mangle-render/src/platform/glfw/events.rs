@@ -3,25 +3,14 @@
 use glfw::{Action, WindowEvent};
 use mangle_core::prelude::*;
 
-use crate::input::{Key, MouseButton};
+use crate::input::Key;
+use crate::input::MouseButton::{self, Back, Forward, Left, Middle, Right};
 use crate::window::{Modifiers, RenderExtras, WindowSignal};
 
 pub(super) type Queue = glfw::GlfwReceiver<(f64, WindowEvent)>;
 
-pub(super) fn subscribe(window: &mut glfw::Window) {
-    window.set_size_polling(true);
-    window.set_framebuffer_size_polling(true);
-    window.set_content_scale_polling(true);
-    window.set_iconify_polling(true);
-    window.set_focus_polling(true);
-    window.set_close_polling(true);
-    window.set_key_polling(true);
-    window.set_char_polling(true);
-    window.set_cursor_pos_polling(true);
-    window.set_cursor_enter_polling(true);
-    window.set_mouse_button_polling(true);
-    window.set_scroll_polling(true);
-}
+/// In the order of GLFW's numbers.
+const MOUSE_BUTTONS: [MouseButton; 5] = [Left, Right, Middle, Back, Forward];
 
 /// Reads the size, framebuffer size and scale together. GLFW has an event for each, and the game
 /// must not see a mix of old and new values.
@@ -58,10 +47,10 @@ pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn
             }
         }
         WindowEvent::Char(character) => WindowSignal::TextTyped(character),
-        WindowEvent::MouseButton(button, action, _) => match (mouse_button(button), action) {
-            (Some(button), Action::Release) => WindowSignal::MouseReleased(button),
-            (Some(button), _) => WindowSignal::MousePressed(button),
-            (None, _) => return,
+        WindowEvent::MouseButton(button, action, _) => match MOUSE_BUTTONS.get(button as usize) {
+            Some(&button) if action == Action::Release => WindowSignal::MouseReleased(button),
+            Some(&button) => WindowSignal::MousePressed(button),
+            None => return,
         },
         // GLFW's x is positive to the left. Subtracting from zero avoids a negative zero.
         WindowEvent::Scroll(x, y) => WindowSignal::MouseScrolled(vec2(0.0 - x as f32, y as f32)),
@@ -70,18 +59,15 @@ pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn
     signal.apply(game);
 }
 
-pub(super) fn forward_modifiers(
-    event: &WindowEvent,
-    previous: &mut Modifiers,
-    game: &mut dyn RenderExtras,
-) {
+/// The modifier keys that are held after `event`, if the event tells.
+pub(super) fn modifiers_after(event: &WindowEvent) -> Option<Modifiers> {
     let convert = |held: glfw::Modifiers| Modifiers {
         shift: held.contains(glfw::Modifiers::Shift),
         control: held.contains(glfw::Modifiers::Control),
         alt: held.contains(glfw::Modifiers::Alt),
         super_key: held.contains(glfw::Modifiers::Super),
     };
-    let current = match *event {
+    Some(match *event {
         WindowEvent::Key(key, _, action, held) => match Key::from_glfw(key) {
             // X11 reports the modifiers from before this key event, so add the key itself. A press of
             // right Alt isn't added, because that key is often AltGr.
@@ -92,14 +78,6 @@ pub(super) fn forward_modifiers(
         },
         WindowEvent::MouseButton(_, _, held) => convert(held),
         WindowEvent::Focus(false) => Modifiers::default(),
-        _ => return,
-    };
-    if std::mem::replace(previous, current) != current {
-        WindowSignal::ModifiersChanged(current).apply(game);
-    }
-}
-
-fn mouse_button(button: glfw::MouseButton) -> Option<MouseButton> {
-    use MouseButton::{Back, Forward, Left, Middle, Right};
-    [Left, Right, Middle, Back, Forward].get(button as usize).copied()
+        _ => return None,
+    })
 }

@@ -41,23 +41,13 @@ const AXES: [(glfw::GamepadAxis, GamepadAxis, f32, f32); 6] = {
 };
 
 /// The gamepad in each of GLFW's joystick slots. A joystick with no gamepad mapping is ignored.
-pub(super) struct Joysticks([Option<GamepadId>; 16]);
+pub(super) type Slots = [Option<GamepadId>; 16];
 
-impl Joysticks {
-    pub(super) fn new(glfw: &glfw::Glfw) -> Self {
-        // Steam, and players with an unusual gamepad, supply mappings through this variable.
-        if let Ok(mappings) = std::env::var("SDL_GAMECONTROLLERCONFIG") {
-            glfw.update_gamepad_mappings(&mappings);
-        }
-        Self([None; 16])
-    }
-
-    pub(super) fn poll(&mut self, glfw: &glfw::Glfw, focused: bool, gamepads: &mut Gamepads) {
-        for (id, slot) in (0..).map_while(JoystickId::from_i32).zip(&mut self.0) {
-            let joystick = glfw.get_joystick(id);
-            let name = || joystick.get_gamepad_name().unwrap_or_default();
-            update_slot(slot, joystick.get_gamepad_state(), name, focused, gamepads);
-        }
+pub(super) fn poll(slots: &mut Slots, glfw: &glfw::Glfw, focused: bool, gamepads: &mut Gamepads) {
+    for (id, slot) in (0..).map_while(JoystickId::from_i32).zip(slots) {
+        let joystick = glfw.get_joystick(id);
+        let name = || joystick.get_gamepad_name().unwrap_or_default();
+        update_slot(slot, joystick.get_gamepad_state(), name, focused, gamepads);
     }
 }
 

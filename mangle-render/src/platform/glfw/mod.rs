@@ -1,33 +1,33 @@
 //! The desktop platform: a window, keyboard, mouse and gamepads, through GLFW.
-#![expect(unsafe_code, reason = "loads OpenGL from GLFW, and asserts that the context is current")]
+#![expect(unsafe_code, reason = "asserts that the window's context is current")]
 
 mod events;
 mod gamepads;
 mod library;
 mod settings;
 
-use std::ffi::{CString, c_void};
 use std::ptr;
 
 use glfw::Context as _;
-use mangle_core::prelude::UVec2;
+use mangle_core::prelude::{IVec2, UVec2};
 
-use self::gamepads::Joysticks;
 use self::library::Library;
-use self::settings::AppliedSettings;
 use super::Platform;
 use crate::base::error::Error;
 use crate::gpu::{self, Gl, GpuResult};
-use crate::window::{Modifiers, RenderExtras};
+use crate::window::{Modifiers, RenderExtras, Settings, WindowSignal};
 
-/// The order of the fields matters: the window, with its context, must drop before the library.
+/// The order of the fields matters: `gl` and the window must drop before the library.
 pub(super) struct Desktop {
     gl: gpu::Context,
     window: glfw::PWindow,
     events: events::Queue,
     modifiers: Modifiers,
-    settings: AppliedSettings,
-    joysticks: Joysticks,
+    /// The settings that the window was last given.
+    settings: Option<Settings>,
+    /// While the window is fullscreen, the position and size to restore afterwards.
+    windowed: Option<(IVec2, UVec2)>,
+    joysticks: gamepads::Slots,
     library: Library,
 }
 
@@ -35,20 +35,22 @@ impl Desktop {
     pub(super) fn open(title: &str, size: UVec2) -> Result<Self, Error> {
         let mut library = Library::init()?;
         let (mut window, events) = library.create_window(&settings::without_nul(title), size)?;
-        events::subscribe(&mut window);
+        window.set_all_polling(true);
+        // The glfw crate panics on a dropped file whose name is not UTF-8.
+        window.set_drag_and_drop_polling(false);
+        // Steam, and players with an unusual gamepad, supply mappings through this variable.
+        if let Ok(mappings) = std::env::var("SDL_GAMECONTROLLERCONFIG") {
+            library.glfw.update_gamepad_mappings(&mappings);
+        }
         library.make_current(&mut window)?;
+        let glfw = library.glfw.clone();
+        let loader =
+            move |name: &str| glfw.get_proc_address_raw(name).map_or(ptr::null(), |it| it as _);
         // SAFETY: the new context is current and is OpenGL 3.3 or ES 3. GLFW finds its functions.
-        let gl = unsafe { gpu::Context::new(proc_address) };
-        let joysticks = Joysticks::new(&library.glfw);
-        let (modifiers, settings) = Default::default();
-        Ok(Self { gl, window, events, modifiers, settings, joysticks, library })
+        let gl = unsafe { gpu::Context::new(loader) };
+        let (modifiers, settings, windowed, joysticks) = Default::default();
+        Ok(Self { gl, window, events, modifiers, settings, windowed, joysticks, library })
     }
-}
-
-fn proc_address(name: &str) -> *const c_void {
-    let Ok(name) = CString::new(name) else { return ptr::null() };
-    // SAFETY: only `Desktop::gl` calls this, so GLFW is initialised. The name ends with a zero.
-    unsafe { glfw::ffi::glfwGetProcAddress(name.as_ptr()) }.map_or(ptr::null(), |it| it as _)
 }
 
 impl Platform for Desktop {
@@ -59,23 +61,22 @@ impl Platform for Desktop {
         Ok(draw(unsafe { self.gl.assume_current() })?)
     }
 
-    fn has_window(&self) -> bool {
-        true
-    }
-
     fn poll(&mut self, game: &mut dyn RenderExtras, is_new_game: bool) -> Result<(), Error> {
-        let changed = self.settings.update(&mut self.library, &mut self.window, game.window())?;
-        if is_new_game || changed {
+        if self.apply_settings(game.window())? || is_new_game {
             events::resized(&self.window).apply(game);
         }
         settings::sync_clipboard(&mut self.window, &mut game.window().clipboard);
         self.library.glfw.poll_events();
         for (_, event) in glfw::flush_messages(&self.events) {
-            events::forward_modifiers(&event, &mut self.modifiers, game);
+            if let Some(held) = events::modifiers_after(&event).filter(|&it| it != self.modifiers) {
+                self.modifiers = held;
+                WindowSignal::ModifiersChanged(held).apply(game);
+            }
             events::forward(&event, &self.window, game);
         }
         let focused = game.window().is_focused();
-        self.joysticks.poll(&self.library.glfw, focused, &mut game.devices().gamepads);
+        let pads = &mut game.devices().gamepads;
+        gamepads::poll(&mut self.joysticks, &self.library.glfw, focused, pads);
         self.library.log_error();
         Ok(())
     }

@@ -3,26 +3,14 @@
 use glfw::{Cursor, CursorMode, StandardCursor, SwapInterval, WindowMode};
 use mangle_core::prelude::*;
 
-use super::library::Library;
+use super::Desktop;
 use crate::base::error::Error;
-use crate::window::{Clipboard, CursorShape, Settings, Window};
+use crate::window::{Clipboard, CursorShape, Window};
 
-/// The settings that the GLFW window was last given.
-#[derive(Default)]
-pub(super) struct AppliedSettings {
-    settings: Option<Settings>,
-    /// While the window is fullscreen, the position and size to restore afterwards.
-    windowed: Option<(IVec2, UVec2)>,
-}
-
-impl AppliedSettings {
+impl Desktop {
     /// Applies the settings that changed, and returns whether any did. The first call applies all.
-    pub(super) fn update(
-        &mut self,
-        library: &mut Library,
-        native: &mut glfw::PWindow,
-        window: &mut Window,
-    ) -> Result<bool, Error> {
+    pub(super) fn apply_settings(&mut self, window: &mut Window) -> Result<bool, Error> {
+        let Self { library, window: native, .. } = self;
         let size = window.wanted_size.take().map(|points| window.measure(points).0);
         let (old, new) = (self.settings.as_ref(), &window.settings);
         if size.is_none() && old == Some(new) {
@@ -31,11 +19,8 @@ impl AppliedSettings {
         if old.is_none_or(|old| old.title != new.title) {
             native.set_title(&without_nul(&new.title));
         }
-        native.set_cursor_mode(if new.cursor_visible {
-            CursorMode::Normal
-        } else {
-            CursorMode::Hidden
-        });
+        let mode = if new.cursor_visible { CursorMode::Normal } else { CursorMode::Hidden };
+        native.set_cursor_mode(mode);
         if old.map_or(CursorShape::Arrow, |old| old.cursor_shape) != new.cursor_shape {
             native.set_cursor(standard_cursor(new.cursor_shape).map(Cursor::standard));
         }
