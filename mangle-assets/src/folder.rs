@@ -19,11 +19,16 @@ pub(crate) fn locate(folder: &Path, path: &str, listings: &Listings) -> io::Resu
     if as_spelt.exists() {
         return Ok(as_spelt);
     }
-    let (root, rest) = path.split_at(mangle_core::file::root(path).len());
-    let mut place = if root.is_empty() { folder.to_owned() } else { PathBuf::from(root) };
-    for name in rest.split('/') {
-        let exact = place.join(name);
-        let alike = if exact.exists() { None } else { listings.lookalike(&place, name)? };
+    let mut place = folder.to_owned();
+    for component in Path::new(path).components() {
+        // A root or a drive replaces `folder`.
+        let exact = place.join(component);
+        let alike = match component {
+            Component::Normal(name) if !exact.exists() => {
+                listings.lookalike(&place, &name.to_string_lossy())?
+            }
+            _ => None,
+        };
         place = alike.map_or(exact, |name| place.join(name));
     }
     Ok(place)

@@ -51,8 +51,9 @@ fn default_logger() -> env_logger::Builder {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("warn"))
 }
 
-/// `log` has no such call. The level is `Off` until a logger is installed. The other two checks
-/// find a logger that has been turned off: `log`'s placeholder has no data and enables nothing.
+/// Whether a logger is installed, which the `log` crate can't be asked. The level is `Off` until
+/// one is. The other two checks find an installed logger whose level was set back to `Off`: `log`'s
+/// built-in no-op logger is zero-sized and enables nothing.
 fn has_logger() -> bool {
     max_level() != LevelFilter::Off
         || size_of_val(logger()) > 0

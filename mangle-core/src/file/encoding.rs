@@ -1,8 +1,8 @@
-//! How a text was saved, so that it can be saved the same way.
+//! Keeps a text file's line ends and UTF-8 byte order mark when the file is rewritten.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-/// A text file's byte order mark, encoding and line ends. The default is plain UTF-8 with `\n`.
+/// Whether a text file has a UTF-8 byte order mark and CRLF line ends. The default has neither.
 ///
 /// ```
 /// let encoding = mangle_core::file::TextEncoding::of(b"\xEF\xBB\xBFold\r\n");
@@ -10,26 +10,21 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TextEncoding {
-    marked: Option<&'static Encoding>,
-    has_returns: bool,
+    has_bom: bool,
+    has_crlf: bool,
 }
 
 impl TextEncoding {
-    /// That of a file. Its first line decides how lines end.
+    /// Inspects a file's bytes. The first line decides how all lines end.
     pub fn of(bytes: &[u8]) -> Self {
-        let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        let text = UTF_8.decode(bytes).0;
-        Self { marked, has_returns: text.split_once('\n').is_some_and(|it| it.0.ends_with('\r')) }
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let has_crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+        Self { has_bom: bytes.starts_with(BYTE_ORDER_MARK.as_bytes()), has_crlf }
     }
 
-    /// The file for a text whose lines end in `\n`.
+    /// Encodes a text whose lines end in `\n`. The result is always UTF-8.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mut whole = String::from(if self.marked.is_some() { "\u{FEFF}" } else { "" });
-        whole += &if self.has_returns { text.replace('\n', "\r\n") } else { text.to_owned() };
-        match self.marked.filter(|&encoding| encoding != UTF_8) {
-            None => whole.into_bytes(),
-            Some(it) if it == UTF_16BE => whole.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Some(_) => whole.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        }
+        let text = if self.has_crlf { &text.replace('\n', "\r\n") } else { text };
+        [if self.has_bom { BYTE_ORDER_MARK } else { "" }, text].concat().into_bytes()
     }
 }

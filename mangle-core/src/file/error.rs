@@ -1,4 +1,4 @@
-//! What is wrong with a scene or a save, and where.
+//! The error type for files, which has a file name, a line and a column.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ impl FileError {
         Self { file: None, place: None, cause: cause.to_string(), is_not_found: false }
     }
 
-    /// That of opening a file to read it.
+    /// Converts an error from opening a file to read it.
     #[cfg(feature = "scene")]
     pub(crate) fn of_io(error: std::io::Error) -> Self {
         Self { is_not_found: error.kind() == std::io::ErrorKind::NotFound, ..Self::new(error) }
@@ -29,7 +29,7 @@ impl FileError {
         Self { file: Some(file.to_string()), ..self }
     }
 
-    /// Places it at a byte of the file's text.
+    /// Sets the line and column from a byte offset in the file's text.
     pub(crate) fn at(self, text: &str, offset: usize) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
         let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
@@ -42,27 +42,27 @@ impl FileError {
         Self { cause: format!("{}\n  {note}", self.cause), ..self }
     }
 
-    /// The file, unless it is about a save that came from none.
+    /// The file's name, or `None` for a save that wasn't read from a file.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }
 
-    /// The line, counted from 1, unless it is about the whole file.
+    /// The line, counted from 1, or `None` if the error is about the whole file.
     pub fn line(&self) -> Option<usize> {
         self.place.map(|(line, _)| line)
     }
 
-    /// The character in the line, counted from 1.
+    /// The column in characters, counted from 1.
     pub fn column(&self) -> Option<usize> {
         self.place.map(|(_, column)| column)
     }
 
-    /// Whether the save or the scene that was to be read isn't there, as before a game's first save.
+    /// Whether the save or scene file doesn't exist, as before a game's first save.
     pub fn is_not_found(&self) -> bool {
         self.is_not_found
     }
 
-    /// What is wrong, without the place.
+    /// The cause alone, without the file, line and column.
     pub fn message(&self) -> &str {
         &self.cause
     }

@@ -1,4 +1,4 @@
-//! What every reader and writer of files needs, for plugins that have formats of their own.
+//! Reads and writes files. It is public for plugins that have formats of their own.
 
 mod encoding;
 pub(crate) mod error;
@@ -8,8 +8,7 @@ mod temporary;
 mod text;
 
 pub use self::encoding::TextEncoding;
-use self::error::FileError;
-pub use self::path::{resolve, root};
+pub use self::path::resolve;
 pub use self::replace::replace;
 #[cfg(feature = "scene")]
 pub(crate) use self::replace::replace_with;

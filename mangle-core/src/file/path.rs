@@ -1,7 +1,7 @@
-//! Paths as text, which mean the same on every system.
+//! Resolves paths as text, with the same result on every operating system.
 
-/// The path that `written` means when it stands in `file`, in its plainest spelling: `/` between
-/// names, no `.`, and `..` only at the start. No file is looked at, so no link is followed.
+/// Resolves the path `written` against the folder of `file`. The result has `/` between names, no
+/// `.`, and `..` only at the start. The disk isn't accessed, so no link is followed.
 ///
 /// ```
 /// use mangle_core::file::resolve;
@@ -27,13 +27,8 @@ pub fn resolve(file: &str, written: &str) -> String {
     root.to_owned() + &names.join("/")
 }
 
-/// What makes a path with `/` for its separator absolute: `/`, `C:/` or a share's `//`. It is empty
-/// for a relative path.
-///
-/// ```
-/// assert_eq!(["C:/a", "/a", "a:b"].map(mangle_core::file::root), ["C:/", "/", ""]);
-/// ```
-pub fn root(path: &str) -> &str {
+/// The prefix that makes a path absolute: `/`, `C:/` or a network share's `//`. Empty if relative.
+fn root(path: &str) -> &str {
     match path.as_bytes() {
         [b'/', b'/', ..] => &path[..2],
         [b'/', ..] => &path[..1],

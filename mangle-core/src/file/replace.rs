@@ -1,4 +1,4 @@
-//! Writes a file all at once or not at all.
+//! Writes a file atomically, by renaming a temporary file over it.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::temporary;
 
-/// As on Linux.
+/// The longest chain of symbolic links that is followed. Linux has the same limit.
 const MAX_LINKS: usize = 40;
 
 /// Writes a file, and any folders that it needs.
 ///
-/// The file is replaced in one step, so after an error or a crash the old one is whole. It keeps its
-/// permissions, and a symbolic link is followed. A read-only file is refused. If the process is killed
-/// meanwhile, its temporary file is removed by the next call for the same folder.
+/// After an error or a crash the old file is intact. Permissions are kept, a symbolic link is
+/// followed, and a read-only file is refused. If the process is killed while writing, the next call
+/// for the same folder removes the temporary file.
 ///
 /// ```
 /// let folder = tempfile::tempdir()?;
@@ -26,7 +26,7 @@ pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
     replace_with(path.as_ref(), |file| file.write_all(bytes))
 }
 
-/// As [`replace`], with the contents that `write` gives the new file.
+/// Like [`replace`], but `write` streams the contents into the new file.
 pub(crate) fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
@@ -48,13 +48,13 @@ pub(crate) fn replace_with(
     write(new.as_file_mut())?;
     new.as_file().sync_all()?;
     new.persist(&path)?;
-    // This makes the rename durable where folders can be synced. The file is in place either way.
+    // Makes the rename durable. Not every system can sync a folder, so failure is ignored.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 
-/// A rename needs no right to the file that it replaces, so the right is checked here. The flag
-/// holds even for a user who may write anything.
+/// A rename ignores the permissions of the file that it replaces, so they are checked here. The
+/// read-only flag is honoured even for the superuser.
 fn is_read_only(path: &Path, metadata: &fs::Metadata) -> bool {
     let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
     metadata.permissions().readonly()

@@ -1,4 +1,4 @@
-//! Temporary files that don't stay for ever if their process is killed.
+//! Creates temporary files, and removes any that a killed process left behind.
 //!
 //! A writer holds a lock on its file, and the system drops that lock when the process ends. So a
 //! file that can be locked has been abandoned.
@@ -13,7 +13,7 @@ const PREFIX: &str = ".mangle-";
 const SUFFIX: &str = ".tmp";
 const RANDOM_LETTERS: usize = 8;
 
-/// Makes a new file, and first removes those that were abandoned in the same folder.
+/// Creates and locks a temporary file, after removing the folder's abandoned ones.
 pub(super) fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
     remove_abandoned(folder);
     let mut names = tempfile::Builder::new();
@@ -21,9 +21,9 @@ pub(super) fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
     // Opened here, because tempfile's own files are private to their owner.
     names.make_in(folder, |path| {
         let file = File::create_new(path)?;
-        // Where there are no locks, nothing is taken for abandoned either.
+        // On a file system without locks, `remove_abandoned` fails to lock too and removes nothing.
         _ = file.lock();
-        // Another writer may have removed the file before it was locked. This error means "try again".
+        // Another writer may have removed the unlocked file. tempfile retries on this error.
         if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
     })
 }

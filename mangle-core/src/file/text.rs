@@ -1,8 +1,8 @@
-//! From a file to its text.
+//! Reads a file and decodes its text.
 
 use std::borrow::Cow;
 
-use super::FileError;
+use super::error::FileError;
 
 /// Reads at most one byte more than `limit`, so that a huge file is refused quickly.
 #[cfg(feature = "scene")]
@@ -14,8 +14,7 @@ pub(crate) fn read_up_to(path: &std::path::Path, limit: usize) -> std::io::Resul
     Ok(bytes)
 }
 
-/// A text file's characters. It must be UTF-8, or UTF-16 with a byte order mark. The mark is
-/// dropped, and line ends stay as they are.
+/// Decodes UTF-8, or UTF-16 with a byte order mark. The mark is dropped, and line ends are kept.
 ///
 /// ```
 /// # use mangle_core::file::decode_text;

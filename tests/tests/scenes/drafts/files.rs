@@ -1,7 +1,7 @@
 use super::*;
 
 #[test]
-fn a_file_keeps_its_encoding_and_line_ends() {
+fn a_file_is_written_as_utf8_and_keeps_its_line_ends() {
     let text =
         |size: u8| format!("\u{FEFF}// é\r\n(version: 1, objects: [\r\nRock(size: {size}),\r\n])");
     let encodings: [fn(String) -> Vec<u8>; 4] = [
@@ -12,11 +12,12 @@ fn a_file_keeps_its_encoding_and_line_ends() {
     ];
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("new folder/my level.ron");
-    for encode in encodings {
+    let [with_bom, plain, ..] = encodings;
+    for (encode, expected) in encodings.into_iter().zip([with_bom, plain, plain, plain]) {
         let mut bench = Bench::of_file(encode(text(1)));
         bench.set(0, "size", 2).unwrap();
         bench.draft.write(&file).unwrap();
-        assert_eq!(std::fs::read(&file).unwrap(), encode(text(2)));
+        assert_eq!(std::fs::read(&file).unwrap(), expected(text(2)));
     }
     let error = SceneDraft::new("a.ron").write(folder.path()).unwrap_err();
     assert_eq!(error.message(), "this is not a file");

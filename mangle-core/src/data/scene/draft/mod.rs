@@ -110,7 +110,7 @@ impl SceneDraft {
         &self.file().text
     }
 
-    /// The file's contents, in the encoding and line endings that it was read with.
+    /// The file's bytes: UTF-8, with the line ends that it was read with.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encoding.encode(self.text())
     }
