@@ -35,6 +35,9 @@ pub(crate) struct Image {
     game_version: u32,
 }
 
+/// The names and order of these fields are part of the save format.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Clock {
     pub(crate) fixed_step: f32,
     pub(crate) max_fixed_steps: u32,

@@ -1,7 +1,7 @@
-//! A save as a RON file. Only this module of saves touches the disk.
+//! Reads and writes a save as a RON file.
 
 use std::borrow::Cow;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -9,12 +9,12 @@ use std::sync::Arc;
 use ron::ser::PrettyConfig;
 
 use super::encoding::Unchecked;
-use super::source::Source;
+use super::source::{GetText, Source};
 use super::{Save, source, stream};
 use crate::file::error::FileError;
 use crate::file::{decode_text, replace_with};
 
-/// The text of a longer file isn't kept in memory. That file is read again to place an error.
+/// A file longer than this is streamed, and is read again if an error needs a line and column.
 const CHUNK_BYTES: usize = 64 << 10;
 
 impl Save {
@@ -25,36 +25,22 @@ impl Save {
     /// assert!(Save::read("saves/never written.ron").unwrap_err().is_not_found());
     /// ```
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let parse = || {
-            let text = read_text(path)?;
-            Ok((source::parse(&text)?, text))
-        };
-        let in_file = |error: FileError| error.in_file(path.display());
-        let (unchecked, source) = match stamp_of(path).filter(|it| it.0 > CHUNK_BYTES as u64) {
-            None => {
-                let (unchecked, text) = parse().map_err(in_file)?;
-                let text = Arc::new(text);
-                (unchecked, Source::new(name, move || Some(text.clone())))
-            }
-            stamp => {
-                let unchecked = read_streaming(path).map_or_else(|| parse().map(|it| it.0), Ok);
-                let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-                let text = move || (stamp_of(&path) == stamp).then(|| read_text(&path).ok())?;
-                (unchecked.map_err(in_file)?, Source::new(name, move || text().map(Arc::new)))
-            }
-        };
+        let path = path.as_ref();
+        let (unchecked, get_text) =
+            parse_file(path).map_err(|error| error.in_file(path.display()))?;
+        let source =
+            Source { file: Some((path.display().to_string(), get_text)), renamed: Vec::new() };
         match unchecked.check() {
-            Ok(save) => Ok(Self { source: Some(source), ..save }),
+            Ok(save) => Ok(Self { source, ..save }),
             Err(error) => Err(source.error(error)),
         }
     }
 
-    /// Writes a RON file as [`replace`](crate::file::replace) does, so after an error or a crash the
-    /// old one is whole, and a read-only one is left alone.
+    /// Writes a RON file as [`replace`](crate::file::replace) does: after an error or a crash the
+    /// old file is intact, and a read-only file is refused.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let path = path.as_ref();
-        // A row to a line.
+        // This depth puts each row on one line.
         let style = PrettyConfig::new().depth_limit(5).indentor("  ").new_line("\n");
         let written = replace_with(path, |file| {
             let mut out = BufWriter::with_capacity(CHUNK_BYTES, file);
@@ -68,28 +54,41 @@ impl Save {
     }
 }
 
-/// What changes when a regular file does.
-fn stamp_of(path: &Path) -> Option<(u64, std::time::SystemTime)> {
-    let metadata = path.metadata().ok().filter(|it| it.is_file())?;
+fn parse_file(path: &Path) -> Result<(Unchecked, GetText), FileError> {
+    let stamp = size_and_time(path).filter(|&(size, _)| size > CHUNK_BYTES as u64);
+    if stamp.is_none() {
+        let text = Arc::new(read_text(path)?);
+        return Ok((source::parse(&text)?, Arc::new(move || Some(text.clone()))));
+    }
+    let input = File::open(path).map(|file| BufReader::with_capacity(CHUNK_BYTES, file));
+    let unchecked = match input.ok().and_then(stream::parse) {
+        Some(unchecked) => unchecked,
+        None => source::parse(&read_text(path)?)?,
+    };
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let reread = move || (size_and_time(&path) == stamp).then(|| read_text(&path).ok())?;
+    Ok((unchecked, Arc::new(move || reread().map(Arc::new))))
+}
+
+/// A regular file's size and modification time, which show whether it has changed.
+fn size_and_time(path: &Path) -> Option<(u64, std::time::SystemTime)> {
+    let metadata = path.metadata().ok().filter(Metadata::is_file)?;
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn read_streaming(path: &Path) -> Option<Unchecked> {
-    stream::parse(BufReader::with_capacity(CHUNK_BYTES, File::open(path).ok()?))
-}
-
-/// A long file gets its memory only once it looks like a save.
+/// Memory for a long file is allocated only after its first chunk has parsed as part of a save.
 fn read_text(path: &Path) -> Result<String, FileError> {
     let (mut file, mut bytes) = (File::open(path).map_err(FileError::of_io)?, Vec::new());
     if read_chunk(&mut file, &mut bytes).map_err(FileError::new)? == CHUNK_BYTES {
         source::check_start(&encoding_rs::UTF_8.decode(&bytes).0)?;
         read_rest(&mut file, &mut bytes).map_err(FileError::new)?;
     }
-    let mark = match decode_text(&bytes)? {
+    // UTF-8 is converted in place, so that a long file isn't in memory twice.
+    let bom_length = match decode_text(&bytes)? {
         Cow::Owned(text) => return Ok(text),
         Cow::Borrowed(text) => bytes.len() - text.len(),
     };
-    bytes.drain(..mark);
+    bytes.drain(..bom_length);
     String::from_utf8(bytes).map_err(FileError::new)
 }
 
@@ -100,7 +99,7 @@ fn read_chunk(file: &mut File, bytes: &mut Vec<u8>) -> io::Result<usize> {
 fn read_rest(file: &mut File, bytes: &mut Vec<u8>) -> io::Result<()> {
     let metadata = file.metadata()?;
     if metadata.is_file() {
-        // A sparse file can be far larger than the disk that it is on.
+        // Checked before allocating, since a sparse file can be far larger than its disk.
         let mut chunk = Vec::with_capacity(CHUNK_BYTES);
         while read_chunk(file, &mut chunk)? == CHUNK_BYTES {
             if chunk.iter().all(|&byte| byte == 0) {

@@ -1,9 +1,10 @@
-//! A table's vacant slots, written as runs: `5v2 9-7 12v3` is slots 5, 9, 8 and 7 in generation 2,
-//! and slot 12 in generation 3.
+//! Encodes a table's free slots as runs: `5v2 9-7 12v3` is slots 5, 9, 8 and 7 in generation 2, and
+//! slot 12 in generation 3.
 
 use std::fmt::Write;
 
 use crate::handle::RawHandle;
+use crate::value::ValueError;
 
 /// This bounds the memory that a short file can ask for.
 const LONGEST_RUN: u32 = 1024;
@@ -30,41 +31,42 @@ impl Run {
         self.first.abs_diff(self.last) as usize + 1
     }
 
-    /// Takes in the next slot, if that goes on from the last.
+    /// Appends the slot `next` if it continues this run. Returns whether it did.
     fn extend(&mut self, next: Self) -> bool {
         let span = self.first.abs_diff(next.last);
-        let goes_on = next.generation == self.generation
+        let continues = next.generation == self.generation
             && next.last.abs_diff(self.last) == 1
             && span as usize == self.len()
             && span < LONGEST_RUN;
-        if goes_on {
+        if continues {
             self.last = next.last;
         }
-        goes_on
+        continues
     }
 }
 
-/// Calls `line` with each line of runs. The first run of a line always has its generation.
-pub(super) fn write(vacant: &[RawHandle], mut line: impl FnMut(&str)) {
-    let mut slots = vacant.iter().map(|&handle| Run::from(handle)).peekable();
-    let (mut text, mut generation) = (String::new(), 0);
-    while let Some(mut run) = slots.next() {
-        while slots.next_if(|&next| run.extend(next)).is_some() {}
-        _ = write!(text, "{}{}", if text.is_empty() { "" } else { " " }, run.first);
-        if run.last != run.first {
-            _ = write!(text, "-{}", run.last);
+/// Encodes free slots as lines of runs. A run omits its generation if the previous run on the same
+/// line has the same one.
+pub(super) fn lines(free: &[RawHandle]) -> impl Iterator<Item = String> + Clone {
+    let mut slots = free.iter().map(|&handle| Run::from(handle)).peekable();
+    std::iter::from_fn(move || {
+        let (mut line, mut generation) = (String::new(), 0);
+        while let Some(mut run) = slots.next_if(|_| line.len() < LINE_BYTES) {
+            while slots.next_if(|&next| run.extend(next)).is_some() {}
+            _ = write!(line, "{}{}", if line.is_empty() { "" } else { " " }, run.first);
+            if run.last != run.first {
+                _ = write!(line, "-{}", run.last);
+            }
+            if std::mem::replace(&mut generation, run.generation) != run.generation {
+                _ = write!(line, "v{generation}");
+            }
         }
-        if std::mem::replace(&mut generation, run.generation) != run.generation {
-            _ = write!(text, "v{generation}");
-        }
-        if text.len() >= LINE_BYTES || slots.peek().is_none() {
-            line(&text);
-            (text, generation) = (String::new(), 0);
-        }
-    }
+        (!line.is_empty()).then_some(line)
+    })
 }
 
-pub(super) fn parse(line: &str, runs: &mut Vec<Run>) -> Result<(), String> {
+/// Appends the runs of one line to `runs`.
+pub(super) fn parse(line: &str, runs: &mut Vec<Run>) -> Result<(), ValueError> {
     let mut generation = 0;
     let mut run = |word: &str| {
         let (slots, stated) = word.split_once('v').unzip();
@@ -79,14 +81,16 @@ pub(super) fn parse(line: &str, runs: &mut Vec<Run>) -> Result<(), String> {
     };
     for word in line.split_whitespace() {
         runs.push(run(word).ok_or_else(|| {
-            format!("`{word:.60}` is not a run of at most {LONGEST_RUN} slots, such as `9-7v2`")
+            ValueError::new(format_args!(
+                "`{word:.60}` is not a run of at most {LONGEST_RUN} slots, such as `9-7v2`"
+            ))
         })?);
     }
     Ok(())
 }
 
-/// The handles of the runs, in a table that has `other_slots` besides. Gives `None`, before it takes
-/// much memory, if the runs overlap or leave too many slots out.
+/// Expands runs into handles, for a table that also has `other_slots` used or retired slots. Returns
+/// `None`, before allocating the handles, if the runs overlap or go past the table's last slot.
 pub(super) fn expand(runs: &[Run], table: usize, other_slots: usize) -> Option<Vec<RawHandle>> {
     let count = runs.iter().try_fold(0_usize, |count, run| count.checked_add(run.len()))?;
     let bounds = runs.iter().map(|run| (run.first.min(run.last), run.first.max(run.last)));

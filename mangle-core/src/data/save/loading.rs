@@ -1,9 +1,9 @@
-//! From a save to a registry. Every value is built before anything is changed.
+//! Loads a save into a registry. Every value is deserialized before anything is changed.
 
-use super::sections::Sections;
+use super::sections::{CLOCK, DELAYED, EVENT, EXTRA, RELATIONS, Sections, TYPES, row_path};
 use super::types::{SavedTypes, find};
 use super::value_reader::{ReadOptions, ValueReader};
-use super::{Save, free_slots, is_transient_table, sections, transient_table};
+use super::{Save, free_slots, is_transient_table, transient_table};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::contents::{Delayed, Image, Kept, Links, Part};
 use crate::file::error::FileError;
@@ -11,12 +11,12 @@ use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
 use crate::value::{Defaults, Step, ValueError};
 
-type Result<T> = std::result::Result<T, ValueError>;
+type Result<T, E = ValueError> = std::result::Result<T, E>;
 
 impl AnyRegistry {
-    /// Puts a save in the place of all that isn't transient, and sends
-    /// [`Restored`](crate::Restored). From there the same inputs give the same frames and handles
-    /// as in the game that was saved.
+    /// Replaces all that isn't transient with a save's contents, and sends
+    /// [`Restored`](crate::Restored). The same inputs then give the same frames and handles as in
+    /// the game that was saved.
     ///
     /// A field that the save lacks gets serde's default, or else its value in the `Default` of the
     /// row or of its struct, or else the `Default` of its own type. A type that the save lacks has
@@ -30,115 +30,105 @@ impl AnyRegistry {
     /// or is damaged. Then nothing has changed, as after a panic in a type's `Deserialize`. If a
     /// receiver of `Restored` fails, the save is loaded and the next call that runs systems has the
     /// error.
-    pub fn load(&mut self, save: &Save) -> std::result::Result<(), FileError> {
-        let (state, catalogue) = (&self.state, SavedTypes::of(&self.state)?);
-        let fits_as_it_is = |save: &Save| stage(state, save, &catalogue, None).is_ok();
-        save.check_version(state.declared_version(), fits_as_it_is)?;
-        let staged = stage(state, save, &catalogue, Some(&catalogue.defaults));
-        let (image, posts) = staged.map_err(|error| save.error(error))?;
+    pub fn load(&mut self, save: &Save) -> Result<(), FileError> {
+        let (state, types) = (&self.state, SavedTypes::of(&self.state)?);
+        let loads_unchanged = |save: &Save| build_image(state, save, &types, None).is_ok();
+        save.check_version(state.declared_version(), loads_unchanged)?;
+        let built = build_image(state, save, &types, Some(&types.defaults));
+        let (image, posts) = built.map_err(|error| save.source.error(error))?;
 
         self.import(image).map_err(|(part, cause)| {
             let path = match part {
-                Part::Link(index) => vec![Step::field(sections::RELATIONS), Step::Item(index)],
-                Part::Clock => vec![Step::field(sections::CLOCK)],
+                Part::Link(index) => vec![Step::field(RELATIONS), Step::Item(index)],
+                Part::Clock => vec![Step::field(CLOCK)],
                 Part::Delayed(at) => {
                     let (event_type, index) = posts[at];
-                    let name = &catalogue.events[event_type].name;
-                    vec![Step::field(sections::DELAYED), Step::field(name), Step::Item(index)]
+                    let name = &types.events[event_type].name;
+                    vec![Step::field(DELAYED), Step::field(name), Step::Item(index)]
                 }
                 Part::None => return FileError::new(cause),
             };
-            save.error(ValueError::new(cause).inside(&path))
+            save.source.error(ValueError::new(cause).inside(&path))
         })
     }
 }
 
-impl Save {
-    fn error(&self, error: ValueError) -> FileError {
-        match &self.source {
-            Some(source) => source.error(error),
-            None => FileError::new(sections::describe(error)),
-        }
-    }
-}
+/// For each delayed event in an `Image`, its event type and its index among events of that type.
+type DelayedIndices = Vec<(usize, usize)>;
 
-/// For each delayed event of an image, its type and its place among those of that type.
-type Posts = Vec<(usize, usize)>;
-
-/// Builds all the contents beside the registry's own.
-fn stage(
+/// Deserializes the whole save, without changing the registry.
+fn build_image(
     state: &State,
     save: &Save,
-    catalogue: &SavedTypes,
+    types: &SavedTypes,
     defaults: Option<&Defaults>,
-) -> Result<(Image, Posts)> {
-    let SavedTypes { rows, extras, events, watched, .. } = catalogue;
+) -> Result<(Image, DelayedIndices)> {
+    let SavedTypes { rows, extras, events, watched, .. } = types;
     let tables = save.match_tables(|name| match is_transient_table(name) {
         true => (0..rows.len())
             .find(|&table| rows[table].is_transient && transient_table(state, table) == name),
         false => find(rows, name).ok()?,
     });
-    let own = |handle| catalogue.handle_in_game(handle, &tables);
-    let raw = |raw| own(AnyHandle::in_save(raw)).raw;
-    let options = ReadOptions { handles: &own, defaults };
+    let to_game = |handle| types.handle_from_save(handle, &tables);
+    let raw = |raw| to_game(AnyHandle::in_save(raw)).raw;
+    let options = ReadOptions { handles: &to_game, defaults };
 
-    let layout = Sections::of(save.node())?;
-    let links = links(save, layout.relations, rows, raw);
-    let mut image = Image::new(state, links, layout.clock, save.game_version);
+    let contents = Sections::of(save.node())?;
+    let links = links(save, contents.relations, rows, raw);
+    let mut image = Image::new(state, links, contents.clock, save.game_version);
 
-    for (name, table) in layout.types {
+    for (name, table) in contents.types {
         if table.rows.len() == 0 && rows.iter().all(|kept| kept.name != name) {
             continue;
         }
-        let Some(index) = look_up(sections::TYPES, "type", rows, name)? else { continue };
+        let Some(index) = look_up(TYPES, "type", rows, name)? else { continue };
         let handles = Vec::from_iter(table.rows.iter().map(|(handle, _)| raw(handle)));
-        let vacant = free_slots::expand(&table.vacant, index, handles.len() + table.retired.len());
-        if !vacant.is_some_and(|vacant| image.start_table(index, handles, vacant, &table.retired)) {
+        let free = free_slots::expand(&table.free, index, handles.len() + table.retired.len());
+        if !free.is_some_and(|free| image.start_table(index, handles, free, &table.retired)) {
             let error = ValueError::new("its handles repeat a slot, or leave one out");
-            return Err(error.inside(&[sections::TYPES, name].map(Step::field)));
+            return Err(error.inside(&[TYPES, name].map(Step::field)));
         }
-        let mut builder = ValueReader::new(&rows[index], options);
+        let mut reader = ValueReader::new(&rows[index], options);
         for (row, (handle, value)) in table.rows.iter().enumerate() {
             let built =
-                builder.build(value).map_err(|it| it.inside(&sections::row_path(name, row)))?;
+                reader.read_strict(value).map_err(|error| error.inside(&row_path(name, row)))?;
             image.push_row(raw(handle), built, table.rows.len());
         }
     }
-    for (name, value) in layout.extra {
-        let Some(index) = look_up(sections::EXTRA, "extra data", extras, name)? else { continue };
-        let built = ValueReader::new(&extras[index], options).build(value);
-        let path = [sections::EXTRA, name].map(Step::field);
+    for (name, value) in contents.extra {
+        let Some(index) = look_up(EXTRA, "extra data", extras, name)? else { continue };
+        let built = ValueReader::new(&extras[index], options).read_strict(value);
+        let path = [EXTRA, name].map(Step::field);
         image.extras[index] = Some(built.map_err(|error| error.inside(&path))?);
     }
-    let mut places = Posts::new();
-    for (name, posts) in layout.delayed.into_iter().filter(|(_, posts)| !posts.is_empty()) {
-        let Some(event_type) = look_up(sections::DELAYED, "event", events, name)? else { continue };
-        let mut builder = ValueReader::new(&events[event_type], options);
+    let mut indices = DelayedIndices::new();
+    for (name, posts) in contents.delayed.into_iter().filter(|(_, posts)| !posts.is_empty()) {
+        let Some(event_type) = look_up(DELAYED, "event", events, name)? else { continue };
+        let mut reader = ValueReader::new(&events[event_type], options);
         for (index, post) in posts.into_iter().enumerate() {
             let Delayed { due, number, target, held_for, value, .. } = post;
-            let [section, name, event] =
-                [sections::DELAYED, name, sections::EVENT].map(Step::field);
-            let path = [section, name, Step::Item(index), event];
-            let value = builder.build(value).map_err(|error| error.inside(&path))?;
-            let target = target.map(own);
+            let path =
+                [Step::field(DELAYED), Step::field(name), Step::Item(index), Step::field(EVENT)];
+            let value = reader.read_strict(value).map_err(|error| error.inside(&path))?;
+            let target = target.map(to_game);
             image.delayed.push(Delayed { event_type, due, number, target, held_for, value });
-            places.push((event_type, index));
+            indices.push((event_type, index));
         }
     }
-    // What no longer fits is forgotten, and those rows count as changed.
-    for (name, seen) in layout.changes {
+    // A `#[changed]` value that doesn't fit its type is skipped, so its row counts as changed.
+    for (name, seen) in contents.changes {
         let Some(watch) = watched.iter().position(|kept| kept.name == name) else { continue };
-        let builder = ValueReader::new(&watched[watch], options);
+        let reader = ValueReader::new(&watched[watch], options);
         for (row, value) in seen.iter() {
-            if let Ok(value) = builder.read(value) {
+            if let Ok(value) = reader.read(value) {
                 image.remember(state, watch, raw(row), &*value);
             }
         }
     }
-    Ok((image, places))
+    Ok((image, indices))
 }
 
-/// The save's relations with the registry's handles, less the transient rows of other registries.
+/// Converts relations to the registry's handles, without the transient rows of other registries.
 fn links(
     save: &Save,
     relations: Vec<(RawHandle, RawHandle)>,
@@ -158,11 +148,11 @@ fn links(
 }
 
 fn is_transient(list: &[Kept], name: &str) -> bool {
-    let mut namesakes = list.iter().filter(|kept| kept.name == name).peekable();
-    namesakes.peek().is_some() && namesakes.all(|kept| kept.is_transient)
+    let mut matches = list.iter().filter(|kept| kept.name == name).peekable();
+    matches.peek().is_some() && matches.all(|kept| kept.is_transient)
 }
 
-/// Gives `None` for a type that has become transient.
+/// The index of the type called `name`, or `None` if that type has become transient.
 fn look_up(section: &str, what: &str, list: &[Kept], name: &str) -> Result<Option<usize>> {
     let error = match find(list, name) {
         Ok(None) if !is_transient(list, name) => {

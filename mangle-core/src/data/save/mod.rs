@@ -1,4 +1,4 @@
-//! A registry's contents as plain data, which outlives the build that made it.
+//! Saves: a registry's contents as plain data that later builds of the game can load.
 
 mod disk;
 mod encoding;
@@ -11,7 +11,6 @@ mod source;
 mod stream;
 mod types;
 mod value_reader;
-mod version;
 
 use std::fmt;
 use std::sync::Arc;
@@ -22,10 +21,10 @@ use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
 use crate::value::{Node, Store, Stored};
 
-/// All that a game needs in order to go on, bit for bit, from where it was saved.
+/// The state that a game needs to resume exactly where it was saved.
 ///
-/// [`AnyRegistry::save`](crate::AnyRegistry::save) makes one, and
-/// [`load`](crate::AnyRegistry::load) puts it back. It is exact in any serde format;
+/// [`AnyRegistry::save`](crate::AnyRegistry::save) creates a save, and
+/// [`load`](crate::AnyRegistry::load) restores it. It round-trips exactly through any serde format;
 /// [`write`](Self::write) and [`read`](Self::read) use RON.
 ///
 /// ```
@@ -45,27 +44,28 @@ use crate::value::{Node, Store, Stored};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// Types go by their names, without paths. A migration is a function that changes a save before it
-/// is loaded: see [`rows_mut`](Self::rows_mut).
+/// Types are identified by name, without their module paths. A migration is a function that changes
+/// a save before it is loaded: see [`rows_mut`](Self::rows_mut).
 #[derive(Clone)]
 pub struct Save {
     /// A save is written in the format that it was read in, since the formats differ in meaning.
     format: u32,
     game_version: u32,
-    /// The game version that it was made or read with.
-    first_version: u32,
-    /// Always as `layout` describes and splits it.
+    /// The value of `game_version` when the save was created or read.
+    original_version: u32,
+    /// Has the structure that `sections` checks, and is split by `sections::split`.
     contents: Stored,
     store: Arc<Store>,
-    /// The type that the table of a handle in here stands for. With none, the handle is dead.
+    /// The type name for each table index that the save's handles use. `None` marks a removed type,
+    /// whose handles are dead.
     tables: Vec<Option<String>>,
-    /// The save as it was before a migration first touched it.
+    /// A copy from before the first change by a migration.
     unedited: Option<Arc<Self>>,
-    source: Option<Source>,
+    source: Source,
 }
 
 impl Save {
-    /// The version of the format that new saves have. This and all earlier ones are read.
+    /// The format version of new saves. This version and all earlier ones can be read.
     pub const FORMAT: u32 = 2;
 
     fn new(
@@ -75,16 +75,16 @@ impl Save {
         store: Arc<Store>,
         tables: Vec<Option<String>>,
     ) -> Self {
-        let first_version = game_version;
+        let original_version = game_version;
         Self {
             format,
             game_version,
-            first_version,
+            original_version,
             contents,
             store,
             tables,
             unedited: None,
-            source: None,
+            source: Source::default(),
         }
     }
 
@@ -96,17 +96,17 @@ impl Save {
         // Handles of transient rows count as dead, as they are in any other registry.
         let [own, others] = [self, other]
             .map(|save| save.match_tables(|name| self.types().position(|own| own == name)));
-        self.node().equals(other.node(), &|a, b| moved(a, &own) == moved(b, &others))
+        self.node().equals(other.node(), &|a, b| remap_table(a, &own) == remap_table(b, &others))
     }
 
-    /// For each of its own tables, the one that `find` gives for that name.
+    /// Maps each of the save's table indices to the index that `find` returns for its type name.
     fn match_tables(&self, find: impl Fn(&str) -> Option<usize>) -> Vec<Option<usize>> {
         self.tables.iter().map(|name| find(name.as_ref()?)).collect()
     }
 }
 
-/// What a handle of a transient row has in place of its type's name. Only the registry that made the
-/// save knows this name, so in any other the handle loads as dead.
+/// The name that a save stores in place of the type name in a handle to a transient row. It
+/// includes the registry's identity, so in any other registry the handle loads as dead.
 fn transient_table(state: &State, table: usize) -> String {
     format!("{TRANSIENT}{table} of {:016x}", DataState::of(state).registry_id)
 }
@@ -118,20 +118,20 @@ fn is_transient_table(name: &str) -> bool {
 /// No type's name starts with this.
 const TRANSIENT: &str = "transient ";
 
-/// No slot has this index. With [`NO_ROW`] a save keeps the type of a default `Handle<T>`, which
-/// shows once it has become an `AnyHandle`.
+/// No slot has this index. A save stores a default `Handle<T>` as this index in `T`'s table,
+/// because the type is observable once the handle is converted to an `AnyHandle`.
 const NO_SLOT: u32 = u32::MAX;
-/// A generation that the default handle doesn't have.
+/// The generation that goes with [`NO_SLOT`]. It differs from the generation of `RawHandle::DEAD`.
 const NO_ROW: u32 = 2;
 
-/// The same slot and generation in the table that `tables` gives for its own, or else dead.
-fn moved(AnyHandle { raw, .. }: AnyHandle, tables: &[Option<usize>]) -> AnyHandle {
+/// Replaces a handle's table index with its entry in `tables`. With no entry the handle is dead.
+fn remap_table(AnyHandle { raw, .. }: AnyHandle, tables: &[Option<usize>]) -> AnyHandle {
     let table = tables.get(raw.table()).copied().flatten().filter(|_| raw != RawHandle::DEAD);
-    let raw = table.and_then(|it| RawHandle::from_parts(it, raw.index() as u32, raw.generation()));
+    let raw = table.and_then(|to| RawHandle::from_parts(to, raw.index() as u32, raw.generation()));
     raw.map(AnyHandle::in_save).unwrap_or_default()
 }
 
-/// Where a save was read from doesn't count, and nor does the order of its types.
+/// Ignores the file that a save was read from, and the order of its types.
 impl PartialEq for Save {
     fn eq(&self, other: &Self) -> bool {
         self.game_version == other.game_version && self.has_contents_of(other)

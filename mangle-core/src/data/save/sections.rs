@@ -1,4 +1,5 @@
-//! How the contents of a save are laid out. This is the format, so it only ever grows.
+//! The sections of a save's contents, and their parser. Stored files depend on these names and
+//! structures, so they may be added to but never changed.
 
 use std::collections::HashSet;
 
@@ -8,7 +9,7 @@ use super::free_slots::Run;
 use super::{free_slots, is_transient_table};
 use crate::data::contents::{Clock, Delayed};
 use crate::handle::RawHandle;
-use crate::value::{Items, Node, ReadContext, Step, StepRef, Store, Stored, Value, ValueError};
+use crate::value::{Items, Node, ReadContext, Step, StepRef, Store, Stored, ValueError};
 
 type Result<T> = std::result::Result<T, ValueError>;
 
@@ -24,36 +25,34 @@ pub(super) const EVENT: &str = "event";
 pub(super) const SECTIONS: [&str; 6] = [TYPES, EXTRA, DELAYED, RELATIONS, CLOCK, CHANGES];
 pub(super) const TABLE: [&str; 3] = [ROWS, "vacant", "retired"];
 pub(super) const POST: [&str; 4] = ["due", "number", "target", EVENT];
-/// An event that is due, and waits for receivers that `when` holds back.
+/// The fields of a delayed event that is due, but waits for receivers that `when` holds back.
 pub(super) const HELD_POST: [&str; 5] = ["due", "number", "target", "held_for", EVENT];
-const TIMES: [&str; 7] =
-    ["fixed_step", "max_fixed_steps", "owed", "init_stages_left", "game_time", "paused", "posted"];
 
 pub(super) type Named<T> = Vec<(String, T)>;
 
-type Borrowed<'a, T> = Vec<(&'a str, T)>;
+type ByName<'a, T> = Vec<(&'a str, T)>;
 
-/// The contents, checked. Handles are numbered as in the save.
+/// A save's contents, with their structure checked. Handles use the save's table indices.
 pub(super) struct Sections<'a> {
-    pub(super) types: Borrowed<'a, Table<'a>>,
-    pub(super) extra: Borrowed<'a, Node<'a>>,
-    /// Their `event_type` isn't kept.
-    pub(super) delayed: Borrowed<'a, Vec<Delayed<Node<'a>>>>,
+    pub(super) types: ByName<'a, Table<'a>>,
+    pub(super) extra: ByName<'a, Node<'a>>,
+    /// `event_type` is 0 in all of these; the name gives the type.
+    pub(super) delayed: ByName<'a, Vec<Delayed<Node<'a>>>>,
     pub(super) relations: Vec<(RawHandle, RawHandle)>,
     pub(super) clock: Clock,
-    pub(super) changes: Borrowed<'a, Pairs<'a>>,
+    pub(super) changes: ByName<'a, Pairs<'a>>,
 }
 
-/// The three lists should name each of the table's slots once.
+/// One table of rows. Loading checks that the three lists together name each slot exactly once.
 pub(super) struct Table<'a> {
     pub(super) rows: Pairs<'a>,
-    /// The next handle of each slot that can be used again. The last is used first.
-    pub(super) vacant: Vec<Run>,
+    /// The next handle of each free slot. The last slot is reused first.
+    pub(super) free: Vec<Run>,
     /// The slots whose generations have run out.
     pub(super) retired: Vec<u32>,
 }
 
-/// A list that was found to hold only pairs of a handle and a value.
+/// A list whose items have been checked to be pairs of a handle and a value.
 pub(super) struct Pairs<'a>(Items<'a>);
 
 impl<'a> Pairs<'a> {
@@ -79,7 +78,7 @@ impl<'a> Sections<'a> {
             extra: extra.read(|it| named(it, Ok))?,
             delayed: delayed.read(|it| named(it, |posts| list(posts, post)))?,
             relations: relations.read(|it| list(it, relation))?,
-            clock: clock.read(times)?,
+            clock: clock.to()?,
             changes: changes.read(|it| named(it, Pairs::of))?,
         })
     }
@@ -97,15 +96,15 @@ pub(super) fn split(contents: &mut Stored, store: &Store) {
 }
 
 fn table(value: Node<'_>) -> Result<Table<'_>> {
-    let [rows, vacant, retired] = record(value, TABLE)?;
-    Ok(Table { rows: rows.read(Pairs::of)?, vacant: vacant.read(runs)?, retired: retired.to()? })
+    let [rows, free, retired] = record(value, TABLE)?;
+    Ok(Table { rows: rows.read(Pairs::of)?, free: free.read(runs)?, retired: retired.to()? })
 }
 
-/// Format 1 has a handle for each slot, and format 2 has lines of runs.
+/// Parses free slots: one handle for each slot in format 1, and lines of runs in format 2.
 fn runs(value: Node<'_>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     list(value, |item| match item.as_str() {
-        Some(line) => free_slots::parse(line, &mut runs).map_err(ValueError::new),
+        Some(line) => free_slots::parse(line, &mut runs),
         None => handle(item).map(|slot| runs.push(slot.into())),
     })?;
     Ok(runs)
@@ -121,32 +120,6 @@ fn post(value: Node<'_>) -> Result<Delayed<Node<'_>>> {
     };
     let (due, number, target) = (due.to()?, number.to()?, target.to()?);
     Ok(Delayed { event_type: 0, due, number, target, held_for, value: event.value })
-}
-
-pub(super) fn clock_value(clock: &Clock) -> Value {
-    let times = [
-        clock.fixed_step.into(),
-        clock.max_fixed_steps.into(),
-        clock.owed.into(),
-        (clock.init_stages_left as u64).into(),
-        clock.game_time.into(),
-        clock.paused.into(),
-        clock.posted.into(),
-    ];
-    Value::Struct(TIMES.into_iter().map(Into::into).zip(times).collect())
-}
-
-fn times(value: Node<'_>) -> Result<Clock> {
-    let [step, max_steps, owed, init_left, game_time, paused, posted] = record(value, TIMES)?;
-    Ok(Clock {
-        fixed_step: step.to()?,
-        max_fixed_steps: max_steps.to()?,
-        owed: owed.to()?,
-        init_stages_left: init_left.to()?,
-        game_time: game_time.to()?,
-        paused: paused.to()?,
-        posted: posted.to()?,
-    })
 }
 
 fn relation(value: Node<'_>) -> Result<(RawHandle, RawHandle)> {
@@ -174,7 +147,8 @@ fn list<'a, T>(value: Node<'a>, mut each: impl FnMut(Node<'a>) -> Result<T>) -> 
     items(value)?.enumerate().map(item).collect()
 }
 
-fn named<'a, T>(value: Node<'a>, each: impl Fn(Node<'a>) -> Result<T>) -> Result<Borrowed<'a, T>> {
+/// Parses a map whose keys are unique names, calling `each` on every value.
+fn named<'a, T>(value: Node<'a>, each: impl Fn(Node<'a>) -> Result<T>) -> Result<ByName<'a, T>> {
     let fields = value.as_struct().ok_or_else(|| ValueError::new("expected a map"))?;
     let mut seen = HashSet::new();
     let field = |(name, value)| {
@@ -186,6 +160,7 @@ fn named<'a, T>(value: Node<'a>, each: impl Fn(Node<'a>) -> Result<T>) -> Result
 
 const TWICE: &str = "this name is there twice";
 
+/// A struct's field. Its name is added to the path of any error in it.
 struct Field<'a> {
     name: &'a str,
     value: Node<'a>,
@@ -201,7 +176,7 @@ impl<'a> Field<'a> {
     }
 }
 
-/// Exactly these fields, in any order.
+/// Parses a struct that must have exactly the fields `names`, in any order.
 fn record<'a, const N: usize>(value: Node<'a>, names: [&'static str; N]) -> Result<[Field<'a>; N]> {
     if let Some((name, _)) = named(value, Ok)?.iter().find(|it| !names.contains(&it.0)) {
         return Err(ValueError::unknown("field", name, &names).inside(&[Step::field(name)]));
@@ -212,10 +187,11 @@ fn record<'a, const N: usize>(value: Node<'a>, names: [&'static str; N]) -> Resu
     }
 }
 
-/// Checks contents that have just been decoded. `tables` are the types that its handles name.
+/// Checks the structure of newly decoded contents, and that every type name in `tables`, which the
+/// handles refer to, is one of the save's types.
 pub(super) fn check(contents: Node<'_>, tables: &[String]) -> Result<()> {
-    let layout = Sections::of(contents)?;
-    let types: Vec<_> = layout.types.iter().map(|&(name, _)| name).collect();
+    let sections = Sections::of(contents)?;
+    let types: Vec<_> = sections.types.iter().map(|&(name, _)| name).collect();
     let known: HashSet<_> = types.iter().collect();
     let is_known = |name: &String| known.contains(&&**name) || is_transient_table(name);
     let Some(table) = tables.iter().position(|name| !is_known(name)) else {
@@ -232,8 +208,8 @@ pub(super) fn row_path(name: &str, row: usize) -> [StepRef<'_>; 5] {
     [Step::field(TYPES), Step::field(name), Step::field(ROWS), Step::Item(row), Step::Item(1)]
 }
 
-/// Shortens the path of an error in a row or in extra data to start at the type.
-pub(super) fn describe(mut error: ValueError) -> String {
+/// Shortens the path of an error in a row or in extra data, so that it starts at the type's name.
+pub(super) fn shorten_path(mut error: ValueError) -> ValueError {
     let path = &mut error.0.path;
     match &path[..] {
         [_, Step::Field(name), _, Step::Item(row), ..]
@@ -246,5 +222,5 @@ pub(super) fn describe(mut error: ValueError) -> String {
         [Step::Field(section), _, ..] if section == EXTRA || section == TYPES => _ = path.remove(0),
         _ => {}
     }
-    error.to_string()
+    error
 }

@@ -1,35 +1,38 @@
-//! The text that a save came from. Once it is parsed, it is walked again only to place an error.
+//! Parses a save's RON text, and finds the line and column of an error in it.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
+use std::{fmt, iter};
 
-use serde::de::{self, DeserializeSeed, Error, IgnoredAny, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::encoding::{Unchecked, literal};
-use super::{encoding, sections};
+use super::encoding::{FormatError, MAX_DEPTH, Unchecked, check_format, literal};
+use super::sections::shorten_path;
+use crate::data::scanner::Scanner;
+use crate::data::scanner::token::Head;
 use crate::file::error::FileError;
 use crate::value::{Step, ValueError};
 
-/// ron counts two for each level. Its limit stops what is skipped; the rest meets ours first.
+/// ron counts two for each level. Only skipped values reach this limit before `MAX_DEPTH`.
+const RECURSION_LIMIT: usize = 2 * MAX_DEPTH + 8;
+
 pub(super) fn options() -> ron::Options {
-    ron::Options::default().with_recursion_limit(2 * encoding::MAX_DEPTH + 8)
+    ron::Options::default().with_recursion_limit(RECURSION_LIMIT)
 }
 
 pub(super) fn parse(text: &str) -> Result<Unchecked, FileError> {
-    options().from_str(text).map_err(|error| match newer_format(text) {
+    options().from_str(text).map_err(|error| match format_error(text) {
         Some(cause) => FileError::new(cause),
         None if text.trim().is_empty() => FileError::new("this file is empty").at(text, 0),
         None => FileError::new(error.code).at(text, offset_of(error.span.start, text)),
     })
 }
 
-/// Refuses a long text whose start already shows that it is no save.
+/// Fails if the start of a long file already shows that the file isn't a save.
 pub(super) fn check_start(start: &str) -> Result<(), FileError> {
     use ron::Error::{Eof, ExpectedStringEnd, UnclosedBlockComment, UnclosedLineComment};
-    /// More than any number or keyword that the cut may have gone through.
+    /// Errors this near the end are ignored, since `start` may end inside a number or a keyword.
     const MARGIN: usize = 1024;
 
     let Err(error) = options().from_str::<Unchecked>(start) else { return Ok(()) };
@@ -46,145 +49,107 @@ fn offset_of(ron::error::Position { line, col }: ron::error::Position, text: &st
     start + text[start..].chars().take(col - 1).map(char::len_utf8).sum::<usize>()
 }
 
-/// A later format may not put its number first.
-fn newer_format(text: &str) -> Option<String> {
+/// Looks for an unsupported `format` in the whole text, since a newer format may not put it first.
+fn format_error(text: &str) -> Option<FormatError> {
     #[derive(Deserialize)]
     struct Save {
         format: u32,
     }
-    encoding::refusal_of(options().from_str::<Save>(text).ok()?.format)
+    check_format(options().from_str::<Save>(text).ok()?.format).err()
 }
 
-/// Gives the text, unless it is no longer to be had.
-trait Text: Fn() -> Option<Arc<String>> + Send + Sync + RefUnwindSafe {}
+/// Returns a file's text, or `None` if the text wasn't kept and the file has changed.
+pub(super) type GetText = Arc<dyn Fn() -> Option<Arc<String>> + Send + Sync + RefUnwindSafe>;
 
-impl<F: Fn() -> Option<Arc<String>> + Send + Sync + RefUnwindSafe> Text for F {}
-
-#[derive(Clone)]
+/// Where a save was read from, for error messages.
+#[derive(Clone, Default)]
 pub(super) struct Source {
-    file: String,
-    text: Arc<dyn Text>,
-    /// Each name that a migration changed, and what to.
+    /// The file's name and text, or `None` if the save didn't come from a file.
+    pub(super) file: Option<(String, GetText)>,
+    /// The old and the new name of each type that a migration renamed, in order.
     pub(super) renamed: Vec<(String, String)>,
 }
 
 impl Source {
-    pub(super) fn new(
-        file: String,
-        text: impl Fn() -> Option<Arc<String>> + Send + Sync + RefUnwindSafe + 'static,
-    ) -> Self {
-        Self { file, text: Arc::new(text), renamed: Vec::new() }
-    }
-
-    /// Places an error whose path starts at the save's contents.
+    /// Adds the file, line and column to an error whose path starts at the save's contents.
     pub(super) fn error(&self, error: ValueError) -> FileError {
-        let Some(text) = (self.text)() else {
-            return self.error_in_file(sections::describe(error));
+        let Some(text) = self.file.as_ref().and_then(|(_, get_text)| get_text()) else {
+            return self.error_in_file(shorten_path(error));
         };
-        let mut turns = vec![Turn::Key("contents".into())];
-        for (index, step) in error.0.path.iter().enumerate() {
+        let mut path = Vec::new();
+        for (depth, step) in error.0.path.iter().enumerate() {
             match step {
-                Step::Field(name) if index == 1 => turns.push(Turn::key(self.name_in_file(name))),
-                Step::Field(name) => turns.push(Turn::key(name)),
-                Step::Variant(name) => {
-                    turns.push(Turn::Key(format!("{}{name}", literal::VARIANT).into()));
+                Step::Field(name) => {
+                    let name = if depth == 1 { self.name_in_file(name) } else { name };
+                    path.push(Selector::Key(literal::escape(name)));
                 }
-                Step::Item(index) | Step::Element(index) => turns.push(Turn::Item(*index)),
-                Step::Some => turns.push(Turn::Key(literal::SOME.into())),
+                Step::Variant(name) => {
+                    path.push(Selector::Key(format!("{}{name}", literal::VARIANT).into()));
+                }
+                Step::Item(index) | Step::Element(index) => path.push(Selector::Item(*index)),
+                Step::Some => path.push(Selector::Key(literal::SOME.into())),
                 Step::Key(index) | Step::Entry(index, _) => {
-                    let half = Turn::Item(matches!(step, Step::Entry(..)).into());
-                    turns.extend([Turn::Key(literal::MAP.into()), Turn::Item(*index), half]);
+                    let half = Selector::Item(matches!(step, Step::Entry(..)).into());
+                    path.extend([Selector::Key(literal::MAP.into()), Selector::Item(*index), half]);
                 }
             }
         }
-        // A field that was filled in or migrated isn't in the text. Then what holds it will do.
-        let mut reached = 0;
-        let offset =
-            find(&text, &turns, &mut reached).or_else(|| find(&text, &turns[..reached], &mut 0));
-        self.error_in_file(sections::describe(error)).at(&text, offset.unwrap_or(0))
+        let offset = locate(&text, &path).unwrap_or(0);
+        self.error_in_file(shorten_path(error)).at(&text, offset)
     }
 
     pub(super) fn error_in_file(&self, cause: impl fmt::Display) -> FileError {
-        FileError::new(cause).in_file(&self.file)
+        match &self.file {
+            Some((name, _)) => FileError::new(cause).in_file(name),
+            None => FileError::new(cause),
+        }
     }
 
+    /// The name that a type had before any migration.
     fn name_in_file<'a>(&'a self, name: &'a str) -> &'a str {
         self.renamed.iter().rfold(name, |name, (from, to)| if to == name { from } else { name })
     }
 }
 
-/// Where the value at the end of the turns starts. `reached` counts those that could be taken.
-fn find(text: &str, turns: &[Turn<'_>], reached: &mut usize) -> Option<usize> {
-    let mut parser = ron::Deserializer::from_str_with_options(text, &options()).ok()?;
-    _ = Walk { turns, reached }.deserialize(&mut parser);
-    (*reached == turns.len()).then(|| text.len() - parser.remainder().len())
-}
-
-enum Turn<'a> {
+/// Picks one value in a RON map or list.
+enum Selector<'a> {
     Key(Cow<'a, str>),
     Item(usize),
 }
 
-impl<'a> Turn<'a> {
-    fn key(name: &'a str) -> Self {
-        Self::Key(literal::text(name))
+/// The offset of the value at `path` in the save's contents. A defaulted or migrated field isn't in
+/// the text, so the result is then the offset of the innermost container that is.
+fn locate(text: &str, path: &[Selector]) -> Option<usize> {
+    let next = |head: &Head| Some(Head::after(text, head.end)).filter(|next| next.end > head.end);
+    let key = iter::successors(Some(Head::after(text, 0)), next)
+        .find(|head| head.is_key && head.name() == "contents")?;
+    let mut offset = next(&key)?.start;
+    for selector in path {
+        let Some(inner) = select(text, offset, selector) else { break };
+        offset = inner;
     }
+    Some(offset)
 }
 
-/// Always ends in an error, which leaves the parser where the walk stopped.
-struct Walk<'a> {
-    turns: &'a [Turn<'a>],
-    reached: &'a mut usize,
-}
-
-impl<'de> DeserializeSeed<'de> for Walk<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        if self.turns.is_empty() {
-            Err(D::Error::custom("here"))
-        } else {
-            from.deserialize_any(self)
-        }
-    }
-}
-
-/// One turn of a walk, which counts only if there is a value to turn to.
-struct Take<'a>(Walk<'a>);
-
-impl<'de> DeserializeSeed<'de> for Take<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        *self.0.reached += 1;
-        Walk { turns: &self.0.turns[1..], ..self.0 }.deserialize(from)
-    }
-}
-
-impl<'de> Visitor<'de> for Walk<'_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a list or a map")
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        if let Turn::Item(index) = self.turns[0] {
-            for _ in 0..index {
-                items.next_element::<IgnoredAny>()?;
+/// The offset of the selected value in the map or list that starts at `offset`.
+fn select(text: &str, offset: usize, selector: &Selector) -> Option<usize> {
+    let mut scanner = Scanner { text, offset, max_depth: RECURSION_LIMIT };
+    let (head, mut index) = (scanner.head(), 0);
+    while scanner.has_item(&head).ok()? {
+        let is_selected = match (selector, head.bracket?) {
+            (Selector::Item(wanted), b'[' | b'(') => index == *wanted,
+            (Selector::Key(wanted), b'(') => scanner.field().ok()?.name() == wanted,
+            (Selector::Key(wanted), b'{') => {
+                let (key, _) = scanner.string().ok()?;
+                scanner.colon().is_ok() && key == *wanted
             }
-            items.next_element_seed(Take(self))?;
+            _ => return None,
+        };
+        if is_selected {
+            return Some(scanner.head().start);
         }
-        Err(A::Error::custom("not here"))
+        scanner.value().ok()?;
+        index += 1;
     }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        while let Some(key) = fields.next_key::<String>()? {
-            if matches!(&self.turns[0], Turn::Key(wanted) if *wanted == key) {
-                return fields.next_value_seed(Take(self));
-            }
-            fields.next_value::<IgnoredAny>()?;
-        }
-        Err(A::Error::custom("not here"))
-    }
+    None
 }

@@ -1,7 +1,7 @@
-//! Reads a long save without holding its text, which ron's own parser needs all at once.
+//! A streaming parser for long saves. ron's own parser needs the whole text in memory.
 //!
-//! This knows only the part of RON that `Save::write` uses, and its errors say nothing. Any file that
-//! it refuses, such as one with a comment or a mistake, is then read by ron.
+//! It accepts only the subset of RON that `Save::write` emits, and its errors have no message. ron
+//! then reads any file that it refuses, such as a file with a comment or a mistake.
 
 use std::io::BufRead;
 
@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// Longer than any number or name that is written.
+/// Longer than any number or field name that `Save::write` emits.
 const MAX_WORD_BYTES: usize = 64;
 
 pub(super) fn parse<T: DeserializeOwned>(input: impl BufRead) -> Option<T> {
@@ -19,7 +19,7 @@ pub(super) fn parse<T: DeserializeOwned>(input: impl BufRead) -> Option<T> {
     matches!(parser.peek(), Ok(None)).then_some(value)
 }
 
-fn give_up<T>(_: T) -> Error {
+fn unsupported<T>(_: T) -> Error {
     de::Error::custom("")
 }
 
@@ -30,17 +30,17 @@ struct Parser<R> {
 }
 
 impl<R: BufRead> Parser<R> {
-    /// The next byte that isn't white space.
+    /// Skips white space, and returns the next byte without consuming it.
     fn peek(&mut self) -> Result<Option<u8>> {
         loop {
-            match self.input.fill_buf().map_err(give_up)?.first() {
+            match self.input.fill_buf().map_err(unsupported)?.first() {
                 Some(b' ' | b'\n' | b'\r' | b'\t') => self.input.consume(1),
                 next => return Ok(next.copied()),
             }
         }
     }
 
-    /// Takes the next byte that isn't white space, if it is this one.
+    /// Skips white space, and consumes the next byte if it is `byte`.
     fn eat(&mut self, byte: u8) -> Result<bool> {
         let is_there = self.peek()? == Some(byte);
         self.input.consume(is_there.into());
@@ -48,29 +48,29 @@ impl<R: BufRead> Parser<R> {
     }
 
     fn expect(&mut self, byte: u8) -> Result<()> {
-        if self.eat(byte)? { Ok(()) } else { Err(give_up(())) }
+        if self.eat(byte)? { Ok(()) } else { Err(unsupported(())) }
     }
 
     fn next_byte(&mut self) -> Result<u8> {
         let mut byte = [0];
-        self.input.read_exact(&mut byte).map_err(give_up)?;
+        self.input.read_exact(&mut byte).map_err(unsupported)?;
         Ok(byte[0])
     }
 
-    /// Adds bytes to the token for as long as they pass the test.
-    fn take_while(&mut self, most: usize, test: impl Fn(u8) -> bool) -> Result<()> {
+    /// Appends bytes to `token` while they pass `test`. Fails if `token` grows past `max_length`.
+    fn take_while(&mut self, max_length: usize, test: impl Fn(u8) -> bool) -> Result<()> {
         loop {
-            let buffer = self.input.fill_buf().map_err(give_up)?;
+            let buffer = self.input.fill_buf().map_err(unsupported)?;
             let count = buffer.iter().position(|&byte| !test(byte)).unwrap_or(buffer.len());
             let is_done = count < buffer.len() || buffer.is_empty();
             if count > self.token.capacity() - self.token.len() {
-                // A long string would waste too much if the room were doubled.
-                self.token.try_reserve_exact(count + self.token.len() / 4).map_err(give_up)?;
+                // Grows by a quarter, since doubling would waste too much on a long string.
+                self.token.try_reserve_exact(count + self.token.len() / 4).map_err(unsupported)?;
             }
             self.token.extend_from_slice(&buffer[..count]);
             self.input.consume(count);
-            if self.token.len() > most {
-                return Err(give_up(()));
+            if self.token.len() > max_length {
+                return Err(unsupported(()));
             } else if is_done {
                 return Ok(());
             }
@@ -81,7 +81,7 @@ impl<R: BufRead> Parser<R> {
     fn word(&mut self) -> Result<&str> {
         self.token.clear();
         self.take_while(MAX_WORD_BYTES, |it| it.is_ascii_alphanumeric() || b"_-.".contains(&it))?;
-        str::from_utf8(&self.token).map_err(give_up)
+        str::from_utf8(&self.token).map_err(unsupported)
     }
 
     /// The rest of a string, after its opening quote.
@@ -90,12 +90,12 @@ impl<R: BufRead> Parser<R> {
         loop {
             self.take_while(usize::MAX, |byte| !matches!(byte, b'"' | b'\\' | ..b' '))?;
             match self.next_byte()? {
-                b'"' => return str::from_utf8(&self.token).map_err(give_up),
+                b'"' => return str::from_utf8(&self.token).map_err(unsupported),
                 b'\\' => {
-                    let letter = self.escape()?;
-                    self.token.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
+                    let character = self.escape()?;
+                    self.token.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
                 }
-                _ => return Err(give_up(())),
+                _ => return Err(unsupported(())),
             }
         }
     }
@@ -108,20 +108,15 @@ impl<R: BufRead> Parser<R> {
             b't' => '\t',
             same @ (b'"' | b'\'' | b'\\') => same.into(),
             b'u' if self.next_byte()? == b'{' => {
-                let mut code = 0;
-                for digits in 0..=6 {
-                    match char::from(self.next_byte()?) {
-                        '}' if digits > 0 => {
-                            return char::from_u32(code).ok_or_else(|| give_up(()));
-                        }
-                        digit => {
-                            code = code << 4 | digit.to_digit(16).ok_or_else(|| give_up(()))?
-                        }
-                    }
-                }
-                return Err(give_up(()));
+                let start = self.token.len();
+                self.take_while(start + 6, |byte| byte.is_ascii_hexdigit())?;
+                let digits = str::from_utf8(&self.token[start..]).map_err(unsupported)?;
+                let code = u32::from_str_radix(digits, 16).map_err(unsupported)?;
+                self.token.truncate(start);
+                let is_closed = self.next_byte()? == b'}';
+                char::from_u32(code).filter(|_| is_closed).ok_or_else(|| unsupported(()))?
             }
-            _ => return Err(give_up(())),
+            _ => return Err(unsupported(())),
         })
     }
 
@@ -146,9 +141,9 @@ impl<'de, R: BufRead> Deserializer<'de> for &mut Parser<R> {
                 "true" => visitor.visit_bool(true),
                 "false" => visitor.visit_bool(false),
                 word if word.contains(['.', 'e']) => {
-                    visitor.visit_f64(word.parse().map_err(give_up)?)
+                    visitor.visit_f64(word.parse().map_err(unsupported)?)
                 }
-                word => visitor.visit_i64(word.parse().map_err(give_up)?),
+                word => visitor.visit_i64(word.parse().map_err(unsupported)?),
             },
         }
     }
@@ -161,7 +156,7 @@ impl<'de, R: BufRead> Deserializer<'de> for &mut Parser<R> {
     ) -> Result<V::Value> {
         match self.peek()? {
             Some(b'(') => visitor.visit_map(self.items(b')')),
-            _ => Err(give_up(())),
+            _ => Err(unsupported(())),
         }
     }
 

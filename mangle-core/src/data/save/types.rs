@@ -1,6 +1,6 @@
-//! The types that a registry keeps values of, under the names that a save has for them.
+//! The types that a save can hold, and the conversion of handles to and from a save.
 
-use super::{NO_ROW, NO_SLOT, moved};
+use super::{NO_ROW, NO_SLOT, remap_table};
 use crate::data::contents::Kept;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
@@ -11,6 +11,7 @@ pub(super) struct SavedTypes {
     pub(super) rows: Vec<Kept>,
     pub(super) extras: Vec<Kept>,
     pub(super) events: Vec<Kept>,
+    /// One for each `#[changed]` parameter.
     pub(super) watched: Vec<Kept>,
     pub(super) defaults: Defaults,
     /// For each table, the default `Handle<T>` of its type.
@@ -24,7 +25,8 @@ impl SavedTypes {
         for list in [&rows, &extras] {
             list.iter().try_for_each(|kept| find(list, &kept.name).map(drop))?;
         }
-        // Plugins may well have systems of one name, and a mix-up here costs only an extra run.
+        // Two plugins may have systems of the same name, so repeats are numbered. A wrong match
+        // after a load only makes a system run once more.
         for index in (0..watched.len()).rev() {
             let earlier = watched[..index].iter().filter(|it| it.name == watched[index].name);
             if let count @ 1.. = earlier.count() {
@@ -36,8 +38,8 @@ impl SavedTypes {
         Ok(Self { rows, extras, events, watched, defaults, dead: dead.collect() })
     }
 
-    /// What a new save holds for one of the registry's handles.
-    pub(super) fn handle_in_save(&self, handle: AnyHandle) -> RawHandle {
+    /// Converts one of the registry's handles to the form that a new save stores.
+    pub(super) fn handle_to_save(&self, handle: AnyHandle) -> RawHandle {
         if handle.raw != RawHandle::DEAD {
             return if handle.raw.table() < self.rows.len() { handle.raw } else { RawHandle::DEAD };
         }
@@ -47,9 +49,13 @@ impl SavedTypes {
             .unwrap_or(RawHandle::DEAD)
     }
 
-    /// The reverse. `tables` has the registry's table for each of the save's.
-    pub(super) fn handle_in_game(&self, handle: AnyHandle, tables: &[Option<usize>]) -> AnyHandle {
-        match moved(handle, tables).raw {
+    /// Converts a save's handle to the registry's. `tables` maps the save's table indices.
+    pub(super) fn handle_from_save(
+        &self,
+        handle: AnyHandle,
+        tables: &[Option<usize>],
+    ) -> AnyHandle {
+        match remap_table(handle, tables).raw {
             RawHandle::DEAD => AnyHandle::default(),
             raw if raw.index() == NO_SLOT as usize => self.dead[raw.table()],
             raw => AnyHandle { raw, ..self.dead[raw.table()] },
@@ -57,11 +63,10 @@ impl SavedTypes {
     }
 }
 
-/// The one type of this name that isn't transient.
+/// The index of the non-transient type called `name`. Fails if there are two.
 pub(super) fn find(list: &[Kept], name: &str) -> Result<Option<usize>, FileError> {
-    let mut namesakes =
-        (0..list.len()).filter(|&it| list[it].name == name && !list[it].is_transient);
-    let (first, second) = (namesakes.next(), namesakes.next());
+    let mut matches = (0..list.len()).filter(|&at| list[at].name == name && !list[at].is_transient);
+    let (first, second) = (matches.next(), matches.next());
     let Some(pair) = first.zip(second) else { return Ok(first) };
     let [one, other] = [pair.0, pair.1].map(|index| (list[index].vtable.type_name)());
     Err(FileError::new(format_args!(

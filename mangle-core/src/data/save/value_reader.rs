@@ -1,4 +1,4 @@
-//! Builds the values of one type from a save.
+//! Deserializes the values of one type from a save, and checks that no data is lost.
 
 use std::any::Any;
 use std::cell::OnceCell;
@@ -14,33 +14,34 @@ use crate::value::{
 
 type Result<T> = std::result::Result<T, ValueError>;
 
-/// What the builders of one save have in common.
+/// The settings that all [`ValueReader`]s of one save share.
 #[derive(Clone, Copy)]
 pub(super) struct ReadOptions<'a> {
     /// Turns a save's handles into the registry's.
     pub(super) handles: &'a dyn Fn(AnyHandle) -> AnyHandle,
-    /// With none, a missing field is an error.
+    /// The values for missing fields. With `None`, a missing field is an error.
     pub(super) defaults: Option<&'a Defaults>,
 }
 
 pub(super) struct ValueReader<'a> {
     kept: &'a Kept,
-    reading: ReadContext<'a>,
+    context: ReadContext<'a>,
     default: OnceCell<Option<Value>>,
-    heeded: IgnoredFieldCheck,
-    /// Holds a value that was built and written again.
+    field_check: IgnoredFieldCheck,
+    /// Holds a deserialized value that was serialized again, for comparison with the original.
     scratch: Packer,
 }
 
 impl<'a> ValueReader<'a> {
     pub(super) fn new(kept: &'a Kept, ReadOptions { handles, defaults }: ReadOptions<'a>) -> Self {
-        let filling = kept.vtable.find.zip(defaults);
-        let filling = filling.map(|(find, defaults)| FieldDefaults { find, defaults });
+        let field_defaults = kept.vtable.find.zip(defaults);
+        let field_defaults =
+            field_defaults.map(|(find, defaults)| FieldDefaults { find, defaults });
         Self {
             kept,
-            reading: ReadContext::for_save(handles, filling),
+            context: ReadContext::for_save(handles, field_defaults),
             default: OnceCell::new(),
-            heeded: IgnoredFieldCheck::default(),
+            field_check: IgnoredFieldCheck::default(),
             scratch: Packer::default(),
         }
     }
@@ -48,11 +49,11 @@ impl<'a> ValueReader<'a> {
     pub(super) fn read(&self, value: Node<'_>) -> Result<Box<dyn Any>> {
         let vtable = self.kept.vtable;
         let Some(read) = vtable.read else {
-            let cure = "derive `Deserialize` on it, or mark it `#[mangle(transient)]`";
-            return Err(ValueError::new(format_args!("this type can't be loaded: {cure}")));
+            let fix = "derive `Deserialize` on it, or mark it `#[mangle(transient)]`";
+            return Err(ValueError::new(format_args!("this type can't be loaded: {fix}")));
         };
         let make_default = || vtable.codec.default?.value();
-        self.reading.read_with_defaults(
+        self.context.read_with_defaults(
             value,
             || self.default.get_or_init(make_default).as_ref(),
             |reader| {
@@ -62,45 +63,46 @@ impl<'a> ValueReader<'a> {
     }
 
     /// Reads a value, and refuses a field that the type doesn't have.
-    pub(super) fn build(&mut self, value: Node<'_>) -> Result<Box<dyn Any>> {
+    pub(super) fn read_strict(&mut self, value: Node<'_>) -> Result<Box<dyn Any>> {
         let built = self.read(value)?;
-        if self.reading.may_have_ignored_field() && self.write_again(&*built, value) {
+        if self.context.may_have_ignored_field() && self.reserialize(&*built, value) {
             self.check_fields(value)?;
         }
         Ok(built)
     }
 
-    /// Makes sure that a value which was just written loads, and as what it was. `skipped` names
-    /// the fields that `skip_serializing_if` left out.
+    /// Checks that a newly serialized value deserializes to an equal value. `skipped` names the
+    /// fields that `skip_serializing_if` left out.
     pub(super) fn verify(&mut self, value: Node<'_>, skipped: &[&str]) -> Result<()> {
         let built = self.read(value)?;
-        let may_drift = self.reading.used_deserialize_any() || !skipped.is_empty();
-        let is_doubtful = self.reading.may_have_ignored_field();
-        if !(may_drift || is_doubtful) || !self.write_again(&*built, value) {
+        let may_differ = self.context.used_deserialize_any() || !skipped.is_empty();
+        let may_ignore = self.context.may_have_ignored_field();
+        if !(may_differ || may_ignore) || !self.reserialize(&*built, value) {
             return Ok(());
         }
         drop(built);
         if value.equals(self.scratch.node(0), &|_, _| true) {
             return Ok(());
         }
-        if is_doubtful {
+        if may_ignore {
             self.check_fields(value)?;
         }
-        if may_drift { check_round_trip(value, self.scratch.node(0), skipped) } else { Ok(()) }
+        if may_differ { check_round_trip(value, self.scratch.node(0), skipped) } else { Ok(()) }
     }
 
-    /// Puts a value that was built from `original` in `scratch`. Returns whether it could.
-    fn write_again(&mut self, built: &dyn Any, original: Node<'_>) -> bool {
+    /// Serializes `built`, which was read from `original`, into `scratch`. Returns whether it
+    /// could.
+    fn reserialize(&mut self, built: &dyn Any, original: Node<'_>) -> bool {
         self.scratch.restart(original);
         let write = self.kept.vtable.write;
         write.is_some_and(|write| self.scratch.pack(write(built), &|handle| handle.raw).is_ok())
     }
 
     fn check_fields(&mut self, value: Node<'_>) -> Result<()> {
-        let mut heeded = std::mem::take(&mut self.heeded);
+        let mut field_check = std::mem::take(&mut self.field_check);
         let reads = |value: &Value| self.read(value.into()).is_ok();
-        let checked = heeded.check(value, self.scratch.node(0), reads);
-        self.heeded = heeded;
+        let checked = field_check.check(value, self.scratch.node(0), reads);
+        self.field_check = field_check;
         checked
     }
 }

@@ -1,4 +1,5 @@
-//! Steps over RON values, and checks their brackets, commas and colons.
+//! Steps over RON values without deserializing them, and checks their brackets, commas and colons.
+//! Unlike ron's parser it gives the offset of every value, so edits can keep comments and layout.
 
 pub(crate) mod token;
 
@@ -16,21 +17,22 @@ pub(crate) type Scanned<T = ()> = Result<T, Box<FileError>>;
 pub(crate) struct Scanner<'a> {
     pub(crate) text: &'a str,
     pub(crate) offset: usize,
+    pub(crate) max_depth: usize,
 }
 
-/// What stands between a pair of parentheses.
+/// What is between a pair of parentheses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Contents {
     Nothing,
     Fields,
-    /// One value, from and to these offsets.
+    /// One unnamed value, with its start and end offsets.
     One(usize, usize),
     Several,
 }
 
 impl<'a> Scanner<'a> {
     pub(crate) fn new(text: &'a str, offset: usize) -> Self {
-        Self { text, offset }
+        Self { text, offset, max_depth: VALUE_DEPTH }
     }
 
     #[cold]
@@ -38,7 +40,7 @@ impl<'a> Scanner<'a> {
         Box::new(FileError::new(cause).at(self.text, offset))
     }
 
-    /// Moves to the next byte that matters, and returns it.
+    /// Skips white space and comments, and returns the next byte without consuming it.
     #[inline]
     pub(crate) fn peek(&mut self) -> Option<u8> {
         self.offset = skip_blanks(self.text, self.offset);
@@ -60,7 +62,7 @@ impl<'a> Scanner<'a> {
         head
     }
 
-    /// The error for finding what is at `offset` where `wanted` should be.
+    /// The error "expected `wanted`, but found ..", for the token at `offset`.
     #[cold]
     pub(crate) fn expected(&self, wanted: &str, offset: usize) -> Box<FileError> {
         let (head, rest) = (Head::at(self.text, offset), &self.text[offset..]);
@@ -74,7 +76,7 @@ impl<'a> Scanner<'a> {
         self.error(offset, format_args!("expected {wanted}, but found {found}"))
     }
 
-    /// Takes a bracket that has no name before it.
+    /// Consumes an opening bracket that has no name before it.
     pub(crate) fn open(&mut self, bracket: u8, wanted: &str) -> Scanned<Head<'a>> {
         let head = self.head();
         if head.word.is_empty() && head.bracket == Some(bracket) {
@@ -84,7 +86,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Moves to the next item in the brackets that `head` opened, or else past their end.
+    /// Moves to the next item in the brackets that `head` opened. If there is none, consumes the
+    /// closing bracket and returns `false`.
     #[inline]
     pub(crate) fn has_item(&mut self, head: &Head) -> Scanned<bool> {
         let close = match head.bracket {
@@ -92,10 +95,10 @@ impl<'a> Scanner<'a> {
             Some(b'[') => b']',
             _ => b'}',
         };
-        let parted = self.offset == head.end || self.eat(b',');
+        let is_separated = self.offset == head.end || self.eat(b',');
         match self.peek() {
             Some(byte) if byte == close => self.offset += 1,
-            Some(_) if parted => return Ok(true),
+            Some(_) if is_separated => return Ok(true),
             next => return Err(self.unclosed(head, close, next)),
         }
         Ok(false)
@@ -114,7 +117,7 @@ impl<'a> Scanner<'a> {
         if self.eat(b':') { Ok(()) } else { Err(self.expected("`:`", self.offset)) }
     }
 
-    /// Takes a field's name and its colon.
+    /// Consumes a field's name and its colon.
     #[inline]
     pub(crate) fn field(&mut self) -> Scanned<Head<'a>> {
         let head = self.head();
@@ -132,7 +135,7 @@ impl<'a> Scanner<'a> {
         let string = match head.word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(plain) if !plain.contains('\\') => Cow::Borrowed(plain),
             _ => Cow::Owned(ron::from_str(head.word).map_err(|error| {
-                self.error(head.start, from_ron(&error.code.to_string(), &quote(head.word)))
+                self.error(head.start, reword_ron_error(&error.code.to_string(), &quote(head.word)))
             })?),
         };
         Ok((string, head.start))
@@ -144,7 +147,7 @@ impl<'a> Scanner<'a> {
         self.value_from(&head)
     }
 
-    /// Steps over the value whose head has just been taken.
+    /// Steps over the rest of the value whose head has just been consumed.
     pub(crate) fn value_from(&mut self, head: &Head) -> Scanned<Span> {
         self.rest_of(head, 0).map(|()| head.start..self.offset)
     }
@@ -159,8 +162,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn items(&mut self, head: &Head, bracket: u8, depth: usize) -> Scanned {
-        if depth == VALUE_DEPTH {
-            let cause = format_args!("brackets are nested over {VALUE_DEPTH} deep in one object");
+        if depth == self.max_depth {
+            let cause = format_args!("brackets are nested over {depth} deep in one object");
             return Err(self.error(head.start, cause));
         }
         // In parentheses, the first item says whether the items have names.
@@ -180,7 +183,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Looks into the parentheses of `head`, in a text that is known to be sound.
+    /// Classifies what is in the parentheses of `head`. The text must already have been checked.
     pub(crate) fn contents(text: &str, head: &Head) -> Contents {
         let mut scanner = Scanner::new(text, head.end);
         if !head.has_parentheses() || scanner.peek() == Some(b')') {
@@ -201,11 +204,12 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Puts a message of ron's in our voice. Those of serde and of this crate begin in lower case.
-pub(crate) fn from_ron(message: &str, found: &str) -> String {
-    const LONGEST: usize = 600;
-    let message = &message[..message.floor_char_boundary(LONGEST)];
-    // Commas and brackets have been checked, so ron misses one only where it stopped in a word.
+/// Rewords one of ron's error messages, given the token `found` where it arose. Messages from serde
+/// and from this crate start in lower case, so no pattern here matches them.
+pub(crate) fn reword_ron_error(message: &str, found: &str) -> String {
+    const MAX_BYTES: usize = 600;
+    let message = &message[..message.floor_char_boundary(MAX_BYTES)];
+    // The scanner has checked the punctuation, so these mean that ron stopped inside a word.
     if ["Expected comma", "Expected closing", "Expected colon", "Non-whitespace trailing"]
         .iter()
         .any(|start| message.starts_with(start))

@@ -1,11 +1,12 @@
-//! Where RON's words, strings and comments begin and end. What they mean is left to ron.
+//! Finds the boundaries of RON's tokens and comments, without interpreting them.
 
 use std::ops::Range;
 
-/// Bytes of a text.
+/// A range of byte offsets in a text.
 pub(crate) type Span = Range<usize>;
 
-/// How a value begins: a word or literal, an opening bracket, or both, as in `Rock(`.
+/// The start of a value: a word (an identifier or a literal), an opening bracket, or both, as in
+/// `Rock(`.
 #[derive(Clone, Copy)]
 pub(crate) struct Head<'a> {
     pub(crate) start: usize,
@@ -13,7 +14,7 @@ pub(crate) struct Head<'a> {
     pub(crate) bracket: Option<u8>,
     /// Whether a colon follows the word.
     pub(crate) is_key: bool,
-    /// Just after the bracket, or else the word.
+    /// The offset after the bracket, or after the word if there is no bracket.
     pub(crate) end: usize,
 }
 
@@ -44,7 +45,7 @@ impl<'a> Head<'a> {
         }
     }
 
-    /// The word, less the `r#` of a raw identifier.
+    /// The word, without the `r#` of a raw identifier.
     pub(crate) fn name(&self) -> &'a str {
         self.word.strip_prefix("r#").unwrap_or(self.word)
     }
@@ -53,7 +54,7 @@ impl<'a> Head<'a> {
         self.bracket == Some(b'(')
     }
 
-    /// Whether anything parts the name from its bracket. ron allows that only for some types.
+    /// Whether space or a comment precedes the bracket. ron allows that only for some types.
     pub(crate) fn has_gap(&self) -> bool {
         self.end > self.start + self.word.len() + 1
     }
@@ -62,19 +63,20 @@ impl<'a> Head<'a> {
         self.word.starts_with(['"', 'r']) && self.word.ends_with(['"', '#'])
     }
 
-    /// For a message.
+    /// The head in backticks, for an error message.
     pub(crate) fn quote(&self) -> String {
         let bracket = self.bracket.map(char::from);
-        quote(&self.word.chars().take(QUOTED + 1).chain(bracket).collect::<String>())
+        quote(&self.word.chars().take(MAX_QUOTED + 1).chain(bracket).collect::<String>())
     }
 }
 
-/// The most characters of a file that a message repeats.
-const QUOTED: usize = 80;
+/// The most characters of a file that an error message quotes.
+const MAX_QUOTED: usize = 80;
 
+/// Formats text for an error message: in backticks, escaped, and cut to one short line.
 pub(crate) fn quote(text: &str) -> String {
     let line = text.lines().next().unwrap_or_default();
-    let shown = &line[..line.char_indices().nth(QUOTED).map_or(line.len(), |(end, _)| end)];
+    let shown = &line[..line.char_indices().nth(MAX_QUOTED).map_or(line.len(), |(end, _)| end)];
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
     let visible = |character: char| match character {
         '"' | '\'' | '\\' => character.to_string(),
@@ -97,7 +99,7 @@ pub(crate) fn skip_blanks(text: &str, mut offset: usize) -> usize {
     loop {
         match bytes.get(offset) {
             Some(b' ' | b'\t'..=b'\r') => offset += 1,
-            Some(b'/' | 0xC2 | 0xE2) => match rare_blank(&bytes[offset..]) {
+            Some(b'/' | 0xC2 | 0xE2) => match blank_length(&bytes[offset..]) {
                 Some(length) => offset += length,
                 None => return offset,
             },
@@ -106,9 +108,9 @@ pub(crate) fn skip_blanks(text: &str, mut offset: usize) -> usize {
     }
 }
 
-/// The length of the comment, or of the space beyond ASCII, that `bytes` begin with.
+/// The length of the comment or the non-ASCII white space at the start of `bytes`.
 #[inline(never)]
-fn rare_blank(bytes: &[u8]) -> Option<usize> {
+fn blank_length(bytes: &[u8]) -> Option<usize> {
     match bytes {
         [b'/', b'/', ..] => bytes.iter().position(|&byte| byte == b'\n').or(Some(bytes.len())),
         [b'/', b'*', ..] => {
@@ -128,25 +130,26 @@ fn rare_blank(bytes: &[u8]) -> Option<usize> {
     }
 }
 
-/// The bytes that may end a word.
-const STOPS: [bool; 256] = {
-    let (mut table, mut stops) = ([false; 256], b" \t\n\x0B\x0C\r()[]{},:/\"'\xC2\xE2".as_slice());
-    while let [stop, rest @ ..] = stops {
-        table[*stop as usize] = true;
-        stops = rest;
+/// For each byte value, whether it may end a word.
+const DELIMITERS: [bool; 256] = {
+    let (mut table, mut delimiters) =
+        ([false; 256], b" \t\n\x0B\x0C\r()[]{},:/\"'\xC2\xE2".as_slice());
+    while let [delimiter, rest @ ..] = delimiters {
+        table[*delimiter as usize] = true;
+        delimiters = rest;
     }
     table
 };
 
-/// The end of the word or literal at `start`. A literal that is never closed is empty.
+/// The end of the word at `start`. Returns `start` for a string or character that is never closed.
 #[inline(always)]
 fn word_end(bytes: &[u8], start: usize) -> usize {
     let mut end = start;
     while let Some(&byte) = bytes.get(end) {
-        if STOPS[usize::from(byte)] {
+        if DELIMITERS[usize::from(byte)] {
             match byte {
                 b'"' | b'\'' => return literal_end(bytes, start, end).unwrap_or(start),
-                0xC2 | 0xE2 if rare_blank(&bytes[end..]).is_none() => {}
+                0xC2 | 0xE2 if blank_length(&bytes[end..]).is_none() => {}
                 _ => break,
             }
         }

@@ -1,9 +1,10 @@
-//! Lays out a scene's objects in order, with every include expanded and every override applied.
+//! Flattens a scene into a list of objects, with includes expanded and overrides applied.
 
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use super::error::NameError;
 use super::files::File;
 use super::limits::{EXPANDED_BYTES, too_many_bytes};
 use super::merge::{MergedText, Origin};
@@ -11,21 +12,26 @@ use super::names::Names;
 use super::parse::{Entry, EntryKind, Include, StringLiteral};
 use crate::data::scanner::token::{Span, quote};
 use crate::file::error::FileError;
+use crate::handle::AnyHandle;
 
 #[derive(Default)]
 pub(super) struct Expanded {
-    pub(super) files: Vec<File>,
+    /// The root file is last.
+    pub(super) files: Arc<[File]>,
+    /// The root file's instance is first.
     instances: Vec<FileInstance>,
     pub(super) objects: Vec<Object>,
     pub(super) names: Arc<Names>,
-    /// For each entry of the first file, how many objects come before it.
+    /// For each entry of the root file, the index of its first object.
     pub(super) first_objects: Vec<u32>,
+    /// The size of the expanded text and full names, which `EXPANDED_BYTES` limits.
+    bytes: usize,
 }
 
-/// One use of a file.
+/// One use of a file. A file that is included twice has two instances.
 struct FileInstance {
     file: usize,
-    /// What the full names of its entries begin with.
+    /// The prefix of its entries' full names, such as `left/`.
     prefix: String,
     included_at: Option<Origin>,
 }
@@ -33,7 +39,7 @@ struct FileInstance {
 pub(super) struct Object {
     instance: u32,
     entry: u32,
-    /// An earlier object.
+    /// The index of its parent, which always comes earlier.
     pub(super) parent: Option<u32>,
     overridden: Option<Box<MergedText>>,
 }
@@ -41,33 +47,40 @@ pub(super) struct Object {
 impl Expanded {
     pub(super) fn new(files: Vec<File>) -> Result<Self, FileError> {
         let root = files.len() - 1;
-        let (bytes, entries) = (files[root].expanded.bytes, files[root].expanded.entries);
         let named = files[root].entries.iter().filter(|entry| entry.name.is_some()).count();
-        let mut expander = Expander {
-            files: &files,
-            instances: Vec::new(),
-            objects: Vec::with_capacity(entries),
-            names: Names(HashMap::with_capacity(named)),
-            bytes,
+        let mut scene = Self {
+            objects: Vec::with_capacity(files[root].expanded.entries),
+            names: Arc::new(Names(HashMap::with_capacity(named))),
+            bytes: files[root].expanded.bytes,
+            files: files.into(),
+            ..Self::default()
         };
-        let whole = FileInstance { file: root, prefix: String::new(), included_at: None };
-        let first_objects = expander.add(whole, None)?;
-        let Expander { instances, objects, names, .. } = expander;
-        Ok(Self { files, instances, objects, names: Arc::new(names), first_objects })
+        let instance = FileInstance { file: root, prefix: String::new(), included_at: None };
+        scene.first_objects = scene.add_instance(instance, None)?;
+        Ok(scene)
+    }
+
+    fn file(&self, instance: u32) -> &File {
+        &self.files[self.instances[instance as usize].file]
     }
 
     pub(super) fn entry(&self, object: &Object) -> (&File, &Entry) {
-        let file = &self.files[self.instances[object.instance as usize].file];
+        let file = self.file(object.instance);
         (file, &file.entries[object.entry as usize])
     }
 
-    /// It begins with `/` if the object is in an include that has no name.
+    /// The handle of an object's parent, given the handles of all objects.
+    pub(super) fn parent_row(&self, object: usize, handles: &[AnyHandle]) -> Option<AnyHandle> {
+        Some(handles[self.objects[object].parent? as usize])
+    }
+
+    /// A name such as `left/gun`. It starts with `/` if the object is inside an unnamed include.
     pub(super) fn full_name(&self, object: &Object) -> Option<String> {
         let name = self.entry(object).1.name.as_ref()?;
         Some([&*self.instances[object.instance as usize].prefix, &name.text].concat())
     }
 
-    /// The object's name in the file that the first file includes it by, if it can be reached.
+    /// The name that an override in the root file would use for an included object, if any can.
     pub(super) fn name_in_include(&self, object: &Object) -> Option<String> {
         let mut outer = &self.instances[object.instance as usize];
         while let Some(origin) = outer.included_at.filter(|origin| origin.instance != 0) {
@@ -81,142 +94,112 @@ impl Expanded {
         object.overridden.as_ref().map_or(&file.text[entry.span.clone()], |merged| &merged.text)
     }
 
-    /// What the entry's `type` says, and where.
+    /// The value and the position of the `type` field of the object's entry.
     pub(super) fn stated_type(&self, object: &Object) -> Option<(&str, Origin)> {
-        let EntryKind::Typed(word) = &self.entry(object).1.kind else { return None };
-        Some((&word.text, Origin { instance: object.instance, offset: word.offset }))
+        let EntryKind::Typed(name) = &self.entry(object).1.kind else { return None };
+        Some((&name.text, Origin { instance: object.instance, offset: name.offset }))
     }
 
-    /// Where a byte of the object's text was written.
+    /// Converts an offset in the object's text to a position in a file.
     pub(super) fn origin(&self, object: &Object, offset: usize) -> Origin {
-        match &object.overridden {
-            Some(merged) => merged.origin(offset),
-            None => Origin {
-                instance: object.instance,
-                offset: self.entry(object).1.span.start + offset,
-            },
-        }
+        let Some(merged) = &object.overridden else {
+            let start = self.entry(object).1.span.start;
+            return Origin { instance: object.instance, offset: start + offset };
+        };
+        merged.origin(offset)
     }
 
-    /// The object that a name means where it was written.
-    pub(super) fn find(&self, name: &str, origin: Origin) -> Result<usize, String> {
+    /// The index of the object that `name` refers to when it is written at `origin`.
+    pub(super) fn find(&self, name: &str, origin: Origin) -> Result<usize, NameError> {
         self.names.find(&self.instances[origin.instance as usize].prefix, name)
     }
 
-    pub(super) fn error(&self, origin: Origin, cause: impl Display) -> FileError {
-        error_at(&self.files, &self.instances, origin, cause)
+    /// An error at `origin`, with a note for each include that leads there.
+    pub(super) fn error(&self, mut origin: Origin, cause: impl Display) -> FileError {
+        let mut error = self.file(origin.instance).error(origin.offset, cause);
+        while let Some(include) = self.instances[origin.instance as usize].included_at {
+            error = self.file(include.instance).included(include.offset, error);
+            origin = include;
+        }
+        error
     }
-}
 
-fn error_at(
-    files: &[File],
-    instances: &[FileInstance],
-    at: Origin,
-    cause: impl Display,
-) -> FileError {
-    let mut instance = &instances[at.instance as usize];
-    let mut error = files[instance.file].error(at.offset, cause);
-    while let Some(include) = instance.included_at {
-        instance = &instances[include.instance as usize];
-        error = files[instance.file].included(include.offset, error);
-    }
-    error
-}
-
-struct Expander<'a> {
-    files: &'a [File],
-    instances: Vec<FileInstance>,
-    objects: Vec<Object>,
-    names: Names,
-    /// Of all the text, and of the full names so far.
-    bytes: usize,
-}
-
-impl Expander<'_> {
-    /// Gives how many objects come before each of its entries.
-    fn add(&mut self, instance: FileInstance, under: Option<u32>) -> Result<Vec<u32>, FileError> {
-        let entries = &self.files[instance.file].entries;
+    /// Appends a file's objects under `root`. Returns the index of each entry's first object.
+    fn add_instance(
+        &mut self,
+        instance: FileInstance,
+        root: Option<u32>,
+    ) -> Result<Vec<u32>, FileError> {
+        let entries = &self.files.clone()[instance.file].entries;
         self.instances.push(instance);
         let instance = self.instances.len() as u32 - 1;
         let mut first_objects = Vec::with_capacity(entries.len());
-        for (index, entry) in entries.iter().enumerate() {
+        for (entry, Entry { name, parent, kind, .. }) in (0..).zip(entries) {
             let object = self.objects.len() as u32;
             first_objects.push(object);
-            let parent = entry.parent.map(|parent| first_objects[parent as usize]).or(under);
-            if let Some(name) = &entry.name {
-                self.name(
-                    instance,
-                    name,
-                    (!matches!(entry.kind, EntryKind::Include(_))).then_some(object),
-                )?;
+            let parent = parent.map(|parent| first_objects[parent as usize]).or(root);
+            if let Some(name) = name {
+                let is_object = !matches!(kind, EntryKind::Include(_));
+                self.add_name(instance, name, is_object.then_some(object))?;
             }
-            match &entry.kind {
-                EntryKind::Include(include) => {
-                    self.include(instance, &entry.name, include, parent)?
-                }
-                _ => self.objects.push(Object {
-                    instance,
-                    entry: index as u32,
-                    parent,
-                    overridden: None,
-                }),
+            match kind {
+                EntryKind::Include(include) => self.add_include(instance, name, include, parent)?,
+                _ => self.objects.push(Object { instance, entry, parent, overridden: None }),
             }
         }
         Ok(first_objects)
     }
 
-    fn name(
+    fn add_name(
         &mut self,
         instance: u32,
         name: &StringLiteral,
         object: Option<u32>,
     ) -> Result<(), FileError> {
-        let full = self.full_name(instance, name)?;
-        if self.names.0.insert(full.into(), object).is_none() {
+        let full = self.qualify(instance, name)?;
+        if Arc::make_mut(&mut self.names).0.insert(full.into(), object).is_none() {
             return Ok(());
         }
-        let file = &self.files[self.instances[instance as usize].file];
-        let namesakes = file.entries.iter().filter_map(|entry| entry.name.as_ref());
-        let mut others = namesakes.filter(|other| other.text == name.text);
-        let first = others.next().map_or(0, |first| first.offset);
+        let file = self.file(instance);
+        let mut names = file.entries.iter().filter_map(|entry| entry.name.as_ref());
+        let first = names.find(|other| other.text == name.text).map_or(0, |first| first.offset);
         let line = file.error(first, "").line().unwrap_or(1);
         let cause = format_args!("the name {} is taken, on line {line}", quote(&name.text));
-        Err(self.error(instance, name.offset, cause))
+        Err(self.error(Origin { instance, offset: name.offset }, cause))
     }
 
-    fn full_name(&mut self, instance: u32, name: &StringLiteral) -> Result<String, FileError> {
+    /// Prefixes a name with the names of its includes. The prefix counts toward the size limit.
+    fn qualify(&mut self, instance: u32, name: &StringLiteral) -> Result<String, FileError> {
         let prefix = &self.instances[instance as usize].prefix;
         self.bytes += prefix.len();
         if self.bytes > EXPANDED_BYTES {
-            return Err(self.error(instance, name.offset, too_many_bytes()));
+            return Err(self.error(Origin { instance, offset: name.offset }, too_many_bytes()));
         }
         Ok([prefix, &*name.text].concat())
     }
 
-    fn include(
+    fn add_include(
         &mut self,
         instance: u32,
         name: &Option<StringLiteral>,
         include: &Include,
         parent: Option<u32>,
     ) -> Result<(), FileError> {
-        let inner = self.instances.len();
+        let (inner, at) = (self.instances.len(), |offset| Origin { instance, offset });
         let prefix = match name {
-            Some(name) => self.full_name(instance, name)? + "/",
+            Some(name) => self.qualify(instance, name)? + "/",
             None => format!("/{inner}/"),
         };
-        let included_at = Some(Origin { instance, offset: include.path.offset });
-        self.add(FileInstance { file: include.file, prefix, included_at }, parent)?;
+        let included_at = Some(at(include.path.offset));
+        self.add_instance(FileInstance { file: include.file, prefix, included_at }, parent)?;
         for (name, span) in &include.overrides {
             let target = self.names.find(&self.instances[inner].prefix, &name.text);
-            let target = target.map_err(|cause| self.error(instance, name.offset, cause))?;
-            let (patch, object) = (self.piece(instance, span), &self.objects[target]);
+            let target = target.map_err(|cause| self.error(at(name.offset), cause))?;
+            let (patch, object) = (self.excerpt(instance, span), &self.objects[target]);
             let merged = match &object.overridden {
                 Some(merged) => merged.overridden(&patch),
                 None => {
-                    let file = &self.files[self.instances[object.instance as usize].file];
-                    self.piece(object.instance, &file.entries[object.entry as usize].span)
-                        .overridden(&patch)
+                    self.excerpt(object.instance, &self.entry(object).1.span).overridden(&patch)
                 }
             };
             self.objects[target].overridden = Some(Box::new(merged));
@@ -224,12 +207,8 @@ impl Expander<'_> {
         Ok(())
     }
 
-    fn piece(&self, instance: u32, span: &Span) -> MergedText {
-        let text = &self.files[self.instances[instance as usize].file].text;
-        MergedText::new(&text[span.clone()], Origin { instance, offset: span.start })
-    }
-
-    fn error(&self, instance: u32, offset: usize, cause: impl Display) -> FileError {
-        error_at(self.files, &self.instances, Origin { instance, offset }, cause)
+    fn excerpt(&self, instance: u32, span: &Span) -> MergedText {
+        let text = &self.file(instance).text[span.clone()];
+        MergedText::new(text, Origin { instance, offset: span.start })
     }
 }

@@ -1,28 +1,27 @@
-//! Reads a file and all that it includes, each once.
+//! Reads a scene's root file and every file that it includes, each once.
 
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use super::limits;
-use super::limits::{ENTRIES, EXPANDED_BYTES, FILE_BYTES, INCLUDE_DEPTH};
+use super::limits::{self, ENTRIES, EXPANDED_BYTES, FILE_BYTES, INCLUDE_DEPTH};
 use super::parse::{Entry, EntryKind, parse_file};
 use crate::data::scanner::token::quote;
 use crate::file::error::FileError;
 use crate::file::{decode_text, resolve};
 
 pub(super) struct File {
-    /// As errors show it.
+    /// The path, as error messages show it.
     pub(super) name: String,
-    /// With `\n` for every line's end.
+    /// The text, with every line end converted to `\n`.
     pub(super) text: String,
-    /// Past any comments and attributes.
+    /// The offset of the top-level struct, after any comments and attributes.
     pub(super) start: usize,
     pub(super) entries: Vec<Entry>,
     pub(super) expanded: Size,
 }
 
-/// What a file comes to with its includes.
+/// The size of a file with its includes expanded.
 #[derive(Clone, Copy)]
 pub(super) struct Size {
     pub(super) bytes: usize,
@@ -35,41 +34,40 @@ impl File {
         FileError::new(cause).at(&self.text, offset).in_file(&self.name)
     }
 
-    /// Adds to an error that it is in a file that this one includes.
+    /// Adds an "included from" note to an error, for the include at `offset` in this file.
     pub(super) fn included(&self, offset: usize, error: FileError) -> FileError {
         let place = self.error(offset, "").to_string();
         error.with_note(format_args!("included from {}", place.trim_end_matches(": ")))
     }
 }
 
-pub(super) type Reader<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
-
-/// The files of a scene. Each comes after those that it includes, so the first to be read is last.
-/// The reader's paths are shown as being in `folder`.
-pub(super) fn read_files(
+/// Reads a scene's files. Each file comes after the files that it includes, so the root is last.
+/// Error messages show paths joined to `folder`.
+pub(super) fn read_files<E: Display>(
     folder: &Path,
     path: &str,
     bytes: &[u8],
-    reader: Reader,
+    reader: impl FnMut(&str) -> Result<Vec<u8>, E>,
 ) -> Result<Vec<File>, FileError> {
-    let (files, read, chain) = Default::default();
-    let mut collector = Collector { folder, reader, files, read, chain, bytes: 0 };
+    let (files, indices, stack) = Default::default();
+    let mut collector = Collector { folder, reader, files, indices, stack, bytes: 0 };
     collector.add(path, bytes)?;
     Ok(collector.files)
 }
 
-struct Collector<'a, 'r> {
+struct Collector<'a, R> {
     folder: &'a Path,
-    reader: Reader<'r>,
+    reader: R,
     files: Vec<File>,
-    read: HashMap<String, usize>,
-    /// The paths of the files that are waiting for an include.
-    chain: Vec<String>,
-    /// In all the files so far.
+    /// The index in `files` of each included path.
+    indices: HashMap<String, usize>,
+    /// The paths of the files being read, from the root to the innermost include.
+    stack: Vec<String>,
+    /// The total size of the files read so far.
     bytes: usize,
 }
 
-impl Collector<'_, '_> {
+impl<E: Display, R: FnMut(&str) -> Result<Vec<u8>, E>> Collector<'_, R> {
     fn add(&mut self, path: &str, bytes: &[u8]) -> Result<usize, FileError> {
         let name = self.folder.join(path).display().to_string();
         let text = text_of(bytes).map_err(|error| error.in_file(&name))?;
@@ -78,7 +76,7 @@ impl Collector<'_, '_> {
         let mut file = File { name, text, start, entries: Vec::new(), expanded };
         self.bytes += expanded.bytes;
 
-        self.chain.push(resolve("", path));
+        self.stack.push(resolve("", path));
         for entry in &mut entries {
             let EntryKind::Include(include) = &mut entry.kind else { continue };
             let offset = include.path.offset;
@@ -93,19 +91,19 @@ impl Collector<'_, '_> {
                 return Err(file.error(offset, limits::too_many_bytes()));
             }
         }
-        self.chain.pop();
+        self.stack.pop();
         self.files.push(File { entries, ..file });
         Ok(self.files.len() - 1)
     }
 
     fn include(&mut self, from: &File, offset: usize, path: String) -> Result<usize, FileError> {
-        if let Some(first) = self.chain.iter().position(|waiting| *waiting == path) {
-            let cycle = self.chain[first..].join(" includes ");
+        if let Some(first) = self.stack.iter().position(|outer| *outer == path) {
+            let cycle = self.stack[first..].join(" includes ");
             let cause = format_args!("the includes form a cycle: {cycle} includes {path}");
             return Err(from.error(offset, cause));
         }
-        let known = self.read.get(&path).copied();
-        let depth = self.chain.len() + known.map_or(0, |file| self.files[file].expanded.depth);
+        let known = self.indices.get(&path).copied();
+        let depth = self.stack.len() + known.map_or(0, |file| self.files[file].expanded.depth);
         if depth > INCLUDE_DEPTH {
             let cause = format_args!("includes are nested over {INCLUDE_DEPTH} deep");
             return Err(from.error(offset, cause));
@@ -118,7 +116,7 @@ impl Collector<'_, '_> {
             from.error(offset, format_args!("can't include {}: {cause}", quote(&path)))
         })?;
         let file = self.add(&path, &bytes).map_err(|error| from.included(offset, error))?;
-        self.read.insert(path, file);
+        self.indices.insert(path, file);
         Ok(file)
     }
 }
@@ -128,6 +126,6 @@ fn text_of(bytes: &[u8]) -> Result<String, FileError> {
         return Err(FileError::new(format_args!("the file is over {} MiB", FILE_BYTES >> 20)));
     }
     let text = decode_text(bytes)?.into_owned();
-    // So that a string of several lines is the same however the file was saved.
+    // A multi-line string must have the same value whatever the file's line ends are.
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }

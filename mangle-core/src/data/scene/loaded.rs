@@ -1,4 +1,4 @@
-//! What a scene became.
+//! The record of the rows that loading a scene added.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -12,19 +12,19 @@ use crate::handle::AnyHandle;
 /// The rows that one loading of a scene added, and their names.
 ///
 /// It is a plain value: keep it in extra data, and it is saved with the game. Dropping it leaves the
-/// rows. The default one is empty, and can be [swapped](crate::AnyRegistry::swap_scene).
+/// rows. The default is empty, and can be [swapped](crate::AnyRegistry::swap_scene).
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LoadedScene {
     pub(super) rows: Vec<AnyHandle>,
     #[serde(serialize_with = "write_names", deserialize_with = "read_names")]
     pub(super) names: Arc<Names>,
-    /// The row that it was loaded under.
+    /// The parent of the scene's top-level objects.
     pub(super) parent: Option<AnyHandle>,
 }
 
 impl LoadedScene {
-    /// The row of the object with this name, such as `"hero"`, or `"left/gun"` in an include. It may
-    /// have been dropped since.
+    /// The row of the object with this name, such as `"hero"`, or `"left/gun"` in an include. The
+    /// row may have been dropped since.
     pub fn get(&self, name: &str) -> Option<AnyHandle> {
         self.rows.get(self.names.get("", name)?).copied()
     }
@@ -35,19 +35,19 @@ impl LoadedScene {
     }
 
     /// Sets the row under which a later [swap](crate::AnyRegistry::swap_scene) or
-    /// [refill](crate::AnyRegistry::refill_scene) puts the top objects. No row moves.
+    /// [refill](crate::AnyRegistry::refill_scene) puts top-level objects. No row moves.
     pub fn set_parent(&mut self, parent: impl Into<AnyHandle>) {
         self.parent = Some(parent.into());
     }
 
-    /// Puts the default handle in place of each row that `is_forgotten`. No row is dropped.
+    /// Replaces each handle that passes `is_forgotten` with the default handle. No row is dropped.
     pub fn forget(&mut self, is_forgotten: impl Fn(AnyHandle) -> bool) {
         let forgotten = self.rows.iter_mut().filter(|row| is_forgotten(**row));
         forgotten.for_each(|row| *row = AnyHandle::default());
     }
 }
 
-/// In order, so that equal games have equal saves.
+/// Sorts the names, so that equal games have equal saves.
 fn sorted(names: &Names) -> BTreeMap<&str, Option<u32>> {
     names.0.iter().map(|(name, &object)| (&**name, object)).collect()
 }

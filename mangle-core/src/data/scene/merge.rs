@@ -1,22 +1,22 @@
-//! Applies an override to an object, as text.
+//! Applies an override to an object by merging their texts.
 
 use std::collections::HashMap;
 
 use crate::data::scanner::token::{Head, Span, skip_blanks};
 use crate::data::scanner::{Contents, Scanner};
 
-/// A byte of one copy of a file.
+/// A position in one instance of a file.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub(super) instance: u32,
     pub(super) offset: usize,
 }
 
-/// A text that is pieced together from files.
+/// An object's text, assembled from pieces of the files that define and override it.
 #[derive(Default)]
 pub(super) struct MergedText {
     pub(super) text: String,
-    /// Where each piece begins, here and in its file.
+    /// For each piece, its offset in `text` and its position in its file.
     pieces: Vec<(usize, Origin)>,
 }
 
@@ -34,7 +34,7 @@ impl MergedText {
         self.pieces.partition_point(|&(start, _)| start <= offset)
     }
 
-    /// This object with `patch` laid over it.
+    /// Returns this object with the override `patch` applied.
     pub(super) fn overridden(&self, patch: &Self) -> Self {
         let base = Value::new(self, 0..self.text.len());
         let patch = Value::new(patch, 0..patch.text.len());
@@ -65,7 +65,8 @@ impl MergedText {
         }
     }
 
-    /// Writes the two as one, if they are the same struct, perhaps in a `Some` or a newtype.
+    /// Appends `base` with the fields of `patch` applied, if both are the same struct, perhaps
+    /// inside `Some` or a newtype. Otherwise appends nothing and returns `false`.
     fn merge(&mut self, base: Value, patch: Value) -> bool {
         let (base_name, patch_name) = (base.head.name(), patch.head.name());
         match (base.wrapped(), patch.wrapped()) {
@@ -91,21 +92,24 @@ impl MergedText {
         true
     }
 
+    /// Appends the merged value inside the name and parentheses of `wrapper`.
     fn wrap(&mut self, wrapper: Value, base: Value, patch: Value) {
         self.copy(wrapper.source, wrapper.head.start..wrapper.head.end);
         self.merge_or_replace(base, patch);
         self.text.push(')');
     }
 
-    /// A field that is repeated stays so, for the reader to refuse.
+    /// Appends the merged fields under the name of `named`. A repeated field stays repeated, so
+    /// that deserialization reports it.
     fn merge_fields(&mut self, named: Value, base: Value, patch: Value) {
         self.copy(named.source, named.head.start..named.head.end);
         let changes = patch.fields();
-        let firsts = changes.iter().enumerate().rev().map(|(index, (key, _))| (key.name(), index));
-        let mut firsts: HashMap<_, _> = firsts.collect();
+        let first_changes =
+            changes.iter().enumerate().rev().map(|(index, (key, _))| (key.name(), index));
+        let mut first_changes: HashMap<_, _> = first_changes.collect();
         let mut changes: Vec<_> = changes.into_iter().map(Some).collect();
         for (key, old) in base.fields() {
-            match firsts.remove(key.name()).and_then(|index| changes[index].take()) {
+            match first_changes.remove(key.name()).and_then(|index| changes[index].take()) {
                 Some((key, new)) => {
                     self.copy(patch.source, key.start..new.start);
                     self.merge_or_replace(
@@ -155,7 +159,8 @@ impl<'a> Value<'a> {
         self.is_bare_struct() && self.contents == Contents::Nothing
     }
 
-    /// It looks only at how the value begins, so that wrappers don't multiply the work.
+    /// Whether a struct is inside this value's wrappers. It looks only at opening tokens, so that
+    /// nested wrappers aren't scanned repeatedly.
     fn holds_struct(self) -> bool {
         let text = &self.source.text;
         let first_item = |head: &Head| {

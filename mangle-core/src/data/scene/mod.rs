@@ -1,8 +1,8 @@
 //! Scenes: files of objects that people write by hand.
 //!
-//! Reading needs no schema. It finds each file's entries (`outline`), follows includes (`files`),
-//! and lays the objects out in order with their overrides (`expand`). Loading then gives each
-//! object's text to its type (`value`), and adds the rows only when all have been made (`load`).
+//! Reading needs no schema. It finds each file's entries (`parse`), follows includes (`files`), and
+//! flattens the objects into a list with their overrides applied (`expand`). Loading then
+//! deserializes each object (`de`), and adds the rows only if all succeed (`load`).
 
 mod de;
 mod draft;
@@ -26,14 +26,14 @@ use std::sync::Arc;
 
 pub use self::draft::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
 use self::expand::Expanded;
-use self::files::{Reader, read_files};
+use self::files::read_files;
 pub use self::loaded::LoadedScene;
 use crate::file::error::FileError;
 use crate::file::read_up_to;
 
 /// A scene file with all that it includes, ready to be loaded any number of times.
 ///
-/// Reading checks all that doesn't depend on the game's types;
+/// Reading checks everything that doesn't depend on the game's types;
 /// [`load_scene`](crate::AnyRegistry::load_scene) checks the rest. A clone shares the text.
 ///
 /// ```
@@ -69,30 +69,28 @@ use crate::file::read_up_to;
 pub struct Scene(Arc<Expanded>);
 
 impl Scene {
-    /// Reads a file, and those that it includes, from the disk.
+    /// Reads a file and its includes from the disk.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         let bytes = read_up_to(path, limits::FILE_BYTES)
             .map_err(|cause| FileError::of_io(cause).in_file(path.display()))?;
         let folder = path.parent().unwrap_or(path);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        Self::new(folder, &name, &bytes, &mut |included| {
-            include_path::read_include(folder, included).map_err(|cause| cause.to_string())
-        })
+        let reader = |included: &str| include_path::read_include(folder, included);
+        Self::new(read_files(folder, &name, &bytes, reader)?)
     }
 
-    /// Reads a scene that includes nothing. Errors call it `name`.
+    /// Parses a scene that has no includes. Errors show `name` as its file name.
     pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
-        Self::new(Path::new(""), name, text.as_bytes(), &mut |_| {
-            Err("`Scene::parse` reads no files; use `read` or `read_with`".to_owned())
-        })
+        let reader = |_: &str| Err("`Scene::parse` reads no files; use `read` or `read_with`");
+        Self::new(read_files(Path::new(""), name, text.as_bytes(), reader)?)
     }
 
-    /// Reads a file, and those that it includes, from wherever `reader` finds them.
+    /// Reads a file and its includes by calling `reader`.
     ///
-    /// The reader is asked for `path` as it is, and then once for each included file. The path of
-    /// one of those is joined to its includer's folder, has `/` between its names, and has `.` and
-    /// `..` folded away.
+    /// `reader` is called with `path` unchanged, and then once for each included file. An included
+    /// path is joined to the including file's folder, has `/` between its names, and has `.` and
+    /// `..` resolved.
     ///
     /// ```
     /// let scene = mangle_core::Scene::read_with("levels/1.ron", |path| match path {
@@ -106,16 +104,16 @@ impl Scene {
         path: &str,
         mut reader: impl FnMut(&str) -> Result<B, E>,
     ) -> Result<Self, FileError> {
-        let mut reader = |path: &str| reader(path).map(B::into).map_err(|cause| cause.to_string());
+        let mut reader = |path: &str| reader(path).map(B::into);
         let bytes = reader(path).map_err(|cause| FileError::new(cause).in_file(path))?;
-        Self::new(Path::new(""), path, &bytes, &mut reader)
+        Self::new(read_files(Path::new(""), path, &bytes, reader)?)
     }
 
-    fn new(folder: &Path, path: &str, bytes: &[u8], reader: Reader) -> Result<Self, FileError> {
-        Ok(Self(Arc::new(Expanded::new(read_files(folder, path, bytes, reader)?)?)))
+    fn new(files: Vec<files::File>) -> Result<Self, FileError> {
+        Ok(Self(Arc::new(Expanded::new(files)?)))
     }
 
-    /// The name of its first file.
+    /// The name of the root file.
     fn name(&self) -> &str {
         self.0.files.last().map_or("", |file| &file.name)
     }
@@ -124,7 +122,7 @@ impl Scene {
 /// Scenes are equal if their files have the same names and texts.
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|scene| &scene.0.files);
+        let [ours, theirs] = [self, other].map(|scene| &*scene.0.files);
         ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(a, b)| a.name == b.name && a.text == b.text)
     }

@@ -1,18 +1,18 @@
-//! What each name in a scene stands for.
+//! Looks up a scene's objects by name.
 
 use std::collections::HashMap;
 
-use super::error::unknown;
+use super::error::{NameError, unknown};
 use crate::data::scanner::token::quote;
 
-/// Full names, such as `left/gun`, with the number of each one's object. An include has none.
+/// Maps full names, such as `left/gun`, to object indices. The name of an include maps to `None`.
 ///
-/// The names in an include that has no name of its own begin with `/`, and a number for it.
+/// Names inside an unnamed include start with `/` and a number, so no scene can refer to them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Names(pub(super) HashMap<Box<str>, Option<u32>>);
 
 impl Names {
-    /// The object that `name` means in a file whose own names begin with `prefix`.
+    /// The index of the object called `name` in a file whose full names start with `prefix`.
     pub(super) fn get(&self, prefix: &str, name: &str) -> Option<usize> {
         let found = match prefix {
             _ if name.starts_with('/') => None,
@@ -22,8 +22,8 @@ impl Names {
         found.copied().flatten().map(|object| object as usize)
     }
 
-    /// Like `get`, with the cause of a failure.
-    pub(super) fn find(&self, prefix: &str, name: &str) -> Result<usize, String> {
+    /// Like `get`, but explains a failure.
+    pub(super) fn find(&self, prefix: &str, name: &str) -> Result<usize, NameError> {
         self.get(prefix, name).ok_or_else(|| {
             let objects = self.0.iter().filter(|(_, object)| object.is_some());
             let known = objects.filter_map(|(known, _)| known.strip_prefix(prefix));
@@ -33,9 +33,8 @@ impl Names {
             }
             let folder = format!("{name}/");
             let example = known.filter(|known| known.starts_with(&folder)).min();
-            let example = example.map(|known| format!(", such as {}", quote(known)));
-            let (name, example) = (quote(name), example.unwrap_or_default());
-            format!("{name} is an include; name an object in it{example}")
+            let hint = example.map(|known| format!(", such as {}", quote(known)));
+            NameError::IsInclude { name: name.to_owned(), hint: hint.unwrap_or_default() }
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the entries of one file. It knows no types.
+//! Parses one scene file into entries. Objects stay as text, since their types aren't known yet.
 
 use std::collections::HashSet;
 
@@ -13,12 +13,12 @@ const VERSION: u64 = 1;
 /// One item of `objects` or `children`.
 #[derive(Default)]
 pub(super) struct Entry {
-    /// Where all of it begins.
+    /// The offset at which the whole entry starts.
     pub(super) start: usize,
     /// The object's text, or the include's path.
     pub(super) span: Span,
     pub(super) name: Option<StringLiteral>,
-    /// The entry in whose `children` this is. It comes earlier.
+    /// The index of the entry that has this one in its `children`. It always comes earlier.
     pub(super) parent: Option<u32>,
     pub(super) kind: EntryKind,
 }
@@ -35,17 +35,17 @@ pub(super) enum EntryKind {
 pub(super) struct Include {
     pub(super) path: StringLiteral,
     pub(super) overrides: Vec<(StringLiteral, Span)>,
-    /// Its place among the scene's files, once it has been read.
+    /// The index of the included file among the scene's files, set once that file has been read.
     pub(super) file: usize,
 }
 
-/// A string, and where it is.
+/// A string's value, and its offset in the file.
 pub(super) struct StringLiteral {
     pub(super) text: Box<str>,
     pub(super) offset: usize,
 }
 
-/// Where the file's struct begins, and the entries in the order in which they do.
+/// Returns the offset of the top-level struct, and the entries in order of their offsets.
 pub(super) fn parse_file(text: &str) -> Scanned<(usize, Vec<Entry>)> {
     let mut parser = Parser { scanner: Scanner::new(text, 0), entries: Vec::new() };
     parser.attributes()?;
@@ -59,7 +59,7 @@ struct Parser<'a> {
     entries: Vec<Entry>,
 }
 
-/// The fields of a struct of the format itself, and where each was given.
+/// Parses the field names of the top-level struct or of an entry, and records their offsets.
 struct Fields<const N: usize> {
     names: &'static [&'static str; N],
     offsets: [Option<usize>; N],
@@ -76,7 +76,7 @@ impl<const N: usize> Fields<N> {
         }
         let field = scanner.field()?;
         let cause = match self.names.iter().position(|&name| name == field.name()) {
-            None => unknown("field", field.name(), *self.names),
+            None => unknown("field", field.name(), *self.names).to_string(),
             Some(index) => match self.offsets[index].replace(field.start) {
                 None => return Ok(Some(self.names[index])),
                 Some(_) => format!("the field {} is given twice", field.quote()),
@@ -87,12 +87,13 @@ impl<const N: usize> Fields<N> {
 }
 
 impl Parser<'_> {
-    /// Skips each `#![enable(..)]`, which asks for what scenes allow anyway.
+    /// Skips `#![enable(..)]` attributes. Scenes always enable `implicit_some` and
+    /// `unwrap_newtypes`.
     fn attributes(&mut self) -> Scanned {
         while self.scanner.peek() == Some(b'#') {
             let mark = self.scanner.head();
             if mark.word != "#!" || self.scanner.peek() != Some(b'[') {
-                return Err(self.scanner.expected(BEGINNING, mark.start));
+                return Err(self.scanner.expected(EXPECTED_START, mark.start));
             }
             self.scanner.offset += 1;
             let attribute = loop {
@@ -113,7 +114,7 @@ impl Parser<'_> {
     fn file(&mut self) -> Scanned {
         let head = self.scanner.head();
         if !head.has_parentheses() || !matches!(head.word, "" | "Scene") {
-            return Err(self.scanner.expected(BEGINNING, head.start));
+            return Err(self.scanner.expected(EXPECTED_START, head.start));
         }
         let mut fields = Fields::new(&["version", "objects"]);
         while let Some(field) = fields.next(&mut self.scanner, &head)? {
@@ -144,27 +145,21 @@ impl Parser<'_> {
     fn list(&mut self, parent: Option<u32>, depth: usize) -> Scanned {
         let head = self.scanner.open(b'[', "a list in `[` and `]`")?;
         while self.scanner.has_item(&head)? {
-            self.begin_entry(parent, depth)?;
+            let (index, start) = (self.entries.len(), self.scanner.offset);
+            if depth > CHILD_DEPTH {
+                let cause = format_args!("children are nested over {CHILD_DEPTH} deep");
+                return Err(self.scanner.error(start, cause));
+            } else if index == ENTRIES {
+                return Err(self.scanner.error(start, too_many_entries()));
+            }
+            self.entries.push(Entry { start, parent, ..Entry::default() });
             if self.scanner.peek() == Some(b'(') {
-                self.long_entry(depth)?;
+                self.long_entry(index, depth)?;
             } else {
-                let index = self.entries.len() - 1;
                 self.entries[index].span = self.object(false)?;
             }
         }
         Ok(())
-    }
-
-    fn begin_entry(&mut self, parent: Option<u32>, depth: usize) -> Scanned {
-        let cause = if depth > CHILD_DEPTH {
-            format!("children are nested over {CHILD_DEPTH} deep")
-        } else if self.entries.len() == ENTRIES {
-            too_many_entries()
-        } else {
-            self.entries.push(Entry { start: self.scanner.offset, parent, ..Entry::default() });
-            return Ok(());
-        };
-        Err(self.scanner.error(self.scanner.offset, cause))
     }
 
     fn object(&mut self, may_lack_type: bool) -> Scanned<Span> {
@@ -180,39 +175,31 @@ impl Parser<'_> {
         }
     }
 
-    fn long_entry(&mut self, depth: usize) -> Scanned {
-        let (index, head) = (self.entries.len() - 1, self.scanner.head());
+    /// Parses an entry in parentheses, such as `(name: "gate", object: Door())`.
+    fn long_entry(&mut self, index: usize, depth: usize) -> Scanned {
+        let head = self.scanner.head();
         let mut fields =
             Fields::new(&["name", "type", "object", "children", "include", "overrides"]);
-        let mut overrides = Vec::new();
+        let (mut path, mut overrides) = (None, Vec::new());
         while let Some(field) = fields.next(&mut self.scanner, &head)? {
             match field {
+                "name" => self.entries[index].name = Some(self.name()?),
+                "type" => self.entries[index].kind = EntryKind::Typed(Box::new(self.string()?)),
+                "object" => self.entries[index].span = self.object(true)?,
                 "children" => self.list(Some(index as u32), depth + 1)?,
-                "overrides" => overrides = self.overrides()?,
-                _ => self.entry_field(index, field)?,
+                "include" => path = Some((self.string()?, self.scanner.offset)),
+                _ => overrides = self.overrides()?,
             }
         }
-        if let EntryKind::Include(include) = &mut self.entries[index].kind {
-            include.overrides = overrides;
+        if let Some((path, end)) = path {
+            let entry = &mut self.entries[index];
+            entry.span = path.offset..end;
+            entry.kind = EntryKind::Include(Box::new(Include { path, overrides, file: 0 }));
         }
         self.check_entry(index, head.start, fields.offsets)
     }
 
-    fn entry_field(&mut self, index: usize, field: &str) -> Scanned {
-        match field {
-            "name" => self.entries[index].name = Some(self.name()?),
-            "type" => self.entries[index].kind = EntryKind::Typed(Box::new(self.word()?)),
-            "object" => self.entries[index].span = self.object(true)?,
-            _ => {
-                let (path, entry) = (self.word()?, &mut self.entries[index]);
-                entry.span = path.offset..self.scanner.offset;
-                entry.kind =
-                    EntryKind::Include(Box::new(Include { path, overrides: vec![], file: 0 }));
-            }
-        }
-        Ok(())
-    }
-
+    /// Refuses fields that don't go together. `given` has the offset of each field that is present.
     fn check_entry(&self, index: usize, start: usize, given: [Option<usize>; 6]) -> Scanned {
         let [_, row_type, object, children, include, overrides] = given;
         let span = &self.entries[index].span;
@@ -235,7 +222,7 @@ impl Parser<'_> {
         let head = self.scanner.open(b'{', "a map such as `{ \"gun\": (range: 9) }`")?;
         let (mut overrides, mut seen) = (Vec::new(), HashSet::new());
         while self.scanner.has_item(&head)? {
-            let name = self.word()?;
+            let name = self.string()?;
             if !seen.insert(name.text.clone()) {
                 let cause = format_args!("{} is overridden twice", quote(&name.text));
                 return Err(self.scanner.error(name.offset, cause));
@@ -247,7 +234,7 @@ impl Parser<'_> {
     }
 
     fn name(&mut self) -> Scanned<StringLiteral> {
-        let name = self.word()?;
+        let name = self.string()?;
         if name.text.is_empty() || name.text.contains('/') {
             return Err(self.scanner.error(name.offset, "a name can't be empty or contain `/`"));
         } else if name.text.len() > NAME_BYTES {
@@ -257,9 +244,9 @@ impl Parser<'_> {
         Ok(name)
     }
 
-    fn word(&mut self) -> Scanned<StringLiteral> {
+    fn string(&mut self) -> Scanned<StringLiteral> {
         self.scanner.string().map(|(text, offset)| StringLiteral { text: text.into(), offset })
     }
 }
 
-const BEGINNING: &str = "a scene, which is `(version: 1, objects: [..])`";
+const EXPECTED_START: &str = "a scene, which is `(version: 1, objects: [..])`";

@@ -1,12 +1,11 @@
-//! A scene's transient objects after a load, which brings back only the saved ones.
+//! Recreates or drops a scene's transient objects after a save is loaded. A save doesn't hold them.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use super::expand::{Expanded, Object};
-use super::load::table_of;
+use super::expand::Expanded;
 use super::row_reader::RowReader;
-use super::type_names::TypeNames;
+use super::type_names::object_tables;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
 use crate::events::saving::Reparented;
@@ -17,9 +16,10 @@ use crate::handle::{AnyHandle, RawHandle};
 const NO_SLOT: u32 = u32::MAX - 1;
 
 impl AnyRegistry {
-    /// Makes a scene's missing transient objects again, as is needed after a load: those whose parent
-    /// `is_back`, and the transient objects below them. A saved object that the load left without its
-    /// transient parent goes back under that parent, and hears [`Reparented`].
+    /// Recreates a scene's missing transient objects after a save is loaded: each one that has no
+    /// parent or whose parent passes `is_restored`, and the transient objects below those. A saved
+    /// object that lost its transient parent in the load is put back under that parent, and
+    /// receives [`Reparented`].
     ///
     /// If the scene has been edited, its objects are matched to `loaded` by name, and otherwise in
     /// order within each type. `mangle-assets` does all this for a `SceneInstance`.
@@ -53,12 +53,10 @@ impl AnyRegistry {
         &mut self,
         loaded: &mut LoadedScene,
         scene: &Scene,
-        is_back: impl Fn(AnyHandle) -> bool,
+        is_restored: impl Fn(AnyHandle) -> bool,
     ) -> Result<(), FileError> {
         let (scene, kept) = (&*scene.0, self.state.row_types());
-        let mut types = TypeNames::new(&kept);
-        let tables = scene.objects.iter().map(|object| table_of(scene, object, &mut types));
-        let tables: Vec<_> = tables.collect::<Result<_, _>>()?;
+        let tables = object_tables(scene, &kept)?;
         let places = match_objects(loaded, scene, &tables, |table| kept[table].is_transient);
 
         // An object with no row needs a dead handle of its own type, since others may name it.
@@ -68,44 +66,42 @@ impl AnyRegistry {
             row.unwrap_or_else(|| self.state.any_handle(dead))
         };
         let mut handles: Vec<_> = places.iter().zip(&tables).map(handle).collect();
-        let top = loaded.parent;
-        let parent_of = |object: &Object, handles: &[AnyHandle]| {
-            object.parent.map(|parent| handles[parent as usize]).or(top)
-        };
+        let root = loaded.parent;
+        let parent_of = |index, handles: &[AnyHandle]| scene.parent_row(index, handles).or(root);
 
         let mut is_new = vec![false; handles.len()];
-        for (number, object) in scene.objects.iter().enumerate() {
+        for (index, object) in scene.objects.iter().enumerate() {
             let has_parent = object.parent.is_some_and(|parent| is_new[parent as usize])
-                || parent_of(object, &handles).is_none_or(|it| self.contains(it) && is_back(it));
-            let is_missing = kept[tables[number]].is_transient && !self.contains(handles[number]);
-            is_new[number] = is_missing && has_parent;
+                || parent_of(index, &handles)
+                    .is_none_or(|parent| self.contains(parent) && is_restored(parent));
+            let is_missing = kept[tables[index]].is_transient && !self.contains(handles[index]);
+            is_new[index] = is_missing && has_parent;
         }
-        let new: Vec<_> = (0..handles.len()).filter(|&number| is_new[number]).collect();
+        let new: Vec<_> = (0..handles.len()).filter(|&index| is_new[index]).collect();
         let mut foresight = self.state.foresee();
-        new.iter().for_each(|&number| handles[number] = foresight.next(tables[number]));
+        new.iter().for_each(|&index| handles[index] = foresight.next(tables[index]));
         let reader = RowReader { scene, kept: &kept, handles: &handles };
-        let rows = new.iter().map(|&number| Ok((handles[number], reader.read(number, |_, _| ())?)));
-        let rows = rows.collect::<Result<_, FileError>>()?;
+        let rows = reader.read_all(new.iter().copied())?;
 
-        let link =
-            |number: usize| Some((handles[number], parent_of(&scene.objects[number], &handles)?));
+        let link = |index: usize| Some((handles[index], parent_of(index, &handles)?));
         let links: Vec<_> = new.iter().copied().filter_map(link).collect();
         self.state.add_together(&[], rows, &links);
-        loaded.note_rows(scene, &new, &places, &handles);
-        for (number, object) in scene.objects.iter().enumerate() {
-            if let Some((child, parent)) = link(number)
+        loaded.record_rows(scene, &new, &places, &handles);
+        for (index, object) in scene.objects.iter().enumerate() {
+            if let Some((child, parent)) = link(index)
                 && self.is_transient(parent)
-                && (object.parent.is_some_and(|parent| is_new[parent as usize]) || is_back(parent))
+                && (object.parent.is_some_and(|above| is_new[above as usize])
+                    || is_restored(parent))
                 && self.is_orphan_of(child, parent)
             {
-                self.rehome(child, Some(parent));
+                self.reparent(child, Some(parent));
             }
         }
         Ok(())
     }
 
-    /// Drops a scene's transient objects, as is needed when a load has taken its saved ones away. No
-    /// saved row goes with them: each loses its parent, and hears [`Reparented`].
+    /// Drops a scene's transient objects, for use when loading a save has removed its saved objects.
+    /// No saved row is dropped with them: each loses its parent, and receives [`Reparented`].
     /// See [`refill_scene`](Self::refill_scene) for an example.
     pub fn unload_transient_objects(&mut self, loaded: &LoadedScene) {
         let objects: Vec<_> =
@@ -118,23 +114,31 @@ impl AnyRegistry {
                 stack.extend(self.children(row));
             }
         }
-        // The load may have taken an unrelated row for the saved object that had its handle.
-        let holder = loaded.parent.filter(|&parent| self.is_transient(parent));
-        let is_held = |&row: &AnyHandle| holder.is_some() && self.parent(row) == holder;
+        // After a load, a handle in `loaded` may refer to an unrelated saved row, which the load
+        // then put under the scene's transient parent. Such a row is detached too.
+        let root = loaded.parent.filter(|&parent| self.is_transient(parent));
+        let is_under_root = |&row: &AnyHandle| root.is_some() && self.parent(row) == root;
         saved.extend(
-            loaded.rows.iter().copied().filter(is_held).filter(|&it| !self.is_transient(it)),
+            loaded
+                .rows
+                .iter()
+                .copied()
+                .filter(is_under_root)
+                .filter(|&row| !self.is_transient(row)),
         );
-        saved.into_iter().for_each(|child| self.rehome(child, None));
+        saved.into_iter().for_each(|child| self.reparent(child, None));
         self.state.add_together(&objects, Vec::new(), &[]);
     }
 
-    /// Whether `row` is saved, and is where a load leaves the child of a `parent` that is gone.
+    /// Whether `row` is saved, and has no parent or is under an ancestor of `parent`. A load leaves
+    /// a row there when its transient parent is gone.
     fn is_orphan_of(&self, row: AnyHandle, parent: AnyHandle) -> bool {
-        let is_above = |stand_in| self.ancestors(parent).any(|ancestor| ancestor == stand_in);
+        let is_above = |other| self.ancestors(parent).any(|ancestor| ancestor == other);
         !self.is_transient(row) && self.parent(row).is_none_or(is_above)
     }
 
-    fn rehome(&mut self, child: AnyHandle, parent: Option<AnyHandle>) {
+    /// Sets or removes a row's parent, and sends `Reparented` if the parent changed.
+    fn reparent(&mut self, child: AnyHandle, parent: Option<AnyHandle>) {
         let has_moved = self.parent(child) != parent
             && match parent {
                 Some(parent) => self.set_parent(child, parent).is_ok(),
@@ -148,8 +152,8 @@ impl AnyRegistry {
 }
 
 impl LoadedScene {
-    /// Takes in the rows of the `new` objects, and their names.
-    fn note_rows(
+    /// Records the handles and names of the `new` objects. `places` is from `match_objects`.
+    fn record_rows(
         &mut self,
         scene: &Expanded,
         new: &[usize],
@@ -157,11 +161,11 @@ impl LoadedScene {
         handles: &[AnyHandle],
     ) {
         let mut taken = HashMap::new();
-        for &number in new {
-            let place = places[number].unwrap_or(self.rows.len());
+        for &index in new {
+            let place = places[index].unwrap_or(self.rows.len());
             self.rows.resize(self.rows.len().max(place + 1), AnyHandle::default());
-            self.rows[place] = handles[number];
-            taken.insert(number as u32, place as u32);
+            self.rows[place] = handles[index];
+            taken.insert(index as u32, place as u32);
         }
         for (name, object) in &scene.names.0 {
             if let Some(&place) = object.and_then(|object| taken.get(&object))
@@ -173,7 +177,8 @@ impl LoadedScene {
     }
 }
 
-/// For each of the scene's objects, its index among the loaded rows.
+/// For each of the scene's objects, its index in `loaded.rows`. Objects are matched by name, and
+/// otherwise in order within each type.
 fn match_objects(
     loaded: &LoadedScene,
     scene: &Expanded,
@@ -187,14 +192,14 @@ fn match_objects(
         if let (Some(object), Some(&Some(place))) = (*object, loaded.names.0.get(name))
             && let Some(row) = loaded.rows.get(place as usize)
             && let table = tables[object as usize]
-            && table_of(row).map_or(is_transient(table), |it| it == table)
+            && table_of(row).map_or(is_transient(table), |own| own == table)
         {
             places[object as usize] = Some(place as usize);
         }
     }
-    let named: HashSet<_> = loaded.names.0.values().flatten().map(|&it| it as usize).collect();
+    let named: HashSet<_> = loaded.names.0.values().flatten().map(|&at| at as usize).collect();
     let mut unnamed: HashMap<_, VecDeque<_>> = HashMap::new();
-    for (place, row) in loaded.rows.iter().enumerate().filter(|(it, _)| !named.contains(it)) {
+    for (place, row) in loaded.rows.iter().enumerate().filter(|(at, _)| !named.contains(at)) {
         unnamed.entry(table_of(row)).or_default().push_back(place);
     }
     for (place, &table) in places.iter_mut().zip(tables).filter(|(place, _)| place.is_none()) {

@@ -1,25 +1,27 @@
-//! From a type's name in a scene to its table.
+//! Finds the table for a type name in a scene.
 
 use std::collections::BTreeMap;
 
-use super::error::unknown;
+use super::error::{NameError, unknown};
+use super::expand::Expanded;
 use crate::data::contents::Kept;
-use crate::data::scanner::token::quote;
+use crate::data::scanner::token::Head;
+use crate::file::error::FileError;
 
-/// The types of a registry's rows, one for each table.
+/// Looks up a registry's row types by name, with a cache.
 pub(super) struct TypeNames<'a> {
     kept: &'a [Kept],
-    found: BTreeMap<&'a str, usize>,
+    cache: BTreeMap<&'a str, usize>,
 }
 
 impl<'a> TypeNames<'a> {
     pub(super) fn new(kept: &'a [Kept]) -> Self {
-        Self { kept, found: BTreeMap::new() }
+        Self { kept, cache: BTreeMap::new() }
     }
 
-    /// The table of the one type that is spelt so.
-    pub(super) fn find(&mut self, spelling: &'a str) -> Result<usize, String> {
-        if let Some(&table) = self.found.get(spelling) {
+    /// The table of the only type that `spelling` can mean.
+    pub(super) fn find(&mut self, spelling: &'a str) -> Result<usize, NameError> {
+        if let Some(&table) = self.cache.get(spelling) {
             return Ok(table);
         }
         match self.candidates(spelling)[..] {
@@ -29,25 +31,15 @@ impl<'a> TypeNames<'a> {
                 let known = known.map(|name| if with_arguments { name } else { split(name).0 });
                 Err(unknown("type", spelling, known))
             }
-            [table] => Ok(*self.found.entry(spelling).or_insert(table)),
+            [table] => Ok(*self.cache.entry(spelling).or_insert(table)),
             ref several => {
-                let choices: Vec<_> = several.iter().map(|&table| self.spell(table)).collect();
-                Err(format!(
-                    "{} could be `{}`; say which, as in `(type: \"{}\", object: (..))`",
-                    quote(spelling),
-                    choices.join("` or `"),
-                    choices[0],
-                ))
+                let choices = several.iter().map(|&table| self.spell(table)).collect();
+                Err(NameError::AmbiguousType { name: spelling.to_owned(), choices })
             }
         }
     }
 
-    /// Whether an object of this table may begin with `word`.
-    pub(super) fn is_called(&self, table: usize, word: &str) -> bool {
-        word.is_empty() || split(&self.kept[table].name).0 == word
-    }
-
-    /// A spelling has as much of the end of the path as it likes, and the arguments or none.
+    /// The tables that `spelling` can mean. It may shorten a type's path and omit its arguments.
     fn candidates(&self, spelling: &str) -> Vec<usize> {
         let (path, arguments) = split(spelling);
         let path = format!("::{}", path.trim());
@@ -60,17 +52,33 @@ impl<'a> TypeNames<'a> {
         (0..self.kept.len()).filter(|&table| fits(&self.kept[table])).collect()
     }
 
-    /// The shortest spelling that is this table's alone.
+    /// The shortest name that identifies this table's type.
     pub(super) fn spell(&self, table: usize) -> String {
         let full = (self.kept[table].vtable.type_name)();
         let (path, arguments) = (split(full).0, split(&self.kept[table].name).1);
         let endings = path.rmatch_indices("::").map(|(start, _)| &path[start + 2..]);
         let mut spellings = endings.map(|ending| format!("{ending}{arguments}"));
-        spellings.find(|it| self.candidates(it) == [table]).unwrap_or_else(|| full.to_owned())
+        spellings.find(|name| self.candidates(name) == [table]).unwrap_or_else(|| full.to_owned())
     }
 }
 
-/// A type's path, and its arguments in their brackets.
+/// The table of each of a scene's objects.
+pub(super) fn object_tables(scene: &Expanded, kept: &[Kept]) -> Result<Vec<usize>, FileError> {
+    let mut types = TypeNames::new(kept);
+    let tables = scene.objects.iter().map(|object| {
+        let (head, start) = (Head::at(scene.text(object), 0), scene.origin(object, 0));
+        let (name, origin) = scene.stated_type(object).unwrap_or((head.name(), start));
+        let table = types.find(name).map_err(|cause| scene.error(origin, cause))?;
+        if ![name, "", split(&kept[table].name).0].contains(&head.name()) {
+            let cause = format_args!("{} is not the entry's `type`, `{name}`", head.quote());
+            return Err(scene.error(start, cause));
+        }
+        Ok(table)
+    });
+    tables.collect()
+}
+
+/// Splits a type name into its path and its generic arguments, such as `<u64>`.
 fn split(name: &str) -> (&str, &str) {
     name.split_at(name.find('<').unwrap_or(name.len()))
 }

@@ -1,4 +1,4 @@
-//! From serde data to a packed value. No length that the data states is believed.
+//! Deserializes a save's contents into packed form. Lengths in the input are never trusted.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use crate::value::{Container, Packer, ValueError, View};
 #[derive(Default)]
 pub(super) struct Decoded {
     pub(super) packer: Packer,
-    /// The name of each table that its handles have.
+    /// The type name for each table index that the handles use.
     pub(super) types: Vec<String>,
 }
 
@@ -24,7 +24,7 @@ impl<'de> Deserialize<'de> for Decoded {
     }
 }
 
-/// What the data stands for.
+/// What the next value encodes.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Value,
@@ -32,22 +32,22 @@ enum Role {
     Pairs,
     /// The list of one entry's key and value.
     Pair,
-    /// The list of the pieces of a list of bytes.
-    Pieces,
+    /// The list of the chunks of a long list of bytes.
+    Chunks,
 }
 
 struct Decoder<'a> {
     out: &'a mut Decoded,
     depth: usize,
     role: Role,
-    /// What comes next, once a tag has said.
+    /// The type of the next value, once a binary format's tag has been read.
     tag: Option<Tag>,
 }
 
 impl Role {
     fn mismatch<E: Error>(self) -> E {
         match self {
-            Self::Pieces => E::custom(format_args!("`{}` must list `#bytes`", literal::BYTE_LIST)),
+            Self::Chunks => E::custom(format_args!("`{}` must list `#bytes`", literal::BYTE_LIST)),
             _ => E::custom(format_args!("`{}` must list pairs of a key and a value", literal::MAP)),
         }
     }
@@ -66,12 +66,12 @@ impl Decoder<'_> {
         if self.depth < MAX_DEPTH { Ok(()) } else { Err(E::custom(ValueError::too_deep())) }
     }
 
-    /// The packer, for anything but a list.
+    /// The packer, for writing a value that isn't a list. Fails if the role requires a list.
     fn packer<E: Error>(&mut self) -> Result<&mut Packer, E> {
         if self.role == Role::Value { Ok(&mut self.out.packer) } else { Err(self.role.mismatch()) }
     }
 
-    fn pieces<'de, A: de::SeqAccess<'de>>(mut self, mut access: A) -> Result<(), A::Error> {
+    fn chunks<'de, A: de::SeqAccess<'de>>(mut self, mut access: A) -> Result<(), A::Error> {
         let mut list = self.out.packer.open();
         loop {
             let start = self.out.packer.position();
@@ -148,9 +148,9 @@ impl<'de> Visitor<'de> for Decoder<'_> {
         Ok(())
     }
 
-    fn visit_str<E: Error>(mut self, word: &str) -> Result<(), E> {
+    fn visit_str<E: Error>(mut self, text: &str) -> Result<(), E> {
         self.packer()?;
-        literal::parse(word, &mut self.out.types, &mut self.out.packer).map_err(E::custom)
+        literal::parse(text, &mut self.out.types, &mut self.out.packer).map_err(E::custom)
     }
 
     fn visit_none<E: Error>(mut self) -> Result<(), E> {
@@ -169,13 +169,13 @@ impl<'de> Visitor<'de> for Decoder<'_> {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut access: A) -> Result<(), A::Error> {
-        if self.role != Role::Pieces {
+        if self.role != Role::Chunks {
             self.check_depth()?;
         }
         let (role, values, kind) = match self.role {
             Role::Value => (Role::Value, 1, Container::List),
             Role::Pairs => (Role::Pair, 2, Container::Map),
-            Role::Pieces => return self.pieces(access),
+            Role::Chunks => return self.chunks(access),
             Role::Pair => {
                 for is_wanted in [true, true, false] {
                     if access.next_element_seed(self.inner(Role::Value))?.is_some() != is_wanted {
@@ -201,7 +201,7 @@ impl<'de> Visitor<'de> for Decoder<'_> {
         let role = if key == literal::MAP {
             Role::Pairs
         } else if key == literal::BYTE_LIST {
-            Role::Pieces
+            Role::Chunks
         } else if key == literal::SOME {
             packer.some();
             Role::Value
@@ -211,7 +211,7 @@ impl<'de> Visitor<'de> for Decoder<'_> {
         } else {
             let mut open = packer.open();
             while has_key {
-                self.out.packer.name(literal::name(&key).ok_or_else(|| not_a_name(&key))?);
+                self.out.packer.name(literal::unescape(&key).ok_or_else(|| not_a_name(&key))?);
                 access.next_value_seed(self.inner(Role::Value))?;
                 self.out.packer.added(&mut open, 2);
                 has_key = access.next_key_seed(Key(&mut key))?.is_some();
@@ -227,7 +227,7 @@ impl<'de> Visitor<'de> for Decoder<'_> {
     }
 }
 
-/// Reads a key into a buffer that serves a whole struct.
+/// Reads a key into a buffer that is reused for all of a struct's keys.
 struct Key<'a>(&'a mut String);
 
 impl<'de> DeserializeSeed<'de> for Key<'_> {

@@ -1,52 +1,53 @@
-//! The values that are spelt out in strings, because some format would lose them.
+//! Literals: strings such as `#f64 0.1` or `@Ship:3v1` that stand for values which some serde
+//! formats can't hold exactly.
 
 use std::borrow::Cow;
 
 use crate::data::save::{NO_ROW, NO_SLOT};
 use crate::handle::{AnyHandle, MAX_TABLES, RawHandle};
-use crate::value::{Packer, View};
+use crate::value::{Packer, ValueError, View};
 
-/// The only key of a map that stands for `Some`.
+/// `Some(x)` is written as `{"#some": x}`.
 pub(in crate::data::save) const SOME: &str = "#some";
-/// The only key of a map that stands for a map. Its value lists pairs.
+/// A map is written as `{"#map": [[key, value], ..]}`.
 pub(in crate::data::save) const MAP: &str = "#map";
-/// Starts the name of a variant.
+/// A variant is written as `":Name"` or `{":Name": value}`.
 pub(in crate::data::save) const VARIANT: char = ':';
 
-/// The only key of a map that stands for a list of integers from 0 to 255. Its value lists bytes.
+/// A long list of integers from 0 to 255 is written as `{"#u8": ["#bytes ..", ..]}`.
 pub(super) const BYTE_LIST: &str = "#u8";
 
-/// Whether a parser that goes by way of `f64`, as serde_json's does, gets it back exactly. Outside
-/// this range it may round a power of ten.
+/// Whether the value survives a parser that reads floats as `f64`, as serde_json's does. Outside
+/// this range such a parser may round a power of ten.
 pub(super) fn is_plain_float(value: f32) -> bool {
     value == 0.0 || (1e-12..1e12).contains(&value.abs())
 }
 
-/// Whether it survives a format whose only number is `f64`.
+/// Whether the integer survives a format whose only number type is `f64`.
 pub(super) fn is_plain_integer(value: i128) -> bool {
     value.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS
 }
 
-fn is_marked(word: &str) -> bool {
-    word.starts_with(['#', '@', VARIANT])
+fn has_prefix(text: &str) -> bool {
+    text.starts_with(['#', '@', VARIANT])
 }
 
-/// A string or a field's name, marked if it could be taken for something else.
-pub(in crate::data::save) fn text(text: &str) -> Cow<'_, str> {
-    if is_marked(text) { format!("#text {text}").into() } else { text.into() }
+/// Prefixes a string or a field name with `#text ` if it could be mistaken for a literal.
+pub(in crate::data::save) fn escape(text: &str) -> Cow<'_, str> {
+    if has_prefix(text) { format!("#text {text}").into() } else { text.into() }
 }
 
-/// The name that a key stands for. The reverse of [`text`].
-pub(super) fn name(key: &str) -> Option<&str> {
-    if is_marked(key) { key.strip_prefix("#text ") } else { Some(key) }
+/// Reverses [`escape`]. Returns `None` if `key` is a literal of another kind.
+pub(super) fn unescape(key: &str) -> Option<&str> {
+    if has_prefix(key) { key.strip_prefix("#text ") } else { Some(key) }
 }
 
 fn hex(bytes: &[u8]) -> String {
-    const MARK: &str = "#bytes ";
-    let mut word = String::with_capacity(MARK.len() + 2 * bytes.len()) + MARK;
-    let digit = |half: u8| char::from(b"0123456789abcdef"[usize::from(half)]);
-    bytes.iter().for_each(|byte| word.extend([digit(byte >> 4), digit(byte & 15)]));
-    word
+    const PREFIX: &str = "#bytes ";
+    let mut text = String::with_capacity(PREFIX.len() + 2 * bytes.len()) + PREFIX;
+    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+    bytes.iter().for_each(|byte| text.extend([digit(byte >> 4), digit(byte & 15)]));
+    text
 }
 
 fn unhex(text: &str) -> Option<Vec<u8>> {
@@ -58,10 +59,10 @@ fn unhex(text: &str) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Spells a value that has no other inside. `types` names the tables of handles.
-pub(super) fn spell<'a>(value: View<'a>, types: &[Option<String>]) -> Cow<'a, str> {
+/// Formats a scalar, or the name of a variant. `types` has the type name of each handle's table.
+pub(super) fn to_text<'a>(value: View<'a>, types: &[Option<String>]) -> Cow<'a, str> {
     Cow::Owned(match value {
-        View::String(string) => return text(string),
+        View::String(string) => return escape(string),
         View::Option(_) => return "#none".into(),
         View::Int(value) => format!("#int {value}"),
         View::BigInt(value) => format!("#int {value}"),
@@ -83,29 +84,33 @@ pub(super) fn spell<'a>(value: View<'a>, types: &[Option<String>]) -> Cow<'a, st
     })
 }
 
-/// Packs the value that a word stands for. A handle's table is its type's place in `types`, which
-/// grows as names are met.
-pub(super) fn parse(word: &str, types: &mut Vec<String>, out: &mut Packer) -> Result<(), String> {
-    let parsed = match word.as_bytes().first() {
-        Some(b'#') => parse_marked(word, out),
-        Some(b'@') => parse_handle(&word[1..], types).map(|handle| out.handle(handle)),
+/// Packs the value of a literal or a plain string. A handle's table index is the index of its type
+/// name in `types`, to which new names are appended.
+pub(super) fn parse(
+    text: &str,
+    types: &mut Vec<String>,
+    out: &mut Packer,
+) -> Result<(), ValueError> {
+    let parsed = match text.as_bytes().first() {
+        Some(b'#') => parse_keyword(text, out),
+        Some(b'@') => parse_handle(&text[1..], types).map(|handle| out.handle(handle)),
         _ => {
-            match word.strip_prefix(VARIANT) {
+            match text.strip_prefix(VARIANT) {
                 Some(name) => out.variant(name, false),
-                None => out.string(word),
+                None => out.string(text),
             }
             Some(())
         }
     };
     parsed.ok_or_else(|| {
-        format!(
-            "`{word:.60}` is not a value; text that starts with `#` or `@` needs `#text ` first"
-        )
+        ValueError::new(format_args!(
+            "`{text:.60}` is not a value; text that starts with `#` or `@` needs `#text ` first"
+        ))
     })
 }
 
-fn parse_marked(word: &str, out: &mut Packer) -> Option<()> {
-    match word.split_once(' ').unwrap_or((word, "")) {
+fn parse_keyword(text: &str, out: &mut Packer) -> Option<()> {
+    match text.split_once(' ').unwrap_or((text, "")) {
         ("#unit", "") => out.unit(),
         ("#none", "") => out.none(),
         ("#dead", "") => out.handle(RawHandle::DEAD),
@@ -129,8 +134,8 @@ fn parse_marked(word: &str, out: &mut Packer) -> Option<()> {
     Some(())
 }
 
-fn parse_handle(word: &str, types: &mut Vec<String>) -> Option<RawHandle> {
-    let (name, slot) = word.rsplit_once(':')?;
+fn parse_handle(text: &str, types: &mut Vec<String>) -> Option<RawHandle> {
+    let (name, slot) = text.rsplit_once(':')?;
     let (index, generation) = match slot.split_once('v') {
         Some((index, generation)) => {
             (index.parse().ok().filter(|&it| it != NO_SLOT)?, generation.parse().ok()?)

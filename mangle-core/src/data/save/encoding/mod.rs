@@ -1,8 +1,8 @@
-//! A save as serde data that every format carries exactly.
+//! Serializes a save in a way that every serde format preserves exactly.
 //!
-//! It uses only booleans, small integers, ordinary `f32`s, strings, lists, and maps with string
-//! keys. Anything else is spelt out in a string: see [`literal`]. A format that isn't for people may
-//! not describe itself, so there each value also has a [`Tag`].
+//! The encoding uses only booleans, small integers, ordinary `f32`s, strings, lists, and maps with
+//! string keys. Any other value is written as a string: see [`literal`]. A binary format may not be
+//! self-describing, so there each value also has a [`Tag`].
 
 mod decode;
 mod encode;
@@ -14,13 +14,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use self::decode::Decoded;
 use self::encode::Encoded;
-use super::Save;
-use crate::value::Value;
+pub(super) use self::encode::List;
+use super::{Save, sections};
+use crate::value::{Value, ValueError};
 
-/// A row is this far inside the contents: types, its type, rows, and its pair with its handle.
+/// A row is nested five deep: in the contents, `types`, its type, `rows` and a pair with its
+/// handle.
 pub(super) const MAX_DEPTH: usize = Value::MAX_DEPTH + 5;
 
-/// The order of these is part of the format.
+/// The type of a value in a binary format. The names and their order are part of the save format.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(variant_identifier)]
 enum Tag {
@@ -28,6 +30,7 @@ enum Tag {
     Int,
     F32,
     F64,
+    /// A string, which may be a [`literal`].
     Word,
     Bytes,
     List,
@@ -47,18 +50,25 @@ struct Envelope<T> {
 }
 
 fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let format = u32::deserialize(deserializer)?;
-    refusal_of(format).map_or(Ok(format), |cause| Err(de::Error::custom(cause)))
+    check_format(u32::deserialize(deserializer)?).map_err(de::Error::custom)
 }
 
-pub(super) fn refusal_of(format: u32) -> Option<String> {
+#[derive(Debug, thiserror::Error)]
+pub(super) enum FormatError {
+    #[error("there is no format 0")]
+    Zero,
+    #[error(
+        "this save is in format {0}, from a newer version; this one reads up to format {newest}",
+        newest = Save::FORMAT
+    )]
+    Newer(u32),
+}
+
+pub(super) fn check_format(format: u32) -> Result<u32, FormatError> {
     match format {
-        0 => Some("there is no format 0".into()),
-        1..=Save::FORMAT => None,
-        _ => Some(format!(
-            "this save is in format {format}, from a newer version; this one reads up to format {}",
-            Save::FORMAT
-        )),
+        0 => Err(FormatError::Zero),
+        1..=Save::FORMAT => Ok(format),
+        _ => Err(FormatError::Newer(format)),
     }
 }
 
@@ -77,17 +87,17 @@ impl<'de> Deserialize<'de> for Save {
     }
 }
 
-/// A save whose layout and handles are yet to be checked.
+/// A decoded save whose sections and handles haven't been checked yet.
 #[derive(Deserialize)]
 #[serde(transparent)]
 pub(super) struct Unchecked(Envelope<Decoded>);
 
 impl Unchecked {
-    pub(super) fn check(self) -> Result<Save, crate::value::ValueError> {
+    pub(super) fn check(self) -> Result<Save, ValueError> {
         let Envelope { format, game_version, contents: Decoded { mut packer, types } } = self.0;
         let (mut contents, store) = (packer.take(), packer.into_store());
-        super::sections::check(contents.node(&store), &types)?;
-        super::sections::split(&mut contents, &store);
+        sections::check(contents.node(&store), &types)?;
+        sections::split(&mut contents, &store);
         let tables = types.into_iter().map(Some).collect();
         Ok(Save::new(format, game_version, contents, Arc::new(store), tables))
     }

@@ -1,4 +1,4 @@
-//! The insides of lists, structs, maps and enums, as a type sees them.
+//! Wraps ron's access to lists, maps, structs and enums, to check their lengths and keys.
 
 use std::collections::BTreeSet;
 
@@ -8,41 +8,28 @@ use serde::de::{
 };
 
 use super::visitor::Form;
-use super::{DeError, Reading};
+use super::{Cursor, DeError, Result};
 use crate::data::scanner::Contents;
 use crate::data::scanner::token::Head;
 
 /// A list, or a tuple of a known length.
 pub(super) struct Items<'r, 'de, A> {
-    inner: A,
-    reading: &'r Reading<'de>,
-    start: usize,
-    length: Option<usize>,
+    pub(super) inner: A,
+    pub(super) cursor: &'r Cursor<'de>,
+    pub(super) start: usize,
+    pub(super) length: Option<usize>,
 }
 
-impl<'r, 'de, A: SeqAccess<'de>> Items<'r, 'de, A> {
-    pub(super) fn new(
-        inner: A,
-        reading: &'r Reading<'de>,
-        start: usize,
-        length: Option<usize>,
-    ) -> Self {
-        Self { inner, reading, start, length }
-    }
-
-    pub(super) fn only<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, DeError> {
-        self.next_element_seed(seed)?.ok_or_else(|| DeError::custom("a value is missing"))
-    }
-
+impl<'de, A: SeqAccess<'de>> Items<'_, 'de, A> {
     /// Refuses items that the type has left unread.
     #[inline]
-    pub(super) fn end(&mut self) -> Result<(), DeError> {
+    pub(super) fn end(&mut self) -> Result<()> {
         if self.inner.next_element::<IgnoredAny>().map_err(DeError::custom)?.is_none() {
             return Ok(());
         }
         let length = self.length.map(|length| format!("; expected {length}")).unwrap_or_default();
         let cause = format_args!("there are too many values{length}");
-        Err(self.reading.refuse(&self.reading.next.get(), cause))
+        Err(self.cursor.error(&self.cursor.next.get(), cause))
     }
 }
 
@@ -50,24 +37,20 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Items<'_, 'de, A> {
     type Error = DeError;
 
     #[inline]
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, DeError> {
-        let next = self.reading.next.get();
-        // Only the first item can have a name, and after an empty list this is someone else's.
-        if next.is_key && self.reading.blamed.get() == self.start && self.length > Some(0) {
-            let list = Head::at(self.reading.text, self.start);
-            if self.reading.contents(&list) == Contents::Fields {
-                return Err(self
-                    .reading
-                    .refuse(&next, "these values go without names, as in `(1, 2)`"));
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let next = self.cursor.next.get();
+        // Refuses field names in a tuple. Only the first item needs the check. After an empty
+        // tuple, `next` may be a key of the enclosing struct.
+        if next.is_key && self.cursor.error_offset.get() == self.start && self.length > Some(0) {
+            let list = Head::at(self.cursor.text, self.start);
+            if self.cursor.contents(&list) == Contents::Fields {
+                let cause = "these values go without names, as in `(1, 2)`";
+                return Err(self.cursor.error(&next, cause));
             }
         }
-        let item =
-            self.inner.next_element_seed(self.reading.check(seed)).map_err(DeError::custom)?;
+        let item = self.inner.next_element_seed(self.cursor.wrap(seed)).map_err(DeError::custom)?;
         if item.is_none() {
-            self.reading.blamed.set(self.start);
+            self.cursor.error_offset.set(self.start);
         }
         Ok(item)
     }
@@ -86,61 +69,52 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Newtype<V> {
 
 /// A map, or a struct with known fields.
 pub(super) struct Entries<'r, 'de, A> {
-    inner: A,
-    start: usize,
-    keys: Keys<'r, 'de>,
+    pub(super) inner: A,
+    pub(super) start: usize,
+    pub(super) keys: Keys<'r, 'de>,
 }
 
-struct Keys<'r, 'de> {
-    reading: &'r Reading<'de>,
+/// The keys read so far, to find unknown and repeated ones.
+pub(super) struct Keys<'r, 'de> {
+    cursor: &'r Cursor<'de>,
     fields: Option<&'static [&'static str]>,
-    /// A bit for each of the first fields. serde's derive watches the rest.
+    /// One bit for each of the first 128 fields. serde's derive finds repeats among the rest.
     given: u128,
     seen: BTreeSet<String>,
-}
-
-impl<'r, 'de, A> Entries<'r, 'de, A> {
-    pub(super) fn new(
-        inner: A,
-        reading: &'r Reading<'de>,
-        start: usize,
-        fields: Option<&'static [&'static str]>,
-    ) -> Self {
-        Self { inner, start, keys: Keys { reading, fields, given: 0, seen: BTreeSet::new() } }
-    }
 }
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, 'de, A> {
     type Error = DeError;
 
     #[inline]
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, DeError> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let key = self.inner.next_key_seed(Key(seed, &mut self.keys)).map_err(DeError::custom)?;
         if key.is_none() {
-            self.keys.reading.blamed.set(self.start);
+            self.keys.cursor.error_offset.set(self.start);
         }
         Ok(key)
     }
 
     #[inline]
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, DeError> {
-        self.inner.next_value_seed(self.keys.reading.check(seed)).map_err(DeError::custom)
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.inner.next_value_seed(self.keys.cursor.wrap(seed)).map_err(DeError::custom)
     }
 }
 
-impl Keys<'_, '_> {
+impl<'r, 'de> Keys<'r, 'de> {
+    pub(super) fn new(cursor: &'r Cursor<'de>, fields: Option<&'static [&'static str]>) -> Self {
+        Self { cursor, fields, given: 0, seen: BTreeSet::new() }
+    }
+
     #[inline]
-    fn field(&mut self, head: &Head, fields: &'static [&'static str]) -> Result<(), DeError> {
-        self.reading.blamed.set(head.start);
+    fn field(&mut self, head: &Head, fields: &'static [&'static str]) -> Result<()> {
+        self.cursor.error_offset.set(head.start);
         let name = head.name();
         let Some(index) = fields.iter().position(|&field| field == name).filter(|_| head.is_key)
         else {
             return Err(match fields {
                 [first, ..] if !head.is_key => {
-                    self.reading.expected(format_args!("a field such as `{first}: ..`"), head)
+                    self.cursor.expected(format_args!("a field such as `{first}: ..`"), head)
                 }
                 _ => DeError::unknown_field(name, fields),
             });
@@ -154,23 +128,24 @@ impl Keys<'_, '_> {
     }
 
     fn map_key<T, E: Error>(&mut self, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        let Reading { next, open_keys, key, .. } = self.reading;
+        let Cursor { next, key_depth, key, .. } = self.cursor;
         let (head, start) = (next.get(), key.borrow().len());
-        open_keys.update(|open| open + 1);
+        key_depth.update(|open| open + 1);
         let value = read();
-        open_keys.update(|open| open - 1);
-        let spelling = key.borrow()[start..].to_owned();
-        if open_keys.get() == 0 {
+        key_depth.update(|open| open - 1);
+        let text = key.borrow()[start..].to_owned();
+        if key_depth.get() == 0 {
             key.borrow_mut().clear();
         }
-        if value.is_ok() && !self.seen.insert(spelling) {
+        if value.is_ok() && !self.seen.insert(text) {
             let cause = format_args!("the key {} is given twice", head.quote());
-            return Err(E::custom(self.reading.refuse(&head, cause)));
+            return Err(E::custom(self.cursor.error(&head, cause)));
         }
         value
     }
 }
 
+/// A seed that checks a key against [`Keys`].
 struct Key<'k, 'r, 'de, S>(S, &'k mut Keys<'r, 'de>);
 
 impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Key<'_, '_, 'de, S> {
@@ -179,11 +154,11 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Key<'_, '_, 'de, S> 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<S::Value, D::Error> {
         let Self(seed, keys) = self;
-        let reading = keys.reading;
-        let read = || reading.check(seed).deserialize(parser);
+        let cursor = keys.cursor;
+        let read = || cursor.wrap(seed).deserialize(parser);
         match keys.fields {
             Some(fields) => {
-                keys.field(&reading.next.get(), fields).map_err(D::Error::custom)?;
+                keys.field(&cursor.next.get(), fields).map_err(D::Error::custom)?;
                 read()
             }
             None => keys.map_key(read),
@@ -191,10 +166,11 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Key<'_, '_, 'de, S> 
     }
 }
 
-/// An enum, before and after its variant is known. The variant's name takes the whole head.
+/// Both the `EnumAccess` and the `VariantAccess`. Reading the variant's name consumes all of
+/// `head`, including its opening bracket.
 pub(super) struct Variant<'r, 'de, A> {
     pub(super) inner: A,
-    pub(super) reading: &'r Reading<'de>,
+    pub(super) cursor: &'r Cursor<'de>,
     pub(super) head: Head<'de>,
 }
 
@@ -202,44 +178,36 @@ impl<'r, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Variant<'r, 'de, A> {
     type Error = DeError;
     type Variant = Variant<'r, 'de, A::Variant>;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(
-        self,
-        seed: S,
-    ) -> Result<(S::Value, Self::Variant), DeError> {
-        let Self { inner, reading, head } = self;
-        let (variant, inner) = inner.variant_seed(reading.check(seed)).map_err(DeError::custom)?;
-        Ok((variant, Variant { inner, reading, head }))
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self::Variant)> {
+        let Self { inner, cursor, head } = self;
+        let (variant, inner) = inner.variant_seed(cursor.wrap(seed)).map_err(DeError::custom)?;
+        Ok((variant, Variant { inner, cursor, head }))
     }
 }
 
 impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Variant<'_, 'de, A> {
     type Error = DeError;
 
-    fn unit_variant(self) -> Result<(), DeError> {
+    fn unit_variant(self) -> Result<()> {
         if self.head.has_parentheses() {
-            return Err(self
-                .reading
-                .expected(format_args!("`{}` alone", self.head.word), &self.head));
+            let wanted = format_args!("`{}` alone", self.head.word);
+            return Err(self.cursor.expected(wanted, &self.head));
         }
         self.inner.unit_variant().map_err(DeError::custom)
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, DeError> {
-        if !matches!(self.reading.contents(&self.head), Contents::One(..)) {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
+        if !matches!(self.cursor.contents(&self.head), Contents::One(..)) {
             let name = self.head.word;
             let cause =
                 format_args!("`{name}` takes one value, as in `{name}(1)` or `{name}((..))`");
-            return Err(self.reading.refuse(&self.head, cause));
+            return Err(self.cursor.error(&self.head, cause));
         }
-        self.inner.newtype_variant_seed(self.reading.check(seed)).map_err(DeError::custom)
+        self.inner.newtype_variant_seed(self.cursor.wrap(seed)).map_err(DeError::custom)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(
-        self,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, DeError> {
-        let visitor = self.reading.watch(visitor, self.head, Form::Tuple(length));
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
+        let visitor = self.cursor.wrap_visitor(visitor, self.head, Form::Tuple(length));
         self.inner.tuple_variant(length, visitor).map_err(DeError::custom)
     }
 
@@ -247,8 +215,8 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Variant<'_, 'de, A> {
         self,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, DeError> {
-        let visitor = self.reading.watch(visitor, self.head, Form::Struct(fields));
+    ) -> Result<V::Value> {
+        let visitor = self.cursor.wrap_visitor(visitor, self.head, Form::Struct(fields));
         self.inner.struct_variant(fields, visitor).map_err(DeError::custom)
     }
 }

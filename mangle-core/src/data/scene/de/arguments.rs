@@ -1,65 +1,65 @@
-//! What follows a name, as a value: a struct's own fields, or the one value in the parentheses.
+//! A deserializer for the parentheses after a name: a struct's fields, or a single value.
 
 use ron::extensions::Extensions;
 use serde::de::value::MapDeserializer;
 use serde::de::{Deserializer, Error, IntoDeserializer, Visitor};
 
-use super::adapter::Checked;
-use super::{DeError, Reading};
+use super::adapter::Adapter;
+use super::{Cursor, DeError, Result};
 use crate::data::scanner::token::Head;
 use crate::data::scanner::{Contents, VALUE_DEPTH};
 
-/// ron never sees the name, so it need not be the one that serde knows the type by.
+/// ron parses only the parentheses, so the name before them needn't be the type's serde name.
 #[derive(Clone, Copy)]
 pub(in crate::data::scene) struct Arguments<'r, 'de> {
-    pub(super) reading: &'r Reading<'de>,
+    pub(super) cursor: &'r Cursor<'de>,
     pub(super) head: Head<'de>,
 }
 
-/// ron counts up to three steps for a bracket, and one for an option or a newtype, which need none.
-const STEPS: usize = VALUE_DEPTH * 6;
+/// ron counts up to three levels for a bracket, and one for an implicit option or newtype.
+const RECURSION_LIMIT: usize = VALUE_DEPTH * 6;
 
 impl<'de> Arguments<'_, 'de> {
     /// A parser for the value at `start`.
-    fn parser(self, start: usize) -> Result<ron::Deserializer<'de>, DeError> {
+    fn parser(self, start: usize) -> Result<ron::Deserializer<'de>> {
         if !self.head.has_parentheses() {
-            return Err(self
-                .reading
-                .expected(format_args!("`{}(..)`", self.head.word), &self.head));
+            let wanted = format_args!("`{}(..)`", self.head.word);
+            return Err(self.cursor.expected(wanted, &self.head));
         }
         let options = ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_NEWTYPES)
-            .with_recursion_limit(STEPS);
-        self.reading.next.set(Head::at(self.reading.text, start));
-        ron::Deserializer::from_str_with_options(&self.reading.text[start..], &options)
+            .with_recursion_limit(RECURSION_LIMIT);
+        self.cursor.next.set(Head::at(self.cursor.text, start));
+        ron::Deserializer::from_str_with_options(&self.cursor.text[start..], &options)
             .map_err(|error| DeError::custom(error.code))
     }
 
+    /// The offset of the opening parenthesis.
     fn parentheses(self) -> usize {
         self.head.end.saturating_sub(1)
     }
 
-    /// Reads the one value in the parentheses, or else all that is in them as one.
+    /// Reads the single value in the parentheses, or else the parentheses as one tuple or struct.
     pub(super) fn inner<T>(
         self,
-        read: impl FnOnce(Checked<'_, 'de, &mut ron::Deserializer<'de>>) -> Result<T, DeError>,
-    ) -> Result<T, DeError> {
-        let (start, end) = match self.reading.contents(&self.head) {
+        read: impl FnOnce(Adapter<'_, 'de, &mut ron::Deserializer<'de>>) -> Result<T>,
+    ) -> Result<T> {
+        let (start, end) = match self.cursor.contents(&self.head) {
             Contents::One(start, end) => (start, end),
             _ => (self.parentheses(), 0),
         };
         let mut parser = self.parser(start)?;
-        let value = read(self.reading.check(&mut parser))?;
-        if self.reading.text.len() - parser.remainder().len() < end {
+        let value = read(self.cursor.wrap(&mut parser))?;
+        if self.cursor.text.len() - parser.remainder().len() < end {
             return Err(DeError::custom(ron::Error::TrailingCharacters));
         }
         Ok(value)
     }
 
-    /// An error about the whole object belongs at its name.
-    fn blame_name(self, error: DeError) -> DeError {
-        if self.reading.blamed.get() == self.parentheses() {
-            self.reading.blamed.set(self.head.start);
+    /// Moves an error about the whole value from the opening parenthesis to the name.
+    fn report_at_name(self, error: DeError) -> DeError {
+        if self.cursor.error_offset.get() == self.parentheses() {
+            self.cursor.error_offset.set(self.head.start);
         }
         error
     }
@@ -67,11 +67,19 @@ impl<'de> Arguments<'_, 'de> {
 
 macro_rules! read_inner {
     ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
-        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, DeError> {
+        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value> {
             self.inner(|inner| inner.$method($($argument,)* visitor))
-                .map_err(|error| self.blame_name(error))
+                .map_err(|error| self.report_at_name(error))
         }
     )*};
+}
+
+impl<'de> IntoDeserializer<'de, DeError> for Arguments<'_, 'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
 }
 
 impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
@@ -88,10 +96,10 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         deserialize_enum(name: &'static str, variants: &'static [&'static str])
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeError> {
-        match self.reading.contents(&self.head) {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.cursor.contents(&self.head) {
             Contents::Nothing => visitor.visit_unit(),
-            _ => Err(self.reading.refuse(&self.head, "this type has no fields")),
+            _ => Err(self.cursor.error(&self.head, "this type has no fields")),
         }
     }
 
@@ -99,7 +107,7 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, DeError> {
+    ) -> Result<V::Value> {
         self.deserialize_unit(visitor)
     }
 
@@ -108,10 +116,10 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         name: &'static str,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, DeError> {
+    ) -> Result<V::Value> {
         let mut parser = self.parser(self.parentheses())?;
-        let value = self.reading.check(&mut parser).deserialize_tuple_struct(name, length, visitor);
-        value.map_err(|error| self.blame_name(error))
+        let value = self.cursor.wrap(&mut parser).deserialize_tuple_struct(name, length, visitor);
+        value.map_err(|error| self.report_at_name(error))
     }
 
     #[inline]
@@ -120,20 +128,12 @@ impl<'de> Deserializer<'de> for Arguments<'_, 'de> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, DeError> {
+    ) -> Result<V::Value> {
         if !self.head.has_parentheses() {
             return visitor.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>()));
         }
         let mut parser = self.parser(self.parentheses())?;
-        let value = self.reading.check(&mut parser).deserialize_struct(name, fields, visitor);
-        value.map_err(|error| self.blame_name(error))
-    }
-}
-
-impl<'de> IntoDeserializer<'de, DeError> for Arguments<'_, 'de> {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
+        let value = self.cursor.wrap(&mut parser).deserialize_struct(name, fields, visitor);
+        value.map_err(|error| self.report_at_name(error))
     }
 }

@@ -1,4 +1,4 @@
-//! What is wrong with a value. Where it is, the [`Reading`](super::Reading) knows.
+//! The deserializer's error type. Its position is kept in the [`Cursor`](super::Cursor).
 
 use std::fmt::Display;
 
@@ -6,9 +6,12 @@ use serde::de::Error;
 
 use crate::data::scene::error::unknown;
 
+pub(super) type Result<T, E = DeError> = std::result::Result<T, E>;
+
+/// Only a message, because serde passes errors between deserializers as text.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(in crate::data::scene) struct DeError(pub(super) Box<str>);
+pub(in crate::data::scene) struct DeError(Box<str>);
 
 impl Error for DeError {
     #[cold]

@@ -1,8 +1,8 @@
-//! Reads one object through its type's `Deserialize`.
+//! Deserializes one object of a scene.
 //!
-//! ron does the parsing. Between it and the type stands an adapter, which refuses what ron would
-//! pass in silence, and turns names into handles. ron can't be asked where it is or what comes next,
-//! so the adapter follows it through the text, a [`Head`] at a time.
+//! ron does the parsing. An adapter between ron and the type's `Deserialize` rejects mistakes that
+//! ron would ignore, and turns names into handles. ron doesn't expose its position or its next
+//! token, so a [`Cursor`] follows it through the text, one [`Head`] at a time.
 
 mod access;
 mod adapter;
@@ -12,68 +12,70 @@ mod error;
 mod visitor;
 
 use std::cell::{Cell, RefCell};
-use std::fmt::{Debug, Write};
+use std::fmt::{Debug, Display, Write};
 
-pub(super) use self::arguments::Arguments;
-use self::error::DeError;
+use serde::de::Error;
+
+use self::arguments::Arguments;
+pub(super) use self::error::DeError;
+use self::error::Result;
+use super::error::NameError;
 use crate::data::scanner::token::Head;
-use crate::data::scanner::{Contents, Scanner, from_ron};
+use crate::data::scanner::{Contents, Scanner, reword_ron_error};
 use crate::handle::AnyHandle;
 
-/// Gives the handle for a name at an offset, and the name of its type.
-pub(super) type Resolve<'a> = &'a dyn Fn(&str, usize) -> Result<(AnyHandle, &'a str), String>;
+/// Given an object's name and the offset of that name, returns the object's handle and type name.
+pub(super) type Resolve<'a> = &'a dyn Fn(&str, usize) -> Result<(AnyHandle, &'a str), NameError>;
 
-/// How far the reading of an object has come.
-pub(super) struct Reading<'de> {
+/// The position of ron's parser in an object's text, and the state that the adapter's checks need.
+pub(super) struct Cursor<'de> {
     text: &'de str,
     resolve: Resolve<'de>,
-    /// What ron will take next.
+    /// The token that ron will parse next.
     next: Cell<Head<'de>>,
-    /// The start of the value that an error would now be about.
-    blamed: Cell<usize>,
-    /// Where the latest handle was named, and the type of its row.
-    named: Cell<Option<(usize, &'de str)>>,
-    /// How many map keys are being read, one inside another.
-    open_keys: Cell<usize>,
-    /// The values in those keys, spelt one way, so that `"a"` and `r"a"` are seen to be the same.
+    /// The offset that an error would be reported at.
+    error_offset: Cell<usize>,
+    /// The offset of the latest handle, and the type name of its row.
+    last_handle: Cell<Option<(usize, &'de str)>>,
+    /// The number of map keys being read. A key can contain a map.
+    key_depth: Cell<usize>,
+    /// The values in those keys in `Debug` form, so that `"a"` and `r"a"` compare equal.
     key: RefCell<String>,
-    /// Whether serde has buffered or ignored a value.
-    is_doubtful: Cell<bool>,
-    /// Where there is a range, such as `0..1e40`, that would overflow if it is of `f32`s.
-    wide_range: Cell<Option<usize>>,
-    /// The handles that names have given, in order.
+    /// Whether serde has buffered or ignored a value, which hides it from the adapter.
+    has_hidden_value: Cell<bool>,
+    /// The offset of a range, such as `0..1e40`, whose bounds would overflow `f32`.
+    large_range: Cell<Option<usize>>,
+    /// The handles resolved so far, in order.
     handles: RefCell<Vec<AnyHandle>>,
 }
 
-impl<'de> Reading<'de> {
+impl<'de> Cursor<'de> {
     pub(super) fn new(text: &'de str, resolve: Resolve<'de>) -> Self {
-        let (blamed, named, open_keys, key, is_doubtful, wide_range, handles) = Default::default();
-        let next = Cell::new(Head::at(text, 0));
         Self {
             text,
             resolve,
-            next,
-            blamed,
-            named,
-            open_keys,
-            key,
-            is_doubtful,
-            wide_range,
-            handles,
+            next: Cell::new(Head::at(text, 0)),
+            error_offset: Cell::new(0),
+            last_handle: Cell::new(None),
+            key_depth: Cell::new(0),
+            key: RefCell::default(),
+            has_hidden_value: Cell::new(false),
+            large_range: Cell::new(None),
+            handles: RefCell::default(),
         }
     }
 
     /// The object as a deserializer.
     pub(super) fn object(&self) -> Arguments<'_, 'de> {
-        Arguments { reading: self, head: self.next.get() }
+        Arguments { cursor: self, head: self.next.get() }
     }
 
-    /// The offset and the cause of the error that ended the reading.
-    pub(super) fn explain(&self, error: &str) -> (usize, String) {
-        let offset = self.blamed.get();
+    /// Adds the offset and any hints to the message of the error that ended deserialization.
+    pub(super) fn explain(&self, error: &str) -> (usize, DeError) {
+        let offset = self.error_offset.get();
         let found = Head::at(self.text, offset).quote();
-        let mut cause = from_ron(error, &found);
-        if let Some((_, row_type)) = self.named.get().filter(|&(start, _)| start == offset)
+        let mut cause = reword_ron_error(error, &found);
+        if let Some((_, row_type)) = self.last_handle.get().filter(|&(start, _)| start == offset)
             && cause.starts_with("this must refer to")
         {
             _ = write!(cause, ", but {} is a `{row_type}`", found.replace('"', ""));
@@ -85,45 +87,46 @@ impl<'de> Reading<'de> {
             cause += "; note that a handle can't be named inside a value that serde flattens, \
                       tags internally or leaves untagged";
         }
-        (offset, cause)
+        (offset, DeError::custom(cause))
     }
 
     #[inline]
     fn take(&self) -> Head<'de> {
         let head = self.next.get();
-        self.blamed.set(head.start);
+        self.error_offset.set(head.start);
         self.next.set(Head::after(self.text, head.end));
         head
     }
 
-    /// Takes the next value with all that is in it.
-    fn take_whole(&self) {
+    /// Moves past the whole of the next value. Returns its head.
+    fn take_whole(&self) -> Head<'de> {
         let head = self.take();
         if let Ok(span) = Scanner::new(self.text, head.start).value() {
             self.next.set(Head::after(self.text, span.end));
         }
+        head
     }
 
     fn contents(&self, head: &Head) -> Contents {
         Scanner::contents(self.text, head)
     }
 
-    /// Notes a value, if it is part of a map's key.
+    /// Appends a value to `key`, if a map key is being read.
     #[inline]
-    fn note(&self, value: impl Debug) {
-        if self.open_keys.get() > 0 {
+    fn add_to_key(&self, value: impl Debug) {
+        if self.key_depth.get() > 0 {
             _ = write!(self.key.borrow_mut(), "{value:?},");
         }
     }
 
     #[cold]
-    fn refuse(&self, head: &Head, cause: impl std::fmt::Display) -> DeError {
-        self.blamed.set(head.start);
-        serde::de::Error::custom(cause)
+    fn error(&self, head: &Head, cause: impl Display) -> DeError {
+        self.error_offset.set(head.start);
+        DeError::custom(cause)
     }
 
     #[cold]
-    fn expected(&self, wanted: impl std::fmt::Display, head: &Head) -> DeError {
-        self.refuse(head, format_args!("expected {wanted}, but found {}", head.quote()))
+    fn expected(&self, wanted: impl Display, head: &Head) -> DeError {
+        self.error(head, format_args!("expected {wanted}, but found {}", head.quote()))
     }
 }
