@@ -79,11 +79,9 @@ impl<B: Copy + PartialEq> Buttons<B> {
 
     /// Releases every held button, and calls `report` for each.
     pub(super) fn release_all(&mut self, mut report: impl FnMut(B)) {
-        for index in 0..self.entries.len() {
-            let button = self.entries[index].button;
-            if self.set(button, false) {
-                report(button);
-            }
+        while let Some(&Entry { button, .. }) = self.entries.iter().find(|it| it.frame.held) {
+            self.set(button, false);
+            report(button);
         }
     }
 

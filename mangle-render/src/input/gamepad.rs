@@ -85,17 +85,6 @@ pub enum GamepadAxis {
     RightTrigger,
 }
 
-impl GamepadAxis {
-    const ALL: [Self; 6] = [
-        Self::LeftX,
-        Self::LeftY,
-        Self::RightX,
-        Self::RightY,
-        Self::LeftTrigger,
-        Self::RightTrigger,
-    ];
-}
-
 /// One of the [`Gamepads`](crate::Gamepads).
 #[derive(Debug)]
 pub struct Gamepad {
@@ -179,9 +168,14 @@ impl Gamepad {
         let stick = |raw: Vec2| raw.normalize_or_zero() * rescale(raw.length());
         let [left_x, left_y, right_x, right_y, left_trigger, right_trigger] = self.raw;
         let (left, right) = (stick(vec2(left_x, left_y)), stick(vec2(right_x, right_y)));
-        let axes =
-            [left.x, left.y, right.x, right.y, rescale(left_trigger), rescale(right_trigger)];
-        for (axis, value) in GamepadAxis::ALL.into_iter().zip(axes) {
+        for (axis, value) in [
+            (GamepadAxis::LeftX, left.x),
+            (GamepadAxis::LeftY, left.y),
+            (GamepadAxis::RightX, right.x),
+            (GamepadAxis::RightY, right.y),
+            (GamepadAxis::LeftTrigger, rescale(left_trigger)),
+            (GamepadAxis::RightTrigger, rescale(right_trigger)),
+        ] {
             if std::mem::replace(&mut self.axes[axis as usize], value) != value {
                 cx.post(GamepadMoved { gamepad: self.id, axis, value });
             }

@@ -1,7 +1,5 @@
 //! Keeps input separately for frames and for fixed steps, so that each sees every input once.
 
-use mangle_core::prelude::*;
-
 /// The part of the frame that is running. Only `FixedStep` reads the fixed steps' copy of the
 /// input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,23 +8,6 @@ pub(super) enum Phase {
     FrameStart,
     FixedStep,
     AfterSteps,
-}
-
-/// A value that can be reset to empty, keeping its allocation.
-pub(super) trait Clear: Default {
-    fn clear(&mut self);
-}
-
-impl Clear for Vec2 {
-    fn clear(&mut self) {
-        *self = Self::ZERO;
-    }
-}
-
-impl Clear for String {
-    fn clear(&mut self) {
-        Self::clear(self);
-    }
 }
 
 /// Sums mouse motion or typed text, so that exactly one frame and one fixed step see each input.
@@ -39,7 +20,7 @@ pub(super) struct Accumulator<T> {
     phase: Phase,
 }
 
-impl<T: Clear> Accumulator<T> {
+impl<T: Clone + Default> Accumulator<T> {
     pub(super) fn get(&self) -> &T {
         if self.phase == Phase::FixedStep { &self.step } else { &self.frame }
     }
@@ -51,11 +32,12 @@ impl<T: Clear> Accumulator<T> {
 
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         self.phase = phase;
+        // `clone_from` empties a string without freeing its allocation.
         match phase {
-            Phase::FrameStart => self.frame.clear(),
+            Phase::FrameStart => self.frame.clone_from(&T::default()),
             Phase::FixedStep => {
                 std::mem::swap(&mut self.step, &mut self.pending);
-                self.pending.clear();
+                self.pending.clone_from(&T::default());
             }
             Phase::AfterSteps => {}
         }

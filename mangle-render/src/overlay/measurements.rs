@@ -35,6 +35,7 @@ struct Period {
     gpu_time: f64,
 }
 
+#[derive(Default)]
 pub(super) struct Measurements {
     /// Whether the game had turned timing on, so that timing stays on after the overlay is hidden.
     pub(super) game_wants_timing: bool,
@@ -55,15 +56,11 @@ impl Measurements {
     pub(super) fn new(game_wants_timing: bool) -> Self {
         Self {
             game_wants_timing,
-            own_quads: 0,
             history: VecDeque::with_capacity(HISTORY),
-            summary: Summary::default(),
-            stages: Table::new("Stages, ms", 2),
-            systems: Table::new("Systems, ms", 2),
-            rows: Table::new("Rows", 0),
-            last_frame: None,
-            period: Period::default(),
-            has_full_period: false,
+            stages: Table::new("Stages, ms", 2, true),
+            systems: Table::new("Systems, ms", 2, false),
+            rows: Table::new("Rows", 0, false),
+            ..Self::default()
         }
     }
 

@@ -28,9 +28,8 @@ impl Messages {
             buffer.dropped += 1;
             return;
         }
-        if write!(LimitedWriter { text: &mut buffer.text, room: MAX_MESSAGE_BYTES }, "{line}")
-            .is_err()
-        {
+        let mut writer = LimitedWriter { text: &mut buffer.text, room: MAX_MESSAGE_BYTES };
+        if write!(writer, "{line}").is_err() {
             buffer.text.push('…');
         }
         buffer.text.push('\n');

@@ -1,6 +1,6 @@
 //! Draws the overlay's boxes and text over everything else, in points from the screen's top left.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
@@ -67,15 +67,16 @@ impl<'a> Painter<'a> {
         let value = text(value, colors[1]).with_anchor(Anchor::TOP_RIGHT);
         let room = line.width - self.canvas.measure(&value).x - GAP;
         self.draw(value, line.corner + vec2(line.width, 0.0));
-        let mut label = text(Truncated { kept: label, is_cut: false }, colors[0]);
+        let (mut kept, mut ellipsis) = (label, "");
         loop {
-            let (kept, width) = (label.string.kept, self.canvas.measure(&label).x);
+            let label = format_args!("{kept}{ellipsis}");
+            let label = text(label, colors[0]);
+            let width = self.canvas.measure(&label).x;
             if width <= room || kept.is_empty() {
                 return self.draw(label, line.corner);
             }
             let guess = ((kept.len() as f32 * room / width) as usize).min(kept.len() - 1);
-            label.string =
-                Truncated { kept: &kept[..kept.floor_char_boundary(guess)], is_cut: true };
+            (kept, ellipsis) = (&kept[..kept.floor_char_boundary(guess)], "…");
         }
     }
 
@@ -112,16 +113,5 @@ pub(super) struct LineBox {
 impl LineBox {
     pub(super) fn down(self, lines: usize) -> Self {
         Self { corner: self.corner + vec2(0.0, lines as f32 * LINE_HEIGHT), ..self }
-    }
-}
-
-struct Truncated<'a> {
-    kept: &'a str,
-    is_cut: bool,
-}
-
-impl Display for Truncated<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", self.kept, if self.is_cut { "…" } else { "" })
     }
 }

@@ -9,7 +9,7 @@ use super::layout::{LINE_HEIGHT, Layout, PADDING, Panel, SUMMARY_LINES};
 use super::measurements::{HISTORY, Measurements, Summary};
 use super::messages::Messages;
 use super::painter::{LineBox, Painter};
-use super::table::{Entry, Table};
+use super::table::Table;
 use crate::base::color::Color;
 use crate::canvas::Canvas;
 
@@ -28,15 +28,9 @@ pub(super) fn draw(measurements: &Measurements, messages: &Messages, canvas: &mu
     if let Some(panel) = layout.summary {
         draw_summary(painter, panel, measurements);
     }
-    let [stages, systems, rows] = layout.tables;
-    if let Some(panel) = stages {
-        draw_table(painter, panel, &measurements.stages, |count| {
-            measurements.stages.largest_in_order(count)
-        });
-    }
-    for (panel, table) in [(systems, &measurements.systems), (rows, &measurements.rows)] {
+    for (panel, table) in layout.tables.into_iter().zip(tables) {
         if let Some(panel) = panel {
-            draw_table(painter, panel, table, |count| table.ranked().take(count));
+            draw_table(painter, panel, table);
         }
     }
     if let Some(panel) = layout.messages.filter(|_| messages.count() > 0) {
@@ -82,16 +76,10 @@ fn draw_graph(painter: &mut Painter<'_>, line: LineBox, height: f32, history: &V
     }
     let middle = corner + vec2(0.0, (size.y / 2.0).floor());
     painter.fill(middle, vec2(size.x, 1.0), BRIGHT.with_alpha(0.25));
-    let scale = format_args!("{top:.0} ms");
-    painter.tag(corner, scale, DIM);
+    painter.tag(corner, format_args!("{top:.0} ms"), DIM);
 }
 
-fn draw_table<'a, Shown: Iterator<Item = &'a Entry>>(
-    painter: &mut Painter<'_>,
-    panel: Panel,
-    table: &'a Table,
-    choose: impl FnOnce(usize) -> Shown,
-) {
+fn draw_table(painter: &mut Painter<'_>, panel: Panel, table: &Table) {
     let (top, room) = (painter.panel(panel), panel.lines - 1);
     let count = if table.len() > room { room - 1 } else { table.len() };
     let number = |value| Number(Some(value), table.decimals);
@@ -106,7 +94,7 @@ fn draw_table<'a, Shown: Iterator<Item = &'a Entry>>(
         painter.fill(start, vec2(width, LINE_HEIGHT - 2.0), color.with_alpha(0.3));
         painter.fill(start, vec2(2.0, LINE_HEIGHT - 2.0), color);
     };
-    for (index, entry) in choose(count).enumerate() {
+    for (index, entry) in table.largest(count).enumerate() {
         let line = top.down(1 + index);
         bar(painter, line, entry.value, entry.color);
         painter.labeled(line, &entry.name, number(entry.value), [PLAIN, BRIGHT]);

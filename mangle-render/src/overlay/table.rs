@@ -11,18 +11,21 @@ pub(super) struct Entry {
     pub(super) total: f64,
 }
 
+#[derive(Default)]
 pub(super) struct Table {
     pub(super) title: &'static str,
     /// How many decimals the values are shown with.
     pub(super) decimals: usize,
+    /// Whether entries are shown in insertion order, rather than largest first.
+    keeps_order: bool,
     entries: Vec<Entry>,
     /// Indices of the entries, largest first.
     ranking: Vec<usize>,
 }
 
 impl Table {
-    pub(super) fn new(title: &'static str, decimals: usize) -> Self {
-        Self { title, decimals, entries: Vec::new(), ranking: Vec::new() }
+    pub(super) fn new(title: &'static str, decimals: usize, keeps_order: bool) -> Self {
+        Self { title, decimals, keeps_order, ..Self::default() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -62,9 +65,10 @@ impl Table {
         self.ranking.iter().map(|&index| &self.entries[index])
     }
 
-    /// The `count` largest entries, in insertion order.
-    pub(super) fn largest_in_order(&self, count: usize) -> impl Iterator<Item = &Entry> {
-        let is_large = move |(index, _): &(usize, _)| self.ranking[..count].contains(index);
-        self.entries.iter().enumerate().filter(is_large).map(|(_, entry)| entry)
+    /// The `count` largest entries, in the order that they are shown in.
+    pub(super) fn largest(&self, count: usize) -> impl Iterator<Item = &Entry> {
+        let ranking = &self.ranking[..count];
+        let in_order = (0..self.len()).filter(|index| ranking.contains(index)).zip(ranking);
+        in_order.map(|(next, &ranked)| &self.entries[if self.keeps_order { next } else { ranked }])
     }
 }

@@ -37,36 +37,25 @@ pub struct WindowMinimized {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub struct CloseRequested;
 
-/// The window's state as of the last events, to detect changes.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ReportedState(WindowResized, WindowFocused, WindowMinimized);
-
-impl ReportedState {
-    pub(super) fn of(window: &Window) -> Self {
-        Self(
-            WindowResized { size: window.size(), pixels: window.pixels() },
-            WindowFocused { focused: window.is_focused() },
-            WindowMinimized { minimized: window.is_minimized() },
-        )
-    }
-}
-
 #[derive(Schema)]
 #[mangle(extra(Window), systems(report_window, close_window))]
 pub(crate) struct WindowPlugin;
 
 #[system(stage = First)]
 fn report_window(#[extra] window: &mut Window, mut cx: Context<WindowPlugin>) {
-    let now = ReportedState::of(window);
-    let before = window.reported.replace(now).unwrap_or(now);
-    if now.0 != before.0 {
-        cx.post(now.0);
-    }
-    if now.1 != before.1 {
-        cx.post(now.1);
-    }
-    if now.2 != before.2 {
-        cx.post(now.2);
+    let resized = WindowResized { size: window.size(), pixels: window.pixels() };
+    let (focused, minimized) = (window.is_focused(), window.is_minimized());
+    let before = window.reported.replace((resized, focused, minimized));
+    if let Some((old_size, was_focused, was_minimized)) = before {
+        if resized != old_size {
+            cx.post(resized);
+        }
+        if focused != was_focused {
+            cx.post(WindowFocused { focused });
+        }
+        if minimized != was_minimized {
+            cx.post(WindowMinimized { minimized });
+        }
     }
     if window.close_requested {
         cx.post(CloseRequested);

@@ -7,7 +7,6 @@ mod ui_support;
 
 use mangle_core::prelude::*;
 
-use self::events::ReportedState;
 pub(crate) use self::events::WindowPlugin;
 pub use self::events::{CloseRequested, WindowFocused, WindowMinimized, WindowResized};
 pub use self::signal::{Modifiers, WindowSignal};
@@ -93,8 +92,9 @@ pub struct Window {
     /// The cursor's position, in `units`.
     cursor: Option<Vec2>,
     close_requested: bool,
-    /// `None` until the first frame, which therefore posts no change events.
-    reported: Option<ReportedState>,
+    /// The `(size, is_focused, is_minimized)` of the last frame. `None` until the first frame,
+    /// which therefore posts no change events.
+    reported: Option<(WindowResized, bool, bool)>,
 }
 
 impl Default for Window {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::base::color::Color;
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Color", deny_unknown_fields)]
+#[serde(remote = "Color", rename = "Color", deny_unknown_fields)]
 struct Fields {
     r: f32,
     g: f32,
@@ -24,14 +24,13 @@ fn fraction(byte: u8) -> f32 {
 
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { r, g, b, a } = *self;
-        let channels = [r, g, b, a];
+        let channels = [self.r, self.g, self.b, self.a];
         let bytes = channels.map(|channel| (channel * 255.0).round() as u8);
         if bytes.map(fraction).map(f32::to_bits) != channels.map(f32::to_bits) {
-            return Fields { r, g, b, a }.serialize(serializer);
+            return Fields::serialize(self, serializer);
         }
         match u32::from_be_bytes(bytes) {
-            rgba if a == 1.0 => serializer.collect_str(&format_args!("#{:06x}", rgba >> 8)),
+            rgba if self.a == 1.0 => serializer.collect_str(&format_args!("#{:06x}", rgba >> 8)),
             rgba => serializer.collect_str(&format_args!("#{rgba:08x}")),
         }
     }
@@ -85,7 +84,6 @@ impl<'de> Visitor<'de> for ColorVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Color, A::Error> {
-        let Fields { r, g, b, a } = Fields::deserialize(MapAccessDeserializer::new(fields))?;
-        Ok(Color { r, g, b, a })
+        Fields::deserialize(MapAccessDeserializer::new(fields))
     }
 }

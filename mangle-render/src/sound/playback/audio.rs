@@ -48,7 +48,7 @@ impl Audio {
 
     /// The music that was last requested and not stopped, whether or not it is audible.
     pub fn music(&self) -> Option<&Asset<Sound>> {
-        self.music.requested().map(|requested| &requested.sound)
+        self.music.requested.as_ref().map(|requested| &requested.sound)
     }
 
     /// Changes [`AudioOutput::Device`] to [`AudioOutput::None`], and leaves any other output.

@@ -34,7 +34,7 @@ fn play_sound(#[event] event: &PlaySound, #[extra] audio: &mut Audio) {
 
 #[system]
 fn play_music(#[event] event: &PlayMusic, #[extra] audio: &mut Audio) {
-    audio.music.request(event);
+    audio.music.requested = Some(event.clone());
 }
 
 #[system]

@@ -32,7 +32,7 @@ struct FadingOut {
 
 #[derive(Default)]
 pub(super) struct Music {
-    requested: Option<PlayMusic>,
+    pub(super) requested: Option<PlayMusic>,
     /// The fade time of a stop that `update` has yet to apply.
     stop: Option<f32>,
     playing: Option<Playing>,
@@ -41,16 +41,8 @@ pub(super) struct Music {
 }
 
 impl Music {
-    pub(super) fn request(&mut self, event: &PlayMusic) {
-        self.requested = Some(event.clone());
-    }
-
     pub(super) fn stop(&mut self, event: &StopMusic) {
         (self.requested, self.stop) = (None, Some(event.fade));
-    }
-
-    pub(super) fn requested(&self) -> Option<&PlayMusic> {
-        self.requested.as_ref()
     }
 
     /// Call after the mixer has been replaced, which ends all voices.

@@ -40,11 +40,10 @@ fn resume_music(
     #[extra] saved: &mut SavedMusic,
     #[extra] audio: &mut Audio,
 ) {
-    match (&saved.music, audio.music.requested()) {
+    match (&saved.music, &audio.music.requested) {
         (MusicState::Playing { sound, volume, fade }, _) => {
-            audio
-                .music
-                .request(&PlayMusic::new(sound.clone()).with_volume(*volume).with_fade(*fade));
+            let music = PlayMusic::new(sound.clone()).with_volume(*volume).with_fade(*fade);
+            audio.music.requested = Some(music);
         }
         (MusicState::Silent, Some(_)) => audio.music.stop(&StopMusic::new()),
         (MusicState::Unknown, Some(playing)) => record_play(playing, saved),
