@@ -17,7 +17,7 @@ use mangle_core::prelude::*;
 use self::options::Options;
 pub use self::runner::Runner;
 use crate::base::error::Error;
-use crate::base::image::{Image, folder_of};
+use crate::base::image::{Image, check_folder};
 use crate::base::viewport::Viewport;
 use crate::overlay::Overlay;
 use crate::window::{RenderExtras, Scaling, Settings, Window};
@@ -132,7 +132,7 @@ impl App {
     pub fn run<R: Schema>(self, registry: &mut Registry<R>) -> Result<(), Error> {
         if let Some(path) = &self.options.screenshot {
             // Reports a mistyped folder before the game is played, not after.
-            folder_of(path).map_err(|cause| screenshot_error(path, cause))?;
+            check_folder(path).map_err(|cause| screenshot_error(path, cause))?;
         }
         let mut runner = self.start(registry)?;
         let result = self.run_frames(&mut runner);

@@ -99,7 +99,7 @@ impl<'a, R: Schema> Runner<'a, R> {
                 renderer.draw_offscreen(gl, canvas).map(|()| gl.finish())
             });
         }
-        let window = Framebuffer::window(canvas.viewport.framebuffer_size());
+        let window = Framebuffer::window(canvas.viewport.framebuffer_size);
         self.display.with_renderer(|renderer, gl| renderer.draw(gl, canvas, window))?;
         self.display.platform.present();
         Ok(())
@@ -157,7 +157,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         if is_new_game {
             self.app.configure(self.registry)?;
             let limit = self.display.with_renderer(|_, gl| Ok(gl.max_texture_side()))?;
-            canvas_of(self.registry).images.atlas_mut().max_side = limit.min(Image::MAX_SIDE);
+            canvas_of(self.registry).images.atlas.max_side = limit.min(Image::MAX_SIDE);
             canvas_of(self.registry).renderer.is_configured = true;
         }
         self.display.platform.poll(self.registry, is_new_game)?;

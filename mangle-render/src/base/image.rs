@@ -75,7 +75,7 @@ impl Image {
     /// The file can't be written. An existing file at `path` is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
-        folder_of(path)?;
+        check_folder(path)?;
         let mut out = Vec::new();
         let (channels, layout) = match self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
             true => (3, ExtendedColorType::Rgb8),
@@ -137,13 +137,9 @@ pub enum Filter {
     Nearest,
 }
 
-/// The parent folder of `path`, or an error if that folder doesn't exist.
-pub(crate) fn folder_of(path: &Path) -> io::Result<&Path> {
+/// Fails unless the parent folder of `path` exists.
+pub(crate) fn check_folder(path: &Path) -> io::Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if folder.is_dir() {
-        Ok(folder)
-    } else {
-        let message = format!("there is no folder {}", folder.display());
-        Err(io::Error::new(io::ErrorKind::NotFound, message))
-    }
+    let missing = || format!("there is no folder {}", folder.display());
+    if folder.is_dir() { Ok(()) } else { Err(io::Error::new(io::ErrorKind::NotFound, missing())) }
 }

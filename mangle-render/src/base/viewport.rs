@@ -8,42 +8,25 @@ use super::geometry::Rect;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Viewport {
     /// In screen units. Finite and never zero.
-    screen_size: Vec2,
+    pub(crate) screen_size: Vec2,
     /// In pixels. Never zero.
-    framebuffer_size: UVec2,
+    pub(crate) framebuffer_size: UVec2,
     /// The game area's top left corner, in pixels from the framebuffer's top left.
-    area_origin: UVec2,
+    pub(crate) area_origin: UVec2,
     /// The game area's size in pixels. Never zero, and the area lies within the framebuffer.
-    area_size: UVec2,
+    pub(crate) area_size: UVec2,
 }
 
 impl Default for Viewport {
     fn default() -> Self {
         let size = Self::DEFAULT_SIZE;
-        Self::new(size.as_vec2(), size, (UVec2::ZERO, size))
+        let (screen_size, area_origin) = (size.as_vec2(), UVec2::ZERO);
+        Self { screen_size, framebuffer_size: size, area_origin, area_size: size }
     }
 }
 
 impl Viewport {
     pub(crate) const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
-
-    pub(crate) fn new(screen_size: Vec2, framebuffer_size: UVec2, area: (UVec2, UVec2)) -> Self {
-        Self { screen_size, framebuffer_size, area_origin: area.0, area_size: area.1 }
-    }
-
-    #[inline]
-    pub(crate) fn screen_size(self) -> Vec2 {
-        self.screen_size
-    }
-
-    pub(crate) fn framebuffer_size(self) -> UVec2 {
-        self.framebuffer_size
-    }
-
-    #[cfg(feature = "3d")]
-    pub(crate) fn area_size(self) -> UVec2 {
-        self.area_size
-    }
 
     pub(crate) fn screen(self) -> Rect {
         Rect::around(Vec2::ZERO, self.screen_size)

@@ -24,14 +24,6 @@ pub(crate) struct AtlasSlot {
     entry: u32,
 }
 
-impl AtlasSlot {
-    /// The whole image, as a region relative to the slot.
-    #[inline]
-    pub(crate) fn whole(&self) -> Region {
-        Region { x: 0, y: 0, ..self.region }
-    }
-}
-
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum AtlasError {
     #[error("it is {}x{}, and a side must be 1 to {limit}", size.x, size.y)]

@@ -49,8 +49,8 @@ pub(crate) struct Cameras {
     views: Vec<View>,
     /// This frame's cameras, which replace `views` in `apply_pending`.
     pending: Vec<View>,
-    any_rotated: bool,
-    free_camera: Option<(Camera2d, Placement2d)>,
+    pub(super) any_rotated: bool,
+    pub(super) free_camera: Option<(Camera2d, Placement2d)>,
 }
 
 impl Default for Cameras {
@@ -73,15 +73,6 @@ impl Cameras {
     pub(super) fn most_zoomed(&self) -> Option<&View> {
         let zoom = |view: &&View| view.to_screen.matrix2.determinant().abs();
         self.views.iter().max_by(|a, b| zoom(a).total_cmp(&zoom(b)))
-    }
-
-    #[inline]
-    pub(super) fn any_rotated(&self) -> bool {
-        self.any_rotated
-    }
-
-    pub(super) fn set_free_camera(&mut self, camera: Option<(Camera2d, Placement2d)>) {
-        self.free_camera = camera;
     }
 
     pub(super) fn begin_frame(&mut self) {

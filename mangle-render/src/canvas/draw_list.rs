@@ -21,12 +21,13 @@ pub(crate) enum Layer {
 pub(crate) struct DrawList {
     /// Indexed by [`Layer`].
     layers: [QuadList; 2],
-    layer: Layer,
+    /// The layer that the next quad is added to.
+    pub(super) layer: Layer,
     /// Orders the next quad among the quads of equal depth.
-    tiebreak: u64,
+    pub(super) tiebreak: u64,
     /// The type of the last field drawn, and the tiebreak that its rows' ranks are added to.
     field_type: (TypeId, u64),
-    is_screen_hidden: bool,
+    pub(super) is_screen_hidden: bool,
 }
 
 const NO_FIELD_TYPE: (TypeId, u64) = (TypeId::of::<()>(), 0);
@@ -48,21 +49,6 @@ impl DrawList {
         &mut self.layers[self.layer as usize]
     }
 
-    #[inline]
-    pub(super) fn layer(&self) -> Layer {
-        self.layer
-    }
-
-    /// Selects the layer for the next quads, and returns the previous layer.
-    #[inline]
-    pub(super) fn replace_layer(&mut self, layer: Layer) -> Layer {
-        std::mem::replace(&mut self.layer, layer)
-    }
-
-    pub(super) fn tiebreak(&self) -> u64 {
-        self.tiebreak
-    }
-
     #[inline(always)]
     pub(super) fn push(&mut self, quad: Quad, depth: f32) {
         self.layers[self.layer as usize].push(quad, depth, self.tiebreak);
@@ -81,10 +67,6 @@ impl DrawList {
     #[inline(always)]
     pub(super) fn end_field(&mut self) {
         (self.layer, self.tiebreak) = (Layer::World, self.field_type.1 + RANKS);
-    }
-
-    pub(super) fn set_screen_hidden(&mut self, is_hidden: bool) {
-        self.is_screen_hidden = is_hidden;
     }
 
     /// For the rest of the frame, skips the layer's quads that lie outside `bounds`.

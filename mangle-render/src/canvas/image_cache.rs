@@ -14,11 +14,11 @@ use crate::base::image::{Filter, Image};
 
 pub(crate) const PLACEHOLDER_SIDE: u16 = 32;
 
-/// Whether an image can be drawn.
+/// Whether an image or a font can be drawn.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum ImageState {
-    Ready(AtlasSlot),
-    /// The image failed to load or doesn't fit. The placeholder is drawn instead.
+pub(crate) enum LoadState<T> {
+    Ready(T),
+    /// The asset failed to load or doesn't fit, so a substitute is drawn.
     Broken,
     Loading,
 }
@@ -26,17 +26,18 @@ pub(crate) enum ImageState {
 struct Entry {
     handle: Asset<Image>,
     image: Option<Arc<Image>>,
-    state: ImageState,
+    state: LoadState<AtlasSlot>,
 }
 
 pub(crate) struct ImageCache {
-    atlas: Atlas,
+    /// Glyphs share the atlas with the images.
+    pub(crate) atlas: Atlas,
     /// One white pixel.
     white: AtlasSlot,
     placeholder: AtlasSlot,
     entries: FxHashMap<u64, Entry>,
     /// The last lookup, by asset id. Neighbouring rows usually show the same image.
-    last: (Option<u64>, ImageState),
+    last: (Option<u64>, LoadState<AtlasSlot>),
     last_whole: Option<(Paint, Vec2)>,
     assets_revision: Option<u64>,
 }
@@ -51,33 +52,16 @@ impl Default for ImageCache {
             0 => [255, 0, 255, 255],
             _ => [0, 0, 0, 255],
         }));
-        let entries = FxHashMap::default();
-        Self {
-            atlas,
-            white,
-            placeholder,
-            entries,
-            last: (None, ImageState::Loading),
-            last_whole: None,
-            assets_revision: None,
-        }
+        let (entries, last) = (FxHashMap::default(), (None, LoadState::Loading));
+        Self { atlas, white, placeholder, entries, last, last_whole: None, assets_revision: None }
     }
 }
 
 impl ImageCache {
-    pub(crate) fn atlas(&self) -> &Atlas {
-        &self.atlas
-    }
-
-    /// Glyphs share the atlas with the images.
-    pub(crate) fn atlas_mut(&mut self) -> &mut Atlas {
-        &mut self.atlas
-    }
-
     /// A flat colour with hard edges.
     #[inline]
     pub(crate) fn solid_paint(&self, color: u32) -> Paint {
-        Paint::image(&self.white, self.white.whole(), color, Filter::Linear)
+        Paint::image(&self.white, color, Filter::Linear)
     }
 
     pub(super) fn begin_frame(&mut self, assets: &Assets) {
@@ -87,13 +71,12 @@ impl ImageCache {
 
     /// The magenta chequerboard that is drawn for a broken image.
     pub(crate) fn placeholder_paint(&self) -> Paint {
-        let slot = &self.placeholder;
-        Paint::image(slot, slot.whole(), Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
+        Paint::image(&self.placeholder, Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
     }
 
     /// Starts loading the image if necessary.
     #[inline(always)]
-    pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> ImageState {
+    pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> LoadState<AtlasSlot> {
         if self.last.0 != Some(handle.id()) {
             self.look_up(handle, assets);
         }
@@ -102,12 +85,8 @@ impl ImageCache {
 
     /// The paint and size of a whole image, or `None` unless the image is ready.
     #[inline(always)]
-    pub(crate) fn whole(
-        &mut self,
-        handle: &Asset<Image>,
-        assets: &Assets,
-    ) -> Option<(Paint, Vec2)> {
-        self.get(handle, assets);
+    pub(crate) fn whole(&mut self, image: &Asset<Image>, assets: &Assets) -> Option<(Paint, Vec2)> {
+        self.get(image, assets);
         self.last_whole
     }
 
@@ -116,24 +95,24 @@ impl ImageCache {
         let cached = self.entries.get(&handle.id()).map(|entry| entry.state);
         self.last = (Some(handle.id()), cached.unwrap_or_else(|| self.load(handle, assets)));
         self.last_whole = match &self.last.1 {
-            ImageState::Ready(slot) => {
-                Some((Paint::image(slot, slot.whole(), 0, Filter::Linear), slot.region.size()))
+            LoadState::Ready(slot) => {
+                Some((Paint::image(slot, 0, Filter::Linear), slot.region.size()))
             }
             _ => None,
         };
     }
 
     #[cold]
-    fn load(&mut self, handle: &Asset<Image>, assets: &Assets) -> ImageState {
+    fn load(&mut self, handle: &Asset<Image>, assets: &Assets) -> LoadState<AtlasSlot> {
         let image = assets.get(handle);
         let state = match image.clone().map(|image| self.atlas.insert(image)) {
-            Some(Ok(slot)) => ImageState::Ready(slot),
+            Some(Ok(slot)) => LoadState::Ready(slot),
             Some(Err(cause)) => {
                 log::error!("can't draw {}: {cause}", handle.path());
-                ImageState::Broken
+                LoadState::Broken
             }
-            None if matches!(assets.state(handle), AssetState::Failed(_)) => ImageState::Broken,
-            None => ImageState::Loading,
+            None if matches!(assets.state(handle), AssetState::Failed(_)) => LoadState::Broken,
+            None => LoadState::Loading,
         };
         self.entries.insert(handle.id(), Entry { handle: handle.clone(), image, state });
         state
@@ -155,7 +134,7 @@ impl ImageCache {
         self.entries.retain(|_, entry| {
             let now = assets.peek(&entry.handle);
             let same = entry.image.as_ref().zip(now).is_some_and(|(a, b)| Arc::ptr_eq(a, &b));
-            if let (ImageState::Ready(slot), false) = (entry.state, same) {
+            if let (LoadState::Ready(slot), false) = (entry.state, same) {
                 self.atlas.remove(slot);
             }
             same

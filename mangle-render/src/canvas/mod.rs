@@ -30,8 +30,8 @@ use crate::base::color::Color;
 use crate::base::geometry::Rect;
 use crate::base::viewport::Viewport;
 use crate::d2::camera::Camera2d;
-use crate::d2::drawables::Draw;
 use crate::d2::drawables::visibility::InheritedVisibility;
+use crate::d2::drawables::{Draw, OnScreen};
 use crate::d2::text::{Text, TextCache};
 
 /// This frame's draw commands. The canvas is cleared in each frame's `First` stage, and drawn with
@@ -128,14 +128,15 @@ impl Canvas {
     /// cameras.
     #[inline]
     pub fn draw_on_screen(&mut self, what: impl Draw, at: impl Into<Placement2d>) {
-        let outer = self.draw_list.replace_layer(Layer::Screen);
+        let outer = std::mem::replace(&mut self.draw_list.layer, Layer::Screen);
         self.draw(what, at);
-        self.draw_list.replace_layer(outer);
+        self.draw_list.layer = outer;
     }
 
     /// The screen's width and height.
+    #[inline]
     pub fn size(&self) -> Vec2 {
-        self.viewport.screen_size()
+        self.viewport.screen_size
     }
 
     /// The screen's rectangle, in screen units.
@@ -176,10 +177,8 @@ impl Canvas {
     /// How many quads this frame has so far: one for each sprite, shape, glyph and tile that wasn't
     /// culled.
     pub fn quad_count(&self) -> usize {
-        [Layer::World, Layer::Screen]
-            .map(|layer| self.draw_list.list(layer).quads().len())
-            .iter()
-            .sum()
+        let count = |layer| self.draw_list.list(layer).quads().len();
+        count(Layer::World) + count(Layer::Screen)
     }
 
     /// Statistics of the last frame drawn.
@@ -222,7 +221,7 @@ impl Canvas {
     /// # Ok::<(), mangle_core::Error>(())
     /// ```
     pub fn set_free_camera(&mut self, camera: Option<(Camera2d, Placement2d)>) {
-        self.cameras.set_free_camera(camera);
+        self.cameras.free_camera = camera;
     }
 
     /// Like [`set_free_camera`](Self::set_free_camera), for the game's 3D cameras. An
@@ -238,7 +237,7 @@ impl Canvas {
     /// Shows or hides the screen layer, from the next frame on. The [`Overlay`](crate::Overlay) is
     /// not affected.
     pub fn set_screen_visible(&mut self, visible: bool) {
-        self.draw_list.set_screen_hidden(!visible);
+        self.draw_list.is_screen_hidden = !visible;
     }
 
     /// Turns 2D picking on or off, from the next frame on. While picking is off, as it is by
@@ -260,7 +259,7 @@ impl Canvas {
     /// # Ok::<(), mangle_core::Error>(())
     /// ```
     pub fn set_pickable(&mut self, is_pickable: bool) {
-        self.picking.set_enabled(is_pickable);
+        self.picking.is_enabled = is_pickable;
     }
 
     /// The rows that drew at a point of the screen in the last finished frame, topmost first.
@@ -269,7 +268,7 @@ impl Canvas {
     /// not hits. A text's whole box is. Shapes are grown by two screen units, so that a thin line
     /// can be hit.
     pub fn rows_at(&self, point: Vec2) -> Vec<AnyHandle> {
-        self.picking.rows_at(point, self.cameras.view_at(point), self.images.atlas())
+        self.picking.rows_at(point, self.cameras.view_at(point), &self.images.atlas)
     }
 
     /// Where each field was drawn in the last finished frame, whether or not a camera saw it.
@@ -289,7 +288,7 @@ impl Canvas {
 impl Canvas {
     /// Like [`visible`](Self::visible), with one rectangle for each camera.
     pub(crate) fn visible_each(&self) -> impl Iterator<Item = Rect> {
-        self.visible_in(self.draw_list.layer())
+        self.visible_in(self.draw_list.layer)
     }
 
     fn visible_in(&self, layer: Layer) -> impl Iterator<Item = Rect> {
@@ -301,14 +300,14 @@ impl Canvas {
 
     /// The transform from the current layer to pixels, through the camera with the greatest zoom.
     pub(crate) fn to_pixels(&self) -> Affine2 {
-        let view = self.cameras.most_zoomed().filter(|_| self.draw_list.layer() == Layer::World);
+        let view = self.cameras.most_zoomed().filter(|_| self.draw_list.layer == Layer::World);
         self.viewport.to_pixels() * view.map_or(Affine2::IDENTITY, |view| view.to_screen)
     }
 
     /// Whether a placement's axes line up with the framebuffer's, through every camera.
     #[inline]
     pub(crate) fn is_axis_aligned(&self, at: &Placement2d) -> bool {
-        let is_view_rotated = self.cameras.any_rotated() && self.draw_list.layer() == Layer::World;
+        let is_view_rotated = self.cameras.any_rotated && self.draw_list.layer == Layer::World;
         at.x_axis.y == 0.0 && at.y_axis.x == 0.0 && !is_view_rotated
     }
 
@@ -323,11 +322,16 @@ impl Canvas {
     pub(crate) fn draw_field<D: Draw + 'static>(
         &mut self,
         field: &D,
-        at: Placement2d,
-        layer: Layer,
+        mut at: Placement2d,
+        on_screen: Option<&OnScreen>,
         row: AnyHandle,
         is_pickable: bool,
     ) {
+        let mut layer = Layer::World;
+        if let Some(OnScreen(anchor)) = on_screen {
+            at.position += anchor.0 * self.size();
+            layer = Layer::Screen;
+        }
         self.draw_list.begin_field::<D>(layer, row);
         if is_pickable {
             self.draw_pickable(field, at, row)
@@ -342,25 +346,6 @@ impl Canvas {
         self.picking.begin_field(&mut self.draw_list);
         field.draw(self, at);
         self.picking.end_field(&mut self.draw_list, at, row);
-    }
-
-    fn begin_frame(&mut self) {
-        self.draw_list.begin_frame();
-        self.renderer.painters.clear();
-        self.picking.begin_frame();
-        self.cameras.begin_frame();
-        self.images.begin_frame(&self.assets);
-        #[cfg(feature = "3d")]
-        self.frame_3d.begin();
-    }
-
-    /// Switches to this frame's cameras, and culls later quads against them.
-    fn apply_cameras(&mut self) {
-        self.cameras.apply_pending(self.screen());
-        self.images.refresh(&self.assets);
-        self.cull_to_visible(Layer::World);
-        self.cull_to_visible(Layer::Screen);
-        self.draw_list.cull_screen_if_hidden();
     }
 
     /// Resets a layer's culling bounds, which also shows a hidden screen for the rest of the frame.

@@ -41,34 +41,27 @@ struct Record {
 
 #[derive(Default)]
 pub(crate) struct Picking {
-    is_enabled: bool,
+    pub(crate) is_enabled: bool,
     current: Record,
     /// Answers queries until `current` is finished.
     previous: Record,
     is_finished: bool,
     /// Replaces the layer's list while a field is drawn, to capture the field's quads unculled.
     scratch: QuadList,
-    /// `Some` while a field is being drawn.
-    hints: Option<Hints>,
+    /// `Some` only while a row's field is being drawn and recorded.
+    pub(crate) hints: Option<Hints>,
 }
 
 /// What the field being drawn reports about its extent, besides its quads.
 #[derive(Default)]
-struct Hints {
-    hit_boxes: Vec<Corners>,
-    footprint: Option<Corners>,
+pub(crate) struct Hints {
+    /// Boxes that count as hits as a whole, including the gaps between their quads.
+    pub(crate) hit_boxes: Vec<Corners>,
+    /// Set by a field that draws only its visible part, such as a tilemap.
+    pub(crate) footprint: Option<Corners>,
 }
 
 impl Picking {
-    #[inline]
-    pub(crate) fn is_enabled(&self) -> bool {
-        self.is_enabled
-    }
-
-    pub(super) fn set_enabled(&mut self, is_enabled: bool) {
-        self.is_enabled = is_enabled;
-    }
-
     pub(super) fn begin_frame(&mut self) {
         if std::mem::take(&mut self.is_finished) {
             std::mem::swap(&mut self.current, &mut self.previous);
@@ -89,22 +82,6 @@ impl Picking {
         &self.last_finished().footprints
     }
 
-    /// Whether a row's field is being drawn and recorded.
-    #[inline]
-    pub(crate) fn is_recording(&self) -> bool {
-        self.hints.is_some()
-    }
-
-    /// Makes a whole box count as a hit on the current field, including the gaps between its quads.
-    pub(crate) fn add_hit_box(&mut self, corners: Corners) {
-        self.hints.iter_mut().for_each(|hints| hints.hit_boxes.push(corners));
-    }
-
-    /// Sets the footprint of a field that draws only its visible part, such as a tilemap.
-    pub(crate) fn set_footprint(&mut self, corners: Corners) {
-        self.hints.iter_mut().for_each(|hints| hints.footprint = Some(corners));
-    }
-
     /// Diverts the current layer's quads until [`end_field`](Self::end_field).
     pub(super) fn begin_field(&mut self, draw_list: &mut DrawList) {
         self.hints = Some(Hints::default());
@@ -115,7 +92,7 @@ impl Picking {
     pub(super) fn end_field(&mut self, draw_list: &mut DrawList, at: Placement2d, row: AnyHandle) {
         let Self { current: Record { footprints, targets }, scratch, hints, .. } = self;
         let Hints { hit_boxes, footprint } = hints.take().unwrap_or_default();
-        let (is_on_screen, tiebreak) = (draw_list.layer() == Layer::Screen, draw_list.tiebreak());
+        let (is_on_screen, tiebreak) = (draw_list.layer == Layer::Screen, draw_list.tiebreak);
         let list = draw_list.current_list();
         std::mem::swap(list, scratch);
 

@@ -5,6 +5,7 @@ use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 
 use super::Canvas;
+use super::draw_list::Layer;
 use crate::d2::camera::Camera2d;
 use crate::d2::drawables::visibility::{
     any_parent_detached, detach_on_screen, follow_detached_owners, follow_on_screen,
@@ -48,7 +49,13 @@ fn share_assets_again(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
 
 #[system(stage = First)]
 fn clear_canvas(#[extra] canvas: &mut Canvas) {
-    canvas.begin_frame();
+    canvas.draw_list.begin_frame();
+    canvas.renderer.painters.clear();
+    canvas.picking.begin_frame();
+    canvas.cameras.begin_frame();
+    canvas.images.begin_frame(&canvas.assets);
+    #[cfg(feature = "3d")]
+    canvas.frame_3d.begin();
 }
 
 #[system(optional, stage = Render)]
@@ -64,9 +71,14 @@ fn read_camera(
     canvas.cameras.add(camera, placed.world(transform, owner, row), row.rank(), canvas.screen());
 }
 
+/// Switches to this frame's cameras, and culls later quads against them.
 #[system(stage = Render)]
 fn apply_cameras(#[extra] canvas: &mut Canvas) {
-    canvas.apply_cameras();
+    canvas.cameras.apply_pending(canvas.screen());
+    canvas.images.refresh(&canvas.assets);
+    canvas.cull_to_visible(Layer::World);
+    canvas.cull_to_visible(Layer::Screen);
+    canvas.draw_list.cull_screen_if_hidden();
 }
 
 /// The renderer would sort the quads anyway, but a system's cost shows in the timings.

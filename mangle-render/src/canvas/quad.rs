@@ -80,6 +80,7 @@ pub(crate) struct ShaderFeatures(pub(crate) u8);
 impl ShaderFeatures {
     pub(crate) const LINEAR: u8 = 1;
     pub(crate) const NEAREST: u8 = 2;
+    const IMAGE: u8 = Self::LINEAR | Self::NEAREST;
     pub(crate) const BOX: u8 = 4;
     pub(crate) const ELLIPSE: u8 = 8;
     /// A texture that isn't the shared atlas.
@@ -87,18 +88,15 @@ impl ShaderFeatures {
 }
 
 impl Paint {
-    /// A region of an image. `part` is relative to the slot, and must lie inside it.
+    /// A whole image.
     #[inline]
-    pub(crate) fn image(slot: &AtlasSlot, part: Region, color: u32, filter: Filter) -> Self {
+    pub(crate) fn image(slot: &AtlasSlot, color: u32, filter: Filter) -> Self {
         let features = if slot.texture == 0 { 0 } else { ShaderFeatures::OWN_TEXTURE };
+        let style = u32::from(slot.page) | u32::from(features) << 8 | u32::from(slot.texture) << 16;
         let pair = |x: u16, y: u16| u32::from(x) | u32::from(y) << 16;
-        let first = pair(slot.region.x, slot.region.y) + pair(part.x, part.y);
-        Self {
-            color,
-            style: u32::from(slot.page) | u32::from(features) << 8 | u32::from(slot.texture) << 16,
-            detail: [first, first + pair(part.width, part.height)],
-        }
-        .with(color, filter)
+        let Region { x, y, width, height } = slot.region;
+        let detail = [pair(x, y), pair(x, y) + pair(width, height)];
+        Self { color, style, detail }.with(color, filter)
     }
 
     /// An antialiased [`ShaderFeatures::BOX`] or [`ShaderFeatures::ELLIPSE`]. The corner radius and
@@ -119,10 +117,8 @@ impl Paint {
         let first = first + uvec2(part.x.into(), part.y.into());
         let end = end.min(first + uvec2(part.width.into(), part.height.into()));
         let detail = [first, end].map(|texel| texel.x | texel.y << 16);
-        first
-            .cmplt(end)
-            .all()
-            .then(|| (Self { detail, ..self }, (end - first).as_ivec2().as_vec2()))
+        let is_empty = first.cmpge(end).any();
+        (!is_empty).then(|| (Self { detail, ..self }, (end - first).as_ivec2().as_vec2()))
     }
 
     #[inline]
@@ -143,13 +139,11 @@ impl Paint {
     /// Replaces the colour and the filter.
     #[inline]
     pub(crate) fn with(self, color: u32, filter: Filter) -> Self {
-        let filter = if filter == Filter::Nearest {
-            ShaderFeatures::NEAREST
-        } else {
-            ShaderFeatures::LINEAR
+        let filter = match filter {
+            Filter::Linear => ShaderFeatures::LINEAR,
+            Filter::Nearest => ShaderFeatures::NEAREST,
         };
-        let others =
-            self.style & !(u32::from(ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) << 8);
+        let others = self.style & !(u32::from(ShaderFeatures::IMAGE) << 8);
         Self { color, style: others | u32::from(filter) << 8, ..self }
     }
 
@@ -165,7 +159,6 @@ impl Paint {
 
     /// The texture to bind, or `None` for a shape.
     pub(crate) fn texture(&self) -> Option<u16> {
-        (self.features().0 & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) != 0)
-            .then_some((self.style >> 16) as u16)
+        (self.features().0 & ShaderFeatures::IMAGE != 0).then_some((self.style >> 16) as u16)
     }
 }

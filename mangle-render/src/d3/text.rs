@@ -60,6 +60,6 @@ impl Canvas {
             let distance = view.eye.distance(position).max(view.camera.near);
             view.area.size().y / (2.0 * view.camera.half_height(distance))
         });
-        Some(each.reduce(f32::max)? * self.viewport.area_size().y as f32 / self.size().y)
+        Some(each.reduce(f32::max)? * self.viewport.area_size.y as f32 / self.size().y)
     }
 }

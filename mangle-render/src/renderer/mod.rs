@@ -26,7 +26,7 @@ pub(crate) struct Renderer {
 
 impl Renderer {
     pub(crate) fn draw_offscreen(&mut self, gl: Gl<'_>, canvas: &mut Canvas) -> GpuResult {
-        let size = canvas.viewport.framebuffer_size();
+        let size = canvas.viewport.framebuffer_size;
         if let Some(wrong_size) = self.offscreen.take_if(|target| target.size() != size) {
             wrong_size.delete(gl);
         }
@@ -75,7 +75,7 @@ impl Passes {
     fn run(&mut self, gl: Gl<'_>, canvas: &Canvas, output: Framebuffer) -> GpuResult<FrameStats> {
         let viewport = canvas.viewport;
         let quad_pass = get_or_create(&mut self.quads, || QuadPass::new(gl))?;
-        quad_pass.textures.update(gl, canvas.images.atlas())?;
+        quad_pass.textures.update(gl, &canvas.images.atlas)?;
         let (quads, textures) = (canvas.quad_count(), quad_pass.textures.by_key.len());
         let mut stats = FrameStats { quads, textures, ..FrameStats::default() };
 

@@ -54,7 +54,9 @@ impl Window {
     }
 
     pub(super) fn viewport(&self) -> Viewport {
-        Viewport::new(self.screen_size(self.scaling()), self.pixels(), self.area_in_pixels())
+        let screen_size = self.screen_size(self.scaling());
+        let (area_origin, area_size) = self.area_in_pixels();
+        Viewport { screen_size, framebuffer_size: self.pixels, area_origin, area_size }
     }
 
     /// The game area's top left corner and size.

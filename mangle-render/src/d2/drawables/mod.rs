@@ -12,7 +12,6 @@ pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
 use crate::base::geometry::Anchor;
 use crate::canvas::Canvas;
-use crate::canvas::draw_list::Layer;
 
 /// Something that can be drawn on the [`Canvas`].
 ///
@@ -130,7 +129,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     if owner_hidden.is_none() && !inherited.is_hidden {
         let on_screen = on_screen.or(owner_on_screen).or(inherited.on_screen.as_ref());
         let at = placed.world(transform, owner, row);
-        draw_field(drawable, at, on_screen, row, canvas.picking.is_enabled(), canvas);
+        canvas.draw_field(drawable, at, on_screen, row, canvas.picking.is_enabled);
     }
 }
 
@@ -151,25 +150,8 @@ pub(crate) fn draw_sprites(
 ) {
     if owner_hidden.is_none() {
         let at = if owner.is_some() { transform.world() } else { transform.local() };
-        draw_field(drawable, at, on_screen.or(owner_on_screen), row, false, canvas);
+        canvas.draw_field(drawable, at, on_screen.or(owner_on_screen), row, false);
     }
-}
-
-#[inline(always)]
-fn draw_field<D: Draw + 'static>(
-    drawable: &D,
-    mut at: Placement2d,
-    on_screen: Option<&OnScreen>,
-    row: AnyHandle,
-    is_pickable: bool,
-    canvas: &mut Canvas,
-) {
-    let mut layer = Layer::World;
-    if let Some(OnScreen(anchor)) = on_screen {
-        at.position += anchor.0 * canvas.size();
-        layer = Layer::Screen;
-    }
-    canvas.draw_field(drawable, at, layer, row, is_pickable);
 }
 
 /// Warns once that a field isn't drawn because the `Option<Transform2d>` beside it is `None`.

@@ -9,7 +9,7 @@ use crate::base::color::{Blend, Color};
 use crate::base::geometry::{Anchor, Region};
 use crate::base::image::{Filter, Image};
 use crate::canvas::Canvas;
-use crate::canvas::image_cache::{ImageState, PLACEHOLDER_SIDE};
+use crate::canvas::image_cache::{LoadState, PLACEHOLDER_SIDE};
 use crate::canvas::quad::Corners;
 
 /// Shows an image, which is loaded when it is first drawn.
@@ -96,7 +96,7 @@ impl Sprite {
     #[inline(never)]
     #[cold]
     fn draw_missing(&self, canvas: &mut Canvas, at: Placement2d) {
-        if !matches!(canvas.images.get(&self.image, &canvas.assets), ImageState::Broken) {
+        if !matches!(canvas.images.get(&self.image, &canvas.assets), LoadState::Broken) {
             return;
         }
         let natural = self.region.map_or(Vec2::splat(PLACEHOLDER_SIDE.into()), Region::size);

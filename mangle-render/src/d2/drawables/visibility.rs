@@ -103,7 +103,7 @@ pub(crate) fn propagate_visibility<R: Schema>(mut world: World<R>) {
 }
 
 pub(crate) fn sprites_need_full_path(canvas: &Canvas) -> bool {
-    canvas.visibility.affects_drawing || canvas.picking.is_enabled()
+    canvas.visibility.affects_drawing || canvas.picking.is_enabled
 }
 
 pub(crate) fn sprites_can_use_fast_path(canvas: &Canvas) -> bool {

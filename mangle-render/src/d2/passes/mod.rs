@@ -61,7 +61,7 @@ impl QuadPass {
             Layer::World => canvas.cameras.views(),
             Layer::Screen => &[View::identity(viewport.screen())],
         };
-        let pixels = viewport.framebuffer_size().as_ivec2();
+        let pixels = viewport.framebuffer_size.as_ivec2();
         let guard = ((self.max_viewport_size - pixels).min_element() / 2).clamp(0, GUARD_BAND);
         gl.set_viewport(IVec2::splat(-guard), pixels + 2 * guard);
         RasterState::BLEND.apply(gl);

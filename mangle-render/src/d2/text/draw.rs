@@ -26,9 +26,9 @@ impl<S: Display> Draw for Text<S> {
 }
 
 fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option<()> {
-    if canvas.picking.is_recording() {
+    if let Some(hints) = &mut canvas.picking.hints {
         let size = canvas.text.measure(text, &canvas.assets);
-        canvas.picking.add_hit_box(Corners::of_box(&at, size, text.anchor));
+        hints.hit_boxes.push(Corners::of_box(&at, size, text.anchor));
     }
     let (visible, to_pixels) = (canvas.visible(), canvas.to_pixels());
     let typesetter = canvas.text.typesetter.get_mut();

@@ -11,6 +11,7 @@ use ttf_parser::GlyphId;
 use super::kerning::Kerning;
 use super::{Font, outline};
 use crate::base::geometry::Rect;
+use crate::canvas::image_cache::LoadState;
 
 /// One glyph of one font.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,19 +50,12 @@ impl Face {
     }
 }
 
-/// Whether a font can be used. `Ready` holds the index of its face.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum FontState {
-    Ready(usize),
-    Broken,
-    Loading,
-}
-
 #[derive(Default)]
 pub(super) struct Faces {
     faces: slab::Slab<Face>,
     built_in: Option<usize>,
-    by_asset: FxHashMap<Asset<Font>, FontState>,
+    /// `Ready` holds an index into `faces`.
+    by_asset: FxHashMap<Asset<Font>, LoadState<usize>>,
     assets_revision: u64,
 }
 
@@ -76,12 +70,11 @@ impl Faces {
     }
 
     /// Starts loading the font if necessary. The result stays the same for the rest of the frame.
-    pub(super) fn resolve(&mut self, font: Option<&Asset<Font>>, assets: &Assets) -> FontState {
-        let Some(font) = font else { return FontState::Ready(self.built_in()) };
+    pub(super) fn resolve(&mut self, font: &Asset<Font>, assets: &Assets) -> LoadState<usize> {
         *self.by_asset.entry(font.clone()).or_insert_with(|| match assets.get(font) {
-            Some(font) => FontState::Ready(self.faces.insert(Face::new(font))),
-            None if matches!(assets.state(font), AssetState::Failed(_)) => FontState::Broken,
-            None => FontState::Loading,
+            Some(font) => LoadState::Ready(self.faces.insert(Face::new(font))),
+            None if matches!(assets.state(font), AssetState::Failed(_)) => LoadState::Broken,
+            None => LoadState::Loading,
         })
     }
 
@@ -92,7 +85,7 @@ impl Faces {
             return;
         }
         self.by_asset.retain(|handle, state| {
-            let FontState::Ready(face) = *state else { return false };
+            let LoadState::Ready(face) = *state else { return false };
             let is_current = |now| Arc::ptr_eq(&now, &self.faces[face].font);
             let keep = assets.peek(handle).is_some_and(is_current);
             if !keep {

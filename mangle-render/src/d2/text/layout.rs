@@ -6,9 +6,10 @@ use mangle_assets::Assets;
 use mangle_core::prelude::*;
 
 use super::Align;
-use super::faces::{Faces, FontState};
+use super::faces::Faces;
 use super::shaping::{GlyphKind, ShapedGlyph, shape};
 use super::style::{AnyText, rewrite};
+use crate::canvas::image_cache::LoadState;
 
 /// How many spaces apart the tab stops are.
 const TAB_SPACES: f32 = 4.0;
@@ -48,10 +49,11 @@ impl Typesetter {
         if !is_finite || text.size <= 0.0 {
             return None;
         }
-        let (face, has_broken_font) = match self.faces.resolve(text.font.as_ref(), assets) {
-            FontState::Ready(face) => (face, false),
-            FontState::Broken => (self.faces.built_in(), true),
-            FontState::Loading => return None,
+        let font = text.font.as_ref().map(|font| self.faces.resolve(font, assets));
+        let (face, has_broken_font) = match font {
+            Some(LoadState::Ready(face)) => (face, false),
+            Some(LoadState::Broken) | None => (self.faces.built_in(), font.is_some()),
+            Some(LoadState::Loading) => return None,
         };
         rewrite(&mut self.string, text.string);
         let across = MAX_BYTE_WIDTH + text.letter_spacing.abs() / text.size;

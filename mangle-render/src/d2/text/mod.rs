@@ -13,7 +13,7 @@ mod style;
 #[cfg(feature = "3d")]
 mod text_image;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use mangle_assets::Assets;
 use mangle_core::prelude::*;
@@ -45,10 +45,6 @@ pub(crate) struct TextCache {
 struct SharedTypesetter(Mutex<Typesetter>);
 
 impl SharedTypesetter {
-    fn lock(&self) -> MutexGuard<'_, Typesetter> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn get_mut(&mut self) -> &mut Typesetter {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
@@ -56,7 +52,7 @@ impl SharedTypesetter {
 
 impl TextCache {
     pub(crate) fn measure(&self, text: &AnyText<'_>, assets: &Assets) -> Vec2 {
-        let mut typesetter = self.typesetter.lock();
+        let mut typesetter = self.typesetter.0.lock().unwrap_or_else(PoisonError::into_inner);
         let prepared = typesetter.prepare(text, assets);
         prepared.map_or(Vec2::ZERO, |prepared| typesetter.layout(prepared, text) * text.size)
     }
@@ -65,7 +61,7 @@ impl TextCache {
 /// Runs just after the canvas is cleared, when no quad refers to a glyph.
 #[system(stage = First)]
 fn evict_glyphs(#[extra] canvas: &mut Canvas) {
-    let (cache, atlas) = (&mut canvas.text, canvas.images.atlas_mut());
+    let (cache, atlas) = (&mut canvas.text, &mut canvas.images.atlas);
     cache.typesetter.get_mut().faces.refresh(&canvas.assets, |face| {
         cache.glyph_cache.evict_face(face, atlas);
         #[cfg(feature = "3d")]

@@ -88,12 +88,12 @@ impl PixelGrid {
         let faces = &typesetter.get_mut().faces;
         let font = &faces.get(shaped.glyph.face).font;
         let CachedGlyph { slot, params, area, .. } =
-            glyph_cache.get(font, &shaped.glyph, wanted, canvas.images.atlas_mut())?;
+            glyph_cache.get(font, &shaped.glyph, wanted, &mut canvas.images.atlas)?;
         let scale = wanted.size / params.size;
         let corner = pen + (area.min - vec2(params.shift, 0.0)) * scale;
         let at = Placement2d { position: self.at.point(corner), ..self.at };
         let corners = Corners::of_box(&at, area.size() * scale, Anchor::BOTTOM_LEFT);
-        canvas.push(corners, Paint::image(&slot, slot.whole(), color, params.filter), at.depth);
+        canvas.push(corners, Paint::image(&slot, color, params.filter), at.depth);
         Some(())
     }
 }

@@ -38,10 +38,10 @@ impl Draw for Tilemap {
 impl Tilemap {
     fn draw_map(&self, map: &Map, canvas: &mut Canvas, at: Placement2d) {
         let Some(to_map) = invert(at.to_affine()) else { return };
-        if canvas.picking.is_recording() {
+        if let Some(hints) = &mut canvas.picking.hints {
             let whole = map.size.map(|size| cell_rect(IVec2::ZERO, size.as_vec2() * map.cell_size));
             let whole = whole.or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
-            canvas.picking.set_footprint(Corners::of_rect(&at, whole));
+            hints.footprint = Some(Corners::of_rect(&at, whole));
         }
         let visible = canvas.visible();
         let middle = visible.point(Anchor::CENTER);

@@ -7,7 +7,7 @@ use super::{Map, Tile};
 use crate::base::geometry::Region;
 use crate::base::image::{Filter, Image};
 use crate::canvas::Canvas;
-use crate::canvas::image_cache::ImageState;
+use crate::canvas::image_cache::LoadState;
 use crate::canvas::quad::Paint;
 
 #[derive(Clone, Copy)]
@@ -61,10 +61,10 @@ impl LayerStyle {
         part: impl FnOnce(Region) -> Option<Region>,
     ) -> Option<Paint> {
         let paint = match canvas.images.get(image, &canvas.assets) {
-            ImageState::Loading => return None,
-            ImageState::Broken => None,
-            ImageState::Ready(patch) => part(patch.whole()).and_then(|part| {
-                let whole = Paint::image(&patch, patch.whole(), self.color, self.filter);
+            LoadState::Loading => return None,
+            LoadState::Broken => None,
+            LoadState::Ready(slot) => part(Region { x: 0, y: 0, ..slot.region }).and_then(|part| {
+                let whole = Paint::image(&slot, self.color, self.filter);
                 let (paint, size) = whole.part(part)?;
                 (size == part.size()).then_some(paint)
             }),
