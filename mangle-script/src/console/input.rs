@@ -12,7 +12,7 @@ use super::failure::{Failure, Kind};
 /// How many batches of lines may be queued before the reading thread blocks.
 const READ_AHEAD: usize = 4;
 
-/// A trimmed line of input that isn't blank, or the error for a line that is too long.
+/// A trimmed line of input that isn't blank, or the error for a line that can't be read.
 pub(super) struct Line {
     pub(super) opens_with_brace: bool,
     pub(super) text: Result<String, Failure>,
@@ -90,7 +90,7 @@ impl Splitter {
             if matches!(character, '\n' | '\r') {
                 self.is_skipping = false;
                 let line = self.take_line();
-                if line.text.as_ref().is_ok_and(|text| !text.is_empty()) {
+                if !line.text.as_ref().is_ok_and(String::is_empty) {
                     lines.push(line);
                 }
             } else if self.current.len() + character.len_utf8() > Console::MAX_LINE {
@@ -110,6 +110,15 @@ impl Splitter {
         let line = mem::take(&mut self.current);
         // Concatenated files each start with a byte order mark.
         let text = line.trim_start_matches('\u{FEFF}').trim();
-        Line { opens_with_brace: text.starts_with('{'), text: Ok(text.to_owned()) }
+        let opens_with_brace = text.starts_with('{');
+        // Running the line would put the decoder's replacement into the game's strings.
+        let text = match text.chars().position(|it| it == char::REPLACEMENT_CHARACTER) {
+            None => Ok(text.to_owned()),
+            Some(index) => {
+                let cause = format!("this line is not UTF-8, from character {}", index + 1);
+                Err(Failure::new(Kind::Syntax, cause))
+            }
+        };
+        Line { opens_with_brace, text }
     }
 }

@@ -26,12 +26,12 @@ fn a_line_that_is_too_long_is_refused_alone() {
 }
 
 #[test]
-fn malformed_bytes_are_replaced_and_later_lines_still_run() {
-    let input = b"add Crate<u8>(name: \"caf\xe9\", item: 1)\nget Crate<u8> name\n\xe2\nget lives";
+fn a_line_with_malformed_bytes_is_refused_and_later_lines_still_run() {
+    let input = b"add Crate<u8>(name: \"caf\xe9\", item: 1)\n\xe2\nget lives";
     let lines = transcript(&mut harbour(), &input[..]);
-    assert_eq!(lines[..2], ["Crate<u8>:0v1", "\"caf\u{FFFD}\""]);
-    assert!(lines[2].starts_with("error"), "{lines:?}");
-    assert_eq!(lines.last().unwrap(), "0");
+    assert!(lines[0].contains("this line is not UTF-8, from character 25"), "{lines:?}");
+    assert!(lines[1].contains("this line is not UTF-8, from character 1"), "{lines:?}");
+    assert_eq!(lines[2..], ["0"]);
 }
 
 #[test]
