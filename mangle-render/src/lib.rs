@@ -100,6 +100,8 @@ pub use crate::input::{
     TextTyped,
 };
 pub use crate::overlay::Overlay;
+#[cfg(feature = "3d")]
+pub use crate::plugin::Render3dPlugin;
 pub use crate::plugin::RenderPlugin;
 #[cfg(feature = "scene")]
 #[doc(hidden)]
@@ -124,8 +126,6 @@ pub mod prelude {
     pub use crate::assets::{Asset, AssetEvent, Assets, Source, embed};
     #[cfg(feature = "scene")]
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
-    #[cfg(feature = "3d")]
-    pub use crate::d3::prelude::*;
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, Font, Gamepad, GamepadAxis,
@@ -140,4 +140,6 @@ pub mod prelude {
     };
     #[cfg(feature = "sound")]
     pub use crate::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};
+    #[cfg(feature = "3d")]
+    pub use crate::{Render3dPlugin, d3::prelude::*};
 }

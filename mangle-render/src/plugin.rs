@@ -1,13 +1,11 @@
-//! [`RenderPlugin`], which adds drawing, input, sound and assets to a game.
+//! The public plugins, which add drawing, input, sound and assets to a game.
 
 use mangle_core::prelude::*;
 
 use crate::base::viewport::Viewport;
 use crate::canvas::Canvas;
 use crate::canvas::plugin::{CanvasPlugin, ClearPlugin};
-use crate::d2::animation::{AnimationSpeed, animate, show_cell};
-use crate::d2::drawables::visibility::{sprites_can_use_fast_path, sprites_need_full_path};
-use crate::d2::drawables::{Circle, Line, Rectangle, Sprite, draw_each, draw_sprites};
+use crate::d2::SpritePlugin;
 use crate::d2::text::TextPlugin;
 use crate::d2::tilemap::TilemapPlugin;
 use crate::input::{Devices, InputPlugin};
@@ -35,6 +33,14 @@ use crate::window::{RenderExtras, Window, WindowPlugin};
 ))]
 pub struct RenderPlugin;
 
+/// Draws a game's meshes, models, terrain and water. List it in `plugins(..)`.
+///
+/// It includes [`RenderPlugin`], whose 2D layers are drawn over the 3D scene.
+#[cfg(feature = "3d")]
+#[derive(Schema)]
+#[mangle(plugins(RenderPlugin, crate::d3::Draw3dPlugin))]
+pub struct Render3dPlugin;
+
 /// Joins input to the canvas, whose cameras give the cursor's position in the world.
 #[derive(Schema)]
 #[mangle(plugins(ClearPlugin, WindowPlugin, InputPlugin), systems(deliver_input))]
@@ -48,19 +54,6 @@ fn deliver_input(
 ) {
     devices.deliver(|point| canvas.screen_to_world(point), &mut cx);
 }
-
-#[derive(Schema)]
-#[mangle(plugins(CanvasPlugin), extra(AnimationSpeed))]
-#[mangle(systems(
-    animate,
-    show_cell,
-    draw_each::<Rectangle>,
-    draw_each::<Circle>,
-    draw_each::<Line>,
-    when(sprites_need_full_path => draw_each::<Sprite>),
-    when(sprites_can_use_fast_path => draw_sprites)
-))]
-pub(crate) struct SpritePlugin;
 
 const LISTED: &str = "the schema lists RenderPlugin";
 

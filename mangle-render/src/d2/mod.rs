@@ -7,3 +7,23 @@ pub(crate) mod passes;
 pub(crate) mod sprite_sheet;
 pub(crate) mod text;
 pub(crate) mod tilemap;
+
+use mangle_core::prelude::*;
+
+use self::animation::{AnimationSpeed, animate, show_cell};
+use self::drawables::visibility::{sprites_can_use_fast_path, sprites_need_full_path};
+use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each, draw_sprites};
+use crate::canvas::plugin::CanvasPlugin;
+
+#[derive(Schema)]
+#[mangle(plugins(CanvasPlugin), extra(AnimationSpeed))]
+#[mangle(systems(
+    animate,
+    show_cell,
+    draw_each::<Rectangle>,
+    draw_each::<Circle>,
+    draw_each::<Line>,
+    when(sprites_need_full_path => draw_each::<Sprite>),
+    when(sprites_can_use_fast_path => draw_sprites)
+))]
+pub(crate) struct SpritePlugin;

@@ -25,6 +25,7 @@ pub(crate) mod water;
 
 pub use self::geometry::GeometryError;
 pub use self::picking::Footprint3d;
+pub(crate) use self::plugin::Draw3dPlugin;
 pub use self::terrain::{Heightmap, TerrainError, TerrainHit};
 
 #[cfg(doctest)]
@@ -43,7 +44,8 @@ pub(crate) mod prelude {
     pub use super::billboard::Billboard;
     pub use super::bounds::Bounds3d;
     pub use super::camera::{Camera3d, Projection, ToneMapping};
-    pub use super::controllers::{FollowCamera, OrbitCamera};
+    pub use super::controllers::follow::FollowCamera;
+    pub use super::controllers::orbit::OrbitCamera;
     pub use super::draw::{Draw3d, draw_each_3d};
     pub use super::geometry::Geometry;
     pub use super::gltf::{Clip, Gltf};
@@ -52,7 +54,6 @@ pub(crate) mod prelude {
     pub use super::mesh::Mesh;
     pub use super::model::Model;
     pub use super::picking::{Pick, Ray3d};
-    pub use super::plugin::Render3dPlugin;
     pub use super::terrain::{Brush, Terrain, TerrainLayer};
     pub use super::water::Water;
 }

@@ -2,31 +2,30 @@
 
 use mangle_core::Identity;
 use mangle_core::prelude::*;
-use mangle_transform::{PlacedRows, Transform3d};
+use mangle_transform::{PlacedRows, Transform3d, Transform3dPlugin};
 
+use super::animator::system::{MissingClips, play_clips, warn_missing_model};
 use super::camera::Camera3d;
-use super::controllers::ControllerPlugin;
+use super::controllers::follow::{follow_targets, has_followed, place_children, place_parts};
+use super::controllers::orbit::orbit_cameras;
 use super::draw::{DrawSite, draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky};
 use super::mesh::Mesh;
-use super::model::ModelPlugin;
-use super::terrain::TerrainPlugin;
-use super::text::TextPlugin;
-use super::water::WaterPlugin;
+use super::model::{Model, draw_models};
+use super::terrain::{Terrain, draw_terrains, follow_heightmap};
+use super::water::Water;
 use crate::canvas::Canvas;
+use crate::d2::SpritePlugin;
 use crate::d2::drawables::Hidden;
+use crate::d2::text::Text;
+use crate::input::InputPlugin;
 
-/// Draws a game's meshes, models, terrain and water. List it in `plugins(..)`.
-///
-/// It includes [`RenderPlugin`](crate::RenderPlugin), whose 2D layers are drawn over the 3D scene.
+/// All the 3D systems. The cameras move and are read before any mesh is drawn.
 #[derive(Schema)]
-#[mangle(plugins(ViewPlugin, MeshPlugin, ModelPlugin, TerrainPlugin, WaterPlugin, TextPlugin))]
-pub struct Render3dPlugin;
-
-/// Reads the cameras and lights before any mesh is drawn, and plans the passes after the last.
-#[derive(Schema)]
-#[mangle(plugins(ControllerPlugin))]
+#[mangle(plugins(InputPlugin, SpritePlugin, Transform3dPlugin), extra(MissingClips))]
+#[mangle(systems(orbit_cameras, follow_targets))]
+#[mangle(systems(when(has_followed => place_children), when(has_followed => place_parts)))]
 #[mangle(systems(
     clear_views,
     read_camera,
@@ -46,11 +45,12 @@ pub struct Render3dPlugin;
     warn_unplaced_3d::<DirectionalLight>,
     warn_unplaced_3d::<PointLight>
 ))]
-pub(crate) struct ViewPlugin;
-
-#[derive(Schema)]
-#[mangle(plugins(ViewPlugin), systems(draw_meshes, warn_unplaced_3d::<Mesh>))]
-pub(crate) struct MeshPlugin;
+#[mangle(systems(draw_meshes, warn_unplaced_3d::<Mesh>))]
+#[mangle(systems(play_clips, warn_missing_model, draw_models, warn_unplaced_3d::<Model>))]
+#[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
+#[cfg_attr(feature = "scene", mangle(systems(super::terrain::resume_terrain)))]
+#[mangle(systems(draw_each_3d::<Water>, warn_unplaced_3d::<Water>, draw_each_3d::<Text>))]
+pub(crate) struct Draw3dPlugin;
 
 #[system(stage = Render)]
 fn clear_views(#[extra] canvas: &mut Canvas) {

@@ -5,18 +5,13 @@ use std::fmt::Display;
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-use super::draw::{Draw3d, draw_each_3d};
+use super::draw::Draw3d;
 use super::frame::{Instance, Surface, TextureMap};
 use super::material::AlphaMode;
-use super::plugin::ViewPlugin;
 use super::primitives::Primitive;
 use crate::canvas::Canvas;
 use crate::d2::text::Text;
 use crate::gpu::Wrap;
-
-#[derive(Schema)]
-#[mangle(plugins(ViewPlugin), systems(draw_each_3d::<Text>))]
-pub(crate) struct TextPlugin;
 
 /// The text lies in its local xy plane, and reads correctly from +z.
 impl<S: Display> Draw3d for Text<S> {

@@ -3,7 +3,7 @@
 mod events;
 mod playhead;
 mod sampler;
-mod system;
+pub(super) mod system;
 
 use std::sync::Arc;
 
@@ -13,7 +13,6 @@ use mangle_core::prelude::*;
 pub use self::events::{ClipEvent, ClipMark};
 use self::playhead::{Fading, Playhead};
 pub(crate) use self::sampler::PoseSampler;
-pub(crate) use self::system::AnimatorPlugin;
 use super::gltf::Gltf;
 use crate::d2::animation::LoopMode;
 

@@ -14,11 +14,6 @@ use crate::canvas::Canvas;
 use crate::d2::animation::AnimationSpeed;
 use crate::d3::gltf::Gltf;
 use crate::d3::model::Model;
-use crate::plugin::RenderPlugin;
-
-#[derive(Schema)]
-#[mangle(plugins(RenderPlugin), systems(play_clips, warn_missing_model), extra(MissingClips))]
-pub(crate) struct AnimatorPlugin;
 
 /// The `(model asset id, clip name)` pairs already warned about, so that each is logged once.
 #[derive(Mangle, Clone, Default)]
@@ -26,7 +21,7 @@ pub(crate) struct AnimatorPlugin;
 pub(crate) struct MissingClips(FxHashSet<(u64, Arc<str>)>);
 
 #[system(optional, stage = PostUpdate)]
-fn play_clips<R: Schema>(
+pub(crate) fn play_clips<R: Schema>(
     animator: &mut Animator,
     model: &Model,
     #[extra] assets: &Assets,
@@ -56,7 +51,7 @@ fn play_clips<R: Schema>(
 }
 
 #[system(optional, stage = Render)]
-fn warn_missing_model<R: Schema>(
+pub(crate) fn warn_missing_model<R: Schema>(
     _: &Animator,
     _: Without<Model>,
     #[extra] canvas: &mut Canvas,

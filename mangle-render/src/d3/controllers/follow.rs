@@ -104,13 +104,13 @@ impl Default for FollowCamera {
 }
 
 #[derive(Signature)]
-pub(super) struct Follower<'a> {
+pub(crate) struct Follower<'a> {
     controller: &'a mut FollowCamera,
     transform: &'a mut Transform3d,
 }
 
 #[system(optional, stage = Render)]
-pub(super) fn follow_targets<R: Schema>(mut it: Match<Follower, R>, delta: Delta) {
+pub(crate) fn follow_targets<R: Schema>(mut it: Match<Follower, R>, delta: Delta) {
     let target = it.fields().map(|own| own.controller.target).unwrap_or_default();
     let Some(target) = it.peek::<&Transform3d>(target).map(Transform3d::world) else { return };
     let Some(own) = it.fields() else { return };
@@ -121,16 +121,16 @@ pub(super) fn follow_targets<R: Schema>(mut it: Match<Follower, R>, delta: Delta
 }
 
 /// If a camera has moved, the world transforms of its children and parts must be recomputed.
-pub(super) fn has_followed(canvas: &Canvas) -> bool {
+pub(crate) fn has_followed(canvas: &Canvas) -> bool {
     canvas.frame_3d.has_followed
 }
 
 #[system(stage = Render)]
-pub(super) fn place_children<R: Schema>(world: World<R>) {
+pub(crate) fn place_children<R: Schema>(world: World<R>) {
     follow_parents_3d(world);
 }
 
 #[system(optional, stage = Render)]
-pub(super) fn place_parts(transform: &mut Transform3d, #[owner] owner: &Transform3d) {
+pub(crate) fn place_parts(transform: &mut Transform3d, #[owner] owner: &Transform3d) {
     follow_owner_3d(transform, owner);
 }

@@ -164,7 +164,7 @@ impl Default for OrbitCamera {
 }
 
 #[system(optional, stage = PreRender)]
-pub(super) fn orbit_cameras(
+pub(crate) fn orbit_cameras(
     controller: &mut OrbitCamera,
     camera: &mut Camera3d,
     transform: &mut Transform3d,

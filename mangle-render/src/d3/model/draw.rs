@@ -127,7 +127,7 @@ impl ModelScratch {
 }
 
 #[system(optional, stage = Render)]
-pub(super) fn draw_models(
+pub(crate) fn draw_models(
     #[exhaustive] model: &Model,
     animator: Option<&Animator>,
     transform: &Transform3d,

@@ -6,17 +6,10 @@ use mangle_assets::{Asset, Assets};
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-pub(crate) use self::draw::ModelScratch;
-use self::draw::draw_models;
-use super::animator::{Animator, AnimatorPlugin, PoseSampler};
-use super::draw::warn_unplaced_3d;
+pub(crate) use self::draw::{ModelScratch, draw_models};
+use super::animator::{Animator, PoseSampler};
 use super::gltf::Gltf;
-use super::plugin::ViewPlugin;
 use crate::base::color::Color;
-
-#[derive(Schema)]
-#[mangle(plugins(ViewPlugin, AnimatorPlugin), systems(draw_models, warn_unplaced_3d::<Model>))]
-pub(crate) struct ModelPlugin;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/models.md")]

@@ -15,6 +15,7 @@ mod splat_map;
 #[cfg(feature = "scene")]
 mod stored;
 
+use mangle_assets::Assets;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
@@ -24,24 +25,16 @@ pub use self::error::TerrainError;
 pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
 use super::billboard::Billboard;
-use super::draw::{Draw3d, DrawSite, warn_unplaced_3d};
+use super::draw::{Draw3d, DrawSite};
 use super::material::Material;
-use super::plugin::ViewPlugin;
 use crate::base::color::Color;
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
-use mangle_assets::Assets;
-
-#[derive(Schema)]
-#[mangle(plugins(ViewPlugin))]
-#[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
-#[cfg_attr(feature = "scene", mangle(systems(resume_terrain)))]
-pub(crate) struct TerrainPlugin;
 
 /// Loads the heightmap as soon as a save is restored, so that the next system finds it ready.
 #[cfg(feature = "scene")]
 #[system(optional)]
-fn resume_terrain(
+pub(super) fn resume_terrain(
     #[event] _: &mangle_core::Restored,
     terrain: &mut Terrain,
     #[extra] assets: &Assets,
@@ -50,12 +43,12 @@ fn resume_terrain(
 }
 
 #[system(optional, stage = PreUpdate)]
-fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) {
+pub(super) fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) {
     terrain.sync_heightmap(|heightmap| assets.get(heightmap));
 }
 
 #[system(optional, stage = Render)]
-fn draw_terrains(
+pub(super) fn draw_terrains(
     #[exhaustive] terrain: &mut Terrain,
     material: Option<&Material>,
     transform: &Transform3d,

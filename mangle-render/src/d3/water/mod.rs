@@ -4,22 +4,16 @@ mod component;
 mod reflection;
 mod waves;
 
-use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 pub use self::component::Water;
 pub(crate) use self::reflection::{Reflection, WaterPlane};
 pub(crate) use self::waves::WAVES;
-use super::draw::{Draw3d, draw_each_3d, warn_unplaced_3d};
+use super::draw::Draw3d;
 use super::frame::{Instance, Shading, Surface};
 use super::material::AlphaMode;
-use super::plugin::ViewPlugin;
 use super::primitives::Primitive;
 use crate::canvas::Canvas;
-
-#[derive(Schema)]
-#[mangle(plugins(ViewPlugin), systems(draw_each_3d::<Water>, warn_unplaced_3d::<Water>))]
-pub(crate) struct WaterPlugin;
 
 impl Draw3d for Water {
     fn draw_3d(&self, canvas: &mut Canvas, mut at: Placement3d) {
