@@ -14,7 +14,7 @@ use crate::model::identity::Identity;
 use crate::model::structure::Structure;
 use crate::value::skipped_fields::FieldMap;
 use crate::value::validate::ReplayFn;
-use crate::value::{DefaultValue, TypeFinder};
+use crate::value::{DefaultValue, Tracer};
 
 /// Builds a type's [`TypeVtable`]. `read`, `find` and `write` come from `$probed`. The fields from
 /// `default` on are probed for, and compiled, only if they are listed.
@@ -42,7 +42,7 @@ macro_rules! __vtable {
 
 pub(crate) type Read =
     fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Box<dyn Any>, erased_serde::Error>;
-type Find = fn(TypeFinder<'_>);
+type Find = fn(Tracer<'_>);
 /// Panics on a value of another type, as do `CloneValue` and `Share`.
 pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
 type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
@@ -122,7 +122,7 @@ impl<T> VtableFallback for Probe<T> {}
 
 probes! {
     READ: Read where [DeserializeOwned] = |from| Ok(Box::new(T::deserialize(from)?));
-    FIND: Find where [DeserializeOwned] = |finder| drop(T::deserialize(finder));
+    FIND: Find where [DeserializeOwned] = |tracer| drop(T::deserialize(tracer));
     DEFAULT_VALUE: DefaultValue where [Default + Serialize] = DefaultValue::of::<T>();
     WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
     ERASE: (Erase, MapFields) where [Serialize] = erase::<T>();

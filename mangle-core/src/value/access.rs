@@ -131,7 +131,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
 }
 
 /// Deserializes a field's name. If it is read as a map key, the key type may be a string newtype.
-pub(super) struct Name<'a>(pub(super) &'a str);
+struct Name<'a>(&'a str);
 
 impl<'de> Deserializer<'de> for Name<'_> {
     type Error = ValueError;

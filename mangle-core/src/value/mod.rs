@@ -15,7 +15,6 @@ mod reader;
 mod round_trip;
 pub(crate) mod skipped_fields;
 pub(crate) mod suggest;
-mod type_finder;
 pub(crate) mod validate;
 mod value_type;
 mod writer;
@@ -33,7 +32,7 @@ pub(crate) use self::packed::{Container, Packer, Store, Stored};
 pub(crate) use self::path::{Step, StepRef};
 pub(crate) use self::read_context::{FieldDefaults, ReadContext};
 pub(crate) use self::round_trip::check_round_trip;
-pub(crate) use self::type_finder::TypeFinder;
+pub(crate) use self::value_type::Tracer;
 pub use self::value_type::{ValueForm, ValueType};
 use crate::handle::AnyHandle;
 

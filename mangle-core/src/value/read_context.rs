@@ -8,7 +8,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use super::reader::Reader;
-use super::{Defaults, Node, Step, TypeFinder, Value, ValueError};
+use super::value_type::Trace;
+use super::{Defaults, Node, Step, Tracer, Value, ValueError};
 use crate::handle::AnyHandle;
 
 #[derive(Default)]
@@ -30,7 +31,7 @@ pub(crate) struct ReadContext<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct FieldDefaults<'a> {
     /// Runs the `Deserialize` of the type that is being read.
-    pub(crate) find: fn(TypeFinder<'_>),
+    pub(crate) find: fn(Tracer<'_>),
     pub(crate) defaults: &'a Defaults,
 }
 
@@ -43,6 +44,10 @@ impl<'a> ReadContext<'a> {
         Self { handles: Some(handles), field_defaults, ..Self::default() }
     }
 
+    pub(super) fn reader<'r>(&'r self, value: impl Into<Node<'r>>) -> Reader<'r> {
+        Reader { value: value.into(), default: None, link: None, depth: 0, context: self }
+    }
+
     /// Deserializes a value in one attempt. Only fields already known to be required get defaults.
     pub(crate) fn read<'v, T>(
         &self,
@@ -52,7 +57,7 @@ impl<'a> ReadContext<'a> {
     ) -> Result<T, ValueError> {
         self.may_have_ignored.set(false);
         self.used_any.set(false);
-        let reader = Reader { value: value.into(), default, link: None, depth: 0, context: self };
+        let reader = Reader { default, ..self.reader(value.into()) };
         let result = read(reader).map_err(|error| reader.locate(error));
         let failure = self.failure.take();
         result.map_err(|error| failure.unwrap_or(error))
@@ -101,9 +106,9 @@ impl<'a> ReadContext<'a> {
             return Ok(known.clone());
         }
         let value = self.field_defaults.and_then(|FieldDefaults { find, defaults }| {
-            let types = TypeFinder::run(find, at);
-            let in_owner = || defaults.of(types.owner?)?.remove(name);
-            in_owner().or_else(|| defaults.of(types.field?))
+            let trace = Trace::to(at, find);
+            let in_owner = || defaults.of(trace.owner.get()?)?.remove(name);
+            in_owner().or_else(|| defaults.of(trace.rust_type.get()?))
         });
         let value = Rc::new(value.ok_or_else(|| {
             ValueError::new(

@@ -13,13 +13,8 @@ pub(super) type Result<T> = std::result::Result<T, ValueError>;
 
 pub(super) type Names = &'static [&'static str];
 
-/// Aborts a `Deserialize` that was run only to observe it. The error is discarded.
-pub(super) fn stop<T>() -> Result<T> {
-    Err(ValueError::new(""))
-}
-
 /// Newtypes count towards this limit, so that `struct A(Box<A>)` can't recurse for ever.
-const MAX_DEPTH: usize = 2 * Value::MAX_DEPTH + 8;
+pub(super) const MAX_DEPTH: usize = 2 * Value::MAX_DEPTH + 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {

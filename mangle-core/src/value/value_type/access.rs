@@ -2,12 +2,18 @@
 
 use std::marker::PhantomData;
 
-use serde::de::value::StrDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, Error, Visitor};
 
-use super::tracer::{Make, Tracer, read};
-use crate::value::reader::{Names, Result};
-use crate::value::{Value, ValueError};
+use super::Make;
+use super::tracer::{Tracer, stop};
+use crate::value::reader::{Names, Reader, Result};
+use crate::value::{Node, Step, ValueError};
+
+/// Reads through `erased_serde`, which reuses code already compiled for the type.
+pub(super) fn read_erased<'de, S: DeserializeSeed<'de>>(seed: S, from: Reader) -> Result<S::Value> {
+    let mut from = <dyn erased_serde::Deserializer>::erase(from);
+    seed.deserialize(&mut from as &mut dyn erased_serde::Deserializer<'de>).map_err(Error::custom)
+}
 
 /// A seed for the root type.
 pub(super) struct RootSeed(pub(super) Make);
@@ -17,7 +23,7 @@ impl DeserializeSeed<'static> for RootSeed {
 
     fn deserialize<D: Deserializer<'static>>(self, from: D) -> std::result::Result<(), D::Error> {
         let made = self.0(&mut <dyn erased_serde::Deserializer>::erase(from));
-        made.map(drop).map_err(de::Error::custom)
+        made.map(drop).map_err(Error::custom)
     }
 }
 
@@ -40,65 +46,80 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for VisitorSeed<V> {
     }
 }
 
-/// Supplies these values as the first items, and traces the next item.
-pub(super) struct Items<'a>(pub(super) &'a [Value], pub(super) Tracer<'a>);
+/// Supplies the key, variant name or earlier items that lead to one child, and traces that child.
+pub(super) struct Children<'a> {
+    pub(super) step: &'a Step,
+    pub(super) from: &'a Reader<'a>,
+    /// The tracer for the child.
+    pub(super) rest: Tracer<'a>,
+    /// The index of the next item.
+    pub(super) next: usize,
+}
 
-impl<'de> de::SeqAccess<'de> for Items<'_> {
+impl Children<'_> {
+    fn key<'de, S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value> {
+        let key = match self.step {
+            Step::Field(name) | Step::Variant(name) => &name.as_str().into(),
+            Step::Entry(_, key) => key,
+            _ => return self.rest.enter(seed),
+        };
+        self.from.enter(Step::Key(0), Node::Tree(key), |key| read_erased(seed, key))
+    }
+}
+
+impl<'de> de::SeqAccess<'de> for Children<'_> {
     type Error = ValueError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        match self.0.split_off_first() {
-            Some(item) => read(item, seed).map(Some),
-            None => self.1.enter(seed).map(Some),
+        let index = self.next;
+        self.next += 1;
+        if !matches!(*self.step, Step::Item(wanted) if index < wanted) {
+            return self.rest.enter(seed).map(Some);
         }
+        let Some(item) = self.from.value.as_list().and_then(|mut items| items.nth(index)) else {
+            return stop();
+        };
+        self.from.enter(Step::Item(index), item, |item| read_erased(seed, item)).map(Some)
     }
 }
 
-/// Supplies this key and traces its value. With `None`, traces the key.
-pub(super) struct Entry<'a>(pub(super) Option<&'a Value>, pub(super) Tracer<'a>);
-
-impl<'de> de::MapAccess<'de> for Entry<'_> {
+impl<'de> de::MapAccess<'de> for Children<'_> {
     type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        match self.0 {
-            Some(key) => read(key, seed).map(Some),
-            None => self.1.enter(seed).map(Some),
-        }
+        self.key(seed).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.1.enter(seed)
+        self.rest.enter(seed)
     }
 }
 
-pub(super) struct Variant<'a>(pub(super) &'a str, pub(super) Tracer<'a>);
-
-impl<'de> de::EnumAccess<'de> for Variant<'_> {
+impl<'de> de::EnumAccess<'de> for Children<'_> {
     type Error = ValueError;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(StrDeserializer::<ValueError>::new(self.0))?, self))
+        Ok((self.key(seed)?, self))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Variant<'_> {
+impl<'de> de::VariantAccess<'de> for Children<'_> {
     type Error = ValueError;
 
     fn unit_variant(self) -> Result<()> {
-        self.1.enter(PhantomData)
+        self.rest.enter(PhantomData)
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        self.1.enter(seed)
+        self.rest.enter(seed)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        self.1.enter(VisitorSeed::Tuple(length, visitor))
+        self.rest.enter(VisitorSeed::Tuple(length, visitor))
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value> {
-        self.1.enter(VisitorSeed::Struct(fields, visitor))
+        self.rest.enter(VisitorSeed::Struct(fields, visitor))
     }
 }

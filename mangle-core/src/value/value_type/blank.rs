@@ -23,7 +23,7 @@ pub(super) struct Search {
 type Attempt = (Value, Result<()>);
 
 fn try_value(ty: &ValueType, value: Value) -> Attempt {
-    let outcome = tracer::try_value(ty.make, &ty.path, &value);
+    let outcome = ty.try_value(&value);
     (value, outcome)
 }
 

@@ -4,13 +4,23 @@ mod access;
 mod blank;
 mod tracer;
 
+use std::any::Any;
 use std::fmt;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error};
 
+use self::access::RootSeed;
 use self::blank::Search;
-use self::tracer::{Make, TypeStep};
-use super::{Step, Value, ValueError};
+pub(super) use self::tracer::Trace;
+pub(crate) use self::tracer::Tracer;
+use super::reader::Reader;
+use super::{ReadContext, Step, Value, ValueError};
+use crate::handle::{AnyHandle, RawHandle};
+
+type Make =
+    fn(&mut dyn erased_serde::Deserializer<'static>) -> Result<Box<dyn Any>, erased_serde::Error>;
+
+const NO_SUCH_PLACE: &str = "its type has no such place";
 
 /// Describes the [`Value`]s that fit a type, or a field or item inside a type: an enum's variants,
 /// a list's item type, an integer's range.
@@ -36,8 +46,9 @@ use super::{Step, Value, ValueError};
 #[derive(Clone)]
 pub struct ValueType {
     make: Make,
-    /// The path to this type from the root type, which `make` deserializes.
-    path: Vec<TypeStep>,
+    /// The path to this type from the root type, which `make` deserializes. Each step has a list of
+    /// values for the tuple items before it. `Step::Field` also selects an enum's variant.
+    path: Vec<(Step, Value)>,
     form: ValueForm,
     name: Option<String>,
 }
@@ -96,18 +107,49 @@ impl ValueType {
         Self::at(make, Vec::new())
     }
 
-    fn at(make: Make, path: Vec<TypeStep>) -> Self {
-        let (form, name) = tracer::describe(make, &path);
-        Self { make, path, form, name }
+    fn at(make: Make, path: Vec<(Step, Value)>) -> Self {
+        let mut ty = Self { make, path, form: ValueForm::Any, name: None };
+        let trace = ty.trace(None);
+        ty.form = trace.form.get().unwrap_or(ValueForm::Any);
+        ty.name = if ty.form == ValueForm::Handle { ty.row_type() } else { trace.name.take() };
+        ty
+    }
+
+    /// A typed handle rejects a handle of no type, with an error that names its row type.
+    fn row_type(&self) -> Option<String> {
+        let untyped = AnyHandle { raw: RawHandle::from_parts(0, 0, 1)?, kind: 0 };
+        tracer::quoted(&self.try_value(&untyped.into()).err()?.0.cause)
+    }
+
+    fn trace(&self, candidate: Option<Reader<'_>>) -> Trace {
+        let context = ReadContext::default();
+        let path = self.path.iter().map(|(step, before)| (step.clone(), context.reader(before)));
+        Trace::run(&Vec::from_iter(path), candidate, |root| _ = root.enter(RootSeed(self.make)))
+    }
+
+    /// Deserializes `value` as this type.
+    fn try_value(&self, value: &Value) -> Result<(), ValueError> {
+        ReadContext::default().read(value, None, |reader| {
+            let outcome = self.trace(Some(reader)).outcome.take();
+            outcome.unwrap_or_else(|| Err(ValueError::new(NO_SUCH_PLACE)))
+        })
     }
 
     fn inner(&self, step: Step) -> Self {
-        Self::at(self.make, [&self.path[..], &[(step, Vec::new())]].concat())
+        use ValueForm::{Any, Enum, List, Map, Struct};
+        let make: Make = match (&step, self.form) {
+            (Step::Field(_), Any | Map | Struct(_) | Enum(_))
+            | (Step::Entry(..) | Step::Key(_), Map)
+            | (Step::Item(_), List)
+            | (Step::Some, ValueForm::Option) => self.make,
+            _ => |_| Err(Error::custom(NO_SUCH_PLACE)),
+        };
+        Self::at(make, [&self.path[..], &[(step, Value::Unit)]].concat())
     }
 
     /// The type of the tuple item that follows items with these values.
     fn item_after(&self, before: &[Value]) -> Self {
-        let step = (Step::Item(before.len()), before.to_vec());
+        let step = (Step::Item(before.len()), before.to_vec().into());
         Self::at(self.make, [&self.path[..], &[step]].concat())
     }
 

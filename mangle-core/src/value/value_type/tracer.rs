@@ -1,44 +1,30 @@
 //! A deserializer that steers a type's `Deserialize` along a path, and stops at the path's end.
 //!
 //! No enclosing value is ever completed, so the type's own validation doesn't interfere.
+//!
+//! It describes a [`ValueType`](super::ValueType), and finds the Rust type of a field that a save
+//! lacks. The second use can't go through `erased_serde`, behind which a `u8` and a transparent
+//! wrapper of a `u8` look the same. So each request calls only the visitor method that can answer
+//! it, which limits code size.
 
-use std::any::Any;
+use std::any::type_name;
 use std::cell::{Cell, RefCell};
 
-use serde::de::value::SeqDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Expected, Visitor};
 
 use super::ValueForm;
-use super::access::{Entry, Items, RootSeed, Variant, VisitorSeed};
+use super::access::{Children, VisitorSeed, read_erased};
 use crate::handle::HANDLE_TOKEN;
-use crate::handle::{AnyHandle, RawHandle};
-use crate::value::reader::{Names, Result, stop};
-use crate::value::{ReadContext, Step, Value, ValueError};
+use crate::value::reader::{MAX_DEPTH, Names, Reader, Result};
+use crate::value::{Step, ValueError};
 
-pub(crate) type Make = fn(
-    &mut dyn erased_serde::Deserializer<'static>,
-) -> std::result::Result<Box<dyn Any>, erased_serde::Error>;
+/// A step, and a reader of the value that it starts from. That value supplies the tuple items which
+/// a visitor insists on reading before the wanted item.
+pub(super) type Path<'a> = &'a [(Step, Reader<'a>)];
 
-/// One step into a type. For `Step::Item` it holds values for the preceding items, which the type's
-/// visitor insists on reading first. `Step::Field` also selects an enum's variant.
-pub(super) type TypeStep = (Step, Vec<Value>);
-
-/// The form and name of the type at the end of a path.
-pub(super) fn describe(make: Make, path: &[TypeStep]) -> (ValueForm, Option<String>) {
-    let trace = Trace::run(make, path, None);
-    let form = trace.form.get().unwrap_or(ValueForm::Any);
-    let name = match (form, trace.outcome.into_inner()) {
-        (ValueForm::Handle, Some(Err(error))) => quoted(&error.0.cause),
-        (ValueForm::Handle, _) => None,
-        _ => trace.name.into_inner(),
-    };
-    (form, name)
-}
-
-/// Deserializes `value` as the type at the end of a path.
-pub(super) fn try_value(make: Make, path: &[TypeStep], value: &Value) -> Result<()> {
-    let outcome = Trace::run(make, path, Some(value)).outcome.into_inner();
-    outcome.unwrap_or_else(|| Err(ValueError::new("its type has no such place")))
+/// Aborts a `Deserialize` that was run only to observe it. The error is discarded.
+pub(super) fn stop<T>() -> Result<T> {
+    Err(ValueError::new(""))
 }
 
 /// The text between the first two backticks.
@@ -46,103 +32,125 @@ pub(super) fn quoted(text: &str) -> Option<String> {
     Some(text.split_once('`')?.1.split_once('`')?.0.to_owned())
 }
 
-pub(super) fn read<'de, S: DeserializeSeed<'de>>(value: &Value, seed: S) -> Result<S::Value> {
-    ReadContext::default().read(value, None, |reader| seed.deserialize(reader))
-}
-
 /// What the tracer observed at the end of its path.
 #[derive(Default)]
-struct Trace {
-    form: Cell<Option<ValueForm>>,
-    name: RefCell<Option<String>>,
-    outcome: RefCell<Option<Result<()>>>,
+pub(in crate::value) struct Trace {
+    pub(super) form: Cell<Option<ValueForm>>,
+    /// The serde name.
+    pub(super) name: RefCell<Option<String>>,
+    /// The result of deserializing the candidate.
+    pub(super) outcome: RefCell<Option<Result<()>>>,
+    /// The Rust type, as [`type_name`] spells it.
+    pub(in crate::value) rust_type: Cell<Option<&'static str>>,
+    /// The Rust type that the last step started from, unless that was a variant's fields.
+    pub(in crate::value) owner: Cell<Option<&'static str>>,
     /// The newtypes entered so far, limited so that `struct A(Box<A>)` can't recurse for ever.
     newtypes: Cell<usize>,
 }
 
 impl Trace {
-    fn run(make: Make, path: &[TypeStep], candidate: Option<&Value>) -> Self {
+    /// `deserialize` passes the tracer to the root type. With a `candidate`, the type at the end of
+    /// the path deserializes that value.
+    pub(super) fn run(
+        path: Path<'_>,
+        candidate: Option<Reader<'_>>,
+        deserialize: impl FnOnce(Tracer<'_>),
+    ) -> Self {
         let trace = Self::default();
-        // The tracer always stops with an error; its results are in `trace`.
-        let _ = Tracer { path, candidate, trace: &trace }.enter(RootSeed(make));
+        deserialize(Tracer { path, candidate, trace: &trace });
         trace
+    }
+
+    /// Traces the path that leads to a reader's value.
+    pub(in crate::value) fn to(reader: &Reader<'_>, deserialize: fn(Tracer<'_>)) -> Self {
+        let mut path = Vec::from_iter(reader.links().map(|link| match link.step {
+            // The first item has the same type, and needs no other item to be read.
+            Step::Element(_) => (Step::Item(0), *link.from),
+            step => (step.into_owned(), *link.from),
+        }));
+        path.reverse();
+        Self::run(&path, None, deserialize)
     }
 }
 
+/// A deserializer that observes the type at the end of a path.
 #[derive(Clone, Copy)]
-pub(super) struct Tracer<'a> {
-    path: &'a [TypeStep],
-    candidate: Option<&'a Value>,
+pub struct Tracer<'a> {
+    path: Path<'a>,
+    candidate: Option<Reader<'a>>,
     trace: &'a Trace,
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
+    /// Fails even on success, or the visitor of a list or map would ask for items for ever.
     pub(super) fn enter<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        let outcome = match (self.path, self.candidate) {
-            ([], Some(value)) => read(value, seed),
-            ([], None) => seed.deserialize(self),
-            // Success means that the path doesn't exist. Fail anyway, or the visitor of a list or
-            // map would ask for items for ever.
-            _ => return seed.deserialize(self).and_then(|_| stop()),
-        };
-        self.trace.outcome.replace(Some(outcome.map(drop)));
-        stop()
+        if self.path.is_empty() {
+            self.trace.rust_type.set(Some(type_name::<S::Value>()));
+            if let Some(candidate) = self.candidate {
+                self.trace.outcome.replace(Some(read_erased(seed, candidate).map(drop)));
+                return stop();
+            }
+        }
+        seed.deserialize(self).and_then(|_| stop())
     }
 
-    fn name(self, name: Option<String>) {
+    fn record_name(self, name: Option<String>) {
         if self.path.is_empty() && name.as_ref().is_some_and(|name| !name.is_empty()) {
             self.trace.name.replace(name);
         }
     }
 
-    /// Records the form at the end of the path, and otherwise takes the next step.
-    fn request<'de, V: Visitor<'de>>(
+    /// Takes the next step. At the end of the path, records the request and fails.
+    fn step(self, form: ValueForm, name: &str, visitor: &dyn Expected) -> Result<Children<'a>> {
+        if let Some(((step, from), path)) = self.path.split_first() {
+            return Ok(Children { step, from, rest: Self { path, ..self }, next: 0 });
+        }
+        let expected = || quoted(&visitor.to_string());
+        self.record_name(if name.is_empty() { expected() } else { Some(name.to_owned()) });
+        self.trace.form.set(Some(form));
+        stop()
+    }
+
+    fn fields<'de, V: Visitor<'de>>(
         self,
         form: ValueForm,
         name: &str,
         visitor: V,
     ) -> Result<V::Value> {
-        use ValueForm::{Any, Enum, List, Map, Struct, Tuple};
-        let Some(((step, before), path)) = self.path.split_first() else {
-            let expected = || quoted(&(&visitor as &dyn Expected).to_string());
-            self.name(if name.is_empty() { expected() } else { Some(name.to_owned()) });
-            self.trace.form.set(Some(form));
-            return stop();
-        };
-        let rest = Self { path, ..self };
-        match (step, form) {
-            (Step::Field(name), Enum(_)) => visitor.visit_enum(Variant(name, rest)),
-            (Step::Field(name), Any | Map | Struct(_)) => {
-                visitor.visit_map(Entry(Some(&name.as_str().into()), rest))
-            }
-            (Step::Entry(_, key), Map) => visitor.visit_map(Entry(Some(key), rest)),
-            (Step::Key(_), Map) => visitor.visit_map(Entry(None, rest)),
-            (Step::Item(_), List | Tuple(_)) => visitor.visit_seq(Items(before, rest)),
-            (Step::Some, ValueForm::Option) => rest.enter(VisitorSeed::Some(visitor)),
-            _ => stop(),
+        let is_variant = matches!(form, ValueForm::Struct(_)) && name.is_empty();
+        if self.path.len() == 1 && !is_variant {
+            self.trace.owner.set(Some(type_name::<V::Value>()));
         }
+        self.step(form, name, &visitor).and_then(|fields| visitor.visit_map(fields))
     }
 }
 
-macro_rules! forms {
-    ($($method:ident => $form:expr,)*) => {
-        forms! { $($method() => $form, "";)* }
-    };
-    ($($method:ident($($argument:ident: $type:ty),*) => $form:expr, $name:expr;)*) => {$(
-        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value> {
-            self.request($form, $name, visitor)
+macro_rules! scalars {
+    ($($method:ident => $form:expr,)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            self.step($form, "", &visitor).and(stop())
         }
     )*};
 }
 
 macro_rules! integers {
     ($($method:ident $ty:ident)*) => {
-        forms! { $($method => ValueForm::Int { min: $ty::MIN as i128, max: $ty::MAX as u128 },)* }
+        scalars! { $($method => ValueForm::Int { min: $ty::MIN as i128, max: $ty::MAX as u128 },)* }
     };
+}
+
+macro_rules! containers {
+    ($($method:ident($($argument:ident: $type:ty),*) => $visit:ident($form:expr, $name:expr),)*) => {$(
+        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value> {
+            self.step($form, $name, &visitor).and_then(|children| visitor.$visit(children))
+        }
+    )*};
 }
 
 impl<'de> Deserializer<'de> for Tracer<'_> {
     type Error = ValueError;
+
+    serde::forward_to_deserialize_any! { ignored_any }
 
     integers! {
         deserialize_i8 i8 deserialize_i16 i16 deserialize_i32 i32 deserialize_i64 i64
@@ -150,10 +158,8 @@ impl<'de> Deserializer<'de> for Tracer<'_> {
         deserialize_i128 i128 deserialize_u128 u128
     }
 
-    forms! {
-        deserialize_any => ValueForm::Any,
+    scalars! {
         deserialize_identifier => ValueForm::Any,
-        deserialize_ignored_any => ValueForm::Any,
         deserialize_unit => ValueForm::Unit,
         deserialize_bool => ValueForm::Bool,
         deserialize_f32 => ValueForm::F32,
@@ -163,23 +169,47 @@ impl<'de> Deserializer<'de> for Tracer<'_> {
         deserialize_string => ValueForm::String,
         deserialize_bytes => ValueForm::Bytes,
         deserialize_byte_buf => ValueForm::Bytes,
-        deserialize_option => ValueForm::Option,
-        deserialize_seq => ValueForm::List,
     }
 
-    forms! {
-        deserialize_unit_struct(name: &str) => ValueForm::Unit, name;
-        deserialize_tuple(length: usize) => ValueForm::Tuple(length), "";
-        deserialize_tuple_struct(name: &str, length: usize) => ValueForm::Tuple(length), name;
-        deserialize_struct(name: &str, fields: Names) => ValueForm::Struct(fields), name;
-        deserialize_enum(name: &str, variants: Names) => ValueForm::Enum(variants), name;
+    containers! {
+        deserialize_seq() => visit_seq(ValueForm::List, ""),
+        deserialize_tuple(len: usize) => visit_seq(ValueForm::Tuple(len), ""),
+        deserialize_tuple_struct(name: &str, len: usize) => visit_seq(ValueForm::Tuple(len), name),
+        deserialize_enum(name: &str, all: Names) => visit_enum(ValueForm::Enum(all), name),
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.path {
+            [(Step::Item(_), _), ..] => self.deserialize_seq(visitor),
+            _ => self.fields(ValueForm::Any, "", visitor),
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value> {
+        self.step(ValueForm::Unit, name, &visitor).and(stop())
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let some = self.step(ValueForm::Option, "", &visitor)?;
+        // A reader accepts a bare value for `Some`, and its path then has no such step.
+        let inner = if matches!(some.step, Step::Some) { some.rest } else { self };
+        inner.enter(VisitorSeed::Some(visitor))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &str,
+        fields: Names,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.fields(ValueForm::Struct(fields), name, visitor)
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         // A struct with a flattened field can be recognized only by its `expecting` text.
         match (&visitor as &dyn Expected).to_string().strip_prefix("struct ") {
-            Some(name) => self.request(ValueForm::Any, name, visitor),
-            None => self.request(ValueForm::Map, "", visitor),
+            Some(name) => self.fields(ValueForm::Any, name, visitor),
+            None => self.fields(ValueForm::Map, "", visitor),
         }
     }
 
@@ -188,17 +218,12 @@ impl<'de> Deserializer<'de> for Tracer<'_> {
         name: &str,
         visitor: V,
     ) -> Result<V::Value> {
-        if self.trace.newtypes.replace(self.trace.newtypes.get() + 1) > Value::MAX_DEPTH {
+        if self.trace.newtypes.replace(self.trace.newtypes.get() + 1) > MAX_DEPTH {
             return stop();
+        } else if name == HANDLE_TOKEN {
+            return self.step(ValueForm::Handle, "", &visitor).and(stop());
         }
-        if name != HANDLE_TOKEN {
-            self.name(Some(name.to_owned()));
-            return visitor.visit_newtype_struct(self);
-        }
-        let (Some(raw), []) = (RawHandle::from_parts(0, 0, 1), self.path) else { return stop() };
-        self.trace.form.set(Some(ValueForm::Handle));
-        // A typed handle rejects a handle of no type, with an error that names its row type.
-        let (raw, kind) = AnyHandle { raw, kind: 0 }.to_bits();
-        visitor.visit_newtype_struct(SeqDeserializer::new([raw, kind.into()].into_iter()))
+        self.record_name(Some(name.to_owned()));
+        visitor.visit_newtype_struct(self)
     }
 }
