@@ -1,5 +1,7 @@
 //! serde's access traits, through which a visitor reads the children of a [`Reader`]'s value.
 
+use std::iter::Enumerate;
+
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
@@ -48,17 +50,10 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
 }
 
 pub(super) struct Entries<'a> {
-    reader: &'a Reader<'a>,
-    entries: node::Entries<'a>,
-    /// The entry whose key was read last.
-    current: Option<(Node<'a>, Node<'a>)>,
-    next: usize,
-}
-
-impl<'a> Entries<'a> {
-    pub(super) fn new(reader: &'a Reader<'a>, entries: node::Entries<'a>) -> Self {
-        Self { reader, entries, current: None, next: 0 }
-    }
+    pub(super) reader: &'a Reader<'a>,
+    pub(super) entries: Enumerate<node::Entries<'a>>,
+    /// The entry whose key was read last, and its index.
+    pub(super) current: Option<(usize, (Node<'a>, Node<'a>))>,
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_> {
@@ -66,14 +61,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         self.current = self.entries.next();
-        let Some((key, _)) = self.current else { return Ok(None) };
-        self.next += 1;
-        self.reader.seed(Step::Key(self.next - 1), key, seed).map(Some)
+        self.current.map(|(at, (key, _))| self.reader.seed(Step::Key(at), key, seed)).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let (key, value) = self.current.take().ok_or_else(value_before_key)?;
-        self.reader.seed(Step::Entry(self.next - 1, key), value, seed)
+        let (at, (key, value)) = self.current.take().ok_or_else(value_before_key)?;
+        self.reader.seed(Step::Entry(at, key), value, seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -82,22 +75,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 }
 
 pub(super) struct Fields<'a> {
-    reader: &'a Reader<'a>,
-    fields: node::Fields<'a>,
+    pub(super) reader: &'a Reader<'a>,
+    pub(super) fields: node::Fields<'a>,
     /// Required fields that the value lacks. They are visited last, with default values.
-    missing: Vec<&'static str>,
+    pub(super) missing: Vec<&'static str>,
     /// The field whose name was read last, and its value unless it is missing.
-    current: Option<(&'a str, Option<Node<'a>>)>,
-}
-
-impl<'a> Fields<'a> {
-    pub(super) fn new(
-        reader: &'a Reader<'a>,
-        fields: node::Fields<'a>,
-        missing: Vec<&'static str>,
-    ) -> Self {
-        Self { reader, fields, missing, current: None }
-    }
+    pub(super) current: Option<(&'a str, Option<Node<'a>>)>,
 }
 
 impl<'de> de::MapAccess<'de> for Fields<'_> {
@@ -151,22 +134,13 @@ impl<'de> Deserializer<'de> for Name<'_> {
 }
 
 pub(super) struct Variant<'a> {
-    reader: &'a Reader<'a>,
-    enum_name: &'static str,
-    name: &'a str,
-    inner: Option<Node<'a>>,
+    pub(super) reader: &'a Reader<'a>,
+    pub(super) enum_name: &'static str,
+    pub(super) name: &'a str,
+    pub(super) inner: Option<Node<'a>>,
 }
 
-impl<'a> Variant<'a> {
-    pub(super) fn new(
-        reader: &'a Reader<'a>,
-        enum_name: &'static str,
-        name: &'a str,
-        inner: Option<Node<'a>>,
-    ) -> Self {
-        Self { reader, enum_name, name, inner }
-    }
-
+impl Variant<'_> {
     fn enter<T>(&self, read: impl FnOnce(Reader<'_>) -> Result<T>) -> Result<T> {
         self.reader.enter(Step::Variant(self.name), self.inner.unwrap_or(Node::UNIT), read)
     }

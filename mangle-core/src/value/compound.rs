@@ -4,7 +4,8 @@
 //! value.
 
 /// Expands to the items of a `Serializer` for compound values, except the methods for sequences and
-/// maps. The methods call `begin` with the container, the type's name, any variant, and the length.
+/// maps. The methods call `newtype_variant`, or `begin` with the container, the type's name, any
+/// variant, and the length.
 macro_rules! compound_methods {
     ($(#[$attribute:meta])* $compound:ty) => {
         type SerializeSeq = $compound;
@@ -14,6 +15,20 @@ macro_rules! compound_methods {
         type SerializeMap = $compound;
         type SerializeStruct = $compound;
         type SerializeStructVariant = $compound;
+
+        fn serialize_unit_struct(self, _: &str) -> Result {
+            self.serialize_unit()
+        }
+
+        fn serialize_newtype_variant<T: Serialize + ?Sized>(
+            self,
+            _: &str,
+            _: u32,
+            variant: &'static str,
+            value: &T,
+        ) -> Result {
+            self.newtype_variant(variant, value)
+        }
 
         $(#[$attribute])*
         fn serialize_tuple(self, length: usize) -> Result<$compound> {

@@ -29,6 +29,11 @@ impl ValueError {
         Self::new(format_args!("this nests deeper than the limit of {}", Value::MAX_DEPTH))
     }
 
+    #[inline]
+    pub(super) fn check_depth(depth: usize, limit: usize) -> Result<usize, Self> {
+        if depth > limit { Err(Self::too_deep()) } else { Ok(depth) }
+    }
+
     /// An error for an unknown name, which suggests the closest of the `known` names. `what` is a
     /// noun such as "field".
     ///

@@ -273,12 +273,6 @@ pub(crate) enum Fields<'a> {
     Record(Iter<'a, (String, Stored)>, &'a Store),
 }
 
-impl Default for Fields<'_> {
-    fn default() -> Self {
-        Self::Tree(Iter::default())
-    }
-}
-
 impl<'a> Iterator for Fields<'a> {
     type Item = Field<'a>;
 

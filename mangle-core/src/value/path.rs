@@ -36,10 +36,6 @@ impl fmt::Display for Step {
 }
 
 impl<'a> StepRef<'a> {
-    pub(crate) fn field(name: &'a str) -> Self {
-        Self::Field(name)
-    }
-
     pub(crate) fn into_owned(self) -> Step {
         match self {
             Self::Field(name) => Step::Field(name.to_owned()),

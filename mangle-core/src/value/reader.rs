@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use serde::de::{self, DeserializeSeed, Expected, Visitor};
 
 use super::access::{Entries, Fields, Items, Variant};
-use super::{Node, ReadContext, Step, StepRef, Value, ValueError, View};
-use crate::handle::AnyHandle;
-use crate::handle::HANDLE_TOKEN;
+use super::validate::overflows_f32;
+use super::{Node, ReadContext, Step, StepRef, Value, ValueError, View, node};
+use crate::handle::{AnyHandle, HANDLE_TOKEN};
 
 pub(super) type Result<T> = std::result::Result<T, ValueError>;
 
@@ -47,8 +47,7 @@ impl<'a> Reader<'a> {
     }
 
     fn deeper(&self) -> Result<Self> {
-        let depth = self.depth + 1;
-        if depth > MAX_DEPTH { Err(ValueError::too_deep()) } else { Ok(Self { depth, ..*self }) }
+        Ok(Self { depth: ValueError::check_depth(self.depth + 1, MAX_DEPTH)?, ..*self })
     }
 
     /// Calls `read` with a reader for a child value.
@@ -88,13 +87,19 @@ impl<'a> Reader<'a> {
             View::Option(None) => visitor.visit_none(),
             View::Option(Some(inner)) => self.enter(Step::Some, inner, |it| visitor.visit_some(it)),
             View::List(items) => Items::visit(&self, items, Step::Item, visitor),
-            View::Map(entries) => visitor.visit_map(Entries::new(&self, entries)),
+            View::Map(entries) => visitor.visit_map(Entries {
+                reader: &self,
+                entries: entries.enumerate(),
+                current: None,
+            }),
             View::Struct(fields) => {
                 self.context.may_have_ignored.set(true);
-                visitor.visit_map(Fields::new(&self, fields, Vec::new()))
+                visitor.visit_map(Fields { reader: &self, fields, missing: vec![], current: None })
             }
             View::Variant(name, None) => visitor.visit_str(name),
-            View::Variant(name, inner) => visitor.visit_map(Variant::new(&self, "", name, inner)),
+            View::Variant(name, inner) => {
+                visitor.visit_map(Variant { reader: &self, enum_name: "", name, inner })
+            }
             View::Handle(handle) => self.visit_handle(handle, visitor),
         }
     }
@@ -114,13 +119,14 @@ impl<'a> Reader<'a> {
     ) -> Result<V::Value> {
         let fields = match self.value.view() {
             View::Struct(fields) => fields,
-            View::Unit => Default::default(),
+            View::Unit => node::Fields::Tree([].iter()),
             _ => return self.visit(visitor),
         };
         let owner = || BuildHasherDefault::<DefaultHasher>::new().hash_one(&owner);
         let mut missing = self.context.required_fields(owner);
         missing.retain(|name| self.value.get(name).is_none());
-        visitor.visit_map(Fields::new(&self, fields, missing)).inspect_err(|error| {
+        let fields = Fields { reader: &self, fields, missing, current: None };
+        visitor.visit_map(fields).inspect_err(|error| {
             if let Some(field) = error.0.missing {
                 self.context.add_required(owner(), field);
             }
@@ -196,9 +202,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         }
         match self.value.as_f64() {
             None => self.visit(visitor),
-            Some(wide) if wide.is_finite() && (wide as f32).is_infinite() => {
-                Err(out_of_range(self.value, "f32"))
-            }
+            Some(wide) if overflows_f32(wide) => Err(out_of_range(self.value, "f32")),
             Some(wide) => visitor.visit_f32(wide as f32),
         }
     }
@@ -275,21 +279,16 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        name: &'static str,
+        enum_name: &'static str,
         _: Names,
         visitor: V,
     ) -> Result<V::Value> {
-        match self.value.view() {
-            View::Variant(variant, inner) => {
-                visitor.visit_enum(Variant::new(&self, name, variant, inner))
-            }
-            View::String(variant) => visitor.visit_enum(Variant::new(&self, name, variant, None)),
-            _ => match self.value.only_entry() {
-                Some((variant, inner)) => {
-                    visitor.visit_enum(Variant::new(&self, name, variant, Some(inner)))
-                }
-                None => self.visit(visitor),
-            },
-        }
+        let (name, inner) = match self.value.view() {
+            View::Variant(name, inner) => (name, inner),
+            View::String(name) => (name, None),
+            _ if let Some((name, inner)) = self.value.only_entry() => (name, Some(inner)),
+            _ => return self.visit(visitor),
+        };
+        visitor.visit_enum(Variant { reader: &self, enum_name, name, inner })
     }
 }

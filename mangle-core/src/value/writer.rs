@@ -4,8 +4,7 @@ use serde::ser::{self, Serialize};
 
 use super::compound::{compound_methods, impl_compound};
 use super::{Container, Value, ValueError};
-use crate::handle::AnyHandle;
-use crate::handle::HANDLE_TOKEN;
+use crate::handle::{AnyHandle, HANDLE_TOKEN};
 
 type Result<T = Value> = std::result::Result<T, ValueError>;
 
@@ -26,12 +25,13 @@ impl Value {
 
 impl Writer {
     fn deeper(self, levels: usize) -> Result<Self> {
-        let depth = self.depth + levels;
-        if depth > Value::MAX_DEPTH {
-            Err(ValueError::too_deep())
-        } else {
-            Ok(Self { depth, ..self })
-        }
+        Ok(Self { depth: ValueError::check_depth(self.depth + levels, Value::MAX_DEPTH)?, ..self })
+    }
+
+    fn newtype_variant<T: Serialize + ?Sized>(self, variant: &'static str, value: &T) -> Result {
+        let payload = value.serialize(self.deeper(1)?)?;
+        let payload = if self.keeps_tuples { vec![payload].into() } else { payload };
+        Ok(Value::Variant(variant.into(), Some(payload.into())))
     }
 
     fn begin(
@@ -92,10 +92,6 @@ impl ser::Serializer for Writer {
         Ok(Value::Unit)
     }
 
-    fn serialize_unit_struct(self, _: &'static str) -> Result {
-        Ok(Value::Unit)
-    }
-
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
         Ok(Value::Variant(variant.into(), None))
     }
@@ -106,18 +102,6 @@ impl ser::Serializer for Writer {
         }
         let handle = AnyHandle::from_bits(Value::of(value)?.to()?);
         handle.map(Value::Handle).ok_or_else(|| ValueError::new("this is not a handle"))
-    }
-
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        value: &T,
-    ) -> Result {
-        let payload = value.serialize(self.deeper(1)?)?;
-        let payload = if self.keeps_tuples { vec![payload].into() } else { payload };
-        Ok(Value::Variant(variant.into(), Some(payload.into())))
     }
 
     fn serialize_seq(self, length: Option<usize>) -> Result<Compound> {

@@ -130,7 +130,7 @@ impl Listed {
     /// The place of the one field that a name means.
     pub(crate) fn field(&self, name: &str) -> Result<usize, ValueError> {
         only(("field", name), self.fields_named(name), self.field_names())
-            .map_err(|error| error.inside(&[Step::field(&self.kept.name)]))
+            .map_err(|error| error.inside(&[Step::Field(&self.kept.name)]))
     }
 
     /// The places of the fields that a name may mean. `body.mass` is `mass` in the composed `body`.

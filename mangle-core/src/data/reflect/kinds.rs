@@ -13,7 +13,7 @@ impl Reflect<'_> {
         let listed = self.catalogue.named(type_name)?;
         let make = listed.codecs[listed.field(name)?].make;
         make.map(ValueType::new)
-            .ok_or_else(|| no_deserialize().inside(&[type_name, name].map(Step::field)))
+            .ok_or_else(|| no_deserialize().inside(&[type_name, name].map(Step::Field)))
     }
 
     /// A value for [`append_deferred`](Self::append_deferred) to make a plain row of: the type's
@@ -45,6 +45,6 @@ impl Reflect<'_> {
             None => (vtable.codec.make.ok_or_else(no_deserialize))
                 .and_then(|make| ValueType::new(make).blank()),
         };
-        blank.map_err(|error| error.inside(&[Step::field(type_name)]))
+        blank.map_err(|error| error.inside(&[Step::Field(type_name)]))
     }
 }

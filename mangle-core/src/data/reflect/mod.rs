@@ -185,7 +185,7 @@ impl<'a> Reflect<'a> {
         let (table, row, field) = self.locate(row.into(), name)?;
         let listed = &self.catalogue.rows[table];
         read(listed.codecs[field], self.writer.reader().field(table, row, field))
-            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::field)))
+            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::Field)))
     }
 
     /// Replaces the value of a row's field. What serde skips inside it stays as it was, as if each
@@ -205,7 +205,7 @@ impl<'a> Reflect<'a> {
         let listed = &self.catalogue.rows[table];
         let place = self.writer.writer().field_mut(table, row, field);
         write(listed.codecs[field], value, place, &self.catalogue.layouts)
-            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::field)))
+            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::Field)))
     }
 
     /// The value of a field of the extra data, such as `score` or `Session.score`, or of a whole
@@ -217,7 +217,7 @@ impl<'a> Reflect<'a> {
     pub fn extra(&self, name: &str) -> Result<Value, ValueError> {
         let ExtraPlace { extra, field, codec } = self.extra_place(name)?;
         read(codec, self.writer.reader().any_extra(extra, field))
-            .map_err(|error| error.inside(&[Step::field(name)]))
+            .map_err(|error| error.inside(&[Step::Field(name)]))
     }
 
     /// Replaces what [`extra`](Self::extra) gives.
@@ -229,7 +229,7 @@ impl<'a> Reflect<'a> {
         let ExtraPlace { extra, field, codec } = self.extra_place(name)?;
         let place = self.writer.writer().any_extra_mut(extra, field);
         write(codec, value, place, &self.catalogue.layouts)
-            .map_err(|error| error.inside(&[Step::field(name)]))
+            .map_err(|error| error.inside(&[Step::Field(name)]))
     }
 
     /// Queues a new row, made by its type's own `Deserialize`, as a scene's would be.
@@ -244,7 +244,7 @@ impl<'a> Reflect<'a> {
     ) -> Result<AnyHandle, ValueError> {
         let table = self.catalogue.table(type_name)?;
         let row = build(self.catalogue.rows[table].kept.vtable.codec, value)
-            .map_err(|error| error.inside(&[Step::field(type_name)]))?;
+            .map_err(|error| error.inside(&[Step::Field(type_name)]))?;
         let state = self.writer.view().state;
         Ok(state.any_handle(state.queue.append_boxed(&state.tables[table], row)))
     }
@@ -258,7 +258,7 @@ impl<'a> Reflect<'a> {
     pub fn emit(&mut self, to: Option<AnyHandle>, event: &str, value: &Value) -> Result<(), Error> {
         let found = self.catalogue.events.iter().filter(|(_, kept)| kept.name == event);
         let vtable = only(("event", event), found, self.event_types())?.1.vtable;
-        let built = build(vtable.codec, value).map_err(|it| it.inside(&[Step::field(event)]))?;
+        let built = build(vtable.codec, value).map_err(|it| it.inside(&[Step::Field(event)]))?;
         self.writer.writer().emit_erased(built, (vtable.type_name)(), to)
     }
 
@@ -275,7 +275,7 @@ impl<'a> Reflect<'a> {
     pub fn event(&self, event: &AnyEvent) -> Result<Value, ValueError> {
         let listed = self.catalogue.events.iter().find(|(id, _)| *id == event.id);
         read(listed.map_or(Codec::NONE, |(_, kept)| kept.vtable.codec), event.as_any())
-            .map_err(|error| error.inside(&[Step::field(event.type_name())]))
+            .map_err(|error| error.inside(&[Step::Field(event.type_name())]))
     }
 
     /// The table, the row and the field.

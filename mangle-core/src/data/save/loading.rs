@@ -39,12 +39,12 @@ impl AnyRegistry {
 
         self.import(image).map_err(|(part, cause)| {
             let path = match part {
-                Part::Link(index) => vec![Step::field(RELATIONS), Step::Item(index)],
-                Part::Clock => vec![Step::field(CLOCK)],
+                Part::Link(index) => vec![Step::Field(RELATIONS), Step::Item(index)],
+                Part::Clock => vec![Step::Field(CLOCK)],
                 Part::Delayed(at) => {
                     let (event_type, index) = posts[at];
                     let name = &types.events[event_type].name;
-                    vec![Step::field(DELAYED), Step::field(name), Step::Item(index)]
+                    vec![Step::Field(DELAYED), Step::Field(name), Step::Item(index)]
                 }
                 Part::None => return FileError::new(cause),
             };
@@ -86,7 +86,7 @@ fn build_image(
         let free = free_slots::expand(&table.free, index, handles.len() + table.retired.len());
         if !free.is_some_and(|free| image.start_table(index, handles, free, &table.retired)) {
             let error = ValueError::new("its handles repeat a slot, or leave one out");
-            return Err(error.inside(&[TYPES, name].map(Step::field)));
+            return Err(error.inside(&[TYPES, name].map(Step::Field)));
         }
         let mut reader = ValueReader::new(&rows[index], options);
         for (row, (handle, value)) in table.rows.iter().enumerate() {
@@ -98,7 +98,7 @@ fn build_image(
     for (name, value) in contents.extra {
         let Some(index) = look_up(EXTRA, "extra data", extras, name)? else { continue };
         let built = ValueReader::new(&extras[index], options).read_strict(value);
-        let path = [EXTRA, name].map(Step::field);
+        let path = [EXTRA, name].map(Step::Field);
         image.extras[index] = Some(built.map_err(|error| error.inside(&path))?);
     }
     let mut indices = DelayedIndices::new();
@@ -108,7 +108,7 @@ fn build_image(
         for (index, post) in posts.into_iter().enumerate() {
             let Delayed { due, number, target, held_for, value, .. } = post;
             let path =
-                [Step::field(DELAYED), Step::field(name), Step::Item(index), Step::field(EVENT)];
+                [Step::Field(DELAYED), Step::Field(name), Step::Item(index), Step::Field(EVENT)];
             let value = reader.read_strict(value).map_err(|error| error.inside(&path))?;
             let target = target.map(to_game);
             image.delayed.push(Delayed { event_type, due, number, target, held_for, value });
@@ -161,5 +161,5 @@ fn look_up(section: &str, what: &str, list: &[Kept], name: &str) -> Result<Optio
         Ok(found) => return Ok(found),
         Err(error) => ValueError::new(error),
     };
-    Err(error.inside(&[section, name].map(Step::field)))
+    Err(error.inside(&[section, name].map(Step::Field)))
 }

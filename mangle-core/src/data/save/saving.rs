@@ -64,7 +64,7 @@ fn record<const N: usize>(names: [&str; N], values: [Stored; N]) -> Stored {
 
 /// Prefixes an error's path with the type's name, and with the row's index if it has one.
 fn error_in_type(error: ValueError, kept: &Kept, row: Option<usize>) -> FileError {
-    let path = Vec::from_iter([Step::field(&kept.name)].into_iter().chain(row.map(Step::Item)));
+    let path = Vec::from_iter([Step::Field(&*kept.name)].into_iter().chain(row.map(Step::Item)));
     FileError::new(error.inside(&path))
 }
 

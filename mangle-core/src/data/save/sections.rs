@@ -168,7 +168,7 @@ struct Field<'a> {
 
 impl<'a> Field<'a> {
     fn read<T>(self, read: impl FnOnce(Node<'a>) -> Result<T>) -> Result<T> {
-        read(self.value).map_err(|error| error.inside(&[Step::field(self.name)]))
+        read(self.value).map_err(|error| error.inside(&[Step::Field(self.name)]))
     }
 
     fn to<T: DeserializeOwned>(self) -> Result<T> {
@@ -179,7 +179,7 @@ impl<'a> Field<'a> {
 /// Parses a struct that must have exactly the fields `names`, in any order.
 fn record<'a, const N: usize>(value: Node<'a>, names: [&'static str; N]) -> Result<[Field<'a>; N]> {
     if let Some((name, _)) = named(value, Ok)?.iter().find(|it| !names.contains(&it.0)) {
-        return Err(ValueError::unknown("field", name, &names).inside(&[Step::field(name)]));
+        return Err(ValueError::unknown("field", name, &names).inside(&[Step::Field(name)]));
     }
     match names.into_iter().find(|name| value.get(name).is_none()) {
         Some(name) => Err(ValueError::missing_field(name)),
@@ -205,7 +205,7 @@ pub(super) fn check(contents: Node<'_>, tables: &[String]) -> Result<()> {
 }
 
 pub(super) fn row_path(name: &str, row: usize) -> [StepRef<'_>; 5] {
-    [Step::field(TYPES), Step::field(name), Step::field(ROWS), Step::Item(row), Step::Item(1)]
+    [Step::Field(TYPES), Step::Field(name), Step::Field(ROWS), Step::Item(row), Step::Item(1)]
 }
 
 /// Shortens the path of an error in a row or in extra data, so that it starts at the type's name.

@@ -26,17 +26,6 @@ pub(crate) enum Container {
     Struct,
 }
 
-impl Container {
-    /// The tags of the short form and of the long form.
-    fn tags(self) -> (u8, u8) {
-        match self {
-            Self::List => (tag::LIST, tag::LONG_LIST),
-            Self::Map => (tag::MAP, tag::LONG_MAP),
-            Self::Struct => (tag::STRUCT, tag::LONG_STRUCT),
-        }
-    }
-}
-
 /// A container that is being written.
 pub(crate) struct Open {
     /// The position of its first value in the buffer.
@@ -99,7 +88,8 @@ impl Packer {
         if self.store.strings.len() > self.names.len() {
             *self = Self::default();
         }
-        self.pool = Pool::of(model);
+        self.pool = Pool::default();
+        self.pool.add(model);
     }
 
     pub(crate) fn unit(&mut self) {
@@ -216,16 +206,19 @@ impl Packer {
     }
 
     pub(crate) fn close(&mut self, mut open: Open, kind: Container) {
-        let (at, (short, long)) = (open.start - HEADER_BYTES, kind.tags());
+        let at = open.start - HEADER_BYTES;
+        let (short, long) = match kind {
+            Container::List => (tag::LIST, tag::LONG_LIST),
+            Container::Map => (tag::MAP, tag::LONG_MAP),
+            Container::Struct => (tag::STRUCT, tag::LONG_STRUCT),
+        };
         if !open.blocks.is_empty() {
             self.flush_block(&mut open);
             self.buffer.truncate(at);
             self.numbered(long, self.store.containers.len() as u128);
             open.blocks.shrink_to_fit();
-            return self
-                .store
-                .containers
-                .push(LongContainer { len: open.len, blocks: open.blocks });
+            self.store.containers.push(LongContainer { len: open.len, blocks: open.blocks });
+            return;
         }
         let mut count = SmallVec::<[u8; 16]>::new();
         let is_raw = kind == Container::List && self.strip_tags(open.start);

@@ -14,13 +14,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn of(value: Node<'_>) -> Self {
-        let mut pool = Self::default();
-        pool.add(value);
-        pool
-    }
-
-    fn add(&mut self, value: Node<'_>) {
+    pub(super) fn add(&mut self, value: Node<'_>) {
         let Node::Packed(&[tag, ref rest @ ..], store) = value else { return };
         let index = || number(&mut &*rest) as usize;
         match tag {

@@ -3,8 +3,7 @@
 use serde::ser::{self, Serialize};
 
 use super::{Container, Open, Packer};
-use crate::handle::HANDLE_TOKEN;
-use crate::handle::{AnyHandle, RawHandle};
+use crate::handle::{AnyHandle, HANDLE_TOKEN, RawHandle};
 use crate::value::compound::{compound_methods, impl_compound};
 use crate::value::{Node, Value, ValueError, View};
 
@@ -38,17 +37,16 @@ impl<'a> Writer<'a> {
     }
 
     fn deeper(self, levels: usize) -> Result<Self> {
-        let depth = self.depth + levels;
-        if depth > Value::MAX_DEPTH {
-            Err(ValueError::too_deep())
-        } else {
-            Ok(Self { depth, ..self })
-        }
+        Ok(Self { depth: ValueError::check_depth(self.depth + levels, Value::MAX_DEPTH)?, ..self })
     }
 
     fn variant(self, name: &str) -> Result<Self> {
         self.packer.variant(name, true);
         self.deeper(1)
+    }
+
+    fn newtype_variant<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Result {
+        value.serialize(self.variant(name)?)
     }
 
     #[inline]
@@ -67,13 +65,8 @@ impl<'a> Writer<'a> {
 
     fn open(self, kind: Container, levels: usize) -> Result<Compound<'a>> {
         let writer = self.deeper(levels)?;
-        Ok(Compound {
-            open: writer.packer.open(),
-            writer,
-            kind,
-            has_key: false,
-            is_incomplete: false,
-        })
+        let open = writer.packer.open();
+        Ok(Compound { writer, open, kind, has_key: false, is_incomplete: false })
     }
 }
 
@@ -128,10 +121,6 @@ impl<'a> ser::Serializer for Writer<'a> {
         Ok(())
     }
 
-    fn serialize_unit_struct(self, _: &'static str) -> Result {
-        self.serialize_unit()
-    }
-
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
         self.packer.variant(variant, false);
         Ok(())
@@ -148,16 +137,6 @@ impl<'a> ser::Serializer for Writer<'a> {
         self.packer.truncate(start);
         self.packer.handle((self.handles)(handle));
         Ok(())
-    }
-
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        value: &T,
-    ) -> Result {
-        value.serialize(self.variant(variant)?)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'a>> {

@@ -137,6 +137,10 @@ impl FieldMap {
         self.write(b'V', name.as_bytes())
     }
 
+    fn newtype_variant<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result {
+        self.variant(name).item(value)
+    }
+
     /// Begins a struct or a tuple. [`Self::close`] must follow.
     #[track_caller]
     fn begin(
@@ -186,13 +190,19 @@ impl FieldMap {
 
 impl_compound!(#[track_caller] &mut FieldMap => (), Error);
 
-macro_rules! numbers {
-    ($($method:ident($type:ty) $kind:literal)*) => {$(
-        fn $method(self, value: $type) -> Result {
-            self.write($kind, &value.to_ne_bytes());
+macro_rules! scalars {
+    ($($method:ident($($value:ident: $type:ty)?) => $kind:literal, $bytes:expr;)*) => {$(
+        fn $method(self, $($value: $type)?) -> Result {
+            self.write($kind, $bytes);
             Ok(())
         }
     )*};
+}
+
+macro_rules! numbers {
+    ($($method:ident($type:ty) $kind:literal)*) => {
+        scalars! { $($method(value: $type) => $kind, &value.to_ne_bytes();)* }
+    };
 }
 
 /// Each value starts with a kind byte. An upper-case kind is followed by a length.
@@ -211,42 +221,17 @@ impl ser::Serializer for &mut FieldMap {
         serialize_i128(i128) 9 serialize_u128(u128) 10 serialize_f32(f32) 11 serialize_f64(f64) 12
     }
 
-    fn serialize_bool(self, value: bool) -> Result {
-        self.write(b'b', &[value.into()]);
-        Ok(())
-    }
-
-    fn serialize_char(self, value: char) -> Result {
-        self.write(b'c', &u32::from(value).to_ne_bytes());
-        Ok(())
-    }
-
-    fn serialize_str(self, value: &str) -> Result {
-        self.write(b'S', value.as_bytes());
-        Ok(())
-    }
-
-    fn serialize_bytes(self, value: &[u8]) -> Result {
-        self.write(b'B', value);
-        Ok(())
-    }
-
-    fn serialize_none(self) -> Result {
-        self.write(b'n', &[]);
-        Ok(())
+    scalars! {
+        serialize_bool(value: bool) => b'b', &[value.into()];
+        serialize_char(value: char) => b'c', &u32::from(value).to_ne_bytes();
+        serialize_str(value: &str) => b'S', value.as_bytes();
+        serialize_bytes(value: &[u8]) => b'B', value;
+        serialize_none() => b'n', &[];
+        serialize_unit() => b'u', &[];
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
         self.write(b's', &[]).item(value)
-    }
-
-    fn serialize_unit(self) -> Result {
-        self.write(b'u', &[]);
-        Ok(())
-    }
-
-    fn serialize_unit_struct(self, _: &str) -> Result {
-        self.serialize_unit()
     }
 
     fn serialize_unit_variant(self, _: &str, _: u32, variant: &'static str) -> Result {
@@ -255,16 +240,6 @@ impl ser::Serializer for &mut FieldMap {
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result {
         self.write(b'w', &[]).item(value)
-    }
-
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        self,
-        _: &str,
-        _: u32,
-        variant: &'static str,
-        value: &T,
-    ) -> Result {
-        self.variant(variant).item(value)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Self> {

@@ -9,6 +9,8 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 use std::{mem, ptr};
 
+use crate::value::reader::Names;
+
 /// Returns a pointer to each item of a collection, in serialization order.
 ///
 /// # Safety
@@ -37,7 +39,7 @@ pub(super) struct Derived {
     /// The type's name, without its path and parameters.
     pub(super) name: &'static str,
     /// The field names that a struct deserializes. `None` for an enum, or if a field is flattened.
-    pub(super) read_names: Option<&'static [&'static str]>,
+    pub(super) read_names: Option<Names>,
     pub(super) is_same_variant: IsSameVariant,
 }
 
@@ -97,9 +99,9 @@ pub(crate) struct Layouts {
     /// The paths of internally tagged enums, which are seen only in the name of a visitor. All
     /// instances of a generic enum share one derive, so the parameters don't matter.
     tagged: HashSet<&'static str>,
-    fields: HashMap<TypeOrField, Declared>,
+    pub(super) fields: HashMap<TypeOrField, Declared>,
     /// Pairs of a root type and a type or field inside it about which nothing could be learnt.
-    opaque: HashSet<(TypeId, TypeOrField)>,
+    pub(super) opaque: HashSet<(TypeId, TypeOrField)>,
 }
 
 /// The [`Contents`] of a `$collection` of `$item`s.
@@ -130,10 +132,7 @@ impl Layouts {
 
     /// Called when the visitor `V` is about to build a `T`. Returns the id of `T` if `V` is
     /// derived, so that the values which it reads are the fields of `T`.
-    pub(crate) fn record_visitor<V, T>(
-        &mut self,
-        read_names: Option<&'static [&'static str]>,
-    ) -> Option<TypeId> {
+    pub(crate) fn record_visitor<V, T>(&mut self, read_names: Option<Names>) -> Option<TypeId> {
         let is_same_variant: IsSameVariant = |pointers| {
             // SAFETY: promised by the caller of an `IsSameVariant`.
             let [old, new] = pointers.map(|it| mem::discriminant(unsafe { &*it.cast::<T>() }));
@@ -150,7 +149,7 @@ impl Layouts {
         &self,
         visitor: &'static str,
         built: &'static str,
-        read_names: Option<&'static [&'static str]>,
+        read_names: Option<Names>,
         is_same_variant: IsSameVariant,
     ) -> Option<Layout> {
         // Tests the built type, not the visitor, because the visitors of ranges build tuples and
@@ -208,18 +207,6 @@ impl Layouts {
             let path = self.tagged.get(without_parameters(name.trim_start_matches('&')))?;
             Some(Layout::Tagged(last_segment(path)))
         })
-    }
-
-    pub(super) fn declared(&self, field: &TypeOrField) -> Option<Declared> {
-        self.fields.get(field).copied()
-    }
-
-    pub(super) fn is_opaque(&self, within: &(TypeId, TypeOrField)) -> bool {
-        self.opaque.contains(within)
-    }
-
-    pub(super) fn set_opaque(&mut self, within: Vec<(TypeId, TypeOrField)>) {
-        self.opaque.extend(within);
     }
 }
 

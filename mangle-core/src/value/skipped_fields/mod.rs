@@ -66,7 +66,7 @@ impl Merger<'_, '_> {
     pub(crate) fn merge(&self, old: &mut dyn Any, new: &mut dyn Any) {
         let root = (*old).type_id();
         if root != (*new).type_id()
-            || self.layouts.borrow().is_opaque(&(root, TypeOrField::whole(root)))
+            || self.layouts.borrow().opaque.contains(&(root, TypeOrField::whole(root)))
         {
             return;
         }
@@ -95,7 +95,7 @@ impl Merger<'_, '_> {
             let Plan { swaps, unknown, .. } = plan;
             drop(layouts);
             if round + 1 == ROUNDS || unknown.is_empty() {
-                self.layouts.borrow_mut().set_opaque(unknown);
+                self.layouts.borrow_mut().opaque.extend(unknown);
                 for ([old, new], size) in swaps {
                     // SAFETY: these are a `Pair`'s pointers, so they point to two values of one type
                     // and this size, which don't overlap because each root owns one. Neither root
@@ -206,7 +206,7 @@ impl<'a, 'n> Plan<'a, 'n> {
 
     fn mark_unknown(&mut self, subject: TypeOrField) {
         let within = (self.root, subject);
-        if !self.layouts.is_opaque(&within) {
+        if !self.layouts.opaque.contains(&within) {
             self.unknown.push(within);
         }
     }
@@ -335,7 +335,7 @@ impl<'a, 'n> Plan<'a, 'n> {
             Trust::Declared { is_derived } => {
                 let (variant, name) = (owner.members[0].variant, self.maps[0].name(members[0]));
                 let subject = TypeOrField::field(owner.type_id, variant, name, index);
-                match self.layouts.declared(&subject) {
+                match self.layouts.fields.get(&subject).copied() {
                     Some(Declared::As(declared)) => declared == type_id,
                     Some(Declared::Wrapped) => is_derived,
                     None => {
@@ -398,9 +398,8 @@ impl<'a, 'n> Plan<'a, 'n> {
         if old.len() == new.len() {
             pairs.extend(old.into_iter().zip(new));
         } else {
-            pairs.extend(
-                new.into_iter().filter(|at| old.binary_search(at).is_ok()).map(|at| (at, at)),
-            );
+            new.retain(|at| old.binary_search(at).is_ok());
+            pairs.extend(new.into_iter().map(|at| (at, at)));
         }
         pairs
     }

@@ -2,7 +2,7 @@
 //! that no type accepts.
 
 use std::cell::Cell;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::de::{self, Expected, Unexpected};
@@ -21,35 +21,24 @@ const BUDGET: usize = 4_000_000;
 const BUDGET_PER_VALUE: usize = 256;
 
 /// How a type reacted to the poison value.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Reaction {
     pub(super) was_read: bool,
     /// `Some(true)` if the first float type that was expected there is `f32`.
     pub(super) wants_f32: Option<bool>,
 }
 
-impl Reaction {
-    const NONE: Self = Self { was_read: false, wants_f32: None };
-}
-
 thread_local! {
     /// An untagged enum discards its variants' errors, and serde passes no context to an error's
     /// constructor, so the reaction can only be reported here. It is used only during
     /// `Prober::replay`.
-    static REACTION: Cell<Reaction> = const { Cell::new(Reaction::NONE) };
+    static REACTION: Cell<Reaction> = Cell::default();
 }
 
 /// The error of a [`Replay`].
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the value was refused")]
 pub struct Rejection;
-
-impl Display for Rejection {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("the value was refused")
-    }
-}
-
-impl std::error::Error for Rejection {}
 
 impl de::Error for Rejection {
     fn custom<T: Display>(_: T) -> Self {
@@ -59,11 +48,9 @@ impl de::Error for Rejection {
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
         if found == Unexpected::Bytes(POISON) {
             let expected = expected.to_string();
-            let wants_f32 = matches!(&*expected, "f32" | "f64").then_some(expected == "f32");
-            REACTION.set(Reaction {
-                was_read: true,
-                wants_f32: REACTION.get().wants_f32.or(wants_f32),
-            });
+            let is_f32 = matches!(&*expected, "f32" | "f64").then_some(expected == "f32");
+            REACTION
+                .set(Reaction { was_read: true, wants_f32: REACTION.get().wants_f32.or(is_f32) });
         }
         Self
     }
@@ -140,7 +127,7 @@ impl<'a> Prober<'a> {
     ) -> (bool, Reaction) {
         let settings = &Settings { replacement, prunes, ..Settings::default() };
         let recording = if focus.is_empty() { replacement[0] } else { self.root };
-        let outer = REACTION.replace(Reaction::NONE);
+        let outer = REACTION.take();
         let read = || (self.replay_fn)(Replay { recording, focus, settings });
         let is_read = catch_unwind(AssertUnwindSafe(read)).unwrap_or(false);
         self.budget.update(|left| left.saturating_sub(settings.cost.get()));

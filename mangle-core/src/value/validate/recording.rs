@@ -9,6 +9,8 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
+use crate::value::reader::Names;
+
 /// The visitor method that was called, and its argument.
 #[derive(Default)]
 pub(super) enum Visit {
@@ -44,7 +46,7 @@ pub(crate) struct Recording {
     /// Whether it was read with no type: buffered by serde, or ignored.
     pub(super) is_untyped: bool,
     /// The field names, if it was read as a struct.
-    pub(super) fields: Option<&'static [&'static str]>,
+    pub(super) fields: Option<Names>,
     /// Where a scalar is in the source.
     pub(super) offset: usize,
 }
@@ -120,15 +122,17 @@ struct Recorded<'a, T> {
     recorder: &'a Recorder<'a>,
 }
 
+/// Methods that read one value. A name after `=>` is the argument that lists a struct's fields.
 macro_rules! requests {
-    ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
+    ($($method:ident($($argument:ident: $type:ty),*) $(=> $fields:ident)?)*) => {$(
         fn $method<V: Visitor<'de>>(
             self,
             $($argument: $type,)*
             visitor: V,
         ) -> Result<V::Value, Self::Error> {
             let Self { inner, recorder } = self;
-            recorder.value(Recording::default(), || inner.$method($($argument,)* recorder.wrap(visitor)))
+            let recording = Recording { $(fields: Some($fields),)? ..Recording::default() };
+            recorder.value(recording, || inner.$method($($argument,)* recorder.wrap(visitor)))
         }
     )*};
 }
@@ -145,7 +149,8 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Recorded<'_, D> {
         deserialize_identifier() deserialize_tuple(length: usize)
         deserialize_unit_struct(name: &'static str) deserialize_newtype_struct(name: &'static str)
         deserialize_tuple_struct(name: &'static str, length: usize)
-        deserialize_enum(name: &'static str, variants: &'static [&'static str])
+        deserialize_enum(name: &'static str, variants: Names)
+        deserialize_struct(name: &'static str, fields: Names) => fields
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -171,19 +176,6 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Recorded<'_, D> {
         let recording = Recording { is_untyped: true, ..Recording::default() };
         self.recorder.value(recording, || self.inner.deserialize_ignored_any(visitor))
     }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, D::Error> {
-        let (recording, visitor) = (
-            Recording { fields: Some(fields), ..Recording::default() },
-            self.recorder.wrap(visitor),
-        );
-        self.recorder.value(recording, || self.inner.deserialize_struct(name, fields, visitor))
-    }
 }
 
 macro_rules! scalars {
@@ -197,9 +189,9 @@ macro_rules! scalars {
 
 macro_rules! containers {
     ($($method:ident($bound:ident) => $visit:ident,)*) => {$(
-        fn $method<A: $bound<'de>>(self, children_to_replay: A) -> Result<V::Value, A::Error> {
+        fn $method<A: $bound<'de>>(self, children: A) -> Result<V::Value, A::Error> {
             self.recorder.record_visit(Visit::$visit);
-            self.inner.$method(self.recorder.wrap(children_to_replay))
+            self.inner.$method(self.recorder.wrap(children))
         }
     )*};
 }
@@ -252,30 +244,26 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Recorded<'_, S> {
     }
 }
 
+/// An accessor's method that reads the next child with a seed `S`.
+macro_rules! next_child {
+    ($method:ident -> $output:ty) => {
+        fn $method<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<$output, A::Error> {
+            self.inner.$method(self.recorder.wrap(seed))
+        }
+    };
+}
+
 impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Recorded<'_, A> {
     type Error = A::Error;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, A::Error> {
-        self.inner.next_element_seed(self.recorder.wrap(seed))
-    }
+    next_child!(next_element_seed -> Option<S::Value>);
 }
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Recorded<'_, A> {
     type Error = A::Error;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, A::Error> {
-        self.inner.next_key_seed(self.recorder.wrap(seed))
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        self.inner.next_value_seed(self.recorder.wrap(seed))
-    }
+    next_child!(next_key_seed -> Option<S::Value>);
+    next_child!(next_value_seed -> S::Value);
 }
 
 impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Recorded<'a, A> {
@@ -295,7 +283,7 @@ impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Recorded<'a, A> {
 impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Recorded<'_, A> {
     type Error = A::Error;
 
-    requests! { tuple_variant(length: usize) }
+    requests! { tuple_variant(length: usize) struct_variant(fields: Names) => fields }
 
     fn unit_variant(self) -> Result<(), A::Error> {
         self.inner.unit_variant()
@@ -303,17 +291,5 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Recorded<'_, A> {
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, A::Error> {
         self.inner.newtype_variant_seed(self.recorder.wrap(seed))
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, A::Error> {
-        let (recording, visitor) = (
-            Recording { fields: Some(fields), ..Recording::default() },
-            self.recorder.wrap(visitor),
-        );
-        self.recorder.value(recording, || self.inner.struct_variant(fields, visitor))
     }
 }

@@ -16,6 +16,7 @@ use serde::de::{
 
 use super::probe::Rejection;
 use super::recording::{Recording, Visit};
+use crate::value::reader::Names;
 use crate::value::skipped_fields::{Layouts, TypeOrField};
 
 type Result<T> = std::result::Result<T, Rejection>;
@@ -55,16 +56,13 @@ impl<'a> Replay<'a> {
 
     /// Records the layout of the type that `V` builds. Returns the type if its fields should be
     /// recorded too.
-    fn record_type<'de, V: Visitor<'de>>(
-        self,
-        read: Option<&'static [&'static str]>,
-    ) -> Option<Owner<'a>> {
+    fn record_type<'de, V: Visitor<'de>>(self, read: Option<Names>) -> Option<Owner<'a>> {
         let type_id = self.settings.layouts?.borrow_mut().record_visitor::<V, V::Value>(read)?;
         Some(Owner { type_id, variant: "" })
     }
 
     /// A list of up to `fixed_length` items may be a tuple, so it is never pruned.
-    fn children_to_replay(self, fixed_length: usize) -> Children<'a> {
+    fn children(self, fixed_length: usize, owner: Option<Owner<'a>>) -> Children<'a> {
         let (children, settings) = (&self.recording.children, self.settings);
         let width = if matches!(self.recording.visit, Visit::Map) { 2 } else { 1 };
         let (count, focused) = (children.len() / width, self.focus.first().map(|at| at / width));
@@ -86,8 +84,7 @@ impl<'a> Replay<'a> {
             for (index, recording) in children.iter().enumerate().skip(first).take(width) {
                 match self.focus {
                     [at] if *at == index => {
-                        items
-                            .extend(settings.replacement.iter().map(|&recording| plain(recording)));
+                        items.extend(settings.replacement.iter().copied().map(plain));
                         break;
                     }
                     [at, focus @ ..] if *at == index => {
@@ -98,11 +95,11 @@ impl<'a> Replay<'a> {
             }
         }
         settings.cost.update(|cost| cost + items.len());
-        Children { items: items.into_iter(), parent: self, owner: None, key: None, index: 0 }
+        Children { items: items.into_iter(), parent: self, owner, key: None, index: 0 }
     }
 
     fn only_child(self) -> Result<Self> {
-        self.children_to_replay(usize::MAX).next()
+        self.children(usize::MAX, None).next()
     }
 
     fn mismatch(self, expected: &dyn Expected) -> Rejection {
@@ -119,9 +116,7 @@ impl<'a> Replay<'a> {
         visitor: V,
     ) -> Result<V::Value> {
         match self.recording.visit {
-            Visit::Seq => {
-                visitor.visit_seq(Children { owner, ..self.children_to_replay(fixed_length) })
-            }
+            Visit::Seq => visitor.visit_seq(self.children(fixed_length, owner)),
             _ => Err(self.mismatch(&visitor)),
         }
     }
@@ -132,7 +127,7 @@ impl<'a> Replay<'a> {
         visitor: V,
     ) -> Result<V::Value> {
         match self.recording.visit {
-            Visit::Map => visitor.visit_map(Children { owner, ..self.children_to_replay(0) }),
+            Visit::Map => visitor.visit_map(self.children(0, owner)),
             _ => Err(self.mismatch(&visitor)),
         }
     }
@@ -162,9 +157,9 @@ impl<'de> Deserializer<'de> for Replay<'_> {
             Visit::None => visitor.visit_none(),
             Visit::Some => visitor.visit_some(self.only_child()?),
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
-            Visit::Seq => visitor.visit_seq(self.children_to_replay(4)),
+            Visit::Seq => visitor.visit_seq(self.children(4, None)),
             Visit::Map => self.replay_map(None, visitor),
-            Visit::Enum => visitor.visit_enum(self.children_to_replay(usize::MAX)),
+            Visit::Enum => visitor.visit_enum(self.children(usize::MAX, None)),
         }
     }
 
@@ -199,7 +194,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
             // A derived visitor also accepts a sequence, and only that route reveals the field's
             // type.
             Visit::Newtype if owner.is_some() => {
-                visitor.visit_seq(Children { owner, ..self.children_to_replay(usize::MAX) })
+                visitor.visit_seq(self.children(usize::MAX, owner))
             }
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
             // ron's `RawValue`.
@@ -232,7 +227,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
-        fields: &'static [&'static str],
+        fields: Names,
         visitor: V,
     ) -> Result<V::Value> {
         self.replay_map(self.record_type::<V>(Some(fields)), visitor)
@@ -241,7 +236,7 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], to: V) -> Result<V::Value> {
         let owner = self.record_type::<V>(None);
         match self.recording.visit {
-            Visit::Enum => to.visit_enum(Children { owner, ..self.children_to_replay(usize::MAX) }),
+            Visit::Enum => to.visit_enum(self.children(usize::MAX, owner)),
             _ => Err(self.mismatch(&to)),
         }
     }

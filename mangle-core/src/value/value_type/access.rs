@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 
 use serde::de::{self, DeserializeSeed, Deserializer, Error, Visitor};
 
-use super::Make;
 use super::tracer::{Tracer, stop};
 use crate::value::reader::{Names, Reader, Result};
 use crate::value::{Node, Step, ValueError};
@@ -13,18 +12,6 @@ use crate::value::{Node, Step, ValueError};
 pub(super) fn read_erased<'de, S: DeserializeSeed<'de>>(seed: S, from: Reader) -> Result<S::Value> {
     let mut from = <dyn erased_serde::Deserializer>::erase(from);
     seed.deserialize(&mut from as &mut dyn erased_serde::Deserializer<'de>).map_err(Error::custom)
-}
-
-/// A seed for the root type.
-pub(super) struct RootSeed(pub(super) Make);
-
-impl DeserializeSeed<'static> for RootSeed {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'static>>(self, from: D) -> std::result::Result<(), D::Error> {
-        let made = self.0(&mut <dyn erased_serde::Deserializer>::erase(from));
-        made.map(drop).map_err(Error::custom)
-    }
 }
 
 /// Adapts a visitor to a seed, for the payloads for which serde supplies only a visitor.

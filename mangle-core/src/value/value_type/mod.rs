@@ -7,9 +7,8 @@ mod tracer;
 use std::any::Any;
 use std::fmt;
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::{DeserializeOwned, Deserializer, Error};
 
-use self::access::RootSeed;
 use self::blank::Search;
 pub(super) use self::tracer::Trace;
 pub(crate) use self::tracer::Tracer;
@@ -124,14 +123,20 @@ impl ValueType {
     fn trace(&self, candidate: Option<Reader<'_>>) -> Trace {
         let context = ReadContext::default();
         let path = self.path.iter().map(|(step, before)| (step.clone(), context.reader(before)));
-        Trace::run(&Vec::from_iter(path), candidate, |root| _ = root.enter(RootSeed(self.make)))
+        Trace::run(&Vec::from_iter(path), candidate, |tracer| _ = self.make_root(tracer))
+    }
+
+    fn make_root(&self, from: impl Deserializer<'static>) -> Result<(), ValueError> {
+        let made = (self.make)(&mut <dyn erased_serde::Deserializer>::erase(from));
+        made.map(drop).map_err(ValueError::new)
     }
 
     /// Deserializes `value` as this type.
     fn try_value(&self, value: &Value) -> Result<(), ValueError> {
-        ReadContext::default().read(value, None, |reader| {
-            let outcome = self.trace(Some(reader)).outcome.take();
-            outcome.unwrap_or_else(|| Err(ValueError::new(NO_SUCH_PLACE)))
+        ReadContext::default().read(value, None, |reader| match self.path[..] {
+            [] => self.make_root(reader),
+            _ if let Some(outcome) = self.trace(Some(reader)).outcome.take() => outcome,
+            _ => Err(ValueError::new(NO_SUCH_PLACE)),
         })
     }
 

@@ -42,22 +42,16 @@ impl SceneDraft {
 
     /// The objects of an entry and of its descendants.
     pub(super) fn objects_of(&self, entry: usize) -> Range<usize> {
-        let first = |entry: usize| {
-            self.expanded().first_objects.get(entry).map_or(self.len(), |&it| it as usize)
-        };
+        let firsts = &self.expanded().first_objects;
+        let first = |entry: usize| firsts.get(entry).map_or(self.len(), |&it| it as usize);
         first(entry)..first(self.subtree(entry).end)
     }
 
     /// Like `entry_of`, but fails for an object below the top level of an included file.
     pub(super) fn own_entry(&self, object: usize) -> Result<usize, FileError> {
         let entry = self.entry_of(object)?;
-        match self
-            .parent(object)
-            .filter(|&parent| parent >= self.expanded().first_objects[entry] as usize)
-        {
-            Some(_) => Err(self.inside_prefab(object)),
-            None => Ok(entry),
-        }
+        let first = self.expanded().first_objects[entry] as usize;
+        if self.parent(object) >= Some(first) { Err(self.inside_prefab(object)) } else { Ok(entry) }
     }
 
     /// The entries of these objects, in order, leaving out any that descends from another.
@@ -84,10 +78,9 @@ impl SceneDraft {
 
     fn inside_prefab(&self, object: usize) -> FileError {
         let prefab = self.prefab_name(object);
-        self.error_at(
-            object,
-            format_args!("this object is part of {prefab}; open that to change its structure"),
-        )
+        let cause =
+            format_args!("this object is part of {prefab}; open that to change its structure");
+        self.error_at(object, cause)
     }
 
     /// The `objects` of the file, or the `children` of an entry if it has that field.
@@ -108,27 +101,17 @@ impl SceneDraft {
         splices: &mut Splices,
     ) {
         let node = self.node(entry);
-        if let Some(list) = Some(node).filter(is_long_form).and_then(|node| node.field(field)) {
-            let items = list.items();
-            let added: Vec<_> = added
-                .into_iter()
-                .map(|text| (items.len(), indented(&text, &(list.indent().to_owned() + INDENT))))
-                .collect();
-            return list.edit_items(
-                &items,
-                |_| false,
-                &added,
-                list.item_indent(&items, true).as_deref(),
-                splices,
-            );
+        let long_form = Some(node).filter(is_long_form);
+        if let Some(list) = long_form.and_then(|node| node.field(field)) {
+            let (items, inner) = (list.items(), list.indent().to_owned() + INDENT);
+            let added = Vec::from_iter(added.iter().map(|it| (items.len(), indented(it, &inner))));
+            let indent = list.item_indent(&items, true);
+            return list.edit_items(&items, |_| false, &added, indent.as_deref(), splices);
         }
-        let own =
-            Some(node).filter(is_long_form).and_then(|node| node.item_indent(&node.items(), false));
+        let own = long_form.and_then(|node| node.item_indent(&node.items(), false));
         let indent = own.as_deref().unwrap_or(node.indent());
-        let lines: String = added
-            .iter()
-            .map(|text| indented(&format!("\n{text},"), &(indent.to_owned() + INDENT)))
-            .collect();
+        let lines = String::from_iter(added.iter().map(|text| format!("\n{text},")));
+        let lines = indented(&lines, &(indent.to_owned() + INDENT));
         let end = if added.is_empty() { String::new() } else { format!("\n{indent}") };
         add_field(node, format!("{field}: {open}{lines}{end}{close}"), false, splices);
     }

@@ -5,15 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::group::patched;
 use super::naming::NameError;
-use super::notation::{HandleNamer, arguments_text, quoted, sort_key};
+use super::notation::{HandleNamer, arguments_text, field_notation, quoted, sort_key};
 use super::rewrite::{Rewriter, Scope};
-use super::row::{Layout, field_notation};
+use super::row::Layout;
 use super::splice::Splices;
 use super::syntax::Node;
 use super::{FieldEdit, PendingEdit, SceneDraft};
 use crate::data::reflect::{Listed, build};
 use crate::data::scene::parse::EntryKind;
-use crate::data::scene::row_reader::RowReader;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::value::{Value, ValueError};
@@ -116,10 +115,9 @@ impl PendingEdit<'_> {
         let namer = |handle| draft.handle_name(numbers, handle);
         let (mut overrides, mut written) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
         for (index, entry) in draft.file().entries.iter().enumerate() {
-            if let EntryKind::Include(include) = &entry.kind {
-                written.extend(
-                    include.overrides.iter().map(|(key, span)| ((index, &*key.text), span.start)),
-                );
+            let EntryKind::Include(include) = &entry.kind else { continue };
+            for (key, span) in &include.overrides {
+                written.insert((index, &*key.text), span.start);
             }
         }
         for goal in goals {
@@ -137,9 +135,7 @@ impl PendingEdit<'_> {
 
     /// Deserializes an object from the text, and returns each field in scene notation.
     fn read(&self, object: usize) -> Result<Vec<Option<Value>>, FileError> {
-        let kept = self.registry.state.catalogue().kept();
-        let reader = RowReader { scene: self.draft.expanded(), kept, handles: self.rows };
-        Ok(self.notations(self.table(object), &*reader.read(object, |_, _| ())?))
+        Ok(self.notations(self.table(object), &*self.row_reader().read(object, |_, _| ())?))
     }
 
     pub(super) fn notations(&self, table: usize, row: &dyn Any) -> Vec<Option<Value>> {

@@ -29,6 +29,7 @@ use super::expand::Expanded;
 use super::files::File;
 use super::include_path::relative;
 use super::parse::EntryKind;
+use super::row_reader::RowReader;
 use crate::api::any_registry::AnyRegistry;
 use crate::file::error::FileError;
 use crate::file::{TextEncoding, replace, resolve};
@@ -262,6 +263,11 @@ impl SceneDraft {
 }
 
 impl PendingEdit<'_> {
+    fn row_reader(&self) -> RowReader<'_> {
+        let kept = self.registry.state.catalogue().kept();
+        RowReader { scene: self.draft.expanded(), kept, handles: self.rows }
+    }
+
     fn apply(&mut self, splices: Splices) -> Result<(), FileError> {
         let (text, patch) = splices.apply(self.draft.text());
         if text != self.draft.text() {

@@ -10,7 +10,6 @@ use super::syntax::Node;
 use super::{PendingEdit, SceneDraft};
 use crate::data::scanner::token::Span;
 use crate::data::scene::parse::EntryKind;
-use crate::data::scene::row_reader::RowReader;
 use crate::file::error::FileError;
 use crate::handle::RawHandle;
 use crate::value::Value;
@@ -146,8 +145,7 @@ impl PendingEdit<'_> {
         let subtrees = entries.iter().flat_map(|&entry| draft.subtree(entry));
         let named: HashSet<_> =
             subtrees.filter(|&it| draft.file().entries[it].name.is_some()).collect();
-        let (kept, found) = (self.registry.state.catalogue().kept(), RefCell::new(BTreeSet::new()));
-        let reader = RowReader { scene: draft.expanded(), kept, handles: self.rows };
+        let (reader, found) = (self.row_reader(), RefCell::new(BTreeSet::new()));
         // Handles are written as strings, so finding them takes deserializing each object that has
         // a string.
         let may_have_one = |&object: &usize| {
@@ -155,9 +153,9 @@ impl PendingEdit<'_> {
         };
         for object in (0..draft.len()).filter(|_| !named.is_empty()).filter(may_have_one) {
             reader.read(object, |origin, target| {
-                found
-                    .borrow_mut()
-                    .extend((origin.instance == 0).then_some((origin.offset, target)));
+                if origin.instance == 0 {
+                    found.borrow_mut().insert((origin.offset, target));
+                }
             })?;
         }
         let reference = |(offset, target): (usize, usize)| {

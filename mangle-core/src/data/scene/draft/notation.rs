@@ -6,14 +6,14 @@
 //! - A variant holds a struct or the list of its arguments. A tuple is a variant with no name.
 //! - `Some(x)` is just `x`, unless `x` is an option too.
 
+use std::any::Any;
 use std::borrow::Cow;
-
-use serde::Serialize;
 
 use super::group::{Brackets, Group, Key};
 use super::naming::NameError;
 use super::syntax::INDENT;
 use crate::handle::RawHandle;
+use crate::model::codec::Codec;
 use crate::value::Value;
 
 /// A longer list or map is broken into lines, so that tiles and heights can be diffed by line.
@@ -27,9 +27,9 @@ pub(super) const UNKNOWN: Value = Value::Variant(Cow::Borrowed("_"), None);
 /// Returns the object name that a handle is written as.
 pub(super) type HandleNamer<'a> = &'a dyn Fn(RawHandle) -> Result<String, NameError>;
 
-/// The notation that a value's `Serialize` calls for.
-pub(super) fn of_typed<T: Serialize + ?Sized>(value: &T) -> Option<Value> {
-    Some(convert(&Value::with_tuples(value).ok()?, true))
+/// A field's value in scene notation, if its type has `Serialize`.
+pub(super) fn field_notation(codec: Codec, value: &dyn Any) -> Option<Value> {
+    Some(convert(&Value::with_tuples(codec.erase?(value)?).ok()?, true))
 }
 
 /// The likeliest notation for a value whose type can't be asked.

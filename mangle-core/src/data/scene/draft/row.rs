@@ -1,16 +1,8 @@
 //! Assembles a row's scene notation from its fields, since the row type need not have `Serialize`.
 
-use std::any::Any;
-
-use super::notation::{self, UNKNOWN, variant};
+use super::notation::{UNKNOWN, variant};
 use crate::data::reflect::Listed;
-use crate::model::codec::Codec;
 use crate::value::{Value, ValueForm, ValueType};
-
-/// A field's value in scene notation, if its type has `Serialize`.
-pub(super) fn field_notation(codec: Codec, value: &dyn Any) -> Option<Value> {
-    notation::of_typed(codec.erase?(value)?)
-}
 
 /// How a row type's fields are nested in its text.
 pub(super) enum Layout {
@@ -84,9 +76,6 @@ fn keys(names: &[&'static str], form: Option<ValueForm>) -> Vec<&'static str> {
     };
     let found: Vec<_> = names.iter().map(|name| alike(name)).collect();
     let mut renamed = known.iter().copied().filter(|key| !found.contains(&Some(key)));
-    found
-        .iter()
-        .zip(names)
-        .map(|(key, name)| key.or_else(|| renamed.next()).unwrap_or(name))
-        .collect()
+    let keys = found.iter().map(|key| key.or_else(|| renamed.next()));
+    keys.zip(names).map(|(key, name)| key.unwrap_or(name)).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::change::ObjectRange;
+use super::change::ObjectRange::{self, New, Old};
 use super::entries::remove_field;
 use super::naming::{NameGenerator, file_stem};
 use super::notation::quoted;
@@ -42,16 +42,10 @@ impl PendingEdit<'_> {
         let (parent, len) = (self.draft.parent_for(parent)?, self.draft.len());
         let at = parent.map_or(len, |parent| self.draft.objects_of(parent).end);
         self.ensure_children(parent)?;
-        let changes = ListChanges {
-            removed: Vec::new(),
-            added: vec![(None, EntryText(text, Some(String::new())))],
-        };
-        self.apply(self.draft.edit_lists(Lists::from([(parent, changes)]), Splices::default()))?;
-        self.change.renumber([
-            ObjectRange::Old(0..at),
-            ObjectRange::New(count),
-            ObjectRange::Old(at..len),
-        ]);
+        let added = vec![(None, EntryText(text, Some(String::new())))];
+        let lists = Lists::from([(parent, ListChanges { removed: Vec::new(), added })]);
+        self.apply(self.draft.edit_lists(lists, Splices::default()))?;
+        self.change.renumber([Old(0..at), New(count), Old(at..len)]);
         self.note_added(at..at + count);
         Ok(())
     }
@@ -99,17 +93,14 @@ impl PendingEdit<'_> {
                 reference.rename(&names[&reference.entry], &mut splices);
             }
             let copy = EntryText(splices.apply_within(draft.text(), span.clone()).0, None);
-            lists
-                .entry(draft.parent_entry(entry))
-                .or_default()
-                .added
-                .push((Some(span.start), copy));
+            let siblings = lists.entry(draft.parent_entry(entry)).or_default();
+            siblings.added.push((Some(span.start), copy));
             let objects = draft.objects_of(entry);
-            order.extend([ObjectRange::Old(done..objects.end), ObjectRange::New(objects.len())]);
+            order.extend([Old(done..objects.end), New(objects.len())]);
             done = objects.end;
         }
         let originals: Vec<_> = entries.iter().map(|&entry| draft.objects_of(entry)).collect();
-        self.change.renumber(order.into_iter().chain([ObjectRange::Old(done..draft.len())]));
+        self.change.renumber(order.into_iter().chain([Old(done..draft.len())]));
         self.apply(draft.edit_lists(lists, Splices::default()))?;
         let mut shift = 0;
         for objects in originals {
@@ -153,10 +144,10 @@ impl PendingEdit<'_> {
         self.ensure_children(target)?;
         let (draft, len) = (&self.draft, self.draft.len());
         let mut lists = draft.removals(&entries);
-        let moved_texts = draft.moved_texts(&entries).into_iter().map(|text_of| (None, text_of));
-        lists.entry(target).or_default().added.extend(moved_texts);
+        let texts = draft.moved_texts(&entries).into_iter().map(|text| (None, text));
+        lists.entry(target).or_default().added.extend(texts);
         let at = target.map_or(len, |target| draft.objects_of(target).end);
-        let moved = entries.iter().map(|&entry| ObjectRange::Old(draft.objects_of(entry)));
+        let moved = entries.iter().map(|&entry| Old(draft.objects_of(entry)));
         let order = draft.objects_outside(&entries, 0..at).into_iter().chain(moved);
         self.change.renumber(order.chain(draft.objects_outside(&entries, at..len)));
         self.apply(draft.edit_lists(lists, Splices::default()))
@@ -188,9 +179,8 @@ impl SceneDraft {
                 let list = self.list(parent).expect("the entry is in it");
                 (list, list.items())
             });
-            let text = match list
-                .comment_of(items, items.partition_point(|it| it.start() < node.head.start))
-            {
+            let index = items.partition_point(|it| it.start() < node.head.start);
+            let text = match list.comment_of(items, index) {
                 "" => node.source().to_owned(),
                 comment => format!("{comment}\n{}{}", node.indent(), node.source()),
             };
@@ -211,13 +201,12 @@ impl SceneDraft {
     /// The ranges of objects in `within` that don't belong to these entries.
     fn objects_outside(&self, entries: &[usize], within: Range<usize>) -> Vec<ObjectRange> {
         let (mut ranges, mut done) = (Vec::new(), within.start);
-        for objects in
-            entries.iter().map(|&it| self.objects_of(it)).filter(|it| within.contains(&it.start))
-        {
-            ranges.push(ObjectRange::Old(done..objects.start));
+        let excluded = entries.iter().map(|&entry| self.objects_of(entry));
+        for objects in excluded.filter(|it| within.contains(&it.start)) {
+            ranges.push(Old(done..objects.start));
             done = objects.end;
         }
-        ranges.push(ObjectRange::Old(done..within.end));
+        ranges.push(Old(done..within.end));
         ranges
     }
 
@@ -234,16 +223,13 @@ impl SceneDraft {
             let place = |(after, EntryText(text, old)): (Option<usize>, EntryText)| {
                 let place = after
                     .map_or(items.len(), |start| items.partition_point(|it| it.start() <= start));
-                match old.zip(indent.as_ref()) {
-                    Some((old, new)) => {
-                        (place, text.replace(&format!("\n{old}"), &format!("\n{new}")))
-                    }
+                let text = match old.zip(indent.as_ref()) {
+                    Some((old, new)) => text.replace(&format!("\n{old}"), &format!("\n{new}")),
                     // Start a new line, or the comment would seem to belong to the previous entry.
-                    None if indent.is_none() && text.starts_with("//") => {
-                        (place, format!("\n{text}"))
-                    }
-                    None => (place, text),
-                }
+                    None if indent.is_none() && text.starts_with("//") => format!("\n{text}"),
+                    None => text,
+                };
+                (place, text)
             };
             let added: Vec<_> = added.into_iter().map(place).collect();
             let is_removed = |index: usize| removed.binary_search(&items[index].start()).is_ok();

@@ -128,7 +128,7 @@ impl<'a> Node<'a> {
             }
         }
         if items.is_empty() && indent.is_some() && !self.source().contains('\n') {
-            splices.replace(self.head.end..self.head.end, format!("\n{}", self.indent()));
+            splices.insert(self.head.end, format!("\n{}", self.indent()));
         }
         let last =
             kept.last().filter(|&&last| indent.is_none() && !self.has_comment(&items[last..]));
