@@ -157,7 +157,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         if is_new_game {
             self.app.configure(self.registry)?;
             let limit = self.display.with_renderer(|_, gl| Ok(gl.max_texture_side()))?;
-            canvas_of(self.registry).images.atlas.max_side = limit.min(Image::MAX_SIDE);
+            canvas_of(self.registry).images.atlas.max_side = Some(limit);
             canvas_of(self.registry).renderer.is_configured = true;
         }
         self.display.platform.poll(self.registry, is_new_game)?;

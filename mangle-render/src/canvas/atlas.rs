@@ -41,6 +41,7 @@ pub(crate) struct Entry {
 }
 
 /// Images need no padding between them, because the shader never samples outside a quad's region.
+#[derive(Default)]
 pub(crate) struct Atlas {
     pages: Vec<AtlasAllocator>,
     entries: slab::Slab<Entry>,
@@ -50,27 +51,13 @@ pub(crate) struct Atlas {
     removed: Vec<AtlasSlot>,
     /// Compared by pointer, to tell this atlas from another with the same revision.
     pub(crate) identity: Arc<()>,
-    /// The longest texture side that the driver supports.
-    pub(crate) max_side: u32,
-}
-
-impl Default for Atlas {
-    fn default() -> Self {
-        Self {
-            pages: Vec::new(),
-            entries: slab::Slab::new(),
-            own_textures: slab::Slab::new(),
-            revision: 0,
-            removed: Vec::new(),
-            identity: Arc::new(()),
-            max_side: Image::MAX_SIDE,
-        }
-    }
+    /// The longest texture side that the driver supports, once an app has asked it.
+    pub(crate) max_side: Option<u32>,
 }
 
 impl Atlas {
     pub(crate) fn insert(&mut self, image: Arc<Image>) -> Result<AtlasSlot, AtlasError> {
-        let (size, limit) = (image.size(), self.max_side);
+        let (size, limit) = (image.size(), self.max_side.unwrap_or(u32::MAX).min(Image::MAX_SIDE));
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(AtlasError::BadSize { size, limit });
         }

@@ -15,29 +15,24 @@ struct SortKey {
 }
 
 /// Keeps its buffers between frames, so that a steady frame allocates nothing.
+#[derive(Default)]
 pub(crate) struct QuadList {
     quads: Vec<Quad>,
     keys: Vec<SortKey>,
     /// Updated on each push, because a second pass over the keys would miss the CPU cache.
-    is_sorted: bool,
+    needs_sorting: bool,
     features: ShaderFeatures,
-    /// The culling bounds' min and max, each as `[x, y, x, y]`.
-    visible: (Vec4, Vec4),
+    visible: Bounds,
     spare_keys: Vec<SortKey>,
     spare_quads: Vec<Quad>,
 }
 
-impl Default for QuadList {
+/// The culling bounds' min and max, each as `[x, y, x, y]`. Unbounded by default.
+struct Bounds(Vec4, Vec4);
+
+impl Default for Bounds {
     fn default() -> Self {
-        Self {
-            quads: Vec::new(),
-            keys: Vec::new(),
-            is_sorted: true,
-            features: ShaderFeatures::default(),
-            visible: (Vec4::NEG_INFINITY, Vec4::INFINITY),
-            spare_keys: Vec::new(),
-            spare_quads: Vec::new(),
-        }
+        Self(Vec4::NEG_INFINITY, Vec4::INFINITY)
     }
 }
 
@@ -45,13 +40,13 @@ impl QuadList {
     pub(super) fn clear(&mut self) {
         self.quads.clear();
         self.keys.clear();
-        (self.is_sorted, self.features) = (true, ShaderFeatures::default());
-        self.visible = (Vec4::NEG_INFINITY, Vec4::INFINITY);
+        (self.needs_sorting, self.features) = (false, ShaderFeatures::default());
+        self.visible = Bounds::default();
     }
 
     /// Until the list is cleared, quads outside `visible` are skipped.
     pub(super) fn cull_to(&mut self, visible: Rect) {
-        self.visible = (visible.min.xyxy(), visible.max.xyxy());
+        self.visible = Bounds(visible.min.xyxy(), visible.max.xyxy());
     }
 
     #[inline(always)]
@@ -66,7 +61,7 @@ impl QuadList {
             if let Some(last) = self.keys.last()
                 && !(last.depth == depth && last.tiebreak <= tiebreak || last.depth < depth)
             {
-                self.is_sorted = false;
+                self.needs_sorting = true;
             }
             self.keys.push(SortKey { depth, index: 0, tiebreak });
             self.quads.push(quad);
@@ -90,7 +85,7 @@ impl QuadList {
     pub(super) fn sort(&mut self) {
         /// For fewer quads, a comparison sort is faster.
         const MIN_RADIX_LEN: usize = 1024;
-        if std::mem::replace(&mut self.is_sorted, true) {
+        if !std::mem::take(&mut self.needs_sorting) {
             return;
         }
         for (key, index) in self.keys.iter_mut().zip(0..) {

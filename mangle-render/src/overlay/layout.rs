@@ -60,11 +60,8 @@ impl Layout {
         let room = |panel: Panel| {
             ((screen.y - GAP - panel.corner.y - 2.0 * PADDING.y) / LINE_HEIGHT) as usize
         };
-        Self {
-            summary,
-            tables,
-            messages: messages.map(|panel| Panel { lines: room(panel), ..panel }),
-        }
+        let messages = messages.map(|panel| Panel { lines: room(panel), ..panel });
+        Self { summary, tables, messages }
     }
 
     fn fits_all(&self) -> bool {
@@ -86,13 +83,9 @@ impl Flow {
     }
 
     fn place(&mut self, lines: usize) -> Option<Panel> {
-        let panels = [self.corner, self.next_column()].map(|corner| Panel {
-            corner,
-            width: self.width,
-            lines,
-        });
+        let panel_at = |corner| Panel { corner, width: self.width, lines };
         let fits = |panel: &Panel| (panel.corner + panel.size() + GAP).cmple(self.screen).all();
-        let panel = panels.into_iter().find(fits)?;
+        let panel = [self.corner, self.next_column()].map(panel_at).into_iter().find(fits)?;
         self.corner = panel.corner + vec2(0.0, panel.size().y + GAP);
         Some(panel)
     }

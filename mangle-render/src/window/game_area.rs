@@ -38,7 +38,7 @@ impl Window {
     /// The size that the [screen](crate::Canvas::screen) has under a scaling.
     pub fn screen_size(&self, scaling: Scaling) -> Vec2 {
         match scaling {
-            Scaling::Fit => self.fitted_screen.as_vec2(),
+            Scaling::Fit => self.sizes.fitted_screen.as_vec2(),
             Scaling::Follow => self.area_in_pixels().1.as_vec2() / self.scale(),
         }
     }
@@ -56,7 +56,7 @@ impl Window {
     pub(super) fn viewport(&self) -> Viewport {
         let screen_size = self.screen_size(self.scaling());
         let (area_origin, area_size) = self.area_in_pixels();
-        Viewport { screen_size, framebuffer_size: self.pixels, area_origin, area_size }
+        Viewport { screen_size, framebuffer_size: self.pixels(), area_origin, area_size }
     }
 
     /// The game area's top left corner and size.

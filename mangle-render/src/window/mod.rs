@@ -70,7 +70,7 @@ impl Default for Settings {
 /// # registry.process(0.0).unwrap();
 /// # assert!(registry.extra_of::<Window>().unwrap().is_fullscreen());
 /// ```
-#[derive(Mangle, Debug)]
+#[derive(Mangle, Debug, Default)]
 #[mangle(leaf, transient)]
 pub struct Window {
     pub(crate) settings: Settings,
@@ -78,18 +78,14 @@ pub struct Window {
     pub(crate) wanted_size: Option<UVec2>,
     /// Whether the input comes from a real window, rather than from a headless run.
     pub(crate) is_real: bool,
-    fitted_screen: UVec2,
     game_area: Option<Rect>,
     filters: Filters,
     pub(crate) clipboard: Clipboard,
-    /// `units`, `pixels` and `scale` keep their last values while the window's size is zero.
-    units: UVec2,
-    pixels: UVec2,
-    scale: f32,
+    sizes: Sizes,
     has_zero_size: bool,
     iconified: bool,
-    focused: bool,
-    /// The cursor's position, in `units`.
+    has_lost_focus: bool,
+    /// The cursor's position, in `Sizes::units`.
     cursor: Option<Vec2>,
     close_requested: bool,
     /// The `(size, is_focused, is_minimized)` of the last frame. `None` until the first frame,
@@ -97,33 +93,26 @@ pub struct Window {
     reported: Option<(WindowResized, bool, bool)>,
 }
 
-impl Default for Window {
+/// `units`, `pixels` and `scale` keep their last values while the window's size is zero.
+#[derive(Debug)]
+struct Sizes {
+    fitted_screen: UVec2,
+    units: UVec2,
+    pixels: UVec2,
+    scale: f32,
+}
+
+impl Default for Sizes {
     fn default() -> Self {
-        Self {
-            settings: Settings::default(),
-            wanted_size: None,
-            is_real: false,
-            fitted_screen: Viewport::DEFAULT_SIZE,
-            game_area: None,
-            filters: Filters::default(),
-            clipboard: Clipboard::default(),
-            units: Viewport::DEFAULT_SIZE,
-            pixels: Viewport::DEFAULT_SIZE,
-            scale: 1.0,
-            has_zero_size: false,
-            iconified: false,
-            focused: true,
-            cursor: None,
-            close_requested: false,
-            reported: None,
-        }
+        let size = Viewport::DEFAULT_SIZE;
+        Self { fitted_screen: size, units: size, pixels: size, scale: 1.0 }
     }
 }
 
 impl Window {
     /// The size in points, which is never zero: a minimised window keeps its last size.
     pub fn size(&self) -> Vec2 {
-        self.pixels.as_vec2() / self.scale
+        self.sizes.pixels.as_vec2() / self.sizes.scale
     }
 
     /// Requests a size in points, with each side clamped to between 1 and [`Image::MAX_SIDE`]. The
@@ -135,17 +124,17 @@ impl Window {
 
     /// The size in pixels, which is never zero.
     pub fn pixels(&self) -> UVec2 {
-        self.pixels
+        self.sizes.pixels
     }
 
     /// How many pixels make a point.
     pub fn scale(&self) -> f32 {
-        self.scale
+        self.sizes.scale
     }
 
     /// Whether the window has the keyboard focus. `true` until the system reports otherwise.
     pub fn is_focused(&self) -> bool {
-        self.focused
+        !self.has_lost_focus
     }
 
     /// Whether the window is minimised or has a size of zero. Frames are then processed, but not
@@ -217,7 +206,7 @@ impl Window {
         let Self { settings: old, game_area, filters, clipboard, .. } = std::mem::take(self);
         let Settings { cursor_visible, cursor_shape, .. } = old;
         self.settings = Settings { cursor_visible, cursor_shape, ..settings };
-        (self.fitted_screen, self.game_area) = (screen, game_area);
+        (self.sizes.fitted_screen, self.game_area) = (screen, game_area);
         (self.filters, self.clipboard) = (filters, clipboard);
         self.resize(size, size, 1.0);
     }
@@ -227,20 +216,20 @@ impl Window {
         if !self.has_zero_size {
             let is_usable =
                 scale > 0.0 && (pixels.as_vec2() / scale).is_finite() && scale.is_finite();
-            (self.units, self.pixels) = (units, pixels);
-            self.scale = if is_usable { scale } else { 1.0 };
+            (self.sizes.units, self.sizes.pixels) = (units, pixels);
+            self.sizes.scale = if is_usable { scale } else { 1.0 };
         }
     }
 
     /// The size in the units of [`WindowSignal::CursorMoved`](crate::WindowSignal::CursorMoved).
     pub fn size_in_units(&self) -> UVec2 {
-        self.units
+        self.sizes.units
     }
 
     /// Converts a size in points to `(units, pixels)`.
     pub(crate) fn measure(&self, points: UVec2) -> (UVec2, UVec2) {
-        let pixels = points.as_vec2() * self.scale;
-        let units = pixels * self.units.as_vec2() / self.pixels.as_vec2();
+        let pixels = points.as_vec2() * self.sizes.scale;
+        let units = pixels * self.sizes.units.as_vec2() / self.sizes.pixels.as_vec2();
         let whole = |size: Vec2| size.round().as_uvec2().max(UVec2::ONE);
         (whole(units), whole(pixels))
     }

@@ -107,13 +107,13 @@ impl WindowSignal {
             return;
         }
         match self {
-            Self::Resized { units: size, pixels, scale } => {
-                window.resize(size, pixels, scale);
+            Self::Resized { units, pixels, scale } => {
+                window.resize(units, pixels, scale);
                 update_viewport(game);
             }
             Self::Minimized(minimized) => window.iconified = minimized,
             Self::Focused(focused) => {
-                window.focused = focused;
+                window.has_lost_focus = !focused;
                 if !focused {
                     game.devices().release_all();
                 }
