@@ -71,10 +71,7 @@ pub use mangle_transform::{
 pub use crate::app::command_line::CommandLine;
 pub use crate::app::options::Options;
 pub use crate::app::{App, Runner};
-pub use crate::base::color::{Blend, Color};
-pub use crate::base::error::Error;
-pub use crate::base::geometry::{Anchor, Rect, Region};
-pub use crate::base::image::{Filter, Image};
+pub use crate::base::{Anchor, Blend, Color, Error, Filter, Image, Rect, Region};
 pub use crate::canvas::painter::{GlFunctions, GlPainter};
 pub use crate::canvas::picking::Footprint;
 pub use crate::canvas::{Canvas, FrameStats};

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::base::viewport::Viewport;
+use crate::base::Viewport;
 use crate::canvas::Canvas;
 use crate::canvas::plugin::{CanvasPlugin, ClearPlugin};
 use crate::d2::SpritePlugin;

@@ -1,6 +1,6 @@
 //! Keeps a renderer with the context that its objects belong to.
 
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::gpu::{Gl, GpuResult};
 use crate::platform::Platform;
 use crate::renderer::Renderer;

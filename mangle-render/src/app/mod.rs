@@ -16,9 +16,7 @@ use mangle_core::prelude::*;
 
 use self::options::Options;
 pub use self::runner::Runner;
-use crate::base::error::Error;
-use crate::base::image::{Image, check_folder};
-use crate::base::viewport::Viewport;
+use crate::base::{Error, Image, Viewport, check_folder};
 use crate::overlay::Overlay;
 use crate::window::{RenderExtras, Scaling, Settings, Window};
 

@@ -90,9 +90,26 @@ impl Image {
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
-        let image = decode(bytes, Self::MAX_SIDE)?.into_rgba8();
+        let image = Self::decode_any(bytes, Self::MAX_SIDE)?.into_rgba8();
         let (size, pixels) = (image.dimensions().into(), image.as_chunks().0.to_vec());
         Ok(Self { size, pixels })
+    }
+
+    /// Decodes a PNG or a JPEG in its own pixel format, and fails if a side is longer than `limit`.
+    pub(crate) fn decode_any(bytes: &[u8], limit: u32) -> Result<DynamicImage, BoxError> {
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        if !reader.format().is_some_and(|format| format.reading_enabled()) {
+            return Err("it is not a PNG or a JPEG".into());
+        }
+        let mut decoder = reader.into_decoder()?;
+        let (width, height) = decoder.dimensions();
+        if width.max(height) > limit {
+            return Err(format!("it is {width}x{height}, and a side is at most {limit}").into());
+        }
+        let orientation = decoder.orientation()?;
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        Ok(image)
     }
 }
 
@@ -100,23 +117,6 @@ impl AssetKind for Image {
     fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
         Self::decode(bytes)
     }
-}
-
-/// Decodes a PNG or a JPEG, and fails if a side is longer than `limit`.
-pub(crate) fn decode(bytes: &[u8], limit: u32) -> Result<DynamicImage, BoxError> {
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    if !reader.format().is_some_and(|format| format.reading_enabled()) {
-        return Err("it is not a PNG or a JPEG".into());
-    }
-    let mut decoder = reader.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    if width.max(height) > limit {
-        return Err(format!("it is {width}x{height}, and a side is at most {limit}").into());
-    }
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    Ok(image)
 }
 
 impl std::fmt::Debug for Image {

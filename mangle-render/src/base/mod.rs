@@ -3,10 +3,18 @@
 #[macro_use]
 mod setters;
 
-pub(crate) mod color;
-pub(crate) mod error;
-pub(crate) mod geometry;
-pub(crate) mod image;
+mod color;
+mod error;
+mod geometry;
+mod image;
 #[cfg(feature = "scene")]
 pub(crate) mod serialization;
-pub(crate) mod viewport;
+mod viewport;
+
+pub use self::color::{Blend, Color};
+pub use self::error::Error;
+pub(crate) use self::geometry::invert;
+pub use self::geometry::{Anchor, Rect, Region};
+pub(crate) use self::image::check_folder;
+pub use self::image::{Filter, Image};
+pub(crate) use self::viewport::Viewport;

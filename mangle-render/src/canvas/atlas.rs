@@ -5,8 +5,7 @@ use std::sync::Arc;
 use etagere::{AllocId, AtlasAllocator};
 use mangle_core::prelude::*;
 
-use crate::base::geometry::Region;
-use crate::base::image::Image;
+use crate::base::{Image, Region};
 
 /// The side of a page in texels, a size that every driver supports. The pages are layers of one
 /// array texture, so one draw call can use them all. A larger image gets its own texture.

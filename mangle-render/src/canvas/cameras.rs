@@ -3,9 +3,7 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use crate::base::color::Color;
-use crate::base::geometry::{Rect, invert};
-use crate::base::viewport::Viewport;
+use crate::base::{Color, Rect, Viewport, invert};
 use crate::d2::camera::Camera2d;
 
 /// What one camera shows this frame.

@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 
 use super::quad::Quad;
 use super::quad_list::QuadList;
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 
 /// One more than the greatest `AnyHandle::rank`.
 const RANKS: u64 = 1 << 43;

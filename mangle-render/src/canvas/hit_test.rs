@@ -5,7 +5,7 @@ use mangle_transform::Placement2d;
 
 use super::atlas::Atlas;
 use super::quad::{Corners, Fill, Paint, Quad, ShaderFeatures};
-use crate::base::geometry::{Anchor, Rect};
+use crate::base::{Anchor, Rect};
 
 /// A texel with less alpha than this is not a hit.
 const MIN_ALPHA: u8 = 16;

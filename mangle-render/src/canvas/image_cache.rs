@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, AtlasSlot};
 use super::quad::Paint;
-use crate::base::color::{Blend, Color};
-use crate::base::image::{Filter, Image};
+use crate::base::{Blend, Color, Filter, Image};
 
 pub(crate) const PLACEHOLDER_SIDE: u16 = 32;
 

@@ -8,7 +8,7 @@ use super::cameras::View;
 use super::draw_list::{DrawList, Layer};
 use super::quad::{Corners, Quad};
 use super::quad_list::QuadList;
-use crate::base::geometry::{Rect, invert};
+use crate::base::{Rect, invert};
 
 /// The oriented box around what one field of a row drew in 2D.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,8 +5,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::atlas::AtlasSlot;
-use crate::base::geometry::{Anchor, Region};
-use crate::base::image::Filter;
+use crate::base::{Anchor, Filter, Region};
 
 /// Laid out as `quad.vert` reads it: three texels of four 32-bit words.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::quad::{Corners, Quad, ShaderFeatures};
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 
 /// Quads are sorted by depth, then by tiebreak, and then by the order of insertion.
 #[derive(Clone, Copy, Default)]

@@ -2,8 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::base::color::Color;
-use crate::base::geometry::Rect;
+use crate::base::{Color, Rect};
 
 /// Shows the world around the `Transform2d` beside it, rotated and scaled by that transform.
 ///

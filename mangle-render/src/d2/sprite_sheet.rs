@@ -1,6 +1,6 @@
 //! An image as a grid of cells.
 
-use crate::base::geometry::Region;
+use crate::base::Region;
 
 /// How an image is divided into cells of one size, numbered row by row from the top left.
 ///

@@ -2,8 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::base::color::Color;
-use crate::base::geometry::Rect;
+use crate::base::{Color, Rect};
 
 /// A camera that looks along the forward axis of the `Transform3d` beside it, ignoring scale.
 ///

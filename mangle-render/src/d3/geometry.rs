@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::bounds::Bounds3d;
-use crate::base::color::Color;
+use crate::base::Color;
 
 /// A triangle mesh in memory. To show it, add it with [`Assets::insert`](crate::Assets::insert) and
 /// put the handle in a [`Mesh`](crate::Mesh). Inserting under the same name replaces it.

@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 use super::draw::Draw3d;
-use crate::base::color::Color;
+use crate::base::Color;
 use crate::canvas::Canvas;
 
 /// Sun-like light that shines along the forward axis of the `Transform3d` beside it.

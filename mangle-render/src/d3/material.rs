@@ -5,8 +5,7 @@ use std::sync::Arc;
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
-use crate::base::color::Color;
-use crate::base::image::{Filter, Image};
+use crate::base::{Color, Filter, Image};
 
 /// How a [`Mesh`](crate::Mesh) responds to light, in glTF's metallic-roughness model.
 ///

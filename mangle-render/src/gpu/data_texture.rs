@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use mangle_core::prelude::*;
 
 use super::{Format, Gl, GpuError, GpuResult, Texture, TextureUnit, get_or_create};
-use crate::base::image::Filter;
+use crate::base::Filter;
 
 /// An element is either one `u32`, or a whole number of texels of four `u32`s.
 pub(crate) struct DataTexture<T> {

@@ -3,7 +3,7 @@
 use mangle_core::BoxError;
 use mangle_core::prelude::UVec2;
 
-use crate::base::error::Error;
+use crate::base::Error;
 
 pub(crate) type GpuResult<T = ()> = Result<T, GpuError>;
 

@@ -4,7 +4,7 @@ use glow::{COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, FRAMEBUFFER, HasContext, RENDERB
 use mangle_core::prelude::*;
 
 use super::{Format, Gl, GpuError, GpuResult, Texture, TextureUnit};
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image};
 
 /// Refers to the window's framebuffer, or to that of a [`RenderTarget`].
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use glow::HasContext;
 use mangle_core::prelude::*;
 
 use super::{Framebuffer, Gl, TextureUnit};
-use crate::base::color::Color;
+use crate::base::Color;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {

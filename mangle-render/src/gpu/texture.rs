@@ -4,7 +4,7 @@ use glow::{HasContext, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
 use mangle_core::prelude::*;
 
 use super::{Gl, GpuError, GpuResult};
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image};
 
 macro_rules! texture_units {
     ($($unit:ident = $sampler:literal,)+) => {

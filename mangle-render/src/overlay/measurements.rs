@@ -9,7 +9,7 @@ use mangle_core::tools::without_paths;
 use mangle_core::{Shape, Stage, Timing};
 
 use super::table::Table;
-use crate::base::color::Color;
+use crate::base::Color;
 use crate::canvas::FrameStats;
 
 /// How many frames the graph shows.

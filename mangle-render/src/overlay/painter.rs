@@ -6,8 +6,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::layout::{LINE_HEIGHT, PADDING, Panel};
-use crate::base::color::Color;
-use crate::base::geometry::Anchor;
+use crate::base::{Anchor, Color};
 use crate::canvas::Canvas;
 use crate::d2::drawables::{Draw, Rectangle};
 use crate::d2::text::Text;

@@ -10,7 +10,7 @@ use super::measurements::{HISTORY, Measurements, Summary};
 use super::messages::Messages;
 use super::painter::{LineBox, Painter};
 use super::table::Table;
-use crate::base::color::Color;
+use crate::base::Color;
 use crate::canvas::Canvas;
 
 const BRIGHT: Color = Color::WHITE;

@@ -1,6 +1,6 @@
 //! A table of named values, of which the overlay shows the largest.
 
-use crate::base::color::Color;
+use crate::base::Color;
 
 pub(super) struct Entry {
     pub(super) name: String,

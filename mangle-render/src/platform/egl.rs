@@ -11,7 +11,7 @@ use khronos_egl as egl;
 use mangle_core::log;
 
 use super::context_guard::{ContextGuard, Owner};
-use crate::base::error::Error;
+use crate::base::Error;
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
@@ -164,7 +164,7 @@ fn missing_driver(what: &str, cause: impl Display) -> Error {
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
-    use crate::base::color::Color;
+    use crate::base::Color;
     use crate::canvas::Canvas;
     use crate::platform::Platform;
     use crate::platform::headless::Headless;

@@ -3,7 +3,7 @@
 
 use super::Platform;
 use super::egl::EglContext;
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::gpu::{self, Gl, GpuResult};
 use crate::window::{RenderExtras, WindowSignal};
 

@@ -8,7 +8,7 @@ mod headless;
 
 use mangle_core::prelude::UVec2;
 
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::gpu::{Gl, GpuResult};
 use crate::window::RenderExtras;
 

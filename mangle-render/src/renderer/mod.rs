@@ -5,8 +5,7 @@ mod painters;
 use mangle_core::prelude::IVec2;
 
 use self::painters::Painters;
-use crate::base::color::Color;
-use crate::base::image::Image;
+use crate::base::{Color, Image};
 use crate::canvas::draw_list::Layer;
 use crate::canvas::{Canvas, FrameStats};
 use crate::d2::passes::QuadPass;

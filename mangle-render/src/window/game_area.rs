@@ -3,8 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::{Scaling, Window};
-use crate::base::geometry::Rect;
-use crate::base::viewport::Viewport;
+use crate::base::{Rect, Viewport};
 
 impl Window {
     /// The part of the window that the game is drawn in, in points from the window's top left.

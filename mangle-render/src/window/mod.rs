@@ -14,9 +14,7 @@ pub(crate) use self::signal::{RenderExtras, update_viewport};
 pub(crate) use self::ui_support::Clipboard;
 use self::ui_support::Filters;
 pub use self::ui_support::{CursorShape, SignalFilter};
-use crate::base::geometry::Rect;
-use crate::base::image::Image;
-use crate::base::viewport::Viewport;
+use crate::base::{Image, Rect, Viewport};
 
 /// How the [screen](crate::Canvas::screen) responds when the window is resized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::Window;
-use crate::base::viewport::Viewport;
+use crate::base::Viewport;
 use crate::input::{Devices, Key, MouseButton};
 
 /// A raw event from the window, the keyboard or the mouse. A test sends one with

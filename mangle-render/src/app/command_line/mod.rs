@@ -13,7 +13,7 @@ use lexopt::{Arg, ValueExt};
 use mangle_core::prelude::UVec2;
 
 use super::options::Options;
-use crate::base::image::Image;
+use crate::base::Image;
 
 /// Reads [`Options`] from `--fullscreen`, `--size WxH`, `--headless`, `--frames N`,
 /// `--screenshot FILE.png`, `--overlay` and `--seed N`, and answers `--help`.

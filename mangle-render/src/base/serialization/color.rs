@@ -6,7 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::color::Color;
+use crate::base::Color;
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Color", rename = "Color", deny_unknown_fields)]

@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::image::Image;
+use crate::base::Image;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Image", deny_unknown_fields)]

@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::geometry::Anchor;
+use crate::base::Anchor;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Anchor")]

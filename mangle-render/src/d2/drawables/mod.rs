@@ -10,7 +10,7 @@ use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
-use crate::base::geometry::Anchor;
+use crate::base::Anchor;
 use crate::canvas::Canvas;
 
 /// Something that can be drawn on the [`Canvas`].

@@ -4,8 +4,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::Draw;
-use crate::base::color::{Blend, Color};
-use crate::base::geometry::Anchor;
+use crate::base::{Anchor, Blend, Color};
 use crate::canvas::Canvas;
 use crate::canvas::quad::{Corners, Paint, ShaderFeatures};
 

@@ -5,9 +5,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::Draw;
-use crate::base::color::{Blend, Color};
-use crate::base::geometry::{Anchor, Region};
-use crate::base::image::{Filter, Image};
+use crate::base::{Anchor, Blend, Color, Filter, Image, Region};
 use crate::canvas::Canvas;
 use crate::canvas::image_cache::{LoadState, PLACEHOLDER_SIDE};
 use crate::canvas::quad::Corners;

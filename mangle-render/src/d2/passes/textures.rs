@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::base::image::Filter;
+use crate::base::Filter;
 use crate::canvas::atlas::{Atlas, Entry, PAGE_SIDE};
 use crate::gpu::{Format, Gl, GpuResult, Texture, TextureUnit, entry_or_create};
 

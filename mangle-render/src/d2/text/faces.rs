@@ -10,7 +10,7 @@ use ttf_parser::GlyphId;
 
 use super::kerning::Kerning;
 use super::{Font, outline};
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 use crate::canvas::image_cache::LoadState;
 
 /// One glyph of one font.

@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Font;
 use super::faces::Glyph;
 use super::outline::rasterise;
-use crate::base::geometry::Rect;
-use crate::base::image::Filter;
+use crate::base::{Filter, Rect};
 use crate::canvas::atlas::{Atlas, AtlasSlot};
 
 /// Above this many cached texels, the glyphs that the last frame didn't draw are evicted.

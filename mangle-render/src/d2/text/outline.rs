@@ -5,8 +5,7 @@ use mangle_core::prelude::*;
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
 use super::glyph_cache::RasterParams;
-use crate::base::geometry::Rect;
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image, Rect};
 
 /// A glyph's bounds in ems, computed from its curves because the bounds in a font file may be
 /// wrong.

@@ -7,8 +7,7 @@ use super::TextCache;
 use super::glyph_cache::{CachedGlyph, RasterParams};
 use super::shaping::ShapedGlyph;
 use super::style::AnyText;
-use crate::base::geometry::{Anchor, invert};
-use crate::base::image::Filter;
+use crate::base::{Anchor, Filter, invert};
 use crate::canvas::Canvas;
 use crate::canvas::quad::{Corners, Paint};
 

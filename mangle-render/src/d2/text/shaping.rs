@@ -5,7 +5,7 @@ use unicode_linebreak::{BreakClass, break_property, linebreaks};
 use unicode_normalization::char::{canonical_combining_class, compose, is_combining_mark};
 
 use super::faces::{Faces, Glyph};
-use crate::base::geometry::{Anchor, Rect};
+use crate::base::{Anchor, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum GlyphKind {

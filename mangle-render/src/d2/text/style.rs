@@ -7,9 +7,7 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::Font;
-use crate::base::color::{Blend, Color};
-use crate::base::geometry::Anchor;
-use crate::base::image::Filter;
+use crate::base::{Anchor, Blend, Color, Filter};
 
 /// Shows a string, exactly as it is: there is no markup.
 ///

@@ -12,9 +12,7 @@ use super::glyph_cache::RasterParams;
 use super::layout::Typesetter;
 use super::outline::rasterise;
 use super::{Align, Text, TextCache};
-use crate::base::color::{Blend, Color};
-use crate::base::geometry::{Anchor, Rect};
-use crate::base::image::{Filter, Image};
+use crate::base::{Anchor, Blend, Color, Filter, Image, Rect};
 
 /// In texels per em.
 const MIN_RESOLUTION: f32 = 32.0;

@@ -13,10 +13,7 @@ use mangle_transform::Placement2d;
 
 use self::source::MapSource;
 use super::Map;
-use crate::base::color::Color;
-use crate::base::geometry::Anchor;
-use crate::base::geometry::invert;
-use crate::base::image::Filter;
+use crate::base::{Anchor, Color, Filter, invert};
 
 /// Shows a [`Map`], with the top left corner of cell (0, 0) at the transform's position.
 ///

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 
 /// Further blocks are merged into an existing one, which is slower to draw but still correct.
 const MAX_BLOCKS: usize = 8;

@@ -4,8 +4,7 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::{MapObject, Properties, TileGrid};
-use crate::base::color::{Blend, Color};
-use crate::base::image::Image;
+use crate::base::{Blend, Color, Image};
 
 /// A map layer: an image, tiles and objects, drawn in that order. A layer loaded from a file has
 /// only one of the three.

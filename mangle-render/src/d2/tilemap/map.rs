@@ -4,9 +4,7 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::{MapLayer, MapObject, Properties, Tile, TileInfo, Tileset};
-use crate::base::color::Color;
-use crate::base::geometry::Rect;
-use crate::base::image::Image;
+use crate::base::{Color, Image, Rect};
 
 /// Tilesets, and layers of tiles and objects. A [`Tilemap`](crate::Tilemap) shows a map.
 ///

@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::{Properties, Tile};
-use crate::base::geometry::{Anchor, Rect};
+use crate::base::{Anchor, Rect};
 
 /// A marker for game logic, such as a spawn point, a trigger, a path or a chest. An object is drawn
 /// only if it has a [`tile`](Self::tile).

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::color::Color;
+use crate::base::Color;
 
 /// Named values that a map's author attaches for the game to read.
 ///

@@ -4,8 +4,7 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::{Map, Tile};
-use crate::base::geometry::Region;
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image, Region};
 use crate::canvas::Canvas;
 use crate::canvas::image_cache::LoadState;
 use crate::canvas::quad::Paint;

@@ -6,8 +6,7 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::{MapObject, Properties};
-use crate::base::geometry::Region;
-use crate::base::image::Image;
+use crate::base::{Image, Region};
 
 /// A sprite sheet of tiles, or a collection in which each tile has its own image.
 ///

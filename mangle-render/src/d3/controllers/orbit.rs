@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use mangle_core::prelude::*;
 use mangle_transform::Transform3d;
 
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
 use crate::d3::bounds::Bounds3d;

@@ -7,7 +7,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 use rustc_hash::FxHashMap;
 
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image};
 use crate::d3::asset_cache::{AssetCache, Lookup};
 use crate::d3::frame::{Aabb, BatchId, Frame3d, Instance, Surface, TextureMap, radiance_of};
 use crate::d3::geometry::Geometry;

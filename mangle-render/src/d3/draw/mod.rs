@@ -12,7 +12,7 @@ pub(crate) use self::batching::BatchCache;
 use super::billboard::Billboard;
 use super::material::Material;
 use super::mesh::Mesh;
-use crate::base::color::Color;
+use crate::base::Color;
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
 

@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 
 use super::View3d;
 use super::culling::{Aabb, Frustum};
-use crate::base::color::Color;
+use crate::base::Color;
 use crate::d3::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky};
 
 pub(crate) const MAX_DIRECTIONAL_LIGHTS: usize = 8;

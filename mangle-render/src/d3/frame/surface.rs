@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image};
 use crate::d3::geometry::Geometry;
 use crate::d3::material::AlphaMode;
 use crate::gpu::Wrap;

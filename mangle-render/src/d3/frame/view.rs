@@ -6,7 +6,7 @@ use mangle_core::glam::camera::rh::proj::opengl;
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 use crate::d3::camera::{Camera3d, Projection};
 use crate::d3::picking::Ray3d;
 

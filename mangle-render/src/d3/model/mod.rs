@@ -9,7 +9,7 @@ use mangle_transform::Placement3d;
 pub(crate) use self::draw::{ModelScratch, draw_models};
 use super::animator::{Animator, PoseSampler};
 use super::gltf::Gltf;
-use crate::base::color::Color;
+use crate::base::Color;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/models.md")]

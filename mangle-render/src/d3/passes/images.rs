@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use mangle_core::log;
 use mangle_core::prelude::*;
 
-use crate::base::color::Color;
-use crate::base::image::Image;
+use crate::base::{Color, Image};
 
 /// How shaders interpret a texture's bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

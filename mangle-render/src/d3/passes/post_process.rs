@@ -5,7 +5,7 @@ use mangle_core::prelude::*;
 use super::draw_context::DrawContext;
 use super::programs::{Features, Shader};
 use super::targets::CameraTargets;
-use crate::base::color::Color;
+use crate::base::Color;
 use crate::d3::camera::{Camera3d, ToneMapping};
 use crate::gpu::{Gl, GpuResult, Program, RasterState, RenderTarget, TextureUnit};
 

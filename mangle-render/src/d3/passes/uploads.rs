@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 
 use super::images::{Encoding, prepare};
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image};
 use crate::d3::frame::TextureMap;
 use crate::d3::geometry::Geometry;
 use crate::gpu::{

@@ -22,7 +22,7 @@ impl Heightmap {
 
 impl AssetKind for Heightmap {
     fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
-        let image = crate::base::image::decode(bytes, Terrain::MAX_POINTS)?.into_luma16();
+        let image = crate::base::Image::decode_any(bytes, Terrain::MAX_POINTS)?.into_luma16();
         let points = image.dimensions().into();
         Grid::check_points(points)?;
         Ok(Self { points, greys: image.into_raw() })

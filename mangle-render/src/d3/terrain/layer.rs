@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 
 use super::Terrain;
 use super::splat_map::FULL;
-use crate::base::color::Color;
+use crate::base::Color;
 
 /// A colour for the areas of a [`Terrain`] that are within all of the layer's height and slope
 /// limits. Each layer is blended over the earlier layers, and the first over white.

@@ -27,7 +27,7 @@ pub use self::layer::TerrainLayer;
 use super::billboard::Billboard;
 use super::draw::{Draw3d, DrawSite};
 use super::material::Material;
-use crate::base::color::Color;
+use crate::base::Color;
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
 

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use crate::base::color::Color;
+use crate::base::Color;
 
 /// A rectangle of water that faces up, drawn when it is beside a `Transform3d`. It shows what lies
 /// below, dimmed by depth, and reflects what lies above.

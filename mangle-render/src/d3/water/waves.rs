@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use mangle_core::prelude::*;
 
 use super::Water;
-use crate::base::color::Color;
+use crate::base::Color;
 
 pub(crate) const WAVES: usize = 12;
 

@@ -9,7 +9,7 @@ use mangle_core::log;
 use mangle_core::prelude::UVec2;
 
 use super::events::Queue;
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::platform::context_guard::{ContextGuard, Owner};
 
 /// GLFW's own state is global and unsynchronised: using it twice at once corrupts the heap.

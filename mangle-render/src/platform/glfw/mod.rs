@@ -13,7 +13,7 @@ use mangle_core::prelude::{IVec2, UVec2};
 
 use self::library::Library;
 use super::Platform;
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::gpu::{self, Gl, GpuResult};
 use crate::window::{Modifiers, RenderExtras, Settings, WindowSignal};
 

@@ -4,7 +4,7 @@ use glfw::{Cursor, CursorMode, StandardCursor, SwapInterval, WindowMode};
 use mangle_core::prelude::*;
 
 use super::Desktop;
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::window::{Clipboard, CursorShape, Window};
 
 impl Desktop {

@@ -7,8 +7,7 @@ use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Map, MapSource, Tilemap};
-use crate::base::color::Color;
-use crate::base::image::Filter;
+use crate::base::{Color, Filter};
 use crate::d2::tilemap::edits::Edit;
 
 #[derive(Serialize, Deserialize)]

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
-use crate::base::color::{Blend, Color};
-use crate::base::image::Image;
+use crate::base::{Blend, Color, Image};
 use crate::d2::tilemap::{LayerImage, Map, MapLayer, Properties, TileInfo, TileOrder, Tileset};
 
 /// Defines an enum with one variant per field. Fields after the `;` have their own kinds of edit,

@@ -8,9 +8,7 @@ use rustc_hash::FxHashMap;
 use tiled::{ChunkData, LayerTileData, LayerType, RenderOrder, TileLayer};
 use tiled::{ObjectAlignment, ObjectShape as Shape, PropertyValue};
 
-use crate::base::color::{Blend, Color};
-use crate::base::geometry::{Anchor, Region};
-use crate::base::image::Image;
+use crate::base::{Anchor, Blend, Color, Image, Region};
 use crate::d2::tilemap::layer::LayerId;
 use crate::d2::tilemap::{
     Flip, LayerImage, Map, MapLayer, MapObject, ObjectShape, Properties, Property, Tile, TileFrame,

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::{Buffers, describe_uri, read_uri};
 use super::{GltfError, Result, Within, limits};
-use crate::base::image::Image;
+use crate::base::Image;
 
 /// The pixels per byte of a one-bit PNG at deflate's best ratio. JPEG can't exceed this.
 const MAX_PIXELS_PER_BYTE: u64 = 8 * 1032;

@@ -10,7 +10,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 use super::{GltfError, Result, find, read_each, valid};
-use crate::base::image::{Filter, Image};
+use crate::base::{Filter, Image};
 use crate::d3::frame::{Instance, Surface, TextureMap};
 use crate::d3::gltf::Material;
 use crate::d3::material::AlphaMode;

@@ -2,7 +2,7 @@
 
 use super::limits::MAX_CELL;
 use super::tag::{Tag, excerpt, is_number};
-use crate::base::image::Image;
+use crate::base::Image;
 use crate::d2::tilemap::tmx::error::{Expected, Result, TmxError};
 
 const MAX_SIDE: i64 = Image::MAX_SIDE as i64;
