@@ -57,49 +57,14 @@ pub unsafe trait Structure: Identity {
     unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a>;
 }
 
-/// A struct that can be split into columns. Its items are those of [`Structure`].
-///
-/// # Safety
-///
-/// As for [`Structure`].
+/// A struct that is stored with a column for each field, and so can be composed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be composed",
     label = "`compose` needs a struct with fields that derives `Mangle` and is not a `leaf`"
 )]
-#[expect(missing_docs, clippy::missing_safety_doc, reason = "see `Structure`")]
-pub unsafe trait Split: Identity {
-    type Ref<'a>;
-    type Mut<'a>;
+pub trait Split: Structure {
+    /// Whether the struct implements `Drop`, which rules out splitting it.
     const IMPLEMENTS_DROP: bool;
-    unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns);
-    unsafe fn view<'a>(columns: &mut Columns) -> Self::Ref<'a>;
-    unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a>;
-}
-
-#[diagnostic::do_not_recommend]
-// SAFETY: `Split` has the same contract.
-unsafe impl<T: Split> Structure for T {
-    type Ref<'a> = <T as Split>::Ref<'a>;
-    type Mut<'a> = <T as Split>::Mut<'a>;
-    const IS_SPLIT: bool = true;
-
-    #[inline(always)]
-    unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns) {
-        // SAFETY: guaranteed by the caller.
-        unsafe { <T as Split>::transfer::<HOW>(value, columns) }
-    }
-
-    #[inline(always)]
-    unsafe fn view<'a>(columns: &mut Columns) -> Self::Ref<'a> {
-        // SAFETY: guaranteed by the caller.
-        unsafe { <T as Split>::view(columns) }
-    }
-
-    #[inline(always)]
-    unsafe fn view_mut<'a>(columns: &mut Columns) -> Self::Mut<'a> {
-        // SAFETY: guaranteed by the caller.
-        unsafe { <T as Split>::view_mut(columns) }
-    }
 }
 
 /// Copy from the column to the value.
@@ -189,11 +154,16 @@ impl Describe for Nothing {
         DescriptionLink::new(&Description::of_struct::<Self>(&[], false, &[]));
 }
 
-// SAFETY: it has no columns.
-unsafe impl Split for Nothing {
+impl Split for Nothing {
+    const IMPLEMENTS_DROP: bool = false;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: the type has no columns.
+unsafe impl Structure for Nothing {
     type Ref<'a> = ();
     type Mut<'a> = ();
-    const IMPLEMENTS_DROP: bool = false;
+    const IS_SPLIT: bool = true;
     unsafe fn transfer<const HOW: u8>(_: *mut Self, _: &mut Columns) {}
     unsafe fn view<'a>(_: &mut Columns) -> Self::Ref<'a> {}
     unsafe fn view_mut<'a>(_: &mut Columns) -> Self::Mut<'a> {}

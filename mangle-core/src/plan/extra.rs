@@ -56,7 +56,7 @@ impl ExtraBinding {
         }
         count!(extra in 0, model.extras.len() => {
             if sources[extra] != 0 {
-                let is_own = model.extras[extra].schema == schema.ty.key;
+                let is_own = model.extras[extra] == schema.ty.key;
                 this.bind_fields(model, params, sources[extra], extra, is_own);
             }
         });

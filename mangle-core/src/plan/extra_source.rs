@@ -45,7 +45,7 @@ pub(crate) const fn source_for(
         if shape.mask & mask == 0 && shape.ty.key != param.key {
             continue;
         }
-        let is_own = model.extras[extra].schema == schema.ty.key;
+        let is_own = model.extras[extra] == schema.ty.key;
         source = match (fit(shape, param, is_own), source) {
             (Fit::Nothing, _) => source,
             (Fit::Misnamed, Source::None) => Source::Misnamed,
@@ -63,9 +63,9 @@ const fn choose(model: &Model, schema: &'static Declaration, param: &ParamAccess
     let (included, mut best, mut best_rank) = (SchemaList::of(schema), Source::None, 0);
     let (mut has_own_named, mut plugin_has_it) = (false, false);
     count!(extra in 0, model.extras.len() => {
-        let is_own = model.extras[extra].schema == schema.ty.key;
+        let is_own = model.extras[extra] == schema.ty.key;
         // If not, the data belongs to the game or to another of the game's plugins.
-        let is_included = is_own || included.contains(model.extras[extra].schema);
+        let is_included = is_own || included.contains(model.extras[extra]);
         let fit = fit(model.extra_shape(extra), param, is_own);
         // A schema without the `plugin` flag is complete, so a game's data never outranks its own.
         let rank = match fit {

@@ -97,10 +97,10 @@ impl Planner<'_> {
                 let index = self.model.shapes.len() - shapes.len();
                 // The first match takes the slow path, which also fills in `bound_types`.
                 if (is_simple && summary.bound != 0 && self.match_simple(index, shape, params))
-                    || self.match_shape(index, shape, params, &mut summary)
+                    || self.match_shape(index, shape, &mut summary)
                 {
                     if let Kind::Row = shape.kind {
-                        self.add_table(index, shape, params, &mut summary);
+                        self.add_table(index, shape, &mut summary);
                     } else {
                         parts_match = true;
                     }
@@ -126,13 +126,7 @@ impl Planner<'_> {
         summary
     }
 
-    const fn add_table(
-        &mut self,
-        index: usize,
-        shape: &Shape,
-        params: &[ParamAccess],
-        summary: &mut Summary,
-    ) {
+    const fn add_table(&mut self, index: usize, shape: &Shape, summary: &mut Summary) {
         self.tables[summary.table_count] = index as u16;
         summary.table_count += 1;
         if shape.fields.len() > summary.most_columns {
@@ -140,7 +134,7 @@ impl Planner<'_> {
         }
         if summary.same_columns {
             let (first, this) = (&self.bindings[self.tables[0] as usize], &self.bindings[index]);
-            count!(entry in 0, params.len() => {
+            count!(entry in 0, self.query.len => {
                 summary.same_columns &= first.fields[entry] == this.fields[entry];
             });
         }
@@ -170,13 +164,7 @@ impl Planner<'_> {
         true
     }
 
-    const fn match_shape(
-        &mut self,
-        index: usize,
-        shape: &Shape,
-        params: &[ParamAccess],
-        summary: &mut Summary,
-    ) -> bool {
+    const fn match_shape(&mut self, index: usize, shape: &Shape, summary: &mut Summary) -> bool {
         let query = self.query;
         if !shape.can_match()
             || (query.rows_only && !shape.is_row())
@@ -185,14 +173,14 @@ impl Planner<'_> {
         {
             return false;
         }
-        let mut binder = Binder::new(shape, params);
+        let mut binder = Binder::new(shape, &query.entries);
         binder.bind(query.required, query.optional);
         if query.required & !binder.bound != 0 {
             return false;
         }
         let mut without = query.without;
         while let Some(entry) = take_first(&mut without) {
-            let key = params[entry].key;
+            let key = query.entries[entry].key;
             count!(field in 0, shape.fields.len() => {
                 if shape.fields[field].key == key {
                     summary.bound_types[entry] = shape.fields[field].ty;

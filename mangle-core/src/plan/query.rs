@@ -71,8 +71,9 @@ impl ParamAccess {
 
 /// All the entries of a system, with a bit set of entries for each role.
 pub(crate) struct Query {
-    entries: [ParamAccess; MAX_ENTRIES],
-    len: usize,
+    /// The first `len` are in use. The planner reads these fields directly, to save a call.
+    pub(super) entries: [ParamAccess; MAX_ENTRIES],
+    pub(super) len: usize,
     /// The union of the `bit`s of the required fields' keys.
     pub(crate) mask: u128,
     pub(crate) required: u32,

@@ -37,9 +37,9 @@ pub(crate) struct Extras {
 impl Extras {
     pub(super) fn new(model: &'static Model, host: Box<dyn Any>) -> Self {
         let mut host = Some(host);
-        let values = model.extras.iter().enumerate().map(|(index, source)| {
-            let given = host.take_if(|_| source.schema == model.host.ty.key);
-            let value = given.or_else(|| source.default.map(|make| make()));
+        let values = model.declared_extras().into_iter().enumerate().map(|(index, declared)| {
+            let given = host.take_if(|_| model.extras[index] == model.host.ty.key);
+            let value = given.or_else(|| declared.default.map(|make| make()));
             let extra =
                 Extra::new(value.expect("the checks make sure that plugins' data has a default"));
             assert_eq!(extra.id, model.extra_shape(index).ty.id, "two schemas share one identity");

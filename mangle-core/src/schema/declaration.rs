@@ -118,15 +118,9 @@ pub struct Model {
     /// The shapes of the tables, then of the extra data, then of all owned types.
     pub(crate) shapes: &'static [Shape],
     pub(crate) tables: &'static [&'static TableType],
-    pub(crate) extras: &'static [ExtraSource],
+    /// For each struct of extra data, the key of the schema that declares it.
+    pub(crate) extras: &'static [Key],
     pub(crate) error: Option<ModelError>,
-}
-
-/// The schema that declares a struct of extra data, and the struct's default.
-#[derive(Clone, Copy)]
-pub(crate) struct ExtraSource {
-    pub(crate) schema: Key,
-    pub(crate) default: Option<MakeDefault>,
 }
 
 /// An error in the schemas' types, which `plan/check.rs` reports.
@@ -157,7 +151,6 @@ impl Model {
     }
 
     /// The declared types of the extra data, in the order of `extras`.
-    #[cfg(feature = "scene")]
     pub(crate) fn declared_extras(&self) -> Vec<&'static ExtraType> {
         SchemaList::of(self.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
     }

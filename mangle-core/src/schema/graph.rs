@@ -3,7 +3,7 @@
 //! A constant can't allocate, so the builder runs twice: with empty arrays to count, and then with
 //! arrays of exactly the counted sizes.
 
-use super::declaration::{Declaration, ExtraSource, Model, ModelError, ModelErrorKind, SchemaList};
+use super::declaration::{Declaration, Model, ModelError, ModelErrorKind, SchemaList};
 use crate::handle::MAX_TABLES;
 use crate::model::access::MemberAccess;
 use crate::model::description::{Description, Form, Member, Mode};
@@ -51,7 +51,7 @@ pub struct Graph<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> {
     edges: [Edge; EDGES],
     tables: [&'static TableType; SHAPES],
     table_count: usize,
-    extras: [ExtraSource; SHAPES],
+    extras: [Key; SHAPES],
     extra_count: usize,
     error: Option<ModelError>,
 }
@@ -65,7 +65,7 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
             edges: [Edge { through: 0, to: 0 }; EDGES],
             tables: [&NO_TABLE; SHAPES],
             table_count: 0,
-            extras: [ExtraSource { schema: NO_KEY, default: None }; SHAPES],
+            extras: [NO_KEY; SHAPES],
             extra_count: 0,
             error: None,
         };
@@ -77,9 +77,8 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
                 graph.tables[graph.table_count] = &schema.tables[table];
                 graph.table_count += 1;
             });
-            if let Some(extra) = &schema.extra {
-                let source = ExtraSource { schema: schema.ty.key, default: extra.default };
-                graph.extras[graph.extra_count] = source;
+            if schema.extra.is_some() {
+                graph.extras[graph.extra_count] = schema.ty.key;
                 graph.extra_count += 1;
             }
         });

@@ -32,7 +32,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             let split = field.split_type();
             quote! {
                 let __field: *mut #ty = &raw mut (*__value).#member;
-                <#split as __mangle::Split>::transfer::<__HOW>(__field.cast(), __columns);
+                <#split as __mangle::Structure>::transfer::<__HOW>(__field.cast(), __columns);
             }
         }
         _ => quote!(__columns.transfer::<#ty, __HOW>(&raw mut (*__value).#member);),
@@ -45,8 +45,13 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
         #unique_struct
 
         #[automatically_derived]
-        unsafe impl #parameters __mangle::Split for #name #arguments #bounds {
+        impl #parameters __mangle::Split for #name #arguments #bounds {
             const IMPLEMENTS_DROP: __mangle::bool = __mangle::Probe::<Self>::IMPLEMENTS_DROP;
+        }
+
+        #[automatically_derived]
+        unsafe impl #parameters __mangle::Structure for #name #arguments #bounds {
+            const IS_SPLIT: __mangle::bool = true;
 
             #[inline]
             unsafe fn transfer<const __HOW: __mangle::u8>(__value: *mut Self, __columns: &mut __mangle::Columns) {
@@ -84,14 +89,16 @@ fn view(
         let split = field.split_type();
         let label = matches!(member, Member::Named(_)).then(|| quote!(#member:));
         match flag {
-            Flag::Compose => quote!(#visibility #label <#split as __mangle::Split>::#kind<'__a>,),
+            Flag::Compose => {
+                quote!(#visibility #label <#split as __mangle::Structure>::#kind<'__a>,)
+            }
             _ => quote!(#visibility #label &'__a #mutable #ty,),
         }
     });
     let values = fields.iter().map(|field @ Field { member, ty, flag, .. }| match flag {
         Flag::Compose => {
             let split = field.split_type();
-            quote!(#member: <#split as __mangle::Split>::#method(__columns),)
+            quote!(#member: <#split as __mangle::Structure>::#method(__columns),)
         }
         _ => quote!(#member: &#mutable *__columns.cell::<#ty>(),),
     });
