@@ -92,13 +92,13 @@ pub use crate::api::signature::{ReadOnly, Signature};
 pub use crate::api::system::System;
 pub use crate::api::world::{Match, World};
 #[cfg(feature = "scene")]
-pub use crate::data::contents::Snapshot;
-#[cfg(feature = "scene")]
 pub use crate::data::reflect::Reflect;
 #[cfg(feature = "scene")]
 pub use crate::data::save::Save;
 #[cfg(feature = "scene")]
 pub use crate::data::scene::{LoadedScene, Scene};
+#[cfg(feature = "scene")]
+pub use crate::data::snapshot::Snapshot;
 pub use crate::error::{BoxError, Error, MAX_EVENT_DEPTH, SystemResult};
 pub use crate::events::builtin::{Added, DEFAULT_CHAIN_LIMIT, Dropped};
 pub use crate::events::posts::AnyEvent;

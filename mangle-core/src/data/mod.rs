@@ -1,8 +1,10 @@
 //! A registry's contents as data: snapshots, saves, scenes and reflection.
 
-pub(crate) mod contents;
+mod catalogue;
+mod insert;
 pub(crate) mod reflect;
 pub(crate) mod save;
 mod scanner;
 pub(crate) mod scene;
+pub(crate) mod snapshot;
 mod state;

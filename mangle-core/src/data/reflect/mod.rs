@@ -1,6 +1,5 @@
 //! Rows, extra data and events by name, for code that doesn't know their types.
 
-mod catalogue;
 mod kinds;
 mod writing;
 
@@ -9,10 +8,10 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use self::catalogue::only;
-pub(crate) use self::catalogue::{Catalogue, Listed};
 pub(crate) use self::writing::build;
 use self::writing::write;
+use super::catalogue::only;
+pub(crate) use super::catalogue::{Catalogue, Listed};
 use crate::api::lend::Writer;
 use crate::api::schema::{NoSchema, Schema};
 use crate::api::world::World;

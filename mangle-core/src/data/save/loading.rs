@@ -5,7 +5,7 @@ use super::types::{SavedTypes, find};
 use super::value_reader::{ReadOptions, ValueReader};
 use super::{Save, free_slots, is_transient_table, transient_table};
 use crate::api::any_registry::AnyRegistry;
-use crate::data::contents::{Delayed, Image, Kept, Links, Part};
+use crate::data::snapshot::{Delayed, Image, Kept, Links, Part};
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;

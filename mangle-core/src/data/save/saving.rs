@@ -10,7 +10,7 @@ use super::types::SavedTypes;
 use super::value_reader::{ReadOptions, ValueReader};
 use super::{Save, free_slots, sections, transient_table};
 use crate::api::any_registry::AnyRegistry;
-use crate::data::contents::{Delayed, Kept};
+use crate::data::snapshot::{Delayed, Kept};
 use crate::data::state::DataState;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;

@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, Error};
 
 use super::free_slots::Run;
 use super::{free_slots, is_transient_table};
-use crate::data::contents::{Clock, Delayed};
+use crate::data::snapshot::{Clock, Delayed};
 use crate::handle::RawHandle;
 use crate::value::{Items, Node, ReadContext, Step, StepRef, Store, Stored, ValueError};
 

@@ -1,7 +1,7 @@
 //! The types that a save can hold, and the conversion of handles to and from a save.
 
 use super::{NO_ROW, NO_SLOT, remap_table};
-use crate::data::contents::Kept;
+use crate::data::snapshot::Kept;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;

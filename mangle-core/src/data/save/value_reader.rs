@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use serde::de::Error;
 
-use crate::data::contents::Kept;
+use crate::data::snapshot::Kept;
 use crate::handle::AnyHandle;
 use crate::value::{
     Defaults, FieldDefaults, IgnoredFieldCheck, Node, Packer, ReadContext, Value, ValueError,

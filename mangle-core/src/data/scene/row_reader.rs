@@ -8,7 +8,7 @@ use serde::de::Error;
 
 use super::expand::Expanded;
 use super::merge::Origin;
-use crate::data::contents::Kept;
+use crate::data::snapshot::Kept;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::error::{NameError, unknown};
 use super::expand::Expanded;
-use crate::data::contents::Kept;
 use crate::data::scanner::token::Head;
+use crate::data::snapshot::Kept;
 use crate::file::error::FileError;
 
 /// Looks up a registry's row types by name, with a cache.

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::{HashMap, HashSet};
 
 use super::Links;
-use super::rewind::Ledger;
+use super::restore::Ledger;
 use super::snapshot::Tables;
 use crate::api::any_registry::AnyRegistry;
 use crate::data::state::DataState;

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::cell::RefCell;
 
-use crate::data::contents::Kept;
+use crate::data::snapshot::Kept;
 use crate::data::state::DataState;
 use crate::model::codec::Codec;
 use crate::model::description::{Description, Form, Mode};

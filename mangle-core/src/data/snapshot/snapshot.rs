@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::Links;
-use super::rewind::Ledger;
+use super::restore::Ledger;
 use crate::api::any_registry::AnyRegistry;
 use crate::data::state::DataState;
 use crate::error::Error;
