@@ -1,139 +1,155 @@
-//! The names of a registry's types and fields, with the means to read and write each.
+//! A registry's types and their fields by name, for reflection, scenes and saves.
 
 use std::any::TypeId;
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use crate::data::snapshot::Kept;
-use crate::data::state::DataState;
+use super::state::DataState;
+use crate::file::error::FileError;
 use crate::model::codec::Codec;
 use crate::model::description::{Description, Form, Mode};
 use crate::model::shape::Shape;
+use crate::model::type_info::without_paths;
 use crate::run::state::State;
+use crate::storage::vtable::{TypeVtable, Write};
 use crate::value::skipped_fields::Layouts;
 use crate::value::{Step, ValueError};
 
-/// A type of rows or of extra data.
-pub(crate) struct Listed {
-    pub(crate) kept: Kept,
-    pub(super) shape: &'static Shape,
-    /// One for each field of the shape.
+type Names = Vec<&'static str>;
+
+/// A type of rows or extra data or, with no fields listed, of an event or a `#[changed]` parameter.
+pub(crate) struct NamedType {
+    /// With generic arguments but no paths, so two types may share a name.
+    pub(crate) name: String,
+    pub(crate) vtable: &'static TypeVtable,
+    pub(crate) is_transient: bool,
+    pub(crate) shape: &'static Shape,
+    /// The codec of each field of `shape`.
     pub(crate) codecs: Vec<Codec>,
-    /// Likewise: the declared fields that lead to it. A type that isn't split needs none.
-    pub(crate) paths: Vec<Vec<&'static str>>,
-    /// Likewise. Each has its composed owner before it where it needs that to be found.
-    pub(super) names: Vec<String>,
+    /// Each field's path through `compose` fields. The path is empty for a type stored whole.
+    pub(crate) paths: Vec<Names>,
+    /// For each field, its `Shape::field_name`.
+    names: Vec<String>,
 }
 
-/// Built when it is first needed.
 pub(crate) struct Catalogue {
-    pub(crate) rows: Vec<Listed>,
-    /// Those of `rows` again, side by side.
-    kept: Vec<Kept>,
-    pub(super) extras: Vec<Listed>,
-    pub(super) events: Vec<(TypeId, Kept)>,
-    /// What writing to fields has found out about their types.
-    pub(super) layouts: RefCell<Layouts>,
-}
-
-impl State {
-    pub(crate) fn catalogue(&self) -> &Catalogue {
-        DataState::of(self).catalogue.get_or_init(|| Catalogue::of(self))
-    }
+    /// Indexed by table.
+    pub(crate) rows: Vec<NamedType>,
+    pub(crate) extras: Vec<NamedType>,
+    /// The events of `Schedule::saved_events`, in the same order.
+    pub(crate) events: Vec<NamedType>,
+    event_ids: Vec<TypeId>,
+    /// The `#[changed]` parameters, each named `system.parameter`.
+    pub(crate) watched: Vec<NamedType>,
+    /// The field layouts that writes by reflection have learned so far.
+    pub(crate) layouts: RefCell<Layouts>,
 }
 
 impl Catalogue {
-    fn of(state: &State) -> Self {
-        let rows = state.row_types().into_iter().zip(&state.tables).map(|(kept, table)| {
-            let codecs = match table.row_type.whole {
-                Some(_) => vec![(Vec::new(), kept.vtable.codec)],
-                None => codecs(table.row_type.description.get()),
-            };
-            Listed::new(kept, table.shape, codecs)
-        });
-        let extras = state.extra_types().into_iter().zip(state.model.declared_extras()).enumerate();
-        let extras = extras.map(|(index, (kept, declared))| {
-            Listed::new(kept, state.model.extra_shape(index), codecs(declared.description.get()))
-        });
-        let kept = state.row_types().into_iter().chain(state.extra_types());
-        let mut derived: Vec<_> = kept.map(|it| (it.vtable.type_name)()).collect();
-        for table in &state.tables {
-            add_derived_fields(table.row_type.description.get(), &mut derived);
-        }
-        for declared in state.model.declared_extras() {
-            add_derived_fields(declared.description.get(), &mut derived);
-        }
-        let ids = state.schedule.saved_events().into_iter().map(|(id, _)| id);
-        Self {
-            rows: rows.collect(),
-            kept: state.row_types(),
-            extras: extras.collect(),
-            events: ids.zip(state.event_types()).collect(),
-            layouts: RefCell::new(Layouts::new(derived.into_iter())),
-        }
+    /// Builds the catalogue on first use. A caller that mutates the state clones the `Rc`.
+    pub(crate) fn of(state: &State) -> &Rc<Self> {
+        DataState::of(state).catalogue.get_or_init(|| Rc::new(Self::new(state)))
     }
 
-    pub(crate) fn kept(&self) -> &[Kept] {
-        &self.kept
-    }
-
-    /// The table of a type of rows.
-    pub(crate) fn table(&self, type_name: &str) -> Result<usize, ValueError> {
-        let names = || self.rows.iter().map(|listed| &*listed.kept.name);
-        let found = names().enumerate().filter(|&(_, name)| name == type_name);
-        Ok(only(("type", type_name), found, names())?.0)
-    }
-
-    /// A type of rows, or else of extra data.
-    pub(super) fn named(&self, type_name: &str) -> Result<&Listed, ValueError> {
-        let all = || self.rows.iter().chain(&self.extras);
-        let found = all().find(|listed| listed.kept.name == type_name).into_iter();
-        only(("type", type_name), found, all().map(|it| &*it.kept.name))
-    }
-}
-
-/// A field's codec, and the way to it.
-type Reached = (Vec<&'static str>, Codec);
-
-/// In the order that `compose` gives the fields.
-fn codecs(description: &Description) -> Vec<Reached> {
-    let Form::Struct { members, .. } = description.form else { return Vec::new() };
-    let each = members.iter().zip(description.codecs).flat_map(|(member, &codec)| {
-        let inner = match (member.mode, member.description) {
-            (Mode::Compose, Some(inner)) => codecs(inner.get()),
-            _ => vec![(Vec::new(), codec)],
+    fn new(state: &State) -> Self {
+        let (model, mut derived) = (state.model, Vec::new());
+        let mut with_fields = |shape: &'static Shape, vtable, is_transient, description| {
+            let mut ty = NamedType::new(shape.ty.to_string(), vtable);
+            (ty.shape, ty.is_transient) = (shape, is_transient);
+            ty.names = (0..shape.fields.len()).map(|index| shape.field_name(index)).collect();
+            derived.push((vtable.type_name)());
+            ty.add_fields(description, &[], &mut derived);
+            ty
         };
-        inner.into_iter().map(|(path, codec)| ([vec![member.name], path].concat(), codec))
-    });
-    each.collect()
+        let rows = Vec::from_iter(model.tables.iter().zip(model.shapes).map(|(it, shape)| {
+            let mut ty = with_fields(shape, &it.vtable, it.is_transient, it.description.get());
+            if it.whole.is_some() {
+                (ty.codecs, ty.paths) = (vec![it.vtable.codec], vec![Vec::new()]);
+            }
+            ty
+        }));
+        let extras = model.declared_extras().into_iter().zip(model.extra_shapes());
+        let extras = extras
+            .map(|(it, shape)| {
+                with_fields(shape, &it.vtable, it.is_transient, it.description.get())
+            })
+            .collect();
+        let (event_ids, events) = (state.schedule.saved_events().into_iter())
+            .map(|(id, vtable)| (id, NamedType::new(without_paths((vtable.type_name)()), vtable)))
+            .unzip();
+        let layouts = RefCell::new(Layouts::new(derived.into_iter()));
+        Self { rows, extras, events, event_ids, watched: watched_types(state), layouts }
+    }
+
+    /// The index of the table whose type has this name.
+    pub(crate) fn table(&self, type_name: &str) -> Result<usize, ValueError> {
+        let names = || self.rows.iter().map(|ty| &*ty.name);
+        let found = names().enumerate().filter(|&(_, name)| name == type_name);
+        Ok(exactly_one(("type", type_name), found, names())?.0)
+    }
+
+    /// The first type of rows, or else of extra data, that has this name.
+    pub(super) fn named(&self, type_name: &str) -> Result<&NamedType, ValueError> {
+        let all = || self.rows.iter().chain(&self.extras);
+        let found = all().find(|ty| ty.name == type_name).into_iter();
+        exactly_one(("type", type_name), found, all().map(|ty| &*ty.name))
+    }
+
+    pub(super) fn event(&self, id: TypeId) -> Option<&NamedType> {
+        self.event_ids.iter().position(|&it| it == id).map(|index| &self.events[index])
+    }
 }
 
-/// Adds the type names of the fields that match as their own type.
-fn add_derived_fields(description: &Description, names: &mut Vec<&'static str>) {
-    let Form::Struct { members, .. } = description.form else { return };
-    for member in members {
-        if let (Mode::Own | Mode::Compose, Some(inner)) = (member.mode, member.description) {
-            names.push((member.type_name)());
-            if matches!(member.mode, Mode::Compose) {
-                add_derived_fields(inner.get(), names);
+/// Two plugins may have systems of the same name, so repeated names are numbered. A wrong match
+/// after a load only makes a system run once more.
+fn watched_types(state: &State) -> Vec<NamedType> {
+    let mut counts = HashMap::new();
+    let types = state.watches.iter().map(|watch| {
+        let (info, watched) = (watch.system.info, watch.watched);
+        let mut name = match info.parameters[watched.entry].name {
+            "_" => format!("{}.{}", without_paths(info.name()), watched.entry),
+            parameter => format!("{}.{parameter}", without_paths(info.name())),
+        };
+        if let count @ 2.. = *counts.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1) {
+            name += &format!(".{count}");
+        }
+        NamedType::new(name, &watched.vtable)
+    });
+    types.collect()
+}
+
+impl NamedType {
+    fn new(name: String, vtable: &'static TypeVtable) -> Self {
+        let (codecs, paths, names) = Default::default();
+        Self { name, vtable, is_transient: false, shape: &Shape::NOTHING, codecs, paths, names }
+    }
+
+    /// Adds a struct's fields, with `compose` flattened as in its shape. `derived` collects the
+    /// names of the field types that match as themselves.
+    fn add_fields(&mut self, of: &Description, outer: &[&'static str], derived: &mut Names) {
+        let Form::Struct { members, .. } = of.form else { return };
+        for (member, &codec) in members.iter().zip(of.codecs) {
+            let path = [outer, &[member.name]].concat();
+            if let (Mode::Own | Mode::Compose, Some(_)) = (member.mode, member.description) {
+                derived.push((member.type_name)());
+            }
+            if let (Mode::Compose, Some(inner)) = (member.mode, member.description) {
+                self.add_fields(inner.get(), &path, derived);
+            } else {
+                self.codecs.push(codec);
+                self.paths.push(path);
             }
         }
     }
-}
 
-impl Listed {
-    fn new(kept: Kept, shape: &'static Shape, fields: Vec<Reached>) -> Self {
-        let (paths, codecs) = fields.into_iter().unzip();
-        let names = (0..shape.fields.len()).map(|index| shape.field_name(index));
-        Self { kept, shape, codecs, paths, names: names.collect() }
-    }
-
-    /// The place of the one field that a name means.
+    /// The index of the field with this name.
     pub(crate) fn field(&self, name: &str) -> Result<usize, ValueError> {
-        only(("field", name), self.fields_named(name), self.field_names())
-            .map_err(|error| error.inside(&[Step::Field(&self.kept.name)]))
+        exactly_one(("field", name), self.fields_named(name), self.field_names())
+            .map_err(|error| error.inside(&[Step::Field(&self.name)]))
     }
 
-    /// The places of the fields that a name may mean. `body.mass` is `mass` in the composed `body`.
+    /// The indices of the fields that a name may mean. `body.mass` is `mass` in a composed `body`.
     pub(super) fn fields_named(&self, name: &str) -> impl Iterator<Item = usize> + Clone {
         let (owner, name) = name.rsplit_once('.').map_or((None, name), |(a, b)| (Some(a), b));
         let fields = self.shape.fields;
@@ -147,10 +163,21 @@ impl Listed {
     pub(super) fn field_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.names.iter().map(String::as_str)
     }
+
+    /// Returns the function that makes the type's values serializable, if a save can hold them.
+    pub(crate) fn writer(&self) -> Result<Write, FileError> {
+        self.vtable.read.and(self.vtable.write).ok_or_else(|| {
+            FileError::new(format_args!(
+                "a save can't hold `{}`: derive `Serialize` and `Deserialize` on it, or mark it \
+                 `#[mangle(transient)]`",
+                self.name
+            ))
+        })
+    }
 }
 
-/// The only one that was found, or else an error that names the nearest of the `known`.
-pub(super) fn only<'a, T>(
+/// The only item of `found`. If there is none, the error suggests the nearest of the `known` names.
+pub(super) fn exactly_one<'a, T>(
     (what, name): (&str, &str),
     mut found: impl Iterator<Item = T>,
     known: impl Iterator<Item = &'a str>,

@@ -1,17 +1,18 @@
-//! What saves and reflection keep in a registry.
+//! The data that saves and reflection store in a registry.
 
 use std::cell::{Cell, OnceCell};
 use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
 
-use super::reflect::Catalogue;
+use super::catalogue::Catalogue;
 use crate::run::state::State;
 
 pub(crate) struct DataState {
-    /// A random number, by which a save or a snapshot knows the registry of its transient rows.
+    /// A random id. It tells whether a save's or snapshot's transient rows are this registry's.
     pub(crate) registry_id: u64,
     /// The game version of the save that was loaded last.
     pub(crate) loaded_version: Cell<u32>,
-    pub(crate) catalogue: OnceCell<Catalogue>,
+    pub(crate) catalogue: OnceCell<Rc<Catalogue>>,
 }
 
 impl DataState {

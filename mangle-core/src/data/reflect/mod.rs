@@ -1,6 +1,5 @@
-//! Rows, extra data and events by name, for code that doesn't know their types.
+//! Reflection: rows, extra data and events by name, for code that doesn't know their types.
 
-mod kinds;
 mod writing;
 
 use std::any::Any;
@@ -10,8 +9,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::writing::build;
 use self::writing::write;
-use super::catalogue::only;
-pub(crate) use super::catalogue::{Catalogue, Listed};
+use super::catalogue::{Catalogue, exactly_one};
 use crate::api::lend::Writer;
 use crate::api::schema::{NoSchema, Schema};
 use crate::api::world::World;
@@ -20,14 +18,14 @@ use crate::events::posts::AnyEvent;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::model::codec::Codec;
 use crate::model::shape::Shape;
-use crate::value::{Step, Value, ValueError};
+use crate::value::{Step, Value, ValueError, ValueType};
 
-/// A [`World`](crate::World) in which types, fields and events go by name, and hold [`Value`]s: what
-/// a script, a console or an editor needs. [`World::reflect`](crate::World::reflect) lends it.
+/// A view of a [`World`] that accesses types, fields and events by name, as [`Value`]s. It is meant
+/// for scripts, consoles and editors, which get it from [`World::reflect`].
 ///
-/// A field can be read if its type has `Serialize`, and written if it has `Deserialize` too. Its row
-/// needs neither. Fields are those that systems see: `compose` is flattened, and aliases are
-/// unwrapped. Where two composed fields share a name, say `body.mass`.
+/// A field can be read if its type has `Serialize`, and written if it also has `Deserialize`. The
+/// row's type needs neither. Fields are as systems see them: `compose` is flattened, and aliases
+/// are unwrapped. If two composed fields share a name, write `body.mass`.
 ///
 /// ```
 /// # use mangle_core::{Value, prelude::*};
@@ -52,7 +50,7 @@ pub struct Reflect<'a> {
     catalogue: &'a Catalogue,
 }
 
-/// A field of the extra data, or a whole struct of it.
+/// One field of a struct of extra data or, if `field` is `None`, the whole struct.
 struct ExtraPlace {
     extra: usize,
     field: Option<usize>,
@@ -60,7 +58,7 @@ struct ExtraPlace {
 }
 
 impl<R: Schema> World<'_, R> {
-    /// Returns a reflection view of the world, in which types, fields and events go by name.
+    /// Returns a reflection view of the world, which accesses types, fields and events by name.
     pub fn reflect(&mut self) -> Reflect<'_> {
         Reflect::new(self.writer().without_schema())
     }
@@ -68,21 +66,21 @@ impl<R: Schema> World<'_, R> {
 
 impl<'a> Reflect<'a> {
     pub(crate) fn new(writer: Writer<'a, NoSchema>) -> Self {
-        Self { catalogue: writer.view().state.catalogue(), writer }
+        Self { catalogue: Catalogue::of(writer.view().state), writer }
     }
 
-    /// The types of rows, each under the name that [`rows`](Self::rows) takes.
+    /// The registered types, each with the name that [`rows`](Self::rows) takes.
     pub fn types(&self) -> impl Iterator<Item = (&'a str, &'static Shape)> + use<'a> {
-        self.catalogue.rows.iter().map(|listed| (&*listed.kept.name, listed.shape))
+        self.catalogue.rows.iter().map(|ty| (&*ty.name, ty.shape))
     }
 
-    /// The structs of extra data, likewise.
+    /// The structs of extra data, each with the name that [`extra`](Self::extra) takes.
     pub fn extra_types(&self) -> impl Iterator<Item = (&'a str, &'static Shape)> + use<'a> {
-        self.catalogue.extras.iter().map(|listed| (&*listed.kept.name, listed.shape))
+        self.catalogue.extras.iter().map(|ty| (&*ty.name, ty.shape))
     }
 
-    /// For each field in the shape of a type of rows, or else of extra data, the name that
-    /// [`field`](Self::field) takes: `mass`, or where that isn't enough `body.mass`.
+    /// The names that [`field`](Self::field) takes for the fields of a registered type or a struct
+    /// of extra data, in the order of its shape: `mass`, or `body.mass` if `mass` is ambiguous.
     ///
     /// # Errors
     ///
@@ -94,23 +92,67 @@ impl<'a> Reflect<'a> {
         Ok(self.catalogue.named(type_name)?.field_names())
     }
 
-    /// The name of a row's type, if the row is there.
-    pub fn type_of(&self, row: impl Into<AnyHandle>) -> Option<&'a str> {
-        let (table, _) = self.writer.view().state.locate(row.into().raw)?;
-        Some(&self.catalogue.rows[table].kept.name)
+    /// The values that a field can hold. Names are as in [`field_names`](Self::field_names).
+    ///
+    /// # Errors
+    ///
+    /// There is no such type or field, or the field's type lacks `Deserialize`.
+    pub fn field_type(&self, type_name: &str, name: &str) -> Result<ValueType, ValueError> {
+        let ty = self.catalogue.named(type_name)?;
+        let make = ty.codecs[ty.field(name)?].make;
+        make.map(ValueType::new)
+            .ok_or_else(|| no_deserialize().inside(&[type_name, name].map(Step::Field)))
     }
 
-    /// The events that have names: those with serde's traits, `Send` and `Sync` that a `#[system]`
-    /// receives or a schema lists in `events(..)`.
+    /// A value from which [`append_deferred`](Self::append_deferred) can make a new row: the type's
+    /// `Default` if it has `Default` and `Serialize`, and otherwise a [`ValueType::blank`].
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// #[derive(Mangle, serde::Deserialize)]
+    /// struct Chest { gold: u32, #[serde(default)] is_open: bool }
+    /// # #[derive(Schema)] #[mangle(types(Chest))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// registry.with_world(|mut world: World<Game>| {
+    ///     let mut world = world.reflect();
+    ///     let chest = world.blank("Chest").unwrap();
+    ///     assert_eq!(chest.to_string(), "(gold: 0)");
+    ///     world.append_deferred("Chest", &chest).unwrap();
+    /// })?;
+    /// # Ok::<(), mangle_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The name is unknown or ambiguous, or the type lacks `Deserialize` or accepts no blank value.
+    pub fn blank(&self, type_name: &str) -> Result<Value, ValueError> {
+        let vtable = self.catalogue.rows[self.catalogue.table(type_name)?].vtable;
+        let default = vtable.default.and_then(|make| read(vtable.codec, &*make()).ok());
+        let blank = match default.filter(|value| build(vtable.codec, value).is_ok()) {
+            Some(value) => Ok(value),
+            None => (vtable.codec.make.ok_or_else(no_deserialize))
+                .and_then(|make| ValueType::new(make).blank()),
+        };
+        blank.map_err(|error| error.inside(&[Step::Field(type_name)]))
+    }
+
+    /// The name of a row's type, if the row exists.
+    pub fn type_of(&self, row: impl Into<AnyHandle>) -> Option<&'a str> {
+        let (table, _) = self.writer.view().state.locate(row.into().raw)?;
+        Some(&self.catalogue.rows[table].name)
+    }
+
+    /// The names of the events that reflection can use: those that have serde's traits, `Send` and
+    /// `Sync`, and that a `#[system]` receives or a schema lists in `events(..)`.
     pub fn event_types(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.catalogue.events.iter().map(|(_, kept)| &*kept.name)
+        self.catalogue.events.iter().map(|ty| &*ty.name)
     }
 
     /// The rows of a type, in the order that systems visit them.
     ///
     /// # Errors
     ///
-    /// Not exactly one type has that name.
+    /// The name is unknown or ambiguous.
     pub fn rows(
         &self,
         type_name: &str,
@@ -119,7 +161,7 @@ impl<'a> Reflect<'a> {
         Ok((0..table.len()).map(|row| table.handle(row)))
     }
 
-    /// As [`rows`](Self::rows), without those that are queued for dropping.
+    /// Like [`rows`](Self::rows), but skips rows that are queued for dropping.
     ///
     /// ```
     /// # use mangle_core::prelude::*;
@@ -136,7 +178,7 @@ impl<'a> Reflect<'a> {
     ///
     /// # Errors
     ///
-    /// Not exactly one type has that name.
+    /// The name is unknown or ambiguous.
     pub fn living_rows(
         &self,
         type_name: &str,
@@ -145,21 +187,20 @@ impl<'a> Reflect<'a> {
         Ok(self.rows(type_name)?.filter(move |&row| !state.is_dropping(row)))
     }
 
-    /// A handle as text, such as `Ship:3v1` for the first row to have the type's fourth slot. The
-    /// default handle is `dead`.
+    /// Formats a handle: `Ship:3v1` is generation 1 of slot 3. The default handle is `dead`.
     pub fn id(&self, row: impl Into<AnyHandle>) -> String {
         let raw = row.into().raw;
         match self.catalogue.rows.get(raw.table()).filter(|_| raw != RawHandle::DEAD) {
-            Some(listed) => format!("{}:{}v{}", listed.kept.name, raw.index(), raw.generation()),
+            Some(ty) => format!("{}:{}v{}", ty.name, raw.index(), raw.generation()),
             None => "dead".to_owned(),
         }
     }
 
-    /// The handle that has this [`id`](Self::id), whether or not its row is still there.
+    /// Parses an [`id`](Self::id) into a handle, whether or not its row still exists.
     ///
     /// # Errors
     ///
-    /// It is no id, or not exactly one type has its name.
+    /// The text isn't an id, or its type name is unknown or ambiguous.
     pub fn handle(&self, id: &str) -> Result<AnyHandle, ValueError> {
         if id == "dead" {
             return Ok(AnyHandle::default());
@@ -182,18 +223,18 @@ impl<'a> Reflect<'a> {
     /// The row is gone, it has no such field, or the field's type lacks `Serialize`.
     pub fn field(&self, row: impl Into<AnyHandle>, name: &str) -> Result<Value, ValueError> {
         let (table, row, field) = self.locate(row.into(), name)?;
-        let listed = &self.catalogue.rows[table];
-        read(listed.codecs[field], self.writer.reader().field(table, row, field))
-            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::Field)))
+        let ty = &self.catalogue.rows[table];
+        read(ty.codecs[field], self.writer.reader().field(table, row, field))
+            .map_err(|error| error.inside(&[&ty.name, name].map(Step::Field)))
     }
 
-    /// Replaces the value of a row's field. What serde skips inside it stays as it was, as if each
-    /// visible part had been assigned. A part whose `Deserialize` isn't derived is built afresh if it
-    /// has changed.
+    /// Replaces the value of a row's field. Nested fields that serde skips keep their contents, as
+    /// if only the visible ones were assigned. A nested value with a hand-written `Deserialize` is
+    /// rebuilt if it has changed.
     ///
     /// # Errors
     ///
-    /// As for [`field`](Self::field), or the value doesn't fit. The field is then as it was.
+    /// As for [`field`](Self::field), or the value doesn't fit. The field is then unchanged.
     pub fn set_field(
         &mut self,
         row: impl Into<AnyHandle>,
@@ -201,10 +242,10 @@ impl<'a> Reflect<'a> {
         value: &Value,
     ) -> Result<(), ValueError> {
         let (table, row, field) = self.locate(row.into(), name)?;
-        let listed = &self.catalogue.rows[table];
+        let ty = &self.catalogue.rows[table];
         let place = self.writer.writer().field_mut(table, row, field);
-        write(listed.codecs[field], value, place, &self.catalogue.layouts)
-            .map_err(|error| error.inside(&[&listed.kept.name, name].map(Step::Field)))
+        write(ty.codecs[field], value, place, &self.catalogue.layouts)
+            .map_err(|error| error.inside(&[&ty.name, name].map(Step::Field)))
     }
 
     /// The value of a field of the extra data, such as `score` or `Session.score`, or of a whole
@@ -212,18 +253,18 @@ impl<'a> Reflect<'a> {
     ///
     /// # Errors
     ///
-    /// Not exactly one has that name, or its type lacks `Serialize`.
+    /// The name is unknown or ambiguous, or the data's type lacks `Serialize`.
     pub fn extra(&self, name: &str) -> Result<Value, ValueError> {
         let ExtraPlace { extra, field, codec } = self.extra_place(name)?;
         read(codec, self.writer.reader().any_extra(extra, field))
             .map_err(|error| error.inside(&[Step::Field(name)]))
     }
 
-    /// Replaces what [`extra`](Self::extra) gives.
+    /// Replaces the value that [`extra`](Self::extra) returns for this name.
     ///
     /// # Errors
     ///
-    /// As for `extra`, or the value doesn't fit. The data is then as it was.
+    /// As for `extra`, or the value doesn't fit. The data is then unchanged.
     pub fn set_extra(&mut self, name: &str, value: &Value) -> Result<(), ValueError> {
         let ExtraPlace { extra, field, codec } = self.extra_place(name)?;
         let place = self.writer.writer().any_extra_mut(extra, field);
@@ -231,18 +272,18 @@ impl<'a> Reflect<'a> {
             .map_err(|error| error.inside(&[Step::Field(name)]))
     }
 
-    /// Queues a new row, made by its type's own `Deserialize`, as a scene's would be.
+    /// Queues a new row, built by its type's `Deserialize` like a row in a scene.
     ///
     /// # Errors
     ///
-    /// Not exactly one type has that name, or the value doesn't fit it.
+    /// The name is unknown or ambiguous, or the value doesn't fit the type.
     pub fn append_deferred(
         &mut self,
         type_name: &str,
         value: &Value,
     ) -> Result<AnyHandle, ValueError> {
         let table = self.catalogue.table(type_name)?;
-        let row = build(self.catalogue.rows[table].kept.vtable.codec, value)
+        let row = build(self.catalogue.rows[table].vtable.codec, value)
             .map_err(|error| error.inside(&[Step::Field(type_name)]))?;
         let state = self.writer.view().state;
         Ok(state.any_handle(state.queue.append_boxed(&state.tables[table], row)))
@@ -255,29 +296,28 @@ impl<'a> Reflect<'a> {
     /// [`Error::Value`] if there is no such event or the value doesn't fit it, and otherwise as for
     /// [`World::emit`](crate::World::emit).
     pub fn emit(&mut self, to: Option<AnyHandle>, event: &str, value: &Value) -> Result<(), Error> {
-        let found = self.catalogue.events.iter().filter(|(_, kept)| kept.name == event);
-        let vtable = only(("event", event), found, self.event_types())?.1.vtable;
+        let found = self.catalogue.events.iter().filter(|ty| ty.name == event);
+        let vtable = exactly_one(("event", event), found, self.event_types())?.vtable;
         let built = build(vtable.codec, value).map_err(|it| it.inside(&[Step::Field(event)]))?;
         self.writer.writer().emit_erased(built, (vtable.type_name)(), to)
     }
 
-    /// The name of an event that was heard, if it is one of the [`event_types`](Self::event_types).
+    /// The name of a received event, if it is one of the [`event_types`](Self::event_types).
     pub fn event_name(&self, event: &AnyEvent) -> Option<&'a str> {
-        self.catalogue.events.iter().find(|(id, _)| *id == event.id).map(|(_, kept)| &*kept.name)
+        self.catalogue.event(event.id).map(|ty| &*ty.name)
     }
 
-    /// The value of such an event.
+    /// The value of a received event.
     ///
     /// # Errors
     ///
-    /// It isn't one of those, or its `Serialize` failed.
+    /// The event isn't one of the [`event_types`](Self::event_types), or its `Serialize` failed.
     pub fn event(&self, event: &AnyEvent) -> Result<Value, ValueError> {
-        let listed = self.catalogue.events.iter().find(|(id, _)| *id == event.id);
-        read(listed.map_or(Codec::NONE, |(_, kept)| kept.vtable.codec), event.as_any())
-            .map_err(|error| error.inside(&[Step::Field(event.type_name())]))
+        let codec = self.catalogue.event(event.id).map_or(Codec::NONE, |ty| ty.vtable.codec);
+        read(codec, event.as_any()).map_err(|error| error.inside(&[Step::Field(event.type_name())]))
     }
 
-    /// The table, the row and the field.
+    /// The indices of the table, the row and the field.
     fn locate(&self, row: AnyHandle, name: &str) -> Result<(usize, usize, usize), ValueError> {
         let place = self.writer.view().state.locate(row.raw);
         let (table, row) = place.ok_or_else(|| ValueError::new("the row isn't there"))?;
@@ -286,27 +326,21 @@ impl<'a> Reflect<'a> {
 
     fn extra_place(&self, name: &str) -> Result<ExtraPlace, ValueError> {
         let extras = &self.catalogue.extras;
-        let found = extras.iter().enumerate().flat_map(|(extra, listed)| {
-            let Listed { kept, codecs, .. } = listed;
-            let whole = ExtraPlace { extra, field: None, codec: kept.vtable.codec };
-            let field = name.strip_prefix(&kept.name).and_then(|rest| rest.strip_prefix('.'));
-            let fields = listed.fields_named(field.unwrap_or(name));
-            (fields.map(move |field| ExtraPlace {
-                extra,
-                field: Some(field),
-                codec: codecs[field],
-            }))
-            .chain((kept.name == name).then_some(whole))
+        let found = extras.iter().enumerate().flat_map(|(extra, ty)| {
+            let field = name.strip_prefix(&ty.name).and_then(|rest| rest.strip_prefix('.'));
+            let fields = ty.fields_named(field.unwrap_or(name)).map(|it| (Some(it), ty.codecs[it]));
+            let places = fields.chain((ty.name == name).then_some((None, ty.vtable.codec)));
+            places.map(move |(field, codec)| ExtraPlace { extra, field, codec })
         });
-        let known = extras.iter().flat_map(|it| it.field_names().chain([&*it.kept.name]));
-        // The game's own wins, so that what a plugin gains later breaks none of its scripts.
+        let known = extras.iter().flat_map(|it| it.field_names().chain([&*it.name]));
+        // The game's own data wins, so that a plugin's new field can't break the game's scripts.
         let own = self.writer.view().state.model.host.extra.as_ref().map(|_| extras.len() - 1);
         let is_own = |place: &ExtraPlace| Some(place.extra) == own;
         let mut found: SmallVec<[_; 2]> = found.collect();
         if found.iter().any(is_own) {
             found.retain(|place| is_own(place));
         }
-        only(("extra data", name), found.into_iter(), known)
+        exactly_one(("extra data", name), found.into_iter(), known)
     }
 }
 

@@ -1,4 +1,4 @@
-//! From a [`Value`] to a value of a type that is known only by its [`Codec`].
+//! Builds and assigns typed values from [`Value`]s, through a type's [`Codec`].
 
 use std::any::Any;
 use std::cell::{LazyCell, RefCell};
@@ -12,29 +12,28 @@ use crate::value::skipped_fields::{Layouts, Merger};
 use crate::value::validate::{Finding, Mistake, Recording, overflows_f32};
 use crate::value::{ReadContext, Value, ValueError};
 
-/// Refuses a field that the type doesn't have, and a number that overflows, even where serde
-/// wouldn't.
+/// Deserializes a value. Unlike serde, it always rejects unknown fields and `f32` overflows.
 pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
     let (make, reading) = (codec.make.ok_or_else(no_deserialize)?, ReadContext::default());
     let built = reading.read(value, None, |reader| {
         make(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(ValueError::custom)
     })?;
-    // The reader doubts only structs, but a map can stand in for one.
-    let is_doubtful = |value: &Value| match value {
+    // The reader only notices ignored fields of structs, but a map can be read as a struct too.
+    let needs_check = |value: &Value| match value {
         Value::Map(entries) => entries.iter().any(|(key, _)| key.as_str().is_some()),
         Value::F64(float) => overflows_f32(*float),
         _ => false,
     };
-    if (reading.may_have_ignored_field() || all_inside(value).any(is_doubtful))
-        && let Some(examine) = codec.replay
-        && let Some(tape) = record(codec, value)
+    if (reading.may_have_ignored_field() || descendants(value).any(needs_check))
+        && let Some(replay) = codec.replay
+        && let Some(recording) = record(codec, value)
     {
-        tape.validate(examine, || read(codec, &*built).ok()).map_err(describe)?;
+        recording.validate(replay, || read(codec, &*built).ok()).map_err(describe)?;
     }
     Ok(built)
 }
 
-/// Builds a value and puts it in a place, keeping what serde skips in the value that was there.
+/// Builds a value and assigns it to `place`, keeping the old contents of fields that serde skips.
 pub(super) fn write(
     codec: Codec,
     value: &Value,
@@ -42,14 +41,14 @@ pub(super) fn write(
     layouts: &RefCell<Layouts>,
 ) -> Result<(), ValueError> {
     let mut built = build(codec, value)?;
-    if let (Some(survey), Some(examine)) = (codec.map_fields, codec.replay) {
+    if let (Some(map_fields), Some(replay)) = (codec.map_fields, codec.replay) {
         let learn = &|example: &dyn Any| {
-            if let Some(tape) = read(codec, example).ok().and_then(|it| record(codec, &it)) {
-                tape.learn_layouts(examine, layouts);
+            if let Some(recording) = read(codec, example).ok().and_then(|it| record(codec, &it)) {
+                recording.learn_layouts(replay, layouts);
             }
         };
-        let given = &LazyCell::new(|| field_names(value));
-        Merger { layouts, map_fields: survey, learn, input_names: given }.merge(place, &mut *built);
+        let input_names = &LazyCell::new(|| field_names(value));
+        Merger { layouts, map_fields, learn, input_names }.merge(place, &mut *built);
     }
     match (codec.assign)(place, built) {
         true => Ok(()),
@@ -79,16 +78,16 @@ fn describe(Finding { path, mistake, .. }: Finding) -> ValueError {
     error.inside(&path)
 }
 
-/// A value, and every value inside it.
-fn all_inside(value: &Value) -> impl Iterator<Item = &Value> {
-    let (mut first, mut waiting) = (Some(value), Vec::new());
+/// Iterates over a value and all values nested in it.
+fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
+    let (mut first, mut stack) = (Some(value), Vec::new());
     std::iter::from_fn(move || {
-        let value = first.take().or_else(|| waiting.pop())?;
+        let value = first.take().or_else(|| stack.pop())?;
         match value {
-            Value::Option(inner) | Value::Variant(_, inner) => waiting.extend(inner.as_deref()),
-            Value::List(items) => waiting.extend(items),
-            Value::Map(entries) => waiting.extend(entries.iter().flat_map(|(key, it)| [key, it])),
-            Value::Struct(fields) => waiting.extend(fields.iter().map(|field| &field.1)),
+            Value::Option(inner) | Value::Variant(_, inner) => stack.extend(inner.as_deref()),
+            Value::List(items) => stack.extend(items),
+            Value::Map(entries) => stack.extend(entries.iter().flat_map(|(key, it)| [key, it])),
+            Value::Struct(fields) => stack.extend(fields.iter().map(|field| &field.1)),
             _ => {}
         }
         Some(value)
@@ -97,7 +96,7 @@ fn all_inside(value: &Value) -> impl Iterator<Item = &Value> {
 
 fn field_names(value: &Value) -> HashSet<&str> {
     let mut names = HashSet::new();
-    for value in all_inside(value) {
+    for value in descendants(value) {
         match value {
             Value::Struct(fields) => names.extend(fields.iter().map(|field| &*field.0)),
             Value::Map(entries) => names.extend(entries.iter().filter_map(|it| it.0.as_str())),

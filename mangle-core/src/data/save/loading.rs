@@ -1,11 +1,12 @@
 //! Loads a save into a registry. Every value is deserialized before anything is changed.
 
 use super::sections::{CLOCK, DELAYED, EVENT, EXTRA, RELATIONS, Sections, TYPES, row_path};
-use super::types::{SavedTypes, find};
+use super::types::{SavedTypes, declared_version, find};
 use super::value_reader::{ReadOptions, ValueReader};
 use super::{Save, free_slots, is_transient_table, transient_table};
 use crate::api::any_registry::AnyRegistry;
-use crate::data::snapshot::{Delayed, Image, Kept, Links, Part};
+use crate::data::catalogue::{Catalogue, NamedType};
+use crate::data::snapshot::{Delayed, Links, LoadError, StagedLoad};
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
@@ -32,38 +33,40 @@ impl AnyRegistry {
     /// error.
     pub fn load(&mut self, save: &Save) -> Result<(), FileError> {
         let (state, types) = (&self.state, SavedTypes::of(&self.state)?);
-        let loads_unchanged = |save: &Save| build_image(state, save, &types, None).is_ok();
-        save.check_version(state.declared_version(), loads_unchanged)?;
-        let built = build_image(state, save, &types, Some(&types.defaults));
-        let (image, posts) = built.map_err(|error| save.source.error(error))?;
+        let loads_unchanged = |save: &Save| stage(state, save, &types, None).is_ok();
+        save.check_version(declared_version(state.model), loads_unchanged)?;
+        let built = stage(state, save, &types, Some(&types.defaults));
+        let (staged, posts) = built.map_err(|error| save.source.error(error))?;
 
-        self.import(image).map_err(|(part, cause)| {
-            let path = match part {
-                Part::Link(index) => vec![Step::Field(RELATIONS), Step::Item(index)],
-                Part::Clock => vec![Step::Field(CLOCK)],
-                Part::Delayed(at) => {
+        staged.apply(self).map_err(|cause| {
+            let path = match cause {
+                LoadError::LinkToMissingRow(index) | LoadError::MisplacedLink(index) => {
+                    vec![Step::Field(RELATIONS), Step::Item(index)]
+                }
+                LoadError::InvalidClock => vec![Step::Field(CLOCK)],
+                LoadError::InvalidDelay(at) => {
                     let (event_type, index) = posts[at];
-                    let name = &types.events[event_type].name;
+                    let name = &types.catalogue.events[event_type].name;
                     vec![Step::Field(DELAYED), Step::Field(name), Step::Item(index)]
                 }
-                Part::None => return FileError::new(cause),
+                LoadError::MissingOrphan | LoadError::Registry(_) => return FileError::new(cause),
             };
             save.source.error(ValueError::new(cause).inside(&path))
         })
     }
 }
 
-/// For each delayed event in an `Image`, its event type and its index among events of that type.
+/// For each staged delayed event, its event type and its index among the events of that type.
 type DelayedIndices = Vec<(usize, usize)>;
 
 /// Deserializes the whole save, without changing the registry.
-fn build_image(
+fn stage(
     state: &State,
     save: &Save,
     types: &SavedTypes,
     defaults: Option<&Defaults>,
-) -> Result<(Image, DelayedIndices)> {
-    let SavedTypes { rows, extras, events, watched, .. } = types;
+) -> Result<(StagedLoad, DelayedIndices)> {
+    let Catalogue { rows, extras, events, watched, .. } = &*types.catalogue;
     let tables = save.match_tables(|name| match is_transient_table(name) {
         true => (0..rows.len())
             .find(|&table| rows[table].is_transient && transient_table(state, table) == name),
@@ -75,16 +78,16 @@ fn build_image(
 
     let contents = Sections::of(save.node())?;
     let links = links(save, contents.relations, rows, raw);
-    let mut image = Image::new(state, links, contents.clock, save.game_version);
+    let mut staged = StagedLoad::new(state, links, contents.clock, save.game_version);
 
     for (name, table) in contents.types {
-        if table.rows.len() == 0 && rows.iter().all(|kept| kept.name != name) {
+        if table.rows.len() == 0 && rows.iter().all(|ty| ty.name != name) {
             continue;
         }
         let Some(index) = look_up(TYPES, "type", rows, name)? else { continue };
         let handles = Vec::from_iter(table.rows.iter().map(|(handle, _)| raw(handle)));
         let free = free_slots::expand(&table.free, index, handles.len() + table.retired.len());
-        if !free.is_some_and(|free| image.start_table(index, handles, free, &table.retired)) {
+        if !free.is_some_and(|free| staged.start_table(index, handles, free, &table.retired)) {
             let error = ValueError::new("its handles repeat a slot, or leave one out");
             return Err(error.inside(&[TYPES, name].map(Step::Field)));
         }
@@ -92,14 +95,14 @@ fn build_image(
         for (row, (handle, value)) in table.rows.iter().enumerate() {
             let built =
                 reader.read_strict(value).map_err(|error| error.inside(&row_path(name, row)))?;
-            image.push_row(raw(handle), built, table.rows.len());
+            staged.push_row(raw(handle), built, table.rows.len());
         }
     }
     for (name, value) in contents.extra {
         let Some(index) = look_up(EXTRA, "extra data", extras, name)? else { continue };
         let built = ValueReader::new(&extras[index], options).read_strict(value);
         let path = [EXTRA, name].map(Step::Field);
-        image.extras[index] = Some(built.map_err(|error| error.inside(&path))?);
+        staged.extras[index] = Some(built.map_err(|error| error.inside(&path))?);
     }
     let mut indices = DelayedIndices::new();
     for (name, posts) in contents.delayed.into_iter().filter(|(_, posts)| !posts.is_empty()) {
@@ -111,28 +114,28 @@ fn build_image(
                 [Step::Field(DELAYED), Step::Field(name), Step::Item(index), Step::Field(EVENT)];
             let value = reader.read_strict(value).map_err(|error| error.inside(&path))?;
             let target = target.map(to_game);
-            image.delayed.push(Delayed { event_type, due, number, target, held_for, value });
+            staged.delayed.push(Delayed { event_type, due, number, target, held_for, value });
             indices.push((event_type, index));
         }
     }
     // A `#[changed]` value that doesn't fit its type is skipped, so its row counts as changed.
     for (name, seen) in contents.changes {
-        let Some(watch) = watched.iter().position(|kept| kept.name == name) else { continue };
+        let Some(watch) = watched.iter().position(|ty| ty.name == name) else { continue };
         let reader = ValueReader::new(&watched[watch], options);
         for (row, value) in seen.iter() {
             if let Ok(value) = reader.read(value) {
-                image.remember(state, watch, raw(row), &*value);
+                staged.set_seen(state, watch, raw(row), &*value);
             }
         }
     }
-    Ok((image, indices))
+    Ok((staged, indices))
 }
 
 /// Converts relations to the registry's handles, without the transient rows of other registries.
 fn links(
     save: &Save,
     relations: Vec<(RawHandle, RawHandle)>,
-    rows: &[Kept],
+    rows: &[NamedType],
     raw: impl Fn(RawHandle) -> RawHandle,
 ) -> Links {
     let transient = save
@@ -147,13 +150,13 @@ fn links(
     links
 }
 
-fn is_transient(list: &[Kept], name: &str) -> bool {
-    let mut matches = list.iter().filter(|kept| kept.name == name).peekable();
-    matches.peek().is_some() && matches.all(|kept| kept.is_transient)
+fn is_transient(list: &[NamedType], name: &str) -> bool {
+    let mut matches = list.iter().filter(|ty| ty.name == name).peekable();
+    matches.peek().is_some() && matches.all(|ty| ty.is_transient)
 }
 
 /// The index of the type called `name`, or `None` if that type has become transient.
-fn look_up(section: &str, what: &str, list: &[Kept], name: &str) -> Result<Option<usize>> {
+fn look_up(section: &str, what: &str, list: &[NamedType], name: &str) -> Result<Option<usize>> {
     let error = match find(list, name) {
         Ok(None) if !is_transient(list, name) => {
             ValueError::unknown(what, name, &Vec::from_iter(list.iter().map(|it| &*it.name)))

@@ -6,11 +6,12 @@ use serde::Serialize;
 
 use super::encoding::List;
 use super::sections::{HELD_POST, Named, POST, SECTIONS, TABLE};
-use super::types::SavedTypes;
+use super::types::{SavedTypes, declared_version};
 use super::value_reader::{ReadOptions, ValueReader};
 use super::{Save, free_slots, sections, transient_table};
 use crate::api::any_registry::AnyRegistry;
-use crate::data::snapshot::{Delayed, Kept};
+use crate::data::catalogue::{Catalogue, NamedType};
+use crate::data::snapshot::{Clock, Delayed, Links, each_seen, prepare_to_save};
 use crate::data::state::DataState;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
@@ -35,19 +36,20 @@ impl AnyRegistry {
     pub fn save(&mut self) -> Result<Save> {
         let state = &mut self.state;
         let types = SavedTypes::of(state)?;
-        state.prepare_export()?;
-        let tables: Vec<_> = (0..types.rows.len()).map(Some).collect();
+        prepare_to_save(state).map_err(FileError::new)?;
+        let tables: Vec<_> = (0..types.catalogue.rows.len()).map(Some).collect();
         let handles = |handle| types.handle_from_save(handle, &tables);
         let options = ReadOptions { handles: &handles, defaults: Some(&types.defaults) };
         let mut saver = Saver { packer: Packer::default(), types: &types, options };
         let contents = saver.contents(state)?;
 
-        let name = |(table, kept): (usize, &Kept)| match kept.is_transient {
+        let name = |(table, ty): (usize, &NamedType)| match ty.is_transient {
             true => Some(transient_table(state, table)),
-            false => Some(kept.name.clone()),
+            false => Some(ty.name.clone()),
         };
-        let tables = types.rows.iter().enumerate().map(name).collect();
-        let version = state.declared_version().unwrap_or(DataState::of(state).loaded_version.get());
+        let tables = types.catalogue.rows.iter().enumerate().map(name).collect();
+        let version =
+            declared_version(state.model).unwrap_or(DataState::of(state).loaded_version.get());
         Ok(Save::new(Save::FORMAT, version, contents, Arc::new(saver.packer.into_store()), tables))
     }
 }
@@ -63,31 +65,32 @@ fn record<const N: usize>(names: [&str; N], values: [Stored; N]) -> Stored {
 }
 
 /// Prefixes an error's path with the type's name, and with the row's index if it has one.
-fn error_in_type(error: ValueError, kept: &Kept, row: Option<usize>) -> FileError {
-    let path = Vec::from_iter([Step::Field(&*kept.name)].into_iter().chain(row.map(Step::Item)));
+fn error_in_type(error: ValueError, ty: &NamedType, row: Option<usize>) -> FileError {
+    let path = Vec::from_iter([Step::Field(&*ty.name)].into_iter().chain(row.map(Step::Item)));
     FileError::new(error.inside(&path))
 }
 
 impl Saver<'_> {
     fn contents(&mut self, state: &mut State) -> Result<Stored> {
-        let SavedTypes { rows, extras, events, .. } = self.types;
+        let Catalogue { rows, extras, events, .. } = &*self.types.catalogue;
         let (mut tables, mut extra) = (Vec::new(), Vec::new());
-        for (kept, table) in rows.iter().zip(&mut state.tables).filter(|it| !it.0.is_transient) {
-            tables.push((kept.name.clone(), self.table(kept, table)?));
+        for (ty, table) in rows.iter().zip(&mut state.tables).filter(|it| !it.0.is_transient) {
+            tables.push((ty.name.clone(), self.table(ty, table)?));
         }
-        for (index, kept) in extras.iter().enumerate().filter(|it| !it.1.is_transient) {
-            let value = kept.writer()?(state.extras.whole(index));
-            let written = self.value(value, &mut ValueReader::new(kept, self.options));
-            written.map_err(|error| error_in_type(error, kept, None))?;
-            extra.push((kept.name.clone(), self.packer.take()));
+        for (index, ty) in extras.iter().enumerate().filter(|it| !it.1.is_transient) {
+            let value = ty.writer()?(state.extras.whole(index));
+            let written = self.value(value, &mut ValueReader::new(ty, self.options));
+            written.map_err(|error| error_in_type(error, ty, None))?;
+            extra.push((ty.name.clone(), self.packer.take()));
         }
         let mut readers =
             Vec::from_iter(events.iter().map(|it| ValueReader::new(it, self.options)));
-        let (links, clock, posts) = state.export_ledger(|event_type, event| {
+        let posts = Delayed::to_save(state, |event_type, event| {
             let written = self.value(event, &mut readers[event_type]);
             written.map_err(|error| error_in_type(error, &events[event_type], None))?;
             Ok(self.packer.cut(0))
         })?;
+        let links = Links::to_save(state);
         let relations =
             links.pairs.iter().map(|&(child, parent)| [child, parent].map(AnyHandle::in_save));
         let sections = [
@@ -95,7 +98,7 @@ impl Saver<'_> {
             Stored::Record(extra),
             Stored::Record(self.delayed(posts)?),
             self.store(&List(relations))?,
-            self.store(&clock)?,
+            self.store(&Clock::of(state))?,
             Stored::Record(self.changes(state)),
         ];
         Ok(record(SECTIONS, sections))
@@ -125,14 +128,14 @@ impl Saver<'_> {
         })
     }
 
-    fn table(&mut self, kept: &Kept, table: &mut Table) -> Result<Stored> {
-        let (erase, mut reader) = (kept.writer()?, ValueReader::new(kept, self.options));
+    fn table(&mut self, ty: &NamedType, table: &mut Table) -> Result<Stored> {
+        let (erase, mut reader) = (ty.writer()?, ValueReader::new(ty, self.options));
         let mut list = self.packer.open();
         for row in 0..table.len() {
             let mut pair = self.packer.open();
             self.packer.handle(table.rows[row]);
             let written = table.lend_row(row, |value| self.value(erase(value), &mut reader));
-            written.map_err(|error| error_in_type(error, kept, Some(row)))?;
+            written.map_err(|error| error_in_type(error, ty, Some(row)))?;
             self.packer.added(&mut pair, 2);
             self.packer.close(pair, Container::List);
             self.packer.added(&mut list, 1);
@@ -152,7 +155,7 @@ impl Saver<'_> {
                 self.packer.added(&mut list, 1);
             }
             self.packer.close(list, Container::List);
-            Ok((self.types.events[posts[0].event_type].name.clone(), self.packer.take()))
+            Ok((self.types.catalogue.events[posts[0].event_type].name.clone(), self.packer.take()))
         });
         groups.collect()
     }
@@ -177,10 +180,10 @@ impl Saver<'_> {
     /// left out, so its row counts as changed after a load.
     fn changes(&mut self, state: &State) -> Named<Stored> {
         let mut changes = Vec::new();
-        for (watch, kept) in self.types.watched.iter().enumerate() {
-            let Ok(erase) = kept.writer() else { continue };
+        for (watch, ty) in self.types.catalogue.watched.iter().enumerate() {
+            let Ok(erase) = ty.writer() else { continue };
             let (mut list, mut is_empty) = (self.packer.open(), true);
-            state.each_remembered(watch, |row, value| {
+            each_seen(state, watch, |row, value| {
                 let (start, mut pair) = (self.packer.position(), self.packer.open());
                 self.packer.handle(row);
                 if self.pack(erase(value)).is_err() {
@@ -193,7 +196,7 @@ impl Saver<'_> {
             });
             self.packer.close(list, Container::List);
             let rows = self.packer.take();
-            changes.extend((!is_empty).then(|| (kept.name.clone(), rows)));
+            changes.extend((!is_empty).then(|| (ty.name.clone(), rows)));
         }
         changes
     }

@@ -1,18 +1,20 @@
 //! The types that a save can hold, and the conversion of handles to and from a save.
 
+use std::collections::HashSet;
+use std::rc::Rc;
+
 use super::{NO_ROW, NO_SLOT, remap_table};
-use crate::data::snapshot::Kept;
+use crate::data::catalogue::{Catalogue, NamedType};
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
+use crate::model::description::{Form, Member};
 use crate::run::state::State;
-use crate::value::Defaults;
+use crate::schema::declaration::{Model, SchemaList};
+use crate::storage::vtable::TypeVtable;
+use crate::value::{DefaultValue, Defaults};
 
 pub(super) struct SavedTypes {
-    pub(super) rows: Vec<Kept>,
-    pub(super) extras: Vec<Kept>,
-    pub(super) events: Vec<Kept>,
-    /// One for each `#[changed]` parameter.
-    pub(super) watched: Vec<Kept>,
+    pub(super) catalogue: Rc<Catalogue>,
     pub(super) defaults: Defaults,
     /// For each table, the default `Handle<T>` of its type.
     dead: Vec<AnyHandle>,
@@ -20,31 +22,22 @@ pub(super) struct SavedTypes {
 
 impl SavedTypes {
     pub(super) fn of(state: &State) -> Result<Self, FileError> {
-        let (rows, extras, mut watched) =
-            (state.row_types(), state.extra_types(), state.watched_types());
-        for list in [&rows, &extras] {
-            list.iter().try_for_each(|kept| find(list, &kept.name).map(drop))?;
-        }
-        // Two plugins may have systems of the same name, so repeats are numbered. A wrong match
-        // after a load only makes a system run once more.
-        for index in (0..watched.len()).rev() {
-            let earlier = watched[..index].iter().filter(|it| it.name == watched[index].name);
-            if let count @ 1.. = earlier.count() {
-                watched[index].name += &format!(".{}", count + 1);
-            }
+        let (catalogue, model) = (Rc::clone(Catalogue::of(state)), state.model);
+        for list in [&catalogue.rows, &catalogue.extras] {
+            list.iter().try_for_each(|ty| find(list, &ty.name).map(drop))?;
         }
         let dead = state.tables.iter().map(|it| AnyHandle::new(RawHandle::DEAD, it.shape.ty.key));
-        let (events, defaults) = (state.event_types(), state.defaults());
-        Ok(Self { rows, extras, events, watched, defaults, dead: dead.collect() })
+        let defaults = Defaults::new(move || all_defaults(model));
+        Ok(Self { catalogue, defaults, dead: dead.collect() })
     }
 
     /// Converts one of the registry's handles to the form that a new save stores.
     pub(super) fn handle_to_save(&self, handle: AnyHandle) -> RawHandle {
         if handle.raw != RawHandle::DEAD {
-            return if handle.raw.table() < self.rows.len() { handle.raw } else { RawHandle::DEAD };
+            return if handle.raw.table() < self.dead.len() { handle.raw } else { RawHandle::DEAD };
         }
         (self.dead.iter().position(|&typed| typed == handle))
-            .filter(|&table| !self.rows[table].is_transient)
+            .filter(|&table| !self.catalogue.rows[table].is_transient)
             .and_then(|table| RawHandle::from_parts(table, NO_SLOT, NO_ROW))
             .unwrap_or(RawHandle::DEAD)
     }
@@ -64,7 +57,7 @@ impl SavedTypes {
 }
 
 /// The index of the non-transient type called `name`. Fails if there are two.
-pub(super) fn find(list: &[Kept], name: &str) -> Result<Option<usize>, FileError> {
+pub(super) fn find(list: &[NamedType], name: &str) -> Result<Option<usize>, FileError> {
     let mut matches = (0..list.len()).filter(|&at| list[at].name == name && !list[at].is_transient);
     let (first, second) = (matches.next(), matches.next());
     let Some(pair) = first.zip(second) else { return Ok(first) };
@@ -73,4 +66,34 @@ pub(super) fn find(list: &[Kept], name: &str) -> Result<Option<usize>, FileError
         "a save can't tell `{one}` from `{other}`: rename one, or leave it out with \
          `#[mangle(transient)]`"
     )))
+}
+
+/// The schema's `version`. A schema that only adds tools to a game has the game's version.
+pub(super) fn declared_version(model: &Model) -> Option<u32> {
+    SchemaList::of(model.host).as_slice().iter().rev().find_map(|schema| schema.version)
+}
+
+/// The default values of the rows, the extra data, and the types of their fields at any depth.
+fn all_defaults(model: &Model) -> Vec<DefaultValue> {
+    let rows = model.tables.iter().map(|table| (table.description.get(), &table.vtable));
+    let extras = model.declared_extras().into_iter().map(|it| (it.description.get(), &it.vtable));
+    let (mut stack, vtables): (Vec<_>, Vec<&TypeVtable>) = rows.chain(extras).unzip();
+    let (mut seen, mut defaults) = (HashSet::new(), Vec::new());
+    while let Some(description) = stack.pop() {
+        if matches!(description.form, Form::Truncated) || !seen.insert(description.ty.id) {
+            continue;
+        }
+        defaults.extend(description.codecs.iter().filter_map(|codec| codec.default));
+        let type_of = |member: &Member| Some(member.description?.get());
+        match description.form {
+            Form::Struct { members, .. } => stack.extend(members.iter().filter_map(type_of)),
+            Form::Enum { variants, .. } => {
+                stack.extend(variants.iter().flat_map(|it| it.members).filter_map(type_of));
+            }
+            Form::Container { element, .. } => stack.push(element.get()),
+            Form::Opaque | Form::Truncated => {}
+        }
+    }
+    defaults.extend(vtables.iter().filter_map(|vtable| vtable.codec.default));
+    defaults
 }

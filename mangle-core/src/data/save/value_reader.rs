@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use serde::de::Error;
 
-use crate::data::snapshot::Kept;
+use crate::data::catalogue::NamedType;
 use crate::handle::AnyHandle;
 use crate::value::{
     Defaults, FieldDefaults, IgnoredFieldCheck, Node, Packer, ReadContext, Value, ValueError,
@@ -24,7 +24,7 @@ pub(super) struct ReadOptions<'a> {
 }
 
 pub(super) struct ValueReader<'a> {
-    kept: &'a Kept,
+    ty: &'a NamedType,
     context: ReadContext<'a>,
     default: OnceCell<Option<Value>>,
     field_check: IgnoredFieldCheck,
@@ -33,12 +33,13 @@ pub(super) struct ValueReader<'a> {
 }
 
 impl<'a> ValueReader<'a> {
-    pub(super) fn new(kept: &'a Kept, ReadOptions { handles, defaults }: ReadOptions<'a>) -> Self {
-        let field_defaults = kept.vtable.find.zip(defaults);
+    pub(super) fn new(ty: &'a NamedType, options: ReadOptions<'a>) -> Self {
+        let ReadOptions { handles, defaults } = options;
+        let field_defaults = ty.vtable.find.zip(defaults);
         let field_defaults =
             field_defaults.map(|(find, defaults)| FieldDefaults { find, defaults });
         Self {
-            kept,
+            ty,
             context: ReadContext::for_save(handles, field_defaults),
             default: OnceCell::new(),
             field_check: IgnoredFieldCheck::default(),
@@ -47,7 +48,7 @@ impl<'a> ValueReader<'a> {
     }
 
     pub(super) fn read(&self, value: Node<'_>) -> Result<Box<dyn Any>> {
-        let vtable = self.kept.vtable;
+        let vtable = self.ty.vtable;
         let Some(read) = vtable.read else {
             let fix = "derive `Deserialize` on it, or mark it `#[mangle(transient)]`";
             return Err(ValueError::new(format_args!("this type can't be loaded: {fix}")));
@@ -94,7 +95,7 @@ impl<'a> ValueReader<'a> {
     /// could.
     fn reserialize(&mut self, built: &dyn Any, original: Node<'_>) -> bool {
         self.scratch.restart(original);
-        let write = self.kept.vtable.write;
+        let write = self.ty.vtable.write;
         write.is_some_and(|write| self.scratch.pack(write(built), &|handle| handle.raw).is_ok())
     }
 

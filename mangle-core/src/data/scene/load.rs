@@ -6,6 +6,8 @@ use super::row_reader::RowReader;
 use super::type_names::object_tables;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
+use crate::data::catalogue::Catalogue;
+use crate::data::insert::{predict_handles, replace_rows};
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 
@@ -36,19 +38,19 @@ impl AnyRegistry {
 
     /// Returns the error that [`load_scene`](Self::load_scene) would, and changes nothing.
     pub fn check_scene(&self, scene: &Scene) -> Result<(), FileError> {
-        let (scene, kept) = (&*scene.0, &self.state.row_types());
+        let (scene, types) = (&*scene.0, &Catalogue::of(&self.state).rows);
         // The rows are discarded, so the handles need only be distinct and of the right types.
         let placeholder = |(table, index)| {
             self.state.any_handle(RawHandle::from_parts(table, index, 1).expect("the table exists"))
         };
-        let tables = object_tables(scene, kept)?;
+        let tables = object_tables(scene, types)?;
         let handles: Vec<_> = tables.into_iter().zip(1..).map(placeholder).collect();
-        RowReader { scene, kept, handles: &handles }.read_all(0..handles.len()).map(drop)
+        RowReader { scene, types, handles: &handles }.read_all(0..handles.len()).map(drop)
     }
 
     /// Drops the scene's remaining rows, and with them their children.
     pub fn unload_scene(&mut self, loaded: &LoadedScene) {
-        self.state.add_together(&loaded.rows, Vec::new(), &[]);
+        replace_rows(&mut self.state, &loaded.rows, Vec::new(), &[]);
     }
 
     /// Unloads one scene and loads another under the same parent. Handles to the old rows die.
@@ -84,14 +86,13 @@ impl AnyRegistry {
             let cause = format_args!("the row to load it under {cause}");
             return Err(FileError::new(cause).in_file(scene.name()));
         }
-        let (scene, kept) = (&*scene.0, &self.state.row_types());
-        let tables = object_tables(scene, kept)?;
-        let mut foresight = self.state.foresee();
-        let handles: Vec<_> = tables.into_iter().map(|table| foresight.next(table)).collect();
-        let rows = RowReader { scene, kept, handles: &handles }.read_all(0..handles.len())?;
+        let (scene, types) = (&*scene.0, &Catalogue::of(&self.state).clone().rows);
+        let tables = object_tables(scene, types)?;
+        let handles: Vec<_> = tables.into_iter().map(predict_handles(&mut self.state)).collect();
+        let rows = RowReader { scene, types, handles: &handles }.read_all(0..handles.len())?;
         let link = |index| Some((handles[index], scene.parent_row(index, &handles).or(parent)?));
         let links: Vec<_> = (0..handles.len()).filter_map(link).collect();
-        self.state.add_together(old, rows, &links);
+        replace_rows(&mut self.state, old, rows, &links);
         Ok(LoadedScene { rows: handles, names: scene.names.clone(), parent })
     }
 

@@ -8,7 +8,7 @@ use serde::de::Error;
 
 use super::expand::Expanded;
 use super::merge::Origin;
-use crate::data::snapshot::Kept;
+use crate::data::catalogue::NamedType;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 
@@ -16,7 +16,7 @@ type Row = (AnyHandle, Box<dyn Any>);
 
 pub(super) struct RowReader<'a> {
     pub(super) scene: &'a Expanded,
-    pub(super) kept: &'a [Kept],
+    pub(super) types: &'a [NamedType],
     /// The handle of each object.
     pub(super) handles: &'a [AnyHandle],
 }
@@ -37,7 +37,7 @@ impl RowReader<'_> {
         on_handle: impl Fn(Origin, usize),
     ) -> Result<Box<dyn Any>, FileError> {
         let (scene, object) = (self.scene, &self.scene.objects[index]);
-        let type_of = |index: usize| &self.kept[self.handles[index].raw.table()];
+        let type_of = |index: usize| &self.types[self.handles[index].raw.table()];
         let resolve = |name: &str, offset| {
             if name.is_empty() {
                 return Ok(Default::default());
@@ -54,7 +54,7 @@ impl RowReader<'_> {
 
 /// Deserializes one object's text. An error comes with its offset in the text.
 pub(super) fn read_row<'a>(
-    Kept { name, vtable, .. }: &Kept,
+    NamedType { name, vtable, .. }: &NamedType,
     text: &'a str,
     resolve: Resolve<'a>,
 ) -> Result<Box<dyn Any>, (usize, DeError)> {

@@ -8,6 +8,8 @@ use super::row_reader::RowReader;
 use super::type_names::object_tables;
 use super::{LoadedScene, Scene};
 use crate::api::any_registry::AnyRegistry;
+use crate::data::catalogue::Catalogue;
+use crate::data::insert::{predict_handles, replace_rows};
 use crate::events::saving::Reparented;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
@@ -55,9 +57,9 @@ impl AnyRegistry {
         scene: &Scene,
         is_restored: impl Fn(AnyHandle) -> bool,
     ) -> Result<(), FileError> {
-        let (scene, kept) = (&*scene.0, self.state.row_types());
-        let tables = object_tables(scene, &kept)?;
-        let places = match_objects(loaded, scene, &tables, |table| kept[table].is_transient);
+        let (scene, types) = (&*scene.0, &Catalogue::of(&self.state).clone().rows);
+        let tables = object_tables(scene, types)?;
+        let places = match_objects(loaded, scene, &tables, |table| types[table].is_transient);
 
         // An object with no row needs a dead handle of its own type, since others may name it.
         let handle = |(place, &table): (&Option<usize>, _)| {
@@ -74,18 +76,19 @@ impl AnyRegistry {
             let has_parent = object.parent.is_some_and(|parent| is_new[parent as usize])
                 || parent_of(index, &handles)
                     .is_none_or(|parent| self.contains(parent) && is_restored(parent));
-            let is_missing = kept[tables[index]].is_transient && !self.contains(handles[index]);
+            let is_missing = types[tables[index]].is_transient && !self.contains(handles[index]);
             is_new[index] = is_missing && has_parent;
         }
         let new: Vec<_> = (0..handles.len()).filter(|&index| is_new[index]).collect();
-        let mut foresight = self.state.foresee();
-        new.iter().for_each(|&index| handles[index] = foresight.next(tables[index]));
-        let reader = RowReader { scene, kept: &kept, handles: &handles };
+        let predicted =
+            new.iter().map(|&index| tables[index]).map(predict_handles(&mut self.state));
+        new.iter().zip(predicted).for_each(|(&index, handle)| handles[index] = handle);
+        let reader = RowReader { scene, types, handles: &handles };
         let rows = reader.read_all(new.iter().copied())?;
 
         let link = |index: usize| Some((handles[index], parent_of(index, &handles)?));
         let links: Vec<_> = new.iter().copied().filter_map(link).collect();
-        self.state.add_together(&[], rows, &links);
+        replace_rows(&mut self.state, &[], rows, &links);
         loaded.record_rows(scene, &new, &places, &handles);
         for (index, object) in scene.objects.iter().enumerate() {
             if let Some((child, parent)) = link(index)
@@ -127,7 +130,7 @@ impl AnyRegistry {
                 .filter(|&row| !self.is_transient(row)),
         );
         saved.into_iter().for_each(|child| self.reparent(child, None));
-        self.state.add_together(&objects, Vec::new(), &[]);
+        replace_rows(&mut self.state, &objects, Vec::new(), &[]);
     }
 
     /// Whether `row` is saved, and has no parent or is under an ancestor of `parent`. A load leaves

@@ -1,4 +1,4 @@
-//! Parents and children across a load, where saved and transient rows meet.
+//! Saves and restores relations, including those between saved rows and transient rows.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,15 +13,35 @@ type Link = (RawHandle, RawHandle);
 pub(crate) struct Links {
     /// Each child comes before its own children.
     pub(crate) pairs: Vec<Link>,
-    /// Each row whose parent has been left out, with that parent.
+    /// The links whose parent was left out.
     pub(crate) orphans: Vec<Link>,
-    /// Format 1 of saves left out the links to transient parents, so a row that has no parent in
-    /// `pairs` keeps a transient one that it has at the load.
+    /// Save format 1 has no links to transient parents. A row with no parent in `pairs` then keeps
+    /// the transient parent that it has before the load.
     pub(crate) lacks_transient_parents: bool,
 }
 
 impl Links {
-    /// Leaves rows out. Their children pass to the nearest ancestor that is left.
+    /// The links of all saved children, and those of the transient rows that fix a saved row's
+    /// position: its ancestors and its earlier siblings.
+    pub(crate) fn to_save(state: &State) -> Self {
+        let mut pairs: Vec<_> = state.relations.borrow().links().collect();
+        if pairs.iter().any(|&(child, _)| state.is_transient_row(child)) {
+            let mut parents = HashSet::new();
+            // Backwards, so that descendants and later siblings come first.
+            pairs.reverse();
+            pairs.retain(|&(child, parent)| {
+                let is_needed = !state.is_transient_row(child)
+                    || parents.contains(&child)
+                    || parents.contains(&parent);
+                parents.extend(is_needed.then_some(parent));
+                is_needed
+            });
+            pairs.reverse();
+        }
+        Self { pairs, ..Self::default() }
+    }
+
+    /// Leaves rows out, and attaches their children to the nearest remaining ancestor.
     pub(crate) fn without(pairs: Vec<Link>, is_left_out: impl Fn(RawHandle) -> bool) -> Self {
         let (mut links, mut ancestors) = (Self::default(), HashMap::new());
         for (child, parent) in pairs {
@@ -38,79 +58,51 @@ impl Links {
         }
         links
     }
-}
 
-impl State {
-    /// The links of saved children, and those of transient ones that a saved row's place depends on:
-    /// its ancestors and its earlier siblings.
-    pub(super) fn links_to_save(&self) -> Links {
-        let mut pairs: Vec<_> = self.relations.borrow().links().collect();
-        if pairs.iter().any(|&(child, _)| self.is_transient_row(child)) {
-            let mut parents = HashSet::new();
-            // Backwards, so that descendants and later siblings come first.
-            pairs.reverse();
-            pairs.retain(|&(child, parent)| {
-                let is_needed = !self.is_transient_row(child)
-                    || parents.contains(&child)
-                    || parents.contains(&parent);
-                parents.extend(is_needed.then_some(parent));
-                is_needed
-            });
-            pairs.reverse();
-        }
-        Links { pairs, ..Links::default() }
-    }
-
-    /// The links that have a transient row at either end, parents first.
-    pub(super) fn transient_links(&self) -> Vec<Link> {
-        let is_transient =
-            |&(child, parent): &Link| self.is_transient_row(child) || self.is_transient_row(parent);
-        self.relations.borrow().links().filter(is_transient).collect()
-    }
-
-    /// Builds the forest again once the saved rows are in. Saved rows get the parents that they had
-    /// in `saved`, and transient rows keep those that they had `before` the load.
+    /// Rebuilds the relations after a restore. Saved rows get their saved parents. Transient rows
+    /// keep their parents from `before`, the old links with a transient row at either end.
     ///
-    /// Returns the saved rows whose parent is another one, or none, because theirs is gone.
-    pub(super) fn relink(&self, saved: Links, before: &[Link]) -> Vec<RawHandle> {
-        let is_gone = |row| !self.is_alive(row) || self.is_dropping(self.any_handle(row));
+    /// Returns the saved rows whose saved parent no longer exists.
+    pub(super) fn restore(self, state: &State, before: &[Link]) -> Vec<RawHandle> {
+        let is_transient = |row| state.is_transient_row(row);
+        let is_gone = |row| !state.is_alive(row) || state.is_dropping(state.any_handle(row));
         for &(child, parent) in before {
-            if self.is_transient_row(child) && is_gone(parent) {
-                self.drop_deferred(self.any_handle(child));
+            if is_transient(child) && is_gone(parent) {
+                state.drop_deferred(state.any_handle(child));
             }
         }
         let parents_before: HashMap<_, _> = before.iter().copied().collect();
-        let left = Links::without(saved.pairs, |row| self.is_transient_row(row) && is_gone(row));
-        for (child, parent) in left.pairs {
-            if !self.is_transient_row(child) || parents_before.get(&child) == Some(&parent) {
-                self.set_parent(child, parent).expect("the links were checked");
+        let remaining = Self::without(self.pairs, |row| is_transient(row) && is_gone(row));
+        for (child, parent) in remaining.pairs {
+            if !is_transient(child) || parents_before.get(&child) == Some(&parent) {
+                state.set_parent(child, parent).expect("the links were checked");
             }
         }
-        // The parent was in another registry. If this one has given the row a transient parent in
-        // the same slot, as the same init stages do, that is the parent's counterpart.
+        // An orphan's parent was a transient row of another registry. If the orphan had a transient
+        // parent in the same slot here, as it does after the same init stages, it keeps that one.
         let slot = |row: RawHandle| (row.index(), row.generation());
-        for &(child, parent) in &saved.orphans {
+        for &(child, parent) in &self.orphans {
             if let Some(&counterpart) = parents_before.get(&child)
                 && slot(counterpart) == slot(parent)
                 && !is_gone(counterpart)
             {
-                _ = self.set_parent(child, counterpart);
+                _ = state.set_parent(child, counterpart);
             }
         }
         for &(child, parent) in before {
-            if self.is_transient_row(child) && !is_gone(child) {
+            if is_transient(child) && !is_gone(child) {
                 // This fails only if the parent was saved as a descendant of the child.
-                _ = self.set_parent(child, parent);
-            } else if saved.lacks_transient_parents
-                && !self.is_transient_row(child)
+                _ = state.set_parent(child, parent);
+            } else if self.lacks_transient_parents
+                && !is_transient(child)
                 && !is_gone(parent)
-                && self.relations.borrow().parent(child).is_none()
+                && state.relations.borrow().parent(child).is_none()
             {
                 // This fails if the child isn't in the save.
-                _ = self.set_parent(child, parent);
+                _ = state.set_parent(child, parent);
             }
         }
-        let orphans = saved.orphans.into_iter().chain(left.orphans).map(|(child, _)| child);
-        orphans.filter(|&child| !self.is_transient_row(child)).collect()
+        let orphans = self.orphans.into_iter().chain(remaining.orphans).map(|(child, _)| child);
+        orphans.filter(|&child| !is_transient(child)).collect()
     }
 }

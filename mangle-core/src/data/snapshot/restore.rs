@@ -1,4 +1,4 @@
-//! What loading a save and restoring a snapshot have in common.
+//! The steps that snapshots share with saves: preparing a registry, and replacing its contents.
 
 use std::any::TypeId;
 
@@ -9,94 +9,113 @@ use crate::error::Error;
 use crate::events::delays::Timeline;
 use crate::events::posts::AnyEvent;
 use crate::events::saving::{Reparented, Restored, Restoring, Saving};
+use crate::run::changes::ValueCache;
 use crate::run::dispatch::Dispatcher;
 use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::run::time::{Delta, FixedClock};
 
-/// All that is kept beside the rows, the extra data and what systems have seen of them.
-#[derive(Clone)]
-pub(super) struct Ledger {
-    /// Any transient row that they name is, or was, in the registry that is to be rewound.
-    pub(super) links: Links,
-    pub(super) clock: FixedClock,
-    pub(super) init_left: &'static [Stage],
-    pub(super) delays: Timeline,
-    pub(super) paused: bool,
+/// A registry's clocks. The names and order of these fields are part of the save format.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Clock {
+    pub(crate) fixed_step: f32,
+    pub(crate) max_fixed_steps: u32,
+    /// The seconds that have passed, but that no fixed step has consumed yet.
+    pub(crate) owed: f64,
+    /// How many of the three init stages haven't started.
+    pub(crate) init_stages_left: usize,
+    pub(crate) game_time: f64,
+    pub(crate) paused: bool,
+    /// How many delayed events have ever been posted.
+    pub(crate) posted: u64,
 }
 
-impl State {
-    pub(super) fn is_transient(&self, table: usize) -> bool {
-        self.tables[table].row_type.is_transient
+impl Clock {
+    pub(crate) fn of(state: &State) -> Self {
+        let FixedClock { step: fixed_step, max_steps: max_fixed_steps, owed } = state.time.clock;
+        let delays = state.events.delays.borrow();
+        let (game_time, paused, posted) = (delays.saved.now, delays.paused, delays.saved.posted);
+        let init_stages_left = state.lifecycle.init_left.len();
+        Self { fixed_step, max_fixed_steps, owed, init_stages_left, game_time, paused, posted }
     }
+}
 
-    /// Gets ready for a save or a snapshot.
-    pub(super) fn come_to_rest(&mut self) -> Result<(), Error> {
-        self.finish_work()?;
-        AnyEvent::with(&Saving, None, |event| Dispatcher::new(self).notify(event, None))?;
-        self.finish_work()
-    }
+/// Sends `Saving`, and leaves no work queued. It must precede a save or a snapshot.
+pub(crate) fn prepare_to_save(state: &mut State) -> Result<(), Error> {
+    finish_work(state)?;
+    AnyEvent::with(&Saving, None, |event| Dispatcher::new(state).notify(event, None))?;
+    finish_work(state)
+}
 
-    /// Leaves no work queued, as tables need in order to be copied or replaced.
-    fn finish_work(&mut self) -> Result<(), Error> {
-        self.begin_call()?;
-        self.flush()?;
-        self.emit_relinked()
-    }
+/// Applies all queued work, because only then can tables be copied or replaced.
+fn finish_work(state: &mut State) -> Result<(), Error> {
+    state.begin_call()?;
+    state.flush()?;
+    state.emit_relinked()
+}
 
-    pub(super) fn ledger(&self) -> Ledger {
-        let (links, delays) = (self.links_to_save(), self.events.delays.borrow());
-        let (delays, paused) = (delays.saved.clone(), delays.paused);
-        Ledger {
-            links,
-            clock: self.time.clock,
-            init_left: self.lifecycle.init_left,
-            delays,
-            paused,
+/// Replaces the `#[changed]` caches of non-transient tables. `saved` has a list for each watch.
+pub(super) fn replace_caches<C>(
+    state: &State,
+    saved: impl IntoIterator<Item: IntoIterator<Item = C>>,
+    to_owned: impl Fn(C) -> Box<dyn ValueCache>,
+) {
+    for (watch, saved) in state.watches.iter().zip(saved) {
+        let caches = watch.system.plan.tables.iter().zip(&watch.caches);
+        for ((&table, cache), saved) in caches.zip(saved) {
+            if !state.tables[usize::from(table)].row_type.is_transient {
+                cache.replace(to_owned(saved));
+            }
         }
     }
 }
 
 impl AnyRegistry {
-    /// `replace` puts in the rows, the extra data and the systems' memories. An error comes before
-    /// that; one from a receiver afterwards is held.
-    pub(super) fn rewind(
+    /// Restores saved contents, of which `replace` installs the rows, extra data and `#[changed]`
+    /// caches. An error is returned only before `replace` runs. A later receiver's is deferred.
+    ///
+    /// Any transient row in `links` must be, or have been, in this registry.
+    pub(super) fn restore_with(
         &mut self,
-        ledger: Ledger,
+        links: Links,
+        clock: Clock,
+        delays: Timeline,
         replace: impl FnOnce(&mut State),
     ) -> Result<(), Error> {
-        self.state.finish_work()?;
-        // Whatever is transient is set up by the init stages, which won't run after this.
-        self.initialise(Delta::default(), ledger.init_left.len())?;
-        self.state.finish_work()?;
+        finish_work(&mut self.state)?;
+        // Init stages create transient data, so first run those that the restore will mark as done.
+        self.initialise(Delta::default(), clock.init_stages_left)?;
+        finish_work(&mut self.state)?;
         let restoring = Some(TypeId::of::<Restoring>());
         if self.state.schedule.receivers().iter().any(|step| step.event == restoring) {
             self.send(Restoring, None)?;
         }
         let state = &mut self.state;
-        let transient_links = state.transient_links();
+        let has_transient_row =
+            |&(child, parent): &_| state.is_transient_row(child) || state.is_transient_row(parent);
+        let old_links = Vec::from_iter(state.relations.borrow().links().filter(has_transient_row));
         state.relations.get_mut().clear();
         replace(state);
         (0..state.tables.len()).for_each(|table| state.note_growth(table));
-        (state.time.clock, state.lifecycle.init_left) = (ledger.clock, ledger.init_left);
-        state.events.delays.get_mut().rewind(ledger.delays, ledger.paused);
+        let Clock { fixed_step: step, max_fixed_steps: max_steps, owed, .. } = clock;
+        state.time.clock = FixedClock { step, max_steps, owed };
+        state.lifecycle.init_left = &Stage::INIT[Stage::INIT.len() - clock.init_stages_left..];
+        state.events.delays.get_mut().rewind(delays, clock.paused);
 
-        let earlier = state.after_frame.len();
-        let orphans = state.relink(ledger.links, &transient_links);
+        let first_new_callback = state.after_frame.len();
+        let orphans = links.restore(state, &old_links);
         state.relations.get_mut().set_moved_rows(&orphans);
         let outcome = orphans.into_iter().try_for_each(|row| state.emit_to_row(Reparented, row));
         let outcome = outcome.and(state.flush()).and(state.emit_relinked());
         let outcome = outcome.and(self.send(Restored, None));
-        let outcome = outcome.and_then(|()| self.catch_up(earlier));
+        // Run the receivers' `after_frame` callbacks now, unless this restore is inside such a
+        // callback: that could recurse without end.
+        let outcome = outcome.and_then(|()| match self.state.after_frame.phase() {
+            Phase::AfterRestore => Ok(()),
+            _ => self.run_callbacks(first_new_callback, Phase::AfterRestore),
+        });
         self.state.leftovers.defer_error(outcome);
         Ok(())
-    }
-
-    /// Does the work that was asked for after the `earlier`. If that rewinds again, the next waits.
-    fn catch_up(&mut self, earlier: usize) -> Result<(), Error> {
-        match self.state.after_frame.phase() {
-            Phase::AfterRestore => Ok(()),
-            _ => self.run_callbacks(earlier, Phase::AfterRestore),
-        }
     }
 }

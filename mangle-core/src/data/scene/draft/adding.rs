@@ -4,6 +4,7 @@ use super::PendingEdit;
 use super::group::{Brackets, Group, Key};
 use super::notation::{self, UNKNOWN, arguments_text, quoted};
 use super::row::Layout;
+use crate::data::catalogue::Catalogue;
 use crate::data::reflect::build;
 use crate::data::scene::row_reader::read_row;
 use crate::data::scene::type_names::TypeNames;
@@ -19,11 +20,12 @@ impl PendingEdit<'_> {
         parent: Option<usize>,
     ) -> Result<(), FileError> {
         let state = &self.registry.state;
-        let table = state.catalogue().table(type_name).map_err(|error| self.draft.error(error))?;
-        let listed = &state.catalogue().rows[table];
-        let row = build(listed.kept.vtable.codec, value).map_err(|it| self.draft.error(it))?;
+        let table =
+            Catalogue::of(state).table(type_name).map_err(|error| self.draft.error(error))?;
+        let ty = &Catalogue::of(state).rows[table];
+        let row = build(ty.vtable.codec, value).map_err(|it| self.draft.error(it))?;
         let fields = self.notations(table, &*row);
-        let typed = Layout::of(listed).assemble(&fields);
+        let typed = Layout::of(ty).assemble(&fields);
         let notation = refine(value, typed.as_ref());
         let numbers = self.name_targets([&notation].into_iter())?;
 
@@ -36,7 +38,7 @@ impl PendingEdit<'_> {
             let object = draft.expanded().names.get("", name);
             object.map_or(AnyHandle::default(), |object| self.rows[object])
         };
-        let read = |text: &str| read_row(&listed.kept, text, &|name, _| Ok((named(name), "")));
+        let read = |text: &str| read_row(ty, text, &|name, _| Ok((named(name), "")));
         let reads_back = |notation: &Value| {
             let row = text_of(notation).ok().and_then(|text| read(&text).ok());
             row.is_some_and(|row| self.notations(table, &*row) == fields)
@@ -44,7 +46,7 @@ impl PendingEdit<'_> {
         let mut text = text_of(&pruned(notation, typed.as_ref(), &reads_back))?;
         read(&text)
             .map_err(|(_, cause)| draft.error(format_args!("no scene can hold {text}: {cause}")))?;
-        let mut types = TypeNames::new(state.catalogue().kept());
+        let mut types = TypeNames::new(&Catalogue::of(state).rows);
         if types.find(word) != Ok(table) {
             text = format!("(type: {}, object: {text})", quoted(&types.spell(table)));
         }

@@ -11,7 +11,8 @@ use super::row::Layout;
 use super::splice::Splices;
 use super::syntax::Node;
 use super::{FieldEdit, PendingEdit, SceneDraft};
-use crate::data::reflect::{Listed, build};
+use crate::data::catalogue::{Catalogue, NamedType};
+use crate::data::reflect::build;
 use crate::data::scene::parse::EntryKind;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
@@ -35,7 +36,7 @@ impl PendingEdit<'_> {
             self.draft.entry_of(object)?;
             let layout = layouts
                 .entry(self.table(object))
-                .or_insert_with(|| Layout::of(self.listed(object)));
+                .or_insert_with(|| Layout::of(self.row_type(object)));
             goals.extend(self.goal(object, &changes, layout)?);
         }
         let numbers = self.name_targets(goals.iter().map(|goal| &goal.to))?;
@@ -66,16 +67,16 @@ impl PendingEdit<'_> {
         changes: &[&FieldEdit],
         layout: &Layout,
     ) -> Result<Option<Goal>, FileError> {
-        let (listed, from) = (self.listed(object), self.read(object)?);
+        let (ty, from) = (self.row_type(object), self.read(object)?);
         let mut to = from.clone();
         for change in changes {
             let locate = |error: ValueError| self.draft.error_at(object, error);
-            let field = listed.field(change.field).map_err(locate)?;
+            let field = ty.field(change.field).map_err(locate)?;
             let notation = |value: &Value| {
                 let mut value = value.clone();
                 value.map_handles(|row| self.live_or_dead(row));
-                let built = build(listed.codecs[field], &value).map_err(locate)?;
-                field_notation(listed.codecs[field], &*built).ok_or_else(|| {
+                let built = build(ty.codecs[field], &value).map_err(locate)?;
+                field_notation(ty.codecs[field], &*built).ok_or_else(|| {
                     self.draft.error_at(object, format_args!("`{}` can't be written", change.field))
                 })
             };
@@ -100,7 +101,7 @@ impl PendingEdit<'_> {
         if actual.is_some_and(|actual| sort_key(&actual, true) == sort_key(&goal.to, true)) {
             return Ok(());
         }
-        let name = &self.listed(goal.object).kept.name;
+        let name = &self.row_type(goal.object).name;
         let cause =
             format_args!("a `{name}` reads this in a way of its own, so edit it in the file");
         Err(self.draft.error_at(goal.object, cause))
@@ -140,7 +141,7 @@ impl PendingEdit<'_> {
 
     pub(super) fn notations(&self, table: usize, row: &dyn Any) -> Vec<Option<Value>> {
         let state = &self.registry.state;
-        let codecs = state.catalogue().rows[table].codecs.iter().enumerate();
+        let codecs = Catalogue::of(state).rows[table].codecs.iter().enumerate();
         codecs
             .map(|(field, &codec)| field_notation(codec, state.tables[table].field_of(row, field)))
             .collect()
@@ -150,8 +151,8 @@ impl PendingEdit<'_> {
         self.rows[object].raw.table()
     }
 
-    fn listed(&self, object: usize) -> &Listed {
-        &self.registry.state.catalogue().rows[self.table(object)]
+    fn row_type(&self, object: usize) -> &NamedType {
+        &Catalogue::of(&self.registry.state).rows[self.table(object)]
     }
 }
 

@@ -31,6 +31,7 @@ use super::include_path::relative;
 use super::parse::EntryKind;
 use super::row_reader::RowReader;
 use crate::api::any_registry::AnyRegistry;
+use crate::data::catalogue::Catalogue;
 use crate::file::error::FileError;
 use crate::file::{TextEncoding, replace, resolve};
 use crate::handle::AnyHandle;
@@ -264,8 +265,8 @@ impl SceneDraft {
 
 impl PendingEdit<'_> {
     fn row_reader(&self) -> RowReader<'_> {
-        let kept = self.registry.state.catalogue().kept();
-        RowReader { scene: self.draft.expanded(), kept, handles: self.rows }
+        let types = &Catalogue::of(&self.registry.state).rows;
+        RowReader { scene: self.draft.expanded(), types, handles: self.rows }
     }
 
     fn apply(&mut self, splices: Splices) -> Result<(), FileError> {

@@ -1,7 +1,7 @@
 //! Assembles a row's scene notation from its fields, since the row type need not have `Serialize`.
 
 use super::notation::{UNKNOWN, variant};
-use crate::data::reflect::Listed;
+use crate::data::catalogue::NamedType;
 use crate::value::{Value, ValueForm, ValueType};
 
 /// How a row type's fields are nested in its text.
@@ -12,9 +12,9 @@ pub(super) enum Layout {
 }
 
 impl Layout {
-    pub(super) fn of(listed: &Listed) -> Self {
-        let fields: Vec<_> = listed.paths.iter().map(Vec::as_slice).zip(0..).collect();
-        Self::new(&fields, listed.kept.vtable.codec.make.map(ValueType::new))
+    pub(super) fn of(ty: &NamedType) -> Self {
+        let fields: Vec<_> = ty.paths.iter().map(Vec::as_slice).zip(0..).collect();
+        Self::new(&fields, ty.vtable.codec.make.map(ValueType::new))
     }
 
     fn new(fields: &[(&[&'static str], usize)], ty: Option<ValueType>) -> Self {
