@@ -120,7 +120,8 @@ impl Tilemap {
     /// Changes to an asset's map are kept as edits on top of the file. The edits survive a reload,
     /// and a scene or a save stores only the edits.
     pub fn map_mut(&mut self) -> Option<&mut Map> {
-        self.source.map_mut()
+        self.source.is_dirty |= self.source.map.is_some();
+        self.source.map.as_mut().map(Arc::make_mut)
     }
 
     /// Discards all edits to an asset's map. Has no effect on a map made in code.
@@ -136,7 +137,11 @@ impl Tilemap {
     /// }
     /// ```
     pub fn revert(&mut self) {
-        self.source.revert();
+        let source = &mut self.source;
+        if source.asset.is_some() {
+            (source.map, source.edits) = (source.file.clone(), Some(Arc::default()));
+            (source.is_dirty, source.unapplied) = (false, None);
+        }
     }
 
     /// Explains why the asset and its edits can't both be shown in full, as when a painted layer
@@ -147,7 +152,11 @@ impl Tilemap {
     /// assert_eq!(Tilemap::from_asset("maps/cave.tmx").conflict(), None);
     /// ```
     pub fn conflict(&self) -> Option<&str> {
-        self.source.conflict()
+        let MapSource { asset, edits, is_dirty, is_generated, unapplied, .. } = &self.source;
+        if asset.is_some() && edits.is_none() && !is_dirty && !is_generated {
+            return Some("a whole copy of the map is shown, and not the changes to its file");
+        }
+        unapplied.as_deref()
     }
 
     /// The cell at a world position, given this tilemap's transform. Returns `None` if there is no

@@ -1,16 +1,16 @@
 //! Turns the visible part of a map into quads.
 
-use mangle_assets::AssetState;
+use mangle_assets::{Asset, AssetState};
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::in_view::{Cells, CellsInView};
+use super::in_view::{self, Cells};
 use super::map::cell_rect;
-use super::tile_quad::{LayerStyle, TileQuad, TileQuadCache};
-use super::{Flip, LayerImage, Map, MapLayer, Tilemap};
-use crate::base::{Anchor, Rect, invert};
+use super::{Flip, LayerImage, Map, MapLayer, Tile, Tilemap};
+use crate::base::{Anchor, Image, Rect, Region, invert};
 use crate::canvas::Canvas;
-use crate::canvas::quad::Corners;
+use crate::canvas::image_cache::LoadState;
+use crate::canvas::quad::{Corners, Paint};
 use crate::d2::drawables::{Draw, Rectangle};
 
 /// The side of the placeholder for a map that failed to load.
@@ -53,12 +53,12 @@ impl Tilemap {
         let overhang = map.tilesets.iter().map(|it| it.overhang(map.cell_size)).fold(0.0, f32::max);
         for layer in map.layers.iter().filter(|layer| layer.visible) {
             let color = (layer.color * self.color).pack(layer.blend);
-            let style = LayerStyle { color, filter: self.filter, seconds: self.seconds };
             let parallax_shift = (1.0 - layer.parallax) * camera_offset;
             let moved = |by: Vec2| at * Placement2d { depth: layer.depth, ..by.into() };
             let shift = parallax_shift + layer.offset;
             let to_layer = Affine2::from_translation(-shift) * to_map;
-            let mut painter = LayerPainter { canvas, map, style, at: moved(shift), to_layer };
+            let mut painter =
+                LayerPainter { canvas, tilemap: self, map, color, at: moved(shift), to_layer };
             if let Some(image) = &layer.image {
                 painter.image(image);
             }
@@ -70,30 +70,39 @@ impl Tilemap {
     }
 }
 
+#[derive(Clone, Copy)]
+struct TileQuad {
+    paint: Paint,
+    size: Vec2,
+    offset: Vec2,
+}
+
 /// The state for drawing one layer of a map.
 struct LayerPainter<'a> {
     canvas: &'a mut Canvas,
+    tilemap: &'a Tilemap,
     map: &'a Map,
-    style: LayerStyle,
+    color: u32,
     at: Placement2d,
     to_layer: Affine2,
 }
 
 impl LayerPainter<'_> {
-    fn in_view(&self, cell_size: Vec2, overhang: f32) -> CellsInView {
+    fn in_view(&self, cell_size: Vec2, overhang: f32) -> impl Iterator<Item = Cells> + use<> {
         let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
-        CellsInView::new(areas.map(|it| Rect::new(it.min - overhang, it.max + overhang)), cell_size)
+        let areas = areas.map(|it| Rect::new(it.min - overhang, it.max + overhang));
+        in_view::blocks(areas, cell_size).into_iter().flatten()
     }
 
     fn image(&mut self, image: &LayerImage) {
-        let Some(paint) = self.style.paint(self.canvas, &image.image, Some) else { return };
+        let Some(paint) = self.paint(&image.image, Some) else { return };
         let most = if image.repeat_x && image.repeat_y { MAX_COPIES.isqrt() } else { MAX_COPIES };
         let copies = |repeats, first: i32, last: i32| {
             let start = first.max(first.midpoint(last).saturating_sub(most / 2));
             let end = last.min(start.saturating_add(most - 1));
             if repeats { start..=end } else { first.max(0)..=last.min(0) }
         };
-        for Cells { first, last } in self.in_view(image.size, 0.0).blocks() {
+        for Cells { first, last } in self.in_view(image.size, 0.0) {
             for y in copies(image.repeat_y, first.y, last.y) {
                 for x in copies(image.repeat_x, first.x, last.x) {
                     let area = cell_rect(ivec2(x, y), image.size);
@@ -104,32 +113,77 @@ impl LayerPainter<'_> {
     }
 
     fn tiles(&mut self, layer: &MapLayer, overhang: f32) {
-        let in_view = self.in_view(self.map.cell_size, overhang);
-        let Self { canvas, map, style, at, .. } = self;
-        let mut cache = TileQuadCache::new();
-        let tiles =
-            in_view.blocks().flat_map(|it| layer.tiles.within(it.first, it.last, map.order));
+        let (map, at) = (self.map, self.at);
+        let blocks = self.in_view(map.cell_size, overhang);
+        // A direct-mapped cache of resolved tiles, since a layer mostly repeats a few of them.
+        let mut cache = [None::<(_, Option<TileQuad>)>; 64];
+        let tiles = blocks.flat_map(|it| layer.tiles.within(it.first, it.last, map.order));
         tiles.for_each(|(cell, tile)| {
-            if let Some(quad) = cache.get(tile, || style.quad(canvas, map, tile, None)) {
+            let (key, slot) = ((tile.tileset, tile.id), &mut cache[tile.id as usize % 64]);
+            let quad = match *slot {
+                Some((cached, quad)) if cached == key => quad,
+                _ => slot.insert((key, self.quad(tile, None))).1,
+            };
+            if let Some(quad) = quad {
                 let area = align_to_cell(&quad, tile.flip, map.cell_rect(cell), map.cell_size);
-                canvas.push(corners(at, area, tile.flip), quad.paint, at.depth);
+                self.canvas.push(corners(&at, area, tile.flip), quad.paint, at.depth);
             }
         });
     }
 
     fn objects(&mut self, layer: &MapLayer) {
+        let layer_color = self.color.to_le_bytes();
         for object in layer.objects.iter().filter(|object| object.visible) {
             let Some(tile) = object.tile else { continue };
             // The packed colour is premultiplied, so opacity scales all four channels.
             let fade = |part: u8| (f32::from(part) * object.opacity.min(1.0)).round() as u8;
-            let color = u32::from_le_bytes(self.style.color.to_le_bytes().map(fade));
-            let style = LayerStyle { color, ..self.style };
-            if let Some(quad) = style.quad(self.canvas, self.map, tile, Some(object.size)) {
+            self.color = u32::from_le_bytes(layer_color.map(fade));
+            if let Some(quad) = self.quad(tile, Some(object.size)) {
                 let at = self.at * object.placement();
                 let area = align_to_cell(&quad, tile.flip, object.local_box(), object.size);
                 self.canvas.push(corners(&at, area, tile.flip), quad.paint, at.depth);
             }
         }
+    }
+
+    /// The quad for a tile, in a cell or `stretched` to a size. `None` while its image loads.
+    fn quad(&mut self, tile: Tile, stretched: Option<Vec2>) -> Option<TileQuad> {
+        let map = self.map;
+        let size = stretched.unwrap_or(map.cell_size);
+        let paint = self.canvas.images.placeholder_paint();
+        let missing = Some(TileQuad { paint, size, offset: Vec2::ZERO });
+        let Some(tileset) = map.tilesets.get(usize::from(tile.tileset)) else { return missing };
+        let id = tileset.frame(tile.id, self.tilemap.seconds);
+        let (paint, pixels) = match tileset.tiles.get(&id).and_then(|info| info.image.as_ref()) {
+            Some((image, part)) => (self.paint(image, |_| Some(*part))?, part.size()),
+            None => {
+                let Some(sheet) = &tileset.image else { return missing };
+                let paint = self.paint(sheet, |whole| tileset.region(id, whole.width))?;
+                (paint, tileset.tile_size.as_vec2())
+            }
+        };
+        let (size, offset) =
+            tileset.size_and_offset(pixels, stretched.or(tileset.fits_cell.then_some(size)));
+        Some(TileQuad { paint, size, offset })
+    }
+
+    /// The paint for a region of an image, or the placeholder's if the image failed to load or
+    /// lacks the region. `None` while the image loads.
+    fn paint(
+        &mut self,
+        image: &Asset<Image>,
+        part: impl FnOnce(Region) -> Option<Region>,
+    ) -> Option<Paint> {
+        let paint = match self.canvas.images.get(image, &self.canvas.assets) {
+            LoadState::Loading => return None,
+            LoadState::Broken => None,
+            LoadState::Ready(slot) => part(Region { x: 0, y: 0, ..slot.region }).and_then(|part| {
+                let whole = Paint::image(&slot, self.color, self.tilemap.filter);
+                let (paint, size) = whole.part(part)?;
+                (size == part.size()).then_some(paint)
+            }),
+        };
+        Some(paint.unwrap_or_else(|| self.canvas.images.placeholder_paint()))
     }
 }
 

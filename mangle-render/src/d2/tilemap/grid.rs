@@ -98,7 +98,8 @@ impl TileGrid {
         last: IVec2,
         order: TileOrder,
     ) -> impl Iterator<Item = (IVec2, Tile)> {
-        let (leftwards, upwards) = (order.is_leftwards(), order.is_upwards());
+        let leftwards = matches!(order, TileOrder::LeftDown | TileOrder::LeftUp);
+        let upwards = matches!(order, TileOrder::RightUp | TileOrder::LeftUp);
         let (low, high) = (split(first).0, split(last.max(first)).0);
         let part = |chunk: i32, first: i32, last: i32, backwards| {
             directed((chunk * SIDE).max(first)..=(chunk * SIDE + (SIDE - 1)).min(last), backwards)

@@ -72,16 +72,6 @@ pub enum TileOrder {
     LeftUp,
 }
 
-impl TileOrder {
-    pub(super) fn is_leftwards(self) -> bool {
-        matches!(self, Self::LeftDown | Self::LeftUp)
-    }
-
-    pub(super) fn is_upwards(self) -> bool {
-        matches!(self, Self::RightUp | Self::LeftUp)
-    }
-}
-
 impl Map {
     /// An empty map with cells of this size.
     pub fn new(cell_size: Vec2) -> Self {

@@ -12,7 +12,6 @@ mod properties;
 #[cfg(feature = "scene")]
 mod stored_tiles;
 mod tile;
-mod tile_quad;
 mod tileset;
 #[cfg(feature = "tiled")]
 mod tmx;

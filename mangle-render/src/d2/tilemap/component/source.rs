@@ -8,8 +8,6 @@ use mangle_assets::{Asset, Assets};
 use crate::d2::tilemap::Map;
 use crate::d2::tilemap::edits::{Edit, apply, diff};
 
-const FULL_COPY_WARNING: &str = "a whole copy of the map is shown, and not the changes to its file";
-
 #[derive(Clone, Debug, Default)]
 pub(in crate::d2::tilemap) struct MapSource {
     pub(super) asset: Option<Asset<Map>>,
@@ -20,11 +18,11 @@ pub(in crate::d2::tilemap) struct MapSource {
     /// The map that is shown.
     pub(super) map: Option<Arc<Map>>,
     /// The edits that turned `file` into `map`. `None` if `map` is made in code or is a full copy.
-    edits: Option<Arc<[Edit]>>,
+    pub(super) edits: Option<Arc<[Edit]>>,
     /// Whether `map` was borrowed mutably since `edits` was computed, which makes `edits` stale.
-    is_dirty: bool,
+    pub(super) is_dirty: bool,
     /// The message that explains why some of `edits` couldn't be applied.
-    unapplied: Option<Arc<str>>,
+    pub(super) unapplied: Option<Arc<str>>,
 }
 
 impl MapSource {
@@ -34,11 +32,6 @@ impl MapSource {
 
     pub(super) fn edited(asset: Asset<Map>, edits: Arc<[Edit]>) -> Self {
         Self { asset: Some(asset), edits: Some(edits), ..Self::default() }
-    }
-
-    pub(super) fn map_mut(&mut self) -> Option<&mut Map> {
-        self.is_dirty |= self.map.is_some();
-        self.map.as_mut().map(Arc::make_mut)
     }
 
     /// The up-to-date edits, or `None` if the map must be stored in full.
@@ -72,24 +65,10 @@ impl MapSource {
             return (file.clone(), None);
         };
         let (map, unapplied) = apply(file, edits);
-        let missing: BTreeSet<_> = unapplied.iter().map(|it| it.missing.to_string()).collect();
+        let missing: BTreeSet<_> = unapplied.iter().map(|(_, it)| it.to_string()).collect();
         let missing = Vec::from_iter(missing).join(", ");
         let why = format!("edits are kept but not shown, since the file lacks {missing}");
         (Arc::new(map), (!missing.is_empty()).then(|| why.into()))
-    }
-
-    pub(super) fn revert(&mut self) {
-        if let Some(asset) = self.asset.clone() {
-            let (file, map, is_generated) =
-                (self.file.clone(), self.file.clone(), self.is_generated);
-            *self = Self { file, map, is_generated, ..Self::edited(asset, Arc::default()) };
-        }
-    }
-
-    pub(super) fn conflict(&self) -> Option<&str> {
-        let is_copy =
-            self.asset.is_some() && self.edits.is_none() && !self.is_dirty && !self.is_generated;
-        if is_copy { Some(FULL_COPY_WARNING) } else { self.unapplied.as_deref() }
     }
 }
 

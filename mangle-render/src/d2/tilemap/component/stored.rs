@@ -38,25 +38,21 @@ impl Default for StoredTilemap {
 
 impl From<Tilemap> for StoredTilemap {
     fn from(tilemap: Tilemap) -> Self {
-        let Tilemap {
-            color, filter, draws_objects, draws_background, announced_to, seconds, ..
-        } = tilemap;
         let source = tilemap.source;
         let (map, edits) = match source.edits().filter(|it| it.is_empty() || !source.is_generated) {
             Some(edits) => (None, edits),
             None => (source.map, Arc::default()),
         };
-        let asset = source.asset;
         Self {
-            asset,
+            asset: source.asset,
             map,
             edits,
-            color,
-            filter,
-            draws_objects,
-            draws_background,
-            announced_to,
-            seconds,
+            color: tilemap.color,
+            filter: tilemap.filter,
+            draws_objects: tilemap.draws_objects,
+            draws_background: tilemap.draws_background,
+            announced_to: tilemap.announced_to,
+            seconds: tilemap.seconds,
         }
     }
 }
@@ -69,15 +65,8 @@ impl TryFrom<StoredTilemap> for Tilemap {
     type Error = StrayEdits;
 
     fn try_from(stored: StoredTilemap) -> Result<Self, Self::Error> {
-        let StoredTilemap {
-            color,
-            filter,
-            draws_objects,
-            draws_background,
-            announced_to,
-            seconds,
-            ..
-        } = stored;
+        let StoredTilemap { color, filter, draws_objects, draws_background, .. } = stored;
+        let (announced_to, seconds) = (stored.announced_to, stored.seconds);
         let source = match (stored.asset, stored.map) {
             (Some(asset), None) => MapSource::edited(asset, stored.edits),
             _ if !stored.edits.is_empty() => return Err(StrayEdits),

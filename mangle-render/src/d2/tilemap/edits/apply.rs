@@ -3,34 +3,37 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keys::{Keys, LayerKey, TilesetKey};
-use super::{Edit, KeyedObject, Missing, Unapplied};
+use super::{Edit, KeyedObject, Missing};
 use crate::d2::tilemap::{Map, MapLayer, MapObject, Tile, TileGrid};
 
 /// Returns the edited map, and the edits that name something which the file lacks.
-pub(in crate::d2::tilemap) fn apply(file: &Map, edits: &[Edit]) -> (Map, Vec<Unapplied>) {
-    let mut patcher = Patcher {
-        map: file.clone(),
-        keys: Keys::of(file),
-        removed: FxHashSet::default(),
-        order: Vec::new(),
-        unapplied: Vec::new(),
-    };
+pub(in crate::d2::tilemap) fn apply(file: &Map, edits: &[Edit]) -> (Map, Vec<(Edit, Missing)>) {
+    let (map, keys) = (file.clone(), Keys::of(file));
+    let (removed, order, unapplied) = Default::default();
+    let mut patcher = Patcher { map, keys, removed, order, unapplied };
     for edit in edits {
         if let Err(missing) = patcher.apply(edit) {
-            patcher.unapplied.push(Unapplied { edit: edit.clone(), missing });
+            patcher.unapplied.push((edit.clone(), missing));
         }
     }
-    patcher.finish()
+    let Patcher { mut map, removed, order, unapplied, .. } = patcher;
+    let mut layers: Vec<_> = map.layers.drain(..).map(Some).collect();
+    let (mut sources, mut indices) = (Vec::from_iter(0..layers.len()), order.clone());
+    indices.sort_unstable();
+    indices.into_iter().zip(order).for_each(|(index, source)| sources[index] = source);
+    sources.retain(|source| !removed.contains(source));
+    map.layers.extend(sources.into_iter().filter_map(|source| layers[source].take()));
+    (map, unapplied)
 }
 
-/// A map being edited. Layers are removed and reordered only in `finish`, so that the indices in
+/// A map being edited. Layers are removed and reordered only at the end, so that the indices in
 /// `keys` stay valid.
 struct Patcher {
     map: Map,
     keys: Keys,
     removed: FxHashSet<usize>,
     order: Vec<usize>,
-    unapplied: Vec<Unapplied>,
+    unapplied: Vec<(Edit, Missing)>,
 }
 
 impl Patcher {
@@ -98,7 +101,7 @@ impl Patcher {
         }
         if cut_off != TileGrid::default() {
             let edit = Edit::Paint { layer: layer.clone(), tileset: key.clone(), tiles: cut_off };
-            self.unapplied.push(Unapplied { edit, missing: Missing::Columns(key.name.clone()) });
+            self.unapplied.push((edit, Missing::Columns(key.name.clone())));
         }
         Ok(())
     }
@@ -125,15 +128,5 @@ impl Patcher {
     fn tileset(&self, key: &TilesetKey) -> Result<u16, Missing> {
         let index = self.keys.find_tileset(key).and_then(|index| index.try_into().ok());
         index.ok_or_else(|| Missing::Tileset(key.name.clone()))
-    }
-
-    fn finish(mut self) -> (Map, Vec<Unapplied>) {
-        let mut layers: Vec<_> = self.map.layers.drain(..).map(Some).collect();
-        let (mut sources, mut indices) = (Vec::from_iter(0..layers.len()), self.order.clone());
-        indices.sort_unstable();
-        indices.into_iter().zip(self.order).for_each(|(index, source)| sources[index] = source);
-        sources.retain(|source| !self.removed.contains(source));
-        self.map.layers.extend(sources.into_iter().filter_map(|source| layers[source].take()));
-        (self.map, self.unapplied)
     }
 }

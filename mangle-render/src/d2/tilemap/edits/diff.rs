@@ -39,7 +39,7 @@ pub(in crate::d2::tilemap) fn diff(file: &Map, map: &Map, earlier: &[Edit]) -> O
     }
     // Unapplied edits go after the added layers that they may need, and before the newer edits,
     // which must override them.
-    let unapplied = apply(file, earlier).1.into_iter().map(|it| it.edit);
+    let unapplied = apply(file, earlier).1.into_iter().map(|(edit, _)| edit);
     edits.splice(structural..structural, unapplied);
     Some(edits)
 }

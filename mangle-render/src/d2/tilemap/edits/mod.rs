@@ -65,12 +65,6 @@ pub(super) struct KeyedObject {
     tileset: Option<TilesetKey>,
 }
 
-/// An edit that doesn't apply to the current version of the file.
-pub(super) struct Unapplied {
-    edit: Edit,
-    pub(super) missing: Missing,
-}
-
 /// Something that an edit names but the file lacks.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Missing {

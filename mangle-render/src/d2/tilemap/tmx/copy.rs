@@ -25,7 +25,7 @@ pub(super) fn parse(copies: &[SanitizedFile]) -> Result<tiled::Map> {
     };
     tiled::Loader::with_reader(open).load_tmx_map("0").map_err(|cause| {
         let (file, line) = location.get();
-        TmxError::Tiled(cause.into()).at_line(line).in_file(file)
+        TmxError::Tiled(cause.into()).within(format!("line {line}:")).in_file(file)
     })
 }
 

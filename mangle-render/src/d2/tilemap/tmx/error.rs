@@ -3,19 +3,15 @@
 use mangle_assets::AssetError;
 use mangle_core::FileError;
 
-use super::validate::limits::{MAX_ATTRIBUTES, MAX_INCLUDES, MAX_NESTING, MAX_NUMBER, MAX_PATH};
+use super::validate::limits::{MAX_ATTRIBUTES, MAX_PATH};
 
 pub(super) type Result<T = (), E = TmxError> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum TmxError {
-    // Locations, which wrap another error.
-    #[error("in `{file}`, {cause}")]
-    InFile { file: String, cause: Box<Self> },
-    #[error("line {line}: {cause}")]
-    AtLine { line: usize, cause: Box<Self> },
-    #[error("cell ({x}, {y}): {cause}")]
-    AtCell { x: i64, y: i64, cause: Box<Self> },
+    /// Another error, after the file, the line or the cell that it concerns.
+    #[error("{place} {cause}")]
+    Within { place: String, cause: Box<Self> },
 
     #[error(transparent)]
     Asset(#[from] AssetError),
@@ -38,7 +34,7 @@ pub(super) enum TmxError {
     #[error("<{tag}> has no `{key}`")]
     MissingAttribute { tag: String, key: &'static str },
     #[error("the `{key}` of <{tag}> is `{value}`, and must be {expected}")]
-    BadAttribute { tag: String, key: &'static str, value: String, expected: Expected },
+    BadAttribute { tag: String, key: &'static str, value: String, expected: String },
 
     #[error("`{0}` leads back to itself")]
     IncludeCycle(String),
@@ -57,9 +53,7 @@ pub(super) enum TmxError {
     #[error("only an infinite map may have chunks")]
     ChunksForbidden,
     #[error("{width} by {height} cells need {} tiles, but there are {found}", .width * .height)]
-    TooFewTiles { width: i64, height: i64, found: usize },
-    #[error("{width} by {height} cells need {} tiles, but there are more", .width * .height)]
-    TooManyTiles { width: i64, height: i64 },
+    TileCount { width: i64, height: i64, found: String },
     #[error("the base64 is broken: {0}")]
     Base64(#[from] base64::DecodeError),
     #[error("the {format} data is broken: {cause}")]
@@ -67,10 +61,8 @@ pub(super) enum TmxError {
 
     #[error("a map may have at most {limit} {what}")]
     OverLimit { limit: u64, what: &'static str },
-    #[error("elements may be nested at most {MAX_NESTING} deep")]
-    NestedTooDeep,
-    #[error("files may name each other at most {MAX_INCLUDES} deep")]
-    IncludedTooDeep,
+    #[error("{what} at most {limit} deep")]
+    TooDeep { what: &'static str, limit: usize },
     #[error("<{0}> has more than {MAX_ATTRIBUTES} attributes")]
     TooManyAttributes(String),
     #[error("a path may have at most {MAX_PATH} bytes")]
@@ -92,25 +84,14 @@ pub(super) enum TmxError {
     EmbeddedImage,
 }
 
-/// What an attribute's value should have been.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Expected {
-    #[error("a whole number from {0} to {1}")]
-    Integer(i64, i64),
-    #[error("a number from -{MAX_NUMBER} to {MAX_NUMBER}")]
-    Number,
-    #[error("pairs of numbers, such as `0,0 8,4`")]
-    Points,
-}
-
 impl TmxError {
+    pub(super) fn within(self, place: String) -> Self {
+        Self::Within { place, cause: self.into() }
+    }
+
     /// Adds the file's path. The map itself has `None`, since the asset error already names it.
     pub(super) fn in_file(self, file: Option<&str>) -> Self {
         let Some(file) = file else { return self };
-        Self::InFile { file: file.to_owned(), cause: self.into() }
-    }
-
-    pub(super) fn at_line(self, line: usize) -> Self {
-        Self::AtLine { line, cause: self.into() }
+        self.within(format!("in `{file}`,"))
     }
 }

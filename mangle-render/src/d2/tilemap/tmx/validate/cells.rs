@@ -1,6 +1,5 @@
 //! Validates the cells of a layer or chunk: the count must match, and each tile must exist.
 
-use std::cmp::Ordering;
 use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -20,9 +19,6 @@ pub(super) struct Block {
     height: i64,
 }
 
-/// An error, with the number of lines that precede it in the element's text.
-pub(super) type LineError = (usize, TmxError);
-
 impl Block {
     /// Reads the rectangle of a `<layer>` or a `<chunk>`.
     pub(super) fn of(tag: &Tag) -> Result<Self> {
@@ -38,16 +34,17 @@ impl Block {
     }
 
     /// Validates `text`, which is in the encoding that `data` names. Returns it without whitespace.
+    /// An error comes with the number of lines that precede it in `text`.
     pub(super) fn check(
         self,
         text: &str,
         data: &Tag,
         tiles: &GidTable,
-    ) -> Result<String, LineError> {
+    ) -> Result<String, (usize, TmxError)> {
         let expected = (self.width * self.height) as usize;
         let check = |index: usize, bits: u32| {
             let (x, y) = (self.x + index as i64 % self.width, self.y + index as i64 / self.width);
-            tiles.check(bits).map_err(|cause| TmxError::AtCell { x, y, cause: cause.into() })
+            tiles.check(bits).map_err(|cause| cause.within(format!("cell ({x}, {y}):")))
         };
         let mut compact: String = text.split_whitespace().collect();
         let mut found = 0;
@@ -70,12 +67,11 @@ impl Block {
             }
             found = bytes.len() / 4;
         }
-        let Self { width, height, .. } = self;
-        match found.cmp(&expected) {
-            Ordering::Equal => Ok(compact),
-            Ordering::Less => Err((0, TmxError::TooFewTiles { width, height, found })),
-            Ordering::Greater => Err((0, TmxError::TooManyTiles { width, height })),
+        if found == expected {
+            return Ok(compact);
         }
+        let found = if found < expected { found.to_string() } else { "more".to_owned() };
+        Err((0, TmxError::TileCount { width: self.width, height: self.height, found }))
     }
 }
 

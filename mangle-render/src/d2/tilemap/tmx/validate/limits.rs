@@ -3,9 +3,9 @@
 use crate::d2::tilemap::tmx::error::{Result, TmxError};
 
 /// The depth of nested elements in one file.
-pub(crate) const MAX_NESTING: usize = 64;
+pub(super) const MAX_NESTING: usize = 64;
 /// The length of a chain of files that reference each other.
-pub(crate) const MAX_INCLUDES: usize = 8;
+pub(super) const MAX_INCLUDES: usize = 8;
 pub(crate) const MAX_ATTRIBUTES: usize = 64;
 pub(crate) const MAX_PATH: usize = 1024;
 /// The number of tilesets that one file lists.
@@ -13,7 +13,7 @@ pub(super) const MAX_TILESETS: u64 = 256;
 /// The number of columns or rows on either side of the origin.
 pub(super) const MAX_CELL: i64 = 1_000_000;
 /// The magnitude of any other number.
-pub(crate) const MAX_NUMBER: f32 = 1e9;
+pub(super) const MAX_NUMBER: f32 = 1e9;
 
 /// A limit on one resource, and how much of it remains.
 pub(super) struct Quota {

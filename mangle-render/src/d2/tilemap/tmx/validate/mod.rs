@@ -62,7 +62,7 @@ impl Validator<'_> {
         if text.trim_start().starts_with('{') {
             return Err(TmxError::Json(root).in_file(file.as_deref()));
         }
-        Walk::new(self, path, file, root)?.run(&text.replace("\r\n", "\n"))
+        Walk::run(self, path, file, root, &text.replace("\r\n", "\n"))
     }
 
     /// Validates a referenced tileset or template on its first use. Later uses only spend budget.
@@ -77,7 +77,10 @@ impl Validator<'_> {
             return Err(TmxError::IncludeCycle(key.0));
         }
         if self.include_stack.len() == MAX_INCLUDES {
-            return Err(TmxError::IncludedTooDeep);
+            return Err(TmxError::TooDeep {
+                what: "files may name each other",
+                limit: MAX_INCLUDES,
+            });
         }
         let bytes = self.loader.read_path(&key.0)?;
         self.include_stack.push(key.0.clone());

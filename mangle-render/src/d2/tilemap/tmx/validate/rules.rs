@@ -3,7 +3,7 @@
 use super::limits::MAX_CELL;
 use super::tag::{Tag, excerpt, is_number};
 use crate::base::Image;
-use crate::d2::tilemap::tmx::error::{Expected, Result, TmxError};
+use crate::d2::tilemap::tmx::error::{Result, TmxError};
 
 const MAX_SIDE: i64 = Image::MAX_SIDE as i64;
 /// The mask of a global tile id (gid) without its three flip bits.
@@ -75,7 +75,11 @@ pub(super) fn check(parent: &str, tag: &mut Tag) -> Result {
             )
         }
         "tile" => tag.check_integers(&["x", "y", "width", "height"], 0..=MAX_SIDE),
-        "image" => image(tag),
+        "image" if tag.get("trans").is_some() => Err(TmxError::ColorKey),
+        "image" if tag.get("source").is_none() => Err(TmxError::EmbeddedImage),
+        "image" => {
+            tag.integer("width", 1..=MAX_SIDE).and(tag.integer("height", 1..=MAX_SIDE)).map(drop)
+        }
         "data" => {
             let is_csv = tag.get("encoding").ok_or(TmxError::XmlTiles)? == "csv";
             tag.check_one_of("encoding", "encoding", &["csv", "base64"])?;
@@ -95,21 +99,13 @@ pub(super) fn check(parent: &str, tag: &mut Tag) -> Result {
             let points: Vec<_> = tag.required("points")?.split_whitespace().collect();
             let is_point = |it: &&str| it.split(',').map(is_number).eq([true, true]);
             if points.is_empty() || !points.iter().all(is_point) {
-                return Err(tag.bad_attribute("points", Expected::Points));
+                return Err(
+                    tag.bad_attribute("points", "pairs of numbers, such as `0,0 8,4`".into())
+                );
             }
             tag.set("points", points.join(" "));
             Ok(())
         }
         _ => Ok(()),
     }
-}
-
-fn image(tag: &Tag) -> Result {
-    if tag.get("trans").is_some() {
-        return Err(TmxError::ColorKey);
-    }
-    if tag.get("source").is_none() {
-        return Err(TmxError::EmbeddedImage);
-    }
-    tag.integer("width", 1..=MAX_SIDE).and(tag.integer("height", 1..=MAX_SIDE)).map(drop)
 }

@@ -8,7 +8,7 @@ use quick_xml::escape::escape;
 use quick_xml::events::BytesStart;
 
 use super::limits::{MAX_ATTRIBUTES, MAX_NUMBER};
-use crate::d2::tilemap::tmx::error::{Expected, Result, TmxError};
+use crate::d2::tilemap::tmx::error::{Result, TmxError};
 
 /// The name of an attribute.
 type Key = &'static str;
@@ -58,8 +58,8 @@ impl Tag {
     /// Parses a required integer attribute.
     pub(super) fn integer(&self, key: Key, range: RangeInclusive<i64>) -> Result<i64> {
         let number = self.required(key)?.parse().ok().filter(|number| range.contains(number));
-        number
-            .ok_or_else(|| self.bad_attribute(key, Expected::Integer(*range.start(), *range.end())))
+        let expected = || format!("a whole number from {} to {}", range.start(), range.end());
+        number.ok_or_else(|| self.bad_attribute(key, expected()))
     }
 
     /// Checks optional integer attributes.
@@ -71,7 +71,8 @@ impl Tag {
     /// Checks optional floating-point attributes.
     pub(super) fn check_numbers(&self, keys: &[Key]) -> Result {
         let bad = keys.iter().find(|key| self.get(key).is_some_and(|text| !is_number(text)));
-        bad.map_or(Ok(()), |key| Err(self.bad_attribute(key, Expected::Number)))
+        let Some(key) = bad else { return Ok(()) };
+        Err(self.bad_attribute(key, format!("a number from -{MAX_NUMBER} to {MAX_NUMBER}")))
     }
 
     /// Checks that an optional attribute has a supported value. The error calls it `what`.
@@ -85,7 +86,7 @@ impl Tag {
         Err(TmxError::UnsupportedValue { what, value: excerpt(value), supported })
     }
 
-    pub(super) fn bad_attribute(&self, key: Key, expected: Expected) -> TmxError {
+    pub(super) fn bad_attribute(&self, key: Key, expected: String) -> TmxError {
         let value = excerpt(self.get(key).unwrap_or_default());
         TmxError::BadAttribute { tag: self.name.clone(), key, value, expected }
     }

@@ -48,23 +48,20 @@ struct Element {
 }
 
 impl<'a, 'loader> Walk<'a, 'loader> {
-    pub(super) fn new(
+    pub(super) fn run(
         validator: &'a mut Validator<'loader>,
         path: Option<&'a str>,
         file: Option<String>,
         root: &'static str,
-    ) -> Result<Self> {
+        text: &str,
+    ) -> Result<ValidatedFile> {
         let copy = validator.new_copy(file.clone())?;
         let result = ValidatedFile { copy, ids: Rc::default(), bytes: 0, elements: 0 };
         let (open, gids, tileset) = Default::default();
-        Ok(Self { validator, path, file, root, line: 1, open, copy, result, gids, tileset })
-    }
-
-    pub(super) fn run(mut self, text: &str) -> Result<ValidatedFile> {
-        match self.events(text) {
-            Ok(()) => Ok(self.result),
-            Err(cause) => Err(cause.at_line(self.line).in_file(self.file.as_deref())),
-        }
+        let mut walk =
+            Self { validator, path, file, root, line: 1, open, copy, result, gids, tileset };
+        let outcome = walk.events(text).map_err(|it| it.within(format!("line {}:", walk.line)));
+        outcome.map(|()| walk.result).map_err(|it| it.in_file(walk.file.as_deref()))
     }
 
     fn events(&mut self, text: &str) -> Result {
@@ -96,7 +93,7 @@ impl<'a, 'loader> Walk<'a, 'loader> {
         self.validator.budget.elements.spend(1)?;
         self.result.elements += 1;
         if self.open.len() == MAX_NESTING {
-            return Err(TmxError::NestedTooDeep);
+            return Err(TmxError::TooDeep { what: "elements may be nested", limit: MAX_NESTING });
         }
         if self.open.is_empty() && tag.name != self.root {
             return Err(TmxError::WrongRoot { expected: self.root, found: excerpt(&tag.name) });
