@@ -13,7 +13,7 @@ use crate::base::{Blend, Color, Filter, Image};
 
 pub(crate) const PLACEHOLDER_SIDE: u16 = 32;
 
-/// Whether an image or a font can be drawn.
+/// Whether an asset can be drawn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum LoadState<T> {
     Ready(T),

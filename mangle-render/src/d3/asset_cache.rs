@@ -5,16 +5,10 @@ use std::sync::Arc;
 use mangle_assets::{Asset, AssetKind, AssetState, Assets};
 use rustc_hash::FxHashMap;
 
-#[derive(Clone)]
-pub(super) enum Lookup<T> {
-    Ready(T),
-    Loading,
-    /// Loading failed, so the caller should draw a placeholder.
-    Broken,
-}
+use crate::canvas::image_cache::LoadState;
 
 pub(super) struct AssetCache<T> {
-    values: FxHashMap<u64, Lookup<Arc<T>>>,
+    values: FxHashMap<u64, LoadState<Arc<T>>>,
     revision: u64,
 }
 
@@ -26,12 +20,12 @@ impl<T> Default for AssetCache<T> {
 
 impl<T: AssetKind> AssetCache<T> {
     /// Looks up an asset, and starts loading it if necessary.
-    pub(super) fn get(&mut self, handle: &Asset<T>, assets: &Assets) -> Lookup<Arc<T>> {
+    pub(super) fn get(&mut self, handle: &Asset<T>, assets: &Assets) -> LoadState<Arc<T>> {
         self.refresh(assets);
         let found = self.values.entry(handle.id()).or_insert_with(|| match assets.get(handle) {
-            Some(value) => Lookup::Ready(value),
-            None if matches!(assets.state(handle), AssetState::Failed(_)) => Lookup::Broken,
-            None => Lookup::Loading,
+            Some(value) => LoadState::Ready(value),
+            None if matches!(assets.state(handle), AssetState::Failed(_)) => LoadState::Broken,
+            None => LoadState::Loading,
         });
         found.clone()
     }

@@ -135,13 +135,7 @@ impl Canvas {
                 let (row, max_distance) =
                     (displayed.rows[index as usize], best.map_or(f32::MAX, |it| it.distance));
                 if ray.may_hit(displayed.aabb_of(index), max_distance) && is_wanted(row) {
-                    let hit = hit(
-                        ray,
-                        max_distance,
-                        batch,
-                        &displayed.instances[index as usize],
-                        displayed,
-                    );
+                    let hit = displayed.hit(ray, max_distance, batch, index);
                     best = hit.map(|hit| Pick { row, ..hit }).or(best);
                 }
             }
@@ -153,7 +147,7 @@ impl Canvas {
     pub fn bounds_3d(&self, row: impl Into<AnyHandle>) -> Option<Bounds3d> {
         let (row, displayed) = (Some(row.into()), self.frame_3d.displayed());
         let own = (0..).zip(&displayed.rows).filter(|(_, it)| **it == row);
-        own.map(|(index, _)| world_bounds(displayed, index)).reduce(Bounds3d::union)
+        own.map(|(index, _)| displayed.world_bounds(index)).reduce(Bounds3d::union)
     }
 
     /// The bounds of each mesh that a row drew in the last finished frame, even if culled.
@@ -165,7 +159,7 @@ impl Canvas {
                 let (row, instance) =
                     (displayed.rows[index as usize]?, &displayed.instances[index as usize]);
                 let (bounds, at) = match instance.first_joint >= 0.0 {
-                    true => (world_bounds(displayed, index), Placement3d::IDENTITY),
+                    true => (displayed.world_bounds(index), Placement3d::IDENTITY),
                     false => (rest_bounds, from_rows(&instance.rows).into()),
                 };
                 Some(Footprint3d { row, bounds, at })
@@ -174,53 +168,45 @@ impl Canvas {
     }
 }
 
-fn world_bounds(displayed: &MeshList, instance: u32) -> Bounds3d {
-    let Aabb { center, half } = displayed.aabb_of(instance);
-    Bounds3d::around(center.into(), (half * 2.0).into())
-}
+impl MeshList {
+    fn world_bounds(&self, instance: u32) -> Bounds3d {
+        let Aabb { center, half } = self.aabb_of(instance);
+        Bounds3d::around(center.into(), (half * 2.0).into())
+    }
 
-fn hit(
-    ray: Ray3d,
-    max_distance: f32,
-    batch: &Batch,
-    instance: &Instance,
-    displayed: &MeshList,
-) -> Option<Pick> {
-    let to_local = from_rows(&instance.rows).inverse();
-    // The direction isn't normalized, so that distances along the local ray are world distances.
-    let local = Ray3d {
-        origin: to_local.transform_point3(ray.origin),
-        direction: to_local.transform_vector3(ray.direction),
-    };
-    let hits = batch.geometry.triangles.iter().filter_map(|corners| {
-        let [a, b, c] =
-            corners.map(|it| skinned_position(&batch.geometry, it as usize, instance, displayed));
-        let distance = local.distance_to_triangle([a, b, c]).filter(|&it| it < max_distance)?;
-        let normal = (b - a).cross(c - a);
-        let is_front = normal.dot(local.direction) < 0.0;
-        (is_front || batch.surface.double_sided)
-            .then_some((distance, if is_front { normal } else { -normal }))
-    });
-    let (distance, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let normal = (to_local.matrix3.transpose() * normal).normalize_or(-ray.direction);
-    Some(Pick { row: None, point: ray.point(distance), normal, distance })
-}
+    fn hit(&self, ray: Ray3d, max_distance: f32, batch: &Batch, instance: u32) -> Option<Pick> {
+        let (geometry, instance) = (&*batch.geometry, &self.instances[instance as usize]);
+        let to_local = from_rows(&instance.rows).inverse();
+        // The direction isn't normalized, so distances along the local ray are world distances.
+        let local = Ray3d {
+            origin: to_local.transform_point3(ray.origin),
+            direction: to_local.transform_vector3(ray.direction),
+        };
+        let hits = geometry.triangles.iter().filter_map(|corners| {
+            let [a, b, c] =
+                corners.map(|it| self.skinned_position(geometry, it as usize, instance));
+            let distance = local.distance_to_triangle([a, b, c]).filter(|&it| it < max_distance)?;
+            let normal = (b - a).cross(c - a);
+            let is_front = normal.dot(local.direction) < 0.0;
+            (is_front || batch.surface.double_sided)
+                .then_some((distance, if is_front { normal } else { -normal }))
+        });
+        let (distance, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let normal = (to_local.matrix3.transpose() * normal).normalize_or(-ray.direction);
+        Some(Pick { row: None, point: ray.point(distance), normal, distance })
+    }
 
-/// A vertex's position in its instance's local space, after skinning.
-fn skinned_position(
-    geometry: &Geometry,
-    vertex: usize,
-    instance: &Instance,
-    displayed: &MeshList,
-) -> Vec3 {
-    let position = geometry.positions[vertex];
-    let skin = geometry.joints.get(vertex).zip(geometry.weights.get(vertex));
-    let Some((joints, weights)) = skin.filter(|_| instance.first_joint >= 0.0) else {
-        return position;
-    };
-    let weighted = joints.iter().zip(weights.to_array()).filter_map(|(&joint, weight)| {
-        let rows = displayed.joints.get(instance.first_joint as usize + usize::from(joint))?;
-        Some(from_rows(rows).transform_point3(position) * weight)
-    });
-    weighted.sum()
+    /// A vertex's position in its instance's local space, after skinning.
+    fn skinned_position(&self, geometry: &Geometry, vertex: usize, instance: &Instance) -> Vec3 {
+        let position = geometry.positions[vertex];
+        let skin = geometry.joints.get(vertex).zip(geometry.weights.get(vertex));
+        let Some((joints, weights)) = skin.filter(|_| instance.first_joint >= 0.0) else {
+            return position;
+        };
+        let weighted = joints.iter().zip(weights.to_array()).filter_map(|(&joint, weight)| {
+            let rows = self.joints.get(instance.first_joint as usize + usize::from(joint))?;
+            Some(from_rows(rows).transform_point3(position) * weight)
+        });
+        weighted.sum()
+    }
 }

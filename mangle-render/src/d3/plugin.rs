@@ -8,7 +8,7 @@ use super::animator::system::{MissingClips, play_clips, warn_missing_model};
 use super::camera::Camera3d;
 use super::controllers::follow::{follow_targets, has_followed, place_children, place_parts};
 use super::controllers::orbit::orbit_cameras;
-use super::draw::{DrawSite, draw_each_3d, draw_meshes, warn_unplaced_3d};
+use super::draw::{draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky};
 use super::mesh::Mesh;
@@ -100,7 +100,7 @@ fn read_directional_light(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.draw_field_3d(light, DrawSite { transform, owner, owner_hidden, row, placed }, None);
+    canvas.draw_field_3d(light, placed.world(transform, owner, row), row, owner_hidden, None);
 }
 
 #[system(optional, stage = Render)]

@@ -52,19 +52,15 @@ impl Primitive {
                 add_cap(&mut shape, -1.0);
             }
         }
-        stretch(shape, size)
+        let size = if size.is_finite() { size } else { Vec3::ZERO };
+        shape.positions.iter_mut().for_each(|position| *position *= size);
+        shape.normals.iter_mut().for_each(|it| *it = (*it / size).normalize_or(it.normalize()));
+        if size.element_product() < 0.0 {
+            shape.triangles.iter_mut().for_each(|corners| corners.reverse());
+        }
+        shape.bounds = Bounds3d::of_points(shape.positions.iter().copied()).unwrap_or_default();
+        shape
     }
-}
-
-fn stretch(mut shape: Geometry, size: Vec3) -> Geometry {
-    let size = if size.is_finite() { size } else { Vec3::ZERO };
-    shape.positions.iter_mut().for_each(|position| *position *= size);
-    shape.normals.iter_mut().for_each(|it| *it = (*it / size).normalize_or(it.normalize()));
-    if size.element_product() < 0.0 {
-        shape.triangles.iter_mut().for_each(|corners| corners.reverse());
-    }
-    shape.bounds = Bounds3d::of_points(shape.positions.iter().copied()).unwrap_or_default();
-    shape
 }
 
 /// Adds a grid of quads, given the position and normal at each uv. Seen from the front, u runs

@@ -6,9 +6,8 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 use super::draw::Draw3d;
-use super::frame::{Instance, Surface, TextureMap};
+use super::frame::{Surface, TextureMap};
 use super::material::AlphaMode;
-use super::primitives::Primitive;
 use crate::canvas::Canvas;
 use crate::d2::text::Text;
 use crate::gpu::Wrap;
@@ -18,9 +17,7 @@ impl<S: Display> Draw3d for Text<S> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let unit = at.x_axis.length().max(at.y_axis.length());
         let Some(pixels) = canvas.pixels_per_metre(at.position) else { return };
-        let Some(text) = canvas.text.image(self, unit * pixels, &canvas.assets) else {
-            return;
-        };
+        let Some(text) = canvas.text.image(self, unit * pixels, &canvas.assets) else { return };
         let map = TextureMap { wrap: [Wrap::Clamp; 2], ..TextureMap::new(text.image, self.filter) };
         let surface = Surface {
             maps: [Some(map), None, None, None, None],
@@ -37,14 +34,7 @@ impl<S: Display> Draw3d for Text<S> {
             z_axis: at.y_axis * -text.area.size().y,
             position: at.point(text.area.center().extend(0.0)),
         };
-        let color = text.tint.to_linear().to_array();
-        let plane = canvas.frame_3d.batch_cache.primitive(Primitive::Plane);
-        canvas.frame_3d.push(
-            &plane,
-            &surface,
-            Instance { color, ..Instance::at(upright) },
-            plane.bounds,
-        );
+        canvas.frame_3d.draw_plane(&surface, text.tint, upright);
     }
 }
 

@@ -66,7 +66,7 @@ pub(super) fn post_events(
     clip: &Arc<str>,
     duration: f32,
     marks: &[ClipMark],
-    post: &mut impl FnMut(ClipEvent),
+    mut post: impl FnMut(ClipEvent),
 ) {
     let marks = || {
         let of_clip = marks.iter().filter(|mark| mark.clip == *clip);

@@ -8,15 +8,8 @@ use mangle_core::prelude::*;
 
 use super::playhead::Playhead;
 use super::{Animator, MAX_FADING};
+use crate::canvas::image_cache::LoadState;
 use crate::d3::gltf::{Clip, Gltf, Pose};
-
-/// The result of looking up a clip by name.
-pub(super) enum ClipLookup {
-    Lookup(ClipSource),
-    /// A library that may have the clip is still loading.
-    Waiting,
-    Missing,
-}
 
 pub(super) struct ClipSource {
     /// The library that has the clip, or `None` for the model's own file.
@@ -30,31 +23,32 @@ impl ClipSource {
     }
 }
 
+/// Gives `Loading` while a library that may have the clip loads, and `Broken` if no file has it.
 pub(super) fn find_clip(
     name: &str,
     model: &Gltf,
     libraries: &[Asset<Gltf>],
     assets: &Assets,
-) -> ClipLookup {
+) -> LoadState<ClipSource> {
     let position = |file: &Gltf, name| file.clips().iter().position(|clip| clip.name() == name);
     if name.is_empty() {
-        return ClipLookup::Missing;
+        return LoadState::Broken;
     } else if let Some(index) = position(model, name) {
-        return ClipLookup::Lookup(ClipSource { library: None, index });
+        return LoadState::Ready(ClipSource { library: None, index });
     }
     for library in libraries {
         let Some(file) = assets.get(library) else {
             if assets.error(library).is_none() {
-                return ClipLookup::Waiting;
+                return LoadState::Loading;
             }
             continue;
         };
         let short = name.strip_prefix(library.path()).and_then(|rest| rest.strip_prefix('#'));
         if let Some(index) = position(&file, short.unwrap_or(name)) {
-            return ClipLookup::Lookup(ClipSource { library: Some(file), index });
+            return LoadState::Ready(ClipSource { library: Some(file), index });
         }
     }
-    ClipLookup::Missing
+    LoadState::Broken
 }
 
 /// A clip at one time, blended over the earlier layers by `weight`.
@@ -74,7 +68,7 @@ pub(crate) struct PoseSampler<'a> {
 impl<'a> PoseSampler<'a> {
     pub(crate) fn new(model: &'a Gltf, animator: &Animator, assets: &Assets) -> Self {
         let layer = |name, playhead: &Playhead, speed, weight| {
-            let ClipLookup::Lookup(source) = find_clip(name, model, &animator.libraries, assets)
+            let LoadState::Ready(source) = find_clip(name, model, &animator.libraries, assets)
             else {
                 return Layer { source: None, time: 0.0, weight };
             };

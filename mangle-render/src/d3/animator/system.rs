@@ -7,10 +7,11 @@ use mangle_core::log;
 use mangle_core::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::Animator;
 use super::events::post_events;
-use super::sampler::{ClipLookup, find_clip};
-use super::{Animator, ClipEvent};
+use super::sampler::find_clip;
 use crate::canvas::Canvas;
+use crate::canvas::image_cache::LoadState;
 use crate::d2::animation::AnimationSpeed;
 use crate::d3::gltf::Gltf;
 use crate::d3::model::Model;
@@ -34,17 +35,20 @@ pub(crate) fn play_clips<R: Schema>(
     animator.libraries.iter().for_each(|library| assets.load(library));
     let Some(file) = assets.get(&model.file) else { return };
     let duration = match find_clip(&animator.clip, &file, &animator.libraries, assets) {
-        ClipLookup::Lookup(source) => Some(source.clip(&file).duration()),
-        ClipLookup::Waiting => return,
-        ClipLookup::Missing => {
-            missing.report(&animator.clip, &model.file, &animator.libraries, assets);
+        LoadState::Ready(source) => Some(source.clip(&file).duration()),
+        LoadState::Loading => return,
+        LoadState::Broken => {
+            missing.report(animator, &model.file, assets);
             None
         }
     };
     if !animator.paused {
         let seconds = delta.seconds() * speed;
         if let Some(duration) = duration {
-            animator.advance(seconds, duration, |event| cx.post_to(cx.handle(), event));
+            let Animator { clip, mode, speed, marks, progress, .. } = animator;
+            progress.advance(seconds * *speed, duration, *mode, |step| {
+                post_events(step, clip, duration, marks, |event| cx.post_to(cx.handle(), event));
+            });
         }
         animator.advance_fades(seconds, &file, assets);
     }
@@ -61,17 +65,10 @@ pub(crate) fn warn_missing_model<R: Schema>(
 }
 
 impl Animator {
-    fn advance(&mut self, seconds: f32, duration: f32, mut post: impl FnMut(ClipEvent)) {
-        self.progress.advance(seconds * self.speed, duration, self.mode, |step| {
-            post_events(step, &self.clip, duration, &self.marks, &mut post);
-        });
-    }
-
     fn advance_fades(&mut self, seconds: f32, file: &Gltf, assets: &Assets) {
         for old in &mut self.fading {
             old.elapsed += seconds.abs();
-            if let ClipLookup::Lookup(source) = find_clip(&old.clip, file, &self.libraries, assets)
-            {
+            if let LoadState::Ready(source) = find_clip(&old.clip, file, &self.libraries, assets) {
                 let duration = source.clip(file).duration();
                 old.playhead.advance(seconds * old.speed, duration, old.mode, drop);
             }
@@ -83,13 +80,8 @@ impl Animator {
 }
 
 impl MissingClips {
-    fn report(
-        &mut self,
-        clip: &Arc<str>,
-        model: &Asset<Gltf>,
-        libraries: &[Asset<Gltf>],
-        assets: &Assets,
-    ) {
+    fn report(&mut self, animator: &Animator, model: &Asset<Gltf>, assets: &Assets) {
+        let Animator { clip, libraries, .. } = animator;
         if clip.is_empty() || !self.0.insert((model.id(), Arc::clone(clip))) {
             return;
         }

@@ -7,8 +7,9 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 use rustc_hash::FxHashMap;
 
-use crate::base::{Filter, Image};
-use crate::d3::asset_cache::{AssetCache, Lookup};
+use crate::base::{Color, Filter, Image};
+use crate::canvas::image_cache::LoadState;
+use crate::d3::asset_cache::AssetCache;
 use crate::d3::frame::{Aabb, BatchId, Frame3d, Instance, Surface, TextureMap, radiance_of};
 use crate::d3::geometry::Geometry;
 use crate::d3::material::{AlphaMode, Material, MaterialMaps};
@@ -47,6 +48,13 @@ type ResolvedBatch = Option<(BatchId, Aabb)>;
 #[derive(Clone, Copy)]
 struct InstanceValues([Vec4; 3]);
 
+/// NaN equals no material's values.
+impl Default for InstanceValues {
+    fn default() -> Self {
+        Self([Vec4::NAN; 3])
+    }
+}
+
 impl InstanceValues {
     #[inline(always)]
     fn of(material: &Material) -> Self {
@@ -65,6 +73,7 @@ impl InstanceValues {
 }
 
 /// The geometries, images and batches that drawing meshes has already looked up.
+#[derive(Default)]
 pub(crate) struct BatchCache {
     geometries: AssetCache<Geometry>,
     images: AssetCache<Image>,
@@ -75,20 +84,6 @@ pub(crate) struct BatchCache {
     /// The most recent lookups, since neighbouring rows usually have the same mesh and material.
     last_batch: (Option<BatchKey>, ResolvedBatch),
     last_instance: (InstanceValues, Instance),
-}
-
-impl Default for BatchCache {
-    fn default() -> Self {
-        Self {
-            geometries: AssetCache::default(),
-            images: AssetCache::default(),
-            primitives: Default::default(),
-            chequerboard: None,
-            batches: FxHashMap::default(),
-            last_batch: (None, None),
-            last_instance: (InstanceValues([Vec4::NAN; 3]), Instance::at(Placement3d::IDENTITY)),
-        }
-    }
 }
 
 impl BatchCache {
@@ -123,11 +118,11 @@ impl BatchCache {
         let (mut is_loading, mut is_broken) = (false, false);
         surface.maps = handles.map(|handle| {
             match self.images.get(handle.as_ref()?, assets) {
-                Lookup::Ready(image) if !image.pixels().is_empty() => {
+                LoadState::Ready(image) if !image.pixels().is_empty() => {
                     return Some(TextureMap::new(image, maps.filter));
                 }
-                Lookup::Loading => is_loading = true,
-                Lookup::Ready(_) | Lookup::Broken => is_broken = true,
+                LoadState::Loading => is_loading = true,
+                LoadState::Ready(_) | LoadState::Broken => is_broken = true,
             }
             None
         });
@@ -143,7 +138,7 @@ impl BatchCache {
         TextureMap::new(image.clone(), Filter::Nearest)
     }
 
-    pub(crate) fn primitive(&mut self, primitive: Primitive) -> Arc<Geometry> {
+    fn primitive(&mut self, primitive: Primitive) -> Arc<Geometry> {
         let made = &mut self.primitives[primitive as usize];
         made.get_or_insert_with(|| Arc::new(primitive.geometry(Vec3::ONE))).clone()
     }
@@ -207,6 +202,13 @@ impl Frame3d {
         }
     }
 
+    /// Draws the unit square that faces +y.
+    pub(in crate::d3) fn draw_plane(&mut self, surface: &Surface, color: Color, at: Placement3d) {
+        let plane = self.batch_cache.primitive(Primitive::Plane);
+        let instance = Instance { color: color.to_linear().to_array(), ..Instance::at(at) };
+        self.push(&plane, surface, instance, plane.bounds);
+    }
+
     /// Draws a chequered cube in place of something that failed to load.
     pub(in crate::d3) fn draw_placeholder(&mut self, at: Affine3A) {
         let (cube, surface) = self.batch_cache.placeholder();
@@ -223,26 +225,21 @@ impl Frame3d {
     fn cache_batch(&mut self, key: BatchKey, mesh: &Mesh, material: &Material, assets: &Assets) {
         let cached = self.batch_cache.batches.get(&key).map(|&(resolved, _)| resolved);
         let resolved = cached.unwrap_or_else(|| {
-            let resolved = self.resolve_batch(mesh, material, assets);
+            let resolved = self.resolve(mesh, material, assets);
             self.batch_cache.batches.insert(key, (resolved, material.maps.clone()));
             resolved
         });
         self.batch_cache.last_batch = (Some(key), resolved);
     }
 
-    fn resolve_batch(
-        &mut self,
-        mesh: &Mesh,
-        material: &Material,
-        assets: &Assets,
-    ) -> ResolvedBatch {
+    fn resolve(&mut self, mesh: &Mesh, material: &Material, assets: &Assets) -> ResolvedBatch {
         let surface = self.batch_cache.surface(material, assets);
         let (geometry, surface) = match mesh.shape() {
             Shape::Primitive(primitive, _) => (self.batch_cache.primitive(primitive), surface?),
             Shape::Asset(asset) => match self.batch_cache.geometries.get(asset, assets) {
-                Lookup::Ready(geometry) => (geometry, surface?),
-                Lookup::Loading => return None,
-                Lookup::Broken => self.batch_cache.placeholder(),
+                LoadState::Ready(geometry) => (geometry, surface?),
+                LoadState::Loading => return None,
+                LoadState::Broken => self.batch_cache.placeholder(),
             },
         };
         Some((self.mesh_list.batch(&geometry, &surface), geometry.bounds.into()))

@@ -90,7 +90,7 @@ impl Canvas {
     /// Draws something in 3D for this frame, at a position, a transform or a placement.
     #[inline]
     pub fn draw_3d(&mut self, what: impl Draw3d, at: impl Into<Placement3d>) {
-        self.frame_3d.invalidate_plan();
+        self.frame_3d.is_planned = false;
         what.draw_3d(self, at.into());
     }
 
@@ -111,30 +111,17 @@ impl Canvas {
     pub(crate) fn draw_field_3d(
         &mut self,
         what: impl Draw3d,
-        site: DrawSite,
+        at: Placement3d,
+        row: AnyHandle,
+        owner_hidden: Option<&Hidden>,
         billboard: Option<&Billboard>,
     ) {
-        let DrawSite { transform, owner, owner_hidden, row, placed } = site;
         if self.is_visible(row, owner_hidden) {
             self.frame_3d.row = Some(row);
-            let at = self.apply_billboard(
-                placed.world(transform, owner, row),
-                billboard,
-                what.faces_up(),
-            );
-            what.draw_3d(self, at);
+            what.draw_3d(self, self.apply_billboard(at, billboard, what.faces_up()));
             self.frame_3d.row = None;
         }
     }
-}
-
-/// The system parameters that decide whether a field is visible, and its world transform.
-pub(crate) struct DrawSite<'a> {
-    pub(crate) transform: &'a Transform3d,
-    pub(crate) owner: Option<&'a Transform3d>,
-    pub(crate) owner_hidden: Option<&'a Hidden>,
-    pub(crate) row: AnyHandle,
-    pub(crate) placed: &'a PlacedRows<Transform3d>,
 }
 
 /// Draws each field of type `D` at the [`Transform3d`] beside it. See [`Draw3d`].
@@ -155,11 +142,8 @@ pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.draw_field_3d(
-        drawable,
-        DrawSite { transform, owner, owner_hidden, row, placed },
-        billboard,
-    );
+    let at = placed.world(transform, owner, row);
+    canvas.draw_field_3d(drawable, at, row, owner_hidden, billboard);
 }
 
 /// The material for a mesh that has none beside it.

@@ -24,11 +24,10 @@ impl Aabb {
         Self { center: at.transform_point3a(self.center), half: at.matrix3.abs() * self.half }
     }
 
-    /// The interval that the box covers when projected onto a direction.
+    /// The least position along a direction of any point in the box.
     #[inline]
-    pub(crate) fn depths(self, direction: Vec3A) -> Range<f32> {
-        let (middle, radius) = (self.center.dot(direction), self.half.dot(direction.abs()));
-        middle - radius..middle + radius
+    pub(super) fn start_along(self, direction: Vec3A) -> f32 {
+        self.center.dot(direction) - self.half.dot(direction.abs())
     }
 }
 

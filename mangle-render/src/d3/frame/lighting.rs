@@ -31,13 +31,6 @@ pub(crate) struct Point {
     pub(crate) radiance: Vec3,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SkyLight {
-    pub(crate) zenith: Vec3,
-    pub(crate) horizon: Vec3,
-    pub(crate) ground: Vec3,
-}
-
 #[derive(Default)]
 pub(crate) struct Lighting {
     /// Sorted brightest first.
@@ -45,7 +38,8 @@ pub(crate) struct Lighting {
     /// The point lights chosen for each view, concatenated.
     pub(crate) points: Vec<Point>,
     pub(crate) ambient: Vec3,
-    pub(crate) sky: Option<SkyLight>,
+    /// The zenith, the horizon and the ground.
+    pub(crate) sky: Option<[Vec3; 3]>,
     all_points: Vec<Point>,
     /// Whether the game has any light, even a dark or hidden one.
     pub(crate) is_lit: bool,
@@ -92,9 +86,8 @@ impl Lighting {
 
     pub(crate) fn set_sky(&mut self, sky: &Sky) {
         self.is_lit = true;
-        let [zenith, horizon, ground] =
-            [sky.zenith, sky.horizon, sky.ground].map(|color| radiance_of(color, sky.intensity));
-        self.sky = Some(SkyLight { zenith, horizon, ground });
+        let colors = [sky.zenith, sky.horizon, sky.ground];
+        self.sky = Some(colors.map(|color| radiance_of(color, sky.intensity)));
     }
 
     /// Gives a game with no lights at all a default light from behind the camera.

@@ -1,6 +1,7 @@
 //! The meshes drawn in one frame, grouped into batches, before culling.
 
 use std::hash::BuildHasher;
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use mangle_core::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::culling::{Block, Frustum};
-use super::{Aabb, Batch, Instance, MatrixRows, Surface, to_rows};
+use super::{Aabb, Instance, MatrixRows, Surface, to_rows};
 use crate::d3::geometry::Geometry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +31,16 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Links {
+#[derive(Clone, Debug)]
+pub(crate) struct Batch {
+    pub(crate) geometry: Arc<Geometry>,
+    pub(crate) surface: Surface,
+    /// Whether the instances have negative determinants, so that front faces wind clockwise.
+    pub(crate) is_mirrored: bool,
     /// The previous batch with the same hash, which chains collisions.
     same_hash: Option<u32>,
     /// The batch's counterpart for instances with a negative determinant.
-    mirrored: Option<u32>,
+    twin: Option<u32>,
 }
 
 #[derive(Default)]
@@ -50,8 +55,6 @@ pub(crate) struct MeshList {
     /// The instances' world bounds. Never cleared, so entries past the last instance are stale.
     blocks: Vec<Block>,
     pub(crate) spans: Vec<Span>,
-    /// One entry per batch.
-    links: Vec<Links>,
     by_hash: FxHashMap<u64, u32>,
     /// This and the next field are scratch space for `group_spans`.
     unsorted_spans: Vec<Span>,
@@ -67,32 +70,29 @@ impl MeshList {
         let images = surface.maps.each_ref().map(|it| it.as_ref().map(|it| Arc::as_ptr(&it.image)));
         let tiling = surface.uv_transform.to_cols_array().map(f32::to_bits);
         let hash = FxBuildHasher.hash_one((Arc::as_ptr(geometry), images, tiling));
-        let latest = self.by_hash.get(&hash).copied();
-        let found =
-            std::iter::successors(latest, |&id| self.links[id as usize].same_hash).find(|&id| {
-                let batch = &self.batches[id as usize];
-                Arc::ptr_eq(&batch.geometry, geometry) && batch.surface == *surface
-            });
+        let same_hash = self.by_hash.get(&hash).copied();
+        let mut candidates = successors(same_hash, |&id| self.batches[id as usize].same_hash);
+        let found = candidates.find(|&id| {
+            let batch = &self.batches[id as usize];
+            Arc::ptr_eq(&batch.geometry, geometry) && batch.surface == *surface
+        });
         BatchId(found.unwrap_or_else(|| {
+            let (id, twin) = (self.batches.len() as u32, None);
             let (geometry, surface) = (geometry.clone(), surface.clone());
-            let id = self.add_batch(Batch { geometry, surface, is_mirrored: false }, latest);
+            self.batches.push(Batch { geometry, surface, is_mirrored: false, same_hash, twin });
             self.by_hash.insert(hash, id);
             id
         }))
     }
 
-    fn add_batch(&mut self, batch: Batch, same_hash: Option<u32>) -> u32 {
-        self.batches.push(batch);
-        self.links.push(Links { same_hash, mirrored: None });
-        self.batches.len() as u32 - 1
-    }
-
     #[inline(never)]
     fn mirrored(&mut self, id: u32) -> u32 {
-        let twin = self.links[id as usize].mirrored.unwrap_or_else(|| {
-            self.add_batch(Batch { is_mirrored: true, ..self.batches[id as usize].clone() }, None)
-        });
-        self.links[id as usize].mirrored = Some(twin);
+        let (next, batch) = (self.batches.len() as u32, &mut self.batches[id as usize]);
+        let twin = *batch.twin.get_or_insert(next);
+        if twin == next {
+            let mirrored = Batch { is_mirrored: true, ..batch.clone() };
+            self.batches.push(mirrored);
+        }
         twin
     }
 
@@ -186,7 +186,6 @@ impl MeshList {
         self.joints.clear();
         self.rows.clear();
         self.spans.clear();
-        self.links.clear();
         self.by_hash.clear();
     }
 }

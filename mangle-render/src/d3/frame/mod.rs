@@ -17,11 +17,9 @@ use mangle_transform::Placement3d;
 
 pub(crate) use self::culling::Aabb;
 pub(crate) use self::lighting::{Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, radiance_of};
-pub(crate) use self::mesh_list::{BatchId, MeshList};
+pub(crate) use self::mesh_list::{Batch, BatchId, MeshList};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
-pub(crate) use self::surface::{
-    Batch, Instance, MatrixRows, Shading, Surface, TextureMap, from_rows, to_rows,
-};
+pub(crate) use self::surface::{Instance, MatrixRows, Surface, TextureMap, from_rows, to_rows};
 pub(crate) use self::view::View3d;
 use super::bounds::Bounds3d;
 use super::camera::Camera3d;
@@ -61,7 +59,8 @@ pub(crate) struct Frame3d {
     /// The previous frame's meshes, for picking while this frame is incomplete.
     previous: MeshList,
     is_finished: bool,
-    is_planned: bool,
+    /// Whether nothing was added since the passes were planned.
+    pub(crate) is_planned: bool,
     /// Scratch space for sorting transparent instances.
     transparents: Vec<plan::TransparentInstance>,
 }
@@ -81,13 +80,6 @@ impl Frame3d {
         self.mesh_list.push(batch, from_rows(&instance.rows), &instance, bounds.into(), self.row);
     }
 
-    /// Adds joint matrices (bind space to instance space), and returns the index of the first.
-    pub(crate) fn add_joints(&mut self, joints: impl Iterator<Item = Affine3A>) -> u32 {
-        let first = self.mesh_list.joints.len() as u32;
-        self.mesh_list.joints.extend(joints.map(to_rows));
-        first
-    }
-
     /// The meshes of the last finished frame, which is the frame on screen.
     pub(crate) fn displayed(&self) -> &MeshList {
         if self.is_finished { &self.mesh_list } else { &self.previous }
@@ -95,15 +87,15 @@ impl Frame3d {
 
     /// The number of meshes that the cameras see, and their total number of triangles.
     pub(crate) fn count_visible(&self) -> (usize, usize) {
-        let draw_calls =
-            self.views.iter().flat_map(|view| view.opaque.clone().chain(view.transparent.clone()));
-        draw_calls.map(|call| &self.draw_calls[call as usize]).fold(
-            (0, 0),
-            |(meshes, triangles), call| {
-                let each = self.mesh_list.batches[call.batch as usize].geometry.triangles.len();
-                (meshes + call.indices.len(), triangles + call.indices.len() * each)
-            },
-        )
+        let (mut meshes, mut triangles) = (0, 0);
+        let calls = |view: &View3d| view.opaque.clone().chain(view.transparent.clone());
+        for call in self.views.iter().flat_map(calls) {
+            let DrawCall { batch, indices } = &self.draw_calls[call as usize];
+            let each = self.mesh_list.batches[*batch as usize].geometry.triangles.len();
+            meshes += indices.len();
+            triangles += indices.len() * each;
+        }
+        (meshes, triangles)
     }
 
     pub(crate) fn begin(&mut self) {
@@ -117,18 +109,15 @@ impl Frame3d {
         (self.row, self.is_planned, self.has_followed) = (None, false, false);
     }
 
-    /// Makes the next [`finish`](Self::finish) plan again, because something was added since.
-    #[inline]
-    pub(crate) fn invalidate_plan(&mut self) {
-        self.is_planned = false;
-    }
-
     fn clear_passes(&mut self) {
         self.indices.clear();
         self.draw_calls.clear();
         self.lighting.points.clear();
         self.shadow_passes.clear();
         self.reflections.clear();
-        self.views.iter_mut().for_each(View3d::clear_passes);
+        for view in &mut self.views {
+            (view.opaque, view.transparent, view.reflection) = (0..0, 0..0, None);
+            (view.shadows, view.point_lights) = (0..0, 0..0);
+        }
     }
 }

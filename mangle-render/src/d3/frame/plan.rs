@@ -38,9 +38,8 @@ impl Frame3d {
         for view in &mut views {
             view.point_lights = self.lighting.choose_points(view);
             view.shadows = self.plan_shadows(view);
-            if let Some(mut reflection) =
-                self.plan_meshes(view).and_then(|water| water.reflection(view))
-            {
+            let water = self.plan_meshes(view);
+            if let Some(mut reflection) = water.and_then(|water| water.reflection(view)) {
                 self.plan_meshes(&mut reflection.view);
                 view.reflection = Some(self.reflections.len());
                 self.reflections.push(reflection);
@@ -50,7 +49,7 @@ impl Frame3d {
     }
 
     /// Fills in a view's `opaque` and `transparent` ranges, and returns the nearest visible water.
-    pub(crate) fn plan_meshes(&mut self, view: &mut View3d) -> Option<WaterPlane> {
+    fn plan_meshes(&mut self, view: &mut View3d) -> Option<WaterPlane> {
         let frustum = Frustum::of(view.world_to_clip());
         let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
         view.opaque = self.cull(&frustum, |surface| !is_transparent(surface));
@@ -65,7 +64,7 @@ impl Frame3d {
         for light in 0..self.lighting.directional.len() {
             let source = self.lighting.directional[light];
             let Some(shadows) = source.shadows else { continue };
-            let start = |aabb: Aabb| aabb.depths(source.direction.into()).start;
+            let start = |aabb: Aabb| aabb.start_along(source.direction.into());
             let nearest_of_all = self.mesh_list.total_aabb().map_or(f32::MAX, start);
             for slice in slices(view, shadows) {
                 let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
@@ -109,29 +108,24 @@ impl Frame3d {
         forward: Vec3A,
         water: Option<WaterPlane>,
     ) -> Range<u32> {
-        for DrawCall { batch, indices } in self.draw_calls.drain(draw_calls.start as usize..).rev()
-        {
-            self.transparents.extend(self.indices.drain(indices.start as usize..).map(
-                |instance| {
-                    let rank =
-                        self.mesh_list.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
-                    let center = self.mesh_list.aabb_of(instance).center;
-                    let side = water.map_or(Ordering::Equal, |water| water.side(center));
-                    TransparentInstance { side, depth: center.dot(forward), rank, instance, batch }
-                },
-            ));
+        let unsorted = self.draw_calls.drain(draw_calls.start as usize..);
+        for DrawCall { batch, indices } in unsorted.rev() {
+            let keyed = self.indices.drain(indices.start as usize..).map(|instance| {
+                let rank = self.mesh_list.rows[instance as usize].map_or(u64::MAX, AnyHandle::rank);
+                let center = self.mesh_list.aabb_of(instance).center;
+                let side = water.map_or(Ordering::Equal, |water| water.side(center));
+                TransparentInstance { side, depth: center.dot(forward), rank, instance, batch }
+            });
+            self.transparents.extend(keyed);
         }
         self.transparents.sort_unstable_by(|a, b| {
             let farthest_first = a.side.cmp(&b.side).then(b.depth.total_cmp(&a.depth));
             farthest_first.then((a.rank, a.instance).cmp(&(b.rank, b.instance)))
         });
         for transparents in self.transparents.chunk_by(|a, b| a.batch == b.batch) {
-            let first = self.indices.len() as u32;
+            let (batch, first) = (transparents[0].batch, self.indices.len() as u32);
             self.indices.extend(transparents.iter().map(|transparent| transparent.instance));
-            self.draw_calls.push(DrawCall {
-                batch: transparents[0].batch,
-                indices: first..self.indices.len() as u32,
-            });
+            self.draw_calls.push(DrawCall { batch, indices: first..self.indices.len() as u32 });
         }
         self.transparents.clear();
         draw_calls.start..self.draw_calls.len() as u32

@@ -7,8 +7,8 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 use crate::base::{Filter, Image};
-use crate::d3::geometry::Geometry;
 use crate::d3::material::AlphaMode;
+use crate::d3::water::Water;
 use crate::gpu::Wrap;
 
 /// An image with its sampler settings. The uv origin is its top left. Its slot in `Surface::maps`
@@ -35,13 +35,6 @@ impl PartialEq for TextureMap {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Shading {
-    #[default]
-    Standard,
-    Water(crate::d3::water::Water),
-}
-
 /// The material state that can't vary within one draw call.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Surface {
@@ -56,7 +49,8 @@ pub(crate) struct Surface {
     pub(crate) unlit: bool,
     pub(crate) wireframe: bool,
     pub(crate) casts_shadow: bool,
-    pub(crate) shading: Shading,
+    /// The settings for the water shader, which then replaces the standard shader.
+    pub(crate) water: Option<Water>,
 }
 
 impl Default for Surface {
@@ -71,21 +65,13 @@ impl Default for Surface {
             unlit: false,
             wireframe: false,
             casts_shadow: true,
-            shading: Shading::Standard,
+            water: None,
         }
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Batch {
-    pub(crate) geometry: Arc<Geometry>,
-    pub(crate) surface: Surface,
-    /// Whether the instances have negative determinants, so that front faces wind clockwise.
-    pub(crate) is_mirrored: bool,
-}
-
 /// One instance of a batch's geometry, uploaded as six texels of a float texture.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
     /// The local-to-world matrix.

@@ -105,9 +105,4 @@ impl View3d {
         let point = self.area.center() + across * self.area.size() / 2.0;
         (-seen.z > self.camera.near.min(0.0) && point.is_finite()).then_some(point)
     }
-
-    pub(super) fn clear_passes(&mut self) {
-        self.reflection = None;
-        (self.opaque, self.transparent, self.shadows, self.point_lights) = (0..0, 0..0, 0..0, 0..0);
-    }
 }

@@ -10,16 +10,18 @@ pub(super) type Result<T = (), E = GltfError> = std::result::Result<T, E>;
 /// In a message, "it" is the innermost item named before it, or else the file.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum GltfError {
-    // Locations, which wrap another error.
-    #[error("{kind} {index}: {cause}")]
-    InItem { kind: &'static str, index: usize, cause: Box<Self> },
-    #[error("{name}: {cause}")]
-    InNamed { name: String, cause: Box<Self> },
+    /// Another error, with the item, attribute, JSON key or URI that it concerns.
+    #[error("{place}: {cause}")]
+    Within { place: String, cause: Box<Self> },
 
     #[error("{kind} {index} is out of range: there are {count}")]
     OutOfRange { kind: &'static str, index: usize, count: usize },
     #[error("its `{0}` has an unknown value")]
     UnknownValue(&'static str),
+    #[error("it has no {0}")]
+    Missing(&'static str),
+    #[error("{0} is not a finite number")]
+    NotFinite(&'static str),
     #[error("it has {count} {what}, and the limit is {limit}")]
     OverLimit { count: u64, limit: u64, what: &'static str },
 
@@ -28,8 +30,6 @@ pub(super) enum GltfError {
     NotGltf,
     #[error("it is neither a .glb nor the JSON of a .gltf: {0}")]
     NotText(FileError),
-    #[error("it is cut short, inside its header")]
-    TruncatedHeader,
     #[error("its header gives a length of only {0} bytes")]
     LengthTooSmall(u64),
     #[error("{name} is cut short: it has {found} of its {length} bytes")]
@@ -48,18 +48,12 @@ pub(super) enum GltfError {
     // Buffers and images.
     #[error(transparent)]
     Asset(#[from] AssetError),
-    #[error("it has no `uri`, and there is no binary chunk")]
-    NoBufferData,
-    #[error("its data URI has no comma")]
-    DataUriWithoutComma,
     #[error("its data URI is not base64: {0}")]
     Base64(#[from] base64::DecodeError),
     #[error("`{0}` is an address, and only paths can be read")]
     RemoteUri(String),
     #[error("buffer view {view} ends at byte {end} of a buffer of {length}")]
     ViewOverrun { view: usize, end: u64, length: u64 },
-    #[error("it has neither a `uri` nor a `bufferView`")]
-    NoImageData,
     #[error("its {length} bytes can't hold {width}x{height} pixels")]
     ImpossibleImageSize { length: u64, width: u32, height: u32 },
     #[error("{0}")]
@@ -72,8 +66,6 @@ pub(super) enum GltfError {
     AccessorOverrun { count: u64, end: u128, view: usize, length: usize },
     #[error("it has over 2^32 elements")]
     TooManyElements,
-    #[error("sparse index {index} is out of range: it has {count} elements")]
-    SparseOutOfRange { index: usize, count: usize },
     #[error("its sparse indices don't rise")]
     SparseUnsorted,
     #[error("accessor {accessor} is {found}, where {expected} is needed")]
@@ -92,8 +84,6 @@ pub(super) enum GltfError {
     PartialTriangle(usize),
     #[error("{name} has {count} elements, and POSITION {positions}")]
     AttributeLength { name: String, count: usize, positions: usize },
-    #[error("one of its numbers is too large")]
-    MaterialNotFinite,
     #[error("it has only one of JOINTS_{0} and WEIGHTS_{0}")]
     UnpairedJoints(u32),
     #[error("joint {0} is out of range")]
@@ -108,14 +98,6 @@ pub(super) enum GltfError {
     TwoParents { child: usize, first: usize, second: usize },
     #[error("node {0} is its own ancestor")]
     NodeCycle(usize),
-    #[error("its transform is not a finite number")]
-    TransformNotFinite,
-    #[error("node {0}: its place is not a finite number")]
-    RestTransformNotFinite(usize),
-    #[error("node {0}: a vertex is placed beyond all numbers")]
-    VertexNotFinite(usize),
-    #[error("it has no keys")]
-    NoKeyframes,
     #[error("the times of its keys go backwards")]
     KeyframesUnsorted,
     #[error("its {keys} keys need {needed} values, and it has {found}")]
@@ -123,19 +105,18 @@ pub(super) enum GltfError {
 }
 
 /// Adds a location in the file to an error.
-pub(super) trait Within {
-    /// Locates the error in an item of one of the file's lists.
-    fn within(self, kind: &'static str, index: usize) -> Self;
+pub(super) trait Within: Sized {
     /// Locates the error in an attribute, a JSON key or a URI.
-    fn within_named(self, name: impl FnOnce() -> String) -> Self;
+    fn within_named(self, place: impl FnOnce() -> String) -> Self;
+
+    /// Locates the error in an item of one of the file's lists.
+    fn within(self, kind: &str, index: usize) -> Self {
+        self.within_named(|| format!("{kind} {index}"))
+    }
 }
 
 impl<T> Within for Result<T> {
-    fn within(self, kind: &'static str, index: usize) -> Self {
-        self.map_err(|cause| GltfError::InItem { kind, index, cause: cause.into() })
-    }
-
-    fn within_named(self, name: impl FnOnce() -> String) -> Self {
-        self.map_err(|cause| GltfError::InNamed { name: name(), cause: cause.into() })
+    fn within_named(self, place: impl FnOnce() -> String) -> Self {
+        self.map_err(|cause| GltfError::Within { place: place(), cause: cause.into() })
     }
 }

@@ -136,7 +136,7 @@ pub(crate) struct Joint {
 
 impl NodePrimitive {
     /// The transform from a vertex to the model's space, in the rest pose.
-    fn rest_transform(&self, vertex: usize, tree: &NodeTree, skins: &[Skin]) -> Affine3A {
+    fn rest_transform(&self, vertex: usize, Gltf { tree, skins, .. }: &Gltf) -> Affine3A {
         let Some(skin) = self.skin else { return tree.nodes[self.node].rest_transform };
         let geometry = &self.primitive.geometry;
         let influences =

@@ -10,16 +10,6 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// Decomposes a matrix, even one with a zero scale on some axis.
-    pub(super) fn from_affine(matrix: Affine3A) -> Self {
-        let placement = mangle_transform::Placement3d::from(matrix);
-        Self {
-            position: placement.position,
-            rotation: placement.rotation(),
-            scale: placement.scale(),
-        }
-    }
-
     /// Normalizes a quaternion, which rounding in the file or spline interpolation may have scaled.
     pub(super) fn normalized_rotation(xyzw: Vec4) -> Quat {
         Quat::from_vec4(xyzw.normalize_or(Vec4::W))

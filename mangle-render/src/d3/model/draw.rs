@@ -10,7 +10,7 @@ use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
 use crate::d3::animator::{Animator, PoseSampler};
 use crate::d3::billboard::Billboard;
-use crate::d3::draw::{Draw3d, DrawSite};
+use crate::d3::draw::Draw3d;
 use crate::d3::frame::{Frame3d, Instance, from_rows, to_rows};
 use crate::d3::gltf::{Gltf, NodePrimitive, Skin, bounds};
 use crate::d3::material::AlphaMode;
@@ -88,7 +88,8 @@ impl ModelScratch {
         let joints = skin.iter().map(|joint| self.node(joint.node, file) * joint.inverse_bind);
         let is_mirrored = joints.clone().next().is_some_and(|it| it.matrix3.determinant() < 0.0);
         let mirror = Affine3A::from_scale(vec3(if is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0));
-        let first_joint = frame.add_joints(joints.map(|joint| mirror * joint)) as usize;
+        let first_joint = frame.mesh_list.joints.len();
+        frame.mesh_list.joints.extend(joints.map(|joint| to_rows(mirror * joint)));
         AddedSkin { first_joint, mirror }
     }
 
@@ -139,6 +140,6 @@ pub(crate) fn draw_models(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    let site = DrawSite { transform, owner, owner_hidden, row, placed };
-    canvas.draw_field_3d(model.posed(animator), site, billboard);
+    let at = placed.world(transform, owner, row);
+    canvas.draw_field_3d(model.posed(animator), at, row, owner_hidden, billboard);
 }

@@ -58,7 +58,7 @@ impl<'a> DrawContext<'a> {
     /// shader has.
     pub(super) fn draw_meshes(
         &mut self,
-        (Batch { geometry, surface, is_mirrored }, indices): Meshes<'_>,
+        (Batch { geometry, surface, is_mirrored, .. }, indices): Meshes<'_>,
         shader: Shader,
         features: Features,
         set_uniforms: impl FnOnce(&Program),

@@ -18,7 +18,7 @@ use self::shadows::ShadowMaps;
 use self::targets::{CameraTargets, TargetPool};
 use self::uniforms::{LightsBlock, ViewBlock};
 use self::uploads::Uploads;
-use super::frame::{Instance, MatrixRows, Shading, View3d};
+use super::frame::{Instance, MatrixRows, View3d};
 use crate::canvas::{Canvas, FrameStats};
 use crate::gpu::{
     DataTexture, Depth, Framebuffer, Gl, GpuResult, RasterState, TextureUnit, VertexArray,
@@ -121,10 +121,10 @@ fn draw_scene(
         context.draw_fullscreen(Shader::Sky, Features::NONE, |_| {})?;
     }
     for meshes @ (batch, _) in context.meshes(&view.transparent) {
-        match &batch.surface.shading {
-            Shading::Standard => context.draw_standard(meshes, lights)?,
-            Shading::Water(_) if view.is_reflection => {}
-            Shading::Water(water) => {
+        match &batch.surface.water {
+            None => context.draw_standard(meshes, lights)?,
+            Some(_) if view.is_reflection => {}
+            Some(water) => {
                 targets.copy_to_refraction_map(gl)?;
                 let plane = view.reflection.map(|index| frame.reflections[index].plane);
                 let features = lights | Features::NORMALS | Features::BLENDED;

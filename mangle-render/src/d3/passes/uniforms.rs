@@ -101,7 +101,7 @@ impl LightsBlock {
         block.camera_plane = view.forward().extend(-view.forward().dot(view.eye)).to_array();
         block.light_counts = [lighting.directional.len() as u32, points.len() as u32, 0, 0];
         if let Some(sky) = lighting.sky {
-            block.sky = [sky.zenith, sky.horizon, sky.ground].map(padded);
+            block.sky = sky.map(padded);
         }
         for (slot, point) in block.points.iter_mut().zip(&lighting.points[points]) {
             *slot =

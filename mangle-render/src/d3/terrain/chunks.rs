@@ -33,8 +33,10 @@ impl Chunks {
         }
     }
 
+    /// Yields nothing while the terrain's heightmap loads.
     pub(super) fn iter(&self, terrain: &Terrain) -> impl Iterator<Item = &Arc<Geometry>> {
-        let chunks = points_in(UVec2::ZERO, self.count - 1).zip(&self.built);
+        let built = if terrain.is_loaded() { &self.built[..] } else { &[] };
+        let chunks = points_in(UVec2::ZERO, self.count - 1).zip(built);
         chunks.map(|(chunk, built)| built.get_or_init(|| build(terrain, chunk * SIDE)))
     }
 }

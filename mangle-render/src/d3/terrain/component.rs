@@ -12,7 +12,6 @@ use super::grid::{Grid, normal_of};
 use super::source::HeightmapSource;
 use super::splat_map::{Dab, SplatMap};
 use super::{Brush, Heightmap, TerrainError, TerrainLayer};
-use crate::d3::geometry::Geometry;
 use crate::d3::picking::Ray3d;
 
 /// A grid of heights that can be sculpted and painted. It is drawn when it is beside a
@@ -40,7 +39,7 @@ pub struct Terrain {
     pub(super) splat_map: SplatMap,
     /// `None` unless the heights come from a heightmap file.
     pub(super) source: Option<HeightmapSource>,
-    chunks: Chunks,
+    pub(super) chunks: Chunks,
 }
 
 impl Terrain {
@@ -184,7 +183,10 @@ impl Terrain {
             strokes.extend(Some(stroke).filter(Stroke::is_valid));
         } else if let Some(bounds) = stroke.apply(&mut self.grid) {
             self.chunks.invalidate(bounds);
-            self.source.iter_mut().for_each(|source| source.record(&mut self.grid, bounds));
+            if let Some(source) = &mut self.source {
+                source.set_edit_grid(self.grid.points);
+                source.offsets.record(&mut self.grid, &source.base, bounds);
+            }
         }
     }
 
@@ -222,10 +224,6 @@ impl Terrain {
         let Some(latest) = get(&source.heightmap).filter(is_new) else { return };
         source.sync_heightmap(latest, &mut self.grid, &mut self.splat_map);
         self.chunks = Chunks::new(&self.grid);
-    }
-
-    pub(super) fn chunks(&self) -> impl Iterator<Item = &Arc<Geometry>> {
-        self.loaded().into_iter().flat_map(|_| self.chunks.iter(self))
     }
 }
 

@@ -11,13 +11,7 @@ use super::grid::Grid;
 /// keeps its full precision.
 pub struct Heightmap {
     pub(super) points: UVec2,
-    greys: Vec<u16>,
-}
-
-impl Heightmap {
-    pub(super) fn heights(&self, white_height: f32) -> impl Iterator<Item = f32> {
-        self.greys.iter().map(move |&grey| f32::from(grey) / f32::from(u16::MAX) * white_height)
-    }
+    pub(super) greys: Vec<u16>,
 }
 
 impl AssetKind for Heightmap {

@@ -25,7 +25,7 @@ pub use self::error::TerrainError;
 pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
 use super::billboard::Billboard;
-use super::draw::{Draw3d, DrawSite};
+use super::draw::Draw3d;
 use super::material::Material;
 use crate::base::Color;
 use crate::canvas::Canvas;
@@ -62,12 +62,9 @@ pub(super) fn draw_terrains(
 ) {
     // The terrain may have been added this frame, and a frozen game doesn't run `PreUpdate`.
     follow_heightmap(terrain, &canvas.assets);
-    let site = DrawSite { transform, owner, owner_hidden, row, placed };
-    canvas.draw_field_3d(
-        WithMaterial(terrain, material.unwrap_or(DEFAULT_MATERIAL)),
-        site,
-        billboard,
-    );
+    let at = placed.world(transform, owner, row);
+    let what = WithMaterial(terrain, material.unwrap_or(DEFAULT_MATERIAL));
+    canvas.draw_field_3d(what, at, row, owner_hidden, billboard);
 }
 
 const DEFAULT_MATERIAL: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
@@ -81,7 +78,7 @@ impl Draw3d for WithMaterial<'_> {
             return;
         };
         let instance = material.instance(at);
-        for chunk in terrain.chunks() {
+        for chunk in terrain.chunks.iter(terrain) {
             canvas.frame_3d.push(chunk, &surface, instance, chunk.bounds);
         }
     }

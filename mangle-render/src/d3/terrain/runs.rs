@@ -51,14 +51,15 @@ impl HeightOffsets {
         let length = if runs.is_empty() { 0 } else { points.element_product() as usize };
         let mut all = vec![0.0; length];
         for &OffsetRun { from, ref offsets } in runs {
+            let reject = |problem| Err(StoredError::InvalidRun { from, problem });
             if from.cmpge(points).any() || offsets.len() > (points.x - from.x) as usize {
-                return Err(StoredError::RunOutOfBounds(from));
+                return reject("passes the edge of the terrain's `points`");
             }
             let line = &mut all[(from.y * points.x + from.x) as usize..][..offsets.len()];
             if line.iter().any(|&offset| offset != 0.0) {
-                return Err(StoredError::RunOverlaps(from));
+                return reject("overlaps earlier sculpting");
             } else if !offsets.iter().all(|offset| offset.abs() <= MAX_OFFSET) {
-                return Err(StoredError::InvalidOffset(from));
+                return reject("has a rise that is too great, or is not a number");
             }
             line.copy_from_slice(offsets);
         }

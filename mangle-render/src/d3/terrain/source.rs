@@ -30,22 +30,21 @@ pub(super) struct HeightmapSource {
     /// The version of the heightmap in use, or `None` while it loads.
     pub(super) loaded: Option<Arc<Heightmap>>,
     /// The heightmap's heights after `strokes`.
-    base: Arc<[f32]>,
+    pub(super) base: Arc<[f32]>,
 }
 
 impl HeightmapSource {
     pub(super) fn new(heightmap: Asset<Heightmap>, white_height: f32) -> Self {
-        let (strokes, dabs, points, offsets, original_paint, loaded, base) = Default::default();
         Self {
             heightmap,
             white_height,
-            strokes,
-            dabs,
-            points,
-            offsets,
-            original_paint,
-            loaded,
-            base,
+            strokes: Vec::new(),
+            dabs: Vec::new(),
+            points: None,
+            offsets: HeightOffsets::default(),
+            original_paint: None,
+            loaded: None,
+            base: Arc::default(),
         }
     }
 
@@ -56,7 +55,8 @@ impl HeightmapSource {
         grid: &mut Grid,
         splat_map: &mut SplatMap,
     ) {
-        (grid.points, grid.heights) = (file.points, file.heights(self.white_height).collect());
+        let height = |&grey: &u16| f32::from(grey) / f32::from(u16::MAX) * self.white_height;
+        (grid.points, grid.heights) = (file.points, file.greys.iter().map(height).collect());
         for stroke in &self.strokes {
             stroke.apply(grid);
         }
@@ -80,11 +80,5 @@ impl HeightmapSource {
     pub(super) fn set_edit_grid(&mut self, points: UVec2) {
         let before = self.points.replace(points).unwrap_or(points);
         (self.offsets, self.original_paint) = (self.offsets.resampled(before, points), None);
-    }
-
-    /// Records the sculpting of a rectangle of points.
-    pub(super) fn record(&mut self, grid: &mut Grid, bounds: [UVec2; 2]) {
-        self.set_edit_grid(grid.points);
-        self.offsets.record(grid, &self.base, bounds);
     }
 }

@@ -39,12 +39,8 @@ pub(super) enum StoredError {
     AmbiguousHeights,
     #[error("a terrain's `sculpted` needs a `heightmap` and `points`")]
     SculptedWithoutGrid,
-    #[error("the sculpting from ({}, {}) passes the edge of the terrain's `points`", .0.x, .0.y)]
-    RunOutOfBounds(UVec2),
-    #[error("the sculpting from ({}, {}) overlaps earlier sculpting", .0.x, .0.y)]
-    RunOverlaps(UVec2),
-    #[error("the sculpting from ({}, {}) has a rise that is too great, or is not a number", .0.x, .0.y)]
-    InvalidOffset(UVec2),
+    #[error("the sculpting from ({}, {}) {problem}", from.x, from.y)]
+    InvalidRun { from: UVec2, problem: &'static str },
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -99,28 +95,25 @@ impl StoredTerrain {
 /// Fails instead of writing a terrain that would be rejected on loading.
 impl Serialize for Terrain {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = StoredTerrain::from(self.clone());
+        let Self { grid, layers, splat_map: paint, source, .. } = self.clone();
+        let base = StoredTerrain { size: grid.size, layers, paint, ..StoredTerrain::default() };
+        let stored = match source {
+            None => {
+                StoredTerrain { points: Some(grid.points), heights: Some(grid.heights), ..base }
+            }
+            Some(source) => StoredTerrain {
+                heightmap: Some(source.heightmap),
+                height: Some(source.white_height),
+                points: source.points,
+                strokes: source.strokes,
+                sculpted: source.points.map(|it| source.offsets.to_runs(it)).unwrap_or_default(),
+                paint: source.original_paint.unwrap_or(base.paint),
+                dabs: source.dabs,
+                ..base
+            },
+        };
         stored.check_counts().map_err(serde::ser::Error::custom)?;
         stored.serialize(serializer)
-    }
-}
-
-impl From<Terrain> for StoredTerrain {
-    fn from(Terrain { grid, layers, splat_map: paint, source, .. }: Terrain) -> Self {
-        let base = Self { size: grid.size, layers, paint, ..Self::default() };
-        let Some(source) = source else {
-            return Self { points: Some(grid.points), heights: Some(grid.heights), ..base };
-        };
-        Self {
-            heightmap: Some(source.heightmap),
-            height: Some(source.white_height),
-            points: source.points,
-            strokes: source.strokes,
-            sculpted: source.points.map(|it| source.offsets.to_runs(it)).unwrap_or_default(),
-            paint: source.original_paint.unwrap_or(base.paint),
-            dabs: source.dabs,
-            ..base
-        }
     }
 }
 
@@ -145,17 +138,14 @@ impl TryFrom<StoredTerrain> for Terrain {
         if !sculpted.is_empty() && (terrain.source.is_none() || points.is_none()) {
             return Err(StoredError::SculptedWithoutGrid);
         }
-        match &mut terrain.source {
-            Some(source) => {
-                if let Some(points) = points {
-                    Grid::check_points(points)?;
-                    source.offsets = HeightOffsets::from_runs(&sculpted, points)?;
-                }
-                (source.points, source.dabs) = (points, dabs);
+        if let Some(source) = &mut terrain.source {
+            if let Some(points) = points {
+                Grid::check_points(points)?;
+                source.offsets = HeightOffsets::from_runs(&sculpted, points)?;
             }
-            None => {
-                dabs.into_iter().for_each(|dab| _ = terrain.splat_map.paint(&terrain.grid, dab))
-            }
+            (source.points, source.dabs) = (points, dabs);
+        } else {
+            dabs.into_iter().for_each(|dab| _ = terrain.splat_map.paint(&terrain.grid, dab));
         }
         Ok(terrain.with_layers(stored.layers))
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use mangle_core::prelude::*;
 
-use crate::d3::frame::{Frame3d, Shading, View3d, from_rows};
+use crate::d3::frame::{Frame3d, View3d, from_rows};
 
 /// The plane of the nearest water that a view sees.
 #[derive(Clone, Copy, Debug)]
@@ -70,12 +70,8 @@ impl Frame3d {
     pub(crate) fn nearest_water(&self, draw_calls: Range<u32>, eye: Vec3) -> Option<WaterPlane> {
         let waters = draw_calls.filter_map(|call| {
             let call = &self.draw_calls[call as usize];
-            match &self.mesh_list.batches[call.batch as usize].surface.shading {
-                Shading::Water(water) => {
-                    Some(call.indices.clone().map(move |index| (water, index)))
-                }
-                Shading::Standard => None,
-            }
+            let water = self.mesh_list.batches[call.batch as usize].surface.water.as_ref()?;
+            Some(call.indices.clone().map(move |index| (water, index)))
         });
         let placed = waters.flatten().map(|(water, index)| {
             let instance = self.indices[index as usize];

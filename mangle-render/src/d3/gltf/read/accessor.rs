@@ -105,15 +105,8 @@ impl<'a> Accessor<'a> {
         let count = u32::try_from(json.count.0).map_err(|_| GltfError::TooManyElements)? as usize;
         let sparse = json.sparse.as_ref().map(|json| Sparse::new(json, size, buffers)).transpose();
         let sparse = sparse.within_named(|| "sparse".into())?;
-        Ok(Self {
-            index,
-            count,
-            element_type,
-            is_normalized: json.normalized,
-            component,
-            dense,
-            sparse,
-        })
+        let is_normalized = json.normalized;
+        Ok(Self { index, count, element_type, is_normalized, component, dense, sparse })
     }
 
     /// Separate from `new`, because this scan must not run before the element limit is checked.
@@ -122,7 +115,7 @@ impl<'a> Accessor<'a> {
         let (mut least, count) = (0, self.count);
         for index in (0..sparse.count).map(|entry| sparse.index_at(entry)) {
             if index >= count {
-                return Err(GltfError::SparseOutOfRange { index, count });
+                return Err(GltfError::OutOfRange { kind: "sparse index", index, count });
             } else if index < least {
                 return Err(GltfError::SparseUnsorted);
             }

@@ -17,6 +17,8 @@ pub(super) struct Buffers<'a> {
     files: Vec<Cow<'a, [u8]>>,
     /// For each buffer, its index in `files`. The buffer is a prefix of that entry.
     file_of: Vec<usize>,
+    /// The total length of `files`.
+    pub(super) size: u64,
 }
 
 impl<'a> Buffers<'a> {
@@ -25,31 +27,27 @@ impl<'a> Buffers<'a> {
         mut chunk: Option<Cow<'a, [u8]>>,
         loader: &mut Loader,
     ) -> Result<Self> {
-        let mut buffers = Self { root, files: Vec::new(), file_of: Vec::new() };
-        let (mut by_uri, mut size) = (FxHashMap::default(), 0);
+        let (mut files, mut file_of, mut size) = (Vec::new(), Vec::new(), 0);
+        let mut by_uri = FxHashMap::default();
         for (index, buffer) in root.buffers.iter().enumerate() {
-            let file = *by_uri.entry(&buffer.uri).or_insert(buffers.files.len());
-            if file == buffers.files.len() {
+            let file = *by_uri.entry(&buffer.uri).or_insert(files.len());
+            if file == files.len() {
                 let bytes = match &buffer.uri {
                     Some(uri) => read_uri(uri, loader).map(Cow::Owned),
-                    None => chunk.take().ok_or(GltfError::NoBufferData),
+                    None => chunk.take().ok_or(GltfError::Missing("`uri` or binary chunk")),
                 };
-                buffers.files.push(bytes.within("buffer", index)?);
-                size += buffers.files[file].len() as u64;
+                files.push(bytes.within("buffer", index)?);
+                size += files[file].len() as u64;
                 limits::check(size, limits::BUFFER_BYTES, "bytes of buffers")?;
             }
-            let (found, length) = (buffers.files[file].len() as u64, buffer.byte_length.0);
+            let (found, length) = (files[file].len() as u64, buffer.byte_length.0);
             if found < length {
                 let name = buffer.uri.as_deref().map_or("the binary chunk".into(), describe_uri);
                 return Err(GltfError::Truncated { name, found, length }).within("buffer", index);
             }
-            buffers.file_of.push(file);
+            file_of.push(file);
         }
-        Ok(buffers)
-    }
-
-    pub(super) fn size(&self) -> u64 {
-        self.files.iter().map(|file| file.len() as u64).sum()
+        Ok(Self { root, files, file_of, size })
     }
 
     /// A buffer view's bytes, and its stride if it has one.
@@ -70,7 +68,7 @@ impl<'a> Buffers<'a> {
 
 pub(super) fn read_uri(uri: &str, loader: &mut Loader) -> Result<Vec<u8>> {
     if let Some(data) = data_of(uri) {
-        let (kind, data) = data.split_once(',').ok_or(GltfError::DataUriWithoutComma)?;
+        let (kind, data) = data.split_once(',').ok_or(GltfError::Missing("comma in its URI"))?;
         let data: Cow<'_, [u8]> = percent_decode_str(data).into();
         if !kind.ends_with(";base64") {
             return Ok(data.into_owned());

@@ -1,14 +1,12 @@
 //! Reads animations as clips.
 
 use gltf::json::accessor::Type;
-use gltf::json::animation::{
-    Animation, Channel, Interpolation as JsonInterpolation, Property as JsonProperty,
-};
+use gltf::json::animation::{Animation, Channel, Interpolation, Property};
 use mangle_core::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{File, GltfError, Result, find, read_each, valid};
-use crate::d3::gltf::clip::{Clip, Interpolation, Property, Track};
+use crate::d3::gltf::clip::{Clip, Track};
 
 pub(super) fn read(file: &File<'_>) -> Result<Vec<Clip>> {
     let (mut names, mut index) = (FxHashSet::default(), 0);
@@ -21,7 +19,9 @@ pub(super) fn read(file: &File<'_>) -> Result<Vec<Clip>> {
         index += 1;
         let channels = read_each(&json.channels, "channel", |it| read_channel(it, json, file))?;
         let duration = channels.iter().map(|it| it.0).fold(0.0, f32::max);
-        Ok(Clip::new(name, duration, channels.into_iter().filter_map(|it| it.1).collect()))
+        let mut tracks: Vec<_> = channels.into_iter().filter_map(|it| it.1).collect();
+        tracks.sort_by_key(|track| track.node);
+        Ok(Clip { name, duration, tracks })
     })
 }
 
@@ -32,22 +32,19 @@ fn read_channel(json: &Channel, clip: &Animation, file: &File<'_>) -> Result<(f3
     let input = file.accessor(sampler.input, &[Type::Scalar])?;
     let times = (0..input.count).map(|at| input.floats(at).map(|[time]| time));
     let times = times.collect::<Result<Vec<_>>>()?;
-    let &end = times.last().ok_or(GltfError::NoKeyframes)?;
+    let &end = times.last().ok_or(GltfError::Missing("keys"))?;
     if !times.is_sorted() {
         return Err(GltfError::KeyframesUnsorted);
     }
 
-    let (target, element_type) = match valid(&json.target.path, "path")? {
-        JsonProperty::Translation => (Property::Position, Type::Vec3),
-        JsonProperty::Rotation => (Property::Rotation, Type::Vec4),
-        JsonProperty::Scale => (Property::Scale, Type::Vec3),
-        JsonProperty::MorphTargetWeights => return Ok((end, None)),
+    let target = valid(&json.target.path, "path")?;
+    let element_type = match target {
+        Property::Translation | Property::Scale => Type::Vec3,
+        Property::Rotation => Type::Vec4,
+        Property::MorphTargetWeights => return Ok((end, None)),
     };
-    let (interpolation, values_per_key) = match valid(&sampler.interpolation, "interpolation")? {
-        JsonInterpolation::Step => (Interpolation::Step, 1),
-        JsonInterpolation::Linear => (Interpolation::Linear, 1),
-        JsonInterpolation::CubicSpline => (Interpolation::Cubic, 3),
-    };
+    let interpolation = valid(&sampler.interpolation, "interpolation")?;
+    let values_per_key = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
     let output = file.accessor(sampler.output, &[element_type])?;
     let (keys, needed) = (times.len(), times.len() * values_per_key);
     if output.count != needed {

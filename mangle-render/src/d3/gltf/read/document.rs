@@ -39,11 +39,12 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
 fn split(bytes: &[u8]) -> Result<Chunks<'_>> {
+    let found = bytes.len() as u64;
     let &[_, version, length, ..] = bytes.as_chunks().0 else {
-        return Err(GltfError::TruncatedHeader);
+        return Err(GltfError::Truncated { name: "its header".into(), found, length: 12 });
     };
     check_version(&format!("{}.0", u32::from_le_bytes(version)))?;
-    let (length, found) = (u64::from(u32::from_le_bytes(length)), bytes.len() as u64);
+    let length = u64::from(u32::from_le_bytes(length));
     if length > found {
         return Err(GltfError::Truncated { name: "it".into(), found, length });
     }

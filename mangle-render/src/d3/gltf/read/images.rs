@@ -29,7 +29,12 @@ pub(super) fn read(
     let (mut files, mut seen, mut pixels, mut size) = (Vec::new(), FxHashSet::default(), 0, 0);
     for (index, image) in root.images.iter().enumerate() {
         if used.contains(&index) && seen.insert(source(index)) {
-            let bytes = fetch(image, buffers, loader).within("image", index)?;
+            let bytes = match (image.buffer_view, &image.uri) {
+                (Some(view), _) => buffers.view(view).map(|(bytes, _)| Cow::Borrowed(bytes)),
+                (None, Some(uri)) => read_uri(uri, loader).map(Cow::Owned),
+                (None, None) => Err(GltfError::Missing("`uri` or `bufferView`")),
+            };
+            let bytes = bytes.within("image", index)?;
             pixels += locate(measure(&bytes), image, index)?;
             size += bytes.len() as u64;
             limits::check(pixels, limits::PIXELS, "or more pixels in its images")?;
@@ -43,18 +48,6 @@ pub(super) fn read(
         decoded.insert(source(index), Arc::new(locate(image, &root.images[index], index)?));
     }
     Ok((0..root.images.len()).map(|index| decoded.get(&source(index)).cloned()).collect())
-}
-
-fn fetch<'a>(
-    image: &json::Image,
-    buffers: &'a Buffers<'_>,
-    loader: &mut Loader,
-) -> Result<Cow<'a, [u8]>> {
-    match (image.buffer_view, &image.uri) {
-        (Some(view), _) => Ok(buffers.view(view)?.0.into()),
-        (None, Some(uri)) => Ok(read_uri(uri, loader)?.into()),
-        (None, None) => Err(GltfError::NoImageData),
-    }
 }
 
 /// Counts pixels from the header. An unreadable header gives 0, and the decoder reports it later.

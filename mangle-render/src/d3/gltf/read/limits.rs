@@ -17,12 +17,6 @@ pub(crate) const PLACED_TRIANGLES: u64 = 100_000_000;
 /// Triangle corners in a file that is loaded as one geometry.
 pub(crate) const MERGED_CORNERS: u64 = 30_000_000;
 
-/// The element limit for buffers of this size. Accessors that share data or have no buffer view can
-/// describe far more elements than the buffers hold.
-pub(super) fn elements_for(buffer_bytes: u64) -> u64 {
-    (1_000_000 + 16 * buffer_bytes).min(ELEMENTS)
-}
-
 /// A saturating sum, since the counts come from an untrusted file.
 pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)

@@ -9,33 +9,21 @@ use gltf::json::{self, Index, Root};
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-use super::{GltfError, Result, find, read_each, valid};
+use super::{GltfError, Result, find, valid};
 use crate::base::{Filter, Image};
 use crate::d3::frame::{Instance, Surface, TextureMap};
 use crate::d3::gltf::Material;
 use crate::d3::material::AlphaMode;
 use crate::gpu::Wrap;
 
-pub(super) struct Materials {
-    listed: Vec<Arc<Material>>,
-    default: Arc<Material>,
-}
-
-impl Materials {
-    pub(super) fn get(&self, index: Option<Index<json::Material>>) -> Result<&Arc<Material>> {
-        index.map_or(Ok(&self.default), |index| find(&self.listed, index, "material"))
-    }
-}
-
 type Images<'a> = Option<&'a [Option<Arc<Image>>]>;
 
-/// If `images` is `None`, the materials get no texture maps.
-pub(super) fn read(root: &Root, images: Images<'_>) -> Result<Materials> {
-    let listed = read_each(&root.materials, "material", |it| read_material(it, root, images))?;
-    Ok(Materials { listed, default: read_material(&json::Material::default(), root, images)? })
-}
-
-fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Result<Arc<Material>> {
+/// If `images` is `None`, the material gets no texture maps.
+pub(super) fn read(
+    json: &json::Material,
+    root: &Root,
+    images: Images<'_>,
+) -> Result<Arc<Material>> {
     let pbr = &json.pbr_metallic_roughness;
     let (normal, occlusion) = (json.normal_texture.as_ref(), json.occlusion_texture.as_ref());
     let infos = [&pbr.base_color_texture, &pbr.metallic_roughness_texture, &json.emissive_texture];
@@ -88,7 +76,7 @@ fn read_material(json: &json::Material, root: &Root, images: Images<'_>) -> Resu
         Vec3::from(json.emissive_factor.0) * strength.map_or(1.0, |it| it.emissive_strength.0);
     let scales = vec2(surface.normal_scale, surface.occlusion_strength);
     if !(glow.is_finite() && uv_transform.is_finite() && scales.is_finite()) {
-        return Err(GltfError::MaterialNotFinite);
+        return Err(GltfError::NotFinite("one of its values"));
     }
     let instance = Instance {
         color: if alpha == AlphaMode::Opaque { color.with_w(1.0) } else { color }.to_array(),

@@ -6,9 +6,8 @@ use gltf::json;
 use gltf::json::accessor::Type;
 use mangle_core::prelude::*;
 
-use super::materials::Materials;
-use super::{File, GltfError, Result, Within, find, limits, primitives, read_each};
-use crate::d3::gltf::{Joint, NodePrimitive, NodeTree, Primitive, Skin, bounds};
+use super::{File, GltfError, Result, Within, find, limits, materials, primitives, read_each};
+use crate::d3::gltf::{Joint, Material, NodePrimitive, NodeTree, Primitive, Skin, bounds};
 
 pub(super) fn read_skin(json: &json::Skin, file: &File<'_>) -> Result<Skin> {
     let matrices =
@@ -30,9 +29,20 @@ pub(super) fn read(
     file: &File<'_>,
     tree: &NodeTree,
     skins: &[Skin],
-    materials: &Materials,
+    materials: &[Arc<Material>],
 ) -> Result<Vec<NodePrimitive>> {
-    let meshes = read_each(&file.root.meshes, "mesh", |mesh| read_mesh(mesh, file, materials))?;
+    let default = materials::read(&json::Material::default(), file.root, None)?;
+    let read_primitive = |json: &json::mesh::Primitive| {
+        let material = json.material.map_or(Ok(&default), |it| find(materials, it, "material"))?;
+        Ok(primitives::read(json, material.uv_sets, file)?.map(|geometry| {
+            let (joint_bounds, material) = (bounds::joint_bounds(&geometry), Arc::clone(material));
+            Arc::new(Primitive { geometry: Arc::new(geometry), material, joint_bounds })
+        }))
+    };
+    let meshes = read_each(&file.root.meshes, "mesh", |mesh| {
+        let primitives = read_each(&mesh.primitives, "primitive", read_primitive)?;
+        Ok(Vec::from_iter(primitives.into_iter().flatten()))
+    })?;
     let (mut primitives, mut work, mut triangles) = (Vec::new(), 0, 0);
     for (node, json) in file.root.nodes.iter().enumerate() {
         let Some(mesh) = json.mesh.filter(|_| tree.nodes[node].is_in_scene) else { continue };
@@ -46,21 +56,6 @@ pub(super) fn read(
         }
     }
     Ok(primitives)
-}
-
-fn read_mesh(
-    mesh: &json::Mesh,
-    file: &File<'_>,
-    materials: &Materials,
-) -> Result<Vec<Arc<Primitive>>> {
-    let primitives = read_each(&mesh.primitives, "primitive", |json| {
-        let material = materials.get(json.material)?;
-        Ok(primitives::read(json, material.uv_sets, file)?.map(|geometry| {
-            let (joint_bounds, material) = (bounds::joint_bounds(&geometry), Arc::clone(material));
-            Arc::new(Primitive { geometry: Arc::new(geometry), material, joint_bounds })
-        }))
-    })?;
-    Ok(primitives.into_iter().flatten().collect())
 }
 
 /// A primitive is skinned only if it has joints and its node has a skin.

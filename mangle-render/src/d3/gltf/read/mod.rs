@@ -41,7 +41,8 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader, mode: ReadMode) -> Result<
         ReadMode::Everything => (Some(images::read(&root, &buffers, loader)?), clips::read(&file)?),
         ReadMode::GeometryOnly => (None, Vec::new()),
     };
-    let materials = materials::read(&root, images.as_deref())?;
+    let read_material = |json| materials::read(json, &root, images.as_deref());
+    let materials = read_each(&root.materials, "material", read_material)?;
     let skins = read_each(&root.skins, "skin", |skin| meshes::read_skin(skin, &file))?;
     let primitives = meshes::read(&file, &tree, &skins, &materials)?;
 
@@ -49,8 +50,8 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader, mode: ReadMode) -> Result<
     if !unsupported.is_empty() {
         loader.warn(format!("`{}` is shown without its {}", loader.path(), unsupported.join(", ")));
     }
-    let bounds = bounds::rest_bounds(&tree, &primitives, &skins)?;
-    Ok(Gltf { tree, primitives, skins, clips, bounds })
+    let gltf = Gltf { tree, primitives, skins, clips, bounds: Default::default() };
+    Ok(Gltf { bounds: bounds::rest_bounds(&gltf)?, ..gltf })
 }
 
 /// The JSON, with accessors that have been bounds-checked.
@@ -65,7 +66,8 @@ impl<'a> File<'a> {
         let accessors =
             accessors.map(|(at, it)| Accessor::new(at, it, buffers).within("accessor", at));
         let file = Self { root, accessors: accessors.collect::<Result<_>>()? };
-        let limit = limits::elements_for(buffers.size());
+        // Accessors that share data or have no buffer view can claim more than the buffers hold.
+        let limit = (1_000_000 + 16 * buffers.size).min(limits::ELEMENTS);
         limits::check(file.elements(), limit, "corners and keys once its accessors are expanded")?;
         read_each(&file.accessors, "accessor", Accessor::check_sparse)?;
         Ok(file)

@@ -2,7 +2,7 @@
 
 use gltf::json::{self, Root};
 use mangle_core::prelude::*;
-use rustc_hash::FxHashMap;
+use mangle_transform::Placement3d;
 
 use super::{GltfError, Result, Within, find, read_each};
 use crate::d3::gltf::{Node, NodeTree, Pose};
@@ -38,7 +38,7 @@ pub(super) fn read(root: &Root) -> Result<NodeTree> {
             nodes[index].is_in_scene |= nodes[parent].is_in_scene;
         }
         if !nodes[index].rest_transform.is_finite() {
-            return Err(GltfError::RestTransformNotFinite(index));
+            return Err(GltfError::NotFinite("its place")).within("node", index);
         }
         order.extend(children(index).map(|child| child.value()));
         done += 1;
@@ -48,7 +48,7 @@ pub(super) fn read(root: &Root) -> Result<NodeTree> {
     }
 
     let named = nodes.iter().enumerate().rev().filter(|(_, node)| !node.name.is_empty());
-    let by_name: FxHashMap<_, _> = named.map(|(index, node)| (node.name.clone(), index)).collect();
+    let by_name = named.map(|(index, node)| (node.name.clone(), index)).collect();
     Ok(NodeTree { nodes, order, by_name })
 }
 
@@ -64,19 +64,19 @@ fn node_on_cycle(nodes: &[Node], reached: &[usize]) -> usize {
 fn read_node(json: &json::Node) -> Result<Node> {
     let (pose, local) = if let Some(matrix) = &json.matrix {
         let local = Affine3A::from_mat4(Mat4::from_cols_array(matrix));
-        (Pose::from_affine(local), local)
+        // Unlike glam, `Placement3d` can decompose a matrix with a zero scale on some axis.
+        let at = Placement3d::from(local);
+        (Pose { position: at.position, rotation: at.rotation(), scale: at.scale() }, local)
     } else {
         let pose = Pose {
             position: json.translation.map_or(Vec3::ZERO, Vec3::from),
-            rotation: json
-                .rotation
-                .map_or(Quat::IDENTITY, |it| Pose::normalized_rotation(it.0.into())),
+            rotation: Pose::normalized_rotation(json.rotation.unwrap_or_default().0.into()),
             scale: json.scale.map_or(Vec3::ONE, Vec3::from),
         };
         (pose, pose.to_affine())
     };
     if !local.is_finite() {
-        return Err(GltfError::TransformNotFinite);
+        return Err(GltfError::NotFinite("its transform"));
     }
     let name = json.name.as_deref().unwrap_or_default().into();
     Ok(Node { name, parent: None, is_in_scene: false, pose, local, rest_transform: local })

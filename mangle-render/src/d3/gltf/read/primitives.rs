@@ -77,11 +77,10 @@ fn drop_unused_vertices(corners: &mut [u32], vertices: usize) -> Vec<u32> {
 
 fn triangles(corners: &[u32], mode: Mode) -> Result<Vec<[u32; 3]>> {
     let windows = corners.array_windows();
+    let alternate =
+        |(at, &[a, b, c]): (usize, &[u32; 3])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] };
     Ok(match (mode, corners.as_chunks()) {
-        (Mode::TriangleStrip, _) => windows
-            .enumerate()
-            .map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] })
-            .collect(),
+        (Mode::TriangleStrip, _) => windows.enumerate().map(alternate).collect(),
         (Mode::TriangleFan, _) => windows.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         (_, (triangles, [])) => triangles.to_vec(),
         _ => return Err(GltfError::PartialTriangle(corners.len())),
@@ -151,9 +150,7 @@ fn strongest(influences: &mut [(u32, f32)]) -> Result<([u16; 4], Vec4)> {
     influences.sort_by(|a, b| b.1.total_cmp(&a.1));
     let (mut joints, mut weights) = ([0; 4], Vec4::ZERO);
     // A joint with zero weight may have any index, so it isn't checked.
-    for (slot, &(joint, weight)) in
-        influences.iter().take(4).take_while(|it| it.1 > 0.0).enumerate()
-    {
+    for (slot, &(joint, weight)) in (0..4).zip(influences.iter().take_while(|it| it.1 > 0.0)) {
         joints[slot] = joint.try_into().map_err(|_| GltfError::JointTooLarge(joint))?;
         weights[slot] = weight;
     }
