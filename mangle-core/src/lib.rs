@@ -83,6 +83,7 @@ pub use crate::api::any_registry::AnyRegistry;
 pub use crate::api::context::{Context, Walk};
 pub use crate::api::filter::{Live, Part, Root, Without};
 pub use crate::api::iter::Iter;
+pub use crate::api::lend::Match;
 #[cfg(feature = "parallel")]
 pub use crate::api::parallel::ParallelContext;
 pub use crate::api::registry::Registry;
@@ -90,7 +91,7 @@ pub use crate::api::relatives::Relatives;
 pub use crate::api::schema::{Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature};
 pub use crate::api::system::System;
-pub use crate::api::world::{Match, World};
+pub use crate::api::world::World;
 #[cfg(feature = "scene")]
 pub use crate::data::reflect::Reflect;
 #[cfg(feature = "scene")]

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use super::after_frame::Phase;
-use super::lend::{Reader, Writer};
+use super::lend::{Reader, View, Writer};
 use super::schema::{NoSchema, Schema};
 use super::world::World;
 use crate::error::Error;
 use crate::handle::AnyHandle;
 use crate::model::shape::Shape;
+use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::run::time::Delta;
 use crate::schema::declaration::SchemaList;
@@ -76,7 +77,7 @@ impl AnyRegistry {
             return Err(Error::WrongSchema { found: asked.name, expected: host.ty.name });
         }
         self.state.begin_call()?;
-        let result = Writer::new(&mut self.state).posting(|writer| work(World::new(writer)))?;
+        let result = Writer::new(&mut self.state).posting(|writer| work(World(writer)))?;
         self.state.flush().map(|()| result)
     }
 
@@ -109,47 +110,29 @@ impl AnyRegistry {
     /// Whether the shutdown has yet to begin.
     #[inline]
     pub fn is_running(&self) -> bool {
-        self.state.lifecycle.is_running()
+        self.state.lifecycle.shutdown_left.len() == Stage::SHUTDOWN.len()
     }
 
     /// Cancels a call of [`exit`](crate::Context::exit), so that the game continues. Returns
     /// `false` if no exit was requested, or the shutdown has already begun.
     pub fn cancel_exit(&mut self) -> bool {
-        self.state.lifecycle.cancel_exit()
+        self.is_running() && self.state.lifecycle.exit_requested.take()
     }
 
-    /// Whether a row is stored. That includes rows queued for dropping, but not for appending.
-    pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
-        self.state.locate(handle.into().raw).is_some()
-    }
-
-    /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. Returns `false`
-    /// for the default handle.
-    pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
-        self.state.is_transient_row(handle.into().raw)
-    }
-
-    /// Each registered type, including those of plugins, with its number of rows.
-    pub fn row_counts(&self) -> impl Iterator<Item = (&'static Shape, usize)> {
-        self.state.tables.iter().map(|table| (table.shape, table.len()))
-    }
-
-    /// See [`Registry::extra_of`](crate::Registry::extra_of).
-    pub fn extra_of<T: 'static>(&self) -> Option<&T> {
-        Reader::<NoSchema>::of(self).extra()
-    }
-
-    /// See [`Registry::extra_of_mut`](crate::Registry::extra_of_mut).
-    pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        Writer::<NoSchema>::new(&mut self.state).extra_mut()
-    }
-
-    relation_methods!('_);
-    time_methods!();
+    untyped_lookup_methods!();
+    common_methods!('_);
 
     #[inline(always)]
     fn state(&self) -> &State {
         &self.state
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'_, NoSchema> {
+        Reader(View::new(&self.state))
+    }
+
+    fn writer(&mut self) -> Writer<'_, NoSchema> {
+        Writer::new(&mut self.state)
     }
 
     fn run_after_frame_unless_nested(&mut self) -> Result<(), Error> {
@@ -163,7 +146,7 @@ impl AnyRegistry {
         target: Option<AnyHandle>,
     ) -> Result<(), Error> {
         self.state.begin_call()?;
-        Writer::<NoSchema>::new(&mut self.state).emit(event, target)?;
+        self.writer().emit(event, target)?;
         self.state.flush()
     }
 

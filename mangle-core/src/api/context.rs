@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::lend::{ExtraWriter, MatchRef, View};
+use super::lend::{ExtraWriter, MatchRef};
 use super::schema::{Schema, Stores};
 use crate::events::posts::Direction;
 use crate::handle::{AnyHandle, Handle};
@@ -34,7 +34,7 @@ use crate::model::structure::Structure;
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
 pub struct Context<'a, R> {
-    match_ref: MatchRef<'a>,
+    pub(super) match_ref: MatchRef<'a>,
     schema: PhantomData<fn() -> R>,
 }
 
@@ -42,16 +42,6 @@ impl<'a, R: Schema> Context<'a, R> {
     #[inline(always)]
     pub(crate) fn new(match_ref: MatchRef<'a>) -> Self {
         Self { match_ref, schema: PhantomData }
-    }
-
-    #[inline(always)]
-    fn match_ref(&self) -> MatchRef<'a> {
-        self.match_ref
-    }
-
-    #[inline(always)]
-    fn view(&self) -> View<'a, R> {
-        View::new(self.match_ref.batch.call.state)
     }
 
     match_methods!();
@@ -63,24 +53,15 @@ opaque_debug!(Context<R>);
 /// The second argument of a [`walk`](crate::Registry::walk) closure. It can do everything that
 /// [`Context`] can, and also access extra data.
 pub struct Walk<'a, R> {
-    context: Context<'a, R>,
+    match_ref: MatchRef<'a>,
     extras: ExtraWriter<'a>,
+    schema: PhantomData<fn() -> R>,
 }
 
 impl<'a, R: Schema> Walk<'a, R> {
     #[inline(always)]
     pub(crate) fn new(match_ref: MatchRef<'a>, extras: ExtraWriter<'a>) -> Self {
-        Self { context: Context::new(match_ref), extras }
-    }
-
-    #[inline(always)]
-    fn match_ref(&self) -> MatchRef<'a> {
-        self.context.match_ref
-    }
-
-    #[inline(always)]
-    fn view(&self) -> View<'a, R> {
-        self.context.view()
+        Self { match_ref, extras, schema: PhantomData }
     }
 
     match_methods!();

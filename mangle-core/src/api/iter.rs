@@ -1,7 +1,6 @@
 //! The iterator over the matches of a read-only signature.
 #![expect(unsafe_code, reason = "turns a batch's field pointers into references")]
 
-use std::fmt;
 use std::iter::FusedIterator;
 
 use super::signature::ReadOnly;
@@ -39,19 +38,14 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         let (state, batch) = (self.batch.call.state, &mut self.batch);
         // SAFETY: the cursor only reads, and was started on rows that exist.
         if let Some(run) = unsafe { self.cursor.advance(batch.bindings, &state.cursors) } {
-            run.aim(batch, &Inherited::NONE, None);
+            batch.set_parts(run, &Inherited::NONE, None);
         } else {
             let table = usize::from(*self.tables.next()?);
             let (rows, binding) = (state.tables[table].len(), &batch.bindings[table]);
             batch.set_rows(table, 0..if binding.matches { rows } else { 0 });
             batch.part = None;
             let owners = 0..if binding.descends { rows } else { 0 };
-            self.cursor.start(
-                state.model.shapes,
-                WalkMode::default(),
-                (table, batch.columns),
-                owners,
-            );
+            self.cursor.start(state, WalkMode::default(), table, owners);
         }
         // SAFETY: a non-empty batch always has a shape that matches `S`.
         self.fetches = (self.batch.end > 0).then(|| unsafe { S::fetches::<false>(&self.batch, 0) });
@@ -101,7 +95,7 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
         loop {
             if let Some(fetches) = self.fetches {
                 let indices = self.batch.start..self.batch.end;
-                // SAFETY: the fetches and indices are the batch's. Rows with no stand-in are dense.
+                // SAFETY: the fetches and indices are the batch's, and the condition defines dense.
                 total = unsafe {
                     if self.batch.part.is_none() && self.batch.binding.in_options == 0 {
                         let item = |index| self.item::<true>(&fetches, index);
@@ -121,8 +115,4 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
 
 impl<S: ReadOnly> FusedIterator for Iter<'_, S> {}
 
-impl<S: ReadOnly> fmt::Debug for Iter<'_, S> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Iter").finish_non_exhaustive()
-    }
-}
+opaque_debug!(Iter<S: ReadOnly>);

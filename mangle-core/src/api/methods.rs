@@ -17,10 +17,24 @@ macro_rules! unambiguous {
     };
 }
 
-/// Methods that queue work and post events. The type needs a `view()` method. `$dropper` is `view`,
-/// or the faster `match_ref` if the type has that method.
+/// Methods of every registry and context. The type needs a `state()` that lives for `$life`.
+macro_rules! common_methods {
+    ($life:lifetime) => {
+        /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. Returns
+        /// `false` for the default handle.
+        pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
+            self.state().is_transient_row(handle.into().raw)
+        }
+
+        relation_methods!($life);
+        time_methods!();
+    };
+}
+
+/// Methods that queue work and post events. The type needs a `state()` method. `$dropper` is
+/// `state()`, or the faster `match_ref` if the type has that field.
 macro_rules! queue_methods {
-    ($dropper:ident) => {
+    ($($dropper:tt)+) => {
         /// Queues a new row. The handle can at once be stored, linked, sent events and dropped. The
         /// row's fields become accessible after the flush.
         #[inline]
@@ -30,7 +44,7 @@ macro_rules! queue_methods {
             R: Stores<T, Via>,
         {
             registered!(T);
-            self.view().append_deferred(value)
+            crate::api::lend::View::<R>::new(self.state()).append_deferred(value)
         }
 
         /// Queues a row for dropping. Systems still visit the row until the flush. Returns `false`
@@ -39,7 +53,7 @@ macro_rules! queue_methods {
         #[inline]
         #[doc(alias("remove", "despawn"))]
         pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
-            self.$dropper().drop_deferred(handle.into())
+            self.$($dropper)+.drop_deferred(handle.into())
         }
 
         /// Whether a row is queued for dropping.
@@ -84,25 +98,13 @@ macro_rules! queue_methods {
         /// that `work` queues, or that an earlier error skipped, run at the next such point.
         pub fn after_frame(
             &mut self,
-            work: impl FnOnce(&mut super::any_registry::AnyRegistry) -> crate::error::SystemResult + Send + 'static,
+            work: impl FnOnce(&mut crate::api::any_registry::AnyRegistry) -> crate::error::SystemResult + Send + 'static,
         ) {
             self.state().events.budget.charge_for(&work);
             self.state().after_frame.push(work);
         }
 
-        /// Whether the row's type is `#[mangle(transient)]`, even if the row is gone. Returns
-        /// `false` for the default handle.
-        pub fn is_transient(&self, handle: impl Into<AnyHandle>) -> bool {
-            self.state().is_transient_row(handle.into().raw)
-        }
-
-        #[inline(always)]
-        fn state(&self) -> &'a crate::run::state::State {
-            self.view().state
-        }
-
-        relation_methods!('a);
-        time_methods!();
+        common_methods!('a);
 
         /// Whether any receiver of `E` or of `AnyEvent` can match this row or its parts, or has no
         /// field entries. The answer depends only on the row's type. If it is `false`, a system can
@@ -121,31 +123,36 @@ macro_rules! queue_methods {
         /// Ends the game: [`process`](crate::Registry::process) finishes the frame, and then runs
         /// the shutdown stages.
         pub fn exit(&mut self) {
-            self.state().lifecycle.request_exit();
+            self.state().lifecycle.exit_requested.set(true);
         }
     };
 }
 
-/// Methods about the current match. The type needs a `match_ref()` method.
+/// Methods about the current match. The type needs a `match_ref` field.
 macro_rules! match_methods {
     () => {
+        #[inline(always)]
+        fn state(&self) -> &'a crate::run::state::State {
+            self.match_ref.batch.call.state
+        }
+
         /// The handle of the row that is, or contains, the match. A system that runs once gets the
         /// target of its event, or else a dead handle.
         #[inline]
         pub fn handle(&self) -> AnyHandle {
-            self.match_ref().handle()
+            self.match_ref.handle()
         }
 
         /// The type and fields of the matched structure.
         pub fn shape(&self) -> &'static Shape {
-            self.match_ref().batch.shape
+            self.match_ref.batch.shape
         }
 
         /// Removes the nearest `Vec` element or `Option` payload around the match, once this system
         /// has finished that container. The other elements keep their order. If there is no such
         /// container, queues the row for dropping.
         pub fn detach(&mut self) {
-            self.match_ref().detach();
+            self.match_ref.detach();
         }
 
         /// Stops an event that was sent up or down. Later receivers on this structure don't get it,
@@ -153,8 +160,7 @@ macro_rules! match_methods {
         ///
         /// Returns `false`, and does nothing, unless this system is receiving such an event.
         pub fn stop_event(&mut self) -> bool {
-            let call = self.match_ref().batch.call;
-            call.state.events.posts.stop(call.event)
+            self.state().events.posts.stop(self.match_ref.batch.call.event)
         }
 
         /// Replaces an event that was sent up or down with another, of any type, for the rest of
@@ -162,8 +168,7 @@ macro_rules! match_methods {
         ///
         /// Returns `false`, and drops `event`, unless this system is receiving such an event.
         pub fn replace_event<E: 'static>(&mut self, event: E) -> bool {
-            let call = self.match_ref().batch.call;
-            call.state.events.posts.replace(call.event, event)
+            self.state().events.posts.replace(self.match_ref.batch.call.event, event)
         }
     };
 }
@@ -185,14 +190,42 @@ macro_rules! extra_methods {
     };
 }
 
-/// Look-ups and iteration. The type needs `state()`, `reader()` and `writer()` methods.
-macro_rules! lookup_methods {
+/// The look-ups that need no schema, which `AnyRegistry` has too.
+macro_rules! untyped_lookup_methods {
     () => {
         /// Whether a row is stored. That includes rows queued for dropping, but not for appending.
         #[inline]
         pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
             self.state().locate(handle.into().raw).is_some()
         }
+
+        /// Each registered type, including those of plugins, with its number of rows.
+        pub fn row_counts(&self) -> impl Iterator<Item = (&'static Shape, usize)> {
+            self.state().tables.iter().map(|table| (table.shape, table.len()))
+        }
+
+        /// The extra data of type `T`: a struct listed in the `extra(..)` of the schema or a
+        /// plugin, or else a field of such a struct. An alias is returned wrapped.
+        ///
+        /// If several fields have the type, a field declared in `T`'s own crate is preferred, and
+        /// then a field named like the type. A tie returns `None`.
+        #[inline]
+        pub fn extra_of<T: 'static>(&self) -> Option<&T> {
+            self.reader().extra()
+        }
+
+        /// The mutable version of [`extra_of`](Self::extra_of).
+        #[inline]
+        pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
+            self.writer().extra_mut()
+        }
+    };
+}
+
+/// Look-ups and iteration. The type needs `state()`, `reader()` and `writer()` methods.
+macro_rules! lookup_methods {
+    () => {
+        untyped_lookup_methods!();
 
         /// Whether a row is queued for appending, and so will be stored after the next flush.
         ///
@@ -256,11 +289,6 @@ macro_rules! lookup_methods {
             state.locate(handle.into().raw).map(|(table, _)| state.tables[table].shape)
         }
 
-        /// Each registered type, including those of plugins, with its number of rows.
-        pub fn row_counts(&self) -> impl Iterator<Item = (&'static Shape, usize)> {
-            self.state().tables.iter().map(|table| (table.shape, table.len()))
-        }
-
         /// Each structure that a system can match: the registered types, and the structs and variants
         /// that they own. A plugin can check their fields once, whether or not they have rows.
         ///
@@ -287,8 +315,7 @@ macro_rules! lookup_methods {
         /// How long each system took in the last whole frame, in the order they ran. It is empty
         /// unless [`set_timed`](Self::set_timed) is on.
         pub fn timings(&self) -> impl Iterator<Item = crate::run::timing::Timing> {
-            let state = self.state();
-            state.timers.read(state.schedule)
+            self.state().timers.read(self.state().schedule)
         }
 
         /// The handles of all rows of type `T`, in the order that systems visit them.
@@ -336,7 +363,7 @@ macro_rules! lookup_methods {
 
         /// Like [`find`](Self::find) for a read-only signature, through a shared reference.
         #[inline]
-        pub fn peek<S: super::signature::ReadOnly>(
+        pub fn peek<S: crate::api::signature::ReadOnly>(
             &self,
             handle: impl Into<AnyHandle>,
         ) -> Option<S::Fields<'_>> {
@@ -377,28 +404,12 @@ macro_rules! lookup_methods {
         /// Every match of a read-only signature, in the order that a system would see them.
         #[inline]
         #[doc(alias("query"))]
-        pub fn iter<S: super::signature::ReadOnly>(&self) -> super::iter::Iter<'_, S> {
+        pub fn iter<S: crate::api::signature::ReadOnly>(&self) -> crate::api::iter::Iter<'_, S> {
             unambiguous!(S);
             self.reader().iter()
         }
 
         extra_methods!();
-
-        /// The extra data of type `T`: a struct listed in the `extra(..)` of the schema or a
-        /// plugin, or else a field of such a struct. An alias is returned wrapped.
-        ///
-        /// If several fields have the type, a field declared in `T`'s own crate is preferred, and
-        /// then a field named like the type. A tie returns `None`.
-        #[inline]
-        pub fn extra_of<T: 'static>(&self) -> Option<&T> {
-            self.reader().extra()
-        }
-
-        /// The mutable version of [`extra_of`](Self::extra_of).
-        #[inline]
-        pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
-            self.writer().extra_mut()
-        }
     };
 }
 
@@ -474,7 +485,8 @@ macro_rules! lender_methods {
             event: E,
             from: (AnyHandle, Direction),
         ) -> Result<(), Error> {
-            self.writer().suspend_system(|writer| writer.emit_travelling(event, from))
+            self.writer()
+                .suspend_system(|writer| writer.dispatcher().emit_travelling(event, from, None))
         }
 
         /// Like [`each`](Self::each), but `visit` also gets a [`Walk`], which can queue, post and
@@ -492,8 +504,8 @@ macro_rules! lender_methods {
 
 /// Implements a `Debug` that shows only the type's name, since the contents may be borrowed.
 macro_rules! opaque_debug {
-    ($name:ident<$($generic:ident),*>) => {
-        impl<$($generic),*> std::fmt::Debug for $name<'_, $($generic),*> {
+    ($name:ident<$($generic:ident $(: $bound:ident)?),*>) => {
+        impl<$($generic $(: $bound)?),*> std::fmt::Debug for $name<'_, $($generic),*> {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 formatter.debug_struct(stringify!($name)).finish_non_exhaustive()
             }

@@ -1,14 +1,15 @@
 //! The context of a system that runs on several threads.
+//!
+//! Soundness depends on this file: a method may use the registry's shared state only through
+//! `ordered`, and may pass it only values that are `Send`.
 
-use std::marker::PhantomData;
-
+use super::context::Context;
 use super::schema::{Schema, Stores};
 use crate::handle::{AnyHandle, Handle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
-use crate::run::threads::SharedMatchRef;
 
-/// The type that a [`Context`](crate::Context) parameter has in a `#[system(parallel)]`. It queues
+/// The type that a [`Context`] parameter has in a `#[system(parallel)]`. It queues
 /// and posts in the same way, for values that are `Send`. It has no relations, delays or
 /// `after_frame`, and can't send, stop or replace a travelling event. For those, post an event to
 /// an ordinary receiver.
@@ -37,74 +38,82 @@ use crate::run::threads::SharedMatchRef;
 /// assert_eq!(registry.len::<Cell>(), 1010);
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
-pub struct ParallelContext<'a, R> {
-    match_ref: SharedMatchRef<'a>,
-    schema: PhantomData<fn() -> R>,
-}
+pub struct ParallelContext<'a, R>(pub(super) Context<'a, R>);
 
 impl<'a, R: Schema> ParallelContext<'a, R> {
-    #[inline(always)]
-    pub(crate) fn new(match_ref: SharedMatchRef<'a>) -> Self {
-        Self { match_ref, schema: PhantomData }
-    }
-
-    /// See [`Context::handle`](crate::Context::handle).
+    /// See [`Context::handle`].
     #[inline]
     pub fn handle(&self) -> AnyHandle {
-        self.match_ref.handle()
+        self.0.handle()
     }
 
-    /// See [`Context::shape`](crate::Context::shape).
+    /// See [`Context::shape`].
     pub fn shape(&self) -> &'static Shape {
-        self.match_ref.shape()
+        self.0.shape()
     }
 
-    /// See [`Context::post`](crate::Context::post).
+    /// See [`Context::post`].
     #[inline]
     pub fn post<E: Send + 'static>(&mut self, event: E) {
-        self.match_ref.post(event, None);
+        self.post_in_chunk(event, None);
     }
 
-    /// See [`Context::post_to`](crate::Context::post_to).
+    /// See [`Context::post_to`].
     #[inline]
     pub fn post_to<E: Send + 'static>(&mut self, handle: impl Into<AnyHandle>, event: E) {
-        self.match_ref.post(event, Some(handle.into()));
+        self.post_in_chunk(event, Some(handle.into()));
     }
 
-    /// See [`Context::append_deferred`](crate::Context::append_deferred).
+    /// See [`Context::append_deferred`].
     #[inline]
     pub fn append_deferred<T: Structure + Send, Via>(&mut self, value: T) -> Handle<T>
     where
         R: Stores<T, Via>,
     {
-        self.match_ref.ordered_context::<R>().append_deferred(value)
+        self.ordered().append_deferred(value)
     }
 
-    /// See [`Context::drop_deferred`](crate::Context::drop_deferred).
+    /// See [`Context::drop_deferred`].
     #[inline]
     pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
-        self.match_ref.ordered_context::<R>().drop_deferred(handle)
+        self.ordered().drop_deferred(handle)
     }
 
-    /// See [`Context::is_dropping`](crate::Context::is_dropping).
+    /// See [`Context::is_dropping`].
     #[inline]
     pub fn is_dropping(&self, handle: impl Into<AnyHandle>) -> bool {
-        self.match_ref.ordered_context::<R>().is_dropping(handle)
+        self.ordered().is_dropping(handle)
     }
 
-    /// See [`Context::detach`](crate::Context::detach).
+    /// See [`Context::detach`].
     pub fn detach(&mut self) {
-        self.match_ref.ordered_context::<R>().detach();
+        self.ordered().detach();
     }
 
-    /// See [`Context::arena`](crate::Context::arena).
+    /// See [`Context::arena`].
     pub fn arena(&self) -> &'a bumpalo::Bump {
-        self.match_ref.ordered_context::<R>().arena()
+        self.ordered().arena()
     }
 
-    /// See [`Context::exit`](crate::Context::exit).
+    /// See [`Context::exit`].
     pub fn exit(&mut self) {
-        self.match_ref.ordered_context::<R>().exit();
+        self.ordered().exit();
+    }
+
+    /// Waits for the earlier chunks, which gives this thread exclusive use of the queues.
+    #[inline]
+    fn ordered(&self) -> Context<'a, R> {
+        self.0.match_ref.batch.call.chunk.inspect(|chunk| chunk.wait_for_earlier());
+        Context::new(self.0.match_ref)
+    }
+
+    #[inline]
+    fn post_in_chunk<E: Send + 'static>(&self, event: E, target: Option<AnyHandle>) {
+        let call = &self.0.match_ref.batch.call;
+        match call.chunk {
+            Some(chunk) => chunk.worker.posts.post(chunk.index, event, target),
+            None => call.state.events.posts.post(event, target),
+        }
     }
 }
 

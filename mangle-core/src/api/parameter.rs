@@ -7,10 +7,12 @@ use std::ptr;
 
 use super::context::Context;
 use super::filter::{Live, Part, Root, Without};
-use super::lend::{MatchRef, MatchWriter, Writer, first_entry};
+use super::lend::{Match, MatchRef, Writer, first_entry};
+#[cfg(feature = "parallel")]
+use super::parallel::ParallelContext;
 use super::schema::Schema;
 use super::signature::Signature;
-use super::world::{Match, World};
+use super::world::World;
 use crate::events::posts::AnyEvent;
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
@@ -55,7 +57,7 @@ pub unsafe trait Parameter {
     ///
     /// `fetch` is this parameter's, `index` is in the batch, and that match isn't borrowed.
     #[inline(always)]
-    unsafe fn admits<const DENSE: bool>(_batch: &Batch<'_>, _lane: &Fetch, _index: usize) -> bool {
+    unsafe fn admits<const DENSE: bool>(_batch: &Batch<'_>, _fetch: &Fetch, _index: usize) -> bool {
         true
     }
 
@@ -108,11 +110,11 @@ unsafe fn payload<T, const WRITES: bool>(option: *mut u8) -> *mut u8 {
 }
 
 impl Fetch {
-    /// Whether the match has the field, and any stand-in is `Some`.
+    /// Whether the match has the field, which must be `Some` if `in_option` is set.
     ///
     /// # Safety
     ///
-    /// `self` points at fields of type `T` or their stand-ins, and `index` is in the batch.
+    /// The fields are `T`, or `Option<T>` if `in_option` is set, and `index` is in the batch.
     #[inline(always)]
     unsafe fn has<T, const DENSE: bool>(&self, index: usize) -> bool {
         // SAFETY: promised by the caller.
@@ -349,16 +351,21 @@ parameter! {
     [R: Schema] Context<'_, R> => Context<'a, R>, ParamAccess::of(Role::Context, R::DECLARATION.ty),
     |batch, index| Context::new(MatchRef::new(batch, index))
 }
+#[cfg(feature = "parallel")]
+parameter! {
+    [R: Schema] ParallelContext<'_, R> => ParallelContext<'a, R>, <Context<'_, R>>::ACCESS,
+    |batch, index| ParallelContext(Context::new(MatchRef::new(batch, index)))
+}
 parameter! {
     [R: Schema] World<'_, R> => World<'a, R>, ParamAccess::of(Role::Lender(&[]), R::DECLARATION.ty),
     // SAFETY: the compile-time checks allow no other lender and no reference beside a lender.
-    |batch, _| World::new(unsafe { Writer::lent(batch.call.state) })
+    |batch, _| World(unsafe { Writer::new_unchecked(batch.call.state) })
 }
 parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
     ParamAccess::of(Role::Lender(S::ACCESSES), R::DECLARATION.ty),
     // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
-    |batch, index| Match::new(unsafe { MatchWriter::new(batch, index) }),
+    |batch, index| unsafe { Match::new(batch, index) },
     // SAFETY: as above, and nothing is borrowed before the system is called.
     admits if unsafe {
         S::admits::<DENSE, true>(batch, &S::fetches::<DENSE>(batch, first_entry(batch)), index)

@@ -140,8 +140,7 @@ impl<R: Schema> Registry<R> {
 
     lookup_methods!();
     travel_methods!();
-    relation_methods!('_);
-    time_methods!();
+    common_methods!('_);
 
     #[inline(always)]
     fn state(&self) -> &State {
@@ -247,7 +246,7 @@ impl<R: Schema> Registry<R> {
         if self.state.timers.on.get() {
             self.state.timers.end_frame();
         }
-        if self.state.lifecycle.is_exit_requested() { self.shutdown() } else { Ok(()) }
+        if self.state.lifecycle.exit_requested.get() { self.shutdown() } else { Ok(()) }
     }
 
     /// Runs one stage, whether or not `process` would.
@@ -297,7 +296,7 @@ impl<R: Schema> Registry<R> {
     pub fn shutdown(&mut self) -> Result<(), Error> {
         self.state.begin_call()?;
         self.state.emit_relinked()?;
-        while let Some(stage) = self.state.lifecycle.next_shutdown_stage() {
+        while let Some(&stage) = self.state.lifecycle.shutdown_left.split_off_first() {
             self.state.run_stage(stage, Delta::default())?;
             self.run_after_frame()?;
         }
@@ -350,7 +349,7 @@ impl<R: Schema> Registry<R> {
         from: (AnyHandle, Direction),
     ) -> Result<(), Error> {
         self.state.begin_call()?;
-        self.writer().emit_travelling(event, from)?;
+        self.writer().dispatcher().emit_travelling(event, from, None)?;
         self.end_call()
     }
 

@@ -35,27 +35,33 @@ macro_rules! relation_methods {
         }
 
         /// A row's children, in the order they were linked.
-        pub fn children(&self, parent: impl Into<AnyHandle>) -> super::relatives::Relatives<$life> {
-            super::relatives::Relatives::children(self.state(), parent.into().raw)
+        pub fn children(
+            &self,
+            parent: impl Into<AnyHandle>,
+        ) -> crate::api::relatives::Relatives<$life> {
+            crate::api::relatives::Relatives::children(self.state(), parent.into().raw)
         }
 
         /// A row's parent, grandparent, and so on.
-        pub fn ancestors(&self, child: impl Into<AnyHandle>) -> super::relatives::Relatives<$life> {
-            super::relatives::Relatives::ancestors(self.state(), child.into().raw)
+        pub fn ancestors(
+            &self,
+            child: impl Into<AnyHandle>,
+        ) -> crate::api::relatives::Relatives<$life> {
+            crate::api::relatives::Relatives::ancestors(self.state(), child.into().raw)
         }
 
         /// A row's children, each followed by its own descendants.
         pub fn descendants(
             &self,
             parent: impl Into<AnyHandle>,
-        ) -> super::relatives::Relatives<$life> {
-            super::relatives::Relatives::descendants(self.state(), parent.into().raw)
+        ) -> crate::api::relatives::Relatives<$life> {
+            crate::api::relatives::Relatives::descendants(self.state(), parent.into().raw)
         }
 
         /// Every row that has children, in the order of their [`rank`](crate::AnyHandle::rank).
         #[inline]
-        pub fn parents(&self) -> super::relatives::Relatives<$life> {
-            super::relatives::Relatives::parents(self.state())
+        pub fn parents(&self) -> crate::api::relatives::Relatives<$life> {
+            crate::api::relatives::Relatives::parents(self.state())
         }
     };
 }

@@ -1,8 +1,8 @@
 //! Systems written by hand.
 
+use super::lend::Match;
 use super::schema::Schema;
 use super::signature::Signature;
-use super::world::Match;
 use crate::error::SystemResult;
 use crate::run::stage::Stage;
 

@@ -16,12 +16,11 @@ impl Dispatcher<'_> {
     /// Delivers a held post to its target, or resumes a travelling event at the row it waited for.
     pub(crate) fn deliver_held(self, HeldPost { row, post }: HeldPost) -> Result<(), Error> {
         if post.event().target().is_some_and(|target| target.raw == row) {
-            return self.deliver_post(post);
+            let _discards_on_error = self.state.events.posts.outbox();
+            return self.begin_chain(&mut Some(post), self.state.events.posts.post_count());
         }
-        self.deliver_travelling(
-            post.event(),
-            TravelOptions { resume_at: Some(row), ..TravelOptions::of(&post) },
-        )
+        let options = TravelOptions { resume_at: Some(row), ..TravelOptions::of(&post) };
+        self.deliver_travelling(post.event(), options)
     }
 
     /// Delivers what one system has posted.
@@ -34,11 +33,6 @@ impl Dispatcher<'_> {
     fn deliver_batch(self, outbox: Outbox<'_>) -> Result<(), Error> {
         let count = self.state.events.posts.post_count();
         outbox.deliver(|post| self.begin_chain(post, count))
-    }
-
-    fn deliver_post(self, post: Post) -> Result<(), Error> {
-        let _discards_on_error = self.state.events.posts.outbox();
-        self.begin_chain(&mut Some(post), self.state.events.posts.post_count())
     }
 
     /// Delivers `first` and the posts that it causes. `count` is the buffer's length, before and
@@ -109,9 +103,8 @@ impl Dispatcher<'_> {
         };
         if event.direction != Direction::Direct {
             let defer_posts = state.events.nesting.depth() >= MAX_NESTED_TRAVEL;
-            return self
-                .deliver_travelling(event, TravelOptions { defer_posts, ..TravelOptions::of(post) })
-                .map(|()| false);
+            let options = TravelOptions { defer_posts, ..TravelOptions::of(post) };
+            return self.deliver_travelling(event, options).map(|()| false);
         }
         if post.next_receiver == 0 {
             self.enter(event)?;

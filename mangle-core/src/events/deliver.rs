@@ -21,15 +21,10 @@ impl Dispatcher<'_> {
     pub(crate) fn notify(self, event: &AnyEvent, rows: Option<&[AnyHandle]>) -> Result<(), Error> {
         let (state, call) = (self.state, &Call::new(self.state, Some(event)));
         for step in state.schedule.receivers().iter().filter(|it| it.event == Some(event.id)) {
-            let Some(rows) = rows.filter(|_| step.system.mode.per_match) else {
-                self.run_receiver(step, || self.run_matches(call, step.system, None))?;
-                continue;
-            };
-            self.run_receiver(step, || {
-                let mut rows = rows.iter().filter_map(|row| state.locate(row.raw));
-                rows.try_for_each(|(table, row)| {
-                    self.run_table(call, step.system, table, row..row + 1)
-                })
+            self.run_receiver(step, || match rows.filter(|_| step.system.mode.per_match) {
+                Some(rows) => (rows.iter().filter_map(|row| state.locate(row.raw)))
+                    .try_for_each(|row| self.run_matches(call, step.system, Some(row))),
+                None => self.run_matches(call, step.system, None),
             })?;
         }
         Ok(())
@@ -120,7 +115,7 @@ impl Dispatcher<'_> {
         [portable, wide]: [OnTables; 2],
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
-        // SAFETY: as in `run_rows`; a step with `direct` loops has no stand-ins.
+        // SAFETY: as in `run_rows`; a `direct` step has only dense batches.
         let outcome = unsafe {
             match row {
                 None if self.state.tuning.is_wide() => wide(call, step.tables, 0, usize::MAX),

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::posts::AnyEvent;
 use crate::error::{Error, MAX_EVENT_DEPTH, Overrun};
+use crate::storage::panics::on_drop;
 
 /// This bit of `depth` is set while logging is on, so that a single comparison shows that an event
 /// needs neither logging nor a depth error.
@@ -25,15 +26,8 @@ impl Nesting {
     /// Counts one more running receiver until the guard is dropped.
     #[inline(always)]
     pub(super) fn enter_receiver(&self) -> impl Drop {
-        struct Guard<'a>(&'a Cell<usize>);
-        impl Drop for Guard<'_> {
-            #[inline(always)]
-            fn drop(&mut self) {
-                self.0.set(self.0.get() - 1);
-            }
-        }
         self.depth.set(self.depth.get() + 1);
-        Guard(&self.depth)
+        on_drop(|| self.depth.set(self.depth.get() - 1))
     }
 
     /// Fails if the event nests too deeply. Calls `log` first, if logging is on.

@@ -10,6 +10,7 @@ use bumpalo::Bump;
 
 use super::held::{HeldPost, HeldPosts};
 use crate::handle::{AnyHandle, RawHandle};
+use crate::storage::panics::on_drop;
 use crate::storage::weight::weight;
 
 /// An event of any type. A receiver that takes `#[event] event: &AnyEvent` receives every event.
@@ -85,6 +86,11 @@ impl AnyEvent {
     ) -> T {
         let (value, id) = (event.into(), event.type_id());
         deliver(&Self { value, id, name, target, direction: Direction::Direct })
+    }
+
+    /// The row that a travelling event started from, and its direction. `None` for other events.
+    fn route(&self) -> Option<(AnyHandle, Direction)> {
+        Some((self.target?, self.direction)).filter(|_| self.direction != Direction::Direct)
     }
 
     /// The event's type, as [`std::any::type_name`] spells it.
@@ -175,11 +181,6 @@ impl Post {
         Self { event, owners: Cell::new(None), is_boxed: false, depth: 0, next_receiver: 0, weight }
     }
 
-    fn with_direction(mut self, direction: Direction) -> Self {
-        self.event.direction = direction;
-        self
-    }
-
     /// Another reference to the same event, whose delivery starts from the first receiver.
     fn share(&self, arena: &Bump) -> Self {
         let owners = self.owners.get().unwrap_or_else(|| NonNull::from(arena.alloc(Cell::new(1))));
@@ -222,32 +223,13 @@ pub(crate) struct ReceiverOutcome {
     pub(crate) replacement: Option<Post>,
 }
 
-/// Saves the outcome of the outer receiver, and restores it when dropped.
-pub(crate) struct OutcomeScope<'a> {
-    buffer: &'a PostBuffer,
-    outer: ReceiverOutcome,
-}
-
-impl OutcomeScope<'_> {
-    /// The caller must drop the outcome before the outside call ends and the arena is reset.
-    pub(crate) fn finish(self) -> ReceiverOutcome {
-        self.buffer.outcome.take()
-    }
-}
-
-impl Drop for OutcomeScope<'_> {
-    fn drop(&mut self) {
-        drop(self.buffer.outcome.replace(std::mem::take(&mut self.outer)));
-    }
-}
-
 /// The undelivered posts, and the arena that stores them and systems' scratch data. It is reset
 /// between outside calls.
 #[derive(Default)]
 pub(crate) struct PostBuffer {
     /// The innermost running system's posts are on top. Must be dropped before `arena`.
     stack: RefCell<Vec<Option<Post>>>,
-    /// Empty except during an [`OutcomeScope`].
+    /// Empty except during [`record_outcome`](Self::record_outcome).
     outcome: RefCell<ReceiverOutcome>,
     pub(crate) held: RefCell<HeldPosts>,
     arena: Bump,
@@ -282,7 +264,9 @@ impl PostBuffer {
         event: E,
         (from, direction): (AnyHandle, Direction),
     ) -> Post {
-        Post::new(&self.arena, event, Some(from)).with_direction(direction)
+        let mut post = Post::new(&self.arena, event, Some(from));
+        post.event.direction = direction;
+        post
     }
 
     /// Keeps a post until the flush has added `row`.
@@ -318,24 +302,28 @@ impl PostBuffer {
         if posts.len() > floor { posts.pop().flatten() } else { None }
     }
 
-    /// Starts recording the outcome of one receiver of a travelling event.
-    pub(super) fn outcome_scope(&self) -> OutcomeScope<'_> {
-        OutcomeScope { buffer: self, outer: self.outcome.take() }
+    /// Runs one receiver of a travelling event, and sets the outer receiver's outcome aside
+    /// meanwhile. The caller must drop the outcome before the arena is reset.
+    pub(super) fn record_outcome<E>(
+        &self,
+        receive: impl FnOnce() -> Result<(), E>,
+    ) -> Result<ReceiverOutcome, E> {
+        let mut outer = self.outcome.take();
+        let _restores = on_drop(move || drop(self.outcome.replace(std::mem::take(&mut outer))));
+        receive().map(|()| self.outcome.take())
     }
 
     /// Stops the event that is being received. Returns `false` if that event doesn't travel.
     pub(crate) fn stop(&self, current: Option<&AnyEvent>) -> bool {
-        let travels = current.is_some_and(|current| current.direction != Direction::Direct);
+        let travels = current.and_then(AnyEvent::route).is_some();
         self.outcome.borrow_mut().stopped |= travels;
         travels
     }
 
     /// Replaces the event that is being received. Returns `false` if that event doesn't travel.
     pub(crate) fn replace<E: 'static>(&self, current: Option<&AnyEvent>, event: E) -> bool {
-        let Some(current) = current.filter(|current| current.direction != Direction::Direct) else {
-            return false;
-        };
-        let post = Post::new(&self.arena, event, current.target).with_direction(current.direction);
+        let Some(from) = current.and_then(AnyEvent::route) else { return false };
+        let post = self.alloc(event, from);
         let _earlier = self.outcome.borrow_mut().replacement.replace(post);
         true
     }

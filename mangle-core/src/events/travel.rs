@@ -21,7 +21,7 @@ use crate::run::parts::place::Inherited;
 use crate::run::state::State;
 
 /// A receiver may change any container, so the cursor must treat every receiver as a lender.
-const MODE: WalkMode = WalkMode { writes: true, one_by_one: true, lends: true };
+const MODE: WalkMode = WalkMode { writes: true, one_by_one: true, revalidates: true };
 
 /// How deep an event is in the tree: its generation of rows, and its cursor's depth in the row.
 #[derive(Clone, Copy)]
@@ -95,16 +95,16 @@ impl Dispatcher<'_> {
         from: (AnyHandle, Direction),
         part: Option<&RefCell<Cursor>>,
     ) -> Result<(), Error> {
-        let (frame, queue) = (&self.state.events.posts, &self.state.queue);
+        let (posts, queue) = (&self.state.events.posts, &self.state.queue);
         if queue.start() == queue.end() {
             let options = TravelOptions { part, ..TravelOptions::default() };
             return AnyEvent::with_travelling(&event, from, |event| {
                 self.deliver_travelling(event, options)
             });
         }
-        let post = frame.alloc(event, from);
+        let post = posts.alloc(event, from);
         if self.state.is_pending(from.0.raw) {
-            frame.hold(from.0.raw, &post);
+            posts.hold(from.0.raw, &post);
             return Ok(());
         }
         self.deliver_travelling(post.event(), TravelOptions { part, ..TravelOptions::of(&post) })
@@ -218,13 +218,10 @@ impl Propagation<'_> {
         depth: TreeDepth,
         cursor: &RefCell<Cursor>,
     ) -> Result<(), Error> {
-        let (state, pool) = (self.state, &self.state.cursors);
+        let pool = &self.state.cursors;
         match self.options.part {
             Some(from) => cursor.borrow_mut().start_at(&from.borrow()),
-            None => {
-                let table = (table, state.tables[table].columns());
-                cursor.borrow_mut().start(state.model.shapes, MODE, table, row..row + 1);
-            }
+            None => cursor.borrow_mut().start(self.state, MODE, table, row..row + 1),
         }
         let (min_depth, mut next) = (cursor.borrow().depth(), cursor.borrow().part());
         // SAFETY: the row exists, and a dispatcher exists only while no field is borrowed.
@@ -287,13 +284,12 @@ impl Propagation<'_> {
                 continue;
             }
             let call = &Call::new(self.state, Some(event));
-            let scope = self.state.events.posts.outcome_scope();
             let run = || self.run(call, step.system, recipient);
-            match self.options.defer_posts {
-                true => self.dispatcher.run_nested(step, run)?,
-                false => self.dispatcher.run_receiver(step, run)?,
-            }
-            let outcome = scope.finish();
+            let receive = || match self.options.defer_posts {
+                true => self.dispatcher.run_nested(step, run),
+                false => self.dispatcher.run_receiver(step, run),
+            };
+            let outcome = self.state.events.posts.record_outcome(receive)?;
             if outcome.stopped {
                 return Ok(Break(()));
             }
@@ -327,7 +323,7 @@ impl Propagation<'_> {
                     let Some(place) = cursor.borrow_mut().find_again() else { return Ok(()) };
                     batch.set_rows(table, 0..1);
                     let run = PartRun { shape, place, row, len: 1 };
-                    run.aim(&mut batch, &Inherited::NONE, Some(cursor));
+                    batch.set_parts(run, &Inherited::NONE, Some(cursor));
                     (system.kernels.general)(&batch)
                 }
             }

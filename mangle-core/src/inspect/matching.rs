@@ -64,7 +64,7 @@ impl Binding {
         param: &ParamAccess,
         shape: &'static Shape,
         field: u8,
-        is_stand_in: bool,
+        in_option: bool,
     ) -> Self {
         let source = match param.role {
             Role::Without => Source::Absence,
@@ -77,7 +77,7 @@ impl Binding {
             (name, _) => name.to_owned(),
         };
         let field = shape.fields.get(usize::from(field));
-        Self { parameter, source, shape, field, is_stand_in, writes: param.writes }
+        Self { parameter, source, shape, field, is_stand_in: in_option, writes: param.writes }
     }
 }
 

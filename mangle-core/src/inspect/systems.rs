@@ -7,8 +7,6 @@ use super::matching::{Binding, MatchReport};
 use super::planned::PlannedSystem;
 use super::structure::StructureReport;
 use crate::api::any_registry::AnyRegistry;
-use crate::api::lend::Reader;
-use crate::api::schema::NoSchema;
 use crate::model::type_info::without_paths;
 use crate::run::parts::reader::ReadCursor;
 use crate::run::stage::Stage;
@@ -68,8 +66,7 @@ impl<'a> SystemReport<'a> {
 
     /// Whether a `when` condition currently keeps the system from running.
     pub fn is_held_back(&self) -> bool {
-        let reader = || Reader::<NoSchema>::of(self.registry);
-        self.step.is_some_and(|(list, index)| !reader().conditions_hold(list, index))
+        self.step.is_some_and(|(list, index)| !self.registry.reader().conditions_hold(list, index))
     }
 
     /// The system's [`Timing`](crate::Timing) in the last frame, if timing is on. A receiver gives

@@ -8,7 +8,7 @@ use std::ptr;
 use super::bound_system::BoundSystem;
 use super::call::Call;
 use super::parts::cursor::{Cursor, PartRun, WalkMode};
-use super::parts::place::{DetachTarget, Inherited, PartLocation, Place};
+use super::parts::place::{Inherited, PartLocation, Place};
 use super::state::State;
 use super::time::Delta;
 use crate::events::posts::AnyEvent;
@@ -39,7 +39,7 @@ impl Fetch {
 }
 
 /// The matches `start..end` of one shape. A batch is *dense* if its matches are rows and no entry
-/// has a stand-in, so that each entry's fields form a plain array.
+/// is `in_option`, so that each entry's fields form a plain array.
 ///
 /// Code that passes a batch on must ensure that the matches exist, and that `binding` is the
 /// confirmed binding of `shape` for the system or signature that reads the batch.
@@ -80,6 +80,19 @@ impl<'a> Batch<'a> {
         self.binding = &self.bindings[table];
     }
 
+    /// Points the batch at parts of a row. The batch must already be on that row's table.
+    #[inline(always)]
+    pub(crate) fn set_parts(
+        &mut self,
+        PartRun { shape, place, row, len }: PartRun,
+        inherited: &'a Inherited,
+        cursor: Option<&'a RefCell<Cursor>>,
+    ) {
+        (self.start, self.end) = (0, len);
+        (self.shape, self.binding) = (&self.call.state.model.shapes[shape], &self.bindings[shape]);
+        self.part = Some(PartLocation { place, row, inherited, cursor, entry_fields: None });
+    }
+
     /// Calls `visit` with each batch of matching parts inside this batch's rows.
     ///
     /// # Safety
@@ -92,13 +105,8 @@ impl<'a> Batch<'a> {
         mode: WalkMode,
         visit: impl FnMut(&Batch<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (shapes, pooled) = (self.call.state.model.shapes, self.call.cursors().acquire());
-        pooled.cursor().borrow_mut().start(
-            shapes,
-            mode,
-            (table, self.columns),
-            self.start..self.end,
-        );
+        let pooled = self.call.cursors().acquire();
+        pooled.cursor().borrow_mut().start(self.call.state, mode, table, self.start..self.end);
         // SAFETY: promised by the caller.
         unsafe { self.follow(pooled.cursor(), &Inherited::NONE, visit) }
     }
@@ -116,21 +124,12 @@ impl<'a> Batch<'a> {
         inherited: &Inherited,
         mut visit: impl FnMut(&Batch<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (shapes, cursors, mut batch) =
-            (self.call.state.model.shapes, self.call.cursors(), self);
+        let (cursors, mut batch) = (self.call.cursors(), self);
         loop {
             // SAFETY: promised by the caller, and the borrows of the last `visit` have ended.
             let run = unsafe { cursor.borrow_mut().advance(self.bindings, cursors) };
-            let Some(PartRun { shape, place, row, len }) = run else { return Ok(()) };
-            (batch.start, batch.end) = (0, len);
-            (batch.shape, batch.binding) = (&shapes[shape], &self.bindings[shape]);
-            batch.part = Some(PartLocation {
-                place,
-                row,
-                inherited,
-                cursor: Some(cursor),
-                entry_fields: None,
-            });
+            let Some(run) = run else { return Ok(()) };
+            batch.set_parts(run, inherited, Some(cursor));
             // SAFETY: as above.
             visit(&batch).inspect_err(|_| unsafe { cursor.borrow_mut().finish(cursors) })?;
         }
@@ -162,21 +161,6 @@ impl<'a> Batch<'a> {
         match self.table {
             Some(table) => table.handle(self.row(index)),
             None => self.call.event.and_then(AnyEvent::target).unwrap_or_default(),
-        }
-    }
-
-    /// Marks the nearest removable container element around a match, or else queues the row's drop.
-    pub(crate) fn detach(&self, index: usize) {
-        let mark = match self.part {
-            Some(PartLocation { cursor: Some(cursor), .. }) if cursor.borrow_mut().detach() => {
-                return;
-            }
-            Some(part) => part.inherited.detach.of_element(index),
-            None => DetachTarget::Row,
-        };
-        match mark {
-            DetachTarget::Element { start, index } => self.call.state.detached.mark(start, index),
-            _ => _ = self.call.state.drop_deferred(self.handle(index)),
         }
     }
 

@@ -86,18 +86,13 @@ impl<'a> Call<'a> {
         (row, inherited): (usize, Inherited),
         (shape, container): (usize, *mut u8),
     ) -> SystemResult {
-        let pooled = self.cursors().acquire();
+        let (pooled, shapes) = (self.cursors().acquire(), self.state.model.shapes);
+        let (cursor, mode) = (pooled.cursor(), WalkMode::of(system));
         let batch = Batch { table: Some(table), ..self.batch(system) };
         // SAFETY: promised by the caller, and each batch is of the system's plan.
         unsafe {
-            pooled.cursor().borrow_mut().start_inside(
-                self.state.model.shapes,
-                WalkMode::of(system),
-                row,
-                shape,
-                container,
-            );
-            batch.follow(pooled.cursor(), &inherited, |batch| (system.kernels.general)(batch))
+            cursor.borrow_mut().start_inside(shapes, mode, row, shape, container);
+            batch.follow(cursor, &inherited, |batch| (system.kernels.general)(batch))
         }
     }
 }

@@ -195,19 +195,13 @@ impl<'a> Checker<'a> {
                 });
             }
             ExtraError::Missing(entry) => {
-                message
-                    .text(" asks for ")
-                    .type_name(accesses[entry].ty)
-                    .text(", which the extra data of ");
-                message
-                    .type_name(self.model.host.ty)
-                    .text(" lacks: list the plugin that brings it, or make it a field of its `extra(..)` struct, or of one that is `compose`d there");
+                message.text(" asks for ").type_name(accesses[entry].ty);
+                message.text(", which the extra data of ").type_name(self.model.host.ty);
+                message.text(" lacks: list the plugin that brings it, or make it a field of its `extra(..)` struct, or of one that is `compose`d there");
             }
             ExtraError::TooFew(entry) => {
-                message
-                    .text(" asks for more ")
-                    .type_name(accesses[entry].ty)
-                    .text(" fields than the extra data has");
+                message.text(" asks for more ").type_name(accesses[entry].ty);
+                message.text(" fields than the extra data has");
             }
             ExtraError::Ambiguous(entry) => {
                 message.text(" is ambiguous in the extra data: ");

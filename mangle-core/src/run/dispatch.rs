@@ -14,12 +14,14 @@ use crate::error::{BoxError, Error, SystemResult};
 #[derive(Clone, Copy)]
 pub(crate) struct Dispatcher<'a> {
     pub(crate) state: &'a State,
+    /// Keeps other modules from building a dispatcher out of any `&State`.
+    _private: (),
 }
 
 impl<'a> Dispatcher<'a> {
     #[inline]
     pub(crate) fn new(state: &'a mut State) -> Self {
-        Self { state }
+        Self { state, _private: () }
     }
 
     /// # Safety
@@ -27,7 +29,7 @@ impl<'a> Dispatcher<'a> {
     /// No field and no extra data is accessed in any other way while the dispatcher is in use.
     #[inline]
     pub(crate) unsafe fn new_unchecked(state: &'a State) -> Self {
-        Self { state }
+        Self { state, _private: () }
     }
 
     /// Runs a system on all its matches.
@@ -43,7 +45,7 @@ impl<'a> Dispatcher<'a> {
         wide: bool,
     ) -> Result<(), Error> {
         let Some(dense) = &step.direct else { return self.run_step(call, step, None) };
-        // SAFETY: as in `run_rows`; a step with `direct` loops has no stand-ins.
+        // SAFETY: as in `run_rows`; a `direct` step has only dense batches.
         unsafe { dense[usize::from(wide)](call, step.tables, 0, usize::MAX) }
             .map_err(|error| failure(step, error))
     }
@@ -113,7 +115,7 @@ impl<'a> Dispatcher<'a> {
                 0 => {}
                 #[cfg(feature = "parallel")]
                 super::threads::MIN_ROWS..
-                    if system.mode.is_parallel && !self.state.workers.are_held_back() =>
+                    if system.mode.is_parallel && !self.state.workers.held_back.get() =>
                 {
                     self.run_split(call, system, table)
                 }

@@ -87,7 +87,7 @@ impl Extras {
         NonNull::new(self.values[extra].value.as_ptr().cast::<u8>().wrapping_add(field.offset))
     }
 
-    /// A pointer to the data at `place`, or null, and whether the data is a stand-in.
+    /// A pointer to the data at `place`, or null, and whether the data is `in_option`.
     #[inline]
     pub(crate) fn at(&self, place: ExtraPlace) -> (*mut u8, bool) {
         let start = |extra: u8| self.values[usize::from(extra)].value.as_ptr().cast::<u8>();
@@ -101,7 +101,7 @@ impl Extras {
         }
     }
 
-    /// Evaluates a condition. A condition on a stand-in that is `None` is false.
+    /// Evaluates a condition. It is false if its data is `in_option`, and is `None`.
     ///
     /// # Safety
     ///

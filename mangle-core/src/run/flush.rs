@@ -22,10 +22,6 @@ struct Chain {
 }
 
 impl Chain {
-    fn start(state: &State) -> Self {
-        Self { cost: ChainCost::start(state), generation: 0, grown: [0; _] }
-    }
-
     fn note_growth(&mut self, table: usize) {
         self.grown[table / 64] |= 1 << (table % 64);
     }
@@ -33,11 +29,6 @@ impl Chain {
     /// Drops from a table that hasn't grown can't go on for ever, so they aren't charged.
     fn has_grown(&self, table: usize) -> bool {
         self.grown[table / 64] & 1 << (table % 64) != 0
-    }
-
-    fn skip_charge(&mut self, state: &State) {
-        self.cost.skip_appends(state);
-        self.cost.skip_work(state);
     }
 
     /// Charges the chain for what an event's receivers just did, and aborts it if it is over
@@ -94,7 +85,7 @@ impl State {
 
     #[inline(never)]
     fn flush_chain(&mut self) -> Result<(), Error> {
-        let mut chain = Chain::start(self);
+        let mut chain = Chain { cost: ChainCost::start(self), generation: 0, grown: [0; _] };
         while self.queue.len() > 0 {
             chain.generation = chain.generation.saturating_add(1);
             self.flush_generation(Some(&mut chain))?;
@@ -171,7 +162,7 @@ impl State {
             Some(chain) if chain.has_grown(row.table()) => {
                 chain.charge(self, type_name::<Dropped>())?;
             }
-            Some(chain) => chain.skip_charge(self),
+            Some(chain) => chain.cost.skip_all(self),
             None => {}
         }
         if self.relations.get_mut().may_have_links(row.table()) {

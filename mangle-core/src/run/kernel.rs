@@ -11,12 +11,11 @@ use super::call::Call;
 use super::compiled::ListedSystem;
 use super::parts;
 use super::stages::fusion::is_fusable;
+use crate::api::lend::Match;
 use crate::api::parameter::Parameter;
 use crate::api::schema::Schema;
 use crate::api::system::System;
-use crate::api::world::Match;
 use crate::error::SystemResult;
-use crate::plan::query::Query;
 use crate::schema::declaration::Model;
 
 /// A system's inner loop in a registry of `R`. `#[system]` implements this.
@@ -107,11 +106,7 @@ impl Kernels {
             kernels.general = B::run::<false>;
         }
         if plan.summary.has_parts {
-            kernels.parts = parts::compiled::compile::<B>(
-                plan,
-                &Query::new(info.parameters),
-                model.tables.len(),
-            );
+            kernels.parts = parts::compiled::compile::<B>(system, model.tables.len());
         }
         kernels
     }
@@ -124,7 +119,7 @@ fn never(_: &Batch<'_>) -> SystemResult {
 /// # Safety
 ///
 /// `call` belongs to the system's registry. `tables` is one of the plan's tables or all of them,
-/// and each matches with no stand-in. Nothing that the system accesses is borrowed.
+/// and their batches are dense. Nothing that the system accesses is borrowed.
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn portable<B: StaticSystem>(
     call: &Call<'_>,

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use super::state::State;
+use super::time::Delta;
 use crate::error::Error;
 
 #[derive(Default)]
@@ -25,17 +27,33 @@ impl Leftovers {
         self.may_exist.set(true);
     }
 
-    pub(super) fn clear(&self) {
-        self.may_exist.set(false);
-    }
-
     /// Stores the error for the next call that returns a `Result`, unless one is already stored.
     pub(crate) fn defer_error(&mut self, outcome: Result<(), Error>) {
         self.mark();
         self.error = self.error.take().or(outcome.err());
     }
+}
 
-    pub(super) fn take_error(&mut self) -> Result<(), Error> {
-        self.error.take().map_or(Ok(()), Err)
+impl State {
+    /// Starts an outside call that returns a `Result`.
+    #[inline(always)]
+    pub(crate) fn begin_call(&mut self) -> Result<(), Error> {
+        self.time.delta = Delta::default();
+        self.revision.touch();
+        if self.leftovers.may_exist() { self.handle_leftovers() } else { Ok(()) }
+    }
+
+    /// Returns the error that an earlier call deferred, or else flushes the work it left queued.
+    #[inline(never)]
+    fn handle_leftovers(&mut self) -> Result<(), Error> {
+        self.leftovers.error.take().map_or(Ok(()), Err)?;
+        self.reset_scratch();
+        let kept_arenas = !self.events.posts.held.get_mut().is_empty();
+        self.flush()?;
+        if kept_arenas {
+            self.reset_scratch();
+        }
+        self.leftovers.may_exist.set(false);
+        Ok(())
     }
 }

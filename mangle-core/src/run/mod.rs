@@ -1,7 +1,7 @@
 //! Runs systems on their matches.
 //!
 //! An *outside call* is a call on the registry, such as `process` or `add`, that is made while no
-//! system is running. A *stand-in* is an `Option<T>` field that is bound to an entry for `T`.
+//! system is running. An entry for `T` is *`in_option`* if it is bound to an `Option<T>` field.
 //!
 //! The `SAFETY` comments in this crate rely on three invariants.
 //!

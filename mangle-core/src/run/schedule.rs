@@ -35,6 +35,20 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// A step with no schema, conditions, group or direct loops.
+    const fn new(system: &'static BoundSystem) -> Self {
+        Self {
+            system,
+            schema: 0,
+            conditions: &[],
+            is_conditional: false,
+            group: 0,
+            event: system.info.event,
+            direct: None,
+            tables: system.plan.tables,
+        }
+    }
+
     #[inline]
     pub(crate) fn receives(&self, event: TypeId) -> bool {
         self.event == Some(event) || self.event == Some(TypeId::of::<AnyEvent>())
@@ -97,17 +111,7 @@ pub(super) struct Steps<const CAPACITY: usize> {
 impl<const CAPACITY: usize> Steps<CAPACITY> {
     /// Sorts all systems into their lists. `filler` pads the unused end of the array.
     pub(super) const fn of(host: &'static SystemList, filler: &'static BoundSystem) -> Self {
-        let blank = Step {
-            system: filler,
-            schema: 0,
-            conditions: &[],
-            is_conditional: false,
-            group: 0,
-            event: None,
-            direct: None,
-            tables: &[],
-        };
-        let mut this = Self { steps: [blank; CAPACITY], bounds: [0; LISTS + 1] };
+        let mut this = Self { steps: [Step::new(filler); CAPACITY], bounds: [0; LISTS + 1] };
         let (lists, list_count) = host.joined();
         let (mut len, mut used) = (0, [false; LISTS]);
         count!(index in 0, list_count => { mark_used(lists[index], &mut used) });
@@ -140,22 +144,13 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
                 let is_conditional = !conditions.is_empty()
                     || system.condition.is_some()
                     || !host.always_reaches(schema);
-                let (event, tables) = (system.info.event, system.plan.tables);
                 let is_direct = !(is_conditional
                     || system.mode.has_context
                     || system.mode.is_parallel
                     || system.plan.summary.needs_general_loop);
                 let direct = if is_direct { system.kernels.dense } else { None };
-                self.steps[*len] = Step {
-                    system,
-                    schema,
-                    conditions,
-                    is_conditional,
-                    group: 0,
-                    event,
-                    direct,
-                    tables,
-                };
+                self.steps[*len] =
+                    Step { schema, conditions, is_conditional, direct, ..Step::new(system) };
                 *len += 1;
             }
             systems = rest;

@@ -17,7 +17,6 @@ use super::time::{Delta, Time};
 use super::timing::Timers;
 use crate::api::after_frame::AfterFrame;
 use crate::api::schema::Schema;
-use crate::error::Error;
 use crate::events::Events;
 use crate::events::builtin::{Added, Dropped};
 use crate::events::relinked::Relinked;
@@ -180,29 +179,6 @@ impl State {
         self.time.delta = Delta::default();
     }
 
-    /// Starts an outside call that returns a `Result`.
-    #[inline(always)]
-    pub(crate) fn begin_call(&mut self) -> Result<(), Error> {
-        self.time.delta = Delta::default();
-        self.revision.touch();
-        if self.leftovers.may_exist() { self.handle_leftovers() } else { Ok(()) }
-    }
-
-    /// Returns the error that an earlier call deferred, or else flushes the work that it left
-    /// queued.
-    #[inline(never)]
-    fn handle_leftovers(&mut self) -> Result<(), Error> {
-        self.leftovers.take_error()?;
-        self.reset_scratch();
-        let kept_arenas = !self.events.posts.held.get_mut().is_empty();
-        self.flush()?;
-        if kept_arenas {
-            self.reset_scratch();
-        }
-        self.leftovers.clear();
-        Ok(())
-    }
-
     /// Destroys every row and every queued value, and invalidates their handles.
     pub(crate) fn clear(&mut self) {
         self.relations.get_mut().clear();
@@ -220,19 +196,6 @@ impl State {
             self.events.posts.held.get_mut().clear();
             self.tables.iter_mut().for_each(Table::run_destructors);
         })
-    }
-
-    /// Runs `send`, which emits an event from inside a running system.
-    ///
-    /// Parallel receivers stay on one thread meanwhile. The suspended system may hold the arena or
-    /// a context, and could pass either to a receiver through a scoped thread-local, while other
-    /// threads use the same data.
-    #[inline(always)]
-    pub(crate) fn suspend_system<T>(&self, send: impl FnOnce() -> T) -> T {
-        #[cfg(feature = "parallel")]
-        let _hold = self.workers.hold_back();
-        let _writes = self.revision.touch_on_drop();
-        send()
     }
 }
 

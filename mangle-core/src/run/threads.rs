@@ -11,20 +11,17 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
-use super::batch::{Batch, Fetch};
 use super::parts::pool::CursorPool;
 use super::time::Delta;
 use crate::api::context::Context;
 use crate::api::filter::{Live, Part, Root, Without};
-use crate::api::lend::MatchRef;
 use crate::api::parallel::ParallelContext;
 use crate::api::parameter::{EventParam, Extra, Owner, Parameter, Reference};
 use crate::api::schema::Schema;
 use crate::events::posts::{PostBuffer, WorkerPosts};
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
-use crate::model::shape::Shape;
-use crate::plan::query::{ParamAccess, Role};
+use crate::storage::panics::on_drop;
 
 /// Tables with fewer rows stay on one thread.
 pub(super) const MIN_ROWS: usize = 256;
@@ -49,25 +46,15 @@ pub(crate) struct Worker {
 #[derive(Default)]
 pub(crate) struct Workers {
     all: OnceCell<Box<[Worker]>>,
-    held_back: Cell<bool>,
+    pub(super) held_back: Cell<bool>,
 }
 
 impl Workers {
-    pub(super) fn are_held_back(&self) -> bool {
-        self.held_back.get()
-    }
-
     /// No table is split until the guard is dropped.
     #[inline(always)]
-    pub(super) fn hold_back(&self) -> impl Drop {
-        struct Hold<'a>(&'a Cell<bool>, bool);
-        impl Drop for Hold<'_> {
-            #[inline(always)]
-            fn drop(&mut self) {
-                self.0.set(self.1);
-            }
-        }
-        Hold(&self.held_back, self.held_back.replace(true))
+    pub(crate) fn hold_back(&self) -> impl Drop {
+        let outer = self.held_back.replace(true);
+        on_drop(move || self.held_back.set(outer))
     }
 }
 
@@ -75,13 +62,13 @@ impl Workers {
 pub(crate) struct Chunk<'a> {
     pub(crate) worker: &'a Worker,
     all: &'a [Worker],
-    index: usize,
+    pub(crate) index: usize,
     has_waited: Cell<bool>,
 }
 
 impl Chunk<'_> {
     /// Blocks until all earlier chunks are finished. Later chunks block here until this one ends.
-    fn wait_for_earlier(&self) {
+    pub(crate) fn wait_for_earlier(&self) {
         if !self.has_waited.replace(true) {
             while self.all.iter().any(|worker| worker.chunk.load(SeqCst) < self.index) {
                 std::thread::yield_now();
@@ -140,22 +127,17 @@ unsafe impl<F> Sync for Job<'_, F> {}
 
 impl<F: Fn(Range<usize>, &Chunk<'_>)> Job<'_, F> {
     fn work(&self) {
-        /// Marks the worker idle, even after a panic, so that other threads don't wait for ever.
-        struct IdleOnDrop<'a>(&'a Worker);
-        impl Drop for IdleOnDrop<'_> {
-            fn drop(&mut self) {
-                self.0.chunk.store(IDLE, SeqCst);
-                self.0.busy.store(false, SeqCst);
-            }
-        }
-
         // A thread that waits for rayon inside a chunk may be handed this job again.
         let thread = rayon_core::current_thread_index().map_or(0, |index| index + 1);
         let worker = &self.workers[thread % self.workers.len()];
         if worker.busy.swap(true, SeqCst) {
             return;
         }
-        let _idle = IdleOnDrop(worker);
+        // Even after a panic, so that other threads don't wait for ever.
+        let _becomes_idle = on_drop(|| {
+            worker.chunk.store(IDLE, SeqCst);
+            worker.busy.store(false, SeqCst);
+        });
         worker.chunk.store(0, SeqCst);
         loop {
             let chunk = self.next_chunk.fetch_add(1, SeqCst);
@@ -283,48 +265,4 @@ impl<'a, R> InParallel for Context<'a, R> {
 
 impl<R> InParallel for ParallelContext<'_, R> {
     type Context = Self;
-}
-
-// SAFETY: a context accesses no field.
-unsafe impl<R: Schema> Parameter for ParallelContext<'_, R> {
-    type Item<'a> = ParallelContext<'a, R>;
-    const ACCESS: ParamAccess = ParamAccess::of(Role::Context, R::DECLARATION.ty);
-
-    #[inline(always)]
-    unsafe fn get<'a, const DENSE: bool>(
-        batch: &'a Batch<'a>,
-        _: &Fetch,
-        index: usize,
-    ) -> Self::Item<'a> {
-        ParallelContext::new(SharedMatchRef(MatchRef::new(batch, index)))
-    }
-}
-
-/// A `MatchRef` that may be on a worker thread. It exposes only thread-safe operations.
-pub(crate) struct SharedMatchRef<'a>(MatchRef<'a>);
-
-impl<'a> SharedMatchRef<'a> {
-    #[inline]
-    pub(crate) fn handle(&self) -> AnyHandle {
-        self.0.handle()
-    }
-
-    pub(crate) fn shape(&self) -> &'static Shape {
-        self.0.batch.shape
-    }
-
-    /// Waits for the earlier chunks, and returns a context. Pass that only values that are `Send`.
-    #[inline]
-    pub(crate) fn ordered_context<R: Schema>(&self) -> Context<'a, R> {
-        self.0.batch.call.chunk.inspect(|chunk| chunk.wait_for_earlier());
-        Context::new(self.0)
-    }
-
-    #[inline]
-    pub(crate) fn post<E: Send + 'static>(&self, event: E, target: Option<AnyHandle>) {
-        match self.0.batch.call.chunk {
-            Some(chunk) => chunk.worker.posts.post(chunk.index, event, target),
-            None => self.0.batch.call.state.events.posts.post(event, target),
-        }
-    }
 }

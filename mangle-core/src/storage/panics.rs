@@ -1,4 +1,4 @@
-//! Cleanup that continues after a destructor panics.
+//! Cleanup that happens despite a panic.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -19,4 +19,17 @@ pub(crate) fn resume_unless_panicking(outcome: std::thread::Result<()>) {
     {
         resume_unwind(panic);
     }
+}
+
+/// A guard that calls `clean_up` when it is dropped, even by a panic.
+#[inline(always)]
+pub(crate) fn on_drop(clean_up: impl FnMut()) -> impl Drop {
+    struct Guard<F: FnMut()>(F);
+    impl<F: FnMut()> Drop for Guard<F> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            (self.0)();
+        }
+    }
+    Guard(clean_up)
 }

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use super::panics::on_drop;
+
 /// A mutable borrow only sets a flag, which costs one store. `read` folds the flag into the count.
 #[derive(Default)]
 pub(crate) struct Revision {
@@ -18,14 +20,7 @@ impl Revision {
     /// Touches after systems have run, since they write directly and may call `read` meanwhile.
     #[inline(always)]
     pub(crate) fn touch_on_drop(&self) -> impl Drop {
-        struct Guard<'a>(&'a Revision);
-        impl Drop for Guard<'_> {
-            #[inline(always)]
-            fn drop(&mut self) {
-                self.0.touch();
-            }
-        }
-        Guard(self)
+        on_drop(|| self.touch())
     }
 
     #[inline]

@@ -60,7 +60,7 @@ impl<'a, R: Schema> Writer<'a, R> {
             return Ok(());
         }
         AnyEvent::with_erased(&*event, type_name, target, |event| {
-            state.suspend_system(|| self.dispatcher().deliver(event))
+            self.suspend_system(|writer| writer.dispatcher().deliver(event))
         })
     }
 }

@@ -14,7 +14,8 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr;
 
-pub(crate) use self::matched::{MatchRef, MatchWriter, first_entry};
+pub use self::matched::Match;
+pub(crate) use self::matched::{MatchRef, first_entry};
 use super::any_registry::AnyRegistry;
 use super::iter::Iter;
 use super::registry::Registry;
@@ -105,11 +106,6 @@ impl<'a, R: Schema> View<'a, R> {
         let table = &self.state.tables[self.registered::<T>()];
         // SAFETY: `table_index` checked by `TypeId` that the table stores `T`.
         Handle::new(unsafe { self.state.queue.append(table, value) })
-    }
-
-    #[inline(always)]
-    pub(crate) fn drop_deferred(self, handle: AnyHandle) -> bool {
-        self.state.drop_deferred(handle)
     }
 
     /// Advances the write revision if `S` has a `&mut` entry. Call this before lending its fields.
@@ -242,10 +238,6 @@ impl<R: Schema> DerefMut for Registry<R> {
 }
 
 impl<'a, R: Schema> Reader<'a, R> {
-    pub(crate) fn of(registry: &'a AnyRegistry) -> Self {
-        Self(View::new(&registry.state))
-    }
-
     #[inline]
     pub(crate) fn get<T: Structure>(self, handle: Handle<T>) -> Option<T::Ref<'a>> {
         let (table, row) = self.0.row(handle)?;
@@ -302,7 +294,7 @@ impl<'a, R: Schema> Writer<'a, R> {
     ///
     /// During `'a`, nothing else accesses any field or extra data.
     #[inline(always)]
-    pub(crate) unsafe fn lent(state: &'a State) -> Self {
+    pub(crate) unsafe fn new_unchecked(state: &'a State) -> Self {
         Self(View::new(state))
     }
 
@@ -367,15 +359,23 @@ impl<'a, R: Schema> Writer<'a, R> {
 
     /// Gives up the writer's access in return for the right to run systems.
     #[inline(always)]
-    fn dispatcher(self) -> Dispatcher<'a> {
+    pub(super) fn dispatcher(self) -> Dispatcher<'a> {
         // SAFETY: the writer is consumed, so no field or extra data is borrowed.
         unsafe { Dispatcher::new_unchecked(self.0.state) }
     }
 
-    /// Wraps the sending of an event from inside a running system. See [`State::suspend_system`].
+    /// Runs `send`, which emits an event from inside a running system.
+    ///
+    /// Parallel receivers stay on one thread meanwhile. The suspended system may hold the arena or
+    /// a context, and could pass either to a receiver through a scoped thread-local, while other
+    /// threads use the same data.
     #[inline(always)]
     pub(crate) fn suspend_system<T>(self, send: impl FnOnce(Self) -> T) -> T {
-        self.0.state.suspend_system(|| send(self))
+        let state = self.0.state;
+        #[cfg(feature = "parallel")]
+        let _hold = state.workers.hold_back();
+        let _writes = state.revision.touch_on_drop();
+        send(self)
     }
 
     #[inline(always)]
@@ -402,17 +402,9 @@ impl<'a, R: Schema> Writer<'a, R> {
             return self.emit(event, Some(target));
         }
         state.events.budget.charge_for(&event);
-        let frame = &state.events.posts;
-        frame.hold(target.raw, &frame.alloc(event, (target, Direction::Direct)));
+        let posts = &state.events.posts;
+        posts.hold(target.raw, &posts.alloc(event, (target, Direction::Direct)));
         Ok(())
-    }
-
-    pub(crate) fn emit_travelling<E: 'static>(
-        self,
-        event: E,
-        from: (AnyHandle, Direction),
-    ) -> Result<(), Error> {
-        self.dispatcher().emit_travelling(event, from, None)
     }
 
     /// Runs `work`, then delivers the events that it posted.

@@ -60,7 +60,7 @@ impl<R: Schema> Writer<'_, R> {
     ) -> Result<(), Stop> {
         let (state, plan) = (self.0.state, self.0.plan::<S>());
         self.0.note_writes::<S>();
-        let mode = WalkMode { writes: true, one_by_one, lends: false };
+        let mode = WalkMode { writes: true, one_by_one, revalidates: false };
         let mut batch = Batch::of_signature(state, plan.bindings);
         let only_table = only.map(|(table, _)| [table as u16]);
         let tables = only_table.as_ref().map_or(plan.tables, |table| table);

@@ -72,12 +72,13 @@ impl ChainCost {
         Self { queue_mark, work_mark, appended: 0, worked: 0, allowance: None, memory }
     }
 
-    /// Ignores the appends since the last update.
-    pub(crate) fn skip_appends(&mut self, state: &State) {
+    /// Ignores the appends and all other work since the last update.
+    pub(crate) fn skip_all(&mut self, state: &State) {
         self.queue_mark = state.queue.end();
+        self.skip_work(state);
     }
 
-    /// Ignores the other work since the last update.
+    /// Ignores the work since the last update, except for appends.
     pub(crate) fn skip_work(&mut self, state: &State) {
         self.work_mark = state.events.budget.work.get();
     }
@@ -90,8 +91,7 @@ impl ChainCost {
             last = Some(row.table());
         });
         self.worked += state.events.budget.work.get().wrapping_sub(self.work_mark);
-        self.skip_appends(state);
-        self.skip_work(state);
+        self.skip_all(state);
         last
     }
 

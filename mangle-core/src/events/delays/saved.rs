@@ -5,7 +5,6 @@ use std::collections::HashSet;
 
 use super::{DelayedEvent, is_waited_for};
 use crate::error::Error;
-use crate::handle::AnyHandle;
 use crate::model::type_info::without_paths;
 use crate::run::schedule::Schedule;
 use crate::run::state::State;
@@ -25,14 +24,8 @@ impl Schedule {
     /// The known event types that can be saved, without duplicates: those that have serde's traits,
     /// `Send` and `Sync`.
     pub(crate) fn saved_events(&self) -> Vec<(TypeId, &'static TypeVtable)> {
-        let mut events = Vec::new();
-        for (id, it) in self.known_events() {
-            if it.read.and(it.write).and(it.share).is_some()
-                && events.iter().all(|&(known, _)| known != id)
-            {
-                events.push((id, it));
-            }
-        }
+        let (mut events, mut seen) = (self.known_events(), HashSet::new());
+        events.retain(|(id, it)| it.read.and(it.write).and(it.share).is_some() && seen.insert(*id));
         events
     }
 }
@@ -78,31 +71,27 @@ impl State {
         if delayed.held_for.is_empty() {
             return Vec::new();
         }
-        let is_conditional = self.gated_receivers(delayed.event_type(), delayed.target).into_iter();
-        is_conditional
-            .filter(|(index, _)| delayed.held_for.contains(index))
-            .map(|(_, name)| name)
-            .collect()
+        let receivers = self.conditional_receivers(delayed).into_iter();
+        let held = receivers.filter(|(index, _)| delayed.held_for.contains(index));
+        held.map(|(_, name)| name).collect()
     }
 
     /// The inverse of `held_names`. If a receiver has since been renamed, the event is held for all
     /// conditional receivers, so that it isn't lost.
     pub(crate) fn held_indices(&self, delayed: &DelayedEvent, names: &[String]) -> Vec<usize> {
-        let is_conditional = self.gated_receivers(delayed.event_type(), delayed.target);
-        let are_known =
-            names.iter().all(|name| is_conditional.iter().any(|(_, known)| known == name));
-        let held =
-            is_conditional.into_iter().filter(|(_, name)| !are_known || names.contains(name));
+        let receivers = self.conditional_receivers(delayed);
+        let are_known = names.iter().all(|name| receivers.iter().any(|(_, known)| known == name));
+        let held = receivers.into_iter().filter(|(_, name)| !are_known || names.contains(name));
         held.map(|(index, _)| index).collect()
     }
 
     /// The index and a unique name of each receiver that the event could be held for.
-    fn gated_receivers(&self, event: TypeId, target: Option<AnyHandle>) -> Vec<(usize, String)> {
-        let mut names = HashSet::new();
+    fn conditional_receivers(&self, delayed: &DelayedEvent) -> Vec<(usize, String)> {
+        let (event, target, mut names) = (delayed.event_type(), delayed.target, HashSet::new());
         let steps = self.schedule.receivers().iter().enumerate();
-        let is_conditional = steps
+        let conditional = steps
             .filter(|(_, it)| it.is_conditional && it.receives(event) && is_waited_for(it, target));
-        let named = is_conditional.map(|(index, step)| {
+        let named = conditional.map(|(index, step)| {
             let mut name = without_paths(step.system.info.name());
             while !names.insert(name.clone()) {
                 name.push('\'');

@@ -1,7 +1,7 @@
 //! The queues in which delayed events wait.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::handle::{AnyHandle, PendingPost};
@@ -79,7 +79,7 @@ pub(crate) struct Delays {
 /// The result of the last scan of the held events.
 struct Scan {
     /// Every receiver that an event is held for.
-    receivers: Vec<usize>,
+    receivers: BTreeSet<usize>,
     /// How many events were held.
     held: usize,
 }
@@ -154,7 +154,7 @@ impl Delays {
 
     pub(super) fn hold(&mut self, post: PendingPost, event: DelayedEvent) {
         if let Some(scan) = &mut self.last_scan {
-            add_new(&mut scan.receivers, &event.held_for);
+            scan.receivers.extend(&event.held_for);
         }
         self.timeline_of(post).held.insert(post, event);
     }
@@ -181,9 +181,9 @@ impl Delays {
         for timeline in [&mut self.saved, &mut self.transient] {
             timeline.held.retain(|_, event| event.target.is_none_or(&is_alive));
         }
-        let (mut released, mut receivers) = (Vec::new(), Vec::new());
+        let (mut released, mut receivers) = (Vec::new(), BTreeSet::new());
         for (post, event) in self.saved.held.iter().chain(&self.transient.held) {
-            add_new(&mut receivers, &event.held_for);
+            receivers.extend(&event.held_for);
             if event.held_for.iter().any(|&receiver| conditions_hold(receiver)) {
                 released.push((self.order(post, event), *post));
             }
@@ -204,13 +204,5 @@ impl Delays {
 
     fn timeline_of(&mut self, post: PendingPost) -> &mut Timeline {
         if post.number & TRANSIENT == 0 { &mut self.saved } else { &mut self.transient }
-    }
-}
-
-fn add_new(set: &mut Vec<usize>, items: &[usize]) {
-    for item in items {
-        if !set.contains(item) {
-            set.push(*item);
-        }
     }
 }

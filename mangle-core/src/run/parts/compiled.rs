@@ -20,6 +20,7 @@ use crate::plan::bind::Binding;
 use crate::plan::planner::{Plan, owner_fields};
 use crate::plan::query::{MAX_ENTRIES, Query, take_first};
 use crate::run::batch::Batch;
+use crate::run::bound_system::BoundSystem;
 use crate::run::call::Call;
 use crate::run::kernel::{OnParts, StaticSystem};
 use crate::storage::table::Table;
@@ -38,15 +39,15 @@ const MAX_SHAPES: usize = 4096;
 
 /// The system's compiled walk, or `None` if the plan exceeds a limit and needs a cursor.
 pub(crate) const fn compile<B: StaticSystem>(
-    plan: &Plan<'_>,
-    query: &Query,
+    system: &BoundSystem,
     tables: usize,
 ) -> Option<OnParts> {
+    let plan = &system.plan;
     let mut owning_shapes = 0;
     count!(shape in tables, plan.bindings.len() => {
         owning_shapes += plan.bindings[shape].descends as usize;
     });
-    let fits = query.owners.count_ones() as usize <= MAX_OWNERS
+    let fits = system.mode.owners.count_ones() as usize <= MAX_OWNERS
         && owning_shapes <= MAX_OWNING_SHAPES
         && plan.bindings.len() <= MAX_SHAPES;
     if fits { Some(visit_table::<B, AllTables<B>>) } else { None }
@@ -150,16 +151,15 @@ impl<B: StaticSystem, I: ShapeIndex, R: ConstRange> EdgePlan<B, I, R> {
     const FIELD: &'static Field = &ShapePlan::<B, I>::field(Self::THROUGH);
     const VISIT: VisitRun = run_visitor::<B>(Self::EDGE.to as usize);
 
-    /// For each `#[owner]` entry that the shape can serve: `(field, field index, is stand-in)`.
+    /// For each `#[owner]` entry that the shape can serve: `(field, field index, in_option)`.
     const OWNER_FIELDS: &'static [Option<(Field, usize, bool)>; MAX_OWNERS] = &{
         let (mut fields, query) = ([None; MAX_OWNERS], Query::new(B::SYSTEM.info.parameters));
         let binding = owner_fields(Self::SHAPE, &query, Some(Self::THROUGH)).binding;
         let (mut owners, mut rank) = (query.owners, 0);
         while let Some(entry) = take_first(&mut owners) {
-            let (index, is_stand_in) =
-                (binding.fields[entry] as usize, binding.is_in_option(entry));
+            let (index, in_option) = (binding.fields[entry] as usize, binding.is_in_option(entry));
             if binding.fields[entry] != UNBOUND {
-                fields[rank] = Some((ShapePlan::<B, I>::field(index), index, is_stand_in));
+                fields[rank] = Some((ShapePlan::<B, I>::field(index), index, in_option));
             }
             rank += 1;
         }
@@ -392,10 +392,9 @@ unsafe fn visit_edge<B: StaticSystem, I: ShapeIndex, R: ConstRange>(
         }
         let mut inherited = *inherited;
         for (owner, offered) in inherited.owners.iter_mut().zip(EdgePlan::<B, I, R>::OWNER_FIELDS) {
-            if let Some((field, index, is_stand_in)) = offered {
+            if let Some((field, index, in_option)) = offered {
                 let value = node.field(field, *index);
-                *owner =
-                    if *is_stand_in { field.payload_in(value).unwrap_or(*owner) } else { value };
+                *owner = if *in_option { field.payload_in(value).unwrap_or(*owner) } else { value };
             }
         }
         visit(row, child, 1, 0, &inherited, depth)

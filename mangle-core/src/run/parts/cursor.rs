@@ -1,24 +1,23 @@
 //! A depth-first walk over parts that can pause, and resume after containers have changed.
 //!
 //! A frame is *valid* if its pointers match the row's current contents. A lender may reallocate any
-//! container, so a walk that lends recomputes its frames from the row before each step.
+//! container, so a lender's walk recomputes its frames from the row before each step.
 #![expect(unsafe_code, reason = "keeps raw pointers into rows between steps")]
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::node::Node;
-use super::place::{Inherited, PartLocation, Place};
+use super::place::Place;
 use super::pool::CursorPool;
 use crate::model::access::Elements;
 use crate::model::shape::{Kind, Shape, UNBOUND};
 use crate::plan::bind::Binding;
 use crate::plan::planner::owner_fields;
 use crate::plan::query::Query;
-use crate::run::batch::Batch;
 use crate::run::bound_system::BoundSystem;
+use crate::run::state::State;
 
 /// One value in the stack that leads from a row down to the current match.
 #[derive(Clone, Copy)]
@@ -42,37 +41,21 @@ pub(crate) struct PartRun {
     pub(crate) len: usize,
 }
 
-impl PartRun {
-    /// Points `batch`, which is already aimed at the row's table, at these parts.
-    #[inline(always)]
-    pub(crate) fn aim<'a>(
-        self,
-        batch: &mut Batch<'a>,
-        inherited: &'a Inherited,
-        cursor: Option<&'a RefCell<Cursor>>,
-    ) {
-        let Self { shape, place, row, len } = self;
-        (batch.start, batch.end) = (0, len);
-        batch.shape = &batch.call.state.model.shapes[shape];
-        batch.binding = &batch.bindings[shape];
-        batch.part = Some(PartLocation { place, row, inherited, cursor, entry_fields: None });
-    }
-}
-
 /// What the caller of a walk does with the matches. By default it only reads them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct WalkMode {
     pub(crate) writes: bool,
     /// Yield runs of one match, so that the frames tell `detach` which element is meant.
     pub(crate) one_by_one: bool,
-    /// Any container may change between two matches.
-    pub(crate) lends: bool,
+    /// Recompute the frames before each step, because any container may change between matches.
+    pub(crate) revalidates: bool,
 }
 
 impl WalkMode {
     #[inline(always)]
     pub(crate) fn of(system: &BoundSystem) -> Self {
-        Self { writes: true, one_by_one: system.mode.has_context, lends: system.mode.has_lender }
+        let mode = &system.mode;
+        Self { writes: true, one_by_one: mode.has_context, revalidates: mode.has_lender }
     }
 }
 
@@ -116,13 +99,13 @@ impl Cursor {
     /// Starts a walk over the parts of `rows`.
     pub(crate) fn start(
         &mut self,
-        shapes: &'static [Shape],
+        state: &State,
         mode: WalkMode,
-        (table, columns): (usize, *const *mut u8),
+        table: usize,
         rows: Range<usize>,
     ) {
-        (self.shapes, self.mode, self.table, self.columns) = (shapes, mode, table, columns);
-        self.rows_left = rows;
+        (self.shapes, self.mode, self.rows_left) = (state.model.shapes, mode, rows);
+        (self.table, self.columns) = (table, state.tables[table].columns());
     }
 
     /// Starts a walk over the contents of `container`, which must point at a value of `shape`.
@@ -141,8 +124,8 @@ impl Cursor {
 
     /// Starts a walk at the current match of `other`. The walk stays in that match's row.
     pub(crate) fn start_at(&mut self, other: &Self) {
-        self.start(other.shapes, other.mode, (other.table, other.columns), 0..0);
-        self.row = other.row;
+        (self.shapes, self.mode, self.rows_left) = (other.shapes, other.mode, 0..0);
+        (self.table, self.columns, self.row) = (other.table, other.columns, other.row);
         self.frames.clone_from(&other.frames);
         if let Some(top) = self.frames.last_mut() {
             (top.next, top.child_removed) = (0, false);
@@ -189,7 +172,7 @@ impl Cursor {
         filter: &(impl ShapeFilter + ?Sized),
         pool: &CursorPool,
     ) -> Option<PartRun> {
-        // SAFETY: guaranteed by the caller. If the walk lends, `revalidate` makes the frames valid.
+        // SAFETY: guaranteed by the caller. In a lender's walk, `revalidate` makes the frames valid.
         // Otherwise only the last match has been written to, and its parts aren't in the stack yet.
         unsafe {
             self.revalidate();
@@ -441,10 +424,10 @@ impl Cursor {
         self.frames.len()
     }
 
-    /// If the walk lends, makes the frames valid and drops the frames and marks of removed values.
+    /// In a lender's walk, makes the frames valid and drops the frames and marks of removed values.
     #[inline]
     unsafe fn revalidate(&mut self) {
-        if self.mode.lends {
+        if self.mode.revalidates {
             // SAFETY: guaranteed by the caller.
             let kept = unsafe { self.recompute_frames() };
             self.frames.truncate(kept);

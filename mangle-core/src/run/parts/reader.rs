@@ -33,10 +33,10 @@ impl ShapeFilter for [Shape] {
 impl<'a> ReadCursor<'a> {
     /// A cursor before the first of `rows`. Call [`next_row`](Self::next_row) before reading.
     pub(crate) fn new(registry: &'a AnyRegistry, table: usize, rows: Range<usize>) -> Self {
-        let (mut cursor, stored) = (Cursor::default(), &registry.state.tables[table]);
-        assert!(rows.end <= stored.len());
+        assert!(rows.end <= registry.state.tables[table].len());
+        let mut cursor = Cursor::default();
         let mode = WalkMode { one_by_one: true, ..WalkMode::default() };
-        cursor.start(registry.state.model.shapes, mode, (table, stored.columns()), rows);
+        cursor.start(&registry.state, mode, table, rows);
         Self { registry, cursor }
     }
 

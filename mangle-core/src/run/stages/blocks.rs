@@ -77,7 +77,7 @@ impl Dispatcher<'_> {
                     // AVX2.
                     (Some(run), _) => unsafe { run(call, start, end) },
                     (_, Some(dense)) => {
-                        // SAFETY: as in `run_rows`; a step with `direct` loops has no stand-ins.
+                        // SAFETY: as in `run_rows`; a `direct` step has only dense batches.
                         infallible(unsafe { dense[wide](call, &tables, start, end) })
                     }
                     _ => infallible(self.run_table(call, group[index].system, table, start..end)),

@@ -101,9 +101,12 @@ macro_rules! fused_loop {
                 columns[usize::from(column)] = $column.as_mut_ptr().cast();
             })*
             for row in start..end {
-                $(if let Some((system, run)) = const {
+                $(if let Some((system, binding, run)) = const {
                     match Self::FUSION.members[$member] {
-                        Some(system) => Some((system, system.kernels.fusable.unwrap())),
+                        Some(system) => {
+                            let binding = &system.plan.bindings[Self::FUSION.table];
+                            Some((system, binding, system.kernels.fusable.unwrap()))
+                        }
                         None => None,
                     }
                 } {
@@ -113,12 +116,7 @@ macro_rules! fused_loop {
                         table: Some(table),
                         columns: columns.as_ptr(),
                         shape: table.shape,
-                        binding: const {
-                            match Self::FUSION.members[$member] {
-                                Some(system) => &system.plan.bindings[Self::FUSION.table],
-                                None => &crate::plan::bind::Binding::NONE,
-                            }
-                        },
+                        binding,
                         ..call.batch(system)
                     };
                     // SAFETY: the batch is dense, and has every column that the system binds. A

@@ -69,7 +69,7 @@ impl State {
     /// Runs each system of a stage separately, and then flushes. Times each if timing is on.
     #[cold]
     pub(crate) fn run_one_by_one(&mut self, stage: Stage) -> Result<(), Error> {
-        let dispatcher @ Dispatcher { state } = Dispatcher::new(self);
+        let dispatcher @ Dispatcher { state, .. } = Dispatcher::new(self);
         let (call, steps) = (&Call::new(state, None), state.schedule.list(stage as usize));
         for (index, step) in steps.iter().enumerate() {
             let start = state.timers.start();
