@@ -80,10 +80,10 @@ pub use mangle_derive::{Alias, Mangle, Schema, Signature, system};
 pub use {bumpalo, glam};
 
 pub use crate::api::any_registry::AnyRegistry;
-pub use crate::api::context::{Context, Walk};
+pub use crate::api::context::Context;
 pub use crate::api::filter::{Live, Part, Root, Without};
 pub use crate::api::iter::Iter;
-pub use crate::api::lend::Match;
+pub use crate::api::lend::{Match, Walk};
 #[cfg(feature = "parallel")]
 pub use crate::api::parallel::ParallelContext;
 pub use crate::api::registry::Registry;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::after_frame::Phase;
 use super::lend::{Reader, View, Writer};
+use super::relatives::{Order, Relatives};
 use super::schema::{NoSchema, Schema};
 use super::world::World;
 use crate::error::Error;

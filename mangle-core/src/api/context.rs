@@ -1,8 +1,9 @@
-//! `Context` and `Walk`, which queue work and post events while fields are borrowed.
+//! `Context`, which queues work and posts events while fields are borrowed.
 
 use std::marker::PhantomData;
 
-use super::lend::{ExtraWriter, MatchRef};
+use super::lend::MatchRef;
+use super::relatives::{Order, Relatives};
 use super::schema::{Schema, Stores};
 use crate::events::posts::Direction;
 use crate::handle::{AnyHandle, Handle};
@@ -49,36 +50,3 @@ impl<'a, R: Schema> Context<'a, R> {
 }
 
 opaque_debug!(Context<R>);
-
-/// The second argument of a [`walk`](crate::Registry::walk) closure. It can do everything that
-/// [`Context`] can, and also access extra data.
-pub struct Walk<'a, R> {
-    match_ref: MatchRef<'a>,
-    extras: ExtraWriter<'a>,
-    schema: PhantomData<fn() -> R>,
-}
-
-impl<'a, R: Schema> Walk<'a, R> {
-    #[inline(always)]
-    pub(crate) fn new(match_ref: MatchRef<'a>, extras: ExtraWriter<'a>) -> Self {
-        Self { match_ref, extras, schema: PhantomData }
-    }
-
-    match_methods!();
-    queue_methods!(match_ref);
-    extra_methods!();
-
-    /// See [`Registry::extra_of`](crate::Registry::extra_of).
-    #[inline]
-    pub fn extra_of<T: 'static>(&self) -> Option<&T> {
-        self.extras.extra()
-    }
-
-    /// See [`Registry::extra_of_mut`](crate::Registry::extra_of_mut).
-    #[inline]
-    pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        self.extras.extra_mut()
-    }
-}
-
-opaque_debug!(Walk<R>);

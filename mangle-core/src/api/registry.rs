@@ -4,7 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::context::Walk;
+use super::lend::Walk;
+use super::relatives::{Order, Relatives};
 use super::schema::{Schema, Stores};
 use super::signature::Signature;
 use crate::error::Error;
@@ -210,7 +211,7 @@ impl<R: Schema> Registry<R> {
         // Unrolled, so that an empty stage compiles to nothing.
         macro_rules! run {
             ($delta:expr => $($stage:ident)*) => {$(
-                if const { Self::has_systems_in(Stage::$stage, Stage::$stage) } {
+                if const { <R::Compiled>::SCHEDULE.has_systems_in(Stage::$stage, Stage::$stage) } {
                     self.state.run_stage(Stage::$stage, $delta)?;
                 }
             )*};
@@ -220,7 +221,8 @@ impl<R: Schema> Registry<R> {
             self.state.deliver_delayed(delta)?;
         }
         run!(delta => PreUpdate);
-        if const { Self::has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) } {
+        if const { <R::Compiled>::SCHEDULE.has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) }
+        {
             for _ in 0..self.state.time.clock.advance(delta) {
                 run!(Delta::from_seconds(self.state.time.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);
             }
@@ -330,10 +332,6 @@ impl<R: Schema> Registry<R> {
     /// and debugging.
     pub fn set_tuned(&mut self, tuned: bool) {
         self.state.tuning.set_enabled(tuned);
-    }
-
-    const fn has_systems_in(first: Stage, last: Stage) -> bool {
-        <R::Compiled>::SCHEDULE.has_systems_in(first, last)
     }
 
     #[inline(always)]

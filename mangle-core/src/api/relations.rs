@@ -35,33 +35,24 @@ macro_rules! relation_methods {
         }
 
         /// A row's children, in the order they were linked.
-        pub fn children(
-            &self,
-            parent: impl Into<AnyHandle>,
-        ) -> crate::api::relatives::Relatives<$life> {
-            crate::api::relatives::Relatives::children(self.state(), parent.into().raw)
+        pub fn children(&self, parent: impl Into<AnyHandle>) -> Relatives<$life> {
+            Relatives::new(self.state(), Order::Children, parent.into())
         }
 
         /// A row's parent, grandparent, and so on.
-        pub fn ancestors(
-            &self,
-            child: impl Into<AnyHandle>,
-        ) -> crate::api::relatives::Relatives<$life> {
-            crate::api::relatives::Relatives::ancestors(self.state(), child.into().raw)
+        pub fn ancestors(&self, child: impl Into<AnyHandle>) -> Relatives<$life> {
+            Relatives::new(self.state(), Order::Ancestors, child.into())
         }
 
         /// A row's children, each followed by its own descendants.
-        pub fn descendants(
-            &self,
-            parent: impl Into<AnyHandle>,
-        ) -> crate::api::relatives::Relatives<$life> {
-            crate::api::relatives::Relatives::descendants(self.state(), parent.into().raw)
+        pub fn descendants(&self, parent: impl Into<AnyHandle>) -> Relatives<$life> {
+            Relatives::new(self.state(), Order::Descendants { depth: 1 }, parent.into())
         }
 
         /// Every row that has children, in the order of their [`rank`](crate::AnyHandle::rank).
         #[inline]
-        pub fn parents(&self) -> crate::api::relatives::Relatives<$life> {
-            crate::api::relatives::Relatives::parents(self.state())
+        pub fn parents(&self) -> Relatives<$life> {
+            Relatives::new(self.state(), Order::Parents, AnyHandle::default())
         }
     };
 }

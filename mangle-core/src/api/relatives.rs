@@ -5,7 +5,6 @@ use std::iter::FusedIterator;
 
 use crate::handle::{AnyHandle, RawHandle};
 use crate::run::state::State;
-use crate::storage::relations::Relations;
 
 /// An iterator over the children, ancestors or descendants of a row, or over all parents.
 ///
@@ -49,7 +48,7 @@ pub struct Relatives<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Order {
+pub(super) enum Order {
     Children,
     Parents,
     Ancestors,
@@ -57,31 +56,16 @@ enum Order {
 }
 
 impl<'a> Relatives<'a> {
-    pub(super) fn children(state: &'a State, of: RawHandle) -> Self {
-        Self::new(state, Order::Children, |relations| relations.first_child(of))
-    }
-
+    /// `Order::Parents` ignores `of`.
     #[inline]
-    pub(super) fn parents(state: &'a State) -> Self {
-        Self::new(state, Order::Parents, |relations| relations.next_parent(None))
-    }
-
-    pub(super) fn ancestors(state: &'a State, of: RawHandle) -> Self {
-        Self::new(state, Order::Ancestors, |relations| relations.parent(of))
-    }
-
-    pub(super) fn descendants(state: &'a State, of: RawHandle) -> Self {
-        Self { order: Order::Descendants { depth: 1 }, ..Self::children(state, of) }
-    }
-
-    #[inline]
-    fn new(
-        state: &'a State,
-        order: Order,
-        first: impl FnOnce(&Relations) -> Option<RawHandle>,
-    ) -> Self {
+    pub(super) fn new(state: &'a State, order: Order, of: AnyHandle) -> Self {
         let relations = state.relations.borrow();
-        Self { state, next: first(&relations), order, changes_at_start: relations.changes }
+        let next = match order {
+            Order::Children | Order::Descendants { .. } => relations.first_child(of.raw),
+            Order::Parents => relations.next_parent(None),
+            Order::Ancestors => relations.parent(of.raw),
+        };
+        Self { state, next, order, changes_at_start: relations.changes }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::context::Walk;
-use super::lend::{Reader, Writer};
+use super::lend::{Reader, Walk, Writer};
+use super::relatives::{Order, Relatives};
 use super::schema::{Schema, Stores};
 use super::signature::Signature;
 use crate::error::Error;

@@ -5,8 +5,8 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::{Reader, View, Writer, fields};
-use crate::api::context::Walk;
+use super::{Reader, View, Walk, Writer, fields};
+use crate::api::relatives::{Order, Relatives};
 use crate::api::schema::{Schema, Stores};
 use crate::api::signature::Signature;
 use crate::api::world::World;

@@ -16,6 +16,7 @@ use std::ptr;
 
 pub use self::matched::Match;
 pub(crate) use self::matched::{MatchRef, first_entry};
+pub use self::walk::Walk;
 use super::any_registry::AnyRegistry;
 use super::iter::Iter;
 use super::registry::Registry;
@@ -47,9 +48,6 @@ pub(crate) struct Reader<'a, R>(pub(crate) View<'a, R>);
 
 /// Exclusive access to every field and all extra data.
 pub(crate) struct Writer<'a, R>(View<'a, R>);
-
-/// Exclusive access to the extra data alone.
-pub(crate) struct ExtraWriter<'a>(&'a State);
 
 impl<R> Clone for View<'_, R> {
     fn clone(&self) -> Self {
@@ -268,20 +266,6 @@ impl<'a, R: Schema> Reader<'a, R> {
     pub(crate) fn extra<T: 'static>(self) -> Option<&'a T> {
         // SAFETY: a reader may read any extra data.
         self.0.state.extras.of_type().map(|extra| unsafe { extra.as_ref() })
-    }
-}
-
-impl ExtraWriter<'_> {
-    #[inline]
-    pub(crate) fn extra<T: 'static>(&self) -> Option<&T> {
-        // SAFETY: `self` has exclusive access, and stays borrowed while the result lives.
-        self.0.extras.of_type().map(|extra| unsafe { extra.as_ref() })
-    }
-
-    #[inline]
-    pub(crate) fn extra_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        // SAFETY: `self` has exclusive access, and stays mutably borrowed while the result lives.
-        self.0.extras.of_type().map(|mut extra| unsafe { extra.as_mut() })
     }
 }
 

@@ -1,15 +1,48 @@
 //! Implements `each`, `each_in` and `walk`, which call a closure for every match.
-#![expect(unsafe_code, reason = "turns a batch's field pointers into references")]
+#![expect(unsafe_code, reason = "turns field and extra-data pointers into references")]
 
+use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::{ExtraWriter, MatchRef, Writer};
-use crate::api::context::Walk;
-use crate::api::schema::Schema;
+use super::{MatchRef, Writer};
+use crate::api::relatives::{Order, Relatives};
+use crate::api::schema::{Schema, Stores};
 use crate::api::signature::Signature;
-use crate::handle::AnyHandle;
+use crate::events::posts::Direction;
+use crate::handle::{AnyHandle, Handle};
+use crate::model::shape::Shape;
+use crate::model::structure::Structure;
 use crate::run::batch::Batch;
 use crate::run::parts::cursor::WalkMode;
+
+/// The second argument of a [`walk`](crate::Registry::walk) closure. It can do everything that
+/// [`Context`](crate::Context) can, and also access extra data.
+pub struct Walk<'a, R> {
+    match_ref: MatchRef<'a>,
+    schema: PhantomData<fn() -> R>,
+}
+
+impl<'a, R: Schema> Walk<'a, R> {
+    match_methods!();
+    queue_methods!(match_ref);
+    extra_methods!();
+
+    /// See [`Registry::extra_of`](crate::Registry::extra_of).
+    #[inline]
+    pub fn extra_of<T: 'static>(&self) -> Option<&T> {
+        // SAFETY: a `Walk` has exclusive access to the extra data, and stays borrowed.
+        self.state().extras.of_type().map(|extra| unsafe { extra.as_ref() })
+    }
+
+    /// See [`Registry::extra_of_mut`](crate::Registry::extra_of_mut).
+    #[inline]
+    pub fn extra_of_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        // SAFETY: a `Walk` has exclusive access to the extra data, and stays mutably borrowed.
+        self.state().extras.of_type().map(|mut extra| unsafe { extra.as_mut() })
+    }
+}
+
+opaque_debug!(Walk<R>);
 
 impl<R: Schema> Writer<'_, R> {
     #[inline]
@@ -44,7 +77,7 @@ impl<R: Schema> Writer<'_, R> {
     ) -> bool {
         // The writer's access is split: `fields` gets the match, and `Walk` gets the extra data.
         let outcome = self.visit::<S>(None, true, |fields, batch, index| {
-            let walk = Walk::new(MatchRef::new(batch, index), ExtraWriter(batch.call.state));
+            let walk = Walk { match_ref: MatchRef::new(batch, index), schema: PhantomData };
             visit(fields, walk).continue_value().ok_or(Stop)
         });
         outcome.is_err()
