@@ -1,7 +1,7 @@
 //! Loading, unloading and swapping.
 
 use mangle_core::prelude::*;
-use mangle_core::{LoadedScene, Scene};
+use mangle_core::{LoadedScene, Reparented, Scene};
 
 use crate::game::{Body, Game, Level, Rock, Ship, scene, sizes};
 
@@ -146,4 +146,32 @@ fn a_system_swaps_the_scene_and_receivers_see_it_whole() {
         registry.process(0.1).unwrap();
     }
     assert_eq!(registry.extra_of::<Progress>().unwrap().log, ["+1 0", "-1", "+2 1", "+3 0"]);
+}
+
+#[test]
+fn unloading_transient_objects_runs_no_after_frame_callback() {
+    #[derive(Mangle, serde::Deserialize)]
+    #[mangle(transient)]
+    struct Lift;
+
+    #[system]
+    fn restart(#[event] _: &Reparented, mut cx: Context<Lifts>) {
+        cx.after_frame(|registry| {
+            registry.clear();
+            Ok(())
+        });
+    }
+
+    #[derive(Schema)]
+    #[mangle(types(Rock, Lift), systems(restart))]
+    struct Lifts;
+
+    let mut registry = Registry::<Lifts>::default();
+    let loaded = registry.load_scene(&scene("Lift")).unwrap();
+    let rider = registry.add(rock(1));
+    registry.set_parent(rider, loaded.rows()[0]).unwrap();
+    registry.unload_transient_objects(&loaded);
+    assert!(registry.contains(rider) && registry.is_empty::<Lift>());
+    registry.process(0.0).unwrap();
+    assert!(!registry.contains(rider));
 }

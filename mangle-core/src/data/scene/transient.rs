@@ -148,7 +148,7 @@ impl AnyRegistry {
                 None => self.remove_parent(child).is_some(),
             };
         if has_moved {
-            let outcome = self.emit_to(child, Reparented);
+            let outcome = self.send(Reparented, Some(child));
             self.state.leftovers.defer_error(outcome);
         }
     }
