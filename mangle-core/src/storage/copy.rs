@@ -116,8 +116,12 @@ fn unbox<T: 'static>(value: Box<dyn Any>) -> T {
 
 impl Queue {
     /// Queues a row of the table's type.
-    pub(crate) fn append_boxed(&self, table: &Table, value: Box<dyn Any>) -> RawHandle {
-        // SAFETY: the function was instantiated for this table's type.
+    ///
+    /// # Safety
+    ///
+    /// The table and the queue belong to the same registry.
+    pub(crate) unsafe fn append_boxed(&self, table: &Table, value: Box<dyn Any>) -> RawHandle {
+        // SAFETY: promised by the caller, and the function was instantiated for this table's type.
         unsafe { (table.row_type.boxed.append)(self, table, value) }
     }
 }

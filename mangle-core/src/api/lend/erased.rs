@@ -11,6 +11,12 @@ use crate::events::posts::{AnyEvent, Post};
 use crate::handle::AnyHandle;
 
 impl<R> View<'_, R> {
+    pub(crate) fn append_boxed(self, table: usize, row: Box<dyn Any>) -> AnyHandle {
+        let state = self.state;
+        // SAFETY: the table and the queue are both this registry's.
+        state.any_handle(unsafe { state.queue.append_boxed(&state.tables[table], row) })
+    }
+
     fn field(self, table: usize, row: usize, index: usize) -> *mut dyn Any {
         let table = &self.state.tables[table];
         let field = &table.shape.fields[index];

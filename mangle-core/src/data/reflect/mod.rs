@@ -285,8 +285,7 @@ impl<'a> Reflect<'a> {
         let table = self.catalogue.table(type_name)?;
         let row = build(self.catalogue.rows[table].vtable.codec, value)
             .map_err(|error| error.inside(&[Step::Field(type_name)]))?;
-        let state = self.writer.view().state;
-        Ok(state.any_handle(state.queue.append_boxed(&state.tables[table], row)))
+        Ok(self.writer.view().append_boxed(table, row))
     }
 
     /// Emits one of the [`event_types`](Self::event_types), to one row or to all.
