@@ -126,7 +126,7 @@ pub struct Composed<T, const IS_SPLIT: bool>(PhantomData<T>);
 /// Substitutes an empty struct for a field that can't be composed. The derive's output then still
 /// compiles, so `check::composed` gives the only error.
 pub trait OrNothing {
-    /// `T` if it can be split, or else [`Nothing`].
+    /// `T` if it can be split, or else `Nothing`.
     type Split: Split;
 }
 
