@@ -113,9 +113,9 @@ pub use crate::model::identity::Identity;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;
 pub use crate::model::typed_handle::WrongType;
+pub use crate::run::profiling::Timing;
 pub use crate::run::stage::Stage;
 pub use crate::run::time::Delta;
-pub use crate::run::timing::Timing;
 pub use crate::storage::relations::RelationError;
 #[cfg(feature = "scene")]
 pub use crate::value::{Value, ValueError, ValueForm, ValueType};

@@ -6,14 +6,14 @@
 /// Fails the build unless `R` stores the type.
 macro_rules! registered {
     ($type:ty) => {
-        let () = crate::run::compiled::Registered::<$type, R>::CHECKED;
+        let () = crate::run::constants::Registered::<$type, R>::CHECKED;
     };
 }
 
 /// Fails the build if a signature is ambiguous on a type of `R`.
 macro_rules! unambiguous {
     ($($signature:ty),*) => {
-        $(let () = crate::run::compiled::SignatureIn::<$signature, R>::CHECKED;)*
+        $(let () = crate::run::constants::SignatureIn::<$signature, R>::CHECKED;)*
     };
 }
 
@@ -314,7 +314,7 @@ macro_rules! lookup_methods {
 
         /// How long each system took in the last whole frame, in the order they ran. It is empty
         /// unless [`set_timed`](Self::set_timed) is on.
-        pub fn timings(&self) -> impl Iterator<Item = crate::run::timing::Timing> {
+        pub fn timings(&self) -> impl Iterator<Item = crate::run::profiling::Timing> {
             self.state().timers.read(self.state().schedule)
         }
 

@@ -14,7 +14,7 @@ use crate::handle::{AnyHandle, Handle, RawHandle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 use crate::run::check;
-use crate::run::compiled::Compiled;
+use crate::run::constants::Compiled;
 use crate::run::stage::Stage;
 use crate::run::state::{State, TypedState};
 use crate::run::time::Delta;

@@ -7,7 +7,7 @@ use super::registry::Registry;
 use crate::model::structure::Structure;
 use crate::model::type_info::TypeInfo;
 use crate::run::bound_system::SystemList;
-use crate::run::compiled::{Compiled, HasSystemList, Sizes};
+use crate::run::constants::{Compiled, HasSystemList, Sizes};
 use crate::schema::declaration::{Declaration, Model};
 
 /// The types, systems, extra data and plugins of a game or a plugin.

@@ -9,7 +9,7 @@ use crate::api::schema::Schema;
 use crate::model::shape::Shape;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::query::Role;
-use crate::run::compiled::Compiled;
+use crate::run::constants::Compiled;
 
 fn explain(system: PlannedSystem, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     let info = system.bound.info;

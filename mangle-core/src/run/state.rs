@@ -5,16 +5,16 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
 use super::changes::Watch;
-use super::compiled::Compiled;
+use super::constants::Compiled;
 use super::extras::Extras;
 use super::leftovers::Leftovers;
 use super::lifecycle::Lifecycle;
 use super::parts::detached::DetachStack;
 use super::parts::pool::CursorPool;
+use super::profiling::Timers;
 use super::schedule::Schedule;
 use super::stages::tuning::Tuning;
 use super::time::{Delta, Time};
-use super::timing::Timers;
 use crate::api::after_frame::AfterFrame;
 use crate::api::schema::Schema;
 use crate::events::Events;

@@ -9,24 +9,24 @@ use crate::Editor;
 /// Gives the number of a system that was clicked.
 pub(crate) fn show_matches(ui: &mut Ui, editor: &Editor) -> Option<usize> {
     let (registry, path) = (editor.registry(), editor.part().unwrap_or_default());
-    let Some(specimen) = editor.selected().and_then(|row| registry.inspect_part(row, path)) else {
+    let Some(structure) = editor.selected().and_then(|row| registry.inspect_part(row, path)) else {
         ui.weak("Select a row or a part, to see which systems match it.");
         return None;
     };
     ui.horizontal_wrapped(|ui| {
-        ui.heading(specimen.shape().to_string());
+        ui.heading(structure.shape().to_string());
         ui.weak(path);
-        ui.weak(if specimen.is_transient() { "transient" } else { "" });
+        ui.weak(if structure.is_transient() { "transient" } else { "" });
     });
     CollapsingHeader::new("Fields and flags").default_open(true).show(ui, |ui| {
         let width = (ui.available_width() - 20.0) / 3.0;
         Grid::new("flags").min_col_width(width).max_col_width(width).show(ui, |ui| {
-            specimen.fields().for_each(|field| flags(ui, &field));
+            structure.fields().for_each(|field| flags(ui, &field));
         });
     });
     let numbers =
         registry.systems().enumerate().filter(|(_, system)| !system.runs_once()).map(|it| it.0);
-    let mut fits: Vec<_> = numbers.zip(specimen.match_reports()).collect();
+    let mut fits: Vec<_> = numbers.zip(structure.match_reports()).collect();
     let order = own_first(registry);
     fits.sort_by_cached_key(|(number, _)| order.iter().position(|it| it == number));
     let mut clicked = None;

@@ -52,7 +52,7 @@ mod scoped;
 mod shared_loops;
 mod signatures;
 mod snapshots;
-mod specimens;
 mod stages;
+mod structure_reports;
 mod threads;
 mod walks;

@@ -29,7 +29,7 @@ use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
 use crate::plan::query::ParamAccess;
 use crate::run::batch::Batch;
-use crate::run::compiled::{Compiled, SignatureIn};
+use crate::run::constants::{Compiled, SignatureIn};
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::state::State;

@@ -2,7 +2,7 @@
 //! cache.
 #![expect(unsafe_code, reason = "calls systems' loops, which trust their bindings")]
 
-use super::fused::Fused;
+use super::fused_loop::Fused;
 use crate::run::call::Call;
 use crate::run::dispatch::{Dispatcher, infallible};
 use crate::run::schedule::Step;

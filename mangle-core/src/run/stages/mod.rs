@@ -2,8 +2,8 @@
 #![expect(unsafe_code, reason = "calls loops that need AVX2")]
 
 mod blocks;
-mod fused;
-pub(super) mod fusion;
+mod fused_loop;
+pub(super) mod fusion_plan;
 pub(super) mod tuning;
 mod unrolled;
 
@@ -30,9 +30,11 @@ impl<R: Schema> TypedState<R> {
             Some(run) if tuning.is_wide() && !tuning.uses_blocks() => unsafe {
                 run(dispatcher, call)
             },
-            _ => {
-                dispatcher.run_steps(call, stage, const { &fused::stages::<R>() }[stage as usize]())
-            }
+            _ => dispatcher.run_steps(
+                call,
+                stage,
+                const { &fused_loop::stages::<R>() }[stage as usize](),
+            ),
         }?;
         self.end_stage()
     }
@@ -44,7 +46,7 @@ impl Dispatcher<'_> {
         self,
         call: &Call<'_>,
         stage: Stage,
-        fused: &fused::StageLoops,
+        fused: &fused_loop::StageLoops,
     ) -> Result<(), Error> {
         let all = self.state.schedule.list(stage as usize);
         let mut steps = all;

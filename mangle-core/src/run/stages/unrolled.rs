@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 use crate::api::schema::Schema;
 use crate::error::Error;
 use crate::run::call::Call;
-use crate::run::compiled::Compiled;
+use crate::run::constants::Compiled;
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::stage::Stage;

@@ -5,12 +5,12 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
-use super::fusion::{self, Fusion, MAX_COLUMNS, MAX_FUSIONS};
+use super::fusion_plan::{self, Fusion, MAX_COLUMNS, MAX_FUSIONS};
 use crate::api::schema::Schema;
 use crate::model::shape::{Field, MAX_FIELDS};
 use crate::run::batch::Batch;
 use crate::run::call::Call;
-use crate::run::compiled::Compiled;
+use crate::run::constants::Compiled;
 use crate::run::stage::Stage;
 
 /// A [`Fusion`] and its loop.
@@ -44,7 +44,7 @@ struct Planned<R, const STAGE: usize>(PhantomData<R>);
 
 impl<R: Schema, const STAGE: usize> Planned<R, STAGE> {
     const FUSIONS: &'static [Option<Fusion>; MAX_FUSIONS] =
-        &fusion::of_stage(<R::Compiled>::SCHEDULE.list(STAGE), R::MODEL);
+        &fusion_plan::of_stage(<R::Compiled>::SCHEDULE.list(STAGE), R::MODEL);
 
     fn loops() -> &'static StageLoops {
         macro_rules! each {
@@ -139,4 +139,4 @@ impl<R: Schema, const STAGE: usize, const INDEX: usize> FusedLoop<R, STAGE, INDE
 }
 
 const _: () =
-    assert!(MAX_COLUMNS == 12 && fusion::MAX_MEMBERS == 8, "`fused_loop!` lists them all");
+    assert!(MAX_COLUMNS == 12 && fusion_plan::MAX_MEMBERS == 8, "`fused_loop!` lists them all");

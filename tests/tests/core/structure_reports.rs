@@ -69,13 +69,13 @@ fn ship(turrets: Vec<Turret>, crew: Option<u8>) -> Ship {
     Ship { hull, turrets, turrets_in_store, mode, spare: thing(9), crew }
 }
 
-fn tree(specimen: &StructureReport<'_>) -> Vec<String> {
-    let below = specimen.parts().flat_map(|part| tree(&part));
-    [format!("{}: {}", specimen.path(), specimen.shape())].into_iter().chain(below).collect()
+fn tree(structure: &StructureReport<'_>) -> Vec<String> {
+    let below = structure.parts().flat_map(|part| tree(&part));
+    [format!("{}: {}", structure.path(), structure.shape())].into_iter().chain(below).collect()
 }
 
-fn fit_of(specimen: Option<StructureReport<'_>>, name: &str) -> MatchReport {
-    specimen.unwrap().match_reports().find(|(system, _)| system.name() == name).unwrap().1
+fn fit_of(structure: Option<StructureReport<'_>>, name: &str) -> MatchReport {
+    structure.unwrap().match_reports().find(|(system, _)| system.name() == name).unwrap().1
 }
 
 fn texts<T: ToString>(items: &[T]) -> Vec<String> {
