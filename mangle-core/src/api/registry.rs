@@ -183,7 +183,8 @@ impl<R: Schema> Registry<R> {
         self.end_call().map(|()| stopped)
     }
 
-    /// Runs one frame that covers `delta` seconds: every [`Stage`] in order.
+    /// Runs one frame that covers `delta` seconds: the init [stages](Stage) the first time, and
+    /// then `First` to `Last`, with zero or more fixed steps. A frozen game runs fewer stages.
     ///
     /// If a system called `exit`, the frame ends with [`shutdown`](Self::shutdown). After the
     /// shutdown, `process` does nothing.

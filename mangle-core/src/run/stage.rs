@@ -59,9 +59,17 @@ pub enum Stage {
     PostShutdown,
 }
 
+// The code that runs stages lists them one by one, so that an empty stage compiles to nothing.
+const _: () = assert!(
+    Stage::COUNT == 17,
+    "add the new stage to a list below, to `Registry::process` and `process_frozen`, and to the \
+     indices in `stages/unrolled.rs` and `stages/fused_loop.rs`"
+);
+
 impl Stage {
     pub(crate) const COUNT: usize = Self::PostShutdown as usize + 1;
     pub(crate) const INIT: &[Self] = &[Self::PreInit, Self::Init, Self::PostInit];
+    /// The stages that `Registry::timings` reports on.
     pub(crate) const FRAME: &[Self] = &[
         Self::First,
         Self::PreUpdate,

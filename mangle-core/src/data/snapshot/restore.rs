@@ -27,7 +27,7 @@ pub(crate) struct Clock {
     pub(crate) init_stages_left: usize,
     pub(crate) game_time: f64,
     pub(crate) paused: bool,
-    /// How many delayed events have ever been posted.
+    /// How many delayed events have been posted, not counting events for transient rows.
     pub(crate) posted: u64,
 }
 
@@ -98,10 +98,19 @@ impl AnyRegistry {
         state.relations.get_mut().clear();
         replace(state);
         (0..state.tables.len()).for_each(|table| state.note_growth(table));
-        let Clock { fixed_step: step, max_fixed_steps: max_steps, owed, .. } = clock;
-        state.time.clock = FixedClock { step, max_steps, owed };
-        state.lifecycle.init_left = &Stage::INIT[Stage::INIT.len() - clock.init_stages_left..];
-        state.events.delays.get_mut().rewind(delays, clock.paused);
+        // `delays` already has the game time and the count of posts.
+        let Clock {
+            fixed_step,
+            max_fixed_steps,
+            owed,
+            init_stages_left,
+            paused,
+            game_time: _,
+            posted: _,
+        } = clock;
+        state.time.clock = FixedClock { step: fixed_step, max_steps: max_fixed_steps, owed };
+        state.lifecycle.init_left = &Stage::INIT[Stage::INIT.len() - init_stages_left..];
+        state.events.delays.get_mut().rewind(delays, paused);
 
         let first_new_callback = state.after_frame.len();
         let orphans = links.restore(state, &old_links);
