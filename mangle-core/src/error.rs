@@ -131,7 +131,7 @@ impl Error {
         Self::EventDepth { event, cause }
     }
 
-    /// An `Error` that the system passed on from `emit` isn't wrapped again.
+    /// Wraps a system's error in `Error::System`, unless it is already an `Error`, as from `emit`.
     #[cold]
     pub(crate) fn of_system(system: &'static str, source: BoxError) -> Self {
         source.downcast().map_or_else(|source| Self::System { system, source }, |inner| *inner)
@@ -152,7 +152,7 @@ impl<E: Into<BoxError>> ReturnValue<Result<(), E>> {
 
 /// The fallback conversion of a [`ReturnValue`].
 pub trait IntoSystemResult {
-    /// Keeps only the error's message, because the error may not be `Send` and `Sync`.
+    /// Converts an error to its message, because the error may not be `Send` and `Sync`.
     fn into_system_result(self) -> SystemResult;
 }
 

@@ -8,7 +8,7 @@ pub use crate::model::type_info::without_paths;
 /// A hash that changes when a row is added, is removed or gets another parent. A tool rebuilds its
 /// list of [`rows`](AnyRegistry::rows) when the hash changes.
 ///
-/// It reads eight bytes for each row, so that a game without tools has no counter to update.
+/// Each call hashes every row's handle. A counter would slow down games that have no tools.
 ///
 /// ```
 /// # use mangle_core::{prelude::*, tools::rows_stamp};

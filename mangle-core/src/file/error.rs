@@ -42,7 +42,7 @@ impl FileError {
         Self { cause: format!("{}\n  {note}", self.cause), ..self }
     }
 
-    /// The file's name, or `None` for a save that wasn't read from a file.
+    /// The file's name, or `None` if the input had none, such as a save that was read from memory.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }

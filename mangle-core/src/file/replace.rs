@@ -53,15 +53,15 @@ pub(crate) fn replace_with(
     Ok(())
 }
 
-/// A rename ignores the permissions of the file that it replaces, so they are checked here. The
-/// read-only flag is honoured even for the superuser.
+/// Whether the file mustn't be written, which a rename over it wouldn't check. The read-only flag
+/// is honoured even for the superuser.
 fn is_read_only(path: &Path, metadata: &fs::Metadata) -> bool {
     let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
     metadata.permissions().readonly()
         || File::options().write(true).open(path).is_err_and(is_denied)
 }
 
-/// Unlike `canonicalize`, it also follows a link to a file that isn't there yet.
+/// Follows symbolic links to the file. Unlike with `canonicalize`, the file needn't exist yet.
 fn follow_links(mut path: PathBuf) -> io::Result<PathBuf> {
     for _ in 0..MAX_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };

@@ -18,7 +18,7 @@ pub(super) fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
     remove_abandoned(folder);
     let mut names = tempfile::Builder::new();
     names.prefix(PREFIX).suffix(SUFFIX).rand_bytes(RANDOM_LETTERS);
-    // Opened here, because tempfile's own files are private to their owner.
+    // The file is opened here, because only its owner could read a file that tempfile opened.
     names.make_in(folder, |path| {
         let file = File::create_new(path)?;
         // On a file system without locks, `remove_abandoned` fails to lock too and removes nothing.

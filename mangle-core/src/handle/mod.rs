@@ -14,7 +14,8 @@ pub use self::pending_post::PendingPost;
 #[cfg(feature = "scene")]
 pub(crate) use self::serialize::{ANY_KIND, HANDLE_TOKEN};
 
-// A tag holds, from its lowest bit: the table (11 bits), `VACANT`, and the generation (20 bits).
+// A *tag* is the low half of a handle, which a look-up compares with the tag in the row's slot. It
+// holds, from its lowest bit: the table (11 bits), `VACANT`, and the generation (20 bits).
 pub(crate) const MAX_TABLES: usize = 1 << 11;
 /// Set in the tag of an unused slot, and never in a handle's.
 pub(crate) const VACANT: u32 = MAX_TABLES as u32;
@@ -111,7 +112,7 @@ impl<T> Handle<T> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AnyHandle {
     pub(crate) raw: RawHandle,
-    /// The low half of the row type's key. Only `downcast` uses it: look-ups use the table index.
+    /// The low half of the row type's `Key`, for downcasts. Look-ups use the table index in `raw`.
     pub(crate) kind: u32,
 }
 

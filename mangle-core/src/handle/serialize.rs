@@ -20,7 +20,7 @@ pub(crate) const ANY_KIND: u32 = u32::from_be_bytes(*b"save");
 struct MangleHandle((u64, u32));
 
 impl RawHandle {
-    /// Returns `None` if the table or the generation is out of range.
+    /// Builds a handle, or returns `None` if the table or the generation is out of range.
     pub(crate) fn from_parts(table: usize, index: u32, generation: u32) -> Option<Self> {
         let tag = NonZeroU32::new(generation)?.checked_mul(GENERATION_STEP)?;
         (table < MAX_TABLES).then(|| Self::new(index, tag | table as u32))

@@ -54,7 +54,7 @@ fn name(shape: &Shape) -> String {
 }
 
 impl<R: Schema> Registry<R> {
-    /// Says which system binds which field of which type, and which types it misses by one field.
+    /// Lists each system's matching types and bound fields, and the types that fail only one entry.
     ///
     /// ```
     /// # use mangle_core::prelude::*;

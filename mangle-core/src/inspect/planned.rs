@@ -8,6 +8,7 @@ use crate::plan::query::{ParamAccess, Query, Role};
 use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::{Declaration, Model};
 
+/// One system's plan, with the model whose shapes the plan refers to.
 #[derive(Clone, Copy)]
 pub(super) struct PlannedSystem {
     pub(super) model: &'static Model,

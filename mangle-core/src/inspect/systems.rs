@@ -16,7 +16,8 @@ use crate::run::stage::Stage;
 pub struct SystemReport<'a> {
     registry: &'a AnyRegistry,
     pub(super) planned: PlannedSystem,
-    /// The system's `(list, index)` in the schedule, or `None` if it never runs.
+    /// The system's `(list, index)` in the schedule, which has a list for each stage and then one
+    /// for receivers. `None` if the system never runs.
     step: Option<(usize, usize)>,
 }
 
@@ -59,7 +60,7 @@ impl<'a> SystemReport<'a> {
         self.planned.bound.info.event_vtable.map(|event| without_paths((event.type_name)()))
     }
 
-    /// Whether the system asks for no fields, and so runs once instead of once per match.
+    /// Whether the system runs once instead of once per match, as when it takes only extra data.
     pub fn runs_once(&self) -> bool {
         !self.planned.bound.mode.per_match
     }
@@ -115,7 +116,7 @@ impl<'a> SystemReport<'a> {
         self.planned.bound.plan.tables.iter().map(|&table| usize::from(table))
     }
 
-    /// Calls `map` on each match in a table. The report is lent, because it is costly to clone.
+    /// Calls `map` on each match in a table. `map` borrows the report, which is costly to clone.
     fn map_matches<T>(
         self,
         table: usize,

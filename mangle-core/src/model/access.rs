@@ -36,10 +36,10 @@ pub(crate) struct Elements {
     pub(crate) len: usize,
 }
 
-/// [`open`] for one container type.
+/// Returns the elements of a container: [`open`] for one container type.
 pub(crate) type Open = unsafe fn(*mut u8, bool) -> Elements;
 
-/// [`remove`] for one container type.
+/// Removes elements from a container: [`remove`] for one container type.
 type Remove = unsafe fn(*mut u8, &dyn Fn(usize) -> bool);
 
 /// The type-erased form of [`Contains`]. Every walk over parts enters containers through this.
@@ -157,7 +157,8 @@ unsafe fn open<C: Contains>(container: *mut u8, writes: bool) -> Elements {
             false => ptr::from_ref((*container.cast::<C>()).elements()).cast_mut(),
         }
     };
-    // With `container`'s provenance, inline elements stay valid when an enclosing enum is read.
+    // Inline elements keep `container`'s provenance. A pointer derived from a `&mut` would become
+    // invalid as soon as an enclosing enum was read.
     let first = if C::IS_INLINE { container.with_addr(elements.addr()) } else { elements.cast() };
     Elements { first, len: elements.len() }
 }
@@ -184,7 +185,7 @@ impl Field {
     }
 }
 
-/// Locates the fields of one enum type, because `offset_of!` doesn't support enums.
+/// Locates the members of one enum type, because `offset_of!` doesn't support enums.
 #[derive(Clone, Copy)]
 pub(crate) struct MemberAccess(unsafe fn(*const u8, usize) -> Option<*const u8>);
 
@@ -195,7 +196,7 @@ impl MemberAccess {
         Self(unsafe { transmute::<fn(&T, usize) -> Option<*const u8>, Erased>(member) })
     }
 
-    /// The field with this number, if its variant is the active one.
+    /// A pointer to the member with this `Member::position`, if its variant is the active one.
     ///
     /// # Safety
     ///
@@ -209,7 +210,7 @@ impl MemberAccess {
     }
 }
 
-/// A `when` function with its argument type erased.
+/// The predicate of a system's `when` condition, with its argument type erased.
 #[derive(Clone, Copy)]
 pub(crate) struct WhenFn {
     test: unsafe fn(*const u8) -> bool,

@@ -27,13 +27,14 @@ macro_rules! __codecs {
     };
 }
 
-/// Returns `None` for a value of another type, as does [`MapFields`].
+/// Casts a value to `dyn Serialize`. Returns `None` for a value of another type.
 pub(crate) type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
+/// Finds where a value's serialized fields are. Returns `None` for a value of another type.
 pub(crate) type MapFields = fn(&dyn Any) -> Option<FieldMap>;
-/// The input is `'static`, so this also works for a type that contains a `&'static str`.
+/// Deserializes a value. The input is `'static`, so the type may contain a `&'static str`.
 pub(crate) type Make =
     fn(&mut dyn erased_serde::Deserializer<'static>) -> Result<Box<dyn Any>, erased_serde::Error>;
-/// Returns `false` if either value is of another type.
+/// Overwrites the first value with the second. Returns `false` if either is of another type.
 pub(crate) type Assign = fn(&mut dyn Any, Box<dyn Any>) -> bool;
 
 /// The functions of whichever of `Serialize`, `Deserialize` and `Default` a type implements.
@@ -44,7 +45,7 @@ pub struct Codec {
     pub(crate) make: Option<Make>,
     pub(crate) replay: Option<ReplayFn>,
     pub(crate) assign: Assign,
-    /// For an alias, this is the alias's default rather than its inner type's.
+    /// Makes the default value. For an alias, that is the alias's default, not its inner type's.
     pub(crate) default: Option<DefaultValue>,
 }
 
@@ -57,7 +58,7 @@ impl Codec {
         Self { erase: None, map_fields: None, make: None, replay: None, assign, default }
     }
 
-    /// Uses the first `Some` of each array.
+    /// Uses the first `Some` of each array, which lists an alias's inner type before the type.
     pub const fn new(
         serialize: [Option<(Erase, MapFields)>; 2],
         deserialize: [Option<(Make, Assign, ReplayFn)>; 2],

@@ -14,12 +14,14 @@ use super::type_info::{AsAny, Key, TypeInfo, as_any};
 pub struct Description {
     pub(crate) ty: &'static TypeInfo,
     pub(crate) form: Form,
-    /// A codec for each member of a struct, followed by codecs that only make default values.
+    /// For a struct, a codec for each member, and then one that only makes the struct's default.
+    /// For an enum, a codec for each member that only makes the default of the member's type.
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) codecs: &'static [Codec],
 }
 
 pub(crate) enum Form {
+    /// A type whose contents never match, such as `f32` or `HashMap`.
     Opaque,
     Struct {
         members: &'static [Member],
@@ -33,7 +35,8 @@ pub(crate) enum Form {
         element: DescriptionLink,
         access: ContainerAccess,
     },
-    /// The depth limit was reached. That is harmless if a shallower description exists too.
+    /// A generic type whose members are left out, because it recurses or nests too deep. That is
+    /// an error only if the schema needs the members and has no shallower description of the type.
     Truncated,
 }
 
@@ -87,7 +90,7 @@ pub enum Mode {
 /// A field as declared, before `compose` is flattened.
 pub struct Member {
     pub(crate) name: &'static str,
-    /// The offset in a struct; in an enum, the field's number, counted through all variants.
+    /// In a struct, the byte offset. In an enum, the member's number, counted through all variants.
     pub(crate) position: usize,
     pub(crate) mode: Mode,
     /// The type that the field matches as, if that type has an identity.
@@ -131,7 +134,8 @@ pub trait DescribeAt<D> {
 pub struct Derived<T, D>(PhantomData<(T, D)>);
 
 impl<T: DescribeAt<D> + Identity, D: Depth> Describe for Derived<T, D> {
-    // A recursive generic type is described twice, as a row and as a part, and then truncated.
+    // A generic type that contains itself is described twice, as a row and as a part. The third
+    // level is truncated, without waiting for the depth counter.
     const LINK: DescriptionLink =
         if D::OWNERS[0] == T::TYPE_INFO.key && D::OWNERS[1] == T::TYPE_INFO.key {
             Truncated::<T>::LINK
@@ -148,7 +152,7 @@ impl<T: Identity> Describe for Opaque<T> {
         DescriptionLink::new(&Description::new(T::TYPE_INFO, Form::Opaque));
 }
 
-/// Describes a type at the depth limit, without its members.
+/// Describes a generic type without its members, which ends a recursion.
 pub struct Truncated<T>(PhantomData<T>);
 
 impl<T: Identity> Describe for Truncated<T> {
@@ -156,8 +160,9 @@ impl<T: Identity> Describe for Truncated<T> {
         DescriptionLink::new(&Description::new(T::TYPE_INFO, Form::Truncated));
 }
 
-/// A description's depth inside generic types. A generic type can't have a static, so a recursive
-/// one is described again at each level, until this type-level counter reaches zero.
+/// A description's depth inside generic types. A generic type can't have a static, so it is
+/// described again at each level. A type that contains itself directly is cut off after two levels
+/// (see [`Derived`]), and any other nesting when this type-level counter reaches zero.
 pub trait Depth: 'static {
     /// The keys of the two innermost enclosing generic types.
     const OWNERS: [Key; 2];
@@ -165,7 +170,7 @@ pub trait Depth: 'static {
     type Below<T: Identity, Owner: Identity>: Describe;
 }
 
-/// A depth with `Left` levels to go.
+/// A depth with `Left` levels to go, inside the generic type `Owner`, which is inside `Outer`.
 pub struct Level<Left, Owner = (), Outer = ()>(PhantomData<(Left, Owner, Outer)>);
 
 impl<Left: Counter, Owner: Identity, Outer: Identity> Depth for Level<Left, Owner, Outer> {
@@ -218,7 +223,8 @@ pub trait ProbeFallback {
     const DEFAULT: Option<MakeDefault> = None;
 }
 
-/// Replaces a type that mustn't be probed for serde's traits: see `probed` in mangle-derive.
+/// Stands in for a type that contains a reference, when probing for serde's traits. Probes ignore
+/// lifetimes, and so would wrongly report `&'static str` as `DeserializeOwned`.
 pub struct NoSerde;
 
 pub(crate) type MakeDefault = fn() -> Box<dyn std::any::Any>;

@@ -74,7 +74,7 @@ generic!(Opaque<Self>: PhantomData<T>, Handle<T>);
 
 tuples!(() (A) (A B) (A B C) (A B C E) (A B C E F) (A B C E F G));
 
-// SAFETY: as in `identity!`.
+// SAFETY: `Value` is the array itself, which `Container` describes through its `Contains` impl.
 unsafe impl<T: Identity, const N: usize> Identity for [T; N] {
     type Value = Self;
     type Probed = Self;

@@ -45,7 +45,7 @@ pub unsafe trait Identity: Sized + 'static {
     #[doc(hidden)]
     const IS_TRANSIENT: bool = false;
 
-    /// `Value`, or `NoSerde` if `Value` contains a reference: see `probed` in mangle-derive.
+    /// The type to probe for serde's traits: `Value`, or `NoSerde` if `Value` contains a reference.
     #[doc(hidden)]
     type Probed: 'static;
 

@@ -1,5 +1,9 @@
 //! Compile-time descriptions of types: their identities, their fields and their shapes.
 //!
+//! A *member* is a field as the source declares it (`description::Member`). A *field* is what a
+//! system sees (`shape::Field`): a `compose` member is replaced by its own fields, and any other
+//! member is one field.
+//!
 //! Nearly everything here is a `const fn` over plain data.
 
 /// A `for` loop over a range, which a `const fn` can't have yet.

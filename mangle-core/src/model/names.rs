@@ -1,6 +1,6 @@
 //! Compares the names of entries, fields and types.
 
-/// Whether two names are equal, ignoring leading underscores. A bare `_` equals no name.
+/// Whether two names are equal, ignoring leading underscores. A bare `_` never equals anything.
 pub(crate) const fn same_name(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (skip_underscores(a.as_bytes()), skip_underscores(b.as_bytes()));
     if a.is_empty() || a.len() != b.len() {
@@ -43,7 +43,7 @@ pub(crate) const fn is_part_of_type_name(name: &str, type_name: &str) -> bool {
     false
 }
 
-/// `Transform` for `Transform2d` and `Transform3d`.
+/// Strips a `2d` or `3d` suffix, so that `Transform2d` gives `Transform`.
 pub(crate) const fn without_dimension(type_name: &str) -> &str {
     match type_name.as_bytes() {
         [stem @ .., b'2' | b'3', b'd' | b'D'] => type_name.split_at(stem.len()).0,

@@ -12,7 +12,8 @@ use super::type_info::{AsAny, Key, MASK_BITS, NO_KEY, TypeInfo, as_any};
 /// A field index that means "no field".
 pub(crate) const UNBOUND: u8 = u8::MAX;
 
-/// A field index that means "several fields". For a `Without`, all of them must be `None`.
+/// A field index that means "several fields". A `Without<T>` entry is bound to it if the shape has
+/// several `Option<T>` fields, all of which must then be `None`.
 pub(crate) const SEVERAL: u8 = u8::MAX - 1;
 
 /// The most fields a structure may have after `compose`.
@@ -43,11 +44,12 @@ pub struct Shape {
     pub(crate) kind: Kind,
     pub(crate) fields: &'static [Field],
     pub(crate) edges: &'static [Edge],
-    /// The union of the `bit`s of its fields' `key`s and `payload_key`s.
+    /// A Bloom filter of the fields' `key`s and `payload_key`s (see `type_info::bit`).
     pub(crate) mask: u128,
-    /// The union of the `bit`s of its fields' `element_key`s.
+    /// A Bloom filter of the fields' `element_key`s.
     pub(crate) element_mask: u128,
-    /// For each bit of `mask`, the field that sets it, or `SEVERAL`. It saves const code a search.
+    /// For each bit of `mask`, the index of the field that sets it, or `UNBOUND` or `SEVERAL`. This
+    /// saves the planner a search of the fields.
     pub(crate) field_of_bit: [u8; MASK_BITS],
 }
 
@@ -60,21 +62,22 @@ pub(crate) enum Kind {
     Struct,
     /// One variant of an owned enum.
     Variant(MemberAccess),
+    /// A schema's struct of extra data.
     Extra,
     /// An owned enum, with an edge to each variant.
     Enum(MemberAccess),
     /// A container, with one edge to its element type.
-    Container {
-        access: ContainerAccess,
-        element: &'static TypeInfo,
-    },
+    Container { access: ContainerAccess, element: &'static TypeInfo },
 }
 
 /// An edge from a shape to a shape that it owns.
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
-    /// The index of the owning field or, from an enum, the number of the variant's first member.
+    /// From a row, struct or variant: the index of the field that holds the owned value. From an
+    /// enum: the `Member::position` of the variant's first member, with which `MemberAccess` tests
+    /// whether the variant is active. From a container: 0.
     pub(crate) through: u16,
+    /// The owned shape's index in `Model::shapes`.
     pub(crate) to: u16,
 }
 
@@ -82,8 +85,9 @@ pub(crate) struct Edge {
 #[derive(Clone, Copy)]
 pub struct Field {
     pub(crate) name: &'static str,
-    /// The name of the `compose` field that contains this field, or an empty string.
+    /// The name of the innermost `compose` field that contains this field, or an empty string.
     pub(crate) composed_in: &'static str,
+    /// The key and type that the field matches as: `NO_KEY` and `None` if it has no identity.
     pub(crate) key: Key,
     pub(crate) ty: Option<&'static TypeInfo>,
     /// For an `Option<T>`, the key and type of `T`.
@@ -92,9 +96,10 @@ pub struct Field {
     /// For containers that aren't `leaf`, the key of their innermost elements.
     pub(crate) element_key: Key,
     pub(crate) open_option: Option<Open>,
-    /// In a variant, the number of the declared member that is, or contains, this field.
+    /// For a field of an enum variant, the `Member::position` of the member that holds it: the
+    /// field as declared, or the outermost `compose` field around it. Otherwise 0.
     pub(crate) member: usize,
-    /// The byte offset from the start of the struct or, in a variant, of `member`.
+    /// The byte offset within the whole struct or, for a field of a variant, within that member.
     pub(crate) offset: usize,
     pub(crate) layout: Layout,
     pub(crate) as_any: AsAny,
@@ -102,7 +107,7 @@ pub struct Field {
 }
 
 impl Shape {
-    /// The empty shape, which a system with no field entries gets.
+    /// An empty shape: a placeholder, and the shape that a system gets if it runs only once.
     pub(crate) const NOTHING: Self = Self {
         ty: <()>::TYPE_INFO,
         variant: None,
@@ -139,8 +144,8 @@ impl Shape {
         matches!(self.kind, Kind::Row)
     }
 
-    /// The name that selects a field: `outer.name` for a composed field of a part, or for a
-    /// composed field whose name isn't unique.
+    /// The field's name in a path. A composed field is written `outer.name` if the shape is a part
+    /// or another field has the same name.
     pub(crate) fn field_name(&self, index: usize) -> String {
         let Field { name, composed_in, .. } = self.fields[index];
         let is_shared = || self.fields.iter().filter(|it| it.name == name).count() > 1;
@@ -197,6 +202,7 @@ impl Field {
         self.ty.is_some_and(|ty| ty.id == TypeId::of::<T>())
     }
 
+    /// Whether the field has the type `key`, or is an `Option` of it.
     pub(crate) const fn offers(&self, key: Key) -> bool {
         self.key == key || self.payload_key == key
     }

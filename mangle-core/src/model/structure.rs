@@ -45,9 +45,9 @@ pub unsafe trait Structure: Identity {
     /// Calls [`Columns::transfer`] for every field.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn transfer<const HOW: u8>(value: *mut Self, columns: &mut Columns) {
+    unsafe fn transfer<const OPERATION: u8>(value: *mut Self, columns: &mut Columns) {
         // SAFETY: a type that is stored whole has one column, of `Self`.
-        unsafe { columns.transfer::<Self, HOW>(value) }
+        unsafe { columns.transfer::<Self, OPERATION>(value) }
     }
 
     #[doc(hidden)]
@@ -76,6 +76,7 @@ pub(crate) const SHIFT: u8 = 2;
 
 /// A cursor over the cells of one row. A *cell* is one row's element of one column.
 pub struct Columns {
+    /// A position in the table's list of column pointers: the column to visit next.
     pub(crate) next: *const *mut u8,
     pub(crate) row: usize,
     /// The row that [`SHIFT`] copies from.
@@ -99,18 +100,19 @@ impl Columns {
         }
     }
 
-    /// Copies to or from the next cell: `HOW` is `LOAD`, `STORE` or `SHIFT`.
+    /// Copies one value bitwise, and advances to the next column. `OPERATION` is `LOAD` (cell to
+    /// `field`), `STORE` (`field` to cell) or `SHIFT` (the cell of the row `from` to this cell).
     ///
     /// # Safety
     ///
     /// As for [`cell`](Self::cell), and `field` is aligned and outside the column. For `SHIFT`,
     /// `from` is a different row within the column's capacity.
     #[inline]
-    pub unsafe fn transfer<F, const HOW: u8>(&mut self, field: *mut F) {
+    pub unsafe fn transfer<F, const OPERATION: u8>(&mut self, field: *mut F) {
         // SAFETY: guaranteed by the caller.
         unsafe {
             let cell = self.cell::<F>();
-            let (from, to) = match HOW {
+            let (from, to) = match OPERATION {
                 LOAD => (cell, field),
                 STORE => (field, cell),
                 _ => (cell.sub(self.row).add(self.from), cell),
@@ -124,7 +126,7 @@ impl Columns {
 pub struct Composed<T, const IS_SPLIT: bool>(PhantomData<T>);
 
 /// Substitutes an empty struct for a field that can't be composed. The derive's output then still
-/// compiles, so `check::composed` gives the only error.
+/// compiles, so `composed` in `plan/check.rs` gives the only error.
 pub trait OrNothing {
     /// `T` if it can be split, or else `Nothing`.
     type Split: Split;
@@ -164,7 +166,7 @@ unsafe impl Structure for Nothing {
     type Ref<'a> = ();
     type Mut<'a> = ();
     const IS_SPLIT: bool = true;
-    unsafe fn transfer<const HOW: u8>(_: *mut Self, _: &mut Columns) {}
+    unsafe fn transfer<const OPERATION: u8>(_: *mut Self, _: &mut Columns) {}
     unsafe fn view<'a>(_: &mut Columns) -> Self::Ref<'a> {}
     unsafe fn view_mut<'a>(_: &mut Columns) -> Self::Mut<'a> {}
 }

@@ -27,14 +27,15 @@ pub struct TypeInfo {
     pub(crate) as_any: AsAny,
 }
 
-/// How specific a type is, which decides whether it can bind another schema's extra data by type.
+/// How specific a type is, which decides whether an entry may bind a field of another schema's
+/// extra data by type alone (`may_bind_foreign` in `plan/extra_source.rs`).
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TypeKind {
     /// A general-purpose type, such as `u32` or `Vec<String>`.
     BuiltIn,
-    /// Derives `Mangle`. It may have one use, as `Keys` has, or many, as `Color` has.
+    /// Derives `Mangle`, and may have one meaning, like `Keys`, or many, like `Color`.
     Derived,
-    /// Derives `Alias`, and so has one use.
+    /// Derives `Alias`, and so has one meaning.
     Alias,
 }
 

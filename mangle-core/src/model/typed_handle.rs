@@ -41,7 +41,7 @@ impl<T: Structure> TryFrom<AnyHandle> for Handle<T> {
     }
 }
 
-/// As for [`AnyHandle`].
+/// Serializes the handle as an [`AnyHandle`].
 #[cfg(feature = "scene")]
 impl<T: Structure> serde::Serialize for Handle<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -11,6 +11,7 @@ use crate::model::type_info::{Key, MASK_BITS};
 /// Which field of one shape each entry gets.
 #[derive(Clone, Copy)]
 pub(crate) struct Binding {
+    /// For each entry, an index into `Shape::fields`, or `UNBOUND`, or for a `Without` `SEVERAL`.
     pub(crate) fields: [u8; MAX_ENTRIES],
     /// The entries that ask for a `T` and are bound to an `Option<T>` field.
     pub(crate) in_options: u32,
@@ -18,7 +19,8 @@ pub(crate) struct Binding {
     pub(crate) matches: bool,
     /// Whether something that the shape owns may match.
     pub(crate) descends: bool,
-    /// Whether the fields of `#[owner]` entries depend on which field contains the match.
+    /// Whether, with this shape as the owner, the `#[owner]` entries must be bound again for each
+    /// field that holds parts, because an entry may not bind the field that contains the match.
     pub(crate) owner_varies: bool,
 }
 
@@ -47,7 +49,7 @@ pub(crate) struct Binder<'a> {
     field_of_bit: &'a [u8; MASK_BITS],
     params: &'a [ParamAccess],
     taken: [bool; 256],
-    /// The field that no entry may bind, or `usize::MAX`.
+    /// The field that no entry may bind, or `usize::MAX`. In an owner, it contains the match.
     excluded: usize,
     pub(crate) binding: Binding,
     pub(crate) bound: u32,
@@ -133,7 +135,8 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// When `entries` are required, `later` holds the optional entries, which are bound afterwards.
+    /// Binds the unbound `entries`, one type at a time. If they are the required entries, `later`
+    /// holds the optional entries, which are bound afterwards. Otherwise it is `None`.
     const fn bind_by_type(&mut self, entries: u32, later: Option<u32>, filter: Filter) {
         let mut left = entries & !self.bound;
         while left != 0 {
@@ -180,6 +183,7 @@ impl<'a> Binder<'a> {
 
         let (entries, fields) = (unbound.count_ones(), self.count_free(key, filter));
         let optional = if let Some(optional) = later { optional.count_ones() } else { 0 };
+        // Whether the counts allow pairing entries with fields in order, without an ambiguity.
         let pair_up = fields == entries
             || fields == entries + optional
             || (fields < entries && later.is_some())
@@ -270,8 +274,8 @@ impl<'a> Binder<'a> {
         found
     }
 
-    /// The shape's only field of the type or, with `Options`, its only `T` or `Option<T>` field.
-    /// Taken fields count too, so this never binds by elimination.
+    /// The shape's only `T` field or, with `Filter::Options`, its only `T` or `Option<T>` field.
+    /// Fields that other entries have taken count too, so this never binds by elimination.
     const fn only_of_type(&self, key: Key, filter: Filter) -> Option<usize> {
         let (mut found, counts_options) = (None, matches!(filter, Filter::Options));
         count!(index in 0, self.fields.len() => {
@@ -286,6 +290,7 @@ impl<'a> Binder<'a> {
         found
     }
 
+    /// The subset of `entries` that have a name.
     const fn with_name(&self, mut entries: u32) -> u32 {
         let mut named = 0;
         while let Some(entry) = take_first(&mut entries) {

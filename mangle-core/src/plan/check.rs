@@ -55,7 +55,7 @@ pub const fn composed<T: Split>(name: &str, is_split: bool) {
     }
 }
 
-/// Checks the type that the schema itself lists at `index`.
+/// Reports the model's error if it is in the type at `index` in the schema's own `types(..)`.
 #[track_caller]
 pub const fn listed_type(model: &Model, index: usize) {
     if let Some(error @ ModelError { table: Some(table), .. }) = &model.error
@@ -65,7 +65,7 @@ pub const fn listed_type(model: &Model, index: usize) {
     }
 }
 
-/// Checks extra data and plugins' types.
+/// Reports the model's error if it is in extra data or in a plugin's type.
 #[track_caller]
 pub const fn joined_types(model: &Model) {
     match &model.error {
@@ -146,6 +146,7 @@ pub(crate) const fn ambiguous<'a>(
     message
 }
 
+/// Appends the fields that an ambiguous entry could bind, and how to choose one.
 pub(crate) const fn could_bind(message: &mut ConstString, param: &ParamAccess, shapes: &[Shape]) {
     message.entry(param).text(" could bind ");
     candidates(message, param, shapes, shapes.len() > 1);

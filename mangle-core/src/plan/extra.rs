@@ -6,7 +6,7 @@ use super::query::{MAX_ENTRIES, ParamAccess, Query, take_first};
 use crate::model::shape::UNBOUND;
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
 
-/// Where one entry's extra data is.
+/// Where one entry's extra data is. `extra` indexes `Model::extras`, and `field` its fields.
 #[derive(Clone, Copy)]
 pub(crate) enum ExtraPlace {
     Nowhere,
@@ -33,7 +33,7 @@ pub(crate) struct ExtraBinding {
 }
 
 impl ExtraBinding {
-    /// `schema` is the schema that lists the system.
+    /// Binds the query's `#[extra]` entries. `schema` is the schema that lists the system.
     pub(crate) const fn new(model: &Model, schema: &'static Declaration, query: &Query) -> Self {
         let mut this = Self { places: [ExtraPlace::Nowhere; MAX_ENTRIES], error: None };
         if query.extras == 0 || model.error.is_some() {
@@ -121,7 +121,7 @@ impl ExtraBinding {
 }
 
 impl ExtraPlace {
-    /// Panics on a key collision between the parameter's type and the data's.
+    /// Panics if the parameter and the data have the same key but different `TypeId`s.
     pub(crate) fn confirm(self, model: &Model, param: &ParamAccess) {
         let ty = match self {
             Self::Nowhere => None,

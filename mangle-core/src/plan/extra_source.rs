@@ -33,7 +33,7 @@ enum Fit {
     Whole,
 }
 
-/// `schema` is the schema that lists the system.
+/// Chooses the struct of extra data for one entry. `schema` is the schema that lists the system.
 pub(crate) const fn source_for(
     model: &Model,
     schema: &'static Declaration,
@@ -64,10 +64,11 @@ const fn choose(model: &Model, schema: &'static Declaration, param: &ParamAccess
     let (mut has_own_named, mut plugin_has_it) = (false, false);
     count!(extra in 0, model.extras.len() => {
         let is_own = model.extras[extra] == schema.ty.key;
-        // If not, the data belongs to the game or to another of the game's plugins.
+        // Data that isn't included belongs to the game, or to another of the game's plugins.
         let is_included = is_own || included.contains(model.extras[extra]);
         let fit = fit(model.extra_shape(extra), param, is_own);
-        // A schema without the `plugin` flag is complete, so a game's data never outranks its own.
+        // The highest rank wins. The game's data can outrank included data only for a schema with
+        // the `plugin` flag, since any other schema is complete without a game.
         let rank = match fit {
             Fit::Nothing | Fit::Misnamed => continue,
             Fit::Named if is_own => 9,
@@ -86,7 +87,8 @@ const fn choose(model: &Model, schema: &'static Declaration, param: &ParamAccess
             best = Source::Several;
         }
     });
-    // `keys: &Keys` names only the type, so an own field `keys` mustn't silently hide a plugin's.
+    // A name like that in `keys: &Keys` only repeats the type. So if the schema has a field `keys`
+    // and one of its plugins has `Keys` too, neither wins.
     let hides = has_own_named
         && plugin_has_it
         && !matches!(param.ty.kind, TypeKind::BuiltIn)
@@ -133,9 +135,9 @@ pub(crate) const fn may_bind_foreign(field: &Field, param: &ParamAccess) -> bool
         }
 }
 
-/// The field that `extra_of` returns, with the index of its struct. If several have the type, it
-/// prefers a struct from the type's own crate, and then a field named like the type. A game's copy
-/// of a plugin's value then never hides the original.
+/// The field that `extra_of` returns, with the index of its struct. Of several fields of the type,
+/// one in a struct from the type's own crate wins, and then one named like the type. So a game's
+/// copy of a plugin's value never hides the original. A tie gives `None`.
 pub(crate) fn main_field(model: &Model, id: TypeId) -> Option<(usize, &'static Field)> {
     let fields = || {
         let shapes = model.extra_shapes().iter().enumerate();

@@ -25,7 +25,7 @@ struct LatePlan {
 }
 
 impl LatePlans {
-    /// Returns a signature's plan, with its types confirmed. Every call must pass the same model.
+    /// Returns a signature's plan, which passed `Plan::confirm`. Always pass the same model.
     #[inline(never)]
     pub(crate) fn get(&self, model: &Model, params: &'static [ParamAccess]) -> Plan<'_> {
         let mut list = self;

@@ -15,7 +15,7 @@ pub(crate) struct FailedEntries {
 }
 
 impl FailedEntries {
-    /// The shape must be known not to match.
+    /// Finds the entries that a shape fails. The shape must be known not to match.
     pub(crate) const fn of(shape: &Shape, query: &Query) -> Self {
         let params = query.entries();
         let mut failed = Self { entries: 0, lacking: 0 };
@@ -44,7 +44,7 @@ impl FailedEntries {
         if failed.entries != 0 {
             return failed;
         }
-        // Otherwise an owner is missing, or an `Option<T>` and a `T` entry need the same field.
+        // No entry fails alone: an owner is missing, or a `T` and an `Option<T>` need one field.
         let entry = match query.required_owners {
             0 => query.required.trailing_zeros(),
             owners => owners.trailing_zeros(),

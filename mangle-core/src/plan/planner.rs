@@ -22,7 +22,8 @@ pub(crate) struct Summary {
     bound_types: [Option<&'static TypeInfo>; MAX_ENTRIES],
     bound: u32,
     pub(crate) table_count: usize,
-    /// Whether any match is a part or binds inside an `Option`, which rules out the dense loop.
+    /// Whether any match is a part, or has an entry for `T` bound to an `Option<T>` field. The
+    /// faster *dense* loop (`run/kernel.rs`) handles neither.
     pub(crate) needs_general_loop: bool,
     pub(crate) has_parts: bool,
     /// The most columns that a matching table has.
@@ -39,7 +40,8 @@ pub(crate) struct Ambiguity {
 }
 
 impl Plan<'_> {
-    /// Panics on a key collision between `params`, which start at entry `first`, and their fields.
+    /// Panics if a parameter and its field have the same key but different `TypeId`s. `first` is
+    /// the entry index of `params[0]`.
     #[inline(always)]
     pub(crate) fn confirm(&self, first: usize, params: &[ParamAccess]) {
         count!(index in 0, params.len() => {
@@ -114,7 +116,7 @@ impl Planner<'_> {
                 self.bind_owners(&mut summary);
             }
             (summary.needs_general_loop, summary.has_parts, summary.table_count) = (true, true, 0);
-            // The first table may now be one that only owns matches.
+            // The loop copies the first table's binding, but that table may only own matches.
             summary.same_columns = false;
             count!(table in 0, self.model.tables.len() => {
                 if self.bindings[table].leads_to_match() {
@@ -141,7 +143,7 @@ impl Planner<'_> {
     }
 
     /// The fast path: each entry is required, and the shape has exactly one field of its type. It
-    /// makes no calls, because one call costs const evaluation as much as the whole function.
+    /// makes no calls, because in const evaluation one call costs as much as this whole function.
     const fn match_simple(
         &mut self,
         index: usize,
@@ -268,6 +270,7 @@ impl Planner<'_> {
         });
     }
 
+    /// Stores in a shape's binding the fields that it gives to `#[owner]` entries.
     const fn keep_owner_fields(&mut self, index: usize, found: &Binding) {
         let (shape, binding) = (&self.model.shapes[index], &mut self.bindings[index]);
         binding.in_options |= found.in_options;
@@ -299,6 +302,7 @@ pub(crate) const fn owner_fields<'a>(
 }
 
 impl Summary {
+    /// Notes the first ambiguity, and the field type of each newly bound entry.
     const fn record(&mut self, index: usize, binder: &Binder<'_>, ambiguous: u32) {
         if ambiguous != 0 && self.ambiguity.is_none() {
             let entry = ambiguous.trailing_zeros() as usize;

@@ -8,7 +8,7 @@ use crate::model::type_info::{Key, NO_KEY, TypeInfo, bit};
 /// The most parameters that a system may have, including a `Match`'s entries. Bit sets are `u32`.
 pub(crate) const MAX_ENTRIES: usize = 32;
 
-/// The kind of a parameter or entry.
+/// The kind of a parameter or entry. Most are named after their type or attribute in `api/`.
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
     Field,
@@ -74,7 +74,7 @@ pub(crate) struct Query {
     /// The first `len` are in use. The planner reads these fields directly, to save a call.
     pub(super) entries: [ParamAccess; MAX_ENTRIES],
     pub(super) len: usize,
-    /// The union of the `bit`s of the required fields' keys.
+    /// A Bloom filter of the required fields' keys, to compare with `Shape::mask`.
     pub(crate) mask: u128,
     pub(crate) required: u32,
     pub(crate) optional: u32,
@@ -89,7 +89,7 @@ pub(crate) struct Query {
 }
 
 impl Query {
-    /// A `Match`'s entries follow the parameters.
+    /// Numbers the entries: first the parameters, and then the entries of a `Match` among them.
     pub(crate) const fn new(parameters: &[ParamAccess]) -> Self {
         let mut query = Self {
             entries: [ParamAccess::plain(Role::Delta); MAX_ENTRIES],

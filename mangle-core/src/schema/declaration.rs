@@ -27,7 +27,7 @@ pub struct Declaration {
     pub plugins: &'static [&'static Declaration],
     /// The length of the schema's `systems(..)`.
     pub systems: usize,
-    /// Whether the schema has the `plugin` flag, so that its systems need only match in a game.
+    /// Whether the schema has the `plugin` flag: its systems needn't match any of its own types.
     pub is_plugin: bool,
     /// The schema's `version = ..`.
     pub version: Option<u32>,
@@ -112,7 +112,7 @@ impl SchemaList {
     }
 }
 
-/// The types of one registry. `host` is the game's schema.
+/// The types of one registry. `host` is the registry's own schema, as opposed to its plugins.
 pub struct Model {
     pub(crate) host: &'static Declaration,
     /// The shapes of the tables, then of the extra data, then of all owned types.
@@ -177,8 +177,8 @@ impl Model {
         self.shapes[..self.tables.len()].iter().position(|shape| shape.ty.id == id)
     }
 
-    /// Panics if two types in the model share a key. Afterwards, a system only needs to compare its
-    /// `TypeId` with one field of each key.
+    /// Panics if two different types in the model share a key. All fields of one key then have one
+    /// type, so a system needs to check each entry's `TypeId` against only one field.
     pub(crate) fn confirm_keys(&self) {
         let mut types = Vec::new();
         self.host.list_schemas(&mut types);

@@ -24,7 +24,7 @@ pub struct Counts {
     pub fields: usize,
     /// The number of edges from all shapes.
     pub edges: usize,
-    /// The schedule's capacity: a stage's step and a receiver's step for each system.
+    /// The schedule's capacity: two for each system, which may have both a stage and an event.
     pub steps: usize,
 }
 
@@ -116,6 +116,7 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
 struct Pending {
     ty: &'static TypeInfo,
     source: Source,
+    /// The table from which the type was first reached, which an error is reported on.
     table: Option<usize>,
 }
 
@@ -130,13 +131,14 @@ enum Source {
 /// Builds shapes breadth first, so that a recursive type uses its least truncated description.
 struct Builder<'a> {
     pending: [Option<Pending>; MAX_SHAPES],
+    /// The index of the first shape that is neither a table nor extra data.
     first_owned: usize,
     counts: Counts,
     only_counts: bool,
     fields: &'a mut [Field],
     edges: &'a mut [Edge],
     error: Option<ModelError>,
-    /// The shape being built, which the remaining fields also refer to.
+    /// The shape being built. The fields below are also about this shape.
     shape: Shape,
     table: Option<usize>,
     first_field: usize,
@@ -270,6 +272,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Adds a struct's members. `member` becomes each `Field::member`, and `base` offsets them.
     const fn flatten(&mut self, members: &'static [Member], member: usize, base: usize) {
         count!(index in 0, members.len() => {
             self.add_member(&members[index], member, base + members[index].position);
@@ -333,6 +336,7 @@ impl Builder<'_> {
         members
     }
 
+    /// Adds an edge to the shape of an owned type, and enqueues that shape if it is new.
     const fn enter(&mut self, through: usize, description: &'static Description) {
         // An enum is enqueued before its variants, which share its key, so this finds the enum.
         let to = match self.find(self.first_owned, description.ty) {

@@ -1,12 +1,13 @@
 //! Picks one route from a schema to each direct or indirect plugin that has types.
 //!
-//! The derive forwards `Stores` along these routes. Forwarding along every route would make `add`
-//! ambiguous for a plugin that is included twice.
+//! A *route* is a chain of plugins, each listed by the one before. Through each route, the derive
+//! implements `Stores<T>` on the schema for the last plugin's types. With two routes to one plugin
+//! there would be two impls, and a call of `add` would be ambiguous.
 
 use super::declaration::{Declaration, MAX_SCHEMAS};
 use crate::model::type_info::Key;
 
-/// The most routes to indirect plugins. It must equal the number that the derive generates.
+/// The most routes to indirect plugins. It must equal `INDIRECT_ROUTES` in mangle-derive.
 const INDIRECT: usize = 24;
 
 /// A schema's routes: first to itself, then to the plugins that it lists, then to their plugins.

@@ -84,8 +84,8 @@ fn allocate(layout: Layout) -> *mut u8 {
     block
 }
 
-/// The CPU's prefetcher stops at page boundaries, which slows a pass over an uncached column. Many
-/// Linux systems use huge pages only if `madvise` requests them before the first write.
+/// Asks for huge pages, because the CPU's prefetcher stops at page boundaries, which slows a pass
+/// over an uncached column. Many Linux systems need the `madvise` before the first write.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages(block: *mut u8, size: usize) {
     use std::ffi::{c_int, c_void};

@@ -27,7 +27,7 @@ fn assert_row_type<T: 'static>(tables: [&Table; 2]) {
 
 /// # Safety
 ///
-/// See [`CopyCells`].
+/// `to` has capacity for `from`'s rows.
 pub(crate) unsafe fn copy_cells<T: Structure + Copy>(from: &mut Table, to: &mut Table) {
     assert_row_type::<T>([from, to]);
     for (column, field) in from.shape.fields.iter().enumerate() {
@@ -60,11 +60,12 @@ impl<T: Structure> Drop for Clones<T> {
     }
 }
 
-/// If `clone` panics, earlier clones are dropped or, if `T` has no destructor, left in place.
+/// The [`CopyCells`] of a `Clone` type. If `clone` panics, the earlier clones are dropped or, if
+/// `T` has no destructor, left in `to`.
 ///
 /// # Safety
 ///
-/// See [`CopyCells`].
+/// `to` has capacity for `from`'s rows, and no row that needs a destructor.
 pub(crate) unsafe fn clone_cells<T: Structure + Clone>(from: &mut Table, to: &mut Table) {
     assert_row_type::<T>([from, to]);
     let (rows, count) = (from.len(), from.shape.fields.len());

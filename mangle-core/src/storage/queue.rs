@@ -27,7 +27,7 @@ pub(crate) struct Applied {
     pub(crate) appends: usize,
 }
 
-/// Dropping the queue leaks its values, so its owner calls `cancel_appends` first.
+/// The commands in order. Dropping the queue leaks its values, so call `cancel_appends` first.
 #[derive(Default)]
 pub(crate) struct Queue {
     commands: RefCell<Vec<Command>>,
@@ -63,7 +63,7 @@ impl Queue {
         self.commands.get_mut().len() - self.done
     }
 
-    /// The index of the oldest command. `clear` and `cancel_appends` invalidate indices.
+    /// The index of the first unapplied command. `clear` and `cancel_appends` invalidate indices.
     #[inline]
     pub(crate) fn start(&self) -> usize {
         self.done
@@ -91,6 +91,7 @@ impl Queue {
     }
 
     /// Applies up to `most` of the oldest commands, stopping at the first for a different table.
+    /// `most` mustn't exceed `len`.
     #[inline]
     pub(crate) fn apply(&mut self, tables: &mut [Table], most: usize) -> Applied {
         let Some(next) = self.front() else { return Applied::default() };
@@ -127,6 +128,8 @@ impl Queue {
     }
 }
 
+/// [`Queue::apply`] for one row type.
+///
 /// # Safety
 ///
 /// The table stores `T`, and the oldest command is for this table.

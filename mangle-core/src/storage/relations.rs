@@ -36,7 +36,7 @@ pub enum RelationError {
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// The last row in this slot that had a link. Dropping a row removes all its links.
+    /// The last row in this slot to have had a link. If that row is dead, the node has no links.
     this: Option<RawHandle>,
     parent: Option<RawHandle>,
     previous: Option<RawHandle>,
@@ -54,6 +54,7 @@ pub(crate) struct Relations {
     nodes: Vec<Vec<Node>>,
     /// The rows that have children. Slot order keeps iteration independent of the order of linking.
     parents: SlotSet,
+    /// A counter that increases whenever a link is made or removed.
     pub(crate) changes: u64,
     /// Whether any system receives `Relinked`.
     tracks_moves: bool,
@@ -92,7 +93,7 @@ impl Relations {
         self.node(row)?.next
     }
 
-    /// The next row that has children, or the first.
+    /// The next row after `row` that has children, in slot order, or with `None` the first.
     #[inline]
     pub(crate) fn next_parent(&self, row: Option<RawHandle>) -> Option<RawHandle> {
         let (table, slot) = self.parents.next(row)?;
@@ -140,7 +141,7 @@ impl Relations {
             .filter_map(|(child, _)| Some((child, self.parent(child)?)))
     }
 
-    /// Both rows must be alive.
+    /// Makes `child` the last child of `parent`, unless it is a child already. Both must be alive.
     pub(crate) fn link(
         &mut self,
         child: RawHandle,
@@ -167,9 +168,9 @@ impl Relations {
         Ok(())
     }
 
-    /// Whether `row` is `top` or a descendant of it. The path up to `top` can't be longer than
-    /// `top` has descendants, so the search stops when either runs out. Attaching many small trees
-    /// to a deep tree then takes linear time.
+    /// Whether `row` is `top` or a descendant of it. The climb from `row` stops after as many steps
+    /// as `top` has descendants, since no path down from `top` is longer. So attaching many small
+    /// trees to a deep tree takes linear time.
     fn is_within(&self, row: RawHandle, top: RawHandle) -> bool {
         let below = successors(Some((top, 0)), |&(row, depth)| self.after(row, depth));
         successors(Some(row), |&row| self.parent(row)).zip(below).any(|(row, _)| row == top)
@@ -254,7 +255,7 @@ impl Relations {
         self.changes += 1;
     }
 
-    /// Creates the node if it is missing.
+    /// The row's node, which is created if it is missing.
     fn node_mut(&mut self, row: RawHandle) -> &mut Node {
         if self.nodes.len() <= row.table() {
             self.nodes.resize(row.table() + 1, Vec::new());

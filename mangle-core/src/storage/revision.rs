@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::panics::on_drop;
 
-/// A mutable borrow only sets a flag, which costs one store. `read` folds the flag into the count.
+/// The counter. `touch` only sets a flag, which costs one store, and `read` adds it to the count.
 #[derive(Default)]
 pub(crate) struct Revision {
     is_touched: Cell<bool>,
@@ -12,12 +12,14 @@ pub(crate) struct Revision {
 }
 
 impl Revision {
+    /// Records that fields may have been written.
     #[inline(always)]
     pub(crate) fn touch(&self) {
         self.is_touched.set(true);
     }
 
-    /// Touches after systems have run, since they write directly and may call `read` meanwhile.
+    /// Returns a guard that calls `touch` when dropped. Hold it while systems run: they write
+    /// fields without calling `touch`, and a `read` in the meantime clears the flag.
     #[inline(always)]
     pub(crate) fn touch_on_drop(&self) -> impl Drop {
         on_drop(|| self.touch())

@@ -1,4 +1,4 @@
-//! A bit set of slots, which doesn't allocate once it has grown.
+//! A set of handle slots, stored as bits.
 
 use crate::handle::RawHandle;
 
@@ -16,7 +16,7 @@ impl SlotSet {
         words[row.index() / BITS] |= 1 << (row.index() % BITS);
     }
 
-    /// The row's slot must be in the set.
+    /// Removes the row's slot, which must be in the set.
     pub(crate) fn remove(&mut self, row: RawHandle) {
         self.0[row.table()][row.index() / BITS] &= !(1 << (row.index() % BITS));
     }
@@ -30,7 +30,7 @@ impl SlotSet {
         self.0.clear();
     }
 
-    /// The `(table, slot)` of the member that follows `after`, or with `None` of the first member.
+    /// The `(table, slot)` in the set that follows `after`'s slot, or with `None` the first.
     #[inline]
     pub(crate) fn next(&self, after: Option<RawHandle>) -> Option<(usize, usize)> {
         let (first, mut from) = after.map_or((0, 0), |row| (row.table(), row.index() + 1));

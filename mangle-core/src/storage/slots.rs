@@ -15,8 +15,9 @@ pub(crate) const MAX_ROWS: usize = (u64::MAX >> ROW_SHIFT) as usize;
 /// The index `u32::MAX` is reserved for the default handle.
 const MAX_SLOTS: usize = u32::MAX as usize;
 
-/// From the highest bit: the row index, two flags, and the tag of the slot's handle. The tag has
-/// `VACANT` set while there is no row, so a look-up is one load and one comparison.
+/// From the highest bit: the row index, the two flags above, and the tag (table and generation) of
+/// the slot's handle. The tag has `VACANT` set while there is no row, so a look-up is one load and
+/// one comparison.
 #[derive(Clone, Copy)]
 struct Slot(u64);
 
@@ -44,7 +45,8 @@ impl Slot {
     }
 }
 
-/// `Table` relies for safety on a live handle mapping to the row last given to `claim` or `place`.
+/// Maps handles to row indices. `Table`'s unsafe code relies on a live handle mapping to the row
+/// index that was last given to `claim` or `place`.
 pub(crate) struct Slots {
     slots: Vec<Slot>,
     /// The next handle of each vacant slot. An intrusive free list would miss the cache each step.
@@ -133,20 +135,21 @@ impl Slots {
             .is_some_and(|slot| slot.is_alive(handle) && slot.0 & DROPPING != 0)
     }
 
-    /// Returns the row index (`MAX_ROWS` if queued), or `None` if the handle is dead or was marked.
+    /// Marks a row as queued for dropping, and returns its index, or `MAX_ROWS` for a queued
+    /// append. Returns `None` if the handle is dead or was already marked.
     #[inline(always)]
     pub(crate) fn mark_dropping(&mut self, handle: RawHandle) -> Option<usize> {
         self.mark(handle, DROPPING)
     }
 
-    /// Like `mark_dropping`, for a handle known to be alive. Returns `false` if it was marked.
+    /// Like `mark_dropping`, for a handle known to be alive. Returns `false` if already marked.
     #[inline(always)]
     pub(crate) fn mark_live_dropping(&mut self, handle: RawHandle) -> bool {
         let Slot(slot) = &mut self.slots[handle.index()];
         std::mem::replace(slot, *slot | DROPPING) & DROPPING == 0
     }
 
-    /// Returns whether the handle was alive and not yet marked.
+    /// Sets `DROPPED_EMITTED`. Returns `false` if the handle is dead or the flag was already set.
     pub(crate) fn mark_dropped_emitted(&mut self, handle: RawHandle) -> bool {
         self.mark(handle, DROPPED_EMITTED).is_some()
     }
@@ -191,7 +194,7 @@ impl Slots {
         &self.vacant
     }
 
-    /// The indices of the slots whose generations have run out.
+    /// The indices of the slots whose generations have run out. No append may be queued.
     pub(crate) fn retired(&self) -> Vec<u32> {
         let mut retired: Vec<_> = self.slots.iter().map(|slot| slot.tag() & VACANT != 0).collect();
         self.vacant.iter().for_each(|next| retired[next.index()] = false);

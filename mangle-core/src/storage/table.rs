@@ -20,7 +20,7 @@ use crate::model::structure::{Columns, LOAD, Nothing, SHIFT, STORE, Structure};
 /// A registered type's description, and the type-erased functions that its table calls.
 pub struct TableType {
     pub(crate) description: DescriptionLink,
-    /// The only field of a type that isn't split.
+    /// For a type stored whole in one column, a made-up member that covers the whole value.
     pub(crate) whole: Option<&'static Member>,
     /// The type's instance of `queue::apply`.
     pub(crate) apply: unsafe fn(&mut Table, &mut Queue, usize) -> Applied,
@@ -66,19 +66,20 @@ impl TableType {
     }
 }
 
-/// Dropping a table leaks its rows, so its owner calls `run_destructors` first.
+/// The rows of one type. Dropping a table leaks its rows, so call `run_destructors` first.
 pub struct Table {
     columns: ColumnList,
-    /// The handle of each row. Outside `slots`, so threads can read it while one changes the slots.
+    /// The handle of each row. Not in `slots`, so that threads can read it while `slots` changes.
     pub(crate) rows: Vec<RawHandle>,
     capacity: usize,
     /// In a cell, because running systems allocate handles and mark drops through `&Table`.
     pub(crate) slots: UnsafeCell<Slots>,
     pub(crate) shape: &'static Shape,
     pub(crate) row_type: &'static TableType,
+    /// Whether `Added` has a receiver for this table. `hears_dropped` is the same for `Dropped`.
     pub(crate) hears_added: bool,
     pub(crate) hears_dropped: bool,
-    /// The `weight` of one row.
+    /// The estimated bytes of one row, for the limit on endless appends (see `weight.rs`).
     pub(crate) weight: u32,
 }
 
@@ -132,7 +133,7 @@ impl Table {
         row
     }
 
-    /// Like [`row`](Self::row), but quicker if the guess is right.
+    /// Like [`row`](Self::row), but skips the slot look-up if `guess` is the row's index.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn row_near(&self, handle: RawHandle, guess: usize) -> Option<usize> {
         if self.rows.get(guess) == Some(&handle) { Some(guess) } else { self.row(handle) }
@@ -175,7 +176,7 @@ impl Table {
         self.write_slots(|slots| slots.mark_live_dropping(handle))
     }
 
-    /// A `RefCell`'s borrow flag would slow down loops of look-ups, appends and drops.
+    /// Borrows the slots unchecked: a `RefCell` would slow down look-ups, appends and drops.
     #[inline(always)]
     fn read_slots<T>(&self, read: impl FnOnce(&Slots) -> T) -> T {
         // SAFETY: each borrow lasts for one call of a `Slots` method, which runs no user code.
@@ -184,7 +185,8 @@ impl Table {
 
     #[inline(always)]
     fn write_slots<T>(&self, write: impl FnOnce(&mut Slots) -> T) -> T {
-        // SAFETY: as in `read_slots`. Threads take turns to call this: see `run/threads.rs`.
+        // SAFETY: each borrow lasts for one call of a `Slots` method, which runs no user code.
+        // Threads take turns to call this (see `run/threads.rs`).
         write(unsafe { &mut *self.slots.get() })
     }
 
@@ -245,6 +247,8 @@ impl Table {
         }
     }
 
+    /// Adds a row under a handle from `claim_queued`, by moving the value out of `value`.
+    ///
     /// # Safety
     ///
     /// The table stores `T`, and `value` points at a `T` that the caller never uses again.
@@ -268,8 +272,8 @@ impl Table {
     pub(crate) unsafe fn take<T: Structure>(&mut self, row: usize) -> T {
         let handle = self.rows.swap_remove(row);
         self.slots.get_mut().release(handle);
-        // SAFETY: both rows existed. The first is read once and overwritten, and the last is read
-        // once and is now past the end.
+        // SAFETY: the table stores `T`. `row` is moved out once. The last row, which is now past
+        // the end, is moved into the gap, unless it was `row` itself.
         unsafe {
             let mut value = self.read::<T>(row);
             if let Some(&moved) = self.rows.get(row) {
@@ -287,7 +291,7 @@ impl Table {
     ///
     /// # Safety
     ///
-    /// As for `push` and `take`.
+    /// The table stores `T`, and `value` points at a `T` that the caller never uses again.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn replace<T: Structure>(
         &mut self,

@@ -16,8 +16,8 @@ use crate::value::skipped_fields::FieldMap;
 use crate::value::validate::ReplayFn;
 use crate::value::{DefaultValue, Tracer};
 
-/// Builds a type's [`TypeVtable`]. `read`, `find` and `write` come from `$probed`. The fields from
-/// `default` on are probed for, and compiled, only if they are listed.
+/// Builds a type's [`TypeVtable`]. `read`, `find` and `write` come from `$probed`, which is the
+/// type or `NoSerde`. `default` and the fields after it are set only if listed as a `$function`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vtable {
@@ -43,16 +43,16 @@ macro_rules! __vtable {
 pub(crate) type Read =
     fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Box<dyn Any>, erased_serde::Error>;
 type Find = fn(Tracer<'_>);
-/// Panics on a value of another type, as do `CloneValue` and `Share`.
+/// Casts to `dyn Serialize`. Panics on a value of another type, as do `CloneValue` and `Share`.
 pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
 type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
-/// An `Arc` lets a snapshot hold an event that isn't `Clone`.
+/// Moves an event into an `Arc`, so that a snapshot can hold an event that isn't `Clone`.
 type Share = fn(Box<dyn Any>) -> Arc<dyn Any + Send + Sync>;
 
 /// A type's type-erased functions. Each is `None` if the type lacks the trait.
 #[derive(Clone, Copy)]
 pub struct TypeVtable {
-    /// As [`std::any::type_name`] spells it.
+    /// The type's name, as [`std::any::type_name`] spells it.
     pub type_name: fn() -> &'static str,
     /// `Deserialize`, for scenes and saves.
     pub read: Option<Read>,

@@ -1,4 +1,7 @@
-//! The estimated memory of a row or an event, which counts against the limit on endless chains.
+//! The *weight* of a row or an event: an estimate of the bytes that it occupies.
+//!
+//! Receivers can post events or append rows that trigger them again, without end. Such a chain is
+//! stopped when its weights add up to a limit (see `DEFAULT_CHAIN_LIMIT` and `events/budget/`).
 
 /// The approximate bytes of bookkeeping for one row or one post.
 const OVERHEAD: usize = 96;
