@@ -113,7 +113,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     }
 }
 
-/// Deserializes a field's name. If it is read as a map key, the key type may be a string newtype.
+/// Deserializes a field's name as a string, or as a newtype of a string if it is read as a map key.
 struct Name<'a>(&'a str);
 
 impl<'de> Deserializer<'de> for Name<'_> {

@@ -1,11 +1,11 @@
 //! Macros that reduce serde's many methods for tuples and structs to a few inherent methods.
 //!
-//! They use the caller's `Result` alias, and put any attribute on the methods that begin and end a
-//! value.
+//! They use the caller's `Result` alias. An attribute passed to a macro, such as `#[track_caller]`,
+//! goes on the methods that begin and end a value.
 
-/// Expands to the items of a `Serializer` for compound values, except the methods for sequences and
-/// maps. The methods call `newtype_variant`, or `begin` with the container, the type's name, any
-/// variant, and the length.
+/// Expands to a `Serializer`'s associated types and its methods for structs, tuples and variants
+/// with a payload. The serializer must have the inherent methods `newtype_variant(variant, value)`
+/// and `begin(container, type_name, variant, length)`.
 macro_rules! compound_methods {
     ($(#[$attribute:meta])* $compound:ty) => {
         type SerializeSeq = $compound;
@@ -57,8 +57,9 @@ macro_rules! compound_methods {
     };
 }
 
-/// Implements serde's traits for the type given to `compound_methods`, by calling its methods `item`,
-/// `field`, `skip`, `entry_key`, `entry_value` and `close`.
+/// Implements `SerializeSeq`, `SerializeStruct` and the like for the type given to
+/// `compound_methods`, through its methods `item`, `field`, `skip`, `entry_key`, `entry_value` and
+/// `close`.
 macro_rules! impl_compound {
     ($(#[$attribute:meta])* $compound:ty => $ok:ty, $error:ty) => {
         impl_compound! {

@@ -106,7 +106,7 @@ pub(crate) struct Defaults {
 }
 
 impl Defaults {
-    /// `list` is called only if a default is needed.
+    /// `list` returns the game's types. It isn't called until a default is needed.
     pub(crate) fn new(list: impl Fn() -> Vec<DefaultValue> + 'static) -> Self {
         Self { list: Box::new(list), by_name: OnceCell::new() }
     }

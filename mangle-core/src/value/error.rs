@@ -15,8 +15,8 @@ pub struct ValueError(pub(crate) Box<ErrorData>);
 pub(crate) struct ErrorData {
     pub(crate) path: Vec<Step>,
     pub(crate) cause: String,
-    /// The field named by serde's `missing_field`. Cleared once the error has its path, so that an
-    /// enclosing struct doesn't take the field for its own.
+    /// The field named by serde's `missing_field`. `ReadContext::fail` clears it, so that an
+    /// enclosing struct doesn't conclude that it lacks the field itself.
     pub(super) missing: Option<&'static str>,
 }
 

@@ -7,14 +7,15 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Node, Step, StepRef, Value, ValueError, View};
 
-/// Holds the paths already probed, so that a field which the type reads but doesn't write, such as
+/// Probes a suspect field by deserializing the input again with that field made invalid. The set
+/// holds the paths already probed, so that a field which the type reads but doesn't write, such as
 /// a serde alias, is probed only once.
 #[derive(Default)]
 pub(crate) struct IgnoredFieldCheck(HashSet<String>);
 
 impl IgnoredFieldCheck {
-    /// `rewritten` is `value` after deserializing and serializing it. `reads` tells whether a value
-    /// deserializes.
+    /// Fails if the type ignores a field of `value`. `rewritten` is `value` after deserializing and
+    /// serializing it. `reads` tells whether a value deserializes.
     pub(crate) fn check<'a>(
         &mut self,
         value: impl Into<Node<'a>>,
@@ -38,8 +39,8 @@ impl IgnoredFieldCheck {
 
 type OnMissing<'a> = dyn FnMut(&[StepRef<'_>], &[&str]) -> Result<(), ValueError> + 'a;
 
-/// Calls `on_missing` with the path of each field that `rewritten` lacks, and the names of the
-/// fields that it has at that level.
+/// Calls `on_missing` for each field that `value` has and `rewritten` lacks, with the field's path
+/// and the field names of the corresponding struct in `rewritten`.
 fn compare<'a>(
     value: Node<'a>,
     rewritten: Node<'a>,
@@ -69,7 +70,7 @@ fn compare<'a>(
                 *counterpart
             }
             (Step::Item(_), View::List(items)) => items.next(),
-            // Maps and sets may be reordered, but any entry has the same fields as another.
+            // A map may be reordered, but its entries share a type, so they pair by position.
             (Step::Key(_), View::Map(entries)) => {
                 entry = entries.next();
                 entry.map(|(key, _)| key)
@@ -103,7 +104,7 @@ fn names_in(value: Node<'_>) -> HashMap<&str, Node<'_>> {
     }
 }
 
-/// A copy of `value` with a value that no type accepts at the end of `path`.
+/// A copy of `value` that has, at the end of `path`, a value which no ordinary type accepts.
 fn poisoned(value: Node<'_>, path: &[StepRef<'_>]) -> Value {
     let mut copy = value.to_value();
     let place = path.iter().try_fold(&mut copy, |value, step| match (step, value) {

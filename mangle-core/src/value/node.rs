@@ -11,9 +11,9 @@ use crate::handle::AnyHandle;
 #[derive(Clone, Copy)]
 pub(crate) enum Node<'a> {
     Tree(&'a Value),
-    /// The bytes start with the value, and may go on past its end.
+    /// A value in the format of `packed/mod.rs`. The slice may go on past the value's end.
     Packed(&'a [u8], &'a Store),
-    /// An item of a packed list of small integers.
+    /// An item of a packed list that stores integers from 0 to 255 as one byte each.
     Byte(u8),
     /// The fields of a [`Stored::Record`].
     Record(&'a [(String, Stored)], &'a Store),
@@ -101,7 +101,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// As [`Value::get`].
+    /// A field of a struct or struct variant, or a map's value for a string key.
     pub(crate) fn get(self, name: &str) -> Option<Self> {
         match self.view() {
             View::Struct(mut fields) => fields.find(|it| it.0 == name).map(|it| it.1),
@@ -157,7 +157,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Floats are equal when their bits are, and the order of a struct's fields doesn't count.
+    /// Deep equality: floats by their bits, a struct's fields in any order, handles by `handles`.
     pub(crate) fn equals(self, other: Node<'_>, handles: SameHandle<'_>) -> bool {
         let inner = |a: Option<Self>, b: Option<Node<'_>>| match (a, b) {
             (Some(a), Some(b)) => a.equals(b, handles),

@@ -11,7 +11,7 @@ pub(crate) enum Step<Name = String, Key = Value> {
     Variant(Name),
     /// An item of a tuple, or of a list whose items may differ in type.
     Item(usize),
-    /// An item of a sequence, whose items all have one type. An owned path has `Item` in its place.
+    /// An item of a sequence, whose items all have one type. `into_owned` turns it into `Item`.
     Element(usize),
     Some,
     /// The key of the map entry at this index.
@@ -47,8 +47,8 @@ impl<'a> StepRef<'a> {
         }
     }
 
-    /// Takes this step in another value of the same type. Gives `None` for a sequence or a map,
-    /// whose items don't correspond between two values.
+    /// The child at this step in `value`, which is another value of the same type. `None` for a
+    /// sequence's item or a map's entry, since those don't correspond between two values.
     pub(super) fn follow(self, value: &Value) -> Option<&Value> {
         match (self, value) {
             (Self::Field(name), _) => value.get(name),

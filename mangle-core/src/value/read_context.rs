@@ -24,13 +24,14 @@ pub(crate) struct ReadContext<'a> {
     /// The innermost error so far, with its path.
     failure: RefCell<Option<ValueError>>,
     pub(super) may_have_ignored: Cell<bool>,
+    /// Whether the type called `deserialize_any` while reading the last value.
     pub(super) used_any: Cell<bool>,
 }
 
 /// The means of finding the default of a field that a save lacks.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldDefaults<'a> {
-    /// Runs the `Deserialize` of the type that is being read.
+    /// Runs the root type's `Deserialize` on a [`Tracer`], which finds the field's Rust type.
     pub(crate) find: fn(Tracer<'_>),
     pub(crate) defaults: &'a Defaults,
 }
@@ -63,9 +64,9 @@ impl<'a> ReadContext<'a> {
         result.map_err(|error| failure.unwrap_or(error))
     }
 
-    /// Deserializes a value that may lack newer fields. A failed attempt reveals one required
-    /// field, which is remembered for later values. `default` is called only once such a field is
-    /// known.
+    /// Deserializes a value that may lack newer fields. serde reports one missing field per
+    /// attempt, so this retries with a default for each, and remembers the fields for later values.
+    /// `default` returns the root type's `Default`, and isn't called until a field is missing.
     pub(crate) fn read_with_defaults<'d, T>(
         &self,
         value: Node<'_>,
@@ -91,7 +92,8 @@ impl<'a> ReadContext<'a> {
         self.used_any.get()
     }
 
-    /// The default of the missing field `name`, which `at` is the reader for.
+    /// The default of the missing field `name`: its value in its struct's `Default`, or else the
+    /// `Default` of its own type. `at` is the reader positioned at the field.
     pub(super) fn default_for(&self, at: &Reader<'_>, name: &str) -> Result<Rc<Value>, ValueError> {
         let mut place = DefaultHasher::new();
         for step in at.links().map(|link| link.step) {

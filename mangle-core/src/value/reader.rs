@@ -13,13 +13,14 @@ pub(super) type Result<T> = std::result::Result<T, ValueError>;
 
 pub(super) type Names = &'static [&'static str];
 
-/// Newtypes count towards this limit, so that `struct A(Box<A>)` can't recurse for ever.
+/// The limit on a reader's depth. Newtypes count, so that `struct A(Box<A>)` can't recurse for
+/// ever.
 pub(super) const MAX_DEPTH: usize = 2 * Value::MAX_DEPTH + 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub(super) value: Node<'a>,
-    /// The value at the same path in the row's `Default`.
+    /// The value at the same path in the root type's `Default`, which supplies missing fields.
     pub(super) default: Option<&'a Value>,
     pub(super) link: Option<&'a PathLink<'a>>,
     pub(super) depth: usize,
@@ -256,7 +257,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         if matches!(self.value.view(), View::Map(_)) {
             return self.visit(visitor);
         }
-        // This may be a struct with a flattened field. Only its `expecting` text identifies it.
+        // A struct with a flattened field asks for a map and gives no type name, so the visitor's
+        // `expecting` text identifies the type.
         self.context.may_have_ignored.set(true);
         self.visit_struct((&visitor as &dyn Expected).to_string(), visitor)
     }
@@ -268,8 +270,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         visitor: V,
     ) -> Result<V::Value> {
         match self.value.view() {
-            // Otherwise the variant would be read as one unknown field, and all real fields would
-            // default.
+            // If visited, the variant's name would be read as one unknown field, and every real
+            // field would silently get its default.
             View::Variant(variant, Some(_)) => Err(ValueError::new(format_args!(
                 "expected the fields of `{name}` with no name before them, found `{variant}`"
             ))),

@@ -15,6 +15,7 @@ use super::{Node, Step, ValueError, View};
 struct Totals<'a> {
     /// The innermost field on the path, and whether the path ends at that field.
     field: Option<(&'a str, bool)>,
+    /// The hash of the path without its last step.
     parent: u64,
     count: usize,
     /// The sum of a hash of each value's kind.
@@ -24,8 +25,8 @@ struct Totals<'a> {
 /// Keyed by a hash of the path that ignores item indices.
 type TotalsByPath<'a> = BTreeMap<u64, Totals<'a>>;
 
-/// `rewritten` is `value` after deserializing and serializing it. `skipped` names the fields that
-/// `skip_serializing_if` left out of `value`.
+/// Fails if a round trip has changed `value`. `rewritten` is `value` after deserializing and
+/// serializing it. `skipped` names the fields that `skip_serializing_if` left out of `value`.
 pub(crate) fn check_round_trip(
     value: Node<'_>,
     rewritten: Node<'_>,

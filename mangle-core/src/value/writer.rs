@@ -118,10 +118,10 @@ impl ser::Serializer for Writer {
 /// A list, map or struct that is being built.
 pub(super) struct Compound {
     writer: Writer,
-    /// The variant that will hold the body.
+    /// The name of the enum variant whose payload is `body`, if it is a payload.
     variant: Option<&'static str>,
     body: Value,
-    /// A struct with a flattened field serializes as a map of unknown length.
+    /// Whether this is a map of unknown length. A struct with a flattened field serializes as one.
     may_be_struct: bool,
 }
 

@@ -1,8 +1,9 @@
 //! Values as compact bytes, which take about as much memory as the data that they describe.
 //!
-//! A value is a tag byte and its payload. Long strings and containers are kept in a [`Store`],
-//! containers in blocks, so no buffer grows large or is copied whole. Only a [`Packer`] writes
-//! these bytes, and they never leave the process, so reading them can't fail.
+//! A value is a tag byte and its payload. Long strings and long containers (lists, maps and
+//! structs) are kept in a [`Store`]. A long container is split into blocks, so no buffer grows
+//! large or is copied whole. Only a [`Packer`] writes these bytes, and they never leave the
+//! process, so reading them can't fail.
 
 mod packer;
 mod pool;
@@ -16,7 +17,7 @@ pub(crate) use self::stored::Stored;
 use super::node::{Entries, Fields, Items, Node, View};
 use crate::handle::AnyHandle;
 
-/// A tag below [`UNIT`](tag::UNIT) is itself an integer value. Numbers after a tag are LEB128.
+/// A tag below [`UNIT`](tag::UNIT) is itself an integer value. Lengths and indices are LEB128.
 mod tag {
     pub(super) const UNIT: u8 = 128;
     pub(super) const FALSE: u8 = 129;
@@ -36,7 +37,7 @@ mod tag {
     pub(super) const LONG_LIST: u8 = 140;
     pub(super) const LONG_MAP: u8 = 141;
     pub(super) const LONG_STRUCT: u8 = 142;
-    /// Followed by the handle's slot index and its tag.
+    /// Followed by two numbers: the slot index, and `RawHandle::tag` (the generation and table).
     pub(super) const HANDLE: u8 = 143;
     /// These six tags are followed by a length in bytes, and then the bytes.
     pub(super) const STRING: u8 = 144;
@@ -53,14 +54,14 @@ mod tag {
     pub(super) const UNIT_VARIANT: u8 = 151;
     /// A name and a value follow.
     pub(super) const VARIANT: u8 = 152;
-    /// Tags from here up stand for the store's first strings, in order.
+    /// The tag `FIRST_NAME + i` stands for `Store::strings[i]`, so a common name takes one byte.
     pub(super) const FIRST_NAME: u8 = 153;
 }
 
 /// The data that packed values refer to by index.
 #[derive(Default)]
 pub(crate) struct Store {
-    /// Names, and long strings.
+    /// Interned field and variant names, and long strings.
     strings: Vec<Arc<str>>,
     bytes: Vec<Box<[u8]>>,
     containers: Vec<LongContainer>,
@@ -83,6 +84,7 @@ struct Block {
 pub(crate) struct Cursor<'a> {
     bytes: &'a [u8],
     is_raw: bool,
+    /// The blocks that follow `bytes`, in a long container.
     later: &'a [Block],
     pub(super) left: usize,
     store: &'a Store,

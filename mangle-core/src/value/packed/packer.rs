@@ -50,8 +50,8 @@ impl Packer {
         self.buffer.len()
     }
 
-    /// The value at a position. The position is valid until [`added`](Self::added) or
-    /// [`close`](Self::close) is called for the value's container.
+    /// The value at a position. Calling [`added`](Self::added) or [`close`](Self::close) for the
+    /// value's container may move the value, and so invalidates the position.
     pub(crate) fn node(&self, position: usize) -> Node<'_> {
         Node::Packed(&self.buffer[position..], &self.store)
     }
@@ -197,7 +197,7 @@ impl Packer {
         Open { start: self.buffer.len(), len: 0, blocks: Vec::new() }
     }
 
-    /// Adds the values just written to a container. Keys and names count as values.
+    /// Counts the values just written as part of `open`. A key or a field's name counts as a value.
     pub(crate) fn added(&mut self, open: &mut Open, values: usize) {
         open.len += values;
         if self.buffer.len() - open.start > BLOCK_BYTES {

@@ -1,4 +1,4 @@
-//! The serializer that packs a value. Unpacking the result gives the same tree as [`Value::of`].
+//! The serializer that packs a value. It mirrors the serializer behind [`Value::of`].
 
 use serde::ser::{self, Serialize};
 
@@ -13,7 +13,7 @@ type Result<T = ()> = std::result::Result<T, ValueError>;
 type Handles<'a> = &'a dyn Fn(AnyHandle) -> RawHandle;
 
 impl Packer {
-    /// Writes a value. After an error nothing has been written.
+    /// Appends a value to the buffer. After an error the buffer is as it was.
     pub(crate) fn pack<T: Serialize + ?Sized>(
         &mut self,
         value: &T,
@@ -162,7 +162,7 @@ struct Compound<'a> {
 impl_compound!(Compound<'_> => (), ValueError);
 
 impl Compound<'_> {
-    /// `values` is two if a name or a key was written first.
+    /// Writes an item. `values` is 2 if a name or key was written before the item, and otherwise 1.
     fn add<T: Serialize + ?Sized>(&mut self, value: &T, values: usize) -> Result {
         value.serialize(self.writer.reborrow()).inspect_err(|_| self.is_incomplete = true)?;
         self.writer.packer.added(&mut self.open, values);

@@ -7,7 +7,7 @@ use crate::value::{Node, Value};
 
 #[derive(Clone)]
 pub(crate) enum Stored {
-    /// Once `tree` is set, it supersedes `packed`.
+    /// A value that is unpacked as a whole. Once `tree` is set, it supersedes `packed`.
     Leaf { packed: Box<[u8]>, tree: OnceLock<Value> },
     /// A struct whose fields are unpacked separately.
     Record(Vec<(String, Stored)>),
@@ -33,8 +33,8 @@ impl Stored {
         }
     }
 
-    /// Converts a struct to a record, and returns its fields. For any other value the slice is
-    /// empty.
+    /// Converts a struct to a [`Self::Record`], and returns its fields. Returns no fields for any
+    /// other value.
     pub(crate) fn split(&mut self, store: &Store) -> &mut [(String, Self)] {
         let own = |node| match node {
             Node::Packed(bytes, _) => {
@@ -82,8 +82,8 @@ impl Stored {
         if let Self::Leaf { tree, .. } = self { tree.get_mut() } else { None }
     }
 
-    /// A copy that drops each tree that has packed bytes behind it, and so any change made to that
-    /// tree.
+    /// A copy in which each unpacked leaf reverts to its packed bytes, and so loses any edits. A
+    /// leaf that was made from a `Value` has no bytes, and keeps its tree.
     pub(crate) fn without_trees(&self) -> Self {
         match self {
             Self::Leaf { packed, .. } if packed.is_empty() => self.clone(),

@@ -26,16 +26,17 @@ pub(super) struct Reference {
 /// A field, item, entry or payload. Its ranges are in [`FieldMap::bytes`].
 #[derive(Default)]
 pub(super) struct Member {
-    /// Absent for an unsized value, and for a skipped field.
+    /// `None` for an unsized value, and for a field that `skip_serializing_if` left out.
     pub(super) reference: Option<Reference>,
     pub(super) type_name: &'static str,
     /// The name that `Serialize` gave for a struct, or for the enum of a variant with fields.
     pub(super) container: &'static str,
-    /// Empty unless it is an externally tagged enum.
+    /// The variant's name, if the member is an externally tagged enum, and otherwise empty.
     pub(super) variant: &'static str,
-    /// The macro call that generated the member's `Serialize`. All calls in a macro's output have
-    /// that one location, whereas hand-written code begins and ends a struct at two locations.
-    /// `None` for a map, since the entries that `flatten` writes may come from any code.
+    /// The location of the macro call that generated the member's `Serialize`, or `None` if that is
+    /// hand-written. A macro's output begins and ends a struct at one location, and hand-written
+    /// code at two. Also `None` for a map, since the entries that `flatten` writes may come from
+    /// any code.
     pub(super) macro_call: Option<&'static Location<'static>>,
     /// Whether `skip_serializing_if` has left it out.
     pub(super) is_skipped: bool,
@@ -48,7 +49,7 @@ pub(super) struct Member {
 /// A value's members, and an encoding of the value in which equal members have equal bytes.
 pub struct FieldMap {
     bytes: Vec<u8>,
-    /// Where the strings, field names and variant names are in `bytes`.
+    /// Where the strings, byte strings, field names and variant names are in `bytes`.
     names: Vec<Range<usize>>,
     /// Stack of the members being serialized. At the end it holds only the root.
     open: Vec<Member>,

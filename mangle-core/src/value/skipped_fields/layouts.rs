@@ -15,14 +15,14 @@ use crate::value::reader::Names;
 ///
 /// # Safety
 ///
-/// The argument must be valid for writes, and point to the type that the function is listed for.
+/// The argument must be valid for writes, and point to the type whose `Layout` has the function.
 type ItemPointers = unsafe fn(*mut u8) -> Vec<*mut u8>;
 
 /// Whether two values are of one variant. It is true of any two values of a struct.
 ///
 /// # Safety
 ///
-/// Both pointers must be valid for reads, and point to the type that the function is listed for.
+/// Both pointers must be valid for reads, and point to the type whose `Layout` has the function.
 type IsSameVariant = unsafe fn([*mut u8; 2]) -> bool;
 
 /// The item type of a box or a collection, and the function that reaches the items.
@@ -78,7 +78,7 @@ impl TypeOrField {
 
     /// A field is identified by its name if it has one, and otherwise by its position.
     pub(crate) fn field(owner: TypeId, variant: &str, name: Option<&[u8]>, index: usize) -> Self {
-        // Neither separator is valid UTF-8.
+        // Neither separator occurs in UTF-8, so two different fields can't get the same bytes.
         let field = match name {
             Some(name) => [variant.as_bytes(), b"\xff", name].concat(),
             None => [variant.as_bytes(), b"\xfe", &index.to_ne_bytes()].concat(),
@@ -96,8 +96,8 @@ pub(crate) struct Layouts {
     /// The crates, besides the engine's, whose types may be merged field by field.
     crates: HashSet<&'static str>,
     by_type: HashMap<TypeId, Layout>,
-    /// The paths of internally tagged enums, which are seen only in the name of a visitor. All
-    /// instances of a generic enum share one derive, so the parameters don't matter.
+    /// The paths of internally tagged enums. Only a visitor's type name reveals such an enum, so it
+    /// has no `TypeId` here. Generic arguments are left out, as all instances share one derive.
     tagged: HashSet<&'static str>,
     pub(super) fields: HashMap<TypeOrField, Declared>,
     /// Pairs of a root type and a type or field inside it about which nothing could be learnt.
@@ -108,7 +108,7 @@ pub(crate) struct Layouts {
 macro_rules! contents {
     ($item:ty, |$it:ident: $collection:ty| $items:expr) => {{
         let item_pointers: ItemPointers = |collection| {
-            // SAFETY: promised by the caller of `ItemPointers`.
+            // SAFETY: the caller passes a pointer to a `$collection` that is valid for writes.
             let $it = unsafe { &mut *collection.cast::<$collection>() };
             $items.map(|item: &mut $item| ptr::from_mut(item).cast()).collect()
         };
@@ -119,9 +119,9 @@ macro_rules! contents {
 }
 
 impl Layouts {
-    /// `type_names` are types that derive one of the engine's traits. Their crates are written for
-    /// the engine, and so accept its rule that a write through reflection assigns to private
-    /// fields.
+    /// `type_names` are types that derive one of the engine's traits. Their crates' types may be
+    /// merged, since those crates are written for the engine, and so accept its rule that a write
+    /// through reflection assigns to private fields.
     pub(crate) fn new(type_names: impl Iterator<Item = &'static str>) -> Self {
         Self { crates: type_names.filter_map(crate_of).collect(), ..Self::default() }
     }
@@ -130,11 +130,11 @@ impl Layouts {
         crate_of(path).is_some_and(|name| name.starts_with("mangle_") || self.crates.contains(name))
     }
 
-    /// Called when the visitor `V` is about to build a `T`. Returns the id of `T` if `V` is
-    /// derived, so that the values which it reads are the fields of `T`.
+    /// Records the layout of `T`, which the visitor `V` is about to build. Returns the id of `T` if
+    /// `V` is derived and `T` may be merged. The values that `V` reads are then the fields of `T`.
     pub(crate) fn record_visitor<V, T>(&mut self, read_names: Option<Names>) -> Option<TypeId> {
         let is_same_variant: IsSameVariant = |pointers| {
-            // SAFETY: promised by the caller of an `IsSameVariant`.
+            // SAFETY: the caller passes two pointers to `T`s that are valid for reads.
             let [old, new] = pointers.map(|it| mem::discriminant(unsafe { &*it.cast::<T>() }));
             old == new
         };
@@ -152,8 +152,8 @@ impl Layouts {
         read_names: Option<Names>,
         is_same_variant: IsSameVariant,
     ) -> Option<Layout> {
-        // Tests the built type, not the visitor, because the visitors of ranges build tuples and
-        // bounds.
+        // Tests the built type, not the visitor, because serde's visitor for a range builds a tuple
+        // or a bound, and not the range.
         let standard = ["(", "[", "core::option::Option<", "core::result::Result<"];
         if standard.iter().any(|start| built.starts_with(start)) {
             return Some(Layout::Standard);
@@ -164,8 +164,8 @@ impl Layouts {
         })
     }
 
-    /// Called when the visitor with this type name calls `deserialize_any`, as a tagged enum's
-    /// does.
+    /// Records an internally tagged enum, if `visitor` is the type name of serde's visitor for one.
+    /// Called on each `deserialize_any`.
     pub(crate) fn record_any(&mut self, visitor: &'static str) {
         if let Some((module, tag)) = visitor.split_once("::TaggedContentVisitor<")
             && without_parameters(module) == module
@@ -177,7 +177,8 @@ impl Layouts {
         }
     }
 
-    /// Called when a derived visitor is about to read a `T` for a field, with the seed `S`.
+    /// Records the type of a field, which a derived visitor is about to read as a `T` with seed
+    /// `S`.
     pub(crate) fn record_field<S, T>(&mut self, field: TypeOrField) {
         if typeid::of::<T>() == field.type_id || type_name::<T>().contains("::__DeserializeWith") {
             self.fields.insert(field, Declared::Wrapped);
@@ -201,7 +202,7 @@ impl Layouts {
         self.by_type.insert(type_id, layout(contents));
     }
 
-    /// A collection serializes its items by reference, so `name` may start with `&`.
+    /// The layout of a type. Its `name` may start with `&`, as collections pass items by reference.
     pub(super) fn get(&self, type_id: TypeId, name: &str) -> Option<Layout> {
         self.by_type.get(&type_id).copied().or_else(|| {
             let path = self.tagged.get(without_parameters(name.trim_start_matches('&')))?;
@@ -213,8 +214,9 @@ impl Layouts {
 /// If `name` is the helper type `item` inside a derived `Deserialize`, returns the path of the type
 /// that has the derive.
 ///
-/// That rules out `remote`, which derives an inherent function, and a visitor that wraps a derived
-/// one. Should serde or the compiler change these names, every type becomes opaque, which is safe.
+/// It is `None` for `#[serde(remote)]`, which derives an inherent function, and for a visitor that
+/// wraps a derived visitor. Should serde or the compiler change these names, every derived type
+/// becomes opaque, which is safe.
 fn derived_for<'a>(name: &'a str, item: &str) -> Option<&'a str> {
     let (module, rest) = name.split_once("::_::<impl ")?;
     let (implemented, rest) = rest.split_once(" for ")?;

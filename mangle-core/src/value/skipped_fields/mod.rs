@@ -1,8 +1,9 @@
 //! Keeps the `#[serde(skip)]` fields of a value that is being replaced by a deserialized value.
 //!
 //! `Deserialize` can only build a whole value, in which each skipped field has its default. So a
-//! [`FieldMap`] is made of both values, and members are swapped between them until the new value
-//! has the old value's skipped fields and its own serialized fields.
+//! [`FieldMap`] records where the *members* of each value are: the fields, items and payloads that
+//! its `Serialize` passes. Members are then swapped between the two *roots*, the old value and the
+//! new, until the new value has the old value's skipped fields and its own serialized fields.
 //!
 //! # What is swapped
 //!
@@ -45,7 +46,7 @@ use self::field_map::{Member, Reference};
 use self::layouts::{Contents, Declared, Layout};
 pub(crate) use self::layouts::{Layouts, TypeOrField};
 
-/// One round to find unknown types, one to find unknown fields of those types, and one to swap.
+/// Attempts at a merge: one finds unknown types, one finds their unknown fields, and one swaps.
 const ROUNDS: usize = 3;
 
 /// The type-erased functions and the context for merging two values of one type.
@@ -97,12 +98,13 @@ impl Merger<'_, '_> {
             if round + 1 == ROUNDS || unknown.is_empty() {
                 self.layouts.borrow_mut().opaque.extend(unknown);
                 for ([old, new], size) in swaps {
-                    // SAFETY: these are a `Pair`'s pointers, so they point to two values of one type
-                    // and this size, which don't overlap because each root owns one. Neither root
-                    // has been used since this round's pointers were taken. A member is swapped
-                    // before its owner, and fields are disjoint, so nothing has moved either value.
-                    // A valid value leaves the variant of every enum around it as it is, niche or
-                    // not. The copy is untyped, and nothing in this loop can panic.
+                    // SAFETY: these are a `Pair`'s pointers, so they point to two values of one
+                    // type and this size, which don't overlap because each root owns one. Neither
+                    // root has been used since this round's pointers were taken. A member is
+                    // swapped before its owner, and fields are disjoint, so nothing has moved
+                    // either value. Writing a valid value to a member can't change the variant of
+                    // an enclosing enum, even one with a niche. The copy is untyped, and nothing in
+                    // this loop can panic.
                     unsafe { std::ptr::swap_nonoverlapping(old, new, size) };
                 }
                 return;
@@ -118,9 +120,9 @@ impl Merger<'_, '_> {
 
 /// The same member of the old value (side 0) and of the new value (side 1).
 ///
-/// Both pointers point to a value of the type and are valid for writes. They derive from the roots'
-/// `&mut`: an address in a `FieldMap` is used only to compute an offset. That a field is at that
-/// offset rests on the module's first assumption.
+/// Both pointers point to a value of type `type_id`, and are valid for writes. They derive from the
+/// roots' `&mut`: an address in a `FieldMap` is used only to compute an offset. The first
+/// assumption in the module's docs is what guarantees that a field lies at that offset.
 #[derive(Clone, Copy)]
 struct Pair<'a> {
     members: [&'a Member; 2],
@@ -141,7 +143,8 @@ impl Pair<'_> {
 #[derive(Clone, Copy, PartialEq)]
 enum Trust {
     None,
-    /// The references whose name and type match a field that `Deserialize` reads.
+    /// The references whose name and type match a field that `Deserialize` reads. `is_derived` is
+    /// whether `Serialize` is derived too, which vouches for a field whose type serde hides.
     Declared {
         is_derived: bool,
     },
@@ -153,10 +156,11 @@ struct Plan<'a, 'n> {
     maps: [&'a FieldMap; 2],
     layouts: &'a Layouts,
     input_names: InputNames<'a, 'n>,
+    /// Caches whether the input has a field name that neither value serializes.
     has_unwritten: OnceCell<bool>,
     root: TypeId,
     swaps: Vec<([*mut u8; 2], usize)>,
-    /// Types and fields that were treated as opaque, but that `learn` may reveal.
+    /// Types and fields that `layouts` lacks but `Merger::learn` may add, each with the root type.
     unknown: Vec<(TypeId, TypeOrField)>,
 }
 
@@ -167,7 +171,8 @@ impl<'a, 'n> Plan<'a, 'n> {
         match layout {
             Some(Layout::Standard) => self.merge_fields(pair, None, Trust::All),
             Some(Layout::Derived(derived)) => {
-                // SAFETY: the function was listed for the pair's type, to which its pointers point.
+                // SAFETY: `layouts` holds this function for the pair's type, and a pair's pointers
+                // point to valid values of that type.
                 if unsafe { (derived.is_same_variant)(pair.pointers) } {
                     let is_derived = has_derived_serialize(pair, derived.name);
                     self.merge_fields(pair, derived.read_names, Trust::Declared { is_derived });
@@ -177,7 +182,7 @@ impl<'a, 'n> Plan<'a, 'n> {
                 let tags = pair.members.map(|member| member.children.first());
                 let is_same_variant =
                     matches!(tags, [Some(old), Some(new)] if self.is_unchanged([old, new]));
-                // serde buffers the fields, so `Deserialize` declares none.
+                // serde buffers a tagged enum's fields, so there are no field names to check.
                 let is_trusted = is_same_variant && has_derived_serialize(pair, name);
                 self.merge_fields(pair, None, if is_trusted { Trust::All } else { Trust::None });
             }
@@ -192,7 +197,8 @@ impl<'a, 'n> Plan<'a, 'n> {
             Some(Layout::List(contents)) => self.merge_items(pair, contents, Self::match_items),
             Some(Layout::Map(contents)) => self.merge_items(pair, contents, Self::match_keys),
             None => {
-                // A scalar root is marked too, so that later merges of its type return early.
+                // A scalar has nothing to learn, but marking a scalar root lets later merges of its
+                // type return early.
                 let has_children = pair.members.iter().all(|member| !member.children.is_empty());
                 if has_children || pair.type_id == self.root {
                     self.mark_unknown(TypeOrField::whole(pair.type_id));
@@ -237,7 +243,7 @@ impl<'a, 'n> Plan<'a, 'n> {
         }
     }
 
-    /// A flattened struct may have a field with the name and type of one of its owner's.
+    /// Whether two fields share a name, as a flattened struct's field and its owner's field can.
     fn repeats_a_name(&self, fields: &[Pair<'_>]) -> bool {
         let mut names: Vec<_> =
             fields.iter().filter_map(|it| self.maps[0].name(it.members[0])).collect();
@@ -267,9 +273,9 @@ impl<'a, 'n> Plan<'a, 'n> {
         }
     }
 
-    /// Collects the fields of `owner` among the children of `members`, which describe `owner`
-    /// itself or a temporary that its `Serialize` made. Returns whether the fields account for
-    /// every difference.
+    /// Adds to `fields` each child of `members` that is a field of `owner`. `members` describe
+    /// `owner` itself, or a temporary that its `Serialize` made. Returns whether those fields
+    /// account for every difference between the two sides.
     fn pair_fields(
         &mut self,
         owner: Pair<'a>,
@@ -295,7 +301,8 @@ impl<'a, 'n> Plan<'a, 'n> {
                 fields.push(field);
                 continue;
             }
-            // Any other temporary may expose the inside of a field, so it is compared but never
+            // This child is a temporary. An adjacently tagged variant's temporary lists whole
+            // fields. Any other may expose the inside of a field, so it is compared but never
             // swapped.
             let is_variant =
                 trust == Trust::Declared { is_derived: true } && is_adjacent_content(owner, inner);
@@ -319,8 +326,8 @@ impl<'a, 'n> Plan<'a, 'n> {
         };
         let (offset, size, type_id) = match [find(0), find(1)] {
             [Some(old), Some(new)] if old == new => old,
-            // `skip_serializing_if`. A field is at one offset in all values of a variant, and only
-            // for `Trust::Declared` have the discriminants been compared.
+            // `skip_serializing_if` left the field out on one side, so use the other side's offset.
+            // That needs both sides to be one variant, which only `Trust::Declared` has checked.
             [Some(found), None] | [None, Some(found)]
                 if matches!(trust, Trust::Declared { .. })
                     && members.iter().any(|member| member.is_skipped) =>
@@ -409,13 +416,15 @@ impl<'a, 'n> Plan<'a, 'n> {
 type Matching<'a, 'n> = fn(&Plan<'a, 'n>, [&'a Member; 2]) -> Vec<(usize, usize)>;
 
 fn item_pointers(pair: Pair<'_>, contents: Contents) -> [Vec<*mut u8>; 2] {
-    // SAFETY: `contents` was listed for the pair's type, and a pair's pointers are valid for writes.
-    // A plan reaches each collection once, so this borrow invalidates no pointer to an item.
+    // SAFETY: `Layouts` holds `contents` for the pair's type, and a pair's pointers are valid for
+    // writes. A plan reaches each collection once, so this borrow invalidates no pointer to an
+    // item.
     pair.pointers.map(|collection| unsafe { (contents.item_pointers)(collection) })
 }
 
-/// Whether both sides were serialized by the derive of the type called `name`. An internally tagged
-/// newtype variant, and a `Serialize` that delegates, pass the fields of another type.
+/// Whether both sides were serialized by the derived `Serialize` of the type called `name`. It is
+/// false where another type writes the fields: in an internally tagged newtype variant, or through
+/// a `Serialize` that delegates.
 fn has_derived_serialize(pair: Pair<'_>, name: &str) -> bool {
     pair.members.iter().all(|member| member.macro_call.is_some() && member.container == name)
 }

@@ -3,7 +3,8 @@
 //!
 //! Under `flatten` and in tagged and untagged enums, serde reads into a buffer, and the
 //! deserializer can't see how the buffer is used. So the input is recorded, and replayed to the
-//! type with each suspect value replaced in turn. The type needs only `Deserialize`.
+//! type with each suspect value in turn replaced by an invalid *poison* value. If the type doesn't
+//! object to the poison, it never read that value. The type needs only `Deserialize`.
 
 mod probe;
 mod recording;
@@ -22,7 +23,7 @@ use super::{Step, StepRef, Value};
 /// Runs a type's `Deserialize`, and returns whether it succeeded.
 pub(crate) type ReplayFn = fn(Replay<'_>) -> bool;
 
-/// No correction is searched for a longer unknown field name.
+/// An unknown field name that is longer than this gets no search for typos.
 const MAX_SUGGESTED_LEN: usize = 40;
 
 /// A mistake in a [`Recording`], and its place.
@@ -53,7 +54,8 @@ impl Recording {
         Validator { prober, written, focus: Vec::new(), path: Vec::new() }.check(self)
     }
 
-    /// Replays this input in order to record the layouts of the types that it builds.
+    /// Replays this input so that `layouts` learns how to merge the types in it
+    /// (`skipped_fields/`).
     pub(crate) fn learn_layouts(&self, replay_fn: ReplayFn, layouts: &RefCell<Layouts>) {
         let settings = &Settings { layouts: Some(layouts), ..Settings::default() };
         replay_fn(Replay { recording: self, focus: &[], settings });
@@ -107,7 +109,8 @@ impl<'a> Validator<'a, '_> {
         let name = key.as_str().unwrap_or_default();
         let is_read = match map.fields {
             Some(fields) => fields.contains(&name),
-            // The second test accepts a type that takes any value, such as `ron::Value`.
+            // A type that ignores poison in place of the whole map takes any value, as `ron::Value`
+            // does, so none of its fields is unknown.
             None => self.prober.reads(&focus, name) || !self.prober.value(&self.focus).was_read,
         };
         if is_read || self.is_written() {

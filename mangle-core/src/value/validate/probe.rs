@@ -1,5 +1,5 @@
 //! Tests whether a type reads a value of its input, by replacing that value with a poison value
-//! that no type accepts.
+//! that no ordinary type accepts. A `focus` is the path to a value, as indices into `children`.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -15,8 +15,9 @@ use super::replay::{Replay, Settings};
 const POISON: &[u8] = b"\xffmangle";
 
 /// A validation may replay this many values, plus [`BUDGET_PER_VALUE`] for each value in its input.
-/// The rest of the input is then accepted unchecked. Without a limit the cost could be quadratic:
-/// each probe replays the whole of a tree, or of a type that rejects pruned input.
+/// The rest of the input is then accepted unchecked. Without a limit the cost could be quadratic,
+/// since a probe replays all of the input if `Settings::prunes` can't shorten it, or if the type
+/// rejects the shortened input.
 const BUDGET: usize = 4_000_000;
 const BUDGET_PER_VALUE: usize = 256;
 
@@ -29,9 +30,8 @@ pub(super) struct Reaction {
 }
 
 thread_local! {
-    /// An untagged enum discards its variants' errors, and serde passes no context to an error's
-    /// constructor, so the reaction can only be reported here. It is used only during
-    /// `Prober::replay`.
+    /// The reaction during the current `Prober::replay`. It is a thread-local because an untagged
+    /// enum discards its variants' errors, and serde passes no context to an error's constructor.
     static REACTION: Cell<Reaction> = Cell::default();
 }
 
@@ -93,32 +93,35 @@ impl<'a> Prober<'a> {
     /// `focus`.
     pub(super) fn reads(&self, focus: &[usize], name: &str) -> bool {
         let (key, poison) = (&Recording::scalar(Visit::Str(name.to_owned())), &self.poison);
-        // A field that accepts any value still rejects a duplicate, and a map rejects a poisoned
-        // key.
+        // The second probe is for types that accept a poisoned value. It repeats the entry, which a
+        // struct rejects as a duplicate field, and adds a poisoned key, which a map rejects.
         self.probe(focus, &[key, poison]).was_read
             || self.probe(focus, &[key, poison, key, poison, poison, poison]).was_read
     }
 
-    /// Whether the input deserializes without the value at `focus` being read. Never prunes:
-    /// pruning can make an untagged enum pick another variant, which must not cause an error.
+    /// Whether the input deserializes without the value at `focus` being read. Replays all of the
+    /// input, since shortened input can make an untagged enum pick another variant.
     pub(super) fn ignores(&self, focus: &[usize]) -> bool {
-        let (is_read, reaction) = self.replay(focus, &[&self.poison], false);
-        is_read && !reaction.was_read
+        let (is_accepted, reaction) = self.replay(focus, &[&self.poison], false);
+        is_accepted && !reaction.was_read
     }
 
-    /// Reports the value as read when the result is unclear, so valid input is never rejected.
+    /// Replays with `replacement` at `focus`: first with large collections shortened, and in full
+    /// if that fails for another reason. An unclear result counts as read, so that valid input
+    /// passes.
     fn probe(&self, focus: &[usize], replacement: &[&Recording]) -> Reaction {
         if self.is_spent() {
             return Reaction { was_read: true, wants_f32: None };
         }
-        let (is_read, reaction) = self.replay(focus, replacement, true);
-        if is_read || reaction.was_read {
+        let (is_accepted, reaction) = self.replay(focus, replacement, true);
+        if is_accepted || reaction.was_read {
             return reaction;
         }
-        let (is_read, reaction) = self.replay(focus, replacement, false);
-        Reaction { was_read: reaction.was_read || !is_read, ..reaction }
+        let (is_accepted, reaction) = self.replay(focus, replacement, false);
+        Reaction { was_read: reaction.was_read || !is_accepted, ..reaction }
     }
 
+    /// Returns whether the type accepted the input, and its reaction to the poison.
     fn replay(
         &self,
         focus: &[usize],
@@ -129,8 +132,8 @@ impl<'a> Prober<'a> {
         let recording = if focus.is_empty() { replacement[0] } else { self.root };
         let outer = REACTION.take();
         let read = || (self.replay_fn)(Replay { recording, focus, settings });
-        let is_read = catch_unwind(AssertUnwindSafe(read)).unwrap_or(false);
+        let is_accepted = catch_unwind(AssertUnwindSafe(read)).unwrap_or(false);
         self.budget.update(|left| left.saturating_sub(settings.cost.get()));
-        (is_read, REACTION.replace(outer))
+        (is_accepted, REACTION.replace(outer))
     }
 }

@@ -32,7 +32,7 @@ pub(super) enum Visit {
     Seq,
     /// The children are keys and values in turn.
     Map,
-    /// The children are the variant and any payload.
+    /// The children are the variant's name and, unless it is a unit variant, its payload.
     Enum,
 }
 

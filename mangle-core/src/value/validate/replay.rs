@@ -1,9 +1,8 @@
 //! The deserializer that replays a [`Recording`], optionally with one value replaced.
 //!
-//! Unlike the other deserializers, this one isn't used through `erased_serde`. It therefore keeps
-//! its own error type, which validation needs, and sees the Rust types being built, which
-//! [`Layouts`] needs. Each request calls only the visitor methods that can answer it, which limits
-//! code size.
+//! It isn't used through `erased_serde`, which would hide both its error type, which validation
+//! needs, and the Rust types being built, which [`Layouts`] needs. It is therefore compiled for
+//! every type, so to limit code size each `deserialize_*` calls only the visitor methods that fit.
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
@@ -21,7 +20,7 @@ use crate::value::skipped_fields::{Layouts, TypeOrField};
 
 type Result<T> = std::result::Result<T, Rejection>;
 
-/// Pruning shortens a list with more descendants than this, and a map with more entries.
+/// `Settings::prunes` shortens a list with more descendants than this, or a map with more entries.
 const LARGE: usize = 64;
 
 /// How many entries at each end of a pruned map are kept.
@@ -29,10 +28,11 @@ const MAP_EDGE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Settings<'a> {
-    /// Replaces the value at the focus, or the whole entry if the focus is a key.
+    /// Replayed in place of the value at `Replay::focus`, or of the whole entry if that is a key.
     pub(super) replacement: &'a [&'a Recording],
     /// Whether to leave out most of each large collection, so that a probe costs little.
     pub(super) prunes: bool,
+    /// If set, records the types and fields that the replay builds.
     pub(super) layouts: Option<&'a RefCell<Layouts>>,
     /// The number of values queued for replay so far.
     pub(super) cost: Cell<usize>,
@@ -42,7 +42,8 @@ pub(super) struct Settings<'a> {
 #[derive(Clone, Copy)]
 pub struct Replay<'a> {
     pub(super) recording: &'a Recording,
-    /// The path of child indices to the value to replace. Empty if that isn't a descendant.
+    /// The path from `recording` to the value that `Settings::replacement` replaces, as indices
+    /// into `children`. Empty if nothing inside `recording` is replaced.
     pub(super) focus: &'a [usize],
     pub(super) settings: &'a Settings<'a>,
 }
@@ -54,14 +55,15 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Records the layout of the type that `V` builds. Returns the type if its fields should be
-    /// recorded too.
+    /// Records in [`Layouts`] the type that `V` builds. `read` is a struct's field names. Returns
+    /// the type if `V` is a derived visitor whose fields should be recorded too.
     fn record_type<'de, V: Visitor<'de>>(self, read: Option<Names>) -> Option<Owner<'a>> {
         let type_id = self.settings.layouts?.borrow_mut().record_visitor::<V, V::Value>(read)?;
         Some(Owner { type_id, variant: "" })
     }
 
-    /// A list of up to `fixed_length` items may be a tuple, so it is never pruned.
+    /// The children to replay, after pruning and replacement. A list of up to `fixed_length` items
+    /// may be a tuple, which needs all its items, so it is never pruned.
     fn children(self, fixed_length: usize, owner: Option<Owner<'a>>) -> Children<'a> {
         let (children, settings) = (&self.recording.children, self.settings);
         let width = if matches!(self.recording.visit, Visit::Map) { 2 } else { 1 };
@@ -191,13 +193,13 @@ impl<'de> Deserializer<'de> for Replay<'_> {
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
         let owner = self.record_type::<V>(None);
         match &self.recording.visit {
-            // A derived visitor also accepts a sequence, and only that route reveals the field's
-            // type.
+            // `Layouts` needs the type of the newtype's field. A derived visitor accepts the field
+            // as a one-item sequence too, and then passes its type to `next_element_seed`.
             Visit::Newtype if owner.is_some() => {
                 visitor.visit_seq(self.children(usize::MAX, owner))
             }
             Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
-            // ron's `RawValue`.
+            // ron's `RawValue` asks for a newtype, and is given its text as a string.
             Visit::Str(text) => visitor.visit_str(text),
             _ => Err(self.mismatch(&visitor)),
         }
@@ -254,8 +256,9 @@ struct Children<'a> {
     items: vec::IntoIter<Replay<'a>>,
     parent: Replay<'a>,
     owner: Option<Owner<'a>>,
-    /// The name, if any, and the position of the next field.
+    /// The latest map key, if it is a string: the name of the field that is read next.
     key: Option<&'a str>,
+    /// The position of that field.
     index: usize,
 }
 

@@ -37,7 +37,7 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for VisitorSeed<V> {
 pub(super) struct Children<'a> {
     pub(super) step: &'a Step,
     pub(super) from: &'a Reader<'a>,
-    /// The tracer for the child.
+    /// The tracer for the child, which has the rest of the path.
     pub(super) rest: Tracer<'a>,
     /// The index of the next item.
     pub(super) next: usize,

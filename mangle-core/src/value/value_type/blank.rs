@@ -9,7 +9,7 @@ use crate::value::{Step, Value, ValueError};
 const MAX_ATTEMPTS: usize = 5000;
 const MAX_PATH_LEN: usize = 24;
 
-/// The largest number tried. A height map needs two points on each axis; no common type needs more.
+/// The largest number tried for a type that rejects 0. A height map needs 2 points on each axis.
 const LARGEST_NUMBER: u8 = 2;
 
 #[derive(Default)]
@@ -39,7 +39,8 @@ fn guesses(number: u8) -> [Value; 6] {
 }
 
 impl Search {
-    /// Numbers in the result are `least`, or the smallest larger number that the type accepts.
+    /// Finds a value that `ty` accepts. Its numbers are `least`; if the type rejects that, each
+    /// larger number up to [`LARGEST_NUMBER`] is tried.
     pub(super) fn blank(&mut self, ty: &ValueType, least: u8) -> Result<Value> {
         self.attempts += 1;
         if self.attempts > MAX_ATTEMPTS || ty.path.len() > MAX_PATH_LEN {
@@ -88,6 +89,7 @@ impl Search {
     fn tuple(&mut self, ty: &ValueType, length: usize, number: u8) -> Result<Value> {
         let mut items = Vec::new();
         for index in 0..length {
+            // A quaternion's `w` is 1, which makes it the identity.
             let is_one = index == 3 && matches!(ty.name(), Some("Quat" | "DQuat"));
             let item = self.blank(&ty.item_after(&items), number.max(is_one.into()));
             items.push(item.map_err(|error| error.inside(&[Step::Item(index)]))?);
@@ -121,8 +123,8 @@ impl Search {
         while let Some(name) = missing_field(&tried.1).filter(|it| tried.0.get(it).is_none()) {
             let field = ty.field(&name);
             let with = |value| try_value(ty, with_field(&tried.0, &name, value));
-            // A flattened field is buffered and accepts anything, so guesses are tested on its
-            // owner.
+            // serde buffers a flattened field, so the field alone accepts any value. Each guess is
+            // therefore tested inside the whole struct.
             let is_unknown = ty.form == ValueForm::Any && field.form == ValueForm::Any;
             let guessed = (guesses(number).into_iter().filter(|_| is_unknown).map(with))
                 .find(|(_, outcome)| outcome.is_ok() || missing_field(outcome).is_some());
@@ -136,7 +138,7 @@ impl Search {
         Ok(tried)
     }
 
-    /// Tries `Some` in each optional field, for a struct that requires one of them.
+    /// Tries `Some` in each optional field in turn, for a struct that needs at least one to be set.
     fn with_optional_field(&mut self, ty: &ValueType, value: &Value, number: u8) -> Option<Value> {
         let ValueForm::Struct(names) = ty.form else { return None };
         names.iter().find_map(|name| {

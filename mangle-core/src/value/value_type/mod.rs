@@ -45,8 +45,9 @@ const NO_SUCH_PLACE: &str = "its type has no such place";
 #[derive(Clone)]
 pub struct ValueType {
     make: Make,
-    /// The path to this type from the root type, which `make` deserializes. Each step has a list of
-    /// values for the tuple items before it. `Step::Field` also selects an enum's variant.
+    /// The path to this type from the root type, which `make` deserializes. A step into a tuple is
+    /// paired with a list of values for the earlier items, which the visitor must read first.
+    /// `Step::Field` also selects an enum's variant.
     path: Vec<(Step, Value)>,
     form: ValueForm,
     name: Option<String>,
@@ -114,7 +115,7 @@ impl ValueType {
         ty
     }
 
-    /// A typed handle rejects a handle of no type, with an error that names its row type.
+    /// The `T` of a `Handle<T>`, taken from its error on being given a handle of no type.
     fn row_type(&self) -> Option<String> {
         let untyped = AnyHandle { raw: RawHandle::from_parts(0, 0, 1)?, kind: 0 };
         tracer::quoted(&self.try_value(&untyped.into()).err()?.0.cause)

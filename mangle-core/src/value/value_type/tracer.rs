@@ -2,10 +2,10 @@
 //!
 //! No enclosing value is ever completed, so the type's own validation doesn't interfere.
 //!
-//! It describes a [`ValueType`](super::ValueType), and finds the Rust type of a field that a save
-//! lacks. The second use can't go through `erased_serde`, behind which a `u8` and a transparent
-//! wrapper of a `u8` look the same. So each request calls only the visitor method that can answer
-//! it, which limits code size.
+//! The tracer has two uses: to describe a [`ValueType`](super::ValueType), and to find the Rust
+//! type of a field that a save lacks. The second can't go through `erased_serde`, behind which a
+//! `u8` and a transparent wrapper of a `u8` look the same. The tracer is therefore compiled for
+//! every type, so to limit code size each `deserialize_*` calls only the visitor method that fits.
 
 use std::any::type_name;
 use std::cell::{Cell, RefCell};
@@ -18,8 +18,8 @@ use crate::handle::HANDLE_TOKEN;
 use crate::value::reader::{MAX_DEPTH, Names, Reader, Result};
 use crate::value::{Step, ValueError};
 
-/// A step, and a reader of the value that it starts from. That value supplies the tuple items which
-/// a visitor insists on reading before the wanted item.
+/// Steps, each with a reader of the value that the step starts from. That value supplies the tuple
+/// items which a visitor must read before the wanted item.
 pub(super) type Path<'a> = &'a [(Step, Reader<'a>)];
 
 /// Aborts a `Deserialize` that was run only to observe it. The error is discarded.
@@ -38,11 +38,11 @@ pub(in crate::value) struct Trace {
     pub(super) form: Cell<Option<ValueForm>>,
     /// The serde name.
     pub(super) name: RefCell<Option<String>>,
-    /// The result of deserializing the candidate.
+    /// The result of deserializing the `candidate` given to [`Trace::run`].
     pub(super) outcome: RefCell<Option<Result<()>>>,
     /// The Rust type, as [`type_name`] spells it.
     pub(in crate::value) rust_type: Cell<Option<&'static str>>,
-    /// The Rust type that the last step started from, unless that was a variant's fields.
+    /// The Rust type of the struct or map that the last step started from. `None` for a variant.
     pub(in crate::value) owner: Cell<Option<&'static str>>,
     /// The newtypes entered so far, limited so that `struct A(Box<A>)` can't recurse for ever.
     newtypes: Cell<usize>,
@@ -64,7 +64,8 @@ impl Trace {
     /// Traces the path that leads to a reader's value.
     pub(in crate::value) fn to(reader: &Reader<'_>, deserialize: fn(Tracer<'_>)) -> Self {
         let mut path = Vec::from_iter(reader.links().map(|link| match link.step {
-            // The first item has the same type, and needs no other item to be read.
+            // A sequence's items share a type, and reaching the first needs no other item to be
+            // read.
             Step::Element(_) => (Step::Item(0), *link.from),
             step => (step.into_owned(), *link.from),
         }));
@@ -82,7 +83,8 @@ pub struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    /// Fails even on success, or the visitor of a list or map would ask for items for ever.
+    /// Runs `seed` on the rest of the path. Always returns an error, since after a success the
+    /// visitor of a list or map would ask for items for ever.
     pub(super) fn enter<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
         if self.path.is_empty() {
             self.trace.rust_type.set(Some(type_name::<S::Value>()));
@@ -100,7 +102,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Takes the next step. At the end of the path, records the request and fails.
+    /// Takes the next step. At the end of the path, records `form` and `name`, and stops the trace.
     fn step(self, form: ValueForm, name: &str, visitor: &dyn Expected) -> Result<Children<'a>> {
         if let Some(((step, from), path)) = self.path.split_first() {
             return Ok(Children { step, from, rest: Self { path, ..self }, next: 0 });

@@ -54,8 +54,9 @@ impl PendingEdit<'_> {
     }
 }
 
-/// Converts `value` to scene notation with only the fields that it has. `typed` is the notation of
-/// the row built from it, which is used wherever it is known.
+/// Converts the caller's `value` to scene notation (see `notation.rs`). `typed` is the notation of
+/// the row that was built from `value`, and shows how the type spells each field. The result has
+/// only the fields of `value`, each copied from `typed`, or guessed where `typed` lacks it.
 fn refine(value: &Value, typed: Option<&Value>) -> Value {
     match (value, typed, typed.and_then(Group::of)) {
         (Value::Struct(fields), Some(typed), Some(Group { brackets: Brackets::Fields, .. })) => {
@@ -72,7 +73,8 @@ fn refine(value: &Value, typed: Option<&Value>) -> Value {
     }
 }
 
-/// Removes each field, in nested structs too, without which `is_right` still holds. A field that
+/// Drops the fields of `value` that needn't be written, in nested structs too: a field goes if
+/// `is_right` accepts the value without it. `typed` is the notation of the whole row. A field that
 /// `typed` lacks can't be checked by reading it back, and so stays.
 fn pruned(mut value: Value, typed: Option<&Value>, is_right: &dyn Fn(&Value) -> bool) -> Value {
     for (key, typed) in typed.and_then(Group::of).into_iter().flat_map(|it| it.items).rev() {

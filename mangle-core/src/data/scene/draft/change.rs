@@ -9,8 +9,8 @@ use crate::value::Value;
 
 /// One edit to a [`SceneDraft`](super::SceneDraft).
 ///
-/// In an included file, only the fields of named objects can be edited. In every other edit, a
-/// top-level object of an included file stands for the whole include.
+/// An object of an included file can be changed only by `Set`, and only if it has a name. In every
+/// other edit, a top-level object of an included file stands for the whole include.
 #[non_exhaustive]
 pub enum SceneEdit<'a> {
     /// Changes fields. An unnamed object that a new handle refers to is given a name.
@@ -24,7 +24,7 @@ pub enum SceneEdit<'a> {
         /// The parent object.
         parent: Option<usize>,
     },
-    /// Includes a file, under a name that is made from the file's.
+    /// Includes a file. The include is named after the file.
     Include {
         /// The file's path, in the form that the draft's reader is given.
         path: &'a str,
@@ -116,6 +116,7 @@ impl SceneChange {
         &self.added
     }
 
+    /// Records how indices have changed. `order` lists all objects as they stand after the edit.
     pub(super) fn renumber(&mut self, order: impl IntoIterator<Item = ObjectRange>) {
         let (mut next, mut forward, mut backward) = (0, Vec::new(), Vec::new());
         for range in order {

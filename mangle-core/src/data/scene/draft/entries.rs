@@ -1,4 +1,5 @@
-//! Maps objects to the entries of the draft's own file, and adds and removes an entry's fields.
+//! Maps objects to the entries of the draft's own file, and adds and removes an entry's fields. An
+//! entry is one item of `objects` or `children`: an object, or an include that expands to objects.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -34,7 +35,7 @@ impl SceneDraft {
         self.file().entries[entry].parent.map(|parent| parent as usize)
     }
 
-    /// An entry and its descendants.
+    /// The indices of an entry and its descendants, which follow it directly.
     pub(super) fn subtree(&self, entry: usize) -> Range<usize> {
         let later = entry + 1..self.file().entries.len();
         entry..entry + 1 + later.take_while(|&it| self.parent_entry(it) >= Some(entry)).count()
@@ -117,7 +118,7 @@ impl SceneDraft {
     }
 }
 
-/// Whether an entry has the form `(object: Door(..), ..)`, and not just `Door(..)`.
+/// Whether an entry has the long form `(object: Door(..), ..)`, and not the short form `Door(..)`.
 fn is_long_form(entry: &Node) -> bool {
     entry.head.word.is_empty()
 }

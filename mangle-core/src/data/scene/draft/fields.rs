@@ -23,7 +23,7 @@ struct Goal {
     object: usize,
     from: Value,
     to: Value,
-    /// An index into [`Scope::ALL`].
+    /// How much text to rewrite, as an index into [`Scope::ALL`].
     scope: usize,
 }
 
@@ -40,7 +40,7 @@ impl PendingEdit<'_> {
             goals.extend(self.goal(object, &changes, layout)?);
         }
         let numbers = self.name_targets(goals.iter().map(|goal| &goal.to))?;
-        // Each round widens the scope for the objects that read back wrong.
+        // Write and read back. An object that reads back wrong is retried with the next `Scope`.
         while !goals.is_empty() {
             let (splices, before) = (self.write(&goals, &numbers)?, self.draft.clone());
             let (text, patch) = splices.apply(before.text());
@@ -158,8 +158,8 @@ impl PendingEdit<'_> {
 
 impl SceneDraft {
     /// Adds the splices for one goal, or returns the text of a new override if the goal needs one.
-    /// `overrides` maps an include's entry and an object's name to the offset of an existing
-    /// override.
+    /// `index` is the object's entry. `overrides` maps `(include's entry, object's name)` to the
+    /// offset of an existing override.
     fn rewrite(
         &self,
         goal: &Goal,

@@ -1,6 +1,7 @@
 //! Edits a scene's text, changing as little of it as possible.
 //!
-//! An edit is a set of text replacements (`splice`), after which the scene is parsed again.
+//! An edit is a set of text replacements (`splice`), after which the scene is parsed again. An
+//! *entry* is one item of a file's `objects` or `children`: an object, or an include of a file.
 
 mod adding;
 mod change;
@@ -77,6 +78,7 @@ struct PendingEdit<'a> {
     registry: &'a AnyRegistry,
     /// The row of each object, as numbered before the edit.
     rows: &'a [AnyHandle],
+    /// `rows` as a set.
     known_rows: OnceCell<HashSet<AnyHandle>>,
 }
 

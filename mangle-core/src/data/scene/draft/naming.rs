@@ -43,7 +43,7 @@ impl Reference {
 /// Generates names that are unused in the file.
 pub(super) struct NameGenerator {
     taken: HashSet<String>,
-    /// For each stem, the number to try next.
+    /// For each stem, such as the `gate` of `gate 2`, the number to try next.
     next: HashMap<String, u64>,
 }
 
@@ -102,8 +102,8 @@ impl SceneDraft {
 }
 
 impl PendingEdit<'_> {
-    /// Names each unnamed entry that a handle in these values refers to. Returns the map that
-    /// `handle_name` takes.
+    /// Names each unnamed entry that a handle in these values refers to. Returns the object index
+    /// of each such handle, named before or not, for `handle_name`.
     pub(super) fn name_targets<'t>(
         &mut self,
         notations: impl Iterator<Item = &'t Value>,
@@ -139,7 +139,8 @@ impl PendingEdit<'_> {
         self.apply(splices).map(|()| numbers)
     }
 
-    /// The handles that refer to objects of these entries or their descendants, in the file's order.
+    /// Finds the handles in the draft's own file that refer to objects of these entries or of their
+    /// descendants, in the file's order.
     pub(super) fn references_to(&self, entries: &[usize]) -> Result<Vec<Reference>, FileError> {
         let draft = &self.draft;
         let subtrees = entries.iter().flat_map(|&entry| draft.subtree(entry));

@@ -32,7 +32,7 @@ pub(super) fn field_notation(codec: Codec, value: &dyn Any) -> Option<Value> {
     Some(convert(&Value::with_tuples(codec.erase?(value)?).ok()?, true))
 }
 
-/// The likeliest notation for a value whose type can't be asked.
+/// A guess at the notation of a plain `Value`, for when no `Serialize` shows how it is spelt.
 pub(super) fn of_untyped(value: &Value) -> Value {
     convert(value, false)
 }
@@ -79,8 +79,9 @@ pub(super) fn is_option(value: &Value) -> bool {
     *value == NONE || matches!(value, Value::Variant(name, Some(_)) if name == "Some")
 }
 
-/// Orders scalars by their text, then handles, then groups. With `ignores_order`, the key doesn't
-/// depend on the order of fields or of a list's items, since a set is written as a list.
+/// A key that orders scalars by their text, then handles, then bracketed values. With
+/// `ignores_order`, it doesn't depend on the order of fields, map entries or list items (a set is
+/// written as a list).
 pub(super) fn sort_key(value: &Value, ignores_order: bool) -> String {
     let Some(Group { name, brackets, items }) = Group::of(value) else {
         return match value.as_handle() {

@@ -1,6 +1,6 @@
 //! Edits the text of a value, so that text which deserialized as `from` deserializes as `to`.
 //!
-//! Both values are in scene notation.
+//! Both values are in scene notation (see `notation.rs`).
 
 use super::group::{Brackets, Group, Key};
 use super::naming::NameError;
@@ -15,7 +15,7 @@ use crate::value::Value;
 pub(super) enum Scope {
     /// Only the innermost values that differ.
     Leaves,
-    /// Also the whole of a changed field that the text lacks.
+    /// As `Leaves`, but a changed field that the text lacks is written whole.
     MissingFields,
     /// The whole of each top-level field that differs.
     TopFields,
@@ -27,7 +27,7 @@ impl Scope {
 
 pub(super) struct Rewriter<'a> {
     pub(super) scope: Scope,
-    /// In an override, a field that is left out keeps the value that the included file gives it.
+    /// Whether the text overrides an included object, whose fields stay unless they are written.
     pub(super) is_override: bool,
     pub(super) namer: HandleNamer<'a>,
     pub(super) splices: &'a mut Splices,
@@ -36,7 +36,7 @@ pub(super) struct Rewriter<'a> {
 /// A new list item is compared with this many old items, to find one whose text it can copy.
 const MAX_COMPARED: usize = 64;
 
-/// A larger map is written whole.
+/// A map with more entries than this is replaced whole, and not edited entry by entry.
 const MAX_ENTRIES: usize = 1000;
 
 type Result<T = ()> = std::result::Result<T, NameError>;
@@ -62,8 +62,8 @@ impl Rewriter<'_> {
         }
     }
 
-    /// The fields of `to` that must be written, where empty text gives `from`. Any value but a
-    /// struct is returned whole.
+    /// The fields of `to` that differ from `from`, for a place where the text has no fields yet and
+    /// so reads as `from`. Any value but a struct is returned whole.
     pub(super) fn difference(&self, from: &Value, to: &Value) -> Value {
         let structs = Group::pair(from, to).filter(|(old, _)| old.brackets == Brackets::Fields);
         let Some((old, new)) = structs else { return to.clone() };
@@ -72,7 +72,8 @@ impl Rewriter<'_> {
         new.with_items(changed.chain(self.cleared(&old, &new)))
     }
 
-    /// As much of `to` as the scope calls for, where there is no old text to edit.
+    /// The value to write afresh: its difference from `from` in `Scope::Leaves`, or else all of
+    /// `to`.
     fn new_text(&self, from: Option<&Value>, to: &Value) -> Value {
         match from {
             Some(from) if self.scope == Scope::Leaves => self.difference(from, to),
@@ -84,8 +85,9 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Empty values for the fields that `new` lacks, which an override must state. A field is taken
-    /// to be absent because `skip_serializing_if` found it empty.
+    /// In an override, an empty value for each field that `old` has and `new` lacks, or the
+    /// included value would stay. Such a field is assumed to be one that `skip_serializing_if`
+    /// found empty.
     fn cleared<'v>(&self, old: &Group<'v>, new: &Group<'v>) -> Vec<(Key<'v>, Value)> {
         let has_fields = self.is_override && old.brackets == Brackets::Fields;
         let gone = old.items.iter().filter(|item| has_fields && new.get(item.0).is_none());
@@ -139,7 +141,7 @@ impl Rewriter<'_> {
     }
 
     fn group(&mut self, node: Node, items: &[Item], from: &Group, to: &Group) -> Result {
-        // An override replaces anything but a struct whole, so nothing deeper is merged.
+        // An override merges only structs. Inside any other value, the text stands alone.
         let was_override = self.is_override;
         self.is_override &= from.brackets == Brackets::Fields;
         let edits = match from.brackets {
@@ -210,7 +212,8 @@ fn fits(node: Node, items: &[Item], from: &Group, to: &Group) -> bool {
     }
 }
 
-/// Finds a field in the text, or a map entry whose key is a scalar written as the draft would write it.
+/// The index of the item with this key. A map's key is found only if it is a scalar, spelt as
+/// `to_text` would spell it.
 fn position(items: &[Item], key: Key) -> Option<usize> {
     let word = match key {
         Key::Field(name) => name,

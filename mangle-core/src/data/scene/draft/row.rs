@@ -6,6 +6,7 @@ use crate::value::{Value, ValueForm, ValueType};
 
 /// How a row type's fields are nested in its text.
 pub(super) enum Layout {
+    /// The field at this index in the row's shape.
     Field(usize),
     Named(Vec<(&'static str, Layout)>),
     Positional(Vec<Layout>),
@@ -47,7 +48,8 @@ impl Layout {
         Self::Named(named)
     }
 
-    /// A named field whose notation is `None` is left out.
+    /// Builds the row's notation from each field's notation, which is `None` if the field's type
+    /// has no `Serialize`. Such a field is left out of a struct, and is [`UNKNOWN`] in a tuple.
     pub(super) fn assemble(&self, fields: &[Option<Value>]) -> Option<Value> {
         Some(match self {
             Self::Field(field) => fields[*field].clone()?,
@@ -65,8 +67,8 @@ impl Layout {
     }
 }
 
-/// The serde name of each field. serde lists its names in declaration order, without skipped
-/// fields, so the renamed fields take the unmatched names in order.
+/// The serde name of each of these Rust field names. Names are first matched ignoring case, `_` and
+/// `-`. serde lists its names in declaration order, so the remaining fields take the rest in order.
 fn keys(names: &[&'static str], form: Option<ValueForm>) -> Vec<&'static str> {
     let Some(ValueForm::Struct(known)) = form else { return names.to_vec() };
     let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();

@@ -7,7 +7,7 @@ use crate::data::scanner::token::Span;
 #[derive(Default)]
 pub(super) struct Splices(Vec<(Span, String)>);
 
-/// Applied splices, each as `(bytes kept before it, old text, new text)`.
+/// Applied splices, each as `(unchanged bytes since the previous splice, old text, new text)`.
 #[derive(Clone, Debug)]
 pub(super) struct Patch(Vec<(usize, Box<str>, Box<str>)>);
 

@@ -20,8 +20,7 @@ use crate::file::resolve;
 struct ListChanges {
     /// The start offsets of the entries to remove, sorted.
     removed: Vec<usize>,
-    /// New entries, each placed after the entry that starts at the offset, or at the end for
-    /// `None`.
+    /// New entries. Each goes after the entry that starts at its offset, or last if that is `None`.
     added: Vec<(Option<usize>, EntryText)>,
 }
 

@@ -95,8 +95,8 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Removes items, and inserts each of `added` before the old item with its index, in the
-    /// existing layout. A comment is removed only if it ends the line of a removed item.
+    /// Removes items, and inserts each `(index, text)` of `added` before the old item at `index`.
+    /// `indent` is from `item_indent`. A comment is removed only if it ends a removed item's line.
     pub(super) fn edit_items(
         self,
         items: &[Item],
@@ -157,8 +157,8 @@ impl<'a> Node<'a> {
         self.text[items[index].end()..self.removal_span(items, index, false).end].trim()
     }
 
-    /// The text to delete in order to remove an item. `is_in_tail` is for the last items of a
-    /// one-line value, which take the comma before them instead of the comma after.
+    /// The span to delete in order to remove an item. `is_in_tail` is for an item after the last
+    /// kept item of a one-line value. Its span has the comma before it instead of the comma after.
     fn removal_span(self, items: &[Item], index: usize, is_in_tail: bool) -> Span {
         let item = &items[index];
         if is_in_tail {
@@ -191,8 +191,8 @@ fn indent_at(text: &str, offset: usize) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
-/// Calls `visit` with each word inside a value, and returns the value's end. Unlike a `Scanner`, it
-/// has no depth limit.
+/// Calls `visit` with each identifier and literal inside a value, and returns the value's end.
+/// Unlike a `Scanner`, it has no depth limit.
 fn walk(text: &str, head: Head, mut visit: impl FnMut(&str)) -> usize {
     let (mut depth, mut offset) = (usize::from(head.bracket.is_some()), head.end);
     while depth > 0 {
