@@ -1,6 +1,6 @@
 //! Delivers a post and the chain of posts that it causes, depth first and without recursion.
 
-use super::budget::{ChainCost, FREE_DEPTH};
+use super::budget::{ChainCost, SHORT_CHAIN_DEPTH};
 use super::held::HeldPost;
 use super::posts::{Direction, Outbox, Post};
 use super::travel::TravelOptions;
@@ -8,8 +8,8 @@ use crate::error::{Error, MAX_EVENT_DEPTH, Overrun};
 use crate::run::call::Call;
 use crate::run::dispatch::Dispatcher;
 
-/// A travelling event stays on the call stack while its receivers' posts are delivered. Beyond this
-/// depth those posts wait until the event has finished travelling, which bounds the stack.
+/// A travelling event stays on the call stack while its receivers' posts are delivered. With this
+/// many receivers nested, the posts wait until the event has finished, which bounds the stack.
 const MAX_NESTED_TRAVEL: usize = MAX_EVENT_DEPTH / 2;
 
 impl Dispatcher<'_> {
@@ -35,8 +35,8 @@ impl Dispatcher<'_> {
         outbox.deliver(|post| self.begin_chain(post, count))
     }
 
-    /// Delivers `first` and the posts that it causes. `count` is the buffer's length, before and
-    /// after a successful call.
+    /// Delivers `first` and the posts that it causes. `count` is the number of posts in the
+    /// `PostBuffer`, both before the call and after a successful one.
     #[inline(always)]
     fn begin_chain(self, first: &mut Option<Post>, count: usize) -> Result<(), Error> {
         let Some(post) = first else { return Ok(()) };
@@ -48,15 +48,16 @@ impl Dispatcher<'_> {
         self.follow_chain(first.take().filter(|_| is_unfinished), count)
     }
 
-    /// Delivers a receiver's posts before the next receiver runs. The buffer above `floor` is the
-    /// depth-first stack: each interrupted post, and above it the posts that it caused, in reverse.
+    /// Delivers the posts above index `floor` of the buffer, and resumes `interrupted`, whose
+    /// receiver made them. The buffer is the depth-first stack: each interrupted post lies under
+    /// the posts that it caused, which are in reverse order.
     #[inline(never)]
     fn follow_chain(self, interrupted: Option<Post>, floor: usize) -> Result<(), Error> {
         let (budget, buffer) = (&self.state.events.budget, &self.state.events.posts);
         budget.charge(buffer.push_chain(floor, 1, interrupted));
         let mut cost = None;
         while let Some(mut post) = buffer.pop_above(floor) {
-            if post.depth >= FREE_DEPTH {
+            if post.depth >= SHORT_CHAIN_DEPTH {
                 self.check_chain(&post, &mut cost)?;
             }
             let count = buffer.post_count();
@@ -69,14 +70,14 @@ impl Dispatcher<'_> {
         Ok(())
     }
 
-    /// Fails if the chain is over budget. Each post at depth `FREE_DEPTH` starts a new count, so
-    /// many short chains never add up to the limit. An endless tree of posts still has an endless
-    /// branch below one such post.
+    /// Fails if the chain is over budget. Each post at `SHORT_CHAIN_DEPTH` starts a new count, so
+    /// many short chains never add up to the limit. An endless tree of posts is still caught, since
+    /// it has an endless branch below one such post.
     #[cold]
     fn check_chain(self, post: &Post, cost: &mut Option<ChainCost>) -> Result<(), Error> {
         let state = self.state;
         match cost {
-            Some(cost) if post.depth > FREE_DEPTH => {
+            Some(cost) if post.depth > SHORT_CHAIN_DEPTH => {
                 cost.update(state);
                 if cost.is_exhausted(state, post.depth) {
                     state.events.nesting.set_overrun(post.event(), Overrun::Posts);

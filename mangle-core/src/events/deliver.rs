@@ -49,7 +49,7 @@ impl Dispatcher<'_> {
         event: &AnyEvent,
         receivers: impl Iterator<Item = &'static Step>,
     ) -> Result<(), Error> {
-        // Read before any call, so that the optimiser still knows whether there is a target.
+        // `target` is read before any call, so that the optimiser still knows whether it is `None`.
         let (state, target) = (self.state, event.target());
         self.enter(event)?;
         let row = match target.map(|handle| state.locate(handle.raw)) {
@@ -106,7 +106,7 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// Runs a receiver through the loops in `step.direct`, which the caller passes in.
+    /// Runs a receiver that needs nothing but its loop. The caller passes in `Step::direct`.
     #[inline(always)]
     fn run_direct(
         self,
@@ -115,10 +115,12 @@ impl Dispatcher<'_> {
         [portable, wide]: [OnTables; 2],
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
-        // SAFETY: as in `run_rows`; a `direct` step has only dense batches.
+        // SAFETY: `State::new` checked the plan's types, and nothing is borrowed while a dispatcher
+        // exists. A `direct` step matches only rows, with no field inside an `Option`. `wide` runs
+        // only if `uses_avx2`.
         let outcome = unsafe {
             match row {
-                None if self.state.tuning.is_wide() => wide(call, step.tables, 0, usize::MAX),
+                None if self.state.tuning.uses_avx2() => wide(call, step.tables, 0, usize::MAX),
                 None => portable(call, step.tables, 0, usize::MAX),
                 Some((table, _)) if !step.system.plan.bindings[table].matches => Ok(()),
                 Some((table, row)) => portable(call, &[table as u16], row, row + 1),

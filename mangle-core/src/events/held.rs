@@ -94,9 +94,8 @@ impl HeldPosts {
         self.entries.clear();
     }
 
-    /// Must be called before any post is touched. Held posts outlive a failed call, as queued rows
-    /// do, and need not be `Send`. So they are leaked if the registry has since moved to another
-    /// thread.
+    /// Leaks the posts if the registry has moved to another thread since they were made, because
+    /// they need not be `Send`. A failed call can leave posts here. Call this before touching any.
     fn check_thread(&mut self) {
         let here = Some(thread::current().id());
         if std::mem::replace(&mut self.thread, here) != here {

@@ -44,8 +44,8 @@ impl Nesting {
         self.check_overrun()
     }
 
-    /// Once a limit is exceeded, the whole outside call fails, even if a receiver ignores the
-    /// error. Continuing could take exponential time.
+    /// Fails if a limit has been exceeded in this outside call. So the whole call fails even if a
+    /// receiver ignores the error, since continuing could take exponential time.
     #[inline(always)]
     pub(crate) fn check_overrun(&self) -> Result<(), Error> {
         match self.overrun.get() {

@@ -150,11 +150,11 @@ pub(crate) struct Post {
     /// The reference count, allocated in the arena. `None` until the event is shared.
     owners: Cell<Option<NonNull<Cell<usize>>>>,
     is_boxed: bool,
-    /// How many posts came before this one in its chain. Saturates at `u8::MAX`.
+    /// How many posts led to this one, each causing the next. Saturates at `u8::MAX`.
     pub(crate) depth: u8,
     /// The index of the receiver at which an interrupted delivery resumes.
     pub(super) next_receiver: u16,
-    /// The post's cost against the chain limit.
+    /// The post's estimated bytes, which count against the limit in `budget`.
     pub(crate) weight: u32,
 }
 
@@ -281,7 +281,7 @@ impl PostBuffer {
     }
 
     /// Sets the depth of the posts from `first` on, and reorders them so that `pop_above` returns
-    /// them oldest first, followed by `interrupted`. Returns their total weight.
+    /// them oldest first, followed by `interrupted`. Returns the sum of their `Post::weight`s.
     pub(super) fn push_chain(&self, first: usize, depth: u8, interrupted: Option<Post>) -> u64 {
         let (mut posts, mut weight) = (self.stack.borrow_mut(), 0);
         for post in posts[first..].iter_mut().flatten() {
@@ -302,8 +302,9 @@ impl PostBuffer {
         if posts.len() > floor { posts.pop().flatten() } else { None }
     }
 
-    /// Runs one receiver of a travelling event, and sets the outer receiver's outcome aside
-    /// meanwhile. The caller must drop the outcome before the arena is reset.
+    /// Runs one receiver of a travelling event, and returns whether it stopped or replaced the
+    /// event. An outer receiver's outcome is set aside meanwhile. The caller must drop the result
+    /// before the arena is reset.
     pub(super) fn record_outcome<E>(
         &self,
         receive: impl FnOnce() -> Result<(), E>,

@@ -46,7 +46,8 @@ impl Relinked {
 }
 
 impl State {
-    /// The queue must be empty. Changes that the receivers make are reported by the next call.
+    /// Sends `Relinked` if any row's ancestors have changed. The queue of appends and drops must be
+    /// empty. Changes that the receivers make are reported by the next call.
     #[inline(always)]
     pub(crate) fn emit_relinked(&mut self) -> Result<(), Error> {
         if self.relations.get_mut().has_moved_rows() { self.emit_moved_rows() } else { Ok(()) }

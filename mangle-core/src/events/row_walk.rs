@@ -70,7 +70,8 @@ impl State {
         RowWalk { state: self, index }
     }
 
-    /// Must be called before every change to relations that a system can make.
+    /// Copies each travelling event's remaining route. Must be called before every change to
+    /// relations that a system can make.
     #[inline]
     pub(crate) fn snapshot_row_walks(&self) {
         if let in_use @ 1.. = self.events.row_walks.in_use.get() {

@@ -23,7 +23,8 @@ use crate::run::state::State;
 /// A receiver may change any container, so the cursor must treat every receiver as a lender.
 const MODE: WalkMode = WalkMode { writes: true, one_by_one: true, revalidates: true };
 
-/// How deep an event is in the tree: its generation of rows, and its cursor's depth in the row.
+/// How deep an event is in the tree. `generation` counts rows from the starting row, which is 1.
+/// `frames` is the cursor's depth inside the current row: 1 on the row itself, and more on a part.
 #[derive(Clone, Copy)]
 struct TreeDepth {
     generation: usize,
@@ -31,7 +32,7 @@ struct TreeDepth {
 }
 
 impl TreeDepth {
-    /// Above every row. Events going up stay at this depth, since their replacements never expire.
+    /// Above every row. An event going up stays at this depth, so a replacement lasts to the top.
     const TOP: Self = Self::of_row(0);
 
     const fn of_row(generation: usize) -> Self {
@@ -310,9 +311,9 @@ impl Propagation<'_> {
         recipient: Recipient<'_>,
     ) -> SystemResult {
         let mut batch = call.batch(system);
-        // SAFETY: the registry confirmed the system's types, `visit` checked that the recipient
-        // matches, and no field is borrowed. A system that matches parts or runs once has a general
-        // loop, and `find_again` makes the cursor's frames valid.
+        // SAFETY: `State::new` checked the system's types, `visit` checked that the recipient
+        // matches, and no field is borrowed. A system that matches parts or runs once always has
+        // `kernels.general`, and `find_again` brings the cursor's pointers up to date.
         unsafe {
             match recipient {
                 Recipient::NoStructure => (system.kernels.general)(&batch),
@@ -341,7 +342,8 @@ impl Propagation<'_> {
 
 impl ShapeFilter for Propagation<'_> {
     fn matches(&self, shape: usize) -> bool {
-        // To see where a replacement's subtree ends, the walk must stop at every depth.
+        // While a replacement is in force, stop at owners of matches too, to see where its subtree
+        // ends.
         let every_step = !self.replacements.is_empty();
         self.any_binding(shape, |binding| binding.matches || (every_step && binding.descends))
     }

@@ -24,7 +24,8 @@ pub struct Fetch {
     /// Null if the entry has no field.
     pub(crate) first: *mut u8,
     pub(crate) stride: usize,
-    /// Whether each field is an `Option` of the type that the entry asks for.
+    /// Whether each field is an `Option` of the type that the entry asks for. With a null `first`,
+    /// it means that a `Without` entry has several such fields to check.
     pub(crate) in_option: bool,
 }
 
@@ -42,16 +43,17 @@ impl Fetch {
 /// is `in_option`, so that each entry's fields form a plain array.
 ///
 /// Code that passes a batch on must ensure that the matches exist, and that `binding` is the
-/// confirmed binding of `shape` for the system or signature that reads the batch.
+/// binding of `shape` in the type-checked plan of the system or signature that reads the batch.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     /// The first index.
     pub start: usize,
-    /// One past the last.
+    /// One past the last index.
     pub end: usize,
     pub(crate) call: Call<'a>,
     /// Copied from the state, so that a loop needn't reload it after each write.
     pub(crate) delta: Delta,
+    /// The plan's binding for every shape. `binding` is the one for this batch.
     pub(crate) bindings: &'a [Binding],
     /// `None` in a look-up or a walk.
     pub(crate) system: Option<&'static BoundSystem>,
@@ -130,7 +132,7 @@ impl<'a> Batch<'a> {
             let run = unsafe { cursor.borrow_mut().advance(self.bindings, cursors) };
             let Some(run) = run else { return Ok(()) };
             batch.set_parts(run, inherited, Some(cursor));
-            // SAFETY: as above.
+            // SAFETY: the caller has access to the table, and `visit`'s borrows have ended.
             visit(&batch).inspect_err(|_| unsafe { cursor.borrow_mut().finish(cursors) })?;
         }
     }
@@ -176,11 +178,12 @@ impl<'a> Batch<'a> {
         unsafe { place.field(&self.shape.fields[field], field) }
     }
 
-    /// The fields bound to `entry`. `may_lack` is set if the entry can be unbound.
+    /// The fields bound to `entry`. `may_lack` is set if the entry can be unbound, and `first` is
+    /// then null if it is.
     ///
     /// # Safety
     ///
-    /// As for [`field`](Self::field). `DENSE` is set only for a dense batch.
+    /// No match is mutably borrowed. `DENSE` is set only for a [dense](Batch) batch.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn fetch<const DENSE: bool>(&self, entry: usize, may_lack: bool) -> Fetch {
         let field = self.binding.fields[entry];
@@ -203,11 +206,11 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Whether every `Option` field whose payload type has this key is `None` in a match.
+    /// Whether, in the match at `index`, every `Option<T>` field is `None`. `key` identifies `T`.
     ///
     /// # Safety
     ///
-    /// As for [`field`](Self::field).
+    /// No match of the batch is mutably borrowed.
     #[inline]
     pub(crate) unsafe fn all_none(&self, index: usize, key: Key) -> bool {
         let mut options =

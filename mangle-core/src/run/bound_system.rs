@@ -99,7 +99,8 @@ impl Condition {
 pub(crate) struct RunMode {
     /// Whether the system runs for each match, instead of once.
     pub(crate) per_match: bool,
-    /// Whether the system touches only its current row, and so can be interleaved with others.
+    /// Whether the system writes only its current row, reads no other and can't fail, so that it
+    /// can be interleaved with other such systems.
     pub(crate) row_local: bool,
     /// Whether the system has a context or a lender, and so may queue, post and detach.
     pub(crate) has_context: bool,
@@ -138,7 +139,8 @@ impl RunMode {
                 Role::Lender(_) => (this.row_local, this.has_context, this.has_lender) = (false, true, true),
             }
         });
-        // A context can drop rows, so `Live` would depend on what the earlier rows did.
+        // `Live` skips rows queued for dropping, and a context can queue them. A system with both
+        // isn't parallel, since the result would depend on thread order.
         this.is_parallel = info.parallel && per_match && !(has_live && this.has_context);
         this.row_local &= !this.is_parallel;
         this
@@ -156,7 +158,7 @@ pub struct BoundSystem {
 }
 
 impl BoundSystem {
-    /// A system that matches no type is left out of the schedule.
+    /// Whether the system runs once or matches some type. Others are left out of the schedule.
     pub(crate) const fn can_run(&self) -> bool {
         !self.mode.per_match || !self.plan.tables.is_empty()
     }
@@ -194,8 +196,8 @@ pub struct SystemList {
 pub struct Conditional<T: 'static>(pub &'static T, pub &'static [Condition]);
 
 impl SystemList {
-    /// This list and those of all plugins below it, as `(array, length)`. Each appears once, and a
-    /// plugin comes before the schema that lists it.
+    /// This list and those of its plugins at any depth, as `(array, length)`. Each appears once,
+    /// and a plugin comes before the schema that lists it.
     pub(crate) const fn joined(&'static self) -> ([&'static Self; MAX_SCHEMAS], usize) {
         let (mut list, mut len) = ([self; MAX_SCHEMAS], 0);
         self.join(&mut list, &mut len);

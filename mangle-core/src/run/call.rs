@@ -1,4 +1,4 @@
-//! `Call`: the context that systems run in, which creates their batches.
+//! `Call`: what the systems of one stage or one event share, from which their batches are made.
 #![expect(unsafe_code, reason = "starts a cursor at a raw container pointer")]
 
 use std::ptr;
@@ -15,7 +15,7 @@ use crate::model::shape::Shape;
 use crate::plan::bind::Binding;
 use crate::storage::table::Table;
 
-/// The context shared by all systems of a stage, or all receivers of an event.
+/// The state and the event shared by all systems of a stage, or all receivers of an event.
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub(crate) state: &'a State,
@@ -73,7 +73,8 @@ impl<'a> Call<'a> {
         &self.state.cursors
     }
 
-    /// Runs a system on the parts in one container with a cursor. Compiled walks fall back on this.
+    /// Runs a system on the parts in one container, with a cursor. The walk in `parts/compiled.rs`
+    /// calls this when containers nest too deeply for it.
     ///
     /// # Safety
     ///
@@ -89,7 +90,7 @@ impl<'a> Call<'a> {
         let (pooled, shapes) = (self.cursors().acquire(), self.state.model.shapes);
         let (cursor, mode) = (pooled.cursor(), WalkMode::of(system));
         let batch = Batch { table: Some(table), ..self.batch(system) };
-        // SAFETY: promised by the caller, and each batch is of the system's plan.
+        // SAFETY: promised by the caller, and each batch gets its binding from the system's plan.
         unsafe {
             cursor.borrow_mut().start_inside(shapes, mode, row, shape, container);
             batch.follow(cursor, &inherited, |batch| (system.kernels.general)(batch))

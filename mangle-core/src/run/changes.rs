@@ -48,7 +48,7 @@ type Copies<V> = Vec<Option<(RawHandle, V)>>;
 pub(crate) trait ValueCache: Any {
     fn cloned(&self) -> Box<dyn ValueCache>;
     fn copies(&self) -> Box<dyn Iterator<Item = (RawHandle, &dyn Any)> + '_>;
-    /// A value of another type is ignored.
+    /// Stores a copy of `value` for the row, unless `value` has the wrong type.
     fn insert(&mut self, row: RawHandle, value: &dyn Any);
 }
 
@@ -86,7 +86,7 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    /// A system that is listed twice gets only one watch for each parameter.
+    /// One watch for each `#[changed]` parameter. A system that is listed twice shares its watches.
     pub(super) fn all_of(schedule: &Schedule) -> Box<[Self]> {
         let mut all: Vec<Self> = Vec::new();
         for system in schedule.steps.iter().map(|step| step.system) {

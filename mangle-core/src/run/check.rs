@@ -40,12 +40,15 @@ pub(crate) const fn registry(model: &Model, host: &'static SystemList) {
 struct Checker<'a> {
     model: &'a Model,
     host: &'static SystemList,
+    /// Whether a system that matches no type is an error.
     needs_matches: bool,
+    /// Whether missing extra data, or a context for a schema that isn't listed, is an error.
     needs_extras: bool,
 }
 
 impl<'a> Checker<'a> {
-    /// A schema with no types of its own must be a plugin, so its systems needn't match yet.
+    /// The checks that a derive can make. A game may yet supply what a plugin lacks, and a schema
+    /// with no types of its own may be a plugin, so its systems needn't match yet.
     const fn for_derive(model: &'a Model, host: &'static SystemList) -> Self {
         let is_game = !model.host.is_plugin;
         Self {
@@ -115,7 +118,7 @@ impl<'a> Checker<'a> {
         });
     }
 
-    /// Fails if a context or a lender names a schema that isn't part of the host.
+    /// Fails if a context or a lender names a schema that is neither the game nor a plugin of it.
     #[track_caller]
     const fn schemas_named(&self, name: &str, accesses: &[ParamAccess]) {
         count!(index in 0, accesses.len() => {

@@ -52,7 +52,7 @@ pub trait HasSystemList {
     const SYSTEM_LIST: &'static SystemList;
 }
 
-/// Implements `Compiled` for `R`, with the array lengths from the schema's `Counts`.
+/// Implements `Compiled` for `R`. The derive supplies the numbers of tables, shapes and steps.
 pub struct Sizes<R, const TABLES: usize, const SHAPES: usize, const STEPS: usize>(PhantomData<R>);
 
 impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize>

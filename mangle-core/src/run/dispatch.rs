@@ -36,7 +36,7 @@ impl<'a> Dispatcher<'a> {
     ///
     /// # Safety
     ///
-    /// `step` belongs to this registry, and `wide` is set only if `Tuning::is_wide` is.
+    /// `step` belongs to this registry, and `wide` is set only if `Tuning::uses_avx2` is.
     #[inline(always)]
     pub(super) unsafe fn run_whole(
         self,
@@ -45,15 +45,16 @@ impl<'a> Dispatcher<'a> {
         wide: bool,
     ) -> Result<(), Error> {
         let Some(dense) = &step.direct else { return self.run_step(call, step, None) };
-        // SAFETY: as in `run_rows`; a `direct` step has only dense batches.
+        // SAFETY: `State::new` checked the plan's types, and nothing is borrowed while a dispatcher
+        // exists. A `direct` step matches only rows, with no field inside an `Option`.
         unsafe { dense[usize::from(wide)](call, step.tables, 0, usize::MAX) }
             .map_err(|error| failure(step, error))
     }
 
-    /// The index into `Kernels::dense` of the loop to use.
+    /// Which of `Kernels::dense` to call: 0 for the portable loop, and 1 for the AVX2 loop.
     #[inline(always)]
-    pub(super) fn wide(self) -> usize {
-        self.state.tuning.is_wide().into()
+    pub(super) fn dense_index(self) -> usize {
+        self.state.tuning.uses_avx2().into()
     }
 
     /// Runs a step and delivers its posts. `row` is the `(table, row)` that an event targets.
@@ -95,7 +96,7 @@ impl<'a> Dispatcher<'a> {
         self.state.events.nesting.check_overrun()
     }
 
-    /// Runs a system on the matches in one `(table, row)`, or else on all matches.
+    /// Runs a system on the matches in one `(table, row)`, or on all matches if `row` is `None`.
     #[inline(always)]
     pub(crate) fn run_matches(
         self,
@@ -138,8 +139,9 @@ impl<'a> Dispatcher<'a> {
                 false => self.run_table(call, system, table, rows),
             });
         };
-        // SAFETY: every parameter is `Threaded`, each chunk has its own rows, no system is
-        // suspended, and `State::reset_scratch` resets the workers together with the post buffer.
+        // SAFETY: every parameter is `Threaded`, and each chunk has its own rows. No outer system
+        // is paused, since that sets `held_back`. `State::reset_scratch` resets the workers
+        // together with the post buffer.
         unsafe {
             self.state.workers.split(
                 rows.clone(),
@@ -176,13 +178,13 @@ impl<'a> Dispatcher<'a> {
         rows: Range<usize>,
     ) -> SystemResult {
         let binding = &system.plan.bindings[table];
-        // SAFETY: the system's plan was confirmed when the registry was made, each arm picks the
-        // loop for this binding, and a dispatcher exists only while nothing is borrowed.
+        // SAFETY: `State::new` checked the plan's types, and nothing is borrowed while a dispatcher
+        // exists. The dense loop is used only for rows with no entry bound inside an `Option`.
         unsafe {
             match &system.kernels.dense {
                 _ if !binding.matches => Ok(()),
                 Some(dense) if binding.in_options == 0 => {
-                    dense[self.wide()](call, &[table as u16], rows.start, rows.end)
+                    dense[self.dense_index()](call, &[table as u16], rows.start, rows.end)
                 }
                 _ => {
                     let mut batch = call.batch(system);
@@ -201,12 +203,13 @@ impl<'a> Dispatcher<'a> {
         table: usize,
         rows: Range<usize>,
     ) -> SystemResult {
-        // SAFETY: as in `run_rows`.
+        // SAFETY: the rows exist, `State::new` checked the plan's types, and nothing is borrowed.
+        // The compiled walk runs only if the system can't detach, or no cursor is in use.
         unsafe {
             match system.kernels.parts {
                 _ if !system.plan.bindings[table].descends => Ok(()),
-                // Suspended walks must learn what this system detaches, and only a cursor tells
-                // them.
+                // If this system detaches parts, paused cursors must shift their indices. Only
+                // another cursor makes them do so, and the compiled walk doesn't.
                 Some(parts) if !system.mode.has_context || call.cursors().is_idle() => {
                     parts(call, table, rows)
                 }
@@ -236,9 +239,9 @@ impl State {
     /// The step is this registry's, and no extra data is mutably borrowed.
     #[inline(never)]
     pub(crate) unsafe fn conditions_hold(&self, step: &Step) -> bool {
-        // SAFETY: conditions are confirmed in `State::new`, and the caller promises the rest.
-        let holds = |condition: &Condition| unsafe { self.extras.satisfy(condition) };
-        (self.schedule.system_list.reaches(step.schema, &holds) || step.follows_saves())
+        // SAFETY: `State::new` checked the conditions' types, and the caller promises the rest.
+        let holds = |condition: &Condition| unsafe { self.extras.condition_holds(condition) };
+        (self.schedule.system_list.reaches(step.schema, &holds) || step.receives_save_event())
             && step.conditions.iter().chain(&step.system.condition).all(holds)
     }
 }

@@ -58,7 +58,8 @@ impl UnboundField {
         false
     }
 
-    /// Several systems may cover one type between them, as the 2D and 3D text systems do.
+    /// Whether any system of the game takes the field as `#[exhaustive]`. Several systems may cover
+    /// one type between them, as the 2D and 3D text systems do.
     const fn is_bound_by_any(self, host: &'static SystemList, key: Key) -> bool {
         let (lists, len) = host.joined();
         count!(index in 0, len => {

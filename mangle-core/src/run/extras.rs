@@ -28,7 +28,8 @@ impl Drop for Extra {
     }
 }
 
-/// The extra data in the model's order, followed by a `()` for schemas that declare none.
+/// The extra data in the model's order, and then one `()`. That `()` is what `of_type` finds for
+/// any schema that declares no extra data.
 pub(crate) struct Extras {
     values: Box<[Extra]>,
     model: &'static Model,
@@ -48,7 +49,7 @@ impl Extras {
         Self { values: values.chain([Extra::new(Box::new(()))]).collect(), model }
     }
 
-    /// The extra data struct of type `T`, or else the main field of that type.
+    /// The extra data struct of type `T`, or else the field of type `T` that [`main_field`] picks.
     #[inline]
     pub(crate) fn of_type<T: 'static>(&self) -> Option<NonNull<T>> {
         let whole = self.values.iter().rev().find(|extra| extra.id == TypeId::of::<T>());
@@ -64,7 +65,7 @@ impl Extras {
         unsafe { self.values[index].value.as_mut() }
     }
 
-    /// One field of the extra data struct at `index`, with aliases unwrapped, or the whole struct.
+    /// The extra data struct at `index` or, if `field` is given, that field with aliases unwrapped.
     #[cfg(feature = "scene")]
     pub(crate) fn any(&self, index: usize, field: Option<usize>) -> *mut dyn Any {
         let whole = self.values[index].value.as_ptr();
@@ -87,7 +88,8 @@ impl Extras {
         NonNull::new(self.values[extra].value.as_ptr().cast::<u8>().wrapping_add(field.offset))
     }
 
-    /// A pointer to the data at `place`, or null, and whether the data is `in_option`.
+    /// A pointer to the data at `place` (null for `Nowhere`), and whether it points at an `Option`
+    /// of the type that was asked for.
     #[inline]
     pub(crate) fn at(&self, place: ExtraPlace) -> (*mut u8, bool) {
         let start = |extra: u8| self.values[usize::from(extra)].value.as_ptr().cast::<u8>();
@@ -101,12 +103,14 @@ impl Extras {
         }
     }
 
-    /// Evaluates a condition. It is false if its data is `in_option`, and is `None`.
+    /// Calls a `when` function on its extra data. Returns `false` without calling it if the data is
+    /// missing, or is in an `Option` field that is `None`.
     ///
     /// # Safety
     ///
-    /// The condition is bound to this model and confirmed, and no extra data is mutably borrowed.
-    pub(super) unsafe fn satisfy(&self, condition: &Condition) -> bool {
+    /// The condition is bound to this model, `ExtraPlace::confirm` has checked its type, and no
+    /// extra data is mutably borrowed.
+    pub(super) unsafe fn condition_holds(&self, condition: &Condition) -> bool {
         let (value, in_option) = self.at(condition.place);
         // SAFETY: promised by the caller.
         !value.is_null() && unsafe { condition.when.test.holds(value, in_option) }

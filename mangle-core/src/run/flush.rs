@@ -5,7 +5,7 @@ use std::any::type_name;
 use super::dispatch::Dispatcher;
 use super::state::State;
 use crate::error::Error;
-use crate::events::budget::{ChainCost, FREE_DEPTH};
+use crate::events::budget::{ChainCost, SHORT_CHAIN_DEPTH};
 use crate::events::builtin::{Added, Dropped};
 use crate::events::held::HeldPost;
 use crate::events::posts::AnyEvent;
@@ -26,15 +26,15 @@ impl Chain {
         self.grown[table / 64] |= 1 << (table % 64);
     }
 
-    /// Drops from a table that hasn't grown can't go on for ever, so they aren't charged.
+    /// Whether the table is in `grown`. Drops from other tables must end, so they aren't charged.
     fn has_grown(&self, table: usize) -> bool {
         self.grown[table / 64] & 1 << (table % 64) != 0
     }
 
-    /// Charges the chain for what an event's receivers just did, and aborts it if it is over
-    /// budget.
+    /// Adds the cost of what an event's receivers just did. Aborts the chain if they appended a row
+    /// and the chain is over budget.
     fn charge(&mut self, state: &mut State, event: &'static str) -> Result<(), Error> {
-        if self.generation < FREE_DEPTH {
+        if self.generation < SHORT_CHAIN_DEPTH {
             self.cost.skip_work(state);
         }
         match self.cost.update(state) {
@@ -113,8 +113,8 @@ impl State {
         Ok(())
     }
 
-    /// Applies the work that is queued now, and only then delivers the held posts. So a receiver
-    /// sees all the rows that were appended together with its target.
+    /// Applies the work that is queued now, and only then delivers the posts that were held for new
+    /// rows. So a receiver sees all the rows that were appended together with its target.
     #[inline(always)]
     fn flush_generation(&mut self, mut chain: Option<&mut Chain>) -> Result<(), Error> {
         let mut left = self.queue.len();

@@ -32,8 +32,9 @@ pub unsafe trait Kernel<R>: 'static {
     ///
     /// # Safety
     ///
-    /// The batch is bound for `INFO`, and is [dense](Batch) if `DENSE` is set. The parameters have
-    /// passed the compile-time checks, and nothing that they access is borrowed.
+    /// The batch's binding was planned for `INFO`. If `DENSE` is set, the matches are rows and no
+    /// entry is bound inside an `Option`. The parameters have passed the compile-time checks, and
+    /// nothing that they access is borrowed.
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult;
 }
 
@@ -70,9 +71,9 @@ pub(crate) type OnBatch = unsafe fn(&Batch<'_>) -> SystemResult;
 /// The compiled copies of a system's loop. The compiler emits only the copies stored here.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernels {
-    /// For dense batches: the portable copy, then the AVX2 copy.
+    /// For rows with no entry bound inside an `Option`: the portable copy, then the AVX2 copy.
     pub(crate) dense: Option<[OnTables; 2]>,
-    /// For a dense batch inside a fused loop.
+    /// For the same rows, as a member of a loop in `stages/fused_loop.rs`.
     pub(crate) fusable: Option<OnBatch>,
     /// The compiled walk over parts, if there is one.
     pub(crate) parts: Option<OnParts>,
@@ -116,10 +117,13 @@ fn never(_: &Batch<'_>) -> SystemResult {
     unreachable!("the plan has no batch for this loop")
 }
 
+/// The dense loop, an [`OnTables`], for any processor.
+///
 /// # Safety
 ///
-/// `call` belongs to the system's registry. `tables` is one of the plan's tables or all of them,
-/// and their batches are dense. Nothing that the system accesses is borrowed.
+/// `call` belongs to the system's registry. `tables` is one of the plan's tables or all of them.
+/// Their rows match, with no entry inside an `Option`. Nothing that the system accesses is
+/// borrowed.
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn portable<B: StaticSystem>(
     call: &Call<'_>,
@@ -152,7 +156,7 @@ unsafe fn portable<B: StaticSystem>(
 ///
 /// # Safety
 ///
-/// As for [`portable`], and `Tuning::is_wide` is true.
+/// As for [`portable`], and `Tuning::uses_avx2` is true.
 #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
 unsafe fn wide<B: StaticSystem>(
     call: &Call<'_>,

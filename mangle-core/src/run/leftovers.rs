@@ -21,7 +21,7 @@ impl Leftovers {
         self.may_exist.get()
     }
 
-    /// Must be called before running any code that can queue work, post or use the arena.
+    /// Sets `may_exist`. Call it before running code that can queue work, post or use the arena.
     #[inline(always)]
     pub(crate) fn mark(&self) {
         self.may_exist.set(true);
@@ -35,7 +35,7 @@ impl Leftovers {
 }
 
 impl State {
-    /// Starts an outside call that returns a `Result`.
+    /// Starts an outside call that returns a `Result`, by handling what the last call left behind.
     #[inline(always)]
     pub(crate) fn begin_call(&mut self) -> Result<(), Error> {
         self.time.delta = Delta::default();

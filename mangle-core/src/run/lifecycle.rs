@@ -7,7 +7,7 @@ use super::stage::Stage;
 pub(crate) struct Lifecycle {
     /// The init stages that haven't begun. Loading a save or restoring a snapshot resets this list.
     pub(crate) init_left: &'static [Stage],
-    /// A stage is removed as it begins, so that it never runs twice, even after an error.
+    /// The shutdown stages that haven't begun. None runs twice, even after an error.
     pub(crate) shutdown_left: &'static [Stage],
     pub(crate) exit_requested: Cell<bool>,
 }

@@ -1,7 +1,7 @@
 //! Runs systems on their matches.
 //!
-//! An *outside call* is a call on the registry, such as `process` or `add`, that is made while no
-//! system is running. An entry for `T` is *`in_option`* if it is bound to an `Option<T>` field.
+//! An entry for `T` is *`in_option`* if it is bound to an `Option<T>` field. A plan or a binding is
+//! *confirmed* once its types, which were matched by hashed key, have been checked by `TypeId`.
 //!
 //! The `SAFETY` comments in this crate rely on three invariants.
 //!

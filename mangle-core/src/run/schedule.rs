@@ -26,10 +26,12 @@ pub(crate) struct Step {
     pub(crate) conditions: &'static [Condition],
     /// Whether any condition applies: the system's own, a group's or a plugin's.
     pub(crate) is_conditional: bool,
-    /// The number of consecutive row-local steps that start with this one.
+    /// The length of the *group* that starts here: consecutive steps that are `RunMode::row_local`,
+    /// up to `MAX_GROUP`. Zero if this step isn't row-local.
     pub(crate) group: usize,
     pub(crate) event: Option<TypeId>,
-    /// The dense loops, if calling one with `tables` is all that the step needs.
+    /// `Kernels::dense`, if calling one of them on `tables` is all that the step needs: it has no
+    /// condition or context, isn't parallel, and matches only rows, with no entry in an `Option`.
     pub(crate) direct: Option<[OnTables; 2]>,
     pub(crate) tables: &'static [u16],
 }
@@ -56,7 +58,7 @@ impl Step {
 
     /// Whether the step receives a save or load event. These events ignore a plugin's `when`,
     /// because games are saved and loaded while paused, and the plugin's state must stay in sync.
-    pub(super) fn follows_saves(&self) -> bool {
+    pub(super) fn receives_save_event(&self) -> bool {
         #[cfg(feature = "scene")]
         let events = [
             TypeId::of::<Saving>(),
@@ -79,6 +81,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// The steps of the stage with this index or, for `Stage::COUNT`, the receivers.
     #[inline(always)]
     pub(crate) const fn list(&self, list: usize) -> &'static [Step] {
         self.steps.split_at(self.bounds[list + 1]).0.split_at(self.bounds[list]).1
@@ -109,7 +112,7 @@ pub(super) struct Steps<const CAPACITY: usize> {
 }
 
 impl<const CAPACITY: usize> Steps<CAPACITY> {
-    /// Sorts all systems into their lists. `filler` pads the unused end of the array.
+    /// Sorts the systems of the game (`host`) and its plugins by stage. `filler` pads the array.
     pub(super) const fn of(host: &'static SystemList, filler: &'static BoundSystem) -> Self {
         let mut this = Self { steps: [Step::new(filler); CAPACITY], bounds: [0; LISTS + 1] };
         let (lists, list_count) = host.joined();

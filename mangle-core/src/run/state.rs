@@ -142,7 +142,7 @@ impl State {
         table.is_some_and(|table| table.row_type.is_transient)
     }
 
-    /// Adds the key of the row's type. Panics if the handle's table doesn't exist.
+    /// Makes an `AnyHandle` by adding the row type's key. Panics if the table doesn't exist.
     #[inline]
     pub(crate) fn any_handle(&self, handle: RawHandle) -> AnyHandle {
         AnyHandle::new(handle, self.tables[handle.table()].shape.ty.key)
@@ -153,6 +153,7 @@ impl State {
         self.tables.get(raw.table()).is_some_and(|table| table.is_dropping(raw))
     }
 
+    /// Queues a row for dropping. Returns `false` if it is dead or is already queued.
     #[inline(always)]
     pub(crate) fn drop_deferred(&self, AnyHandle { raw, .. }: AnyHandle) -> bool {
         let table = self.tables.get(raw.table());
@@ -160,7 +161,7 @@ impl State {
         row.map(|row| self.queue.drop_row(raw, row)).is_some()
     }
 
-    /// Must be called after rows are added to a table.
+    /// Tells `Tuning` the table's length. Must be called after rows are added to a table.
     #[inline]
     pub(crate) fn note_growth(&mut self, table: usize) {
         self.tuning.note_table_len(self.tables[table].len());
@@ -168,7 +169,7 @@ impl State {
 
     /// Frees the scratch memory of the last outside call, and resets the per-call state.
     pub(crate) fn reset_scratch(&mut self) {
-        // Held posts are allocated in the arenas, so the arenas must stay while any exist.
+        // Posts that wait for a queued row are in the arenas, which must stay while any exist.
         if self.events.posts.held.get_mut().is_empty() {
             self.events.posts.reset();
             #[cfg(feature = "parallel")]

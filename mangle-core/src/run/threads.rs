@@ -30,6 +30,7 @@ pub(super) const MIN_ROWS: usize = 256;
 const CHUNKS_FOR_EACH_THREAD: usize = 64;
 const MIN_CHUNK_ROWS: usize = 8;
 
+/// `Worker::chunk` of an idle thread. It is above every index, so no chunk waits for that thread.
 const IDLE: usize = usize::MAX;
 
 /// One thread's state. It has its own cache line, because other threads poll `chunk`.
@@ -46,6 +47,7 @@ pub(crate) struct Worker {
 #[derive(Default)]
 pub(crate) struct Workers {
     all: OnceCell<Box<[Worker]>>,
+    /// Set by `hold_back` while an outer system is paused in an `emit`.
     pub(super) held_back: Cell<bool>,
 }
 
@@ -127,13 +129,14 @@ unsafe impl<F> Sync for Job<'_, F> {}
 
 impl<F: Fn(Range<usize>, &Chunk<'_>)> Job<'_, F> {
     fn work(&self) {
-        // A thread that waits for rayon inside a chunk may be handed this job again.
+        // A thread that waits for rayon inside a chunk may be handed this job again. `busy` makes
+        // that nested call return at once.
         let thread = rayon_core::current_thread_index().map_or(0, |index| index + 1);
         let worker = &self.workers[thread % self.workers.len()];
         if worker.busy.swap(true, SeqCst) {
             return;
         }
-        // Even after a panic, so that other threads don't wait for ever.
+        // Marks the worker idle even after a panic, so that other threads don't wait for ever.
         let _becomes_idle = on_drop(|| {
             worker.chunk.store(IDLE, SeqCst);
             worker.busy.store(false, SeqCst);
@@ -155,6 +158,7 @@ impl<F: Fn(Range<usize>, &Chunk<'_>)> Job<'_, F> {
 
 impl Workers {
     /// Calls `run` for every chunk of the rows, and then moves the workers' posts to `posts`.
+    /// `is_ordered` must be set if `run` may call `Chunk::wait_for_earlier`.
     ///
     /// # Safety
     ///

@@ -47,7 +47,7 @@ impl Delta {
     }
 }
 
-/// A registry's clocks, except for game time, which belongs to the delayed events.
+/// A registry's clocks, except for game time, which is kept in `events/delays/timeline.rs`.
 pub(crate) struct Time {
     /// The delta that running systems receive.
     pub(crate) delta: Delta,

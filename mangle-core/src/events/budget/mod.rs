@@ -1,7 +1,8 @@
-//! Distinguishes an endless chain of posts or appends from a long one, by how much work it has
-//! done.
+//! Tells an endless chain from a long one, by how much work it has done. In a *chain*, each post or
+//! append is made by a receiver of the one before.
 //!
-//! Work is measured in bytes, so that one limit bounds both memory and time.
+//! Work is measured in bytes, so that one limit bounds both memory and time. A row's or an event's
+//! *weight* is its estimated bytes: see `storage/weight.rs`.
 
 mod memory;
 
@@ -13,10 +14,11 @@ use crate::api::any_registry::AnyRegistry;
 use crate::run::state::State;
 use crate::storage::weight::weight;
 
-/// Up to this depth of a chain, only appends count against the limit.
-pub(crate) const FREE_DEPTH: u8 = 8;
+/// Below this depth, a chain of posts isn't checked at all, and a chain of appends in a flush is
+/// charged only for its appends.
+pub(crate) const SHORT_CHAIN_DEPTH: u8 = 8;
 
-/// Beyond the limit, a chain may spend this multiple of the weight of the rows it didn't append.
+/// On top of the limit, a chain may spend this many times the weight of the rows it didn't append.
 const ALLOWANCE_PER_ROW: u64 = 4;
 
 /// A chain deeper than this is also stopped if the process grows too much.
@@ -44,14 +46,15 @@ impl Budget {
         self.work.set(self.work.get().wrapping_add(cost));
     }
 
-    /// Charges for an event or a closure that is stored on the heap.
+    /// Charges for an event or a closure that is stored for later, as if it owned heap memory.
     #[inline]
     pub(crate) fn charge_for<T>(&self, _value: &T) {
         self.charge(weight(size_of::<T>(), true).into());
     }
 }
 
-/// Adds up the cost of one chain. It must not be used after the queue has been cleared.
+/// Adds up the cost of one chain. It keeps an index into the queue of appends and drops, so it must
+/// not be used after that queue has been cleared.
 pub(crate) struct ChainCost {
     /// The end of the queue at the last update.
     queue_mark: usize,

@@ -53,7 +53,7 @@ impl State {
         self.end_stage()
     }
 
-    /// The held events for which some receiver's conditions now hold, oldest first.
+    /// The due events that were held for a receiver's `when`, which is now true. Oldest first.
     fn released_posts(&mut self) -> Vec<PendingPost> {
         if !self.events.delays.get_mut().has_held() {
             return Vec::new();
@@ -97,8 +97,9 @@ impl State {
     }
 }
 
-/// Whether a due event is held while this receiver's condition is false. An `AnyEvent` receiver
-/// with no field entries is a logger, for which every event would pile up.
+/// Whether a due event is held while this receiver's condition is false. It is if the receiver
+/// could match, except for an `AnyEvent` receiver with no field entries. That is a logger, for
+/// which every event would pile up.
 fn is_waited_for(step: &Step, target: Option<AnyHandle>) -> bool {
     match (step.system.mode.per_match, target) {
         (false, _) => step.event != Some(TypeId::of::<AnyEvent>()),

@@ -76,8 +76,8 @@ impl State {
         held.map(|(_, name)| name).collect()
     }
 
-    /// The inverse of `held_names`. If a receiver has since been renamed, the event is held for all
-    /// conditional receivers, so that it isn't lost.
+    /// The receivers' indices for the names that `held_names` gave. If a name is unknown, as after
+    /// a rename, the event is held for all conditional receivers, so that it isn't lost.
     pub(crate) fn held_indices(&self, delayed: &DelayedEvent, names: &[String]) -> Vec<usize> {
         let receivers = self.conditional_receivers(delayed);
         let are_known = names.iter().all(|name| receivers.iter().any(|(_, known)| known == name));

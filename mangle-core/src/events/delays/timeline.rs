@@ -13,7 +13,7 @@ const TRANSIENT: u64 = 1 << 63;
 /// A delay ends this fraction early, so that rounding can't make it last a frame longer.
 const SLACK: f64 = 1e-6;
 
-/// Shared, so that a snapshot can keep an event that isn't `Clone`.
+/// A delayed event's value. It is shared, so that a snapshot can keep an event that isn't `Clone`.
 pub(crate) type SharedEvent = Arc<dyn Any + Send + Sync>;
 
 #[derive(Clone)]
@@ -23,8 +23,8 @@ pub(crate) struct DelayedEvent {
     pub(crate) target: Option<AnyHandle>,
     /// Indices of the receivers whose `when` condition was false. Empty until the event is due.
     pub(crate) held_for: Vec<usize>,
-    /// For a transient event, how many saved events were posted before it. Orders the two
-    /// timelines.
+    /// How many events the saved timeline had been given when this one was posted. Orders an event
+    /// of the transient timeline among saved events that are due at the same time.
     saved_before: u64,
 }
 

@@ -31,10 +31,11 @@ pub(super) const MAX_OWNERS: usize = 4;
 /// How many containers deep the walk recurses, so that no data can overflow the stack.
 const MAX_RECURSION: usize = 32;
 
-/// Keeps the chain of instantiated functions under the compiler's recursion limit.
+/// The most shapes, rows aside, that may own a match. Keeps the nested instantiations of the
+/// functions here under the compiler's recursion limit.
 const MAX_OWNING_SHAPES: usize = 24;
 
-/// [`Digits`] holds three hexadecimal digits.
+/// The most shapes in the model, since [`Digits`] holds three hexadecimal digits.
 const MAX_SHAPES: usize = 4096;
 
 /// The system's compiled walk, or `None` if the plan exceeds a limit and needs a cursor.
@@ -98,7 +99,8 @@ impl<B: StaticSystem, R: ConstRange> ShapeIndex for FirstTable<B, R> {
     const VALUE: usize = B::SYSTEM.plan.tables[R::START] as usize;
 }
 
-/// Constants for the shape `I` in the system `B`. As a range, it is the edges that lead to a match.
+/// Constants for the shape `I` in the system `B`. As a [`ConstRange`], it covers those of the
+/// shape's edges (links to the shapes that it owns) that lead to a match.
 struct ShapePlan<B, I>(PhantomData<(B, I)>);
 
 impl<B: StaticSystem, I: ShapeIndex> ShapePlan<B, I> {
@@ -151,7 +153,8 @@ impl<B: StaticSystem, I: ShapeIndex, R: ConstRange> EdgePlan<B, I, R> {
     const FIELD: &'static Field = &ShapePlan::<B, I>::field(Self::THROUGH);
     const VISIT: VisitRun = run_visitor::<B>(Self::EDGE.to as usize);
 
-    /// For each `#[owner]` entry that the shape can serve: `(field, field index, in_option)`.
+    /// For each `#[owner]` entry, the field of this shape that it binds, if any: the field, its
+    /// index, and whether it is an `Option` of the entry's type.
     const OWNER_FIELDS: &'static [Option<(Field, usize, bool)>; MAX_OWNERS] = &{
         let (mut fields, query) = ([None; MAX_OWNERS], Query::new(B::SYSTEM.info.parameters));
         let binding = owner_fields(Self::SHAPE, &query, Some(Self::THROUGH)).binding;
@@ -196,8 +199,8 @@ macro_rules! digit {
     };
 }
 
-/// Picks the function for a shape. Its type depends on the index alone, so a recursive type gets a
-/// recursive function and not an endless chain of instances.
+/// Picks the [`visit_run`] for a shape. The instance depends only on the shape's index, so a
+/// recursive type gets a recursive function and not endlessly many instances.
 const fn run_visitor<B: StaticSystem>(shape: usize) -> VisitRun {
     const fn mid<B: StaticSystem, const HIGH: usize>(shape: usize) -> VisitRun {
         digit!(shape >> 4, |MID| low::<B, HIGH, MID>(shape))
@@ -274,7 +277,7 @@ unsafe fn visit_structures<B: StaticSystem, I: ShapeIndex>(
     inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
-    // SAFETY: this function has the same requirements.
+    // SAFETY: the caller passes unborrowed values of the shape `I` in `row`, as `visit_run` needs.
     unsafe { visit_run::<B, I>(row, first, len, stride, inherited, depth) }
 }
 
@@ -342,7 +345,7 @@ unsafe fn visit_both_halves<B: StaticSystem, I: ShapeIndex, R: ConstRange>(
     inherited: &Inherited,
     depth: usize,
 ) -> SystemResult {
-    // SAFETY: this function has the same requirements as `visit_edge`.
+    // SAFETY: the caller passes an unborrowed value of the shape `I` in `row`, as both halves need.
     unsafe {
         (const { edges_visitor::<B, I, Left<R>>() })(row, value, inherited, depth)?;
         (const { edges_visitor::<B, I, Right<R>>() })(row, value, inherited, depth)
@@ -353,7 +356,8 @@ unsafe fn visit_both_halves<B: StaticSystem, I: ShapeIndex, R: ConstRange>(
 ///
 /// # Safety
 ///
-/// As for [`visit_run`], for the one value. For a row, `value` is as described by [`Node::value`].
+/// `value` has the shape `I`, is `row` or is inside it, and isn't borrowed. For a row, it points at
+/// the array of column pointers. `inherited` comes from its owners.
 #[inline(always)]
 unsafe fn visit_edge<B: StaticSystem, I: ShapeIndex, R: ConstRange>(
     row: &Row<'_>,

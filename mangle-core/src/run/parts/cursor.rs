@@ -23,11 +23,12 @@ use crate::run::state::State;
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     pub(super) shape: usize,
-    /// See [`Node::value`].
+    /// Points at the value or, for a row, at the table's array of column pointers.
     value: *mut u8,
     /// Empty unless the value is a container.
     elements: Elements,
-    /// The index of the next edge or element. Child `next - 1` is the next frame in the stack.
+    /// The index of the next child: a container's element, or else one of `Shape::edges`. Child
+    /// `next - 1` is the next frame in the stack.
     pub(super) next: usize,
     /// Whether child `next - 1` has been removed since the cursor entered it.
     child_removed: bool,
@@ -79,8 +80,9 @@ impl ShapeFilter for [Binding] {
 
 /// The position of a walk in a range of rows of one table.
 ///
-/// The unsafe methods require that the rows exist, and that no live reference into the rows
-/// conflicts with the mode. The helpers that read or push a frame also require valid frames.
+/// The unsafe methods require that the rows exist. They borrow each container that they enter,
+/// mutably if `WalkMode::writes` is set, so no live reference may conflict with that borrow. The
+/// helpers that read or push a frame also require *valid* frames, as defined above.
 #[derive(Clone, Default)]
 pub(crate) struct Cursor {
     shapes: &'static [Shape],
@@ -89,7 +91,8 @@ pub(crate) struct Cursor {
     columns: *const *mut u8,
     pub(super) row: usize,
     rows_left: Range<usize>,
-    /// A level of a tree takes two frames. `Iter`'s cursor isn't pooled, and allocates beyond 24.
+    /// The path from the row to the current value. A level of a tree takes two frames: a container
+    /// and an element. 24 are inline, because `Iter`'s cursor isn't pooled and would allocate.
     pub(super) frames: SmallVec<[Frame; 24]>,
     /// The `(container depth, element index)` of each detached element, in ascending order.
     pub(super) detached: SmallVec<[(usize, usize); 4]>,
@@ -222,8 +225,8 @@ impl Cursor {
         exists.then(|| self.node(self.frames.len() - 1).place())
     }
 
-    /// Marks the element that holds the match, in the nearest container that can shrink. Returns
-    /// `false` if there is no such container.
+    /// Marks for removal the element that holds the match, in the nearest container that can
+    /// shrink. Returns `false` if there is no such container.
     pub(crate) fn detach(&mut self) -> bool {
         let shrinks = |frame: &Frame| match &self.shapes[frame.shape].kind {
             Kind::Container { access, .. } => access.remove.is_some(),

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-/// Indices of detached elements: an ascending run for each open container, innermost last.
+/// Indices of detached elements: an ascending run for each container that the walk is inside,
+/// innermost last.
 #[derive(Default)]
 pub(crate) struct DetachStack(RefCell<Vec<usize>>);
 

@@ -35,8 +35,8 @@ impl Node {
         }
     }
 
-    /// Follows the edge whose `through` is `index`, from anything but a container. An enum has no
-    /// `field`, and gives `None` if the edge leads to an inactive variant.
+    /// Steps into an owned field or, in an enum, into a variant. `index` is the `Edge::through`.
+    /// For an enum, `field` is ignored, and an inactive variant gives `None`. Not for containers.
     #[inline(always)]
     pub(super) unsafe fn child(self, field: Option<&Field>, index: usize) -> Option<*mut u8> {
         // SAFETY: guaranteed by the caller.

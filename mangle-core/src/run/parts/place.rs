@@ -12,9 +12,17 @@ use crate::model::shape::{Field, Kind, Shape};
 /// The memory layout of consecutive structures of one shape.
 #[derive(Clone, Copy)]
 pub(crate) enum Place {
+    /// Rows: the table's array of column pointers.
     Columns(*const *mut u8),
-    Structs { first: *mut u8, stride: usize },
-    Variant { value: *mut u8, access: MemberAccess },
+    Structs {
+        first: *mut u8,
+        stride: usize,
+    },
+    /// One enum value, whose active variant is the structure.
+    Variant {
+        value: *mut u8,
+        access: MemberAccess,
+    },
 }
 
 impl Place {
@@ -85,10 +93,11 @@ impl DetachTarget {
 pub(crate) struct PartLocation<'a> {
     pub(crate) place: Place,
     pub(crate) row: usize,
-    /// Covers the outer owners, which the compiled walk entered.
+    /// The owners and the detach target that the compiled walk found on its way down.
     pub(crate) inherited: &'a Inherited,
-    /// Covers the inner owners, if a cursor found the parts.
+    /// The cursor that found the parts, if one did. Its owners are nearer than `inherited`.
     pub(crate) cursor: Option<&'a RefCell<Cursor>>,
-    /// Each entry's field as a constant, because the optimiser can't see into the model's static.
+    /// In the compiled walk, each entry's field as a constant. The optimiser can't read the same
+    /// fields from the model, which is a `static`.
     pub(crate) entry_fields: Option<&'static [Field]>,
 }

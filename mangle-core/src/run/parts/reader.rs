@@ -12,7 +12,7 @@ use crate::model::shape::Shape;
 use crate::plan::bind::Binding;
 use crate::run::bound_system::BoundSystem;
 
-/// A position on a row or a part. The registry is borrowed, so the frames always stay valid.
+/// A position on a row or a part. The registry is borrowed, so the cursor's pointers stay valid.
 #[derive(Clone)]
 pub(crate) struct ReadCursor<'a> {
     pub(crate) registry: &'a AnyRegistry,
@@ -52,7 +52,8 @@ impl<'a> ReadCursor<'a> {
         unsafe { self.cursor.advance_within(1, bindings, &self.registry.state.cursors) }.map(drop)
     }
 
-    /// Moves to the current value's element or edge with this index, if that exists.
+    /// Moves into the current value's child with this index, if it exists: a container's element,
+    /// or else what `Shape::edges[child]` leads to.
     pub(crate) fn enter(&mut self, child: usize) -> Option<()> {
         let (depth, shape) = (self.cursor.depth() - 1, self.shape());
         self.cursor.frames[depth].next = child;
@@ -64,7 +65,7 @@ impl<'a> ReadCursor<'a> {
     /// A cursor on each part that the current value owns directly.
     pub(crate) fn parts(&self) -> impl Iterator<Item = Self> + use<'a> {
         let (mut owner, depth, state) = (self.clone(), self.cursor.depth(), &self.registry.state);
-        // SAFETY: as in `next_part`.
+        // SAFETY: the row exists, and the borrow of the registry allows reading it.
         std::iter::from_fn(move || unsafe {
             owner.cursor.advance_within(depth, state.model.shapes, &state.cursors)?;
             let part = owner.clone();

@@ -1,5 +1,5 @@
-//! Runs consecutive row-local systems block by block, so that each block of rows stays in the
-//! cache.
+//! Runs a group of systems block by block, so that each block of rows stays in the cache. A *group*
+//! is consecutive systems that each write only their current row (`RunMode::row_local`).
 #![expect(unsafe_code, reason = "calls systems' loops, which trust their bindings")]
 
 use super::fused_loop::Fused;
@@ -17,8 +17,8 @@ const CACHED_ROWS: usize = 1 << 17;
 const UNCACHED_BLOCK_ROWS: usize = 128;
 
 impl Dispatcher<'_> {
-    /// Runs all systems of `group` on one block of rows, then on the next. Each system touches only
-    /// its current row, so the result is the same as running the systems one after another.
+    /// Runs all systems of `group` on one block of rows, then on the next. No system accesses
+    /// another row or writes extra data, so the result is that of running the systems in turn.
     pub(super) fn run_in_blocks<'f>(
         self,
         call: &Call<'_>,
@@ -30,7 +30,7 @@ impl Dispatcher<'_> {
             steps.fold(0_u64, |set, (index, step)| set | u64::from(test(step)) << index)
         };
         let enabled = set_of(&|step| !step.is_conditional || self.conditions_hold(step));
-        for system in members(enabled).map(|index| group[index].system) {
+        for system in set_bits(enabled).map(|index| group[index].system) {
             for table in system.plan.tables.iter().map(|&table| usize::from(table)) {
                 if let len @ 1..=BLOCK_ROWS = self.state.tables[table].len() {
                     infallible(self.run_table(call, system, table, 0..len));
@@ -42,13 +42,13 @@ impl Dispatcher<'_> {
             let on_table =
                 enabled & set_of(&|step| step.system.plan.bindings[table].leads_to_match());
             let fused = fused.clone().filter(|fused| {
-                fused.table == table && fused.set & !on_table == 0 && self.state.tuning.is_wide()
+                fused.table == table && fused.set & !on_table == 0 && self.state.tuning.uses_avx2()
             });
             self.run_table_in_blocks(call, group, (table, len), on_table, fused);
         }
     }
 
-    /// `set` is a bit set of the steps to run. It includes every step of the `fused` loops.
+    /// Runs the steps in the bit set `set` on one table. `set` includes every step of `fused`.
     fn run_table_in_blocks<'f>(
         self,
         call: &Call<'_>,
@@ -68,17 +68,18 @@ impl Dispatcher<'_> {
             ..=CACHED_ROWS => BLOCK_ROWS,
             _ => UNCACHED_BLOCK_ROWS,
         };
-        let (wide, tables) = (self.wide(), [table as u16]);
+        let (copy, tables) = (self.dense_index(), [table as u16]);
         for start in (0..len).step_by(block) {
             let end = len.min(start + block);
-            for index in members(set) {
+            for index in set_bits(set) {
                 match (loops[index], &group[index].direct) {
-                    // SAFETY: as in `run_rows`; `fused` has this registry's loops, and only with
-                    // AVX2.
+                    // SAFETY: the rows exist, and nothing is borrowed while a dispatcher exists.
+                    // `fused` has only this registry's loops, and is empty unless `uses_avx2`.
                     (Some(run), _) => unsafe { run(call, start, end) },
                     (_, Some(dense)) => {
-                        // SAFETY: as in `run_rows`; a `direct` step has only dense batches.
-                        infallible(unsafe { dense[wide](call, &tables, start, end) })
+                        // SAFETY: `State::new` checked the plan's types, and nothing is borrowed. A
+                        // `direct` step matches only rows, with no field inside an `Option`.
+                        infallible(unsafe { dense[copy](call, &tables, start, end) })
                     }
                     _ => infallible(self.run_table(call, group[index].system, table, start..end)),
                 }
@@ -88,7 +89,7 @@ impl Dispatcher<'_> {
 }
 
 /// The indices of the set bits, lowest first.
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
+fn set_bits(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = std::num::NonZero::new(set)?.trailing_zeros() as usize;
         set &= set - 1;

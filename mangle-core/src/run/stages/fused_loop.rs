@@ -13,7 +13,7 @@ use crate::run::call::Call;
 use crate::run::constants::Compiled;
 use crate::run::stage::Stage;
 
-/// A [`Fusion`] and its loop.
+/// The compiled loop of a [`Fusion`], where `group`, `table` and `set` are described.
 #[derive(Clone, Copy)]
 pub(super) struct Fused {
     pub(crate) group: usize,
@@ -71,7 +71,7 @@ macro_rules! fused_loop {
     (columns: $($column:ident $place:literal)*; members: $($member:literal)*) => {
         /// # Safety
         ///
-        /// `call` belongs to a registry of `R`, `Tuning::is_wide` is true, the table has the rows
+        /// `call` belongs to a registry of `R`, `Tuning::uses_avx2` is true, the table has the rows
         /// `start..end`, and nothing that the systems access is borrowed.
         unsafe fn run(call: &Call<'_>, start: usize, end: usize) {
             let columns = call.state.tables[Self::FUSION.table].columns();
@@ -90,7 +90,7 @@ macro_rules! fused_loop {
 
         /// # Safety
         ///
-        /// As for [`run`](Self::run), and these are the fusion's columns.
+        /// The conditions of [`run`](Self::run) hold, and the slices are `FUSION.columns`.
         #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
         #[inline(never)]
         #[expect(clippy::too_many_arguments, reason = "see `Column`")]
@@ -119,8 +119,9 @@ macro_rules! fused_loop {
                         binding,
                         ..call.batch(system)
                     };
-                    // SAFETY: the batch is dense, and has every column that the system binds. A
-                    // row-local system accesses no other column, and can't fail.
+                    // SAFETY: the batch is one row, with no entry inside an `Option`, and has every
+                    // column that the system binds. A fusable system uses no others, and can't
+                    // fail.
                     _ = unsafe { run(&batch) };
                 })*
             }

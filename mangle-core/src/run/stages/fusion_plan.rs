@@ -8,28 +8,30 @@ use crate::schema::declaration::Model;
 
 /// The most fused loops in a stage. Each adds to the compile time.
 pub(super) const MAX_FUSIONS: usize = 16;
+/// The most systems in one fused loop.
 pub(super) const MAX_MEMBERS: usize = 8;
-/// More columns would not stay in registers.
+/// The most columns in one fused loop. More would not stay in registers.
 pub(super) const MAX_COLUMNS: usize = 12;
 /// Bounds the search, so that a huge schema stays within the compiler's const-evaluation limit.
 const MAX_PROBES: usize = 20_000;
 
-/// Row-local systems that all run on one row before any runs on the next.
+/// Systems (the *members*) that all run on one row before any runs on the next. Each writes only
+/// its current row: see `RunMode::row_local`.
 #[derive(Clone, Copy)]
 pub(super) struct Fusion {
-    /// The index in the stage of the group's first step.
+    /// The index in the stage at which the members' group starts: see `Step::group`.
     pub(crate) group: usize,
     pub(crate) table: usize,
-    /// Bit set of the fused steps, by index in the group. No step between them matches the table.
+    /// Bit set of the members, by index in the group. The steps between them skip this table.
     pub(crate) set: u64,
     pub(crate) members: [Option<&'static BoundSystem>; MAX_MEMBERS],
     /// The distinct columns that the members bind.
     pub(crate) columns: [Option<u8>; MAX_COLUMNS],
 }
 
-/// Whether a system is row-local on the table, and binds only fields whose size equals their
-/// alignment. With other fields, such as a `Vec3`, a fused loop vectorises worse than separate
-/// loops.
+/// Whether a row-local system matches the table's rows and none of their parts, and binds only
+/// scalar fields (no larger than their alignment), none inside an `Option`. With other fields, such
+/// as a `Vec3`, a fused loop vectorises worse than separate loops.
 pub(crate) const fn is_fusable(system: &BoundSystem, table: usize, fields: &[Field]) -> bool {
     let binding = &system.plan.bindings[table];
     if !system.mode.row_local || !binding.matches || binding.descends || binding.in_options != 0 {

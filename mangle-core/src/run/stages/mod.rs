@@ -27,7 +27,7 @@ impl<R: Schema> TypedState<R> {
         let (tuning, call) = (&dispatcher.state.tuning, &Call::new(dispatcher.state, None));
         match const { &unrolled::stages::<R>() }[stage as usize] {
             // SAFETY: the registry's schema is `R`, and the guard checks for AVX2.
-            Some(run) if tuning.is_wide() && !tuning.uses_blocks() => unsafe {
+            Some(run) if tuning.uses_avx2() && !tuning.uses_blocks() => unsafe {
                 run(dispatcher, call)
             },
             _ => dispatcher.run_steps(
@@ -41,7 +41,7 @@ impl<R: Schema> TypedState<R> {
 }
 
 impl Dispatcher<'_> {
-    /// Loops over the steps of a stage. With large tables, groups of row-local steps run in blocks.
+    /// Loops over the steps of a stage. If a table is large, groups of steps run in [`blocks`].
     fn run_steps(
         self,
         call: &Call<'_>,
@@ -59,7 +59,7 @@ impl Dispatcher<'_> {
                 self.run_in_blocks(call, group, fused.filter(|fused| fused.group == start));
             } else {
                 // SAFETY: the step and the AVX2 flag both come from this registry.
-                unsafe { self.run_whole(call, step, self.state.tuning.is_wide()) }?;
+                unsafe { self.run_whole(call, step, self.state.tuning.uses_avx2()) }?;
                 steps = rest;
             }
         }
@@ -76,7 +76,7 @@ impl State {
         for (index, step) in steps.iter().enumerate() {
             let start = state.timers.start();
             // SAFETY: the step and the AVX2 flag both come from this registry.
-            unsafe { dispatcher.run_whole(call, step, state.tuning.is_wide()) }?;
+            unsafe { dispatcher.run_whole(call, step, state.tuning.uses_avx2()) }?;
             state.timers.stop(start, stage, index);
         }
         let start = self.timers.start();

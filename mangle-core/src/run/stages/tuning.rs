@@ -3,7 +3,7 @@
 use super::blocks::BLOCK_ROWS;
 
 pub(crate) struct Tuning {
-    is_wide: bool,
+    uses_avx2: bool,
     blocks_allowed: bool,
     /// Whether any table has ever had more rows than one block.
     has_large_table: bool,
@@ -11,18 +11,19 @@ pub(crate) struct Tuning {
 
 impl Tuning {
     pub(crate) fn new() -> Self {
-        Self { is_wide: has_wide_vectors(), blocks_allowed: true, has_large_table: false }
+        Self { uses_avx2: can_run_avx2_loops(), blocks_allowed: true, has_large_table: false }
     }
 
     pub(crate) fn set_enabled(&mut self, enabled: bool) {
-        self.is_wide = enabled && has_wide_vectors();
+        self.uses_avx2 = enabled && can_run_avx2_loops();
         self.blocks_allowed = enabled;
     }
 
-    /// Whether the AVX2 loops may run. It is `true` only if the processor has AVX2.
+    /// Whether the loops compiled for AVX2 may run. On x86, it is `true` only if the processor has
+    /// AVX2. Elsewhere those loops are compiled as portable code.
     #[inline(always)]
-    pub(crate) fn is_wide(&self) -> bool {
-        self.is_wide
+    pub(crate) fn uses_avx2(&self) -> bool {
+        self.uses_avx2
     }
 
     #[inline(always)]
@@ -36,10 +37,10 @@ impl Tuning {
     }
 }
 
-fn has_wide_vectors() -> bool {
+fn can_run_avx2_loops() -> bool {
     std::cfg_select! {
         any(target_arch = "x86", target_arch = "x86_64") => std::arch::is_x86_feature_detected!("avx2"),
-        // On other architectures the wide loops are the same as the portable loops.
+        // On other architectures the AVX2 loops are the same as the portable loops.
         _ => true,
     }
 }

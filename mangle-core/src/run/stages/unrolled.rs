@@ -60,7 +60,7 @@ pub(super) const fn stages<R: Schema>() -> [Option<Unrolled>; Stage::COUNT] {
 ///
 /// # Safety
 ///
-/// The steps belong to the dispatcher's registry, and `Tuning::is_wide` is true.
+/// The steps belong to the dispatcher's registry, and `Tuning::uses_avx2` is true.
 #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
 unsafe fn chunk<S: StepList>(dispatcher: Dispatcher<'_>, call: &Call<'_>) -> Result<(), Error> {
     macro_rules! each {
@@ -74,6 +74,6 @@ unsafe fn chunk<S: StepList>(dispatcher: Dispatcher<'_>, call: &Call<'_>) -> Res
     each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     let rest: Unrolled =
         const { if S::STEPS.len() > CHUNK { chunk::<AfterChunk<S>> } else { |_, _| Ok(()) } };
-    // SAFETY: the caller's promise is passed on.
+    // SAFETY: the remaining steps are this registry's too, and the caller checked for AVX2.
     unsafe { rest(dispatcher, call) }
 }
