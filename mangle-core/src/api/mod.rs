@@ -1,6 +1,8 @@
 //! What games call: the registry, and the parameters that systems take.
 
 #[macro_use]
+mod lookup_methods;
+#[macro_use]
 mod methods;
 #[macro_use]
 mod relations;
