@@ -3,7 +3,7 @@
 use super::sections::{CLOCK, DELAYED, EVENT, EXTRA, RELATIONS, Sections, TYPES, row_path};
 use super::types::{SavedTypes, declared_version, find};
 use super::value_reader::{ReadOptions, ValueReader};
-use super::{Save, free_slots, is_transient_table, transient_table};
+use super::{Save, is_transient_table, transient_table, vacant_slots};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::catalogue::{Catalogue, NamedType};
 use crate::data::snapshot::{Delayed, Links, LoadError, StagedLoad};
@@ -86,7 +86,7 @@ fn stage(
         }
         let Some(index) = look_up(TYPES, "type", rows, name)? else { continue };
         let handles = Vec::from_iter(table.rows.iter().map(|(handle, _)| raw(handle)));
-        let free = free_slots::expand(&table.free, index, handles.len() + table.retired.len());
+        let free = vacant_slots::expand(&table.free, index, handles.len() + table.retired.len());
         if !free.is_some_and(|free| staged.start_table(index, handles, free, &table.retired)) {
             let error = ValueError::new("its handles repeat a slot, or leave one out");
             return Err(error.inside(&[TYPES, name].map(Step::Field)));

@@ -2,7 +2,6 @@
 
 mod disk;
 mod encoding;
-mod free_slots;
 mod loading;
 mod migration;
 mod saving;
@@ -10,6 +9,7 @@ mod sections;
 mod source;
 mod stream;
 mod types;
+mod vacant_slots;
 mod value_reader;
 
 use std::fmt;

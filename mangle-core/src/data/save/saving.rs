@@ -8,7 +8,7 @@ use super::encoding::List;
 use super::sections::{HELD_POST, Named, POST, SECTIONS, TABLE};
 use super::types::{SavedTypes, declared_version};
 use super::value_reader::{ReadOptions, ValueReader};
-use super::{Save, free_slots, sections, transient_table};
+use super::{Save, sections, transient_table, vacant_slots};
 use crate::api::any_registry::AnyRegistry;
 use crate::data::catalogue::{Catalogue, NamedType};
 use crate::data::snapshot::{Clock, Delayed, Links, each_seen, prepare_to_save};
@@ -142,7 +142,7 @@ impl Saver<'_> {
         }
         self.packer.close(list, Container::List);
         let (rows, slots) = (self.packer.take(), table.slots.get_mut());
-        let free = self.store(&List(free_slots::lines(slots.vacant())))?;
+        let free = self.store(&List(vacant_slots::lines(slots.vacant())))?;
         Ok(record(TABLE, [rows, free, self.store(&slots.retired())?]))
     }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use serde::de::{DeserializeOwned, Error};
 
-use super::free_slots::Run;
-use super::{free_slots, is_transient_table};
+use super::vacant_slots::Run;
+use super::{is_transient_table, vacant_slots};
 use crate::data::snapshot::{Clock, Delayed};
 use crate::handle::RawHandle;
 use crate::value::{Items, Node, ReadContext, Step, StepRef, Store, Stored, ValueError};
@@ -104,7 +104,7 @@ fn table(value: Node<'_>) -> Result<Table<'_>> {
 fn runs(value: Node<'_>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     list(value, |item| match item.as_str() {
-        Some(line) => free_slots::parse(line, &mut runs),
+        Some(line) => vacant_slots::parse(line, &mut runs),
         None => handle(item).map(|slot| runs.push(slot.into())),
     })?;
     Ok(runs)
