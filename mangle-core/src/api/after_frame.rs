@@ -18,7 +18,7 @@ struct Callback {
     run: Box<dyn FnOnce(&mut AnyRegistry) -> SystemResult + Send>,
 }
 
-/// Which callbacks are running. A later variant can be nested inside an earlier one.
+/// Which callbacks are running. Nested phases keep the greatest, so the order here matters.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
     #[default]
@@ -35,8 +35,8 @@ impl AfterFrame {
     where
         F: FnOnce(&mut AnyRegistry) -> SystemResult + Send + 'static,
     {
-        // A closure's type name has the path of its enclosing function, or `<Type as
-        // Trait>::method`.
+        // A closure's type name starts with the path of its enclosing function, or with
+        // `<Type as Trait>::method`.
         let name = std::any::type_name::<F>().trim_start_matches('<');
         let path = name.split(['<', '{', ' ']).next().unwrap_or_default();
         let system = path.trim_end_matches(':').rsplit(':').next().unwrap_or_default();

@@ -151,7 +151,7 @@ impl AnyRegistry {
         self.state.flush()
     }
 
-    /// Runs the init stages that haven't begun, except for the last `skip_last`.
+    /// Runs the init stages that haven't begun, until only `skip_last` of them are left.
     #[inline(never)]
     pub(crate) fn initialise(&mut self, delta: Delta, skip_last: usize) -> Result<(), Error> {
         // The count is fixed up front, because a callback may load a save that resets `init_left`.

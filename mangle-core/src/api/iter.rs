@@ -16,10 +16,11 @@ use crate::run::state::State;
 /// from call to call instead.
 #[must_use = "an iterator does nothing until it is used"]
 pub struct Iter<'a, S: ReadOnly> {
-    /// The remaining matches of the current table or run of parts.
+    /// The remaining matches among the current table's rows, or in the current group of parts.
     batch: Batch<'a>,
     /// The batch's field pointers, or `None` if the batch began empty.
     fetches: Option<S::Fetches>,
+    /// Finds the matching parts inside the current table's rows.
     cursor: Cursor,
     tables: std::slice::Iter<'a, u16>,
 }
@@ -27,7 +28,8 @@ pub struct Iter<'a, S: ReadOnly> {
 impl<'a, S: ReadOnly> Iter<'a, S> {
     /// # Safety
     ///
-    /// `plan` is the confirmed plan of `S` for this state, and no field is written during `'a`.
+    /// `plan` is the plan of `S` for this state, with its types checked by `Plan::confirm`. No
+    /// field is written during `'a`.
     pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
         let batch = Batch { end: 0, ..Batch::of_signature(state, plan.bindings) };
         Self { batch, fetches: None, cursor: Cursor::default(), tables: plan.tables.iter() }
@@ -54,7 +56,8 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
 
     /// # Safety
     ///
-    /// `fetches` and `index` belong to the current batch, which must be dense if `DENSE` is set.
+    /// `fetches` and `index` belong to the current batch. If `DENSE` is set, the batch's matches
+    /// are rows, with no bound field inside an `Option`.
     #[inline(always)]
     unsafe fn item<const DENSE: bool>(
         &self,
@@ -62,7 +65,7 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         index: usize,
     ) -> Option<S::Fields<'a>> {
         let batch = &self.batch;
-        // SAFETY: guaranteed by the caller and by the caller of `new`.
+        // SAFETY: the match is in the batch, `S` only reads, and nothing writes during `'a`.
         unsafe {
             S::admits::<DENSE, true>(batch, fetches, index)
                 .then(|| S::get::<DENSE>(batch, fetches, index))
@@ -95,7 +98,7 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
         loop {
             if let Some(fetches) = self.fetches {
                 let indices = self.batch.start..self.batch.end;
-                // SAFETY: the fetches and indices are the batch's, and the condition defines dense.
+                // SAFETY: the fetches and indices are the batch's, and the `if` tests for `DENSE`.
                 total = unsafe {
                     if self.batch.part.is_none() && self.batch.binding.in_options == 0 {
                         let item = |index| self.item::<true>(&fetches, index);

@@ -9,7 +9,7 @@ macro_rules! extra_methods {
             self.extra_of().expect("the checks make sure that the schema has joined")
         }
 
-        /// The extra data of the schema `R`.
+        /// The extra data of the schema `R`, mutably.
         #[inline]
         pub fn extra_mut(&mut self) -> &mut R::Extra {
             self.extra_of_mut().expect("the checks make sure that the schema has joined")
@@ -20,7 +20,7 @@ macro_rules! extra_methods {
 /// The look-ups that need no schema, which `AnyRegistry` has too.
 macro_rules! untyped_lookup_methods {
     () => {
-        /// Whether a row is stored. That includes rows queued for dropping, but not for appending.
+        /// Whether a row is stored. Rows queued for dropping count; queued appends don't.
         #[inline]
         pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
             self.state().locate(handle.into().raw).is_some()
@@ -74,7 +74,7 @@ macro_rules! lookup_methods {
         }
 
         /// A counter that changes whenever a row's field or a relation may have changed. It grows
-        /// with each mutable borrow, event and system run, whether or not anything was written. A
+        /// with each mutable borrow of a row, event and system run, even if nothing was written. A
         /// plugin can compare two readings to check that a cache is still valid.
         ///
         /// ```
@@ -116,8 +116,8 @@ macro_rules! lookup_methods {
             state.locate(handle.into().raw).map(|(table, _)| state.tables[table].shape)
         }
 
-        /// Each structure that a system can match: the registered types, and the structs and variants
-        /// that they own. A plugin can check their fields once, whether or not they have rows.
+        /// Each structure that a system can match: the registered types, and the structs and
+        /// variants that they own. A plugin can check their fields once, even with no rows.
         ///
         /// ```
         /// # use mangle_core::prelude::*;

@@ -10,7 +10,7 @@ macro_rules! registered {
     };
 }
 
-/// Fails the build if a signature is ambiguous on a type of `R`.
+/// Fails the build if an entry of a signature could bind several fields of one type of `R`.
 macro_rules! unambiguous {
     ($($signature:ty),*) => {
         $(let () = crate::run::constants::SignatureIn::<$signature, R>::CHECKED;)*
@@ -31,8 +31,8 @@ macro_rules! common_methods {
     };
 }
 
-/// Methods that queue work and post events. The type needs a `state()` method. `$dropper` is
-/// `state()`, or the faster `match_ref` if the type has that field.
+/// Methods that queue work and post events. The type needs a `state()` method. `drop_deferred` is
+/// forwarded to `$dropper`: `state()`, or `match_ref`, which is faster for the match's own row.
 macro_rules! queue_methods {
     ($($dropper:tt)+) => {
         /// Queues a new row. The handle can at once be stored, linked, sent events and dropped. The

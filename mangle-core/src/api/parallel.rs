@@ -100,7 +100,7 @@ impl<'a, R: Schema> ParallelContext<'a, R> {
         self.ordered().exit();
     }
 
-    /// Waits for the earlier chunks, which gives this thread exclusive use of the queues.
+    /// Waits until all earlier chunks of rows are done. This thread then has the queues to itself.
     #[inline]
     fn ordered(&self) -> Context<'a, R> {
         self.0.match_ref.batch.call.chunk.inspect(|chunk| chunk.wait_for_earlier());

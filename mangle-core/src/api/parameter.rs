@@ -23,8 +23,8 @@ use crate::run::time::Delta;
 /// A type that a system can take as a parameter.
 ///
 /// A system's loop calls `fetch` once per batch for each parameter. Then for each match it calls
-/// `admits` on every parameter, and `get` only if all return `true`. `DENSE` says that the batch is
-/// [dense](Batch).
+/// `admits` on every parameter, and `get` only if all return `true`. `DENSE` says that the matches
+/// are rows, with no bound field inside an `Option`, so that the fields form plain arrays.
 ///
 /// # Safety
 ///
@@ -61,6 +61,8 @@ pub unsafe trait Parameter {
         true
     }
 
+    /// The parameter's value for the match at `index`.
+    ///
     /// # Safety
     ///
     /// `admits` returned `true` for the match, and during `'a` nothing else makes a conflicting
@@ -82,7 +84,7 @@ pub unsafe trait Parameter {
     label = "expected `&T`, `&mut T`, an `Option` of either, `Without<T>`, `Root`, `Live` or `AnyHandle`"
 )]
 pub unsafe trait Entry: Parameter {
-    /// Whether the entry is a filter, which `Match::fields` doesn't evaluate again.
+    /// Whether `admits` is a filter, which `Match::fields` skips, and not a check for a field.
     const IS_FILTER: bool = false;
 }
 
@@ -100,7 +102,7 @@ pub trait Reference: Parameter {
 #[inline(always)]
 unsafe fn payload<T, const WRITES: bool>(option: *mut u8) -> *mut u8 {
     let option = option.cast::<Option<T>>();
-    // SAFETY: promised by the caller.
+    // SAFETY: the caller promises an `Option<T>`, which may be written if `WRITES` is set.
     unsafe {
         match WRITES {
             true => (*option).as_mut().map_or(ptr::null_mut(), ptr::from_mut).cast(),
@@ -117,13 +119,15 @@ impl Fetch {
     /// The fields are `T`, or `Option<T>` if `in_option` is set, and `index` is in the batch.
     #[inline(always)]
     unsafe fn has<T, const DENSE: bool>(&self, index: usize) -> bool {
-        // SAFETY: promised by the caller.
+        // SAFETY: `index` is in the batch, and with `in_option` the field is an `Option<T>`.
         !self.first.is_null()
             && (DENSE
                 || !self.in_option
                 || unsafe { (*self.first.add(index * self.stride).cast::<Option<T>>()).is_some() })
     }
 
+    /// A pointer to the match's field, inside any `Option` and with any alias unwrapped.
+    ///
     /// # Safety
     ///
     /// As for [`has`](Self::has), which must have returned `true`.
@@ -132,8 +136,8 @@ impl Fetch {
         &self,
         index: usize,
     ) -> *mut T::Value {
-        // SAFETY: promised by the caller. An alias has the layout of its value, as `TypeInfo::new`
-        // asserts.
+        // SAFETY: `has` found a field of this type at `index`. An alias has the layout of its
+        // value, as `TypeInfo::new` asserts.
         unsafe {
             if DENSE {
                 return (self.first as *mut T::Value).add(index);
@@ -153,19 +157,19 @@ macro_rules! references {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
-                // SAFETY: promised by the caller.
+                // SAFETY: a required entry is always bound, and no match is borrowed.
                 unsafe { batch.fetch::<DENSE>(entry, false) }
             }
 
             #[inline(always)]
             unsafe fn admits<const DENSE: bool>(_: &Batch<'_>, fetch: &Fetch, index: usize) -> bool {
-                // SAFETY: promised by the caller.
+                // SAFETY: the fetch points at fields of `T`, and `index` is in the batch.
                 DENSE || unsafe { fetch.has::<T, false>(index) }
             }
 
             #[inline(always)]
             unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, fetch: &Fetch, index: usize) -> Self::Item<'a> {
-                // SAFETY: promised by the caller.
+                // SAFETY: `admits` found the field, and nothing else makes a conflicting access.
                 unsafe { &$($mutable)? *fetch.value::<T, DENSE, $writes>(index) }
             }
         }
@@ -177,13 +181,13 @@ macro_rules! references {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
-                // SAFETY: promised by the caller.
+                // SAFETY: the batch was bound with this entry, and no match is borrowed.
                 unsafe { batch.fetch::<DENSE>(entry, true) }
             }
 
             #[inline(always)]
             unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, fetch: &Fetch, index: usize) -> Self::Item<'a> {
-                // SAFETY: promised by the caller.
+                // SAFETY: the fetch is for `T`, and nothing else makes a conflicting access.
                 unsafe { fetch.has::<T, DENSE>(index).then(|| &$($mutable)? *fetch.value::<T, DENSE, $writes>(index)) }
             }
         }
@@ -222,7 +226,7 @@ macro_rules! shared_by_batch {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn fetch<const DENSE: bool>($batch: &Batch<'_>, $entry: usize) -> Fetch {
-                // SAFETY: promised by the caller.
+                // SAFETY: the batch is a system's and has this entry, whose data isn't borrowed.
                 Fetch::single(unsafe { $find })
             }
 
@@ -232,7 +236,7 @@ macro_rules! shared_by_batch {
                 fetch: &Fetch,
                 index: usize,
             ) -> bool {
-                // SAFETY: promised by the caller.
+                // SAFETY: the fetch points at `X`'s type or is null. Its stride is 0 for any index.
                 unsafe { X::admits::<false>(batch, fetch, index) }
             }
 
@@ -242,7 +246,7 @@ macro_rules! shared_by_batch {
                 fetch: &Fetch,
                 index: usize,
             ) -> X::Item<'a> {
-                // SAFETY: promised by the caller.
+                // SAFETY: `admits` accepted the fetch, and nothing else makes a conflicting access.
                 unsafe { X::get::<false>(batch, fetch, index) }
             }
         }
@@ -251,6 +255,7 @@ macro_rules! shared_by_batch {
 
 shared_by_batch!(Owner, |batch, entry| {
     const { assert!(!X::ACCESS.writes, "an `#[owner]` field is read-only") };
+    // A dense batch has only rows, and a row has no owner.
     if DENSE { ptr::null_mut() } else { batch.owner(entry) }
 });
 
@@ -279,8 +284,8 @@ unsafe impl<E: 'static> Parameter for EventParam<E> {
 
     #[inline(always)]
     unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, fetch: &Fetch, _: usize) -> &'a E {
-        // SAFETY: a receiver runs only on the type of event in its `SystemInfo`, and that was
-        // confirmed to be `E`.
+        // SAFETY: a receiver runs only on the event type in its `SystemInfo`, which was checked to
+        // be `E`. If `E` is `AnyEvent`, the fetch points at that wrapper.
         unsafe { &*fetch.first.cast() }
     }
 }
@@ -292,17 +297,18 @@ unsafe impl<T: Identity> Parameter for Without<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
-        // SAFETY: promised by the caller.
+        // SAFETY: the batch was bound with this entry, and no match is borrowed.
         if DENSE { Fetch::NONE } else { unsafe { batch.fetch::<false>(entry, true) } }
     }
 
     #[inline(always)]
     unsafe fn admits<const DENSE: bool>(batch: &Batch<'_>, fetch: &Fetch, index: usize) -> bool {
-        // SAFETY: promised by the caller.
+        // SAFETY: `index` is in the batch, and that match isn't borrowed.
         unsafe {
             match (fetch.in_option, fetch.first.is_null()) {
                 (false, _) => true,
                 (true, false) => !fetch.has::<T, false>(index),
+                // The shape has several `Option<T>` fields, so the fetch points at none of them.
                 (true, true) => batch.all_none(index, T::TYPE_INFO.key),
             }
         }
@@ -364,9 +370,9 @@ parameter! {
 parameter! {
     [S: Signature, R: Schema] Match<'_, S, R> => Match<'a, S, R>,
     ParamAccess::of(Role::Lender(S::ACCESSES), R::DECLARATION.ty),
-    // SAFETY: as for `World`, and the batch was bound with the entries of `S`.
+    // SAFETY: this is the system's only lender, it has no references, and the batch binds `S`.
     |batch, index| unsafe { Match::new(batch, index) },
-    // SAFETY: as above, and nothing is borrowed before the system is called.
+    // SAFETY: the batch binds `S`, and nothing is borrowed before the system is called.
     admits if unsafe {
         S::admits::<DENSE, true>(batch, &S::fetches::<DENSE>(batch, first_entry(batch)), index)
     }

@@ -191,8 +191,8 @@ impl<R: Schema> Registry<R> {
     ///
     /// # Errors
     ///
-    /// A system failed, events nest too deeply, or `delta` is negative or not finite. The rest of the
-    /// frame is skipped. An init stage is never begun twice.
+    /// A system failed, events nest too deeply, or `delta` is negative or not finite. The rest of
+    /// the frame is skipped. An init stage that failed isn't run again.
     pub fn process(&mut self, delta: f32) -> Result<(), Error> {
         let delta = Delta::checked(delta)?;
         self.state.begin_call()?;
@@ -328,9 +328,9 @@ impl<R: Schema> Registry<R> {
     }
 
     /// Enables or disables two optimisations, which are on by default: AVX2 where the processor has
-    /// it, and interleaving row-local systems on blocks of rows. Results are the same either way,
-    /// unless those systems communicate through a `Cell` or similar. Use this only for measuring
-    /// and debugging.
+    /// it, and interleaving, in which consecutive systems that touch only their own row take turns
+    /// on blocks of rows. Results are the same either way, unless those systems communicate through
+    /// a `Cell` or similar. Use this only for measuring and debugging.
     pub fn set_tuned(&mut self, tuned: bool) {
         self.state.tuning.set_enabled(tuned);
     }

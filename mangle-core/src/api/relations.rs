@@ -4,7 +4,7 @@ use crate::handle::RawHandle;
 use crate::run::state::State;
 use crate::storage::relations::RelationError;
 
-/// The type needs a `state()` method whose result lives for `$life`.
+/// The parent and child methods. The type needs a `state()` whose result lives for `$life`.
 macro_rules! relation_methods {
     ($life:lifetime) => {
         /// Immediately makes `child` the last child of `parent`, replacing any earlier parent. When

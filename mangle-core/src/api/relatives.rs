@@ -43,7 +43,7 @@ pub struct Relatives<'a> {
     state: &'a State,
     next: Option<RawHandle>,
     order: Order,
-    /// `Relations::changes` when the iterator was created.
+    /// The count of changes to relations when the iterator was created.
     changes_at_start: u64,
 }
 
@@ -56,7 +56,7 @@ pub(super) enum Order {
 }
 
 impl<'a> Relatives<'a> {
-    /// `Order::Parents` ignores `of`.
+    /// Iterates over the relatives of the row `of`, which `Order::Parents` ignores.
     #[inline]
     pub(super) fn new(state: &'a State, order: Order, of: AnyHandle) -> Self {
         let relations = state.relations.borrow();

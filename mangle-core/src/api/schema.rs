@@ -45,8 +45,8 @@ pub unsafe trait Schema: Sized + 'static {
 /// A schema to which rows of type `T` can be added.
 ///
 /// A schema stores `T` if it lists `T`, or reaches a plugin that does. The compiler infers `Via`.
-/// Among the plugins with types that are reached only through other plugins, only the first 24 are
-/// searched. To reach a later one, list it directly: listing a plugin twice is harmless.
+/// Of the indirect plugins that have types, only the first 24 are searched. To reach a later one,
+/// list it directly: listing a plugin twice is harmless.
 ///
 /// A system that is generic over its schema names the types it appends this way:
 ///
@@ -69,11 +69,11 @@ pub unsafe trait Schema: Sized + 'static {
 )]
 pub trait Stores<T, Via = Route<0>>: Schema {}
 
-/// The `Via` of [`Stores`] for a type listed by the schema at the end of route `NUMBER` in
-/// `Routes`.
+/// The `Via` of [`Stores`]: which schema lists the type. Route 0 is the schema itself, and higher
+/// numbers are its plugins, as numbered in `schema/routes.rs`.
 pub struct Route<const NUMBER: usize>;
 
-/// A schema whose plugin with the index `PLUGIN` stores `T` by its route `REST`.
+/// Implemented by a schema if its plugin number `PLUGIN` has `Stores<T, Route<REST>>`.
 pub trait Forwards<T, const PLUGIN: usize, const REST: usize> {}
 
 /// A type that every schema claims to store. If a schema had only one `Stores` impl, the compiler
@@ -81,8 +81,8 @@ pub trait Forwards<T, const PLUGIN: usize, const REST: usize> {}
 pub enum DummyRow {}
 
 // SAFETY: the registry's raw pointers point only at what it owns: the types in `Stored`, and
-// events. Only `HeldPosts` keeps a non-`Send` event after an outside call, and it never touches
-// such an event on another thread.
+// events. The only non-`Send` events that outlast an outside call are those held for queued rows,
+// and `events/held.rs` never touches them on another thread.
 unsafe impl<R: Schema<Stored: Send>> Send for Registry<R> {}
 
 /// The schema that a generic system is given in place of `R`. It implements `Stores` for every

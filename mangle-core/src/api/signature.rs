@@ -43,7 +43,8 @@ pub unsafe trait Signature {
     #[doc(hidden)]
     type Fetches: Copy;
 
-    // These are `Parameter`'s methods, for the entries from `first` on.
+    // These are `Parameter`'s methods and have their safety conditions, for every entry at once.
+    // `first` is the index of the signature's first entry in the batch's binding.
 
     #[doc(hidden)]
     unsafe fn fetches<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Fetches;
@@ -86,7 +87,7 @@ pub unsafe fn entry_admits<E: Entry, const DENSE: bool, const FILTERS: bool>(
     fetch: &Fetch,
     index: usize,
 ) -> bool {
-    // SAFETY: promised by the caller.
+    // SAFETY: the fetch is `E`'s, and the match is in the batch and isn't borrowed.
     (E::IS_FILTER && !FILTERS) || unsafe { E::admits::<DENSE>(batch, fetch, index) }
 }
 
@@ -101,8 +102,8 @@ pub unsafe fn entry_get<'a, E: Entry, const DENSE: bool>(
     fetch: &Fetch,
     index: usize,
 ) -> E::Item<'a> {
-    // SAFETY: promised by the caller. An entry's item doesn't borrow the batch, so it may outlive
-    // it.
+    // SAFETY: the match was admitted, and nothing makes a conflicting access. An `Entry`'s item
+    // doesn't borrow the batch, so the batch's lifetime may be extended.
     unsafe { E::get::<DENSE>(&*std::ptr::from_ref(batch).cast(), fetch, index) }
 }
 
@@ -117,7 +118,7 @@ macro_rules! signature {
 
             #[inline(always)]
             unsafe fn fetches<const DENSE: bool>(batch: &Batch<'_>, first: usize) -> Self::Fetches {
-                // SAFETY: the caller's promise is passed on.
+                // SAFETY: the batch binds these entries from `first` on, and no match is borrowed.
                 unsafe { [$(<$entry>::fetch::<DENSE>(batch, first + $index)),*] }
             }
 
@@ -127,13 +128,13 @@ macro_rules! signature {
                 fetches: &Self::Fetches,
                 index: usize,
             ) -> bool {
-                // SAFETY: the caller's promise is passed on.
+                // SAFETY: each entry gets its own fetch, and the match isn't borrowed.
                 unsafe { true $(&& entry_admits::<$entry, DENSE, FILTERS>(batch, &fetches[$index], index))* }
             }
 
             #[inline(always)]
             unsafe fn get<'a, const DENSE: bool>(batch: &Batch<'_>, fetches: &Self::Fetches, index: usize) -> Self::Fields<'a> {
-                // SAFETY: the caller's promise is passed on.
+                // SAFETY: the match was admitted, and each entry is bound to a different field.
                 unsafe { $wrap!($(entry_get::<$entry, DENSE>(batch, &fetches[$index], index)),*) }
             }
         }

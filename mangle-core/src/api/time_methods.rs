@@ -1,6 +1,6 @@
 //! The methods for game time, delayed events and freezing, which the registry and contexts share.
 
-/// The type needs a `state()` method.
+/// The time methods of the registry and the contexts. The type needs a `state()` method.
 macro_rules! time_methods {
     () => {
         /// Sends an event to every receiver once [`game_time`](Self::game_time) has advanced by

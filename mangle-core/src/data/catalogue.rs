@@ -18,7 +18,7 @@ use crate::value::{Step, ValueError};
 
 type Names = Vec<&'static str>;
 
-/// A type of rows or extra data or, with no fields listed, of an event or a `#[changed]` parameter.
+/// A type of row, extra data, event or `#[changed]` parameter. Only the first two list fields.
 pub(crate) struct NamedType {
     /// With generic arguments but no paths, so two types may share a name.
     pub(crate) name: String,
@@ -27,9 +27,10 @@ pub(crate) struct NamedType {
     pub(crate) shape: &'static Shape,
     /// The codec of each field of `shape`.
     pub(crate) codecs: Vec<Codec>,
-    /// Each field's path through `compose` fields. The path is empty for a type stored whole.
+    /// For each field, the field names that lead to it through `compose`, such as
+    /// `["body", "mass"]`. A type stored whole, in one column, has a single empty path.
     pub(crate) paths: Vec<Names>,
-    /// For each field, its `Shape::field_name`.
+    /// For each field, the name that selects it: `mass`, or `body.mass` if `mass` is ambiguous.
     names: Vec<String>,
 }
 
@@ -40,9 +41,9 @@ pub(crate) struct Catalogue {
     /// The events of `Schedule::saved_events`, in the same order.
     pub(crate) events: Vec<NamedType>,
     event_ids: Vec<TypeId>,
-    /// The `#[changed]` parameters, each named `system.parameter`.
+    /// The `#[changed]` parameters, indexed like `State::watches` and named `system.parameter`.
     pub(crate) watched: Vec<NamedType>,
-    /// The field layouts that writes by reflection have learned so far.
+    /// What reflection has learned of types' layouts, to keep `#[serde(skip)]` fields in a write.
     pub(crate) layouts: RefCell<Layouts>,
 }
 
@@ -101,8 +102,8 @@ impl Catalogue {
     }
 }
 
-/// Two plugins may have systems of the same name, so repeated names are numbered. A wrong match
-/// after a load only makes a system run once more.
+/// Names each `#[changed]` parameter for saves. Two plugins may have systems of the same name, so
+/// repeats are numbered. Mixing those up in a load only makes a system run once more.
 fn watched_types(state: &State) -> Vec<NamedType> {
     let mut counts = HashMap::new();
     let types = state.watches.iter().map(|watch| {
@@ -126,7 +127,7 @@ impl NamedType {
     }
 
     /// Adds a struct's fields, with `compose` flattened as in its shape. `derived` collects the
-    /// names of the field types that match as themselves.
+    /// type names of `own` and `compose` fields that have an identity, for `Layouts::new`.
     fn add_fields(&mut self, of: &Description, outer: &[&'static str], derived: &mut Names) {
         let Form::Struct { members, .. } = of.form else { return };
         for (member, &codec) in members.iter().zip(of.codecs) {

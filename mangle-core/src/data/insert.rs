@@ -5,7 +5,8 @@ use std::any::Any;
 use crate::handle::AnyHandle;
 use crate::run::state::State;
 
-/// Returns a function that gives the handle of one more new row in a table, without adding it.
+/// Returns a function that, given a table, predicts the handle of its next new row. Each call
+/// assumes that the rows of earlier calls come first. No row is added.
 pub(super) fn predict_handles(state: &mut State) -> impl FnMut(usize) -> AnyHandle {
     let mut counts = vec![0; state.tables.len()];
     move |table| {

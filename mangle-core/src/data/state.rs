@@ -8,7 +8,7 @@ use super::catalogue::Catalogue;
 use crate::run::state::State;
 
 pub(crate) struct DataState {
-    /// A random id. It tells whether a save's or snapshot's transient rows are this registry's.
+    /// A random id. Transient rows that a save or snapshot refers to exist only if its id matches.
     pub(crate) registry_id: u64,
     /// The game version of the save that was loaded last.
     pub(crate) loaded_version: Cell<u32>,

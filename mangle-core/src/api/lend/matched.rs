@@ -52,7 +52,8 @@ impl<'a> MatchRef<'a> {
         }
     }
 
-    /// Marks the nearest removable container element around the match, or else queues the row's drop.
+    /// Marks the nearest `Vec` element or `Option` payload around the match for removal. If there
+    /// is none, queues the row for dropping.
     pub(crate) fn detach(self) {
         let state = self.batch.call.state;
         let target = match self.batch.part {
@@ -101,7 +102,7 @@ pub(crate) fn first_entry(batch: &Batch<'_>) -> usize {
 /// ```
 pub struct Match<'a, S, R> {
     match_ref: MatchRef<'a>,
-    /// Invariant, since the binding is for `S` alone.
+    /// Invariant, so that subtyping can't change the signature that the batch was bound for.
     signature: PhantomData<fn(S) -> S>,
     schema: PhantomData<fn() -> R>,
 }
@@ -109,7 +110,8 @@ pub struct Match<'a, S, R> {
 impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     /// # Safety
     ///
-    /// As for [`Writer::new_unchecked`], `index` is in the batch, and the batch binds `Own`.
+    /// Nothing else accesses any field or extra data during `'a`, `index` is in the batch, and the
+    /// batch binds `Own`.
     #[inline(always)]
     pub(crate) unsafe fn new(batch: &'a Batch<'a>, index: usize) -> Self {
         Self { match_ref: MatchRef::new(batch, index), signature: PhantomData, schema: PhantomData }

@@ -38,7 +38,7 @@ use crate::storage::table::{Table, with_row};
 /// A registry seen through the schema `R`, with no access to fields or extra data.
 pub(crate) struct View<'a, R> {
     pub(crate) state: &'a State,
-    /// Whether `R` is statically known to be the registry's own schema, and not one of its plugins.
+    /// Whether `R` is statically known to be the *host*: the registry's own schema, not a plugin.
     known_host: bool,
     schema: PhantomData<fn() -> R>,
 }
@@ -68,7 +68,8 @@ impl<'a, R: Schema> View<'a, R> {
         self.known_host || self.state.host == const { R::DECLARATION.ty.id }
     }
 
-    /// A constant if `R` is the host, so that the optimiser can pick an event type's receivers.
+    /// All the registry's receivers. The list is a constant if `R` is the registry's own schema, so
+    /// the optimiser can pick out the receivers of an event type.
     #[inline(always)]
     fn receivers(self) -> &'static [Step] {
         if self.is_host() {
@@ -106,7 +107,7 @@ impl<'a, R: Schema> View<'a, R> {
         Handle::new(unsafe { self.state.queue.append(table, value) })
     }
 
-    /// Advances the write revision if `S` has a `&mut` entry. Call this before lending its fields.
+    /// Advances `revision()` if `S` has a `&mut` entry. Call this before lending its fields.
     #[inline(always)]
     fn note_writes<S: Signature>(self) {
         if const { writes(S::ACCESSES) } {
@@ -127,6 +128,7 @@ impl<'a, R: Schema> View<'a, R> {
         Some((table, table.row(handle.raw)?))
     }
 
+    /// The plan of `S`: made at compile time for the registry's own schema, or else on first use.
     #[inline(always)]
     fn plan<S: Signature>(self) -> Plan<'a> {
         if self.is_host() {
@@ -173,7 +175,7 @@ unsafe fn fields<'a, S: Signature, const DENSE: bool, const FILTERS: bool>(
     first: usize,
     index: usize,
 ) -> Option<S::Fields<'a>> {
-    // SAFETY: guaranteed by the caller.
+    // SAFETY: the batch binds `S` from `first` on and has `index`, and the caller has access.
     unsafe {
         let fetches = S::fetches::<DENSE>(batch, first);
         S::admits::<DENSE, FILTERS>(batch, &fetches, index)
@@ -230,7 +232,8 @@ impl<R: Schema> Deref for Registry<R> {
 impl<R: Schema> DerefMut for Registry<R> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut AnyRegistry {
-        // SAFETY: as in `deref`. `AnyRegistry` is unsized, so two schemas' states can't be swapped.
+        // SAFETY: `AnyRegistry` is a `repr(transparent)` wrapper of `State`. It is unsized, so safe
+        // code can't swap the states of two schemas through it.
         unsafe { &mut *(ptr::from_mut::<State>(&mut self.state) as *mut AnyRegistry) }
     }
 }
@@ -255,7 +258,7 @@ impl<'a, R: Schema> Reader<'a, R> {
         unsafe { Iter::new(self.0.state, self.0.plan::<S>()) }
     }
 
-    /// Whether the `when` conditions of one system in the schedule hold.
+    /// Whether the `when` conditions hold for system `index` of the schedule's list `list`.
     pub(crate) fn conditions_hold(self, list: usize, index: usize) -> bool {
         let state = self.0.state;
         // SAFETY: the step is this registry's, and a reader may read any extra data.
@@ -337,7 +340,7 @@ impl<'a, R: Schema> Writer<'a, R> {
     ) -> Option<(A::Fields<'a>, B::Fields<'a>)> {
         self.0.note_writes::<A>();
         self.0.note_writes::<B>();
-        // SAFETY: as in `find`. A row has only one live handle, so the rows are distinct.
+        // SAFETY: the writer is consumed. A row has only one live handle, so the rows are distinct.
         (a.raw != b.raw).then(|| unsafe { Some((self.0.find::<A>(a)?, self.0.find::<B>(b)?)) })?
     }
 
@@ -350,9 +353,9 @@ impl<'a, R: Schema> Writer<'a, R> {
 
     /// Runs `send`, which emits an event from inside a running system.
     ///
-    /// Parallel receivers stay on one thread meanwhile. The suspended system may hold the arena or
-    /// a context, and could pass either to a receiver through a scoped thread-local, while other
-    /// threads use the same data.
+    /// Meanwhile `parallel` receivers run on this thread only. The suspended system may hold the
+    /// arena or a context, and could pass either to a receiver through a scoped thread-local. Using
+    /// them would then race with the receiver's other threads.
     #[inline(always)]
     pub(crate) fn suspend_system<T>(self, send: impl FnOnce(Self) -> T) -> T {
         let state = self.0.state;
@@ -368,7 +371,7 @@ impl<'a, R: Schema> Writer<'a, R> {
         AnyEvent::with(&event, target, |event| dispatcher.deliver_among(event, receivers))
     }
 
-    /// Like [`emit`](Self::emit), but an event for a queued row is held until the flush.
+    /// Like `emit`, but an event for a row that is queued for appending is held until the flush.
     #[inline(always)]
     pub(crate) fn emit_or_hold<E: 'static>(self, event: E, target: AnyHandle) -> Result<(), Error> {
         let Some(row) = self.0.state.locate(target.raw) else {

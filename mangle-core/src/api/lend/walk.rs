@@ -83,7 +83,8 @@ impl<R: Schema> Writer<'_, R> {
         outcome.is_err()
     }
 
-    /// `only` limits the walk to one `(table, row)`, which must exist.
+    /// Calls `visit` for each match. `only` limits the walk to one `(table, row)`, which must
+    /// exist. `one_by_one` gives each part a batch of its own, which `detach` needs.
     #[inline(always)]
     fn visit<S: Signature>(
         self,
@@ -126,13 +127,14 @@ struct Stop;
 
 /// # Safety
 ///
-/// The batch is bound for `S`, and dense if `DENSE` is set. The caller has exclusive access to it.
+/// The batch is bound for `S`, and the caller has exclusive access to its matches. If `DENSE` is
+/// set, the matches are rows, with no bound field inside an `Option`.
 #[inline(always)]
 unsafe fn visit_batch<S: Signature, const DENSE: bool>(
     batch: &Batch<'_>,
     visit: &mut impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    // SAFETY: guaranteed by the caller.
+    // SAFETY: the batch binds `S`, and each match's references end when `visit` returns.
     unsafe {
         let fetches = S::fetches::<DENSE>(batch, 0);
         for index in batch.start..batch.end {

@@ -18,7 +18,7 @@ pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueEr
     let built = reading.read(value, None, |reader| {
         make(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(ValueError::custom)
     })?;
-    // The reader only notices ignored fields of structs, but a map can be read as a struct too.
+    // `reading` notices ignored fields only in a `Value::Struct`, but a map can fill a struct too.
     let needs_check = |value: &Value| match value {
         Value::Map(entries) => entries.iter().any(|(key, _)| key.as_str().is_some()),
         Value::F64(float) => overflows_f32(*float),

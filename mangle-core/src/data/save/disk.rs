@@ -76,7 +76,7 @@ fn size_and_time(path: &Path) -> Option<(u64, std::time::SystemTime)> {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-/// Memory for a long file is allocated only after its first chunk has parsed as part of a save.
+/// Reads a whole file. A long one is allocated only if its first chunk could start a save.
 fn read_text(path: &Path) -> Result<String, FileError> {
     let (mut file, mut bytes) = (File::open(path).map_err(FileError::of_io)?, Vec::new());
     if read_chunk(&mut file, &mut bytes).map_err(FileError::new)? == CHUNK_BYTES {
@@ -99,7 +99,7 @@ fn read_chunk(file: &mut File, bytes: &mut Vec<u8>) -> io::Result<usize> {
 fn read_rest(file: &mut File, bytes: &mut Vec<u8>) -> io::Result<()> {
     let metadata = file.metadata()?;
     if metadata.is_file() {
-        // Checked before allocating, since a sparse file can be far larger than its disk.
+        // A sparse file can be far larger than its disk, so look for holes before allocating.
         let mut chunk = Vec::with_capacity(CHUNK_BYTES);
         while read_chunk(file, &mut chunk)? == CHUNK_BYTES {
             if chunk.iter().all(|&byte| byte == 0) {

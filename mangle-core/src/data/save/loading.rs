@@ -20,9 +20,9 @@ impl AnyRegistry {
     /// the game that was saved.
     ///
     /// A field that the save lacks gets serde's default, or else its value in the `Default` of the
-    /// row or of its struct, or else the `Default` of its own type. A type that the save lacks has
-    /// no rows, and extra data is reset to its default. Transient rows and the init stages are
-    /// treated as in [`restore`](Self::restore).
+    /// row or of its struct, or else the `Default` of its own type. A row type that the save lacks
+    /// has no rows, and missing extra data is reset to its `Default` if it has one. Transient rows
+    /// and the init stages are treated as in [`restore`](Self::restore).
     ///
     /// # Errors
     ///
@@ -86,8 +86,10 @@ fn stage(
         }
         let Some(index) = look_up(TYPES, "type", rows, name)? else { continue };
         let handles = Vec::from_iter(table.rows.iter().map(|(handle, _)| raw(handle)));
-        let free = vacant_slots::expand(&table.free, index, handles.len() + table.retired.len());
-        if !free.is_some_and(|free| staged.start_table(index, handles, free, &table.retired)) {
+        let vacant =
+            vacant_slots::expand(&table.vacant, index, handles.len() + table.retired.len());
+        if !vacant.is_some_and(|vacant| staged.start_table(index, handles, vacant, &table.retired))
+        {
             let error = ValueError::new("its handles repeat a slot, or leave one out");
             return Err(error.inside(&[TYPES, name].map(Step::Field)));
         }

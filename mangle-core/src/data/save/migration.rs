@@ -59,8 +59,9 @@ impl Save {
         Err(self.source.error_in_file(cause))
     }
 
-    /// A game that declares no version writes version 0, so its migration mistakes a current save
-    /// for an old one. Format 1 is exempt, since those saves must always open.
+    /// Whether a migration has changed a version 0 save that already fitted the game. A game that
+    /// declares no version writes version 0, so its migration mistakes a current save for an old
+    /// one. Format 1 is exempt, since those saves must always open.
     fn may_be_migrated_twice(&self, loads_unchanged: impl Fn(&Self) -> bool) -> bool {
         self.unedited.as_deref().is_some_and(|unedited| {
             (self.format >= 2 && unedited.game_version == 0 && self.game_version > 0)

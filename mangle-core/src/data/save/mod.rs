@@ -48,18 +48,21 @@ use crate::value::{Node, Store, Stored};
 /// a save before it is loaded: see [`rows_mut`](Self::rows_mut).
 #[derive(Clone)]
 pub struct Save {
-    /// A save is written in the format that it was read in, since the formats differ in meaning.
+    /// The format that the save was read in. It is written in the same one, because a missing
+    /// relation means different things in each (see `Links::lacks_transient_parents`).
     format: u32,
     game_version: u32,
     /// The value of `game_version` when the save was created or read.
     original_version: u32,
-    /// Has the structure that `sections` checks, and is split by `sections::split`.
+    /// The packed sections (see `sections.rs`). Each type is stored apart, to be unpacked alone.
     contents: Stored,
+    /// The strings and long containers that `contents` refers to by index.
     store: Arc<Store>,
     /// The type name for each table index that the save's handles use. `None` marks a removed type,
     /// whose handles are dead.
     tables: Vec<Option<String>>,
-    /// A copy from before the first change by a migration.
+    /// A copy from before a migration's first change, to detect a needless migration: see
+    /// `may_be_migrated_twice`.
     unedited: Option<Arc<Self>>,
     source: Source,
 }
@@ -93,7 +96,7 @@ impl Save {
     }
 
     fn has_contents_of(&self, other: &Self) -> bool {
-        // Handles of transient rows count as dead, as they are in any other registry.
+        // Handles of transient rows compare as dead, since they are dead in any other registry.
         let [own, others] = [self, other]
             .map(|save| save.match_tables(|name| self.types().position(|own| own == name)));
         self.node().equals(other.node(), &|a, b| remap_table(a, &own) == remap_table(b, &others))

@@ -142,8 +142,8 @@ impl Saver<'_> {
         }
         self.packer.close(list, Container::List);
         let (rows, slots) = (self.packer.take(), table.slots.get_mut());
-        let free = self.store(&List(vacant_slots::lines(slots.vacant())))?;
-        Ok(record(TABLE, [rows, free, self.store(&slots.retired())?]))
+        let vacant = self.store(&List(vacant_slots::lines(slots.vacant())))?;
+        Ok(record(TABLE, [rows, vacant, self.store(&slots.retired())?]))
     }
 
     fn delayed(&mut self, mut posts: Vec<Delayed<Box<[u8]>>>) -> Result<Named<Stored>> {

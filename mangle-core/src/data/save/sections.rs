@@ -46,8 +46,8 @@ pub(super) struct Sections<'a> {
 /// One table of rows. Loading checks that the three lists together name each slot exactly once.
 pub(super) struct Table<'a> {
     pub(super) rows: Pairs<'a>,
-    /// The next handle of each free slot. The last slot is reused first.
-    pub(super) free: Vec<Run>,
+    /// The next handle of each vacant slot. The last slot is reused first.
+    pub(super) vacant: Vec<Run>,
     /// The slots whose generations have run out.
     pub(super) retired: Vec<u32>,
 }
@@ -96,11 +96,11 @@ pub(super) fn split(contents: &mut Stored, store: &Store) {
 }
 
 fn table(value: Node<'_>) -> Result<Table<'_>> {
-    let [rows, free, retired] = record(value, TABLE)?;
-    Ok(Table { rows: rows.read(Pairs::of)?, free: free.read(runs)?, retired: retired.to()? })
+    let [rows, vacant, retired] = record(value, TABLE)?;
+    Ok(Table { rows: rows.read(Pairs::of)?, vacant: vacant.read(runs)?, retired: retired.to()? })
 }
 
-/// Parses free slots: one handle for each slot in format 1, and lines of runs in format 2.
+/// Parses vacant slots: one handle for each slot in format 1, and lines of runs in format 2.
 fn runs(value: Node<'_>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     list(value, |item| match item.as_str() {

@@ -14,7 +14,8 @@ use crate::data::scanner::token::Head;
 use crate::file::error::FileError;
 use crate::value::{Step, ValueError};
 
-/// ron counts two for each level. Only skipped values reach this limit before `MAX_DEPTH`.
+/// ron's limit on nesting. ron counts two for each level, so the decoder's `MAX_DEPTH` is reached
+/// first, except in a value that serde skips.
 const RECURSION_LIMIT: usize = 2 * MAX_DEPTH + 8;
 
 pub(super) fn options() -> ron::Options {

@@ -68,7 +68,8 @@ pub(super) fn find(list: &[NamedType], name: &str) -> Result<Option<usize>, File
     )))
 }
 
-/// The schema's `version`. A schema that only adds tools to a game has the game's version.
+/// The schema's `version`, or else a plugin's. So a schema that only adds tools to a game, which it
+/// lists as a plugin, has the game's version.
 pub(super) fn declared_version(model: &Model) -> Option<u32> {
     SchemaList::of(model.host).as_slice().iter().rev().find_map(|schema| schema.version)
 }

@@ -1,12 +1,12 @@
-//! Encodes a table's free slots as runs: `5v2 9-7 12v3` is slots 5, 9, 8 and 7 in generation 2, and
-//! slot 12 in generation 3.
+//! Encodes a table's vacant slots as runs: `5v2 9-7 12v3` is slots 5, 9, 8 and 7 in generation 2,
+//! and slot 12 in generation 3.
 
 use std::fmt::Write;
 
 use crate::handle::RawHandle;
 use crate::value::ValueError;
 
-/// This bounds the memory that a short file can ask for.
+/// The most slots in one run. It bounds the memory that a short file can ask for.
 const LONGEST_RUN: u32 = 1024;
 
 const LINE_BYTES: usize = 80;
@@ -45,10 +45,10 @@ impl Run {
     }
 }
 
-/// Encodes free slots as lines of runs. A run omits its generation if the previous run on the same
-/// line has the same one.
-pub(super) fn lines(free: &[RawHandle]) -> impl Iterator<Item = String> + Clone {
-    let mut slots = free.iter().map(|&handle| Run::from(handle)).peekable();
+/// Encodes vacant slots as lines of runs. A run omits its generation if the previous run on the
+/// same line has the same one.
+pub(super) fn lines(vacant: &[RawHandle]) -> impl Iterator<Item = String> + Clone {
+    let mut slots = vacant.iter().map(|&handle| Run::from(handle)).peekable();
     std::iter::from_fn(move || {
         let (mut line, mut generation) = (String::new(), 0);
         while let Some(mut run) = slots.next_if(|_| line.len() < LINE_BYTES) {
@@ -89,8 +89,8 @@ pub(super) fn parse(line: &str, runs: &mut Vec<Run>) -> Result<(), ValueError> {
     Ok(())
 }
 
-/// Expands runs into handles, for a table that also has `other_slots` used or retired slots. Returns
-/// `None`, before allocating the handles, if the runs overlap or go past the table's last slot.
+/// Expands runs into handles, for a table that also has `other_slots` used or retired slots.
+/// Returns `None` before allocating the handles if the runs overlap or pass the table's last slot.
 pub(super) fn expand(runs: &[Run], table: usize, other_slots: usize) -> Option<Vec<RawHandle>> {
     let count = runs.iter().try_fold(0_usize, |count, run| count.checked_add(run.len()))?;
     let bounds = runs.iter().map(|run| (run.first.min(run.last), run.first.max(run.last)));

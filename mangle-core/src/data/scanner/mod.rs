@@ -9,7 +9,7 @@ use std::fmt::Display;
 use self::token::{Head, Span, is_name, quote, skip_blanks};
 use crate::file::error::FileError;
 
-/// Levels of brackets in one object of a scene.
+/// The most levels of brackets in one object of a scene.
 pub(crate) const VALUE_DEPTH: usize = 64;
 
 pub(crate) type Scanned<T = ()> = Result<T, Box<FileError>>;
@@ -194,7 +194,7 @@ impl<'a> Scanner<'a> {
             return Contents::Fields;
         }
         let end = scanner.rest_of(&first, 0).map(|()| scanner.offset);
-        // As in Rust, `(1,)` is a tuple.
+        // As in Rust, `(1,)` is a tuple, but `Name(1,)` wraps one value.
         let closed =
             scanner.eat(b')') || !head.word.is_empty() && scanner.eat(b',') && scanner.eat(b')');
         match end {

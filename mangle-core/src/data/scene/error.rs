@@ -35,8 +35,8 @@ pub(super) fn unknown<'a>(
     NameError::Unknown { kind, name: name.to_owned(), hint }
 }
 
-/// Edit distance is quadratic in a name's length, so a long name is compared only with its
-/// neighbours in the sorted list `known`.
+/// The name in the sorted list `known` that is most like `name`. Edit distance is quadratic in a
+/// name's length, so a long name is compared only with its neighbours in the list.
 fn nearest_name<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     const MAX_STEPS: usize = 50_000_000;
     let count = MAX_STEPS / name.len().saturating_mul(name.len()).max(1);

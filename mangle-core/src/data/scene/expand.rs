@@ -36,11 +36,13 @@ struct FileInstance {
     included_at: Option<Origin>,
 }
 
+/// One object of the expanded scene: entry number `entry` in the file instance `instance`.
 pub(super) struct Object {
     instance: u32,
     entry: u32,
     /// The index of its parent, which always comes earlier.
     pub(super) parent: Option<u32>,
+    /// The object's text with its overrides applied, if it has any.
     overridden: Option<Box<MergedText>>,
 }
 
@@ -80,7 +82,8 @@ impl Expanded {
         Some([&*self.instances[object.instance as usize].prefix, &name.text].concat())
     }
 
-    /// The name that an override in the root file would use for an included object, if any can.
+    /// An object's name relative to the root file's include that brought it in, as that include's
+    /// `overrides` would write it. `None` if the object has no name.
     pub(super) fn name_in_include(&self, object: &Object) -> Option<String> {
         let mut outer = &self.instances[object.instance as usize];
         while let Some(origin) = outer.included_at.filter(|origin| origin.instance != 0) {

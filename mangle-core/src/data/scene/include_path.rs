@@ -36,6 +36,7 @@ fn join_ignoring_case(folder: PathBuf, name: Component) -> PathBuf {
 
 /// The include path by which `file` refers to `target`. Both are paths returned by `resolve`.
 pub(super) fn relative(file: &str, target: &str) -> String {
+    // An absolute path is the same from any folder.
     if resolve("elsewhere/", target) == target {
         return target.to_owned();
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::data::scanner::token::{Head, Span, skip_blanks};
 use crate::data::scanner::{Contents, Scanner};
 
-/// A position in one instance of a file.
+/// A byte offset in one use of a file. `instance` is an index into `Expanded::instances`.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub(super) instance: u32,
@@ -129,6 +129,7 @@ impl MergedText {
     }
 }
 
+/// One RON value in a [`MergedText`].
 #[derive(Clone, Copy)]
 struct Value<'a> {
     source: &'a MergedText,

@@ -27,7 +27,7 @@ pub(super) struct Entry {
 pub(super) enum EntryKind {
     #[default]
     Object,
-    /// An object with a `type`.
+    /// An object whose entry names its type in a `type` field.
     Typed(Box<StringLiteral>),
     Include(Box<Include>),
 }

@@ -14,13 +14,13 @@ use crate::events::saving::Reparented;
 use crate::file::error::FileError;
 use crate::handle::{AnyHandle, RawHandle};
 
-/// No table has a slot with this index.
+/// A slot index for dead handles, which a table reaches only with 2³² − 1 slots in all.
 const NO_SLOT: u32 = u32::MAX - 1;
 
 impl AnyRegistry {
-    /// Recreates a scene's missing transient objects after a save is loaded: each one that has no
-    /// parent or whose parent passes `is_restored`, and the transient objects below those. A saved
-    /// object that lost its transient parent in the load is put back under that parent, and
+    /// Recreates a scene's missing transient objects after a save is loaded. An object is recreated
+    /// if it has no parent, its parent passes `is_restored`, or its parent is recreated too. A
+    /// saved object that lost its transient parent in the load is put back under that parent, and
     /// receives [`Reparented`].
     ///
     /// If the scene has been edited, its objects are matched to `loaded` by name, and otherwise in
@@ -103,9 +103,9 @@ impl AnyRegistry {
         Ok(())
     }
 
-    /// Drops a scene's transient objects, for use when loading a save has removed its saved objects.
-    /// No saved row is dropped with them: each loses its parent, and receives [`Reparented`].
-    /// See [`refill_scene`](Self::refill_scene) for an example.
+    /// Drops a scene's transient objects, for use when a load has removed its saved objects. Saved
+    /// rows below them aren't dropped: each loses its transient parent, and receives
+    /// [`Reparented`]. See [`refill_scene`](Self::refill_scene) for an example.
     pub fn unload_transient_objects(&mut self, loaded: &LoadedScene) {
         let objects: Vec<_> =
             loaded.rows.iter().copied().filter(|&row| self.is_transient(row)).collect();
@@ -118,7 +118,7 @@ impl AnyRegistry {
             }
         }
         // After a load, a handle in `loaded` may refer to an unrelated saved row, which the load
-        // then put under the scene's transient parent. Such a row is detached too.
+        // then put under the scene's transient parent. Such a row loses that parent too.
         let root = loaded.parent.filter(|&parent| self.is_transient(parent));
         let is_under_root = |&row: &AnyHandle| root.is_some() && self.parent(row) == root;
         saved.extend(

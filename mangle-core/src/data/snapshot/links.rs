@@ -11,9 +11,9 @@ type Link = (RawHandle, RawHandle);
 /// The relations that a save or a snapshot holds.
 #[derive(Clone, Default)]
 pub(crate) struct Links {
-    /// Each child comes before its own children.
+    /// A row's link to its parent comes before the links of its children.
     pub(crate) pairs: Vec<Link>,
-    /// The links whose parent was left out.
+    /// The original links of the children whose parent [`without`](Self::without) left out.
     pub(crate) orphans: Vec<Link>,
     /// Save format 1 has no links to transient parents. A row with no parent in `pairs` then keeps
     /// the transient parent that it has before the load.
@@ -21,8 +21,8 @@ pub(crate) struct Links {
 }
 
 impl Links {
-    /// The links of all saved children, and those of the transient rows that fix a saved row's
-    /// position: its ancestors and its earlier siblings.
+    /// The links to save: those of all saved children, and those of a saved row's transient
+    /// ancestors and earlier siblings, which fix its position in the tree.
     pub(crate) fn to_save(state: &State) -> Self {
         let mut pairs: Vec<_> = state.relations.borrow().links().collect();
         if pairs.iter().any(|&(child, _)| state.is_transient_row(child)) {
@@ -59,8 +59,9 @@ impl Links {
         links
     }
 
-    /// Rebuilds the relations after a restore. Saved rows get their saved parents. Transient rows
-    /// keep their parents from `before`, the old links with a transient row at either end.
+    /// Rebuilds the relations after a restore. Saved rows get their saved parents, and transient
+    /// rows keep theirs. `before` has the links from before the restore that involve a transient
+    /// row.
     ///
     /// Returns the saved rows whose saved parent no longer exists.
     pub(super) fn restore(self, state: &State, before: &[Link]) -> Vec<RawHandle> {
@@ -78,8 +79,9 @@ impl Links {
                 state.set_parent(child, parent).expect("the links were checked");
             }
         }
-        // An orphan's parent was a transient row of another registry. If the orphan had a transient
-        // parent in the same slot here, as it does after the same init stages, it keeps that one.
+        // These orphans' saved parents were transient rows of another registry. The same init
+        // stages give the same slots here, so an orphan keeps a parent from `before` with that
+        // slot.
         let slot = |row: RawHandle| (row.index(), row.generation());
         for &(child, parent) in &self.orphans {
             if let Some(&counterpart) = parents_before.get(&child)

@@ -50,7 +50,7 @@ struct Contents {
     tables: RefCell<Tables>,
     /// `None` for transient data.
     extras: Vec<Option<Box<dyn Any>>>,
-    /// The values that `#[changed]` parameters last saw, by watch and then by the watch's table.
+    /// The values that `#[changed]` parameters last saw: for each parameter, one cache per table.
     caches: Vec<Vec<Box<dyn ValueCache>>>,
     links: Links,
     clock: Clock,
@@ -130,8 +130,9 @@ impl AnyRegistry {
     ///
     /// # Errors
     ///
-    /// The snapshot is empty or of another schema, or a system failed. The snapshot was restored
-    /// only if that system received `Restored`, or a transient row's `Dropped`.
+    /// The snapshot is empty or of another schema, or a system failed. If the system ran after the
+    /// rows were replaced, as receivers of `Restored`, `Reparented` and a transient row's `Dropped`
+    /// do, the snapshot was still restored.
     ///
     /// # Panics
     ///

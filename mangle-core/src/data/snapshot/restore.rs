@@ -55,7 +55,8 @@ fn finish_work(state: &mut State) -> Result<(), Error> {
     state.emit_relinked()
 }
 
-/// Replaces the `#[changed]` caches of non-transient tables. `saved` has a list for each watch.
+/// Replaces what `#[changed]` parameters last saw, except in transient tables. `saved` has, for
+/// each parameter, one cache per table that its system matches.
 pub(super) fn replace_caches<C>(
     state: &State,
     saved: impl IntoIterator<Item: IntoIterator<Item = C>>,
@@ -72,8 +73,9 @@ pub(super) fn replace_caches<C>(
 }
 
 impl AnyRegistry {
-    /// Restores saved contents, of which `replace` installs the rows, extra data and `#[changed]`
-    /// caches. An error is returned only before `replace` runs. A later receiver's is deferred.
+    /// Restores saved contents. `replace` installs the rows, extra data and `#[changed]` caches.
+    /// Only an error from before `replace` is returned. A later one is kept for `begin_call` to
+    /// return.
     ///
     /// Any transient row in `links` must be, or have been, in this registry.
     pub(super) fn restore_with(

@@ -21,12 +21,13 @@ use crate::storage::slots::Slots;
 /// applying it moves no row.
 pub(crate) struct StagedLoad {
     tables: Tables,
-    /// Indexed like `Catalogue::extras`. `None` resets non-transient data to its default, if any.
+    /// Indexed like `Catalogue::extras`. `None` if the save lacks the struct: the load then resets
+    /// it to its `Default`, unless it is transient or has no `Default`.
     pub(crate) extras: Vec<Option<Box<dyn Any>>>,
     links: Links,
     clock: Clock,
     pub(crate) delayed: Vec<Delayed<Box<dyn Any>>>,
-    /// The values that `#[changed]` parameters last saw, by watch and then by the watch's table.
+    /// The values that `#[changed]` parameters last saw: for each parameter, one cache per table.
     caches: Vec<Vec<Box<dyn ValueCache>>>,
     game_version: u32,
 }
@@ -35,7 +36,9 @@ pub(crate) struct StagedLoad {
 pub(crate) struct Delayed<V> {
     /// An index into `Catalogue::events`.
     pub(crate) event_type: usize,
+    /// The game time at which the event is due.
     pub(crate) due: f64,
+    /// The event's position in the order of posting, from 1.
     pub(crate) number: u64,
     pub(crate) target: Option<AnyHandle>,
     /// If the event is already due, the receivers whose `when` conditions it waits for.
@@ -90,7 +93,8 @@ impl StagedLoad {
         table.push_boxed(handle, value);
     }
 
-    /// Sets the value that a `#[changed]` parameter last saw. A row without one counts as changed.
+    /// Sets the value that `#[changed]` parameter number `watch` last saw in a row. A row with no
+    /// such value counts as changed.
     pub(crate) fn set_seen(&mut self, state: &State, watch: usize, row: RawHandle, old: &dyn Any) {
         let tables = state.watches[watch].system.plan.tables;
         if let Ok(index) = tables.binary_search(&(row.table() as u16))
@@ -131,7 +135,8 @@ impl StagedLoad {
         Ok(registry.restore_with(links, clock, delays, replace)?)
     }
 
-    /// Each child must be new to the forest, which rules out cycles and second parents.
+    /// Checks that linked rows exist, and that no child appears in an earlier link. That rules out
+    /// cycles and second parents.
     fn check_links(&self, state: &State) -> Result<(), LoadError> {
         let exists = |row| self.has_row(row) || state.is_transient_row(row);
         let mut linked = HashSet::new();
@@ -174,7 +179,7 @@ fn timeline(
         if !held_for.is_empty() {
             event.held_for = state.held_indices(&event, &held_for);
         }
-        // If its receivers have since lost their conditions, the event is simply due.
+        // If no receiver of the event has a `when` condition in this build, it is simply due.
         let queue = if event.held_for.is_empty() { &mut delays.waiting } else { &mut delays.held };
         if !is_time(due)
             || !(1..=clock.posted).contains(&number)

@@ -75,7 +75,7 @@ impl<'a> Encoded<'a> {
             && items.clone().all(|item| item.as_byte().is_some())
     }
 
-    /// Writes a long list of bytes as chunks. It adds no depth, so there is no check.
+    /// Writes a long list of bytes as chunks. They decode to one flat list, so depth isn't checked.
     fn chunks<S: Serializer>(
         &self,
         serializer: S,

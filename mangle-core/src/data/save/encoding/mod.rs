@@ -18,8 +18,8 @@ pub(super) use self::encode::List;
 use super::{Save, sections};
 use crate::value::{Value, ValueError};
 
-/// A row is nested five deep: in the contents, `types`, its type, `rows` and a pair with its
-/// handle.
+/// The deepest nesting in a save's contents. A row starts five levels down: inside the contents,
+/// `types`, its type, `rows` and a pair with its handle.
 pub(super) const MAX_DEPTH: usize = Value::MAX_DEPTH + 5;
 
 /// The type of a value in a binary format. The names and their order are part of the save format.

@@ -78,8 +78,9 @@ pub(super) struct Entries<'r, 'de, A> {
 pub(super) struct Keys<'r, 'de> {
     cursor: &'r Cursor<'de>,
     fields: Option<&'static [&'static str]>,
-    /// One bit for each of the first 128 fields. serde's derive finds repeats among the rest.
+    /// Which of the first 128 `fields` were given, a bit each. serde's derive finds other repeats.
     given: u128,
+    /// A map's keys so far, in the form of `Cursor::key`.
     seen: BTreeSet<String>,
 }
 

@@ -9,14 +9,14 @@ use super::{Cursor, DeError, Result};
 use crate::data::scanner::token::Head;
 use crate::data::scanner::{Contents, VALUE_DEPTH};
 
-/// ron parses only the parentheses, so the name before them needn't be the type's serde name.
+/// Deserializes the `(..)` of `Name(..)`. ron never sees `Name`, so it needn't be the serde name.
 #[derive(Clone, Copy)]
 pub(in crate::data::scene) struct Arguments<'r, 'de> {
     pub(super) cursor: &'r Cursor<'de>,
     pub(super) head: Head<'de>,
 }
 
-/// ron counts up to three levels for a bracket, and one for an implicit option or newtype.
+/// ron's limit. It counts up to three levels a bracket, and one for an implicit option or newtype.
 const RECURSION_LIMIT: usize = VALUE_DEPTH * 6;
 
 impl<'de> Arguments<'_, 'de> {

@@ -13,7 +13,8 @@ use crate::storage::vtable::Read;
 use crate::value::validate::{Finding, Mistake, Recording};
 
 impl Cursor<'_> {
-    /// `row` is the result of the first pass. An error comes with its offset in the text.
+    /// Looks for unknown fields and `f32` overflows in values that serde buffered or ignored. `row`
+    /// is the result of the first pass. An error comes with its offset in the text.
     pub(in crate::data::scene) fn validate(
         &self,
         read: Read,

@@ -90,6 +90,7 @@ impl<'de> Cursor<'de> {
         (offset, DeError::custom(cause))
     }
 
+    /// Moves past the next head, and returns it.
     #[inline]
     fn take(&self) -> Head<'de> {
         let head = self.next.get();
