@@ -99,18 +99,26 @@ impl Image {
     pub(crate) fn decode_any(bytes: &[u8], limit: u32) -> Result<DynamicImage, BoxError> {
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         if !reader.format().is_some_and(|format| format.reading_enabled()) {
-            return Err("it is not a PNG or a JPEG".into());
+            return Err(DecodeError::UnknownFormat.into());
         }
         let mut decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
         if width.max(height) > limit {
-            return Err(format!("it is {width}x{height}, and a side is at most {limit}").into());
+            return Err(DecodeError::TooLarge { width, height, limit }.into());
         }
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
         Ok(image)
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum DecodeError {
+    #[error("it is not a PNG or a JPEG")]
+    UnknownFormat,
+    #[error("it is {width}x{height}, and a side is at most {limit}")]
+    TooLarge { width: u32, height: u32, limit: u32 },
 }
 
 impl AssetKind for Image {

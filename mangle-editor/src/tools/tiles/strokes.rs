@@ -13,6 +13,10 @@ use crate::viewport::{Brush, Lens};
 /// The most cells that one box or fill sets.
 const MOST_CELLS: usize = 1 << 16;
 
+#[derive(Debug, thiserror::Error)]
+#[error("that is open all round, or over {MOST_CELLS} cells")]
+struct TooManyCells;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Stroke {
     #[default]
@@ -93,11 +97,7 @@ impl Tiles {
             };
             let is_too_large = cells.len() > MOST_CELLS;
             cells.retain(|&cell| grid.get(cell) != tile);
-            Some(if is_too_large {
-                Err(format!("that is open all round, or over {MOST_CELLS} cells"))
-            } else {
-                Ok(cells)
-            })
+            Some(if is_too_large { Err(TooManyCells) } else { Ok(cells) })
         });
         let Some(cells) =
             cells.and_then(|cells| editor.report(cells)).filter(|cells| !cells.is_empty())

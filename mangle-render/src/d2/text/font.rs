@@ -36,25 +36,41 @@ impl Font {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+enum FontError {
+    #[error("it is a web font; convert it to TTF or OTF")]
+    WebFont,
+    #[error("it is not a TrueType or an OpenType font")]
+    UnknownFormat,
+    #[error("the font is damaged: {0}")]
+    Damaged(FaceParsingError),
+    #[error("the font is damaged: the file is cut short")]
+    Truncated,
+    #[error("the font has no TrueType or CFF outlines")]
+    NoOutlines,
+    #[error("the font has no widths, or no map of Unicode characters")]
+    NoWidthsOrCharacterMap,
+}
+
 impl AssetKind for Font {
     fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
         let face = Face::parse(bytes, 0).map_err(|error| match error {
-            _ if bytes.starts_with(b"wOF") => "it is a web font; convert it to TTF or OTF".into(),
-            FaceParsingError::UnknownMagic => "it is not a TrueType or an OpenType font".into(),
-            _ => format!("the font is damaged: {error}"),
+            _ if bytes.starts_with(b"wOF") => FontError::WebFont,
+            FaceParsingError::UnknownMagic => FontError::UnknownFormat,
+            _ => FontError::Damaged(error),
         })?;
         // The parser treats a truncated table as absent, which would make the text invisible.
         let mut records = face.raw_face().table_records.into_iter();
         if records.any(|it| u64::from(it.offset) + u64::from(it.length) > bytes.len() as u64) {
-            return Err("the font is damaged: the file is cut short".into());
+            return Err(FontError::Truncated.into());
         }
         let tables = face.tables();
         if tables.glyf.is_none() && tables.cff.is_none() {
-            return Err("the font has no TrueType or CFF outlines".into());
+            return Err(FontError::NoOutlines.into());
         }
         let mut maps = tables.cmap.iter().flat_map(|cmap| cmap.subtables);
         if tables.hmtx.is_none() || !maps.any(|map| map.is_unicode()) {
-            return Err("the font has no widths, or no map of Unicode characters".into());
+            return Err(FontError::NoWidthsOrCharacterMap.into());
         }
         Ok(Self { bytes: bytes.to_vec().into() })
     }

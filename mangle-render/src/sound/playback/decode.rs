@@ -4,7 +4,6 @@
 
 use std::io::{Cursor, ErrorKind, Read};
 
-use mangle_core::BoxError;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
@@ -13,13 +12,39 @@ use symphonia::default::formats::{OggReader, WavReader};
 
 use super::samples::{RATES, Sound};
 
-const UNKNOWN_CODEC: &str = "its encoding is not PCM or Vorbis";
+#[derive(Debug, thiserror::Error)]
+pub(super) enum DecodeError {
+    #[error("it is empty")]
+    Empty,
+    #[error("it is not a WAV or an Ogg Vorbis file")]
+    UnknownFormat,
+    #[error("its encoding is not PCM or Vorbis")]
+    UnknownCodec,
+    #[error("it is not plain PCM or Vorbis ({0})")]
+    Unsupported(&'static str),
+    #[error("it is several Ogg streams joined together")]
+    ChainedStreams,
+    #[error("its rate is {rate} Hz, and must be from {} to {}", RATES.start(), RATES.end())]
+    BadRate { rate: u32 },
+    #[error("it has {0} channels, and must be mono or stereo")]
+    BadChannelCount(usize),
+    #[error("it has no samples")]
+    NoSamples,
+    #[error("it is longer than {} samples", Sound::MAX_SAMPLES)]
+    TooLong,
+    #[error("it is cut short or damaged")]
+    Truncated,
+    #[error("it is cut short or damaged: {found} of {declared} samples")]
+    MissingSamples { found: u64, declared: u64 },
+    #[error(transparent)]
+    Symphonia(Error),
+}
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Sound, BoxError> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Sound, DecodeError> {
     let mut reader = open(bytes)?;
-    let track = reader.default_track(TrackType::Audio).ok_or(UNKNOWN_CODEC)?;
+    let track = reader.default_track(TrackType::Audio).ok_or(DecodeError::UnknownCodec)?;
     let Some(CodecParameters::Audio(format)) = &track.codec_params else {
-        return Err(UNKNOWN_CODEC.into());
+        return Err(DecodeError::UnknownCodec);
     };
     // A WAV that was written to a pipe declares no length or an absurd one, and ends with the file.
     let max_plausible = bytes.len().max(Sound::MAX_SAMPLES) as u64;
@@ -28,12 +53,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Sound, BoxError> {
     let (id, declared) = (track.id, track.num_frames.filter(|_| !is_open_ended));
     let rate = format.sample_rate.unwrap_or(0);
     if !RATES.contains(&rate) {
-        let (min, max) = RATES.into_inner();
-        return Err(format!("its rate is {rate} Hz, and must be from {min} to {max}").into());
+        return Err(DecodeError::BadRate { rate });
     }
     let channels = format.channels.as_ref().map_or(0, |channels| channels.count());
     if !matches!(channels, 1 | 2) {
-        return Err(format!("it has {channels} channels, and must be mono or stereo").into());
+        return Err(DecodeError::BadChannelCount(channels));
     }
     check_length(declared.unwrap_or(0))?;
     let decoder = symphonia::default::get_codecs().make_audio_decoder(format, &Default::default());
@@ -55,16 +79,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Sound, BoxError> {
 
     let found = (samples.len() / channels) as u64;
     if let Some(declared) = declared.filter(|&declared| found < declared) {
-        return Err(format!("it is cut short or damaged: {found} of {declared} samples").into());
+        return Err(DecodeError::MissingSamples { found, declared });
     }
     let sound = match channels {
         1 => Sound::from_mono(rate, &samples),
         _ => Sound::from_stereo(rate, samples.as_chunks().0),
     };
-    sound.ok_or_else(|| "it has no samples".into())
+    sound.ok_or(DecodeError::NoSamples)
 }
 
-fn open(bytes: &[u8]) -> Result<Box<dyn FormatReader + '_>, BoxError> {
+fn open(bytes: &[u8]) -> Result<Box<dyn FormatReader + '_>, DecodeError> {
     let (stream, options) =
         (|source| MediaSourceStream::new(source, Default::default()), Default::default());
     Ok(match bytes {
@@ -78,15 +102,15 @@ fn open(bytes: &[u8]) -> Result<Box<dyn FormatReader + '_>, BoxError> {
             let source = Cursor::new(bytes);
             Box::new(OggReader::try_new(stream(Box::new(source)), options).map_err(describe_error)?)
         }
-        [] => return Err("it is empty".into()),
-        _ => return Err("it is not a WAV or an Ogg Vorbis file".into()),
+        [] => return Err(DecodeError::Empty),
+        _ => return Err(DecodeError::UnknownFormat),
     })
 }
 
-fn check_length(samples: u64) -> Result<(), BoxError> {
+fn check_length(samples: u64) -> Result<(), DecodeError> {
     match samples <= Sound::MAX_SAMPLES as u64 {
         true => Ok(()),
-        false => Err(format!("it is longer than {} samples", Sound::MAX_SAMPLES).into()),
+        false => Err(DecodeError::TooLong),
     }
 }
 
@@ -94,11 +118,11 @@ fn is_early_end(error: &Error) -> bool {
     matches!(error, Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof)
 }
 
-fn describe_error(error: Error) -> BoxError {
+fn describe_error(error: Error) -> DecodeError {
     match error {
-        _ if is_early_end(&error) => "it is cut short or damaged".into(),
-        Error::ResetRequired => "it is several Ogg streams joined together".into(),
-        Error::Unsupported(what) => format!("it is not plain PCM or Vorbis ({what})").into(),
-        error => error.into(),
+        _ if is_early_end(&error) => DecodeError::Truncated,
+        Error::ResetRequired => DecodeError::ChainedStreams,
+        Error::Unsupported(what) => DecodeError::Unsupported(what),
+        error => DecodeError::Symphonia(error),
     }
 }

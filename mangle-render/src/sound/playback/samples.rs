@@ -92,7 +92,7 @@ fn frame(pair: [f32; 2]) -> Frame {
 
 impl AssetKind for Sound {
     fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
-        decode::decode(bytes)
+        Ok(decode::decode(bytes)?)
     }
 }
 
