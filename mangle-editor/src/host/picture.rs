@@ -59,9 +59,9 @@ fn paste(
 }
 
 /// egui's painter in one context, and the versions of the textures that it has.
-struct Easel(egui_glow::Painter, HashMap<TextureId, u64>);
+struct EguiPainter(egui_glow::Painter, HashMap<TextureId, u64>);
 
-impl Easel {
+impl EguiPainter {
     fn paint(&mut self, picture: &Picture, pixels: [u32; 2]) {
         let Self(painter, uploaded) = self;
         for (id, _) in uploaded.extract_if(|id, _| !picture.textures.contains_key(id)) {
@@ -76,7 +76,7 @@ impl Easel {
     }
 }
 
-impl Drop for Easel {
+impl Drop for EguiPainter {
     fn drop(&mut self) {
         self.0.destroy();
     }
@@ -86,14 +86,14 @@ pub(super) fn painter(picture: &Arc<Mutex<Picture>>) -> GlPainter {
     let picture = picture.clone();
     GlPainter::new(move |functions| {
         #[expect(unsafe_code, reason = "loading OpenGL for egui")]
-        // SAFETY: the context is current, and these are its functions. Only the easel keeps them,
+        // SAFETY: the context is current, and these are its functions. Only `painter` keeps them,
         // and the app runs and drops that with the context current.
         let gl = unsafe { glow::Context::from_loader_function(|name| functions.address(name)) };
         let painter =
             egui_glow::Painter::new(Arc::new(gl), "", None, false).map_err(|it| it.to_string())?;
-        let (mut easel, picture) = (Easel(painter, HashMap::new()), picture.clone());
+        let (mut painter, picture) = (EguiPainter(painter, HashMap::new()), picture.clone());
         Ok(move |pixels: mangle_core::prelude::UVec2| {
-            easel.paint(&lock(&picture), pixels.to_array());
+            painter.paint(&lock(&picture), pixels.to_array());
             Ok(())
         })
     })

@@ -16,7 +16,7 @@ use mangle_core::prelude::*;
 
 use self::options::Options;
 pub use self::runner::Runner;
-use crate::base::{Error, Image, Viewport, check_folder};
+use crate::base::{Error, Image, Viewport, check_parent_exists};
 use crate::overlay::Overlay;
 use crate::window::{RenderExtras, Scaling, Settings, Window};
 
@@ -130,7 +130,7 @@ impl App {
     pub fn run<R: Schema>(self, registry: &mut Registry<R>) -> Result<(), Error> {
         if let Some(path) = &self.options.screenshot {
             // Reports a mistyped folder before the game is played, not after.
-            check_folder(path).map_err(|cause| screenshot_error(path, cause))?;
+            check_parent_exists(path).map_err(|cause| screenshot_error(path, cause))?;
         }
         let mut runner = self.start(registry)?;
         let result = self.run_frames(&mut runner);

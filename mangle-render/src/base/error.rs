@@ -64,7 +64,8 @@ pub enum Error {
         cause: String,
     },
 
-    /// One of the game's systems failed.
+    /// An error from the registry, such as a system that failed. `?` converts any
+    /// `mangle_core::Error` to this variant.
     #[error(transparent)]
     Game(#[from] mangle_core::Error),
 }

@@ -75,7 +75,7 @@ impl Image {
     /// The file can't be written. An existing file at `path` is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
-        check_folder(path)?;
+        check_parent_exists(path)?;
         let mut out = Vec::new();
         let (channels, layout) = match self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
             true => (3, ExtendedColorType::Rgb8),
@@ -145,8 +145,8 @@ pub enum Filter {
     Nearest,
 }
 
-/// Fails unless the parent folder of `path` exists.
-pub(crate) fn check_folder(path: &Path) -> io::Result<()> {
+/// Fails, naming the folder, unless the parent folder of `path` exists.
+pub(crate) fn check_parent_exists(path: &Path) -> io::Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let missing = || format!("there is no folder {}", folder.display());
     if folder.is_dir() { Ok(()) } else { Err(io::Error::new(io::ErrorKind::NotFound, missing())) }

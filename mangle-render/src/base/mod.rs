@@ -15,6 +15,6 @@ pub use self::color::{Blend, Color};
 pub use self::error::Error;
 pub(crate) use self::geometry::invert;
 pub use self::geometry::{Anchor, Rect, Region};
-pub(crate) use self::image::check_folder;
+pub(crate) use self::image::check_parent_exists;
 pub use self::image::{Filter, Image};
 pub(crate) use self::viewport::Viewport;

@@ -20,6 +20,7 @@ pub(crate) struct AtlasSlot {
     pub(crate) texture: u16,
     pub(crate) page: u8,
     pub(crate) region: Region,
+    /// The image's key in `Atlas::entries`.
     entry: u32,
 }
 
@@ -36,14 +37,17 @@ pub(crate) struct Entry {
     pub(crate) image: Arc<Image>,
     /// The atlas's revision just after the image was added.
     pub(crate) added: u64,
+    /// The image's space in a shared page, or `None` if it has its own texture.
     allocation: Option<AllocId>,
 }
 
-/// Images need no padding between them, because the shader never samples outside a quad's region.
+/// Packs images into pages. They need no padding, because the shader never samples outside a quad's
+/// region.
 #[derive(Default)]
 pub(crate) struct Atlas {
     pages: Vec<AtlasAllocator>,
     entries: slab::Slab<Entry>,
+    /// The numbers in use by images that have their own texture, each stored minus one.
     own_textures: slab::Slab<()>,
     revision: u64,
     /// Slots removed in this frame. They stay allocated, because the frame's quads may use them.
@@ -94,7 +98,8 @@ impl Atlas {
         })
     }
 
-    /// The alpha of a texel, found by a linear search. A removed image counts as opaque.
+    /// The alpha at a position in a texture, for picking. Searches all the images, and returns 255
+    /// if none is there, as when the image has been freed since it was drawn.
     pub(super) fn alpha_at(&self, texture: u16, page: u8, texel: UVec2) -> u8 {
         let alpha = self.entries.iter().find_map(|(_, Entry { slot, image, .. })| {
             let inside = texel.checked_sub(uvec2(slot.region.x.into(), slot.region.y.into()))?;

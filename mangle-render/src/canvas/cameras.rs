@@ -13,7 +13,7 @@ pub(crate) struct View {
     /// The part of the screen that the camera draws to.
     pub(crate) area: Rect,
     pub(crate) background: Option<Color>,
-    /// The camera's depth, then its row's rank.
+    /// Sorts views back to front: the camera's depth, then its row's `AnyHandle::rank`.
     order: (f32, u64),
 }
 
@@ -48,6 +48,7 @@ pub(crate) struct Cameras {
     /// This frame's cameras, which replace `views` in `apply_pending`.
     pending: Vec<View>,
     pub(super) any_rotated: bool,
+    /// Overrides the game's cameras: see `Canvas::set_free_camera`.
     pub(super) free_camera: Option<(Camera2d, Placement2d)>,
 }
 

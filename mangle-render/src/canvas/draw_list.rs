@@ -25,7 +25,8 @@ pub(crate) struct DrawList {
     pub(super) layer: Layer,
     /// Orders the next quad among the quads of equal depth.
     pub(super) tiebreak: u64,
-    /// The type of the last field drawn, and the tiebreak that its rows' ranks are added to.
+    /// The type of the last field drawn, and its base tiebreak, to which each row's rank is added.
+    /// Each new type gets a base above all earlier tiebreaks, so types stack in drawing order.
     field_type: (TypeId, u64),
     pub(super) is_screen_hidden: bool,
 }
@@ -64,6 +65,7 @@ impl DrawList {
         (self.layer, self.tiebreak) = (layer, self.field_type.1 + row.rank());
     }
 
+    /// Returns to the world layer, with a tiebreak above every field drawn so far.
     #[inline(always)]
     pub(super) fn end_field(&mut self) {
         (self.layer, self.tiebreak) = (Layer::World, self.field_type.1 + RANKS);

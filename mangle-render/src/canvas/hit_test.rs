@@ -44,7 +44,8 @@ impl Quad {
         Self { corners, paint: Paint::shape(ShaderFeatures::BOX, u32::MAX, 0.0, None) }
     }
 
-    /// A shape, unlike an image, is also hit within `margin` of its edge.
+    /// Whether the quad shows something at `point`. A shape, unlike an image, is also hit within
+    /// `margin` of its edge.
     pub(super) fn is_hit(&self, point: Vec2, margin: f32, atlas: &Atlas) -> bool {
         if !self.corners.contain(point, margin) {
             return false;
@@ -52,6 +53,7 @@ impl Quad {
         let (local, size) = self.corners.locate(point);
         let (half, from_center) = (size / 2.0, (local - size / 2.0).abs());
         let unit = half.min_element();
+        // `outside` is the signed distance from the shape's edge, positive outside.
         let (outside, outline) = match self.paint.fill() {
             Fill::Image { texture, page, first, end } => {
                 let texel = first + (local / size * (end - first).as_vec2()).as_uvec2();

@@ -37,6 +37,7 @@ pub(crate) struct ImageCache {
     entries: FxHashMap<u64, Entry>,
     /// The last lookup, by asset id. Neighbouring rows usually show the same image.
     last: (Option<u64>, LoadState<AtlasSlot>),
+    /// What `whole` returns for the image in `last`.
     last_whole: Option<(Paint, Vec2)>,
     assets_revision: Option<u64>,
 }
@@ -73,7 +74,7 @@ impl ImageCache {
         Paint::image(&self.placeholder, Color::WHITE.pack(Blend::Alpha), Filter::Nearest)
     }
 
-    /// Starts loading the image if necessary.
+    /// The image's atlas slot, or why it has none. The first call starts loading the image.
     #[inline(always)]
     pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> LoadState<AtlasSlot> {
         if self.last.0 != Some(handle.id()) {
@@ -82,7 +83,8 @@ impl ImageCache {
         self.last.1
     }
 
-    /// The paint and size of a whole image, or `None` unless the image is ready.
+    /// The paint and size of a whole image, or `None` unless the image is ready. The paint is
+    /// invisible until `Paint::with` gives it a colour.
     #[inline(always)]
     pub(crate) fn whole(&mut self, image: &Asset<Image>, assets: &Assets) -> Option<(Paint, Vec2)> {
         self.get(image, assets);

@@ -315,7 +315,8 @@ impl Canvas {
         self.draw_list.push(Quad { corners, paint }, depth);
     }
 
-    /// Draws a field of a row, ordered by the row's rank.
+    /// Draws a row's field, on the screen layer if `on_screen` is given. Fields of one type and
+    /// depth are ordered by `AnyHandle::rank`.
     #[inline(always)]
     pub(crate) fn draw_field<D: Draw + 'static>(
         &mut self,
@@ -346,12 +347,14 @@ impl Canvas {
         self.picking.end_field(&mut self.draw_list, at, row);
     }
 
-    /// Resets a layer's culling bounds, which also shows a hidden screen for the rest of the frame.
+    /// Culls the layer's later quads to the area in view. For the screen layer, this undoes
+    /// `set_screen_visible(false)` for the rest of the frame.
     pub(crate) fn cull_to_visible(&mut self, layer: Layer) {
         let visible = self.visible_in(layer).reduce(Rect::union).unwrap_or_default();
         self.draw_list.cull_to(layer, visible);
     }
 
+    /// Ends the frame's 2D drawing: sorts the quads, and lets picking use this frame.
     pub(crate) fn sort(&mut self) {
         self.draw_list.sort();
         self.picking.finish();

@@ -43,7 +43,7 @@ struct Record {
 pub(crate) struct Picking {
     pub(crate) is_enabled: bool,
     current: Record,
-    /// Answers queries until `current` is finished.
+    /// The last frame's record, which answers queries until `current` is finished.
     previous: Record,
     is_finished: bool,
     /// Replaces the layer's list while a field is drawn, to capture the field's quads unculled.

@@ -81,7 +81,8 @@ fn apply_cameras(#[extra] canvas: &mut Canvas) {
     canvas.draw_list.cull_screen_if_hidden();
 }
 
-/// The renderer would sort the quads anyway, but a system's cost shows in the timings.
+/// The renderer would sort the quads anyway. Sorting in a system makes the cost show in the
+/// systems' timings.
 #[system(stage = Last)]
 fn sort_quads(#[extra] canvas: &mut Canvas) {
     canvas.sort();

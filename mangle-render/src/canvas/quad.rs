@@ -25,7 +25,7 @@ impl Corners {
     /// A negative width or height mirrors the image.
     #[inline]
     pub(crate) fn of_box(at: &Placement2d, size: Vec2, anchor: Anchor) -> Self {
-        // Each vector holds two corners.
+        // Each `Vec4` holds a left and a right corner, as `[x, y, x, y]`.
         let (x_axis, y_axis) = (at.x_axis.xyxy(), at.y_axis.xyxy());
         let across = x_axis * vec4(-0.5, -0.5, 0.5, 0.5) * size.x;
         let (mut middle, up) = (at.position.xyxy() + across, y_axis * 0.5 * size.y);
@@ -36,8 +36,8 @@ impl Corners {
         bytemuck::cast([(middle + up).to_array(), (middle - up).to_array()])
     }
 
-    /// Whether the corners are finite and their bounds overlap `min..=max`, both given as
-    /// `[x, y, x, y]`.
+    /// Whether the corners are finite and their bounds overlap the rectangle from `min` to `max`.
+    /// Both `min` and `max` are given as `[x, y, x, y]`.
     #[inline]
     pub(super) fn overlap(&self, min: Vec4, max: Vec4) -> bool {
         let [top, bottom] = bytemuck::cast::<_, [[f32; 4]; 2]>(self.0).map(Vec4::from_array);
@@ -60,9 +60,9 @@ pub(crate) struct Paint {
     /// From the lowest bit: 8 bits of atlas page, 8 of [`ShaderFeatures`], and 16 of texture
     /// number.
     style: u32,
-    /// For an image, the first texel and the exclusive end, each as `x | y << 16`. For a shape, the
-    /// bits of the corner radius and of the outline's width.
-    detail: [u32; 2],
+    /// For an image, its region: the first texel and the exclusive end, each as `x | y << 16`. For
+    /// a shape, the `f32` bits of the corner radius and of the outline's width (-1 if filled).
+    region_or_shape: [u32; 2],
 }
 
 /// A [`Paint`], unpacked. Radii and outlines are fractions of half the quad's shorter side.
@@ -94,8 +94,8 @@ impl Paint {
         let style = u32::from(slot.page) | u32::from(features) << 8 | u32::from(slot.texture) << 16;
         let pair = |x: u16, y: u16| u32::from(x) | u32::from(y) << 16;
         let Region { x, y, width, height } = slot.region;
-        let detail = [pair(x, y), pair(x, y) + pair(width, height)];
-        Self { color, style, detail }.with(color, filter)
+        let region_or_shape = [pair(x, y), pair(x, y) + pair(width, height)];
+        Self { color, style, region_or_shape }.with(color, filter)
     }
 
     /// An antialiased [`ShaderFeatures::BOX`] or [`ShaderFeatures::ELLIPSE`]. The corner radius and
@@ -104,8 +104,8 @@ impl Paint {
     pub(crate) fn shape(kind: u8, color: u32, radius: f32, outline: Option<f32>) -> Self {
         let outline = outline.map_or(-1.0, |width| width.max(0.0));
         let radius = if radius > 0.0 { radius.min(1.0) } else { 0.0 };
-        let detail = [radius.to_bits(), outline.to_bits()];
-        Self { color, style: u32::from(kind) << 8, detail }
+        let region_or_shape = [radius.to_bits(), outline.to_bits()];
+        Self { color, style: u32::from(kind) << 8, region_or_shape }
     }
 
     /// Crops an image to a region. Returns the new paint and its size, or `None` if nothing is
@@ -115,18 +115,19 @@ impl Paint {
         let [first, end] = self.texels();
         let first = first + uvec2(part.x.into(), part.y.into());
         let end = end.min(first + uvec2(part.width.into(), part.height.into()));
-        let detail = [first, end].map(|texel| texel.x | texel.y << 16);
+        let region_or_shape = [first, end].map(|texel| texel.x | texel.y << 16);
         let is_empty = first.cmpge(end).any();
-        (!is_empty).then(|| (Self { detail, ..self }, (end - first).as_ivec2().as_vec2()))
+        (!is_empty).then(|| (Self { region_or_shape, ..self }, (end - first).as_ivec2().as_vec2()))
     }
 
     #[inline]
     fn texels(&self) -> [UVec2; 2] {
-        self.detail.map(|pair| uvec2(pair & 0xffff, pair >> 16))
+        self.region_or_shape.map(|pair| uvec2(pair & 0xffff, pair >> 16))
     }
 
     pub(super) fn fill(&self) -> Fill {
-        let ([first, end], [radius, outline]) = (self.texels(), self.detail.map(f32::from_bits));
+        let ([first, end], [radius, outline]) =
+            (self.texels(), self.region_or_shape.map(f32::from_bits));
         let outline = (outline >= 0.0).then_some(outline);
         match self.texture() {
             Some(texture) => Fill::Image { texture, page: self.style as u8, first, end },

@@ -14,13 +14,15 @@ struct SortKey {
     tiebreak: u64,
 }
 
-/// Keeps its buffers between frames, so that a steady frame allocates nothing.
+/// Quads and their sort keys. The buffers are reused, so most frames allocate nothing.
 #[derive(Default)]
 pub(crate) struct QuadList {
     quads: Vec<Quad>,
     keys: Vec<SortKey>,
-    /// Updated on each push, because a second pass over the keys would miss the CPU cache.
+    /// Whether a quad was pushed out of order. Checked in `push`, because a second pass over the
+    /// keys would miss the CPU cache.
     needs_sorting: bool,
+    /// The union of the quads' features.
     features: ShaderFeatures,
     visible: Bounds,
     spare_keys: Vec<SortKey>,

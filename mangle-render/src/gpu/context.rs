@@ -22,7 +22,7 @@ impl Context {
     /// A new context of at least OpenGL 3.3 or OpenGL ES 3 is current, and `loader` finds that
     /// context's functions whenever it is current.
     pub(crate) unsafe fn new(loader: impl Fn(&str) -> *const c_void + 'static) -> Self {
-        // SAFETY: promised by the caller.
+        // SAFETY: the caller promises that a context is current, and that `loader` is its loader.
         let functions = unsafe { glow::Context::from_loader_function(&loader) };
         Self { functions, loader: Box::new(loader) }
     }

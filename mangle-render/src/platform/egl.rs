@@ -131,7 +131,7 @@ unsafe fn open(
     platform: egl::Enum,
     native: *mut c_void,
 ) -> Result<egl::Display, egl::Error> {
-    // SAFETY: promised by the caller.
+    // SAFETY: the caller promises that `native` is a valid display for `platform`.
     let display = unsafe { egl.get_platform_display(platform, native, &[egl::ATTRIB_NONE]) }?;
     egl.initialize(display).map(|_| display)
 }

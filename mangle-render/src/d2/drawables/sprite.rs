@@ -37,8 +37,8 @@ pub struct Sprite {
     pub region: Option<Region>,
     /// The width and height, or `None` for one unit per pixel.
     pub size: Option<Vec2>,
-    /// Multiplies the size: use 0.5 for art made at double resolution. Unlike a transform's scale,
-    /// it doesn't affect the struct's parts.
+    /// Multiplies the size: use 0.5 for art made at double resolution. It scales only this sprite,
+    /// whereas a transform's scale also affects parts and children.
     #[cfg_attr(feature = "scene", serde(default = "crate::base::serialization::one"))]
     pub scale: f32,
     /// The point of the sprite that sits at the transform's position. Flipping doesn't move it.

@@ -38,7 +38,8 @@ impl InheritedVisibility {
         self.rows.get(&row).copied().unwrap_or_default()
     }
 
-    /// Visits each row at most twice, however deeply the marked rows are nested.
+    /// Recomputes `rows`, by walking down from each topmost row that has a marker. Visits each row
+    /// at most twice, however deeply the marked rows are nested.
     fn rebuild<R: Schema>(&mut self, world: &World<R>) {
         self.rows.clear();
         self.searched.clear();
@@ -114,11 +115,13 @@ pub(crate) fn any_parent_detached(canvas: &Canvas) -> bool {
     canvas.visibility.any_detached
 }
 
+/// Places parts again, after `propagate_visibility` has moved rows by ignoring their parents.
 #[system(optional, stage = Render)]
 pub(crate) fn follow_detached_owners(transform: &mut Transform2d, #[owner] owner: &Transform2d) {
     follow_owner_2d(transform, owner);
 }
 
+/// Makes an `OnScreen` struct's transform ignore its owner's.
 #[system(optional, stage = Render)]
 pub(crate) fn detach_on_screen(transform: &mut Transform2d, _on_screen: &OnScreen) {
     if transform.owner() != Placement2d::IDENTITY {
@@ -126,7 +129,7 @@ pub(crate) fn detach_on_screen(transform: &mut Transform2d, _on_screen: &OnScree
     }
 }
 
-/// Places the parts of a detached struct again.
+/// Places the parts of an `OnScreen` struct again, since `detach_on_screen` may have moved it.
 #[system(optional, stage = Render)]
 pub(crate) fn follow_on_screen(
     transform: &mut Transform2d,

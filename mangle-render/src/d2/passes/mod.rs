@@ -20,8 +20,9 @@ const GUARD_BAND: i32 = 256;
 const QUADS_PER_ROW: usize = 512;
 /// How many quads fit in a data texture of a size that every driver supports.
 const MAX_QUADS: usize = QUADS_PER_ROW * 2048;
-/// One quad per instance would leave most of a GPU's lanes idle. Above 170, Mesa's software
-/// rasteriser splits the index list in the middle of a quad, and loses its fast path for rectangles.
+/// How many quads one GL instance draws. With one, most of a GPU's lanes would be idle. Above 170,
+/// Mesa's software rasteriser splits the index list in the middle of a quad, and loses its fast
+/// path for rectangles.
 const QUADS_PER_INSTANCE: usize = 128;
 /// A quad's two triangles.
 const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];

@@ -56,7 +56,8 @@ impl AtlasTextures {
     }
 }
 
-/// Premultiplies alpha, or filtering would bleed the colour of invisible pixels into visible edges.
+/// Copies an image to its slot with premultiplied alpha, without which filtering would bleed the
+/// colour of invisible pixels into visible edges.
 fn upload(gl: Gl<'_>, texture: &Texture, Entry { slot, image, .. }: &Entry) {
     let premultiply = |&[r, g, b, alpha]: &[u8; 4]| {
         let scale = |channel| ((u16::from(channel) * u16::from(alpha) + 127) / 255) as u8;

@@ -13,7 +13,7 @@ use crate::canvas::Canvas;
 use crate::canvas::quad::Corners;
 use crate::d2::drawables::Draw;
 
-/// In ems.
+/// The limits of an outline's width, in ems.
 const MIN_OUTLINE: f32 = 1.0 / 512.0;
 pub(super) const MAX_OUTLINE: f32 = 0.25;
 
@@ -32,6 +32,7 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
     let (visible, to_pixels) = (canvas.visible(), canvas.to_pixels());
     let typesetter = canvas.text.typesetter.get_mut();
     let prepared = typesetter.prepare(text, &canvas.assets)?;
+    // The placement whose unit is one em, as the layout's is.
     let mut ems =
         Placement2d { x_axis: at.x_axis * text.size, y_axis: at.y_axis * text.size, ..at };
     let visible = visible.mapped(invert(ems.to_affine())?);

@@ -16,6 +16,7 @@ use crate::canvas::image_cache::LoadState;
 /// One glyph of one font.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Glyph {
+    /// The font's index in `Faces`.
     pub(super) face: usize,
     pub(super) id: GlyphId,
     pub(super) advance: f32,
@@ -23,6 +24,7 @@ pub(super) struct Glyph {
     pub(super) ink: Option<Rect>,
 }
 
+/// A loaded font, with its line metrics and its caches of glyphs and kerning pairs.
 pub(super) struct Face {
     pub(super) font: Arc<Font>,
     pub(super) ascent: f32,
@@ -69,7 +71,8 @@ impl Faces {
         *self.built_in.get_or_insert_with(add)
     }
 
-    /// Starts loading the font if necessary. The result stays the same for the rest of the frame.
+    /// The index of a font's face, or why it has none. The first call starts loading the font, and
+    /// the result stays the same for the rest of the frame.
     pub(super) fn resolve(&mut self, font: &Asset<Font>, assets: &Assets) -> LoadState<usize> {
         *self.by_asset.entry(font.clone()).or_insert_with(|| match assets.get(font) {
             Some(font) => LoadState::Ready(self.faces.insert(Face::new(font))),

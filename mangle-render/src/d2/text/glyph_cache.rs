@@ -50,6 +50,7 @@ impl RasterParams {
 struct Key {
     face: usize,
     glyph: u16,
+    /// The `f32` bits of the size, shift and stroke in `RasterParams`.
     lengths: [u32; 3],
     filter: Filter,
 }
@@ -65,8 +66,8 @@ pub(super) struct CachedGlyph {
 }
 
 impl CachedGlyph {
-    /// In texels. Includes the gap that the atlas may leave, which also limits the number of tiny
-    /// glyphs.
+    /// The texels that the glyph counts against the budgets. The padding allows for gaps in the
+    /// atlas, and keeps tiny glyphs from being almost free.
     fn cost(&self) -> usize {
         (self.area.size() + 4.0).element_product() as usize
     }
@@ -77,6 +78,7 @@ pub(super) struct GlyphCache {
     entries: FxHashMap<Key, CachedGlyph>,
     frame: u64,
     texels: usize,
+    /// The cost of the glyphs rasterised in this frame.
     new_texels: usize,
 }
 

@@ -14,7 +14,7 @@ use crate::canvas::image_cache::LoadState;
 /// How many spaces apart the tab stops are.
 const TAB_SPACES: f32 = 4.0;
 
-/// Lays out one text at a time. It keeps its buffers, so that a steady frame allocates nothing.
+/// Lays out one text at a time. The buffers are reused, so most frames allocate nothing.
 #[derive(Default)]
 pub(super) struct Typesetter {
     pub(super) faces: Faces,

@@ -30,6 +30,8 @@ pub(super) struct PixelGrid {
 }
 
 impl PixelGrid {
+    /// `ems` maps ems from the text's top left to the layer, and `to_pixels` maps the layer to the
+    /// framebuffer.
     pub(super) fn new(
         text: &AnyText<'_>,
         mut ems: Placement2d,

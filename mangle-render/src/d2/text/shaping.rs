@@ -1,4 +1,6 @@
-//! Turns characters into glyphs, with kerning and break opportunities. Lengths are in ems.
+//! Turns characters into glyphs, with kerning and break opportunities. Lengths are in ems. This is
+//! only character mapping, kerning and the stacking of accents: there are no ligatures, contextual
+//! forms or right-to-left text.
 
 use mangle_core::prelude::*;
 use unicode_linebreak::{BreakClass, break_property, linebreaks};
@@ -27,11 +29,13 @@ impl GlyphKind {
 pub(super) struct ShapedGlyph {
     pub(super) kind: GlyphKind,
     pub(super) glyph: Glyph,
-    /// How far the pen moves before this glyph, except at the start of a line.
+    /// How far the pen moves before this glyph, except at the start of a line: the font's kerning,
+    /// to which `Typesetter::layout` adds the letter spacing.
     pub(super) kerning: f32,
     /// Whether Unicode lets a line start here.
     pub(super) may_start_line: bool,
-    /// Relative to the pen after shaping, and to the text's top left after layout.
+    /// `shape` sets this to an offset from the pen, which is zero except for a mark. Layout then
+    /// makes it relative to the text's top left.
     pub(super) position: Vec2,
 }
 

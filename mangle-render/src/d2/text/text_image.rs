@@ -33,6 +33,7 @@ pub(crate) struct TextImage {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Style {
     face: usize,
+    /// The `f32` bits of the wrap width, letter spacing, line spacing and outline width.
     lengths: [u32; 4],
     align: Align,
     filter: Filter,

@@ -171,8 +171,8 @@ impl Tilemap {
         Some(at.into().point(self.map()?.cell_rect(cell).point(Anchor::CENTER)))
     }
 
-    /// Reattaches the asset after a save is loaded, without posting [`MapLoaded`]. Returns whether
-    /// the map was rebuilt.
+    /// A tilemap loaded from a save lacks its file. This waits for the asset and applies the saved
+    /// edits, without posting [`MapLoaded`]. Returns whether the map was rebuilt.
     fn reattach(&mut self, assets: &Assets) -> bool {
         let source = &mut self.source;
         let is_needed =
@@ -227,6 +227,7 @@ pub(super) fn resume_map(
     }
 }
 
+/// Picks up each load or reload of the asset, and posts [`MapLoaded`].
 #[system(optional, stage = First)]
 pub(super) fn follow_map<R: Schema>(
     tilemap: &mut Tilemap,

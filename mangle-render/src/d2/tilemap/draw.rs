@@ -84,10 +84,12 @@ struct LayerPainter<'a> {
     map: &'a Map,
     color: u32,
     at: Placement2d,
+    /// From the canvas's coordinates to the map layer's, for finding the cells in view.
     to_layer: Affine2,
 }
 
 impl LayerPainter<'_> {
+    /// The blocks of cells within `overhang` of a view, since a tile may extend past its cell.
     fn in_view(&self, cell_size: Vec2, overhang: f32) -> impl Iterator<Item = Cells> + use<> {
         let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
         let areas = areas.map(|it| Rect::new(it.min - overhang, it.max + overhang));

@@ -4,7 +4,8 @@ use mangle_core::prelude::*;
 
 use crate::base::Rect;
 
-/// A ninth block is merged into an existing one, which is slower to draw but still correct.
+/// Up to eight disjoint rectangles of cells. A ninth is merged into one of them, which is slower to
+/// draw but still correct.
 pub(super) type Blocks = [Option<Cells>; 8];
 
 /// A rectangle of cells, from its top left to its bottom right inclusive.

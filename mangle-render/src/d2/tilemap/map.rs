@@ -164,7 +164,8 @@ impl Map {
     }
 }
 
-/// Computes each edge from a single integer, so that adjacent cells share bit-identical edges.
+/// The area of a cell of the given size. Each edge is computed from a single integer, so that
+/// adjacent cells share bit-identical edges.
 #[inline]
 pub(super) fn cell_rect(cell: IVec2, size: Vec2) -> Rect {
     let (near, far) = (cell.as_vec2() * size, cell.saturating_add(IVec2::ONE).as_vec2() * size);

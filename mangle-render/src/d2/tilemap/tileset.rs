@@ -117,8 +117,8 @@ impl Tileset {
         current.unwrap_or(first).id
     }
 
-    /// A tile's region in a sheet of the given width, which may lie past the sheet's bottom edge.
-    /// Returns `None` if the sheet is too narrow for even one tile.
+    /// A tile's region in a sheet of the given width. The region may lie past the sheet's edge.
+    /// Returns `None` if the sheet has no columns, or a coordinate doesn't fit in a `u16`.
     pub fn region(&self, id: u32, sheet_width: u16) -> Option<Region> {
         let short = |pixels: u32| u16::try_from(pixels).ok();
         let (width, height) = (short(self.tile_size.x)?, short(self.tile_size.y)?);

@@ -23,6 +23,7 @@ struct BatchKey {
     shape: u64,
     /// The address of the material's `MaterialMaps`, or 0.
     maps: usize,
+    /// The alpha mode and the material's four `bool`s, packed for a fast comparison.
     flags: u64,
 }
 
@@ -48,7 +49,7 @@ type ResolvedBatch = Option<(BatchId, Aabb)>;
 #[derive(Clone, Copy)]
 struct InstanceValues([Vec4; 3]);
 
-/// NaN equals no material's values.
+/// All NaN, which equals no material's values, so the first lookup misses the cache.
 impl Default for InstanceValues {
     fn default() -> Self {
         Self([Vec4::NAN; 3])
@@ -99,7 +100,8 @@ impl BatchCache {
         self.images.refresh(assets);
     }
 
-    /// Returns `None` while a texture map loads. A map that failed to load gives a chequerboard.
+    /// The material's surface, or `None` while a texture map loads. If any map failed to load, a
+    /// chequerboard replaces the colour map.
     pub(crate) fn surface(&mut self, material: &Material, assets: &Assets) -> Option<Surface> {
         let Material { double_sided, unlit, wireframe, casts_shadow, .. } = *material;
         let alpha = match material.effective_alpha() {

@@ -91,8 +91,9 @@ impl Frustum {
         self.planes_outside(center, half) == 0
     }
 
-    /// Appends the indices of the instances that intersect the frustum. Their bounds must be in
-    /// `block`, and lie within `whole`.
+    /// Appends the indices of the instances that intersect the frustum. `block` holds each
+    /// instance's bounds, and `whole` encloses them all, so only the planes that cut `whole` are
+    /// tested.
     pub(super) fn cull_block(
         &self,
         instances: Range<u32>,

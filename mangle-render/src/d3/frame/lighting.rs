@@ -40,6 +40,7 @@ pub(crate) struct Lighting {
     pub(crate) ambient: Vec3,
     /// The zenith, the horizon and the ground.
     pub(crate) sky: Option<[Vec3; 3]>,
+    /// Every point light of the frame, from which `choose_points` picks.
     all_points: Vec<Point>,
     /// Whether the game has any light, even a dark or hidden one.
     pub(crate) is_lit: bool,

@@ -15,8 +15,8 @@ use crate::d3::geometry::Geometry;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BatchId(u32);
 
-/// Consecutive instances of one batch within one `Block`. Testing the span's bounds usually culls
-/// or accepts all of them at once.
+/// Consecutive instances of one batch, within one `culling::Block` of 64 instances. Testing the
+/// span's bounds usually culls or accepts all of them at once.
 #[derive(Clone, Debug)]
 pub(crate) struct Span {
     pub(crate) batch: u32,
@@ -31,6 +31,7 @@ impl Span {
     }
 }
 
+/// The geometry and surface that a group of instances share, so that one call can draw them.
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
     pub(crate) geometry: Arc<Geometry>,
@@ -39,7 +40,7 @@ pub(crate) struct Batch {
     pub(crate) is_mirrored: bool,
     /// The previous batch with the same hash, which chains collisions.
     same_hash: Option<u32>,
-    /// The batch's counterpart for instances with a negative determinant.
+    /// The index of this batch's copy with `is_mirrored` set, once an instance has needed it.
     twin: Option<u32>,
 }
 
@@ -85,6 +86,7 @@ impl MeshList {
         }))
     }
 
+    /// Finds or adds the batch's `twin`.
     #[inline(never)]
     fn mirrored(&mut self, id: u32) -> u32 {
         let (next, batch) = (self.batches.len() as u32, &mut self.batches[id as usize]);

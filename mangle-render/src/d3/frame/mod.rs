@@ -54,12 +54,14 @@ pub(crate) struct Frame3d {
     pub(crate) row: Option<AnyHandle>,
     pub(crate) batch_cache: BatchCache,
     pub(crate) models: ModelScratch,
-    /// Whether a `FollowCamera` has moved in this frame.
+    /// Whether a `FollowCamera` has moved in this frame, so its children and parts must follow.
     pub(crate) has_followed: bool,
     /// The previous frame's meshes, for picking while this frame is incomplete.
     previous: MeshList,
+    /// Whether `finish` has run since `begin`, so that `mesh_list` holds a whole frame.
     is_finished: bool,
-    /// Whether nothing was added since the passes were planned.
+    /// Whether the draw calls are up to date. `Canvas::draw_3d` clears this, so `finish` plans
+    /// again.
     pub(crate) is_planned: bool,
     /// Scratch space for sorting transparent instances.
     transparents: Vec<plan::TransparentInstance>,

@@ -13,7 +13,8 @@ use crate::d3::water::WaterPlane;
 
 /// A visible transparent instance, with its sort keys.
 pub(super) struct TransparentInstance {
-    /// The side of the water plane. Water is too wide to be sorted correctly by its centre's depth.
+    /// The first sort key: `Less` beyond the water plane, `Equal` in it, and `Greater` on the
+    /// camera's side. Water is too wide to be sorted correctly by its centre's depth.
     side: Ordering,
     depth: f32,
     /// Breaks ties, in an order that doesn't change when another row is dropped.
@@ -72,6 +73,8 @@ impl Frame3d {
                 };
                 let first_index = self.indices.len();
                 let draw_calls = self.cull(&cascade.casters(), |surface| surface.casts_shadow);
+                // Search this cascade's own casters only if the whole scene's start is too far
+                // back.
                 let nearest = if cascade.is_close_to(nearest_of_all) {
                     nearest_of_all
                 } else {
@@ -101,7 +104,8 @@ impl Frame3d {
         first_run..self.draw_calls.len() as u32
     }
 
-    /// Replaces the last draw calls with sorted ones. Adjacent instances of a batch share a call.
+    /// Replaces `draw_calls`, which must be the frame's last calls, with calls that draw the same
+    /// instances back to front. Adjacent instances of a batch share a call.
     fn sort_back_to_front(
         &mut self,
         draw_calls: Range<u32>,

@@ -99,12 +99,14 @@ impl Cascade {
         Frustum::without_near(self.project(f32::INFINITY).0)
     }
 
-    /// Whether the near plane can be pulled back to `nearest` and keep enough depth precision.
+    /// Whether the near plane can be pulled back to `nearest`, a position along the light's
+    /// direction, and keep enough depth precision.
     pub(super) fn is_close_to(&self, nearest: f32) -> bool {
         nearest > -self.center.z - 4.0 * self.half_side
     }
 
-    /// `nearest` is the position of the first caster along the light's direction.
+    /// The pass that draws this cascade. `nearest` is the position of the first caster along the
+    /// light's direction.
     pub(super) fn pass(self, light: usize, nearest: f32, draw_calls: Range<u32>) -> ShadowPass {
         let (world_to_clip, depth_range) = self.project(nearest);
         let Self { resolution, half_side, .. } = self;

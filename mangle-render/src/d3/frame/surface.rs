@@ -43,7 +43,8 @@ pub(crate) struct Surface {
     pub(crate) normal_scale: f32,
     pub(crate) occlusion_strength: f32,
     pub(crate) uv_transform: Affine2,
-    /// Unlike in a `Material`, `Opaque` ignores all alpha. Only `Blend` surfaces are depth-sorted.
+    /// Here `Opaque` ignores all alpha, since a `Material` with a translucent colour has already
+    /// become `Blend`. Only `Blend` surfaces are depth-sorted.
     pub(crate) alpha: AlphaMode,
     pub(crate) double_sided: bool,
     pub(crate) unlit: bool,

@@ -31,7 +31,7 @@ pub(crate) struct View3d {
     pub(crate) point_lights: Range<u32>,
     /// An index in the frame's reflections.
     pub(crate) reflection: Option<usize>,
-    /// Whether this view belongs to a `Reflection`.
+    /// Whether this is a camera's view mirrored in water, in which no water is drawn.
     pub(crate) is_reflection: bool,
     /// The rank of the camera's row, which breaks ties between cameras of equal order.
     pub(crate) rank: u64,

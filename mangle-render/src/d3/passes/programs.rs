@@ -8,7 +8,8 @@ use super::uniforms::MAX_SHADOW_LAYERS;
 use crate::d3::frame::{Instance, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS};
 use crate::gpu::{Gl, GpuResult, Program, UniformBuffer, entry_or_create};
 
-/// In texels. Every driver allows this width.
+/// The width in texels of the textures that hold instances, indices and joints. Every driver allows
+/// this width.
 pub(super) const DATA_TEXTURE_WIDTH: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

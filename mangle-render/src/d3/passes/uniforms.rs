@@ -90,8 +90,8 @@ struct Cascade {
 }
 
 impl LightsBlock {
-    /// Also returns the shader features for the view's kinds of light. `side` is the side of a
-    /// shadow map layer, in texels.
+    /// Returns the block, and the shader features for the view's kinds of light. `side` is the side
+    /// of a shadow map layer, in texels.
     pub(super) fn new(frame: &Frame3d, view: &View3d, side: u32) -> (Self, Features) {
         let (lighting, passes, mut block) =
             (&frame.lighting, passes_of(frame, view), Self::zeroed());

@@ -1,4 +1,4 @@
-//! Uploads each geometry and image once, and frees the GPU's copy after the game drops its last `Arc`.
+//! Uploads each geometry and image once, and frees the GPU's copy after its last `Arc` is dropped.
 
 use std::sync::{Arc, Weak};
 
@@ -13,7 +13,8 @@ use crate::gpu::{
     entry_or_create,
 };
 
-/// The keys are the addresses of `Arc`s. Each entry's `Weak` keeps its address from being reused.
+/// The GPU's copies, keyed by the address of their `Arc`. Each entry's `Weak` keeps that address
+/// from being reused.
 #[derive(Default)]
 pub(super) struct Uploads {
     geometries: FxHashMap<usize, (Weak<Geometry>, VertexArray)>,
@@ -74,7 +75,7 @@ impl Uploads {
     }
 }
 
-/// In the order of their locations in `mesh.vert`.
+/// A geometry's vertex attributes, in the order of their locations in `mesh.vert`.
 fn attributes(geometry: &Geometry) -> [Attribute; 8] {
     [
         Attribute::from_f32s(&geometry.positions),

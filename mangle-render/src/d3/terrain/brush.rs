@@ -123,8 +123,8 @@ impl Stroke {
         Disc { at: self.at, radius }.is_valid() && amount.is_finite() && !is_height_invalid
     }
 
-    /// Returns the corners of the affected rectangle of points. Only basic arithmetic is used, so
-    /// every machine computes the same heights.
+    /// Sculpts the grid, and returns the corners of the affected rectangle of points. Only basic
+    /// arithmetic is used, so every machine computes the same heights.
     pub(super) fn apply(&self, grid: &mut Grid) -> Option<[UVec2; 2]> {
         let (radius, amount) = self.brush.radius_and_amount();
         let disc = Disc { at: self.at, radius };

@@ -27,13 +27,15 @@ impl Chunks {
 
     /// Discards the chunks whose vertices or normals depend on this rectangle of points.
     pub(super) fn invalidate(&mut self, [first, last]: [UVec2; 2]) {
+        // A point also changes its neighbours' normals, and adjacent chunks share their edge
+        // points.
         let first = first.saturating_sub(UVec2::splat(2)) / SIDE;
         for chunk in points_in(first, ((last + 1) / SIDE).min(self.count - 1)) {
             self.built[(chunk.y * self.count.x + chunk.x) as usize].take();
         }
     }
 
-    /// Yields nothing while the terrain's heightmap loads.
+    /// Each chunk's geometry, built if need be. Yields nothing while the heightmap loads.
     pub(super) fn iter(&self, terrain: &Terrain) -> impl Iterator<Item = &Arc<Geometry>> {
         let built = if terrain.is_loaded() { &self.built[..] } else { &[] };
         let chunks = points_in(UVec2::ZERO, self.count - 1).zip(built);

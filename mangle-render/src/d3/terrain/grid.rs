@@ -6,7 +6,8 @@ use mangle_core::prelude::*;
 
 use super::{Terrain, TerrainError};
 
-/// Each cell is split from its +x corner to its +z corner, as in rapier's heightfields.
+/// A height for each point of a regular grid. Each cell is split into two triangles, from its +x
+/// corner to its +z corner, as in rapier's heightfields.
 #[derive(Clone, PartialEq)]
 pub(super) struct Grid {
     pub(super) size: Vec2,

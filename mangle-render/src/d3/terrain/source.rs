@@ -21,8 +21,9 @@ pub(super) struct HeightmapSource {
     pub(super) strokes: Vec<Stroke>,
     /// Paint that is deferred until the heightmap loads.
     pub(super) dabs: Vec<Dab>,
-    /// The size of the grid on which `offsets` and the paint were last edited. They keep that size
-    /// until the next edit, so a running game and a loaded save resample the same data.
+    /// The number of points of the grid on which `offsets` and the paint were last edited. Both
+    /// stay at that resolution until the next edit, even if the heightmap's size changes, so a
+    /// running game and a loaded save resample the same data.
     pub(super) points: Option<UVec2>,
     pub(super) offsets: HeightOffsets,
     /// The paint on the `points` grid, kept while the terrain shows a resampled copy.
@@ -76,7 +77,7 @@ impl HeightmapSource {
         }
     }
 
-    /// Moves the edits to a grid of `points`, because the terrain was just edited on that grid.
+    /// Makes `points` the resolution of the offsets and the paint, after an edit on such a grid.
     pub(super) fn set_edit_grid(&mut self, points: UVec2) {
         let before = self.points.replace(points).unwrap_or(points);
         (self.offsets, self.original_paint) = (self.offsets.resampled(before, points), None);

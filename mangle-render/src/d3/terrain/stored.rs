@@ -13,8 +13,8 @@ use super::runs::OffsetRun;
 use super::splat_map::{Dab, SplatMap};
 use super::{Heightmap, Terrain, TerrainError, TerrainLayer};
 
-/// How many times the strokes, or the dabs, may cover the terrain. A brush's cost grows with its
-/// area, so this bounds the work that a small file can cause.
+/// The limit on the total area of the sculpting strokes, and on that of the paint dabs, in
+/// multiples of the terrain's area. This bounds the work that a small file can cause.
 const MAX_COVERAGE: f64 = 1000.0;
 const MAX_LAYERS: usize = 32;
 

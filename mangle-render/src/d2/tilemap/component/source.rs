@@ -26,6 +26,7 @@ pub(in crate::d2::tilemap) struct MapSource {
 }
 
 impl MapSource {
+    /// A source that holds a whole map, and no edits.
     pub(super) fn full(asset: Option<Asset<Map>>, map: Arc<Map>) -> Self {
         Self { asset, map: Some(map), ..Self::default() }
     }

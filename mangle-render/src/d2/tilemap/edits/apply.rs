@@ -32,12 +32,13 @@ struct Patcher {
     map: Map,
     keys: Keys,
     removed: FxHashSet<usize>,
+    /// The layers' indices from the last `Edit::OrderLayers`, in the order wanted.
     order: Vec<usize>,
     unapplied: Vec<(Edit, Missing)>,
 }
 
 impl Patcher {
-    /// Changes nothing on an error.
+    /// Applies one edit, or changes nothing and returns what the file lacks.
     fn apply(&mut self, edit: &Edit) -> Result<(), Missing> {
         match edit {
             Edit::AddTileset(tileset) => {

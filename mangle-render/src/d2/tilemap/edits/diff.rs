@@ -93,7 +93,8 @@ impl Diff {
         Some(())
     }
 
-    /// An object that is out of order, or whose id isn't unique, is removed and added again.
+    /// Emits the edit that turns `old` into `new`. From the first object that is new, out of order
+    /// or without a unique id, all the rest are removed and added again.
     fn objects(&mut self, layer: &LayerKey, old: &[MapObject], new: &[MapObject]) -> Option<()> {
         if old == new {
             return Some(());

@@ -59,7 +59,8 @@ impl TilesetKey {
 pub(super) struct Keys {
     pub(super) layers: Vec<LayerKey>,
     pub(super) tilesets: Vec<TilesetKey>,
-    /// Indexed by `added`: the file's items, then the items that edits added.
+    /// Indexed by a key's `added` flag: 0 finds the file's layers, and 1 the layers that edits
+    /// added. `tileset_index` works the same way.
     layer_index: [Index<u32>; 2],
     tileset_index: [Index<String>; 2],
 }

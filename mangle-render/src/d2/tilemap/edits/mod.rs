@@ -33,7 +33,8 @@ pub(super) enum Edit {
         layer: LayerKey,
         set: LayerSetting,
     },
-    /// Each tile's `tileset` index is stored as 0, since the key replaces it.
+    /// Sets cells to tiles of one tileset. Each tile's own `tileset` index is stored as 0, since
+    /// the key replaces it.
     Paint {
         layer: LayerKey,
         tileset: TilesetKey,

@@ -72,7 +72,8 @@ vec3 direct_light(SurfacePoint surface) {
     return sum;
 }
 
-// The specular term uses Karis's analytic fit to the environment BRDF.
+// The sky light that the surface reflects. The specular term uses Karis's analytic fit to the
+// environment BRDF.
 vec3 sky_light(SurfacePoint surface) {
     float n_dot_v = clamp(dot(surface.normal, surface.to_camera), 0.0, 1.0);
     vec4 fit = surface.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);

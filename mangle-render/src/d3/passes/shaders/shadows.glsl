@@ -29,9 +29,12 @@ float filtered_visibility(Cascade cascade, int layer, vec3 map_position, vec2 sl
 
 float shadow_visibility(Directional light, vec3 position, vec3 normal) {
     float depth = dot(camera_plane, vec4(position, 1.0));
+    // The share of the shadow that cascades have yet to supply. Each cascade that contains the
+    // point takes part of it, nearest first, which blends neighbouring cascades at their edges.
     float remaining = clamp((1.0 - depth / light.shadow_distance) / DISTANCE_FADE, 0.0, 1.0);
     float cosine = dot(normal, light.to_light.xyz);
-    // In texels: enough that none of the four texels of a tap makes the surface shadow itself.
+    // Lifts the point off its surface, in texels, so that none of the four texels of a tap makes
+    // the surface shadow itself.
     vec3 normal_offset = normal * (0.25 + 1.5 * sqrt(max(1.0 - cosine * cosine, 0.0)));
     float shade = 0.0;
     int layer = light.cascades.x;
@@ -49,6 +52,7 @@ float shadow_visibility(Directional light, vec3 position, vec3 normal) {
         } while (weight == 0.0 && layer < light.cascades.y);
 
         mat3 axes = mat3(cascade.world_to_map);
+        // `slope` is the change in the surface's shadow depth per unit of u and v.
         vec2 tilt = normal * mat2x3(axes) / dot(axes[0], axes[0]);
         vec2 slope = tilt * length(axes[2]) / max(cosine, MIN_COSINE);
         int taps = weight > 0.0 && cosine > -0.5 ? cascade.taps : 1;

@@ -8,11 +8,12 @@ uniform sampler2D color_map;
 uniform int second_uvs;
 uniform float alpha_cutoff;
 
+// The uvs for a texture map, given its index in `Surface::maps`.
 vec2 uv_of(int map) {
     return (second_uvs >> map & 1) == 0 ? uvs.xy : uvs.zw;
 }
 
-// Returns straight, not premultiplied, alpha.
+// The tint times the colour map, with straight, not premultiplied, alpha.
 vec4 base_color() {
 #ifdef COLOR_MAP
     vec4 texel = texture(color_map, uv_of(0));
@@ -26,7 +27,8 @@ vec4 base_color() {
 #endif
 }
 
-// Call this last: derivatives are undefined once a neighbouring fragment has been discarded.
+// Discards a masked fragment that is below the cutoff. Call this last: derivatives are undefined
+// once a neighbouring fragment has been discarded.
 void alpha_test(float alpha) {
 #ifdef MASKED
     if (alpha < alpha_cutoff) discard;

@@ -12,7 +12,7 @@ uniform vec4 reflection_plane;
 uniform float plane_tolerance;
 // For each wave: radians per metre along x and z, phase, and steepness.
 uniform vec4 waves[WAVES];
-// The clarity, the depth of the shore, and the longest wave's length.
+// The `clarity`, `shore` and `wavelength` of `Water`.
 uniform vec3 lengths;
 
 out vec4 pixel;

@@ -90,6 +90,7 @@ impl Validator<'_> {
         Ok(file)
     }
 
+    /// Starts an empty sanitized copy, and returns its index. The map's own copy costs no budget.
     fn new_copy(&mut self, file: Option<String>) -> Result<usize> {
         self.budget.files.spend(u64::from(!self.copies.is_empty()))?;
         self.copies.push(SanitizedFile { file, fragments: Vec::new() });

@@ -1,4 +1,4 @@
-//! The checks that need only an element and the name of its parent.
+//! The checks and rewrites that need only an element and the name of its parent.
 
 use super::limits::MAX_CELL;
 use super::tag::{Tag, excerpt, is_number};
@@ -48,6 +48,8 @@ fn is_allowed_child(parent: &str, name: &str) -> bool {
     children.contains(&name) || is_layer(parent, name)
 }
 
+/// Validates a start tag, and rewrites it for the `tiled` crate: removes an unused `compression`,
+/// renames an object's `class` to `type`, and normalises the spaces in `points`.
 pub(super) fn check(parent: &str, tag: &mut Tag) -> Result {
     if !is_allowed_child(parent, &tag.name) {
         return Err(TmxError::UnsupportedChild { tag: excerpt(&tag.name), parent: parent.into() });

@@ -43,6 +43,8 @@ impl Walk<'_, '_> {
         self.validator.budget.bytes.spend(asset.len() as u64)
     }
 
+    /// Replaces a map's or template's `<tileset>`, whether inline or external, with a link to the
+    /// tileset's own sanitized copy.
     fn enter_tileset(&mut self, element: &mut Element) -> Result {
         let tag = &mut element.tag;
         if !self.open.is_empty() {
@@ -87,6 +89,7 @@ impl Walk<'_, '_> {
         self.gids.add(tag.integer("firstgid", 1..=MAX_ID)?, Rc::new(ids))
     }
 
+    /// Records which tile ids a tileset's image provides, and resolves the image's path.
     fn image(&mut self, tag: &mut Tag) -> Result {
         if let (Some((ids, _)), Some(owner)) = (&mut self.tileset, self.open.last()) {
             let number = |key, least| owner.tag.integer(key, least..=MAX_ID);
