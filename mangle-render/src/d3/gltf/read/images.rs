@@ -44,7 +44,7 @@ pub(super) fn read(
     }
     let mut decoded = FxHashMap::default();
     for (index, bytes) in files {
-        let image = Image::decode(&bytes).map_err(|cause| GltfError::ImageDecode(cause.into()));
+        let image = Image::decode(&bytes).map_err(GltfError::ImageDecode);
         decoded.insert(source(index), Arc::new(locate(image, &root.images[index], index)?));
     }
     Ok((0..root.images.len()).map(|index| decoded.get(&source(index)).cloned()).collect())
