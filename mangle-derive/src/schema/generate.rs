@@ -65,7 +65,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             const DECLARATION: &'static __mangle::Declaration = __DECLARATION;
             const MODEL: &'static __mangle::Model = __MODEL;
             type Compiled = __mangle::Sizes<Self, { __COUNTS.tables }, { __COUNTS.shapes }, { __COUNTS.steps }>;
-            type SystemList<__Host: __mangle::Schema> = __Roster<__Host>;
+            type SystemList<__Host: __mangle::Schema> = __SystemList<__Host>;
             type Stored = __Stored;
         }
         #system_list
@@ -92,10 +92,10 @@ fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStrea
     });
     quote! {
         #[doc(hidden)]
-        pub struct __Roster<__Host>(__mangle::PhantomData<__Host>);
+        pub struct __SystemList<__Host>(__mangle::PhantomData<__Host>);
 
         #[automatically_derived]
-        impl<__Host: __mangle::Schema> __mangle::HasSystemList for __Roster<__Host> {
+        impl<__Host: __mangle::Schema> __mangle::HasSystemList for __SystemList<__Host> {
             const SYSTEM_LIST: &'static __mangle::SystemList =
                 &__mangle::SystemList { schema: __DECLARATION, plugins: &[#(#plugins),*], systems: &[#(#systems),*] };
         }
@@ -144,7 +144,7 @@ fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> T
     let listed = |list: &[Listed], check: TokenStream| -> TokenStream {
         let each = list.iter().enumerate();
         each.map(|(index, Listed { ty, .. })| {
-            check_at(ty, quote!(#check(__MODEL, __ROSTER, #index)))
+            check_at(ty, quote!(#check(__MODEL, __SYSTEM_LIST, #index)))
         })
         .collect()
     };
@@ -157,7 +157,7 @@ fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> T
     let (systems, plugins) =
         (listed(systems, quote!(listed_system)), listed(plugins, quote!(listed_plugin)));
     quote! {
-        const __ROSTER: &__mangle::SystemList = <__Roster<#name> as __mangle::HasSystemList>::SYSTEM_LIST;
+        const __SYSTEM_LIST: &__mangle::SystemList = <__SystemList<#name> as __mangle::HasSystemList>::SYSTEM_LIST;
         #(#types)*
         #joined
         #systems

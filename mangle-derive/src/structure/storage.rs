@@ -32,10 +32,10 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             let split = field.split_type();
             quote! {
                 let __field: *mut #ty = &raw mut (*__value).#member;
-                <#split as __mangle::Structure>::transfer::<__HOW>(__field.cast(), __columns);
+                <#split as __mangle::Structure>::transfer::<__OPERATION>(__field.cast(), __columns);
             }
         }
-        _ => quote!(__columns.transfer::<#ty, __HOW>(&raw mut (*__value).#member);),
+        _ => quote!(__columns.transfer::<#ty, __OPERATION>(&raw mut (*__value).#member);),
     });
     let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
     let (shared_struct, shared) = view(structure, fields, "Ref", quote!(view), quote!());
@@ -54,7 +54,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             const IS_SPLIT: __mangle::bool = true;
 
             #[inline]
-            unsafe fn transfer<const __HOW: __mangle::u8>(__value: *mut Self, __columns: &mut __mangle::Columns) {
+            unsafe fn transfer<const __OPERATION: __mangle::u8>(__value: *mut Self, __columns: &mut __mangle::Columns) {
                 unsafe {
                     // Fails to compile if the struct has a field or a `packed` that this macro
                     // didn't see.

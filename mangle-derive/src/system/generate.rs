@@ -29,18 +29,18 @@ pub(super) fn generate(system: &System) -> TokenStream {
     let inline = (!has_inline).then(|| quote!(#[inline(always)]));
 
     let host = quote!(__mangle::GenericHost<__Host>);
-    let (wants, info, run) = (wants(system, &host), info(system, &host), run(system, &host));
+    let (accesses, info, run) = (accesses(system, &host), info(system, &host), run(system, &host));
     let check = (generics.params.is_empty() && system.may_conflict()).then(|| {
-        let (text, wants) = (
+        let (text, accesses) = (
             name.unraw().to_string(),
-            self::wants(system, &quote!(__mangle::GenericHost<__mangle::NoSchema>)),
+            self::accesses(system, &quote!(__mangle::GenericHost<__mangle::NoSchema>)),
         );
-        check_at(name, quote!(parameters(#text, #wants)))
+        check_at(name, quote!(parameters(#text, #accesses)))
     });
     let items = quote! {
         #[automatically_derived]
         unsafe impl #with_host __mangle::Kernel<__Host> for #name #arguments #bounds {
-            const INFO: &'static __mangle::SystemInfo = &__mangle::SystemInfo { parameters: #wants, #info };
+            const INFO: &'static __mangle::SystemInfo = &__mangle::SystemInfo { parameters: #accesses, #info };
 
             #[inline(always)]
             #[deny(unsafe_op_in_unsafe_fn)]
@@ -102,7 +102,7 @@ fn parameters(system: &System, host: &TokenStream) -> Option<Vec<TokenStream>> {
     each.collect()
 }
 
-fn wants(system: &System, host: &TokenStream) -> TokenStream {
+fn accesses(system: &System, host: &TokenStream) -> TokenStream {
     let names = system.parameters.iter().map(|parameter| &parameter.name);
     let parameters = parameters(system, host).unwrap_or_default();
     let marks = system.parameters.iter().map(|it| it.is_exhaustive.then(|| quote!(.exhaustive())));
