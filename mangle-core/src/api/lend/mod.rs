@@ -368,7 +368,13 @@ impl<'a, R: Schema> Writer<'a, R> {
     #[inline(always)]
     pub(crate) fn emit<E: 'static>(self, event: E, target: Option<AnyHandle>) -> Result<(), Error> {
         let (receivers, dispatcher) = (self.0.receivers(), self.dispatcher());
-        AnyEvent::with(&event, target, |event| dispatcher.deliver_among(event, receivers))
+        // Only if the closure is inlined are the receivers constants, and so called directly.
+        AnyEvent::with(
+            &event,
+            target,
+            #[inline(always)]
+            |event| dispatcher.deliver_among(event, receivers),
+        )
     }
 
     /// Like `emit`, but an event for a row that is queued for appending is held until the flush.
@@ -378,7 +384,12 @@ impl<'a, R: Schema> Writer<'a, R> {
             return self.emit_to_absent(event, target);
         };
         let (receivers, dispatcher) = (self.0.receivers(), self.dispatcher());
-        AnyEvent::with(&event, Some(target), |event| dispatcher.deliver_at(event, receivers, row))
+        AnyEvent::with(
+            &event,
+            Some(target),
+            #[inline(always)]
+            |event| dispatcher.deliver_at(event, receivers, row),
+        )
     }
 
     #[cold]

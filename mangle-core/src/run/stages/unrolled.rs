@@ -74,6 +74,9 @@ unsafe fn chunk<S: StepList>(dispatcher: Dispatcher<'_>, call: &Call<'_>) -> Res
     each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     let rest: Unrolled =
         const { if S::STEPS.len() > CHUNK { chunk::<AfterChunk<S>> } else { |_, _| Ok(()) } };
+    // Inlining every chunk into one function can put alike systems at equal distances, where their
+    // branches compete for the same few slots of the branch predictor.
+    let rest = if const { S::STEPS.len() > CHUNK } { std::hint::black_box(rest) } else { rest };
     // SAFETY: the remaining steps are this registry's too, and the caller checked for AVX2.
     unsafe { rest(dispatcher, call) }
 }
