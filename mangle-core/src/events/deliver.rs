@@ -132,10 +132,15 @@ impl Dispatcher<'_> {
     /// Starts an event's delivery: logs it if logging is on, and fails if it nests too deeply.
     #[inline(always)]
     pub(crate) fn enter(self, event: &AnyEvent) -> Result<(), Error> {
-        self.state.events.nesting.admit(event, || {
-            #[cfg(feature = "scene")]
-            self.state.log_event(event.as_any(), event.type_name(), event.target());
-        })
+        // Unless the closure is inlined, every event must be written to memory for it.
+        self.state.events.nesting.admit(
+            event,
+            #[inline(always)]
+            || {
+                #[cfg(feature = "scene")]
+                self.state.log_event(event.as_any(), event.type_name(), event.target());
+            },
+        )
     }
 
     /// Runs a receiver on the matches that `run` picks, and then delivers its posts.

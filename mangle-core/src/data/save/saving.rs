@@ -14,7 +14,6 @@ use crate::data::catalogue::{Catalogue, NamedType};
 use crate::data::snapshot::{Clock, Delayed, Links, each_seen, prepare_to_save};
 use crate::data::state::DataState;
 use crate::file::error::FileError;
-use crate::handle::AnyHandle;
 use crate::run::state::State;
 use crate::storage::table::Table;
 use crate::value::{Container, Packer, Step, Stored, ValueError};
@@ -90,14 +89,11 @@ impl Saver<'_> {
             written.map_err(|error| error_in_type(error, &events[event_type], None))?;
             Ok(self.packer.cut(0))
         })?;
-        let links = Links::to_save(state);
-        let relations =
-            links.pairs.iter().map(|&(child, parent)| [child, parent].map(AnyHandle::in_save));
         let sections = [
             Stored::Record(tables),
             Stored::Record(extra),
             Stored::Record(self.delayed(posts)?),
-            self.store(&List(relations))?,
+            self.relations(&Links::to_save(state)),
             self.store(&Clock::of(state))?,
             Stored::Record(self.changes(state)),
         ];
@@ -144,6 +140,21 @@ impl Saver<'_> {
         let (rows, slots) = (self.packer.take(), table.slots.get_mut());
         let vacant = self.store(&List(vacant_slots::lines(slots.vacant())))?;
         Ok(record(TABLE, [rows, vacant, self.store(&slots.retired())?]))
+    }
+
+    /// Packs the handles directly, which is several times faster than through serde.
+    fn relations(&mut self, links: &Links) -> Stored {
+        let mut list = self.packer.open();
+        for &(child, parent) in &links.pairs {
+            let mut pair = self.packer.open();
+            self.packer.handle(child);
+            self.packer.handle(parent);
+            self.packer.added(&mut pair, 2);
+            self.packer.close(pair, Container::List);
+            self.packer.added(&mut list, 1);
+        }
+        self.packer.close(list, Container::List);
+        self.packer.take()
     }
 
     fn delayed(&mut self, mut posts: Vec<Delayed<Box<[u8]>>>) -> Result<Named<Stored>> {
