@@ -88,9 +88,9 @@ fn without_float_targets_what_is_darker_than_white_looks_the_same() {
 
 #[test]
 fn edges_are_smoothed_without_multisampling_too() {
-    let draw = || developing::slanted_square(true);
+    let draw = || post_process::slanted_square(true);
     let Some(smoothed) = drawn_with(&[("GALLIUM_DRIVER", "softpipe")], draw) else { return };
-    let blended = developing::blended_pixels(&smoothed);
+    let blended = post_process::blended_pixels(&smoothed);
     assert!((60..300).contains(&blended), "{blended}");
     let shades: HashSet<_> = smoothed.pixels().iter().collect();
     assert!(shades.len() > 5, "four samples would give five shades, and these are {shades:?}");

@@ -1,10 +1,10 @@
 //! Facts about the pictures that OpenGL draws.
 
-mod developing;
 mod drivers;
 mod layers;
 mod lights;
 mod maps;
+mod post_process;
 mod shadows;
 mod surfaces;
 mod uploads;
