@@ -58,7 +58,8 @@ impl Codec {
         Self { erase: None, map_fields: None, make: None, replay: None, assign, default }
     }
 
-    /// Uses the first `Some` of each array, which lists an alias's inner type before the type.
+    /// Each array has the functions of an alias's inner type, and then those of the type itself.
+    /// The first `Some` is used.
     pub const fn new(
         serialize: [Option<(Erase, MapFields)>; 2],
         deserialize: [Option<(Make, Assign, ReplayFn)>; 2],

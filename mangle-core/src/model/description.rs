@@ -124,7 +124,8 @@ pub trait Describe {
     const LINK: DescriptionLink;
 }
 
-/// Like [`Describe`], for a derived generic type at depth `D`. Its fields are one level deeper.
+/// Like [`Describe`], for a derived generic type. `D` counts how deeply generic types are nested
+/// here, to cut off recursive types.
 pub trait DescribeAt<D> {
     /// The description.
     const LINK: DescriptionLink;

@@ -208,8 +208,8 @@ impl<'a> Dispatcher<'a> {
         unsafe {
             match system.kernels.parts {
                 _ if !system.plan.bindings[table].descends => Ok(()),
-                // If this system detaches parts, paused cursors must shift their indices. Only
-                // another cursor makes them do so, and the compiled walk doesn't.
+                // A system with a context may detach parts, which shifts the indices that paused
+                // cursors hold. The compiled walk can't correct those indices, but a cursor can.
                 Some(parts) if !system.mode.has_context || call.cursors().is_idle() => {
                     parts(call, table, rows)
                 }

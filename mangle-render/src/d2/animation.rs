@@ -101,7 +101,8 @@ struct Progress {
     started: bool,
 }
 
-/// In steps. Without it, rounding could make six frames of 1/60 s fall short of a 0.1 s step.
+/// A fraction of a step, added before rounding down, so that six frames of 1/60 s complete a step
+/// of 0.1 s.
 const EPSILON: f32 = 1e-4;
 
 impl Animation {

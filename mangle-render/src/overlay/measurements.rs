@@ -40,7 +40,7 @@ pub(super) struct Measurements {
     /// Whether the game had turned timing on, so that timing stays on after the overlay is hidden.
     pub(super) game_wants_timing: bool,
     pub(super) own_quads: usize,
-    /// Frame times, oldest first.
+    /// Frame times in milliseconds, oldest first.
     pub(super) history: VecDeque<f64>,
     pub(super) summary: Summary,
     pub(super) stages: Table,

@@ -46,7 +46,8 @@ impl Renderer {
         canvas: &mut Canvas,
         output: Framebuffer,
     ) -> GpuResult {
-        // A painter that panicked may have left a row length with which an upload would overrun.
+        // A painter that panicked may have left `UNPACK_ROW_LENGTH` set, which would make a texture
+        // upload read past its buffer.
         gl.reset_state(output);
         canvas.sort();
         #[cfg(feature = "3d")]

@@ -9,7 +9,7 @@ use super::cursor::Cursor;
 use crate::model::access::MemberAccess;
 use crate::model::shape::{Field, Kind, Shape};
 
-/// The memory layout of consecutive structures of one shape.
+/// Where consecutive structures of one shape are in memory.
 #[derive(Clone, Copy)]
 pub(crate) enum Place {
     /// Rows: the table's array of column pointers.

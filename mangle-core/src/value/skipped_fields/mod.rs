@@ -265,7 +265,8 @@ impl<'a, 'n> Plan<'a, 'n> {
             Some(read_names) => {
                 read_names.iter().any(|&name| !is_written(name) && self.input_names.contains(name))
             }
-            // serde doesn't list the fields of a flattened struct or a tagged variant.
+            // serde doesn't list the fields of a flattened struct or a tagged variant. So if the
+            // new value is written in braces, ask whether any name of the input is never written.
             None => {
                 self.maps[1].header(new).ends_with(b"{")
                     && *self.has_unwritten.get_or_init(has_unwritten)

@@ -39,7 +39,7 @@ pub(super) struct Cursor<'de> {
     last_handle: Cell<Option<(usize, &'de str)>>,
     /// The number of map keys being read. A key can contain a map.
     key_depth: Cell<usize>,
-    /// The values in those keys in `Debug` form, so that `"a"` and `r"a"` compare equal.
+    /// The map key being read, in `Debug` form, so that `"a"` and `r"a"` count as duplicates.
     key: RefCell<String>,
     /// Whether serde has buffered or ignored a value, which hides it from the adapter.
     has_hidden_value: Cell<bool>,

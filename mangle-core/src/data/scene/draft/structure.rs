@@ -15,7 +15,8 @@ use crate::error::BoxError;
 use crate::file::error::FileError;
 use crate::file::resolve;
 
-/// The changes to one list of entries.
+/// The changes to one list of sibling objects. An entry is one object's text in the scene file, and
+/// offsets are byte positions in that file.
 #[derive(Default)]
 struct ListChanges {
     /// The start offsets of the entries to remove, sorted.
