@@ -45,7 +45,7 @@
 //! | --- | --- |
 //! | `scene` | scenes, saves, snapshots and reflection, and serde's traits on handles and glam's types |
 //! | `parallel` | `#[system(parallel)]` |
-//! | `file` | the `file` module, for plugins with formats of their own; `scene` includes it |
+//! | `file` | the `file` module, for a player's files and for plugins with formats of their own; `scene` includes it |
 //! | `log` | the `log` module, for plugins that warn |
 //! | `glam-all-types` | glam's 8-, 16- and 64-bit and pointer-sized vectors |
 
@@ -61,6 +61,7 @@ mod events;
 #[cfg(feature = "file")]
 pub mod file;
 mod handle;
+pub mod host;
 pub mod inspect;
 #[cfg(feature = "log")]
 pub mod log;

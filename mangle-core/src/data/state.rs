@@ -1,10 +1,10 @@
 //! The data that saves and reflection store in a registry.
 
 use std::cell::{Cell, OnceCell};
-use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 use super::catalogue::Catalogue;
+use crate::host::random_seed;
 use crate::run::state::State;
 
 pub(crate) struct DataState {
@@ -19,7 +19,7 @@ impl DataState {
     /// Creates the data on first use.
     pub(crate) fn of(state: &State) -> &Self {
         let data = state.data.get_or_init(|| {
-            let registry_id = RandomState::new().hash_one(());
+            let registry_id = random_seed();
             Box::new(Self { registry_id, loaded_version: Cell::new(0), catalogue: OnceCell::new() })
         });
         data.downcast_ref().expect("only this function fills the cell")

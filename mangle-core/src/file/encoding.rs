@@ -17,7 +17,7 @@ pub struct TextEncoding {
 impl TextEncoding {
     /// Inspects a file's bytes. The first line decides how all lines end.
     pub fn of(bytes: &[u8]) -> Self {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let text = super::decode_lossy(bytes).0;
         let has_crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
         Self { has_bom: bytes.starts_with(BYTE_ORDER_MARK.as_bytes()), has_crlf }
     }

@@ -10,7 +10,7 @@ pub(crate) fn read_up_to(path: &std::path::Path, limit: usize) -> std::io::Resul
     use std::io::Read;
 
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    super::backend::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -25,11 +25,34 @@ pub(crate) fn read_up_to(path: &std::path::Path, limit: usize) -> std::io::Resul
 /// assert_eq!(error.to_string(), "line 2, column 4: this is not valid UTF-8; save the file as UTF-8");
 /// ```
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, FileError> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text),
-        (text, encoding, true) => {
-            let cause = format!("this is not valid {}; save the file as UTF-8", encoding.name());
+    match decode_lossy(bytes) {
+        (text, None) => Ok(text),
+        (text, Some(encoding)) => {
+            let cause = format!("this is not valid {encoding}; save the file as UTF-8");
             Err(FileError::new(cause).at(&text, text.find('\u{FFFD}').unwrap_or(0)))
         }
+    }
+}
+
+/// Replaces what is malformed with U+FFFD, and then also returns the encoding's name. `encoding_rs`
+/// does the same, but its tables of other encodings would add 150 kB to a game's download.
+pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static str>) {
+    let (rest, to_unit, encoding): (_, fn([u8; 2]) -> u16, _) = match bytes {
+        [0xFF, 0xFE, rest @ ..] => (rest, u16::from_le_bytes, "UTF-16LE"),
+        [0xFE, 0xFF, rest @ ..] => (rest, u16::from_be_bytes, "UTF-16BE"),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
+            return match str::from_utf8(rest) {
+                Ok(text) => (text.into(), None),
+                Err(_) => (String::from_utf8_lossy(rest), Some("UTF-8")),
+            };
+        }
+    };
+    // A last odd byte counts as half of a surrogate pair, which is malformed.
+    let (pairs, half) = rest.as_chunks();
+    let units = pairs.iter().copied().map(to_unit).chain(half.iter().map(|_| 0xD800));
+    let units: Vec<u16> = units.collect();
+    match String::from_utf16(&units) {
+        Ok(text) => (text.into(), None),
+        Err(_) => (String::from_utf16_lossy(&units).into(), Some(encoding)),
     }
 }

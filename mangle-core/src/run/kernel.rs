@@ -96,8 +96,9 @@ impl Kernels {
             // Parallel systems mostly call functions that aren't inlined, and such calls are slower
             // from AVX2 code. In a debug build the AVX2 copy would only cost compile time.
             let stays_portable = info.parallel || cfg!(debug_assertions);
-            kernels.dense =
-                Some([portable::<B>, if stays_portable { portable::<B> } else { wide::<B> }]);
+            let has_wide =
+                !stays_portable && cfg!(any(target_arch = "x86", target_arch = "x86_64"));
+            kernels.dense = Some([portable::<B>, if has_wide { wide::<B> } else { portable::<B> }]);
             let first = plan.tables[0] as usize;
             if !stays_portable && is_fusable(system, first, model.shapes[first].fields) {
                 kernels.fusable = Some(B::run::<true>);

@@ -1,10 +1,11 @@
 //! Optional measurement of how long each system takes.
 
 use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::schedule::Schedule;
 use super::stage::Stage;
+use crate::host::Instant;
 
 /// How long one system took in the last frame. See [`Registry::timings`](crate::Registry::timings).
 #[derive(Clone, Copy, Debug, PartialEq)]

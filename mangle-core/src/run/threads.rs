@@ -9,7 +9,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::parts::pool::CursorPool;
 use super::time::Delta;
@@ -20,6 +20,7 @@ use crate::api::parameter::{EventParam, Extra, Owner, Parameter, Reference};
 use crate::api::schema::Schema;
 use crate::events::posts::{PostBuffer, WorkerPosts};
 use crate::handle::AnyHandle;
+use crate::host::Instant;
 use crate::model::identity::Identity;
 use crate::storage::panics::on_drop;
 

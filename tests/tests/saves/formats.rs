@@ -57,7 +57,7 @@ fn floats_with_any_bits_come_back() {
 }
 
 fn on_a_small_stack(run: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(2 << 20).spawn(run).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap();
 }
 
 fn deep(levels: usize) -> Result<Save, FileError> {

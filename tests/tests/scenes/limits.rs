@@ -32,9 +32,9 @@ fn chain(length: usize, link: impl Fn(String) -> String, last: &str) -> Result<S
     })
 }
 
-/// The stack of a thread that Rust has spawned, unless the environment says otherwise.
+/// The main thread's stack on Windows with Microsoft's linker, and a browser's by default.
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
 }
 
 #[test]

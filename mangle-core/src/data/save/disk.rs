@@ -1,7 +1,7 @@
 //! Reads and writes a save as a RON file.
 
 use std::borrow::Cow;
-use std::fs::{File, Metadata};
+use std::fs::Metadata;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -11,8 +11,9 @@ use ron::ser::PrettyConfig;
 use super::encoding::Unchecked;
 use super::source::{GetText, Source};
 use super::{Save, source, stream};
+use crate::file::backend::{self, Reader, replace_with};
 use crate::file::error::FileError;
-use crate::file::{decode_text, replace_with};
+use crate::file::{decode_lossy, decode_text};
 
 /// A file longer than this is streamed, and is read again if an error needs a line and column.
 const CHUNK_BYTES: usize = 64 << 10;
@@ -60,7 +61,7 @@ fn parse_file(path: &Path) -> Result<(Unchecked, GetText), FileError> {
         let text = Arc::new(read_text(path)?);
         return Ok((source::parse(&text)?, Arc::new(move || Some(text.clone()))));
     }
-    let input = File::open(path).map(|file| BufReader::with_capacity(CHUNK_BYTES, file));
+    let input = backend::open(path).map(|file| BufReader::with_capacity(CHUNK_BYTES, file));
     let unchecked = match input.ok().and_then(stream::parse) {
         Some(unchecked) => unchecked,
         None => source::parse(&read_text(path)?)?,
@@ -78,9 +79,9 @@ fn size_and_time(path: &Path) -> Option<(u64, std::time::SystemTime)> {
 
 /// Reads a whole file. A long one is allocated only if its first chunk could start a save.
 fn read_text(path: &Path) -> Result<String, FileError> {
-    let (mut file, mut bytes) = (File::open(path).map_err(FileError::of_io)?, Vec::new());
+    let (mut file, mut bytes) = (backend::open(path).map_err(FileError::of_io)?, Vec::new());
     if read_chunk(&mut file, &mut bytes).map_err(FileError::new)? == CHUNK_BYTES {
-        source::check_start(&encoding_rs::UTF_8.decode(&bytes).0)?;
+        source::check_start(&decode_lossy(&bytes).0)?;
         read_rest(&mut file, &mut bytes).map_err(FileError::new)?;
     }
     // UTF-8 is converted in place, so that a long file isn't in memory twice.
@@ -92,13 +93,12 @@ fn read_text(path: &Path) -> Result<String, FileError> {
     String::from_utf8(bytes).map_err(FileError::new)
 }
 
-fn read_chunk(file: &mut File, bytes: &mut Vec<u8>) -> io::Result<usize> {
+fn read_chunk(file: &mut Reader, bytes: &mut Vec<u8>) -> io::Result<usize> {
     file.take(CHUNK_BYTES as u64).read_to_end(bytes)
 }
 
-fn read_rest(file: &mut File, bytes: &mut Vec<u8>) -> io::Result<()> {
-    let metadata = file.metadata()?;
-    if metadata.is_file() {
+fn read_rest(file: &mut Reader, bytes: &mut Vec<u8>) -> io::Result<()> {
+    if let Some(length) = backend::length(file)? {
         // A sparse file can be far larger than its disk, so look for holes before allocating.
         let mut chunk = Vec::with_capacity(CHUNK_BYTES);
         while read_chunk(file, &mut chunk)? == CHUNK_BYTES {
@@ -108,7 +108,7 @@ fn read_rest(file: &mut File, bytes: &mut Vec<u8>) -> io::Result<()> {
             chunk.clear();
         }
         file.seek(SeekFrom::Start(bytes.len() as u64))?;
-        let length = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+        let length = usize::try_from(length).unwrap_or(usize::MAX);
         (bytes.try_reserve_exact(length.saturating_sub(bytes.len())))
             .map_err(|_| io::Error::other("this file is larger than the memory"))?;
     }

@@ -12,6 +12,7 @@ use super::sections::shorten_path;
 use crate::data::scanner::Scanner;
 use crate::data::scanner::token::Head;
 use crate::file::error::FileError;
+use crate::host::with_deep_stack;
 use crate::value::{Step, ValueError};
 
 /// ron's limit on nesting. ron counts two for each level, so the decoder's `MAX_DEPTH` is reached
@@ -56,7 +57,8 @@ fn format_error(text: &str) -> Option<FormatError> {
     struct Save {
         format: u32,
     }
-    check_format(options().from_str::<Save>(text).ok()?.format).err()
+    let save = with_deep_stack(|| options().from_str::<Save>(text).ok())?;
+    check_format(save.format).err()
 }
 
 /// Returns a file's text, or `None` if the text wasn't kept and the file has changed.

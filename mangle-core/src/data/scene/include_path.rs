@@ -12,7 +12,7 @@ pub(super) fn read_include(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
         found = Path::new(path).components().fold(folder.to_owned(), join_ignoring_case);
     }
     // Opening a pipe could wait for ever.
-    if !found.metadata()?.is_file() {
+    if found.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(io::Error::other("it is not a file"));
     }
     read_up_to(&found, FILE_BYTES)

@@ -3,14 +3,15 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::de::{Cursor, DeError, Resolve};
 use serde::de::Error;
 
+use super::de::{Cursor, DeError, Resolve};
 use super::expand::Expanded;
 use super::merge::Origin;
 use crate::data::catalogue::NamedType;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
+use crate::host::with_deep_stack;
 
 type Row = (AnyHandle, Box<dyn Any>);
 
@@ -27,7 +28,8 @@ impl RowReader<'_> {
         &self,
         objects: impl Iterator<Item = usize>,
     ) -> Result<Vec<Row>, FileError> {
-        objects.map(|index| Ok((self.handles[index], self.read(index, |_, _| ())?))).collect()
+        let read = |index| Ok((self.handles[index], self.read(index, |_, _| ())?));
+        with_deep_stack(|| objects.map(read).collect())
     }
 
     /// Reads one object. `on_handle` gets the position and the target object of each handle in it.
@@ -64,7 +66,7 @@ pub(super) fn read_row<'a>(
     })?;
     let cursor = Cursor::new(text, resolve);
     let mut deserializer = <dyn erased_serde::Deserializer>::erase(cursor.object());
-    match catch_unwind(AssertUnwindSafe(|| read(&mut deserializer))) {
+    with_deep_stack(|| match catch_unwind(AssertUnwindSafe(|| read(&mut deserializer))) {
         Ok(Ok(row)) => cursor.validate(read, vtable.codec, &*row).map(|()| row),
         Ok(Err(error)) => Err(cursor.explain(&error.to_string())),
         Err(panic) => {
@@ -73,5 +75,5 @@ pub(super) fn read_row<'a>(
             let cause = format!("reading a `{name}` panicked: {}", message.unwrap_or("?"));
             Err(cursor.explain(&cause))
         }
-    }
+    })
 }

@@ -1,10 +1,9 @@
 //! Measures how much the process grows during a chain. Only the operating system can tell, since
 //! the registry can't see the heap memory that an event or a row owns.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Other platforms measure nothing. In a browser, `Instant::now` would also panic.
-const IS_SUPPORTED: bool = cfg!(all(target_os = "linux", not(miri)));
+use crate::host::{Instant, memory_in_use};
 
 /// The time between measurements. They are slow, and memory grows by only about 100 MB in this
 /// time.
@@ -23,7 +22,7 @@ impl MemoryWatch {
     /// The growth in bytes since the first measurement, or `None` if no measurement is due.
     pub(super) fn growth(&mut self) -> Option<u64> {
         self.calls = (self.calls + 1) % CALLS_PER_CLOCK_READING;
-        if !IS_SUPPORTED || self.calls != 0 {
+        if self.calls != 0 {
             return None;
         }
         let now = Instant::now();
@@ -31,13 +30,7 @@ impl MemoryWatch {
             return None;
         }
         self.last_measured = Some(now);
-        let resident = resident_bytes()?;
+        let resident = memory_in_use()?;
         Some(resident.saturating_sub(*self.baseline.get_or_insert(resident)))
     }
-}
-
-fn resident_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }

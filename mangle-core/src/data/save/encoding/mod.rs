@@ -88,9 +88,13 @@ impl<'de> Deserialize<'de> for Save {
 }
 
 /// A decoded save whose sections and handles haven't been checked yet.
-#[derive(Deserialize)]
-#[serde(transparent)]
 pub(super) struct Unchecked(Envelope<Decoded>);
+
+impl<'de> Deserialize<'de> for Unchecked {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        crate::host::with_deep_stack(|| Envelope::deserialize(deserializer).map(Self))
+    }
+}
 
 impl Unchecked {
     pub(super) fn check(self) -> Result<Save, ValueError> {

@@ -9,27 +9,10 @@ use super::temporary;
 /// The longest chain of symbolic links that is followed. Linux has the same limit.
 const MAX_LINKS: usize = 40;
 
-/// Writes a file, and any folders that it needs.
-///
-/// After an error or a crash the old file is intact. Permissions are kept, a symbolic link is
-/// followed, and a read-only file is refused. If the process is killed while writing, the next call
-/// for the same folder removes the temporary file.
-///
-/// ```
-/// let folder = tempfile::tempdir()?;
-/// let path = folder.path().join("scores/best.txt");
-/// mangle_core::file::replace(&path, b"9000")?;
-/// assert_eq!(std::fs::read(path)?, b"9000");
-/// # Ok::<(), std::io::Error>(())
-/// ```
-pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
-    replace_with(path.as_ref(), |file| file.write_all(bytes))
-}
-
-/// Like [`replace`], but `write` streams the contents into the new file.
+/// Like [`replace`](crate::file::replace), but `write` streams the contents into the new file.
 pub(crate) fn replace_with(
     path: &Path,
-    write: impl FnOnce(&mut File) -> io::Result<()>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let path = follow_links(std::path::absolute(path)?)?;
     let old = fs::metadata(&path).ok();

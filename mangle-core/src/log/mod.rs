@@ -3,7 +3,8 @@
 //! Messages go to the program's [`log`](https://docs.rs/log) logger. That crate discards what is
 //! logged before a logger is installed, and the engine can't install one early, because a game that
 //! then installed its own would panic. So while there is no logger, [`warn!`] and [`error!`] print
-//! on standard error, unless `RUST_LOG` turns them off.
+//! on standard error, unless `RUST_LOG` turns them off. In a browser they go to the console, and
+//! the page shows each [`error!`] too.
 //!
 //! ```
 //! use mangle_core::log;
@@ -11,11 +12,14 @@
 //! log::warn!("`{}` has no clip `{}`", "fox.glb", "Wakl");
 //! ```
 
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "terminal.rs")]
+mod default_logger;
+
 use std::fmt::Arguments;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use ::log::{Level, debug, info};
-use ::log::{LevelFilter, Log, Metadata, Record, logger, max_level};
+use ::log::{LevelFilter, Metadata, Record, logger, max_level};
 
 #[doc(inline)]
 pub use crate::{__log_error as error, __log_warn as warn};
@@ -28,7 +32,7 @@ pub use crate::{__log_error as error, __log_warn as warn};
 /// mangle_core::log::info!("shown with RUST_LOG=info");
 /// ```
 pub fn install_default_logger() {
-    _ = default_logger().try_init();
+    default_logger::install();
 }
 
 /// Whether a message from the module `target` would be logged or printed.
@@ -43,12 +47,8 @@ pub fn is_enabled(level: Level, target: &str) -> bool {
     let metadata = Metadata::builder().level(level).target(target).build();
     match has_logger() {
         true => level <= max_level() && logger().enabled(&metadata),
-        false => level <= Level::Warn && default_logger().build().enabled(&metadata),
+        false => level <= Level::Warn && default_logger::is_enabled(&metadata),
     }
-}
-
-fn default_logger() -> env_logger::Builder {
-    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("warn"))
 }
 
 /// Whether a logger is installed, which the `log` crate can't be asked. The level is `Off` until
@@ -65,10 +65,12 @@ pub fn __write(level: Level, (module, file, line): (&str, &str, u32), message: A
     let mut record = Record::builder();
     record.level(level).target(module).module_path(Some(module)).file(Some(file)).line(Some(line));
     let record = record.args(message).build();
+    #[cfg(target_family = "wasm")]
+    if level == Level::Error {
+        crate::host::browser::notify(&message.to_string());
+    }
     if !has_logger() {
-        // `is_test` prints with `eprint!`, which tests capture, and which panics on a closed pipe.
-        let fallback = default_logger().is_test(true).build();
-        _ = catch_unwind(AssertUnwindSafe(|| fallback.log(&record)));
+        default_logger::print(&record);
     } else if level <= max_level() {
         logger().log(&record);
     }
