@@ -50,6 +50,12 @@ impl Assets {
         self.source().list()
     }
 
+    /// Fails if the source has a pack whose list of files can't be read, as after a broken
+    /// download. An app calls this when it starts.
+    pub fn check_source(&self) -> Result<(), AssetError> {
+        self.source().check()
+    }
+
     /// Every asset in the store, sorted by path. A path comes once for each of its kinds.
     pub fn known(&self) -> Vec<KnownAsset> {
         let store = self.store();

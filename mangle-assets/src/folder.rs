@@ -78,7 +78,7 @@ fn read_plain_file(file: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn check_size(bytes: u64) -> io::Result<()> {
+pub(crate) fn check_size(bytes: u64) -> io::Result<()> {
     let limit = Source::MAX_FILE_SIZE;
     if bytes > limit {
         return Err(io::Error::other(format!("it has {bytes} bytes, and the limit is {limit}")));

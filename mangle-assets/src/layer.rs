@@ -2,25 +2,28 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::embedded::Embedded;
 use crate::folder;
 use crate::listings::Listings;
+use crate::pack::Pack;
+use crate::path_index::PathIndex;
 
 pub(crate) type Bytes = Cow<'static, [u8]>;
 
 #[derive(Clone)]
 pub(crate) enum Layer {
     Folder(PathBuf),
-    Embedded(Embedded),
+    Embedded(PathIndex<&'static [u8]>),
+    Pack(Arc<Pack>),
 }
 
 impl Layer {
     pub(crate) fn encloses(&self, path: &str) -> bool {
         match self {
             Self::Folder(root) => folder::contains(root, path),
-            Self::Embedded(_) => true,
+            Self::Embedded(_) | Self::Pack(_) => true,
         }
     }
 
@@ -34,6 +37,9 @@ impl Layer {
         match self {
             Self::Embedded(files) => {
                 (self.to_string(), files.find(path).map(|bytes| bytes.map(Cow::Borrowed)))
+            }
+            Self::Pack(pack) => {
+                (self.to_string(), pack.read(path).map(|bytes| bytes.map(Cow::Owned)))
             }
             Self::Folder(root) => match folder::locate(root, path, listings) {
                 Ok(file) => {
@@ -54,6 +60,7 @@ impl fmt::Display for Layer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Folder(root) => root.display().fmt(f),
+            Self::Pack(pack) => pack.path.display().fmt(f),
             Self::Embedded(_) => f.write_str("the embedded files"),
         }
     }

@@ -24,7 +24,6 @@
 //! | `scene` | Handles are written as paths in scenes and saves. Scenes are assets, and a `SceneInstance` keeps one loaded. |
 
 mod assets;
-mod embedded;
 mod error;
 mod event;
 mod files;
@@ -34,14 +33,16 @@ mod kinds;
 mod layer;
 mod listings;
 mod loader;
+mod pack;
 mod path;
+mod path_index;
 mod plugin;
 mod report;
 #[cfg(feature = "scene")]
 mod scene;
 mod source;
 mod store;
-#[cfg_attr(not(feature = "hot-reload"), path = "no_watch.rs")]
+#[cfg_attr(any(not(feature = "hot-reload"), target_family = "wasm"), path = "no_watch.rs")]
 mod watch;
 mod worker;
 
@@ -53,6 +54,7 @@ pub use crate::event::{AssetChange, AssetEvent};
 pub use crate::files::KnownAsset;
 pub use crate::handle::Asset;
 pub use crate::loader::{AssetKind, Loader};
+pub use crate::pack::PackWriter;
 pub use crate::plugin::AssetPlugin;
 #[cfg(feature = "scene")]
 pub use crate::scene::{SceneFailed, SceneInstance, SceneLoaded};

@@ -1,4 +1,4 @@
-//! Stands in for the `watch` module without the `hot-reload` feature.
+//! Stands in for the `watch` module without the `hot-reload` feature, and in a browser.
 
 use std::path::{Path, PathBuf};
 

@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io};
 
-use crate::embedded::Embedded;
 use crate::layer::{Bytes, Layer};
 use crate::listings::Listings;
+use crate::pack::Pack;
 use crate::path::normalise;
+use crate::path_index::PathIndex;
 use crate::{AssetError, AssetErrorKind, folder};
 
-/// Where a store looks for files: folders and embedded files, in order.
+/// Where a store looks for files: folders, packs and embedded files, in order.
 ///
-/// The default is the first folder named `assets` that exists: beside the package's manifest under
-/// `cargo run`, beside the executable, or in the current folder. If none does, it is all of them.
+/// The default is the first folder named `assets`, or else file named `assets.pack`, that exists:
+/// beside the package's manifest under `cargo run`, beside the executable, or in the current
+/// folder. If none does, it is all those folders. In a browser it is the page's `assets.pack`.
 ///
 /// ```
 /// use mangle_assets::{Asset, Assets, Source};
@@ -37,20 +39,49 @@ pub(crate) struct Found {
 }
 
 impl Source {
-    /// The largest file that is read from a folder, in bytes: 1 GiB.
+    /// The largest file that is read from a folder or a pack, in bytes: 1 GiB.
     pub const MAX_FILE_SIZE: u64 = 1 << 30;
 
     /// The files in a folder, which need not exist yet. A relative `path` starts from the folder
     /// that is current now. Asset paths may lead out of it, by `..` or by being absolute, unless
     /// the store is [confined](crate::Assets::set_confined).
+    ///
+    /// A shipped game has packs in place of folders. So if there is no folder `data` but there is a
+    /// `data.pack`, beside the executable or in the current folder, this gives that pack.
     pub fn folder(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        if cfg!(target_family = "wasm") {
+            return Self::pack(pack_path(path));
+        }
+        let packed = |home: PathBuf| Self::existing_pack(&home.join(path));
+        let pack = (!path.is_dir()).then(|| program_folders().find_map(packed));
+        pack.flatten().unwrap_or_else(|| Self::unpacked(path))
+    }
+
+    /// The files in a pack, as `cargo mangle dist` or a [`PackWriter`](crate::PackWriter) writes it.
+    /// A relative `path` starts beside the executable if the pack is there, and otherwise in the
+    /// current folder. A pack that doesn't exist has no files. Each read from a damaged pack fails
+    /// with the cause.
+    pub fn pack(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let found = program_folders().map(|home| home.join(path)).find(|file| file.is_file());
+        Self::of(Layer::Pack(Arc::new(Pack::open(found.unwrap_or_else(|| path.to_owned())))))
+    }
+
+    fn unpacked(path: &Path) -> Self {
         let path = Path::new(".").join(path);
         Self::of(Layer::Folder(std::path::absolute(&path).unwrap_or(path)))
     }
 
+    /// The pack that stands for `folder`, if there is one.
+    fn existing_pack(folder: &Path) -> Option<Self> {
+        let pack = Pack::open(pack_path(folder));
+        pack.exists().then(|| Self::of(Layer::Pack(Arc::new(pack))))
+    }
+
     /// Files that are part of the program, each with its path. [`embed!`](crate::embed) lists them.
     pub fn embedded(files: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self::of(Layer::Embedded(Embedded::new(files.iter().copied())))
+        Self::of(Layer::Embedded(PathIndex::new(files.iter().copied())))
     }
 
     fn of(layer: Layer) -> Self {
@@ -104,7 +135,8 @@ impl Source {
                     file => first_vacancy = first_vacancy.or(Some(file)),
                 },
                 Layer::Embedded(files) if matches!(files.find(&plain), Ok(None)) => {}
-                Layer::Embedded(_) => break,
+                Layer::Pack(pack) if pack.lacks(&plain) => {}
+                Layer::Embedded(_) | Layer::Pack(_) => break,
             }
         }
         first_vacancy
@@ -116,9 +148,20 @@ impl Source {
             match layer {
                 Layer::Folder(root) => paths.extend(folder::list(root)),
                 Layer::Embedded(files) => paths.extend(files.list()),
+                Layer::Pack(pack) => paths.extend(pack.list()),
             }
         }
         paths.into_iter().collect()
+    }
+
+    pub(crate) fn check(&self) -> Result<(), AssetError> {
+        self.layers.iter().try_for_each(|layer| {
+            let Layer::Pack(pack) = layer else { return Ok(()) };
+            let name = pack.path.file_name().unwrap_or_default().to_string_lossy();
+            pack.check().map_err(|cause| {
+                AssetError::new(AssetErrorKind::Unreadable, &name, &layer.to_string(), cause.into())
+            })
+        })
     }
 
     /// Whether there are folders, and the normalised `path` leads out of them all.
@@ -140,26 +183,44 @@ impl Source {
 #[cfg(feature = "include-dir")]
 impl From<&include_dir::Dir<'static>> for Source {
     fn from(folder: &include_dir::Dir<'static>) -> Self {
-        Self::of(Layer::Embedded(Embedded::of_folder(folder)))
+        Self::of(Layer::Embedded(PathIndex::of_folder(folder)))
     }
 }
 
 impl Default for Source {
     fn default() -> Self {
+        if cfg!(target_family = "wasm") {
+            return Self::folder("assets");
+        }
         let manifest = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let executable = env::current_exe().ok().and_then(|file| Some(file.parent()?.to_owned()));
-        let homes = [manifest, executable, env::current_dir().ok()];
         let mut folders = Vec::new();
-        for folder in homes.into_iter().flatten().map(|home| home.join("assets")) {
+        for folder in manifest.into_iter().chain(program_folders()).map(|it| it.join("assets")) {
             if folder.is_dir() {
-                return Self::folder(folder);
+                return Self::unpacked(&folder);
+            } else if let Some(pack) = Self::existing_pack(&folder) {
+                return pack;
             } else if !folders.contains(&folder) {
                 folders.push(folder);
             }
         }
         // So that an error names every place that would have done.
-        folders.into_iter().map(Self::folder).reduce(Self::or).unwrap_or(Self::folder("assets"))
+        let all = folders.iter().map(|folder| Self::unpacked(folder)).reduce(Self::or);
+        all.unwrap_or_else(|| Self::folder("assets"))
     }
+}
+
+/// Where a shipped game's files may be: beside the executable, in a macOS bundle's `Resources`, or
+/// in the current folder.
+fn program_folders() -> impl Iterator<Item = PathBuf> {
+    let executable = env::current_exe().ok().and_then(|file| Some(file.parent()?.to_owned()));
+    let bundled = executable.as_ref().filter(|folder| folder.ends_with("Contents/MacOS"));
+    let resources = bundled.map(|folder| folder.with_file_name("Resources"));
+    [executable, resources, env::current_dir().ok()].into_iter().flatten()
+}
+
+fn pack_path(folder: &Path) -> PathBuf {
+    // Collecting drops a trailing slash.
+    folder.components().collect::<PathBuf>().with_added_extension("pack")
 }
 
 /// A [`Source`] of files built into the program.

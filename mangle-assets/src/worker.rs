@@ -75,7 +75,11 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
+    /// Returns `None` if there are no threads, as in a browser. Loads then block.
     pub(crate) fn start() -> Option<Self> {
+        if cfg!(target_family = "wasm") {
+            return None;
+        }
         let (jobs, queue) = mpsc::channel::<Job>();
         let (results, finished) = mpsc::channel();
         thread::Builder::new()

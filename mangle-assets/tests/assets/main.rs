@@ -5,6 +5,7 @@ mod handles;
 #[cfg(feature = "hot-reload")]
 mod hot_reload;
 mod model;
+mod packs;
 mod plugin;
 #[cfg(feature = "hot-reload")]
 mod scene_edits;
