@@ -39,11 +39,12 @@
 //!
 //! | Feature | Default | Gives | Needs to build |
 //! | --- | --- | --- | --- |
-//! | `window` | yes | a window, through GLFW; without it only headless runs work | cmake and, on Linux, the X11 headers |
+//! | `window` | yes | a window and gamepads on the desktop, where otherwise only headless runs work | cmake and, on Linux, the X11 and udev headers |
+//! | `wayland` | no | on Linux, a Wayland window where there is a compositor | the Wayland and xkbcommon headers |
 //! | `hot-reload` | yes | assets that reload when their files change | |
 //! | `tiled` | yes | maps from `.tmx` files | |
 //! | `3d` | no | meshes, lights, glTF models, terrain and water | |
-//! | `sound` | no | effects and music | on Linux, the ALSA headers |
+//! | `sound` | no | effects and music | |
 //! | `scene` | no | its types in scenes and saves, and scenes as assets | |
 
 #[macro_use]
@@ -91,10 +92,10 @@ pub use crate::d3::prelude::*;
 #[cfg(feature = "3d")]
 pub use crate::d3::{Footprint3d, GeometryError, Heightmap, TerrainError, TerrainHit};
 pub use crate::input::{
-    Gamepad, GamepadAxis, GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId,
-    GamepadMoved, GamepadPressed, GamepadReleased, Gamepads, Key, KeyPressed, KeyReleased,
-    KeyRepeated, Keys, Mouse, MouseButton, MouseMoved, MousePressed, MouseReleased, MouseScrolled,
-    TextTyped,
+    Finger, FingerId, FingerMoved, FingerPressed, FingerReleased, Fingers, Gamepad, GamepadAxis,
+    GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId, GamepadMoved, GamepadPressed,
+    GamepadReleased, Gamepads, Key, KeyPressed, KeyReleased, KeyRepeated, Keys, Mouse, MouseButton,
+    MouseMoved, MousePressed, MouseReleased, MouseScrolled, TextTyped,
 };
 pub use crate::overlay::Overlay;
 #[cfg(feature = "3d")]
@@ -125,15 +126,16 @@ pub mod prelude {
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
-        Circle, CloseRequested, Color, CommandLine, Draw, Filter, Font, Gamepad, GamepadAxis,
-        GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId, GamepadMoved,
-        GamepadPressed, GamepadReleased, Gamepads, Hidden, Hierarchy, Image, Inherit, Key,
-        KeyPressed, KeyReleased, KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded,
-        MapObject, Mouse, MouseButton, MouseMoved, MousePressed, MouseReleased, MouseScrolled,
-        ObjectShape, OnScreen, Overlay, Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner,
-        Scaling, Sprite, SpriteSheet, Text, TextTyped, Tile, TileFrame, Tilemap, Tileset,
-        Transform2d, Window, WindowFocused, WindowMinimized, WindowResized, WindowSignal,
-        draw_each, follow_owner_2d, follow_parents_2d,
+        Circle, CloseRequested, Color, CommandLine, Draw, Filter, FingerId, FingerMoved,
+        FingerPressed, FingerReleased, Fingers, Font, Gamepad, GamepadAxis, GamepadButton,
+        GamepadConnected, GamepadDisconnected, GamepadId, GamepadMoved, GamepadPressed,
+        GamepadReleased, Gamepads, Hidden, Hierarchy, Image, Inherit, Key, KeyPressed, KeyReleased,
+        KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded, MapObject, Mouse, MouseButton,
+        MouseMoved, MousePressed, MouseReleased, MouseScrolled, ObjectShape, OnScreen, Overlay,
+        Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner, Scaling, Sprite, SpriteSheet,
+        Text, TextTyped, Tile, TileFrame, Tilemap, Tileset, Transform2d, Window, WindowFocused,
+        WindowMinimized, WindowResized, WindowSignal, draw_each, follow_owner_2d,
+        follow_parents_2d,
     };
     #[cfg(feature = "sound")]
     pub use crate::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};

@@ -1,6 +1,8 @@
 //! Decides how much game time each frame covers.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use mangle_core::host::Instant;
 
 const FIXED_DELTA: f32 = 1.0 / 60.0;
 

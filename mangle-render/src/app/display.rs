@@ -16,15 +16,24 @@ impl Display {
         Self { renderer: Renderer::default(), platform }
     }
 
-    /// Calls `draw` while the context is current.
+    /// Calls `draw` while the context is current. Returns `None` if `draw` failed only because a
+    /// browser has taken the context away.
     pub(super) fn with_renderer<T>(
         &mut self,
         mut draw: impl FnMut(&mut Renderer, Gl<'_>) -> GpuResult<T>,
-    ) -> Result<T, Error> {
-        let mut result = None;
-        self.platform
-            .with_gl(&mut |gl| draw(&mut self.renderer, gl).map(|it| result = Some(it)))?;
-        Ok(result.expect("`with_gl` calls its closure unless it fails"))
+    ) -> Result<Option<T>, Error> {
+        let Self { renderer, platform } = self;
+        let (is_new, mut result) = (platform.has_new_context(), None);
+        platform.with_gl(&mut |gl| {
+            if is_new {
+                // A new renderer uploads again whatever the frame needs.
+                std::mem::take(renderer).painters.free(gl);
+                // A painter's objects went with the old context, so deleting them is an error.
+                _ = gl.check();
+            }
+            draw(renderer, gl).map(|it| result = Some(it))
+        })?;
+        Ok(result)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Runs a started app one frame at a time.
 
 use std::fmt;
-use std::time::Instant;
 
+use mangle_core::host::Instant;
 use mangle_core::prelude::*;
 
 use super::App;
@@ -33,7 +33,7 @@ use crate::window::{RenderExtras, WindowSignal, update_viewport};
 /// # Ok::<(), mangle_render::Error>(())
 /// ```
 pub struct Runner<'a, R: Schema> {
-    app: App,
+    pub(super) app: App,
     registry: &'a mut Registry<R>,
     display: Display,
     clock: Clock,
@@ -94,9 +94,10 @@ impl<'a, R: Schema> Runner<'a, R> {
         let canvas = canvas_of(self.registry);
         if self.app.is_headless() {
             // With no buffer swap to wait for, frames would pile up in the driver without `finish`.
-            return self.display.with_renderer(|renderer, gl| {
+            self.display.with_renderer(|renderer, gl| {
                 renderer.draw_offscreen(gl, canvas).map(|()| gl.finish())
-            });
+            })?;
+            return Ok(());
         }
         let window = Framebuffer::window(canvas.viewport.framebuffer_size);
         self.display.with_renderer(|renderer, gl| renderer.draw(gl, canvas, window))?;
@@ -138,7 +139,9 @@ impl<'a, R: Schema> Runner<'a, R> {
     ///
     /// The driver failed.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        self.display.with_renderer(|renderer, gl| renderer.capture(gl, canvas_of(self.registry)))
+        let canvas = canvas_of(self.registry);
+        let image = self.display.with_renderer(|renderer, gl| renderer.capture(gl, canvas))?;
+        image.ok_or_else(|| Error::open_gl("the browser has taken the context away"))
     }
 
     /// Runs the shutdown stages, unless they have run, and closes the window.
@@ -156,7 +159,7 @@ impl<'a, R: Schema> Runner<'a, R> {
         if is_new_game {
             self.app.configure(self.registry)?;
             let limit = self.display.with_renderer(|_, gl| Ok(gl.max_texture_side()))?;
-            canvas_of(self.registry).images.atlas.max_side = Some(limit);
+            canvas_of(self.registry).images.atlas.max_side = limit;
             canvas_of(self.registry).renderer.is_configured = true;
         }
         self.display.platform.poll(self.registry, is_new_game)?;

@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+const HEADLESS_HINT: &str =
+    if cfg!(target_family = "wasm") { "" } else { "; run with --headless to play without one" };
+
 /// Why an [`App`](crate::App) could not start or go on.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// No window could be opened: there is no display, the `window` feature is off, or the
-    /// caller is not the main thread.
-    #[error("can't open a window: {cause}; run with --headless to play without one")]
+    /// No window could be opened: there is no display, the `window` feature is off, the
+    /// caller is not the main thread, or a browser was asked to [`start`](crate::App::start).
+    #[error("can't open a window: {cause}{HEADLESS_HINT}")]
     #[non_exhaustive]
     NoWindow {
         /// The reason, in words.
@@ -55,6 +58,19 @@ pub enum Error {
     /// it lets `main` use `?` on file errors too.
     #[error(transparent)]
     File(#[from] mangle_core::FileError),
+
+    /// The game's pack of assets is damaged or can't be read. `?` converts any `AssetError` to this
+    /// variant.
+    #[error(transparent)]
+    Assets(#[from] mangle_assets::AssetError),
+
+    /// A game with no console has none of its files, and has asked for one.
+    #[error("files are missing; if the game is in a zip, extract all of the zip first ({cause})")]
+    #[non_exhaustive]
+    NoFiles {
+        /// The error for the first file.
+        cause: mangle_assets::AssetError,
+    },
 
     /// A headless run ended with a `SceneInstance` whose file had failed and never loaded.
     #[error("a scene never loaded: {cause}")]

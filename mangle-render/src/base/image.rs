@@ -97,11 +97,7 @@ impl Image {
 
     /// Decodes a PNG or a JPEG in its own pixel format, and fails if a side is longer than `limit`.
     pub(crate) fn decode_any(bytes: &[u8], limit: u32) -> Result<DynamicImage, BoxError> {
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        if !reader.format().is_some_and(|format| format.reading_enabled()) {
-            return Err(DecodeError::UnknownFormat.into());
-        }
-        let mut decoder = reader.into_decoder()?;
+        let mut decoder = Self::decoder(bytes)?;
         let (width, height) = decoder.dimensions();
         if width.max(height) > limit {
             return Err(DecodeError::TooLarge { width, height, limit }.into());
@@ -110,6 +106,19 @@ impl Image {
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
         Ok(image)
+    }
+
+    /// Reads the header of a PNG or a JPEG.
+    pub(crate) fn decoder(bytes: &[u8]) -> Result<Box<dyn ImageDecoder + '_>, BoxError> {
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        match reader.format() {
+            #[cfg(target_family = "wasm")]
+            Some(image::ImageFormat::Jpeg) => {
+                Ok(Box::new(super::web_jpeg::JpegDecoder::new(bytes)?))
+            }
+            Some(format) if format.reading_enabled() => Ok(Box::new(reader.into_decoder()?)),
+            _ => Err(DecodeError::UnknownFormat.into()),
+        }
     }
 }
 
@@ -149,5 +158,10 @@ pub enum Filter {
 pub(crate) fn check_parent_exists(path: &Path) -> io::Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let missing = || format!("there is no folder {}", folder.display());
-    if folder.is_dir() { Ok(()) } else { Err(io::Error::new(io::ErrorKind::NotFound, missing())) }
+    // A browser's storage has no folders to miss.
+    if cfg!(target_family = "wasm") || folder.is_dir() {
+        Ok(())
+    } else {
+        Err(io::Error::new(io::ErrorKind::NotFound, missing()))
+    }
 }

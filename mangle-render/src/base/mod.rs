@@ -10,6 +10,8 @@ mod image;
 #[cfg(feature = "scene")]
 pub(crate) mod serialization;
 mod viewport;
+#[cfg(target_family = "wasm")]
+mod web_jpeg;
 
 pub use self::color::{Blend, Color};
 pub use self::error::Error;

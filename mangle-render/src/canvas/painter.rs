@@ -1,6 +1,5 @@
 //! Lets a game draw over the finished frame with its own OpenGL calls.
 
-use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,6 +7,7 @@ use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
 use super::Canvas;
+use crate::gpu::Loader;
 
 pub(crate) type PaintFn = Box<dyn FnMut(UVec2) -> Result<(), BoxError>>;
 pub(crate) type PrepareFn = dyn Fn(&GlFunctions<'_>) -> Result<PaintFn, BoxError> + Send + Sync;
@@ -84,12 +84,21 @@ impl fmt::Debug for GlPainter {
 }
 
 /// The OpenGL functions of the context that a [`GlPainter`] is prepared in, for any bindings to load.
-pub struct GlFunctions<'a>(pub(crate) &'a dyn Fn(&str) -> *const c_void);
+pub struct GlFunctions<'a>(pub(crate) &'a Loader);
 
 impl GlFunctions<'_> {
     /// The address of a function such as `glClear`. It is null if the context has no such function.
-    pub fn address(&self, name: &str) -> *const c_void {
+    ///
+    /// A browser has no such addresses. There, `webgl2()` gives the `WebGl2RenderingContext`.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn address(&self, name: &str) -> *const std::ffi::c_void {
         if name.contains('\0') { std::ptr::null() } else { self.0(name) }
+    }
+
+    /// The page's context.
+    #[cfg(target_family = "wasm")]
+    pub fn webgl2(&self) -> web_sys::WebGl2RenderingContext {
+        self.0.clone()
     }
 }
 

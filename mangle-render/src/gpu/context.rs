@@ -1,14 +1,17 @@
 //! An OpenGL context's functions and limits, and the proof that the context is current.
 
-use std::ffi::c_void;
-
 use glow::HasContext;
 use mangle_core::prelude::IVec2;
 
 use super::{GpuError, GpuResult};
 
-/// Returns the address of an OpenGL function, or null if there is none of that name.
-type Loader = dyn Fn(&str) -> *const c_void;
+/// What a game's own bindings need: a function that returns the address of an OpenGL function, or
+/// null if there is none of that name.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) type Loader = dyn Fn(&str) -> *const std::ffi::c_void;
+/// What a game's own bindings need.
+#[cfg(target_family = "wasm")]
+pub(crate) type Loader = web_sys::WebGl2RenderingContext;
 
 /// The functions of an OpenGL context. The platform owns the context itself.
 pub(crate) struct Context {
@@ -16,12 +19,13 @@ pub(crate) struct Context {
     loader: Box<Loader>,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl Context {
     /// # Safety
     ///
     /// A new context of at least OpenGL 3.3 or OpenGL ES 3 is current, and `loader` finds that
     /// context's functions whenever it is current.
-    pub(crate) unsafe fn new(loader: impl Fn(&str) -> *const c_void + 'static) -> Self {
+    pub(crate) unsafe fn new(loader: impl Fn(&str) -> *const std::ffi::c_void + 'static) -> Self {
         // SAFETY: the caller promises that a context is current, and that `loader` is its loader.
         let functions = unsafe { glow::Context::from_loader_function(&loader) };
         Self { functions, loader: Box::new(loader) }
@@ -35,11 +39,23 @@ impl Context {
     }
 }
 
+#[cfg(target_family = "wasm")]
+impl Context {
+    /// The context must not be lost.
+    pub(crate) fn new(webgl: Loader) -> Self {
+        Self { functions: glow::Context::from_webgl2_context(webgl.clone()), loader: webgl.into() }
+    }
+
+    /// In WebGL each call names its context, so every context counts as current.
+    pub(crate) fn current(&self) -> Gl<'_> {
+        Gl { raw: &self.functions, loader: &self.loader }
+    }
+}
+
 /// A context that is current. A GPU object must be used only with the context that created it.
 #[derive(Clone, Copy)]
 pub(crate) struct Gl<'a> {
     pub(super) raw: &'a glow::Context,
-    /// For a game's own OpenGL bindings.
     pub(crate) loader: &'a Loader,
 }
 
@@ -84,8 +100,10 @@ impl Gl<'_> {
         !self.is_es() || self.supports_any(extensions)
     }
 
+    /// WebGL's names lack the `GL_`. glow enables these extensions when it creates the context.
     pub(super) fn supports_any(self, extensions: [&str; 2]) -> bool {
-        extensions.into_iter().any(|name| self.raw.supported_extensions().contains(name))
+        let prefix = if cfg!(target_family = "wasm") { "GL_".len() } else { 0 };
+        extensions.into_iter().any(|name| self.raw.supported_extensions().contains(&name[prefix..]))
     }
 
     pub(super) fn is_es(self) -> bool {

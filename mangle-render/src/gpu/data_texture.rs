@@ -10,7 +10,9 @@ use crate::base::Filter;
 
 /// An element is either one `u32`, or a whole number of texels of four `u32`s.
 pub(crate) struct DataTexture<T> {
-    texture: Option<Texture>,
+    /// Each write takes the next texture, because overwriting one that queued draws still read
+    /// would wait for those draws. Drivers queue up to two frames.
+    ring: [Option<Texture>; 3],
     unit: TextureUnit,
     /// In texels.
     width: usize,
@@ -22,7 +24,7 @@ impl<T: Pod> DataTexture<T> {
 
     pub(crate) fn new(unit: TextureUnit, width: usize) -> Self {
         const { assert!(size_of::<T>().is_multiple_of(Self::FORMAT.texel_size)) };
-        Self { texture: None, unit, width, element: PhantomData }
+        Self { ring: [None, None, None], unit, width, element: PhantomData }
     }
 
     /// Replaces the contents, growing if need be, and binds the texture to its unit.
@@ -31,10 +33,11 @@ impl<T: Pod> DataTexture<T> {
         let (texel_size, unit) = (Self::FORMAT.texel_size, self.unit);
         let row_size = self.width * texel_size;
         let needed_rows = bytes.len().div_ceil(row_size);
-        if let Some(too_small) = self.texture.take_if(|old| (old.size.y as usize) < needed_rows) {
+        self.ring.rotate_left(1);
+        if let Some(too_small) = self.ring[0].take_if(|old| (old.size.y as usize) < needed_rows) {
             too_small.delete(gl);
         }
-        let texture = get_or_create(&mut self.texture, || {
+        let texture = get_or_create(&mut self.ring[0], || {
             let limit = gl.max_texture_side() as usize;
             if needed_rows > limit {
                 let capacity = limit * row_size / size_of::<T>();

@@ -18,11 +18,13 @@ mod state;
 mod texture;
 mod timer;
 mod uniform_buffer;
+#[cfg(test)]
+pub(crate) mod validator;
 mod vertex_array;
 
 use std::collections::hash_map::Entry;
 
-pub(crate) use self::context::{Context, Gl};
+pub(crate) use self::context::{Context, Gl, Loader};
 pub(crate) use self::data_texture::DataTexture;
 pub(crate) use self::error::{GpuError, GpuResult};
 pub(crate) use self::program::Program;

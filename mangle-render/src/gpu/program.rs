@@ -25,11 +25,7 @@ impl Program {
         defines: impl IntoIterator<Item = (&'static str, usize)>,
         buffers: &[&UniformBuffer],
     ) -> GpuResult<Self> {
-        let mut header = format!("#version {}\n", if gl.is_es() { "300 es" } else { "330 core" });
-        header += "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n";
-        for (name, value) in defines {
-            let _ = writeln!(header, "#define {name} {value}");
-        }
+        let header = header(gl.is_es(), defines);
         let name = link(gl, &header, sources)?;
         connect_blocks(gl, name, buffers)?;
         // SAFETY: glow sizes the buffer that each uniform's name is written to.
@@ -59,6 +55,24 @@ impl Program {
             value.upload(gl, location);
         }
     }
+}
+
+/// The lines before a shader's source. Only OpenGL ES gets precisions: GLSL 3.30 allows none on a
+/// sampler, so no source may name one.
+pub(super) fn header(
+    is_es: bool,
+    defines: impl IntoIterator<Item = (&'static str, usize)>,
+) -> String {
+    let mut header = format!("#version {}\n", if is_es { "300 es" } else { "330 core" });
+    let types =
+        ["float", "int", "sampler2D", "usampler2D", "sampler2DArray", "sampler2DArrayShadow"];
+    for name in types.into_iter().filter(|_| is_es) {
+        let _ = writeln!(header, "precision highp {name};");
+    }
+    for (name, value) in defines {
+        let _ = writeln!(header, "#define {name} {value}");
+    }
+    header
 }
 
 fn link(gl: Gl<'_>, header: &str, sources: [&str; 2]) -> GpuResult<glow::Program> {

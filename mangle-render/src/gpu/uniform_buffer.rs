@@ -32,6 +32,8 @@ impl UniformBuffer {
         // SAFETY: glow passes the bytes with their length.
         unsafe {
             gl.raw.bind_buffer(UNIFORM_BUFFER, Some(self.buffer));
+            // New storage, because writing to the old would wait for the queued draws that read it.
+            gl.raw.buffer_data_size(UNIFORM_BUFFER, Self::SIZE, STREAM_DRAW);
             gl.raw.buffer_sub_data_u8_slice(UNIFORM_BUFFER, 0, bytemuck::bytes_of(value));
         }
     }

@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use super::{GamepadAxis, GamepadButton, GamepadId, Key, MouseButton};
+use super::{Finger, GamepadAxis, GamepadButton, GamepadId, Key, MouseButton};
 
 macro_rules! events {
     ($($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* })*) => {$(
@@ -65,6 +65,23 @@ events! {
     MouseScrolled {
         /// How far the wheel turned, as for [`Mouse::wheel`](crate::Mouse::wheel).
         wheel: Vec2,
+    }
+    /// The event for a finger touching the screen.
+    FingerPressed {
+        /// The finger at that moment.
+        finger: Finger,
+    }
+    /// The event for a finger moving.
+    FingerMoved {
+        /// The finger at its new position.
+        finger: Finger,
+        /// How far the finger moved, in screen units.
+        motion: Vec2,
+    }
+    /// The event for a finger leaving the screen.
+    FingerReleased {
+        /// The finger at its last position.
+        finger: Finger,
     }
     /// The event for a gamepad being plugged in, or found at the start.
     GamepadConnected {

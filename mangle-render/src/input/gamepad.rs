@@ -85,6 +85,18 @@ pub enum GamepadAxis {
     RightTrigger,
 }
 
+/// A request to run a gamepad's motors. The strengths are from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(
+    not(any(feature = "window", target_family = "wasm")),
+    expect(dead_code, reason = "a headless app has no motors")
+)]
+pub(crate) struct Rumble {
+    pub(crate) strong: f32,
+    pub(crate) weak: f32,
+    pub(crate) milliseconds: u32,
+}
+
 /// One of the [`Gamepads`](crate::Gamepads).
 #[derive(Debug)]
 pub struct Gamepad {
@@ -95,6 +107,8 @@ pub struct Gamepad {
     raw: [f32; 6],
     /// The values after the dead zone, indexed by `GamepadAxis`.
     axes: [f32; 6],
+    /// The latest request, until the platform takes it.
+    pub(super) rumble: Option<Rumble>,
 }
 
 impl Gamepad {
@@ -127,7 +141,7 @@ impl Gamepad {
     }
 
     pub(super) fn new(id: GamepadId, name: String) -> Self {
-        Self { id, name, buttons: Buttons::default(), raw: [0.0; 6], axes: [0.0; 6] }
+        Self { id, name, buttons: Buttons::default(), raw: [0.0; 6], axes: [0.0; 6], rumble: None }
     }
 
     pub(super) fn set(&mut self, button: GamepadButton, held: bool, cx: &mut Context<InputPlugin>) {

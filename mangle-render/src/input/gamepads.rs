@@ -2,6 +2,7 @@
 
 use mangle_core::prelude::*;
 
+use super::gamepad::Rumble;
 use super::phase::Phase;
 use super::{
     Gamepad, GamepadAxis, GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId,
@@ -76,6 +77,34 @@ impl Gamepads {
     /// Sets the dead zone from the next frame on, clamped to `0.0..=0.95`.
     pub fn set_dead_zone(&mut self, fraction: f32) {
         self.dead_zone = if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 0.95) };
+    }
+
+    /// Runs a gamepad's two motors for up to five seconds, in place of any earlier rumble. `strong`
+    /// is the low-pitched motor and `weak` the high-pitched one, each from 0 to 1. Zeros stop the
+    /// rumble. A gamepad that can't rumble ignores the call, and so does macOS.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_render::prelude::*;
+    /// #[system]
+    /// fn recoil(#[event] pressed: &GamepadPressed, #[extra] gamepads: &mut Gamepads) {
+    ///     gamepads.rumble(pressed.gamepad, 0.8, 0.3, 0.15);
+    /// }
+    /// ```
+    pub fn rumble(&mut self, id: GamepadId, strong: f32, weak: f32, seconds: f32) {
+        // Browsers refuse a longer effect.
+        const MAX_SECONDS: f32 = 5.0;
+        let limit = |number: f32, max| if number > 0.0 { number.min(max) } else { 0.0 };
+        let milliseconds = (limit(seconds, MAX_SECONDS) * 1000.0).round() as u32;
+        if let Some(gamepad) = self.connected.iter_mut().find(|gamepad| gamepad.id() == id) {
+            let (strong, weak) = (limit(strong, 1.0), limit(weak, 1.0));
+            gamepad.rumble = Some(Rumble { strong, weak, milliseconds });
+        }
+    }
+
+    #[cfg(any(feature = "window", target_family = "wasm"))]
+    pub(crate) fn take_rumble(&mut self, id: GamepadId) -> Option<Rumble> {
+        self.connected.iter_mut().find(|gamepad| gamepad.id() == id)?.rumble.take()
     }
 
     /// Connects a gamepad, for tests and replays. Takes effect in the next frame.

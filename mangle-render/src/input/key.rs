@@ -1,6 +1,6 @@
 //! The names of keys.
 
-/// Lists each key once, for the enum and for its translation from GLFW.
+/// Lists each key once, for the enum and for its translation from GLFW and from the browser.
 macro_rules! keys {
     ($($name:ident $(= $glfw:ident)?),* $(,)?) => {
         /// A key, named by its position on a US keyboard: [`Key::W`] is above [`Key::S`] in every
@@ -12,7 +12,16 @@ macro_rules! keys {
             $(#[doc = concat!("The ", stringify!($name), " key.")] $name,)*
         }
 
-        #[cfg(feature = "window")]
+        #[cfg(target_family = "wasm")]
+        impl Key {
+            /// Finds a key by the name of its variant.
+            pub(crate) fn from_name(name: &str) -> Option<Self> {
+                const ALL: &[(&str, Key)] = &[$((stringify!($name), Key::$name)),*];
+                ALL.iter().find(|(known, _)| *known == name).map(|&(_, key)| key)
+            }
+        }
+
+        #[cfg(all(feature = "window", not(target_family = "wasm")))]
         impl Key {
             pub(crate) fn from_glfw(key: glfw::Key) -> Option<Self> {
                 match key {

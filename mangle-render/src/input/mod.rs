@@ -1,7 +1,8 @@
-//! The keyboard, the mouse and gamepads, as state and as events.
+//! The keyboard, the mouse, fingers and gamepads, as state and as events.
 
 mod buttons;
 mod events;
+mod fingers;
 mod gamepad;
 mod gamepads;
 mod key;
@@ -12,6 +13,9 @@ mod phase;
 use mangle_core::prelude::*;
 
 pub use self::events::*;
+pub use self::fingers::{Finger, FingerId, Fingers};
+#[cfg(any(feature = "window", target_family = "wasm"))]
+pub(crate) use self::gamepad::Rumble;
 pub use self::gamepad::{Gamepad, GamepadAxis, GamepadButton, GamepadId};
 pub use self::gamepads::Gamepads;
 pub use self::key::Key;
@@ -32,6 +36,7 @@ pub(crate) struct InputPlugin;
 pub(crate) struct Devices {
     pub(crate) keys: Keys,
     pub(crate) mouse: Mouse,
+    pub(crate) fingers: Fingers,
     pub(crate) gamepads: Gamepads,
 }
 
@@ -39,6 +44,7 @@ impl Devices {
     pub(crate) fn release_all(&mut self) {
         self.keys.release_all();
         self.mouse.release_all();
+        self.fingers.release_all();
         self.gamepads.release_all();
     }
 
@@ -57,7 +63,8 @@ impl Devices {
     ) {
         self.enter_phase(Phase::FrameStart);
         self.keys.deliver(cx);
-        self.mouse.deliver(to_world, cx);
+        self.mouse.deliver(&to_world, cx);
+        self.fingers.deliver(&to_world, cx);
         self.gamepads.deliver(cx);
     }
 

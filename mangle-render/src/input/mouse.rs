@@ -26,6 +26,7 @@ pub enum MouseButton {
 #[derive(Clone, Copy, Debug)]
 enum RawInput {
     MoveTo(Vec2),
+    MoveBy(Vec2),
     Leave,
     Press(MouseButton),
     Release(MouseButton),
@@ -88,6 +89,9 @@ impl Mouse {
     }
 
     /// How far the cursor has moved, in screen units. Entering the window doesn't count as motion.
+    ///
+    /// While the cursor is [captured](crate::Window::set_cursor_captured), this is the mouse's own
+    /// motion, with y upwards: about one unit for each pixel, whatever the window's size.
     pub fn motion(&self) -> Vec2 {
         *self.motion.get()
     }
@@ -102,6 +106,12 @@ impl Mouse {
     /// cursor doesn't move, and a position that isn't finite is ignored.
     pub fn move_to(&mut self, position: Vec2) {
         self.queue.extend(position.is_finite().then_some(RawInput::MoveTo(position)));
+    }
+
+    /// Adds to the next frame's [`motion`](Self::motion) and leaves the cursor in place, as a
+    /// captured mouse does. An amount that isn't finite is ignored.
+    pub fn move_by(&mut self, motion: Vec2) {
+        self.queue.extend(motion.is_finite().then_some(RawInput::MoveBy(motion)));
     }
 
     /// Marks the cursor as outside the window in the next frame.
@@ -154,6 +164,10 @@ impl Mouse {
                     (self.position, self.in_window) = (to, true);
                     self.motion.record(|sum| *sum += motion);
                     cx.post(MouseMoved { position: to, motion });
+                }
+                RawInput::MoveBy(motion) => {
+                    self.motion.record(|sum| *sum += motion);
+                    cx.post(MouseMoved { position, motion });
                 }
                 RawInput::Leave => self.in_window = false,
                 RawInput::Press(button) if buttons.set(button, true) => {

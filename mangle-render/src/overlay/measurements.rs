@@ -2,8 +2,9 @@
 //! milliseconds.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use mangle_core::host::Instant;
 use mangle_core::prelude::*;
 use mangle_core::tools::without_paths;
 use mangle_core::{Shape, Stage, Timing};

@@ -58,7 +58,8 @@ impl Renderer {
         canvas.renderer.stats.gpu_time = self.timer.latest.filter(|_| canvas.renderer.times_gpu);
         self.painters.paint(gl, canvas, output)?;
         gl.flush();
-        gl.check()
+        // In a browser, asking for errors waits for the GPU's process. Its console shows them.
+        if cfg!(target_family = "wasm") { Ok(()) } else { gl.check() }
     }
 }
 

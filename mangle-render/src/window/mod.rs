@@ -5,6 +5,8 @@ mod game_area;
 mod signal;
 mod ui_support;
 
+use std::sync::Arc;
+
 use mangle_core::prelude::*;
 
 pub(crate) use self::events::WindowPlugin;
@@ -15,6 +17,7 @@ pub(crate) use self::ui_support::Clipboard;
 use self::ui_support::Filters;
 pub use self::ui_support::{CursorShape, SignalFilter};
 use crate::base::{Image, Rect, Viewport};
+use crate::input::FingerId;
 
 /// How the [screen](crate::Canvas::screen) responds when the window is resized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,13 +40,22 @@ pub(crate) struct Settings {
     pub(crate) vsync: bool,
     pub(crate) fullscreen: bool,
     pub(crate) cursor_visible: bool,
+    pub(crate) cursor_captured: bool,
     pub(crate) cursor_shape: CursorShape,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (title, scaling, cursor_shape) = Default::default();
-        Self { title, scaling, vsync: true, fullscreen: false, cursor_visible: true, cursor_shape }
+        let (title, scaling, fullscreen, cursor_captured, cursor_shape) = Default::default();
+        Self {
+            title,
+            scaling,
+            vsync: true,
+            fullscreen,
+            cursor_visible: true,
+            cursor_captured,
+            cursor_shape,
+        }
     }
 }
 
@@ -74,6 +86,8 @@ pub struct Window {
     pub(crate) settings: Settings,
     /// A requested size in points, until the platform applies it.
     pub(crate) wanted_size: Option<UVec2>,
+    /// An icon, until the platform applies it.
+    pub(crate) wanted_icon: Option<Arc<Image>>,
     /// Whether the input comes from a real window, rather than from a headless run.
     pub(crate) is_real: bool,
     game_area: Option<Rect>,
@@ -85,6 +99,9 @@ pub struct Window {
     has_lost_focus: bool,
     /// The cursor's position, in `Sizes::units`.
     cursor: Option<Vec2>,
+    /// The fingers that are down, and which of them acts as the mouse.
+    fingers: Vec<FingerId>,
+    mouse_finger: Option<FingerId>,
     close_requested: bool,
     /// The `(size, is_focused, is_minimized)` of the last frame. `None` until the first frame,
     /// which therefore posts no change events.
@@ -192,6 +209,21 @@ impl Window {
         self.settings.cursor_visible = visible;
     }
 
+    /// Whether capturing the cursor is requested.
+    pub fn is_cursor_captured(&self) -> bool {
+        self.settings.cursor_captured
+    }
+
+    /// Captures the cursor, as for a first-person camera, or lets it go. A captured cursor is hidden
+    /// and stays in place, and [`Mouse::motion`](crate::Mouse::motion) is raw and has no bounds.
+    ///
+    /// The cursor is free while the window lacks the focus. A browser captures it only just after a
+    /// key press or a click, and otherwise at the next click. It frees the cursor at Escape, until
+    /// the next click. The game gets that click too.
+    pub fn set_cursor_captured(&mut self, captured: bool) {
+        self.settings.cursor_captured = captured;
+    }
+
     /// Cancels this frame's [`CloseRequested`](crate::CloseRequested), for example to ask about
     /// saving.
     pub fn keep_open(&mut self) {
@@ -202,8 +234,8 @@ impl Window {
     /// and the clipboard are kept, because `App` has no settings for them.
     pub(crate) fn open(&mut self, settings: Settings, screen: UVec2, size: UVec2) {
         let Self { settings: old, game_area, filters, clipboard, .. } = std::mem::take(self);
-        let Settings { cursor_visible, cursor_shape, .. } = old;
-        self.settings = Settings { cursor_visible, cursor_shape, ..settings };
+        let Settings { cursor_visible, cursor_captured, cursor_shape, .. } = old;
+        self.settings = Settings { cursor_visible, cursor_captured, cursor_shape, ..settings };
         (self.sizes.fitted_screen, self.game_area) = (screen, game_area);
         (self.filters, self.clipboard) = (filters, clipboard);
         self.resize(size, size, 1.0);
@@ -222,6 +254,10 @@ impl Window {
     /// The size in the units of [`WindowSignal::CursorMoved`](crate::WindowSignal::CursorMoved).
     pub fn size_in_units(&self) -> UVec2 {
         self.sizes.units
+    }
+
+    fn units_to_pixels(&self, point: Vec2) -> Vec2 {
+        point * self.sizes.pixels.as_vec2() / self.sizes.units.as_vec2()
     }
 
     /// Converts a size in points to `(units, pixels)`.

@@ -4,9 +4,9 @@ use mangle_core::prelude::*;
 
 use super::Window;
 use crate::base::Viewport;
-use crate::input::{Devices, Key, MouseButton};
+use crate::input::{Devices, FingerId, Key, MouseButton};
 
-/// A raw event from the window, the keyboard or the mouse. A test sends one with
+/// A raw event from the window, the keyboard, the mouse or a finger. A test sends one with
 /// [`Runner::simulate`](crate::Runner::simulate), and a UI library receives them through
 /// [`Window::add_signal_filter`].
 ///
@@ -44,6 +44,8 @@ pub enum WindowSignal {
     Focused(bool),
     /// The cursor moved to this position, counted from the window's top left.
     CursorMoved(Vec2),
+    /// The mouse moved by this much while the cursor was captured, with y growing downwards.
+    RawMotion(Vec2),
     /// The cursor left the window.
     CursorLeft,
     /// The player asked to close the window.
@@ -67,6 +69,10 @@ pub enum WindowSignal {
     MouseReleased(MouseButton),
     /// The wheel turned, as [`Mouse::wheel`](crate::Mouse::wheel) counts it.
     MouseScrolled(Vec2),
+    /// A finger touched the screen or moved, to a position like that of `CursorMoved`.
+    FingerMoved(FingerId, Vec2),
+    /// A finger left the screen.
+    FingerReleased(FingerId),
 }
 
 /// The modifiers that the system applies to keys and clicks, whichever keys they are mapped to.
@@ -100,6 +106,7 @@ impl Modifiers {
 
 impl WindowSignal {
     pub(crate) fn apply(self, game: &mut dyn RenderExtras) {
+        self.imitate_mouse(game);
         let window = game.window();
         let is_unfilterable =
             matches!(self, Self::Resized { .. } | Self::Minimized(_) | Self::Focused(_));
@@ -115,6 +122,7 @@ impl WindowSignal {
             Self::Focused(focused) => {
                 window.has_lost_focus = !focused;
                 if !focused {
+                    (window.fingers, window.mouse_finger) = (Vec::new(), None);
                     game.devices().release_all();
                 }
             }
@@ -122,6 +130,7 @@ impl WindowSignal {
                 window.cursor = Some(point);
                 place_cursor(game);
             }
+            Self::RawMotion(motion) => game.devices().mouse.move_by(vec2(motion.x, -motion.y)),
             Self::CursorLeft => {
                 window.cursor = None;
                 game.devices().mouse.leave();
@@ -135,7 +144,37 @@ impl WindowSignal {
             Self::MousePressed(button) => game.devices().mouse.press(button),
             Self::MouseReleased(button) => game.devices().mouse.release(button),
             Self::MouseScrolled(wheel) => game.devices().mouse.scroll(wheel),
+            Self::FingerMoved(id, point) => {
+                let pixel = window.units_to_pixels(point);
+                let position = game.viewport().pixel_to_screen(pixel);
+                game.devices().fingers.move_to(id, position);
+            }
+            Self::FingerReleased(id) => game.devices().fingers.release(id),
         }
+    }
+
+    /// Sends the mouse's signals for a finger that came down alone, so that a game or a UI that was
+    /// made for a mouse works on a touch screen.
+    fn imitate_mouse(self, game: &mut dyn RenderExtras) {
+        let Window { fingers, mouse_finger, .. } = game.window();
+        let signals: &[_] = match self {
+            Self::FingerMoved(id, point) if fingers.is_empty() => {
+                *mouse_finger = Some(*fingers.push_mut(id));
+                // Leaving first keeps the jump from the last touch from counting as motion.
+                &[Self::CursorLeft, Self::CursorMoved(point), Self::MousePressed(MouseButton::Left)]
+            }
+            Self::FingerMoved(id, point) if *mouse_finger == Some(id) => {
+                &[Self::CursorMoved(point)]
+            }
+            Self::FingerMoved(id, _) if !fingers.contains(&id) => return fingers.push(id),
+            Self::FingerReleased(id) => {
+                fingers.retain(|&finger| finger != id);
+                let Some(_) = mouse_finger.take_if(|finger| *finger == id) else { return };
+                &[Self::MouseReleased(MouseButton::Left)]
+            }
+            _ => return,
+        };
+        signals.iter().for_each(|signal| signal.apply(game));
     }
 }
 
@@ -153,7 +192,7 @@ pub(crate) fn update_viewport(game: &mut dyn RenderExtras) {
 fn place_cursor(game: &mut dyn RenderExtras) {
     let window = game.window();
     let Some(cursor) = window.cursor else { return };
-    let pixel = cursor * window.pixels().as_vec2() / window.size_in_units().as_vec2();
+    let pixel = window.units_to_pixels(cursor);
     let viewport = *game.viewport();
     let mouse = &mut game.devices().mouse;
     mouse.move_to(viewport.pixel_to_screen(pixel));

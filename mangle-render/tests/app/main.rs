@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod drivers;
+mod fingers;
 mod gamepads;
 mod heard;
 mod interface;

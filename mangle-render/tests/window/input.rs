@@ -49,6 +49,33 @@ pub(crate) fn the_mouse_clicks_scrolls_drags_and_hides() {
     desk.hear("-Left");
 }
 
+pub(crate) fn a_captured_mouse_moves_without_bounds_and_is_let_go() {
+    let mut registry = range();
+    let mut desk = Desk::open(app(), &mut registry);
+    desk.aim();
+    let position = desk.get::<Mouse>().position();
+    desk.get::<Window>().set_cursor_captured(true);
+    desk.until("the cursor hides", |_| find(0xffffff).is_none());
+
+    // In all, this is much wider than the X screen.
+    let mut travel = Vec2::ZERO;
+    for step in 1..=30 {
+        xdotool("mousemove_relative 100 10");
+        desk.until("the motion arrives", |desk| {
+            travel += desk.get::<Mouse>().motion();
+            travel.x >= 100.0 * step as f32
+        });
+    }
+    assert_eq!((travel, desk.get::<Mouse>().position()), (vec2(3000.0, -300.0), position));
+
+    desk.get::<Window>().set_cursor_captured(false);
+    desk.until("the cursor shows", |desk| {
+        assert_eq!(desk.get::<Mouse>().motion(), Vec2::ZERO);
+        find(0xffffff).is_some()
+    });
+    desk.aim();
+}
+
 pub(crate) fn a_filter_hears_labels_and_modifiers() {
     use WindowSignal::{KeyLabeled, KeyPressed, KeyReleased, ModifiersChanged};
     let mut registry = range();

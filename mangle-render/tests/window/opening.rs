@@ -19,6 +19,16 @@ pub(crate) fn the_title_can_be_anything() {
     desk.until("the title changes", |_| xdotool(&ask) == "Höhle 語");
 }
 
+pub(crate) fn the_icon_is_an_asset() {
+    let mut registry = range();
+    let icon = Image::from_fn(2, 1, |x, _| [[0x11, 0x22, 0x33, 0xff], [0; 4]][x as usize]);
+    let icon = registry.extra_of::<Assets>().unwrap().insert("icon", icon);
+    let desk = Desk::open(app().icon(icon), &mut registry);
+    let ask = ["-id", &desk.id, "-notype", "32x", " $0+", "_NET_WM_ICON"];
+    let property = crate::xvfb::run(std::process::Command::new("xprop").args(ask));
+    assert_eq!(property, "_NET_WM_ICON 0x2, 0x1, 0xff112233, 0x0");
+}
+
 pub(crate) fn a_stall_is_one_short_frame() {
     #[derive(Mangle, Default)]
     struct Log {

@@ -64,6 +64,23 @@ pub(crate) fn fullscreen_comes_and_goes() {
     desk.until("the window is back in its place", |_| find(BLUE) == before);
 }
 
+/// As at a click on another monitor.
+pub(crate) fn fullscreen_stays_when_the_focus_goes() {
+    let mut registry = range();
+    let mut desk = Desk::open(app().fullscreen(true), &mut registry);
+    desk.expect_sizes(MONITOR, MONITOR);
+    // The window manager has a window of its own, out of sight.
+    let other = xvfb::run(Command::new("xprop").args(["-root", "_NET_SUPPORTING_WM_CHECK"]));
+    xdotool(&format!("windowfocus {}", other.rsplit(' ').next().unwrap()));
+    let mut events = desk.hear("focused false");
+    // The window manager answers this after any request to minimise.
+    desk.get::<Window>().set_fullscreen(false);
+    desk.until("the window is small", |desk| desk.get::<Window>().pixels() == SIZE);
+    desk.expect_sizes(SIZE, SIZE);
+    events.extend(heard(desk.runner.registry_mut()));
+    assert!(!events.contains(&"minimized true".into()), "{events:?}");
+}
+
 pub(crate) fn it_can_start_in_fullscreen() {
     let mut registry = range();
     let mut desk = Desk::open(app().fullscreen(true).vsync(false), &mut registry);

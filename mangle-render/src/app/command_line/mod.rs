@@ -2,18 +2,17 @@
 
 use std::ffi::OsString;
 use std::fmt::{Display, Write as _};
-use std::hash::{BuildHasher, RandomState};
-use std::io::Write as _;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::process;
 use std::str::FromStr;
 
 use lexopt::{Arg, ValueExt};
+use mangle_core::host::random_seed;
 use mangle_core::prelude::UVec2;
 
 use super::options::Options;
 use crate::base::Image;
+use crate::platform;
 
 /// Reads [`Options`] from `--fullscreen`, `--size WxH`, `--headless`, `--frames N`,
 /// `--screenshot FILE.png`, `--overlay` and `--seed N`, and answers `--help`.
@@ -111,29 +110,26 @@ impl<'a> CommandLine<'a> {
     }
 
     /// Adds `--console`, for a game whose schema lists the `ConsolePlugin` of `mangle-script`. It
-    /// sets [`Options::console`].
+    /// sets [`Options::console`]. A browser has no standard input, and so no such flag.
     pub fn console(self) -> Self {
-        Self { has_console: true, ..self }
+        Self { has_console: !cfg!(target_family = "wasm"), ..self }
     }
 
-    /// Reads the program's arguments.
+    /// Reads the program's arguments. In a browser these are the parts of the page's query that
+    /// start with `--`, as in `index.html?--seed=7&--overlay`.
     ///
     /// This ends the process after `--help` (status 0), and after printing what is wrong with a
     /// bad argument (status 2).
     pub fn parse(mut self) -> Options {
-        let mut parser = lexopt::Parser::from_env();
+        let mut parser = lexopt::Parser::from_iter(platform::arguments());
         match self.read(&mut parser) {
             Ok(Some(options)) => options,
             Ok(None) => {
                 let program = parser.bin_name().and_then(|path| Path::new(path).file_name());
-                let help = self.help(&program.unwrap_or_default().to_string_lossy());
-                // A closed pipe, as with `| head`, is not an error.
-                let _ = std::io::stdout().write_all(help.as_bytes());
-                process::exit(0);
+                platform::exit(0, &self.help(&program.unwrap_or_default().to_string_lossy()))
             }
             Err(error) => {
-                eprintln!("error: {error}\nRun with --help to list the flags.");
-                process::exit(2);
+                platform::exit(2, &format!("error: {error}\nRun with --help to list the flags.\n"))
             }
         }
     }
@@ -167,8 +163,7 @@ impl<'a> CommandLine<'a> {
                 _ => return Err(arg.unexpected().into()),
             }
         }
-        let fresh_seed = || RandomState::new().hash_one(());
-        options.seed = seed.unwrap_or_else(|| if options.headless { 0 } else { fresh_seed() });
+        options.seed = seed.unwrap_or_else(|| if options.headless { 0 } else { random_seed() });
         Ok(Some(options))
     }
 

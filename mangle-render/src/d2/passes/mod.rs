@@ -26,13 +26,14 @@ const MAX_QUADS: usize = QUADS_PER_ROW * 2048;
 const QUADS_PER_INSTANCE: usize = 128;
 /// A quad's two triangles.
 const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
+const SOURCES: [&str; 2] = [include_str!("quad.vert"), include_str!("quad.frag")];
 const SHAPE: u8 = ShaderFeatures::BOX | ShaderFeatures::ELLIPSE;
 
 pub(crate) struct QuadPass {
     pub(crate) textures: AtlasTextures,
     /// The shader variants that have been compiled, indexed by their feature bits.
     programs: [Option<Program>; 8],
-    /// One for each [`Layer`], so that uploading a layer needn't wait until the other is drawn.
+    /// One for each [`Layer`], so that each is written once in a frame.
     quads: [DataTexture<Quad>; 2],
     /// The indices of one instance. The vertices have no attributes.
     vertex_array: VertexArray,
@@ -108,7 +109,11 @@ fn shader_variant(ShaderFeatures(features): ShaderFeatures) -> usize {
 }
 
 fn compile(gl: Gl<'_>, variant: usize) -> GpuResult<Program> {
-    let defines = [
+    Program::new(gl, SOURCES, defines(variant), &[])
+}
+
+fn defines(variant: usize) -> [(&'static str, usize); 7] {
+    [
         ("FEATURES", variant),
         ("LINEAR", ShaderFeatures::LINEAR.into()),
         ("NEAREST", ShaderFeatures::NEAREST.into()),
@@ -116,8 +121,7 @@ fn compile(gl: Gl<'_>, variant: usize) -> GpuResult<Program> {
         ("SHAPE", SHAPE.into()),
         ("QUADS_PER_ROW", QUADS_PER_ROW),
         ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
-    ];
-    Program::new(gl, [include_str!("quad.vert"), include_str!("quad.frag")], defines, &[])
+    ]
 }
 
 /// Finds the leading quads that can share a draw call, and returns their texture and their number.
@@ -129,4 +133,19 @@ fn first_batch(quads: &[Quad], features: ShaderFeatures) -> (u16, usize) {
     let first = quads.iter().find_map(|quad| quad.paint.texture()).unwrap_or(0);
     let differs = |quad: &Quad| quad.paint.texture().is_some_and(|texture| texture != first);
     (first, quads.iter().position(differs).unwrap_or(quads.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::validator::Validator;
+
+    #[test]
+    fn every_variant_is_valid_glsl() {
+        let mut validator = Validator::default();
+        for features in 0..=u8::MAX {
+            validator.add(SOURCES, &defines(shader_variant(ShaderFeatures(features))));
+        }
+        assert_eq!(validator.run(), Ok(()));
+    }
 }

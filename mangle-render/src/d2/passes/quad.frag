@@ -1,5 +1,5 @@
 // Fills a quad with part of the atlas, or with an antialiased box or ellipse.
-uniform highp sampler2DArray atlas;
+uniform sampler2DArray atlas;
 uniform vec2 texel_size;
 
 in vec4 tint;

@@ -1,7 +1,7 @@
 // Places one corner of a quad. A vertex has no attributes and reads its quad from a data texture, so
 // each quad is uploaded once instead of four times.
 
-uniform highp usampler2D quads;
+uniform usampler2D quads;
 // The quads to draw. The end is exclusive.
 uniform ivec2 quad_range;
 uniform mat3x2 to_pixels;

@@ -59,6 +59,8 @@ pub(super) struct Faces {
     /// `Ready` holds an index into `faces`.
     by_asset: FxHashMap<Asset<Font>, LoadState<usize>>,
     assets_revision: u64,
+    #[cfg(target_family = "wasm")]
+    whole_font: super::web_font::WholeFont,
 }
 
 impl Faces {
@@ -83,6 +85,12 @@ impl Faces {
 
     /// Evicts the fonts that have been loaded, reloaded or unloaded since the last call.
     pub(super) fn refresh(&mut self, assets: &Assets, mut on_removal: impl FnMut(usize)) {
+        #[cfg(target_family = "wasm")]
+        if self.whole_font.just_arrived() {
+            // A text in any font may have fallen back to the built-in one.
+            self.faces.iter().for_each(|(face, _)| on_removal(face));
+            *self = Self { whole_font: self.whole_font, ..Self::default() };
+        }
         let revision = assets.revision();
         if std::mem::replace(&mut self.assets_revision, revision) == revision {
             return;
@@ -103,8 +111,12 @@ impl Faces {
     pub(super) fn own_glyph(&mut self, face: usize, character: char) -> Option<Glyph> {
         let Face { font, glyphs, .. } = &mut self.faces[face];
         get_or_insert(glyphs, character, || {
-            let id = font.tables().glyph_index(character).filter(|id| id.0 != 0)?;
-            Some(load_glyph(font, face, id))
+            let id = font.tables().glyph_index(character).filter(|id| id.0 != 0);
+            #[cfg(target_family = "wasm")]
+            if id.is_none() && self.built_in == Some(face) {
+                self.whole_font.request();
+            }
+            Some(load_glyph(font, face, id?))
         })
     }
 

@@ -27,7 +27,10 @@ pub struct Font {
 
 impl Font {
     pub(super) fn built_in() -> Self {
-        Self { bytes: dejavu::sans::regular().into() }
+        cfg_select! {
+            target_family = "wasm" => Self { bytes: super::web_font::bytes() },
+            _ => Self { bytes: dejavu::sans::regular().into() },
+        }
     }
 
     /// Parsing only locates the tables, so it is cheap enough to repeat for each new glyph.

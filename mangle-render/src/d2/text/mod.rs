@@ -12,6 +12,8 @@ mod shaping;
 mod style;
 #[cfg(feature = "3d")]
 mod text_image;
+#[cfg(target_family = "wasm")]
+mod web_font;
 
 use std::sync::{Mutex, PoisonError};
 

@@ -157,3 +157,43 @@ fn expand_includes(source: &str, included: &mut Vec<&'static str>) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::validator::Validator;
+
+    /// Whether a draw can ask for these features. `draw_context.rs` has the rules.
+    fn can_occur(features: Features) -> bool {
+        use Features as F;
+        let has = |feature| features.contains(feature);
+        let lights = F::DIRECTIONAL_LIGHTS | F::POINT_LIGHTS | F::SHADOWS | F::SKY;
+        let lit_maps = F::METALLIC_ROUGHNESS_MAP | F::NORMAL_MAP | F::OCCLUSION_MAP;
+        !(has(F::MASKED) && has(F::BLENDED)
+            || has(F::TANGENTS) && !has(F::NORMAL_MAP)
+            || has(F::LINES) && has(F::NORMAL_MAP)
+            || has(F::UNLIT) && has(lights | lit_maps | F::NORMALS | F::LINES))
+    }
+
+    #[test]
+    fn every_variant_is_valid_glsl() {
+        use Shader::*;
+        let mut validator = Validator::default();
+        for shader in [Standard, Water, Depth, Sky, BloomDown, BloomUp, ToneMap, Fxaa] {
+            let [vertex, fragment] = shader.sources();
+            let is_tested = |name: &str| {
+                let tests = vertex.lines().chain(fragment.lines()).filter(|it| it.starts_with('#'));
+                tests.flat_map(|line| line.split([' ', '(', ')'])).any(|word| word == name)
+            };
+            // The water's shader always gets normals.
+            let mut variants = vec![Features::NORMALS.when(shader == Water)];
+            for (bit, _) in (0..).zip(Features::NAMES).filter(|(_, name)| is_tested(name)) {
+                variants.extend(variants.clone().into_iter().map(|it| it | Features(1 << bit)));
+            }
+            for features in variants.into_iter().filter(|&it| can_occur(it)) {
+                validator.add([&vertex, &fragment], &features.defines().collect::<Vec<_>>());
+            }
+        }
+        assert_eq!(validator.run(), Ok(()));
+    }
+}

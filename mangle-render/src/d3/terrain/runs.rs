@@ -87,7 +87,7 @@ impl<'de> Deserialize<'de> for SplatMap {
             let UVec2 { x, y } = run.from;
             let reject = |why| Err(de::Error::custom(format!("the paint from ({x}, {y}) {why}")));
             let end = u64::from(x) + run.weights.len() as u64;
-            if end > Terrain::MAX_POINTS.into() || y >= Terrain::MAX_POINTS {
+            if end > u64::from(Terrain::MAX_POINTS) || y >= Terrain::MAX_POINTS {
                 return reject("passes the edge of any terrain");
             }
             for (x, weight) in (x..).zip(run.weights).filter(|&(_, weight)| weight > 0) {

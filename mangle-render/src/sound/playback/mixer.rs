@@ -62,7 +62,9 @@ impl Mixer {
         let is_first = !std::mem::replace(&mut self.has_tried_opening, true);
         if is_first && self.settings.output != AudioOutput::None {
             self.tracks = Tracks::open(self.settings)
-                .inspect_err(|cause| log::warn!("no sound device, so the game is silent: {cause}"))
+                .inspect_err(|cause| {
+                    log::warn!("the mixer didn't open, so the game is silent: {cause}")
+                })
                 .ok();
         }
         self.tracks.as_mut()

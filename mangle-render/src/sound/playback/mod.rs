@@ -4,6 +4,7 @@
 
 mod audio;
 mod decode;
+mod device;
 mod effects;
 mod events;
 mod mixer;

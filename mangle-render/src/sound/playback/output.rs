@@ -1,17 +1,20 @@
 //! Where the mixed samples go.
 
-use kira::backend::cpal::{CpalBackend, Error};
+use std::convert::Infallible;
+
 use kira::backend::{Backend, Renderer};
 
 use super::Audio;
+use super::device::Device;
 
 /// Where [`Audio`] sends what it mixes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum AudioOutput {
-    /// The system's default device, opened when the first sound plays. If there is no device, a
-    /// warning is logged once and the game runs silently.
+    /// The system's default device, opened when the first sound plays. While there is no device,
+    /// the game runs silently after one warning, and the sound returns when a device does. A
+    /// browser is silent until the player's first key press, click or touch.
     #[default]
     Device,
     /// No output. Files still load, so that a bad file is still reported.
@@ -22,7 +25,7 @@ pub enum AudioOutput {
 
 /// The kira backend for [`AudioOutput::Device`] and [`AudioOutput::Offline`].
 pub(super) enum OutputBackend {
-    Device(Box<CpalBackend>),
+    Device(Option<Device>),
     Offline(Option<Box<Renderer>>),
 }
 
@@ -39,46 +42,19 @@ impl OutputBackend {
 
 impl Backend for OutputBackend {
     type Settings = AudioOutput;
-    type Error = Error;
+    type Error = Infallible;
 
-    fn setup(output: AudioOutput, buffer_size: usize) -> Result<(Self, u32), Error> {
-        if output != AudioOutput::Device {
-            return Ok((Self::Offline(None), Audio::OFFLINE_RATE));
-        }
-        let (device, rate) =
-            log_alsa_messages(|| CpalBackend::setup(Default::default(), buffer_size))?;
-        Ok((Self::Device(Box::new(device)), rate))
+    /// A device changes the rate to its own when it opens.
+    fn setup(output: AudioOutput, _buffer_size: usize) -> Result<(Self, u32), Infallible> {
+        let is_device = output == AudioOutput::Device;
+        Ok((if is_device { Self::Device(None) } else { Self::Offline(None) }, Audio::OFFLINE_RATE))
     }
 
-    fn start(&mut self, renderer: Renderer) -> Result<(), Error> {
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
         match self {
-            Self::Device(device) => device.start(renderer)?,
+            Self::Device(slot) => *slot = Some(Device::start(renderer, Audio::OFFLINE_RATE)),
             Self::Offline(slot) => *slot = Some(Box::new(renderer)),
         }
         Ok(())
     }
-}
-
-/// Runs `work`, and redirects ALSA's messages from stderr to the debug log.
-///
-/// ALSA's error handler is per thread and can't be uninstalled, so `work` runs on its own thread.
-#[cfg(target_os = "linux")]
-fn log_alsa_messages<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let captured = || {
-        let messages = alsa::Output::local_error_handler();
-        let result = work();
-        if let Ok(messages) = messages {
-            for line in messages.borrow().to_string().lines() {
-                mangle_core::log::debug!("ALSA: {line}");
-            }
-        }
-        result
-    };
-    let ended = std::thread::scope(|scope| scope.spawn(captured).join());
-    ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn log_alsa_messages<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }

@@ -1,11 +1,9 @@
 //! Loads and decodes the images that a file's textures use.
 
 use std::borrow::Cow;
-use std::io::Cursor;
 use std::sync::Arc;
 
 use gltf::json::{self, Root};
-use image::ImageReader;
 use mangle_assets::Loader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -52,8 +50,7 @@ pub(super) fn read(
 
 /// Counts pixels from the header. An unreadable header gives 0, and the decoder reports it later.
 fn measure(bytes: &[u8]) -> Result<u64> {
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok();
-    let (width, height) = reader.and_then(|it| it.into_dimensions().ok()).unwrap_or_default();
+    let (width, height) = Image::decoder(bytes).map(|it| it.dimensions()).unwrap_or_default();
     let (pixels, length) = (u64::from(width) * u64::from(height), bytes.len() as u64);
     if pixels > MAX_PIXELS_PER_BYTE * length {
         return Err(GltfError::ImpossibleImageSize { length, width, height });

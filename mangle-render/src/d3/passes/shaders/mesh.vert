@@ -2,9 +2,9 @@
 // each pass lists only their indices.
 #include "view.glsl"
 
-uniform highp usampler2D instances;
-uniform highp usampler2D instance_indices;
-uniform highp usampler2D joint_matrices;
+uniform usampler2D instances;
+uniform usampler2D instance_indices;
+uniform usampler2D joint_matrices;
 uniform int first_index;
 uniform mat3x2 uv_transform;
 
@@ -20,17 +20,17 @@ layout(location = 7) in vec4 vertex_weights;
 #define VARYING out
 #include "varyings.glsl"
 
-uvec4 fetch(highp usampler2D data, int index) {
+uvec4 fetch(usampler2D data, int index) {
     ivec2 texel = ivec2(uint(index) % uint(DATA_TEXTURE_WIDTH), uint(index) / uint(DATA_TEXTURE_WIDTH));
     return texelFetch(data, min(texel, textureSize(data, 0) - 1), 0);
 }
 
-vec4 fetch_floats(highp usampler2D data, int index) {
+vec4 fetch_floats(usampler2D data, int index) {
     return uintBitsToFloat(fetch(data, index));
 }
 
 // Reads an affine matrix in transposed form, so `point * matrix` applies it.
-mat3x4 fetch_affine(highp usampler2D data, int first) {
+mat3x4 fetch_affine(usampler2D data, int first) {
     return mat3x4(fetch_floats(data, first), fetch_floats(data, first + 1), fetch_floats(data, first + 2));
 }
 

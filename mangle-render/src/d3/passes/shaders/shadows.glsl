@@ -2,7 +2,7 @@
 #include "lights.glsl"
 
 #ifdef SHADOWS
-uniform highp sampler2DArrayShadow shadow_maps;
+uniform sampler2DArrayShadow shadow_maps;
 
 // Shadows fade out over this last fraction of the shadow distance.
 const float DISTANCE_FADE = 0.1;
@@ -16,7 +16,8 @@ const mat2 GOLDEN_ANGLE_ROTATION = mat2(-0.7373688, 0.6754903, -0.6754903, -0.73
 // surface's plane at that tap, so a wide blur needs no large bias.
 float filtered_visibility(Cascade cascade, int layer, vec3 map_position, vec2 slope, int taps) {
     vec2 direction = vec2(cascade.blur_radius, 0.0);
-    float lit = 0.0, tap_weight = 1.0 / float(taps);
+    // Without `max`, SwiftShader draws black pixels where two cascades meet.
+    float lit = 0.0, tap_weight = 1.0 / float(max(taps, 1));
     int tap = 0;
     do {
         vec2 offset = direction * sqrt((float(tap) + 0.5) * tap_weight);

@@ -4,7 +4,7 @@
 
 // The colour and depth that were drawn before this water.
 uniform sampler2D source;
-uniform highp sampler2D source_depth;
+uniform sampler2D source_depth;
 // The view mirrored in the surface, with left and right swapped. Alpha is 0 where nothing was drawn.
 uniform sampler2D reflection_map;
 // Only water within `plane_tolerance` of this plane shows the reflection map.

@@ -10,7 +10,6 @@ use std::{iter, ptr};
 use khronos_egl as egl;
 use mangle_core::log;
 
-use super::context_guard::{ContextGuard, Owner};
 use crate::base::Error;
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
@@ -22,13 +21,13 @@ const DEVICE: egl::Enum = 0x313F;
 
 /// The library is never unloaded and the display never terminated: the driver's threads, and
 /// contexts on other threads, go on using both.
-pub(super) struct EglContext {
+pub(super) struct OffscreenContext {
     egl: Rc<ManuallyDrop<Egl>>,
     display: egl::Display,
     context: egl::Context,
 }
 
-impl EglContext {
+impl OffscreenContext {
     /// Creates an OpenGL 3.3 core context, or else an ES 3 one, on the first display that has either.
     pub(super) fn new() -> Result<Self, Error> {
         let egl = load()?;
@@ -44,13 +43,9 @@ impl EglContext {
         Ok(Self { egl, display, context })
     }
 
-    /// Makes the context current only while `job` runs. If it stayed current, a window on this thread
-    /// could not use its own context.
-    pub(super) fn while_current<T>(&self, job: impl FnOnce() -> T) -> Result<T, Error> {
-        let _guard = ContextGuard::acquire(Owner::Headless).ok_or_else(|| {
-            Error::open_gl("this thread has a window open; run a headless app on another thread")
-        })?;
-        let _previous = PreviousContext {
+    /// The context is current until the result is dropped.
+    pub(super) fn make_current(&self) -> Result<impl Drop, Error> {
+        let previous = PreviousContext {
             egl: &self.egl,
             display: self.egl.get_current_display().unwrap_or(self.display),
             surfaces: [egl::DRAW, egl::READ].map(|which| self.egl.get_current_surface(which)),
@@ -58,7 +53,7 @@ impl EglContext {
         };
         let result = self.egl.make_current(self.display, None, None, Some(self.context));
         result.map_err(|cause| Error::open_gl(format!("EGL can't use its context: {cause}")))?;
-        Ok(job())
+        Ok(previous)
     }
 
     pub(super) fn loader(&self) -> impl Fn(&str) -> *const c_void + use<> {
@@ -67,15 +62,14 @@ impl EglContext {
     }
 }
 
-impl Drop for EglContext {
+impl Drop for OffscreenContext {
     fn drop(&mut self) {
         // A failure here would only leak the context.
         let _ = self.egl.destroy_context(self.display, self.context);
     }
 }
 
-/// Makes the previous context current again when dropped, even during a panic. A painter may run a
-/// nested app, and needs its own context back afterwards.
+/// Makes the previous context current again when dropped.
 struct PreviousContext<'a> {
     egl: &'a Egl,
     display: egl::Display,
@@ -167,7 +161,7 @@ mod tests {
     use crate::base::Color;
     use crate::canvas::Canvas;
     use crate::platform::Platform;
-    use crate::platform::headless::Headless;
+    use crate::platform::native::headless::Headless;
     use crate::renderer::Renderer;
 
     /// Mesa always has the surfaceless platform, so on Mesa no app falls back to a device's display.
@@ -175,7 +169,8 @@ mod tests {
     fn a_device_draws_too() {
         let egl = load().unwrap();
         let display = devices(&egl).find_map(Result::ok).expect("EGL lists no usable device");
-        let context = EglContext { context: create_context(&egl, display).unwrap(), egl, display };
+        let context =
+            OffscreenContext { context: create_context(&egl, display).unwrap(), egl, display };
         let mut canvas = Canvas::default();
         canvas.set_background(Color::hex(0x00ff00));
         let mut pixel = None;

@@ -1,20 +1,21 @@
-//! The desktop platform: a window, keyboard, mouse and gamepads, through GLFW.
+//! The desktop platform: a window, keyboard and mouse through GLFW, and gamepads.
 #![expect(unsafe_code, reason = "asserts that the window's context is current")]
 
 mod events;
-mod gamepads;
 mod library;
 mod settings;
 
 use std::ptr;
 
 use glfw::Context as _;
+use mangle_core::glam::DVec2;
 use mangle_core::prelude::{IVec2, UVec2};
 
 use self::library::Library;
-use super::Platform;
+use super::gamepads::Pads;
 use crate::base::Error;
 use crate::gpu::{self, Gl, GpuResult};
+use crate::platform::Platform;
 use crate::window::{Modifiers, RenderExtras, Settings, WindowSignal};
 
 /// The order of the fields matters: `gl` and the window must drop before the library.
@@ -27,7 +28,9 @@ pub(super) struct Desktop {
     settings: Option<Settings>,
     /// While the window is fullscreen, the position and size to restore afterwards.
     windowed: Option<(IVec2, UVec2)>,
-    joysticks: gamepads::Slots,
+    /// While the cursor is captured, the last of the unbounded positions that GLFW reports.
+    captured_at: Option<DVec2>,
+    pads: Pads,
     library: Library,
 }
 
@@ -38,18 +41,15 @@ impl Desktop {
         window.set_all_polling(true);
         // The glfw crate panics on a dropped file whose name is not UTF-8.
         window.set_drag_and_drop_polling(false);
-        // Steam, and players with an unusual gamepad, supply mappings through this variable.
-        if let Ok(mappings) = std::env::var("SDL_GAMECONTROLLERCONFIG") {
-            library.glfw.update_gamepad_mappings(&mappings);
-        }
         library.make_current(&mut window)?;
         let glfw = library.glfw.clone();
         let loader =
             move |name: &str| glfw.get_proc_address_raw(name).map_or(ptr::null(), |it| it as _);
         // SAFETY: the new context is current and is OpenGL 3.3 or ES 3. GLFW finds its functions.
         let gl = unsafe { gpu::Context::new(loader) };
-        let (modifiers, settings, windowed, joysticks) = Default::default();
-        Ok(Self { gl, window, events, modifiers, settings, windowed, joysticks, library })
+        let (modifiers, settings, windowed, captured_at) = Default::default();
+        let pads = Pads::new();
+        Ok(Self { gl, window, events, modifiers, settings, windowed, captured_at, pads, library })
     }
 }
 
@@ -72,11 +72,10 @@ impl Platform for Desktop {
                 self.modifiers = held;
                 WindowSignal::ModifiersChanged(held).apply(game);
             }
-            events::forward(&event, &self.window, game);
+            events::forward(&event, &self.window, &mut self.captured_at, game);
         }
         let focused = game.window().is_focused();
-        let pads = &mut game.devices().gamepads;
-        gamepads::poll(&mut self.joysticks, &self.library.glfw, focused, pads);
+        self.pads.poll(focused, &mut game.devices().gamepads);
         self.library.log_error();
         Ok(())
     }

@@ -10,7 +10,7 @@ use mangle_core::prelude::UVec2;
 
 use super::events::Queue;
 use crate::base::Error;
-use crate::platform::context_guard::{ContextGuard, Owner};
+use crate::platform::native::context_guard::{ContextGuard, Owner};
 
 /// GLFW's own state is global and unsynchronised: using it twice at once corrupts the heap.
 static IN_USE: Mutex<()> = Mutex::new(());
@@ -21,6 +21,8 @@ const ALWAYS: &[WindowHint] = &[
     WindowHint::DepthBits(Some(0)),
     WindowHint::StencilBits(Some(0)),
     WindowHint::ScaleToMonitor(true),
+    // Otherwise a click on another monitor minimises a fullscreen window.
+    WindowHint::AutoIconify(false),
 ];
 const CORE: &[WindowHint] = &[
     WindowHint::ContextVersion(3, 3),
@@ -60,6 +62,8 @@ impl Library {
             .ok_or_else(|| Error::no_window("a headless app is drawing on this thread"))?;
         let last_error = Rc::new(Cell::new(None));
         let sink = Rc::clone(&last_error);
+        // Otherwise a game in a macOS bundle would write its relative paths into the bundle.
+        glfw::init_hint(glfw::InitHint::CocoaChdirResources(false));
         let glfw =
             glfw::init(move |kind, message| sink.set(Some((kind, message)))).map_err(|_| {
                 let (_, message) = last_error.take().unzip();

@@ -1,16 +1,19 @@
 //! Applies the game's window settings and clipboard requests to the GLFW window.
 
-use glfw::{Cursor, CursorMode, StandardCursor, SwapInterval, WindowMode};
+use glfw::{Cursor, CursorMode, PixelImage, Platform, StandardCursor, SwapInterval, WindowMode};
 use mangle_core::prelude::*;
 
 use super::Desktop;
-use crate::base::Error;
+use crate::base::{Error, Image};
 use crate::window::{Clipboard, CursorShape, Window};
 
 impl Desktop {
     /// Applies the settings that changed, and returns whether any did. The first call applies all.
     pub(super) fn apply_settings(&mut self, window: &mut Window) -> Result<bool, Error> {
         let Self { library, window: native, .. } = self;
+        if let Some(icon) = window.wanted_icon.take() {
+            set_icon(&library.glfw, native, &icon);
+        }
         let size = window.wanted_size.take().map(|points| window.measure(points).0);
         let (old, new) = (self.settings.as_ref(), &window.settings);
         if size.is_none() && old == Some(new) {
@@ -19,8 +22,17 @@ impl Desktop {
         if old.is_none_or(|old| old.title != new.title) {
             native.set_title(&without_nul(&new.title));
         }
-        let mode = if new.cursor_visible { CursorMode::Normal } else { CursorMode::Hidden };
-        native.set_cursor_mode(mode);
+        native.set_cursor_mode(match (new.cursor_captured, new.cursor_visible) {
+            (true, _) => CursorMode::Disabled,
+            (false, true) => CursorMode::Normal,
+            (false, false) => CursorMode::Hidden,
+        });
+        if new.cursor_captured != self.captured_at.is_some() {
+            if library.glfw.supports_raw_motion() {
+                native.set_raw_mouse_motion(new.cursor_captured);
+            }
+            self.captured_at = new.cursor_captured.then(|| native.get_cursor_pos().into());
+        }
         if old.map_or(CursorShape::Arrow, |old| old.cursor_shape) != new.cursor_shape {
             native.set_cursor(standard_cursor(new.cursor_shape).map(Cursor::standard));
         }
@@ -42,6 +54,15 @@ impl Desktop {
         }
         self.settings = Some(new.clone());
         Ok(true)
+    }
+}
+
+/// macOS and Wayland take an icon only from the program's package.
+fn set_icon(glfw: &glfw::Glfw, native: &mut glfw::Window, icon: &Image) {
+    if matches!(glfw.get_platform(), Platform::Win32 | Platform::X11) {
+        let pixels = icon.pixels().iter().map(|&pixel| u32::from_ne_bytes(pixel)).collect();
+        let UVec2 { x: width, y: height } = icon.size();
+        native.set_icon_from_pixels(vec![PixelImage { width, height, pixels }]);
     }
 }
 
@@ -73,8 +94,10 @@ pub(super) fn without_nul(text: &str) -> String {
 /// Fills the monitor nearest to the window's centre. Returns the window's previous position and size,
 /// or `None` if there is no monitor.
 fn enter_fullscreen(glfw: &mut glfw::Glfw, native: &mut glfw::Window) -> Option<(IVec2, UVec2)> {
-    let (position, size) =
-        (IVec2::from(native.get_pos()), IVec2::from(native.get_size()).max(IVec2::ONE));
+    // Wayland tells no window where it is.
+    let is_wayland = glfw.get_platform() == Platform::Wayland;
+    let position = if is_wayland { IVec2::ZERO } else { native.get_pos().into() };
+    let size = IVec2::from(native.get_size()).max(IVec2::ONE);
     glfw.with_connected_monitors(|_, monitors| {
         let modes = monitors.iter().filter_map(|it| Some((&**it, it.get_video_mode()?)));
         let (monitor, mode) = modes.min_by_key(|(monitor, mode)| {

@@ -6,7 +6,10 @@
 use std::cell::Cell;
 
 // OpenGL's current context is per thread, so the record of its owner must be too.
-thread_local!(static OWNER: Cell<Option<Owner>> = const { Cell::new(None) });
+thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "clippy 1.96 overlooks `const` for MinGW")]
+    static OWNER: Cell<Option<Owner>> = const { Cell::new(None) };
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Owner {

@@ -1,6 +1,7 @@
 //! Translates GLFW's events into [`WindowSignal`]s, and applies them to the game.
 
 use glfw::{Action, WindowEvent};
+use mangle_core::glam::DVec2;
 use mangle_core::prelude::*;
 
 use crate::input::Key;
@@ -23,7 +24,12 @@ pub(super) fn resized(window: &glfw::Window) -> WindowSignal {
     }
 }
 
-pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn RenderExtras) {
+pub(super) fn forward(
+    event: &WindowEvent,
+    window: &glfw::Window,
+    captured_at: &mut Option<DVec2>,
+    game: &mut dyn RenderExtras,
+) {
     let signal = match *event {
         WindowEvent::Size(..)
         | WindowEvent::FramebufferSize(..)
@@ -31,7 +37,17 @@ pub(super) fn forward(event: &WindowEvent, window: &glfw::Window, game: &mut dyn
         WindowEvent::Iconify(minimized) => WindowSignal::Minimized(minimized),
         WindowEvent::Focus(focused) => WindowSignal::Focused(focused),
         WindowEvent::Close => WindowSignal::CloseRequested,
-        WindowEvent::CursorPos(x, y) => WindowSignal::CursorMoved(vec2(x as f32, y as f32)),
+        WindowEvent::CursorPos(x, y) => match (DVec2::new(x, y), captured_at) {
+            (point, None) => WindowSignal::CursorMoved(point.as_vec2()),
+            (point, Some(last)) => {
+                let motion = point - std::mem::replace(last, point);
+                // Without the focus the cursor is free, and its way across the window is no input.
+                if !game.window().is_focused() {
+                    return;
+                }
+                WindowSignal::RawMotion(motion.as_vec2())
+            }
+        },
         WindowEvent::CursorEnter(false) => WindowSignal::CursorLeft,
         WindowEvent::Key(glfw_key, _, action, _) => {
             let Some(key) = Key::from_glfw(glfw_key) else { return };
