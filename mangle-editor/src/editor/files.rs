@@ -1,8 +1,9 @@
 //! Opening and saving scenes.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use mangle_core::host::Instant;
 use mangle_core::prelude::*;
 use mangle_core::tools::SceneDraft;
 use mangle_render::assets::SceneInstance;

@@ -38,6 +38,8 @@ impl Inbox {
             | WindowSignal::TextTyped(_) => self.routing.keys_to_game,
             WindowSignal::MousePressed(_)
             | WindowSignal::MouseScrolled(_)
+            | WindowSignal::RawMotion(_)
+            | WindowSignal::FingerMoved(..)
             | WindowSignal::CursorMoved(_) => self.routing.mouse_to_game,
             _ => true,
         }
@@ -104,7 +106,8 @@ impl Translator {
             WindowSignal::MouseReleased(button) => click(button, false),
             WindowSignal::MouseScrolled(wheel) => Some(Event::MouseWheel {
                 unit: MouseWheelUnit::Line,
-                delta: to_pos(wheel).to_vec2(),
+                // egui's x is positive when the content moves right, as for scrolling left.
+                delta: egui::vec2(-wheel.x, wheel.y),
                 phase: TouchPhase::Move,
                 source: MouseWheelSource::Unknown,
                 modifiers,
@@ -156,5 +159,18 @@ fn pointer_button(button: MouseButton) -> Option<PointerButton> {
         MouseButton::Right => Some(PointerButton::Secondary),
         MouseButton::Middle => Some(PointerButton::Middle),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scrolling_right_and_up_moves_the_content_left_and_down() {
+        let signals = [WindowSignal::MouseScrolled([1.0, 2.0].into())];
+        let events = Translator::default().translate(&signals, &mut Window::default());
+        let [Event::MouseWheel { delta, .. }] = events[..] else { panic!("{events:?}") };
+        assert_eq!(delta, egui::vec2(-1.0, 2.0));
     }
 }

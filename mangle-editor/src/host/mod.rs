@@ -5,9 +5,9 @@ mod look;
 mod picture;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use egui::{CursorIcon, OutputCommand, PlatformOutput, RawInput};
+use mangle_core::host::Instant;
 use mangle_core::prelude::*;
 use mangle_render::{Canvas, CursorShape, GlPainter, Rect, SignalFilter, Window};
 
@@ -131,6 +131,7 @@ fn obey(output: PlatformOutput, window: &mut Window, routing: Routing) {
     }
     if !routing.mouse_to_game {
         window.set_cursor_visible(true);
+        window.set_cursor_captured(false);
     }
     window.set_cursor_shape(match output.cursor_icon {
         CursorIcon::Text => CursorShape::Text,

@@ -85,10 +85,17 @@ impl Drop for EguiPainter {
 pub(super) fn painter(picture: &Arc<Mutex<Picture>>) -> GlPainter {
     let picture = picture.clone();
     GlPainter::new(move |functions| {
+        #[cfg(target_family = "wasm")]
+        let gl = glow::Context::from_webgl2_context(functions.webgl2());
+        #[cfg(not(target_family = "wasm"))]
         #[expect(unsafe_code, reason = "loading OpenGL for egui")]
         // SAFETY: the context is current, and these are its functions. Only `painter` keeps them,
         // and the app runs and drops that with the context current.
         let gl = unsafe { glow::Context::from_loader_function(|name| functions.address(name)) };
+        #[cfg_attr(
+            target_family = "wasm",
+            expect(clippy::arc_with_non_send_sync, reason = "egui asks for an `Arc`")
+        )]
         let painter =
             egui_glow::Painter::new(Arc::new(gl), "", None, false).map_err(|it| it.to_string())?;
         let (mut painter, picture) = (EguiPainter(painter, HashMap::new()), picture.clone());

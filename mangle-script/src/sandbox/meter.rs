@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicI64};
 use parking_lot::Mutex;
 
 use super::Outcome;
+use super::stack::StackGuard;
 use super::watch::Watch;
 use crate::ScriptLimits;
 
@@ -19,9 +20,6 @@ const CHAIN_SHARES: i64 = 16;
 /// The operations between two looks at the clock.
 const LOOK_EVERY: i64 = 64;
 
-/// More than rhai needs between two operations.
-const STACK_MARGIN: usize = 512 << 10;
-
 /// Only one thread uses it at a time.
 #[derive(Default)]
 pub(super) struct Meter {
@@ -29,6 +27,7 @@ pub(super) struct Meter {
     left: AtomicI64,
     left_in_chain: AtomicI64,
     is_cut: AtomicBool,
+    stack: StackGuard,
     /// rhai's own count starts afresh in each call from `map` or `sort`.
     until_look: AtomicI64,
     /// Started at the first look, so that short hooks never read the clock.
@@ -47,6 +46,7 @@ impl Meter {
         self.is_cut.store(false, Relaxed);
         self.until_look.store(LOOK_EVERY, Relaxed);
         *self.watch.lock() = None;
+        self.stack.begin_chain();
     }
 
     pub(super) fn begin(&self, operations: u32) -> Paused {
@@ -89,7 +89,7 @@ impl Meter {
     pub(super) fn tick(&self, limits: &ScriptLimits) -> Option<String> {
         if take(&self.left, 1) < -GRACE {
             Some(self.exhausted())
-        } else if stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN) {
+        } else if self.stack.is_nearly_full() {
             Some("calls and expressions nest too deeply".to_owned())
         } else if take(&self.until_look, 1) <= 0 {
             let reason = self.watch.lock().get_or_insert_with(Watch::start).look(limits);

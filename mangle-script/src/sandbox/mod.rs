@@ -5,6 +5,7 @@ mod fault;
 mod host;
 mod loan;
 mod meter;
+mod stack;
 mod watch;
 mod weight;
 
@@ -17,19 +18,12 @@ use rhai::{AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, Posit
 
 pub(crate) use self::fault::{Fault, OrRaise};
 pub(crate) use self::host::{Frame, Host, harmless, show};
+pub(crate) use self::stack::with_stack;
 pub(crate) use self::weight::{Allowed, weigh, weigh_copies};
 use crate::function::Registered;
 use crate::{ScriptLimits, ScriptPlugin, library};
 
 pub(crate) type Outcome<T> = Result<T, Box<EvalAltResult>>;
-
-/// rhai recurses through expressions and values, with large frames unless it is optimised.
-const STACK: usize = if cfg!(debug_assertions) { 64 << 20 } else { 6 << 20 };
-
-/// Moves to a larger stack if need be. That costs a few system calls, so loops go inside.
-pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(STACK, 2 * STACK, work)
-}
 
 pub(crate) struct Sandbox {
     engine: Engine,

@@ -1,6 +1,8 @@
 //! Time and memory, which a count of operations doesn't bound: one can make a whole array.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use mangle_core::host::{Instant, memory_in_use};
 
 use crate::ScriptLimits;
 
@@ -28,7 +30,7 @@ impl Watch {
     ) -> Option<String> {
         let now = Instant::now();
         if now - self.measured > MEASURE_EVERY {
-            let bytes = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+            let bytes = memory_in_use().unwrap_or(0) as usize;
             (self.measured, self.least) = (now, self.least.min(bytes));
             self.grown = self.grown.max(bytes - self.least);
         }
