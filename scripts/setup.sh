@@ -22,17 +22,34 @@ confirm() {
 
 # Prints the Debian packages for a purpose. PACKAGE:COMMAND is satisfied by the command alone.
 packages_for() {
+  # macOS has OpenGL, windows and sound built in, and none of X11's tools.
+  if [[ $(uname) != Linux ]]; then
+    case $1 in
+      build) echo gcc:cc ;;
+      window) echo cmake:cmake make:make ;;
+      tests) echo glslang-tools:glslangValidator ;;
+    esac
+    return
+  fi
   case $1 in
     build) echo gcc:cc libc6-dev ;;
     window)
       echo cmake:cmake make:make pkg-config:pkg-config \
-        libx11-dev libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev \
+        libx11-dev libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev libudev-dev \
         libgl1 libglx-mesa0 libgl1-mesa-dri
       ;;
     display) echo xvfb:Xvfb ;;
-    sound) echo pkg-config:pkg-config libasound2-dev ;;
+    wayland) echo libwayland-dev libxkbcommon-dev weston:weston ;;
     headless) echo libegl1 libegl-mesa0 libgl1-mesa-dri ;;
-    tests) echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop libgles2 valgrind:valgrind ;;
+    tests)
+      echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop libgles2 libasound2-dev \
+        glslang-tools:glslangValidator valgrind:valgrind
+      ;;
+    browser) echo chromium:chromium nodejs:node npm:npm unzip:unzip ;;
+    windows)
+      echo gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc \
+        g++-mingw-w64-x86-64-win32:x86_64-w64-mingw32-g++ wine:wine wine64
+      ;;
     rustup) echo curl:curl ca-certificates ;;
   esac
 }
@@ -45,8 +62,8 @@ is_installed() {
 
 # Whether a library is there, on a system that doesn't know Debian's names for it.
 has_library() {
-  [[ $(uname) == Linux ]] || return 0
   case $1 in
+    libudev-dev) pkg-config --exists libudev 2>/dev/null ;;
     libx*-dev)
       local module=${1#lib}
       pkg-config --exists "${module%-dev}" 2>/dev/null

@@ -36,6 +36,7 @@ fn stdout(command: &mut Command) -> String {
 }
 
 /// Checks that a command exits with `code`, having complained of `cause`.
+#[cfg(target_os = "linux")]
 #[track_caller]
 fn assert_fails(command: &mut Command, code: i32, cause: &str) {
     let Output { status, stderr, .. } = output(command);

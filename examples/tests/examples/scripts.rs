@@ -73,7 +73,10 @@ fn with_no_display_it_plays_headless_and_says_where_the_picture_is() {
 fn with_a_display_or_a_text_example_it_adds_no_flags() {
     let machine = Machine::new();
     let text = transcript(machine.run("").env("DISPLAY", ":any"));
-    assert!(text.ends_with("--features window,sound --bin arena --\n"), "{text}");
+    assert!(
+        text.ends_with("--features window,sound,built-in-files,scene --bin arena --\n"),
+        "{text}"
+    );
     assert!(transcript(&mut machine.run("flags")).ends_with("--bin flags --\n"));
 }
 
@@ -90,9 +93,41 @@ fn a_heavy_plugin_is_built_only_for_an_example_that_uses_it() {
 fn the_editor_is_an_example_with_a_flag() {
     let machine = Machine::new();
     let text = transcript(machine.run("editor").env("DISPLAY", ":any"));
-    assert!(text.ends_with("window,sound,editor --bin arena -- --edit\n"), "{text}");
+    assert!(
+        text.ends_with("window,sound,built-in-files,scene,editor --bin arena -- --edit\n"),
+        "{text}"
+    );
     let text = transcript(machine.run("editor --3d --overlay").env("DISPLAY", ":any"));
     assert!(text.ends_with("3d,physics,editor --bin showcase -- --edit --overlay\n"), "{text}");
+}
+
+#[test]
+fn for_the_web_it_adds_the_target_and_needs_no_display() {
+    let machine = Machine::new();
+    machine.fake("rustc", r#"[ "$1" = --version ] && echo rustc 1.200.0 || echo "$HOME/std""#);
+    machine.fake("rustup", r#"echo rustup "$@" >&2 && mkdir "$HOME/std""#).without("cmake");
+    let text = transcript(&mut machine.run("showcase --web --seed 3"));
+    assert!(text.starts_with("rustup target add wasm32-unknown-unknown\ncargo run"), "{text}");
+    assert!(text.contains("--package cargo-mangle -- run --web --release"), "{text}");
+    assert!(text.ends_with("--features scene,3d,physics --bin showcase -- --seed 3\n"), "{text}");
+    assert!(!transcript(&mut machine.run("--web")).contains("rustup"));
+    assert_fails(&mut machine.run("flags --web"), 1, "flags only prints text");
+}
+
+#[test]
+fn macos_is_asked_for_none_of_the_tools_of_linux() {
+    let machine = Machine::new();
+    machine.fake("uname", "echo Darwin").without("apt-get").without("pkg-config");
+    assert!(
+        transcript(&mut machine.run(""))
+            .ends_with("window,sound,built-in-files,scene --bin arena --\n")
+    );
+    let mut tests = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/test"));
+    tests.env_clear().envs(["PATH", "HOME"].map(|name| (name, machine.0.path())));
+    assert_fails(&mut tests, 1, "Missing packages: glslang-tools\n");
+    machine.fake("glslangValidator", "");
+    let text = transcript(&mut tests);
+    assert!(text.contains("cargo test --workspace") && !text.contains("valgrind"), "{text}");
 }
 
 #[test]

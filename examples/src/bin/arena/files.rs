@@ -7,7 +7,10 @@ macro_rules! files {
         const PATHS: &[&str] = &[$($path),*];
 
         pub fn built_in() -> Source {
-            embed!("assets", [$($path),*])
+            cfg_select! {
+                feature = "built-in-files" => embed!("assets", [$($path),*]),
+                _ => Source::embedded(&[]),
+            }
         }
     };
 }

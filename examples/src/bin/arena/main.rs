@@ -85,7 +85,10 @@ fn play() -> anyhow::Result<()> {
     files::preload(&assets);
 
     let scene = scene.map_or(Ok(LEVEL), Asset::from_file).context("--scene")?;
-    check(&scene, &assets, &registry)?;
+    // The app reports a damaged pack, also to a player who has no terminal.
+    if assets.check_source().is_ok() {
+        check(&scene, &assets, &registry)?;
+    }
     registry.add(Level::new(scene));
     if let Some(path) = save_file {
         *registry.extra_of_mut().context("the game has no saves")? = SaveFile(path);
@@ -93,7 +96,11 @@ fn play() -> anyhow::Result<()> {
     if let Some(path) = load {
         registry.load(&Save::read(path)?)?;
     }
-    Ok(App::new("Mangle Arena").options(options).skip_unseen_frames().run(&mut registry)?)
+    Ok(App::new("Mangle Arena")
+        .icon("images/player.png")
+        .options(options)
+        .skip_unseen_frames()
+        .run(&mut registry)?)
 }
 
 /// A bad edit only shows on the screen, but at the start there is no good level to go on with.

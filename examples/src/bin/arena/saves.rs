@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use etcetera::BaseStrategy as _;
-use mangle_core::Save;
+use mangle_core::{Save, file};
 
 use crate::prelude::*;
 use crate::view::notices::Notice;
@@ -19,8 +18,7 @@ pub struct SaveFile(pub PathBuf);
 
 impl Default for SaveFile {
     fn default() -> Self {
-        let folder = etcetera::choose_base_strategy().map(|folders| folders.data_dir());
-        Self(folder.unwrap_or_default().join("mangle-arena").join("save.ron"))
+        Self(file::user_folder("mangle-arena").join("save.ron"))
     }
 }
 
