@@ -1,0 +1,1 @@
+fn start() { let text = "x"; loop { text += text; } }
