@@ -2,7 +2,7 @@
 
 const MAX_NOTICES = 4;
 const NOTICE_MILLISECONDS = 15000;
-/** These take about a quarter of a browser's stack. */
+/** These take over a third of V8's stack. */
 const SPARE_CALLS = 4000;
 
 /** The engine throws this to leave the game's `main`. It shows only if something else catches it. */

@@ -35,7 +35,7 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, FileError> {
 }
 
 /// Replaces what is malformed with U+FFFD, and then also returns the encoding's name. `encoding_rs`
-/// does the same, but its tables of other encodings would add 150 kB to a game's download.
+/// does the same, but its tables of other encodings would add 125 kB to a game's download.
 pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static str>) {
     let (rest, to_unit, encoding): (_, fn([u8; 2]) -> u16, _) = match bytes {
         [0xFF, 0xFE, rest @ ..] => (rest, u16::from_le_bytes, "UTF-16LE"),
