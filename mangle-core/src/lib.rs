@@ -117,6 +117,7 @@ pub use crate::model::typed_handle::WrongType;
 pub use crate::run::profiling::Timing;
 pub use crate::run::stage::Stage;
 pub use crate::run::time::Delta;
+pub use crate::run::tuning;
 pub use crate::storage::relations::RelationError;
 #[cfg(feature = "scene")]
 pub use crate::value::{Value, ValueError, ValueForm, ValueType};

@@ -24,13 +24,14 @@ pub use crate::model::description::{
 pub use crate::model::identity::{Identity, Wraps};
 pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
-pub use crate::model::type_info::{Argument, TypeInfo};
+pub use crate::model::type_info::{Argument, Traits, TypeInfo};
 pub use crate::plan::query::ParamAccess;
 pub use crate::run::batch::{Batch, Fetch};
 pub use crate::run::bound_system::{Condition, Conditional, SystemInfo, SystemList, When};
 pub use crate::run::changes::{ChangeTracker, Unwatchable, Watched};
 pub use crate::run::constants::{HasSystemList, Sizes, bind_system};
 pub use crate::run::kernel::Kernel;
+pub use crate::run::lanes::kernel::{Block, Shared, WithShared};
 pub use crate::run::stage::Stage;
 #[cfg(feature = "parallel")]
 pub use crate::run::threads::{InParallel, threaded};

@@ -6,7 +6,7 @@ use syn::{Data, DeriveInput};
 
 use crate::attributes::{each_word, repr, set_once, unknown};
 use crate::errors::Errors;
-use crate::tokens::{probed, scoped, type_info, with_identity};
+use crate::tokens::{probed, scoped, type_info, with_identity, with_traits};
 
 pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
     let mut core = None;
@@ -48,13 +48,13 @@ pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenSt
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let identified = with_identity(&input.generics).where_clause;
     let type_info = type_info(name, &input.generics, quote!(Self), quote!(#inner));
-    let probed = probed(inner);
+    let (probed, traits) = (probed(inner), with_traits(&[quote!(#inner)]));
     let items = quote! {
         #[automatically_derived]
         unsafe impl #parameters __mangle::Identity for #name #arguments #identified {
             type Value = #inner;
             type Probed = #probed;
-            const TYPE_INFO: &'static __mangle::TypeInfo = #type_info.of_alias();
+            const TYPE_INFO: &'static __mangle::TypeInfo = #type_info.of_alias() #traits;
             type Described<__D: __mangle::Depth> = __mangle::Opaque<Self>;
         }
 

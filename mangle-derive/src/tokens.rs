@@ -181,3 +181,37 @@ pub(crate) fn reference(ty: &mut Type) -> Option<&mut syn::TypeReference> {
         _ => None,
     }
 }
+
+/// A call that records in a `TypeInfo` the traits of `Self`, whose fields have these types.
+pub(crate) fn with_traits(fields: &[TokenStream]) -> TokenStream {
+    let fields = quote!(__mangle::Probe::<(#(#fields,)*)>);
+    let names_lock = names_lock(fields.clone());
+    quote! {
+        .with_traits({
+            #[allow(unused_imports)]
+            use __mangle::ProbeFallback as _;
+            __mangle::Traits {
+                is_copy: #fields::IS_COPY,
+                is_clone: #fields::IS_CLONE,
+                is_sync: __mangle::Probe::<Self>::IS_SYNC,
+                names_lock: #names_lock,
+            }
+        })
+    }
+}
+
+/// No trait tells a type that threads can write through a shared reference, so this goes by name.
+fn names_lock(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => names_lock(group.stream()),
+        TokenTree::Ident(name) => {
+            let name = name.to_string();
+            let is_atomic = name.strip_prefix("Atomic").is_some_and(|kind| {
+                ["Bool", "Cell", "Isize", "Ptr", "Usize"].contains(&kind)
+                    || kind.ends_with(|last: char| last.is_ascii_digit())
+            });
+            is_atomic || ["Mutex", "RwLock", "Sender", "SyncSender"].contains(&name.as_str())
+        }
+        _ => false,
+    })
+}

@@ -8,6 +8,7 @@ use std::sync::{Condvar, Mutex};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
+use mangle_core::inspect::Reason;
 use mangle_core::prelude::*;
 use rayon_core::ThreadPoolBuilder;
 
@@ -63,6 +64,23 @@ macro_rules! colony {
                 }
             }
 
+            /// Discards what queueing returns, and so stays on threads.
+            #[system($($option)?)]
+            fn breed(id: &mut Id, partner: &AnyHandle, mut cx: Context<Game>) {
+                *id = id.wrapping_mul(17).wrapping_add(3) % 100_003;
+                match *id % 13 {
+                    0 => _ = cx.append_deferred(cell(*id)),
+                    1 => cx.detach(),
+                    2 => cx.post(*cx.arena().alloc(*id)),
+                    3 => {
+                        cx.drop_deferred(*partner);
+                        cx.post_to(*partner, *id);
+                        let _ = cx.append_deferred(cell(*id + 1));
+                    }
+                    _ => {}
+                }
+            }
+
             #[system($($option)?)]
             fn answer(#[event] _: &Pulse, id: &Id, partner: &AnyHandle, _: Live, mut cx: Context<Game>) {
                 if id % 13 == 0 && cx.drop_deferred(*partner) {
@@ -87,7 +105,7 @@ macro_rules! colony {
             }
 
             #[derive(Schema)]
-            #[mangle(types(Cell), systems(grow, act, answer, echo, burst, record), extra(Trace))]
+            #[mangle(types(Cell), systems(grow, act, breed, answer, echo, burst, record), extra(Trace))]
             pub(super) struct Game;
         }
     };
@@ -141,6 +159,110 @@ fn fields_parts_handles_queues_and_posts_are_those_of_one_thread() {
             assert_same(&on_threads(threads, || play::<threaded::Game>(rows)), &expected);
         }
     }
+}
+
+#[test]
+fn only_a_system_that_depends_on_earlier_rows_stays_on_one_thread() {
+    let registry = populated::<threaded::Game>(256);
+    let threads = registry.systems().flat_map(|system| system.ways()).map(|(_, ways)| ways.threads);
+    let refused = Err(Reason::UsesReturnValues);
+    assert_eq!(Vec::from_iter(threads), [Ok(()), refused, Ok(()), refused, Ok(()), Ok(())]);
+}
+
+#[test]
+fn every_use_of_a_return_value_is_noticed() {
+    fn helper(cx: &mut mangle_core::ParallelContext<'_, Readers>) -> bool {
+        cx.drop_deferred(cx.handle())
+    }
+    macro_rules! value_of {
+        ({ $call:expr; }) => {
+            $call
+        };
+    }
+    macro_rules! readers {
+        ($($name:ident |$id:ident, $cx:ident| { $($body:tt)* })*) => {
+            $(#[system(parallel)]
+            fn $name($id: &mut Id, mut $cx: Context<Readers>) { $($body)* })*
+
+            #[derive(Schema)]
+            #[mangle(types(Cell), systems($($name),*))]
+            struct Readers;
+        };
+    }
+    readers! {
+        passed |id, cx| { *id = helper(&mut cx).into(); }
+        block |id, cx| { *id = { *id += 1; cx.drop_deferred(cx.handle()) }.into(); }
+        inferred |id, cx| { let answer: _ = cx.drop_deferred(cx.handle()); *id = answer.into(); }
+        chained |id, cx| { cx.drop_deferred(cx.handle()).then(|| *id = 1); }
+        closure |id, cx| { let mut ask = || cx.drop_deferred(cx.handle()); *id = ask().into(); }
+        array |id, cx| { *id = [cx.drop_deferred(cx.handle()); 2][0].into(); }
+        in_macro |id, cx| { *id = value_of!({ cx.drop_deferred(cx.handle()); }).into(); }
+        asked |id, cx| { *id = cx.is_dropping(cx.handle()).into(); cx.detach(); }
+    }
+    let mut registry = Registry::<Readers>::default();
+    registry.extend((0..256).map(cell));
+    for system in registry.systems() {
+        assert_eq!(
+            system.ways().next().unwrap().1.threads,
+            Err(Reason::UsesReturnValues),
+            "{}",
+            system.name()
+        );
+    }
+}
+
+#[test]
+fn a_lock_may_be_held_while_queueing() {
+    #[derive(Mangle, Default)]
+    struct Log(Mutex<Vec<u32>>);
+    #[system(parallel)]
+    fn die(id: &Id, _: Root, #[extra] log: &Log, mut cx: Context<Dying>) {
+        let mut log = log.0.lock().unwrap();
+        log.push(*id);
+        cx.drop_deferred(cx.handle());
+        if *id == 0 {
+            cx.exit();
+        }
+    }
+    #[derive(Schema)]
+    #[mangle(types(Cell), systems(die), extra(Log))]
+    struct Dying;
+
+    on_threads(4, || {
+        let mut registry = Registry::<Dying>::default();
+        registry.extend((0..20_000).map(cell));
+        assert!(
+            registry
+                .systems()
+                .flat_map(|system| system.ways())
+                .all(|(_, ways)| ways.threads.is_ok())
+        );
+        registry.process(0.1).unwrap();
+        assert!(registry.is_empty::<Cell>() && !registry.is_running());
+        assert_eq!(registry.extra().0.lock().unwrap().len(), 20_000);
+    });
+}
+
+/// The first row waits until the last has queued its work.
+#[test]
+fn queueing_waits_for_no_earlier_row() {
+    #[system(parallel)]
+    fn race(id: &Id, _: Root, #[extra] meeting: &Meeting, mut cx: Context<Racing>) {
+        cx.append_deferred(cell(*id));
+        if matches!(id, 0 | 255) {
+            attend(id, meeting);
+        }
+    }
+    #[derive(Schema)]
+    #[mangle(types(Cell), systems(race), extra(Meeting))]
+    struct Racing;
+
+    on_threads(2, || {
+        let mut registry = Registry::<Racing>::new(Meeting { crew: Crew::default(), awaited: 2 });
+        registry.extend((0..256).map(cell));
+        registry.process(0.0).unwrap();
+        assert!(registry.iter::<(&Id, Root)>().map(|(id, _)| *id).eq((0..256).chain(0..256)));
+    });
 }
 
 #[test]
@@ -228,9 +350,9 @@ fn a_system_may_use_the_thread_pool_itself() {
     }
 }
 
-/// A thread that waits for a piece of the system's own rayon work must not be handed later rows.
+/// A thread that waits for a piece of the system's own rayon work may be handed the rows again.
 #[test]
-fn slow_rayon_work_inside_a_system_that_waits_its_turn_comes_to_an_end() {
+fn slow_rayon_work_inside_a_system_that_queues_comes_to_an_end() {
     fn fan_out(depth: u32) {
         match depth {
             0 => thread::sleep(Duration::from_micros(100)),
@@ -287,7 +409,7 @@ fn a_receiver_is_split_unless_it_interrupts_a_lender() {
 }
 
 #[test]
-fn posts_to_rows_that_the_threads_have_just_appended_are_heard() {
+fn posts_to_rows_that_a_parallel_system_has_just_appended_are_heard() {
     #[derive(Mangle)]
     struct Hen(u32);
     #[derive(Mangle)]
@@ -316,14 +438,17 @@ fn posts_to_rows_that_the_threads_have_just_appended_are_heard() {
 #[test]
 fn the_threads_posts_to_new_rows_outlast_an_error() {
     #[derive(Mangle)]
-    struct Hen(u32);
+    struct Hen(u32, AnyHandle);
     #[derive(Mangle)]
     struct Egg(u64);
     struct Number(Box<u64>);
+    #[system]
+    fn lay(egg: &mut AnyHandle, mut cx: Context<Farm>) {
+        *egg = cx.append_deferred(Egg(0)).into();
+    }
     #[system(parallel)]
-    fn lay(number: &u32, mut cx: Context<Farm>) {
-        let egg = cx.append_deferred(Egg(0));
-        cx.post_to(egg, Number(Box::new(u64::from(*number))));
+    fn label(number: &u32, egg: &AnyHandle, mut cx: Context<Farm>) {
+        cx.post_to(*egg, Number(Box::new(u64::from(*number))));
     }
     #[system]
     fn fail() -> SystemResult {
@@ -346,11 +471,11 @@ fn the_threads_posts_to_new_rows_outlast_an_error() {
         }
     }
     #[derive(Schema)]
-    #[mangle(types(Hen, Egg), extra(Trace), systems(lay, fail, stamp, cluck, hatch))]
+    #[mangle(types(Hen, Egg), extra(Trace), systems(lay, label, fail, stamp, cluck, hatch))]
     struct Farm;
 
     let mut registry = Registry::<Farm>::default();
-    registry.extend((1..=2000).map(Hen));
+    registry.extend((1..=2000).map(|number| Hen(number, AnyHandle::default())));
     assert!(registry.process(0.0).is_err());
     registry.run(Stage::First, 0.0).unwrap();
     assert!(registry.iter::<&u64>().copied().eq(1..=2000));

@@ -158,7 +158,7 @@ impl AnyRegistry {
         for _ in skip_last..self.state.lifecycle.init_left.len() {
             let Some(&stage) = self.state.lifecycle.init_left.split_off_first() else { break };
             self.state.time.delta = delta;
-            self.state.run_one_by_one(stage)?;
+            self.state.run_steps(stage)?;
             self.run_after_frame()?;
         }
         Ok(())

@@ -142,7 +142,7 @@ macro_rules! lookup_methods {
         /// How long each system took in the last whole frame, in the order they ran. It is empty
         /// unless [`set_timed`](Self::set_timed) is on.
         pub fn timings(&self) -> impl Iterator<Item = crate::run::profiling::Timing> {
-            self.state().timers.read(self.state().schedule)
+            self.state().timings()
         }
 
         /// The handles of all rows of type `T`, in the order that systems visit them.

@@ -31,7 +31,7 @@ macro_rules! common_methods {
     };
 }
 
-/// Methods that queue work and post events. The type needs a `state()` method. `drop_deferred` is
+/// Methods that queue work and post events. The type needs `state()` and `view()`. `drop_deferred` is
 /// forwarded to `$dropper`: `state()`, or `match_ref`, which is faster for the match's own row.
 macro_rules! queue_methods {
     ($($dropper:tt)+) => {
@@ -44,7 +44,7 @@ macro_rules! queue_methods {
             R: Stores<T, Via>,
         {
             registered!(T);
-            crate::api::lend::View::<R>::new(self.state()).append_deferred(value)
+            self.view().append_deferred(value)
         }
 
         /// Queues a row for dropping. Systems still visit the row until the flush. Returns `false`
@@ -134,6 +134,11 @@ macro_rules! match_methods {
         #[inline(always)]
         fn state(&self) -> &'a crate::run::state::State {
             self.match_ref.batch.call.state
+        }
+
+        #[inline(always)]
+        fn view(&self) -> crate::api::lend::View<'a, R> {
+            self.match_ref.view()
         }
 
         /// The handle of the row that is, or contains, the match. A system that runs once gets the

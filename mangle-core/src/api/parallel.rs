@@ -1,23 +1,27 @@
 //! The context of a system that runs on several threads.
 //!
-//! Soundness depends on this file: a method may use the registry's shared state only through
-//! `ordered`, and may pass it only values that are `Send`.
+//! Soundness depends on this file: a method may change the registry's shared state only if there
+//! is no chunk. Otherwise it leaves the change to the chunk's worker.
 
 use super::context::Context;
+use super::lend::View;
 use super::schema::{Schema, Stores};
 use crate::handle::{AnyHandle, Handle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
+use crate::run::threads::Chunk;
 
 /// The type that a [`Context`] parameter has in a `#[system(parallel)]`. It queues
 /// and posts in the same way, for values that are `Send`. It has no relations, delays or
 /// `after_frame`, and can't send, stop or replace a travelling event. For those, post an event to
 /// an ordinary receiver.
 ///
-/// Handles, return values and the order of queued work are the same as on one thread. To ensure
-/// that, every method but `handle`, `shape`, `post` and `post_to` blocks until the earlier rows are
-/// done. So a system that queues work for most of its rows gains little from threads. Don't hold a
-/// lock across a blocking method: if an earlier row needs the lock, the system deadlocks.
+/// Handles and the order of queued work are the same as on one thread, and no method waits. Each
+/// thread keeps what it queues until all the rows are done.
+///
+/// What `append_deferred`, `drop_deferred` and `is_dropping` return depends on all earlier rows.
+/// So a system runs on the calling thread if it uses such a value, or passes its context to other
+/// code, which might. To stay on threads, write those calls as statements in the system itself.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -70,49 +74,59 @@ impl<'a, R: Schema> ParallelContext<'a, R> {
     where
         R: Stores<T, Via>,
     {
-        self.ordered().append_deferred(value)
+        let Some(chunk) = self.chunk() else { return self.0.append_deferred(value) };
+        chunk.defer(|state| _ = View::<R>::new(state).append_deferred(value));
+        Handle::default()
     }
 
     /// See [`Context::drop_deferred`].
     #[inline]
     pub fn drop_deferred(&mut self, handle: impl Into<AnyHandle>) -> bool {
-        self.ordered().drop_deferred(handle)
+        let handle = handle.into();
+        let Some(chunk) = self.chunk() else { return self.0.drop_deferred(handle) };
+        chunk.defer(move |state| _ = state.drop_deferred(handle));
+        false
     }
 
     /// See [`Context::is_dropping`].
     #[inline]
     pub fn is_dropping(&self, handle: impl Into<AnyHandle>) -> bool {
-        self.ordered().is_dropping(handle)
+        self.0.is_dropping(handle)
     }
 
     /// See [`Context::detach`].
     pub fn detach(&mut self) {
-        self.ordered().detach();
+        match self.chunk() {
+            // A chunk has only rows, since parts are visited on the calling thread.
+            Some(_) => _ = self.drop_deferred(self.handle()),
+            None => self.0.detach(),
+        }
     }
 
     /// See [`Context::arena`].
     pub fn arena(&self) -> &'a bumpalo::Bump {
-        self.ordered().arena()
+        self.chunk().map_or_else(|| self.0.arena(), |chunk| &chunk.worker.posts.arena)
     }
 
     /// See [`Context::exit`].
     pub fn exit(&mut self) {
-        self.ordered().exit();
+        match self.chunk() {
+            Some(chunk) => chunk.defer(|state| state.lifecycle.exit_requested.set(true)),
+            None => self.0.exit(),
+        }
     }
 
-    /// Waits until all earlier chunks of rows are done. This thread then has the queues to itself.
+    /// `Some` if the table is split. The system then discards what the methods return.
     #[inline]
-    fn ordered(&self) -> Context<'a, R> {
-        self.0.match_ref.batch.call.chunk.inspect(|chunk| chunk.wait_for_earlier());
-        Context::new(self.0.match_ref)
+    fn chunk(&self) -> Option<&'a Chunk<'a>> {
+        self.0.match_ref.batch.call.chunk
     }
 
     #[inline]
     fn post_in_chunk<E: Send + 'static>(&self, event: E, target: Option<AnyHandle>) {
-        let call = &self.0.match_ref.batch.call;
-        match call.chunk {
+        match self.chunk() {
             Some(chunk) => chunk.worker.posts.post(chunk.index, event, target),
-            None => call.state.events.posts.post(event, target),
+            None => self.0.match_ref.batch.call.state.events.posts.post(event, target),
         }
     }
 }

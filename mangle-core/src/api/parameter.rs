@@ -13,7 +13,6 @@ use super::parallel::ParallelContext;
 use super::schema::Schema;
 use super::signature::Signature;
 use super::world::World;
-use crate::events::posts::AnyEvent;
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
 use crate::plan::query::{ParamAccess, Role};
@@ -260,6 +259,9 @@ shared_by_batch!(Owner, |batch, entry| {
 });
 
 shared_by_batch!(Extra, |batch, entry| {
+    if batch.in_lanes {
+        return Fetch::single(batch.shared(entry));
+    }
     match batch.call.state.extras.at(batch.system.unwrap_unchecked().extras.places[entry]) {
         (value, false) => value,
         (option, true) if X::ACCESS.writes => payload::<X::Target, true>(option),
@@ -276,10 +278,12 @@ unsafe impl<E: 'static> Parameter for EventParam<E> {
     const ACCESS: ParamAccess = ParamAccess::plain(Role::Event(TypeId::of::<E>()));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Fetch {
-        let event = batch.call.event.expect("a receiver runs only on an event");
-        let is_any = TypeId::of::<E>() == TypeId::of::<AnyEvent>();
-        Fetch::single(if is_any { ptr::from_ref(event).cast_mut().cast() } else { event.as_ptr() })
+    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
+        if batch.in_lanes {
+            // SAFETY: the batch is in lanes, and this entry is the event.
+            return Fetch::single(unsafe { batch.shared(entry) });
+        }
+        Fetch::single(batch.call.event_as(TypeId::of::<E>()))
     }
 
     #[inline(always)]
@@ -351,7 +355,7 @@ parameter!([] AnyHandle => Self, ParamAccess::plain(Role::Handle), |batch, index
 parameter!([] Delta => Self, ParamAccess::plain(Role::Delta), |batch, _| batch.delta);
 parameter! {
     [] Live => Self, ParamAccess::plain(Role::Live), |batch, index| Live,
-    admits if !batch.call.state.is_dropping(batch.handle(index))
+    admits if batch.in_lanes || !batch.call.state.is_dropping(batch.handle(index))
 }
 parameter! {
     [R: Schema] Context<'_, R> => Context<'a, R>, ParamAccess::of(Role::Context, R::DECLARATION.ty),

@@ -18,6 +18,7 @@ use crate::run::constants::Compiled;
 use crate::run::stage::Stage;
 use crate::run::state::{State, TypedState};
 use crate::run::time::Delta;
+use crate::run::tuning::{Supported, Tuning};
 
 /// Stores the rows and extra data of the schema `R`, and runs its systems on them.
 ///
@@ -81,7 +82,6 @@ impl<R: Schema> Registry<R> {
     {
         registered!(T);
         let (table, handle) = (self.reader().0.registered::<T>(), self.insert(value));
-        self.state.note_growth(table);
         if self.state.tables[table].hears_added {
             self.emit_added(handle.raw);
         }
@@ -99,7 +99,6 @@ impl<R: Schema> Registry<R> {
             return values.into_iter().for_each(|value| _ = self.add(value));
         }
         self.insert_all(values.into_iter());
-        self.state.note_growth(table);
     }
 
     /// Sends a row [`Dropped`](crate::Dropped), and then removes and returns it. The last row of
@@ -238,7 +237,7 @@ impl<R: Schema> Registry<R> {
         self.state.time.delta = Delta::default();
         for stage in [Stage::First, Stage::PreRender, Stage::Render, Stage::PostRender, Stage::Last]
         {
-            self.state.run_one_by_one(stage)?;
+            self.state.run_steps(stage)?;
         }
         self.end_frame()
     }
@@ -327,12 +326,12 @@ impl<R: Schema> Registry<R> {
         self.state.time.clock.max_steps = steps;
     }
 
-    /// Enables or disables two optimisations, which are on by default: AVX2 where the processor has
-    /// it, and interleaving, in which consecutive systems that touch only their own row take turns
-    /// on blocks of rows. Results are the same either way, unless those systems communicate through
-    /// a `Cell` or similar. Use this only for measuring and debugging.
-    pub fn set_tuned(&mut self, tuned: bool) {
-        self.state.tuning.set_enabled(tuned);
+    /// Limits the ways in which systems are run: `false` gives one plain loop for each system and
+    /// type, and a [`Tuning`] picks single ways. Results are the same, unless systems communicate
+    /// through a `static` or similar. Use this only for measuring and debugging.
+    pub fn set_tuned(&mut self, tuning: impl Into<Tuning>) {
+        self.state.tuning = Supported::new(tuning.into());
+        self.state.jobs.clear();
     }
 
     #[inline(always)]

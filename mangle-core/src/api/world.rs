@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::lend::{Reader, Walk, Writer};
+use super::lend::{Reader, View, Walk, Writer};
 use super::relatives::{Order, Relatives};
 use super::schema::{Schema, Stores};
 use super::signature::Signature;
@@ -49,6 +49,11 @@ impl<'a, R: Schema> World<'a, R> {
     #[inline(always)]
     fn state(&self) -> &'a State {
         self.0.view().state
+    }
+
+    #[inline(always)]
+    fn view(&self) -> View<'a, R> {
+        self.0.view()
     }
 
     #[inline(always)]

@@ -38,7 +38,6 @@ pub(super) fn replace_rows(
 
     for (handle, value) in rows {
         state.tables[handle.raw.table()].push_boxed(handle.raw, value);
-        state.note_growth(handle.raw.table());
     }
     for &(child, parent) in links {
         // This fails if the parent was dropped with the old rows.

@@ -23,8 +23,8 @@ impl Dispatcher<'_> {
         for step in state.schedule.receivers().iter().filter(|it| it.event == Some(event.id)) {
             self.run_receiver(step, || match rows.filter(|_| step.system.mode.per_match) {
                 Some(rows) => (rows.iter().filter_map(|row| state.locate(row.raw)))
-                    .try_for_each(|row| self.run_matches(call, step.system, Some(row))),
-                None => self.run_matches(call, step.system, None),
+                    .try_for_each(|row| self.run_matches(call, step, Some(row))),
+                None => self.run_matches(call, step, None),
             })?;
         }
         Ok(())
@@ -82,7 +82,7 @@ impl Dispatcher<'_> {
         let (state, call) = (self.state, Call::new(self.state, Some(event)));
         for step in receivers {
             match step.direct {
-                Some(loops) => self.run_direct(&call, step, loops, row)?,
+                Some(loops) => self.receive_directly(&call, step, loops, row)?,
                 None => {
                     let _nested = state.events.nesting.enter_receiver();
                     self.run_step(&call, step, row)?;
@@ -101,14 +101,14 @@ impl Dispatcher<'_> {
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
         match step.direct {
-            Some(loops) => self.run_direct(call, step, loops, row),
-            None => self.run_nested(step, || self.run_matches(call, step.system, row)),
+            Some(loops) => self.receive_directly(call, step, loops, row),
+            None => self.run_nested(step, || self.run_matches(call, step, row)),
         }
     }
 
     /// Runs a receiver that needs nothing but its loop. The caller passes in `Step::direct`.
     #[inline(always)]
-    fn run_direct(
+    fn receive_directly(
         self,
         call: &Call<'_>,
         step: &Step,
@@ -116,11 +116,17 @@ impl Dispatcher<'_> {
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
         // SAFETY: `State::new` checked the plan's types, and nothing is borrowed while a dispatcher
-        // exists. A `direct` step matches only rows, with no field inside an `Option`. `wide` runs
-        // only if `uses_avx2`.
+        // exists. A `direct` step matches only rows, with no field inside an `Option`. The tuning
+        // has only vectors that the processor has.
         let outcome = unsafe {
             match row {
-                None if self.state.tuning.uses_avx2() => wide(call, step.tables, 0, usize::MAX),
+                None if step.system.mode.row_local && !self.has_small_tables(step) => {
+                    self.run_each_table(call, step);
+                    Ok(())
+                }
+                None if self.state.tuning.dense_index() == 1 => {
+                    wide(call, step.tables, 0, usize::MAX)
+                }
                 None => portable(call, step.tables, 0, usize::MAX),
                 Some((table, _)) if !step.system.plan.bindings[table].matches => Ok(()),
                 Some((table, row)) => portable(call, &[table as u16], row, row + 1),

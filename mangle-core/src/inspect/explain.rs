@@ -1,9 +1,10 @@
-//! Prints which fields every system binds, for `Registry::explain`.
+//! Prints which fields every system binds, and how it runs, for `explain`.
 
 use std::fmt;
 
 use super::matching::{Binding, MatchReport};
 use super::planned::PlannedSystem;
+use crate::api::any_registry::AnyRegistry;
 use crate::api::registry::Registry;
 use crate::api::schema::Schema;
 use crate::model::shape::Shape;
@@ -55,6 +56,7 @@ fn name(shape: &Shape) -> String {
 
 impl<R: Schema> Registry<R> {
     /// Lists each system's matching types and bound fields, and the types that fail only one entry.
+    /// As a method, [`registry.explain()`](AnyRegistry::explain) also tells how each system runs.
     ///
     /// ```
     /// # use mangle_core::prelude::*;
@@ -74,5 +76,35 @@ impl<R: Schema> Registry<R> {
     pub fn explain() -> String {
         let systems = PlannedSystem::all(R::MODEL, <R::Compiled>::SCHEDULE.system_list);
         systems.map(|system| fmt::from_fn(|out| explain(system, out)).to_string()).collect()
+    }
+}
+
+impl AnyRegistry {
+    /// Like [`Registry::explain`], and adds for each type that has rows whether the system runs on
+    /// them in lanes, fused or on threads, and if not, why. The registry chooses by timing the first
+    /// frames, so call this after a second of play, in a release build.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// #[derive(Mangle)] struct Coin { value: u32 }
+    /// #[derive(Mangle, Default)] struct Purse { total: u32 }
+    /// #[system] fn count(value: &u32, #[extra] total: &mut u32) { *total += value }
+    /// # #[derive(Schema)] #[mangle(types(Coin), systems(count), extra(Purse))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// registry.extend([1, 5].map(|value| Coin { value }));
+    /// assert!(registry.explain().ends_with(
+    ///     "runs on Coin: not in lanes, fused or on threads, because it writes the extra data `total`\n"
+    /// ));
+    /// ```
+    pub fn explain(&self) -> String {
+        let each = self.systems().map(|system| {
+            fmt::from_fn(move |out| {
+                explain(system.planned, out)?;
+                system
+                    .ways()
+                    .try_for_each(|(shape, ways)| writeln!(out, "  runs on {shape}: {ways}"))
+            })
+        });
+        each.map(|lines| lines.to_string()).collect()
     }
 }

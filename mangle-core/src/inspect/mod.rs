@@ -1,7 +1,7 @@
 //! Reports which systems match which rows and parts, for editors and other tools.
 //!
 //! [`AnyRegistry::systems`] reports on each system, and [`AnyRegistry::inspect`] on a row and its
-//! parts. [`Registry::explain`](crate::Registry::explain) prints the same facts.
+//! parts. [`AnyRegistry::explain`] prints the same facts.
 //!
 //! ```
 //! # use mangle_core::prelude::*;
@@ -37,6 +37,8 @@ use crate::api::any_registry::AnyRegistry;
 #[cfg(feature = "scene")]
 pub use crate::events::log::{EventKind, EventLog, LoggedEvent};
 use crate::handle::AnyHandle;
+pub use crate::run::reason::Reason;
+pub use crate::run::ways::Ways;
 
 impl AnyRegistry {
     /// Every row, type by type.

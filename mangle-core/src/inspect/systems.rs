@@ -7,9 +7,12 @@ use super::matching::{Binding, MatchReport};
 use super::planned::PlannedSystem;
 use super::structure::StructureReport;
 use crate::api::any_registry::AnyRegistry;
+use crate::model::shape::Shape;
 use crate::model::type_info::without_paths;
 use crate::run::parts::reader::ReadCursor;
+use crate::run::schedule::Step;
 use crate::run::stage::Stage;
+use crate::run::ways::Ways;
 
 /// One system of a registry. See the [module](super) for an example.
 #[derive(Clone, Copy)]
@@ -74,8 +77,18 @@ impl<'a> SystemReport<'a> {
     /// `None`, because its time counts towards the sender's.
     pub fn time(&self) -> Option<Duration> {
         let timers = &self.registry.state.timers;
-        let (stage, (_, index)) = self.stage().zip(self.step).filter(|_| timers.on.get())?;
-        Some(timers.last(stage, index))
+        Some(timers.last(self.step().filter(|_| self.stage().is_some() && timers.on.get())?))
+    }
+
+    /// How the system runs on each type that has rows: in lanes, fused or on threads, or why not.
+    pub fn ways(&self) -> impl Iterator<Item = (&'static Shape, Ways)> + use<'a> {
+        let (state, step) = (&self.registry.state, self.step());
+        let tables = self.tables().filter(|&table| state.tables[table].len() > 0);
+        tables.filter_map(move |table| Some((state.tables[table].shape, state.ways(step?, table))))
+    }
+
+    fn step(&self) -> Option<&'static Step> {
+        self.step.map(|(list, index)| &self.registry.state.schedule.list(list)[index])
     }
 
     /// The data bound to the system's `#[extra]` parameters.

@@ -220,6 +220,12 @@ pub trait ProbeFallback {
     const IS_SPLIT: bool = false;
     /// The type doesn't implement `Drop`.
     const IMPLEMENTS_DROP: bool = false;
+    /// The type isn't `Copy`.
+    const IS_COPY: bool = false;
+    /// The type isn't `Clone`.
+    const IS_CLONE: bool = false;
+    /// The type isn't both `Send` and `Sync`.
+    const IS_SYNC: bool = false;
     /// The type doesn't implement `Default`.
     const DEFAULT: Option<MakeDefault> = None;
 }
@@ -246,6 +252,21 @@ impl<T: Split> Probe<T> {
 impl<T: Drop> Probe<T> {
     /// The type implements `Drop`.
     pub const IMPLEMENTS_DROP: bool = true;
+}
+
+impl<T: Copy> Probe<T> {
+    /// The type is `Copy`.
+    pub const IS_COPY: bool = true;
+}
+
+impl<T: Clone> Probe<T> {
+    /// The type is `Clone`.
+    pub const IS_CLONE: bool = true;
+}
+
+impl<T: Send + Sync> Probe<T> {
+    /// The type is `Send` and `Sync`.
+    pub const IS_SYNC: bool = true;
 }
 
 impl<T: Default + 'static> Probe<T> {

@@ -14,21 +14,48 @@ use std::time::Duration;
 use glam::*;
 
 use super::access::Container;
-use super::description::{Depth, Opaque};
+use super::description::{Depth, Opaque, Probe, ProbeFallback};
 use super::identity::Identity;
-use super::type_info::{Argument, TypeInfo};
+use super::type_info::{Argument, Traits, TypeInfo};
 use crate::handle::{AnyHandle, Handle, PendingPost};
+
+/// The traits of a type with no generic parameters.
+macro_rules! traits_of {
+    ($type:ty) => {
+        Traits {
+            is_copy: Probe::<$type>::IS_COPY,
+            is_clone: Probe::<$type>::IS_CLONE,
+            is_sync: Probe::<$type>::IS_SYNC,
+            // Among these types, only the locks can't be cloned.
+            names_lock: !Probe::<$type>::IS_CLONE,
+        }
+    };
+}
+
+/// The traits of a standard container: its traits when it holds `u8`s, if its real elements have
+/// them too.
+macro_rules! container_traits {
+    ($type:ty $(, $parameter:ident)*) => {{
+        mod holding_bytes {
+            use super::*;
+            $(type $parameter = u8;)*
+            pub(super) const TRAITS: Traits = traits_of!($type);
+        }
+        holding_bytes::TRAITS.and(&[$($parameter::TYPE_INFO.traits),*])
+    }};
+}
 
 /// Implements `Identity` for a type that can't use the derive.
 macro_rules! identity {
     ($described:ty, $name:expr, $type:ty $(, $parameter:ident)*) => {
         // SAFETY: `Value` is the type itself, and `Opaque` and `Container` describe it correctly.
+        // No listed container needs more of its elements than `Send` and `Sync` to be both itself.
         unsafe impl<$($parameter: Identity),*> Identity for $type {
             type Value = Self;
             type Probed = Self;
             const TYPE_INFO: &'static TypeInfo = &TypeInfo::new::<Self, Self>(
                 $name, "", &[$(Argument::Type($parameter::TYPE_INFO)),*],
-            );
+            ).with_traits(container_traits!($type $(, $parameter)*));
             type Described<D: Depth> = $described;
         }
     };
@@ -70,7 +97,17 @@ identity!(Container<Self, D>, "BoxedSlice", Box<[T]>, T);
 generic!(Opaque<Self>: VecDeque<T>, LinkedList<T>, BinaryHeap<T>, HashSet<T>, BTreeSet<T>);
 generic!(Opaque<Self>: HashMap<K, V>, BTreeMap<K, V>, Result<T, E>, Range<T>, RangeInclusive<T>);
 generic!(Opaque<Self>: Rc<T>, Arc<T>, Cell<T>, RefCell<T>, Mutex<T>, RwLock<T>);
-generic!(Opaque<Self>: PhantomData<T>, Handle<T>);
+generic!(Opaque<Self>: PhantomData<T>);
+
+// SAFETY: `Value` is the handle itself, which has its traits whatever `T` is.
+unsafe impl<T: Identity> Identity for Handle<T> {
+    type Value = Self;
+    type Probed = Self;
+    const TYPE_INFO: &'static TypeInfo =
+        &TypeInfo::new::<Self, Self>("Handle", "", &[Argument::Type(T::TYPE_INFO)])
+            .with_traits(traits_of!(Self));
+    type Described<D: Depth> = Opaque<Self>;
+}
 
 tuples!(() (A) (A B) (A B C) (A B C E) (A B C E F) (A B C E F G));
 
@@ -82,6 +119,7 @@ unsafe impl<T: Identity, const N: usize> Identity for [T; N] {
         "array",
         "",
         &[Argument::Type(T::TYPE_INFO), Argument::Value(N as i128)],
-    );
+    )
+    .with_traits(T::TYPE_INFO.traits);
     type Described<D: Depth> = Container<Self, D>;
 }

@@ -29,7 +29,7 @@ use super::type_info::TypeInfo;
 /// # Safety
 ///
 /// Only the derives may implement this. The description must match the type's layout, and `Value`
-/// must be the type itself or its only field.
+/// must be the type itself or its only field. `TYPE_INFO` may claim only traits that the type has.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no compile-time identity, so it can't be asked for",
     label = "derive `Mangle` on it, or wrap it: `#[derive(Alias)] struct Name({Self});`",

@@ -1,7 +1,9 @@
 //! `TypeInfo`: a type's compile-time key and name.
 
+use std::alloc::Layout;
 use std::any::{Any, TypeId};
 use std::fmt;
+use std::mem::needs_drop;
 
 use super::const_string::ConstString;
 
@@ -23,6 +25,9 @@ pub struct TypeInfo {
     /// The crate version, module, line and column of the derive. Empty for a built-in type.
     origin: &'static str,
     pub(crate) kind: TypeKind,
+    pub(crate) traits: Traits,
+    pub(crate) layout: Layout,
+    pub(crate) needs_drop: bool,
     /// Converts a pointer to the type into a pointer to its `Identity::Value`.
     pub(crate) as_any: AsAny,
 }
@@ -37,6 +42,36 @@ pub(crate) enum TypeKind {
     Derived,
     /// Derives `Alias`, and so has one meaning.
     Alias,
+}
+
+/// What is known of a type's traits, which decides how systems that take the type may be run.
+/// `false` may also mean "unknown", as for a generic type.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    /// The type, or each of its fields, is `Copy`. So nothing writes it through a shared reference.
+    pub is_copy: bool,
+    /// The type, or each of its fields, is `Clone`. So it has no lock or atomic, unless behind an `Arc`.
+    pub is_clone: bool,
+    /// The type is `Send` and `Sync`.
+    pub is_sync: bool,
+    /// The type or a field's type, as written, names a lock, an atomic or a channel.
+    pub names_lock: bool,
+}
+
+impl Traits {
+    const UNKNOWN: Self =
+        Self { is_copy: false, is_clone: false, is_sync: false, names_lock: false };
+
+    /// The traits of a container that has these traits when empty, and holds the arguments.
+    pub(crate) const fn and(mut self, arguments: &[Self]) -> Self {
+        count!(index in 0, arguments.len() => {
+            self.is_copy &= arguments[index].is_copy;
+            self.is_clone &= arguments[index].is_clone;
+            self.is_sync &= arguments[index].is_sync;
+            self.names_lock |= arguments[index].names_lock;
+        });
+        self
+    }
 }
 
 /// A generic argument.
@@ -77,7 +112,25 @@ impl TypeInfo {
             });
         });
         let key = mix(key, 0) | 1 << 63;
-        Self { key, id: TypeId::of::<T>(), name, arguments, origin, kind, as_any: as_any::<Value> }
+        let (id, traits, needs_drop) = (TypeId::of::<T>(), Traits::UNKNOWN, needs_drop::<T>());
+        let layout = Layout::new::<T>();
+        Self {
+            key,
+            id,
+            name,
+            arguments,
+            origin,
+            kind,
+            traits,
+            layout,
+            needs_drop,
+            as_any: as_any::<Value>,
+        }
+    }
+
+    /// Records the type's traits.
+    pub const fn with_traits(self, traits: Traits) -> Self {
+        Self { traits, ..self }
     }
 
     /// Marks the type as an alias.

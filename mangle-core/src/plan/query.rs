@@ -39,6 +39,8 @@ pub struct ParamAccess {
     pub(crate) writes: bool,
     /// Whether it is a compile error for any structure to have an unbound field of this type.
     pub(crate) exhaustive: bool,
+    /// For a parallel system's context: whether the system may use what queueing returns.
+    pub(crate) uses_return_values: bool,
 }
 
 impl ParamAccess {
@@ -51,6 +53,7 @@ impl ParamAccess {
             optional: false,
             writes: false,
             exhaustive: false,
+            uses_return_values: false,
         }
     }
 
@@ -66,6 +69,11 @@ impl ParamAccess {
     /// Marks the entry `#[exhaustive]`.
     pub const fn exhaustive(self) -> Self {
         Self { exhaustive: true, ..self }
+    }
+
+    /// Notes that the system may use the values that this parameter's methods return.
+    pub const fn using_return_values(self) -> Self {
+        Self { uses_return_values: true, ..self }
     }
 }
 

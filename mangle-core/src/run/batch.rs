@@ -1,6 +1,7 @@
 //! `Batch`: consecutive matches that share one binding, which a system's loop iterates over.
 #![expect(unsafe_code, reason = "computes pointers to fields")]
 
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::ptr;
@@ -57,6 +58,9 @@ pub struct Batch<'a> {
     pub(crate) bindings: &'a [Binding],
     /// `None` in a look-up or a walk.
     pub(crate) system: Option<&'static BoundSystem>,
+    /// `State::host`, where it is a constant. The optimiser can then tell that a context's schema is
+    /// the registry's own.
+    pub(crate) host: Option<TypeId>,
     /// `None` for a system that runs once.
     pub(crate) table: Option<&'a Table>,
     pub(crate) columns: *const *mut u8,
@@ -64,6 +68,9 @@ pub struct Batch<'a> {
     pub(crate) binding: &'a Binding,
     /// `Some` if the matches are parts. Otherwise `start..end` are row indices.
     pub(crate) part: Option<PartLocation<'a>>,
+    /// Whether this is one live row in a [lane loop](super::lanes). `binding` then gives each entry
+    /// for a field, extra data or the event an index in `columns`, which points at the value.
+    pub(crate) in_lanes: bool,
 }
 
 impl<'a> Batch<'a> {
@@ -196,6 +203,7 @@ impl<'a> Batch<'a> {
                 return Fetch::single(*self.columns.add(field as usize));
             }
             let (first, stride) = match self.part {
+                _ if self.in_lanes => (*self.columns.add(field as usize), 0),
                 Some(PartLocation { place, entry_fields: Some(fields), .. }) => {
                     place.field(&fields[entry], field.into())
                 }
@@ -204,6 +212,17 @@ impl<'a> Batch<'a> {
             std::hint::assert_unchecked(!first.is_null());
             Fetch { first, stride, in_option: self.binding.is_in_option(entry) }
         }
+    }
+
+    /// In a lane loop, the extra data or the event of `entry`. Null if the data is missing.
+    ///
+    /// # Safety
+    ///
+    /// `in_lanes` is set, and the entry is for extra data or the event.
+    #[inline(always)]
+    pub(crate) unsafe fn shared(&self, entry: usize) -> *mut u8 {
+        // SAFETY: promised by the caller.
+        unsafe { *self.columns.add(self.binding.fields[entry].into()) }
     }
 
     /// Whether, in the match at `index`, every `Option<T>` field is `None`. `key` identifies `T`.

@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use super::changes::Watched;
 use super::kernel::Kernels;
+use super::reason::Reason;
 use super::stage::Stage;
 use crate::model::access::WhenFn;
 use crate::model::identity::Identity;
@@ -55,6 +56,57 @@ impl SystemInfo {
         event_vtable: None,
     };
 
+    /// What ties the system to the order of its rows, if anything does.
+    pub(crate) const fn why_not_row_local(&self) -> Option<Reason> {
+        count!(index in 0, self.parameters.len() => {
+            let access = &self.parameters[index];
+            match access.role {
+                Role::Field | Role::Owner | Role::Without | Role::Root | Role::Part | Role::Live => {}
+                Role::Delta | Role::Event(_) => {}
+                Role::Extra if access.writes => return Some(Reason::WritesExtra(access.name)),
+                // A `Cell` or a lock lets a system write through a shared reference.
+                Role::Extra if !access.ty.traits.is_sync => return Some(Reason::NotSync(access.name)),
+                Role::Extra if access.ty.traits.names_lock => return Some(Reason::MayLock(access.name)),
+                Role::Extra => {}
+                Role::Handle => return Some(Reason::TakesHandle),
+                Role::Context => return Some(Reason::TakesContext),
+                Role::Lender(_) => return Some(Reason::TakesLender),
+            }
+        });
+        match self.watched {
+            [_, ..] => Some(Reason::WatchesChanges),
+            [] if self.fallible => Some(Reason::CanFail),
+            [] => None,
+        }
+    }
+
+    /// What keeps a `#[system(parallel)]` on one thread: a dependence on what earlier rows queue.
+    pub(crate) const fn why_not_parallel(&self) -> Option<Reason> {
+        let (mut has_live, mut has_context) = (false, false);
+        count!(index in 0, self.parameters.len() => {
+            match self.parameters[index].role {
+                Role::Context if self.parameters[index].uses_return_values => return Some(Reason::UsesReturnValues),
+                Role::Context => has_context = true,
+                Role::Live => has_live = true,
+                _ => {}
+            }
+        });
+        if has_live && has_context { Some(Reason::LiveAndContext) } else { None }
+    }
+
+    /// What keeps a row-local system off threads unless it is `parallel`. Rows that share a lock or
+    /// an atomic would see each other's writes in an order that varies. The extra data of a
+    /// row-local system is `Sync`.
+    pub(crate) fn why_not_thread_safe(&self) -> Option<Reason> {
+        self.parameters.iter().find_map(|&ParamAccess { name, role, ty, .. }| match role {
+            Role::Event(_) => Some(Reason::Receives),
+            Role::Field | Role::Owner if !ty.traits.is_sync => Some(Reason::NotSync(name)),
+            Role::Field | Role::Owner if ty.traits.names_lock => Some(Reason::MayLock(name)),
+            Role::Extra if !ty.traits.is_clone => Some(Reason::MayLock(name)),
+            _ => None,
+        })
+    }
+
     /// The system's name, without its module path.
     pub(crate) fn name(&self) -> &'static str {
         let Some(type_name) = self.type_name else { return self.name };
@@ -99,14 +151,14 @@ impl Condition {
 pub(crate) struct RunMode {
     /// Whether the system runs for each match, instead of once.
     pub(crate) per_match: bool,
-    /// Whether the system writes only its current row, reads no other and can't fail, so that it
-    /// can be interleaved with other such systems.
+    /// Whether the system writes only its current row, reads no other and can't fail, so that its
+    /// rows can be taken in any order.
     pub(crate) row_local: bool,
     /// Whether the system has a context or a lender, and so may queue, post and detach.
     pub(crate) has_context: bool,
     /// Whether the system has a lender, through which it may change any row.
     pub(crate) has_lender: bool,
-    /// Whether large tables are split over threads.
+    /// Whether the system is `parallel`, and may be run so.
     pub(crate) is_parallel: bool,
     /// Bit set of the `#[owner]` entries.
     pub(crate) owners: u32,
@@ -119,30 +171,22 @@ impl RunMode {
         let per_match = query.per_match;
         let mut this = Self {
             per_match,
-            row_local: per_match && !info.fallible && info.watched.is_empty(),
+            row_local: per_match && info.why_not_row_local().is_none(),
             has_context: false,
             has_lender: false,
-            is_parallel: false,
+            is_parallel: info.parallel && per_match && info.why_not_parallel().is_none(),
             owners: query.owners,
             exhaustive: 0,
         };
-        let mut has_live = false;
         count!(index in 0, info.parameters.len() => {
             let access = &info.parameters[index];
             match access.role {
                 Role::Field if access.exhaustive && index < MAX_ENTRIES => this.exhaustive |= 1 << index,
-                Role::Field | Role::Owner | Role::Without | Role::Root | Role::Part | Role::Delta => {}
-                Role::Live => has_live = true,
-                Role::Extra => this.row_local &= !access.writes,
-                Role::Handle | Role::Event(_) => this.row_local = false,
-                Role::Context => (this.row_local, this.has_context) = (false, true),
-                Role::Lender(_) => (this.row_local, this.has_context, this.has_lender) = (false, true, true),
+                Role::Context => this.has_context = true,
+                Role::Lender(_) => (this.has_context, this.has_lender) = (true, true),
+                _ => {}
             }
         });
-        // `Live` skips rows queued for dropping, and a context can queue them. A system with both
-        // isn't parallel, since the result would depend on thread order.
-        this.is_parallel = info.parallel && per_match && !(has_live && this.has_context);
-        this.row_local &= !this.is_parallel;
         this
     }
 }

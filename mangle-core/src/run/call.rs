@@ -1,6 +1,7 @@
 //! `Call`: what the systems of one stage or one event share, from which their batches are made.
 #![expect(unsafe_code, reason = "starts a cursor at a raw container pointer")]
 
+use std::any::TypeId;
 use std::ptr;
 
 use super::batch::Batch;
@@ -55,12 +56,32 @@ impl<'a> Call<'a> {
             delta: self.state.time.delta,
             bindings,
             system,
+            host: None,
             table: None,
             columns: ptr::null(),
             shape: &Shape::NOTHING,
             binding: &Binding::NONE,
             part: None,
+            in_lanes: false,
         }
+    }
+
+    /// The argument for a receiver of the type `id`: the event's value, or the `AnyEvent` itself.
+    #[inline(always)]
+    pub(crate) fn event_as(&self, id: TypeId) -> *mut u8 {
+        let event = self.event.expect("a receiver runs only on an event");
+        let is_any = id == TypeId::of::<AnyEvent>();
+        if is_any { ptr::from_ref(event).cast_mut().cast() } else { event.as_ptr() }
+    }
+
+    /// Whether this is the thread that called the registry.
+    #[inline]
+    pub(crate) fn is_on_calling_thread(&self) -> bool {
+        #[cfg(feature = "parallel")]
+        if let Some(chunk) = self.chunk {
+            return chunk.is_on_calling_thread;
+        }
+        true
     }
 
     /// The current thread's cursor pool.

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::bound_system::{BoundSystem, Condition, RunMode, SystemInfo, SystemList};
 use super::kernel::{IntoKernel, Kernel, Kernels};
+use super::lanes::fusion;
 use super::schedule::{Schedule, Steps};
 use super::state::State;
 use crate::api::schema::{NoSchema, Schema};
@@ -69,7 +70,7 @@ impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize> Co
     type Tables = [Table; TABLES];
 
     fn new_state(extra: Box<dyn Any>) -> State<Self::Tables> {
-        State::new(R::MODEL, Self::SCHEDULE, extra)
+        State::new(R::MODEL, Self::SCHEDULE, const { &fusion::of_schema::<R>() }, extra)
     }
 
     #[inline(always)]

@@ -5,9 +5,12 @@ use std::ops::Range;
 
 use super::bound_system::{BoundSystem, Condition};
 use super::call::Call;
+use super::large::LARGE;
 use super::parts::cursor::WalkMode;
 use super::schedule::Step;
 use super::state::State;
+#[cfg(feature = "parallel")]
+use super::threads;
 use crate::error::{BoxError, Error, SystemResult};
 
 /// Runs systems. A dispatcher is proof that no field and no extra data is borrowed.
@@ -32,29 +35,21 @@ impl<'a> Dispatcher<'a> {
         Self { state, _private: () }
     }
 
-    /// Runs a system on all its matches.
+    /// Whether no table of the step is large.
     ///
     /// # Safety
     ///
-    /// `step` belongs to this registry, and `wide` is set only if `Tuning::uses_avx2` is.
+    /// `step` belongs to this registry.
     #[inline(always)]
-    pub(super) unsafe fn run_whole(
-        self,
-        call: &Call<'_>,
-        step: &Step,
-        wide: bool,
-    ) -> Result<(), Error> {
-        let Some(dense) = &step.direct else { return self.run_step(call, step, None) };
-        // SAFETY: `State::new` checked the plan's types, and nothing is borrowed while a dispatcher
-        // exists. A `direct` step matches only rows, with no field inside an `Option`.
-        unsafe { dense[usize::from(wide)](call, step.tables, 0, usize::MAX) }
-            .map_err(|error| failure(step, error))
-    }
-
-    /// Which of `Kernels::dense` to call: 0 for the portable loop, and 1 for the AVX2 loop.
-    #[inline(always)]
-    pub(super) fn dense_index(self) -> usize {
-        self.state.tuning.uses_avx2().into()
+    pub(crate) unsafe fn has_small_tables(self, step: &Step) -> bool {
+        let (mut tables, mut lens) = (step.tables, 0);
+        while let [table, rest @ ..] = tables {
+            // SAFETY: a plan's tables are those of its registry.
+            lens |= unsafe { (*self.state.tables.as_ptr().add(*table as usize)).len() };
+            tables = rest;
+        }
+        const { assert!(LARGE.is_power_of_two()) };
+        lens < LARGE
     }
 
     /// Runs a step and delivers its posts. `row` is the `(table, row)` that an event targets.
@@ -64,7 +59,7 @@ impl<'a> Dispatcher<'a> {
         step: &Step,
         row: Option<(usize, usize)>,
     ) -> Result<(), Error> {
-        self.run_posting(step, || self.run_matches(call, step.system, row))
+        self.run_posting(step, || self.run_matches(call, step, row))
     }
 
     /// Calls `run` if the step's conditions hold, and then delivers what the system posted.
@@ -96,14 +91,16 @@ impl<'a> Dispatcher<'a> {
         self.state.events.nesting.check_overrun()
     }
 
-    /// Runs a system on the matches in one `(table, row)`, or on all matches if `row` is `None`.
+    /// Runs a step on the matches in one `(table, row)`, or on all matches if `row` is `None`.
+    /// With `None`, the step must not be interleaved with others.
     #[inline(always)]
     pub(crate) fn run_matches(
         self,
         call: &Call<'_>,
-        system: &'static BoundSystem,
+        step: &Step,
         row: Option<(usize, usize)>,
     ) -> SystemResult {
+        let system = step.system;
         if !system.mode.per_match {
             // SAFETY: a system that runs once binds no field, and nothing is borrowed.
             return unsafe { (system.kernels.general)(&call.batch(system)) };
@@ -114,16 +111,22 @@ impl<'a> Dispatcher<'a> {
         for table in system.plan.tables.iter().map(|&table| usize::from(table)) {
             match self.state.tables[table].len() {
                 0 => {}
+                LARGE.. if system.mode.row_local => self.run_alone(call, step, table),
                 #[cfg(feature = "parallel")]
-                super::threads::MIN_ROWS..
-                    if system.mode.is_parallel && !self.state.workers.held_back.get() =>
-                {
-                    self.run_split(call, system, table)
-                }
+                len if self.must_split(system, len) => self.run_split(call, system, table),
                 len => self.run_table(call, system, table, 0..len)?,
             }
         }
         Ok(())
+    }
+
+    /// Whether a table of this length goes to threads because the system is `parallel`.
+    #[cfg(feature = "parallel")]
+    #[inline(always)]
+    pub(super) fn must_split(self, system: &BoundSystem, len: usize) -> bool {
+        system.mode.is_parallel
+            && len >= super::large::MIN_PARALLEL_ROWS
+            && !self.state.workers.held_back.get()
     }
 
     /// Splits a table over threads. A system with a context may detach parts, whose types need not
@@ -132,24 +135,15 @@ impl<'a> Dispatcher<'a> {
     #[inline(never)]
     fn run_split(self, call: &Call<'_>, system: &'static BoundSystem, table: usize) {
         let rows = 0..self.state.tables[table].len();
-        let run = |rows, chunk: &super::threads::Chunk<'_>| {
-            let call = &Call { chunk: Some(chunk), ..*call };
+        let run = |call: &Call<'_>, rows| {
             infallible(match system.mode.has_context {
                 true => self.run_rows(call, system, table, rows),
                 false => self.run_table(call, system, table, rows),
             });
         };
         // SAFETY: every parameter is `Threaded`, and each chunk has its own rows. No outer system
-        // is paused, since that sets `held_back`. `State::reset_scratch` resets the workers
-        // together with the post buffer.
-        unsafe {
-            self.state.workers.split(
-                rows.clone(),
-                &self.state.events.posts,
-                system.mode.has_context,
-                run,
-            )
-        };
+        // is paused, since that sets `held_back`.
+        unsafe { threads::split(call, rows.clone(), threads::Grain::FINE, &run) };
         if system.mode.has_context {
             infallible(self.run_parts(call, system, table, rows));
         }
@@ -183,9 +177,12 @@ impl<'a> Dispatcher<'a> {
         unsafe {
             match &system.kernels.dense {
                 _ if !binding.matches => Ok(()),
-                Some(dense) if binding.in_options == 0 => {
-                    dense[self.dense_index()](call, &[table as u16], rows.start, rows.end)
-                }
+                Some(dense) if binding.in_options == 0 => dense[self.state.tuning.dense_index()](
+                    call,
+                    &[table as u16],
+                    rows.start,
+                    rows.end,
+                ),
                 _ => {
                     let mut batch = call.batch(system);
                     batch.set_rows(table, rows);
@@ -195,8 +192,9 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
+    /// Runs a system on the parts of a range of existing rows.
     #[inline(always)]
-    fn run_parts(
+    pub(super) fn run_parts(
         self,
         call: &Call<'_>,
         system: &'static BoundSystem,

@@ -103,6 +103,20 @@ impl Extras {
         }
     }
 
+    /// A read-only pointer to the data at `place`, inside any `Option`. Null if there is none.
+    ///
+    /// # Safety
+    ///
+    /// No extra data is mutably borrowed.
+    #[inline]
+    pub(super) unsafe fn value_at(&self, place: ExtraPlace) -> *mut u8 {
+        let (found, _) = self.at(place);
+        let ExtraPlace::Field { extra, field, in_option: true } = place else { return found };
+        let field = &self.model.extra_shape(extra.into()).fields[usize::from(field)];
+        // SAFETY: `found` points at that field, and the caller promises the rest.
+        unsafe { field.payload_in(found) }.unwrap_or(std::ptr::null_mut())
+    }
+
     /// Calls a `when` function on its extra data. Returns `false` without calling it if the data is
     /// missing, or is in an `Option` field that is `None`.
     ///

@@ -131,7 +131,6 @@ impl State {
             }
             let applied = self.queue.apply(&mut self.tables, if one_by_one { 1 } else { left });
             left -= applied.all;
-            self.note_growth(index);
             if let Some(chain) = chain.as_deref_mut().filter(|_| applied.appends > 0) {
                 chain.note_growth(index);
             }

@@ -9,8 +9,9 @@ use super::batch::{Batch, Fetch};
 use super::bound_system::{BoundSystem, SystemInfo};
 use super::call::Call;
 use super::constants::ListedSystem;
+use super::lanes::kernel::{Block, WithShared};
+use super::lanes::{self, SystemLoops};
 use super::parts;
-use super::stages::fusion_plan::is_fusable;
 use crate::api::lend::Match;
 use crate::api::parameter::Parameter;
 use crate::api::schema::Schema;
@@ -23,7 +24,8 @@ use crate::schema::declaration::Model;
 /// # Safety
 ///
 /// `run` must access only the parameters in `INFO`, each by its own entry index, and must read only
-/// events of the type in `INFO`.
+/// events of the type in `INFO`. `with_shared` must name only entries for the event or for required
+/// extra data, each with the type of its value.
 pub unsafe trait Kernel<R>: 'static {
     /// The system's declaration.
     const INFO: &'static SystemInfo;
@@ -36,6 +38,17 @@ pub unsafe trait Kernel<R>: 'static {
     /// entry is bound inside an `Option`. The parameters have passed the compile-time checks, and
     /// nothing that they access is borrowed.
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult;
+
+    /// Calls a lane loop with the types of the data that all rows share.
+    ///
+    /// # Safety
+    ///
+    /// As for [`WithShared::run`], and the loop's only member is this system.
+    #[inline(always)]
+    unsafe fn with_shared<L: WithShared>(block: &Block<'_>) {
+        // SAFETY: promised by the caller.
+        unsafe { L::run::<(), (), (), ()>(block) }
+    }
 }
 
 /// A [`BoundSystem`] as a type, so that generic loops can treat its plan as a constant.
@@ -47,6 +60,11 @@ pub(crate) trait StaticSystem: 'static {
     ///
     /// As for [`Kernel::run`].
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult;
+
+    /// # Safety
+    ///
+    /// As for [`Kernel::with_shared`].
+    unsafe fn with_shared<L: WithShared>(block: &Block<'_>);
 }
 
 impl<K: Kernel<R>, P: Schema, R: Schema> StaticSystem for ListedSystem<K, P, R> {
@@ -57,6 +75,12 @@ impl<K: Kernel<R>, P: Schema, R: Schema> StaticSystem for ListedSystem<K, P, R> 
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {
         // SAFETY: the caller's promise is passed on.
         unsafe { K::run::<DENSE>(batch) }
+    }
+
+    #[inline(always)]
+    unsafe fn with_shared<L: WithShared>(block: &Block<'_>) {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { K::with_shared::<L>(block) }
     }
 }
 
@@ -73,8 +97,8 @@ pub(crate) type OnBatch = unsafe fn(&Batch<'_>) -> SystemResult;
 pub(crate) struct Kernels {
     /// For rows with no entry bound inside an `Option`: the portable copy, then the AVX2 copy.
     pub(crate) dense: Option<[OnTables; 2]>,
-    /// For the same rows, as a member of a loop in `stages/fused_loop.rs`.
-    pub(crate) fusable: Option<OnBatch>,
+    /// For rows of plain data, many at once.
+    pub(crate) lanes: Option<SystemLoops>,
     /// The compiled walk over parts, if there is one.
     pub(crate) parts: Option<OnParts>,
     /// For every other batch.
@@ -82,32 +106,29 @@ pub(crate) struct Kernels {
 }
 
 impl Kernels {
-    pub(crate) const NONE: Self = Self { dense: None, fusable: None, parts: None, general: never };
+    pub(crate) const NONE: Self = Self { dense: None, lanes: None, parts: None, general: never };
 
     pub(crate) const fn of<B: StaticSystem>(
         system @ BoundSystem { mode, plan, info, .. }: &BoundSystem,
         model: &Model,
     ) -> Self {
-        if !mode.per_match || mode.has_lender {
+        if !mode.per_match {
             return Self { general: B::run::<false>, ..Self::NONE };
         }
         let mut kernels = Self::NONE;
         if !plan.tables.is_empty() {
-            // Parallel systems mostly call functions that aren't inlined, and such calls are slower
-            // from AVX2 code. In a debug build the AVX2 copy would only cost compile time.
-            let stays_portable = info.parallel || cfg!(debug_assertions);
-            let has_wide =
-                !stays_portable && cfg!(any(target_arch = "x86", target_arch = "x86_64"));
+            // Parallel systems and lenders mostly call functions that aren't inlined, and such calls
+            // are slower from AVX2 code. In a debug build the copy would only cost compile time.
+            let stays_portable = info.parallel || mode.has_lender || cfg!(debug_assertions);
+            let has_wide = !stays_portable && cfg!(target_arch = "x86_64");
             kernels.dense = Some([portable::<B>, if has_wide { wide::<B> } else { portable::<B> }]);
-            let first = plan.tables[0] as usize;
-            if !stays_portable && is_fusable(system, first, model.shapes[first].fields) {
-                kernels.fusable = Some(B::run::<true>);
-            }
+            kernels.lanes = lanes::compile::<B>(system, model);
         }
         if plan.summary.needs_general_loop {
             kernels.general = B::run::<false>;
         }
-        if plan.summary.has_parts {
+        // A lender can change a container while its parts are visited, which only a cursor can follow.
+        if plan.summary.has_parts && !mode.has_lender {
             kernels.parts = parts::compiled::compile::<B>(system, model.tables.len());
         }
         kernels
@@ -132,7 +153,8 @@ unsafe fn portable<B: StaticSystem>(
     start: usize,
     end: usize,
 ) -> SystemResult {
-    let (mut batch, plan) = (Batch { start, ..call.batch(B::SYSTEM) }, &B::SYSTEM.plan);
+    let (host, plan) = (const { Some(B::MODEL.host.ty.id) }, &B::SYSTEM.plan);
+    let mut batch = Batch { start, host, ..call.batch(B::SYSTEM) };
     // Values are read from the constant plan where possible, which saves a load at run time.
     let mut tables = if plan.tables.len() == 1 { plan.tables } else { tables };
     let all = call.state.tables.as_ptr();
@@ -157,8 +179,8 @@ unsafe fn portable<B: StaticSystem>(
 ///
 /// # Safety
 ///
-/// As for [`portable`], and `Tuning::uses_avx2` is true.
-#[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
+/// As for [`portable`], and the processor has AVX2.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 unsafe fn wide<B: StaticSystem>(
     call: &Call<'_>,
     tables: &[u16],

@@ -3,8 +3,10 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Step};
 use super::stage::Stage;
+use super::state::State;
+use super::ways::Ways;
 use crate::host::Instant;
 
 /// How long one system took in the last frame. See [`Registry::timings`](crate::Registry::timings).
@@ -17,7 +19,11 @@ pub struct Timing {
     /// the end of the stage.
     pub system: Option<&'static str>,
     /// The total of all its runs in the frame, including the receivers of the events that it sent.
+    /// Systems that are fused into one loop get equal shares of its time.
     pub time: Duration,
+    /// How the system runs on the type that has the most rows. `None` if no type that it matches
+    /// has any.
+    pub ways: Option<Ways>,
 }
 
 /// The time of a step or a flush: so far in this frame, and in the last frame.
@@ -29,15 +35,16 @@ struct Stopwatch {
 
 pub(crate) struct Timers {
     pub(crate) on: Cell<bool>,
-    /// For each stage, a stopwatch for each step and then one for the flush.
-    stages: [Box<[Stopwatch]>; Stage::COUNT],
+    /// By `Step::index`.
+    steps: Box<[Stopwatch]>,
+    /// For the flush at the end of each stage.
+    flushes: Box<[Stopwatch; Stage::COUNT]>,
 }
 
 impl Timers {
     pub(crate) fn new(schedule: &Schedule) -> Self {
-        let watches =
-            |stage| (0..=schedule.list(stage).len()).map(|_| Default::default()).collect();
-        Self { on: Cell::new(false), stages: std::array::from_fn(watches) }
+        let steps = schedule.steps.iter().map(|_| Stopwatch::default()).collect();
+        Self { on: Cell::new(false), steps, flushes: Box::default() }
     }
 
     /// Turns timing on or off. A change zeroes the times of both frames.
@@ -48,9 +55,9 @@ impl Timers {
         }
     }
 
-    /// The time that a step of a stage took in the last frame.
-    pub(crate) fn last(&self, stage: Stage, step: usize) -> Duration {
-        self.stages[stage as usize][step].last.get()
+    /// The time that a step took in the last frame.
+    pub(crate) fn last(&self, step: &Step) -> Duration {
+        self.steps[step.index].last.get()
     }
 
     /// The current time, if timing is on.
@@ -58,24 +65,35 @@ impl Timers {
         self.on.get().then(Instant::now)
     }
 
-    /// Adds the time since `start` to the stage's stopwatch at `index`.
-    pub(super) fn stop(&self, start: Option<Instant>, stage: Stage, index: usize) {
-        if let Some(start) = start {
-            self.stages[stage as usize][index].running.update(|time| time + start.elapsed());
-        }
+    pub(super) fn add(&self, step: &Step, time: Duration) {
+        self.steps[step.index].running.update(|total| total + time);
+    }
+
+    pub(super) fn add_flush(&self, stage: Stage, time: Duration) {
+        self.flushes[stage as usize].running.update(|total| total + time);
     }
 
     #[cold]
     pub(crate) fn end_frame(&self) {
-        self.stages.iter().flatten().for_each(|watch| watch.last.set(watch.running.take()));
+        let watches = self.steps.iter().chain(&*self.flushes);
+        watches.for_each(|watch| watch.last.set(watch.running.take()));
     }
+}
 
-    pub(crate) fn read(&self, schedule: &'static Schedule) -> impl Iterator<Item = Timing> {
-        let stages = Stage::FRAME.iter().map(|&stage| (stage, schedule.list(stage as usize)));
-        stages.filter(|(_, steps)| self.on.get() && !steps.is_empty()).flat_map(|(stage, steps)| {
-            let names = steps.iter().map(|step| Some(step.system.info.name())).chain([None]);
-            let times = self.stages[stage as usize].iter().map(|watch| watch.last.get());
-            names.zip(times).map(move |(system, time)| Timing { stage, system, time })
-        })
+impl State {
+    /// The last frame's timings, if timing is on.
+    pub(crate) fn timings(&self) -> impl Iterator<Item = Timing> {
+        let timers = &self.timers;
+        let stages = Stage::FRAME.iter().map(|&stage| (stage, self.schedule.list(stage as usize)));
+        stages.filter(|(_, steps)| timers.on.get() && !steps.is_empty()).flat_map(
+            move |(stage, steps)| {
+                let of_step = move |step: &Step| {
+                    let (system, ways) = (Some(step.system.info.name()), self.main_ways(step));
+                    Timing { stage, system, time: timers.last(step), ways }
+                };
+                let time = timers.flushes[stage as usize].last.get();
+                steps.iter().map(of_step).chain([Timing { stage, system: None, time, ways: None }])
+            },
+        )
     }
 }

@@ -26,9 +26,12 @@ pub(crate) struct Step {
     pub(crate) conditions: &'static [Condition],
     /// Whether any condition applies: the system's own, a group's or a plugin's.
     pub(crate) is_conditional: bool,
-    /// The length of the *group* that starts here: consecutive steps that are `RunMode::row_local`,
-    /// up to `MAX_GROUP`. Zero if this step isn't row-local.
+    /// The index in `Schedule::steps`.
+    pub(crate) index: usize,
+    /// The `index` of the first step of this step's *group*: consecutive steps of a stage that are
+    /// row-local and not `parallel`, up to `MAX_GROUP`. Any other step is a group of its own.
     pub(crate) group: usize,
+    pub(crate) group_len: usize,
     pub(crate) event: Option<TypeId>,
     /// `Kernels::dense`, if calling one of them on `tables` is all that the step needs: it has no
     /// condition or context, isn't parallel, and matches only rows, with no entry in an `Option`.
@@ -44,11 +47,28 @@ impl Step {
             schema: 0,
             conditions: &[],
             is_conditional: false,
+            index: 0,
             group: 0,
+            group_len: 1,
             event: system.info.event,
             direct: None,
             tables: system.plan.tables,
         }
+    }
+
+    /// The step's bit in a set of its group's steps.
+    #[inline(always)]
+    pub(crate) const fn bit(&self) -> u64 {
+        1 << (self.index - self.group)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn ends_group(&self) -> bool {
+        self.index + 1 == self.group + self.group_len
+    }
+
+    const fn joins_groups(&self) -> bool {
+        self.system.mode.row_local && !self.system.mode.is_parallel && self.event.is_none()
     }
 
     #[inline]
@@ -90,6 +110,11 @@ impl Schedule {
     #[inline(always)]
     pub(crate) fn receivers(&self) -> &'static [Step] {
         self.list(Stage::COUNT)
+    }
+
+    /// The steps of this step's group.
+    pub(crate) fn group_of(&self, step: &Step) -> &'static [Step] {
+        &self.steps[step.group..][..step.group_len]
     }
 
     /// Whether an event that is sent to a row of this table has any receiver.
@@ -152,21 +177,35 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
                     || system.mode.is_parallel
                     || system.plan.summary.needs_general_loop);
                 let direct = if is_direct { system.kernels.dense } else { None };
-                self.steps[*len] =
-                    Step { schema, conditions, is_conditional, direct, ..Step::new(system) };
+                self.steps[*len] = Step {
+                    schema,
+                    conditions,
+                    is_conditional,
+                    index: *len,
+                    direct,
+                    ..Step::new(system)
+                };
                 *len += 1;
             }
             systems = rest;
         }
     }
 
-    /// Sets `Step::group` for the steps `start..end`.
-    const fn mark_groups(&mut self, start: usize, mut end: usize) {
-        let mut run = 0;
-        while end > start {
-            end -= 1;
-            run = if self.steps[end].system.mode.row_local { run + 1 } else { 0 };
-            self.steps[end].group = if run < MAX_GROUP { run } else { MAX_GROUP };
+    /// Divides the steps `start..end` into groups.
+    const fn mark_groups(&mut self, mut start: usize, end: usize) {
+        while start < end {
+            let mut len = 1;
+            while len < MAX_GROUP
+                && start + len < end
+                && self.steps[start].joins_groups()
+                && self.steps[start + len].joins_groups()
+            {
+                len += 1;
+            }
+            count!(index in start, start + len => {
+                (self.steps[index].group, self.steps[index].group_len) = (start, len);
+            });
+            start += len;
         }
     }
 

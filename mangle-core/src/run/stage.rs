@@ -63,7 +63,7 @@ pub enum Stage {
 const _: () = assert!(
     Stage::COUNT == 17,
     "add the new stage to a list below, to `Registry::process` and `process_frozen`, and to the \
-     indices in `stages/unrolled.rs` and `stages/fused_loop.rs`"
+     indices in `stages/unrolled.rs` and `lanes/fusion.rs`"
 );
 
 impl Stage {

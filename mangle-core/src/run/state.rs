@@ -7,14 +7,16 @@ use std::ops::{Deref, DerefMut};
 use super::changes::Watch;
 use super::constants::Compiled;
 use super::extras::Extras;
+use super::lanes::fusion::Fusions;
+use super::large::Jobs;
 use super::leftovers::Leftovers;
 use super::lifecycle::Lifecycle;
 use super::parts::detached::DetachStack;
 use super::parts::pool::CursorPool;
 use super::profiling::Timers;
 use super::schedule::Schedule;
-use super::stages::tuning::Tuning;
 use super::time::{Delta, Time};
+use super::tuning::{Supported, Tuning};
 use crate::api::after_frame::AfterFrame;
 use crate::api::schema::Schema;
 use crate::events::Events;
@@ -49,7 +51,8 @@ pub struct State<Tables: ?Sized = [Table]> {
     pub(crate) cursors: CursorPool,
     pub(crate) detached: DetachStack,
     pub(crate) watches: Box<[Watch]>,
-    pub(crate) tuning: Tuning,
+    pub(crate) tuning: Supported,
+    pub(crate) jobs: Jobs,
     pub(crate) timers: Timers,
 
     // Kept between outside calls.
@@ -74,6 +77,7 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
     pub(crate) fn new(
         model: &'static Model,
         schedule: &'static Schedule,
+        fusions: &'static Fusions,
         extra: Box<dyn Any>,
     ) -> Self {
         model.confirm_keys();
@@ -103,7 +107,8 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
             cursors: CursorPool::default(),
             detached: DetachStack::default(),
             watches: Watch::all_of(schedule),
-            tuning: Tuning::new(),
+            tuning: Supported::new(Tuning::ON),
+            jobs: Jobs::new(fusions),
             timers: Timers::new(schedule),
             time: Time::new(),
             lifecycle: Lifecycle::new(),
@@ -159,12 +164,6 @@ impl State {
         let table = self.tables.get(raw.table());
         let row = table.and_then(|table| table.mark_dropping(raw));
         row.map(|row| self.queue.drop_row(raw, row)).is_some()
-    }
-
-    /// Tells `Tuning` the table's length. Must be called after rows are added to a table.
-    #[inline]
-    pub(crate) fn note_growth(&mut self, table: usize) {
-        self.tuning.note_table_len(self.tables[table].len());
     }
 
     /// Frees the scratch memory of the last outside call, and resets the per-call state.

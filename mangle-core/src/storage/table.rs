@@ -69,7 +69,7 @@ impl TableType {
 /// The rows of one type. Dropping a table leaks its rows, so call `run_destructors` first.
 pub struct Table {
     columns: ColumnList,
-    /// The handle of each row. Not in `slots`, so that threads can read it while `slots` changes.
+    /// The handle of each row.
     pub(crate) rows: Vec<RawHandle>,
     capacity: usize,
     /// In a cell, because running systems allocate handles and mark drops through `&Table`.
@@ -186,7 +186,7 @@ impl Table {
     #[inline(always)]
     fn write_slots<T>(&self, write: impl FnOnce(&mut Slots) -> T) -> T {
         // SAFETY: each borrow lasts for one call of a `Slots` method, which runs no user code.
-        // Threads take turns to call this (see `run/threads.rs`).
+        // Nothing calls this while a table is split over threads (see `api/parallel.rs`).
         write(unsafe { &mut *self.slots.get() })
     }
 

@@ -1,12 +1,12 @@
 //! Generates a type's identity, and the data that describes its fields.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse_quote;
 
 use super::parse::{Body, Field, Flag, Structure};
-use crate::tokens::{check_at, member_name, type_info, with_parameter};
+use crate::tokens::{check_at, member_name, type_info, with_parameter, with_traits};
 
 pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
     let Structure { name, generics, body, .. } = structure;
@@ -58,13 +58,17 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
             const IS_TRANSIENT: __mangle::bool = true;
         )
     });
+    let traits = with_traits(&match body {
+        Body::Opaque => vec![quote!(Self)],
+        _ => body.fields().into_iter().map(|field| field.ty.to_token_stream()).collect(),
+    });
     let checks = body.fields().into_iter().filter_map(check);
     quote! {
         #[automatically_derived]
         unsafe impl #parameters __mangle::Identity for #name #arguments #bounds {
             type Value = Self;
             type Probed = Self;
-            const TYPE_INFO: &'static __mangle::TypeInfo = #type_info;
+            const TYPE_INFO: &'static __mangle::TypeInfo = #type_info #traits;
             #transient
             type Described<__D: __mangle::Depth> = #described;
         }

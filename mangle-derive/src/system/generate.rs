@@ -30,6 +30,7 @@ pub(super) fn generate(system: &System) -> TokenStream {
 
     let host = quote!(__mangle::GenericHost<__Host>);
     let (accesses, info, run) = (accesses(system, &host), info(system, &host), run(system, &host));
+    let with_shared = with_shared(system, &host);
     let check = (generics.params.is_empty() && system.may_conflict()).then(|| {
         let (text, accesses) = (
             name.unraw().to_string(),
@@ -47,6 +48,8 @@ pub(super) fn generate(system: &System) -> TokenStream {
             unsafe fn run<const __DENSE: __mangle::bool>(__batch: &__mangle::Batch<'_>) -> __mangle::SystemResult {
                 #run
             }
+
+            #with_shared
         }
         #check
     };
@@ -105,7 +108,11 @@ fn parameters(system: &System, host: &TokenStream) -> Option<Vec<TokenStream>> {
 fn accesses(system: &System, host: &TokenStream) -> TokenStream {
     let names = system.parameters.iter().map(|parameter| &parameter.name);
     let parameters = parameters(system, host).unwrap_or_default();
-    let marks = system.parameters.iter().map(|it| it.is_exhaustive.then(|| quote!(.exhaustive())));
+    let marks = system.parameters.iter().map(|parameter| {
+        let exhaustive = parameter.is_exhaustive.then(|| quote!(.exhaustive()));
+        let returns = parameter.uses_return_values.then(|| quote!(.using_return_values()));
+        quote!(#exhaustive #returns)
+    });
     quote!(&[#(#parameters::ACCESS.named(#names) #marks),*])
 }
 
@@ -159,6 +166,24 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
         optional: #optional, fallible: #fallible, parallel: #parallel,
         watched: &[#(#watched),*], event_vtable: #heard,
     }
+}
+
+/// Names the types of the first four parameters that all rows share, if there are any.
+fn with_shared(system: &System, host: &TokenStream) -> Option<TokenStream> {
+    let shared = system.parameters.iter().enumerate().filter_map(|(entry, parameter)| {
+        let target = outside(system, parameter.shared.as_ref()?, host);
+        Some(quote!(__mangle::Shared<#target, #entry>))
+    });
+    let mut shared = shared.peekable();
+    shared.peek()?;
+    let shared = shared.chain(std::iter::repeat(quote!(()))).take(4);
+    Some(quote! {
+        #[inline(always)]
+        #[deny(unsafe_op_in_unsafe_fn)]
+        unsafe fn with_shared<__L: __mangle::WithShared>(__block: &__mangle::Block<'_>) {
+            unsafe { __L::run::<#(#shared),*>(__block) }
+        }
+    })
 }
 
 /// The place of each `#[changed]` parameter, and the type of its field.

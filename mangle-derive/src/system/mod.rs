@@ -2,6 +2,7 @@
 
 mod generate;
 mod parse;
+mod return_values;
 
 use proc_macro2::TokenStream;
 use syn::ItemFn;

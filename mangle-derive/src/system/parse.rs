@@ -9,6 +9,7 @@ use syn::{
     parse_quote,
 };
 
+use super::return_values::uses_return_values;
 use crate::attributes::{set_once, unknown, words};
 use crate::errors::Errors;
 use crate::tokens::{bare, last_segment, mentions, reference, spanning, support};
@@ -41,6 +42,10 @@ pub(super) struct Parameter {
     /// If it is `#[changed]`, the type of its field.
     pub(super) watched: Option<Type>,
     pub(super) is_exhaustive: bool,
+    /// If it is an event, or extra data that isn't optional, the type that it refers to.
+    pub(super) shared: Option<Type>,
+    /// Whether, if it is a parallel system's context, the system may use what it returns.
+    pub(super) uses_return_values: bool,
 }
 
 impl System {
@@ -113,7 +118,23 @@ impl System {
                 }
             };
             let (name, is_exhaustive) = (name_of(&argument.pat), source == Some("exhaustive"));
-            parameters.push(Parameter { name, ty, written, watched, is_exhaustive });
+            let shared = match (source, bare(&mut argument.ty)) {
+                (Some("extra" | "event"), Type::Reference(to)) if !ty.is_empty() => {
+                    Some((*to.elem).clone())
+                }
+                _ => None,
+            };
+            let uses_return_values =
+                options.parallel && uses_return_values(&argument.pat, &function.block);
+            parameters.push(Parameter {
+                name,
+                ty,
+                written,
+                watched,
+                is_exhaustive,
+                shared,
+                uses_return_values,
+            });
         }
         if let (Some(stage), Some(_)) = (&options.stage, &event) {
             errors.at(stage, "a receiver runs on its event, so it can't have a `stage`");

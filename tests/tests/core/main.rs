@@ -49,7 +49,6 @@ mod relations;
 mod runaway;
 mod scale;
 mod scoped;
-mod shared_loops;
 mod signatures;
 mod snapshots;
 mod stages;

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use mangle_core::tuning::Tuning;
+
 use crate::support::*;
 
 #[test]
@@ -32,29 +34,30 @@ fn systems_go_as_listed_and_each_finishes_before_the_next() {
 /// More than a few blocks, and not a whole number of them.
 const ROWS: u32 = 5003;
 
-#[derive(Mangle, Default)]
-struct Turns(RefCell<Vec<u8>>);
+// Extra data with a cell would itself keep the systems from interleaving.
+thread_local!(static TURNS: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
 
 #[system]
-fn take_turn<const N: u8>(_: &mut Id, #[extra] turns: &Turns) {
-    let mut turns = turns.0.borrow_mut();
-    if turns.last() != Some(&N) {
-        turns.push(N);
-    }
+fn take_turn<const N: u8>(_: &mut Id) {
+    TURNS.with_borrow_mut(|turns| {
+        if turns.last() != Some(&N) {
+            turns.push(N);
+        }
+    });
 }
 
-fn turns<R: Schema<Extra = Turns> + Stores<Thing>>(tuned: bool) -> Vec<u8> {
+fn turns<R: Schema<Extra = ()> + Stores<Thing>>(interleaves: bool) -> Vec<u8> {
     let mut registry = Registry::<R>::default();
-    registry.set_tuned(tuned);
+    registry.set_tuned(Tuning { interleaves, ..Tuning::OFF });
     registry.extend(things(0..ROWS));
     registry.process(0.0).unwrap();
-    registry.extra().0.take()
+    TURNS.take()
 }
 
 #[test]
-fn without_the_tuned_path_row_local_systems_never_interleave() {
+fn row_local_systems_interleave_unless_that_is_turned_off() {
     #[derive(Schema)]
-    #[mangle(types(Thing), systems(take_turn<1>, take_turn<2>), extra(Turns))]
+    #[mangle(types(Thing), systems(take_turn<1>, take_turn<2>))]
     struct Game;
     assert_eq!(turns::<Game>(false), [1, 2]);
     assert!(turns::<Game>(true).starts_with(&[1, 2, 1, 2]));
@@ -63,16 +66,16 @@ fn without_the_tuned_path_row_local_systems_never_interleave() {
 #[test]
 fn a_system_that_returns_a_result_or_takes_a_context_never_interleaves() {
     #[system]
-    fn fallible(id: &mut Id, #[extra] turns: &Turns) -> SystemResult {
-        take_turn::<2>(id, turns);
+    fn fallible(id: &mut Id) -> SystemResult {
+        take_turn::<2>(id);
         Ok(())
     }
     #[system]
-    fn acting(id: &mut Id, #[extra] turns: &Turns, _: Context<Game>) {
-        take_turn::<4>(id, turns);
+    fn acting(id: &mut Id, _: Context<Game>) {
+        take_turn::<4>(id);
     }
     #[derive(Schema)]
-    #[mangle(types(Thing), systems(take_turn<1>, fallible, take_turn<3>, acting), extra(Turns))]
+    #[mangle(types(Thing), systems(take_turn<1>, fallible, take_turn<3>, acting))]
     struct Game;
     assert_eq!(turns::<Game>(true), [1, 2, 3, 4]);
 }

@@ -36,6 +36,12 @@ impl<'a> MatchRef<'a> {
         self.batch.handle(self.index)
     }
 
+    #[inline(always)]
+    pub(crate) fn view<R: Schema>(self) -> View<'a, R> {
+        let known_host = self.batch.host == const { Some(R::DECLARATION.ty.id) };
+        View { known_host, ..View::new(self.batch.call.state) }
+    }
+
     /// Queues a row for removal. The usual case, the match's own row, skips the handle look-up.
     #[inline(always)]
     pub(crate) fn drop_deferred(self, handle: AnyHandle) -> bool {
@@ -123,7 +129,7 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
     ///
     /// The match stays on the same part when other elements of its `Vec` are detached. If the `Vec`
     /// is modified directly, the match is whichever element then has the part's index.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fields(&mut self) -> Option<Own::Fields<'_>> {
         self.reader().0.note_writes::<Own>();
         // SAFETY: `self` has exclusive access, and stays mutably borrowed while the result lives.
@@ -180,7 +186,7 @@ impl<'a, Own: Signature, R: Schema> Match<'a, Own, R> {
 
     #[inline(always)]
     fn reader(&self) -> Reader<'_, R> {
-        Reader(View::new(self.state()))
+        Reader(self.view())
     }
 
     #[inline(always)]

@@ -99,7 +99,6 @@ impl AnyRegistry {
         let old_links = Vec::from_iter(state.relations.borrow().links().filter(has_transient_row));
         state.relations.get_mut().clear();
         replace(state);
-        (0..state.tables.len()).for_each(|table| state.note_growth(table));
         // `delays` already has the game time and the count of posts.
         let Clock {
             fixed_step,

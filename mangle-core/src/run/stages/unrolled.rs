@@ -16,7 +16,10 @@ use crate::run::schedule::Step;
 use crate::run::stage::Stage;
 
 /// Runs the steps of a stage. The safety conditions are those of [`chunk`].
-pub(super) type Unrolled = unsafe fn(Dispatcher<'_>, &Call<'_>) -> Result<(), Error>;
+pub(super) type Unrolled = unsafe fn(Dispatcher<'_>, &Call<'_>, u64) -> Result<(), Error>;
+
+/// The copy of each system's dense loop that is inlined: the one that most processors run.
+pub(super) const COPY: usize = cfg!(target_arch = "x86_64") as usize;
 
 const CHUNK: usize = 16;
 
@@ -42,13 +45,15 @@ impl<S: StepList> StepList for AfterChunk<S> {
     };
 }
 
-/// The unrolled function of each stage of `R`. Debug builds have none, because the functions would
-/// only cost compile time.
+/// Unrolling would only cost a debug build compile time, and a browser a larger download.
+const IS_WANTED: bool = !cfg!(any(debug_assertions, target_family = "wasm"));
+
+/// The unrolled function of each stage of `R`.
 pub(super) const fn stages<R: Schema>() -> [Option<Unrolled>; Stage::COUNT] {
     macro_rules! each {
         ($($stage:literal)*) => {
             [$(match <R::Compiled>::SCHEDULE.list($stage).len() {
-                1..=MAX_STEPS if !cfg!(debug_assertions) => Some(chunk::<All<R, $stage>> as Unrolled),
+                1..=MAX_STEPS if IS_WANTED => Some(chunk::<All<R, $stage>> as Unrolled),
                 _ => None,
             }),*]
         };
@@ -60,23 +65,28 @@ pub(super) const fn stages<R: Schema>() -> [Option<Unrolled>; Stage::COUNT] {
 ///
 /// # Safety
 ///
-/// The steps belong to the dispatcher's registry, and `Tuning::uses_avx2` is true.
-#[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), target_feature(enable = "avx2"))]
-unsafe fn chunk<S: StepList>(dispatcher: Dispatcher<'_>, call: &Call<'_>) -> Result<(), Error> {
+/// The steps belong to the dispatcher's registry, whose `dense_index` is [`COPY`].
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+unsafe fn chunk<S: StepList>(
+    dispatcher: Dispatcher<'_>,
+    call: &Call<'_>,
+    mut waiting: u64,
+) -> Result<(), Error> {
     macro_rules! each {
         ($($index:literal)*) => {$(
             if let Some(step) = S::STEPS.get($index) {
                 // SAFETY: promised by the caller.
-                unsafe { dispatcher.run_whole(call, step, true) }?;
+                unsafe { dispatcher.begin_step(call, step, COPY, &mut waiting) }?;
+                dispatcher.end_step(call, step, &mut waiting);
             }
         )*};
     }
     each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     let rest: Unrolled =
-        const { if S::STEPS.len() > CHUNK { chunk::<AfterChunk<S>> } else { |_, _| Ok(()) } };
+        const { if S::STEPS.len() > CHUNK { chunk::<AfterChunk<S>> } else { |_, _, _| Ok(()) } };
     // Inlining every chunk into one function can put alike systems at equal distances, where their
     // branches compete for the same few slots of the branch predictor.
     let rest = if const { S::STEPS.len() > CHUNK } { std::hint::black_box(rest) } else { rest };
-    // SAFETY: the remaining steps are this registry's too, and the caller checked for AVX2.
-    unsafe { rest(dispatcher, call) }
+    // SAFETY: the remaining steps are this registry's too, and need the same instructions.
+    unsafe { rest(dispatcher, call, waiting) }
 }

@@ -1,6 +1,9 @@
 //! Type-erased events, and the buffer of posts that wait to be delivered.
 #![expect(unsafe_code, reason = "events are owned through type-erased pointers")]
 
+#[cfg(feature = "parallel")]
+pub(crate) mod worker;
+
 use std::any::{Any, TypeId, type_name};
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -366,56 +369,5 @@ impl Drop for Outbox<'_> {
     #[inline]
     fn drop(&mut self) {
         self.buffer.stack.borrow_mut().truncate(self.first);
-    }
-}
-
-/// The posts of one thread of a parallel system, each with the chunk of rows that made it.
-#[cfg(feature = "parallel")]
-#[derive(Default)]
-pub(crate) struct WorkerPosts {
-    /// Must be dropped before `arena`.
-    posts: RefCell<std::collections::VecDeque<(usize, Post)>>,
-    arena: Bump,
-}
-
-#[cfg(feature = "parallel")]
-impl WorkerPosts {
-    #[inline]
-    pub(crate) fn post<E: Send + 'static>(
-        &self,
-        chunk: usize,
-        event: E,
-        target: Option<AnyHandle>,
-    ) {
-        self.posts.borrow_mut().push_back((chunk, Post::new(&self.arena, event, target)));
-    }
-
-    pub(crate) fn discard(&self) {
-        self.posts.borrow_mut().clear();
-    }
-
-    pub(crate) fn reset(&mut self) {
-        self.discard();
-        self.arena.reset();
-    }
-}
-
-#[cfg(feature = "parallel")]
-impl PostBuffer {
-    /// Moves the workers' posts into this buffer, in chunk order.
-    ///
-    /// # Safety
-    ///
-    /// No worker's arena is reset or dropped while this buffer has the posts.
-    pub(crate) unsafe fn adopt<'a>(&self, workers: impl Iterator<Item = &'a WorkerPosts> + Clone) {
-        let first_chunk =
-            |worker: &'a WorkerPosts| Some((worker.posts.borrow().front()?.0, worker));
-        while let Some((chunk, worker)) =
-            workers.clone().filter_map(first_chunk).min_by_key(|&(chunk, _)| chunk)
-        {
-            let mut posts = worker.posts.borrow_mut();
-            let count = posts.partition_point(|&(of, _)| of == chunk);
-            self.stack.borrow_mut().extend(posts.drain(..count).map(|(_, post)| Some(post)));
-        }
     }
 }
