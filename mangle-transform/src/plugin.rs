@@ -8,6 +8,7 @@ use crate::Transform3d;
 use crate::anchors::{keep_place, note_anchors};
 use crate::relink::{place_new_parts, place_relinked_parts, place_relinked_rows};
 use crate::rows::{follow_and_confirm, follow_parents, release_copies};
+use crate::transform::Linked;
 use crate::{PlacedRows, Transform, Transform2d};
 
 /// A schema can't be generic.
@@ -49,7 +50,7 @@ macro_rules! plugin {
         /// moves owners and one that needs their parts' places in the world.
         #[system(optional)]
         pub fn $follow_owner(transform: &mut $transform, #[owner] owner: &$transform) {
-            follow_owner(transform, owner);
+            transform.follow_owner(owner);
         }
     };
 }
@@ -58,18 +59,13 @@ plugin!(Transform2dPlugin, Transform2d, follow_parents_2d, follow_owner_2d);
 #[cfg(feature = "3d")]
 plugin!(Transform3dPlugin, Transform3d, follow_parents_3d, follow_owner_3d);
 
-#[inline]
-fn follow_owner<T: Transform>(transform: &mut T, owner: &T) {
-    transform.set_owner(owner.world());
-}
-
 /// In `Update` it can share blocks of rows with the game's first systems, and so costs no trip to
 /// memory of its own. That is why it takes no handle, and needs children to be confirmed.
 #[system(optional)]
 fn follow_or_forget<T: Transform>(transform: &mut T, #[owner] owner: Option<&T>) {
     match owner {
         Some(owner) => {
-            follow_owner(transform, owner);
+            transform.follow_owner(owner);
             transform.link_mut().is_confirmed = false;
         }
         None if transform.link().is_part => {
@@ -91,7 +87,7 @@ fn place_rows_for_step<T: Transform, R: Schema>(world: World<R>) {
 
 #[system(optional, stage = PreFixedUpdate)]
 fn place_parts_for_step<T: Transform>(transform: &mut T, #[owner] owner: &T) {
-    follow_owner(transform, owner);
+    transform.follow_owner(owner);
 }
 
 #[system(stage = Render)]
@@ -107,10 +103,10 @@ fn place_parts<T: Transform>(
     #[extra] placed: &mut PlacedRows<T>,
 ) {
     placed.check_owner(owner, row);
-    follow_owner(transform, owner);
+    transform.follow_owner(owner);
 }
 
 #[system(optional, stage = Render)]
 fn place_parts_again<T: Transform>(transform: &mut T, #[owner] owner: &T) {
-    follow_owner(transform, owner);
+    transform.follow_owner(owner);
 }

@@ -1,5 +1,6 @@
 //! Transforms in the plane.
 
+mod angle;
 #[cfg(feature = "scene")]
 mod form;
 mod placement;

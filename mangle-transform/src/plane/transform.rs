@@ -2,6 +2,7 @@
 
 use mangle_core::prelude::*;
 
+use super::angle::{angle_of, direction};
 use crate::transform::Link;
 use crate::{Inherit, Placement2d};
 
@@ -90,7 +91,11 @@ impl Transform2d {
     /// Its own fields multiplied out, without its owners'.
     #[inline]
     pub fn local(&self) -> Placement2d {
-        let turn = if self.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(self.rotation) };
+        self.local_facing(if self.rotation == 0.0 { Vec2::X } else { direction(self.rotation) })
+    }
+
+    #[inline]
+    fn local_facing(&self, turn: Vec2) -> Placement2d {
         Placement2d {
             x_axis: turn * self.scale.x,
             y_axis: turn.perp() * self.scale.y,
@@ -103,7 +108,18 @@ impl Transform2d {
     /// [`owner`](Self::owner).
     #[inline]
     pub fn world(&self) -> Placement2d {
-        let local = self.local();
+        self.inside_owner(self.local())
+    }
+
+    /// Like [`world`](Self::world), with no shortcut for an upright transform. Without that branch,
+    /// the optimiser finds an owner's direction once for all its parts.
+    #[inline]
+    pub(crate) fn world_for_parts(&self) -> Placement2d {
+        self.inside_owner(self.local_facing(direction(self.rotation)))
+    }
+
+    #[inline]
+    fn inside_owner(&self, local: Placement2d) -> Placement2d {
         if self.link.is_part { self.owner() * local } else { local }
     }
 
@@ -116,18 +132,19 @@ impl Transform2d {
     /// Where its x axis points in the world, one unit long.
     #[inline]
     pub fn forward(&self) -> Vec2 {
-        let local = Vec2::from_angle(self.rotation) * self.scale.x.signum();
+        let local = direction(self.rotation) * self.scale.x.signum();
         if self.link.is_part { self.owner().vector(local).normalize_or(local) } else { local }
     }
 
     /// Turns it so that its x axis points at a place in the world. If it is at that place, it stays
     /// as it is.
+    #[inline]
     pub fn look_at(&mut self, target: Vec2) {
         let (owner, way) = (self.owner(), target - self.world_position());
         let handedness = owner.x_axis.perp_dot(owner.y_axis).signum() * self.scale.x.signum();
         let local = vec2(way.perp_dot(owner.y_axis), owner.x_axis.perp_dot(way)) * handedness;
         if local.is_finite() && local != Vec2::ZERO {
-            self.rotation = local.to_angle();
+            self.rotation = angle_of(local);
         }
     }
 

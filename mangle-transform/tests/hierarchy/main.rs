@@ -1,5 +1,6 @@
 //! Transforms inside other transforms.
 
+mod angles;
 mod growth;
 mod parts;
 mod relinked;
