@@ -1,4 +1,4 @@
-//! One system: the types that it matches, the fields that it binds, and its near misses.
+//! One system: the types that it matches, the fields that it binds, how it runs, and its near misses.
 
 use egui::{RichText, Ui};
 use mangle_core::AnyRegistry;
@@ -70,6 +70,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, index: usize) {
     for fit in matches {
         ui.label(format!("Matches {}", name(&fit)));
         bindings(ui, &fit.bindings);
+    }
+    for (shape, ways) in system.ways() {
+        ui.label(format!("Runs on {shape}"));
+        note(ui, &ways.to_string().replace('`', ""));
     }
     misses.retain(|fit| fit.mismatches.len() == 1);
     if !misses.is_empty() {

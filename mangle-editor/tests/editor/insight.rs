@@ -25,7 +25,7 @@ fn a_system_shows_its_matches_and_its_cost() {
     desk.enter("slid");
     desk.click(&["▶ Play", "slide"]);
     desk.frames(20);
-    ["× 1", "Matches Block"].into_iter().for_each(|part| desk.assert_shows(part));
+    ["× 1", "Matches Block", "Runs on Block"].into_iter().for_each(|part| desk.assert_shows(part));
     let is_a_time =
         |text: &String| text.strip_suffix(" ms").is_some_and(|it| it.parse::<f32>().unwrap() > 0.0);
     assert!(desk.texts().iter().any(is_a_time), "{:?}", desk.texts());

@@ -112,10 +112,12 @@ impl Measurements {
 
     fn add_timings(&mut self, timings: impl Iterator<Item = Timing>) {
         let mut stage_index = 0;
-        for (index, Timing { stage, system, time, .. }) in timings.enumerate() {
+        for (index, Timing { stage, system, time, ways, .. }) in timings.enumerate() {
             let color = color_of(stage);
             let name = || system.map_or_else(|| format!("end of {stage:?}"), without_paths);
-            self.systems.entry(index, || (name(), color)).total += milliseconds(time);
+            let entry = self.systems.entry(index, || (name(), color));
+            entry.total += milliseconds(time);
+            entry.set_ways(ways);
             let describe = || (format!("{stage:?}"), color);
             self.stages.entry(stage_index, describe).total += milliseconds(time);
             // Each stage ends with its flush.

@@ -97,7 +97,7 @@ fn draw_table(painter: &mut Painter<'_>, panel: Panel, table: &Table) {
     for (index, entry) in table.largest(count).enumerate() {
         let line = top.down(1 + index);
         bar(painter, line, entry.value, entry.color);
-        painter.labeled(line, &entry.name, number(entry.value), [PLAIN, BRIGHT]);
+        painter.labeled(line, &entry.label, number(entry.value), [PLAIN, BRIGHT]);
     }
     if count < table.len() {
         let (line, rest) = (top.down(room), sum_from(count));

@@ -1,14 +1,31 @@
 //! A table of named values, of which the overlay shows the largest.
 
+use std::fmt::Write;
+
+use mangle_core::inspect::Ways;
+
 use crate::base::Color;
 
 pub(super) struct Entry {
-    pub(super) name: String,
+    /// The name, followed by any `ways` in brackets.
+    pub(super) label: String,
+    name_len: usize,
     pub(super) color: Color,
+    /// For a system that matches rows, how it runs.
+    ways: Option<Ways>,
     /// The value on display.
     pub(super) value: f64,
     /// The running sum that the next `value` is computed from.
     pub(super) total: f64,
+}
+
+impl Entry {
+    pub(super) fn set_ways(&mut self, ways: Option<Ways>) {
+        if std::mem::replace(&mut self.ways, ways) != ways {
+            self.label.truncate(self.name_len);
+            ways.inspect(|ways| _ = write!(self.label, " ({ways:#})"));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -40,8 +57,9 @@ impl Table {
         new: impl FnOnce() -> (String, Color),
     ) -> &mut Entry {
         if index == self.entries.len() {
-            let (name, color) = new();
-            self.entries.push(Entry { name, color, value: 0.0, total: 0.0 });
+            let (label, color) = new();
+            let name_len = label.len();
+            self.entries.push(Entry { label, name_len, color, ways: None, value: 0.0, total: 0.0 });
             self.ranking.push(index);
         }
         &mut self.entries[index]

@@ -112,3 +112,18 @@ fn the_graph_follows_the_wall_clock_and_moves_left() {
     assert_eq!(few.max.x, more.max.x);
     assert!(few.size().x >= 4.0 && more.size().x >= few.size().x + 8.0, "{few:?}, {more:?}");
 }
+
+#[test]
+fn a_system_that_matches_rows_says_how_it_runs() {
+    #[system]
+    fn dawdle(_: &u8, _: AnyHandle) {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    #[derive(Schema)]
+    #[mangle(types(Ant), systems(dawdle), plugins(RenderPlugin))]
+    struct Colony;
+
+    let mut registry = Registry::<Colony>::default();
+    registry.add(Ant(0));
+    assert!(after(&mut open(&mut registry, 640, 720), 3).shows("dawdle (plain: handle)"));
+}
