@@ -110,6 +110,18 @@ impl Bits for i32 {
     }
 }
 
+impl Bits for u64 {
+    fn bits(self) -> u64 {
+        self
+    }
+}
+
+impl Bits for Vec2 {
+    fn bits(self) -> u64 {
+        self.x.bits() ^ self.y.bits() << 32
+    }
+}
+
 impl Bits for Vec3 {
     fn bits(self) -> u64 {
         self.x.bits() ^ self.y.bits() << 16 ^ self.z.bits() << 32
@@ -127,4 +139,9 @@ pub(crate) fn shuffled<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<_> = items.into_iter().collect();
     fastrand::Rng::with_seed(1).shuffle(&mut items);
     items
+}
+
+/// A point with coordinates between 0 and `size`.
+pub(crate) fn point_within(size: f32, random: &mut fastrand::Rng) -> Vec2 {
+    vec2(random.f32(), random.f32()) * size
 }

@@ -2,17 +2,24 @@
 
 use std::hint::black_box;
 
+use mangle_core::tuning::{Choice, Tuning, Vectors};
+use mangle_core::{Registry, Schema};
+
 /// Who does the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     /// This engine, through its public API and with no compiler flag.
     Mangle,
+    /// The same, without AVX-512.
+    MangleAvx2,
     /// Plain loops over plain columns, as anyone would write them.
     Plain,
     /// The best that was written by hand: loops fused and compiled for AVX2.
     HandTuned,
     /// Another engine, by its crate's name, or the baseline of an overhead.
     Peer(&'static str),
+    /// Such a peer, in a program that was built with `target-cpu=native`.
+    NativePeer(&'static str),
 }
 
 impl Engine {
@@ -20,9 +27,10 @@ impl Engine {
     pub fn name(self) -> &'static str {
         match self {
             Self::Mangle => "mangle",
+            Self::MangleAvx2 => "mangle, AVX2",
             Self::Plain => "plain",
             Self::HandTuned => "hand-tuned",
-            Self::Peer(name) => name,
+            Self::Peer(name) | Self::NativePeer(name) => name,
         }
     }
 }
@@ -30,8 +38,10 @@ impl Engine {
 /// How many times as fast as a rival Mangle is meant to be.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
-    /// The rival's time divided by Mangle's.
+    /// The rival's time divided by Mangle's, on a processor with AVX-512.
     pub ratio: f64,
+    /// The same with AVX2 alone.
+    pub avx2_ratio: f64,
     /// The peer that counts; `None` for whichever is fastest.
     pub peer: Option<&'static str>,
 }
@@ -65,6 +75,10 @@ pub struct Workload {
     pub target: Option<Target>,
     /// Mangle comes first.
     pub contenders: Vec<Contender>,
+    /// The most frames that one world may run, before its numbers decay into slow denormals.
+    pub lifetime: u64,
+    /// The frames to run before any is timed. In the first few, Mangle is still choosing its ways.
+    pub warm_up: u64,
 }
 
 /// One engine's way of doing a workload.
@@ -83,6 +97,11 @@ pub trait Running {
 }
 
 impl Contender {
+    /// A contender whose worlds `start` builds.
+    pub fn new(engine: Engine, start: impl Fn() -> Box<dyn Running> + 'static) -> Self {
+        Self { engine, start: Box::new(start) }
+    }
+
     /// Builds a fresh world.
     pub fn start(&self) -> Box<dyn Running> {
         (self.start)()
@@ -91,12 +110,54 @@ impl Contender {
 
 impl Workload {
     pub(crate) fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), target: None, contenders: Vec::new() }
+        Self {
+            name: name.into(),
+            target: None,
+            contenders: Vec::new(),
+            lifetime: u64::MAX,
+            warm_up: 0,
+        }
     }
 
     pub(crate) fn aim(mut self, ratio: f64, peer: Option<&'static str>) -> Self {
-        self.target = Some(Target { ratio, peer });
+        self.target = Some(Target { ratio, avx2_ratio: ratio, peer });
         self
+    }
+
+    /// Aims at one ratio with AVX-512, and at another with AVX2 alone.
+    pub(crate) fn aim_by_width(mut self, ratio: f64, avx2_ratio: f64) -> Self {
+        self.target = Some(Target { ratio, avx2_ratio, peer: None });
+        self
+    }
+
+    /// Adds Mangle with and without AVX-512. Both stay on one thread, as the peers' loops do.
+    pub(crate) fn mangle<R: Schema>(
+        self,
+        build: impl Fn() -> Registry<R> + Copy + 'static,
+        frame: impl Fn(&mut Registry<R>) + Copy + 'static,
+        checksum: impl Fn(&mut Registry<R>) -> u64 + Copy + 'static,
+    ) -> Self {
+        self.mangle_with(Tuning { threads: Choice::Never, ..Tuning::ON }, build, frame, checksum)
+    }
+
+    /// Adds Mangle with this tuning, and again without AVX-512.
+    pub(crate) fn mangle_with<R: Schema>(
+        self,
+        tuning: Tuning,
+        build: impl Fn() -> Registry<R> + Copy + 'static,
+        frame: impl Fn(&mut Registry<R>) + Copy + 'static,
+        checksum: impl Fn(&mut Registry<R>) -> u64 + Copy + 'static,
+    ) -> Self {
+        let tuned = |vectors| {
+            move || {
+                let mut registry = build();
+                registry.set_tuned(Tuning { vectors, ..tuning });
+                registry
+            }
+        };
+        Self { warm_up: 60, ..self }
+            .with(Engine::Mangle, tuned(tuning.vectors), frame, checksum)
+            .with(Engine::MangleAvx2, tuned(Vectors::Avx2), frame, checksum)
     }
 
     pub(crate) fn with<World: 'static>(
@@ -107,7 +168,7 @@ impl Workload {
         checksum: impl Fn(&mut World) -> u64 + Copy + 'static,
     ) -> Self {
         let start = move || Box::new(Parts { world: build(), frame, checksum }) as Box<dyn Running>;
-        self.contenders.push(Contender { engine, start: Box::new(start) });
+        self.contenders.push(Contender::new(engine, start));
         self
     }
 

@@ -32,7 +32,7 @@ pub fn overheads(shrink: usize) -> Vec<Overhead> {
         (Scene::Pile, Some(1.15)),
         (Scene::Flight, Some(1.15)),
         (Scene::FlightFrame, None),
-        (Scene::Asleep, None),
+        (Scene::Asleep, Some(2.0)),
     ];
     let physics = [physics::plane::step, physics::space::step]
         .map(|step| scenes.map(|(scene, at_most)| (step(scene, rows / 10), at_most)));

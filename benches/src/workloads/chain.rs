@@ -9,6 +9,9 @@ use crate::{Engine, Workload};
 const GRAVITY: f32 = 9.8;
 const DRAG: f32 = 0.999;
 
+/// Drag makes a speed of 1 denormal after 87,000 frames.
+const LIFETIME: u64 = 70_000;
+
 #[system]
 fn gravity(velocity: &mut Velocity, delta: Delta) {
     velocity.y -= GRAVITY * delta.seconds();
@@ -64,15 +67,14 @@ fn one_loop(Columns { positions, velocities, .. }: &mut Columns) {
 pub(super) fn workload(size: &str, rows: usize) -> Workload {
     let columns = move || Columns::of(things(rows));
     let workload = Workload::new(format!("chain/{size}"))
-        .with(
-            Engine::Mangle,
+        .mangle(
             move || registry_of::<Game, _>(things(rows).map(Thing::from)),
             process,
             sum_positions,
         )
         .with(Engine::Plain, columns, four_loops, Columns::checksum)
         .hand_tuned(columns, one_loop, Columns::checksum);
-    and_peers!(workload, add, rows)
+    Workload { lifetime: LIFETIME, ..and_peers!(workload, add, rows) }
 }
 
 /// The same, with each coordinate an alias and so a column of its own.
@@ -89,9 +91,8 @@ pub(super) fn scalars(size: &str, rows: usize) -> Workload {
     };
     let checksum =
         |([x, y, z], _): &mut Scalars| sum((0..x.len()).map(|row| vec3(x[row], y[row], z[row])));
-    Workload::new(format!("chain_scalars/{size}"))
-        .with(
-            Engine::Mangle,
+    Workload { lifetime: LIFETIME, ..Workload::new(format!("chain_scalars/{size}")) }
+        .mangle(
             move || registry_of::<Game, _>(things(rows).map(Particle::from)),
             process,
             |registry| sum(registry.iter::<(&X, &Y, &Z)>().map(|(x, y, z)| vec3(*x, *y, *z))),
@@ -147,7 +148,9 @@ mod scalars {
 
     #[system]
     fn bounce(y: &mut Y, dy: &mut Dy) {
-        (*y, *dy) = if *y < 0.0 { (-*y, -*dy) } else { (*y, *dy) };
+        if *y < 0.0 {
+            (*y, *dy) = (-*y, -*dy);
+        }
     }
 
     #[derive(Schema)]

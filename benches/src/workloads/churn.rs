@@ -71,13 +71,12 @@ pub(super) fn workload() -> Workload {
             rows().map(|(position, velocity, life)| Spark(position, velocity, life)),
         )
     };
-    let workload =
-        Workload::new("churn").with(Engine::Mangle, registry, process, sum_positions).with(
-            Engine::Plain,
-            || ByHand { columns: rows().collect(), ..ByHand::default() },
-            by_hand,
-            |world| sum(world.columns.0.iter().map(|position| position.0)),
-        );
+    let workload = Workload::new("churn").mangle(registry, process, sum_positions).with(
+        Engine::Plain,
+        || ByHand { columns: rows().collect(), ..ByHand::default() },
+        by_hand,
+        |world| sum(world.columns.0.iter().map(|position| position.0)),
+    );
     and_peers!(workload, add)
 }
 

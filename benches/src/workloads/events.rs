@@ -44,7 +44,7 @@ fn hurt_all(column: &mut impl AsMut<[i32]>) {
 
 pub(super) fn broadcast() -> Workload {
     let workload = Workload::new("broadcast")
-        .with(Engine::Mangle, registry, |registry| registry.emit(damage()).unwrap(), checksum)
+        .mangle(registry, |registry| registry.emit(damage()).unwrap(), checksum)
         .by_hand(|| Vec::from_iter(0..ROWS), hurt_all, |column| sum(column.clone()));
     and_peers!(workload, add_broadcast)
 }

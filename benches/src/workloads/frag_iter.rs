@@ -3,8 +3,8 @@
 use mangle_core::prelude::*;
 
 use super::and_peers;
+use crate::Workload;
 use crate::parts::*;
-use crate::{Engine, Workload};
 
 const ROWS: usize = 20;
 
@@ -56,7 +56,7 @@ fn by_hand(columns: &mut [Vec<f32>; 26]) {
 
 pub(super) fn workload() -> Workload {
     let workload = Workload::new("frag_iter")
-        .with(Engine::Mangle, registry, process, |registry| sum(registry.iter::<&Data>().copied()))
+        .mangle(registry, process, |registry| sum(registry.iter::<&Data>().copied()))
         .by_hand(
             || std::array::from_fn(|_| vec![1.0; ROWS]),
             by_hand,

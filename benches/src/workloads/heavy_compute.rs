@@ -1,6 +1,7 @@
 //! 1,000 rows invert their matrix 100 times each, on all threads.
 
 use mangle_core::prelude::*;
+use mangle_core::tuning::{Choice, Tuning};
 use rayon::prelude::*;
 
 use super::and_peers;
@@ -43,6 +44,30 @@ pub(super) fn workload() -> Workload {
         )
         .with(Engine::Plain, || Columns::of(rows()), by_hand, Columns::checksum);
     and_peers!(workload, add)
+}
+
+/// The same work in a system that doesn't ask for threads, beside itself on one thread.
+pub(super) fn threads() -> Workload {
+    #[system]
+    fn invert_anywhere(transform: &mut Transform, position: &mut Position) {
+        invert(transform, position);
+    }
+    #[derive(Schema)]
+    #[mangle(types(Thing), systems(invert_anywhere))]
+    struct Game;
+
+    let registry = || registry_of::<Game, _>(rows().map(Thing::from));
+    let on_one_thread = move || {
+        let mut registry = registry();
+        registry.set_tuned(Tuning { threads: Choice::Never, ..Tuning::ON });
+        registry
+    };
+    Workload::new("threads").mangle_with(Tuning::ON, registry, process, sum_positions).with(
+        Engine::Peer("one thread"),
+        on_one_thread,
+        process,
+        sum_positions,
+    )
 }
 
 #[cfg(feature = "peers")]

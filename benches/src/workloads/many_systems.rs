@@ -1,12 +1,14 @@
-//! 100 systems, each over its own type of 10 rows: the cost of scheduling.
+//! 100 systems, each over its own type of 10 rows: the cost of scheduling. As in any game, there
+//! is a large table too, which none of the systems matches.
 
 use mangle_core::prelude::*;
 
 use super::and_peers;
+use crate::Workload;
 use crate::parts::*;
-use crate::{Engine, Workload};
 
 const ROWS: usize = 10;
+const UNRELATED_ROWS: usize = 10_000;
 
 #[derive(Alias)]
 #[cfg_attr(feature = "peers", derive(bevy_ecs::component::Component, shipyard::Component))]
@@ -35,11 +37,11 @@ macro_rules! with_numbers {
 macro_rules! game {
     ($($n:literal)*) => {
         #[derive(Schema)]
-        #[mangle(types($(Row<$n>),*), systems($(bump<$n>),*))]
+        #[mangle(types($(Row<$n>,)* Thing), systems($(bump<$n>),*))]
         struct Game;
 
         fn registry() -> Registry<Game> {
-            let mut registry = Registry::default();
+            let mut registry = registry_of(things(UNRELATED_ROWS).map(Thing::from));
             $(registry.extend((0..ROWS).map(|_| Row::<$n>(Value(0.0))));)*
             registry
         }
@@ -59,27 +61,26 @@ macro_rules! game {
 with_numbers!(game);
 
 pub(super) fn workload() -> Workload {
-    let workload =
-        Workload::new("many_systems").with(Engine::Mangle, registry, process, checksum).by_hand(
-            || std::array::from_fn(|_| vec![0.0; ROWS]),
-            by_hand,
-            |columns| sum(columns.concat()),
-        );
+    let workload = Workload::new("many_systems").mangle(registry, process, checksum).by_hand(
+        || std::array::from_fn(|_| vec![0.0; ROWS]),
+        by_hand,
+        |columns| sum(columns.concat()),
+    );
     and_peers!(workload, add)
 }
 
 /// Only those with a scheduler, each on one thread, which is fastest for systems this small.
 #[cfg(feature = "peers")]
 mod peers {
-    use bevy_ecs::prelude::{Query, Schedule, World as BevyWorld};
+    use bevy_ecs::prelude::{Query, Schedule};
     use bevy_ecs::schedule::SingleThreadedExecutor;
     use legion::IntoQuery;
     use shipyard::{IntoIter, View, ViewMut};
 
     use super::super::peer_worlds::*;
-    use super::{ROWS, Value, bump};
+    use super::{ROWS, UNRELATED_ROWS, Value, bump};
     use crate::Workload;
-    use crate::parts::sum;
+    use crate::parts::{sum, things};
 
     fn bevy_bump<const N: usize>(mut query: Query<&mut Value<N>>) {
         for mut column in query.contiguous_iter_mut().unwrap() {
@@ -104,19 +105,19 @@ mod peers {
         ($($n:literal)*) => {
             pub(super) fn add(workload: Workload) -> Workload {
                 let bevy = || {
-                    let (mut world, mut schedule) = (BevyWorld::new(), Schedule::default());
+                    let (mut world, mut schedule) = (bevy_world(things(UNRELATED_ROWS)), Schedule::default());
                     schedule.set_executor(SingleThreadedExecutor::new());
                     $(world.spawn_batch(rows::<$n>()); schedule.add_systems(bevy_bump::<$n>);)*
                     (world, schedule)
                 };
                 let shipyard = || {
-                    let (mut world, mut systems) = (shipyard::World::new(), shipyard::Workload::new("frame"));
+                    let (mut world, mut systems) = (shipyard_world(things(UNRELATED_ROWS)), shipyard::Workload::new("frame"));
                     $(world.bulk_add_entity(rows::<$n>()); systems = systems.with_system(shipyard_bump::<$n>);)*
                     systems.add_to_world(&world).unwrap();
                     world
                 };
                 let legion = || {
-                    let (mut world, mut schedule) = (legion::World::default(), legion::Schedule::builder());
+                    let (mut world, mut schedule) = (legion_world(things(UNRELATED_ROWS)), legion::Schedule::builder());
                     $(world.extend(rows::<$n>()); schedule.add_thread_local(legion_bump::<$n>());)*
                     (world, schedule.build(), legion::Resources::default())
                 };

@@ -1,11 +1,14 @@
 //! One module for each workload. Its `peers` module has the other engines' versions.
 
+mod add_remove;
 mod chain;
 mod churn;
 mod events;
 mod frag_iter;
+mod frame;
 mod heavy_compute;
 mod many_systems;
+mod ordinary;
 #[cfg(feature = "peers")]
 mod peer_worlds;
 mod random_access;
@@ -19,15 +22,24 @@ use crate::Workload;
 /// Every workload, in the order of the report.
 pub fn all() -> Vec<Workload> {
     vec![
+        frame::workload().aim_by_width(4.0, 3.0),
+        ordinary::steer::workload().aim_by_width(5.0, 2.5),
+        ordinary::particles::workload().aim_by_width(5.0, 2.5),
+        ordinary::needs::workload().aim_by_width(5.0, 2.5),
+        ordinary::blast::workload().aim_by_width(5.0, 2.5),
+        ordinary::drive::workload(),
+        ordinary::homing::workload(),
+        chain::workload("10k", 10_000).aim_by_width(5.0, 2.5),
+        chain::workload("1m", 1_000_000).aim_by_width(3.0, 2.0),
         simple_iter::workload("10k", 10_000).aim(2.3, None),
         simple_iter::workload("1m", 1_000_000).aim(1.25, None),
-        chain::workload("10k", 10_000).aim(2.5, None),
-        chain::workload("1m", 1_000_000).aim(1.8, None),
         simple_insert::workload().aim(1.2, None),
-        frag_iter::workload().aim(1.0, Some("gecs")),
+        frag_iter::workload().aim(1.0, None),
         schedule::workload().aim(1.2, None),
         heavy_compute::workload().aim(0.97, None),
-        churn::workload().aim(1.0, None),
+        heavy_compute::threads().aim(1.7, None),
+        churn::workload().aim(1.1, None),
+        add_remove::workload().aim(5.0, None),
         random_access::workload().aim(1.0, None),
         events::broadcast().aim(1.0, None),
         events::targeted().aim(8.0, Some("bevy_ecs")),

@@ -5,8 +5,8 @@ use std::mem::swap;
 use mangle_core::prelude::*;
 
 use super::and_peers;
+use crate::Workload;
 use crate::parts::*;
-use crate::{Engine, Workload};
 
 const ROWS: usize = 10_000;
 
@@ -76,7 +76,7 @@ fn by_hand(pairs: &mut Pairs) {
 pub(super) fn workload() -> Workload {
     let pairs = || [(2.0, 1.0), (2.0, 1.0), (2.0, 1.0), (2.0, 1.0), (3.0, 4.0), (3.0, 5.0)];
     let workload = Workload::new("schedule")
-        .with(Engine::Mangle, registry, process, |registry| {
+        .mangle(registry, process, |registry| {
             sum(registry
                 .iter::<&A>()
                 .chain(registry.iter::<&D>())

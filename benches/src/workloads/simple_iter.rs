@@ -3,8 +3,8 @@
 use mangle_core::prelude::*;
 
 use super::and_peers;
+use crate::Workload;
 use crate::parts::*;
-use crate::{Engine, Workload};
 
 #[system]
 pub(crate) fn advance(position: &mut Position, velocity: &Velocity) {
@@ -26,8 +26,7 @@ pub(crate) fn by_hand(columns: &mut Columns) {
 
 pub(super) fn workload(size: &str, rows: usize) -> Workload {
     let workload = Workload::new(format!("simple_iter/{size}"))
-        .with(
-            Engine::Mangle,
+        .mangle(
             move || registry_of::<Game, _>(things(rows).map(Thing::from)),
             process,
             sum_positions,

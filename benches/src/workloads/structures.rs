@@ -39,7 +39,7 @@ pub(super) fn own_vec() -> Workload {
 
     let ships = || things(ROWS).map(|(_, at, ..)| Ship(vec![Turret(at, Cooldown(at.x)); 4]));
     Workload::new("own_vec")
-        .with(Engine::Mangle, move || registry_of::<Game, _>(ships()), process, sum_cooldowns)
+        .mangle(move || registry_of::<Game, _>(ships()), process, sum_cooldowns)
         .by_hand(
             move || Vec::from_iter(ships()),
             by_hand,
@@ -67,12 +67,7 @@ pub(super) fn deep_compose() -> Workload {
         Hero(Visible(Actor(Body(Place(position), velocity), rotation), transform))
     };
     Workload::new("deep_compose")
-        .with(
-            Engine::Mangle,
-            move || registry_of::<Game, _>(things(ROWS).map(hero)),
-            process,
-            sum_positions,
-        )
+        .mangle(move || registry_of::<Game, _>(things(ROWS).map(hero)), process, sum_positions)
         .by_hand(|| Columns::of(things(ROWS)), simple_iter::by_hand, Columns::checksum)
 }
 
@@ -103,8 +98,7 @@ pub(super) fn stand_in() -> Workload {
             .map(|n| (Health(n), (n % 2 == 0).then_some(Burning(n % 7))))
     };
     Workload::new("stand_in")
-        .with(
-            Engine::Mangle,
+        .mangle(
             move || registry_of::<Game, _>(rows().map(|(health, state)| Creature(health, state))),
             process,
             |registry| sum(registry.iter::<&Health>().copied()),
@@ -143,12 +137,10 @@ pub(super) fn tree() -> Workload {
         children.iter().map(checksum).fold(sum([cooldown.0]), u64::wrapping_add)
     }
 
-    Workload::new("tree")
-        .with(Engine::Mangle, || registry_of::<Game, _>([grow(7)]), process, sum_cooldowns)
-        .with(
-            Engine::Plain,
-            || [grow(7)],
-            |roots| by_hand(roots, Delta::from_seconds(step())),
-            |[root]| checksum(root),
-        )
+    Workload::new("tree").mangle(|| registry_of::<Game, _>([grow(7)]), process, sum_cooldowns).with(
+        Engine::Plain,
+        || [grow(7)],
+        |roots| by_hand(roots, Delta::from_seconds(step())),
+        |[root]| checksum(root),
+    )
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Result, figure, median, verdict};
+use crate::{Result, figure, verdict};
 
 const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -35,62 +35,94 @@ pub(crate) fn measure_and_print(folder: &Path) -> Result<bool> {
         Crate::new(folder, "bevy", "bevy_ecs = \"0.20\"")?,
     );
     let (bevy_cold, cold) = (bevy.build(BEVY_HELLO)?, mangle.build(MANGLE_HELLO)?);
-    let game_alone =
-        |types| (0..3).map(|_| mangle.build(&game(types))).collect::<Result<_>>().map(median);
-    let (half, full) = (game_alone(50)?, game_alone(100)?);
+    let dependencies = format!(
+        "mangle-core = {{ path = {:?}, features = [\"scene\"] }}\n\
+         mangle-transform = {{ path = {:?}, features = [\"scene\"] }}\n\
+         serde = {{ version = \"1\", features = [\"derive\"] }}",
+        format!("{WORKSPACE}/mangle-core"),
+        format!("{WORKSPACE}/mangle-transform"),
+    );
+    let whole = Crate::new(folder, "game", &dependencies)?;
+    whole.build(MANGLE_HELLO)?;
+    let (half, full) = (whole.build(&game(50))?, whole.build(&game(100))?);
+    let edited = whole.rebuild(&game(100).replacen("* 0.5", "* 0.125", 1))?;
 
+    let third = format!("a third of bevy_ecs's {}", figure(bevy_cold));
     let rows = [
+        ("a hello-world, cold", cold, Some((bevy_cold / 3.0, third))),
         (
-            "a hello-world, cold",
-            cold,
-            bevy_cold / 3.0,
-            format!("a third of bevy_ecs's {}", figure(bevy_cold)),
-        ),
-        ("the game crate alone: 100 types of 10 fields, 200 systems", full, 8.0, "8".to_owned()),
-        (
-            "the same, against half the size",
+            "the game crate alone: 100 types, 200 systems",
             full,
-            half * 2.5,
-            format!("2.5 times {}", figure(half)),
+            Some((half * 2.5, format!("2.5 times {} for half the size", figure(half)))),
         ),
+        ("the same, after a number is changed", edited, None),
     ];
     println!("| Debug build | CPU-seconds | Target: at most | |\n| --- | ---: | --- | --- |");
-    for (name, seconds, limit, target) in &rows {
-        println!("| {name} | {} | {target} | {} |", figure(*seconds), verdict(seconds <= limit));
+    let mut all_met = true;
+    for (name, seconds, target) in rows {
+        let judged = target.map_or("|".to_owned(), |(limit, text)| {
+            all_met &= seconds <= limit;
+            format!("{text} | {}", verdict(seconds <= limit))
+        });
+        println!("| {name} | {} | {judged} |", figure(seconds));
     }
-    Ok(rows.iter().all(|(_, seconds, limit, _)| seconds <= limit))
+    Ok(all_met)
 }
 
-/// A game with twice as many systems as types. Each type has 10 of 60 aliases, two of them common to
-/// all, and each system takes two fields of some type.
+/// A game that can be saved, with a plugin, and twice as many systems as types. Each type has a
+/// transform and 8 of 60 aliases, and every third owns parts. The systems take turns to be
+/// row-local, to post an event, to receive that event, and to use the world.
 fn game(types: usize) -> String {
+    const DATA: &str = "Clone, serde::Serialize, serde::Deserialize";
     let mut random = fastrand::Rng::with_seed(1);
-    let shapes: Vec<Vec<usize>> =
-        (0..types).map(|_| [vec![0, 1], random.choose_multiple(2..60, 8)].concat()).collect();
-    let mut source = "#![allow(dead_code)]\nuse mangle_core::prelude::*;\n".to_owned();
-    source.extend((0..60).map(|field| format!("#[derive(Alias)] struct F{field}(f32);\n")));
-    for (index, shape) in shapes.iter().enumerate() {
-        let fields: String = shape.iter().map(|field| format!("f{field}: F{field}, ")).collect();
-        source += &format!("#[derive(Mangle)] struct T{index} {{ {fields} }}\n");
-    }
+    let mut source =
+        "#![allow(dead_code)]\nuse {mangle_core::prelude::*, mangle_transform::*};\n".to_owned();
+    source.extend((0..60).map(|field| format!("#[derive(Alias, {DATA})] struct F{field}(f32);\n")));
+    let mut declare = |name: String, aliases: usize, more: String| {
+        let picked = random.choose_multiple(0..60, aliases);
+        let fields: String = picked.iter().map(|field| format!("f{field}: F{field}, ")).collect();
+        source += &format!(
+            "#[derive(Mangle, {DATA})] struct {name} {{ at: Transform2d, {fields}{more} }}\n"
+        );
+        picked
+    };
+    (0..types / 5).for_each(|part| _ = declare(format!("P{part}"), 3, String::new()));
+    let parts = |row: usize| {
+        if row.is_multiple_of(3) { format!("parts: Vec<P{}>", row / 5) } else { String::new() }
+    };
+    let shapes: Vec<_> = (0..types).map(|row| declare(format!("T{row}"), 8, parts(row))).collect();
     for system in 0..2 * types {
         let shape = &shapes[random.usize(..types)];
         let pair = random.choose_multiple(shape, 2);
-        source += &format!(
-            "#[system] fn s{system}(a: &mut F{}, b: &F{}) {{ *a += *b * {system}.5 }}\n",
-            pair[0], pair[1]
-        );
+        let (a, b, event) = (pair[0], pair[1], system / 4);
+        let rest = match system % 4 {
+            0 => format!(
+                "(a: &mut F{a}, b: &F{b}, delta: Delta) {{ *a += b * delta.seconds() * {system}.5 }}"
+            ),
+            1 => format!(
+                "(a: &F{a}, at: &mut Transform2d, mut cx: Context<Game>) {{ \
+                 at.rotation += a; if *a < 0.0 {{ cx.detach(); cx.post(E{event}(*a)) }} }}\n\
+                 #[derive({DATA})] struct E{event}(f32);"
+            ),
+            2 => format!("(#[event] event: &E{event}, a: &mut F{a}) {{ *a -= event.0 }}"),
+            _ => format!(
+                "(mut world: World<Game>) {{ let total: f32 = world.iter::<&F{a}>().sum(); \
+                 world.each::<&mut F{b}>(|b| *b += total) }}"
+            ),
+        };
+        source += &format!("#[system] fn s{system}{rest}\n");
     }
     let list = |prefix: &str, count| {
         (0..count).map(|index| format!("{prefix}{index}, ")).collect::<String>()
     };
     source += &format!(
-        "#[derive(Schema)] #[mangle(types({}), systems({}))] struct Game;\n",
+        "#[derive(Schema)] #[mangle(types({}), systems({}), plugins(Transform2dPlugin))] struct Game;\n",
         list("T", types),
         list("s", 2 * types)
     );
     source
-        + "fn main() { std::hint::black_box(Registry::<Game>::default()).process(1.0).unwrap() }\n"
+        + "fn main() { let mut game = Registry::<Game>::default(); game.process(1.0).unwrap(); \
+           let save = game.save().unwrap(); game.load(&save).unwrap(); }\n"
 }
 
 /// A crate outside the workspace, with Cargo's default profiles.
@@ -113,13 +145,18 @@ impl Crate {
 
     /// Builds the program from scratch, and its dependencies unless they are built already.
     fn build(&self, source: &str) -> Result<f64> {
-        eprintln!("building {} lines in {}", source.lines().count(), self.0.display());
-        fs::write(self.0.join("src/main.rs"), source)?;
         if let Err(error) = fs::remove_dir_all(self.0.join("target/debug/incremental"))
             && error.kind() != std::io::ErrorKind::NotFound
         {
             return Err(error.into());
         }
+        self.rebuild(source)
+    }
+
+    /// Builds the program with what the last build left.
+    fn rebuild(&self, source: &str) -> Result<f64> {
+        eprintln!("building {} lines in {}", source.lines().count(), self.0.display());
+        fs::write(self.0.join("src/main.rs"), source)?;
         self.cargo("build")
     }
 

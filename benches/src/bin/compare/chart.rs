@@ -15,8 +15,7 @@ fn x(ratio: f64) -> f64 {
 }
 
 pub(crate) fn draw(rows: &[Row]) -> String {
-    let bars: Vec<_> =
-        rows.iter().filter_map(|row| Some((&row.name, row.rival()?, row.target?.ratio))).collect();
+    let bars: Vec<_> = rows.iter().filter_map(|row| Some((row, row.rival()?))).collect();
     let bottom = TOP + ROW_HEIGHT * bars.len() as f64;
     let mut lines = vec![
         format!(
@@ -24,8 +23,8 @@ pub(crate) fn draw(rows: &[Row]) -> String {
             bottom + 30.0
         ),
         r#"<rect width="100%" height="100%" fill="white"/>"#.to_owned(),
-        r#"<text x="12" y="24" font-size="16" font-weight="bold">How many times as fast as its rival Mangle is</text>"#.to_owned(),
-        r#"<text x="12" y="43" fill="dimgray">Further right is better. The black mark is the target; an orange bar misses it.</text>"#.to_owned(),
+        r#"<text x="12" y="24" font-size="16" font-weight="bold">How many times as fast as the best peer Mangle is</text>"#.to_owned(),
+        r#"<text x="12" y="43" fill="dimgray">Further right is better. Black mark: Mangle with AVX2 alone. White dot: against peers built for this processor.</text>"#.to_owned(),
     ];
     for ratio in POWERS.map(|power| 2_f64.powi(power)) {
         let (x, colour) = (x(ratio), if ratio == 1.0 { "gray" } else { "gainsboro" });
@@ -35,10 +34,14 @@ pub(crate) fn draw(rows: &[Row]) -> String {
             bottom + 18.0
         ));
     }
-    for (index, (name, (rival, ratio), target)) in bars.into_iter().enumerate() {
-        let top = TOP + ROW_HEIGHT * index as f64;
+    for (index, (row, (rival, time))) in bars.into_iter().enumerate() {
+        let (name, ratio, top) = (&row.name, time / row.mangle(), TOP + ROW_HEIGHT * index as f64);
         let (left, right, text) = (x(ratio.min(1.0)), x(ratio.max(1.0)), top + 17.0);
-        let colour = if ratio >= target { "steelblue" } else { "darkorange" };
+        let (narrow, native) = (
+            x(time / row.mangle_avx2()),
+            row.native_rival().map(|(_, time)| x(time / row.mangle())),
+        );
+        let colour = if ratio >= 1.0 { "steelblue" } else { "darkorange" };
         lines.extend([
             format!(r#"<text x="{}" y="{text}" text-anchor="end">{name}</text>"#, LABELS - 10.0),
             format!(
@@ -46,17 +49,19 @@ pub(crate) fn draw(rows: &[Row]) -> String {
                 top + 5.0,
                 right - left
             ),
+            format!(r#"<path d="M{narrow:.1} {}v22" stroke="black" stroke-width="2"/>"#, top + 2.0),
             format!(
-                r#"<path d="M{:.1} {}v22" stroke="black" stroke-width="2"/>"#,
-                x(target),
-                top + 2.0
-            ),
-            format!(
-                r#"<text x="{:.1}" y="{text}">{ratio:.2}× {}</text>"#,
-                right.max(x(target)) + 8.0,
+                r#"<text x="{:.1}" y="{text}">{ratio:.1}× {}</text>"#,
+                right.max(narrow).max(native.unwrap_or(0.0)) + 10.0,
                 rival.name()
             ),
         ]);
+        lines.extend(native.map(|x| {
+            format!(
+                r#"<circle cx="{x:.1}" cy="{}" r="4" fill="white" stroke="black"/>"#,
+                top + 13.0
+            )
+        }));
     }
     lines.join("\n") + "\n</svg>\n"
 }

@@ -3,6 +3,7 @@
 mod build_cost;
 mod chart;
 mod drawing;
+mod native;
 mod overheads;
 mod scale;
 mod speed;
@@ -15,6 +16,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "\
 Usage: compare speed [--rounds N] [--chart FILE.svg] [NAME...]   workloads whose names start with a NAME, or all
+                     [--native PROGRAM]                         with the peers of a build of `compare` for this CPU
+       compare serve WORKLOAD PEER                              what `--native` starts
        compare overheads [--rounds N] [NAME...]                 features beside the least that their job could cost
        compare scale                                            time and memory from 10,000 to 10,000,000 rows
        compare drawing --with PROGRAM [--rounds N]              the renderer, through the program `draw-frames`
@@ -40,12 +43,18 @@ fn run() -> Result<bool> {
         Some("speed") => {
             let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(21);
             let chart: Option<PathBuf> = arguments.opt_value_from_str("--chart")?;
-            let rows = speed::measure(&names(arguments), rounds)?;
+            let native: Option<PathBuf> = arguments.opt_value_from_str("--native")?;
+            let rows = speed::measure(&names(arguments), rounds, native.as_deref())?;
             if let Some(path) = chart {
                 std::fs::write(&path, chart::draw(&rows))
                     .map_err(|error| format!("{}: {error}", path.display()))?;
             }
             Ok(speed::print(&rows))
+        }
+        Some("serve") => {
+            let (workload, peer): (String, String) =
+                (arguments.free_from_str()?, arguments.free_from_str()?);
+            native::serve(&workload, &peer).map(|()| true)
         }
         Some("overheads") => {
             let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(21);

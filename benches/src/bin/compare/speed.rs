@@ -1,5 +1,6 @@
 //! Times the workloads in interleaved rounds, so that a machine's drift falls on all alike.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use mangle_benches::{Engine, Running, Target, Workload};
@@ -10,18 +11,24 @@ use crate::{Result, figure, median, verdict};
 const TURN: Duration = Duration::from_millis(40);
 
 /// The only workload with a target in an unoptimised build.
-const UNOPTIMISED: (&str, Target) = ("simple_iter/10k", Target { ratio: 1.0, peer: None });
+const UNOPTIMISED: (&str, Target) =
+    ("simple_iter/10k", Target { ratio: 1.0, avx2_ratio: 1.0, peer: None });
 
 pub(crate) struct Row {
     pub(crate) name: String,
-    pub(crate) target: Option<Target>,
+    target: Option<Target>,
     /// Microseconds a frame, Mangle first.
     times: Vec<(Engine, f64)>,
 }
 
 impl Row {
-    fn mangle(&self) -> f64 {
+    pub(crate) fn mangle(&self) -> f64 {
         self.times[0].1
+    }
+
+    /// A workload in which no loop is widened has one figure for both.
+    pub(crate) fn mangle_avx2(&self) -> f64 {
+        self.fastest(|engine| engine == Engine::MangleAvx2).map_or(self.mangle(), |(_, time)| time)
     }
 
     fn fastest(&self, counts: impl Fn(Engine) -> bool) -> Option<(Engine, f64)> {
@@ -32,15 +39,33 @@ impl Row {
             .min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// The peer that the target is set against, and how many times as fast Mangle is.
+    fn counts(&self, name: &str) -> bool {
+        self.target.and_then(|target| target.peer).is_none_or(|named| named == name)
+    }
+
+    /// The fastest peer, or the one that the target names, and its time.
     pub(crate) fn rival(&self) -> Option<(Engine, f64)> {
-        let named = self.target?.peer;
-        let rival = self.fastest(|engine| matches!(engine, Engine::Peer(name) if named.is_none_or(|named| named == name)));
-        rival.map(|(engine, time)| (engine, time / self.mangle()))
+        self.fastest(|engine| matches!(engine, Engine::Peer(name) if self.counts(name)))
+    }
+
+    pub(crate) fn native_rival(&self) -> Option<(Engine, f64)> {
+        self.fastest(|engine| matches!(engine, Engine::NativePeer(name) if self.counts(name)))
+    }
+
+    /// `None` if there is no target. Without AVX-512, only the target for AVX2 counts.
+    fn meets_target(&self) -> Option<bool> {
+        let (target, (_, rival)) = self.target.zip(self.rival())?;
+        let has_avx512 = cfg_select! {
+            target_arch = "x86_64" => is_x86_feature_detected!("avx512f"),
+            _ => false,
+        };
+        let meets_wide = !has_avx512 || rival / self.mangle() >= target.ratio;
+        Some(meets_wide && rival / self.mangle_avx2() >= target.avx2_ratio)
     }
 }
 
-pub(crate) fn measure(names: &[String], rounds: usize) -> Result<Vec<Row>> {
+/// `native` is this program, built with `target-cpu=native`.
+pub(crate) fn measure(names: &[String], rounds: usize, native: Option<&Path>) -> Result<Vec<Row>> {
     let mut workloads = mangle_benches::all();
     workloads.retain(|workload| is_picked(&workload.name, names));
     if workloads.is_empty() || rounds == 0 {
@@ -49,8 +74,10 @@ pub(crate) fn measure(names: &[String], rounds: usize) -> Result<Vec<Row>> {
         return Err(format!("nothing to measure; the workloads are {}", known.join(", ")).into());
     }
     let mut rows = Vec::new();
-    for (index, workload) in workloads.iter().enumerate() {
-        eprintln!("[{}/{}] {}", index + 1, workloads.len(), workload.name);
+    let count = workloads.len();
+    for (index, workload) in workloads.iter_mut().enumerate() {
+        eprintln!("[{}/{count}] {}", index + 1, workload.name);
+        native.inspect(|program| crate::native::add_peers(workload, program));
         workload.verify()?;
         let (name, target) = match cfg!(debug_assertions) {
             true => (
@@ -72,7 +99,8 @@ pub(crate) fn is_picked(workload: &str, names: &[String]) -> bool {
 pub(crate) fn times(workload: &Workload, rounds: usize) -> Vec<(Engine, f64)> {
     let mut worlds: Vec<_> =
         workload.contenders.iter().map(|contender| contender.start()).collect();
-    let frames = frames_in_a_turn(&mut worlds);
+    worlds.iter_mut().for_each(|world| world.run(workload.warm_up));
+    let frames = frames_in_a_turn(&mut worlds, workload.lifetime / (rounds as u64 + 3));
     let mut samples = vec![Vec::new(); worlds.len()];
     for round in 0..rounds {
         for turn in 0..worlds.len() {
@@ -92,9 +120,11 @@ pub(crate) fn times(workload: &Workload, rounds: usize) -> Vec<(Engine, f64)> {
 }
 
 /// The same for all, because what a frame costs can depend on how far its world has come.
-fn frames_in_a_turn(worlds: &mut [Box<dyn Running>]) -> u64 {
+fn frames_in_a_turn(worlds: &mut [Box<dyn Running>], most: u64) -> u64 {
     let mut frames = 1;
-    while worlds.iter_mut().map(|world| time(&mut **world, frames)).max() < Some(TURN / 2) {
+    while frames * 2 <= most
+        && worlds.iter_mut().map(|world| time(&mut **world, frames)).max() < Some(TURN / 2)
+    {
         frames *= 2;
     }
     frames
@@ -108,44 +138,34 @@ fn time(world: &mut dyn Running, frames: u64) -> Duration {
 
 /// Returns whether every target was met.
 pub(crate) fn print(rows: &[Row]) -> bool {
-    let cell = |found: Option<(Engine, f64)>| found.map_or(String::new(), |(_, time)| figure(time));
-    let mut all_met = true;
     println!(
-        "| Workload | Mangle | Plain | Hand-tuned | Peers, fastest first | Peer ÷ Mangle | Target | |"
+        "| Workload | Mangle, µs | Best peer, µs | Peer ÷ Mangle | With AVX2 alone | Native peer ÷ Mangle \
+         | Plain, µs | Hand-tuned, µs | Other peers, µs | Target; with AVX2 | |"
     );
-    println!("| --- | ---: | ---: | ---: | --- | ---: | ---: | --- |");
+    println!("| --- | ---: | --- | ---: | ---: | ---: | ---: | ---: | --- | ---: | --- |");
+    let named = |(engine, time): (Engine, f64)| format!("{} {}", engine.name(), figure(time));
     for row in rows {
-        let mut peers: Vec<_> =
-            row.times.iter().filter(|(engine, _)| matches!(engine, Engine::Peer(_))).collect();
-        peers.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let peers: Vec<_> = peers
-            .iter()
-            .map(|(engine, time)| format!("{} {}", engine.name(), figure(*time)))
-            .collect();
-        let judged = match (row.rival(), row.target) {
-            (Some((engine, ratio)), Some(target)) => {
-                all_met &= ratio >= target.ratio;
-                format!(
-                    "{ratio:.2} ({}) | {} | {}",
-                    engine.name(),
-                    target.ratio,
-                    verdict(ratio >= target.ratio)
-                )
-            }
-            _ => "| |".to_owned(),
+        let ratio = |rival: Option<(Engine, f64)>, ours: f64| {
+            rival.map(|(_, time)| format!("{:.2}", time / ours))
         };
-        let (plain, tuned) = (
-            row.fastest(|engine| engine == Engine::Plain),
-            row.fastest(|engine| engine == Engine::HandTuned),
-        );
-        println!(
-            "| `{}` | {} | {} | {} | {} | {judged} |",
-            row.name,
-            figure(row.mangle()),
-            cell(plain),
-            cell(tuned),
-            peers.join(", ")
-        );
+        let time_of = |wanted| row.fastest(|engine| engine == wanted).map(|(_, time)| figure(time));
+        let is_other = |&&peer: &&(Engine, f64)| {
+            matches!(peer.0, Engine::Peer(_)) && Some(peer) != row.rival()
+        };
+        let others: Vec<_> = row.times.iter().filter(is_other).copied().map(named).collect();
+        let cells = [
+            row.rival().map(named),
+            ratio(row.rival(), row.mangle()),
+            ratio(row.rival(), row.mangle_avx2()),
+            ratio(row.native_rival(), row.mangle()),
+            time_of(Engine::Plain),
+            time_of(Engine::HandTuned),
+            Some(others.join(", ")),
+            row.target.map(|target| format!("{}; {}", target.ratio, target.avx2_ratio)),
+            row.meets_target().map(|met| verdict(met).to_owned()),
+        ];
+        let cells = cells.map(Option::unwrap_or_default).join(" | ");
+        println!("| `{}` | {} | {cells} |", row.name, figure(row.mangle()));
     }
-    all_met
+    rows.iter().all(|row| row.meets_target() != Some(false))
 }
