@@ -37,14 +37,14 @@
 //! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
-//! | editors and debuggers | [`inspect`], [`tools`] |
+//! | editors and debuggers | [`inspect`], [`tools`], [`tuning`] |
 //!
 //! # Features
 //!
 //! | Feature | Gives |
 //! | --- | --- |
 //! | `scene` | scenes, saves, snapshots and reflection, and serde's traits on handles and glam's types |
-//! | `parallel` | `#[system(parallel)]` |
+//! | `parallel` | threads for large row-local work, and `#[system(parallel)]` |
 //! | `file` | the `file` module, for a player's files and for plugins with formats of their own; `scene` includes it |
 //! | `log` | the `log` module, for plugins that warn |
 //! | `glam-all-types` | glam's 8-, 16- and 64-bit and pointer-sized vectors |

@@ -229,7 +229,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | `stage = Render` | when it runs; the default is `Update` |
 /// | `when = test` | it runs only while `test`, a function from one piece of extra data to `bool`, holds |
 /// | `optional` | it may match nothing |
-/// | `parallel` | tables of 256 rows or more are split over rayon's threads; needs the `parallel` feature |
+/// | `parallel` | tables of 256 rows or more are always split over rayon's threads; needs the `parallel` feature |
 ///
 /// A type parameter bounded by `Schema` or `Stores` stands for whichever game runs the system. Any
 /// others are given where it is listed: `systems(fade<Smoke>)`.
