@@ -26,11 +26,11 @@ pub(crate) fn type_and_slot(row: AnyHandle) -> (usize, usize) {
 }
 
 impl RowIndex {
+    /// A vacant slot gives a number beyond the end of any list, which spares a second test.
     #[inline(always)]
     pub(crate) fn get(&self, row: AnyHandle) -> Option<usize> {
         let (of_type, slot) = type_and_slot(row);
-        let number = *self.types.get(of_type)?.by_slot.get(slot)?;
-        (number != NONE).then_some(number as usize)
+        Some(*self.types.get(of_type)?.by_slot.get(slot)? as usize)
     }
 
     /// The row must be there: a dead handle's slot may be anything.

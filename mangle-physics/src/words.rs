@@ -10,6 +10,13 @@ pub(crate) trait Words: Copy {
     fn words(self) -> [u32; 4];
 }
 
+impl Words for u32 {
+    #[inline(always)]
+    fn words(self) -> [u32; 4] {
+        [self, 0, 0, 0]
+    }
+}
+
 impl Words for f32 {
     #[inline(always)]
     fn words(self) -> [u32; 4] {
@@ -38,6 +45,42 @@ impl Words for Quat {
     }
 }
 
+/// The words of several values, end to end, as an array. Values that are listed in the order they
+/// have in memory are loaded by one vector instruction.
+macro_rules! join {
+    ($($value:expr),+ $(,)?) => {{
+        let (mut all, mut end) = ([0; _], 0);
+        $(crate::words::append(&mut all, &mut end, $value);)+
+        debug_assert_eq!(end, all.len());
+        all
+    }};
+}
+pub(crate) use join;
+
+/// One step of `join!`.
+#[inline(always)]
+pub(crate) fn append<T: Words, const N: usize>(all: &mut [u32; N], end: &mut usize, value: T) {
+    let (words, count) = (value.words(), size_of::<T>() / size_of::<u32>());
+    // No loop, which a build for size or for debugging would keep.
+    all[*end] = words[0];
+    if count > 1 {
+        all[*end + 1] = words[1];
+    }
+    if count > 2 {
+        all[*end + 2] = words[2];
+    }
+    if count > 3 {
+        all[*end + 3] = words[3];
+    }
+    *end += count;
+}
+
+/// The bits of two floats.
+#[inline(always)]
+pub(crate) fn pair(low: f32, high: f32) -> u64 {
+    u64::from(low.to_bits()) | u64::from(high.to_bits()) << u32::BITS
+}
+
 /// Zero if they are the same. Several can be joined by `|`, with no branch.
 #[inline(always)]
 pub(crate) fn unlike<const N: usize>(a: &[u32; N], b: &[u32; N]) -> u32 {
@@ -55,7 +98,6 @@ pub(crate) fn differ<T: Words>(a: T, b: T) -> u32 {
 
 /// Stands for a list for as long as a clone of it is kept.
 #[inline(always)]
-pub(crate) fn address<T>(list: &Arc<[T]>) -> [u32; 2] {
-    let address = list.as_ptr().addr() as u64;
-    [address as u32, (address >> u32::BITS) as u32]
+pub(crate) fn address<T>(list: &Arc<[T]>) -> u64 {
+    Arc::as_ptr(list).addr() as u64
 }

@@ -167,18 +167,15 @@ impl Body {
         self.asleep = false;
     }
 
-    /// The bits of its settings, which are never all zero.
+    /// The settings that are `bool`s, as bytes that can be compared in one word.
     #[inline(always)]
-    pub(super) fn print(&self) -> [u32; 4] {
-        let Self { kind, gravity_scale, damping, angular_damping, .. } = *self;
-        let flags =
-            [self.locks_rotation.into(), self.can_sleep.into(), self.continuous.into(), kind as u8];
-        [
-            gravity_scale.to_bits(),
-            damping.to_bits(),
-            angular_damping.to_bits(),
-            !u32::from_le_bytes(flags),
-        ]
+    pub(super) fn switches(&self) -> [u8; 3] {
+        [self.locks_rotation.into(), self.can_sleep.into(), self.continuous.into()]
+    }
+
+    /// The bits of the settings that are numbers.
+    pub(super) fn print(&self) -> [u32; 3] {
+        [self.gravity_scale, self.damping, self.angular_damping].map(f32::to_bits)
     }
 
     #[inline(always)]

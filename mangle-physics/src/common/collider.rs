@@ -7,7 +7,7 @@ use mangle_core::prelude::*;
 use super::dimension::{Rotation, Shape, UPRIGHT, Vector, checked_rotation};
 use crate::check;
 use crate::error::Cause;
-use crate::words::{Words, unlike};
+use crate::words::{join, unlike};
 
 named! {
     /// A shape, in a row or in any part that it owns. It grows and mirrors with the transform.
@@ -154,36 +154,20 @@ impl Collider {
             mask,
             tag,
         } = *self;
-        let mut shape = shape.print();
-        shape[0] |= u32::from(sensor) << 8 | u32::from(mass.is_some()) << 9;
-        let (offset, rotation) = (offset.words(), rotation.words());
-        let [friction, restitution, density, mass] = [
-            friction.to_bits(),
-            restitution.to_bits(),
-            density.to_bits(),
-            mass.map_or(0, f32::to_bits),
-        ];
         ColliderPrint {
-            place: either!(
-                [offset[0], offset[1], rotation[0]],
-                [
-                    offset[0],
-                    offset[1],
-                    offset[2],
-                    rotation[0],
-                    rotation[1],
-                    rotation[2],
-                    rotation[3]
-                ],
+            shape: shape.print(),
+            numbers: either!(
+                join!(offset, rotation, friction, restitution, density, layers, mask, tag),
+                join!(rotation, offset, friction, restitution, density, layers, mask, tag),
             ),
-            traits: [friction, restitution, density, layers, mask, tag, mass],
-            shape,
+            mass: mass.map_or(u64::MAX, |mass| mass.to_bits().into()),
+            sensor,
         }
     }
 
     #[inline]
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        self.print().unlike(&other.print()) == 0
+        other.print().matches(self)
     }
 
     /// All but the shape, which is checked as it is built.
@@ -197,28 +181,31 @@ impl Collider {
     }
 }
 
-/// A collider's bits. No collider has the default ones, nor `NONE`.
-#[derive(Clone, Copy)]
-#[repr(C)]
+/// A collider's bits. No collider has `NONE`.
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(super) struct ColliderPrint {
-    place: [u32; either!(3, 7)],
-    traits: [u32; 7],
-    shape: [u32; 6],
+    shape: [u64; 3],
+    numbers: [u32; either!(9, 13)],
+    mass: u64,
+    sensor: bool,
 }
 
 impl ColliderPrint {
-    pub(super) const NONE: Self = Self { place: [0; _], traits: [0; _], shape: [0; _] };
+    pub(super) const NONE: Self = Self { shape: [0; _], numbers: [0; _], mass: 0, sensor: false };
 
     #[inline(always)]
-    pub(super) fn unlike(&self, other: &Self) -> u32 {
-        unlike(&self.place, &other.place)
-            | unlike(&self.traits, &other.traits)
-            | unlike(&self.shape, &other.shape)
+    pub(super) fn is_none(&self) -> bool {
+        self.shape[0] == 0
     }
-}
 
-impl Default for ColliderPrint {
-    fn default() -> Self {
-        Self { shape: [u32::MAX; _], ..Self::NONE }
+    #[inline(always)]
+    pub(super) fn matches(&self, collider: &Collider) -> bool {
+        let other = collider.print();
+        self.shape[0] == other.shape[0]
+            && self.shape[1] == other.shape[1]
+            && self.shape[2] == other.shape[2]
+            && unlike(&self.numbers, &other.numbers) == 0
+            && self.mass == other.mass
+            && self.sensor == other.sensor
     }
 }

@@ -5,9 +5,9 @@ use mangle_core::prelude::*;
 use super::dimension::{self, Affine, Transform};
 use super::physics::{lend, physics};
 use super::place::Place;
-use super::record::Motion;
+use super::record::{Motion, Record};
 use super::resume::resume;
-use super::rows::{Moving, visit_children};
+use super::rows::{Moving, visit_children, visit_moved};
 use super::simulation::Simulation;
 use super::unsaved::UnsavedPhysics;
 use crate::words::differ;
@@ -20,6 +20,31 @@ impl Motion {
             position: position + (goal.position - position) * fraction,
             rotation: dimension::between(rotation, goal.rotation, fraction),
             scale: goal.scale,
+        }
+    }
+
+    /// A body that the game has moved since the step is drawn where it was put.
+    #[inline(always)]
+    fn is_to_show(&self, transform: &Transform) -> bool {
+        differ(transform.position, self.place.position) == 0
+    }
+
+    #[inline(always)]
+    fn show(&mut self, transform: &mut Transform, fraction: f32) {
+        if self.is_to_show(transform) && !self.is_dynamic_child() {
+            self.is_shown = true;
+            exchange(transform, self.place, self.on_way_to(self.place, fraction));
+        }
+    }
+
+    #[inline(always)]
+    fn unshow(&mut self, transform: &mut Transform, fraction: f32, record: &Record) {
+        if std::mem::take(&mut self.is_shown) {
+            let shown = match self.is_dynamic_child() {
+                true => record.shown,
+                false => self.on_way_to(self.place, fraction),
+            };
+            exchange(transform, shown, self.place);
         }
     }
 }
@@ -36,25 +61,6 @@ fn exchange(transform: &mut Transform, expected: Place, new: Place) {
 }
 
 impl Simulation {
-    /// One that the game has moved since the step is drawn where it was put.
-    #[inline(always)]
-    fn to_show(&self, row: AnyHandle, transform: &Transform) -> Option<usize> {
-        self.find(row).filter(|&number| {
-            let motion = &self.motions[number];
-            motion.moved_at == self.now && differ(transform.position, motion.place.position) == 0
-        })
-    }
-
-    #[inline(always)]
-    fn show(&mut self, row: AnyHandle, transform: &mut Transform, fraction: f32) {
-        let Some(number) = self.to_show(row, transform) else { return };
-        let motion = &mut self.motions[number];
-        if !motion.is_dynamic_child() {
-            motion.is_shown = true;
-            exchange(transform, motion.place, motion.on_way_to(motion.place, fraction));
-        }
-    }
-
     fn show_child(
         &mut self,
         row: AnyHandle,
@@ -62,25 +68,14 @@ impl Simulation {
         fraction: f32,
         frame: Affine,
     ) {
-        let Some(number) = self.to_show(row, transform) else { return };
-        if self.motions[number].is_dynamic_child() {
+        let Some(number) = self.find(row) else { return };
+        let motion = &self.motions[number];
+        if motion.moved_at == self.now && motion.is_dynamic_child() && motion.is_to_show(transform)
+        {
             let (goal, motion) = (self.world_place(number), &mut self.motions[number]);
             let shown = motion.place.moved_to(motion.on_way_to(goal, fraction), Some(frame));
             (motion.is_shown, self.records[number].shown) = (true, shown);
             exchange(transform, motion.place, shown);
-        }
-    }
-
-    #[inline(always)]
-    fn unshow(&mut self, row: AnyHandle, transform: &mut Transform, fraction: f32) {
-        let Some(number) = self.find(row) else { return };
-        let motion = &mut self.motions[number];
-        if std::mem::take(&mut motion.is_shown) {
-            let shown = match motion.is_dynamic_child() {
-                true => self.records[number].shown,
-                false => motion.on_way_to(motion.place, fraction),
-            };
-            exchange(transform, shown, motion.place);
         }
     }
 }
@@ -90,11 +85,13 @@ pub(super) fn interpolate<R: Schema>(mut world: World<R>) {
     put_back(&mut world);
     let (fraction, interpolates) = (world.fixed_fraction(), physics(&mut world).interpolates);
     lend(&mut world, |world, simulation| {
-        if !(interpolates && simulation.has_moved) {
+        if !interpolates || simulation.moved.is_empty() {
             return;
         }
         simulation.shown_at = Some(fraction);
-        world.each::<Moving>(|it| simulation.show(it.row, it.transform, fraction));
+        visit_moved::<R, false>(world, simulation, |motion, _, transform, _| {
+            motion.show(transform, fraction)
+        });
         if simulation.has_children {
             let unsaved = UnsavedPhysics::take(world);
             visit_children(world, &unsaved.order, |world, row, parent| {
@@ -110,7 +107,9 @@ pub(super) fn interpolate<R: Schema>(mut world: World<R>) {
 pub(super) fn put_back<R: Schema>(world: &mut World<R>) {
     lend(world, |world, simulation| {
         if let Some(fraction) = simulation.shown_at.take() {
-            world.each::<Moving>(|it| simulation.unshow(it.row, it.transform, fraction));
+            visit_moved::<R, false>(world, simulation, |motion, record, transform, _| {
+                motion.unshow(transform, fraction, record)
+            });
         }
     });
 }

@@ -15,6 +15,7 @@ pub(super) mod plugin;
 pub(super) mod queries;
 
 mod casts;
+mod compare;
 mod fields;
 mod interpolation;
 mod parts;
@@ -27,6 +28,7 @@ mod rows;
 #[cfg(feature = "scene")]
 mod save;
 mod separation;
+mod settings;
 mod simulation;
 mod sync_bodies;
 mod sync_colliders;

@@ -6,7 +6,7 @@ use super::dimension::rapier::math::Pose;
 use super::dimension::{self, Affine, Rotation, Transform, UPRIGHT, Vector};
 use crate::check;
 use crate::error::Cause;
-use crate::words::differ;
+use crate::words::{join, unlike};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -25,12 +25,16 @@ impl Place {
         Self { position: transform.position, rotation: transform.rotation, scale: transform.scale }
     }
 
-    /// Zero if a transform is here.
+    /// Whether a transform is here, bit for bit.
     #[inline(always)]
-    pub(super) fn unlike(&self, transform: &Transform) -> u32 {
-        differ(self.position, transform.position)
-            | differ(self.rotation, transform.rotation)
-            | differ(self.scale, transform.scale)
+    pub(super) fn matches(&self, transform: &Transform) -> bool {
+        unlike(&self.words(), &Self::of(transform).words()) == 0
+    }
+
+    #[inline(always)]
+    fn words(&self) -> [u32; either!(5, 10)] {
+        let Self { position, rotation, scale } = *self;
+        either!(join!(position, scale, rotation), join!(rotation, position, scale))
     }
 
     /// Any skew is lost.

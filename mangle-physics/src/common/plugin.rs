@@ -1,4 +1,4 @@
-//! The schema, and the system that takes a step.
+//! The schema, and the systems that take a step.
 
 use std::mem::take;
 
@@ -7,6 +7,7 @@ use mangle_core::prelude::*;
 
 use super::collider::Collider;
 use super::collision::Collision;
+use super::compare::{compare_bodies, compare_bodiless};
 use super::dimension::{ShapesPlugin, TransformPlugin};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
 use super::parts::{find_misplaced, gather_lists, gather_parts};
@@ -28,28 +29,32 @@ named! {
     #[derive(Schema)]
     #[mangle(plugins(TransformPlugin, ShapesPlugin, UnsavedPlugin, ResumePlugin))]
     #[mangle(extra(Physics), events(Collision))]
+    #[mangle(systems(prepare_physics, compare_bodies, compare_bodiless))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
     pub struct Physics2dPlugin or Physics3dPlugin;
 }
 
+/// Readies the rows and the simulation for the systems that compare them.
 #[system(stage = PostFixedUpdate)]
-fn step_physics<R: Schema>(mut world: World<R>, delta: Delta) -> Result<(), PhysicsError> {
-    let world = &mut world;
-    resume(world);
-    put_back(world);
-    let home = physics(world);
-    if let Err(cause) = home.check() {
-        home.gathered.clear();
-        return Err(PhysicsError::of_type(Physics::NAME, cause));
-    }
+fn prepare_physics<R: Schema>(mut world: World<R>, delta: Delta) -> Result<(), PhysicsError> {
+    resume(&mut world);
+    put_back(&mut world);
+    let home = physics(&mut world);
+    home.check().map_err(|cause| PhysicsError::of_type(Physics::NAME, cause))?;
     let metre = home.units_per_meter;
-    let kept = home.simulation.take();
-    let kept = kept.filter(|it| it.engine.integration_parameters.length_unit == metre);
-    let mut simulation = kept.unwrap_or_else(|| Box::new(Simulation::new(metre)));
-    let (mut gathered, mut touches) = (take(&mut home.gathered), take(&mut home.touches));
-
+    home.simulation.take_if(|it| it.engine.integration_parameters.length_unit != metre);
+    let simulation = home.simulation.get_or_insert_with(|| Box::new(Simulation::new(metre)));
     simulation.begin_step(home.gravity * metre, delta.seconds());
+    Ok(())
+}
+
+#[system(stage = PostFixedUpdate)]
+fn step_physics<R: Schema>(mut world: World<R>) {
+    let world = &mut world;
+    let home = physics(world);
+    let Some(mut simulation) = home.simulation.take() else { return };
+    let (mut gathered, mut touches) = (take(&mut home.gathered), take(&mut home.touches));
     let mut unsaved = UnsavedPhysics::take(world);
 
     if let Some(row) = gathered.misplaced.take() {
@@ -80,7 +85,6 @@ fn step_physics<R: Schema>(mut world: World<R>, delta: Delta) -> Result<(), Phys
     let home = physics(world);
     (home.simulation, home.error) = (Some(simulation), error);
     (home.gathered, home.touches) = (gathered, touches);
-    Ok(())
 }
 
 /// An error from the step itself would discard its collisions.
@@ -115,7 +119,7 @@ fn hide_dropped_list<R: Schema>(#[event] _: &Dropped, mut it: Match<Listed, R>) 
 fn hide<R: Schema>(world: &mut World<R>, row: AnyHandle) {
     lend(world, |_, simulation| {
         if let Some(number) = simulation.find(row) {
-            simulation.motions[number].is_gone = true;
+            simulation.motions[number].hide();
         }
     });
 }

@@ -1,60 +1,65 @@
 //! What the simulation keeps of a row that has a body or a collider.
 //!
-//! It is in three lists, so that the walks of each step read as little memory as they can.
+//! It is in two lists, so that the walks of each step read as little memory as they can.
+
+use std::sync::Arc;
 
 use mangle_core::prelude::*;
 
 use super::body::Body;
-use super::collider::ColliderPrint;
 use super::dimension::rapier::dynamics::RigidBodyHandle;
 use super::dimension::{NO_SPIN, Rotation, Spin, UPRIGHT, Vector};
 use super::place::Place;
+use super::settings::Settings;
 use super::sync_colliders::Attached;
 use super::sync_joints::Tie;
 use crate::BodyKind;
-use crate::words::differ;
+use crate::words::{join, unlike};
 
-/// What every walk needs. Its numbers are as the last step left them in the row.
+/// What every step needs. Its numbers are as the last step left them in the row.
 #[derive(Clone)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(super) struct Motion {
-    /// Handles are saved apart, where a load can translate them.
-    #[cfg_attr(feature = "scene", serde(skip))]
-    pub(super) row: AnyHandle,
+    // The fields that each step compares come first, in the order they have in a body.
     pub(super) place: Place,
-    /// Its position and rotation before the step in which it last moved. A dynamic child's are in
-    /// the world.
-    pub(super) before: (Vector, Rotation),
     pub(super) velocity: Vector,
     pub(super) angular_velocity: Spin,
     pub(super) mass: f32,
-    pub(super) moved_at: u32,
-    pub(super) seen_at: u32,
-    pub(super) kind: Option<BodyKind>,
+    pub(super) switches: [u8; 3],
     pub(super) is_asleep: bool,
+    /// Handles are saved apart, where a load can translate them.
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) row: AnyHandle,
+    /// The rest of the row's fields. `None` makes the next step read the row in full.
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) settings: Option<Arc<Settings>>,
+    pub(super) moved_at: u32,
+    pub(super) kind: Option<BodyKind>,
     pub(super) is_shown: bool,
-    /// It needs work in the next step, even if its row stays the same.
-    pub(super) is_restless: bool,
     pub(super) is_child: bool,
     /// Its row was dropped, or is at fault.
     pub(super) is_gone: bool,
+    /// Its position and rotation before the step in which it last moved. A dynamic child's are in
+    /// the world.
+    pub(super) before: (Vector, Rotation),
 }
 
 impl Motion {
     pub(super) fn new(row: AnyHandle, now: u32) -> Self {
         Self {
             row,
+            settings: None,
             place: Place::IDENTITY,
             before: (Vector::ZERO, UPRIGHT),
             velocity: Vector::ZERO,
             angular_velocity: NO_SPIN,
             mass: 0.0,
             moved_at: now.wrapping_sub(1),
-            seen_at: now.wrapping_sub(1),
             kind: None,
+            switches: [0; 3],
             is_asleep: false,
             is_shown: false,
-            is_restless: true,
             is_child: false,
             is_gone: false,
         }
@@ -71,26 +76,33 @@ impl Motion {
         self.is_child && self.is_dynamic()
     }
 
-    /// Zero if a body moves as this does, and isn't pushed.
-    #[inline(always)]
-    pub(super) fn unlike(&self, body: &Body) -> u32 {
-        differ(self.velocity, body.velocity)
-            | differ(self.angular_velocity, body.angular_velocity)
-            | differ(self.mass, body.mass)
-            | u32::from((self.is_asleep != body.asleep) | body.is_pushed())
+    /// Keeps the record out of queries. The next step frees the record, or builds it afresh.
+    pub(super) fn hide(&mut self) {
+        (self.is_gone, self.settings) = (true, None);
     }
-}
 
-/// What tells whether a row's settings have changed.
-#[derive(Clone, Default)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)]
-pub(super) struct Prints {
-    /// Zero with no body.
-    pub(super) body: [u32; 4],
-    /// It may hold addresses. After a load it differs, and the colliders themselves are compared.
-    #[cfg_attr(feature = "scene", serde(skip))]
-    pub(super) collider: ColliderPrint,
+    pub(super) fn has_speed(&self) -> bool {
+        (self.velocity, self.angular_velocity) != (Vector::ZERO, NO_SPIN)
+    }
+
+    /// Whether a body has these values, bit for bit.
+    #[inline(always)]
+    pub(super) fn matches(&self, body: &Body) -> bool {
+        let flags = |[a, b, c]: [u8; 3], d: bool| u32::from_le_bytes([a, b, c, d.into()]);
+        let own: [u32; either!(5, 8)] = join!(
+            self.velocity,
+            self.angular_velocity,
+            self.mass,
+            flags(self.switches, self.is_asleep)
+        );
+        let other = join!(
+            body.velocity,
+            body.angular_velocity,
+            body.mass,
+            flags(body.switches(), body.asleep)
+        );
+        unlike(&own, &other) == 0
+    }
 }
 
 /// What is needed only when something has changed.
@@ -99,6 +111,8 @@ pub(super) struct Prints {
 pub(super) struct Record {
     /// A row with no body has a fixed one in rapier, for its colliders to hang on.
     pub(super) handle: RigidBodyHandle,
+    /// The print of the body's settings. `None` until rapier has been given them.
+    pub(super) body: Option<[u32; 3]>,
     pub(super) collider: Option<Attached>,
     /// In the world.
     pub(super) scale: Vector,
@@ -124,6 +138,7 @@ impl Default for Record {
     fn default() -> Self {
         Self {
             handle: RigidBodyHandle::invalid(),
+            body: None,
             collider: None,
             scale: Vector::ONE,
             parent: AnyHandle::default(),

@@ -67,7 +67,9 @@ pub(super) fn resume<R: Schema>(world: &mut World<R>) {
     lend(world, |world, simulation| {
         adopt_records(world, simulation, &unsaved.order);
         for (motion, record) in simulation.motions.iter_mut().zip(&simulation.records) {
-            motion.is_gone |= record.is_in_engine() && !world.contains(motion.row);
+            if record.is_in_engine() && !world.contains(motion.row) {
+                motion.hide();
+            }
         }
         teleport_kinematic_bodies(world, simulation, &unsaved);
     });
@@ -170,7 +172,7 @@ impl Simulation {
             self.engine.bodies[handle].set_position(target, true);
             let motion = &mut self.motions[number];
             (motion.place, motion.before) = (place, (place.position, place.rotation));
-            motion.is_restless = true;
+            motion.settings = None;
         }
     }
 }

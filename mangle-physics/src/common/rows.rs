@@ -7,29 +7,12 @@ use super::collider::Collider;
 use super::dimension::{Affine, Transform};
 use super::parts::Gathered;
 use super::place::inherited;
+use super::record::{Motion, Record};
 use super::simulation::Simulation;
 use super::sync_bodies::{Fields, Parent};
 use crate::row_order::RowOrder;
 
 // The entries are named, so that of two transforms they pick the one that drawing does.
-
-#[derive(Signature)]
-struct WithBody<'a> {
-    transform: Option<&'a mut Transform>,
-    body: &'a mut Body,
-    collider: Option<&'a Collider>,
-    row: AnyHandle,
-    _root: Root,
-}
-
-#[derive(Signature)]
-struct WithoutBody<'a> {
-    transform: Option<&'a mut Transform>,
-    collider: &'a Collider,
-    row: AnyHandle,
-    _bodiless: Without<Body>,
-    _root: Root,
-}
 
 #[derive(Signature)]
 struct Any<'a> {
@@ -42,7 +25,7 @@ struct Any<'a> {
 pub(super) struct Moving<'a> {
     pub(super) transform: &'a mut Transform,
     pub(super) body: &'a mut Body,
-    pub(super) row: AnyHandle,
+    row: AnyHandle,
     _root: Root,
 }
 
@@ -61,7 +44,7 @@ fn fields_of<'a, R: Schema>(world: &'a mut World<R>, row: AnyHandle) -> Option<F
     Some(Fields { transform: it.transform, body: it.body, collider: it.collider })
 }
 
-/// Takes in every body and collider. The walks only look: rapier is told afterwards, in `order`.
+/// Tells rapier, in `order`, of the new and changed rows, and of all children and parts.
 pub(super) fn read_rows<R: Schema>(
     world: &mut World<R>,
     simulation: &mut Simulation,
@@ -82,26 +65,16 @@ pub(super) fn read_rows<R: Schema>(
     simulation.has_children = !children.is_empty();
     children.sort_unstable_by_key(|&child| order.of_row(child));
     for child in children {
-        simulation.claim(child);
+        let number = simulation.claim(child);
+        simulation.scratch.children.extend(number);
     }
 
-    world.each::<WithBody>(|it| {
-        let fields = Fields { transform: it.transform, body: Some(it.body), collider: it.collider };
-        simulation.check_root(it.row, fields);
-    });
-    world.each::<WithoutBody>(|it| {
-        let fields = Fields { transform: it.transform, body: None, collider: Some(it.collider) };
-        simulation.check_root(it.row, fields);
-    });
-    for row in with_parts() {
-        if let Some(fields) = fields_of(world, row) {
-            simulation.check_root(row, fields);
-        }
-    }
     let mut changed = std::mem::take(&mut simulation.scratch.changed);
-    changed.sort_by_key(|&(row, _)| order.of_type(row));
-    for (row, number) in changed.drain(..) {
-        if let Some(number) = number.or_else(|| simulation.claim(row))
+    // A row whose only colliders are in lists or parts has not been compared.
+    changed.extend(with_parts().filter(|&row| simulation.seen(row).is_none()));
+    changed.sort_by_key(|&row| order.of_type(row));
+    for row in changed.drain(..) {
+        if let Some(number) = simulation.claim(row)
             && let Some(fields) = fields_of(world, row)
         {
             simulation.read(number, fields, None);
@@ -111,8 +84,7 @@ pub(super) fn read_rows<R: Schema>(
 
     if simulation.has_children {
         visit_children(world, order, |world, row, parent| {
-            let is_claimed = |&number: &usize| simulation.motions[number].seen_at == simulation.now;
-            if let Some(number) = simulation.find(row).filter(is_claimed)
+            if let Some(number) = simulation.seen(row)
                 && let Some(fields) = fields_of(world, row)
             {
                 simulation.read(number, fields, Some(parent));
@@ -132,8 +104,23 @@ pub(super) fn write_rows<R: Schema>(
     simulation: &mut Simulation,
     order: &RowOrder,
 ) {
-    if simulation.collect() {
-        world.each::<Moving>(|it| simulation.write(it.row, it.transform, it.body));
+    simulation.collect_awake();
+    simulation.collect_sleepers();
+    let mut overflowed = Vec::new();
+    visit_moved::<R, true>(
+        world,
+        simulation,
+        #[inline(always)]
+        |motion, _, transform, body| {
+            if !motion.write(transform, body) {
+                overflowed.push(motion.row);
+            }
+        },
+    );
+    for row in overflowed {
+        if let Some(it) = world.find::<Moving>(row) {
+            simulation.write_overflowed(row, it.transform, it.body);
+        }
     }
     if simulation.has_children {
         visit_children(world, order, |world, row, parent| {
@@ -141,6 +128,36 @@ pub(super) fn write_rows<R: Schema>(
                 simulation.write_child(row, it.transform, parent.frame);
             }
         });
+    }
+}
+
+/// Visits the row of each body that moved in the last step, with its motion and record.
+/// `IS_FRESH` says that no row has come or gone since the sweep, which spares a test.
+#[inline(always)]
+pub(super) fn visit_moved<R: Schema, const IS_FRESH: bool>(
+    world: &mut World<R>,
+    simulation: &mut Simulation,
+    mut visit: impl FnMut(&mut Motion, &Record, &mut Transform, &mut Body),
+) {
+    let (motions, index, now) = (&mut simulation.motions[..], &simulation.index, simulation.now);
+    let records = &simulation.records[..motions.len()];
+    // A walk costs less for each row than a look-up, but passes the rows at rest too.
+    if simulation.moved.len() * 3 > motions.len() {
+        return world.each::<Moving>(move |it| {
+            if let Some(number) = index.get(it.row)
+                && let Some(motion) = motions.get_mut(number)
+                && motion.moved_at == now
+                && (IS_FRESH || motion.row == it.row)
+            {
+                visit(motion, &records[number], it.transform, it.body);
+            }
+        });
+    }
+    for &number in &simulation.moved {
+        let motion = &mut motions[number as usize];
+        if let Some(it) = world.find::<Moving>(motion.row) {
+            visit(motion, &records[number as usize], it.transform, it.body);
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
 use super::dimension::rapier::pipeline::PhysicsWorld;
 use super::joint::Joint;
-use super::record::{Motion, Prints, Record};
+use super::record::{Motion, Record};
+use super::settings::SettingsPool;
 use super::sync_bodies::Shove;
 use super::touches::Crossings;
 use crate::error::Cause;
@@ -24,22 +25,23 @@ pub(super) struct Simulation {
     pub(super) engine: Engine,
     /// What joints to the world hold on to.
     pub(super) ground: RigidBodyHandle,
-    /// A row keeps its number in these three lists, and its colliders carry it.
+    /// A row keeps its number in these two lists, and its colliders carry it.
     pub(super) motions: Vec<Motion>,
-    pub(super) prints: Vec<Prints>,
     pub(super) records: Vec<Record>,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) settings: SettingsPool,
     vacant: Vec<u32>,
     /// The numbers, by the index in rapier's handle.
     pub(super) by_body: Vec<u32>,
     /// Counts the steps.
     pub(super) now: u32,
-    /// Whether any body moved in the last step, and whether any dynamic one is awake.
-    pub(super) has_moved: bool,
-    pub(super) is_astir: bool,
-    /// Whether any record has a parent, parts or joints.
+    /// The bodies that moved in the last step, each once.
+    pub(super) moved: Vec<u32>,
+    /// Whether any record has a parent.
     pub(super) has_children: bool,
-    pub(super) has_parts: bool,
-    pub(super) has_joints: bool,
+    /// The records with parts, and the records with joints. A step may list a record twice.
+    pub(super) with_parts: Vec<usize>,
+    pub(super) with_joints: Vec<usize>,
     /// The fraction at which transforms are shown, while they are.
     pub(super) shown_at: Option<f32>,
     #[cfg_attr(feature = "scene", serde(skip))]
@@ -53,16 +55,22 @@ pub(super) struct Simulation {
 /// What lasts for one step.
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
-    pub(super) seen: usize,
-    /// Rows to be read in full, each with its record unless it is new.
-    pub(super) changed: Vec<(AnyHandle, Option<usize>)>,
+    /// For each record, whether this step has yet to come to its row.
+    pub(super) is_unseen: Vec<bool>,
+    /// Rows to be read in full.
+    pub(super) changed: Vec<AnyHandle>,
+    /// The records of rows that have a parent.
+    pub(super) children: Vec<usize>,
+    /// The bodies that may fall asleep in this step: the last step's `moved`, and any just woken.
+    pub(super) astir: Vec<u32>,
     pub(super) joints: Vec<(AnyHandle, Joint)>,
     /// Records whose colliders have changed.
     pub(super) reshaped: Vec<usize>,
     pub(super) shoves: Vec<(RigidBodyHandle, Shove)>,
     pub(super) fault: Option<(AnyHandle, Cause)>,
     pub(super) warnings: Vec<(AnyHandle, String)>,
-    has_faulty_records: bool,
+    /// Records for `sweep` to free.
+    doomed: Vec<usize>,
 }
 
 impl Simulation {
@@ -73,16 +81,15 @@ impl Simulation {
             ground: engine.insert_body(RigidBodyBuilder::fixed()),
             engine,
             motions: Vec::new(),
-            prints: Vec::new(),
             records: Vec::new(),
+            settings: SettingsPool::default(),
             by_body: Vec::new(),
             vacant: Vec::new(),
             now: 0,
-            has_moved: false,
-            is_astir: false,
+            moved: Vec::new(),
             has_children: false,
-            has_parts: false,
-            has_joints: false,
+            with_parts: Vec::new(),
+            with_joints: Vec::new(),
             shown_at: None,
             index: RowIndex::default(),
             is_indexed: true,
@@ -110,22 +117,20 @@ impl Simulation {
 
     #[inline(always)]
     pub(super) fn find(&self, row: AnyHandle) -> Option<usize> {
-        self.index.get(row).filter(|&number| self.motions[number].row == row)
+        let number = self.index.get(row)?;
+        (self.motions.get(number)?.row == row).then_some(number)
+    }
+
+    /// The number of a row's record, if this step has seen the row.
+    pub(super) fn seen(&self, row: AnyHandle) -> Option<usize> {
+        self.find(row).filter(|&number| !self.scratch.is_unseen[number])
     }
 
     /// The number of a row's record, unless this step has seen it already. From now on it has.
     #[inline(always)]
     pub(super) fn claim(&mut self, row: AnyHandle) -> Option<usize> {
         let number = self.find(row).unwrap_or_else(|| self.add_record(row));
-        self.see(number).then_some(number)
-    }
-
-    /// Marks a record as seen in this step. Returns whether it wasn't yet.
-    #[inline(always)]
-    pub(super) fn see(&mut self, number: usize) -> bool {
-        let is_first = std::mem::replace(&mut self.motions[number].seen_at, self.now) != self.now;
-        self.scratch.seen += usize::from(is_first);
-        is_first
+        std::mem::take(&mut self.scratch.is_unseen[number]).then_some(number)
     }
 
     #[cold]
@@ -133,9 +138,10 @@ impl Simulation {
         let number = self.vacant.pop().map_or(self.records.len(), |number| number as usize);
         if number == self.records.len() {
             self.motions.push(Motion::new(row, self.now));
-            self.prints.push(Prints::default());
             self.records.push(Record::default());
+            self.scratch.is_unseen.push(true);
         }
+        self.scratch.is_unseen[number] = true;
         self.motions[number] = Motion::new(row, self.now);
         self.index.insert(row, number);
         number
@@ -162,13 +168,21 @@ impl Simulation {
         let joints: Vec<_> = engine.impulse_joints_with(record.handle).map(|it| it.2).collect();
         joints.into_iter().for_each(|joint| engine.untie(joint));
         engine.remove_body(std::mem::replace(&mut record.handle, RigidBodyHandle::invalid()));
-        (record.collider, self.prints[number]) = (None, Prints::default());
+        (record.body, record.collider) = (None, None);
         record.parts.clear();
     }
 
     pub(super) fn begin_step(&mut self, gravity: Vector, seconds: f32) {
         self.now = self.now.wrapping_add(1);
-        (self.scratch.seen, self.has_moved) = (0, false);
+        let scratch = &mut self.scratch;
+        std::mem::swap(&mut self.moved, &mut scratch.astir);
+        self.moved.clear();
+        scratch.changed.clear();
+        scratch.children.clear();
+        scratch.doomed.clear();
+        scratch.is_unseen.clear();
+        scratch.is_unseen.resize(self.records.len(), true);
+        self.vacant.iter().for_each(|&number| scratch.is_unseen[number as usize] = false);
         self.engine.integration_parameters.dt = seconds;
         self.engine.integration_parameters.normalized_max_linear_velocity = TOP_SPEED;
         if std::mem::replace(&mut self.engine.gravity, gravity) != gravity {
@@ -189,35 +203,44 @@ impl Simulation {
     /// Leaves a row out of this step.
     #[cold]
     pub(super) fn reject(&mut self, number: usize, cause: Cause) {
-        (self.motions[number].is_gone, self.scratch.has_faulty_records) = (true, true);
+        self.motions[number].hide();
+        self.scratch.doomed.push(number);
         self.complain(self.motions[number].row, cause);
     }
 
     /// Frees what the rows no longer have.
     pub(super) fn sweep(&mut self) {
-        let are_all_seen = self.scratch.seen + self.vacant.len() == self.records.len();
-        if !std::mem::take(&mut self.scratch.has_faulty_records) && are_all_seen && !self.has_parts
-        {
-            return;
+        const CHUNK: usize = 128;
+        let mut due = std::mem::take(&mut self.scratch.doomed);
+        for (index, chunk) in self.scratch.is_unseen.chunks(CHUNK).enumerate() {
+            // Unlike `any`, this is vectorised.
+            if chunk.iter().fold(false, |any, &is_unseen| any | is_unseen) {
+                let numbers = (index * CHUNK..).zip(chunk);
+                due.extend(numbers.filter(|it| *it.1).map(|it| it.0));
+            }
         }
-        let had_parts = std::mem::take(&mut self.has_parts);
+        sort_once_each(&mut self.with_parts);
+        self.with_parts.retain(|&number| {
+            let has_parts = std::mem::take(&mut self.records[number].parts_seen) > 0;
+            due.extend((!has_parts).then_some(number));
+            has_parts
+        });
+        sort_once_each(&mut due);
         // rapier searches a body's joints and contacts from the newest, so oldest first would be
         // quadratic.
-        for number in (0..self.records.len()).rev() {
-            let Motion { row, seen_at, is_gone, .. } = self.motions[number];
-            let is_seen = seen_at == self.now;
-            if is_seen && !is_gone {
-                if had_parts {
-                    self.drop_unseen_parts(number);
-                }
-            } else if is_seen || self.records[number].is_in_engine() {
+        for number in due.drain(..).rev() {
+            let Motion { row, is_gone, .. } = self.motions[number];
+            if is_gone || self.scratch.is_unseen[number] {
                 self.withdraw(number);
                 self.index.remove(row, number);
                 self.records[number] = Record::default();
                 self.motions[number] = Motion::new(AnyHandle::default(), self.now);
                 self.vacant.push(number as u32);
+            } else {
+                self.drop_parts(number);
             }
         }
+        self.scratch.doomed = due;
     }
 
     pub(super) fn step(&mut self, crossings: &Crossings) {
@@ -235,9 +258,13 @@ impl Simulation {
     /// The next step starts it afresh from its row.
     #[cold]
     pub(super) fn overflow(&mut self, number: usize) {
-        self.motions[number].is_restless = true;
         self.reject(number, Cause::Overflow);
     }
+}
+
+pub(super) fn sort_once_each(numbers: &mut Vec<usize>) {
+    numbers.sort_unstable();
+    numbers.dedup();
 }
 
 /// rapier's world, which has no `Clone` of its own.

@@ -5,16 +5,16 @@ use std::f32::consts::FRAC_PI_4;
 use mangle_core::prelude::*;
 
 use super::body::{Body, Push};
-use super::collider::{Collider, ColliderPrint};
+use super::collider::Collider;
 use super::dimension::rapier::dynamics::{
     RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyType,
 };
 use super::dimension::{self, Affine, NO_SPIN, Spin, Transform, UPRIGHT, Vector};
 use super::place::{Place, is_collapsed, is_near};
+use super::settings::Settings;
 use super::simulation::Simulation;
 use crate::BodyKind;
 use crate::error::Cause;
-use crate::words::unlike;
 
 /// A row's own fields.
 pub(super) struct Fields<'a> {
@@ -38,37 +38,24 @@ pub(super) enum Shove {
 }
 
 impl Simulation {
-    /// Notes a row that has no parent, if it is new or has changed. Most are as the last step left
-    /// them.
-    #[inline(always)]
-    pub(super) fn check_root(&mut self, row: AnyHandle, fields: Fields<'_>) {
-        let Some(number) = self.find(row) else { return self.scratch.changed.push((row, None)) };
-        if !self.see(number) {
-            return;
-        }
-        let (motion, prints) = (&self.motions[number], &self.prints[number]);
-        let mut change = u32::from(motion.is_restless);
-        change |= fields.transform.as_deref().map_or(1, |it| motion.place.unlike(it));
-        change |= match fields.body.as_deref() {
-            Some(body) => motion.unlike(body) | unlike(&prints.body, &body.print()),
-            None => motion.kind.is_some().into(),
-        };
-        change |= match fields.collider {
-            Some(collider) => prints.collider.unlike(&collider.print()),
-            None => prints.collider.unlike(&ColliderPrint::NONE),
-        };
-        if change != 0 {
-            self.scratch.changed.push((row, Some(number)));
-        }
-    }
-
     #[inline(never)]
     pub(super) fn read(&mut self, number: usize, mut fields: Fields<'_>, parent: Option<Parent>) {
         if let Err(cause) = self.try_read(number, &mut fields, parent) {
             self.reject(number, cause);
         }
-        if let Some(body) = fields.body {
+        let motion = &mut self.motions[number];
+        // These rows need work in the next step, even if they stay the same.
+        let mut is_restless = motion.is_child || motion.is_gone;
+        if let Some(body) = &mut fields.body {
+            is_restless |=
+                body.is_pushed() || (body.kind == BodyKind::Kinematic && motion.has_speed());
             body.forget_pushes();
+        }
+        let (body, collider) = (fields.body.as_deref(), fields.collider);
+        if is_restless {
+            motion.settings = None;
+        } else if !motion.settings.as_ref().is_some_and(|it| it.matches(body, collider)) {
+            motion.settings = Some(self.settings.share(Settings::of(body, collider)));
         }
     }
 
@@ -129,7 +116,7 @@ impl Simulation {
             || if has_lost_parent { place != motion.place } else { record.parent != parent_row };
         let before = std::mem::replace(&mut motion.place, place);
         (record.parent, motion.is_child, motion.kind) = (parent_row, parent.is_some(), kind);
-        (motion.is_restless, motion.is_gone) = (motion.is_child, false);
+        motion.is_gone = false;
         let is_rescaled = is_new || !is_near(world.scale, record.scale);
         if is_rescaled {
             record.scale = world.scale;
@@ -162,11 +149,13 @@ impl Simulation {
 
     fn read_body(&mut self, number: usize, body: &mut Body) {
         let (motion, handle) = (&mut self.motions[number], self.records[number].handle);
-        let has_changed =
-            std::mem::replace(&mut self.prints[number].body, body.print()) != body.print();
+        let has_changed = self.records[number].body.replace(body.print()) != Some(body.print());
         if body.kind != BodyKind::Dynamic {
             (body.mass, body.asleep, motion.mass) = (0.0, false, 0.0);
-        } else if has_changed || motion.unlike(body) != 0 || has_force(&self.engine.bodies[handle])
+        } else if has_changed
+            || !motion.matches(body)
+            || body.is_pushed()
+            || has_force(&self.engine.bodies[handle])
         {
             let seconds = self.engine.integration_parameters.dt;
             configure(&mut self.engine.bodies[handle], body, seconds);
@@ -176,32 +165,33 @@ impl Simulation {
                 let central = Shove::Central { force, torque, impulse, angular_impulse };
                 let shoves = body.pushes.iter().copied().map(Shove::At).chain([central]);
                 self.scratch.shoves.extend(shoves.map(|shove| (handle, shove)));
-                motion.is_restless = true;
             }
         }
         (motion.velocity, motion.angular_velocity) = (body.velocity, body.angular_velocity);
-        motion.is_asleep = body.asleep;
+        (motion.switches, motion.is_asleep) = (body.switches(), body.asleep);
+        if motion.is_dynamic() && !motion.is_asleep {
+            self.scratch.astir.push(number as u32);
+        }
     }
 
     /// Sends a kinematic body to `world`, and on by its velocity. Returns its transform's new place.
     fn steer(&mut self, number: usize, from: Place, world: Place, parent: Option<Parent>) -> Place {
         let (motion, handle) = (&mut self.motions[number], self.records[number].handle);
         let (seconds, mut target) = (self.engine.integration_parameters.dt, world);
-        if (motion.velocity, motion.angular_velocity) != (Vector::ZERO, NO_SPIN) {
+        if motion.has_speed() {
             target.position += motion.velocity * seconds;
             if motion.angular_velocity != NO_SPIN {
                 target.rotation =
                     dimension::spun(world.rotation, motion.angular_velocity * seconds);
             }
             motion.place = motion.place.moved_to(target, parent.map(|parent| parent.frame));
-            motion.is_restless = true;
         }
         if *self.engine.bodies[handle].position() != target.pose() {
             self.engine.bodies[handle].set_next_kinematic_position(target.pose());
         }
         if from != motion.place {
             (motion.before, motion.moved_at) = ((from.position, from.rotation), self.now);
-            self.has_moved = true;
+            self.moved.push(number as u32);
         }
         motion.place
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::collider::{Collider, ColliderPrint};
+use super::collider::Collider;
 use super::dimension::rapier::dynamics::CoefficientCombineRule;
 use super::dimension::rapier::geometry::{
     self, ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
@@ -12,7 +12,7 @@ use super::dimension::rapier::pipeline::ActiveEvents;
 use super::dimension::{self, Affine, DIMENSIONS, Vector};
 use super::parts::Within;
 use super::place::{Place, is_collapsed, is_near};
-use super::simulation::Simulation;
+use super::simulation::{Simulation, sort_once_each};
 use crate::BodyKind;
 use crate::check;
 use crate::error::Cause;
@@ -93,13 +93,14 @@ impl Simulation {
         collider: Option<&Collider>,
         is_rescaled: bool,
     ) -> Result<(), Cause> {
-        let print = collider.map_or(ColliderPrint::NONE, Collider::print);
-        let is_same =
-            std::mem::replace(&mut self.prints[number].collider, print).unlike(&print) == 0;
+        let record = &mut self.records[number];
+        let is_same = match (collider, &record.collider) {
+            (Some(collider), Some(old)) => collider.is_same(&old.collider),
+            (collider, old) => collider.is_none() && old.is_none(),
+        };
         if is_same && !is_rescaled {
             return Ok(());
         }
-        let record = &mut self.records[number];
         let (old, at) = (record.collider.take(), Affine::from_scale(record.scale));
         let wanted = collider.map(|collider| (collider, at));
         let new = self.refit(number, Vec::from_iter(old), wanted.as_slice(), false)?;
@@ -121,7 +122,8 @@ impl Simulation {
         let parts = parts.map(|(collider, within)| {
             (collider, within.on_body(scale, || *bodies[body].rotation()))
         });
-        (record.parts_seen, self.has_parts) = (parts.clone().count() as u32, true);
+        record.parts_seen = parts.clone().count() as u32;
+        self.with_parts.push(number);
         let is_same = |((collider, at), old): ((&Collider, Affine), &Attached)| {
             old.at == at && collider.is_same(&old.collider)
         };
@@ -137,15 +139,10 @@ impl Simulation {
         }
     }
 
-    /// Frees the colliders of a row's lists and parts, if this step found none.
-    pub(super) fn drop_unseen_parts(&mut self, number: usize) {
-        let record = &mut self.records[number];
-        if std::mem::take(&mut record.parts_seen) > 0 {
-            self.has_parts = true;
-        } else if !record.parts.is_empty() {
-            let old = std::mem::take(&mut record.parts);
-            self.detach(number, old.iter());
-        }
+    /// Frees the colliders of a row's lists and parts.
+    pub(super) fn drop_parts(&mut self, number: usize) {
+        let old = std::mem::take(&mut self.records[number].parts);
+        self.detach(number, old.iter());
     }
 
     /// Replaces the `old` colliders with the `wanted` ones, each with its place on the body, and
@@ -271,8 +268,7 @@ impl Simulation {
     /// Works out the mass of each dynamic body whose colliders have changed.
     pub(super) fn weigh(&mut self) {
         let mut reshaped = std::mem::take(&mut self.scratch.reshaped);
-        reshaped.sort_unstable();
-        reshaped.dedup();
+        sort_once_each(&mut reshaped);
         for number in reshaped.drain(..) {
             let (motion, engine) = (&mut self.motions[number], &mut *self.engine);
             if !motion.is_dynamic() {

@@ -8,7 +8,7 @@ use super::dimension::rapier::dynamics::{ImpulseJointHandle, RigidBodyHandle};
 use super::dimension::{JointKind, Vector};
 use super::joint::Joint;
 use super::rows::Bodied;
-use super::simulation::{Engine, Simulation};
+use super::simulation::{Engine, Simulation, sort_once_each};
 use super::unsaved::UnsavedPhysics;
 use crate::check;
 use crate::error::{Cause, name_of};
@@ -133,7 +133,8 @@ impl Simulation {
         let Some(number) = self.with_body(row) else { return };
         let record = &mut self.records[number];
         let index = record.joints_seen as usize;
-        (record.joints_seen, self.has_joints) = (record.joints_seen + 1, true);
+        record.joints_seen += 1;
+        self.with_joints.push(number);
         if index == record.joints.len() {
             record.joints.push(None);
         }
@@ -145,13 +146,13 @@ impl Simulation {
     }
 
     fn apply(&mut self, Changes { mut removed, added }: Changes) {
-        if std::mem::take(&mut self.has_joints) {
-            for record in &mut self.records {
-                let seen = std::mem::take(&mut record.joints_seen) as usize;
-                self.has_joints |= seen > 0;
-                removed.extend(record.joints.drain(seen..).flatten().map(|old| old.handle));
-            }
-        }
+        sort_once_each(&mut self.with_joints);
+        self.with_joints.retain(|&number| {
+            let record = &mut self.records[number];
+            let seen = std::mem::take(&mut record.joints_seen) as usize;
+            removed.extend(record.joints.drain(seen..).flatten().map(|old| old.handle));
+            seen > 0
+        });
         // rapier searches a body's joints from the newest, so oldest first would be quadratic.
         removed.into_iter().rev().for_each(|joint| self.engine.untie(joint));
         for (number, index, terms) in added {

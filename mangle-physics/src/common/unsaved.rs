@@ -57,12 +57,10 @@ impl UnsavedPhysics {
         self.touches.extend(touches.last.iter().filter(|touch| is_transient(touch.row)));
         self.lost_joints.clear();
         self.kinematic_poses.clear();
-        let may_matter = |row| simulation.has_children || is_transient(row);
-        for number in simulation.index.of_types(&self.order, may_matter) {
+        let transient = simulation.index.of_types(&self.order, &is_transient);
+        for number in transient.chain(simulation.scratch.children.iter().copied()) {
             let motion = &simulation.motions[number];
-            if motion.kind == Some(BodyKind::Kinematic)
-                && (motion.is_child || is_transient(motion.row))
-            {
+            if motion.kind == Some(BodyKind::Kinematic) {
                 let body = &simulation.engine.bodies[simulation.records[number].handle];
                 self.kinematic_poses.insert(motion.row, *body.position());
             }

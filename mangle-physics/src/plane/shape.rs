@@ -9,7 +9,7 @@ use super::common::collider::Collider2d;
 use super::common::geometry;
 use crate::check;
 use crate::error::Cause;
-use crate::words::address;
+use crate::words::{address, pair};
 
 /// The outline of a [`Collider2d`], around its origin. A clone shares its lists with the original.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,17 +75,16 @@ impl Collider2d {
 impl Shape2d {
     /// Shapes with one print are equal. Equal ones have one print if they share their lists.
     #[inline(always)]
-    pub(super) fn print(&self) -> [u32; 6] {
-        let (kind, [a, b], [c, d]) = match self {
-            Self::Ball { radius } => (1, [radius.to_bits(), 0], [0; 2]),
-            Self::Cuboid { size } => (2, [size.x.to_bits(), size.y.to_bits()], [0; 2]),
-            Self::Capsule { radius, height } => (3, [radius.to_bits(), height.to_bits()], [0; 2]),
-            Self::Hull { points } => (4, address(points), [0; 2]),
-            Self::Mesh { vertices, triangles } => (5, address(vertices), address(triangles)),
-            Self::Polyline { points } => (6, address(points), [0; 2]),
-            Self::Heightfield { heights, width } => (7, address(heights), [width.to_bits(), 0]),
-        };
-        [kind, a, b, c, d, 0]
+    pub(super) fn print(&self) -> [u64; 3] {
+        match self {
+            Self::Ball { radius } => [1, pair(*radius, 0.0), 0],
+            Self::Cuboid { size } => [2, pair(size.x, size.y), 0],
+            Self::Capsule { radius, height } => [3, pair(*radius, *height), 0],
+            Self::Hull { points } => [4, address(points), 0],
+            Self::Mesh { vertices, triangles } => [5, address(vertices), address(triangles)],
+            Self::Polyline { points } => [6, address(points), 0],
+            Self::Heightfield { heights, width } => [7, address(heights), pair(*width, 0.0)],
+        }
     }
 
     pub(super) fn build(&self, scale: Vec2) -> Result<SharedShape, Cause> {

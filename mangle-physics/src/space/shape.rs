@@ -11,7 +11,7 @@ use super::common::collider::Collider3d;
 use super::common::geometry;
 use crate::check;
 use crate::error::Cause;
-use crate::words::address;
+use crate::words::{address, pair};
 
 /// The surface of a [`Collider3d`], around its origin. A clone shares its lists with the original.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,22 +91,20 @@ impl Collider3d {
 impl Shape3d {
     /// Shapes with one print are equal. Equal ones have one print if they share their lists.
     #[inline(always)]
-    pub(super) fn print(&self) -> [u32; 6] {
-        let bits = |a: f32, b: f32| [a.to_bits(), b.to_bits()];
-        let (kind, [a, b], [c, d], e) = match self {
-            Self::Ball { radius } => (1, bits(*radius, 0.0), [0; 2], 0),
-            Self::Cuboid { size } => (2, bits(size.x, size.y), bits(size.z, 0.0), 0),
-            Self::Capsule { radius, height } => (3, bits(*radius, *height), [0; 2], 0),
-            Self::Cylinder { radius, height } => (4, bits(*radius, *height), [0; 2], 0),
-            Self::Hull { points } => (5, address(points), [0; 2], 0),
-            Self::Mesh { vertices, triangles } => (6, address(vertices), address(triangles), 0),
+    pub(super) fn print(&self) -> [u64; 3] {
+        match self {
+            Self::Ball { radius } => [1, pair(*radius, 0.0), 0],
+            Self::Cuboid { size } => [2, pair(size.x, size.y), pair(size.z, 0.0)],
+            Self::Capsule { radius, height } => [3, pair(*radius, *height), 0],
+            Self::Cylinder { radius, height } => [4, pair(*radius, *height), 0],
+            Self::Hull { points } => [5, address(points), 0],
+            Self::Mesh { vertices, triangles } => [6, address(vertices), address(triangles)],
             Self::Heightfield { heights, columns, size } => {
-                (7, address(heights), bits(size.x, size.y), *columns)
+                [7 | u64::from(*columns) << u32::BITS, address(heights), pair(size.x, size.y)]
             }
             #[cfg(feature = "terrain")]
-            Self::Terrain => (8, [0; 2], [0; 2], 0),
-        };
-        [kind, a, b, c, d, e]
+            Self::Terrain => [8, 0, 0],
+        }
     }
 
     pub(super) fn build(&self, scale: Vec3) -> Result<SharedShape, Cause> {
