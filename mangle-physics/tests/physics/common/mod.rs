@@ -4,6 +4,7 @@ mod bodies;
 mod casts;
 mod collisions;
 mod continuity;
+mod crowds;
 mod drawing;
 mod errors;
 mod families;
