@@ -140,10 +140,10 @@ pub(crate) fn seek(place: &Place, speed: &mut Speed, goal: &Goal) {
 }
 
 #[system]
-pub(crate) fn fly(place: &mut Place, speed: &mut Speed, #[extra] floor: &f32, delta: Delta) {
+pub(crate) fn fly(place: &mut Place, speed: &mut Speed, #[extra] weather: &Weather, delta: Delta) {
     *place += *speed * delta.seconds();
-    if place.y < *floor {
-        (place.y, speed.y) = (*floor, speed.y.abs().sqrt());
+    if place.y < weather.floor {
+        (place.y, speed.y) = (weather.floor, speed.y.abs().sqrt());
     }
 }
 

@@ -113,7 +113,7 @@ fn run_on_ball(
     match system {
         0 => fall(speed, None, Without::default(), delta),
         1 => storm.into_iter().for_each(|wind| toss(speed, wind)),
-        2 => fly(place, speed, &weather.floor, delta),
+        2 => fly(place, speed, weather, delta),
         3 => burn(fuse, speed),
         4 if is_live => brood(mood, speed, heat, Live),
         4 => {}
@@ -165,7 +165,7 @@ impl Model {
             }
             storm.into_iter().for_each(|wind| toss(speed, wind));
             goal.iter().for_each(|goal| seek(place, speed, goal));
-            fly(place, speed, &weather.floor, delta);
+            fly(place, speed, weather, delta);
             circle(orbit, mass, goal);
             heat.iter_mut().for_each(|heat| cool(heat, None, wind));
         }

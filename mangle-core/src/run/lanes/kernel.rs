@@ -41,8 +41,12 @@ type Quads = [*mut Plane; MAX_FIELD_SIZE / 16];
 #[repr(C, align(64))]
 struct Local([Word; MAX_FIELD_SIZE / 4]);
 
-const _: () =
-    assert!(align_of::<Local>() == MAX_FIELD_ALIGN && MAX_COLUMNS == 12 && MAX_MEMBERS == 8);
+const _: () = assert!(
+    align_of::<Local>() == MAX_FIELD_ALIGN
+        && MAX_COLUMNS == 12
+        && MAX_SHARED == 12
+        && MAX_MEMBERS == 8
+);
 
 /// The arguments of a lane loop.
 pub struct Block<'a> {
@@ -400,6 +404,10 @@ macro_rules! lane_loop {
                 let mut pointers = block.pointers;
                 $(if let Some(index) = const { pointer_of::<P, $type>() } {
                     pointers[index] = ptr::from_ref($shared).cast_mut().cast();
+                })*
+                $(if const { P::PLAN.member_count > 1 && $place < P::PLAN.shared_count } {
+                    // SAFETY: only a required value has pieces, and its pointer isn't null.
+                    unsafe { const { P::PLAN.preloads[$place] }.read(pointers[MAX_COLUMNS + $place]) };
                 })*
                 let batch = Batch { in_lanes: true, ..block.call.batch_of(&[], None) };
                 let mut rows = [$($column.as_mut_ptr().cast::<u8>()),*];

@@ -12,6 +12,7 @@
 pub(crate) mod fusion;
 pub(crate) mod kernel;
 pub(crate) mod plan;
+mod preload;
 #[cfg(all(target_arch = "x86_64", not(miri)))]
 mod x86;
 

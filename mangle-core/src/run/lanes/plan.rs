@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 
+use super::preload::Preload;
 use crate::model::shape::{Field, SEVERAL, UNBOUND};
 use crate::plan::bind::Binding;
 use crate::plan::extra::ExtraPlace;
@@ -31,6 +32,8 @@ pub(crate) struct LanePlan {
     pub(super) columns: [Column; MAX_COLUMNS],
     pub(super) column_count: usize,
     pub(super) shared: [SharedValue; MAX_SHARED],
+    /// What to read ahead of each shared value. Nothing, unless the value is required.
+    pub(super) preloads: [Preload; MAX_SHARED],
     pub(super) shared_count: usize,
     /// Whether a member takes `Live`. The loop itself never skips a row.
     pub(super) needs_live_rows: bool,
@@ -60,6 +63,7 @@ impl LanePlan {
         columns: [Column { index: UNBOUND, size: 0, align: 1, is_written: false }; _],
         column_count: 0,
         shared: [SharedValue::Extra { place: ExtraPlace::Nowhere, is_required: false }; _],
+        preloads: [Preload::NONE; _],
         shared_count: 0,
         needs_live_rows: false,
     };
@@ -102,6 +106,9 @@ impl LanePlan {
                 }
                 Role::Extra => {
                     let place = system.extras.places[entry];
+                    if !access.optional && self.shared_count < MAX_SHARED {
+                        self.preloads[self.shared_count] = Preload::of(access.ty, place, model);
+                    }
                     self.add_shared(SharedValue::Extra { place, is_required: !access.optional })
                 }
                 Role::Event(event) => self.add_shared(SharedValue::Event(event)),
