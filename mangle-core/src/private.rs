@@ -31,7 +31,8 @@ pub use crate::run::bound_system::{Condition, Conditional, SystemInfo, SystemLis
 pub use crate::run::changes::{ChangeTracker, Unwatchable, Watched};
 pub use crate::run::constants::{HasSystemList, Sizes, bind_system};
 pub use crate::run::kernel::Kernel;
-pub use crate::run::lanes::kernel::{Block, Shared, WithShared};
+pub use crate::run::lanes::bound_loop::Block;
+pub use crate::run::lanes::shared::{Shared, WithShared};
 pub use crate::run::stage::Stage;
 #[cfg(feature = "parallel")]
 pub use crate::run::threads::{InParallel, threaded};

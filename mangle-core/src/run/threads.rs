@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::call::Call;
-use super::lanes::kernel::STRIDE;
+use super::lanes::STRIDE;
 use super::parts::pool::CursorPool;
 use super::state::State;
 use super::time::Delta;

@@ -3,8 +3,10 @@
 use std::marker::PhantomData;
 
 use super::ABSENT;
-use super::kernel::{Block, LaneLoop, StaticPlan, WithShared};
+use super::bound_loop::{Block, LaneLoop};
+use super::kernel::StaticPlan;
 use super::plan::{LanePlan, MAX_MEMBERS};
+use super::shared::WithShared;
 use crate::api::schema::Schema;
 use crate::run::bound_system::BoundSystem;
 use crate::run::constants::Compiled;

@@ -9,22 +9,30 @@
 //! The systems see the same values in the same order of operations, so the results are unchanged.
 //! Rust values may be moved by copying their bytes, which is all that happens to a field here.
 
+pub(crate) mod bound_loop;
 pub(crate) mod fusion;
-pub(crate) mod kernel;
+mod kernel;
 pub(crate) mod plan;
 mod preload;
+mod route;
+pub(crate) mod shared;
 #[cfg(all(target_arch = "x86_64", not(miri)))]
 mod x86;
 
 use std::marker::PhantomData;
 
-use self::kernel::{Block, LaneLoop, StaticPlan, WithShared};
+use self::bound_loop::{Block, LaneLoop};
+use self::kernel::StaticPlan;
 use self::plan::LanePlan;
+use self::shared::WithShared;
 use super::bound_system::BoundSystem;
 use super::kernel::{OnBatch, StaticSystem};
 use super::reason::Reason;
 use crate::model::shape::UNBOUND;
 use crate::schema::declaration::Model;
+
+/// The rows that are transposed at a time. A lane loop takes only a multiple of this.
+pub(crate) const STRIDE: usize = 32;
 
 /// Why this build has no lane loops, if it has none. Unoptimised, they would only cost compile
 /// time. Miri checks their aliasing, and so always has them.

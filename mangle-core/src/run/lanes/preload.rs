@@ -64,7 +64,7 @@ impl Preload {
         if ty.traits.is_copy && offset + size <= u128::BITS as usize {
             if size == 1 {
                 self.bytes |= 1 << offset;
-            } else if align >= 4 && offset % 4 == 0 {
+            } else if align >= 4 && offset.is_multiple_of(4) {
                 count!(word in offset / 4, (offset + size) / 4 => { self.words |= 1 << word });
             }
         }

@@ -8,7 +8,8 @@ use std::arch::asm;
 use std::arch::x86_64::{__m128, __m256, __m512};
 use std::mem::{MaybeUninit, transmute};
 
-use super::kernel::{Plane, STRIDE, Transpose, Word};
+use super::STRIDE;
+use super::route::{Plane, Transpose, Word};
 
 /// Four words of one row.
 type Quad = MaybeUninit<__m128>;

@@ -1,6 +1,8 @@
 //! Runs row-local systems on large tables, in whichever way has proved fastest.
 
+mod blocks;
 mod job;
+mod member;
 mod tuner;
 mod way;
 
