@@ -6,13 +6,20 @@ use mangle_core::prelude::*;
 use mangle_render::Error;
 use mangle_render::prelude::*;
 
-use crate::{FRAMES, Report, SIZE, STEP, WARM_UP, count_lit, swarm};
+use crate::{FRAMES, Report, SIZE, STEP, WARM_UP, swarm};
 
 #[derive(Alias)]
 pub(crate) struct Velocity(pub(crate) Vec2);
 
+/// Radians a second.
+#[derive(Alias)]
+pub(crate) struct Spin(pub(crate) f32);
+
 #[derive(Mangle)]
 struct Bug(Transform2d, Velocity, Sprite);
+
+#[derive(Mangle)]
+struct Spinner(Transform2d, Velocity, Spin, Sprite);
 
 #[derive(Mangle)]
 struct Ground(Transform2d, Tilemap);
@@ -20,14 +27,19 @@ struct Ground(Transform2d, Tilemap);
 #[derive(Mangle, Default)]
 #[mangle(leaf)]
 pub(crate) struct Run {
-    sorts: bool,
+    pub(crate) sorts: bool,
     /// When the frame was ready for OpenGL.
-    ready: Option<Instant>,
+    pub(crate) ready: Option<Instant>,
 }
 
 #[system]
-fn fly(transform: &mut Transform2d, velocity: &mut Velocity, delta: Delta) {
+pub(crate) fn fly(transform: &mut Transform2d, velocity: &mut Velocity, delta: Delta) {
     swarm::fly(&mut transform.position, velocity, delta.seconds());
+}
+
+#[system]
+pub(crate) fn turn(transform: &mut Transform2d, spin: &Spin, delta: Delta) {
+    transform.rotation += spin * delta.seconds();
 }
 
 #[system(when = |run: &Run| run.sorts)]
@@ -43,25 +55,42 @@ pub(crate) fn note_ready(#[extra] run: &mut Run) {
 
 #[derive(Schema)]
 #[mangle(
-    types(Bug, Ground),
-    systems(fly, lower_in_front, note_ready),
+    types(Bug, Spinner, Ground),
+    systems(fly, turn, lower_in_front, note_ready),
     extra(Run),
     plugins(RenderPlugin)
 )]
 struct Game;
 
+pub(crate) fn images<R: Schema>(registry: &Registry<R>) -> [Asset<Image>; swarm::IMAGES] {
+    let (side, assets) = (swarm::SIDE.into(), registry.extra_of::<Assets>().unwrap());
+    std::array::from_fn(|index| {
+        let image = Image::from_pixels(side, side, swarm::pixels(index)).unwrap();
+        assets.insert(format!("bug {index}"), image)
+    })
+}
+
 /// With `sorts`, they have eight images among them, and each has a new depth in every frame.
 pub(crate) fn sprites(count: usize, sorts: bool) -> Result<Report, Error> {
     let mut registry = Registry::<Game>::new(Run { sorts, ready: None });
-    let (side, assets) = (swarm::SIDE.into(), registry.extra_of::<Assets>().unwrap());
-    let image = Image::from_pixels(side, side, swarm::pixels()).unwrap();
-    let names = (0..if sorts { 8 } else { 1 }).map(|index| format!("bug {index}"));
-    let images: Vec<_> = names.map(|name| assets.insert(name, image.clone())).collect();
+    let images = &images(&registry)[..if sorts { swarm::IMAGES } else { 1 }];
     registry.extend(swarm::start(count).zip(images.iter().cycle()).map(
         |((position, velocity), image)| {
             Bug(Transform2d::at(position), Velocity(velocity), Sprite::new(image))
         },
     ));
+    measure(registry)
+}
+
+/// Sprites that are turned, tinted, of eight images and sorted by y.
+pub(crate) fn varied(count: usize) -> Result<Report, Error> {
+    let mut registry = Registry::<Game>::new(Run { sorts: true, ready: None });
+    let images = images(&registry);
+    registry.extend(swarm::start(count).zip(swarm::looks()).map(|((position, velocity), look)| {
+        let (at, [r, g, b]) = (Transform2d::at(position).with_rotation(look.rotation), look.tint);
+        let sprite = Sprite::new(&images[look.image]).with_color(Color::rgb(r, g, b));
+        Spinner(at, Velocity(velocity), Spin(look.spin), sprite)
+    }));
     measure(registry)
 }
 
@@ -94,6 +123,6 @@ pub(crate) fn measure<R: Schema>(mut registry: Registry<R>) -> Result<Report, Er
         }
     }
     report.draw_calls = runner.registry_mut().extra_of::<Canvas>().unwrap().stats().draw_calls;
-    report.lit = count_lit(runner.screenshot()?.pixels());
+    report.note_picture(runner.screenshot()?.pixels());
     Ok(report)
 }

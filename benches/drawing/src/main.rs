@@ -5,6 +5,7 @@
 mod in_macroquad;
 mod in_mangle;
 mod in_space;
+mod in_town;
 mod swarm;
 
 use std::error::Error;
@@ -17,7 +18,9 @@ const STEP: f32 = 1.0 / 60.0;
 const WARM_UP: usize = 4;
 const FRAMES: usize = 7;
 
-const USAGE: &str = "usage: draw-frames sprites|sorted|map|meshes|mixed|macroquad COUNT";
+const USAGE: &str = "\
+usage: draw-frames SCENE COUNT
+scenes: sprites, sorted, varied, town, picked, map, meshes, mixed, macroquad, macroquad-varied";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -25,11 +28,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     match scene.as_str() {
         "sprites" => println!("{}", in_mangle::sprites(count.parse()?, false)?),
         "sorted" => println!("{}", in_mangle::sprites(count.parse()?, true)?),
+        "varied" => println!("{}", in_mangle::varied(count.parse()?)?),
+        "town" => println!("{}", in_town::town(count.parse()?, false)?),
+        "picked" => println!("{}", in_town::town(count.parse()?, true)?),
         "map" => println!("{}", in_mangle::map(count.parse()?)?),
         "meshes" => println!("{}", in_space::meshes(count.parse()?, false)?),
         "mixed" => println!("{}", in_space::meshes(count.parse()?, true)?),
         #[cfg(feature = "peers")]
-        "macroquad" => in_macroquad::print_sprites(count.parse()?),
+        "macroquad" => in_macroquad::print(in_macroquad::sprites(count.parse()?)),
+        #[cfg(feature = "peers")]
+        "macroquad-varied" => in_macroquad::print(in_macroquad::varied(count.parse()?)),
         _ => return Err(USAGE.into()),
     }
     Ok(())
@@ -43,8 +51,21 @@ struct Report {
     draw_calls: usize,
     /// The most that a frame made.
     allocations: u64,
-    /// How many pixels of the last frame aren't black, to show that the engines drew the same.
+    /// How many pixels of the last frame aren't black. This field and the next show that the engines
+    /// drew the same.
     lit: usize,
+    /// The red, green and blue of pixels from all over the last frame, which show what covers what.
+    samples: Vec<u8>,
+}
+
+impl Report {
+    /// Takes the pixels from the top left, row by row.
+    fn note_picture(&mut self, pixels: &[[u8; 4]]) {
+        /// A prime, so that the samples don't line up in columns.
+        const SPACING: usize = 499;
+        self.lit = pixels.iter().filter(|pixel| pixel[..3] != [0; 3]).count();
+        self.samples = pixels.iter().step_by(SPACING).flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+    }
 }
 
 impl fmt::Display for Report {
@@ -54,10 +75,7 @@ impl fmt::Display for Report {
             times.sort();
             write!(formatter, "{} ", times[times.len() / 2].as_secs_f64() * 1e3)?;
         }
-        write!(formatter, "{} {} {}", self.draw_calls, self.allocations, self.lit)
+        write!(formatter, "{} {} {}", self.draw_calls, self.allocations, self.lit)?;
+        self.samples.iter().try_for_each(|sample| write!(formatter, " {sample}"))
     }
-}
-
-fn count_lit(pixels: &[[u8; 4]]) -> usize {
-    pixels.iter().filter(|pixel| pixel[..3] != [0; 3]).count()
 }

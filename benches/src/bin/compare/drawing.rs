@@ -6,12 +6,17 @@ use std::process::Command;
 use crate::{Result, figure, median, verdict};
 
 /// A row of the table, the arguments that draw it, and the most turns that it is worth.
-const SCENES: [(&str, [&str; 2], usize); 11] = [
+const SCENES: [(&str, [&str; 2], usize); 16] = [
     ("macroquad, 100,000 sprites", ["macroquad", "100000"], usize::MAX),
     ("100,000 sprites", ["sprites", "100000"], usize::MAX),
     ("the same, with eight images and sorted by y", ["sorted", "100000"], 3),
+    ("macroquad, 100,000 varied sprites", ["macroquad-varied", "100000"], 9),
+    ("100,000 varied sprites", ["varied", "100000"], 9),
+    ("a town of 100,000 sprites", ["town", "100000"], 3),
+    ("the same, with picking", ["picked", "100000"], 3),
     ("1,000 sprites", ["sprites", "1000"], 3),
-    ("1,000,000 sprites", ["sprites", "1000000"], 1),
+    ("macroquad, 1,000,000 sprites", ["macroquad", "1000000"], 3),
+    ("1,000,000 sprites", ["sprites", "1000000"], 3),
     ("a map of 100×100 tiles", ["map", "100"], usize::MAX),
     ("a map of 1,000×1,000 tiles", ["map", "1000"], usize::MAX),
     ("10,000 sprites", ["sprites", "10000"], usize::MAX),
@@ -21,12 +26,14 @@ const SCENES: [(&str, [&str; 2], usize); 11] = [
 ];
 
 /// The numbers in a report, by their places.
-type Turn = [f64; 5];
+type Turn = Vec<f64>;
 const CPU: usize = 0;
 const WHOLE: usize = 1;
 const CALLS: usize = 2;
 const ALLOCATIONS: usize = 3;
 const LIT: usize = 4;
+/// From here on, colour channels sampled from the picture.
+const SAMPLES: usize = 5;
 
 /// Returns whether every target was met.
 pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
@@ -39,9 +46,12 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
             }
         }
     }
-    let [peer, sprites, _, few, many, small_map, large_map, flat, meshes, _, few_meshes] = &turns;
-    if (peer[0][LIT] / sprites[0][LIT] - 1.0).abs() > 1e-3 {
-        return Err("Mangle and macroquad drew different pictures".into());
+    let [peer, sprites, _, varied_peer, varied, _, _, few, many_peer, many, others @ ..] = &turns;
+    let [small_map, large_map, flat, meshes, _, few_meshes] = others;
+    for (peer, own) in [(peer, sprites), (varied_peer, varied), (many_peer, many)] {
+        if !is_same_picture(&peer[0], &own[0]) {
+            return Err("Mangle and macroquad drew different pictures".into());
+        }
     }
 
     println!(
@@ -56,10 +66,12 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
     let ratio = |over: &[Turn], under: &[Turn], place: usize| {
         median(over.iter().zip(under).map(|(over, under)| over[place] / under[place]).collect())
     };
-    let allocations = turns[1..].iter().flatten().map(|turn| turn[ALLOCATIONS]).fold(0.0, f64::max);
+    let allocations = turns.iter().flatten().map(|turn| turn[ALLOCATIONS]).fold(0.0, f64::max);
     let any = f64::INFINITY;
     let targets = [
         ("CPU side, macroquad ÷ Mangle", ratio(peer, sprites, CPU), 3.0, any),
+        ("the same, with varied sprites", ratio(varied_peer, varied, CPU), 3.0, any),
+        ("the same, with 1,000,000 sprites", ratio(many_peer, many, CPU), million_target(), any),
         ("whole frame, macroquad ÷ Mangle", ratio(peer, sprites, WHOLE), 1.25, any),
         ("draw calls, 1,000,000 sprites ÷ 1,000", ratio(many, few, CALLS), 0.0, 1.0),
         ("allocations in a steady frame", allocations, 0.0, 0.0),
@@ -79,6 +91,25 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
     Ok(all_met)
 }
 
+/// Mangle's drawing uses no AVX-512, but processors that have it are held to a higher target.
+fn million_target() -> f64 {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") {
+        return 7.0;
+    }
+    6.0
+}
+
+/// Allows for rounding, since only Mangle premultiplies its colours.
+fn is_same_picture(one: &Turn, other: &Turn) -> bool {
+    /// The mean difference of a channel, out of 255.
+    const TOLERANCE: f64 = 1.0;
+    let differences = one[SAMPLES..].iter().zip(&other[SAMPLES..]).map(|(a, b)| (a - b).abs());
+    one.len() == other.len()
+        && (one[LIT] / other[LIT] - 1.0).abs() <= 1e-3
+        && differences.sum::<f64>() <= TOLERANCE * (one.len() - SAMPLES) as f64
+}
+
 fn take_turn(program: &Path, arguments: &[&str]) -> Result<Turn> {
     let command = format!("{} {}", program.display(), arguments.join(" "));
     let output = Command::new(program).args(arguments).output();
@@ -86,5 +117,8 @@ fn take_turn(program: &Path, arguments: &[&str]) -> Result<Turn> {
     let report = String::from_utf8_lossy(&output.stdout);
     let numbers: Vec<f64> = report.split_whitespace().map_while(|it| it.parse().ok()).collect();
     let complaint = String::from_utf8_lossy(&output.stderr);
-    numbers.try_into().map_err(|_| format!("{command} gave no report:\n{complaint}").into())
+    if numbers.len() <= SAMPLES {
+        return Err(format!("{command} gave no report:\n{complaint}").into());
+    }
+    Ok(numbers)
 }
