@@ -2,6 +2,8 @@
 
 use mangle_core::prelude::*;
 
+use super::intrinsics::round_to_bytes;
+
 /// An sRGB colour with straight (not premultiplied) alpha. Drawing clamps each channel to `0..=1`.
 ///
 /// A scene writes `"#ff8000"`, `"#ff800080"`, or three or four numbers: `(1, 0.5, 0)`.
@@ -76,19 +78,12 @@ impl Color {
     /// so that both blend modes can share one draw call.
     #[inline]
     pub(crate) fn pack(self, blend: Blend) -> u32 {
-        /// Adding 2^23 to a small float leaves its rounded value in the lowest mantissa bits.
-        const TO_LOW_BITS: f32 = (1 << 23) as f32;
-        // Most sprites aren't tinted.
-        if self.to_vec4() == Vec4::ONE && blend == Blend::Alpha {
-            return u32::MAX;
-        }
         let color = self.to_vec4().max(Vec4::ZERO).min(Vec4::ONE);
-        let cover = if blend == Blend::Additive { Vec4::ZERO } else { Vec4::W };
-        let straight = color * vec4(1.0, 1.0, 1.0, 0.0) + cover;
-        let channels = straight * (color.wwww() * 255.0) + TO_LOW_BITS;
-        let [r, g, b, a] = channels.to_array().map(|channel| u64::from(channel.to_bits()));
-        let spread = (r | g << 32) & 0xff_0000_00ff | ((b | a << 32) & 0xff_0000_00ff) << 16;
-        (spread | spread >> 24) as u32
+        let packed = round_to_bytes(color.with_w(1.0) * (color.wwww() * 255.0));
+        match blend {
+            Blend::Alpha => packed,
+            Blend::Additive => packed & 0xff_ffff,
+        }
     }
 
     /// Converts to linear RGB with straight alpha. Each channel is clamped, and NaN becomes zero.

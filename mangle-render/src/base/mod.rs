@@ -7,6 +7,7 @@ mod color;
 mod error;
 mod geometry;
 mod image;
+mod intrinsics;
 #[cfg(feature = "scene")]
 pub(crate) mod serialization;
 mod viewport;
@@ -19,4 +20,5 @@ pub(crate) use self::geometry::invert;
 pub use self::geometry::{Anchor, Rect, Region};
 pub(crate) use self::image::check_parent_exists;
 pub use self::image::{Filter, Image};
+pub(crate) use self::intrinsics::{prefetch, prefetch_ahead};
 pub(crate) use self::viewport::Viewport;

@@ -4,8 +4,9 @@ use std::any::TypeId;
 
 use mangle_core::prelude::*;
 
+use super::draw_order::SortKey;
 use super::quad::Quad;
-use super::quad_list::QuadList;
+use super::quad_list::{QuadList, high_half};
 use crate::base::Rect;
 
 /// One more than the greatest `AnyHandle::rank`.
@@ -55,12 +56,27 @@ impl DrawList {
         self.layers[self.layer as usize].push(quad, depth, self.tiebreak);
     }
 
-    /// Prepares to draw a row's field of type `D`. At equal depth, fields of one type are ordered by
+    #[inline(always)]
+    pub(super) fn last_field_type(&self) -> TypeId {
+        self.field_type.0
+    }
+
+    /// Adds the quad of a row's field to the world, as `begin_field`, `push` and `end_field` would.
+    /// The field must be of the last field's type. See [`QuadList::try_push`] for the result.
+    #[inline(always)]
+    pub(crate) fn try_push_field(&mut self, quad: &Quad, depth: f32, row: AnyHandle) -> bool {
+        // The base's low half is zero, so adding the rank carries nothing.
+        let high = high_half(self.field_type.1) + high_half(row.rank());
+        let key = SortKey { depth, low_tiebreak: row.rank() as u32 };
+        self.layers[Layer::World as usize].try_push(quad, key, high)
+    }
+
+    /// Prepares to draw a row's field. At equal depth, fields of one type are ordered by
     /// their rows' ranks, which don't change when another row is dropped.
     #[inline(always)]
-    pub(super) fn begin_field<D: 'static>(&mut self, layer: Layer, row: AnyHandle) {
-        if self.field_type.0 != TypeId::of::<D>() {
-            self.field_type = (TypeId::of::<D>(), (self.tiebreak + RANKS).min(u64::MAX / 2));
+    pub(super) fn begin_field(&mut self, field_type: TypeId, layer: Layer, row: AnyHandle) {
+        if self.field_type.0 != field_type {
+            self.field_type = (field_type, (self.tiebreak + RANKS).min(1 << 63));
         }
         (self.layer, self.tiebreak) = (layer, self.field_type.1 + row.rank());
     }

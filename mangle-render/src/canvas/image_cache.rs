@@ -28,6 +28,15 @@ struct Entry {
     state: LoadState<AtlasSlot>,
 }
 
+/// What a sprite needs to know of an image that is ready.
+#[derive(Clone, Copy)]
+pub(crate) struct WholeImage {
+    asset_id: u64,
+    /// Invisible until `Paint::with` gives it a colour.
+    pub(crate) paint: Paint,
+    pub(crate) size: Vec2,
+}
+
 pub(crate) struct ImageCache {
     /// Glyphs share the atlas with the images.
     pub(crate) atlas: Atlas,
@@ -35,10 +44,9 @@ pub(crate) struct ImageCache {
     white: AtlasSlot,
     placeholder: AtlasSlot,
     entries: FxHashMap<u64, Entry>,
-    /// The last lookup, by asset id. Neighbouring rows usually show the same image.
-    last: (Option<u64>, LoadState<AtlasSlot>),
-    /// What `whole` returns for the image in `last`.
-    last_whole: Option<(Paint, Vec2)>,
+    /// A direct-mapped cache of `entries`, by the low bits of the asset's id. Its length is zero or
+    /// a power of two.
+    recent: Vec<WholeImage>,
     assets_revision: Option<u64>,
 }
 
@@ -52,8 +60,8 @@ impl Default for ImageCache {
             0 => [255, 0, 255, 255],
             _ => [0, 0, 0, 255],
         }));
-        let (entries, last) = (FxHashMap::default(), (None, LoadState::Loading));
-        Self { atlas, white, placeholder, entries, last, last_whole: None, assets_revision: None }
+        let (entries, recent) = Default::default();
+        Self { atlas, white, placeholder, entries, recent, assets_revision: None }
     }
 }
 
@@ -75,32 +83,33 @@ impl ImageCache {
     }
 
     /// The image's atlas slot, or why it has none. The first call starts loading the image.
-    #[inline(always)]
     pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> LoadState<AtlasSlot> {
-        if self.last.0 != Some(handle.id()) {
-            self.look_up(handle, assets);
-        }
-        self.last.1
-    }
-
-    /// The paint and size of a whole image, or `None` unless the image is ready. The paint is
-    /// invisible until `Paint::with` gives it a colour.
-    #[inline(always)]
-    pub(crate) fn whole(&mut self, image: &Asset<Image>, assets: &Assets) -> Option<(Paint, Vec2)> {
-        self.get(image, assets);
-        self.last_whole
-    }
-
-    #[inline(never)]
-    fn look_up(&mut self, handle: &Asset<Image>, assets: &Assets) {
         let cached = self.entries.get(&handle.id()).map(|entry| entry.state);
-        self.last = (Some(handle.id()), cached.unwrap_or_else(|| self.load(handle, assets)));
-        self.last_whole = match &self.last.1 {
-            LoadState::Ready(slot) => {
-                Some((Paint::image(slot, 0, Filter::Linear), slot.region.size()))
-            }
-            _ => None,
-        };
+        cached.unwrap_or_else(|| self.load(handle, assets))
+    }
+
+    /// Finds an image that was given to [`remember`](Self::remember), unless the image has changed
+    /// or another image has taken its place.
+    #[inline(always)]
+    pub(crate) fn recent(&self, handle: &Asset<Image>) -> Option<WholeImage> {
+        let place = handle.id() as usize & self.recent.len().wrapping_sub(1);
+        self.recent.get(place).filter(|whole| whole.asset_id == handle.id()).copied()
+    }
+
+    pub(crate) fn remember(&mut self, handle: &Asset<Image>, slot: &AtlasSlot) {
+        /// Keeps the cache so sparse that few images compete for a place.
+        const PLACES_AN_IMAGE: usize = 32;
+        let (paint, size) = (Paint::image(slot, 0, Filter::Linear), slot.region.size());
+        let whole = WholeImage { asset_id: handle.id(), paint, size };
+        let len = (self.entries.len() * PLACES_AN_IMAGE).next_power_of_two();
+        if self.recent.len() < len {
+            // An empty place holds an id that belongs in another place, and so never matches.
+            self.recent.clear();
+            self.recent
+                .extend((0..len as u64).map(|place| WholeImage { asset_id: !place, ..whole }));
+        }
+        let place = handle.id() as usize & (self.recent.len() - 1);
+        self.recent[place] = whole;
     }
 
     #[cold]
@@ -131,7 +140,7 @@ impl ImageCache {
 
     #[cold]
     fn evict_changed(&mut self, assets: &Assets) {
-        self.last.0 = None;
+        self.recent.clear();
         self.entries.retain(|_, entry| {
             let now = assets.peek(&entry.handle);
             let same = entry.image.as_ref().zip(now).is_some_and(|(a, b)| Arc::ptr_eq(a, &b));

@@ -3,6 +3,7 @@
 pub(crate) mod atlas;
 pub(crate) mod cameras;
 pub(crate) mod draw_list;
+mod draw_order;
 mod hit_test;
 pub(crate) mod image_cache;
 pub(crate) mod painter;
@@ -10,8 +11,10 @@ pub(crate) mod picking;
 pub(crate) mod plugin;
 pub(crate) mod quad;
 pub(crate) mod quad_list;
+mod radix_sort;
 mod warnings;
 
+use std::any::TypeId;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
@@ -175,7 +178,7 @@ impl Canvas {
     /// How many quads this frame has so far: one for each sprite, shape, glyph and tile that wasn't
     /// culled.
     pub fn quad_count(&self) -> usize {
-        let count = |layer| self.draw_list.list(layer).quads().len();
+        let count = |layer| self.draw_list.list(layer).len();
         count(Layer::World) + count(Layer::Screen)
     }
 
@@ -315,36 +318,50 @@ impl Canvas {
         self.draw_list.push(Quad { corners, paint }, depth);
     }
 
-    /// Draws a row's field, on the screen layer if `on_screen` is given. Fields of one type and
-    /// depth are ordered by `AnyHandle::rank`.
+    /// Adds a drawable's [single quad](Draw::single_quad), and returns whether there was one.
     #[inline(always)]
-    pub(crate) fn draw_field<D: Draw + 'static>(
+    pub(crate) fn push_single(&mut self, what: &impl Draw, at: &Placement2d) -> bool {
+        let Some(quad) = what.single_quad(self, at) else { return false };
+        self.draw_list.push(quad, at.depth);
+        true
+    }
+
+    /// Whether a row's field of type `D`, if not itself on screen, needs nothing of
+    /// [`draw_field`](Self::draw_field) but to have its quad added to the world.
+    #[inline(always)]
+    pub(crate) fn is_plain_field<D: 'static>(&self, row: AnyHandle) -> bool {
+        !self.picking.is_enabled
+            && self.draw_list.last_field_type() == TypeId::of::<D>()
+            && !self.visibility.affects(row)
+    }
+
+    /// Draws a row's field, on the screen layer if `on_screen` is given or inherited. Fields of one
+    /// type and depth are ordered by `AnyHandle::rank`.
+    #[inline]
+    pub(crate) fn draw_field(
         &mut self,
-        field: &D,
+        field: &dyn Draw,
+        field_type: TypeId,
         mut at: Placement2d,
         on_screen: Option<&OnScreen>,
         row: AnyHandle,
-        is_pickable: bool,
     ) {
+        let inherited = self.visibility.get(row);
+        if inherited.is_hidden {
+            return;
+        }
         let mut layer = Layer::World;
-        if let Some(OnScreen(anchor)) = on_screen {
+        if let Some(OnScreen(anchor)) = on_screen.or(inherited.on_screen.as_ref()) {
             at.position += anchor.0 * self.size();
             layer = Layer::Screen;
         }
-        self.draw_list.begin_field::<D>(layer, row);
-        if is_pickable {
-            self.draw_pickable(field, at, row)
-        } else {
-            field.draw(self, at)
+        self.draw_list.begin_field(field_type, layer, row);
+        let paused = self.picking.is_enabled.then(|| self.picking.begin_field(&mut self.draw_list));
+        field.draw(self, at);
+        if let Some(paused) = paused {
+            self.picking.end_field(&mut self.draw_list, paused, at, row);
         }
         self.draw_list.end_field();
-    }
-
-    #[inline(never)]
-    fn draw_pickable(&mut self, field: &dyn Draw, at: Placement2d, row: AnyHandle) {
-        self.picking.begin_field(&mut self.draw_list);
-        field.draw(self, at);
-        self.picking.end_field(&mut self.draw_list, at, row);
     }
 
     /// Culls the layer's later quads to the area in view. For the screen layer, this undoes

@@ -6,8 +6,9 @@ use mangle_transform::Placement2d;
 use super::atlas::Atlas;
 use super::cameras::View;
 use super::draw_list::{DrawList, Layer};
+use super::draw_order::ordered_bits;
 use super::quad::{Corners, Quad};
-use super::quad_list::QuadList;
+use super::quad_list::PausedCulling;
 use crate::base::{Rect, invert};
 
 /// The oriented box around what one field of a row drew in 2D.
@@ -26,10 +27,10 @@ pub struct Footprint {
 /// A visible quad that can be picked.
 struct Target {
     quad: Quad,
-    /// The quad's depth and tiebreak.
-    order: (f32, u64),
+    depth: f32,
     /// An index into [`Record::footprints`].
-    footprint: usize,
+    footprint: u32,
+    tiebreak: u64,
 }
 
 /// What the rows drew in one frame.
@@ -46,10 +47,9 @@ pub(crate) struct Picking {
     /// The last frame's record, which answers queries until `current` is finished.
     previous: Record,
     is_finished: bool,
-    /// Replaces the layer's list while a field is drawn, to capture the field's quads unculled.
-    scratch: QuadList,
-    /// `Some` only while a row's field is being drawn and recorded.
-    pub(crate) hints: Option<Hints>,
+    /// Whether a row's field is being drawn and recorded.
+    is_recording: bool,
+    hints: Hints,
 }
 
 /// What the field being drawn reports about its extent, besides its quads.
@@ -66,6 +66,7 @@ impl Picking {
         if std::mem::take(&mut self.is_finished) {
             std::mem::swap(&mut self.current, &mut self.previous);
         }
+        self.is_recording = false;
         self.current.footprints.clear();
         self.current.targets.clear();
     }
@@ -82,40 +83,50 @@ impl Picking {
         &self.last_finished().footprints
     }
 
-    /// Diverts the current layer's quads until [`end_field`](Self::end_field).
-    pub(super) fn begin_field(&mut self, draw_list: &mut DrawList) {
-        self.hints = Some(Hints::default());
-        std::mem::swap(draw_list.current_list(), &mut self.scratch);
+    /// `Some` only while a row's field is being drawn and recorded.
+    pub(crate) fn hints(&mut self) -> Option<&mut Hints> {
+        self.is_recording.then_some(&mut self.hints)
     }
 
-    /// Records the diverted quads for `row`, and passes them on to the layer.
-    pub(super) fn end_field(&mut self, draw_list: &mut DrawList, at: Placement2d, row: AnyHandle) {
-        let Self { current: Record { footprints, targets }, scratch, hints, .. } = self;
-        let Hints { hit_boxes, footprint } = hints.take().unwrap_or_default();
+    /// Pauses culling, since a footprint covers the quads out of view too.
+    pub(super) fn begin_field(&mut self, draw_list: &mut DrawList) -> PausedCulling {
+        self.is_recording = true;
+        self.hints.hit_boxes.clear();
+        self.hints.footprint = None;
+        draw_list.current_list().pause_culling()
+    }
+
+    /// Records the field's quads for `row`, and culls them.
+    pub(super) fn end_field(
+        &mut self,
+        draw_list: &mut DrawList,
+        paused: PausedCulling,
+        at: Placement2d,
+        row: AnyHandle,
+    ) {
+        self.is_recording = false;
+        let (Record { footprints, targets }, Hints { hit_boxes, footprint }) =
+            (&mut self.current, &self.hints);
         let (is_on_screen, tiebreak) = (draw_list.layer == Layer::Screen, draw_list.tiebreak);
         let list = draw_list.current_list();
-        std::mem::swap(list, scratch);
 
-        let corners = match (footprint, scratch.quads(), &hit_boxes[..]) {
+        let corners = match (*footprint, list.pushed_since(&paused), &hit_boxes[..]) {
             (Some(only), ..) | (None, &[Quad { corners: only, .. }], []) => Some(only),
-            (None, quads, _) => enclose(quads.iter().map(|it| &it.corners).chain(&hit_boxes), at),
+            (None, quads, _) => enclose(quads.iter().map(|it| &it.corners).chain(hit_boxes), at),
         };
-        let footprint = footprints.len();
-        footprints.extend(corners.map(|it| Footprint { row, corners: it.ring(), is_on_screen }));
-        let mut record = |quad, order| {
-            targets.extend(corners.map(|_| Target { quad, order, footprint }));
-        };
-        for (quad, depth, tiebreak) in scratch.entries() {
-            let before = list.quads().len();
-            list.push(quad, depth, tiebreak);
-            if list.quads().len() > before {
-                record(quad, (depth, tiebreak));
+        let footprint = footprints.len() as u32;
+        if let Some(corners) = corners {
+            footprints.push(Footprint { row, corners: corners.ring(), is_on_screen });
+        }
+        let mut record = |quad, depth| {
+            if corners.is_some() {
+                targets.push(Target { quad, depth, footprint, tiebreak });
             }
+        };
+        list.resume_culling(paused, &mut record);
+        for &hit_box in hit_boxes.iter().filter(|hit_box| list.is_in_view(hit_box)) {
+            record(Quad::solid(hit_box), at.depth);
         }
-        for hit_box in hit_boxes.into_iter().filter(|hit_box| list.is_in_view(hit_box)) {
-            record(Quad::solid(hit_box), (at.depth, tiebreak));
-        }
-        scratch.clear();
     }
 
     /// The rows at a point of the screen, topmost first. `view` is the camera at that point.
@@ -126,20 +137,17 @@ impl Picking {
             (self.last_finished(), view.to_screen.inverse());
         let in_world = (to_world.transform_point2(point), MARGIN * to_world.x_axis.length());
         let is_hit = |target: &&Target| {
-            let Footprint { corners, is_on_screen, .. } = footprints[target.footprint];
+            let Footprint { corners, is_on_screen, .. } = footprints[target.footprint as usize];
             let (point, margin) = if is_on_screen { (point, MARGIN) } else { in_world };
             Corners::of_ring(corners).contain(point, margin)
                 && target.quad.is_hit(point, margin, atlas)
         };
         let mut hits: Vec<_> = targets.iter().filter(is_hit).collect();
-        hits.sort_by(|a, b| {
-            let layer = |it: &Target| footprints[it.footprint].is_on_screen;
-            // Adding zero turns -0 into 0.
-            let by_depth = (a.order.0 + 0.0).total_cmp(&(b.order.0 + 0.0));
-            layer(a).cmp(&layer(b)).then(by_depth).then(a.order.1.cmp(&b.order.1))
+        hits.sort_by_key(|hit| {
+            (footprints[hit.footprint as usize].is_on_screen, ordered_bits(hit.depth), hit.tiebreak)
         });
         let mut seen = rustc_hash::FxHashSet::default();
-        let rows = hits.iter().rev().map(|hit| footprints[hit.footprint].row);
+        let rows = hits.iter().rev().map(|hit| footprints[hit.footprint as usize].row);
         rows.filter(|&row| seen.insert(row)).collect()
     }
 }

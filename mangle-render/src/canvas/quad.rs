@@ -10,7 +10,7 @@ use crate::base::{Anchor, Filter, Region};
 /// Laid out as `quad.vert` reads it: three texels of four 32-bit words.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Quad {
+pub struct Quad {
     pub(crate) corners: Corners,
     pub(crate) paint: Paint,
 }
@@ -25,15 +25,13 @@ impl Corners {
     /// A negative width or height mirrors the image.
     #[inline]
     pub(crate) fn of_box(at: &Placement2d, size: Vec2, anchor: Anchor) -> Self {
+        let (size, anchor) = (size.xyxy(), anchor.0.xyxy());
+        // The left, bottom, right and top edges, measured from the anchor.
+        let edges = size * vec4(-0.5, -0.5, 0.5, 0.5) - anchor * size.abs();
         // Each `Vec4` holds a left and a right corner, as `[x, y, x, y]`.
-        let (x_axis, y_axis) = (at.x_axis.xyxy(), at.y_axis.xyxy());
-        let across = x_axis * vec4(-0.5, -0.5, 0.5, 0.5) * size.x;
-        let (mut middle, up) = (at.position.xyxy() + across, y_axis * 0.5 * size.y);
-        if anchor != Anchor::CENTER {
-            let shift = anchor.0 * size.abs();
-            middle -= x_axis * shift.x + y_axis * shift.y;
-        }
-        bytemuck::cast([(middle + up).to_array(), (middle - up).to_array()])
+        let (level, y_axis) =
+            (at.position.xyxy() + at.x_axis.xyxy() * edges.xxzz(), at.y_axis.xyxy());
+        bytemuck::cast([edges.wwww(), edges.yyyy()].map(|y| (level + y_axis * y).to_array()))
     }
 
     /// Whether the corners are finite and their bounds overlap the rectangle from `min` to `max`.
@@ -44,6 +42,7 @@ impl Corners {
         if (top.cmpgt(min) & top.cmplt(max)).all() {
             return true;
         }
+        std::hint::cold_path();
         let (low, high) = (top.min(bottom), top.max(bottom));
         let (low, high) = (low.min(low.zwxy()), high.max(high.zwxy()));
         // Infinity or NaN times zero is NaN, so the last comparison tests for finite corners.
@@ -84,6 +83,11 @@ impl ShaderFeatures {
     pub(crate) const ELLIPSE: u8 = 8;
     /// A texture that isn't the shared atlas.
     pub(crate) const OWN_TEXTURE: u8 = 16;
+
+    #[inline]
+    pub(super) fn of_style(style: u32) -> Self {
+        Self((style >> 8) as u8)
+    }
 }
 
 impl Paint {
@@ -153,8 +157,13 @@ impl Paint {
     }
 
     #[inline]
+    pub(super) fn style(&self) -> u32 {
+        self.style
+    }
+
+    #[inline]
     pub(crate) fn features(&self) -> ShaderFeatures {
-        ShaderFeatures((self.style >> 8) as u8)
+        ShaderFeatures::of_style(self.style)
     }
 
     /// The texture to bind, or `None` for a shape.

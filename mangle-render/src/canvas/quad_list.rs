@@ -1,32 +1,42 @@
 //! One layer's quads, culled as they are added and then sorted back to front.
 
+use bytemuck::Zeroable;
 use mangle_core::prelude::*;
 
-use super::quad::{Corners, Quad, ShaderFeatures};
-use crate::base::Rect;
-
-/// Quads are sorted by depth, then by tiebreak, and then by the order of insertion.
-#[derive(Clone, Copy, Default)]
-struct SortKey {
-    depth: f32,
-    /// The quad's index before sorting. Set only in `sort`.
-    index: u32,
-    tiebreak: u64,
-}
+use super::draw_order::{DrawOrder, Group, Keys, SortKey};
+use super::quad::{Corners, Paint, Quad, ShaderFeatures};
+use super::radix_sort::Keyed;
+use crate::base::{Rect, prefetch, prefetch_ahead};
 
 /// Quads and their sort keys. The buffers are reused, so most frames allocate nothing.
 #[derive(Default)]
 pub(crate) struct QuadList {
+    /// How many of `quads` and `keys` are this frame's. The rest are room for more.
+    len: usize,
+    /// In the order of insertion.
     quads: Vec<Quad>,
     keys: Vec<SortKey>,
-    /// Whether a quad was pushed out of order. Checked in `push`, because a second pass over the
-    /// keys would miss the CPU cache.
-    needs_sorting: bool,
-    /// The union of the quads' features.
-    features: ShaderFeatures,
+    groups: Vec<Group>,
+    /// The high half of the tiebreaks in the last of `groups`.
+    open_group: OpenGroup,
+    /// The union of the bits of the quads' styles.
+    styles: u32,
     visible: Bounds,
-    spare_keys: Vec<SortKey>,
-    spare_quads: Vec<Quad>,
+    order: DrawOrder,
+    /// The value of `len` at the last sort.
+    sorted_len: usize,
+    /// Whether the last sort found `quads` out of order, and copied them to `reordered`.
+    is_reordered: bool,
+    reordered: Vec<Quad>,
+}
+
+/// By default, a value that no tiebreak has.
+struct OpenGroup(u32);
+
+impl Default for OpenGroup {
+    fn default() -> Self {
+        Self(u32::MAX)
+    }
 }
 
 /// The culling bounds' min and max, each as `[x, y, x, y]`. Unbounded by default.
@@ -38,12 +48,22 @@ impl Default for Bounds {
     }
 }
 
+/// The state to go back to after [`QuadList::pause_culling`].
+pub(super) struct PausedCulling {
+    start: usize,
+    visible: Bounds,
+}
+
+#[inline(always)]
+pub(super) fn high_half(tiebreak: u64) -> u32 {
+    (tiebreak >> u32::BITS) as u32
+}
+
 impl QuadList {
     pub(super) fn clear(&mut self) {
-        self.quads.clear();
-        self.keys.clear();
-        (self.needs_sorting, self.features) = (false, ShaderFeatures::default());
-        self.visible = Bounds::default();
+        self.groups.clear();
+        (self.len, self.sorted_len) = (0, 0);
+        (self.open_group, self.styles, self.visible) = Default::default();
     }
 
     /// Until the list is cleared, quads outside `visible` are skipped.
@@ -58,88 +78,121 @@ impl QuadList {
 
     #[inline(always)]
     pub(super) fn push(&mut self, quad: Quad, depth: f32, tiebreak: u64) {
-        if !quad.paint.is_invisible() && self.is_in_view(&quad.corners) {
-            self.features.0 |= quad.paint.features().0;
-            if let Some(last) = self.keys.last()
-                && !(last.depth == depth && last.tiebreak <= tiebreak || last.depth < depth)
-            {
-                self.needs_sorting = true;
-            }
-            self.keys.push(SortKey { depth, index: 0, tiebreak });
-            self.quads.push(quad);
+        let (key, high) = (SortKey { depth, low_tiebreak: tiebreak as u32 }, high_half(tiebreak));
+        if !self.try_push(&quad, key, high) {
+            self.make_room_and_push(quad.corners, quad.paint, key, high);
         }
     }
 
-    pub(crate) fn quads(&self) -> &[Quad] {
-        &self.quads
+    /// Adds or culls a quad. Returns false, having done nothing, if the quad needs a new group or
+    /// larger buffers.
+    #[inline(always)]
+    pub(super) fn try_push(&mut self, quad: &Quad, key: SortKey, high_tiebreak: u32) -> bool {
+        if quad.paint.is_invisible() || !self.is_in_view(&quad.corners) {
+            return true;
+        }
+        let len = self.len;
+        if self.open_group.0 == high_tiebreak
+            && let Some(free) = self.quads.get_mut(len)
+            && let Some(free_key) = self.keys.get_mut(len)
+        {
+            prefetch_ahead(free);
+            (*free, *free_key) = (*quad, key);
+            self.styles |= quad.paint.style();
+            self.len = len + 1;
+            return true;
+        }
+        false
     }
 
-    /// Each quad, with its depth and its tiebreak.
-    pub(super) fn entries(&self) -> impl Iterator<Item = (Quad, f32, u64)> {
-        self.quads.iter().zip(&self.keys).map(|(&quad, key)| (quad, key.depth, key.tiebreak))
+    #[cold]
+    #[inline(never)]
+    fn make_room_and_push(
+        &mut self,
+        corners: Corners,
+        paint: Paint,
+        key: SortKey,
+        high_tiebreak: u32,
+    ) {
+        /// `Vec` doubles its capacity. Filling only a little at a time leaves the rest untouched.
+        const STEP: usize = 256;
+        let start = self.len;
+        if start == self.quads.len() {
+            self.quads.resize(start + STEP, Quad::zeroed());
+            self.keys.resize(start + STEP, SortKey::default());
+        }
+        if std::mem::replace(&mut self.open_group.0, high_tiebreak) != high_tiebreak {
+            self.groups.push(Group { start, high_tiebreak });
+        }
+        self.try_push(&Quad { corners, paint }, key, high_tiebreak);
+    }
+
+    /// Keeps quads that are out of view, until [`resume_culling`](Self::resume_culling). All quads
+    /// pushed in between must have the same tiebreak.
+    pub(super) fn pause_culling(&mut self) -> PausedCulling {
+        PausedCulling { start: self.len, visible: std::mem::take(&mut self.visible) }
+    }
+
+    pub(super) fn pushed_since(&self, paused: &PausedCulling) -> &[Quad] {
+        &self.quads[paused.start..self.len]
+    }
+
+    /// Culls the quads pushed since the pause, and calls `keep` with each other quad and its depth.
+    pub(super) fn resume_culling(
+        &mut self,
+        paused: PausedCulling,
+        mut keep: impl FnMut(Quad, f32),
+    ) {
+        self.visible = paused.visible;
+        for index in paused.start..std::mem::replace(&mut self.len, paused.start) {
+            let (quad, key) = (self.quads[index], self.keys[index]);
+            if self.is_in_view(&quad.corners) {
+                (self.quads[self.len], self.keys[self.len]) = (quad, key);
+                self.len += 1;
+                keep(quad, key.depth);
+            }
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The quads as of the last sort, from back to front.
+    pub(crate) fn sorted(&self) -> &[Quad] {
+        let quads = if self.is_reordered { &self.reordered } else { &self.quads };
+        &quads[..self.sorted_len]
     }
 
     pub(crate) fn features(&self) -> ShaderFeatures {
-        self.features
+        ShaderFeatures::of_style(self.styles)
     }
 
-    /// Sorts the quads back to front.
+    /// Sorts the quads by depth, then by tiebreak, and then by the order of insertion.
     pub(super) fn sort(&mut self) {
-        /// For fewer quads, a comparison sort is faster.
-        const MIN_RADIX_LEN: usize = 1024;
-        if !std::mem::take(&mut self.needs_sorting) {
+        if std::mem::replace(&mut self.sorted_len, self.len) == self.len {
             return;
         }
-        for (key, index) in self.keys.iter_mut().zip(0..) {
-            // Adding zero turns -0 into 0.
-            (key.depth, key.index) =
-                (if key.depth.is_nan() { 0.0 } else { key.depth + 0.0 }, index);
+        let keys = Keys { keys: &self.keys[..self.len], groups: &self.groups };
+        let order = self.order.of(keys);
+        self.is_reordered = order.is_some();
+        if let Some(order) = order {
+            self.reordered.resize(self.reordered.len().max(self.len), Quad::zeroed());
+            gather(&self.quads, order, &mut self.reordered);
         }
-        if self.keys.len() < MIN_RADIX_LEN {
-            self.keys
-                .sort_unstable_by_key(|key| (ordered_bits(key.depth), key.tiebreak, key.index));
-        } else {
-            if !self.keys.is_sorted_by_key(|key| key.tiebreak) {
-                radix_sort(&mut self.keys, &mut self.spare_keys, |key| key.tiebreak);
-            }
-            radix_sort(&mut self.keys, &mut self.spare_keys, |key| ordered_bits(key.depth).into());
-        }
-        self.spare_quads.clear();
-        self.spare_quads.extend(self.keys.iter().map(|key| self.quads[key.index as usize]));
-        std::mem::swap(&mut self.quads, &mut self.spare_quads);
     }
 }
 
-/// Maps a float to an integer with the same ordering.
-#[inline(always)]
-fn ordered_bits(depth: f32) -> u32 {
-    let bits = depth.to_bits();
-    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
-}
-
-/// A stable radix sort that skips the bits in which all keys agree. The crates that offer a radix
-/// sort allocate on each call.
-fn radix_sort(
-    keys: &mut Vec<SortKey>,
-    spare: &mut Vec<SortKey>,
-    key_bits: impl Fn(&SortKey) -> u64,
-) {
-    const RADIX: usize = 1 << 11;
-    let first = keys.first().map_or(0, &key_bits);
-    let mut differing = keys.iter().fold(0, |bits, key| bits | key_bits(key) ^ first);
-    spare.resize(keys.len(), SortKey::default());
-    while differing != 0 {
-        let shift = differing.trailing_zeros();
-        differing &= !((RADIX as u64 - 1) << shift);
-        let digit = |key: &SortKey| (key_bits(key) >> shift) as usize % RADIX;
-        let mut offsets = [0_u32; RADIX];
-        keys.iter().for_each(|key| offsets[digit(key)] += 1);
-        offsets.iter_mut().fold(0, |start, offset| start + std::mem::replace(offset, start));
-        for key in keys.iter() {
-            let offset = &mut offsets[digit(key)];
-            spare[*offset as usize] = *key;
-            *offset += 1;
+/// Copies quads in the given order. The reads are scattered, so each is started well before its use.
+fn gather(quads: &[Quad], order: &[Keyed], target: &mut [Quad]) {
+    const AHEAD: usize = 64;
+    for (place, (item, free)) in order.iter().zip(target).enumerate() {
+        if let Some(later) = order.get(place + AHEAD) {
+            let source = quads.as_ptr().wrapping_add(later.index()).cast::<u8>();
+            prefetch(source);
+            prefetch(source.wrapping_add(size_of::<Quad>() - 1));
         }
-        std::mem::swap(keys, spare);
+        prefetch(std::ptr::from_ref(free).wrapping_add(2 * AHEAD).cast());
+        *free = quads[item.index()];
     }
 }

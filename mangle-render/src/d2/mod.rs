@@ -11,8 +11,7 @@ pub(crate) mod tilemap;
 use mangle_core::prelude::*;
 
 use self::animation::{AnimationSpeed, animate, show_cell};
-use self::drawables::visibility::{sprites_can_use_fast_path, sprites_need_full_path};
-use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each, draw_sprites};
+use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each};
 use crate::canvas::plugin::CanvasPlugin;
 
 #[derive(Schema)]
@@ -23,7 +22,6 @@ use crate::canvas::plugin::CanvasPlugin;
     draw_each::<Rectangle>,
     draw_each::<Circle>,
     draw_each::<Line>,
-    when(sprites_need_full_path => draw_each::<Sprite>),
-    when(sprites_can_use_fast_path => draw_sprites)
+    draw_each::<Sprite>
 ))]
 pub(crate) struct SpritePlugin;

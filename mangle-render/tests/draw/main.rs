@@ -2,6 +2,7 @@
 
 mod animation;
 mod cameras;
+mod crowds;
 mod images;
 mod order;
 mod picking;

@@ -1,17 +1,22 @@
 //! The [`Draw`] trait, and the systems that draw each field that implements it.
 
+mod placing;
 mod shapes;
 mod sprite;
 pub(crate) mod visibility;
+
+use std::any::TypeId;
 
 use mangle_core::Identity;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
+use self::placing::world_placement;
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
-use crate::base::Anchor;
+use crate::base::{Anchor, prefetch_ahead};
 use crate::canvas::Canvas;
+use crate::canvas::quad::Quad;
 
 /// Something that can be drawn on the [`Canvas`].
 ///
@@ -49,6 +54,14 @@ use crate::canvas::Canvas;
 pub trait Draw {
     /// Draws `self` with its origin at `at`.
     fn draw(&self, canvas: &mut Canvas, at: Placement2d);
+
+    /// The one quad that `draw` would add, if the canvas already has all that the quad needs. Only
+    /// the engine's types can implement this, since `Quad` isn't exported.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn single_quad(&self, _: &Canvas, _: &Placement2d) -> Option<Quad> {
+        None
+    }
 }
 
 impl<D: Draw + ?Sized> Draw for &D {
@@ -125,33 +138,45 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    let inherited = canvas.visibility.get(row);
-    if owner_hidden.is_none() && !inherited.is_hidden {
-        let on_screen = on_screen.or(owner_on_screen).or(inherited.on_screen.as_ref());
-        let at = placed.world(transform, owner, row);
-        canvas.draw_field(drawable, at, on_screen, row, canvas.picking.is_enabled);
+    if owner_hidden.is_some() {
+        return;
+    }
+    let on_screen = on_screen.or(owner_on_screen);
+    if on_screen.is_none()
+        && canvas.is_plain_field::<D>(row)
+        && let Some(at) = world_placement(placed, transform, owner, row)
+        && let Some(quad) = drawable.single_quad(canvas, &at)
+        && canvas.draw_list.try_push_field(&quad, at.depth, row)
+    {
+        // The quad has been added or culled.
+    } else {
+        std::hint::cold_path();
+        draw_any_field(drawable, TypeId::of::<D>, transform, on_screen, owner, row, placed, canvas);
+    }
+    // Parts lie in short arrays, with nothing of use after them.
+    if owner.is_none() {
+        prefetch_ahead(drawable);
+        prefetch_ahead(transform);
     }
 }
 
-/// A fast path for `draw_each::<Sprite>`, used while picking is off and no row inherits visibility
-/// or a placement from a parent. Sprites are so numerous that checking each one would be
-/// measurable.
-#[system(optional, stage = Render)]
-pub(crate) fn draw_sprites(
-    drawable: &Sprite,
+/// Draws any field in any state. Every rare case ends up here, out of line, so that the loop of
+/// [`draw_each`] stays small and keeps its values in registers.
+#[expect(clippy::too_many_arguments, reason = "the parameters of a system")]
+#[inline(never)]
+fn draw_any_field(
+    field: &dyn Draw,
+    field_type: fn() -> TypeId,
     transform: &Transform2d,
     on_screen: Option<&OnScreen>,
-    _: Without<Hidden>,
-    #[owner] owner: Option<&Transform2d>,
-    #[owner] owner_on_screen: Option<&OnScreen>,
-    #[owner] owner_hidden: Option<&Hidden>,
+    owner: Option<&Transform2d>,
     row: AnyHandle,
-    #[extra] canvas: &mut Canvas,
+    placed: &PlacedRows<Transform2d>,
+    canvas: &mut Canvas,
 ) {
-    if owner_hidden.is_none() {
-        let at = if owner.is_some() { transform.world() } else { transform.local() };
-        canvas.draw_field(drawable, at, on_screen.or(owner_on_screen), row, false);
-    }
+    let at = world_placement(placed, transform, owner, row);
+    let at = at.unwrap_or_else(|| placed.world(transform, owner, row));
+    canvas.draw_field(field, field_type(), at, on_screen, row);
 }
 
 /// Warns once that a field isn't drawn because the `Option<Transform2d>` beside it is `None`.

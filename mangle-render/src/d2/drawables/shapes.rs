@@ -6,7 +6,7 @@ use mangle_transform::Placement2d;
 use super::Draw;
 use crate::base::{Anchor, Blend, Color};
 use crate::canvas::Canvas;
-use crate::canvas::quad::{Corners, Paint, ShaderFeatures};
+use crate::canvas::quad::{Corners, Paint, Quad, ShaderFeatures};
 
 /// A rectangle of one colour.
 ///
@@ -68,15 +68,20 @@ impl Rectangle {
 impl Draw for Rectangle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        canvas.push_single(self, &at);
+    }
+
+    #[inline(always)]
+    fn single_quad(&self, canvas: &Canvas, at: &Placement2d) -> Option<Quad> {
         let (color, half) = (self.color.pack(self.blend), self.size.abs().min_element() / 2.0);
         let paint =
-            if canvas.is_axis_aligned(&at) && self.corner_radius <= 0.0 && self.outline.is_none() {
+            if canvas.is_axis_aligned(at) && self.corner_radius <= 0.0 && self.outline.is_none() {
                 canvas.images.solid_paint(color)
             } else {
                 let outline = self.outline.map(|width| width / half);
                 Paint::shape(ShaderFeatures::BOX, color, self.corner_radius / half, outline)
             };
-        canvas.push(Corners::of_box(&at, self.size, self.anchor), paint, at.depth);
+        Some(Quad { corners: Corners::of_box(at, self.size, self.anchor), paint })
     }
 }
 
@@ -121,11 +126,16 @@ impl Circle {
 impl Draw for Circle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        canvas.push_single(self, &at);
+    }
+
+    #[inline(always)]
+    fn single_quad(&self, _: &Canvas, at: &Placement2d) -> Option<Quad> {
         let outline = self.outline.map(|width| width / self.radius.abs());
         let paint =
             Paint::shape(ShaderFeatures::ELLIPSE, self.color.pack(self.blend), 1.0, outline);
         let size = Vec2::splat(2.0 * self.radius);
-        canvas.push(Corners::of_box(&at, size, Anchor::CENTER), paint, at.depth);
+        Some(Quad { corners: Corners::of_box(at, size, Anchor::CENTER), paint })
     }
 }
 
@@ -182,12 +192,17 @@ impl Line {
 impl Draw for Line {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
+        canvas.push_single(self, &at);
+    }
+
+    #[inline(always)]
+    fn single_quad(&self, _: &Canvas, at: &Placement2d) -> Option<Quad> {
         let (x_axis, length) = (self.to - self.from).normalize_and_length();
         let position = self.from.midpoint(self.to);
-        let at = at * Placement2d { x_axis, y_axis: x_axis.perp(), position, depth: 0.0 };
+        let at = *at * Placement2d { x_axis, y_axis: x_axis.perp(), position, depth: 0.0 };
         let round = f32::from(self.round_ends);
         let size = vec2(length + round * self.width.abs(), self.width);
         let paint = Paint::shape(ShaderFeatures::BOX, self.color.pack(self.blend), round, None);
-        canvas.push(Corners::of_box(&at, size, Anchor::CENTER), paint, at.depth);
+        Some(Quad { corners: Corners::of_box(&at, size, Anchor::CENTER), paint })
     }
 }

@@ -8,7 +8,7 @@ use super::Draw;
 use crate::base::{Anchor, Blend, Color, Filter, Image, Region};
 use crate::canvas::Canvas;
 use crate::canvas::image_cache::{LoadState, PLACEHOLDER_SIDE};
-use crate::canvas::quad::Corners;
+use crate::canvas::quad::{Corners, Quad};
 
 /// Shows an image, which is loaded when it is first drawn.
 ///
@@ -91,34 +91,46 @@ impl Sprite {
         with_blend => blend: Blend,
     }
 
+    /// Draws a sprite whose image is new, missing, or has lost its place among the recent images.
     #[inline(never)]
     #[cold]
-    fn draw_missing(&self, canvas: &mut Canvas, at: Placement2d) {
-        if !matches!(canvas.images.get(&self.image, &canvas.assets), LoadState::Broken) {
-            return;
+    fn draw_uncached(&self, canvas: &mut Canvas, at: Placement2d) {
+        match canvas.images.get(&self.image, &canvas.assets) {
+            LoadState::Ready(slot) => {
+                canvas.images.remember(&self.image, &slot);
+                canvas.push_single(self, &at);
+            }
+            LoadState::Broken => {
+                let natural =
+                    self.region.map_or(Vec2::splat(PLACEHOLDER_SIDE.into()), Region::size);
+                let size = self.size.unwrap_or(natural) * self.scale;
+                let paint = canvas.images.placeholder_paint();
+                canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
+            }
+            LoadState::Loading => {}
         }
-        let natural = self.region.map_or(Vec2::splat(PLACEHOLDER_SIDE.into()), Region::size);
-        let size = self.size.unwrap_or(natural) * self.scale;
-        let paint = canvas.images.placeholder_paint();
-        canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
     }
 }
 
 impl Draw for Sprite {
-    #[inline(always)]
+    #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        let Some((mut paint, mut natural)) = canvas.images.whole(&self.image, &canvas.assets)
-        else {
-            return self.draw_missing(canvas, at);
-        };
+        if !canvas.push_single(self, &at) {
+            self.draw_uncached(canvas, at);
+        }
+    }
+
+    #[inline(always)]
+    fn single_quad(&self, canvas: &Canvas, at: &Placement2d) -> Option<Quad> {
+        let whole = canvas.images.recent(&self.image)?;
+        let (mut paint, mut natural) = (whole.paint, whole.size);
         if let Some(region) = self.region {
-            let Some(part) = paint.part(region) else { return };
-            (paint, natural) = part;
+            (paint, natural) = paint.part(region)?;
         }
         const MIRROR: [Vec2; 4] = [Vec2::ONE, vec2(-1.0, 1.0), vec2(1.0, -1.0), Vec2::NEG_ONE];
         let mirror = MIRROR[usize::from(self.flip_x) + 2 * usize::from(self.flip_y)];
         let size = self.size.unwrap_or(natural) * (mirror * self.scale);
         let paint = paint.with(self.color.pack(self.blend), self.filter);
-        canvas.push(Corners::of_box(&at, size, self.anchor), paint, at.depth);
+        Some(Quad { corners: Corners::of_box(at, size, self.anchor), paint })
     }
 }

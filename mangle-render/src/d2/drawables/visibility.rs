@@ -2,7 +2,7 @@
 //! of `OnScreen` structs from their owners and parents.
 
 use mangle_core::prelude::*;
-use mangle_transform::{PlacedRows, Placement2d, Transform2d, follow_owner_2d, ignore_parent};
+use mangle_transform::{Placement2d, Transform2d, follow_owner_2d, ignore_parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Hidden, OnScreen};
@@ -19,6 +19,8 @@ pub(crate) struct Inherited {
 #[derive(Default)]
 pub(crate) struct InheritedVisibility {
     rows: FxHashMap<AnyHandle, Inherited>,
+    /// A bit for each of `rows`, in a list for each type of row. It spares other rows the hashing.
+    bits: Vec<Vec<u64>>,
     /// Rows already visited in the search for the topmost marked ancestor. This field and the next
     /// two are scratch space.
     searched: FxHashSet<AnyHandle>,
@@ -28,20 +30,46 @@ pub(crate) struct InheritedVisibility {
     on_screen: Vec<AnyHandle>,
     /// Whether an `on_screen` row was detached from its parent, so that parts must be placed again.
     any_detached: bool,
-    /// Whether any row inherits a marker, or is placed relative to a parent.
-    affects_drawing: bool,
+}
+
+/// A row's list, word and mask in [`InheritedVisibility::bits`].
+#[inline(always)]
+fn bit_of(row: AnyHandle) -> (usize, usize, u64) {
+    let (table, slot) = ((row.rank() >> u32::BITS) as usize, row.rank() as u32 as usize);
+    (table, slot / 64, 1 << (slot % 64))
 }
 
 impl InheritedVisibility {
+    /// Whether [`get`](Self::get) may find a marker.
+    #[inline(always)]
+    pub(crate) fn affects(&self, row: AnyHandle) -> bool {
+        if self.rows.is_empty() {
+            return false;
+        }
+        std::hint::cold_path();
+        let (table, word, mask) = bit_of(row);
+        self.bits.get(table).and_then(|words| words.get(word)).is_some_and(|word| word & mask != 0)
+    }
+
+    fn insert(&mut self, row: AnyHandle, inherited: Inherited) {
+        let (table, word, mask) = bit_of(row);
+        self.bits.resize_with(self.bits.len().max(table + 1), Vec::new);
+        let words = &mut self.bits[table];
+        words.resize(words.len().max(word + 1), 0);
+        words[word] |= mask;
+        self.rows.insert(row, inherited);
+    }
+
     #[inline]
     pub(crate) fn get(&self, row: AnyHandle) -> Inherited {
-        self.rows.get(&row).copied().unwrap_or_default()
+        self.affects(row).then(|| self.rows.get(&row).copied()).flatten().unwrap_or_default()
     }
 
     /// Recomputes `rows`, by walking down from each topmost row that has a marker. Visits each row
     /// at most twice, however deeply the marked rows are nested.
     fn rebuild<R: Schema>(&mut self, world: &World<R>) {
         self.rows.clear();
+        self.bits.iter_mut().for_each(Vec::clear);
         self.searched.clear();
         for row in world.parents().filter(|&row| own_markers(world, row).is_some()) {
             if self.rows.contains_key(&row) {
@@ -65,7 +93,7 @@ impl InheritedVisibility {
                 self.on_screen.extend(own.on_screen.map(|_| parent));
             }
             for child in world.children(parent) {
-                self.rows.insert(child, inherited);
+                self.insert(child, inherited);
                 self.stack.extend(world.children(child).next().map(|_| (child, inherited)));
             }
         }
@@ -98,17 +126,7 @@ pub(crate) fn propagate_visibility<R: Schema>(mut world: World<R>) {
     while let Some(row) = inherited.on_screen.pop() {
         inherited.any_detached |= ignore_parent::<Transform2d, _>(&mut world, row);
     }
-    inherited.affects_drawing = !inherited.rows.is_empty()
-        || world.extra_of().is_some_and(|it| !PlacedRows::<Transform2d>::is_empty(it));
     *visibility(&mut world) = inherited;
-}
-
-pub(crate) fn sprites_need_full_path(canvas: &Canvas) -> bool {
-    canvas.visibility.affects_drawing || canvas.picking.is_enabled
-}
-
-pub(crate) fn sprites_can_use_fast_path(canvas: &Canvas) -> bool {
-    !sprites_need_full_path(canvas)
 }
 
 pub(crate) fn any_parent_detached(canvas: &Canvas) -> bool {

@@ -75,7 +75,7 @@ impl QuadPass {
         for view in views {
             gl.set_scissor(Some(viewport.pixel_rect(view.area)));
             view.background.inspect(|&color| gl.clear_to(color));
-            for (chunk, quads) in list.quads().chunks(MAX_QUADS).enumerate() {
+            for (chunk, quads) in list.sorted().chunks(MAX_QUADS).enumerate() {
                 if uploaded_chunk.replace(chunk) != Some(chunk) {
                     self.quads[layer as usize].write(gl, quads)?;
                 }

@@ -25,7 +25,7 @@ impl<S: Display> Draw for Text<S> {
 }
 
 fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option<()> {
-    if let Some(hints) = &mut canvas.picking.hints {
+    if let Some(hints) = canvas.picking.hints() {
         let size = canvas.text.measure(text, &canvas.assets);
         hints.hit_boxes.push(Corners::of_box(&at, size, text.anchor));
     }

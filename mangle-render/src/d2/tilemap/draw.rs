@@ -37,7 +37,7 @@ impl Draw for Tilemap {
 impl Tilemap {
     fn draw_map(&self, map: &Map, canvas: &mut Canvas, at: Placement2d) {
         let Some(to_map) = invert(at.to_affine()) else { return };
-        if let Some(hints) = &mut canvas.picking.hints {
+        if let Some(hints) = canvas.picking.hints() {
             let whole = map.size.map(|size| cell_rect(IVec2::ZERO, size.as_vec2() * map.cell_size));
             let whole = whole.or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
             hints.footprint = Some(Corners::of_rect(&at, whole));
