@@ -29,15 +29,24 @@ pub(crate) struct DrawList {
     /// The type of the last field drawn, and its base tiebreak, to which each row's rank is added.
     /// Each new type gets a base above all earlier tiebreaks, so types stack in drawing order.
     field_type: (TypeId, u64),
+    /// The type whose fields may use `try_push_field`: that of the last field, unless picking is on.
+    pub(super) plain_type: TypeId,
     pub(super) is_screen_hidden: bool,
 }
 
-const NO_FIELD_TYPE: (TypeId, u64) = (TypeId::of::<()>(), 0);
+pub(super) const NO_TYPE: TypeId = TypeId::of::<()>();
 
 impl Default for DrawList {
     fn default() -> Self {
         let (layers, layer) = Default::default();
-        Self { layers, layer, tiebreak: 0, field_type: NO_FIELD_TYPE, is_screen_hidden: false }
+        Self {
+            layers,
+            layer,
+            tiebreak: 0,
+            field_type: (NO_TYPE, 0),
+            plain_type: NO_TYPE,
+            is_screen_hidden: false,
+        }
     }
 }
 
@@ -56,13 +65,8 @@ impl DrawList {
         self.layers[self.layer as usize].push(quad, depth, self.tiebreak);
     }
 
-    #[inline(always)]
-    pub(super) fn last_field_type(&self) -> TypeId {
-        self.field_type.0
-    }
-
     /// Adds the quad of a row's field to the world, as `begin_field`, `push` and `end_field` would.
-    /// The field must be of the last field's type. See [`QuadList::try_push`] for the result.
+    /// The field must be of `plain_type`. See [`QuadList::try_push`] for the result.
     #[inline(always)]
     pub(crate) fn try_push_field(&mut self, quad: &Quad, depth: f32, row: AnyHandle) -> bool {
         // The base's low half is zero, so adding the rank carries nothing.
@@ -101,7 +105,8 @@ impl DrawList {
     pub(super) fn begin_frame(&mut self) {
         self.layers.iter_mut().for_each(QuadList::clear);
         self.cull_screen_if_hidden();
-        (self.layer, self.tiebreak, self.field_type) = (Layer::World, 0, NO_FIELD_TYPE);
+        (self.layer, self.tiebreak, self.field_type) = (Layer::World, 0, (NO_TYPE, 0));
+        self.plain_type = NO_TYPE;
     }
 
     pub(super) fn sort(&mut self) {

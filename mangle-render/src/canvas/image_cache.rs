@@ -32,7 +32,7 @@ struct Entry {
 #[derive(Clone, Copy)]
 pub(crate) struct WholeImage {
     asset_id: u64,
-    /// Invisible until `Paint::with` gives it a colour.
+    /// Needs `Paint::finish`.
     pub(crate) paint: Paint,
     pub(crate) size: Vec2,
 }
@@ -99,7 +99,7 @@ impl ImageCache {
     pub(crate) fn remember(&mut self, handle: &Asset<Image>, slot: &AtlasSlot) {
         /// Keeps the cache so sparse that few images compete for a place.
         const PLACES_AN_IMAGE: usize = 32;
-        let (paint, size) = (Paint::image(slot, 0, Filter::Linear), slot.region.size());
+        let (paint, size) = (Paint::unfinished(slot), slot.region.size());
         let whole = WholeImage { asset_id: handle.id(), paint, size };
         let len = (self.entries.len() * PLACES_AN_IMAGE).next_power_of_two();
         if self.recent.len() < len {

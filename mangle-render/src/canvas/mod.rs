@@ -23,7 +23,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use self::cameras::{Cameras, View};
-use self::draw_list::{DrawList, Layer};
+use self::draw_list::{DrawList, Layer, NO_TYPE};
 use self::image_cache::ImageCache;
 use self::painter::GlPainter;
 use self::picking::{Footprint, Picking};
@@ -330,9 +330,7 @@ impl Canvas {
     /// [`draw_field`](Self::draw_field) but to have its quad added to the world.
     #[inline(always)]
     pub(crate) fn is_plain_field<D: 'static>(&self, row: AnyHandle) -> bool {
-        !self.picking.is_enabled
-            && self.draw_list.last_field_type() == TypeId::of::<D>()
-            && !self.visibility.affects(row)
+        self.draw_list.plain_type == TypeId::of::<D>() && !self.visibility.affects(row)
     }
 
     /// Draws a row's field, on the screen layer if `on_screen` is given or inherited. Fields of one
@@ -356,6 +354,7 @@ impl Canvas {
             layer = Layer::Screen;
         }
         self.draw_list.begin_field(field_type, layer, row);
+        self.draw_list.plain_type = if self.picking.is_enabled { NO_TYPE } else { field_type };
         let paused = self.picking.is_enabled.then(|| self.picking.begin_field(&mut self.draw_list));
         field.draw(self, at);
         if let Some(paused) = paused {

@@ -90,16 +90,26 @@ impl ShaderFeatures {
     }
 }
 
+#[inline(always)]
+fn pair(x: u16, y: u16) -> u32 {
+    u32::from(x) | u32::from(y) << 16
+}
+
 impl Paint {
     /// A whole image.
     #[inline]
     pub(crate) fn image(slot: &AtlasSlot, color: u32, filter: Filter) -> Self {
+        Self::unfinished(slot).finish(color, filter)
+    }
+
+    /// A whole image that has no colour or filter yet.
+    #[inline]
+    pub(super) fn unfinished(slot: &AtlasSlot) -> Self {
         let features = if slot.texture == 0 { 0 } else { ShaderFeatures::OWN_TEXTURE };
         let style = u32::from(slot.page) | u32::from(features) << 8 | u32::from(slot.texture) << 16;
-        let pair = |x: u16, y: u16| u32::from(x) | u32::from(y) << 16;
         let Region { x, y, width, height } = slot.region;
         let region_or_shape = [pair(x, y), pair(x, y) + pair(width, height)];
-        Self { color, style, region_or_shape }.with(color, filter)
+        Self { color: 0, style, region_or_shape }
     }
 
     /// An antialiased [`ShaderFeatures::BOX`] or [`ShaderFeatures::ELLIPSE`]. The corner radius and
@@ -116,12 +126,15 @@ impl Paint {
     /// left.
     #[inline]
     pub(crate) fn part(self, part: Region) -> Option<(Self, Vec2)> {
-        let [first, end] = self.texels();
-        let first = first + uvec2(part.x.into(), part.y.into());
-        let end = end.min(first + uvec2(part.width.into(), part.height.into()));
-        let region_or_shape = [first, end].map(|texel| texel.x | texel.y << 16);
-        let is_empty = first.cmpge(end).any();
-        (!is_empty).then(|| (Self { region_or_shape, ..self }, (end - first).as_ivec2().as_vec2()))
+        let [first, end] = self.region_or_shape;
+        let whole = end - first;
+        let width = (whole as u16).saturating_sub(part.x).min(part.width);
+        let height = ((whole >> 16) as u16).saturating_sub(part.y).min(part.height);
+        (width != 0 && height != 0).then(|| {
+            let first = first + pair(part.x, part.y);
+            let region_or_shape = [first, first + pair(width, height)];
+            (Self { region_or_shape, ..self }, vec2(width.into(), height.into()))
+        })
     }
 
     #[inline]
@@ -140,15 +153,14 @@ impl Paint {
         }
     }
 
-    /// Replaces the colour and the filter.
+    /// Gives an [unfinished](Self::unfinished) paint its colour and its filter.
     #[inline]
-    pub(crate) fn with(self, color: u32, filter: Filter) -> Self {
+    pub(crate) fn finish(self, color: u32, filter: Filter) -> Self {
         let filter = match filter {
             Filter::Linear => ShaderFeatures::LINEAR,
             Filter::Nearest => ShaderFeatures::NEAREST,
         };
-        let others = self.style & !(u32::from(ShaderFeatures::IMAGE) << 8);
-        Self { color, style: others | u32::from(filter) << 8, ..self }
+        Self { color, style: self.style | u32::from(filter) << 8, ..self }
     }
 
     #[inline]

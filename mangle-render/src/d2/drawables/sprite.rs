@@ -130,7 +130,7 @@ impl Draw for Sprite {
         const MIRROR: [Vec2; 4] = [Vec2::ONE, vec2(-1.0, 1.0), vec2(1.0, -1.0), Vec2::NEG_ONE];
         let mirror = MIRROR[usize::from(self.flip_x) + 2 * usize::from(self.flip_y)];
         let size = self.size.unwrap_or(natural) * (mirror * self.scale);
-        let paint = paint.with(self.color.pack(self.blend), self.filter);
+        let paint = paint.finish(self.color.pack(self.blend), self.filter);
         Some(Quad { corners: Corners::of_box(at, size, self.anchor), paint })
     }
 }
