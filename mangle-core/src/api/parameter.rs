@@ -13,7 +13,7 @@ use super::parallel::ParallelContext;
 use super::schema::Schema;
 use super::signature::Signature;
 use super::world::World;
-use crate::handle::AnyHandle;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::model::identity::Identity;
 use crate::plan::query::{ParamAccess, Role};
 use crate::run::batch::{Batch, Fetch};
@@ -324,6 +324,32 @@ unsafe impl<T: Identity> Parameter for Without<T> {
     }
 }
 
+// SAFETY: reads only the table's list of handles, which no system changes.
+unsafe impl Parameter for AnyHandle {
+    type Item<'a> = Self;
+    const ACCESS: ParamAccess = ParamAccess::plain(Role::Handle);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Fetch {
+        batch
+            .table
+            .map_or(Fetch::NONE, |table| Fetch::single(table.rows.as_ptr().cast_mut().cast()))
+    }
+
+    #[inline(always)]
+    unsafe fn get<'a, const DENSE: bool>(
+        batch: &'a Batch<'a>,
+        fetch: &Fetch,
+        index: usize,
+    ) -> Self {
+        if !DENSE {
+            return batch.handle(index);
+        }
+        // SAFETY: a dense batch has a table, in which `index` is a row.
+        Self::new(unsafe { fetch.first.cast::<RawHandle>().add(index).read() }, batch.shape.ty.key)
+    }
+}
+
 /// Implements `Parameter` for a type that needs no `Fetch`.
 macro_rules! parameter {
     (
@@ -351,7 +377,6 @@ macro_rules! parameter {
 
 parameter!([] Root => Self, ParamAccess::plain(Role::Root), |_, _| Root);
 parameter!([] Part => Self, ParamAccess::plain(Role::Part), |_, _| Part);
-parameter!([] AnyHandle => Self, ParamAccess::plain(Role::Handle), |batch, index| batch.handle(index));
 parameter!([] Delta => Self, ParamAccess::plain(Role::Delta), |batch, _| batch.delta);
 parameter! {
     [] Live => Self, ParamAccess::plain(Role::Live), |batch, index| Live,

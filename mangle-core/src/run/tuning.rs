@@ -33,7 +33,7 @@ pub struct Tuning {
 /// When to use one way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
-    /// Where it is measured to be faster.
+    /// Where it is measured to be faster. A debug build measures nothing.
     IfFaster,
     /// Wherever it is possible.
     Always,

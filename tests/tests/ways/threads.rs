@@ -37,7 +37,7 @@ fn threads_used<R: Schema>(registry: &Registry<R>) -> usize {
 
 #[test]
 #[cfg_attr(miri, ignore = "too slow")]
-fn heavy_work_is_found_to_be_faster_on_threads() {
+fn heavy_work_is_found_to_be_faster_on_threads_except_in_a_debug_build() {
     #[derive(Schema)]
     #[mangle(types(Task), systems(toil))]
     struct Game;
@@ -47,10 +47,13 @@ fn heavy_work_is_found_to_be_faster_on_threads() {
         let threads = |registry: &Registry<Game>| {
             registry.systems().flat_map(|it| it.ways()).next().unwrap().1.threads
         };
-        assert_eq!(threads(&registry), Err(Reason::NotTimed));
+        let [before, after] = match cfg!(debug_assertions) {
+            true => [Err(Reason::DebugBuild); 2],
+            false => [Err(Reason::NotTimed), Ok(())],
+        };
+        assert_eq!(threads(&registry), before);
         (0..8).for_each(|_| registry.process(0.0).unwrap());
-        assert_eq!(threads(&registry), Ok(()));
-        assert!(threads_used(&registry) > 1);
+        assert_eq!((threads(&registry), threads_used(&registry) > 1), (after, after.is_ok()));
     });
 }
 

@@ -18,8 +18,9 @@ use crate::run::ways::Ways;
 /// A trial of a lane loop gives each way an eighth of the table, within these bounds.
 const TRIAL_ROWS: [usize; 2] = [256, 16_384];
 
-/// Leaves the tuner out of a build that has nothing to choose, such as the browser's.
-const HAS_OPTIONS: bool = ABSENT.is_none() || cfg!(feature = "parallel");
+/// Whether the build has anything to choose. A debug build stays on one thread, in one order.
+const HAS_OPTIONS: bool =
+    ABSENT.is_none() || cfg!(all(feature = "parallel", not(debug_assertions)));
 
 pub(super) struct Job {
     /// The `Step::index` of the first step that could be a member.
@@ -129,6 +130,7 @@ impl Job {
         let member = member.expect("the step matches the table");
         let judge = |option: Way| match () {
             _ if option & (self.forced | self.options) == 0 => Err(Reason::TurnedOff),
+            _ if option & self.forced == 0 && !HAS_OPTIONS => Err(Reason::DebugBuild),
             _ if state.tables[self.table].len() < LARGE => Err(Reason::FewRows),
             _ if option & (self.forced | self.tuner.best) != 0 => Ok(()),
             _ if option & self.tuner.timed == 0 => Err(Reason::NotTimed),

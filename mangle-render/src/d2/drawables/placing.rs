@@ -1,4 +1,7 @@
-//! Works out where a field is drawn, with a sine and cosine that are faster than the system's.
+//! Works out where a field is drawn.
+//!
+//! The sines come from a table. That is faster for one field at a time than `Transform2d`'s own
+//! series, which is made for vector lanes.
 
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
@@ -15,16 +18,7 @@ pub(super) fn world_placement(
         (*transform, transform.scale.xxyy());
     let axes = if rotation == 0.0 { UPRIGHT * scale } else { turned_axes(rotation, scale)? };
     let local = Placement2d { x_axis: axes.xy(), y_axis: axes.zw(), position, depth };
-    let follows = owner.is_some() || is_child(placed, transform, row);
-    Some(if follows { transform.owner() * local } else { local })
-}
-
-/// Whether [`PlacedRows::world`] applies the owner that a row's transform remembers. Only then does
-/// a NaN spread from x to y. The compiler reduces the probe to the test that `world` makes.
-#[inline(always)]
-fn is_child(placed: &PlacedRows<Transform2d>, transform: &Transform2d, row: AnyHandle) -> bool {
-    let probe = transform.with_rotation(0.0).with_position(vec2(f32::NAN, 0.0));
-    placed.world(&probe, None, row).position.y.is_nan()
+    Some(if placed.is_inside(transform, owner, row) { transform.owner() * local } else { local })
 }
 
 /// The x axis and the y axis.
