@@ -170,6 +170,7 @@ fn only_a_system_that_depends_on_earlier_rows_stays_on_one_thread() {
 }
 
 #[test]
+#[expect(clippy::let_with_type_underscore, reason = "it looks like `_ =`, but keeps the value")]
 fn every_use_of_a_return_value_is_noticed() {
     fn helper(cx: &mut mangle_core::ParallelContext<'_, Readers>) -> bool {
         cx.drop_deferred(cx.handle())

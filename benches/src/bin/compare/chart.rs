@@ -7,7 +7,7 @@ const LABELS: f64 = 150.0;
 const ROW_HEIGHT: f64 = 26.0;
 const TOP: f64 = 56.0;
 /// The axis is logarithmic, and runs between these powers of two.
-const POWERS: std::ops::RangeInclusive<i32> = -1..=5;
+const POWERS: std::ops::RangeInclusive<i32> = -2..=5;
 
 fn x(ratio: f64) -> f64 {
     let (low, high) = (f64::from(*POWERS.start()), f64::from(*POWERS.end()));
