@@ -3,18 +3,22 @@ use crate::level::LEVEL;
 use crate::prelude::*;
 use crate::soak;
 
-/// Buffers grow to fit the busiest frame so far, which is what the slack is for. At full length it is
-/// under a byte a frame.
+/// Buffers grow to fit the busiest frame so far, which can come at any time. A leak, unlike a busy
+/// frame, shows in most stretches of play. At full length the slack is under a byte a frame.
 #[test]
 fn memory_is_flat_in_the_second_half_of_a_soak() {
     const SLACK: i64 = 64 * 1024;
+    const STRETCHES: usize = 5;
     let mut game = Game::demo(0);
     game.0.extra_of::<Assets>().unwrap().set_blocking(true);
     let frames = soak::length(10_000, 100_000);
-    let mut growth = || allocation_counter::measure(|| game.play(frames)).bytes_current;
-    let (first, second) = (growth(), growth());
-    println!("{frames} frames took {first} bytes, and as many again {second}");
-    assert!(first > SLACK && second < SLACK, "{first}, then {second}");
+    let mut growth = |frames| allocation_counter::measure(|| game.play(frames)).bytes_current;
+    let first = growth(frames);
+    let mut second = [(); STRETCHES].map(|()| growth(frames / STRETCHES as u32));
+    println!("{frames} frames took {first} bytes, and as many again {second:?}");
+    second.sort_unstable();
+    let median = second[STRETCHES / 2];
+    assert!(first > SLACK && median < SLACK / STRETCHES as i64, "{first}, then {second:?}");
 }
 
 #[test]
