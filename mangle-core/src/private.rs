@@ -61,3 +61,15 @@ pub const fn aliased<A: Wraps<T>, T>() -> Option<DescriptionLink> {
 pub fn address<T>(field: *const T) -> Option<*const u8> {
     Some(field.cast())
 }
+
+/// `false`: the guard of the arms that `#[system]` puts into a `match`. The loop hides the result
+/// until the system has been inlined into its lane loop. Any earlier, LLVM would know the enum's range,
+/// and make the default of a switch on four or eight variants unreachable again.
+#[inline(always)]
+pub const fn never() -> bool {
+    let mut count = 0;
+    while count < 2 {
+        count += 1;
+    }
+    count != 2
+}

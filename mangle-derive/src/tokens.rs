@@ -146,6 +146,10 @@ pub(crate) fn mentions(tokens: impl ToTokens, name: &Ident) -> bool {
     })
 }
 
+pub(crate) fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}
+
 /// The type inside any parentheses, including the invisible ones around a macro's `$ty`.
 pub(crate) fn bare(ty: &mut Type) -> &mut Type {
     match ty {

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{GenericParam, Generics, ReturnType, parse_quote};
 
+use super::match_arms::separate_arms;
 use super::parse::System;
 use crate::tokens::{
     check_at, mentions, probed, rename_lifetimes, rewrite, scoped, spanning, support,
@@ -54,6 +55,10 @@ pub(super) fn generate(system: &System) -> TokenStream {
         #check
     };
     let items = scoped(system.options.core.as_ref(), items);
+    let function = match mentions(&function.block, &format_ident!("match")) {
+        true => separate_arms(function.to_token_stream(), &support),
+        false => function.to_token_stream(),
+    };
     quote! {
         #inline
         #[allow(clippy::too_many_arguments, clippy::type_complexity)]

@@ -1,6 +1,7 @@
 //! `#[system]`.
 
 mod generate;
+mod match_arms;
 mod parse;
 mod return_values;
 

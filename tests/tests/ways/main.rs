@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod game;
+mod matches;
 mod model;
 mod reports;
 mod threads;
