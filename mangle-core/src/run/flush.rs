@@ -119,8 +119,9 @@ impl State {
     fn flush_generation(&mut self, mut chain: Option<&mut Chain>) -> Result<(), Error> {
         let mut left = self.queue.len();
         while left > 0
-            && let Some(Command { handle, value, .. }) = self.queue.front()
+            && let Some(command) = self.queue.front()
         {
+            let (handle, value) = (command.handle, command.value());
             let (index, table) = (handle.table(), &self.tables[handle.table()]);
             let one_by_one = table.hears_added
                 || table.hears_dropped

@@ -1,7 +1,8 @@
 //! The queue of appends and drops that wait for a flush.
 #![expect(unsafe_code, reason = "queued values are untyped memory")]
 
-use std::cell::RefCell;
+use std::cell::UnsafeCell;
+use std::num::NonZeroUsize;
 use std::ptr::NonNull;
 
 use bumpalo::Bump;
@@ -14,10 +15,32 @@ use crate::model::structure::Structure;
 #[derive(Clone, Copy)]
 pub(crate) struct Command {
     pub(crate) handle: RawHandle,
-    /// The value to append, allocated in `Queue::values`, or `None` for a drop.
-    pub(crate) value: Option<NonNull<u8>>,
+    /// An append's value in `Queue::values`, at an even address, or a drop's row as an odd number.
+    /// One word for both keeps more of a long queue in the cache.
+    value_or_row: NonNull<u8>,
+}
+
+/// Gives a value an even address.
+#[repr(C, align(2))]
+struct Even<T>(T);
+
+impl Command {
+    #[inline(always)]
+    fn dropping(handle: RawHandle, row: usize) -> Self {
+        Self { handle, value_or_row: NonNull::without_provenance(NonZeroUsize::MIN | row << 1) }
+    }
+
+    /// The value to append, or `None` for a drop.
+    #[inline(always)]
+    pub(crate) fn value(self) -> Option<NonNull<u8>> {
+        Some(self.value_or_row).filter(|value| value.addr().get() & 1 == 0)
+    }
+
     /// For a drop, the row's index when it was queued. It is usually still correct.
-    row: usize,
+    #[inline(always)]
+    fn row(self) -> usize {
+        self.value_or_row.addr().get() >> 1
+    }
 }
 
 /// The number of commands that were applied.
@@ -30,7 +53,8 @@ pub(crate) struct Applied {
 /// The commands in order. Dropping the queue leaks its values, so call `cancel_appends` first.
 #[derive(Default)]
 pub(crate) struct Queue {
-    commands: RefCell<Vec<Command>>,
+    /// In a cell, because running systems queue work through `&Queue`.
+    commands: UnsafeCell<Vec<Command>>,
     /// How many leading `commands` have been applied.
     done: usize,
     /// How many leading `commands` `cancel_appends` has already cleared of appends.
@@ -48,14 +72,22 @@ impl Queue {
     #[inline(always)]
     pub(crate) unsafe fn append<T>(&self, table: &Table, value: T) -> RawHandle {
         let handle = table.claim_queued();
-        let value = Some(NonNull::from(self.values.alloc(value)).cast());
-        self.commands.borrow_mut().push(Command { handle, value, row: 0 });
+        let value_or_row = NonNull::from(self.values.alloc(Even(value))).cast();
+        self.push(Command { handle, value_or_row });
         handle
     }
 
     #[inline(always)]
     pub(crate) fn drop_row(&self, handle: RawHandle, row: usize) {
-        self.commands.borrow_mut().push(Command { handle, value: None, row });
+        self.push(Command::dropping(handle, row));
+    }
+
+    /// Borrows the commands unchecked: a `RefCell` would slow down queueing by a tenth.
+    #[inline(always)]
+    fn push(&self, command: Command) {
+        // SAFETY: each borrow through `&self` lasts for one call of a `Vec` method, which runs no user
+        // code. Only the registry's own thread uses the queue (see `run/threads.rs`).
+        unsafe { (*self.commands.get()).push(command) }
     }
 
     #[inline]
@@ -72,14 +104,17 @@ impl Queue {
     /// The index that the next command will get.
     #[inline]
     pub(crate) fn end(&self) -> usize {
-        self.commands.borrow().len()
+        // SAFETY: as in `push`.
+        unsafe { (*self.commands.get()).len() }
     }
 
     /// Calls `visit` with the handle of each append from an index on.
     #[inline]
     pub(crate) fn each_append_from(&self, index: usize, mut visit: impl FnMut(RawHandle)) {
-        for command in &self.commands.borrow()[index..] {
-            if command.value.is_some() {
+        for index in index..self.end() {
+            // SAFETY: as in `push`. The command is copied before `visit` runs.
+            let command = unsafe { (&*self.commands.get())[index] };
+            if command.value().is_some() {
                 visit(command.handle);
             }
         }
@@ -105,10 +140,11 @@ impl Queue {
     pub(crate) fn cancel_appends(&mut self, tables: &mut [Table]) {
         let (first, commands) = (self.done.max(self.cancelled), self.commands.get_mut());
         // If a destructor panics, the cancelled appends remain as harmless drops of dead handles.
-        for Command { handle, value, .. } in &mut commands[first..] {
-            if let Some(value) = value.take() {
-                let table = &mut tables[handle.table()];
-                table.slots.get_mut().release(*handle);
+        for command in &mut commands[first..] {
+            if let Some(value) = command.value() {
+                *command = Command::dropping(command.handle, 0);
+                let table = &mut tables[command.handle.table()];
+                table.slots.get_mut().release(command.handle);
                 // SAFETY: the value has the table's type, and was just taken out of the queue.
                 unsafe { (table.row_type.drop_value)(value.as_ptr()) }
             }
@@ -148,17 +184,18 @@ pub(crate) unsafe fn apply<T: Structure>(
         (commands, queue.done) = (rest, queue.done + 1);
         // SAFETY: guaranteed by the caller. A queued value has its table's type, and is moved once.
         unsafe {
-            let Some(value) = this.value else {
-                if let Some(row) = table.row_near(this.handle, this.row) {
+            let Some(value) = this.value() else {
+                if let Some(row) = table.row_near(this.handle, this.row()) {
                     drop(table.take::<T>(row));
                 }
                 continue;
             };
             appends += 1;
             // A following drop would swap the new row into its gap, so write it there directly.
-            if let [next @ Command { value: None, .. }, rest @ ..] = commands
+            if let [next, rest @ ..] = commands
+                && next.value().is_none()
                 && next.handle.table() == index
-                && let Some(row) = table.row_near(next.handle, next.row)
+                && let Some(row) = table.row_near(next.handle, next.row())
             {
                 (commands, queue.done) = (rest, queue.done + 1);
                 drop(table.replace::<T>(row, this.handle, value.cast().as_ptr()));
