@@ -93,11 +93,7 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
 
 /// Mangle's drawing uses no AVX-512, but processors that have it are held to a higher target.
 fn million_target() -> f64 {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") {
-        return 7.0;
-    }
-    6.0
+    if crate::has_avx512() { 7.0 } else { 6.0 }
 }
 
 /// Allows for rounding, since only Mangle premultiplies its colours.

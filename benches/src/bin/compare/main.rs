@@ -89,3 +89,10 @@ fn figure(value: f64) -> String {
 fn verdict(met: bool) -> &'static str {
     if met { "met" } else { "**missed**" }
 }
+
+fn has_avx512() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("avx512f"),
+        _ => false,
+    }
+}

@@ -55,11 +55,7 @@ impl Row {
     /// `None` if there is no target. Without AVX-512, only the target for AVX2 counts.
     fn meets_target(&self) -> Option<bool> {
         let (target, (_, rival)) = self.target.zip(self.rival())?;
-        let has_avx512 = cfg_select! {
-            target_arch = "x86_64" => is_x86_feature_detected!("avx512f"),
-            _ => false,
-        };
-        let meets_wide = !has_avx512 || rival / self.mangle() >= target.ratio;
+        let meets_wide = !crate::has_avx512() || rival / self.mangle() >= target.ratio;
         Some(meets_wide && rival / self.mangle_avx2() >= target.avx2_ratio)
     }
 }
