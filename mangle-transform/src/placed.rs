@@ -55,13 +55,9 @@ impl<T: Transform> PlacedRows<T> {
     /// that a row got since `Update` began. That one still remembers the original's owner.
     #[inline(always)]
     pub fn world(&self, transform: &T, owner: Option<&T>, row: AnyHandle) -> T::Placement {
-        if self.is_inside(transform, owner, row) { transform.world() } else { transform.local() }
-    }
-
-    /// Whether [`world`](Self::world) puts the transform inside its [`owner`](Transform::owner).
-    #[inline(always)]
-    pub fn is_inside(&self, transform: &T, owner: Option<&T>, row: AnyHandle) -> bool {
-        owner.is_some() || transform.link().is_part && self.contains(row)
+        let local = transform.local();
+        let is_inside = owner.is_some() || transform.link().is_part && self.contains(row);
+        if is_inside { transform.owner() * local } else { local }
     }
 
     /// Whether there are none.

@@ -8,7 +8,6 @@ use crate::Transform3d;
 use crate::anchors::{keep_place, note_anchors};
 use crate::relink::{place_new_parts, place_relinked_parts, place_relinked_rows};
 use crate::rows::{follow_and_confirm, follow_parents, release_copies};
-use crate::transform::Linked;
 use crate::{PlacedRows, Transform, Transform2d};
 
 /// A schema can't be generic.
@@ -50,7 +49,7 @@ macro_rules! plugin {
         /// moves owners and one that needs their parts' places in the world.
         #[system(optional)]
         pub fn $follow_owner(transform: &mut $transform, #[owner] owner: &$transform) {
-            transform.follow_owner(owner);
+            transform.set_owner(owner.world());
         }
     };
 }
@@ -65,7 +64,7 @@ plugin!(Transform3dPlugin, Transform3d, follow_parents_3d, follow_owner_3d);
 fn follow_or_forget<T: Transform>(transform: &mut T, #[owner] owner: Option<&T>) {
     match owner {
         Some(owner) => {
-            transform.follow_owner(owner);
+            transform.set_owner(owner.world());
             transform.link_mut().is_confirmed = false;
         }
         None if transform.link().is_part => {
@@ -87,7 +86,7 @@ fn place_rows_for_step<T: Transform, R: Schema>(world: World<R>) {
 
 #[system(optional, stage = PreFixedUpdate)]
 fn place_parts_for_step<T: Transform>(transform: &mut T, #[owner] owner: &T) {
-    transform.follow_owner(owner);
+    transform.set_owner(owner.world());
 }
 
 #[system(stage = Render)]
@@ -103,10 +102,10 @@ fn place_parts<T: Transform>(
     #[extra] placed: &mut PlacedRows<T>,
 ) {
     placed.check_owner(owner, row);
-    transform.follow_owner(owner);
+    transform.set_owner(owner.world());
 }
 
 #[system(optional, stage = Render)]
 fn place_parts_again<T: Transform>(transform: &mut T, #[owner] owner: &T) {
-    transform.follow_owner(owner);
+    transform.set_owner(owner.world());
 }

@@ -56,8 +56,6 @@ mod sealed {
     pub trait Linked {
         fn link(&self) -> Link;
         fn link_mut(&mut self) -> &mut Link;
-        /// Tells a part where its owner is now.
-        fn follow_owner(&mut self, owner: &Self);
     }
 
     #[cfg(feature = "scene")]
@@ -77,7 +75,7 @@ pub(crate) fn follow<T: Transform>(transform: &mut T, owner: Option<T::Placement
 }
 
 macro_rules! implement {
-    ($transform:ty, $placement:ty, $world_for_parts:ident) => {
+    ($transform:ty, $placement:ty) => {
         impl Transform for $transform {
             type Placement = $placement;
 
@@ -116,11 +114,6 @@ macro_rules! implement {
             fn link_mut(&mut self) -> &mut Link {
                 &mut self.link
             }
-
-            #[inline]
-            fn follow_owner(&mut self, owner: &Self) {
-                self.set_owner(owner.$world_for_parts());
-            }
         }
 
         impl Storable for $placement {}
@@ -153,6 +146,6 @@ macro_rules! implement {
     };
 }
 
-implement!(crate::Transform2d, crate::Placement2d, world_for_parts);
+implement!(crate::Transform2d, crate::Placement2d);
 #[cfg(feature = "3d")]
-implement!(crate::Transform3d, crate::Placement3d, world);
+implement!(crate::Transform3d, crate::Placement3d);

@@ -1,34 +1,78 @@
 //! Conversions between angles and directions.
 //!
 //! The standard functions call the platform's C library. Such a call keeps a system from running in
-//! vector lanes, and its last bit differs between platforms. These are plain arithmetic with no
-//! branch, and are about one bit from the exact result.
+//! vector lanes, and its last bit differs between platforms. These are plain arithmetic and a
+//! small table, and are about one bit from the exact result.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 
 use mangle_core::prelude::*;
 
 /// Adding this to a number below 2⁵¹ rounds the number to an integer, which the low bits then hold.
 const ROUNDER: f64 = (3_u64 << 51) as f64;
 
-/// The unit vector at an angle, like `Vec2::from_angle`. Beyond 10⁸ radians, where neighbouring
-/// `f32`s are over a turn apart, it is only some unit vector.
+const STEPS: usize = 256;
+const STEP: f64 = TAU / STEPS as f64;
+
+/// The x axis and the y axis at each of [`STEPS`] equal steps around the circle.
+static AXES: [[f32; 4]; STEPS] = {
+    let (mut table, mut step) = ([[0.0; 4]; STEPS], 0);
+    while step < STEPS / 4 {
+        // The Taylor series of e to the power of i times the angle, since `sin` isn't `const`.
+        let angle = step as f64 * STEP;
+        let (mut sum, mut term, mut power) = ([0.0; 2], [1.0, 0.0], 1.0);
+        while power < 20.0 {
+            sum = [sum[0] + term[0], sum[1] + term[1]];
+            term = [-term[1] * angle / power, term[0] * angle / power];
+            power += 1.0;
+        }
+        let (mut cos, mut sin, mut turned) = (sum[0] as f32, sum[1] as f32, step);
+        while turned < STEPS {
+            table[turned] = [cos, sin, 0.0 - sin, cos];
+            (cos, sin, turned) = (0.0 - sin, cos, turned + STEPS / 4);
+        }
+        step += 1;
+    }
+    table
+};
+
+/// The axes at the step nearest to an angle, and the rest of the angle. An angle beyond 10⁸ radians,
+/// where neighbouring `f32`s are over a turn apart, counts as zero.
+#[inline(always)]
+fn nearest_step(mut angle: f32) -> (&'static [f32; 4], f32) {
+    if angle.abs() > 1e8 {
+        std::hint::cold_path();
+        angle *= 0.0;
+    }
+    let shifted = f64::from(angle) * STEP.recip() + ROUNDER;
+    let rest = f64::from(angle) - (shifted - ROUNDER) * STEP;
+    (&AXES[shifted.to_bits() as usize % STEPS], rest as f32)
+}
+
+/// Turns `base` by up to half a step, for which a Taylor series of degree three is as precise as an
+/// `f32`. `slope` is `base` turned by a right angle.
+macro_rules! turned {
+    ($base:ident, $slope:ident, $rest:ident) => {
+        $base + ($slope * $rest - ($base * 0.5 + $slope * (1.0 / 6.0) * $rest) * ($rest * $rest))
+    };
+}
+
+/// The unit vector at an angle, like `Vec2::from_angle`.
 #[inline(always)]
 pub(super) fn direction(angle: f32) -> Vec2 {
-    let quarters = f64::from(angle) * FRAC_2_PI;
-    let shifted = quarters + ROUNDER;
-    let rest = (((quarters - (shifted - ROUNDER)) * FRAC_PI_2) as f32).clamp(-0.8, 0.8);
-    // The Taylor series after their first terms, in pairs that don't wait for each other.
-    let square = rest * rest;
-    let tail = |[a, b, c, d]: [f32; 4]| {
-        square * (1.0 / a + square * (1.0 / b) + square * square * (1.0 / c + square * (1.0 / d)))
-    };
-    let sine = rest + rest * tail([-6.0, 120.0, -5040.0, 362_880.0]);
-    let cosine = 1.0 + tail([-2.0, 24.0, -720.0, 40_320.0]);
-    // The whole quarter turns, as one of the four axes. A branch on them couldn't be predicted.
-    let quadrant = shifted.to_bits() as i32;
-    let (is_odd, sign) = (quadrant & 1, 1 - (quadrant & 2));
-    vec2(((1 - is_odd) * sign) as f32, (is_odd * sign) as f32).rotate(vec2(cosine, sine))
+    let (&[cos, sin, ..], rest) = nearest_step(angle);
+    let (base, slope) = (vec2(cos, sin), vec2(-sin, cos));
+    turned!(base, slope, rest)
+}
+
+/// The x axis and the y axis, turned and scaled. One `Vec4` is faster for a single transform than
+/// two `Vec2`s, but can't run in lanes.
+#[inline(always)]
+pub(super) fn axes(angle: f32, scale: Vec2) -> Vec4 {
+    let ((nearest, rest), scale) = (nearest_step(angle), scale.xxyy());
+    let (nearest, rest) = (Vec4::from_array(*nearest), Vec4::splat(rest));
+    let (base, slope) = (nearest * scale, nearest.zwxy() * (scale * vec4(1.0, 1.0, -1.0, -1.0)));
+    turned!(base, slope, rest)
 }
 
 /// The angle of a finite vector that isn't zero, like `Vec2::to_angle`.

@@ -73,9 +73,11 @@ impl Mul for Placement2d {
     #[inline]
     #[expect(clippy::suspicious_arithmetic_impl, reason = "depths add up")]
     fn mul(self, part: Self) -> Self {
+        let [outer, inner] = [self, part].map(|it| Vec4::from((it.x_axis, it.y_axis)));
+        let axes = outer.xyxy() * inner.xxzz() + outer.zwzw() * inner.yyww();
         Self {
-            x_axis: self.vector(part.x_axis),
-            y_axis: self.vector(part.y_axis),
+            x_axis: axes.xy(),
+            y_axis: axes.zw(),
             position: self.point(part.position),
             depth: self.depth + part.depth,
         }

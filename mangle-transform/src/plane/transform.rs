@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use super::angle::{angle_of, direction};
+use super::angle::{angle_of, axes, direction};
 use crate::transform::Link;
 use crate::{Inherit, Placement2d};
 
@@ -91,35 +91,19 @@ impl Transform2d {
     /// Its own fields multiplied out, without its owners'.
     #[inline]
     pub fn local(&self) -> Placement2d {
-        self.local_facing(if self.rotation == 0.0 { Vec2::X } else { direction(self.rotation) })
-    }
-
-    #[inline]
-    fn local_facing(&self, turn: Vec2) -> Placement2d {
-        Placement2d {
-            x_axis: turn * self.scale.x,
-            y_axis: turn.perp() * self.scale.y,
-            position: self.position,
-            depth: self.depth,
-        }
+        let Self { position, rotation, scale, depth, .. } = *self;
+        let axes = match rotation {
+            0.0 => vec4(1.0, 0.0, 0.0, 1.0) * scale.xxyy(),
+            _ => axes(rotation, scale),
+        };
+        Placement2d { x_axis: axes.xy(), y_axis: axes.zw(), position, depth }
     }
 
     /// Where it is in the world: its own fields as they are now, inside its
     /// [`owner`](Self::owner).
     #[inline]
     pub fn world(&self) -> Placement2d {
-        self.inside_owner(self.local())
-    }
-
-    /// Like [`world`](Self::world), with no shortcut for an upright transform. Without that branch,
-    /// the optimiser finds an owner's direction once for all its parts.
-    #[inline]
-    pub(crate) fn world_for_parts(&self) -> Placement2d {
-        self.inside_owner(self.local_facing(direction(self.rotation)))
-    }
-
-    #[inline]
-    fn inside_owner(&self, local: Placement2d) -> Placement2d {
+        let local = self.local();
         if self.link.is_part { self.owner() * local } else { local }
     }
 

@@ -9,7 +9,6 @@
 #![expect(unsafe_code, reason = "follows raw pointers from rows to their parts")]
 
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::node::Node;
@@ -317,22 +316,6 @@ unsafe fn visit_run<B: StaticSystem, I: ShapeIndex>(
     Ok(())
 }
 
-/// Room for a system's first `#[owner]` field. The optimiser knows that no write to a part changes
-/// a copy, and so computes what the system derives from the field once for all the owner's parts.
-#[repr(C, align(16))]
-struct OwnerCopy([u8; 128]);
-
-/// The size of the system's first `#[owner]` field, if the field is worth copying and may be copied.
-const fn owner_to_copy(system: &BoundSystem) -> Option<usize> {
-    if system.mode.owners == 0 || cfg!(debug_assertions) {
-        return None;
-    }
-    let ty = system.info.parameters[system.mode.owners.trailing_zeros() as usize].ty;
-    let fits =
-        ty.layout.size() <= size_of::<OwnerCopy>() && ty.layout.align() <= align_of::<OwnerCopy>();
-    if fits && ty.traits.is_copy { Some(ty.layout.size()) } else { None }
-}
-
 /// # Safety
 ///
 /// As for [`visit_run`], and the shape `I` matches the system.
@@ -346,16 +329,6 @@ unsafe fn run_system<B: StaticSystem, I: ShapeIndex>(
     _depth: usize,
 ) -> SystemResult {
     let (shape, binding) = (ShapePlan::<B, I>::SHAPE, ShapePlan::<B, I>::BINDING);
-    let (mut copy, mut inherited) = (MaybeUninit::<OwnerCopy>::uninit(), *inherited);
-    if let Some(size) = const { owner_to_copy(B::SYSTEM) }
-        && let [owner, ..] = &mut inherited.owners
-        && !owner.is_null()
-    {
-        // SAFETY: the field is readable and fits the copy. It has no `Cell`, so nothing writes it.
-        unsafe { copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(*owner, size) };
-        *owner = copy.as_mut_ptr().cast();
-    }
-    let inherited = &inherited;
     let (place, fields) = (Place::owned(shape, first, stride), ShapePlan::<B, I>::ENTRY_FIELDS);
     let part =
         PartLocation { place, row: row.index, cursor: None, inherited, entry_fields: Some(fields) };

@@ -1,6 +1,5 @@
 //! The [`Draw`] trait, and the systems that draw each field that implements it.
 
-mod placing;
 mod shapes;
 mod sprite;
 pub(crate) mod visibility;
@@ -11,7 +10,6 @@ use mangle_core::Identity;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
-use self::placing::world_placement;
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
 use crate::base::{Anchor, prefetch_ahead};
@@ -144,7 +142,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     let on_screen = on_screen.or(owner_on_screen);
     if on_screen.is_none()
         && canvas.is_plain_field::<D>(row)
-        && let Some(at) = world_placement(placed, transform, owner, row)
+        && let at = placed.world(transform, owner, row)
         && let Some(quad) = drawable.single_quad(canvas, &at)
         && canvas.draw_list.try_push_field(&quad, at.depth, row)
     {
@@ -174,8 +172,7 @@ fn draw_any_field(
     placed: &PlacedRows<Transform2d>,
     canvas: &mut Canvas,
 ) {
-    let at = world_placement(placed, transform, owner, row);
-    let at = at.unwrap_or_else(|| placed.world(transform, owner, row));
+    let at = placed.world(transform, owner, row);
     canvas.draw_field(field, field_type(), at, on_screen, row);
 }
 
