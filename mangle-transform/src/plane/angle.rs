@@ -2,7 +2,7 @@
 //!
 //! The standard functions call the platform's C library. Such a call keeps a system from running in
 //! vector lanes, and its last bit differs between platforms. These are plain arithmetic and a
-//! small table, and are about one bit from the exact result.
+//! small table, and are within 2×10⁻⁷ of the exact result.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 
@@ -36,7 +36,7 @@ static AXES: [[f32; 4]; STEPS] = {
     table
 };
 
-/// The axes at the step nearest to an angle, and the rest of the angle. An angle beyond 10⁸ radians,
+/// The axes at the step nearest to an angle, and the rest of the angle in steps. An angle beyond 10⁸ radians,
 /// where neighbouring `f32`s are over a turn apart, counts as zero.
 #[inline(always)]
 fn nearest_step(mut angle: f32) -> (&'static [f32; 4], f32) {
@@ -44,25 +44,22 @@ fn nearest_step(mut angle: f32) -> (&'static [f32; 4], f32) {
         std::hint::cold_path();
         angle *= 0.0;
     }
-    let shifted = f64::from(angle) * STEP.recip() + ROUNDER;
-    let rest = f64::from(angle) - (shifted - ROUNDER) * STEP;
-    (&AXES[shifted.to_bits() as usize % STEPS], rest as f32)
+    let steps = f64::from(angle) * STEP.recip();
+    let shifted = steps + ROUNDER;
+    (&AXES[shifted.to_bits() as usize % STEPS], (steps - (shifted - ROUNDER)) as f32)
 }
 
-/// Turns `base` by up to half a step, for which a Taylor series of degree three is as precise as an
-/// `f32`. `slope` is `base` turned by a right angle.
-macro_rules! turned {
-    ($base:ident, $slope:ident, $rest:ident) => {
-        $base + ($slope * $rest - ($base * 0.5 + $slope * (1.0 / 6.0) * $rest) * ($rest * $rest))
-    };
-}
+/// Within half a step of zero, the sine is about `SLOPE * steps` and the cosine `1 - BEND * steps²`.
+/// The slope is that of the line which stays closest to the sine there.
+const SLOPE: f32 = (STEP * (1.0 - STEP * STEP / 32.0)) as f32;
+const BEND: f32 = (STEP * STEP / 2.0) as f32;
 
 /// The unit vector at an angle, like `Vec2::from_angle`.
 #[inline(always)]
 pub(super) fn direction(angle: f32) -> Vec2 {
     let (&[cos, sin, ..], rest) = nearest_step(angle);
-    let (base, slope) = (vec2(cos, sin), vec2(-sin, cos));
-    turned!(base, slope, rest)
+    let base = vec2(cos, sin);
+    base + (base.perp() * SLOPE - base * BEND * rest) * rest
 }
 
 /// The x axis and the y axis, turned and scaled. One `Vec4` is faster for a single transform than
@@ -70,9 +67,10 @@ pub(super) fn direction(angle: f32) -> Vec2 {
 #[inline(always)]
 pub(super) fn axes(angle: f32, scale: Vec2) -> Vec4 {
     let ((nearest, rest), scale) = (nearest_step(angle), scale.xxyy());
-    let (nearest, rest) = (Vec4::from_array(*nearest), Vec4::splat(rest));
-    let (base, slope) = (nearest * scale, nearest.zwxy() * (scale * vec4(1.0, 1.0, -1.0, -1.0)));
-    turned!(base, slope, rest)
+    let nearest = Vec4::from_array(*nearest);
+    let base = nearest * scale;
+    let slope = nearest.zwxy() * (scale * vec4(SLOPE, SLOPE, -SLOPE, -SLOPE));
+    base + (slope - base * BEND * rest) * rest
 }
 
 /// The angle of a finite vector that isn't zero, like `Vec2::to_angle`.

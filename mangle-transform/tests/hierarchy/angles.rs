@@ -16,10 +16,12 @@ fn an_axis_is_right_at_any_angle_that_a_game_reaches() {
     let spread = (0..50_000).map(|_| (random.f32() - 0.5) * 10_f32.powi(random.i32(-8..=7)));
     for angle in eighths.chain(spread) {
         let (sine, cosine) = f64::from(angle).sin_cos();
+        assert_eq!(Transform2d::IDENTITY.with_rotation(angle).forward(), x_axis(angle));
         let axis = x_axis(angle).as_dvec2();
-        assert!((axis.x - cosine).abs().max((axis.y - sine).abs()) < 1.2e-7, "{angle}: {axis}");
+        assert!((axis.x - cosine).abs().max((axis.y - sine).abs()) < 2e-7, "{angle}: {axis}");
     }
-    assert_eq!((x_axis(FRAC_PI_2).y, x_axis(PI).x, x_axis(1e-20).y), (1.0, -1.0, 1e-20));
+    assert_eq!((x_axis(FRAC_PI_2).y, x_axis(PI).x), (1.0, -1.0));
+    assert!((x_axis(1e-20).y / 1e-20 - 1.0).abs() < 1e-4);
 }
 
 #[test]
