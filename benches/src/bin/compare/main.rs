@@ -1,6 +1,6 @@
 //! Measures Mangle beside its peers, and prints Markdown tables. `scripts/bench` builds and runs it.
 
-mod build_cost;
+mod build;
 mod chart;
 mod drawing;
 mod native;
@@ -21,7 +21,8 @@ Usage: compare speed [--rounds N] [--chart FILE.svg] [NAME...]   workloads whose
        compare overheads [--rounds N] [NAME...]                 features beside the least that their job could cost
        compare scale                                            time and memory from 10,000 to 10,000,000 rows
        compare drawing --with PROGRAM [--rounds N]              the renderer, through the program `draw-frames`
-       compare build --in FOLDER                                build times, of crates that it writes into FOLDER
+       compare build --in FOLDER                                a large game's build times, in crates that it writes into FOLDER
+       compare cold --in FOLDER                                 cold builds of two examples, into FOLDER
 
 Exits with 1 if a target is missed, and with 2 on an error.";
 
@@ -65,8 +66,9 @@ fn run() -> Result<bool> {
             let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(15);
             drawing::measure_and_print(&arguments.value_from_str::<_, PathBuf>("--with")?, rounds)
         }
-        Some("build") => {
-            build_cost::measure_and_print(&arguments.value_from_str::<_, PathBuf>("--in")?)
+        Some("build") => build::measure_and_print(&arguments.value_from_str::<_, PathBuf>("--in")?),
+        Some("cold") => {
+            build::measure_and_print_cold(&arguments.value_from_str::<_, PathBuf>("--in")?)
         }
         _ => Err(format!("expected a command\n\n{USAGE}").into()),
     }
