@@ -19,9 +19,9 @@ pub use crate::model::access::DescriptionLink;
 pub use crate::model::codec::Codec;
 pub use crate::model::description::{
     Depth, Derived, Describe, DescribeAt, Description, Member, Mode, NoSerde, Opaque, Probe,
-    ProbeFallback, Top, Variant,
+    ProbeFallback, Top, Undeclared, Variant,
 };
-pub use crate::model::identity::{Identity, Wraps};
+pub use crate::model::identity::{FieldType, Identity, Wraps};
 pub use crate::model::shape::Shape;
 pub use crate::model::structure::{Columns, Composed, OrNothing, Split, Structure};
 pub use crate::model::type_info::{Argument, Traits, TypeInfo};
@@ -47,7 +47,7 @@ pub use crate::{__codecs as codecs, __vtable as vtable};
 
 /// The compile-time checks.
 pub mod check {
-    pub use crate::plan::check::{composed, joined_types, listed_type, parameters};
+    pub use crate::plan::check::{composed, is_declared, joined_types, listed_type, parameters};
     pub use crate::run::check::{listed_plugin, listed_system};
 }
 

@@ -87,5 +87,5 @@ pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenSt
             }
         }
     };
-    Some(scoped(core.as_ref(), items))
+    Some(scoped("alias", name, core.as_ref(), items))
 }

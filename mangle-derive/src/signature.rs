@@ -37,7 +37,7 @@ pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenSt
     };
     let entries: Vec<_> =
         fields.iter().filter_map(|field| read_entry(field, &input.generics, errors)).collect();
-    Some(scoped(core.as_ref(), generate(input, &entries)))
+    Some(scoped("signature", &input.ident, core.as_ref(), generate(input, &entries)))
 }
 
 fn read_entry<'a>(

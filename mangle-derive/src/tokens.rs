@@ -2,7 +2,7 @@
 
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{GenericParam, Generics, Member, Path, PathArguments, Type, parse_quote};
 
@@ -20,10 +20,24 @@ pub(crate) fn support(given: Option<&Path>) -> TokenStream {
     quote!(::#name::__private)
 }
 
-/// Hides items from the user's module. Inside, the support module is `__mangle`.
-pub(crate) fn scoped(given: Option<&Path>, items: TokenStream) -> TokenStream {
+/// Hides the items that a macro makes for `name` from the user's module. Inside, the support module
+/// is `__mangle`.
+///
+/// The compiler tells the `const _`s of a module apart by counting them. With those, a new system
+/// would rename the items of every later system and derive, and all would be compiled again.
+pub(crate) fn scoped(
+    macro_name: &str,
+    name: &Ident,
+    given: Option<&Path>,
+    items: TokenStream,
+) -> TokenStream {
     let support = support(given);
-    quote!(const _: () = { use #support as __mangle; #items };)
+    let scope = format_ident!("__mangle_{macro_name}_{}", name.unraw(), span = Span::call_site());
+    quote! {
+        #[doc(hidden)]
+        #[allow(non_local_definitions)]
+        const #scope: () = { use #support as __mangle; #items };
+    }
 }
 
 /// A constant that calls one of the core's checks, and reports its failure at the user's tokens.
@@ -62,12 +76,18 @@ pub(crate) fn type_info(
         }
         GenericParam::Lifetime(_) => None,
     });
-    // The version tells apart two copies of one crate; the place, two types in different functions.
+    // The version tells apart two copies of one crate, and the column a type from its namesake in an
+    // inner block. Inside a macro, `line!()` is the line of the macro's call, and so tells apart the
+    // types of two calls. Only the difference counts, or an edit above a type would rebuild its users.
+    let line = Span::call_site().unwrap().line() as u32;
     let version = std::env::var("CARGO_PKG_VERSION").unwrap_or_default();
     let origin = quote! {
-        __mangle::concat!(#version, __mangle::module_path!(), "::", __mangle::line!(), ":", __mangle::column!())
+        __mangle::concat!(#version, __mangle::module_path!(), "::", __mangle::column!())
     };
-    quote!(&__mangle::TypeInfo::new::<#this, #value>(#name, #origin, &[#(#arguments),*]))
+    quote! {
+        &__mangle::TypeInfo::new::<#this, #value>(#name, #origin, &[#(#arguments),*])
+            .distinguished_by(__mangle::line!().wrapping_sub(#line))
+    }
 }
 
 /// The type to ask about serde's traits in place of this one. The compiler ignores lifetimes when it

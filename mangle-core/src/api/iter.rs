@@ -16,27 +16,30 @@ use crate::run::state::State;
 /// from call to call instead.
 #[must_use = "an iterator does nothing until it is used"]
 pub struct Iter<'a, S: ReadOnly> {
-    /// The remaining matches among the current table's rows, or in the current group of parts.
-    batch: Batch<'a>,
+    batches: Batches<'a>,
     /// The batch's field pointers, or `None` if the batch began empty.
     fetches: Option<S::Fetches>,
+}
+
+/// The part of an [`Iter`] that needn't be compiled for each signature.
+struct Batches<'a> {
+    /// The remaining matches among the current table's rows, or in the current group of parts.
+    batch: Batch<'a>,
     /// Finds the matching parts inside the current table's rows.
     cursor: Cursor,
     tables: std::slice::Iter<'a, u16>,
 }
 
-impl<'a, S: ReadOnly> Iter<'a, S> {
-    /// # Safety
-    ///
-    /// `plan` is the plan of `S` for this state, with its types checked by `Plan::confirm`. No
-    /// field is written during `'a`.
-    pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
+impl<'a> Batches<'a> {
+    #[inline]
+    fn new(state: &'a State, plan: Plan<'a>) -> Self {
         let batch = Batch { end: 0, ..Batch::of_signature(state, plan.bindings) };
-        Self { batch, fetches: None, cursor: Cursor::default(), tables: plan.tables.iter() }
+        Self { batch, cursor: Cursor::default(), tables: plan.tables.iter() }
     }
 
     /// Moves to the current table's next run of parts, or else to the next table's rows.
-    fn next_batch(&mut self) -> Option<()> {
+    #[inline]
+    fn advance(&mut self) -> Option<()> {
         let (state, batch) = (self.batch.call.state, &mut self.batch);
         // SAFETY: the cursor only reads, and was started on rows that exist.
         if let Some(run) = unsafe { self.cursor.advance(batch.bindings, &state.cursors) } {
@@ -49,8 +52,27 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
             let owners = 0..if binding.descends { rows } else { 0 };
             self.cursor.start(state, WalkMode::default(), table, owners);
         }
-        // SAFETY: a non-empty batch always has a shape that matches `S`.
-        self.fetches = (self.batch.end > 0).then(|| unsafe { S::fetches::<false>(&self.batch, 0) });
+        Some(())
+    }
+}
+
+impl<'a, S: ReadOnly> Iter<'a, S> {
+    /// # Safety
+    ///
+    /// `plan` is the plan of `S` for this state, with its types checked by `Plan::confirm`. No
+    /// field is written during `'a`.
+    pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
+        Self { batches: Batches::new(state, plan), fetches: None }
+    }
+
+    fn next_batch(&mut self) -> Option<()> {
+        self.batches.advance()?;
+        let batch = &self.batches.batch;
+        self.fetches = match batch.end {
+            0 => None,
+            // SAFETY: a non-empty batch always has a shape that matches `S`.
+            _ => Some(unsafe { S::fetches::<false>(batch, 0) }),
+        };
         Some(())
     }
 
@@ -64,12 +86,35 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         fetches: &S::Fetches,
         index: usize,
     ) -> Option<S::Fields<'a>> {
-        let batch = &self.batch;
+        let batch = &self.batches.batch;
         // SAFETY: the match is in the batch, `S` only reads, and nothing writes during `'a`.
         unsafe {
-            S::admits::<DENSE, true>(batch, fetches, index)
-                .then(|| S::get::<DENSE>(batch, fetches, index))
+            match S::admits::<DENSE, true>(batch, fetches, index) {
+                true => Some(S::get::<DENSE>(batch, fetches, index)),
+                false => None,
+            }
         }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`item`](Self::item).
+    #[inline(always)]
+    unsafe fn fold_batch<const DENSE: bool, T>(
+        &self,
+        fetches: &S::Fetches,
+        mut total: T,
+        add: &mut impl FnMut(T, S::Fields<'a>) -> T,
+    ) -> T {
+        let Batch { start: mut index, end, .. } = self.batches.batch;
+        while index < end {
+            // SAFETY: promised by the caller, and the index is in the batch.
+            if let Some(item) = unsafe { self.item::<DENSE>(fetches, index) } {
+                total = add(total, item);
+            }
+            index += 1;
+        }
+        total
     }
 }
 
@@ -79,12 +124,13 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let index = self.batch.start;
-            let Some(fetches) = self.fetches.as_ref().filter(|_| index < self.batch.end) else {
+            let index = self.batches.batch.start;
+            let Some(fetches) = self.fetches.as_ref().filter(|_| index < self.batches.batch.end)
+            else {
                 self.next_batch()?;
                 continue;
             };
-            self.batch.start += 1;
+            self.batches.batch.start += 1;
             // SAFETY: the fetches are the current batch's, and the index is below its end.
             if let found @ Some(_) = unsafe { self.item::<false>(fetches, index) } {
                 return found;
@@ -97,15 +143,13 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
     fn fold<T, F: FnMut(T, Self::Item) -> T>(mut self, mut total: T, mut add: F) -> T {
         loop {
             if let Some(fetches) = self.fetches {
-                let indices = self.batch.start..self.batch.end;
-                // SAFETY: the fetches and indices are the batch's, and the `if` tests for `DENSE`.
+                let batch = &self.batches.batch;
+                // SAFETY: the fetches are the batch's, and the `if` tests for `DENSE`.
                 total = unsafe {
-                    if self.batch.part.is_none() && self.batch.binding.in_options == 0 {
-                        let item = |index| self.item::<true>(&fetches, index);
-                        indices.filter_map(item).fold(total, &mut add)
+                    if batch.part.is_none() && batch.binding.in_options == 0 {
+                        self.fold_batch::<true, T>(&fetches, total, &mut add)
                     } else {
-                        let item = |index| self.item::<false>(&fetches, index);
-                        indices.filter_map(item).fold(total, &mut add)
+                        self.fold_batch::<false, T>(&fetches, total, &mut add)
                     }
                 };
             }

@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use crate::value::DefaultValue;
+use crate::value::erased::Build;
 use crate::value::skipped_fields::FieldMap;
-use crate::value::validate::ReplayFn;
 
 /// Builds a [`Codec`] for each type, or for its inner type if it is an alias. The codecs of the
 /// types after the semicolon only make default values.
@@ -32,10 +32,7 @@ pub(crate) type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
 /// Finds where a value's serialized fields are. Returns `None` for a value of another type.
 pub(crate) type MapFields = fn(&dyn Any) -> Option<FieldMap>;
 /// Deserializes a value. The input is `'static`, so the type may contain a `&'static str`.
-pub(crate) type Make =
-    fn(&mut dyn erased_serde::Deserializer<'static>) -> Result<Box<dyn Any>, erased_serde::Error>;
-/// Overwrites the first value with the second. Returns `false` if either is of another type.
-pub(crate) type Assign = fn(&mut dyn Any, Box<dyn Any>) -> bool;
+pub(crate) type Make = Build<'static>;
 
 /// The functions of whichever of `Serialize`, `Deserialize` and `Default` a type implements.
 #[derive(Clone, Copy)]
@@ -43,8 +40,6 @@ pub struct Codec {
     pub(crate) erase: Option<Erase>,
     pub(crate) map_fields: Option<MapFields>,
     pub(crate) make: Option<Make>,
-    pub(crate) replay: Option<ReplayFn>,
-    pub(crate) assign: Assign,
     /// Makes the default value. For an alias, that is the alias's default, not its inner type's.
     pub(crate) default: Option<DefaultValue>,
 }
@@ -54,25 +49,21 @@ impl Codec {
 
     /// A codec that only makes the type's default value.
     pub const fn of_default(default: Option<DefaultValue>) -> Self {
-        let assign: Assign = |_, _| false;
-        Self { erase: None, map_fields: None, make: None, replay: None, assign, default }
+        Self { erase: None, map_fields: None, make: None, default }
     }
 
     /// Each array has the functions of an alias's inner type, and then those of the type itself.
     /// The first `Some` is used.
     pub const fn new(
         serialize: [Option<(Erase, MapFields)>; 2],
-        deserialize: [Option<(Make, Assign, ReplayFn)>; 2],
+        deserialize: [Option<Make>; 2],
         default: Option<DefaultValue>,
     ) -> Self {
         let (erase, map_fields) = match serialize {
             [Some(found), _] | [_, Some(found)] => (Some(found.0), Some(found.1)),
             _ => (None, None),
         };
-        let (make, assign, replay): (_, Assign, _) = match deserialize {
-            [Some(found), _] | [_, Some(found)] => (Some(found.0), found.1, Some(found.2)),
-            _ => (None, |_, _| false, None),
-        };
-        Self { erase, map_fields, make, replay, assign, default }
+        let ([make @ Some(_), _] | [None, make]) = deserialize;
+        Self { erase, map_fields, make, default }
     }
 }

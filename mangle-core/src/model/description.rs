@@ -226,6 +226,8 @@ pub trait ProbeFallback {
     const IS_CLONE: bool = false;
     /// The type isn't both `Send` and `Sync`.
     const IS_SYNC: bool = false;
+    /// The type isn't [`Undeclared`].
+    const IS_UNDECLARED: bool = false;
     /// The type doesn't implement `Default`.
     const DEFAULT: Option<MakeDefault> = None;
 }
@@ -233,6 +235,9 @@ pub trait ProbeFallback {
 /// Stands in for a type that contains a reference, when probing for serde's traits. Probes ignore
 /// lifetimes, and so would wrongly report `&'static str` as `DeserializeOwned`.
 pub struct NoSerde;
+
+/// Stands in for a type that a module doesn't have.
+pub struct Undeclared;
 
 pub(crate) type MakeDefault = fn() -> Box<dyn std::any::Any>;
 
@@ -252,6 +257,11 @@ impl<T: Split> Probe<T> {
 impl<T: Drop> Probe<T> {
     /// The type implements `Drop`.
     pub const IMPLEMENTS_DROP: bool = true;
+}
+
+impl Probe<Undeclared> {
+    /// The type is [`Undeclared`].
+    pub const IS_UNDECLARED: bool = true;
 }
 
 impl<T: Copy> Probe<T> {

@@ -31,9 +31,8 @@ use super::type_info::TypeInfo;
 /// Only the derives may implement this. The description must match the type's layout, and `Value`
 /// must be the type itself or its only field. `TYPE_INFO` may claim only traits that the type has.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no compile-time identity, so it can't be asked for",
-    label = "derive `Mangle` on it, or wrap it: `#[derive(Alias)] struct Name({Self});`",
-    note = "if it is an event, write `#[event]` before the parameter"
+    message = "`{Self}` has no compile-time identity, so it can't be asked for as a field",
+    label = "write `#[event]` before an event's parameter; for a field, derive `Mangle` on the type or wrap it in an `Alias`"
 )]
 pub unsafe trait Identity: Sized + 'static {
     /// The type that a system gets a reference to: an alias's inner type, or else `Self`.
@@ -51,6 +50,21 @@ pub unsafe trait Identity: Sized + 'static {
 
     #[doc(hidden)]
     type Described<D: Depth>: Describe;
+}
+
+/// [`Identity`], as a system's parameter needs it. The detour keeps the compiler from listing other
+/// types and traits in its error.
+pub trait FieldType {
+    /// `Self`.
+    type Type: Identity;
+    /// [`Identity::Value`].
+    type Value: 'static;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Identity> FieldType for T {
+    type Type = T;
+    type Value = T::Value;
 }
 
 /// An alias of `Inner`.

@@ -22,7 +22,7 @@ pub struct TypeInfo {
     /// The name without path or arguments.
     pub(crate) name: &'static str,
     pub(crate) arguments: &'static [Argument],
-    /// The crate version, module, line and column of the derive. Empty for a built-in type.
+    /// The crate version, module and column of the derive. Empty for a built-in type.
     origin: &'static str,
     pub(crate) kind: TypeKind,
     pub(crate) traits: Traits,
@@ -126,6 +126,11 @@ impl TypeInfo {
             needs_drop,
             as_any: as_any::<Value>,
         }
+    }
+
+    /// Mixes one more number into the key.
+    pub const fn distinguished_by(self, number: u32) -> Self {
+        Self { key: mix(self.key, number as u64) | 1 << 63, ..self }
     }
 
     /// Records the type's traits.

@@ -41,6 +41,17 @@ pub const fn parameters(name: &str, params: &[ParamAccess]) {
     });
 }
 
+/// Checks that a name in `systems(..)` has the type that `#[system]` declares.
+#[track_caller]
+pub const fn is_declared(name: &str, is_undeclared: bool) {
+    if is_undeclared {
+        ConstString::new()
+            .code(name)
+            .text(" is not a system: write `#[system]` above the function")
+            .fail();
+    }
+}
+
 /// Checks that the field `name`, of type `T`, can be composed.
 #[track_caller]
 pub const fn composed<T: Split>(name: &str, is_split: bool) {

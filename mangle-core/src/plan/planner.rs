@@ -42,7 +42,7 @@ pub(crate) struct Ambiguity {
 impl Plan<'_> {
     /// Panics if a parameter and its field have the same key but different `TypeId`s. `first` is
     /// the entry index of `params[0]`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn confirm(&self, first: usize, params: &[ParamAccess]) {
         count!(index in 0, params.len() => {
             if let Some(bound_type) = self.summary.bound_types[first + index] {

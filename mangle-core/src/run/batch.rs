@@ -75,13 +75,13 @@ pub struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     /// A batch for a look-up or a walk. Call `set_rows` before using it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of_signature(state: &'a State, bindings: &'a [Binding]) -> Self {
         Call::new(state, None).batch_of(bindings, None)
     }
 
     /// Points the batch at rows of a table.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set_rows(&mut self, table: usize, rows: Range<usize>) {
         let stored = &self.call.state.tables[table];
         (self.start, self.end) = (rows.start, rows.end);
@@ -246,7 +246,7 @@ impl<'a> Batch<'a> {
     /// # Safety
     ///
     /// The entry is an `#[owner]`, and nothing in the row is mutably borrowed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn owner(&self, entry: usize) -> *mut u8 {
         let (Some(part), Some(system)) = (self.part, self.system) else { return ptr::null_mut() };
         // SAFETY: promised by the caller. A system with an `#[owner]` has no lender.

@@ -67,7 +67,7 @@ impl<'a> Call<'a> {
     }
 
     /// The argument for a receiver of the type `id`: the event's value, or the `AnyEvent` itself.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn event_as(&self, id: TypeId) -> *mut u8 {
         let event = self.event.expect("a receiver runs only on an event");
         let is_any = id == TypeId::of::<AnyEvent>();

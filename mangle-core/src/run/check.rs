@@ -8,6 +8,7 @@ use super::exhaustive::UnboundField;
 use crate::model::const_string::ConstString;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, Shape};
+use crate::model::type_info::TypeKind;
 use crate::plan::check::{ambiguous, candidates, could_bind, model_error, parameters, system};
 use crate::plan::extra::ExtraError;
 use crate::plan::mismatch::FailedEntries;
@@ -138,7 +139,7 @@ impl<'a> Checker<'a> {
     /// Fails with the reason why a system matches no type.
     #[track_caller]
     const fn unmatched(&self, name: &str, query: &Query) {
-        self.missing_extra_attribute(name, query.entries());
+        self.missing_attribute(name, query.entries());
         let mut nearest: Option<(&Shape, FailedEntries)> = None;
         count!(index in 0, self.model.shapes.len() => {
             let shape = &self.model.shapes[index];
@@ -160,9 +161,10 @@ impl<'a> Checker<'a> {
         message.text(" (").code(fix).text(" allows this)").fail();
     }
 
-    /// Fails if a field entry's type exists only in the extra data, and so needs `#[extra]`.
+    /// Fails if a field entry's type exists only in the extra data, and so needs `#[extra]`, or
+    /// nowhere, as is so for an event.
     #[track_caller]
-    const fn missing_extra_attribute(&self, name: &str, accesses: &[ParamAccess]) {
+    const fn missing_attribute(&self, name: &str, accesses: &[ParamAccess]) {
         count!(entry in 0, accesses.len() => {
             let (access, mut is_extra, mut is_field) = (&accesses[entry], false, false);
             count!(index in 0, self.model.shapes.len() => {
@@ -171,10 +173,16 @@ impl<'a> Checker<'a> {
                 is_field |= has_it && shape.can_match();
                 is_extra |= matches!(shape.kind, Kind::Extra) && (has_it || shape.ty.key == access.key);
             });
-            if matches!(access.role, Role::Field) && !access.optional && is_extra && !is_field && !name.is_empty() {
-                let mut message = system(name);
-                message.text(" matches no type in ").type_name(self.model.host.ty).text(": ");
+            if !matches!(access.role, Role::Field) || access.optional || is_field || name.is_empty() {
+                continue;
+            }
+            let mut message = system(name);
+            message.text(" matches no type in ").type_name(self.model.host.ty).text(": ");
+            if is_extra {
                 message.type_name(access.ty).text(" is extra data, so write `#[extra]` before its parameter").fail();
+            } else if !access.writes && matches!(access.ty.kind, TypeKind::Derived) && self.model.table_with_key(access.key).is_none() {
+                message.text("none has a ").type_name(access.ty).text(" field, so list a type that has, or for an event ");
+                message.text("write `#[event]` before ").code(access.name).fail();
             }
         });
     }

@@ -55,7 +55,8 @@ pub unsafe trait Kernel<R>: 'static {
 /// A [`BoundSystem`] as a type, so that generic loops can treat its plan as a constant.
 pub(crate) trait StaticSystem: 'static {
     const SYSTEM: &'static BoundSystem;
-    const MODEL: &'static Model;
+    /// The registry's schema. A constant for its model would be checked again for each system.
+    type Host: Schema;
 
     /// # Safety
     ///
@@ -70,7 +71,7 @@ pub(crate) trait StaticSystem: 'static {
 
 impl<K: Kernel<R>, P: Schema, R: Schema> StaticSystem for ListedSystem<K, P, R> {
     const SYSTEM: &'static BoundSystem = Self::BOUND;
-    const MODEL: &'static Model = R::MODEL;
+    type Host = R;
 
     #[inline(always)]
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {
@@ -117,7 +118,9 @@ impl Kernels {
             return Self { general: B::run::<false>, ..Self::NONE };
         }
         let mut kernels = Self::NONE;
-        if !plan.tables.is_empty() {
+        // A debug build compiles one loop for each system.
+        let is_general_only = cfg!(debug_assertions) && plan.summary.needs_general_loop;
+        if !plan.tables.is_empty() && !is_general_only {
             // Parallel systems and lenders mostly call functions that aren't inlined, and such calls
             // are slower from AVX2 code. In a debug build the copy would only cost compile time.
             let stays_portable = info.parallel || mode.has_lender || cfg!(debug_assertions);
@@ -129,7 +132,8 @@ impl Kernels {
             kernels.general = B::run::<false>;
         }
         // A lender can change a container while its parts are visited, which only a cursor can follow.
-        if plan.summary.has_parts && !mode.has_lender {
+        // A debug build takes the cursor too: a walk for each system and shape is half of its code.
+        if plan.summary.has_parts && !mode.has_lender && !cfg!(debug_assertions) {
             kernels.parts = parts::compiled::compile::<B>(system, model.tables.len());
         }
         kernels
@@ -154,8 +158,27 @@ unsafe fn portable<B: StaticSystem>(
     start: usize,
     end: usize,
 ) -> SystemResult {
-    let (host, plan) = (const { Some(B::MODEL.host.ty.id) }, &B::SYSTEM.plan);
-    let mut batch = Batch { start, host, ..call.batch(B::SYSTEM) };
+    let host = const { B::Host::MODEL.host.ty.id };
+    // SAFETY: promised by the caller, and the loop is the system's.
+    unsafe { on_tables(B::SYSTEM, host, B::run::<true>, call, tables, start..end) }
+}
+
+/// The body of [`portable`]. A debug build shares one copy among all systems.
+///
+/// # Safety
+///
+/// As for [`portable`], and `run` is the system's dense loop.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn on_tables(
+    system: &'static BoundSystem,
+    host: TypeId,
+    run: OnBatch,
+    call: &Call<'_>,
+    tables: &[u16],
+    Range { start, end }: Range<usize>,
+) -> SystemResult {
+    let plan = &system.plan;
+    let mut batch = Batch { start, host: Some(host), ..call.batch(system) };
     // Values are read from the constant plan where possible, which saves a load at run time.
     let mut tables = if plan.tables.len() == 1 { plan.tables } else { tables };
     let all = call.state.tables.as_ptr();
@@ -169,7 +192,7 @@ unsafe fn portable<B: StaticSystem>(
             (batch.table, batch.columns, batch.shape) =
                 (Some(stored), stored.columns(), stored.shape);
             batch.end = if end < stored.len() { end } else { stored.len() };
-            B::run::<true>(&batch)?;
+            run(&batch)?;
         }
         tables = rest;
     }

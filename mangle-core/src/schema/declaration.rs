@@ -203,7 +203,7 @@ pub(crate) fn confirm(a: &TypeInfo, b: &TypeInfo) {
     fn collide(a: &TypeInfo, b: &TypeInfo) -> ! {
         panic!(
             "two different types, `{a}` and `{b}`, have the same compile-time identity, as happens \
-             when one macro call defines both under one name: rename one of them"
+             when one macro call, or two blocks of one module, define both under one name: rename one of them"
         )
     }
     if a.id != b.id {

@@ -13,6 +13,9 @@ use crate::storage::table::{NO_TABLE, TableType};
 
 const MAX_SHAPES: usize = 8192;
 
+/// The size of the hash table that keeps the search for a shape from being quadratic.
+const BUCKETS: usize = 256;
+
 /// The lengths of the arrays that a schema compiles to.
 #[derive(Clone, Copy)]
 pub struct Counts {
@@ -118,6 +121,8 @@ struct Pending {
     source: Source,
     /// The table from which the type was first reached, which an error is reported on.
     table: Option<usize>,
+    /// The shape before this one in its bucket.
+    previous: Option<u16>,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +136,8 @@ enum Source {
 /// Builds shapes breadth first, so that a recursive type uses its least truncated description.
 struct Builder<'a> {
     pending: [Option<Pending>; MAX_SHAPES],
+    /// The newest shape for each hash of a key.
+    buckets: [Option<u16>; BUCKETS],
     /// The index of the first shape that is neither a table nor extra data.
     first_owned: usize,
     counts: Counts,
@@ -156,6 +163,7 @@ impl Builder<'_> {
     ) -> (Counts, Option<ModelError>) {
         let mut builder = Builder {
             pending: [None; MAX_SHAPES],
+            buckets: [None; BUCKETS],
             first_owned: 0,
             counts: Counts { tables: 0, shapes: 0, fields: 0, edges: 0, steps: 0 },
             only_counts: shapes.is_empty(),
@@ -218,7 +226,7 @@ impl Builder<'_> {
         self.first_owned = self.counts.shapes;
     }
 
-    const fn build(&mut self, Pending { ty, source, table }: Pending) {
+    const fn build(&mut self, Pending { ty, source, table, .. }: Pending) {
         (self.table, self.first_field) = (table, self.counts.fields);
         self.shape = Shape { ty, ..Shape::NOTHING };
         self.has_parts = !matches!(source, Source::Extra(_));
@@ -354,19 +362,26 @@ impl Builder<'_> {
         self.counts.edges += 1;
     }
 
+    /// The first shape of a type, among the shapes from `first` on.
     const fn find(&self, first: usize, ty: &TypeInfo) -> Option<usize> {
-        count!(index in first, self.counts.shapes => {
-            if let Some(pending) = &self.pending[index] && pending.ty.key == ty.key {
-                return Some(index);
+        let (mut next, mut found) = (self.buckets[ty.key as usize % BUCKETS], None);
+        while let Some(index) = next
+            && index as usize >= first
+            && let Some(pending) = &self.pending[index as usize]
+        {
+            if pending.ty.key == ty.key {
+                found = Some(index as usize);
             }
-        });
-        None
+            next = pending.previous;
+        }
+        found
     }
 
     const fn enqueue(&mut self, ty: &'static TypeInfo, source: Source) -> usize {
         let index = self.counts.shapes;
         assert!(index < MAX_SHAPES, "a registry's types may own at most 8192 different types");
-        self.pending[index] = Some(Pending { ty, source, table: self.table });
+        let previous = self.buckets[ty.key as usize % BUCKETS].replace(index as u16);
+        self.pending[index] = Some(Pending { ty, source, table: self.table, previous });
         self.counts.shapes += 1;
         index
     }

@@ -10,6 +10,7 @@ pub(crate) mod revision;
 pub(crate) mod slot_set;
 pub(crate) mod slots;
 pub(crate) mod table;
+mod untyped;
 #[cfg(feature = "scene")]
 pub(crate) mod vtable;
 pub(crate) mod weight;

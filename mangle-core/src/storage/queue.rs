@@ -1,7 +1,9 @@
 //! The queue of appends and drops that wait for a flush.
 #![expect(unsafe_code, reason = "queued values are untyped memory")]
 
+use std::alloc::Layout;
 use std::cell::UnsafeCell;
+use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::ptr::NonNull;
 
@@ -19,10 +21,6 @@ pub(crate) struct Command {
     /// One word for both keeps more of a long queue in the cache.
     value_or_row: NonNull<u8>,
 }
-
-/// Gives a value an even address.
-#[repr(C, align(2))]
-struct Even<T>(T);
 
 impl Command {
     #[inline(always)]
@@ -71,10 +69,30 @@ impl Queue {
     /// The table stores `T`, and is one of the tables later passed to `apply` or `cancel_appends`.
     #[inline(always)]
     pub(crate) unsafe fn append<T>(&self, table: &Table, value: T) -> RawHandle {
+        // SAFETY: guaranteed by the caller. The room has the layout of a `T`, and is filled at once.
+        unsafe {
+            let (handle, room) = self.append_room(table, Layout::new::<T>());
+            room.cast().write(value);
+            handle
+        }
+    }
+
+    /// Queues an append, and returns its handle and the room for its value.
+    ///
+    /// # Safety
+    ///
+    /// As for [`append`](Self::append), and the caller fills the room before the queue is used again.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) unsafe fn append_room(
+        &self,
+        table: &Table,
+        layout: Layout,
+    ) -> (RawHandle, NonNull<u8>) {
         let handle = table.claim_queued();
-        let value_or_row = NonNull::from(self.values.alloc(Even(value))).cast();
+        let even = layout.align_to(2).expect("a row is far smaller than memory");
+        let value_or_row = self.values.alloc_layout(even);
         self.push(Command { handle, value_or_row });
-        handle
+        (handle, value_or_row)
     }
 
     #[inline(always)]
@@ -164,12 +182,65 @@ impl Queue {
     }
 }
 
+/// How [`apply`] moves rows. Each method needs a table of the right type, and `value` must point at
+/// a value of that type which the caller never uses again.
+pub(super) trait RowMoves {
+    unsafe fn push(table: &mut Table, handle: RawHandle, value: *mut u8);
+    unsafe fn drop_row(table: &mut Table, row: usize);
+
+    /// Has the effect of `push` and then `drop_row`.
+    unsafe fn replace(table: &mut Table, row: usize, handle: RawHandle, value: *mut u8) {
+        // SAFETY: guaranteed by the caller.
+        unsafe {
+            Self::push(table, handle, value);
+            Self::drop_row(table, row);
+        }
+    }
+}
+
+/// Moves rows of the type `T`.
+pub(super) struct Typed<T>(PhantomData<T>);
+
+impl<T: Structure> RowMoves for Typed<T> {
+    #[inline(always)]
+    unsafe fn push(table: &mut Table, handle: RawHandle, value: *mut u8) {
+        // SAFETY: guaranteed by the caller.
+        unsafe { table.push::<T>(handle, value.cast()) }
+    }
+
+    #[inline(always)]
+    unsafe fn drop_row(table: &mut Table, row: usize) {
+        // SAFETY: guaranteed by the caller.
+        drop(unsafe { table.take::<T>(row) });
+    }
+
+    #[inline(always)]
+    unsafe fn replace(table: &mut Table, row: usize, handle: RawHandle, value: *mut u8) {
+        // SAFETY: guaranteed by the caller.
+        drop(unsafe { table.replace::<T>(row, handle, value.cast()) });
+    }
+}
+
+/// Moves rows of any type.
+pub(super) struct Untyped;
+
+impl RowMoves for Untyped {
+    unsafe fn push(table: &mut Table, handle: RawHandle, value: *mut u8) {
+        // SAFETY: guaranteed by the caller.
+        unsafe { table.push_untyped(handle, value) }
+    }
+
+    unsafe fn drop_row(table: &mut Table, row: usize) {
+        table.drop_untyped(row);
+    }
+}
+
 /// [`Queue::apply`] for one row type.
 ///
 /// # Safety
 ///
-/// The table stores `T`, and the oldest command is for this table.
-pub(crate) unsafe fn apply<T: Structure>(
+/// The table has the type that `M` moves, and the oldest command is for this table.
+pub(super) unsafe fn apply<M: RowMoves>(
     table: &mut Table,
     queue: &mut Queue,
     most: usize,
@@ -186,7 +257,7 @@ pub(crate) unsafe fn apply<T: Structure>(
         unsafe {
             let Some(value) = this.value() else {
                 if let Some(row) = table.row_near(this.handle, this.row()) {
-                    drop(table.take::<T>(row));
+                    M::drop_row(table, row);
                 }
                 continue;
             };
@@ -198,9 +269,9 @@ pub(crate) unsafe fn apply<T: Structure>(
                 && let Some(row) = table.row_near(next.handle, next.row())
             {
                 (commands, queue.done) = (rest, queue.done + 1);
-                drop(table.replace::<T>(row, this.handle, value.cast().as_ptr()));
+                M::replace(table, row, this.handle, value.as_ptr());
             } else {
-                table.push::<T>(this.handle, value.cast().as_ptr());
+                M::push(table, this.handle, value.as_ptr());
             }
         }
     }

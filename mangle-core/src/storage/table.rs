@@ -6,8 +6,9 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::columns::ColumnList;
-use super::queue::{Applied, Queue};
+use super::queue::{Applied, Queue, RowMoves, Typed, Untyped};
 use super::slots::{MAX_ROWS, Slots};
+use super::untyped::IS_PREFERRED;
 use super::vtable::TypeVtable;
 use super::weight::weight;
 use crate::handle::{AnyHandle, RawHandle};
@@ -22,13 +23,11 @@ pub struct TableType {
     pub(crate) description: DescriptionLink,
     /// For a type stored whole in one column, a made-up member that covers the whole value.
     pub(crate) whole: Option<&'static Member>,
-    /// The type's instance of `queue::apply`.
+    /// `queue::apply` for the type.
     pub(crate) apply: unsafe fn(&mut Table, &mut Queue, usize) -> Applied,
     pub(crate) drop_row: unsafe fn(&mut Table, usize),
     pub(crate) drop_value: unsafe fn(*mut u8),
     pub(crate) needs_drop: bool,
-    #[cfg(feature = "scene")]
-    pub(crate) boxed: super::copy::BoxedRowFns,
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     pub(crate) vtable: TypeVtable,
     pub(crate) is_transient: bool,
@@ -52,14 +51,17 @@ impl TableType {
         Self {
             description: Whole::<T>::DESCRIPTION,
             whole: if T::IS_SPLIT { None } else { Some(Whole::<T>::MEMBER) },
-            apply: super::queue::apply::<T>,
-            // SAFETY: this is only called with a table of `T`.
-            drop_row: |table, row| drop(unsafe { table.take::<T>(row) }),
-            // SAFETY: this is only called with a `T` that the caller owns.
-            drop_value: |value| unsafe { value.cast::<T>().drop_in_place() },
+            apply: match IS_PREFERRED {
+                true => super::queue::apply::<Untyped>,
+                false => super::queue::apply::<Typed<T>>,
+            },
+            drop_row: if IS_PREFERRED { Untyped::drop_row } else { Typed::<T>::drop_row },
+            drop_value: match std::mem::needs_drop::<T>() {
+                // SAFETY: this is only called with a `T` that the caller owns.
+                true => |value| unsafe { (value as *mut T).drop_in_place() },
+                false => drop,
+            },
             needs_drop: std::mem::needs_drop::<T>(),
-            #[cfg(feature = "scene")]
-            boxed: super::copy::BoxedRowFns::of::<T>(),
             vtable,
             is_transient: T::IS_TRANSIENT,
         }

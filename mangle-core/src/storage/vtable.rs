@@ -2,21 +2,20 @@
 //! derives probe for the traits, so a game registers nothing.
 
 use std::any::{Any, type_name};
-use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::copy::{CopyCells, clone_cells, copy_cells};
-use crate::model::codec::{Assign, Codec, Erase, Make, MapFields};
+use crate::model::codec::{Codec, Erase, Make, MapFields};
 use crate::model::description::{MakeDefault, Probe};
 use crate::model::identity::Identity;
 use crate::model::structure::Structure;
+use crate::value::DefaultValue;
+use crate::value::erased::{self, Source, build};
 use crate::value::skipped_fields::FieldMap;
-use crate::value::validate::ReplayFn;
-use crate::value::{DefaultValue, Tracer};
 
-/// Builds a type's [`TypeVtable`]. `read`, `find` and `write` come from `$probed`, which is the
+/// Builds a type's [`TypeVtable`]. `read` and `write` come from `$probed`, which is the
 /// type or `NoSerde`. `default` and the fields after it are set only if listed as a `$function`.
 #[doc(hidden)]
 #[macro_export]
@@ -27,7 +26,6 @@ macro_rules! __vtable {
         $crate::__private::TypeVtable {
             type_name: $crate::__private::type_name::<$type>,
             read: __Probe::<$probed>::READ,
-            find: __Probe::<$probed>::FIND,
             write: __Probe::<$probed>::WRITE,
             codec: $crate::__private::Codec::new(
                 [$crate::__private::None, __Probe::<$type>::ERASE],
@@ -40,14 +38,12 @@ macro_rules! __vtable {
     }};
 }
 
-pub(crate) type Read =
-    fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Box<dyn Any>, erased_serde::Error>;
-type Find = fn(Tracer<'_>);
+pub(crate) type Read = for<'de> fn(Source<'_, 'de>) -> erased::Result<Box<dyn Any>>;
 /// Casts to `dyn Serialize`. Panics on a value of another type, as do `CloneValue` and `Share`.
 pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
 type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
-/// Moves an event into an `Arc`, so that a snapshot can hold an event that isn't `Clone`.
-type Share = fn(Box<dyn Any>) -> Arc<dyn Any + Send + Sync>;
+/// Marks an event as fit for an `Arc`, in which a snapshot can hold an event that isn't `Clone`.
+type Share = fn(Box<dyn Any>) -> Box<dyn Any + Send + Sync>;
 
 /// A type's type-erased functions. Each is `None` if the type lacks the trait.
 #[derive(Clone, Copy)]
@@ -56,8 +52,6 @@ pub struct TypeVtable {
     pub type_name: fn() -> &'static str,
     /// `Deserialize`, for scenes and saves.
     pub read: Option<Read>,
-    /// `Deserialize`, to find the type of a field that a save lacks.
-    pub find: Option<Find>,
     /// `Serialize`, for saves.
     pub write: Option<Write>,
     /// Both serde traits, for reflection.
@@ -79,7 +73,6 @@ impl TypeVtable {
     pub const NONE: Self = Self {
         type_name: type_name::<()>,
         read: None,
-        find: None,
         write: None,
         codec: Codec::NONE,
         default: None,
@@ -90,16 +83,26 @@ impl TypeVtable {
     };
 }
 
-const fn erase<T: Serialize + 'static>() -> (Erase, MapFields) {
-    (|value| Some(value.downcast_ref::<T>()?), |value| FieldMap::of(value.downcast_ref::<T>()?))
+// These are functions and not closures, which would each compile a second function as a shim.
+
+fn erase<T: Serialize + 'static>(value: &dyn Any) -> Option<&dyn erased_serde::Serialize> {
+    match value.downcast_ref::<T>() {
+        Some(value) => Some(value),
+        None => None,
+    }
 }
 
-const fn make<T: Deserialize<'static> + 'static>() -> (Make, Assign, ReplayFn) {
-    let assign: Assign = |place, new| {
-        let pair = place.downcast_mut::<T>().zip(new.downcast().ok());
-        pair.map(|(old, new)| *old = *new).is_some()
-    };
-    (|from| Ok(Box::new(T::deserialize(from)?)), assign, |replay| T::deserialize(replay).is_ok())
+fn write<T: Serialize + 'static>(value: &dyn Any) -> &dyn erased_serde::Serialize {
+    erase::<T>(value).expect(OWN_TYPE)
+}
+
+fn read<T: DeserializeOwned + 'static>(source: Source<'_, '_>) -> erased::Result<Box<dyn Any>> {
+    build::<T>(source)
+}
+
+fn share<T: Send + Sync + 'static>(value: Box<dyn Any>) -> Box<dyn Any + Send + Sync> {
+    let Ok(value) = value.downcast::<T>() else { panic!("{OWN_TYPE}") };
+    value
 }
 
 const OWN_TYPE: &str = "a type's vtable is used on its own values";
@@ -121,18 +124,18 @@ macro_rules! probes {
 impl<T> VtableFallback for Probe<T> {}
 
 probes! {
-    READ: Read where [DeserializeOwned] = |from| Ok(Box::new(T::deserialize(from)?));
-    FIND: Find where [DeserializeOwned] = |tracer| drop(T::deserialize(tracer));
+    READ: Read where [DeserializeOwned] = read::<T>;
     DEFAULT_VALUE: DefaultValue where [Default + Serialize] = DefaultValue::of::<T>();
-    WRITE: Write where [Serialize] = |value| value.downcast_ref::<T>().expect(OWN_TYPE);
-    ERASE: (Erase, MapFields) where [Serialize] = erase::<T>();
-    ERASE_VALUE: (Erase, MapFields) where [Identity<Value: Serialize>] = erase::<T::Value>();
-    MAKE: (Make, Assign, ReplayFn) where [Deserialize<'static>] = make::<T>();
-    MAKE_VALUE: (Make, Assign, ReplayFn) where [Identity<Value: Deserialize<'static>>] =
-        make::<T::Value>();
+    WRITE: Write where [Serialize] = write::<T>;
+    ERASE: (Erase, MapFields) where [Serialize] = (erase::<T>, FieldMap::of::<T>);
+    ERASE_VALUE: (Erase, MapFields) where [Identity<Value: Serialize>] =
+        (erase::<T::Value>, FieldMap::of::<T::Value>);
+    MAKE: Make where [Deserialize<'static>] = build::<T>;
+    MAKE_VALUE: Make where [Identity<Value: Deserialize<'static>>] =
+        build::<T::Value>;
     CLONE: CloneValue where [Clone] =
         |value| Box::new(value.downcast_ref::<T>().expect(OWN_TYPE).clone());
-    CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>;
-    COPY_CELLS: CopyCells where [Structure + Copy] = copy_cells::<T>;
-    SHARE: Share where [Send + Sync] = |value| Arc::<T>::from(value.downcast().expect(OWN_TYPE));
+    CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>();
+    COPY_CELLS: CopyCells where [Structure + Copy] = copy_cells;
+    SHARE: Share where [Send + Sync] = share::<T>;
 }

@@ -5,6 +5,7 @@ mod access;
 mod compound;
 mod defaults;
 mod display;
+pub(crate) mod erased;
 mod error;
 mod ignored_fields;
 mod node;
@@ -32,7 +33,6 @@ pub(crate) use self::packed::{Container, Packer, Store, Stored};
 pub(crate) use self::path::{Step, StepRef};
 pub(crate) use self::read_context::{FieldDefaults, ReadContext};
 pub(crate) use self::round_trip::check_round_trip;
-pub(crate) use self::value_type::Tracer;
 pub use self::value_type::{ValueForm, ValueType};
 use crate::handle::AnyHandle;
 

@@ -1,15 +1,16 @@
 //! State shared while deserializing one value, or all the rows of one type in a save.
 //!
-//! An error that passes through `erased_serde` keeps only its message, so its path is stored here.
+//! An error that passes through a `Source` keeps only its message, so its path is stored here.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use super::erased::Build;
 use super::reader::Reader;
 use super::value_type::Trace;
-use super::{Defaults, Node, Step, Tracer, Value, ValueError};
+use super::{Defaults, Node, Step, Value, ValueError};
 use crate::handle::AnyHandle;
 
 #[derive(Default)]
@@ -31,8 +32,8 @@ pub(crate) struct ReadContext<'a> {
 /// The means of finding the default of a field that a save lacks.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldDefaults<'a> {
-    /// Runs the root type's `Deserialize` on a [`Tracer`], which finds the field's Rust type.
-    pub(crate) find: fn(Tracer<'_>),
+    /// The root type's `Deserialize`, which is traced to find the field's Rust type.
+    pub(crate) build: Build<'static>,
     pub(crate) defaults: &'a Defaults,
 }
 
@@ -107,8 +108,8 @@ impl<'a> ReadContext<'a> {
         if let Some(known) = self.defaults.borrow().get(&place.finish()) {
             return Ok(known.clone());
         }
-        let value = self.field_defaults.and_then(|FieldDefaults { find, defaults }| {
-            let trace = Trace::to(at, find);
+        let value = self.field_defaults.and_then(|FieldDefaults { build, defaults }| {
+            let trace = Trace::to(at, build);
             let in_owner = || defaults.of(trace.owner.get()?)?.remove(name);
             in_owner().or_else(|| defaults.of(trace.rust_type.get()?))
         });

@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::Generics;
 use syn::spanned::Spanned;
 
+use super::forgotten;
 use super::parse::{Listed, Schema};
 use crate::tokens::{check_at, probed, spanning, type_info};
 
@@ -29,12 +30,13 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     };
     let version = version.as_ref().map_or(quote!(__mangle::None), |it| quote!(__mangle::Some(#it)));
     let probed_events = events.iter().map(probed);
-    let probed = types.iter().map(probed);
+    let (probed, forgotten) = (types.iter().map(probed), forgotten::check(schema));
     let (system_list, stores, checks) = (system_list(schema), stores(schema), checks(schema));
     quote! {
         use __mangle::ProbeFallback as _;
 
-        const __DECLARATION: &__mangle::Declaration = &__mangle::Declaration {
+        // Statics, since the compiler checks and hashes all that a constant points at, for each constant.
+        static __DECLARATION: __mangle::Declaration = __mangle::Declaration {
             ty: #type_info,
             tables: &[#(__mangle::TableType::of::<#types>(__mangle::vtable!(
                 #types, #probed: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
@@ -49,11 +51,11 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             is_plugin: #is_plugin,
             version: #version,
         };
-        const __COUNTS: __mangle::Counts = __mangle::Counts::of(__DECLARATION);
+        const __COUNTS: __mangle::Counts = __mangle::Counts::of(&__DECLARATION);
         static __GRAPH: __mangle::Graph<{ __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }> =
-            __mangle::Graph::of(__DECLARATION);
-        const __SHAPES: &[__mangle::Shape] = &__GRAPH.shapes();
-        const __MODEL: &__mangle::Model = &__GRAPH.model(__DECLARATION, __SHAPES);
+            __mangle::Graph::of(&__DECLARATION);
+        static __SHAPES: [__mangle::Shape; __COUNTS.shapes] = __GRAPH.shapes();
+        static __MODEL: __mangle::Model = __GRAPH.model(&__DECLARATION, &__SHAPES);
 
         #[doc(hidden)]
         #[allow(dead_code)]
@@ -62,8 +64,8 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
         #[automatically_derived]
         unsafe impl __mangle::Schema for #name {
             type Extra = #extra_type;
-            const DECLARATION: &'static __mangle::Declaration = __DECLARATION;
-            const MODEL: &'static __mangle::Model = __MODEL;
+            const DECLARATION: &'static __mangle::Declaration = &__DECLARATION;
+            const MODEL: &'static __mangle::Model = &__MODEL;
             type Compiled = __mangle::Sizes<Self, { __COUNTS.tables }, { __COUNTS.shapes }, { __COUNTS.steps }>;
             type SystemList<__Host: __mangle::Schema> = __SystemList<__Host>;
             type Stored = __Stored;
@@ -71,13 +73,14 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
         #system_list
         #stores
         #checks
+        #forgotten
     }
 }
 
 fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
     let gated = |listed: &Listed, item: TokenStream| {
         let conditions = listed.conditions.iter().map(|test| {
-            quote!(__mangle::Condition::new(__mangle::When::new(#test), __Host::MODEL, __DECLARATION))
+            quote!(__mangle::Condition::new(__mangle::When::new(#test), __Host::MODEL, &__DECLARATION))
         });
         quote!(__mangle::Conditional(#item, &[#(#conditions),*]))
     };
@@ -97,7 +100,7 @@ fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStrea
         #[automatically_derived]
         impl<__Host: __mangle::Schema> __mangle::HasSystemList for __SystemList<__Host> {
             const SYSTEM_LIST: &'static __mangle::SystemList =
-                &__mangle::SystemList { schema: __DECLARATION, plugins: &[#(#plugins),*], systems: &[#(#systems),*] };
+                &__mangle::SystemList { schema: &__DECLARATION, plugins: &[#(#plugins),*], systems: &[#(#systems),*] };
         }
     }
 }
@@ -112,7 +115,7 @@ fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
         let (indices, routes) = (0..plugins.len(), 1..=plugins.len() + INDIRECT_ROUTES);
         let plugins = plugins.iter().map(|plugin| &plugin.ty);
         quote! {
-            const __ROUTES: &__mangle::Routes = &__mangle::Routes::of(__DECLARATION);
+            const __ROUTES: &__mangle::Routes = &__mangle::Routes::of(&__DECLARATION);
             #(
                 impl<__T, const __REST: __mangle::usize> __mangle::Forwards<__T, #indices, __REST> for #name
                 where
@@ -140,11 +143,11 @@ fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> T
     let types = types
         .iter()
         .enumerate()
-        .map(|(index, ty)| check_at(ty, quote!(listed_type(__MODEL, #index))));
+        .map(|(index, ty)| check_at(ty, quote!(listed_type(&__MODEL, #index))));
     let listed = |list: &[Listed], check: TokenStream| -> TokenStream {
         let each = list.iter().enumerate();
         each.map(|(index, Listed { ty, .. })| {
-            check_at(ty, quote!(#check(__MODEL, __SYSTEM_LIST, #index)))
+            check_at(ty, quote!(#check(&__MODEL, __SYSTEM_LIST, #index)))
         })
         .collect()
     };
@@ -153,11 +156,11 @@ fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> T
         .map(|plugin| &plugin.ty)
         .or(extra.as_ref())
         .map_or(quote!(#name), |ty| quote!(#ty));
-    let joined = check_at(joined_at, quote!(joined_types(__MODEL)));
+    let joined = check_at(joined_at, quote!(joined_types(&__MODEL)));
     let (systems, plugins) =
         (listed(systems, quote!(listed_system)), listed(plugins, quote!(listed_plugin)));
     quote! {
-        const __SYSTEM_LIST: &__mangle::SystemList = <__SystemList<#name> as __mangle::HasSystemList>::SYSTEM_LIST;
+        static __SYSTEM_LIST: &__mangle::SystemList = <__SystemList<#name> as __mangle::HasSystemList>::SYSTEM_LIST;
         #(#types)*
         #joined
         #systems

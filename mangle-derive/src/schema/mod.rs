@@ -1,5 +1,6 @@
 //! `#[derive(Schema)]`.
 
+mod forgotten;
 mod generate;
 mod parse;
 
@@ -11,5 +12,5 @@ use crate::tokens::scoped;
 
 pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
     let schema = parse::Schema::read(input, errors)?;
-    Some(scoped(schema.core.as_ref(), generate::generate(&schema)))
+    Some(scoped("schema", &input.ident, schema.core.as_ref(), generate::generate(&schema)))
 }

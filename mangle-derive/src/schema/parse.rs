@@ -20,6 +20,8 @@ pub(super) struct Schema<'a> {
     pub(super) is_plugin: bool,
     pub(super) version: Option<Expr>,
     pub(super) core: Option<Path>,
+    /// Whether the declaration starts at the left margin, as one outside any function does.
+    pub(super) is_unindented: bool,
 }
 
 /// A system or a plugin, with the conditions of the groups around it.
@@ -68,7 +70,10 @@ impl<'a> Schema<'a> {
         if let Some(second) = extras.get(1) {
             errors.at(second, "a schema has one `extra` struct: give this one a schema of its own, and list that in `plugins(..)`");
         }
+        let start = input.attrs.first().map(|first| first.pound_token.span);
+        let is_unindented = start.is_some_and(|start| start.unwrap().column() == 1);
         Some(Self {
+            is_unindented,
             name: &input.ident,
             types,
             systems,

@@ -15,6 +15,8 @@ pub(crate) fn expand(input: &DeriveInput, errors: &mut Errors) -> Option<TokenSt
     let structure = parse::Structure::read(input, errors)?;
     let (description, storage) = (describe::generate(&structure), storage::generate(&structure));
     Some(scoped(
+        "structure",
+        &input.ident,
         structure.core.as_ref(),
         quote!(use __mangle::ProbeFallback as _; #description #storage),
     ))

@@ -25,9 +25,15 @@ pub(super) fn generate(system: &System) -> TokenStream {
     let marker = generics.type_params().map(|parameter| &parameter.ident);
     let marker = (!generics.params.is_empty())
         .then(|| quote!(__types: #support::PhantomData<(#(fn() -> #marker,)*)>));
-    // Without it, the copy of the loop for wide vectors might only call the portable function.
+    // Without it, the copy of the loop for wide vectors might only call the portable function. In a
+    // debug build, inlining would recompile every system's loop after an edit to one system.
     let has_inline = function.attrs.iter().any(|attribute| attribute.path().is_ident("inline"));
-    let inline = (!has_inline).then(|| quote!(#[inline(always)]));
+    let inline = (!has_inline).then(|| {
+        quote! {
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
+        }
+    });
 
     let host = quote!(__mangle::GenericHost<__Host>);
     let (accesses, info, run) = (accesses(system, &host), info(system, &host), run(system, &host));
@@ -54,7 +60,7 @@ pub(super) fn generate(system: &System) -> TokenStream {
         }
         #check
     };
-    let items = scoped(system.options.core.as_ref(), items);
+    let items = scoped("system", name, system.options.core.as_ref(), items);
     let function = match mentions(&function.block, &format_ident!("match")) {
         true => separate_arms(function.to_token_stream(), &support),
         false => function.to_token_stream(),
@@ -101,24 +107,33 @@ fn outside(system: &System, tokens: impl ToTokens, host: &TokenStream) -> TokenS
     })
 }
 
-/// Each parameter as an implementor of the core's trait, unless one of them was refused.
-fn parameters(system: &System, host: &TokenStream) -> Option<Vec<TokenStream>> {
+/// For each parameter, the path to an item of the core's trait, unless a parameter was refused.
+fn parameters(system: &System, host: &TokenStream, item: TokenStream) -> Option<Vec<TokenStream>> {
     let each = system.parameters.iter().map(|parameter| {
         let ty = outside(system, &parameter.ty, host);
-        (!ty.is_empty()).then(|| spanning(&parameter.written, quote!(<#ty as __mangle::Parameter>)))
+        let implementor = quote!(<#ty as __mangle::Parameter>);
+        // If a whole path has the span of a by-value type, the compiler drops the trait's own label.
+        let path = match parameter.is_reference() {
+            true => spanning(&parameter.written, quote!(#implementor::#item)),
+            false => spanning(&parameter.written, implementor)
+                .into_iter()
+                .chain(quote!(::#item))
+                .collect(),
+        };
+        (!ty.is_empty()).then_some(path)
     });
     each.collect()
 }
 
 fn accesses(system: &System, host: &TokenStream) -> TokenStream {
     let names = system.parameters.iter().map(|parameter| &parameter.name);
-    let parameters = parameters(system, host).unwrap_or_default();
+    let parameters = parameters(system, host, quote!(ACCESS)).unwrap_or_default();
     let marks = system.parameters.iter().map(|parameter| {
         let exhaustive = parameter.is_exhaustive.then(|| quote!(.exhaustive()));
         let returns = parameter.uses_return_values.then(|| quote!(.using_return_values()));
         quote!(#exhaustive #returns)
     });
-    quote!(&[#(#parameters::ACCESS.named(#names) #marks),*])
+    quote!(&[#(#parameters.named(#names) #marks),*])
 }
 
 fn info(system: &System, host: &TokenStream) -> TokenStream {
@@ -200,7 +215,12 @@ fn watched(system: &System, host: &TokenStream) -> Vec<(usize, TokenStream)> {
 
 /// The loop. Every argument borrows `__batch`, so a system that asks for `&'static mut` is refused.
 fn run(system: &System, host: &TokenStream) -> TokenStream {
-    let Some(parameters) = parameters(system, host) else { return quote!(__mangle::Ok(())) };
+    let methods = [quote!(fetch), quote!(admits), quote!(get)];
+    let [Some(fetch), Some(admits), Some(get)] =
+        methods.map(|method| parameters(system, host, quote!(#method::<__DENSE>)))
+    else {
+        return quote!(__mangle::Ok(()));
+    };
     let signature = &system.function.sig;
     let name = &signature.ident;
     let generics = signature.generics.params.iter().filter_map(|parameter| match parameter {
@@ -208,10 +228,14 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
         | GenericParam::Const(syn::ConstParam { ident, .. }) => Some(outside(system, ident, host)),
         GenericParam::Lifetime(_) => None,
     });
-    let entries = 0..parameters.len();
+    let entries = 0..get.len();
     let fetches: Vec<_> = entries.clone().map(|entry| format_ident!("__fetch{entry}")).collect();
     let values: Vec<_> = entries.clone().map(|entry| format_ident!("__value{entry}")).collect();
-    let call = quote!(#name::<#(#generics),*>(#(#values),*));
+    // The call repeats a parameter's error, and a repeat at the same span isn't shown.
+    let mut call = quote!(#name::<#(#generics),*>(#(#values),*));
+    if let Some(likely_event) = system.likely_event() {
+        call = spanning(&likely_event.written, call);
+    }
     let call = match &signature.output {
         ReturnType::Default => quote!(#call;),
         ReturnType::Type(_, ty) => {
@@ -219,15 +243,20 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
             quote!(use __mangle::IntoSystemResult as _; __mangle::ReturnValue(#call).#check()?;)
         }
     };
+    let gets: Vec<_> = (system.parameters.iter().zip(get).zip(&fetches))
+        .map(|((parameter, get), fetch)| {
+            let get = quote!(#get(__batch, &#fetch, __index));
+            if parameter.is_reference() { spanning(&parameter.written, get) } else { get }
+        })
+        .collect();
     let call = quote! {
-        #(let #values = unsafe { #parameters::get::<__DENSE>(__batch, &#fetches, __index) };)*
+        #(let #values = unsafe { #gets };)*
         #call
     };
     let (places, types): (Vec<_>, Vec<_>) = watched(system, host).into_iter().unzip();
     let seen: Vec<_> = places.iter().map(|entry| format_ident!("__seen{entry}")).collect();
-    let fields: Vec<_> = (places.iter().map(|&entry| (&parameters[entry], &fetches[entry])))
-        .map(|(parameter, fetch)| quote!(&*unsafe { #parameter::get::<__DENSE>(__batch, &#fetch, __index) }))
-        .collect();
+    let fields = places.iter().map(|&entry| &gets[entry]);
+    let fields: Vec<_> = fields.map(|get| quote!(&*unsafe { #get })).collect();
     let branches = match places.is_empty() {
         true => quote!({ #call }),
         // The copy is taken afterwards, so that the system's own writes don't count.
@@ -245,11 +274,11 @@ fn run(system: &System, host: &TokenStream) -> TokenStream {
         },
     };
     quote! {
-        #(let #fetches = unsafe { #parameters::fetch::<__DENSE>(__batch, #entries) };)*
+        #(let #fetches = unsafe { #fetch(__batch, #entries) };)*
         #(let mut #seen = __mangle::ChangeTracker::<<#types as __mangle::Identity>::Value>::of::<Self>(__batch, #places);)*
         let (mut __index, __end) = (__batch.start, __batch.end);
         while __index < __end {
-            if true #(&& unsafe { #parameters::admits::<__DENSE>(__batch, &#fetches, __index) })* #branches
+            if true #(&& unsafe { #admits(__batch, &#fetches, __index) })* #branches
             __index += 1;
         }
         __mangle::Ok(())

@@ -1,6 +1,6 @@
 //! Reads and checks a `#[system]` function, and unwraps the aliases in its parameters.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -48,13 +48,25 @@ pub(super) struct Parameter {
     pub(super) uses_return_values: bool,
 }
 
+impl Parameter {
+    pub(super) fn is_reference(&self) -> bool {
+        reference(&mut self.written.clone()).is_some()
+    }
+}
+
 impl System {
     /// Whether the parameters need a check of their own, before any schema lists the system. Only a
     /// lender, which is no reference, or a long list can be wrong by itself.
     pub(super) fn may_conflict(&self) -> bool {
-        let is_reference =
-            |parameter: &Parameter| reference(&mut parameter.written.clone()).is_some();
-        self.parameters.len() > 16 || !self.parameters.iter().all(is_reference)
+        self.parameters.len() > 16 || !self.parameters.iter().all(Parameter::is_reference)
+    }
+
+    /// The parameter that is most likely to lack an `#[event]`: the first `&T`, or else `&mut T`.
+    pub(super) fn likely_event(&self) -> Option<&Parameter> {
+        let unmarked = self.parameters.iter().filter(|it| it.shared.is_none());
+        let references = unmarked
+            .filter_map(|it| Some((reference(&mut it.written.clone())?.mutability.is_some(), it)));
+        references.min_by_key(|&(is_mutable, _)| is_mutable).map(|(_, parameter)| parameter)
     }
 
     pub(super) fn read(
@@ -221,9 +233,16 @@ fn read_parameter(
             ),
         };
     };
-    let field = &reference.elem;
-    let value = spanning(field, quote!(<#field as #support::Identity>::Value));
+    // Each use of the type has the same tokens and span, so that its error is reported only once.
+    let field = reference.elem.clone();
+    let projected = |item| spanning(&written, quote!(<#field as #support::FieldType>::#item));
+    let (value, checked) = (projected(quote!(Value)), projected(quote!(Type)));
     *reference.elem = parse_quote!(#value);
+    // The group keeps those spans when the whole parameter is given others.
+    let (checked, mut parameter) = (Group::new(Delimiter::None, checked), written.clone());
+    if let Some(reference) = crate::tokens::reference(&mut parameter) {
+        *reference.elem = parse_quote!(#checked);
+    }
     if is_static(reference) {
         return refuse(errors, &written, NOT_STATIC);
     }
@@ -233,9 +252,9 @@ fn read_parameter(
             &written,
             "an `#[owner]` field is read-only, since all the owner's parts share it",
         ),
-        Some("owner") => quote!(__mangle::Owner<#written>),
-        Some("extra") => quote!(__mangle::Extra<#written>),
-        _ => quote!(#written),
+        Some("owner") => quote!(__mangle::Owner<#parameter>),
+        Some("extra") => quote!(__mangle::Extra<#parameter>),
+        _ => quote!(#parameter),
     }
 }
 

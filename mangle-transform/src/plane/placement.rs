@@ -71,7 +71,6 @@ impl Mul for Placement2d {
     type Output = Self;
 
     #[inline]
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "depths add up")]
     fn mul(self, part: Self) -> Self {
         let [outer, inner] = [self, part].map(|it| Vec4::from((it.x_axis, it.y_axis)));
         let axes = outer.xyxy() * inner.xxzz() + outer.zwzw() * inner.yyww();

@@ -73,6 +73,33 @@ fn namesakes_in_two_blocks_of_one_module_are_different_types() {
     }
 }
 
+#[test]
+fn two_calls_of_a_macro_make_two_types() {
+    trait Owner {
+        type State;
+    }
+    macro_rules! state_of {
+        ($owner:ty) => {
+            const _: () = {
+                #[derive(Mangle, Default)]
+                struct State(u8);
+                impl Owner for $owner {
+                    type State = State;
+                }
+            };
+        };
+    }
+    state_of!(bool);
+    state_of!(char);
+    type First = <bool as Owner>::State;
+    type Second = <char as Owner>::State;
+    game!(types(First, Second));
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(Second::default());
+    assert_eq!((registry.len::<First>(), registry.len::<Second>()), (0, 1));
+}
+
 /// One macro call gives both `Twin`s the same name, module and place.
 mod colliding {
     use crate::support::*;

@@ -54,4 +54,5 @@ mod snapshots;
 mod stages;
 mod structure_reports;
 mod threads;
+mod visitors;
 mod walks;

@@ -12,8 +12,10 @@ use crate::events::posts::Direction;
 use crate::handle::{AnyHandle, Handle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
+use crate::plan::planner::Plan;
 use crate::run::batch::Batch;
 use crate::run::parts::cursor::WalkMode;
+use crate::run::state::State;
 
 /// The second argument of a [`walk`](crate::Registry::walk) closure. It can do everything that
 /// [`Context`](crate::Context) can, and also access extra data.
@@ -95,35 +97,57 @@ impl<R: Schema> Writer<'_, R> {
         let (state, plan) = (self.0.state, self.0.plan::<S>());
         self.0.note_writes::<S>();
         let mode = WalkMode { writes: true, one_by_one, revalidates: false };
-        let mut batch = Batch::of_signature(state, plan.bindings);
-        let only_table = only.map(|(table, _)| [table as u16]);
-        let tables = only_table.as_ref().map_or(plan.tables, |table| table);
-        for table in tables.iter().map(|&table| usize::from(table)) {
-            batch.set_rows(
-                table,
-                only.map_or(0..state.tables[table].len(), |(_, row)| row..row + 1),
+        // SAFETY: the plan is for `S`, the writer is consumed, and each match's references end when
+        // `visit` returns.
+        unsafe {
+            let visit = &mut std::convert::identity(
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |batch: &Batch<'_>, is_dense| match is_dense {
+                    true => visit_batch::<S, true>(batch, &mut visit),
+                    false => visit_batch::<S, false>(batch, &mut visit),
+                },
             );
-            // SAFETY: the plan is for `S`, the writer is consumed, and each match's references end
-            // when `visit` returns.
-            unsafe {
-                match (batch.binding.matches, batch.binding.in_options) {
-                    (false, _) => {}
-                    (true, 0) => visit_batch::<S, true>(&batch, &mut visit)?,
-                    (true, _) => visit_batch::<S, false>(&batch, &mut visit)?,
-                }
-                if batch.binding.descends {
-                    batch.visit_parts(table, mode, |batch| {
-                        visit_batch::<S, false>(batch, &mut visit)
-                    })?;
-                }
-            }
+            // A trait object lets a debug build compile the loop over the tables only once.
+            #[cfg(debug_assertions)]
+            let visit: &mut dyn FnMut(&Batch<'_>, bool) -> _ = visit;
+            visit_batches(state, plan, only, mode, visit)
         }
-        Ok(())
     }
 }
 
 /// A walk's closure has asked to stop.
 struct Stop;
+
+/// Calls `visit` with each batch of a plan's matches, and with whether the batch is dense.
+///
+/// # Safety
+///
+/// The plan is for this state, and the caller has exclusive access to all fields.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn visit_batches(
+    state: &State,
+    plan: Plan<'_>,
+    only: Option<(usize, usize)>,
+    mode: WalkMode,
+    visit: &mut (impl FnMut(&Batch<'_>, bool) -> Result<(), Stop> + ?Sized),
+) -> Result<(), Stop> {
+    let mut batch = Batch::of_signature(state, plan.bindings);
+    let only_table = only.map(|(table, _)| [table as u16]);
+    let tables = only_table.as_ref().map_or(plan.tables, |table| table);
+    for table in tables.iter().map(|&table| usize::from(table)) {
+        batch.set_rows(table, only.map_or(0..state.tables[table].len(), |(_, row)| row..row + 1));
+        match (batch.binding.matches, batch.binding.in_options) {
+            (false, _) => {}
+            (true, 0) => visit(&batch, true)?,
+            (true, _) => visit(&batch, false)?,
+        }
+        if batch.binding.descends {
+            // SAFETY: promised by the caller.
+            unsafe { batch.visit_parts(table, mode, |batch| visit(batch, false)) }?;
+        }
+    }
+    Ok(())
+}
 
 /// # Safety
 ///
@@ -137,10 +161,14 @@ unsafe fn visit_batch<S: Signature, const DENSE: bool>(
     // SAFETY: the batch binds `S`, and each match's references end when `visit` returns.
     unsafe {
         let fetches = S::fetches::<DENSE>(batch, 0);
-        for index in batch.start..batch.end {
-            if S::admits::<DENSE, true>(batch, &fetches, index) {
-                visit(S::get::<DENSE>(batch, &fetches, index), batch, index)?;
+        let (mut index, end) = (batch.start, batch.end);
+        while index < end {
+            if S::admits::<DENSE, true>(batch, &fetches, index)
+                && let Err(stop) = visit(S::get::<DENSE>(batch, &fetches, index), batch, index)
+            {
+                return Err(stop);
             }
+            index += 1;
         }
     }
     Ok(())

@@ -8,16 +8,16 @@ use serde::de::Error as _;
 
 use super::{no_deserialize, read};
 use crate::model::codec::Codec;
-use crate::value::skipped_fields::{Layouts, Merger};
+use crate::value::erased::read_from;
+use crate::value::skipped_fields::{Layouts, Merger, swap_any};
 use crate::value::validate::{Finding, Mistake, Recording, overflows_f32};
 use crate::value::{ReadContext, Value, ValueError};
 
 /// Deserializes a value. Unlike serde, it always rejects unknown fields and `f32` overflows.
 pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueError> {
     let (make, reading) = (codec.make.ok_or_else(no_deserialize)?, ReadContext::default());
-    let built = reading.read(value, None, |reader| {
-        make(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(ValueError::custom)
-    })?;
+    let built =
+        reading.read(value, None, |reader| read_from(reader, make).map_err(ValueError::custom))?;
     // `reading` notices ignored fields only in a `Value::Struct`, but a map can fill a struct too.
     let needs_check = |value: &Value| match value {
         Value::Map(entries) => entries.iter().any(|(key, _)| key.as_str().is_some()),
@@ -25,10 +25,9 @@ pub(crate) fn build(codec: Codec, value: &Value) -> Result<Box<dyn Any>, ValueEr
         _ => false,
     };
     if (reading.may_have_ignored_field() || descendants(value).any(needs_check))
-        && let Some(replay) = codec.replay
         && let Some(recording) = record(codec, value)
     {
-        recording.validate(replay, || read(codec, &*built).ok()).map_err(describe)?;
+        recording.validate(make, || read(codec, &*built).ok()).map_err(describe)?;
     }
     Ok(built)
 }
@@ -41,16 +40,16 @@ pub(super) fn write(
     layouts: &RefCell<Layouts>,
 ) -> Result<(), ValueError> {
     let mut built = build(codec, value)?;
-    if let (Some(map_fields), Some(replay)) = (codec.map_fields, codec.replay) {
+    if let (Some(map_fields), Some(make)) = (codec.map_fields, codec.make) {
         let learn = &|example: &dyn Any| {
             if let Some(recording) = read(codec, example).ok().and_then(|it| record(codec, &it)) {
-                recording.learn_layouts(replay, layouts);
+                recording.learn_layouts(make, layouts);
             }
         };
         let input_names = &LazyCell::new(|| field_names(value));
         Merger { layouts, map_fields, learn, input_names }.merge(place, &mut *built);
     }
-    match (codec.assign)(place, built) {
+    match swap_any(place, &mut *built) {
         true => Ok(()),
         false => {
             Err(ValueError::new("its alias wraps a type that doesn't implement `Deserialize`"))
@@ -61,7 +60,7 @@ pub(super) fn write(
 fn record(codec: Codec, value: &Value) -> Option<Recording> {
     let make = codec.make?;
     let recorded = ReadContext::default().read(value, None, |reader| {
-        Ok(Recording::record(&mut <dyn erased_serde::Deserializer>::erase(reader), &make, &|| 0))
+        Ok(read_from(reader, |source| Recording::record(source, make, &|| 0)))
     });
     recorded.ok()?
 }

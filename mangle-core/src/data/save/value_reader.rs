@@ -7,6 +7,7 @@ use serde::de::Error;
 
 use crate::data::catalogue::NamedType;
 use crate::handle::AnyHandle;
+use crate::value::erased::read_from;
 use crate::value::{
     Defaults, FieldDefaults, IgnoredFieldCheck, Node, Packer, ReadContext, Value, ValueError,
     check_round_trip,
@@ -35,9 +36,9 @@ pub(super) struct ValueReader<'a> {
 impl<'a> ValueReader<'a> {
     pub(super) fn new(ty: &'a NamedType, options: ReadOptions<'a>) -> Self {
         let ReadOptions { handles, defaults } = options;
-        let field_defaults = ty.vtable.find.zip(defaults);
+        let field_defaults = ty.vtable.read.zip(defaults);
         let field_defaults =
-            field_defaults.map(|(find, defaults)| FieldDefaults { find, defaults });
+            field_defaults.map(|(build, defaults)| FieldDefaults { build, defaults });
         Self {
             ty,
             context: ReadContext::for_save(handles, field_defaults),
@@ -57,9 +58,7 @@ impl<'a> ValueReader<'a> {
         self.context.read_with_defaults(
             value,
             || self.default.get_or_init(make_default).as_ref(),
-            |reader| {
-                read(&mut <dyn erased_serde::Deserializer>::erase(reader)).map_err(Error::custom)
-            },
+            |reader| read_from(reader, read).map_err(Error::custom),
         )
     }
 

@@ -12,6 +12,7 @@ use crate::data::catalogue::NamedType;
 use crate::file::error::FileError;
 use crate::handle::AnyHandle;
 use crate::host::with_deep_stack;
+use crate::value::erased::read_from;
 
 type Row = (AnyHandle, Box<dyn Any>);
 
@@ -65,8 +66,7 @@ pub(super) fn read_row<'a>(
         (0, DeError::custom(cause))
     })?;
     let cursor = Cursor::new(text, resolve);
-    let mut deserializer = <dyn erased_serde::Deserializer>::erase(cursor.object());
-    with_deep_stack(|| match catch_unwind(AssertUnwindSafe(|| read(&mut deserializer))) {
+    with_deep_stack(|| match catch_unwind(AssertUnwindSafe(|| read_from(cursor.object(), read))) {
         Ok(Ok(row)) => cursor.validate(read, vtable.codec, &*row).map(|()| row),
         Ok(Err(error)) => Err(cursor.explain(&error.to_string())),
         Err(panic) => {

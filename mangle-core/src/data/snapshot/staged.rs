@@ -175,7 +175,7 @@ fn timeline(
         let Delayed { event_type, due, number, target, held_for, value } = post;
         let vtable = Catalogue::of(state).events[event_type].vtable;
         let shared = vtable.share.expect("only `Send` and `Sync` events are listed")(value);
-        let mut event = DelayedEvent::new(shared, (vtable.type_name)(), target);
+        let mut event = DelayedEvent::new(shared.into(), (vtable.type_name)(), target);
         if !held_for.is_empty() {
             event.held_for = state.held_indices(&event, &held_for);
         }

@@ -4,6 +4,7 @@
 #[cfg(feature = "parallel")]
 pub(crate) mod worker;
 
+use std::alloc::Layout;
 use std::any::{Any, TypeId, type_name};
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -164,7 +165,10 @@ pub(crate) struct Post {
 impl Post {
     #[inline]
     fn new<E: 'static>(arena: &Bump, event: E, target: Option<AnyHandle>) -> Self {
-        let event = AnyEvent::new(NonNull::from(arena.alloc(event)), target);
+        let room = allocate(arena, Layout::new::<E>()).cast::<E>();
+        // SAFETY: the room is new, and has the layout of an `E`.
+        unsafe { room.write(event) };
+        let event = AnyEvent::new(room, target);
         Self::owning(event, weight(size_of::<E>(), std::mem::needs_drop::<E>()))
     }
 
@@ -198,6 +202,12 @@ impl Post {
     pub(crate) fn event(&self) -> &AnyEvent {
         &self.event
     }
+}
+
+/// `Bump::alloc` is always inlined, and so would be compiled for each event type in a debug build.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn allocate(arena: &Bump, layout: Layout) -> NonNull<u8> {
+    arena.alloc_layout(layout)
 }
 
 impl Drop for Post {

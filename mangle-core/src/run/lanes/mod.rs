@@ -28,6 +28,7 @@ use self::shared::WithShared;
 use super::bound_system::BoundSystem;
 use super::kernel::{OnBatch, StaticSystem};
 use super::reason::Reason;
+use crate::api::schema::Schema;
 use crate::model::shape::UNBOUND;
 use crate::schema::declaration::Model;
 
@@ -110,7 +111,7 @@ impl<B: StaticSystem, const VARIANT: usize> StaticPlan for Alone<B, VARIANT> {
     const SYSTEMS: &'static [Option<&'static BoundSystem>] = &[Some(B::SYSTEM)];
     const PLAN: &'static LanePlan = &{
         let table = B::SYSTEM.kernels.lanes.unwrap().variants[VARIANT].unwrap().table;
-        LanePlan::of(Self::SYSTEMS, table as usize, B::MODEL)
+        LanePlan::of(Self::SYSTEMS, table as usize, B::Host::MODEL)
     };
 
     #[inline(always)]

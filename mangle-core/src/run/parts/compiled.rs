@@ -4,8 +4,8 @@
 //! binding is a constant. The optimiser turns these into the nested loops that one would write by
 //! hand. Callees are picked as function pointers in constants, so unused ones are never compiled.
 //!
-//! The walk can't be paused. Lenders, and data nested deeper than [`MAX_RECURSION`], use a
-//! [`Cursor`](super::cursor::Cursor) instead.
+//! The walk can't be paused, and is slow to compile. Lenders, data nested deeper than
+//! [`MAX_RECURSION`] and debug builds use a [`Cursor`](super::cursor::Cursor) instead.
 #![expect(unsafe_code, reason = "follows raw pointers from rows to their parts")]
 
 use std::marker::PhantomData;
@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use super::node::Node;
 use super::place::{DetachTarget, Inherited, PartLocation, Place};
+use crate::api::schema::Schema;
 use crate::error::SystemResult;
 use crate::model::access::Elements;
 use crate::model::shape::{Edge, Field, Kind, Shape, UNBOUND};
@@ -104,7 +105,7 @@ impl<B: StaticSystem, R: ConstRange> ShapeIndex for FirstTable<B, R> {
 struct ShapePlan<B, I>(PhantomData<(B, I)>);
 
 impl<B: StaticSystem, I: ShapeIndex> ShapePlan<B, I> {
-    const SHAPE: &'static Shape = &{ B::MODEL.shapes[I::VALUE] };
+    const SHAPE: &'static Shape = &{ B::Host::MODEL.shapes[I::VALUE] };
     const BINDING: &'static Binding = &B::SYSTEM.plan.bindings[I::VALUE];
 
     const ENTRY_FIELDS: &'static [Field; MAX_ENTRIES] = &{
@@ -206,7 +207,7 @@ const fn run_visitor<B: StaticSystem>(shape: usize) -> VisitRun {
         digit!(shape >> 4, |MID| low::<B, HIGH, MID>(shape))
     }
     const fn low<B: StaticSystem, const HIGH: usize, const MID: usize>(shape: usize) -> VisitRun {
-        match B::MODEL.shapes[shape].can_match() {
+        match B::Host::MODEL.shapes[shape].can_match() {
             true => digit!(shape, |LOW| visit_structures::<B, Digits<HIGH, MID, LOW>>),
             false => digit!(shape, |LOW| visit_run::<B, Digits<HIGH, MID, LOW>>),
         }

@@ -17,9 +17,8 @@ pub(super) struct Node {
     pub(super) row: usize,
 }
 
-// Inlining these in a debug build would copy them into the compiled walk of every system.
 impl Node {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn place(self) -> Place {
         match self.shape.kind {
             Kind::Row => Place::Columns(self.value.cast()),
@@ -27,7 +26,7 @@ impl Node {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) unsafe fn field(self, field: &Field, index: usize) -> *mut u8 {
         // SAFETY: guaranteed by the caller. The stride is zero unless the value is a row.
         unsafe {
@@ -38,7 +37,7 @@ impl Node {
 
     /// Steps into an owned field or, in an enum, into a variant. `index` is the `Edge::through`.
     /// For an enum, `field` is ignored, and an inactive variant gives `None`. Not for containers.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) unsafe fn child(self, field: Option<&Field>, index: usize) -> Option<*mut u8> {
         // SAFETY: guaranteed by the caller.
         unsafe {

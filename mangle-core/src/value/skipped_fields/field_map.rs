@@ -1,12 +1,13 @@
 //! A serializer that records the address and the contents of each member of a value.
 
-use std::any::{TypeId, type_name};
+use std::any::{Any, TypeId};
 use std::fmt::Error;
 use std::ops::Range;
 use std::panic::Location;
 
 use serde::ser::{self, Serialize};
 
+use super::BuiltType;
 use crate::value::compound::{compound_methods, impl_compound};
 use crate::value::{Container, Value};
 
@@ -58,12 +59,22 @@ pub struct FieldMap {
 }
 
 impl FieldMap {
-    pub(crate) fn of<T: Serialize>(value: &T) -> Option<Self> {
-        let mut map =
-            Self { bytes: Vec::new(), names: Vec::new(), open: vec![Member::default()], key: 0..0 };
-        map.item(value).ok()?;
-        map.open = map.open.pop()?.children;
-        Some(map)
+    /// Returns `None` if the value isn't a `T`, or fails to serialize.
+    pub(crate) fn of<T: Serialize + 'static>(value: &dyn Any) -> Option<Self> {
+        let value = value.downcast_ref::<T>()?;
+        let mut map = Self::empty();
+        let outcome = map.item(value);
+        map.finish(outcome)
+    }
+
+    fn empty() -> Self {
+        Self { bytes: Vec::new(), names: Vec::new(), open: vec![Member::default()], key: 0..0 }
+    }
+
+    fn finish(mut self, outcome: Result) -> Option<Self> {
+        outcome.ok()?;
+        self.open = self.open.pop()?.children;
+        Some(self)
     }
 
     pub(super) fn root(&self) -> &Member {
@@ -94,12 +105,20 @@ impl FieldMap {
     }
 
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        let (address, size) = (std::ptr::from_ref(value).addr(), size_of_val(value));
-        let is_sized = size_of::<&T>() == size_of::<usize>();
-        let reference = is_sized.then_some(Reference { address, size, type_id: typeid::of::<T>() });
-        self.push(Member { reference, type_name: type_name::<T>(), ..Member::default() })?;
+        let size = if const { size_of::<&T>() == size_of::<usize>() } {
+            Some(size_of_val(value))
+        } else {
+            None
+        };
+        self.begin_item(value as *const T as *const u8, size, BuiltType::of::<T>())?;
         value.serialize(&mut *self)?;
         self.pop()
+    }
+
+    /// The part of `item` that isn't compiled for each type. `size` is `None` for an unsized value.
+    fn begin_item(&mut self, value: *const u8, size: Option<usize>, ty: BuiltType) -> Result {
+        let reference = size.map(|size| Reference { address: value.addr(), size, type_id: ty.id });
+        self.push(Member { reference, type_name: ty.name, ..Member::default() })
     }
 
     fn push(&mut self, member: Member) -> Result {

@@ -6,7 +6,6 @@
 
 use std::any::{TypeId, type_name};
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
-use std::marker::PhantomData;
 use std::{mem, ptr};
 
 use crate::value::reader::Names;
@@ -91,6 +90,49 @@ impl TypeOrField {
     }
 }
 
+/// A type that a `Deserialize` builds, which need not be `'static`.
+#[derive(Clone, Copy)]
+pub(crate) struct BuiltType {
+    pub(crate) name: &'static str,
+    pub(super) id: TypeId,
+}
+
+impl BuiltType {
+    pub(crate) fn of<T: ?Sized>() -> Self {
+        Self { name: type_name::<T>(), id: typeid::of::<T>() }
+    }
+}
+
+/// A visitor, and the type that it builds.
+pub(crate) struct VisitorType {
+    pub(crate) name: &'static str,
+    pub(crate) built: BuiltType,
+    is_same_variant: IsSameVariant,
+    /// The id of a `Box` of the built type, and the box's contents.
+    boxed: (TypeId, Contents),
+}
+
+impl VisitorType {
+    pub(crate) fn of<V, T>() -> Self {
+        /// An [`IsSameVariant`].
+        unsafe fn is_same_variant<T>([old, new]: [*mut u8; 2]) -> bool {
+            // SAFETY: the caller passes two pointers to `T`s that are valid for reads.
+            unsafe { mem::discriminant(&*(old as *mut T)) == mem::discriminant(&*(new as *mut T)) }
+        }
+        /// An [`ItemPointers`].
+        unsafe fn in_box<T>(boxed: *mut u8) -> Vec<*mut u8> {
+            // SAFETY: the caller passes a pointer to a `Box<T>` that is valid for writes.
+            Vec::from([unsafe { &raw mut **(boxed as *mut Box<T>) } as *mut u8])
+        }
+        let (is_same_variant, item_pointers) = (is_same_variant::<T>, in_box::<T>);
+        let built = BuiltType::of::<T>();
+        let contents =
+            Contents { item_pointers, type_id: built.id, size: const { size_of::<T>() } };
+        let boxed = (typeid::of::<Box<T>>(), contents);
+        Self { name: type_name::<V>(), built, is_same_variant, boxed }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Layouts {
     /// The crates, besides the engine's, whose types may be merged field by field.
@@ -130,19 +172,18 @@ impl Layouts {
         crate_of(path).is_some_and(|name| name.starts_with("mangle_") || self.crates.contains(name))
     }
 
-    /// Records the layout of `T`, which the visitor `V` is about to build. Returns the id of `T` if
-    /// `V` is derived and `T` may be merged. The values that `V` reads are then the fields of `T`.
-    pub(crate) fn record_visitor<V, T>(&mut self, read_names: Option<Names>) -> Option<TypeId> {
-        let is_same_variant: IsSameVariant = |pointers| {
-            // SAFETY: the caller passes two pointers to `T`s that are valid for reads.
-            let [old, new] = pointers.map(|it| mem::discriminant(unsafe { &*it.cast::<T>() }));
-            old == new
-        };
-        let layout =
-            self.classify(type_name::<V>(), type_name::<T>(), read_names, is_same_variant)?;
-        self.by_type.insert(typeid::of::<T>(), layout);
-        self.add(contents!(T, |it: Box<T>| std::iter::once(&mut **it)), Layout::Boxed);
-        matches!(layout, Layout::Derived(_)).then(typeid::of::<T>)
+    /// Records the layout of the type that a visitor is about to build. Returns the type's id if the
+    /// visitor is derived and the type may be merged. The visitor then reads the type's fields.
+    pub(crate) fn record_visitor(
+        &mut self,
+        visitor: VisitorType,
+        read_names: Option<Names>,
+    ) -> Option<TypeId> {
+        let VisitorType { name, built, is_same_variant, boxed } = visitor;
+        let layout = self.classify(name, built.name, read_names, is_same_variant)?;
+        self.by_type.insert(built.id, layout);
+        self.add(boxed, Layout::Boxed);
+        matches!(layout, Layout::Derived(_)).then_some(built.id)
     }
 
     fn classify(
@@ -177,14 +218,14 @@ impl Layouts {
         }
     }
 
-    /// Records the type of a field, which a derived visitor is about to read as a `T` with seed
-    /// `S`.
-    pub(crate) fn record_field<S, T>(&mut self, field: TypeOrField) {
-        if typeid::of::<T>() == field.type_id || type_name::<T>().contains("::__DeserializeWith") {
+    /// Records the type of a field, which a derived visitor is about to read. `is_plain` says that
+    /// the visitor uses no seed.
+    pub(crate) fn record_field(&mut self, field: TypeOrField, ty: BuiltType, is_plain: bool) {
+        if ty.id == field.type_id || ty.name.contains("::__DeserializeWith") {
             self.fields.insert(field, Declared::Wrapped);
-        } else if typeid::of::<S>() == typeid::of::<PhantomData<T>>() {
-            // Any other seed is serde's own, such as the one that buffers for `flatten`.
-            self.fields.insert(field, Declared::As(typeid::of::<T>()));
+        } else if is_plain {
+            // A seed is serde's own, such as the one that buffers for `flatten`.
+            self.fields.insert(field, Declared::As(ty.id));
         }
     }
 

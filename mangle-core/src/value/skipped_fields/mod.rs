@@ -43,8 +43,8 @@ use std::ops::Deref;
 
 pub(crate) use self::field_map::FieldMap;
 use self::field_map::{Member, Reference};
+pub(crate) use self::layouts::{BuiltType, Layouts, TypeOrField, VisitorType};
 use self::layouts::{Contents, Declared, Layout};
-pub(crate) use self::layouts::{Layouts, TypeOrField};
 
 /// Attempts at a merge: one finds unknown types, one finds their unknown fields, and one swaps.
 const ROUNDS: usize = 3;
@@ -116,6 +116,17 @@ impl Merger<'_, '_> {
             }
         }
     }
+}
+
+/// Swaps two values. Returns `false` if their types differ.
+pub(crate) fn swap_any(a: &mut dyn Any, b: &mut dyn Any) -> bool {
+    let (is_same_type, size) = ((*a).type_id() == (*b).type_id(), size_of_val(a));
+    if is_same_type {
+        let [a, b] = [a, b].map(|value| std::ptr::from_mut(value).cast::<u8>());
+        // SAFETY: both are unique borrows of one type, and the copy is untyped.
+        unsafe { std::ptr::swap_nonoverlapping(a, b, size) };
+    }
+    is_same_type
 }
 
 /// The same member of the old value (side 0) and of the new value (side 1).

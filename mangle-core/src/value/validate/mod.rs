@@ -7,6 +7,7 @@
 //! object to the poison, it never read that value. The type needs only `Deserialize`.
 
 mod probe;
+pub(super) mod reaction;
 mod recording;
 mod replay;
 
@@ -15,13 +16,10 @@ use std::cell::{LazyCell, RefCell};
 use self::probe::Prober;
 use self::recording::Visit;
 pub(crate) use self::recording::{Recording, is_buffering};
-pub(crate) use self::replay::Replay;
-use self::replay::Settings;
+use self::replay::{Replay, Settings};
+use super::erased::{Build, Source};
 use super::skipped_fields::Layouts;
 use super::{Step, StepRef, Value};
-
-/// Runs a type's `Deserialize`, and returns whether it succeeded.
-pub(crate) type ReplayFn = fn(Replay<'_>) -> bool;
 
 /// An unknown field name that is longer than this gets no search for typos.
 const MAX_SUGGESTED_LEN: usize = 40;
@@ -47,18 +45,18 @@ impl Recording {
     /// Looks for mistakes in this input. `serialize` returns the value that was built from it.
     pub(crate) fn validate(
         &self,
-        replay_fn: ReplayFn,
+        build: Build<'static>,
         serialize: impl Fn() -> Option<Value>,
     ) -> Result<(), Finding<'_>> {
-        let (prober, written) = (Prober::new(self, replay_fn), LazyCell::new(&serialize as _));
+        let (prober, written) = (Prober::new(self, build), LazyCell::new(&serialize as _));
         Validator { prober, written, focus: Vec::new(), path: Vec::new() }.check(self)
     }
 
     /// Replays this input so that `layouts` learns how to merge the types in it
     /// (`skipped_fields/`).
-    pub(crate) fn learn_layouts(&self, replay_fn: ReplayFn, layouts: &RefCell<Layouts>) {
+    pub(crate) fn learn_layouts(&self, build: Build<'static>, layouts: &RefCell<Layouts>) {
         let settings = &Settings { layouts: Some(layouts), ..Settings::default() };
-        replay_fn(Replay { recording: self, focus: &[], settings });
+        drop(build(Source(&mut Replay { recording: self, focus: &[], settings })));
     }
 }
 

@@ -1,6 +1,5 @@
 //! Records the calls that a deserializer makes to a type's visitors, so that they can be replayed.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
 
@@ -9,6 +8,7 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
+use crate::value::erased::{Build, Source, read_from};
 use crate::value::reader::Names;
 
 /// The visitor method that was called, and its argument.
@@ -57,19 +57,16 @@ pub(crate) fn is_buffering(visitor: &dyn Expected) -> bool {
     visitor.to_string() == "any value"
 }
 
-type Erased<'a, 'de> = &'a mut dyn erased_serde::Deserializer<'de>;
-type Built = Result<Box<dyn Any>, erased_serde::Error>;
-
 impl Recording {
-    /// Records the input that `read` takes from `source`. `offset` returns the source position of
+    /// Records the input that `build` takes from `source`. `offset` returns the source position of
     /// the latest scalar.
     pub(crate) fn record<'de>(
-        source: Erased<'_, 'de>,
-        read: &dyn Fn(Erased<'_, 'de>) -> Built,
+        source: Source<'_, 'de>,
+        build: Build<'de>,
         offset: &dyn Fn() -> usize,
     ) -> Option<Self> {
         let recorder = Recorder { open: RefCell::new(vec![Self::default()]), offset };
-        read(&mut <dyn erased_serde::Deserializer>::erase(recorder.wrap(source))).ok()?;
+        read_from(recorder.wrap(source), build).ok()?;
         recorder.open.into_inner().pop()?.children.pop()
     }
 

@@ -1,24 +1,18 @@
 //! The deserializer that replays a [`Recording`], optionally with one value replaced.
-//!
-//! It isn't used through `erased_serde`, which would hide both its error type, which validation
-//! needs, and the Rust types being built, which [`Layouts`] needs. It is therefore compiled for
-//! every type, so to limit code size each `deserialize_*` calls only the visitor methods that fit.
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::vec;
 
-use serde::de::{
-    DeserializeSeed, Deserializer, EnumAccess, Error, Expected, MapAccess, SeqAccess, Unexpected,
-    VariantAccess, Visitor,
-};
+use serde::de::{Error as _, Unexpected};
 
-use super::probe::Rejection;
 use super::recording::{Recording, Visit};
+use crate::value::erased::{
+    self, AnyDeserializer, AnyEnum, AnyMap, AnySeq, Error, Payload, Request, Result, Seed, Source,
+    Visitor,
+};
 use crate::value::reader::Names;
 use crate::value::skipped_fields::{Layouts, TypeOrField};
-
-type Result<T> = std::result::Result<T, Rejection>;
 
 /// `Settings::prunes` shortens a list with more descendants than this, or a map with more entries.
 const LARGE: usize = 64;
@@ -40,7 +34,7 @@ pub(super) struct Settings<'a> {
 
 /// A deserializer of a recorded value.
 #[derive(Clone, Copy)]
-pub struct Replay<'a> {
+pub(super) struct Replay<'a> {
     pub(super) recording: &'a Recording,
     /// The path from `recording` to the value that `Settings::replacement` replaces, as indices
     /// into `children`. Empty if nothing inside `recording` is replaced.
@@ -55,10 +49,10 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Records in [`Layouts`] the type that `V` builds. `read` is a struct's field names. Returns
-    /// the type if `V` is a derived visitor whose fields should be recorded too.
-    fn record_type<'de, V: Visitor<'de>>(self, read: Option<Names>) -> Option<Owner<'a>> {
-        let type_id = self.settings.layouts?.borrow_mut().record_visitor::<V, V::Value>(read)?;
+    /// Records in [`Layouts`] the type that a visitor builds. `read` is a struct's field names.
+    /// Returns the type if the visitor is a derived one, whose fields should be recorded too.
+    fn record_type(self, visitor: &Visitor<'_, '_>, read: Option<Names>) -> Option<Owner<'a>> {
+        let type_id = self.settings.layouts?.borrow_mut().record_visitor(visitor.ty?(), read)?;
         Some(Owner { type_id, variant: "" })
     }
 
@@ -101,145 +95,103 @@ impl<'a> Replay<'a> {
     }
 
     fn only_child(self) -> Result<Self> {
-        self.children(usize::MAX, None).next()
+        self.children(usize::MAX, None).take()
     }
 
-    fn mismatch(self, expected: &dyn Expected) -> Rejection {
+    fn mismatch(self, visitor: &Visitor<'_, '_>) -> Error {
         match &self.recording.visit {
-            Visit::Bytes(bytes) => Rejection::invalid_type(Unexpected::Bytes(bytes), expected),
-            _ => Rejection,
+            Visit::Bytes(bytes) => Error::invalid_type(Unexpected::Bytes(bytes), visitor),
+            _ => rejection(),
         }
     }
 
-    fn replay_seq<'de, V: Visitor<'de>>(
+    fn replay_seq(
         self,
         fixed_length: usize,
         owner: Option<Owner<'a>>,
-        visitor: V,
-    ) -> Result<V::Value> {
+        to: Visitor<'_, '_>,
+    ) -> Result<()> {
         match self.recording.visit {
-            Visit::Seq => visitor.visit_seq(self.children(fixed_length, owner)),
-            _ => Err(self.mismatch(&visitor)),
+            Visit::Seq => to.visit(erased::Visit::Seq(&mut self.children(fixed_length, owner))),
+            _ => Err(self.mismatch(&to)),
         }
     }
 
-    fn replay_map<'de, V: Visitor<'de>>(
-        self,
-        owner: Option<Owner<'a>>,
-        visitor: V,
-    ) -> Result<V::Value> {
+    fn replay_map(self, owner: Option<Owner<'a>>, to: Visitor<'_, '_>) -> Result<()> {
         match self.recording.visit {
-            Visit::Map => visitor.visit_map(self.children(0, owner)),
-            _ => Err(self.mismatch(&visitor)),
+            Visit::Map => to.visit(erased::Visit::Map(&mut self.children(0, owner))),
+            _ => Err(self.mismatch(&to)),
+        }
+    }
+
+    /// Makes the call that was recorded.
+    fn replay(self, to: Visitor<'_, '_>) -> Result<()> {
+        use erased::Visit as As;
+        match self.recording.visit {
+            Visit::Unit => to.visit(As::Unit),
+            Visit::Bool(value) => to.visit(As::Bool(value)),
+            Visit::I64(value) => to.visit(As::I64(value)),
+            Visit::U64(value) => to.visit(As::U64(value)),
+            Visit::I128(value) => to.visit(As::I128(value)),
+            Visit::U128(value) => to.visit(As::U128(value)),
+            Visit::F32(value) => to.visit(As::F32(value)),
+            Visit::F64(value) => to.visit(As::F64(value)),
+            Visit::Char(value) => to.visit(As::Char(value)),
+            Visit::Str(ref value) => to.visit(As::Str(value)),
+            Visit::Bytes(ref value) => to.visit(As::Bytes(value)),
+            Visit::None => to.visit(As::None),
+            Visit::Some => to.visit(As::Some(Source(&mut self.only_child()?))),
+            Visit::Newtype => to.visit(As::Newtype(Source(&mut self.only_child()?))),
+            Visit::Seq => self.replay_seq(4, None, to),
+            Visit::Map => self.replay_map(None, to),
+            Visit::Enum => to.visit(As::Enum(&mut self.children(usize::MAX, None))),
         }
     }
 }
 
-impl<'de> Deserializer<'de> for Replay<'_> {
-    type Error = Rejection;
+/// Nothing reads the message of a replay's error.
+fn rejection() -> Error {
+    Error::new(&"")
+}
 
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-    }
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.learn(|layouts| layouts.record_any(std::any::type_name::<V>()));
-        match &self.recording.visit {
-            Visit::Unit => visitor.visit_unit(),
-            Visit::Bool(value) => visitor.visit_bool(*value),
-            Visit::I64(value) => visitor.visit_i64(*value),
-            Visit::U64(value) => visitor.visit_u64(*value),
-            Visit::I128(value) => visitor.visit_i128(*value),
-            Visit::U128(value) => visitor.visit_u128(*value),
-            Visit::F32(value) => visitor.visit_f32(*value),
-            Visit::F64(value) => visitor.visit_f64(*value),
-            Visit::Char(value) => visitor.visit_char(*value),
-            Visit::Str(value) => visitor.visit_str(value),
-            Visit::Bytes(value) => visitor.visit_bytes(value),
-            Visit::None => visitor.visit_none(),
-            Visit::Some => visitor.visit_some(self.only_child()?),
-            Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
-            Visit::Seq => visitor.visit_seq(self.children(4, None)),
-            Visit::Map => self.replay_map(None, visitor),
-            Visit::Enum => visitor.visit_enum(self.children(usize::MAX, None)),
-        }
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_unit()
-    }
-
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match &self.recording.visit {
-            Visit::Str(name) => visitor.visit_str(name),
-            Visit::Bytes(name) => visitor.visit_bytes(name),
-            _ => Err(Rejection),
-        }
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.record_type::<V>(None);
-        match self.recording.visit {
-            Visit::None | Visit::Unit => visitor.visit_none(),
-            Visit::Some => visitor.visit_some(self.only_child()?),
-            _ => Err(self.mismatch(&visitor)),
-        }
-    }
-
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_unit()
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        let owner = self.record_type::<V>(None);
-        match &self.recording.visit {
-            // `Layouts` needs the type of the newtype's field. A derived visitor accepts the field
-            // as a one-item sequence too, and then passes its type to `next_element_seed`.
-            Visit::Newtype if owner.is_some() => {
-                visitor.visit_seq(self.children(usize::MAX, owner))
+impl<'de> AnyDeserializer<'de> for Replay<'_> {
+    fn request(&mut self, request: Request, to: Visitor<'_, 'de>) -> Result<()> {
+        use erased::Visit as As;
+        let recorded = &self.recording.visit;
+        match request {
+            Request::IgnoredAny | Request::UnitStruct(_) => to.visit(As::Unit),
+            Request::Identifier if !matches!(recorded, Visit::Str(_) | Visit::Bytes(_)) => {
+                Err(rejection())
             }
-            Visit::Newtype => visitor.visit_newtype_struct(self.only_child()?),
-            // ron's `RawValue` asks for a newtype, and is given its text as a string.
-            Visit::Str(text) => visitor.visit_str(text),
-            _ => Err(self.mismatch(&visitor)),
-        }
-    }
-
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.replay_seq(0, None, visitor)
-    }
-
-    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        self.replay_seq(usize::MAX, self.record_type::<V>(None), visitor)
-    }
-
-    fn deserialize_tuple_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value> {
-        self.deserialize_tuple(length, visitor)
-    }
-
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.replay_map(self.record_type::<V>(None), visitor)
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        fields: Names,
-        visitor: V,
-    ) -> Result<V::Value> {
-        self.replay_map(self.record_type::<V>(Some(fields)), visitor)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], to: V) -> Result<V::Value> {
-        let owner = self.record_type::<V>(None);
-        match self.recording.visit {
-            Visit::Enum => to.visit_enum(self.children(usize::MAX, owner)),
-            _ => Err(self.mismatch(&to)),
+            Request::Option => match (self.record_type(&to, None), recorded) {
+                (_, Visit::None | Visit::Unit) => to.visit(As::None),
+                (_, Visit::Some) => self.replay(to),
+                _ => Err(self.mismatch(&to)),
+            },
+            Request::NewtypeStruct(_) => match (self.record_type(&to, None), recorded) {
+                // `Layouts` needs the type of the newtype's field. A derived visitor accepts the field
+                // as a one-item sequence too, and then gives its type in a seed.
+                (owner @ Some(_), Visit::Newtype) => {
+                    to.visit(As::Seq(&mut self.children(usize::MAX, owner)))
+                }
+                // ron's `RawValue` asks for a newtype, and is given its text as a string.
+                (_, Visit::Newtype | Visit::Str(_)) => self.replay(to),
+                _ => Err(self.mismatch(&to)),
+            },
+            Request::Seq => self.replay_seq(0, None, to),
+            Request::Tuple(_) | Request::TupleStruct(..) => {
+                self.replay_seq(usize::MAX, self.record_type(&to, None), to)
+            }
+            Request::Map => self.replay_map(self.record_type(&to, None), to),
+            Request::Struct(_, fields) => self.replay_map(self.record_type(&to, Some(fields)), to),
+            Request::Enum(..) => match (self.record_type(&to, None), recorded) {
+                (owner, Visit::Enum) => to.visit(As::Enum(&mut self.children(usize::MAX, owner))),
+                _ => Err(self.mismatch(&to)),
+            },
+            _ => {
+                to.ty.inspect(|ty| self.learn(|layouts| layouts.record_any(ty().name)));
+                self.replay(to)
+            }
         }
     }
 }
@@ -263,85 +215,55 @@ struct Children<'a> {
 }
 
 impl<'a> Children<'a> {
-    fn next(&mut self) -> Result<Replay<'a>> {
-        self.items.next().ok_or(Rejection)
+    fn take(&mut self) -> Result<Replay<'a>> {
+        self.items.next().ok_or_else(rejection)
     }
 
-    fn record_field<S, T>(&mut self) {
-        if let Some(Owner { type_id, variant }) = self.owner {
+    fn record_collections(&self, seed: &Seed<'_, '_>) {
+        seed.record_collections.inspect(|record| self.parent.learn(record));
+    }
+}
+
+impl<'de> AnySeq<'de> for Children<'_> {
+    fn next(&mut self, seed: Seed<'_, 'de>) -> Result<()> {
+        self.record_collections(&seed);
+        if self.items.as_slice().is_empty() { Ok(()) } else { self.value(seed) }
+    }
+}
+
+impl<'de> AnyMap<'de> for Children<'_> {
+    fn key(&mut self, seed: Seed<'_, 'de>) -> Result<()> {
+        self.record_collections(&seed);
+        let Some(mut key) = self.items.next() else { return Ok(()) };
+        self.key = key.recording.as_str();
+        seed.read(Source(&mut key))
+    }
+
+    fn value(&mut self, seed: Seed<'_, 'de>) -> Result<()> {
+        if let Some((Owner { type_id, variant }, ty)) = self.owner.zip(seed.ty) {
             let field =
                 TypeOrField::field(type_id, variant, self.key.map(str::as_bytes), self.index);
-            self.parent.learn(|layouts| layouts.record_field::<S, T>(field));
+            self.parent.learn(|layouts| layouts.record_field(field, ty(), seed.is_plain));
             self.index += 1;
         }
+        seed.read(Source(&mut self.take()?))
     }
 }
 
-impl<'de> SeqAccess<'de> for Children<'_> {
-    type Error = Rejection;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.parent.learn(Layouts::record_lists::<S::Value>);
-        let Some(item) = self.items.next() else { return Ok(None) };
-        self.record_field::<S, S::Value>();
-        seed.deserialize(item).map(Some)
-    }
-}
-
-impl<'de> MapAccess<'de> for Children<'_> {
-    type Error = Rejection;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(key) = self.items.next() else { return Ok(None) };
-        self.key = key.recording.as_str();
-        seed.deserialize(key).map(Some)
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.record_field::<S, S::Value>();
-        seed.deserialize(self.next()?)
-    }
-
-    fn next_entry_seed<K: DeserializeSeed<'de>, V: DeserializeSeed<'de>>(
-        &mut self,
-        key: K,
-        value: V,
-    ) -> Result<Option<(K::Value, V::Value)>> {
-        self.parent.learn(Layouts::record_maps::<K::Value, V::Value>);
-        let Some(key) = self.next_key_seed(key)? else { return Ok(None) };
-        Ok(Some((key, self.next_value_seed(value)?)))
-    }
-}
-
-impl<'de> EnumAccess<'de> for Children<'_> {
-    type Error = Rejection;
-    type Variant = Self;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<(S::Value, Self)> {
-        let name = self.next()?;
+impl<'de> AnyEnum<'de> for Children<'_> {
+    fn variant(&mut self, seed: Seed<'_, 'de>) -> Result<()> {
+        let mut name = self.take()?;
         self.owner =
             self.owner.zip(name.recording.as_str()).map(|(it, variant)| Owner { variant, ..it });
-        Ok((seed.deserialize(name)?, self))
-    }
-}
-
-impl<'de> VariantAccess<'de> for Children<'_> {
-    type Error = Rejection;
-
-    fn unit_variant(self) -> Result<()> {
-        Ok(())
+        seed.read(Source(&mut name))
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value> {
-        self.record_field::<S, S::Value>();
-        seed.deserialize(self.next()?)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(mut self, _: usize, visitor: V) -> Result<V::Value> {
-        self.next()?.replay_seq(usize::MAX, self.owner, visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(mut self, _: &[&str], visitor: V) -> Result<V::Value> {
-        self.next()?.replay_map(self.owner, visitor)
+    fn payload(&mut self, payload: Payload<'_, 'de>) -> Result<()> {
+        match payload {
+            Payload::Unit => Ok(()),
+            Payload::Newtype(seed) => self.value(seed),
+            Payload::Tuple(_, visitor) => self.take()?.replay_seq(usize::MAX, self.owner, visitor),
+            Payload::Struct(_, visitor) => self.take()?.replay_map(self.owner, visitor),
+        }
     }
 }

@@ -4,20 +4,16 @@ mod access;
 mod blank;
 mod tracer;
 
-use std::any::Any;
 use std::fmt;
 
-use serde::de::{DeserializeOwned, Deserializer, Error};
+use serde::de::{DeserializeOwned, Error};
 
 use self::blank::Search;
 pub(super) use self::tracer::Trace;
-pub(crate) use self::tracer::Tracer;
+use super::erased::{Build, build, read_from};
 use super::reader::Reader;
 use super::{ReadContext, Step, Value, ValueError};
 use crate::handle::{AnyHandle, RawHandle};
-
-type Make =
-    fn(&mut dyn erased_serde::Deserializer<'static>) -> Result<Box<dyn Any>, erased_serde::Error>;
 
 const NO_SUCH_PLACE: &str = "its type has no such place";
 
@@ -44,7 +40,7 @@ const NO_SUCH_PLACE: &str = "its type has no such place";
 /// ```
 #[derive(Clone)]
 pub struct ValueType {
-    make: Make,
+    make: Build<'static>,
     /// The path to this type from the root type, which `make` deserializes. A step into a tuple is
     /// paired with a list of values for the earlier items, which the visitor must read first.
     /// `Step::Field` also selects an enum's variant.
@@ -100,14 +96,14 @@ pub enum ValueForm {
 impl ValueType {
     /// Describes `T`.
     pub fn of<T: DeserializeOwned + 'static>() -> Self {
-        Self::new(|from| Ok(Box::new(T::deserialize(from)?)))
+        Self::new(build::<T>)
     }
 
-    pub(crate) fn new(make: Make) -> Self {
+    pub(crate) fn new(make: Build<'static>) -> Self {
         Self::at(make, Vec::new())
     }
 
-    fn at(make: Make, path: Vec<(Step, Value)>) -> Self {
+    fn at(make: Build<'static>, path: Vec<(Step, Value)>) -> Self {
         let mut ty = Self { make, path, form: ValueForm::Any, name: None };
         let trace = ty.trace(None);
         ty.form = trace.form.get().unwrap_or(ValueForm::Any);
@@ -124,26 +120,23 @@ impl ValueType {
     fn trace(&self, candidate: Option<Reader<'_>>) -> Trace {
         let context = ReadContext::default();
         let path = self.path.iter().map(|(step, before)| (step.clone(), context.reader(before)));
-        Trace::run(&Vec::from_iter(path), candidate, |tracer| _ = self.make_root(tracer))
-    }
-
-    fn make_root(&self, from: impl Deserializer<'static>) -> Result<(), ValueError> {
-        let made = (self.make)(&mut <dyn erased_serde::Deserializer>::erase(from));
-        made.map(drop).map_err(ValueError::new)
+        Trace::run(&Vec::from_iter(path), candidate, self.make)
     }
 
     /// Deserializes `value` as this type.
     fn try_value(&self, value: &Value) -> Result<(), ValueError> {
         ReadContext::default().read(value, None, |reader| match self.path[..] {
-            [] => self.make_root(reader),
-            _ if let Some(outcome) = self.trace(Some(reader)).outcome.take() => outcome,
+            [] => read_from(reader, self.make).map(drop).map_err(ValueError::new),
+            _ if let Some(outcome) = self.trace(Some(reader)).outcome.take() => {
+                outcome.map_err(ValueError::new)
+            }
             _ => Err(ValueError::new(NO_SUCH_PLACE)),
         })
     }
 
     fn inner(&self, step: Step) -> Self {
         use ValueForm::{Any, Enum, List, Map, Struct};
-        let make: Make = match (&step, self.form) {
+        let make: Build<'static> = match (&step, self.form) {
             (Step::Field(_), Any | Map | Struct(_) | Enum(_))
             | (Step::Entry(..) | Step::Key(_), Map)
             | (Step::Item(_), List)

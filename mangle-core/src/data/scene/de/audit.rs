@@ -10,6 +10,7 @@ use crate::data::scanner::token::Head;
 use crate::data::scene::error::unknown;
 use crate::model::codec::Codec;
 use crate::storage::vtable::Read;
+use crate::value::erased::read_from;
 use crate::value::validate::{Finding, Mistake, Recording};
 
 impl Cursor<'_> {
@@ -28,9 +29,9 @@ impl Cursor<'_> {
         let handles = RefCell::new(self.handles.take().into_iter());
         let resolve = |_: &str, _| Ok((handles.borrow_mut().next().unwrap_or_default(), ""));
         let again = Cursor::new(self.text, &resolve);
-        let source = &mut <dyn erased_serde::Deserializer>::erase(again.object());
+        let offset = &|| again.error_offset.get();
         let Some(tape) =
-            Recording::record(source, &|from| read(from), &|| again.error_offset.get())
+            read_from(again.object(), |source| Recording::record(source, read, offset))
         else {
             return Ok(());
         };
@@ -41,9 +42,8 @@ impl Cursor<'_> {
         if let Some(offset) = self.large_range.get().filter(|_| tape.has_infinite_f32()) {
             return Err(too_large(offset));
         }
-        let Some(examine) = codec.replay else { return Ok(()) };
         let serialize = || crate::data::reflect::read(codec, row).ok();
-        tape.validate(examine, serialize).map_err(|Finding { offset, mistake, .. }| match mistake {
+        tape.validate(read, serialize).map_err(|Finding { offset, mistake, .. }| match mistake {
             Mistake::UnknownField { name, known } => {
                 (offset, DeError::custom(unknown("field", &name, known.iter().map(|it| &**it))))
             }
