@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 
 use crate::platform::Platform;
@@ -13,13 +13,15 @@ Creates, runs and packages a Mangle game.
 
 Usage: cargo mangle new DIR [--engine PATH_OR_GIT_URL]
        cargo mangle run [--web] [--release] [--port N] [-- GAME_FLAGS]
+       cargo mangle watch [--web] [--release] [--port N] [--resume SAVE] [-- GAME_FLAGS]
        cargo mangle dist web|linux|windows|macos [--target TRIPLE] [--out DIR]
 
   new    Makes a small game that runs, with a test.
   run    Builds the game and plays it. With --web, serves it to this machine's browsers.
+  watch  As `run`, but rebuilds when the source changes, and carries on with the same game.
   dist   Writes dist/PLATFORM/, and a zip of it to upload.
 
-`run` and `dist` also take cargo's --manifest-path, --package, --bin, --features and
+`run`, `watch` and `dist` also take cargo's --manifest-path, --package, --bin, --features and
 --no-default-features.
 ";
 
@@ -28,11 +30,12 @@ pub(crate) enum Task {
     Version,
     New { folder: PathBuf, engine: Option<String> },
     Run(Selection, Run),
+    Watch(Selection, Run),
     Dist(Selection, Dist),
 }
 
 /// Which program to build, and with which features.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Selection {
     pub(crate) manifest: Option<PathBuf>,
     pub(crate) package: Option<String>,
@@ -46,6 +49,8 @@ pub(crate) struct Run {
     pub(crate) web: bool,
     pub(crate) release: bool,
     pub(crate) port: Option<u16>,
+    /// The save that `watch` starts from.
+    pub(crate) resume: Option<PathBuf>,
     pub(crate) game_flags: Vec<OsString>,
 }
 
@@ -73,8 +78,8 @@ impl Task {
             Some(other) => bail!(other.unexpected()),
         };
         let command = command.as_str();
-        if !matches!(command, "new" | "run" | "dist") {
-            bail!("there is no command `{command}`; the commands are new, run and dist");
+        if !matches!(command, "new" | "run" | "watch" | "dist") {
+            bail!("there is no command `{command}`; the commands are new, run, watch and dist");
         }
         let (mut game, mut run) = (Selection::default(), Run { game_flags, ..Run::default() });
         let (mut operand, mut engine, mut target, mut out) = (None, None, None, None);
@@ -84,9 +89,10 @@ impl Task {
                 ("new" | "dist", Value(value)) if operand.is_none() => operand = Some(value),
                 ("new", Long("engine")) => engine = Some(parser.value()?.string()?),
                 ("new", other) => bail!(other.unexpected()),
-                ("run", Long("web")) => run.web = true,
-                ("run", Short('r') | Long("release")) => run.release = true,
-                ("run", Long("port")) => run.port = Some(parser.value()?.parse()?),
+                ("run" | "watch", Long("web")) => run.web = true,
+                ("run" | "watch", Short('r') | Long("release")) => run.release = true,
+                ("run" | "watch", Long("port")) => run.port = Some(parser.value()?.parse()?),
+                ("watch", Long("resume")) => run.resume = Some(parser.value()?.into()),
                 ("dist", Long("target")) => target = Some(parser.value()?.string()?),
                 ("dist", Long("out")) => out = Some(parser.value()?.into()),
                 (_, Long("manifest-path")) => game.manifest = Some(parser.value()?.into()),
@@ -101,12 +107,14 @@ impl Task {
                 (_, other) => bail!(other.unexpected()),
             }
         }
-        if command != "run" && !run.game_flags.is_empty() {
-            bail!("only `run` takes flags for the game");
+        if !matches!(command, "run" | "watch") && !run.game_flags.is_empty() {
+            bail!("only `run` and `watch` take flags for the game");
         }
+        ensure!(run.web || run.port.is_none(), "--port needs --web");
         Ok(match command {
             "new" => Self::New { folder: operand.context("`new` needs a folder")?.into(), engine },
             "run" => Self::Run(game, run),
+            "watch" => Self::Watch(game, run),
             _ => {
                 let name = operand.context("`dist` needs one of web, linux, windows and macos")?;
                 Self::Dist(game, Dist { platform: name.string()?.parse()?, target, out })

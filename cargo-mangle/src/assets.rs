@@ -12,10 +12,15 @@ use walkdir::{DirEntry, WalkDir};
 use crate::progress;
 use crate::project::Project;
 
+/// The folders of assets, relative to the package.
+pub(crate) fn folders(project: &Project) -> Vec<String> {
+    let default = project.folder().join("assets").is_dir().then(|| "assets".to_owned());
+    project.settings.assets.clone().unwrap_or(default.into_iter().collect())
+}
+
 /// Writes `FOLDER.pack` into `out` for each folder of assets. Returns the packs' relative paths.
 pub(crate) fn pack_all(project: &Project, out: &Path) -> Result<Vec<String>> {
     let settings = &project.settings;
-    let default = project.folder().join("assets").is_dir().then(|| "assets".to_owned());
     let include = settings.include.as_deref().map(patterns).transpose()?;
     let exclude = patterns(settings.exclude.as_deref().unwrap_or_default())?;
     // A pattern that matches a folder stands for all that is in the folder.
@@ -26,7 +31,7 @@ pub(crate) fn pack_all(project: &Project, out: &Path) -> Result<Vec<String>> {
     };
 
     let mut packs = Vec::new();
-    for folder in settings.assets.clone().unwrap_or(default.into_iter().collect()) {
+    for folder in folders(project) {
         let name = folder.replace('\\', "/");
         let name = name.trim_start_matches("./").trim_end_matches('/');
         let is_inside = Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::io::BufReader;
 use std::path::PathBuf;
-use std::process::{ExitCode, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
@@ -38,18 +38,8 @@ pub(crate) fn build(
     release: bool,
 ) -> Result<Built> {
     platform.check_tools(project, target)?;
-    let mut cargo = project.cargo("rustc");
-    cargo.args(["--bin", &project.name, "--target", target]);
-    cargo.arg("--message-format=json-render-diagnostics");
-    match (platform, release) {
-        (_, false) => {}
-        (Platform::Web, true) if has_web_profile(project)? => _ = cargo.arg("--profile=web"),
-        (Platform::Web, true) => _ = cargo.arg("--profile=web").args(default_web_profile()),
-        (_, true) => _ = cargo.arg("--release"),
-    }
-    if platform == Platform::Web {
-        cargo.args(["--", WEB_STACK]);
-    }
+    let (mut cargo, _) = command(project, Some(platform), Some(target), release);
+    cargo.arg("--message-format=json-render-diagnostics").args(rustc_flags(Some(platform)));
 
     let mut child = cargo.stdout(Stdio::piped()).spawn().context("can't run cargo")?;
     let messages = BufReader::new(child.stdout.take().expect("the output is piped"));
@@ -64,6 +54,33 @@ pub(crate) fn build(
     }
     ensure!(child.wait()?.success(), "the game didn't build");
     Ok(Built { executable: executable.context("cargo built no program")?, manifests })
+}
+
+/// The command that builds the program, and the name of its profile. With no platform, the build
+/// is the one that `cargo run` makes. [`rustc_flags`] must end the arguments.
+pub(crate) fn command(
+    project: &Project,
+    platform: Option<Platform>,
+    target: Option<&str>,
+    release: bool,
+) -> (Command, &'static str) {
+    let mut cargo = project.cargo(if platform.is_some() { "rustc" } else { "build" });
+    let profile = match (platform, release) {
+        (_, false) => "dev",
+        (Some(Platform::Web), true) => "web",
+        (_, true) => "release",
+    };
+    cargo.args(["--bin", &project.name, "--profile", profile]);
+    cargo.args(target.map(|target| format!("--target={target}")));
+    // If the manifest is broken, cargo says how.
+    if profile == "web" && !has_web_profile(project).unwrap_or(true) {
+        cargo.args(default_web_profile());
+    }
+    (cargo, profile)
+}
+
+pub(crate) fn rustc_flags(platform: Option<Platform>) -> &'static [&'static str] {
+    if platform == Some(Platform::Web) { &["--", WEB_STACK] } else { &[] }
 }
 
 /// `--config` would override cargo's variables, so it leaves out what a variable sets.
@@ -87,7 +104,6 @@ pub(crate) fn read_manifest(path: &std::path::Path) -> Result<toml::Table> {
 
 /// Ends with the game's own status.
 pub(crate) fn run_natively(project: &Project, run: &Run) -> Result<ExitCode> {
-    ensure!(run.port.is_none(), "--port needs --web");
     let mut cargo = project.cargo("run");
     cargo.args(["--bin", &project.name]).args(run.release.then_some("--release"));
     let status = cargo.arg("--").args(&run.game_flags).status().context("can't run cargo")?;

@@ -1,4 +1,4 @@
-//! `cargo mangle`: creates a game, runs it, and packages it for the browser and the desktop.
+//! `cargo mangle`: creates a game, runs and watches it, and packages it for the browser and the desktop.
 //! `docs/shipping.md` is its manual.
 
 mod arguments;
@@ -13,6 +13,7 @@ mod platform;
 mod project;
 mod serve;
 mod site;
+mod watch;
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ fn run() -> Result<ExitCode> {
         Task::New { folder, engine } => new::create(&folder, engine.as_deref())?,
         Task::Run(game, run @ Run { web: true, .. }) => serve::run(&Project::find(game)?, &run)?,
         Task::Run(game, run) => return compile::run_natively(&Project::find(game)?, &run),
+        Task::Watch(game, run) => watch::run(&game, &run)?,
         Task::Dist(game, dist) => dist::write(&Project::find(game)?, &dist)?,
     }
     Ok(ExitCode::SUCCESS)

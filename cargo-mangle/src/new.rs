@@ -14,8 +14,16 @@ const FILES: [(&str, &str); 3] = [
     (".gitignore", "/dist\n/target\n"),
 ];
 /// Cargo refuses these as the name of a program, or the game's own dependencies have them.
-const TAKEN_NAMES: [&str; 7] =
-    ["build", "deps", "examples", "incremental", "fastrand", "mangle-core", "mangle-render"];
+const TAKEN_NAMES: [&str; 8] = [
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+    "fastrand",
+    "mangle-core",
+    "mangle-render",
+    "serde",
+];
 
 pub(crate) fn create(folder: &Path, engine: Option<&str>) -> Result<()> {
     let is_free = !folder.exists()
@@ -44,7 +52,7 @@ pub(crate) fn create(folder: &Path, engine: Option<&str>) -> Result<()> {
     };
     write().with_context(|| format!("can't write in {}", folder.display()))?;
     progress("Created", format_args!("`{name}` in {}", folder.display()));
-    progress("Next", "go there, and run `cargo mangle run` or `cargo mangle run --web`");
+    progress("Next", "go there, and run `cargo mangle watch` or `cargo mangle watch --web`");
     Ok(())
 }
 

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Context, Result, anyhow};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use tiny_http::{Header, Request, Response, Server};
+use tiny_http::{Header, Request, Response, ResponseBox, Server};
 
 use crate::arguments::Run;
 use crate::dist::files_in;
@@ -19,17 +19,30 @@ use crate::{compile, progress, site};
 /// A browser keeps saves for each port apart, so the port stays the same while it is free.
 const USUAL_PORT: u16 = 8417;
 
+/// A site's files, by name. A request is only ever looked up here, so no path can leave the site.
+pub(crate) type Files = HashMap<String, PathBuf>;
+
 pub(crate) fn run(project: &Project, run: &Run) -> Result<()> {
     let built = compile::build(project, Platform::Web, &Platform::Web.target(None)?, run.release)?;
     let folder = project.target_folder.join("mangle-web").join(&project.name);
-    if folder.exists() {
-        fs::remove_dir_all(&folder).with_context(|| format!("can't clear {}", folder.display()))?;
-    }
-    fs::create_dir_all(&folder)?;
-    site::write(project, &built.executable, &folder, run.release)?;
-    // A request is only ever looked up in this map, so no path can leave the folder.
-    let files: HashMap<_, _> = files_in(&folder)?.into_iter().collect();
+    let files =
+        write_site(&folder, |out| site::write(project, &built.executable, out, run.release))?;
+    answer_all(&listen(project, run)?, |request| file(request, &files));
+    Ok(())
+}
 
+/// Empties a folder, has `write` fill it, and lists the result.
+pub(crate) fn write_site(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<Files> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| format!("can't clear {}", folder.display()))?;
+    }
+    fs::create_dir_all(folder)?;
+    write(folder)?;
+    Ok(files_in(folder)?.into_iter().collect())
+}
+
+/// Listens on the loopback address, and prints the game's URL.
+pub(crate) fn listen(project: &Project, run: &Run) -> Result<Server> {
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match run.port {
         Some(port) => bind(port).with_context(|| format!("can't listen on port {port}"))?,
@@ -39,12 +52,23 @@ pub(crate) fn run(project: &Project, run: &Run) -> Result<()> {
     let server = Server::from_listener(listener, None).map_err(|cause| anyhow!(cause))?;
     progress("Serving", format_args!("{} until Ctrl+C, at", project.title()));
     println!("http://{address}/{}", query(run));
+    Ok(server)
+}
+
+/// Answers each request on a thread of its own.
+pub(crate) fn answer_all(server: &Server, answer: impl Fn(&mut Request) -> ResponseBox + Sync) {
     thread::scope(|scope| {
-        for request in server.incoming_requests() {
-            scope.spawn(|| answer(request, &files));
+        for mut request in server.incoming_requests() {
+            scope.spawn(|| {
+                let response = match is_for_this_machine(&request) {
+                    true => answer(&mut request),
+                    false => Response::empty(403).boxed(),
+                };
+                // A browser may hang up at any time.
+                _ = request.respond(response);
+            });
         }
     });
-    Ok(())
 }
 
 /// Turns `--seed 7 --overlay` into `?--seed=7&--overlay`.
@@ -64,21 +88,18 @@ fn query(run: &Run) -> String {
     query
 }
 
-fn answer(request: Request, files: &HashMap<String, PathBuf>) {
+pub(crate) fn file(request: &Request, files: &Files) -> ResponseBox {
     let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
     let name =
         percent_decode_str(if path.is_empty() { "index.html" } else { path }).decode_utf8_lossy();
     let header = |name: &str, value: &str| Header::from_bytes(name, value).expect("both are ASCII");
-    let response = match files.get(&*name).map(File::open) {
-        _ if !is_for_this_machine(&request) => Response::empty(403).boxed(),
+    match files.get(&*name).map(File::open) {
         Some(Ok(file)) => Response::from_file(file)
             .with_header(header("Content-Type", media_type(&name)))
             .with_header(header("Cache-Control", "no-store"))
             .boxed(),
         _ => Response::empty(404).boxed(),
-    };
-    // A browser may hang up at any time.
-    _ = request.respond(response);
+    }
 }
 
 /// A website could give its own name the loopback address, and then read the unreleased game.

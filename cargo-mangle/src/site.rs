@@ -19,6 +19,17 @@ const LOADER: &str = include_str!("../web/loader.js");
 
 /// Writes `index.html` into the empty folder `out`, with the game's files in a folder beside it.
 pub(crate) fn write(project: &Project, wasm: &Path, out: &Path, release: bool) -> Result<()> {
+    write_with(project, wasm, out, release, "")
+}
+
+/// As [`write()`], with a script that the page runs before its loader.
+pub(crate) fn write_with(
+    project: &Project,
+    wasm: &Path,
+    out: &Path,
+    release: bool,
+    script: &str,
+) -> Result<()> {
     progress("Binding", wasm.display());
     let files = out.join("game");
     Bindgen::new()
@@ -52,7 +63,7 @@ pub(crate) fn write(project: &Project, wasm: &Path, out: &Path, release: bool) -
     // The title goes in last, so that nothing in it is taken for a placeholder.
     let page = PAGE
         .replace("{{icon}}", &icon.map_or("data:,".to_owned(), |_| format!("{folder}/icon.png")))
-        .replace("/* loader */", LOADER)
+        .replace("/* loader */", &[script, LOADER].concat())
         .replace("{{manifest}}", &manifest.to_string().replace('<', "\\u003c"))
         .replacen("{{title}}", &escape(project.title()), 1);
     Ok(fs::write(out.join("index.html"), page)?)

@@ -1,30 +1,33 @@
 //! Collect coins, with the arrow keys, a gamepad, the mouse or a finger.
+//!
+//! Under `cargo mangle watch` the game carries on while you edit. That is what serde's traits are for.
 
 use std::path::PathBuf;
 
 use mangle_core::prelude::*;
 use mangle_core::{file, log};
 use mangle_render::prelude::*;
+use serde::{Deserialize, Serialize};
 
 const TITLE: &str = "New Game";
 const PICTURE: Asset<Image> = Asset::new("player.png");
 
 /// In screen units a second.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 struct Speed(f32);
 
 /// Marks what the player can collect, and gives its value.
-#[derive(Alias)]
+#[derive(Alias, Serialize, Deserialize)]
 struct Worth(u32);
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Player {
     transform: Transform2d,
     sprite: Sprite,
     speed: Speed,
 }
 
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 struct Coin {
     transform: Transform2d,
     look: Circle,
@@ -32,13 +35,14 @@ struct Coin {
 }
 
 /// Data that belongs to the whole game.
-#[derive(Mangle)]
+#[derive(Mangle, Serialize, Deserialize)]
 #[mangle(leaf)]
 struct Score {
     points: u32,
     best: u32,
     best_file: PathBuf,
-    dice: fastrand::Rng,
+    /// The state of the random numbers.
+    seed: u64,
 }
 
 /// An event: the player is here.
@@ -78,7 +82,9 @@ fn collect(
     if transform.position.distance(reach.0) > 80.0 {
         return;
     }
-    transform.position = (vec2(score.dice.f32(), score.dice.f32()) * 2.0 - 1.0) * FIELD;
+    let mut dice = fastrand::Rng::with_seed(score.seed);
+    transform.position = (vec2(dice.f32(), dice.f32()) * 2.0 - 1.0) * FIELD;
+    score.seed = dice.get_seed();
     score.points += *worth;
     if score.points > score.best {
         score.best = score.points;
@@ -102,8 +108,7 @@ struct Game;
 fn new_game(seed: u64, best_file: PathBuf) -> Registry<Game> {
     let stored = file::read(&best_file).unwrap_or_default();
     let best = String::from_utf8_lossy(&stored).trim().parse().unwrap_or(0);
-    let dice = fastrand::Rng::with_seed(seed);
-    let mut game = Registry::<Game>::new(Score { points: 0, best, best_file, dice });
+    let mut game = Registry::<Game>::new(Score { points: 0, best, best_file, seed });
     let (sprite, look) = (Sprite::new(PICTURE), Circle::new(20.0, Color::hex(0xffc933)));
     game.add(Player { transform: Transform2d::IDENTITY, sprite, speed: Speed(500.0) });
     game.add(Coin { transform: Transform2d::at(vec2(300.0, 0.0)), look, worth: Worth(1) });

@@ -3,9 +3,11 @@
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 
 use mangle_assets::{Assets, Source};
 use tempfile::TempDir;
@@ -81,8 +83,9 @@ fn a_mistake_on_the_command_line_is_named() {
         ("dist", "needs one of web, linux"),
         ("dist android", "`android` is none of"),
         ("run --port many", "many"),
+        ("watch --port 80", "--port needs --web"),
         ("dist web --release", "--release"),
-        ("dist web -- --seed 3", "only `run` takes flags"),
+        ("dist web -- --seed 3", "only `run` and `watch` take flags"),
     ] {
         expect(&mut folder.mangle(&words.split(' ').collect::<Vec<_>>()), 1, &[cause, "--help"]);
     }
@@ -128,6 +131,105 @@ fn a_new_game_overwrites_nothing() {
 #[test]
 fn run_passes_the_games_flags_and_its_status() {
     expect(&mut Folder::game("").mangle(&["run", "--", "--web", "--help"]), 3, &[]);
+}
+
+/// A running `cargo mangle watch`, and the lines that it and its game print.
+struct Watch(Child, Receiver<String>);
+
+impl Watch {
+    fn start(game: &Folder) -> Self {
+        let mut child = game.mangle(&["watch"]).stderr(Stdio::piped()).spawn().unwrap();
+        let (output, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            output.lines().try_for_each(|line| sender.send(line.ok()?).ok())
+        });
+        Self(child, lines)
+    }
+
+    /// Returns the rest of the next line that has the text.
+    #[track_caller]
+    fn hear(&self, text: &str) -> String {
+        let mut heard = String::new();
+        loop {
+            // Only a failing test waits this long.
+            let line = self.1.recv_timeout(Duration::from_secs(120));
+            let Ok(line) = line else { panic!("`{text}` doesn't follow: {heard}") };
+            match line.split_once(text) {
+                Some((_, rest)) => return rest.to_owned(),
+                None => heard += &(line + "\n"),
+            }
+        }
+    }
+
+    fn interrupt(&mut self) {
+        if self.0.try_wait().unwrap().is_none() {
+            expect(
+                Command::new("sh").args(["-c", "kill -INT $0", &self.0.id().to_string()]),
+                0,
+                &[],
+            );
+            self.0.wait().unwrap();
+        }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.interrupt();
+    }
+}
+
+/// A program that says `TEXT in PROCESS_ID`, and then does `rest`.
+fn speaker(text: &str, rest: &str) -> String {
+    format!("fn main() {{ eprintln!(\"{{}} in {{}}\", {text}, std::process::id()); {rest} }}")
+}
+
+const WAIT: &str = "loop { std::thread::park() }";
+
+#[test]
+fn watch_follows_every_kind_of_source_and_leaves_no_process() {
+    let game = Folder::game("");
+    game.write("src/main.rs", &speaker("dice::NAME", WAIT));
+    game.write("dice/src/lib.rs", "pub const NAME: &str = \"one\";");
+    let mut watch = Watch::start(&game);
+    let first = watch.hear("one in ");
+    expect(&mut game.mangle(&["watch"]), 1, &["already being watched"]);
+
+    // A path dependency, by an editor that saves by renaming.
+    game.write("dice/src/.new", "mod more; pub use more::NAME;");
+    fs::rename(game.path("dice/src/.new"), game.path("dice/src/lib.rs")).unwrap();
+    watch.hear("file not found for module");
+    game.write("dice/src/more/mod.rs", "pub const NAME: &str = include_str!(\"name.txt\");");
+    for name in ["x", "y", "two"] {
+        game.write("dice/src/more/name.txt", name);
+    }
+    watch.hear("two in ");
+    game.write("dice/src/more/name.txt", "three");
+    let third = watch.hear("three in ");
+
+    let (manifest, is_alive) =
+        (game.read("Cargo.toml"), |id| fs::exists(format!("/proc/{id}")).unwrap());
+    game.write("Cargo.toml", "[package");
+    watch.hear("for the errors to be mended");
+    assert!(game.read("target/mangle-watch/desktop/pong/errors.txt").contains("Cargo.toml"));
+    assert!(is_alive(third) && !is_alive(first));
+    game.write("Cargo.toml", &manifest.replace("edition", "version = '2.0.0'\nedition"));
+    let last = watch.hear("three in ");
+
+    watch.interrupt();
+    assert!(!is_alive(last));
+}
+
+#[test]
+fn watch_outlasts_a_game_that_fails_and_ends_with_one_that_is_closed() {
+    let game = Folder::game("");
+    game.write("src/main.rs", &speaker("1", "panic!()"));
+    let mut watch = Watch::start(&game);
+    watch.hear("since the game has failed");
+    game.write("src/main.rs", &speaker("2", ""));
+    assert!(watch.hear("The last build failed").ends_with("starts afresh."));
+    watch.hear("2 in ");
+    assert!(watch.0.wait().unwrap().success());
 }
 
 #[test]

@@ -22,3 +22,17 @@ declare var mangle: {
   /** Throws an exception. The page calls `then` if that exception ends the game's `main`. */
   leaveMain(then: () => void): never;
 };
+
+/** What a page of `cargo mangle watch` gives the engine besides. `watch.js` defines it. */
+declare var mangleWatch: {
+  /** Only the first app to call this gets `true`. */
+  connect(): boolean;
+  /** What the last build left. */
+  takeState(): string | undefined;
+  /** Whether a newer build is ready. */
+  wantsState(): boolean;
+  /** Stops the frames, stores the state, and reloads the page. */
+  leave(state: string): void;
+  /** Has the tool store a state that didn't load. */
+  keep(state: string): void;
+};

@@ -2,6 +2,8 @@
 
 use crate::api::any_registry::AnyRegistry;
 #[cfg(feature = "scene")]
+pub use crate::data::save::rebuild::{check_saved_types, load_after_rebuild, run_init_stages};
+#[cfg(feature = "scene")]
 pub use crate::data::scene::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
 pub use crate::model::type_info::without_paths;
 

@@ -27,6 +27,7 @@ mod hierarchy;
 mod host;
 mod inspector;
 mod plugin;
+mod restart;
 mod shell;
 mod systems;
 mod tools;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Editor;
 use crate::editor::EditorSession;
 use crate::host::HostPlugin;
+use crate::restart::{hand_over_editor, take_over_editor};
 
 /// Opens the game in the editor: list it in `plugins(..)`.
 ///
@@ -15,7 +16,7 @@ use crate::host::HostPlugin;
 /// `SceneInstance`, or if there is none starts an empty one.
 #[derive(Schema)]
 #[mangle(plugins(RenderPlugin, HostPlugin), types(EditedScene), extra(EditorSession))]
-#[mangle(systems(freeze_for_editor, run_editor))]
+#[mangle(systems(freeze_for_editor, run_editor, hand_over_editor, take_over_editor))]
 pub struct EditorPlugin;
 
 /// Holds the scene for a game that has no `SceneInstance` of its own.
@@ -38,6 +39,7 @@ fn run_editor(#[extra] session: &EditorSession, mut cx: Context<EditorPlugin>) {
 
 fn show_editor(registry: &mut AnyRegistry) -> SystemResult {
     let Some(mut editor) = Editor::of(registry) else { return Ok(()) };
+    editor.finish_restart();
     editor.begin_frame();
     editor.show();
     Ok(())

@@ -71,6 +71,8 @@ pub use mangle_transform::{
 
 pub use crate::app::command_line::CommandLine;
 pub use crate::app::options::Options;
+#[doc(hidden)]
+pub use crate::app::tool_events::{Restarted, Restarting};
 pub use crate::app::{App, Runner};
 pub use crate::base::{Anchor, Blend, Color, Error, Filter, Image, Rect, Region};
 pub use crate::canvas::painter::{GlFunctions, GlPainter};

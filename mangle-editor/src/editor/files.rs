@@ -21,12 +21,12 @@ const LIFE_OF_A_LISTING: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct File {
-    own: Stamps,
+    pub(super) own: Stamps,
     pub(super) prefabs: Stamps,
     /// The history's version that the file holds, if it has one that can be reached.
-    saved: Option<u64>,
+    pub(super) saved: Option<u64>,
     /// Whether someone else has written the file since.
-    is_overtaken: bool,
+    pub(super) is_overtaken: bool,
     /// Whether the user has chosen to lose the edits.
     pub(super) is_abandoned: bool,
     frames: u32,
@@ -87,16 +87,24 @@ impl Editor<'_> {
     ///
     /// It can't be read, or doesn't fit the game. The present scene then stays.
     pub fn open(&mut self, path: &str) -> Result<(), Error> {
+        self.open_with(path, None)?;
+        self.mention_rescue(path);
+        Ok(())
+    }
+
+    /// Opens a scene, with `text` in place of the contents of its own file.
+    pub(super) fn open_with(&mut self, path: &str, text: Option<&[u8]>) -> Result<(), Error> {
         let mut file = File::default();
         let draft = SceneDraft::read_with(path, |asked| {
+            if let Some(text) = text.filter(|_| asked == path) {
+                return Ok(text.to_vec());
+            }
             let stamps = if asked == path { &mut file.own } else { &mut file.prefabs };
             stamps.read(self.assets(), asked).map_err(|error| error.get_ref().to_string())
         })?;
         // First, because replacing the draft wipes the history.
         self.registry.check_scene(&draft.scene())?;
-        self.replace_draft(draft, file)?;
-        self.mention_rescue(path);
-        Ok(())
+        self.replace_draft(draft, file)
     }
 
     /// Writes the scene to its file. Comments and layout stay as they were.

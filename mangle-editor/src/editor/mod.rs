@@ -7,6 +7,7 @@ mod blanks;
 mod error;
 mod fields;
 mod files;
+mod handover;
 mod history;
 mod messages;
 mod objects;
@@ -24,15 +25,16 @@ use std::sync::Arc;
 use mangle_core::Reflect;
 use mangle_core::prelude::*;
 use mangle_core::tools::SceneDraft;
-use mangle_render::Assets;
+use mangle_render::{Assets, Restarted};
 
 pub(crate) use self::blanks::sized;
 pub use self::error::Error;
+pub(crate) use self::handover::SceneHandover;
 pub(crate) use self::messages::{Notice, Request};
 pub use self::objects::Origin;
 pub use self::playing::{Mode, PlayStarted};
 #[cfg(feature = "script")]
-pub(crate) use self::rescue::rescue;
+pub(crate) use self::rescue::{forget_rescue, rescue};
 use crate::EditorPlugin;
 
 /// The editor of a registry that has the [`EditorPlugin`]. Its panels do all their work through
@@ -68,11 +70,13 @@ pub struct Editor<'a> {
 pub struct EditorSession {
     state: Option<Box<State>>,
     pub(crate) is_dismissed: bool,
+    /// What the last build left, until the end of the first frame.
+    pub(crate) restarted: Option<Restarted>,
 }
 
 impl Drop for EditorSession {
     fn drop(&mut self) {
-        self.state.iter().for_each(|state| state.rescue());
+        self.state.iter().for_each(|state| _ = state.rescue());
     }
 }
 

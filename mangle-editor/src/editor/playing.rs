@@ -172,6 +172,12 @@ impl Editor<'_> {
         if self.state.play.is_some() {
             return Ok(());
         }
+        self.keep_for_stop()?;
+        Ok(self.registry.emit(PlayStarted)?)
+    }
+
+    /// Enters play, and keeps the game as it is for Stop to go back to.
+    pub(super) fn keep_for_stop(&mut self) -> Result<(), Error> {
         // The game may restart its scene, and must then get this one.
         if self.state.objects.is_unpublished {
             self.publish(Renumbering::Same)?;
@@ -190,7 +196,7 @@ impl Editor<'_> {
         let history = std::mem::take(&mut self.state.history);
         let audio = AudioControls::of(self.registry);
         self.state.play = Some(Play { contents, rows, audio, history, selection });
-        Ok(self.registry.emit(PlayStarted)?)
+        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mangle_core::log;
+use mangle_core::{file, log};
 
 use super::stamps::file_of;
 use super::{Editor, State};
@@ -35,20 +35,28 @@ impl Editor<'_> {
 }
 
 impl State {
-    pub(super) fn rescue(&self) {
-        if let Some(file) = self.rescue_file.as_ref().filter(|_| self.is_modified()) {
-            rescue(file, &self.draft.to_bytes());
-        }
+    pub(super) fn rescue(&self) -> Option<PathBuf> {
+        rescue(self.rescue_file.as_ref().filter(|_| self.is_modified())?, &self.draft.to_bytes())
     }
 }
 
 /// The file of an earlier rescue may hold other edits, so this one then gets a number.
-pub(crate) fn rescue(file: &Path, bytes: &[u8]) {
+/// Returns the file that was written.
+pub(crate) fn rescue(file: &Path, bytes: &[u8]) -> Option<PathBuf> {
     let numbered = (2..).map(|number: u32| file.with_extension(format!("{number}.unsaved")));
     let mut names = std::iter::once(file.to_owned()).chain(numbered);
     let file = names.find(|name| !name.exists()).unwrap_or_else(|| file.to_owned());
-    match mangle_core::file::replace(&file, bytes) {
+    let written = file::replace(&file, bytes);
+    match &written {
         Ok(()) => log::warn!("unsaved edits are in {}", file.display()),
         Err(cause) => log::error!("unsaved edits are lost: {}: {cause}", file.display()),
+    }
+    written.ok().map(|()| file)
+}
+
+/// Deletes a rescue's file once its edits are open again, unless it holds anything else by now.
+pub(crate) fn forget_rescue(file: &Path, bytes: &[u8]) {
+    if file::read(file).is_ok_and(|stored| stored == bytes) && file::remove(file).is_ok() {
+        log::warn!("the edits in {} are open again, so that file is deleted", file.display());
     }
 }

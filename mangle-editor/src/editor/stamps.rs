@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use mangle_render::assets::{AssetError, Assets};
+use serde::{Deserialize, Serialize};
 
 use crate::hash::hash;
 
 /// Files as they were when they were read.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Stamps(HashMap<String, Stamp>);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Stamp {
     /// While this stays the same, the file isn't read.
     outside: Option<(SystemTime, u64)>,

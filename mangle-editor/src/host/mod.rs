@@ -63,10 +63,19 @@ impl Editor<'_> {
     }
 
     pub(crate) fn show(&mut self) {
+        self.with_host(Host::frame);
+    }
+
+    pub(crate) fn with_shell<T>(&mut self, work: impl FnOnce(&mut Shell, &mut Editor) -> T) -> T {
+        self.with_host(|host, editor| work(&mut host.shell, editor))
+    }
+
+    fn with_host<T>(&mut self, work: impl FnOnce(&mut Host, &mut Editor) -> T) -> T {
         let host = self.extra_mut::<HostSlot>().0.take();
         let mut host = host.unwrap_or_else(|| Box::new(Host::new(self)));
-        host.frame(self);
+        let outcome = work(&mut host, self);
         self.extra_mut::<HostSlot>().0 = Some(host);
+        outcome
     }
 }
 

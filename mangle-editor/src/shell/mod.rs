@@ -3,6 +3,7 @@
 mod bars;
 mod commands;
 mod dialogs;
+mod handover;
 mod tabs;
 mod waiting;
 
@@ -13,6 +14,7 @@ use mangle_render::Window;
 
 use self::commands::Command;
 use self::dialogs::Dialog;
+pub(crate) use self::handover::ShellHandover;
 use self::tabs::{Drawer, Side};
 use self::waiting::Waiting;
 use crate::editor::{Notice, Request};

@@ -3,12 +3,13 @@
 use egui::{Panel, ScrollArea, Ui};
 
 use mangle_render::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Shell;
 use crate::tools::Tool;
 use crate::{Editor, systems};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Side {
     #[default]
     Inspector,
@@ -31,7 +32,7 @@ pub(super) enum Drawer {
 }
 
 impl Drawer {
-    const ALL: &[Self] = &[
+    pub(super) const ALL: &[Self] = &[
         Self::Assets,
         Self::Systems,
         Self::Events,

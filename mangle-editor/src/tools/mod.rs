@@ -16,6 +16,8 @@ use mangle_core::prelude::AnyHandle;
 
 #[cfg(feature = "3d")]
 pub(crate) use self::lighting::show_lighting;
+#[cfg(feature = "script")]
+pub(crate) use self::script::ScriptsHandover;
 use crate::Editor;
 use crate::assets::Pictures;
 use crate::viewport::Brush;

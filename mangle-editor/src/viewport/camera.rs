@@ -3,6 +3,7 @@
 use egui::{PointerButton, Rect, Response, Ui};
 use mangle_core::prelude::*;
 use mangle_render::{Camera2d, Canvas, Scaling, Window};
+use serde::{Deserialize, Serialize};
 
 use super::lens::Lens;
 use super::motion::Pose;
@@ -15,6 +16,7 @@ const ZOOMS: (f32, f32) = (1e-3, 1e4);
 const DISTANCES: (f32, f32) = (0.2, 1e5);
 const RADIANS_PER_POINT: f32 = 0.006;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Camera {
     pub(super) is_3d: bool,
     middle: Vec2,

@@ -13,6 +13,7 @@ mod toolbar;
 use egui::{Response, Sense, Ui};
 use mangle_core::prelude::*;
 use mangle_render::{Canvas, Scaling, Window};
+use serde::{Deserialize, Serialize};
 
 use self::camera::Camera;
 pub(crate) use self::lens::Lens;
@@ -44,7 +45,22 @@ pub(crate) struct Viewport {
     menu_point: Vec3,
 }
 
+/// The part of the viewport that outlasts a restart.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ViewportHandover(Camera, Options);
+
 impl Viewport {
+    pub(crate) fn hand_over(&self) -> ViewportHandover {
+        ViewportHandover(self.camera.clone(), self.options.clone())
+    }
+
+    pub(crate) fn take_over(&mut self, handover: ViewportHandover, editor: &mut Editor) {
+        ViewportHandover(self.camera, self.options) = handover;
+        self.selected = editor.selected();
+        // Opening the scene has asked to frame it, which would move the camera.
+        editor.take_focus_request();
+    }
+
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,

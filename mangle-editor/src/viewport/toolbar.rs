@@ -1,20 +1,21 @@
 //! The tool, the snapping, and what is shown.
 
 use egui::{DragValue, Key, Ui};
+use serde::{Deserialize, Serialize};
 
 use super::camera::Camera;
 use super::lens::Lens;
 use super::motion::Pose;
 use crate::{Editor, Mode};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Tool {
     Move,
     Rotate,
     Scale,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Snapping {
     pub(super) distance: f32,
     pub(super) degrees: f32,
@@ -22,6 +23,7 @@ pub(super) struct Snapping {
 }
 
 /// Where there are two, the first is for the plane and the second for space.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Options {
     pub(super) tool: Tool,
     snaps: bool,

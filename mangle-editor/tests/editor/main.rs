@@ -8,6 +8,7 @@ mod insight;
 mod inspector;
 mod overlays;
 mod playing;
+mod restarts;
 mod space;
 mod tools;
 mod tree;

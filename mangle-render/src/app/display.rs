@@ -7,7 +7,7 @@ use crate::renderer::Renderer;
 
 /// A platform, and the renderer whose objects live in that platform's context.
 pub(super) struct Display {
-    renderer: Renderer,
+    pub(super) renderer: Renderer,
     pub(super) platform: Box<dyn Platform>,
 }
 

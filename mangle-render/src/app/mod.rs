@@ -7,6 +7,9 @@ pub(crate) mod command_line;
 mod display;
 pub(crate) mod options;
 mod runner;
+pub(crate) mod tool_events;
+#[cfg(debug_assertions)]
+mod watch;
 
 use std::io;
 use std::path::Path;

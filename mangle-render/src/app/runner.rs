@@ -8,6 +8,8 @@ use mangle_core::prelude::*;
 use super::App;
 use super::clock::Clock;
 use super::display::Display;
+#[cfg(debug_assertions)]
+use super::watch::Watch;
 use crate::base::{Error, Image};
 use crate::gpu::Framebuffer;
 use crate::input::Key;
@@ -39,16 +41,36 @@ pub struct Runner<'a, R: Schema> {
     clock: Clock,
     /// If false, frames are processed but not drawn.
     pub(super) draws: bool,
+    #[cfg(debug_assertions)]
+    watch: Option<Box<Watch>>,
 }
 
 impl<'a, R: Schema> Runner<'a, R> {
     pub(super) fn new(app: App, registry: &'a mut Registry<R>) -> Result<Self, Error> {
         let window = (!app.is_headless()).then(|| (&*app.settings.title, app.window_size()));
-        let display = Display::new(platform::open(window)?);
+        #[cfg(debug_assertions)]
+        let watch = Watch::connect();
+        let place = cfg_select! {
+            debug_assertions => watch.as_ref().and_then(|watch| watch.place()),
+            _ => None,
+        };
+        let display = Display::new(platform::open(window, place)?);
         canvas_of(registry).renderer.is_configured = false;
         let clock = if app.is_headless() { Clock::Fixed } else { Clock::Real(None) };
-        let mut runner = Self { app, registry, display, clock, draws: true };
+        let mut runner = Self {
+            app,
+            registry,
+            display,
+            clock,
+            draws: true,
+            #[cfg(debug_assertions)]
+            watch,
+        };
         runner.poll()?;
+        #[cfg(debug_assertions)]
+        if let Some(watch) = &mut runner.watch {
+            watch.resume(runner.registry)?;
+        }
         Ok(runner)
     }
 
@@ -86,7 +108,7 @@ impl<'a, R: Schema> Runner<'a, R> {
     /// A system or the driver failed.
     pub fn step(&mut self, seconds: f32) -> Result<(), Error> {
         self.poll()?;
-        self.registry.process(seconds)?;
+        self.process(seconds)?;
         if !self.draws || self.registry.window().is_minimized() {
             self.display.platform.idle();
             return Ok(());
@@ -151,6 +173,14 @@ impl<'a, R: Schema> Runner<'a, R> {
     /// A system failed.
     pub fn shutdown(self) -> Result<(), Error> {
         Ok(self.registry.shutdown()?)
+    }
+
+    fn process(&mut self, seconds: f32) -> Result<(), Error> {
+        #[cfg(debug_assertions)]
+        if let Some(watch) = &mut self.watch {
+            return watch.process(self.registry, &mut self.display, seconds);
+        }
+        Ok(self.registry.process(seconds)?)
     }
 
     fn poll(&mut self) -> Result<(), Error> {

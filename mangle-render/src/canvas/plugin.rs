@@ -48,7 +48,7 @@ fn share_assets_again(#[extra] canvas: &mut Canvas, #[extra] assets: &Assets) {
 }
 
 #[system(stage = First)]
-fn clear_canvas(#[extra] canvas: &mut Canvas) {
+pub(crate) fn clear_canvas(#[extra] canvas: &mut Canvas) {
     canvas.draw_list.begin_frame();
     canvas.renderer.painters.clear();
     canvas.picking.begin_frame();

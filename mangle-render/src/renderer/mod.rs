@@ -1,5 +1,7 @@
 //! Draws a canvas by running the passes in order: background, 3D, 2D world, 2D screen, painters.
 
+#[cfg(debug_assertions)]
+mod banner;
 mod painters;
 
 use mangle_core::prelude::IVec2;
@@ -21,6 +23,8 @@ pub(crate) struct Renderer {
     passes: Passes,
     timer: GpuTimer,
     pub(crate) painters: Painters,
+    #[cfg(debug_assertions)]
+    pub(crate) banner: banner::Banner,
 }
 
 impl Renderer {
@@ -57,6 +61,8 @@ impl Renderer {
             if canvas.renderer.times_gpu { self.timer.time(gl, run) } else { run() }?;
         canvas.renderer.stats.gpu_time = self.timer.latest.filter(|_| canvas.renderer.times_gpu);
         self.painters.paint(gl, canvas, output)?;
+        #[cfg(debug_assertions)]
+        self.banner.draw(gl, output)?;
         gl.flush();
         // In a browser, asking for errors waits for the GPU's process. Its console shows them.
         if cfg!(target_family = "wasm") { Ok(()) } else { gl.check() }

@@ -102,7 +102,7 @@ pub struct Window {
     /// The fingers that are down, and which of them acts as the mouse.
     fingers: Vec<FingerId>,
     mouse_finger: Option<FingerId>,
-    close_requested: bool,
+    pub(crate) close_requested: bool,
     /// The `(size, is_focused, is_minimized)` of the last frame. `None` until the first frame,
     /// which therefore posts no change events.
     reported: Option<(WindowResized, bool, bool)>,

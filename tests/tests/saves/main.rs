@@ -15,6 +15,7 @@ mod kinds;
 mod later_fields;
 mod memory;
 mod migrations;
+mod rebuilds;
 mod refusals;
 mod round_trips;
 mod support;

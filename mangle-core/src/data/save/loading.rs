@@ -32,10 +32,20 @@ impl AnyRegistry {
     /// receiver of `Restored` fails, the save is loaded and the next call that runs systems has the
     /// error.
     pub fn load(&mut self, save: &Save) -> Result<(), FileError> {
+        self.load_with(save, no_preparation)
+    }
+
+    /// Calls `prepare` before each row and each extra data is read.
+    pub(super) fn load_with(
+        &mut self,
+        save: &Save,
+        prepare: impl Prepare,
+    ) -> Result<(), FileError> {
         let (state, types) = (&self.state, SavedTypes::of(&self.state)?);
-        let loads_unchanged = |save: &Save| stage(state, save, &types, None).is_ok();
+        let loads_unchanged =
+            |save: &Save| stage(state, save, &types, None, no_preparation).is_ok();
         save.check_version(declared_version(state.model), loads_unchanged)?;
-        let built = stage(state, save, &types, Some(&types.defaults));
+        let built = stage(state, save, &types, Some(&types.defaults), prepare);
         let (staged, posts) = built.map_err(|error| save.source.error(error))?;
 
         staged.apply(self).map_err(|cause| {
@@ -56,6 +66,12 @@ impl AnyRegistry {
     }
 }
 
+/// Gets a value's reader, the name of its type, and for a row its handle in the save.
+pub(super) trait Prepare: Fn(&mut ValueReader<'_>, &str, Option<RawHandle>) {}
+impl<F: Fn(&mut ValueReader<'_>, &str, Option<RawHandle>)> Prepare for F {}
+
+fn no_preparation(_: &mut ValueReader<'_>, _: &str, _: Option<RawHandle>) {}
+
 /// For each staged delayed event, its event type and its index among the events of that type.
 type DelayedIndices = Vec<(usize, usize)>;
 
@@ -65,6 +81,7 @@ fn stage(
     save: &Save,
     types: &SavedTypes,
     defaults: Option<&Defaults>,
+    prepare: impl Prepare,
 ) -> Result<(StagedLoad, DelayedIndices)> {
     let Catalogue { rows, extras, events, watched, .. } = &*types.catalogue;
     let tables = save.match_tables(|name| match is_transient_table(name) {
@@ -95,6 +112,7 @@ fn stage(
         }
         let mut reader = ValueReader::new(&rows[index], options);
         for (row, (handle, value)) in table.rows.iter().enumerate() {
+            prepare(&mut reader, name, Some(handle));
             let built =
                 reader.read_strict(value).map_err(|error| error.inside(&row_path(name, row)))?;
             staged.push_row(raw(handle), built, table.rows.len());
@@ -102,7 +120,9 @@ fn stage(
     }
     for (name, value) in contents.extra {
         let Some(index) = look_up(EXTRA, "extra data", extras, name)? else { continue };
-        let built = ValueReader::new(&extras[index], options).read_strict(value);
+        let mut reader = ValueReader::new(&extras[index], options);
+        prepare(&mut reader, name, None);
+        let built = reader.read_strict(value);
         let path = [EXTRA, name].map(Step::Field);
         staged.extras[index] = Some(built.map_err(|error| error.inside(&path))?);
     }

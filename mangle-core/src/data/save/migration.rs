@@ -207,12 +207,12 @@ impl Save {
         }
     }
 
-    fn section_mut(&mut self, section: &str) -> Option<&mut Vec<(String, Stored)>> {
+    pub(super) fn section_mut(&mut self, section: &str) -> Option<&mut Vec<(String, Stored)>> {
         self.begin_edit();
         self.contents.get_mut(section)?.fields_mut()
     }
 
-    fn unpacked_mut(&mut self, path: &[&str]) -> Option<&mut Value> {
+    pub(super) fn unpacked_mut(&mut self, path: &[&str]) -> Option<&mut Value> {
         self.begin_edit();
         let tables = self.live_tables();
         let part = path.iter().try_fold(&mut self.contents, |part, name| part.get_mut(name))?;

@@ -4,6 +4,7 @@ mod disk;
 mod encoding;
 mod loading;
 mod migration;
+pub(crate) mod rebuild;
 mod saving;
 mod sections;
 mod source;

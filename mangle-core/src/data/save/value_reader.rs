@@ -48,6 +48,11 @@ impl<'a> ValueReader<'a> {
         }
     }
 
+    /// Takes the fields that later values lack from this value, in place of the type's `Default`.
+    pub(super) fn set_default(&mut self, default: Value) {
+        self.default = Some(default).into();
+    }
+
     pub(super) fn read(&self, value: Node<'_>) -> Result<Box<dyn Any>> {
         let vtable = self.ty.vtable;
         let Some(read) = vtable.read else {

@@ -7,9 +7,10 @@ use mangle_core::FileError;
 use mangle_core::file::{TextEncoding, decode_text, replace};
 use mangle_render::assets::AssetError;
 use mangle_script::{Script, ScriptFailed, ScriptFile, ScriptPlugin, Scripts};
+use serde::{Deserialize, Serialize};
 
 use crate::Editor;
-use crate::editor::rescue;
+use crate::editor::{forget_rescue, rescue};
 
 /// Why a script's file can't be opened or saved.
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +39,32 @@ pub(super) struct Document {
     rescue_file: Option<PathBuf>,
 }
 
+/// A [`Document`], for the next build.
+#[derive(Serialize, Deserialize)]
+pub(super) struct DocumentHandover {
+    text: String,
+    bytes: Option<Vec<u8>>,
+    saved: Option<String>,
+    /// Has the unsaved edits, in case the next build never opens them.
+    rescued: Option<PathBuf>,
+}
+
 impl Document {
+    pub(super) fn hand_over(&self) -> DocumentHandover {
+        let (text, bytes, saved) = (self.text.clone(), self.bytes.clone(), self.saved.clone());
+        DocumentHandover { text, bytes, saved, rescued: self.rescue() }
+    }
+
+    pub(super) fn take_over(handover: DocumentHandover, path: &str, editor: &Editor) -> Self {
+        let DocumentHandover { text, bytes, saved, rescued } = handover;
+        rescued.inspect(|file| forget_rescue(file, text.as_bytes()));
+        Self { text, bytes, saved, checked: None, rescue_file: editor.rescue_file(path) }
+    }
+
+    fn rescue(&self) -> Option<PathBuf> {
+        rescue(self.rescue_file.as_ref().filter(|_| self.is_modified())?, self.text.as_bytes())
+    }
+
     pub(super) fn new(path: &str, editor: &Editor) -> Self {
         let (text, rescue_file) =
             ("fn update(seconds) {\n}\n".to_owned(), editor.rescue_file(path));
@@ -122,8 +148,6 @@ impl Document {
 
 impl Drop for Document {
     fn drop(&mut self) {
-        if let Some(file) = self.rescue_file.as_ref().filter(|_| self.is_modified()) {
-            rescue(file, self.text.as_bytes());
-        }
+        self.rescue();
     }
 }

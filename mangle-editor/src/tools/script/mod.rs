@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, Key, Rect, ScrollArea, TextEdit, TextStyle, Ui};
 use mangle_script::{Script, ScriptFailed};
+use serde::{Deserialize, Serialize};
 
-use self::document::Document;
+use self::document::{Document, DocumentHandover};
 use super::selected;
 use crate::Editor;
 use crate::assets::{FileKind, choose_file};
@@ -20,7 +21,26 @@ pub(crate) struct ScriptEditor {
     new_name: String,
 }
 
+/// The open scripts, for the next build.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ScriptsHandover {
+    open: Vec<(String, DocumentHandover)>,
+    shown: Option<String>,
+}
+
 impl ScriptEditor {
+    pub(crate) fn hand_over(&self) -> ScriptsHandover {
+        let open = self.open.iter().map(|(path, document)| (path.clone(), document.hand_over()));
+        ScriptsHandover { open: open.collect(), shown: self.shown.clone() }
+    }
+
+    pub(crate) fn take_over(&mut self, handover: ScriptsHandover, editor: &Editor) {
+        for (path, document) in handover.open {
+            self.open.insert(path.clone(), Document::take_over(document, &path, editor));
+        }
+        self.shown = handover.shown;
+    }
+
     pub(crate) fn open(&mut self, path: &str, editor: &mut Editor) {
         if !self.open.get(path).is_some_and(Document::is_modified) {
             let Some(document) = editor.report(Document::read(path, editor)) else { return };

@@ -26,6 +26,12 @@ pub struct Font {
 }
 
 impl Font {
+    /// For the compiler's errors, whose markers line up only at a fixed width.
+    #[cfg(debug_assertions)]
+    pub(crate) fn monospace() -> Self {
+        Self { bytes: dejavu::sans_mono::regular().into() }
+    }
+
     pub(super) fn built_in() -> Self {
         cfg_select! {
             target_family = "wasm" => Self { bytes: super::web_font::bytes() },

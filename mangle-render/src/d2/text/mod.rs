@@ -62,7 +62,7 @@ impl TextCache {
 
 /// Runs just after the canvas is cleared, when no quad refers to a glyph.
 #[system(stage = First)]
-fn evict_glyphs(#[extra] canvas: &mut Canvas) {
+pub(crate) fn evict_glyphs(#[extra] canvas: &mut Canvas) {
     let (cache, atlas) = (&mut canvas.text, &mut canvas.images.atlas);
     cache.typesetter.get_mut().faces.refresh(&canvas.assets, |face| {
         cache.glyph_cache.evict_face(face, atlas);

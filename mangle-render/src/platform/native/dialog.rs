@@ -8,6 +8,7 @@ use std::{io, ptr};
 use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND, MessageBoxW};
 
 use crate::base::Error;
+use crate::platform::panic_message;
 
 /// Whether the program has a standard error.
 pub(crate) fn has_console() -> bool {
@@ -23,9 +24,7 @@ pub(crate) fn report_failure(
         return run();
     }
     let result = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
-        let formatted = panic.downcast_ref::<String>().map(String::as_str);
-        let message = formatted.or(panic.downcast_ref::<&str>().copied());
-        show(title, &format!("The game panicked: {}", message.unwrap_or("no message")));
+        show(title, &format!("The game panicked: {}", panic_message(&*panic)));
         resume_unwind(panic)
     });
     result.inspect_err(|error| show(title, &format!("The game stopped: {error}")))

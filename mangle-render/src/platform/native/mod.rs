@@ -8,6 +8,8 @@ mod gamepads;
 #[cfg(feature = "window")]
 mod glfw;
 mod headless;
+#[cfg(debug_assertions)]
+pub(super) mod link;
 #[cfg_attr(windows, path = "offscreen/wgl.rs")]
 #[cfg_attr(target_os = "macos", path = "offscreen/cgl.rs")]
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "offscreen/egl.rs")]
@@ -20,15 +22,19 @@ use mangle_core::prelude::UVec2;
 
 #[cfg(windows)]
 pub(crate) use self::dialog::{has_console, report_failure};
-use super::Platform;
+use super::{Place, Platform};
 use crate::base::Error;
 
 /// Opens a window with a title and a size, or else a headless context.
-pub(crate) fn open(window: Option<(&str, UVec2)>) -> Result<Box<dyn Platform>, Error> {
+#[cfg_attr(not(feature = "window"), expect(unused_variables, reason = "there is no window"))]
+pub(crate) fn open(
+    window: Option<(&str, UVec2)>,
+    place: Option<Place>,
+) -> Result<Box<dyn Platform>, Error> {
     match window {
         None => Ok(Box::new(headless::Headless::new(offscreen::OffscreenContext::new()?)?)),
         #[cfg(feature = "window")]
-        Some((title, size)) => Ok(Box::new(glfw::Desktop::open(title, size)?)),
+        Some((title, size)) => Ok(Box::new(glfw::Desktop::open(title, size, place)?)),
         #[cfg(not(feature = "window"))]
         Some(_) => Err(Error::no_window("mangle-render was built without its `window` feature")),
     }

@@ -3,6 +3,8 @@
 mod context;
 mod events;
 mod gamepads;
+#[cfg(debug_assertions)]
+pub(super) mod link;
 mod main_loop;
 mod page;
 
@@ -14,14 +16,17 @@ use self::context::WebGl;
 pub(crate) use self::main_loop::{Tick, hand_over, report_failure};
 use self::page::Page;
 pub(crate) use self::page::stop;
-use super::Platform;
+use super::{Place, Platform};
 use crate::base::Error;
 use crate::gpu::{Gl, GpuResult};
 use crate::input::GamepadId;
 use crate::window::{CursorShape, RenderExtras, Settings, Window};
 
 /// Takes the page's canvas, or else makes a headless context. The page decides the canvas's size.
-pub(crate) fn open(window: Option<(&str, UVec2)>) -> Result<Box<dyn Platform>, Error> {
+pub(crate) fn open(
+    window: Option<(&str, UVec2)>,
+    _: Option<Place>,
+) -> Result<Box<dyn Platform>, Error> {
     let webgl = WebGl::new(window.is_none())?;
     Ok(match window {
         None => Box::new(webgl),

@@ -77,11 +77,12 @@ impl Library {
         &mut self,
         title: &str,
         size: UVec2,
+        more_hints: &[WindowHint],
     ) -> Result<(glfw::PWindow, Queue), Error> {
         let mut first_error = None;
         for hints in [[CORE, &[]], [ES, &[]], [CORE, THROUGH_EGL], [ES, THROUGH_EGL]] {
             self.glfw.default_window_hints();
-            let all = hints.into_iter().chain([ALWAYS]).flatten();
+            let all = hints.into_iter().chain([ALWAYS, more_hints]).flatten();
             all.for_each(|hint| self.glfw.window_hint(hint.clone()));
             let opened = self.glfw.create_window(size.x, size.y, title, glfw::WindowMode::Windowed);
             if let Some(opened) = opened {

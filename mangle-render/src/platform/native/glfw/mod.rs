@@ -3,6 +3,8 @@
 
 mod events;
 mod library;
+#[cfg(debug_assertions)]
+mod place;
 mod settings;
 
 use std::ptr;
@@ -15,7 +17,7 @@ use self::library::Library;
 use super::gamepads::Pads;
 use crate::base::Error;
 use crate::gpu::{self, Gl, GpuResult};
-use crate::platform::Platform;
+use crate::platform::{Place, Platform};
 use crate::window::{Modifiers, RenderExtras, Settings, WindowSignal};
 
 /// The order of the fields matters: `gl` and the window must drop before the library.
@@ -35,9 +37,15 @@ pub(super) struct Desktop {
 }
 
 impl Desktop {
-    pub(super) fn open(title: &str, size: UVec2) -> Result<Self, Error> {
+    #[cfg_attr(not(debug_assertions), expect(unused, reason = "only `watch` places a window"))]
+    pub(super) fn open(title: &str, size: UVec2, place: Option<Place>) -> Result<Self, Error> {
         let mut library = Library::init()?;
-        let (mut window, events) = library.create_window(&settings::without_nul(title), size)?;
+        let hints = cfg_select! {
+            debug_assertions => Vec::from_iter(place.into_iter().flat_map(place::hints)),
+            _ => [],
+        };
+        let (mut window, events) =
+            library.create_window(&settings::without_nul(title), size, &hints)?;
         window.set_all_polling(true);
         // The glfw crate panics on a dropped file whose name is not UTF-8.
         window.set_drag_and_drop_polling(false);
@@ -49,7 +57,13 @@ impl Desktop {
         let gl = unsafe { gpu::Context::new(loader) };
         let (modifiers, settings, windowed, captured_at) = Default::default();
         let pads = Pads::new();
-        Ok(Self { gl, window, events, modifiers, settings, windowed, captured_at, pads, library })
+        let mut desktop =
+            Self { gl, window, events, modifiers, settings, windowed, captured_at, pads, library };
+        #[cfg(debug_assertions)]
+        if let Some(place) = place {
+            desktop.show_at(place);
+        }
+        Ok(desktop)
     }
 }
 
@@ -78,6 +92,11 @@ impl Platform for Desktop {
         self.pads.poll(focused, &mut game.devices().gamepads);
         self.library.log_error();
         Ok(())
+    }
+
+    #[cfg(debug_assertions)]
+    fn place(&self) -> Option<Place> {
+        self.read_place()
     }
 
     fn present(&mut self) {
