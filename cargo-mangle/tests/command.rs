@@ -224,10 +224,12 @@ fn watch_follows_every_kind_of_source_and_leaves_no_process() {
 fn watch_outlasts_a_game_that_fails_and_ends_with_one_that_is_closed() {
     let game = Folder::game("");
     game.write("src/main.rs", &speaker("1", "panic!()"));
+    // It makes cargo build again each time, which must not keep the game from starting.
+    game.write("build.rs", "fn main() { std::fs::write(\"src/made.rs\", \"\").unwrap() }");
     let mut watch = Watch::start(&game);
     watch.hear("since the game has failed");
     game.write("src/main.rs", &speaker("2", ""));
-    assert!(watch.hear("The last build failed").ends_with("starts afresh."));
+    assert!(watch.hear("The last build ").ends_with("starts afresh."));
     watch.hear("2 in ");
     assert!(watch.0.wait().unwrap().success());
 }

@@ -89,10 +89,9 @@ pub(crate) fn run(selection: &Selection, run: &Run) -> Result<()> {
                 has_started = true;
                 host.start(&project, &program, std::mem::take(&mut changes))
             }),
-            Err(errors) => {
-                progress("Waiting", "for the errors to be mended");
-                host.show_errors(&errors)
-            }
+            Err(errors) => host
+                .show_errors(&errors)
+                .inspect(|()| progress("Waiting", "for the errors to be mended")),
         };
         if let Err(error) = started {
             eprintln!("error: {error:#}");

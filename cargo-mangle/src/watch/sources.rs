@@ -2,11 +2,11 @@
 //!
 //! Folders are watched, never files, since an editor that saves by renaming makes a new file.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -36,6 +36,14 @@ impl Changes {
     }
 }
 
+/// A source file, as it was at its last event.
+struct Version {
+    checksum: u32,
+    modified: SystemTime,
+    /// How many times in a row the file has been written with the same contents.
+    rewrites: u32,
+}
+
 pub(super) struct Sources {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
@@ -48,6 +56,7 @@ pub(super) struct Sources {
     listed: HashSet<PathBuf>,
     /// `None` on the desktop, where the game reloads its assets itself.
     assets: Option<Vec<PathBuf>>,
+    versions: HashMap<PathBuf, Version>,
     has_warned: bool,
 }
 
@@ -56,11 +65,20 @@ impl Sources {
         let (sender, events) = channel();
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let watcher = RecommendedWatcher::new(sender, config).context("can't watch files")?;
-        let (folders, packages, listed) = Default::default();
+        let (folders, packages, listed, versions) = Default::default();
         let (target_folder, assets) = (real(&project.target_folder), has_assets.then(Vec::new));
         let has_warned = false;
-        let mut sources =
-            Self { watcher, events, target_folder, folders, packages, listed, assets, has_warned };
+        let mut sources = Self {
+            watcher,
+            events,
+            target_folder,
+            folders,
+            packages,
+            listed,
+            assets,
+            versions,
+            has_warned,
+        };
         sources.follow_project(project);
         Ok(sources)
     }
@@ -125,9 +143,10 @@ impl Sources {
         let is_asset = |file: &PathBuf| {
             self.assets.iter().flatten().any(|folder| file.starts_with(folder)) && !is_hidden(file)
         };
-        let manifest = files.iter().any(|file| file.ends_with(MANIFEST));
-        let code = is_gone || files.iter().any(|file| self.is_code(file));
         let assets = files.iter().any(is_asset);
+        let manifest = files.iter().any(|file| file.ends_with(MANIFEST));
+        let code =
+            is_gone || files.iter().any(|file| self.is_code(file) && !self.is_regenerated(file));
         changes.code |= code;
         changes.manifest |= manifest;
         changes.assets |= assets || manifest;
@@ -139,6 +158,21 @@ impl Sources {
         file.extension().is_some_and(|it| it == "rs") && !is_hidden(file)
             || SETTINGS.iter().any(|name| file.ends_with(name))
             || file.ancestors().any(|path| self.listed.contains(path))
+    }
+
+    /// A build script may write the same source in every build, which would rebuild for ever.
+    fn is_regenerated(&mut self, file: &Path) -> bool {
+        let (Ok(bytes), Ok(modified)) =
+            (fs::read(file), file.metadata().and_then(|it| it.modified()))
+        else {
+            self.versions.remove(file);
+            return false;
+        };
+        let checksum = crc32fast::hash(&bytes);
+        let last = self.versions.get(file).filter(|last| last.checksum == checksum);
+        let rewrites = last.map_or(0, |last| last.rewrites + u32::from(last.modified != modified));
+        self.versions.insert(file.to_owned(), Version { checksum, modified, rewrites });
+        rewrites > 1
     }
 
     fn follow_project(&mut self, project: &Project) {

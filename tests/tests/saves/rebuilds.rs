@@ -88,10 +88,7 @@ fn rebuilt() -> Registry<Game> {
 fn a_new_field_comes_from_the_same_row_or_else_the_first_and_an_omitted_field_does_not() {
     let game = rebuilt();
     let ships = Vec::from_iter(game.iter::<(&f32, &Lives, Option<&u16>)>());
-    assert_eq!(
-        ships,
-        [(&10.0, &3, None), (&20.0, &5, None), (&30.0, &3, None)]
-    );
+    assert_eq!(ships, [(&10.0, &3, None), (&20.0, &5, None), (&30.0, &3, None)]);
 }
 
 #[test]

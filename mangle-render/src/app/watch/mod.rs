@@ -79,7 +79,7 @@ impl Watch {
                 self.note(format!("The game has gone back to an earlier restart: {cause}"));
             }
             (Some(cause), _) => self.note(format!("The game has started afresh: {cause}")),
-            (None, Err(cause)) => self.note(format!("A restart will lose this game: {cause}")),
+            (None, Err(cause)) => self.note(format!("A restart can't carry this game on: {cause}")),
             (None, Ok(())) => {}
         }
         // An ordinary save and a kept one list no switches, and leave the settings alone.
