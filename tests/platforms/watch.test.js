@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Tab } from './support/browser.js';
 import { Desktop } from './support/desktop.js';
 import { find } from './support/pictures.js';
@@ -41,7 +42,7 @@ class Game {
    * @param {Record<string, string>} variables
    */
   watch(t, flags, variables = {}) {
-    const env = { ...process.env, CARGO_INCREMENTAL: '1', ...variables };
+    const env = { ...process.env, ...variables };
     this.tool = start([built('cargo-mangle'), 'watch', '--release', ...flags], { cwd: this.cwd, env, detached: true });
     t.after(() => this.tool.kill());
   }
@@ -53,7 +54,7 @@ class Game {
 }
 
 /**
- * Walks left, and then changes a system, breaks the build, and mends it with a new field.
+ * Walks left, changes a system, breaks the build, walks on, and mends the build with a new field.
  * @param {Game} game
  * @param {() => Promise<import('./support/pictures.js').Picture>} look
  * @param {(isDown: boolean) => unknown} holdLeft
@@ -61,17 +62,23 @@ class Game {
  */
 async function carryOn(game, look, holdLeft) {
   const player = async () => find(await look(), SKIN);
-  const [home] = await game.until('the player shows', player);
-  await holdLeft(true);
-  await game.until('the player walks', async () => (await player())[0] < home - 10);
-  await holdLeft(false);
-  let [place, stills] = [[], 0];
-  await game.until('the player rests', async () => {
-    const before = place;
-    place = await player();
-    stills = String(before) === String(place) ? stills + 1 : 0;
-    return stills > 5;
-  });
+  let place = await game.until('the player shows', player);
+  const walk = async () => {
+    // Taps, since a key that is held during a slow screenshot could take the player to the edge.
+    await game.until('the player walks', async () => {
+      await holdLeft(true);
+      await sleep(100);
+      await holdLeft(false);
+      return (await player())[0] < place[0];
+    });
+    let stills = 0;
+    await game.until('the player rests', async () => {
+      const before = place;
+      place = await player();
+      stills = String(before) === String(place) ? stills + 1 : 0;
+      return stills > 5;
+    });
+  };
   const expect = async (colour) => {
     const picture = await game.until(`the game shows ${colour.toString(16)}`, async () => {
       const picture = await look();
@@ -80,18 +87,20 @@ async function carryOn(game, look, holdLeft) {
     assert.deepEqual(find(picture, SKIN), place);
   };
 
+  await walk();
   game.edit([DRAW, `${DRAW} canvas.draw(Circle::new(20.0, Color::hex(0xff0000)), vec2(0.0, -300.0));`]);
   await expect(RED);
 
   game.edit(['    speed: Speed,\n', '    speed: Speed,\n    paint: Paint,\n']);
   await expect(BANNER);
   assert.match(game.tool.output, /cannot find type `Paint`/);
+  await walk();
   await expect(RED);
 
   // The field has no default, so its value can only be the one in `new_game`.
   const paint = `#[derive(Alias, Serialize, Deserialize)] struct Paint(u32);
     #[system(stage = Render)] fn show_paint(paint: &Paint, #[extra] canvas: &mut Canvas) {
-      canvas.draw(Circle::new(20.0, Color::hex(paint.0)), vec2(90.0, -300.0)); }`;
+      canvas.draw(Circle::new(20.0, Color::hex(*paint)), vec2(90.0, -300.0)); }`;
   game.edit(['struct Game;', `struct Game; ${paint}`], ['show_score))', 'show_score, show_paint))'], ['Speed(500.0)', 'Speed(500.0), paint: Paint(0x00ff00)']);
   await expect(GREEN);
   assert.equal(find(await look(), BANNER), undefined);
@@ -100,20 +109,19 @@ async function carryOn(game, look, holdLeft) {
 
 test('on the desktop the game carries on, in the same place', async (t) => {
   const [desktop, game] = [await Desktop.open(), new Game('Watched')];
+  game.edit(['let step =', 'assert!(!keys.just_pressed(Key::Space)); let step =']);
   const CARGO_BUILD_TARGET = run(['rustc', '--print', 'host-tuple']);
   game.watch(t, ['--', '--size=640x360'], { DISPLAY: desktop.env.DISPLAY, XDG_DATA_HOME: desktop.home, CARGO_BUILD_TARGET });
   await desktop.focus(game.tool, 'Watched', (picture) => find(picture, SKIN));
   const home = find(desktop.picture(), SKIN);
-  desktop.xdotool('getactivewindow windowmove --sync 70 90 windowsize --sync 800 450');
+  desktop.xdotool('getactivewindow windowmove --sync 70 90 windowsize --sync 740 680');
   await game.until('the window has grown', () => find(desktop.picture(), SKIN)?.[2] > home[2] + 5);
   const middle = find(desktop.picture(), SKIN);
   const expect = await carryOn(game, async () => desktop.picture(), (isDown) => desktop.xdotool(`${isDown ? 'keydown' : 'keyup'} Left`));
 
-  // This build panics in its tenth frame, and the next one goes on from there.
-  const fuse = 'static FRAMES: std::sync::Mutex<u8> = std::sync::Mutex::new(0); *FRAMES.lock().unwrap() += 1; assert!(*FRAMES.lock().unwrap() < 10);';
-  game.edit([DRAW, fuse + DRAW]);
+  desktop.xdotool('key space');
   await game.until('the panic shows', () => /stopped until the next build/.test(game.tool.output) && find(desktop.picture(), BANNER));
-  game.edit([fuse, ''], ['0xff0000', '0x0000ff']);
+  game.edit(['0xff0000', '0x0000ff']);
   await expect(BLUE);
 
   game.edit(['best_file', 'record_file']);
@@ -133,8 +141,8 @@ test('in a browser the game carries on', async (t) => {
   game.watch(t, ['--web', '--port', '0']);
   const [url] = await game.until('a URL is printed', () => /http:\S+(?=\n)/.exec(game.tool.output));
   await tab.page.goto(url);
-  // A screenshot fails while the page reloads.
-  const look = () => until('there is a page', () => tab.picture().catch(() => undefined));
+  // A screenshot fails or never ends while the page reloads.
+  const look = () => until('there is a page', () => tab.picture(3000).catch(() => undefined));
   await carryOn(game, look, (isDown) => tab.page.keyboard[isDown ? 'down' : 'up']('ArrowLeft'));
   assert.deepEqual(tab.complaints, []);
 });

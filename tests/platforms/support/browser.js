@@ -89,8 +89,9 @@ export class Tab {
     return (await this.hear('= ')).at(-1).slice(2);
   }
 
-  async picture() {
-    return decode(await this.page.screenshot());
+  /** @param {number} [timeout] in milliseconds */
+  async picture(timeout) {
+    return decode(await this.page.screenshot({ timeout }));
   }
 
   /** Takes the game's WebGL2 context away, as a reset of the graphics card does. */
