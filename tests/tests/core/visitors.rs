@@ -48,6 +48,18 @@ impl<'de> Deserialize<'de> for Shorthand {
             fn visit_u64<E>(self, value: u64) -> Result<Shorthand, E> {
                 Ok(Shorthand(value))
             }
+
+            fn visit_u128<E>(self, value: u128) -> Result<Shorthand, E> {
+                Ok(Shorthand(value.ilog2().into()))
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Shorthand, E> {
+                Ok(Shorthand(bytes.len() as u64))
+            }
+
+            fn visit_none<E>(self) -> Result<Shorthand, E> {
+                Ok(Shorthand(0))
+            }
         }
         from.deserialize_struct("Shorthand", &["value"], Number)
     }
@@ -115,6 +127,17 @@ fn a_name_can_be_an_index_or_a_character() {
     assert_eq!(*registry.get(row).unwrap().tagged, Tagged::Second { x: 2 });
     assert_eq!(set(&mut registry, row, "point", map([(Value::Char('x'), byte(4))])), "");
     assert_eq!(registry.get(row).unwrap().point.x, 4);
+}
+
+#[test]
+fn a_visitor_of_a_struct_can_take_a_wide_number_bytes_or_none() {
+    let (mut registry, row) = registry();
+    let wide = Value::of(&(1u128 << 100)).unwrap();
+    let bytes = Value::of(c"four").unwrap();
+    for (value, expected) in [(wide, 100), (bytes, 4), (Value::of(&None::<u8>).unwrap(), 0)] {
+        assert_eq!(set(&mut registry, row, "shorthand", value), "");
+        assert_eq!(*registry.get(row).unwrap().shorthand, Shorthand(expected));
+    }
 }
 
 #[test]

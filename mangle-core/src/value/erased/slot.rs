@@ -79,7 +79,7 @@ fn visit_scalar<'de, V: de::Visitor<'de>>(visitor: V, visit: Visit<'_, 'de>) -> 
     }
 }
 
-/// A hand-written visitor of a struct or an enum may also take a number or a word, such as an older
+/// A hand-written visitor of a struct or an enum may also take a simpler value, such as an older
 /// save has in its place.
 fn visit_shorthand<'de, V: de::Visitor<'de>>(
     visitor: V,
@@ -90,9 +90,15 @@ fn visit_shorthand<'de, V: de::Visitor<'de>>(
         Visit::Bool(value) => visitor.visit_bool(value),
         Visit::U64(value) => visitor.visit_u64(value),
         Visit::I64(value) => visitor.visit_i64(value),
-        Visit::F32(value) => visitor.visit_f64(value as f64),
+        Visit::U128(value) => visitor.visit_u128(value),
+        Visit::I128(value) => visitor.visit_i128(value),
+        Visit::F32(value) => visitor.visit_f32(value),
         Visit::F64(value) => visitor.visit_f64(value),
+        Visit::Char(value) => visitor.visit_char(value),
         Visit::Str(value) | Visit::BorrowedStr(value) => visitor.visit_str(value),
+        Visit::Bytes(value) | Visit::BorrowedBytes(value) => visitor.visit_bytes(value),
+        Visit::None => visitor.visit_none(),
+        Visit::Some(source) => visitor.visit_some(source),
         other => Err(other.refuse(&visitor)),
     }
 }
