@@ -44,6 +44,9 @@ impl Desktop {
             debug_assertions => Vec::from_iter(place.into_iter().flat_map(place::hints)),
             _ => [],
         };
+        // After a resize, the driver may still draw the first frame at the old size.
+        #[cfg(debug_assertions)]
+        let size = place.filter(|place| !place.is_maximized).map_or(size, place::size);
         let (mut window, events) =
             library.create_window(&settings::without_nul(title), size, &hints)?;
         window.set_all_polling(true);

@@ -12,6 +12,10 @@ pub(super) fn hints(place: Place) -> [WindowHint; 3] {
     [Visible(false), Focused(place.is_focused), FocusOnShow(place.is_focused)]
 }
 
+pub(super) fn size(place: Place) -> UVec2 {
+    place.size.clamp(UVec2::ONE, UVec2::splat(crate::base::Image::MAX_SIDE))
+}
+
 impl Desktop {
     pub(super) fn read_place(&self) -> Option<Place> {
         let window = &self.window;
@@ -28,7 +32,7 @@ impl Desktop {
     }
 
     pub(super) fn show_at(&mut self, place: Place) {
-        let size = place.size.clamp(UVec2::ONE, UVec2::splat(crate::base::Image::MAX_SIDE));
+        let size = size(place);
         if self.has_positions() {
             self.window.set_pos(place.position.x, place.position.y);
         }
