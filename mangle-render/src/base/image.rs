@@ -1,13 +1,13 @@
 //! Images in memory, and reading and writing image files.
 
-use std::io::{self, Cursor};
+use std::io;
 use std::path::Path;
 
-use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
 use mangle_core::prelude::*;
+
+use super::picture::{Picture, encode_png};
 
 /// An RGBA image: sRGB bytes with straight alpha, top row first.
 ///
@@ -76,58 +76,13 @@ impl Image {
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
         check_parent_exists(path)?;
-        let mut out = Vec::new();
-        let (channels, layout) = match self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
-            true => (3, ExtendedColorType::Rgb8),
-            false => (4, ExtendedColorType::Rgba8),
-        };
-        let bytes: Vec<_> =
-            self.pixels.iter().flat_map(|pixel| &pixel[..channels]).copied().collect();
-        PngEncoder::new(&mut out)
-            .write_image(&bytes, self.size.x, self.size.y, layout)
-            .map_err(io::Error::other)?;
-        mangle_core::file::replace(path, &out)
+        mangle_core::file::replace(path, &encode_png(self.size, &self.pixels)?)
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
-        let image = Self::decode_any(bytes, Self::MAX_SIDE)?.into_rgba8();
-        let (size, pixels) = (image.dimensions().into(), image.as_chunks().0.to_vec());
+        let (size, pixels) = Picture::decode(bytes, Self::MAX_SIDE)?.into_rgba();
         Ok(Self { size, pixels })
     }
-
-    /// Decodes a PNG or a JPEG in its own pixel format, and fails if a side is longer than `limit`.
-    pub(crate) fn decode_any(bytes: &[u8], limit: u32) -> Result<DynamicImage, BoxError> {
-        let mut decoder = Self::decoder(bytes)?;
-        let (width, height) = decoder.dimensions();
-        if width.max(height) > limit {
-            return Err(DecodeError::TooLarge { width, height, limit }.into());
-        }
-        let orientation = decoder.orientation()?;
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        Ok(image)
-    }
-
-    /// Reads the header of a PNG or a JPEG.
-    pub(crate) fn decoder(bytes: &[u8]) -> Result<Box<dyn ImageDecoder + '_>, BoxError> {
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        match reader.format() {
-            #[cfg(target_family = "wasm")]
-            Some(image::ImageFormat::Jpeg) => {
-                Ok(Box::new(super::web_jpeg::JpegDecoder::new(bytes)?))
-            }
-            Some(format) if format.reading_enabled() => Ok(Box::new(reader.into_decoder()?)),
-            _ => Err(DecodeError::UnknownFormat.into()),
-        }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum DecodeError {
-    #[error("it is not a PNG or a JPEG")]
-    UnknownFormat,
-    #[error("it is {width}x{height}, and a side is at most {limit}")]
-    TooLarge { width: u32, height: u32, limit: u32 },
 }
 
 impl AssetKind for Image {

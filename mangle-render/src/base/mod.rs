@@ -8,11 +8,10 @@ mod error;
 mod geometry;
 mod image;
 mod intrinsics;
+mod picture;
 #[cfg(feature = "scene")]
 pub(crate) mod serialization;
 mod viewport;
-#[cfg(target_family = "wasm")]
-mod web_jpeg;
 
 pub use self::color::{Blend, Color};
 pub use self::error::Error;
@@ -21,4 +20,6 @@ pub use self::geometry::{Anchor, Rect, Region};
 pub(crate) use self::image::check_parent_exists;
 pub use self::image::{Filter, Image};
 pub(crate) use self::intrinsics::{prefetch, prefetch_ahead};
+#[cfg(feature = "3d")]
+pub(crate) use self::picture::Picture;
 pub(crate) use self::viewport::Viewport;

@@ -3,6 +3,7 @@
 mod animation;
 mod cameras;
 mod crowds;
+mod image_files;
 mod images;
 mod order;
 mod picking;

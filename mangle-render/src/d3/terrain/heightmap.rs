@@ -6,6 +6,7 @@ use mangle_core::prelude::*;
 
 use super::Terrain;
 use super::grid::Grid;
+use crate::base::Picture;
 
 /// The grey levels of a PNG or JPEG, as an asset for [`Terrain::from_heightmap`]. A 16-bit PNG
 /// keeps its full precision.
@@ -16,10 +17,9 @@ pub struct Heightmap {
 
 impl AssetKind for Heightmap {
     fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
-        let image = crate::base::Image::decode_any(bytes, Terrain::MAX_POINTS)?.into_luma16();
-        let points = image.dimensions().into();
+        let (points, greys) = Picture::decode(bytes, Terrain::MAX_POINTS)?.into_greys();
         Grid::check_points(points)?;
-        Ok(Self { points, greys: image.into_raw() })
+        Ok(Self { points, greys })
     }
 }
 

@@ -222,3 +222,17 @@ fn the_manuals_scene_loads() {
     let loaded = Registry::<Stage>::default().load_scene(&Scene::parse("page", text).unwrap());
     assert_eq!(loaded.unwrap().rows().len(), 2);
 }
+
+#[test]
+fn a_coloured_heightmap_gives_its_brightness() {
+    let (mut registry, folder) = (Registry::<Stage>::default(), tempfile::tempdir().unwrap());
+    let assets = registry.extra_of::<Assets>().unwrap().clone();
+    assets.set_source(Source::folder(folder.path()));
+    assets.set_blocking(true);
+    let pixels = vec![[255, 255, 255, 0], [1, 1, 1, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+    Image::from_pixels(2, 2, pixels).unwrap().save(folder.path().join("map.png")).unwrap();
+    let text = r#"(size: (2, 2), heightmap: "map.png", height: 65535)"#;
+    let row = load(&mut registry, text).unwrap();
+    let heights = terrain(&mut registry, row).heights();
+    assert_eq!([0, 1, 2, 3].map(|it| heights[it].round()), [65535.0, 257.0, 46870.0, 4731.0]);
+}

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::{Buffers, describe_uri, read_uri};
 use super::{GltfError, Result, Within, limits};
-use crate::base::Image;
+use crate::base::{Image, Picture};
 
 /// The pixels per byte of a one-bit PNG at deflate's best ratio. JPEG can't exceed this.
 const MAX_PIXELS_PER_BYTE: u64 = 8 * 1032;
@@ -50,7 +50,7 @@ pub(super) fn read(
 
 /// Counts pixels from the header. An unreadable header gives 0, and the decoder reports it later.
 fn measure(bytes: &[u8]) -> Result<u64> {
-    let (width, height) = Image::decoder(bytes).map(|it| it.dimensions()).unwrap_or_default();
+    let (width, height) = Picture::measure(bytes).unwrap_or_default().into();
     let (pixels, length) = (u64::from(width) * u64::from(height), bytes.len() as u64);
     if pixels > MAX_PIXELS_PER_BYTE * length {
         return Err(GltfError::ImpossibleImageSize { length, width, height });
