@@ -163,6 +163,13 @@ impl<T: SystemOutput> IntoSystemResult for ReturnValue<T> {
     }
 }
 
+/// Is chosen last, for a type that is no [`SystemOutput`], so that the mistake is reported once.
+impl<T> IntoSystemResult for &ReturnValue<T> {
+    fn into_system_result(self) -> SystemResult {
+        unreachable!("a system with this return type doesn't compile")
+    }
+}
+
 /// A type that a system may return.
 #[diagnostic::on_unimplemented(
     message = "a system can't return `{Self}`",

@@ -129,6 +129,8 @@ pub mod prelude {
         UVec4, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, ivec2, ivec3,
         uvec2, uvec3, vec2, vec3, vec4,
     };
+    #[doc(hidden)]
+    pub use mangle_derive::mangle;
     pub use mangle_derive::system;
 
     pub use crate::{

@@ -47,7 +47,9 @@ pub use crate::{__codecs as codecs, __vtable as vtable};
 
 /// The compile-time checks.
 pub mod check {
-    pub use crate::plan::check::{composed, is_declared, joined_types, listed_type, parameters};
+    pub use crate::plan::check::{
+        composed, is_declared, is_visible, joined_types, listed_type, parameters,
+    };
     pub use crate::run::check::{listed_plugin, listed_system};
 }
 

@@ -12,6 +12,7 @@ mod attributes;
 mod errors;
 mod schema;
 mod signature;
+mod stray;
 mod structure;
 mod system;
 mod tokens;
@@ -261,4 +262,12 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn system(options: TokenStream, input: TokenStream) -> TokenStream {
     expand(input, |function, errors| system::expand(options.into(), function, errors))
+}
+
+/// Reports a `#[mangle(..)]` that has no derive above it. Below one, the name means the derive's
+/// own attribute, and this isn't called.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn mangle(options: TokenStream, input: TokenStream) -> TokenStream {
+    expand(input, |item, errors| Some(stray::expand(options.into(), &item, errors)))
 }

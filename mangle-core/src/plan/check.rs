@@ -52,6 +52,17 @@ pub const fn is_declared(name: &str, is_undeclared: bool) {
     }
 }
 
+/// As [`is_declared`], for a system of another module, which may also be private.
+#[track_caller]
+pub const fn is_visible(name: &str, is_undeclared: bool) {
+    if is_undeclared {
+        ConstString::new()
+            .code(name)
+            .text(" is not a system that the schema can see: it needs `#[system]` and `pub`")
+            .fail();
+    }
+}
+
 /// Checks that the field `name`, of type `T`, can be composed.
 #[track_caller]
 pub const fn composed<T: Split>(name: &str, is_split: bool) {

@@ -57,6 +57,10 @@ impl<'a> Schema<'a> {
             )),
         });
 
+        types.retain(|ty| !is_misplaced_system(ty, errors));
+        plugins.retain(|plugin| !is_misplaced_system(&plugin.ty, errors));
+        systems.retain(|system| !is_method(&system.ty, errors));
+
         // Two spellings of one type are left to the compiler.
         let mut seen = HashSet::new();
         types.retain(|ty| {
@@ -85,6 +89,41 @@ impl<'a> Schema<'a> {
             core,
         })
     }
+}
+
+/// The names in a type's path, if it is only a path.
+fn segments(ty: &Type) -> Vec<String> {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return Vec::new() };
+    path.segments.iter().map(|segment| segment.ident.to_string()).collect()
+}
+
+/// Goes by the case of the name, since the compiler would ask for a derive on the function.
+/// `self::name` is a way out for a type in lower case.
+fn is_misplaced_system(ty: &Type, errors: &mut Errors) -> bool {
+    const PRIMITIVES: [&str; 16] = [
+        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
+        "u32", "u64", "u128", "usize",
+    ];
+    let segments = segments(ty);
+    let is_system = |name: &&String| {
+        !name.contains(char::is_uppercase)
+            && name.contains(char::is_lowercase)
+            && !PRIMITIVES.contains(&name.as_str())
+    };
+    let Some(name) = segments.last().filter(is_system).filter(|_| segments[0] != "self") else {
+        return false;
+    };
+    errors.at(ty, format!("`{name}` is named like a system, so list it in `systems(..)`"));
+    true
+}
+
+fn is_method(ty: &Type, errors: &mut Errors) -> bool {
+    let is_method = matches!(&segments(ty)[..], [.., owner, name]
+        if owner.starts_with(char::is_uppercase) && name.starts_with(char::is_lowercase));
+    if is_method {
+        errors.at(ty, "a method can't be a system: move it out of its `impl`");
+    }
+    is_method
 }
 
 fn read_types(input: ParseStream<'_>, types: &mut Vec<Type>) -> syn::Result<()> {

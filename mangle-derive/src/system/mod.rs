@@ -1,6 +1,7 @@
 //! `#[system]`.
 
 mod generate;
+mod habits;
 mod match_arms;
 mod parse;
 mod return_values;

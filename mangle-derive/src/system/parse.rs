@@ -9,6 +9,7 @@ use syn::{
     parse_quote,
 };
 
+use super::habits;
 use super::return_values::uses_return_values;
 use crate::attributes::{set_once, unknown, words};
 use crate::errors::Errors;
@@ -96,16 +97,21 @@ impl System {
                 "`stage = ..`, `when = ..`, `optional`, `parallel` or `crate = ..`",
             )),
         }));
-        check_qualifiers(&function, errors)?;
+        if let Some(stage) = options.stage.take_if(|stage| stage.is_ident("Startup")) {
+            errors.at(stage, "the stage that runs once, at the start, is `Init`");
+        }
+        if !(check_qualifiers(&function, errors) & check_habits(&function, errors)) {
+            // An empty system takes its place, so that the schema which lists it adds no error.
+            let ItemFn { vis, sig: syn::Signature { ident, generics, .. }, .. } = &function;
+            let bounds = &generics.where_clause;
+            function = parse_quote!(#vis fn #ident #generics() #bounds {});
+        }
 
         let support = support(options.core.as_ref());
         let (mut parameters, mut event) = (Vec::new(), None);
         for argument in &mut function.sig.inputs {
             let FnArg::Typed(argument) = argument else {
-                errors.at(
-                    argument,
-                    "a system is a free function; to make a type one, implement `System`",
-                );
+                errors.at(argument, "a system has no `self`: make it a free function that takes the fields it needs, as in `fn walk(speed: &Speed)`");
                 return None;
             };
             if options.parallel
@@ -160,10 +166,20 @@ impl System {
     }
 }
 
-fn check_qualifiers(
-    ItemFn { attrs, sig: signature, .. }: &ItemFn,
-    errors: &mut Errors,
-) -> Option<()> {
+fn check_habits(function: &ItemFn, errors: &mut Errors) -> bool {
+    let mut is_fine = true;
+    for argument in &function.sig.inputs {
+        if let FnArg::Typed(argument) = argument
+            && let Some(cure) = habits::cure(argument)
+        {
+            errors.at(&argument.ty, cure);
+            is_fine = false;
+        }
+    }
+    is_fine
+}
+
+fn check_qualifiers(ItemFn { attrs, sig: signature, .. }: &ItemFn, errors: &mut Errors) -> bool {
     let is_feature = |name: &Ident| name.unraw() == "target_feature";
     if let Some(attribute) =
         attrs.iter().find(|attribute| attribute.path().get_ident().is_some_and(is_feature))
@@ -173,14 +189,14 @@ fn check_qualifiers(
             "a system can't have `target_feature`; its loop gets AVX2 by itself where there is any",
         );
     } else if let Some(word) = &signature.asyncness {
-        errors.at(word, "a system can't be `async`");
+        errors.at(word, "a system can't be `async`: remove the word, and keep slow work in extra data that each frame polls");
     } else if let syn::Safety::Unsafe(word) = &signature.safety {
         errors
             .at(word, "a system can't be `unsafe`: the registry has no way to keep its conditions");
     } else {
-        return Some(());
+        return true;
     }
-    None
+    false
 }
 
 /// Takes the macro's own attribute off the parameter.
