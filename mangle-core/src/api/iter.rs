@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 
 use super::signature::ReadOnly;
 use crate::plan::planner::Plan;
-use crate::run::batch::Batch;
+use crate::run::batch::{Batch, HAS_DENSE_COPIES};
 use crate::run::parts::cursor::{Cursor, WalkMode};
 use crate::run::parts::place::Inherited;
 use crate::run::state::State;
@@ -146,7 +146,7 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
                 let batch = &self.batches.batch;
                 // SAFETY: the fetches are the batch's, and the `if` tests for `DENSE`.
                 total = unsafe {
-                    if batch.part.is_none() && batch.binding.in_options == 0 {
+                    if HAS_DENSE_COPIES && batch.part.is_none() && batch.binding.in_options == 0 {
                         self.fold_batch::<true, T>(&fetches, total, &mut add)
                     } else {
                         self.fold_batch::<false, T>(&fetches, total, &mut add)

@@ -98,19 +98,31 @@ pub trait Reference: Parameter {
 /// # Safety
 ///
 /// `option` points at an `Option<T>` that may be read, and if `WRITES` is set, written.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn payload<T, const WRITES: bool>(option: *mut u8) -> *mut u8 {
-    let option = option.cast::<Option<T>>();
+    let option = option as *mut Option<T>;
     // SAFETY: the caller promises an `Option<T>`, which may be written if `WRITES` is set.
     unsafe {
-        match WRITES {
-            true => (*option).as_mut().map_or(ptr::null_mut(), ptr::from_mut).cast(),
-            false => (*option).as_ref().map_or(ptr::null(), ptr::from_ref).cast_mut().cast(),
+        if WRITES && let Some(value) = &mut *option {
+            value as *mut T as *mut u8
+        } else if let Some(value) = &*option {
+            value as *const T as *mut u8
+        } else {
+            ptr::null_mut()
         }
     }
 }
 
 impl Fetch {
+    /// # Safety
+    ///
+    /// `first` isn't null, and `index` is in the batch.
+    #[inline(always)]
+    unsafe fn at(&self, index: usize) -> *mut u8 {
+        // SAFETY: promised by the caller.
+        unsafe { self.first.add(index * self.stride) }
+    }
+
     /// Whether the match has the field, which must be `Some` if `in_option` is set.
     ///
     /// # Safety
@@ -122,7 +134,7 @@ impl Fetch {
         !self.first.is_null()
             && (DENSE
                 || !self.in_option
-                || unsafe { (*self.first.add(index * self.stride).cast::<Option<T>>()).is_some() })
+                || unsafe { !payload::<T, false>(self.at(index)).is_null() })
     }
 
     /// A pointer to the match's field, inside any `Option` and with any alias unwrapped.
@@ -141,8 +153,8 @@ impl Fetch {
             if DENSE {
                 return (self.first as *mut T::Value).add(index);
             }
-            let field = self.first.add(index * self.stride);
-            (if self.in_option { payload::<T, WRITES>(field) } else { field }).cast()
+            let field = self.at(index);
+            (if self.in_option { payload::<T, WRITES>(field) } else { field }) as *mut T::Value
         }
     }
 }
@@ -283,14 +295,14 @@ unsafe impl<E: 'static> Parameter for EventParam<E> {
             // SAFETY: the batch is in lanes, and this entry is the event.
             return Fetch::single(unsafe { batch.shared(entry) });
         }
-        Fetch::single(batch.call.event_as(TypeId::of::<E>()))
+        Fetch::single(batch.call.event_as(const { TypeId::of::<E>() }))
     }
 
     #[inline(always)]
     unsafe fn get<'a, const DENSE: bool>(_: &'a Batch<'a>, fetch: &Fetch, _: usize) -> &'a E {
         // SAFETY: a receiver runs only on the event type in its `SystemInfo`, which was checked to
         // be `E`. If `E` is `AnyEvent`, the fetch points at that wrapper.
-        unsafe { &*fetch.first.cast() }
+        unsafe { &*(fetch.first as *const E) }
     }
 }
 

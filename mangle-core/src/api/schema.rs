@@ -9,6 +9,7 @@ use crate::model::type_info::TypeInfo;
 use crate::run::bound_system::SystemList;
 use crate::run::constants::{Compiled, HasSystemList, Sizes};
 use crate::schema::declaration::{Declaration, Model};
+use crate::schema::index::Index;
 
 /// The types, systems, extra data and plugins of a game or a plugin.
 ///
@@ -80,6 +81,10 @@ pub trait Forwards<T, const PLUGIN: usize, const REST: usize> {}
 /// would report adding an unregistered type as a type mismatch.
 pub enum DummyRow {}
 
+// A second one, for a schema that lists no type.
+#[diagnostic::do_not_recommend]
+impl<R: Schema> Stores<(DummyRow,), DummyRow> for R {}
+
 // SAFETY: the registry's raw pointers point only at what it owns: the types in `Stored`, and
 // events. The only non-`Send` events that outlast an outside call are those held for queued rows,
 // and `events/held.rs` never touches them on another thread.
@@ -118,8 +123,14 @@ unsafe impl Schema for NoSchema {
         is_plugin: true,
         version: None,
     };
-    const MODEL: &'static Model =
-        &Model { host: Self::DECLARATION, shapes: &[], tables: &[], extras: &[], error: None };
+    const MODEL: &'static Model = &Model {
+        host: Self::DECLARATION,
+        shapes: &[],
+        tables: &[],
+        extras: &[],
+        index: Index::EMPTY,
+        error: None,
+    };
     type Compiled = Sizes<Self, 0, 0, 0>;
     type SystemList<R: Schema> = Self;
     type Stored = ();

@@ -12,7 +12,8 @@ use crate::model::description::{Description, Form, Mode};
 use crate::model::shape::Shape;
 use crate::model::type_info::without_paths;
 use crate::run::state::State;
-use crate::storage::vtable::{TypeVtable, Write};
+use crate::storage::vtable::TypeVtable;
+use crate::value::erased::Erase;
 use crate::value::skipped_fields::Layouts;
 use crate::value::{Step, ValueError};
 
@@ -165,8 +166,8 @@ impl NamedType {
         self.names.iter().map(String::as_str)
     }
 
-    /// Returns the function that makes the type's values serializable, if a save can hold them.
-    pub(crate) fn writer(&self) -> Result<Write, FileError> {
+    /// Returns what makes the type's values serializable, if a save can hold them.
+    pub(crate) fn writer(&self) -> Result<Erase, FileError> {
         self.vtable.read.and(self.vtable.write).ok_or_else(|| {
             FileError::new(format_args!(
                 "a save can't hold `{}`: derive `Serialize` and `Deserialize` on it, or mark it \

@@ -150,7 +150,7 @@ impl State {
         let EventKind { count, is_muted, codec, .. } = &mut log.kinds[kind];
         *count += 1;
         if !*is_muted {
-            let value = codec.erase.and_then(|erase| Value::of(erase(event)?).ok());
+            let value = codec.erase.and_then(|erase| Value::of(&erase.try_item(event)?).ok());
             if log.events.len() == EventLog::CAPACITY {
                 log.events.pop_front();
             }

@@ -1,10 +1,7 @@
 //! Type-erased serde functions, which convert a field or an event to and from a `Value`.
 
-use std::any::Any;
-
 use crate::value::DefaultValue;
-use crate::value::erased::Build;
-use crate::value::skipped_fields::FieldMap;
+use crate::value::erased::{Build, Erase};
 
 /// Builds a [`Codec`] for each type, or for its inner type if it is an alias. The codecs of the
 /// types after the semicolon only make default values.
@@ -27,10 +24,6 @@ macro_rules! __codecs {
     };
 }
 
-/// Casts a value to `dyn Serialize`. Returns `None` for a value of another type.
-pub(crate) type Erase = fn(&dyn Any) -> Option<&dyn erased_serde::Serialize>;
-/// Finds where a value's serialized fields are. Returns `None` for a value of another type.
-pub(crate) type MapFields = fn(&dyn Any) -> Option<FieldMap>;
 /// Deserializes a value. The input is `'static`, so the type may contain a `&'static str`.
 pub(crate) type Make = Build<'static>;
 
@@ -38,7 +31,6 @@ pub(crate) type Make = Build<'static>;
 #[derive(Clone, Copy)]
 pub struct Codec {
     pub(crate) erase: Option<Erase>,
-    pub(crate) map_fields: Option<MapFields>,
     pub(crate) make: Option<Make>,
     /// Makes the default value. For an alias, that is the alias's default, not its inner type's.
     pub(crate) default: Option<DefaultValue>,
@@ -49,21 +41,18 @@ impl Codec {
 
     /// A codec that only makes the type's default value.
     pub const fn of_default(default: Option<DefaultValue>) -> Self {
-        Self { erase: None, map_fields: None, make: None, default }
+        Self { erase: None, make: None, default }
     }
 
     /// Each array has the functions of an alias's inner type, and then those of the type itself.
     /// The first `Some` is used.
     pub const fn new(
-        serialize: [Option<(Erase, MapFields)>; 2],
+        serialize: [Option<Erase>; 2],
         deserialize: [Option<Make>; 2],
         default: Option<DefaultValue>,
     ) -> Self {
-        let (erase, map_fields) = match serialize {
-            [Some(found), _] | [_, Some(found)] => (Some(found.0), Some(found.1)),
-            _ => (None, None),
-        };
+        let ([erase @ Some(_), _] | [None, erase]) = serialize;
         let ([make @ Some(_), _] | [None, make]) = deserialize;
-        Self { erase, map_fields, make, default }
+        Self { erase, make, default }
     }
 }

@@ -168,7 +168,7 @@ pub fn without_paths(type_name: &str) -> String {
     pieces.into_iter().map(|piece| piece.trim_end_matches(is_in_name)).chain(last).collect()
 }
 
-/// A key's bit in a Bloom filter. `Shape::mask` and `Query::mask` reject most shapes in one step.
+/// A key's bit in a Bloom filter. `Shape::mask` rejects most shapes in one step.
 pub(crate) const fn bit(key: Key) -> u128 {
     1 << (key % MASK_BITS as Key)
 }

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use super::bind::Binding;
 use super::check;
-use super::planner::{OwnerEntries, Plan, Planner, Summary};
+use super::planner::{Plan, Planner, Scratch, Summary};
 use super::query::{ParamAccess, Query};
 use crate::schema::declaration::Model;
 
@@ -43,7 +43,7 @@ impl LatePlan {
     fn new(model: &Model, params: &'static [ParamAccess]) -> Self {
         let shapes = model.shapes.len();
         let (mut bindings, mut tables) = (vec![Binding::NONE; shapes], vec![0; shapes]);
-        let (query, scratch) = (&Query::new(params), &mut vec![OwnerEntries::NONE; shapes]);
+        let (query, scratch) = (&Query::new(params), &mut vec![Scratch::NONE; shapes]);
         let summary =
             Planner { model, query, bindings: &mut bindings, tables: &mut tables, scratch }.run();
         check::signature(model, params, &summary);

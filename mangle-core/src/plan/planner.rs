@@ -2,9 +2,13 @@
 
 use super::bind::{Binder, Binding};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, Role, take_first};
+use crate::handle::MAX_TABLES;
 use crate::model::shape::{Kind, SEVERAL, Shape, UNBOUND};
 use crate::model::type_info::{Key, MASK_BITS, TypeInfo};
 use crate::schema::declaration::{Model, confirm};
+use crate::schema::index::{BLOCK_LEN, NO_LINK, OwnerLink};
+
+const NO_SHAPE: usize = usize::MAX;
 
 /// The matches of one signature.
 #[derive(Clone, Copy)]
@@ -52,17 +56,19 @@ impl Plan<'_> {
     }
 }
 
-/// The planner's scratch data for one shape: two bit sets of `#[owner]` entries.
+/// The planner's scratch data for one shape.
 #[derive(Clone, Copy)]
-pub(crate) struct OwnerEntries {
-    /// The entries that some owner of the shape has a field for.
+pub(crate) struct Scratch {
+    /// The `#[owner]` entries that some owner of the shape has a field for.
     available: u32,
-    /// The entries that a match at or below the shape needs from the shape's owners.
+    /// The `#[owner]` entries that a match at or below the shape needs from the shape's owners.
     requested: u32,
+    /// The next shape in the list of those whose owners are yet to be marked.
+    next_waiting: usize,
 }
 
-impl OwnerEntries {
-    pub(crate) const NONE: Self = Self { available: 0, requested: 0 };
+impl Scratch {
+    pub(crate) const NONE: Self = Self { available: 0, requested: 0, next_waiting: NO_SHAPE };
 }
 
 /// Computes a plan. Each slice has one element for each shape of the model.
@@ -71,7 +77,7 @@ pub(crate) struct Planner<'a> {
     pub(crate) query: &'a Query,
     pub(crate) bindings: &'a mut [Binding],
     pub(crate) tables: &'a mut [u16],
-    pub(crate) scratch: &'a mut [OwnerEntries],
+    pub(crate) scratch: &'a mut [Scratch],
 }
 
 impl Planner<'_> {
@@ -92,11 +98,15 @@ impl Planner<'_> {
         if self.query.owners != 0 {
             self.find_available_owners();
         }
-        let (mut shapes, mask, mut parts_match) = (self.model.shapes, self.query.mask, false);
-        let (params, is_simple) = (self.query.entries(), self.query.is_simple());
-        while let [shape, rest @ ..] = shapes {
-            if shape.mask & mask == mask {
-                let index = self.model.shapes.len() - shapes.len();
+        let (shapes, params, is_simple) =
+            (self.model.shapes, self.query.entries(), self.query.is_simple());
+        let mut last_part = NO_SHAPE;
+        count!(block in 0, self.model.index.blocks.len() => {
+            let mut candidates = self.candidates(block, params);
+            while candidates != 0 {
+                let index = block * BLOCK_LEN + candidates.trailing_zeros() as usize;
+                let shape = &shapes[index];
+                candidates &= candidates - 1;
                 // The first match takes the slow path, which also fills in `bound_types`.
                 if (is_simple && summary.bound != 0 && self.match_simple(index, shape, params))
                     || self.match_shape(index, shape, &mut summary)
@@ -104,28 +114,34 @@ impl Planner<'_> {
                     if let Kind::Row = shape.kind {
                         self.add_table(index, shape, &mut summary);
                     } else {
-                        parts_match = true;
+                        (self.scratch[index].next_waiting, last_part) = (last_part, index);
                     }
                 }
             }
-            shapes = rest;
-        }
-        if parts_match {
-            self.mark_ancestors();
+        });
+        if last_part != NO_SHAPE {
+            self.mark_ancestors(last_part, &mut summary);
             if self.query.owners != 0 {
                 self.bind_owners(&mut summary);
             }
-            (summary.needs_general_loop, summary.has_parts, summary.table_count) = (true, true, 0);
+            (summary.needs_general_loop, summary.has_parts) = (true, true);
             // The loop copies the first table's binding, but that table may only own matches.
             summary.same_columns = false;
-            count!(table in 0, self.model.tables.len() => {
-                if self.bindings[table].leads_to_match() {
-                    self.tables[summary.table_count] = table as u16;
-                    summary.table_count += 1;
-                }
-            });
         }
         summary
+    }
+
+    /// The set of a block's shapes that may have every required field.
+    const fn candidates(&self, block: usize, mut params: &[ParamAccess]) -> u128 {
+        let left = self.model.shapes.len() - block * BLOCK_LEN;
+        let mut shapes = if left < BLOCK_LEN { (1 << left) - 1 } else { u128::MAX };
+        while let [param, rest @ ..] = params {
+            if let (Role::Field, false) = (param.role, param.optional) {
+                shapes &= self.model.index.blocks[block][(param.key % MASK_BITS as Key) as usize];
+            }
+            params = rest;
+        }
+        shapes
     }
 
     const fn add_table(&mut self, index: usize, shape: &Shape, summary: &mut Summary) {
@@ -202,22 +218,45 @@ impl Planner<'_> {
         true
     }
 
-    /// Sets `descends` on every shape that may own a match. Owned shapes mostly come after their
-    /// owners, so iterating backwards reaches the fixed point in a round or two.
-    const fn mark_ancestors(&mut self) {
-        let (shapes, mut changed) = (self.model.shapes, true);
-        while changed {
-            changed = false;
-            count!(from_end in 0, shapes.len() => {
-                let index = shapes.len() - 1 - from_end;
-                let mut edges = shapes[index].edges;
-                while let [edge, rest @ ..] = edges && !self.bindings[index].descends {
-                    if self.bindings[edge.to as usize].leads_to_match() {
-                        (self.bindings[index].descends, changed) = (true, true);
+    /// Sets `descends` on every shape that may own a match, and lists the tables among those shapes.
+    /// `waiting` starts the list of the matching parts.
+    const fn mark_ancestors(&mut self, mut waiting: usize, summary: &mut Summary) {
+        let (Model { index, tables, .. }, mut added) = (self.model, 0);
+        let mut new_tables = [0u128; MAX_TABLES / BLOCK_LEN];
+        while waiting != NO_SHAPE {
+            let mut link = index.first_links[waiting];
+            waiting = self.scratch[waiting].next_waiting;
+            while link != NO_LINK {
+                let OwnerLink { owner, next } = index.links[link];
+                let binding = &mut self.bindings[owner];
+                if !(binding.matches || binding.descends) {
+                    if owner < tables.len() {
+                        new_tables[owner / BLOCK_LEN] |= 1 << (owner % BLOCK_LEN);
+                        added += 1;
+                    } else {
+                        (self.scratch[owner].next_waiting, waiting) = (waiting, owner);
                     }
-                    edges = rest;
                 }
-            });
+                (binding.descends, link) = (true, next);
+            }
+        }
+        // Merges the new tables into the sorted list, from its end.
+        let (mut old, mut block) = (summary.table_count, tables.len() / BLOCK_LEN);
+        summary.table_count += added;
+        while added != 0 {
+            if block == new_tables.len() || new_tables[block] == 0 {
+                block -= 1;
+                continue;
+            }
+            let bit = BLOCK_LEN - 1 - new_tables[block].leading_zeros() as usize;
+            let table = (block * BLOCK_LEN + bit) as u16;
+            while old != 0 && self.tables[old - 1] > table {
+                old -= 1;
+                self.tables[old + added] = self.tables[old];
+            }
+            added -= 1;
+            self.tables[old + added] = table;
+            new_tables[block] ^= 1 << bit;
         }
     }
 

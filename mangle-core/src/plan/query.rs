@@ -82,8 +82,8 @@ pub(crate) struct Query {
     /// The first `len` are in use. The planner reads these fields directly, to save a call.
     pub(super) entries: [ParamAccess; MAX_ENTRIES],
     pub(super) len: usize,
-    /// A Bloom filter of the required fields' keys, to compare with `Shape::mask`.
-    pub(crate) mask: u128,
+    /// A Bloom filter of the required fields' keys, which shows whether two may be the same.
+    mask: u128,
     pub(crate) required: u32,
     pub(crate) optional: u32,
     pub(crate) without: u32,

@@ -19,6 +19,9 @@ use crate::model::type_info::Key;
 use crate::plan::bind::Binding;
 use crate::storage::table::Table;
 
+/// Whether walks and look-ups have a second copy for dense batches. A debug build compiles less.
+pub(crate) const HAS_DENSE_COPIES: bool = !cfg!(debug_assertions);
+
 /// A strided pointer to one entry's field in each match of a batch.
 #[derive(Clone, Copy)]
 pub struct Fetch {

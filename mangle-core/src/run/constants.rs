@@ -14,7 +14,7 @@ use crate::model::identity::Identity;
 use crate::plan::bind::Binding;
 use crate::plan::check;
 use crate::plan::extra::ExtraBinding;
-use crate::plan::planner::{OwnerEntries, Plan, Planner, Summary};
+use crate::plan::planner::{Plan, Planner, Scratch, Summary};
 use crate::plan::query::{ParamAccess, Query};
 use crate::schema::declaration::{Declaration, Model};
 use crate::storage::table::Table;
@@ -102,7 +102,7 @@ impl<const SHAPES: usize> Matches<SHAPES> {
             query: &Query::new(accesses),
             bindings: &mut bindings,
             tables: &mut tables,
-            scratch: &mut [OwnerEntries::NONE; SHAPES],
+            scratch: &mut [Scratch::NONE; SHAPES],
         };
         let summary = planner.run();
         Self { bindings, tables, summary }

@@ -73,7 +73,7 @@ impl<K: Kernel<R>, P: Schema, R: Schema> StaticSystem for ListedSystem<K, P, R> 
     const SYSTEM: &'static BoundSystem = Self::BOUND;
     type Host = R;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn run<const DENSE: bool>(batch: &Batch<'_>) -> SystemResult {
         // SAFETY: the caller's promise is passed on.
         unsafe { K::run::<DENSE>(batch) }
@@ -219,7 +219,8 @@ unsafe fn wide<B: StaticSystem>(
 /// blanket impls from overlapping.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system of `{P}`",
-    label = "it needs `#[system]`, or an `impl System<{P}>`"
+    label = "a plugin goes in `plugins(..)` and a row's type in `types(..)`; any other type needs an \
+             `impl System<{P}>`"
 )]
 pub trait IntoKernel<P, R, How> {
     /// The system's inner loop.

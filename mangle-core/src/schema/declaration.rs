@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 
+use super::index::Index;
 use crate::model::access::DescriptionLink;
 use crate::model::description::{Describe, MakeDefault, Top};
 use crate::model::identity::Identity;
@@ -120,6 +121,7 @@ pub struct Model {
     pub(crate) tables: &'static [&'static TableType],
     /// For each struct of extra data, the key of the schema that declares it.
     pub(crate) extras: &'static [Key],
+    pub(crate) index: Index,
     pub(crate) error: Option<ModelError>,
 }
 

@@ -4,6 +4,7 @@
 //! arrays of exactly the counted sizes.
 
 use super::declaration::{Declaration, Model, ModelError, ModelErrorKind, SchemaList};
+use super::index::{BLOCK_LEN, IndexArrays};
 use crate::handle::MAX_TABLES;
 use crate::model::access::MemberAccess;
 use crate::model::description::{Description, Form, Member, Mode};
@@ -36,6 +37,11 @@ impl Counts {
     pub const fn of(host: &'static Declaration) -> Self {
         Builder::run(host, &mut [], &mut [], &mut []).0
     }
+
+    /// The number of blocks in the index of shapes.
+    pub const fn blocks(&self) -> usize {
+        self.shapes.div_ceil(BLOCK_LEN)
+    }
 }
 
 /// A shape whose fields and edges are still given as end indices into the graph's arrays.
@@ -48,7 +54,8 @@ struct RawShape {
 
 /// The arrays that a [`Model`] borrows. The derive stores them in a static: every shape points into
 /// them, and an incremental build would hash a constant again for each pointer.
-pub struct Graph<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> {
+pub struct Graph<const SHAPES: usize, const FIELDS: usize, const EDGES: usize, const BLOCKS: usize>
+{
     shapes: [RawShape; SHAPES],
     fields: [Field; FIELDS],
     edges: [Edge; EDGES],
@@ -56,10 +63,13 @@ pub struct Graph<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> {
     table_count: usize,
     extras: [Key; SHAPES],
     extra_count: usize,
+    index: IndexArrays<SHAPES, EDGES, BLOCKS>,
     error: Option<ModelError>,
 }
 
-impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES, FIELDS, EDGES> {
+impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize, const BLOCKS: usize>
+    Graph<SHAPES, FIELDS, EDGES, BLOCKS>
+{
     /// Builds the graph of a schema and its plugins. The const parameters come from [`Counts::of`].
     pub const fn of(host: &'static Declaration) -> Self {
         let mut graph = Self {
@@ -70,9 +80,14 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
             table_count: 0,
             extras: [NO_KEY; SHAPES],
             extra_count: 0,
+            index: IndexArrays::EMPTY,
             error: None,
         };
         graph.error = Builder::run(host, &mut graph.shapes, &mut graph.fields, &mut graph.edges).1;
+        count!(shape in 0, SHAPES => {
+            let (fields, edges) = members_of(shape, &graph.shapes, &graph.fields, &graph.edges);
+            graph.index.add(shape, fields, edges);
+        });
         let joined = SchemaList::of(host);
         count!(index in 0, joined.as_slice().len() => {
             let schema = joined.as_slice()[index];
@@ -91,13 +106,9 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
     /// The shapes, with their slices of fields and edges filled in.
     pub const fn shapes(&'static self) -> [Shape; SHAPES] {
         let mut shapes = [Shape::NOTHING; SHAPES];
-        let (mut fields_start, mut edges_start) = (0, 0);
         count!(index in 0, SHAPES => {
-            let RawShape { shape, fields_end, edges_end } = self.shapes[index];
-            let fields = self.fields.split_at(fields_end).0.split_at(fields_start).1;
-            let edges = self.edges.split_at(edges_end).0.split_at(edges_start).1;
-            shapes[index] = Shape { fields, edges, ..shape };
-            (fields_start, edges_start) = (fields_end, edges_end);
+            let (fields, edges) = members_of(index, &self.shapes, &self.fields, &self.edges);
+            shapes[index] = Shape { fields, edges, ..self.shapes[index].shape };
         });
         shapes
     }
@@ -110,8 +121,24 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize> Graph<SHAPES,
     ) -> Model {
         let tables = self.tables.split_at(self.table_count).0;
         let extras = self.extras.split_at(self.extra_count).0;
-        Model { host, shapes, tables, extras, error: self.error }
+        Model { host, shapes, tables, extras, index: self.index.borrow(), error: self.error }
     }
+}
+
+/// One shape's share of all the fields and edges.
+const fn members_of<'a>(
+    index: usize,
+    shapes: &[RawShape],
+    fields: &'a [Field],
+    edges: &'a [Edge],
+) -> (&'a [Field], &'a [Edge]) {
+    let RawShape { fields_end, edges_end, .. } = shapes[index];
+    let (fields_start, edges_start) = match index {
+        0 => (0, 0),
+        _ => (shapes[index - 1].fields_end, shapes[index - 1].edges_end),
+    };
+    let fields = fields.split_at(fields_end).0.split_at(fields_start).1;
+    (fields, edges.split_at(edges_end).0.split_at(edges_start).1)
 }
 
 /// A shape that has an index, but no fields or edges yet.

@@ -4,4 +4,5 @@
 
 pub(crate) mod declaration;
 pub(crate) mod graph;
+pub(crate) mod index;
 pub(crate) mod routes;

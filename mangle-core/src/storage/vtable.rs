@@ -1,19 +1,18 @@
 //! The type-erased serde, `Clone` and `Default` functions of rows, extra data and events. The
 //! derives probe for the traits, so a game registers nothing.
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::copy::{CopyCells, clone_cells, copy_cells};
-use crate::model::codec::{Codec, Erase, Make, MapFields};
+use crate::model::codec::{Codec, Make};
 use crate::model::description::{MakeDefault, Probe};
 use crate::model::identity::Identity;
 use crate::model::structure::Structure;
 use crate::value::DefaultValue;
-use crate::value::erased::{self, Source, build};
-use crate::value::skipped_fields::FieldMap;
+use crate::value::erased::{self, Erase, Source, build};
 
 /// Builds a type's [`TypeVtable`]. `read` and `write` come from `$probed`, which is the
 /// type or `NoSerde`. `default` and the fields after it are set only if listed as a `$function`.
@@ -26,7 +25,7 @@ macro_rules! __vtable {
         $crate::__private::TypeVtable {
             type_name: $crate::__private::type_name::<$type>,
             read: __Probe::<$probed>::READ,
-            write: __Probe::<$probed>::WRITE,
+            write: __Probe::<$probed>::ERASE,
             codec: $crate::__private::Codec::new(
                 [$crate::__private::None, __Probe::<$type>::ERASE],
                 [$crate::__private::None, __Probe::<$type>::MAKE],
@@ -39,11 +38,8 @@ macro_rules! __vtable {
 }
 
 pub(crate) type Read = for<'de> fn(Source<'_, 'de>) -> erased::Result<Box<dyn Any>>;
-/// Casts to `dyn Serialize`. Panics on a value of another type, as do `CloneValue` and `Share`.
-pub(crate) type Write = fn(&dyn Any) -> &dyn erased_serde::Serialize;
+/// Panics on a value of another type.
 type CloneValue = fn(&dyn Any) -> Box<dyn Any>;
-/// Marks an event as fit for an `Arc`, in which a snapshot can hold an event that isn't `Clone`.
-type Share = fn(Box<dyn Any>) -> Box<dyn Any + Send + Sync>;
 
 /// A type's type-erased functions. Each is `None` if the type lacks the trait.
 #[derive(Clone, Copy)]
@@ -53,7 +49,7 @@ pub struct TypeVtable {
     /// `Deserialize`, for scenes and saves.
     pub read: Option<Read>,
     /// `Serialize`, for saves.
-    pub write: Option<Write>,
+    pub write: Option<Erase>,
     /// Both serde traits, for reflection.
     pub codec: Codec,
     /// `Default`, for rows and extra data.
@@ -83,26 +79,31 @@ impl TypeVtable {
     };
 }
 
-// These are functions and not closures, which would each compile a second function as a shim.
-
-fn erase<T: Serialize + 'static>(value: &dyn Any) -> Option<&dyn erased_serde::Serialize> {
-    match value.downcast_ref::<T>() {
-        Some(value) => Some(value),
-        None => None,
-    }
+/// Marks an event as fit for an `Arc`, in which a snapshot can hold an event that isn't `Clone`.
+#[derive(Clone, Copy)]
+pub struct Share {
+    id: TypeId,
+    cast: fn(*mut u8) -> *mut (dyn Any + Send + Sync),
 }
 
-fn write<T: Serialize + 'static>(value: &dyn Any) -> &dyn erased_serde::Serialize {
-    erase::<T>(value).expect(OWN_TYPE)
+impl Share {
+    const fn of<T: Send + Sync + 'static>() -> Self {
+        fn cast<T: Send + Sync + 'static>(value: *mut u8) -> *mut (dyn Any + Send + Sync) {
+            value as *mut T
+        }
+        Self { id: TypeId::of::<T>(), cast: cast::<T> }
+    }
+
+    #[expect(unsafe_code, reason = "`Box::downcast` would be compiled for each type of event")]
+    pub(crate) fn apply(self, value: Box<dyn Any>) -> Box<dyn Any + Send + Sync> {
+        assert!((*value).type_id() == self.id, "{OWN_TYPE}");
+        // SAFETY: the box holds the type that `cast` is for.
+        unsafe { Box::from_raw((self.cast)(Box::into_raw(value).cast())) }
+    }
 }
 
 fn read<T: DeserializeOwned + 'static>(source: Source<'_, '_>) -> erased::Result<Box<dyn Any>> {
     build::<T>(source)
-}
-
-fn share<T: Send + Sync + 'static>(value: Box<dyn Any>) -> Box<dyn Any + Send + Sync> {
-    let Ok(value) = value.downcast::<T>() else { panic!("{OWN_TYPE}") };
-    value
 }
 
 const OWN_TYPE: &str = "a type's vtable is used on its own values";
@@ -126,10 +127,8 @@ impl<T> VtableFallback for Probe<T> {}
 probes! {
     READ: Read where [DeserializeOwned] = read::<T>;
     DEFAULT_VALUE: DefaultValue where [Default + Serialize] = DefaultValue::of::<T>();
-    WRITE: Write where [Serialize] = write::<T>;
-    ERASE: (Erase, MapFields) where [Serialize] = (erase::<T>, FieldMap::of::<T>);
-    ERASE_VALUE: (Erase, MapFields) where [Identity<Value: Serialize>] =
-        (erase::<T::Value>, FieldMap::of::<T::Value>);
+    ERASE: Erase where [Serialize] = Erase::of::<T>();
+    ERASE_VALUE: Erase where [Identity<Value: Serialize>] = Erase::of::<T::Value>();
     MAKE: Make where [Deserialize<'static>] = build::<T>;
     MAKE_VALUE: Make where [Identity<Value: Deserialize<'static>>] =
         build::<T::Value>;
@@ -137,5 +136,5 @@ probes! {
         |value| Box::new(value.downcast_ref::<T>().expect(OWN_TYPE).clone());
     CLONE_CELLS: CopyCells where [Structure + Clone] = clone_cells::<T>();
     COPY_CELLS: CopyCells where [Structure + Copy] = copy_cells;
-    SHARE: Share where [Send + Sync] = share::<T>;
+    SHARE: Share where [Send + Sync] = Share::of::<T>();
 }

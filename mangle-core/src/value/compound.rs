@@ -1,13 +1,12 @@
 //! Macros that reduce serde's many methods for tuples and structs to a few inherent methods.
 //!
-//! They use the caller's `Result` alias. An attribute passed to a macro, such as `#[track_caller]`,
-//! goes on the methods that begin and end a value.
+//! They use the caller's `Result` alias.
 
 /// Expands to a `Serializer`'s associated types and its methods for structs, tuples and variants
 /// with a payload. The serializer must have the inherent methods `newtype_variant(variant, value)`
 /// and `begin(container, type_name, variant, length)`.
 macro_rules! compound_methods {
-    ($(#[$attribute:meta])* $compound:ty) => {
+    ($compound:ty) => {
         type SerializeSeq = $compound;
         type SerializeTuple = $compound;
         type SerializeTupleStruct = $compound;
@@ -30,21 +29,18 @@ macro_rules! compound_methods {
             self.newtype_variant(variant, value)
         }
 
-        $(#[$attribute])*
         fn serialize_tuple(self, length: usize) -> Result<$compound> {
             self.begin(Container::List, "", None, length)
         }
 
-        compound_methods!($(#[$attribute])* List: serialize_tuple_struct serialize_tuple_variant);
-        compound_methods!($(#[$attribute])* Struct: serialize_struct serialize_struct_variant);
+        compound_methods!(List: serialize_tuple_struct serialize_tuple_variant);
+        compound_methods!(Struct: serialize_struct serialize_struct_variant);
     };
-    ($(#[$attribute:meta])* $container:ident: $for_struct:ident $for_variant:ident) => {
-        $(#[$attribute])*
+    ($container:ident: $for_struct:ident $for_variant:ident) => {
         fn $for_struct(self, name: &'static str, length: usize) -> Result<Self::SerializeStruct> {
             self.begin(Container::$container, name, None, length)
         }
 
-        $(#[$attribute])*
         fn $for_variant(
             self,
             name: &'static str,
@@ -61,9 +57,9 @@ macro_rules! compound_methods {
 /// `compound_methods`, through its methods `item`, `field`, `skip`, `entry_key`, `entry_value` and
 /// `close`.
 macro_rules! impl_compound {
-    ($(#[$attribute:meta])* $compound:ty => $ok:ty, $error:ty) => {
+    ($compound:ty => $ok:ty, $error:ty) => {
         impl_compound! {
-            @traits [$(#[$attribute])*] $compound => $ok, $error;
+            @traits $compound => $ok, $error;
             SerializeSeq { serialize_element() => item }
             SerializeTuple { serialize_element() => item }
             SerializeTupleStruct { serialize_field() => item }
@@ -73,18 +69,15 @@ macro_rules! impl_compound {
             SerializeStructVariant { serialize_field(name) => field; skip_field }
         }
     };
-    (@traits $attributes:tt $compound:ty => $ok:ty, $error:ty; $($trait:ident $methods:tt)*) => {$(
+    (@traits $compound:ty => $ok:ty, $error:ty; $($trait:ident $methods:tt)*) => {$(
         impl serde::ser::$trait for $compound {
             type Ok = $ok;
             type Error = $error;
 
-            impl_compound!(@methods $attributes $methods);
+            impl_compound!(@methods $methods);
         }
     )*};
-    (
-        @methods [$($attribute:tt)*]
-        { $($method:ident($($name:ident)?) => $own:ident),* $(; $skip:ident)? }
-    ) => {
+    (@methods { $($method:ident($($name:ident)?) => $own:ident),* $(; $skip:ident)? }) => {
         $(fn $method<T>(&mut self, $($name: &'static str,)? value: &T) -> Result<()>
         where
             T: Serialize + ?Sized,
@@ -96,7 +89,6 @@ macro_rules! impl_compound {
             self.skip(name)
         })?
 
-        $($attribute)*
         fn end(self) -> Result {
             self.close()
         }

@@ -1,6 +1,6 @@
 //! The `Default` of a type that is known only by its name.
 
-use std::any::type_name;
+use std::any::{Any, type_name};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::marker::PhantomData;
@@ -8,23 +8,29 @@ use std::marker::PhantomData;
 use serde::Serialize;
 
 use super::Value;
+use super::erased::Erase;
 use crate::handle::{AnyHandle, Handle};
 
 /// Makes the default of one type.
 #[derive(Clone, Copy)]
 pub struct DefaultValue {
     type_name: fn() -> &'static str,
-    make: fn() -> Box<dyn erased_serde::Serialize>,
+    make: fn() -> Box<dyn Any>,
+    erase: Erase,
 }
 
 impl DefaultValue {
     pub(crate) const fn of<T: Default + Serialize + 'static>() -> Self {
-        Self { type_name: type_name::<T>, make: || Box::new(T::default()) }
+        Self { type_name: type_name::<T>, make: boxed_default::<T>, erase: Erase::of::<T>() }
     }
 
     pub(crate) fn value(&self) -> Option<Value> {
-        Value::of(&(self.make)()).ok()
+        Value::of(&self.erase.item(&*(self.make)())).ok()
     }
+}
+
+fn boxed_default<T: Default + 'static>() -> Box<dyn Any> {
+    Box::new(T::default())
 }
 
 macro_rules! defaults {

@@ -52,8 +52,9 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             version: #version,
         };
         const __COUNTS: __mangle::Counts = __mangle::Counts::of(&__DECLARATION);
-        static __GRAPH: __mangle::Graph<{ __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }> =
-            __mangle::Graph::of(&__DECLARATION);
+        static __GRAPH: __mangle::Graph<
+            { __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }, { __COUNTS.blocks() },
+        > = __mangle::Graph::of(&__DECLARATION);
         static __SHAPES: [__mangle::Shape; __COUNTS.shapes] = __GRAPH.shapes();
         static __MODEL: __mangle::Model = __GRAPH.model(&__DECLARATION, &__SHAPES);
 

@@ -28,7 +28,7 @@ use crate::handle::{AnyHandle, Handle};
 use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
 use crate::plan::query::ParamAccess;
-use crate::run::batch::Batch;
+use crate::run::batch::{Batch, HAS_DENSE_COPIES};
 use crate::run::constants::{Compiled, SignatureIn};
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
@@ -131,12 +131,17 @@ impl<'a, R: Schema> View<'a, R> {
     /// The plan of `S`: made at compile time for the registry's own schema, or else on first use.
     #[inline(always)]
     fn plan<S: Signature>(self) -> Plan<'a> {
+        self.plan_of(&SignatureIn::<S, R>::PLAN, S::ACCESSES)
+    }
+
+    /// The part of [`plan`](Self::plan) that a debug build compiles once for all signatures.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plan_of(self, own: &Plan<'a>, entries: &'static [ParamAccess]) -> Plan<'a> {
         if self.is_host() {
-            let plan = SignatureIn::<S, R>::PLAN;
-            plan.confirm(0, S::ACCESSES);
-            plan
+            own.confirm(0, entries);
+            *own
         } else {
-            self.state.late_plans.get(self.state.model, S::ACCESSES)
+            self.state.late_plans.get(self.state.model, entries)
         }
     }
 
@@ -152,7 +157,7 @@ impl<'a, R: Schema> View<'a, R> {
         unsafe {
             match (batch.binding.matches, batch.binding.in_options) {
                 (false, _) => None,
-                (true, 0) => fields::<S, true, true>(&batch, 0, row),
+                (true, 0) if HAS_DENSE_COPIES => fields::<S, true, true>(&batch, 0, row),
                 (true, _) => fields::<S, false, true>(&batch, 0, row),
             }
         }

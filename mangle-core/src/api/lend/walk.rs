@@ -13,7 +13,7 @@ use crate::handle::{AnyHandle, Handle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
-use crate::run::batch::Batch;
+use crate::run::batch::{Batch, HAS_DENSE_COPIES};
 use crate::run::parts::cursor::WalkMode;
 use crate::run::state::State;
 
@@ -102,7 +102,7 @@ impl<R: Schema> Writer<'_, R> {
         unsafe {
             let visit = &mut std::convert::identity(
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                |batch: &Batch<'_>, is_dense| match is_dense {
+                |batch: &Batch<'_>, is_dense| match HAS_DENSE_COPIES && is_dense {
                     true => visit_batch::<S, true>(batch, &mut visit),
                     false => visit_batch::<S, false>(batch, &mut visit),
                 },

@@ -344,8 +344,8 @@ impl<'a> Reflect<'a> {
 }
 
 pub(crate) fn read(codec: Codec, value: &dyn Any) -> Result<Value, ValueError> {
-    let value = codec.erase.and_then(|erase| erase(value));
-    Value::of(value.ok_or_else(|| ValueError::new("its type doesn't implement `Serialize`"))?)
+    let value = codec.erase.and_then(|erase| erase.try_item(value));
+    Value::of(&value.ok_or_else(|| ValueError::new("its type doesn't implement `Serialize`"))?)
 }
 
 fn no_deserialize() -> ValueError {

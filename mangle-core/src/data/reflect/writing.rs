@@ -40,14 +40,14 @@ pub(super) fn write(
     layouts: &RefCell<Layouts>,
 ) -> Result<(), ValueError> {
     let mut built = build(codec, value)?;
-    if let (Some(map_fields), Some(make)) = (codec.map_fields, codec.make) {
+    if let (Some(erase), Some(make)) = (codec.erase, codec.make) {
         let learn = &|example: &dyn Any| {
             if let Some(recording) = read(codec, example).ok().and_then(|it| record(codec, &it)) {
                 recording.learn_layouts(make, layouts);
             }
         };
         let input_names = &LazyCell::new(|| field_names(value));
-        Merger { layouts, map_fields, learn, input_names }.merge(place, &mut *built);
+        Merger { layouts, erase, learn, input_names }.merge(place, &mut *built);
     }
     match swap_any(place, &mut *built) {
         true => Ok(()),

@@ -16,6 +16,7 @@ use crate::data::state::DataState;
 use crate::file::error::FileError;
 use crate::run::state::State;
 use crate::storage::table::Table;
+use crate::value::erased::Item;
 use crate::value::{Container, Packer, Step, Stored, ValueError};
 
 type Result<T, E = FileError> = std::result::Result<T, E>;
@@ -77,7 +78,7 @@ impl Saver<'_> {
             tables.push((ty.name.clone(), self.table(ty, table)?));
         }
         for (index, ty) in extras.iter().enumerate().filter(|it| !it.1.is_transient) {
-            let value = ty.writer()?(state.extras.whole(index));
+            let value = ty.writer()?.item(state.extras.whole(index));
             let written = self.value(value, &mut ValueReader::new(ty, self.options));
             written.map_err(|error| error_in_type(error, ty, None))?;
             extra.push((ty.name.clone(), self.packer.take()));
@@ -110,14 +111,10 @@ impl Saver<'_> {
     }
 
     /// Packs one of the game's values, and checks that it will load.
-    fn value(
-        &mut self,
-        value: &dyn erased_serde::Serialize,
-        reader: &mut ValueReader<'_>,
-    ) -> Result<(), ValueError> {
+    fn value(&mut self, value: Item<'_>, reader: &mut ValueReader<'_>) -> Result<(), ValueError> {
         let start = self.packer.position();
         self.packer.skipped.clear();
-        self.pack(value)?;
+        self.pack(&value)?;
         reader.verify(self.packer.node(start), &self.packer.skipped).map_err(|mut error| {
             error.0.cause.insert_str(0, "this wouldn't load again: ");
             error
@@ -130,7 +127,7 @@ impl Saver<'_> {
         for row in 0..table.len() {
             let mut pair = self.packer.open();
             self.packer.handle(table.rows[row]);
-            let written = table.lend_row(row, |value| self.value(erase(value), &mut reader));
+            let written = table.lend_row(row, |value| self.value(erase.item(value), &mut reader));
             written.map_err(|error| error_in_type(error, ty, Some(row)))?;
             self.packer.added(&mut pair, 2);
             self.packer.close(pair, Container::List);
@@ -173,12 +170,13 @@ impl Saver<'_> {
 
     fn post(&mut self, post: &Delayed<Box<[u8]>>) -> Result<(), ValueError> {
         let Delayed { due, number, target, held_for, value, .. } = post;
-        let values: [&dyn erased_serde::Serialize; 4] = [due, number, target, held_for];
+        let values =
+            [Item::new(&due), Item::new(&number), Item::new(&target), Item::new(&held_for)];
         let count = if held_for.is_empty() { POST.len() } else { HELD_POST.len() };
         let mut fields = self.packer.open();
         for (name, value) in HELD_POST[..count - 1].iter().zip(values) {
             self.packer.name(name);
-            self.pack(value)?;
+            self.pack(&value)?;
         }
         self.packer.name(sections::EVENT);
         self.packer.paste(value);
@@ -197,7 +195,7 @@ impl Saver<'_> {
             each_seen(state, watch, |row, value| {
                 let (start, mut pair) = (self.packer.position(), self.packer.open());
                 self.packer.handle(row);
-                if self.pack(erase(value)).is_err() {
+                if self.pack(&erase.item(value)).is_err() {
                     return self.packer.truncate(start);
                 }
                 self.packer.added(&mut pair, 2);

@@ -99,8 +99,8 @@ impl<'a> ValueReader<'a> {
     /// could.
     fn reserialize(&mut self, built: &dyn Any, original: Node<'_>) -> bool {
         self.scratch.restart(original);
-        let write = self.ty.vtable.write;
-        write.is_some_and(|write| self.scratch.pack(write(built), &|handle| handle.raw).is_ok())
+        let item = self.ty.vtable.write.map(|erase| erase.item(built));
+        item.is_some_and(|item| self.scratch.pack(&item, &|handle| handle.raw).is_ok())
     }
 
     fn check_fields(&mut self, value: Node<'_>) -> Result<()> {

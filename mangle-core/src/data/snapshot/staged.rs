@@ -16,6 +16,7 @@ use crate::run::changes::ValueCache;
 use crate::run::stage::Stage;
 use crate::run::state::State;
 use crate::storage::slots::Slots;
+use crate::value::erased::Item;
 
 /// A deserialized save, which hasn't changed the registry yet. Its rows are already in tables, so
 /// applying it moves no row.
@@ -174,7 +175,7 @@ fn timeline(
     for (index, post) in delayed.into_iter().enumerate() {
         let Delayed { event_type, due, number, target, held_for, value } = post;
         let vtable = Catalogue::of(state).events[event_type].vtable;
-        let shared = vtable.share.expect("only `Send` and `Sync` events are listed")(value);
+        let shared = vtable.share.expect("only `Send` and `Sync` events are listed").apply(value);
         let mut event = DelayedEvent::new(shared.into(), (vtable.type_name)(), target);
         if !held_for.is_empty() {
             event.held_for = state.held_indices(&event, &held_for);
@@ -195,7 +196,7 @@ impl<V> Delayed<V> {
     /// The delayed events to save. `write` serializes one, given its index in `Catalogue::events`.
     pub(crate) fn to_save(
         state: &State,
-        mut write: impl FnMut(usize, &dyn erased_serde::Serialize) -> Result<V, FileError>,
+        mut write: impl FnMut(usize, Item<'_>) -> Result<V, FileError>,
     ) -> Result<Vec<Self>, FileError> {
         let (delays, types) = (&state.events.delays.borrow().saved, &Catalogue::of(state).events);
         let (mut delayed, mut indices) = (Vec::new(), HashMap::new());
@@ -208,7 +209,7 @@ impl<V> Delayed<V> {
                     Err(error) => return Err(FileError::new(error)),
                 },
             };
-            let value = write(event_type, types[event_type].writer()?(&*event.event))?;
+            let value = write(event_type, types[event_type].writer()?.item(&*event.event))?;
             let (due, held_for) = (f64::from_bits(due), state.held_names(event));
             delayed.push(Self { event_type, due, number, target: event.target, held_for, value });
         }

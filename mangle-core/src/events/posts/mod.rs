@@ -58,7 +58,7 @@ pub(crate) enum Direction {
 impl AnyEvent {
     #[inline]
     fn new<E: 'static>(value: NonNull<E>, target: Option<AnyHandle>) -> Self {
-        let (id, name) = (TypeId::of::<E>(), type_name::<E>());
+        let (id, name) = (const { TypeId::of::<E>() }, type_name::<E>());
         Self { value, id, name, target, direction: Direction::Direct }
     }
 
@@ -165,11 +165,11 @@ pub(crate) struct Post {
 impl Post {
     #[inline]
     fn new<E: 'static>(arena: &Bump, event: E, target: Option<AnyHandle>) -> Self {
-        let room = allocate(arena, Layout::new::<E>()).cast::<E>();
+        let room = allocate(arena, const { Layout::new::<E>() }).cast::<E>();
         // SAFETY: the room is new, and has the layout of an `E`.
         unsafe { room.write(event) };
         let event = AnyEvent::new(room, target);
-        Self::owning(event, weight(size_of::<E>(), std::mem::needs_drop::<E>()))
+        Self::owning(event, weight(const { size_of::<E>() }, const { std::mem::needs_drop::<E>() }))
     }
 
     #[cfg(feature = "scene")]
@@ -263,11 +263,16 @@ impl PostBuffer {
 
     #[inline]
     pub(crate) fn post<E: 'static>(&self, event: E, target: Option<AnyHandle>) {
-        self.stack.borrow_mut().push(Some(Post::new(&self.arena, event, target)));
+        self.push(Post::new(&self.arena, event, target));
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&self, post: Post) {
+        self.stack.borrow_mut().push(Some(post));
     }
 
     pub(crate) fn post_travelling<E: 'static>(&self, event: E, from: (AnyHandle, Direction)) {
-        self.stack.borrow_mut().push(Some(self.alloc(event, from)));
+        self.push(self.alloc(event, from));
     }
 
     /// Moves an event into the arena. The caller must drop or hold the post before the outside call

@@ -5,9 +5,11 @@ use std::marker::PhantomData;
 use serde::de::{self, Deserialize, DeserializeSeed};
 
 use super::slot::{OfStruct, OfTuple, Slot, misused, typed_requests, with_slot};
-use super::{AnyEnum, AnyMap, AnySeed, AnySeq, Error, Payload, Result, Seed, Source, Visitor};
+use super::{
+    AnyEnum, AnyMap, AnySeed, AnySeq, BuiltType, Error, Payload, Result, Seed, Source, Visitor,
+};
 use crate::value::reader::Names;
-use crate::value::skipped_fields::{BuiltType, Layouts, VisitorType};
+use crate::value::skipped_fields::{Collections, VisitorType};
 
 /// Reads a type with no seed.
 struct Plain<T>(Option<T>);
@@ -32,7 +34,7 @@ macro_rules! next {
                 inner,
                 ty: $ty,
                 is_plain: false,
-                record_collections: $collections
+                collections: $collections
             }),
             |value| Some(value),
             Ok(None)
@@ -44,7 +46,7 @@ macro_rules! next {
             inner: &mut slot,
             ty: $ty,
             is_plain: true,
-            record_collections: $collections,
+            collections: $collections,
         }) {
             Ok(()) => Ok(slot.0),
             Err(error) => Err(error),
@@ -70,11 +72,11 @@ impl<'de> de::SeqAccess<'de> for TupleItems<'_, 'de> {
     type Error = Error;
 
     fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
-        next!(self.0, next, T, Some(BuiltType::of::<T>), None)
+        next!(self.0, next, T, Some(const { &BuiltType::of::<T>() }), None)
     }
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        next!(self.0, next, with seed, Some(BuiltType::of::<S::Value>), None)
+        next!(self.0, next, with seed, Some(const { &BuiltType::of::<S::Value>() }), None)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -89,7 +91,7 @@ impl<'de> de::SeqAccess<'de> for ListItems<'_, 'de> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        next!(self.0, next, with seed, None, Some(Layouts::record_lists::<S::Value>))
+        next!(self.0, next, with seed, None, Some(const { &Collections::lists::<S::Value>() }))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -111,11 +113,13 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
     }
 
     fn next_value<T: Deserialize<'de>>(&mut self) -> Result<T> {
-        required!(next!(self.0, value, T, Some(BuiltType::of::<T>), None))
+        required!(next!(self.0, value, T, Some(const { &BuiltType::of::<T>() }), None))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        required!(next!(self.0, value, with seed, Some(BuiltType::of::<S::Value>), None))
+        required!(
+            next!(self.0, value, with seed, Some(const { &BuiltType::of::<S::Value>() }), None)
+        )
     }
 
     fn next_entry_seed<K: DeserializeSeed<'de>, V: DeserializeSeed<'de>>(
@@ -123,7 +127,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
         key: K,
         value: V,
     ) -> Result<Option<(K::Value, V::Value)>> {
-        match next!(self.0, key, with key, None, Some(Layouts::record_maps::<K::Value, V::Value>))?
+        match next!(self.0, key, with key, None, Some(const { &Collections::maps::<K::Value, V::Value>() }))?
         {
             Some(key) => Ok(Some((key, self.next_value_seed(value)?))),
             None => Ok(None),
@@ -163,11 +167,13 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     }
 
     fn newtype_variant<T: Deserialize<'de>>(self) -> Result<T> {
-        required!(next!(self, newtype, T, Some(BuiltType::of::<T>), None))
+        required!(next!(self, newtype, T, Some(const { &BuiltType::of::<T>() }), None))
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        required!(next!(self, newtype, with seed, Some(BuiltType::of::<S::Value>), None))
+        required!(
+            next!(self, newtype, with seed, Some(const { &BuiltType::of::<S::Value>() }), None)
+        )
     }
 
     typed_requests! {

@@ -1,4 +1,4 @@
-//! The error that a type's `Deserialize` returns.
+//! The error that a type's `Deserialize` or `Serialize` returns.
 
 use std::fmt::{self, Display};
 
@@ -9,7 +9,7 @@ use crate::value::validate::reaction;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-/// The error of a [`Source`](super::Source).
+/// The error of a [`Source`](super::Source) or a [`Sink`](super::sink::Sink).
 #[derive(Debug)]
 pub struct Error(Box<Cause>);
 
@@ -17,6 +17,8 @@ pub struct Error(Box<Cause>);
 #[derive(Debug)]
 enum Cause {
     Other(String),
+    /// The text of a serializer's own error, which is kept beside that serializer.
+    PassedOn(String),
     UnknownVariant(String, Names),
     UnknownField(String, Names),
     MissingField(&'static str),
@@ -27,7 +29,7 @@ impl Error {
     /// The same error in another deserializer's type.
     pub(super) fn convert<E: de::Error>(&self) -> E {
         match *self.0 {
-            Cause::Other(ref message) => E::custom(message),
+            Cause::Other(ref message) | Cause::PassedOn(ref message) => E::custom(message),
             Cause::UnknownVariant(ref name, known) => E::unknown_variant(name, known),
             Cause::UnknownField(ref name, known) => E::unknown_field(name, known),
             Cause::MissingField(name) => E::missing_field(name),
@@ -38,6 +40,14 @@ impl Error {
     pub(in crate::value) fn new(message: &dyn Display) -> Self {
         Self(Box::new(Cause::Other(message.to_string())))
     }
+
+    pub(super) fn passed_on(error: &dyn Display) -> Self {
+        Self(Box::new(Cause::PassedOn(error.to_string())))
+    }
+
+    pub(super) fn is_passed_on(&self) -> bool {
+        matches!(*self.0, Cause::PassedOn(_))
+    }
 }
 
 impl Display for Error {
@@ -47,6 +57,12 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl serde::ser::Error for Error {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(&message)
+    }
+}
 
 impl de::Error for Error {
     fn custom<T: Display>(message: T) -> Self {

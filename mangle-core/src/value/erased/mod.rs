@@ -1,16 +1,21 @@
-//! The one deserializer that a game's types are compiled for.
+//! The one deserializer and the one serializer that a game's types are compiled for.
 //!
-//! serde compiles a type's `Deserialize` again for each deserializer, and a game's crate pays for
-//! every copy. So a type only ever sees [`Source`], which passes each request through a trait object
-//! to a scene's parser, a save's reader, the tracer or a replay. `erased_serde` does the like, but
-//! compiles all of serde's 28 visitor methods for each visitor, and hides the types being built.
+//! serde compiles a type's impls again for each format, and a game's crate pays for every copy. So a
+//! type only ever sees [`Source`] and [`sink::Sink`], which pass each call through a trait object to
+//! a scene, a save, a `Value` or one of the observers. `erased_serde` does the like, but compiles all
+//! of serde's 28 visitor methods for each visitor, and hides the types that the observers need.
 //!
 //! `source.rs`, `slot.rs` and `access.rs` are compiled for each type. In a debug build every generic
 //! call there is one more function for each type, even `?` or `map`, so those files match by hand.
 
 mod access;
+mod built_type;
 mod error;
 mod foreign;
+mod forward;
+mod item;
+mod narrow;
+pub(super) mod sink;
 mod slot;
 mod source;
 
@@ -18,11 +23,13 @@ use std::fmt;
 
 use serde::de::{Expected, Unexpected};
 
+pub(crate) use self::built_type::BuiltType;
 pub(crate) use self::error::{Error, Result};
 pub(crate) use self::foreign::read_from;
+pub(crate) use self::item::{Erase, Item};
 pub(crate) use self::source::build;
 use super::reader::Names;
-use super::skipped_fields::{BuiltType, Layouts, VisitorType};
+use super::skipped_fields::{Collections, VisitorType};
 
 /// Deserializes a value of one type: an instance of [`build`].
 pub(crate) type Build<'de> = fn(Source<'_, 'de>) -> Result<Box<dyn std::any::Any>>;
@@ -131,7 +138,7 @@ impl Visit<'_, '_> {
 pub(super) struct Visitor<'a, 'de> {
     inner: &'a mut dyn AnyVisitor<'de>,
     /// `None` if the request is for a scalar, a list or a name.
-    pub(super) ty: Option<fn() -> VisitorType>,
+    pub(super) ty: Option<&'static VisitorType>,
 }
 
 impl<'de> Visitor<'_, 'de> {
@@ -145,11 +152,11 @@ impl<'de> Visitor<'_, 'de> {
 pub(super) struct Seed<'a, 'de> {
     inner: &'a mut dyn AnySeed<'de>,
     /// The type that is built. `None` for a key.
-    pub(super) ty: Option<fn() -> BuiltType>,
+    pub(super) ty: Option<&'static BuiltType>,
     /// Whether the seed is only the type's own `Deserialize`.
     pub(super) is_plain: bool,
-    /// For an item of a list or a key of a map: records the collections that could hold the value.
-    pub(super) record_collections: Option<fn(&mut Layouts)>,
+    /// For an item of a list or a key of a map: the collections that could hold the value.
+    pub(super) collections: Option<&'static Collections>,
 }
 
 impl<'de> Seed<'_, 'de> {

@@ -9,6 +9,7 @@ use std::mem::replace;
 use serde::de::{self, DeserializeSeed};
 
 use super::access::{Entries, ListItems, TupleItems, Variant};
+use super::narrow::{AnyName, Name};
 use super::{AnySeed, AnyVisitor, Error, Result, Source, Visit};
 
 /// A visitor or a seed, and later the value that it has built. `Kind` selects the visitor's methods.
@@ -44,11 +45,10 @@ macro_rules! with_slot {
     ($kind:ty, $input:expr, |$slot:ident| $read:expr, |$value:ident| $done:expr, $unused:expr) => {{
         let mut slot = Slot::Ready($input, PhantomData::<$kind>);
         let $slot = &mut slot;
-        match ($read, slot) {
-            (Ok(()), Slot::Done($value)) => Ok($done),
-            (Ok(()), _) => $unused,
-            (Err(error), _) => Err(error),
+        if let Err(error) = $read {
+            return Err(error);
         }
+        if let Slot::Done($value) = slot { Ok($done) } else { $unused }
     }};
 }
 
@@ -79,7 +79,7 @@ fn visit_scalar<'de, V: de::Visitor<'de>>(visitor: V, visit: Visit<'_, 'de>) -> 
     }
 }
 
-/// A hand-written visitor of a struct or an enum may also take a simpler value, such as an older
+/// A hand-written visitor of a list, a struct or an enum may also take a simpler value, such as an older
 /// save has in its place.
 fn visit_shorthand<'de, V: de::Visitor<'de>>(
     visitor: V,
@@ -147,11 +147,13 @@ visitors! {
     OfUnit {
         Visit::Unit => visit_unit(),
     }
-    /// ron's `RawValue` asks for a newtype, and is given its text.
     OfNewtype {
         Visit::Newtype(source) => visit_newtype_struct(source),
         Visit::Seq(items) => visit_seq(TupleItems(items)),
-        Visit::Str(text) | Visit::BorrowedStr(text) => visit_str(text),
+    }
+    OfList, else visit_shorthand {
+        Visit::Seq(items) => visit_seq(ListItems(items)),
+        Visit::Map(entries) => visit_map(Entries(entries)),
     }
     OfTuple, else visit_shorthand {
         Visit::Seq(items) => visit_seq(TupleItems(items)),
@@ -171,21 +173,16 @@ visitors! {
 /// A visitor that only picks one of the names that it knows.
 pub(super) enum OfName {}
 
-impl<'de, V: de::Visitor<'de>> AnyVisitor<'de> for Slot<OfName, V, V::Value> {
-    fn visit(&mut self, visit: Visit<'_, 'de>) -> Result<()> {
+impl<'de, V: de::Visitor<'de>> AnyName<'de> for Slot<OfName, V, V::Value> {
+    fn visit(&mut self, name: Name<'_>) -> Result<()> {
         let Slot::Ready(visitor, _) = replace(self, Slot::Busy) else { return Err(misused()) };
-        match visit {
-            Visit::Str(name) | Visit::BorrowedStr(name) => store!(self, visitor.visit_str(name)),
-            Visit::Char(name) => store!(self, visitor.visit_str(name.encode_utf8(&mut [0; 4]))),
-            Visit::U64(index) => store!(self, visitor.visit_u64(index)),
-            // Validation tries a key that isn't UTF-8, as a name that nothing has.
-            Visit::Bytes(name) => store!(self, visitor.visit_str(&String::from_utf8_lossy(name))),
-            other => Err(other.refuse(&visitor)),
-        }
-    }
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a name")
+        store!(
+            self,
+            match name {
+                Name::Text(text) => visitor.visit_str(text),
+                Name::Index(index) => visitor.visit_u64(index),
+            }
+        )
     }
 }
 
@@ -202,7 +199,7 @@ macro_rules! typed_requests {
         fn $method<V: de::Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value> {
             with_slot!($kind, visitor, |inner| {
                 let $this = self.0;
-                let $visitor = Visitor { inner, ty: Some(VisitorType::of::<V, V::Value>) };
+                let $visitor = Visitor { inner, ty: Some(const { &VisitorType::of::<V, V::Value>() }) };
                 $call
             })
         }

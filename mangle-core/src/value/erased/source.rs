@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::de::{self, Deserialize};
 
 use super::slot::{
-    OfEnum, OfName, OfNewtype, OfOption, OfStruct, OfTuple, OfUnit, Open, Slot, misused,
+    OfEnum, OfList, OfName, OfNewtype, OfOption, OfStruct, OfTuple, OfUnit, Open, Slot, misused,
     typed_requests, with_slot,
 };
 use super::{Error, Request, Result, Source, Visitor};
@@ -32,8 +32,7 @@ impl<'de> Source<'_, 'de> {
     }
 
     fn known_name<V: de::Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let request = Request::Identifier;
-        with_slot!(OfName, visitor, |inner| self.0.request(request, Visitor { inner, ty: None }))
+        with_slot!(OfName, visitor, |inner| self.name(inner))
     }
 }
 
@@ -54,7 +53,7 @@ impl<'de> de::Deserializer<'de> for Source<'_, 'de> {
         deserialize_u8 U8 deserialize_u16 U16 deserialize_u32 U32 deserialize_u64 U64
         deserialize_i128 I128 deserialize_u128 U128 deserialize_str Str deserialize_string String
         deserialize_bytes Bytes deserialize_byte_buf ByteBuf deserialize_unit Unit
-        deserialize_seq Seq deserialize_ignored_any IgnoredAny
+        deserialize_ignored_any IgnoredAny
     }
 
     typed_requests! {
@@ -65,13 +64,19 @@ impl<'de> de::Deserializer<'de> for Source<'_, 'de> {
         deserialize_unit_struct(name: &'static str) => OfUnit,
             |from, to| from.request(Request::UnitStruct(name), to);
         deserialize_newtype_struct(name: &'static str) => OfNewtype,
-            |from, to| from.request(Request::NewtypeStruct(name), to);
+            |from, to| Source(from).newtype(name, to);
         deserialize_tuple_struct(name: &'static str, length: usize) => OfTuple,
             |from, to| from.request(Request::TupleStruct(name, length), to);
         deserialize_struct(name: &'static str, fields: Names) => OfStruct,
             |from, to| from.request(Request::Struct(name, fields), to);
         deserialize_enum(name: &'static str, variants: Names) => OfEnum,
             |from, to| from.request(Request::Enum(name, variants), to);
+    }
+
+    fn deserialize_seq<V: de::Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        with_slot!(OfList, visitor, |inner| self
+            .0
+            .request(Request::Seq, Visitor { inner, ty: None }))
     }
 
     fn deserialize_identifier<V: de::Visitor<'de>>(self, visitor: V) -> Result<V::Value> {

@@ -1,17 +1,12 @@
 //! A serializer that records the address and the contents of each member of a value.
 
-use std::any::{Any, TypeId};
-use std::fmt::Error;
+use std::any::TypeId;
 use std::ops::Range;
 use std::panic::Location;
 
-use serde::ser::{self, Serialize};
-
-use super::BuiltType;
-use crate::value::compound::{compound_methods, impl_compound};
-use crate::value::{Container, Value};
-
-type Result<T = ()> = std::result::Result<T, Error>;
+use crate::value::Value;
+use crate::value::erased::sink::{AnySerializer, Call, Compound, Scalar, Variant};
+use crate::value::erased::{Error, Item, Result};
 
 /// Twice the limit of a `Value`, because newtypes count as a level here.
 const MAX_DEPTH: usize = 2 * Value::MAX_DEPTH;
@@ -48,7 +43,7 @@ pub(super) struct Member {
 }
 
 /// A value's members, and an encoding of the value in which equal members have equal bytes.
-pub struct FieldMap {
+pub(super) struct FieldMap {
     bytes: Vec<u8>,
     /// Where the strings, byte strings, field names and variant names are in `bytes`.
     names: Vec<Range<usize>>,
@@ -59,22 +54,13 @@ pub struct FieldMap {
 }
 
 impl FieldMap {
-    /// Returns `None` if the value isn't a `T`, or fails to serialize.
-    pub(crate) fn of<T: Serialize + 'static>(value: &dyn Any) -> Option<Self> {
-        let value = value.downcast_ref::<T>()?;
-        let mut map = Self::empty();
-        let outcome = map.item(value);
-        map.finish(outcome)
-    }
-
-    fn empty() -> Self {
-        Self { bytes: Vec::new(), names: Vec::new(), open: vec![Member::default()], key: 0..0 }
-    }
-
-    fn finish(mut self, outcome: Result) -> Option<Self> {
-        outcome.ok()?;
-        self.open = self.open.pop()?.children;
-        Some(self)
+    /// Returns `None` if the value fails to serialize.
+    pub(super) fn of(value: &Item<'_>) -> Option<Self> {
+        let open = vec![Member::default()];
+        let mut map = Self { bytes: Vec::new(), names: Vec::new(), open, key: 0..0 };
+        map.item(value).ok()?;
+        map.open = map.open.pop()?.children;
+        Some(map)
     }
 
     pub(super) fn root(&self) -> &Member {
@@ -104,36 +90,33 @@ impl FieldMap {
         &self.bytes[member.content.start..end]
     }
 
-    fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        let size = if const { size_of::<&T>() == size_of::<usize>() } {
-            Some(size_of_val(value))
-        } else {
-            None
-        };
-        self.begin_item(value as *const T as *const u8, size, BuiltType::of::<T>())?;
-        value.serialize(&mut *self)?;
+    fn item(&mut self, value: &Item<'_>) -> Result<()> {
+        let (type_id, type_name) = (value.ty().id(), value.ty().name());
+        let reference = value.extent().map(|(address, size)| Reference { address, size, type_id });
+        self.push(Member { reference, type_name, ..Member::default() })?;
+        value.write_to(self)?;
         self.pop()
     }
 
-    /// The part of `item` that isn't compiled for each type. `size` is `None` for an unsized value.
-    fn begin_item(&mut self, value: *const u8, size: Option<usize>, ty: BuiltType) -> Result {
-        let reference = size.map(|size| Reference { address: value.addr(), size, type_id: ty.id });
-        self.push(Member { reference, type_name: ty.name, ..Member::default() })
+    /// The member that is being serialized.
+    fn current(&mut self) -> Result<&mut Member> {
+        self.open.last_mut().ok_or_else(stop)
     }
 
-    fn push(&mut self, member: Member) -> Result {
+    fn push(&mut self, member: Member) -> Result<()> {
         let here = self.bytes.len()..self.bytes.len();
         let key = Some(std::mem::take(&mut self.key)).filter(|key| !key.is_empty());
         self.open.push(Member { key: key.unwrap_or(here.clone()), content: here, ..member });
-        if self.open.len() > MAX_DEPTH { Err(Error) } else { Ok(()) }
+        if self.open.len() > MAX_DEPTH { Err(stop()) } else { Ok(()) }
     }
 
-    fn pop(&mut self) -> Result {
-        let mut member = self.open.pop().ok_or(Error)?;
+    fn pop(&mut self) -> Result<()> {
+        let mut member = self.open.pop().ok_or_else(stop)?;
         member.content.end = self.bytes.len();
-        self.open.last_mut().map(|parent| parent.children.push(member)).ok_or(Error)
+        self.current().map(|parent| parent.children.push(member))
     }
 
+    /// Each value starts with a kind byte. An upper-case kind is followed by a length.
     fn write(&mut self, kind: u8, bytes: &[u8]) -> &mut Self {
         self.bytes.push(kind);
         if kind.is_ascii_uppercase() {
@@ -144,129 +127,104 @@ impl FieldMap {
         self
     }
 
-    fn write_name(&mut self, name: &str) {
+    fn write_name(&mut self, name: &str) -> &mut Self {
         let start = self.bytes.len();
         self.write(b'S', name.as_bytes());
         self.key = start..self.bytes.len();
+        self
     }
 
-    fn variant(&mut self, name: &'static str) -> &mut Self {
+    fn variant(&mut self, Variant(_, _, name): Variant) -> &mut Self {
         if let Some(member) = self.open.last_mut() {
             member.variant = name;
         }
         self.write(b'V', name.as_bytes())
     }
 
-    fn newtype_variant<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result {
-        self.variant(name).item(value)
+    fn scalar(&mut self, value: Scalar<'_>) {
+        match value {
+            Scalar::I8(value) => self.write(1, &value.to_ne_bytes()),
+            Scalar::I16(value) => self.write(2, &value.to_ne_bytes()),
+            Scalar::I32(value) => self.write(3, &value.to_ne_bytes()),
+            Scalar::I64(value) => self.write(4, &value.to_ne_bytes()),
+            Scalar::U8(value) => self.write(5, &value.to_ne_bytes()),
+            Scalar::U16(value) => self.write(6, &value.to_ne_bytes()),
+            Scalar::U32(value) => self.write(7, &value.to_ne_bytes()),
+            Scalar::U64(value) => self.write(8, &value.to_ne_bytes()),
+            Scalar::I128(value) => self.write(9, &value.to_ne_bytes()),
+            Scalar::U128(value) => self.write(10, &value.to_ne_bytes()),
+            Scalar::F32(value) => self.write(11, &value.to_ne_bytes()),
+            Scalar::F64(value) => self.write(12, &value.to_ne_bytes()),
+            Scalar::Bool(value) => self.write(b'b', &[value.into()]),
+            Scalar::Char(value) => self.write(b'c', &u32::from(value).to_ne_bytes()),
+            Scalar::Str(value) => self.write(b'S', value.as_bytes()),
+            Scalar::Bytes(value) => self.write(b'B', value),
+            Scalar::None => self.write(b'n', &[]),
+            Scalar::Unit | Scalar::UnitStruct(_) => self.write(b'u', &[]),
+            Scalar::UnitVariant(variant) => self.variant(variant).write(b'u', &[]),
+        };
     }
 
-    /// Begins a struct or a tuple. [`Self::close`] must follow.
-    #[track_caller]
-    fn begin(
-        &mut self,
-        kind: Container,
-        container: &'static str,
-        variant: Option<&'static str>,
-        _: usize,
-    ) -> Result<&mut Self> {
+    fn begin(&mut self, compound: Compound, caller: &'static Location<'static>) -> Result<()> {
+        let (kind, container, variant) = match compound {
+            Compound::Seq(_) => (b'(', None, None),
+            Compound::Map(_) => (b'{', None, None),
+            Compound::Tuple(_) => (b'(', Some(""), None),
+            Compound::TupleStruct(name, _) => (b'(', Some(name), None),
+            Compound::Struct(name, _) => (b'{', Some(name), None),
+            Compound::TupleVariant(variant, _) => (b'(', Some(variant.0), Some(variant)),
+            Compound::StructVariant(variant, _) => (b'{', Some(variant.0), Some(variant)),
+        };
         if let Some(variant) = variant {
             self.variant(variant);
         }
-        let member = self.open.last_mut().ok_or(Error)?;
-        (member.container, member.macro_call) = (container, Some(Location::caller()));
-        Ok(self.write(if kind == Container::Struct { b'{' } else { b'(' }, &[]))
-    }
-
-    #[track_caller]
-    fn close(&mut self) -> Result {
-        let (member, caller) = (self.open.last_mut().ok_or(Error)?, Location::caller());
-        member.macro_call = member.macro_call.filter(|&begun| begun == caller);
-        self.write(b')', &[]);
+        if let Some(container) = container {
+            let member = self.current()?;
+            (member.container, member.macro_call) = (container, Some(caller));
+        }
+        self.write(kind, &[]);
         Ok(())
     }
 
-    fn field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Result {
-        self.write_name(name);
-        self.item(value)
+    fn end(&mut self, caller: &'static Location<'static>) -> Result<()> {
+        let member = self.write(b')', &[]).current()?;
+        member.macro_call = member.macro_call.filter(|&begun| begun == caller);
+        Ok(())
     }
 
-    fn skip(&mut self, name: &str) -> Result {
-        self.write_name(name);
-        self.push(Member { is_skipped: true, ..Member::default() })?;
+    fn skip(&mut self, name: &str) -> Result<()> {
+        self.write_name(name).push(Member { is_skipped: true, ..Member::default() })?;
         self.write(b'-', &[]).pop()
     }
 
-    fn entry_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+    fn entry_key(&mut self, key: &Item<'_>) -> Result<()> {
         self.item(key)?;
-        self.key = self.open.last_mut().and_then(|map| map.children.pop()).ok_or(Error)?.content;
+        self.key = self.current()?.children.pop().ok_or_else(stop)?.content;
         Ok(())
     }
-
-    fn entry_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        self.item(value)
-    }
 }
 
-impl_compound!(#[track_caller] &mut FieldMap => (), Error);
+/// An error that is only ever discarded.
+fn stop() -> Error {
+    Error::new(&"")
+}
 
-macro_rules! scalars {
-    ($($method:ident($($value:ident: $type:ty)?) => $kind:literal, $bytes:expr;)*) => {$(
-        fn $method(self, $($value: $type)?) -> Result {
-            self.write($kind, $bytes);
-            Ok(())
+impl AnySerializer for FieldMap {
+    fn call(&mut self, call: Call<'_>) -> Result<()> {
+        match call {
+            Call::Scalar(value) => {
+                self.scalar(value);
+                Ok(())
+            }
+            Call::Some(item) => self.write(b's', &[]).item(item),
+            Call::Newtype(_, item) => self.write(b'w', &[]).item(item),
+            Call::NewtypeVariant(variant, item) => self.variant(variant).item(item),
+            Call::Begin(compound) => self.begin(compound, Location::caller()),
+            Call::Element(item) => self.item(item),
+            Call::Key(key) => self.entry_key(key),
+            Call::Field(name, item) => self.write_name(name).item(item),
+            Call::SkipField(name) => self.skip(name),
+            Call::End => self.end(Location::caller()),
         }
-    )*};
-}
-
-macro_rules! numbers {
-    ($($method:ident($type:ty) $kind:literal)*) => {
-        scalars! { $($method(value: $type) => $kind, &value.to_ne_bytes();)* }
-    };
-}
-
-/// Each value starts with a kind byte. An upper-case kind is followed by a length.
-impl ser::Serializer for &mut FieldMap {
-    type Ok = ();
-    type Error = Error;
-
-    compound_methods!(
-        #[track_caller]
-        Self
-    );
-
-    numbers! {
-        serialize_i8(i8) 1 serialize_i16(i16) 2 serialize_i32(i32) 3 serialize_i64(i64) 4
-        serialize_u8(u8) 5 serialize_u16(u16) 6 serialize_u32(u32) 7 serialize_u64(u64) 8
-        serialize_i128(i128) 9 serialize_u128(u128) 10 serialize_f32(f32) 11 serialize_f64(f64) 12
-    }
-
-    scalars! {
-        serialize_bool(value: bool) => b'b', &[value.into()];
-        serialize_char(value: char) => b'c', &u32::from(value).to_ne_bytes();
-        serialize_str(value: &str) => b'S', value.as_bytes();
-        serialize_bytes(value: &[u8]) => b'B', value;
-        serialize_none() => b'n', &[];
-        serialize_unit() => b'u', &[];
-    }
-
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        self.write(b's', &[]).item(value)
-    }
-
-    fn serialize_unit_variant(self, _: &str, _: u32, variant: &'static str) -> Result {
-        self.variant(variant).serialize_unit()
-    }
-
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result {
-        self.write(b'w', &[]).item(value)
-    }
-
-    fn serialize_seq(self, _: Option<usize>) -> Result<Self> {
-        Ok(self.write(b'(', &[]))
-    }
-
-    fn serialize_map(self, _: Option<usize>) -> Result<Self> {
-        Ok(self.write(b'{', &[]))
     }
 }

@@ -8,6 +8,7 @@ use std::any::{TypeId, type_name};
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::{mem, ptr};
 
+use crate::value::erased::BuiltType;
 use crate::value::reader::Names;
 
 /// Returns a pointer to each item of a collection, in serialization order.
@@ -90,47 +91,55 @@ impl TypeOrField {
     }
 }
 
-/// A type that a `Deserialize` builds, which need not be `'static`.
-#[derive(Clone, Copy)]
-pub(crate) struct BuiltType {
-    pub(crate) name: &'static str,
-    pub(super) id: TypeId,
-}
-
-impl BuiltType {
-    pub(crate) fn of<T: ?Sized>() -> Self {
-        Self { name: type_name::<T>(), id: typeid::of::<T>() }
-    }
-}
-
 /// A visitor, and the type that it builds.
 pub(crate) struct VisitorType {
-    pub(crate) name: &'static str,
+    pub(crate) name: fn() -> &'static str,
     pub(crate) built: BuiltType,
+    size: usize,
     is_same_variant: IsSameVariant,
-    /// The id of a `Box` of the built type, and the box's contents.
-    boxed: (TypeId, Contents),
 }
 
 impl VisitorType {
-    pub(crate) fn of<V, T>() -> Self {
+    pub(crate) const fn of<V, T>() -> Self {
         /// An [`IsSameVariant`].
         unsafe fn is_same_variant<T>([old, new]: [*mut u8; 2]) -> bool {
             // SAFETY: the caller passes two pointers to `T`s that are valid for reads.
             unsafe { mem::discriminant(&*(old as *mut T)) == mem::discriminant(&*(new as *mut T)) }
         }
-        /// An [`ItemPointers`].
-        unsafe fn in_box<T>(boxed: *mut u8) -> Vec<*mut u8> {
-            // SAFETY: the caller passes a pointer to a `Box<T>` that is valid for writes.
-            Vec::from([unsafe { &raw mut **(boxed as *mut Box<T>) } as *mut u8])
-        }
-        let (is_same_variant, item_pointers) = (is_same_variant::<T>, in_box::<T>);
-        let built = BuiltType::of::<T>();
-        let contents =
-            Contents { item_pointers, type_id: built.id, size: const { size_of::<T>() } };
-        let boxed = (typeid::of::<Box<T>>(), contents);
-        Self { name: type_name::<V>(), built, is_same_variant, boxed }
+        let (built, is_same_variant) = (BuiltType::of::<T>(), is_same_variant::<T>);
+        Self { name: type_name::<V>, built, size: size_of::<T>(), is_same_variant }
     }
+}
+
+/// An [`ItemPointers`] for a `Box` of any sized type.
+unsafe fn in_box(boxed: *mut u8) -> Vec<*mut u8> {
+    // SAFETY: the caller passes a pointer to such a box, which is laid out as one pointer.
+    vec![unsafe { *boxed.cast::<*mut u8>() }]
+}
+
+/// An [`ItemPointers`] for a `Vec<T>`.
+unsafe fn in_vec<T>(list: *mut u8) -> Vec<*mut u8> {
+    // SAFETY: the caller passes a pointer to a `Vec<T>` that is valid for writes.
+    let items: *mut [T] = unsafe { &mut **(list as *mut Vec<T>) };
+    in_slices(&[items as *mut [u8]], const { size_of::<T>() })
+}
+
+/// An [`ItemPointers`] for a `VecDeque<T>`.
+unsafe fn in_deque<T>(list: *mut u8) -> Vec<*mut u8> {
+    // SAFETY: the caller passes a pointer to a `VecDeque<T>` that is valid for writes.
+    let (front, back) = unsafe { (*(list as *mut VecDeque<T>)).as_mut_slices() };
+    in_slices(
+        &[&raw mut *front as *mut [u8], &raw mut *back as *mut [u8]],
+        const { size_of::<T>() },
+    )
+}
+
+/// Each slice's length counts items of `size` bytes.
+fn in_slices(slices: &[*mut [u8]], size: usize) -> Vec<*mut u8> {
+    let items = |&slice: &*mut [u8]| {
+        (0..slice.len()).map(move |index| slice.cast::<u8>().wrapping_add(index * size))
+    };
+    slices.iter().flat_map(items).collect()
 }
 
 #[derive(Default)]
@@ -146,18 +155,41 @@ pub(crate) struct Layouts {
     pub(super) opaque: HashSet<(TypeId, TypeOrField)>,
 }
 
-/// The [`Contents`] of a `$collection` of `$item`s.
-macro_rules! contents {
-    ($item:ty, |$it:ident: $collection:ty| $items:expr) => {{
-        let item_pointers: ItemPointers = |collection| {
-            // SAFETY: the caller passes a pointer to a `$collection` that is valid for writes.
-            let $it = unsafe { &mut *collection.cast::<$collection>() };
-            $items.map(|item: &mut $item| ptr::from_mut(item).cast()).collect()
-        };
-        let contents =
-            Contents { item_pointers, type_id: typeid::of::<$item>(), size: size_of::<$item>() };
-        (typeid::of::<$collection>(), contents)
-    }};
+/// An [`ItemPointers`] for the values of a `$map`.
+macro_rules! in_map {
+    ($map:ty) => {
+        |map| {
+            // SAFETY: the caller passes a pointer to a `$map` that is valid for writes.
+            let map = unsafe { &mut *map.cast::<$map>() };
+            map.values_mut().map(|value| ptr::from_mut(value).cast()).collect()
+        }
+    };
+}
+
+/// The standard collections that could hold one type of item.
+pub(crate) struct Collections {
+    item: BuiltType,
+    size: usize,
+    layout: fn(Contents) -> Layout,
+    each: [(BuiltType, ItemPointers); 2],
+}
+
+impl Collections {
+    pub(crate) const fn lists<T>() -> Self {
+        let each: [(_, ItemPointers); 2] = [
+            (BuiltType::of::<Vec<T>>(), in_vec::<T>),
+            (BuiltType::of::<VecDeque<T>>(), in_deque::<T>),
+        ];
+        Self { item: BuiltType::of::<T>(), size: size_of::<T>(), layout: Layout::List, each }
+    }
+
+    pub(crate) const fn maps<K, V>() -> Self {
+        let each: [(_, ItemPointers); 2] = [
+            (BuiltType::of::<HashMap<K, V>>(), in_map!(HashMap<K, V>)),
+            (BuiltType::of::<BTreeMap<K, V>>(), in_map!(BTreeMap<K, V>)),
+        ];
+        Self { item: BuiltType::of::<V>(), size: size_of::<V>(), layout: Layout::Map, each }
+    }
 }
 
 impl Layouts {
@@ -176,14 +208,16 @@ impl Layouts {
     /// visitor is derived and the type may be merged. The visitor then reads the type's fields.
     pub(crate) fn record_visitor(
         &mut self,
-        visitor: VisitorType,
+        visitor: &VisitorType,
         read_names: Option<Names>,
     ) -> Option<TypeId> {
-        let VisitorType { name, built, is_same_variant, boxed } = visitor;
-        let layout = self.classify(name, built.name, read_names, is_same_variant)?;
-        self.by_type.insert(built.id, layout);
-        self.add(boxed, Layout::Boxed);
-        matches!(layout, Layout::Derived(_)).then_some(built.id)
+        let &VisitorType { name, built, size, is_same_variant } = visitor;
+        let layout = self.classify(name(), built.name(), read_names, is_same_variant)?;
+        let (type_id, item_pointers) = (built.id(), in_box);
+        self.by_type.insert(type_id, layout);
+        self.by_type
+            .insert(built.id_of_box(), Layout::Boxed(Contents { item_pointers, type_id, size }));
+        matches!(layout, Layout::Derived(_)).then_some(type_id)
     }
 
     fn classify(
@@ -221,26 +255,20 @@ impl Layouts {
     /// Records the type of a field, which a derived visitor is about to read. `is_plain` says that
     /// the visitor uses no seed.
     pub(crate) fn record_field(&mut self, field: TypeOrField, ty: BuiltType, is_plain: bool) {
-        if ty.id == field.type_id || ty.name.contains("::__DeserializeWith") {
+        if ty.id() == field.type_id || ty.name().contains("::__DeserializeWith") {
             self.fields.insert(field, Declared::Wrapped);
         } else if is_plain {
             // A seed is serde's own, such as the one that buffers for `flatten`.
-            self.fields.insert(field, Declared::As(ty.id));
+            self.fields.insert(field, Declared::As(ty.id()));
         }
     }
 
-    pub(crate) fn record_lists<T>(&mut self) {
-        self.add(contents!(T, |it: Vec<T>| it.iter_mut()), Layout::List);
-        self.add(contents!(T, |it: VecDeque<T>| it.iter_mut()), Layout::List);
-    }
-
-    pub(crate) fn record_maps<K, V>(&mut self) {
-        self.add(contents!(V, |it: HashMap<K, V>| it.values_mut()), Layout::Map);
-        self.add(contents!(V, |it: BTreeMap<K, V>| it.values_mut()), Layout::Map);
-    }
-
-    fn add(&mut self, (type_id, contents): (TypeId, Contents), layout: fn(Contents) -> Layout) {
-        self.by_type.insert(type_id, layout(contents));
+    pub(crate) fn record_collections(&mut self, collections: &Collections) {
+        let &Collections { item, size, layout, each } = collections;
+        for (collection, item_pointers) in each {
+            let contents = Contents { item_pointers, type_id: item.id(), size };
+            self.by_type.insert(collection.id(), layout(contents));
+        }
     }
 
     /// The layout of a type. Its `name` may start with `&`, as collections pass items by reference.

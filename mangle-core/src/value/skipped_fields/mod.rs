@@ -41,10 +41,10 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Deref;
 
-pub(crate) use self::field_map::FieldMap;
-use self::field_map::{Member, Reference};
-pub(crate) use self::layouts::{BuiltType, Layouts, TypeOrField, VisitorType};
+use self::field_map::{FieldMap, Member, Reference};
+pub(crate) use self::layouts::{Collections, Layouts, TypeOrField, VisitorType};
 use self::layouts::{Contents, Declared, Layout};
+use super::erased::Erase;
 
 /// Attempts at a merge: one finds unknown types, one finds their unknown fields, and one swaps.
 const ROUNDS: usize = 3;
@@ -52,7 +52,7 @@ const ROUNDS: usize = 3;
 /// The type-erased functions and the context for merging two values of one type.
 pub(crate) struct Merger<'a, 'n> {
     pub(crate) layouts: &'a RefCell<Layouts>,
-    pub(crate) map_fields: fn(&dyn Any) -> Option<FieldMap>,
+    pub(crate) erase: Erase,
     /// Runs the type's `Deserialize` on a copy of a value's data, in order to extend `layouts`.
     pub(crate) learn: &'a dyn Fn(&dyn Any),
     pub(crate) input_names: InputNames<'a, 'n>,
@@ -72,10 +72,8 @@ impl Merger<'_, '_> {
             return;
         }
         for round in 0..ROUNDS {
-            let (Some(before), Some(after)) = ((self.map_fields)(old), (self.map_fields)(new))
-            else {
-                return;
-            };
+            let map = |value| FieldMap::of(&self.erase.try_item(value)?);
+            let (Some(before), Some(after)) = (map(old), map(new)) else { return };
             let pair = Pair {
                 members: [before.root(), after.root()],
                 size: size_of_val(old),

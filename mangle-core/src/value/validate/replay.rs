@@ -52,7 +52,7 @@ impl<'a> Replay<'a> {
     /// Records in [`Layouts`] the type that a visitor builds. `read` is a struct's field names.
     /// Returns the type if the visitor is a derived one, whose fields should be recorded too.
     fn record_type(self, visitor: &Visitor<'_, '_>, read: Option<Names>) -> Option<Owner<'a>> {
-        let type_id = self.settings.layouts?.borrow_mut().record_visitor(visitor.ty?(), read)?;
+        let type_id = self.settings.layouts?.borrow_mut().record_visitor(visitor.ty?, read)?;
         Some(Owner { type_id, variant: "" })
     }
 
@@ -189,7 +189,7 @@ impl<'de> AnyDeserializer<'de> for Replay<'_> {
                 _ => Err(self.mismatch(&to)),
             },
             _ => {
-                to.ty.inspect(|ty| self.learn(|layouts| layouts.record_any(ty().name)));
+                to.ty.inspect(|ty| self.learn(|layouts| layouts.record_any((ty.name)())));
                 self.replay(to)
             }
         }
@@ -220,7 +220,7 @@ impl<'a> Children<'a> {
     }
 
     fn record_collections(&self, seed: &Seed<'_, '_>) {
-        seed.record_collections.inspect(|record| self.parent.learn(record));
+        seed.collections.inspect(|it| self.parent.learn(|layouts| layouts.record_collections(it)));
     }
 }
 
@@ -243,7 +243,7 @@ impl<'de> AnyMap<'de> for Children<'_> {
         if let Some((Owner { type_id, variant }, ty)) = self.owner.zip(seed.ty) {
             let field =
                 TypeOrField::field(type_id, variant, self.key.map(str::as_bytes), self.index);
-            self.parent.learn(|layouts| layouts.record_field(field, ty(), seed.is_plain));
+            self.parent.learn(|layouts| layouts.record_field(field, *ty, seed.is_plain));
             self.index += 1;
         }
         seed.read(Source(&mut self.take()?))

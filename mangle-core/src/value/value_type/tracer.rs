@@ -14,10 +14,9 @@ use super::access::Children;
 use crate::handle::HANDLE_TOKEN;
 use crate::value::Step;
 use crate::value::erased::{
-    AnyDeserializer, Build, Error, Request, Result, Source, Visit, Visitor, read_from,
+    AnyDeserializer, Build, BuiltType, Error, Request, Result, Source, Visit, Visitor, read_from,
 };
 use crate::value::reader::{MAX_DEPTH, Reader};
-use crate::value::skipped_fields::BuiltType;
 
 /// Steps, each with a reader of the value that the step starts from. That value supplies the tuple
 /// items which a visitor must read before the wanted item.
@@ -97,9 +96,9 @@ impl<'a> Tracer<'a> {
         stop()
     }
 
-    pub(super) fn record_type(self, ty: Option<fn() -> BuiltType>) {
+    pub(super) fn record_type(self, ty: Option<&BuiltType>) {
         if self.path.is_empty() {
-            self.trace.rust_type.set(ty.map(|ty| ty().name));
+            self.trace.rust_type.set(ty.map(|ty| ty.name()));
         }
     }
 
@@ -123,7 +122,7 @@ impl<'a> Tracer<'a> {
     fn fields(self, form: ValueForm, name: &str, visitor: Visitor<'_, '_>) -> Result<()> {
         let is_variant = matches!(form, ValueForm::Struct(_)) && name.is_empty();
         if self.path.len() == 1 && !is_variant {
-            self.trace.owner.set(visitor.ty.map(|ty| ty().built.name));
+            self.trace.owner.set(visitor.ty.map(|ty| ty.built.name()));
         }
         let fields = &mut self.step(form, name, &visitor)?;
         visitor.visit(Visit::Map(fields))

@@ -29,7 +29,7 @@ pub(super) type HandleNamer<'a> = &'a dyn Fn(RawHandle) -> Result<String, NameEr
 
 /// A field's value in scene notation, if its type has `Serialize`.
 pub(super) fn field_notation(codec: Codec, value: &dyn Any) -> Option<Value> {
-    Some(convert(&Value::with_tuples(codec.erase?(value)?).ok()?, true))
+    Some(convert(&Value::with_tuples(&codec.erase?.try_item(value)?).ok()?, true))
 }
 
 /// A guess at the notation of a plain `Value`, for when no `Serialize` shows how it is spelt.
