@@ -1,6 +1,7 @@
 //! A write by name keeps what serde skips.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::{Range, RangeFrom};
 
@@ -8,7 +9,7 @@ use mangle_core::Value;
 use mangle_core::prelude::*;
 use ron::ser::PrettyConfig;
 use serde::de::DeserializeOwned;
-use serde::ser::SerializeStruct;
+use serde::ser::{SerializeStruct, SerializeTuple};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -496,4 +497,100 @@ fn packed_and_zero_sized_values_are_written() {
         (Packed { small, large: small.into() }, empties, Box::new(Empty {}), Empty {}, nav(1))
     };
     assert_eq!(after(odd(2), &odd(3)), odd(3));
+}
+
+#[test]
+fn a_queue_that_wraps_around_keeps_the_hidden_fields_of_its_aligned_items() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[repr(align(64))]
+    struct Aligned {
+        nav: Nav,
+        text: Box<str>,
+        list: Box<[u16]>,
+    }
+
+    field_of!(VecDeque<Aligned>);
+    let queue = |added: u32| {
+        let item = |speed| Aligned {
+            nav: Nav { speed: speed + added, ..nav(speed) },
+            text: speed.to_string().into(),
+            list: [1, 2].into(),
+        };
+        let mut queue = VecDeque::with_capacity(4);
+        queue.extend([3, 4].map(item));
+        [2, 1].into_iter().for_each(|speed| queue.push_front(item(speed)));
+        assert_eq!(queue.as_slices().1.len(), 2);
+        queue
+    };
+    assert_eq!(after(queue(0), &queue(10)), queue(10));
+}
+
+#[test]
+fn nothing_is_written_inside_a_value_that_ignores_a_members_error() {
+    #[derive(Debug, PartialEq)]
+    #[repr(u8)]
+    enum Cell {
+        Number(usize),
+        Boxed(Box<u64>),
+    }
+
+    /// Shows its number. If it `turns`, it then holds a box where the number was.
+    #[derive(Debug, PartialEq, Deserialize)]
+    #[serde(from = "(usize,)")]
+    struct Turning {
+        cell: RefCell<Cell>,
+        turns: bool,
+    }
+
+    impl From<(usize,)> for Turning {
+        fn from((number,): (usize,)) -> Self {
+            Self { cell: Cell::Number(number).into(), turns: false }
+        }
+    }
+
+    struct Fails;
+
+    impl Serialize for Fails {
+        fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+            Err(serde::ser::Error::custom("no"))
+        }
+    }
+
+    impl Serialize for Turning {
+        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            let mut items = to.serialize_tuple(1)?;
+            if let Cell::Number(number) = &*self.cell.borrow() {
+                items.serialize_element(number)?;
+            }
+            if self.turns {
+                self.cell.replace(Cell::Boxed(Box::new(7)));
+            }
+            if IGNORES.get() {
+                _ = items.serialize_element(&Fails);
+            }
+            items.end()
+        }
+    }
+
+    thread_local!(static IGNORES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+
+    #[derive(Mangle)]
+    struct Holder {
+        field: (Turning,),
+    }
+
+    #[derive(Schema)]
+    #[mangle(types(Holder))]
+    struct Holders;
+
+    let mut registry = Registry::<Holders>::default();
+    // The first write shows the registry how a tuple of this type is laid out.
+    for is_unruly in [false, true] {
+        IGNORES.set(is_unruly);
+        let row = registry.add(Holder { field: (Turning { turns: is_unruly, ..(1,).into() },) });
+        let value = Value::of(&((0x1234,),)).unwrap();
+        let write = |mut world: World<Holders>| world.reflect().set_field(row, "field", &value);
+        registry.with_world(write).unwrap().unwrap();
+        assert_eq!(registry.remove(row).unwrap().field, ((0x1234,).into(),));
+    }
 }

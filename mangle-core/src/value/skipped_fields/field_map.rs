@@ -58,7 +58,8 @@ impl FieldMap {
     pub(super) fn of(value: &Item<'_>) -> Option<Self> {
         let open = vec![Member::default()];
         let mut map = Self { bytes: Vec::new(), names: Vec::new(), open, key: 0..0 };
-        map.item(value).ok()?;
+        // A `Serialize` that ignores a member's error leaves that member open.
+        map.item(value).ok().filter(|()| map.open.len() == 1)?;
         map.open = map.open.pop()?.children;
         Some(map)
     }
