@@ -29,7 +29,7 @@ pub use crate::plan::query::ParamAccess;
 pub use crate::run::batch::{Batch, Fetch};
 pub use crate::run::bound_system::{Condition, Conditional, SystemInfo, SystemList, When};
 pub use crate::run::changes::{ChangeTracker, Unwatchable, Watched};
-pub use crate::run::constants::{HasSystemList, Sizes, bind_system};
+pub use crate::run::constants::{HasSystemList, Ordered, Sizes, bind_system};
 pub use crate::run::kernel::Kernel;
 pub use crate::run::lanes::bound_loop::Block;
 pub use crate::run::lanes::shared::{Shared, WithShared};

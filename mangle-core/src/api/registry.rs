@@ -14,7 +14,7 @@ use crate::handle::{AnyHandle, Handle, RawHandle};
 use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 use crate::run::check;
-use crate::run::constants::Compiled;
+use crate::run::constants::HasSchedule;
 use crate::run::stage::Stage;
 use crate::run::state::{State, TypedState};
 use crate::run::time::Delta;
@@ -60,7 +60,7 @@ pub struct Registry<R: Schema> {
 }
 
 impl<R: Schema> Registry<R> {
-    const CHECKED: () = check::registry(R::MODEL, <R::Compiled>::SCHEDULE.system_list);
+    const CHECKED: () = check::registry(R::MODEL, <R::Order>::SCHEDULE.system_list);
 
     /// An empty registry with this extra data. Plugins' extra data is built by `Default`.
     ///
@@ -211,7 +211,7 @@ impl<R: Schema> Registry<R> {
         // Unrolled, so that an empty stage compiles to nothing.
         macro_rules! run {
             ($delta:expr => $($stage:ident)*) => {$(
-                if const { <R::Compiled>::SCHEDULE.has_systems_in(Stage::$stage, Stage::$stage) } {
+                if const { <R::Order>::SCHEDULE.has_systems_in(Stage::$stage, Stage::$stage) } {
                     self.state.run_stage(Stage::$stage, $delta)?;
                 }
             )*};
@@ -221,7 +221,7 @@ impl<R: Schema> Registry<R> {
             self.state.deliver_delayed(delta)?;
         }
         run!(delta => PreUpdate);
-        if const { <R::Compiled>::SCHEDULE.has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) }
+        if const { <R::Order>::SCHEDULE.has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) }
         {
             for _ in 0..self.state.time.clock.advance(delta) {
                 run!(Delta::from_seconds(self.state.time.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);

@@ -7,7 +7,7 @@ use super::registry::Registry;
 use crate::model::structure::Structure;
 use crate::model::type_info::TypeInfo;
 use crate::run::bound_system::SystemList;
-use crate::run::constants::{Compiled, HasSystemList, Sizes};
+use crate::run::constants::{Compiled, HasSchedule, HasSystemList, Ordered, Sizes};
 use crate::schema::declaration::{Declaration, Model};
 use crate::schema::index::Index;
 
@@ -34,6 +34,9 @@ pub unsafe trait Schema: Sized + 'static {
 
     #[doc(hidden)]
     type Compiled: Compiled;
+
+    #[doc(hidden)]
+    type Order: HasSchedule;
 
     #[doc(hidden)]
     type SystemList<R: Schema>: HasSystemList;
@@ -101,6 +104,7 @@ unsafe impl<R: Schema> Schema for GenericHost<R> {
     const DECLARATION: &'static Declaration = R::DECLARATION;
     const MODEL: &'static Model = R::MODEL;
     type Compiled = R::Compiled;
+    type Order = R::Order;
     type SystemList<Host: Schema> = R::SystemList<Host>;
     type Stored = R::Stored;
 }
@@ -119,7 +123,7 @@ unsafe impl Schema for NoSchema {
         extra: None,
         events: &[],
         plugins: &[],
-        systems: 0,
+        systems: &0,
         is_plugin: true,
         version: None,
     };
@@ -131,7 +135,8 @@ unsafe impl Schema for NoSchema {
         index: Index::EMPTY,
         error: None,
     };
-    type Compiled = Sizes<Self, 0, 0, 0>;
+    type Compiled = Sizes<Self, 0, 0>;
+    type Order = Ordered<Self, 0>;
     type SystemList<R: Schema> = Self;
     type Stored = ();
 }

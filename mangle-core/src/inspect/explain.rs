@@ -10,7 +10,7 @@ use crate::api::schema::Schema;
 use crate::model::shape::Shape;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::query::Role;
-use crate::run::constants::Compiled;
+use crate::run::constants::HasSchedule;
 
 fn explain(system: PlannedSystem, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     let info = system.bound.info;
@@ -74,7 +74,7 @@ impl<R: Schema> Registry<R> {
     /// ");
     /// ```
     pub fn explain() -> String {
-        let systems = PlannedSystem::all(R::MODEL, <R::Compiled>::SCHEDULE.system_list);
+        let systems = PlannedSystem::all(R::MODEL, <R::Order>::SCHEDULE.system_list);
         systems.map(|system| fmt::from_fn(|out| explain(system, out)).to_string()).collect()
     }
 }

@@ -91,7 +91,11 @@ impl<'a> Binder<'a> {
             }
             // Fast path, with far fewer const evaluation steps: exactly one field has the type.
             let index = field as usize;
-            if is_required && field < SEVERAL && self.fields[index].key == key && !self.taken[index]
+            let is_uncontested = is_required || required | optional == 1 << entry;
+            if is_uncontested
+                && field < SEVERAL
+                && self.fields[index].key == key
+                && !self.taken[index]
             {
                 self.take(entry, index);
             } else {

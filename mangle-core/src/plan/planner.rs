@@ -107,10 +107,18 @@ impl Planner<'_> {
                 let index = block * BLOCK_LEN + candidates.trailing_zeros() as usize;
                 let shape = &shapes[index];
                 candidates &= candidates - 1;
+                let is_allowed = match shape.kind {
+                    Kind::Row => !self.query.parts_only,
+                    _ => !self.query.rows_only,
+                };
+                if !is_allowed || self.query.required_owners & !self.scratch[index].available != 0 {
+                    continue;
+                }
                 // The first match takes the slow path, which also fills in `bound_types`.
                 if (is_simple && summary.bound != 0 && self.match_simple(index, shape, params))
                     || self.match_shape(index, shape, &mut summary)
                 {
+                    self.scratch[index].requested = self.query.owners;
                     if let Kind::Row = shape.kind {
                         self.add_table(index, shape, &mut summary);
                     } else {
@@ -184,11 +192,7 @@ impl Planner<'_> {
 
     const fn match_shape(&mut self, index: usize, shape: &Shape, summary: &mut Summary) -> bool {
         let query = self.query;
-        if !shape.can_match()
-            || (query.rows_only && !shape.is_row())
-            || (query.parts_only && shape.is_row())
-            || query.required_owners & !self.scratch[index].available != 0
-        {
+        if !shape.can_match() {
             return false;
         }
         let mut binder = Binder::new(shape, &query.entries);
@@ -214,7 +218,6 @@ impl Planner<'_> {
         summary.record(index, &binder, binder.ambiguous);
         summary.needs_general_loop |= binder.binding.in_options != 0;
         self.bindings[index] = Binding { matches: true, ..binder.binding };
-        self.scratch[index].requested = query.owners;
         true
     }
 
@@ -268,6 +271,9 @@ impl Planner<'_> {
             count!(index in 0, shapes.len() => {
                 count!(edge in 0, shapes[index].edges.len() => {
                     let edge = shapes[index].edges[edge];
+                    if self.scratch[edge.to as usize].available == self.query.owners {
+                        continue;
+                    }
                     let through = Some(edge.through as usize);
                     let here = owner_fields(&shapes[index], self.query, through).bound;
                     let available = here | self.scratch[index].available;

@@ -150,12 +150,9 @@ impl Query {
         self.per_match = true;
     }
 
-    /// Whether matching depends only on required fields, all of different types.
+    /// Whether the match's own fields are all required, and of different types.
     pub(crate) const fn is_simple(&self) -> bool {
-        self.optional | self.without | self.owners == 0
-            && !self.rows_only
-            && !self.parts_only
-            && self.mask.count_ones() == self.required.count_ones()
+        self.optional | self.without == 0 && self.mask.count_ones() == self.required.count_ones()
     }
 
     pub(crate) const fn entries(&self) -> &[ParamAccess] {

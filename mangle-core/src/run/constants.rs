@@ -21,8 +21,6 @@ use crate::storage::table::Table;
 
 /// A schema's compile-time data. The implementor supplies the array lengths.
 pub trait Compiled {
-    /// The schema's systems, in running order.
-    const SCHEDULE: &'static Schedule;
     /// Holds the plan of `Q` against the schema's types.
     type Planned<Q: HasAccesses>: HasPlan;
     /// `[Table; N]`, with one table for each registered type.
@@ -33,6 +31,13 @@ pub trait Compiled {
     fn state(state: &State<Self::Tables>) -> &State;
     /// Unsizes the array of tables to a slice.
     fn state_mut(state: &mut State<Self::Tables>) -> &mut State;
+}
+
+/// Holds a schema's schedule. It is apart from [`Compiled`], so that an incremental build keeps the
+/// plans when a system is added.
+pub trait HasSchedule {
+    /// The schema's systems, in running order.
+    const SCHEDULE: &'static Schedule;
 }
 
 /// A system or a signature: something that a plan can be made for.
@@ -53,24 +58,26 @@ pub trait HasSystemList {
     const SYSTEM_LIST: &'static SystemList;
 }
 
-/// Implements `Compiled` for `R`. The derive supplies the numbers of tables, shapes and steps.
-pub struct Sizes<R, const TABLES: usize, const SHAPES: usize, const STEPS: usize>(PhantomData<R>);
+/// Implements `HasSchedule` for `R`. The derive supplies the most steps that there can be.
+pub struct Ordered<R, const STEPS: usize>(PhantomData<R>);
 
-impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize>
-    Sizes<R, TABLES, SHAPES, STEPS>
-{
+impl<R: Schema, const STEPS: usize> Ordered<R, STEPS> {
     const ORDER: &'static Steps<STEPS> = &Steps::of(<R::SystemList<R>>::SYSTEM_LIST, FILLER);
 }
 
-impl<R: Schema, const TABLES: usize, const SHAPES: usize, const STEPS: usize> Compiled
-    for Sizes<R, TABLES, SHAPES, STEPS>
-{
+impl<R: Schema, const STEPS: usize> HasSchedule for Ordered<R, STEPS> {
     const SCHEDULE: &'static Schedule = &Self::ORDER.schedule(<R::SystemList<R>>::SYSTEM_LIST);
+}
+
+/// Implements `Compiled` for `R`. The derive supplies the numbers of tables and shapes.
+pub struct Sizes<R, const TABLES: usize, const SHAPES: usize>(PhantomData<R>);
+
+impl<R: Schema, const TABLES: usize, const SHAPES: usize> Compiled for Sizes<R, TABLES, SHAPES> {
     type Planned<Q: HasAccesses> = Planned<R, Q, SHAPES>;
     type Tables = [Table; TABLES];
 
     fn new_state(extra: Box<dyn Any>) -> State<Self::Tables> {
-        State::new(R::MODEL, Self::SCHEDULE, const { &fusion::of_schema::<R>() }, extra)
+        State::new(R::MODEL, <R::Order>::SCHEDULE, const { &fusion::of_schema::<R>() }, extra)
     }
 
     #[inline(always)]

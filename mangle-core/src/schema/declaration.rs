@@ -26,8 +26,9 @@ pub struct Declaration {
     pub events: &'static [(TypeId, TypeVtable)],
     /// The schema's `plugins(..)`.
     pub plugins: &'static [&'static Declaration],
-    /// The length of the schema's `systems(..)`.
-    pub systems: usize,
+    /// The length of the schema's `systems(..)`. It is a static of its own, so that an incremental
+    /// build finds the declaration unchanged when a system is added.
+    pub systems: &'static usize,
     /// Whether the schema has the `plugin` flag: its systems needn't match any of its own types.
     pub is_plugin: bool,
     /// The schema's `version = ..`.
@@ -35,6 +36,13 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// The schedule's capacity: two steps for each system, which may have both a stage and an event.
+    pub const fn most_steps(&'static self) -> usize {
+        let (schemas, mut steps) = (SchemaList::of(self), 0);
+        count!(index in 0, schemas.len => { steps += 2 * *schemas.list[index].systems });
+        steps
+    }
+
     /// Lists this schema and all its plugins, like [`SchemaList`] but by `TypeId` rather than key.
     fn list_schemas(&self, types: &mut Vec<&'static TypeInfo>) {
         if types.iter().all(|known| known.id != self.ty.id) {

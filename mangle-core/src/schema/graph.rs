@@ -28,8 +28,6 @@ pub struct Counts {
     pub fields: usize,
     /// The number of edges from all shapes.
     pub edges: usize,
-    /// The schedule's capacity: two for each system, which may have both a stage and an event.
-    pub steps: usize,
 }
 
 impl Counts {
@@ -192,7 +190,7 @@ impl Builder<'_> {
             pending: [None; MAX_SHAPES],
             buckets: [None; BUCKETS],
             first_owned: 0,
-            counts: Counts { tables: 0, shapes: 0, fields: 0, edges: 0, steps: 0 },
+            counts: Counts { tables: 0, shapes: 0, fields: 0, edges: 0 },
             only_counts: shapes.is_empty(),
             fields,
             edges,
@@ -220,7 +218,6 @@ impl Builder<'_> {
     /// Enqueues the tables and then the extra data, which get the lowest shape indices.
     const fn enqueue_roots(&mut self, schemas: &[&'static Declaration]) {
         count!(index in 0, schemas.len() => {
-            self.counts.steps += 2 * schemas[index].systems;
             count!(table in 0, schemas[index].tables.len() => {
                 let table = &schemas[index].tables[table];
                 assert!(self.counts.shapes < MAX_TABLES, "a registry may store at most 2048 types");

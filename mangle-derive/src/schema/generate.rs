@@ -47,10 +47,11 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
                 __mangle::vtable!(#events, #probed_events: share = SHARE),
             )),*],
             plugins: &[#(#declarations),*],
-            systems: #system_count,
+            systems: &__SYSTEM_COUNT,
             is_plugin: #is_plugin,
             version: #version,
         };
+        static __SYSTEM_COUNT: __mangle::usize = #system_count;
         const __COUNTS: __mangle::Counts = __mangle::Counts::of(&__DECLARATION);
         static __GRAPH: __mangle::Graph<
             { __COUNTS.shapes }, { __COUNTS.fields }, { __COUNTS.edges }, { __COUNTS.blocks() },
@@ -67,7 +68,8 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             type Extra = #extra_type;
             const DECLARATION: &'static __mangle::Declaration = &__DECLARATION;
             const MODEL: &'static __mangle::Model = &__MODEL;
-            type Compiled = __mangle::Sizes<Self, { __COUNTS.tables }, { __COUNTS.shapes }, { __COUNTS.steps }>;
+            type Compiled = __mangle::Sizes<Self, { __COUNTS.tables }, { __COUNTS.shapes }>;
+            type Order = __mangle::Ordered<Self, { __DECLARATION.most_steps() }>;
             type SystemList<__Host: __mangle::Schema> = __SystemList<__Host>;
             type Stored = __Stored;
         }

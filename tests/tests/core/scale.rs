@@ -58,6 +58,30 @@ fn a_hundred_types_can_be_registered() {
     with_a_hundred!(check_types);
 }
 
+/// The planner's index has a block for each 128 shapes.
+#[test]
+fn rows_and_parts_are_visited_in_order_across_200_types() {
+    #[derive(Mangle)]
+    struct Kind<const N: u32>(Id);
+    #[derive(Mangle)]
+    struct Owner<const N: u32>(Vec<Node>);
+    macro_rules! check_types {
+        ($($n:literal)*) => {{
+            game!(types($(Kind<$n>, Owner<$n>),*), systems(note_id));
+
+            let mut registry = Registry::<Game>::default();
+            registry.add(Owner::<99>(vec![node(9, [])]));
+            registry.add(Owner::<64>(vec![node(7, [node(8, [])])]));
+            registry.add(Kind::<64>(Id(6)));
+            registry.add(Owner::<63>(vec![node(3, [node(4, [])]), node(5, [])]));
+            registry.add(Kind::<63>(Id(2)));
+            registry.add(Owner::<0>(vec![node(1, [])]));
+            assert_eq!(frame(&mut registry), "1 2 3 4 5 6 7 8 9");
+        }};
+    }
+    with_a_hundred!(check_types);
+}
+
 #[test]
 fn generic_types_nest_eight_deep_by_own_or_compose() {
     #[derive(Mangle)]

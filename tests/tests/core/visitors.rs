@@ -149,3 +149,29 @@ fn a_struct_that_is_saved_as_a_number_loads() {
     registry.load(&save).unwrap();
     assert_eq!(*registry.get(row).unwrap().shorthand, Shorthand(3));
 }
+
+#[test]
+fn an_error_from_a_nested_serialize_reaches_the_caller_with_its_message() {
+    #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+    struct Fails;
+
+    impl Serialize for Fails {
+        fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+            Err(serde::ser::Error::custom("the lamp is out"))
+        }
+    }
+
+    #[derive(Mangle, Serialize, Deserialize)]
+    struct Room {
+        lamps: Vec<std::collections::BTreeMap<Fails, u8>>,
+    }
+
+    #[derive(Schema)]
+    #[mangle(types(Room))]
+    struct House;
+
+    let mut registry = Registry::<House>::default();
+    registry.add(Room { lamps: vec![[(Fails, 1)].into()] });
+    let error = registry.save().unwrap_err().to_string();
+    assert!(error.contains("Room") && error.contains("the lamp is out"), "{error}");
+}

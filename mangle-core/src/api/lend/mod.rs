@@ -29,7 +29,7 @@ use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
 use crate::plan::query::ParamAccess;
 use crate::run::batch::{Batch, HAS_DENSE_COPIES};
-use crate::run::constants::{Compiled, SignatureIn};
+use crate::run::constants::{HasSchedule, SignatureIn};
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::state::State;
@@ -73,7 +73,7 @@ impl<'a, R: Schema> View<'a, R> {
     #[inline(always)]
     fn receivers(self) -> &'static [Step] {
         if self.is_host() {
-            <R::Compiled>::SCHEDULE.receivers()
+            <R::Order>::SCHEDULE.receivers()
         } else {
             self.state.schedule.receivers()
         }

@@ -9,7 +9,7 @@ use super::plan::{LanePlan, MAX_MEMBERS};
 use super::shared::WithShared;
 use crate::api::schema::Schema;
 use crate::run::bound_system::BoundSystem;
-use crate::run::constants::Compiled;
+use crate::run::constants::HasSchedule;
 use crate::run::schedule::Step;
 use crate::run::stage::Stage;
 use crate::schema::declaration::Model;
@@ -132,7 +132,7 @@ pub(crate) type Fusions = [fn() -> &'static StageLoops; Stage::COUNT];
 pub(crate) const fn of_schema<R: Schema>() -> Fusions {
     macro_rules! each {
         ($($stage:literal)*) => {
-            [$(match <R::Compiled>::SCHEDULE.list($stage).len() {
+            [$(match <R::Order>::SCHEDULE.list($stage).len() {
                 2.. if ABSENT.is_none() => Planned::<R, $stage>::loops,
                 _ => none,
             }),*]
@@ -149,7 +149,7 @@ struct Planned<R, const STAGE: usize>(PhantomData<R>);
 
 impl<R: Schema, const STAGE: usize> Planned<R, STAGE> {
     const FUSIONS: &'static [Option<Fusion>; MAX_FUSIONS] =
-        &fusions_of(<R::Compiled>::SCHEDULE.list(STAGE), R::MODEL);
+        &fusions_of(<R::Order>::SCHEDULE.list(STAGE), R::MODEL);
 
     fn loops() -> &'static StageLoops {
         macro_rules! each {

@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 use crate::api::schema::Schema;
 use crate::error::Error;
 use crate::run::call::Call;
-use crate::run::constants::Compiled;
+use crate::run::constants::HasSchedule;
 use crate::run::dispatch::Dispatcher;
 use crate::run::schedule::Step;
 use crate::run::stage::Stage;
@@ -35,7 +35,7 @@ struct All<R, const STAGE: usize>(PhantomData<R>);
 struct AfterChunk<S>(PhantomData<S>);
 
 impl<R: Schema, const STAGE: usize> StepList for All<R, STAGE> {
-    const STEPS: &'static [Step] = <R::Compiled>::SCHEDULE.list(STAGE);
+    const STEPS: &'static [Step] = <R::Order>::SCHEDULE.list(STAGE);
 }
 
 impl<S: StepList> StepList for AfterChunk<S> {
@@ -52,7 +52,7 @@ const IS_WANTED: bool = !cfg!(any(debug_assertions, target_family = "wasm"));
 pub(super) const fn stages<R: Schema>() -> [Option<Unrolled>; Stage::COUNT] {
     macro_rules! each {
         ($($stage:literal)*) => {
-            [$(match <R::Compiled>::SCHEDULE.list($stage).len() {
+            [$(match <R::Order>::SCHEDULE.list($stage).len() {
                 1..=MAX_STEPS if IS_WANTED => Some(chunk::<All<R, $stage>> as Unrolled),
                 _ => None,
             }),*]

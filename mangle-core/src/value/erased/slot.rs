@@ -79,7 +79,7 @@ fn visit_scalar<'de, V: de::Visitor<'de>>(visitor: V, visit: Visit<'_, 'de>) -> 
     }
 }
 
-/// A hand-written visitor of a list, a struct or an enum may also take a simpler value, such as an older
+/// A hand-written visitor of a struct or an enum may also take a simpler value, such as an older
 /// save has in its place.
 fn visit_shorthand<'de, V: de::Visitor<'de>>(
     visitor: V,
@@ -150,10 +150,6 @@ visitors! {
     OfNewtype {
         Visit::Newtype(source) => visit_newtype_struct(source),
         Visit::Seq(items) => visit_seq(TupleItems(items)),
-    }
-    OfList, else visit_shorthand {
-        Visit::Seq(items) => visit_seq(ListItems(items)),
-        Visit::Map(entries) => visit_map(Entries(entries)),
     }
     OfTuple, else visit_shorthand {
         Visit::Seq(items) => visit_seq(TupleItems(items)),

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::de::{self, Deserialize};
 
 use super::slot::{
-    OfEnum, OfList, OfName, OfNewtype, OfOption, OfStruct, OfTuple, OfUnit, Open, Slot, misused,
+    OfEnum, OfName, OfNewtype, OfOption, OfStruct, OfTuple, OfUnit, Open, Slot, misused,
     typed_requests, with_slot,
 };
 use super::{Error, Request, Result, Source, Visitor};
@@ -53,7 +53,7 @@ impl<'de> de::Deserializer<'de> for Source<'_, 'de> {
         deserialize_u8 U8 deserialize_u16 U16 deserialize_u32 U32 deserialize_u64 U64
         deserialize_i128 I128 deserialize_u128 U128 deserialize_str Str deserialize_string String
         deserialize_bytes Bytes deserialize_byte_buf ByteBuf deserialize_unit Unit
-        deserialize_ignored_any IgnoredAny
+        deserialize_seq Seq deserialize_ignored_any IgnoredAny
     }
 
     typed_requests! {
@@ -71,12 +71,6 @@ impl<'de> de::Deserializer<'de> for Source<'_, 'de> {
             |from, to| from.request(Request::Struct(name, fields), to);
         deserialize_enum(name: &'static str, variants: Names) => OfEnum,
             |from, to| from.request(Request::Enum(name, variants), to);
-    }
-
-    fn deserialize_seq<V: de::Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        with_slot!(OfList, visitor, |inner| self
-            .0
-            .request(Request::Seq, Visitor { inner, ty: None }))
     }
 
     fn deserialize_identifier<V: de::Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
