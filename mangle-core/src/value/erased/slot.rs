@@ -45,6 +45,7 @@ macro_rules! with_slot {
     ($kind:ty, $input:expr, |$slot:ident| $read:expr, |$value:ident| $done:expr, $unused:expr) => {{
         let mut slot = Slot::Ready($input, PhantomData::<$kind>);
         let $slot = &mut slot;
+        #[allow(clippy::question_mark, reason = "`?` would compile more functions for each type")]
         if let Err(error) = $read {
             return Err(error);
         }
