@@ -9,6 +9,8 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Orientation, Picture};
 
+type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
+
 pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
     Ok(read_header(file, ColorSpace::RGB)?.1)
 }
@@ -25,10 +27,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
     Ok(Picture { size, channels: color.num_components(), is_deep: false, samples, orientation })
 }
 
-fn read_header(
-    file: &[u8],
-    output: ColorSpace,
-) -> Result<(JpegDecoder<ZCursor<&[u8]>>, UVec2), BoxError> {
+fn read_header(file: &[u8], output: ColorSpace) -> Result<(Decoder<'_>, UVec2), BoxError> {
     // The caller has its own limit on the size.
     let options = DecoderOptions::default()
         .set_strict_mode(false)
