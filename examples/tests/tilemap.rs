@@ -76,8 +76,8 @@ fn a_missing_image_is_a_placeholder_over_a_red_bar() {
 #[test]
 fn a_bad_file_is_an_error_that_names_it() {
     let folder = TempDir::new().unwrap();
-    let error = show(&folder, &FAR.replace("orthogonal", "isometric")).unwrap_err();
-    assert!(error.contains("far away.tmx: line 1: the orientation `isometric`"), "{error}");
+    let error = show(&folder, &FAR.replace("orthogonal", "round")).unwrap_err();
+    assert!(error.contains("far away.tmx: line 1: the `orientation` of <map>"), "{error}");
     for path in ["gone.tmx", "my maps"] {
         let error = run(folder.path(), &["--map", path]).unwrap_err();
         assert!(error.contains("error: ") && error.contains(path), "{error}");

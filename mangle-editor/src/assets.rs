@@ -28,7 +28,7 @@ pub(crate) enum FileKind {
 const KINDS: [(FileKind, &[&str], &[&str]); 7] = [
     (FileKind::Scene, &["Scene"], &["ron"]),
     (FileKind::Image, &["Image", "Heightmap"], &["png", "jpg", "jpeg"]),
-    (FileKind::Map, &["Map"], &["tmx"]),
+    (FileKind::Map, &["Map"], &["tmx", "tmj"]),
     (FileKind::Model, &["Gltf", "Geometry"], &["glb", "gltf"]),
     (FileKind::Font, &["Font"], &["ttf", "otf"]),
     (FileKind::Sound, &["Sound"], &["ogg", "wav", "mp3", "flac"]),

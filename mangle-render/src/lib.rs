@@ -42,7 +42,7 @@
 //! | `window` | yes | a window and gamepads on the desktop, where otherwise only headless runs work | cmake and, on Linux, the X11 and udev headers |
 //! | `wayland` | no | on Linux, a Wayland window where there is a compositor | the Wayland and xkbcommon headers |
 //! | `hot-reload` | yes | assets that reload when their files change | |
-//! | `tiled` | yes | maps from `.tmx` files | |
+//! | `tiled` | yes | maps from Tiled's files | |
 //! | `3d` | no | meshes, lights, glTF models, terrain and water | |
 //! | `sound` | no | effects and music | |
 //! | `scene` | no | its types in scenes and saves, and scenes as assets | |
@@ -86,8 +86,8 @@ pub use crate::d2::drawables::{
 pub use crate::d2::sprite_sheet::SpriteSheet;
 pub use crate::d2::text::{Align, Font, Text};
 pub use crate::d2::tilemap::{
-    Flip, LayerImage, Map, MapLayer, MapLoaded, MapObject, ObjectShape, Properties, Property, Tile,
-    TileFrame, TileGrid, TileInfo, TileOrder, Tilemap, Tileset,
+    CellShape, Flip, LayerImage, Map, MapLayer, MapLoaded, MapObject, ObjectShape, Properties,
+    Property, Stagger, Tile, TileFrame, TileGrid, TileInfo, TileOrder, Tilemap, Tileset,
 };
 #[cfg(feature = "3d")]
 pub use crate::d3::prelude::*;

@@ -83,3 +83,26 @@ fn a_misspelt_clip_and_what_a_model_leaves_out_are_reported_once() {
     ];
     assert_eq!(lines, expected);
 }
+
+#[cfg(feature = "tiled")]
+#[test]
+fn each_flaw_of_a_map_is_reported_once_with_its_line() {
+    const MAP: &[u8] = br#"<map tilewidth="8" tileheight="8">
+        <tileset firstgid="1" name="bare"/><tileset firstgid="9" source="gone.tsx"/>
+        <layer width="3" height="1" opacity="NaN"><data encoding="csv">2,2,9</data></layer>
+        <fog/><fog/></map>"#;
+
+    let assets = Assets::default();
+    assets.set_blocking(true);
+    assets.set_source(Source::embedded(&[("flawed.tmx", MAP)]));
+    let lines =
+        logged("flawed.tmx", || assert!(assets.get(&Asset::<Map>::new("flawed.tmx")).is_some()));
+    let expected = [
+        "line 4: <fog> is unknown",
+        "line 2: can't load `gone.tsx`",
+        "line 3: the `opacity` of <layer> is `NaN`",
+        "line 3: tileset `bare` has no tile 1",
+    ];
+    assert_eq!(lines.len(), expected.len(), "{lines:?}");
+    assert!(lines.iter().zip(expected).all(|(line, part)| line.contains(part)), "{lines:?}");
+}

@@ -20,6 +20,6 @@ pub use self::geometry::{Anchor, Rect, Region};
 pub(crate) use self::image::check_parent_exists;
 pub use self::image::{Filter, Image};
 pub(crate) use self::intrinsics::{prefetch, prefetch_ahead};
-#[cfg(feature = "3d")]
+#[cfg(any(feature = "3d", feature = "tiled"))]
 pub(crate) use self::picture::Picture;
 pub(crate) use self::viewport::Viewport;

@@ -1,11 +1,12 @@
 //! Maps image assets to atlas slots, and follows their loads and reloads.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use mangle_assets::{Asset, AssetState, Assets};
 use mangle_core::log;
 use mangle_core::prelude::Vec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::atlas::{Atlas, AtlasSlot};
 use super::quad::Paint;
@@ -85,7 +86,22 @@ impl ImageCache {
     /// The image's atlas slot, or why it has none. The first call starts loading the image.
     pub(crate) fn get(&mut self, handle: &Asset<Image>, assets: &Assets) -> LoadState<AtlasSlot> {
         let cached = self.entries.get(&handle.id()).map(|entry| entry.state);
-        cached.unwrap_or_else(|| self.load(handle, assets))
+        cached.unwrap_or_else(|| self.load(handle.id(), handle, None, assets))
+    }
+
+    /// Like [`get`](Self::get), for a copy of the image in which the colour `key` is transparent.
+    pub(crate) fn get_keyed(
+        &mut self,
+        handle: &Asset<Image>,
+        key: Option<Color>,
+        assets: &Assets,
+    ) -> LoadState<AtlasSlot> {
+        let Some(key) = key.map(|key| key.with_alpha(1.0).pack(Blend::Alpha)) else {
+            return self.get(handle, assets);
+        };
+        let id = FxBuildHasher.hash_one((handle.id(), key));
+        let cached = self.entries.get(&id).map(|entry| entry.state);
+        cached.unwrap_or_else(|| self.load(id, handle, Some(key.to_le_bytes()), assets))
     }
 
     /// Finds an image that was given to [`remember`](Self::remember), unless the image has changed
@@ -113,9 +129,22 @@ impl ImageCache {
     }
 
     #[cold]
-    fn load(&mut self, handle: &Asset<Image>, assets: &Assets) -> LoadState<AtlasSlot> {
+    fn load(
+        &mut self,
+        id: u64,
+        handle: &Asset<Image>,
+        key: Option<[u8; 4]>,
+        assets: &Assets,
+    ) -> LoadState<AtlasSlot> {
         let image = assets.get(handle);
-        let state = match image.clone().map(|image| self.atlas.insert(image)) {
+        let keyed = image.clone().map(|mut image| {
+            if let Some(key) = key {
+                let pixels = Arc::make_mut(&mut image).pixels_mut().iter_mut();
+                pixels.filter(|pixel| **pixel == key).for_each(|pixel| *pixel = [0; 4]);
+            }
+            image
+        });
+        let state = match keyed.map(|image| self.atlas.insert(image)) {
             Some(Ok(slot)) => LoadState::Ready(slot),
             Some(Err(cause)) => {
                 log::error!("can't draw {}: {cause}", handle.path());
@@ -124,7 +153,7 @@ impl ImageCache {
             None if matches!(assets.state(handle), AssetState::Failed(_)) => LoadState::Broken,
             None => LoadState::Loading,
         };
-        self.entries.insert(handle.id(), Entry { handle: handle.clone(), image, state });
+        self.entries.insert(id, Entry { handle: handle.clone(), image, state });
         state
     }
 

@@ -71,6 +71,8 @@ pub struct Canvas {
     pub(crate) assets: Assets,
     pub(crate) images: ImageCache,
     pub(crate) text: TextCache,
+    /// Scratch space for drawing a tilemap.
+    pub(crate) sorted_cells: Vec<IVec2>,
     #[cfg(feature = "3d")]
     pub(crate) frame_3d: crate::d3::frame::Frame3d,
     pub(crate) warnings: Warnings,

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod cell_shapes;
 mod cost;
 mod grid;
 mod layers;

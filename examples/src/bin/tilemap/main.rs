@@ -44,8 +44,9 @@ fn main() -> ExitCode {
 
 fn show() -> anyhow::Result<()> {
     let mut file = None;
-    let options =
-        CommandLine::new(ABOUT).path("map", "FILE", "Show this .tmx file", &mut file).parse();
+    let options = CommandLine::new(ABOUT)
+        .path("map", "FILE", "Show this .tmx or .tmj file", &mut file)
+        .parse();
     let (source, map) = file.map_or_else(|| Ok(island()), |file| from_disk(&file))?;
 
     let mut registry = Registry::<Viewer>::default();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::{Color32, Response, Ui};
 use mangle_core::prelude::*;
-use mangle_render::{Map, Placement2d, Tile, TileGrid, Tilemap, Transform2d};
+use mangle_render::{CellShape, Map, Placement2d, Tile, TileGrid, Tilemap, Transform2d};
 
 use super::{Tiles, add_layer, change_map};
 use crate::Editor;
@@ -87,7 +87,7 @@ impl Tiles {
             let mut cells = match self.stroke {
                 Stroke::Paint | Stroke::Erase => line(last, cell),
                 Stroke::Box if !is_down => block(start.min(cell), start.max(cell)),
-                Stroke::Fill if is_first => region(grid, cell, map.size),
+                Stroke::Fill if is_first => region(map, grid, cell),
                 Stroke::Pick if !is_down && let Some(tile) = grid.get(cell) => {
                     (self.tileset, self.id, self.flip, self.stroke) =
                         (tile.tileset, tile.id, tile.flip, Stroke::Paint);
@@ -115,11 +115,18 @@ impl Tiles {
 }
 
 fn outline(ui: &Ui, lens: &Lens, map: &Map, at: Placement2d, cells: [IVec2; 2]) {
-    let [a, b] = cells.map(|cell| map.cell_rect(cell));
-    let (min, max) = (a.min.min(b.min), a.max.max(b.max));
-    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
-        .map(|corner| at.point(corner).extend(0.0));
-    lens.ring(ui.painter(), &corners, (1.5, Color32::WHITE));
+    let ring = |corners: &mut dyn Iterator<Item = Vec2>| {
+        let corners: Vec<_> = corners.map(|corner| at.point(corner).extend(0.0)).collect();
+        lens.ring(ui.painter(), &corners, (1.5, Color32::WHITE));
+    };
+    let (first, last) = (cells[0].min(cells[1]), cells[0].max(cells[1]));
+    let ends = [first, ivec2(first.x, last.y), last, ivec2(last.x, first.y)];
+    if let CellShape::Staggered(..) = map.cell_shape {
+        // A block of such cells has no straight edges.
+        ends.into_iter().for_each(|cell| ring(&mut map.cell_corners(cell).into_iter()));
+    } else {
+        ring(&mut ends.iter().enumerate().map(|(corner, &cell)| map.cell_corners(cell)[corner]));
+    }
 }
 
 /// A quick hand leaves no gaps.
@@ -138,15 +145,14 @@ fn block(min: IVec2, max: IVec2) -> Vec<IVec2> {
 }
 
 /// The cells that are joined to one by their sides, and have the same tile.
-fn region(grid: &TileGrid, start: IVec2, size: Option<UVec2>) -> Vec<IVec2> {
+fn region(map: &Map, grid: &TileGrid, start: IVec2) -> Vec<IVec2> {
     let is_inside = |cell: IVec2| {
-        size.is_none_or(|size| cell.cmpge(IVec2::ZERO).all() && cell.as_uvec2().cmplt(size).all())
+        map.size
+            .is_none_or(|size| cell.cmpge(IVec2::ZERO).all() && cell.as_uvec2().cmplt(size).all())
     };
     let (mut found, mut seen, mut done) = (vec![start], HashSet::from([start]), 0);
     while let Some(&cell) = found.get(done).filter(|_| found.len() <= MOST_CELLS) {
-        let around =
-            [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|step| cell.saturating_add(step));
-        found.extend(around.into_iter().filter(|&next| {
+        found.extend(map.neighbours(cell).filter(|&next| {
             is_inside(next) && grid.get(next) == grid.get(start) && seen.insert(next)
         }));
         done += 1;

@@ -12,7 +12,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use self::source::MapSource;
-use super::Map;
+use super::{CellShape, Map};
 use crate::base::{Anchor, Color, Filter, invert};
 
 /// Shows a [`Map`], with the top left corner of cell (0, 0) at the transform's position.
@@ -168,7 +168,10 @@ impl Tilemap {
 
     /// The world position of a cell's centre, given this tilemap's transform.
     pub fn cell_to_world(&self, at: impl Into<Placement2d>, cell: IVec2) -> Option<Vec2> {
-        Some(at.into().point(self.map()?.cell_rect(cell).point(Anchor::CENTER)))
+        let map = self.map()?;
+        // The box of an oblique cell starts at the cell's bottom left corner.
+        let slant = if let CellShape::Oblique(skew) = map.cell_shape { skew } else { Vec2::ZERO };
+        Some(at.into().point(map.cell_rect(cell).point(Anchor::CENTER) + slant * vec2(-0.5, 0.5)))
     }
 
     /// A tilemap loaded from a save lacks its file. This waits for the asset and applies the saved
@@ -187,7 +190,9 @@ impl Tilemap {
         if self.source.file.as_ref().is_some_and(|file| Arc::ptr_eq(file, &latest)) {
             return false;
         }
-        let is_new = self.source.sync_with_file(latest, assets);
+        // A map is read again whenever one of its images is saved.
+        let is_same = self.source.file.as_ref() == Some(&latest);
+        let is_new = self.source.sync_with_file(latest, assets) && !is_same;
         self.warn_of_conflict();
         is_new
     }

@@ -1,13 +1,15 @@
 //! Turns the visible part of a map into quads.
 
+use std::f32::consts::FRAC_PI_3;
+
 use mangle_assets::{Asset, AssetState};
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
+use super::cell_shape::grid_rect;
 use super::in_view::{self, Cells};
-use super::map::cell_rect;
-use super::{Flip, LayerImage, Map, MapLayer, Tile, Tilemap};
-use crate::base::{Anchor, Image, Rect, Region, invert};
+use super::{CellShape, Flip, LayerImage, Map, MapLayer, Tile, TileOrder, Tilemap};
+use crate::base::{Anchor, Color, Image, Rect, Region, invert};
 use crate::canvas::Canvas;
 use crate::canvas::image_cache::LoadState;
 use crate::canvas::quad::{Corners, Paint};
@@ -38,8 +40,8 @@ impl Tilemap {
     fn draw_map(&self, map: &Map, canvas: &mut Canvas, at: Placement2d) {
         let Some(to_map) = invert(at.to_affine()) else { return };
         if let Some(hints) = canvas.picking.hints() {
-            let whole = map.size.map(|size| cell_rect(IVec2::ZERO, size.as_vec2() * map.cell_size));
-            let whole = whole.or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
+            let whole =
+                map.nominal_bounds().or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
             hints.footprint = Some(Corners::of_rect(&at, whole));
         }
         let visible = canvas.visible();
@@ -90,24 +92,29 @@ struct LayerPainter<'a> {
 
 impl LayerPainter<'_> {
     /// The blocks of cells within `overhang` of a view, since a tile may extend past its cell.
-    fn in_view(&self, cell_size: Vec2, overhang: f32) -> impl Iterator<Item = Cells> + use<> {
+    fn in_view(
+        &self,
+        shape: CellShape,
+        cell_size: Vec2,
+        overhang: f32,
+    ) -> impl Iterator<Item = Cells> + use<> {
         let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
         let areas = areas.map(|it| Rect::new(it.min - overhang, it.max + overhang));
-        in_view::blocks(areas, cell_size).into_iter().flatten()
+        in_view::blocks(areas, shape, cell_size).into_iter().flatten()
     }
 
     fn image(&mut self, image: &LayerImage) {
-        let Some(paint) = self.paint(&image.image, Some) else { return };
+        let Some(paint) = self.paint(&image.image, image.color_key, Some) else { return };
         let most = if image.repeat_x && image.repeat_y { MAX_COPIES.isqrt() } else { MAX_COPIES };
         let copies = |repeats, first: i32, last: i32| {
             let start = first.max(first.midpoint(last).saturating_sub(most / 2));
             let end = last.min(start.saturating_add(most - 1));
             if repeats { start..=end } else { first.max(0)..=last.min(0) }
         };
-        for Cells { first, last } in self.in_view(image.size, 0.0) {
+        for Cells { first, last } in self.in_view(CellShape::Rectangle, image.size, 0.0) {
             for y in copies(image.repeat_y, first.y, last.y) {
                 for x in copies(image.repeat_x, first.x, last.x) {
-                    let area = cell_rect(ivec2(x, y), image.size);
+                    let area = grid_rect(ivec2(x, y), image.size);
                     self.canvas.push(corners(&self.at, area, Flip::None), paint, self.at.depth);
                 }
             }
@@ -115,11 +122,26 @@ impl LayerPainter<'_> {
     }
 
     fn tiles(&mut self, layer: &MapLayer, overhang: f32) {
+        let Map { cell_shape: shape, cell_size, order, .. } = *self.map;
+        // A tile that is turned by sixths reaches further.
+        let turned = if let CellShape::Staggered(..) = shape { cell_size.length() } else { 0.0 };
+        let blocks = self.in_view(shape, cell_size, overhang + turned);
+        let visible =
+            |order| blocks.flat_map(move |it| layer.tiles.within(it.first, it.last, order));
+        if let Some(order) = shape.order(order) {
+            return self.each_tile(visible(order));
+        }
+        let mut cells = std::mem::take(&mut self.canvas.sorted_cells);
+        cells.extend(visible(TileOrder::RightDown).map(|(cell, _)| cell));
+        cells.sort_unstable_by_key(|&cell| shape.depth(cell));
+        self.each_tile(cells.drain(..).filter_map(|cell| Some((cell, layer.tiles.get(cell)?))));
+        self.canvas.sorted_cells = cells;
+    }
+
+    fn each_tile(&mut self, tiles: impl Iterator<Item = (IVec2, Tile)>) {
         let (map, at) = (self.map, self.at);
-        let blocks = self.in_view(map.cell_size, overhang);
         // A direct-mapped cache of resolved tiles, since a layer mostly repeats a few of them.
         let mut cache = [None::<(_, Option<TileQuad>)>; 64];
-        let tiles = blocks.flat_map(|it| layer.tiles.within(it.first, it.last, map.order));
         tiles.for_each(|(cell, tile)| {
             let (key, slot) = ((tile.tileset, tile.id), &mut cache[tile.id as usize % 64]);
             let quad = match *slot {
@@ -128,7 +150,7 @@ impl LayerPainter<'_> {
             };
             if let Some(quad) = quad {
                 let area = align_to_cell(&quad, tile.flip, map.cell_rect(cell), map.cell_size);
-                self.canvas.push(corners(&at, area, tile.flip), quad.paint, at.depth);
+                self.canvas.push(tile_corners(&at, area, tile), quad.paint, at.depth);
             }
         });
     }
@@ -143,7 +165,7 @@ impl LayerPainter<'_> {
             if let Some(quad) = self.quad(tile, Some(object.size)) {
                 let at = self.at * object.placement();
                 let area = align_to_cell(&quad, tile.flip, object.local_box(), object.size);
-                self.canvas.push(corners(&at, area, tile.flip), quad.paint, at.depth);
+                self.canvas.push(tile_corners(&at, area, tile), quad.paint, at.depth);
             }
         }
     }
@@ -157,10 +179,11 @@ impl LayerPainter<'_> {
         let Some(tileset) = map.tilesets.get(usize::from(tile.tileset)) else { return missing };
         let id = tileset.frame(tile.id, self.tilemap.seconds);
         let (paint, pixels) = match tileset.tiles.get(&id).and_then(|info| info.image.as_ref()) {
-            Some((image, part)) => (self.paint(image, |_| Some(*part))?, part.size()),
+            Some((image, part)) => (self.paint(image, None, |_| Some(*part))?, part.size()),
             None => {
                 let Some(sheet) = &tileset.image else { return missing };
-                let paint = self.paint(sheet, |whole| tileset.region(id, whole.width))?;
+                let paint =
+                    self.paint(sheet, tileset.color_key, |whole| tileset.region(id, whole.width))?;
                 (paint, tileset.tile_size.as_vec2())
             }
         };
@@ -174,9 +197,10 @@ impl LayerPainter<'_> {
     fn paint(
         &mut self,
         image: &Asset<Image>,
+        color_key: Option<Color>,
         part: impl FnOnce(Region) -> Option<Region>,
     ) -> Option<Paint> {
-        let paint = match self.canvas.images.get(image, &self.canvas.assets) {
+        let paint = match self.canvas.images.get_keyed(image, color_key, &self.canvas.assets) {
             LoadState::Loading => return None,
             LoadState::Broken => None,
             LoadState::Ready(slot) => part(Region { x: 0, y: 0, ..slot.region }).and_then(|part| {
@@ -194,6 +218,17 @@ impl LayerPainter<'_> {
 fn align_to_cell(quad: &TileQuad, flip: Flip, cell: Rect, cell_size: Vec2) -> Rect {
     let size = if flip.swaps_sides() { quad.size.yx() } else { quad.size };
     Rect::new(cell.min + quad.offset, cell.max + (size - cell_size) + quad.offset)
+}
+
+#[inline]
+fn tile_corners(at: &Placement2d, area: Rect, tile: Tile) -> Corners {
+    if tile.sixths == 0 {
+        return corners(at, area, tile.flip);
+    }
+    let x_axis = Vec2::from_angle(-FRAC_PI_3 * f32::from(tile.sixths));
+    let position = area.point(Anchor::CENTER);
+    let turn = Placement2d { x_axis, y_axis: x_axis.perp(), position, depth: 0.0 };
+    corners(&(*at * turn), Rect::around(Vec2::ZERO, area.size()), tile.flip)
 }
 
 #[inline]

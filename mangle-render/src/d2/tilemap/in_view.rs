@@ -2,6 +2,7 @@
 
 use mangle_core::prelude::*;
 
+use super::CellShape;
 use crate::base::Rect;
 
 /// Up to eight disjoint rectangles of cells. A ninth is merged into one of them, which is slower to
@@ -17,12 +18,16 @@ pub(super) struct Cells {
 
 /// The cells in `areas`, as disjoint blocks so that no tile is drawn twice. Each area lies within
 /// one block, which preserves the drawing order of its tiles.
-pub(super) fn blocks(areas: impl Iterator<Item = Rect>, cell_size: Vec2) -> Blocks {
+pub(super) fn blocks(areas: impl Iterator<Item = Rect>, shape: CellShape, size: Vec2) -> Blocks {
     let mut blocks = [None; _];
-    if cell_size.is_finite() && cell_size.min_element() > 0.0 {
-        let cell = |x: f32, y: f32| (vec2(x, -y) / cell_size).floor().as_ivec2();
+    // Other shapes than rectangles reach into their neighbours' boxes.
+    let margin = IVec2::splat((shape != CellShape::Rectangle).into());
+    if size.is_finite() && size.min_element() > 0.0 {
         for Rect { min, max } in areas {
-            add(&mut blocks, Cells { first: cell(min.x, max.y), last: cell(max.x, min.y) });
+            let corners = [min, max, vec2(min.x, max.y), vec2(max.x, min.y)];
+            let [a, b, c, d] = corners.map(|corner| shape.cell_at(corner, size));
+            let first = a.min(b).min(c).min(d).saturating_sub(margin);
+            add(&mut blocks, Cells { first, last: a.max(b).max(c).max(d).saturating_add(margin) });
         }
     }
     blocks

@@ -107,12 +107,15 @@ pub struct LayerImage {
     /// Whether the image repeats vertically.
     #[cfg_attr(feature = "scene", serde(default))]
     pub repeat_y: bool,
+    /// The colour that is transparent in the image.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub color_key: Option<Color>,
 }
 
 impl LayerImage {
     /// An image that doesn't repeat.
     pub fn new(image: impl Into<Asset<Image>>, size: Vec2) -> Self {
-        Self { image: image.into(), size, repeat_x: false, repeat_y: false }
+        Self { image: image.into(), size, repeat_x: false, repeat_y: false, color_key: None }
     }
 
     setters! {

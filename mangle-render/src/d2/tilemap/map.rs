@@ -3,15 +3,17 @@
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
-use super::{MapLayer, MapObject, Properties, Tile, TileInfo, Tileset};
+use super::cell_shape::grid_rect;
+use super::{CellShape, MapLayer, MapObject, Properties, Tile, TileInfo, Tileset};
 use crate::base::{Color, Image, Rect};
 
 /// Tilesets, and layers of tiles and objects. A [`Tilemap`](crate::Tilemap) shows a map.
 ///
 /// *Cells* are numbered like an image's pixels, to the right and **down**, and may be negative.
-/// *Positions* have y **up**, like the world. The origin is the top left corner of cell (0, 0).
+/// *Positions* have y **up**, like the world. The origin is the top left corner of cell (0, 0),
+/// unless the [`CellShape`] says otherwise.
 ///
-/// With the `tiled` feature, a map is an asset that loads from Tiled's `.tmx` files.
+/// With the `tiled` feature, a map is an asset that loads from Tiled's `.tmx` and `.tmj` files.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -32,6 +34,9 @@ use crate::base::{Color, Image, Rect};
 pub struct Map {
     /// The size of a cell. No cell is drawn unless both sides are positive.
     pub cell_size: Vec2,
+    /// The shape of the cells.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub cell_shape: CellShape,
     /// The nominal columns and rows, or `None` for an infinite map. Tiles may lie outside.
     pub size: Option<UVec2>,
     /// The tilesets, indexed by [`Tile::tileset`].
@@ -40,7 +45,8 @@ pub struct Map {
     /// The layers. Among layers of equal depth, later ones are drawn on top.
     #[cfg_attr(feature = "scene", serde(default))]
     pub layers: Vec<MapLayer>,
-    /// The order in which tiles are drawn, which matters where they overlap.
+    /// The order in which tiles are drawn, which matters where they overlap. Isometric and staggered
+    /// maps are always drawn from the top.
     #[cfg_attr(feature = "scene", serde(default))]
     pub order: TileOrder,
     /// The colour that fills the view behind the map.
@@ -77,6 +83,7 @@ impl Map {
     pub fn new(cell_size: Vec2) -> Self {
         Self {
             cell_size,
+            cell_shape: CellShape::Rectangle,
             size: None,
             tilesets: Vec::new(),
             layers: Vec::new(),
@@ -140,34 +147,48 @@ impl Map {
         tiles.filter_map(|tile| self.info(tile)).any(|info| info.properties.flag(name))
     }
 
-    /// The cell that contains a position. A cell includes its top and left edges.
+    /// The cell that contains a position. A rectangle includes its top and left edges.
     pub fn cell_at(&self, position: Vec2) -> IVec2 {
-        (vec2(position.x, -position.y) / self.cell_size).floor().as_ivec2()
+        self.cell_shape.cell_at(position, self.cell_size)
     }
 
-    /// The positions that a cell covers.
+    /// The box to which a cell's tile is aligned. It just covers the cell, unless the map is oblique.
     #[inline]
     pub fn cell_rect(&self, cell: IVec2) -> Rect {
-        cell_rect(cell, self.cell_size)
+        self.cell_shape.cell_rect(cell, self.cell_size)
+    }
+
+    /// The corners of a cell, anticlockwise.
+    pub fn cell_corners(&self, cell: IVec2) -> Vec<Vec2> {
+        self.cell_shape.corners(cell, self.cell_size)
+    }
+
+    /// The four or six cells that share a side with a cell.
+    pub fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> + use<> {
+        self.cell_shape.neighbours(cell)
+    }
+
+    /// The smallest rectangle around the map's [`size`](Self::size).
+    pub(super) fn nominal_bounds(&self) -> Option<Rect> {
+        let size = self.size?;
+        if self.cell_shape == CellShape::Rectangle || size.min_element() == 0 {
+            return Some(grid_rect(IVec2::ZERO, size.as_vec2() * self.cell_size));
+        }
+        // In a staggered map, a cell next to a corner may reach further than the corner.
+        let ends = |count: u32| [0, 1, count.saturating_sub(2), count].map(|it| it.min(count - 1));
+        let cells = ends(size.x).into_iter().flat_map(|x| ends(size.y).map(|y| uvec2(x, y)));
+        cells.map(|cell| self.cell_rect(cell.as_ivec2())).reduce(Rect::union)
     }
 
     /// The smallest rectangle around the map's [`size`](Self::size), tiles, images and objects.
     /// This visits every tile.
     pub fn bounds(&self) -> Option<Rect> {
-        let whole = self.size.map(|size| cell_rect(IVec2::ZERO, size.as_vec2() * self.cell_size));
+        let whole = self.nominal_bounds();
         let layers = self.layers.iter().flat_map(|layer| {
             let cells = layer.tiles.iter().map(|(cell, _)| self.cell_rect(cell));
-            let image = layer.image.iter().map(|image| cell_rect(IVec2::ZERO, image.size));
+            let image = layer.image.iter().map(|image| grid_rect(IVec2::ZERO, image.size));
             cells.chain(image).map(|it| Rect::new(it.min + layer.offset, it.max + layer.offset))
         });
         layers.chain(self.objects().map(MapObject::bounds)).chain(whole).reduce(Rect::union)
     }
-}
-
-/// The area of a cell of the given size. Each edge is computed from a single integer, so that
-/// adjacent cells share bit-identical edges.
-#[inline]
-pub(super) fn cell_rect(cell: IVec2, size: Vec2) -> Rect {
-    let (near, far) = (cell.as_vec2() * size, cell.saturating_add(IVec2::ONE).as_vec2() * size);
-    Rect::new(vec2(near.x, -far.y), vec2(far.x, -near.y))
 }

@@ -1,5 +1,6 @@
 //! Tilemaps: the map's data, loading it from Tiled, editing it and drawing it.
 
+mod cell_shape;
 mod component;
 mod draw;
 mod edits;
@@ -12,12 +13,13 @@ mod properties;
 #[cfg(feature = "scene")]
 mod stored_tiles;
 mod tile;
-mod tileset;
 #[cfg(feature = "tiled")]
-mod tmx;
+mod tiled;
+mod tileset;
 
 use mangle_core::prelude::*;
 
+pub use self::cell_shape::{CellShape, Stagger};
 use self::component::follow_map;
 pub use self::component::{MapLoaded, Tilemap};
 pub use self::grid::TileGrid;

@@ -17,13 +17,21 @@ struct StoredTile {
     id: u32,
     #[serde(default)]
     flip: Flip,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    sixths: u8,
+}
+
+fn is_zero(number: &u8) -> bool {
+    *number == 0
 }
 
 impl Serialize for Tile {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
-            Self { tileset: 0, id, flip: Flip::None } => id.serialize(serializer),
-            Self { tileset, id, flip } => StoredTile { tileset, id, flip }.serialize(serializer),
+            Self { tileset: 0, id, flip: Flip::None, sixths: 0 } => id.serialize(serializer),
+            Self { tileset, id, flip, sixths } => {
+                StoredTile { tileset, id, flip, sixths }.serialize(serializer)
+            }
         }
     }
 }
@@ -54,9 +62,9 @@ impl<'de> Visitor<'de> for TileVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Tile, A::Error> {
-        let StoredTile { tileset, id, flip } =
+        let StoredTile { tileset, id, flip, sixths } =
             StoredTile::deserialize(MapAccessDeserializer::new(fields))?;
-        Ok(Tile { tileset, id, flip })
+        Ok(Tile { tileset, id, flip, sixths })
     }
 }
 

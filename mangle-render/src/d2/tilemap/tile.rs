@@ -17,16 +17,19 @@ pub struct Tile {
     pub id: u32,
     /// The orientation.
     pub flip: Flip,
+    /// A further turn for hexagons, clockwise about the tile's centre, in sixths of a circle.
+    pub sixths: u8,
 }
 
 impl Tile {
     /// A tile that isn't flipped.
     pub const fn new(tileset: u16, id: u32) -> Self {
-        Self { tileset, id, flip: Flip::None }
+        Self { tileset, id, flip: Flip::None, sixths: 0 }
     }
 
     setters! {
         with_flip => flip: Flip,
+        with_sixths => sixths: u8,
     }
 }
 

@@ -6,7 +6,7 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::{MapObject, Properties};
-use crate::base::{Image, Region};
+use crate::base::{Color, Image, Region};
 
 /// A sprite sheet of tiles, or a collection in which each tile has its own image.
 ///
@@ -43,6 +43,10 @@ pub struct Tileset {
     pub offset: Vec2,
     /// Whether each tile is stretched to the size of a cell.
     pub fits_cell: bool,
+    /// Whether a tile that is stretched keeps its proportions, and is centred.
+    pub keeps_aspect: bool,
+    /// The colour that is transparent in the sheet.
+    pub color_key: Option<Color>,
     /// The metadata of the tiles that have any, by id.
     pub tiles: BTreeMap<u32, TileInfo>,
     /// Custom properties.
@@ -97,6 +101,7 @@ impl Tileset {
         with_spacing => spacing: u32,
         with_offset => offset: Vec2,
         with_fits_cell => fits_cell: bool,
+        with_color_key => color_key: Color as Some,
     }
 
     /// A tile's metadata, for editing. An empty entry is added if there is none.
@@ -144,7 +149,9 @@ impl Tileset {
 
     /// The drawn size and offset of a tile whose image measures `pixels`.
     pub(super) fn size_and_offset(&self, pixels: Vec2, stretched: Option<Vec2>) -> (Vec2, Vec2) {
-        let size = stretched.unwrap_or(pixels);
-        (size, self.offset * (size / pixels.max(Vec2::ONE)))
+        let (room, pixels_or_one) = (stretched.unwrap_or(pixels), pixels.max(Vec2::ONE));
+        let size =
+            if self.keeps_aspect { pixels * (room / pixels_or_one).min_element() } else { room };
+        (size, self.offset * (size / pixels_or_one) + (room - size) / 2.0)
     }
 }

@@ -10,7 +10,10 @@ fn shown(attributes: &str, body: &str) -> Image {
 #[test]
 fn every_encoding_gives_the_same_tiles() {
     assert_eq!(quarters(&shown("", &layer("", "\n1, 2,\n3,4,\n"))), COLORS);
-    for compression in ["", "zlib", "gzip"] {
+    let tiles = "<tile gid='1'/>\n<tile gid='2'></tile><tile gid='3'/><tile gid='4'/>";
+    let xml = format!("<layer width='2' height='2'><data>{tiles}</data></layer>");
+    assert_eq!(quarters(&shown("", &xml)), COLORS);
+    for compression in ["", "zlib", "gzip", "zstd"] {
         let mut text = packed(compression, &[1, 2, 3, 4]);
         text.insert_str(8, "\n  ");
         assert_eq!(quarters(&shown("", &packed_layer(compression, &text))), COLORS);
@@ -29,9 +32,10 @@ fn an_infinite_map_has_chunks_on_all_sides_of_the_origin() {
 }
 
 #[test]
-fn the_three_flip_bits_give_eight_ways() {
+fn three_flip_bits_give_eight_ways_and_the_fourth_changes_nothing() {
     for (flips, expected) in FLIPPED.into_iter().enumerate() {
-        let bits = (flips & 1) << 31 | (flips & 2) << 29 | (flips & 4) << 27 | 1;
+        let bits =
+            (flips & 1) << 31 | (flips & 2) << 29 | (flips & 4) << 27 | (flips & 1) << 28 | 1;
         let text = tmx("", &layer("", &format!("{bits},0,0,0"))).replace(r#""8""#, r#""16""#);
         assert_eq!(quarters(&Folder::new(text).picture()), expected, "{bits:x}");
     }
@@ -97,7 +101,7 @@ fn parallax_follows_the_camera_from_the_maps_origin_for_it() {
         r#"<group parallaxx="0.5">{}<objectgroup><object gid="3" x="8" y="8"/></objectgroup></group>"#,
         layer(r#"parallaxy="0""#, "1,0,0,0")
     );
-    let folder = Folder::new(tmx(r#"parallaxoriginx="8" parallaxoriginy="4""#, &body));
+    let folder = Folder::new(tmx(r#"parallaxoriginx="-8" parallaxoriginy="-4""#, &body));
     let (mut registry, _) = folder.game(false);
     registry.add(eye(vec2(40.0, -20.0), 1.0));
     let shown = frame(&mut start(&mut registry));

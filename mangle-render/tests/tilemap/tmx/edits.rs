@@ -96,7 +96,8 @@ fn a_painted_tile_follows_a_tileset_that_is_moved_renamed_or_widened() {
     let moved = file.replace(r#"<tileset firstgid="1""#, &first);
     session.resave(&moved.replace(r#"name="colors""#, r#"name="paints""#));
     assert_eq!(session.tiles(), ["high 1,1 paints:3"]);
-    session.resave(&file.replace(r#"tilecount="4" columns="2""#, r#"tilecount="6" columns="3""#));
+    Image::from_fn(24, 16, |_, _| RED).save(session.folder.0.path().join("colors.png")).unwrap();
+    session.resave(&file);
     assert_eq!(session.tiles(), ["high 1,1 colors:4"]);
 }
 
@@ -107,7 +108,7 @@ fn painting_that_the_file_has_no_place_for_is_kept_until_it_has() {
     for (file, lacking) in [
         (tmx("", &low), "layer `high`"),
         (whole.replace("colors", "other"), "tileset `colors`"),
-        (whole.replace(r#"columns="2""#, r#"columns="1""#), "columns of tileset `colors`"),
+        (whole.replace("columns", "margin"), "columns of tileset `colors`"),
     ] {
         let mut session = painted();
         session.resave(&file);

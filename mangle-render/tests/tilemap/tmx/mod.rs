@@ -2,11 +2,14 @@
 
 mod drawn;
 mod edits;
+mod flaws;
+mod json;
 mod mutation;
 mod objects;
 mod refused;
 #[cfg(feature = "hot-reload")]
 mod reload;
+mod slanted;
 
 use std::fs;
 use std::io::Write;
@@ -44,6 +47,14 @@ fn packed(compression: &str, cells: &[u32]) -> String {
     let written = match compression {
         "zlib" => ZlibEncoder::new(&mut packed, Default::default()).write_all(bytes),
         "gzip" => GzEncoder::new(&mut packed, Default::default()).write_all(bytes),
+        "zstd" => {
+            ruzstd::encoding::compress(
+                bytes,
+                &mut packed,
+                ruzstd::encoding::CompressionLevel::Fastest,
+            );
+            Ok(())
+        }
         _ => packed.write_all(bytes),
     };
     written.map(|()| BASE64_STANDARD.encode(packed)).unwrap()
@@ -69,6 +80,11 @@ impl Folder {
 
     fn with(self, path: &str, bytes: impl AsRef<[u8]>) -> Self {
         self.save(path, bytes);
+        self
+    }
+
+    fn with_image(self, path: &str, image: &Image) -> Self {
+        image.save(self.0.path().join(path)).unwrap();
         self
     }
 

@@ -5,7 +5,7 @@ use super::*;
 const NUMBERS: [&str; 12] =
     ["", "0", "-1", "1", "3", "0.5", "NaN", "1e9", "16384", "65536", "2147483647", "4294967295"];
 
-fn sound_maps() -> [String; 2] {
+fn sound_maps() -> [String; 4] {
     let rest = r##"<tileset firstgid="5" tilewidth="8" tileheight="8" tilecount="2" margin="0" spacing="0">
         <tileoffset x="1" y="1"/>
         <tile id="0" x="0" width="8"><image source="../colors.png" width="16" height="16"/>
@@ -26,12 +26,15 @@ fn sound_maps() -> [String; 2] {
     [
         tmx("", &format!("{rest}\n{zlib}\n{}", layer("", "1,0,5,4"))),
         tmx(r#"infinite="1""#, &format!("{rest}\n{chunks}")),
+        tmx(r#"hexsidelength="2" staggeraxis="x""#, &format!("{rest}\n{zlib}"))
+            .replace("orthogonal", "hexagonal"),
+        super::json::WHOLE.replace("orthogonal", "isometric"),
     ]
 }
 
 fn damage(text: &str, random: &mut fastrand::Rng) -> String {
     let (separator, kind) =
-        [("\"", 0), ("\"", 0), ("\n", 1), ("\n", 2), (" ", 1), ("", 2)][random.usize(..6)];
+        [("\"", 0), (" ", 0), ("\n", 1), ("\n", 2), (" ", 1), ("", 2)][random.usize(..6)];
     let mut parts: Vec<_> = text.split(separator).collect();
     let (one, other) = (random.usize(..parts.len()), random.usize(..parts.len()));
     match kind {
@@ -51,8 +54,8 @@ fn no_damage_causes_a_panic() {
     let assets = assets(&registry);
     assets.set_blocking(true);
     let mut refused = 0;
-    for round in 0..1000 {
-        let once = damage(&sound[round % 2], &mut random);
+    for round in 0..2000 {
+        let once = damage(&sound[round % sound.len()], &mut random);
         let text = if random.bool() { damage(&once, &mut random) } else { once };
         folder.save(MAP.path(), &text);
         assets.reload(&MAP);
@@ -63,7 +66,7 @@ fn no_damage_causes_a_panic() {
         }
         registry.process(STEP).unwrap();
     }
-    assert!((200..900).contains(&refused), "{refused} were refused");
+    assert!((400..1800).contains(&refused), "{refused} were refused");
 }
 
 fn folder(map: &str) -> Folder {

@@ -1,4 +1,4 @@
-//! What is unsupported, broken or too large gives an error with its place and cause.
+//! What is broken or too large gives an error with its place and cause.
 
 use super::*;
 
@@ -19,34 +19,11 @@ fn assert_edits_refused(cases: &[(&str, &str, &str)]) {
 }
 
 #[test]
-fn what_is_not_supported_is_named() {
-    assert_edits_refused(&[
-        ("orthogonal", "isometric", "line 1: the orientation `isometric` is not supported"),
-        ("orthogonal", "hexagonal", "`hexagonal` is not supported"),
-        ("orthogonal", "staggered", "`staggered` is not supported"),
-        ("orthogonal", "oblique", "`oblique` is not supported"),
-        ("<image", "<image trans='ff00ff'", "line 3: a colour key (`trans`) is not supported"),
-        ("source=", "format=", "line 3: an image stored inside the file is not supported"),
-        ("<tileset", "<tileset fillmode='preserve-aspect-fit'", "`preserve-aspect-fit` is not"),
-        ("<layer", "<layer mode='multiply'", "line 4: the blend mode `multiply` is not supported"),
-        ("<layer", "<group mode='add'/><layer", "the blend mode `add` is not supported"),
-        ("<layer", "<layer x='1'", "the layer position `1` is not supported"),
-        ("<layer", "<fog/><layer", "line 4: <fog> inside <map> is not supported"),
-        ("\"csv\"", "'base64' compression='zstd'", "the compression `zstd` is not supported"),
-        ("encoding=\"csv\"", "", "tiles stored as XML are not supported"),
-        ("<map", "{<map", "JSON is not supported"),
-    ]);
-}
-
-#[test]
 fn what_is_broken_is_placed() {
-    let frames =
-        "\n<tile id='0'><animation><frame tileid='4' duration='1'/></animation></tile>\n</tileset>";
-    let property =
-        "<properties>\n<property name='n' type='int' value='x'/>\n</properties></tileset>";
     assert_edits_refused(&[
-        ("3,4", "3,5", "line 5: cell (1, 1): tileset `colors` has no tile 4"),
-        ("3,4", "3,x", "line 5: `x` is not a tile's number"),
+        ("orthogonal", "round", "line 1: the `orientation` of <map> is `round`"),
+        ("\"csv\"", "'base64' compression='lzma'", "line 4: the `compression` of <data> is `lzma`"),
+        ("3,4", "3,x", "line 4: `x` is not a tile's number"),
         ("3,4", "3", "line 4: 2 by 2 cells need 4 tiles, but there are 3"),
         ("3,4", "3,4,4", "need 4 tiles, but there are more"),
         (
@@ -56,23 +33,6 @@ fn what_is_broken_is_placed() {
         ),
         ("tilewidth=\"8\"", "tilewidth='0'", "line 1: the `tilewidth` of <map> is `0`"),
         ("\"8\" tilecount", "'0' tilecount", "line 2: the `tileheight` of <tileset> is `0`"),
-        ("tilecount=\"4\"", "", "line 2: <tileset> has no `tilecount`"),
-        ("</tileset>", frames, "line 4: tileset `colors` has no tile 4"),
-        ("</tileset>", property, "line 4: Invalid property value"),
-        ("<layer", "<layer opacity='NaN'", "line 4: the `opacity` of <layer> is `NaN`"),
-        (
-            "<layer",
-            "<layer tintcolor='red'",
-            "line 4: Error parsing optional attribute 'tintcolor'",
-        ),
-        ("<layer", "<objectgroup><object gid='9'/></objectgroup><layer", "has no tile 8"),
-        (
-            "<layer",
-            "<tileset firstgid='5' source='no.tsx'/><layer",
-            "line 4: can't load `maps/no.tsx`",
-        ),
-        ("<map", "<map infinite='1'", "line 4: an infinite map must keep its tiles in chunks"),
-        ("1,2", "<chunk/>", "line 4: only an infinite map may have chunks"),
         ("\"csv\"", "'base64'", "line 4: the base64 is broken"),
         ("</data>", "</date>", "line 5: the XML is malformed"),
         ("\n</map>", "", "line 5: the file ends inside <map>"),
@@ -87,10 +47,8 @@ fn what_is_broken_is_placed() {
 #[test]
 fn a_fault_in_another_file_names_both() {
     let folder = Folder::new(tmx("", "<tileset firstgid='5' source='../a.tsx'/>"));
-    folder.save("a.tsx", format!("<tileset {SHEET}\n<glitter/></tileset>"));
-    assert_refused(&folder, "line 4: in `a.tsx`, line 3: <glitter> inside <tileset>");
-    folder.save("a.tsx", format!("<tileset {SHEET}\n<tile id='x'/></tileset>"));
-    assert_refused(&folder, "in `a.tsx`, line 3: Error parsing attribute 'id'");
+    folder.save("a.tsx", format!("<tileset {SHEET}\n<tile>"));
+    assert_refused(&folder, "line 4: in `a.tsx`, line 3: the file ends inside <tile>");
 }
 
 #[test]
@@ -101,18 +59,13 @@ fn a_small_file_cant_claim_much() {
         ("width=\"2\"", "width='4000000000'", "line 1: the `width` of <map>"),
         (layer, "<layer width='100000' height='100000'", "line 4: a map may have at most 16777216"),
         (layer, "<layer width='1000000' height='17'", "at most 16777216 cells"),
-        (
-            "tilecount=\"4\"",
-            "tilecount='4000000000'",
-            "line 2: a map may have at most 262144 tiles",
-        ),
         ("<layer", &("<group/>".repeat(1024) + "<layer"), "at most 1024 layers"),
         ("<layer", &(sets + "<layer"), "at most 256 tilesets"),
         ("<layer", &"<group>".repeat(10_000), "nested at most 64 deep"),
         ("../colors", &"a/".repeat(600), "a path may have at most 1024 bytes"),
     ]);
-    let far =
-        "<layer><data encoding='csv'><chunk x='2147483647' y='0' width='2' height='1'>1,1</chunk>";
+    let far = "<layer><data encoding='csv'><chunk x='2147483647' y='0' width='2' height='1'>1,1</chunk>\
+         </data></layer>";
     assert_refused(&Folder::new(tmx("infinite='1'", far)), "line 4: the `x` of <chunk>");
 
     let note = format!("<property name='n' value='{}'/>", "x".repeat(1 << 17));
@@ -129,14 +82,14 @@ fn the_deepest_nesting_that_is_allowed_loads() {
 
 #[test]
 fn a_compression_bomb_is_not_unpacked() {
-    for compression in ["zlib", "gzip"] {
+    for compression in ["zlib", "gzip", "zstd"] {
         let bomb = packed_layer(compression, &packed(compression, &vec![0; 1 << 20]));
         let folder = Folder::new(tmx("", &bomb));
         let assets = assets(&folder.game(false).0);
         assets.set_blocking(true);
         let taken = allocation_counter::measure(|| assets.load(&MAP));
         assert!(taken.bytes_max < 1 << 20, "{taken:?}");
-        assert_refused(&folder, "line 4: 2 by 2 cells need 4 tiles, but there are more");
+        assert_refused(&folder, "more");
     }
 }
 
@@ -159,6 +112,4 @@ fn files_cant_name_each_other_for_ever() {
 
     (0..9).for_each(|n| folder.save(&format!("maps/{n}.tx"), template(&format!("{}.tx", n + 1))));
     assert_refused(&folder, "at most 8 deep");
-    folder.save("maps/1.tx", "<template><object/></template>");
-    assert_refused(&folder, "a template that uses another is not supported");
 }

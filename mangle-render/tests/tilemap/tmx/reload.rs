@@ -36,7 +36,7 @@ fn every_good_save_is_shown_and_a_bad_one_keeps_the_last() {
         folder.save(MAP.path(), showing(tile));
         run_until(&mut runner, first_cell(COLORS[tile as usize - 1]));
     }
-    folder.save(MAP.path(), showing(5));
+    folder.save(MAP.path(), &showing(1)[..200]);
     run_until(&mut runner, |_| assets.error(&MAP).is_some());
     assert_eq!([0, 1].map(|x| cell(&frame(&mut runner), x, 0)), [WHITE, RED]);
     let reloads = runner.registry_mut().extra().0.iter().map(|(_, event)| event.is_reload);
@@ -68,8 +68,12 @@ fn a_saved_tileset_or_image_is_shown() {
     let (mut registry, _) = folder.game(true);
     let mut runner = start(&mut registry);
     assert_eq!(cell(&frame(&mut runner), 0, 0), GREEN);
-    folder.save("maps/a.tsx", tileset.replace(r#"columns="2""#, r#"columns="1""#));
+    folder.save("maps/a.tsx", tileset.replace(r#"tilewidth="8""#, r#"tilewidth="16""#));
     run_until(&mut runner, first_cell(BLUE));
     Image::from_fn(16, 16, |_, _| WHITE).save(folder.0.path().join("colors.png")).unwrap();
     run_until(&mut runner, first_cell(WHITE));
+    // The image has kept its size, so the map is the same.
+    assets(runner.registry_mut()).reload(&MAP);
+    run_until(&mut runner, first_cell(WHITE));
+    assert_eq!(runner.registry_mut().extra().0.len(), 2);
 }

@@ -6,7 +6,9 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use crate::base::{Blend, Color, Image};
-use crate::d2::tilemap::{LayerImage, Map, MapLayer, Properties, TileInfo, TileOrder, Tileset};
+use crate::d2::tilemap::{
+    CellShape, LayerImage, Map, MapLayer, Properties, TileInfo, TileOrder, Tileset,
+};
 
 /// Defines an enum with one variant per field. Fields after the `;` have their own kinds of edit,
 /// and are listed so that a new field fails to compile until it is handled.
@@ -37,6 +39,7 @@ macro_rules! settings {
 
 settings!(MapSetting of Map {
     CellSize(cell_size: Vec2),
+    CellShape(cell_shape: CellShape),
     Size(size: Option<UVec2>),
     Order(order: TileOrder),
     Background(background: Option<Color>),
@@ -55,6 +58,8 @@ settings!(TilesetSetting of Tileset {
     Columns(columns: Option<u32>),
     Offset(offset: Vec2),
     FitsCell(fits_cell: bool),
+    KeepsAspect(keeps_aspect: bool),
+    ColorKey(color_key: Option<Color>),
     Tiles(tiles: BTreeMap<u32, TileInfo>),
     Properties(properties: Properties);
 });

@@ -1,0 +1,299 @@
+//! Opens a map's files, each once, and reads their attributes.
+
+use std::fmt::Display;
+use std::rc::Rc;
+
+use mangle_assets::{Asset, AssetErrorKind, Loader, decode_text};
+use mangle_core::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::element::{Element, Key};
+use super::error::{Result, TiledError, excerpt};
+use super::limits::{Budget, MAX_INCLUDES, MAX_NUMBER, MAX_PATH, MAX_WARNINGS};
+use super::objects::Object;
+use super::tilesets::Sheet;
+use super::{json, xml};
+use crate::base::{Color, Image, Picture};
+
+pub(super) struct Reader<'a> {
+    loader: &'a mut Loader,
+    pub(super) budget: Budget,
+    /// The files being read, outermost first.
+    files: Vec<File>,
+    pub(super) tilesets: Cache<Sheet>,
+    pub(super) templates: Cache<Object>,
+    /// Each image's size, or `None` if the image can't be read.
+    images: FxHashMap<String, Option<UVec2>>,
+    /// What has been warned of.
+    flaws: FxHashSet<String>,
+}
+
+struct File {
+    path: String,
+    text: Rc<str>,
+}
+
+/// The files of one kind, by asset path.
+pub(super) type Cache<T> = FxHashMap<String, Included<T>>;
+
+pub(super) struct Included<T> {
+    /// `None` if the file is missing.
+    contents: Option<Rc<T>>,
+    /// What reading the file cost. Each use makes a copy, and so pays again.
+    bytes: usize,
+    elements: usize,
+}
+
+/// An `<image>`.
+pub(super) struct ImageFile {
+    pub(super) asset: Asset<Image>,
+    /// The size of the file, or `None` if the file can't be read.
+    pub(super) size: Option<UVec2>,
+    /// The size that Tiled last saw.
+    pub(super) stored_size: Option<UVec2>,
+    pub(super) color_key: Option<Color>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(loader: &'a mut Loader) -> Self {
+        let (files, tilesets, templates, images, flaws) = Default::default();
+        Self { loader, budget: Budget::FULL, files, tilesets, templates, images, flaws }
+    }
+
+    /// Parses a file whose root is `root`, and calls `read` on that root.
+    pub(super) fn read_file<T>(
+        &mut self,
+        path: String,
+        bytes: &[u8],
+        root: &'static str,
+        read: impl FnOnce(&mut Self, &Element) -> Result<T>,
+    ) -> Result<T> {
+        // The asset's own error names the map.
+        let name = (!self.files.is_empty()).then(|| format!("in `{path}`,"));
+        let named = |error: TiledError| match &name {
+            Some(name) => error.within(name.clone()),
+            None => error,
+        };
+        self.budget.bytes.spend(bytes.len())?;
+        let text = decode_text(bytes).map_err(|error| named(error.into()))?;
+        let text: Rc<str> = text.replace("\r\n", "\n").into();
+        let parse = if text.trim_start().starts_with('{') { json::parse } else { xml::parse };
+        self.files.push(File { path, text: text.clone() });
+        let outcome = parse(&text, root, &mut self.budget.elements).and_then(|element| {
+            self.warn_of_unknown(&element);
+            read(self, &element).map_err(|error| error.at(element.offset))
+        });
+        self.files.pop();
+        outcome.map_err(|error| match error {
+            TiledError::At { offset, cause } => named(cause.within(line(&text, offset))),
+            error => named(error),
+        })
+    }
+
+    /// Reads the file that an attribute names, unless `cache` has it. Gives `None`, with a warning,
+    /// if the file is missing.
+    pub(super) fn include<T>(
+        &mut self,
+        (element, key): (&Element, Key),
+        root: &'static str,
+        cache: fn(&mut Self) -> &mut Cache<T>,
+        read: fn(&mut Self, &Element) -> Result<T>,
+    ) -> Result<Option<Rc<T>>> {
+        let path = self.path(element, key)?;
+        let mut include = || {
+            if let Some(&Included { ref contents, bytes, elements }) = cache(self).get(&path) {
+                let contents = contents.clone();
+                self.budget.bytes.spend(bytes)?;
+                return self.budget.elements.spend(elements).map(|()| contents);
+            }
+            if self.files.iter().any(|file| file.path == path) {
+                return Err(TiledError::IncludeCycle(path.clone()));
+            }
+            if self.files.len() > MAX_INCLUDES {
+                let what = "files may name each other";
+                return Err(TiledError::TooDeep { what, limit: MAX_INCLUDES });
+            }
+            self.budget.files.spend(1)?;
+            let before = (self.budget.bytes.spent, self.budget.elements.spent);
+            let contents = match self.loader.read_path(&path) {
+                Ok(bytes) => Some(Rc::new(self.read_file(path.clone(), &bytes, root, read)?)),
+                Err(error) if error.kind() == AssetErrorKind::NotFound => {
+                    self.warn(element, error);
+                    None
+                }
+                Err(error) => return Err(error.into()),
+            };
+            let (bytes, elements) =
+                (self.budget.bytes.spent - before.0, self.budget.elements.spent - before.1);
+            cache(self)
+                .insert(path.clone(), Included { contents: contents.clone(), bytes, elements });
+            Ok(contents)
+        };
+        include().map_err(|error| error.at(element.offset))
+    }
+
+    /// The asset path of the file that an attribute names.
+    pub(super) fn path(&mut self, element: &Element, key: Key) -> Result<String> {
+        let (file, written) = (&self.file().path, element.get(key).unwrap_or_default());
+        if file.len() + written.len() > MAX_PATH {
+            return Err(TiledError::PathTooLong.at(element.offset));
+        }
+        let path = mangle_core::file::resolve(file, written);
+        self.budget.bytes.spend(path.len()).map_err(|error| error.at(element.offset))?;
+        Ok(path)
+    }
+
+    /// The `<image>` of an element. An image that can't be read gives its own error when it is drawn.
+    pub(super) fn image(&mut self, owner: &Element) -> Result<Option<ImageFile>> {
+        let Some(image) = owner.child("image") else { return Ok(None) };
+        if image.get("source").is_none() {
+            if image.child("data").is_some() {
+                self.warn(image, "an image stored inside the file isn't read; save it as a file");
+            }
+            return Ok(None);
+        }
+        let path = self.path(image, "source")?;
+        if !self.images.contains_key(&path) {
+            self.budget.images.spend(1).map_err(|error| error.at(image.offset))?;
+            let size = self.loader.read_path(&path).ok().and_then(|it| Picture::measure(&it).ok());
+            let size = size.filter(|size| size.max_element() <= Image::MAX_SIDE);
+            self.images.insert(path.clone(), size);
+        }
+        Ok(Some(ImageFile {
+            size: self.images[&path],
+            asset: path.into(),
+            stored_size: self.size(image),
+            color_key: self.color(image, "trans").map(|color| color.with_alpha(1.0)),
+        }))
+    }
+
+    /// A `width` and a `height` in pixels, unless either is 0.
+    pub(super) fn size(&mut self, element: &Element) -> Option<UVec2> {
+        let size = UVec2::from(["width", "height"].map(|key| self.pixels(element, key)));
+        Some(size).filter(|size| size.min_element() > 0)
+    }
+
+    /// A length in an image, or else 0.
+    pub(super) fn pixels(&mut self, element: &Element, key: Key) -> u32 {
+        let length = element.integer(key, 0..=Image::MAX_SIDE.into());
+        self.or_warn(element, length).unwrap_or(0) as u32
+    }
+
+    pub(super) fn id(&mut self, element: &Element, key: Key) -> Option<u32> {
+        self.or_warn(element, element.integer(key, 0..=u32::MAX.into())).map(|id| id as u32)
+    }
+
+    pub(super) fn number(&mut self, element: &Element, key: Key) -> Option<f32> {
+        self.parsed(element, key, "a number of at most a billion", parse_number)
+    }
+
+    /// Two numbers that are 0 unless given, with y down.
+    pub(super) fn pair(&mut self, element: &Element, keys: [Key; 2]) -> Vec2 {
+        keys.map(|key| self.number(element, key).unwrap_or(0.0)).into()
+    }
+
+    pub(super) fn flag(&mut self, element: &Element, key: Key) -> Option<bool> {
+        self.choice(element, key, &[("0", false), ("1", true), ("false", false), ("true", true)])
+    }
+
+    pub(super) fn color(&mut self, element: &Element, key: Key) -> Option<Color> {
+        self.parsed(element, key, "a colour such as `#ff8000`", |text| {
+            let digits = text.strip_prefix('#').unwrap_or(text);
+            let number = u32::from_str_radix(digits, 16).ok()?;
+            let alpha = match digits.len() {
+                6 => 1.0,
+                8 => (number >> 24) as f32 / 255.0,
+                _ => return None,
+            };
+            Some(Color::hex(number & 0xff_ffff).with_alpha(alpha))
+        })
+    }
+
+    pub(super) fn choice<T: Copy>(
+        &mut self,
+        element: &Element,
+        key: Key,
+        choices: &[(&str, T)],
+    ) -> Option<T> {
+        let chosen = choose(element, key, choices);
+        self.or_warn(element, chosen)
+    }
+
+    /// An attribute that is left out, with a warning, if `parse` refuses it.
+    pub(super) fn parsed<T>(
+        &mut self,
+        element: &Element,
+        key: Key,
+        expected: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Option<T> {
+        let value = parse(element.get(key)?.trim());
+        let value = value.map(Some).ok_or_else(|| element.bad_attribute(key, expected));
+        self.or_warn(element, value)
+    }
+
+    fn or_warn<T>(&mut self, element: &Element, value: Result<Option<T>>) -> Option<T> {
+        value.unwrap_or_else(|flaw| {
+            self.warn(element, format_args!("{flaw}; it is ignored"));
+            None
+        })
+    }
+
+    /// Tells of a flaw, unless the same one was found before.
+    pub(super) fn warn(&mut self, element: &Element, flaw: impl Display) {
+        if self.flaws.len() > MAX_WARNINGS || !self.flaws.insert(flaw.to_string()) {
+            return;
+        }
+        let File { path, text } = self.file();
+        let warning = match self.flaws.len() > MAX_WARNINGS {
+            true => format!("`{path}` has more flaws"),
+            false => format!("in `{path}`, {} {flaw}", line(text, element.offset)),
+        };
+        self.loader.warn(warning);
+    }
+
+    fn warn_of_unknown(&mut self, parent: &Element) {
+        for child in &parent.children {
+            match &*child.name {
+                // These matter only to Tiled's own tools.
+                "editorsettings" | "grid" | "terraintypes" | "transformations" | "wangsets" => {}
+                "animation" | "capsule" | "chunk" | "data" | "ellipse" | "frame" | "group"
+                | "image" | "imagelayer" | "item" | "layer" | "object" | "objectgroup"
+                | "point" | "polygon" | "polyline" | "properties" | "property" | "text"
+                | "tile" | "tileoffset" | "tileset" => self.warn_of_unknown(child),
+                name => {
+                    self.warn(child, format_args!("<{}> is unknown; it is ignored", excerpt(name)))
+                }
+            }
+        }
+    }
+
+    fn file(&self) -> &File {
+        self.files.last().expect("a file is being read")
+    }
+}
+
+/// The choice that an attribute names, if the attribute is there.
+pub(super) fn choose<T: Copy>(
+    element: &Element,
+    key: Key,
+    choices: &[(&str, T)],
+) -> Result<Option<T>> {
+    let Some(text) = element.get(key) else { return Ok(None) };
+    let chosen = choices.iter().find(|(name, _)| *name == text).map(|&(_, choice)| Some(choice));
+    let names = || Vec::from_iter(choices.iter().map(|(name, _)| format!("`{name}`")));
+    chosen.ok_or_else(|| element.bad_attribute(key, names().join(" or ")))
+}
+
+pub(super) fn parse_number(text: &str) -> Option<f32> {
+    text.parse::<f32>().ok().filter(|number| number.abs() <= MAX_NUMBER)
+}
+
+/// Tiled's y axis points down. Subtracting from 0.0, unlike negating, never gives -0.0.
+pub(super) fn y_up(point: Vec2) -> Vec2 {
+    vec2(point.x, 0.0 - point.y)
+}
+
+fn line(text: &str, offset: usize) -> String {
+    format!("line {}:", 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
+}
