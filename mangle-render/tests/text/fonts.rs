@@ -69,6 +69,26 @@ fn the_built_in_font_stands_in_for_what_a_font_lacks() {
     });
 }
 
+/// In each sample, `A` is a plus.
+#[test]
+fn old_character_maps_and_variable_outlines_are_read() {
+    let symbols = include_bytes!("samples/symbol-cmap.ttf");
+    for (font, string) in [
+        (&symbols[..], "A"),
+        (symbols, "\u{f041}"),
+        (include_bytes!("samples/mac-roman-cmap.ttf"), "A"),
+        (include_bytes!("samples/variable-cff2.otf"), "A"),
+    ] {
+        let text = Text::new(string).with_font(FONT).with_size(40.0);
+        let picture = with_file(Some(font), |runner, _| show(runner, text));
+        let inside = Rect::around(ink(&picture).point(Anchor::CENTER), ink(&picture).size() - 4.0);
+        let found = [Anchor::CENTER, Anchor::LEFT, Anchor::TOP, Anchor::BOTTOM_LEFT]
+            .map(|anchor| inside.point(anchor))
+            .map(|point| picture.at(point.x, point.y));
+        assert_eq!(found, [WHITE, WHITE, WHITE, BLACK], "{} bytes, {string}", font.len());
+    }
+}
+
 #[test]
 fn a_broken_font_is_reported_and_shows_in_magenta() {
     let font = dejavu::sans::regular();
@@ -81,6 +101,7 @@ fn a_broken_font_is_reported_and_shows_in_magenta() {
         (Some(&font[..font.len() - 100]), "cut short"),
         (Some(&without(b"glyf", font)), "no TrueType or CFF outlines"),
         (Some(&without(b"cmap", font)), "no map"),
+        (Some(include_bytes!("samples/bitmap-only.ttf")), "only bitmaps"),
     ] {
         with_file(bytes, |runner, _| {
             let picture = show(runner, sample().with_color(color(GREEN)));

@@ -111,7 +111,7 @@ impl Faces {
     pub(super) fn own_glyph(&mut self, face: usize, character: char) -> Option<Glyph> {
         let Face { font, glyphs, .. } = &mut self.faces[face];
         get_or_insert(glyphs, character, || {
-            let id = font.tables().glyph_index(character).filter(|id| id.0 != 0);
+            let id = font.glyph(character);
             #[cfg(target_family = "wasm")]
             if id.is_none() && self.built_in == Some(face) {
                 self.whole_font.request();

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
-use ttf_parser::{Face, FaceParsingError};
+use ttf_parser::cmap::Subtable;
+use ttf_parser::{Face, FaceParsingError, FaceTables, GlyphId, PlatformId};
 
 /// A TrueType or OpenType font, for [`Text::with_font`](crate::Text::with_font). From a collection
-/// (`.ttc`), the first font is used.
+/// (`.ttc`), the first font is used, and a variable font has its default style.
 ///
 /// A text is invisible while its font loads. If loading fails, the text is drawn in magenta with
 /// the built-in font, DejaVu Sans. The built-in font is also the fallback for characters that a
@@ -43,6 +44,40 @@ impl Font {
     pub(super) fn tables(&self) -> Face<'_> {
         Face::parse(&self.bytes, 0).expect("it was parsed when it was loaded")
     }
+
+    /// The glyph for a character, unless the font has none that can be drawn.
+    pub(super) fn glyph(&self, character: char) -> Option<GlyphId> {
+        let face = self.tables();
+        let id = face.glyph_index(character).or_else(|| {
+            let mut maps = face.tables().cmap.iter().flat_map(|cmap| cmap.subtables);
+            maps.find_map(|map| look_up_in_old_map(&map, character))
+        });
+        let is_bitmap = |id| has_bitmaps(face.tables()) && face.glyph_bounding_box(id).is_none();
+        id.filter(|&id| id.0 != 0 && (character.is_whitespace() || !is_bitmap(id)))
+    }
+}
+
+/// Whether a character map is for symbols, or is Mac OS Roman.
+fn is_old(map: &Subtable<'_>) -> bool {
+    matches!((map.platform_id, map.encoding_id), (PlatformId::Windows | PlatformId::Macintosh, 0))
+}
+
+fn look_up_in_old_map(map: &Subtable<'_>, character: char) -> Option<GlyphId> {
+    /// Where a symbol font keeps the glyphs that are typed as Latin-1.
+    const SYMBOLS: u32 = 0xf000;
+    let code = u32::from(character);
+    match map.platform_id {
+        _ if !is_old(map) => None,
+        // Mac OS Roman agrees with Unicode only on ASCII.
+        PlatformId::Macintosh => map.glyph_index(code).filter(|_| character.is_ascii()),
+        _ => {
+            map.glyph_index(code).or_else(|| map.glyph_index(SYMBOLS + code).filter(|_| code < 256))
+        }
+    }
+}
+
+fn has_bitmaps(tables: &FaceTables<'_>) -> bool {
+    [tables.bdat, tables.ebdt, tables.cbdt].iter().any(Option::is_some) || tables.sbix.is_some()
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -57,6 +92,8 @@ enum FontError {
     Truncated,
     #[error("the font has no TrueType or CFF outlines")]
     NoOutlines,
+    #[error("the font has only bitmaps; use a version with outlines")]
+    OnlyBitmaps,
     #[error("the font has no widths, or no map of Unicode characters")]
     NoWidthsOrCharacterMap,
 }
@@ -74,11 +111,15 @@ impl AssetKind for Font {
             return Err(FontError::Truncated.into());
         }
         let tables = face.tables();
-        if tables.glyf.is_none() && tables.cff.is_none() {
+        if tables.glyf.is_none() && tables.cff.is_none() && tables.cff2.is_none() {
             return Err(FontError::NoOutlines.into());
         }
+        let mut glyphs = (1..face.number_of_glyphs()).map(GlyphId);
+        if has_bitmaps(tables) && glyphs.all(|id| face.glyph_bounding_box(id).is_none()) {
+            return Err(FontError::OnlyBitmaps.into());
+        }
         let mut maps = tables.cmap.iter().flat_map(|cmap| cmap.subtables);
-        if tables.hmtx.is_none() || !maps.any(|map| map.is_unicode()) {
+        if tables.hmtx.is_none() || !maps.any(|map| map.is_unicode() || is_old(&map)) {
             return Err(FontError::NoWidthsOrCharacterMap.into());
         }
         Ok(Self { bytes: bytes.to_vec().into() })
