@@ -80,8 +80,12 @@ impl Image {
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
-        let (size, pixels) = Picture::decode(bytes, Self::MAX_SIDE)?.into_rgba();
-        Ok(Self { size, pixels })
+        Ok(Self::from_picture(Picture::decode(bytes, Self::MAX_SIDE)?))
+    }
+
+    pub(crate) fn from_picture(picture: Picture) -> Self {
+        let (size, pixels) = picture.into_rgba();
+        Self { size, pixels }
     }
 }
 

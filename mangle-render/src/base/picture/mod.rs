@@ -80,6 +80,12 @@ impl Picture {
         Ok(picture)
     }
 
+    /// Forgets how the picture is to be turned.
+    #[cfg(feature = "3d")]
+    pub(crate) fn unturned(self) -> Self {
+        Self { orientation: Orientation::from_exif(None), ..self }
+    }
+
     /// The size and the pixels, turned upright.
     pub(super) fn into_rgba(self) -> (UVec2, Vec<[u8; 4]>) {
         let mut samples = self.samples;

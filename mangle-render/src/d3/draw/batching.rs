@@ -106,14 +106,16 @@ impl BatchCache {
         let Material { double_sided, unlit, wireframe, casts_shadow, .. } = *material;
         let alpha = match material.effective_alpha() {
             AlphaMode::Mask(cutoff) if cutoff.is_nan() => AlphaMode::Mask(0.5),
+            AlphaMode::Mask(..=0.0) => AlphaMode::Opaque,
             alpha => alpha,
         };
         let mut surface =
             Surface { alpha, double_sided, unlit, wireframe, casts_shadow, ..Surface::default() };
         let Some(maps) = material.maps.as_deref() else { return Some(surface) };
         let tiling = Affine2::from_scale_angle_translation(maps.tiling, 0.0, maps.offset);
+        let mut uv_transform = Affine2::IDENTITY;
         if tiling.is_finite() && maps.normal_scale.is_finite() {
-            (surface.uv_transform, surface.normal_scale) = (tiling, maps.normal_scale);
+            (uv_transform, surface.normal_scale) = (tiling, maps.normal_scale);
         }
         let MaterialMaps { color, metallic_roughness, normal, occlusion, emissive, .. } = maps;
         let handles = [color, metallic_roughness, normal, occlusion, emissive];
@@ -121,7 +123,10 @@ impl BatchCache {
         surface.maps = handles.map(|handle| {
             match self.images.get(handle.as_ref()?, assets) {
                 LoadState::Ready(image) if !image.pixels().is_empty() => {
-                    return Some(TextureMap::new(image, maps.filter));
+                    return Some(TextureMap {
+                        uv_transform,
+                        ..TextureMap::new(image, maps.filter)
+                    });
                 }
                 LoadState::Loading => is_loading = true,
                 LoadState::Ready(_) | LoadState::Broken => is_broken = true,
@@ -129,7 +134,7 @@ impl BatchCache {
             None
         });
         if is_broken {
-            surface.maps[0] = Some(self.chequerboard());
+            surface.maps[0] = Some(TextureMap { uv_transform, ..self.chequerboard() });
         }
         (!is_loading).then_some(surface)
     }

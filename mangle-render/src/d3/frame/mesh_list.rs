@@ -69,7 +69,8 @@ impl MeshList {
     /// Finds or adds the batch for a geometry and a surface. The id is valid for this frame.
     pub(crate) fn batch(&mut self, geometry: &Arc<Geometry>, surface: &Surface) -> BatchId {
         let images = surface.maps.each_ref().map(|it| it.as_ref().map(|it| Arc::as_ptr(&it.image)));
-        let tiling = surface.uv_transform.to_cols_array().map(f32::to_bits);
+        let first_map = surface.maps.iter().flatten().next();
+        let tiling = first_map.map(|it| it.uv_transform.to_cols_array().map(f32::to_bits));
         let hash = FxBuildHasher.hash_one((Arc::as_ptr(geometry), images, tiling));
         let same_hash = self.by_hash.get(&hash).copied();
         let mut candidates = successors(same_hash, |&id| self.batches[id as usize].same_hash);

@@ -19,11 +19,18 @@ pub(crate) struct TextureMap {
     pub(crate) wrap: [Wrap; 2],
     pub(crate) filter: Filter,
     pub(crate) uses_second_uvs: bool,
+    pub(crate) uv_transform: Affine2,
 }
 
 impl TextureMap {
     pub(crate) fn new(image: Arc<Image>, filter: Filter) -> Self {
-        Self { image, wrap: [Wrap::Repeat; 2], filter, uses_second_uvs: false }
+        Self {
+            image,
+            wrap: [Wrap::Repeat; 2],
+            filter,
+            uses_second_uvs: false,
+            uv_transform: Affine2::IDENTITY,
+        }
     }
 }
 
@@ -31,7 +38,7 @@ impl TextureMap {
 impl PartialEq for TextureMap {
     fn eq(&self, other: &Self) -> bool {
         let key = |it: &Self| (Arc::as_ptr(&it.image), it.wrap, it.filter, it.uses_second_uvs);
-        key(self) == key(other)
+        key(self) == key(other) && self.uv_transform == other.uv_transform
     }
 }
 
@@ -42,10 +49,14 @@ pub(crate) struct Surface {
     pub(crate) maps: [Option<TextureMap>; 5],
     pub(crate) normal_scale: f32,
     pub(crate) occlusion_strength: f32,
-    pub(crate) uv_transform: Affine2,
     /// Here `Opaque` ignores all alpha, since a `Material` with a translucent colour has already
     /// become `Blend`. Only `Blend` surfaces are depth-sorted.
     pub(crate) alpha: AlphaMode,
+    /// Whether the colour map counts as opaque, as it does while an opaque model fades.
+    pub(crate) ignores_map_alpha: bool,
+    /// Whether the fully opaque parts of a blended surface hide what lies behind them, even in the
+    /// same mesh. That takes a second draw call.
+    pub(crate) has_solid_parts: bool,
     pub(crate) double_sided: bool,
     pub(crate) unlit: bool,
     pub(crate) wireframe: bool,
@@ -60,8 +71,9 @@ impl Default for Surface {
             maps: Default::default(),
             normal_scale: 1.0,
             occlusion_strength: 1.0,
-            uv_transform: Affine2::IDENTITY,
             alpha: AlphaMode::Opaque,
+            ignores_map_alpha: false,
+            has_solid_parts: false,
             double_sided: false,
             unlit: false,
             wireframe: false,

@@ -117,6 +117,7 @@ impl ModelScratch {
         let mut surface = Cow::Borrowed(&material.surface);
         if !(tint.w >= 1.0 && !model.wireframe && model.casts_shadow) {
             let surface = surface.to_mut();
+            surface.has_solid_parts &= tint.w >= 1.0;
             surface.alpha = if tint.w < 1.0 { AlphaMode::Blend } else { surface.alpha };
             (surface.wireframe, surface.casts_shadow) = (model.wireframe, model.casts_shadow);
         }

@@ -6,7 +6,7 @@ use super::images::Encoding;
 use super::programs::{Features, Programs, Shader};
 use super::uploads::Uploads;
 use crate::canvas::FrameStats;
-use crate::d3::frame::{Batch, Frame3d};
+use crate::d3::frame::{Batch, Frame3d, TextureMap};
 use crate::d3::material::AlphaMode;
 use crate::gpu::{
     Depth, Faces, Framebuffer, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit,
@@ -51,7 +51,17 @@ impl<'a> DrawContext<'a> {
 
     /// `lights` holds the features for the kinds of light that the view has.
     pub(super) fn draw_standard(&mut self, meshes: Meshes<'_>, lights: Features) -> GpuResult {
-        self.draw_meshes(meshes, Shader::Standard, standard_features(meshes.0, lights), |_| {})
+        /// Filtering can leave an opaque texel's alpha just short of 1.
+        const SOLID: f32 = 0.998;
+        let (gl, (batch, _)) = (self.gl, meshes);
+        if batch.surface.has_solid_parts {
+            let features = standard_features(batch, AlphaMode::Mask(SOLID), lights);
+            self.draw_meshes(meshes, Shader::Standard, features, |it| {
+                it.set(gl, "alpha_cutoff", SOLID)
+            })?;
+        }
+        let features = standard_features(batch, batch.surface.alpha, lights);
+        self.draw_meshes(meshes, Shader::Standard, features, |_| {})
     }
 
     /// Draws with a shader that uses `mesh.vert`. `set_uniforms` sets the uniforms that only this
@@ -64,21 +74,22 @@ impl<'a> DrawContext<'a> {
         set_uniforms: impl FnOnce(&Program),
     ) -> GpuResult {
         let gl = self.gl;
+        let uses_map_alpha = surface.alpha != AlphaMode::Opaque && !surface.ignores_map_alpha;
         for (map, (feature, unit, encoding)) in surface.maps.iter().zip(MAPS) {
             if let Some(map) = map.as_ref().filter(|_| features.contains(feature)) {
-                let uses_alpha =
-                    feature == Features::COLOR_MAP && surface.alpha != AlphaMode::Opaque;
+                let uses_alpha = feature == Features::COLOR_MAP && uses_map_alpha;
                 let encoding = if uses_alpha { Encoding::Premultiplied } else { encoding };
                 self.uploads.bind_map(gl, map, encoding, unit)?;
             }
         }
-        let second_uvs = (0..).zip(&surface.maps).filter(|(_, map)| {
-            map.as_ref().is_some_and(|map| map.uses_second_uvs && !geometry.second_uvs.is_empty())
-        });
         let program = self.programs.bind(gl, shader, features)?;
         program.set(gl, "first_index", indices.start as i32);
-        program.set(gl, "uv_transform", surface.uv_transform);
-        program.set(gl, "second_uvs", second_uvs.fold(0, |bits, (bit, _)| bits | 1 << bit));
+        if surface.maps.iter().any(Option::is_some) {
+            let rows = |map| uv_rows(map, !geometry.second_uvs.is_empty());
+            let all = surface.maps.each_ref().map(|map| map.as_ref().map(rows).unwrap_or_default());
+            program.set(gl, "uv_transforms[0]", all.as_flattened());
+            program.set(gl, "uses_map_alpha", i32::from(uses_map_alpha));
+        }
         program.set(gl, "normal_scale", surface.normal_scale);
         program.set(gl, "occlusion_strength", surface.occlusion_strength);
         // A blended surface uses the cutoff only for its shadow.
@@ -120,6 +131,15 @@ impl<'a> DrawContext<'a> {
     }
 }
 
+/// A map's entries in the shader's `uv_transforms`.
+fn uv_rows(map: &TextureMap, has_second_uvs: bool) -> [[f32; 4]; 3] {
+    let [a, b, c, d, x, y] = map.uv_transform.to_cols_array();
+    match map.uses_second_uvs && has_second_uvs {
+        true => [[0.0, 0.0, a, c], [0.0, 0.0, b, d], [x, y, 0.0, 0.0]],
+        false => [[a, c, 0.0, 0.0], [b, d, 0.0, 0.0], [x, y, 0.0, 0.0]],
+    }
+}
+
 fn depth_features(Batch { geometry, surface, .. }: &Batch) -> Features {
     let alpha_test = Features::MASKED
         | Features::COLOR_MAP.when(surface.maps[0].is_some())
@@ -128,7 +148,11 @@ fn depth_features(Batch { geometry, surface, .. }: &Batch) -> Features {
         | alpha_test.when(surface.alpha != AlphaMode::Opaque)
 }
 
-fn standard_features(Batch { geometry, surface, .. }: &Batch, lights: Features) -> Features {
+fn standard_features(
+    Batch { geometry, surface, .. }: &Batch,
+    alpha: AlphaMode,
+    lights: Features,
+) -> Features {
     let [color, metallic_roughness, normal, occlusion, emissive] =
         surface.maps.each_ref().map(Option::is_some);
     let normal_mapping =
@@ -143,7 +167,7 @@ fn standard_features(Batch { geometry, surface, .. }: &Batch, lights: Features) 
         | Features::COLORS.when(!geometry.colors.is_empty())
         | Features::COLOR_MAP.when(color)
         | Features::EMISSIVE_MAP.when(emissive)
-        | Features::MASKED.when(matches!(surface.alpha, AlphaMode::Mask(_)))
-        | Features::BLENDED.when(surface.alpha == AlphaMode::Blend)
+        | Features::MASKED.when(matches!(alpha, AlphaMode::Mask(_)))
+        | Features::BLENDED.when(alpha == AlphaMode::Blend)
         | if surface.unlit { Features::UNLIT } else { lit }
 }

@@ -44,7 +44,6 @@ fn a_geometry_needs_none_of_the_images() {
         .with("textures", json!([{"source": 0}]));
     let folder = Folder::new(doc.glb());
     assert_eq!(folder.load::<Geometry>().unwrap().bounds(), SQUARE);
-    assert!(folder.load::<Gltf>().unwrap_err().contains("image 0: can't load `gone.png`"));
 }
 
 #[cfg(feature = "hot-reload")]
@@ -74,8 +73,7 @@ fn a_saved_image_or_buffer_is_shown_and_a_bad_file_keeps_the_last() {
     registry.add(actor(None));
     let mut runner = watch(&mut registry);
     assets.set_blocking(false);
-    let is_magenta = |[r, g, b]: [u8; 3]| r > 100 && g == 0 && b > 100;
-    run_until(&mut runner, |shown| is_magenta(color_at(shown, 0.0, 0.0)));
+    run_until(&mut runner, |shown| color_at(shown, 0.0, 0.0) == [255; 3]);
 
     for pixel @ [r, g, b, _] in [[255, 0, 0, 255], [0, 255, 0, 255]] {
         folder.save("skin.png", plain(pixel));

@@ -88,6 +88,111 @@ fn factors_are_linear_and_alpha_modes_and_sides_are_kept() {
 }
 
 #[test]
+fn each_map_has_its_own_transform() {
+    let shift = json!({"KHR_texture_transform": {"offset": [0.5, 0]}});
+    let other = json!({"index": 0, "extensions": shift});
+    let glowing = json!({"emissiveFactor": [1, 1, 1], "emissiveTexture": other});
+    let occluded = json!({"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}, "occlusionTexture": other});
+    assert_quarters(&[
+        (textured().with("materials/0/emissiveTexture", other.clone()), [RED, GREEN, BLUE, WHITE]),
+        (textured().with("materials/0", glowing), [GREEN, RED, WHITE, BLUE]),
+        (textured().with("materials/0", occluded), [RED, GREEN, BLUE, WHITE]),
+    ]);
+}
+
+#[test]
+fn a_local_flaw_costs_only_its_own_piece() {
+    let with_nan = |mut doc: Doc, byte: usize| {
+        doc.bin[byte..byte + 4].copy_from_slice(&f32::NAN.to_le_bytes());
+        doc
+    };
+    let required = |name| square().with("extensionsRequired", json!([name]));
+    let image = |json| textured().with("images/0", json);
+    let tilted = square().with("nodes/0/translation", json!([0.1, 0, 0]));
+    assert_quarters(&[
+        // The second corner's position, which only the lower triangle uses, and the first corner's uv.
+        (with_nan(tilted, 12), [WHITE, WHITE, WHITE, BLACK]),
+        (with_nan(square(), 60), [WHITE; 4]),
+        (image(json!({"uri": "gone.png"})), [WHITE; 4]),
+        (image(json!({"bufferView": 0})), [WHITE; 4]),
+        (required("KHR_lights_punctual"), [WHITE; 4]),
+        (required("KHR_materials_sheen"), [WHITE; 4]),
+    ]);
+}
+
+#[test]
+fn materials_follow_the_finer_points_of_the_format() {
+    let extension =
+        |doc: Doc, name: &str, value| doc.with(&format!("materials/0/extensions/{name}"), value);
+    let cutout = textured().with("materials/0/alphaMode", json!("MASK"));
+    let black =
+        square().with("materials/0/pbrMetallicRoughness/baseColorFactor", json!([0, 0, 0, 1]));
+    let diffuse = json!({"diffuseFactor": [0, 1, 1, 1], "specularFactor": [0, 0, 0], "diffuseTexture": {"index": 0}});
+    let glass = square().with("materials/0/pbrMetallicRoughness/metallicFactor", json!(0));
+    assert_quarters(&[
+        (cutout.with("materials/0/alphaCutoff", json!(0)), [RED, GREEN, BLUE, WHITE]),
+        (black.with("materials/0/emissiveFactor", json!([1, 0, 0])), [BLACK; 4]),
+        (
+            extension(textured(), "KHR_materials_pbrSpecularGlossiness", diffuse),
+            [BLACK, GREEN, BLUE, [0, 255, 255]],
+        ),
+        (
+            extension(glass, "KHR_materials_transmission", json!({"transmissionFactor": 1})),
+            [[124; 3]; 4],
+        ),
+    ]);
+}
+
+#[test]
+fn the_opaque_parts_of_a_blended_mesh_hide_its_far_faces() {
+    let mut doc = textured().with("materials/0/alphaMode", json!("BLEND"));
+    let corners = [[-1.0f32, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    let positions = [1.0, 0.0].map(|z| corners.map(|[x, y]| [x, y, z]));
+    let uvs = [corners.map(|[x, y]| [(1.0 + x) / 2.0, (1.0 - y) / 2.0]), [[0.25; 2]; 4]];
+    let attributes = json!({"POSITION": doc.accessor(positions.as_flattened()), "TEXCOORD_0": doc.accessor(uvs.as_flattened())});
+    let indices = doc.accessor(&[0u16, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7].map(|index| [index]));
+    doc.set(
+        "meshes/0/primitives/0",
+        json!({"attributes": attributes, "indices": indices, "material": 0}),
+    );
+    assert_quarters(&[(doc, [RED, GREEN, BLUE, RED])]);
+}
+
+#[test]
+fn an_opaque_material_fades_without_its_textures_alpha() {
+    let folder = Folder::new(textured().glb());
+    let mut registry = folder.game();
+    let model = Model::new(FILE).with_color(Color::WHITE.with_alpha(0.5));
+    registry.add(Actor { model, ..actor(None) });
+    let found = color_at(&picture(&mut watch(&mut registry), 0.0), 0.5, -0.5);
+    assert!(found.iter().all(|it| it.abs_diff(188) <= 1), "{found:?}");
+}
+
+#[test]
+fn instances_repeat_a_mesh_within_their_node() {
+    let mut doc = square().with("nodes/0/translation", json!([0.5, 0, 0]));
+    let positions = doc.accessor(&[[-1.0f32, 0.5, 0.0], [0.0, -0.5, 0.0]]);
+    let attributes = json!({"TRANSLATION": positions, "SCALE": doc.accessor(&[[0.25f32; 3]; 2])});
+    doc.set("nodes/0/extensions/EXT_mesh_gpu_instancing/attributes", attributes);
+    let mut moved = doc.clone();
+    moved.set("nodes/0/scale", json!([1, -1, 1]));
+    assert_quarters(&[(doc, [WHITE, BLACK, BLACK, WHITE]), (moved, [BLACK, WHITE, WHITE, BLACK])]);
+}
+
+#[test]
+fn a_textures_exif_turn_is_ignored() {
+    const HALF_TURN: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x03\0\0";
+    let (mut info, mut file) = (::png::Info::with_size(2, 2), Vec::new());
+    (info.color_type, info.exif_metadata) = (::png::ColorType::Rgb, Some(HALF_TURN.into()));
+    let mut writer = ::png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
+    writer.write_image_data([RED, GREEN, BLUE, WHITE].as_flattened()).unwrap();
+    writer.finish().unwrap();
+    let mut doc = textured();
+    let view = doc.view(&file);
+    assert_quarters(&[(doc.with("images/0/bufferView", json!(view)), [RED, GREEN, BLUE, WHITE])]);
+}
+
+#[test]
 fn a_model_is_tinted_faded_outlined_and_moved_by_its_nodes() {
     let mut doc = square();
     doc.clip("Rise", 0, "translation", "STEP", &[0.0], &[[0.0, 1.5, 0.0]]);

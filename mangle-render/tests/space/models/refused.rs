@@ -136,11 +136,6 @@ fn what_makes_no_sense_is_named() {
     let mut doc = square();
     doc.clip("Back", 0, "scale", "STEP", &[1.0, 0.0], &[[1.0; 3]; 2]);
     assert_refused(doc.glb(), "go backwards");
-    doc.bin[12..16].copy_from_slice(&f32::NAN.to_le_bytes());
-    assert_refused(
-        doc.with("animations", json!([])).glb(),
-        "element 1 of accessor 0 is not a finite",
-    );
 }
 
 #[test]

@@ -8,8 +8,11 @@ use mangle_assets::decode_text;
 
 use super::{GltfError, Result, limits};
 
-pub(super) const EXTENSIONS: [&str; 4] = [
+pub(super) const EXTENSIONS: [&str; 7] = [
+    super::instances::EXTENSION,
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
@@ -106,6 +109,8 @@ fn check_version(version: &str) -> Result {
 }
 
 fn check_extensions<'a>(mut required: impl Iterator<Item = &'a str>) -> Result {
-    let unsupported = required.find(|name| !EXTENSIONS.contains(name));
+    // Without one of these a model only looks plainer, and a warning names the extension.
+    let is_cosmetic = |name: &str| name.contains("_materials_") || name.contains("_lights_");
+    let unsupported = required.find(|name| !EXTENSIONS.contains(name) && !is_cosmetic(name));
     unsupported.map_or(Ok(()), |name| Err(GltfError::Extension(name.into())))
 }

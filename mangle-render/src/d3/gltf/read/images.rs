@@ -14,7 +14,8 @@ use crate::base::{Image, Picture};
 /// The pixels per byte of a one-bit PNG at deflate's best ratio. JPEG can't exceed this.
 const MAX_PIXELS_PER_BYTE: u64 = 8 * 1032;
 
-/// Returns one entry per image in the file, which is `None` if no texture uses that image.
+/// Returns one entry per image in the file, which is `None` if no texture uses that image, or with a
+/// warning if the image is missing or can't be decoded.
 pub(super) fn read(
     root: &Root,
     buffers: &Buffers<'_>,
@@ -32,7 +33,13 @@ pub(super) fn read(
                 (None, Some(uri)) => read_uri(uri, loader).map(Cow::Owned),
                 (None, None) => Err(GltfError::Missing("`uri` or `bufferView`")),
             };
-            let bytes = bytes.within("image", index)?;
+            let bytes = match bytes.within("image", index) {
+                Err(error) if image.buffer_view.is_none() => {
+                    leave_out(&error, loader);
+                    continue;
+                }
+                bytes => bytes?,
+            };
             pixels += locate(measure(&bytes), image, index)?;
             size += bytes.len() as u64;
             limits::check(pixels, limits::PIXELS, "or more pixels in its images")?;
@@ -42,10 +49,20 @@ pub(super) fn read(
     }
     let mut decoded = FxHashMap::default();
     for (index, bytes) in files {
-        let image = Image::decode(&bytes).map_err(GltfError::ImageDecode);
-        decoded.insert(source(index), Arc::new(locate(image, &root.images[index], index)?));
+        // glTF's uvs count from the stored picture's corner, however its EXIF data turns it.
+        let picture = Picture::decode(&bytes, Image::MAX_SIDE).map(Picture::unturned);
+        let image =
+            picture.map(Image::from_picture).map_err(|it| GltfError::ImageDecode(it.into()));
+        match locate(image, &root.images[index], index) {
+            Ok(image) => _ = decoded.insert(source(index), Arc::new(image)),
+            Err(error) => leave_out(&error, loader),
+        }
     }
     Ok((0..root.images.len()).map(|index| decoded.get(&source(index)).cloned()).collect())
+}
+
+fn leave_out(error: &GltfError, loader: &mut Loader) {
+    loader.warn(format!("`{}` is shown without a texture: {error}", loader.path()));
 }
 
 /// Counts pixels from the header. An unreadable header gives 0, and the decoder reports it later.

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use gltf::json::material::AlphaMode as JsonAlpha;
-use gltf::json::texture::{MagFilter, Texture, WrappingMode};
+use gltf::json::extensions::material::PbrSpecularGlossiness;
+use gltf::json::extensions::texture::TextureTransform;
+use gltf::json::material::{
+    AlphaMode as JsonAlpha, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
+};
+use gltf::json::texture::{Info, MagFilter, Texture, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
 use mangle_core::prelude::*;
@@ -18,68 +22,141 @@ use crate::gpu::Wrap;
 
 type Images<'a> = Option<&'a [Option<Arc<Image>>]>;
 
+/// How much of a fully transmitting surface still shows. No light is refracted.
+const GLASS_ALPHA: f32 = 0.2;
+
+/// A material's use of a texture.
+#[derive(Clone, Copy)]
+struct Slot {
+    texture: Index<Texture>,
+    uv_set: u32,
+    uv_transform: Affine2,
+}
+
+impl Slot {
+    fn new(texture: Index<Texture>, uv_set: u32, transform: Option<&TextureTransform>) -> Self {
+        let uv_transform = transform.map_or(Affine2::IDENTITY, |it| {
+            Affine2::from_scale_angle_translation(
+                it.scale.0.into(),
+                -it.rotation.0,
+                it.offset.0.into(),
+            )
+        });
+        Self {
+            texture,
+            uv_set: transform.and_then(|it| it.tex_coord).unwrap_or(uv_set),
+            uv_transform,
+        }
+    }
+
+    fn of(info: &Info) -> Self {
+        let transform = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref());
+        Self::new(info.index, info.tex_coord, transform)
+    }
+
+    /// The `gltf` crate leaves the transform of a normal or an occlusion map as JSON.
+    fn with_json(texture: Index<Texture>, uv_set: u32, transform: Option<&json::Value>) -> Self {
+        let transform = transform.and_then(|it| json::deserialize::from_value(it.clone()).ok());
+        Self::new(texture, uv_set, transform.as_ref())
+    }
+}
+
+/// The metallic-roughness values that come nearest to specular-glossiness ones.
+fn converted(from: &PbrSpecularGlossiness) -> PbrMetallicRoughness {
+    let (diffuse, specular) =
+        (Vec4::from(from.diffuse_factor.0), Vec3::from(from.specular_factor.0));
+    // The factors only scale a map, which isn't read, so they tell little.
+    let is_mapped = from.specular_glossiness_texture.is_some();
+    // A metal has no diffuse colour, and other materials reflect 4%.
+    let shine = if is_mapped { 0.0 } else { (specular.max_element() - 0.04).max(0.0) };
+    let metallic = shine / (shine + diffuse.xyz().max_element()).max(1e-6);
+    PbrMetallicRoughness {
+        base_color_factor: PbrBaseColorFactor(
+            diffuse.xyz().lerp(specular, metallic).extend(diffuse.w).into(),
+        ),
+        base_color_texture: from.diffuse_texture.clone(),
+        metallic_factor: StrengthFactor(metallic),
+        roughness_factor: StrengthFactor(
+            1.0 - from.glossiness_factor.0 * if is_mapped { 0.5 } else { 1.0 },
+        ),
+        ..PbrMetallicRoughness::default()
+    }
+}
+
 /// If `images` is `None`, the material gets no texture maps.
 pub(super) fn read(
     json: &json::Material,
     root: &Root,
     images: Images<'_>,
 ) -> Result<Arc<Material>> {
-    let pbr = &json.pbr_metallic_roughness;
+    const TRANSFORM: &str = "KHR_texture_transform";
+    let extensions = json.extensions.as_ref();
+    let unlit = extensions.is_some_and(|it| it.unlit.is_some());
+    let converted = extensions.and_then(|it| it.pbr_specular_glossiness.as_ref()).map(converted);
+    let pbr = converted.as_ref().unwrap_or(&json.pbr_metallic_roughness);
     let (normal, occlusion) = (json.normal_texture.as_ref(), json.occlusion_texture.as_ref());
-    let infos = [&pbr.base_color_texture, &pbr.metallic_roughness_texture, &json.emissive_texture];
-    let transforms =
-        infos.map(|info| info.as_ref()?.extensions.as_ref()?.texture_transform.as_ref());
-    let [color, metallic_roughness, emissive] = [0, 1, 2].map(|at| {
-        let set = transforms[at].and_then(|transform| transform.tex_coord);
-        infos[at].as_ref().map(|info| (info.index, set.unwrap_or(info.tex_coord)))
-    });
     let slots = [
-        color,
-        metallic_roughness,
-        normal.map(|it| (it.index, it.tex_coord)),
-        occlusion.map(|it| (it.index, it.tex_coord)),
-        emissive,
+        pbr.base_color_texture.as_ref().map(Slot::of),
+        pbr.metallic_roughness_texture.as_ref().map(Slot::of),
+        normal.map(|it| {
+            let transform = it.extensions.as_ref().and_then(|it| it.others.get(TRANSFORM));
+            Slot::with_json(it.index, it.tex_coord, transform)
+        }),
+        occlusion.map(|it| {
+            let transform = it.extensions.as_ref().and_then(|it| it.others.get(TRANSFORM));
+            Slot::with_json(it.index, it.tex_coord, transform)
+        }),
+        json.emissive_texture.as_ref().map(Slot::of),
     ];
     // A geometry has two uv sets, which may come from any two of the file's sets.
-    let sets = || slots.iter().flatten().map(|&(_, set)| set);
+    let sets = || slots.iter().flatten().map(|slot| slot.uv_set);
     let first = sets().min().unwrap_or(0);
     let uv_sets = [first, sets().find(|&set| set != first).unwrap_or(first)];
     let mut maps = [const { None }; 5];
     for (map, slot) in maps.iter_mut().zip(slots) {
-        if let (Some((texture, set)), Some(images)) = (slot, images) {
-            *map = read_map(texture, set != first, root, images)?;
+        if let (Some(slot), Some(images)) = (slot, images) {
+            *map = read_map(slot, slot.uv_set != first, root, images)?;
         }
     }
 
-    let alpha = match valid(&json.alpha_mode, "alphaMode")? {
-        JsonAlpha::Opaque => AlphaMode::Opaque,
-        JsonAlpha::Mask => AlphaMode::Mask(json.alpha_cutoff.unwrap_or_default().0),
-        JsonAlpha::Blend => AlphaMode::Blend,
-    };
-    let extensions = json.extensions.as_ref();
-    let strength = extensions.and_then(|it| it.emissive_strength.as_ref());
-    let uv_transform = transforms.into_iter().flatten().next().map_or(Affine2::IDENTITY, |it| {
-        Affine2::from_scale_angle_translation(it.scale.0.into(), -it.rotation.0, it.offset.0.into())
+    let mut color = Vec4::from(pbr.base_color_factor.0).clamp(Vec4::ZERO, Vec4::ONE);
+    let mut alpha =
+        match (valid(&json.alpha_mode, "alphaMode")?, json.alpha_cutoff.unwrap_or_default().0) {
+            (JsonAlpha::Opaque, _) | (JsonAlpha::Mask, ..=0.0) => AlphaMode::Opaque,
+            (JsonAlpha::Mask, cutoff) => AlphaMode::Mask(cutoff),
+            (JsonAlpha::Blend, _) => AlphaMode::Blend,
+        };
+    let ignores_map_alpha = alpha == AlphaMode::Opaque;
+    color.w = if ignores_map_alpha { 1.0 } else { color.w };
+    let transmission = extensions.and_then(|it| it.transmission.as_ref()).map_or(0.0, |it| {
+        // Metal transmits nothing, but with a map only some of the surface may be metal.
+        let metallic = if slots[1].is_some() { 0.0 } else { pbr.metallic_factor.0 };
+        (it.transmission_factor.0 * (1.0 - metallic)).clamp(0.0, 1.0)
     });
+    if transmission > 0.0 {
+        (alpha, color.w) = (AlphaMode::Blend, color.w * (1.0 - (1.0 - GLASS_ALPHA) * transmission));
+    }
     let surface = Surface {
         maps,
         normal_scale: normal.map_or(1.0, |it| it.scale),
         occlusion_strength: occlusion.map_or(1.0, |it| it.strength.0),
-        uv_transform,
         alpha,
+        ignores_map_alpha,
+        has_solid_parts: alpha == AlphaMode::Blend && color.w == 1.0,
         double_sided: json.double_sided,
-        unlit: extensions.is_some_and(|it| it.unlit.is_some()),
+        unlit,
         ..Surface::default()
     };
-    let color = Vec4::from(pbr.base_color_factor.0).clamp(Vec4::ZERO, Vec4::ONE);
-    let glow =
-        Vec3::from(json.emissive_factor.0) * strength.map_or(1.0, |it| it.emissive_strength.0);
+    let strength = extensions.and_then(|it| it.emissive_strength.as_ref());
+    let strength = if unlit { 0.0 } else { strength.map_or(1.0, |it| it.emissive_strength.0) };
+    let glow = Vec3::from(json.emissive_factor.0) * strength;
     let scales = vec2(surface.normal_scale, surface.occlusion_strength);
-    if !(glow.is_finite() && uv_transform.is_finite() && scales.is_finite()) {
+    let are_uvs_finite = slots.iter().flatten().all(|slot| slot.uv_transform.is_finite());
+    if !(glow.is_finite() && color.is_finite() && scales.is_finite() && are_uvs_finite) {
         return Err(GltfError::NotFinite("one of its values"));
     }
     let instance = Instance {
-        color: if alpha == AlphaMode::Opaque { color.with_w(1.0) } else { color }.to_array(),
+        color: color.to_array(),
         emissive: glow.to_array(),
         metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
         roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
@@ -90,7 +167,7 @@ pub(super) fn read(
 
 /// Returns `None` for a texture with no source, as when only an extension supplies the image.
 fn read_map(
-    texture: Index<Texture>,
+    Slot { texture, uv_transform, .. }: Slot,
     uses_second_uvs: bool,
     root: &Root,
     images: &[Option<Arc<Image>>],
@@ -113,5 +190,5 @@ fn read_map(
         _ => Filter::Linear,
     };
     let image = find(images, texture.source, "image")?.clone();
-    Ok(image.map(|image| TextureMap { image, wrap, filter, uses_second_uvs }))
+    Ok(image.map(|image| TextureMap { image, wrap, filter, uses_second_uvs, uv_transform }))
 }

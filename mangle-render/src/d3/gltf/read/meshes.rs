@@ -6,7 +6,9 @@ use gltf::json;
 use gltf::json::accessor::Type;
 use mangle_core::prelude::*;
 
-use super::{File, GltfError, Result, Within, find, limits, materials, primitives, read_each};
+use super::{
+    File, GltfError, Result, Within, find, instances, limits, materials, primitives, read_each,
+};
 use crate::d3::gltf::{Joint, Material, NodePrimitive, NodeTree, Primitive, Skin, bounds};
 
 pub(super) fn read_skin(json: &json::Skin, file: &File<'_>) -> Result<Skin> {
@@ -27,7 +29,7 @@ pub(super) fn read_skin(json: &json::Skin, file: &File<'_>) -> Result<Skin> {
 
 pub(super) fn read(
     file: &File<'_>,
-    tree: &NodeTree,
+    tree: &mut NodeTree,
     skins: &[Skin],
     materials: &[Arc<Material>],
 ) -> Result<Vec<NodePrimitive>> {
@@ -46,13 +48,17 @@ pub(super) fn read(
     let (mut primitives, mut work, mut triangles) = (Vec::new(), 0, 0);
     for (node, json) in file.root.nodes.iter().enumerate() {
         let Some(mesh) = json.mesh.filter(|_| tree.nodes[node].is_in_scene) else { continue };
-        for primitive in find(&meshes, mesh, "mesh").within("node", node)? {
+        let mesh = find(&meshes, mesh, "mesh").within("node", node)?;
+        let places = instances::expand(node, json, file, tree).within("node", node)?;
+        for (primitive, place) in
+            mesh.iter().flat_map(|it| places.clone().map(move |place| (it, place)))
+        {
             work += 1 + primitive.joint_bounds.len() as u64;
             triangles += primitive.geometry.triangles.len() as u64;
             limits::check(work, limits::FRAME_WORK, "or more primitives and joints on its nodes")?;
             limits::check(triangles, limits::PLACED_TRIANGLES, "or more triangles on its nodes")?;
             let skin = skin_of(json, primitive, skins).within("node", node)?;
-            primitives.push(NodePrimitive { node, skin, primitive: Arc::clone(primitive) });
+            primitives.push(NodePrimitive { node: place, skin, primitive: Arc::clone(primitive) });
         }
     }
     Ok(primitives)

@@ -8,11 +8,14 @@ mod buffers;
 mod clips;
 mod document;
 mod images;
+mod instances;
 pub(super) mod limits;
 mod materials;
 mod meshes;
 mod nodes;
 mod primitives;
+
+use std::cell::OnceCell;
 
 use gltf::json::accessor::Type;
 use gltf::json::mesh::Mode;
@@ -36,7 +39,7 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader, mode: ReadMode) -> Result<
     let (root, chunk) = document::parse(bytes)?;
     let buffers = Buffers::read(&root, chunk, loader)?;
     let file = File::new(&root, &buffers)?;
-    let tree = nodes::read(&root)?;
+    let mut tree = nodes::read(&root)?;
     let (images, clips) = match mode {
         ReadMode::Everything => (Some(images::read(&root, &buffers, loader)?), clips::read(&file)?),
         ReadMode::GeometryOnly => (None, Vec::new()),
@@ -44,8 +47,11 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader, mode: ReadMode) -> Result<
     let read_material = |json| materials::read(json, &root, images.as_deref());
     let materials = read_each(&root.materials, "material", read_material)?;
     let skins = read_each(&root.skins, "skin", |skin| meshes::read_skin(skin, &file))?;
-    let primitives = meshes::read(&file, &tree, &skins, &materials)?;
+    let primitives = meshes::read(&file, &mut tree, &skins, &materials)?;
 
+    if let Some(flaw) = file.flaw.get() {
+        loader.warn(format!("in `{}`, {flaw}; such values are left out", loader.path()));
+    }
     let unsupported = unsupported(&root);
     if !unsupported.is_empty() {
         loader.warn(format!("`{}` is shown without its {}", loader.path(), unsupported.join(", ")));
@@ -58,6 +64,8 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader, mode: ReadMode) -> Result<
 struct File<'a> {
     root: &'a Root,
     accessors: Vec<Accessor<'a>>,
+    /// The first value of a vertex that was found not to be finite.
+    flaw: OnceCell<GltfError>,
 }
 
 impl<'a> File<'a> {
@@ -65,7 +73,8 @@ impl<'a> File<'a> {
         let accessors = root.accessors.iter().enumerate();
         let accessors =
             accessors.map(|(at, it)| Accessor::new(at, it, buffers).within("accessor", at));
-        let file = Self { root, accessors: accessors.collect::<Result<_>>()? };
+        let file =
+            Self { root, accessors: accessors.collect::<Result<_>>()?, flaw: OnceCell::new() };
         // Accessors that share data or have no buffer view can claim more than the buffers hold.
         let limit = (1_000_000 + 16 * buffers.size).min(limits::ELEMENTS);
         limits::check(file.elements(), limit, "corners and keys once its accessors are expanded")?;
@@ -89,6 +98,11 @@ impl<'a> File<'a> {
             samplers.map(|sampler| count(sampler.input))
         });
         limits::total(sparse.chain(corners).chain(keys))
+    }
+
+    /// A value of a vertex, unless it isn't finite.
+    fn finite<const N: usize>(&self, accessor: &Accessor<'_>, vertex: u32) -> Option<[f32; N]> {
+        accessor.floats(vertex as usize).map_err(|flaw| self.flaw.set(flaw)).ok()
     }
 
     fn accessor(&self, index: Index<json::Accessor>, types: &[Type]) -> Result<&Accessor<'a>> {

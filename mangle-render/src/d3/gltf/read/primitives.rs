@@ -28,10 +28,11 @@ pub(super) fn read(
     let Some(positions) = positions_of(primitive).filter(|_| has_triangles(primitive)) else {
         return Ok(None);
     };
-    let count = file.accessor(positions, &[Type::Vec3])?.count;
-    let mut corners = read_corners(primitive, count, file)?;
-    let used = drop_unused_vertices(&mut corners, count);
-    let triangles = triangles(&corners, valid(&primitive.mode, "mode")?)?;
+    let positions = file.accessor(positions, &[Type::Vec3])?;
+    let (count, corners) = (positions.count, read_corners(primitive, positions.count, file)?);
+    let mut triangles = triangles(&corners, valid(&primitive.mode, "mode")?)?;
+    triangles.retain(|it| it.iter().all(|&at| file.finite::<3>(positions, at).is_some()));
+    let used = drop_unused_vertices(triangles.as_flattened_mut(), count);
     if triangles.is_empty() {
         return Ok(None);
     }
@@ -116,7 +117,11 @@ impl Vertices<'_> {
         types: &[Type],
     ) -> Result<Vec<T>> {
         let Some(accessor) = self.attribute(semantic, types)? else { return Ok(Vec::new()) };
-        self.used.iter().map(|&at| accessor.floats(at as usize).map(T::from)).collect()
+        Ok(self
+            .used
+            .iter()
+            .map(|&at| self.file.finite(accessor, at).unwrap_or([0.0; N]).into())
+            .collect())
     }
 
     /// Each vertex's four strongest joints, with weights that add up to 1.
@@ -137,7 +142,7 @@ impl Vertices<'_> {
         let influence = |&at: &u32| {
             influences.clear();
             for (joints, weights) in &sets {
-                let weights = weights.floats::<4>(at as usize)?;
+                let weights = self.file.finite(weights, at).unwrap_or([0.0; 4]);
                 influences.extend(joints.integers::<4>(at as usize).into_iter().zip(weights));
             }
             strongest(&mut influences)

@@ -6,7 +6,6 @@ uniform usampler2D instances;
 uniform usampler2D instance_indices;
 uniform usampler2D joint_matrices;
 uniform int first_index;
-uniform mat3x2 uv_transform;
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
@@ -63,7 +62,7 @@ void main() {
     tint = fetch_floats(instances, instance + 3);
     emissive = emissive_and_metallic.rgb;
     metallic_roughness = vec2(emissive_and_metallic.a, roughness_and_joint.x);
-    uvs = vec4(uv_transform * vec3(vertex_uv, 1.0), vertex_second_uv);
+    uvs = vec4(vertex_uv, vertex_second_uv);
     float handedness = determinant(linear) < 0.0 ? -1.0 : 1.0;
 
 #ifdef COLORS

@@ -4,13 +4,14 @@
 #include "varyings.glsl"
 
 uniform sampler2D color_map;
-// Has a bit set for each map that uses the second set of uvs.
-uniform int second_uvs;
+// For each map, the weights that make its u and its v from both sets of uvs, and then its offset.
+uniform vec4 uv_transforms[15];
+uniform int uses_map_alpha;
 uniform float alpha_cutoff;
 
 // The uvs for a texture map, given its index in `Surface::maps`.
 vec2 uv_of(int map) {
-    return (second_uvs >> map & 1) == 0 ? uvs.xy : uvs.zw;
+    return vec2(dot(uv_transforms[3 * map], uvs), dot(uv_transforms[3 * map + 1], uvs)) + uv_transforms[3 * map + 2].xy;
 }
 
 // The tint times the colour map, with straight, not premultiplied, alpha.
@@ -19,7 +20,7 @@ vec4 base_color() {
     vec4 texel = texture(color_map, uv_of(0));
 #if defined(MASKED) || defined(BLENDED)
     // The map is premultiplied, so that invisible texels can't tint their neighbours. Undo that.
-    texel.rgb = min(texel.rgb / max(texel.a, 1e-4), 1.0);
+    texel = uses_map_alpha == 0 ? vec4(texel.rgb, 1.0) : vec4(min(texel.rgb / max(texel.a, 1e-4), 1.0), texel.a);
 #endif
     return tint * texel;
 #else
