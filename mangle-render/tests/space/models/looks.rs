@@ -180,6 +180,18 @@ fn instances_repeat_a_mesh_within_their_node() {
 }
 
 #[test]
+fn a_mesh_rests_at_its_default_morph_weights() {
+    let mut doc = square();
+    // Each target lowers the top edge by 4.
+    let deltas = doc.accessor(&[0.0f32, 0.0, -4.0, -4.0].map(|y| [0.0, y, 0.0]));
+    doc.set("meshes/0/primitives/0/targets", json!([{"POSITION": deltas}, {"POSITION": deltas}]));
+    assert_quarters(&[
+        (doc.clone(), [WHITE; 4]),
+        (doc.with("meshes/0/weights", json!([0.5, -0.25])), [BLACK, BLACK, WHITE, WHITE]),
+    ]);
+}
+
+#[test]
 fn a_textures_exif_turn_is_ignored() {
     const HALF_TURN: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x03\0\0";
     let (mut info, mut file) = (::png::Info::with_size(2, 2), Vec::new());

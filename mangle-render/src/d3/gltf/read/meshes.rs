@@ -34,15 +34,15 @@ pub(super) fn read(
     materials: &[Arc<Material>],
 ) -> Result<Vec<NodePrimitive>> {
     let default = materials::read(&json::Material::default(), file.root, None)?;
-    let read_primitive = |json: &json::mesh::Primitive| {
+    let read_primitive = |mesh, json: &json::mesh::Primitive| {
         let material = json.material.map_or(Ok(&default), |it| find(materials, it, "material"))?;
-        Ok(primitives::read(json, material.uv_sets, file)?.map(|geometry| {
+        Ok(primitives::read(mesh, json, material.uv_sets, file)?.map(|geometry| {
             let (joint_bounds, material) = (bounds::joint_bounds(&geometry), Arc::clone(material));
             Arc::new(Primitive { geometry: Arc::new(geometry), material, joint_bounds })
         }))
     };
     let meshes = read_each(&file.root.meshes, "mesh", |mesh| {
-        let primitives = read_each(&mesh.primitives, "primitive", read_primitive)?;
+        let primitives = read_each(&mesh.primitives, "primitive", |it| read_primitive(mesh, it))?;
         Ok(Vec::from_iter(primitives.into_iter().flatten()))
     })?;
     let (mut primitives, mut work, mut triangles) = (Vec::new(), 0, 0);

@@ -18,6 +18,7 @@ mod primitives;
 use std::cell::OnceCell;
 
 use gltf::json::accessor::Type;
+use gltf::json::animation::Property;
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
@@ -87,11 +88,17 @@ impl<'a> File<'a> {
         let root = self.root;
         let count = |index| root.get::<json::Accessor>(index).map_or(0, |it| it.count.0);
         let sparse = root.accessors.iter().filter_map(|it| Some(it.sparse.as_ref()?.count.0));
-        let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        let corners = primitives.filter(|it| primitives::has_triangles(it)).filter_map(|it| {
-            let count = count(it.indices.or(primitives::positions_of(it))?);
-            Some(if it.mode == Checked::Valid(Mode::Triangles) { count } else { 3 * count })
-        });
+        let primitives =
+            root.meshes.iter().flat_map(|mesh| mesh.primitives.iter().map(move |it| (mesh, it)));
+        let corners =
+            primitives.filter(|(_, it)| primitives::has_triangles(it)).filter_map(|(mesh, it)| {
+                let count = count(it.indices.or(primitives::positions_of(it))?);
+                let count =
+                    if it.mode == Checked::Valid(Mode::Triangles) { count } else { 3 * count };
+                Some(
+                    count.saturating_mul(1 + primitives::weighted_targets(mesh, it).count() as u64),
+                )
+            });
         let keys = root.animations.iter().flat_map(|clip| {
             let samplers =
                 clip.channels.iter().filter_map(|it| clip.samplers.get(it.sampler.value()));
@@ -113,9 +120,11 @@ impl<'a> File<'a> {
 /// The names of the unsupported features and extensions that the file uses.
 fn unsupported(root: &Root) -> Vec<&str> {
     let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let has_targets = primitives().any(|it| it.targets.as_ref().is_some_and(|it| !it.is_empty()));
+    let mut channels = root.animations.iter().flat_map(|clip| &clip.channels);
+    let morphs = channels.any(|it| it.target.path == Checked::Valid(Property::MorphTargetWeights))
+        || root.nodes.iter().any(|node| node.weights.is_some());
     let features = [
-        ("morph targets", has_targets),
+        ("morph weights on nodes and in clips", morphs),
         ("points and lines", primitives().any(|it| !primitives::has_triangles(it))),
         ("cameras", !root.cameras.is_empty()),
     ];

@@ -1,7 +1,7 @@
 //! Reads a mesh primitive as a geometry.
 
 use gltf::json::accessor::Type;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::mesh::{Mesh, Mode, MorphTarget, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 use mangle_core::prelude::*;
@@ -19,8 +19,18 @@ pub(super) fn positions_of(primitive: &Primitive) -> Option<Index<json::Accessor
     primitive.attributes.get(&Checked::Valid(Semantic::Positions)).copied()
 }
 
+/// The morph targets that count in a mesh's rest pose, with their weights.
+pub(super) fn weighted_targets<'a>(
+    mesh: &'a Mesh,
+    primitive: &'a Primitive,
+) -> impl Iterator<Item = (&'a MorphTarget, f32)> {
+    let weights = mesh.weights.iter().flatten().copied();
+    primitive.targets.iter().flatten().zip(weights).filter(|&(_, weight)| weight != 0.0)
+}
+
 /// Returns `None` if the primitive has no triangles.
 pub(super) fn read(
+    mesh: &Mesh,
     primitive: &Primitive,
     uv_sets: [u32; 2],
     file: &File<'_>,
@@ -38,9 +48,14 @@ pub(super) fn read(
     }
 
     let vertices = Vertices { primitive, file, count, used };
-    let positions = vertices.floats(Semantic::Positions, &[Type::Vec3])?;
+    let mut positions = vertices.floats(Semantic::Positions, &[Type::Vec3])?;
+    let mut normals = vertices.floats(Semantic::Normals, &[Type::Vec3])?;
+    for (target, weight) in weighted_targets(mesh, primitive) {
+        vertices.morph(&mut positions, target.positions, weight)?;
+        vertices.morph(&mut normals, target.normals, weight)?;
+    }
     let mut geometry = Geometry::new(positions, triangles)?;
-    geometry.normals = vertices.floats(Semantic::Normals, &[Type::Vec3])?;
+    geometry.normals = normals;
     geometry.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
     if !geometry.normals.is_empty() {
         geometry.tangents = vertices.floats(Semantic::Tangents, &[Type::Vec4])?;
@@ -102,12 +117,37 @@ impl Vertices<'_> {
         let Some(&index) = self.primitive.attributes.get(&Checked::Valid(semantic)) else {
             return Ok(None);
         };
+        self.accessor(name, index, types).map(Some)
+    }
+
+    /// An accessor that has an element for each vertex.
+    fn accessor(
+        &self,
+        name: String,
+        index: Index<json::Accessor>,
+        types: &[Type],
+    ) -> Result<&Accessor<'_>> {
         let accessor = self.file.accessor(index, types).within_named(|| name.clone())?;
         let (count, positions) = (accessor.count, self.count);
         if count != positions {
             return Err(GltfError::AttributeLength { name, count, positions });
         }
-        Ok(Some(accessor))
+        Ok(accessor)
+    }
+
+    /// Adds a morph target's share to an attribute.
+    fn morph(
+        &self,
+        values: &mut [Vec3],
+        deltas: Option<Index<json::Accessor>>,
+        weight: f32,
+    ) -> Result {
+        let Some(deltas) = deltas else { return Ok(()) };
+        let deltas = self.accessor("a morph target".into(), deltas, &[Type::Vec3])?;
+        for (value, &at) in values.iter_mut().zip(&self.used) {
+            *value += self.file.finite(deltas, at).map_or(Vec3::ZERO, Vec3::from) * weight;
+        }
+        Ok(())
     }
 
     /// Reads an attribute, or returns an empty list if the primitive lacks it.
