@@ -51,6 +51,25 @@ fn a_map_is_painted_from_nothing() {
 }
 
 #[test]
+fn diamonds_and_hexagons_are_painted_and_filled_across_their_sides() {
+    for (shape, filled) in [("Isometric", 1), ("Staggered(OddRows, 8)", 2)] {
+        let map = format!(
+            "(cell_size: (16, 16), cell_shape: {shape}, size: (2, 2),
+            tilesets: [(image: \"sheet.png\", tile_size: (16, 16))])"
+        );
+        let mut desk = Desk::new(&scene(&format!("Ground(tilemap: (map: {map})),")));
+        desk.click(&["Ground", "Tiles"]);
+        // These two cells cut the others off from each other, unless those are hexagons.
+        stroke(&mut desk, (0, 0), (0, 0));
+        stroke(&mut desk, (1, 1), (1, 1));
+        assert_eq!(tiles(&mut desk), [(0, 0, 0), (1, 1, 0)], "{shape}");
+        desk.click(&["Fill"]);
+        stroke(&mut desk, (1, 0), (1, 0));
+        assert_eq!(tiles(&mut desk).len(), 2 + filled, "{shape}");
+    }
+}
+
+#[test]
 fn scrubbing_shows_a_cell_and_leaves_the_scene_and_the_play_alone() {
     let animation =
         "(sheet: (width: 16, height: 16, columns: 4), cells: (start: 0, end: 4), rate: 0.5)";
