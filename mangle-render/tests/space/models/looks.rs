@@ -108,11 +108,19 @@ fn a_local_flaw_costs_only_its_own_piece() {
     };
     let required = |name| square().with("extensionsRequired", json!([name]));
     let image = |json| textured().with("images/0", json);
+    let mut skinned = square().with("nodes/0/skin", json!(0));
+    let joint = skinned.push("nodes", json!({}));
+    skinned.push("skins", json!({"joints": [joint]}));
+    let (joints, weights) =
+        (skinned.accessor(&[[0u8; 4]; 4]), skinned.accessor(&[[f32::NAN; 4]; 4]));
+    skinned.set("meshes/0/primitives/0/attributes/JOINTS_0", json!(joints));
+    skinned.set("meshes/0/primitives/0/attributes/WEIGHTS_0", json!(weights));
     let tilted = square().with("nodes/0/translation", json!([0.1, 0, 0]));
     assert_quarters(&[
         // The second corner's position, which only the lower triangle uses, and the first corner's uv.
         (with_nan(tilted, 12), [WHITE, WHITE, WHITE, BLACK]),
         (with_nan(square(), 60), [WHITE; 4]),
+        (skinned, [WHITE; 4]),
         (image(json!({"uri": "gone.png"})), [WHITE; 4]),
         (image(json!({"bufferView": 0})), [WHITE; 4]),
         (required("KHR_lights_punctual"), [WHITE; 4]),
