@@ -63,16 +63,17 @@ impl Stagger {
     }
 }
 
-/// Between a position, which has y up, and the same with y down.
-fn mirrored(point: Vec2) -> Vec2 {
-    vec2(point.x, -point.y)
+/// Between a position, which has y up, and the same with y down. Subtracting from 0.0, unlike
+/// negating, never gives -0.0.
+pub(super) fn flip_y(point: Vec2) -> Vec2 {
+    vec2(point.x, 0.0 - point.y)
 }
 
 impl CellShape {
     /// The steps from a cell to the next column and to the next row, if they are slanted.
     pub(super) fn slanted_axes(self, size: Vec2) -> Option<Mat2> {
         match self {
-            Self::Isometric => Some(Mat2::from_cols(mirrored(size), -size) / 2.0),
+            Self::Isometric => Some(Mat2::from_cols(flip_y(size), -size) / 2.0),
             Self::Oblique(skew) => {
                 Some(Mat2::from_cols(vec2(size.x, skew.y), vec2(skew.x, -size.y)))
             }
@@ -87,9 +88,9 @@ impl CellShape {
             return (cell / axes.determinant()).floor().as_ivec2();
         }
         let Self::Staggered(stagger, side) = self else {
-            return (mirrored(position) / size).floor().as_ivec2();
+            return (flip_y(position) / size).floor().as_ivec2();
         };
-        let (point, size) = (stagger.as_rows(mirrored(position)), stagger.as_rows(size));
+        let (point, size) = (stagger.as_rows(flip_y(position)), stagger.as_rows(size));
         let (step, tip) = (size.y.midpoint(side), (size.y - side) / 2.0);
         let across = |row| point.x / size.x - stagger.shift(row);
         let mut row = (point.y / step).floor() as i32;
@@ -114,12 +115,12 @@ impl CellShape {
                 stagger.as_rows(moved * vec2(size.x, size.y.midpoint(side)))
             }
         };
-        Rect::new(mirrored(top_left + size * Vec2::Y), mirrored(top_left + size * Vec2::X))
+        Rect::new(flip_y(top_left + size * Vec2::Y), flip_y(top_left + size * Vec2::X))
     }
 
     pub(super) fn corners(self, cell: IVec2, size: Vec2) -> Vec<Vec2> {
         let Self::Staggered(stagger, side) = self else {
-            let axes = self.slanted_axes(size).unwrap_or(Mat2::from_diagonal(mirrored(size)));
+            let axes = self.slanted_axes(size).unwrap_or(Mat2::from_diagonal(flip_y(size)));
             let corners = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
             return corners.map(|corner| axes * (cell.as_vec2() + corner)).into();
         };

@@ -7,10 +7,10 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use mangle_core::prelude::*;
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
+use super::attributes::choose;
 use super::element::Element;
 use super::error::{Result, TiledError, excerpt};
 use super::limits::{MAX_CELL, Quota};
-use super::reader::choose;
 
 /// Decompresses at least so many bytes, if there are that many, and not many more.
 type Decompress = fn(&[u8], usize) -> io::Result<Vec<u8>>;

@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use mangle_core::prelude::*;
 
+use super::attributes::choose;
 use super::cells;
 use super::element::Element;
 use super::error::Result;
 use super::limits::MAX_CELL;
 use super::objects::{Object, project};
-use super::reader::{Reader, choose, y_up};
+use super::reader::Reader;
 use super::tilesets::{Gids, Sheet};
 use crate::base::{Anchor, Blend, Color, Image};
+use crate::d2::tilemap::cell_shape::flip_y;
 use crate::d2::tilemap::layer::LayerId;
 use crate::d2::tilemap::{
     CellShape, Flip, LayerImage, Map, MapLayer, MapObject, Stagger, Tile, TileGrid, TileOrder,
@@ -44,7 +46,7 @@ impl Reader<'_> {
             tilesets: gids.sheets.iter().map(|sheet| sheet.tileset.clone()).collect(),
             order: self.choice(from, "renderorder", &ORDERS).unwrap_or_default(),
             background: self.color(from, "backgroundcolor"),
-            parallax_origin: y_up(Vec2::ZERO - parallax_origin - origin),
+            parallax_origin: flip_y(Vec2::ZERO - parallax_origin - origin),
             class: from.string("class"),
             properties: self.properties(from)?,
             ..map
@@ -67,7 +69,7 @@ impl Reader<'_> {
         };
         map.cell_shape = match name {
             Some("isometric") => CellShape::Isometric,
-            Some("oblique") => CellShape::Oblique(y_up(self.pair(from, ["skewx", "skewy"]))),
+            Some("oblique") => CellShape::Oblique(flip_y(self.pair(from, ["skewx", "skewy"]))),
             Some(name @ ("staggered" | "hexagonal")) => {
                 let side = if name == "hexagonal" { self.pixels(from, "hexsidelength") } else { 0 };
                 let sides = side as f32 * if is_x == Some(true) { Vec2::X } else { Vec2::Y };
@@ -130,7 +132,7 @@ impl Builder<'_, '_> {
             class: from.string("class"),
             groups: group.groups.clone(),
             depth: self.map.layers.len() as f32,
-            offset: group.offset + y_up(reader.pair(from, ["offsetx", "offsety"])),
+            offset: group.offset + flip_y(reader.pair(from, ["offsetx", "offsety"])),
             parallax: group.parallax * vec2(x, y),
             color: group.color * tint.with_alpha(tint.a * opacity),
             blend: reader.choice(from, "mode", &modes).unwrap_or(Blend::Alpha),
@@ -161,7 +163,7 @@ impl Builder<'_, '_> {
     fn image(&mut self, from: &Element, layer: &mut MapLayer) -> Result {
         // Before Tiled 0.15, the offset was `x` and `y`.
         if from.get("offsetx").is_none() {
-            layer.offset += y_up(self.reader.pair(from, ["x", "y"]));
+            layer.offset += flip_y(self.reader.pair(from, ["x", "y"]));
         }
         layer.offset -= self.origin;
         let [repeat_x, repeat_y] =
@@ -193,7 +195,7 @@ impl Builder<'_, '_> {
             _ => self.map.cell_size,
         };
         let ground = self.map.cell_shape.slanted_axes(self.map.cell_size);
-        let ground = ground.map(|axes| axes * Mat2::from_diagonal(y_up(unit).recip()));
+        let ground = ground.map(|axes| axes * Mat2::from_diagonal(flip_y(unit).recip()));
         for object in &mut objects {
             ground.into_iter().for_each(|ground| project(object, ground));
             object.position += offset;

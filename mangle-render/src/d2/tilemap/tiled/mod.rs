@@ -3,6 +3,7 @@
 //! XML and JSON are both parsed into a tree of elements, which the other modules read. A flaw that
 //! Tiled itself overlooks gives a warning, and only a file that Tiled can't open gives an error.
 
+mod attributes;
 mod cells;
 mod element;
 mod error;

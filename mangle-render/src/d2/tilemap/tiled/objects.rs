@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use mangle_core::prelude::*;
 
+use super::attributes::parse_number;
 use super::element::Element;
 use super::error::Result;
-use super::reader::{Reader, parse_number, y_up};
+use super::reader::Reader;
 use super::tilesets::{Gids, Sheet};
+use crate::d2::tilemap::cell_shape::flip_y;
 use crate::d2::tilemap::{MapObject, ObjectShape};
 
 /// An object as its file has it, before it is placed in a map.
@@ -58,7 +60,7 @@ impl Reader<'_> {
             id: self.id(from, "id").unwrap_or(0),
             name: from.get("name").map_or(object.name, str::to_owned),
             class: from.class().unwrap_or(object.class),
-            position: y_up(self.pair(from, ["x", "y"])),
+            position: flip_y(self.pair(from, ["x", "y"])),
             rotation: rotation.unwrap_or(object.rotation),
             visible: self.flag(from, "visible").unwrap_or(object.visible),
             opacity: self.number(from, "opacity").unwrap_or(object.opacity),
@@ -88,7 +90,7 @@ impl Reader<'_> {
     fn points(&mut self, path: &Element) -> Vec<Vec2> {
         let point = |text: &str| {
             let (x, y) = text.split_once(',')?;
-            Some(y_up(vec2(parse_number(x)?, parse_number(y)?)))
+            Some(flip_y(vec2(parse_number(x)?, parse_number(y)?)))
         };
         let all = |text: &str| text.split_whitespace().map(point).collect();
         self.parsed(path, "points", "pairs of numbers, such as `0,0 8,4`", all).unwrap_or_default()
@@ -104,9 +106,9 @@ pub(super) fn project(object: &mut MapObject, ground: Mat2) {
     let around = |radii: Vec2| {
         let each = (0..CORNERS)
             .map(|it| Vec2::from_angle((f32::from(it) + 0.5) / f32::from(CORNERS) * TAU));
-        each.map(|way| y_up(half) + way * radii + way.signum() * (half - radii)).collect()
+        each.map(|way| flip_y(half) + way * radii + way.signum() * (half - radii)).collect()
     };
-    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|it| y_up(it * object.size));
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|it| flip_y(it * object.size));
     let mut shape = match &object.shape {
         _ if object.tile.is_some() => return,
         ObjectShape::Rectangle if object.size != Vec2::ZERO => ObjectShape::Polygon(corners.into()),

@@ -1,4 +1,4 @@
-//! Opens a map's files, each once, and reads their attributes.
+//! Opens a map's files, each once, and warns of their flaws.
 
 use std::fmt::Display;
 use std::rc::Rc;
@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::element::{Element, Key};
 use super::error::{Result, TiledError, excerpt};
-use super::limits::{Budget, MAX_INCLUDES, MAX_NUMBER, MAX_PATH, MAX_WARNINGS};
+use super::limits::{Budget, MAX_INCLUDES, MAX_PATH, MAX_WARNINGS};
 use super::objects::Object;
 use super::tilesets::Sheet;
 use super::{json, xml};
@@ -163,80 +163,8 @@ impl<'a> Reader<'a> {
             size: self.images[&path],
             asset: path.into(),
             stored_size: self.size(image),
-            color_key: self.color(image, "trans").map(|color| color.with_alpha(1.0)),
+            color_key: self.color(image, "trans"),
         }))
-    }
-
-    /// A `width` and a `height` in pixels, unless either is 0.
-    pub(super) fn size(&mut self, element: &Element) -> Option<UVec2> {
-        let size = UVec2::from(["width", "height"].map(|key| self.pixels(element, key)));
-        Some(size).filter(|size| size.min_element() > 0)
-    }
-
-    /// A length in an image, or else 0.
-    pub(super) fn pixels(&mut self, element: &Element, key: Key) -> u32 {
-        let length = element.integer(key, 0..=Image::MAX_SIDE.into());
-        self.or_warn(element, length).unwrap_or(0) as u32
-    }
-
-    pub(super) fn id(&mut self, element: &Element, key: Key) -> Option<u32> {
-        self.or_warn(element, element.integer(key, 0..=u32::MAX.into())).map(|id| id as u32)
-    }
-
-    pub(super) fn number(&mut self, element: &Element, key: Key) -> Option<f32> {
-        self.parsed(element, key, "a number of at most a billion", parse_number)
-    }
-
-    /// Two numbers that are 0 unless given, with y down.
-    pub(super) fn pair(&mut self, element: &Element, keys: [Key; 2]) -> Vec2 {
-        keys.map(|key| self.number(element, key).unwrap_or(0.0)).into()
-    }
-
-    pub(super) fn flag(&mut self, element: &Element, key: Key) -> Option<bool> {
-        self.choice(element, key, &[("0", false), ("1", true), ("false", false), ("true", true)])
-    }
-
-    pub(super) fn color(&mut self, element: &Element, key: Key) -> Option<Color> {
-        self.parsed(element, key, "a colour such as `#ff8000`", |text| {
-            let digits = text.strip_prefix('#').unwrap_or(text);
-            let number = u32::from_str_radix(digits, 16).ok()?;
-            let alpha = match digits.len() {
-                6 => 1.0,
-                8 => (number >> 24) as f32 / 255.0,
-                _ => return None,
-            };
-            Some(Color::hex(number & 0xff_ffff).with_alpha(alpha))
-        })
-    }
-
-    pub(super) fn choice<T: Copy>(
-        &mut self,
-        element: &Element,
-        key: Key,
-        choices: &[(&str, T)],
-    ) -> Option<T> {
-        let chosen = choose(element, key, choices);
-        self.or_warn(element, chosen)
-    }
-
-    /// An attribute that is left out, with a warning, if `parse` refuses it.
-    pub(super) fn parsed<T>(
-        &mut self,
-        element: &Element,
-        key: Key,
-        expected: &str,
-        parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Option<T> {
-        let value = parse(element.get(key)?.trim());
-        let value = value.map(Some).ok_or_else(|| element.bad_attribute(key, expected));
-        self.or_warn(element, value)
-    }
-
-    fn or_warn<T>(&mut self, element: &Element, value: Result<Option<T>>) -> Option<T> {
-        value.unwrap_or_else(|flaw| {
-            self.warn(element, format_args!("{flaw}; it is ignored"));
-            None
-        })
     }
 
     /// Tells of a flaw, unless the same one was found before.
@@ -271,27 +199,6 @@ impl<'a> Reader<'a> {
     fn file(&self) -> &File {
         self.files.last().expect("a file is being read")
     }
-}
-
-/// The choice that an attribute names, if the attribute is there.
-pub(super) fn choose<T: Copy>(
-    element: &Element,
-    key: Key,
-    choices: &[(&str, T)],
-) -> Result<Option<T>> {
-    let Some(text) = element.get(key) else { return Ok(None) };
-    let chosen = choices.iter().find(|(name, _)| *name == text).map(|&(_, choice)| Some(choice));
-    let names = || Vec::from_iter(choices.iter().map(|(name, _)| format!("`{name}`")));
-    chosen.ok_or_else(|| element.bad_attribute(key, names().join(" or ")))
-}
-
-pub(super) fn parse_number(text: &str) -> Option<f32> {
-    text.parse::<f32>().ok().filter(|number| number.abs() <= MAX_NUMBER)
-}
-
-/// Tiled's y axis points down. Subtracting from 0.0, unlike negating, never gives -0.0.
-pub(super) fn y_up(point: Vec2) -> Vec2 {
-    vec2(point.x, 0.0 - point.y)
 }
 
 fn line(text: &str, offset: usize) -> String {

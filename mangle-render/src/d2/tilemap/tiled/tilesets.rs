@@ -8,8 +8,9 @@ use mangle_core::prelude::*;
 use super::element::Element;
 use super::error::{Result, TiledError, excerpt};
 use super::limits::MAX_TILESETS;
-use super::reader::{Reader, y_up};
+use super::reader::Reader;
 use crate::base::{Anchor, Image, Region};
+use crate::d2::tilemap::cell_shape::flip_y;
 use crate::d2::tilemap::{TileFrame, Tileset};
 
 /// The bits of a gid that aren't flags.
@@ -112,7 +113,7 @@ impl Reader<'_> {
             tile_size: ["tilewidth", "tileheight"].map(|key| self.pixels(from, key)).into(),
             margin: self.pixels(from, "margin"),
             spacing: self.pixels(from, "spacing"),
-            offset: y_up(offset.unwrap_or_default()),
+            offset: flip_y(offset.unwrap_or_default()),
             fits_cell: self.choice(from, "tilerendersize", &[("tile", false), ("grid", true)])
                 == Some(true),
             keeps_aspect: self.choice(from, "fillmode", &fill_modes) == Some(true),
