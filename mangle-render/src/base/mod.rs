@@ -5,6 +5,7 @@ mod setters;
 
 mod color;
 mod error;
+pub(crate) mod file_format;
 mod geometry;
 mod image;
 mod intrinsics;

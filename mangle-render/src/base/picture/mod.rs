@@ -11,6 +11,7 @@ use mangle_core::prelude::*;
 
 use self::orientation::Orientation;
 pub(super) use self::png::encode as encode_png;
+use super::file_format::{Kind, WrongFormat, explain};
 
 /// Every format that can be read.
 const FORMATS: [Format; 2] = [
@@ -29,7 +30,9 @@ struct Format {
 
 impl Format {
     fn of(file: &[u8]) -> Result<&'static Self, DecodeError> {
-        FORMATS.iter().find(|it| file.starts_with(it.signature)).ok_or(DecodeError::UnknownFormat)
+        FORMATS.iter().find(|it| file.starts_with(it.signature)).ok_or_else(|| {
+            explain(file, "", Kind::Image).map_or(DecodeError::UnknownFormat, DecodeError::from)
+        })
     }
 
     fn failure(&self, cause: BoxError) -> DecodeError {
@@ -42,6 +45,8 @@ impl Format {
 pub(crate) enum DecodeError {
     #[error("it is not a PNG or a JPEG")]
     UnknownFormat,
+    #[error(transparent)]
+    WrongFormat(#[from] WrongFormat),
     #[error("it is a {format} that can't be decoded: {cause}")]
     Unreadable { format: &'static str, cause: String },
     #[error("it is {}x{}, and a side is at most {limit}", size.x, size.y)]
