@@ -40,7 +40,10 @@ const IMAGE: Support = Export(Kind::Image);
 const SOUND: Support = Export(Kind::Sound);
 const MODEL: Support = Export(Kind::Model);
 const FONT: Support = Export(Kind::Font);
-const COMMON_IMAGE: Support = Feature(Kind::Image, "image-formats");
+const COMMON_IMAGE: Support = match cfg!(feature = "image-formats") {
+    true => Read(Kind::Image),
+    false => Feature(Kind::Image, "image-formats"),
+};
 const ARCHIVE: Support = Note("unpack it");
 const VIDEO: Support = Note("export its pictures as PNG, or its sound as Ogg Vorbis");
 
@@ -73,7 +76,7 @@ const FORMATS: &[(&[Mark], &str, Support)] = &[
     (&[At(4, b"ftyp"), At(0, b"\x1aE\xdf\xa3"), At(8, b"AVI "), At(29, b"theora")], "a video", VIDEO),
     (&[At(0, b"OggS")], "an Ogg sound", Read(Kind::Sound)),
     (&[At(0, b"fLaC")], "a FLAC sound", Read(Kind::Sound)),
-    (&[At(0, b"ID3"), At(0, b"\xff\xfb"), At(0, b"\xff\xf3")], "an MP3 sound", Read(Kind::Sound)),
+    (&[At(0, b"ID3"), At(0, b"\xff\xfb"), At(0, b"\xff\xfa"), At(0, b"\xff\xf3")], "an MP3 sound", Read(Kind::Sound)),
     (&[At(0, b"\xff\xfd"), At(0, b"\xff\xf5")], "an MP2 sound", SOUND),
     (&[At(0, b"0&\xb2u")], "a Windows Media file", SOUND),
     (&[At(8, b"AIF")], "an AIFF sound", SOUND),
@@ -87,7 +90,7 @@ const FORMATS: &[(&[Mark], &str, Support)] = &[
     (&[At(0, b"\0\x01\0\0\0"), At(0, b"OTTO"), At(0, b"ttcf")], "a TrueType or OpenType font", Read(Kind::Font)),
     (&[At(0, b"wOFF"), At(0, b"wOF2")], "a WOFF font", FONT),
     (&[At(0, b"%!PS-AdobeFont"), At(6, b"%!PS-AdobeFont"), At(0, b"%!FontType1")], "a Type 1 font", FONT),
-    (&[At(0, b"BMF\x03"), At(0, b"info face"), Near(b"<info face")], "a BMFont bitmap font", FONT),
+    (&[At(0, b"BMF\x03\x01"), At(0, b"info face"), Near(b"<info face")], "a BMFont bitmap font", FONT),
     (&[At(0, b"BM")], "a BMP image", COMMON_IMAGE),
     (&[At(4, b"\xe0\xa5")], "an Aseprite file", Note("export it as a PNG, or load it as a sheet with the `aseprite` feature")),
     (&[Near(b"<html"), Near(b"<!doctype html")], "a web page", Note("download the file itself, and not the page that shows it")),
@@ -144,8 +147,8 @@ pub(crate) struct WrongFormat {
 
 /// Explains a file that none of a loader's decoders has claimed. `path` may be empty.
 ///
-/// Returns `None` if the format is unknown, or is one that `wanted` always reads. The table doesn't
-/// know which features are on, so a loader must try its optional decoders first.
+/// Returns `None` if the format is unknown, or is one that `wanted` always reads. A loader must try
+/// its optional decoders first, since their formats get the advice to turn a feature on.
 pub(crate) fn explain(file: &[u8], path: &str, wanted: Kind) -> Option<WrongFormat> {
     let is_marked = |marks: &[Mark]| marks.iter().any(|mark| mark.is_on(file, path));
     let (_, name, support) = match file {

@@ -7,12 +7,14 @@ use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-use super::picture::{Picture, encode_png};
+use super::file_format::{Kind, explain};
+use super::picture::{DecodeError, Picture, encode_png};
 
 /// An RGBA image: sRGB bytes with straight alpha, top row first.
 ///
-/// An image asset loads from PNG or JPEG, whatever the file's extension. An image made in code gets
-/// a name through [`Assets::insert`](crate::Assets::insert).
+/// An image asset loads from PNG or JPEG, whatever the file's extension; from BMP, GIF, TGA or WebP
+/// with the default feature `image-formats`; and from KTX2 with the feature `ktx2`. An image made
+/// in code gets a name through [`Assets::insert`](crate::Assets::insert).
 ///
 /// ```
 /// use mangle_render::Image;
@@ -79,10 +81,6 @@ impl Image {
         mangle_core::file::replace(path, &encode_png(self.size, &self.pixels)?)
     }
 
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
-        Ok(Self::from_picture(Picture::decode(bytes, Self::MAX_SIDE)?))
-    }
-
     pub(crate) fn from_picture(picture: Picture) -> Self {
         let (size, pixels) = picture.into_rgba();
         Self { size, pixels }
@@ -90,8 +88,15 @@ impl Image {
 }
 
 impl AssetKind for Image {
-    fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
-        Self::decode(bytes)
+    fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
+        match Picture::decode(bytes, Self::MAX_SIDE) {
+            Ok(picture) => Ok(Self::from_picture(picture)),
+            // Some formats are known only by their extensions.
+            Err(error @ (DecodeError::UnknownFormat | DecodeError::WrongFormat(_))) => {
+                Err(explain(bytes, loader.path(), Kind::Image).map_or(error, Into::into).into())
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 }
 

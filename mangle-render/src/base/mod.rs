@@ -3,6 +3,8 @@
 #[macro_use]
 mod setters;
 
+#[cfg(any(feature = "image-formats", feature = "ktx2", feature = "sound"))]
+pub(crate) mod bytes;
 mod color;
 mod error;
 pub(crate) mod file_format;

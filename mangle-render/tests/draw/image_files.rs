@@ -9,17 +9,55 @@ use png::{BitDepth, ColorType};
 
 use crate::support::*;
 
+#[cfg(feature = "ktx2")]
+mod ktx2;
+mod limits;
+#[path = "../support/logs.rs"]
+mod logs;
+#[path = "../support/mutation.rs"]
+mod mutation;
+mod other_formats;
+mod unread;
+
 fn load(file: &[u8]) -> Result<Image, String> {
+    load_as("file", file)
+}
+
+fn load_as(name: &'static str, file: &[u8]) -> Result<Image, String> {
     let (folder, assets) = (tempfile::tempdir().unwrap(), Assets::default());
-    std::fs::write(folder.path().join("file"), file).unwrap();
+    std::fs::write(folder.path().join(name), file).unwrap();
     assets.set_source(Source::folder(folder.path()));
     assets.set_hot_reload(false);
     assets.set_blocking(true);
-    let asset = Asset::<Image>::new("file");
-    match (assets.get(&asset), assets.state(&asset)) {
+    let asset = Asset::<Image>::new(name);
+    match (logs::logged(|| assets.get(&asset)).0, assets.state(&asset)) {
         (Some(image), _) => Ok(Image::clone(&image)),
         (None, AssetState::Failed(error)) => Err(error.to_string()),
         (None, state) => panic!("it is {state:?}"),
+    }
+}
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("tests/draw/samples/{name}")).unwrap()
+}
+
+/// The picture in the samples, whose top right is transparent in some of them.
+fn quarters(top_right: Pixel) -> Image {
+    let colors = [[RED, top_right], [BLUE, WHITE]];
+    Image::from_fn(19, 10, |x, y| colors[usize::from(y >= 4)][usize::from(x >= 8)])
+}
+
+/// Compares pixels as they would look, and leaves out those beside an edge if `error` isn't 0.
+#[track_caller]
+fn assert_shows(name: &str, expected: &Image, error: u8) {
+    let image = load(&sample(name)).unwrap();
+    assert_eq!(image.size(), expected.size(), "{name}");
+    let look = |it: Pixel| if it[3] <= error { [0; 4] } else { it };
+    for (x, y) in (0..19).flat_map(|x| (0..10).map(move |y| (x, y))) {
+        let (found, wanted) = (look(image.pixel(x, y)), look(expected.pixel(x, y)));
+        let is_near = found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= error);
+        let is_edge = error > 0 && ((6..10).contains(&x) || (2..6).contains(&y));
+        assert!(is_near || is_edge, "{name} has {found:?} at ({x}, {y})");
     }
 }
 
@@ -86,8 +124,17 @@ fn a_png_of_any_colour_type_and_depth_is_decoded() {
 fn a_jpeg_of_any_kind_is_decoded() {
     for kind in ["cmyk", "grey", "progressive", "turned"] {
         let path = format!("../tests/platforms/probe/assets/{kind}.jpg");
-        assert_decoded(&std::fs::read(path).unwrap(), kind);
+        let file = std::fs::read(path).unwrap();
+        assert_decoded(&file, kind);
+        let error = load(&file[..file.len() - 8]).expect_err(kind);
+        assert!(error.contains("cut short"), "{error}");
     }
+}
+
+#[test]
+fn a_jpeg_needs_no_marker_at_its_end() {
+    let file = jpeg(&[]);
+    assert_eq!(load(file.strip_suffix(b"\xff\xd9").unwrap()).unwrap(), load(&file).unwrap());
 }
 
 #[test]
@@ -104,20 +151,6 @@ fn a_photo_is_turned_as_its_exif_data_asks() {
     let [exif, _] = exifs(6);
     for length in 1..exif.len() {
         assert_eq!(load(&jpeg(&exif[..length])).unwrap().size(), uvec2(24, 16), "{length}");
-    }
-}
-
-#[test]
-fn a_file_that_is_cut_short_is_an_error_or_has_its_full_size() {
-    let png = png(ColorType::Indexed, BitDepth::Two, &[0], None);
-    for (file, format, size) in [(png, "PNG", uvec2(5, 3)), (jpeg(&[]), "JPEG", uvec2(24, 16))] {
-        assert!(load(&file[..20]).unwrap_err().contains(&format!("a {format} that can't be")));
-        for length in (0..file.len()).step_by(23) {
-            match load(&file[..length]) {
-                Ok(image) => assert_eq!(image.size(), size),
-                Err(error) => assert!(error.contains(format), "{error}"),
-            }
-        }
     }
 }
 

@@ -1,49 +1,32 @@
 //! Decodes image files. The `image` crate would do it too, but takes several times as long to build
 //! as its decoders.
 
+#[cfg(feature = "image-formats")]
+mod bmp;
+mod formats;
+#[cfg(feature = "image-formats")]
+mod gif;
 #[cfg_attr(target_family = "wasm", path = "web_jpeg.rs")]
 mod jpeg;
+#[cfg(feature = "ktx2")]
+mod ktx2;
 mod orientation;
 mod png;
+#[cfg(feature = "image-formats")]
+mod tga;
+#[cfg(feature = "image-formats")]
+mod webp;
 
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
+use self::formats::Format;
 use self::orientation::Orientation;
 pub(super) use self::png::encode as encode_png;
-use super::file_format::{Kind, WrongFormat, explain};
-
-/// Every format that can be read.
-const FORMATS: [Format; 2] = [
-    Format { name: "PNG", signature: b"\x89PNG\r\n\x1a\n", size: png::size, decode: png::decode },
-    Format { name: "JPEG", signature: b"\xff\xd8\xff", size: jpeg::size, decode: jpeg::decode },
-];
-
-struct Format {
-    name: &'static str,
-    /// The bytes that each file starts with.
-    signature: &'static [u8],
-    /// Reads only the header.
-    size: fn(&[u8]) -> Result<UVec2, BoxError>,
-    decode: fn(&[u8]) -> Result<Picture, BoxError>,
-}
-
-impl Format {
-    fn of(file: &[u8]) -> Result<&'static Self, DecodeError> {
-        FORMATS.iter().find(|it| file.starts_with(it.signature)).ok_or_else(|| {
-            explain(file, "", Kind::Image).map_or(DecodeError::UnknownFormat, DecodeError::from)
-        })
-    }
-
-    fn failure(&self, cause: BoxError) -> DecodeError {
-        // Some of the decoders' messages end a line.
-        DecodeError::Unreadable { format: self.name, cause: cause.to_string().trim_end().into() }
-    }
-}
+use super::file_format::WrongFormat;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum DecodeError {
-    #[error("it is not a PNG or a JPEG")]
+    #[error("it is not a PNG or a JPEG, or any other known kind of image")]
     UnknownFormat,
     #[error(transparent)]
     WrongFormat(#[from] WrongFormat),
@@ -51,6 +34,8 @@ pub(crate) enum DecodeError {
     Unreadable { format: &'static str, cause: String },
     #[error("it is {}x{}, and a side is at most {limit}", size.x, size.y)]
     TooLarge { size: UVec2, limit: u32 },
+    #[error("it claims to be {}x{}, which is too large for a {format} of {length} bytes", size.x, size.y)]
+    OutOfProportion { format: &'static str, size: UVec2, length: usize },
 }
 
 /// A decoded file, in its own pixel format.
@@ -65,24 +50,48 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    /// The size in a file's header.
+    /// The size in a file's header. Fails if the file is too short for that size.
+    #[cfg(any(feature = "3d", feature = "tiled"))]
     pub(crate) fn measure(file: &[u8]) -> Result<UVec2, DecodeError> {
-        let format = Format::of(file)?;
-        (format.size)(file).map_err(|cause| format.failure(cause))
+        Format::of(file)?.measure(file, u32::MAX)
     }
 
-    /// Fails, before it allocates the pixels, if a side is longer than `limit`.
+    /// Fails, before it allocates the pixels, if a side is longer than `limit` or the file is too
+    /// short for its size.
     pub(crate) fn decode(file: &[u8], limit: u32) -> Result<Self, DecodeError> {
-        let (format, size) = (Format::of(file)?, Self::measure(file)?);
-        if size.max_element() > limit {
-            return Err(DecodeError::TooLarge { size, limit });
-        }
+        let format = Format::of(file)?;
+        format.measure(file, limit)?;
         let picture = (format.decode)(file).map_err(|cause| format.failure(cause))?;
-        let pixels = u64::from(picture.size.x) * u64::from(picture.size.y);
+        let pixels = area(picture.size);
         if pixels == 0 || pixels * picture.pixel_length() as u64 != picture.samples.len() as u64 {
             return Err(format.failure("pixels are missing".into()));
         }
         Ok(picture)
+    }
+
+    /// An upright picture with 8-bit samples.
+    #[cfg(any(feature = "image-formats", feature = "ktx2"))]
+    fn new(size: UVec2, channels: usize, samples: Vec<u8>) -> Self {
+        Self { size, channels, is_deep: false, samples, orientation: Orientation::from_exif(None) }
+    }
+
+    /// Puts an animation's RGB or RGBA frame on a transparent canvas, within which it must lie.
+    #[cfg(feature = "image-formats")]
+    fn placed(self, corner: UVec2, canvas: UVec2) -> Self {
+        if self.size == canvas {
+            return self;
+        }
+        let mut samples = vec![0; 4 * area(canvas) as usize];
+        let rows = samples.as_chunks_mut::<4>().0.chunks_mut(canvas.x as usize);
+        let mut pixels = self.samples.chunks_exact(self.channels);
+        for row in rows.skip(corner.y as usize) {
+            let places = &mut row[corner.x as usize..][..self.size.x as usize];
+            for (place, pixel) in places.iter_mut().zip(&mut pixels) {
+                *place = [u8::MAX; 4];
+                place[..pixel.len()].copy_from_slice(pixel);
+            }
+        }
+        Self { size: canvas, channels: 4, samples, ..self }
     }
 
     /// Forgets how the picture is to be turned.
@@ -127,4 +136,8 @@ impl Picture {
     fn pixel_length(&self) -> usize {
         self.channels << usize::from(self.is_deep)
     }
+}
+
+fn area(size: UVec2) -> u64 {
+    u64::from(size.x) * u64::from(size.y)
 }

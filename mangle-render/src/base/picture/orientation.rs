@@ -7,6 +7,12 @@ use mangle_core::prelude::*;
 pub(super) struct Orientation(u32);
 
 impl Orientation {
+    /// For a format that stores its rows from the right or from the bottom.
+    #[cfg(any(feature = "image-formats", feature = "ktx2"))]
+    pub(super) fn mirrored(mirrors_x: bool, mirrors_y: bool) -> Self {
+        Self([[1, 4], [2, 3]][usize::from(mirrors_x)][usize::from(mirrors_y)])
+    }
+
     /// Damaged data leaves the picture as it is stored.
     pub(super) fn from_exif(exif: Option<&[u8]>) -> Self {
         Self(exif.and_then(find_tag).unwrap_or(1))
