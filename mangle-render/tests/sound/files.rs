@@ -1,33 +1,10 @@
-use std::sync::Arc;
-
 use crate::listen::*;
-
-/// 6,000 samples at 24 kHz, of `LOW` on the left and `HIGH` on the right, both at 0.5.
-const OGG: &[u8] = include_bytes!("tone.ogg");
-const FILE: Asset<Sound> = Asset::new("odd.snd");
-
-fn load(studio: &Studio, bytes: &[u8]) -> Result<Arc<Sound>, String> {
-    studio.write(FILE.path(), bytes);
-    studio.assets.unload(&FILE);
-    studio.assets.get(&FILE).ok_or_else(|| studio.assets.error(&FILE).unwrap().to_string())
-}
+use crate::samples::*;
 
 fn with_lengths(mut wav: Vec<u8>, whole: u32, data: u32) -> Vec<u8> {
     wav[4..8].copy_from_slice(&whole.to_le_bytes());
     wav[40..44].copy_from_slice(&data.to_le_bytes());
     wav
-}
-
-/// The last page of an Ogg file gives the length, under a checksum.
-fn ogg_that_claims(samples: u64) -> Vec<u8> {
-    let mut file = OGG.to_vec();
-    let page = &mut file[OGG.windows(4).rposition(|it| it == b"OggS").unwrap()..];
-    page[6..14].copy_from_slice(&samples.to_le_bytes());
-    page[22..26].fill(0);
-    let shift = |sum: u32, _| (sum << 1) ^ ((sum >> 31) * 0x04c1_1db7);
-    let sum = page.iter().fold(0, |sum, &byte| (0..8).fold(sum ^ (u32::from(byte) << 24), shift));
-    page[22..26].copy_from_slice(&sum.to_le_bytes());
-    file
 }
 
 #[test]
@@ -54,9 +31,14 @@ fn a_wav_of_any_depth_keeps_its_samples() {
 fn a_wav_from_a_pipe_or_with_a_wrong_outer_length_loads_whole() {
     let (studio, file) = (Studio::new(), tone_wav(LOW));
     let (clean, length) = (load(&studio, &file).unwrap(), file.len() as u32 - 44);
-    for (whole, data) in
-        [(u32::MAX, u32::MAX), (0x7fff_f024, 0x7fff_f000), (0, length), (length, length)]
-    {
+    for (whole, data) in [
+        (u32::MAX, u32::MAX),
+        (0x7fff_f024, 0x7fff_f000),
+        (0, length),
+        (length, length),
+        (36, 0),
+        (length + 36, length + 44),
+    ] {
         assert_eq!(load(&studio, &with_lengths(file.clone(), whole, data)).unwrap(), clean);
     }
 }
@@ -76,20 +58,28 @@ fn a_bad_file_is_refused_with_its_path_and_the_cause() {
     let (studio, good) = (Studio::new(), tone_wav(LOW));
     for (bytes, cause) in [
         (vec![], "it is empty"),
-        (b"ID3 and so on".to_vec(), "not a WAV or an Ogg"),
+        (b"words".to_vec(), "not a WAV, Ogg Vorbis, MP3 or FLAC"),
+        (b"\x89PNG\r\n\x1a\n".to_vec(), "it is a PNG image, not a sound"),
+        (b"MThd\0\0\0\x06".to_vec(), "a MIDI file, which isn't read: export it as Ogg Vorbis"),
+        ([&id3(4, 9), &b"\xff\xf1\x50\x80"[..]].concat(), "an AAC or M4A sound"),
+        (sample("tone.opus"), "an Opus sound"),
+        (id3(3, 900)[..500].to_vec(), "cut short"),
+        (flac_of_silence(32, 1), "stereo FLAC of 32 bits"),
         (good[..20].to_vec(), "cut short"),
         (good[..5000].to_vec(), "cut short"),
         (good[..good.len() - 2].to_vec(), "cut short"),
         (OGG[..OGG.len() - 1].to_vec(), "cut short"),
-        ([OGG, OGG].concat(), "several Ogg streams"),
+        ([OGG, &sample("slow.ogg")].concat(), "streams of 24000 Hz and 8000 Hz"),
         (wav(1, 1, 8000, 16, &[]), "no samples"),
-        (wav(1, 6, 8000, 16, &[0; 12]), "6 channels"),
+        (wav(1, 9, 8000, 16, &[0; 18]), "9 channels"),
         (wav(1, 1, 0, 16, &[0; 2]), "rate"),
         (wav(1, 1, u32::MAX, 16, &[0; 2]), "4294967295 Hz"),
-        (wav(0x55, 1, 8000, 16, &[0; 2]), "not plain PCM"),
-        (with_lengths(good.clone(), 100_036, 100_000), "cut short"),
-        (ogg_that_claims(50_000), "of 50000 samples"),
-        (ogg_that_claims(1 << 40), "longer than 67108864 samples"),
+        (wav(0x31, 1, 8000, 16, &[0; 2]), "(0x0031, 16 bits) isn't read"),
+        (
+            with_lengths(good.clone(), 100_036, 100_000),
+            "cut short, in the part that starts at byte 44",
+        ),
+        (flac_of_silence(16, 32_769), "longer than 2147483648 samples"),
     ] {
         let error = load(&studio, &bytes).expect_err(cause);
         assert!(error.contains("`odd.snd`") && error.contains(cause), "{cause}: {error}");
@@ -99,7 +89,8 @@ fn a_bad_file_is_refused_with_its_path_and_the_cause() {
 #[test]
 fn a_file_that_is_cut_anywhere_is_refused() {
     let studio = Studio::new();
-    for (file, step) in [(&wav(1, 2, 8000, 16, &[7; 40])[..], 1), (OGG, 29)] {
+    let (wav, flac, mp3) = (wav(1, 2, 8000, 16, &[7; 40]), sample("tone.flac"), sample("vbr.mp3"));
+    for (file, step) in [(&wav[..], 1), (OGG, 29), (&flac, 97), (&mp3, 101)] {
         for length in (0..file.len()).step_by(step) {
             let error = load(&studio, &file[..length]).expect_err("it loaded");
             assert!(!error.contains("panicked"), "{error}");
@@ -108,7 +99,7 @@ fn a_file_that_is_cut_anywhere_is_refused() {
 }
 
 #[test]
-fn a_file_with_random_damage_is_refused_or_plays_safely() {
+fn a_wav_with_random_damage_is_refused_or_plays_safely() {
     let (mut dice, mut studio) = (fastrand::Rng::with_seed(1), Studio::new());
     let mut played = 0;
     for _ in 0..500 {

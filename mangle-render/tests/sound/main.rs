@@ -5,8 +5,16 @@
 mod device;
 mod effects;
 mod files;
+mod formats;
 mod listen;
 mod loading;
+#[path = "../support/logs.rs"]
+mod logs;
 mod music;
+#[path = "../support/mutation.rs"]
+mod mutation;
+mod samples;
 mod saves;
 mod settings;
+mod streams;
+mod warnings;

@@ -1,10 +1,10 @@
 //! Queues the requested effects until their sounds have loaded.
 
-use kira::sound::static_sound::StaticSoundSettings;
-use kira::{Decibels, Panning, PlaybackRate};
+use kira::Decibels;
 use mangle_assets::{AssetState, Assets};
 
 use super::mixer::{MAX_EFFECTS, Mixer, Tracks, decibels};
+use super::voice::Cue;
 use super::{PlaySound, Sound, clamp_or};
 
 /// In seconds. A longer delay would separate an effect from its cause, so after this time the frame
@@ -77,11 +77,9 @@ impl Request {
         let track = if ignores_pause { &mut tracks.unpaused_effects } else { &mut tracks.effects };
         // Check first, because kira allocates the voice before it checks for room.
         if track.num_sounds() < track.sound_capacity() {
-            let settings = StaticSoundSettings::new()
-                .volume(self.volume)
-                .playback_rate(PlaybackRate(clamp_or(pitch, 1.0 / 16.0, 16.0, 1.0).into()))
-                .panning(Panning(clamp_or(pan, -1.0, 1.0, 0.0)));
-            _ = track.play(sound.voice(settings));
+            let pitch = clamp_or(pitch, 1.0 / 16.0, 16.0, 1.0);
+            let pan = clamp_or(pan, -1.0, 1.0, 0.0);
+            _ = track.play(Cue { pitch, pan, ..Cue::new(sound, self.volume) });
         }
     }
 }

@@ -13,6 +13,7 @@ mod output;
 mod samples;
 #[cfg(feature = "scene")]
 mod saving;
+mod voice;
 
 use mangle_assets::{AssetPlugin, Assets};
 use mangle_core::prelude::*;

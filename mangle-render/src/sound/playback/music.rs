@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use kira::sound::PlaybackState;
-use kira::sound::static_sound::{StaticSoundHandle, StaticSoundSettings};
 use kira::{Decibels, Easing, Tween};
 use mangle_assets::{Asset, AssetState, Assets};
 
 use super::mixer::{Mixer, decibels};
+use super::voice::{Cue, VoiceHandle};
 use super::{PlayMusic, Sound, StopMusic, clamp_or};
 
 /// kira fades linearly in decibels, which makes a crossfade dip in the middle. With this easing
@@ -22,12 +21,12 @@ struct Playing {
     name: Asset<Sound>,
     sound: Arc<Sound>,
     volume: Decibels,
-    voice: StaticSoundHandle,
+    voice: VoiceHandle,
 }
 
 struct FadingOut {
     fade: f32,
-    voice: StaticSoundHandle,
+    voice: VoiceHandle,
 }
 
 #[derive(Default)]
@@ -53,7 +52,7 @@ impl Music {
 
     /// Starts, stops or adjusts voices to match the requested music.
     pub(super) fn update(&mut self, mixer: &mut Mixer, assets: &Assets) {
-        self.fading_out.retain(|fading_out| fading_out.voice.state() != PlaybackState::Stopped);
+        self.fading_out.retain(|fading_out| !fading_out.voice.is_finished());
         if let Some(fade) = self.stop.take() {
             self.fade_out(fade);
         }
@@ -79,12 +78,10 @@ impl Music {
         let Some(tracks) = mixer.tracks() else { return };
         let volume = decibels(requested.volume);
         let fade_in = tween(requested.fade, Easing::OutPowf(FADE_CURVE));
-        let settings = StaticSoundSettings::new()
-            .loop_region(..)
-            .volume(volume)
-            .fade_in_tween((requested.fade > 0.0).then_some(fade_in));
+        let fade_in = (requested.fade > 0.0).then_some(fade_in);
+        let cue = Cue { loops: true, fade_in, ..Cue::new(&sound, volume) };
         // If the track is full, the next frame tries again.
-        if let Ok(voice) = tracks.music.play(sound.voice(settings)) {
+        if let Ok(voice) = tracks.music.play(cue) {
             self.fade_out(requested.fade);
             self.playing = Some(Playing { name: requested.sound, sound, volume, voice });
         }
