@@ -12,6 +12,9 @@ use crate::base::file_format::{Kind, explain};
 
 /// The pixels per byte of a one-bit PNG at deflate's best ratio.
 const PNG_DENSITY: u64 = 8 * 1032;
+/// Allowed in any file of a format in which a few bytes can describe a blank picture of any size.
+#[cfg(any(feature = "image-formats", feature = "ktx2"))]
+const BLANK_AREA: u64 = 4096 * 4096;
 
 /// Every format that can be read.
 const FORMATS: &[Format] = &[
@@ -34,7 +37,7 @@ const FORMATS: &[Format] = &[
     Format {
         name: "KTX2",
         matches: |file| file.starts_with(b"\xabKTX 2"),
-        most_pixels: allowance,
+        most_pixels: |length| BLANK_AREA.max(length * PNG_DENSITY),
         size: ktx2::size,
         decode: ktx2::decode,
     },
@@ -43,7 +46,7 @@ const FORMATS: &[Format] = &[
         name: "WebP",
         matches: |file| file.get(8..12) == Some(b"WEBP"),
         // libwebp packs about 24,000 pixels of one colour into a byte.
-        most_pixels: |length| allowance(4 * length),
+        most_pixels: |length| BLANK_AREA.max(length * 32_768),
         size: webp::size,
         decode: webp::decode,
     },
@@ -51,7 +54,8 @@ const FORMATS: &[Format] = &[
     Format {
         name: "GIF",
         matches: |file| file.starts_with(b"GIF8"),
-        most_pixels: allowance,
+        // A code of 12 bits stands for fewer than 4,096 pixels.
+        most_pixels: |length| BLANK_AREA.max(length * 2731),
         size: gif::size,
         decode: gif::decode,
     },
@@ -59,7 +63,8 @@ const FORMATS: &[Format] = &[
     Format {
         name: "BMP",
         matches: bmp::matches,
-        most_pixels: allowance,
+        // A run of 255 pixels takes two bytes.
+        most_pixels: |length| BLANK_AREA.max(length * 128),
         size: bmp::size,
         decode: bmp::decode,
     },
@@ -74,12 +79,6 @@ const FORMATS: &[Format] = &[
         decode: tga::decode,
     },
 ];
-
-/// The limit for formats in which a few bytes can describe a blank picture of any size.
-#[cfg(any(feature = "image-formats", feature = "ktx2"))]
-fn allowance(length: u64) -> u64 {
-    (length * PNG_DENSITY).max(4096 * 4096)
-}
 
 pub(super) struct Format {
     name: &'static str,

@@ -85,21 +85,20 @@ fn transcode(file: &[u8], size: UVec2) -> Result<Vec<u8>, BoxError> {
     const ETC1S: u32 = 163;
     const UASTC: u32 = 166;
     let color_model = number(section(file, DESCRIPTOR, 4)?, 12, 1).map_err(|_| DAMAGED)?;
-    section(file, KEY_VALUES, 4)?;
-    let mut file = Cow::Borrowed(file);
-    match (color_model, number(&file, SCHEME, 4)?) {
-        (ETC1S, BASIS_LZ) => check_etc1s(&file)?,
+    let mut copy = file.to_vec();
+    match (color_model, number(file, SCHEME, 4)?) {
+        (ETC1S, BASIS_LZ) => check_etc1s(file)?,
         (UASTC, _) => {
-            let blocks = first_image(&file, 16 * area((size + 3) / 4) as usize)?;
-            let mut plain = [&file, &*blocks].concat();
+            let blocks = first_image(file, 16 * area((size + 3) / 4) as usize)?;
+            copy.extend_from_slice(&blocks);
             let level = [file.len(), blocks.len()].map(|it| (it as u64).to_le_bytes());
-            plain[FIRST_LEVEL..][..16].copy_from_slice(level.as_flattened());
-            plain[SCHEME..][..4].copy_from_slice(&PLAIN.to_le_bytes());
-            file = Cow::Owned(plain);
+            copy[FIRST_LEVEL..][..16].copy_from_slice(level.as_flattened());
+            copy[SCHEME..][..4].copy_from_slice(&PLAIN.to_le_bytes());
         }
         _ => return Err(UNREAD.into()),
     }
-    let transcoder = Transcoder::new(&file).map_err(|_| DAMAGED)?;
+    copy[KEY_VALUES..][..8].fill(0);
+    let transcoder = Transcoder::new(&copy).map_err(|_| DAMAGED)?;
     if !matches!(transcoder.source_format(), SourceFormat::Etc1s | SourceFormat::UastcLdr) {
         return Err(UNREAD.into());
     }

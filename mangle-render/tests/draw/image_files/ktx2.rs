@@ -11,6 +11,15 @@ fn basis_universal_textures_show_their_picture() {
     assert_shows("uastc.ktx2", &quarters(GREEN), 2);
 }
 
+#[test]
+fn keys_that_end_without_their_padding_do_no_harm() {
+    let mut file = sample("etc1s.ktx2");
+    let start = u32::from_le_bytes(*file[56..].first_chunk().unwrap()) as usize;
+    file[start..][..4].copy_from_slice(&5_u32.to_le_bytes());
+    file[60..64].copy_from_slice(&9_u32.to_le_bytes());
+    assert_eq!(load(&file).unwrap(), load(&sample("etc1s.ktx2")).unwrap());
+}
+
 /// One pixel wide and two high.
 fn ktx2(format: u32, scheme: u32, keys: &[u8], level: &[u8]) -> Vec<u8> {
     let [keys_length, length] = [keys.len() as u32, level.len() as u32];
