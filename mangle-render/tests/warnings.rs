@@ -64,8 +64,10 @@ fn a_misspelt_clip_and_what_a_model_leaves_out_are_reported_once() {
     struct Game;
     const FOX: &[u8] = br#"{
         "asset": {"version": "2.0"},
-        "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_unlit"],
-        "meshes": [{"primitives": [{"attributes": {}, "mode": 0}]}],
+        "extensionsUsed": ["KHR_materials_sheen", "KHR_materials_unlit"],
+        "accessors": [{"count": 3, "componentType": 5126, "type": "VEC3"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 4}, "targets": [{}]}]}],
+        "nodes": [{"mesh": 0}],
         "animations": [{"name": "Walk", "channels": [], "samplers": []}, {"channels": [], "samplers": []}]
     }"#;
 
@@ -74,12 +76,16 @@ fn a_misspelt_clip_and_what_a_model_leaves_out_are_reported_once() {
     assets.set_blocking(true);
     assets.set_source(Source::embedded(&[("fox.gltf", FOX)]));
     for clip in ["Wakl", "Walk", "Wakl", ""] {
-        registry.add(Fox(Transform3d::IDENTITY, Model::new("fox.gltf"), Animator::new(clip)));
+        let mut model = Model::new("fox.gltf");
+        model.set_morph("Smile", 1.0);
+        registry.add(Fox(Transform3d::IDENTITY, model, Animator::new(clip)));
     }
     let lines = logged("fox.gltf", || (0..2).for_each(|_| registry.process(0.1).unwrap()));
     let expected = [
-        "`fox.gltf` is shown without its points and lines, KHR_lights_punctual",
+        "`fox.gltf` is shown without its KHR_materials_sheen",
+        "a piece of `fox.gltf` is left out: mesh 0: primitive 0: NORMAL: accessor 4 is out of range: there are 1",
         "`fox.gltf` has no clip `Wakl`; there are `Walk`, `1`",
+        "`fox.gltf` has no morph target `Smile`; there are `0`",
     ];
     assert_eq!(lines, expected);
 }

@@ -3,7 +3,9 @@
 use mangle_core::prelude::*;
 
 use super::bounds::Bounds3d;
+use super::morphs::Morphs;
 use crate::base::Color;
+use crate::gpu::Primitive;
 
 /// A triangle mesh in memory. To show it, add it with [`Assets::insert`](crate::Assets::insert) and
 /// put the handle in a [`Mesh`](crate::Mesh). Inserting under the same name replaces it.
@@ -21,7 +23,7 @@ use crate::base::Color;
 /// let mesh = Mesh::Geometry(Assets::default().insert("sail", sail));
 /// # Ok::<(), mangle_render::GeometryError>(())
 /// ```
-// Every list except `triangles` is either empty or as long as `positions`.
+// Each list of attributes is either empty or as long as `positions`.
 #[derive(Clone, Default, PartialEq)]
 pub struct Geometry {
     pub(crate) positions: Vec<Vec3>,
@@ -33,7 +35,11 @@ pub struct Geometry {
     pub(crate) colors: Vec<Vec4>,
     pub(crate) joints: Vec<[u16; 4]>,
     pub(crate) weights: Vec<Vec4>,
+    pub(crate) morphs: Morphs,
     pub(crate) triangles: Vec<[u32; 3]>,
+    /// A part of a model file may have lines or points in place of triangles.
+    pub(crate) lines: Vec<[u32; 2]>,
+    pub(crate) points: Vec<[u32; 1]>,
     pub(crate) bounds: Bounds3d,
 }
 
@@ -167,6 +173,25 @@ impl Geometry {
     /// The bounds of the vertices.
     pub fn bounds(&self) -> Bounds3d {
         self.bounds
+    }
+
+    /// Sets the points, the lines or the triangles, according to how many corners `each` has.
+    pub(crate) fn set_corners(&mut self, corners: &[u32], each: usize) {
+        match each {
+            1 => self.points = corners.as_chunks().0.to_vec(),
+            2 => self.lines = corners.as_chunks().0.to_vec(),
+            _ => self.triangles = corners.as_chunks().0.to_vec(),
+        }
+    }
+
+    /// What the geometry is drawn as, or `None` if it is empty.
+    pub(crate) fn primitive(&self) -> Option<Primitive> {
+        match (self.triangles.len(), self.lines.len(), self.points.len()) {
+            (1.., ..) => Some(Primitive::Triangles),
+            (_, 1.., _) => Some(Primitive::Lines),
+            (.., 1..) => Some(Primitive::Points),
+            _ => None,
+        }
     }
 
     fn checked<T: Copy>(

@@ -95,7 +95,7 @@ impl Default for Shadows {
 
 /// A light that radiates from the position of the `Transform3d` beside it. It casts no shadows.
 ///
-/// Each camera uses the 16 point lights that contribute most to its view.
+/// Each camera uses the 16 point and spot lights that contribute most to its view.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
@@ -130,6 +130,69 @@ impl Draw3d for PointLight {
 }
 
 impl Default for PointLight {
+    fn default() -> Self {
+        Self::new(Color::WHITE, 1.0)
+    }
+}
+
+/// A cone of light from the position of the `Transform3d` beside it, along its forward axis. It
+/// casts no shadows, and counts among a camera's 16 [`PointLight`]s.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_render::prelude::*;
+///
+/// #[derive(Mangle)]
+/// struct StreetLamp(Transform3d, SpotLight);
+///
+/// let lamp = StreetLamp(
+///     Transform3d::at(Vec3::Y * 4.0).looking_at(Vec3::ZERO, Vec3::Z),
+///     SpotLight::new(Color::hex(0xffd0a0), 30.0).with_outer_angle(40_f32.to_radians()),
+/// );
+/// ```
+#[derive(Mangle, Clone, Copy, Debug, PartialEq)]
+#[mangle(leaf)]
+#[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
+pub struct SpotLight {
+    /// The light's colour. Defaults to white.
+    pub color: Color,
+    /// The brightness at one metre, which falls with the square of the distance. Defaults to 1.
+    pub intensity: f32,
+    /// The distance at which the light has faded to zero. Defaults to 20.
+    pub range: f32,
+    /// The angle from the axis at which the light starts to fade, in radians. Defaults to 0.
+    #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
+    pub inner_angle: f32,
+    /// The angle from the axis at which the light has faded to zero, in radians. Defaults to 45°.
+    #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
+    pub outer_angle: f32,
+}
+
+impl SpotLight {
+    /// A light with a range of 20, which fades from its axis out to 45°.
+    pub const fn new(color: Color, intensity: f32) -> Self {
+        let outer_angle = std::f32::consts::FRAC_PI_4;
+        Self { color, intensity, range: 20.0, inner_angle: 0.0, outer_angle }
+    }
+
+    setters! {
+        with_color => color: Color,
+        with_intensity => intensity: f32,
+        with_range => range: f32,
+        with_inner_angle => inner_angle: f32,
+        with_outer_angle => outer_angle: f32,
+    }
+}
+
+impl Draw3d for SpotLight {
+    fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
+        canvas.frame_3d.lighting.add_spot(self, at.position, -at.z_axis);
+    }
+}
+
+impl Default for SpotLight {
     fn default() -> Self {
         Self::new(Color::WHITE, 1.0)
     }

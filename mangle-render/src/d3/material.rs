@@ -84,7 +84,7 @@ pub struct MaterialMaps {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum AlphaMode {
     /// The alpha of maps and vertices is ignored. If the material's `color` has an alpha below 1,
-    /// this acts as [`Blend`](Self::Blend).
+    /// the whole surface is blended by that alpha.
     #[default]
     Opaque,
     /// Pixels whose alpha is below this cutoff are discarded, as for foliage.

@@ -158,7 +158,7 @@ impl Canvas {
             span.instances.clone().filter_map(move |index| {
                 let (row, instance) =
                     (displayed.rows[index as usize]?, &displayed.instances[index as usize]);
-                let (bounds, at) = match instance.first_joint >= 0.0 {
+                let (bounds, at) = match instance.first_joint.max(instance.first_weight) >= 0.0 {
                     true => (displayed.world_bounds(index), Placement3d::IDENTITY),
                     false => (rest_bounds, from_rows(&instance.rows).into()),
                 };
@@ -184,7 +184,7 @@ impl MeshList {
         };
         let hits = geometry.triangles.iter().filter_map(|corners| {
             let [a, b, c] =
-                corners.map(|it| self.skinned_position(geometry, it as usize, instance));
+                corners.map(|it| self.deformed_position(geometry, it as usize, instance));
             let distance = local.distance_to_triangle([a, b, c]).filter(|&it| it < max_distance)?;
             let normal = (b - a).cross(c - a);
             let is_front = normal.dot(local.direction) < 0.0;
@@ -196,9 +196,13 @@ impl MeshList {
         Some(Pick { row: None, point: ray.point(distance), normal, distance })
     }
 
-    /// A vertex's position in its instance's local space, after skinning.
-    fn skinned_position(&self, geometry: &Geometry, vertex: usize, instance: &Instance) -> Vec3 {
-        let position = geometry.positions[vertex];
+    /// A vertex's position in its instance's local space, after morphing and skinning.
+    fn deformed_position(&self, geometry: &Geometry, vertex: usize, instance: &Instance) -> Vec3 {
+        let mut position = geometry.positions[vertex];
+        if instance.first_weight >= 0.0 {
+            let weights = &self.morph_weights[instance.first_weight as usize..];
+            position += geometry.morphs.offsets(vertex, weights).0;
+        }
         let skin = geometry.joints.get(vertex).zip(geometry.weights.get(vertex));
         let Some((joints, weights)) = skin.filter(|_| instance.first_joint >= 0.0) else {
             return position;

@@ -8,9 +8,9 @@ use super::animator::system::{MissingClips, play_clips, warn_missing_model};
 use super::camera::Camera3d;
 use super::controllers::follow::{follow_targets, has_followed, place_children, place_parts};
 use super::controllers::orbit::orbit_cameras;
-use super::draw::{draw_each_3d, draw_meshes, warn_unplaced_3d};
+use super::draw::{Draw3d, draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::frame::View3d;
-use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky};
+use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky, SpotLight};
 use super::mesh::Mesh;
 use super::model::{Model, draw_models};
 use super::terrain::{Terrain, draw_terrains, follow_heightmap};
@@ -30,7 +30,8 @@ use crate::input::InputPlugin;
     clear_views,
     read_camera,
     sort_views,
-    read_directional_light,
+    read_aimed_light::<DirectionalLight>,
+    read_aimed_light::<SpotLight>,
     draw_each_3d::<PointLight>,
     read_ambient_light,
     read_sky,
@@ -39,11 +40,13 @@ use crate::input::InputPlugin;
 #[mangle(systems(
     mark_scene_lit::<DirectionalLight>,
     mark_scene_lit::<PointLight>,
+    mark_scene_lit::<SpotLight>,
     mark_scene_lit::<AmbientLight>,
     mark_scene_lit::<Sky>,
     warn_unplaced_3d::<Camera3d>,
     warn_unplaced_3d::<DirectionalLight>,
-    warn_unplaced_3d::<PointLight>
+    warn_unplaced_3d::<PointLight>,
+    warn_unplaced_3d::<SpotLight>
 ))]
 #[mangle(systems(draw_meshes, warn_unplaced_3d::<Mesh>))]
 #[mangle(systems(play_clips, warn_missing_model, draw_models, warn_unplaced_3d::<Model>))]
@@ -88,10 +91,10 @@ fn mark_scene_lit<L: Identity<Value = L>>(_: &L, #[extra] canvas: &mut Canvas) {
     canvas.frame_3d.lighting.is_lit = true;
 }
 
-/// Ignores a `Billboard` beside the light, which is meant to turn only a sun's disc.
+/// Ignores a `Billboard` beside the light, which is meant to turn only a sun's disc or a glow.
 #[system(optional, stage = Render)]
-fn read_directional_light(
-    #[exhaustive] light: &DirectionalLight,
+fn read_aimed_light<L: Draw3d + Identity<Value = L>>(
+    #[exhaustive] light: &L,
     transform: &Transform3d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,

@@ -59,3 +59,18 @@ impl<T: Pod> DataTexture<T> {
         Ok(())
     }
 }
+
+impl Texture {
+    /// Stores an array that never changes, row by row in a texture that is about square.
+    pub(crate) fn from_texels(gl: Gl<'_>, mut texels: Vec<[u32; 4]>) -> GpuResult<Self> {
+        let (side, limit) = (texels.len().isqrt() + 1, gl.max_texture_side() as usize);
+        if side > limit {
+            return Err(GpuError::DataTextureFull { capacity: limit * limit });
+        }
+        texels.resize(side * side, [0; 4]);
+        let size = UVec2::splat(side as u32);
+        let texture = Self::new(gl, size, None, Format::RGBA32UI, Filter::Nearest)?;
+        texture.write(gl, TextureUnit::Scratch, UVec3::ZERO, size, bytemuck::cast_slice(&texels));
+        gl.check().map(|()| texture)
+    }
+}

@@ -30,7 +30,7 @@ pub(crate) enum GpuError {
     #[error("a mesh has too many triangles")]
     TooManyIndices,
     /// The 2D pass splits its quads to fit, so only 3D can get this.
-    #[error("a frame has over {capacity} meshes or joints")]
+    #[error("the driver has no room for over {capacity} meshes, joints or morph offsets")]
     DataTextureFull { capacity: usize },
     #[error("a painter failed: {0}")]
     Painter(BoxError),

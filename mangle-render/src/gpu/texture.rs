@@ -35,6 +35,8 @@ texture_units! {
     BloomMap = "bloom_map",
     SourceDepth = "source_depth",
     ReflectionMap = "reflection_map",
+    MorphDeltas = "morph_deltas",
+    MorphWeights = "morph_weights",
 }
 
 /// A texel format. Every texel is a multiple of four bytes, so rows never need padding.

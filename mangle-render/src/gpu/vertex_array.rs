@@ -28,10 +28,11 @@ impl Attribute {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Primitive {
     Triangles,
     Lines,
+    Points,
 }
 
 struct IndexBuffer {
@@ -46,7 +47,7 @@ pub(crate) struct VertexArray {
     /// The length of the shortest attribute. With no attributes, any index is safe to draw.
     vertices: usize,
     /// Indexed by [`Primitive`]. Every index in these buffers is less than `vertices`.
-    indices: [Option<IndexBuffer>; 2],
+    indices: [Option<IndexBuffer>; 3],
 }
 
 impl VertexArray {
@@ -55,7 +56,7 @@ impl VertexArray {
         // SAFETY: the call takes no pointer.
         let name = unsafe { gl.raw.create_vertex_array() }.map_err(GpuError::CreateObject)?;
         let mut array =
-            Self { name, buffers: Vec::new(), vertices: usize::MAX, indices: [None, None] };
+            Self { name, buffers: Vec::new(), vertices: usize::MAX, indices: [None, None, None] };
         array.bind(gl);
         for (location, attribute) in (0..).zip(attributes).filter(|(_, it)| it.vertices > 0) {
             let Attribute { ref bytes, vertices, components, component_type } = *attribute;
@@ -98,7 +99,7 @@ impl VertexArray {
     /// indices if there are fewer, with the bound program.
     pub(crate) fn draw(&self, gl: Gl<'_>, primitive: Primitive, count: usize, instances: usize) {
         let Some(indices) = &self.indices[primitive as usize] else { return };
-        let mode = [glow::TRIANGLES, glow::LINES][primitive as usize];
+        let mode = [glow::TRIANGLES, glow::LINES, glow::POINTS][primitive as usize];
         let count = count.min(indices.len) as i32;
         self.bind(gl);
         // SAFETY: the buffer holds `count` indices, each within the bounds of every attribute.

@@ -16,13 +16,16 @@ pub(crate) struct Sun(pub(crate) Transform3d, pub(crate) DirectionalLight);
 pub(crate) struct Lamp(pub(crate) Transform3d, pub(crate) PointLight);
 
 #[derive(Mangle)]
+pub(crate) struct Torch(pub(crate) Transform3d, pub(crate) SpotLight);
+
+#[derive(Mangle)]
 pub(crate) struct Glow(pub(crate) AmbientLight);
 
 #[derive(Mangle)]
 pub(crate) struct Outdoors(pub(crate) Sky);
 
 #[derive(Schema)]
-#[mangle(types(Thing, Eye, Sun, Lamp, Glow, Outdoors), plugins(Render3dPlugin))]
+#[mangle(types(Thing, Eye, Sun, Lamp, Torch, Glow, Outdoors), plugins(Render3dPlugin))]
 pub(crate) struct Space;
 
 /// Keeps colours and edges exact, and shows `height` metres.

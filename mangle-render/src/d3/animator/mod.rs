@@ -13,7 +13,7 @@ use mangle_core::prelude::*;
 pub use self::events::{ClipEvent, ClipMark};
 use self::playhead::{Fading, Playhead};
 pub(crate) use self::sampler::PoseSampler;
-use super::gltf::Gltf;
+use super::model_file::Gltf;
 use crate::d2::animation::LoopMode;
 
 /// The maximum number of clips that can be fading out at once.

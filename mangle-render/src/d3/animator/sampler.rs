@@ -9,7 +9,7 @@ use mangle_core::prelude::*;
 use super::playhead::Playhead;
 use super::{Animator, MAX_FADING};
 use crate::canvas::image_cache::LoadState;
-use crate::d3::gltf::{Clip, Gltf, Pose};
+use crate::d3::model_file::{Clip, Gltf, MorphSet, Pose};
 
 pub(super) struct ClipSource {
     /// The library that has the clip, or `None` for the model's own file.
@@ -59,6 +59,18 @@ struct Layer {
     weight: f32,
 }
 
+impl Layer {
+    /// The layer's clip, and what that clip's file calls one of the model's nodes.
+    fn find<'a>(&'a self, node: usize, model: &'a Gltf) -> Option<(&'a Clip, usize)> {
+        let source = self.source.as_ref()?;
+        let node = match &source.library {
+            Some(library) => *library.tree.by_name.get(&model.tree.nodes[node].name)?,
+            None => node,
+        };
+        Some((source.clip(model), node))
+    }
+}
+
 /// An animator's current and fading clips, resolved for one model.
 pub(crate) struct PoseSampler<'a> {
     model: &'a Gltf,
@@ -92,14 +104,23 @@ impl<'a> PoseSampler<'a> {
         let (mut mixed, mut is_moved) = (None::<Pose>, false);
         for layer in self.layers.iter().map_while(Option::as_ref) {
             let mut pose = rest.pose;
-            if let Some(source) = &layer.source {
-                let same_name = |library: &Arc<Gltf>| library.tree.by_name.get(&rest.name).copied();
-                if let Some(node) = source.library.as_ref().map_or(Some(node), same_name) {
-                    is_moved |= source.clip(self.model).apply(node, layer.time, &mut pose);
-                }
+            if let Some((clip, node)) = layer.find(node, self.model) {
+                is_moved |= clip.apply(node, layer.time, &mut pose);
             }
             mixed = Some(mixed.map_or(pose, |below| below.mix(pose, layer.weight)));
         }
         mixed.filter(|_| is_moved).map_or(rest.local, Pose::to_affine)
+    }
+
+    /// Turns `weights` from a node's rest weights into its animated ones.
+    pub(crate) fn morph(&self, MorphSet { node, rest, .. }: &MorphSet, weights: &mut [f32]) {
+        for layer in self.layers.iter().map_while(Option::as_ref) {
+            // Blends towards the rest pose, and then adds how far the clip is from that pose.
+            weights.iter_mut().zip(rest).for_each(|(it, rest)| *it += (rest - *it) * layer.weight);
+            let Some((clip, node)) = layer.find(*node, self.model) else { continue };
+            for (target, value) in clip.weights(node, layer.time).filter(|it| it.0 < rest.len()) {
+                weights[target] += (value - rest[target]) * layer.weight;
+            }
+        }
     }
 }

@@ -13,8 +13,8 @@ use super::sampler::find_clip;
 use crate::canvas::Canvas;
 use crate::canvas::image_cache::LoadState;
 use crate::d2::animation::AnimationSpeed;
-use crate::d3::gltf::Gltf;
 use crate::d3::model::Model;
+use crate::d3::model_file::Gltf;
 
 /// The `(model asset id, clip name)` pairs already warned about, so that each is logged once.
 #[derive(Mangle, Clone, Default)]

@@ -32,8 +32,8 @@ impl BatchKey {
     fn of(shape: u64, material: &Material) -> Self {
         let alpha = match material.effective_alpha() {
             AlphaMode::Opaque => 0,
-            AlphaMode::Blend => 1,
-            AlphaMode::Mask(cutoff) => 2 + u64::from(cutoff.to_bits()),
+            AlphaMode::Blend => 1 + u64::from(material.alpha_mode == AlphaMode::Opaque),
+            AlphaMode::Mask(cutoff) => 3 + u64::from(cutoff.to_bits()),
         };
         let Material { double_sided, unlit, wireframe, casts_shadow, .. } = *material;
         let switches = [double_sided, unlit, wireframe, casts_shadow].map(u8::from);
@@ -111,6 +111,7 @@ impl BatchCache {
         };
         let mut surface =
             Surface { alpha, double_sided, unlit, wireframe, casts_shadow, ..Surface::default() };
+        surface.ignores_map_alpha = material.alpha_mode == AlphaMode::Opaque;
         let Some(maps) = material.maps.as_deref() else { return Some(surface) };
         let tiling = Affine2::from_scale_angle_translation(maps.tiling, 0.0, maps.offset);
         let mut uv_transform = Affine2::IDENTITY;

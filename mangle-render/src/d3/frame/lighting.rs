@@ -7,10 +7,10 @@ use mangle_core::prelude::*;
 use super::View3d;
 use super::culling::{Aabb, Frustum};
 use crate::base::Color;
-use crate::d3::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky};
+use crate::d3::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
 
 pub(crate) const MAX_DIRECTIONAL_LIGHTS: usize = 8;
-/// The limit per view.
+/// The limit per view, which counts spot lights too.
 pub(crate) const MAX_POINT_LIGHTS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,27 @@ pub(crate) struct Point {
     pub(crate) range: f32,
     /// The radiance at one metre.
     pub(crate) radiance: Vec3,
+    pub(crate) cone: Cone,
+}
+
+/// A light's strength in a unit direction is the square of `direction.dot(axis) + offset`, clamped
+/// from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cone {
+    pub(crate) axis: Vec3,
+    pub(crate) offset: f32,
+}
+
+impl Cone {
+    pub(crate) const EVERYWHERE: Self = Self { axis: Vec3::ZERO, offset: 1.0 };
+
+    /// Fades between two angles from `direction`, as glTF does. `None` if a value isn't usable.
+    pub(crate) fn new(direction: Vec3, [inner, outer]: [f32; 2]) -> Option<Self> {
+        let [inner, outer] = [inner, outer].map(|it| it.clamp(0.0, std::f32::consts::PI).cos());
+        let steepness = (inner - outer).max(1e-4).recip();
+        let axis = direction.try_normalize()? * steepness;
+        (outer < 1.0).then_some(Self { axis, offset: -outer * steepness })
+    }
 }
 
 #[derive(Default)]
@@ -58,12 +79,25 @@ pub(crate) fn radiance_of(color: Color, intensity: f32) -> Vec3 {
     }
 }
 
+fn capped(radiance: Vec3) -> Vec3 {
+    radiance.map(|channel| channel.min(MAX_INTENSITY))
+}
+
 impl Lighting {
     pub(crate) fn add_directional(&mut self, source: &DirectionalLight, direction: Vec3) {
-        self.is_lit = true;
         let radiance = radiance_of(source.color, source.intensity);
+        self.push_directional(radiance, direction, source.shadows);
+    }
+
+    pub(crate) fn push_directional(
+        &mut self,
+        radiance: Vec3,
+        direction: Vec3,
+        shadows: Option<Shadows>,
+    ) {
+        self.is_lit = true;
         if let Some(direction) = direction.try_normalize().filter(|_| radiance != Vec3::ZERO) {
-            let shadows = source.shadows.and_then(super::shadows::clamped);
+            let (radiance, shadows) = (capped(radiance), shadows.and_then(super::shadows::clamped));
             let index = self
                 .directional
                 .partition_point(|it| it.radiance.element_sum() >= radiance.element_sum());
@@ -75,8 +109,22 @@ impl Lighting {
     pub(crate) fn add_point(&mut self, source: &PointLight, position: Vec3) {
         self.is_lit = true;
         let radiance = radiance_of(source.color, source.intensity);
-        if radiance != Vec3::ZERO && source.range > 0.0 && position.is_finite() {
-            self.all_points.push(Point { position, range: source.range.min(1e9), radiance });
+        self.push_point(radiance, position, source.range, Cone::EVERYWHERE);
+    }
+
+    pub(crate) fn add_spot(&mut self, source: &SpotLight, position: Vec3, direction: Vec3) {
+        self.is_lit = true;
+        if let Some(cone) = Cone::new(direction, [source.inner_angle, source.outer_angle]) {
+            let radiance = radiance_of(source.color, source.intensity);
+            self.push_point(radiance, position, source.range, cone);
+        }
+    }
+
+    /// Leaves the default light on, so that a model's lamp doesn't put the world in the dark.
+    pub(crate) fn push_point(&mut self, radiance: Vec3, position: Vec3, range: f32, cone: Cone) {
+        if radiance != Vec3::ZERO && range > 0.0 && position.is_finite() {
+            let (range, radiance) = (range.min(1e9), capped(radiance));
+            self.all_points.push(Point { position, range, radiance, cone });
         }
     }
 

@@ -51,6 +51,7 @@ pub(crate) struct MeshList {
     pub(crate) instances: Vec<Instance>,
     /// The joint matrices, from bind space to an instance's local space.
     pub(crate) joints: Vec<MatrixRows>,
+    pub(crate) morph_weights: Vec<f32>,
     /// The row that drew each instance.
     pub(crate) rows: Vec<Option<AnyHandle>>,
     /// The instances' world bounds. Never cleared, so entries past the last instance are stale.
@@ -187,6 +188,7 @@ impl MeshList {
         self.batches.clear();
         self.instances.clear();
         self.joints.clear();
+        self.morph_weights.clear();
         self.rows.clear();
         self.spans.clear();
         self.by_hash.clear();

@@ -16,7 +16,9 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 pub(crate) use self::culling::Aabb;
-pub(crate) use self::lighting::{Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, radiance_of};
+pub(crate) use self::lighting::{
+    Cone, Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, radiance_of,
+};
 pub(crate) use self::mesh_list::{Batch, BatchId, MeshList};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
 pub(crate) use self::surface::{Instance, MatrixRows, Surface, TextureMap, from_rows, to_rows};

@@ -94,7 +94,7 @@ impl Frame3d {
         for spans in mesh_list.spans.chunk_by(|a, b| a.batch == b.batch) {
             let (batch, first) = (spans[0].batch, self.indices.len() as u32);
             let super::Batch { geometry, surface, .. } = &mesh_list.batches[batch as usize];
-            if !is_wanted(surface) || geometry.triangles.is_empty() {
+            if !is_wanted(surface) || geometry.primitive().is_none() {
                 continue;
             }
             spans.iter().for_each(|span| mesh_list.cull(span, frustum, &mut self.indices));

@@ -47,6 +47,9 @@ impl PartialEq for TextureMap {
 pub(crate) struct Surface {
     /// Colour, metallic-roughness, normal, occlusion and emissive.
     pub(crate) maps: [Option<TextureMap>; 5],
+    /// The specular colour, in glTF's older specular-glossiness model. The second map then holds
+    /// specular colour and glossiness.
+    pub(crate) specular: Option<Vec3>,
     pub(crate) normal_scale: f32,
     pub(crate) occlusion_strength: f32,
     /// Here `Opaque` ignores all alpha, since a `Material` with a translucent colour has already
@@ -69,6 +72,7 @@ impl Default for Surface {
     fn default() -> Self {
         Self {
             maps: Default::default(),
+            specular: None,
             normal_scale: 1.0,
             occlusion_strength: 1.0,
             alpha: AlphaMode::Opaque,
@@ -96,14 +100,16 @@ pub(crate) struct Instance {
     pub(crate) roughness: f32,
     /// The offset of the instance's joints in the frame's list, or negative if it isn't skinned.
     pub(crate) first_joint: f32,
-    pub(crate) _padding: [f32; 2],
+    /// The offset of the instance's morph weights in the frame's list, or negative if it has none.
+    pub(crate) first_weight: f32,
+    pub(crate) _padding: f32,
 }
 
 /// The upper three rows of an affine matrix.
 pub(crate) type MatrixRows = [[f32; 4]; 3];
 
 impl Instance {
-    /// White, matt and not skinned.
+    /// White, matt and not deformed.
     #[inline]
     pub(crate) fn at(at: Placement3d) -> Self {
         Self {
@@ -113,7 +119,8 @@ impl Instance {
             metallic: 0.0,
             roughness: 1.0,
             first_joint: -1.0,
-            _padding: [0.0; 2],
+            first_weight: -1.0,
+            _padding: 0.0,
         }
     }
 }

@@ -5,15 +5,16 @@ use std::borrow::Cow;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
-use super::Model;
+use super::morphs::FrameMorphs;
+use super::{Model, lights};
 use crate::canvas::Canvas;
 use crate::d2::drawables::Hidden;
 use crate::d3::animator::{Animator, PoseSampler};
 use crate::d3::billboard::Billboard;
 use crate::d3::draw::Draw3d;
 use crate::d3::frame::{Frame3d, Instance, from_rows, to_rows};
-use crate::d3::gltf::{Gltf, NodePrimitive, Skin, bounds};
 use crate::d3::material::AlphaMode;
+use crate::d3::model_file::{Gltf, NodePrimitive, Skin, bounds};
 
 /// Draws the rest pose.
 impl Draw3d for Model {
@@ -43,7 +44,20 @@ impl Draw3d for Posed<'_> {
             return;
         };
         let mut scratch = std::mem::take(&mut canvas.frame_3d.models);
-        scratch.pose(&file, self.animator.map(|it| PoseSampler::new(&file, it, &canvas.assets)));
+        let sampler = self.animator.map(|it| PoseSampler::new(&file, it, &canvas.assets));
+        scratch.pose(&file, sampler.as_ref());
+        let weights = &mut canvas.frame_3d.mesh_list.morph_weights;
+        scratch.morphs.add(&file, self.model, sampler.as_ref(), weights);
+        for light in &file.lights {
+            let node = scratch.node(light.node, &file);
+            lights::add(
+                light,
+                node,
+                at.to_affine(),
+                self.model.light_scale,
+                &mut canvas.frame_3d.lighting,
+            );
+        }
         for item in &file.primitives {
             scratch.draw_primitive(item, &file, self.model, at.to_affine(), &mut canvas.frame_3d);
         }
@@ -58,6 +72,7 @@ pub(crate) struct ModelScratch {
     nodes: Vec<Affine3A>,
     /// Each skin's joints in the frame, added when a primitive first needs them.
     skins: Vec<Option<AddedSkin>>,
+    morphs: FrameMorphs,
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +83,7 @@ struct AddedSkin {
 }
 
 impl ModelScratch {
-    fn pose(&mut self, file: &Gltf, sampler: Option<PoseSampler<'_>>) {
+    fn pose(&mut self, file: &Gltf, sampler: Option<&PoseSampler<'_>>) {
         self.skins.clear();
         self.skins.resize(file.skins.len(), None);
         self.nodes.clear();
@@ -102,15 +117,19 @@ impl ModelScratch {
         frame: &mut Frame3d,
     ) {
         let (geometry, material) = (&item.primitive.geometry, &*item.primitive.material);
-        let (local, first_joint, bounds) = if let Some(skin) = item.skin {
+        let first_weight = item.morph_set.and_then(|set| self.morphs.first_weight(set));
+        let skin = item.skin.map(|skin| {
             let added =
                 self.skins[skin].unwrap_or_else(|| self.add_skin(&file.skins[skin], file, frame));
-            self.skins[skin] = Some(added);
-            let joints = &frame.mesh_list.joints[added.first_joint..];
-            let bounds = bounds::posed(&item.primitive, |joint| from_rows(&joints[joint]));
-            (added.mirror, added.first_joint as f32, bounds)
+            *self.skins[skin].insert(added)
+        });
+        let weights = first_weight.map_or(&[][..], |first| &frame.mesh_list.morph_weights[first..]);
+        let (local, first_joint, bounds) = if let Some(skin) = skin {
+            let joints = &frame.mesh_list.joints[skin.first_joint..];
+            let bounds = bounds::posed(&item.primitive, weights, |joint| from_rows(&joints[joint]));
+            (skin.mirror, skin.first_joint as f32, bounds)
         } else {
-            (self.node(item.node, file), -1.0, geometry.bounds)
+            (self.node(item.node, file), -1.0, bounds::morphed(&item.primitive, weights))
         };
 
         let tint = model.color.to_linear();
@@ -122,8 +141,14 @@ impl ModelScratch {
             (surface.wireframe, surface.casts_shadow) = (model.wireframe, model.casts_shadow);
         }
         let color = (Vec4::from(material.instance.color) * tint).to_array();
-        let instance =
-            Instance { rows: to_rows(at * local), color, first_joint, ..material.instance };
+        let first_weight = first_weight.map_or(-1.0, |first| first as f32);
+        let instance = Instance {
+            rows: to_rows(at * local),
+            color,
+            first_joint,
+            first_weight,
+            ..material.instance
+        };
         frame.push(geometry, &surface, instance, bounds);
     }
 }

@@ -1,6 +1,10 @@
-//! [`Model`], which shows a glTF file.
+//! [`Model`], which shows a model file.
 
 mod draw;
+mod lights;
+mod morphs;
+
+use std::collections::BTreeMap;
 
 use mangle_assets::{Asset, Assets};
 use mangle_core::prelude::*;
@@ -8,14 +12,15 @@ use mangle_transform::Placement3d;
 
 pub(crate) use self::draw::{ModelScratch, draw_models};
 use super::animator::{Animator, PoseSampler};
-use super::gltf::Gltf;
+use super::model_file::Gltf;
 use crate::base::Color;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/models.md")]
 struct Manual;
 
-/// Shows a glTF file, with its own materials, at the [`Transform3d`](crate::Transform3d) beside it.
+/// Shows a [model file](Gltf), with its own materials and lights, at the
+/// [`Transform3d`](crate::Transform3d) beside it.
 /// An [`Animator`] beside the model animates it.
 ///
 /// Nothing is shown while the file loads, and a magenta cube is shown if loading fails.
@@ -36,7 +41,7 @@ struct Manual;
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
 pub struct Model {
-    /// The glTF asset.
+    /// The model file.
     pub file: Asset<Gltf>,
     /// Multiplies the colour of every material. An alpha below 1 makes them all transparent.
     #[cfg_attr(feature = "scene", serde(default))]
@@ -47,6 +52,18 @@ pub struct Model {
     /// Whether the model casts shadows. Defaults to true.
     #[cfg_attr(feature = "scene", serde(default = "yes"))]
     pub casts_shadow: bool,
+    /// Multiplies the intensity of the file's own lights. Defaults to 1, and 0 turns them off.
+    #[cfg_attr(feature = "scene", serde(default = "one"))]
+    pub light_scale: f32,
+    /// Weights of morph targets, by [name](Gltf::morph_names). Each replaces the weight that the
+    /// file or a clip gives. A name that the file lacks logs one warning.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub morphs: BTreeMap<String, f32>,
+}
+
+#[cfg(feature = "scene")]
+fn one() -> f32 {
+    1.0
 }
 
 #[cfg(feature = "scene")]
@@ -57,13 +74,36 @@ fn yes() -> bool {
 impl Model {
     /// A model that shows `file` untinted.
     pub fn new(file: impl Into<Asset<Gltf>>) -> Self {
-        Self { file: file.into(), color: Color::WHITE, wireframe: false, casts_shadow: true }
+        Self {
+            file: file.into(),
+            color: Color::WHITE,
+            wireframe: false,
+            casts_shadow: true,
+            light_scale: 1.0,
+            morphs: BTreeMap::new(),
+        }
     }
 
     setters! {
         with_color => color: Color,
         with_wireframe => wireframe: bool,
         with_casts_shadow => casts_shadow: bool,
+        with_light_scale => light_scale: f32,
+    }
+
+    /// Sets one of the [`morphs`](Self::morphs). Only a new name allocates.
+    ///
+    /// ```
+    /// # use mangle_render::Model;
+    /// let mut face = Model::new("face.glb");
+    /// face.set_morph("Smile", 0.8);
+    /// assert_eq!(face.morphs["Smile"], 0.8);
+    /// ```
+    pub fn set_morph(&mut self, name: &str, weight: f32) {
+        match self.morphs.get_mut(name) {
+            Some(stored) => *stored = weight,
+            None => _ = self.morphs.insert(name.into(), weight),
+        }
     }
 
     /// The transform of the named node in the model's space, as `animator` poses it or else in the

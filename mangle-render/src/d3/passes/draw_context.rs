@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use mangle_core::prelude::*;
+
 use super::images::Encoding;
 use super::programs::{Features, Programs, Shader};
 use super::uploads::Uploads;
@@ -68,7 +70,7 @@ impl<'a> DrawContext<'a> {
     /// shader has.
     pub(super) fn draw_meshes(
         &mut self,
-        (Batch { geometry, surface, is_mirrored, .. }, indices): Meshes<'_>,
+        (batch @ Batch { geometry, surface, is_mirrored, .. }, indices): Meshes<'_>,
         shader: Shader,
         features: Features,
         set_uniforms: impl FnOnce(&Program),
@@ -77,8 +79,13 @@ impl<'a> DrawContext<'a> {
         let uses_map_alpha = surface.alpha != AlphaMode::Opaque && !surface.ignores_map_alpha;
         for (map, (feature, unit, encoding)) in surface.maps.iter().zip(MAPS) {
             if let Some(map) = map.as_ref().filter(|_| features.contains(feature)) {
-                let uses_alpha = feature == Features::COLOR_MAP && uses_map_alpha;
-                let encoding = if uses_alpha { Encoding::Premultiplied } else { encoding };
+                let encoding = match feature {
+                    Features::COLOR_MAP if uses_map_alpha => Encoding::Premultiplied,
+                    Features::METALLIC_ROUGHNESS_MAP if surface.specular.is_some() => {
+                        Encoding::Color
+                    }
+                    _ => encoding,
+                };
                 self.uploads.bind_map(gl, map, encoding, unit)?;
             }
         }
@@ -90,6 +97,7 @@ impl<'a> DrawContext<'a> {
             program.set(gl, "uv_transforms[0]", all.as_flattened());
             program.set(gl, "uses_map_alpha", i32::from(uses_map_alpha));
         }
+        program.set(gl, "specular_color", surface.specular.map_or(Vec4::ZERO, |it| it.extend(1.0)));
         program.set(gl, "normal_scale", surface.normal_scale);
         program.set(gl, "occlusion_strength", surface.occlusion_strength);
         // A blended surface uses the cutoff only for its shadow.
@@ -97,13 +105,13 @@ impl<'a> DrawContext<'a> {
         program.set(gl, "alpha_cutoff", cutoff);
         set_uniforms(program);
 
-        let primitive = if surface.wireframe { Primitive::Lines } else { Primitive::Triangles };
+        let primitive = primitive_of(batch);
         let vertices = self.uploads.vertex_array(gl, geometry, primitive)?;
         let blends = features.contains(Features::BLENDED);
         let depth = if blends { Depth::Test } else { Depth::TestAndWrite };
         let sides: &[Faces] = match (surface.double_sided, blends) {
             // A triangle casts a shadow whichever way it faces.
-            _ if shader == Shader::Depth || surface.wireframe => &[Faces::Both],
+            _ if shader == Shader::Depth || primitive != Primitive::Triangles => &[Faces::Both],
             (false, _) => &[Faces::Front],
             (true, false) => &[Faces::Both],
             // Back faces go first, so that they show through the front faces.
@@ -140,34 +148,50 @@ fn uv_rows(map: &TextureMap, has_second_uvs: bool) -> [[f32; 4]; 3] {
     }
 }
 
-fn depth_features(Batch { geometry, surface, .. }: &Batch) -> Features {
+fn primitive_of(Batch { geometry, surface, .. }: &Batch) -> Primitive {
+    match geometry.primitive().unwrap_or(Primitive::Triangles) {
+        Primitive::Triangles if surface.wireframe => Primitive::Lines,
+        primitive => primitive,
+    }
+}
+
+/// The features that decide where a vertex is drawn.
+fn shape_features(Batch { geometry, .. }: &Batch) -> Features {
+    Features::SKINNED.when(!geometry.joints.is_empty())
+        | Features::MORPHED.when(!geometry.morphs.deltas().is_empty())
+        | Features::POINTS.when(!geometry.points.is_empty())
+}
+
+fn depth_features(batch @ Batch { geometry, surface, .. }: &Batch) -> Features {
     let alpha_test = Features::MASKED
         | Features::COLOR_MAP.when(surface.maps[0].is_some())
         | Features::COLORS.when(!geometry.colors.is_empty());
-    Features::SKINNED.when(!geometry.joints.is_empty())
-        | alpha_test.when(surface.alpha != AlphaMode::Opaque)
+    shape_features(batch) | alpha_test.when(surface.alpha != AlphaMode::Opaque)
 }
 
 fn standard_features(
-    Batch { geometry, surface, .. }: &Batch,
+    batch @ Batch { geometry, surface, .. }: &Batch,
     alpha: AlphaMode,
     lights: Features,
 ) -> Features {
     let [color, metallic_roughness, normal, occlusion, emissive] =
         surface.maps.each_ref().map(Option::is_some);
+    let has_faces = primitive_of(batch) == Primitive::Triangles;
+    // glTF leaves lines and points unlit, unless they have normals.
+    let unlit = surface.unlit || geometry.triangles.is_empty() && geometry.normals.is_empty();
     let normal_mapping =
         Features::NORMAL_MAP | Features::TANGENTS.when(!geometry.tangents.is_empty());
     let lit = lights
         | Features::NORMALS.when(!geometry.normals.is_empty())
-        | Features::LINES.when(surface.wireframe)
+        | Features::LINES.when(!has_faces)
         | Features::METALLIC_ROUGHNESS_MAP.when(metallic_roughness)
         | Features::OCCLUSION_MAP.when(occlusion)
-        | normal_mapping.when(normal && !surface.wireframe);
-    Features::SKINNED.when(!geometry.joints.is_empty())
+        | normal_mapping.when(normal && has_faces);
+    shape_features(batch)
         | Features::COLORS.when(!geometry.colors.is_empty())
         | Features::COLOR_MAP.when(color)
         | Features::EMISSIVE_MAP.when(emissive)
         | Features::MASKED.when(matches!(alpha, AlphaMode::Mask(_)))
         | Features::BLENDED.when(alpha == AlphaMode::Blend)
-        | if surface.unlit { Features::UNLIT } else { lit }
+        | if unlit { Features::UNLIT } else { lit }
 }

@@ -12,7 +12,7 @@ use crate::base::{Color, Image};
 pub(super) enum Encoding {
     /// Data that is not colour, such as normals or roughness.
     Linear,
-    /// sRGB, with an alpha that is ignored.
+    /// sRGB, with an alpha that is not opacity.
     Color,
     /// sRGB, multiplied by alpha in linear space.
     Premultiplied,

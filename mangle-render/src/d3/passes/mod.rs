@@ -30,6 +30,7 @@ pub(crate) struct Passes3d {
     instances: DataTexture<Instance>,
     indices: DataTexture<u32>,
     joints: DataTexture<MatrixRows>,
+    morph_weights: DataTexture<f32>,
     /// Has no attributes: `fullscreen.vert` works from the vertex number alone.
     fullscreen: VertexArray,
     shadow_maps: ShadowMaps,
@@ -44,6 +45,7 @@ impl Passes3d {
             instances: DataTexture::new(TextureUnit::Instances, DATA_TEXTURE_WIDTH),
             indices: DataTexture::new(TextureUnit::InstanceIndices, DATA_TEXTURE_WIDTH),
             joints: DataTexture::new(TextureUnit::Joints, DATA_TEXTURE_WIDTH),
+            morph_weights: DataTexture::new(TextureUnit::MorphWeights, DATA_TEXTURE_WIDTH),
             fullscreen: VertexArray::new(gl, &[])?,
             shadow_maps: ShadowMaps::default(),
             target_pool: TargetPool::default(),
@@ -62,6 +64,7 @@ impl Passes3d {
         self.instances.write(gl, &frame.mesh_list.instances)?;
         self.indices.write(gl, &frame.indices)?;
         self.joints.write(gl, &frame.mesh_list.joints)?;
+        self.morph_weights.write(gl, &frame.mesh_list.morph_weights)?;
         let Self { uploads, programs, fullscreen, shadow_maps, target_pool, .. } = self;
         uploads.begin_frame(gl);
         shadow_maps.resize(gl, frame)?;

@@ -71,7 +71,7 @@ macro_rules! features {
 }
 
 features! {
-    NORMALS, TANGENTS, COLORS, SKINNED, LINES, MASKED, BLENDED, UNLIT,
+    NORMALS, TANGENTS, COLORS, SKINNED, MORPHED, LINES, POINTS, MASKED, BLENDED, UNLIT,
     COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP,
     DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, SKY,
     THRESHOLD, BLOOM, ACES, MULTISAMPLED,
@@ -181,17 +181,21 @@ mod tests {
         let mut validator = Validator::default();
         for shader in [Standard, Water, Depth, Sky, BloomDown, BloomUp, ToneMap, Fxaa] {
             let [vertex, fragment] = shader.sources();
-            let is_tested = |name: &str| {
-                let tests = vertex.lines().chain(fragment.lines()).filter(|it| it.starts_with('#'));
-                tests.flat_map(|line| line.split([' ', '(', ')'])).any(|word| word == name)
-            };
-            // The water's shader always gets normals.
-            let mut variants = vec![Features::NORMALS.when(shader == Water)];
-            for (bit, _) in (0..).zip(Features::NAMES).filter(|(_, name)| is_tested(name)) {
-                variants.extend(variants.clone().into_iter().map(|it| it | Features(1 << bit)));
-            }
-            for features in variants.into_iter().filter(|&it| can_occur(it)) {
-                validator.add([&vertex, &fragment], &features.defines().collect::<Vec<_>>());
+            for stage in [&vertex, &fragment] {
+                let is_tested = |name: &str| {
+                    let tests = stage.lines().filter(|it| it.starts_with('#'));
+                    tests.flat_map(|line| line.split([' ', '(', ')'])).any(|word| word == name)
+                };
+                // The water's shader always gets normals.
+                let mut variants = vec![Features::NORMALS.when(shader == Water)];
+                for (bit, _) in (0..).zip(Features::NAMES).filter(|(_, name)| is_tested(name)) {
+                    variants.extend(variants.clone().into_iter().map(|it| it | Features(1 << bit)));
+                }
+                // Only the fragment shader reads the map that tangents are for.
+                let map = |it: Features| it | Features::NORMAL_MAP.when(*stage == vertex);
+                for features in variants.into_iter().filter(|&it| can_occur(map(it))) {
+                    validator.add([&vertex, &fragment], &features.defines().collect::<Vec<_>>());
+                }
             }
         }
         assert_eq!(validator.run(), Ok(()));

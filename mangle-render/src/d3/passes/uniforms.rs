@@ -64,7 +64,7 @@ pub(super) struct LightsBlock {
     camera_plane: [f32; 4],
     light_counts: [u32; 4],
     directionals: [Directional; MAX_DIRECTIONAL_LIGHTS],
-    points: [[[f32; 4]; 2]; MAX_POINT_LIGHTS],
+    points: [[[f32; 4]; 3]; MAX_POINT_LIGHTS],
     cascades: [Cascade; MAX_SHADOW_LAYERS],
 }
 
@@ -104,8 +104,11 @@ impl LightsBlock {
             block.sky = sky.map(padded);
         }
         for (slot, point) in block.points.iter_mut().zip(&lighting.points[points]) {
-            *slot =
-                [point.position.extend(point.range.powi(-2)).to_array(), padded(point.radiance)];
+            *slot = [
+                point.position.extend(point.range.powi(-2)).to_array(),
+                padded(point.radiance),
+                point.cone.axis.extend(point.cone.offset).to_array(),
+            ];
         }
         for (index, light) in lighting.directional.iter().enumerate() {
             let first = passes.partition_point(|pass| pass.light < index);

@@ -17,22 +17,30 @@ use crate::gpu::{
 /// from being reused.
 #[derive(Default)]
 pub(super) struct Uploads {
-    geometries: FxHashMap<usize, (Weak<Geometry>, VertexArray)>,
+    geometries: FxHashMap<usize, (Weak<Geometry>, UploadedGeometry)>,
     pub(super) images: FxHashMap<(usize, Encoding), (Weak<Image>, Texture)>,
     samplers: FxHashMap<([Wrap; 2], Filter), Sampler>,
     pub(super) uploaded_this_frame: usize,
+}
+
+struct UploadedGeometry {
+    vertices: VertexArray,
+    morphs: Option<Texture>,
 }
 
 impl Uploads {
     pub(super) fn begin_frame(&mut self, gl: Gl<'_>) {
         self.uploaded_this_frame = 0;
         let dropped = self.geometries.extract_if(|_, (source, _)| source.strong_count() == 0);
-        dropped.for_each(|(_, (_, vertices))| vertices.delete(gl));
+        for (_, (_, UploadedGeometry { vertices, morphs })) in dropped {
+            vertices.delete(gl);
+            morphs.into_iter().for_each(|texture| texture.delete(gl));
+        }
         let dropped = self.images.extract_if(|_, (source, _)| source.strong_count() == 0);
         dropped.for_each(|(_, (_, texture))| texture.delete(gl));
     }
 
-    /// Returns the geometry's vertex array, with indices for `primitive`.
+    /// Binds the geometry's morph targets, and returns its vertex array, with indices for `primitive`.
     pub(super) fn vertex_array(
         &mut self,
         gl: Gl<'_>,
@@ -40,14 +48,20 @@ impl Uploads {
         primitive: Primitive,
     ) -> GpuResult<&VertexArray> {
         let entry = self.geometries.entry(Arc::as_ptr(geometry).addr());
-        let (_, vertices) = entry_or_create(entry, || {
+        let (_, UploadedGeometry { vertices, morphs }) = entry_or_create(entry, || {
             self.uploaded_this_frame += 1;
-            Ok((Arc::downgrade(geometry), VertexArray::new(gl, &attributes(geometry))?))
+            let Geometry { morphs, positions, .. } = &**geometry;
+            let texels = (!morphs.deltas().is_empty()).then(|| morphs.texels(positions.len()));
+            let morphs = texels.map(|texels| Texture::from_texels(gl, texels)).transpose()?;
+            let vertices = VertexArray::new(gl, &attributes(geometry))?;
+            Ok((Arc::downgrade(geometry), UploadedGeometry { vertices, morphs }))
         })?;
+        morphs.iter().for_each(|texture| texture.bind(gl, TextureUnit::MorphDeltas));
         if !vertices.has_indices(primitive) {
             match primitive {
                 Primitive::Triangles => vertices.set_indices(gl, primitive, &geometry.triangles)?,
                 Primitive::Lines => vertices.set_indices(gl, primitive, &edges(geometry))?,
+                Primitive::Points => vertices.set_indices(gl, primitive, &geometry.points)?,
             }
         }
         Ok(vertices)
@@ -89,11 +103,12 @@ fn attributes(geometry: &Geometry) -> [Attribute; 8] {
     ]
 }
 
-/// The edges for a wireframe. An edge that triangles share is listed once.
+/// A geometry's own lines, or the edges for a wireframe. An edge that triangles share is listed once.
 fn edges(geometry: &Geometry) -> Vec<[u32; 2]> {
     let sides = geometry.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let mut edges: Vec<_> = sides.map(|[from, to]| [from.min(to), from.max(to)]).collect();
     edges.sort_unstable();
     edges.dedup();
+    edges.extend(&geometry.lines);
     edges
 }

@@ -8,7 +8,7 @@ use super::Terrain;
 use super::grid::Grid;
 use crate::base::Picture;
 
-/// The grey levels of a PNG or JPEG, as an asset for [`Terrain::from_heightmap`]. A 16-bit PNG
+/// The grey levels of an image file, as an asset for [`Terrain::from_heightmap`]. A 16-bit PNG
 /// keeps its full precision.
 pub struct Heightmap {
     pub(super) points: UVec2,

@@ -24,7 +24,7 @@ fn textured() -> Doc {
 
 /// Shows each file in turn, and checks the square's four quarters.
 #[track_caller]
-fn assert_quarters(cases: &[(Doc, [[u8; 3]; 4])]) {
+pub(super) fn assert_quarters(cases: &[(Doc, [[u8; 3]; 4])]) {
     let folder = Folder::new("");
     let mut registry = folder.game();
     let assets = registry.extra_of::<Assets>().unwrap().clone();
@@ -188,15 +188,61 @@ fn instances_repeat_a_mesh_within_their_node() {
 }
 
 #[test]
-fn a_mesh_rests_at_its_default_morph_weights() {
+fn specular_glossiness_matches_the_same_metal() {
+    let gold = [255, 200, 80];
     let mut doc = square();
-    // Each target lowers the top edge by 4.
-    let deltas = doc.accessor(&[0.0f32, 0.0, -4.0, -4.0].map(|y| [0.0, y, 0.0]));
-    doc.set("meshes/0/primitives/0/targets", json!([{"POSITION": deltas}, {"POSITION": deltas}]));
+    let normals =
+        doc.accessor(&[[-0.3f32, -0.3, 1.0], [0.6, 0.0, 1.0], [0.6, 0.9, 1.0], [0.0, 0.9, 1.0]]);
+    doc.set("meshes/0/primitives/0/attributes/NORMAL", json!(normals));
+    doc.texture(&Image::from_fn(1, 1, |_, _| [gold[0], gold[1], gold[2], 153]));
+    let glossy = json!({"diffuseFactor": [0, 0, 0, 1], "specularGlossinessTexture": {"index": 0}});
+    let [metal, glossy] = [
+        json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "roughnessFactor": 0.4}}),
+        json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}),
+    ]
+    .map(|material| {
+        let folder = Folder::new(doc.clone().with("materials/0", material).glb());
+        let mut registry = folder.game();
+        registry.add(actor(None));
+        picture(&mut watch(&mut registry), 0.0)
+    });
+    assert!(metal.pixels().iter().any(|&[r, _, b, _]| r == 255 && b < 200));
+    let mut channels = metal.pixels().as_flattened().iter().zip(glossy.pixels().as_flattened());
+    assert!(channels.all(|(a, b)| a.abs_diff(*b) <= 1));
+}
+
+#[test]
+fn an_extension_may_give_a_texture_its_image() {
+    let texture = |json| {
+        textured().with("textures/0", json).with("extensionsRequired", json!(["EXT_texture_webp"]))
+    };
     assert_quarters(&[
-        (doc.clone(), [WHITE; 4]),
-        (doc.with("meshes/0/weights", json!([0.5, -0.25])), [BLACK, BLACK, WHITE, WHITE]),
+        (
+            texture(json!({"sampler": 0, "extensions": {"EXT_texture_webp": {"source": 0}}})),
+            [RED, GREEN, BLUE, WHITE],
+        ),
+        (
+            texture(
+                json!({"sampler": 0, "source": 0, "extensions": {"KHR_texture_basisu": {"source": 7}}}),
+            ),
+            [RED, GREEN, BLUE, WHITE],
+        ),
     ]);
+}
+
+#[test]
+fn points_and_lines_are_one_pixel_wide_and_unlit() {
+    // Each side is 32 pixels long.
+    for (mode, pixels) in [(0, 4), (1, 64), (2, 128), (3, 96)] {
+        let mut doc = square().with("nodes/0/translation", json!([1.0 / 32.0, 1.0 / 32.0, 0]));
+        doc.set("meshes/0/primitives/0", json!({"attributes": {"POSITION": 0}, "mode": mode}));
+        let folder = Folder::new(doc.glb());
+        let mut registry = folder.game();
+        registry.add(actor(None));
+        let shown = picture(&mut watch(&mut registry), 0.0);
+        let count = shown.pixels().iter().filter(|&&it| it == [255; 4]).count();
+        assert!(count.abs_diff(pixels) <= pixels / 32, "mode {mode} has {count} pixels");
+    }
 }
 
 #[test]

@@ -1,12 +1,17 @@
-//! glTF files, the models that show them and the animators that move them.
+//! Model files, the models that show them and the animators that move them.
 
 mod billboards;
 mod bumps;
 mod clips;
+mod exports;
 mod fades;
 mod files;
+mod flaws;
+mod lights;
 mod looks;
+mod morphs;
 mod mutation;
+mod obj;
 mod playing;
 mod refused;
 mod saved;
@@ -43,6 +48,9 @@ struct Sun(Transform3d, DirectionalLight);
 #[derive(Mangle, Clone, Serialize, Deserialize)]
 struct Wall(Transform3d, Mesh, Material);
 
+#[derive(Mangle, Clone, Serialize, Deserialize)]
+struct Glow(AmbientLight);
+
 #[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 #[mangle(leaf)]
 struct Heard(Vec<String>);
@@ -57,7 +65,12 @@ fn listen(#[event] event: &ClipEvent, _: &Animator, #[extra] heard: &mut Heard) 
 }
 
 #[derive(Schema)]
-#[mangle(types(Actor, Eye, Sun, Wall), systems(listen), extra(Heard), plugins(Render3dPlugin))]
+#[mangle(
+    types(Actor, Eye, Sun, Wall, Glow),
+    systems(listen),
+    extra(Heard),
+    plugins(Render3dPlugin)
+)]
 struct Game;
 
 /// A folder of files for a game.

@@ -40,8 +40,13 @@ fn a_file_cut_anywhere_says_so() {
 
 #[test]
 fn other_formats_and_versions_are_named() {
-    assert_refused("", "neither a .glb nor");
-    assert_refused("v 0 0 0\nf 1 1 1", "neither a .glb nor");
+    assert_refused("", "it is empty");
+    assert_refused("some words", "no model of a format that is read: export it as glTF");
+    assert_refused(
+        b"BLENDER-v304\xff",
+        "it is a Blender file, which isn't read: export it as glTF",
+    );
+    assert_refused("version https://git-lfs", "git lfs pull");
     assert_refused(b"glTF\x01\0\0\0\x0c\0\0\0", "it is glTF 1.0");
     assert_refused(b"glTF\x02\0\0\0\x04\0\0\0", "a length of only 4");
     assert_refused(r#"{"meshes": {"box": {}}, "asset": {"version": "1.0"}}"#, "it is glTF 1.0");
@@ -55,8 +60,8 @@ fn other_formats_and_versions_are_named() {
             ("asset/minVersion", json!("2.1"), "it is glTF 2.1"),
             (
                 "extensionsRequired",
-                json!(["KHR_draco_mesh_compression"]),
-                "requires the extension `KHR_draco_mesh_compression`",
+                json!(["KHR_gaussian_splatting"]),
+                "requires the extension `KHR_gaussian_splatting`",
             ),
             ("buffers/0/uri", json!("gone.bin"), "buffer 0: can't load `gone.bin`"),
             ("buffers/0/uri", json!("data:;base64,?"), "not base64"),
@@ -65,39 +70,23 @@ fn other_formats_and_versions_are_named() {
 }
 
 #[test]
-fn an_index_out_of_range_is_named_with_its_place() {
+fn an_index_out_of_range_that_leaves_nothing_is_named_with_its_place() {
     assert_edits_refused(
         &square(),
         &[
             (
                 "accessors/0/count",
-                json!(3),
-                "mesh 0: primitive 0: index 3 is out of range: there are 3 vertices",
+                json!(2),
+                "mesh 0: primitive 0: index 2 is out of range: there are 2 vertices",
             ),
             ("meshes/0/primitives/0/attributes/POSITION", json!(9), "accessor 9 is out of range"),
-            ("meshes/0/primitives/0/material", json!(1), "material 1 is out of range"),
-            ("materials/0/normalTexture/index", json!(0), "material 0: texture 0 is out of range"),
             ("accessors/1/bufferView", json!(9), "accessor 1: buffer view 9 is out of range"),
             ("bufferViews/0/buffer", json!(1), "buffer 1 is out of range"),
             ("nodes/0/mesh", json!(1), "node 0: mesh 1 is out of range"),
-            ("nodes/0/children", json!([1]), "node 0: child 1 is out of range"),
-            ("scene", json!(0), "scene 0 is out of range"),
         ],
     );
-    assert_edits_refused(
-        &arm(),
-        &[
-            ("skins/0/joints", json!([1]), "node 0: joint 1 is out of range: skin 0 has 1"),
-            ("skins/0/joints", json!([1, 9]), "skin 0: joint 1: node 9 is out of range"),
-            ("skins/0/joints", json!([1, 2, 0]), "3 joints, and 2 inverse bind matrices"),
-            (
-                "animations/0/channels/0/target/node",
-                json!(9),
-                "animation 0: channel 0: node 9 is out",
-            ),
-            ("animations/0/channels/0/sampler", json!(1), "sampler 1 is out of range"),
-        ],
-    );
+    let unplayable = arm().with("animations", json!([])).with("skins/0/joints", json!([1]));
+    assert_refused(unplayable.glb(), "node 0: joint 1 is out of range: skin 0 has 1");
     assert_refused(sparse_square([1, 4]).glb(), "accessor 0: sparse index 4 is out of range");
     assert_refused(sparse_square([2, 2]).glb(), "sparse indices don't rise");
 }
@@ -121,21 +110,25 @@ fn what_makes_no_sense_is_named() {
             ("nodes/0/scale", json!([1e39, 1, 1]), "node 0: its transform is not a finite"),
             ("accessors/0/type", json!("VEC2"), "accessor 0 is VEC2, where VEC3 is needed"),
             ("accessors/1/componentType", json!(5122), "must hold unsigned integers"),
-            ("accessors/1/count", json!(4), "4 corners don't make whole triangles"),
-            ("accessors/2/count", json!(3), "TEXCOORD_0 has 3 elements, and POSITION 4"),
+            ("accessors/1/count", json!(2), "2 corners don't make whole triangles"),
             ("bufferViews/0/byteStride", json!(4), "only 4 apart"),
         ],
     );
+    let mut doc = Doc::new().with("nodes", json!([{}]));
+    doc.clip("Back", 0, "scale", "STEP", &[1.0, 0.0], &[[1.0; 3]; 2]);
+    assert_refused(doc.glb(), "go backwards");
     assert_edits_refused(
-        &slides(),
+        &doc,
         &[
             ("accessors/0/count", json!(0), "it has no keys"),
             ("animations/0/samplers/0/interpolation", json!("CUBICSPLINE"), "2 keys need 6 values"),
+            (
+                "animations/0/channels/0/target/node",
+                json!(9),
+                "animation 0: channel 0: node 9 is out",
+            ),
         ],
     );
-    let mut doc = square();
-    doc.clip("Back", 0, "scale", "STEP", &[1.0, 0.0], &[[1.0; 3]; 2]);
-    assert_refused(doc.glb(), "go backwards");
 }
 
 #[test]
@@ -144,13 +137,7 @@ fn a_lie_about_a_size_takes_no_memory() {
     let mut shared = square();
     let indices = shared.accessor(&[[0u8]; 30_000]);
     let primitives = vec![json!({"attributes": {"POSITION": 0}, "indices": indices}); 100];
-    let mut huge = square();
-    huge.texture(&Image::from_fn(1, 1, |_, _| [0; 4]));
-    let header = huge.bin.windows(4).position(|it| it == b"IHDR").unwrap();
-    huge.bin[header + 4..][..8].copy_from_slice(&[0, 0, 0x40, 0, 0, 0, 0x40, 0]);
-    let mut sum = flate2::Crc::new();
-    sum.update(&huge.bin[header..][..17]);
-    huge.bin[header + 17..][..4].copy_from_slice(&sum.sum().to_be_bytes());
+    let meshopt = json!({"buffer": 0, "byteLength": 48, "byteStride": 12, "count": 1u64 << 26, "mode": "ATTRIBUTES"});
     let lies = [
         (
             square().with("accessors/0/count", json!(1u64 << 30)),
@@ -158,12 +145,15 @@ fn a_lie_about_a_size_takes_no_memory() {
         ),
         (square().with("accessors/0/count", json!(u64::MAX)), "elements need"),
         (square().with("accessors/0/byteOffset", json!(u64::MAX)), "elements need"),
-        (square().with("bufferViews/0/byteOffset", json!(u64::MAX)), "buffer view 0 ends at"),
+        (square().with("bufferViews/0/byteOffset", json!(u64::MAX)), "buffer view 0: it ends at"),
         (square().with("buffers/0/byteLength", json!(1u64 << 40)), "cut short"),
         (sparse_square([1, 3]).with("accessors/0/sparse/count", json!(1u64 << 30)), "sparse: its"),
         (unstored.with("accessors/1/count", json!(30_000_000)), "once its accessors are expanded"),
         (shared.with("meshes/0/primitives", json!(primitives)), "once its accessors are expanded"),
-        (huge, "can't hold 16384x16384 pixels"),
+        (
+            square().with("bufferViews/0/extensions/EXT_meshopt_compression", meshopt),
+            "once decompressed",
+        ),
     ];
     for (doc, cause) in lies {
         let bytes = doc.glb();

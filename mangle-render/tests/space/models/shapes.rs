@@ -68,7 +68,7 @@ fn sparse_entries_replace_stored_elements_or_zeros() {
 }
 
 #[test]
-fn strips_and_fans_keep_their_fronts_and_lines_are_left_out() {
+fn strips_and_fans_keep_their_fronts_and_a_geometry_has_no_lines() {
     for (mode, order, triangles) in
         [(5, [0u8, 1, 3, 2], 2), (6, [0, 1, 2, 3], 2), (1, [0, 1, 2, 3], 0)]
     {

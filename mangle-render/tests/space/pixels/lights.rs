@@ -69,6 +69,33 @@ fn a_point_light_fades_with_the_square_of_the_distance_and_ends_at_its_range() {
 }
 
 #[test]
+fn a_spot_light_is_a_point_light_that_fades_between_its_angles() {
+    let mut registry = space();
+    let (place, [inner, outer]) = (vec3(0.5, 0.5, 20.0), [0.2_f32, 0.7]);
+    let light = SpotLight::new(Color::WHITE, 300.0)
+        .with_range(1e4)
+        .with_inner_angle(inner)
+        .with_outer_angle(outer);
+    registry.add(wall(matt(WHITE)));
+    registry.add(Torch(Transform3d::at(place), light));
+    // None of these lights the wall.
+    registry.add(Torch(Transform3d::at(place).looking_at(place * 2.0, Vec3::Y), light));
+    registry.extend(
+        [0.0, f32::NAN].map(|angle| Torch(Transform3d::at(place), light.with_outer_angle(angle))),
+    );
+    let picture = render(&mut registry);
+    for x in [0.5, 3.5, 8.5, 12.5, 15.5, 20.5] {
+        let way = place - vec3(x, 0.5, 0.0);
+        let cone =
+            ((way.normalize().z - outer.cos()) / (inner.cos() - outer.cos())).clamp(0.0, 1.0);
+        assert_near(
+            picture.at(x, 0.5),
+            grey(300.0 / way.length_squared() * cone * cone * on_matt_white(way)),
+        );
+    }
+}
+
+#[test]
 fn eight_directional_lights_and_sixteen_point_lights_all_count() {
     let mut registry = space();
     registry.add(wall(matt(WHITE)));

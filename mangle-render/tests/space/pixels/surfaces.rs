@@ -80,6 +80,11 @@ fn each_alpha_mode_does_what_it_says() {
         (faint(AlphaMode::Mask(0.5)), BLUE),
         (faint(AlphaMode::Blend), blended),
         (unlit([255, 0, 0, 102]), blended),
+        (faint(AlphaMode::Opaque).with_color(Color::WHITE.with_alpha(0.4)), blended),
+        (
+            faint(AlphaMode::Blend).with_color(Color::WHITE.with_alpha(0.5)),
+            shown(vec3(0.2, 0.0, 0.8)),
+        ),
     ];
     registry.add(card(Vec3::NEG_Z, Vec2::splat(64.0), unlit(BLUE)));
     for (index, (material, _)) in cases.iter().enumerate() {

@@ -13,8 +13,11 @@ struct SurfacePoint {
     vec3 normal;
     // Before any normal map.
     vec3 geometric_normal;
+    // What the surface shows of even light from all sides.
     vec3 color;
-    float metallic;
+    vec3 diffuse;
+    // The specular reflectance at normal incidence (F0).
+    vec3 reflectance;
     float roughness;
     float occlusion;
 };
@@ -22,9 +25,15 @@ struct SurfacePoint {
 // Any smoother, and a light's highlight would be too small to see.
 const float MIN_ROUGHNESS = 0.045;
 
-// The specular reflectance at normal incidence (F0).
-vec3 reflectance(SurfacePoint surface) {
-    return mix(vec3(0.04), surface.color, surface.metallic);
+// The light that reaches `position` from a point or spot light, and the direction to that light.
+vec3 point_light(Point light, vec3 position, out vec3 to_light) {
+    vec3 offset = light.position.xyz - position;
+    float square = max(dot(offset, offset), 1e-4);
+    float range_ratio = square * light.position.w;
+    to_light = offset * inversesqrt(square);
+    float window = max(1.0 - range_ratio * range_ratio, 0.0);
+    window *= clamp(light.cone.w - dot(to_light, light.cone.xyz), 0.0, 1.0);
+    return light.color.rgb * (window * window / square);
 }
 
 // The fraction of a light that is reflected towards the camera, including the cosine term.
@@ -44,8 +53,8 @@ vec3 brdf(SurfacePoint surface, vec3 to_light) {
 
     float grazing = 1.0 - clamp(dot(surface.to_camera, halfway), 0.0, 1.0);
     grazing *= grazing * grazing * grazing * grazing;
-    vec3 diffuse = surface.color * ((1.0 - surface.metallic) * 0.96 * (1.0 - grazing));
-    return (diffuse + mix(reflectance(surface), vec3(1.0), grazing) * specular) * n_dot_l;
+    vec3 diffuse = surface.diffuse * (0.96 * (1.0 - grazing));
+    return (diffuse + mix(surface.reflectance, vec3(1.0), grazing) * specular) * n_dot_l;
 }
 
 vec3 direct_light(SurfacePoint surface) {
@@ -61,12 +70,9 @@ vec3 direct_light(SurfacePoint surface) {
 #ifdef POINT_LIGHTS
     int point = 0;
     do {
-        Point light = points[point];
-        vec3 offset = light.position.xyz - surface.position;
-        float square = max(dot(offset, offset), 1e-4);
-        float range_ratio = square * light.position.w;
-        float window = max(1.0 - range_ratio * range_ratio, 0.0);
-        sum += light.color.rgb * (window * window / square) * brdf(surface, offset * inversesqrt(square));
+        vec3 to_light;
+        vec3 incoming = point_light(points[point], surface.position, to_light);
+        sum += incoming * brdf(surface, to_light);
     } while (++point < light_counts.y);
 #endif
     return sum;
@@ -79,10 +85,10 @@ vec3 sky_light(SurfacePoint surface) {
     vec4 fit = surface.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
     float edge = min(fit.x * fit.x, exp2(-9.28 * n_dot_v)) * fit.x + fit.y;
     vec2 terms = vec2(-1.04, 1.04) * edge + fit.zw;
-    vec3 f0 = reflectance(surface);
+    vec3 f0 = surface.reflectance;
     // Compensates for multiple scattering, without which rough metals go dark.
     vec3 specular = (f0 * terms.x + terms.y) * (1.0 + f0 * (1.0 / (terms.x + terms.y) - 1.0));
-    vec3 diffuse = surface.color * (1.0 - surface.metallic) * (1.0 - specular);
+    vec3 diffuse = surface.diffuse * (1.0 - specular);
     vec3 reflected = reflect(-surface.to_camera, surface.normal);
     float alpha = surface.roughness * surface.roughness;
     reflected = normalize_or(mix(reflected, surface.normal, alpha * alpha), surface.normal);

@@ -12,6 +12,8 @@ struct Point {
     // w is 1 / (range * range).
     vec4 position;
     vec4 color;
+    // The axis and the offset of `Cone`.
+    vec4 cone;
 };
 
 struct Cascade {

@@ -6,6 +6,8 @@ uniform sampler2D metallic_roughness_map;
 uniform sampler2D normal_map;
 uniform sampler2D occlusion_map;
 uniform sampler2D emissive_map;
+// The specular colour and a w of 1, if the material is specular-glossiness.
+uniform vec4 specular_color;
 uniform float normal_scale;
 uniform float occlusion_strength;
 
@@ -50,11 +52,10 @@ vec3 shaded(vec3 color) {
     surface.position = position;
     surface.to_camera = direction_to_camera(position);
     surface.geometric_normal = surface.normal = geometric_normal(surface.to_camera);
-    surface.color = color;
     surface.occlusion = 1.0;
-    vec2 factors = metallic_roughness;
+    vec4 texel = vec4(1.0);
 #ifdef METALLIC_ROUGHNESS_MAP
-    factors *= texture(metallic_roughness_map, uv_of(1)).bg;
+    texel = texture(metallic_roughness_map, uv_of(1));
 #endif
 #ifdef NORMAL_MAP
     surface.normal = mapped_normal(surface.normal);
@@ -62,8 +63,18 @@ vec3 shaded(vec3 color) {
 #ifdef OCCLUSION_MAP
     surface.occlusion = mix(1.0, texture(occlusion_map, uv_of(3)).r, occlusion_strength);
 #endif
-    surface.metallic = clamp(factors.x, 0.0, 1.0);
-    surface.roughness = clamp(factors.y, 0.0, 1.0);
+    if (specular_color.w > 0.0) {
+        vec3 specular = surface.reflectance = specular_color.rgb * texel.rgb;
+        surface.diffuse = color * (1.0 - max(specular.r, max(specular.g, specular.b)));
+        surface.color = surface.diffuse + specular;
+        surface.roughness = 1.0 - (1.0 - metallic_roughness.y) * texel.a;
+    } else {
+        vec2 factors = clamp(metallic_roughness * texel.bg, 0.0, 1.0);
+        surface.reflectance = mix(vec3(0.04), color, factors.x);
+        surface.diffuse = color * (1.0 - factors.x);
+        surface.color = color;
+        surface.roughness = factors.y;
+    }
 #if defined(NORMALS) && !defined(LINES)
     // A highlight smaller than a pixel would flicker, so high curvature adds roughness.
     vec3 dx = dFdx(surface.geometric_normal), dy = dFdy(surface.geometric_normal);

@@ -69,12 +69,8 @@ void gather_light(SurfacePoint surface, out vec3 diffuse, out vec3 specular) {
 #ifdef POINT_LIGHTS
     int point = 0;
     do {
-        Point light = points[point];
-        vec3 direction = light.position.xyz - surface.position;
-        float square = max(dot(direction, direction), 1e-4), range_ratio = square * light.position.w;
-        float window = max(1.0 - range_ratio * range_ratio, 0.0);
-        vec3 incoming = light.color.rgb * (window * window / square);
-        direction *= inversesqrt(square);
+        vec3 direction;
+        vec3 incoming = point_light(points[point], surface.position, direction);
         diffuse += incoming * max(dot(surface.geometric_normal, direction), 0.0);
         specular += incoming * brdf(surface, direction);
     } while (++point < light_counts.y);
@@ -106,7 +102,8 @@ void main() {
 
     float roughness = sqrt(sqrt(2e-4 + 0.1 * slope.z));
     vec3 diffuse, specular;
-    gather_light(SurfacePoint(position, to_camera, normal, up, vec3(0.0), 0.0, roughness, 1.0), diffuse, specular);
+    SurfacePoint surface = SurfacePoint(position, to_camera, normal, up, vec3(0.0), vec3(0.0), vec3(0.04), roughness, 1.0);
+    gather_light(surface, diffuse, specular);
     vec3 body = tint.rgb * diffuse;
     // Light of the water's own hue gets twice as far as the rest.
     vec3 hue = tint.rgb / max(max(tint.r, tint.g), max(tint.b, 1e-4));

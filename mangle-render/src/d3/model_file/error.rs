@@ -1,15 +1,16 @@
-//! Why a glTF file can't be loaded.
+//! Why a model file, or a piece of one, can't be loaded.
 
 use mangle_assets::AssetError;
 use mangle_core::{BoxError, FileError};
 
+use crate::base::file_format::WrongFormat;
 use crate::d3::geometry::GeometryError;
 
-pub(super) type Result<T = (), E = GltfError> = std::result::Result<T, E>;
+pub(super) type Result<T = (), E = ModelError> = std::result::Result<T, E>;
 
 /// In a message, "it" is the innermost item named before it, or else the file.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum GltfError {
+pub(super) enum ModelError {
     /// Another error, with the item, attribute, JSON key or URI that it concerns.
     #[error("{place}: {cause}")]
     Within { place: String, cause: Box<Self> },
@@ -26,7 +27,9 @@ pub(super) enum GltfError {
     OverLimit { count: u64, limit: u64, what: &'static str },
 
     // The document.
-    #[error("it is neither a .glb nor the JSON of a .gltf")]
+    #[error(transparent)]
+    WrongFormat(WrongFormat),
+    #[error("it is no model of a format that is read: export it as glTF (.glb)")]
     NotGltf,
     #[error("it is neither a .glb nor the JSON of a .gltf: {0}")]
     NotText(FileError),
@@ -44,6 +47,13 @@ pub(super) enum GltfError {
     Version(String),
     #[error("it requires the extension `{0}`, which isn't supported")]
     Extension(String),
+    #[error(
+        "it is compressed with Draco: turn on the `draco` feature of mangle-render, or export it without"
+    )]
+    NoDraco,
+    #[cfg(any(feature = "fbx", feature = "obj"))]
+    #[error("{0}")]
+    Ufbx(String),
 
     // Buffers and images.
     #[error(transparent)]
@@ -52,10 +62,10 @@ pub(super) enum GltfError {
     Base64(#[from] base64::DecodeError),
     #[error("`{0}` is an address, and only paths can be read")]
     RemoteUri(String),
-    #[error("buffer view {view} ends at byte {end} of a buffer of {length}")]
-    ViewOverrun { view: usize, end: u64, length: u64 },
-    #[error("its {length} bytes can't hold {width}x{height} pixels")]
-    ImpossibleImageSize { length: u64, width: u32, height: u32 },
+    #[error("it ends at byte {end} of a buffer of {length}")]
+    ViewOverrun { end: u64, length: u64 },
+    #[error("its {codec} data is damaged: {cause}")]
+    Damaged { codec: &'static str, cause: String },
     #[error("{0}")]
     ImageDecode(BoxError),
 
@@ -104,6 +114,15 @@ pub(super) enum GltfError {
     KeyframeCount { keys: usize, needed: usize, found: usize },
 }
 
+impl ModelError {
+    pub(super) fn is_over_limit(&self) -> bool {
+        match self {
+            Self::Within { cause, .. } => cause.is_over_limit(),
+            error => matches!(error, Self::OverLimit { .. }),
+        }
+    }
+}
+
 /// Adds a location in the file to an error.
 pub(super) trait Within: Sized {
     /// Locates the error in an attribute, a JSON key or a URI.
@@ -117,6 +136,12 @@ pub(super) trait Within: Sized {
 
 impl<T> Within for Result<T> {
     fn within_named(self, place: impl FnOnce() -> String) -> Self {
-        self.map_err(|cause| GltfError::Within { place: place(), cause: cause.into() })
+        self.map_err(|cause| cause.within_named(place))
+    }
+}
+
+impl Within for ModelError {
+    fn within_named(self, place: impl FnOnce() -> String) -> Self {
+        Self::Within { place: place(), cause: self.into() }
     }
 }

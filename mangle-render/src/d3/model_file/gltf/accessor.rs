@@ -4,10 +4,10 @@ use gltf::json::accessor::{ComponentType, Type, sparse};
 use gltf::json::{self, Index, buffer};
 
 use super::buffers::Buffers;
-use super::{GltfError, Result, Within, valid};
+use super::{ModelError, Result, Within, valid};
 
 pub(super) struct Accessor<'a> {
-    index: usize,
+    pub(super) index: usize,
     pub(super) count: usize,
     element_type: Type,
     is_normalized: bool,
@@ -42,13 +42,13 @@ impl<'a> Elements<'a> {
         let (bytes, stride) = buffers.view(view)?;
         let stride = stride.unwrap_or(size);
         if stride < size {
-            return Err(GltfError::StrideTooSmall { size, stride });
+            return Err(ModelError::StrideTooSmall { size, stride });
         }
         let last = u128::from(count.saturating_sub(1)) * stride as u128;
         let end = u128::from(offset) + last + if count == 0 { 0 } else { size as u128 };
         let length = bytes.len();
         if end > length as u128 {
-            return Err(GltfError::AccessorOverrun { count, end, view: view.value(), length });
+            return Err(ModelError::AccessorOverrun { count, end, view: view.value(), length });
         }
         Ok(Self { bytes: &bytes[offset as usize..], stride })
     }
@@ -102,7 +102,7 @@ impl<'a> Accessor<'a> {
         let dense =
             json.buffer_view.map(|view| Elements::new(buffers, view, offset.0, json.count.0, size));
         let dense = dense.transpose()?;
-        let count = u32::try_from(json.count.0).map_err(|_| GltfError::TooManyElements)? as usize;
+        let count = u32::try_from(json.count.0).map_err(|_| ModelError::TooManyElements)? as usize;
         let sparse = json.sparse.as_ref().map(|json| Sparse::new(json, size, buffers)).transpose();
         let sparse = sparse.within_named(|| "sparse".into())?;
         let is_normalized = json.normalized;
@@ -115,13 +115,20 @@ impl<'a> Accessor<'a> {
         let (mut least, count) = (0, self.count);
         for index in (0..sparse.count).map(|entry| sparse.index_at(entry)) {
             if index >= count {
-                return Err(GltfError::OutOfRange { kind: "sparse index", index, count });
+                return Err(ModelError::OutOfRange { kind: "sparse index", index, count });
             } else if index < least {
-                return Err(GltfError::SparseUnsorted);
+                return Err(ModelError::SparseUnsorted);
             }
             least = index + 1;
         }
         Ok(())
+    }
+
+    /// The indices of the elements that may not be zero, unless that is all of them.
+    pub(super) fn sparse_elements(&self) -> Option<impl ExactSizeIterator<Item = usize>> {
+        let count = self.sparse.as_ref().map_or(0, |sparse| sparse.count);
+        let index = |entry| self.sparse.as_ref().map_or(0, |sparse| sparse.index_at(entry));
+        self.dense.is_none().then(|| (0..count).map(index))
     }
 
     pub(super) fn expect_type(&self, types: &[Type]) -> Result<&Self> {
@@ -130,13 +137,13 @@ impl<'a> Accessor<'a> {
         }
         let name = |element_type| format!("{element_type:?}").to_uppercase();
         let (found, expected) = (name(self.element_type), name(types[0]));
-        Err(GltfError::WrongType { accessor: self.index, found, expected })
+        Err(ModelError::WrongType { accessor: self.index, found, expected })
     }
 
     pub(super) fn expect_unsigned(&self) -> Result<&Self> {
         match self.component {
             ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => Ok(self),
-            _ => Err(GltfError::NotUnsigned(self.index)),
+            _ => Err(ModelError::NotUnsigned(self.index)),
         }
     }
 
@@ -170,7 +177,7 @@ impl<'a> Accessor<'a> {
         if floats.iter().all(|it: &f32| it.is_finite()) {
             return Ok(floats);
         }
-        Err(GltfError::ElementNotFinite { accessor: self.index, element })
+        Err(ModelError::ElementNotFinite { accessor: self.index, element })
     }
 }
 

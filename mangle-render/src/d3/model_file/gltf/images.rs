@@ -8,11 +8,26 @@ use mangle_assets::Loader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::{Buffers, describe_uri, read_uri};
-use super::{GltfError, Result, Within, limits};
-use crate::base::{Image, Picture};
+use super::{ModelError, Result, Within, index_of};
+use crate::base::Image;
+use crate::d3::model_file::textures::{self, TextureBudget, leave_out};
 
-/// The pixels per byte of a one-bit PNG at deflate's best ratio. JPEG can't exceed this.
-const MAX_PIXELS_PER_BYTE: u64 = 8 * 1032;
+/// Each gives a texture an image of another format. An image that can't be decoded is named in a
+/// warning, so none of these stops a file.
+pub(super) const EXTENSIONS: [&str; 4] =
+    ["EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"];
+
+/// The `gltf` crate's sentinel for a missing source.
+pub(super) const NO_SOURCE: usize = u32::MAX as usize;
+
+/// Makes an extension's image the source of each texture that has no PNG or JPEG.
+pub(super) fn choose_sources(root: &mut Root) {
+    for texture in root.textures.iter_mut().filter(|it| it.source.value() == NO_SOURCE) {
+        let Some(extensions) = &texture.extensions else { continue };
+        let source = |&name| index_of(&extensions.others.get(name)?["source"]);
+        texture.source = EXTENSIONS.iter().find_map(source).unwrap_or(texture.source);
+    }
+}
 
 /// Returns one entry per image in the file, which is `None` if no texture uses that image, or with a
 /// warning if the image is missing or can't be decoded.
@@ -25,13 +40,14 @@ pub(super) fn read(
     let source = |index: usize| (&root.images[index].uri, root.images[index].buffer_view);
 
     // Measure every image before decoding any, so that an oversized file fails early.
-    let (mut files, mut seen, mut pixels, mut size) = (Vec::new(), FxHashSet::default(), 0, 0);
+    let (mut files, mut seen, mut budget) =
+        (Vec::new(), FxHashSet::default(), TextureBudget::default());
     for (index, image) in root.images.iter().enumerate() {
         if used.contains(&index) && seen.insert(source(index)) {
             let bytes = match (image.buffer_view, &image.uri) {
                 (Some(view), _) => buffers.view(view).map(|(bytes, _)| Cow::Borrowed(bytes)),
                 (None, Some(uri)) => read_uri(uri, loader).map(Cow::Owned),
-                (None, None) => Err(GltfError::Missing("`uri` or `bufferView`")),
+                (None, None) => Err(ModelError::Missing("`uri` or `bufferView`")),
             };
             let bytes = match bytes.within("image", index) {
                 Err(error) if image.buffer_view.is_none() => {
@@ -40,39 +56,18 @@ pub(super) fn read(
                 }
                 bytes => bytes?,
             };
-            pixels += locate(measure(&bytes), image, index)?;
-            size += bytes.len() as u64;
-            limits::check(pixels, limits::PIXELS, "or more pixels in its images")?;
-            limits::check(size, limits::BUFFER_BYTES, "or more bytes of images")?;
+            budget.add_file(&bytes)?;
             files.push((index, bytes));
         }
     }
     let mut decoded = FxHashMap::default();
     for (index, bytes) in files {
-        // glTF's uvs count from the stored picture's corner, however its EXIF data turns it.
-        let picture = Picture::decode(&bytes, Image::MAX_SIDE).map(Picture::unturned);
-        let image =
-            picture.map(Image::from_picture).map_err(|it| GltfError::ImageDecode(it.into()));
-        match locate(image, &root.images[index], index) {
-            Ok(image) => _ = decoded.insert(source(index), Arc::new(image)),
+        match locate(textures::decode(&bytes), &root.images[index], index) {
+            Ok(image) => _ = decoded.insert(source(index), image),
             Err(error) => leave_out(&error, loader),
         }
     }
     Ok((0..root.images.len()).map(|index| decoded.get(&source(index)).cloned()).collect())
-}
-
-fn leave_out(error: &GltfError, loader: &mut Loader) {
-    loader.warn(format!("`{}` is shown without a texture: {error}", loader.path()));
-}
-
-/// Counts pixels from the header. An unreadable header gives 0, and the decoder reports it later.
-fn measure(bytes: &[u8]) -> Result<u64> {
-    let (width, height) = Picture::measure(bytes).unwrap_or_default().into();
-    let (pixels, length) = (u64::from(width) * u64::from(height), bytes.len() as u64);
-    if pixels > MAX_PIXELS_PER_BYTE * length {
-        return Err(GltfError::ImpossibleImageSize { length, width, height });
-    }
-    Ok(pixels)
 }
 
 /// Adds an image's index and URI to an error.

@@ -13,17 +13,24 @@ use gltf::json::{self, Index, Root};
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
-use super::{GltfError, Result, find, valid};
+use super::images::NO_SOURCE;
+use super::{ModelError, Result, find, valid};
 use crate::base::{Filter, Image};
 use crate::d3::frame::{Instance, Surface, TextureMap};
-use crate::d3::gltf::Material;
 use crate::d3::material::AlphaMode;
+use crate::d3::model_file::parts::Material;
 use crate::gpu::Wrap;
 
 type Images<'a> = Option<&'a [Option<Arc<Image>>]>;
 
 /// How much of a fully transmitting surface still shows. No light is refracted.
 const GLASS_ALPHA: f32 = 0.2;
+
+pub(super) struct MappedMaterial {
+    pub(super) material: Arc<Material>,
+    /// The `TEXCOORD_n` sets to load as a geometry's `uvs` and `second_uvs`.
+    pub(super) uv_sets: [u32; 2],
+}
 
 /// A material's use of a texture.
 #[derive(Clone, Copy)]
@@ -61,24 +68,14 @@ impl Slot {
     }
 }
 
-/// The metallic-roughness values that come nearest to specular-glossiness ones.
+/// Puts specular-glossiness values in the places that `Surface::specular` describes.
 fn converted(from: &PbrSpecularGlossiness) -> PbrMetallicRoughness {
-    let (diffuse, specular) =
-        (Vec4::from(from.diffuse_factor.0), Vec3::from(from.specular_factor.0));
-    // The factors only scale a map, which isn't read, so they tell little.
-    let is_mapped = from.specular_glossiness_texture.is_some();
-    // A metal has no diffuse colour, and other materials reflect 4%.
-    let shine = if is_mapped { 0.0 } else { (specular.max_element() - 0.04).max(0.0) };
-    let metallic = shine / (shine + diffuse.xyz().max_element()).max(1e-6);
     PbrMetallicRoughness {
-        base_color_factor: PbrBaseColorFactor(
-            diffuse.xyz().lerp(specular, metallic).extend(diffuse.w).into(),
-        ),
+        base_color_factor: PbrBaseColorFactor(from.diffuse_factor.0),
         base_color_texture: from.diffuse_texture.clone(),
-        metallic_factor: StrengthFactor(metallic),
-        roughness_factor: StrengthFactor(
-            1.0 - from.glossiness_factor.0 * if is_mapped { 0.5 } else { 1.0 },
-        ),
+        metallic_factor: StrengthFactor(0.0),
+        roughness_factor: StrengthFactor(1.0 - from.glossiness_factor.0),
+        metallic_roughness_texture: from.specular_glossiness_texture.clone(),
         ..PbrMetallicRoughness::default()
     }
 }
@@ -88,11 +85,12 @@ pub(super) fn read(
     json: &json::Material,
     root: &Root,
     images: Images<'_>,
-) -> Result<Arc<Material>> {
+) -> Result<MappedMaterial> {
     const TRANSFORM: &str = "KHR_texture_transform";
     let extensions = json.extensions.as_ref();
     let unlit = extensions.is_some_and(|it| it.unlit.is_some());
-    let converted = extensions.and_then(|it| it.pbr_specular_glossiness.as_ref()).map(converted);
+    let glossy = extensions.and_then(|it| it.pbr_specular_glossiness.as_ref());
+    let converted = glossy.map(converted);
     let pbr = converted.as_ref().unwrap_or(&json.pbr_metallic_roughness);
     let (normal, occlusion) = (json.normal_texture.as_ref(), json.occlusion_texture.as_ref());
     let slots = [
@@ -138,6 +136,7 @@ pub(super) fn read(
     }
     let surface = Surface {
         maps,
+        specular: glossy.map(|it| Vec3::from(it.specular_factor.0).clamp(Vec3::ZERO, Vec3::ONE)),
         normal_scale: normal.map_or(1.0, |it| it.scale),
         occlusion_strength: occlusion.map_or(1.0, |it| it.strength.0),
         alpha,
@@ -153,7 +152,7 @@ pub(super) fn read(
     let scales = vec2(surface.normal_scale, surface.occlusion_strength);
     let are_uvs_finite = slots.iter().flatten().all(|slot| slot.uv_transform.is_finite());
     if !(glow.is_finite() && color.is_finite() && scales.is_finite() && are_uvs_finite) {
-        return Err(GltfError::NotFinite("one of its values"));
+        return Err(ModelError::NotFinite("one of its values"));
     }
     let instance = Instance {
         color: color.to_array(),
@@ -162,18 +161,16 @@ pub(super) fn read(
         roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
         ..Instance::at(Placement3d::IDENTITY)
     };
-    Ok(Arc::new(Material { surface, instance, uv_sets }))
+    Ok(MappedMaterial { material: Arc::new(Material { surface, instance }), uv_sets })
 }
 
-/// Returns `None` for a texture with no source, as when only an extension supplies the image.
+/// Returns `None` for a texture with no source, as when an unknown extension supplies the image.
 fn read_map(
     Slot { texture, uv_transform, .. }: Slot,
     uses_second_uvs: bool,
     root: &Root,
     images: &[Option<Arc<Image>>],
 ) -> Result<Option<TextureMap>> {
-    /// The `gltf` crate's sentinel for a missing source.
-    const NO_SOURCE: usize = u32::MAX as usize;
     let texture = find(&root.textures, texture, "texture")?;
     if texture.source.value() == NO_SOURCE {
         return Ok(None);

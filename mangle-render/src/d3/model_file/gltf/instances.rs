@@ -1,11 +1,12 @@
 //! Reads `EXT_mesh_gpu_instancing`, which repeats a node's mesh.
 
+use gltf::json;
 use gltf::json::accessor::Type;
-use gltf::json::{self, Index};
 use mangle_core::prelude::*;
 
-use super::{File, GltfError, Result, limits};
-use crate::d3::gltf::{Node, NodeTree, Pose};
+use super::{File, Result, index_of, limits};
+use crate::d3::model_file::Pose;
+use crate::d3::model_file::nodes::{Node, NodeTree};
 
 pub(super) const EXTENSION: &str = "EXT_mesh_gpu_instancing";
 
@@ -20,8 +21,7 @@ pub(super) fn expand(
         return Ok(index..index + 1);
     };
     let attribute = |name, shape| {
-        let accessor = extension["attributes"][name].as_u64().and_then(|it| it.try_into().ok());
-        accessor.map(|it| file.accessor(Index::new(it), &[shape])).transpose()
+        index_of(&extension["attributes"][name]).map(|it| file.accessor(it, &[shape])).transpose()
     };
     let positions = attribute("TRANSLATION", Type::Vec3)?;
     let (rotations, scales) = (attribute("ROTATION", Type::Vec4)?, attribute("SCALE", Type::Vec3)?);
@@ -33,28 +33,20 @@ pub(super) fn expand(
         limits::FRAME_WORK,
         "nodes and instances",
     )?;
-    for at in 0..count {
-        let pose = Pose {
-            position: positions.map_or(Ok([0.0; 3]), |it| it.floats(at))?.into(),
-            rotation: Pose::normalized_rotation(
-                rotations.map_or(Ok(Vec4::W.into()), |it| it.floats(at))?.into(),
-            ),
-            scale: scales.map_or(Ok([1.0; 3]), |it| it.floats(at))?.into(),
+    for at in 0..count as u32 {
+        let pose = || {
+            Some(Pose {
+                position: positions.map_or(Some([0.0; 3]), |it| file.finite(it, at))?.into(),
+                rotation: Pose::normalized_rotation(
+                    rotations.map_or(Some(Vec4::W.into()), |it| file.finite(it, at))?.into(),
+                ),
+                scale: scales.map_or(Some([1.0; 3]), |it| file.finite(it, at))?.into(),
+            })
         };
-        let (local, parent) = (pose.to_affine(), Some(index));
-        let rest_transform = tree.nodes[index].rest_transform * local;
-        if !rest_transform.is_finite() {
-            return Err(GltfError::NotFinite("the place of an instance"));
-        }
+        let Some(node) = pose().map(|pose| Node::new("", pose)) else { continue };
+        let rest_transform = tree.nodes[index].rest_transform * node.local;
         tree.order.push(tree.nodes.len());
-        tree.nodes.push(Node {
-            name: "".into(),
-            parent,
-            is_in_scene: true,
-            pose,
-            local,
-            rest_transform,
-        });
+        tree.nodes.push(Node { parent: Some(index), rest_transform, ..node });
     }
-    Ok(first..first + count)
+    Ok(first..tree.nodes.len())
 }
