@@ -45,7 +45,7 @@ packages_for() {
       echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop libgles2 libasound2-dev \
         glslang-tools:glslangValidator valgrind:valgrind
       ;;
-    browser) echo chromium:chromium nodejs:node npm:npm unzip:unzip ;;
+    browser) echo chromium:chromium nodejs:node npm:npm unzip:unzip clang:clang llvm:llvm-ar ;;
     windows)
       echo gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc \
         g++-mingw-w64-x86-64-win32:x86_64-w64-mingw32-g++ wine:wine wine64

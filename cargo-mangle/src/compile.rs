@@ -25,6 +25,9 @@ const WEB_PROFILE: [(&str, &str); 6] = [
 /// As much as a desktop's main thread has. The default is 1 MiB.
 const WEB_STACK: &str = "-Clink-arg=-zstack-size=8388608";
 
+/// A browser has no C library. These make ufbx do without, and `mangle-render` has what is left.
+const WEB_C_FLAGS: &str = "-DUFBX_NO_LIBC -DUFBX_NO_STDIO";
+
 pub(crate) struct Built {
     pub(crate) executable: PathBuf,
     /// The manifest of each package that is part of the executable.
@@ -72,6 +75,10 @@ pub(crate) fn command(
     };
     cargo.args(["--bin", &project.name, "--profile", profile]);
     cargo.args(target.map(|target| format!("--target={target}")));
+    if platform == Some(Platform::Web) {
+        const VARIABLE: &str = "CFLAGS_wasm32_unknown_unknown";
+        cargo.env(VARIABLE, format!("{WEB_C_FLAGS} {}", env::var(VARIABLE).unwrap_or_default()));
+    }
     // If the manifest is broken, cargo says how.
     if profile == "web" && !has_web_profile(project).unwrap_or(true) {
         cargo.args(default_web_profile());

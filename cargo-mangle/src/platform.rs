@@ -58,6 +58,13 @@ impl Platform {
         {
             missing.push(format!("{compiler}: {}", install("mingw-w64")));
         }
+        if self == Self::Web
+            && !succeeds("clang", &["--version"])
+            && project.depends_on("ufbx", target)?
+        {
+            let package = if OS == "linux" { "clang llvm" } else { "llvm" };
+            missing.push(format!("clang, for the features `fbx` and `obj`: {}", install(package)));
+        }
         if self != Self::Web && project.depends_on("glfw-sys", target)? {
             if !succeeds("cmake", &["--version"]) {
                 missing.push(format!("cmake: {}", install("cmake")));

@@ -209,6 +209,17 @@ describe('files and sound', () => {
     }
   });
 
+  for (const model of ['arm.fbx arm', 'arm-draco.glb Bend', 'arm-meshopt.glb Bend']) {
+    test(`${model} is decoded and morphed`, async (t) => {
+      const tab = await play(t);
+      await tab.ask(`model ${model}`);
+      // The white quarter is 30 wide at rest, and its morph target widens it to 70.
+      const [, , width] = await until('the model shows', async () => find(await tab.picture(), WHITE));
+      assert.ok(width > 55 && width < 72, `the quarter is ${width} wide`);
+      assert.deepEqual(tab.complaints, []);
+    });
+  }
+
   test('the whole font is fetched only for a rare glyph', async (t) => {
     const tab = await play(t);
     const fetched = [];

@@ -19,6 +19,12 @@ struct Label(Transform2d, Text);
 #[derive(Mangle)]
 struct Actor(Script);
 
+#[derive(Mangle)]
+struct Exhibit(Transform3d, Model, Animator, AmbientLight);
+
+#[derive(Mangle)]
+struct Eye(Transform3d, Camera3d);
+
 #[derive(Mangle, Default)]
 #[mangle(leaf)]
 struct Session {
@@ -26,7 +32,8 @@ struct Session {
 }
 
 #[derive(Schema)]
-#[mangle(types(Square, Label, Actor), extra(Session), plugins(Listener, ScriptPlugin))]
+#[mangle(types(Square, Label, Actor, Exhibit, Eye), extra(Session))]
+#[mangle(plugins(Listener, Render3dPlugin, ScriptPlugin))]
 #[mangle(systems(report, take_letter, take_command, say_goodbye))]
 struct Probe;
 
@@ -54,6 +61,15 @@ fn take_command(#[event] key: &KeyPressed, #[extra] session: &mut Session, mut c
         ("label", text) => {
             let text = Text::new(text.replace("omega", "Ω")).with_size(100.0);
             cx.append_deferred(Label(Transform2d::at(vec2(-80.0, 0.0)), text));
+        }
+        ("model", words) => {
+            let (file, clip) = words.split_once(' ').unwrap_or_default();
+            let model = Model::new(file.to_owned());
+            let animator = Animator::new(clip).with_time(0.9).with_paused(true);
+            let light = AmbientLight::new(Color::WHITE, 1.0);
+            let camera = Camera3d::orthographic(3.0).with_tone_mapping(ToneMapping::None);
+            cx.append_deferred(Exhibit(Transform3d::IDENTITY, model, animator, light));
+            cx.append_deferred(Eye(Transform3d::at(Vec3::Z), camera));
         }
         ("exit", _) => cx.exit(),
         _ => {
@@ -121,6 +137,11 @@ fn main() -> Result<(), BoxError> {
         .parse();
     level.map(file::read).transpose()?;
     let mut game = Registry::<Probe>::default();
+    let models = embed!(
+        "../../../mangle-render/tests/space/models/samples",
+        ["arm.fbx", "arm-draco.glb", "arm-meshopt.glb"]
+    );
+    game.extra_of::<Assets>().ok_or("no assets")?.set_source(Source::default().or(models));
     if hums {
         obey("hum", &mut game)?;
     }

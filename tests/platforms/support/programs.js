@@ -56,7 +56,7 @@ export function start([program, ...words], options = {}) {
  * @returns {string} the game's folder
  */
 export function shipExample(platform, name) {
-  const features = `3d,editor,physics,script,sound${platform === 'web' ? '' : ',window'}`;
+  const features = `3d,editor,model-formats,physics,script,sound${platform === 'web' ? '' : ',window'}`;
   return ship(platform, name, ['-p', 'mangle-examples', '--no-default-features', '--features', features]);
 }
 

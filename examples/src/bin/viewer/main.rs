@@ -1,4 +1,4 @@
-//! Shows a glTF model, plays its clips, and follows it as it is saved.
+//! Shows a model, plays its clips, and follows it as it is saved.
 
 mod controls;
 #[cfg(test)]
@@ -17,7 +17,7 @@ use crate::controls::{draw_status, obey_keys};
 use crate::stand::{Exhibit, Eye, Ground, Sun, fit_to_stand, frame_again, set_up};
 
 const ABOUT: &str = "\
-Viewer: shows a glTF model, and reloads it whenever it is saved.
+Viewer: shows a model, and reloads it whenever it is saved.
 
   drag        turn       N or right, left  next or previous clip
   right drag  pan        Space             pause
@@ -42,7 +42,7 @@ fn main() -> ExitCode {
 fn show() -> anyhow::Result<()> {
     let (mut path, mut clip) = (None, None::<String>);
     let options = CommandLine::new(ABOUT)
-        .path("model", "FILE", "Show this .gltf or .glb file", &mut path)
+        .path("model", "FILE", "Show this glTF, FBX or OBJ file", &mut path)
         .value("clip", "NAME", "Play this clip (default: a walk, or the first)", &mut clip)
         .parse();
     let (source, file) = path.map_or_else(|| Ok(robot()), |path| from_disk(&path))?;
