@@ -3,6 +3,7 @@
 #[macro_use]
 mod setters;
 
+pub(crate) mod aseprite;
 mod color;
 mod error;
 pub(crate) mod file_format;
@@ -21,6 +22,6 @@ pub use self::geometry::{Anchor, Rect, Region};
 pub(crate) use self::image::check_parent_exists;
 pub use self::image::{Filter, Image};
 pub(crate) use self::intrinsics::{prefetch, prefetch_ahead};
-#[cfg(any(feature = "3d", feature = "tiled"))]
+#[cfg(any(feature = "3d", feature = "ldtk", feature = "tiled"))]
 pub(crate) use self::picture::Picture;
 pub(crate) use self::viewport::Viewport;
