@@ -90,8 +90,8 @@ impl Image {
 }
 
 impl AssetKind for Image {
-    fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
-        Self::decode(bytes)
+    fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
+        super::aseprite::load_image(bytes, loader).unwrap_or_else(|| Self::decode(bytes))
     }
 }
 
