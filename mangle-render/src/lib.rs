@@ -78,7 +78,7 @@ pub use crate::base::{Anchor, Blend, Color, Error, Filter, Image, Rect, Region};
 pub use crate::canvas::painter::{GlFunctions, GlPainter};
 pub use crate::canvas::picking::Footprint;
 pub use crate::canvas::{Canvas, FrameStats};
-pub use crate::d2::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode};
+pub use crate::d2::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteClip};
 pub use crate::d2::camera::Camera2d;
 pub use crate::d2::drawables::{
     Circle, Draw, Hidden, Line, OnScreen, Rectangle, Sprite, draw_each,
@@ -86,8 +86,9 @@ pub use crate::d2::drawables::{
 pub use crate::d2::sprite_sheet::SpriteSheet;
 pub use crate::d2::text::{Align, Font, Text};
 pub use crate::d2::tilemap::{
-    CellShape, Flip, LayerImage, Map, MapLayer, MapLoaded, MapObject, ObjectShape, Properties,
-    Property, Stagger, Tile, TileFrame, TileGrid, TileInfo, TileOrder, Tilemap, Tileset,
+    CellShape, Flip, LayerImage, Map, MapLayer, MapLevel, MapLoaded, MapObject, ObjectShape,
+    Properties, Property, Stagger, Tile, TileFit, TileFrame, TileGrid, TileInfo, TileOrder,
+    Tilemap, Tileset,
 };
 #[cfg(feature = "3d")]
 pub use crate::d3::prelude::*;

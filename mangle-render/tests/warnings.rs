@@ -106,3 +106,49 @@ fn each_flaw_of_a_map_is_reported_once_with_its_line() {
     assert_eq!(lines.len(), expected.len(), "{lines:?}");
     assert!(lines.iter().zip(expected).all(|(line, part)| line.contains(part)), "{lines:?}");
 }
+
+#[cfg(feature = "ldtk")]
+#[test]
+fn each_flaw_of_a_project_is_reported_once_with_its_line() {
+    const PROJECT: &[u8] = br#"{"defs": {"layers": [{"uid": 1, "type": "Entities"}]}, "levels": [
+        {"bgColor": "mauve", "layerInstances": [
+            {"layerDefUid": 1, "visible": 7, "entityInstances": [
+                {"defUid": 2, "__identifier": "Ghost"}, {"defUid": 2, "__identifier": "Ghost"}]}]},
+        {"externalRelPath": "gone.ldtkl"}]}"#;
+
+    let assets = Assets::default();
+    assets.set_blocking(true);
+    assets.set_source(Source::embedded(&[("flawed.ldtk", PROJECT)]));
+    let load = || assert!(assets.get(&Asset::<Map>::new("flawed.ldtk")).is_some());
+    let lines = logged("flawed.ldtk", load);
+    let expected = [
+        "line 2: `bgColor` can't be `mauve`",
+        "line 3: `visible` can't have `7`",
+        "line 4: entity `Ghost` has no definition",
+        "line 5: can't load `gone.ldtkl`",
+    ];
+    assert_eq!(lines.len(), expected.len(), "{lines:?}");
+    assert!(lines.iter().zip(expected).all(|(line, part)| line.contains(part)), "{lines:?}");
+}
+
+#[cfg(feature = "aseprite")]
+#[test]
+fn a_sprites_misspelt_clip_is_reported_once() {
+    #[derive(Mangle)]
+    struct Frog(Sprite, Animation, Transform2d);
+    #[derive(Schema)]
+    #[mangle(types(Frog), plugins(RenderPlugin))]
+    struct Game;
+    const SHEET: &[u8] = br#"{"frames": [{"frame": {"w": 1, "h": 1}}], "meta": {"frameTags": [
+        {"name": "sit", "from": 0, "to": 0}, {"name": "hop", "from": 0, "to": 0}]}}"#;
+
+    let mut registry = Registry::<Game>::default();
+    let assets = registry.extra_of::<Assets>().unwrap();
+    assets.set_blocking(true);
+    assets.set_source(Source::embedded(&[("frog.json", SHEET)]));
+    for clip in ["hpo", "hop", "hpo", ""] {
+        registry.add(Frog(Sprite::new("frog.json"), Animation::named(clip), Transform2d::IDENTITY));
+    }
+    let lines = logged("`frog.json` has", || (0..2).for_each(|_| registry.process(0.1).unwrap()));
+    assert_eq!(lines, ["`frog.json` has no clip `hpo`; there are `sit`, `hop`"]);
+}

@@ -1,10 +1,19 @@
 //! Sprite sheet animation.
 
+mod clips;
+mod cycle;
+mod progress;
+pub(super) mod systems;
+
 use std::ops::Range;
+use std::sync::Arc;
 
 use mangle_core::prelude::*;
 
-use super::drawables::Sprite;
+use self::clips::ClipFile;
+pub use self::clips::SpriteClip;
+use self::cycle::Cycle;
+use self::progress::Progress;
 use super::sprite_sheet::SpriteSheet;
 
 /// What an [`Animation`] does after its last cell.
@@ -37,7 +46,8 @@ pub enum AnimationEvent {
     Finished(u32),
 }
 
-/// Sets the region of the [`Sprite`] beside it to one cell of a sheet after another.
+/// Sets the region of the [`Sprite`](crate::Sprite) beside it to one cell of a sheet after another, or
+/// plays the [named](Self::named) clips of an Aseprite file.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -70,7 +80,7 @@ pub enum AnimationEvent {
 #[mangle(leaf)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(deny_unknown_fields))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Animation {
     /// The layout of the cells in the image.
     pub sheet: SpriteSheet,
@@ -79,27 +89,32 @@ pub struct Animation {
     /// Cells per second. At zero or less, the animation is paused.
     pub rate: f32,
     /// What happens at the end.
-    #[cfg_attr(feature = "scene", serde(default))]
     pub mode: LoopMode,
-    /// The cells of the sheet that post [`AnimationEvent::Reached`].
-    #[cfg_attr(feature = "scene", serde(default))]
+    /// The cells of the sheet, or the frames of the file, that post [`AnimationEvent::Reached`].
     pub marks: Vec<u32>,
+    /// Multiplies the rate, or a named clip's own pace. At zero or less, the animation is paused.
+    pub speed: f32,
+    /// The clip that plays instead of `sheet`, `cells` and `rate`.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Option::is_none"))]
+    clip: Option<Arc<str>>,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    file: ClipFile,
     #[cfg_attr(
         feature = "scene",
-        serde(default, skip_serializing_if = "crate::base::serialization::is_default")
+        serde(skip_serializing_if = "crate::base::serialization::is_default")
     )]
     progress: Progress,
 }
 
-/// The number of steps taken in this cycle, and the elapsed fraction of the current step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
-struct Progress {
-    step: u64,
-    fraction: f32,
-    started: bool,
+/// Plays nothing, at a rate of 10.
+impl Default for Animation {
+    fn default() -> Self {
+        Self::new(SpriteSheet::new(0, 0, 0), 0..0, 10.0)
+    }
 }
+
+/// Bounds the work per frame, whatever the rate and the range.
+const MAX_STEPS: u64 = 4096;
 
 /// A fraction of a step, added before rounding down, so that six frames of 1/60 s complete a step
 /// of 0.1 s.
@@ -108,11 +123,30 @@ const EPSILON: f32 = 1e-4;
 impl Animation {
     /// Loops through `cells`, at `rate` cells per second.
     pub fn new(sheet: SpriteSheet, cells: Range<u32>, rate: f32) -> Self {
-        let (mode, marks) = (LoopMode::Loop, Vec::new());
-        Self { sheet, cells, rate, mode, marks, progress: Progress::default() }
+        let (mode, marks, clip, file, progress) = Default::default();
+        Self { sheet, cells, rate, mode, marks, speed: 1.0, clip, file, progress }
     }
 
-    setters! { with_mode => mode: LoopMode }
+    /// Loops a clip of the sprite's file, which is an Aseprite file or its JSON sheet. Each tag is a
+    /// clip, and the empty name plays all the frames. A cell is then a frame, counted from 0.
+    ///
+    /// Playback waits while the file loads. If the file has no such tag, a warning is logged and the
+    /// sprite shows the first frame.
+    ///
+    /// ```
+    /// # use mangle_render::prelude::*;
+    /// let (sprite, mut animation) = (Sprite::new("hero.aseprite"), Animation::named("idle"));
+    /// animation.play("attack", LoopMode::Once);
+    /// assert_eq!(animation.clip(), Some("attack"));
+    /// ```
+    pub fn named(clip: &str) -> Self {
+        Self { clip: Some(clip.into()), ..Self::default() }
+    }
+
+    setters! {
+        with_mode => mode: LoopMode,
+        with_speed => speed: f32,
+    }
 
     /// Adds a cell to [`marks`](Self::marks).
     #[must_use]
@@ -121,14 +155,27 @@ impl Animation {
         self
     }
 
-    /// Switches to other cells, starting from the first. Does nothing if the cells and the mode are
-    /// unchanged, so it can be called in every frame. To replay a finished animation, call
-    /// [`restart`](Self::restart).
-    pub fn play(&mut self, cells: Range<u32>, mode: LoopMode) {
-        if (&cells, mode) != (&self.cells, self.mode) {
-            (self.cells, self.mode) = (cells, mode);
-            self.restart();
+    /// Switches to a range of cells or to a named clip, from its start. Does nothing if the clip and
+    /// the mode are unchanged, so it can be called in every frame. To replay a finished animation,
+    /// call [`restart`](Self::restart).
+    pub fn play<'a>(&mut self, clip: impl Into<SpriteClip<'a>>, mode: LoopMode) {
+        match clip.into() {
+            SpriteClip::Cells(cells) if self.clip.is_some() || cells != self.cells => {
+                (self.cells, self.clip) = (cells, None);
+            }
+            SpriteClip::Named(name) if self.clip() != Some(name) => {
+                self.clip = Some(self.file.select(name).unwrap_or_else(|| name.into()));
+            }
+            _ if mode == self.mode => return,
+            _ => {}
         }
+        self.mode = mode;
+        self.restart();
+    }
+
+    /// The name of the clip that is playing, or `None` for a range of cells.
+    pub fn clip(&self) -> Option<&str> {
+        self.clip.as_deref()
     }
 
     /// Goes back to the first cell.
@@ -146,82 +193,84 @@ impl Animation {
     /// assert_eq!((walk.cell(), walk.time(), walk.duration()), (6, 0.25, 0.4));
     /// ```
     pub fn seek(&mut self, seconds: f32) {
-        let steps = (seconds * self.rate).max(0.0);
-        let step = ((steps + EPSILON) as u64).min(self.cycle_len().saturating_sub(1));
-        let fraction = (steps - step as f32).clamp(0.0, 1.0);
-        self.progress = Progress { step, fraction, started: steps > 0.0 };
+        self.progress = match (&self.clip, self.playing()) {
+            (_, Some(clip)) => clip.progress_at(seconds.max(0.0)),
+            (Some(_), None) => Progress { sought: seconds.max(0.0), ..Progress::default() },
+            (None, None) => {
+                let steps = (seconds * self.rate).max(0.0);
+                let step = ((steps + EPSILON) as u64).min(self.cycle().steps.saturating_sub(1));
+                let fraction = (steps - step as f32).clamp(0.0, 1.0);
+                Progress { step, fraction, started: steps > 0.0, sought: 0.0 }
+            }
+        };
     }
 
-    /// Seconds since the start of the cycle.
+    /// Seconds since the start of the cycle, at a [`speed`](Self::speed) of 1.
     pub fn time(&self) -> f32 {
-        (self.progress.step as f32 + self.progress.fraction) / self.rate
+        let Progress { step, fraction, sought, .. } = self.progress;
+        match (&self.clip, self.playing()) {
+            (_, Some(clip)) => clip.start(step) + fraction * clip.seconds(step),
+            (Some(_), None) => sought,
+            (None, None) => (step as f32 + fraction) / self.rate,
+        }
     }
 
     /// The length of a cycle in seconds: once through the cells, or for ping-pong, there and back.
+    /// For a named clip it is 0 until the file has loaded.
     pub fn duration(&self) -> f32 {
-        self.cycle_len() as f32 / self.rate
+        match self.playing() {
+            Some(clip) => clip.start(clip.cycle.steps),
+            None => self.cycle().steps as f32 / self.rate,
+        }
     }
 
-    /// The current cell of the sheet.
+    /// The current cell of the sheet, or frame of the file.
+    #[inline]
     pub fn cell(&self) -> u32 {
-        let last = (self.cells.len() as u64).saturating_sub(1);
-        let offset = match self.mode {
-            LoopMode::PingPong if self.progress.step > last => {
-                (2 * last).saturating_sub(self.progress.step)
-            }
-            _ => self.progress.step.min(last),
-        };
-        self.cells.start + offset as u32
+        self.cycle().cell(self.progress.step)
     }
 
     /// Whether a [`LoopMode::Once`] animation has ended.
     pub fn is_finished(&self) -> bool {
-        self.mode == LoopMode::Once && self.progress.step >= self.cycle_len()
+        let is_known = self.clip.is_none() || self.playing().is_some();
+        self.mode == LoopMode::Once && is_known && self.progress.step >= self.cycle().steps
     }
 
-    /// The number of steps in one cycle.
-    fn cycle_len(&self) -> u64 {
-        match (self.mode, self.cells.len() as u64) {
-            (LoopMode::PingPong, cells @ 2..) => 2 * (cells - 1),
-            (_, cells) => cells,
+    #[inline]
+    fn cycle(&self) -> Cycle {
+        match self.clip {
+            None => Cycle::of_cells(&self.cells, self.mode),
+            Some(_) => {
+                self.playing().map_or(Cycle::of_cells(&(0..0), self.mode), |clip| clip.cycle)
+            }
         }
     }
 
     #[inline]
     fn advance(&mut self, seconds: f32, mut post: impl FnMut(AnimationEvent)) {
-        /// Bounds the work per frame, whatever the rate and the range.
-        const MAX_STEPS: u64 = 4096;
-        if !std::mem::replace(&mut self.progress.started, true) && self.marks.contains(&self.cell())
-        {
-            post(AnimationEvent::Reached(self.cell()));
-        }
-        let passed = seconds * self.rate;
-        self.progress.fraction += if (0.0..f32::INFINITY).contains(&passed) { passed } else { 0.0 };
-        let (mut steps, cycle_len) = ((self.progress.fraction + EPSILON) as u64, self.cycle_len());
+        let (cycle, progress) = (Cycle::of_cells(&self.cells, self.mode), &mut self.progress);
+        progress.begin(cycle, &self.marks, &mut post);
+        progress.fraction += forwards(seconds * self.rate);
+        let mut steps = (progress.fraction + EPSILON) as u64;
         if steps == 0 {
             return;
         }
-        self.progress.fraction = (self.progress.fraction - steps as f32).min(1.0);
-        if steps > 2 * cycle_len {
-            steps = cycle_len + steps % cycle_len;
+        progress.fraction = (progress.fraction - steps as f32).min(1.0);
+        if steps > 2 * cycle.steps {
+            steps = cycle.steps + steps % cycle.steps;
         }
         for _ in 0..steps.min(MAX_STEPS) {
-            if self.is_finished() {
+            if !progress.step(cycle, self.mode, &self.marks, &mut post) {
                 break;
-            }
-            self.progress.step = self.progress.step.saturating_add(1);
-            if self.is_finished() {
-                post(AnimationEvent::Finished(self.cell()));
-                break;
-            } else if self.progress.step >= cycle_len {
-                self.progress.step = 0;
-                post(AnimationEvent::Looped(self.cell()));
-            }
-            if self.marks.contains(&self.cell()) {
-                post(AnimationEvent::Reached(self.cell()));
             }
         }
     }
+}
+
+/// Time that runs backwards, or isn't finite, doesn't pass.
+#[inline]
+fn forwards(time: f32) -> f32 {
+    if (0.0..f32::INFINITY).contains(&time) { time } else { 0.0 }
 }
 
 /// The speed of all sprite and tile animations: 1 by default, and 0 to pause. A system sets it
@@ -234,25 +283,5 @@ pub struct AnimationSpeed(pub f32);
 impl Default for AnimationSpeed {
     fn default() -> Self {
         Self(1.0)
-    }
-}
-
-#[system(optional, stage = PostUpdate)]
-pub(crate) fn animate<R: Schema>(
-    animation: &mut Animation,
-    #[extra] speed: &AnimationSpeed,
-    delta: Delta,
-    mut cx: Context<R>,
-) {
-    if !animation.cells.is_empty() {
-        animation.advance(delta.seconds() * speed, |event| cx.post_to(cx.handle(), event));
-    }
-}
-
-/// Separate from `animate`, so that a row added after `PostUpdate` never shows its whole sheet.
-#[system(optional, stage = Render)]
-pub(crate) fn show_cell(animation: &Animation, sprite: &mut Sprite) {
-    if !animation.cells.is_empty() {
-        sprite.region = Some(animation.sheet.cell(animation.cell()));
     }
 }

@@ -10,7 +10,8 @@ pub(crate) mod tilemap;
 
 use mangle_core::prelude::*;
 
-use self::animation::{AnimationSpeed, animate, show_cell};
+use self::animation::AnimationSpeed;
+use self::animation::systems::{animate, show_cell};
 use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each};
 use crate::canvas::plugin::CanvasPlugin;
 
@@ -24,4 +25,5 @@ use crate::canvas::plugin::CanvasPlugin;
     draw_each::<Line>,
     draw_each::<Sprite>
 ))]
+#[cfg_attr(feature = "scene", mangle(systems(animation::systems::resume_clip)))]
 pub(crate) struct SpritePlugin;

@@ -1,6 +1,8 @@
 //! Sprites, shapes and cameras, checked in the pixels of a real OpenGL driver.
 
 mod animation;
+#[cfg(feature = "aseprite")]
+mod aseprite;
 mod cameras;
 mod crowds;
 mod image_files;

@@ -85,7 +85,7 @@ fn a_loaded_game_shows_the_same_pictures_and_ends_in_the_same_state() {
     straight.registry_mut().extra_of_mut::<AnimationSpeed>().unwrap().0 = 1.5;
     let save = straight.registry_mut().save().unwrap();
     let written = ron::to_string(&save).unwrap();
-    assert_eq!(written.matches("cell_size").count(), 1, "the changed map was made in code");
+    assert_eq!(written.matches("tilesets").count(), 1, "the changed map was made in code");
 
     let mut loaded = start(&mut second);
     loaded.registry_mut().load(&save).unwrap();

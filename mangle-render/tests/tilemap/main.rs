@@ -5,8 +5,11 @@ mod support;
 
 mod cell_shapes;
 mod cost;
+mod folder;
 mod grid;
 mod layers;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod level;
 mod play;
 mod tiles;

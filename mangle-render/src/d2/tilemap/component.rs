@@ -105,6 +105,27 @@ impl Tilemap {
         with_draws_background => draws_background: bool,
     }
 
+    /// Shows only one [level](Map::level) of the asset, with the level's corner at the transform's
+    /// position. This discards any edits, and has no effect on a map made in code.
+    ///
+    /// ```
+    /// # use mangle_render::Tilemap;
+    /// let cave = Tilemap::from_asset("game.ldtk").with_level("Cave");
+    /// assert_eq!(cave.level(), Some("Cave"));
+    /// ```
+    #[must_use]
+    pub fn with_level(self, name: &str) -> Self {
+        let Some(asset) = self.source.asset else { return self };
+        let source =
+            MapSource { level: Some(name.into()), ..MapSource::edited(asset, Arc::default()) };
+        Self { source, announced_to: None, ..self }
+    }
+
+    /// The name that was given to [`with_level`](Self::with_level).
+    pub fn level(&self) -> Option<&str> {
+        self.source.level.as_deref()
+    }
+
     /// The map asset, if the map comes from one.
     pub fn asset(&self) -> Option<&Asset<Map>> {
         self.source.asset.as_ref()
@@ -145,7 +166,7 @@ impl Tilemap {
     }
 
     /// Explains why the asset and its edits can't both be shown in full, as when a painted layer
-    /// has been deleted from the file. Edits that can't be shown are still kept.
+    /// or the level has been deleted from the file. Edits that can't be shown are still kept.
     ///
     /// ```
     /// # use mangle_render::Tilemap;
@@ -179,7 +200,7 @@ impl Tilemap {
     fn reattach(&mut self, assets: &Assets) -> bool {
         let source = &mut self.source;
         let is_needed =
-            source.file.is_none() && (self.announced_to.is_some() || source.map.is_some());
+            source.whole_file.is_none() && (self.announced_to.is_some() || source.map.is_some());
         let file = source.asset.as_ref().filter(|_| is_needed).and_then(|asset| assets.wait(asset));
         file.is_some_and(|file| source.sync_with_file(file, assets))
     }
@@ -187,12 +208,12 @@ impl Tilemap {
     /// Switches to the asset's latest version. Returns whether the map changed.
     fn sync_with_file(&mut self, assets: &Assets) -> bool {
         let Some(latest) = self.asset().and_then(|asset| assets.get(asset)) else { return false };
-        if self.source.file.as_ref().is_some_and(|file| Arc::ptr_eq(file, &latest)) {
+        if self.source.whole_file.as_ref().is_some_and(|file| Arc::ptr_eq(file, &latest)) {
             return false;
         }
         // A map is read again whenever one of its images is saved.
-        let is_same = self.source.file.as_ref() == Some(&latest);
-        let is_new = self.source.sync_with_file(latest, assets) && !is_same;
+        let before = self.source.file.clone();
+        let is_new = self.source.sync_with_file(latest, assets) && before != self.source.file;
         self.warn_of_conflict();
         is_new
     }

@@ -1,15 +1,19 @@
 //! Turns the visible part of a map into quads.
 
+mod crop;
+mod objects;
+
 use std::f32::consts::FRAC_PI_3;
 
 use mangle_assets::{Asset, AssetState};
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
+pub(super) use self::crop::overlap;
 use super::cell_shape::grid_rect;
 use super::in_view::{self, Cells};
 use super::{CellShape, Flip, LayerImage, Map, MapLayer, Tile, TileOrder, Tilemap};
-use crate::base::{Anchor, Color, Image, Rect, Region, invert};
+use crate::base::{Anchor, Blend, Color, Image, Rect, Region, invert};
 use crate::canvas::Canvas;
 use crate::canvas::image_cache::LoadState;
 use crate::canvas::quad::{Corners, Paint};
@@ -27,9 +31,10 @@ impl Draw for Tilemap {
         }
         // No map yet: the tilemap was added this frame, isn't in a row, or its asset isn't loaded.
         let Some(asset) = self.asset() else { return };
-        if let Some(file) = canvas.assets.get(asset) {
-            self.draw_map(&self.source.apply_edits(&file).0, canvas, at);
-        } else if matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
+        let file = canvas.assets.get(asset);
+        if let Some(part) = file.as_ref().and_then(|file| self.source.part_of(file)) {
+            self.draw_map(&self.source.apply_edits(&part).0, canvas, at);
+        } else if file.is_some() || matches!(canvas.assets.state(asset), AssetState::Failed(_)) {
             let corners = Corners::of_box(&at, Vec2::splat(PLACEHOLDER_SIDE), Anchor::TOP_LEFT);
             canvas.push(corners, canvas.images.placeholder_paint(), at.depth);
         }
@@ -39,6 +44,7 @@ impl Draw for Tilemap {
 impl Tilemap {
     fn draw_map(&self, map: &Map, canvas: &mut Canvas, at: Placement2d) {
         let Some(to_map) = invert(at.to_affine()) else { return };
+        map.share_embedded_images(&canvas.assets);
         if let Some(hints) = canvas.picking.hints() {
             let whole =
                 map.nominal_bounds().or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
@@ -51,22 +57,41 @@ impl Tilemap {
             let behind = Placement2d { depth: at.depth + lowest, ..middle.into() };
             canvas.draw(Rectangle::new(visible.size(), color * self.color), behind);
         }
-        let camera_offset = to_map.transform_point2(middle) - map.parallax_origin;
+        for level in map.levels.shown().filter(|_| self.draws_background) {
+            let Some(color) = level.alone.background else { continue };
+            let paint = canvas.images.solid_paint((color * self.color).pack(Blend::Alpha));
+            canvas.push(Corners::of_rect(&at, level.bounds), paint, at.depth + level.depth);
+        }
+        let view = to_map.transform_point2(middle);
         let overhang = map.tilesets.iter().map(|it| it.overhang(map.cell_size)).fold(0.0, f32::max);
         for layer in map.layers.iter().filter(|layer| layer.visible) {
             let color = (layer.color * self.color).pack(layer.blend);
-            let parallax_shift = (1.0 - layer.parallax) * camera_offset;
-            let moved = |by: Vec2| at * Placement2d { depth: layer.depth, ..by.into() };
-            let shift = parallax_shift + layer.offset;
-            let to_layer = Affine2::from_translation(-shift) * to_map;
-            let mut painter =
-                LayerPainter { canvas, tilemap: self, map, color, at: moved(shift), to_layer };
-            if let Some(image) = &layer.image {
-                painter.image(image);
+            let parallax = layer.placement(map, view);
+            let shifted = parallax * Placement2d::from(layer.offset);
+            let Some(from_map) = invert(shifted.to_affine()) else { continue };
+            let (shape, cell_size) = map.grid(layer);
+            let mut painter = LayerPainter {
+                canvas,
+                tilemap: self,
+                map,
+                color,
+                at: at * shifted,
+                to_layer: from_map * to_map,
+                shape,
+                cell_size,
+                clip: layer.clip,
+            };
+            if painter.areas().next().is_some() {
+                if let Some(image) = &layer.image {
+                    painter.image(image);
+                }
+                // A tile reaches further past a smaller cell.
+                let further = (map.cell_size.min_element() - cell_size.min_element()).max(0.0);
+                painter.tiles(layer, overhang + further);
+                painter.stacks(layer, overhang + further);
             }
-            painter.tiles(layer, overhang);
             if self.draws_objects {
-                LayerPainter { at: moved(parallax_shift), ..painter }.objects(layer);
+                LayerPainter { at: at * parallax, ..painter }.objects(layer);
             }
         }
     }
@@ -88,9 +113,18 @@ struct LayerPainter<'a> {
     at: Placement2d,
     /// From the canvas's coordinates to the map layer's, for finding the cells in view.
     to_layer: Affine2,
+    shape: CellShape,
+    cell_size: Vec2,
+    clip: Option<Rect>,
 }
 
 impl LayerPainter<'_> {
+    /// The part of the layer that each camera sees.
+    fn areas(&self) -> impl Iterator<Item = Rect> {
+        let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
+        areas.filter_map(|area| self.clip.map_or(Some(area), |clip| overlap(area, clip)))
+    }
+
     /// The blocks of cells within `overhang` of a view, since a tile may extend past its cell.
     fn in_view(
         &self,
@@ -98,13 +132,13 @@ impl LayerPainter<'_> {
         cell_size: Vec2,
         overhang: f32,
     ) -> impl Iterator<Item = Cells> + use<> {
-        let areas = self.canvas.visible_each().map(|area| area.mapped(self.to_layer));
-        let areas = areas.map(|it| Rect::new(it.min - overhang, it.max + overhang));
+        let areas = self.areas().map(|it| Rect::new(it.min - overhang, it.max + overhang));
         in_view::blocks(areas, shape, cell_size).into_iter().flatten()
     }
 
     fn image(&mut self, image: &LayerImage) {
         let Some(paint) = self.paint(&image.image, image.color_key, Some) else { return };
+        let at = self.at;
         let most = if image.repeat_x && image.repeat_y { MAX_COPIES.isqrt() } else { MAX_COPIES };
         let copies = |repeats, first: i32, last: i32| {
             let start = first.max(first.midpoint(last).saturating_sub(most / 2));
@@ -115,19 +149,20 @@ impl LayerPainter<'_> {
             for y in copies(image.repeat_y, first.y, last.y) {
                 for x in copies(image.repeat_x, first.x, last.x) {
                     let area = grid_rect(ivec2(x, y), image.size);
-                    self.canvas.push(corners(&self.at, area, Flip::None), paint, self.at.depth);
+                    self.push_cropped(&at, area, paint, Flip::None, self.clip.unwrap_or(area));
                 }
             }
         }
     }
 
     fn tiles(&mut self, layer: &MapLayer, overhang: f32) {
-        let Map { cell_shape: shape, cell_size, order, .. } = *self.map;
+        let (shape, cell_size, order) = (self.shape, self.cell_size, self.map.order);
         // A tile that is turned by sixths reaches further.
         let turned = if let CellShape::Staggered(..) = shape { cell_size.length() } else { 0.0 };
         let blocks = self.in_view(shape, cell_size, overhang + turned);
-        let visible =
-            |order| blocks.flat_map(move |it| layer.tiles.within(it.first, it.last, order));
+        let visible = |order| {
+            blocks.flat_map(move |it| layer.tiles.within::<false>(it.first, it.last, order))
+        };
         if let Some(order) = shape.order(order) {
             return self.each_tile(visible(order));
         }
@@ -139,7 +174,6 @@ impl LayerPainter<'_> {
     }
 
     fn each_tile(&mut self, tiles: impl Iterator<Item = (IVec2, Tile)>) {
-        let (map, at) = (self.map, self.at);
         // A direct-mapped cache of resolved tiles, since a layer mostly repeats a few of them.
         let mut cache = [None::<(_, Option<TileQuad>)>; 64];
         tiles.for_each(|(cell, tile)| {
@@ -149,36 +183,52 @@ impl LayerPainter<'_> {
                 _ => slot.insert((key, self.quad(tile, None))).1,
             };
             if let Some(quad) = quad {
-                let area = align_to_cell(&quad, tile.flip, map.cell_rect(cell), map.cell_size);
-                self.canvas.push(tile_corners(&at, area, tile), quad.paint, at.depth);
+                self.push_tile(cell, tile, &quad);
             }
         });
     }
 
-    fn objects(&mut self, layer: &MapLayer) {
-        let layer_color = self.color.to_le_bytes();
-        for object in layer.objects.iter().filter(|object| object.visible) {
-            let Some(tile) = object.tile else { continue };
-            // The packed colour is premultiplied, so opacity scales all four channels.
-            let fade = |part: u8| (f32::from(part) * object.opacity.min(1.0)).round() as u8;
-            self.color = u32::from_le_bytes(layer_color.map(fade));
-            if let Some(quad) = self.quad(tile, Some(object.size)) {
-                let at = self.at * object.placement();
-                let area = align_to_cell(&quad, tile.flip, object.local_box(), object.size);
-                self.canvas.push(tile_corners(&at, area, tile), quad.paint, at.depth);
+    fn stacks(&mut self, layer: &MapLayer, overhang: f32) {
+        let Some(seen) = self.areas().reduce(Rect::union) else { return };
+        let seen = Rect::new(seen.min - overhang, seen.max + overhang);
+        let (shape, size, color) = (self.shape, self.cell_size, self.color);
+        let area = |cell, offset: IVec2| shape.cell_rect(cell, size).translated(offset.as_vec2());
+        for it in layer.tiles.stacked(|it| overlap(area(it.cell, it.offset), seen).is_some()) {
+            self.color = faded(color, f32::from(it.alpha) / 255.0);
+            if let Some(quad) = self.quad(it.tile, None) {
+                let offset = quad.offset + it.offset.as_vec2();
+                self.push_tile(it.cell, it.tile, &TileQuad { offset, ..quad });
             }
+        }
+        self.color = color;
+    }
+
+    #[inline(always)]
+    fn push_tile(&mut self, cell: IVec2, tile: Tile, quad: &TileQuad) {
+        let (at, size) = (self.at, self.cell_size);
+        let area = align_to_cell(quad, tile.flip, self.shape.cell_rect(cell, size), size);
+        match self.clip {
+            Some(clip) if tile.sixths == 0 => {
+                self.push_cropped(&at, area, quad.paint, tile.flip, clip)
+            }
+            _ => self.canvas.push(tile_corners(&at, area, tile), quad.paint, at.depth),
         }
     }
 
     /// The quad for a tile, in a cell or `stretched` to a size. `None` while its image loads.
     fn quad(&mut self, tile: Tile, stretched: Option<Vec2>) -> Option<TileQuad> {
         let map = self.map;
-        let size = stretched.unwrap_or(map.cell_size);
+        let size = stretched.unwrap_or(self.cell_size);
         let paint = self.canvas.images.placeholder_paint();
         let missing = Some(TileQuad { paint, size, offset: Vec2::ZERO });
         let Some(tileset) = map.tilesets.get(usize::from(tile.tileset)) else { return missing };
         let id = tileset.frame(tile.id, self.tilemap.seconds);
-        let (paint, pixels) = match tileset.tiles.get(&id).and_then(|info| info.image.as_ref()) {
+        let info = tileset.tiles.get(&id);
+        if let Some(color) = info.and_then(|info| info.color) {
+            let paint = self.canvas.images.solid_paint(tinted(self.color, color));
+            return Some(TileQuad { paint, size, offset: Vec2::ZERO });
+        }
+        let (paint, pixels) = match info.and_then(|info| info.image.as_ref()) {
             Some((image, part)) => (self.paint(image, None, |_| Some(*part))?, part.size()),
             None => {
                 let Some(sheet) = &tileset.image else { return missing };
@@ -211,6 +261,17 @@ impl LayerPainter<'_> {
         };
         Some(paint.unwrap_or_else(|| self.canvas.images.placeholder_paint()))
     }
+}
+
+/// A packed colour is premultiplied, so opacity scales all four channels.
+fn faded(packed: u32, opacity: f32) -> u32 {
+    let fade = |part: u8| (f32::from(part) * opacity.min(1.0)).round() as u8;
+    u32::from_le_bytes(packed.to_le_bytes().map(fade))
+}
+
+fn tinted(packed: u32, tint: Color) -> u32 {
+    let [a, b] = [packed, tint.pack(Blend::Alpha)].map(u32::to_le_bytes);
+    u32::from_le_bytes(std::array::from_fn(|it| (u16::from(a[it]) * u16::from(b[it]) / 255) as u8))
 }
 
 /// Aligns a tile to a cell's bottom left corner. A cell-sized tile gets exactly the cell's edges.

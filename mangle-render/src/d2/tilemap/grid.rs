@@ -1,11 +1,16 @@
 //! The cells of one layer, stored sparsely in chunks.
 
+mod stacks;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
 
+#[cfg(any(feature = "ldtk", feature = "scene"))]
+pub(super) use self::stacks::StackedTile;
+use self::stacks::Stacks;
 use super::{Tile, TileOrder};
 
 const SIDE: i32 = 16;
@@ -15,6 +20,8 @@ struct Chunk {
     rows: [[Option<Tile>; SIDE as usize]; SIDE as usize],
     /// The number of cells that hold a tile.
     filled: u16,
+    /// For each row, a bit for each cell that is drawn from `Stacks`. `rows` has its top tile.
+    stacked: [u16; SIDE as usize],
 }
 
 /// An unbounded grid of cells, each either empty or holding a [`Tile`].
@@ -31,11 +38,22 @@ struct Chunk {
 /// grid.set(ivec2(-5, 1_000_000), None);
 /// assert_eq!(grid.iter().count(), 0);
 /// ```
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct TileGrid {
     /// Keyed by y, then x, so that range queries skip empty space. Empty entries are removed.
     chunks: BTreeMap<i32, BTreeMap<i32, Arc<Chunk>>>,
+    stacks: Option<Arc<Stacks>>,
 }
+
+impl PartialEq for TileGrid {
+    fn eq(&self, other: &Self) -> bool {
+        let stacks = |grid: &Self| grid.stacks.as_ref().map(Arc::as_ptr);
+        self.chunks == other.chunks
+            && (stacks(self) == stacks(other) || self.stacked(|_| true).eq(other.stacked(|_| true)))
+    }
+}
+
+impl Eq for TileGrid {}
 
 /// Splits a cell into its chunk's coordinates, and its row and column within that chunk.
 fn split(cell: IVec2) -> (IVec2, usize, usize) {
@@ -44,20 +62,25 @@ fn split(cell: IVec2) -> (IVec2, usize, usize) {
 }
 
 impl TileGrid {
-    /// The tile in a cell.
+    /// The tile in a cell, or the top one of a [`stack`](Self::stack).
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
         let (chunk, row, column) = split(cell);
-        self.chunks.get(&chunk.y)?.get(&chunk.x)?.rows[row][column]
+        self.chunk(chunk)?.rows[row][column]
     }
 
-    /// Sets or clears a cell, and returns its previous tile.
+    fn chunk(&self, coords: IVec2) -> Option<&Arc<Chunk>> {
+        self.chunks.get(&coords.y)?.get(&coords.x)
+    }
+
+    /// Sets or clears a cell, and returns its previous tile. This replaces a whole stack.
     pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) -> Option<Tile> {
         let (old, new) = (self.get(cell), tile.into());
-        if old != new {
+        if old != new || (self.stacks.is_some() && self.is_stacked(cell)) {
             let (coords, row, column) = split(cell);
             let chunk_row = self.chunks.entry(coords.y).or_default();
             let chunk = Arc::make_mut(chunk_row.entry(coords.x).or_default());
             chunk.rows[row][column] = new;
+            chunk.stacked[row] &= !(1 << column);
             chunk.filled = chunk.filled + u16::from(new.is_some()) - u16::from(old.is_some());
             if chunk.filled == 0 {
                 chunk_row.remove(&coords.x);
@@ -71,7 +94,7 @@ impl TileGrid {
 
     /// Every tile with its cell, row by row from the top left.
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
-        self.within(IVec2::MIN, IVec2::MAX, TileOrder::RightDown)
+        self.within::<true>(IVec2::MIN, IVec2::MAX, TileOrder::RightDown)
     }
 
     /// The cells whose contents differ from `other`'s. Equal chunks are skipped.
@@ -81,18 +104,20 @@ impl TileGrid {
             .flat_map(|grid| &grid.chunks)
             .flat_map(|(&y, chunk_row)| chunk_row.keys().map(move |&x| (y, x)))
             .collect();
-        let chunk = |grid: &Self, y, x| grid.chunks.get(&y)?.get(&x).cloned();
-        let changed =
-            coords.into_iter().filter(move |&(y, x)| chunk(self, y, x) != chunk(other, y, x));
+        let changed = coords
+            .into_iter()
+            .filter(|&(y, x)| self.chunk(ivec2(x, y)) != other.chunk(ivec2(x, y)));
         let cells = changed.flat_map(|(y, x)| {
             (0..SIDE * SIDE)
                 .map(move |index| ivec2(x, y) * SIDE + ivec2(index % SIDE, index / SIDE))
         });
-        cells.filter(|&cell| self.get(cell) != other.get(cell))
+        let contents = |grid: &Self, cell| (grid.get(cell), grid.is_stacked(cell));
+        cells.filter(move |&cell| contents(self, cell) != contents(other, cell))
     }
 
-    /// The tiles in the rectangle from `first` to `last` inclusive, in drawing order.
-    pub(super) fn within(
+    /// The tiles in the rectangle from `first` to `last` inclusive, in drawing order. Cells with
+    /// stacks are left out, unless `STACKED`.
+    pub(super) fn within<const STACKED: bool>(
         &self,
         first: IVec2,
         last: IVec2,
@@ -111,7 +136,9 @@ impl TileGrid {
         rows.flat_map(move |(y, chunk_row)| {
             directed(chunk_row.range(low.x..=high.x), leftwards).flat_map(move |(&x, chunk)| {
                 let row = &chunk.rows[(y & (SIDE - 1)) as usize];
+                let skipped = if STACKED { 0 } else { chunk.stacked[(y & (SIDE - 1)) as usize] };
                 part(x, first.x, last.x, leftwards)
+                    .filter(move |x| skipped >> (x & (SIDE - 1)) & 1 == 0)
                     .filter_map(move |x| Some((ivec2(x, y), row[(x & (SIDE - 1)) as usize]?)))
             })
         })

@@ -2,9 +2,10 @@
 
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
+use mangle_transform::Placement2d;
 
-use super::{MapObject, Properties, TileGrid};
-use crate::base::{Blend, Color, Image};
+use super::{CellShape, Map, MapObject, Properties, TileGrid};
+use crate::base::{Blend, Color, Image, Rect};
 
 /// A map layer: an image, tiles and objects, drawn in that order. A layer loaded from a file has
 /// only one of the three.
@@ -29,12 +30,24 @@ pub struct MapLayer {
     pub class: String,
     /// The names of the Tiled groups that contained the layer, outermost first.
     pub groups: Vec<String>,
+    /// The name of the [level](Map::levels) that the layer belongs to, or empty.
+    pub level: String,
     /// The depth relative to the map's transform.
     pub depth: f32,
     /// The offset of the image and tiles, with y up. It doesn't move the objects.
     pub offset: Vec2,
     /// The parallax factor: 1 scrolls with the world, and 0 stays fixed to the camera.
     pub parallax: Vec2,
+    /// Replaces the map's [`parallax_origin`](Map::parallax_origin).
+    pub parallax_origin: Option<Vec2>,
+    /// Scales the layer about the parallax origin, as if the layer were further away or nearer.
+    pub parallax_scale: f32,
+    /// Replaces the map's [`cell_size`](Map::cell_size).
+    pub cell_size: Option<Vec2>,
+    /// Replaces the map's [`cell_shape`](Map::cell_shape).
+    pub cell_shape: Option<CellShape>,
+    /// The image and tiles are cut off at this rectangle, which is relative to the offset.
+    pub clip: Option<Rect>,
     /// The tint and opacity, which multiply each pixel.
     pub color: Color,
     /// The blend mode.
@@ -53,7 +66,7 @@ pub struct MapLayer {
     pub(super) id: LayerId,
 }
 
-/// Tiled's layer id, or 0. All ids compare equal, so that they don't affect a layer's equality.
+/// The layer's id in its file, or 0. All ids compare equal, so that they don't affect a layer's equality.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct LayerId(pub(super) u32);
 
@@ -70,9 +83,15 @@ impl MapLayer {
             name: name.into(),
             class: String::new(),
             groups: Vec::new(),
+            level: String::new(),
             depth: 0.0,
             offset: Vec2::ZERO,
             parallax: Vec2::ONE,
+            parallax_origin: None,
+            parallax_scale: 1.0,
+            cell_size: None,
+            cell_shape: None,
+            clip: None,
             color: Color::WHITE,
             blend: Blend::Alpha,
             visible: true,
@@ -81,6 +100,20 @@ impl MapLayer {
             objects: Vec::new(),
             properties: Properties::default(),
             id: LayerId::default(),
+        }
+    }
+
+    /// How parallax moves and scales the layer, in a view that is centred on a position of the map.
+    /// The layer's depth is included, and its offset isn't.
+    pub fn placement(&self, map: &Map, view: Vec2) -> Placement2d {
+        let (origin, scale) =
+            (self.parallax_origin.unwrap_or(map.parallax_origin), self.parallax_scale);
+        let position = (1.0 - self.parallax) * (view - origin) + (1.0 - scale) * origin;
+        Placement2d {
+            x_axis: Vec2::X * scale,
+            y_axis: Vec2::Y * scale,
+            position,
+            depth: self.depth,
         }
     }
 }

@@ -4,6 +4,9 @@ use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use super::cell_shape::grid_rect;
+use super::draw::overlap;
+use super::embedded::EmbeddedImage;
+use super::level::Levels;
 use super::{CellShape, MapLayer, MapObject, Properties, Tile, TileInfo, Tileset};
 use crate::base::{Color, Image, Rect};
 
@@ -13,7 +16,8 @@ use crate::base::{Color, Image, Rect};
 /// *Positions* have y **up**, like the world. The origin is the top left corner of cell (0, 0),
 /// unless the [`CellShape`] says otherwise.
 ///
-/// With the `tiled` feature, a map is an asset that loads from Tiled's `.tmx` and `.tmj` files.
+/// A map is also an asset, which loads from Tiled's `.tmx`, `.tmj` and `.world` files with the `tiled`
+/// feature, and from `.ldtk` projects with the `ldtk` feature.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -60,6 +64,10 @@ pub struct Map {
     /// Custom properties.
     #[cfg_attr(feature = "scene", serde(default))]
     pub properties: Properties,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) levels: Levels,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) embedded: Vec<EmbeddedImage>,
 }
 
 /// The order in which a layer's tiles are drawn: the direction along a row, then from row to row.
@@ -92,6 +100,8 @@ impl Map {
             parallax_origin: Vec2::ZERO,
             class: String::new(),
             properties: Properties::default(),
+            levels: Levels::default(),
+            embedded: Vec::new(),
         }
     }
 
@@ -141,12 +151,6 @@ impl Map {
         self.tilesets.get(usize::from(tile.tileset))?.tiles.get(&tile.id)
     }
 
-    /// Whether a cell's tile in any layer, hidden or not, has this [flag](Properties::flag).
-    pub fn has_flag(&self, cell: IVec2, name: &str) -> bool {
-        let tiles = self.layers.iter().filter_map(|layer| layer.tiles.get(cell));
-        tiles.filter_map(|tile| self.info(tile)).any(|info| info.properties.flag(name))
-    }
-
     /// The cell that contains a position. A rectangle includes its top and left edges.
     pub fn cell_at(&self, position: Vec2) -> IVec2 {
         self.cell_shape.cell_at(position, self.cell_size)
@@ -168,9 +172,11 @@ impl Map {
         self.cell_shape.neighbours(cell)
     }
 
-    /// The smallest rectangle around the map's [`size`](Self::size).
+    /// The smallest rectangle around the map's [`size`](Self::size), or around a world's levels.
     pub(super) fn nominal_bounds(&self) -> Option<Rect> {
-        let size = self.size?;
+        let Some(size) = self.size else {
+            return self.levels.shown().map(|level| level.bounds).reduce(Rect::union);
+        };
         if self.cell_shape == CellShape::Rectangle || size.min_element() == 0 {
             return Some(grid_rect(IVec2::ZERO, size.as_vec2() * self.cell_size));
         }
@@ -185,9 +191,11 @@ impl Map {
     pub fn bounds(&self) -> Option<Rect> {
         let whole = self.nominal_bounds();
         let layers = self.layers.iter().flat_map(|layer| {
-            let cells = layer.tiles.iter().map(|(cell, _)| self.cell_rect(cell));
+            let (shape, size) = self.grid(layer);
+            let cells = layer.tiles.iter().map(move |(cell, _)| shape.cell_rect(cell, size));
             let image = layer.image.iter().map(|image| grid_rect(IVec2::ZERO, image.size));
-            cells.chain(image).map(|it| Rect::new(it.min + layer.offset, it.max + layer.offset))
+            let clipped = |area| layer.clip.map_or(Some(area), |clip| overlap(area, clip));
+            cells.chain(image).filter_map(clipped).map(|area| area.translated(layer.offset))
         });
         layers.chain(self.objects().map(MapObject::bounds)).chain(whole).reduce(Rect::union)
     }

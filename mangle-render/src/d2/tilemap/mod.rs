@@ -1,15 +1,23 @@
-//! Tilemaps: the map's data, loading it from Tiled, editing it and drawing it.
+//! Tilemaps: the map's data, loading it from Tiled and LDtk, editing it and drawing it.
 
 mod cell_shape;
 mod component;
 mod draw;
 mod edits;
+mod embedded;
+mod file;
 mod grid;
 mod in_view;
 mod layer;
+#[cfg(feature = "ldtk")]
+mod ldtk;
+mod level;
+mod lookup;
 mod map;
 mod object;
 mod properties;
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+mod reading;
 #[cfg(feature = "scene")]
 mod stored_tiles;
 mod tile;
@@ -24,8 +32,9 @@ use self::component::follow_map;
 pub use self::component::{MapLoaded, Tilemap};
 pub use self::grid::TileGrid;
 pub use self::layer::{LayerImage, MapLayer};
+pub use self::level::MapLevel;
 pub use self::map::{Map, TileOrder};
-pub use self::object::{MapObject, ObjectShape};
+pub use self::object::{MapObject, ObjectShape, TileFit};
 pub use self::properties::{Properties, Property};
 pub use self::tile::{Flip, Tile};
 pub use self::tileset::{TileFrame, TileInfo, Tileset};
@@ -46,13 +55,10 @@ fn animate_tiles(tilemap: &mut Tilemap, #[extra] speed: &AnimationSpeed, delta: 
     }
 }
 
-#[cfg(not(feature = "tiled"))]
-impl mangle_assets::AssetKind for Map {
-    fn load(_: &[u8], _: &mut mangle_assets::Loader) -> Result<Self, mangle_core::BoxError> {
-        Err("reading a map needs the `tiled` feature of mangle-render".into())
-    }
-}
-
 #[cfg(all(doctest, feature = "tiled"))]
 #[doc = include_str!("../../../../docs/tilemaps.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "ldtk"))]
+#[doc = include_str!("../../../../docs/ldtk.md")]
+struct LdtkManual;

@@ -37,8 +37,10 @@ pub struct MapObject {
     pub rotation: f32,
     /// The outline.
     pub shape: ObjectShape,
-    /// The tile to draw, stretched over the box.
+    /// The tile to draw.
     pub tile: Option<Tile>,
+    /// How the tile fills the box.
+    pub fit: TileFit,
     /// Whether the tile is drawn.
     pub visible: bool,
     /// The tile's opacity.
@@ -68,6 +70,29 @@ pub enum ObjectShape {
     Text(String),
 }
 
+/// How a [`MapObject`]'s tile fills the object's box. A tile that is smaller or larger than the box is
+/// aligned to the object's anchor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+pub enum TileFit {
+    /// Stretched over the box.
+    #[default]
+    Stretch,
+    /// Scaled evenly to fit inside the box.
+    Inside,
+    /// Scaled evenly to cover the box, and cut off at its edges.
+    Cover,
+    /// At its own size, and cut off at the box's edges.
+    Cropped,
+    /// At its own size.
+    Uncropped,
+    /// Repeated from the top left.
+    Repeat,
+    /// With top, right, bottom and left borders of so many pixels. The borders and the middle repeat.
+    NineSlice([u16; 4]),
+}
+
 /// A point at the origin.
 impl Default for MapObject {
     fn default() -> Self {
@@ -88,6 +113,7 @@ impl MapObject {
             rotation: 0.0,
             shape,
             tile: None,
+            fit: TileFit::Stretch,
             visible: true,
             opacity: 1.0,
             properties: Properties::default(),

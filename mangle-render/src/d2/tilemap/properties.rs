@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use mangle_core::prelude::*;
+
+use super::Tile;
 use crate::base::Color;
 
 /// Named values that a map's author attaches for the game to read.
@@ -41,6 +44,20 @@ pub enum Property {
     List(Vec<Property>),
     /// An instance of a custom class: the class's name, and the members that were set.
     Class(String, Properties),
+    /// A position in the map.
+    Point(Vec2),
+    /// A tile of the map.
+    Tile(Tile),
+}
+
+impl Property {
+    fn translate(&mut self, by: Vec2) {
+        match self {
+            Self::Point(position) => *position += by,
+            Self::List(items) => items.iter_mut().for_each(|item| item.translate(by)),
+            _ => {}
+        }
+    }
 }
 
 impl Properties {
@@ -74,5 +91,10 @@ impl Properties {
             Property::Text(text) | Property::File(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// Moves every point.
+    pub(super) fn translate(&mut self, by: Vec2) {
+        self.0.values_mut().for_each(|value| value.translate(by));
     }
 }

@@ -7,7 +7,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Flip, Tile, TileGrid};
+use super::grid::StackedTile;
+use super::{Flip, Tile, TileGrid, TileOrder};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tile", deny_unknown_fields)]
@@ -74,6 +75,16 @@ impl<'de> Visitor<'de> for TileVisitor {
 struct Run {
     from: IVec2,
     tiles: Vec<Tile>,
+    /// If given, the tiles go on top of their cells' stacks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    stacked: Option<Stacking>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stacking {
+    offset: IVec2,
+    alpha: u8,
 }
 
 impl Run {
@@ -86,29 +97,36 @@ impl Run {
 impl Serialize for TileGrid {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut runs = Vec::<Run>::new();
-        for (cell, tile) in self.iter() {
+        for (cell, tile) in self.within::<false>(IVec2::MIN, IVec2::MAX, TileOrder::RightDown) {
             match runs.last_mut() {
                 Some(run) if run.cell(run.tiles.len()) == Some(cell) => run.tiles.push(tile),
-                _ => runs.push(Run { from: cell, tiles: vec![tile] }),
+                _ => runs.push(Run { from: cell, tiles: vec![tile], stacked: None }),
             }
         }
+        runs.extend(self.stacked(|_| true).map(|&StackedTile { cell, tile, offset, alpha }| Run {
+            from: cell,
+            tiles: vec![tile],
+            stacked: Some(Stacking { offset, alpha }),
+        }));
         runs.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for TileGrid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut grid = Self::default();
+        let (mut grid, mut stacked) = (Self::default(), Vec::new());
         for run in Vec::<Run>::deserialize(deserializer)? {
             let IVec2 { x, y } = run.from;
             let refuse = |why| Error::custom(format!("the tiles from ({x}, {y}) {why}"));
             for (index, &tile) in run.tiles.iter().enumerate() {
                 let cell = run.cell(index).ok_or_else(|| refuse("pass the last column"))?;
-                if grid.set(cell, tile).is_some() {
+                if let Some(Stacking { offset, alpha }) = run.stacked {
+                    stacked.push(StackedTile { cell, tile, offset, alpha });
+                } else if grid.set(cell, tile).is_some() {
                     return Err(refuse("overlap earlier ones"));
                 }
             }
         }
-        Ok(grid)
+        Ok(grid.with_stacks(stacked))
     }
 }

@@ -63,6 +63,8 @@ pub struct TileInfo {
     pub class: String,
     /// An image and a region of it, to show instead of the sheet.
     pub image: Option<(Asset<Image>, Region)>,
+    /// A plain colour that fills the cell instead of any image, as for a value of an int grid.
+    pub color: Option<Color>,
     /// The frames of a looping animation, or empty for a static tile.
     pub frames: Vec<TileFrame>,
     /// Collision shapes, relative to the unflipped tile's top left corner.

@@ -48,7 +48,7 @@ fn a_missing_or_broken_map_is_a_placeholder_until_it_is_mended() {
     for is_missing in [true, false] {
         let folder = Folder::new("<map");
         if is_missing {
-            fs::remove_file(folder.0.path().join(MAP.path())).unwrap();
+            std::fs::remove_file(folder.0.path().join(MAP.path())).unwrap();
         }
         let (mut registry, _) = folder.game(true);
         let mut runner = start(&mut registry);

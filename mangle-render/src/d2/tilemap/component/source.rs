@@ -11,7 +11,11 @@ use crate::d2::tilemap::edits::{Edit, apply, diff};
 #[derive(Clone, Debug, Default)]
 pub(in crate::d2::tilemap) struct MapSource {
     pub(super) asset: Option<Asset<Map>>,
+    /// The name of the one level or world of the asset that is shown.
+    pub(super) level: Option<Arc<str>>,
     /// The latest version of the asset that was seen. It is not saved.
+    pub(super) whole_file: Option<Arc<Map>>,
+    /// The part of `whole_file` that `level` names, when it last had one.
     pub(super) file: Option<Arc<Map>>,
     /// Whether the asset was inserted from code. A later run may lack it, so saves copy the map.
     pub(super) is_generated: bool,
@@ -45,8 +49,21 @@ impl MapSource {
         }
     }
 
+    /// The part of a file that is to be shown, or `None` if the file lacks the level.
+    pub(in crate::d2::tilemap) fn part_of(&self, file: &Arc<Map>) -> Option<Arc<Map>> {
+        self.level
+            .as_ref()
+            .map_or_else(|| Some(file.clone()), |name| file.level(name).map(Arc::new))
+    }
+
     /// Switches to a new version of the file. Returns whether the shown map was rebuilt from it.
-    pub(super) fn sync_with_file(&mut self, file: Arc<Map>, assets: &Assets) -> bool {
+    pub(super) fn sync_with_file(&mut self, whole: Arc<Map>, assets: &Assets) -> bool {
+        whole.share_embedded_images(assets);
+        self.whole_file = Some(whole.clone());
+        let Some(file) = self.part_of(&whole) else {
+            self.unapplied = self.level.as_ref().map(|name| no_such_level(&whole, name).into());
+            return false;
+        };
         self.is_generated = self.asset.as_ref().is_some_and(|asset| assets.is_inserted(asset));
         (self.edits, self.is_dirty, self.unapplied) = (self.edits(), false, None);
         if self.edits.is_some() {
@@ -73,9 +90,19 @@ impl MapSource {
     }
 }
 
+fn no_such_level(file: &Map, name: &str) -> String {
+    const MOST_NAMES: usize = 32;
+    let names = file.levels().iter().take(MOST_NAMES).map(|level| format!("`{}`", level.name));
+    let more = if file.levels().len() > MOST_NAMES { " and more" } else { "" };
+    match Vec::from_iter(names).join(", ").as_str() {
+        "" => format!("there is no level `{name}`, nor any other"),
+        names => format!("there is no level `{name}`; there are {names}{more}"),
+    }
+}
+
 impl PartialEq for MapSource {
     fn eq(&self, other: &Self) -> bool {
-        self.asset == other.asset
+        (&self.asset, &self.level) == (&other.asset, &other.level)
             && match (&self.map, &other.map) {
                 (Some(mine), Some(theirs)) => Arc::ptr_eq(mine, theirs) || mine == theirs,
                 (None, None) => self.edits == other.edits,

@@ -15,6 +15,8 @@ use crate::d2::tilemap::edits::Edit;
 pub(super) struct StoredTilemap {
     #[serde(skip_serializing_if = "Option::is_none")]
     asset: Option<Asset<Map>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<Arc<str>>,
     /// A map made in code, or a full copy that replaces the asset's map.
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<Arc<Map>>,
@@ -45,6 +47,7 @@ impl From<Tilemap> for StoredTilemap {
         };
         Self {
             asset: source.asset,
+            level: source.level,
             map,
             edits,
             color: tilemap.color,
@@ -73,6 +76,7 @@ impl TryFrom<StoredTilemap> for Tilemap {
             (asset, Some(map)) => MapSource::full(asset, map),
             (None, None) => Self::default().source,
         };
+        let source = MapSource { level: stored.level, ..source };
         Ok(Self { color, filter, draws_objects, draws_background, source, announced_to, seconds })
     }
 }

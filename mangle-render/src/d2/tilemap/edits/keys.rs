@@ -12,9 +12,10 @@ use crate::d2::tilemap::{Map, MapLayer, Tileset};
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub(in crate::d2::tilemap) struct LayerKey {
-    /// Tiled's layer id, which survives renaming and reordering, or 0 for none.
+    /// The layer's id in its file, which survives renaming and reordering, or 0 for none.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
     id: u32,
+    /// `level/name` for a layer of a level.
     pub(super) name: String,
     /// How many earlier layers have the same id and name.
     #[cfg_attr(feature = "scene", serde(skip_serializing_if = "is_default"))]
@@ -74,7 +75,11 @@ impl Keys {
     }
 
     pub(super) fn push_layer(&mut self, layer: &MapLayer, added: bool) {
-        let (id, name) = (if added { 0 } else { layer.id.0 }, layer.name.clone());
+        let id = if added { 0 } else { layer.id.0 };
+        let name = match &*layer.level {
+            "" => layer.name.clone(),
+            level => format!("{level}/{}", layer.name),
+        };
         let nth = self.layer_index[usize::from(added)].push(&id, &name, self.layers.len());
         self.layers.push(LayerKey { id, name, nth, added });
     }

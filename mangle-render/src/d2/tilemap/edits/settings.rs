@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
-use crate::base::{Blend, Color, Image};
+use crate::base::{Blend, Color, Image, Rect};
 use crate::d2::tilemap::{
     CellShape, LayerImage, Map, MapLayer, Properties, TileInfo, TileOrder, Tileset,
 };
@@ -46,7 +46,7 @@ settings!(MapSetting of Map {
     ParallaxOrigin(parallax_origin: Vec2),
     Class(class: String),
     Properties(properties: Properties);
-    tilesets, layers
+    tilesets, layers, levels, embedded
 });
 
 settings!(TilesetSetting of Tileset {
@@ -75,6 +75,12 @@ settings!(LayerSetting of MapLayer {
     Blend(blend: Blend),
     Visible(visible: bool),
     Image(image: Option<LayerImage>),
-    Properties(properties: Properties);
+    Properties(properties: Properties),
+    Level(level: String),
+    ParallaxOrigin(parallax_origin: Option<Vec2>),
+    ParallaxScale(parallax_scale: f32),
+    CellSize(cell_size: Option<Vec2>),
+    CellShape(cell_shape: Option<CellShape>),
+    Clip(clip: Option<Rect>);
     id, tiles, objects
 });

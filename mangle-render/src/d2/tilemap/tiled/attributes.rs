@@ -4,9 +4,10 @@ use mangle_core::prelude::*;
 
 use super::element::{Element, Key};
 use super::error::Result;
-use super::limits::MAX_NUMBER;
 use super::reader::Reader;
 use crate::base::{Color, Image};
+use crate::d2::tilemap::reading::limits::MAX_NUMBER;
+use crate::d2::tilemap::reading::parse_color;
 
 impl Reader<'_> {
     /// A `width` and a `height` in pixels, unless either is 0.
@@ -39,16 +40,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn color(&mut self, element: &Element, key: Key) -> Option<Color> {
-        self.parsed(element, key, "a colour such as `#ff8000`", |text| {
-            let digits = text.strip_prefix('#').unwrap_or(text);
-            let number = u32::from_str_radix(digits, 16).ok()?;
-            let alpha = match digits.len() {
-                6 => 1.0,
-                8 => (number >> 24) as f32 / 255.0,
-                _ => return None,
-            };
-            Some(Color::hex(number & 0xff_ffff).with_alpha(alpha))
-        })
+        self.parsed(element, key, "a colour such as `#ff8000`", parse_color)
     }
 
     pub(super) fn choice<T: Copy>(

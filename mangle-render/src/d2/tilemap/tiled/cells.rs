@@ -10,7 +10,7 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use super::attributes::choose;
 use super::element::Element;
 use super::error::{Result, TiledError, excerpt};
-use super::limits::{MAX_CELL, Quota};
+use crate::d2::tilemap::reading::limits::{MAX_CELL, Quota};
 
 /// Decompresses at least so many bytes, if there are that many, and not many more.
 type Decompress = fn(&[u8], usize) -> io::Result<Vec<u8>>;
@@ -37,7 +37,7 @@ pub(super) fn read(
             let first = if area.name == "chunk" { origin + corner(area)? } else { origin };
             let side = |key| area.required(key, 1..=MAX_CELL);
             let block = Block { first, width: side("width")?, height: side("height")? };
-            cells.spend(block.cost()).map_err(|error| error.at(area.offset))?;
+            cells.spend(block.cost()).map_err(|error| TiledError::from(error).at(area.offset))?;
             block.decode(data, holder, &mut put).map_err(|error| error.at(holder.offset))?;
         }
     }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::error::{Result, TiledError, excerpt};
-use super::limits::{MAX_ATTRIBUTES, MAX_NESTING, Quota};
+use super::limits::{MAX_ATTRIBUTES, MAX_NESTING};
+use crate::d2::tilemap::reading::limits::Quota;
 
 /// The name of an attribute.
 pub(super) type Key = &'static str;

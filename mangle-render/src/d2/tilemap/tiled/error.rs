@@ -3,7 +3,9 @@
 use mangle_assets::AssetError;
 use mangle_core::FileError;
 
-use super::limits::{MAX_ATTRIBUTES, MAX_PATH};
+use super::limits::MAX_ATTRIBUTES;
+pub(super) use crate::d2::tilemap::reading::excerpt;
+use crate::d2::tilemap::reading::limits::{MAX_PATH, OverLimit};
 
 pub(super) type Result<T = (), E = TiledError> = std::result::Result<T, E>;
 
@@ -54,8 +56,8 @@ pub(super) enum TiledError {
     #[error("the {format} data is broken: {cause}")]
     Decompress { format: String, cause: std::io::Error },
 
-    #[error("a map may have at most {limit} {what}")]
-    OverLimit { limit: usize, what: &'static str },
+    #[error(transparent)]
+    OverLimit(#[from] OverLimit),
     #[error("{what} at most {limit} deep")]
     TooDeep { what: &'static str, limit: usize },
     #[error("<{0}> has more than {MAX_ATTRIBUTES} attributes")]
@@ -76,9 +78,4 @@ impl TiledError {
     pub(super) fn within(self, place: String) -> Self {
         Self::Within { place, cause: self.into() }
     }
-}
-
-/// Truncates a value for a message.
-pub(super) fn excerpt(text: &str) -> String {
-    text[..text.floor_char_boundary(40)].to_owned()
 }

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::element::Element;
 use super::error::{Result, TiledError, excerpt};
-use super::limits::Quota;
+use crate::d2::tilemap::reading::limits::Quota;
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 

@@ -8,13 +8,13 @@ use super::attributes::choose;
 use super::cells;
 use super::element::Element;
 use super::error::Result;
-use super::limits::MAX_CELL;
 use super::objects::{Object, project};
 use super::reader::Reader;
 use super::tilesets::{Gids, Sheet};
 use crate::base::{Anchor, Blend, Color, Image};
 use crate::d2::tilemap::cell_shape::flip_y;
 use crate::d2::tilemap::layer::LayerId;
+use crate::d2::tilemap::reading::limits::MAX_CELL;
 use crate::d2::tilemap::{
     CellShape, Flip, LayerImage, Map, MapLayer, MapObject, Stagger, Tile, TileGrid, TileOrder,
 };

@@ -6,6 +6,7 @@
 mod attributes;
 mod cells;
 mod element;
+mod embedded;
 mod error;
 mod json;
 mod layers;
@@ -14,18 +15,24 @@ mod objects;
 mod properties;
 mod reader;
 mod tilesets;
+mod world;
 mod xml;
 
-use mangle_assets::{AssetKind, Loader};
+use mangle_assets::Loader;
 use mangle_core::BoxError;
 
 use self::reader::Reader;
 use super::Map;
 
 /// Reads a `.tmx` or `.tmj` file, with the tilesets and templates that it references.
-impl AssetKind for Map {
-    fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
-        let path = loader.path().to_owned();
-        Ok(Reader::new(loader).read_file(path, bytes, "map", Reader::map)?)
-    }
+pub(super) fn read_map(bytes: &[u8], loader: &mut Loader) -> Result<Map, BoxError> {
+    let path = loader.path().to_owned();
+    let mut reader = Reader::new(loader);
+    let map = reader.read_file(path, bytes, "map", Reader::map)?;
+    Ok(Map { embedded: reader.embedded, ..map })
+}
+
+/// Reads a `.world` file, with all its maps.
+pub(super) fn read_world(text: &str, loader: &mut Loader) -> Result<Map, BoxError> {
+    Ok(Reader::new(loader).world(text)?)
 }

@@ -5,18 +5,21 @@ use std::rc::Rc;
 
 use mangle_assets::{Asset, AssetErrorKind, Loader, decode_text};
 use mangle_core::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::element::{Element, Key};
 use super::error::{Result, TiledError, excerpt};
-use super::limits::{Budget, MAX_INCLUDES, MAX_PATH, MAX_WARNINGS};
+use super::limits::MAX_INCLUDES;
 use super::objects::Object;
 use super::tilesets::Sheet;
 use super::{json, xml};
-use crate::base::{Color, Image, Picture};
+use crate::base::{Color, Image};
+use crate::d2::tilemap::embedded::EmbeddedImage;
+use crate::d2::tilemap::reading::limits::{Budget, MAX_PATH, Quota};
+use crate::d2::tilemap::reading::{Flaws, image_size, line};
 
 pub(super) struct Reader<'a> {
-    loader: &'a mut Loader,
+    pub(super) loader: &'a mut Loader,
     pub(super) budget: Budget,
     /// The files being read, outermost first.
     files: Vec<File>,
@@ -24,8 +27,9 @@ pub(super) struct Reader<'a> {
     pub(super) templates: Cache<Object>,
     /// Each image's size, or `None` if the image can't be read.
     images: FxHashMap<String, Option<UVec2>>,
-    /// What has been warned of.
-    flaws: FxHashSet<String>,
+    pub(super) embedded: Vec<EmbeddedImage>,
+    pub(super) embedded_pixels: Quota,
+    pub(super) flaws: Flaws,
 }
 
 struct File {
@@ -56,8 +60,19 @@ pub(super) struct ImageFile {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(loader: &'a mut Loader) -> Self {
-        let (files, tilesets, templates, images, flaws) = Default::default();
-        Self { loader, budget: Budget::FULL, files, tilesets, templates, images, flaws }
+        let (files, tilesets, templates, images, embedded, flaws) = Default::default();
+        let embedded_pixels = Quota::new(1 << 26, "pixels in the images inside its files");
+        Self {
+            loader,
+            embedded_pixels,
+            budget: Budget::FULL,
+            files,
+            tilesets,
+            templates,
+            images,
+            embedded,
+            flaws,
+        }
     }
 
     /// Parses a file whose root is `root`, and calls `read` on that root.
@@ -69,7 +84,8 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut Self, &Element) -> Result<T>,
     ) -> Result<T> {
         // The asset's own error names the map.
-        let name = (!self.files.is_empty()).then(|| format!("in `{path}`,"));
+        let name =
+            (!self.files.is_empty() || path != self.loader.path()).then(|| format!("in `{path}`,"));
         let named = |error: TiledError| match &name {
             Some(name) => error.within(name.clone()),
             None => error,
@@ -104,7 +120,8 @@ impl<'a> Reader<'a> {
             if let Some(&Included { ref contents, bytes, elements }) = cache(self).get(&path) {
                 let contents = contents.clone();
                 self.budget.bytes.spend(bytes)?;
-                return self.budget.elements.spend(elements).map(|()| contents);
+                self.budget.elements.spend(elements)?;
+                return Ok(contents);
             }
             if self.files.iter().any(|file| file.path == path) {
                 return Err(TiledError::IncludeCycle(path.clone()));
@@ -139,7 +156,10 @@ impl<'a> Reader<'a> {
             return Err(TiledError::PathTooLong.at(element.offset));
         }
         let path = mangle_core::file::resolve(file, written);
-        self.budget.bytes.spend(path.len()).map_err(|error| error.at(element.offset))?;
+        self.budget
+            .bytes
+            .spend(path.len())
+            .map_err(|error| TiledError::from(error).at(element.offset))?;
         Ok(path)
     }
 
@@ -147,17 +167,15 @@ impl<'a> Reader<'a> {
     pub(super) fn image(&mut self, owner: &Element) -> Result<Option<ImageFile>> {
         let Some(image) = owner.child("image") else { return Ok(None) };
         if image.get("source").is_none() {
-            if image.child("data").is_some() {
-                self.warn(image, "an image stored inside the file isn't read; save it as a file");
-            }
-            return Ok(None);
+            return self.embedded_image(image).map_err(|error| error.at(image.offset));
         }
         let path = self.path(image, "source")?;
         if !self.images.contains_key(&path) {
-            self.budget.images.spend(1).map_err(|error| error.at(image.offset))?;
-            let size = self.loader.read_path(&path).ok().and_then(|it| Picture::measure(&it).ok());
-            let size = size.filter(|size| size.max_element() <= Image::MAX_SIDE);
-            self.images.insert(path.clone(), size);
+            self.budget
+                .images
+                .spend(1)
+                .map_err(|error| TiledError::from(error).at(image.offset))?;
+            self.images.insert(path.clone(), image_size(self.loader, &path));
         }
         Ok(Some(ImageFile {
             size: self.images[&path],
@@ -169,15 +187,8 @@ impl<'a> Reader<'a> {
 
     /// Tells of a flaw, unless the same one was found before.
     pub(super) fn warn(&mut self, element: &Element, flaw: impl Display) {
-        if self.flaws.len() > MAX_WARNINGS || !self.flaws.insert(flaw.to_string()) {
-            return;
-        }
-        let File { path, text } = self.file();
-        let warning = match self.flaws.len() > MAX_WARNINGS {
-            true => format!("`{path}` has more flaws"),
-            false => format!("in `{path}`, {} {flaw}", line(text, element.offset)),
-        };
-        self.loader.warn(warning);
+        let File { path, text } = self.files.last().expect("a file is being read");
+        self.flaws.warn(self.loader, (path, text, element.offset), flaw);
     }
 
     fn warn_of_unknown(&mut self, parent: &Element) {
@@ -199,8 +210,4 @@ impl<'a> Reader<'a> {
     fn file(&self) -> &File {
         self.files.last().expect("a file is being read")
     }
-}
-
-fn line(text: &str, offset: usize) -> String {
-    format!("line {}:", 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
 }

@@ -7,10 +7,10 @@ use mangle_core::prelude::*;
 
 use super::element::Element;
 use super::error::{Result, TiledError, excerpt};
-use super::limits::MAX_TILESETS;
 use super::reader::Reader;
 use crate::base::{Anchor, Image, Region};
 use crate::d2::tilemap::cell_shape::flip_y;
+use crate::d2::tilemap::reading::limits::{MAX_TILESETS, OverLimit};
 use crate::d2::tilemap::{TileFrame, Tileset};
 
 /// The bits of a gid that aren't flags.
@@ -78,7 +78,7 @@ impl Reader<'_> {
         let mut gids = Gids::default();
         for element in owner.all("tileset") {
             if gids.sheets.len() == MAX_TILESETS {
-                let error = TiledError::OverLimit { limit: MAX_TILESETS, what: "tilesets" };
+                let error = TiledError::from(OverLimit { limit: MAX_TILESETS, what: "tilesets" });
                 return Err(error.at(element.offset));
             }
             let first = element.required("firstgid", 1..=ID_MASK.into())? as u32;

@@ -5,7 +5,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::element::Element;
 use super::error::{Result, TiledError, excerpt};
-use super::limits::Quota;
+use crate::d2::tilemap::reading::limits::Quota;
 
 pub(super) fn parse(text: &str, root: &'static str, elements: &mut Quota) -> Result<Element> {
     let mut reader = Reader::from_str(text);
