@@ -27,8 +27,8 @@ pub(crate) enum FileKind {
 /// Each with the types of asset that are read from it, and its extensions.
 const KINDS: [(FileKind, &[&str], &[&str]); 7] = [
     (FileKind::Scene, &["Scene"], &["ron"]),
-    (FileKind::Image, &["Image", "Heightmap"], &["png", "jpg", "jpeg"]),
-    (FileKind::Map, &["Map"], &["tmx", "tmj"]),
+    (FileKind::Image, &["Image", "Heightmap"], &["png", "jpg", "jpeg", "ase", "aseprite"]),
+    (FileKind::Map, &["Map"], &["tmx", "tmj", "world", "ldtk"]),
     (FileKind::Model, &["Gltf", "Geometry"], &["glb", "gltf"]),
     (FileKind::Font, &["Font"], &["ttf", "otf"]),
     (FileKind::Sound, &["Sound"], &["ogg", "wav", "mp3", "flac"]),
@@ -39,6 +39,14 @@ impl FileKind {
     pub(crate) fn of(path: &str) -> Self {
         let extension = path.rsplit_once('.').map_or("", |(_, end)| end).to_lowercase();
         KINDS.iter().find(|(.., known)| known.contains(&&*extension)).map_or(Self::Other, |it| it.0)
+    }
+
+    /// Whether a file may be read as this kind. A `.json` may be a sprite sheet, or a map.
+    pub(crate) fn accepts(self, path: &str) -> bool {
+        let is_json = || path.to_lowercase().ends_with(".json");
+        self == Self::Other
+            || self == Self::of(path)
+            || (matches!(self, Self::Image | Self::Map) && is_json())
     }
 
     /// For the name of a type such as `Asset<Image>`.
@@ -66,8 +74,7 @@ impl FileKind {
 /// The items of a menu of files. `Other` lists them all.
 pub(crate) fn choose_file(ui: &mut Ui, editor: &mut Editor, kind: FileKind) -> Option<String> {
     let files = editor.files();
-    let fitting: Vec<_> =
-        files.iter().filter(|it| kind == FileKind::Other || FileKind::of(it) == kind).collect();
+    let fitting: Vec<_> = files.iter().filter(|it| kind.accepts(it)).collect();
     if fitting.is_empty() {
         ui.weak("There is no such file among the assets.");
     }

@@ -64,7 +64,7 @@ impl Form<'_, '_> {
             self.editor.request(crate::editor::Request::EditScript(old.clone()));
         }
         let field = line(ui, ui.make_persistent_id("path"), path, |field| field);
-        let fits = |file: &DraggedAsset| kind == FileKind::Other || FileKind::of(&file.0) == kind;
+        let fits = |file: &DraggedAsset| kind.accepts(&file.0);
         if let Some(file) = dropped(&field, fits) {
             path.clone_from(&file.0);
         }

@@ -21,6 +21,21 @@ struct Track {
     marks: Vec<(f32, String)>,
 }
 
+/// The time at which each cell starts to show, and the cell.
+fn steps(animation: &Animation) -> Vec<(f32, u32)> {
+    const MOST: u32 = 1000;
+    let (mut probe, length) = (animation.clone(), animation.duration());
+    // The frames of a named clip differ in length, so they are found by sampling.
+    let rate = if animation.clip().is_some() { MOST as f32 / length } else { animation.rate };
+    let times = (0..MOST.min((length * rate).round() as u32)).map(|step| step as f32 / rate);
+    let mut steps = Vec::from_iter(times.map(|time| {
+        probe.seek(time);
+        (time, probe.cell())
+    }));
+    steps.dedup_by_key(|(_, cell)| *cell);
+    steps
+}
+
 impl Timeline {
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         if let Some((row, animation)) = selected(editor, Animation::clone) {
@@ -37,17 +52,7 @@ impl Timeline {
     }
 
     fn sprite(&mut self, ui: &mut Ui, editor: &mut Editor, row: AnyHandle, animation: &Animation) {
-        let (mut probe, length, cell) = (animation.clone(), animation.duration(), animation.cell());
-        let steps = (0..(length * animation.rate).round().min(1000.0) as u32)
-            .map(|step| step as f32 / animation.rate);
-        let cells: Vec<_> = steps
-            .map(|time| {
-                (time, {
-                    probe.seek(time);
-                    probe.cell()
-                })
-            })
-            .collect();
+        let (length, cell, cells) = (animation.duration(), animation.cell(), steps(animation));
         let label = |&(time, cell): &(f32, u32)| (time, cell.to_string());
         let marks = cells
             .iter()
@@ -61,8 +66,22 @@ impl Timeline {
             marks,
         };
         let mut is_marked = animation.marks.contains(&cell);
-        let time = self
-            .track(ui, &track, |ui| _ = ui.checkbox(&mut is_marked, format!("Mark cell {cell}")));
+        let mut clip = animation.clip();
+        let time = self.track(ui, &track, |ui| {
+            if let Some(name) = &mut clip {
+                let label =
+                    |name: &str| if name.is_empty() { "all frames" } else { name }.to_owned();
+                egui::ComboBox::from_id_salt("clip").selected_text(label(name)).show_ui(ui, |ui| {
+                    for it in [""].into_iter().chain(animation.clips()) {
+                        ui.selectable_value(name, it, label(it));
+                    }
+                });
+            }
+            ui.checkbox(&mut is_marked, format!("Mark cell {cell}"));
+        });
+        if let Some(clip) = clip.filter(|_| clip != animation.clip()) {
+            editor.change(row, |it: &mut Animation| it.play(clip, it.mode));
+        }
         if is_marked != animation.marks.contains(&cell) {
             editor.change(row, |it: &mut Animation| match is_marked {
                 true => it.marks.push(cell),

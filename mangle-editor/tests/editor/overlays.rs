@@ -83,6 +83,28 @@ fn the_painting_and_the_files_changes_both_show_in_the_editor_and_the_game() {
 }
 
 #[test]
+fn an_int_grid_of_a_level_is_painted_in_its_own_cells() {
+    const PROJECT: &str = r#"{"defs": {"layers": [
+        {"uid": 1, "identifier": "Walls", "type": "IntGrid", "gridSize": 16},
+        {"uid": 2, "identifier": "Water", "type": "IntGrid", "gridSize": 32,
+         "intGridValues": [{"value": 4, "identifier": "deep"}]}]},
+        "levels": [{"identifier": "Cove", "worldX": 32, "pxWid": 64, "pxHei": 64,
+         "layerInstances": [{"layerDefUid": 1}, {"layerDefUid": 2}]}]}"#;
+    let folder = Folder::new(&scene(r#"(name: "g", object: Ground(tilemap: (asset: "a.ldtk")))"#));
+    folder.write("a.ldtk", PROJECT);
+    let mut desk = Desk::at(folder);
+    desk.click(&["g", "Tiles"]);
+    desk.assert_shows("Cove/Water");
+    desk.click(&["Walls", "Water", "4 deep"]);
+    stroke(&mut desk, (5, 1), (5, 1));
+    assert_eq!(tiles(&mut desk), [(1, 0, 4)]);
+    desk.click(&["Fill"]);
+    stroke(&mut desk, (2, 0), (2, 0));
+    assert_eq!(tiles(&mut desk), [(0, 0, 4), (0, 1, 4), (1, 0, 4), (1, 1, 4)]);
+    assert_all_agree(&mut desk, map);
+}
+
+#[test]
 fn a_scene_with_a_whole_copy_shows_it_until_a_stroke_makes_edits_of_it() {
     let mut desk = with_map(
         r#"(asset: "a.tmx", map: (cell_size: (16, 16), size: (3, 2),

@@ -89,6 +89,30 @@ fn scrubbing_shows_a_cell_and_leaves_the_scene_and_the_play_alone() {
 }
 
 #[test]
+fn a_named_clip_is_scrubbed_and_chosen_on_the_timeline() {
+    let level = scene(
+        r#"(name: "a", object: Walker(sprite: (image: "a.json"), animation: (clip: "walk")))"#,
+    );
+    let folder = Folder::new(&level);
+    folder.write(
+        "a.json",
+        r#"{"frames": [{"frame": {"w": 16, "h": 16}}, {"frame": {"w": 8, "h": 8}, "duration": 900}],
+        "meta": {"image": "sheet.png", "frameTags": [
+            {"name": "walk", "from": 0, "to": 1}, {"name": "wait", "from": 0, "to": 0}]}}"#,
+    );
+    let mut desk = Desk::at(folder);
+    desk.click(&["a", "Timeline"]);
+    let ruler = desk.find("Preview").y + 40.0;
+    desk.drag(vec2(300.0, ruler), vec2(680.0, ruler));
+    let width =
+        |desk: &mut Desk| desk.game().iter::<&Sprite>().next().unwrap().region.unwrap().width;
+    assert_eq!((width(&mut desk), desk.editor().is_modified()), (8, false));
+    desk.click(&["walk", "wait"]);
+    assert_eq!(width(&mut desk), 16);
+    assert_edit(&mut desk, &level, "walk", "wait");
+}
+
+#[test]
 fn a_script_shows_its_mistakes_and_is_saved_as_it_was_written() {
     let folder = Folder::new(&scene(
         r#"(name: "a", object: Walker(sprite: (image: "sheet.png"), script: "a.rhai"))"#,

@@ -5,7 +5,7 @@ mod strokes;
 
 use egui::{ComboBox, DragValue, Panel, ScrollArea, Ui};
 use mangle_core::prelude::*;
-use mangle_render::{Flip, Map, Tile, Tilemap, Tileset};
+use mangle_render::{Flip, Map, MapLayer, Tile, Tilemap, Tileset};
 
 use self::strokes::Stroke;
 use super::{offer, selected};
@@ -26,16 +26,27 @@ pub(crate) struct Tiles {
 impl Tiles {
     pub(crate) fn show(&mut self, ui: &mut Ui, editor: &mut Editor, pictures: &mut Pictures) {
         let read = |tilemap: &Tilemap| {
-            let map = tilemap.map()?;
-            let layers: Vec<_> = map.layers.iter().map(|layer| layer.name.clone()).collect();
+            let Some(map) = tilemap.map() else {
+                return Err(tilemap.conflict().map(str::to_owned));
+            };
+            let name = |layer: &MapLayer| match layer.level.is_empty()
+                || tilemap.level() == Some(&layer.level)
+            {
+                true => layer.name.clone(),
+                false => format!("{}/{}", layer.level, layer.name),
+            };
+            let layers: Vec<_> = map.layers.iter().map(name).collect();
             let conflict = tilemap.conflict().map(str::to_owned);
-            Some((layers, map.tilesets.clone(), tilemap.asset().cloned(), conflict))
+            Ok((layers, map.tilesets.clone(), tilemap.asset().cloned(), conflict))
         };
         let Some((row, map)) = selected(editor, read) else {
             return offer::<Tilemap>(ui, editor, "a Tilemap");
         };
-        let Some((layers, tilesets, asset, conflict)) = map else {
-            return drop(ui.weak("Its map hasn't been loaded."));
+        let (layers, tilesets, asset, conflict) = match map {
+            Ok(map) => map,
+            Err(why) => {
+                return drop(ui.weak(why.as_deref().unwrap_or("Its map hasn't been loaded.")));
+            }
         };
         self.layer = self.layer.min(layers.len().saturating_sub(1));
         self.tileset = self.tileset.min(tilesets.len().saturating_sub(1) as u16);

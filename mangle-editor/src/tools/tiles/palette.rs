@@ -1,7 +1,7 @@
 //! A tileset's tiles, to choose one from.
 
 use egui::{Color32, Rect, ScrollArea, Sense, StrokeKind, Ui};
-use mangle_render::{Asset, Image, Region, Tileset};
+use mangle_render::{Asset, Color, Image, Region, Tileset};
 
 use crate::Editor;
 use crate::assets::Pictures;
@@ -15,6 +15,9 @@ pub(super) fn show(
     tileset: &Tileset,
     chosen: &mut u32,
 ) {
+    if tileset.tiles.values().any(|info| info.color.is_some()) {
+        return values(ui, tileset, chosen);
+    }
     let sheet =
         tileset.image.as_ref().and_then(|image| Some((image, pictures.get(ui, editor, image)?.1)));
     let in_sheet = sheet.into_iter().flat_map(|(image, size)| {
@@ -48,6 +51,24 @@ pub(super) fn show(
                 }
             });
         }
+    });
+}
+
+/// The values of an int grid, each with its colour and name.
+fn values(ui: &mut Ui, tileset: &Tileset, chosen: &mut u32) {
+    ScrollArea::vertical().id_salt("values").auto_shrink(false).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for (&id, info) in &tileset.tiles {
+                let Color { r, g, b, .. } = info.color.unwrap_or(Color::BLACK);
+                let [r, g, b] = [r, g, b].map(|level| (level * 255.0).round() as u8);
+                egui::color_picker::show_color(
+                    ui,
+                    Color32::from_rgb(r, g, b),
+                    egui::Vec2::splat(16.0),
+                );
+                ui.selectable_value(chosen, id, format!("{id} {}", info.class).trim_end());
+            }
+        });
     });
 }
 

@@ -40,15 +40,18 @@ impl Brush for Tiles {
             let (map, mut at) =
                 (tilemap.map().filter(|map| !map.tilesets.is_empty())?, transform.world());
             if let Some(layer) = map.layers.get(self.layer) {
-                // Parallax moves the layer by how far the view's middle is from the map's origin.
                 let middle = lens.on_plane(lens.area.center(), Vec3::ZERO, Vec3::Z);
-                let middle = middle.unwrap_or_default().truncate();
-                let travel =
-                    at.to_affine().inverse().transform_point2(middle) - map.parallax_origin;
-                at.position = at.point(layer.offset + (1.0 - layer.parallax) * travel);
+                let view = at
+                    .to_affine()
+                    .inverse()
+                    .transform_point2(middle.unwrap_or_default().truncate());
+                at = at * layer.placement(map, view) * Placement2d::from(layer.offset);
             }
+            let map = &cells_of(map, self.layer);
             let cell = |place| {
-                tilemap.world_to_cell(at, lens.on_plane(place?, Vec3::ZERO, Vec3::Z)?.truncate())
+                let point = lens.on_plane(place?, Vec3::ZERO, Vec3::Z)?.truncate();
+                let position = at.to_affine().inverse().transform_point2(point);
+                position.is_finite().then(|| map.cell_at(position))
             };
             let cell = cell(area.interact_pointer_pos().or(area.hover_pos()));
             let start = self.dragged.filter(|_| self.stroke == Stroke::Box).map(|[start, _]| start);
@@ -87,7 +90,7 @@ impl Tiles {
             let mut cells = match self.stroke {
                 Stroke::Paint | Stroke::Erase => line(last, cell),
                 Stroke::Box if !is_down => block(start.min(cell), start.max(cell)),
-                Stroke::Fill if is_first => region(map, grid, cell),
+                Stroke::Fill if is_first => region(&cells_of(map, self.layer), grid, cell),
                 Stroke::Pick if !is_down && let Some(tile) = grid.get(cell) => {
                     (self.tileset, self.id, self.flip, self.stroke) =
                         (tile.tileset, tile.id, tile.flip, Stroke::Paint);
@@ -96,7 +99,7 @@ impl Tiles {
                 _ => Vec::new(),
             };
             let is_too_large = cells.len() > MOST_CELLS;
-            cells.retain(|&cell| grid.get(cell) != tile);
+            cells.retain(|&cell| !grid.stack(cell).eq(tile));
             Some(if is_too_large { Err(TooManyCells) } else { Ok(cells) })
         });
         let Some(cells) =
@@ -112,6 +115,16 @@ impl Tiles {
             cells.into_iter().for_each(|cell| _ = layer.tiles.set(cell, tile));
         });
     }
+}
+
+/// An empty map that has the cells of one layer, which may differ from the cells of the layer's map.
+fn cells_of(map: &Map, layer: usize) -> Map {
+    let layer = map.layers.get(layer);
+    let mut cells = Map::new(layer.and_then(|it| it.cell_size).unwrap_or(map.cell_size));
+    cells.cell_shape = layer.and_then(|it| it.cell_shape).unwrap_or(map.cell_shape);
+    let clipped = layer.and_then(|it| it.clip).map(|clip| vec2(clip.max.x, -clip.min.y));
+    cells.size = clipped.map(|end| (end / cells.cell_size).ceil().as_uvec2()).or(map.size);
+    cells
 }
 
 fn outline(ui: &Ui, lens: &Lens, map: &Map, at: Placement2d, cells: [IVec2; 2]) {
