@@ -1,4 +1,4 @@
-//! Shows a map made in Tiled, and follows it as it is edited.
+//! Shows a map made in Tiled or LDtk, and follows it as it is edited.
 
 mod camera;
 mod notes;
@@ -15,7 +15,7 @@ use crate::camera::{Eye, frame_map, steer};
 use crate::notes::{Notes, draw_outlines, draw_status, obey_keys};
 
 const ABOUT: &str = "\
-Tilemap: shows a map made in Tiled, and reloads it whenever it is saved.
+Tilemap: shows a map made in Tiled or LDtk, and reloads it whenever it is saved.
 
   drag, WASD or arrows  pan       F       frame the map
   wheel, + and -        zoom      O       outlines on or off
@@ -43,9 +43,10 @@ fn main() -> ExitCode {
 }
 
 fn show() -> anyhow::Result<()> {
-    let mut file = None;
+    let (mut file, mut level) = (None, None::<String>);
     let options = CommandLine::new(ABOUT)
-        .path("map", "FILE", "Show this .tmx or .tmj file", &mut file)
+        .path("map", "FILE", "Show this .tmx, .tmj, .world or .ldtk file", &mut file)
+        .value("level", "NAME", "Show only this level or world of the file", &mut level)
         .parse();
     let (source, map) = file.map_or_else(|| Ok(island()), |file| from_disk(&file))?;
 
@@ -54,10 +55,18 @@ fn show() -> anyhow::Result<()> {
     assets.set_source(source);
     // Load it now, so that a bad file opens no window. The store logs the cause.
     assets.set_blocking(true);
-    assets.get(&map).context("the map didn't load")?;
+    let whole = assets.get(&map).context("the map didn't load")?;
+    let mut tilemap = Tilemap::from_asset(&map);
+    if let Some(level) = level {
+        let names = Vec::from_iter(whole.levels().iter().map(|level| &level.name));
+        whole
+            .level(&level)
+            .with_context(|| format!("`{level}` is not among the levels {names:?}"))?;
+        tilemap = tilemap.with_level(&level);
+    }
 
     let title = format!("Mangle Tilemap: {map}");
-    registry.add(Level { transform: Transform2d::IDENTITY, tilemap: Tilemap::from_asset(map) });
+    registry.add(Level { transform: Transform2d::IDENTITY, tilemap });
     registry.add(Eye::default());
     Ok(App::new(title).scaling(Scaling::Follow).options(options).run(&mut registry)?)
 }

@@ -35,7 +35,8 @@ pub(crate) fn draw_outlines(
     let Some(map) = tilemap.map().filter(|_| !notes.hides_outlines) else { return };
     let world = |x| canvas.screen_to_world(vec2(x, 0.0));
     let width = world(0.0).distance(world(LINE_WIDTH));
-    let above = Placement2d { depth: map.layers.len() as f32, ..Placement2d::IDENTITY };
+    let top = map.layers.iter().map(|layer| layer.depth).fold(0.0, f32::max);
+    let above = Placement2d { depth: top + 1.0, ..Placement2d::IDENTITY };
     let objects = map.layers.iter().filter(|layer| layer.visible).flat_map(|layer| &layer.objects);
     // A tile with no name or class is only scenery.
     let is_scenery =
