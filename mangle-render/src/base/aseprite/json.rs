@@ -38,10 +38,10 @@ struct Frame {
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
 struct Area {
-    x: i16,
-    y: i16,
-    w: u16,
-    h: u16,
+    x: f32,
+    y: f32,
+    w: f32,
+    h: f32,
 }
 
 #[derive(Default, Deserialize)]
@@ -53,14 +53,19 @@ struct Meta {
 
 impl Area {
     fn corner_and_size(self) -> (IVec2, IVec2) {
-        (ivec2(self.x.into(), self.y.into()), ivec2(self.w.into(), self.h.into()))
+        let corner = [self.x, self.y].map(|it| i32::from(it as i16));
+        (corner.into(), self.size().map(i32::from).into())
+    }
+
+    fn size(self) -> [u16; 2] {
+        [self.w as u16, self.h as u16]
     }
 }
 
 impl Sheet {
     fn layout(&self) -> Result<Layout> {
         let sizes = self.frames.iter().map(|it| it.source_size.unwrap_or(it.frame));
-        Layout::new(&Vec::from_iter(sizes.map(|size| [size.w, size.h])))
+        Layout::new(&Vec::from_iter(sizes.map(Area::size)))
     }
 }
 
@@ -71,7 +76,7 @@ pub(super) fn timeline(text: &str, loader: &mut Loader) -> Result<Timeline> {
         // The repeat count is written as a string.
         let number = |key: &str| match &from[key] {
             Value::String(text) => text.parse().ok(),
-            other => other.as_u64()?.try_into().ok(),
+            other => other.as_f64().filter(|&it| it >= 0.0).map(|it| it as u32),
         };
         let name = from["name"].as_str().unwrap_or_default();
         let directions = ["forward", "reverse", "pingpong", "pingpong_reverse"];

@@ -6,9 +6,9 @@ use mangle_core::BoxError;
 use super::Map;
 use crate::base::file_format::{Kind, explain};
 
-/// Formats that aren't read: their extensions, a word near their start, and their names.
+/// Formats that aren't read: their extensions, a key of their JSON, and their names.
 const OTHER_EDITORS: [(&[&str], Option<&str>, &str); 5] = [
-    (&["ogmo", "oel", "oep"], Some("\"ogmoVersion\""), "a file of Ogmo Editor"),
+    (&["ogmo", "oel", "oep"], Some("\"ogmoVersion\":"), "a file of Ogmo Editor"),
     (&["tscn", "tres"], None, "a Godot scene"),
     (&["tbin", "tide"], None, "a tIDE map"),
     (&["lua"], None, "a map that was exported as Lua"),
@@ -31,10 +31,10 @@ enum NotRead {
 impl AssetKind for Map {
     fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
         let text = decode_text(bytes);
-        let start = text.as_deref().map_or("", |it| &it[..it.floor_char_boundary(1024)]);
+        let whole = text.as_deref().unwrap_or_default();
         let extension = loader.path().rsplit_once('.').map_or("", |it| it.1).to_lowercase();
-        let is_markup = start.trim_start().starts_with(['<', '{']);
-        let has_key = |key| start.trim_start().starts_with('{') && start.contains(key);
+        let is_markup = whole.trim_start().starts_with(['<', '{']);
+        let has_key = |key| whole.trim_start().starts_with('{') && whole.contains(key);
         for (extensions, key, name) in OTHER_EDITORS {
             if extensions.contains(&&*extension) || key.is_some_and(has_key) {
                 return Err(NotRead::OtherEditor(name).into());
@@ -50,7 +50,7 @@ impl AssetKind for Map {
             "ldtkl" => Err(NotRead::LdtkLevel.into()),
             "tiled-project" => Err(NotRead::TiledProject.into()),
             // Before version 0.5, LDtk's projects were `.json` files.
-            _ if extension == "ldtk" || has_key("\"jsonVersion\"") => {
+            _ if extension == "ldtk" || has_key("\"layerInstances\":") => {
                 #[cfg(not(feature = "ldtk"))]
                 return Err(NotRead::FeatureOff("an LDtk project", "ldtk").into());
                 #[cfg(feature = "ldtk")]

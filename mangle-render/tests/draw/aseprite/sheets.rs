@@ -4,7 +4,7 @@ use super::*;
 
 /// Whole frames of 2 by 2. The second is trimmed, and the third is turned.
 const FRAMES: [&str; 3] = [
-    r#"{"frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "duration": 50}"#,
+    r#"{"frame": {"x": 0, "y": 0, "w": 2.0, "h": 2}, "duration": 50}"#,
     r#"{"frame": {"x": 2, "y": 0, "w": 1, "h": 1}, "trimmed": true, "duration": 300,
         "spriteSourceSize": {"x": 1, "y": 1, "w": 1, "h": 1}, "sourceSize": {"w": 2, "h": 2}}"#,
     r#"{"frame": {"x": 2, "y": 0, "w": 2, "h": 1}, "rotated": true,

@@ -128,7 +128,7 @@ fn the_forms_of_old_versions_mean_the_same() {
         let definition = json!({"autoTilesetDefUid": 1, "intGridValues": [{"identifier": "old"}]});
         let project = with(one_level([old_walls(tiles)]), "/defs/layers/1", definition);
         let text = format!("\u{feff}{:#}", with(project, "", json!({"jsonVersion": version})));
-        let text = text.replacen('{', r#"{"jsonVersion": "","#, 1).replace('\n', "\r\n");
+        let text = text.replace(": 8,", ": 8.0,").replace(": 16,", ": 16.0,").replace('\n', "\r\n");
         let folder = Folder::named("maps/old.json", text);
         assert_eq!(area_of(&folder.picture(), GREEN), rect(0.0, -16.0, 8.0, -8.0), "{version}");
         assert_eq!(folder.load().unwrap().value_in("Walls", IVec2::ONE), Some((1, "old")));

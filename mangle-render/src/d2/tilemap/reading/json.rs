@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use mangle_core::prelude::*;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::excerpt;
@@ -72,7 +73,9 @@ impl<'a> Object<'a> {
         key: &str,
         value: &'a RawValue,
     ) -> Option<T> {
-        serde_json::from_str(value.get()).unwrap_or_else(|_| self.ignore(key, value))
+        let retry =
+            |_| serde_json::from_str(value.get()).map(with_integers).and_then(Option::deserialize);
+        serde_json::from_str(value.get()).or_else(retry).unwrap_or_else(|_| self.ignore(key, value))
     }
 
     fn ignore<T>(&self, key: &str, value: &RawValue) -> Option<T> {
@@ -113,5 +116,17 @@ impl<'a> Object<'a> {
         key: &'static str,
     ) -> impl DoubleEndedIterator<Item = Self> {
         self.items(key).into_iter().filter_map(move |item| self.nested(key, item))
+    }
+}
+
+/// Turns `16.0` into `16`. Some tools write every number so, and the editors don't mind.
+fn with_integers(value: Value) -> Value {
+    match (value.as_f64(), value) {
+        (Some(number), _) if number == number as i64 as f64 => (number as i64).into(),
+        (_, Value::Array(items)) => items.into_iter().map(with_integers).collect(),
+        (_, Value::Object(all)) => {
+            all.into_iter().map(|(key, it)| (key, with_integers(it))).collect()
+        }
+        (_, value) => value,
     }
 }
