@@ -25,7 +25,7 @@ impl Layout {
         let (side, wanted) = (Image::MAX_SIDE, area.isqrt());
         let (mut x, mut y, mut width, mut height) = (0_u64, 0, 0, 0);
         let regions = Vec::from_iter(sizes.iter().map(|&[across, down]| {
-            if x > 0 && (x >= wanted || x + u64::from(across) > side.into()) {
+            if x > 0 && (x >= wanted || x + u64::from(across) > u64::from(side)) {
                 (x, y) = (0, height);
             }
             let region = Region::new(x as u16, y as u16, across, down);
@@ -33,7 +33,7 @@ impl Layout {
             (width, height) = (x.max(width), (y + u64::from(down)).max(height));
             region
         }));
-        if width.max(height) > side.into() || width * height > MAX_PIXELS {
+        if width.max(height) > u64::from(side) || width * height > MAX_PIXELS {
             return Err(AsepriteError::TooLarge { width, height, side, area: MAX_PIXELS });
         }
         Ok(Self { size: uvec2(width as u32, height as u32), regions })
