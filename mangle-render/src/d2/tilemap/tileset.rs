@@ -64,6 +64,7 @@ pub struct TileInfo {
     /// An image and a region of it, to show instead of the sheet.
     pub image: Option<(Asset<Image>, Region)>,
     /// A plain colour that fills the cell instead of any image, as for a value of an int grid.
+    #[cfg_attr(feature = "scene", serde(skip_serializing_if = "Option::is_none"))]
     pub color: Option<Color>,
     /// The frames of a looping animation, or empty for a static tile.
     pub frames: Vec<TileFrame>,
