@@ -89,6 +89,9 @@ impl Image {
 
 impl AssetKind for Image {
     fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
+        if let Some(sheet) = super::aseprite::load_image(bytes, loader) {
+            return sheet;
+        }
         match Picture::decode(bytes, Self::MAX_SIDE) {
             Ok(picture) => Ok(Self::from_picture(picture)),
             // Some formats are known only by their extensions.
