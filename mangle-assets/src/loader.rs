@@ -87,6 +87,15 @@ impl Loader {
         Ok(self.fetch(path)?.bytes.into_owned())
     }
 
+    /// The sorted names of the files in this asset's folder, as far as the source lists them. A file
+    /// that appears later causes no reload.
+    pub fn siblings(&self) -> Vec<String> {
+        let path = mangle_core::file::resolve("", self.path());
+        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+        let name = |path: String| Some(path.strip_prefix(folder)?.to_owned());
+        self.source.list().into_iter().filter_map(name).filter(|it| !it.contains('/')).collect()
+    }
+
     /// Tells the user of a flaw that doesn't stop the load. The message should name the file.
     ///
     /// It is logged once when the load ends, even if the store has to run the load twice.

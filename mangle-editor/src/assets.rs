@@ -27,9 +27,13 @@ pub(crate) enum FileKind {
 /// Each with the types of asset that are read from it, and its extensions.
 const KINDS: [(FileKind, &[&str], &[&str]); 7] = [
     (FileKind::Scene, &["Scene"], &["ron"]),
-    (FileKind::Image, &["Image", "Heightmap"], &["png", "jpg", "jpeg", "ase", "aseprite"]),
+    (
+        FileKind::Image,
+        &["Image", "Heightmap"],
+        &["png", "jpg", "jpeg", "webp", "gif", "bmp", "tga", "ktx2", "ase", "aseprite"],
+    ),
     (FileKind::Map, &["Map"], &["tmx", "tmj", "world", "ldtk"]),
-    (FileKind::Model, &["Gltf", "Geometry"], &["glb", "gltf"]),
+    (FileKind::Model, &["Gltf", "Geometry"], &["glb", "gltf", "fbx", "obj"]),
     (FileKind::Font, &["Font"], &["ttf", "otf"]),
     (FileKind::Sound, &["Sound"], &["ogg", "wav", "mp3", "flac"]),
     (FileKind::Script, &["ScriptFile"], &["rhai"]),

@@ -43,7 +43,13 @@
 //! | `wayland` | no | on Linux, a Wayland window where there is a compositor | the Wayland and xkbcommon headers |
 //! | `hot-reload` | yes | assets that reload when their files change | |
 //! | `tiled` | yes | maps from Tiled's files | |
+//! | `ldtk` | yes | maps from LDtk's projects | |
+//! | `aseprite` | yes | sprites and clips from Aseprite's files | |
+//! | `image-formats` | yes | BMP, GIF, TGA and WebP, beside PNG and JPEG | |
+//! | `ktx2` | no | KTX2 textures | |
 //! | `3d` | no | meshes, lights, glTF models, terrain and water | |
+//! | `draco` | no | glTF meshes that Draco has compressed | |
+//! | `fbx`, `obj` | no | models from FBX and OBJ files | a C compiler, which for a browser is clang |
 //! | `sound` | no | effects and music | |
 //! | `scene` | no | its types in scenes and saves, and scenes as assets | |
 

@@ -3,7 +3,9 @@
 use egui::{ScrollArea, Ui, UiBuilder};
 use mangle_core::Identity;
 use mangle_core::prelude::AnyHandle;
-use mangle_render::{AmbientLight, Camera3d, DirectionalLight, PointLight, Sky, Transform3d};
+use mangle_render::{
+    AmbientLight, Camera3d, DirectionalLight, PointLight, Sky, SpotLight, Transform3d,
+};
 
 use crate::Editor;
 use crate::inspector::Inspector;
@@ -19,6 +21,7 @@ pub(crate) fn show_lighting(ui: &mut Ui, editor: &mut Editor, inspector: &mut In
         having::<DirectionalLight>(editor, true),
         having::<Camera3d>(editor, false),
         having::<PointLight>(editor, false),
+        having::<SpotLight>(editor, true),
     ];
     if fields.iter().all(Vec::is_empty) {
         ui.weak("No row has a Sky, a light or a Camera3d, so the world has the default light.");

@@ -126,6 +126,16 @@ fn in_space(
         let rings = rings.map(|axis| super::lens::circle(at.position, axis, light.range));
         add(row, at.position, "✦", tint(light.color), rings.collect());
     }
+    for (row, light, at) in placed::<SpotLight, Transform3d>(editor) {
+        let is_selected = editor.selected() == Some(row);
+        let reach = if is_selected { light.range } else { 50.0 * lens.unit(at.position) };
+        let (forward, edge) =
+            (at.rotation() * Vec3::NEG_Z, Vec2::from_angle(light.outer_angle) * reach);
+        let rim = super::lens::circle(at.position + forward * edge.x, forward, edge.y);
+        let sides =
+            Vec::from_iter(rim.iter().step_by(rim.len() / 4).map(|&to| vec![at.position, to]));
+        add(row, at.position, "✦", tint(light.color), sides.into_iter().chain([rim]).collect());
+    }
 }
 
 pub(super) fn paint(

@@ -13,8 +13,9 @@ use super::picture::{DecodeError, Picture, encode_png};
 /// An RGBA image: sRGB bytes with straight alpha, top row first.
 ///
 /// An image asset loads from PNG or JPEG, whatever the file's extension; from BMP, GIF, TGA or WebP
-/// with the default feature `image-formats`; and from KTX2 with the feature `ktx2`. An image made
-/// in code gets a name through [`Assets::insert`](crate::Assets::insert).
+/// with the default feature `image-formats`; from Aseprite's files with the default feature
+/// `aseprite`; and from KTX2 with the feature `ktx2`. An image made in code
+/// gets a name through [`Assets::insert`](crate::Assets::insert).
 ///
 /// ```
 /// use mangle_render::Image;
@@ -79,6 +80,11 @@ impl Image {
         let path = path.as_ref();
         check_parent_exists(path)?;
         mangle_core::file::replace(path, &encode_png(self.size, &self.pixels)?)
+    }
+
+    #[cfg(any(feature = "aseprite", feature = "tiled"))]
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, BoxError> {
+        Ok(Self::from_picture(Picture::decode(bytes, Self::MAX_SIDE)?))
     }
 
     pub(crate) fn from_picture(picture: Picture) -> Self {

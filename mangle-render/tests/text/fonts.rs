@@ -94,9 +94,10 @@ fn a_broken_font_is_reported_and_shows_in_magenta() {
     let font = dejavu::sans::regular();
     for (bytes, cause) in [
         (None, ""),
-        (Some(&b""[..]), "not a TrueType or an OpenType font"),
-        (Some(b"<html>Not found</html>"), "not a TrueType or an OpenType font"),
-        (Some(b"wOF2\0\x01\0\0"), "web font"),
+        (Some(&b""[..]), "it is empty"),
+        (Some(b"some words"), "not a TrueType or an OpenType font"),
+        (Some(b"<html>Not found</html>"), "it is a web page"),
+        (Some(b"wOF2\0\x01\0\0"), "a WOFF font, which isn't read: export it as TrueType"),
         (Some(&font[..100]), "damaged"),
         (Some(&font[..font.len() - 100]), "cut short"),
         (Some(&without(b"glyf", font)), "no TrueType or CFF outlines"),

@@ -19,6 +19,8 @@ pub(crate) struct Tiles {
     tileset: u16,
     id: u32,
     flip: Flip,
+    /// The turn of a hexagon that was picked.
+    sixths: u8,
     /// The cells where the button went down, and where it was a frame ago.
     dragged: Option<[IVec2; 2]>,
 }
@@ -81,7 +83,7 @@ impl Tiles {
 
     fn tile(&self) -> Tile {
         let mut tile = Tile::new(self.tileset, self.id);
-        tile.flip = self.flip;
+        (tile.flip, tile.sixths) = (self.flip, self.sixths);
         tile
     }
 
@@ -126,6 +128,9 @@ impl Tiles {
         menu.selected_text(format!("Flip: {:?}", self.flip)).show_ui(ui, |ui| {
             Flip::ALL.map(|flip| ui.selectable_value(&mut self.flip, flip, format!("{flip:?}")))
         });
+        if self.sixths != 0 {
+            ui.add(egui::Slider::new(&mut self.sixths, 0..=5).text("sixths of a turn"));
+        }
     }
 
     /// How the sheet is cut into tiles.

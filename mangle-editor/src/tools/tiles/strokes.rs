@@ -94,6 +94,7 @@ impl Tiles {
                 Stroke::Pick if !is_down && let Some(tile) = grid.get(cell) => {
                     (self.tileset, self.id, self.flip, self.stroke) =
                         (tile.tileset, tile.id, tile.flip, Stroke::Paint);
+                    self.sixths = tile.sixths;
                     Vec::new()
                 }
                 _ => Vec::new(),

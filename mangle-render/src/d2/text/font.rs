@@ -7,6 +7,8 @@ use mangle_core::BoxError;
 use ttf_parser::cmap::Subtable;
 use ttf_parser::{Face, FaceParsingError, FaceTables, GlyphId, PlatformId};
 
+use crate::base::file_format::{Kind, WrongFormat, explain};
+
 /// A TrueType or OpenType font, for [`Text::with_font`](crate::Text::with_font). From a collection
 /// (`.ttc`), the first font is used, and a variable font has its default style.
 ///
@@ -82,8 +84,8 @@ fn has_bitmaps(tables: &FaceTables<'_>) -> bool {
 
 #[derive(Debug, thiserror::Error)]
 enum FontError {
-    #[error("it is a web font; convert it to TTF or OTF")]
-    WebFont,
+    #[error(transparent)]
+    WrongFormat(WrongFormat),
     #[error("it is not a TrueType or an OpenType font")]
     UnknownFormat,
     #[error("the font is damaged: {0}")]
@@ -99,10 +101,10 @@ enum FontError {
 }
 
 impl AssetKind for Font {
-    fn load(bytes: &[u8], _: &mut Loader) -> Result<Self, BoxError> {
+    fn load(bytes: &[u8], loader: &mut Loader) -> Result<Self, BoxError> {
         let face = Face::parse(bytes, 0).map_err(|error| match error {
-            _ if bytes.starts_with(b"wOF") => FontError::WebFont,
-            FaceParsingError::UnknownMagic => FontError::UnknownFormat,
+            FaceParsingError::UnknownMagic => explain(bytes, loader.path(), Kind::Font)
+                .map_or(FontError::UnknownFormat, FontError::WrongFormat),
             _ => FontError::Damaged(error),
         })?;
         // The parser treats a truncated table as absent, which would make the text invisible.

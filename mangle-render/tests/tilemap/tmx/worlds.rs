@@ -35,6 +35,19 @@ fn a_world_lays_out_its_maps_and_skips_a_missing_one() {
 }
 
 #[test]
+fn a_pattern_places_the_maps_beside_the_world_by_their_names() {
+    let world = r#"{"patterns": [{"regexp": "("},
+        {"regexp": "x(-?\\d+)_y(\\d+)", "multiplierX": 16, "multiplierY": 20, "offsetY": 1}]}"#;
+    let mut folder = Folder::named("maps/all.world", world);
+    for path in ["maps/x-1_y02.tmx", "maps/old/x0_y0.tmx", "x1_y1.tmx", "maps/other.tmx"] {
+        folder = folder.with(path, tmx("", ""));
+    }
+    let map = folder.load().unwrap();
+    let levels = map.levels().iter().map(|level| (&*level.name, Some(level.bounds)));
+    assert!(levels.eq([("x-1_y02", rect(-16.0, -57.0, 0.0, -41.0))]), "{:?}", map.levels());
+}
+
+#[test]
 fn a_broken_world_or_map_is_refused_at_its_line() {
     let error = world().with("maps/west.tmx", "<map>\n<layer>").load().unwrap_err();
     assert!(error.contains("in `maps/west.tmx`, line 2"), "{error}");

@@ -2,6 +2,7 @@
 
 use mangle_assets::AssetErrorKind;
 use mangle_core::prelude::*;
+use regex_lite::RegexBuilder;
 
 use super::error::{Result, TiledError};
 use super::reader::Reader;
@@ -30,8 +31,13 @@ impl Reader<'_> {
                 &mut map.tilesets,
             )?);
         }
+        let mut names = None;
         for pattern in root.objects("patterns") {
-            pattern.warn("patterns aren't read; list the maps under `maps`");
+            let names = names.get_or_insert_with(|| self.loader.siblings());
+            self.budget.elements.spend(names.len())?;
+            for (name, corner) in matches(&pattern, names) {
+                levels.extend(self.level(&pattern, name, corner, &mut map.tilesets)?);
+            }
         }
         let path = self.loader.path().to_owned();
         for (offset, flaw) in document.take_flaws() {
@@ -77,6 +83,29 @@ impl Reader<'_> {
         let (world, properties) = (String::new(), Properties::default());
         Ok(Some(MapLevel { name, world, bounds, properties, alone, origin, depth: 0.0 }))
     }
+}
+
+/// The files whose names a pattern matches, each with its map's corner.
+fn matches<'a>(pattern: &Object, names: &'a [String]) -> Vec<(&'a str, Vec2)> {
+    const MAX_REGEX_BYTES: usize = 1 << 14;
+    let regex = RegexBuilder::new(&pattern.text("regexp")).size_limit(MAX_REGEX_BYTES).build();
+    let Some(regex) = regex.ok().filter(|regex| regex.captures_len() == 3) else {
+        pattern.warn("a pattern must be a regular expression with two groups; it is ignored");
+        return Vec::new();
+    };
+    let step =
+        Vec2::from(["multiplierX", "multiplierY"].map(|it| pattern.number(it).unwrap_or(1.0)));
+    let offset = pattern.pair(["offsetX", "offsetY"]);
+    let found = Vec::from_iter(names.iter().filter_map(|name| {
+        let groups = regex.captures(name)?;
+        let place =
+            [1, 2].map(|it| groups.get(it).and_then(|it| it.as_str().parse().ok()).unwrap_or(0));
+        Some((&**name, flip_y(IVec2::from(place).as_vec2() * step + offset)))
+    }));
+    if found.is_empty() {
+        pattern.warn("a pattern matches none of the files that the source lists");
+    }
+    found
 }
 
 /// Moves a map's tilesets to the list of the whole world, and renumbers the map's tiles.
