@@ -83,6 +83,7 @@ pub use crate::app::{App, Runner};
 pub use crate::base::{Anchor, Blend, Color, Error, Filter, Image, Rect, Region};
 pub use crate::canvas::painter::{GlFunctions, GlPainter};
 pub use crate::canvas::picking::Footprint;
+pub use crate::canvas::prelude::*;
 pub use crate::canvas::{Canvas, FrameStats};
 pub use crate::d2::animation::{Animation, AnimationEvent, AnimationSpeed, LoopMode, SpriteClip};
 pub use crate::d2::camera::Camera2d;
@@ -133,6 +134,7 @@ pub mod prelude {
     pub use crate::assets::{Asset, AssetEvent, Assets, Source, embed};
     #[cfg(feature = "scene")]
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
+    pub use crate::canvas::prelude::*;
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, FingerId, FingerMoved,

@@ -14,6 +14,9 @@ pub(crate) mod quad_list;
 mod radix_sort;
 mod warnings;
 
+/// The items that both the crate root and its prelude export.
+pub(crate) mod prelude {}
+
 use std::any::TypeId;
 use std::fmt::{self, Display};
 use std::time::Duration;
