@@ -2,7 +2,7 @@
 
 use egui::{PointerButton, Rect, Response, Ui};
 use mangle_core::prelude::*;
-use mangle_render::{Camera2d, Canvas, Scaling, Window};
+use mangle_render::{Camera2d, Canvas, Layers, Scaling, Window};
 use serde::{Deserialize, Serialize};
 
 use super::lens::Lens;
@@ -135,7 +135,8 @@ impl Camera {
     }
 
     pub(super) fn install(&self, editor: &mut Editor) {
-        let camera = (Camera2d::default().with_zoom(self.zoom), self.middle.into());
+        let camera =
+            (Camera2d::default().with_zoom(self.zoom).with_layers(Layers::ALL), self.middle.into());
         editor.extra_mut::<Canvas>().set_free_camera((!self.is_3d).then_some(camera));
         #[cfg(feature = "3d")]
         self.install_in_space(editor);

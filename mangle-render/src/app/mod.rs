@@ -86,6 +86,7 @@ impl App {
     }
 
     /// Sets the size of the [screen](crate::Canvas::screen), and of the window when it opens, in points.
+    /// For [`Scaling::PixelArt`], the window is the greatest multiple that fits in 1280 by 720.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: UVec2::new(width, height), ..self }
     }
@@ -206,7 +207,11 @@ impl App {
     }
 
     fn window_size(&self) -> UVec2 {
-        self.options.size.unwrap_or(self.size)
+        let zoom = match self.settings.scaling {
+            Scaling::PixelArt => (Viewport::DEFAULT_SIZE / self.size.max(UVec2::ONE)).min_element(),
+            _ => 1,
+        };
+        self.options.size.unwrap_or(self.size * zoom.max(1))
     }
 
     /// Copies the app's settings into the render plugin's extra data.

@@ -81,7 +81,7 @@ impl Color {
         let color = self.to_vec4().max(Vec4::ZERO).min(Vec4::ONE);
         let packed = round_to_bytes(color.with_w(1.0) * (color.wwww() * 255.0));
         match blend {
-            Blend::Alpha => packed,
+            Blend::Alpha | Blend::Multiply => packed,
             Blend::Additive => packed & 0xff_ffff,
         }
     }
@@ -135,6 +135,9 @@ pub enum Blend {
     Alpha,
     /// The colour is added to the background, as for a flame or a glow.
     Additive,
+    /// The background is multiplied by the colour, as for a shadow or a stain. Each run of such
+    /// quads takes a draw call.
+    Multiply,
 }
 
 #[cfg(all(test, feature = "3d"))]

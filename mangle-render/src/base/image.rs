@@ -125,6 +125,9 @@ pub enum Filter {
     Linear,
     /// The nearest pixel, which keeps pixel art sharp.
     Nearest,
+    /// Like `Linear`, and averaged from smaller copies where the image is shown small, so that it
+    /// doesn't shimmer. In 3D, `Linear` does this too.
+    Mipmapped,
 }
 
 /// Fails, naming the folder, unless the parent folder of `path` exists.

@@ -15,13 +15,23 @@ pub(crate) struct Viewport {
     pub(crate) area_origin: UVec2,
     /// The game area's size in pixels. Never zero, and the area lies within the framebuffer.
     pub(crate) area_size: UVec2,
+    pub(crate) is_pixel_art: bool,
+    /// Whether `Filter::Linear` stands for `Filter::Nearest`.
+    pub(crate) is_sharp: bool,
 }
 
 impl Default for Viewport {
     fn default() -> Self {
         let size = Self::DEFAULT_SIZE;
         let (screen_size, area_origin) = (size.as_vec2(), UVec2::ZERO);
-        Self { screen_size, framebuffer_size: size, area_origin, area_size: size }
+        Self {
+            screen_size,
+            framebuffer_size: size,
+            area_origin,
+            area_size: size,
+            is_pixel_art: false,
+            is_sharp: false,
+        }
     }
 }
 
@@ -51,7 +61,10 @@ impl Viewport {
     }
 
     pub(crate) fn pixels_per_unit(self) -> f32 {
-        (self.area_size.as_vec2() / self.screen_size).min_element()
+        match (self.area_size.as_vec2() / self.screen_size).min_element() {
+            most @ 1.0.. if self.is_pixel_art => most.floor(),
+            most => most,
+        }
     }
 
     /// The bottom left corner and the size of a part of the screen, in whole framebuffer pixels.

@@ -3,8 +3,11 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
+use super::atlas::AtlasSlot;
+use super::targets::TargetImages;
 use crate::base::{Color, Rect, Viewport, invert};
 use crate::d2::camera::Camera2d;
+use crate::d2::drawables::Layers;
 
 /// What one camera shows this frame.
 #[derive(Clone, Copy, Debug)]
@@ -13,14 +16,31 @@ pub(crate) struct View {
     /// The part of the screen that the camera draws to.
     pub(crate) area: Rect,
     pub(crate) background: Option<Color>,
+    pub(crate) layers: Layers,
     /// Sorts views back to front: the camera's depth, then its row's `AnyHandle::rank`.
-    order: (f32, u64),
+    pub(crate) order: (f32, u64),
+}
+
+/// A view's picture at one pixel a screen unit, with those pixels fixed to the world.
+#[derive(Clone, Copy)]
+pub(crate) struct LowResolution {
+    pub(crate) size: UVec2,
+    /// From the world to the picture's pixels.
+    pub(crate) to_pixels: Affine2,
+    /// Where the picture's bottom left corner is on the screen. It moves smoothly with the camera.
+    pub(crate) corner: Vec2,
 }
 
 impl View {
     /// A view of the whole screen, in which world units are screen units.
     pub(crate) fn identity(screen: Rect) -> Self {
-        Self { to_screen: Affine2::IDENTITY, area: screen, background: None, order: (0.0, 0) }
+        Self {
+            to_screen: Affine2::IDENTITY,
+            area: screen,
+            background: None,
+            layers: Layers::default(),
+            order: (0.0, 0),
+        }
     }
 
     /// Returns `None` for a camera with an empty viewport, a zoom of zero or a NaN.
@@ -32,8 +52,30 @@ impl View {
             Affine2::from_scale_angle_translation(zoom, 0.0, center) * invert(at.to_affine())?;
         invert(to_screen)?;
         let area = Rect::new(area.min.max(screen.min), area.max.min(screen.max));
-        let view = Self { to_screen, area, background: camera.background, order: (at.depth, rank) };
+        let view = Self {
+            to_screen,
+            area,
+            background: camera.background,
+            layers: camera.layers,
+            order: (at.depth, rank),
+        };
         area.min.cmplt(area.max).all().then_some(view)
+    }
+
+    pub(super) fn low_resolution(&self) -> LowResolution {
+        let origin = self.to_screen.translation;
+        let whole = (origin - self.area.min).ceil();
+        // One more row and column make room for the part of a pixel by which the picture is moved.
+        let size = self.area.size().ceil().as_uvec2() + 1;
+        LowResolution {
+            size,
+            to_pixels: Affine2 { translation: whole, ..self.to_screen },
+            corner: origin - whole,
+        }
+    }
+
+    fn cmp_order(&self, other: &Self) -> std::cmp::Ordering {
+        self.order.0.total_cmp(&other.order.0).then(self.order.1.cmp(&other.order.1))
     }
 
     /// The world-space bounds of the view's area, grown by `margin` screen units.
@@ -47,6 +89,11 @@ pub(crate) struct Cameras {
     views: Vec<View>,
     /// This frame's cameras, which replace `views` in `apply_pending`.
     pending: Vec<View>,
+    /// The cameras that draw into images, back to front. Each image stands for the screen.
+    image_views: Vec<(View, AtlasSlot)>,
+    pub(super) target_images: TargetImages,
+    /// Counts the frames.
+    pub(crate) frame: u64,
     pub(super) any_rotated: bool,
     /// Overrides the game's cameras: see `Canvas::set_free_camera`.
     pub(super) free_camera: Option<(Camera2d, Placement2d)>,
@@ -55,13 +102,30 @@ pub(crate) struct Cameras {
 impl Default for Cameras {
     fn default() -> Self {
         let views = vec![View::identity(Viewport::default().screen())];
-        Self { views, pending: Vec::new(), any_rotated: false, free_camera: None }
+        let (pending, image_views, target_images) = Default::default();
+        Self {
+            views,
+            pending,
+            image_views,
+            target_images,
+            frame: 0,
+            any_rotated: false,
+            free_camera: None,
+        }
     }
 }
 
 impl Cameras {
     pub(crate) fn views(&self) -> &[View] {
         &self.views
+    }
+
+    pub(crate) fn image_views(&self) -> &[(View, AtlasSlot)] {
+        &self.image_views
+    }
+
+    pub(super) fn all_views(&self) -> impl Iterator<Item = &View> {
+        self.views.iter().chain(self.image_views.iter().map(|(view, _)| view))
     }
 
     /// The topmost view at a point of the screen, or the lowest view if none is there.
@@ -76,10 +140,23 @@ impl Cameras {
 
     pub(super) fn begin_frame(&mut self) {
         self.pending.clear();
+        self.image_views.clear();
+        self.frame += 1;
     }
 
     pub(super) fn add(&mut self, camera: &Camera2d, at: Placement2d, rank: u64, screen: Rect) {
         self.pending.extend(View::new(camera, at, rank, screen));
+    }
+
+    pub(super) fn add_for_image(
+        &mut self,
+        camera: &Camera2d,
+        at: Placement2d,
+        rank: u64,
+        slot: AtlasSlot,
+    ) {
+        let view = View::new(camera, at, rank, Rect::around(Vec2::ZERO, slot.region.size()));
+        self.image_views.extend(view.map(|view| (view, slot)));
     }
 
     pub(super) fn apply_pending(&mut self, screen: Rect) {
@@ -89,11 +166,14 @@ impl Cameras {
         }
         self.views.clear();
         self.views.append(&mut self.pending);
-        self.views.sort_by(|a, b| a.order.0.total_cmp(&b.order.0).then(a.order.1.cmp(&b.order.1)));
+        self.views.sort_by(View::cmp_order);
+        self.image_views.sort_by(|a, b| a.0.cmp_order(&b.0));
         if self.views.is_empty() {
             self.views.push(View::identity(screen));
         }
-        self.any_rotated = (self.views.iter())
-            .any(|view| view.to_screen.x_axis.y != 0.0 || view.to_screen.y_axis.x != 0.0);
+        let is_rotated =
+            |view: &View| view.to_screen.x_axis.y != 0.0 || view.to_screen.y_axis.x != 0.0;
+        let any_rotated = self.all_views().any(is_rotated);
+        self.any_rotated = any_rotated;
     }
 }

@@ -7,6 +7,7 @@ use mangle_core::prelude::*;
 use super::draw_order::SortKey;
 use super::quad::Quad;
 use super::quad_list::{QuadList, high_half};
+use super::quad_state::{DrawState, QuadStates};
 use crate::base::Rect;
 
 /// One more than the greatest `AnyHandle::rank`.
@@ -32,6 +33,9 @@ pub(crate) struct DrawList {
     /// The type whose fields may use `try_push_field`: that of the last field, unless picking is on.
     pub(super) plain_type: TypeId,
     pub(super) is_screen_hidden: bool,
+    /// The state of the next quad, unless that is the default.
+    pub(super) state: Option<DrawState>,
+    pub(crate) states: QuadStates,
 }
 
 pub(super) const NO_TYPE: TypeId = TypeId::of::<()>();
@@ -46,6 +50,8 @@ impl Default for DrawList {
             field_type: (NO_TYPE, 0),
             plain_type: NO_TYPE,
             is_screen_hidden: false,
+            state: None,
+            states: QuadStates::default(),
         }
     }
 }
@@ -62,7 +68,21 @@ impl DrawList {
 
     #[inline(always)]
     pub(super) fn push(&mut self, quad: Quad, depth: f32) {
-        self.layers[self.layer as usize].push(quad, depth, self.tiebreak);
+        match self.state {
+            None => self.layers[self.layer as usize].push(quad, depth, self.tiebreak),
+            Some(_) => self.push_with_state(quad, depth),
+        }
+    }
+
+    #[inline(never)]
+    fn push_with_state(&mut self, Quad { corners, paint }: Quad, depth: f32) {
+        let list = &mut self.layers[self.layer as usize];
+        if let Some(state) =
+            self.state.as_ref().filter(|_| !paint.is_invisible() && list.is_in_view(&corners))
+        {
+            let paint = paint.with_state(|color| self.states.add(state, color));
+            list.push(Quad { corners, paint }, depth, self.tiebreak);
+        }
     }
 
     /// Adds the quad of a row's field to the world, as `begin_field`, `push` and `end_field` would.
@@ -106,7 +126,8 @@ impl DrawList {
         self.layers.iter_mut().for_each(QuadList::clear);
         self.cull_screen_if_hidden();
         (self.layer, self.tiebreak, self.field_type) = (Layer::World, 0, (NO_TYPE, 0));
-        self.plain_type = NO_TYPE;
+        (self.plain_type, self.state) = (NO_TYPE, None);
+        self.states.clear();
     }
 
     pub(super) fn sort(&mut self) {

@@ -49,6 +49,8 @@ pub(crate) struct ImageCache {
     /// a power of two.
     recent: Vec<WholeImage>,
     assets_revision: Option<u64>,
+    /// The atlas's revision when an image, and not a glyph, was last added.
+    pub(crate) last_added: u64,
 }
 
 impl Default for ImageCache {
@@ -62,7 +64,7 @@ impl Default for ImageCache {
             _ => [0, 0, 0, 255],
         }));
         let (entries, recent) = Default::default();
-        Self { atlas, white, placeholder, entries, recent, assets_revision: None }
+        Self { atlas, white, placeholder, entries, recent, assets_revision: None, last_added: 0 }
     }
 }
 
@@ -115,7 +117,7 @@ impl ImageCache {
     pub(crate) fn remember(&mut self, handle: &Asset<Image>, slot: &AtlasSlot) {
         /// Keeps the cache so sparse that few images compete for a place.
         const PLACES_AN_IMAGE: usize = 32;
-        let (paint, size) = (Paint::unfinished(slot), slot.region.size());
+        let (paint, size) = (Paint::unfinished(slot).lone(), slot.region.size());
         let whole = WholeImage { asset_id: handle.id(), paint, size };
         let len = (self.entries.len() * PLACES_AN_IMAGE).next_power_of_two();
         if self.recent.len() < len {
@@ -145,7 +147,10 @@ impl ImageCache {
             image
         });
         let state = match keyed.map(|image| self.atlas.insert(image)) {
-            Some(Ok(slot)) => LoadState::Ready(slot),
+            Some(Ok(slot)) => {
+                self.last_added = self.atlas.revision();
+                LoadState::Ready(slot)
+            }
             Some(Err(cause)) => {
                 log::error!("can't draw {}: {cause}", handle.path());
                 LoadState::Broken

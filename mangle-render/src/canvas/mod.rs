@@ -9,15 +9,20 @@ pub(crate) mod image_cache;
 pub(crate) mod painter;
 pub(crate) mod picking;
 pub(crate) mod plugin;
+mod pushing;
 pub(crate) mod quad;
 pub(crate) mod quad_list;
+pub(crate) mod quad_state;
 mod radix_sort;
+mod targets;
 mod warnings;
 
 /// The items that both the crate root and its prelude export.
-pub(crate) mod prelude {}
+pub(crate) mod prelude {
+    pub use super::targets::CameraTarget;
+    pub use crate::d2::drawables::{ClipRect, Flash, Layers};
+}
 
-use std::any::TypeId;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
@@ -25,17 +30,17 @@ use mangle_assets::Assets;
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use self::cameras::{Cameras, View};
-use self::draw_list::{DrawList, Layer, NO_TYPE};
+use self::cameras::Cameras;
+use self::draw_list::{DrawList, Layer};
 use self::image_cache::ImageCache;
 use self::painter::GlPainter;
 use self::picking::{Footprint, Picking};
-use self::quad::{Corners, Paint, Quad};
+use self::quad_state::DrawState;
 use self::warnings::Warnings;
 use crate::base::{Color, Rect, Viewport};
 use crate::d2::camera::Camera2d;
 use crate::d2::drawables::visibility::InheritedVisibility;
-use crate::d2::drawables::{Draw, OnScreen};
+use crate::d2::drawables::{Draw, clip_rect};
 use crate::d2::text::{Text, TextCache};
 
 /// This frame's draw commands. The canvas is cleared in each frame's `First` stage, and drawn with
@@ -116,9 +121,6 @@ pub struct FrameStats {
     pub gpu_time: Option<Duration>,
 }
 
-/// How many pixels an antialiased edge may extend past its quad.
-const ANTIALIAS_MARGIN: f32 = 2.0;
-
 impl Canvas {
     /// Adds something to the world for this frame, at a position, a transform or a placement.
     ///
@@ -137,6 +139,23 @@ impl Canvas {
         let outer = std::mem::replace(&mut self.draw_list.layer, Layer::Screen);
         self.draw(what, at);
         self.draw_list.layer = outer;
+    }
+
+    /// Calls `draw`, and cuts off what it draws outside `area`, which is in the coordinates of that
+    /// drawing. Until `draw` returns, `area` replaces any other clip.
+    ///
+    /// ```
+    /// use mangle_core::prelude::*;
+    /// use mangle_render::prelude::*;
+    ///
+    /// fn draw_half_moon(canvas: &mut Canvas) {
+    ///     let right = Rect::new(vec2(0.0, -50.0), vec2(50.0, 50.0));
+    ///     canvas.clipped(right, |canvas| canvas.draw(Circle::new(40.0, Color::WHITE), Vec2::ZERO));
+    /// }
+    /// ```
+    pub fn clipped(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
+        let clip = Some(clip_rect::square_of(area, Affine2::IDENTITY));
+        self.with_state(DrawState { clip, ..self.draw_list.state.unwrap_or_default() }, draw);
     }
 
     /// The screen's width and height.
@@ -287,98 +306,6 @@ impl Canvas {
         let row = row.into();
         let own = self.footprints().filter(|it| it.row == row && !it.is_on_screen);
         own.flat_map(|it| it.corners).map(|corner| Rect::new(corner, corner)).reduce(Rect::union)
-    }
-}
-
-/// The crate's own operations that involve more than one part.
-impl Canvas {
-    /// Like [`visible`](Self::visible), with one rectangle for each camera.
-    pub(crate) fn visible_each(&self) -> impl Iterator<Item = Rect> {
-        self.visible_in(self.draw_list.layer)
-    }
-
-    fn visible_in(&self, layer: Layer) -> impl Iterator<Item = Rect> {
-        let margin = ANTIALIAS_MARGIN / self.viewport.pixels_per_unit();
-        let screen = (layer == Layer::Screen).then(|| View::identity(self.screen()));
-        let cameras = self.cameras.views().iter().copied().filter(move |_| screen.is_none());
-        cameras.chain(screen).map(move |view| view.visible(margin))
-    }
-
-    /// The transform from the current layer to pixels, through the camera with the greatest zoom.
-    pub(crate) fn to_pixels(&self) -> Affine2 {
-        let view = self.cameras.most_zoomed().filter(|_| self.draw_list.layer == Layer::World);
-        self.viewport.to_pixels() * view.map_or(Affine2::IDENTITY, |view| view.to_screen)
-    }
-
-    /// Whether a placement's axes line up with the framebuffer's, through every camera.
-    #[inline]
-    pub(crate) fn is_axis_aligned(&self, at: &Placement2d) -> bool {
-        let is_view_rotated = self.cameras.any_rotated && self.draw_list.layer == Layer::World;
-        at.x_axis.y == 0.0 && at.y_axis.x == 0.0 && !is_view_rotated
-    }
-
-    /// Adds a quad to the current layer, unless the quad is culled, transparent or not finite.
-    #[inline(always)]
-    pub(crate) fn push(&mut self, corners: Corners, paint: Paint, depth: f32) {
-        self.draw_list.push(Quad { corners, paint }, depth);
-    }
-
-    /// Adds a drawable's [single quad](Draw::single_quad), and returns whether there was one.
-    #[inline(always)]
-    pub(crate) fn push_single(&mut self, what: &impl Draw, at: &Placement2d) -> bool {
-        let Some(quad) = what.single_quad(self, at) else { return false };
-        self.draw_list.push(quad, at.depth);
-        true
-    }
-
-    /// Whether a row's field of type `D`, if not itself on screen, needs nothing of
-    /// [`draw_field`](Self::draw_field) but to have its quad added to the world.
-    #[inline(always)]
-    pub(crate) fn is_plain_field<D: 'static>(&self, row: AnyHandle) -> bool {
-        self.draw_list.plain_type == TypeId::of::<D>() && !self.visibility.affects(row)
-    }
-
-    /// Draws a row's field, on the screen layer if `on_screen` is given or inherited. Fields of one
-    /// type and depth are ordered by `AnyHandle::rank`.
-    #[inline]
-    pub(crate) fn draw_field(
-        &mut self,
-        field: &dyn Draw,
-        field_type: TypeId,
-        mut at: Placement2d,
-        on_screen: Option<&OnScreen>,
-        row: AnyHandle,
-    ) {
-        let inherited = self.visibility.get(row);
-        if inherited.is_hidden {
-            return;
-        }
-        let mut layer = Layer::World;
-        if let Some(OnScreen(anchor)) = on_screen.or(inherited.on_screen.as_ref()) {
-            at.position += anchor.0 * self.size();
-            layer = Layer::Screen;
-        }
-        self.draw_list.begin_field(field_type, layer, row);
-        self.draw_list.plain_type = if self.picking.is_enabled { NO_TYPE } else { field_type };
-        let paused = self.picking.is_enabled.then(|| self.picking.begin_field(&mut self.draw_list));
-        field.draw(self, at);
-        if let Some(paused) = paused {
-            self.picking.end_field(&mut self.draw_list, paused, at, row);
-        }
-        self.draw_list.end_field();
-    }
-
-    /// Culls the layer's later quads to the area in view. For the screen layer, this undoes
-    /// `set_screen_visible(false)` for the rest of the frame.
-    pub(crate) fn cull_to_visible(&mut self, layer: Layer) {
-        let visible = self.visible_in(layer).reduce(Rect::union).unwrap_or_default();
-        self.draw_list.cull_to(layer, visible);
-    }
-
-    /// Ends the frame's 2D drawing: sorts the quads, and lets picking use this frame.
-    pub(crate) fn sort(&mut self) {
-        self.draw_list.sort();
-        self.picking.finish();
     }
 }
 

@@ -9,6 +9,7 @@ use super::draw_list::{DrawList, Layer};
 use super::draw_order::ordered_bits;
 use super::quad::{Corners, Quad};
 use super::quad_list::PausedCulling;
+use super::quad_state::DrawState;
 use crate::base::{Rect, invert};
 
 /// The oriented box around what one field of a row drew in 2D.
@@ -31,6 +32,7 @@ struct Target {
     /// An index into [`Record::footprints`].
     footprint: u32,
     tiebreak: u64,
+    state: DrawState,
 }
 
 /// What the rows drew in one frame.
@@ -108,6 +110,7 @@ impl Picking {
         let (Record { footprints, targets }, Hints { hit_boxes, footprint }) =
             (&mut self.current, &self.hints);
         let (is_on_screen, tiebreak) = (draw_list.layer == Layer::Screen, draw_list.tiebreak);
+        let state = draw_list.state.unwrap_or_default();
         let list = draw_list.current_list();
 
         let corners = match (*footprint, list.pushed_since(&paused), &hit_boxes[..]) {
@@ -120,7 +123,7 @@ impl Picking {
         }
         let mut record = |quad, depth| {
             if corners.is_some() {
-                targets.push(Target { quad, depth, footprint, tiebreak });
+                targets.push(Target { quad, depth, footprint, tiebreak, state });
             }
         };
         list.resume_culling(paused, &mut record);
@@ -139,7 +142,9 @@ impl Picking {
         let is_hit = |target: &&Target| {
             let Footprint { corners, is_on_screen, .. } = footprints[target.footprint as usize];
             let (point, margin) = if is_on_screen { (point, MARGIN) } else { in_world };
-            Corners::of_ring(corners).contain(point, margin)
+            (is_on_screen || target.state.layers.meets(view.layers))
+                && target.state.shows(point)
+                && Corners::of_ring(corners).contain(point, margin)
                 && target.quad.is_hit(point, margin, atlas)
         };
         let mut hits: Vec<_> = targets.iter().filter(is_hit).collect();

@@ -6,7 +6,10 @@ use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 
 use super::Canvas;
 use super::draw_list::Layer;
+use super::image_cache::LoadState;
+use super::targets::{CameraTarget, claim_targets, warn_missing_camera};
 use crate::d2::camera::Camera2d;
+use crate::d2::drawables::clip_rect::place_clips;
 use crate::d2::drawables::visibility::{
     any_parent_detached, detach_on_screen, follow_detached_owners, follow_on_screen,
     propagate_visibility,
@@ -29,11 +32,14 @@ pub(crate) struct ClearPlugin;
     when(any_parent_detached => follow_detached_owners),
     detach_on_screen,
     follow_on_screen,
+    place_clips,
+    claim_targets,
     read_camera,
     apply_cameras,
     sort_quads
 ))]
 #[mangle(systems(warn_unplaced::<Sprite>, crate::d2::text::warn_unplaced_text, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
+#[mangle(systems(warn_missing_camera))]
 pub(crate) struct CanvasPlugin;
 
 #[system(stage = PreInit)]
@@ -61,6 +67,7 @@ pub(crate) fn clear_canvas(#[extra] canvas: &mut Canvas) {
 #[system(optional, stage = Render)]
 fn read_camera(
     #[exhaustive] camera: &Camera2d,
+    target: Option<&CameraTarget>,
     transform: &Transform2d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform2d>,
@@ -68,13 +75,21 @@ fn read_camera(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.cameras.add(camera, placed.world(transform, owner, row), row.rank(), canvas.screen());
+    let at = placed.world(transform, owner, row);
+    let Some(target) = target else {
+        return canvas.cameras.add(camera, at, row.rank(), canvas.screen());
+    };
+    canvas.images.refresh(&canvas.assets);
+    if let LoadState::Ready(slot) = canvas.images.get(&target.image, &canvas.assets) {
+        canvas.cameras.add_for_image(camera, at, row.rank(), slot);
+    }
 }
 
 /// Switches to this frame's cameras, and culls later quads against them.
 #[system(stage = Render)]
 fn apply_cameras(#[extra] canvas: &mut Canvas) {
     canvas.cameras.apply_pending(canvas.screen());
+    canvas.cameras.target_images.release_unclaimed(&canvas.assets);
     canvas.images.refresh(&canvas.assets);
     canvas.cull_to_visible(Layer::World);
     canvas.cull_to_visible(Layer::Screen);

@@ -54,7 +54,7 @@ impl Corners {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Paint {
-    /// From `Color::pack`.
+    /// From `Color::pack`. With [`ShaderFeatures::STATE`], an index into the frame's states.
     color: u32,
     /// From the lowest bit: 8 bits of atlas page, 8 of [`ShaderFeatures`], and 16 of texture
     /// number.
@@ -83,6 +83,12 @@ impl ShaderFeatures {
     pub(crate) const ELLIPSE: u8 = 8;
     /// A texture that isn't the shared atlas.
     pub(crate) const OWN_TEXTURE: u8 = 16;
+    /// See `quad_state.rs`.
+    pub(crate) const STATE: u8 = 32;
+    /// An image that shares no edge with other quads, so that pixel art may move it by itself.
+    pub(crate) const LONE: u8 = 64;
+    /// Comes with `LINEAR`.
+    pub(crate) const MIPMAPPED: u8 = 128;
 
     #[inline]
     pub(super) fn of_style(style: u32) -> Self {
@@ -159,8 +165,25 @@ impl Paint {
         let filter = match filter {
             Filter::Linear => ShaderFeatures::LINEAR,
             Filter::Nearest => ShaderFeatures::NEAREST,
+            Filter::Mipmapped => ShaderFeatures::LINEAR | ShaderFeatures::MIPMAPPED,
         };
         Self { color, style: self.style | u32::from(filter) << 8, ..self }
+    }
+
+    pub(super) fn lone(self) -> Self {
+        Self { style: self.style | u32::from(ShaderFeatures::LONE) << 8, ..self }
+    }
+
+    /// Moves the colour into a state. `add` stores that state, and returns its index.
+    pub(super) fn with_state(self, add: impl FnOnce(u32) -> u32) -> Self {
+        // A colour of zero would be culled.
+        let (color, style) =
+            (add(self.color) + 1, self.style | u32::from(ShaderFeatures::STATE) << 8);
+        Self { color, style, ..self }
+    }
+
+    pub(crate) fn state(&self) -> Option<usize> {
+        (self.features().0 & ShaderFeatures::STATE != 0).then(|| self.color as usize - 1)
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use mangle_core::prelude::*;
 
+use super::drawables::Layers;
 use crate::base::{Color, Rect};
 
 /// Shows the world around the `Transform2d` beside it, rotated and scaled by that transform.
@@ -42,11 +43,18 @@ pub struct Camera2d {
     pub viewport: Rect,
     /// The colour that the viewport is cleared to. With `None`, lower cameras show through.
     pub background: Option<Color>,
+    /// The camera shows what is on any of these layers. Defaults to layer 0.
+    pub layers: Layers,
 }
 
 impl Default for Camera2d {
     fn default() -> Self {
-        Self { zoom: 1.0, viewport: Rect::new(Vec2::ZERO, Vec2::ONE), background: None }
+        Self {
+            zoom: 1.0,
+            viewport: Rect::new(Vec2::ZERO, Vec2::ONE),
+            background: None,
+            layers: Layers::default(),
+        }
     }
 }
 
@@ -55,5 +63,6 @@ impl Camera2d {
         with_zoom => zoom: f32,
         with_viewport => viewport: Rect,
         with_background => background: Color as Some,
+        with_layers => layers: Layers,
     }
 }

@@ -26,4 +26,5 @@ use crate::canvas::plugin::CanvasPlugin;
     draw_each::<Sprite>
 ))]
 #[cfg_attr(feature = "scene", mangle(systems(animation::systems::resume_clip)))]
+#[mangle(systems(drawables::flash::fade_flashes))]
 pub(crate) struct SpritePlugin;

@@ -10,6 +10,7 @@
 #![cfg_attr(not(feature = "3d"), allow(dead_code, unused_imports, reason = "2D uses only a part"))]
 
 mod context;
+mod copy;
 mod data_texture;
 mod error;
 mod program;

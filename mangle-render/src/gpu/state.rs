@@ -54,6 +54,13 @@ impl RasterState {
 }
 
 impl Gl<'_> {
+    /// After [`RasterState::BLEND`], makes fragments multiply the target's pixels, or cover them again.
+    pub(crate) fn set_multiplying(self, multiplies: bool) {
+        let source = if multiplies { glow::DST_COLOR } else { glow::ONE };
+        // SAFETY: the call takes no pointer.
+        unsafe { self.raw.blend_func(source, glow::ONE_MINUS_SRC_ALPHA) }
+    }
+
     fn set_enabled(self, capability: u32, is_enabled: bool) {
         // SAFETY: neither call takes a pointer.
         unsafe {
@@ -116,7 +123,7 @@ impl Gl<'_> {
                 self.raw.pixel_store_i32(alignment, 4);
                 self.raw.pixel_store_i32(row_length, 0);
             }
-            for unit in [TextureUnit::Quads, TextureUnit::Atlas] {
+            for unit in [TextureUnit::Quads, TextureUnit::Atlas, TextureUnit::QuadStates] {
                 self.raw.bind_sampler(unit as u32, None);
             }
             self.raw.active_texture(glow::TEXTURE0);

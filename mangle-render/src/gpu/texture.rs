@@ -20,6 +20,7 @@ macro_rules! texture_units {
 texture_units! {
     Quads = "quads",
     Atlas = "atlas",
+    QuadStates = "quad_states",
     // No shader reads this unit, so creating a texture on it disturbs no binding.
     Scratch = "",
     Instances = "instances",
@@ -168,7 +169,7 @@ impl Texture {
 }
 
 fn filter_code(filter: Filter) -> u32 {
-    if filter == Filter::Linear { glow::LINEAR } else { glow::NEAREST }
+    if filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR }
 }
 
 /// How texture coordinates outside 0 to 1 are read.
@@ -205,7 +206,7 @@ impl Sampler {
                 gl.raw.sampler_parameter_i32(sampler, parameter, value as i32);
             }
             // With anisotropy on, some drivers ignore the nearest filter.
-            if filter == Filter::Linear && gl.supports_any(extensions) {
+            if filter != Filter::Nearest && gl.supports_any(extensions) {
                 let limit = gl.raw.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY);
                 let anisotropy = limit.min(Self::MAX_ANISOTROPY);
                 gl.raw.sampler_parameter_f32(sampler, glow::TEXTURE_MAX_ANISOTROPY, anisotropy);

@@ -11,7 +11,7 @@ use crate::canvas::Canvas;
 use crate::canvas::draw_list::Layer;
 use crate::canvas::plugin::clear_canvas;
 use crate::d2::drawables::Rectangle;
-use crate::d2::passes::QuadPass;
+use crate::d2::passes::Passes2d;
 use crate::d2::text::{Font, Text, evict_glyphs};
 use crate::gpu::{Framebuffer, Gl, GpuResult, get_or_create};
 
@@ -23,7 +23,7 @@ const MAX_SHARE: f32 = 0.6;
 pub(crate) struct Banner {
     pub(crate) text: String,
     /// Created for the first text.
-    parts: Option<(Box<Canvas>, QuadPass)>,
+    parts: Option<(Box<Canvas>, Passes2d)>,
 }
 
 impl Banner {
@@ -35,23 +35,22 @@ impl Banner {
             let mut canvas = Box::<Canvas>::default();
             canvas.assets.insert(&FONT, Font::monospace());
             canvas.images.atlas.max_side = Some(gl.max_texture_side());
-            Ok((canvas, QuadPass::new(gl)?))
+            Ok((canvas, Passes2d::new(gl)?))
         })?;
         let size = output.size;
         canvas.viewport = Viewport {
             screen_size: size.as_vec2(),
             framebuffer_size: size,
-            area_origin: UVec2::ZERO,
             area_size: size,
+            ..Viewport::default()
         };
         clear_canvas(canvas);
         evict_glyphs(canvas);
         canvas.cull_to_visible(Layer::Screen);
         lay_out(&self.text, canvas);
         canvas.sort();
-        quads.textures.update(gl, &canvas.images.atlas)?;
-        output.bind(gl);
-        quads.draw(gl, canvas, Layer::Screen).map(drop)
+        quads.prepare(gl, canvas)?;
+        quads.draw(gl, canvas, output, None).map(drop)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Draws a canvas by running the passes in order: background, 3D, 2D world, 2D screen, painters.
+//! Draws a canvas by running the passes in order: cameras' images, background, 3D, 2D world, 2D screen, painters.
 
 #[cfg(debug_assertions)]
 mod banner;
@@ -8,9 +8,8 @@ use mangle_core::prelude::IVec2;
 
 use self::painters::Painters;
 use crate::base::{Color, Image};
-use crate::canvas::draw_list::Layer;
 use crate::canvas::{Canvas, FrameStats};
-use crate::d2::passes::QuadPass;
+use crate::d2::passes::Passes2d;
 #[cfg(feature = "3d")]
 use crate::d3::passes::Passes3d;
 use crate::gpu::{Format, Framebuffer, Gl, GpuResult, GpuTimer, RenderTarget, get_or_create};
@@ -72,7 +71,7 @@ impl Renderer {
 #[derive(Default)]
 struct Passes {
     /// Created by the first frame.
-    quads: Option<QuadPass>,
+    quads: Option<Passes2d>,
     /// Created by the first frame that has a 3D camera.
     #[cfg(feature = "3d")]
     meshes: Option<Passes3d>,
@@ -81,11 +80,12 @@ struct Passes {
 impl Passes {
     fn run(&mut self, gl: Gl<'_>, canvas: &Canvas, output: Framebuffer) -> GpuResult<FrameStats> {
         let viewport = canvas.viewport;
-        let quad_pass = get_or_create(&mut self.quads, || QuadPass::new(gl))?;
-        quad_pass.textures.update(gl, &canvas.images.atlas)?;
+        let quad_pass = get_or_create(&mut self.quads, || Passes2d::new(gl))?;
+        let draw_calls = quad_pass.prepare(gl, canvas)?;
         let (quads, textures) = (canvas.quad_count(), quad_pass.textures.by_key.len());
-        let mut stats = FrameStats { quads, textures, ..FrameStats::default() };
+        let mut stats = FrameStats { quads, textures, draw_calls, ..FrameStats::default() };
 
+        output.bind(gl);
         let screen = viewport.pixel_rect(viewport.screen());
         if screen != (IVec2::ZERO, output.size.as_ivec2()) {
             // Clears the letterbox bars around a screen that doesn't fill the framebuffer.
@@ -100,10 +100,12 @@ impl Passes {
             meshes.draw(gl, canvas, output, &mut stats)?;
         }
 
-        output.bind(gl);
-        for layer in [Layer::World, Layer::Screen] {
-            stats.draw_calls += quad_pass.draw(gl, canvas, layer)?;
-        }
+        #[cfg(feature = "3d")]
+        let is_plain = canvas.frame_3d.views.is_empty();
+        #[cfg(not(feature = "3d"))]
+        let is_plain = true;
+        stats.draw_calls +=
+            quad_pass.draw(gl, canvas, output, is_plain.then(|| canvas.background()))?;
         Ok(stats)
     }
 }

@@ -37,7 +37,7 @@ impl Window {
     /// The size that the [screen](crate::Canvas::screen) has under a scaling.
     pub fn screen_size(&self, scaling: Scaling) -> Vec2 {
         match scaling {
-            Scaling::Fit => self.sizes.fitted_screen.as_vec2(),
+            Scaling::Fit | Scaling::PixelArt => self.sizes.fitted_screen.as_vec2(),
             Scaling::Follow => self.area_in_pixels().1.as_vec2() / self.scale(),
         }
     }
@@ -55,7 +55,15 @@ impl Window {
     pub(super) fn viewport(&self) -> Viewport {
         let screen_size = self.screen_size(self.scaling());
         let (area_origin, area_size) = self.area_in_pixels();
-        Viewport { screen_size, framebuffer_size: self.pixels(), area_origin, area_size }
+        let is_pixel_art = self.scaling() == Scaling::PixelArt;
+        Viewport {
+            screen_size,
+            framebuffer_size: self.pixels(),
+            area_origin,
+            area_size,
+            is_pixel_art,
+            is_sharp: is_pixel_art || self.was_pixel_art,
+        }
     }
 
     /// The game area's top left corner and size.

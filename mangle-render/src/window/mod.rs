@@ -30,6 +30,10 @@ pub enum Scaling {
     Fit,
     /// The screen has the window's size in points, so a larger window shows more.
     Follow,
+    /// Like `Fit`, but each unit of the screen is one pixel of the art, which covers a whole number of
+    /// the window's pixels. The world is drawn on that grid, with sharp images and shapes, and its
+    /// camera still moves smoothly.
+    PixelArt,
 }
 
 /// The settings that the game has requested, which the platform applies.
@@ -90,6 +94,8 @@ pub struct Window {
     pub(crate) wanted_icon: Option<Arc<Image>>,
     /// Whether the input comes from a real window, rather than from a headless run.
     pub(crate) is_real: bool,
+    /// Keeps images sharp when the scaling leaves `PixelArt`, as it does in the editor.
+    was_pixel_art: bool,
     game_area: Option<Rect>,
     filters: Filters,
     pub(crate) clipboard: Clipboard,
@@ -175,6 +181,7 @@ impl Window {
 
     /// Sets how the screen responds when the window is resized.
     pub fn set_scaling(&mut self, scaling: Scaling) {
+        self.was_pixel_art |= self.scaling() == Scaling::PixelArt;
         self.settings.scaling = scaling;
     }
 

@@ -7,11 +7,14 @@ mod cameras;
 mod crowds;
 mod image_files;
 mod images;
+mod modifiers;
 mod order;
 mod picking;
+mod pixel_art;
 mod relations;
 mod shapes;
 mod sprites;
 mod structures;
 #[path = "../support/mod.rs"]
 mod support;
+mod targets;

@@ -1,5 +1,8 @@
 //! The [`Draw`] trait, and the systems that draw each field that implements it.
 
+pub(crate) mod clip_rect;
+pub(crate) mod flash;
+mod layers;
 mod shapes;
 mod sprite;
 pub(crate) mod visibility;
@@ -10,6 +13,9 @@ use mangle_core::Identity;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
+pub use self::clip_rect::ClipRect;
+pub use self::flash::Flash;
+pub use self::layers::Layers;
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
 use crate::base::{Anchor, prefetch_ahead};
@@ -60,6 +66,22 @@ pub trait Draw {
     fn single_quad(&self, _: &Canvas, _: &Placement2d) -> Option<Quad> {
         None
     }
+
+    /// Whether the single quad is blended by multiplying, which only `draw` can do.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn multiplies(&self) -> bool {
+        false
+    }
+}
+
+/// The fields around a drawable field that change how it is drawn: its own, or else its owners'.
+#[derive(Clone, Copy)]
+pub(crate) struct Modifiers<'a> {
+    pub(crate) on_screen: Option<&'a OnScreen>,
+    pub(crate) flash: Option<&'a Flash>,
+    pub(crate) layers: Option<&'a Layers>,
+    pub(crate) clip: Option<&'a ClipRect>,
 }
 
 impl<D: Draw + ?Sized> Draw for &D {
@@ -132,6 +154,12 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner: Option<&Transform2d>,
     #[owner] owner_on_screen: Option<&OnScreen>,
     #[owner] owner_hidden: Option<&Hidden>,
+    flash: Option<&Flash>,
+    #[owner] owner_flash: Option<&Flash>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
+    clip: Option<&ClipRect>,
+    #[owner] owner_clip: Option<&ClipRect>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
@@ -139,8 +167,14 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     if owner_hidden.is_some() {
         return;
     }
-    let on_screen = on_screen.or(owner_on_screen);
+    let (on_screen, layers, clip) =
+        (on_screen.or(owner_on_screen), layers.or(owner_layers), clip.or(owner_clip));
+    let flash = flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on()));
     if on_screen.is_none()
+        && flash.is_none()
+        && clip.is_none()
+        && layers.is_none_or(|&it| it == Layers::default())
+        && !drawable.multiplies()
         && canvas.is_plain_field::<D>(row)
         && let at = placed.world(transform, owner, row)
         && let Some(quad) = drawable.single_quad(canvas, &at)
@@ -149,7 +183,8 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         // The quad has been added or culled.
     } else {
         std::hint::cold_path();
-        draw_any_field(drawable, TypeId::of::<D>, transform, on_screen, owner, row, placed, canvas);
+        let modifiers = Modifiers { on_screen, flash, layers, clip };
+        draw_any_field(drawable, TypeId::of::<D>, transform, modifiers, owner, row, placed, canvas);
     }
     // Parts lie in short arrays, with nothing of use after them.
     if owner.is_none() {
@@ -166,14 +201,14 @@ fn draw_any_field(
     field: &dyn Draw,
     field_type: fn() -> TypeId,
     transform: &Transform2d,
-    on_screen: Option<&OnScreen>,
+    modifiers: Modifiers<'_>,
     owner: Option<&Transform2d>,
     row: AnyHandle,
     placed: &PlacedRows<Transform2d>,
     canvas: &mut Canvas,
 ) {
     let at = placed.world(transform, owner, row);
-    canvas.draw_field(field, field_type(), at, on_screen, row);
+    canvas.draw_field(field, field_type(), at, modifiers, row);
 }
 
 /// Warns once that a field isn't drawn because the `Option<Transform2d>` beside it is `None`.

@@ -68,7 +68,12 @@ impl Rectangle {
 impl Draw for Rectangle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        canvas.push_single(self, &at);
+        canvas.blended(self.blend, |canvas| _ = canvas.push_single(self, &at));
+    }
+
+    #[inline(always)]
+    fn multiplies(&self) -> bool {
+        self.blend == Blend::Multiply
     }
 
     #[inline(always)]
@@ -126,7 +131,12 @@ impl Circle {
 impl Draw for Circle {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        canvas.push_single(self, &at);
+        canvas.blended(self.blend, |canvas| _ = canvas.push_single(self, &at));
+    }
+
+    #[inline(always)]
+    fn multiplies(&self) -> bool {
+        self.blend == Blend::Multiply
     }
 
     #[inline(always)]
@@ -192,7 +202,12 @@ impl Line {
 impl Draw for Line {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        canvas.push_single(self, &at);
+        canvas.blended(self.blend, |canvas| _ = canvas.push_single(self, &at));
+    }
+
+    #[inline(always)]
+    fn multiplies(&self) -> bool {
+        self.blend == Blend::Multiply
     }
 
     #[inline(always)]

@@ -115,9 +115,16 @@ impl Sprite {
 impl Draw for Sprite {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        if !canvas.push_single(self, &at) {
-            self.draw_uncached(canvas, at);
-        }
+        canvas.blended(self.blend, |canvas| {
+            if !canvas.push_single(self, &at) {
+                self.draw_uncached(canvas, at);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn multiplies(&self) -> bool {
+        self.blend == Blend::Multiply
     }
 
     #[inline(always)]

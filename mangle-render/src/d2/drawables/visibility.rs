@@ -1,24 +1,30 @@
-//! Propagates `Hidden` and `OnScreen` from rows to their descendants, and detaches the transforms
-//! of `OnScreen` structs from their owners and parents.
+//! Propagates markers such as `Hidden` and `OnScreen` from rows to their descendants, and detaches
+//! the transforms of `OnScreen` structs from their owners and parents.
 
 use mangle_core::prelude::*;
 use mangle_transform::{Placement2d, Transform2d, follow_owner_2d, ignore_parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Hidden, OnScreen};
+use super::{ClipRect, Flash, Hidden, Layers, OnScreen};
 use crate::canvas::Canvas;
 
 /// The markers that a row inherits from its ancestors, or passes to its children.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Inherited {
     pub(crate) is_hidden: bool,
     pub(crate) on_screen: Option<OnScreen>,
+    /// From `Flash::pack`.
+    pub(crate) flash: Option<u32>,
+    pub(crate) layers: Option<Layers>,
+    /// The nearest row that has a `ClipRect`, which is placed later in the frame.
+    clip_row: Option<AnyHandle>,
 }
 
 /// The markers that each row inherits in this frame.
 #[derive(Default)]
 pub(crate) struct InheritedVisibility {
     rows: FxHashMap<AnyHandle, Inherited>,
+    clips: FxHashMap<AnyHandle, ClipRect>,
     /// A bit for each of `rows`, in a list for each type of row. It spares other rows the hashing.
     bits: Vec<Vec<u64>>,
     /// Rows already visited in the search for the topmost marked ancestor. This field and the next
@@ -65,10 +71,19 @@ impl InheritedVisibility {
         self.affects(row).then(|| self.rows.get(&row).copied()).flatten().unwrap_or_default()
     }
 
+    pub(super) fn set_clip(&mut self, row: AnyHandle, clip: ClipRect) {
+        self.clips.insert(row, clip);
+    }
+
+    pub(crate) fn clip(&self, inherited: &Inherited) -> Option<&ClipRect> {
+        self.clips.get(&inherited.clip_row?)
+    }
+
     /// Recomputes `rows`, by walking down from each topmost row that has a marker. Visits each row
     /// at most twice, however deeply the marked rows are nested.
     fn rebuild<R: Schema>(&mut self, world: &World<R>) {
         self.rows.clear();
+        self.clips.clear();
         self.bits.iter_mut().for_each(Vec::clear);
         self.searched.clear();
         for row in world.parents().filter(|&row| own_markers(world, row).is_some()) {
@@ -90,6 +105,9 @@ impl InheritedVisibility {
             if let Some(own) = own_markers(world, parent) {
                 inherited.is_hidden |= own.is_hidden;
                 inherited.on_screen = own.on_screen.or(inherited.on_screen);
+                inherited.flash = own.flash.or(inherited.flash);
+                inherited.layers = own.layers.or(inherited.layers);
+                inherited.clip_row = own.clip_row.or(inherited.clip_row);
                 self.on_screen.extend(own.on_screen.map(|_| parent));
             }
             for child in world.children(parent) {
@@ -104,17 +122,26 @@ impl InheritedVisibility {
 struct Markers<'a> {
     hidden: Option<&'a Hidden>,
     on_screen: Option<&'a OnScreen>,
+    flash: Option<&'a Flash>,
+    layers: Option<&'a Layers>,
+    clip: Option<&'a ClipRect>,
 }
 
 fn visibility<'a, R: Schema>(world: &'a mut World<R>) -> &'a mut InheritedVisibility {
     &mut world.extra_of_mut::<Canvas>().expect("the plugin lists it").visibility
 }
 
-/// The row's own markers, or `None` if it has neither.
+/// The row's own markers, or `None` if it has none.
 fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited> {
     let markers = world.peek::<Markers>(row)?;
-    let (is_hidden, on_screen) = (markers.hidden.is_some(), markers.on_screen.copied());
-    (is_hidden || on_screen.is_some()).then_some(Inherited { is_hidden, on_screen })
+    let own = Inherited {
+        is_hidden: markers.hidden.is_some(),
+        on_screen: markers.on_screen.copied(),
+        flash: markers.flash.filter(|it| it.is_on()).map(Flash::pack),
+        layers: markers.layers.copied(),
+        clip_row: markers.clip.map(|_| row),
+    };
+    Some(own).filter(|own| *own != Inherited::default())
 }
 
 #[system(stage = Render)]

@@ -1,151 +1,147 @@
-//! Turns the 2D draw lists into draw calls.
+//! Draws the 2D layers through their cameras: into images, at a low resolution, or straight onto the
+//! output.
 
+mod quads;
+mod scratch;
 mod textures;
 
 use mangle_core::prelude::*;
 
+use self::quads::{QuadView, Quads};
+use self::scratch::ScratchTargets;
 use self::textures::AtlasTextures;
+use crate::base::Color;
 use crate::canvas::Canvas;
-use crate::canvas::cameras::View;
+use crate::canvas::cameras::{LowResolution, View};
 use crate::canvas::draw_list::Layer;
-use crate::canvas::quad::{Quad, ShaderFeatures};
-use crate::gpu::{
-    DataTexture, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit, VertexArray,
-    get_or_create,
-};
+use crate::canvas::quad::ShaderFeatures;
+use crate::d2::drawables::Layers;
+use crate::gpu::{Framebuffer, Gl, GpuResult, Program, RasterState, TextureUnit, get_or_create};
 
-/// How many pixels the GL viewport extends past each edge of the framebuffer. The scissor cuts
-/// quads off instead, because software rasterisers are much slower when they must clip triangles.
-const GUARD_BAND: i32 = 256;
-const QUADS_PER_ROW: usize = 512;
-/// How many quads fit in a data texture of a size that every driver supports.
-const MAX_QUADS: usize = QUADS_PER_ROW * 2048;
-/// How many quads one GL instance draws. With one, most of a GPU's lanes would be idle. Above 170,
-/// Mesa's software rasteriser splits the index list in the middle of a quad, and loses its fast
-/// path for rectangles.
-const QUADS_PER_INSTANCE: usize = 128;
-/// A quad's two triangles.
-const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
-const SOURCES: [&str; 2] = [include_str!("quad.vert"), include_str!("quad.frag")];
-const SHAPE: u8 = ShaderFeatures::BOX | ShaderFeatures::ELLIPSE;
+const ENLARGE: [&str; 2] = [include_str!("enlarge.vert"), include_str!("enlarge.frag")];
 
-pub(crate) struct QuadPass {
+pub(crate) struct Passes2d {
     pub(crate) textures: AtlasTextures,
-    /// The shader variants that have been compiled, indexed by their feature bits.
-    programs: [Option<Program>; 8],
-    /// One for each [`Layer`], so that each is written once in a frame.
-    quads: [DataTexture<Quad>; 2],
-    /// The indices of one instance. The vertices have no attributes.
-    vertex_array: VertexArray,
-    max_viewport_size: IVec2,
+    quads: Quads,
+    scratch: ScratchTargets,
+    /// The frame whose images cameras have drawn. A screenshot draws a frame again, and a camera
+    /// that sees its own image would then be a step ahead.
+    drawn_frame: Option<u64>,
+    /// Compiled by the first frame of pixel art.
+    enlarge: Option<Program>,
 }
 
-impl QuadPass {
+impl Passes2d {
     pub(crate) fn new(gl: Gl<'_>) -> GpuResult<Self> {
-        let indices: [_; QUADS_PER_INSTANCE] =
-            std::array::from_fn(|quad| QUAD_INDICES.map(|corner| quad as u16 * 4 + corner));
-        let mut vertex_array = VertexArray::new(gl, &[])?;
-        vertex_array.set_indices(gl, Primitive::Triangles, &indices)?;
-        let width = QUADS_PER_ROW * size_of::<Quad>() / size_of::<UVec4>();
-        Ok(Self {
-            textures: AtlasTextures::default(),
-            programs: Default::default(),
-            quads: std::array::from_fn(|_| DataTexture::new(TextureUnit::Quads, width)),
-            vertex_array,
-            max_viewport_size: gl.max_viewport_size(),
-        })
+        let (textures, scratch) = Default::default();
+        Ok(Self { textures, quads: Quads::new(gl)?, scratch, drawn_frame: None, enlarge: None })
     }
 
-    /// Draws a sorted layer on the bound framebuffer. Returns the number of draw calls.
-    pub(crate) fn draw(&mut self, gl: Gl<'_>, canvas: &Canvas, layer: Layer) -> GpuResult<usize> {
-        let (viewport, list) = (canvas.viewport, canvas.draw_list.list(layer));
-        let views = match layer {
-            Layer::World => canvas.cameras.views(),
-            Layer::Screen => &[View::identity(viewport.screen())],
-        };
-        let pixels = viewport.framebuffer_size.as_ivec2();
-        let guard = ((self.max_viewport_size - pixels).min_element() / 2).clamp(0, GUARD_BAND);
-        gl.set_viewport(IVec2::splat(-guard), pixels + 2 * guard);
-        RasterState::BLEND.apply(gl);
-        let center = pixels.as_vec2() / 2.0;
-        let gl_viewport = Vec4::from((center, center + guard as f32));
-
-        let variant = shader_variant(list.features());
-        let (mut draw_calls, mut uploaded_chunk) = (0, None);
-        for view in views {
-            gl.set_scissor(Some(viewport.pixel_rect(view.area)));
-            view.background.inspect(|&color| gl.clear_to(color));
-            for (chunk, quads) in list.sorted().chunks(MAX_QUADS).enumerate() {
-                if uploaded_chunk.replace(chunk) != Some(chunk) {
-                    self.quads[layer as usize].write(gl, quads)?;
-                }
-                let program = get_or_create(&mut self.programs[variant], || compile(gl, variant))?;
-                program.bind(gl);
-                program.set(gl, "to_pixels", viewport.to_pixels() * view.to_screen);
-                program.set(gl, "viewport", gl_viewport);
-                let mut start = 0;
-                while start < quads.len() {
-                    let (texture, len) = first_batch(&quads[start..], list.features());
-                    if let Some((texture, _)) = self.textures.by_key.get(&texture) {
-                        texture.bind(gl, TextureUnit::Atlas);
-                        program.set(gl, "quad_range", ivec2(start as i32, (start + len) as i32));
-                        program.set(gl, "texel_size", texture.size.as_vec2().recip());
-                        let indices = len * QUAD_INDICES.len();
-                        let instances = len.div_ceil(QUADS_PER_INSTANCE);
-                        self.vertex_array.draw(gl, Primitive::Triangles, indices, instances);
-                    }
-                    (start, draw_calls) = (start + len, draw_calls + 1);
-                }
-            }
+    /// Uploads the frame's images, and draws those that cameras make. Returns the number of draw
+    /// calls.
+    pub(crate) fn prepare(&mut self, gl: Gl<'_>, canvas: &Canvas) -> GpuResult<usize> {
+        self.textures.update(gl, &canvas.images)?;
+        self.quads.begin_frame(gl, canvas)?;
+        let is_new = self.drawn_frame.replace(canvas.cameras.frame) != Some(canvas.cameras.frame);
+        if is_new {
+            self.scratch.free_unused(gl);
         }
+        let mut draw_calls = 0;
+        for (view, slot) in canvas.cameras.image_views().iter().filter(|_| is_new) {
+            self.refresh_mipmaps(gl, canvas);
+            let size = slot.region.size();
+            // An image's top row comes first, so the picture is drawn upside down.
+            let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, size / 2.0);
+            let area = view.area.mapped(flip);
+            let [corner, end] = [area.min, area.max].map(|it| it.round().as_ivec2());
+            self.scratch.bind_cleared(gl, size.as_uvec2(), view.background)?;
+            let mut quad_view = QuadView::new(size.as_uvec2(), flip * view.to_screen, view.layers);
+            quad_view.is_low_resolution = canvas.viewport.is_pixel_art;
+            draw_calls += self.quads.draw(gl, canvas, Layer::World, &quad_view, &self.textures)?;
+            self.textures.copy_from_framebuffer(gl, slot, corner, end - corner);
+        }
+        self.refresh_mipmaps(gl, canvas);
         Ok(draw_calls)
     }
-}
 
-/// The feature bits of the smallest shader that can draw a list. One variant draws both shapes.
-fn shader_variant(ShaderFeatures(features): ShaderFeatures) -> usize {
-    let shapes = if features & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
-    usize::from(features & (ShaderFeatures::LINEAR | ShaderFeatures::NEAREST) | shapes)
-}
-
-fn compile(gl: Gl<'_>, variant: usize) -> GpuResult<Program> {
-    Program::new(gl, SOURCES, defines(variant), &[])
-}
-
-fn defines(variant: usize) -> [(&'static str, usize); 7] {
-    [
-        ("FEATURES", variant),
-        ("LINEAR", ShaderFeatures::LINEAR.into()),
-        ("NEAREST", ShaderFeatures::NEAREST.into()),
-        ("ELLIPSE", ShaderFeatures::ELLIPSE.into()),
-        ("SHAPE", SHAPE.into()),
-        ("QUADS_PER_ROW", QUADS_PER_ROW),
-        ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
-    ]
-}
-
-/// Finds the leading quads that can share a draw call, and returns their texture and their number.
-/// Shapes read no texture, so they join any batch.
-fn first_batch(quads: &[Quad], features: ShaderFeatures) -> (u16, usize) {
-    if features.0 & ShaderFeatures::OWN_TEXTURE == 0 {
-        return (0, quads.len());
-    }
-    let first = quads.iter().find_map(|quad| quad.paint.texture()).unwrap_or(0);
-    let differs = |quad: &Quad| quad.paint.texture().is_some_and(|texture| texture != first);
-    (first, quads.iter().position(differs).unwrap_or(quads.len()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::gpu::validator::Validator;
-
-    #[test]
-    fn every_variant_is_valid_glsl() {
-        let mut validator = Validator::default();
-        for features in 0..=u8::MAX {
-            validator.add(SOURCES, &defines(shader_variant(ShaderFeatures(features))));
+    fn refresh_mipmaps(&mut self, gl: Gl<'_>, canvas: &Canvas) {
+        let features = |layer| canvas.draw_list.list(layer).features().0;
+        if (features(Layer::World) | features(Layer::Screen)) & ShaderFeatures::MIPMAPPED != 0 {
+            self.textures.refresh_mipmaps(gl);
         }
-        assert_eq!(validator.run(), Ok(()));
     }
+
+    /// Draws both layers over what `output` holds, which is one colour if `plain` gives that colour.
+    /// Returns the number of draw calls.
+    pub(crate) fn draw(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        output: Framebuffer,
+        mut plain: Option<Color>,
+    ) -> GpuResult<usize> {
+        let mut draw_calls = 0;
+        for view in canvas.cameras.views() {
+            let below = plain.take();
+            draw_calls += match canvas.low_resolution(view) {
+                Some(small) => {
+                    self.draw_enlarged(gl, canvas, output, view, small, view.background.or(below))?
+                }
+                None => self.draw_directly(gl, canvas, output, view, Layer::World)?,
+            };
+        }
+        let screen = View { layers: Layers::ALL, ..View::identity(canvas.screen()) };
+        Ok(draw_calls + self.draw_directly(gl, canvas, output, &screen, Layer::Screen)?)
+    }
+
+    fn draw_directly(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        output: Framebuffer,
+        view: &View,
+        layer: Layer,
+    ) -> GpuResult<usize> {
+        let viewport = canvas.viewport;
+        output.bind(gl);
+        gl.set_scissor(Some(viewport.pixel_rect(view.area)));
+        view.background.inspect(|&color| gl.clear_to(color));
+        let view = QuadView::new(output.size, viewport.to_pixels() * view.to_screen, view.layers);
+        self.quads.draw(gl, canvas, layer, &view, &self.textures)
+    }
+
+    /// Draws the world at one pixel a screen unit, and enlarges that picture.
+    fn draw_enlarged(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        output: Framebuffer,
+        view: &View,
+        LowResolution { size, to_pixels, corner }: LowResolution,
+        background: Option<Color>,
+    ) -> GpuResult<usize> {
+        let target = self.scratch.bind_cleared(gl, size, background)?;
+        let small =
+            QuadView { is_low_resolution: true, ..QuadView::new(size, to_pixels, view.layers) };
+        let draw_calls = self.quads.draw(gl, canvas, Layer::World, &small, &self.textures)?;
+
+        let viewport = canvas.viewport;
+        output.bind(gl);
+        gl.set_scissor(Some(viewport.pixel_rect(view.area)));
+        RasterState::BLEND.apply(gl);
+        target.bind_color(gl, TextureUnit::Source);
+        let program = get_or_create(&mut self.enlarge, || Program::new(gl, ENLARGE, [], &[]))?;
+        program.bind(gl);
+        program.set(gl, "corner", viewport.to_pixels().transform_point2(corner).round());
+        program.set(gl, "scale", viewport.pixels_per_unit());
+        self.quads.vertex_array.draw_quad(gl);
+        Ok(draw_calls + 1)
+    }
+}
+
+#[test]
+fn the_shader_that_enlarges_is_valid_glsl() {
+    let mut validator = crate::gpu::validator::Validator::default();
+    validator.add(ENLARGE, &[]);
+    assert_eq!(validator.run(), Ok(()));
 }

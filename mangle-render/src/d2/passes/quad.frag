@@ -6,17 +6,26 @@ in vec4 tint;
 in vec4 bounds;
 in vec2 style;
 in vec2 local;
+#if FEATURES & STATE
+in vec4 flash;
+in vec2 clip_position;
+#endif
+#if FEATURES & MIPMAPPED
+in float level;
+#else
+const float level = 0.0;
+#endif
 
 out vec4 pixel;
 
 vec4 image_color() {
-#if FEATURES & LINEAR
+#if FEATURES & MIPMAPPED || FEATURES & LINEAR && !SHARP
     vec2 texel = local;
-#if FEATURES & NEAREST
+#if FEATURES & NEAREST || SHARP
     texel = (int(style.y + 0.5) & NEAREST) != 0 ? floor(texel) + 0.5 : texel;
 #endif
     texel = clamp(texel, bounds.xy, bounds.zw);
-    return textureLod(atlas, vec3(texel * texel_size, style.x), 0.0);
+    return textureLod(atlas, vec3(texel * texel_size, style.x), level);
 #else
     return texelFetch(atlas, ivec3(clamp(local, bounds.xy, bounds.zw), style.x + 0.5), 0);
 #endif
@@ -39,15 +48,23 @@ float shape_coverage() {
     vec2 max_coverage = min(2.0 * bounds.xy, 1.0);
     float edge = 0.5 - signed_distance();
     float hole = bounds.w < 0.0 ? 0.0 : clamp(edge - bounds.w, 0.0, 1.0);
-    return max_coverage.x * max_coverage.y > 1e-6 ? min(clamp(edge, 0.0, 1.0) - hole, max_coverage.x * max_coverage.y) : 0.0;
+    float coverage = max_coverage.x * max_coverage.y > 1e-6 ? min(clamp(edge, 0.0, 1.0) - hole, max_coverage.x * max_coverage.y) : 0.0;
+    return LOW_RESOLUTION != 0 ? step(0.5, coverage) : coverage;
 }
 
 void main() {
 #if (FEATURES & SHAPE) == 0
-    pixel = tint * image_color();
+    vec4 fill = image_color();
 #elif (FEATURES & (LINEAR | NEAREST)) == 0
-    pixel = tint * shape_coverage();
+    vec4 fill = vec4(shape_coverage());
 #else
-    pixel = tint * ((int(style.y + 0.5) & SHAPE) != 0 ? vec4(shape_coverage()) : image_color());
+    vec4 fill = (int(style.y + 0.5) & SHAPE) != 0 ? vec4(shape_coverage()) : image_color();
+#endif
+    pixel = tint * fill;
+#if FEATURES & STATE
+    // An additive tint has no alpha, so its brightest channel stands for its opacity.
+    float opacity = fill.a * max(max(tint.r, tint.g), max(tint.b, tint.a));
+    pixel.rgb = pixel.rgb * (1.0 - flash.a) + flash.rgb * opacity;
+    pixel *= float(all(lessThan(abs(clip_position), vec2(1.0))));
 #endif
 }

@@ -2,6 +2,9 @@
 // each quad is uploaded once instead of four times.
 
 uniform usampler2D quads;
+// Each is as large as a quad, and laid out as `QuadState`.
+uniform usampler2D quad_states;
+uniform int camera_layers;
 // The quads to draw. The end is exclusive.
 uniform ivec2 quad_range;
 uniform mat3x2 to_pixels;
@@ -17,6 +20,22 @@ out vec4 bounds;
 out vec2 style;
 // For an image, the position in texels. For a shape, the position in pixels from its centre.
 out vec2 local;
+#if FEATURES & STATE
+out vec4 flash;
+// From -1 to 1 inside the clip.
+out vec2 clip_position;
+#endif
+#if FEATURES & MIPMAPPED
+out float level;
+#endif
+
+ivec2 first_texel_of(int index) {
+    return ivec2(index % QUADS_PER_ROW * 3, index / QUADS_PER_ROW);
+}
+
+vec4 unpack_color(uint word) {
+    return vec4(uvec4(word) >> uvec4(0, 8, 16, 24) & 0xffu) / 255.0;
+}
 
 vec2 unpack_u16s(uint word) {
     return vec2(word & 0xffffu, word >> 16);
@@ -24,33 +43,57 @@ vec2 unpack_u16s(uint word) {
 
 void main() {
     int quad = quad_range.x + gl_InstanceID * QUADS_PER_INSTANCE + (gl_VertexID >> 2);
-    bool is_past_end = quad >= quad_range.y;
+    bool is_skipped = quad >= quad_range.y;
     quad = min(quad, quad_range.y - 1);
     ivec2 corner = ivec2(gl_VertexID, gl_VertexID >> 1) & 1;
-    ivec2 first_texel = ivec2(quad % QUADS_PER_ROW * 3, quad / QUADS_PER_ROW);
+    ivec2 first_texel = first_texel_of(quad);
     vec4 edge = uintBitsToFloat(texelFetch(quads, first_texel + ivec2(corner.y, 0), 0));
     uvec4 paint = texelFetch(quads, first_texel + ivec2(2, 0), 0);
     vec2 pixel = to_pixels * vec3(corner.x == 0 ? edge.xy : edge.zw, 1.0);
 
-    tint = vec4(paint.xxxx >> uvec4(0, 8, 16, 24) & 0xffu) / 255.0;
+    tint = unpack_color(paint.x);
     int features = int(paint.y >> 8 & 0xffu);
+#if SHARP
+    if ((features & (LINEAR | MIPMAPPED)) == LINEAR) features ^= LINEAR | NEAREST;
+#endif
     style = vec2(paint.y & 0xffu, features);
     vec2 first = unpack_u16s(paint.z), end = unpack_u16s(paint.w);
     bounds = vec4(first + 0.5, end - 0.5);
     local = mix(first, end, vec2(corner));
 
-#if FEATURES & NEAREST
+#if FEATURES & (SHAPE | MIPMAPPED) || LOW_RESOLUTION
+    vec4 top = uintBitsToFloat(texelFetch(quads, first_texel, 0));
+    vec2 bottom_left = uintBitsToFloat(texelFetch(quads, first_texel + ivec2(1, 0), 0).xy);
+    mat2 sides = mat2(to_pixels) * mat2(top.zw - top.xy, bottom_left - top.xy);
+    vec2 size = vec2(length(sides[0]), length(sides[1]));
+#endif
+
+#if LOW_RESOLUTION
+    // Moves by whole pixels, so that a shape or a turned sprite keeps its pattern. A half rounds down,
+    // as it does for the edges of other quads.
+    vec2 top_left = to_pixels * vec3(top.xy, 1.0);
+    pixel += (features & (SHAPE | LONE)) != 0 ? ceil(top_left - 0.5 - 1.0 / 128.0) - top_left : vec2(0.0);
+#endif
+
+#if FEATURES & NEAREST || SHARP
     // A sprite of odd size has pixel centres exactly between its texels, where rounding errors
     // would pick either texel. A tiny shift breaks the tie.
     pixel -= (features & NEAREST) != 0 ? 1.0 / 128.0 : 0.0;
 #endif
 
+#if FEATURES & MIPMAPPED
+    level = 0.0;
+    if ((features & MIPMAPPED) != 0) {
+        vec2 texels = end - first, shrink = texels / max(size, 1e-20);
+        // Images have no padding, so only a level's texels that lie wholly in the region are read.
+        level = clamp(log2(max(shrink.x, shrink.y)), 0.0, floor(log2(min(texels.x, texels.y) + 1.5)) - 1.0);
+        float span = exp2(ceil(level));
+        bounds = vec4(ceil(first / span) + 0.5, floor(end / span) - 0.5) * span;
+    }
+#endif
+
 #if FEATURES & SHAPE
     if ((features & SHAPE) != 0) {
-        vec4 top = uintBitsToFloat(texelFetch(quads, first_texel, 0));
-        vec2 bottom_left = uintBitsToFloat(texelFetch(quads, first_texel + ivec2(1, 0), 0).xy);
-        mat2 sides = mat2(to_pixels) * mat2(top.zw - top.xy, bottom_left - top.xy);
-        vec2 size = vec2(length(sides[0]), length(sides[1]));
         vec2 outwards = vec2(corner) * 2.0 - 1.0;
         // Grows the quad by a pixel, because an antialiased edge reaches outside the shape.
         pixel += sides * (outwards / max(size, 1e-20));
@@ -59,5 +102,22 @@ void main() {
     }
 #endif
 
-    gl_Position = vec4(is_past_end ? vec2(0.0) : (pixel - viewport.xy) / viewport.zw, 0.0, 1.0);
+#if FEATURES & STATE
+    int layers = 1;
+    flash = vec4(0.0);
+    clip_position = vec2(0.0);
+    if ((features & STATE) != 0) {
+        ivec2 state_texel = first_texel_of(int(paint.x) - 1);
+        uvec4 state = texelFetch(quad_states, state_texel, 0);
+        vec4 axes = uintBitsToFloat(texelFetch(quad_states, state_texel + ivec2(1, 0), 0));
+        vec2 origin = uintBitsToFloat(texelFetch(quad_states, state_texel + ivec2(2, 0), 0).xy);
+        tint = unpack_color(state.x);
+        flash = unpack_color(state.y);
+        layers = int(state.z);
+        clip_position = mat2(axes) * (inverse(mat2(to_pixels)) * (pixel - to_pixels[2])) + origin;
+    }
+    is_skipped = is_skipped || (layers & camera_layers) == 0;
+#endif
+
+    gl_Position = vec4(is_skipped ? vec2(0.0) : (pixel - viewport.xy) / viewport.zw, 0.0, 1.0);
 }

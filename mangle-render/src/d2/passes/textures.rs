@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::Filter;
-use crate::canvas::atlas::{Atlas, Entry, PAGE_SIDE};
+use crate::canvas::atlas::{AtlasSlot, Entry, PAGE_SIDE};
+use crate::canvas::image_cache::ImageCache;
 use crate::gpu::{Format, Gl, GpuResult, Texture, TextureUnit, entry_or_create};
 
 #[derive(Default)]
@@ -17,11 +18,14 @@ pub(crate) struct AtlasTextures {
     /// The identity and revision of the atlas at the last update.
     atlas: Arc<()>,
     revision: u64,
+    /// The textures whose mipmaps are up to date.
+    mipmapped: FxHashSet<u16>,
 }
 
 impl AtlasTextures {
     /// Frees the textures that are stale or too small, and uploads the images that are missing.
-    pub(crate) fn update(&mut self, gl: Gl<'_>, atlas: &Atlas) -> GpuResult {
+    pub(crate) fn update(&mut self, gl: Gl<'_>, images: &ImageCache) -> GpuResult {
+        let atlas = &images.atlas;
         let is_same_atlas = Arc::ptr_eq(&self.atlas, &atlas.identity);
         if !is_same_atlas {
             (self.atlas, self.revision) = (atlas.identity.clone(), 0);
@@ -34,7 +38,14 @@ impl AtlasTextures {
             // A newer image may have reused the key.
             _ => !atlas.entries().any(|it| it.slot.texture == key && it.added <= *created),
         });
-        stale.for_each(|(_, (texture, _))| texture.delete(gl));
+        for (key, (texture, _)) in stale {
+            self.mipmapped.remove(&key);
+            texture.delete(gl);
+        }
+        // A new glyph leaves the mipmaps of the images as they are.
+        if images.last_added > self.revision {
+            self.mipmapped.remove(&0);
+        }
         for entry in atlas.entries() {
             let (size, layers) = match entry.slot.texture {
                 0 => (UVec2::splat(PAGE_SIDE), atlas.page_count().next_power_of_two() as u32),
@@ -53,6 +64,25 @@ impl AtlasTextures {
         gl.check()?;
         self.revision = atlas.revision();
         Ok(())
+    }
+
+    pub(super) fn refresh_mipmaps(&mut self, gl: Gl<'_>) {
+        let stale = self.by_key.iter().filter(|&(&key, _)| self.mipmapped.insert(key));
+        stale.for_each(|(_, (texture, _))| texture.generate_mipmaps(gl));
+    }
+
+    /// Copies a rectangle of the bound framebuffer to the same place in a slot.
+    pub(super) fn copy_from_framebuffer(
+        &mut self,
+        gl: Gl<'_>,
+        slot: &AtlasSlot,
+        corner: IVec2,
+        size: IVec2,
+    ) {
+        let Some((texture, _)) = self.by_key.get(&slot.texture) else { return };
+        let offset = corner + ivec2(slot.region.x.into(), slot.region.y.into());
+        texture.copy_from_framebuffer(gl, corner, size, offset.extend(slot.page.into()));
+        self.mipmapped.remove(&slot.texture);
     }
 }
 

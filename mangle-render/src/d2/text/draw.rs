@@ -20,7 +20,7 @@ pub(super) const MAX_OUTLINE: f32 = 0.25;
 impl<S: Display> Draw for Text<S> {
     #[inline]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        draw_text(&self.erased(), canvas, at);
+        canvas.blended(self.blend, |canvas| _ = draw_text(&self.erased(), canvas, at));
     }
 }
 

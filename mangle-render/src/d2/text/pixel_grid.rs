@@ -61,7 +61,9 @@ impl PixelGrid {
             (size, size, None)
         };
         let (x_axis, y_axis) = (ems.x_axis / cells_per_em, ems.y_axis / cells_per_em);
-        let params = RasterParams { size, shift: 0.0, stroke: 0.0, filter: text.filter };
+        // Glyphs are made at the size that they are shown at, so they need no mipmaps.
+        let filter = if text.filter == Filter::Nearest { Filter::Nearest } else { Filter::Linear };
+        let params = RasterParams { size, shift: 0.0, stroke: 0.0, filter };
         let at = Placement2d { x_axis, y_axis, ..ems };
         let is_finite = pixels.is_finite() && at.position.is_finite();
         is_finite.then_some(Self { at, cells_per_em, steps, params })

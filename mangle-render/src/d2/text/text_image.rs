@@ -96,16 +96,14 @@ impl TextCache {
         };
         let resolution = match text.filter {
             Filter::Nearest => text.size.clamp(3.0, MAX_RESOLUTION),
-            Filter::Linear if pixels.is_nan() => return None,
-            Filter::Linear => {
-                (pixels * text.size).clamp(MIN_RESOLUTION, MAX_RESOLUTION).log2().ceil().exp2()
-            }
+            _ if pixels.is_nan() => return None,
+            _ => (pixels * text.size).clamp(MIN_RESOLUTION, MAX_RESOLUTION).log2().ceil().exp2(),
         };
 
         let images = self.images.0.entry(style).or_default();
         let is_sharp_enough = |cached: &CachedImage| match text.filter {
             Filter::Nearest => cached.resolution == resolution,
-            Filter::Linear => cached.resolution >= resolution,
+            _ => cached.resolution >= resolution,
         };
         if !images.get(&*typesetter.string).is_some_and(is_sharp_enough) {
             let box_size = typesetter.layout(prepared, text);

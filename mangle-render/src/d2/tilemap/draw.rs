@@ -70,29 +70,31 @@ impl Tilemap {
             let shifted = parallax * Placement2d::from(layer.offset);
             let Some(from_map) = invert(shifted.to_affine()) else { continue };
             let (shape, cell_size) = map.grid(layer);
-            let mut painter = LayerPainter {
-                canvas,
-                tilemap: self,
-                map,
-                color,
-                at: at * shifted,
-                to_layer: from_map * to_map,
-                shape,
-                cell_size,
-                clip: layer.clip,
-            };
-            if painter.areas().next().is_some() {
-                if let Some(image) = &layer.image {
-                    painter.image(image);
+            canvas.blended(layer.blend, |canvas| {
+                let mut painter = LayerPainter {
+                    canvas,
+                    tilemap: self,
+                    map,
+                    color,
+                    at: at * shifted,
+                    to_layer: from_map * to_map,
+                    shape,
+                    cell_size,
+                    clip: layer.clip,
+                };
+                if painter.areas().next().is_some() {
+                    if let Some(image) = &layer.image {
+                        painter.image(image);
+                    }
+                    // A tile reaches further past a smaller cell.
+                    let further = (map.cell_size.min_element() - cell_size.min_element()).max(0.0);
+                    painter.tiles(layer, overhang + further);
+                    painter.stacks(layer, overhang + further);
                 }
-                // A tile reaches further past a smaller cell.
-                let further = (map.cell_size.min_element() - cell_size.min_element()).max(0.0);
-                painter.tiles(layer, overhang + further);
-                painter.stacks(layer, overhang + further);
-            }
-            if self.draws_objects {
-                LayerPainter { at: at * parallax, ..painter }.objects(layer);
-            }
+                if self.draws_objects {
+                    LayerPainter { at: at * parallax, ..painter }.objects(layer);
+                }
+            });
         }
     }
 }

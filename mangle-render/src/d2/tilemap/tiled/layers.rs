@@ -127,7 +127,8 @@ impl Builder<'_, '_> {
         let tint = reader.color(from, "tintcolor").unwrap_or(Color::WHITE);
         let [opacity, x, y] = ["opacity", "parallaxx", "parallaxy"]
             .map(|key| reader.number(from, key).unwrap_or(1.0));
-        let modes = [("normal", Blend::Alpha), ("add", Blend::Additive)];
+        let modes =
+            [("normal", Blend::Alpha), ("add", Blend::Additive), ("multiply", Blend::Multiply)];
         Ok(MapLayer {
             class: from.string("class"),
             groups: group.groups.clone(),

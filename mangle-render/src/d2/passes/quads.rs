@@ -1,0 +1,219 @@
+//! Turns a layer's quads into draw calls.
+
+use mangle_core::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::textures::AtlasTextures;
+use crate::canvas::Canvas;
+use crate::canvas::draw_list::Layer;
+use crate::canvas::quad::{Quad, ShaderFeatures};
+use crate::canvas::quad_state::{QuadState, QuadStates};
+use crate::d2::drawables::Layers;
+use crate::gpu::{
+    DataTexture, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit, VertexArray,
+    entry_or_create,
+};
+
+/// How many pixels the GL viewport extends past each edge of the framebuffer. The scissor cuts
+/// quads off instead, because software rasterisers are much slower when they must clip triangles.
+const GUARD_BAND: i32 = 256;
+const QUADS_PER_ROW: usize = 512;
+/// How many quads fit in a data texture of a size that every driver supports.
+const MAX_QUADS: usize = QUADS_PER_ROW * 2048;
+/// How many quads one GL instance draws. With one, most of a GPU's lanes would be idle. Above 170,
+/// Mesa's software rasteriser splits the index list in the middle of a quad, and loses its fast
+/// path for rectangles.
+const QUADS_PER_INSTANCE: usize = 128;
+/// A quad's two triangles.
+const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
+const SOURCES: [&str; 2] = [include_str!("quad.vert"), include_str!("quad.frag")];
+const SHAPE: u8 = ShaderFeatures::BOX | ShaderFeatures::ELLIPSE;
+
+/// How a layer is seen on the bound framebuffer.
+pub(super) struct QuadView {
+    /// The framebuffer's size.
+    pub(super) size: UVec2,
+    pub(super) to_pixels: Affine2,
+    pub(super) layers: Layers,
+    /// Whether each pixel is one of pixel art.
+    pub(super) is_low_resolution: bool,
+}
+
+impl QuadView {
+    pub(super) fn new(size: UVec2, to_pixels: Affine2, layers: Layers) -> Self {
+        Self { size, to_pixels, layers, is_low_resolution: false }
+    }
+}
+
+/// Selects the smallest shader that can draw a list.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variant {
+    features: u8,
+    is_sharp: bool,
+    is_low_resolution: bool,
+}
+
+pub(super) struct Quads {
+    programs: FxHashMap<Variant, Program>,
+    /// One for each [`Layer`], so that each is written once in a frame.
+    quads: [DataTexture<Quad>; 2],
+    /// The layer and the chunk of it that the shader now reads.
+    uploaded: Option<(Layer, usize)>,
+    states: DataTexture<QuadState>,
+    /// The indices of one instance. The vertices have no attributes.
+    pub(super) vertex_array: VertexArray,
+    max_viewport_size: IVec2,
+}
+
+impl Quads {
+    pub(super) fn new(gl: Gl<'_>) -> GpuResult<Self> {
+        const { assert!(size_of::<QuadState>() == size_of::<Quad>()) };
+        let indices: [_; QUADS_PER_INSTANCE] =
+            std::array::from_fn(|quad| QUAD_INDICES.map(|corner| quad as u16 * 4 + corner));
+        let mut vertex_array = VertexArray::new(gl, &[])?;
+        vertex_array.set_indices(gl, Primitive::Triangles, &indices)?;
+        let width = QUADS_PER_ROW * size_of::<Quad>() / size_of::<UVec4>();
+        Ok(Self {
+            programs: FxHashMap::default(),
+            quads: std::array::from_fn(|_| DataTexture::new(TextureUnit::Quads, width)),
+            uploaded: None,
+            states: DataTexture::new(TextureUnit::QuadStates, width),
+            vertex_array,
+            max_viewport_size: gl.max_viewport_size(),
+        })
+    }
+
+    pub(super) fn begin_frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> GpuResult {
+        self.uploaded = None;
+        let states = &canvas.draw_list.states.table;
+        if states.is_empty() { Ok(()) } else { self.states.write(gl, states) }
+    }
+
+    /// Draws a sorted layer within the scissor. Returns the number of draw calls.
+    pub(super) fn draw(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        layer: Layer,
+        view: &QuadView,
+        textures: &AtlasTextures,
+    ) -> GpuResult<usize> {
+        let (list, states) = (canvas.draw_list.list(layer), &canvas.draw_list.states);
+        let has_states = list.features().0 & ShaderFeatures::STATE != 0;
+        if list.sorted().is_empty() || !has_states && !view.layers.contains(0) {
+            return Ok(0);
+        }
+        let pixels = view.size.as_ivec2();
+        let guard = ((self.max_viewport_size - pixels).min_element() / 2).clamp(0, GUARD_BAND);
+        gl.set_viewport(IVec2::splat(-guard), pixels + 2 * guard);
+        RasterState::BLEND.apply(gl);
+
+        let variant =
+            Variant::new(list.features(), canvas.viewport.is_sharp, view.is_low_resolution);
+        let compile = || Program::new(gl, SOURCES, variant.defines(), &[]);
+        let program = entry_or_create(self.programs.entry(variant), compile)?;
+        program.bind(gl);
+        program.set(gl, "to_pixels", view.to_pixels);
+        let center = pixels.as_vec2() / 2.0;
+        program.set(gl, "viewport", Vec4::from((center, center + guard as f32)));
+        program.set(gl, "camera_layers", view.layers.bits().cast_signed());
+
+        let mut draw_calls = 0;
+        for (chunk, quads) in list.sorted().chunks(MAX_QUADS).enumerate() {
+            if self.uploaded.replace((layer, chunk)) != Some((layer, chunk)) {
+                self.quads[layer as usize].write(gl, quads)?;
+            }
+            let mut start = 0;
+            while start < quads.len() {
+                let Batch { texture, multiplies, len } =
+                    Batch::first(&quads[start..], list.features(), states);
+                if let Some((texture, _)) = textures.by_key.get(&texture) {
+                    texture.bind(gl, TextureUnit::Atlas);
+                    if states.any_multiplies {
+                        gl.set_multiplying(multiplies);
+                    }
+                    program.set(gl, "quad_range", ivec2(start as i32, (start + len) as i32));
+                    program.set(gl, "texel_size", texture.size.as_vec2().recip());
+                    let indices = len * QUAD_INDICES.len();
+                    let instances = len.div_ceil(QUADS_PER_INSTANCE);
+                    self.vertex_array.draw(gl, Primitive::Triangles, indices, instances);
+                }
+                (start, draw_calls) = (start + len, draw_calls + 1);
+            }
+        }
+        Ok(draw_calls)
+    }
+}
+
+impl Variant {
+    /// One variant draws both shapes.
+    fn new(
+        ShaderFeatures(features): ShaderFeatures,
+        is_sharp: bool,
+        is_low_resolution: bool,
+    ) -> Self {
+        let shapes = if features & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
+        let features =
+            features & !(SHAPE | ShaderFeatures::OWN_TEXTURE | ShaderFeatures::LONE) | shapes;
+        Self { features, is_sharp, is_low_resolution }
+    }
+
+    fn defines(self) -> [(&'static str, usize); 12] {
+        [
+            ("FEATURES", self.features.into()),
+            ("SHARP", self.is_sharp.into()),
+            ("LOW_RESOLUTION", self.is_low_resolution.into()),
+            ("LINEAR", ShaderFeatures::LINEAR.into()),
+            ("NEAREST", ShaderFeatures::NEAREST.into()),
+            ("ELLIPSE", ShaderFeatures::ELLIPSE.into()),
+            ("SHAPE", SHAPE.into()),
+            ("STATE", ShaderFeatures::STATE.into()),
+            ("LONE", ShaderFeatures::LONE.into()),
+            ("MIPMAPPED", ShaderFeatures::MIPMAPPED.into()),
+            ("QUADS_PER_ROW", QUADS_PER_ROW),
+            ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
+        ]
+    }
+}
+
+/// Consecutive quads that can share a draw call.
+struct Batch {
+    texture: u16,
+    multiplies: bool,
+    len: usize,
+}
+
+impl Batch {
+    /// The batch that starts `quads`, which isn't empty. Shapes read no texture, so they go with any.
+    fn first(quads: &[Quad], features: ShaderFeatures, states: &QuadStates) -> Self {
+        if features.0 & ShaderFeatures::OWN_TEXTURE == 0 && !states.any_multiplies {
+            return Self { texture: 0, multiplies: false, len: quads.len() };
+        }
+        let multiplies =
+            |quad: &Quad| quad.paint.state().is_some_and(|it| states.table[it].multiplies != 0);
+        let (first_multiplies, mut texture) = (multiplies(&quads[0]), None);
+        let ends_batch = |quad: &Quad| {
+            multiplies(quad) != first_multiplies
+                || quad.paint.texture().is_some_and(|own| own != *texture.get_or_insert(own))
+        };
+        let len = quads.iter().position(ends_batch).unwrap_or(quads.len());
+        Self { texture: texture.unwrap_or(0), multiplies: first_multiplies, len }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::validator::Validator;
+
+    #[test]
+    fn every_variant_is_valid_glsl() {
+        let mut validator = Validator::default();
+        for features in (0..=u8::MAX).map(ShaderFeatures) {
+            for (is_sharp, is_small) in [(false, false), (true, false), (true, true)] {
+                validator.add(SOURCES, &Variant::new(features, is_sharp, is_small).defines());
+            }
+        }
+        assert_eq!(validator.run(), Ok(()));
+    }
+}
