@@ -86,7 +86,7 @@ fn a_heavy_plugin_is_built_only_for_an_example_that_uses_it() {
     let text = transcript(machine.run("physics").env("DISPLAY", ":any"));
     assert!(text.ends_with("--features window,sound,physics --bin physics --\n"), "{text}");
     assert!(transcript(&mut machine.run("physics")).contains("--features physics --bin"));
-    assert!(transcript(&mut machine.run("viewer")).contains("--features 3d --bin"));
+    assert!(transcript(&mut machine.run("viewer")).contains("--features 3d,model-formats --bin"));
 }
 
 #[test]

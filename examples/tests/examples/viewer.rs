@@ -74,9 +74,8 @@ fn a_bad_file_or_clip_stops_it() {
 #[test]
 fn what_a_model_says_before_the_app_starts_is_printed_once() {
     let folder = tempfile::tempdir().unwrap();
-    let camera = r#"{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}"#;
-    let with_camera = format!(r#"{{"asset": {{"version": "2.0"}}, "cameras": [{camera}]}}"#);
-    for (text, said) in [(&*with_camera, "is shown without its cameras"), ("{", "can't load")] {
+    let extended = r#"{"asset": {"version": "2.0"}, "extensionsUsed": ["EXT_fur"]}"#;
+    for (text, said) in [(extended, "is shown without its EXT_fur"), ("{", "can't load")] {
         fs::write(folder.path().join("a.gltf"), text).unwrap();
         let output =
             viewer("--model a.gltf", folder.path()).env_remove("RUST_LOG").output().unwrap();
