@@ -87,6 +87,7 @@ pub use crate::api::iter::Iter;
 pub use crate::api::lend::{Match, Walk};
 #[cfg(feature = "parallel")]
 pub use crate::api::parallel::ParallelContext;
+pub use crate::api::provided::Provided;
 pub use crate::api::registry::Registry;
 pub use crate::api::relatives::Relatives;
 pub use crate::api::schema::{Schema, Stores};
@@ -111,6 +112,7 @@ pub use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 pub use crate::file::error::FileError;
 pub use crate::handle::{AnyHandle, Handle, PendingPost};
 pub use crate::model::identity::Identity;
+pub use crate::model::provides::Provides;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;
 pub use crate::model::typed_handle::WrongType;

@@ -219,6 +219,7 @@ pub(crate) fn with_traits(fields: &[TokenStream]) -> TokenStream {
                 is_clone: #fields::IS_CLONE,
                 is_sync: __mangle::Probe::<Self>::IS_SYNC,
                 names_lock: #names_lock,
+                provision: __mangle::Probe::<Self>::PROVISION,
             }
         })
     }

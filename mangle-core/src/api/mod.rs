@@ -18,6 +18,7 @@ pub(crate) mod lend;
 #[cfg(feature = "parallel")]
 pub(crate) mod parallel;
 pub(crate) mod parameter;
+pub(crate) mod provided;
 pub(crate) mod registry;
 pub(crate) mod relatives;
 pub(crate) mod schema;

@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use super::access::{ContainerAccess, DescriptionLink, MemberAccess};
 use super::codec::Codec;
 use super::identity::Identity;
+use super::provides::{Cast, Provides, Provision, cast};
 use super::structure::Split;
 use super::type_info::{AsAny, Key, TypeInfo, as_any};
 
@@ -230,6 +231,8 @@ pub trait ProbeFallback {
     const IS_UNDECLARED: bool = false;
     /// The type doesn't implement `Default`.
     const DEFAULT: Option<MakeDefault> = None;
+    /// The type provides no trait.
+    const PROVISION: Option<Provision> = None;
 }
 
 /// Stands in for a type that contains a reference, when probing for serde's traits. Probes ignore
@@ -282,4 +285,9 @@ impl<T: Send + Sync> Probe<T> {
 impl<T: Default + 'static> Probe<T> {
     /// Builds the type's default value.
     pub const DEFAULT: Option<MakeDefault> = Some(|| Box::new(T::default()));
+}
+
+impl<T: Provides> Probe<T> {
+    /// The cast to the trait that the type provides.
+    pub const PROVISION: Option<Provision> = Some(&Cast(cast::<T>));
 }

@@ -28,6 +28,7 @@ macro_rules! traits_of {
             is_sync: Probe::<$type>::IS_SYNC,
             // Among these types, only the locks can't be cloned.
             names_lock: !Probe::<$type>::IS_CLONE,
+            provision: None,
         }
     };
 }

@@ -7,7 +7,8 @@ use std::fmt;
 use super::access::{ContainerAccess, MemberAccess, Open};
 use super::identity::Identity;
 use super::names::{is_joined, is_name, same_name};
-use super::type_info::{AsAny, Key, MASK_BITS, NO_KEY, TypeInfo, as_any};
+use super::provides::Provision;
+use super::type_info::{AsAny, Key, MASK_BITS, NO_KEY, Traits, TypeInfo, as_any};
 
 /// A field index that means "no field".
 pub(crate) const UNBOUND: u8 = u8::MAX;
@@ -51,6 +52,8 @@ pub struct Shape {
     /// For each bit of `mask`, the index of the field that sets it, or `UNBOUND` or `SEVERAL`. This
     /// saves the planner a search of the fields.
     pub(crate) field_of_bit: [u8; MASK_BITS],
+    /// The index of the first field that provides a trait, or `UNBOUND`.
+    pub(crate) first_provider: u8,
 }
 
 /// The kind of a node in a schema's graph of shapes. Only `Row`, `Struct` and `Variant` can match.
@@ -117,6 +120,7 @@ impl Shape {
         mask: 0,
         element_mask: 0,
         field_of_bit: [UNBOUND; MASK_BITS],
+        first_provider: UNBOUND,
     };
 
     /// The type's name, without path or generic arguments.
@@ -205,6 +209,16 @@ impl Field {
     /// Whether the field has the type `key`, or is an `Option` of it.
     pub(crate) const fn offers(&self, key: Key) -> bool {
         self.key == key || self.payload_key == key
+    }
+
+    /// The type of the field or of its payload, and that type's cast, if it provides a trait.
+    pub(crate) const fn provider(&self) -> Option<(&'static TypeInfo, Provision)> {
+        match if self.payload.is_some() { self.payload } else { self.ty } {
+            Some(ty @ TypeInfo { traits: Traits { provision: Some(cast), .. }, .. }) => {
+                Some((ty, *cast))
+            }
+            _ => None,
+        }
     }
 
     /// Whether the field, or the `compose` field that contains it, has a name rather than an index.

@@ -6,6 +6,7 @@ use std::fmt;
 use std::mem::needs_drop;
 
 use super::const_string::ConstString;
+use super::provides::Provision;
 
 /// A hash that identifies a type, because a constant can't compare `TypeId`s. Keys can collide, so
 /// `Model::confirm_keys` and `Plan::confirm` compare `TypeId`s before any field is accessed.
@@ -56,11 +57,18 @@ pub struct Traits {
     pub is_sync: bool,
     /// The type or a field's type, as written, names a lock, an atomic or a channel.
     pub names_lock: bool,
+    /// The cast to the trait that the type provides.
+    pub provision: Option<Provision>,
 }
 
 impl Traits {
-    const UNKNOWN: Self =
-        Self { is_copy: false, is_clone: false, is_sync: false, names_lock: false };
+    const UNKNOWN: Self = Self {
+        is_copy: false,
+        is_clone: false,
+        is_sync: false,
+        names_lock: false,
+        provision: None,
+    };
 
     /// The traits of a container that has these traits when empty, and holds the arguments.
     pub(crate) const fn and(mut self, arguments: &[Self]) -> Self {

@@ -41,6 +41,18 @@ pub const fn parameters(name: &str, params: &[ParamAccess]) {
     });
 }
 
+/// Checks that a system that has a `Provided` can't write what that parameter reads.
+#[track_caller]
+pub(crate) const fn provided(name: &str, params: &[ParamAccess]) {
+    count!(index in 0, params.len() => {
+        if let (Role::Field, true) | (Role::Lender(_), _) = (params[index].role, params[index].writes) {
+            let mut message = system(name);
+            message.text(" may write fields through ").code(params[index].name);
+            message.text(", beside a `Provided`, which may read any of them").fail();
+        }
+    });
+}
+
 /// Checks that a name in `systems(..)` has the type that `#[system]` declares.
 #[track_caller]
 pub const fn is_declared(name: &str, is_undeclared: bool) {

@@ -18,6 +18,7 @@ pub(crate) enum Role {
     Live,
     Handle,
     Owner,
+    Provided,
     Extra,
     /// An `#[event]` parameter, with its event type.
     Event(TypeId),
@@ -139,7 +140,7 @@ impl Query {
             Role::Without => self.without |= entry,
             Role::Root => self.rows_only = true,
             Role::Part => self.parts_only = true,
-            Role::Live | Role::Handle => {}
+            Role::Live | Role::Handle | Role::Provided => {}
             Role::Owner => {
                 self.owners |= entry;
                 self.required_owners |= if param.optional { 0 } else { entry };

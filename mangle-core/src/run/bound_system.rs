@@ -68,6 +68,7 @@ impl SystemInfo {
                 Role::Extra if !access.ty.traits.is_sync => return Some(Reason::NotSync(access.name)),
                 Role::Extra if access.ty.traits.names_lock => return Some(Reason::MayLock(access.name)),
                 Role::Extra => {}
+                Role::Provided => return Some(Reason::NotSync(access.name)),
                 Role::Handle => return Some(Reason::TakesHandle),
                 Role::Context => return Some(Reason::TakesContext),
                 Role::Lender(_) => return Some(Reason::TakesLender),
@@ -158,6 +159,8 @@ pub(crate) struct RunMode {
     pub(crate) has_context: bool,
     /// Whether the system has a lender, through which it may change any row.
     pub(crate) has_lender: bool,
+    /// Whether the system has a `Provided`, and so may read any field of its match.
+    pub(crate) reads_any_field: bool,
     /// Whether the system is `parallel`, and may be run so.
     pub(crate) is_parallel: bool,
     /// Bit set of the `#[owner]` entries.
@@ -174,6 +177,7 @@ impl RunMode {
             row_local: per_match && info.why_not_row_local().is_none(),
             has_context: false,
             has_lender: false,
+            reads_any_field: false,
             is_parallel: info.parallel && per_match && info.why_not_parallel().is_none(),
             owners: query.owners,
             exhaustive: 0,
@@ -183,6 +187,7 @@ impl RunMode {
             match access.role {
                 Role::Field if access.exhaustive && index < MAX_ENTRIES => this.exhaustive |= 1 << index,
                 Role::Context => this.has_context = true,
+                Role::Provided => this.reads_any_field = true,
                 Role::Lender(_) => (this.has_context, this.has_lender) = (true, true),
                 _ => {}
             }

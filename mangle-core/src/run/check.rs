@@ -9,7 +9,9 @@ use crate::model::const_string::ConstString;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, Shape};
 use crate::model::type_info::TypeKind;
-use crate::plan::check::{ambiguous, candidates, could_bind, model_error, parameters, system};
+use crate::plan::check::{
+    ambiguous, candidates, could_bind, model_error, parameters, provided, system,
+};
 use crate::plan::extra::ExtraError;
 use crate::plan::mismatch::FailedEntries;
 use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
@@ -79,6 +81,9 @@ impl<'a> Checker<'a> {
         if bound.mode.has_context || accesses.len() > MAX_ENTRIES {
             parameters(name, accesses);
             self.schemas_named(name, accesses);
+        }
+        if bound.mode.reads_any_field {
+            provided(name, accesses);
         }
         // Skipped for plugins, because the game may list more systems for the type.
         if bound.mode.exhaustive != 0

@@ -342,6 +342,9 @@ impl Builder<'_> {
             if field.element_key != NO_KEY {
                 self.shape.element_mask |= bit(field.element_key);
             }
+            if let (UNBOUND, Some(_)) = (self.shape.first_provider, field.provider()) {
+                self.shape.first_provider = (self.counts.fields - self.first_field) as u8;
+            }
             self.fields[self.counts.fields] = field;
         }
         self.counts.fields += 1;

@@ -1,0 +1,145 @@
+//! [`Provided`], the parameter for fields that are found by a trait.
+#![expect(unsafe_code, reason = "turns field pointers into references")]
+
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::parameter::Parameter;
+use crate::model::provides::Cast;
+use crate::model::shape::UNBOUND;
+use crate::plan::query::{ParamAccess, Role};
+use crate::run::batch::{Batch, Fetch};
+
+/// A parameter that iterates over the match's fields whose types [provide](crate::Provides) the
+/// trait `T`, in the order of their declaration. An `Option` of such a type counts while it is `Some`.
+///
+/// The parameter is no filter: a match with no such field yields nothing.
+///
+/// ```
+/// use mangle_core::prelude::*;
+/// use mangle_core::{Provided, Provides};
+///
+/// trait Burden {
+///     fn weight(&self) -> u32;
+/// }
+///
+/// #[derive(Mangle)] struct Sack { apples: u32 }
+/// #[derive(Mangle)] struct Mule { name: String, left: Sack, right: Option<Sack> }
+///
+/// impl Burden for Sack {
+///     fn weight(&self) -> u32 { 2 + self.apples }
+/// }
+///
+/// impl Provides for Sack {
+///     type Trait = dyn Burden;
+///     fn provide(&self) -> &Self::Trait { self }
+/// }
+///
+/// #[system]
+/// fn weigh(_: &String, burdens: Provided<dyn Burden>) {
+///     assert_eq!(burdens.map(Burden::weight).sum::<u32>(), 12);
+/// }
+/// # #[derive(Schema)] #[mangle(types(Mule), systems(weigh))] struct Game;
+/// # let mut registry = Registry::<Game>::default();
+/// # registry.add(Mule { name: "Bo".into(), left: Sack { apples: 3 }, right: Some(Sack { apples: 5 }) });
+/// # registry.process(0.0).unwrap();
+/// ```
+///
+/// Any field may be among them, so the system can write no field, and take no `World` or `Match`:
+///
+/// ```compile_fail,E0080
+/// # use mangle_core::prelude::*;
+/// # use mangle_core::Provided;
+/// #[system]
+/// fn rename(_: &mut String, _: Provided<dyn std::fmt::Debug>) {}
+/// # #[derive(Mangle)] struct Mule(String);
+/// # #[derive(Schema)] #[mangle(types(Mule), systems(rename))] struct Game;
+/// ```
+///
+/// ```compile_fail,E0080
+/// # use mangle_core::prelude::*;
+/// # use mangle_core::Provided;
+/// #[system]
+/// fn meddle(_: World<Game>, _: Provided<dyn std::fmt::Debug>) {}
+/// # #[derive(Mangle)] struct Mule(String);
+/// # #[derive(Schema)] #[mangle(types(Mule), systems(meddle))] struct Game;
+/// ```
+pub struct Provided<'a, T: ?Sized + 'static> {
+    batch: &'a Batch<'a>,
+    index: usize,
+    /// The next field to look at, or `UNBOUND` if no later field provides anything.
+    next: u8,
+    item: PhantomData<&'a T>,
+}
+
+impl<'a, T: ?Sized> Iterator for Provided<'a, T> {
+    type Item = &'a T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a T> {
+        while self.next != UNBOUND {
+            std::hint::cold_path();
+            let found;
+            (found, self.next) = look_at(self.batch, self.index, self.next);
+            if let Some((value, provision)) = found
+                && let Some(Cast(cast)) = provision.downcast_ref::<Cast<T>>()
+                && let Some(value) = cast(value)
+            {
+                return Some(value);
+            }
+        }
+        None
+    }
+}
+
+/// A providing field's value and its cast, unless it is `None`; and the next such field.
+#[inline(never)]
+fn look_at<'a>(
+    batch: &'a Batch<'a>,
+    index: usize,
+    position: u8,
+) -> (Option<(&'a dyn Any, &'static dyn Any)>, u8) {
+    let fields = batch.shape.fields;
+    let field = &fields[usize::from(position)];
+    let found = field.provider().and_then(|(ty, provision)| {
+        // SAFETY: `index` is in the batch, and the system that has the `Provided` writes no field.
+        // The field holds a `ty`, or an `Option` of one if it has a payload.
+        unsafe {
+            let (first, stride) = batch.field(position.into());
+            let place = first.add(index * stride);
+            let place = if field.payload.is_some() { field.payload_in(place)? } else { place };
+            Some((&*(ty.as_any)(place), provision as &dyn Any))
+        }
+    });
+    let next =
+        (position + 1..fields.len() as u8).find(|&it| fields[usize::from(it)].provider().is_some());
+    (found, next.unwrap_or(UNBOUND))
+}
+
+impl<T: ?Sized> fmt::Debug for Provided<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Provided").finish_non_exhaustive()
+    }
+}
+
+// SAFETY: only reads fields of the match. `check::provided` refuses a system that could write any.
+unsafe impl<T: ?Sized + 'static> Parameter for Provided<'_, T> {
+    type Item<'a> = Provided<'a, T>;
+    const ACCESS: ParamAccess = ParamAccess::plain(Role::Provided);
+
+    #[inline(always)]
+    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Fetch {
+        // Kept here, so that the loop needn't read the shape again after each write.
+        Fetch { stride: batch.shape.first_provider.into(), ..Fetch::NONE }
+    }
+
+    #[inline(always)]
+    unsafe fn get<'a, const DENSE: bool>(
+        batch: &'a Batch<'a>,
+        fetch: &Fetch,
+        index: usize,
+    ) -> Provided<'a, T> {
+        Provided { batch, index, next: fetch.stride as u8, item: PhantomData }
+    }
+}
