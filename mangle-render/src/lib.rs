@@ -67,8 +67,21 @@ mod overlay;
 mod platform;
 mod plugin;
 mod renderer;
+mod shaders;
 mod sound;
 mod window;
+
+// The derives' output names the crate.
+extern crate self as mangle_render;
+
+/// The items that the derives' output refers to. They may change at any time.
+#[doc(hidden)]
+pub mod __private {
+    pub use mangle_core::Provides;
+
+    pub use crate::shaders::frame::{Recorded, ShaderInfo, ShaderSource, record};
+    pub use crate::shaders::parameter::Parameter;
+}
 
 pub use mangle_assets::{self as assets, Asset, Assets};
 pub use mangle_transform::{
@@ -111,6 +124,8 @@ pub use crate::overlay::Overlay;
 #[cfg(feature = "3d")]
 pub use crate::plugin::Render3dPlugin;
 pub use crate::plugin::RenderPlugin;
+pub use crate::shaders::effects;
+pub use crate::shaders::file::ShaderFile;
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 pub use crate::sound::state::AudioControls;

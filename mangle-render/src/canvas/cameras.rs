@@ -8,6 +8,7 @@ use super::targets::TargetImages;
 use crate::base::{Color, Rect, Viewport, invert};
 use crate::d2::camera::Camera2d;
 use crate::d2::drawables::Layers;
+use crate::shaders::frame::Passes;
 
 /// What one camera shows this frame.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,7 @@ pub(crate) struct View {
     pub(crate) area: Rect,
     pub(crate) background: Option<Color>,
     pub(crate) layers: Layers,
+    pub(crate) passes: Passes,
     /// Sorts views back to front: the camera's depth, then its row's `AnyHandle::rank`.
     pub(crate) order: (f32, u64),
 }
@@ -39,6 +41,7 @@ impl View {
             area: screen,
             background: None,
             layers: Layers::default(),
+            passes: Passes::default(),
             order: (0.0, 0),
         }
     }
@@ -57,6 +60,7 @@ impl View {
             area,
             background: camera.background,
             layers: camera.layers,
+            passes: Passes::default(),
             order: (at.depth, rank),
         };
         area.min.cmplt(area.max).all().then_some(view)
@@ -144,8 +148,16 @@ impl Cameras {
         self.frame += 1;
     }
 
-    pub(super) fn add(&mut self, camera: &Camera2d, at: Placement2d, rank: u64, screen: Rect) {
-        self.pending.extend(View::new(camera, at, rank, screen));
+    pub(super) fn add(
+        &mut self,
+        camera: &Camera2d,
+        at: Placement2d,
+        rank: u64,
+        passes: Passes,
+        screen: Rect,
+    ) {
+        self.pending
+            .extend(View::new(camera, at, rank, screen).map(|view| View { passes, ..view }));
     }
 
     pub(super) fn add_for_image(
@@ -153,16 +165,17 @@ impl Cameras {
         camera: &Camera2d,
         at: Placement2d,
         rank: u64,
+        passes: Passes,
         slot: AtlasSlot,
     ) {
         let view = View::new(camera, at, rank, Rect::around(Vec2::ZERO, slot.region.size()));
-        self.image_views.extend(view.map(|view| (view, slot)));
+        self.image_views.extend(view.map(|view| (View { passes, ..view }, slot)));
     }
 
     pub(super) fn apply_pending(&mut self, screen: Rect) {
         if let Some((camera, at)) = self.free_camera {
             self.pending.clear();
-            self.add(&camera, at, 0, screen);
+            self.add(&camera, at, 0, Passes::default(), screen);
         }
         self.views.clear();
         self.views.append(&mut self.pending);

@@ -43,7 +43,7 @@ pub(crate) struct ImageCache {
     pub(crate) atlas: Atlas,
     /// One white pixel.
     white: AtlasSlot,
-    placeholder: AtlasSlot,
+    pub(crate) placeholder: AtlasSlot,
     entries: FxHashMap<u64, Entry>,
     /// A direct-mapped cache of `entries`, by the low bits of the asset's id. Its length is zero or
     /// a power of two.

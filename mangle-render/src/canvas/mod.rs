@@ -19,8 +19,11 @@ mod warnings;
 
 /// The items that both the crate root and its prelude export.
 pub(crate) mod prelude {
+    pub use mangle_render_derive::{PostProcess, Shader};
+
     pub use super::targets::CameraTarget;
     pub use crate::d2::drawables::{ClipRect, Flash, Layers};
+    pub use crate::shaders::{PostProcess, Shader, WholeScreen};
 }
 
 use std::fmt::{self, Display};
@@ -42,6 +45,8 @@ use crate::d2::camera::Camera2d;
 use crate::d2::drawables::visibility::InheritedVisibility;
 use crate::d2::drawables::{Draw, clip_rect};
 use crate::d2::text::{Text, TextCache};
+use crate::shaders::Shader;
+use crate::shaders::frame::Shaders;
 
 /// This frame's draw commands. The canvas is cleared in each frame's `First` stage, and drawn with
 /// OpenGL after the frame.
@@ -79,6 +84,7 @@ pub struct Canvas {
     pub(crate) assets: Assets,
     pub(crate) images: ImageCache,
     pub(crate) text: TextCache,
+    pub(crate) shaders: Shaders,
     /// Scratch space for drawing a tilemap.
     pub(crate) sorted_cells: Vec<IVec2>,
     #[cfg(feature = "3d")]
@@ -156,6 +162,24 @@ impl Canvas {
     pub fn clipped(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
         let clip = Some(clip_rect::square_of(area, Affine2::IDENTITY));
         self.with_state(DrawState { clip, ..self.draw_list.state.unwrap_or_default() }, draw);
+    }
+
+    /// Calls `draw`, and draws what it draws with a material. While the shader or one of its images
+    /// is loading, `draw` isn't called.
+    pub fn shaded(&mut self, material: &dyn Shader, draw: impl FnOnce(&mut Self)) {
+        self.images.refresh(&self.assets);
+        if let Some(shading) = material.record(self).0 {
+            self.with_state(
+                DrawState { shading, ..self.draw_list.state.unwrap_or_default() },
+                draw,
+            );
+        }
+    }
+
+    /// What is wrong with the shaders that have been drawn with, each starting with its file. The
+    /// driver's errors are known once a frame has been drawn. All of these have been logged.
+    pub fn shader_errors(&self) -> Vec<String> {
+        self.shaders.errors()
     }
 
     /// The screen's width and height.

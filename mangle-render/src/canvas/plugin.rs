@@ -1,6 +1,7 @@
 //! The systems that clear the canvas, read the cameras and sort the quads in each frame.
 
 use mangle_assets::{AssetPlugin, Assets};
+use mangle_core::Provided;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Transform2d, Transform2dPlugin};
 
@@ -16,6 +17,8 @@ use crate::d2::drawables::visibility::{
 };
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};
 use crate::d2::tilemap::Tilemap;
+use crate::shaders::frame::Passes;
+use crate::shaders::{PostProcess, WholeScreen};
 
 /// Listed before all other plugins, so that what receivers draw in `First` isn't cleared.
 #[derive(Schema)]
@@ -59,6 +62,7 @@ pub(crate) fn clear_canvas(#[extra] canvas: &mut Canvas) {
     canvas.renderer.painters.clear();
     canvas.picking.begin_frame();
     canvas.cameras.begin_frame();
+    canvas.shaders.begin_frame();
     canvas.images.begin_frame(&canvas.assets);
     #[cfg(feature = "3d")]
     canvas.frame_3d.begin();
@@ -68,6 +72,8 @@ pub(crate) fn clear_canvas(#[extra] canvas: &mut Canvas) {
 fn read_camera(
     #[exhaustive] camera: &Camera2d,
     target: Option<&CameraTarget>,
+    passes: Provided<dyn PostProcess>,
+    whole_screen: Option<&WholeScreen>,
     transform: &Transform2d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform2d>,
@@ -75,13 +81,15 @@ fn read_camera(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    let at = placed.world(transform, owner, row);
-    let Some(target) = target else {
-        return canvas.cameras.add(camera, at, row.rank(), canvas.screen());
-    };
     canvas.images.refresh(&canvas.assets);
+    let at = placed.world(transform, owner, row);
+    let passes =
+        if whole_screen.is_none() { canvas.record_passes(passes) } else { Passes::default() };
+    let Some(target) = target else {
+        return canvas.cameras.add(camera, at, row.rank(), passes, canvas.screen());
+    };
     if let LoadState::Ready(slot) = canvas.images.get(&target.image, &canvas.assets) {
-        canvas.cameras.add_for_image(camera, at, row.rank(), slot);
+        canvas.cameras.add_for_image(camera, at, row.rank(), passes, slot);
     }
 }
 

@@ -12,6 +12,7 @@ use super::quad::{Corners, Paint, Quad};
 use super::quad_state::DrawState;
 use crate::base::{Blend, Rect};
 use crate::d2::drawables::{Draw, Flash, Modifiers, OnScreen};
+use crate::shaders::frame::Shading;
 
 /// How many pixels an antialiased edge may extend past its quad.
 const ANTIALIAS_MARGIN: f32 = 2.0;
@@ -39,6 +40,14 @@ impl Canvas {
             Some(small) => small.to_pixels,
             None => self.viewport.to_pixels() * view.map_or(Affine2::IDENTITY, |it| it.to_screen),
         }
+    }
+
+    pub(crate) fn has_free_camera(&self) -> bool {
+        #[cfg(feature = "3d")]
+        if self.frame_3d.free_camera.is_some() {
+            return true;
+        }
+        self.cameras.free_camera.is_some()
     }
 
     /// The small picture that a view of the world is drawn on, if the game is pixel art.
@@ -102,13 +111,16 @@ impl Canvas {
         field: &dyn Draw,
         field_type: TypeId,
         mut at: Placement2d,
-        Modifiers { on_screen, flash, layers, clip }: Modifiers<'_>,
+        Modifiers { on_screen, flash, layers, clip, shader }: Modifiers<'_>,
         row: AnyHandle,
     ) {
         let inherited = self.visibility.get(row);
         if inherited.is_hidden {
             return;
         }
+        let Some(shading) = shader.map_or(Some(Shading::default()), |it| it.record(self).0) else {
+            return;
+        };
         let (mut layer, mut shift) = (Layer::World, Vec2::ZERO);
         if let Some(OnScreen(anchor)) = on_screen.or(inherited.on_screen.as_ref()) {
             (layer, shift) = (Layer::Screen, anchor.0 * self.size());
@@ -123,6 +135,7 @@ impl Canvas {
                 .unwrap_or_default(),
             clip: clip.or(self.visibility.clip(&inherited)).map(|clip| clip.to_square(shift)),
             multiplies: false,
+            shading,
         };
         self.draw_list.begin_field(field_type, layer, row);
         self.draw_list.plain_type = if self.picking.is_enabled { NO_TYPE } else { field_type };

@@ -1,4 +1,4 @@
-//! What only some quads have: a flash, a clip, layers, and multiply blending.
+//! What only some quads have: a flash, a clip, layers, multiply blending and a material.
 //!
 //! Such a quad keeps an index into a table of states in place of its colour. So other quads stay
 //! small, and all of them still share a draw call.
@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
 
 use crate::d2::drawables::Layers;
+use crate::shaders::frame::Shading;
 
 /// The state of the quads that are being added.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,6 +18,7 @@ pub(crate) struct DrawState {
     /// Maps the visible area to the square from -1 to 1.
     pub(crate) clip: Option<Affine2>,
     pub(crate) multiplies: bool,
+    pub(crate) shading: Shading,
 }
 
 impl DrawState {
@@ -36,13 +38,14 @@ pub(crate) struct QuadState {
     pub(crate) multiplies: u32,
     /// With no clip, all zeros, which put every point at the square's centre.
     clip: [f32; 6],
-    padding: [u32; 2],
+    pub(crate) shading: Shading,
 }
 
 #[derive(Default)]
 pub(crate) struct QuadStates {
     pub(crate) table: Vec<QuadState>,
-    pub(crate) any_multiplies: bool,
+    /// Whether any state needs a draw call of its own.
+    pub(crate) splits_batches: bool,
 }
 
 impl QuadStates {
@@ -54,10 +57,10 @@ impl QuadStates {
             layers: state.layers.bits(),
             multiplies: state.multiplies.into(),
             clip: state.clip.unwrap_or(Affine2::ZERO).to_cols_array(),
-            padding: [0; 2],
+            shading: state.shading,
         };
         if self.table.last() != Some(&entry) {
-            self.any_multiplies |= state.multiplies;
+            self.splits_batches |= state.multiplies || state.shading.kind != 0;
             self.table.push(entry);
         }
         self.table.len() as u32 - 1
@@ -65,6 +68,6 @@ impl QuadStates {
 
     pub(super) fn clear(&mut self) {
         self.table.clear();
-        self.any_multiplies = false;
+        self.splits_batches = false;
     }
 }

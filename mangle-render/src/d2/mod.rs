@@ -14,6 +14,7 @@ use self::animation::AnimationSpeed;
 use self::animation::systems::{animate, show_cell};
 use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each};
 use crate::canvas::plugin::CanvasPlugin;
+use crate::shaders::{advance_shader_time, read_screen_passes};
 
 #[derive(Schema)]
 #[mangle(plugins(CanvasPlugin), extra(AnimationSpeed))]
@@ -26,5 +27,5 @@ use crate::canvas::plugin::CanvasPlugin;
     draw_each::<Sprite>
 ))]
 #[cfg_attr(feature = "scene", mangle(systems(animation::systems::resume_clip)))]
-#[mangle(systems(drawables::flash::fade_flashes))]
+#[mangle(systems(drawables::flash::fade_flashes, advance_shader_time, read_screen_passes))]
 pub(crate) struct SpritePlugin;

@@ -1,4 +1,4 @@
-//! Fills an array texture from what the GPU already has: a framebuffer, or its own first level.
+//! Fills a texture from what the GPU already has: a framebuffer, or its own first level.
 
 use glow::{HasContext, TEXTURE_2D_ARRAY};
 use mangle_core::prelude::*;
@@ -6,7 +6,7 @@ use mangle_core::prelude::*;
 use super::{Gl, Texture, TextureUnit};
 
 impl Texture {
-    /// Copies a rectangle of the bound framebuffer to `offset`, whose `z` is the layer.
+    /// Copies a rectangle of the bound framebuffer to `offset` in an array, whose `z` is the layer.
     pub(crate) fn copy_from_framebuffer(
         &self,
         gl: Gl<'_>,
@@ -38,8 +38,8 @@ impl Texture {
         let filter = glow::LINEAR_MIPMAP_LINEAR as i32;
         // SAFETY: neither call takes a pointer.
         unsafe {
-            gl.raw.generate_mipmap(TEXTURE_2D_ARRAY);
-            gl.raw.tex_parameter_i32(TEXTURE_2D_ARRAY, glow::TEXTURE_MIN_FILTER, filter);
+            gl.raw.generate_mipmap(self.target());
+            gl.raw.tex_parameter_i32(self.target(), glow::TEXTURE_MIN_FILTER, filter);
         }
     }
 }

@@ -49,6 +49,16 @@ impl Program {
         unsafe { gl.raw.use_program(Some(self.name)) }
     }
 
+    pub(crate) fn delete(self, gl: Gl<'_>) {
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.delete_program(self.name) }
+    }
+
+    /// Whether the compiler has found a uniform in use.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.uniforms.contains_key(name)
+    }
+
     /// Sets a uniform, unless the compiler removed it as unused. The program must be bound.
     pub(crate) fn set(&self, gl: Gl<'_>, name: &str, value: impl Uniform) {
         if let Some(location) = self.uniforms.get(name) {
@@ -79,20 +89,26 @@ fn link(gl: Gl<'_>, header: &str, sources: [&str; 2]) -> GpuResult<glow::Program
     // SAFETY: glow passes each source with its length.
     unsafe {
         let program = gl.raw.create_program().map_err(GpuError::CreateObject)?;
+        let refuse = |log| {
+            gl.raw.delete_program(program);
+            Err(GpuError::Shader { log })
+        };
         for (stage, source) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(sources)
         {
             let shader = gl.raw.create_shader(stage).map_err(GpuError::CreateObject)?;
             gl.raw.shader_source(shader, &format!("{header}#line 1\n{source}"));
             gl.raw.compile_shader(shader);
-            if !gl.raw.get_shader_compile_status(shader) {
-                return Err(GpuError::Shader { log: gl.raw.get_shader_info_log(shader) });
-            }
+            let is_compiled = gl.raw.get_shader_compile_status(shader);
+            let log = (!is_compiled).then(|| gl.raw.get_shader_info_log(shader));
             gl.raw.attach_shader(program, shader);
             gl.raw.delete_shader(shader);
+            if let Some(log) = log {
+                return refuse(log);
+            }
         }
         gl.raw.link_program(program);
         if !gl.raw.get_program_link_status(program) {
-            return Err(GpuError::Shader { log: gl.raw.get_program_info_log(program) });
+            return refuse(gl.raw.get_program_info_log(program));
         }
         Ok(program)
     }

@@ -159,6 +159,22 @@ impl RenderTarget {
         }
     }
 
+    /// Fills this target with the part of `source` that starts at `corner`.
+    pub(crate) fn copy_from(&self, gl: Gl<'_>, source: Framebuffer, corner: IVec2) {
+        let (size, mask) = (self.size().as_ivec2(), glow::COLOR_BUFFER_BIT);
+        let (IVec2 { x, y }, end) = (corner, corner + size);
+        self.bind(gl);
+        // SAFETY: neither call takes a pointer.
+        unsafe {
+            gl.raw.bind_framebuffer(glow::READ_FRAMEBUFFER, source.name);
+            gl.raw.blit_framebuffer(x, y, end.x, end.y, 0, 0, size.x, size.y, mask, glow::NEAREST);
+        }
+    }
+
+    pub(crate) fn generate_mipmaps(&self, gl: Gl<'_>) {
+        self.color.iter().for_each(|texture| texture.generate_mipmaps(gl));
+    }
+
     /// Reads the colour back as an opaque image.
     pub(crate) fn read(&self, gl: Gl<'_>) -> GpuResult<Image> {
         let (size, IVec2 { x, y }) = (self.size(), self.size().as_ivec2());

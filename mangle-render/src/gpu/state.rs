@@ -123,7 +123,14 @@ impl Gl<'_> {
                 self.raw.pixel_store_i32(alignment, 4);
                 self.raw.pixel_store_i32(row_length, 0);
             }
-            for unit in [TextureUnit::Quads, TextureUnit::Atlas, TextureUnit::QuadStates] {
+            for unit in [
+                TextureUnit::Quads,
+                TextureUnit::Atlas,
+                TextureUnit::QuadStates,
+                TextureUnit::SharedAtlas,
+                TextureUnit::ShaderValues,
+                TextureUnit::Source,
+            ] {
                 self.raw.bind_sampler(unit as u32, None);
             }
             self.raw.active_texture(glow::TEXTURE0);

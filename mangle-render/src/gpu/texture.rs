@@ -21,6 +21,8 @@ texture_units! {
     Quads = "quads",
     Atlas = "atlas",
     QuadStates = "quad_states",
+    SharedAtlas = "mangle_atlas",
+    ShaderValues = "mangle_values",
     // No shader reads this unit, so creating a texture on it disturbs no binding.
     Scratch = "",
     Instances = "instances",
@@ -163,7 +165,7 @@ impl Texture {
         unsafe { gl.raw.delete_texture(self.name) }
     }
 
-    fn target(&self) -> u32 {
+    pub(super) fn target(&self) -> u32 {
         if self.layers.is_some() { TEXTURE_2D_ARRAY } else { TEXTURE_2D }
     }
 }

@@ -9,8 +9,8 @@ pub(crate) mod visibility;
 
 use std::any::TypeId;
 
-use mangle_core::Identity;
 use mangle_core::prelude::*;
+use mangle_core::{Identity, Provided};
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 
 pub use self::clip_rect::ClipRect;
@@ -21,6 +21,7 @@ pub use self::sprite::Sprite;
 use crate::base::{Anchor, prefetch_ahead};
 use crate::canvas::Canvas;
 use crate::canvas::quad::Quad;
+use crate::shaders::Shader;
 
 /// Something that can be drawn on the [`Canvas`].
 ///
@@ -82,6 +83,8 @@ pub(crate) struct Modifiers<'a> {
     pub(crate) flash: Option<&'a Flash>,
     pub(crate) layers: Option<&'a Layers>,
     pub(crate) clip: Option<&'a ClipRect>,
+    /// Never an owner's.
+    pub(crate) shader: Option<&'a dyn Shader>,
 }
 
 impl<D: Draw + ?Sized> Draw for &D {
@@ -97,29 +100,8 @@ impl<D: Draw + ?Sized> Draw for &D {
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hidden;
 
-/// Written as an enum variant. As a unit struct, `Some(Hidden)` would be `null` in JSON, and would
-/// load as `None`.
 #[cfg(feature = "scene")]
-mod hidden_serde {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    #[derive(Serialize, Deserialize)]
-    enum Hidden {
-        Hidden,
-    }
-
-    impl Serialize for super::Hidden {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            Hidden::Hidden.serialize(serializer)
-        }
-    }
-
-    impl<'de> Deserialize<'de> for super::Hidden {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            Hidden::deserialize(deserializer).map(|Hidden::Hidden| Self)
-        }
-    }
-}
+crate::base::serialization::as_variant!(Hidden);
 
 /// Puts the struct, its parts and a row's descendants on the screen layer instead of in the world.
 /// The struct's transform is then relative to this anchor of the screen, not to an owner or a
@@ -160,6 +142,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner_layers: Option<&Layers>,
     clip: Option<&ClipRect>,
     #[owner] owner_clip: Option<&ClipRect>,
+    shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
@@ -170,7 +153,9 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     let (on_screen, layers, clip) =
         (on_screen.or(owner_on_screen), layers.or(owner_layers), clip.or(owner_clip));
     let flash = flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on()));
+    let shader = shaders.last();
     if on_screen.is_none()
+        && shader.is_none()
         && flash.is_none()
         && clip.is_none()
         && layers.is_none_or(|&it| it == Layers::default())
@@ -183,7 +168,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         // The quad has been added or culled.
     } else {
         std::hint::cold_path();
-        let modifiers = Modifiers { on_screen, flash, layers, clip };
+        let modifiers = Modifiers { on_screen, flash, layers, clip, shader };
         draw_any_field(drawable, TypeId::of::<D>, transform, modifiers, owner, row, placed, canvas);
     }
     // Parts lie in short arrays, with nothing of use after them.

@@ -1,8 +1,8 @@
 //! Draws the 2D layers through their cameras: into images, at a low resolution, or straight onto the
 //! output.
 
-mod quads;
-mod scratch;
+pub(crate) mod quads;
+pub(crate) mod scratch;
 mod textures;
 
 use mangle_core::prelude::*;
@@ -10,15 +10,18 @@ use mangle_core::prelude::*;
 use self::quads::{QuadView, Quads};
 use self::scratch::ScratchTargets;
 use self::textures::AtlasTextures;
-use crate::base::Color;
+use crate::base::{Color, Rect};
 use crate::canvas::Canvas;
 use crate::canvas::cameras::{LowResolution, View};
 use crate::canvas::draw_list::Layer;
 use crate::canvas::quad::ShaderFeatures;
 use crate::d2::drawables::Layers;
 use crate::gpu::{Framebuffer, Gl, GpuResult, Program, RasterState, TextureUnit, get_or_create};
+use crate::shaders::frame::Shading;
+use crate::shaders::gpu::Picture;
 
-const ENLARGE: [&str; 2] = [include_str!("enlarge.vert"), include_str!("enlarge.frag")];
+pub(crate) const COVER_VIEWPORT: &str = include_str!("cover.vert");
+const ENLARGE: [&str; 2] = [COVER_VIEWPORT, include_str!("enlarge.frag")];
 
 pub(crate) struct Passes2d {
     pub(crate) textures: AtlasTextures,
@@ -41,7 +44,7 @@ impl Passes2d {
     /// calls.
     pub(crate) fn prepare(&mut self, gl: Gl<'_>, canvas: &Canvas) -> GpuResult<usize> {
         self.textures.update(gl, &canvas.images)?;
-        self.quads.begin_frame(gl, canvas)?;
+        self.quads.begin_frame(gl, canvas, &self.textures)?;
         let is_new = self.drawn_frame.replace(canvas.cameras.frame) != Some(canvas.cameras.frame);
         if is_new {
             self.scratch.free_unused(gl);
@@ -54,10 +57,19 @@ impl Passes2d {
             let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, size / 2.0);
             let area = view.area.mapped(flip);
             let [corner, end] = [area.min, area.max].map(|it| it.round().as_ivec2());
-            self.scratch.bind_cleared(gl, size.as_uvec2(), view.background)?;
+            let target =
+                self.scratch.bind_cleared(gl, size.as_uvec2(), view.background)?.framebuffer;
             let mut quad_view = QuadView::new(size.as_uvec2(), flip * view.to_screen, view.layers);
             quad_view.is_low_resolution = canvas.viewport.is_pixel_art;
             draw_calls += self.quads.draw(gl, canvas, Layer::World, &quad_view, &self.textures)?;
+            let picture = Picture {
+                target,
+                area: (corner, end - corner),
+                units: area.size(),
+                is_image: true,
+            };
+            draw_calls +=
+                self.run_passes(gl, canvas, canvas.shaders.passes(view.passes), &picture)?;
             self.textures.copy_from_framebuffer(gl, slot, corner, end - corner);
         }
         self.refresh_mipmaps(gl, canvas);
@@ -89,9 +101,44 @@ impl Passes2d {
                 }
                 None => self.draw_directly(gl, canvas, output, view, Layer::World)?,
             };
+            draw_calls += self.post_process(
+                gl,
+                canvas,
+                canvas.shaders.passes(view.passes),
+                output,
+                view.area,
+            )?;
         }
         let screen = View { layers: Layers::ALL, ..View::identity(canvas.screen()) };
-        Ok(draw_calls + self.draw_directly(gl, canvas, output, &screen, Layer::Screen)?)
+        draw_calls += self.draw_directly(gl, canvas, output, &screen, Layer::Screen)?;
+        let passes = if canvas.has_free_camera() { &[] } else { &canvas.shaders.screen_passes[..] };
+        Ok(draw_calls + self.post_process(gl, canvas, passes, output, screen.area)?)
+    }
+
+    /// Runs a game's passes over an area of the screen. Returns the number of draw calls.
+    pub(crate) fn post_process(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        passes: &[Shading],
+        target: Framebuffer,
+        area: Rect,
+    ) -> GpuResult<usize> {
+        let (area, units) = (canvas.viewport.pixel_rect(area), area.size());
+        self.run_passes(gl, canvas, passes, &Picture { target, area, units, is_image: false })
+    }
+
+    fn run_passes(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        passes: &[Shading],
+        picture: &Picture,
+    ) -> GpuResult<usize> {
+        let Quads { shaders, vertex_array, .. } = &mut self.quads;
+        shaders
+            .as_mut()
+            .map_or(Ok(0), |it| it.run_passes(gl, canvas, passes, picture, vertex_array))
     }
 
     fn draw_directly(

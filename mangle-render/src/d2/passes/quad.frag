@@ -18,16 +18,20 @@ const float level = 0.0;
 
 out vec4 pixel;
 
-vec4 image_color() {
+#if SHADED
+// In `material.frag`. Returns straight alpha.
+vec4 mangle_shade();
+#endif
+
+vec4 image_color(vec2 texel) {
 #if FEATURES & MIPMAPPED || FEATURES & LINEAR && !SHARP
-    vec2 texel = local;
 #if FEATURES & NEAREST || SHARP
     texel = (int(style.y + 0.5) & NEAREST) != 0 ? floor(texel) + 0.5 : texel;
 #endif
     texel = clamp(texel, bounds.xy, bounds.zw);
     return textureLod(atlas, vec3(texel * texel_size, style.x), level);
 #else
-    return texelFetch(atlas, ivec3(clamp(local, bounds.xy, bounds.zw), style.x + 0.5), 0);
+    return texelFetch(atlas, ivec3(clamp(texel, bounds.xy, bounds.zw), style.x + 0.5), 0);
 #endif
 }
 
@@ -53,17 +57,23 @@ float shape_coverage() {
 }
 
 void main() {
+#if SHADED
+    vec4 color = mangle_shade();
+    float opacity = color.a;
+    pixel = vec4(color.rgb, sign(tint.a)) * opacity;
+#else
 #if (FEATURES & SHAPE) == 0
-    vec4 fill = image_color();
+    vec4 fill = image_color(local);
 #elif (FEATURES & (LINEAR | NEAREST)) == 0
     vec4 fill = vec4(shape_coverage());
 #else
-    vec4 fill = (int(style.y + 0.5) & SHAPE) != 0 ? vec4(shape_coverage()) : image_color();
+    vec4 fill = (int(style.y + 0.5) & SHAPE) != 0 ? vec4(shape_coverage()) : image_color(local);
 #endif
     pixel = tint * fill;
-#if FEATURES & STATE
     // An additive tint has no alpha, so its brightest channel stands for its opacity.
     float opacity = fill.a * max(max(tint.r, tint.g), max(tint.b, tint.a));
+#endif
+#if FEATURES & STATE
     pixel.rgb = pixel.rgb * (1.0 - flash.a) + flash.rgb * opacity;
     pixel *= float(all(lessThan(abs(clip_position), vec2(1.0))));
 #endif

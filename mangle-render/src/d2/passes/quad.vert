@@ -28,6 +28,11 @@ out vec2 clip_position;
 #if FEATURES & MIPMAPPED
 out float level;
 #endif
+#if SHADED
+flat out int mangle_first_value;
+flat out vec4 mangle_region;
+out vec2 mangle_position;
+#endif
 
 ivec2 first_texel_of(int index) {
     return ivec2(index % QUADS_PER_ROW * 3, index / QUADS_PER_ROW);
@@ -110,11 +115,17 @@ void main() {
         ivec2 state_texel = first_texel_of(int(paint.x) - 1);
         uvec4 state = texelFetch(quad_states, state_texel, 0);
         vec4 axes = uintBitsToFloat(texelFetch(quad_states, state_texel + ivec2(1, 0), 0));
-        vec2 origin = uintBitsToFloat(texelFetch(quad_states, state_texel + ivec2(2, 0), 0).xy);
+        uvec4 rest = texelFetch(quad_states, state_texel + ivec2(2, 0), 0);
+        vec2 position = inverse(mat2(to_pixels)) * (pixel - to_pixels[2]);
         tint = unpack_color(state.x);
         flash = unpack_color(state.y);
         layers = int(state.z);
-        clip_position = mat2(axes) * (inverse(mat2(to_pixels)) * (pixel - to_pixels[2])) + origin;
+        clip_position = mat2(axes) * position + uintBitsToFloat(rest.xy);
+#if SHADED
+        mangle_first_value = int(rest.w);
+        mangle_region = vec4(first, end);
+        mangle_position = position;
+#endif
     }
     is_skipped = is_skipped || (layers & camera_layers) == 0;
 #endif

@@ -13,6 +13,7 @@ use crate::gpu::{
     DataTexture, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit, VertexArray,
     entry_or_create,
 };
+use crate::shaders::gpu::ShaderPrograms;
 
 /// How many pixels the GL viewport extends past each edge of the framebuffer. The scissor cuts
 /// quads off instead, because software rasterisers are much slower when they must clip triangles.
@@ -26,7 +27,7 @@ const MAX_QUADS: usize = QUADS_PER_ROW * 2048;
 const QUADS_PER_INSTANCE: usize = 128;
 /// A quad's two triangles.
 const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
-const SOURCES: [&str; 2] = [include_str!("quad.vert"), include_str!("quad.frag")];
+pub(crate) const SOURCES: [&str; 2] = [include_str!("quad.vert"), include_str!("quad.frag")];
 const SHAPE: u8 = ShaderFeatures::BOX | ShaderFeatures::ELLIPSE;
 
 /// How a layer is seen on the bound framebuffer.
@@ -47,8 +48,9 @@ impl QuadView {
 
 /// Selects the smallest shader that can draw a list.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Variant {
+pub(crate) struct Variant {
     features: u8,
+    is_shaded: bool,
     is_sharp: bool,
     is_low_resolution: bool,
 }
@@ -63,6 +65,8 @@ pub(super) struct Quads {
     /// The indices of one instance. The vertices have no attributes.
     pub(super) vertex_array: VertexArray,
     max_viewport_size: IVec2,
+    /// Created by the first frame that has a shader of the game's.
+    pub(super) shaders: Option<Box<dyn ShaderPrograms>>,
 }
 
 impl Quads {
@@ -80,11 +84,21 @@ impl Quads {
             states: DataTexture::new(TextureUnit::QuadStates, width),
             vertex_array,
             max_viewport_size: gl.max_viewport_size(),
+            shaders: None,
         })
     }
 
-    pub(super) fn begin_frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> GpuResult {
+    pub(super) fn begin_frame(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        textures: &AtlasTextures,
+    ) -> GpuResult {
         self.uploaded = None;
+        if let Some(create) = canvas.shaders.new_programs {
+            self.shaders.get_or_insert_with(create).begin_frame(gl, canvas)?;
+            textures.by_key.get(&0).inspect(|(atlas, _)| atlas.bind(gl, TextureUnit::SharedAtlas));
+        }
         let states = &canvas.draw_list.states.table;
         if states.is_empty() { Ok(()) } else { self.states.write(gl, states) }
     }
@@ -108,15 +122,11 @@ impl Quads {
         gl.set_viewport(IVec2::splat(-guard), pixels + 2 * guard);
         RasterState::BLEND.apply(gl);
 
-        let variant =
-            Variant::new(list.features(), canvas.viewport.is_sharp, view.is_low_resolution);
+        let (is_sharp, is_small) = (canvas.viewport.is_sharp, view.is_low_resolution);
+        let variant = Variant::new(list.features(), is_sharp, is_small);
         let compile = || Program::new(gl, SOURCES, variant.defines(), &[]);
-        let program = entry_or_create(self.programs.entry(variant), compile)?;
-        program.bind(gl);
-        program.set(gl, "to_pixels", view.to_pixels);
+        let plain = &*entry_or_create(self.programs.entry(variant), compile)?;
         let center = pixels.as_vec2() / 2.0;
-        program.set(gl, "viewport", Vec4::from((center, center + guard as f32)));
-        program.set(gl, "camera_layers", view.layers.bits().cast_signed());
 
         let mut draw_calls = 0;
         for (chunk, quads) in list.sorted().chunks(MAX_QUADS).enumerate() {
@@ -125,13 +135,26 @@ impl Quads {
             }
             let mut start = 0;
             while start < quads.len() {
-                let Batch { texture, multiplies, len } =
+                let Batch { texture, multiplies, material, len } =
                     Batch::first(&quads[start..], list.features(), states);
                 if let Some((texture, _)) = textures.by_key.get(&texture) {
+                    let program = match self.shaders.as_mut().filter(|_| material != 0) {
+                        Some(shaders) => shaders.bind_material(
+                            gl,
+                            canvas,
+                            material,
+                            Variant::shaded(is_sharp, is_small),
+                        )?,
+                        None => plain,
+                    };
+                    program.bind(gl);
                     texture.bind(gl, TextureUnit::Atlas);
-                    if states.any_multiplies {
+                    if states.splits_batches {
                         gl.set_multiplying(multiplies);
                     }
+                    program.set(gl, "to_pixels", view.to_pixels);
+                    program.set(gl, "viewport", Vec4::from((center, center + guard as f32)));
+                    program.set(gl, "camera_layers", view.layers.bits().cast_signed());
                     program.set(gl, "quad_range", ivec2(start as i32, (start + len) as i32));
                     program.set(gl, "texel_size", texture.size.as_vec2().recip());
                     let indices = len * QUAD_INDICES.len();
@@ -155,11 +178,17 @@ impl Variant {
         let shapes = if features & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
         let features =
             features & !(SHAPE | ShaderFeatures::OWN_TEXTURE | ShaderFeatures::LONE) | shapes;
-        Self { features, is_sharp, is_low_resolution }
+        Self { features, is_shaded: false, is_sharp, is_low_resolution }
     }
 
-    fn defines(self) -> [(&'static str, usize); 12] {
+    /// A material has all features, so that it needn't be compiled again when other quads change.
+    pub(crate) fn shaded(is_sharp: bool, is_low_resolution: bool) -> Self {
+        Self { is_shaded: true, ..Self::new(ShaderFeatures(u8::MAX), is_sharp, is_low_resolution) }
+    }
+
+    pub(crate) fn defines(self) -> [(&'static str, usize); 13] {
         [
+            ("SHADED", self.is_shaded.into()),
             ("FEATURES", self.features.into()),
             ("SHARP", self.is_sharp.into()),
             ("LOW_RESOLUTION", self.is_low_resolution.into()),
@@ -180,24 +209,28 @@ impl Variant {
 struct Batch {
     texture: u16,
     multiplies: bool,
+    /// See `Shading::kind`.
+    material: u32,
     len: usize,
 }
 
 impl Batch {
     /// The batch that starts `quads`, which isn't empty. Shapes read no texture, so they go with any.
     fn first(quads: &[Quad], features: ShaderFeatures, states: &QuadStates) -> Self {
-        if features.0 & ShaderFeatures::OWN_TEXTURE == 0 && !states.any_multiplies {
-            return Self { texture: 0, multiplies: false, len: quads.len() };
+        if features.0 & ShaderFeatures::OWN_TEXTURE == 0 && !states.splits_batches {
+            return Self { texture: 0, multiplies: false, material: 0, len: quads.len() };
         }
-        let multiplies =
-            |quad: &Quad| quad.paint.state().is_some_and(|it| states.table[it].multiplies != 0);
-        let (first_multiplies, mut texture) = (multiplies(&quads[0]), None);
+        let mode = |quad: &Quad| {
+            let state = quad.paint.state().map(|index| &states.table[index]);
+            state.map_or((false, 0), |it| (it.multiplies != 0, it.shading.kind))
+        };
+        let ((multiplies, material), mut texture) = (mode(&quads[0]), None);
         let ends_batch = |quad: &Quad| {
-            multiplies(quad) != first_multiplies
+            mode(quad) != (multiplies, material)
                 || quad.paint.texture().is_some_and(|own| own != *texture.get_or_insert(own))
         };
         let len = quads.iter().position(ends_batch).unwrap_or(quads.len());
-        Self { texture: texture.unwrap_or(0), multiplies: first_multiplies, len }
+        Self { texture: texture.unwrap_or(0), multiplies, material, len }
     }
 }
 

@@ -8,11 +8,11 @@ use crate::gpu::{Format, Gl, GpuResult, RenderTarget, entry_or_create};
 
 /// One target for each size, and whether the last frame used that target.
 #[derive(Default)]
-pub(super) struct ScratchTargets(FxHashMap<UVec2, (RenderTarget, bool)>);
+pub(crate) struct ScratchTargets(FxHashMap<UVec2, (RenderTarget, bool)>);
 
 impl ScratchTargets {
     /// With no `background`, the target is transparent.
-    pub(super) fn bind_cleared(
+    pub(crate) fn bind_cleared(
         &mut self,
         gl: Gl<'_>,
         size: UVec2,
@@ -26,7 +26,7 @@ impl ScratchTargets {
         Ok(target)
     }
 
-    pub(super) fn free_unused(&mut self, gl: Gl<'_>) {
+    pub(crate) fn free_unused(&mut self, gl: Gl<'_>) {
         let unused = self.0.extract_if(|_, (_, is_used)| !std::mem::take(is_used));
         unused.for_each(|(_, (target, _))| target.delete(gl));
     }
