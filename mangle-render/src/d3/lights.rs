@@ -62,7 +62,13 @@ impl Default for DirectionalLight {
     }
 }
 
-/// How a [`DirectionalLight`] casts shadows.
+/// How a [`DirectionalLight`], a [`PointLight`] or a [`SpotLight`] casts shadows.
+///
+/// ```
+/// use mangle_render::prelude::*;
+///
+/// let candle = PointLight::default().with_shadows(Shadows::default().with_softness(3.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
@@ -72,9 +78,11 @@ pub struct Shadows {
     pub distance: f32,
     /// The blur of shadow edges, in shadow map pixels. Defaults to 1.5.
     pub softness: f32,
-    /// The side of each shadow map, from 16 to 4096 pixels. Defaults to 1024.
+    /// The side of each shadow map, from 16 to 4096 pixels. Defaults to 1024. Each of a point
+    /// light's six maps has half this side.
     pub resolution: u32,
     /// How many shadow maps split the distance, from 1 to 4. Nearer maps are finer. Defaults to 3.
+    /// Only a directional light has cascades.
     pub cascades: u32,
 }
 
@@ -93,9 +101,10 @@ impl Default for Shadows {
     }
 }
 
-/// A light that radiates from the position of the `Transform3d` beside it. It casts no shadows.
+/// A light that radiates from the position of the `Transform3d` beside it.
 ///
-/// Each camera uses the 16 point and spot lights that contribute most to its view.
+/// Each camera uses the 16 point and spot lights that contribute most to its view, and draws the
+/// shadows of 8.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq)]
 #[mangle(leaf)]
 #[non_exhaustive]
@@ -108,24 +117,27 @@ pub struct PointLight {
     pub intensity: f32,
     /// The distance at which the light has faded to zero. Defaults to 20.
     pub range: f32,
+    /// The shadow settings, or `None` (the default) for no shadows.
+    pub shadows: Option<Shadows>,
 }
 
 impl PointLight {
     /// A light with a range of 20.
     pub const fn new(color: Color, intensity: f32) -> Self {
-        Self { color, intensity, range: 20.0 }
+        Self { color, intensity, range: 20.0, shadows: None }
     }
 
     setters! {
         with_color => color: Color,
         with_intensity => intensity: f32,
         with_range => range: f32,
+        with_shadows => shadows: Shadows as Some,
     }
 }
 
 impl Draw3d for PointLight {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        canvas.frame_3d.lighting.add_point(self, at.position);
+        canvas.frame_3d.lighting.add_point(self, at.position, canvas.frame_3d.row);
     }
 }
 
@@ -136,7 +148,7 @@ impl Default for PointLight {
 }
 
 /// A cone of light from the position of the `Transform3d` beside it, along its forward axis. It
-/// casts no shadows, and counts among a camera's 16 [`PointLight`]s.
+/// counts among a camera's 16 [`PointLight`]s.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -168,13 +180,15 @@ pub struct SpotLight {
     /// The angle from the axis at which the light has faded to zero, in radians. Defaults to 45°.
     #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
     pub outer_angle: f32,
+    /// The shadow settings, or `None` (the default) for no shadows.
+    pub shadows: Option<Shadows>,
 }
 
 impl SpotLight {
     /// A light with a range of 20, which fades from its axis out to 45°.
     pub const fn new(color: Color, intensity: f32) -> Self {
         let outer_angle = std::f32::consts::FRAC_PI_4;
-        Self { color, intensity, range: 20.0, inner_angle: 0.0, outer_angle }
+        Self { color, intensity, range: 20.0, inner_angle: 0.0, outer_angle, shadows: None }
     }
 
     setters! {
@@ -183,12 +197,13 @@ impl SpotLight {
         with_range => range: f32,
         with_inner_angle => inner_angle: f32,
         with_outer_angle => outer_angle: f32,
+        with_shadows => shadows: Shadows as Some,
     }
 }
 
 impl Draw3d for SpotLight {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        canvas.frame_3d.lighting.add_spot(self, at.position, -at.z_axis);
+        canvas.frame_3d.lighting.add_spot(self, at, canvas.frame_3d.row);
     }
 }
 

@@ -24,6 +24,10 @@ impl Aabb {
         Self { center: at.transform_point3a(self.center), half: at.matrix3.abs() * self.half }
     }
 
+    pub(super) fn contains(self, point: Vec3A) -> bool {
+        (point - self.center).abs().cmple(self.half).all()
+    }
+
     /// The least position along a direction of any point in the box.
     #[inline]
     pub(super) fn start_along(self, direction: Vec3A) -> f32 {
@@ -89,6 +93,12 @@ impl Frustum {
     #[inline]
     pub(crate) fn intersects(&self, Aabb { center, half }: Aabb) -> bool {
         self.planes_outside(center, half) == 0
+    }
+
+    /// A conservative test of the convex hull of some points.
+    pub(super) fn intersects_hull(&self, points: &[Vec3]) -> bool {
+        let outside = points.iter().map(|&point| self.planes_outside(point.into(), Vec3A::ZERO));
+        outside.fold(u32::MAX, |all, planes| all & planes) == 0
     }
 
     /// Appends the indices of the instances that intersect the frustum. `block` holds each

@@ -1,8 +1,10 @@
 //! A frame's lights, as linear colours premultiplied by their intensities.
 
+use std::f32::consts::PI;
 use std::ops::Range;
 
 use mangle_core::prelude::*;
+use mangle_transform::Placement3d;
 
 use super::View3d;
 use super::culling::{Aabb, Frustum};
@@ -30,6 +32,9 @@ pub(crate) struct Point {
     /// The radiance at one metre.
     pub(crate) radiance: Vec3,
     pub(crate) cone: Cone,
+    pub(crate) shadows: Option<Shadows>,
+    /// The row that the light belongs to, whose bulb casts no shadow.
+    pub(crate) row: Option<AnyHandle>,
 }
 
 /// A light's strength in a unit direction is the square of `direction.dot(axis) + offset`, clamped
@@ -38,17 +43,19 @@ pub(crate) struct Point {
 pub(crate) struct Cone {
     pub(crate) axis: Vec3,
     pub(crate) offset: f32,
+    pub(crate) outer_angle: f32,
 }
 
 impl Cone {
-    pub(crate) const EVERYWHERE: Self = Self { axis: Vec3::ZERO, offset: 1.0 };
+    pub(crate) const EVERYWHERE: Self = Self { axis: Vec3::ZERO, offset: 1.0, outer_angle: PI };
 
     /// Fades between two angles from `direction`, as glTF does. `None` if a value isn't usable.
     pub(crate) fn new(direction: Vec3, [inner, outer]: [f32; 2]) -> Option<Self> {
-        let [inner, outer] = [inner, outer].map(|it| it.clamp(0.0, std::f32::consts::PI).cos());
+        let outer_angle = outer.clamp(0.0, PI);
+        let [inner, outer] = [inner.clamp(0.0, PI), outer_angle].map(f32::cos);
         let steepness = (inner - outer).max(1e-4).recip();
         let axis = direction.try_normalize()? * steepness;
-        (outer < 1.0).then_some(Self { axis, offset: -outer * steepness })
+        (outer < 1.0).then_some(Self { axis, offset: -outer * steepness, outer_angle })
     }
 }
 
@@ -56,7 +63,7 @@ impl Cone {
 pub(crate) struct Lighting {
     /// Sorted brightest first.
     pub(crate) directional: Vec<Directional>,
-    /// The point lights chosen for each view, concatenated.
+    /// The point lights chosen for each view, concatenated. A view's most important light is first.
     pub(crate) points: Vec<Point>,
     pub(crate) ambient: Vec3,
     /// The zenith, the horizon and the ground.
@@ -106,25 +113,37 @@ impl Lighting {
         }
     }
 
-    pub(crate) fn add_point(&mut self, source: &PointLight, position: Vec3) {
+    pub(crate) fn add_point(
+        &mut self,
+        source: &PointLight,
+        position: Vec3,
+        row: Option<AnyHandle>,
+    ) {
         self.is_lit = true;
-        let radiance = radiance_of(source.color, source.intensity);
-        self.push_point(radiance, position, source.range, Cone::EVERYWHERE);
+        let PointLight { color, intensity, range, shadows } = *source;
+        let (radiance, cone) = (radiance_of(color, intensity), Cone::EVERYWHERE);
+        self.push_point(Point { position, range, radiance, cone, shadows, row });
     }
 
-    pub(crate) fn add_spot(&mut self, source: &SpotLight, position: Vec3, direction: Vec3) {
+    pub(crate) fn add_spot(&mut self, source: &SpotLight, at: Placement3d, row: Option<AnyHandle>) {
         self.is_lit = true;
-        if let Some(cone) = Cone::new(direction, [source.inner_angle, source.outer_angle]) {
-            let radiance = radiance_of(source.color, source.intensity);
-            self.push_point(radiance, position, source.range, cone);
+        let SpotLight { color, intensity, range, inner_angle, outer_angle, shadows } = *source;
+        if let Some(cone) = Cone::new(-at.z_axis, [inner_angle, outer_angle]) {
+            let (position, radiance) = (at.position, radiance_of(color, intensity));
+            self.push_point(Point { position, range, radiance, cone, shadows, row });
         }
     }
 
-    /// Leaves the default light on, so that a model's lamp doesn't put the world in the dark.
-    pub(crate) fn push_point(&mut self, radiance: Vec3, position: Vec3, range: f32, cone: Cone) {
-        if radiance != Vec3::ZERO && range > 0.0 && position.is_finite() {
-            let (range, radiance) = (range.min(1e9), capped(radiance));
-            self.all_points.push(Point { position, range, radiance, cone });
+    /// Clamps the light's values to their valid ranges. Leaves the default light on, so that a
+    /// model's lamp doesn't put the world in the dark.
+    pub(crate) fn push_point(&mut self, point: Point) {
+        if point.radiance != Vec3::ZERO && point.range > 0.0 && point.position.is_finite() {
+            self.all_points.push(Point {
+                range: point.range.min(1e9),
+                radiance: capped(point.radiance),
+                shadows: point.shadows.and_then(super::shadows::clamped),
+                ..point
+            });
         }
     }
 
@@ -148,23 +167,23 @@ impl Lighting {
         }
     }
 
-    /// Chooses the brightest point lights, as seen from the camera, among those that reach the
-    /// view. Returns their range in `points`.
-    pub(super) fn choose_points(&mut self, view: &View3d) -> Range<u32> {
-        let (first, frustum) = (self.points.len(), Frustum::of(view.world_to_clip()));
+    /// Chooses the brightest point lights, as seen from `eye`, among the lights that reach one of
+    /// the frustums. Returns their range in `points`.
+    pub(super) fn choose_points(&mut self, eye: Vec3, seen: &[Frustum]) -> Range<u32> {
+        let first = self.points.len();
         self.points.extend(self.all_points.iter().filter(|point| {
-            frustum
-                .intersects(Aabb { center: point.position.into(), half: Vec3A::splat(point.range) })
+            let reach = Aabb { center: point.position.into(), half: Vec3A::splat(point.range) };
+            seen.iter().any(|frustum| frustum.intersects(reach))
         }));
-        let visible = &mut self.points[first..];
-        if visible.len() > MAX_POINT_LIGHTS {
-            let weight = |point: &Point| {
-                point.radiance.element_sum() / (1.0 + point.position.distance_squared(view.eye))
-            };
-            visible
-                .select_nth_unstable_by(MAX_POINT_LIGHTS, |a, b| weight(b).total_cmp(&weight(a)));
+        let weight = |point: &Point| {
+            point.radiance.element_sum() / (1.0 + point.position.distance_squared(eye))
+        };
+        let heaviest_first = |a: &Point, b: &Point| weight(b).total_cmp(&weight(a));
+        if self.points.len() - first > MAX_POINT_LIGHTS {
+            self.points[first..].select_nth_unstable_by(MAX_POINT_LIGHTS, heaviest_first);
             self.points.truncate(first + MAX_POINT_LIGHTS);
         }
+        self.points[first..].sort_unstable_by(heaviest_first);
         first as u32..self.points.len() as u32
     }
 

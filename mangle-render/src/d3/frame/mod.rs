@@ -2,6 +2,7 @@
 //! `d3::passes` executes them.
 
 mod culling;
+mod lamp_shadows;
 mod lighting;
 mod mesh_list;
 mod plan;
@@ -16,8 +17,9 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 pub(crate) use self::culling::Aabb;
+pub(crate) use self::lamp_shadows::{CUBE_FACES, LampPass, MAX_SHADOWED_LAMPS};
 pub(crate) use self::lighting::{
-    Cone, Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, radiance_of,
+    Cone, Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, Point, radiance_of,
 };
 pub(crate) use self::mesh_list::{Batch, BatchId, MeshList};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
@@ -45,6 +47,7 @@ pub(crate) struct Frame3d {
     pub(crate) indices: Vec<u32>,
     pub(crate) draw_calls: Vec<DrawCall>,
     pub(crate) shadow_passes: Vec<ShadowPass>,
+    pub(crate) lamp_passes: Vec<LampPass>,
     /// One view per camera, lowest first. They are rebuilt at the start of each `Render` stage.
     pub(crate) views: Vec<View3d>,
     pub(crate) free_camera: Option<(Camera3d, Placement3d)>,
@@ -118,10 +121,11 @@ impl Frame3d {
         self.draw_calls.clear();
         self.lighting.points.clear();
         self.shadow_passes.clear();
+        self.lamp_passes.clear();
         self.reflections.clear();
         for view in &mut self.views {
             (view.opaque, view.transparent, view.reflection) = (0..0, 0..0, None);
-            (view.shadows, view.point_lights) = (0..0, 0..0);
+            (view.shadows, view.lamp_shadows, view.point_lights) = (0..0, 0..0, 0..0);
         }
     }
 }

@@ -37,14 +37,17 @@ impl Frame3d {
             self.lighting.add_default_light(view);
         }
         for view in &mut views {
-            view.point_lights = self.lighting.choose_points(view);
             view.shadows = self.plan_shadows(view);
             let water = self.plan_meshes(view);
+            let mut seen = [Frustum::of(view.world_to_clip()); 2];
             if let Some(mut reflection) = water.and_then(|water| water.reflection(view)) {
                 self.plan_meshes(&mut reflection.view);
                 view.reflection = Some(self.reflections.len());
+                seen[1] = Frustum::of(reflection.view.world_to_clip());
                 self.reflections.push(reflection);
             }
+            view.point_lights = self.lighting.choose_points(view.eye, &seen);
+            view.lamp_shadows = self.plan_lamp_shadows(view, &seen);
         }
         self.views = views;
     }
@@ -89,7 +92,11 @@ impl Frame3d {
     }
 
     /// Adds one draw call for each wanted batch that has visible instances.
-    fn cull(&mut self, frustum: &Frustum, is_wanted: impl Fn(&Surface) -> bool) -> Range<u32> {
+    pub(super) fn cull(
+        &mut self,
+        frustum: &Frustum,
+        is_wanted: impl Fn(&Surface) -> bool,
+    ) -> Range<u32> {
         let (mesh_list, first_run) = (&self.mesh_list, self.draw_calls.len() as u32);
         for spans in mesh_list.spans.chunk_by(|a, b| a.batch == b.batch) {
             let (batch, first) = (spans[0].batch, self.indices.len() as u32);

@@ -27,6 +27,8 @@ pub(crate) struct View3d {
     pub(crate) transparent: Range<u32>,
     /// A range of the frame's shadow passes, ordered by light and then near to far.
     pub(crate) shadows: Range<u32>,
+    /// A range of the frame's lamp passes, ordered by light.
+    pub(crate) lamp_shadows: Range<u32>,
     /// A range of `Lighting::points`.
     pub(crate) point_lights: Range<u32>,
     /// An index in the frame's reflections.
@@ -71,6 +73,7 @@ impl View3d {
             opaque: 0..0,
             transparent: 0..0,
             shadows: 0..0,
+            lamp_shadows: 0..0,
             point_lights: 0..0,
             reflection: None,
             is_reflection: false,

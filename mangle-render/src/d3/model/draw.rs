@@ -50,13 +50,7 @@ impl Draw3d for Posed<'_> {
         scratch.morphs.add(&file, self.model, sampler.as_ref(), weights);
         for light in &file.lights {
             let node = scratch.node(light.node, &file);
-            lights::add(
-                light,
-                node,
-                at.to_affine(),
-                self.model.light_scale,
-                &mut canvas.frame_3d.lighting,
-            );
+            lights::add(light, node, at.to_affine(), self.model, &mut canvas.frame_3d);
         }
         for item in &file.primitives {
             scratch.draw_primitive(item, &file, self.model, at.to_affine(), &mut canvas.frame_3d);

@@ -12,6 +12,7 @@ use mangle_transform::Placement3d;
 
 pub(crate) use self::draw::{ModelScratch, draw_models};
 use super::animator::{Animator, PoseSampler};
+use super::lights::Shadows;
 use super::model_file::Gltf;
 use crate::base::Color;
 
@@ -55,6 +56,9 @@ pub struct Model {
     /// Multiplies the intensity of the file's own lights. Defaults to 1, and 0 turns them off.
     #[cfg_attr(feature = "scene", serde(default = "one"))]
     pub light_scale: f32,
+    /// The shadows of each of the file's own lights, or `None` (the default) for no shadows.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub light_shadows: Option<Shadows>,
     /// Weights of morph targets, by [name](Gltf::morph_names). Each replaces the weight that the
     /// file or a clip gives. A name that the file lacks logs one warning.
     #[cfg_attr(feature = "scene", serde(default))]
@@ -80,6 +84,7 @@ impl Model {
             wireframe: false,
             casts_shadow: true,
             light_scale: 1.0,
+            light_shadows: None,
             morphs: BTreeMap::new(),
         }
     }
@@ -89,6 +94,7 @@ impl Model {
         with_wireframe => wireframe: bool,
         with_casts_shadow => casts_shadow: bool,
         with_light_scale => light_scale: f32,
+        with_light_shadows => light_shadows: Shadows as Some,
     }
 
     /// Sets one of the [`morphs`](Self::morphs). Only a new name allocates.

@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use rustc_hash::FxHashMap;
 
-use super::uniforms::MAX_SHADOW_LAYERS;
+use super::uniforms::{MAX_LAMP_MAPS, MAX_SHADOW_LAYERS};
 use crate::d3::frame::{Instance, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS};
 use crate::gpu::{Gl, GpuResult, Program, UniformBuffer, entry_or_create};
 
@@ -73,7 +73,7 @@ macro_rules! features {
 features! {
     NORMALS, TANGENTS, COLORS, SKINNED, MORPHED, LINES, POINTS, MASKED, BLENDED, UNLIT,
     COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP,
-    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, SKY,
+    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, LAMP_SHADOWS, SKY,
     THRESHOLD, BLOOM, ACES, MULTISAMPLED,
 }
 
@@ -96,6 +96,7 @@ impl Features {
             ("MAX_DIRECTIONAL_LIGHTS", MAX_DIRECTIONAL_LIGHTS),
             ("MAX_POINT_LIGHTS", MAX_POINT_LIGHTS),
             ("MAX_SHADOW_LAYERS", MAX_SHADOW_LAYERS),
+            ("MAX_LAMP_MAPS", MAX_LAMP_MAPS),
             ("WAVES", crate::d3::water::WAVES),
         ])
     }
@@ -163,16 +164,29 @@ mod tests {
     use super::*;
     use crate::gpu::validator::Validator;
 
+    /// The features that a view's lights decide.
+    fn lights() -> Features {
+        use Features as F;
+        F::DIRECTIONAL_LIGHTS | F::POINT_LIGHTS | F::SHADOWS | F::LAMP_SHADOWS | F::SKY
+    }
+
+    /// Whether a variant is worth its time. The lights' code and the materials' code are in separate
+    /// files, so every mix of lights is tried only with a plain material, and every material only
+    /// with no lights and with all of `tested`'s lights.
+    fn is_sampled(features: Features, tested: Features) -> bool {
+        let (lights, material) = (features.0 & lights().0, features.0 & !lights().0);
+        material & !Features::NORMALS.0 == 0 || lights == 0 || lights == tested.0 & self::lights().0
+    }
+
     /// Whether a draw can ask for these features. `draw_context.rs` has the rules.
     fn can_occur(features: Features) -> bool {
         use Features as F;
         let has = |feature| features.contains(feature);
-        let lights = F::DIRECTIONAL_LIGHTS | F::POINT_LIGHTS | F::SHADOWS | F::SKY;
         let lit_maps = F::METALLIC_ROUGHNESS_MAP | F::NORMAL_MAP | F::OCCLUSION_MAP;
         !(has(F::MASKED) && has(F::BLENDED)
             || has(F::TANGENTS) && !has(F::NORMAL_MAP)
             || has(F::LINES) && has(F::NORMAL_MAP)
-            || has(F::UNLIT) && has(lights | lit_maps | F::NORMALS | F::LINES))
+            || has(F::UNLIT) && has(lights() | lit_maps | F::NORMALS | F::LINES))
     }
 
     #[test]
@@ -191,6 +205,8 @@ mod tests {
                 for (bit, _) in (0..).zip(Features::NAMES).filter(|(_, name)| is_tested(name)) {
                     variants.extend(variants.clone().into_iter().map(|it| it | Features(1 << bit)));
                 }
+                let tested = variants[variants.len() - 1];
+                variants.retain(|&features| is_sampled(features, tested));
                 // Only the fragment shader reads the map that tangents are for.
                 let map = |it: Features| it | Features::NORMAL_MAP.when(*stage == vertex);
                 for features in variants.into_iter().filter(|&it| can_occur(map(it))) {

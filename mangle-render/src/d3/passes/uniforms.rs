@@ -4,15 +4,16 @@ use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
 
 use super::programs::Features;
-use super::shadows::passes_of;
+use super::shadows::{Tile, lamp_tiles, passes_of};
 use crate::d3::camera::Projection;
 use crate::d3::frame::{
-    Frame3d, MAX_CASCADES, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, MatrixRows, ShadowPass,
-    View3d, to_rows,
+    CUBE_FACES, Frame3d, LampPass, MAX_CASCADES, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS,
+    MAX_SHADOWED_LAMPS, MatrixRows, ShadowPass, View3d, to_rows,
 };
 
-/// How many shadow maps a view can have.
+/// How many cascades a view can have.
 pub(super) const MAX_SHADOW_LAYERS: usize = MAX_DIRECTIONAL_LIGHTS * MAX_CASCADES as usize;
+pub(super) const MAX_LAMP_MAPS: usize = MAX_SHADOWED_LAMPS * CUBE_FACES.len();
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -64,8 +65,34 @@ pub(super) struct LightsBlock {
     camera_plane: [f32; 4],
     light_counts: [u32; 4],
     directionals: [Directional; MAX_DIRECTIONAL_LIGHTS],
-    points: [[[f32; 4]; 3]; MAX_POINT_LIGHTS],
+    points: [Point; MAX_POINT_LIGHTS],
     cascades: [Cascade; MAX_SHADOW_LAYERS],
+    lamp_maps: [[LampMap; CUBE_FACES.len()]; MAX_SHADOWED_LAMPS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Point {
+    position: [f32; 4],
+    color: [f32; 4],
+    cone: [f32; 4],
+    first_map: u32,
+    has_cube: u32,
+    shadow_distance: f32,
+    padding: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct LampMap {
+    world_to_view: MatrixRows,
+    tile: [f32; 4],
+    depth_terms: [f32; 2],
+    spread: f32,
+    texel_size: f32,
+    blur_radius: f32,
+    taps: u32,
+    padding: [f32; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -103,12 +130,22 @@ impl LightsBlock {
         if let Some(sky) = lighting.sky {
             block.sky = sky.map(padded);
         }
-        for (slot, point) in block.points.iter_mut().zip(&lighting.points[points]) {
-            *slot = [
-                point.position.extend(point.range.powi(-2)).to_array(),
-                padded(point.radiance),
-                point.cone.axis.extend(point.cone.offset).to_array(),
-            ];
+        for (slot, point) in block.points.iter_mut().zip(&lighting.points[points.clone()]) {
+            slot.position = point.position.extend(point.range.powi(-2)).to_array();
+            slot.color = padded(point.radiance);
+            slot.cone = point.cone.axis.extend(point.cone.offset).to_array();
+        }
+        let mut lamps = 0;
+        for (pass, tile) in lamp_tiles(frame, view, side) {
+            let slot = &mut block.points[pass.light];
+            if slot.shadow_distance == 0.0 {
+                let shadows = lighting.points[points.start + pass.light].shadows;
+                slot.shadow_distance = shadows.unwrap_or_default().distance;
+                slot.first_map = (lamps * CUBE_FACES.len()) as u32;
+                slot.has_cube = pass.face.is_some().into();
+                lamps += 1;
+            }
+            block.lamp_maps[lamps - 1][pass.face.unwrap_or(0)] = LampMap::new(pass, tile, side);
         }
         for (index, light) in lighting.directional.iter().enumerate() {
             let first = passes.partition_point(|pass| pass.light < index);
@@ -129,6 +166,7 @@ impl LightsBlock {
         let features = Features::DIRECTIONAL_LIGHTS.when(!lighting.directional.is_empty())
             | Features::POINT_LIGHTS.when(!view.point_lights.is_empty())
             | Features::SHADOWS.when(!passes.is_empty())
+            | Features::LAMP_SHADOWS.when(lamps > 0)
             | Features::SKY.when(lighting.sky.is_some());
         (block, features)
     }
@@ -137,23 +175,45 @@ impl LightsBlock {
 impl Cascade {
     /// The fraction of a cascade's width over which it fades into the next cascade.
     const FADE: f32 = 0.05;
-    /// Dense enough that the blur's spiral of taps misses no texel, until `MAX_TAPS` is reached.
-    const TAPS_PER_SQUARE_TEXEL: f32 = 2.0;
-    const MIN_TAPS: u32 = 6;
-    const MAX_TAPS: u32 = 64;
 
     fn new(pass: &ShadowPass, softness: f32, side: u32, is_last: bool) -> Self {
         let to_unit_cube = Mat4::from_scale(Vec3::splat(0.5)) * Mat4::from_translation(Vec3::ONE);
         let resolution = pass.resolution as f32;
-        let taps = (softness * softness * Self::TAPS_PER_SQUARE_TEXEL).ceil() as u32;
         let fade = if is_last { resolution } else { Self::FADE.recip() };
         Self {
             world_to_map: to_rows(Affine3A::from_mat4(to_unit_cube * pass.world_to_clip)),
             uv_scale: pass.resolution.min(side) as f32 / side as f32,
             texel_size: pass.texel_size * (resolution / side as f32).max(1.0),
             blur_radius: (softness / resolution).min(0.2),
-            taps: if taps == 0 { 1 } else { taps.clamp(Self::MIN_TAPS, Self::MAX_TAPS) },
+            taps: taps_for(softness),
             fade: [fade, fade, fade * pass.depth_range / (pass.texel_size * resolution), 0.0],
         }
     }
+}
+
+impl LampMap {
+    fn new(LampPass { lens, .. }: &LampPass, tile: Tile, side: u32) -> Self {
+        let (corner, scale) = (tile.corner.as_vec2() / side as f32, tile.side as f32 / side as f32);
+        let at_infinity = lens.far / (lens.far - lens.near);
+        Self {
+            world_to_view: to_rows(lens.world_to_view),
+            tile: [corner.x, corner.y, scale, tile.layer as f32],
+            depth_terms: [at_infinity, at_infinity * lens.near],
+            spread: lens.spread,
+            texel_size: (tile.side as f32).recip(),
+            blur_radius: lens.softness / lens.resolution as f32,
+            taps: taps_for(lens.softness),
+            padding: [0.0; 2],
+        }
+    }
+}
+
+/// The number of samples in a blur with a radius of `softness` texels.
+fn taps_for(softness: f32) -> u32 {
+    /// Dense enough that the blur's spiral of taps misses no texel, until `MAX_TAPS` is reached.
+    const TAPS_PER_SQUARE_TEXEL: f32 = 2.0;
+    const MIN_TAPS: u32 = 6;
+    const MAX_TAPS: u32 = 64;
+    let taps = (softness * softness * TAPS_PER_SQUARE_TEXEL).ceil() as u32;
+    if taps == 0 { 1 } else { taps.clamp(MIN_TAPS, MAX_TAPS) }
 }

@@ -112,3 +112,14 @@ fn each_camera_is_found_by_the_name_of_its_node() {
         [("eye", perspective, 1.0), ("eye.1", flat, 2.0), ("camera", perspective, 3.0)]
     );
 }
+
+#[test]
+fn a_files_lights_cast_shadows_if_the_model_asks() {
+    let mut doc = lit(json!({"type": "point", "intensity": 2.0 * PI}));
+    // A small copy of the square, whose shadow falls on x = 0.9.
+    doc.push("nodes", json!({"mesh": 0, "translation": [0.45, 0, 1], "scale": [0.1, 0.1, 0.1]}));
+    assert_light(&doc, actor(None), [0.49, 0.49 * ASIDE]);
+    let mut shadowed = actor(None);
+    shadowed.model.light_shadows = Some(Shadows::default());
+    assert_light(&doc, shadowed, [0.49, 0.0]);
+}

@@ -43,7 +43,8 @@ fn everything(brightness: f32) -> Image {
         vec3(2.0, 3.0, 1.0),
         DirectionalLight::new(Color::WHITE, 0.5).with_shadows(shadows),
     ));
-    registry.add(Lamp(Transform3d::at(vec3(-2.0, 1.0, 2.0)), PointLight::new(Color::RED, 0.3)));
+    let red = PointLight::new(Color::RED, 0.3).with_shadows(shadows);
+    registry.add(Lamp(Transform3d::at(vec3(-2.0, 1.0, 2.0)), red));
     let map = assets(&registry).insert("map", image(&[[[128, 160, 240, 255], [160, 128, 240, 0]]]));
     let patterned = matt(WHITE)
         .with_color_map(map.clone())

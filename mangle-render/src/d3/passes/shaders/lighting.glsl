@@ -25,15 +25,19 @@ struct SurfacePoint {
 // Any smoother, and a light's highlight would be too small to see.
 const float MIN_ROUGHNESS = 0.045;
 
-// The light that reaches `position` from a point or spot light, and the direction to that light.
-vec3 point_light(Point light, vec3 position, out vec3 to_light) {
-    vec3 offset = light.position.xyz - position;
+// The light that reaches the surface from a point or spot light, and the direction to that light.
+vec3 point_light(Point light, SurfacePoint surface, out vec3 to_light) {
+    vec3 offset = light.position.xyz - surface.position;
     float square = max(dot(offset, offset), 1e-4);
     float range_ratio = square * light.position.w;
     to_light = offset * inversesqrt(square);
     float window = max(1.0 - range_ratio * range_ratio, 0.0);
     window *= clamp(light.cone.w - dot(to_light, light.cone.xyz), 0.0, 1.0);
-    return light.color.rgb * (window * window / square);
+    float strength = window * window / square;
+#ifdef LAMP_SHADOWS
+    if (strength > 0.0) strength *= lamp_visibility(light, surface.position, surface.geometric_normal);
+#endif
+    return light.color.rgb * strength;
 }
 
 // The fraction of a light that is reflected towards the camera, including the cosine term.
@@ -71,7 +75,7 @@ vec3 direct_light(SurfacePoint surface) {
     int point = 0;
     do {
         vec3 to_light;
-        vec3 incoming = point_light(points[point], surface.position, to_light);
+        vec3 incoming = point_light(points[point], surface, to_light);
         sum += incoming * brdf(surface, to_light);
     } while (++point < light_counts.y);
 #endif

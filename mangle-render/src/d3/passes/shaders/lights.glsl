@@ -14,6 +14,28 @@ struct Point {
     vec4 color;
     // The axis and the offset of `Cone`.
     vec4 cone;
+    // The first of the light's `lamp_maps`, and whether there are six maps or one.
+    int first_map;
+    int has_cube;
+    // Zero if the light casts no shadows.
+    float shadow_distance;
+};
+
+// One shadow map of a point or spot light.
+struct LampMap {
+    // `point * world_to_view` is in the map's space, which looks along -z.
+    mat3x4 world_to_view;
+    // The map's corner and side as fractions of a layer, and the layer.
+    vec4 tile;
+    // The stored depth at a distance along -z is x - y / distance.
+    vec2 depth_terms;
+    // The tangent of half the field of view.
+    float spread;
+    // This and the blur are fractions of the map's side.
+    float texel_size;
+    float blur_radius;
+    // Zero if the map wasn't drawn.
+    int taps;
 };
 
 struct Cascade {
@@ -42,4 +64,5 @@ layout(std140) uniform Lights {
     Directional directionals[MAX_DIRECTIONAL_LIGHTS];
     Point points[MAX_POINT_LIGHTS];
     Cascade cascades[MAX_SHADOW_LAYERS];
+    LampMap lamp_maps[MAX_LAMP_MAPS];
 };

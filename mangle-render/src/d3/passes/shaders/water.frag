@@ -70,7 +70,7 @@ void gather_light(SurfacePoint surface, out vec3 diffuse, out vec3 specular) {
     int point = 0;
     do {
         vec3 direction;
-        vec3 incoming = point_light(points[point], surface.position, direction);
+        vec3 incoming = point_light(points[point], surface, direction);
         diffuse += incoming * max(dot(surface.geometric_normal, direction), 0.0);
         specular += incoming * brdf(surface, direction);
     } while (++point < light_counts.y);
