@@ -16,6 +16,7 @@ pub(crate) struct DraggedAsset(pub(crate) String);
 pub(crate) enum FileKind {
     Scene,
     Image,
+    Panorama,
     Map,
     Model,
     Font,
@@ -25,13 +26,14 @@ pub(crate) enum FileKind {
 }
 
 /// Each with the types of asset that are read from it, and its extensions.
-const KINDS: [(FileKind, &[&str], &[&str]); 7] = [
+const KINDS: [(FileKind, &[&str], &[&str]); 8] = [
     (FileKind::Scene, &["Scene"], &["ron"]),
     (
         FileKind::Image,
         &["Image", "Heightmap"],
         &["png", "jpg", "jpeg", "webp", "gif", "bmp", "tga", "ktx2", "ase", "aseprite"],
     ),
+    (FileKind::Panorama, &["Panorama"], &["hdr"]),
     (FileKind::Map, &["Map"], &["tmx", "tmj", "world", "ldtk"]),
     (FileKind::Model, &["Gltf", "Geometry"], &["glb", "gltf", "fbx", "obj"]),
     (FileKind::Font, &["Font"], &["ttf", "otf"]),
@@ -50,6 +52,7 @@ impl FileKind {
         let is_json = || path.to_lowercase().ends_with(".json");
         self == Self::Other
             || self == Self::of(path)
+            || (self == Self::Panorama && Self::of(path) == Self::Image)
             || (matches!(self, Self::Image | Self::Map) && is_json())
     }
 

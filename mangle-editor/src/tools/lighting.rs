@@ -4,7 +4,7 @@ use egui::{ScrollArea, Ui, UiBuilder};
 use mangle_core::Identity;
 use mangle_core::prelude::AnyHandle;
 use mangle_render::{
-    AmbientLight, Camera3d, DirectionalLight, PointLight, Sky, SpotLight, Transform3d,
+    AmbientLight, Camera3d, DirectionalLight, Environment, PointLight, Sky, SpotLight, Transform3d,
 };
 
 use crate::Editor;
@@ -17,6 +17,7 @@ const MOST: usize = 16;
 pub(crate) fn show_lighting(ui: &mut Ui, editor: &mut Editor, inspector: &mut Inspector) {
     let fields = [
         having::<Sky>(editor, false),
+        having::<Environment>(editor, false),
         having::<AmbientLight>(editor, false),
         having::<DirectionalLight>(editor, true),
         having::<Camera3d>(editor, false),
@@ -24,7 +25,7 @@ pub(crate) fn show_lighting(ui: &mut Ui, editor: &mut Editor, inspector: &mut In
         having::<SpotLight>(editor, true),
     ];
     if fields.iter().all(Vec::is_empty) {
-        ui.weak("No row has a Sky, a light or a Camera3d, so the world has the default light.");
+        ui.weak("No row has a Sky, an Environment, a light or a Camera3d, so the world has the default light.");
     }
     let height = ui.available_height() - 10.0;
     ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {

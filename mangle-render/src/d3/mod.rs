@@ -16,6 +16,7 @@ mod mesh;
 mod model;
 mod model_file;
 mod morphs;
+mod panorama;
 pub(crate) mod passes;
 mod picking;
 mod plugin;
@@ -54,6 +55,7 @@ pub(crate) mod prelude {
     pub use super::mesh::Mesh;
     pub use super::model::Model;
     pub use super::model_file::{Clip, Gltf};
+    pub use super::panorama::{Environment, Panorama};
     pub use super::picking::{Pick, Ray3d};
     pub use super::terrain::{Brush, Terrain, TerrainLayer};
     pub use super::water::Water;

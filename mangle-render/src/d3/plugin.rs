@@ -13,6 +13,7 @@ use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky, SpotLight};
 use super::mesh::Mesh;
 use super::model::{Model, draw_models};
+use super::panorama::{Environment, read_environment};
 use super::terrain::{Terrain, draw_terrains, follow_heightmap};
 use super::water::Water;
 use crate::canvas::Canvas;
@@ -35,6 +36,7 @@ use crate::input::InputPlugin;
     draw_each_3d::<PointLight>,
     read_ambient_light,
     read_sky,
+    read_environment,
     plan_passes
 ))]
 #[mangle(systems(
@@ -43,6 +45,7 @@ use crate::input::InputPlugin;
     mark_scene_lit::<SpotLight>,
     mark_scene_lit::<AmbientLight>,
     mark_scene_lit::<Sky>,
+    mark_scene_lit::<Environment>,
     warn_unplaced_3d::<Camera3d>,
     warn_unplaced_3d::<DirectionalLight>,
     warn_unplaced_3d::<PointLight>,

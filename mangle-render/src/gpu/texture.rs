@@ -37,6 +37,8 @@ texture_units! {
     ReflectionMap = "reflection_map",
     MorphDeltas = "morph_deltas",
     MorphWeights = "morph_weights",
+    Panorama = "panorama",
+    PanoramaBlurs = "panorama_blurs",
 }
 
 /// A texel format. Every texel is a multiple of four bytes, so rows never need padding.
@@ -53,6 +55,7 @@ impl Format {
     /// Stored as sRGB, but read, filtered and blended as linear colour.
     pub(crate) const SRGBA8: Self = Self { internal: glow::SRGB8_ALPHA8, ..Self::RGBA8 };
     pub(crate) const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
+    const RGB9_E5: Self = Self::new(glow::RGB9_E5, glow::RGB, glow::UNSIGNED_INT_5_9_9_9_REV, 4);
     pub(super) const R32UI: Self = Self::new(glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT, 4);
     pub(super) const RGBA32UI: Self =
         Self::new(glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT, 16);
@@ -117,6 +120,42 @@ impl Texture {
         // SAFETY: the call takes no pointer.
         unsafe { gl.raw.generate_mipmap(TEXTURE_2D) };
         Ok(texture)
+    }
+
+    /// Creates an `RGB9_E5` texture with undefined contents, which wraps along x.
+    pub(crate) fn panoramic(gl: Gl<'_>, size: UVec2, layers: Option<u32>) -> GpuResult<Self> {
+        let texture = Self::new(gl, size, layers, Format::RGB9_E5, Filter::Linear)?;
+        let (target, repeat) = (texture.target(), glow::REPEAT as i32);
+        // SAFETY: the call takes no pointer.
+        unsafe { gl.raw.tex_parameter_i32(target, glow::TEXTURE_WRAP_S, repeat) };
+        Ok(texture)
+    }
+
+    /// Binds a 2D texture to `unit`, and gives it these mipmaps, starting with its full size.
+    ///
+    /// # Panics
+    ///
+    /// If a level has the wrong number of texels.
+    pub(crate) fn write_mipmaps<'a>(
+        &self,
+        gl: Gl<'_>,
+        unit: TextureUnit,
+        levels: impl Iterator<Item = &'a [u32]>,
+    ) {
+        let Format { internal, channels, channel_type: kind, texel_size } = self.format;
+        let (internal, filter) = (internal as i32, glow::LINEAR_MIPMAP_LINEAR as i32);
+        self.bind(gl, unit);
+        for (level, texels) in (0_i32..).zip(levels) {
+            let IVec2 { x, y } = (self.size.as_ivec2() >> level).max(IVec2::ONE);
+            assert_eq!(size_of_val(texels), x as usize * y as usize * texel_size);
+            let data = PixelUnpackData::Slice(Some(bytemuck::cast_slice(texels)));
+            // SAFETY: `data` holds all the texels that the driver reads, as asserted above.
+            unsafe {
+                gl.raw.tex_image_2d(TEXTURE_2D, level, internal, x, y, 0, channels, kind, data);
+                gl.raw.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, level);
+                gl.raw.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, filter);
+            }
+        }
     }
 
     /// Binds the texture to `unit`, and overwrites a rectangle of texels. `offset.z` is the layer.

@@ -4,6 +4,7 @@ mod cameras;
 mod collecting;
 mod land;
 mod models;
+mod panorama_files;
 mod passes;
 mod picking;
 mod pixels;

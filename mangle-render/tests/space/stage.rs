@@ -24,8 +24,11 @@ pub(crate) struct Glow(pub(crate) AmbientLight);
 #[derive(Mangle)]
 pub(crate) struct Outdoors(pub(crate) Sky);
 
+#[derive(Mangle)]
+pub(crate) struct Around(pub(crate) Environment);
+
 #[derive(Schema)]
-#[mangle(types(Thing, Eye, Sun, Lamp, Torch, Glow, Outdoors), plugins(Render3dPlugin))]
+#[mangle(types(Thing, Eye, Sun, Lamp, Torch, Glow, Outdoors, Around), plugins(Render3dPlugin))]
 pub(crate) struct Space;
 
 /// Keeps colours and edges exact, and shows `height` metres.

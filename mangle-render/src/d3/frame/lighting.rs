@@ -1,7 +1,8 @@
 //! A frame's lights, as linear colours premultiplied by their intensities.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 use std::ops::Range;
+use std::sync::Arc;
 
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
@@ -10,6 +11,7 @@ use super::View3d;
 use super::culling::{Aabb, Frustum};
 use crate::base::Color;
 use crate::d3::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
+use crate::d3::panorama::{Environment, Panorama};
 
 pub(crate) const MAX_DIRECTIONAL_LIGHTS: usize = 8;
 /// The limit per view, which counts spot lights too.
@@ -59,6 +61,15 @@ impl Cone {
     }
 }
 
+/// An `Environment` whose panorama has loaded.
+pub(crate) struct Surroundings {
+    pub(crate) panorama: Arc<Panorama>,
+    /// The radiance of a stored 1.
+    pub(crate) scale: f32,
+    pub(crate) rotation: f32,
+    pub(crate) is_background: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Lighting {
     /// Sorted brightest first.
@@ -68,6 +79,7 @@ pub(crate) struct Lighting {
     pub(crate) ambient: Vec3,
     /// The zenith, the horizon and the ground.
     pub(crate) sky: Option<[Vec3; 3]>,
+    pub(crate) environment: Option<Surroundings>,
     /// Every point light of the frame, from which `choose_points` picks.
     all_points: Vec<Point>,
     /// Whether the game has any light, even a dark or hidden one.
@@ -158,6 +170,19 @@ impl Lighting {
         self.sky = Some(colors.map(|color| radiance_of(color, sky.intensity)));
     }
 
+    pub(crate) fn set_environment(&mut self, source: &Environment, panorama: Arc<Panorama>) {
+        let Environment { intensity, rotation, background: is_background, .. } = *source;
+        let scale =
+            if intensity > 0.0 { (intensity * panorama.unit).min(MAX_INTENSITY) } else { 0.0 };
+        let rotation = if rotation.is_finite() { rotation % TAU } else { 0.0 };
+        self.environment = Some(Surroundings { panorama, scale, rotation, is_background });
+    }
+
+    /// Whether the panorama is drawn behind the scene.
+    pub(crate) fn shows_panorama(&self) -> bool {
+        self.environment.as_ref().is_some_and(|it| it.is_background)
+    }
+
     /// Gives a game with no lights at all a default light from behind the camera.
     pub(super) fn add_default_light(&mut self, view: &View3d) {
         if !self.is_lit {
@@ -190,6 +215,7 @@ impl Lighting {
     pub(super) fn clear(&mut self) {
         self.directional.clear();
         self.all_points.clear();
+        self.environment = None;
         (self.ambient, self.sky, self.is_lit) = (Vec3::ZERO, None, false);
     }
 }

@@ -3,6 +3,7 @@
 
 mod draw_context;
 mod images;
+mod panorama;
 mod post_process;
 mod programs;
 mod shadows;
@@ -13,6 +14,7 @@ mod uploads;
 use mangle_core::prelude::*;
 
 use self::draw_context::DrawContext;
+use self::panorama::PanoramaMaps;
 use self::programs::{DATA_TEXTURE_WIDTH, Features, Programs, Shader};
 use self::shadows::ShadowMaps;
 use self::targets::{CameraTargets, TargetPool};
@@ -34,6 +36,7 @@ pub(crate) struct Passes3d {
     /// Has no attributes: `fullscreen.vert` works from the vertex number alone.
     fullscreen: VertexArray,
     shadow_maps: ShadowMaps,
+    panorama_maps: PanoramaMaps,
     target_pool: TargetPool,
 }
 
@@ -48,6 +51,7 @@ impl Passes3d {
             morph_weights: DataTexture::new(TextureUnit::MorphWeights, DATA_TEXTURE_WIDTH),
             fullscreen: VertexArray::new(gl, &[])?,
             shadow_maps: ShadowMaps::default(),
+            panorama_maps: PanoramaMaps::default(),
             target_pool: TargetPool::default(),
         })
     }
@@ -67,6 +71,7 @@ impl Passes3d {
         self.morph_weights.write(gl, &frame.mesh_list.morph_weights)?;
         let Self { uploads, programs, fullscreen, shadow_maps, target_pool, .. } = self;
         uploads.begin_frame(gl);
+        uploads.uploaded_this_frame += usize::from(self.panorama_maps.update(gl, frame)?);
         shadow_maps.resize(gl, frame)?;
         target_pool.free_unused(gl);
 
@@ -118,10 +123,12 @@ fn draw_scene(
     for meshes in context.meshes(&view.opaque) {
         context.draw_standard(meshes, lights)?;
     }
-    if frame.lighting.sky.is_some() {
+    let backdrop = Features::SKY.when(frame.lighting.sky.is_some())
+        | Features::PANORAMA.when(frame.lighting.shows_panorama());
+    if backdrop != Features::NONE {
         // The sky lies on the far plane, so the depth test keeps it behind the opaque meshes.
         RasterState { depth: Depth::Test, ..RasterState::OVERWRITE }.apply(gl);
-        context.draw_fullscreen(Shader::Sky, Features::NONE, |_| {})?;
+        context.draw_fullscreen(Shader::Sky, backdrop, |_| {})?;
     }
     for meshes @ (batch, _) in context.meshes(&view.transparent) {
         match &batch.surface.water {

@@ -48,6 +48,7 @@ const INCLUDES: &[(&str, &str)] = &[
     ("view.glsl", include_str!("shaders/view.glsl")),
     ("lighting.glsl", include_str!("shaders/lighting.glsl")),
     ("lights.glsl", include_str!("shaders/lights.glsl")),
+    ("panorama.glsl", include_str!("shaders/panorama.glsl")),
     ("shadows.glsl", include_str!("shaders/shadows.glsl")),
     ("sky.glsl", include_str!("shaders/sky.glsl")),
     ("surface.glsl", include_str!("shaders/surface.glsl")),
@@ -73,7 +74,7 @@ macro_rules! features {
 features! {
     NORMALS, TANGENTS, COLORS, SKINNED, MORPHED, LINES, POINTS, MASKED, BLENDED, UNLIT,
     COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP,
-    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, LAMP_SHADOWS, SKY,
+    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, LAMP_SHADOWS, SKY, PANORAMA,
     THRESHOLD, BLOOM, ACES, MULTISAMPLED,
 }
 
@@ -97,6 +98,7 @@ impl Features {
             ("MAX_POINT_LIGHTS", MAX_POINT_LIGHTS),
             ("MAX_SHADOW_LAYERS", MAX_SHADOW_LAYERS),
             ("MAX_LAMP_MAPS", MAX_LAMP_MAPS),
+            ("BLUR_LAYERS", crate::d3::panorama::BLUR_LAYERS),
             ("WAVES", crate::d3::water::WAVES),
         ])
     }
@@ -167,7 +169,12 @@ mod tests {
     /// The features that a view's lights decide.
     fn lights() -> Features {
         use Features as F;
-        F::DIRECTIONAL_LIGHTS | F::POINT_LIGHTS | F::SHADOWS | F::LAMP_SHADOWS | F::SKY
+        F::DIRECTIONAL_LIGHTS
+            | F::POINT_LIGHTS
+            | F::SHADOWS
+            | F::LAMP_SHADOWS
+            | F::SKY
+            | F::PANORAMA
     }
 
     /// Whether a variant is worth its time. The lights' code and the materials' code are in separate

@@ -62,6 +62,7 @@ pub(super) struct LightsBlock {
     ambient: [f32; 4],
     /// The zenith, the horizon and the ground.
     sky: [[f32; 4]; 3],
+    environment: [f32; 4],
     camera_plane: [f32; 4],
     light_counts: [u32; 4],
     directionals: [Directional; MAX_DIRECTIONAL_LIGHTS],
@@ -130,6 +131,9 @@ impl LightsBlock {
         if let Some(sky) = lighting.sky {
             block.sky = sky.map(padded);
         }
+        if let Some(environment) = &lighting.environment {
+            block.environment = [environment.scale, environment.rotation, 0.0, 0.0];
+        }
         for (slot, point) in block.points.iter_mut().zip(&lighting.points[points.clone()]) {
             slot.position = point.position.extend(point.range.powi(-2)).to_array();
             slot.color = padded(point.radiance);
@@ -167,7 +171,8 @@ impl LightsBlock {
             | Features::POINT_LIGHTS.when(!view.point_lights.is_empty())
             | Features::SHADOWS.when(!passes.is_empty())
             | Features::LAMP_SHADOWS.when(lamps > 0)
-            | Features::SKY.when(lighting.sky.is_some());
+            | Features::SKY.when(lighting.sky.is_some())
+            | Features::PANORAMA.when(lighting.environment.is_some());
         (block, features)
     }
 }

@@ -79,6 +79,12 @@ fn opengl_es_draws_the_same_picture() {
 }
 
 #[test]
+fn opengl_es_lights_with_a_panorama_alike() {
+    let Some(es) = drawn_with(&[], panoramas::sunlit_ball) else { return };
+    assert_eq!(differences(&es, &panoramas::sunlit_ball()).max(), Some(0));
+}
+
+#[test]
 fn without_float_targets_what_is_darker_than_white_looks_the_same() {
     let bytes_only =
         ("MESA_EXTENSION_OVERRIDE", "-GL_EXT_color_buffer_float -GL_EXT_color_buffer_half_float");

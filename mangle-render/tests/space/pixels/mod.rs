@@ -5,6 +5,7 @@ mod lamp_shadows;
 mod layers;
 mod lights;
 mod maps;
+mod panoramas;
 mod post_process;
 mod shadows;
 mod surfaces;

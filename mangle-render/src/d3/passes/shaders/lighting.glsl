@@ -101,7 +101,7 @@ vec3 sky_light(SurfacePoint surface) {
 
 vec3 reflected_light(SurfacePoint surface) {
     vec3 indirect = ambient.rgb * surface.color;
-#ifdef SKY
+#ifdef HAS_SKY
     indirect += sky_light(surface);
 #endif
     return direct_light(surface) + indirect * surface.occlusion;

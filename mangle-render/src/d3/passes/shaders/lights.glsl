@@ -57,6 +57,8 @@ layout(std140) uniform Lights {
     vec4 zenith;
     vec4 horizon;
     vec4 ground;
+    // The panorama's scale and rotation.
+    vec4 environment;
     // The plane through the camera that the shadows were fitted to, facing forwards.
     vec4 camera_plane;
     // x is the number of directional lights, and y of point lights.

@@ -54,7 +54,7 @@ float depth_at(vec2 uv, vec3 up) {
 void gather_light(SurfacePoint surface, out vec3 diffuse, out vec3 specular) {
     diffuse = ambient.rgb;
     specular = vec3(0.0);
-#ifdef SKY
+#ifdef HAS_SKY
     diffuse += sky_diffuse(surface.geometric_normal);
 #endif
 #ifdef DIRECTIONAL_LIGHTS
@@ -113,7 +113,7 @@ void main() {
     vec3 reflected = reflect(-to_camera, normal);
     reflected += up * max(-2.0 * dot(reflected, up), 0.0);
     vec3 reflection = ambient.rgb;
-#ifdef SKY
+#ifdef HAS_SKY
     reflection = sky_radiance(reflected, 0.0);
 #endif
     // The reflected object's distance is unknown, so waves distort it as if it were two wavelengths away.
