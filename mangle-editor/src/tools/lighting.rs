@@ -4,7 +4,8 @@ use egui::{ScrollArea, Ui, UiBuilder};
 use mangle_core::Identity;
 use mangle_core::prelude::AnyHandle;
 use mangle_render::{
-    AmbientLight, Camera3d, DirectionalLight, Environment, PointLight, Sky, SpotLight, Transform3d,
+    AmbientLight, Camera3d, DirectionalLight, Environment, Fog, PointLight, Sky, SpotLight,
+    Transform3d,
 };
 
 use crate::Editor;
@@ -18,6 +19,7 @@ pub(crate) fn show_lighting(ui: &mut Ui, editor: &mut Editor, inspector: &mut In
     let fields = [
         having::<Sky>(editor, false),
         having::<Environment>(editor, false),
+        having::<Fog>(editor, false),
         having::<AmbientLight>(editor, false),
         having::<DirectionalLight>(editor, true),
         having::<Camera3d>(editor, false),

@@ -8,6 +8,7 @@ mod bounds;
 pub(crate) mod camera;
 mod controllers;
 pub(crate) mod draw;
+mod fog;
 pub(crate) mod frame;
 pub(crate) mod geometry;
 mod lights;
@@ -49,6 +50,7 @@ pub(crate) mod prelude {
     pub use super::controllers::follow::FollowCamera;
     pub use super::controllers::orbit::OrbitCamera;
     pub use super::draw::{Draw3d, draw_each_3d};
+    pub use super::fog::Fog;
     pub use super::geometry::Geometry;
     pub use super::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
     pub use super::material::{AlphaMode, Material, MaterialMaps};

@@ -9,6 +9,7 @@ use super::camera::Camera3d;
 use super::controllers::follow::{follow_targets, has_followed, place_children, place_parts};
 use super::controllers::orbit::orbit_cameras;
 use super::draw::{Draw3d, draw_each_3d, draw_meshes, warn_unplaced_3d};
+use super::fog::read_fog;
 use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky, SpotLight};
 use super::mesh::Mesh;
@@ -37,6 +38,7 @@ use crate::input::InputPlugin;
     read_ambient_light,
     read_sky,
     read_environment,
+    read_fog,
     plan_passes
 ))]
 #[mangle(systems(

@@ -27,8 +27,15 @@ pub(crate) struct Outdoors(pub(crate) Sky);
 #[derive(Mangle)]
 pub(crate) struct Around(pub(crate) Environment);
 
+#[derive(Mangle)]
+pub(crate) struct Mist(pub(crate) Fog);
+
+#[derive(Mangle)]
+pub(crate) struct Pond(pub(crate) Transform3d, pub(crate) Water);
+
 #[derive(Schema)]
-#[mangle(types(Thing, Eye, Sun, Lamp, Torch, Glow, Outdoors, Around), plugins(Render3dPlugin))]
+#[mangle(types(Thing, Eye, Sun, Lamp, Torch, Glow, Outdoors, Around, Mist, Pond))]
+#[mangle(plugins(Render3dPlugin))]
 pub(crate) struct Space;
 
 /// Keeps colours and edges exact, and shows `height` metres.

@@ -10,6 +10,7 @@ use mangle_transform::Placement3d;
 use super::View3d;
 use super::culling::{Aabb, Frustum};
 use crate::base::Color;
+use crate::d3::fog::Fog;
 use crate::d3::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
 use crate::d3::panorama::{Environment, Panorama};
 
@@ -80,6 +81,8 @@ pub(crate) struct Lighting {
     /// The zenith, the horizon and the ground.
     pub(crate) sky: Option<[Vec3; 3]>,
     pub(crate) environment: Option<Surroundings>,
+    /// Clamped to its valid ranges.
+    pub(crate) fog: Option<Fog>,
     /// Every point light of the frame, from which `choose_points` picks.
     all_points: Vec<Point>,
     /// Whether the game has any light, even a dark or hidden one.
@@ -215,7 +218,7 @@ impl Lighting {
     pub(super) fn clear(&mut self) {
         self.directional.clear();
         self.all_points.clear();
-        self.environment = None;
+        (self.environment, self.fog) = (None, None);
         (self.ambient, self.sky, self.is_lit) = (Vec3::ZERO, None, false);
     }
 }

@@ -5,6 +5,7 @@
 //! texel is skipped, so a tiny sun keeps its energy and leaves no speckles.
 
 use std::f32::consts::TAU;
+use std::iter::successors;
 
 use mangle_core::prelude::*;
 
@@ -13,6 +14,8 @@ use super::grid::Grid;
 /// Layer `n` is for a roughness of `(n + 1) / BLUR_LAYERS`. At a roughness of 1 the lobe is a
 /// cosine, so the last layer is also the diffuse light.
 pub(crate) const BLUR_LAYERS: usize = FINEST_GRIDS.len();
+/// The layers of `BLUR_LAYERS`, and then one that colours fog.
+pub(crate) const ALL_LAYERS: usize = BLUR_LAYERS + 1;
 /// A layer has an extra row beyond each pole, so that filtering leaves no seam there.
 pub(crate) const BLUR_SIZE: UVec2 = uvec2(256, 128 + 2);
 /// For each layer, how often the grid can be halved and still resolve the lobe's peak.
@@ -22,22 +25,35 @@ const RING_RADIUS: f32 = 7.0;
 
 /// The texels of all layers. `source` has the width of `BLUR_SIZE`.
 pub(super) fn layers(source: &Grid) -> Vec<Vec4> {
-    let grids =
-        std::iter::successors(Some(source.clone()), |it| (it.width > 32).then(|| it.halved()));
-    let (grids, mut texels) = (Vec::from_iter(grids), Vec::new());
+    /// Any sharper, and the picture would show through foggy hills.
+    const FOG_ROUGHNESS: f32 = 0.4;
+    /// As a multiple of the average. A sun would turn half of the fog white.
+    const BRIGHTEST_FOG: f32 = 4.0;
+    let pyramid = |grid| {
+        Vec::from_iter(successors(Some(grid), |it: &Grid| (it.width > 32).then(|| it.halved())))
+    };
+    let (grids, mut texels) = (pyramid(source.clone()), Vec::new());
     for (layer, finest) in FINEST_GRIDS.into_iter().enumerate() {
-        let mut blurred = blur(&grids[finest..], (layer + 1) as f32 / BLUR_LAYERS as f32);
-        // Each w has gathered the total weight, so even light stays exactly even.
-        blurred.texels.iter_mut().for_each(|texel| *texel /= texel.w);
-        let blurred = (0..finest).fold(blurred, |grid, _| grid.doubled());
-        for y in -1..=blurred.height() as isize {
-            let (y, shift) = blurred.across_pole(y);
-            let (left, right) = blurred.row(y).split_at(shift);
-            texels.extend_from_slice(right);
-            texels.extend_from_slice(left);
-        }
+        add_layer(&mut texels, &grids, finest, (layer + 1) as f32 / BLUR_LAYERS as f32);
     }
+    let mut sunless = source.clone();
+    let limit = Vec3::splat(source.average().xyz().max_element() * BRIGHTEST_FOG).extend(1.0);
+    sunless.texels.iter_mut().for_each(|texel| *texel = texel.min(limit));
+    add_layer(&mut texels, &pyramid(sunless), 2, FOG_ROUGHNESS);
     texels
+}
+
+fn add_layer(texels: &mut Vec<Vec4>, grids: &[Grid], finest: usize, roughness: f32) {
+    let mut blurred = blur(&grids[finest..], roughness);
+    // Each w has gathered the total weight, so even light stays exactly even.
+    blurred.texels.iter_mut().for_each(|texel| *texel /= texel.w);
+    let blurred = (0..finest).fold(blurred, |grid, _| grid.doubled());
+    for y in -1..=blurred.height() as isize {
+        let (y, shift) = blurred.across_pole(y);
+        let (left, right) = blurred.row(y).split_at(shift);
+        texels.extend_from_slice(right);
+        texels.extend_from_slice(left);
+    }
 }
 
 /// Sums the rings, from the coarsest grid to the finest, which is first in `grids`.
@@ -110,7 +126,7 @@ mod tests {
             source.texels.fill(Vec4::W);
             source.texels[y * 256 + x].x = source.texel_area(y).recip();
             let (sun, all) = (direction(y * 256 + x), layers(&source));
-            for (layer, texels) in all.chunks(256 * 130).enumerate() {
+            for (layer, texels) in all.chunks(256 * 130).take(BLUR_LAYERS).enumerate() {
                 let blurred = Grid { width: 256, texels: texels[256..256 * 129].to_vec() };
                 let energy = blurred.average().x;
                 assert!((energy - 1.0).abs() < 0.03, "row {y}, layer {layer}: {energy}");

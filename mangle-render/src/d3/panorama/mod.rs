@@ -9,7 +9,7 @@ use mangle_assets::{AssetKind, Loader};
 use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-pub(crate) use self::blur::{BLUR_LAYERS, BLUR_SIZE};
+pub(crate) use self::blur::{ALL_LAYERS, BLUR_LAYERS, BLUR_SIZE};
 pub use self::environment::Environment;
 pub(super) use self::environment::read_environment;
 use self::grid::{Grid, Resampler};
@@ -35,7 +35,7 @@ pub struct Panorama {
     pub(crate) unit: f32,
     /// The picture and its mipmaps, each with its size. Texels are in OpenGL's `RGB9_E5`.
     pub(crate) levels: Vec<(UVec2, Vec<u32>)>,
-    /// `BLUR_LAYERS` layers of `BLUR_SIZE`, in the same format.
+    /// `ALL_LAYERS` layers of `BLUR_SIZE`, in the same format.
     pub(crate) blurs: Vec<u32>,
 }
 

@@ -193,5 +193,5 @@ fn standard_features(
         | Features::EMISSIVE_MAP.when(emissive)
         | Features::MASKED.when(matches!(alpha, AlphaMode::Mask(_)))
         | Features::BLENDED.when(alpha == AlphaMode::Blend)
-        | if unlit { Features::UNLIT } else { lit }
+        | if unlit { Features::UNLIT | lights.of_fog() } else { lit }
 }

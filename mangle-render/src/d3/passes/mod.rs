@@ -124,7 +124,8 @@ fn draw_scene(
         context.draw_standard(meshes, lights)?;
     }
     let backdrop = Features::SKY.when(frame.lighting.sky.is_some())
-        | Features::PANORAMA.when(frame.lighting.shows_panorama());
+        | Features::PANORAMA.when(frame.lighting.shows_panorama())
+        | Features::FOG.when(frame.lighting.fog.is_some());
     if backdrop != Features::NONE {
         // The sky lies on the far plane, so the depth test keeps it behind the opaque meshes.
         RasterState { depth: Depth::Test, ..RasterState::OVERWRITE }.apply(gl);

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use mangle_core::prelude::*;
 
 use crate::d3::frame::Frame3d;
-use crate::d3::panorama::{BLUR_LAYERS, BLUR_SIZE, Panorama};
+use crate::d3::panorama::{ALL_LAYERS, BLUR_SIZE, Panorama};
 use crate::gpu::{Gl, GpuResult, Texture, TextureUnit};
 
 /// The last panorama that was used, with its sharp and its blurred texture.
@@ -28,9 +28,8 @@ impl PanoramaMaps {
         let levels = Vec::from_iter(fitting.map(|(size, texels)| (*size, &texels[..])));
         let sharp = Texture::panoramic(gl, levels[0].0, None)?;
         sharp.write_mipmaps(gl, TextureUnit::Panorama, levels.iter().map(|it| it.1));
-        let blurs = Texture::panoramic(gl, BLUR_SIZE, Some(BLUR_LAYERS as u32))?;
-        for (layer, texels) in (0..).zip(panorama.blurs.chunks(panorama.blurs.len() / BLUR_LAYERS))
-        {
+        let blurs = Texture::panoramic(gl, BLUR_SIZE, Some(ALL_LAYERS as u32))?;
+        for (layer, texels) in (0..).zip(panorama.blurs.chunks(panorama.blurs.len() / ALL_LAYERS)) {
             let (offset, bytes) = (uvec3(0, 0, layer), bytemuck::cast_slice(texels));
             blurs.write(gl, TextureUnit::PanoramaBlurs, offset, BLUR_SIZE, bytes);
         }

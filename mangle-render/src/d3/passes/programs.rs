@@ -46,6 +46,7 @@ impl Shader {
 /// The files that a shader can `#include`.
 const INCLUDES: &[(&str, &str)] = &[
     ("view.glsl", include_str!("shaders/view.glsl")),
+    ("fog.glsl", include_str!("shaders/fog.glsl")),
     ("lighting.glsl", include_str!("shaders/lighting.glsl")),
     ("lights.glsl", include_str!("shaders/lights.glsl")),
     ("panorama.glsl", include_str!("shaders/panorama.glsl")),
@@ -74,7 +75,7 @@ macro_rules! features {
 features! {
     NORMALS, TANGENTS, COLORS, SKINNED, MORPHED, LINES, POINTS, MASKED, BLENDED, UNLIT,
     COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP,
-    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, LAMP_SHADOWS, SKY, PANORAMA,
+    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, LAMP_SHADOWS, SKY, PANORAMA, FOG,
     THRESHOLD, BLOOM, ACES, MULTISAMPLED,
 }
 
@@ -87,6 +88,11 @@ impl Features {
 
     pub(super) fn contains(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    /// The features that an unlit surface needs of a view's lights: the fog, and what colours it.
+    pub(super) fn of_fog(self) -> Self {
+        Self(self.0 & (Self::FOG | Self::SKY | Self::PANORAMA).0).when(self.contains(Self::FOG))
     }
 
     fn defines(self) -> impl Iterator<Item = (&'static str, usize)> {
@@ -175,6 +181,7 @@ mod tests {
             | F::LAMP_SHADOWS
             | F::SKY
             | F::PANORAMA
+            | F::FOG
     }
 
     /// Whether a variant is worth its time. The lights' code and the materials' code are in separate
@@ -193,7 +200,7 @@ mod tests {
         !(has(F::MASKED) && has(F::BLENDED)
             || has(F::TANGENTS) && !has(F::NORMAL_MAP)
             || has(F::LINES) && has(F::NORMAL_MAP)
-            || has(F::UNLIT) && has(lights() | lit_maps | F::NORMALS | F::LINES))
+            || has(F::UNLIT) && has(lit_maps | F::NORMALS | F::LINES))
     }
 
     #[test]

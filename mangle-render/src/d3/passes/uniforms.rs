@@ -6,6 +6,7 @@ use mangle_core::prelude::*;
 use super::programs::Features;
 use super::shadows::{Tile, lamp_tiles, passes_of};
 use crate::d3::camera::Projection;
+use crate::d3::fog::Fog;
 use crate::d3::frame::{
     CUBE_FACES, Frame3d, LampPass, MAX_CASCADES, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS,
     MAX_SHADOWED_LAMPS, MatrixRows, ShadowPass, View3d, to_rows,
@@ -63,6 +64,8 @@ pub(super) struct LightsBlock {
     /// The zenith, the horizon and the ground.
     sky: [[f32; 4]; 3],
     environment: [f32; 4],
+    fog_color: [f32; 4],
+    fog: [f32; 4],
     camera_plane: [f32; 4],
     light_counts: [u32; 4],
     directionals: [Directional; MAX_DIRECTIONAL_LIGHTS],
@@ -132,7 +135,15 @@ impl LightsBlock {
             block.sky = sky.map(padded);
         }
         if let Some(environment) = &lighting.environment {
-            block.environment = [environment.scale, environment.rotation, 0.0, 0.0];
+            let is_background = environment.is_background.into();
+            block.environment = [environment.scale, environment.rotation, is_background, 0.0];
+        }
+        if let Some(Fog { visibility, start, color, top, fade }) = lighting.fog {
+            /// The exponent that leaves 5%.
+            const HIDDEN: f32 = 3.0;
+            block.fog_color = color.map_or([0.0; 4], |it| it.to_linear().with_w(1.0).to_array());
+            let (top, thinning) = top.map_or((0.0, 0.0), |top| (top, HIDDEN / fade));
+            block.fog = [HIDDEN / visibility, start, top, thinning];
         }
         for (slot, point) in block.points.iter_mut().zip(&lighting.points[points.clone()]) {
             slot.position = point.position.extend(point.range.powi(-2)).to_array();
@@ -172,7 +183,8 @@ impl LightsBlock {
             | Features::SHADOWS.when(!passes.is_empty())
             | Features::LAMP_SHADOWS.when(lamps > 0)
             | Features::SKY.when(lighting.sky.is_some())
-            | Features::PANORAMA.when(lighting.environment.is_some());
+            | Features::PANORAMA.when(lighting.environment.is_some())
+            | Features::FOG.when(lighting.fog.is_some());
         (block, features)
     }
 }

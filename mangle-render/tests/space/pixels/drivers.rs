@@ -85,6 +85,13 @@ fn opengl_es_lights_with_a_panorama_alike() {
 }
 
 #[test]
+fn opengl_es_draws_fog_alike() {
+    let draw = || fog::red_wall_in(Fog::new(100.0).with_color(Color::BLUE).with_top(0.0));
+    let Some(es) = drawn_with(&[], draw) else { return };
+    assert_eq!(differences(&es, &draw()).max(), Some(0));
+}
+
+#[test]
 fn without_float_targets_what_is_darker_than_white_looks_the_same() {
     let bytes_only =
         ("MESA_EXTENSION_OVERRIDE", "-GL_EXT_color_buffer_float -GL_EXT_color_buffer_half_float");

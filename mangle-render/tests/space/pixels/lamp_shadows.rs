@@ -170,14 +170,8 @@ fn masked_casters_have_holes_and_shadows_end_at_their_distance() {
 
 #[test]
 fn a_lamp_out_of_sight_casts_its_shadow_in_a_reflection() {
-    #[derive(Mangle)]
-    struct Pond(Transform3d, Water);
-    #[derive(Schema)]
-    #[mangle(types(Thing, Eye, Lamp, Pond), plugins(Render3dPlugin))]
-    struct Game;
-
     let [plain, shadowed] = [None, Some(shadows())].map(|shadows| {
-        let mut registry = Registry::<Game>::default();
+        let mut registry = Registry::<Space>::default();
         let down = Transform3d::at(Vec3::Y).looking_at(Vec3::ZERO, Vec3::Z);
         registry.add(Eye(down, exact_camera(8.0)));
         registry.add(Pond(Transform3d::IDENTITY, Water::default().with_steepness(0.0)));

@@ -1,6 +1,7 @@
 //! Facts about the pictures that OpenGL draws.
 
 mod drivers;
+mod fog;
 mod lamp_shadows;
 mod layers;
 mod lights;

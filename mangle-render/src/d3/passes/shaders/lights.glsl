@@ -1,4 +1,4 @@
-// A view's lights, sky and shadow cascades, filled by `LightsBlock`.
+// A view's lights, sky, fog and shadow maps, filled by `LightsBlock`.
 struct Directional {
     vec4 to_light;
     vec4 color;
@@ -52,13 +52,25 @@ struct Cascade {
     vec4 fade;
 };
 
+struct Fog {
+    // The exponent of the light that is lost in a metre.
+    float density;
+    float start;
+    float top;
+    // The exponent of the density that is lost in a metre above `top`.
+    float thinning;
+};
+
 layout(std140) uniform Lights {
     vec4 ambient;
     vec4 zenith;
     vec4 horizon;
     vec4 ground;
-    // The panorama's scale and rotation.
+    // The panorama's scale and rotation, and 1 if it is the background.
     vec4 environment;
+    // Alpha is 0 if the fog has no colour of its own.
+    vec4 fog_color;
+    Fog fog;
     // The plane through the camera that the shadows were fitted to, facing forwards.
     vec4 camera_plane;
     // x is the number of directional lights, and y of point lights.

@@ -1,6 +1,7 @@
 // glTF's metallic-roughness material.
 #include "surface.glsl"
 #include "lighting.glsl"
+#include "fog.glsl"
 
 uniform sampler2D metallic_roughness_map;
 uniform sampler2D normal_map;
@@ -95,6 +96,10 @@ void main() {
     color.rgb = shaded(color.rgb);
 #endif
     pixel = vec4(sanitize(color.rgb + emitted), 1.0);
+#ifdef FOG
+    vec3 away = -direction_to_camera(position);
+    pixel = mix(pixel, fog_light(away), fog_amount(position, away));
+#endif
 #ifdef BLENDED
     pixel *= color.a > 0.0 ? min(color.a, 1.0) : 0.0;
 #endif

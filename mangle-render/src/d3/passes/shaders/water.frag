@@ -1,6 +1,7 @@
 // Water: mixes the refracted scene, dimmed by depth, with the reflection, by the Fresnel term.
 #include "surface.glsl"
 #include "lighting.glsl"
+#include "fog.glsl"
 
 // The colour and depth that were drawn before this water.
 uniform sampler2D source;
@@ -108,13 +109,17 @@ void main() {
     // Light of the water's own hue gets twice as far as the rest.
     vec3 hue = tint.rgb / max(max(tint.r, tint.g), max(tint.b, 1e-4));
     vec3 transmittance = exp(-3.0 * depth / clarity * (2.0 - hue));
-    vec3 refraction = mix(body, textureLod(source, uv, 0.0).rgb, transmittance);
+    vec3 bed = textureLod(source, uv, 0.0).rgb, refraction = mix(body, bed, transmittance);
 
     vec3 reflected = reflect(-to_camera, normal);
     reflected += up * max(-2.0 * dot(reflected, up), 0.0);
     vec3 reflection = ambient.rgb;
 #ifdef HAS_SKY
     reflection = sky_radiance(reflected, 0.0);
+#endif
+#ifdef FOG
+    vec4 sky = fogged_sky(vec4(reflection, 1.0), position.y, reflected);
+    reflection = sky.rgb + reflection * (1.0 - sky.a);
 #endif
     // The reflected object's distance is unknown, so waves distort it as if it were two wavelengths away.
     vec2 reflection_uv = screen_uv(position + reflect(reflected, up) * (2.0 * wavelength * shore_fade));
@@ -126,6 +131,14 @@ void main() {
     float grazing = 1.0 - clamp(dot(normal, to_camera), 0.0, 1.0);
     float fresnel = mix(WATER_F0, 1.0, grazing * grazing * grazing * grazing * grazing);
     vec3 light = mix(refraction, gl_FrontFacing ? reflection : body, fresnel) + specular * (WATER_F0 / 0.04);
-    pixel = vec4(sanitize(light), 1.0) * (shore_fade * clamp(tint.a, 0.0, 1.0));
+    pixel = vec4(sanitize(light), 1.0);
+#ifdef FOG
+    vec4 haze = fog_light(-to_camera);
+    float amount = fog_amount(position, -to_camera);
+    pixel = mix(pixel, haze, amount);
+    // The bed was drawn with this fog already, so its share must not be fogged again.
+    pixel.rgb = sanitize(pixel.rgb + (bed - haze.rgb) * transmittance * (amount * (1.0 - fresnel)));
+#endif
+    pixel *= shore_fade * clamp(tint.a, 0.0, 1.0);
     alpha_test(1.0);
 }
