@@ -136,6 +136,18 @@ fn in_space(
             Vec::from_iter(rim.iter().step_by(rim.len() / 4).map(|&to| vec![at.position, to]));
         add(row, at.position, "✦", tint(light.color), sides.into_iter().chain([rim]).collect());
     }
+    let Some(row) = editor.selected() else { return };
+    let rings = editor.world(|world| {
+        let (lod, transform) = world.find::<(&Lod, &Transform3d)>(row)?;
+        let at = transform.world();
+        let scale = at.scale().abs().max_element();
+        let ring =
+            |(start, _): &(f32, Detail)| super::lens::circle(at.position, Vec3::Y, start * scale);
+        Some((at.position, Vec::from_iter(lod.levels.iter().map(ring))))
+    });
+    if let Some((position, rings)) = rings.filter(|(_, rings)| !rings.is_empty()) {
+        add(row, position, "◇", PALE, rings);
+    }
 }
 
 pub(super) fn paint(

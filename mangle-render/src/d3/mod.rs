@@ -12,6 +12,7 @@ mod fog;
 pub(crate) mod frame;
 pub(crate) mod geometry;
 mod lights;
+mod lod;
 mod material;
 mod mesh;
 mod model;
@@ -53,6 +54,7 @@ pub(crate) mod prelude {
     pub use super::fog::Fog;
     pub use super::geometry::Geometry;
     pub use super::lights::{AmbientLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
+    pub use super::lod::{Detail, Lod};
     pub use super::material::{AlphaMode, Material, MaterialMaps};
     pub use super::mesh::Mesh;
     pub use super::model::Model;

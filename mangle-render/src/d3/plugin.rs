@@ -12,6 +12,7 @@ use super::draw::{Draw3d, draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::fog::read_fog;
 use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky, SpotLight};
+use super::lod::draw_levels;
 use super::mesh::Mesh;
 use super::model::{Model, draw_models};
 use super::panorama::{Environment, read_environment};
@@ -55,6 +56,7 @@ use crate::input::InputPlugin;
 ))]
 #[mangle(systems(draw_meshes, warn_unplaced_3d::<Mesh>))]
 #[mangle(systems(play_clips, warn_missing_model, draw_models, warn_unplaced_3d::<Model>))]
+#[mangle(systems(draw_levels))]
 #[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
 #[cfg_attr(feature = "scene", mangle(systems(super::terrain::resume_terrain)))]
 #[mangle(systems(draw_each_3d::<Water>, warn_unplaced_3d::<Water>, draw_each_3d::<Text>))]

@@ -3,6 +3,7 @@
 mod cameras;
 mod collecting;
 mod land;
+mod lod;
 mod models;
 mod panorama_files;
 mod passes;

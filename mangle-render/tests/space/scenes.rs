@@ -18,6 +18,7 @@ struct Thing {
     lamp: Option<PointLight>,
     ambient: Option<AmbientLight>,
     sky: Option<Sky>,
+    lod: Option<Lod>,
     fog: Option<Fog>,
     environment: Option<Environment>,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mangle_assets::Assets;
+use mangle_assets::{Asset, Assets};
 use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 use rustc_hash::FxHashMap;
@@ -98,6 +98,10 @@ impl BatchCache {
         self.clear_batches();
         self.geometries.refresh(assets);
         self.images.refresh(assets);
+    }
+
+    pub(crate) fn is_loading(&mut self, geometry: &Asset<Geometry>, assets: &Assets) -> bool {
+        matches!(self.geometries.get(geometry, assets), LoadState::Loading)
     }
 
     /// The material's surface, or `None` while a texture map loads. If any map failed to load, a

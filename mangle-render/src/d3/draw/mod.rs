@@ -10,6 +10,7 @@ use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 pub(crate) use self::batching::BatchCache;
 use super::billboard::Billboard;
+use super::lod::Lod;
 use super::material::Material;
 use super::mesh::Mesh;
 use crate::base::Color;
@@ -147,7 +148,7 @@ pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
 }
 
 /// The material for a mesh that has none beside it.
-const WHITE: &Material = &Material::new(Color::WHITE);
+pub(super) const WHITE: &Material = &Material::new(Color::WHITE);
 
 #[system(optional, stage = Render)]
 pub(super) fn draw_meshes(
@@ -155,6 +156,7 @@ pub(super) fn draw_meshes(
     material: Option<&Material>,
     transform: &Transform3d,
     billboard: Option<&Billboard>,
+    _: Without<Lod>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,

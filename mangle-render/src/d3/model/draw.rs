@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use mangle_assets::Asset;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
@@ -13,6 +14,7 @@ use crate::d3::animator::{Animator, PoseSampler};
 use crate::d3::billboard::Billboard;
 use crate::d3::draw::Draw3d;
 use crate::d3::frame::{Frame3d, Instance, from_rows, to_rows};
+use crate::d3::lod::Lod;
 use crate::d3::material::AlphaMode;
 use crate::d3::model_file::{Gltf, NodePrimitive, Skin, bounds};
 
@@ -26,36 +28,50 @@ impl Draw3d for Model {
 impl Model {
     /// The model in an animator's current pose, to pass to [`Canvas::draw_3d`].
     pub fn posed<'a>(&'a self, animator: Option<&'a Animator>) -> impl Draw3d + 'a {
-        Posed { model: self, animator }
+        self.at_level(Some(&self.file), animator)
+    }
+
+    /// The model with the meshes of another file, or with none. The lights stay the model's own.
+    pub(crate) fn at_level<'a>(
+        &'a self,
+        meshes: Option<&'a Asset<Gltf>>,
+        animator: Option<&'a Animator>,
+    ) -> impl Draw3d + 'a {
+        Posed { model: self, meshes, animator }
     }
 }
 
 struct Posed<'a> {
     model: &'a Model,
+    meshes: Option<&'a Asset<Gltf>>,
     animator: Option<&'a Animator>,
 }
 
 impl Draw3d for Posed<'_> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        let Some(file) = canvas.assets.get(&self.model.file) else {
-            if canvas.assets.error(&self.model.file).is_some() {
-                canvas.frame_3d.draw_placeholder(at.to_affine());
+        let (&Self { model, meshes, animator }, at) = (self, at.to_affine());
+        let Canvas { assets, frame_3d: frame, .. } = canvas;
+        let mut scratch = std::mem::take(&mut frame.models);
+        let is_own = meshes.is_some_and(|meshes| meshes.id() == model.file.id());
+        if let Some(file) = meshes.and_then(|meshes| assets.get(meshes)) {
+            let sampler = animator.map(|it| PoseSampler::new(&file, it, assets));
+            scratch.pose(&file, sampler.as_ref());
+            scratch.morphs.add(&file, model, sampler.as_ref(), &mut frame.mesh_list.morph_weights);
+            if is_own {
+                scratch.morphs.report_unknown_name(&file, model);
+                scratch.add_lights(&file, model, at, frame);
             }
-            return;
-        };
-        let mut scratch = std::mem::take(&mut canvas.frame_3d.models);
-        let sampler = self.animator.map(|it| PoseSampler::new(&file, it, &canvas.assets));
-        scratch.pose(&file, sampler.as_ref());
-        let weights = &mut canvas.frame_3d.mesh_list.morph_weights;
-        scratch.morphs.add(&file, self.model, sampler.as_ref(), weights);
-        for light in &file.lights {
-            let node = scratch.node(light.node, &file);
-            lights::add(light, node, at.to_affine(), self.model, &mut canvas.frame_3d);
+            for item in &file.primitives {
+                scratch.draw_primitive(item, &file, model, at, frame);
+            }
+        } else if meshes.is_some_and(|meshes| assets.error(meshes).is_some()) {
+            frame.draw_placeholder(at);
         }
-        for item in &file.primitives {
-            scratch.draw_primitive(item, &file, self.model, at.to_affine(), &mut canvas.frame_3d);
+        if !is_own && let Some(file) = assets.get(&model.file).filter(|it| !it.lights.is_empty()) {
+            scratch.pose(&file, animator.map(|it| PoseSampler::new(&file, it, assets)).as_ref());
+            scratch.add_lights(&file, model, at, frame);
         }
-        canvas.frame_3d.models = scratch;
+        frame.models = scratch;
     }
 }
 
@@ -91,6 +107,12 @@ impl ModelScratch {
 
     fn node(&self, node: usize, file: &Gltf) -> Affine3A {
         self.nodes.get(node).copied().unwrap_or(file.tree.nodes[node].rest_transform)
+    }
+
+    fn add_lights(&self, file: &Gltf, model: &Model, at: Affine3A, frame: &mut Frame3d) {
+        for light in &file.lights {
+            lights::add(light, self.node(light.node, file), at, model, frame);
+        }
     }
 
     fn add_skin(&self, skin: &Skin, file: &Gltf, frame: &mut Frame3d) -> AddedSkin {
@@ -153,6 +175,7 @@ pub(crate) fn draw_models(
     animator: Option<&Animator>,
     transform: &Transform3d,
     billboard: Option<&Billboard>,
+    _: Without<Lod>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,

@@ -39,14 +39,17 @@ impl FrameMorphs {
                 frame_weights.truncate(first);
             }
         }
-        self.report_unknown_name(file, model);
     }
 
     pub(super) fn first_weight(&self, morph_set: usize) -> Option<usize> {
         self.first_weights[morph_set]
     }
 
-    fn report_unknown_name(&mut self, file: &Gltf, Model { file: asset, morphs, .. }: &Model) {
+    pub(super) fn report_unknown_name(
+        &mut self,
+        file: &Gltf,
+        Model { file: asset, morphs, .. }: &Model,
+    ) {
         let Some(name) = morphs.keys().find(|&name| !file.morph_names.contains(&**name)) else {
             return;
         };

@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 use mangle_core::prelude::*;
 
 use super::Terrain;
+use super::coarse::{self, CoarseChunk};
 use super::grid::{Grid, normal_of, points_in};
 use super::layer::vertex_color;
 use crate::d3::geometry::Geometry;
+use crate::d3::lod::Remoteness;
 
 /// How many cells a chunk has along each side.
 const SIDE: u32 = 32;
@@ -16,13 +18,32 @@ const SIDE: u32 = 32;
 #[derive(Clone)]
 pub(super) struct Chunks {
     count: UVec2,
-    built: Vec<OnceLock<Arc<Geometry>>>,
+    built: Vec<OnceLock<Chunk>>,
+    /// Each chunk's, once a `Lod` has been used.
+    pub(super) remoteness: Vec<Remoteness>,
+}
+
+#[derive(Clone)]
+pub(super) struct Chunk {
+    pub(super) full: Arc<Geometry>,
+    cells: UVec2,
+    coarse: OnceLock<Vec<CoarseChunk>>,
+}
+
+impl Chunk {
+    /// The coarsest version whose error is within a limit.
+    pub(super) fn within(&self, error: f32) -> &Arc<Geometry> {
+        let versions = self.coarse.get_or_init(|| coarse::versions(&self.full, self.cells));
+        let allowed = versions.iter().take_while(|version| version.error <= error);
+        allowed.last().map_or(&self.full, |version| &version.geometry)
+    }
 }
 
 impl Chunks {
     pub(super) fn new(grid: &Grid) -> Self {
         let count = (grid.cells() + (SIDE - 1)) / SIDE;
-        Self { count, built: vec![OnceLock::new(); count.element_product() as usize] }
+        let built = vec![OnceLock::new(); count.element_product() as usize];
+        Self { count, built, remoteness: Vec::new() }
     }
 
     /// Discards the chunks whose vertices or normals depend on this rectangle of points.
@@ -35,15 +56,15 @@ impl Chunks {
         }
     }
 
-    /// Each chunk's geometry, built if need be. Yields nothing while the heightmap loads.
-    pub(super) fn iter(&self, terrain: &Terrain) -> impl Iterator<Item = &Arc<Geometry>> {
+    /// Each chunk, built if need be. Yields nothing while the heightmap loads.
+    pub(super) fn iter(&self, terrain: &Terrain) -> impl Iterator<Item = &Chunk> {
         let built = if terrain.is_loaded() { &self.built[..] } else { &[] };
         let chunks = points_in(UVec2::ZERO, self.count - 1).zip(built);
         chunks.map(|(chunk, built)| built.get_or_init(|| build(terrain, chunk * SIDE)))
     }
 }
 
-fn build(terrain @ Terrain { grid, .. }: &Terrain, first: UVec2) -> Arc<Geometry> {
+fn build(terrain @ Terrain { grid, .. }: &Terrain, first: UVec2) -> Chunk {
     let cells = (first + SIDE).min(grid.cells()) - first;
     let (mut positions, mut normals, mut uvs, mut colors) = (vec![], vec![], vec![], vec![]);
     for point in points_in(first, first + cells) {
@@ -60,5 +81,6 @@ fn build(terrain @ Terrain { grid, .. }: &Terrain, first: UVec2) -> Arc<Geometry
         [[near, along_z, along_x], [along_z, along_z + 1, along_x]]
     });
     let base = Geometry::new(positions, triangles);
-    Arc::new(Geometry { normals, uvs, colors, ..base.expect("a grid's points are finite") })
+    let full = Geometry { normals, uvs, colors, ..base.expect("a grid's points are finite") };
+    Chunk { full: Arc::new(full), cells, coarse: OnceLock::new() }
 }

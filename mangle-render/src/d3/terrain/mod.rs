@@ -2,6 +2,7 @@
 
 mod brush;
 mod chunks;
+mod coarse;
 mod component;
 mod error;
 mod grid;
@@ -26,6 +27,7 @@ pub use self::heightmap::Heightmap;
 pub use self::layer::TerrainLayer;
 use super::billboard::Billboard;
 use super::draw::Draw3d;
+use super::lod::{Lod, Remoteness};
 use super::material::Material;
 use crate::base::Color;
 use crate::canvas::Canvas;
@@ -51,6 +53,7 @@ pub(super) fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) 
 pub(super) fn draw_terrains(
     #[exhaustive] terrain: &mut Terrain,
     material: Option<&Material>,
+    lod: Option<&Lod>,
     transform: &Transform3d,
     billboard: Option<&Billboard>,
     _: Without<Hidden>,
@@ -63,23 +66,35 @@ pub(super) fn draw_terrains(
     // The terrain may have been added this frame, and a frozen game doesn't run `PreUpdate`.
     follow_heightmap(terrain, &canvas.assets);
     let at = placed.world(transform, owner, row);
-    let what = WithMaterial(terrain, material.unwrap_or(DEFAULT_MATERIAL));
+    let mut remoteness = std::mem::take(&mut terrain.chunks.remoteness);
+    if lod.is_some() {
+        remoteness.resize(terrain.chunks.iter(terrain).count(), Remoteness::default());
+        for (chunk, remoteness) in terrain.chunks.iter(terrain).zip(&mut remoteness) {
+            remoteness.update(chunk.full.bounds, at, canvas);
+        }
+    }
+    terrain.chunks.remoteness = remoteness;
+    let what = Styled(terrain, material.unwrap_or(DEFAULT_MATERIAL), lod);
     canvas.draw_field_3d(what, at, row, owner_hidden, billboard);
 }
 
 const DEFAULT_MATERIAL: &Material = &Material::new(Color::WHITE).with_roughness(1.0);
 
-struct WithMaterial<'a>(&'a Terrain, &'a Material);
+struct Styled<'a>(&'a Terrain, &'a Material, Option<&'a Lod>);
 
-impl Draw3d for WithMaterial<'_> {
+impl Draw3d for Styled<'_> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        let Self(terrain, material) = self;
+        let Self(terrain, material, lod) = self;
         let Some(surface) = canvas.frame_3d.batch_cache.surface(material, &canvas.assets) else {
             return;
         };
         let instance = material.instance(at);
-        for chunk in terrain.chunks.iter(terrain) {
-            canvas.frame_3d.push(chunk, &surface, instance, chunk.bounds);
+        for (index, chunk) in terrain.chunks.iter(terrain).enumerate() {
+            let geometry = match lod.zip(terrain.chunks.remoteness.get(index)) {
+                Some((lod, remoteness)) => chunk.within(remoteness.view_height() * lod.tolerance),
+                None => &chunk.full,
+            };
+            canvas.frame_3d.push(geometry, &surface, instance, geometry.bounds);
         }
     }
 
@@ -90,7 +105,7 @@ impl Draw3d for WithMaterial<'_> {
 
 impl Draw3d for Terrain {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        WithMaterial(self, DEFAULT_MATERIAL).draw_3d(canvas, at);
+        Styled(self, DEFAULT_MATERIAL, None).draw_3d(canvas, at);
     }
 
     fn faces_up(&self) -> bool {

@@ -7,6 +7,7 @@ mod exports;
 mod fades;
 mod files;
 mod flaws;
+mod levels;
 mod lights;
 mod looks;
 mod morphs;
