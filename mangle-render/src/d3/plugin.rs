@@ -9,10 +9,13 @@ use super::camera::Camera3d;
 use super::controllers::follow::{follow_targets, has_followed, place_children, place_parts};
 use super::controllers::orbit::orbit_cameras;
 use super::draw::{Draw3d, draw_each_3d, draw_meshes, warn_unplaced_3d};
+use super::fog::read_fog;
 use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky, SpotLight};
+use super::lod::draw_levels;
 use super::mesh::Mesh;
 use super::model::{Model, draw_models};
+use super::panorama::{Environment, read_environment};
 use super::terrain::{Terrain, draw_terrains, follow_heightmap};
 use super::water::Water;
 use crate::canvas::Canvas;
@@ -35,6 +38,8 @@ use crate::input::InputPlugin;
     draw_each_3d::<PointLight>,
     read_ambient_light,
     read_sky,
+    read_environment,
+    read_fog,
     plan_passes
 ))]
 #[mangle(systems(
@@ -43,6 +48,7 @@ use crate::input::InputPlugin;
     mark_scene_lit::<SpotLight>,
     mark_scene_lit::<AmbientLight>,
     mark_scene_lit::<Sky>,
+    mark_scene_lit::<Environment>,
     warn_unplaced_3d::<Camera3d>,
     warn_unplaced_3d::<DirectionalLight>,
     warn_unplaced_3d::<PointLight>,
@@ -50,6 +56,7 @@ use crate::input::InputPlugin;
 ))]
 #[mangle(systems(draw_meshes, warn_unplaced_3d::<Mesh>))]
 #[mangle(systems(play_clips, warn_missing_model, draw_models, warn_unplaced_3d::<Model>))]
+#[mangle(systems(draw_levels))]
 #[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
 #[cfg_attr(feature = "scene", mangle(systems(super::terrain::resume_terrain)))]
 #[mangle(systems(draw_each_3d::<Water>, warn_unplaced_3d::<Water>, draw_each_3d::<Text>))]

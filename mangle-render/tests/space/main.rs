@@ -3,7 +3,9 @@
 mod cameras;
 mod collecting;
 mod land;
+mod lod;
 mod models;
+mod panorama_files;
 mod passes;
 mod picking;
 mod pixels;

@@ -18,6 +18,9 @@ struct Thing {
     lamp: Option<PointLight>,
     ambient: Option<AmbientLight>,
     sky: Option<Sky>,
+    lod: Option<Lod>,
+    fog: Option<Fog>,
+    environment: Option<Environment>,
 }
 
 #[derive(Schema)]

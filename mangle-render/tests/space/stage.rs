@@ -24,8 +24,18 @@ pub(crate) struct Glow(pub(crate) AmbientLight);
 #[derive(Mangle)]
 pub(crate) struct Outdoors(pub(crate) Sky);
 
+#[derive(Mangle)]
+pub(crate) struct Around(pub(crate) Environment);
+
+#[derive(Mangle)]
+pub(crate) struct Mist(pub(crate) Fog);
+
+#[derive(Mangle)]
+pub(crate) struct Pond(pub(crate) Transform3d, pub(crate) Water);
+
 #[derive(Schema)]
-#[mangle(types(Thing, Eye, Sun, Lamp, Torch, Glow, Outdoors), plugins(Render3dPlugin))]
+#[mangle(types(Thing, Eye, Sun, Lamp, Torch, Glow, Outdoors, Around, Mist, Pond))]
+#[mangle(plugins(Render3dPlugin))]
 pub(crate) struct Space;
 
 /// Keeps colours and edges exact, and shows `height` metres.

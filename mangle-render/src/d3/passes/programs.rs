@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use rustc_hash::FxHashMap;
 
-use super::uniforms::MAX_SHADOW_LAYERS;
+use super::uniforms::{MAX_LAMP_MAPS, MAX_SHADOW_LAYERS};
 use crate::d3::frame::{Instance, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS};
 use crate::gpu::{Gl, GpuResult, Program, UniformBuffer, entry_or_create};
 
@@ -46,8 +46,10 @@ impl Shader {
 /// The files that a shader can `#include`.
 const INCLUDES: &[(&str, &str)] = &[
     ("view.glsl", include_str!("shaders/view.glsl")),
+    ("fog.glsl", include_str!("shaders/fog.glsl")),
     ("lighting.glsl", include_str!("shaders/lighting.glsl")),
     ("lights.glsl", include_str!("shaders/lights.glsl")),
+    ("panorama.glsl", include_str!("shaders/panorama.glsl")),
     ("shadows.glsl", include_str!("shaders/shadows.glsl")),
     ("sky.glsl", include_str!("shaders/sky.glsl")),
     ("surface.glsl", include_str!("shaders/surface.glsl")),
@@ -73,7 +75,7 @@ macro_rules! features {
 features! {
     NORMALS, TANGENTS, COLORS, SKINNED, MORPHED, LINES, POINTS, MASKED, BLENDED, UNLIT,
     COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP,
-    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, SKY,
+    DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, LAMP_SHADOWS, SKY, PANORAMA, FOG,
     THRESHOLD, BLOOM, ACES, MULTISAMPLED,
 }
 
@@ -88,6 +90,11 @@ impl Features {
         self.0 & other.0 != 0
     }
 
+    /// The features that an unlit surface needs of a view's lights: the fog, and what colours it.
+    pub(super) fn of_fog(self) -> Self {
+        Self(self.0 & (Self::FOG | Self::SKY | Self::PANORAMA).0).when(self.contains(Self::FOG))
+    }
+
     fn defines(self) -> impl Iterator<Item = (&'static str, usize)> {
         let enabled = (0..).zip(Self::NAMES).filter(move |&(bit, _)| self.contains(Self(1 << bit)));
         enabled.map(|(_, &name)| (name, 1)).chain([
@@ -96,6 +103,8 @@ impl Features {
             ("MAX_DIRECTIONAL_LIGHTS", MAX_DIRECTIONAL_LIGHTS),
             ("MAX_POINT_LIGHTS", MAX_POINT_LIGHTS),
             ("MAX_SHADOW_LAYERS", MAX_SHADOW_LAYERS),
+            ("MAX_LAMP_MAPS", MAX_LAMP_MAPS),
+            ("BLUR_LAYERS", crate::d3::panorama::BLUR_LAYERS),
             ("WAVES", crate::d3::water::WAVES),
         ])
     }
@@ -163,16 +172,35 @@ mod tests {
     use super::*;
     use crate::gpu::validator::Validator;
 
+    /// The features that a view's lights decide.
+    fn lights() -> Features {
+        use Features as F;
+        F::DIRECTIONAL_LIGHTS
+            | F::POINT_LIGHTS
+            | F::SHADOWS
+            | F::LAMP_SHADOWS
+            | F::SKY
+            | F::PANORAMA
+            | F::FOG
+    }
+
+    /// Whether a variant is worth its time. The lights' code and the materials' code are in separate
+    /// files, so every mix of lights is tried only with a plain material, and every material only
+    /// with no lights and with all of `tested`'s lights.
+    fn is_sampled(features: Features, tested: Features) -> bool {
+        let (lights, material) = (features.0 & lights().0, features.0 & !lights().0);
+        material & !Features::NORMALS.0 == 0 || lights == 0 || lights == tested.0 & self::lights().0
+    }
+
     /// Whether a draw can ask for these features. `draw_context.rs` has the rules.
     fn can_occur(features: Features) -> bool {
         use Features as F;
         let has = |feature| features.contains(feature);
-        let lights = F::DIRECTIONAL_LIGHTS | F::POINT_LIGHTS | F::SHADOWS | F::SKY;
         let lit_maps = F::METALLIC_ROUGHNESS_MAP | F::NORMAL_MAP | F::OCCLUSION_MAP;
         !(has(F::MASKED) && has(F::BLENDED)
             || has(F::TANGENTS) && !has(F::NORMAL_MAP)
             || has(F::LINES) && has(F::NORMAL_MAP)
-            || has(F::UNLIT) && has(lights | lit_maps | F::NORMALS | F::LINES))
+            || has(F::UNLIT) && has(lit_maps | F::NORMALS | F::LINES))
     }
 
     #[test]
@@ -191,6 +219,8 @@ mod tests {
                 for (bit, _) in (0..).zip(Features::NAMES).filter(|(_, name)| is_tested(name)) {
                     variants.extend(variants.clone().into_iter().map(|it| it | Features(1 << bit)));
                 }
+                let tested = variants[variants.len() - 1];
+                variants.retain(|&features| is_sampled(features, tested));
                 // Only the fragment shader reads the map that tangents are for.
                 let map = |it: Features| it | Features::NORMAL_MAP.when(*stage == vertex);
                 for features in variants.into_iter().filter(|&it| can_occur(map(it))) {

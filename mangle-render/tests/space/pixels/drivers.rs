@@ -43,7 +43,8 @@ fn everything(brightness: f32) -> Image {
         vec3(2.0, 3.0, 1.0),
         DirectionalLight::new(Color::WHITE, 0.5).with_shadows(shadows),
     ));
-    registry.add(Lamp(Transform3d::at(vec3(-2.0, 1.0, 2.0)), PointLight::new(Color::RED, 0.3)));
+    let red = PointLight::new(Color::RED, 0.3).with_shadows(shadows);
+    registry.add(Lamp(Transform3d::at(vec3(-2.0, 1.0, 2.0)), red));
     let map = assets(&registry).insert("map", image(&[[[128, 160, 240, 255], [160, 128, 240, 0]]]));
     let patterned = matt(WHITE)
         .with_color_map(map.clone())
@@ -75,6 +76,19 @@ fn opengl_es_draws_the_same_picture() {
     let Some(es) = drawn_with(&[], || everything(6.0)) else { return };
     assert_eq!(differences(&es, &everything(6.0)).max(), Some(0));
     assert!(es.count(BLACK) == 0 && es.count(es.at(0.0, 0.0)) < 100, "it is a picture");
+}
+
+#[test]
+fn opengl_es_lights_with_a_panorama_alike() {
+    let Some(es) = drawn_with(&[], panoramas::sunlit_ball) else { return };
+    assert_eq!(differences(&es, &panoramas::sunlit_ball()).max(), Some(0));
+}
+
+#[test]
+fn opengl_es_draws_fog_alike() {
+    let draw = || fog::red_wall_in(Fog::new(100.0).with_color(Color::BLUE).with_top(0.0));
+    let Some(es) = drawn_with(&[], draw) else { return };
+    assert_eq!(differences(&es, &draw()).max(), Some(0));
 }
 
 #[test]

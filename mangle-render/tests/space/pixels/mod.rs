@@ -1,9 +1,12 @@
 //! Facts about the pictures that OpenGL draws.
 
 mod drivers;
+mod fog;
+mod lamp_shadows;
 mod layers;
 mod lights;
 mod maps;
+mod panoramas;
 mod post_process;
 mod shadows;
 mod surfaces;
