@@ -164,7 +164,7 @@ impl ImageCache {
 
     /// Evicts the entries whose assets have been loaded, reloaded or unloaded since the last call.
     #[inline]
-    pub(super) fn refresh(&mut self, assets: &Assets) {
+    pub(crate) fn refresh(&mut self, assets: &Assets) {
         let revision = Some(assets.revision());
         if self.assets_revision != revision {
             self.assets_revision = revision;

@@ -17,7 +17,6 @@ use crate::d2::drawables::visibility::{
 };
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};
 use crate::d2::tilemap::Tilemap;
-use crate::shaders::frame::Passes;
 use crate::shaders::{PostProcess, WholeScreen};
 
 /// Listed before all other plugins, so that what receivers draw in `First` isn't cleared.
@@ -81,10 +80,8 @@ fn read_camera(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    canvas.images.refresh(&canvas.assets);
     let at = placed.world(transform, owner, row);
-    let passes =
-        if whole_screen.is_none() { canvas.record_passes(passes) } else { Passes::default() };
+    let passes = canvas.record_passes(passes, whole_screen);
     let Some(target) = target else {
         return canvas.cameras.add(camera, at, row.rank(), passes, canvas.screen());
     };

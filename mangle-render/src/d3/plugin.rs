@@ -1,6 +1,7 @@
 //! The 3D plugin, and the systems that read cameras and lights.
 
 use mangle_core::Identity;
+use mangle_core::Provided;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Transform3d, Transform3dPlugin};
 
@@ -23,6 +24,7 @@ use crate::d2::SpritePlugin;
 use crate::d2::drawables::Hidden;
 use crate::d2::text::Text;
 use crate::input::InputPlugin;
+use crate::shaders::{PostProcess, WholeScreen};
 
 /// All the 3D systems. The cameras move and are read before any mesh is drawn.
 #[derive(Schema)]
@@ -70,6 +72,8 @@ fn clear_views(#[extra] canvas: &mut Canvas) {
 #[system(optional, stage = Render)]
 fn read_camera(
     #[exhaustive] camera: &Camera3d,
+    passes: Provided<dyn PostProcess>,
+    whole_screen: Option<&WholeScreen>,
     transform: &Transform3d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
@@ -78,7 +82,8 @@ fn read_camera(
     #[extra] canvas: &mut Canvas,
 ) {
     let view = View3d::of(camera, placed.world(transform, owner, row), row.rank(), canvas.screen());
-    canvas.frame_3d.views.extend(view);
+    let passes = canvas.record_passes(passes, whole_screen);
+    canvas.frame_3d.views.extend(view.map(|view| View3d { passes, ..view }));
 }
 
 #[system(stage = Render)]

@@ -130,6 +130,7 @@ impl Gl<'_> {
                 TextureUnit::SharedAtlas,
                 TextureUnit::ShaderValues,
                 TextureUnit::Source,
+                TextureUnit::BloomMap,
             ] {
                 self.raw.bind_sampler(unit as u32, None);
             }

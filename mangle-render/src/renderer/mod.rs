@@ -97,7 +97,7 @@ impl Passes {
         #[cfg(feature = "3d")]
         if self.meshes.is_some() || !canvas.frame_3d.views.is_empty() {
             let meshes = get_or_create(&mut self.meshes, || Passes3d::new(gl))?;
-            meshes.draw(gl, canvas, output, &mut stats)?;
+            meshes.draw(gl, canvas, output, &mut stats, quad_pass)?;
         }
 
         #[cfg(feature = "3d")]

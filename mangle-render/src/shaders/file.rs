@@ -46,6 +46,10 @@ impl AssetKind for ShaderFile {
 }
 
 impl ShaderFile {
+    pub(super) fn has(&self, word: &str) -> bool {
+        tokens(&self.code).any(|(_, token)| token == word)
+    }
+
     pub(super) fn parse(text: &str) -> Result<Self, Mistake> {
         let code = without_comments(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
         let (mut uniforms, mut has_function) = (Vec::new(), false);

@@ -7,10 +7,10 @@ use mangle_assets::{Asset, AssetState, Assets};
 use mangle_core::{Provided, log};
 use rustc_hash::FxHashSet;
 
-use super::PostProcess;
 use super::file::{Mistake, ShaderFile};
 use super::gpu::{ShaderPrograms, new_programs};
 use super::parameter::Parameter;
+use super::{PostProcess, WholeScreen};
 use crate::canvas::Canvas;
 
 /// The clock starts again after this many seconds, before an `f32` would make motion stutter.
@@ -107,9 +107,15 @@ pub fn record(
 }
 
 impl Canvas {
-    pub(crate) fn record_passes(&mut self, passes: Provided<'_, dyn PostProcess>) -> Passes {
+    /// Returns a camera's passes. With `whole_screen` it has none, since `read_screen_passes` takes them.
+    pub(crate) fn record_passes(
+        &mut self,
+        passes: Provided<'_, dyn PostProcess>,
+        whole_screen: Option<&WholeScreen>,
+    ) -> Passes {
+        self.images.refresh(&self.assets);
         let start = self.shaders.passes.len();
-        for pass in passes {
+        for pass in passes.filter(|_| whole_screen.is_none()) {
             let shading = pass.record(self).0;
             self.shaders.passes.extend(shading);
         }

@@ -60,6 +60,7 @@ pub(super) fn new_programs() -> Box<dyn ShaderPrograms> {
         by_struct: FxHashMap::default(),
         values,
         copies: ScratchTargets::default(),
+        blurs: ScratchTargets::default(),
     })
 }
 
@@ -68,6 +69,7 @@ struct Programs {
     values: DataTexture<[u32; 4]>,
     /// A pass reads a copy of the picture that it draws over.
     copies: ScratchTargets,
+    blurs: ScratchTargets,
 }
 
 #[derive(Default)]
@@ -132,6 +134,7 @@ fn bind<'a>(
 impl ShaderPrograms for Programs {
     fn begin_frame(&mut self, gl: Gl<'_>, canvas: &Canvas) -> GpuResult {
         self.copies.free_unused(gl);
+        self.blurs.free_unused(gl);
         self.values.write(gl, &canvas.shaders.values)
     }
 
@@ -157,26 +160,34 @@ impl ShaderPrograms for Programs {
         if size.min_element() <= 0 {
             return Ok(0);
         }
+        let mut draw_calls = passes.len();
         for pass in passes {
             let (kind, is_sharp) = (canvas.shaders.kind(pass.kind), canvas.viewport.is_sharp);
             let program = bind(&mut self.by_struct, gl, canvas, kind, Usage::Pass { is_sharp })?;
             let copy = self.copies.bind_cleared(gl, size.as_uvec2(), None)?;
             copy.copy_from(gl, target, corner);
-            if program.has("mangle_can_blur") {
-                copy.generate_mipmaps(gl);
-            }
             copy.bind_color(gl, TextureUnit::Source);
-
-            target.bind(gl);
-            gl.set_scissor(Some((corner, size)));
             RasterState::OVERWRITE.apply(gl);
-            program.set(gl, "mangle_can_blur", 1.0);
-            program.set(gl, "mangle_corner", corner.as_vec2());
             program.set(gl, "mangle_units", units);
             program.set(gl, "mangle_is_image", i32::from(is_image));
             program.set(gl, "mangle_first_value", pass.first_value.cast_signed());
+            if program.has("bloom_map") {
+                // WebGL refuses a draw call that could read its own target.
+                copy.bind_color(gl, TextureUnit::BloomMap);
+                let blurred = self.blurs.bind_cleared(gl, size.as_uvec2(), None)?;
+                program.set(gl, "mangle_corner", Vec2::ZERO);
+                program.set(gl, "mangle_is_before_blur", 1);
+                quad.draw_quad(gl);
+                blurred.generate_mipmaps(gl);
+                blurred.bind_color(gl, TextureUnit::BloomMap);
+                draw_calls += 1;
+            }
+            target.bind(gl);
+            gl.set_scissor(Some((corner, size)));
+            program.set(gl, "mangle_corner", corner.as_vec2());
+            program.set(gl, "mangle_is_before_blur", 0);
             quad.draw_quad(gl);
         }
-        Ok(passes.len())
+        Ok(draw_calls)
     }
 }

@@ -42,7 +42,11 @@ impl Usage {
         let renames = QUAD_NAMES.map(|name| format!("#define {name} mangle_{name}\n")).concat();
         let (vertex, main) = match self {
             Self::Quads(_) => (QUAD[0], [QUAD[1], include_str!("glsl/material.frag")].concat()),
-            Self::Pass { .. } => (COVER_VIEWPORT, include_str!("glsl/pass.frag").into()),
+            Self::Pass { .. } => {
+                let define =
+                    if file.has("before_blur") { "#define MANGLE_HAS_BEFORE_BLUR" } else { "" };
+                (COVER_VIEWPORT, [define, include_str!("glsl/pass.frag")].concat())
+            }
         };
         let mut fragment = [&renames, include_str!("glsl/inputs.glsl"), &main].concat();
         for name in QUAD_NAMES.into_iter().chain(self.defines().into_iter().map(|it| it.0)) {

@@ -41,6 +41,7 @@ mod panics;
 mod parameters;
 mod pending;
 mod plugins;
+mod provided;
 mod queues;
 mod random;
 mod reflection;

@@ -9,6 +9,7 @@ use mangle_transform::Placement3d;
 use crate::base::Rect;
 use crate::d3::camera::{Camera3d, Projection};
 use crate::d3::picking::Ray3d;
+use crate::shaders::frame::Passes;
 
 #[derive(Clone, Debug)]
 pub(crate) struct View3d {
@@ -37,6 +38,8 @@ pub(crate) struct View3d {
     pub(crate) is_reflection: bool,
     /// The rank of the camera's row, which breaks ties between cameras of equal order.
     pub(crate) rank: u64,
+    /// The game's passes over the finished picture.
+    pub(crate) passes: Passes,
 }
 
 impl View3d {
@@ -78,6 +81,7 @@ impl View3d {
             reflection: None,
             is_reflection: false,
             rank,
+            passes: Passes::default(),
         })
     }
 

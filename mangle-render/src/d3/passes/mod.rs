@@ -22,6 +22,7 @@ use self::uniforms::{LightsBlock, ViewBlock};
 use self::uploads::Uploads;
 use super::frame::{Instance, MatrixRows, View3d};
 use crate::canvas::{Canvas, FrameStats};
+use crate::d2::passes::Passes2d;
 use crate::gpu::{
     DataTexture, Depth, Framebuffer, Gl, GpuResult, RasterState, TextureUnit, VertexArray,
 };
@@ -63,6 +64,7 @@ impl Passes3d {
         canvas: &Canvas,
         output: Framebuffer,
         stats: &mut FrameStats,
+        passes_2d: &mut Passes2d,
     ) -> GpuResult {
         let frame = &canvas.frame_3d;
         self.instances.write(gl, &frame.mesh_list.instances)?;
@@ -100,6 +102,9 @@ impl Passes3d {
             let is_lowest = !frame.views[..index].iter().any(overlaps);
             let background = view.camera.background.or(is_lowest.then(|| canvas.background()));
             post_process::run(context, targets, &view.camera, corner, background)?;
+            let passes = canvas.shaders.passes(view.passes);
+            context.stats.draw_calls +=
+                passes_2d.post_process(gl, canvas, passes, output, view.area)?;
         }
         (stats.meshes, stats.triangles) = frame.count_visible();
         stats.uploads = uploads.uploaded_this_frame;
