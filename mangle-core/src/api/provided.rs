@@ -7,9 +7,10 @@ use std::marker::PhantomData;
 
 use super::parameter::Parameter;
 use crate::model::provides::Cast;
-use crate::model::shape::UNBOUND;
+use crate::model::shape::{Shape, UNBOUND};
 use crate::plan::query::{ParamAccess, Role};
 use crate::run::batch::{Batch, Fetch};
+use crate::run::parts::place::Place;
 
 /// A parameter that iterates over the match's fields whose types [provide](crate::Provides) the
 /// trait `T`, in the order of their declaration. An `Option` of such a type counts while it is `Some`.
@@ -66,7 +67,9 @@ use crate::run::batch::{Batch, Fetch};
 /// # #[derive(Schema)] #[mangle(types(Mule), systems(meddle))] struct Game;
 /// ```
 pub struct Provided<'a, T: ?Sized + 'static> {
-    batch: &'a Batch<'a>,
+    /// Copied from the batch, which the optimiser can take apart only if nothing refers to it.
+    shape: &'static Shape,
+    place: Place,
     index: usize,
     /// The next field to look at, or `UNBOUND` if no later field provides anything.
     next: u8,
@@ -81,7 +84,8 @@ impl<'a, T: ?Sized> Iterator for Provided<'a, T> {
         while self.next != UNBOUND {
             std::hint::cold_path();
             let found;
-            (found, self.next) = look_at(self.batch, self.index, self.next);
+            // SAFETY: the values are those of a match, whose system writes no field.
+            (found, self.next) = unsafe { look_at(self.shape, self.place, self.index, self.next) };
             if let Some((value, provision)) = found
                 && let Some(Cast(cast)) = provision.downcast_ref::<Cast<T>>()
                 && let Some(value) = cast(value)
@@ -93,28 +97,33 @@ impl<'a, T: ?Sized> Iterator for Provided<'a, T> {
     }
 }
 
-/// A providing field's value and its cast, unless it is `None`; and the next such field.
+/// A field's value, and the cast that its type provides.
+type Offer<'a> = (&'a dyn Any, &'static dyn Any);
+
+/// Returns what a providing field offers, unless it is `None`, and the next such field.
+///
+/// # Safety
+///
+/// `place` holds a match of `shape` at `index`, whose fields aren't written during `'a`.
 #[inline(never)]
-fn look_at<'a>(
-    batch: &'a Batch<'a>,
+unsafe fn look_at<'a>(
+    shape: &Shape,
+    place: Place,
     index: usize,
     position: u8,
-) -> (Option<(&'a dyn Any, &'static dyn Any)>, u8) {
-    let fields = batch.shape.fields;
-    let field = &fields[usize::from(position)];
+) -> (Option<Offer<'a>>, u8) {
+    let field = &shape.fields[usize::from(position)];
     let found = field.provider().and_then(|(ty, provision)| {
-        // SAFETY: `index` is in the batch, and the system that has the `Provided` writes no field.
-        // The field holds a `ty`, or an `Option` of one if it has a payload.
+        // SAFETY: promised by the caller. The field is a `ty`, or with a payload an `Option` of one.
         unsafe {
-            let (first, stride) = batch.field(position.into());
-            let place = first.add(index * stride);
-            let place = if field.payload.is_some() { field.payload_in(place)? } else { place };
-            Some((&*(ty.as_any)(place), provision as &dyn Any))
+            let (first, stride) = place.field(field, position.into());
+            let value = first.add(index * stride);
+            let value = if field.payload.is_some() { field.payload_in(value)? } else { value };
+            Some((&*(ty.as_any)(value), provision as &dyn Any))
         }
     });
-    let next =
-        (position + 1..fields.len() as u8).find(|&it| fields[usize::from(it)].provider().is_some());
-    (found, next.unwrap_or(UNBOUND))
+    let provides = |&later: &u8| shape.fields[usize::from(later)].provider().is_some();
+    (found, (position + 1..shape.fields.len() as u8).find(provides).unwrap_or(UNBOUND))
 }
 
 impl<T: ?Sized> fmt::Debug for Provided<'_, T> {
@@ -140,6 +149,7 @@ unsafe impl<T: ?Sized + 'static> Parameter for Provided<'_, T> {
         fetch: &Fetch,
         index: usize,
     ) -> Provided<'a, T> {
-        Provided { batch, index, next: fetch.stride as u8, item: PhantomData }
+        let place = batch.part.map_or(Place::Columns(batch.columns), |part| part.place);
+        Provided { shape: batch.shape, place, index, next: fetch.stride as u8, item: PhantomData }
     }
 }

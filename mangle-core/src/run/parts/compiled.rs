@@ -27,7 +27,7 @@ use crate::run::kernel::{OnParts, StaticSystem};
 use crate::storage::table::Table;
 
 /// The most `#[owner]` entries that [`Inherited`] can hold.
-pub(super) const MAX_OWNERS: usize = 4;
+pub(super) const MAX_OWNERS: usize = 8;
 
 /// How many containers deep the walk recurses, so that no data can overflow the stack.
 const MAX_RECURSION: usize = 32;
