@@ -103,7 +103,7 @@ impl Color {
     }
 
     #[inline]
-    fn to_vec4(self) -> Vec4 {
+    pub(crate) fn to_vec4(self) -> Vec4 {
         Vec4::new(self.r, self.g, self.b, self.a)
     }
 }

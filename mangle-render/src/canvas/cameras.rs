@@ -19,6 +19,7 @@ pub(crate) struct View {
     pub(crate) background: Option<Color>,
     pub(crate) layers: Layers,
     pub(crate) passes: Passes,
+    pub(crate) is_lit: bool,
     /// Sorts views back to front: the camera's depth, then its row's `AnyHandle::rank`.
     pub(crate) order: (f32, u64),
 }
@@ -41,6 +42,7 @@ impl View {
             area: screen,
             background: None,
             layers: Layers::default(),
+            is_lit: true,
             passes: Passes::default(),
             order: (0.0, 0),
         }
@@ -60,6 +62,7 @@ impl View {
             area,
             background: camera.background,
             layers: camera.layers,
+            is_lit: camera.lit,
             passes: Passes::default(),
             order: (at.depth, rank),
         };

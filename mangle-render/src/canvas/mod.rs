@@ -23,6 +23,8 @@ pub(crate) mod prelude {
 
     pub use super::targets::CameraTarget;
     pub use crate::d2::drawables::{ClipRect, Flash, Layers};
+    pub use crate::d2::lights::occluder::Occluder;
+    pub use crate::d2::lights::{AmbientLight2d, Light2d, NormalMap, Unlit};
     pub use crate::shaders::{PostProcess, Shader, WholeScreen};
 }
 
@@ -44,6 +46,7 @@ use crate::base::{Color, Rect, Viewport};
 use crate::d2::camera::Camera2d;
 use crate::d2::drawables::visibility::InheritedVisibility;
 use crate::d2::drawables::{Draw, clip_rect};
+use crate::d2::lights::Lighting;
 use crate::d2::text::{Text, TextCache};
 use crate::shaders::Shader;
 use crate::shaders::frame::Shaders;
@@ -85,6 +88,7 @@ pub struct Canvas {
     pub(crate) images: ImageCache,
     pub(crate) text: TextCache,
     pub(crate) shaders: Shaders,
+    pub(crate) lighting: Lighting,
     /// Scratch space for drawing a tilemap.
     pub(crate) sorted_cells: Vec<IVec2>,
     #[cfg(feature = "3d")]

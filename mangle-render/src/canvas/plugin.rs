@@ -16,6 +16,8 @@ use crate::d2::drawables::visibility::{
     propagate_visibility,
 };
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};
+use crate::d2::lights::occluder::read_occluder;
+use crate::d2::lights::{read_ambient_light, read_light};
 use crate::d2::tilemap::Tilemap;
 use crate::shaders::{PostProcess, WholeScreen};
 
@@ -38,6 +40,9 @@ pub(crate) struct ClearPlugin;
     claim_targets,
     read_camera,
     apply_cameras,
+    read_ambient_light,
+    read_light,
+    read_occluder,
     sort_quads
 ))]
 #[mangle(systems(warn_unplaced::<Sprite>, crate::d2::text::warn_unplaced_text, warn_unplaced::<Tilemap>, warn_unplaced::<Rectangle>, warn_unplaced::<Circle>, warn_unplaced::<Line>, warn_unplaced::<Camera2d>))]
@@ -62,6 +67,7 @@ pub(crate) fn clear_canvas(#[extra] canvas: &mut Canvas) {
     canvas.picking.begin_frame();
     canvas.cameras.begin_frame();
     canvas.shaders.begin_frame();
+    canvas.lighting.begin_frame();
     canvas.images.begin_frame(&canvas.assets);
     #[cfg(feature = "3d")]
     canvas.frame_3d.begin();

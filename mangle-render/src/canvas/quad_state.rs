@@ -1,4 +1,4 @@
-//! What only some quads have: a flash, a clip, layers, multiply blending and a material.
+//! What only some quads have: a flash, a clip, layers, multiply blending, a material, and their own lighting.
 //!
 //! Such a quad keeps an index into a table of states in place of its colour. So other quads stay
 //! small, and all of them still share a draw call.
@@ -6,6 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use mangle_core::prelude::*;
 
+use super::atlas::AtlasSlot;
 use crate::d2::drawables::Layers;
 use crate::shaders::frame::Shading;
 
@@ -18,6 +19,9 @@ pub(crate) struct DrawState {
     /// Maps the visible area to the square from -1 to 1.
     pub(crate) clip: Option<Affine2>,
     pub(crate) multiplies: bool,
+    pub(crate) is_unlit: bool,
+    /// From [`normal_map_bits`].
+    pub(crate) normal_map: u32,
     pub(crate) shading: Shading,
 }
 
@@ -35,10 +39,28 @@ pub(crate) struct QuadState {
     color: u32,
     flash: u32,
     layers: u32,
-    pub(crate) multiplies: u32,
+    /// From the lowest bit: whether the quad multiplies, whether it is unlit, and its normal map.
+    flags: u32,
     /// With no clip, all zeros, which put every point at the square's centre.
     clip: [f32; 6],
     pub(crate) shading: Shading,
+}
+
+impl QuadState {
+    pub(crate) fn multiplies(&self) -> bool {
+        self.flags & 1 != 0
+    }
+}
+
+/// Where a normal map lies in the shared atlas, relative to its image. From the lowest bit: a one,
+/// 12 bits each for the offsets in x and y plus 2,048, and the page.
+pub(super) fn normal_map_bits(image: &AtlasSlot, normals: &AtlasSlot) -> Option<u32> {
+    let (from, to) = (image.region, normals.region);
+    let fits = image.texture == 0 && normals.texture == 0 && from.size() == to.size();
+    let offset = |from: u16, to: u16| 2048 + u32::from(to) - u32::from(from);
+    fits.then(|| {
+        1 | offset(from.x, to.x) << 1 | offset(from.y, to.y) << 13 | u32::from(normals.page) << 25
+    })
 }
 
 #[derive(Default)]
@@ -55,7 +77,9 @@ impl QuadStates {
             color,
             flash: state.flash,
             layers: state.layers.bits(),
-            multiplies: state.multiplies.into(),
+            flags: u32::from(state.multiplies)
+                | u32::from(state.is_unlit) << 1
+                | state.normal_map << 2,
             clip: state.clip.unwrap_or(Affine2::ZERO).to_cols_array(),
             shading: state.shading,
         };

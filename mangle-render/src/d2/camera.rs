@@ -45,6 +45,8 @@ pub struct Camera2d {
     pub background: Option<Color>,
     /// The camera shows what is on any of these layers. Defaults to layer 0.
     pub layers: Layers,
+    /// Whether the camera shows [lights](crate::Light2d) and darkness, as it does by default.
+    pub lit: bool,
 }
 
 impl Default for Camera2d {
@@ -54,6 +56,7 @@ impl Default for Camera2d {
             viewport: Rect::new(Vec2::ZERO, Vec2::ONE),
             background: None,
             layers: Layers::default(),
+            lit: true,
         }
     }
 }
@@ -64,5 +67,6 @@ impl Camera2d {
         with_viewport => viewport: Rect,
         with_background => background: Color as Some,
         with_layers => layers: Layers,
+        with_lit => lit: bool,
     }
 }

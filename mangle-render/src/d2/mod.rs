@@ -3,6 +3,7 @@
 pub(crate) mod animation;
 pub(crate) mod camera;
 pub(crate) mod drawables;
+pub(crate) mod lights;
 pub(crate) mod passes;
 pub(crate) mod sprite_sheet;
 pub(crate) mod text;

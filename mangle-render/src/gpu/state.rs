@@ -3,7 +3,7 @@
 use glow::HasContext;
 use mangle_core::prelude::*;
 
-use super::{Framebuffer, Gl, TextureUnit};
+use super::{Framebuffer, Gl};
 use crate::base::Color;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,16 +123,8 @@ impl Gl<'_> {
                 self.raw.pixel_store_i32(alignment, 4);
                 self.raw.pixel_store_i32(row_length, 0);
             }
-            for unit in [
-                TextureUnit::Quads,
-                TextureUnit::Atlas,
-                TextureUnit::QuadStates,
-                TextureUnit::SharedAtlas,
-                TextureUnit::ShaderValues,
-                TextureUnit::Source,
-                TextureUnit::BloomMap,
-            ] {
-                self.raw.bind_sampler(unit as u32, None);
+            for unit in 0..super::texture::SAMPLER_NAMES.len() as u32 {
+                self.raw.bind_sampler(unit, None);
             }
             self.raw.active_texture(glow::TEXTURE0);
         }

@@ -20,6 +20,10 @@ macro_rules! texture_units {
 texture_units! {
     Quads = "quads",
     Atlas = "atlas",
+    Lights2d = "mangle_lights",
+    LightReaches = "mangle_reaches",
+    LightMap = "mangle_light_map",
+    LightDirections = "mangle_light_directions",
     QuadStates = "quad_states",
     SharedAtlas = "mangle_atlas",
     ShaderValues = "mangle_values",

@@ -7,6 +7,7 @@ mod cameras;
 mod crowds;
 mod image_files;
 mod images;
+mod lights;
 mod modifiers;
 mod order;
 mod passes;

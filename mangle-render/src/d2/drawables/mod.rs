@@ -9,6 +9,7 @@ pub(crate) mod visibility;
 
 use std::any::TypeId;
 
+use mangle_assets::Asset;
 use mangle_core::prelude::*;
 use mangle_core::{Identity, Provided};
 use mangle_transform::{PlacedRows, Placement2d, Transform2d};
@@ -18,7 +19,8 @@ pub use self::flash::Flash;
 pub use self::layers::Layers;
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
-use crate::base::{Anchor, prefetch_ahead};
+use super::lights::{NormalMap, Unlit};
+use crate::base::{Anchor, Image, prefetch_ahead};
 use crate::canvas::Canvas;
 use crate::canvas::quad::Quad;
 use crate::shaders::Shader;
@@ -74,6 +76,12 @@ pub trait Draw {
     fn multiplies(&self) -> bool {
         false
     }
+
+    /// The image that a normal map goes with.
+    #[doc(hidden)]
+    fn image(&self) -> Option<&Asset<Image>> {
+        None
+    }
 }
 
 /// The fields around a drawable field that change how it is drawn: its own, or else its owners'.
@@ -83,7 +91,9 @@ pub(crate) struct Modifiers<'a> {
     pub(crate) flash: Option<&'a Flash>,
     pub(crate) layers: Option<&'a Layers>,
     pub(crate) clip: Option<&'a ClipRect>,
-    /// Never an owner's.
+    pub(crate) is_unlit: bool,
+    /// This field and the next are never an owner's.
+    pub(crate) normal_map: Option<&'a NormalMap>,
     pub(crate) shader: Option<&'a dyn Shader>,
 }
 
@@ -142,6 +152,9 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner_layers: Option<&Layers>,
     clip: Option<&ClipRect>,
     #[owner] owner_clip: Option<&ClipRect>,
+    unlit: Option<&Unlit>,
+    #[owner] owner_unlit: Option<&Unlit>,
+    normal_map: Option<&NormalMap>,
     shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform2d>,
@@ -153,9 +166,11 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     let (on_screen, layers, clip) =
         (on_screen.or(owner_on_screen), layers.or(owner_layers), clip.or(owner_clip));
     let flash = flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on()));
-    let shader = shaders.last();
+    let (shader, is_unlit) = (shaders.last(), unlit.or(owner_unlit).is_some());
     if on_screen.is_none()
         && shader.is_none()
+        && !is_unlit
+        && normal_map.is_none()
         && flash.is_none()
         && clip.is_none()
         && layers.is_none_or(|&it| it == Layers::default())
@@ -168,7 +183,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         // The quad has been added or culled.
     } else {
         std::hint::cold_path();
-        let modifiers = Modifiers { on_screen, flash, layers, clip, shader };
+        let modifiers = Modifiers { on_screen, flash, layers, clip, is_unlit, normal_map, shader };
         draw_any_field(drawable, TypeId::of::<D>, transform, modifiers, owner, row, placed, canvas);
     }
     // Parts lie in short arrays, with nothing of use after them.

@@ -122,6 +122,10 @@ impl Draw for Sprite {
         });
     }
 
+    fn image(&self) -> Option<&Asset<Image>> {
+        Some(&self.image)
+    }
+
     #[inline(always)]
     fn multiplies(&self) -> bool {
         self.blend == Blend::Multiply

@@ -7,11 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ClipRect, Flash, Hidden, Layers, OnScreen};
 use crate::canvas::Canvas;
+use crate::d2::lights::Unlit;
 
 /// The markers that a row inherits from its ancestors, or passes to its children.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Inherited {
     pub(crate) is_hidden: bool,
+    pub(crate) is_unlit: bool,
     pub(crate) on_screen: Option<OnScreen>,
     /// From `Flash::pack`.
     pub(crate) flash: Option<u32>,
@@ -104,6 +106,7 @@ impl InheritedVisibility {
         while let Some((parent, mut inherited)) = self.stack.pop() {
             if let Some(own) = own_markers(world, parent) {
                 inherited.is_hidden |= own.is_hidden;
+                inherited.is_unlit |= own.is_unlit;
                 inherited.on_screen = own.on_screen.or(inherited.on_screen);
                 inherited.flash = own.flash.or(inherited.flash);
                 inherited.layers = own.layers.or(inherited.layers);
@@ -121,6 +124,7 @@ impl InheritedVisibility {
 #[derive(Signature)]
 struct Markers<'a> {
     hidden: Option<&'a Hidden>,
+    unlit: Option<&'a Unlit>,
     on_screen: Option<&'a OnScreen>,
     flash: Option<&'a Flash>,
     layers: Option<&'a Layers>,
@@ -136,6 +140,7 @@ fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited>
     let markers = world.peek::<Markers>(row)?;
     let own = Inherited {
         is_hidden: markers.hidden.is_some(),
+        is_unlit: markers.unlit.is_some(),
         on_screen: markers.on_screen.copied(),
         flash: markers.flash.filter(|it| it.is_on()).map(Flash::pack),
         layers: markers.layers.copied(),

@@ -57,10 +57,11 @@ impl Passes2d {
             let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, size / 2.0);
             let area = view.area.mapped(flip);
             let [corner, end] = [area.min, area.max].map(|it| it.round().as_ivec2());
+            let mut quad_view = QuadView::new(canvas, view, size.as_uvec2(), flip * view.to_screen);
+            quad_view.is_low_resolution = canvas.viewport.is_pixel_art;
+            draw_calls += self.quads.draw_lights(gl, canvas, &quad_view)?;
             let target =
                 self.scratch.bind_cleared(gl, size.as_uvec2(), view.background)?.framebuffer;
-            let mut quad_view = QuadView::new(size.as_uvec2(), flip * view.to_screen, view.layers);
-            quad_view.is_low_resolution = canvas.viewport.is_pixel_art;
             draw_calls += self.quads.draw(gl, canvas, Layer::World, &quad_view, &self.textures)?;
             let picture = Picture {
                 target,
@@ -109,7 +110,7 @@ impl Passes2d {
                 view.area,
             )?;
         }
-        let screen = View { layers: Layers::ALL, ..View::identity(canvas.screen()) };
+        let screen = View { layers: Layers::ALL, is_lit: false, ..View::identity(canvas.screen()) };
         draw_calls += self.draw_directly(gl, canvas, output, &screen, Layer::Screen)?;
         let passes = if canvas.has_free_camera() { &[] } else { &canvas.shaders.screen_passes[..] };
         Ok(draw_calls + self.post_process(gl, canvas, passes, output, screen.area)?)
@@ -150,11 +151,13 @@ impl Passes2d {
         layer: Layer,
     ) -> GpuResult<usize> {
         let viewport = canvas.viewport;
+        let quad_view =
+            QuadView::new(canvas, view, output.size, viewport.to_pixels() * view.to_screen);
+        let draw_calls = self.quads.draw_lights(gl, canvas, &quad_view)?;
         output.bind(gl);
         gl.set_scissor(Some(viewport.pixel_rect(view.area)));
         view.background.inspect(|&color| gl.clear_to(color));
-        let view = QuadView::new(output.size, viewport.to_pixels() * view.to_screen, view.layers);
-        self.quads.draw(gl, canvas, layer, &view, &self.textures)
+        Ok(draw_calls + self.quads.draw(gl, canvas, layer, &quad_view, &self.textures)?)
     }
 
     /// Draws the world at one pixel a screen unit, and enlarges that picture.
@@ -167,10 +170,11 @@ impl Passes2d {
         LowResolution { size, to_pixels, corner }: LowResolution,
         background: Option<Color>,
     ) -> GpuResult<usize> {
-        let target = self.scratch.bind_cleared(gl, size, background)?;
         let small =
-            QuadView { is_low_resolution: true, ..QuadView::new(size, to_pixels, view.layers) };
-        let draw_calls = self.quads.draw(gl, canvas, Layer::World, &small, &self.textures)?;
+            QuadView { is_low_resolution: true, ..QuadView::new(canvas, view, size, to_pixels) };
+        let mut draw_calls = self.quads.draw_lights(gl, canvas, &small)?;
+        let target = self.scratch.bind_cleared(gl, size, background)?;
+        draw_calls += self.quads.draw(gl, canvas, Layer::World, &small, &self.textures)?;
 
         let viewport = canvas.viewport;
         output.bind(gl);

@@ -28,6 +28,12 @@ out vec2 clip_position;
 #if FEATURES & MIPMAPPED
 out float level;
 #endif
+#if LIT && FEATURES & STATE
+// As `QuadState::flags`.
+flat out uint mangle_flags;
+// The directions on the framebuffer of the image's right and its top.
+flat out mat2 mangle_axes;
+#endif
 #if SHADED
 flat out int mangle_first_value;
 flat out vec4 mangle_region;
@@ -66,7 +72,7 @@ void main() {
     bounds = vec4(first + 0.5, end - 0.5);
     local = mix(first, end, vec2(corner));
 
-#if FEATURES & (SHAPE | MIPMAPPED) || LOW_RESOLUTION
+#if FEATURES & (SHAPE | MIPMAPPED) || LOW_RESOLUTION || LIT && FEATURES & STATE
     vec4 top = uintBitsToFloat(texelFetch(quads, first_texel, 0));
     vec2 bottom_left = uintBitsToFloat(texelFetch(quads, first_texel + ivec2(1, 0), 0).xy);
     mat2 sides = mat2(to_pixels) * mat2(top.zw - top.xy, bottom_left - top.xy);
@@ -111,6 +117,10 @@ void main() {
     int layers = 1;
     flash = vec4(0.0);
     clip_position = vec2(0.0);
+#if LIT
+    mangle_flags = 0u;
+    mangle_axes = mat2(sides[0] / max(size.x, 1e-20), -sides[1] / max(size.y, 1e-20));
+#endif
     if ((features & STATE) != 0) {
         ivec2 state_texel = first_texel_of(int(paint.x) - 1);
         uvec4 state = texelFetch(quad_states, state_texel, 0);
@@ -120,6 +130,9 @@ void main() {
         tint = unpack_color(state.x);
         flash = unpack_color(state.y);
         layers = int(state.z);
+#if LIT
+        mangle_flags = state.w;
+#endif
         clip_position = mat2(axes) * position + uintBitsToFloat(rest.xy);
 #if SHADED
         mangle_first_value = int(rest.w);

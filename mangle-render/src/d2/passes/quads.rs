@@ -4,11 +4,14 @@ use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::textures::AtlasTextures;
+use crate::base::Color;
 use crate::canvas::Canvas;
+use crate::canvas::cameras::View;
 use crate::canvas::draw_list::Layer;
 use crate::canvas::quad::{Quad, ShaderFeatures};
 use crate::canvas::quad_state::{QuadState, QuadStates};
 use crate::d2::drawables::Layers;
+use crate::d2::lights::gpu::LightPass;
 use crate::gpu::{
     DataTexture, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit, VertexArray,
     entry_or_create,
@@ -38,11 +41,13 @@ pub(super) struct QuadView {
     pub(super) layers: Layers,
     /// Whether each pixel is one of pixel art.
     pub(super) is_low_resolution: bool,
+    pub(super) is_lit: bool,
 }
 
 impl QuadView {
-    pub(super) fn new(size: UVec2, to_pixels: Affine2, layers: Layers) -> Self {
-        Self { size, to_pixels, layers, is_low_resolution: false }
+    pub(super) fn new(canvas: &Canvas, view: &View, size: UVec2, to_pixels: Affine2) -> Self {
+        let is_lit = view.is_lit && canvas.lighting.new_pass.is_some();
+        Self { size, to_pixels, layers: view.layers, is_low_resolution: false, is_lit }
     }
 }
 
@@ -51,6 +56,7 @@ impl QuadView {
 pub(crate) struct Variant {
     features: u8,
     is_shaded: bool,
+    is_lit: bool,
     is_sharp: bool,
     is_low_resolution: bool,
 }
@@ -67,6 +73,8 @@ pub(super) struct Quads {
     max_viewport_size: IVec2,
     /// Created by the first frame that has a shader of the game's.
     pub(super) shaders: Option<Box<dyn ShaderPrograms>>,
+    /// Created by the first frame that has a light.
+    lights: Option<Box<dyn LightPass>>,
 }
 
 impl Quads {
@@ -85,6 +93,7 @@ impl Quads {
             vertex_array,
             max_viewport_size: gl.max_viewport_size(),
             shaders: None,
+            lights: None,
         })
     }
 
@@ -99,8 +108,23 @@ impl Quads {
             self.shaders.get_or_insert_with(create).begin_frame(gl, canvas)?;
             textures.by_key.get(&0).inspect(|(atlas, _)| atlas.bind(gl, TextureUnit::SharedAtlas));
         }
+        if let Some(create) = canvas.lighting.new_pass {
+            self.lights.get_or_insert_with(create).begin_frame(gl, &canvas.lighting)?;
+        }
         let states = &canvas.draw_list.states.table;
         if states.is_empty() { Ok(()) } else { self.states.write(gl, states) }
+    }
+
+    /// Draws the light maps of a view, which leaves another framebuffer bound. Returns the number of
+    /// draw calls.
+    pub(super) fn draw_lights(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        view: &QuadView,
+    ) -> GpuResult<usize> {
+        let Some(lights) = self.lights.as_mut().filter(|_| view.is_lit) else { return Ok(0) };
+        lights.draw(gl, &canvas.lighting, view.size, view.to_pixels, &self.vertex_array)
     }
 
     /// Draws a sorted layer within the scissor. Returns the number of draw calls.
@@ -123,7 +147,8 @@ impl Quads {
         RasterState::BLEND.apply(gl);
 
         let (is_sharp, is_small) = (canvas.viewport.is_sharp, view.is_low_resolution);
-        let variant = Variant::new(list.features(), is_sharp, is_small);
+        let lit = |variant| Variant { is_lit: view.is_lit, ..variant };
+        let variant = lit(Variant::new(list.features(), is_sharp, is_small));
         let compile = || Program::new(gl, SOURCES, variant.defines(), &[]);
         let plain = &*entry_or_create(self.programs.entry(variant), compile)?;
         let center = pixels.as_vec2() / 2.0;
@@ -143,7 +168,7 @@ impl Quads {
                             gl,
                             canvas,
                             material,
-                            Variant::shaded(is_sharp, is_small),
+                            lit(Variant::shaded(is_sharp, is_small)),
                         )?,
                         None => plain,
                     };
@@ -154,6 +179,11 @@ impl Quads {
                     }
                     program.set(gl, "to_pixels", view.to_pixels);
                     program.set(gl, "viewport", Vec4::from((center, center + guard as f32)));
+                    program.set(
+                        gl,
+                        "mangle_ambient",
+                        canvas.lighting.ambient.map_or(Vec4::ONE, Color::to_vec4),
+                    );
                     program.set(gl, "camera_layers", view.layers.bits().cast_signed());
                     program.set(gl, "quad_range", ivec2(start as i32, (start + len) as i32));
                     program.set(gl, "texel_size", texture.size.as_vec2().recip());
@@ -178,7 +208,7 @@ impl Variant {
         let shapes = if features & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
         let features =
             features & !(SHAPE | ShaderFeatures::OWN_TEXTURE | ShaderFeatures::LONE) | shapes;
-        Self { features, is_shaded: false, is_sharp, is_low_resolution }
+        Self { features, is_shaded: false, is_lit: false, is_sharp, is_low_resolution }
     }
 
     /// A material has all features, so that it needn't be compiled again when other quads change.
@@ -186,8 +216,9 @@ impl Variant {
         Self { is_shaded: true, ..Self::new(ShaderFeatures(u8::MAX), is_sharp, is_low_resolution) }
     }
 
-    pub(crate) fn defines(self) -> [(&'static str, usize); 13] {
+    pub(crate) fn defines(self) -> [(&'static str, usize); 14] {
         [
+            ("LIT", self.is_lit.into()),
             ("SHADED", self.is_shaded.into()),
             ("FEATURES", self.features.into()),
             ("SHARP", self.is_sharp.into()),
@@ -222,7 +253,7 @@ impl Batch {
         }
         let mode = |quad: &Quad| {
             let state = quad.paint.state().map(|index| &states.table[index]);
-            state.map_or((false, 0), |it| (it.multiplies != 0, it.shading.kind))
+            state.map_or((false, 0), |it| (it.multiplies(), it.shading.kind))
         };
         let ((multiplies, material), mut texture) = (mode(&quads[0]), None);
         let ends_batch = |quad: &Quad| {
@@ -244,7 +275,10 @@ mod tests {
         let mut validator = Validator::default();
         for features in (0..=u8::MAX).map(ShaderFeatures) {
             for (is_sharp, is_small) in [(false, false), (true, false), (true, true)] {
-                validator.add(SOURCES, &Variant::new(features, is_sharp, is_small).defines());
+                let variant = Variant::new(features, is_sharp, is_small);
+                for is_lit in [false, true] {
+                    validator.add(SOURCES, &Variant { is_lit, ..variant }.defines());
+                }
             }
         }
         assert_eq!(validator.run(), Ok(()));
