@@ -4,7 +4,6 @@
 //! deserializing refuses only input that serializing can't produce. And every public field is
 //! written, so that a save never depends on a default.
 
-#[cfg(feature = "3d")]
 pub(crate) mod angle;
 mod color;
 mod image;
