@@ -80,6 +80,8 @@ pub(crate) struct BatchCache {
     images: AssetCache<Image>,
     primitives: [Option<Arc<Geometry>>; Primitive::COUNT],
     chequerboard: Option<Arc<Image>>,
+    /// The image of particles that have none of their own.
+    pub(crate) disc: Option<Arc<Image>>,
     /// This frame's batches. Each entry keeps its maps alive, so that their address isn't reused.
     batches: FxHashMap<BatchKey, (ResolvedBatch, Option<Arc<MaterialMaps>>)>,
     /// The most recent lookups, since neighbouring rows usually have the same mesh and material.
@@ -138,6 +140,27 @@ impl BatchCache {
             surface.maps[0] = Some(TextureMap { uv_transform, ..self.chequerboard() });
         }
         (!is_loading).then_some(surface)
+    }
+
+    /// An image as a map: `None` while the image loads, and a chequerboard if loading failed.
+    pub(crate) fn map(
+        &mut self,
+        image: &mangle_assets::Asset<Image>,
+        filter: Filter,
+        assets: &Assets,
+    ) -> Option<TextureMap> {
+        match self.images.get(image, assets) {
+            LoadState::Ready(image) if !image.pixels().is_empty() => {
+                Some(TextureMap::new(image, filter))
+            }
+            LoadState::Loading => None,
+            LoadState::Ready(_) | LoadState::Broken => Some(self.chequerboard()),
+        }
+    }
+
+    /// The unit square that faces +y.
+    pub(crate) fn plane(&mut self) -> Arc<Geometry> {
+        self.primitive(Primitive::Plane)
     }
 
     fn chequerboard(&mut self) -> TextureMap {
