@@ -12,13 +12,14 @@ use crate::assets::FileKind;
 use crate::editor::sized;
 
 /// What the engine's types keep for saves, and no one would edit.
-const BOOKKEEPING: [(&str, &[&str]); 6] = [
+const BOOKKEEPING: [(&str, &[&str]); 7] = [
     ("Transform2d", &["owner"]),
     ("Transform3d", &["owner"]),
     ("Tilemap", &["announced_to", "seconds"]),
     ("Terrain", &["dabs"]),
     ("Animation", &["progress"]),
     ("Animator", &["progress", "fading"]),
+    ("Emitter", &["progress"]),
 ];
 
 pub(super) struct Form<'a, 'e> {
