@@ -37,6 +37,19 @@ impl Corners {
         let (local, size) = self.locate(point);
         Rect::new(Vec2::splat(-margin), size + margin).contains(local)
     }
+
+    /// Whether either of the two triangles that are drawn has the point, or `None` if the quad is a
+    /// parallelogram.
+    fn cover_if_irregular(&self, point: Vec2) -> Option<bool> {
+        let [a, b, c, d] = self.0.map(Vec2::from);
+        let rounding = 1e-6 * a.abs().max(d.abs()).max_element();
+        let is_inside = |[a, b, c]: [Vec2; 3]| {
+            let weights = Mat2::from_cols(b - a, c - a).inverse() * (point - a);
+            weights.cmpge(Vec2::ZERO).all() && weights.element_sum() <= 1.0
+        };
+        (!(d - c).abs_diff_eq(b - a, rounding + 1e-3 * a.distance(d)))
+            .then(|| is_inside([a, b, c]) || is_inside([c, b, d]))
+    }
 }
 
 impl Quad {
@@ -47,6 +60,9 @@ impl Quad {
     /// Whether the quad shows something at `point`. A shape, unlike an image, is also hit within
     /// `margin` of its edge.
     pub(super) fn is_hit(&self, point: Vec2, margin: f32, atlas: &Atlas) -> bool {
+        if let Some(is_covered) = self.corners.cover_if_irregular(point) {
+            return is_covered;
+        }
         if !self.corners.contain(point, margin) {
             return false;
         }
