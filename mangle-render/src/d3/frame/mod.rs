@@ -58,6 +58,8 @@ pub(crate) struct Frame3d {
     pub(crate) models: ModelScratch,
     /// Whether a `FollowCamera` has moved in this frame, so its children and parts must follow.
     pub(crate) has_followed: bool,
+    /// Whether anything additive was drawn, which gives light and next to no coverage.
+    pub(crate) adds_light: bool,
     /// The previous frame's meshes, for picking while this frame is incomplete.
     previous: MeshList,
     /// Whether `finish` has run since `begin`, so that `mesh_list` holds a whole frame.
@@ -111,6 +113,7 @@ impl Frame3d {
         self.batch_cache.clear_batches();
         self.clear_passes();
         (self.row, self.is_planned, self.has_followed) = (None, false, false);
+        self.adds_light = false;
     }
 
     fn clear_passes(&mut self) {

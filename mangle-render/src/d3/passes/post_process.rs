@@ -24,7 +24,7 @@ pub(super) fn run(
     corner: IVec2,
     background: Option<Color>,
 ) -> GpuResult {
-    let DrawContext { gl, output, .. } = *context;
+    let DrawContext { gl, output, frame, .. } = *context;
     let has_bloom = camera.bloom > 0.0;
     if has_bloom {
         bloom(context, targets, camera.exposure)?;
@@ -48,6 +48,7 @@ pub(super) fn run(
         set_source(gl, program, &targets.scene);
         program.set(gl, "exposure", camera.exposure);
         program.set(gl, "bloom", camera.bloom);
+        program.set(gl, "adds_light", i32::from(frame.adds_light));
         let background = background.map(|color| color.with_alpha(1.0).to_linear());
         program.set(gl, "background", background.unwrap_or(Vec4::ZERO));
     })?;

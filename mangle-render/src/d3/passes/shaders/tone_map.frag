@@ -7,6 +7,8 @@ uniform float exposure;
 uniform float bloom;
 // Linear and premultiplied. It shows where nothing was drawn, and is not tone mapped.
 uniform vec4 background;
+// Whether the scene may have light where nothing covers the background. Coverage then isn't divided out.
+uniform int adds_light;
 
 in vec2 uv;
 out vec4 pixel;
@@ -36,7 +38,7 @@ vec4 scene_at(ivec2 offset) {
 
 // Divides out the pixel's coverage and applies exposure. Alpha gets the brightest channel.
 vec4 exposed(vec4 scene) {
-    vec3 light = sanitize(scene.rgb * (exposure / max(scene.a, 1e-4)));
+    vec3 light = sanitize(scene.rgb * (exposure / (adds_light != 0 ? 1.0 : max(scene.a, 1e-4))));
     return vec4(light, max(max(light.r, light.g), light.b));
 }
 
@@ -68,10 +70,12 @@ void main() {
     vec4 behind = background;
 #ifdef BLOOM
     vec3 halo = sanitize(textureLod(bloom_map, uv, 0.0).rgb * bloom);
-    light += halo;
+    light += adds_light != 0 ? halo * coverage : halo;
     halo = tone_mapped(halo);
     behind += (1.0 - behind) * vec4(halo, max(max(halo.r, halo.g), halo.b));
 #endif
-    pixel = mix(behind, vec4(tone_mapped(light), 1.0), coverage);
+    light = tone_mapped(light) * (adds_light != 0 ? 1.0 : coverage);
+    pixel = min(behind * (1.0 - coverage) + vec4(light, coverage), 1.0);
+    pixel.a = max(pixel.a, max(max(pixel.r, pixel.g), pixel.b));
     pixel.rgb = to_srgb(pixel.rgb / max(pixel.a, 1e-6)) * pixel.a;
 }
