@@ -65,6 +65,19 @@ impl DrawList {
         self.layers[self.layer as usize].push(quad, depth, self.tiebreak);
     }
 
+    /// Like `push` for each of four quads, and faster.
+    #[inline(always)]
+    pub(crate) fn push_four(&mut self, quads: [Quad; 4], depth: f32) {
+        if !self.layers[self.layer as usize].try_push_four(&quads, depth, self.tiebreak) {
+            std::hint::cold_path();
+            let [a, b, c, d] = quads;
+            self.push(a, depth);
+            self.push(b, depth);
+            self.push(c, depth);
+            self.push(d, depth);
+        }
+    }
+
     /// Adds the quad of a row's field to the world, as `begin_field`, `push` and `end_field` would.
     /// The field must be of `plain_type`. See [`QuadList::try_push`] for the result.
     #[inline(always)]

@@ -34,6 +34,13 @@ impl Corners {
         bytemuck::cast([edges.wwww(), edges.yyyy()].map(|y| (level + y_axis * y).to_array()))
     }
 
+    /// Which coordinates of the top corners are between `min` and `max`.
+    #[inline(always)]
+    pub(super) fn top_within(&self, min: Vec4, max: Vec4) -> u32 {
+        let top = Vec4::from_slice(self.0.as_flattened());
+        (top.cmpgt(min) & top.cmplt(max)).bitmask()
+    }
+
     /// Whether the corners are finite and their bounds overlap the rectangle from `min` to `max`.
     /// Both `min` and `max` are given as `[x, y, x, y]`.
     #[inline]
