@@ -64,6 +64,7 @@ mod d3;
 mod gpu;
 mod input;
 mod overlay;
+mod particles;
 mod platform;
 mod plugin;
 mod renderer;
@@ -108,6 +109,7 @@ pub use crate::input::{
     MouseMoved, MousePressed, MouseReleased, MouseScrolled, TextTyped,
 };
 pub use crate::overlay::Overlay;
+pub use crate::particles::prelude::*;
 #[cfg(feature = "3d")]
 pub use crate::plugin::Render3dPlugin;
 pub use crate::plugin::RenderPlugin;
@@ -135,6 +137,7 @@ pub mod prelude {
     #[cfg(feature = "scene")]
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
     pub use crate::canvas::prelude::*;
+    pub use crate::particles::prelude::*;
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, FingerId, FingerMoved,

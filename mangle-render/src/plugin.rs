@@ -10,6 +10,7 @@ use crate::d2::text::TextPlugin;
 use crate::d2::tilemap::TilemapPlugin;
 use crate::input::{Devices, InputPlugin};
 use crate::overlay::OverlayPlugin;
+use crate::particles::Particles2dPlugin;
 use crate::sound::SoundPlugin;
 use crate::window::{RenderExtras, Window, WindowPlugin};
 
@@ -28,6 +29,7 @@ use crate::window::{RenderExtras, Window, WindowPlugin};
     CanvasPlugin,
     TilemapPlugin,
     SpritePlugin,
+    Particles2dPlugin,
     TextPlugin,
     SoundPlugin
 ))]
@@ -38,7 +40,7 @@ pub struct RenderPlugin;
 /// It includes [`RenderPlugin`], whose 2D layers are drawn over the 3D scene.
 #[cfg(feature = "3d")]
 #[derive(Schema)]
-#[mangle(plugins(RenderPlugin, crate::d3::Draw3dPlugin))]
+#[mangle(plugins(RenderPlugin, crate::d3::Draw3dPlugin, crate::particles::Particles3dPlugin))]
 pub struct Render3dPlugin;
 
 /// Joins input to the canvas, whose cameras give the cursor's position in the world.
