@@ -91,6 +91,7 @@ pub use crate::d2::camera::Camera2d;
 pub use crate::d2::drawables::{
     Circle, Draw, Hidden, Line, OnScreen, Rectangle, Sprite, draw_each,
 };
+pub use crate::d2::prelude::*;
 pub use crate::d2::sprite_sheet::SpriteSheet;
 pub use crate::d2::text::{Align, Font, Text};
 pub use crate::d2::tilemap::{
@@ -137,6 +138,7 @@ pub mod prelude {
     #[cfg(feature = "scene")]
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
     pub use crate::canvas::prelude::*;
+    pub use crate::d2::prelude::*;
     pub use crate::particles::prelude::*;
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,

@@ -3,7 +3,9 @@
 pub(crate) mod animation;
 pub(crate) mod camera;
 pub(crate) mod drawables;
+mod nine_slice;
 pub(crate) mod passes;
+mod polygon;
 pub(crate) mod sprite_sheet;
 pub(crate) mod text;
 pub(crate) mod tilemap;
@@ -12,18 +14,33 @@ use mangle_core::prelude::*;
 
 use self::animation::AnimationSpeed;
 use self::animation::systems::{animate, show_cell};
-use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each};
+use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each, warn_unplaced};
+use self::nine_slice::NineSlice;
+use self::polygon::Polygon;
 use crate::canvas::plugin::CanvasPlugin;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/shapes.md")]
+struct ShapesManual;
+
+/// The items that both the crate root and its prelude export.
+pub(crate) mod prelude {
+    pub use super::nine_slice::{Borders, NineSlice, SliceFill};
+    pub use super::polygon::Polygon;
+}
 
 #[derive(Schema)]
 #[mangle(plugins(CanvasPlugin), extra(AnimationSpeed))]
 #[mangle(systems(
     animate,
     show_cell,
+    draw_each::<NineSlice>,
+    draw_each::<Polygon>,
     draw_each::<Rectangle>,
     draw_each::<Circle>,
     draw_each::<Line>,
     draw_each::<Sprite>
 ))]
+#[mangle(systems(warn_unplaced::<NineSlice>, warn_unplaced::<Polygon>))]
 #[cfg_attr(feature = "scene", mangle(systems(animation::systems::resume_clip)))]
 pub(crate) struct SpritePlugin;
