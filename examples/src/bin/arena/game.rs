@@ -20,6 +20,7 @@ use crate::{
 #[mangle(
     plugins(RenderPlugin, Saves, Notices),
     extra(Session),
+    version = crate::saves::VERSION,
     types(
         // What a scene is made of.
         level::Start,
@@ -42,7 +43,7 @@ use crate::{
         guns::Bullet,
         missiles::Missile,
         pickups::Pickup,
-        particles::Particle,
+        particles::Effect,
         particles::Explosion,
         particles::Caption,
         backdrop::Scenery,
@@ -144,7 +145,6 @@ use crate::{
             parts::flicker,
             parts::glint,
             parts::shimmer,
-            particles::slow_down,
             particles::swell,
             particles::fade_sprite,
             particles::fade_text,
@@ -153,6 +153,7 @@ use crate::{
             camera::jolt,
             camera::shake,
         ),
+        particles::clear_away,
         hud::reveal,
         hud::write,
         hud::show_damage,

@@ -38,7 +38,7 @@ mod waves;
 use std::process::ExitCode;
 
 use anyhow::Context as _;
-use mangle_core::{Save, Scene};
+use mangle_core::Scene;
 
 use crate::level::{LEVEL, Level};
 use crate::prelude::*;
@@ -94,7 +94,7 @@ fn play() -> anyhow::Result<()> {
         *registry.extra_of_mut().context("the game has no saves")? = SaveFile(path);
     }
     if let Some(path) = load {
-        registry.load(&Save::read(path)?)?;
+        registry.load(&saves::read(&path)?)?;
     }
     Ok(App::new("Mangle Arena")
         .icon("images/player.png")

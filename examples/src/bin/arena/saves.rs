@@ -1,8 +1,8 @@
 //! Saving and loading. The schema knows every type, so a save is one call and lists nothing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use mangle_core::{Save, file};
+use mangle_core::{FileError, Save, file};
 
 use crate::prelude::*;
 use crate::view::notices::Notice;
@@ -20,6 +20,19 @@ impl Default for SaveFile {
     fn default() -> Self {
         Self(file::user_folder("mangle-arena").join("save.ron"))
     }
+}
+
+pub const VERSION: u32 = 1;
+
+/// Reads a save of this version or an earlier one.
+pub fn read(path: &Path) -> Result<Save, FileError> {
+    let mut save = Save::read(path)?;
+    if save.game_version() < 1 {
+        // Each spark was a row, which is no loss.
+        save.remove_type("Particle");
+        save.set_game_version(1);
+    }
+    Ok(save)
 }
 
 /// No system may be running while the whole registry is read or replaced, so both wait.
@@ -41,7 +54,7 @@ fn save_or_load(
             Ok(registry.emit(notice)?)
         }),
         Key::F9 => cx.after_frame(move |registry| {
-            let notice = match Save::read(path).and_then(|save| registry.load(&save)) {
+            let notice = match read(&path).and_then(|save| registry.load(&save)) {
                 Ok(()) => Notice::good("Loaded"),
                 Err(error) if error.is_not_found() => Notice::bad("There is no save yet"),
                 Err(error) => Notice::bad(format!("Can't load: {error}")),

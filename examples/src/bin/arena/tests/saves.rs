@@ -1,6 +1,8 @@
 use std::fs;
 use std::path::Path;
 
+use mangle_core::Value;
+
 use super::support::Game;
 use crate::prelude::*;
 use crate::saves::SaveFile;
@@ -82,4 +84,33 @@ fn a_lost_game_is_not_saved_over_the_one_that_can_be_loaded() {
     assert_eq!(game.notice_after(Key::F5), "There is no battle to save");
     game.tap(Key::F9);
     assert_eq!((game.phase(), game.health(game.player())), (Phase::Playing, 100.0));
+}
+
+#[test]
+fn a_save_from_when_sparks_were_rows_still_loads() {
+    /// A flame had no emitter.
+    fn remove_wakes(value: &mut Value) {
+        let Value::Struct(fields) = value else { return };
+        for (name, field) in fields {
+            match field.as_list_mut().filter(|_| name == "flames") {
+                Some(flames) => {
+                    flames.iter_mut().for_each(|it| it.as_list_mut().unwrap().truncate(3))
+                }
+                None => remove_wakes(field),
+            }
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("save.ron");
+    let mut game = Game::calm().saving_to(&path);
+    game.attack(Team::Enemies, Vec2::ZERO, 1.0);
+    let mut save = game.0.save().unwrap();
+    assert_ne!(save.rows("Effect").count(), 0);
+    save.rename_type("Effect", "Particle");
+    save.rows_mut("Player").into_iter().for_each(remove_wakes);
+    save.set_game_version(0);
+    save.write(&path).unwrap();
+    assert!(!save.rows("Player").any(|player| player.to_string().contains("glow.png")));
+    assert_eq!(game.notice_after(Key::F9), "Loaded");
+    assert_eq!(game.0.iter::<&Emitter2d>().filter(|it| it.image.is_some()).count(), 2);
 }

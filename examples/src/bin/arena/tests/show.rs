@@ -1,7 +1,7 @@
 use super::support::{FAR, Game};
 use crate::enemies::Carrier;
 use crate::prelude::*;
-use crate::view::particles::{Explosion, Particle};
+use crate::view::particles::{Effect, Explosion};
 
 #[test]
 fn a_wreck_burns_and_shakes_the_camera_and_a_pause_holds_all_of_it_still() {
@@ -11,7 +11,8 @@ fn a_wreck_burns_and_shakes_the_camera_and_a_pause_holds_all_of_it_still() {
     game.tap(Key::P);
     let picture = |game: &Game| {
         let places = Vec::from_iter(game.0.iter::<&Transform2d>().copied());
-        (places, Vec::from_iter(game.0.iter::<&Sprite>().cloned()))
+        let emitters = Vec::from_iter(game.0.iter::<&Emitter2d>().cloned());
+        (places, Vec::from_iter(game.0.iter::<&Sprite>().cloned()), emitters)
     };
     let shaken = |game: &Game| {
         game.0.extra_of::<Canvas>().unwrap().world_to_screen(Vec2::ZERO) != Vec2::ZERO
@@ -19,10 +20,11 @@ fn a_wreck_burns_and_shakes_the_camera_and_a_pause_holds_all_of_it_still() {
     let before = picture(&game);
     game.play(90);
     assert!(picture(&game) == before && shaken(&game) && !game.0.is_empty::<Explosion>());
+    assert!(!game.0.is_empty::<Effect>());
 
     game.tap(Key::P);
     game.play(600);
-    assert_eq!((game.0.len::<Explosion>(), game.0.len::<Particle>()), (0, 0));
+    assert_eq!((game.0.len::<Explosion>(), game.0.len::<Effect>()), (0, 0));
     assert!(!shaken(&game));
 }
 

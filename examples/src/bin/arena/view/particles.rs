@@ -1,5 +1,4 @@
-//! Short-lived rows that are only to be seen. Having a `Velocity` and a `Lifetime`, they move and
-//! expire by the same systems as everything else.
+//! Short-lived rows that are only to be seen.
 
 use crate::prelude::*;
 
@@ -10,24 +9,33 @@ pub struct Swell {
     pub to: f32,
 }
 
-/// A spark, a shard, a flash or a shock wave: it is all in the sprite.
+/// Sparks, shards, a flash or a shock wave: it is all in the emitter. The `Velocity` is what a new
+/// game sweeps away.
 #[derive(Mangle, Serialize, Deserialize)]
-pub struct Particle {
-    #[mangle(compose)]
-    pub body: Body,
-    sprite: Sprite,
-    lifetime: Lifetime,
-    pub swell: Swell,
-    pub spin: Spin,
+pub struct Effect(Transform2d, Emitter2d, Velocity);
+
+impl Effect {
+    pub fn new(position: Vec2, emitter: Emitter2d) -> Self {
+        Self(Transform2d::at(position).with_depth(depth::FIRE), emitter, Velocity(Vec2::ZERO))
+    }
 }
 
-impl Particle {
-    /// One that shrinks.
-    pub fn new(sprite: Sprite, position: Vec2, velocity: Vec2, seconds: f32) -> Self {
-        let body = Body::new(position, velocity, 0.0, depth::FIRE);
-        let (lifetime, swell) = (Lifetime::new(seconds), Swell { from: 1.0, to: 0.5 });
-        Self { body, sprite, lifetime, swell, spin: Spin(0.0) }
-    }
+/// Particles of light that stand still, shrink and fade.
+pub fn embers(emitter: Emitter2d, color: Color) -> Emitter2d {
+    emitter
+        .with_image("images/glow.png")
+        .with_blend(Blend::Additive)
+        .with_color(color)
+        .with_speed(0.0)
+        .with_drag(3.0)
+        .with_size_over_life([1.0, 0.71, 0.56, 0.51, 0.5])
+        .with_color_over_life([1.0, 0.9, 0.45, 0.0].map(|alpha| Color::WHITE.with_alpha(alpha)))
+}
+
+/// With `Root`, a flame that has gone out doesn't take its ship along.
+#[system]
+pub fn clear_away(#[event] _: &EmitterFinished, _: &Emitter2d, _: Root, mut cx: Context<Arena>) {
+    cx.drop_deferred(cx.handle());
 }
 
 #[derive(Mangle, Serialize, Deserialize)]
@@ -63,11 +71,6 @@ pub fn burn_out(#[event] event: &AnimationEvent, mut cx: Context<Arena>) {
     if let AnimationEvent::Finished(_) = event {
         cx.drop_deferred(cx.handle());
     }
-}
-
-#[system]
-pub fn slow_down(_: &Swell, velocity: &mut Velocity, delta: Delta) {
-    *velocity *= 1.0 - easing(3.0, delta);
 }
 
 #[system]

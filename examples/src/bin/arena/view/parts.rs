@@ -1,11 +1,18 @@
 //! What ships carry. Each part has a transform of its own, inside its owner's, so it follows with
 //! no code. Its system only reads the state of the `#[owner]`, and shows it.
 
+use super::particles::embers;
 use crate::combat::Flash;
 use crate::prelude::*;
 
 #[derive(Mangle, Serialize, Deserialize)]
-pub struct Flame(Transform2d, Sprite, Jet);
+pub struct Flame(Transform2d, Sprite, Jet, #[serde(default = "wake")] Emitter2d);
+
+/// The glow that a flame leaves behind, at a rate that `leave_trail` sets.
+fn wake() -> Emitter2d {
+    let puffs = embers(Emitter2d::default(), Color::WHITE).with_life(0.5).with_size(17.0);
+    puffs.with_aspect(3.75).with_streak(0.0).with_inherit_velocity(-0.05)
+}
 
 #[derive(Mangle, Serialize, Deserialize)]
 pub struct Jet;
@@ -14,7 +21,8 @@ impl Flame {
     pub fn all(look: Look) -> Vec<Self> {
         let sprite = looks::light("images/flame.png", 0.0, look.color.mix(Color::WHITE, 0.25));
         let sprite = sprite.with_size(vec2(40.0, 21.0)).with_anchor(Anchor::RIGHT);
-        let flame = |&nozzle| Self(Transform2d::at(nozzle).with_depth(-0.1), sprite.clone(), Jet);
+        let flame =
+            |&nozzle| Self(Transform2d::at(nozzle).with_depth(-0.1), sprite.clone(), Jet, wake());
         look.nozzles.iter().map(flame).collect()
     }
 }
