@@ -75,8 +75,9 @@ fn each_shape_and_the_spread_are_filled_and_kept_to() {
     let cloud = dot().with_bursts([Burst::new(20_000)]).with_size(1.5);
     let shaped = |shape| cloud.clone().with_shape(shape);
     let ring = SpawnShape::Ring { radius: 10.0 };
-    // Each emitter, and the distance of a point from the area that the emitter should fill.
-    let cases: [(_, fn(Vec2) -> f32); 5] = [
+    /// The distance of a point from the area that an emitter should fill.
+    type Distance = fn(Vec2) -> f32;
+    let cases: [(_, Distance); 5] = [
         (shaped(SpawnShape::Box { size: vec2(40.0, 10.0) }), |it| {
             (it.abs() - vec2(20.0, 5.0)).max_element()
         }),
