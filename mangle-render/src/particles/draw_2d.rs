@@ -96,8 +96,8 @@ impl Emitter2d {
                 }
                 let (motion, cells) = (group.draft.now, group.cells());
                 let [right, up] = group.half_axes(motion.velocity, &group.pose.axes);
-                let middles = [motion.position + up, motion.position + up * Vec4::NEG_ONE];
-                let corners = corners(middles.map(|middle| (middle, right)));
+                let corners =
+                    corners([(motion.position + up, right), (motion.position - up, right)]);
                 let quads = each_lane(
                     [0, 1, 2, 3],
                     #[inline(always)]

@@ -132,7 +132,7 @@ fn squares(centers: Vectors, half_axes: [Vectors; 2], camera: &Mat3) -> [Affine3
 /// particles share a batch, however they are sorted.
 fn squares_of_trail(segment: &Segment, camera: &Mat3) -> [Affine3A; 4] {
     let [(near, half_width), (far, _)] = segment.ends;
-    let along = near.position + far.position * Vec4::NEG_ONE;
+    let along = near.position - far.position;
     let seen @ Vectors { x, y, z } = along.transformed::<Vec3>(&camera.transpose());
     let across = Vectors { x: -y, y: x, z } * (half_width / seen.lengths::<Vec2>());
     squares(far.position + along * Vec4::splat(0.5), [seen, across], camera)

@@ -132,22 +132,24 @@ impl<'a, V: Space> Flight<'a, V> {
         let randoms = || (0..).map(|index| random.group(index));
         for (draft, random) in drafts.iter_mut().zip(randoms()) {
             let heading = random.of(Property::Heading);
-            draft.launch = match V::IS_3D {
+            draft.launch.set::<V>(match V::IS_3D {
                 true => on_sphere(heading, 1.0 - random.of(Property::Elevation) * self.cap),
-                false => directions((heading * 2.0 - 1.0) * self.spread),
-            };
+                false => directions(Between(-self.spread, self.spread).at(heading)),
+            });
+            draft.fraction = draft.age / self.life.at(random.of(Property::Life));
         }
         if self.turns {
             for (draft, random) in drafts.iter_mut().zip(randoms()) {
                 let spun = self.spin.at(random.of(Property::Spin)) * draft.age;
-                draft.facing = directions(self.rotation.at(random.of(Property::Rotation)) + spun);
+                let turns = self.rotation.at(random.of(Property::Rotation)) + spun;
+                draft.facing.set::<Vec2>(directions(turns));
             }
         }
         let (aim, inherited) =
             (pose.axes * self.aim, Vectors::splat(drift * self.inherit_velocity));
         for (draft, random) in drafts.iter_mut().zip(randoms()) {
             let speed = self.speed.at(random.of(Property::Speed));
-            draft.launch = inherited + draft.launch.transformed::<V>(&aim) * speed;
+            draft.launch.set::<V>(inherited + draft.launch.transformed::<V>(&aim) * speed);
         }
         let (pose, shape, outward) = (*pose, self.emitter.shape, self.outward_speed);
         let pushes = outward != Between(0.0, 0.0);
@@ -156,16 +158,17 @@ impl<'a, V: Space> Flight<'a, V> {
             let offset = local.transformed::<V>(&pose.axes);
             let birthplace =
                 Vectors::splat(pose.position) + Vectors::along(drift, oldest - draft.age);
-            draft.origin = birthplace + offset;
+            draft.origin.set::<V>(birthplace + offset);
             if pushes {
                 let distance = local.lengths::<V>().max(Vec4::splat(1e-9));
                 let speed = outward.at(random.of(Property::OutwardSpeed));
-                draft.launch = draft.launch + offset * (speed / distance);
+                draft.launch.set::<V>(draft.launch + offset * (speed / distance));
             }
         }
-        for (draft, random) in drafts.iter_mut().zip(randoms()) {
-            draft.fraction = draft.age / self.life.at(random.of(Property::Life));
-            draft.now = self.motion(draft, draft.age);
+        for draft in drafts {
+            let Motion { position, velocity } = self.motion(draft, draft.age);
+            draft.now.position.set::<V>(position);
+            draft.now.velocity.set::<V>(velocity);
         }
     }
 

@@ -2,7 +2,7 @@
 //! library, whose results differ between platforms.
 
 use std::f32::consts::PI;
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Sub};
 
 use mangle_core::prelude::*;
 
@@ -36,6 +36,15 @@ impl Vectors {
         if V::IS_3D { flat + Self::along(axes.z_axis, self.z) } else { flat }
     }
 
+    /// Like an assignment, which in 2D leaves `z` alone, so that no work is done for it.
+    #[inline(always)]
+    pub(super) fn set<V: Space>(&mut self, value: Self) {
+        (self.x, self.y) = (value.x, value.y);
+        if V::IS_3D {
+            self.z = value.z;
+        }
+    }
+
     /// Never zero, so that dividing by a length is safe.
     #[inline(always)]
     pub(super) fn lengths<V: Space>(self) -> Vec4 {
@@ -50,6 +59,15 @@ impl Add for Vectors {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl Sub for Vectors {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
     }
 }
 
