@@ -29,6 +29,8 @@ pub(super) struct Flight<'a, V: Space> {
     inherit_velocity: f32,
     gravity: Vec3,
     drag: f32,
+    /// Whether there is neither gravity nor drag.
+    coasts: bool,
     pub(super) size: Between,
     pub(super) aspect: f32,
     rotation: Between,
@@ -67,6 +69,7 @@ impl<'a, V: Space> Flight<'a, V> {
             inherit_velocity: length(emitter.inherit_velocity),
             gravity: emitter.gravity.to_3d().map(length),
             drag: limited(emitter.drag, 0.0, MAX_DRAG),
+            coasts: emitter.gravity.to_3d() == Vec3::ZERO && emitter.drag == 0.0,
             size: emitter.size.limited(0.0, MAX_LENGTH),
             aspect: limited(emitter.aspect * proportions, 0.0, MAX_LENGTH),
             rotation: turns(emitter.rotation),
@@ -119,7 +122,7 @@ impl<'a, V: Space> Flight<'a, V> {
     }
 
     /// Completes drafts that have their ages. In one long loop, the processor would mostly wait for
-    /// results, so each step is a short loop of its own, whose rounds overlap.
+    /// results, so the work is cut into short loops, whose rounds overlap.
     #[inline(never)]
     fn fill(
         &self,
@@ -147,25 +150,25 @@ impl<'a, V: Space> Flight<'a, V> {
         }
         let (aim, inherited) =
             (pose.axes * self.aim, Vectors::splat(drift * self.inherit_velocity));
+        let (pose, shape, outward) = (*pose, self.emitter.shape, self.outward_speed);
+        let (pushes, moves) = (outward != Between(0.0, 0.0), drift != Vec3::ZERO);
         for (draft, random) in drafts.iter_mut().zip(randoms()) {
             let speed = self.speed.at(random.of(Property::Speed));
-            draft.launch.set::<V>(inherited + draft.launch.transformed::<V>(&aim) * speed);
-        }
-        let (pose, shape, outward) = (*pose, self.emitter.shape, self.outward_speed);
-        let pushes = outward != Between(0.0, 0.0);
-        for (draft, random) in drafts.iter_mut().zip(randoms()) {
+            let mut launch = draft.launch.transformed::<V>(&aim) * speed;
             let local = spawn_points(&shape, random);
             let offset = local.transformed::<V>(&pose.axes);
-            let birthplace =
-                Vectors::splat(pose.position) + Vectors::along(drift, oldest - draft.age);
-            draft.origin.set::<V>(birthplace + offset);
+            let mut origin = Vectors::splat(pose.position) + offset;
+            if moves {
+                origin = origin + Vectors::along(drift, oldest - draft.age);
+                launch = launch + inherited;
+            }
             if pushes {
                 let distance = local.lengths::<V>().max(Vec4::splat(1e-9));
-                let speed = outward.at(random.of(Property::OutwardSpeed));
-                draft.launch.set::<V>(draft.launch + offset * (speed / distance));
+                launch =
+                    launch + offset * (outward.at(random.of(Property::OutwardSpeed)) / distance);
             }
-        }
-        for draft in drafts {
+            draft.origin.set::<V>(origin);
+            draft.launch.set::<V>(launch);
             let Motion { position, velocity } = self.motion(draft, draft.age);
             draft.now.position.set::<V>(position);
             draft.now.velocity.set::<V>(velocity);
@@ -174,6 +177,9 @@ impl<'a, V: Space> Flight<'a, V> {
 
     #[inline(always)]
     pub(super) fn motion(&self, draft: &Draft, age: Vec4) -> Motion {
+        if self.coasts {
+            return Motion { position: draft.origin + draft.launch * age, velocity: draft.launch };
+        }
         let Damping { left, once, twice } = Damping::after(age, self.drag);
         Motion {
             position: draft.origin + draft.launch * once + Vectors::along(self.gravity, twice),
