@@ -80,15 +80,14 @@ impl Emitter2d {
             self.draw_trails(canvas, &flight, at, trail);
         }
         let blend = self.blend;
-        let is_plain = self.palette.is_empty() && self.color_over_life.is_empty();
-        let shared_color = is_plain.then(|| self.color.pack(blend));
+        let shared_color = (!self.has_many_colors()).then(|| self.color.pack(blend));
         flight.each(
             at.into(),
             #[inline(always)]
             |group| {
                 let mut colors = match shared_color {
                     Some(color) => [color; 4],
-                    None => each_lane(group.colors(), |color| color.pack(blend)),
+                    None => each_lane(group.draft.colors, |color| color.pack(blend)),
                 };
                 if group.alive != 0b1111 {
                     // A quad with no colour is skipped.

@@ -10,7 +10,9 @@ use super::lanes::{Damping, Vectors, directions, sqrt};
 use super::random::{BLOCK, Block, Property, Random};
 use super::settings::{Between, MAX_LENGTH, MAX_LIFE, SpawnShape, Trail, limited};
 use super::space::{Pose, Space};
+use crate::base::Color;
 
+const LANES: Vec4 = vec4(0.0, 1.0, 2.0, 3.0);
 const MAX_DRAG: f32 = 1e3;
 /// In radians, or radians a second. Over the longest life, this stays within what `directions` takes.
 const MAX_ANGLE: f32 = 5e3;
@@ -101,16 +103,19 @@ impl<'a, V: Space> Flight<'a, V> {
                 let count = (BLOCK - number % BLOCK).min(run.count - done);
                 let random = Random { block: &Block::of(seed, number), number };
                 let drafts = &mut drafts[..count.div_ceil(4) as usize];
-                let mut places = vec4(0.0, 1.0, 2.0, 3.0) + done as f32;
+                let mut places = LANES + done as f32;
                 for draft in &mut *drafts {
                     (draft.age, places) =
                         ((oldest - places * interval).max(Vec4::ZERO), places + 4.0);
                 }
                 self.fill(drafts, random, &pose, drift, oldest);
+                if let Some(last) = drafts.last_mut().filter(|_| count % 4 != 0) {
+                    // The lanes past the end count as dead.
+                    let is_used = LANES.cmplt(Vec4::splat((count % 4) as f32));
+                    last.fraction = Vec4::select(is_used, last.fraction, Vec4::ONE);
+                }
                 for (index, draft) in drafts.iter().enumerate() {
-                    let left = count - 4 * index as u32;
-                    let alive =
-                        draft.fraction.cmplt(Vec4::ONE).bitmask() & ((1 << left.min(4)) - 1);
+                    let alive = draft.fraction.cmplt(Vec4::ONE).bitmask();
                     if alive != 0 {
                         let random = random.group(index);
                         visit(&Group { flight: self, random, pose: &pose, scale, alive, draft });
@@ -173,6 +178,11 @@ impl<'a, V: Space> Flight<'a, V> {
             draft.now.position.set::<V>(position);
             draft.now.velocity.set::<V>(velocity);
         }
+        if self.emitter.has_many_colors() {
+            for (draft, random) in drafts.iter_mut().zip(randoms()) {
+                draft.colors = self.emitter.colors(draft.fraction, random);
+            }
+        }
     }
 
     #[inline(always)]
@@ -200,6 +210,8 @@ pub(super) struct Draft {
     launch: Vectors,
     /// The direction of the image's right side, if the particles [turn](Flight::turns).
     pub(super) facing: Vectors,
+    /// Unused while all particles have one colour.
+    pub(super) colors: [Color; 4],
 }
 
 impl Draft {
@@ -210,6 +222,7 @@ impl Draft {
         origin: Vectors::ZERO,
         launch: Vectors::ZERO,
         facing: Vectors::ZERO,
+        colors: [Color::TRANSPARENT; 4],
     };
 }
 

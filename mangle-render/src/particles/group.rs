@@ -71,19 +71,8 @@ impl<V: Space> Group<'_, V> {
 
     #[inline(always)]
     pub(super) fn colors(&self) -> [Color; 4] {
-        let Emitter { color, palette, color_over_life, .. } = self.flight.emitter;
-        let channels = |it: &Color| [it.r, it.g, it.b, it.a];
-        let mut colors = [Vec4::from_array(channels(color)); 4];
-        if !color_over_life.is_empty() {
-            let tints = transpose(curve(color_over_life, channels, self.draft.fraction));
-            colors = std::array::from_fn(|lane| colors[lane] * tints[lane]);
-        }
-        if !palette.is_empty() {
-            let picks = choose(self.random.of(Property::Tint), palette.len() as u32);
-            let tint = |lane: usize| Vec4::from_array(channels(&palette[picks[lane] as usize]));
-            colors = std::array::from_fn(|lane| colors[lane] * tint(lane));
-        }
-        colors.map(|it| Color::rgba(it.x, it.y, it.z, it.w))
+        let emitter = self.flight.emitter;
+        if emitter.has_many_colors() { self.draft.colors } else { [emitter.color; 4] }
     }
 
     #[inline(always)]
@@ -107,6 +96,31 @@ impl<V: Space> Group<'_, V> {
             let ends = [std::mem::replace(&mut near, far), far];
             visit(Segment { ends, opacity: 1.0 - behind + share / 2.0, alive });
         }
+    }
+}
+
+impl<V: Space> Emitter<V> {
+    #[inline(always)]
+    pub(super) fn has_many_colors(&self) -> bool {
+        !self.palette.is_empty() || !self.color_over_life.is_empty()
+    }
+
+    /// The colours of four particles, at these fractions of their lives.
+    #[inline(always)]
+    pub(super) fn colors(&self, fractions: Vec4, random: Random<'_>) -> [Color; 4] {
+        let Self { color, palette, color_over_life, .. } = self;
+        let channels = |it: &Color| [it.r, it.g, it.b, it.a];
+        let mut colors = [Vec4::from_array(channels(color)); 4];
+        if !color_over_life.is_empty() {
+            let tints = transpose(curve(color_over_life, channels, fractions));
+            colors = std::array::from_fn(|lane| colors[lane] * tints[lane]);
+        }
+        if !palette.is_empty() {
+            let picks = choose(random.of(Property::Tint), palette.len() as u32);
+            let tint = |lane: usize| Vec4::from_array(channels(&palette[picks[lane] as usize]));
+            colors = std::array::from_fn(|lane| colors[lane] * tint(lane));
+        }
+        colors.map(|it| Color::rgba(it.x, it.y, it.z, it.w))
     }
 }
 
