@@ -4,6 +4,7 @@
 #[cfg(feature = "peers")]
 mod in_macroquad;
 mod in_mangle;
+mod in_particles;
 mod in_space;
 mod in_town;
 mod swarm;
@@ -20,7 +21,8 @@ const FRAMES: usize = 7;
 
 const USAGE: &str = "\
 usage: draw-frames SCENE COUNT
-scenes: sprites, sorted, varied, town, picked, map, meshes, mixed, macroquad, macroquad-varied";
+scenes: sprites, sorted, varied, particles, varied-particles, town, picked, map, meshes, mixed,
+        macroquad, macroquad-varied";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -29,6 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         "sprites" => println!("{}", in_mangle::sprites(count.parse()?, false)?),
         "sorted" => println!("{}", in_mangle::sprites(count.parse()?, true)?),
         "varied" => println!("{}", in_mangle::varied(count.parse()?)?),
+        "particles" => println!("{}", in_particles::particles(count.parse()?, false)?),
+        "varied-particles" => println!("{}", in_particles::particles(count.parse()?, true)?),
         "town" => println!("{}", in_town::town(count.parse()?, false)?),
         "picked" => println!("{}", in_town::town(count.parse()?, true)?),
         "map" => println!("{}", in_mangle::map(count.parse()?)?),

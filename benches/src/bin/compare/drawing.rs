@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::{Result, figure, median, verdict};
 
 /// A row of the table, the arguments that draw it, and the most turns that it is worth.
-const SCENES: [(&str, [&str; 2], usize); 16] = [
+const SCENES: [(&str, [&str; 2], usize); 18] = [
     ("macroquad, 100,000 sprites", ["macroquad", "100000"], usize::MAX),
     ("100,000 sprites", ["sprites", "100000"], usize::MAX),
     ("the same, with eight images and sorted by y", ["sorted", "100000"], 3),
@@ -23,6 +23,8 @@ const SCENES: [(&str, [&str; 2], usize); 16] = [
     ("10,000 equal meshes, with shadows", ["meshes", "10000"], usize::MAX),
     ("the same, of two shapes and many colours", ["mixed", "10000"], 3),
     ("100 equal meshes, with shadows", ["meshes", "100"], 1),
+    ("100,000 particles", ["particles", "100000"], usize::MAX),
+    ("100,000 varied particles", ["varied-particles", "100000"], 9),
 ];
 
 /// The numbers in a report, by their places.
@@ -47,7 +49,7 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
         }
     }
     let [peer, sprites, _, varied_peer, varied, _, _, few, many_peer, many, others @ ..] = &turns;
-    let [small_map, large_map, flat, meshes, _, few_meshes] = others;
+    let [small_map, large_map, flat, meshes, _, few_meshes, particles, varied_particles] = others;
     for (peer, own) in [(peer, sprites), (varied_peer, varied), (many_peer, many)] {
         if !is_same_picture(&peer[0], &own[0]) {
             return Err("Mangle and macroquad drew different pictures".into());
@@ -78,6 +80,8 @@ pub(crate) fn measure_and_print(program: &Path, rounds: usize) -> Result<bool> {
         ("CPU side, the large map ÷ the small", ratio(large_map, small_map, CPU), 0.0, 1.5),
         ("CPU side, 10,000 meshes ÷ 10,000 sprites", ratio(meshes, flat, CPU), 0.0, 2.0),
         ("draw calls, 10,000 meshes ÷ 100", ratio(meshes, few_meshes, CALLS), 0.0, 1.0),
+        ("CPU side, 100,000 particles ÷ sprites", ratio(particles, sprites, CPU), 0.0, 0.5),
+        ("the same, both varied", ratio(varied_particles, varied, CPU), 0.0, 0.5),
     ];
     println!("\n| Figure | Measured | Target | |\n| --- | ---: | --- | --- |");
     let mut all_met = true;
