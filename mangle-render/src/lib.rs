@@ -64,6 +64,7 @@ mod d3;
 mod gpu;
 mod input;
 mod overlay;
+mod particles;
 mod platform;
 mod plugin;
 mod renderer;
@@ -103,6 +104,7 @@ pub use crate::d2::camera::Camera2d;
 pub use crate::d2::drawables::{
     Circle, Draw, Hidden, Line, OnScreen, Rectangle, Sprite, draw_each,
 };
+pub use crate::d2::prelude::*;
 pub use crate::d2::sprite_sheet::SpriteSheet;
 pub use crate::d2::text::{Align, Font, Text};
 pub use crate::d2::tilemap::{
@@ -121,6 +123,7 @@ pub use crate::input::{
     MouseMoved, MousePressed, MouseReleased, MouseScrolled, TextTyped,
 };
 pub use crate::overlay::Overlay;
+pub use crate::particles::prelude::*;
 #[cfg(feature = "3d")]
 pub use crate::plugin::Render3dPlugin;
 pub use crate::plugin::RenderPlugin;
@@ -150,6 +153,8 @@ pub mod prelude {
     #[cfg(feature = "scene")]
     pub use crate::assets::{SceneFailed, SceneInstance, SceneLoaded};
     pub use crate::canvas::prelude::*;
+    pub use crate::d2::prelude::*;
+    pub use crate::particles::prelude::*;
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, FingerId, FingerMoved,

@@ -10,6 +10,7 @@ use super::shadows::Edge;
 use crate::base::{Rect, invert};
 use crate::canvas::Canvas;
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle};
+use crate::d2::polygon::Polygon;
 use crate::d2::tilemap::Tilemap;
 
 /// Casts shadows from each [`Light2d`](crate::Light2d), at the `Transform2d` beside it.
@@ -97,6 +98,7 @@ pub(crate) fn read_occluder(
     rectangle: Option<&Rectangle>,
     circle: Option<&Circle>,
     line: Option<&Line>,
+    polygon: Option<&Polygon>,
     tilemap: Option<&Tilemap>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform2d>,
@@ -121,7 +123,9 @@ pub(crate) fn read_occluder(
                 let corners = [it.from - side, it.to - side, it.to + side, it.from + side];
                 lighting.add_outline(at, corners.into_iter(), f32::INFINITY);
             });
-            if rectangle.is_none() && circle.is_none() && line.is_none() {
+            polygon
+                .inspect(|it| lighting.add_outline(at, it.points().iter().copied(), f32::INFINITY));
+            if rectangle.is_none() && circle.is_none() && line.is_none() && polygon.is_none() {
                 canvas
                     .warnings
                     .once("an `Occluder::Shape` has no shape beside it, so it casts no shadow");
