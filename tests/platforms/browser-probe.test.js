@@ -213,9 +213,9 @@ describe('files and sound', () => {
     test(`${model} is decoded and morphed`, async (t) => {
       const tab = await play(t);
       await tab.ask(`model ${model}`);
-      // The white quarter is 30 wide at rest, and its morph target widens it to 70.
+      // The white quarter is 30 wide at rest. Natively, the joint and the morph target widen it to 80.
       const [, , width] = await until('the model shows', async () => find(await tab.picture(), WHITE));
-      assert.ok(width > 55 && width < 72, `the quarter is ${width} wide`);
+      assert.ok(Math.abs(width - 80) <= 2, `the quarter is ${width} wide`);
       assert.deepEqual(tab.complaints, []);
     });
   }
