@@ -3,7 +3,6 @@
 
 use crate::prelude::*;
 use crate::view::hud::HealthBar;
-use crate::view::parts::Glint;
 
 const BURN_SECONDS: f32 = 3.0;
 const BURN_DAMAGE_PER_SECOND: f32 = 14.0;
@@ -19,10 +18,6 @@ pub struct Health(pub f32);
 
 #[derive(Alias, Serialize, Deserialize)]
 pub struct MaxHealth(f32);
-
-/// 1 just after a hit, fading to 0.
-#[derive(Alias, Serialize, Deserialize)]
-pub struct Flash(f32);
 
 #[derive(Mangle, Serialize, Deserialize)]
 pub struct Burning {
@@ -41,10 +36,10 @@ pub struct Hull {
     team: Team,
     sprite: Sprite,
     color: Color,
-    glint: Glint,
     bar: HealthBar,
     pub health: Health,
     max_health: MaxHealth,
+    #[serde(default)]
     flash: Flash,
     burning: Option<Burning>,
     shield: Option<Shield>,
@@ -56,11 +51,10 @@ impl Hull {
             team,
             sprite: look.sprite(),
             color: look.color,
-            glint: Glint::new(look),
             bar: HealthBar::new(look.radius),
             health: Health(health),
             max_health: MaxHealth(health),
-            flash: Flash(0.0),
+            flash: Flash::default(),
             burning: None,
             shield: None,
         }
@@ -152,7 +146,7 @@ pub fn suffer(
     // `drop_deferred` is true only the first time, so a bullet never hits twice.
     if attack.spends.is_none_or(|bullet| cx.drop_deferred(bullet)) {
         *health -= attack.damage;
-        *flash = 1.0;
+        *flash = Flash::new(Color::WHITE.with_alpha(0.8), 0.1);
         if attack.ignites {
             *burning = Some(Burning { seconds: BURN_SECONDS });
         }
@@ -166,17 +160,11 @@ pub fn burn(health: &mut Health, _: &Burning, delta: Delta) {
 }
 
 #[system]
-pub fn recover(
-    flash: &mut Flash,
-    burning: &mut Option<Burning>,
-    shield: &mut Option<Shield>,
-    delta: Delta,
-) {
+pub fn recover(burning: &mut Option<Burning>, shield: &mut Option<Shield>, delta: Delta) {
     let runs_out = |seconds: &mut f32| {
         *seconds -= delta.seconds();
         *seconds <= 0.0
     };
-    *flash = (*flash - 10.0 * delta.seconds()).max(0.0);
     burning.take_if(|burning| runs_out(&mut burning.seconds));
     shield.take_if(|shield| runs_out(&mut shield.seconds));
 }

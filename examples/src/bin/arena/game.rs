@@ -143,7 +143,6 @@ use crate::{
             motion::spin,
             parts::swivel,
             parts::flicker,
-            parts::glint,
             parts::shimmer,
             particles::swell,
             particles::fade_sprite,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mangle_core::{FileError, Save, file};
+use mangle_core::{FileError, Save, Value, file};
 
 use crate::prelude::*;
 use crate::view::notices::Notice;
@@ -30,9 +30,22 @@ pub fn read(path: &Path) -> Result<Save, FileError> {
     if save.game_version() < 1 {
         // Each spark was a row, which is no loss.
         save.remove_type("Particle");
+        for name in Vec::from_iter(save.types().map(String::from)) {
+            save.rows_mut(&name).for_each(remove_flashes);
+        }
         save.set_game_version(1);
     }
     Ok(save)
+}
+
+/// Each hull flashed by a number of its own, and a second sprite.
+fn remove_flashes(value: &mut Value) {
+    if let Value::Struct(fields) = value {
+        fields.retain(|(name, _)| name != "flash" && name != "glint");
+        fields.iter_mut().for_each(|(_, field)| remove_flashes(field));
+    } else if let Some(items) = value.as_list_mut() {
+        items.iter_mut().for_each(remove_flashes);
+    }
 }
 
 /// No system may be running while the whole registry is read or replaced, so both wait.

@@ -88,10 +88,13 @@ fn a_lost_game_is_not_saved_over_the_one_that_can_be_loaded() {
 
 #[test]
 fn a_save_from_when_sparks_were_rows_still_loads() {
-    /// A flame had no emitter.
+    /// A flame had no emitter, and a flash was a number.
     fn remove_wakes(value: &mut Value) {
         let Value::Struct(fields) = value else { return };
         for (name, field) in fields {
+            if name == "flash" {
+                *field = Value::F32(0.5);
+            }
             match field.as_list_mut().filter(|_| name == "flames") {
                 Some(flames) => {
                     flames.iter_mut().for_each(|it| it.as_list_mut().unwrap().truncate(3))

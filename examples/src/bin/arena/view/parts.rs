@@ -2,7 +2,6 @@
 //! no code. Its system only reads the state of the `#[owner]`, and shows it.
 
 use super::particles::embers;
-use crate::combat::Flash;
 use crate::prelude::*;
 
 #[derive(Mangle, Serialize, Deserialize)]
@@ -63,26 +62,6 @@ pub fn swivel(
         Some(None) => transform.rotation = 0.0,
         None => transform.look_at(*player),
     }
-}
-
-/// A second copy of a hull's picture, which lights it up when it is hit.
-#[derive(Mangle, Serialize, Deserialize)]
-pub struct Glint(Transform2d, Sprite, Gleam);
-
-#[derive(Mangle, Serialize, Deserialize)]
-pub struct Gleam;
-
-impl Glint {
-    pub fn new(look: Look) -> Self {
-        let sprite =
-            look.sprite().with_blend(Blend::Additive).with_color(Color::WHITE.with_alpha(0.0));
-        Self(Transform2d::IDENTITY.with_depth(0.1), sprite, Gleam)
-    }
-}
-
-#[system]
-pub fn glint(_: &Gleam, sprite: &mut Sprite, #[owner] flash: &Flash) {
-    sprite.color.a = *flash;
 }
 
 #[derive(Mangle, Serialize, Deserialize)]
