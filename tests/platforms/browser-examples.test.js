@@ -46,7 +46,8 @@ test('arena is played with keys, and its save survives a reload', async (t) => {
   assert.deepEqual(tab.complaints, []);
 });
 
-for (const [name, frames] of [['showcase', 10], ['physics', 60], ['scripted', 120], ['tilemap', 10], ['arena', 60]]) {
+const FRAMES = { showcase: 10, physics: 60, scripted: 120, shaders: 20, tilemap: 10, arena: 60 };
+for (const [name, frames] of Object.entries(FRAMES)) {
   test(`${name} draws what it draws natively`, async (t) => {
     const flags = ['--headless', '--seed=1', '--size=640x360', `--frames=${frames}`];
     const native = join(SCRATCH, `${name}.png`);

@@ -55,7 +55,7 @@ effect! {
         /// How much of the glow is added.
         strength: f32 = 1.0, with_strength;
         /// How far the glow reaches, as a fraction of the picture's height.
-        radius: f32 = 0.08, with_radius;
+        radius: f32 = 0.05, with_radius;
     }
 }
 

@@ -121,7 +121,7 @@ fn bloom_spreads_only_what_is_bright() {
     let bloom = Some(Bloom::default().with_radius(0.15));
     let glowing = picture(game([Eye { bloom, ..eye() }]));
     let [near, far] = [4.0, 25.0].map(|x| glowing.at(x, 0.0));
-    assert!(near[0] > 15 && near[1] == 0 && far == BLACK, "{near:?}, {far:?}");
+    assert!(near[0] > 8 && near[1] == 0 && far == BLACK, "{near:?}, {far:?}");
     let dim = on_grey(Eye { bloom: bloom.map(|it| it.with_threshold(0.9)), ..eye() });
     assert_eq!(dim.at(25.0, 0.0), [100, 100, 100, 255]);
 }

@@ -1,6 +1,7 @@
 //! The renderer's types in scenes and saves.
 
 mod forms;
+mod looks;
 mod manual;
 mod runs;
 mod saves;

@@ -8,8 +8,8 @@ vec4 before_blur(vec4 color) {
 }
 
 vec4 shade(Pixel pixel) {
-    float reach = radius * pixel.size.y;
-    vec3 glow = blurred_at(pixel.uv, reach).rgb + blurred_at(pixel.uv, reach / 2.0).rgb;
-    glow += blurred_at(pixel.uv, reach / 4.0).rgb;
+    float width = 2.0 * radius * pixel.size.y;
+    vec3 glow = blurred_at(pixel.uv, width).rgb + blurred_at(pixel.uv, width / 2.0).rgb;
+    glow += blurred_at(pixel.uv, width / 4.0).rgb;
     return vec4(pixel.color.rgb + strength * glow / 3.0, pixel.color.a);
 }
