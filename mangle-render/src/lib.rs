@@ -144,6 +144,11 @@ pub use crate::window::{
 struct Manual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/shaders.md")]
+#[doc = include_str!("../../docs/lights-2d.md")]
+struct ShadersAndLightsManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
 

@@ -85,6 +85,12 @@ fn a_layer_may_add_its_light_to_the_background() {
 }
 
 #[test]
+fn a_layer_may_multiply_the_background() {
+    let shown = shown(r##"backgroundcolor="#808080""##, &layer(r#"mode="multiply""#, "1,0,0,0"));
+    assert_eq!(shown.count([128, 0, 0, 255]), 64);
+}
+
+#[test]
 fn the_render_order_is_kept() {
     let orders =
         [("right-down", WHITE), ("right-up", GREEN), ("left-down", BLUE), ("left-up", RED)];
