@@ -110,7 +110,7 @@ fn a_save_from_when_sparks_were_rows_still_loads() {
     let mut save = game.0.save().unwrap();
     assert_ne!(save.rows("Effect").count(), 0);
     save.rename_type("Effect", "Particle");
-    save.rows_mut("Player").into_iter().for_each(remove_wakes);
+    save.rows_mut("Player").for_each(remove_wakes);
     save.set_game_version(0);
     save.write(&path).unwrap();
     assert!(!save.rows("Player").any(|player| player.to_string().contains("glow.png")));
