@@ -175,6 +175,7 @@ mod space {
             let (mut camera, plain) =
                 (games_camera(editor).unwrap_or_default().0, Camera3d::perspective(FIELD_OF_VIEW));
             (camera.projection, camera.viewport) = (plain.projection, plain.viewport);
+            camera.layers = mangle_render::Layers::ALL;
             (camera.near, camera.far) =
                 (NEAR.max(self.distance / 200.0), camera.far.max(self.distance * 20.0));
             let at = Affine3A::from_rotation_translation(self.rotation(), self.eye());

@@ -14,7 +14,7 @@ pub(crate) mod quad;
 pub(crate) mod quad_list;
 pub(crate) mod quad_state;
 mod radix_sort;
-mod targets;
+pub(crate) mod targets;
 mod warnings;
 
 /// The items that both the crate root and its prelude export.

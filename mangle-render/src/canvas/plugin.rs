@@ -27,6 +27,7 @@ pub(crate) struct ClearPlugin;
 /// Reads the cameras before any field is drawn.
 #[derive(Schema)]
 #[mangle(plugins(ClearPlugin, AssetPlugin, Transform2dPlugin))]
+#[cfg_attr(feature = "3d", mangle(systems(claim_targets::<crate::d3::camera::Camera3d>)))]
 #[mangle(systems(
     share_assets,
     share_assets_again,
@@ -35,7 +36,7 @@ pub(crate) struct ClearPlugin;
     detach_on_screen,
     follow_on_screen,
     place_clips,
-    claim_targets,
+    claim_targets::<Camera2d>,
     read_camera,
     apply_cameras,
     sort_quads

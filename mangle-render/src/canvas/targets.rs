@@ -1,16 +1,19 @@
 //! [`CameraTarget`], and the images that cameras draw into.
 
 use mangle_assets::{Asset, Assets};
+use mangle_core::Identity;
 use mangle_core::prelude::*;
 
 use super::Canvas;
 use crate::base::Image;
 use crate::d2::camera::Camera2d;
+#[cfg(feature = "3d")]
+use crate::d3::camera::Camera3d;
 
-/// Makes the [`Camera2d`] beside it draw into an image, and not onto the screen. A sprite or a
-/// tileset shows the image by its name, like any other.
+/// Makes the [`Camera2d`] or the `Camera3d` beside it draw into an image, and not onto the screen. A
+/// sprite, a tileset, a shader or a 3D material shows the image by its name, like any other.
 ///
-/// The image takes the place of the screen: at a zoom of 1, a unit of the world is one of its pixels.
+/// The image takes the place of the screen: at a zoom of 1, a unit of the 2D world is one of its pixels.
 /// It is transparent where nothing is drawn, unless the camera has a background. A camera that sees
 /// its own image sees the previous frame's.
 ///
@@ -86,10 +89,27 @@ impl TargetImages {
 
 /// Includes hidden cameras, whose images keep their last pictures.
 #[system(optional, stage = Render)]
-pub(super) fn claim_targets(target: &CameraTarget, _: &Camera2d, #[extra] canvas: &mut Canvas) {
+pub(super) fn claim_targets<C: Identity<Value = C>>(
+    target: &CameraTarget,
+    _: &C,
+    #[extra] canvas: &mut Canvas,
+) {
     canvas.cameras.target_images.claim(target, &canvas.assets);
 }
 
+#[cfg(feature = "3d")]
+#[system(optional, stage = Render)]
+pub(super) fn warn_missing_camera<R: Schema>(
+    _: &CameraTarget,
+    _: Without<Camera2d>,
+    _: Without<Camera3d>,
+    #[extra] canvas: &mut Canvas,
+    cx: Context<R>,
+) {
+    canvas.warnings.missing_field::<CameraTarget>(cx.shape().name(), "Camera2d` or `Camera3d");
+}
+
+#[cfg(not(feature = "3d"))]
 #[system(optional, stage = Render)]
 pub(super) fn warn_missing_camera<R: Schema>(
     _: &CameraTarget,

@@ -25,7 +25,9 @@ impl Canvas {
         billboard: Option<&Billboard>,
         faces_up: bool,
     ) -> Placement3d {
-        let Some(view) = billboard.and(self.frame_3d.views.first()) else { return at };
+        let Some(view) = billboard.and_then(|_| self.frame_3d.all_views().next()) else {
+            return at;
+        };
         let tilt = if faces_up { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY };
         Affine3A::from_scale_rotation_translation(at.scale(), view.rotation * tilt, at.position)
             .into()

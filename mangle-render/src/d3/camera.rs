@@ -3,6 +3,7 @@
 use mangle_core::prelude::*;
 
 use crate::base::{Color, Rect};
+use crate::d2::drawables::Layers;
 
 /// A camera that looks along the forward axis of the `Transform3d` beside it, ignoring scale.
 ///
@@ -45,6 +46,9 @@ pub struct Camera3d {
     pub tone_mapping: ToneMapping,
     /// Whether edges are smoothed. Defaults to true.
     pub antialiasing: bool,
+    /// The camera shows what is on any of these layers, and only the shadows of those things.
+    /// Defaults to layer 0.
+    pub layers: Layers,
 }
 
 /// The projection of a [`Camera3d`]. The view's width follows from the viewport's aspect ratio.
@@ -92,6 +96,7 @@ impl Camera3d {
             bloom: 0.0,
             tone_mapping: ToneMapping::Aces,
             antialiasing: true,
+            layers: Layers::only(0),
         }
     }
 
@@ -111,6 +116,7 @@ impl Camera3d {
         with_bloom => bloom: f32,
         with_tone_mapping => tone_mapping: ToneMapping,
         with_antialiasing => antialiasing: bool,
+        with_layers => layers: Layers,
     }
 
     /// The viewport in screen units, which may be empty.

@@ -13,13 +13,16 @@ use super::draw::{Draw3d, draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::fog::read_fog;
 use super::frame::View3d;
 use super::lights::{AmbientLight, DirectionalLight, PointLight, Sky, SpotLight};
-use super::lod::draw_levels;
+use super::lod::{draw_levels, measure_levels};
 use super::mesh::Mesh;
 use super::model::{Model, draw_models};
 use super::panorama::{Environment, read_environment};
-use super::terrain::{Terrain, draw_terrains, follow_heightmap};
+use super::terrain::{Terrain, draw_terrains, follow_heightmap, prepare_terrains};
 use super::water::Water;
+use crate::base::Rect;
 use crate::canvas::Canvas;
+use crate::canvas::image_cache::LoadState;
+use crate::canvas::targets::CameraTarget;
 use crate::d2::SpritePlugin;
 use crate::d2::drawables::Hidden;
 use crate::d2::text::Text;
@@ -34,6 +37,7 @@ use crate::shaders::{PostProcess, WholeScreen};
 #[mangle(systems(
     clear_views,
     read_camera,
+    list_camera_image,
     sort_views,
     read_aimed_light::<DirectionalLight>,
     read_aimed_light::<SpotLight>,
@@ -58,8 +62,8 @@ use crate::shaders::{PostProcess, WholeScreen};
 ))]
 #[mangle(systems(draw_meshes, warn_unplaced_3d::<Mesh>))]
 #[mangle(systems(play_clips, warn_missing_model, draw_models, warn_unplaced_3d::<Model>))]
-#[mangle(systems(draw_levels))]
-#[mangle(systems(follow_heightmap, draw_terrains, warn_unplaced_3d::<Terrain>))]
+#[mangle(systems(measure_levels, draw_levels))]
+#[mangle(systems(follow_heightmap, prepare_terrains, draw_terrains, warn_unplaced_3d::<Terrain>))]
 #[cfg_attr(feature = "scene", mangle(systems(super::terrain::resume_terrain)))]
 #[mangle(systems(draw_each_3d::<Water>, warn_unplaced_3d::<Water>, draw_each_3d::<Text>))]
 pub(crate) struct Draw3dPlugin;
@@ -67,11 +71,14 @@ pub(crate) struct Draw3dPlugin;
 #[system(stage = Render)]
 fn clear_views(#[extra] canvas: &mut Canvas) {
     canvas.frame_3d.views.clear();
+    canvas.frame_3d.image_views.clear();
+    canvas.frame_3d.camera_images.clear();
 }
 
 #[system(optional, stage = Render)]
 fn read_camera(
     #[exhaustive] camera: &Camera3d,
+    target: Option<&CameraTarget>,
     passes: Provided<dyn PostProcess>,
     whole_screen: Option<&WholeScreen>,
     transform: &Transform3d,
@@ -81,9 +88,29 @@ fn read_camera(
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    let view = View3d::of(camera, placed.world(transform, owner, row), row.rank(), canvas.screen());
+    let at = placed.world(transform, owner, row);
     let passes = canvas.record_passes(passes, whole_screen);
-    canvas.frame_3d.views.extend(view.map(|view| View3d { passes, ..view }));
+    let view = |screen, image| {
+        View3d::of(camera, at, row.rank(), screen).map(|view| View3d { passes, image, ..view })
+    };
+    let Some(target) = target else {
+        return canvas.frame_3d.views.extend(view(canvas.screen(), None));
+    };
+    if let LoadState::Ready(slot) = canvas.images.get(&target.image, &canvas.assets) {
+        let whole = Rect::new(Vec2::ZERO, slot.region.size());
+        canvas.frame_3d.image_views.extend(view(whole, Some(slot)));
+    }
+}
+
+/// Includes the images of 2D cameras and of hidden cameras, since a material may show any of them.
+#[system(optional, stage = Render)]
+fn list_camera_image(target: &CameraTarget, #[extra] canvas: &mut Canvas) {
+    let Canvas { assets, images, frame_3d, .. } = canvas;
+    if assets.is_inserted(&target.image)
+        && let LoadState::Ready(slot) = images.get(&target.image, assets)
+    {
+        frame_3d.camera_images.extend(assets.get(&target.image).map(|image| (image, slot)));
+    }
 }
 
 #[system(stage = Render)]
@@ -93,6 +120,7 @@ fn sort_views(#[extra] canvas: &mut Canvas, delta: Delta) {
         canvas.frame_3d.views.extend(View3d::of(&camera, at, 0, canvas.screen()));
     }
     canvas.frame_3d.views.sort_by_key(|view| (view.camera.order, view.rank));
+    canvas.frame_3d.image_views.sort_by_key(|view| (view.camera.order, view.rank));
     canvas.frame_3d.batch_cache.refresh(&canvas.assets);
     canvas.frame_3d.time += f64::from(delta.seconds());
 }

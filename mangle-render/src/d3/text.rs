@@ -41,7 +41,7 @@ impl<S: Display> Draw3d for Text<S> {
 impl Canvas {
     /// The pixels per metre at a world position, for the camera that shows it largest.
     fn pixels_per_metre(&self, position: Vec3) -> Option<f32> {
-        let each = self.frame_3d.views.iter().map(|view| {
+        let each = self.frame_3d.all_views().map(|view| {
             let distance = view.eye.distance(position).max(view.camera.near);
             view.area.size().y / (2.0 * view.camera.half_height(distance))
         });

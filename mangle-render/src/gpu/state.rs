@@ -61,6 +61,13 @@ impl Gl<'_> {
         unsafe { self.raw.blend_func(source, glow::ONE_MINUS_SRC_ALPHA) }
     }
 
+    /// Whether linear light is encoded as it is written to an sRGB target. OpenGL ES always encodes.
+    pub(crate) fn set_srgb_encoding(self, is_enabled: bool) {
+        if !self.is_es() {
+            self.set_enabled(glow::FRAMEBUFFER_SRGB, is_enabled);
+        }
+    }
+
     fn set_enabled(self, capability: u32, is_enabled: bool) {
         // SAFETY: neither call takes a pointer.
         unsafe {

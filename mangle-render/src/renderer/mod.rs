@@ -95,7 +95,7 @@ impl Passes {
         gl.clear_to(canvas.background());
 
         #[cfg(feature = "3d")]
-        if self.meshes.is_some() || !canvas.frame_3d.views.is_empty() {
+        if self.meshes.is_some() || canvas.frame_3d.all_views().next().is_some() {
             let meshes = get_or_create(&mut self.meshes, || Passes3d::new(gl))?;
             meshes.draw(gl, canvas, output, &mut stats, quad_pass)?;
         }

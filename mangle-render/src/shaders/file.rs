@@ -6,6 +6,8 @@ use mangle_core::BoxError;
 use super::parameter::TYPES;
 
 const MAX_BYTES: usize = 1 << 20;
+/// In metres, for a shader that moves vertices and doesn't say how far.
+const DEFAULT_REACH: f32 = 1.0;
 
 /// The asset that `#[shader(file = ..)]` names. Load it ahead, and a material is drawn from its first
 /// frame on.
@@ -18,10 +20,16 @@ const MAX_BYTES: usize = 1 << 20;
 /// }
 /// ```
 #[derive(Debug)]
+#[cfg_attr(not(feature = "3d"), expect(dead_code, reason = "some fields are for meshes"))]
 pub struct ShaderFile {
     /// With no comments, and each line where it was.
     pub(super) code: String,
     pub(super) uniforms: Vec<Uniform>,
+    pub(super) has_shade: bool,
+    pub(super) has_surface: bool,
+    pub(super) has_vertex: bool,
+    /// How far `vertex` may move a vertex, in metres.
+    pub(super) reach: f32,
 }
 
 #[derive(Debug)]
@@ -52,12 +60,11 @@ impl ShaderFile {
 
     pub(super) fn parse(text: &str) -> Result<Self, Mistake> {
         let code = without_comments(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
-        let (mut uniforms, mut has_function) = (Vec::new(), false);
+        let mut uniforms = Vec::new();
         let mut tokens = tokens(&code);
         while let Some((line, token)) = tokens.next() {
             match token {
                 "uniform" => read_uniforms(&mut tokens, &mut uniforms, line)?,
-                "shade" => has_function = true,
                 _ if !token.is_ascii() => {
                     return Err((line, format!("GLSL allows `{token}` only in comments")));
                 }
@@ -65,14 +72,40 @@ impl ShaderFile {
             }
         }
         drop(tokens);
-        match has_function {
-            true => Ok(Self { code, uniforms }),
-            false => Err((1, "a shader needs the function `vec4 shade(Pixel pixel)`".into())),
+        let words: Vec<_> = self::tokens(&code).map(|(_, token)| token).collect();
+        // The argument's type tells the function from a helper of the same name.
+        let [has_shade, has_surface, has_vertex] =
+            [("shade", "Pixel"), ("surface", "Surface"), ("vertex", "Vertex")].map(|(name, ty)| {
+                let mut rests = (0..words.len()).map(|start| &words[start..]);
+                rests
+                    .any(|it| it.starts_with(&[name, "("]) && it.iter().take(5).any(|it| *it == ty))
+            });
+        if !(has_shade || has_surface || has_vertex) {
+            let cause = "a shader needs the function `vec4 shade(Pixel pixel)`, or for a mesh \
+                `void surface(inout Surface it)` or `void vertex(inout Vertex it)`";
+            return Err((1, cause.into()));
+        }
+        let reach = read_reach(&code)?.unwrap_or(if has_vertex { DEFAULT_REACH } else { 0.0 });
+        Ok(Self { code, uniforms, has_shade, has_surface, has_vertex, reach })
+    }
+}
+
+/// Finds a line such as `#pragma reach 2.5`, which drivers ignore.
+fn read_reach(code: &str) -> Result<Option<f32>, Mistake> {
+    let found = (1..).zip(code.lines()).find_map(|(number, line)| {
+        let pragma = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("pragma")?;
+        Some((number, pragma.trim_start().strip_prefix("reach")?))
+    });
+    let Some((line, metres)) = found else { return Ok(None) };
+    match metres.trim().parse() {
+        Ok(metres @ 0.0..=1e6) => Ok(Some(metres)),
+        _ => {
+            Err((line, "write the reach as `#pragma reach 2.5`, from 0 to a million metres".into()))
         }
     }
 }
 
-fn without_comments(mut text: &str) -> Result<String, Mistake> {
+pub(super) fn without_comments(mut text: &str) -> Result<String, Mistake> {
     let mut code = String::new();
     while let Some((before, after)) = text.split_once('/') {
         code += before;
@@ -92,7 +125,7 @@ fn without_comments(mut text: &str) -> Result<String, Mistake> {
 }
 
 /// The words and the other characters outside directives, each with its line.
-fn tokens(code: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn tokens(code: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(code.lines()).filter(|(_, line)| !line.trim_start().starts_with('#'));
     lines.flat_map(|(number, mut line)| {
         std::iter::from_fn(move || {

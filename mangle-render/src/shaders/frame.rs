@@ -43,7 +43,7 @@ pub(crate) struct Shading {
     /// One more than an index into [`Shaders::kinds`].
     pub(crate) kind: u32,
     /// Where the values start in [`Shaders::values`].
-    pub(super) first_value: u32,
+    pub(crate) first_value: u32,
 }
 
 /// `None` while the shader or one of its images is loading.
@@ -143,6 +143,13 @@ impl Shaders {
 
     pub(super) fn kind(&self, number: u32) -> &Kind {
         &self.kinds[number as usize - 1]
+    }
+
+    /// How far a `Shading::kind` may move a vertex, in metres.
+    #[cfg(feature = "3d")]
+    pub(crate) fn reach(&self, number: u32) -> f32 {
+        let file = (number != 0).then(|| self.kind(number).file.as_ref()).flatten();
+        file.map_or(0.0, |file| file.reach)
     }
 
     pub(crate) fn errors(&self) -> Vec<String> {

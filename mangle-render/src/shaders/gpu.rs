@@ -11,9 +11,11 @@ use super::source::{Usage, mistakes};
 use crate::canvas::Canvas;
 use crate::d2::passes::quads::Variant;
 use crate::d2::passes::scratch::ScratchTargets;
+#[cfg(feature = "3d")]
+use crate::d3::passes::MeshVariant;
 use crate::gpu::{
     DataTexture, Framebuffer, Gl, GpuError, GpuResult, Program, RasterState, TextureUnit,
-    VertexArray, entry_or_create,
+    UniformBuffer, VertexArray, entry_or_create,
 };
 
 /// As in `inputs.glsl`.
@@ -41,6 +43,17 @@ pub(crate) trait ShaderPrograms {
         canvas: &Canvas,
         kind: u32,
         variant: Variant,
+    ) -> GpuResult<&Program>;
+
+    /// Binds the program of a material on meshes, which reads the uniform blocks in `buffers`.
+    #[cfg(feature = "3d")]
+    fn bind_mesh(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        kind: u32,
+        variant: MeshVariant,
+        buffers: &[&UniformBuffer],
     ) -> GpuResult<&Program>;
 
     /// Returns the number of draw calls.
@@ -78,42 +91,68 @@ struct Compiled {
     tried: Option<Arc<ShaderFile>>,
     /// The latest version that the driver has accepted.
     good: Option<Arc<ShaderFile>>,
+    /// The latest version that has been reported for lacking the function of a usage.
+    unsuited: Option<Arc<ShaderFile>>,
     /// Made from `good`, or without one from a stand-in.
     programs: FxHashMap<Usage, Program>,
 }
 
 impl Compiled {
-    fn program(&mut self, gl: Gl<'_>, kind: &Kind, usage: Usage) -> GpuResult<&Program> {
-        let compile = |file: &ShaderFile| {
+    fn program(
+        &mut self,
+        gl: Gl<'_>,
+        kind: &Kind,
+        usage: Usage,
+        buffers: &[&UniformBuffer],
+    ) -> GpuResult<&Program> {
+        let build = |file: &ShaderFile| {
             let [vertex, fragment] = usage.sources(file, kind.info);
-            Program::new(gl, [&vertex, &fragment], usage.defines(), &[])
+            Program::new(gl, [&vertex, &fragment], usage.defines(), buffers)
         };
-        if let Some(file) = &kind.file
-            && self.tried.replace(file.clone()).is_none_or(|old| !Arc::ptr_eq(&old, file))
-        {
-            match compile(file) {
-                Ok(program) => {
-                    self.programs.drain().for_each(|(_, old)| old.delete(gl));
-                    self.programs.insert(usage, program);
-                    self.good = Some(file.clone());
+        // Reports the game's mistakes, and then gives `None`.
+        let compile = |file: &ShaderFile| match build(file) {
+            Ok(program) => Ok(Some(program)),
+            Err(GpuError::Shader { log }) => {
+                let lines: Vec<_> =
+                    mistakes(&log, file).into_iter().map(|it| kind.locate(it)).collect();
+                kind.fail(lines.join("\n"));
+                Ok(None)
+            }
+            Err(other) => Err(other),
+        };
+        if let Some(file) = &kind.file {
+            let is_new = |last: &mut Option<Arc<ShaderFile>>| {
+                last.replace(file.clone()).is_none_or(|old| !Arc::ptr_eq(&old, file))
+            };
+            if !usage.suits(file) {
+                if is_new(&mut self.unsuited) {
+                    let cause = format!(
+                        "`{}` is used in 2D or as a pass, which needs the function `vec4 shade(Pixel pixel)`",
+                        kind.info.name
+                    );
+                    kind.fail(kind.locate((1, cause)));
                 }
-                Err(GpuError::Shader { log }) => {
-                    let lines: Vec<_> =
-                        mistakes(&log, file).into_iter().map(|it| kind.locate(it)).collect();
-                    kind.fail(lines.join("\n"));
-                }
-                Err(other) => return Err(other),
+            } else if is_new(&mut self.tried)
+                && let Some(program) = compile(file)?
+            {
+                self.programs.drain().for_each(|(_, old)| old.delete(gl));
+                self.programs.insert(usage, program);
+                self.good = Some(file.clone());
             }
         }
         let stand_in = || {
             let color = match usage {
-                Usage::Quads(_) => "vec4(1.0, 0.0, 1.0, pixel.color.a)",
                 Usage::Pass { .. } => "pixel.color",
+                _ => "vec4(1.0, 0.0, 1.0, pixel.color.a)",
             };
             let code = format!("vec4 shade(Pixel pixel) {{ return {color}; }}");
-            compile(&ShaderFile { code, uniforms: Vec::new() })
+            build(&ShaderFile::parse(&code).expect("the stand-in has `shade`"))
         };
-        let create = || self.good.as_deref().map_or_else(stand_in, compile);
+        // A version that is good for one usage may still fail for another.
+        let create = || {
+            let good = self.good.as_deref().filter(|file| usage.suits(file));
+            good.map_or(Ok(None), compile)?.map_or_else(stand_in, Ok)
+        };
         entry_or_create(self.programs.entry(usage), create).map(|program| &*program)
     }
 }
@@ -124,8 +163,9 @@ fn bind<'a>(
     canvas: &Canvas,
     kind: &Kind,
     usage: Usage,
+    buffers: &[&UniformBuffer],
 ) -> GpuResult<&'a Program> {
-    let program = by_struct.entry(kind.info).or_default().program(gl, kind, usage)?;
+    let program = by_struct.entry(kind.info).or_default().program(gl, kind, usage, buffers)?;
     program.bind(gl);
     program.set(gl, "mangle_time", canvas.shaders.time as f32);
     Ok(program)
@@ -145,7 +185,20 @@ impl ShaderPrograms for Programs {
         kind: u32,
         variant: Variant,
     ) -> GpuResult<&Program> {
-        bind(&mut self.by_struct, gl, canvas, canvas.shaders.kind(kind), Usage::Quads(variant))
+        bind(&mut self.by_struct, gl, canvas, canvas.shaders.kind(kind), Usage::Quads(variant), &[])
+    }
+
+    #[cfg(feature = "3d")]
+    fn bind_mesh(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        kind: u32,
+        variant: MeshVariant,
+        buffers: &[&UniformBuffer],
+    ) -> GpuResult<&Program> {
+        let usage = Usage::Mesh { variant, is_sharp: canvas.viewport.is_sharp };
+        bind(&mut self.by_struct, gl, canvas, canvas.shaders.kind(kind), usage, buffers)
     }
 
     fn run_passes(
@@ -163,7 +216,8 @@ impl ShaderPrograms for Programs {
         let mut draw_calls = passes.len();
         for pass in passes {
             let (kind, is_sharp) = (canvas.shaders.kind(pass.kind), canvas.viewport.is_sharp);
-            let program = bind(&mut self.by_struct, gl, canvas, kind, Usage::Pass { is_sharp })?;
+            let program =
+                bind(&mut self.by_struct, gl, canvas, kind, Usage::Pass { is_sharp }, &[])?;
             let copy = self.copies.bind_cleared(gl, size.as_uvec2(), None)?;
             copy.copy_from(gl, target, corner);
             copy.bind_color(gl, TextureUnit::Source);

@@ -7,6 +7,8 @@ pub mod effects;
 pub(crate) mod file;
 pub(crate) mod frame;
 pub(crate) mod gpu;
+#[cfg(feature = "3d")]
+mod mesh_source;
 pub(crate) mod parameter;
 mod source;
 
@@ -18,12 +20,14 @@ use crate::canvas::Canvas;
 use crate::d2::animation::AnimationSpeed;
 use crate::d2::drawables::Hidden;
 
-/// A material: a struct whose fields are a shader's parameters. A sprite, a shape, a text or a
-/// tilemap beside such a field is drawn with the shader. Of several such fields, the last counts.
+/// A material: a struct whose fields are a shader's parameters. A sprite, a shape, a text, a
+/// tilemap, a mesh, a model or a terrain beside such a field is drawn with the shader. Of several such
+/// fields, the last counts.
 ///
 /// Derive the trait, and give the shader as `#[shader(file = "path")]`, an asset that reloads when it
 /// is saved, or as `#[shader(glsl = "text")]`. Each field is the `uniform` of the same name, unless it
-/// has `#[shader(skip)]`. The manual's chapter on shaders lists the types and the inputs.
+/// has `#[shader(skip)]`. The manual's chapter on shaders lists the types and the inputs, and
+/// its chapter on 3D the functions for meshes.
 ///
 /// ```
 /// use mangle_core::prelude::*;

@@ -21,11 +21,21 @@ const QUAD_NAMES: [&str; 10] = [
     "signed_distance",
 ];
 
+/// The prefix of a game's names that the engine's mesh shaders have too.
+pub(super) const RENAMED: &str = "mangle_game_";
+
 /// What a shader is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Usage {
     Quads(Variant),
-    Pass { is_sharp: bool },
+    Pass {
+        is_sharp: bool,
+    },
+    #[cfg(feature = "3d")]
+    Mesh {
+        variant: crate::d3::passes::MeshVariant,
+        is_sharp: bool,
+    },
 }
 
 impl Usage {
@@ -33,6 +43,10 @@ impl Usage {
         match self {
             Self::Quads(variant) => variant.defines().into(),
             Self::Pass { is_sharp } => vec![("SHARP", is_sharp.into())],
+            #[cfg(feature = "3d")]
+            Self::Mesh { variant, is_sharp } => {
+                variant.defines().chain([("SHARP", is_sharp.into())]).collect()
+            }
         }
     }
 
@@ -47,22 +61,37 @@ impl Usage {
                     if file.has("before_blur") { "#define MANGLE_HAS_BEFORE_BLUR" } else { "" };
                 (COVER_VIEWPORT, [define, include_str!("glsl/pass.frag")].concat())
             }
+            #[cfg(feature = "3d")]
+            Self::Mesh { variant, .. } => return super::mesh_source::sources(variant, file, info),
         };
         let mut fragment = [&renames, include_str!("glsl/inputs.glsl"), &main].concat();
         for name in QUAD_NAMES.into_iter().chain(self.defines().into_iter().map(|it| it.0)) {
             _ = writeln!(fragment, "#undef {name}");
         }
-        let (macros, code) = (include_str!("glsl/parameters.glsl"), &file.code);
-        _ = writeln!(fragment, "{macros}#line 1\n{code}\nvoid mangle_load(int mangle_first) {{");
-        for (index, &name) in info.parameters.iter().enumerate() {
-            if let Some(uniform) = file.uniforms.iter().find(|it| it.name == name) {
-                let value =
-                    uniform.ty.1.replace('$', &format!("mangle_value(mangle_first + {index})"));
-                _ = writeln!(fragment, "{name} = {value};");
-            }
-        }
-        [renames + vertex, fragment + "}\n"]
+        [renames + vertex, fragment + &game_code(file, info)]
     }
+
+    /// Whether the file has a function that this usage calls.
+    pub(super) fn suits(self, file: &ShaderFile) -> bool {
+        match self {
+            Self::Quads(_) | Self::Pass { .. } => file.has_shade,
+            #[cfg(feature = "3d")]
+            Self::Mesh { .. } => true,
+        }
+    }
+}
+
+/// The game's code, and the function that fills in its parameters.
+pub(super) fn game_code(file: &ShaderFile, info: &ShaderInfo) -> String {
+    let (macros, code) = (include_str!("glsl/parameters.glsl"), &file.code);
+    let mut text = format!("{macros}#line 1\n{code}\nvoid mangle_load(int mangle_first) {{\n");
+    for (index, &name) in info.parameters.iter().enumerate() {
+        if let Some(uniform) = file.uniforms.iter().find(|it| it.name == name) {
+            let value = uniform.ty.1.replace('$', &format!("mangle_value(mangle_first + {index})"));
+            _ = writeln!(text, "{name} = {value};");
+        }
+    }
+    text + "}\n"
 }
 
 /// The first few errors of a driver's log. A line number past the file is its last line.
@@ -74,7 +103,8 @@ pub(super) fn mistakes(log: &str, file: &ShaderFile) -> Vec<Mistake> {
             line.trim_start_matches("ERROR: ").strip_prefix('0')?.strip_prefix([':', '('])?;
         let number: usize = rest.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()?;
         let cause = rest.split_once(": ")?.1.trim_start_matches("error: ");
-        (!cause.starts_with("warning")).then(|| (number.clamp(1, last_line), cause.to_owned()))
+        (!cause.starts_with("warning"))
+            .then(|| (number.clamp(1, last_line), cause.replace(RENAMED, "")))
     };
     let found: Vec<_> = log.lines().filter_map(located).take(5).collect();
     if found.is_empty() { vec![(1, log.trim_end_matches(['\0', '\n']).to_owned())] } else { found }
@@ -88,7 +118,7 @@ mod tests {
 
     #[test]
     fn each_drivers_log_gives_its_lines() {
-        let file = ShaderFile::parse(&format!("shade{}", "\n".repeat(20))).unwrap();
+        let file = ShaderFile::parse(&format!("shade(Pixel{}", "\n".repeat(20))).unwrap();
         for (log, cause) in [
             ("0:3(1): warning: unused\n0:12(5): error: `a' undeclared\n", "`a' undeclared"),
             ("0(12) : error C1503: undefined variable", "error C1503: undefined variable"),

@@ -2,7 +2,8 @@
 
 use mangle_core::prelude::*;
 
-/// A set of the layers 0 to 31. A [`Camera2d`](crate::Camera2d) shows what shares a layer with it.
+/// A set of the layers 0 to 31. A [`Camera2d`](crate::Camera2d) or a `Camera3d` shows what shares a
+/// layer with it.
 ///
 /// As a field, this puts the struct, its parts and a row's descendants on those layers. Everything
 /// else, and every camera by default, is on layer 0. The screen is not seen through a camera, so

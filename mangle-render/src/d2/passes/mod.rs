@@ -1,6 +1,8 @@
 //! Draws the 2D layers through their cameras: into images, at a low resolution, or straight onto the
 //! output.
 
+#[cfg(feature = "3d")]
+mod lending;
 pub(crate) mod quads;
 pub(crate) mod scratch;
 mod textures;

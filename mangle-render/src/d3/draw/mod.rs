@@ -1,10 +1,12 @@
 //! The [`Draw3d`] trait, and the systems that draw fields which implement it.
 
 mod batching;
+mod styling;
 
 use std::borrow::Borrow;
 
 use mangle_core::Identity;
+use mangle_core::Provided;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
@@ -15,7 +17,8 @@ use super::material::Material;
 use super::mesh::Mesh;
 use crate::base::Color;
 use crate::canvas::Canvas;
-use crate::d2::drawables::Hidden;
+use crate::d2::drawables::{Hidden, Layers};
+use crate::shaders::Shader;
 
 /// Something that can be drawn in 3D, such as a `(Mesh, Material)` pair.
 ///
@@ -139,12 +142,17 @@ pub fn draw_each_3d<D: Draw3d + Identity<Value = D>>(
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
+    shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
     let at = placed.world(transform, owner, row);
+    let first = canvas.mesh_count();
     canvas.draw_field_3d(drawable, at, row, owner_hidden, billboard);
+    canvas.style_meshes(first, row, layers.or(owner_layers), shaders);
 }
 
 /// The material for a mesh that has none beside it.
@@ -160,6 +168,9 @@ pub(super) fn draw_meshes(
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
+    shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
@@ -173,7 +184,9 @@ pub(super) fn draw_meshes(
                 canvas.apply_billboard(at, billboard, (mesh, material).faces_up()).to_affine()
             }
         };
+        let first = canvas.mesh_count();
         canvas.frame_3d.draw_mesh(mesh, material, at, Some(row), &canvas.assets);
+        canvas.style_meshes(first, row, layers.or(owner_layers), shaders);
     }
 }
 

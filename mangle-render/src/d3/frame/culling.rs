@@ -89,6 +89,14 @@ impl Frustum {
         Self([sides.transpose(), Mat4::from_cols(near, w - z, Vec4::W, Vec4::W).transpose()])
     }
 
+    /// The frustum with each plane moved outwards by `margin` metres.
+    pub(super) fn widened(&self, margin: f32) -> Self {
+        Self(self.0.map(|planes @ Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w }| {
+            let lengths = (x * x + y * y + z * z).map(f32::sqrt);
+            Mat4 { w_axis: w + lengths * margin, ..planes }
+        }))
+    }
+
     /// A conservative test: a box just outside an edge of the frustum may also pass.
     #[inline]
     pub(crate) fn intersects(&self, Aabb { center, half }: Aabb) -> bool {

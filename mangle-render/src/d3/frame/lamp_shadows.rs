@@ -106,7 +106,8 @@ impl Frame3d {
             for (face, lens) in lenses(lamp, shadows) {
                 let (corners, world_to_clip) = (lens.corners(), lens.world_to_clip());
                 if world_to_clip.is_finite() && seen.iter().any(|it| it.intersects_hull(&corners)) {
-                    let draw_calls = self.cull(&Frustum::of(world_to_clip), |it| it.casts_shadow);
+                    let draw_calls =
+                        self.cull(view, &Frustum::of(world_to_clip), |it| it.casts_shadow);
                     let draw_calls = self.remove_bulbs(draw_calls, &lamp);
                     if !draw_calls.is_empty() {
                         self.lamp_passes.push(LampPass { light, face, lens, draw_calls });

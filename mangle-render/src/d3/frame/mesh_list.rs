@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::culling::{Block, Frustum};
 use super::{Aabb, Instance, MatrixRows, Surface, to_rows};
+use crate::d2::drawables::Layers;
 use crate::d3::geometry::Geometry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,14 @@ impl Span {
     }
 }
 
+/// What the fields beside a drawable add to its batches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Style {
+    /// A `Shading::kind`, or 0 for the engine's shader.
+    pub(crate) shader: u32,
+    pub(crate) layers: Layers,
+}
+
 /// The geometry and surface that a group of instances share, so that one call can draw them.
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
@@ -38,6 +47,9 @@ pub(crate) struct Batch {
     pub(crate) surface: Surface,
     /// Whether the instances have negative determinants, so that front faces wind clockwise.
     pub(crate) is_mirrored: bool,
+    pub(crate) style: Style,
+    /// How far the shader may move a vertex, in metres.
+    pub(super) reach: f32,
     /// The previous batch with the same hash, which chains collisions.
     same_hash: Option<u32>,
     /// The index of this batch's copy with `is_mirrored` set, once an instance has needed it.
@@ -58,7 +70,11 @@ pub(crate) struct MeshList {
     blocks: Vec<Block>,
     pub(crate) spans: Vec<Span>,
     by_hash: FxHashMap<u64, u32>,
-    /// This and the next field are scratch space for `group_spans`.
+    /// The copy of a plain batch in each style that has been used.
+    styled: FxHashMap<(u32, Style), u32>,
+    /// The greatest `reach` of any batch.
+    pub(super) max_reach: f32,
+    /// This and the next field are scratch space for `group_spans` and `restyle`.
     unsorted_spans: Vec<Span>,
     offsets: Vec<usize>,
 }
@@ -82,7 +98,16 @@ impl MeshList {
         BatchId(found.unwrap_or_else(|| {
             let (id, twin) = (self.batches.len() as u32, None);
             let (geometry, surface) = (geometry.clone(), surface.clone());
-            self.batches.push(Batch { geometry, surface, is_mirrored: false, same_hash, twin });
+            let (is_mirrored, style, reach) = Default::default();
+            self.batches.push(Batch {
+                geometry,
+                surface,
+                is_mirrored,
+                style,
+                reach,
+                same_hash,
+                twin,
+            });
             self.by_hash.insert(hash, id);
             id
         }))
@@ -119,7 +144,7 @@ impl MeshList {
             volume if volume < 0.0 => self.mirrored(batch),
             _ => return,
         };
-        let (index, min, max) = (self.instances.len() as u32, center - half, center + half);
+        let index = self.instances.len() as u32;
         self.instances.push(Instance { rows: to_rows(at), ..*instance });
         self.rows.push(row);
         let (block, slot) = (index as usize / Block::LENGTH, index as usize % Block::LENGTH);
@@ -127,6 +152,12 @@ impl MeshList {
             self.add_block();
         }
         self.blocks[block].set(slot, Aabb { center, half });
+        self.add_to_spans(batch, index, Aabb { center, half });
+    }
+
+    #[inline(always)]
+    fn add_to_spans(&mut self, batch: u32, index: u32, Aabb { center, half }: Aabb) {
+        let (min, max, slot) = (center - half, center + half, index as usize % Block::LENGTH);
         match self.spans.last_mut() {
             Some(span) if span.batch == batch && span.instances.end == index && slot > 0 => {
                 (span.instances.end, span.min, span.max) =
@@ -134,6 +165,28 @@ impl MeshList {
             }
             _ => self.spans.push(Span { batch, instances: index..index + 1, min, max }),
         }
+    }
+
+    /// Moves the instances from `first` on to batches of a style. Styling after the fact keeps
+    /// styles out of the code that draws plain meshes.
+    pub(crate) fn restyle(&mut self, first: u32, style: Style, first_value: u32, reach: f32) {
+        self.max_reach = self.max_reach.max(reach);
+        let mut spans = std::mem::take(&mut self.unsorted_spans);
+        let last_older = self.spans.iter().rposition(|span| span.instances.end <= first);
+        spans.clear();
+        spans.extend(self.spans.drain(last_older.map_or(0, |index| index + 1)..));
+        for &Span { batch: plain, ref instances, .. } in &spans {
+            let styled = *self.styled.entry((plain, style)).or_insert_with(|| {
+                self.batches.push(Batch { style, reach, ..self.batches[plain as usize].clone() });
+                self.batches.len() as u32 - 1
+            });
+            for index in instances.clone() {
+                let batch = if index < first { plain } else { styled };
+                self.add_to_spans(batch, index, self.aabb_of(index));
+            }
+        }
+        self.instances[first as usize..].iter_mut().for_each(|it| it.first_value = first_value);
+        self.unsorted_spans = spans;
     }
 
     #[cold]
@@ -192,5 +245,7 @@ impl MeshList {
         self.rows.clear();
         self.spans.clear();
         self.by_hash.clear();
+        self.styled.clear();
+        self.max_reach = 0.0;
     }
 }

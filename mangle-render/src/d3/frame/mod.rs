@@ -21,7 +21,7 @@ pub(crate) use self::lamp_shadows::{CUBE_FACES, LampPass, MAX_SHADOWED_LAMPS};
 pub(crate) use self::lighting::{
     Cone, Lighting, MAX_DIRECTIONAL_LIGHTS, MAX_POINT_LIGHTS, Point, radiance_of,
 };
-pub(crate) use self::mesh_list::{Batch, BatchId, MeshList};
+pub(crate) use self::mesh_list::{Batch, BatchId, MeshList, Style};
 pub(crate) use self::shadows::{MAX_CASCADES, ShadowPass};
 pub(crate) use self::surface::{Instance, MatrixRows, Surface, TextureMap, from_rows, to_rows};
 pub(crate) use self::view::View3d;
@@ -30,6 +30,8 @@ use super::camera::Camera3d;
 use super::draw::BatchCache;
 use super::geometry::Geometry;
 use super::model::ModelScratch;
+use crate::base::Image;
+use crate::canvas::atlas::AtlasSlot;
 
 /// One instanced draw call.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,6 +52,10 @@ pub(crate) struct Frame3d {
     pub(crate) lamp_passes: Vec<LampPass>,
     /// One view per camera, lowest first. They are rebuilt at the start of each `Render` stage.
     pub(crate) views: Vec<View3d>,
+    /// The views of the cameras that draw into images, which `views` leaves out.
+    pub(crate) image_views: Vec<View3d>,
+    /// The images that any cameras draw into, with the slots that hold their pixels.
+    pub(crate) camera_images: Vec<(Arc<Image>, AtlasSlot)>,
     pub(crate) free_camera: Option<(Camera3d, Placement3d)>,
     pub(crate) reflections: Vec<super::water::Reflection>,
     pub(crate) lighting: Lighting,
@@ -87,6 +93,11 @@ impl Frame3d {
         self.mesh_list.push(batch, from_rows(&instance.rows), &instance, bounds.into(), self.row);
     }
 
+    /// The views of the screen, and then those of images.
+    pub(crate) fn all_views(&self) -> impl Iterator<Item = &View3d> {
+        self.views.iter().chain(&self.image_views)
+    }
+
     /// The meshes of the last finished frame, which is the frame on screen.
     pub(crate) fn displayed(&self) -> &MeshList {
         if self.is_finished { &self.mesh_list } else { &self.previous }
@@ -96,7 +107,7 @@ impl Frame3d {
     pub(crate) fn count_visible(&self) -> (usize, usize) {
         let (mut meshes, mut triangles) = (0, 0);
         let calls = |view: &View3d| view.opaque.clone().chain(view.transparent.clone());
-        for call in self.views.iter().flat_map(calls) {
+        for call in self.all_views().flat_map(calls) {
             let DrawCall { batch, indices } = &self.draw_calls[call as usize];
             let each = self.mesh_list.batches[*batch as usize].geometry.triangles.len();
             meshes += indices.len();
@@ -123,7 +134,7 @@ impl Frame3d {
         self.shadow_passes.clear();
         self.lamp_passes.clear();
         self.reflections.clear();
-        for view in &mut self.views {
+        for view in self.views.iter_mut().chain(&mut self.image_views) {
             (view.opaque, view.transparent, view.reflection) = (0..0, 0..0, None);
             (view.shadows, view.lamp_shadows, view.point_lights) = (0..0, 0..0, 0..0);
         }

@@ -33,10 +33,11 @@ impl Frame3d {
         self.clear_passes();
         self.mesh_list.group_spans();
         let mut views = std::mem::take(&mut self.views);
-        if let Some(view) = views.first() {
+        let mut image_views = std::mem::take(&mut self.image_views);
+        if let Some(view) = views.first().or(image_views.first()) {
             self.lighting.add_default_light(view);
         }
-        for view in &mut views {
+        for view in views.iter_mut().chain(&mut image_views) {
             view.shadows = self.plan_shadows(view);
             let water = self.plan_meshes(view);
             let mut seen = [Frustum::of(view.world_to_clip()); 2];
@@ -49,15 +50,15 @@ impl Frame3d {
             view.point_lights = self.lighting.choose_points(view.eye, &seen);
             view.lamp_shadows = self.plan_lamp_shadows(view, &seen);
         }
-        self.views = views;
+        (self.views, self.image_views) = (views, image_views);
     }
 
     /// Fills in a view's `opaque` and `transparent` ranges, and returns the nearest visible water.
     fn plan_meshes(&mut self, view: &mut View3d) -> Option<WaterPlane> {
         let frustum = Frustum::of(view.world_to_clip());
         let is_transparent = |surface: &Surface| surface.alpha == AlphaMode::Blend;
-        view.opaque = self.cull(&frustum, |surface| !is_transparent(surface));
-        let unsorted = self.cull(&frustum, is_transparent);
+        view.opaque = self.cull(view, &frustum, |surface| !is_transparent(surface));
+        let unsorted = self.cull(view, &frustum, is_transparent);
         let water = self.nearest_water(unsorted.clone(), view.eye);
         view.transparent = self.sort_back_to_front(unsorted, view.forward().into(), water);
         water
@@ -68,14 +69,16 @@ impl Frame3d {
         for light in 0..self.lighting.directional.len() {
             let source = self.lighting.directional[light];
             let Some(shadows) = source.shadows else { continue };
-            let start = |aabb: Aabb| aabb.start_along(source.direction.into());
+            let reach = self.mesh_list.max_reach;
+            let start = |aabb: Aabb| aabb.start_along(source.direction.into()) - reach;
             let nearest_of_all = self.mesh_list.total_aabb().map_or(f32::MAX, start);
             for slice in slices(view, shadows) {
                 let Some(cascade) = Cascade::fit(view, slice, source.direction, shadows) else {
                     continue;
                 };
                 let first_index = self.indices.len();
-                let draw_calls = self.cull(&cascade.casters(), |surface| surface.casts_shadow);
+                let draw_calls =
+                    self.cull(view, &cascade.casters(), |surface| surface.casts_shadow);
                 // Search this cascade's own casters only if the whole scene's start is too far
                 // back.
                 let nearest = if cascade.is_close_to(nearest_of_all) {
@@ -91,19 +94,25 @@ impl Frame3d {
         first..self.shadow_passes.len() as u32
     }
 
-    /// Adds one draw call for each wanted batch that has visible instances.
+    /// Adds one draw call for each wanted batch that has visible instances on the view's layers.
     pub(super) fn cull(
         &mut self,
+        view: &View3d,
         frustum: &Frustum,
         is_wanted: impl Fn(&Surface) -> bool,
     ) -> Range<u32> {
         let (mesh_list, first_run) = (&self.mesh_list, self.draw_calls.len() as u32);
         for spans in mesh_list.spans.chunk_by(|a, b| a.batch == b.batch) {
             let (batch, first) = (spans[0].batch, self.indices.len() as u32);
-            let super::Batch { geometry, surface, .. } = &mesh_list.batches[batch as usize];
-            if !is_wanted(surface) || geometry.primitive().is_none() {
+            let super::Batch { geometry, surface, style, reach, .. } =
+                &mesh_list.batches[batch as usize];
+            if !style.layers.meets(view.camera.layers)
+                || !is_wanted(surface)
+                || geometry.primitive().is_none()
+            {
                 continue;
             }
+            let frustum = if *reach > 0.0 { &frustum.widened(*reach) } else { frustum };
             spans.iter().for_each(|span| mesh_list.cull(span, frustum, &mut self.indices));
             let indices = first..self.indices.len() as u32;
             self.draw_calls.extend((!indices.is_empty()).then_some(DrawCall { batch, indices }));

@@ -102,7 +102,8 @@ pub(crate) struct Instance {
     pub(crate) first_joint: f32,
     /// The offset of the instance's morph weights in the frame's list, or negative if it has none.
     pub(crate) first_weight: f32,
-    pub(crate) _padding: f32,
+    /// Where the values of the game's shader start, if the batch has such a shader.
+    pub(crate) first_value: u32,
 }
 
 /// The upper three rows of an affine matrix.
@@ -120,7 +121,7 @@ impl Instance {
             roughness: 1.0,
             first_joint: -1.0,
             first_weight: -1.0,
-            _padding: 0.0,
+            first_value: 0,
         }
     }
 }

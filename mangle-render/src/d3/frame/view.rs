@@ -7,6 +7,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 use crate::base::Rect;
+use crate::canvas::atlas::AtlasSlot;
 use crate::d3::camera::{Camera3d, Projection};
 use crate::d3::picking::Ray3d;
 use crate::shaders::frame::Passes;
@@ -40,6 +41,8 @@ pub(crate) struct View3d {
     pub(crate) rank: u64,
     /// The game's passes over the finished picture.
     pub(crate) passes: Passes,
+    /// The image that stands for the screen, if the camera has a `CameraTarget`.
+    pub(crate) image: Option<AtlasSlot>,
 }
 
 impl View3d {
@@ -82,6 +85,7 @@ impl View3d {
             is_reflection: false,
             rank,
             passes: Passes::default(),
+            image: None,
         })
     }
 

@@ -1,12 +1,13 @@
 //! Draws the level that suits each row.
 
 use mangle_assets::Assets;
+use mangle_core::Provided;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Transform3d};
 
 use super::{Detail, Lod};
 use crate::canvas::Canvas;
-use crate::d2::drawables::Hidden;
+use crate::d2::drawables::{Hidden, Layers};
 use crate::d3::animator::Animator;
 use crate::d3::billboard::Billboard;
 use crate::d3::bounds::Bounds3d;
@@ -14,6 +15,7 @@ use crate::d3::draw::WHITE;
 use crate::d3::material::Material;
 use crate::d3::mesh::Mesh;
 use crate::d3::model::Model;
+use crate::shaders::Shader;
 
 impl Lod {
     /// The farthest level that has been reached. A finer level stands in for a level that is loading.
@@ -55,10 +57,28 @@ impl Detail {
     }
 }
 
+/// Apart from `draw_levels`, since a system that looks for shaders can write no field.
+#[system(optional, stage = Render)]
+pub(crate) fn measure_levels(
+    lod: &mut Lod,
+    mesh: Option<&Mesh>,
+    transform: &Transform3d,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &Canvas,
+) {
+    if lod.remoteness.is_new() {
+        lod.load(mesh, &canvas.assets);
+    }
+    lod.remoteness.update(Bounds3d::default(), placed.world(transform, owner, row), canvas);
+}
+
 /// Does the work of `draw_meshes` and `draw_models` for a struct that has a `Lod`.
 #[system(optional, stage = Render)]
 pub(crate) fn draw_levels(
-    #[exhaustive] lod: &mut Lod,
+    #[exhaustive] lod: &Lod,
     mesh: Option<&Mesh>,
     material: Option<&Material>,
     model: Option<&Model>,
@@ -68,16 +88,16 @@ pub(crate) fn draw_levels(
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
+    shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    if lod.remoteness.is_new() {
-        lod.load(mesh, &canvas.assets);
-    }
     let at = placed.world(transform, owner, row);
-    let remoteness = lod.remoteness.update(Bounds3d::default(), at, canvas);
-    let (mesh, file) = match lod.level_at(remoteness, canvas) {
+    let first = canvas.mesh_count();
+    let (mesh, file) = match lod.level_at(lod.remoteness.get(), canvas) {
         None => (mesh, model.map(|model| &model.file)),
         Some(Detail::Mesh(mesh)) => (Some(mesh), None),
         Some(Detail::Model(file)) => (None, Some(file)),
@@ -90,4 +110,5 @@ pub(crate) fn draw_levels(
     if let Some(model) = model.or(plain.as_ref()) {
         canvas.draw_field_3d(model.at_level(file, animator), at, row, owner_hidden, billboard);
     }
+    canvas.style_meshes(first, row, layers.or(owner_layers), shaders);
 }

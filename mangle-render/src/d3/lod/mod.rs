@@ -6,7 +6,7 @@ mod remoteness;
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
-pub(super) use self::draw::draw_levels;
+pub(super) use self::draw::{draw_levels, measure_levels};
 pub(super) use self::remoteness::Remoteness;
 use super::mesh::Mesh;
 use super::model_file::Gltf;

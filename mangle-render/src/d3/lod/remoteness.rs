@@ -21,9 +21,13 @@ impl Remoteness {
         self.0.is_none()
     }
 
+    pub(crate) fn get(self) -> f32 {
+        self.0.unwrap_or(0.0)
+    }
+
     /// The length, in the thing's own space, that would fill the screen's height.
     pub(crate) fn view_height(self) -> f32 {
-        self.0.unwrap_or(0.0) * Self::VIEW_HEIGHT
+        self.get() * Self::VIEW_HEIGHT
     }
 
     /// Follows the camera that shows a box largest, and returns the new value. `bounds` is in the
@@ -32,7 +36,7 @@ impl Remoteness {
         let axes = [at.x_axis, at.y_axis, at.z_axis];
         let scale = Vec3::from(axes.map(Vec3::length_squared)).max_element().sqrt();
         let (bounds, screen_height) = (bounds.placed(at), canvas.screen().size().y);
-        let heights = canvas.frame_3d.views.iter().map(|view| {
+        let heights = canvas.frame_3d.all_views().map(|view| {
             let gap = (bounds.min - view.eye).max(view.eye - bounds.max).max(Vec3::ZERO);
             2.0 * view.camera.half_height(gap.length()) * screen_height / view.area.size().y
         });

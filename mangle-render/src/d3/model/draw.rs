@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use mangle_assets::Asset;
+use mangle_core::Provided;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
 use super::morphs::FrameMorphs;
 use super::{Model, lights};
 use crate::canvas::Canvas;
-use crate::d2::drawables::Hidden;
+use crate::d2::drawables::{Hidden, Layers};
 use crate::d3::animator::{Animator, PoseSampler};
 use crate::d3::billboard::Billboard;
 use crate::d3::draw::Draw3d;
@@ -17,6 +18,7 @@ use crate::d3::frame::{Frame3d, Instance, from_rows, to_rows};
 use crate::d3::lod::Lod;
 use crate::d3::material::AlphaMode;
 use crate::d3::model_file::{Gltf, NodePrimitive, Skin, bounds};
+use crate::shaders::Shader;
 
 /// Draws the rest pose.
 impl Draw3d for Model {
@@ -179,10 +181,15 @@ pub(crate) fn draw_models(
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
     #[owner] owner_hidden: Option<&Hidden>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
+    shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &mut Canvas,
 ) {
     let at = placed.world(transform, owner, row);
+    let first = canvas.mesh_count();
     canvas.draw_field_3d(model.posed(animator), at, row, owner_hidden, billboard);
+    canvas.style_meshes(first, row, layers.or(owner_layers), shaders);
 }

@@ -5,22 +5,22 @@ use std::ops::Range;
 use mangle_core::prelude::*;
 
 use super::images::Encoding;
-use super::programs::{Features, Programs, Shader};
+use super::programs::{Features, MeshVariant, Programs, Shader};
 use super::uploads::Uploads;
-use crate::canvas::FrameStats;
+use crate::canvas::{Canvas, FrameStats};
+use crate::d2::passes::Passes2d;
 use crate::d3::frame::{Batch, Frame3d, TextureMap};
 use crate::d3::material::AlphaMode;
 use crate::gpu::{
-    Depth, Faces, Framebuffer, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit,
-    VertexArray,
+    Depth, Faces, Gl, GpuResult, Primitive, Program, RasterState, TextureUnit, VertexArray,
 };
 
 /// What all the 3D passes of one frame share.
 pub(super) struct DrawContext<'a> {
     pub(super) gl: Gl<'a>,
     pub(super) frame: &'a Frame3d,
-    /// Where the finished picture goes.
-    pub(super) output: Framebuffer,
+    pub(super) canvas: &'a Canvas,
+    pub(super) passes_2d: &'a mut Passes2d,
     pub(super) uploads: &'a mut Uploads,
     pub(super) programs: &'a mut Programs,
     pub(super) fullscreen: &'a VertexArray,
@@ -89,7 +89,14 @@ impl<'a> DrawContext<'a> {
                 self.uploads.bind_map(gl, map, encoding, unit)?;
             }
         }
-        let program = self.programs.bind(gl, shader, features)?;
+        let is_shaded = batch.style.shader != 0 && shader != Shader::Water;
+        let program = match self.passes_2d.shader_programs().filter(|_| is_shaded) {
+            Some(shaders) => {
+                let (variant, buffers) = (MeshVariant(shader, features), self.programs.buffers());
+                shaders.bind_mesh(gl, self.canvas, batch.style.shader, variant, &buffers)?
+            }
+            None => self.programs.bind(gl, shader, features)?,
+        };
         program.set(gl, "first_index", indices.start as i32);
         if surface.maps.iter().any(Option::is_some) {
             let rows = |map| uv_rows(map, !geometry.second_uvs.is_empty());
@@ -156,17 +163,21 @@ fn primitive_of(Batch { geometry, surface, .. }: &Batch) -> Primitive {
 }
 
 /// The features that decide where a vertex is drawn.
-fn shape_features(Batch { geometry, .. }: &Batch) -> Features {
-    Features::SKINNED.when(!geometry.joints.is_empty())
+fn shape_features(Batch { geometry, style, .. }: &Batch) -> Features {
+    // A game's shader reads normals even where no light does.
+    Features::NORMALS.when(style.shader != 0 && !geometry.normals.is_empty())
+        | Features::SKINNED.when(!geometry.joints.is_empty())
         | Features::MORPHED.when(!geometry.morphs.deltas().is_empty())
         | Features::POINTS.when(!geometry.points.is_empty())
 }
 
 fn depth_features(batch @ Batch { geometry, surface, .. }: &Batch) -> Features {
-    let alpha_test = Features::MASKED
-        | Features::COLOR_MAP.when(surface.maps[0].is_some())
+    let is_masked = surface.alpha != AlphaMode::Opaque;
+    let color = Features::COLOR_MAP.when(surface.maps[0].is_some())
         | Features::COLORS.when(!geometry.colors.is_empty());
-    shape_features(batch) | alpha_test.when(surface.alpha != AlphaMode::Opaque)
+    shape_features(batch)
+        | Features::MASKED.when(is_masked)
+        | color.when(is_masked || batch.style.shader != 0)
 }
 
 fn standard_features(

@@ -1,6 +1,7 @@
 //! Draws a frame's 3D. For each camera: the shadow maps, then the scene in linear light, then
-//! post-processing into the camera's part of the screen.
+//! post-processing into the camera's part of the screen or of an image.
 
+mod camera_images;
 mod draw_context;
 mod images;
 mod panorama;
@@ -15,12 +16,14 @@ use mangle_core::prelude::*;
 
 use self::draw_context::DrawContext;
 use self::panorama::PanoramaMaps;
+pub(crate) use self::programs::MeshVariant;
 use self::programs::{DATA_TEXTURE_WIDTH, Features, Programs, Shader};
 use self::shadows::ShadowMaps;
 use self::targets::{CameraTargets, TargetPool};
 use self::uniforms::{LightsBlock, ViewBlock};
 use self::uploads::Uploads;
 use super::frame::{Instance, MatrixRows, View3d};
+use crate::canvas::atlas::AtlasSlot;
 use crate::canvas::{Canvas, FrameStats};
 use crate::d2::passes::Passes2d;
 use crate::gpu::{
@@ -39,6 +42,8 @@ pub(crate) struct Passes3d {
     shadow_maps: ShadowMaps,
     panorama_maps: PanoramaMaps,
     target_pool: TargetPool,
+    /// The frame whose images cameras have drawn, which a screenshot must not draw again.
+    drawn_frame: Option<u64>,
 }
 
 impl Passes3d {
@@ -54,6 +59,7 @@ impl Passes3d {
             shadow_maps: ShadowMaps::default(),
             panorama_maps: PanoramaMaps::default(),
             target_pool: TargetPool::default(),
+            drawn_frame: None,
         })
     }
 
@@ -77,40 +83,72 @@ impl Passes3d {
         shadow_maps.resize(gl, frame)?;
         target_pool.free_unused(gl);
 
-        let context = &mut DrawContext { gl, frame, output, uploads, programs, fullscreen, stats };
+        let context =
+            &mut DrawContext { gl, canvas, frame, passes_2d, uploads, programs, fullscreen, stats };
+        camera_images::refresh(context, |_| true)?;
+        let is_new = self.drawn_frame.replace(canvas.cameras.frame) != Some(canvas.cameras.frame);
+        for view in frame.image_views.iter().filter(|_| is_new) {
+            let Some(slot) = &view.image else { continue };
+            let [min, max] = [view.area.min, view.area.max].map(|it| it.round().as_ivec2());
+            // An image's top row comes first.
+            let (corner, size) = (ivec2(min.x, i32::from(slot.region.height) - max.y), max - min);
+            if size.min_element() <= 0 {
+                continue;
+            }
+            let targets = draw_view(context, shadow_maps, target_pool, view, size)?;
+            let image = context.passes_2d.begin_image(gl, slot)?;
+            post_process::run(context, targets, view, image, corner, view.camera.background)?;
+            let passes = canvas.shaders.passes(view.passes);
+            context.stats.draw_calls +=
+                context.passes_2d.finish_image(gl, canvas, passes, image, (corner, size), slot)?;
+            let place = |it: &AtlasSlot| (it.texture, it.page, it.region.x, it.region.y);
+            camera_images::refresh(context, |other| place(other) == place(slot))?;
+        }
         for (index, view) in frame.views.iter().enumerate() {
             let (corner, size) = canvas.viewport.pixel_rect(view.area);
             if size.min_element() <= 0 {
                 continue;
             }
-            shadow_maps.draw(context, view)?;
-            let (block, lights) = LightsBlock::new(frame, view, shadow_maps.side);
-            context.programs.lights_buffer.write(gl, &block);
-
-            let targets = target_pool.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
-            if let Some(reflection) = view.reflection {
-                // Drawn on the camera's own targets, so that the reflection is antialiased too.
-                draw_scene(context, targets, &frame.reflections[reflection].view, lights)?;
-                targets.copy_to_reflection_map(gl)?;
-            }
-            draw_scene(context, targets, view, lights)?;
-            targets.resolve(gl);
-
+            let targets = draw_view(context, shadow_maps, target_pool, view, size)?;
             let overlaps = |lower: &View3d| {
                 lower.area.min.max(view.area.min).cmplt(lower.area.max.min(view.area.max)).all()
             };
             let is_lowest = !frame.views[..index].iter().any(overlaps);
             let background = view.camera.background.or(is_lowest.then(|| canvas.background()));
-            post_process::run(context, targets, &view.camera, corner, background)?;
+            post_process::run(context, targets, view, output, corner, background)?;
             let passes = canvas.shaders.passes(view.passes);
             context.stats.draw_calls +=
-                passes_2d.post_process(gl, canvas, passes, output, view.area)?;
+                context.passes_2d.post_process(gl, canvas, passes, output, view.area)?;
         }
         (stats.meshes, stats.triangles) = frame.count_visible();
         stats.uploads = uploads.uploaded_this_frame;
         stats.textures += uploads.images.len();
         Ok(())
     }
+}
+
+/// Draws a view's shadows, reflection and scene. Returns the targets that hold the scene's light.
+fn draw_view<'a>(
+    context: &mut DrawContext<'_>,
+    shadow_maps: &ShadowMaps,
+    target_pool: &'a mut TargetPool,
+    view: &View3d,
+    size: IVec2,
+) -> GpuResult<&'a mut CameraTargets> {
+    let DrawContext { gl, frame, .. } = *context;
+    shadow_maps.draw(context, view)?;
+    let (block, lights) = LightsBlock::new(frame, view, shadow_maps.side);
+    context.programs.lights_buffer.write(gl, &block);
+
+    let targets = target_pool.get(gl, size.as_uvec2(), view.camera.antialiasing)?;
+    if let Some(reflection) = view.reflection {
+        // Drawn on the camera's own targets, so that the reflection is antialiased too.
+        draw_scene(context, targets, &frame.reflections[reflection].view, lights)?;
+        targets.copy_to_reflection_map(gl)?;
+    }
+    draw_scene(context, targets, view, lights)?;
+    targets.resolve(gl);
+    Ok(targets)
 }
 
 /// Draws the opaque meshes, the sky, and then the transparent meshes and water from back to front.

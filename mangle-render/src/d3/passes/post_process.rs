@@ -6,8 +6,9 @@ use super::draw_context::DrawContext;
 use super::programs::{Features, Shader};
 use super::targets::CameraTargets;
 use crate::base::Color;
-use crate::d3::camera::{Camera3d, ToneMapping};
-use crate::gpu::{Gl, GpuResult, Program, RasterState, RenderTarget, TextureUnit};
+use crate::d3::camera::ToneMapping;
+use crate::d3::frame::View3d;
+use crate::gpu::{Framebuffer, Gl, GpuResult, Program, RasterState, RenderTarget, TextureUnit};
 
 /// Bloom halves the picture until it is about this many pixels high, so that a halo covers the same
 /// fraction of the picture at any resolution.
@@ -15,16 +16,17 @@ const MIN_BLOOM_HEIGHT: u32 = 8;
 /// The weight of the smaller, blurrier level when a bloom level is blended into the next larger.
 const BLOOM_SPREAD: f32 = 0.65;
 
-/// Draws the picture on the output, with its bottom left at `corner`. With no `background`, the
-/// picture is blended over what the output holds.
+/// Draws the picture on `output`, starting at `corner`, and upside down if that is an image. With no
+/// `background`, the picture is blended over what the output holds.
 pub(super) fn run(
     context: &mut DrawContext<'_>,
     targets: &mut CameraTargets,
-    camera: &Camera3d,
+    View3d { camera, image, .. }: &View3d,
+    output: Framebuffer,
     corner: IVec2,
     background: Option<Color>,
 ) -> GpuResult {
-    let DrawContext { gl, output, .. } = *context;
+    let (gl, flip) = (context.gl, Features::FLIPPED.when(image.is_some()));
     let has_bloom = camera.bloom > 0.0;
     if has_bloom {
         bloom(context, targets, camera.exposure)?;
@@ -42,6 +44,7 @@ pub(super) fn run(
         bind_output();
     }
     let features = Features::BLOOM.when(has_bloom)
+        | flip.when(targets.fxaa_input.is_none())
         | Features::MULTISAMPLED.when(targets.multisampled.is_some())
         | Features::ACES.when(camera.tone_mapping == ToneMapping::Aces);
     context.draw_fullscreen(Shader::ToneMap, features, |program| {
@@ -53,7 +56,7 @@ pub(super) fn run(
     })?;
     let Some(fxaa_input) = &targets.fxaa_input else { return Ok(()) };
     bind_output();
-    context.draw_fullscreen(Shader::Fxaa, Features::NONE, |it| set_source(gl, it, fxaa_input))
+    context.draw_fullscreen(Shader::Fxaa, flip, |it| set_source(gl, it, fxaa_input))
 }
 
 /// Blurs the light that is brighter than white: downsamples it through the bloom levels, and

@@ -22,6 +22,7 @@ pub(super) enum Shader {
     BloomUp,
     ToneMap,
     Fxaa,
+    CameraImage,
 }
 
 impl Shader {
@@ -38,8 +39,37 @@ impl Shader {
             Self::BloomUp => [fullscreen, include_str!("shaders/bloom_up.frag")],
             Self::ToneMap => [fullscreen, include_str!("shaders/tone_map.frag")],
             Self::Fxaa => [fullscreen, include_str!("shaders/fxaa.frag")],
+            Self::CameraImage => [fullscreen, include_str!("shaders/camera_image.frag")],
         };
         sources.map(|source| expand_includes(source, &mut Vec::new()))
+    }
+}
+
+/// The variant of the engine's mesh shader that a game's shader is joined to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct MeshVariant(pub(super) Shader, pub(super) Features);
+
+impl MeshVariant {
+    pub(crate) fn sources(self) -> [String; 2] {
+        self.0.sources()
+    }
+
+    pub(crate) fn defines(self) -> impl Iterator<Item = (&'static str, usize)> {
+        self.1.defines()
+    }
+
+    /// Variants that between them reach each place where a game's shader is called.
+    #[cfg(test)]
+    pub(crate) fn samples() -> [Self; 5] {
+        use Features as F;
+        let all_but = |unwanted: F| F(((1 << F::NAMES.len()) - 1) & !unwanted.0);
+        [
+            Self(Shader::Standard, F::NONE),
+            Self(Shader::Standard, F::UNLIT | F::NORMALS | F::BLENDED),
+            Self(Shader::Standard, all_but(F::UNLIT | F::LINES | F::BLENDED)),
+            Self(Shader::Depth, F::NONE),
+            Self(Shader::Depth, F::MASKED | F::NORMALS | F::COLOR_MAP | F::SKINNED),
+        ]
     }
 }
 
@@ -52,6 +82,8 @@ const INCLUDES: &[(&str, &str)] = &[
     ("panorama.glsl", include_str!("shaders/panorama.glsl")),
     ("shadows.glsl", include_str!("shaders/shadows.glsl")),
     ("sky.glsl", include_str!("shaders/sky.glsl")),
+    ("srgb.glsl", include_str!("shaders/srgb.glsl")),
+    ("shaded.glsl", include_str!("shaders/shaded.glsl")),
     ("surface.glsl", include_str!("shaders/surface.glsl")),
     ("varyings.glsl", include_str!("shaders/varyings.glsl")),
 ];
@@ -76,7 +108,7 @@ features! {
     NORMALS, TANGENTS, COLORS, SKINNED, MORPHED, LINES, POINTS, MASKED, BLENDED, UNLIT,
     COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP,
     DIRECTIONAL_LIGHTS, POINT_LIGHTS, SHADOWS, LAMP_SHADOWS, SKY, PANORAMA, FOG,
-    THRESHOLD, BLOOM, ACES, MULTISAMPLED,
+    THRESHOLD, BLOOM, ACES, MULTISAMPLED, FLIPPED,
 }
 
 impl Features {
@@ -130,6 +162,10 @@ impl Programs {
         let view_buffer = UniformBuffer::new(gl, "View", 0)?;
         let lights_buffer = UniformBuffer::new(gl, "Lights", 1)?;
         Ok(Self { variants: FxHashMap::default(), view_buffer, lights_buffer })
+    }
+
+    pub(super) fn buffers(&self) -> [&UniformBuffer; 2] {
+        [&self.view_buffer, &self.lights_buffer]
     }
 
     /// Binds a variant of a shader, compiling it on first use.
@@ -207,7 +243,8 @@ mod tests {
     fn every_variant_is_valid_glsl() {
         use Shader::*;
         let mut validator = Validator::default();
-        for shader in [Standard, Water, Depth, Sky, BloomDown, BloomUp, ToneMap, Fxaa] {
+        for shader in [Standard, Water, Depth, Sky, BloomDown, BloomUp, ToneMap, Fxaa, CameraImage]
+        {
             let [vertex, fragment] = shader.sources();
             for stage in [&vertex, &fragment] {
                 let is_tested = |name: &str| {

@@ -38,7 +38,7 @@ impl ShadowMaps {
             let last = lamp_tiles(frame, view, side).last();
             last.map_or(view.shadows.len() as u32, |(_, tile)| tile.layer + 1)
         };
-        let layers = frame.views.iter().map(layers_of).max().unwrap_or(0);
+        let layers = frame.all_views().map(layers_of).max().unwrap_or(0);
         if let Some(old) = self.array.take_if(|_| self.side != side || self.layers < layers) {
             old.delete(gl);
         }

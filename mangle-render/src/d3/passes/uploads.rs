@@ -9,8 +9,8 @@ use crate::base::{Filter, Image};
 use crate::d3::frame::TextureMap;
 use crate::d3::geometry::Geometry;
 use crate::gpu::{
-    Attribute, Format, Gl, GpuResult, Primitive, Sampler, Texture, TextureUnit, VertexArray, Wrap,
-    entry_or_create,
+    Attribute, Format, Gl, GpuResult, Primitive, RenderTarget, Sampler, Texture, TextureUnit,
+    VertexArray, Wrap, entry_or_create,
 };
 
 /// The GPU's copies, keyed by the address of their `Arc`. Each entry's `Weak` keeps that address
@@ -19,6 +19,8 @@ use crate::gpu::{
 pub(super) struct Uploads {
     geometries: FxHashMap<usize, (Weak<Geometry>, UploadedGeometry)>,
     pub(super) images: FxHashMap<(usize, Encoding), (Weak<Image>, Texture)>,
+    /// These stand in for the images that cameras draw into, whose own pixels are blank.
+    camera_images: FxHashMap<usize, (Weak<Image>, RenderTarget)>,
     samplers: FxHashMap<([Wrap; 2], Filter), Sampler>,
     pub(super) uploaded_this_frame: usize,
 }
@@ -38,6 +40,24 @@ impl Uploads {
         }
         let dropped = self.images.extract_if(|_, (source, _)| source.strong_count() == 0);
         dropped.for_each(|(_, (_, texture))| texture.delete(gl));
+        let dropped = self.camera_images.extract_if(|_, (source, _)| source.strong_count() == 0);
+        dropped.for_each(|(_, (_, target))| target.delete(gl));
+    }
+
+    /// The target that holds the materials' copy of a camera's image.
+    pub(super) fn camera_image(
+        &mut self,
+        gl: Gl<'_>,
+        image: &Arc<Image>,
+    ) -> GpuResult<&RenderTarget> {
+        let (_, target) =
+            entry_or_create(self.camera_images.entry(Arc::as_ptr(image).addr()), || {
+                Ok((
+                    Arc::downgrade(image),
+                    RenderTarget::new(gl, image.size(), Format::SRGBA8, false)?,
+                ))
+            })?;
+        Ok(target)
     }
 
     /// Binds the geometry's morph targets, and returns its vertex array, with indices for `primitive`.
@@ -74,6 +94,12 @@ impl Uploads {
         encoding: Encoding,
         unit: TextureUnit,
     ) -> GpuResult {
+        let entry = self.samplers.entry((*wrap, *filter));
+        entry_or_create(entry, || Sampler::new(gl, *wrap, *filter))?.bind(gl, unit);
+        if let Some((_, target)) = self.camera_images.get(&Arc::as_ptr(image).addr()) {
+            target.bind_color(gl, unit);
+            return Ok(());
+        }
         let entry = self.images.entry((Arc::as_ptr(image).addr(), encoding));
         let (_, texture) = entry_or_create(entry, || {
             self.uploaded_this_frame += 1;
@@ -81,10 +107,7 @@ impl Uploads {
             let format = if encoding == Encoding::Linear { Format::RGBA8 } else { Format::SRGBA8 };
             Ok((Arc::downgrade(image), Texture::from_image(gl, &pixels, format)?))
         })?;
-        let entry = self.samplers.entry((*wrap, *filter));
-        let sampler = entry_or_create(entry, || Sampler::new(gl, *wrap, *filter))?;
         texture.bind(gl, unit);
-        sampler.bind(gl, unit);
         Ok(())
     }
 }

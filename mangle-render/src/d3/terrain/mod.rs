@@ -17,6 +17,7 @@ mod splat_map;
 mod stored;
 
 use mangle_assets::Assets;
+use mangle_core::Provided;
 use mangle_core::prelude::*;
 use mangle_transform::{PlacedRows, Placement3d, Transform3d};
 
@@ -31,7 +32,8 @@ use super::lod::{Lod, Remoteness};
 use super::material::Material;
 use crate::base::Color;
 use crate::canvas::Canvas;
-use crate::d2::drawables::Hidden;
+use crate::d2::drawables::{Hidden, Layers};
+use crate::shaders::Shader;
 
 /// Loads the heightmap as soon as a save is restored, so that the next system finds it ready.
 #[cfg(feature = "scene")]
@@ -49,19 +51,17 @@ pub(super) fn follow_heightmap(terrain: &mut Terrain, #[extra] assets: &Assets) 
     terrain.sync_heightmap(|heightmap| assets.get(heightmap));
 }
 
+/// Apart from `draw_terrains`, since a system that looks for shaders can write no field.
 #[system(optional, stage = Render)]
-pub(super) fn draw_terrains(
-    #[exhaustive] terrain: &mut Terrain,
-    material: Option<&Material>,
+pub(super) fn prepare_terrains(
+    terrain: &mut Terrain,
     lod: Option<&Lod>,
     transform: &Transform3d,
-    billboard: Option<&Billboard>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
-    #[owner] owner_hidden: Option<&Hidden>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform3d>,
-    #[extra] canvas: &mut Canvas,
+    #[extra] canvas: &Canvas,
 ) {
     // The terrain may have been added this frame, and a frozen game doesn't run `PreUpdate`.
     follow_heightmap(terrain, &canvas.assets);
@@ -74,8 +74,29 @@ pub(super) fn draw_terrains(
         }
     }
     terrain.chunks.remoteness = remoteness;
+}
+
+#[system(optional, stage = Render)]
+pub(super) fn draw_terrains(
+    #[exhaustive] terrain: &Terrain,
+    material: Option<&Material>,
+    lod: Option<&Lod>,
+    transform: &Transform3d,
+    billboard: Option<&Billboard>,
+    _: Without<Hidden>,
+    #[owner] owner: Option<&Transform3d>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
+    shaders: Provided<dyn Shader>,
+    row: AnyHandle,
+    #[extra] placed: &PlacedRows<Transform3d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    let (at, first) = (placed.world(transform, owner, row), canvas.mesh_count());
     let what = Styled(terrain, material.unwrap_or(DEFAULT_MATERIAL), lod);
     canvas.draw_field_3d(what, at, row, owner_hidden, billboard);
+    canvas.style_meshes(first, row, layers.or(owner_layers), shaders);
 }
 
 const DEFAULT_MATERIAL: &Material = &Material::new(Color::WHITE).with_roughness(1.0);

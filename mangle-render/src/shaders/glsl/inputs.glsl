@@ -8,6 +8,29 @@ struct Pixel {
     float time;
 };
 
+// These two are declared in 2D as well, so that one file can serve sprites and meshes.
+struct Surface {
+    vec4 color;
+    vec3 emissive;
+    float emissive_strength;
+    float metallic;
+    float roughness;
+    vec3 normal;
+    vec2 uv;
+    vec3 position;
+    vec3 to_camera;
+    float time;
+};
+
+struct Vertex {
+    vec3 position;
+    vec3 normal;
+    vec2 uv;
+    vec3 local;
+    vec3 origin;
+    float time;
+};
+
 // A region of the shared atlas: its corner and its size, each as two halves of a word, and its page.
 struct MangleImage {
     uvec4 words;

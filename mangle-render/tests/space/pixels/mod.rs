@@ -1,5 +1,7 @@
 //! Facts about the pictures that OpenGL draws.
 
+mod camera_images;
+mod camera_layers;
 mod drivers;
 mod fog;
 mod lamp_shadows;
@@ -8,6 +10,7 @@ mod lights;
 mod maps;
 mod panoramas;
 mod post_process;
+mod shaders;
 mod shadows;
 mod surfaces;
 mod uploads;

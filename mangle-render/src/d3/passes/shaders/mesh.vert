@@ -58,6 +58,11 @@ void morph(int first_weight, inout vec3 point, inout vec3 normal) {
 }
 #endif
 
+#ifdef MANGLE_MOVES_VERTICES
+// Calls the game's `vertex`, in `shaders/glsl/mesh.vert`.
+void mangle_vertex(inout vec3 point, inout vec3 normal, inout vec2 uv, vec3 local, vec3 origin);
+#endif
+
 void main() {
     int instance = int(fetch(instance_indices, first_index + gl_InstanceID).x) * TEXELS_PER_INSTANCE;
     mat3x4 to_world = fetch_affine(instances, instance);
@@ -83,7 +88,6 @@ void main() {
 #endif
 
     position = local * to_world;
-    gl_Position = world_to_clip * vec4(position, 1.0);
     tint = fetch_floats(instances, instance + 3);
     emissive = emissive_and_metallic.rgb;
     metallic_roughness = vec2(emissive_and_metallic.a, details.x);
@@ -102,4 +106,14 @@ void main() {
 #ifdef TANGENTS
     tangent = vec4(normalize_or(vertex_tangent.xyz * linear, vec3(0.0)), vertex_tangent.w * handedness);
 #endif
+#ifdef MANGLE_SHADED
+    mangle_first_value = int(fetch(instances, instance + 5).w);
+#endif
+#ifdef MANGLE_MOVES_VERTICES
+#ifndef NORMALS
+    vec3 smooth_normal = vec3(0.0);
+#endif
+    mangle_vertex(position, smooth_normal, uvs.xy, local.xyz, vec4(0.0, 0.0, 0.0, 1.0) * to_world);
+#endif
+    gl_Position = world_to_clip * vec4(position, 1.0);
 }

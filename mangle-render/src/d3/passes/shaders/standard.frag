@@ -2,6 +2,7 @@
 #include "surface.glsl"
 #include "lighting.glsl"
 #include "fog.glsl"
+#include "shaded.glsl"
 
 uniform sampler2D metallic_roughness_map;
 uniform sampler2D normal_map;
@@ -13,18 +14,6 @@ uniform float normal_scale;
 uniform float occlusion_strength;
 
 out vec4 pixel;
-
-// The normal of the visible side, before any normal map.
-vec3 geometric_normal(vec3 to_camera) {
-#if defined(NORMALS)
-    return normalize_or(gl_FrontFacing ? smooth_normal : -smooth_normal, to_camera);
-#elif defined(LINES)
-    return to_camera;
-#else
-    vec3 normal = normalize_or(cross(dFdx(position), dFdy(position)), to_camera);
-    return dot(normal, to_camera) < 0.0 ? -normal : normal;
-#endif
-}
 
 vec3 mapped_normal(vec3 normal) {
     vec2 uv = uv_of(2);
@@ -48,7 +37,8 @@ vec3 mapped_normal(vec3 normal) {
     return normalize_or(mat3(right, up, normal) * bump, normal);
 }
 
-vec3 shaded(vec3 color) {
+// A game's shader may change both arguments.
+vec3 shaded(inout vec4 base, inout vec3 emitted) {
     SurfacePoint surface;
     surface.position = position;
     surface.to_camera = direction_to_camera(position);
@@ -64,17 +54,22 @@ vec3 shaded(vec3 color) {
 #ifdef OCCLUSION_MAP
     surface.occlusion = mix(1.0, texture(occlusion_map, uv_of(3)).r, occlusion_strength);
 #endif
+    vec2 factors = specular_color.w > 0.0
+        ? vec2(0.0, 1.0 - (1.0 - metallic_roughness.y) * texel.a)
+        : clamp(metallic_roughness * texel.bg, 0.0, 1.0);
+#ifdef MANGLE_SHADED
+    run_game_shader(base, emitted, factors, surface.normal);
+#endif
+    vec3 color = base.rgb;
+    surface.roughness = factors.y;
     if (specular_color.w > 0.0) {
         vec3 specular = surface.reflectance = specular_color.rgb * texel.rgb;
         surface.diffuse = color * (1.0 - max(specular.r, max(specular.g, specular.b)));
         surface.color = surface.diffuse + specular;
-        surface.roughness = 1.0 - (1.0 - metallic_roughness.y) * texel.a;
     } else {
-        vec2 factors = clamp(metallic_roughness * texel.bg, 0.0, 1.0);
         surface.reflectance = mix(vec3(0.04), color, factors.x);
         surface.diffuse = color * (1.0 - factors.x);
         surface.color = color;
-        surface.roughness = factors.y;
     }
 #if defined(NORMALS) && !defined(LINES)
     // A highlight smaller than a pixel would flicker, so high curvature adds roughness.
@@ -93,7 +88,10 @@ void main() {
     emitted *= texture(emissive_map, uv_of(4)).rgb;
 #endif
 #ifndef UNLIT
-    color.rgb = shaded(color.rgb);
+    vec3 reflected = shaded(color, emitted);
+    color.rgb = reflected;
+#elif defined(MANGLE_SHADED)
+    run_game_shader_unlit(color, emitted);
 #endif
     pixel = vec4(sanitize(color.rgb + emitted), 1.0);
 #ifdef FOG

@@ -1,5 +1,6 @@
 // Converts linear light to sRGB, with exposure, bloom and tone mapping.
 #include "view.glsl"
+#include "srgb.glsl"
 
 uniform sampler2D source;
 uniform sampler2D bloom_map;
@@ -22,11 +23,6 @@ vec3 tone_mapped(vec3 light) {
     light = FROM_ACES * ((x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.432951) + 0.238081));
 #endif
     return clamp(light, 0.0, 1.0);
-}
-
-vec3 to_srgb(vec3 light) {
-    vec3 curved = 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055;
-    return mix(curved, 12.92 * light, lessThan(light, vec3(0.0031308)));
 }
 
 vec4 scene_at(ivec2 offset) {

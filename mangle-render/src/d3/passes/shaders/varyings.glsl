@@ -11,3 +11,6 @@ VARYING vec3 smooth_normal;
 #ifdef TANGENTS
 VARYING vec4 tangent;
 #endif
+#ifdef MANGLE_SHADED
+flat VARYING int mangle_first_value;
+#endif

@@ -1,0 +1,51 @@
+//! Gives the meshes that a field has drawn the layers and the shader beside that field.
+
+use mangle_core::Provided;
+use mangle_core::prelude::*;
+
+use crate::canvas::Canvas;
+use crate::d2::drawables::Layers;
+use crate::d3::frame::Style;
+use crate::shaders::Shader;
+use crate::shaders::frame::Shading;
+
+impl Canvas {
+    /// `first` is the `mesh_count` from before the field was drawn.
+    #[inline(always)]
+    pub(crate) fn style_meshes(
+        &mut self,
+        first: usize,
+        row: AnyHandle,
+        layers: Option<&Layers>,
+        shaders: Provided<'_, dyn Shader>,
+    ) {
+        let shader = shaders.last();
+        if layers.is_some() || shader.is_some() || self.visibility.affects(row) {
+            std::hint::cold_path();
+            self.restyle(first, row, layers.copied(), shader);
+        }
+    }
+
+    #[inline(never)]
+    fn restyle(
+        &mut self,
+        first: usize,
+        row: AnyHandle,
+        layers: Option<Layers>,
+        shader: Option<&dyn Shader>,
+    ) {
+        if first == self.mesh_count() {
+            return;
+        }
+        let layers = layers.or_else(|| self.visibility.get(row).layers).unwrap_or_default();
+        let shading = shader.map_or(Some(Shading::default()), |it| it.record(self).0);
+        // No camera sees a mesh whose shader is loading.
+        let layers = if shading.is_some() { layers } else { Layers::NONE };
+        let Shading { kind, first_value } = shading.unwrap_or_default();
+        let style = Style { shader: kind, layers };
+        if style != Style::default() {
+            let reach = self.shaders.reach(kind);
+            self.frame_3d.mesh_list.restyle(first as u32, style, first_value, reach);
+        }
+    }
+}
