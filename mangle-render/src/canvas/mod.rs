@@ -169,10 +169,14 @@ impl Canvas {
     pub fn shaded(&mut self, material: &dyn Shader, draw: impl FnOnce(&mut Self)) {
         self.images.refresh(&self.assets);
         if let Some(shading) = material.record(self).0 {
+            #[cfg(feature = "3d")]
+            let first_mesh = self.mesh_count();
             self.with_state(
                 DrawState { shading, ..self.draw_list.state.unwrap_or_default() },
                 draw,
             );
+            #[cfg(feature = "3d")]
+            self.shade_meshes(first_mesh, shading, Default::default());
         }
     }
 

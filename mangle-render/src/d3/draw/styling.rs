@@ -41,11 +41,15 @@ impl Canvas {
         let shading = shader.map_or(Some(Shading::default()), |it| it.record(self).0);
         // No camera sees a mesh whose shader is loading.
         let layers = if shading.is_some() { layers } else { Layers::NONE };
-        let Shading { kind, first_value } = shading.unwrap_or_default();
-        let style = Style { shader: kind, layers };
-        if style != Style::default() {
-            let reach = self.shaders.reach(kind);
-            self.frame_3d.mesh_list.restyle(first as u32, style, first_value, reach);
+        self.shade_meshes(first, shading.unwrap_or_default(), layers);
+    }
+
+    /// Styles the meshes from `first` on, if there are any.
+    pub(crate) fn shade_meshes(&mut self, first: usize, shading: Shading, layers: Layers) {
+        let style = Style { shader: shading.kind, layers };
+        if style != Style::default() && first < self.mesh_count() {
+            let reach = self.shaders.reach(shading.kind);
+            self.frame_3d.mesh_list.restyle(first as u32, style, shading.first_value, reach);
         }
     }
 }

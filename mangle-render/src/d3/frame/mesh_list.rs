@@ -70,7 +70,7 @@ pub(crate) struct MeshList {
     blocks: Vec<Block>,
     pub(crate) spans: Vec<Span>,
     by_hash: FxHashMap<u64, u32>,
-    /// The copy of a plain batch in each style that has been used.
+    /// The copy of a batch in each style that has been used.
     styled: FxHashMap<(u32, Style), u32>,
     /// The greatest `reach` of any batch.
     pub(super) max_reach: f32,
@@ -167,25 +167,35 @@ impl MeshList {
         }
     }
 
-    /// Moves the instances from `first` on to batches of a style. Styling after the fact keeps
-    /// styles out of the code that draws plain meshes.
+    /// Moves the instances from `first` on to batches of a style, and leaves them any shader that
+    /// they have. Styling after the fact keeps styles out of the code that draws plain meshes.
     pub(crate) fn restyle(&mut self, first: u32, style: Style, first_value: u32, reach: f32) {
         self.max_reach = self.max_reach.max(reach);
         let mut spans = std::mem::take(&mut self.unsorted_spans);
         let last_older = self.spans.iter().rposition(|span| span.instances.end <= first);
         spans.clear();
         spans.extend(self.spans.drain(last_older.map_or(0, |index| index + 1)..));
-        for &Span { batch: plain, ref instances, .. } in &spans {
-            let styled = *self.styled.entry((plain, style)).or_insert_with(|| {
-                self.batches.push(Batch { style, reach, ..self.batches[plain as usize].clone() });
+        for &Span { batch: old, ref instances, .. } in &spans {
+            let inner = &self.batches[old as usize];
+            let has_shader = inner.style.shader != 0;
+            let (shader, reach) =
+                if has_shader { (inner.style.shader, inner.reach) } else { (style.shader, reach) };
+            let style = Style { shader, ..style };
+            let new = *self.styled.entry((old, style)).or_insert_with(|| {
+                self.batches.push(Batch { style, reach, ..self.batches[old as usize].clone() });
                 self.batches.len() as u32 - 1
             });
             for index in instances.clone() {
-                let batch = if index < first { plain } else { styled };
-                self.add_to_spans(batch, index, self.aabb_of(index));
+                if index >= first && !has_shader {
+                    self.instances[index as usize].first_value = first_value;
+                }
+                self.add_to_spans(
+                    if index < first { old } else { new },
+                    index,
+                    self.aabb_of(index),
+                );
             }
         }
-        self.instances[first as usize..].iter_mut().for_each(|it| it.first_value = first_value);
         self.unsorted_spans = spans;
     }
 

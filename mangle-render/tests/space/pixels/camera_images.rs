@@ -124,3 +124,18 @@ fn a_material_shows_a_2d_cameras_image() {
     registry.add(television());
     assert_quarters(&render(&mut registry), [ORANGE, BLUE, BLUE]);
 }
+
+/// OpenGL ES encodes sRGB by other rules, and without multisampling another pass flips the image.
+#[test]
+fn lesser_drivers_show_the_image_alike() {
+    let draw = || {
+        let mut registry = Registry::<Game>::default();
+        spy(&mut registry, exact_camera(32.0).with_antialiasing(true), None);
+        registry.add(front_eye());
+        registry.add(television());
+        render(&mut registry)
+    };
+    if let Some(picture) = drivers::drawn_with(&[("GALLIUM_DRIVER", "softpipe")], draw) {
+        assert_quarters(&picture, [ORANGE, BLACK, GREEN]);
+    }
+}

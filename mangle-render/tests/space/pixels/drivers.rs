@@ -13,7 +13,10 @@ const ES_3: [(&str, &str); 2] =
     [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
 
 /// What `draw` gives with these variables set. In the child it gives `None`.
-fn drawn_with(variables: &[(&str, &str)], draw: impl FnOnce() -> Image) -> Option<Image> {
+pub(super) fn drawn_with(
+    variables: &[(&str, &str)],
+    draw: impl FnOnce() -> Image,
+) -> Option<Image> {
     if let Some(path) = env::var_os(PICTURE) {
         draw().save(path).unwrap();
         return None;

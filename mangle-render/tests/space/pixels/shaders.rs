@@ -30,8 +30,27 @@ struct Prop {
 #[derive(Mangle)]
 struct Badge(Transform2d, Circle, Option<Look>);
 
+/// Three cubes, of which the first two have shaders of their own.
+#[derive(Mangle)]
+struct Cubes;
+
+impl Draw3d for Cubes {
+    fn draw_3d(&self, canvas: &mut Canvas, _: Placement3d) {
+        let cube = (Mesh::cube(8.0), unlit(WHITE));
+        canvas.shaded(&look(RED, 0.0).unwrap(), |canvas| {
+            canvas.draw_3d(&cube, Vec3::X * -10.0);
+            canvas.shaded(&look(GREEN, 0.0).unwrap(), |canvas| canvas.draw_3d(&cube, Vec3::ZERO));
+        });
+        canvas.draw_3d(&cube, Vec3::X * 10.0);
+    }
+}
+
+#[derive(Mangle)]
+struct Stack(Transform3d, Cubes, Option<Look>);
+
 #[derive(Schema)]
-#[mangle(types(Prop, Badge, Thing, Eye, Sun, Mist), plugins(Render3dPlugin))]
+#[mangle(types(Prop, Badge, Stack, Thing, Eye, Sun, Mist), systems(draw_each_3d::<Cubes>))]
+#[mangle(plugins(Render3dPlugin))]
 struct Game;
 
 const PAINT: &str = "void surface(inout Surface it) { it.color = tint; }";
@@ -103,6 +122,14 @@ fn plain_meshes_among_shaded_meshes_stay_plain() {
     let picture = render(&mut registry);
     let found: Vec<_> = (0..7).map(|index| in_strip(&picture, index)).collect();
     assert_eq!(found, [WHITE, WHITE, RED, WHITE, GREEN, BLUE, WHITE]);
+}
+
+#[test]
+fn the_innermost_shader_counts_for_what_a_game_draws_itself() {
+    let (_studio, mut registry) = Studio::new(PAINT);
+    registry.add(Stack(Transform3d::IDENTITY, Cubes, look(BLUE, 0.0)));
+    let picture = render(&mut registry);
+    assert_eq!([-10.0, 0.0, 10.0].map(|x| picture.at(x, 0.0)), [RED, GREEN, BLUE]);
 }
 
 #[test]
