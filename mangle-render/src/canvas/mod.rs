@@ -14,7 +14,7 @@ pub(crate) mod quad;
 pub(crate) mod quad_list;
 pub(crate) mod quad_state;
 mod radix_sort;
-mod targets;
+pub(crate) mod targets;
 mod warnings;
 
 /// The items that both the crate root and its prelude export.
@@ -173,10 +173,14 @@ impl Canvas {
     pub fn shaded(&mut self, material: &dyn Shader, draw: impl FnOnce(&mut Self)) {
         self.images.refresh(&self.assets);
         if let Some(shading) = material.record(self).0 {
+            #[cfg(feature = "3d")]
+            let first_mesh = self.mesh_count();
             self.with_state(
                 DrawState { shading, ..self.draw_list.state.unwrap_or_default() },
                 draw,
             );
+            #[cfg(feature = "3d")]
+            self.shade_meshes(first_mesh, shading, Default::default());
         }
     }
 
