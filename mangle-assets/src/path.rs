@@ -23,9 +23,12 @@ pub(crate) fn only_lookalike(
     names: impl Iterator<Item = String>,
 ) -> io::Result<Option<String>> {
     let folded = fold(wanted);
-    let mut alike: Vec<_> = names.filter(|name| fold(name) == folded).collect();
+    let mut alike = Vec::new();
+    for name in names.filter(|name| fold(name) == folded) {
+        // Each kind of sort would add 2 kB to a game's download.
+        alike.insert(alike.partition_point(|it| *it < name), name);
+    }
     if alike.len() > 1 {
-        alike.sort();
         let choices = alike.join("` or `");
         return Err(io::Error::other(format!("`{wanted}` could mean `{choices}`")));
     }

@@ -199,9 +199,9 @@ impl Model {
                 types.push(element);
             }
         }
-        types.sort_unstable_by_key(|ty| ty.key);
-        for pair in types.windows(2).filter(|pair| pair[0].key == pair[1].key) {
-            confirm(pair[0], pair[1]);
+        let mut first_of_key = std::collections::HashMap::with_capacity(types.len());
+        for ty in types {
+            confirm(first_of_key.entry(ty.key).or_insert(ty), ty);
         }
     }
 }

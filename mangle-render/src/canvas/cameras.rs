@@ -159,8 +159,9 @@ impl Cameras {
         passes: Passes,
         screen: Rect,
     ) {
-        self.pending
-            .extend(View::new(camera, at, rank, screen).map(|view| View { passes, ..view }));
+        let Some(view) = View::new(camera, at, rank, screen) else { return };
+        let place = self.pending.partition_point(|it| it.cmp_order(&view).is_le());
+        self.pending.insert(place, View { passes, ..view });
     }
 
     pub(super) fn add_for_image(
@@ -171,8 +172,10 @@ impl Cameras {
         passes: Passes,
         slot: AtlasSlot,
     ) {
-        let view = View::new(camera, at, rank, Rect::around(Vec2::ZERO, slot.region.size()));
-        self.image_views.extend(view.map(|view| (View { passes, ..view }, slot)));
+        let image = Rect::around(Vec2::ZERO, slot.region.size());
+        let Some(view) = View::new(camera, at, rank, image) else { return };
+        let place = self.image_views.partition_point(|(it, _)| it.cmp_order(&view).is_le());
+        self.image_views.insert(place, (View { passes, ..view }, slot));
     }
 
     pub(super) fn apply_pending(&mut self, screen: Rect) {
@@ -182,8 +185,6 @@ impl Cameras {
         }
         self.views.clear();
         self.views.append(&mut self.pending);
-        self.views.sort_by(View::cmp_order);
-        self.image_views.sort_by(|a, b| a.0.cmp_order(&b.0));
         if self.views.is_empty() {
             self.views.push(View::identity(screen));
         }

@@ -68,14 +68,22 @@ impl Canvas {
     /// Calls `draw`, whose quads have colours that were packed with `blend`.
     #[inline(always)]
     pub(crate) fn blended(&mut self, blend: Blend, draw: impl FnOnce(&mut Self)) {
-        if blend != Blend::Multiply {
-            return draw(self);
+        // One call of `draw`, so that its code isn't inlined twice.
+        let changes_state = blend == Blend::Multiply && self.set_multiplying(true);
+        draw(self);
+        if changes_state {
+            self.set_multiplying(false);
         }
-        std::hint::cold_path();
-        self.with_state(
-            DrawState { multiplies: true, ..self.draw_list.state.unwrap_or_default() },
-            draw,
-        );
+    }
+
+    /// Returns whether that is a change.
+    #[cold]
+    #[inline(never)]
+    fn set_multiplying(&mut self, multiplies: bool) -> bool {
+        let old = self.draw_list.state.unwrap_or_default();
+        self.draw_list.state =
+            Some(DrawState { multiplies, ..old }).filter(|it| *it != DrawState::default());
+        old.multiplies != multiplies
     }
 
     /// Whether a placement's axes line up with the framebuffer's, through every camera.

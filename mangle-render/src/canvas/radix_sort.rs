@@ -1,7 +1,10 @@
 //! Sorts indices by 32-bit keys. The crates that offer a radix sort allocate on each call.
 
 /// A key in the high half and an index in the low half, so that equal keys keep their order.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable,
+)]
+#[repr(transparent)]
 pub(super) struct Keyed(u64);
 
 impl Keyed {
@@ -31,7 +34,7 @@ const MIN_RADIX_LEN: usize = 768;
 /// Sorts items whose indices ascend. `spare` is scratch space.
 pub(super) fn sort(items: &mut [Keyed], spare: &mut Vec<Keyed>) {
     if items.len() < MIN_RADIX_LEN {
-        items.sort_unstable();
+        bytemuck::cast_slice_mut::<_, u64>(items).sort_unstable();
     } else if !items.is_sorted() {
         radix_sort(items, spare);
     }

@@ -71,7 +71,12 @@ impl Table {
         // Rank by the rounded value, so that noise doesn't reorder entries that look equal.
         let scale = 10_f64.powi(self.decimals as i32);
         let as_shown = |index: usize| (self.entries[index].value * scale).round() as u64;
-        self.ranking.sort_unstable_by_key(|&index| (std::cmp::Reverse(as_shown(index)), index));
+        // Inserted one by one, since each kind of sort adds 2 kB to a game's download.
+        self.ranking.clear();
+        for index in 0..self.entries.len() {
+            let place = self.ranking.partition_point(|&other| as_shown(other) >= as_shown(index));
+            self.ranking.insert(place, index);
+        }
     }
 
     pub(super) fn restart(&mut self) {

@@ -10,10 +10,12 @@ impl Kerning {
     pub(super) fn of(face: &Face<'_>) -> Self {
         let features = face.tables().gpos.into_iter().flat_map(|gpos| gpos.features);
         let kerning = features.filter(|feature| feature.tag == Tag::from_bytes(b"kern"));
-        let mut lookups: Vec<_> = kerning.flat_map(|feature| feature.lookup_indices).collect();
+        // As `u64`s, because every game's download already has the sort for those.
+        let mut lookups: Vec<u64> =
+            kerning.flat_map(|it| it.lookup_indices).map(u64::from).collect();
         lookups.sort_unstable();
         lookups.dedup();
-        Self(lookups)
+        Self(lookups.into_iter().map(|index| index as u16).collect())
     }
 
     /// The kerning of a pair, in font units. The first non-zero lookup wins: summing would count a
