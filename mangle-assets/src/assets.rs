@@ -218,9 +218,12 @@ impl Assets {
         self.restart_in_order(keys);
     }
 
-    fn restart_in_order(&self, mut keys: Vec<Key>) {
-        keys.sort();
-        keys.iter().for_each(|key| self.restart(key));
+    fn restart_in_order(&self, keys: Vec<Key>) {
+        // A heap sorts with far less code than `sort`, and this is in every game's download.
+        std::collections::BinaryHeap::from(keys)
+            .into_sorted_vec()
+            .iter()
+            .for_each(|key| self.restart(key));
     }
 
     fn run(&self, job: Job) {

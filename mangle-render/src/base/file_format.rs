@@ -138,7 +138,6 @@ impl Kind {
 }
 
 /// What a file is, and what to do about it.
-#[derive(Debug)]
 pub(crate) struct WrongFormat {
     name: &'static str,
     support: Support,
@@ -157,6 +156,12 @@ pub(crate) fn explain(file: &[u8], path: &str, wanted: Kind) -> Option<WrongForm
     };
     let is_read = matches!(support, Read(kind) if kind == wanted);
     (!is_read).then_some(WrongFormat { name, support, wanted })
+}
+
+impl fmt::Debug for WrongFormat {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
 }
 
 impl fmt::Display for WrongFormat {

@@ -181,7 +181,8 @@ impl Delays {
         for timeline in [&mut self.saved, &mut self.transient] {
             timeline.held.retain(|_, event| event.target.is_none_or(&is_alive));
         }
-        let (mut released, mut receivers) = (Vec::new(), BTreeSet::new());
+        // A heap sorts with far less code than `sort`, and this is in every game's download.
+        let (mut released, mut receivers) = (std::collections::BinaryHeap::new(), BTreeSet::new());
         for (post, event) in self.saved.held.iter().chain(&self.transient.held) {
             receivers.extend(&event.held_for);
             if event.held_for.iter().any(|&receiver| conditions_hold(receiver)) {
@@ -189,8 +190,7 @@ impl Delays {
             }
         }
         self.last_scan = Some(Scan { receivers, held: count(self) });
-        released.sort_unstable();
-        released.into_iter().map(|(_, post)| post).collect()
+        released.into_sorted_vec().into_iter().map(|(_, post)| post).collect()
     }
 
     /// The sort key across both timelines: by due time, and then in posting order.
