@@ -132,7 +132,8 @@ impl Shaders {
 
     pub(super) fn advance(&mut self, seconds: f32) {
         if seconds.is_finite() {
-            self.time = (self.time + f64::from(seconds)).rem_euclid(CLOCK_PERIOD);
+            let time = self.time + f64::from(seconds);
+            self.time = time - (time / CLOCK_PERIOD).floor() * CLOCK_PERIOD;
         }
     }
 
