@@ -2,19 +2,16 @@
 
 use std::any::TypeId;
 
-use mangle_assets::Asset;
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use super::Canvas;
 use super::cameras::{LowResolution, View};
 use super::draw_list::{Layer, NO_TYPE};
-use super::image_cache::LoadState;
 use super::quad::{Corners, Paint, Quad};
-use super::quad_state::{DrawState, normal_map_bits};
-use crate::base::{Blend, Image, Rect};
+use super::quad_state::DrawState;
+use crate::base::{Blend, Rect};
 use crate::d2::drawables::{Draw, Flash, Modifiers, OnScreen};
-use crate::d2::lights::NormalMap;
 use crate::shaders::frame::Shading;
 
 /// How many pixels an antialiased edge may extend past its quad.
@@ -132,8 +129,9 @@ impl Canvas {
         let Some(shading) = shader.map_or(Some(Shading::default()), |it| it.record(self).0) else {
             return;
         };
-        let normal_map =
-            normal_map.and_then(|it| self.find_normal_map(field.image()?, it)).unwrap_or(0);
+        let normal_map = normal_map
+            .and_then(|it| (self.lighting.find_normal_map?)(self, field.image()?, it))
+            .unwrap_or(0);
         let (mut layer, mut shift) = (Layer::World, Vec2::ZERO);
         if let Some(OnScreen(anchor)) = on_screen.or(inherited.on_screen.as_ref()) {
             (layer, shift) = (Layer::Screen, anchor.0 * self.size());
@@ -163,26 +161,6 @@ impl Canvas {
             }
         });
         self.draw_list.end_field();
-    }
-
-    fn find_normal_map(
-        &mut self,
-        image: &Asset<Image>,
-        NormalMap(normals): &NormalMap,
-    ) -> Option<u32> {
-        let slots = [image, normals].map(|it| self.images.get(it, &self.assets));
-        let [LoadState::Ready(image_slot), LoadState::Ready(normals_slot)] = slots else {
-            return None;
-        };
-        let bits = normal_map_bits(&image_slot, &normals_slot);
-        self.lighting.has_normal_maps |= bits.is_some();
-        if bits.is_none() {
-            let (image, normals) = (image.path(), normals.path());
-            self.warnings.once(format_args!(
-                "the normal map {normals} needs the size of {image}, at most 2048 a side"
-            ));
-        }
-        bits
     }
 
     /// Culls the layer's later quads to the area in view. For the screen layer, this undoes

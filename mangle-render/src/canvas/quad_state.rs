@@ -54,7 +54,7 @@ impl QuadState {
 
 /// Where a normal map lies in the shared atlas, relative to its image. From the lowest bit: a one,
 /// 12 bits each for the offsets in x and y plus 2,048, and the page.
-pub(super) fn normal_map_bits(image: &AtlasSlot, normals: &AtlasSlot) -> Option<u32> {
+pub(crate) fn normal_map_bits(image: &AtlasSlot, normals: &AtlasSlot) -> Option<u32> {
     let (from, to) = (image.region, normals.region);
     let fits = image.texture == 0 && normals.texture == 0 && from.size() == to.size();
     let offset = |from: u16, to: u16| 2048 + u32::from(to) - u32::from(from);

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::file::{Mistake, ShaderFile};
 use super::frame::ShaderInfo;
+use crate::d2::lights::gpu::LIT_QUAD;
 use crate::d2::passes::COVER_VIEWPORT;
 use crate::d2::passes::quads::{SOURCES as QUAD, Variant};
 
@@ -55,7 +56,9 @@ impl Usage {
     pub(super) fn sources(self, file: &ShaderFile, info: &ShaderInfo) -> [String; 2] {
         let renames = QUAD_NAMES.map(|name| format!("#define {name} mangle_{name}\n")).concat();
         let (vertex, main) = match self {
-            Self::Quads(_) => (QUAD[0], [QUAD[1], include_str!("glsl/material.frag")].concat()),
+            Self::Quads(_) => {
+                (QUAD[0], [QUAD[1], LIT_QUAD, include_str!("glsl/material.frag")].concat())
+            }
             Self::Pass { .. } => {
                 let define =
                     if file.has("before_blur") { "#define MANGLE_HAS_BEFORE_BLUR" } else { "" };

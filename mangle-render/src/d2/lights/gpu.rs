@@ -15,6 +15,7 @@ use crate::gpu::{
 };
 
 const SOURCES: [&str; 2] = [include_str!("light.vert"), include_str!("light.frag")];
+pub(crate) const LIT_QUAD: &str = include_str!("lit.frag");
 const LIGHTS_PER_ROW: usize = 512;
 /// The height of a texture that every driver supports.
 const MAX_SHADOWED_LIGHTS: usize = 2048;
@@ -65,6 +66,11 @@ impl LightData {
 
 /// A trait, so that only a game that has a light links the implementation.
 pub(crate) trait LightPass {
+    /// The end of the quad shader.
+    fn quad_source(&self) -> &'static str {
+        LIT_QUAD
+    }
+
     fn begin_frame(&mut self, gl: Gl<'_>, lighting: &Lighting) -> GpuResult;
 
     /// Draws and binds the maps for a framebuffer of this size. Returns the number of draw calls.

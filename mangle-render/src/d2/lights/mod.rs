@@ -17,6 +17,8 @@ use self::gpu::{LightData, LightPass, new_pass};
 use self::shadows::Edge;
 use crate::base::{Color, Image, Rect};
 use crate::canvas::Canvas;
+use crate::canvas::image_cache::LoadState;
+use crate::canvas::quad_state::normal_map_bits;
 use crate::d2::drawables::Hidden;
 
 /// Lights the world around the `Transform2d` beside it: all round, or in a cone along the
@@ -101,6 +103,9 @@ crate::base::serialization::as_variant!(Unlit);
 #[cfg_attr(feature = "scene", serde(transparent))]
 pub struct NormalMap(pub Asset<Image>);
 
+/// Returns the bits of a quad's state for an image and its normal map.
+type FindNormalMap = fn(&mut Canvas, &Asset<Image>, &NormalMap) -> Option<u32>;
+
 /// This frame's lights, and the edges that block them.
 #[derive(Default)]
 pub(crate) struct Lighting {
@@ -110,8 +115,9 @@ pub(crate) struct Lighting {
     /// The bounds of the lights that cast shadows.
     shadowed: Option<Rect>,
     pub(crate) has_normal_maps: bool,
-    /// Set by the frame's first light, so that only a game that has one links the pass.
+    /// Lights set these two, so that only a game that has a light links their code.
     pub(crate) new_pass: Option<fn() -> Box<dyn LightPass>>,
+    pub(crate) find_normal_map: Option<FindNormalMap>,
 }
 
 impl Lighting {
@@ -120,6 +126,26 @@ impl Lighting {
         self.edges.clear();
         (self.ambient, self.shadowed, self.has_normal_maps, self.new_pass) = Default::default();
     }
+}
+
+fn find_normal_map(
+    canvas: &mut Canvas,
+    image: &Asset<Image>,
+    NormalMap(normals): &NormalMap,
+) -> Option<u32> {
+    let slots = [image, normals].map(|it| canvas.images.get(it, &canvas.assets));
+    let [LoadState::Ready(image_slot), LoadState::Ready(normals_slot)] = slots else {
+        return None;
+    };
+    let bits = normal_map_bits(&image_slot, &normals_slot);
+    canvas.lighting.has_normal_maps |= bits.is_some();
+    if bits.is_none() {
+        let (image, normals) = (image.path(), normals.path());
+        canvas.warnings.once(format_args!(
+            "the normal map {normals} needs the size of {image}, at most 2048 a side"
+        ));
+    }
+    bits
 }
 
 #[system(optional, stage = Render)]
@@ -144,6 +170,7 @@ pub(crate) fn read_light(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
+    canvas.lighting.find_normal_map = Some(find_normal_map);
     if owner_hidden.is_some() || canvas.visibility.get(row).is_hidden {
         return;
     }

@@ -149,7 +149,10 @@ impl Quads {
         let (is_sharp, is_small) = (canvas.viewport.is_sharp, view.is_low_resolution);
         let lit = |variant| Variant { is_lit: view.is_lit, ..variant };
         let variant = lit(Variant::new(list.features(), is_sharp, is_small));
-        let compile = || Program::new(gl, SOURCES, variant.defines(), &[]);
+        let compile = || {
+            let fragment = [SOURCES[1], self.lights.as_ref().map_or("", |it| it.quad_source())];
+            Program::new(gl, [SOURCES[0], &fragment.concat()], variant.defines(), &[])
+        };
         let plain = &*entry_or_create(self.programs.entry(variant), compile)?;
         let center = pixels.as_vec2() / 2.0;
 
@@ -273,11 +276,13 @@ mod tests {
     #[test]
     fn every_variant_is_valid_glsl() {
         let mut validator = Validator::default();
+        let fragment = [SOURCES[1], crate::d2::lights::gpu::LIT_QUAD].concat();
         for features in (0..=u8::MAX).map(ShaderFeatures) {
             for (is_sharp, is_small) in [(false, false), (true, false), (true, true)] {
                 let variant = Variant::new(features, is_sharp, is_small);
                 for is_lit in [false, true] {
-                    validator.add(SOURCES, &Variant { is_lit, ..variant }.defines());
+                    validator
+                        .add([SOURCES[0], &fragment], &Variant { is_lit, ..variant }.defines());
                 }
             }
         }
