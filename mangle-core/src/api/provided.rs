@@ -95,6 +95,11 @@ impl<'a, T: ?Sized> Iterator for Provided<'a, T> {
         }
         None
     }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, (self.next == UNBOUND).then_some(0))
+    }
 }
 
 /// A field's value, and the cast that its type provides.

@@ -104,11 +104,11 @@ impl Canvas {
         true
     }
 
-    /// Whether a row's field of type `D`, if not itself on screen, needs nothing of
+    /// Whether a row's field, if it has no modifiers, needs nothing of
     /// [`draw_field`](Self::draw_field) but to have its quad added to the world.
     #[inline(always)]
-    pub(crate) fn is_plain_field<D: 'static>(&self, row: AnyHandle) -> bool {
-        self.draw_list.plain_type == TypeId::of::<D>() && !self.visibility.affects(row)
+    pub(crate) fn is_plain_field(&self, field_type: TypeId, row: AnyHandle) -> bool {
+        self.draw_list.plain_type == field_type && !self.visibility.affects(row)
     }
 
     /// Draws a row's field, with the modifiers that are given or inherited. Fields of one type and

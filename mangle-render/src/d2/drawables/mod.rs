@@ -165,17 +165,18 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     }
     let (on_screen, layers, clip) =
         (on_screen.or(owner_on_screen), layers.or(owner_layers), clip.or(owner_clip));
-    let flash = flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on()));
-    let (shader, is_unlit) = (shaders.last(), unlit.or(owner_unlit).is_some());
-    if on_screen.is_none()
-        && shader.is_none()
-        && !is_unlit
-        && normal_map.is_none()
-        && flash.is_none()
-        && clip.is_none()
-        && layers.is_none_or(|&it| it == Layers::default())
+    let is_unlit = unlit.or(owner_unlit).is_some();
+    // With `|`, a table that has none of these fields is tested once, and not for each row.
+    let may_be_modified = on_screen.is_some()
+        | flash.or(owner_flash).is_some()
+        | clip.is_some()
+        | layers.is_some()
+        | is_unlit
+        | normal_map.is_some()
+        | (shaders.size_hint().1 != Some(0));
+    if !may_be_modified
         && !drawable.multiplies()
-        && canvas.is_plain_field::<D>(row)
+        && canvas.is_plain_field(TypeId::of::<D>(), row)
         && let at = placed.world(transform, owner, row)
         && let Some(quad) = drawable.single_quad(canvas, &at)
         && canvas.draw_list.try_push_field(&quad, at.depth, row)
@@ -183,6 +184,8 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         // The quad has been added or culled.
     } else {
         std::hint::cold_path();
+        let flash = flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on()));
+        let shader = shaders.last();
         let modifiers = Modifiers { on_screen, flash, layers, clip, is_unlit, normal_map, shader };
         draw_any_field(drawable, TypeId::of::<D>, transform, modifiers, owner, row, placed, canvas);
     }
@@ -208,6 +211,24 @@ fn draw_any_field(
     canvas: &mut Canvas,
 ) {
     let at = placed.world(transform, owner, row);
+    // Many rows have a flash that is off, or an `Option` that is `None`.
+    if let Modifiers {
+        on_screen: None,
+        flash: None,
+        clip: None,
+        is_unlit: false,
+        normal_map: None,
+        shader: None,
+        layers,
+    } = modifiers
+        && layers.is_none_or(|&it| it == Layers::default())
+        && !field.multiplies()
+        && canvas.is_plain_field(field_type(), row)
+        && let Some(quad) = field.single_quad(canvas, &at)
+        && canvas.draw_list.try_push_field(&quad, at.depth, row)
+    {
+        return;
+    }
     canvas.draw_field(field, field_type(), at, modifiers, row);
 }
 
