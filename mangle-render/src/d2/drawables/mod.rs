@@ -3,6 +3,7 @@
 pub(crate) mod clip_rect;
 pub(crate) mod flash;
 mod layers;
+mod modifiers;
 mod shapes;
 mod sprite;
 pub(crate) mod visibility;
@@ -17,9 +18,11 @@ use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 pub use self::clip_rect::ClipRect;
 pub use self::flash::Flash;
 pub use self::layers::Layers;
+use self::modifiers::Modifier;
+pub(crate) use self::modifiers::Modifiers;
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
-use super::lights::{NormalMap, Unlit};
+use super::lights::Unlit;
 use crate::base::{Anchor, Image, prefetch_ahead};
 use crate::canvas::Canvas;
 use crate::canvas::quad::Quad;
@@ -84,19 +87,6 @@ pub trait Draw {
     }
 }
 
-/// The fields around a drawable field that change how it is drawn: its own, or else its owners'.
-#[derive(Clone, Copy)]
-pub(crate) struct Modifiers<'a> {
-    pub(crate) on_screen: Option<&'a OnScreen>,
-    pub(crate) flash: Option<&'a Flash>,
-    pub(crate) layers: Option<&'a Layers>,
-    pub(crate) clip: Option<&'a ClipRect>,
-    pub(crate) is_unlit: bool,
-    /// This field and the next are never an owner's.
-    pub(crate) normal_map: Option<&'a NormalMap>,
-    pub(crate) shader: Option<&'a dyn Shader>,
-}
-
 impl<D: Draw + ?Sized> Draw for &D {
     #[inline(always)]
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
@@ -148,13 +138,10 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner_hidden: Option<&Hidden>,
     flash: Option<&Flash>,
     #[owner] owner_flash: Option<&Flash>,
-    layers: Option<&Layers>,
     #[owner] owner_layers: Option<&Layers>,
-    clip: Option<&ClipRect>,
     #[owner] owner_clip: Option<&ClipRect>,
-    unlit: Option<&Unlit>,
     #[owner] owner_unlit: Option<&Unlit>,
-    normal_map: Option<&NormalMap>,
+    rare: Provided<dyn Modifier>,
     shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform2d>,
@@ -163,17 +150,14 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     if owner_hidden.is_some() {
         return;
     }
-    let (on_screen, layers, clip) =
-        (on_screen.or(owner_on_screen), layers.or(owner_layers), clip.or(owner_clip));
-    let is_unlit = unlit.or(owner_unlit).is_some();
-    // With `|`, a table that has none of these fields is tested once, and not for each row.
-    let may_be_modified = on_screen.is_some()
-        | flash.or(owner_flash).is_some()
-        | clip.is_some()
-        | layers.is_some()
-        | is_unlit
-        | normal_map.is_some()
-        | (shaders.size_hint().1 != Some(0));
+    let on_screen = on_screen.or(owner_on_screen);
+    let may_be_modified = rare.size_hint().1 != Some(0)
+        || shaders.size_hint().1 != Some(0)
+        || on_screen.is_some()
+        || flash.or(owner_flash).is_some()
+        || owner_layers.is_some()
+        || owner_clip.is_some()
+        || owner_unlit.is_some();
     if !may_be_modified
         && !drawable.multiplies()
         && canvas.is_plain_field(TypeId::of::<D>(), row)
@@ -184,9 +168,16 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         // The quad has been added or culled.
     } else {
         std::hint::cold_path();
-        let flash = flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on()));
-        let shader = shaders.last();
-        let modifiers = Modifiers { on_screen, flash, layers, clip, is_unlit, normal_map, shader };
+        let mut modifiers = Modifiers {
+            on_screen,
+            flash: flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on())),
+            layers: owner_layers,
+            clip: owner_clip,
+            is_unlit: owner_unlit.is_some(),
+            normal_map: None,
+            shader: shaders.last(),
+        };
+        rare.for_each(|it| it.apply(&mut modifiers));
         draw_any_field(drawable, TypeId::of::<D>, transform, modifiers, owner, row, placed, canvas);
     }
     // Parts lie in short arrays, with nothing of use after them.
@@ -212,16 +203,7 @@ fn draw_any_field(
 ) {
     let at = placed.world(transform, owner, row);
     // Many rows have a flash that is off, or an `Option` that is `None`.
-    if let Modifiers {
-        on_screen: None,
-        flash: None,
-        clip: None,
-        is_unlit: false,
-        normal_map: None,
-        shader: None,
-        layers,
-    } = modifiers
-        && layers.is_none_or(|&it| it == Layers::default())
+    if modifiers.are_idle()
         && !field.multiplies()
         && canvas.is_plain_field(field_type(), row)
         && let Some(quad) = field.single_quad(canvas, &at)
