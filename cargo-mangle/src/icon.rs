@@ -3,8 +3,9 @@
 use std::io::Cursor;
 
 use anyhow::{Context, Result};
+use image::codecs::png;
 use image::imageops::{FilterType, overlay};
-use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageReader, RgbaImage};
 
 use crate::project::Project;
 
@@ -28,7 +29,13 @@ impl Icon {
         let (mut square, mut png) = (RgbaImage::new(side, side), Cursor::new(Vec::new()));
         let [x, y] = [scaled.width(), scaled.height()].map(|length| i64::from((side - length) / 2));
         overlay(&mut square, &scaled, x, y);
-        square.write_to(&mut png, ImageFormat::Png)?;
+        // A page's icon is part of every player's download.
+        let (compression, filter) = (png::CompressionType::Best, png::FilterType::Adaptive);
+        square.write_with_encoder(png::PngEncoder::new_with_quality(
+            &mut png,
+            compression,
+            filter,
+        ))?;
         Ok(png.into_inner())
     }
 

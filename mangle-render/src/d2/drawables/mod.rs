@@ -168,17 +168,17 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         // The quad has been added or culled.
     } else {
         std::hint::cold_path();
-        let mut modifiers = Modifiers {
+        let owners = Modifiers {
             on_screen,
-            flash: flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on())),
+            flash: owner_flash,
             layers: owner_layers,
             clip: owner_clip,
             is_unlit: owner_unlit.is_some(),
             normal_map: None,
-            shader: shaders.last(),
+            shader: None,
         };
-        rare.for_each(|it| it.apply(&mut modifiers));
-        draw_any_field(drawable, TypeId::of::<D>, transform, modifiers, owner, row, placed, canvas);
+        let (modifiers, field_type) = ((owners, flash, rare, shaders), TypeId::of::<D>);
+        draw_any_field(drawable, field_type, transform, modifiers, owner, row, placed, canvas);
     }
     // Parts lie in short arrays, with nothing of use after them.
     if owner.is_none() {
@@ -186,6 +186,10 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         prefetch_ahead(transform);
     }
 }
+
+/// The owners' modifiers, and then the struct's own.
+type FoundModifiers<'a> =
+    (Modifiers<'a>, Option<&'a Flash>, Provided<'a, dyn Modifier>, Provided<'a, dyn Shader>);
 
 /// Draws any field in any state. Every rare case ends up here, out of line, so that the loop of
 /// [`draw_each`] stays small and keeps its values in registers.
@@ -195,12 +199,15 @@ fn draw_any_field(
     field: &dyn Draw,
     field_type: fn() -> TypeId,
     transform: &Transform2d,
-    modifiers: Modifiers<'_>,
+    (mut modifiers, flash, rare, shaders): FoundModifiers<'_>,
     owner: Option<&Transform2d>,
     row: AnyHandle,
     placed: &PlacedRows<Transform2d>,
     canvas: &mut Canvas,
 ) {
+    modifiers.flash = [flash, modifiers.flash].into_iter().flatten().find(|it| it.is_on());
+    modifiers.shader = shaders.last();
+    rare.for_each(|it| it.apply(&mut modifiers));
     let at = placed.world(transform, owner, row);
     // Many rows have a flash that is off, or an `Option` that is `None`.
     if modifiers.are_idle()

@@ -34,7 +34,7 @@ impl Modifiers<'_> {
 }
 
 /// A rare modifier. One `Provided` finds them all, where an `Option` parameter for each would slow
-/// the loop over sprites that have none by 5%.
+/// the loop over sprites that have none.
 pub trait Modifier {
     /// Puts the field in the place of any that an owner has.
     fn apply<'a>(&'a self, modifiers: &mut Modifiers<'a>);
