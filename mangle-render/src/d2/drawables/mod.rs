@@ -136,7 +136,6 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner: Option<&Transform2d>,
     #[owner] owner_on_screen: Option<&OnScreen>,
     #[owner] owner_hidden: Option<&Hidden>,
-    flash: Option<&Flash>,
     #[owner] owner_flash: Option<&Flash>,
     #[owner] owner_layers: Option<&Layers>,
     #[owner] owner_clip: Option<&ClipRect>,
@@ -154,7 +153,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     let may_be_modified = rare.size_hint().1 != Some(0)
         || shaders.size_hint().1 != Some(0)
         || on_screen.is_some()
-        || flash.or(owner_flash).is_some()
+        || owner_flash.is_some()
         || owner_layers.is_some()
         || owner_clip.is_some()
         || owner_unlit.is_some();
@@ -170,14 +169,14 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         std::hint::cold_path();
         let owners = Modifiers {
             on_screen,
-            flash: owner_flash,
+            flash: owner_flash.filter(|it| it.is_on()),
             layers: owner_layers,
             clip: owner_clip,
             is_unlit: owner_unlit.is_some(),
             normal_map: None,
             shader: None,
         };
-        let (modifiers, field_type) = ((owners, flash, rare, shaders), TypeId::of::<D>);
+        let (modifiers, field_type) = ((owners, rare, shaders), TypeId::of::<D>);
         draw_any_field(drawable, field_type, transform, modifiers, owner, row, placed, canvas);
     }
     // Parts lie in short arrays, with nothing of use after them.
@@ -188,8 +187,7 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
 }
 
 /// The owners' modifiers, and then the struct's own.
-type FoundModifiers<'a> =
-    (Modifiers<'a>, Option<&'a Flash>, Provided<'a, dyn Modifier>, Provided<'a, dyn Shader>);
+type FoundModifiers<'a> = (Modifiers<'a>, Provided<'a, dyn Modifier>, Provided<'a, dyn Shader>);
 
 /// Draws any field in any state. Every rare case ends up here, out of line, so that the loop of
 /// [`draw_each`] stays small and keeps its values in registers.
@@ -199,13 +197,12 @@ fn draw_any_field(
     field: &dyn Draw,
     field_type: fn() -> TypeId,
     transform: &Transform2d,
-    (mut modifiers, flash, rare, shaders): FoundModifiers<'_>,
+    (mut modifiers, rare, shaders): FoundModifiers<'_>,
     owner: Option<&Transform2d>,
     row: AnyHandle,
     placed: &PlacedRows<Transform2d>,
     canvas: &mut Canvas,
 ) {
-    modifiers.flash = [flash, modifiers.flash].into_iter().flatten().find(|it| it.is_on());
     modifiers.shader = shaders.last();
     rare.for_each(|it| it.apply(&mut modifiers));
     let at = placed.world(transform, owner, row);

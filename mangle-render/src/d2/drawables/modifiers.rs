@@ -33,7 +33,7 @@ impl Modifiers<'_> {
     }
 }
 
-/// A rare modifier. One `Provided` finds them all, where an `Option` parameter for each would slow
+/// One `Provided` finds all these fields, where an `Option` parameter for each would slow
 /// the loop over sprites that have none.
 pub trait Modifier {
     /// Puts the field in the place of any that an owner has.
@@ -41,10 +41,10 @@ pub trait Modifier {
 }
 
 macro_rules! modifiers {
-    ($($type:ty: |$this:pat_param| $field:ident = $value:expr;)+) => {$(
+    ($($type:ty: |$this:pat_param, $old:pat_param| $field:ident = $value:expr;)+) => {$(
         impl Modifier for $type {
             fn apply<'a>(&'a self, modifiers: &mut Modifiers<'a>) {
-                let $this = self;
+                let ($this, $old) = (self, *modifiers);
                 modifiers.$field = $value;
             }
         }
@@ -61,8 +61,9 @@ macro_rules! modifiers {
 }
 
 modifiers! {
-    Layers: |it| layers = Some(it);
-    ClipRect: |it| clip = Some(it);
-    Unlit: |_| is_unlit = true;
-    NormalMap: |it| normal_map = Some(it);
+    Flash: |it, old| flash = Some(it).filter(|it| it.is_on()).or(old.flash);
+    Layers: |it, _| layers = Some(it);
+    ClipRect: |it, _| clip = Some(it);
+    Unlit: |_, _| is_unlit = true;
+    NormalMap: |it, _| normal_map = Some(it);
 }
