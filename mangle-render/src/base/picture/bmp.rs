@@ -1,9 +1,8 @@
 //! Decodes BMPs. The small crates for the format misread files of 1, 4 and 16 bits.
 
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-use super::{Orientation, Picture, area};
+use super::{Cause, Orientation, Picture, area};
 use crate::base::bytes::{CutShort, number, slice};
 
 /// Where the second header starts. Its first field is its length, which tells its version.
@@ -84,11 +83,11 @@ impl Header {
     }
 }
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     Ok(Header::read(file)?.size)
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     let header = Header::read(file)?;
     let pixels = match (header.compression, header.bits) {
         (PLAIN, 1 | 2 | 4 | 8) => indexed(file, &header)?,

@@ -1,10 +1,9 @@
 //! The table of image formats, and the checks that come before any decoding.
 
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
 #[cfg(feature = "ktx2")]
-use super::ktx2;
+use super::{Cause, ktx2};
 use super::{DecodeError, Picture, area, jpeg, png};
 #[cfg(feature = "image-formats")]
 use super::{bmp, gif, tga, webp};
@@ -86,8 +85,8 @@ pub(super) struct Format {
     /// The most pixels in a file of a given length.
     most_pixels: fn(u64) -> u64,
     /// Reads only the header.
-    size: fn(&[u8]) -> Result<UVec2, BoxError>,
-    pub(super) decode: fn(&[u8]) -> Result<Picture, BoxError>,
+    size: fn(&[u8]) -> Result<UVec2, Cause>,
+    pub(super) decode: fn(&[u8]) -> Result<Picture, Cause>,
 }
 
 impl Format {
@@ -110,8 +109,8 @@ impl Format {
         }
     }
 
-    pub(super) fn failure(&self, cause: BoxError) -> DecodeError {
+    pub(super) fn failure(&self, cause: Cause) -> DecodeError {
         // Some of the decoders' messages end a line.
-        DecodeError::Unreadable { format: self.name, cause: cause.to_string().trim_end().into() }
+        DecodeError::Unreadable { format: self.name, cause: cause.0.trim_end().into() }
     }
 }

@@ -1,10 +1,9 @@
 //! Decodes the first frame of a GIF.
 
 use gif::{ColorOutput, DecodeOptions, Decoder};
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-use super::Picture;
+use super::{Cause, Picture};
 
 /// A decoder that stands before the first frame's pixels.
 struct FirstFrame<'a> {
@@ -15,7 +14,7 @@ struct FirstFrame<'a> {
 }
 
 impl<'a> FirstFrame<'a> {
-    fn find(file: &'a [u8]) -> Result<Self, BoxError> {
+    fn find(file: &'a [u8]) -> Result<Self, Cause> {
         let mut options = DecodeOptions::new();
         options.set_color_output(ColorOutput::RGBA);
         options.allow_unknown_blocks(true);
@@ -29,11 +28,11 @@ impl<'a> FirstFrame<'a> {
     }
 }
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     Ok(FirstFrame::find(file)?.canvas)
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     let FirstFrame { mut decoder, corner, size, canvas } = FirstFrame::find(file)?;
     let mut samples = vec![0; decoder.buffer_size()];
     if !samples.is_empty() {

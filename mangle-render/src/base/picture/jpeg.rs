@@ -1,6 +1,5 @@
 //! Decodes JPEGs on the desktop.
 
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
@@ -8,20 +7,20 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::{Orientation, Picture};
+use super::{Cause, Orientation, Picture};
 
 type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
 
 const END_MARKER: &[u8] = b"\xff\xd9";
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     match read_header(file, DecoderOptions::default().set_strict_mode(false)) {
         Err(error) if error.is_recoverable_eof() => Err("it is cut short, in its header".into()),
         header => Ok(header?.1),
     }
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     match decode_with(file, DecoderOptions::default().set_strict_mode(false)) {
         // The file may lack only its last marker.
         Err(error) if error.is_recoverable_eof() => {

@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 use ruzstd::decoding::StreamingDecoder;
 
-use super::{Orientation, Picture, area};
+use super::{Cause, Orientation, Picture, area};
 use crate::base::bytes::{CutShort, number, slice};
 
 /// The offsets of the header's fields.
@@ -31,14 +30,14 @@ const UNREAD: &str =
     "its pixels aren't ETC1S, UASTC or 8-bit R, RGB or RGBA: encode it as one of these";
 const DAMAGED: &str = "its Basis Universal data is damaged";
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     // A texture of one dimension has a height of 0.
     Ok(uvec2(number(file, WIDTH, 4)?, number(file, HEIGHT, 4)?.max(1)))
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     let size = size(file)?;
-    let plain = |channels| -> Result<_, BoxError> {
+    let plain = |channels| -> Result<_, Cause> {
         let samples = first_image(file, channels * area(size) as usize)?;
         Ok(Picture::new(size, channels, samples.into_owned()))
     };
@@ -66,7 +65,7 @@ fn section(file: &[u8], field: usize, width: usize) -> Result<&[u8], CutShort> {
     slice(file, offset?, length?)
 }
 
-fn first_image(file: &[u8], length: usize) -> Result<Cow<'_, [u8]>, BoxError> {
+fn first_image(file: &[u8], length: usize) -> Result<Cow<'_, [u8]>, Cause> {
     let level = section(file, FIRST_LEVEL, 8)?;
     let image = match number(file, SCHEME, 4)? {
         PLAIN => Cow::Borrowed(&level[..length.min(level.len())]),
@@ -81,7 +80,7 @@ fn first_image(file: &[u8], length: usize) -> Result<Cow<'_, [u8]>, BoxError> {
 }
 
 /// The transcoder trusts the file's offsets and lengths, so they are checked or replaced first.
-fn transcode(file: &[u8], size: UVec2) -> Result<Vec<u8>, BoxError> {
+fn transcode(file: &[u8], size: UVec2) -> Result<Vec<u8>, Cause> {
     const ETC1S: u32 = 163;
     const UASTC: u32 = 166;
     let color_model = number(section(file, DESCRIPTOR, 4)?, 12, 1).map_err(|_| DAMAGED)?;
@@ -106,7 +105,7 @@ fn transcode(file: &[u8], size: UVec2) -> Result<Vec<u8>, BoxError> {
 }
 
 /// The global data has a header of 20 bytes, 20 more for each image, and then three tables.
-fn check_etc1s(file: &[u8]) -> Result<(), BoxError> {
+fn check_etc1s(file: &[u8]) -> Result<(), Cause> {
     let (global, level) = (section(file, GLOBAL_DATA, 8)?, section(file, FIRST_LEVEL, 8)?);
     let field = |bytes, at| number(bytes, at, 4).map(u128::from).map_err(|_| DAMAGED);
     let mut images = 1;

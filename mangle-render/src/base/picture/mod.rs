@@ -141,3 +141,12 @@ impl Picture {
 fn area(size: UVec2) -> u64 {
     u64::from(size.x) * u64::from(size.y)
 }
+
+/// A decoder's message. A boxed error would put the decoder's `Debug` code in every download.
+struct Cause(String);
+
+impl<E: std::fmt::Display> From<E> for Cause {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}

@@ -2,17 +2,16 @@
 
 use std::io::{self, Cursor};
 
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Transformations};
 
-use super::{Orientation, Picture};
+use super::{Cause, Orientation, Picture};
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     Ok(Decoder::new(Cursor::new(file)).read_header_info()?.size().into())
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);

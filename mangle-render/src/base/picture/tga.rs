@@ -1,9 +1,8 @@
 //! Decodes TGAs. The small crates for the format drop alpha, or refuse grey with alpha.
 
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-use super::{Orientation, Picture, area};
+use super::{Cause, Orientation, Picture, area};
 use crate::base::bytes::{CutShort, number, slice};
 
 const HEADER_LENGTH: usize = 18;
@@ -57,11 +56,11 @@ pub(super) fn matches(file: &[u8]) -> bool {
     Header::read(file).is_some()
 }
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     Ok(Header::read(file).ok_or("its header is damaged")?.size)
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     let header = Header::read(file).ok_or("its header is damaged")?;
     let [step, entry] = [header.bits, header.palette_bits].map(|it| usize::from(it.div_ceil(8)));
     let mut offset = HEADER_LENGTH + usize::from(header.id_length);

@@ -2,19 +2,18 @@
 //! game's download.
 
 use jpeg_decoder::{Decoder, PixelFormat};
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-use super::{Orientation, Picture};
+use super::{Cause, Orientation, Picture};
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     let mut decoder = Decoder::new(file);
     decoder.read_info()?;
     let info = decoder.info().expect("the header has been read");
     Ok(uvec2(info.width.into(), info.height.into()))
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     let mut decoder = Decoder::new(file);
     let mut samples = decoder.decode()?;
     let info = decoder.info().expect("the header has been read");

@@ -6,10 +6,9 @@
 use std::io::Cursor;
 
 use image_webp::WebPDecoder;
-use mangle_core::BoxError;
 use mangle_core::prelude::*;
 
-use super::{Orientation, Picture};
+use super::{Cause, Orientation, Picture};
 use crate::base::bytes::{number, slice};
 
 const ALPHA_FLAG: u8 = 0x10;
@@ -25,10 +24,9 @@ struct Chunks<'a> {
 }
 
 impl<'a> Chunks<'a> {
-    fn read(file: &'a [u8]) -> Result<Self, BoxError> {
+    fn read(file: &'a [u8]) -> Result<Self, Cause> {
         let (mut chunks, mut offset) = (Self::default(), 12);
-        let pair =
-            |data, at| Ok::<_, BoxError>(uvec2(number(data, at, 3)?, number(data, at + 3, 3)?));
+        let pair = |data, at| Ok::<_, Cause>(uvec2(number(data, at, 3)?, number(data, at + 3, 3)?));
         loop {
             let has_frame = !chunks.bitstream.is_empty();
             let length = number(file, offset + 4, 4);
@@ -55,13 +53,13 @@ impl<'a> Chunks<'a> {
         }
     }
 
-    fn frame_size(&self) -> Result<UVec2, BoxError> {
+    fn frame_size(&self) -> Result<UVec2, Cause> {
         let header = &self.bitstream[..self.bitstream.len().min(32)];
         Ok(open(&[header])?.dimensions().into())
     }
 }
 
-fn open(chunks: &[&[u8]]) -> Result<WebPDecoder<Cursor<Vec<u8>>>, BoxError> {
+fn open(chunks: &[&[u8]]) -> Result<WebPDecoder<Cursor<Vec<u8>>>, Cause> {
     let mut file = b"RIFF\0\0\0\0WEBP".to_vec();
     for chunk in chunks {
         file.extend_from_slice(chunk);
@@ -72,12 +70,12 @@ fn open(chunks: &[&[u8]]) -> Result<WebPDecoder<Cursor<Vec<u8>>>, BoxError> {
     Ok(WebPDecoder::new(Cursor::new(file))?)
 }
 
-pub(super) fn size(file: &[u8]) -> Result<UVec2, BoxError> {
+pub(super) fn size(file: &[u8]) -> Result<UVec2, Cause> {
     let chunks = Chunks::read(file)?;
     chunks.canvas.map_or_else(|| chunks.frame_size(), Ok)
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, BoxError> {
+pub(super) fn decode(file: &[u8]) -> Result<Picture, Cause> {
     let chunks = Chunks::read(file)?;
     let size = chunks.frame_size()?;
     let canvas = chunks.canvas.unwrap_or(size);
