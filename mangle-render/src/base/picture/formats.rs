@@ -3,8 +3,8 @@
 use mangle_core::prelude::*;
 
 #[cfg(feature = "ktx2")]
-use super::{Cause, ktx2};
-use super::{DecodeError, Picture, area, jpeg, png};
+use super::ktx2;
+use super::{Cause, DecodeError, Picture, area, jpeg, png};
 #[cfg(feature = "image-formats")]
 use super::{bmp, gif, tga, webp};
 use crate::base::file_format::{Kind, explain};
