@@ -1,4 +1,4 @@
-//! Ready-made [passes](crate::PostProcess). Each is a field to put beside a camera.
+//! Ready-made [passes](trait@crate::PostProcess). Each is a field to put beside a camera.
 //!
 //! ```
 //! use mangle_core::prelude::*;
@@ -13,9 +13,9 @@
 //! ```
 
 use mangle_core::prelude::*;
+use mangle_render_derive::PostProcess;
 
 use crate::base::Color;
-use crate::prelude::PostProcess;
 
 /// Declares a pass whose fields have defaults and setters.
 macro_rules! effect {

@@ -17,6 +17,15 @@ struct Thing {
     camera: Option<Camera2d>,
     on_screen: Option<OnScreen>,
     hidden: Option<Hidden>,
+    flash: Option<Flash>,
+    clip: Option<ClipRect>,
+    layers: Option<Layers>,
+    target: Option<CameraTarget>,
+    light: Option<Light2d>,
+    ambient: Option<AmbientLight2d>,
+    occluder: Option<Occluder>,
+    normal_map: Option<NormalMap>,
+    unlit: Option<Unlit>,
     text: Option<Text>,
     tilemap: Option<Tilemap>,
     key: Option<Key>,
@@ -42,7 +51,7 @@ fn load(name: &str, objects: &str) -> Result<usize, mangle_core::FileError> {
 #[test]
 fn each_page_has_an_example_that_loads() {
     let sound = cfg!(feature = "sound").then_some("sound");
-    for page in ["rendering", "text", "tilemaps", "input"].into_iter().chain(sound) {
+    for page in ["rendering", "lights-2d", "text", "tilemaps", "input"].into_iter().chain(sound) {
         let path = format!("{}/../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(path).unwrap();
         assert!(text.contains("```ron"));
