@@ -64,6 +64,11 @@ impl Rect {
         Self::new(self.min + offset, self.max + offset)
     }
 
+    /// Whether the two share some area, and not only an edge.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.min.max(other.min).cmplt(self.max.min(other.max)).all()
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }

@@ -61,18 +61,18 @@ impl ShaderFile {
     pub(super) fn parse(text: &str) -> Result<Self, Mistake> {
         let code = without_comments(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
         let mut uniforms = Vec::new();
-        let mut tokens = tokens(&code);
-        while let Some((line, token)) = tokens.next() {
+        let words: Vec<_> = tokens(&code).collect();
+        let mut rest = words.iter().copied();
+        while let Some((line, token)) = rest.next() {
             match token {
-                "uniform" => read_uniforms(&mut tokens, &mut uniforms, line)?,
+                "uniform" => read_uniforms(&mut rest, &mut uniforms, line)?,
                 _ if !token.is_ascii() => {
                     return Err((line, format!("GLSL allows `{token}` only in comments")));
                 }
                 _ => {}
             }
         }
-        drop(tokens);
-        let words: Vec<_> = self::tokens(&code).map(|(_, token)| token).collect();
+        let words: Vec<_> = words.into_iter().map(|(_, token)| token).collect();
         // The argument's type tells the function from a helper of the same name.
         let [has_shade, has_surface, has_vertex] =
             [("shade", "Pixel"), ("surface", "Surface"), ("vertex", "Vertex")].map(|(name, ty)| {

@@ -177,8 +177,7 @@ pub(crate) fn read_light(
     let Some(data) = LightData::new(light, placed.world(transform, owner, row)) else { return };
     let (position, radius) = data.position_and_radius();
     let bounds = Rect::around(position, Vec2::splat(2.0 * radius));
-    let meets = |view: Rect| view.min.max(bounds.min).cmplt(view.max.min(bounds.max)).all();
-    if canvas.visible_each().any(meets) {
+    if canvas.visible_each().any(|view| view.overlaps(bounds)) {
         let lighting = &mut canvas.lighting;
         lighting.lights.push(data);
         lighting.new_pass = Some(new_pass);

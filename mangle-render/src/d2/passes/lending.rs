@@ -28,13 +28,10 @@ impl Passes2d {
         canvas: &Canvas,
         passes: &[Shading],
         target: Framebuffer,
-        area @ (corner, size): (IVec2, IVec2),
+        area @ (_, size): (IVec2, IVec2),
         slot: &AtlasSlot,
     ) -> GpuResult<usize> {
         let picture = Picture { target, area, units: size.as_vec2(), is_image: true };
-        let draw_calls = self.run_passes(gl, canvas, passes, &picture)?;
-        self.textures.copy_from_framebuffer(gl, slot, corner, size);
-        self.refresh_mipmaps(gl, canvas);
-        Ok(draw_calls)
+        self.store_image(gl, canvas, passes, &picture, slot)
     }
 }

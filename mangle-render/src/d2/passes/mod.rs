@@ -14,6 +14,7 @@ use self::scratch::ScratchTargets;
 use self::textures::AtlasTextures;
 use crate::base::{Color, Rect};
 use crate::canvas::Canvas;
+use crate::canvas::atlas::AtlasSlot;
 use crate::canvas::cameras::{LowResolution, View};
 use crate::canvas::draw_list::Layer;
 use crate::canvas::quad::ShaderFeatures;
@@ -51,9 +52,9 @@ impl Passes2d {
         if is_new {
             self.scratch.free_unused(gl);
         }
+        self.refresh_mipmaps(gl, canvas);
         let mut draw_calls = 0;
         for (view, slot) in canvas.cameras.image_views().iter().filter(|_| is_new) {
-            self.refresh_mipmaps(gl, canvas);
             let size = slot.region.size();
             // An image's top row comes first, so the picture is drawn upside down.
             let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, size / 2.0);
@@ -71,10 +72,25 @@ impl Passes2d {
                 units: area.size(),
                 is_image: true,
             };
-            draw_calls +=
-                self.run_passes(gl, canvas, canvas.shaders.passes(view.passes), &picture)?;
-            self.textures.copy_from_framebuffer(gl, slot, corner, end - corner);
+            let passes = canvas.shaders.passes(view.passes);
+            draw_calls += self.store_image(gl, canvas, passes, &picture, slot)?;
         }
+        Ok(draw_calls)
+    }
+
+    /// Runs a camera's passes over its picture, and copies the picture into the camera's image.
+    /// Returns the number of draw calls.
+    fn store_image(
+        &mut self,
+        gl: Gl<'_>,
+        canvas: &Canvas,
+        passes: &[Shading],
+        picture: &Picture,
+        slot: &AtlasSlot,
+    ) -> GpuResult<usize> {
+        let draw_calls = self.run_passes(gl, canvas, passes, picture)?;
+        let (corner, size) = picture.area;
+        self.textures.copy_from_framebuffer(gl, slot, corner, size);
         self.refresh_mipmaps(gl, canvas);
         Ok(draw_calls)
     }

@@ -110,9 +110,7 @@ impl Passes3d {
                 continue;
             }
             let targets = draw_view(context, shadow_maps, target_pool, view, size)?;
-            let overlaps = |lower: &View3d| {
-                lower.area.min.max(view.area.min).cmplt(lower.area.max.min(view.area.max)).all()
-            };
+            let overlaps = |lower: &View3d| lower.area.overlaps(view.area);
             let is_lowest = !frame.views[..index].iter().any(overlaps);
             let background = view.camera.background.or(is_lowest.then(|| canvas.background()));
             post_process::run(context, targets, view, output, corner, background)?;
