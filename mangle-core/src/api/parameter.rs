@@ -267,7 +267,7 @@ macro_rules! shared_by_batch {
 shared_by_batch!(Owner, |batch, entry| {
     const { assert!(!X::ACCESS.writes, "an `#[owner]` field is read-only") };
     // A dense batch has only rows, and a row has no owner.
-    if DENSE { ptr::null_mut() } else { batch.owner(entry) }
+    if DENSE || batch.is_absent(entry) { ptr::null_mut() } else { batch.owner(entry) }
 });
 
 shared_by_batch!(Extra, |batch, entry| {

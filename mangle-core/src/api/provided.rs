@@ -143,9 +143,10 @@ unsafe impl<T: ?Sized + 'static> Parameter for Provided<'_, T> {
     const ACCESS: ParamAccess = ParamAccess::plain(Role::Provided);
 
     #[inline(always)]
-    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, _: usize) -> Fetch {
+    unsafe fn fetch<const DENSE: bool>(batch: &Batch<'_>, entry: usize) -> Fetch {
+        let first = if batch.is_absent(entry) { UNBOUND } else { batch.shape.first_provider };
         // Kept here, so that the loop needn't read the shape again after each write.
-        Fetch { stride: batch.shape.first_provider.into(), ..Fetch::NONE }
+        Fetch { stride: first.into(), ..Fetch::NONE }
     }
 
     #[inline(always)]

@@ -25,6 +25,9 @@ pub(crate) struct Summary {
     /// For each entry, the type of one field that it binds, for `Plan::confirm` to check.
     bound_types: [Option<&'static TypeInfo>; MAX_ENTRIES],
     bound: u32,
+    /// The optional, `#[owner]` and `Provided` entries that no match has a field for. The system's
+    /// loops are compiled without them.
+    pub(crate) absent: u32,
     pub(crate) table_count: usize,
     /// Whether any match is a part, or has an entry for `T` bound to an `Option<T>` field. The
     /// faster *dense* loop (`run/kernel.rs`) handles neither.
@@ -85,6 +88,7 @@ impl Planner<'_> {
         let mut summary = Summary {
             bound_types: [None; MAX_ENTRIES],
             bound: 0,
+            absent: 0,
             table_count: 0,
             needs_general_loop: false,
             has_parts: false,
@@ -100,7 +104,7 @@ impl Planner<'_> {
         }
         let (shapes, params, is_simple) =
             (self.model.shapes, self.query.entries(), self.query.is_simple());
-        let mut last_part = NO_SHAPE;
+        let (mut last_part, mut has_providers) = (NO_SHAPE, false);
         count!(block in 0, self.model.index.blocks.len() => {
             let mut candidates = self.candidates(block, params);
             while candidates != 0 {
@@ -119,6 +123,7 @@ impl Planner<'_> {
                     || self.match_shape(index, shape, &mut summary)
                 {
                     self.scratch[index].requested = self.query.owners;
+                    has_providers |= shape.first_provider != UNBOUND;
                     if let Kind::Row = shape.kind {
                         self.add_table(index, shape, &mut summary);
                     } else {
@@ -136,6 +141,8 @@ impl Planner<'_> {
             // The loop copies the first table's binding, but that table may only own matches.
             summary.same_columns = false;
         }
+        summary.absent = (self.query.optional | self.query.owners) & !summary.bound
+            | if has_providers { 0 } else { self.query.provided };
         summary
     }
 

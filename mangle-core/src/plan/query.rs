@@ -91,6 +91,7 @@ pub(crate) struct Query {
     pub(crate) owners: u32,
     pub(crate) required_owners: u32,
     pub(crate) extras: u32,
+    pub(crate) provided: u32,
     pub(crate) rows_only: bool,
     pub(crate) parts_only: bool,
     /// Whether the system runs for each match, rather than once.
@@ -110,6 +111,7 @@ impl Query {
             owners: 0,
             required_owners: 0,
             extras: 0,
+            provided: 0,
             rows_only: false,
             parts_only: false,
             per_match: false,
@@ -140,7 +142,8 @@ impl Query {
             Role::Without => self.without |= entry,
             Role::Root => self.rows_only = true,
             Role::Part => self.parts_only = true,
-            Role::Live | Role::Handle | Role::Provided => {}
+            Role::Live | Role::Handle => {}
+            Role::Provided => self.provided |= entry,
             Role::Owner => {
                 self.owners |= entry;
                 self.required_owners |= if param.optional { 0 } else { entry };

@@ -69,6 +69,8 @@ pub struct Batch<'a> {
     pub(crate) columns: *const *mut u8,
     pub(crate) shape: &'static Shape,
     pub(crate) binding: &'a Binding,
+    /// The plan's `Summary::absent`, where it is a constant. Otherwise empty.
+    pub(crate) absent: u32,
     /// `Some` if the matches are parts. Otherwise `start..end` are row indices.
     pub(crate) part: Option<PartLocation<'a>>,
     /// Whether this is one live row in a [lane loop](super::lanes). `binding` then gives each entry
@@ -188,6 +190,12 @@ impl<'a> Batch<'a> {
         unsafe { place.field(&self.shape.fields[field], field) }
     }
 
+    /// Whether the compiler knows that no match has a field for the entry.
+    #[inline(always)]
+    pub(crate) fn is_absent(&self, entry: usize) -> bool {
+        self.absent >> entry & 1 == 1
+    }
+
     /// The fields bound to `entry`. `may_lack` is set if the entry can be unbound, and `first` is
     /// then null if it is.
     ///
@@ -196,6 +204,9 @@ impl<'a> Batch<'a> {
     /// No match is mutably borrowed. `DENSE` is set only for a [dense](Batch) batch.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn fetch<const DENSE: bool>(&self, entry: usize, may_lack: bool) -> Fetch {
+        if may_lack && self.is_absent(entry) {
+            return Fetch::NONE;
+        }
         let field = self.binding.fields[entry];
         if may_lack && (field == UNBOUND || field == SEVERAL) {
             return Fetch { in_option: field == SEVERAL, ..Fetch::NONE };

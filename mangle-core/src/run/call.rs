@@ -61,6 +61,7 @@ impl<'a> Call<'a> {
             columns: ptr::null(),
             shape: &Shape::NOTHING,
             binding: &Binding::NONE,
+            absent: 0,
             part: None,
             in_lanes: false,
         }

@@ -129,7 +129,8 @@ impl Kernels {
             kernels.lanes = lanes::compile::<B>(system, model);
         }
         if plan.summary.needs_general_loop {
-            kernels.general = B::run::<false>;
+            let can_specialise = plan.summary.absent != 0 && !cfg!(debug_assertions);
+            kernels.general = if can_specialise { general::<B> } else { B::run::<false> };
         }
         // A lender can change a container while its parts are visited, which only a cursor can follow.
         // A debug build takes the cursor too: a walk for each system and shape is half of its code.
@@ -142,6 +143,16 @@ impl Kernels {
 
 fn never(_: &Batch<'_>) -> SystemResult {
     unreachable!("the plan has no batch for this loop")
+}
+
+/// The loop for any batch, with the absent entries as a constant.
+///
+/// # Safety
+///
+/// As for [`Kernel::run`].
+unsafe fn general<B: StaticSystem>(batch: &Batch<'_>) -> SystemResult {
+    // SAFETY: promised by the caller.
+    unsafe { B::run::<false>(&Batch { absent: const { B::SYSTEM.plan.summary.absent }, ..*batch }) }
 }
 
 /// The dense loop, an [`OnTables`], for any processor.
@@ -178,7 +189,8 @@ unsafe fn on_tables(
     Range { start, end }: Range<usize>,
 ) -> SystemResult {
     let plan = &system.plan;
-    let mut batch = Batch { start, host: Some(host), ..call.batch(system) };
+    let absent = plan.summary.absent;
+    let mut batch = Batch { start, host: Some(host), absent, ..call.batch(system) };
     // Values are read from the constant plan where possible, which saves a load at run time.
     let mut tables = if plan.tables.len() == 1 { plan.tables } else { tables };
     let all = call.state.tables.as_ptr();

@@ -5,9 +5,9 @@ use std::any::TypeId;
 use mangle_core::prelude::*;
 
 use super::draw_order::SortKey;
-use super::quad::Quad;
+use super::quad::{Corners, Paint, Quad};
 use super::quad_list::{QuadList, high_half};
-use super::quad_state::{DrawState, QuadStates};
+use super::quad_state::{DrawState, QuadStates, TriangleCorners};
 use crate::base::Rect;
 
 /// One more than the greatest `AnyHandle::rank`.
@@ -61,6 +61,11 @@ impl DrawList {
         &self.layers[layer as usize]
     }
 
+    /// Whether the next quad has a material.
+    pub(crate) fn is_shaded(&self) -> bool {
+        self.state.is_some_and(|state| state.shading.kind != 0)
+    }
+
     #[inline(always)]
     pub(super) fn current_list(&mut self) -> &mut QuadList {
         &mut self.layers[self.layer as usize]
@@ -81,6 +86,23 @@ impl DrawList {
             self.state.as_ref().filter(|_| !paint.is_invisible() && list.is_in_view(&corners))
         {
             let paint = paint.with_state(|color| self.states.add(state, color));
+            list.push(Quad { corners, paint }, depth, self.tiebreak);
+        }
+    }
+
+    /// Adds a triangle, as a quad whose last two corners are one. The paint's colour is ignored.
+    pub(crate) fn push_triangle(
+        &mut self,
+        [a, b, c]: [Vec2; 3],
+        paint: Paint,
+        own: TriangleCorners,
+        depth: f32,
+    ) {
+        let (list, corners) =
+            (&mut self.layers[self.layer as usize], Corners([a, b, c, c].map(Vec2::into)));
+        if !own.are_invisible() && list.is_in_view(&corners) {
+            let state = self.state.unwrap_or_default();
+            let paint = paint.with_state(|_| self.states.add_triangle(&state, own));
             list.push(Quad { corners, paint }, depth, self.tiebreak);
         }
     }

@@ -36,6 +36,7 @@ impl DrawState {
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct QuadState {
+    /// Zero for a triangle, whose [`TriangleCorners`] are the table's next entry.
     color: u32,
     flash: u32,
     layers: u32,
@@ -49,6 +50,36 @@ pub(crate) struct QuadState {
 impl QuadState {
     pub(crate) fn multiplies(&self) -> bool {
         self.flags & 1 != 0
+    }
+}
+
+/// What a triangle has in place of one colour and a whole region. Laid out as `quad.vert` reads
+/// it: a texel for each corner.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TriangleCorners([Corner; 3]);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Corner {
+    uv: [f32; 2],
+    color: u32,
+    /// Whether the triangle reaches outside its image. Repeating any other would bleed at the edges.
+    repeats: u32,
+}
+
+impl TriangleCorners {
+    /// The colours are from `Color::pack`.
+    pub(crate) fn new(uvs: [Vec2; 3], colors: [u32; 3]) -> Self {
+        /// Allows for rounding in computed coordinates.
+        const REACH: f32 = 0.5 + 1e-4;
+        let uvs = uvs.map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO });
+        let repeats = uvs.iter().any(|&uv| (uv - 0.5).abs().max_element() > REACH).into();
+        Self([0, 1, 2].map(|it| Corner { uv: uvs[it].into(), color: colors[it], repeats }))
+    }
+
+    pub(super) fn are_invisible(&self) -> bool {
+        self.0.iter().all(|corner| corner.color == 0)
     }
 }
 
@@ -68,6 +99,7 @@ pub(crate) struct QuadStates {
     pub(crate) table: Vec<QuadState>,
     /// Whether any state needs a draw call of its own.
     pub(crate) splits_batches: bool,
+    pub(crate) has_triangles: bool,
 }
 
 impl QuadStates {
@@ -90,8 +122,16 @@ impl QuadStates {
         self.table.len() as u32 - 1
     }
 
+    /// Like `add`, for a triangle.
+    pub(super) fn add_triangle(&mut self, state: &DrawState, corners: TriangleCorners) -> u32 {
+        let index = self.add(state, 0);
+        self.table.push(bytemuck::cast(corners));
+        self.has_triangles = true;
+        index
+    }
+
     pub(super) fn clear(&mut self) {
         self.table.clear();
-        self.splits_batches = false;
+        (self.splits_batches, self.has_triangles) = (false, false);
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod animation;
 pub(crate) mod camera;
 pub(crate) mod drawables;
 pub(crate) mod lights;
+mod mesh;
 mod nine_slice;
 pub(crate) mod passes;
 mod polygon;
@@ -16,6 +17,7 @@ use mangle_core::prelude::*;
 use self::animation::AnimationSpeed;
 use self::animation::systems::{animate, show_cell};
 use self::drawables::{Circle, Line, Rectangle, Sprite, draw_each, warn_unplaced};
+use self::mesh::Mesh2d;
 use self::nine_slice::NineSlice;
 use self::polygon::Polygon;
 use crate::canvas::plugin::CanvasPlugin;
@@ -27,6 +29,7 @@ struct ShapesManual;
 
 /// The items that both the crate root and its prelude export.
 pub(crate) mod prelude {
+    pub use super::mesh::{Mesh2d, Vertex2d};
     pub use super::nine_slice::{Borders, NineSlice, SliceFill};
     pub use super::polygon::Polygon;
 }
@@ -36,6 +39,7 @@ pub(crate) mod prelude {
 #[mangle(systems(
     animate,
     show_cell,
+    draw_each::<Mesh2d>,
     draw_each::<NineSlice>,
     draw_each::<Polygon>,
     draw_each::<Rectangle>,
@@ -43,7 +47,7 @@ pub(crate) mod prelude {
     draw_each::<Line>,
     draw_each::<Sprite>
 ))]
-#[mangle(systems(warn_unplaced::<NineSlice>, warn_unplaced::<Polygon>))]
+#[mangle(systems(warn_unplaced::<Mesh2d>, warn_unplaced::<NineSlice>, warn_unplaced::<Polygon>))]
 #[cfg_attr(feature = "scene", mangle(systems(animation::systems::resume_clip)))]
 #[mangle(systems(drawables::flash::fade_flashes, advance_shader_time, read_screen_passes))]
 pub(crate) struct SpritePlugin;

@@ -9,6 +9,7 @@ use super::drawables::{Draw, Line};
 use crate::base::{Blend, Color, Rect};
 use crate::canvas::Canvas;
 use crate::canvas::quad::Corners;
+use crate::canvas::quad_state::TriangleCorners;
 
 /// A polygon of one colour, convex or concave, whose points may run either way round.
 ///
@@ -79,11 +80,22 @@ impl Polygon {
         if let Some(hints) = canvas.picking.hints() {
             hints.footprint = Some(Corners::of_rect(&at, *bounds));
         }
-        let paint = canvas.images.solid_paint(self.color.pack(self.blend));
-        let mut fill = |quad: [Vec2; 4]| {
-            canvas.push(Corners(quad.map(|point| at.point(point).to_array())), paint, at.depth);
-        };
+        let color = self.color.pack(self.blend);
+        let paint = canvas.images.solid_paint(color);
         let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
+        // A material needs `uv`s that run across the whole polygon.
+        let is_shaded = canvas.draw_list.is_shaded();
+        let mut fill = |quad @ [a, b, c, d]: [Vec2; 4]| {
+            if !is_shaded {
+                return canvas.push(Corners(quad.map(|it| at.point(it).into())), paint, at.depth);
+            }
+            let top_left = vec2(bounds.min.x, bounds.max.y);
+            for points in [[a, b, c], [c, b, d]].into_iter().take(1 + usize::from(c != d)) {
+                let uvs = points.map(|it| (it - top_left).abs() / bounds.size());
+                let (own, points) = (TriangleCorners::new(uvs, [color; 3]), points.map(|it| at.point(it)));
+                canvas.draw_list.push_triangle(points, paint, own, at.depth);
+            }
+        };
         match self.outline {
             Some(width) => {
                 edges().for_each(|(a, b)| fill([a.point, b.point, a.inset(width), b.inset(width)]));
@@ -95,7 +107,7 @@ impl Polygon {
             }
         }
         // A line over an edge smooths the edge, but would show through a translucent colour.
-        if self.color.a >= 1.0 && self.blend == Blend::Alpha {
+        if self.color.a >= 1.0 && self.blend == Blend::Alpha && !is_shaded {
             let to_pixels = canvas.to_pixels().matrix2;
             for (a, b) in edges() {
                 let inner = self.outline.map(|width| [a.inset(width), b.inset(width)]);

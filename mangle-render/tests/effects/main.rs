@@ -1,8 +1,9 @@
-//! Particles, nine-slices and polygons, checked in the pixels of a real OpenGL driver.
+//! Particles, nine-slices, polygons and meshes, checked in the pixels of a real OpenGL driver.
 
 mod emission;
 mod flight;
 mod looks;
+mod meshes;
 mod nine_slices;
 mod polygons;
 mod properties;

@@ -12,6 +12,7 @@ struct Thing {
     emitter_3d: Option<Emitter3d>,
     nine_slice: Option<NineSlice>,
     polygon: Option<Polygon>,
+    mesh: Option<Mesh2d>,
 }
 
 #[derive(Schema)]

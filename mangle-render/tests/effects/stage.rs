@@ -11,6 +11,7 @@ pub(crate) struct Thing {
     pub(crate) emitter: Option<Emitter2d>,
     pub(crate) nine_slice: Option<NineSlice>,
     pub(crate) polygon: Option<Polygon>,
+    pub(crate) mesh: Option<Mesh2d>,
     pub(crate) sprite: Option<Sprite>,
     pub(crate) on_screen: Option<OnScreen>,
     pub(crate) hidden: Option<Hidden>,

@@ -18,11 +18,10 @@ use mangle_transform::{PlacedRows, Placement2d, Transform2d};
 pub use self::clip_rect::ClipRect;
 pub use self::flash::Flash;
 pub use self::layers::Layers;
-use self::modifiers::Modifier;
 pub(crate) use self::modifiers::Modifiers;
 pub use self::shapes::{Circle, Line, Rectangle};
 pub use self::sprite::Sprite;
-use super::lights::Unlit;
+use super::lights::{NormalMap, Unlit};
 use crate::base::{Anchor, Image, prefetch_ahead};
 use crate::canvas::Canvas;
 use crate::canvas::quad::Quad;
@@ -132,6 +131,12 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[exhaustive] drawable: &D,
     transform: &Transform2d,
     on_screen: Option<&OnScreen>,
+    flash: Option<&Flash>,
+    layers: Option<&Layers>,
+    clip: Option<&ClipRect>,
+    unlit: Option<&Unlit>,
+    normal_map: Option<&NormalMap>,
+    shaders: Provided<dyn Shader>,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform2d>,
     #[owner] owner_on_screen: Option<&OnScreen>,
@@ -140,8 +145,6 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     #[owner] owner_layers: Option<&Layers>,
     #[owner] owner_clip: Option<&ClipRect>,
     #[owner] owner_unlit: Option<&Unlit>,
-    rare: Provided<dyn Modifier>,
-    shaders: Provided<dyn Shader>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
@@ -149,15 +152,16 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
     if owner_hidden.is_some() {
         return;
     }
-    let on_screen = on_screen.or(owner_on_screen);
-    let may_be_modified = rare.size_hint().1 != Some(0)
-        || shaders.size_hint().1 != Some(0)
-        || on_screen.is_some()
-        || owner_flash.is_some()
-        || owner_layers.is_some()
-        || owner_clip.is_some()
-        || owner_unlit.is_some();
-    if !may_be_modified
+    let modifiers = Modifiers {
+        on_screen: on_screen.or(owner_on_screen),
+        flash: flash.filter(|it| it.is_on()).or(owner_flash.filter(|it| it.is_on())),
+        layers: layers.or(owner_layers),
+        clip: clip.or(owner_clip),
+        is_unlit: unlit.or(owner_unlit).is_some(),
+        normal_map,
+        shader: shaders.last(),
+    };
+    if modifiers.are_idle()
         && !drawable.multiplies()
         && canvas.is_plain_field(TypeId::of::<D>(), row)
         && let at = placed.world(transform, owner, row)
@@ -167,17 +171,9 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         // The quad has been added or culled.
     } else {
         std::hint::cold_path();
-        let owners = Modifiers {
-            on_screen,
-            flash: owner_flash.filter(|it| it.is_on()),
-            layers: owner_layers,
-            clip: owner_clip,
-            is_unlit: owner_unlit.is_some(),
-            normal_map: None,
-            shader: None,
-        };
-        let (modifiers, field_type) = ((owners, rare, shaders), TypeId::of::<D>);
-        draw_any_field(drawable, field_type, transform, modifiers, owner, row, placed, canvas);
+        // A copy, so that the optimiser keeps the fields of the original in registers.
+        let modifiers = Modifiers { ..modifiers };
+        draw_any_field(drawable, TypeId::of::<D>, transform, modifiers, owner, row, placed, canvas);
     }
     // Parts lie in short arrays, with nothing of use after them.
     if owner.is_none() {
@@ -185,9 +181,6 @@ pub fn draw_each<D: Draw + Identity<Value = D>>(
         prefetch_ahead(transform);
     }
 }
-
-/// The owners' modifiers, and then the struct's own.
-type FoundModifiers<'a> = (Modifiers<'a>, Provided<'a, dyn Modifier>, Provided<'a, dyn Shader>);
 
 /// Draws any field in any state. Every rare case ends up here, out of line, so that the loop of
 /// [`draw_each`] stays small and keeps its values in registers.
@@ -197,25 +190,13 @@ fn draw_any_field(
     field: &dyn Draw,
     field_type: fn() -> TypeId,
     transform: &Transform2d,
-    (mut modifiers, rare, shaders): FoundModifiers<'_>,
+    modifiers: Modifiers<'_>,
     owner: Option<&Transform2d>,
     row: AnyHandle,
     placed: &PlacedRows<Transform2d>,
     canvas: &mut Canvas,
 ) {
-    modifiers.shader = shaders.last();
-    rare.for_each(|it| it.apply(&mut modifiers));
-    let at = placed.world(transform, owner, row);
-    // Many rows have a flash that is off, or an `Option` that is `None`.
-    if modifiers.are_idle()
-        && !field.multiplies()
-        && canvas.is_plain_field(field_type(), row)
-        && let Some(quad) = field.single_quad(canvas, &at)
-        && canvas.draw_list.try_push_field(&quad, at.depth, row)
-    {
-        return;
-    }
-    canvas.draw_field(field, field_type(), at, modifiers, row);
+    canvas.draw_field(field, field_type(), placed.world(transform, owner, row), modifiers, row);
 }
 
 /// Warns once that a field isn't drawn because the `Option<Transform2d>` beside it is `None`.

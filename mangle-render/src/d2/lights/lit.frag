@@ -16,7 +16,7 @@ vec3 mangle_light() {
     if ((mangle_flags & 3u) != 0u) return vec3(1.0);
     if ((mangle_flags & 4u) != 0u) {
         vec3 place = vec3(uvec3(mangle_flags) >> uvec3(3, 15, 27) & 0xfffu) - vec3(2048.0, 2048.0, 0.0);
-        vec2 texel = (int(style.y + 0.5) & NEAREST) != 0 ? floor(local) + 0.5 : local;
+        vec2 texel = mangle_wrapped((int(style.y + 0.5) & NEAREST) != 0 ? floor(local) + 0.5 : local);
         place.xy = (place.xy + clamp(texel, bounds.xy, bounds.zw)) * texel_size;
         vec4 stored = textureLod(atlas, place, 0.0);
         vec3 normal = normalize(2.0 * stored.rgb - stored.a + vec3(0.0, 0.0, 1e-4));

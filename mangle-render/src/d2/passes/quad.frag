@@ -16,6 +16,10 @@ in float level;
 const float level = 0.0;
 #endif
 
+#if TRIANGLES
+flat in vec4 repeated;
+#endif
+
 out vec4 pixel;
 
 #if SHADED
@@ -28,7 +32,15 @@ vec4 mangle_shade();
 vec3 mangle_light();
 #endif
 
+vec2 mangle_wrapped(vec2 texel) {
+#if TRIANGLES
+    if (repeated.z > 0.0) return repeated.xy + mod(texel - repeated.xy, repeated.zw);
+#endif
+    return texel;
+}
+
 vec4 image_color(vec2 texel) {
+    texel = mangle_wrapped(texel);
 #if FEATURES & MIPMAPPED || FEATURES & LINEAR && !SHARP
 #if FEATURES & NEAREST || SHARP
     texel = (int(style.y + 0.5) & NEAREST) != 0 ? floor(texel) + 0.5 : texel;

@@ -28,6 +28,10 @@ out vec2 clip_position;
 #if FEATURES & MIPMAPPED
 out float level;
 #endif
+#if TRIANGLES
+// The first texel and the size of an image that repeats, or zeros.
+flat out vec4 repeated;
+#endif
 #if LIT && FEATURES & STATE
 // As `QuadState::flags`.
 flat out uint mangle_flags;
@@ -76,8 +80,30 @@ void main() {
     vec4 top = uintBitsToFloat(texelFetch(quads, first_texel, 0));
     vec2 bottom_left = uintBitsToFloat(texelFetch(quads, first_texel + ivec2(1, 0), 0).xy);
     mat2 sides = mat2(to_pixels) * mat2(top.zw - top.xy, bottom_left - top.xy);
-    vec2 size = vec2(length(sides[0]), length(sides[1]));
+#else
+    mat2 sides = mat2(1.0);
 #endif
+
+#if TRIANGLES
+    repeated = vec4(0.0);
+    int next_state = (features & STATE) != 0 ? int(paint.x) : 1;
+    bool is_triangle = (features & STATE) != 0 && texelFetch(quad_states, first_texel_of(next_state - 1), 0).x == 0u;
+    if (is_triangle) {
+        uvec4 corners[3];
+        for (int it = 0; it < 3; it++) corners[it] = texelFetch(quad_states, first_texel_of(next_state) + ivec2(it, 0), 0);
+        uvec4 own = corners[min(gl_VertexID & 3, 2)];
+        local = mix(first, end, uintBitsToFloat(own.xy));
+        tint = unpack_color(own.z);
+        repeated = vec4(first, end - first) * float(own.w);
+        vec2 origin = uintBitsToFloat(corners[0].xy);
+        mat2 spans = mat2(uintBitsToFloat(corners[1].xy) - origin, uintBitsToFloat(corners[2].xy) - origin);
+        // The sides that the whole image would have.
+        if (determinant(spans) != 0.0) sides *= inverse(spans);
+    }
+#else
+    const bool is_triangle = false;
+#endif
+    vec2 size = vec2(length(sides[0]), length(sides[1]));
 
 #if LOW_RESOLUTION
     // Moves by whole pixels, so that a shape or a turned sprite keeps its pattern. A half rounds down,
@@ -127,7 +153,7 @@ void main() {
         vec4 axes = uintBitsToFloat(texelFetch(quad_states, state_texel + ivec2(1, 0), 0));
         uvec4 rest = texelFetch(quad_states, state_texel + ivec2(2, 0), 0);
         vec2 position = inverse(mat2(to_pixels)) * (pixel - to_pixels[2]);
-        tint = unpack_color(state.x);
+        if (!is_triangle) tint = unpack_color(state.x);
         flash = unpack_color(state.y);
         layers = int(state.z);
 #if LIT
