@@ -2,11 +2,13 @@
 
 use std::any::Any;
 
+use super::identity::Identity;
+
 /// Offers a type's values as a trait object, to systems that take a [`Provided`](crate::Provided).
 ///
 /// A plugin can then serve types that it has never heard of, and a game has no system to list for
 /// each of them. The type must derive [`Mangle`](crate::Mangle). A type provides one trait.
-pub trait Provides: 'static {
+pub trait Provides: Identity<Value = Self> {
     /// A trait object's type, such as `dyn Display`.
     type Trait: ?Sized + 'static;
 

@@ -68,7 +68,7 @@ impl SystemInfo {
                 Role::Extra if !access.ty.traits.is_sync => return Some(Reason::NotSync(access.name)),
                 Role::Extra if access.ty.traits.names_lock => return Some(Reason::MayLock(access.name)),
                 Role::Extra => {}
-                Role::Provided => return Some(Reason::NotSync(access.name)),
+                Role::Provided => return Some(Reason::TakesProvided),
                 Role::Handle => return Some(Reason::TakesHandle),
                 Role::Context => return Some(Reason::TakesContext),
                 Role::Lender(_) => return Some(Reason::TakesLender),

@@ -15,6 +15,8 @@ pub enum Reason {
     TakesLender,
     /// The system takes an `AnyHandle`.
     TakesHandle,
+    /// The system takes a `Provided`, through which it may read any field.
+    TakesProvided,
     /// The system writes extra data.
     WritesExtra(&'static str),
     /// The system has a `#[changed]` parameter.
@@ -70,6 +72,7 @@ impl Reason {
             Self::TakesContext | Self::UsesReturnValues | Self::LiveAndContext => "Context",
             Self::TakesLender => "lender",
             Self::TakesHandle => "handle",
+            Self::TakesProvided => "Provided",
             Self::WritesExtra(_) => "mut extra",
             Self::WatchesChanges => "changed",
             Self::CanFail => "Result",
@@ -95,6 +98,7 @@ impl fmt::Display for Reason {
             Self::TakesContext => "it takes a `Context`",
             Self::TakesLender => "it takes a `World` or a `Match`",
             Self::TakesHandle => "it takes an `AnyHandle`",
+            Self::TakesProvided => "it takes a `Provided`",
             Self::WritesExtra(name) => return write!(out, "it writes the extra data `{name}`"),
             Self::WatchesChanges => "it has a `#[changed]` parameter",
             Self::CanFail => "it returns a `Result`",

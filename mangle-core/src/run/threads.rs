@@ -158,7 +158,7 @@ pub(super) unsafe fn split(call: &Call<'_>, rows: Range<usize>, grain: Grain, ru
 #[diagnostic::on_unimplemented(
     message = "a parallel system can't take `{Self}`",
     label = "what it writes must be `Send`, and what it reads `Sync`",
-    note = "it can't write extra data, or take a `World` or a `Match`"
+    note = "it can't write extra data, or take a `Provided`, a `World` or a `Match`"
 )]
 pub unsafe trait Threaded: Parameter {}
 

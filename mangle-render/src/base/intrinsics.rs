@@ -28,6 +28,22 @@ fn round_to_bytes_portably(values: Vec4) -> u32 {
     u32::from_le_bytes((values + TO_LOW_BITS).to_array().map(|value| value.to_bits() as u8))
 }
 
+/// Calls `work`, out of line. Where the processor has AVX2, that is a copy compiled for AVX2, which
+/// gives the same results with fewer instructions. The closure must be `#[inline(always)]`.
+#[inline(never)]
+pub(crate) fn with_best_vectors(work: impl FnOnce()) {
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn wide(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: the processor has AVX2.
+        return unsafe { wide(work) };
+    }
+    work();
+}
+
 /// Starts loading the cache line at an address. Any address is allowed, and none is dereferenced.
 #[inline(always)]
 pub(crate) fn prefetch(address: *const u8) {

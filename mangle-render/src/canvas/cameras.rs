@@ -131,18 +131,13 @@ impl Cameras {
         &self.image_views
     }
 
-    pub(super) fn all_views(&self) -> impl Iterator<Item = &View> {
+    pub(crate) fn all_views(&self) -> impl Iterator<Item = &View> {
         self.views.iter().chain(self.image_views.iter().map(|(view, _)| view))
     }
 
     /// The topmost view at a point of the screen, or the lowest view if none is there.
     pub(super) fn view_at(&self, point: Vec2) -> &View {
         self.views.iter().rfind(|view| view.area.contains(point)).unwrap_or(&self.views[0])
-    }
-
-    pub(super) fn most_zoomed(&self) -> Option<&View> {
-        let zoom = |view: &&View| view.to_screen.matrix2.determinant().abs();
-        self.views.iter().max_by(|a, b| zoom(a).total_cmp(&zoom(b)))
     }
 
     pub(super) fn begin_frame(&mut self) {

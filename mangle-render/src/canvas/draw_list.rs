@@ -62,6 +62,7 @@ impl DrawList {
     }
 
     /// Whether the next quad has a material.
+    #[inline]
     pub(crate) fn is_shaded(&self) -> bool {
         self.state.is_some_and(|state| state.shading.kind != 0)
     }
@@ -100,7 +101,7 @@ impl DrawList {
     ) {
         let (list, corners) =
             (&mut self.layers[self.layer as usize], Corners([a, b, c, c].map(Vec2::into)));
-        if !own.are_invisible() && list.is_in_view(&corners) {
+        if !own.are_invisible() && (a + b + c).is_finite() && list.is_in_view(&corners) {
             let state = self.state.unwrap_or_default();
             let paint = paint.with_state(|_| self.states.add_triangle(&state, own));
             list.push(Quad { corners, paint }, depth, self.tiebreak);

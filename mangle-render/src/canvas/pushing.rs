@@ -11,7 +11,7 @@ use super::draw_list::{Layer, NO_TYPE};
 use super::quad::{Corners, Paint, Quad};
 use super::quad_state::DrawState;
 use crate::base::{Blend, Rect};
-use crate::d2::drawables::{Draw, Flash, Modifiers, OnScreen};
+use crate::d2::drawables::{Draw, Flash, Hidden, Modifiers, OnScreen};
 use crate::shaders::frame::Shading;
 
 /// How many pixels an antialiased edge may extend past its quad.
@@ -35,11 +35,20 @@ impl Canvas {
 
     /// The transform from the current layer to pixels, through the camera with the greatest zoom.
     pub(crate) fn to_pixels(&self) -> Affine2 {
-        let view = self.cameras.most_zoomed().filter(|_| self.draw_list.layer == Layer::World);
-        match view.and_then(|view| self.low_resolution(view)) {
-            Some(small) => small.to_pixels,
-            None => self.viewport.to_pixels() * view.map_or(Affine2::IDENTITY, |it| it.to_screen),
+        if self.draw_list.layer == Layer::Screen {
+            return self.viewport.to_pixels();
         }
+        let on_screen = self.cameras.views().iter().map(|view| match self.low_resolution(view) {
+            Some(small) => small.to_pixels,
+            None => self.viewport.to_pixels() * view.to_screen,
+        });
+        let in_images = self.cameras.image_views().iter().map(|(view, slot)| {
+            Affine2::from_translation(slot.region.size() / 2.0) * view.to_screen
+        });
+        // Of equals the last is taken, and the screen's pixels matter most.
+        let zoom = |to_pixels: &Affine2| to_pixels.matrix2.determinant().abs();
+        let most = in_images.chain(on_screen).max_by(|a, b| zoom(a).total_cmp(&zoom(b)));
+        most.unwrap_or(self.viewport.to_pixels())
     }
 
     pub(crate) fn has_free_camera(&self) -> bool {
@@ -102,6 +111,25 @@ impl Canvas {
         let Some(quad) = what.single_quad(self, at) else { return false };
         self.draw_list.push(quad, at.depth);
         true
+    }
+
+    /// Whether a field is visible, given its owner and ancestors. The calling system's own filter
+    /// handles a `Hidden` directly beside the field.
+    #[inline(always)]
+    pub(crate) fn is_visible(&self, row: AnyHandle, owner_hidden: Option<&Hidden>) -> bool {
+        owner_hidden.is_none() && !self.visibility.get(row).is_hidden
+    }
+
+    /// Like `is_visible`, for a light or an occluder, which does nothing on the screen layer.
+    pub(crate) fn is_in_world(
+        &self,
+        row: AnyHandle,
+        owner_hidden: Option<&Hidden>,
+        owner_on_screen: Option<&OnScreen>,
+    ) -> bool {
+        self.is_visible(row, owner_hidden)
+            && owner_on_screen.is_none()
+            && self.visibility.get(row).on_screen.is_none()
     }
 
     /// Whether a row's field, if it has no modifiers, needs nothing of

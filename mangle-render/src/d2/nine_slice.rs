@@ -219,7 +219,8 @@ impl Strip {
 
     fn pieces(self, fill: SliceFill, scale: f32) -> impl Iterator<Item = Self> {
         let length = self.end - self.start;
-        let is_tiled = self.is_middle && fill == SliceFill::Tile;
+        // One pixel looks the same stretched, and would take a quad for each unit.
+        let is_tiled = self.is_middle && fill == SliceFill::Tile && self.pixels > 1 && scale > 0.0;
         let tile = (f32::from(self.pixels) * scale).max(length / MAX_TILES);
         let count = match fill {
             _ if length <= 0.0 => 0,

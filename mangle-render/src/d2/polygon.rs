@@ -92,7 +92,8 @@ impl Polygon {
             let top_left = vec2(bounds.min.x, bounds.max.y);
             for points in [[a, b, c], [c, b, d]].into_iter().take(1 + usize::from(c != d)) {
                 let uvs = points.map(|it| (it - top_left).abs() / bounds.size());
-                let (own, points) = (TriangleCorners::new(uvs, [color; 3]), points.map(|it| at.point(it)));
+                let (own, points) =
+                    (TriangleCorners::new(uvs, [color; 3]), points.map(|it| at.point(it)));
                 canvas.draw_list.push_triangle(points, paint, own, at.depth);
             }
         };

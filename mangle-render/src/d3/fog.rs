@@ -81,6 +81,6 @@ pub(super) fn read_fog(
     #[extra] canvas: &mut Canvas,
 ) {
     if canvas.is_visible(row, owner_hidden) {
-        canvas.frame_3d.lighting.fog = fog.clamped();
+        canvas.frame_3d.lighting.fog = fog.clamped().or(canvas.frame_3d.lighting.fog);
     }
 }

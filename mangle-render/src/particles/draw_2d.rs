@@ -7,7 +7,7 @@ use super::emitter::Emitter2d;
 use super::flight::Flight;
 use super::group::{CellCache, Group, Segment, lanes_of};
 use super::lanes::{Vectors, each_lane, transpose};
-use crate::base::{Color, Filter, Region};
+use crate::base::{Color, Filter, Region, with_best_vectors};
 use crate::canvas::Canvas;
 use crate::canvas::image_cache::LoadState;
 use crate::canvas::quad::{Corners, Paint, Quad, ShaderFeatures};
@@ -72,19 +72,33 @@ impl Emitter2d {
 
 impl Emitter2d {
     /// `paint` is given a particle's cell and its packed colour.
-    #[inline(never)]
+    #[inline(always)]
     fn draw_with(
         &self,
         canvas: &mut Canvas,
         at: Placement2d,
         proportions: f32,
         trail: Option<Paint>,
-        mut paint: impl FnMut(u32, u32) -> Paint,
+        paint: impl FnMut(u32, u32) -> Paint,
     ) {
         let flight = Flight::new(self, proportions);
         if let Some(trail) = trail.filter(|_| self.trail.is_some()) {
             self.draw_trails(canvas, &flight, at, trail);
         }
+        with_best_vectors(
+            #[inline(always)]
+            || self.draw_particles(canvas, &flight, at, paint),
+        );
+    }
+
+    #[inline(always)]
+    fn draw_particles(
+        &self,
+        canvas: &mut Canvas,
+        flight: &Flight<'_, Vec2>,
+        at: Placement2d,
+        mut paint: impl FnMut(u32, u32) -> Paint,
+    ) {
         let blend = self.blend;
         let shared_color = (!self.has_many_colors()).then(|| self.color.pack(blend));
         flight.each(

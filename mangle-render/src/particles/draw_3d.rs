@@ -26,7 +26,7 @@ const MAX_BRIGHTNESS: f32 = 16.0;
 /// The emitter only moves on as a field beside a transform.
 impl Draw3d for Emitter3d {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
-        let Some(view) = canvas.frame_3d.views.first() else { return };
+        let Some(view) = canvas.frame_3d.all_views().next() else { return };
         let camera = Mat3::from_quat(view.rotation);
         let Some((surface, size)) = self.surface(canvas) else { return };
         let frame = &mut canvas.frame_3d;
@@ -85,7 +85,7 @@ impl Emitter3d {
             maps: [Some(TextureMap { wrap: [Wrap::Clamp; 2], ..map }), None, None, None, None],
             alpha: AlphaMode::Blend,
             // Only another camera can see a particle's back, which takes a draw call of its own.
-            double_sided: canvas.frame_3d.views.len() > 1,
+            double_sided: canvas.frame_3d.all_views().count() > 1,
             unlit: true,
             casts_shadow: false,
             ..Surface::default()

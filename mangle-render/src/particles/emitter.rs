@@ -208,6 +208,7 @@ impl<V: Space> Emitter<V> {
         with_shape => shape: SpawnShape<V>,
         with_local => local: bool,
         with_direction => direction: V,
+        with_rate => rate: f32,
         with_spread => spread: f32,
         with_inherit_velocity => inherit_velocity: f32,
         with_gravity => gravity: V,

@@ -10,7 +10,7 @@ use super::lanes::{Damping, Vectors, directions, sqrt};
 use super::random::{BLOCK, Block, Property, Random};
 use super::settings::{Between, MAX_LENGTH, MAX_LIFE, SpawnShape, Trail, limited};
 use super::space::{Pose, Space};
-use crate::base::Color;
+use crate::base::{Color, with_best_vectors};
 
 const LANES: Vec4 = vec4(0.0, 1.0, 2.0, 3.0);
 const MAX_DRAG: f32 = 1e3;
@@ -108,7 +108,10 @@ impl<'a, V: Space> Flight<'a, V> {
                     (draft.age, places) =
                         ((oldest - places * interval).max(Vec4::ZERO), places + 4.0);
                 }
-                self.fill(drafts, random, &pose, drift, oldest);
+                with_best_vectors(
+                    #[inline(always)]
+                    || self.fill(drafts, random, &pose, drift, oldest),
+                );
                 if let Some(last) = drafts.last_mut().filter(|_| count % 4 != 0) {
                     // The lanes past the end count as dead.
                     let is_used = LANES.cmplt(Vec4::splat((count % 4) as f32));
@@ -128,7 +131,7 @@ impl<'a, V: Space> Flight<'a, V> {
 
     /// Completes drafts that have their ages. In one long loop, the processor would mostly wait for
     /// results, so the work is cut into short loops, whose rounds overlap.
-    #[inline(never)]
+    #[inline(always)]
     fn fill(
         &self,
         drafts: &mut [Draft],

@@ -61,6 +61,8 @@ pub(crate) struct Shaders {
     pub(super) values: Vec<[u32; 4]>,
     passes: Vec<Shading>,
     pub(crate) screen_passes: Vec<Shading>,
+    /// The `AnyHandle::rank` of the row that has each of `screen_passes`.
+    screen_ranks: Vec<u64>,
     pub(super) time: f64,
     /// The ids of the images that have been reported.
     pub(super) oversized_images: FxHashSet<u64>,
@@ -128,6 +130,14 @@ impl Shaders {
         self.values.clear();
         self.passes.clear();
         self.screen_passes.clear();
+        self.screen_ranks.clear();
+    }
+
+    /// Orders the passes by rank, which stays the same when another row is dropped.
+    pub(super) fn add_screen_pass(&mut self, pass: Shading, rank: u64) {
+        let place = self.screen_ranks.partition_point(|&other| other <= rank);
+        self.screen_ranks.insert(place, rank);
+        self.screen_passes.insert(place, pass);
     }
 
     pub(super) fn advance(&mut self, seconds: f32) {

@@ -135,7 +135,9 @@ impl Compiled {
             } else if is_new(&mut self.tried)
                 && let Some(program) = compile(file)?
             {
-                self.programs.drain().for_each(|(_, old)| old.delete(gl));
+                // A usage that the new version doesn't suit keeps its last good program.
+                let outdated = self.programs.extract_if(|usage, _| usage.suits(file));
+                outdated.for_each(|(_, old)| old.delete(gl));
                 self.programs.insert(usage, program);
                 self.good = Some(file.clone());
             }

@@ -106,10 +106,15 @@ pub(crate) fn read_screen_passes(
     _: &WholeScreen,
     passes: Provided<dyn PostProcess>,
     _: Without<Hidden>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
     #[extra] canvas: &mut Canvas,
 ) {
-    for pass in passes {
-        let shading = pass.record(canvas).0;
-        canvas.shaders.screen_passes.extend(shading);
+    if canvas.is_visible(row, owner_hidden) {
+        for pass in passes {
+            if let Some(shading) = pass.record(canvas).0 {
+                canvas.shaders.add_screen_pass(shading, row.rank());
+            }
+        }
     }
 }

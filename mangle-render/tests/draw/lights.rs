@@ -235,3 +235,43 @@ fn a_normal_map_turns_and_flips_with_its_sprite() {
         assert!(front > 115 && back < 10, "cell {cell} facing {faces}: {front}, {back}");
     }
 }
+
+#[test]
+fn darkness_goes_with_a_hidden_owner_or_parent() {
+    let gloom = || Thing { ambient: Some(AmbientLight2d(Color::BLACK)), ..Thing::default() };
+    let mut registry = Registry::<Game>::default();
+    let rectangle = Some(Rectangle::new(Vec2::splat(500.0), Color::WHITE));
+    registry.add(Thing { rectangle, ..Thing::default() });
+    let level = registry.add(Thing { hidden: Some(Hidden), parts: vec![gloom()], ..at(0.0, 0.0) });
+    let child = registry.add(gloom());
+    registry.set_parent(child, level).unwrap();
+    assert_eq!(frame(&mut start(&mut registry)).at(0.0, 0.0), WHITE);
+    registry.with_mut(level, |it| it.hidden = None).unwrap();
+    assert_eq!(frame(&mut start(&mut registry)).at(0.0, 0.0), BLACK);
+}
+
+#[test]
+fn lights_and_occluders_on_the_screen_layer_leave_the_world_alone() {
+    let on_screen = Some(OnScreen(Anchor::CENTER));
+    let icons = |icon: fn() -> Thing| {
+        [Thing { on_screen, ..icon() }, Thing { on_screen, parts: vec![icon()], ..at(0.0, 0.0) }]
+    };
+    assert!(!is_lit(&seen(icons(|| lamp(0.0, 0.0))), 10.0, 0.0));
+    let walls = icons(|| block(0.0, 0.0, Occluder::Circle(5.0)));
+    assert!(is_lit(&seen(walls.into_iter().chain([lamp(-20.0, 0.0)])), 20.0, 0.0));
+}
+
+#[test]
+fn a_light_that_only_an_unlit_camera_sees_costs_nothing() {
+    let draw_calls = |lamps: Vec<Thing>| {
+        let mut registry = Registry::<Game>::default();
+        registry.add(Thing { camera: Some(Camera2d::default()), ..at(0.0, 0.0) });
+        registry.add(Thing { camera: Some(Camera2d::default().with_lit(false)), ..at(9e3, 0.0) });
+        registry.extend(lamps);
+        let mut runner = start(&mut registry);
+        frame(&mut runner);
+        canvas(&mut runner).stats().draw_calls
+    };
+    assert_eq!(draw_calls(vec![lamp(9e3, 0.0)]), draw_calls(Vec::new()));
+    assert!(draw_calls(vec![lamp(0.0, 0.0)]) > draw_calls(Vec::new()));
+}

@@ -158,3 +158,15 @@ fn a_crt_has_its_lines_and_dark_corners_and_keeps_the_brightness() {
     let mean = middle.map(|(x, y)| f32::from(picture.pixel(x, y)[1])).sum::<f32>() / (48.0 * 18.0);
     assert!((90.0..105.0).contains(&mean), "{mean}");
 }
+
+#[test]
+fn passes_over_the_screen_keep_their_order_when_another_row_goes() {
+    let screen = || Eye { whole_screen: Some(WholeScreen), ..Eye::default() };
+    let mut registry = game([]);
+    let first = registry.add(screen());
+    registry.add(Eye { rotate: Some(Rotate), ..screen() });
+    registry.add(Eye { shift: Some(Shift { by: Vec2::ZERO }), ..screen() });
+    registry.remove(first);
+    // Red turns to green, which the second pass then halves.
+    assert_near(picture(registry).at(0.0, 0.0), [0, 128, 0, 255]);
+}

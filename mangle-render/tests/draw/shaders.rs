@@ -160,6 +160,12 @@ fn the_inputs_are_as_documented() {
     let shape = picture_of(Thing { rectangle, probe: probe(0), ..Thing::default() });
     assert_near(shape.at(-7.5, 2.5), [32, 64, 0, 255]);
 
+    let sizes = [0.0, 2.0].map(|radius| {
+        let rectangle = Rectangle::new(vec2(20.0, 10.0), Color::WHITE).with_corner_radius(radius);
+        picture_of(Thing { rectangle: Some(rectangle), probe: probe(2), ..Thing::default() })
+    });
+    sizes.iter().for_each(|it| assert_eq!(it.at(0.5, 0.5)[..2], [20, 10]));
+
     // An image repeats, and blends across its edges.
     let rectangle = Some(Rectangle::new(Vec2::splat(20.0), Color::WHITE));
     let tiled = picture_of(Thing { rectangle, probe: probe(4), ..Thing::default() });

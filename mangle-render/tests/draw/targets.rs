@@ -169,3 +169,22 @@ fn mipmaps_keep_a_region_from_its_neighbours_and_follow_a_new_image() {
         }
     }
 }
+
+#[test]
+fn a_polygon_is_smoothed_for_the_camera_that_shows_it_largest() {
+    #[derive(Mangle)]
+    struct Gem(Transform2d, Polygon);
+    #[derive(Schema)]
+    #[mangle(types(Eye, Gem, Monitor), plugins(RenderPlugin))]
+    struct Close;
+
+    let mut registry = Registry::<Close>::default();
+    let points = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    registry.add(Gem(Transform2d::at(Vec2::X * 900.0), Polygon::new(points, Color::RED)));
+    let mut close = eye(900.0, "close", 60, 60);
+    close.1.zoom = 20.0;
+    registry.add(close);
+    registry.add(monitor("close", 0.0));
+    let picture = frame(&mut start(&mut registry));
+    assert_eq!([picture.at(8.5, 8.5), picture.at(11.5, 11.5)], [RED, BLUE]);
+}

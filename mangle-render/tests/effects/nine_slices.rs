@@ -111,3 +111,12 @@ fn no_size_or_scale_makes_too_many_quads() {
         assert!(width.is_finite() || quads == 0);
     }
 }
+
+#[test]
+fn a_middle_of_one_pixel_is_one_quad_even_if_tiled() {
+    let mut game = Game::default();
+    let mut panel = panel(&game, Vec2::splat(60.0)).with_region(Region::new(0, 0, 4, 4));
+    (panel.edges, panel.center) = (SliceFill::Tile, SliceFill::Tile);
+    game.add(Thing { nine_slice: Some(panel), ..Thing::default() });
+    assert_eq!(quads_after(&mut game, STEP), 9);
+}

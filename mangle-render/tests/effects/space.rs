@@ -98,3 +98,27 @@ fn particles_and_trails_take_one_draw_call_and_allocate_nothing() {
     let (none, many) = (measure(0.0), measure(256.0));
     assert!(many.meshes > 2000 && many.draw_calls == none.draw_calls + 1, "{many:?}");
 }
+
+#[test]
+fn a_camera_that_draws_into_an_image_sees_particles_from_any_side() {
+    #[derive(Mangle)]
+    struct Spy(Transform3d, Camera3d, CameraTarget);
+    #[derive(Mangle)]
+    struct Monitor(Transform2d, Sprite, OnScreen);
+    #[derive(Schema)]
+    #[mangle(types(Source, Eye, Spy, Monitor), plugins(Render3dPlugin))]
+    struct Watched;
+
+    for has_screen_camera in [false, true] {
+        let mut game = Registry::<Watched>::default();
+        let camera = Camera3d::orthographic(SIDE as f32).with_tone_mapping(ToneMapping::None);
+        let from = |z| Transform3d::at(Vec3::Z * z).looking_at(Vec3::ZERO, Vec3::Y);
+        game.extend(has_screen_camera.then(|| Eye(from(100.0), camera)));
+        let spy = camera.with_background(Color::BLUE);
+        game.add(Spy(from(-100.0), spy, CameraTarget::new("spy", SIDE, SIDE)));
+        game.add(Monitor(Transform2d::IDENTITY, Sprite::new("spy"), OnScreen(Anchor::CENTER)));
+        game.add(Source(Transform3d::IDENTITY, ball().with_color(Color::RED)));
+        let picture = picture_after(&mut game, 1.0);
+        assert_eq!([picture.at(0.5, 0.5), picture.at(20.0, 0.0)], [RED, BLUE]);
+    }
+}

@@ -43,7 +43,7 @@ struct Game;
 
 const LEVEL: &str = r##"(version: 1, objects: [
     Thing(transform: (depth: -1), sprite: (image: "grey", size: (64, 64)), normal_map: "grey", ambient: "#202020"),
-    Thing(transform: (position: (-20, 0)), light: (radius: 90, cone: 2, softness: 1), bloom: (), whole_screen: WholeScreen),
+    Thing(transform: (position: (-20, 0)), light: (radius: 90, cone: Radians(2), softness: 1), bloom: (), whole_screen: WholeScreen),
     Thing(occluder: Circle(3), crt: (lines: 16)),
     Thing(
         transform: (position: (20, 20)),

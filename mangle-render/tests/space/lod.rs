@@ -27,7 +27,8 @@ fn side(registry: &mut Registry<Game>, rock: Handle<Rock>) -> Option<f32> {
 fn the_level_goes_by_size_on_the_screen_in_the_camera_that_shows_most() {
     let (plain, zoomed) = (Camera3d::default(), Camera3d::perspective(0.2));
     let small = plain.with_viewport(Rect::new(Vec2::ZERO, Vec2::splat(0.5)));
-    let cases: [(&[Camera3d], f32, f32, Option<f32>); 10] = [
+    let cases: [(&[Camera3d], f32, f32, Option<f32>); 11] = [
+        (&[plain, zoomed.with_layers(Layers::only(5))], 50.0, 1.0, Some(3.0)),
         (&[plain], 19.9, 1.0, Some(1.0)),
         (&[plain], 20.1, 1.0, Some(2.0)),
         (&[plain], 50.0, 1.0, Some(3.0)),

@@ -100,6 +100,11 @@ fn a_system_may_read_many_owners() {
     fn note_many(
         id: &Id,
         #[owner] absent: Option<&u8>,
+        // Nine owners in all are more than the compiled walk holds.
+        #[owner] _: Option<&i8>,
+        #[owner] _: Option<&i16>,
+        #[owner] _: Option<&i64>,
+        #[owner] _: Option<&i128>,
         #[owner] parent: &Id,
         #[owner] joint: Option<&Joint>,
         #[owner] before: Option<&Vec<Thing>>,

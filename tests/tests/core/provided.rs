@@ -25,7 +25,7 @@ struct Click;
 #[derive(Mangle)]
 struct Plate(u64);
 
-/// An alias provides nothing, since systems see only what it wraps.
+/// An alias provides nothing.
 #[derive(Alias)]
 struct Spare(Bell);
 
@@ -51,7 +51,6 @@ loud! {
     Bell: |bell| bell.pitch;
     Horn: |horn| horn.0;
     Click: |_| "click";
-    Spare: |_| "spare";
 }
 
 impl Provides for Plate {
@@ -145,4 +144,63 @@ fn providers_come_in_order_from_rows_parts_variants_and_options() {
     let expected =
         ["blue: 2 click #2", "flat: ", "hay: 3", "ore: 4 parp", "red: 1 honk click #1", "walker: "];
     assert_eq!(lines, expected);
+}
+
+#[test]
+fn struct_parts_give_their_own_providers_at_any_index_and_depth() {
+    #[derive(Mangle)]
+    struct Wagon(u32, Bell, Vec<Wagon>, Option<Box<Wagon>>);
+
+    #[system]
+    fn ring(number: &u32, noises: Provided<dyn Loud>, #[extra] lines: &mut Vec<String>) {
+        assert_eq!(Vec::from_iter(noises.map(Loud::noise)), [number.to_string()]);
+        lines.push(String::new());
+    }
+    #[derive(Schema)]
+    #[mangle(types(Wagon), systems(ring), extra(Heard))]
+    struct Train;
+
+    let leaf = |pitch: u8| Wagon(pitch.into(), Bell { pitch }, Vec::new(), None);
+    // Deeper than the compiled walk goes.
+    let train = (1..=50).fold(leaf(0), |rest, pitch: u8| {
+        let wagons = vec![leaf(pitch + 50), leaf(pitch + 100), rest];
+        Wagon(pitch.into(), Bell { pitch }, wagons, Some(Box::new(leaf(pitch + 150))))
+    });
+    let mut registry = Registry::<Train>::default();
+    registry.add(train);
+    registry.process(0.0).unwrap();
+    assert_eq!(registry.extra().lines.len(), 201);
+}
+
+#[test]
+fn a_provider_that_is_not_sync_is_read_only_on_the_calling_thread() {
+    use std::cell::Cell;
+    use std::rc::Rc;
+    use std::thread::{ThreadId, current};
+
+    #[derive(Mangle)]
+    #[mangle(leaf)]
+    struct Tally(Rc<Cell<u32>>, ThreadId);
+    #[derive(Mangle)]
+    struct Counted(u32, Tally);
+
+    loud! {
+        Tally: |it| {
+            assert_eq!(current().id(), it.1);
+            it.0.replace(it.0.get() + 1)
+        };
+    }
+
+    #[system]
+    fn count(_: &u32, noises: Provided<dyn Loud>) {
+        noises.for_each(|it| drop(it.noise()));
+    }
+    #[derive(Schema)]
+    #[mangle(types(Counted), systems(count))]
+    struct Crowd;
+
+    let (mut registry, total) = (Registry::<Crowd>::default(), Rc::new(Cell::new(0)));
+    registry.extend((0..20_000).map(|it| Counted(it, Tally(total.clone(), current().id()))));
+    (0..3).for_each(|_| registry.process(0.0).unwrap());
+    assert_eq!(total.get(), 60_000);
 }

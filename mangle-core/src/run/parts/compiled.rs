@@ -335,7 +335,8 @@ unsafe fn run_system<B: StaticSystem, I: ShapeIndex>(
         PartLocation { place, row: row.index, cursor: None, inherited, entry_fields: Some(fields) };
     let (table, part) = (Some(row.table), Some(part));
     let absent = const { B::SYSTEM.plan.summary.absent };
-    let batch = Batch { end: len, table, shape, binding, part, absent, ..row.call.batch(B::SYSTEM) };
+    let batch =
+        Batch { end: len, table, shape, binding, part, absent, ..row.call.batch(B::SYSTEM) };
     // SAFETY: guaranteed by the caller, and the binding is the plan's binding for this shape.
     unsafe { B::run::<false>(&batch) }
 }

@@ -79,13 +79,14 @@ impl Draw for Rectangle {
     #[inline(always)]
     fn single_quad(&self, canvas: &Canvas, at: &Placement2d) -> Option<Quad> {
         let (color, half) = (self.color.pack(self.blend), self.size.abs().min_element() / 2.0);
-        let paint =
-            if canvas.is_axis_aligned(at) && self.corner_radius <= 0.0 && self.outline.is_none() {
-                canvas.images.solid_paint(color)
-            } else {
-                let outline = self.outline.map(|width| width / half);
-                Paint::shape(ShaderFeatures::BOX, color, self.corner_radius / half, outline)
-            };
+        let is_plain = self.corner_radius <= 0.0 && self.outline.is_none();
+        // Only a shape tells a material its size.
+        let paint = if is_plain && canvas.is_axis_aligned(at) && !canvas.draw_list.is_shaded() {
+            canvas.images.solid_paint(color)
+        } else {
+            let outline = self.outline.map(|width| width / half);
+            Paint::shape(ShaderFeatures::BOX, color, self.corner_radius / half, outline)
+        };
         Some(Quad { corners: Corners::of_box(at, self.size, self.anchor), paint })
     }
 }

@@ -17,9 +17,10 @@ use self::gpu::{LightData, LightPass, new_pass};
 use self::shadows::Edge;
 use crate::base::{Color, Image, Rect};
 use crate::canvas::Canvas;
+use crate::canvas::cameras::View;
 use crate::canvas::image_cache::LoadState;
 use crate::canvas::quad_state::normal_map_bits;
-use crate::d2::drawables::Hidden;
+use crate::d2::drawables::{Hidden, OnScreen};
 
 /// Lights the world around the `Transform2d` beside it: all round, or in a cone along the
 /// transform's x axis. The light adds to the [`AmbientLight2d`], and [`Occluder`](crate::Occluder)s
@@ -50,6 +51,7 @@ pub struct Light2d {
     /// Multiplies the colour. All lights together make a thing at most three times as bright.
     pub intensity: f32,
     /// The whole angle of the cone, in radians. Its outer third fades. Defaults to a full turn.
+    #[cfg_attr(feature = "scene", serde(with = "crate::base::serialization::angle"))]
     pub cone: f32,
     /// The radius of the lamp itself. A larger lamp casts softer shadows. Defaults to 4.
     pub softness: f32,
@@ -152,8 +154,13 @@ fn find_normal_map(
 pub(crate) fn read_ambient_light(
     light: &AmbientLight2d,
     _: Without<Hidden>,
+    #[owner] owner_hidden: Option<&Hidden>,
+    row: AnyHandle,
     #[extra] canvas: &mut Canvas,
 ) {
+    if !canvas.is_visible(row, owner_hidden) {
+        return;
+    }
     let lighting = &mut canvas.lighting;
     lighting.ambient = Some(lighting.ambient.unwrap_or(Color::WHITE) * light.0);
     lighting.new_pass = Some(new_pass);
@@ -164,20 +171,23 @@ pub(crate) fn read_light(
     #[exhaustive] light: &Light2d,
     transform: &Transform2d,
     _: Without<Hidden>,
+    _: Without<OnScreen>,
     #[owner] owner: Option<&Transform2d>,
     #[owner] owner_hidden: Option<&Hidden>,
+    #[owner] owner_on_screen: Option<&OnScreen>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
     canvas.lighting.find_normal_map = Some(find_normal_map);
-    if owner_hidden.is_some() || canvas.visibility.get(row).is_hidden {
+    if !canvas.is_in_world(row, owner_hidden, owner_on_screen) {
         return;
     }
     let Some(data) = LightData::new(light, placed.world(transform, owner, row)) else { return };
     let (position, radius) = data.position_and_radius();
     let bounds = Rect::around(position, Vec2::splat(2.0 * radius));
-    if canvas.visible_each().any(|view| view.overlaps(bounds)) {
+    let shows = |(view, area): (&View, Rect)| view.is_lit && area.overlaps(bounds);
+    if canvas.cameras.all_views().zip(canvas.visible_each()).any(shows) {
         let lighting = &mut canvas.lighting;
         lighting.lights.push(data);
         lighting.new_pass = Some(new_pass);

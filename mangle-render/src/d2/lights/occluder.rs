@@ -9,7 +9,7 @@ use super::Lighting;
 use super::shadows::Edge;
 use crate::base::{Rect, invert};
 use crate::canvas::Canvas;
-use crate::d2::drawables::{Circle, Hidden, Line, Rectangle};
+use crate::d2::drawables::{Circle, Hidden, Line, OnScreen, Rectangle};
 use crate::d2::polygon::Polygon;
 use crate::d2::tilemap::Tilemap;
 
@@ -101,14 +101,16 @@ pub(crate) fn read_occluder(
     polygon: Option<&Polygon>,
     tilemap: Option<&Tilemap>,
     _: Without<Hidden>,
+    _: Without<OnScreen>,
     #[owner] owner: Option<&Transform2d>,
     #[owner] owner_hidden: Option<&Hidden>,
+    #[owner] owner_on_screen: Option<&OnScreen>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
     let Some(lit) = canvas.lighting.shadowed else { return };
-    if owner_hidden.is_some() || canvas.visibility.get(row).is_hidden {
+    if !canvas.is_in_world(row, owner_hidden, owner_on_screen) {
         return;
     }
     let (at, lighting) = (&placed.world(transform, owner, row), &mut canvas.lighting);

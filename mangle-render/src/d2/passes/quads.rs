@@ -150,7 +150,8 @@ impl Quads {
         let (is_sharp, is_small) = (canvas.viewport.is_sharp, view.is_low_resolution);
         let lit = |variant| Variant { is_lit: view.is_lit, ..variant };
         let has_triangles = has_states && states.has_triangles;
-        let variant = lit(Variant { has_triangles, ..Variant::new(list.features(), is_sharp, is_small) });
+        let variant =
+            lit(Variant { has_triangles, ..Variant::new(list.features(), is_sharp, is_small) });
         let compile = || {
             let fragment = [SOURCES[1], self.lights.as_ref().map_or("", |it| it.quad_source())];
             Program::new(gl, [SOURCES[0], &fragment.concat()], variant.defines(), &[])
@@ -213,12 +214,23 @@ impl Variant {
         let shapes = if features & SHAPE == 0 { 0 } else { ShaderFeatures::BOX };
         let features =
             features & !(SHAPE | ShaderFeatures::OWN_TEXTURE | ShaderFeatures::LONE) | shapes;
-        Self { features, is_shaded: false, is_lit: false, has_triangles: false, is_sharp, is_low_resolution }
+        Self {
+            features,
+            is_shaded: false,
+            is_lit: false,
+            has_triangles: false,
+            is_sharp,
+            is_low_resolution,
+        }
     }
 
     /// A material has all features, so that it needn't be compiled again when other quads change.
     pub(crate) fn shaded(is_sharp: bool, is_low_resolution: bool) -> Self {
-        Self { is_shaded: true, has_triangles: true, ..Self::new(ShaderFeatures(u8::MAX), is_sharp, is_low_resolution) }
+        Self {
+            is_shaded: true,
+            has_triangles: true,
+            ..Self::new(ShaderFeatures(u8::MAX), is_sharp, is_low_resolution)
+        }
     }
 
     pub(crate) fn defines(self) -> [(&'static str, usize); 15] {
@@ -285,7 +297,8 @@ mod tests {
                 let variant = Variant::new(features, is_sharp, is_small);
                 for is_lit in [false, true] {
                     // With and without triangles, but not in every combination, which would be slow.
-                    let has_triangles = features.0 & ShaderFeatures::STATE != 0 && is_lit == is_sharp;
+                    let has_triangles =
+                        features.0 & ShaderFeatures::STATE != 0 && is_lit == is_sharp;
                     let variant = Variant { is_lit, has_triangles, ..variant };
                     validator.add([SOURCES[0], &fragment], &variant.defines());
                 }

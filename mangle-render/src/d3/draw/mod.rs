@@ -103,13 +103,6 @@ impl Canvas {
         self.frame_3d.mesh_list.instances.len()
     }
 
-    /// Whether a field is visible, given its owner and ancestors. The calling system's own filter
-    /// handles a `Hidden` directly beside the field.
-    #[inline(always)]
-    pub(crate) fn is_visible(&self, row: AnyHandle, owner_hidden: Option<&Hidden>) -> bool {
-        owner_hidden.is_none() && !self.visibility.get(row).is_hidden
-    }
-
     /// Draws a row's field at its world transform unless hidden, and records the row for picking.
     #[inline(always)]
     pub(crate) fn draw_field_3d(

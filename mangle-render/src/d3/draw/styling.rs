@@ -22,8 +22,13 @@ impl Canvas {
         let shader = shaders.last();
         if layers.is_some() || shader.is_some() || self.visibility.affects(row) {
             std::hint::cold_path();
-            self.restyle(first, row, layers.copied(), shader);
+            self.restyle(first, row, layers, shader);
         }
+    }
+
+    /// A struct's layers, or else those that its row inherits.
+    pub(crate) fn layers_of(&self, row: AnyHandle, own: Option<&Layers>) -> Layers {
+        own.copied().or_else(|| self.visibility.get(row).layers).unwrap_or_default()
     }
 
     #[inline(never)]
@@ -31,13 +36,13 @@ impl Canvas {
         &mut self,
         first: usize,
         row: AnyHandle,
-        layers: Option<Layers>,
+        layers: Option<&Layers>,
         shader: Option<&dyn Shader>,
     ) {
         if first == self.mesh_count() {
             return;
         }
-        let layers = layers.or_else(|| self.visibility.get(row).layers).unwrap_or_default();
+        let layers = self.layers_of(row, layers);
         let shading = shader.map_or(Some(Shading::default()), |it| it.record(self).0);
         // No camera sees a mesh whose shader is loading.
         let layers = if shading.is_some() { layers } else { Layers::NONE };

@@ -65,6 +65,8 @@ pub(crate) fn measure_levels(
     transform: &Transform3d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &Canvas,
@@ -72,7 +74,8 @@ pub(crate) fn measure_levels(
     if lod.remoteness.is_new() {
         lod.load(mesh, &canvas.assets);
     }
-    lod.remoteness.update(Bounds3d::default(), placed.world(transform, owner, row), canvas);
+    let (at, layers) = (placed.world(transform, owner, row), layers.or(owner_layers));
+    lod.remoteness.update(Bounds3d::default(), at, canvas.layers_of(row, layers), canvas);
 }
 
 /// Does the work of `draw_meshes` and `draw_models` for a struct that has a `Lod`.

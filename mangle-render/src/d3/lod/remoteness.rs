@@ -4,6 +4,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement3d;
 
 use crate::canvas::Canvas;
+use crate::d2::drawables::Layers;
 use crate::d3::bounds::Bounds3d;
 
 /// The distance from which a full-screen camera of 45° would show a thing as large as the cameras
@@ -32,11 +33,18 @@ impl Remoteness {
 
     /// Follows the camera that shows a box largest, and returns the new value. `bounds` is in the
     /// space of `at`. One value serves every camera, so that shadows and picking agree with all.
-    pub(crate) fn update(&mut self, bounds: Bounds3d, at: Placement3d, canvas: &Canvas) -> f32 {
+    pub(crate) fn update(
+        &mut self,
+        bounds: Bounds3d,
+        at: Placement3d,
+        layers: Layers,
+        canvas: &Canvas,
+    ) -> f32 {
         let axes = [at.x_axis, at.y_axis, at.z_axis];
         let scale = Vec3::from(axes.map(Vec3::length_squared)).max_element().sqrt();
         let (bounds, screen_height) = (bounds.placed(at), canvas.screen().size().y);
-        let heights = canvas.frame_3d.all_views().map(|view| {
+        let views = canvas.frame_3d.all_views().filter(|view| view.camera.layers.meets(layers));
+        let heights = views.map(|view| {
             let gap = (bounds.min - view.eye).max(view.eye - bounds.max).max(Vec3::ZERO);
             2.0 * view.camera.half_height(gap.length()) * screen_height / view.area.size().y
         });

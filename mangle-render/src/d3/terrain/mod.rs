@@ -59,6 +59,8 @@ pub(super) fn prepare_terrains(
     transform: &Transform3d,
     _: Without<Hidden>,
     #[owner] owner: Option<&Transform3d>,
+    layers: Option<&Layers>,
+    #[owner] owner_layers: Option<&Layers>,
     row: AnyHandle,
     #[extra] placed: &PlacedRows<Transform3d>,
     #[extra] canvas: &Canvas,
@@ -68,9 +70,10 @@ pub(super) fn prepare_terrains(
     let at = placed.world(transform, owner, row);
     let mut remoteness = std::mem::take(&mut terrain.chunks.remoteness);
     if lod.is_some() {
+        let layers = canvas.layers_of(row, layers.or(owner_layers));
         remoteness.resize(terrain.chunks.iter(terrain).count(), Remoteness::default());
         for (chunk, remoteness) in terrain.chunks.iter(terrain).zip(&mut remoteness) {
-            remoteness.update(chunk.full.bounds, at, canvas);
+            remoteness.update(chunk.full.bounds, at, layers, canvas);
         }
     }
     terrain.chunks.remoteness = remoteness;

@@ -144,3 +144,11 @@ fn bad_numbers_give_no_fog_or_plain_fog() {
     assert_near(sharp.at(0.0, -0.5), through(1.0));
     assert_eq!(sharp.at(0.0, 0.5), RED);
 }
+
+#[test]
+fn a_fog_that_is_off_leaves_another_on() {
+    let mut registry = space();
+    registry.add(wall(unlit(RED)));
+    registry.extend([Mist(blue_fog(200.0)), Mist(blue_fog(0.0))]);
+    assert_eq!(render(&mut registry).at(0.0, 0.0), red_wall_in(blue_fog(200.0)).at(0.0, 0.0));
+}
