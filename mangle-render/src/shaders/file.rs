@@ -59,7 +59,8 @@ impl ShaderFile {
     }
 
     pub(super) fn parse(text: &str) -> Result<Self, Mistake> {
-        let code = without_comments(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
+        let text = join_continued_lines(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        let code = without_preamble(&without_comments(&text)?);
         let mut uniforms = Vec::new();
         let words: Vec<_> = tokens(&code).collect();
         let mut rest = words.iter().copied();
@@ -103,6 +104,41 @@ fn read_reach(code: &str) -> Result<Option<f32>, Mistake> {
             Err((line, "write the reach as `#pragma reach 2.5`, from 0 to a million metres".into()))
         }
     }
+}
+
+/// Joins each line that ends in `\` to the next, which GLSL 3.30 doesn't do. Empty lines follow, so
+/// that later lines keep their numbers.
+fn join_continued_lines(text: &str) -> String {
+    let (mut joined, mut owed_lines) = (String::new(), 0);
+    for line in text.split_inclusive('\n') {
+        if let Some(start) = line.strip_suffix("\\\n") {
+            joined += start;
+            owed_lines += 1;
+        } else {
+            joined += line;
+            joined.extend(std::iter::repeat_n('\n', std::mem::take(&mut owed_lines)));
+        }
+    }
+    joined
+}
+
+/// Removes a pasted shader's `#version`, `#extension` and `precision` lines. The engine's code comes
+/// first, so a driver would refuse them, or round the parameters to a lower precision.
+fn without_preamble(code: &str) -> String {
+    code.split_inclusive('\n').map(without_preamble_in_line).collect()
+}
+
+fn without_preamble_in_line(mut line: &str) -> &str {
+    let directive = line.trim_start().strip_prefix('#').and_then(|it| it.split_whitespace().next());
+    if matches!(directive, Some("version" | "extension")) {
+        return "\n";
+    }
+    while let Some((statement, rest)) = line.split_once(';')
+        && statement.split_whitespace().next() == Some("precision")
+    {
+        line = rest;
+    }
+    line
 }
 
 pub(super) fn without_comments(mut text: &str) -> Result<String, Mistake> {

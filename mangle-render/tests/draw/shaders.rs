@@ -317,6 +317,34 @@ fn a_file_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn a_pasted_shader_works_and_its_mistakes_keep_their_lines() {
+    let helpers = (0..2000).map(|index| format!("float helper{index}() {{ return 0.0; }}\n"));
+    for text in [
+        format!("#version 300 es\nprecision mediump float; precision lowp sampler2D;\n{PAINT}"),
+        format!(" # version 330 core\n#ifdef GL_ES\nprecision lowp int;\n#endif\n{PAINT}"),
+        format!("vec4 first(lowp sampler2D it) {{ return texture(it, vec2(0.0)); }}\n{PAINT}"),
+        format!("// \u{8272} \\\n still a comment\n#define SUM(a) \\\r\n a + \\\n a\n{PAINT}"),
+        format!("#extension GL_OES_standard_derivatives : enable\n{PAINT}"),
+        PAINT.replace("vec4 tint", "vec4 \\\n ti\\\nnt"),
+        PAINT.replace(' ', "\t"),
+        helpers.collect::<String>() + PAINT,
+    ] {
+        let (studio, mut registry) = Studio::new(&text);
+        registry.add(square(RED));
+        let mut runner = start(&mut registry);
+        let picture = frame(&mut runner);
+        assert_eq!(canvas(&mut runner).shader_errors(), [""; 0], "{text:.99}");
+        assert_eq!(picture.count(RED), 16, "{text:.99}");
+
+        studio.save(text.replace("tint.rgb", "tnit.rgb"));
+        frame(&mut runner);
+        let errors = canvas(&mut runner).shader_errors();
+        let place = format!("paint.glsl:{}: ", text.lines().count() - 1);
+        assert!(errors[0].starts_with(&place), "{text:.99}: {errors:?}");
+    }
+}
+
+#[test]
 fn a_material_reads_a_cameras_image_and_its_clock_stops_with_animations() {
     #[derive(Mangle)]
     struct Eye(Transform2d, Camera2d, CameraTarget);
