@@ -64,7 +64,12 @@ fn each_encoding_and_an_ordinary_image_give_the_same_light() {
     let mut png = std::io::Cursor::new(Vec::new());
     let picture = image::RgbImage::from_pixel(300, 151, [188, 0, 188].into());
     picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
-    for file in [hdr(600, |_| vec3(0.5, 0.0, 0.5)), plain, repeats, png.into_inner()] {
+    // ImageMagick 6 writes its first line twice. Radiance's tools add comments and their commands.
+    let remarks =
+        b"#?RADIANCE\n# Caf\xe9\npfilt -x 8\nGAMMA=1\nPRIMARIES=0 0 0 0 0 0 0 0\nEXPOSURE=   2.0\n";
+    let annotated =
+        [&b"#?RADIANCE\n"[..], remarks, b"\n-Y 4 +X 8\n", &pixel.repeat(32), b"\n"].concat();
+    for file in [hdr(600, |_| vec3(0.5, 0.0, 0.5)), plain, repeats, annotated, png.into_inner()] {
         background(&file).pixels().iter().for_each(|&it| assert_near(it, [188, 0, 188, 255]));
     }
 }
@@ -81,8 +86,8 @@ fn a_bad_file_is_refused_with_its_cause_and_shows_magenta() {
         (b"#?RADIANCE\n\n-Y 20000 +X 40000\n", "from 1 to 16384"),
         (b"#?RADIANCE\n\n-Y 8000 +X 16000\n\x02\x02", "cut short"),
         (b"#?RADIANCE\n\n-Y 2 +X 2\n", "twice as wide"),
-        (b"#?RADIANCE\n\n-Y 4 +X 8\n\x02\x02\0\x08\x89\0", "doesn't fit"),
-        (&whole[..whole.len() - 1], "cut short"),
+        (b"#?RADIANCE\n\n-Y 4 +X 8\n\x02\x02\0\x08\x89\0", "doesn't fit in row 1"),
+        (&whole[..whole.len() - 1], "cut short in row 32"),
     ];
     for (file, cause) in files {
         let assets = Assets::default();

@@ -15,10 +15,12 @@ pub(super) enum RadianceError {
     Xyz,
     #[error("it is {}x{}, and a side is from 1 to {}", .0.x, .0.y, Image::MAX_SIDE)]
     Size(UVec2),
-    #[error("it is a Radiance HDR image that is cut short")]
-    CutShort,
-    #[error("it is a Radiance HDR image with a run that doesn't fit its row")]
-    BadRun,
+    #[error("it is a Radiance HDR image that is cut short: it is too small for {}x{} pixels", .0.x, .0.y)]
+    TooSmall(UVec2),
+    #[error("it is a Radiance HDR image that is cut short in row {0}")]
+    CutShort(u32),
+    #[error("it is a Radiance HDR image with a run that doesn't fit in row {0}")]
+    BadRun(u32),
 }
 
 type Result<T = ()> = std::result::Result<T, RadianceError>;
@@ -26,6 +28,8 @@ type Result<T = ()> = std::result::Result<T, RadianceError>;
 pub(super) struct Reader<'a> {
     pub(super) size: UVec2,
     rest: &'a [u8],
+    /// The number of the row being read, counted from 1.
+    row: u32,
     /// A row of red, green and blue mantissas, each pixel's with their shared exponent.
     pixels: Vec<[u8; 4]>,
 }
@@ -33,7 +37,7 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads the header. Its `EXPOSURE` is ignored, as it is by Blender.
     pub(super) fn new(file: &'a [u8]) -> Result<Self> {
-        let mut reader = Self { size: UVec2::ZERO, rest: file, pixels: Vec::new() };
+        let mut reader = Self { size: UVec2::ZERO, rest: file, row: 0, pixels: Vec::new() };
         loop {
             match reader.line()? {
                 b"" => break,
@@ -57,7 +61,7 @@ impl<'a> Reader<'a> {
         // At best, two bytes hold one channel of 127 pixels. This keeps a tiny file from claiming
         // a huge picture.
         if reader.rest.len() < size.element_product() as usize / 16 {
-            return Err(RadianceError::CutShort);
+            return Err(RadianceError::TooSmall(size));
         }
         Ok(Self { size, pixels: vec![[0; 4]; size.x as usize], ..reader })
     }
@@ -68,13 +72,14 @@ impl<'a> Reader<'a> {
     }
 
     fn take(&mut self, length: usize) -> Result<&'a [u8]> {
-        self.rest.split_off(..length).ok_or(RadianceError::CutShort)
+        self.rest.split_off(..length).ok_or(RadianceError::CutShort(self.row))
     }
 
     /// Fills `row` with linear colours and a w of 1.
     pub(super) fn read_row(&mut self, row: &mut [Vec4]) -> Result {
         /// About 10²⁰, which leaves room to add pixels up.
         const MAX_EXPONENT: u8 = 128 + 66;
+        self.row += 1;
         let [.., high, low] = self.size.x.to_be_bytes();
         match self.rest.strip_prefix(&[2, 2, high, low]).filter(|_| self.size.x >= 8) {
             Some(rest) => {
@@ -99,7 +104,8 @@ impl<'a> Reader<'a> {
             let (length, step) = if code > 128 { (code - 128, 0) } else { (code, 1) };
             let bytes = self.take(if step == 0 { 1 } else { length })?;
             let run = self.pixels.get_mut(start..start + length).filter(|_| length > 0);
-            for (index, pixel) in run.ok_or(RadianceError::BadRun)?.iter_mut().enumerate() {
+            for (index, pixel) in run.ok_or(RadianceError::BadRun(self.row))?.iter_mut().enumerate()
+            {
                 pixel[channel] = bytes[index * step];
             }
             start += length;
@@ -114,7 +120,9 @@ impl<'a> Reader<'a> {
         while start < self.pixels.len() {
             let bytes = self.take(4)?;
             let (pixel, length) = match [bytes[0], bytes[1], bytes[2], bytes[3]] {
-                [1, 1, 1, _] if start == 0 || shift > 8 => return Err(RadianceError::BadRun),
+                [1, 1, 1, _] if start == 0 || shift > 8 => {
+                    return Err(RadianceError::BadRun(self.row));
+                }
                 [1, 1, 1, count] => {
                     shift += 8;
                     (self.pixels[start - 1], usize::from(count) << (shift - 8))
@@ -124,7 +132,8 @@ impl<'a> Reader<'a> {
                     (pixel, 1)
                 }
             };
-            self.pixels.get_mut(start..start + length).ok_or(RadianceError::BadRun)?.fill(pixel);
+            let run = self.pixels.get_mut(start..start + length);
+            run.ok_or(RadianceError::BadRun(self.row))?.fill(pixel);
             start += length;
         }
         Ok(())
