@@ -60,7 +60,7 @@ impl ShaderFile {
 
     pub(super) fn parse(text: &str) -> Result<Self, Mistake> {
         let text = join_continued_lines(&text.replace("\r\n", "\n").replace('\r', "\n"));
-        let code = without_preamble(&without_comments(&text)?);
+        let code = without_precisions(&without_preamble(&without_comments(&text)?));
         let mut uniforms = Vec::new();
         let words: Vec<_> = tokens(&code).collect();
         let mut rest = words.iter().copied();
@@ -141,6 +141,16 @@ fn without_preamble_in_line(mut line: &str) -> &str {
     line
 }
 
+/// Removes `lowp`, `mediump` and `highp`. A game's `sampler2D` becomes a struct, which can have none.
+fn without_precisions(code: &str) -> String {
+    let ends_word = |it: char| !it.is_ascii_alphanumeric() && it != '_';
+    let kept = code.split_inclusive(ends_word).map(|piece| {
+        let word = piece.trim_end_matches(ends_word);
+        if ["lowp", "mediump", "highp"].contains(&word) { &piece[word.len()..] } else { piece }
+    });
+    kept.collect()
+}
+
 pub(super) fn without_comments(mut text: &str) -> Result<String, Mistake> {
     let mut code = String::new();
     while let Some((before, after)) = text.split_once('/') {
@@ -175,14 +185,13 @@ pub(super) fn tokens(code: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// Reads the rest of a declaration such as `uniform highp float speed, height;`.
+/// Reads the rest of a declaration such as `uniform float speed, height;`.
 fn read_uniforms<'a>(
     tokens: &mut impl Iterator<Item = (usize, &'a str)>,
     uniforms: &mut Vec<Uniform>,
     line: usize,
 ) -> Result<(), Mistake> {
-    let mut words =
-        tokens.map(|(_, word)| word).filter(|it| !["lowp", "mediump", "highp"].contains(it));
+    let mut words = tokens.map(|(_, word)| word);
     let written = words.next().unwrap_or_default();
     let Some(&ty) = TYPES.iter().find(|(name, _)| *name == written) else {
         let names = TYPES.map(|(name, _)| name).join(", ");

@@ -136,7 +136,7 @@ mod tests {
     fn the_effects_and_each_type_of_parameter_are_valid_glsl() {
         const EVERY_TYPE: &str = "
             uniform float a; uniform int b; uniform uint c; uniform bool d;
-            uniform vec2 e; uniform vec3 f; uniform vec4 tint; uniform sampler2D h;
+            uniform vec2 e; uniform vec3 f; uniform vec4 tint; uniform lowp sampler2D h;
             vec4 shade(Pixel pixel) {
                 return texture(h, e) + texelFetch(h, textureSize(h, 0), 0) + color_at(e);
             }";

@@ -1,10 +1,6 @@
 // A game's uniforms become variables, so that their values can differ within one draw call.
 #define uniform
 #define sampler2D MangleImage
-// A struct can have no precision, and everything else is `highp` already.
-#define lowp
-#define mediump
-#define highp
 #define texture(image, uv) mangle_straight(mangle_repeat(image, uv))
 #define textureSize(image, level) mangle_size(image)
 #define texelFetch(image, texel, level) mangle_straight(mangle_fetch(image, texel))
