@@ -108,10 +108,16 @@ impl DrawList {
         }
     }
 
-    /// Like `push` for each of four quads, and faster.
+    /// The corners of the area outside which the next quad is culled.
+    pub(crate) fn visible(&self) -> [Vec2; 2] {
+        self.list(self.layer).visible()
+    }
+
+    /// Like `push` for each of four quads, and faster if the caller knows that all `are_visible`.
     #[inline(always)]
-    pub(crate) fn push_four(&mut self, quads: [Quad; 4], depth: f32) {
-        if self.state.is_some()
+    pub(crate) fn push_four(&mut self, quads: [Quad; 4], depth: f32, are_visible: bool) {
+        if !are_visible
+            || self.state.is_some()
             || !self.layers[self.layer as usize].try_push_four(&quads, depth, self.tiebreak)
         {
             std::hint::cold_path();

@@ -1,9 +1,12 @@
 //! Records where each quad of a layer belongs, and works out the order from back to front.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::radix_sort::{self, Keyed};
 
 /// A quad's depth, and the low half of its tiebreak.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct SortKey {
     pub(super) depth: f32,
     pub(super) low_tiebreak: u32,

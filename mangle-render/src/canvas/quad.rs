@@ -34,13 +34,6 @@ impl Corners {
         bytemuck::cast([edges.wwww(), edges.yyyy()].map(|y| (level + y_axis * y).to_array()))
     }
 
-    /// Which coordinates of the top corners are between `min` and `max`.
-    #[inline(always)]
-    pub(super) fn top_within(&self, min: Vec4, max: Vec4) -> u32 {
-        let top = Vec4::from_slice(self.0.as_flattened());
-        (top.cmpgt(min) & top.cmplt(max)).bitmask()
-    }
-
     /// Whether the corners are finite and their bounds overlap the rectangle from `min` to `max`.
     /// Both `min` and `max` are given as `[x, y, x, y]`.
     #[inline]
@@ -175,6 +168,17 @@ impl Paint {
             Filter::Mipmapped => ShaderFeatures::LINEAR | ShaderFeatures::MIPMAPPED,
         };
         Self { color, style: self.style | u32::from(filter) << 8, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_color(self, color: u32) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Keeps the bits of the colour that `mask` has.
+    #[inline(always)]
+    pub(crate) fn masked(self, mask: u32) -> Self {
+        self.with_color(self.color & mask)
     }
 
     pub(super) fn lone(self) -> Self {

@@ -105,17 +105,23 @@ impl QuadList {
         false
     }
 
-    /// Adds those of four quads that aren't transparent, with one check for them all. Returns false,
-    /// having done nothing, if any may be out of view, or they need a new group or larger buffers.
+    /// The corners of the area outside which quads are culled.
+    pub(super) fn visible(&self) -> [Vec2; 2] {
+        [self.visible.0.xy(), self.visible.1.xy()]
+    }
+
+    /// Adds those of four quads that aren't transparent, and culls none. Returns false, having done
+    /// nothing, if they need a new group or larger buffers.
     #[inline(always)]
     pub(super) fn try_push_four(&mut self, quads: &[Quad; 4], depth: f32, tiebreak: u64) -> bool {
-        let (len, Bounds(min, max)) = (self.len, &self.visible);
-        if quads.iter().fold(0xf, |all, quad| all & quad.corners.top_within(*min, *max)) == 0xf
-            && self.open_group.0 == high_half(tiebreak)
+        let len = self.len;
+        if self.open_group.0 == high_half(tiebreak)
             && let Some(free) = self.quads.get_mut(len..).and_then(<[_]>::first_chunk_mut::<4>)
-            && let Some(free_keys) = self.keys.get_mut(len..).and_then(<[_]>::first_chunk_mut)
+            && let Some(free_keys) = self.keys.get_mut(len..).and_then(<[_]>::first_chunk_mut::<4>)
         {
-            *free_keys = [SortKey { depth, low_tiebreak: tiebreak as u32 }; 4];
+            // As whole words, the keys take one store and not eight.
+            let key: u64 = bytemuck::cast(SortKey { depth, low_tiebreak: tiebreak as u32 });
+            *free_keys = bytemuck::cast([key; 4]);
             prefetch_ahead(&free_keys[0]);
             let (mut count, mut styles) = (0, 0);
             for quad in quads {

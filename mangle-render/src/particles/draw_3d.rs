@@ -8,8 +8,9 @@ use mangle_transform::Placement3d;
 use super::emitter::Emitter3d;
 use super::flight::Flight;
 use super::group::{CellCache, Segment, lanes_of};
-use super::lanes::{Vectors, transpose};
+use super::lanes::Vectors;
 use super::settings::limited;
+use super::wide::{LANES, Wide, by_lane};
 use crate::base::{Blend, Color, Filter, Image};
 use crate::canvas::Canvas;
 use crate::d3::draw::Draw3d;
@@ -36,7 +37,10 @@ impl Draw3d for Emitter3d {
         let cell_size = sheet.map_or(size, |sheet| sheet.cell(0).size());
         let blank = Instance::at(Placement3d::IDENTITY);
 
-        let mut push = |squares: [Affine3A; 4], alive, cells: [u32; 4], colors: [Color; 4]| {
+        let mut push = |squares: [Affine3A; LANES],
+                        alive,
+                        cells: [u32; LANES],
+                        colors: [Color; LANES]| {
             for lane in lanes_of(alive).filter(|&lane| colors[lane].a > 0.0) {
                 let batch = batches.get(cells[lane], || {
                     let mut surface = surface.clone();
@@ -116,8 +120,8 @@ fn disc() -> Arc<Image> {
 
 /// The transforms of the unit plane, given half its axes in the camera's plane.
 #[inline(always)]
-fn squares(centers: Vectors, half_axes: [Vectors; 2], camera: &Mat3) -> [Affine3A; 4] {
-    let each = |Vectors { x, y, z }| transpose([x, y, z, Vec4::ZERO]).map(Vec3A::from_vec4);
+fn squares(centers: Vectors, half_axes: [Vectors; 2], camera: &Mat3) -> [Affine3A; LANES] {
+    let each = |Vectors { x, y, z }| by_lane([x, y, z, Wide::ZERO]).map(Vec3A::from_vec4);
     let [rights, ups] = half_axes.map(|half| each(half.transformed::<Vec2>(camera)));
     let centers = each(centers);
     // The plane faces +y, and the top of its image is towards -z.
@@ -130,10 +134,10 @@ fn squares(centers: Vectors, half_axes: [Vectors; 2], camera: &Mat3) -> [Affine3
 
 /// A piece of a trail is the particle's image, stretched to overlap its neighbours. So trails and
 /// particles share a batch, however they are sorted.
-fn squares_of_trail(segment: &Segment, camera: &Mat3) -> [Affine3A; 4] {
+fn squares_of_trail(segment: &Segment, camera: &Mat3) -> [Affine3A; LANES] {
     let [(near, half_width), (far, _)] = segment.ends;
     let along = near.position - far.position;
     let seen @ Vectors { x, y, z } = along.transformed::<Vec3>(&camera.transpose());
     let across = Vectors { x: -y, y: x, z } * (half_width / seen.lengths::<Vec2>());
-    squares(far.position + along * Vec4::splat(0.5), [seen, across], camera)
+    squares(far.position + along * Wide::splat(0.5), [seen, across], camera)
 }

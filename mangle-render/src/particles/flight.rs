@@ -1,4 +1,4 @@
-//! Derives particles' flights from an emitter's settings and runs, four at a time.
+//! Derives particles' flights from an emitter's settings and runs, a group at a time.
 
 use std::f32::consts::{PI, TAU};
 
@@ -6,13 +6,13 @@ use mangle_core::prelude::*;
 
 use super::emitter::Emitter;
 use super::group::{Group, Motion};
-use super::lanes::{Damping, Vectors, directions, sqrt};
+use super::lanes::{Damping, Vectors, directions};
 use super::random::{BLOCK, Block, Property, Random};
 use super::settings::{Between, MAX_LENGTH, MAX_LIFE, SpawnShape, Trail, limited};
 use super::space::{Pose, Space};
-use crate::base::{Color, with_best_vectors};
+use super::wide::{LANES, Wide};
+use crate::base::with_best_vectors;
 
-const LANES: Vec4 = vec4(0.0, 1.0, 2.0, 3.0);
 const MAX_DRAG: f32 = 1e3;
 /// In radians, or radians a second. Over the longest life, this stays within what `directions` takes.
 const MAX_ANGLE: f32 = 5e3;
@@ -65,7 +65,7 @@ impl<'a, V: Space> Flight<'a, V> {
             life: emitter.life.limited(0.0, MAX_LIFE),
             aim: Mat3::from_cols(ahead, side, other_side),
             spread,
-            cap: 1.0 - directions(Vec4::splat(spread)).x.x.max(-1.0),
+            cap: 1.0 - directions(Wide::splat(spread)).x.0[0].max(-1.0),
             speed: emitter.speed.limited(-MAX_LENGTH, MAX_LENGTH),
             outward_speed: emitter.outward_speed.limited(-MAX_LENGTH, MAX_LENGTH),
             inherit_velocity: length(emitter.inherit_velocity),
@@ -90,7 +90,7 @@ impl<'a, V: Space> Flight<'a, V> {
         let seed = emitter.seed.unwrap_or(progress.own_seed);
         // Zero, unless `OnScreen` or `Canvas::draw` shows the emitter away from its transform.
         let shift = at.position - progress.pose.unwrap_or(at).position;
-        let mut drafts = [Draft::BLANK; BLOCK as usize / 4];
+        let mut drafts = [Draft::BLANK; BLOCK as usize / LANES];
         for run in progress.runs() {
             let (pose, drift) = match emitter.local {
                 true => (at, Vec3::ZERO),
@@ -102,23 +102,22 @@ impl<'a, V: Space> Flight<'a, V> {
                 let number = run.first.wrapping_add(done);
                 let count = (BLOCK - number % BLOCK).min(run.count - done);
                 let random = Random { block: &Block::of(seed, number), number };
-                let drafts = &mut drafts[..count.div_ceil(4) as usize];
-                let mut places = LANES + done as f32;
+                let drafts = &mut drafts[..(count as usize).div_ceil(LANES)];
+                let mut places = Wide::INDICES + done as f32;
                 for draft in &mut *drafts {
                     (draft.age, places) =
-                        ((oldest - places * interval).max(Vec4::ZERO), places + 4.0);
+                        ((oldest - places * interval).at_least(0.0), places + LANES as f32);
                 }
                 with_best_vectors(
                     #[inline(always)]
                     || self.fill(drafts, random, &pose, drift, oldest),
                 );
-                if let Some(last) = drafts.last_mut().filter(|_| count % 4 != 0) {
-                    // The lanes past the end count as dead.
-                    let is_used = LANES.cmplt(Vec4::splat((count % 4) as f32));
-                    last.fraction = Vec4::select(is_used, last.fraction, Vec4::ONE);
+                // The lanes past the end count as dead.
+                if let (Some(last), used @ 1..) = (drafts.last_mut(), count as usize % LANES) {
+                    last.fraction.0[used..].fill(1.0);
                 }
                 for (index, draft) in drafts.iter().enumerate() {
-                    let alive = draft.fraction.cmplt(Vec4::ONE).bitmask();
+                    let alive = draft.fraction.lanes_below(1.0);
                     if alive != 0 {
                         let random = random.group(index);
                         visit(&Group { flight: self, random, pose: &pose, scale, alive, draft });
@@ -171,7 +170,7 @@ impl<'a, V: Space> Flight<'a, V> {
                 launch = launch + inherited;
             }
             if pushes {
-                let distance = local.lengths::<V>().max(Vec4::splat(1e-9));
+                let distance = local.lengths::<V>().at_least(1e-9);
                 launch =
                     launch + offset * (outward.at(random.of(Property::OutwardSpeed)) / distance);
             }
@@ -189,7 +188,7 @@ impl<'a, V: Space> Flight<'a, V> {
     }
 
     #[inline(always)]
-    pub(super) fn motion(&self, draft: &Draft, age: Vec4) -> Motion {
+    pub(super) fn motion(&self, draft: &Draft, age: Wide) -> Motion {
         if self.coasts {
             return Motion { position: draft.origin + draft.launch * age, velocity: draft.launch };
         }
@@ -201,38 +200,38 @@ impl<'a, V: Space> Flight<'a, V> {
     }
 }
 
-/// What four particles' motion and look are made from.
+/// What a group's motion and look are made from.
 #[derive(Clone, Copy)]
 pub(super) struct Draft {
-    pub(super) age: Vec4,
+    pub(super) age: Wide,
     /// The share of the life that has passed.
-    pub(super) fraction: Vec4,
+    pub(super) fraction: Wide,
     pub(super) now: Motion,
     /// The position and the velocity at birth, in the world.
     origin: Vectors,
     launch: Vectors,
     /// The direction of the image's right side, if the particles [turn](Flight::turns).
     pub(super) facing: Vectors,
-    /// Unused while all particles have one colour.
-    pub(super) colors: [Color; 4],
+    /// Red, green, blue and alpha. Unused while all particles have one colour.
+    pub(super) colors: [Wide; 4],
 }
 
 impl Draft {
     const BLANK: Self = Self {
-        age: Vec4::ZERO,
-        fraction: Vec4::ZERO,
+        age: Wide::ZERO,
+        fraction: Wide::ZERO,
         now: Motion { position: Vectors::ZERO, velocity: Vectors::ZERO },
         origin: Vectors::ZERO,
         launch: Vectors::ZERO,
         facing: Vectors::ZERO,
-        colors: [Color::TRANSPARENT; 4],
+        colors: [Wide::ZERO; 4],
     };
 }
 
 /// The points of the unit sphere that have this x, and are this many turns around the x axis.
 #[inline(always)]
-fn on_sphere(turns: Vec4, x: Vec4) -> Vectors {
-    let around = directions(turns) * sqrt((1.0 - x * x).max(Vec4::ZERO));
+fn on_sphere(turns: Wide, x: Wide) -> Vectors {
+    let around = directions(turns) * (1.0 - x * x).at_least(0.0).sqrt();
     Vectors { x, y: around.x, z: around.y }
 }
 
@@ -251,9 +250,9 @@ fn spawn_points<V: Space>(shape: &SpawnShape<V>, random: Random<'_>) -> Vectors 
             let distances = c.max(random.of(ShapeD)).max(random.of(ShapeE)) * radius;
             return on_sphere(a, b * 2.0 - 1.0) * distances;
         }
-        SpawnShape::Ball { radius } | SpawnShape::Disc { radius } => sqrt(b) * radius,
-        SpawnShape::Ring { radius } => Vec4::splat(radius),
+        SpawnShape::Ball { radius } | SpawnShape::Disc { radius } => b.sqrt() * radius,
+        SpawnShape::Ring { radius } => Wide::splat(radius),
     };
     let flat = directions(a) * distances;
-    if V::IS_3D { Vectors { x: flat.x, y: Vec4::ZERO, z: flat.y } } else { flat }
+    if V::IS_3D { Vectors { x: flat.x, y: Wide::ZERO, z: flat.y } } else { flat }
 }

@@ -1,4 +1,4 @@
-//! Maths on four particles at once, one in each lane of a `Vec4`. None of it calls the platform's C
+//! Maths on several particles at once, one in each lane of a [`Wide`]. None of it calls the platform's C
 //! library, whose results differ between platforms.
 
 use std::f32::consts::PI;
@@ -7,27 +7,28 @@ use std::ops::{Add, Mul, Sub};
 use mangle_core::prelude::*;
 
 use super::space::Space;
+use super::wide::{ROUNDER, Wide};
 
-/// Four vectors. In 2D nothing reads `z`, so the compiler leaves out the work for it.
+/// A vector for each lane. In 2D nothing reads `z`, so the compiler leaves out the work for it.
 #[derive(Clone, Copy)]
 pub(super) struct Vectors {
-    pub(super) x: Vec4,
-    pub(super) y: Vec4,
-    pub(super) z: Vec4,
+    pub(super) x: Wide,
+    pub(super) y: Wide,
+    pub(super) z: Wide,
 }
 
 impl Vectors {
-    pub(super) const ZERO: Self = Self { x: Vec4::ZERO, y: Vec4::ZERO, z: Vec4::ZERO };
+    pub(super) const ZERO: Self = Self { x: Wide::ZERO, y: Wide::ZERO, z: Wide::ZERO };
 
-    /// One vector, times four factors.
+    /// One vector, times each lane's factor.
     #[inline(always)]
-    pub(super) fn along(vector: Vec3, factors: Vec4) -> Self {
+    pub(super) fn along(vector: Vec3, factors: Wide) -> Self {
         Self { x: factors * vector.x, y: factors * vector.y, z: factors * vector.z }
     }
 
     #[inline(always)]
     pub(super) fn splat(vector: Vec3) -> Self {
-        Self::along(vector, Vec4::ONE)
+        Self::along(vector, Wide::ONE)
     }
 
     #[inline(always)]
@@ -47,9 +48,9 @@ impl Vectors {
 
     /// Never zero, so that dividing by a length is safe.
     #[inline(always)]
-    pub(super) fn lengths<V: Space>(self) -> Vec4 {
+    pub(super) fn lengths<V: Space>(self) -> Wide {
         let flat = self.x * self.x + self.y * self.y + 1e-30;
-        sqrt(if V::IS_3D { flat + self.z * self.z } else { flat })
+        (if V::IS_3D { flat + self.z * self.z } else { flat }).sqrt()
     }
 }
 
@@ -71,61 +72,41 @@ impl Sub for Vectors {
     }
 }
 
-impl Mul<Vec4> for Vectors {
+impl Mul<Wide> for Vectors {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factors: Vec4) -> Self {
+    fn mul(self, factors: Wide) -> Self {
         Self { x: self.x * factors, y: self.y * factors, z: self.z * factors }
     }
 }
 
-#[inline(always)]
-pub(super) fn sqrt(values: Vec4) -> Vec4 {
-    values.map(f32::sqrt)
-}
-
-/// Like `map`, and always unrolled, so that the values can stay in registers.
-#[inline(always)]
-pub(super) fn each_lane<T, U>([a, b, c, d]: [T; 4], mut map: impl FnMut(T) -> U) -> [U; 4] {
-    [map(a), map(b), map(c), map(d)]
-}
-
-/// Turns four values of each of four things into the four values of each thing.
-#[inline(always)]
-pub(super) fn transpose([a, b, c, d]: [Vec4; 4]) -> [Vec4; 4] {
-    let Mat4 { x_axis, y_axis, z_axis, w_axis } = Mat4::from_cols(a, b, c, d).transpose();
-    [x_axis, y_axis, z_axis, w_axis]
-}
-
 /// The unit vectors at angles given in turns, to within 10⁻³. An angle must be under 2²² turns.
 #[inline(always)]
-pub(super) fn directions(turns: Vec4) -> Vectors {
-    /// Adding this leaves no bits for a fraction, and so rounds.
-    const ROUNDER: f32 = (3 << 22) as f32;
+pub(super) fn directions(turns: Wide) -> Vectors {
     // The Taylor series are short for half the angle, which is then doubled.
     let half = (turns - ((turns + ROUNDER) - ROUNDER)) * PI;
     let square = half * half;
     let sin =
         half * (((square * (-1.0 / 5220.0) + 1.0 / 120.0) * square - 1.0 / 6.0) * square + 1.0);
     let cos = ((square * (-1.0 / 751.5) + 1.0 / 24.0) * square - 0.5) * square + 1.0;
-    Vectors { x: 1.0 - 2.0 * sin * sin, y: 2.0 * sin * cos, z: Vec4::ZERO }
+    Vectors { x: 1.0 - 2.0 * sin * sin, y: 2.0 * sin * cos, z: Wide::ZERO }
 }
 
 /// What drag has done to a flight after some time.
 pub(super) struct Damping {
     /// The share of the first velocity that is left.
-    pub(super) left: Vec4,
+    pub(super) left: Wide,
     /// The integral of `left` over time, and the integral of that.
-    pub(super) once: Vec4,
-    pub(super) twice: Vec4,
+    pub(super) once: Wide,
+    pub(super) twice: Wide,
 }
 
 impl Damping {
     #[inline(always)]
-    pub(super) fn after(age: Vec4, drag: f32) -> Self {
+    pub(super) fn after(age: Wide, drag: f32) -> Self {
         if drag == 0.0 {
-            return Self { left: Vec4::ONE, once: age, twice: age * age * 0.5 };
+            return Self { left: Wide::ONE, once: age, twice: age * age * 0.5 };
         }
         // With e⁻ˣ as one over its Taylor series, the integrals are ratios of that series' tails.
         // Unlike the textbook formulas, these don't cancel when the drag is slight.
@@ -144,16 +125,16 @@ impl Damping {
 pub(super) fn curve<K, const N: usize>(
     keys: &[K],
     channels: impl Fn(&K) -> [f32; N],
-    fractions: Vec4,
-) -> [Vec4; N] {
-    let [first, rest @ ..] = keys else { return [Vec4::ONE; N] };
+    fractions: Wide,
+) -> [Wide; N] {
+    let [first, rest @ ..] = keys else { return [Wide::ONE; N] };
     let mut previous = channels(first);
-    let (mut sums, mut place) = (previous.map(Vec4::splat), fractions * rest.len() as f32);
+    let (mut sums, mut place) = (previous.map(Wide::splat), fractions * rest.len() as f32);
     // A sum of ramps needs no look-up, which lanes can't do.
     for key in rest {
-        let (ramp, next) = (place.max(Vec4::ZERO).min(Vec4::ONE), channels(key));
+        let (ramp, next) = (place.clamp(0.0, 1.0), channels(key));
         for channel in 0..N {
-            sums[channel] += ramp * (next[channel] - previous[channel]);
+            sums[channel] = sums[channel] + ramp * (next[channel] - previous[channel]);
         }
         (previous, place) = (next, place - 1.0);
     }
@@ -167,9 +148,9 @@ mod tests {
     #[test]
     fn directions_follow_the_circle() {
         for turns in (-3000..3000).map(|step| step as f32 / 997.0) {
-            let Vectors { x, y, .. } = directions(Vec4::splat(turns));
+            let Vectors { x, y, .. } = directions(Wide::splat(turns));
             let exact = Vec2::from_angle(turns * 2.0 * PI);
-            assert!(vec2(x.x, y.x).abs_diff_eq(exact, 1e-3), "{turns}");
+            assert!(vec2(x.0[0], y.0[0]).abs_diff_eq(exact, 1e-3), "{turns}");
         }
     }
 }

@@ -17,6 +17,7 @@ mod schedule;
 mod settings;
 mod space;
 mod systems;
+mod wide;
 
 use mangle_core::prelude::*;
 

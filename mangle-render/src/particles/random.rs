@@ -3,14 +3,15 @@
 //! A hash for each value would cost more than the rest of a particle. Instead, each block of
 //! particles hashes once for a place in a table, for each property, and reads on from there.
 
-use mangle_core::prelude::*;
+use super::wide::{LANES, Wide, each_lane};
 
 /// How many consecutive particles share their places in the table.
 pub(super) const BLOCK: u32 = 64;
 const PLACE_BITS: usize = 12;
 const PLACES: usize = 1 << PLACE_BITS;
-/// Four values can be read from the last place, for the last particle of a block.
-const LENGTH: usize = PLACES + BLOCK as usize + 3;
+/// Enough that a value for each lane can be read, from the last particle of a block on.
+const WINDOW: usize = BLOCK as usize + LANES - 1;
+const LENGTH: usize = PLACES + WINDOW;
 
 /// Evenly spaced fractions between 0 and 1, shuffled.
 static FRACTIONS: [f32; LENGTH] = {
@@ -57,7 +58,7 @@ pub(super) enum Property {
 const PROPERTIES: usize = Property::ShapeE as usize + 1;
 
 /// One block's part of the table, for each property.
-pub(super) struct Block([&'static [f32; BLOCK as usize + 3]; PROPERTIES]);
+pub(super) struct Block([&'static [f32; WINDOW]; PROPERTIES]);
 
 impl Block {
     /// The block that has the particle with this number.
@@ -73,7 +74,7 @@ impl Block {
     }
 }
 
-/// The random fractions of four particles of a block, from the particle with this number on.
+/// The random fractions of a group of particles in a block, from the particle with this number on.
 #[derive(Clone, Copy)]
 pub(super) struct Random<'a> {
     pub(super) block: &'a Block,
@@ -81,14 +82,15 @@ pub(super) struct Random<'a> {
 }
 
 impl Random<'_> {
-    /// The fractions of a later group of four in the same block.
+    /// The fractions of a later group in the same block.
     #[inline(always)]
     pub(super) fn group(self, index: usize) -> Self {
-        Self { number: self.number.wrapping_add(4 * index as u32), ..self }
+        Self { number: self.number.wrapping_add((LANES * index) as u32), ..self }
     }
 
     #[inline(always)]
-    pub(super) fn of(self, property: Property) -> Vec4 {
-        Vec4::from_slice(&self.block.0[property as usize][(self.number % BLOCK) as usize..])
+    pub(super) fn of(self, property: Property) -> Wide {
+        let (window, first) = (self.block.0[property as usize], (self.number % BLOCK) as usize);
+        Wide(each_lane(|lane| window[first + lane]))
     }
 }

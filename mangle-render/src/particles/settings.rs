@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mangle_core::prelude::*;
+use super::wide::Wide;
 
 /// In seconds.
 pub(super) const MAX_LIFE: f32 = 3600.0;
@@ -37,7 +37,7 @@ impl Between {
 
     /// Maps fractions from 0 to 1 onto the range.
     #[inline(always)]
-    pub(super) fn at(self, fractions: Vec4) -> Vec4 {
+    pub(super) fn at(self, fractions: Wide) -> Wide {
         fractions * (self.1 - self.0) + self.0
     }
 }
