@@ -54,6 +54,16 @@ impl AssetKind for ShaderFile {
 }
 
 impl ShaderFile {
+    /// Looks for the mistakes that would stop a text from loading. The driver finds any others when the
+    /// shader is first drawn with.
+    ///
+    /// # Errors
+    ///
+    /// The line of the first mistake, counted from 1, and its cause.
+    pub fn check(text: &str) -> Result<(), (usize, String)> {
+        Self::parse(text).map(drop)
+    }
+
     pub(super) fn has(&self, word: &str) -> bool {
         tokens(&self.code).any(|(_, token)| token == word)
     }

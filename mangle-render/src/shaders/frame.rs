@@ -75,6 +75,8 @@ pub(super) struct Kind {
     /// The latest version.
     checked: Option<Arc<ShaderFile>>,
     is_loading: bool,
+    /// Whether a version after `file` has been refused.
+    is_outdated: bool,
     assets_revision: Option<u64>,
     /// The renderer, which only reads the canvas, may find the error.
     error: RefCell<Option<String>>,
@@ -89,8 +91,8 @@ pub fn record(
     let Shaders { kinds, new_programs: constructor, .. } = &mut canvas.shaders;
     let index = kinds.iter().position(|kind| std::ptr::eq(kind.info, info)).unwrap_or_else(|| {
         *constructor = Some(new_programs);
-        let (file, checked, assets_revision, error) = Default::default();
-        kinds.push(Kind { info, file, checked, is_loading: false, assets_revision, error });
+        let (file, checked, is_loading, is_outdated, assets_revision, error) = Default::default();
+        kinds.push(Kind { info, file, checked, is_loading, is_outdated, assets_revision, error });
         kinds.len() - 1
     });
     let (kind, revision) = (&mut kinds[index], canvas.assets.revision());
@@ -180,12 +182,17 @@ impl Kind {
                 let error = assets.error(&asset).map(|error| error.to_string());
                 match file.filter(|_| error.is_none()) {
                     Some(file) => file,
-                    None => return *self.error.get_mut() = error,
+                    None => {
+                        self.is_outdated = error.is_some();
+                        return *self.error.get_mut() = error;
+                    }
                 }
             }
         };
         if self.checked.replace(file.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &file)) {
-            match self.check(&file, values) {
+            let outcome = self.check(&file, values);
+            self.is_outdated = outcome.is_err();
+            match outcome {
                 Ok(()) => (self.file, self.error) = (Some(file), RefCell::default()),
                 Err(mistake) => self.fail(self.locate(mistake)),
             }
@@ -226,7 +233,14 @@ impl Kind {
         format!("{file}:{}: {cause}", first_line + line - 1)
     }
 
-    pub(super) fn fail(&self, message: String) {
+    /// Reports a mistake in `file`, unless that would hide the mistake of a later version.
+    pub(super) fn fail_in_use(&self, message: String) {
+        if !self.is_outdated {
+            self.fail(message);
+        }
+    }
+
+    fn fail(&self, message: String) {
         log::error!("{message}");
         self.error.replace(Some(message));
     }

@@ -115,7 +115,7 @@ impl Compiled {
             Err(GpuError::Shader { log }) => {
                 let lines: Vec<_> =
                     mistakes(&log, file).into_iter().map(|it| kind.locate(it)).collect();
-                kind.fail(lines.join("\n"));
+                kind.fail_in_use(lines.join("\n"));
                 Ok(None)
             }
             Err(other) => Err(other),
@@ -130,7 +130,7 @@ impl Compiled {
                         "`{}` is used in 2D or as a pass, which needs the function `vec4 shade(Pixel pixel)`",
                         kind.info.name
                     );
-                    kind.fail(kind.locate((1, cause)));
+                    kind.fail_in_use(kind.locate((1, cause)));
                 }
             } else if is_new(&mut self.tried)
                 && let Some(program) = compile(file)?
