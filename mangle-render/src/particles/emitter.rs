@@ -248,6 +248,12 @@ impl<V: Space> Emitter<V> {
         self.progress.request(count);
     }
 
+    /// Goes on with the preview that another emitter plays in a frozen game. A tool that replaces an
+    /// emitter with an edited copy calls this, since serde leaves the preview out.
+    pub fn continue_preview(&mut self, replaced: Self) {
+        self.preview = replaced.preview;
+    }
+
     /// Removes all particles, and starts again from time 0.
     pub fn restart(&mut self) {
         self.progress.reset();
